@@ -1,0 +1,125 @@
+"""What goes on a card or a sheet, in terms that belong to no game and no page size."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+# Stands for a figure that is not known. It prints as a line to write on.
+BLANK = "\ufffc"
+# Follows a figure that is our assumption.
+ASSUMED = "*"
+
+
+class Stat(NamedTuple):
+    label: str
+    value: str
+
+
+class Panel(NamedTuple):
+    title: str
+    stats: Sequence[Stat]
+    strong: bool = False
+
+
+class Panels(NamedTuple):
+    """A row of large figures: the ones that are read in play."""
+
+    panels: Sequence[Panel]
+
+
+class Facts(NamedTuple):
+    """Small labelled figures, run on in a line."""
+
+    facts: Sequence[Stat]
+
+
+class Heading(NamedTuple):
+    label: str
+    wide: int = 0  # a text column's share of the spare width; 0 fits a column to its figures
+    strong: bool = False
+
+
+class Grid(NamedTuple):
+    headings: Sequence[Heading]
+    rows: Sequence[Sequence[str]]
+    title: str = ""
+
+
+class Prose(NamedTuple):
+    """Paragraphs, each led by its label."""
+
+    paragraphs: Sequence[Stat]
+    title: str = ""
+
+
+class Track(NamedTuple):
+    label: str
+    boxes: int
+    note: str = ""
+
+
+class Tracks(NamedTuple):
+    """Boxes to tick: run on in a line, or as circles in a numbered roll."""
+
+    title: str
+    tracks: Sequence[Track]
+    roll: bool = False
+
+
+Block = Panels | Facts | Grid | Prose | Tracks
+
+
+class Card(NamedTuple):
+    id: str
+    title: str
+    subtitle: str
+    color: str
+    badge: Stat | None
+    blocks: Sequence[Block]
+    back: Sequence[Block] = ()
+    footer: str = ""
+    emblem: str = ""  # a suit, drawn beside the badge's value
+    image: bytes = b""
+
+
+class Piece(NamedTuple):
+    """A counter or a playing card: one-sided, and of a size of its own."""
+
+    id: str
+    title: str
+    text: str
+    color: str
+    size: tuple[float, float]  # mm
+    emblem: str = ""  # a suit, `arrow` or `star`
+    corner: str = ""
+
+
+class Sheet(NamedTuple):
+    """Whole pages, such as a roster."""
+
+    title: str
+    subtitle: str
+    color: str
+    blocks: Sequence[Block]
+    columns: int = 1
+
+
+class Scale(NamedTuple):
+    """How cards give distances. A game that has one scale ignores it."""
+
+    name: str | None = None
+    length: Fraction | None = None  # of one of the game's units of distance, on the table
+    unit: str = "cm"
+
+
+def or_blank(value: object, before: str = "", after: str = "") -> str:
+    return BLANK if value is None else f"{before}{value}{after}"
+
+
+def texts(part: object) -> Iterator[str]:
+    """Every piece of text in a block, a card or any part of them."""
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, (tuple, list)):
+        for inner in part:
+            yield from texts(inner)

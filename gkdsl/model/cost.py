@@ -1,0 +1,80 @@
+"""What a unit costs: the printed figure, the computed one, and which of them counts."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import Exact
+
+Basis = Literal["printed", "rules", "estimate", "unknown"]
+_WEAKEST_FIRST: tuple[Basis, ...] = ("unknown", "estimate", "rules", "printed")
+
+# Marks a dataclass field as the compiler's own, to be left out of the exports.
+INTERNAL: dict[str, Any] = {"internal": True}
+
+
+class Working(NamedTuple):
+    """The result of a calculation: a ledger, or else the fields that it lacks."""
+
+    ledger: Term | None
+    basis: Basis
+    missing: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    """A points value. `value` is the one to play with."""
+
+    value: int | None
+    basis: Basis
+    printed: int | None
+    computed: int | None
+    missing: tuple[str, ...]
+    working: Working = field(metadata=INTERNAL)
+
+    @classmethod
+    def of(
+        cls, working: Working, printed: int | None = None, prefer_computed: bool = False
+    ) -> "Cost":
+        computed = int(working.ledger.value) if working.ledger else None
+        if printed is not None and (computed is None or not prefer_computed):
+            return cls(printed, "printed", printed, computed, working.missing, working)
+        return cls(computed, working.basis, printed, computed, working.missing, working)
+
+    def __str__(self) -> str:
+        return shown(self.value, self.basis)
+
+
+def shown(value: int | None, basis: Basis) -> str:
+    if value is None:
+        return "?"
+    return f"≈{value}" if basis == "estimate" else str(value)
+
+
+def weakest(bases: Iterable[Basis]) -> Basis:
+    return min(bases, key=_WEAKEST_FIRST.index, default="rules")
+
+
+class Needs:
+    """Notes each `?` that a calculation meets, so that one pass can name them all.
+
+    The calculation runs on with a stand-in, and `settle` then throws its result away.
+    """
+
+    def __init__(self) -> None:
+        self._missing: dict[str, None] = {}
+
+    def __call__(self, value: Exact | None, name: str) -> Exact:
+        if value is None:
+            self.lacks(name)
+            return 1
+        return value
+
+    def lacks(self, *names: str) -> None:
+        self._missing.update(dict.fromkeys(names))
+
+    def settle(self, ledger: Term, basis: Basis) -> Working:
+        if self._missing:
+            return Working(None, "unknown", tuple(self._missing))
+        return Working(ledger, basis)

@@ -1,0 +1,105 @@
+"""Messages about the user's input. Bad input gives these; any other exception is a bug."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Literal, NamedTuple
+
+from gkdsl.model import limits
+from gkdsl.model.span import Span
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Diagnostic(NamedTuple):
+    code: str
+    message: str
+    # A span of text, or words for a place that has none: a file, a cell.
+    at: Span | str = ""
+    hint: str = ""
+    severity: Severity = "error"
+    also: tuple[tuple[Span, str], ...] = ()
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "severity": self.severity,
+            "message": self.message,
+            **_place_data(self.at),
+            "hint": self.hint or None,
+            "related": [{**_place_data(span), "message": label} for span, label in self.also],
+        }
+
+
+def _place_data(at: Span | str) -> dict[str, Any]:
+    if isinstance(at, str):
+        return {"file": at or None, "line": None, "column": None}
+    line, column = at.source.position(at.start)
+    return {"file": at.source.name, "line": line, "column": column}
+
+
+class Refusal(Exception):
+    """Stops the piece of work in hand, with the message that says why."""
+
+    def __init__(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
+        super().__init__(message)
+        self.diagnostic = Diagnostic(code, message, at, hint)
+
+
+class Problems:
+    """Collects diagnostics: each once, and only so many of each severity."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[Severity] = Counter()
+        self._kept: list[Diagnostic] = []
+        self._seen: set[tuple[str, str, Span | str]] = set()
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        # A parent's mistake is met again in each of its variants.
+        key = (diagnostic.code, diagnostic.message, diagnostic.at)
+        if key in self._seen:
+            return
+        self._seen.add(key)
+        self.counts[diagnostic.severity] += 1
+        if self.counts[diagnostic.severity] <= limits.MESSAGES:
+            self._kept.append(diagnostic)
+
+    def error(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
+        self.add(Diagnostic(code, message, at, hint))
+
+    def warn(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
+        self.add(Diagnostic(code, message, at, hint, "warning"))
+
+    def note(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
+        self.add(Diagnostic(code, message, at, hint, "note"))
+
+    @property
+    def failed(self) -> bool:
+        return self.counts["error"] > 0
+
+    @property
+    def full(self) -> bool:
+        """Whether further errors are only counted, so that a costly hint would be wasted."""
+        return self.counts["error"] >= limits.MESSAGES
+
+    @property
+    def left_out(self) -> int:
+        return self.counts.total() - len(self._kept)
+
+    def in_order(self) -> list[Diagnostic]:
+        return sorted(
+            self._kept,
+            key=lambda d: ("", 0) if isinstance(d.at, str) else (d.at.source.name, d.at.start),
+        )
+
+
+def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
+    from difflib import get_close_matches
+
+    by_lower = {choice.lower(): choice for choice in choices}
+    found = get_close_matches(word.lower()[: limits.ID_LENGTH], sorted(by_lower), 1, cutoff)
+    return by_lower[found[0]] if found else None
+
+
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    found = closest(word, choices)
+    return f"Did you mean `{found}`?" if found else otherwise

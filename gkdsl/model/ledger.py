@@ -1,0 +1,107 @@
+"""A cost as a tree of labelled terms. The root is the total, so the two cannot drift apart."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import ceil, floor
+from typing import Any, Literal, NamedTuple
+
+from gkdsl.model.numbers import Exact, decimal, nearest, plain
+
+Mark = Literal["rule", "fitted", "assumed"]
+Operation = Literal[
+    "figure", "sum", "product", "quotient", "maximum", "round_up", "round_down", "round_nearest"
+]
+_WEAKEST_FIRST: tuple[Mark, ...] = ("assumed", "fitted", "rule")
+
+
+class Coefficient(NamedTuple):
+    name: str
+    value: Exact
+    mark: Mark
+    replaces: Exact | None = None  # the bundled value, where a house rule overrides it
+
+    def __str__(self) -> str:
+        return decimal(self.value, 4)
+
+
+class Term(NamedTuple):
+    label: str
+    value: Exact
+    operation: Operation = "figure"
+    terms: tuple["Term", ...] = ()
+    mark: Mark | None = None
+    overrides: tuple[Coefficient, ...] = ()
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "value": plain(self.value),
+            "exact": str(self.value),
+            "operation": self.operation,
+            "mark": self.mark,
+            "overridden": [
+                {"name": c.name, "value": plain(c.value), "default": plain(c.replaces or 0)}
+                for c in self.overrides
+            ],
+            "terms": [term.data() for term in self.terms],
+        }
+
+
+def figure(label: str, value: Exact, *uses: Coefficient, mark: Mark | None = None) -> Term:
+    """A leaf. It is as doubtful as the most doubtful coefficient that went into it."""
+    if not uses:
+        return Term(label, value, "figure", (), mark)
+    marks = [mark, *[used.mark for used in uses]]
+    weakest = min(filter(None, marks), key=_WEAKEST_FIRST.index)
+    overrides = tuple([used for used in uses if used.replaces is not None])
+    return Term(label, value, "figure", (), weakest, overrides)
+
+
+def constant(label: str, coefficient: Coefficient) -> Term:
+    return figure(label, coefficient.value, coefficient)
+
+
+def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
+    terms = tuple(terms)
+    return Term(label, sum([term.value for term in terms]), "sum", terms, mark)
+
+
+def product(label: str, first: Term, *factors: Term, mark: Mark | None = None) -> Term:
+    """Multiplies. A factor of 1 is left out of the working, unless a house rule made it so."""
+    kept = [factor for factor in factors if factor.value != 1 or factor.overrides]
+    if not kept and first.terms:
+        return first._replace(label=label)
+    value = first.value
+    for factor in kept:
+        value *= factor.value
+    return Term(label, value, "product", (first, *kept), mark)
+
+
+def scaled(label: str, first: Term, *factors: Term) -> Term:
+    """Multiplies, but leaves the term as it is when nothing changes it."""
+    if all(factor.value == 1 and not factor.overrides for factor in factors):
+        return first
+    return product(label, first, *factors)
+
+
+def quotient(label: str, above: Term, below: Term) -> Term:
+    return Term(label, Fraction(above.value, below.value), "quotient", (above, below))
+
+
+def at_least(term: Term, least: int, mark: Mark | None = None) -> Term:
+    if term.value >= least:
+        return term
+    floor_term = figure("the least allowed", least, mark=mark)
+    return Term(term.label, least, "maximum", (term, floor_term))
+
+
+def round_up(label: str, term: Term, mark: Mark | None = None) -> Term:
+    return Term(label, ceil(term.value), "round_up", (term,), mark)
+
+
+def round_down(label: str, term: Term, mark: Mark | None = None) -> Term:
+    return Term(label, floor(term.value), "round_down", (term,), mark)
+
+
+def round_nearest(label: str, term: Term, mark: Mark | None = None) -> Term:
+    return Term(label, nearest(term.value), "round_nearest", (term,), mark)

@@ -1,0 +1,35 @@
+"""Exact numbers, and how they are rounded and shown."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+Exact = int | Fraction
+
+
+def exact(value: Exact | str) -> Exact:
+    """The value as an int if it is whole, since ints are faster and validate as integers."""
+    fraction = Fraction(value)
+    return fraction.numerator if fraction.denominator == 1 else fraction
+
+
+def nearest(value: Exact) -> int:
+    """Rounds to the nearest whole number, a half going up."""
+    return floor(value + Fraction(1, 2))
+
+
+def decimal(value: Exact, places: int = 2) -> str:
+    """The value to at most so many places, with no trailing zeros."""
+    if isinstance(value, int):
+        return str(value)
+    text = format(Decimal(f"{nearest(value * 10**places)}e-{places}"), "f")
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def signed(value: Exact) -> str:
+    return f"+{decimal(value)}" if value > 0 else decimal(value)
+
+
+def plain(value: Exact) -> int | float:
+    """The value for JSON. Past 2**53 a float holds no fraction, and in the end overflows."""
+    return int(value) if value == int(value) or abs(value) > 2**53 else float(value)

@@ -1,0 +1,79 @@
+"""A rules table, and the coefficients of a game's formulas."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
+
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.ledger import Coefficient
+from gkdsl.model.numbers import Exact, decimal
+
+Row = Mapping[str, Any]
+
+
+class Column(NamedTuple):
+    name: str
+    label: str
+    type: str  # integer, number, modifier, text or flag
+
+
+class Band(NamedTuple):
+    """Which columns hold a row's limits. A row with no upper limit runs on for ever."""
+
+    low: str | None  # None for a continuous table, whose rows start where the last one ends
+    high: str
+    per: tuple[str, ...] = ()  # columns that split the rows into separate tables
+    die: int | None = None
+
+
+class Table(NamedTuple):
+    id: str
+    title: str
+    section: str
+    source: str
+    columns: tuple[Column, ...]
+    rows: tuple[Row, ...]
+    band: Band | None = None
+    notes: tuple[str, ...] = ()
+    alternative: tuple[str, str] | None = None  # the rule set's name, and the table it replaces
+    on_sheet: bool = True
+    place: str = ""  # the project's file, for a table that is not the bundled one
+
+    def lookup(self, value: Exact, **per: object) -> Row | None:
+        """The row whose band holds the value."""
+        assert self.band, f"{self.id} has no bands"
+        low, high = self.band.low, self.band.high
+        for row in self.where(**per):
+            if (low is None or value >= row[low]) and (row[high] is None or value <= row[high]):
+                return row
+        return None
+
+    def where(self, **wanted: object) -> list[Row]:
+        return [row for row in self.rows if all(row[k] == v for k, v in wanted.items())]
+
+    def cell(self, column: str, value: Exact | None = None, /, **wanted: object) -> Any:
+        """One cell that a calculation cannot do without, by its band or by other cells."""
+        rows = self.where(**wanted) if value is None else [self.lookup(value, **wanted) or {}]
+        if rows and rows[0].get(column) is not None:
+            return rows[0][column]
+        sought = [str(word) for word in wanted.values()]
+        sought += [] if value is None else [decimal(value)]
+        raise Refusal(
+            "table-gap",
+            f"The table `{self.id}` gives no `{column}` for {', '.join(sought)}.",
+            self.place,
+            "A project's own copy of the table can add that row.",
+        )
+
+
+class Rules(Protocol):
+    """A game's tables and coefficients, with the project's house rules applied."""
+
+    def table(self, name: str) -> Table: ...
+
+    def tables(self) -> list[Table]: ...
+
+    def coefficients(self, group: str) -> Mapping[str, Coefficient]: ...
+
+    def coefficient_groups(self) -> list[str]: ...
+
+    def setting(self, name: str) -> Any: ...

@@ -1,0 +1,74 @@
+"""What every game's typed records share. Their fields are the exported keys."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from gkdsl.model.cost import INTERNAL, Cost
+from gkdsl.model.ledger import Term
+from gkdsl.model.record import Record
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Unit:
+    id: str
+    name: str
+    extends: str | None
+    origin: Literal["published", "house"]
+    house_design: bool
+    bundled: bool
+    amended: bool
+    source: str | None
+    notes: str | None
+    unknown: tuple[str, ...]
+    record: Record = field(metadata=INTERNAL)
+
+    @property
+    def kind(self) -> str:
+        return self.record.kind.name
+
+    @property
+    def cost(self) -> Cost | None:
+        """The unit's points, in a game and of a kind that has them."""
+        return None
+
+    @property
+    def price(self) -> Term | None:
+        """What a part, such as a rifle, adds to the unit that has it."""
+        return None
+
+    @property
+    def nations(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def first_year(self) -> int | None:
+        return None
+
+
+def unit_fields(record: Record) -> dict[str, Any]:
+    """The arguments that every unit's constructor takes."""
+    return {
+        "id": record.id,
+        "name": record.name,
+        "extends": record.parent.id if record.parent else None,
+        "origin": record["origin"],
+        "house_design": record["origin"] == "house",
+        "bundled": record.bundled,
+        "amended": record.amended,
+        "source": record["source"],
+        "notes": record["notes"],
+        "unknown": record.unknown(),
+        "record": record,
+    }
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Nation(Unit):
+    """A nation, or an alliance of them."""
+
+    color: str | None
+    alliance: str | None
+
+
+def build_nation(record: Record, _scope: object) -> Nation:
+    return Nation(**unit_fields(record), color=record["color"], alliance=record["alliance"])

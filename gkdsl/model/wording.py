@@ -1,0 +1,31 @@
+"""English for messages and cards."""
+
+from collections.abc import Iterable
+
+
+def a(noun: str) -> str:
+    noun = noun.replace("_", " ")
+    return f"{'an' if noun[:1] in 'aeio' else 'a'} {noun}"
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def choices(words: Iterable[object], joint: str = "or") -> str:
+    return listed((f"`{word}`" for word in words), joint)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def quoted(text: str) -> str:
+    """The user's own words inside a message, cut short if they run on."""
+    line = text.partition("\n")[0]
+    return f"`{line}`" if len(text) <= 60 and line == text else f"`{line[:57]}…`"
+
+
+def titled(word: str) -> str:
+    return word.replace("_", " ").title()

@@ -1,0 +1,164 @@
+"""Turns each rule of the grammar into a declaration's part, as Lark meets it."""
+
+import re
+from typing import Any
+
+from lark import Token, Transformer
+
+from gkdsl.model import limits
+from gkdsl.model.declaration import (
+    Argument,
+    Declaration,
+    Entry,
+    Figures,
+    Item,
+    Number,
+    Text,
+    Unknown,
+    Value,
+    Word,
+)
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.numbers import exact
+from gkdsl.model.span import Source, Span
+from gkdsl.model.wording import quoted
+
+_NUMBER = re.compile(r"([^0-9.]*)([0-9.]+)\s*(.*)")
+_MINUS = ("-", "−", "–", "‑")
+_ESCAPES = {'"': '"', "“": '"', "”": '"', "„": '"', "\\": "\\", "n": "\n"}
+_NEEDS_CARE = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+
+
+class Builder(Transformer[Token, list[Declaration]]):
+    def __init__(self) -> None:
+        super().__init__()
+        self.begin(Source("", ""), 0)
+
+    def begin(self, source: Source, offset: int) -> None:
+        """Says where in which file the text about to be parsed stands."""
+        self._source, self._offset, self._depth = source, offset, 0
+
+    def span(self, token: Token) -> Span:
+        start = (token.start_pos or 0) + self._offset
+        return Span(self._source, start, start + len(token))
+
+    def bracket(self, token: Token) -> Token:
+        """Called by the lexer, so that deep nesting is refused before the rest is read."""
+        self._depth += 1 if token == "(" else -1
+        if self._depth > limits.NESTING:
+            message = f"Brackets are nested more than {limits.NESTING} deep."
+            raise Refusal("limit", message, self.span(token))
+        return token
+
+    def start(self, parts: list[Declaration]) -> list[Declaration]:
+        return parts
+
+    def declaration(self, parts: list[Any]) -> Declaration:
+        kind, id_, name, parent = parts[0]
+        return Declaration(kind, id_, name, parent, tuple(parts[1:]))
+
+    def header(self, parts: list[Any]) -> tuple[Word, Word, Text | None, Word | None]:
+        kind, id_, name, keyword, parent = parts
+        if keyword is not None and keyword.lower() != "extends":
+            raise Refusal(
+                "syntax",
+                f"Expected `extends` or `{{` here, not {quoted(keyword)}.",
+                self.span(keyword),
+                'A record starts like this: vehicle my_tank "My Tank" extends other_tank {',
+            )
+        return (
+            self._word(kind),
+            self._word(id_),
+            name and self._text(name),
+            parent and self._word(parent),
+        )
+
+    def entry(self, parts: list[Any]) -> Entry:
+        first, second, values, keyword, arguments = parts
+        to = None
+        if keyword is not None:
+            if keyword.lower() != "to":
+                message = f"Expected a comma before {quoted(keyword)}."
+                raise Refusal("syntax", message, self.span(keyword))
+            word = self._word(keyword)
+            to = Item(word, None, arguments[0], word.span.through(arguments[1]))
+        if second is None:
+            return Entry(None, self._word(first), values, to)
+        return Entry(self._word(first), self._word(second), values, to)
+
+    def values(self, parts: list[Value]) -> tuple[Value, ...]:
+        return tuple(parts)
+
+    def figures(self, parts: list[Any]) -> Figures:
+        for part in parts:
+            if not isinstance(part, (Number, Unknown)):
+                raise Refusal(
+                    "syntax",
+                    f"Only figures go between slashes, and {quoted(part.span.text)} is not one.",
+                    part.span,
+                    'Text goes in quotes, as in "T34/76". A figure not known is `?`.',
+                )
+        return Figures(tuple(parts), parts[0].span.through(parts[-1].span))
+
+    def item(self, parts: list[Any]) -> Item:
+        count, head, arguments = parts
+        span = self.span(count)
+        inside, last = arguments or ((), head.span)
+        return Item(self._head(head), int(self._number(count).value), inside, span.through(last))
+
+    def single_item(self, parts: list[Any]) -> Item:
+        head, (inside, last) = parts
+        return Item(self._head(head), None, inside, head.span.through(last))
+
+    def arguments(self, parts: list[Any]) -> tuple[tuple[Argument, ...], Span]:
+        return tuple(parts[1:-1]), self.span(parts[-1])
+
+    def argument(self, parts: list[Value]) -> Argument:
+        return Argument(None, parts[0])
+
+    def named_argument(self, parts: list[Any]) -> Argument:
+        return Argument(self._word(parts[0]), parts[1])
+
+    def atom(self, parts: list[Token]) -> Value:
+        token = parts[0]
+        if token.type == "WORD":
+            return self._word(token)
+        if token.type == "TEXT":
+            return self._text(token)
+        return Unknown(self.span(token)) if token.type == "UNKNOWN" else self._number(token)
+
+    def _head(self, head: Value) -> Word | Text | Unknown:
+        if isinstance(head, (Word, Text, Unknown)):
+            return head
+        message = f"Expected an id here, not the figure {quoted(head.span.text)}."
+        raise Refusal("syntax", message, head.span, "An id starts with a letter, as in `gun_37mm`.")
+
+    def _word(self, token: Token) -> Word:
+        return Word(token.lower(), self.span(token))
+
+    def _number(self, token: Token) -> Number:
+        span = self.span(token)
+        found = _NUMBER.match(token)
+        assert found
+        before, digits, unit = found.groups()
+        if len(digits) - digits.count(".") > limits.DIGITS:
+            raise Refusal("limit", f"A figure can have at most {limits.DIGITS} digits.", span)
+        value = exact(digits) if "." in digits else int(digits)
+        if token.type == "MULTIPLIER":
+            return Number(value, "x", span)
+        return Number(-value if before in _MINUS else value, unit.lower(), span)
+
+    def _text(self, token: Token) -> Text:
+        span = self.span(token)
+
+        def unescape(found: re.Match[str]) -> str:
+            if found[0][1:] in _ESCAPES:
+                return _ESCAPES[found[0][1:]]
+            at = Span(span.source, span.start + 1 + found.start(), span.start + 1 + found.end())
+            if len(found[0]) == 1:
+                message = f"Text cannot hold the invisible character U+{ord(found[0]):04X}."
+                raise Refusal("syntax", message, at, "Delete it, or type the line again.")
+            hint = 'Write \\\\ for a backslash, \\" for a quote and \\n for a new line.'
+            raise Refusal("syntax", f"{quoted(found[0])} means nothing inside text.", at, hint)
+
+        return Text(_NEEDS_CARE.sub(unescape, token[1:-1]), span)

@@ -1,0 +1,136 @@
+"""Words for syntax errors: what the author most likely meant, never what Lark expected."""
+
+import re
+import unicodedata
+
+from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.span import Span
+from gkdsl.model.wording import quoted
+
+_HEADER = 'A record starts like this: vehicle my_tank "My Tank" {'
+_TEXT_OR_COMMENT = re.compile(
+    r'"(?:[^"\\\n]++|\\.)*+"|["“”„](?:[^"“”\\\n]++|\\.)*+["“”]?|(#[^\n]*+)'
+)
+_CHARACTER_HINTS = {
+    "=": "A field and its value are parted by a colon, as in `crew: 4`.",
+    ";": "Write one field a line, and part a list with commas.",
+    "'": 'Text goes in double quotes, as in "Rifleman".',
+    "‘": 'Text goes in double quotes, as in "Rifleman".',
+    "*": "A count is written `2 x rifle`, and a multiplier `x8`.",
+    "-": "A minus goes right before its figure, as in `-2`. For nothing at all, write `none`.",
+    "—": "A minus is a short dash, as in `-2`. For nothing at all, write `none`.",
+}
+
+
+def masked(text: str) -> str:
+    """The text with comments blanked and quoted text dashed out, every offset kept."""
+    return _TEXT_OR_COMMENT.sub(lambda found: (" " if found[1] else '"') * len(found[0]), text)
+
+
+def _spot(error: UnexpectedInput, piece: Span, offset: int) -> tuple[Span, str]:
+    """Where the parser stopped, and at what sort of token: "" when the piece ran out."""
+    start = (error.pos_in_stream or 0) + offset
+    if isinstance(error, UnexpectedCharacters) and start < piece.end:
+        return Span(piece.source, start, start + 1), "CHARACTER"
+    if isinstance(error, UnexpectedToken) and error.token.type not in ("_NL", "$END"):
+        text = str(error.token)
+        start += len(text) - len(text.lstrip())
+        if start < piece.end:
+            return Span(piece.source, start, start + len(text.strip())), error.token.type
+    end = max(piece.start + 1, min(start, piece.end))
+    return Span(piece.source, end - 1, end), ""
+
+
+def _any_mistake(at: Span, token: str) -> Refusal | None:
+    """The mistakes that read the same wherever they stand."""
+    if token == "DIGIT_COMMA":
+        return Refusal(
+            "digit-comma",
+            f"The comma in {quoted(at.text)} could mean a decimal point, thousands or a list.",
+            at,
+            "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma.",
+        )
+    if at.source.text.startswith("//", at.start) or at.source.text.endswith("//", 0, at.end):
+        return Refusal("syntax", "A comment starts with `#`, not `//`.", at)
+    if token != "CHARACTER":
+        return None
+    if at.text in '"“”„':
+        hint = 'End it with " on the same line. A quote inside text is written \\".'
+        return Refusal("syntax", "This text has no closing quote.", at, hint)
+    name = unicodedata.name(at.text, f"U+{ord(at.text):04X}").lower()
+    shown = f"`{at.text}` ({name})" if at.text.isprintable() else f"An invisible {name}"
+    hint = _CHARACTER_HINTS.get(at.text, 'If it is part of some text, put the text in "quotes".')
+    return Refusal("syntax", f"{shown} has no meaning here.", at, hint)
+
+
+def header_mistake(error: UnexpectedInput, piece: Span) -> Refusal:
+    at, token = _spot(error, piece, piece.start)
+    if found := _any_mistake(at, token):
+        return found
+    words = masked(piece.source.text[piece.start : at.start]).split()
+    if not token:
+        if len(piece.text.split()) == 1:
+            return Refusal("syntax", f"{quoted(piece.text)} needs an id after it.", piece, _HEADER)
+        if piece.text.lower().endswith("extends"):
+            return Refusal("syntax", "`extends` needs the parent's id after it.", at, _HEADER)
+        return Refusal("syntax", "An id is one word, and a name goes in quotes.", piece, _HEADER)
+    if len(words) == 1 and token == "TEXT":
+        return Refusal("syntax", "An id comes before the name in quotes.", at, _HEADER)
+    if len(words) == 1 and token in ("NUMBER", "MULTIPLIER", "COUNT"):
+        hint = "An id starts with a letter, as in `pz_38t`. An `x` with only digits is a multiplier."
+        return Refusal("bad-id", f"{quoted(at.text)} cannot start an id.", at, hint)
+    if token == "TEXT" and "extends" in (word.lower() for word in words):
+        return Refusal("syntax", "The name in quotes comes before `extends`.", at, _HEADER)
+    return Refusal("syntax", f"{quoted(at.text)} does not belong in a record's start.", at, _HEADER)
+
+
+def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool) -> Refusal:
+    at, token = _spot(error, piece, offset)
+    if found := _any_mistake(at, token):
+        return found
+    before = masked(piece.source.text[piece.start : at.start if token else at.end])
+    if whole and ":" not in before:
+        hint = "A field is written `name: value`, as in `crew: 4`."
+        return Refusal("syntax", "Expected a field's name and then a colon.", at, hint)
+    still_open = before.count("(") > before.count(")")
+    if not token or (still_open and at.text == "]"):
+        return _cut_short(at, piece, before, still_open)
+    if at.text == ":":
+        hint = "Part arguments with commas." if still_open else "Write one field a line."
+        return Refusal("syntax", "This colon starts a second field.", at, hint)
+    if at.text in (")", "]"):
+        if before.rstrip()[-1:] in ",:/":
+            return Refusal("syntax", f"Expected a value before `{at.text}`.", at)
+        return Refusal("syntax", f"This `{at.text}` closes nothing.", at)
+    if token in ("WORD", "TEXT", "NUMBER", "COUNT", "MULTIPLIER", "UNKNOWN"):
+        return _no_comma(at, before)
+    return Refusal("syntax", f"Expected a value here, not {quoted(at.text)}.", at)
+
+
+def _no_comma(at: Span, before: str) -> Refusal:
+    hint = 'Part a list with commas, put text in "quotes", and write a count as `2 x rifle`.'
+    if before.endswith('"'):
+        hint = 'A quote inside text is written \\". In a list, part the entries with commas.'
+    return Refusal("syntax", f"Expected a comma or a new line before {quoted(at.text)}.", at, hint)
+
+
+def _cut_short(at: Span, piece: Span, before: str, still_open: bool) -> Refusal:
+    if still_open:
+        start = piece.start + before.rindex("(")
+        opener = Span(piece.source, start, start + 1)
+        return Refusal("syntax", "This `(` is never closed.", opener, "Add the missing `)`.")
+    last = before.rstrip()[-1:]
+    if last == ":":
+        hint = "Write `?` if it is not known yet, or `none` if there is nothing."
+        if re.match(r"\s*#[0-9a-fA-F]{6}\b", piece.source.text[at.end : at.end + 12]):
+            hint = '`#` starts a comment, so a colour goes in quotes: "#556b2f".'
+        return Refusal("syntax", "This field has no value.", at, hint)
+    if last == ",":
+        hint = "A comma at the end of a line continues a list. Delete it if the list is complete."
+        return Refusal("syntax", "Nothing follows this comma.", at, hint)
+    word = re.search(r"(?<![\w\-])[^\W\d][\w\-]*$", before[-200:])
+    if word:
+        return _no_comma(Span(piece.source, at.end - len(word[0]), at.end), "")
+    return Refusal("syntax", "The value stops short here.", at, "A figure not known is `?`.")

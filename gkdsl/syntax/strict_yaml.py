@@ -1,0 +1,119 @@
+"""YAML with no surprises: `no` is a word, `2:4` is text, decimals are exact, keys are unique."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import yaml
+
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.numbers import exact
+from gkdsl.model.span import Source, Span
+from gkdsl.model.wording import quoted
+
+Path = tuple[str | int, ...]
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NUMBER = re.compile(r"[-+−–]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# What a word processor puts in place of indentation and of the quotes around a value.
+_ODD_SPACE = re.compile(r"(?m)^[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+$")
+_CURLY = re.compile(r"[“„](.*)[”“]")
+
+
+class Document:
+    """The data of a YAML file, and the place of each key and value in it."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._values: dict[Path, Span] = {}
+        self._keys: dict[Path, Span] = {}
+        self.data: Any = None
+        if found := _INVISIBLE.search(source.text):
+            raise self._invisible(Span(source, *found.span()))
+        text = _ODD_SPACE.sub(lambda spaces: " " * len(spaces[0]), source.text)
+        try:
+            self._read(iter(yaml.parse(text, Loader=_LOADER)))
+        except yaml.MarkedYAMLError as error:
+            raise self._unreadable(error) from None
+
+    def at(self, path: Sequence[str | int], key: bool = False) -> Span:
+        """The place of a value or its key, or of the nearest thing around it."""
+        places = self._keys if key else self._values
+        for length in range(len(path), -1, -1):
+            if span := places.get(tuple(path[:length])):
+                return span
+        return Span(self.source, 0, 1)
+
+    def _read(self, events: Iterator[Any]) -> None:
+        documents = 0
+        for event in events:
+            if isinstance(event, yaml.DocumentStartEvent):
+                documents += 1
+                data = self._node(next(events), events, ())
+                if documents == 1:
+                    self.data = data
+                elif data is not None:
+                    message = "A second document starts here, and a file holds only one."
+                    raise Refusal("yaml", message, self._span(event), "Delete the `---` line.")
+
+    def _node(self, event: Any, events: Iterator[Any], path: Path) -> Any:
+        span = self._values[path] = self._span(event)
+        if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
+            message = "YAML's aliases, anchors and tags (`*`, `&`, `!`) are not supported."
+            raise Refusal("yaml", message, span, "Write the value out, in quotes if it is text.")
+        if isinstance(event, yaml.ScalarEvent):
+            return self._scalar(event, span)
+        if len(path) >= limits.NESTING:
+            raise Refusal("limit", f"This is nested more than {limits.NESTING} deep.", span)
+        if isinstance(event, yaml.SequenceStartEvent):
+            items: list[Any] = []
+            while not isinstance(inner := next(events), yaml.SequenceEndEvent):
+                items.append(self._node(inner, events, (*path, len(items))))
+            return items
+        return self._mapping(events, path)
+
+    def _mapping(self, events: Iterator[Any], path: Path) -> dict[str, Any]:
+        pairs: dict[str, Any] = {}
+        while not isinstance(event := next(events), yaml.MappingEndEvent):
+            span = self._span(event)
+            if not isinstance(event, yaml.ScalarEvent) or event.anchor or event.tag:
+                raise Refusal("yaml", "A key must be a plain word.", span)
+            inner = (*path, event.value)
+            if event.value in pairs:
+                hint = f"The first is at {self._keys[inner].place}. Keep one."
+                raise Refusal("duplicate-key", f"{quoted(event.value)} is given twice.", span, hint)
+            self._keys[inner] = span
+            pairs[event.value] = self._node(next(events), events, inner)
+        return pairs
+
+    def _scalar(self, event: Any, span: Span) -> Any:
+        text: str = event.value
+        if event.style:
+            if _INVISIBLE.search(text):
+                raise self._invisible(span)
+            return text
+        if _NUMBER.fullmatch(text):
+            if sum(map(str.isdigit, text)) > limits.DIGITS:
+                raise Refusal("limit", f"A figure can have at most {limits.DIGITS} digits.", span)
+            return exact(text.replace("−", "-").replace("–", "-"))
+        if curly := _CURLY.fullmatch(text):
+            return curly[1]
+        return _WORDS.get(text.lower(), text)
+
+    def _span(self, event: Any) -> Span:
+        return Span(self.source, event.start_mark.index, event.end_mark.index)
+
+    def _invisible(self, span: Span) -> Refusal:
+        return Refusal("yaml", "There is an invisible control character here.", span, "Delete it.")
+
+    def _unreadable(self, error: yaml.MarkedYAMLError) -> Refusal:
+        mark = error.problem_mark or error.context_mark
+        start = min(mark.index if mark else 0, len(self.source.text.rstrip()))
+        hint = "Check the indentation, the space after each colon, and that quotes are closed."
+        if self.source.text[start : start + 1] == "\t":
+            hint = "Indent with spaces: YAML does not allow tabs."
+        at = Span(self.source, start, start + 1)
+        return Refusal("yaml", "This line cannot be read as `key: value`.", at, hint)
