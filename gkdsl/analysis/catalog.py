@@ -1,0 +1,62 @@
+"""One game's typed units, derived from their records as they are asked for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property, partial
+from typing import Any, cast
+
+from gkdsl.analysis import schemas
+from gkdsl.analysis.names import Names
+from gkdsl.analysis.references import references
+from gkdsl.analysis.rules import ProjectRules
+from gkdsl.analysis.variants import Records
+from gkdsl.model.diagnostic import Problems
+from gkdsl.model.game import Game, Scope, T, U
+from gkdsl.model.record import Key, Kind, Record
+from gkdsl.model.unit import Unit
+
+
+class Catalog:
+    def __init__(self, game: Game, house_rules: Mapping[str, Any], problems: Problems) -> None:
+        self.game, self.problems = game, problems
+        self.rules = ProjectRules(game.id, house_rules)
+        self.names = Names(game.id, list(game.builders), problems)
+        self.kind: Callable[[str], Kind] = partial(schemas.kind, game.id)
+        self.record = Records(self.names, self.kind).get
+        self._units: dict[Key, Unit] = {}
+        self._shared: dict[object, object] = {}
+
+    def unit(self, key: Key, of: type[U]) -> U:
+        if key not in self._units:
+            # Parents first, so that a long line of variants needs no deep recursion.
+            line: list[Record] = [self.record(key)]
+            while line[-1].parent and line[-1].parent.key not in self._units:
+                line.append(line[-1].parent)
+            for record in reversed(line):
+                self._units[record.key] = self.game.builders[record.kind.name](record, self)
+        unit = self._units[key]
+        assert isinstance(unit, of)
+        return unit
+
+    def once(self, make: Callable[[Scope], T]) -> T:
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        return cast(T, self._shared[make])
+
+    def units(self, keys: Iterable[Key]) -> list[Unit]:
+        """In the order of every output: by kind, then by id."""
+        rank = {kind: place for place, kind in enumerate(self.game.builders)}
+        return [self.unit(key, Unit) for key in sorted(keys, key=lambda k: (rank[k[0]], k[1]))]
+
+    @cached_property
+    def own(self) -> list[Unit]:
+        return self.units(self.names.project)
+
+    def with_references(self, units: Iterable[Unit]) -> list[Unit]:
+        """The units and everything that they refer to, however far down."""
+        found = {unit.record.key for unit in units}
+        waiting = list(found)
+        while waiting:
+            fresh = set(references(self.record(waiting.pop()))) - found
+            found |= fresh
+            waiting += fresh
+        return self.units(found)

@@ -1,0 +1,264 @@
+"""Reads a field's values as data: references, items with their arguments, and lists."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gkdsl.analysis.names import Names
+from gkdsl.analysis.scalars import american, is_none, read_figures, read_free, read_scalar
+from gkdsl.analysis.schemas import allows
+from gkdsl.analysis.validation import Validator, example, wrong_form
+from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value, Word
+from gkdsl.model.diagnostic import Refusal, closest, did_you_mean
+from gkdsl.model.record import Key, Record, Schema
+from gkdsl.model.span import Span
+from gkdsl.model.wording import a, choices, quoted
+
+Data = dict[str, Any]
+_SHORTHAND = re.compile(r"(.*[a-z])([0-9]{1,12})")
+
+
+def taken_by(record: Record, takes: Schema) -> list[str]:
+    """The names of the arguments that a record such as a perk says it takes."""
+    names = list(record.values.get(takes["list"]) or ())
+    implied = [name for field, name in takes["implied"].items() if field in record]
+    return list(dict.fromkeys([name for name in implied if name not in names] + names))
+
+
+class ValueReader:
+    """Reports each mistake and reads on, with a `?` in its place."""
+
+    def __init__(
+        self, names: Names, validator: Validator, record: Callable[[Key], Record], library: bool
+    ) -> None:
+        self.names, self.validator, self.record, self.library = names, validator, record, library
+        self.mistakes = 0
+
+    def report(self, refusal: Refusal) -> None:
+        self.mistakes += 1
+        self.names.problems.add(refusal.diagnostic)
+
+    def value(self, value: Value, schema: Schema, label: str, partial: bool = False) -> Any:
+        try:
+            if "x-item" in schema:
+                return self._item(value, schema, label, partial)
+            if "x-ref" in schema:
+                return self._reference(value, schema, label)[1]
+            if "x-figures" in schema:
+                return read_figures(value, schema, label, self.validator)
+            return read_scalar(value, schema, label, self.validator)
+        except Refusal as refusal:
+            self.report(refusal)
+            return unknown_entry(schema)
+
+    def entries(self, values: Sequence[Value], schema: Schema, label: str) -> list[Any]:
+        if len(values) == 1 and is_none(values[0]):
+            return []
+        return [self.value(value, schema["items"], label) for value in values]
+
+    def check_list(
+        self, data: list[Any], spans: Sequence[Span], schema: Schema, label: str, at: Span
+    ) -> None:
+        try:
+            self.validator.check(data, schema, label, at)
+        except Refusal as refusal:
+            self.report(refusal)
+        seen = set()
+        for entry, span in zip(data, spans, strict=True) if schema.get("x-unique") else ():
+            name = entry["id"] if isinstance(entry, dict) else entry
+            if name is not None and name in seen:
+                message = f"`{name}` is in `{label}` twice."
+                hint = "Keep one. In a variant, `change` or `remove` the inherited one."
+                self.report(Refusal("duplicate-entry", message, span, hint))
+            seen.add(name)
+
+    def _reference(
+        self, value: Value, schema: Schema, label: str, only: str | None = None
+    ) -> tuple[str, str | None]:
+        kinds = [only] if only in schema["x-ref"] else schema["x-ref"]
+        if isinstance(value, Unknown):
+            return "", None
+        if isinstance(value, Text):
+            hint = did_you_mean(value.text, self.names.ids(kinds), "`gkdsl list` shows the ids.")
+            message = f"`{label}` takes an id, without quotes."
+            raise Refusal("bad-value", message, value.span, hint)
+        if not isinstance(value, Word):
+            raise wrong_form(schema, label, value.span)
+        if is_none(value):
+            raise Refusal("bad-value", "`none` cannot stand here.", value.span, "Leave it out.")
+        id_, found = self._find(value.text, schema, kinds)
+        if len(found) > 1:
+            message = f"`{id_}` is both {a(found[0])} and {a(found[1])}."
+            hint = f"Say which, as in `{id_}(kind: {found[0]})`."
+            raise Refusal("ambiguous-id", message, value.span, hint)
+        if found:
+            return found[0], id_
+        if value.text in self.names.faulty:
+            self.mistakes += 1
+            return "", None
+        raise self.names.unknown(value, kinds)
+
+    def _find(self, word: str, schema: Schema, kinds: Sequence[str]) -> tuple[str, list[str]]:
+        if found := self.names.kinds_of(word, kinds, self.library):
+            return word, found
+        other = schema.get("x-spellings", {}).get(word) or american(word)
+        return other, self.names.kinds_of(other, kinds, self.library)
+
+    def _item(self, value: Value, schema: Schema, label: str, partial: bool) -> Data:
+        """With `partial`, it is an edit's pattern: it may be `all`, and needs no argument."""
+        head_name, properties = schema["x-item"]["head"], schema["properties"]
+        if isinstance(value, (Word, Text, Unknown)):
+            value = Item(value, None, (), value.span)
+        if not isinstance(value, Item):
+            raise wrong_form(properties[head_name], label, value.span)
+        if "x-takes" in schema:
+            value = self._spelled_out(value, properties[head_name])
+        data: Data = {}
+        before = self.mistakes
+        if not (partial and isinstance(value.head, Word) and value.head.text == "all"):
+            data = self._head(value, schema, label)
+        if value.times is not None:
+            if "count" not in properties:
+                message = f"An entry of `{label}` takes no count."
+                raise Refusal("bad-argument", message, value.span, "Delete the count and its `x`.")
+            count = Number(value.times, "", value.span._replace(end=value.head.span.start - 1))
+            data["count"] = self.value(count, properties["count"], "count") or 1
+        # Without a sound head there is no telling which arguments are right.
+        if self.mistakes == before or "x-takes" not in schema:
+            data |= self.arguments(value, schema, data.get(head_name), partial)
+        return data
+
+    def _head(self, item: Item, schema: Schema, label: str) -> Data:
+        name = schema["x-item"]["head"]
+        head = schema["properties"][name]
+        if "x-ref" not in head:
+            return {name: self.value(item.head, head, name)}
+        only = next(
+            (
+                argument.value.span.text.lower()
+                for argument in item.arguments
+                if argument.name and argument.name.text == "kind"
+            ),
+            None,
+        )
+        try:
+            kind, id_ = self._reference(item.head, head, label, only)
+        except Refusal as refusal:
+            self.report(refusal)
+            return {name: None}
+        return {name: id_, "kind": kind} if id_ and len(head["x-ref"]) > 1 else {name: id_}
+
+    def _spelled_out(self, item: Item, head: Schema) -> Item:
+        """`ROF2` as `rof(2)`, unless something has that very id."""
+        word = item.head
+        if not isinstance(word, Word) or not (short := _SHORTHAND.fullmatch(word.text)):
+            return item
+        kinds = head["x-ref"]
+        if self._find(word.text, head, kinds)[1] or not self._find(short[1], head, kinds)[1]:
+            return item
+        rating = Argument(None, Number(int(short[2]), "", word.span))
+        return item._replace(head=Word(short[1], word.span), arguments=(rating, *item.arguments))
+
+    def arguments(self, item: Item, schema: Schema, head: str | None, partial: bool) -> Data:
+        form, properties = schema["x-item"], schema["properties"]
+        named = [name for name in properties if name not in (form["head"], "count")]
+        in_order, required = form.get("positional", []), schema.get("required", [])
+        if (takes := schema.get("x-takes")) and head:
+            owner = self.record((properties[form["head"]]["x-ref"][0], head))
+            if owner.faulty:
+                return {}
+            named = in_order = taken_by(owner, takes)
+            required = [name for name in takes["required"] if name in named]
+        data: Data = {}
+        rest: list[Value] = []
+        before = self.mistakes
+        for argument in item.arguments:
+            try:
+                name = self._argument_name(argument, item, schema, named, in_order, data)
+            except Refusal as refusal:
+                self.report(refusal)
+                continue
+            if name == form.get("rest"):
+                rest.append(argument.value)
+            elif name not in properties:
+                data[name] = read_free(argument.value, name)
+            elif argument.name is None and allows(properties[name], "boolean"):
+                data[name] = True
+            else:
+                data[name] = self.value(argument.value, properties[name], name)
+        if rest:
+            name = form["rest"]
+            data[name] = self.entries(rest, properties[name], name)
+            spans = [value.span for value in rest][: len(data[name])]
+            self.check_list(data[name], spans, properties[name], name, item.span)
+        for name in () if partial else (name for name in required if name not in data):
+            if self.mistakes == before and head:
+                sample = properties[name]["examples"][0]
+                message = f"`{head}` needs its {name}."
+                hint = f"Write it in brackets, as in `{head}({sample})`."
+                self.report(Refusal("missing-argument", message, item.span, hint))
+            data[name] = None
+        return data
+
+    def _argument_name(
+        self,
+        argument: Argument,
+        item: Item,
+        schema: Schema,
+        named: list[str],
+        in_order: list[str],
+        given: Data,
+    ) -> str:
+        properties, value = schema["properties"], argument.value
+        owner = quoted(item.head.span.text)
+        offered = [name for name in named if name not in ("kind", schema["x-item"].get("rest"))]
+        hint = f"It takes {choices(offered, 'and')}." if offered else "It takes no arguments."
+        word = argument.name or (value if isinstance(value, Word) else None)
+        name = word.text if word else ""
+        flag = name in named and allows(properties.get(name, {}), "boolean")
+        if word and (argument.name or flag):
+            name = name if name in named else american(name)
+            if name not in named:
+                message = f"{owner} takes no argument called {quoted(word.span.text)}."
+                raise Refusal("bad-argument", message, word.span, did_you_mean(name, named, hint))
+            if name in given:
+                raise Refusal("bad-argument", f"`{name}` is given twice.", word.span, "Keep one.")
+            return name
+        by_name = {other.name.text for other in item.arguments if other.name}
+        if free := [name for name in in_order if name not in given and name not in by_name]:
+            return free[0]
+        if meant := _wants_a_name(value, properties, offered):
+            hint = f"Did you mean `{meant}: {value.span.text}`?"
+        if rest := schema["x-item"].get("rest"):
+            kinds = properties[rest]["items"]["properties"]["id"]["x-ref"]
+            if not meant or self.names.kinds_of(name, kinds):
+                return str(rest)
+        flags = [name for name in offered if allows(properties.get(name, {}), "boolean")]
+        if not meant and (guess := closest(name, flags)):
+            hint = f"Did you mean `{guess}`?"
+        message = f"{owner} cannot take {quoted(value.span.text)} here."
+        raise Refusal("bad-argument", message, value.span, hint)
+
+
+def _wants_a_name(value: Value, properties: Schema, offered: list[str]) -> str | None:
+    """The argument that a bare value was most likely meant for."""
+    for name in offered:
+        schema = properties.get(name, {})
+        if isinstance(value, Word):
+            words = [*schema.get("enum", ()), *schema.get("x-spellings", ())]
+            if value.text in (word.lower() for word in words if word):
+                return name
+        elif isinstance(value, Number) and "maximum" in schema and not value.unit:
+            if schema["minimum"] <= value.value <= schema["maximum"]:
+                return name
+    return None
+
+
+def unknown_entry(schema: Schema) -> Data | None:
+    return {schema["x-item"]["head"]: None} if "x-item" in schema else None
+
+
+def too_many(values: Sequence[Value], schema: Schema, label: str, at: Span) -> Refusal:
+    at = values[1].span if values else at
+    message = f"`{label}` takes one value, not a list."
+    return Refusal("bad-value", message, at, example(schema, label))

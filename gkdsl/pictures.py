@@ -1,0 +1,51 @@
+"""Finds and checks the pictures that records name. They must be inside the project's folder."""
+
+import io
+from pathlib import Path
+
+from gkdsl import files
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.span import Span
+from gkdsl.model.wording import quoted
+
+_MOST_PIXELS = 50_000_000
+
+
+def locate(name: str, at: Span, folder: Path) -> Path:
+    relative = Path(name.replace("\\", "/"))
+    places = [files.real(base / relative) for base in (Path(at.source.name).parent, folder)]
+    inside = [place for place in places if place.is_relative_to(files.real(folder))]
+    try:
+        found = next((place for place in inside if place.is_file()), None)
+    except OSError:
+        found = None
+    if found is None and len(inside) < len(places):
+        hint = f"Copy it into {folder}, the project's folder."
+        raise Refusal("bad-image", f"The picture {quoted(name)} is outside the project.", at, hint)
+    if found is None:
+        hint = "Give its path from the folder of this file."
+        raise Refusal("bad-image", f"There is no picture {quoted(name)}.", at, hint)
+    _verify(files.read(found), name, at)
+    return found
+
+
+def _verify(content: bytes, name: str, at: Span) -> None:
+    from PIL import Image
+
+    from gkdsl.emit.typesetter import can_draw, picture_format
+
+    hint = "Save it again as a PNG, a JPEG or an SVG."
+    refusal = Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
+    if picture_format(content) != "svg":
+        # The size is checked here, before anything is unpacked.
+        Image.MAX_IMAGE_PIXELS = None
+        try:
+            with Image.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as image:
+                pixels = image.width * image.height
+        except (OSError, ValueError, SyntaxError):
+            raise refusal from None
+        if pixels > _MOST_PIXELS:
+            message = f"A picture can have at most {_MOST_PIXELS // 10**6} megapixels."
+            raise Refusal("limit", message, at, "A card needs about 600 × 400 pixels.")
+    if not can_draw(content):
+        raise refusal

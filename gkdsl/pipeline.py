@@ -1,0 +1,51 @@
+"""The whole compiler.
+
+    .gk text ─parse→ declarations ─resolve→ records ─derive→ typed units ─emit→ files
+
+A mistake is reported where it is met and then stands as a `?`, so every stage runs to its end
+and one run finds everything.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gkdsl import pictures
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.unit import Unit
+from gkdsl.project import Project
+from gkdsl.syntax.parser import parse
+
+if TYPE_CHECKING:
+    from gkdsl.building import Request
+
+
+def compile_project(paths: Sequence[Path], config: Path | None, problems: Problems) -> Project:
+    project = Project(paths, config, problems)
+    for path in project.tables:
+        project.read_table(path)
+    for path in project.sources:
+        if source := project.read_source(path):
+            project.declare(parse(source, problems))
+    for catalog in project.catalogs:
+        for key in catalog.names.project:
+            try:
+                record = catalog.record(key)  # names, variants and the schema
+                catalog.unit(key, Unit)  # derived figures, legality and the cost's ledger
+                if (name := record.values.get("image")) and (at := record.at("image")) not in project.pictures:
+                    project.pictures[at] = pictures.locate(name, at, project.settings.folder)
+            except Refusal as refusal:
+                problems.add(refusal.diagnostic)
+    return project
+
+
+def build(project: Project, request: "Request", out: Path) -> list[Path]:
+    """Emits every file in memory, and only then replaces the earlier ones."""
+    from gkdsl import building, output
+    from gkdsl.emit.formats import emitter
+
+    made: dict[str, bytes] = {}
+    for job in building.jobs(project, request):
+        for name in request.formats:
+            made |= emitter(name)(job)
+    return [] if project.problems.failed else output.write(made, out, keep=project.inputs)
