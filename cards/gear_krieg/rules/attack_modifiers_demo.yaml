@@ -1,0 +1,25 @@
+title: Attack modifiers
+section: Combat
+source: Gear Krieg demo rules
+alternative: {name: demo, replaces: attack_modifiers}
+columns:
+  rule: {type: text}
+  category: {type: text, label: For}
+  condition: {type: text}
+  modifier: {type: modifier, label: Mod.}
+rows:
+  - [point_blank, Range, "Point Blank (skirmish: within 2 MU)", 1]
+  - [short, Range, Short, 0]
+  - [medium, Range, Medium, -1]
+  - [long, Range, Long, -2]
+  - [extreme, Range, Extreme, -3]
+  - [stationary, Attacker, Stationary, 2]
+  - [half, Attacker, Up to half Combat speed, 1]
+  - [combat, Attacker, Combat speed, 0]
+  - [top, Attacker, Top speed, -3]
+  - [extra_action, Situation, "Each extra action (skirmish: one at most)", -1]
+  - [infantry, Situation, "Infantry target, unless the weapon is AI or the attacker is infantry", -2]
+  - [pinned, Situation, Each Pinned counter, -1]
+  - [perception, Situation, "A standard crew's Perception, on ranged attacks", 1]
+notes:
+  - Add Fire Control and Accuracy as they now stand, and subtract all Obscurement.

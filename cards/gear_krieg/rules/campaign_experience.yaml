@@ -1,0 +1,14 @@
+title: Experience
+section: Campaigns
+source: Gear Krieg Wargaming Companion
+columns:
+  quality: {type: text}
+  min_scenarios: {type: integer, label: Scenarios needed}
+  threshold: {type: integer, label: Roll to beat}
+rows:
+  - [rookie, 1, "?"]
+  - [qualified, 2, 4]
+  - [veteran, 3, 9]
+  - [elite, 4, 16]
+notes:
+  - Each scenario past those needed lowers the threshold by 1.

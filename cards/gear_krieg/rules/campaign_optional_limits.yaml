@@ -1,0 +1,14 @@
+title: Optional limits
+section: Campaigns
+source: Gear Krieg Wargaming Companion
+columns:
+  rule: {type: text}
+  name: {type: text, label: Limit}
+  value: {type: number, label: Figure}
+  meaning: {type: text}
+rows:
+  - [bidding, Bidding, ~, As for a scenario]
+  - [infantry_ratio, Infantry ratio, 2, vehicles to each infantry squad]
+  - [support_cap, Artillery and air support, 15, "% of TV at most"]
+  - [extra_supplies_cap, Extra Supplies, 5, "% of TV at most, at 1% for each point"]
+  - [hero_cap, Heroes, 1, for each player]

@@ -1,0 +1,12 @@
+title: Size of campaign
+section: Campaigns
+source: Gear Krieg Wargaming Companion
+columns:
+  tv_per_side: {type: integer, label: TV a side}
+  battle: {type: text, label: Force}
+rows:
+  - [1000, Patrol/Recon]
+  - [3000, Heavy Patrol/Strike Force]
+  - [6000, Deep Raiding Force]
+  - [10000, Tactical Operational Unit]
+  - [15000, Strategic Operational Unit]

@@ -1,0 +1,101 @@
+# The coefficients of Gear Krieg's formulas. A project's gkdsl.yaml can override any of them.
+#
+#   rule     stated in the Wargaming Companion, or shown by its printed costs
+#   fitted   chosen to reproduce printed figures
+#   assumed  a house value, not confirmed for Gear Krieg
+
+# What each Quality multiplies a Threat Value by.
+quality:
+  rookie: {value: 0.25, mark: assumed}  # Not in the Companion.
+  qualified: {value: 1, mark: rule}
+  veteran: {value: 2.25, mark: rule}
+  elite: {value: 4, mark: rule}
+  legendary: {value: 16, mark: rule}
+
+# The figure for a changed Morale threshold.
+# It multiplies a unit's cost, and is added to a hero's multiplier.
+morale:
+  plus_1: {value: 0.5, mark: rule}
+  minus_1: {value: 1.5, mark: rule}
+  minus_2: {value: 1.75, mark: rule}
+  minus_3: {value: 2, mark: rule}
+
+# Infantry.
+squads:
+  engineers: {value: 1.5, mark: rule}  # Multiplies an engineer squad's cost.
+  sniper_levels: {value: 2, mark: rule}  # How many Quality levels higher a sniper is priced.
+  movement: {value: 2, mark: rule}  # MP on foot.
+  melee_damage: {value: 3, mark: rule}  # The damage multiplier in melee.
+
+# A man's Stamina at each Quality.
+stamina:
+  rookie: {value: 3, mark: assumed}
+  qualified: {value: 3, mark: assumed}
+  veteran: {value: 4, mark: assumed}
+  elite: {value: 4, mark: assumed}
+  legendary: {value: 5, mark: assumed}
+
+# Heroes, and the limits on them.
+heroes:
+  bonus: {value: 1, mark: rule}  # Added to the multiplier for being a hero.
+  share: {value: 0.1, mark: rule}  # The share of a budget that heroes may take.
+  units_per_hero: {value: 9, mark: rule}  # Other units needed for each hero.
+
+# AP ammunition for tank and towed guns.
+ap_ammunition:
+  tv: {value: 2, mark: rule}  # Its price.
+  vehicle_share: {value: 0.2, mark: rule}  # Its share of a tank's rounds. Rounding to the nearest is assumed.
+  gun_share: {value: 0.4, mark: rule}  # Its share of a towed gun's shots: 20 of 50.
+  range_loss: {value: 1, mark: rule}  # Taken off Base Range.
+  year: {value: 1941, mark: rule}  # Its first year.
+
+# What a pintle mount's gunner adds to his attack, in place of Fire Control.
+pintle_mount:
+  above_half_combat: {value: -1, mark: rule}
+  top_speed: {value: -2, mark: rule}
+
+# Size past the end of the mass chart.
+vehicles:
+  size_divisor: {value: 3, mark: assumed}  # Divides the cube root of the kilograms.
+  least_size_past_chart: {value: 11, mark: assumed}
+
+# Blast at skirmish scale.
+skirmish:
+  ae0_radius: {value: 2, mark: rule}  # The radius of AE0, in MU.
+  small_blast_damage: {value: 20, mark: rule}  # From this damage, a ranged weapon with no AE has the small radius.
+  small_blast_radius: {value: 0.5, mark: rule}
+  large_blast_damage: {value: 50, mark: rule}  # From this damage, it has the large radius.
+  large_blast_radius: {value: 1, mark: rule}
+
+# TV = (damage² + Base Range² + constant) ÷ divisor.
+towed_gun:
+  constant: {value: 87, mark: fitted}
+  divisor: {value: 11, mark: fitted}
+
+# The vehicle estimate. The publisher's own formula is not known.
+vehicle_estimate:
+  range_exponent: {value: 2, mark: fitted}  # The power that Base Range is raised to.
+  misc_weight: {value: 0.1, mark: fitted}  # Multiplies the misc score.
+  burst_divisor: {value: 2, mark: assumed}  # Divides the damage in a burst.
+  ammo_divisor: {value: 250, mark: assumed}  # Rounds that cost as much as the weapon's core.
+  thrown_divisor: {value: 20, mark: assumed}  # The same, for thrown weapons.
+  top_speed_divisor: {value: 25, mark: assumed}  # Divides the fastest Top speed, in kph.
+  other_speed_divisor: {value: 6, mark: assumed}  # Divides any other Top speed.
+  comms_divisor: {value: 10, mark: assumed}  # Divides the radio's range, in km.
+  sensor_divisor: {value: 2, mark: assumed}  # Divides the sensors' range.
+  deployment_divisor: {value: 50, mark: assumed}  # Divides the Deployment Range.
+  divisor: {value: 3, mark: assumed}  # Divides the sum of the three scores.
+
+# The multiplier for Accuracy or Maneuver n: base ÷ (base − n) up to 0.
+handling:
+  base: {value: 2, mark: assumed}
+  plus_1: {value: 1.5, mark: assumed}
+  plus_2: {value: 3, mark: assumed}
+  plus_3: {value: 9, mark: assumed}
+
+# The multiplier for Fire Control n: base ÷ (base − n) up to 0.
+targeting:
+  base: {value: 1, mark: assumed}
+  plus_1: {value: 2, mark: assumed}
+  plus_2: {value: 6, mark: assumed}
+  plus_3: {value: 24, mark: assumed}

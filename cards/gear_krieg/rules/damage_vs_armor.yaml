@@ -1,0 +1,15 @@
+title: Damage against armor
+section: Damage
+source: Gear Krieg Wargaming Companion
+columns:
+  outcome: {type: text}
+  armor_multiple: {type: integer, label: From armor ×}
+  armor_loss: {type: integer, label: Armor lost}
+  effect: {type: text}
+rows:
+  - [no_effect, 0, 0, ~]
+  - [light, 1, 1, Roll for systems damage]
+  - [heavy, 2, 2, Roll for systems damage]
+  - [overkill, 3, ~, Destroyed]
+notes:
+  - Damage is the Margin of Success times the damage multiplier. Only the worst result applies.

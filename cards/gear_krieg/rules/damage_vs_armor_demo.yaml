@@ -1,0 +1,14 @@
+title: Damage against armor
+section: Damage
+source: Gear Krieg demo rules
+alternative: {name: demo, replaces: damage_vs_armor}
+columns:
+  outcome: {type: text}
+  armor_multiple: {type: integer, label: From armor ×}
+  armor_loss: {type: integer, label: Armor lost}
+  effect: {type: text}
+rows:
+  - [no_effect, 0, 0, ~]
+  - [light, 1, 0, Take a counter. Two make a Heavy]
+  - [heavy, 2, 0, "Halve MP and weapon damage, rounding up. Two make an Overkill"]
+  - [overkill, 3, ~, Destroyed]

@@ -1,0 +1,19 @@
+title: Defense by distance moved
+section: Combat
+source: Gear Krieg Wargaming Companion
+columns:
+  min_mu: {type: integer}
+  max_mu: {type: integer, label: MU moved}
+  modifier: {type: modifier}
+band: {from: min_mu, to: max_mu}
+rows:
+  - [0, 0, -3]
+  - [1, 2, -2]
+  - [3, 4, -1]
+  - [5, 6, 0]
+  - [7, 9, 1]
+  - [10, 19, 2]
+  - [20, 99, 3]
+  - [100, 999, 4]
+notes:
+  - Infantry has no modifier for moving.

@@ -1,0 +1,18 @@
+title: Defense by distance moved
+section: Combat
+source: Gear Krieg demo rules
+alternative: {name: demo, replaces: defense_movement}
+columns:
+  min_mu: {type: integer}
+  max_mu: {type: integer, label: MU moved}
+  modifier: {type: modifier}
+band: {from: min_mu, to: max_mu}
+rows:
+  - [0, 0, -3]
+  - [1, 2, -2]
+  - [3, 4, -1]
+  - [5, 6, 0]
+  - [7, 9, 1]
+  - [10, 19, 2]
+notes:
+  - Infantry has no modifier for moving.

@@ -1,0 +1,16 @@
+title: Fire arcs
+section: Combat
+source: Gear Krieg Wargaming Companion, and the demo rules
+columns:
+  code: {type: text}
+  name: {type: text, label: Arc}
+  degrees: {type: integer}
+rows:
+  - [F, Forward, 180]
+  - [Rt, Right, 180]
+  - [L, Left, 180]
+  - [Rr, Rear, 180]
+  - [FF, Fixed Forward, 120]
+  - [T, Turreted, 360]
+notes:
+  - Fixed Forward is the demo rules' figure. The Companion's Wide Angle rule calls a fixed arc 60°.

@@ -1,0 +1,17 @@
+title: Infantry hit location
+section: Damage
+source: Gear Krieg Wargaming Companion
+columns:
+  die: {type: integer, label: d6}
+  start_trooper: {type: integer, label: First trooper}
+  direction: {type: text}
+band: {from: die, to: die, die: 6}
+rows:
+  - [1, 1, down]
+  - [2, 3, down]
+  - [3, 5, down]
+  - [4, 6, up]
+  - [5, 8, up]
+  - [6, "?", up]
+notes:
+  - The trooper for a 6 reads as 0. It probably means the tenth.

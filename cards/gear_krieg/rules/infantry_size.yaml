@@ -1,0 +1,16 @@
+title: Squad Size
+section: Units
+source: Gear Krieg Wargaming Companion
+columns:
+  min_troopers: {type: integer}
+  max_troopers: {type: integer, label: Troopers}
+  size: {type: integer}
+band: {from: min_troopers, to: max_troopers}
+rows:
+  - [1, 1, 1]
+  - [2, 3, 2]
+  - [4, 7, 3]
+  - [8, 15, 4]
+  - [16, ~, 5]
+notes:
+  - The skirmish rules use the ROF bonus + 1 instead.

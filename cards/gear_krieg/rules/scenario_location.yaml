@@ -1,0 +1,12 @@
+title: Theater
+section: Scenarios
+source: Gear Krieg Wargaming Companion
+columns:
+  die_min: {type: integer}
+  die_max: {type: integer, label: d6}
+  theater: {type: text}
+band: {from: die_min, to: die_max, die: 6}
+rows:
+  - [1, 2, European]
+  - [3, 4, North African]
+  - [5, 6, Far Eastern]

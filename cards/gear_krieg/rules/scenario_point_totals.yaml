@@ -1,0 +1,14 @@
+title: Size of game
+section: Scenarios
+source: Gear Krieg Wargaming Companion
+columns:
+  tv_per_side: {type: integer, label: TV a side}
+  battle: {type: text}
+  min_hours: {type: integer, label: "Hours, from"}
+  max_hours: {type: integer, label: to}
+rows:
+  - [500, Patrol/Recon, 1, 1]
+  - [1000, Heavy Patrol/Strike Force, 2, 3]
+  - [2000, Raid, 3, 4]
+  - [4000, Minor Battle, 5, 6]
+  - [7000, Major Battle, 8, ~]

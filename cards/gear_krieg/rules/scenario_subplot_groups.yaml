@@ -1,0 +1,12 @@
+title: Subplot group
+section: Scenarios
+source: Gear Krieg Wargaming Companion
+columns:
+  die_min: {type: integer}
+  die_max: {type: integer, label: d6}
+  group: {type: text}
+band: {from: die_min, to: die_max, die: 6}
+rows:
+  - [1, 2, Cinematic]
+  - [3, 4, Military]
+  - [5, 6, Unforeseen Events]

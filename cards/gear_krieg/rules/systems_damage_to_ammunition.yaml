@@ -1,0 +1,11 @@
+title: Ammunition and fuel hit
+section: Damage
+source: Gear Krieg Wargaming Companion
+columns:
+  die_min: {type: integer}
+  die_max: {type: integer, label: d6}
+  effect: {type: text}
+band: {from: die_min, to: die_max, die: 6}
+rows:
+  - [1, 3, "Ruptured: it can neither move nor fire"]
+  - [4, 6, "It explodes, and its crew dies"]

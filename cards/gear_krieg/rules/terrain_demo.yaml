@@ -1,0 +1,22 @@
+title: Terrain
+section: Movement
+source: Gear Krieg demo rules
+alternative: {name: demo, replaces: terrain}
+columns:
+  terrain: {type: text}
+  infantry_mp: {type: integer, label: Inf.}
+  walker_mp: {type: integer, label: Walk}
+  ground_mp: {type: integer, label: Ground}
+  added: {type: flag, label: Adds}
+  obscurement: {type: integer, label: Obsc.}
+  dangerous_for: {type: text, label: Dangerous for}
+  damage_points: {type: integer, label: DP}
+rows:
+  - [Clear, 1, 1, 1, no, 0, ~, ~]
+  - [Rough, 1, 1, 2, no, 0, ~, ~]
+  - [Woodland, 2, 2, 3, no, 2, ~, ~]
+  - ["+1 elevation", 2, 2, 2, yes, 0, ~, ~]
+  - ["-1 elevation", 1, 1, 0, yes, 0, ~, ~]
+notes:
+  - Infantry can always move 1 MU.
+  - On a road, a Ground vehicle has extra MP of half its current speed, rounded down.

@@ -1,0 +1,1 @@
+"""One module an output. Each returns bytes and calculates no game figure."""

@@ -1,0 +1,13 @@
+"""The games. Each is a package here, with a folder under `cards/` and `schemas/` too."""
+
+from importlib import import_module
+
+from gkdsl.model.game import Game
+
+# The first is the game of a file that names none.
+GAMES = ("gear_krieg",)
+
+
+def load(name: str) -> Game:
+    game: Game = import_module(f"{__name__}.{name}").GAME
+    return game
