@@ -25,6 +25,9 @@ class Catalog:
         self._units: dict[Key, Unit] = {}
         self._shared: dict[object, object] = {}
 
+    def ids(self, kind: str) -> list[str]:
+        return sorted(set(self.names.ids([kind])))
+
     def unit(self, key: Key, of: type[U]) -> U:
         if key not in self._units:
             # Parents first, so that a long line of variants needs no deep recursion.
@@ -50,6 +53,15 @@ class Catalog:
     @cached_property
     def own(self) -> list[Unit]:
         return self.units(self.names.project)
+
+    def under_review(self) -> list[Unit]:
+        """What an audit or a diff looks at. A project of prices alone is about the library."""
+        if any(unit.cost for unit in self.own) or self.game.points is None:
+            return self.with_references(self.own)
+        return self.everything()
+
+    def everything(self) -> list[Unit]:
+        return self.units({*self.names.project, *self.names.library})
 
     def with_references(self, units: Iterable[Unit]) -> list[Unit]:
         """The units and everything that they refer to, however far down."""

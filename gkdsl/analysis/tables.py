@@ -17,7 +17,7 @@ _FLAGS = {"yes": True, "no": False}
 def read(name: str, data: Any, place: str = "") -> Table:
     """The table of a document whose shape is known to be sound."""
     columns = tuple(
-        Column(key, about.get("label", titled(key)), about["type"])
+        Column(key, about.get("label", titled(key)), about["type"], _flag(about, "on_sheet"))
         for key, about in data["columns"].items()
     )
     band = data.get("band")
@@ -32,9 +32,13 @@ def read(name: str, data: Any, place: str = "") -> Table:
         band and Band(band.get("from"), band["to"], tuple(band.get("per", ())), band.get("die")),
         tuple(data.get("notes", ())),
         other and (other["name"], other["replaces"]),
-        bool(_FLAGS.get(data.get("on_sheet"), data.get("on_sheet", True))),
+        _flag(data, "on_sheet"),
         place,
     )
+
+
+def _flag(data: Any, key: str) -> bool:
+    return data.get(key, True) in (True, "yes")
 
 
 def _row(given: Any, columns: tuple[Column, ...]) -> Row:

@@ -37,12 +37,14 @@ class Heading(NamedTuple):
     label: str
     wide: int = 0  # a text column's share of the spare width; 0 fits a column to its figures
     strong: bool = False
+    left: bool = False  # for a narrow column of words
 
 
 class Grid(NamedTuple):
     headings: Sequence[Heading]
     rows: Sequence[Sequence[str]]
     title: str = ""
+    notes: Sequence[str] = ()
 
 
 class Prose(NamedTuple):
@@ -66,7 +68,11 @@ class Tracks(NamedTuple):
     roll: bool = False
 
 
-Block = Panels | Facts | Grid | Prose | Tracks
+class Section(NamedTuple):
+    title: str
+
+
+Block = Panels | Facts | Grid | Prose | Tracks | Section
 
 
 class Card(NamedTuple):

@@ -72,7 +72,7 @@ class Needs:
         return value
 
     def lacks(self, *names: str) -> None:
-        self._missing.update(dict.fromkeys(names))
+        self._missing.update(dict.fromkeys(name.replace("].id", "]") for name in names))
 
     def settle(self, ledger: Term, basis: Basis) -> Working:
         if self._missing:

@@ -30,6 +30,8 @@ class Scope(Protocol):
     def own(self) -> Sequence[Unit]:
         """The project's units, once they are all derived."""
 
+    def ids(self, kind: str) -> list[str]: ...
+
     def record(self, key: Key) -> Record: ...
 
     def unit(self, key: Key, of: type[U]) -> U: ...
@@ -50,6 +52,8 @@ class Game:
     # A builder turns a record into its typed unit. Its return type is the export's shape.
     builders: ClassVar[Mapping[str, Builder]]
     points: str | None = None
+    # The order of the reference sheet's sections.
+    sections: Sequence[str] = ()
 
     def card(self, unit: Unit, scope: Scope, scale: "Scale") -> "Card | None":
         """Parts such as weapons have none."""
@@ -76,5 +80,7 @@ class Game:
     def odds_options(self) -> Sequence["Option"]:
         return ()
 
-    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> "Odds":
+    def odds(
+        self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
+    ) -> "Odds":
         raise NotImplementedError

@@ -12,6 +12,13 @@ Operation = Literal[
     "figure", "sum", "product", "quotient", "maximum", "round_up", "round_down", "round_nearest"
 ]
 _WEAKEST_FIRST: tuple[Mark, ...] = ("assumed", "fitted", "rule")
+_SIGNS = {"sum": "+", "product": "×", "quotient": "÷", "maximum": "or"}
+_HOW = {
+    "round_up": ", rounded up",
+    "round_down": ", rounded down",
+    "round_nearest": ", to the nearest",
+    "maximum": ", the greater of",
+}
 
 
 class Coefficient(NamedTuple):
@@ -31,6 +38,22 @@ class Term(NamedTuple):
     terms: tuple["Term", ...] = ()
     mark: Mark | None = None
     overrides: tuple[Coefficient, ...] = ()
+    is_breakdown: bool = False
+
+    @property
+    def heading(self) -> str:
+        return self.label + _HOW.get(self.operation, "")
+
+    def signed_terms(self) -> list[tuple[str, "Term"]]:
+        """Each term, with the sign that joins it to those above it."""
+        sign = _SIGNS.get(self.operation, "")
+        return [(sign if place else "", term) for place, term in enumerate(self.terms)]
+
+    @property
+    def remark(self) -> str:
+        """Where the figure comes from."""
+        changes = [f"{c.name} is {c}, not {decimal(c.replaces or 0, 4)}" for c in self.overrides]
+        return f"overridden by a house rule: {'; '.join(changes)}" if changes else self.mark or ""
 
     def data(self) -> dict[str, Any]:
         return {
@@ -64,6 +87,11 @@ def constant(label: str, coefficient: Coefficient) -> Term:
 def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
     terms = tuple(terms)
     return Term(label, sum([term.value for term in terms]), "sum", terms, mark)
+
+
+def breakdown(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
+    """The one sum in a ledger that best shows where the points go."""
+    return total(label, terms, mark)._replace(is_breakdown=True)
 
 
 def product(label: str, first: Term, *factors: Term, mark: Mark | None = None) -> Term:

@@ -14,6 +14,7 @@ class Column(NamedTuple):
     name: str
     label: str
     type: str  # integer, number, modifier, text or flag
+    printed: bool = True
 
 
 class Band(NamedTuple):

@@ -37,6 +37,16 @@ class Unit:
         return None
 
     @property
+    def multiplies(self) -> bool:
+        """Whether `price` is a multiplier."""
+        return False
+
+    @property
+    def other_ledgers(self) -> tuple[Term, ...]:
+        """Working that can be shown though the cost itself is not known."""
+        return ()
+
+    @property
     def nations(self) -> tuple[str, ...]:
         return ()
 
@@ -60,6 +70,11 @@ def unit_fields(record: Record) -> dict[str, Any]:
         "unknown": record.unknown(),
         "record": record,
     }
+
+
+def origin_words(unit: Unit) -> list[str]:
+    """What a card must say, so that nobody takes its figures for a publisher's."""
+    return ["House design"] if unit.house_design else ["Amended"] if unit.amended else []
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -79,7 +79,9 @@ def header_mistake(error: UnexpectedInput, piece: Span) -> Refusal:
     if len(words) == 1 and token == "TEXT":
         return Refusal("syntax", "An id comes before the name in quotes.", at, _HEADER)
     if len(words) == 1 and token in ("NUMBER", "MULTIPLIER", "COUNT"):
-        hint = "An id starts with a letter, as in `pz_38t`. An `x` with only digits is a multiplier."
+        hint = (
+            "An id starts with a letter, as in `pz_38t`. An `x` with only digits is a multiplier."
+        )
         return Refusal("bad-id", f"{quoted(at.text)} cannot start an id.", at, hint)
     if token == "TEXT" and "extends" in (word.lower() for word in words):
         return Refusal("syntax", "The name in quotes comes before `extends`.", at, _HEADER)

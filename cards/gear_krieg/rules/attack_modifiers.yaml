@@ -2,7 +2,7 @@ title: Attack modifiers
 section: Combat
 source: Gear Krieg Wargaming Companion
 columns:
-  rule: {type: text}
+  rule: {type: text, on_sheet: no}
   category: {type: text, label: For}
   condition: {type: text}
   modifier: {type: modifier, label: Mod.}

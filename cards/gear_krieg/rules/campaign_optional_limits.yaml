@@ -2,7 +2,7 @@ title: Optional limits
 section: Campaigns
 source: Gear Krieg Wargaming Companion
 columns:
-  rule: {type: text}
+  rule: {type: text, on_sheet: no}
   name: {type: text, label: Limit}
   value: {type: number, label: Figure}
   meaning: {type: text}

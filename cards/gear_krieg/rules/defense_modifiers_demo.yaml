@@ -3,7 +3,7 @@ section: Combat
 source: Gear Krieg demo rules
 alternative: {name: demo, replaces: defense_modifiers}
 columns:
-  rule: {type: text}
+  rule: {type: text, on_sheet: no}
   category: {type: text, label: For}
   condition: {type: text}
   modifier: {type: modifier, label: Mod.}

@@ -2,7 +2,7 @@ title: Budgets
 section: Scenarios
 source: Gear Krieg Wargaming Companion
 columns:
-  rule: {type: text}
+  rule: {type: text, on_sheet: no}
   name: {type: text, label: Item}
   value: {type: number, label: Figure}
   meaning: {type: text}

@@ -18,6 +18,7 @@ class GearKrieg(Game):
     title = "Gear Krieg"
     credit = "Gear Krieg is a game by Dream Pod 9. This is unofficial fan material."
     points = "TV"
+    sections = ("Combat", "Damage", "Movement", "Detection", "Units", "Scales", "Scenarios")
     builders: ClassVar[Mapping[str, Builder]] = {
         "vehicle": vehicles.build_vehicle,
         "gun": guns.build_gun,
@@ -66,7 +67,9 @@ class GearKrieg(Game):
 
         return OPTIONS
 
-    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> "Odds":
+    def odds(
+        self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
+    ) -> "Odds":
         from gkdsl.games.gear_krieg.odds.shots import odds
 
         return odds(attacker, target, options, scope)

@@ -15,6 +15,7 @@ from gkdsl.model.game import Scope
 from gkdsl.model.ledger import (
     Term,
     at_least,
+    breakdown,
     constant,
     figure,
     product,
@@ -83,7 +84,7 @@ class Estimator:
         if design.actions is None and "actions" not in record:
             need.lacks("crew")
         parts = self._offense(design, need), self._defense(design), self._misc(design, need)
-        mean = quotient("mean", total("scores", parts), constant("divisor", self._c["divisor"]))
+        mean = quotient("mean", breakdown("scores", parts), constant("divisor", self._c["divisor"]))
         tv = at_least(round_down("Threat Value", mean, "assumed"), 1, "assumed")
         if design.pintle_mounts:
             mounts = (_pintle(line, need) for line in design.pintle_mounts)

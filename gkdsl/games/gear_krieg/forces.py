@@ -14,7 +14,7 @@ from gkdsl.games.gear_krieg.service import Costed, check_service, costed_fields
 from gkdsl.games.gear_krieg.tally import Tally, Totals
 from gkdsl.model.cost import INTERNAL, Cost, Needs, Working, weakest
 from gkdsl.model.game import Scope
-from gkdsl.model.ledger import Term, figure, scaled, total
+from gkdsl.model.ledger import Term, breakdown, figure, scaled
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices
@@ -135,4 +135,4 @@ def _sum(lines: list[Fielded | Purchase], quality_is_unknown: bool) -> Working:
         need.lacks(*line.working.missing)
         if one := line.working.ledger:
             terms.append(scaled(f"{line.count} × {line.name}", one, figure("count", line.count)))
-    return need.settle(total("Threat Value", terms), weakest(line.basis for line in lines))
+    return need.settle(breakdown("Threat Value", terms), weakest(line.basis for line in lines))

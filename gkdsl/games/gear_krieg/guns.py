@@ -14,7 +14,7 @@ from gkdsl.games.gear_krieg.service import (
 )
 from gkdsl.model.cost import INTERNAL, Needs, Working
 from gkdsl.model.game import Scope
-from gkdsl.model.ledger import constant, figure, quotient, round_nearest, total
+from gkdsl.model.ledger import breakdown, constant, figure, quotient, round_nearest
 from gkdsl.model.record import Record
 from gkdsl.model.wording import listed
 
@@ -67,7 +67,7 @@ def _estimate(line: WeaponLine, scope: Scope) -> Working:
         figure(f"Base Range {base}²", base**2, mark="fitted"),
         constant("carriage and crew", rules["constant"]),
     )
-    score = quotient("score", total("gun", terms), constant("divisor", rules["divisor"]))
+    score = quotient("score", breakdown("gun", terms), constant("divisor", rules["divisor"]))
     return need.settle(round_nearest("Threat Value", score, "fitted"), "estimate")
 
 

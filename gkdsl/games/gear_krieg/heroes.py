@@ -9,7 +9,7 @@ from gkdsl.games.gear_krieg.service import Costed, costed_fields, price_mark, un
 from gkdsl.games.gear_krieg.squads import SquadWeapon
 from gkdsl.model.cost import INTERNAL, Needs, Working
 from gkdsl.model.game import Scope
-from gkdsl.model.ledger import Term, constant, figure, product, round_up, total
+from gkdsl.model.ledger import Term, breakdown, constant, figure, product, round_up, total
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit, unit_fields
@@ -42,6 +42,11 @@ class Hero(Costed):
     gear: tuple[Carried, ...]
     weapons: tuple[SquadWeapon, ...]
     multiplier_working: Working = field(metadata=INTERNAL)
+
+    @property
+    def other_ledgers(self) -> tuple[Term, ...]:
+        known = self.multiplier_working.ledger
+        return (known,) if known and self.tv.computed is None else ()
 
 
 def build_ability(record: Record, _scope: Scope) -> Ability:
@@ -90,7 +95,7 @@ def _multiplier(record: Record, scope: Scope) -> Working:
             ability = scope.unit(("ability", entry["id"]), Ability)
             need.lacks(*unknown_in(ability, "points"))
             terms += [ability.price] if ability.price else []
-    return need.settle(total("hero's multiplier", terms, "rule"), "rules")
+    return need.settle(breakdown("hero's multiplier", terms, "rule"), "rules")
 
 
 def _on_foot(record: Record, gear: tuple[Carried, ...], multiplier: Working) -> Working:

@@ -75,7 +75,9 @@ def added(kit: Iterable[Carried], figure_name: str) -> int | None:
     """The encumbrance or Stamina that the things add up to. None if any is not known."""
     figures = [getattr(thing.gear, figure_name, 0) if thing.gear else None for thing in kit]
     counts = (thing.count for thing in kit)
-    return None if None in figures else sum((f or 0) * n for f, n in zip(figures, counts, strict=True))
+    return (
+        None if None in figures else sum((f or 0) * n for f, n in zip(figures, counts, strict=True))
+    )
 
 
 def barred(gear: Equipment, arms: Iterable[Weapon]) -> Weapon | None:

@@ -22,7 +22,9 @@ class Nesting:
 
     def _inner(self, id_: str) -> Iterator[tuple[Any, Span]]:
         lines = self._scope.record(("force", id_)).lines("units")
-        return ((given["id"], at) for given, at in lines if given["id"] and given["kind"] == "force")
+        return (
+            (given["id"], at) for given, at in lines if given["id"] and given["kind"] == "force"
+        )
 
     def _walk(self, start: str) -> None:
         # A stack of our own, since the depth is not known to be safe yet.

@@ -99,6 +99,10 @@ class Equipment(Gear):
     at_least: int | None
 
     @property
+    def multiplies(self) -> bool:
+        return self.tv_multiplier is not None
+
+    @property
     def price(self) -> Term | None:
         if self.tv_multiplier is None:
             return super().price

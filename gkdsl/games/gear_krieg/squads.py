@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.quality import Quality
 from gkdsl.games.gear_krieg.service import Costed, costed_fields
 from gkdsl.model.cost import INTERNAL, Needs, Working
 from gkdsl.model.game import Scope
-from gkdsl.model.ledger import Term, constant, figure, product, round_up, scaled, total
+from gkdsl.model.ledger import Term, breakdown, constant, figure, product, round_up, scaled, total
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
 
@@ -179,7 +179,7 @@ def _cost(
     need.lacks(*(path for path in unknown if path.startswith(_PRICED)))
     men = sum(man.count for man in troopers)
     lines = [_trooper_cost(man, need) for man in troopers if man.carries]
-    cost = total("weapons and equipment", [*lines, *kit.prices(shared, need, men)], "rule")
+    cost = breakdown("weapons and equipment", [*lines, *kit.prices(shared, need, men)], "rule")
     if level := record["quality"]:
         if multiplier := quality.priced_as(level, bool(record["sniper"]), scope):
             cost = scaled("at their Quality", cost, multiplier)

@@ -62,6 +62,10 @@ class Option(Unit):
     effect: str | None
 
     @property
+    def multiplies(self) -> bool:
+        return True
+
+    @property
     def price(self) -> Term | None:
         if self.cost_multiplier is None:
             return None

@@ -1,0 +1,16 @@
+"""`<game>-blank.pdf`: a page of each sort of card, to fill in by hand."""
+
+from dataclasses import replace
+
+from gkdsl.emit import imposition, pdf
+from gkdsl.emit.job import Job
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    job = replace(job, layout=job.layout._replace(duplex="none"))
+    blanks = job.game.blank_cards(job.scope, job.layout.distances)
+    if not blanks:
+        return job.nothing_for("blank")
+    to_a_page = imposition.grid_for(job.layout.card, job.layout).holds
+    cards = [card for card in blanks for _ in range(to_a_page)]
+    return {f"{job.game.id}-blank.pdf": pdf.document(job, (), cards)}

@@ -1,0 +1,58 @@
+"""The card font, the user's own fonts, and which characters none of them can draw."""
+
+import logging
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+import typst
+
+from gkdsl.model.card import BLANK, texts
+from gkdsl.model.diagnostic import Problems
+from gkdsl.model.span import Span
+from gkdsl.model.wording import listed
+
+_BUNDLED = Path(str(files("fontpkg_fira_sans_condensed"))) / "files"
+
+
+@cache
+def fonts(folder: Path | None) -> typst.Fonts:
+    """System fonts are left out, so that a card looks the same on every machine."""
+    return typst.Fonts(False, False, [_BUNDLED, *([folder] if folder else [])])
+
+
+@cache
+def _drawable(folder: Path | None) -> frozenset[int]:
+    from fontTools.ttLib import TTFont
+
+    logging.getLogger("fontTools").setLevel(logging.CRITICAL)
+    faces = {(str(_BUNDLED / "FiraSansCondensed-Regular.ttf"), 0)}
+    for font in fonts(folder).fonts():
+        if font.path and Path(font.path).parent != _BUNDLED:
+            faces.add((font.path, font.index))
+    found: set[int] = set()
+    for path, index in faces:
+        with TTFont(path, fontNumber=index, lazy=True) as font_file:
+            found.update(font_file.getBestCmap() or ())
+    return frozenset(found)
+
+
+def check_glyphs(
+    parts: Iterable[tuple[object, Span | str]], folder: Path | None, problems: Problems
+) -> None:
+    """Typst draws a box for a character that it lacks, and says nothing."""
+    for part, at in parts:
+        odd = {letter for text in texts(part) if not text.isascii() for letter in text} - {BLANK}
+        missing = [
+            f"{letter} (U+{ord(letter):04X})"
+            for letter in sorted(odd)
+            if unicodedata.category(letter) not in ("Cc", "Cf", "Zs")
+            and ord(letter) not in _drawable(folder)
+        ]
+        if missing:
+            shown = listed(missing if len(missing) < 13 else [*missing[:12], "more"], "or")
+            hint = "Put a font that has it in a folder, and name that with `--fonts FOLDER`."
+            message = f"No font here can draw {shown}, so a box is printed instead."
+            problems.warn("missing-glyph", message, at, hint)

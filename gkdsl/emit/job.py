@@ -1,0 +1,67 @@
+"""Everything that an emitter is given: one game's share of a build."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from gkdsl.emit.layout import Layout
+from gkdsl.model.card import Card, Piece, Sheet
+from gkdsl.model.game import Game, Scope
+from gkdsl.model.record import Kind
+from gkdsl.model.unit import Unit
+
+Progress = Callable[[str, int, int], None]
+
+
+@dataclass(frozen=True)
+class Job:
+    game: Game
+    scope: Scope
+    kinds: Mapping[str, Kind]
+    units: Sequence[Unit]  # those that get cards
+    included: Sequence[Unit]  # those, and every record that they refer to
+    picked: bool  # whether the user named the units, so that an army list is printed in full
+    project: str
+    revision: int
+    layout: Layout
+    picture: Callable[[Unit], bytes]
+    progress: Progress
+
+    @cached_property
+    def _printed(self) -> tuple[list[Sheet], list[tuple[Unit, Card]]]:
+        sheets: list[Sheet] = []
+        cards: list[tuple[Unit, Card]] = []
+        for unit in self.units:
+            if self.picked and (army := self.game.fielded(unit, self.scope, self.layout.distances)):
+                sheets.append(army[0])
+                cards += army[1]
+            elif card := self.game.card(unit, self.scope, self.layout.distances):
+                cards.append((unit, card))
+        return sheets, cards
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return self._printed[0]
+
+    @cached_property
+    def cards(self) -> list[tuple[Unit, Card]]:
+        """Each with an id that no other has, since files are named by it."""
+        kinds = Counter(id_ for id_, _ in {(card.id, unit.kind) for unit, card in self._printed[1]})
+        seen: Counter[str] = Counter()
+        cards = []
+        for unit, card in self._printed[1]:
+            id_ = f"{card.id}-{unit.kind}" if kinds[card.id] > 1 else card.id
+            seen[id_] += 1
+            id_ = f"{id_}-copy{seen[id_]}" if seen[id_] > 1 else id_
+            cards.append((unit, card._replace(id=id_, image=self.picture(unit))))
+        return cards
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return self.game.pieces(self.units, self.scope)
+
+    def nothing_for(self, output: str) -> dict[str, bytes]:
+        message = f"{self.game.title} has nothing here for the format `{output}`."
+        self.scope.problems.note("nothing-to-write", message)
+        return {}

@@ -1,0 +1,66 @@
+"""`<game>-reference.pdf`: the game's tables as a quick reference sheet."""
+
+from gkdsl.emit import pdf
+from gkdsl.emit.fonts import check_glyphs
+from gkdsl.emit.job import Job
+from gkdsl.model.card import BLANK, Block, Grid, Heading, Section, Sheet
+from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.table import Column, Row, Table
+from gkdsl.model.wording import titled
+
+_COLOR = "#39434d"
+# A column with longer text than this wraps.
+_SHORT_TEXT = 14
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    rules = job.scope.rules
+    usual = [table for table in rules.tables() if table.on_sheet and not table.alternative]
+    order = [*job.game.sections, *sorted({table.section for table in usual})]
+    blocks: list[Block] = []
+    sources = {}
+    for section in dict.fromkeys(order):
+        tables = [rules.table(table.id) for table in usual if table.section == section]
+        blocks += [Section(section), *map(_grid, tables)] if tables else []
+        sources |= dict.fromkeys(table.source for table in tables)
+    title = f"{job.game.title}: quick reference"
+    sheet = Sheet(title, f"From: {'; '.join(sorted(sources))}", _COLOR, blocks, columns=2)
+    check_glyphs([(sheet, "")], job.layout.fonts, job.scope.problems)
+    return {f"{job.game.id}-reference.pdf": pdf.document(job, [sheet])}
+
+
+def _grid(table: Table) -> Grid:
+    band = table.band
+    # A band's two limits print as one column, and an id that programs use prints not at all.
+    merged = band.low if band and band.low != band.high else None
+    columns = [c for c in table.columns if c.name != merged and c.printed]
+    rows = [[_cell(row, column, table) for column in columns] for row in table.rows]
+    for place, column in enumerate(columns):
+        if band and column.name in band.per:
+            for above, row in reversed(list(zip(rows, rows[1:], strict=False))):
+                row[place] = "" if row[place] == above[place] else row[place]
+    headings = []
+    for place, column in enumerate(columns):
+        longest = max(len(row[place]) for row in rows)
+        wide = min(longest, 50) if column.type == "text" and longest > _SHORT_TEXT else 0
+        strong = column.type == "modifier" or bool(band and column.name == band.high)
+        headings.append(Heading(column.label, wide, strong, left=column.type == "text"))
+    return Grid(headings, rows, table.title, table.notes)
+
+
+def _cell(row: Row, column: Column, table: Table) -> str:
+    value, band = row[column.name], table.band
+    if column.name in row["unknown"]:
+        return BLANK
+    if band and column.name == band.high:
+        low = row[band.low] if band.low else None
+        if value is None:
+            return "more" if low is None else f"{low}+"
+        return decimal(value, 4) if low in (None, value) else f"{low}–{value}"
+    if value is None:
+        return "–"
+    if column.type == "flag":
+        return "yes" if value else "–"
+    if column.type == "text":
+        return titled(value) if value.isidentifier() and value.islower() else str(value)
+    return (signed(value) if column.type == "modifier" else decimal(value, 4)).replace("-", "−")

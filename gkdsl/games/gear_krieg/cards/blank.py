@@ -1,0 +1,84 @@
+"""Cards to fill in by hand."""
+
+from gkdsl.games.gear_krieg.cards import infantry, vehicle
+from gkdsl.games.gear_krieg.cards.figures import Distances
+from gkdsl.games.gear_krieg.cards.frame import NEUTRAL
+from gkdsl.model.card import (
+    BLANK,
+    Block,
+    Card,
+    Facts,
+    Grid,
+    Panel,
+    Panels,
+    Prose,
+    Scale,
+    Stat,
+    Track,
+    Tracks,
+)
+from gkdsl.model.game import Scope
+
+
+def _blanks(*labels: str) -> list[Stat]:
+    return [Stat(label, BLANK) for label in labels]
+
+
+def _panels(**panels: str) -> Panels:
+    return Panels([Panel(title, _blanks(*labels.split(", "))) for title, labels in panels.items()])
+
+
+def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
+    def weapons(rows: int, grid: Grid) -> Grid:
+        return grid._replace(rows=[[BLANK] * len(grid.headings)] * rows)
+
+    mounted, carried = Grid(vehicle.HEADINGS, ()), Grid(infantry.HEADINGS, ())
+    ammo = Tracks("Ammo", [Track(BLANK * 2, 10)] * 2)
+    contents: dict[str, list[Block]] = {
+        "Vehicle": [
+            _panels(
+                Vehicle="Size, Crew, Actions",
+                Handling="Maneuver, Fire Control",
+                Movement="Walk, Ground",
+                Armor="Light, Heavy, Overkill",
+            ),
+            Facts([Stat(f, BLANK * 3) for f in ("Sensors", "Communications", "Deployment Range")]),
+            weapons(4, mounted),
+            Prose(_blanks("Perks", "Flaws")),
+            vehicle.damage_tracks(None, None),
+            ammo,
+        ],
+        "Infantry": [
+            _panels(
+                Training="Quality, Skill",
+                Movement="MP, Encumbrance",
+                Squad="Men, Size, Stamina",
+                Radio="Rating/range",
+            ),
+            Prose(_blanks("Equipment")),
+            weapons(3, carried),
+            Tracks("Troopers", [Track(BLANK, 5)] * 12, roll=True),
+        ],
+        "Towed gun": [
+            _panels(
+                Gun="Size, Shots", Attack="Accuracy, Damage", Range="Short, Medium, Long, Extreme"
+            ),
+            weapons(2, mounted),
+            Prose(_blanks("Notes")),
+            Tracks("Ammo", [Track("", 50)]),
+        ],
+    }
+    legend = Distances(scope, scale).legend
+    return [
+        Card(
+            "blank",
+            BLANK,
+            f"{BLANK} · {BLANK} · {role}",
+            NEUTRAL,
+            Stat("TV", BLANK),
+            blocks,
+            (),
+            legend,
+        )
+        for role, blocks in contents.items()
+    ]

@@ -1,0 +1,159 @@
+"""The cards of squads and heroes."""
+
+from collections.abc import Sequence
+
+from gkdsl.games.gear_krieg import quality
+from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
+from gkdsl.games.gear_krieg.cards.frame import Setting, framed, trait_rules
+from gkdsl.games.gear_krieg.heroes import Ability, Hero
+from gkdsl.games.gear_krieg.kit import Carried
+from gkdsl.games.gear_krieg.parts import Equipment, rating
+from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon, Trooper
+from gkdsl.model.card import (
+    ASSUMED,
+    BLANK,
+    Block,
+    Card,
+    Facts,
+    Grid,
+    Heading,
+    Panel,
+    Panels,
+    Prose,
+    Stat,
+    Track,
+    Tracks,
+    or_blank,
+)
+
+HEADINGS = (
+    Heading("Weapon", wide=5, strong=True),
+    *map(Heading, ("#", "S", "M", "L", "Ex", "Acc")),
+    Heading("DM", strong=True),
+    Heading("ROF"),
+    Heading("Massed", strong=True),
+    Heading("Special", wide=6),
+)
+# A larger mob gets a line for each sort of man, not for each man.
+_MOST_MEN_LISTED = 100
+_MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
+
+
+def squad_card(unit: Squad, setting: Setting) -> Card:
+    carried = [*unit.equipment, *(thing for man in unit.troopers for thing in man.carries)]
+    gear = ", ".join(_issued(thing) for thing in unit.equipment)
+    facts = [*([Stat("Equipment", gear)] if gear else []), *setting.option_facts()]
+    if setting.distances.unit != "MU":
+        move = f"{setting.distances.on_table(unit.movement)} {setting.distances.unit}"
+        facts.append(Stat("Move in the clear", move))
+    blocks: list[Block] = [
+        squad_panels(unit),
+        *([Facts(facts)] if facts else []),
+        Grid(HEADINGS, weapon_table(unit.weapons, setting)),
+        Tracks("Troopers", _roll(unit), roll=True),
+        *([Prose([Stat("Special", or_blank(unit.special))])] if "special" in unit.record else []),
+    ]
+    role = "Snipers" if unit.sniper else "Engineers" if unit.engineers else "Infantry"
+    role = "Engineer snipers" if unit.sniper and unit.engineers else role
+    rules = [*trait_rules(row.traits for row in unit.weapons), *(thing.gear for thing in carried)]
+    return framed(unit, role, blocks, rules, setting, bool(unit.assumed))
+
+
+def hero_card(unit: Hero, setting: Setting) -> Card:
+    scope = setting.scope
+    abilities = [id_ and scope.unit(("ability", id_), Ability) for id_ in unit.abilities]
+    gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
+    assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
+    cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
+    blocks: list[Block] = [
+        Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
+        *([Facts([Stat("Gear", gear)])] if gear else []),
+        Grid(HEADINGS, weapon_table(unit.weapons, setting)),
+        Prose([Stat(f"{a.name}.", a.effect or "") if a else Stat("", BLANK) for a in abilities]),
+        Tracks("Damage", [Track(f"Stamina{ASSUMED}", _circles(_hero_track(unit)))]),
+    ]
+    rules = [*trait_rules(row.traits for row in unit.weapons), *(thing.gear for thing in unit.gear)]
+    return framed(unit, "Hero", blocks, rules, setting, assumes=True)
+
+
+def _hero_track(unit: Hero) -> int | None:
+    return unit.stamina and unit.stamina * (2 if "tough_as_nails" in unit.abilities else 1)
+
+
+def _training(unit: Squad | Hero, skill_is_assumed: bool) -> Panel:
+    stats = [
+        Stat("Quality", unit.quality.title() if unit.quality else BLANK),
+        Stat("Skill", or_blank(unit.skill, after=ASSUMED if skill_is_assumed else "")),
+        *([Stat("Morale", modifier(unit.morale))] if unit.morale != 0 else []),
+    ]
+    return Panel("Training", stats, strong=True)
+
+
+def _moving(unit: Squad | Hero) -> Panel:
+    stats = [Stat("MP", or_blank(unit.movement)), Stat("Encumbrance", or_blank(unit.encumbrance))]
+    return Panel("Movement", stats, strong=True)
+
+
+def squad_panels(unit: Squad) -> Panels:
+    stamina = or_blank(unit.stamina, after=ASSUMED if "stamina" in unit.assumed else "")
+    strength = [*map(Stat, ("Men", "Size"), map(or_blank, (unit.men, unit.size)))]
+    return Panels(
+        [
+            _training(unit, "skill" in unit.assumed),
+            _moving(unit),
+            Panel("Squad", [*strength, Stat("Stamina", stamina)]),
+            Panel("Radio", [Stat("Rating/range", figures.signal(unit.comms))]),
+        ]
+    )
+
+
+def _issued(thing: Carried) -> str:
+    name, gear = figures.counted(thing.count, thing.name), thing.gear
+    if isinstance(gear, Equipment) and gear.per_trooper:
+        return f"{name} (every man)"
+    return f"{name} (encumbrance {gear.encumbrance})" if gear and gear.encumbrance else name
+
+
+def weapon_table(weapons: Sequence[SquadWeapon], setting: Setting) -> list[list[str]]:
+    distances, rows = setting.distances, []
+    for row in weapons:
+        traits = [trait for trait in row.traits if trait.id != "rof"]
+        special = distances.special(traits, row.range, row.damage)
+        if row.range and row.range.artillery:
+            special.append(f"Artillery\u00a0{distances.reach(row.range.artillery)}")
+        lost = any(t.id is None or (t.id == "rof" and t.rating is None) for t in row.traits)
+        rows.append(
+            [
+                row.name,
+                str(row.count),
+                *distances.bands(row.range, "range" not in row.weapon.unknown),
+                modifier(row.accuracy),
+                multiplier(row.damage),
+                BLANK if lost else str(rating(row.traits, "rof")),
+                NOTHING if row.crew_served else BLANK if lost else str(row.massed_rof),
+                ", ".join(["Crew-served"] * row.crew_served + special),
+            ]
+        )
+    melee = int(setting.scope.rules.coefficients("squads")["melee_damage"].value)
+    return [*rows, ["Melee", *[NOTHING] * 6, multiplier(melee), NOTHING, NOTHING, ""]]
+
+
+def _circles(stamina: int | None) -> int:
+    return min(stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
+
+
+def _roll(unit: Squad) -> list[Track]:
+    one_each = sum(man.count for man in unit.troopers) <= _MOST_MEN_LISTED
+    return [
+        Track(figures.counted(1 if one_each else man.count, man.role), _circles(man.stamina), note)
+        for man in unit.troopers
+        for note in [_load(man, unit)] * (man.count if one_each else 1)
+    ]
+
+
+def _load(man: Trooper, unit: Squad) -> str:
+    load = [figures.counted(thing.count, thing.name) for thing in man.carries]
+    if man.encumbrance != unit.encumbrance:
+        load.append(f"encumbrance {or_blank(man.encumbrance)}")
+    return ", ".join(load)

@@ -1,0 +1,160 @@
+"""The cards of batteries, air strikes, minefields and obstacles."""
+
+from dataclasses import replace
+
+from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.cards.figures import modifier, multiplier
+from gkdsl.games.gear_krieg.cards.frame import Setting, framed, trait_rules
+from gkdsl.games.gear_krieg.parts import RatedTrait
+from gkdsl.games.gear_krieg.purchases import Purchase
+from gkdsl.games.gear_krieg.service import Costed
+from gkdsl.games.gear_krieg.support import (
+    Aircraft,
+    Ammunition,
+    Battery,
+    Minefield,
+    Obstacle,
+    Option,
+)
+from gkdsl.model.card import (
+    BLANK,
+    Block,
+    Card,
+    Facts,
+    Grid,
+    Heading,
+    Panel,
+    Panels,
+    Prose,
+    Stat,
+    Track,
+    Tracks,
+    or_blank,
+)
+from gkdsl.model.numbers import signed
+
+_MOST_BOXES, _SPARE_BOXES = 100, 10
+
+
+def support_card(unit: Costed, setting: Setting) -> Card:
+    bought = setting.line if isinstance(setting.line, Purchase) else None
+    role, blocks = contents(unit, setting)
+    extras = bought.extras if bought else ()
+    if extras:
+        blocks.append(Prose([Stat(f"{extra.name}.", extra.effect or "") for extra in extras]))
+    if isinstance(unit, (Battery, Aircraft)) or bought:
+        label = "Missions" if isinstance(unit, (Battery, Aircraft)) else "Placed"
+        count = bought.count if bought else _SPARE_BOXES
+        note = f"of {count}" if count > _MOST_BOXES else ""
+        blocks.append(Tracks("Used", [Track(label, min(count, _MOST_BOXES), note)]))
+    return framed(unit, role, blocks, trait_rules([getattr(unit, "traits", ())]), setting)
+
+
+def contents(unit: Costed, setting: Setting) -> tuple[str, list[Block]]:
+    if isinstance(unit, Battery):
+        return "Rocket battery" if unit.rockets else "Battery", _battery(unit, setting)
+    if isinstance(unit, Aircraft):
+        return "Air strike", _aircraft(unit)
+    if isinstance(unit, Minefield):
+        return "Minefield", _minefield(unit, setting)
+    assert isinstance(unit, Obstacle)
+    return "Field work", _obstacle(unit)
+
+
+def _stats(unit: Costed, **labels: str) -> list[Stat]:
+    """The figures that the record gives, by their labels."""
+    given = (name for name in labels if name in unit.record)
+    return [Stat(labels[name], or_blank(getattr(unit, name))) for name in given]
+
+
+def _battery(unit: Battery, setting: Setting) -> list[Block]:
+    distances = setting.distances
+    bought = setting.line if isinstance(setting.line, Purchase) else None
+    bands = [
+        *distances.bands(unit.range, False),
+        distances.reach(unit.range.artillery if unit.range else None),
+    ]
+    shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
+    fired = [e for e in bought.extras if isinstance(e, Ammunition)] if bought else []
+    traits = _widened(unit.traits, fired[0].area_bonus if fired else 0)
+    facts = [
+        Stat("Special", ", ".join(distances.special(traits, unit.range, unit.damage)) or "None"),
+        Stat("Reload", f"{distances.turns(unit.reload)} turns" if unit.reload != 0 else "None"),
+        Stat("Price", "for each mission"),
+        *([Stat("Quality", bought.quality.title())] if bought and bought.quality else []),
+    ]
+    names = ("Short", "Medium", "Long", "Extreme", "Artillery")
+    return [
+        Panels([Panel("Attack", shot, True), Panel("Range", [*map(Stat, names, bands)], True)]),
+        Facts(facts),
+        *([] if bought else _ammunition_prices(unit, setting)),
+    ]
+
+
+def _widened(traits: tuple[RatedTrait, ...], bonus: int | None) -> list[RatedTrait]:
+    return [
+        replace(t, rating=None if bonus is None else t.rating + bonus)
+        if t.id == "ae" and t.rating is not None
+        else t
+        for t in traits
+    ]
+
+
+def _ammunition_prices(unit: Battery, setting: Setting) -> list[Block]:
+    scope = setting.scope
+    kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
+    kinds.sort(key=lambda kind: (kind.id != "high_explosive", kind.cost_multiplier or 0, kind.id))
+    cells = [
+        [
+            kind.name,
+            BLANK if kind.area_bonus is None else signed(kind.area_bonus),
+            f"×{figures.number(kind.cost_multiplier)}",
+        ]
+        for kind in kinds
+        if kind.rockets or not unit.rockets
+    ]
+    headings = [Heading("Ammunition", wide=1), Heading("AE"), Heading("TV", strong=True)]
+    return [Grid(headings, cells)]
+
+
+def _aircraft(unit: Aircraft) -> list[Block]:
+    attack = [
+        Stat("Accuracy", modifier(unit.accuracy)),
+        Stat("Damage", multiplier(unit.damage)),
+        Stat("ROF", or_blank(unit.rof)),
+    ]
+    plane = _stats(unit, armor="Armor", attacks="Attacks")
+    plane += [Stat("Priority", modifier(unit.priority))] if "priority" in unit.record else []
+    panels = [Panel("Attack", attack, True), *([Panel("Aircraft", plane)] if plane else [])]
+    return [Panels(panels), Facts([Stat("Price", "for each mission")])]
+
+
+def _minefield(unit: Minefield, setting: Setting) -> list[Block]:
+    panels = [Panel("Attack", [Stat("Damage", multiplier(unit.damage))], True)]
+    if thresholds := _stats(unit, vs_vehicles="Against vehicles", vs_infantry="Against infantry"):
+        panels.append(Panel("Threshold", thresholds, True))
+    area = Stat("Price", "for one square tactical MU, or ten skirmish ones")
+    if isinstance(bought := setting.line, Purchase):
+        skirmish = figures.number(bought.area and bought.area * 10)
+        area = Stat(
+            "Area", f"{figures.number(bought.area)} square tactical MU, {skirmish} skirmish"
+        )
+    special = ", ".join(setting.distances.traits(unit.traits)) or "None"
+    return [Panels(panels), Facts([Stat("Special", special), area]), *_mine_options(setting)]
+
+
+def _mine_options(setting: Setting) -> list[Block]:
+    scope = setting.scope
+    options = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
+    rows = [[o.name, f"×{figures.number(o.cost_multiplier)}", o.effect or ""] for o in options]
+    headings = [Heading("Option", 2, True), Heading("TV", strong=True), Heading("Effect", 5)]
+    return [] if setting.line else [Grid(headings, rows)]
+
+
+def _obstacle(unit: Obstacle) -> list[Block]:
+    stats = _stats(unit, damage_points="Damage points", size="Size")
+    text = {"Price.": unit.per and f"For {unit.per}.", "Effect.": unit.effect}
+    return [
+        *([Panels([Panel("Strength", stats, True)])] if stats else []),
+        Prose([Stat(label, words) for label, words in text.items() if words]),
+    ]

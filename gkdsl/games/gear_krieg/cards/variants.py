@@ -1,0 +1,110 @@
+"""A card's variants as the book lists them: Remove, Add, Change and TV."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.guns import Gun
+from gkdsl.games.gear_krieg.kit import Carried
+from gkdsl.games.gear_krieg.service import Costed
+from gkdsl.games.gear_krieg.squads import Squad
+from gkdsl.games.gear_krieg.vehicles import Vehicle
+from gkdsl.model.card import BLANK, Block, Prose, Stat, or_blank
+from gkdsl.model.game import Scope
+from gkdsl.model.record import Key
+
+
+class _Outline(NamedTuple):
+    things: Counter[str]
+    figures: dict[str, str]
+
+
+def _children(scope: Scope) -> dict[Key, list[Costed]]:
+    found = defaultdict(list)
+    for unit in scope.own:
+        if isinstance(unit, Costed) and unit.record.parent:
+            found[unit.record.parent.key].append(unit)
+    return dict(found)
+
+
+def blocks(unit: Costed, scope: Scope) -> list[Block]:
+    found: list[Block] = []
+    if unit.record.parent:
+        parent = scope.unit(unit.record.parent.key, Costed)
+        found.append(
+            Prose([Stat("", _differences(parent, unit, scope))], f"From the {parent.name}")
+        )
+    if children := scope.once(_children).get(unit.record.key):
+        lines = [Stat(f"{child.name}.", _differences(unit, child, scope)) for child in children]
+        found.append(Prose(lines, "Variants"))
+    return found
+
+
+def _differences(parent: Costed, child: Costed, scope: Scope) -> str:
+    old, new = _outline(parent, scope), _outline(child, scope)
+    removed, added = old.things - new.things, new.things - old.things
+    changed = [
+        f"{name} {value}"
+        for name, value in new.figures.items()
+        if old.figures.get(name, value) != value
+    ]
+    parts = {
+        "Remove": [figures.counted(count, name) for name, count in removed.items()],
+        "Add": [figures.counted(count, name) for name, count in added.items()],
+        "Change": changed,
+        "TV": [BLANK if child.tv.value is None else str(child.tv)],
+    }
+    return " ".join(f"{verb}: {', '.join(words)}." for verb, words in parts.items() if words)
+
+
+def _outline(unit: Costed, scope: Scope) -> _Outline:
+    nations = ", ".join(scope.record(("nation", id_)).name for id_ in unit.nations)
+    outline = _Outline(Counter(), {"Nation": nations or "any", "Year": or_blank(unit.year)})
+    if isinstance(unit, Vehicle):
+        _outline_vehicle(unit, outline, scope)
+    elif isinstance(unit, Gun):
+        outline.things[or_blank(unit.line.name)] += 1
+        outline.figures.update(Size=or_blank(unit.size), Ammo=or_blank(unit.ammo))
+    elif isinstance(unit, Squad):
+        for man in unit.troopers:
+            outline.things[or_blank(man.role) + _with(man.carries)] += man.count
+        for thing in unit.equipment:
+            outline.things[or_blank(thing.name)] += thing.count
+        for name, trained in (("engineer training", unit.engineers), ("sniping", unit.sniper)):
+            outline.things[name] += trained
+        level = unit.quality.title() if unit.quality else BLANK
+        outline.figures.update(Quality=level, Morale=figures.modifier(unit.morale))
+    return outline
+
+
+def _with(carries: tuple[Carried, ...]) -> str:
+    names = [figures.counted(thing.count, thing.name) for thing in carries]
+    return f" ({', '.join(names)})" if names else ""
+
+
+def _outline_vehicle(unit: Vehicle, outline: _Outline, scope: Scope) -> None:
+    for line in unit.weapons:
+        name = (line.name or "unknown weapon") + (f" ({line.arc})" if line.arc else "")
+        outline.things[name] += line.count
+        outline.figures[f"{name} ammo"] = or_blank(line.ammo) if "ammo" in line.given else "none"
+    for found in unit.ammo_bins:
+        outline.things[f"{or_blank(found.name)} ammo bin"] += 1
+        outline.figures[f"{or_blank(found.name)} ammo"] = or_blank(found.ammo)
+    outline.things.update(figures.feature(line, scope) for line in (*unit.perks, *unit.flaws))
+    armor = unit.armor
+    outline.figures.update(
+        {
+            "Size": or_blank(unit.size),
+            "Crew": or_blank(unit.crew),
+            "Maneuver": figures.modifier(unit.maneuver),
+            "Fire Control": figures.modifier(unit.fire_control),
+            "Armor": "/".join(map(or_blank, (armor.light, armor.heavy, armor.overkill)))
+            if armor
+            else BLANK,
+            "Walk": figures.speed(unit.walk, "walk" in unit.record),
+            "Ground": figures.speed(unit.ground, "ground" in unit.record),
+            "Sensors": figures.signal(unit.sensors, "sensors" in unit.unknown),
+            "Communications": figures.signal(unit.comms, "comms" in unit.unknown),
+            "Deployment Range": figures.number(unit.deployment, " km"),
+        }
+    )
