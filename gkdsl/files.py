@@ -17,6 +17,10 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+
+
 def read(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
@@ -51,7 +55,7 @@ def find(paths: Sequence[Path], problems: Problems) -> list[Path]:
     seen: set[Path] = set()
     found = []
     for path in paths:
-        for file in _walk(path, seen, problems) if os.path.isdir(path) else [path]:  # noqa: PTH112
+        for file in _walk(path, seen, problems) if is_folder(path) else [path]:
             if real(file) not in seen:
                 seen.add(real(file))
                 found.append(file)
@@ -72,7 +76,7 @@ def _walk(top: Path, seen: set[Path], problems: Problems) -> Iterator[Path]:
             problems.error("unreadable", f"This cannot be read: {reason(error)}.", str(folder))
             continue
         for path in inside:
-            if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
+            if is_folder(path):
                 waiting.append(path)
             elif path.suffix.lower() == ".gk" or is_table(path):
                 yield path

@@ -32,7 +32,9 @@ def compile_project(paths: Sequence[Path], config: Path | None, problems: Proble
             try:
                 record = catalog.record(key)  # names, variants and the schema
                 catalog.unit(key, Unit)  # derived figures, legality and the cost's ledger
-                if (name := record.values.get("image")) and (at := record.at("image")) not in project.pictures:
+                if (name := record.values.get("image")) and (
+                    at := record.at("image")
+                ) not in project.pictures:
                     project.pictures[at] = pictures.locate(name, at, project.settings.folder)
             except Refusal as refusal:
                 problems.add(refusal.diagnostic)

@@ -29,18 +29,18 @@ class Project:
         self.settings = settings.find(start, config, problems)
         # The project's tables apply whichever of its sources are named.
         rules = self.settings.folder / "rules"
-        found = files.find([*self.paths, *([rules] if rules.is_dir() else [])], problems)
+        found = files.find([*self.paths, *([rules] if files.is_folder(rules) else [])], problems)
         self.tables = [path for path in found if files.is_table(path)]
         self.sources = [path for path in found if not files.is_table(path)]
         self.pictures: dict[Span, Path] = {}
         self._catalogs: dict[str, Catalog] = {}
-        if not found and not problems.failed:
+        if not found and not problems.failed and not self.settings.file:
             hint = "`gkdsl init my_project` makes a project to start from."
             problems.error("no-sources", "There are no `.gk` files here.", str(self.paths[0]), hint)
 
     @property
     def inputs(self) -> list[Path]:
-        config = [Path(self.settings.document.source.name)] if self.settings.document else []
+        config = [self.settings.file] if self.settings.file else []
         return [*self.sources, *self.tables, *self.pictures.values(), *config]
 
     def catalog(self, game: str) -> Catalog:
@@ -54,6 +54,11 @@ class Project:
         """Those of the games that the project has something of its own for."""
         opened = (self._catalogs[game] for game in games.GAMES if game in self._catalogs)
         return [c for c in opened if c.names.project or c.rules.has_own_tables]
+
+    @property
+    def reviewed(self) -> list[Catalog]:
+        """Those too, of a project that is nothing but house rules."""
+        return self.catalogs or [self.catalog(games.GAMES[0])]
 
     def read_source(self, path: Path) -> Source | None:
         try:

@@ -1,6 +1,7 @@
 """A project's `gkdsl.yaml`: its name, its house rules and its print settings."""
 
 import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from gkdsl.analysis import documents, schemas
 from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.model.numbers import exact
+from gkdsl.model.numbers import decimal, exact
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import Document
 
@@ -20,7 +21,8 @@ _FRACTION = re.compile(r"[0-9]{1,6}/[1-9][0-9]{0,5}")
 class Settings(NamedTuple):
     folder: Path
     data: dict[str, Any]
-    document: Document | None = None
+    file: Path | None = None
+    printing: Mapping[str, Any] = {}
 
     @property
     def name(self) -> str:
@@ -33,7 +35,7 @@ class Settings(NamedTuple):
 
 def find(start: Path, config: Path | None, problems: Problems) -> Settings:
     """The settings at `config`, else the nearest ones at or above `start`."""
-    own = start if start.is_dir() else start.parent
+    own = start if files.is_folder(start) else start.parent
     if config is None:
         here = files.real(own)
         nearest = next((f for f in (here, *here.parents) if (f / NAME).is_file()), None)
@@ -50,7 +52,24 @@ def find(start: Path, config: Path | None, problems: Problems) -> Settings:
     except Refusal as refusal:
         problems.add(refusal.diagnostic)
         return Settings(config.parent, {})
-    return Settings(config.parent, _checked(document, problems), document)
+    data = _checked(document, problems)
+    printing = dict(_printing(data.get("print", {}), config.parent, document, problems))
+    return Settings(config.parent, data, config, printing)
+
+
+def _printing(
+    given: Mapping[str, Any], folder: Path, document: Document, problems: Problems
+) -> Iterator[tuple[str, Any]]:
+    from gkdsl.emit.layout import READERS
+
+    for name, value in given.items():
+        text = value if isinstance(value, str) else decimal(value, 6)
+        try:
+            read = READERS.get(name)
+            yield name, read(str(folder / text) if name == "fonts" else text) if read else value
+        except ValueError as error:
+            at = document.at(("print", name))
+            problems.error("bad-value", f"This will not do for `{name}`: {error}.", at)
 
 
 def _checked(document: Document, problems: Problems) -> dict[str, Any]:

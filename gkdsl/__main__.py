@@ -1,0 +1,5 @@
+import sys
+
+from gkdsl.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,48 @@
+"""The arguments that several commands share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from gkdsl.model.diagnostic import Problems
+from gkdsl.pipeline import compile_project
+from gkdsl.project import Project
+
+
+def add_sources(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="files or folders (default: ./cards, or else the bundled library)",
+    )
+    add_config(parser)
+
+
+def add_config(parser: argparse.ArgumentParser) -> None:
+    about = "the settings to use, in place of the nearest gkdsl.yaml"
+    parser.add_argument("--config", type=Path, metavar="FILE", help=about)
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="answer in JSON")
+
+
+def with_reason(read: Callable[[str], Any]) -> Callable[[str], Any]:
+    """argparse would hide a ValueError's own words."""
+
+    def checked(text: str) -> Any:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return checked
+
+
+def compiled(arguments: argparse.Namespace, problems: Problems) -> Project | None:
+    """The project, unless it has errors."""
+    project = compile_project(arguments.paths, arguments.config, problems)
+    return None if problems.failed else project

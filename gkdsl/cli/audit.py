@@ -1,0 +1,86 @@
+"""`gkdsl audit`"""
+
+import argparse
+import re
+from fractions import Fraction
+
+from gkdsl.cli import console
+from gkdsl.cli.arguments import add_json, add_sources, compiled, with_reason
+from gkdsl.model.diagnostic import Problems
+from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.wording import counted, listed
+from gkdsl.reports.audit import Audit, Finding, Status, audit
+
+_SECTIONS: dict[Status, str] = {
+    "matches": "Costs that match the rules",
+    "differs": "Costs that differ from the rules",
+    "erratum": "Costs that differ, with an erratum",
+    "estimate": "Estimates",
+}
+
+
+def _percent(text: str) -> Fraction:
+    if not (found := re.fullmatch(r"([0-9]{1,6}(?:\.[0-9]{1,6})?)%?", text.strip())):
+        raise ValueError("expected a percentage, such as 15")
+    return Fraction(found[1])
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_sources(parser)
+    about = "fail if an estimate is further than this from its printed cost"
+    parser.add_argument("--tolerance", type=with_reason(_percent), metavar="PERCENT", help=about)
+    parser.add_argument("--all", action="store_true", help="list the costs that match too")
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    if not (project := compiled(arguments, problems)):
+        return
+    units = [unit for catalog in project.reviewed for unit in catalog.under_review()]
+    result = audit(units, arguments.tolerance, problems)
+    if arguments.json:
+        return console.answer(result.data(), problems)
+    # The summary is the last thing on the screen.
+    console.show(problems)
+    for status, title in _SECTIONS.items():
+        findings = [f for f in result.having(status) if f.difference or arguments.all]
+        if findings:
+            _section(title, findings)
+    if lacking := result.having("not_computable"):
+        console.say("Costs that cannot be computed, and what each lacks")
+        rows = ([f.unit.id, f"TV {f.cost}", ", ".join(f.cost.missing)] for f in lacking)
+        console.table(rows, indent="  ")
+        console.say("")
+    return console.say(*_summary(result))
+
+
+def _section(title: str, findings: list[Finding]) -> None:
+    rows = [["id", "printed", "computed", "difference", ""]]
+    for found in findings:
+        estimated = found.cost.working.basis == "estimate"
+        gap = signed(found.difference or 0)
+        gap += f" ({signed(round(found.error, 1))}%)" if estimated else ""
+        figures = [str(found.cost.printed), f"{'≈' * estimated}{found.cost.computed}", gap]
+        rows.append([found.unit.id, *figures, found.erratum or found.unit.name])
+    console.say(title)
+    console.table(rows, right=[1, 2, 3], indent="  ")
+    console.say("")
+
+
+def _summary(result: Audit) -> list[str]:
+    count = {status: len(result.having(status)) for status in _SECTIONS}
+    verdicts = [
+        f"{count['matches']} match the rules",
+        f"{count['erratum']} differ with an erratum",
+        f"{count['differs']} differ without one",
+    ]
+    lines = [f"Printed costs: {listed(verdicts)}."]
+    if errors := result.estimate_errors():
+        mean, worst = (decimal(error, 1) for error in errors)
+        estimates = counted(count["estimate"], "estimate")
+        lines.append(f"Of {estimates} with a printed cost: mean error {mean}%, worst {worst}%.")
+    lacking = len(result.having("not_computable"))
+    return [
+        *lines,
+        f"Not computable: {lacking}. Computed, with no printed cost: {result.unprinted}.",
+    ]

@@ -1,0 +1,55 @@
+"""`gkdsl build`"""
+
+import argparse
+from collections import Counter
+from pathlib import Path
+
+from gkdsl import pipeline
+from gkdsl.building import Request
+from gkdsl.cli import console, printing
+from gkdsl.cli.arguments import add_sources, compiled, with_reason
+from gkdsl.emit import formats
+from gkdsl.model.diagnostic import Problems
+
+# A folder with more files than this is reported as one line.
+_MOST_LISTED = 24
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_sources(parser)
+    parser.add_argument(
+        "--out", type=Path, default=Path("build"), metavar="DIR", help="(default: build)"
+    )
+    parser.add_argument(
+        "--format",
+        type=with_reason(formats.chosen),
+        action="extend",
+        metavar="F,…",
+        help=f"any of {', '.join(formats.FORMATS)} (default: {','.join(formats.DEFAULT)})",
+    )
+    parser.add_argument(
+        "--only",
+        type=lambda text: [word.strip() for word in text.split(",")],
+        action="extend",
+        metavar="ID,…",
+        help="just these records; a force gives its roster, and a card for each unit in it",
+    )
+    printing.add_flags(parser)
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    if not (project := compiled(arguments, problems)):
+        return
+    wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT))
+    request = Request(wanted, arguments.only or (), printing.given(arguments), console.progress)
+    written = pipeline.build(project, request, arguments.out)
+    folders = Counter(path.parent for path in written)
+    lines = (
+        f"Wrote {path}"
+        if folders[path.parent] <= _MOST_LISTED or path.parent == arguments.out
+        else f"Wrote {folders[path.parent]} files in {path.parent}"
+        for path in written
+    )
+    console.say(*dict.fromkeys(lines))
+    if not written and not problems.counts.total():
+        problems.note("nothing-to-write", "The sources declare nothing, so nothing is written.")

@@ -1,0 +1,110 @@
+"""Results go to standard output, and problems and progress to standard error."""
+
+import codecs
+import io
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from gkdsl.model.diagnostic import Problems
+from gkdsl.reports import diagnostics
+from gkdsl.reports.diagnostics import printable
+
+_STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "frame": "34"}
+_PLAINER = dict(zip("≈×÷−–─│├└·›█░", "~x/---||`->#.", strict=True))
+_PLAINER |= {"→": "->", "…": "...", "¹": "^1", "²": "^2", "³": "^3", "⁴": "^4"}
+
+
+class WrongUsage(Exception):
+    """The command line is at fault, not the input."""
+
+
+class _State:
+    answered = False  # whether the problems are out already
+    bar_is_open = False
+
+
+def _plainer(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    letters = error.object[error.start : error.end]
+    return "".join(_PLAINER.get(c) or ascii(c)[1:-1] for c in letters), error.end
+
+
+def prepare() -> None:
+    """A console that is not UTF-8 gets plainer signs, not an exception."""
+    _State.answered = _State.bar_is_open = False
+    codecs.register_error("gkdsl-plainer", _plainer)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="gkdsl-plainer")
+
+
+def say(*lines: str) -> None:
+    _close_bar()
+    for line in lines:
+        print(printable(line))
+
+
+def tell(text: str) -> None:
+    with suppress(OSError):
+        _close_bar()
+        print(text, file=sys.stderr)
+
+
+def answer(data: dict[str, Any], problems: Problems) -> None:
+    """A result in JSON. The problems are part of it."""
+    _State.answered = True
+    print(json.dumps(data | diagnostics.data(problems), indent=2))
+
+
+def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), indent: str = "") -> None:
+    """Prints rows in columns. `right` are the columns of figures."""
+    cells = list(rows)
+    widths = [min(48, max(map(len, column))) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (
+            cell.rjust(widths[n]) if n in right else cell.ljust(widths[n])
+            for n, cell in enumerate(row)
+        )
+        say((indent + "  ".join(padded)).rstrip())
+
+
+def progress(task: str, done: int, total: int) -> None:
+    """Draws a bar, if a person is watching and the work takes more than one step."""
+    if sys.stderr.isatty() and (done < total or _State.bar_is_open):
+        filled = 30 * done // total
+        sys.stderr.write(f"\r{task} {'█' * filled}{'░' * (30 - filled)} {done}/{total}")
+        sys.stderr.flush()
+        _State.bar_is_open = True
+        if done == total:
+            _close_bar()
+
+
+def _close_bar() -> None:
+    if _State.bar_is_open:
+        _State.bar_is_open = False
+        sys.stderr.write("\r" + " " * 70 + "\r")
+
+
+def show(problems: Problems) -> None:
+    in_color = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+
+    def paint(text: str, style: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if in_color else text
+
+    _State.answered = True
+    if problems.counts.total():
+        tell(diagnostics.report(problems, paint).rstrip("\n"))
+
+
+def finish(problems: Problems, as_json: bool) -> None:
+    sys.stdout.flush()
+    if _State.answered:
+        return
+    if as_json:
+        answer({}, problems)
+    else:
+        show(problems)

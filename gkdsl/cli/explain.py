@@ -1,0 +1,23 @@
+"""`gkdsl explain`"""
+
+import argparse
+
+from gkdsl.cli import console
+from gkdsl.cli.arguments import add_json, add_sources, compiled
+from gkdsl.model.diagnostic import Problems
+from gkdsl.reports.explanation import explanation
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="a record's id, or kind:id")
+    add_sources(parser)
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    if project := compiled(arguments, problems):
+        found = explanation(*project.lookup(arguments.id))
+        if arguments.json:
+            console.answer(found.data(), problems)
+        else:
+            console.say(*found.lines())

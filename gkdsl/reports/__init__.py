@@ -1,0 +1,1 @@
+"""Answers about a compiled project: worked out here, and printed by `cli`."""
