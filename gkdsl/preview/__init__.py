@@ -1,0 +1,1 @@
+"""The live preview: a project recompiled on each save, and served to one browser."""
