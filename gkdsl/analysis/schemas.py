@@ -43,7 +43,8 @@ def _inline(node: Any, path: Path) -> Any:
         target = path.parent.parent / file[3:] if file.startswith("../") else path.parent / file
         schema = {**_definition(target if file else path, name), **schema}
     for part in schema.get("allOf", ()):
-        schema["properties"] = {**schema.get("properties", {}), **part.get("properties", {})}
+        own, shared = schema.get("properties", {}), part.get("properties", {})
+        schema["properties"] = shared | own if part.get("x-leads") else own | shared
     if rules := [part for part in schema.pop("allOf", ()) if "properties" not in part]:
         schema["allOf"] = rules
     return schema

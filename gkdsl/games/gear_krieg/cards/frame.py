@@ -1,15 +1,19 @@
 """What all cards have: the heading, the footer, and the rules on the back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from gkdsl.games.gear_krieg import quality
 from gkdsl.games.gear_krieg.cards import figures, variants
 from gkdsl.games.gear_krieg.cards.figures import Distances
 from gkdsl.games.gear_krieg.fielding import CAMOUFLAGE, DRUGS, Fielded
-from gkdsl.games.gear_krieg.heroes import Hero
-from gkdsl.games.gear_krieg.parts import Feature, RatedTrait, Trait
+from gkdsl.games.gear_krieg.guns import Gun
+from gkdsl.games.gear_krieg.heroes import Ability, Hero
+from gkdsl.games.gear_krieg.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts import Feature, Trait
 from gkdsl.games.gear_krieg.purchases import Purchase
 from gkdsl.games.gear_krieg.service import Costed
+from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon
+from gkdsl.games.gear_krieg.vehicles import Vehicle
 from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Scale, Stat, Tracks, or_blank
 from gkdsl.model.cost import shown
 from gkdsl.model.game import Scope
@@ -72,15 +76,11 @@ def framed(
     unit: Costed,
     role: str | None,
     blocks: Sequence[Block],
-    rules: Iterable[Unit | None],
     setting: Setting,
     assumes: bool = False,
 ) -> Card:
-    """`rules` are the records whose effects go on the back."""
     line, scope = setting.line, setting.scope
     value, basis = (line.each, line.basis) if line else (unit.tv.value, unit.tv.basis)
-    hero = setting.hero
-    abilities = [scope.unit(("ability", a), Unit) for a in hero.abilities if a] if hero else []
     notes: list[Block] = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
     ticks = [block for block in blocks if isinstance(block, Tracks) and not block.roll]
     legend = [
@@ -96,27 +96,49 @@ def framed(
         color=color(unit, scope),
         badge=Stat("TV", BLANK if value is None else shown(value, basis)),
         blocks=[*(block for block in blocks if block not in ticks), *notes, *ticks],
-        back=_back(unit, [*rules, *abilities, *setting.options()], scope),
+        back=_back(unit, setting),
         footer=" · ".join(filter(None, legend)),
     )
 
 
-def trait_rules(traits: Iterable[Sequence[RatedTrait]]) -> list[Trait | None]:
-    return [rated.trait for of_weapon in traits for rated in of_weapon]
+def rule_records(unit: Costed, scope: Scope) -> list[Unit]:
+    """The perks, flaws, traits, abilities and gear on a unit's card that have rules of their own."""
+    found: list[Unit | None] = []
+    lines: Sequence[WeaponLine | SquadWeapon] = [unit.line] if isinstance(unit, Gun) else ()
+    if isinstance(unit, Vehicle):
+        found += [line.feature for line in (*unit.perks, *unit.flaws)]
+        lines = (*unit.weapons, *unit.pintle_mounts)
+    elif isinstance(unit, Squad):
+        carried = [*unit.equipment, *(thing for man in unit.troopers for thing in man.carries)]
+        found, lines = [thing.gear for thing in carried], unit.weapons
+    elif isinstance(unit, Hero):
+        found, lines = [*abilities(unit, scope), *(thing.gear for thing in unit.gear)], unit.weapons
+    traits = [*getattr(unit, "traits", ()), *(rated for line in lines for rated in line.traits)]
+    found += [*(rated.trait for rated in traits), *(line.weapon for line in lines)]
+    records = dict.fromkeys(filter(None, found))
+    return [r for r in records if isinstance(r, (Trait, Feature)) or rule_text(r)]
 
 
-def _back(unit: Costed, records: Sequence[Unit | None], scope: Scope) -> list[Block]:
-    rules, unexplained = [], []
-    for record in dict.fromkeys(filter(None, records)):
-        name = record.name
-        if isinstance(record, Trait) and record.code != name:
-            name = f"{name} ({record.code})"
-        elif isinstance(record, Feature) and record.aux:
-            name = f"{name} (AUX)"
-        if text := " ".join(filter(None, [getattr(record, "effect", None), record.notes])):
-            rules.append(Stat(f"{name}.", text))
-        elif isinstance(record, (Trait, Feature)) and not record.house_design:
-            unexplained.append(name)
+def abilities(hero: Hero, scope: Scope) -> list[Ability | None]:
+    return [scope.unit(("ability", id_), Ability) if id_ else None for id_ in hero.abilities]
+
+
+def rule_name(record: Unit) -> str:
+    if isinstance(record, Trait) and record.code != record.name:
+        return f"{record.name} ({record.code})"
+    return f"{record.name} (AUX)" if isinstance(record, Feature) and record.aux else record.name
+
+
+def rule_text(record: Unit) -> str:
+    return " ".join(filter(None, [getattr(record, "effect", None), record.notes]))
+
+
+def _back(unit: Costed, setting: Setting) -> list[Block]:
+    scope, hero = setting.scope, setting.hero
+    own = [r for r in rule_records(unit, scope) if not isinstance(r, Ability)]
+    records = [*own, *filter(None, abilities(hero, scope) if hero else ()), *setting.options()]
+    rules = [Stat(f"{rule_name(r)}.", rule_text(r)) for r in dict.fromkeys(records) if rule_text(r)]
+    unexplained = [rule_name(r) for r in records if not rule_text(r) and not r.house_design]
     if unexplained:
         rules.append(Stat("", f"See the rulebook for {listed(unexplained)}."))
     if unit.erratum:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from gkdsl.games.gear_krieg import quality
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import Setting, framed, trait_rules
-from gkdsl.games.gear_krieg.heroes import Ability, Hero
+from gkdsl.games.gear_krieg.cards.frame import Setting, abilities, framed
+from gkdsl.games.gear_krieg.heroes import Hero
 from gkdsl.games.gear_krieg.kit import Carried
 from gkdsl.games.gear_krieg.parts import Equipment, rating
 from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon, Trooper
@@ -41,7 +41,6 @@ _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 
 
 def squad_card(unit: Squad, setting: Setting) -> Card:
-    carried = [*unit.equipment, *(thing for man in unit.troopers for thing in man.carries)]
     gear = ", ".join(_issued(thing) for thing in unit.equipment)
     facts = [*([Stat("Equipment", gear)] if gear else []), *setting.option_facts()]
     if setting.distances.unit != "MU":
@@ -56,13 +55,11 @@ def squad_card(unit: Squad, setting: Setting) -> Card:
     ]
     role = "Snipers" if unit.sniper else "Engineers" if unit.engineers else "Infantry"
     role = "Engineer snipers" if unit.sniper and unit.engineers else role
-    rules = [*trait_rules(row.traits for row in unit.weapons), *(thing.gear for thing in carried)]
-    return framed(unit, role, blocks, rules, setting, bool(unit.assumed))
+    return framed(unit, role, blocks, setting, bool(unit.assumed))
 
 
 def hero_card(unit: Hero, setting: Setting) -> Card:
     scope = setting.scope
-    abilities = [id_ and scope.unit(("ability", id_), Ability) for id_ in unit.abilities]
     gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
     cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
@@ -70,11 +67,15 @@ def hero_card(unit: Hero, setting: Setting) -> Card:
         Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
         *([Facts([Stat("Gear", gear)])] if gear else []),
         Grid(HEADINGS, weapon_table(unit.weapons, setting)),
-        Prose([Stat(f"{a.name}.", a.effect or "") if a else Stat("", BLANK) for a in abilities]),
+        Prose(
+            [
+                Stat(f"{a.name}.", a.effect or "") if a else Stat("", BLANK)
+                for a in abilities(unit, scope)
+            ]
+        ),
         Tracks("Damage", [Track(f"Stamina{ASSUMED}", _circles(_hero_track(unit)))]),
     ]
-    rules = [*trait_rules(row.traits for row in unit.weapons), *(thing.gear for thing in unit.gear)]
-    return framed(unit, "Hero", blocks, rules, setting, assumes=True)
+    return framed(unit, "Hero", blocks, setting, assumes=True)
 
 
 def _hero_track(unit: Hero) -> int | None:

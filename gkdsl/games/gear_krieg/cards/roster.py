@@ -37,7 +37,7 @@ _HEADINGS = (
 def force_card(force: Force, setting: Setting) -> Card:
     rows = list(_rows(force.roster, setting.scope, None))
     blocks: list[Block] = [_totals(force), *([Grid(_HEADINGS, rows)] if rows else [])]
-    return frame.framed(force, "Force", blocks, (), setting)
+    return frame.framed(force, "Force", blocks, setting)
 
 
 def roster_sheet(force: Force, setting: Setting) -> Sheet:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import Setting, framed, trait_rules
+from gkdsl.games.gear_krieg.cards.frame import Setting, framed
 from gkdsl.games.gear_krieg.parts import RatedTrait
 from gkdsl.games.gear_krieg.purchases import Purchase
 from gkdsl.games.gear_krieg.service import Costed
@@ -47,7 +47,7 @@ def support_card(unit: Costed, setting: Setting) -> Card:
         count = bought.count if bought else _SPARE_BOXES
         note = f"of {count}" if count > _MOST_BOXES else ""
         blocks.append(Tracks("Used", [Track(label, min(count, _MOST_BOXES), note)]))
-    return framed(unit, role, blocks, trait_rules([getattr(unit, "traits", ())]), setting)
+    return framed(unit, role, blocks, setting)
 
 
 def contents(unit: Costed, setting: Setting) -> tuple[str, list[Block]]:

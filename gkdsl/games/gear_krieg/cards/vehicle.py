@@ -5,7 +5,7 @@ from math import ceil
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import Setting, framed, trait_rules
+from gkdsl.games.gear_krieg.cards.frame import Setting, framed
 from gkdsl.games.gear_krieg.guns import Gun
 from gkdsl.games.gear_krieg.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts import Range
@@ -36,6 +36,7 @@ HEADINGS = (
     Heading("Ammo"),
     Heading("Special", wide=5),
 )
+AP_ROW = "with AP"
 _MOST_AMMO_BOXES, _MOST_DAMAGE_BOXES, _BOXES_FOR_A_BLANK = 12, 20, 10
 
 
@@ -57,13 +58,8 @@ def vehicle_card(unit: Vehicle, setting: Setting) -> Card:
         damage_tracks(unit.armor.light if unit.armor else None, unit.crew),
         *([Tracks("Ammo", ammo)] if ammo else []),
     ]
-    rules = [
-        *(line.feature for line in (*unit.perks, *unit.flaws)),
-        *trait_rules(line.traits for line in lines),
-        *(line.weapon for line in lines),
-    ]
     assumes = bool(unit.assumed) or any(ASSUMED in f.value for f in setting.crew_facts()[:1])
-    return framed(unit, unit.role, blocks, rules, setting, assumes)
+    return framed(unit, unit.role, blocks, setting, assumes)
 
 
 def gun_card(unit: Gun, setting: Setting) -> Card:
@@ -84,8 +80,7 @@ def gun_card(unit: Gun, setting: Setting) -> Card:
         Tracks("Damage", [Track("Light", 2), Track("Heavy", 2)]),
         Tracks("Ammo", list(_ammo_tracks([unit.line], setting, most=60))),
     ]
-    rules = [*trait_rules([unit.traits]), unit.line.weapon]
-    return framed(unit, "Towed gun", blocks, rules, setting)
+    return framed(unit, "Towed gun", blocks, setting)
 
 
 def panels(unit: Vehicle) -> Panels:
@@ -171,11 +166,11 @@ def weapon_rows(line: WeaponLine, setting: Setting, binned: bool = False) -> Ite
         ammo = or_blank(None if line.ammo is None else line.ammo - bought)
     yield row(or_blank(line.name), line.range, line.damage, ammo)
     if line.ap and setting.fielded and setting.fielded.ap:
-        yield row("with AP", line.ap.range, line.ap.damage, or_blank(line.ap.ammo))
+        yield row(AP_ROW, line.ap.range, line.ap.damage, or_blank(line.ap.ammo))
     elif line.ap and not setting.fielded:
         price = decimal(setting.scope.rules.coefficients("ap_ammunition")["tv"].value)
         share = NOTHING if line.ap.ammo is None else f"({line.ap.ammo})"
-        yield row("with AP", line.ap.range, line.ap.damage, share, f"Option: +{price} TV")
+        yield row(AP_ROW, line.ap.range, line.ap.damage, share, f"Option: +{price} TV")
 
 
 def _bought_ap(line: WeaponLine, setting: Setting) -> int:

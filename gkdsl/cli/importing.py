@@ -1,0 +1,71 @@
+"""`gkdsl import`"""
+
+import argparse
+import codecs
+import os
+from collections import Counter
+from pathlib import Path
+
+from gkdsl import files, games, output, settings
+from gkdsl.cli import console
+from gkdsl.cli.arguments import with_reason
+from gkdsl.importing.importer import Importer, kind_named
+from gkdsl.model.declaration import Declaration
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.wording import listed
+from gkdsl.project import Project
+from gkdsl.syntax.parser import parse
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"a".decode(name, "ignore")
+    except LookupError:
+        raise ValueError(f"there is no encoding `{name}`. Try utf-8, cp1250 or cp1251") from None
+    return codecs.lookup(name).name
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    about = "CSV, TSV, XLSX or ODS. Several are read as the sheets of one workbook"
+    parser.add_argument("sheets", nargs="+", type=Path, metavar="SHEET", help=about)
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE.gk", help="what to write")
+    about = "what the rows are, such as weapons (default: the sheet's name, or else vehicles)"
+    parser.add_argument("--kind", help=about)
+    parser.add_argument("--game", choices=games.GAMES, help=f"(default: {games.GAMES[0]})")
+    about = "of a CSV that is not UTF-8, UTF-16 or Windows-1252"
+    parser.add_argument("--encoding", type=with_reason(_encoding), help=about)
+    parser.add_argument("--force", action="store_true", help="overwrite FILE.gk if it exists")
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    out: Path = arguments.out
+    first: Path = arguments.sheets[0]
+    exported_from = (name for name in (first.stem, first.parent.name) if name in games.GAMES)
+    game = games.load(arguments.game or next(exported_from, games.GAMES[0]))
+    try:
+        kind = arguments.kind and kind_named(arguments.kind, game)
+    except ValueError as error:
+        raise console.WrongUsage(str(error)) from None
+    if os.path.lexists(out) and not arguments.force:
+        hint = "Choose another `--out`, or add `--force` to overwrite it."
+        raise Refusal("file-exists", "This file exists already.", str(out), hint)
+    importer = Importer(game, _beside(out, game.id), problems)
+    sheets = [s for path in arguments.sheets for s in importer.read(path, arguments.encoding)]
+    text, drafts = importer.source(sheets, kind)
+    if problems.failed:
+        return
+    output.write({out.name: text.encode()}, out.parent, keep=arguments.sheets)
+    counts = Counter(draft.kind for draft in drafts)
+    console.say(f"Wrote {out}: {listed(f'{n} × {kind}' for kind, n in counts.items())}.")
+
+
+def _beside(out: Path, game: str) -> list[Declaration]:
+    """The other records of the project that the file is written into, if it is in one."""
+    found = settings.find(out, None, Problems())
+    if not found.file:
+        return []
+    project = Project([found.folder], None, Problems())
+    for path in project.sources:
+        if files.real(path) != files.real(out) and (source := project.read_source(path)):
+            project.declare(parse(source, project.problems))
+    return list(project.catalog(game).names.project.values())

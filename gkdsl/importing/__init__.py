@@ -1,0 +1,1 @@
+"""Spreadsheets to source text. The schemas say what each column means."""

@@ -1,0 +1,84 @@
+"""Reads CSV and TSV, in the encodings and dialects that spreadsheets save them in."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+from gkdsl.importing.worksheet import Worksheet
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.syntax.decoding import marked_encoding, tidy
+
+HEADER_ROWS = 50  # how far down a header may be, under titles and empty rows
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_NAME_IT = "Name its encoding, as in `--encoding cp1251`, or save it again as CSV UTF-8."
+
+
+def read(
+    file: str,
+    name: str,
+    content: bytes,
+    encoding: str | None,
+    recognised: Callable[[Sequence[str]], int],
+    problems: Problems,
+) -> Worksheet:
+    """`recognised` counts the headers in a row: the right delimiter gives the most."""
+    text = tidy(_decode(file, content, encoding, problems)).removeprefix("\ufeff").rstrip("\x1a")
+    if "\0" in text:
+        raise Refusal("encoding", "This is not a CSV, TSV, XLSX or ODS file.", file, _NAME_IT)
+    csv.field_size_limit(limits.FILE_BYTES)
+    if declared := _DECLARED.match(text):
+        delimiter, text = declared[1], "\n" + text[declared.end() :]
+    else:
+        delimiter = max(",;\t|", key=lambda mark: _most_headers(text, mark, recognised))
+    sheet = Worksheet(file, name, [], is_text=True, decimal_comma=delimiter == ";")
+    if delimiter in '" ':
+        raise Refusal("bad-sheet", f"Columns cannot be parted by `{delimiter}`.", sheet.place(0))
+    return sheet._replace(rows=list(_rows(text, delimiter, sheet)))
+
+
+def _decode(file: str, content: bytes, named: str | None, problems: Problems) -> str:
+    encoding = marked_encoding(content) or named or _unmarked_utf_16(content) or "utf-8"
+    try:
+        return content.decode(encoding)
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        message = f"This file cannot be read as {encoding}."
+        refusal = Refusal("encoding", message, f"{file}, row {line}", _NAME_IT)
+    # Where the rest is sound UTF-8 with accents, Windows-1252 would garble those.
+    if encoding != "utf-8" or named or not content.decode("utf-8", "ignore").isascii():
+        raise refusal
+    try:
+        text = content.decode("cp1252")
+    except UnicodeError:
+        raise refusal from None
+    hint = "If accents come out wrong, name its encoding, as in `--encoding cp1251`."
+    problems.note("encoding", "This file is not UTF-8, so it is read as Windows-1252.", file, hint)
+    return text
+
+
+def _unmarked_utf_16(content: bytes) -> str | None:
+    for start, name in ((1, "utf-16-le"), (0, "utf-16-be")):
+        if len(content) > 8 and not any(content[start:8:2]):
+            return name
+    return None
+
+
+def _most_headers(text: str, delimiter: str, recognised: Callable[[Sequence[str]], int]) -> int:
+    rows = csv.reader(io.StringIO(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
+    return max(map(recognised, islice(rows, HEADER_ROWS)), default=0)
+
+
+def _rows(text: str, delimiter: str, sheet: Worksheet) -> Iterator[list[str]]:
+    # The extra line ends up inside the last cell if a quote is never closed.
+    end = "\ue000"
+    rows = csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=delimiter, skipinitialspace=True)
+    for number, row in enumerate(rows):
+        if row and row[-1].endswith(end):
+            if row != [end]:
+                place, hint = sheet.place(number, len(row) - 1), 'A quote inside a cell is "".'
+                raise Refusal("bad-sheet", "A quote opens here and is never closed.", place, hint)
+            return
+        yield row

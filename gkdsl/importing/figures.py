@@ -1,0 +1,84 @@
+"""Cells that hold figures, as source text."""
+
+import re
+from datetime import date
+from fractions import Fraction
+
+from gkdsl.analysis.schemas import allows
+from gkdsl.analysis.validation import expected
+from gkdsl.importing.worksheet import BadCell, Raw
+from gkdsl.model import limits
+from gkdsl.model.numbers import exact
+from gkdsl.model.record import Schema
+from gkdsl.model.wording import quoted
+from gkdsl.syntax import writer
+
+_FIGURE = re.compile(r"([x×]?) ?([-+]?) ?([0-9][0-9., ']{0,30}|[.,][0-9]{1,30}) ?([a-z/×]*)\.?")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(([., '])[0-9]{3})(\2[0-9]{3})*")
+_UNITS = {"tonnes": "t", "tonne": "t", "miles": "mi", "kmh": "kph", "×": "x"}
+_MINUS = str.maketrans(dict.fromkeys("−–‑—", "-"))
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.translate(_MINUS).lower().split())
+
+
+def number(raw: Raw, schema: Schema, decimal_comma: bool, usual_unit: str = "") -> str:
+    """A cell with no unit is in its header's, or else in the field's own."""
+    unit = usual_unit or schema.get("x-unit", "")
+    if isinstance(raw, (int, float)) and not isinstance(raw, bool):
+        if not abs(raw) < 10**limits.DIGITS:
+            raise BadCell(f"A figure can have at most {limits.DIGITS} digits.")
+        return writer.number(exact(Fraction(f"{raw:.{limits.DIGITS}g}")), unit)
+    if isinstance(raw, date):
+        raise BadCell("The spreadsheet has turned this into a date.", RETYPE)
+    text = tidy(str(raw))
+    if text == "?":
+        return "?"
+    if not (found := _FIGURE.fullmatch(text)):
+        raise BadCell(f"Expected {expected(schema)}, not {quoted(str(raw))}.", UNKNOWN)
+    times, sign, digits, written = found.groups()
+    value = _value(digits.strip(), allows(schema, "integer"), decimal_comma)
+    unit = "x" if times and not written else _UNITS.get(written, written) or unit
+    if not re.fullmatch(r"[a-z]*|km/h", unit) or (times and written):
+        raise BadCell(f"Expected {expected(schema)}, not {quoted(str(raw))}.", UNKNOWN)
+    return writer.number(exact(-value if sign == "-" else value), unit)
+
+
+RETYPE = "Set the column's format to Text, and type the figures again."
+UNKNOWN = "Write `?` for a figure that is not known."
+
+
+def _value(digits: str, whole: bool, decimal_comma: bool) -> Fraction:
+    if sum(map(str.isdigit, digits)) > limits.DIGITS:
+        raise BadCell(f"A figure can have at most {limits.DIGITS} digits.")
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped and (grouped[3] or grouped[2] != (",", ".")[not decimal_comma]):
+        if whole or grouped[3] or grouped[2] in " '":
+            return Fraction(re.sub(r"\D", "", digits))
+        message = f"The `{grouped[2]}` in `{digits}` could mean a decimal point or thousands."
+        raise BadCell(message, "Write it without a mark for the thousands.")
+    if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", digits):
+        raise BadCell(f"`{digits}` is not one figure.", UNKNOWN)
+    return Fraction(digits.replace(",", "."))
+
+
+def slashed(parts: list[Raw], schema: Schema, decimal_comma: bool, usual_unit: str = "") -> str:
+    if all(part == "?" for part in parts):
+        return "?"
+    forms = [names for names in schema["x-figures"] if len(names) == len(parts)]
+    if not forms:
+        given = quoted("/".join(map(str, parts)))
+        raise BadCell(f"Expected {expected(schema)}, not {given}.", f"Like {schema['examples'][0]}")
+    schemas = [schema["properties"][name] for name in forms[0]]
+    if len(parts) == 1 and schemas[0].get("x-unit"):
+        # A lone 4 under Movement is no more 4 kph than 4 MP.
+        schemas = [{**schemas[0], "x-unit": ""}]
+    return "/".join(
+        number(part, of, decimal_comma, usual_unit if "x-unit" in of else "")
+        for part, of in zip(parts, schemas, strict=True)
+    )
+
+
+def split(raw: Raw) -> list[Raw]:
+    return [p.strip() for p in re.split(r"/(?![hH])", raw)] if isinstance(raw, str) else [raw]

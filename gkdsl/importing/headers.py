@@ -1,0 +1,104 @@
+"""Which column is which: by our field names, or by the labels printed on a card."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gkdsl.analysis.scalars import american
+from gkdsl.importing.delimited import HEADER_ROWS
+from gkdsl.importing.worksheet import Raw, Worksheet
+from gkdsl.model.diagnostic import Problems, did_you_mean
+from gkdsl.model.record import Kind, Schema
+from gkdsl.model.spreadsheet import CALCULATED, DERIVED, parts_of
+from gkdsl.model.wording import quoted
+
+_UNIT = re.compile(r"(.+?)[\s_]*[(\[]?\b(km/h|kph|mph|km|mi|kg|m|t)\b[)\]]?", re.IGNORECASE)
+
+
+class Meaning(NamedTuple):
+    """Most columns hold one field. `Movement` holds two, and `armor_light` a part of one."""
+
+    fields: tuple[str, ...]
+    part: str | None = None
+    unit: str = ""
+
+
+class Column(NamedTuple):
+    number: int
+    header: str
+    meaning: Meaning | None
+
+
+Meanings = dict[str, Meaning]
+
+
+def plain(header: object) -> str:
+    text = str(header).casefold().replace("&", "and").replace("#", "count")
+    return american(re.sub(r"[\W_]", "", text))
+
+
+def meanings(fields: dict[str, Schema], own: Iterable[str] = ()) -> Meanings:
+    found = {plain(name): Meaning((name,)) for name in (*own, *fields)}
+    shared = defaultdict(list)
+    for name, schema in fields.items():
+        labels = [name, *schema.get("x-labels", ())]
+        for label in labels:
+            found.setdefault(plain(label), Meaning((name,)))
+            found |= {plain(label + part): Meaning((name,), part) for part in parts_of(schema)}
+        for label, part in schema.get("x-part-labels", {}).items():
+            found.setdefault(plain(label), Meaning((name,), part))
+        if label := schema.get("x-shared-column"):
+            shared[label].append(name)
+    for label, names in shared.items():
+        found |= dict.fromkeys([plain(label), plain("".join(names))], Meaning(tuple(names)))
+    return found
+
+
+def of_kind(kind: Kind) -> Meanings:
+    found = meanings(kind.fields, ("id", "name", "extends", DERIVED, *CALCULATED))
+    for alias in (kind.name, f"{kind.name} name", "unit", "unit name"):
+        found.setdefault(plain(alias), Meaning(("name",)))
+    return found
+
+
+def meaning_of(header: Raw, known: Meanings) -> Meaning | None:
+    text = str(header).strip()[:100]
+    if found := known.get(plain(text)):
+        return found
+    measured = _UNIT.fullmatch(text.replace("_", " "))
+    found = known.get(plain(measured[1])) if measured else None
+    return found._replace(unit=measured[2].lower()) if found and measured else None
+
+
+def recognised(row: Sequence[Raw], known: Meanings) -> int:
+    return len({meaning_of(cell, known) for cell in row[:200] if cell != ""} - {None})
+
+
+def header_row(sheet: Worksheet, known: Meanings) -> int | None:
+    counts = [recognised(row, known) for row in sheet.rows[:HEADER_ROWS]]
+    return counts.index(max(counts)) if max(counts, default=0) >= 2 else None
+
+
+def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> list[Column]:
+    """Every column that has a header or any cell. One that is not understood is reported."""
+    body, found, seen = sheet.rows[row + 1 :], [], {}
+    filled = {n for cells in body for n, cell in enumerate(cells) if str(cell).strip()}
+    for number in sorted(filled | set(range(len(sheet.rows[row])))):
+        header = (
+            " ".join(str(sheet.rows[row][number]).split()) if number < len(sheet.rows[row]) else ""
+        )
+        meaning = meaning_of(header, known)
+        place = sheet.place(row, number, header[:60])
+        if meaning and meaning[:2] in seen:
+            message = f"This column says the same thing as {quoted(seen[meaning[:2]])}."
+            problems.error("duplicate-field", message, place, "Delete or rename one of them.")
+        elif meaning:
+            seen[meaning[:2]] = header
+        elif header or number in filled:
+            what = f"The column {quoted(header)} is not known" if header else "This has no header"
+            fields = {name for meaning in known.values() for name in meaning.fields}
+            hint = "" if problems.counts["warning"] > 100 else did_you_mean(header, fields)
+            problems.warn("unknown-column", f"{what}, so it is kept only as comments.", place, hint)
+        found.append(Column(number, header, meaning))
+    return found

@@ -1,0 +1,33 @@
+"""What the sheets that we write and the sheets that we read agree on."""
+
+import re
+
+from gkdsl.model.record import Schema
+
+# Columns that are worked out, so that an import has nothing to take from them.
+CALCULATED = ("tv_value", "tv_basis", "tv_computed", "house_design")
+# Names the cells of its row that were derived and not given.
+DERIVED = "derived"
+
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_MISREAD = re.compile(
+    rf"[=+\-@\s'#].*|true|false|[\s.,/:%$€£()+\-]*\d[\d\s.,/:%$€£()e+\-]*([ap]m?)?"
+    rf"|[\d\s./\-]*{_MONTH}[\s.,/\-]*\d[\d\s.,/\-]*|\d[\d\s./\-]*{_MONTH}",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe in front if a spreadsheet would take it for a formula, date or number."""
+    return f"'{text}" if _MISREAD.fullmatch(text[:200]) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
+
+
+def parts_of(schema: Schema) -> list[str]:
+    """The figures of a slashed field, each of which has a column. `3/6` would become a date."""
+    forms: list[list[str]] = schema.get("x-figures", [])
+    longest = max(map(len, forms), default=0)
+    return list(dict.fromkeys(part for form in forms if len(form) == longest for part in form))
