@@ -28,6 +28,9 @@ class Catalog:
     def ids(self, kind: str) -> list[str]:
         return sorted(set(self.names.ids([kind])))
 
+    def is_own(self, key: Key) -> bool:
+        return key in self.names.project
+
     def unit(self, key: Key, of: type[U]) -> U:
         if key not in self._units:
             # Parents first, so that a long line of variants needs no deep recursion.

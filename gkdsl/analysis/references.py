@@ -9,7 +9,9 @@ from gkdsl.model.record import Key, Record, Schema
 def references(record: Record) -> Iterator[Key]:
     if record.parent:
         yield record.parent.key
-    yield from _within(record.values, record.kind.schema, None)
+    fields = record.kind.fields
+    defaults = {name: schema["default"] for name, schema in fields.items() if "default" in schema}
+    yield from _within(defaults | record.values, record.kind.schema, None)
 
 
 def _within(value: Any, schema: Schema, kind: str | None) -> Iterator[Key]:

@@ -36,8 +36,9 @@ class Job:
             if self.picked and (army := self.game.fielded(unit, self.scope, self.layout.distances)):
                 sheets.append(army[0])
                 cards += army[1]
-            elif card := self.game.card(unit, self.scope, self.layout.distances):
-                cards.append((unit, card))
+            else:
+                own = self.game.cards(unit, self.scope, self.layout.distances)
+                cards += [(unit, card) for card in own]
         return sheets, cards
 
     @property
@@ -59,7 +60,9 @@ class Job:
 
     @cached_property
     def pieces(self) -> list[Piece]:
-        return self.game.pieces(self.units, self.scope)
+        """For a whole project or an army list, but not for a few picked cards."""
+        is_for_play = self.sheets if self.picked else self.cards
+        return self.game.pieces(self.units, self.scope) if is_for_play else []
 
     def nothing_for(self, output: str) -> dict[str, bytes]:
         message = f"{self.game.title} has nothing here for the format `{output}`."

@@ -74,7 +74,11 @@ class Needs:
     def lacks(self, *names: str) -> None:
         self._missing.update(dict.fromkeys(name.replace("].id", "]") for name in names))
 
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return tuple(self._missing)
+
     def settle(self, ledger: Term, basis: Basis) -> Working:
         if self._missing:
-            return Working(None, "unknown", tuple(self._missing))
+            return Working(None, "unknown", self.missing)
         return Working(ledger, basis)

@@ -30,7 +30,10 @@ class Scope(Protocol):
     def own(self) -> Sequence[Unit]:
         """The project's units, once they are all derived."""
 
-    def ids(self, kind: str) -> list[str]: ...
+    def ids(self, kind: str) -> list[str]:
+        """In order: the project's and the library's."""
+
+    def is_own(self, key: Key) -> bool: ...
 
     def record(self, key: Key) -> Record: ...
 
@@ -55,9 +58,9 @@ class Game:
     # The order of the reference sheet's sections.
     sections: Sequence[str] = ()
 
-    def card(self, unit: Unit, scope: Scope, scale: "Scale") -> "Card | None":
+    def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         """Parts such as weapons have none."""
-        return None
+        return []
 
     def blank_cards(self, scope: Scope, scale: "Scale") -> list["Card"]:
         """One of each sort, to fill in by hand."""

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 
 class Option(NamedTuple):
-    """A flag of `gkdsl odds`. With neither `choices` nor `most`, it is a switch."""
+    """A flag of `gkdsl odds`. With nothing but its help, it is a switch."""
 
     flag: str
     help: str
     choices: Sequence[str] = ()
     most: int | None = None
-    least: int = 0
-    repeats: bool = False
+    repeats: bool = False  # it takes a word that the game checks, any number of times
 
     @property
     def key(self) -> str:
@@ -27,5 +26,30 @@ class Odds(NamedTuple):
     outcomes: Sequence[str]  # the columns whose chances add up to 1
     rows: Sequence[Mapping[str, str | int | Fraction]]
     notes: Sequence[str] = ()
+    left_out: Sequence[str] = ()  # rules on the cards that the figures do not apply
     chances: Sequence[str] = ()  # other columns that are chances
     means: Sequence[str] = ()  # columns that are expected values
+
+    @staticmethod
+    def heading(column: str) -> str:
+        return column.replace("_", " ").capitalize()
+
+    def labels(self) -> list[list[str]]:
+        """Each row's keys, without those that only repeat the row above."""
+        found, above = [], [""] * len(self.keys)
+        for row in self.rows:
+            words = [str(row[key]).replace("_", " ") for key in self.keys]
+            same = [words[: n + 1] == above[: n + 1] for n in range(len(words))]
+            found.append(["" if is_same else w for w, is_same in zip(words, same, strict=True)])
+            above = words
+        return found
+
+    def footnotes(self) -> list[str]:
+        chosen = {
+            key.replace("_", " "): ", ".join(value) if isinstance(value, list) else value
+            for key, value in self.settings.items()
+            if value not in (None, []) and value is not False
+        }
+        settings = "; ".join(k if v is True else f"{k} {v}" for k, v in chosen.items())
+        left_out = f"The figures leave out: {', '.join(self.left_out)}." if self.left_out else ""
+        return list(filter(None, [settings and f"With {settings}.", *self.notes, left_out]))

@@ -1,11 +1,14 @@
 """What every game's typed records share. Their fields are the exported keys."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from gkdsl.model.cost import INTERNAL, Cost
 from gkdsl.model.ledger import Term
 from gkdsl.model.record import Record
+
+NEUTRAL = "#4a4f54"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -83,6 +86,10 @@ class Nation(Unit):
 
     color: str | None
     alliance: str | None
+
+
+def color_of(nations: Iterable[Nation]) -> str:
+    return next(filter(None, (nation.color for nation in nations)), NEUTRAL)
 
 
 def build_nation(record: Record, _scope: object) -> Nation:

@@ -40,10 +40,10 @@ class GearKrieg(Game):
         "nation": build_nation,
     }
 
-    def card(self, unit: Unit, scope: Scope, scale: "Scale") -> "Card | None":
+    def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         from gkdsl.games.gear_krieg.cards import card
 
-        return card(unit, scope, scale)
+        return list(filter(None, [card(unit, scope, scale)]))
 
     def blank_cards(self, scope: Scope, scale: "Scale") -> list["Card"]:
         from gkdsl.games.gear_krieg.cards.blank import blank_cards

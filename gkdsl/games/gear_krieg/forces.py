@@ -7,7 +7,6 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg import fielding
 from gkdsl.games.gear_krieg.fielding import Fielded, Order
 from gkdsl.games.gear_krieg.force_limits import check_limits
-from gkdsl.games.gear_krieg.nesting import Nesting
 from gkdsl.games.gear_krieg.purchases import Purchase, purchase
 from gkdsl.games.gear_krieg.quality import Quality
 from gkdsl.games.gear_krieg.service import Costed, check_service, costed_fields
@@ -15,9 +14,14 @@ from gkdsl.games.gear_krieg.tally import Tally, Totals
 from gkdsl.model.cost import INTERNAL, Cost, Needs, Working, weakest
 from gkdsl.model.game import Scope
 from gkdsl.model.ledger import Term, breakdown, figure, scaled
+from gkdsl.model.nesting import Nesting
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices
+
+
+class _Nesting(Nesting):
+    kind, field = "force", "units"
 
 
 class Roster(NamedTuple):
@@ -87,7 +91,7 @@ class _Rosters:
         for number, (given, at) in enumerate(record.lines("units")):
             order, id_ = Order(given, level, at), given["id"]
             is_force = id_ and given["kind"] == "force"
-            if not id_ or (is_force and not scope.once(Nesting).is_sound(record.id, id_)):
+            if not id_ or (is_force and not scope.once(_Nesting).is_sound(record.id, id_)):
                 tally.add_gap()
                 gap = Working(None, "unknown", (f"units[{number}].id",))
                 units.append(fielding.fielded(order, None, gap))

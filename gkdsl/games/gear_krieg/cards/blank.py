@@ -2,7 +2,6 @@
 
 from gkdsl.games.gear_krieg.cards import infantry, vehicle
 from gkdsl.games.gear_krieg.cards.figures import Distances
-from gkdsl.games.gear_krieg.cards.frame import NEUTRAL
 from gkdsl.model.card import (
     BLANK,
     Block,
@@ -18,6 +17,7 @@ from gkdsl.model.card import (
     Tracks,
 )
 from gkdsl.model.game import Scope
+from gkdsl.model.unit import NEUTRAL
 
 
 def _blanks(*labels: str) -> list[Stat]:

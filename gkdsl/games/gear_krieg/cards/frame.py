@@ -17,10 +17,8 @@ from gkdsl.games.gear_krieg.vehicles import Vehicle
 from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Scale, Stat, Tracks, or_blank
 from gkdsl.model.cost import shown
 from gkdsl.model.game import Scope
-from gkdsl.model.unit import Nation, Unit, origin_words
+from gkdsl.model.unit import Nation, Unit, color_of, origin_words
 from gkdsl.model.wording import listed
-
-NEUTRAL = "#4a4f54"
 
 
 class Setting:
@@ -58,8 +56,7 @@ class Setting:
 
 
 def color(unit: Costed, scope: Scope) -> str:
-    colors = (scope.unit(("nation", id_), Nation).color for id_ in unit.nations)
-    return next(filter(None, colors), NEUTRAL)
+    return color_of(scope.unit(("nation", id_), Nation) for id_ in unit.nations)
 
 
 def subtitle(unit: Costed, role: str | None, scope: Scope) -> str:

@@ -1,4 +1,4 @@
-"""Finds the lines at which forces contain themselves, or nest too deep."""
+"""Finds the lines at which groups, such as forces, contain themselves or nest too deep."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,21 +9,28 @@ from gkdsl.model.span import Span
 
 
 class Nesting:
+    """A game subclasses this to name the kind of group, and its field that holds others."""
+
+    kind: str
+    field: str
+
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
         self._height: dict[str, int] = {}
         self._cut: set[tuple[str, str]] = set()
 
     def is_sound(self, outer: str, inner: str) -> bool:
-        """Whether one force may be followed into another. A fault is reported once."""
+        """Whether one group may be followed into another. A fault is reported once."""
         if outer not in self._height:
             self._walk(outer)
         return (outer, inner) not in self._cut
 
     def _inner(self, id_: str) -> Iterator[tuple[Any, Span]]:
-        lines = self._scope.record(("force", id_)).lines("units")
+        lines = self._scope.record((self.kind, id_)).lines(self.field)
         return (
-            (given["id"], at) for given, at in lines if given["id"] and given["kind"] == "force"
+            (given["id"], at)
+            for given, at in lines
+            if given["id"] and given.get("kind", self.kind) == self.kind
         )
 
     def _walk(self, start: str) -> None:
@@ -36,7 +43,7 @@ class Nesting:
                     ids = list(path)
                     ring = [*ids[ids.index(inner) :], inner]
                     ring = ring if len(ring) < 10 else [*ring[:4], "…", *ring[-2:]]
-                    message = f"The force `{inner}` contains itself: {' → '.join(ring)}."
+                    message = f"The {self.kind} `{inner}` contains itself: {' → '.join(ring)}."
                     self._scope.problems.error("cycle", message, at)
                     self._cut.add((outer, inner))
                 elif inner not in self._height:
@@ -51,7 +58,7 @@ class Nesting:
         for inner, at in self._inner(outer):
             below = 0 if (outer, inner) in self._cut else self._height[inner] + 1
             if below == limits.NESTING + 1:
-                message = f"Forces can be nested at most {limits.NESTING} deep."
+                message = f"A {self.kind} can be nested at most {limits.NESTING} deep."
                 self._scope.problems.error("limit", message, at)
             if below > limits.NESTING:
                 self._cut.add((outer, inner))

@@ -1,0 +1,13 @@
+title: Close combat
+section: Fire
+source: Blood, Sweat, and Tears
+columns:
+  rule: {type: text, on_sheet: no}
+  base: {type: text}
+  markers: {type: integer}
+rows:
+  - [crew, A weapon crew, 2]
+  - [suppressed, Any suppressed base, 1]
+  - [killed, Fewer with a kill marker, 1]
+notes:
+  - Other bases place their weapon's figure. A leader counts as an SMG.

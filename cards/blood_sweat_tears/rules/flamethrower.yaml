@@ -1,0 +1,15 @@
+title: Flame-thrower
+section: Support weapons
+source: Blood, Sweat, and Tears
+columns:
+  rule: {type: text, on_sheet: no}
+  figure: {type: text}
+  value: {type: integer}
+  unit: {type: text}
+rows:
+  - [width, Width of the template, 3, cm]
+  - [length, Length of the template, 9, cm]
+  - [under, On every base that it touches, 4, fire markers]
+  - [move, "Move, if it fires", 6, cm]
+  - [extra_dice, Extra dice for markers on itself, 1, d6]
+  - [kills, Kills that remove it, 1, kill markers]

@@ -1,0 +1,14 @@
+title: Mortar deviation
+section: Support weapons
+source: Blood, Sweat, and Tears
+columns:
+  d6: {type: integer, label: d6}
+  direction: {type: text}
+band: {from: d6, to: d6, die: 6}
+rows:
+  - [1, Long Left]
+  - [2, Long]
+  - [3, Long Right]
+  - [4, Short Left]
+  - [5, Short]
+  - [6, Short Right]

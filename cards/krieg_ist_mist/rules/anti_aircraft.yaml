@@ -1,0 +1,15 @@
+title: Anti-aircraft fire
+section: Fire
+source: Krieg Ist Mist
+columns:
+  d20_min: {type: integer}
+  d20_max: {type: integer, label: d20}
+  result: {type: text}
+  effect: {type: text}
+band: {from: d20_min, to: d20_max, die: 20}
+rows:
+  - [1, 15, No effect, The mission goes ahead]
+  - [16, 18, Driven off, "It stays away until its next mission, or the next day"]
+  - [19, 20, Destroyed, The squadron is lost]
+notes:
+  - A unit rolls two dice, and a lone stand one. The rules do not say how two combine.

@@ -1,0 +1,30 @@
+title: d20 to hit armor
+section: Fire
+source: Krieg Ist Mist
+columns:
+  gun_group: {type: integer, label: Gun group}
+  band: {type: text}
+  a: {type: integer}
+  b: {type: integer}
+  c: {type: integer}
+  d: {type: integer}
+  e: {type: integer}
+rows:
+  - [1, short, 12, 10, 8, 6, 3]
+  - [1, medium, 16, 14, 12, 10, 8]
+  - [1, long, 19, 17, 15, 13, 11]
+  - [2, short, 15, 13, 11, 9, 5]
+  - [2, medium, 19, 16, 14, 12, 10]
+  - [2, long, ~, 19, 17, 15, 13]
+  - [3, short, 17, 15, 13, 11, 6]
+  - [3, medium, 19, 17, 16, 14, 12]
+  - [3, long, ~, ~, 19, 17, 15]
+  - [4, short, 19, 17, 14, 11, 7]
+  - [4, medium, ~, ~, 19, 17, 15]
+  - [4, long, ~, ~, ~, 19, 17]
+  - [5, short, 19, 17, 15, 11, 7]
+  - [5, medium, ~, ~, ~, ~, ~]
+  - [5, long, ~, ~, ~, ~, ~]
+notes:
+  - A dash cannot hit. Group 5 reaches only 100 mm.
+  - "Our reading: a gun's +1 lowers the score by 1, and an armor +1 raises it."

@@ -1,0 +1,23 @@
+title: Movement
+section: Movement
+source: Krieg Ist Mist
+columns:
+  troop_type: {type: text}
+  road_mm: {type: integer, label: Road}
+  open_mm: {type: integer, label: Open}
+  bad_going_mm: {type: integer, label: Bad going}
+  firing_mm: {type: integer, label: Less if firing}
+rows:
+  - [infantry, 200, 150, 100, 50]
+  - [slow_tank, 250, 150, 100, 0]
+  - [medium_tank, 350, 250, 100, 0]
+  - [spg, 350, 250, 100, 0]
+  - [armored_infantry, 350, 250, 100, 0]
+  - [fast_tank, 400, 300, 100, 0]
+  - [towed_artillery, 400, 300, 100, 0]
+  - [armored_car, 400, 300, 100, 0]
+  - [hq, 400, 300, 100, 0]
+  - [jeep, 500, 400, 100, 0]
+  - [truck, 500, 400, 100, 0]
+notes:
+  - In mm. A stand must use at least half its move if it can. Recon stands move as a Jeep.

@@ -1,0 +1,11 @@
+title: Range bands
+section: Fire
+source: Krieg Ist Mist
+columns:
+  band: {type: text}
+  max_mm: {type: number, label: Up to (mm)}
+band: {to: max_mm}
+rows:
+  - [short, 150]
+  - [medium, 300]
+  - [long, 450]

@@ -1,0 +1,46 @@
+"""Blood, Sweat, and Tears: platoons whose units act as their playing cards are drawn."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from gkdsl.games.blood_sweat_tears import cards, odds, units
+from gkdsl.model.card import Card, Piece, Scale, Sheet
+from gkdsl.model.game import Builder, Game, Scope
+from gkdsl.model.odds import Odds, Option
+from gkdsl.model.unit import Unit, build_nation
+
+
+class BloodSweatTears(Game):
+    id = "blood_sweat_tears"
+    title = "Blood, Sweat, and Tears"
+    credit = "Unofficial fan material for Blood, Sweat, and Tears."
+    sections = ("Fire", "Movement and command", "Support weapons")
+    builders: ClassVar[Mapping[str, Builder]] = {
+        "platoon": units.build_platoon,
+        "section": units.build_section,
+        "base": units.build_base,
+        "weapon": units.build_weapon,
+        "nation": build_nation,
+    }
+
+    def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:
+        return cards.cards(unit, scope)
+
+    def fielded(
+        self, unit: Unit, scope: Scope, scale: Scale
+    ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
+        if not isinstance(unit, units.Platoon):
+            return None
+        return cards.roster(unit, scope), [(unit, card) for card in cards.cards(unit, scope)]
+
+    def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
+        return [*cards.activation_deck(units), *cards.markers()]
+
+    def odds_options(self) -> Sequence[Option]:
+        return odds.OPTIONS
+
+    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
+        return odds.odds(attacker, target, options, scope)
+
+
+GAME = BloodSweatTears()

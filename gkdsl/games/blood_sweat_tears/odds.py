@@ -1,0 +1,103 @@
+"""The chances of Pin, Suppress and Kill from the fire markers that a base places."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.game import Scope
+from gkdsl.model.odds import Odds, Option
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import a
+
+OPTIONS = (
+    Option("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
+    Option("cover", "the target is in cover"),
+)
+_OUTCOMES = ("no_effect", "pin", "suppress", "kill")
+_NO_HITS = (0, 0, 0)
+
+Hits = tuple[int, int, int]  # pins, suppressions and kills
+
+
+def odds(attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
+    bases, _ = _bases(attacker, scope), _bases(target, scope)
+    actions = [row for row in scope.rules.table("to_hit").rows if row["is_action"]]
+    rows: list[dict[str, str | int | Fraction]] = []
+    notes = ["The figures are for one base firing at one base. Two kills remove it."]
+    for base in bases:
+        volleys = dict(_volleys(base, options["markers"], scope))
+        if None in volleys.values():
+            notes.append(f"{base.name} has figures that are `?`. Supply them, or use `--markers`.")
+        for fire, placed in volleys.items():
+            close = fire == "close combat"
+            if placed is None:
+                continue
+            if options["cover"] and not close and placed:
+                lost = max(row["markers_discarded"] or 0 for row in scope.rules.table("cover").rows)
+                placed = max(1, placed - lost)
+            for action in (row for row in actions if (row["rule"] == "close_combat") == close):
+                needed = scope.rules.table("to_hit").cell("d6_needed", rule=action["rule"])
+                shot = {"base": base.id, "name": base.name, "fire": f"{fire} ({placed})"}
+                chances = _chances(placed, needed, close, scope)
+                rows.append({**shot, "markers": placed, "action": action["rule"], **chances})
+    if not rows:
+        raise Refusal("no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1])
+    title, keys = f"{attacker.name} against {target.name}", ("name", "fire", "action")
+    return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))
+
+
+def _bases(unit: Unit, scope: Scope) -> list[Base]:
+    if isinstance(unit, Base):
+        return [unit]
+    if isinstance(unit, Section):
+        return [scope.unit(("base", i), Base) for i in dict.fromkeys(b.id for b in unit.bases) if i]
+    if isinstance(unit, Platoon):
+        keys = [("base", unit.leader), *(("section", member.id) for member in unit.sections)]
+        members = (scope.unit((kind, id_), Unit) for kind, id_ in keys if id_)
+        return list(dict.fromkeys(base for member in members for base in _bases(member, scope)))
+    message = f"`{unit.id}` is {a(unit.kind)}, and odds are between bases, sections or platoons."
+    raise Refusal("no-odds", message)
+
+
+def _volleys(base: Base, given: int | None, scope: Scope) -> Iterator[tuple[str, int | None]]:
+    weapon = scope.unit(("weapon", base.weapon), Weapon) if base.weapon else None
+    if given is not None or weapon is None:
+        yield "shooting", given
+    elif weapon.template:
+        for row in scope.rules.table(weapon.template).rows:
+            if row["unit"] == "fire markers" and row["rule"] in ("under", "near"):
+                yield f"{row['rule']} the template", row["value"]
+    else:
+        for mode, fire in (("stationary", weapon.stationary), ("moving", weapon.moving)):
+            if fire or mode in weapon.unknown:
+                yield f"{mode}, short", fire.short if fire else None
+                yield f"{mode}, long", fire.long if fire else None
+    yield "close combat", base.close_combat
+
+
+def _chances(markers: int, needed: int, close: bool, scope: Scope) -> dict[str, Fraction]:
+    import icepool
+
+    def add(pins: int, suppressions: int, kills: int, result: str) -> Hits:
+        pins, suppressions = pins + (result == "pin"), suppressions + (result == "suppress")
+        kills += result == "kill"
+        if close:
+            # Here two pins make a suppression, and two of those a kill.
+            suppressions, pins = suppressions + pins // 2, pins % 2
+            kills, suppressions = kills + suppressions // 2, suppressions % 2
+        return min(pins, 1), min(suppressions, 1), min(kills, 2)
+
+    table = scope.rules.table("hit_resolution")
+    second = icepool.Die([str(table.cell("result", face)).lower() for face in range(1, 7)])
+    marker = icepool.d6.map(lambda face: second if face >= needed else "miss")
+    hits = icepool.Die([_NO_HITS])
+    for _ in range(markers):
+        hits = icepool.map(lambda so_far, result: add(*so_far, result), hits, marker, star=False)
+    chances = dict.fromkeys((*_OUTCOMES, "removed"), Fraction())
+    for outcome in hits.outcomes():
+        worst = max((place for place, count in enumerate(outcome, 1) if count), default=0)
+        chances[_OUTCOMES[worst]] += hits.probability(outcome)
+        chances["removed"] += hits.probability(outcome) * (outcome[2] == 2)
+    return chances

@@ -1,0 +1,1 @@
+"""Exact chances of each outcome of an attack."""

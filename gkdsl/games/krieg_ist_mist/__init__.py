@@ -1,0 +1,45 @@
+"""Krieg Ist Mist: stands that stand for battalions, moved by order cards."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar
+
+from gkdsl.games.krieg_ist_mist import cards, formations, odds, stands
+from gkdsl.model.card import Card, Piece, Scale, Sheet
+from gkdsl.model.game import Builder, Game, Scope
+from gkdsl.model.odds import Odds, Option
+from gkdsl.model.unit import Unit, build_nation
+
+
+class KriegIstMist(Game):
+    id = "krieg_ist_mist"
+    title = "Krieg Ist Mist"
+    credit = "Unofficial fan material for Krieg Ist Mist."
+    sections = ("Movement", "Fire")
+    builders: ClassVar[Mapping[str, Builder]] = {
+        "stand": stands.build_stand,
+        "formation": formations.build_formation,
+        "gun": stands.build_gun,
+        "nation": build_nation,
+    }
+
+    def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:
+        if isinstance(unit, formations.Formation):
+            return [cards.formation_card(unit, scope)]
+        return [cards.stand_card(unit, scope)] if isinstance(unit, stands.Stand) else []
+
+    def fielded(
+        self, unit: Unit, scope: Scope, scale: Scale
+    ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
+        return cards.fielded(unit, scope) if isinstance(unit, formations.Formation) else None
+
+    def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
+        return cards.order_cards(scope)
+
+    def odds_options(self) -> Sequence[Option]:
+        return odds.OPTIONS
+
+    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
+        return odds.odds(attacker, target, options["modifier"] or [], scope)
+
+
+GAME = KriegIstMist()

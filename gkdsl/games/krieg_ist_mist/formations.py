@@ -1,0 +1,90 @@
+"""Formations, with their stands and order cards rolled up."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from gkdsl.model.game import Scope
+from gkdsl.model.national import National, national_fields
+from gkdsl.model.nesting import Nesting
+from gkdsl.model.record import Record
+
+
+class _Nesting(Nesting):
+    kind, field = "formation", "formations"
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    id: str | None
+    name: str | None
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Morale:
+    """Two numbers of the author's own. The rules have no formula for them."""
+
+    first: int | None
+    second: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """With every formation inside it. `by_stand` counts by id."""
+
+    stands: int | None
+    cards: int | None
+    by_stand: Mapping[str, int]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Formation(National):
+    stands: tuple[Line, ...]
+    formations: tuple[Line, ...]
+    cards: int | None
+    morale: Morale | None
+    totals: Totals
+
+
+def build_formation(record: Record, scope: Scope) -> Formation:
+    stands, inner = (
+        _lines(record, "stands", "stand", scope),
+        _lines(record, "formations", "formation", scope),
+    )
+    by_stand: Counter[str] = Counter()
+    counts: list[int | None] = []
+    cards: list[int | None] = [record["cards"]]
+    for line in stands:
+        by_stand.update({line.id: line.count} if line.id else {})
+        counts.append(line.count if line.id else None)
+    for line in inner:
+        totals = Totals(None, None, {})
+        if line.id and scope.once(_Nesting).is_sound(record.id, line.id):
+            totals = scope.unit(("formation", line.id), Formation).totals
+        by_stand.update({id_: line.count * n for id_, n in totals.by_stand.items()})
+        counts.append(totals.stands and line.count * totals.stands)
+        cards.append(totals.cards and line.count * totals.cards)
+    return Formation(
+        **national_fields(record),
+        stands=stands,
+        formations=inner,
+        cards=record["cards"],
+        morale=record["morale"] and Morale(**record["morale"]),
+        totals=Totals(_sum(counts), _sum(cards), dict(sorted(by_stand.items()))),
+    )
+
+
+def _lines(record: Record, field: str, kind: str, scope: Scope) -> tuple[Line, ...]:
+    return tuple(
+        Line(
+            given["id"],
+            given["id"] and scope.record((kind, given["id"])).name,
+            given.get("count", 1),
+        )
+        for given in record[field] or ()
+    )
+
+
+def _sum(figures: list[int | None]) -> int | None:
+    return None if None in figures else sum(filter(None, figures))

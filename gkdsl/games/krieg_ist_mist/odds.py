@@ -1,0 +1,95 @@
+"""The chance that one stand hits another. docs/other-games.md says how the modifiers are read."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, Stand, chart_score
+from gkdsl.model.diagnostic import Refusal, did_you_mean
+from gkdsl.model.game import Scope
+from gkdsl.model.odds import Odds, Option
+from gkdsl.model.table import Row
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import a, choices, listed
+
+OPTIONS = (Option("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),)
+_D10 = 10
+_FIGURES = (
+    "troop_type",
+    "armor_class",
+    "armor_modifier",
+    "gun",
+    "gun_group",
+    "gun_modifier",
+    "target",
+)
+
+
+def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> Odds:
+    for unit in (attacker, target):
+        if not isinstance(unit, Stand):
+            raise Refusal("no-odds", f"`{unit.id}` is {a(unit.kind)}, and odds are between stands.")
+        if lost := [path for path in unit.unknown if path in _FIGURES]:
+            raise Refusal(
+                "no-odds", f"The odds need {listed(lost)} of {unit.id}.", unit.record.span
+            )
+    assert isinstance(attacker, Stand) and isinstance(target, Stand)
+    on_foot = attacker.troop_type in ON_FOOT
+    armor_class = target.armor_class or (CLASSES[-1] if target.target == "soft_skin" else None)
+    by_chart = target.target == "armor" or (
+        target.target in ("soft_skin", "open_spg") and not on_foot
+    )
+    automatic = ["armored_infantry"] if target.target == "armored_infantry" and not on_foot else []
+    rows = _modifiers([*chosen, *automatic], armor_class if by_chart else None, scope)
+    easier, dice = _net(rows, scope), max((row["dice"] or 1 for row in rows), default=1)
+    shots: list[tuple[str, int, int, int | None]] = []
+    if by_chart and armor_class and attacker.gun_group:
+        harder = (target.armor_modifier or 0) - (attacker.gun_modifier or 0)
+        for band in attacker.to_hit:
+            score = chart_score(attacker.gun_group, armor_class, band.band, scope)
+            shots.append((band.band, band.mm, D20, score and score + harder - easier))
+    elif attacker.ranges and attacker.ranges.direct and target.d10_to_hit:
+        shots.append(("direct", attacker.ranges.direct, _D10, target.d10_to_hit - easier))
+    if not shots:
+        raise Refusal("no-odds", f"{attacker.name} has no weapon that can hurt {target.name}.")
+    return Odds(
+        title=f"{attacker.name} against {target.name}",
+        settings={"modifier": [row["rule"] for row in rows]},
+        keys=("range", "reach", "roll"),
+        outcomes=("miss", "hit"),
+        rows=[_row(*shot, dice) for shot in shots],
+        notes=[f"Hits to destroy {target.name}: {target.hits_to_destroy}."],
+    )
+
+
+def _modifiers(chosen: Sequence[str], armor_class: str | None, scope: Scope) -> list[Row]:
+    known = {row["rule"]: row for row in scope.rules.table("modifiers").rows if row["for_fire"]}
+    for name in chosen:
+        if name not in known:
+            hint = did_you_mean(name, known, f"They are {choices(known, 'and')}.")
+            raise Refusal("bad-option", f"There is no modifier `{name}`.", hint=hint)
+    if "flank" in chosen and armor_class in (None, CLASSES[-1]):
+        raise Refusal("bad-option", "Only an armored vehicle has a flank or a rear.")
+    return [known[name] for name in dict.fromkeys(chosen)]
+
+
+def _net(rows: Sequence[Row], scope: Scope) -> int:
+    """How much easier the shot is. The chart's own modifiers are capped, taken together."""
+    charted = other = 0
+    for row in rows:
+        change = (row["value"] or 0) * (1 if row["applies_to"] == "roll" else -1)
+        charted, other = (charted + change, other) if row["in_chart"] else (charted, other + change)
+    cap = int(scope.rules.coefficients("modifiers")["cap"].value)
+    return max(-cap, min(cap, charted)) + other
+
+
+def _row(
+    band: str, mm: int, sides: int, needed: int | None, dice: int
+) -> dict[str, str | int | Fraction]:
+    failing = sides if needed is None else max(0, min(sides, needed - 1))
+    miss = Fraction(failing, sides) ** dice
+    roll = (
+        "cannot hit"
+        if failing == sides
+        else f"{failing + 1}+ on {dice if dice > 1 else ''}d{sides}"
+    )
+    return {"range": band, "reach": f"to {mm} mm", "roll": roll, "miss": miss, "hit": 1 - miss}
