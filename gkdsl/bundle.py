@@ -1,4 +1,4 @@
-"""Where the bundled library and schemas are: inside a wheel, or beside the package in a checkout."""
+"""Where the library and the schemas are: inside a wheel, or beside the package in a checkout."""
 
 from pathlib import Path
 

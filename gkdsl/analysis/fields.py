@@ -53,7 +53,7 @@ def _field_name(record: Record, entry: Entry, meant: set[str]) -> str:
     fields, verb = record.kind.fields, entry.verb
     name, at = entry.field.text, entry.field.span
     if verb and verb.text not in edits.VERBS:
-        if name in fields and closest(verb.text, edits.VERBS, 0.5) or verb.text == "delete":
+        if (name in fields and closest(verb.text, edits.VERBS, 0.5)) or verb.text == "delete":
             meant.update({name} & fields.keys())
             hint = did_you_mean(verb.text, edits.VERBS, f"Use {choices(edits.VERBS)}.")
             raise Refusal("bad-edit", f"{quoted(verb.span.text)} is not an edit.", verb.span, hint)
@@ -126,7 +126,7 @@ def _leave_unknown(record: Record, name: str) -> None:
 def _check_required(record: Record, reader: ValueReader, complete: bool) -> None:
     missing = list(reader.validator.missing(record.values, record.kind.schema))
     if missing and complete:
-        names = listed(choices(options) for options in missing)
+        names = listed("either " * (len(options) > 1) + choices(options) for options in missing)
         first = missing[0][0]
         hint = f"{example(record.kind.fields[first], first)}. Write `?` for what is not known yet."
         message = f"The {record.kind.name} `{record.id}` needs {names}."

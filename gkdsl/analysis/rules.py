@@ -56,9 +56,10 @@ class ProjectRules:
         elif name in self._own:
             hint = f"The other is {self._own[name].place}."
             problems.error("duplicate-id", f"There are two tables called `{name}`.", place, hint)
-        elif table := tables.checked(name, document, problems, place):
-            if not bundled or _stands_in(table, _bundled_table(self._game, name), problems):
-                self._own[name] = table
+        elif (table := tables.checked(name, document, problems, place)) and (
+            not bundled or _stands_in(table, _bundled_table(self._game, name), problems)
+        ):
+            self._own[name] = table
 
     def table(self, name: str) -> Table:
         """The table in force: the project's, else the chosen alternative, else the usual one."""

@@ -79,7 +79,7 @@ def _number(value: Value, schema: Schema, label: str) -> Exact | None:
         return None
     unit = schema.get("x-unit", "")
     if value.unit == unit or (unit == "x" and not value.unit):
-        return abs(value.value) if schema.get("x-magnitude") else value.value
+        return max(value.value, -value.value) if schema.get("x-magnitude") else value.value
     if unit not in _UNITS:
         return None
     measure, size = _UNITS[unit]

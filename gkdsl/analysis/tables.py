@@ -33,6 +33,7 @@ def read(name: str, data: Any, place: str = "") -> Table:
         tuple(data.get("notes", ())),
         other and (other["name"], other["replaces"]),
         _flag(data, "on_sheet"),
+        data.get("order", 1000),
         place,
     )
 

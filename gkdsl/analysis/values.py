@@ -75,7 +75,7 @@ class ValueReader:
     def _reference(
         self, value: Value, schema: Schema, label: str, only: str | None = None
     ) -> tuple[str, str | None]:
-        kinds = [only] if only in schema["x-ref"] else schema["x-ref"]
+        kinds: list[str] = [only] if only and only in schema["x-ref"] else schema["x-ref"]
         if isinstance(value, Unknown):
             return "", None
         if isinstance(value, Text):
@@ -227,7 +227,9 @@ class ValueReader:
         by_name = {other.name.text for other in item.arguments if other.name}
         if free := [name for name in in_order if name not in given and name not in by_name]:
             return free[0]
-        if meant := _wants_a_name(value, properties, offered):
+        if meant := _wants_a_name(
+            value, properties, [name for name in offered if name not in given]
+        ):
             hint = f"Did you mean `{meant}: {value.span.text}`?"
         if rest := schema["x-item"].get("rest"):
             kinds = properties[rest]["items"]["properties"]["id"]["x-ref"]
@@ -236,7 +238,8 @@ class ValueReader:
         flags = [name for name in offered if allows(properties.get(name, {}), "boolean")]
         if not meant and (guess := closest(name, flags)):
             hint = f"Did you mean `{guess}`?"
-        message = f"{owner} cannot take {quoted(value.span.text)} here."
+        what = "a rating" if value.span == item.head.span else f"{quoted(value.span.text)} here"
+        message = f"{owner} cannot take {what}."
         raise Refusal("bad-argument", message, value.span, hint)
 
 
@@ -248,9 +251,13 @@ def _wants_a_name(value: Value, properties: Schema, offered: list[str]) -> str |
             words = [*schema.get("enum", ()), *schema.get("x-spellings", ())]
             if value.text in (word.lower() for word in words if word):
                 return name
-        elif isinstance(value, Number) and "maximum" in schema and not value.unit:
-            if schema["minimum"] <= value.value <= schema["maximum"]:
-                return name
+        is_plain = isinstance(value, Number) and not value.unit and "maximum" in schema
+        if (
+            isinstance(value, Number)
+            and is_plain
+            and schema["minimum"] <= value.value <= schema["maximum"]
+        ):
+            return name
     return None
 
 

@@ -39,7 +39,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     units = [unit for catalog in project.reviewed for unit in catalog.under_review()]
     result = audit(units, arguments.tolerance, problems)
     if arguments.json:
-        return console.answer(result.data(), problems)
+        console.answer(result.data(), problems)
+        return
     # The summary is the last thing on the screen.
     console.show(problems)
     for status, title in _SECTIONS.items():
@@ -51,7 +52,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         rows = ([f.unit.id, f"TV {f.cost}", ", ".join(f.cost.missing)] for f in lacking)
         console.table(rows, indent="  ")
         console.say("")
-    return console.say(*_summary(result))
+    console.say(*_summary(result))
 
 
 def _section(title: str, findings: list[Finding]) -> None:

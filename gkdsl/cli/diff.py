@@ -48,12 +48,13 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     found = list(differences(old, new))
     if arguments.json:
         result = {status: [d.data() for d in found if d.status == status] for status in _SIGNS}
-        return console.answer(result, problems)
+        console.answer(result, problems)
+        return
     for difference in found:
         _print(difference)
     counts = Counter(difference.status for difference in found)
     summary = ", ".join(f"{counts[status]} {status}" for status in _SIGNS)
-    return console.say(*(["", f"{summary}."] if found else ["No differences."]))
+    console.say(*(["", f"{summary}."] if found else ["No differences."]))
 
 
 def _under_review(sides: list[Project | Exports]) -> dict[str, set[str]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gkdsl import files, output
 from gkdsl.cli import console
-from gkdsl.model.diagnostic import Problems
+from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.reports.diagnostics import printable
 
 _STARTER = Path(__file__).with_name("starter")
@@ -19,11 +19,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the folder to make it in")
 
 
-def run(arguments: argparse.Namespace, problems: Problems) -> None:
+def run(arguments: argparse.Namespace, _problems: Problems) -> None:
     folder: Path = arguments.folder
     if taken := [folder / name for name in _FILES if os.path.lexists(folder / name)]:
         message = "There is a project here already, so nothing is written."
-        return problems.error("file-exists", message, str(taken[0]), "Choose another folder.")
+        raise Refusal("file-exists", message, str(taken[0]), "Choose another folder.")
     name = printable(files.real(folder).name)[:100].strip() or "My project"
     made = {
         file: (_STARTER / file)
@@ -34,4 +34,4 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     }
     console.say(*(f"Wrote {path}" for path in output.write(made, folder)))
     where = shlex.quote(str(folder))
-    return console.say("", f"Next: gkdsl build {where}", f"Or:   gkdsl preview {where}")
+    console.say("", f"Next: gkdsl build {where}", f"Or:   gkdsl preview {where}")

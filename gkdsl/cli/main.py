@@ -76,7 +76,7 @@ def _without_a_command(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         "gkdsl",
         usage="gkdsl COMMAND [options]",
-        description=f"A datacard and rules-data compiler for WW2 wargames.\n\ncommands:\n{commands}",
+        description=f"Compiles datacards and rules data for WW2 wargames.\n\ncommands:\n{commands}",
         epilog="Start with `gkdsl init my_project`. `gkdsl COMMAND --help` says more.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,

@@ -7,7 +7,8 @@ from gkdsl.emit.job import Job
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    job = replace(job, layout=job.layout._replace(duplex="none"))
+    # A name cannot be written on a dark heading.
+    job = replace(job, layout=job.layout._replace(duplex="none", theme="ink"))
     blanks = job.game.blank_cards(job.scope, job.layout.distances)
     if not blanks:
         return job.nothing_for("blank")

@@ -14,7 +14,7 @@ from gkdsl.model.card import Card, Piece
 # Body sizes in points, tried in turn. Nothing on a card is set smaller than the last.
 _SIZES = (16.0, 13.5, 11.5, 10.2, 9.2, 8.2, 7.4, 6.7, 6.0)
 # The first size for the usual card, by a rough count of its lines.
-_FIRST_SIZES = ((8, 11.5), (17, 9.2), (22, 8.2), (float("inf"), 7.4))
+_FIRST_SIZES = ((13, 11.5), (17, 9.2), (22, 8.2), (float("inf"), 7.4))
 _HEADING = 8.3
 _USUAL_CARD = (127.0, 76.2)
 # Typst's memory grows with the document, so a large deck is set a part at a time.

@@ -55,7 +55,7 @@ def sides(fronts: Sequence[T], backs: Sequence[T]) -> list[tuple[T, T | None]]:
     """One unit's pages as pieces of card. Backs that outnumber the fronts take both sides."""
     spare = backs[len(fronts) :]
     pairs = [*zip(fronts, [*backs, *[None] * len(fronts)], strict=False)]
-    return pairs + [*zip(spare[::2], [*spare[1::2], None], strict=False)]
+    return [*pairs, *zip(spare[::2], [*spare[1::2], None], strict=False)]
 
 
 def pages(

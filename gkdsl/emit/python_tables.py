@@ -35,7 +35,7 @@ def emit(job: Job) -> dict[str, bytes]:
         }
         for kind, shape in shapes.of_kinds(job.game).items()
     ]
-    taken = {shape["name"] for shape in classes}
+    taken = {shape.__name__ for shape in shapes.every_shape(job.game)}
     tables = [_table(t, data["tables"][t.id], taken) for t in job.scope.rules.tables()]
     text = template("tables.py").render(
         game=job.game, data=data, classes=classes, kinds=kinds, tables=tables, repr=repr

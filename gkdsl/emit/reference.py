@@ -1,5 +1,8 @@
 """`<game>-reference.pdf`: the game's tables as a quick reference sheet."""
 
+import re
+from itertools import pairwise
+
 from gkdsl.emit import pdf
 from gkdsl.emit.fonts import check_glyphs
 from gkdsl.emit.job import Job
@@ -11,6 +14,7 @@ from gkdsl.model.wording import titled
 _COLOR = "#39434d"
 # A column with longer text than this wraps.
 _SHORT_TEXT = 14
+_ID = re.compile(r"[a-z_]+")
 
 
 def emit(job: Job) -> dict[str, bytes]:
@@ -18,11 +22,12 @@ def emit(job: Job) -> dict[str, bytes]:
     usual = [table for table in rules.tables() if table.on_sheet and not table.alternative]
     order = [*job.game.sections, *sorted({table.section for table in usual})]
     blocks: list[Block] = []
-    sources = {}
+    sources: set[str] = set()
     for section in dict.fromkeys(order):
         tables = [rules.table(table.id) for table in usual if table.section == section]
+        tables.sort(key=lambda table: table.order)
         blocks += [Section(section), *map(_grid, tables)] if tables else []
-        sources |= dict.fromkeys(table.source for table in tables)
+        sources.update(name for table in tables for name in table.source.split("; "))
     title = f"{job.game.title}: quick reference"
     sheet = Sheet(title, f"From: {'; '.join(sorted(sources))}", _COLOR, blocks, columns=2)
     check_glyphs([(sheet, "")], job.layout.fonts, job.scope.problems)
@@ -37,12 +42,15 @@ def _grid(table: Table) -> Grid:
     rows = [[_cell(row, column, table) for column in columns] for row in table.rows]
     for place, column in enumerate(columns):
         if band and column.name in band.per:
-            for above, row in reversed(list(zip(rows, rows[1:], strict=False))):
+            for above, row in reversed(list(pairwise(rows))):
                 row[place] = "" if row[place] == above[place] else row[place]
     headings = []
     for place, column in enumerate(columns):
         longest = max(len(row[place]) for row in rows)
-        wide = min(longest, 50) if column.type == "text" and longest > _SHORT_TEXT else 0
+        wide = column.type == "text" and longest > _SHORT_TEXT
+        if all(_ID.fullmatch(row[place]) for row in rows) and column.type == "text":
+            for row in rows:
+                row[place] = titled(row[place])
         strong = column.type == "modifier" or bool(band and column.name == band.high)
         headings.append(Heading(column.label, wide, strong, left=column.type == "text"))
     return Grid(headings, rows, table.title, table.notes)
@@ -62,5 +70,5 @@ def _cell(row: Row, column: Column, table: Table) -> str:
     if column.type == "flag":
         return "yes" if value else "–"
     if column.type == "text":
-        return titled(value) if value.isidentifier() and value.islower() else str(value)
+        return str(value)
     return (signed(value) if column.type == "modifier" else decimal(value, 4)).replace("-", "−")

@@ -5,8 +5,9 @@ from datetime import date
 
 from gkdsl.importing.worksheet import Raw
 
-_MONTHS = ("jan", "feb|fév", "mar|mär|mrz", "apr|avr", "may|mai", "jun|juin", "jul|juil")
-_MONTHS += ("aug|aoû", "sep", "oct|okt", "nov", "dec|dez|déc")
+_MONTHS = (
+    "jan,feb|fév,mar|mär|mrz,apr|avr,may|mai,jun|juin,jul|juil,aug|aoû,sep,oct|okt,nov,d[eé][cz]"
+)
 _THREE = re.compile(r"(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})([ T]0?0:00(:00)?)?")
 _NAMED = re.compile(
     r"(?:(\d{1,2})[-. ]*)?([^\W\d]{3,9})\.?(?:[-., ]*(\d{1,2}))?(?:[-, ]+(\d{2,4}))?"
@@ -27,7 +28,9 @@ def as_date(raw: Raw, lengths: set[int]) -> Date | None:
         is_figures = found[2] != "." and 3 in lengths and len(found[4]) < 4
         return None if is_figures or min(first, second) > 12 else (first, second, third)
     found = _NAMED.fullmatch(text)
-    months = [n for n, names in enumerate(_MONTHS, 1) if found and re.match(names, found[2])]
+    months = [
+        n for n, names in enumerate(_MONTHS.split(","), 1) if found and re.match(names, found[2])
+    ]
     if not found or not months or not (found[1] or found[3]):
         return None
     year = found[4] or (found[1] and found[3])

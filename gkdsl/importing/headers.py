@@ -82,7 +82,8 @@ def header_row(sheet: Worksheet, known: Meanings) -> int | None:
 
 def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> list[Column]:
     """Every column that has a header or any cell. One that is not understood is reported."""
-    body, found, seen = sheet.rows[row + 1 :], [], {}
+    body, found = sheet.rows[row + 1 :], []
+    seen: dict[object, str] = {}
     filled = {n for cells in body for n, cell in enumerate(cells) if str(cell).strip()}
     for number in sorted(filled | set(range(len(sheet.rows[row])))):
         header = (

@@ -35,7 +35,7 @@ class Facts(NamedTuple):
 
 class Heading(NamedTuple):
     label: str
-    wide: int = 0  # a text column's share of the spare width; 0 fits a column to its figures
+    wide: bool = False  # it has words that may wrap; other columns fit their cells
     strong: bool = False
     left: bool = False  # for a narrow column of words
 

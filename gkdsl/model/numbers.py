@@ -32,4 +32,4 @@ def signed(value: Exact) -> str:
 
 def plain(value: Exact) -> int | float:
     """The value for JSON. Past 2**53 a float holds no fraction, and in the end overflows."""
-    return int(value) if value == int(value) or abs(value) > 2**53 else float(value)
+    return int(value) if value == int(value) or not -(2**53) < value < 2**53 else float(value)

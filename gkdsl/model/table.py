@@ -37,6 +37,7 @@ class Table(NamedTuple):
     notes: tuple[str, ...] = ()
     alternative: tuple[str, str] | None = None  # the rule set's name, and the table it replaces
     on_sheet: bool = True
+    order: int = 1000  # within its section of the sheet
     place: str = ""  # the project's file, for a table that is not the bundled one
 
     def lookup(self, value: Exact, **per: object) -> Row | None:

@@ -28,4 +28,6 @@ def quoted(text: str) -> str:
 
 
 def titled(word: str) -> str:
-    return word.replace("_", " ").title()
+    """`open_spg` as `Open SPG`: a word with no vowel is an abbreviation."""
+    parts = word.split("_")
+    return " ".join(p.title() if set(p) & set("aeiouy") else p.upper() for p in parts).strip()

@@ -56,7 +56,7 @@ class Audit(NamedTuple):
         return (sum(errors, Fraction()) / len(errors), max(errors)) if errors else None
 
     def data(self) -> dict[str, Any]:
-        errors = [plain(round(e, 2)) for e in self.estimate_errors() or ()] or [None, None]
+        errors = [plain(round(error, 2)) for error in self.estimate_errors() or ()]
         return {
             "units": [finding.data() for finding in self.findings],
             "summary": {
@@ -64,8 +64,8 @@ class Audit(NamedTuple):
                 "differs": len(self.having("differs")),
                 "errata": len(self.having("erratum")),
                 "estimates": len(self.having("estimate")),
-                "mean_error_percent": errors[0],
-                "worst_error_percent": errors[1],
+                "mean_error_percent": errors[0] if errors else None,
+                "worst_error_percent": errors[1] if errors else None,
                 "not_computable": len(self.having("not_computable")),
                 "not_printed": self.unprinted,
             },

@@ -68,7 +68,7 @@ class Explanation(NamedTuple):
 
 
 def _rows(term: Term, sign: str, branch: str, indent: str) -> Iterator[tuple[str, str, str]]:
-    value = decimal(term.value, 2 if abs(term.value) >= 1 else 4)
+    value = decimal(term.value, 4 if -1 < term.value < 1 else 2)
     yield f"{branch}{sign}{' ' * bool(sign)}{term.heading}", value, term.remark
     for place, (inner_sign, inner) in enumerate(term.signed_terms(), 1):
         fork, below = ("└─ ", "   ") if place == len(term.terms) else ("├─ ", "│  ")

@@ -50,6 +50,14 @@ class Builder(Transformer[Token, list[Declaration]]):
             raise Refusal("limit", message, self.span(token))
         return token
 
+    def digit_comma(self, token: Token) -> Token:
+        raise Refusal(
+            "digit-comma",
+            f"The comma in {quoted(token)} could mean a decimal point, thousands or a list.",
+            self.span(token),
+            "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma.",
+        )
+
     def start(self, parts: list[Declaration]) -> list[Declaration]:
         return parts
 

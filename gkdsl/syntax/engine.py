@@ -23,7 +23,11 @@ def _parser() -> tuple[Lark, Builder]:
         parser="lalr",
         lexer="basic",
         transformer=builder,
-        lexer_callbacks={"LPAR": builder.bracket, "RPAR": builder.bracket},
+        lexer_callbacks={
+            "LPAR": builder.bracket,
+            "RPAR": builder.bracket,
+            "DIGIT_COMMA": builder.digit_comma,
+        },
     )
     return parser, builder
 

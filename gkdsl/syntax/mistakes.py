@@ -45,13 +45,6 @@ def _spot(error: UnexpectedInput, piece: Span, offset: int) -> tuple[Span, str]:
 
 def _any_mistake(at: Span, token: str) -> Refusal | None:
     """The mistakes that read the same wherever they stand."""
-    if token == "DIGIT_COMMA":
-        return Refusal(
-            "digit-comma",
-            f"The comma in {quoted(at.text)} could mean a decimal point, thousands or a list.",
-            at,
-            "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma.",
-        )
     if at.source.text.startswith("//", at.start) or at.source.text.endswith("//", 0, at.end):
         return Refusal("syntax", "A comment starts with `#`, not `//`.", at)
     if token != "CHARACTER":

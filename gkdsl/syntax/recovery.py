@@ -137,7 +137,8 @@ class _Reader:
         except Refusal as refusal:
             values = self.mistakes_in_list(lines, refusal)
         verb, field = self.words(_FIELD, whole)
-        if verb is None:
+        # A second colon outside the brackets may be another field's.
+        if verb is None or re.sub(r"\([^()]*+\)?", "", self.shape(whole)).count(":") > 1:
             return None
         return Entry(field and verb, field or verb, values, broken=True)
 

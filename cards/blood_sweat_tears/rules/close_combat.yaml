@@ -1,5 +1,6 @@
 title: Close combat
 section: Fire
+order: 3
 source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}

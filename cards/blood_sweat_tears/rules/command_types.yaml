@@ -1,5 +1,6 @@
 title: Command types
 section: Movement and command
+order: 6
 source: Blood, Sweat, and Tears
 columns:
   type: {type: text}

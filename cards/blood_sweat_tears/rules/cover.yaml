@@ -1,5 +1,6 @@
 title: Cover
 section: Fire
+order: 4
 source: Blood, Sweat, and Tears
 columns:
   type: {type: text}

@@ -1,5 +1,6 @@
 title: Flame-thrower
 section: Support weapons
+order: 11
 source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}

@@ -1,5 +1,6 @@
 title: Hits
 section: Fire
+order: 2
 source: Blood, Sweat, and Tears
 columns:
   d6_min: {type: integer}

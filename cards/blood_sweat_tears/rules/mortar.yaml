@@ -1,5 +1,6 @@
 title: Light mortar
 section: Support weapons
+order: 8
 source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}

@@ -1,5 +1,6 @@
 title: Mortar deviation
 section: Support weapons
+order: 9
 source: Blood, Sweat, and Tears
 columns:
   d6: {type: integer, label: d6}

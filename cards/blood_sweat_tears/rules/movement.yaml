@@ -1,5 +1,6 @@
 title: Movement
 section: Movement and command
+order: 5
 source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}

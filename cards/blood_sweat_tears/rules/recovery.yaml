@@ -1,5 +1,6 @@
 title: Recovery
 section: Movement and command
+order: 7
 source: Blood, Sweat, and Tears
 columns:
   state: {type: text}

@@ -1,5 +1,6 @@
 title: Smoke
 section: Support weapons
+order: 10
 source: Blood, Sweat, and Tears
 columns:
   wind: {type: text}

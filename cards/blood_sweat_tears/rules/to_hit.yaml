@@ -1,5 +1,6 @@
 title: Rolling for fire markers
 section: Fire
+order: 1
 source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}

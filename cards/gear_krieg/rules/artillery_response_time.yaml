@@ -1,5 +1,6 @@
 title: Artillery response time
 section: Combat
+order: 7
 source: Gear Krieg Wargaming Companion
 columns:
   min_distance_mu: {type: integer, label: From (MU)}

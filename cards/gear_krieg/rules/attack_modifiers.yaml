@@ -1,5 +1,6 @@
 title: Attack modifiers
 section: Combat
+order: 1
 source: Gear Krieg Wargaming Companion
 columns:
   rule: {type: text, on_sheet: no}

@@ -1,5 +1,6 @@
 title: Attack modifiers
 section: Combat
+order: 1
 source: Gear Krieg demo rules
 alternative: {name: demo, replaces: attack_modifiers}
 columns:

@@ -1,5 +1,6 @@
 title: Experience
 section: Campaigns
+order: 37
 source: Gear Krieg Wargaming Companion
 columns:
   quality: {type: text}

@@ -1,5 +1,6 @@
 title: Optional limits
 section: Campaigns
+order: 36
 source: Gear Krieg Wargaming Companion
 columns:
   rule: {type: text, on_sheet: no}

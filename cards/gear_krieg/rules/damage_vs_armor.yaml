@@ -1,5 +1,6 @@
 title: Damage against armor
 section: Damage
+order: 8
 source: Gear Krieg Wargaming Companion
 columns:
   outcome: {type: text}

@@ -1,5 +1,6 @@
 title: Damage against armor
 section: Damage
+order: 8
 source: Gear Krieg demo rules
 alternative: {name: demo, replaces: damage_vs_armor}
 columns:

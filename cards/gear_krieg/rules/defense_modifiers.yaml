@@ -1,5 +1,6 @@
 title: Defense modifiers
 section: Combat
+order: 2
 source: Gear Krieg Wargaming Companion
 columns:
   rule: {type: text, on_sheet: no}

@@ -1,5 +1,6 @@
 title: Defense modifiers
 section: Combat
+order: 2
 source: Gear Krieg demo rules
 alternative: {name: demo, replaces: defense_modifiers}
 columns:

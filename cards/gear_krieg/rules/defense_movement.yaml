@@ -1,5 +1,6 @@
 title: Defense by distance moved
 section: Combat
+order: 3
 source: Gear Krieg Wargaming Companion
 columns:
   min_mu: {type: integer}

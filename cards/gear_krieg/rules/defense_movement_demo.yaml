@@ -1,5 +1,6 @@
 title: Defense by distance moved
 section: Combat
+order: 3
 source: Gear Krieg demo rules
 alternative: {name: demo, replaces: defense_movement}
 columns:

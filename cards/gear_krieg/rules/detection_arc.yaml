@@ -1,5 +1,6 @@
 title: Detection by arc
 section: Detection
+order: 19
 source: Gear Krieg Wargaming Companion
 columns:
   arc: {type: text}

@@ -1,5 +1,6 @@
 title: Detection
 section: Detection
+order: 17
 source: Gear Krieg Wargaming Companion
 columns:
   method: {type: text}

@@ -1,5 +1,6 @@
 title: Concealment by distance moved
 section: Detection
+order: 20
 source: Gear Krieg Wargaming Companion
 columns:
   min_mu: {type: integer}

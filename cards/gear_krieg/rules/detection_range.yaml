@@ -1,5 +1,6 @@
 title: Detection by range
 section: Detection
+order: 18
 source: Gear Krieg Wargaming Companion
 columns:
   band: {type: text}

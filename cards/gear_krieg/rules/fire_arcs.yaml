@@ -1,6 +1,7 @@
 title: Fire arcs
 section: Combat
-source: Gear Krieg Wargaming Companion, and the demo rules
+order: 5
+source: Gear Krieg Wargaming Companion; Gear Krieg demo rules
 columns:
   code: {type: text}
   name: {type: text, label: Arc}

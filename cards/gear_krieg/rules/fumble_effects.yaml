@@ -1,5 +1,6 @@
 title: Fumbles
 section: Combat
+order: 6
 source: Gear Krieg Wargaming Companion
 columns:
   situation: {type: text, label: Roll}

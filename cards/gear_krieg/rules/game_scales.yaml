@@ -1,5 +1,6 @@
 title: Model scales
 section: Scales
+order: 25
 source: Gear Krieg Wargaming Companion
 columns:
   vehicle_scale: {type: text, label: Models}

@@ -1,5 +1,6 @@
 title: Infantry hit location
 section: Damage
+order: 12
 source: Gear Krieg Wargaming Companion
 columns:
   die: {type: integer, label: d6}

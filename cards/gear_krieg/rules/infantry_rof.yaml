@@ -1,6 +1,7 @@
 title: Massed fire
 section: Combat
-source: Gear Krieg Wargaming Companion, and the demo rules
+order: 4
+source: Gear Krieg Wargaming Companion; Gear Krieg demo rules
 columns:
   min_troopers: {type: integer}
   max_troopers: {type: integer, label: Men with the same weapon}

@@ -1,5 +1,6 @@
 title: Squad Size
 section: Units
+order: 22
 source: Gear Krieg Wargaming Companion
 columns:
   min_troopers: {type: integer}

@@ -1,6 +1,7 @@
 title: Scales of play
 section: Scales
-source: Gear Krieg Wargaming Companion, and the demo rules
+order: 24
+source: Gear Krieg Wargaming Companion; Gear Krieg demo rules
 columns:
   scale: {type: text}
   metres_per_mu: {type: number, label: m per MU}

@@ -1,5 +1,6 @@
 title: Quality
 section: Units
+order: 21
 source: Gear Krieg Wargaming Companion
 columns:
   quality: {type: text}

@@ -1,5 +1,6 @@
 title: "Ramming: damage"
 section: Movement
+order: 16
 source: Gear Krieg Wargaming Companion
 columns:
   min_impact_speed: {type: integer}

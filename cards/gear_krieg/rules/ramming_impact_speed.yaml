@@ -1,5 +1,6 @@
 title: "Ramming: impact speed"
 section: Movement
+order: 15
 source: Gear Krieg Wargaming Companion
 columns:
   direction: {type: text}

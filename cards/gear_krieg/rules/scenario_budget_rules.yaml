@@ -1,5 +1,6 @@
 title: Budgets
 section: Scenarios
+order: 27
 source: Gear Krieg Wargaming Companion
 columns:
   rule: {type: text, on_sheet: no}

@@ -1,5 +1,6 @@
 title: Conditions
 section: Scenarios
+order: 31
 source: Gear Krieg Wargaming Companion
 columns:
   theater: {type: text}

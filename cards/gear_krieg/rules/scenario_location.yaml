@@ -1,5 +1,6 @@
 title: Theater
 section: Scenarios
+order: 29
 source: Gear Krieg Wargaming Companion
 columns:
   die_min: {type: integer}

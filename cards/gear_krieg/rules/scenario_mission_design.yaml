@@ -1,5 +1,6 @@
 title: Mission
 section: Scenarios
+order: 32
 source: Gear Krieg Wargaming Companion
 columns:
   die: {type: integer, label: d6}

@@ -1,5 +1,6 @@
 title: Size of game
 section: Scenarios
+order: 26
 source: Gear Krieg Wargaming Companion
 columns:
   tv_per_side: {type: integer, label: TV a side}

@@ -1,5 +1,6 @@
 title: Scouting
 section: Scenarios
+order: 28
 source: Gear Krieg Wargaming Companion
 columns:
   margin: {type: integer}

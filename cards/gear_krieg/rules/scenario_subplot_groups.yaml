@@ -1,5 +1,6 @@
 title: Subplot group
 section: Scenarios
+order: 33
 source: Gear Krieg Wargaming Companion
 columns:
   die_min: {type: integer}

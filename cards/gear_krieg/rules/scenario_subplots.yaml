@@ -1,5 +1,6 @@
 title: Subplots
 section: Scenarios
+order: 34
 source: Gear Krieg Wargaming Companion
 columns:
   group: {type: text}

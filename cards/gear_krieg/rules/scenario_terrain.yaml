@@ -1,5 +1,6 @@
 title: Battlefield
 section: Scenarios
+order: 30
 source: Gear Krieg Wargaming Companion
 columns:
   theater: {type: text}

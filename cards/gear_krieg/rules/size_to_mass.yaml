@@ -1,5 +1,6 @@
 title: Size by mass
 section: Units
+order: 23
 source: Gear Krieg Wargaming Companion
 columns:
   size: {type: integer}

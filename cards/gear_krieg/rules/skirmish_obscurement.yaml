@@ -1,5 +1,6 @@
 title: Obscurement at skirmish scale
 section: Movement
+order: 14
 source: Gear Krieg Wargaming Companion
 columns:
   terrain: {type: text}

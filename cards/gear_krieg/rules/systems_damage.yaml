@@ -1,5 +1,6 @@
 title: Systems damage
 section: Damage
+order: 9
 source: Gear Krieg Wargaming Companion
 columns:
   die: {type: integer, label: d6}

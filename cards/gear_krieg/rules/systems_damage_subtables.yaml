@@ -1,5 +1,6 @@
 title: "Systems damage: A, Fire Control, and B, Structure"
 section: Damage
+order: 10
 source: Gear Krieg Wargaming Companion
 columns:
   subtable: {type: text, label: Table}

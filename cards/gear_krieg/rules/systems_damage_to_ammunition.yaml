@@ -1,5 +1,6 @@
 title: Ammunition and fuel hit
 section: Damage
+order: 11
 source: Gear Krieg Wargaming Companion
 columns:
   die_min: {type: integer}

@@ -1,5 +1,6 @@
 title: Terrain
 section: Movement
+order: 13
 source: Gear Krieg demo rules
 alternative: {name: demo, replaces: terrain}
 columns:

@@ -1,5 +1,6 @@
 title: Anti-aircraft fire
 section: Fire
+order: 8
 source: Krieg Ist Mist
 columns:
   d20_min: {type: integer}

@@ -1,5 +1,6 @@
 title: d20 to hit armor
 section: Fire
+order: 5
 source: Krieg Ist Mist
 columns:
   gun_group: {type: integer, label: Gun group}

@@ -1,5 +1,6 @@
 title: d10 to hit other targets
 section: Fire
+order: 6
 source: Krieg Ist Mist
 columns:
   target: {type: text}

@@ -1,5 +1,6 @@
 title: Modifiers
 section: Fire
+order: 7
 source: Krieg Ist Mist
 columns:
   rule: {type: text, on_sheet: no}

@@ -1,5 +1,6 @@
 title: Movement
 section: Movement
+order: 1
 source: Krieg Ist Mist
 columns:
   troop_type: {type: text}

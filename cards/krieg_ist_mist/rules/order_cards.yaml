@@ -1,5 +1,6 @@
 title: Order cards
 section: Movement
+order: 2
 source: Krieg Ist Mist
 columns:
   type: {type: text, label: Order}

@@ -1,5 +1,6 @@
 title: Range bands
 section: Fire
+order: 4
 source: Krieg Ist Mist
 columns:
   band: {type: text}

@@ -1,5 +1,6 @@
 title: Ranges
 section: Fire
+order: 3
 source: Krieg Ist Mist
 columns:
   rule: {type: text, on_sheet: no}

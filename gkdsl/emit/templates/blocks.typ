@@ -11,8 +11,8 @@
   let big = look.body * 1.62
   let size-of(stat) = if stat.value.clusters().len() > 7 { big * 0.74 } else { big }
   let need(stat) = calc.max(
-    about(stat.label, small(look.body)) * 0.86, about(stat.value, size-of(stat)) * 0.95, 1.1 * big,
-  ) + 0.9mm
+    about(stat.label, small(look.body)) * 0.86, about(stat.value, size-of(stat)) * 1.02, 1.1 * big,
+  ) + 1.1mm
   let gap = look.body * 0.36
   let needs(panel) = calc.max(panel.stats.map(need).sum(), about(panel.title, small(look.body)) * 1.15) + gap
   let total = part.panels.map(needs).sum()
@@ -67,16 +67,19 @@
   let heads = part.headings
   let pad-x = look.body * 0.3
   let figure-size = look.body * look.at("figures", default: 1.1)
-  let widths = heads.enumerate().map(((n, head)) => if head.wide > 0 { 0pt } else {
+  let widths = heads.enumerate().map(((n, head)) => if head.wide { 0pt } else {
     let cells = part.rows.map(row => about(row.at(n), figure-size))
     calc.max(longest-word(head.label, small(look.body)) * 1.2, 1.35 * look.body, ..cells) + 2 * pad-x
   })
-  let wide = heads.filter(head => head.wide > 0).len()
+  let wide = heads.filter(head => head.wide).len()
+  let shares = heads.enumerate().map(((n, head)) => if head.wide {
+    calc.clamp(calc.max(0, ..part.rows.map(row => row.at(n).len())), 10, 45) + 6
+  } else { 0 })
   let spare = look.width - widths.sum()
   // With no room left beside the figures, a row's words go on a line above them.
-  let stacked = wide > 0 and wide < heads.len() and spare < wide * 6.2 * look.body
-  let columns = heads.enumerate().filter(((n, head)) => not stacked or head.wide == 0)
-  let cell(head, words) = if head.wide > 0 {
+  let stacked = wide > 0 and wide < heads.len() and spare < calc.max(wide * 6.2, 0.19 * shares.sum()) * look.body
+  let columns = heads.enumerate().filter(((n, head)) => not stacked or not head.wide)
+  let cell(head, words) = if head.wide {
     text(weight: if head.strong { 600 } else { 400 }, say(words, blank: if words == blank-mark { 1fr } else { 1.5em }, long: 13))
   } else if head.left {
     text(weight: if head.strong { 600 } else { 400 }, say(words))
@@ -85,7 +88,7 @@
   }
   let row-cells(row) = {
     if stacked {
-      let words = heads.zip(row).filter(((head, words)) => head.wide > 0 and words != "")
+      let words = heads.zip(row).filter(((head, words)) => head.wide and words != "")
       (table.cell(colspan: columns.len(), align: left, words.map(((head, words)) => cell(head, words)).join(h(1em))),)
     }
     columns.map(((n, head)) => cell(head, row.at(n)))
@@ -94,9 +97,9 @@
   title-line(part.title, look)
   table(
     columns: columns.map(((n, head)) => {
-      if head.wide > 0 { head.wide * 1fr } else if stacked or wide == 0 or spare < 0pt { widths.at(n) / 1pt * 1fr } else { widths.at(n) }
+      if head.wide { shares.at(n) * 1fr } else if stacked or wide == 0 or spare < 0pt { widths.at(n) / 1pt * 1fr } else { widths.at(n) }
     }),
-    align: columns.map(((n, head)) => horizon + if head.wide > 0 or head.left { left } else { center }),
+    align: columns.map(((n, head)) => horizon + if head.wide or head.left { left } else { center }),
     inset: (x, y) => (x: pad-x, y: look.body * if y == 0 { 0.27 } else { 0.29 }),
     fill: (x, y) => if y == 0 { look.head } else if calc.odd(calc.quo(y - 1, lines)) { look.zebra } else { look.plate },
     stroke: (x, y) => (

@@ -54,7 +54,12 @@
     ))
   }
   if number < face.pages {
-    place(bottom + right, dx: -edge - bleed, dy: -bleed - 1.5mm, text(size: least, weight: 700, fill: look.deep)[continued on the next card])
+    // The footer comes only at the end, and its first words say the scale.
+    let scale = face.footer.split(" · ").first().split(", ").first()
+    place(bottom, dy: -bleed - 1.5mm, pad(x: edge + bleed, text(size: least, {
+      if scale.len() < 20 { text(fill: look.faint, scale) }
+      h(1fr) + text(weight: 700, fill: look.deep)[continued on the next card]
+    })))
   }
 }
 
@@ -109,7 +114,7 @@
   let unit = calc.min(width, height)
   let counter = unit < 26mm
   let fill = if counter { look.on-band } else { look.deep }
-  let title = calc.max(least, calc.min((width - 5mm) / (longest-word(face.title, 1.12pt) / 1pt), unit * 0.16))
+  let title = calc.max(least, calc.min((width - 5mm) / (longest-word(face.title, 1.12pt) / 1pt), unit * if face.corner == "" { 0.16 } else { 0.115 }))
   let body = calc.max(least, unit * 0.058)
   page(
     width: width + 2 * bleed, height: height + 2 * bleed, margin: bleed + unit * 0.06,

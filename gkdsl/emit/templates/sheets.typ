@@ -31,7 +31,7 @@
   for one in part.blocks {
     let rows = one.at("rows", default: ()).len()
     if part.columns > 1 and one.type == "Grid" and one.headings.len() > 9 and rows <= 30 {
-      place(auto, float: true, scope: "parent", clearance: 4mm, block(width: 100%, draw(one, look + (width: whole))))
+      place(auto, float: true, scope: "parent", clearance: 4mm, block(width: 100%, align(left, draw(one, look + (width: whole)))))
     } else {
       block(above: body * 1.4, width: 100%, sticky: one.type == "Section", breakable: rows == 0 or rows > 20 or part.columns == 1, draw(one, look))
     }

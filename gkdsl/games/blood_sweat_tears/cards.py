@@ -35,8 +35,8 @@ _MARKERS = (
 )
 _HEADINGS = (
     Heading("#"),
-    Heading("Base", 5, True),
-    Heading("Weapon", 5),
+    Heading("Base", wide=True, strong=True),
+    Heading("Weapon", wide=True),
     Heading("Stationary", strong=True),
     Heading("Moving", strong=True),
     Heading("Close", strong=True),
@@ -100,7 +100,9 @@ def _back(scope: Scope) -> list[Block]:
         for r in scope.rules.table("hit_resolution").rows
     ]
     return [
-        Grid([Heading("A marked base that is", 1), Heading("Is hit on", strong=True)], rows),
+        Grid(
+            [Heading("A marked base that is", wide=True), Heading("Is hit on", strong=True)], rows
+        ),
         Prose([Stat("Roll each hit again.", ", ".join(results) + ".")]),
     ]
 
@@ -144,7 +146,7 @@ def _section_card(
 def _units(platoon: Platoon) -> Grid:
     rows = [["Platoon leader", " and ".join(map(_words, platoon.leader_cards)) or BLANK]]
     rows += [[or_blank(member.name), _words(member.playing_card)] for member in platoon.sections]
-    return Grid([Heading("Unit", 1, True), Heading("Acts on", 1)], rows)
+    return Grid([Heading("Unit", wide=True, strong=True), Heading("Acts on", wide=True)], rows)
 
 
 def _leader_card(platoon: Platoon, scope: Scope) -> Card:

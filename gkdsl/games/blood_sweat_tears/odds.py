@@ -80,7 +80,8 @@ def _volleys(base: Base, given: int | None, scope: Scope) -> Iterator[tuple[str,
 def _chances(markers: int, needed: int, close: bool, scope: Scope) -> dict[str, Fraction]:
     import icepool
 
-    def add(pins: int, suppressions: int, kills: int, result: str) -> Hits:
+    def add(so_far: Hits, result: str) -> Hits:
+        pins, suppressions, kills = so_far
         pins, suppressions = pins + (result == "pin"), suppressions + (result == "suppress")
         kills += result == "kill"
         if close:
@@ -94,7 +95,7 @@ def _chances(markers: int, needed: int, close: bool, scope: Scope) -> dict[str, 
     marker = icepool.d6.map(lambda face: second if face >= needed else "miss")
     hits = icepool.Die([_NO_HITS])
     for _ in range(markers):
-        hits = icepool.map(lambda so_far, result: add(*so_far, result), hits, marker, star=False)
+        hits = icepool.map(add, hits, marker, star=False)
     chances = dict.fromkeys((*_OUTCOMES, "removed"), Fraction())
     for outcome in hits.outcomes():
         worst = max((place for place, count in enumerate(outcome, 1) if count), default=0)

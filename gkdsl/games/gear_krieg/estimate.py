@@ -200,7 +200,9 @@ class Estimator:
         ]
         if points:
             net = total("perk points less flaw points", points)
-            factor = figure("the same, without its sign", abs(net.value), mark="assumed")
+            factor = figure(
+                "the same, without its sign", max(net.value, -net.value), mark="assumed"
+            )
             terms.append(product("perks and flaws", net, factor))
         weight = constant("weight", self._c["misc_weight"])
         return product("misc", at_least(total("crew, range and perks", terms), 0), weight)

@@ -54,14 +54,23 @@ class Order(NamedTuple):
     at: Span
 
 
-def fielded(order: Order, unit: Costed | None, working: Working, **more: Any) -> Fielded:
+def fielded(
+    order: Order,
+    name: str | None,
+    working: Working,
+    level: Quality | None = None,
+    morale: int | None = None,
+    unit: Costed | None = None,
+    heroic_tv: int = 0,
+) -> Fielded:
     given = order.given
     count, each = given.get("count", 1), int(working.ledger.value) if working.ledger else None
-    figures = {"quality": None, "morale": None, "heroic_tv": 0} | more
     return Fielded(
         id=given["id"],
         kind=given.get("kind"),
-        name=figures.pop("name", unit.name if unit else None),
+        name=name,
+        quality=level,
+        morale=morale,
         count=count,
         hero=given.get("hero"),
         ap=bool(given.get("ap")),
@@ -72,7 +81,7 @@ def fielded(order: Order, unit: Costed | None, working: Working, **more: Any) ->
         basis=working.basis,
         working=working,
         unit=unit,
-        **figures,
+        heroic_tv=heroic_tv,
     )
 
 
@@ -104,7 +113,7 @@ def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
     bases: list[Basis] = [basis, "rules"] if hero else [basis]
     working = need.settle(cost, weakest(bases))
     heroic_tv = max(0, int(heroic)) if working.ledger else 0
-    return fielded(order, unit, working, quality=level, morale=morale, heroic_tv=heroic_tv)
+    return fielded(order, unit.name, working, level, morale, unit, heroic_tv)
 
 
 def _card_tv(unit: Costed, need: Needs) -> Term:

@@ -128,7 +128,7 @@ class _Rosters:
         working = Working(figure(f"{record.name} (a force)", cost.value or 0), cost.basis)
         if cost.value is None or given.get("quality", "") is None:
             working = Working(None, "unknown", cost.missing or (f"quality of {record.id}",))
-        return fielding.fielded(order, None, working, name=record.name, quality=level), roster
+        return fielding.fielded(order, record.name, working, level), roster
 
 
 def _sum(lines: list[Fielded | Purchase], quality_is_unknown: bool) -> Working:

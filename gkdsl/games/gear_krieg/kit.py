@@ -95,10 +95,10 @@ def check_kit(kit: Sequence[Carried], user: Record, at: Span, scope: Scope) -> N
     for thing in kit:
         if thing.gear:
             check_service(thing.gear.record, user, at, scope)
-        if isinstance(thing.gear, Weapon) and "tv" not in thing.gear.record:
-            if not thing.gear.record.faulty:
-                message = f"{thing.name} has no price for infantry, so this TV is unknown."
-                scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a `tv`.")
+        gear = thing.gear
+        if isinstance(gear, Weapon) and "tv" not in gear.record and not gear.record.faulty:
+            message = f"{thing.name} has no price for infantry, so this TV is unknown."
+            scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a `tv`.")
 
 
 def check_bearer(kit: Sequence[Carried], at: Span, scope: Scope) -> None:

@@ -223,10 +223,10 @@ def _check(
         kit.check_kit([thing], record, at, scope)
         gear = thing.gear
         held.append((thing, men if isinstance(gear, Equipment) and gear.per_trooper else 1, at))
-        if isinstance(gear, Equipment) and troopers:
-            if all(kit.barred(gear, kit.weapons(man.carries)) for man in troopers):
-                message = f"No man may carry the {gear.name} along with the weapon that he has."
-                scope.problems.warn("barred-weapon", message, at, "Give one a lighter weapon.")
+        arms = [kit.weapons(man.carries) for man in troopers] or [[]]
+        if isinstance(gear, Equipment) and all(kit.barred(gear, own) for own in arms):
+            message = f"No man may carry the {gear.name} along with the weapon that he has."
+            scope.problems.warn("barred-weapon", message, at, "Give one a lighter weapon.")
     if not record.faulty & {"troopers", "equipment"}:
         kit.check_sets(held, scope)
     level = record["quality"]

@@ -30,11 +30,10 @@ from gkdsl.model.wording import titled
 _ORDER_CARD = (38.0, 33.0)
 _ORDER_COLOR = "#39434d"
 _MOST_BOXES = 40
-_NAMES = {"spg": "SPG", "hq": "HQ", "open_spg": "Open-turreted SPG"}
 
 
 def _named(word: str | None) -> str:
-    return _NAMES.get(word, titled(word)) if word else BLANK
+    return titled(word) if word else BLANK
 
 
 def _star(stand: Stand, *fields: str) -> str:
@@ -50,8 +49,8 @@ def stand_card(stand: Stand, scope: Scope) -> Card:
     blocks: list[Block] = [Panels(_panels(stand)), Facts(_facts(stand, scope))]
     if stand.to_hit:
         headings = [
-            Heading("d20 to hit armor", 1, True),
-            *(Heading(f"Class {c}", 0, True) for c in CLASSES),
+            Heading("d20 to hit armor", wide=True, strong=True),
+            *(Heading(f"Class {c}", strong=True) for c in CLASSES),
         ]
         rows = [
             [
@@ -74,7 +73,12 @@ def stand_card(stand: Stand, scope: Scope) -> Card:
     return card._replace(
         back=[
             Grid(
-                [Heading("Modifier", 1), Heading("", 0, True), Heading("To the", left=True)], lines
+                [
+                    Heading("Modifier", wide=True),
+                    Heading("", strong=True),
+                    Heading("To the", left=True),
+                ],
+                lines,
             )
         ]
     )
@@ -143,7 +147,12 @@ def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
                 *(or_blank(n and n * line.count) for n in figures),
             ]
         )
-    headings = [Heading("#"), Heading("Unit", 1, True), Heading("Stands"), Heading("Cards")]
+    headings = [
+        Heading("#"),
+        Heading("Unit", wide=True, strong=True),
+        Heading("Stands"),
+        Heading("Cards"),
+    ]
     return [Panels(panels), *([Grid(headings, rows)] if rows else [])]
 
 

@@ -76,7 +76,7 @@ def build_gun(record: Record, _scope: Scope) -> Gun:
 
 def build_stand(record: Record, scope: Scope) -> Stand:
     gun = scope.unit(("gun", record["gun"]), Gun) if record["gun"] else None
-    group = record["gun_group"] if "gun_group" in record else gun and gun.group
+    group = gun.group if gun and "gun_group" not in record else record["gun_group"]
     modifier = record["gun_modifier"] if "gun_modifier" in record or not gun else gun.modifier
     troop_type, target = record["troop_type"], _target(record)
     ranges = _ranges(record, group, bool(gun and gun.indirect), scope)

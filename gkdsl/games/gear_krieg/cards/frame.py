@@ -62,7 +62,7 @@ def color(unit: Costed, scope: Scope) -> str:
 def subtitle(unit: Costed, role: str | None, scope: Scope) -> str:
     nations = [
         (scope.record(("nation", id_)).name if id_ else BLANK)
-        + (f" ({or_blank(unit.nation_years[id_])})" if id_ in unit.nation_years else "")
+        + (f" ({or_blank(unit.nation_years[id_])})" if id_ and id_ in unit.nation_years else "")
         for id_ in unit.nation
     ]
     year = or_blank(unit.year) if "year" in unit.record else ""
@@ -99,7 +99,7 @@ def framed(
 
 
 def rule_records(unit: Costed, scope: Scope) -> list[Unit]:
-    """The perks, flaws, traits, abilities and gear on a unit's card that have rules of their own."""
+    """The perks, flaws, traits, abilities and gear on a unit's card that have rules."""
     found: list[Unit | None] = []
     lines: Sequence[WeaponLine | SquadWeapon] = [unit.line] if isinstance(unit, Gun) else ()
     if isinstance(unit, Vehicle):

@@ -28,12 +28,12 @@ from gkdsl.model.card import (
 )
 
 HEADINGS = (
-    Heading("Weapon", wide=5, strong=True),
+    Heading("Weapon", wide=True, strong=True),
     *map(Heading, ("#", "S", "M", "L", "Ex", "Acc")),
     Heading("DM", strong=True),
     Heading("ROF"),
     Heading("Massed", strong=True),
-    Heading("Special", wide=6),
+    Heading("Special", wide=True),
 )
 # A larger mob gets a line for each sort of man, not for each man.
 _MOST_MEN_LISTED = 100

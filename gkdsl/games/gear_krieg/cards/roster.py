@@ -26,9 +26,9 @@ from gkdsl.model.game import Scope
 
 _HEADINGS = (
     Heading("#"),
-    Heading("Unit", wide=5, strong=True),
+    Heading("Unit", wide=True, strong=True),
     Heading("Quality", left=True),
-    Heading("Options", wide=4),
+    Heading("Options", wide=True),
     Heading("Each"),
     Heading("TV", strong=True),
 )

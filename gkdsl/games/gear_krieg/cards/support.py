@@ -113,7 +113,7 @@ def _ammunition_prices(unit: Battery, setting: Setting) -> list[Block]:
         for kind in kinds
         if kind.rockets or not unit.rockets
     ]
-    headings = [Heading("Ammunition", wide=1), Heading("AE"), Heading("TV", strong=True)]
+    headings = [Heading("Ammunition", wide=True), Heading("AE"), Heading("TV", strong=True)]
     return [Grid(headings, cells)]
 
 
@@ -147,7 +147,11 @@ def _mine_options(setting: Setting) -> list[Block]:
     scope = setting.scope
     options = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
     rows = [[o.name, f"×{figures.number(o.cost_multiplier)}", o.effect or ""] for o in options]
-    headings = [Heading("Option", 2, True), Heading("TV", strong=True), Heading("Effect", 5)]
+    headings = [
+        Heading("Option", wide=True, strong=True),
+        Heading("TV", strong=True),
+        Heading("Effect", wide=True),
+    ]
     return [] if setting.line else [Grid(headings, rows)]
 
 

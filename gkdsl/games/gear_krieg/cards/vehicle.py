@@ -29,12 +29,12 @@ from gkdsl.model.card import (
 from gkdsl.model.numbers import decimal
 
 HEADINGS = (
-    Heading("Name", wide=6, strong=True),
+    Heading("Name", wide=True, strong=True),
     *map(Heading, ("Arc", "S", "M", "L", "Ex", "Acc")),
     Heading("DM", strong=True),
     Heading("#"),
     Heading("Ammo"),
-    Heading("Special", wide=5),
+    Heading("Special", wide=True),
 )
 AP_ROW = "with AP"
 _MOST_AMMO_BOXES, _MOST_DAMAGE_BOXES, _BOXES_FOR_A_BLANK = 12, 20, 10
@@ -147,6 +147,9 @@ def weapon_rows(line: WeaponLine, setting: Setting, binned: bool = False) -> Ite
 
     def row(name: str, bands: Range | None, damage: int | None, ammo: str, *more: str) -> list[str]:
         special = [*more, *distances.special(line.traits, bands, damage)]
+        if name == AP_ROW:
+            usual = distances.special(line.traits, line.range, line.damage)
+            special = [words for words in special if words not in usual]
         if bands and bands.artillery:
             special.append(f"Artillery\u00a0{distances.reach(bands.artillery)}")
         return [

@@ -26,7 +26,7 @@ def _skill_roll(skill: int) -> Mapping[int, Fraction]:
 def margins(
     attack_skill: int, attack_modifier: int, defense_skill: int, defense_modifier: int
 ) -> Mapping[tuple[bool, int | None], Fraction]:
-    """The chance of each result: whether it hits, and its Margin of Success if that is 0 or more."""
+    """The chance of each result: whether it hits, and its Margin of Success if not below 0."""
     found: dict[tuple[bool, int | None], Fraction] = defaultdict(Fraction)
     for attack, first in _skill_roll(attack_skill).items():
         for defense, second in _skill_roll(defense_skill).items():

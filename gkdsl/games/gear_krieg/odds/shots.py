@@ -22,7 +22,7 @@ from gkdsl.model.odds import Odds
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, listed
 
-_DEFAULTS = {"attacker_speed": "combat", "arc": "front", "obscurement": 0}
+_DEFAULTS: dict[str, Any] = {"attacker_speed": "combat", "arc": "front", "obscurement": 0}
 _APPLIED_TRAITS = ("rof", "ai", "ad", "mr", "thrown", "melee")
 _APPLIED_FEATURES = {"attacker": (PINTLE,), "target": ("reinforced_armor", "decreased_maneuver")}
 Row = dict[str, str | int | Fraction]

@@ -18,7 +18,11 @@ from gkdsl.model.game import Scope
 Margins = Mapping[tuple[bool, int | None], Fraction]
 AGAINST_ARMOR = ("miss", "no_effect", "light", "heavy", "overkill")
 AGAINST_MEN = ("miss", "tie", "wound")
-_FACES = {"front": [("F", "FF")], "rear": [("Rr",)], "flank": [("L",), ("Rt",)]}
+_FACES: dict[str, list[tuple[str, ...]]] = {
+    "front": [("F", "FF")],
+    "rear": [("Rr",)],
+    "flank": [("L",), ("Rt",)],
+}
 
 
 class Defense(NamedTuple):
@@ -44,7 +48,11 @@ def defense(
             arc + int(need(burden, f"encumbrance of {unit.id}")) * each, None, int(men), {}
         )
     modes = {"ground": unit.ground, "walk": unit.walk}
-    speeds = {mode: speed and speed.combat for mode, speed in modes.items() if mode in unit.record}
+    speeds = {
+        mode: speed.combat if speed else None
+        for mode, speed in modes.items()
+        if mode in unit.record
+    }
     mode = options["mode"] or max(speeds, key=lambda name: speeds[name] or 0)
     if mode not in speeds:
         raise Refusal("bad-option", f"{unit.name} has no `{mode}` movement.", unit.record.span)
