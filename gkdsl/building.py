@@ -41,7 +41,7 @@ def job(project: Project, catalog: Catalog, units: Sequence[Unit], request: Requ
     return Job(
         game=catalog.game,
         scope=catalog,
-        kinds={name: catalog.kind(name) for name in catalog.game.builders},
+        kinds={name: catalog.kind(name) for name in catalog.game.kinds},
         units=units,
         included=catalog.with_references(units),
         picked=bool(request.only),

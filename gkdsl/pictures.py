@@ -3,7 +3,10 @@
 import io
 from pathlib import Path
 
+from PIL import Image
+
 from gkdsl import files
+from gkdsl.emit.typesetter import can_draw, picture_format
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
@@ -30,10 +33,6 @@ def locate(name: str, at: Span, folder: Path) -> Path:
 
 
 def _verify(content: bytes, name: str, at: Span) -> None:
-    from PIL import Image
-
-    from gkdsl.emit.typesetter import can_draw, picture_format
-
     hint = "Save it again as a PNG, a JPEG or an SVG."
     refusal = Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
     if picture_format(content) != "svg":

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gkdsl import pictures
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.unit import Unit
 from gkdsl.project import Project
@@ -32,10 +31,7 @@ def compile_project(paths: Sequence[Path], config: Path | None, problems: Proble
             try:
                 record = catalog.record(key)  # names, variants and the schema
                 catalog.unit(key, Unit)  # derived figures, legality and the cost's ledger
-                if (name := record.values.get("image")) and (
-                    at := record.at("image")
-                ) not in project.pictures:
-                    project.pictures[at] = pictures.locate(name, at, project.settings.folder)
+                project.find_picture(record)
             except Refusal as refusal:
                 problems.add(refusal.diagnostic)
     return project

@@ -9,6 +9,7 @@ from gkdsl.analysis.names import ID
 from gkdsl.model import limits
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Problems, Refusal, closest, did_you_mean
+from gkdsl.model.record import Record
 from gkdsl.model.span import Source, Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
@@ -116,6 +117,13 @@ class Project:
             self.catalog(game).rules.add(name, document, self.problems)
         except Refusal as refusal:
             self.problems.add(refusal.diagnostic)
+
+    def find_picture(self, record: Record) -> None:
+        if (name := record.values.get("image")) and record.at("image") not in self.pictures:
+            from gkdsl.pictures import locate
+
+            at = record.at("image")
+            self.pictures[at] = locate(name, at, self.settings.folder)
 
     def lookup(self, wanted: str, game: str | None = None) -> tuple[Catalog, Unit]:
         """The record that `id`, `kind:id` or `game:kind:id` names: the project's, if it has one."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gkdsl import files
-from gkdsl.analysis import documents, schemas
+from gkdsl.analysis import schemas
 from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Problems, Refusal
@@ -73,6 +73,8 @@ def _printing(
 
 
 def _checked(document: Document, problems: Problems) -> dict[str, Any]:
+    from gkdsl.analysis import documents
+
     schema = schemas.load("settings")
     data = document.data
     games = {game: schemas.load(f"{game}/house_rules") for game in GAMES}

@@ -1,7 +1,7 @@
 """One game's typed units, derived from their records as they are asked for."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, cast
 
 from gkdsl.analysis import schemas
@@ -19,9 +19,10 @@ class Catalog:
     def __init__(self, game: Game, house_rules: Mapping[str, Any], problems: Problems) -> None:
         self.game, self.problems = game, problems
         self.rules = ProjectRules(game.id, house_rules)
-        self.names = Names(game.id, list(game.builders), problems)
+        self.names = Names(game.id, list(game.kinds), problems)
         self.kind: Callable[[str], Kind] = partial(schemas.kind, game.id)
         self.record = Records(self.names, self.kind).get
+        self._builder = cache(game.builder)
         self._units: dict[Key, Unit] = {}
         self._shared: dict[object, object] = {}
 
@@ -38,7 +39,7 @@ class Catalog:
             while line[-1].parent and line[-1].parent.key not in self._units:
                 line.append(line[-1].parent)
             for record in reversed(line):
-                self._units[record.key] = self.game.builders[record.kind.name](record, self)
+                self._units[record.key] = self._builder(record.kind.name)(record, self)
         unit = self._units[key]
         assert isinstance(unit, of)
         return unit
@@ -50,7 +51,7 @@ class Catalog:
 
     def units(self, keys: Iterable[Key]) -> list[Unit]:
         """In the order of every output: by kind, then by id."""
-        rank = {kind: place for place, kind in enumerate(self.game.builders)}
+        rank = {kind: place for place, kind in enumerate(self.game.kinds)}
         return [self.unit(key, Unit) for key in sorted(keys, key=lambda k: (rank[k[0]], k[1]))]
 
     @cached_property

@@ -46,6 +46,8 @@ class ProjectRules:
 
     def add(self, name: str, document: Document, problems: Problems) -> None:
         """Takes one of the project's own tables."""
+        from gkdsl.analysis.table_checks import checked
+
         place = document.source.name
         bundled = name in bundled_names(self._game)
         if bundled and document.data == bundled_data(self._game, name):
@@ -56,7 +58,7 @@ class ProjectRules:
         elif name in self._own:
             hint = f"The other is {self._own[name].place}."
             problems.error("duplicate-id", f"There are two tables called `{name}`.", place, hint)
-        elif (table := tables.checked(name, document, problems, place)) and (
+        elif (table := checked(name, document, problems, place)) and (
             not bundled or _stands_in(table, _bundled_table(self._game, name), problems)
         ):
             self._own[name] = table

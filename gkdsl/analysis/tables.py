@@ -1,15 +1,9 @@
-"""Reads a rules table from YAML, and checks its cells and its bands."""
+"""Reads a rules table from YAML's data."""
 
-from collections import defaultdict
 from typing import Any
 
-from gkdsl.analysis import documents, schemas
-from gkdsl.model.diagnostic import Problems, did_you_mean
-from gkdsl.model.numbers import decimal
-from gkdsl.model.record import Schema
 from gkdsl.model.table import Band, Column, Row, Table
-from gkdsl.model.wording import quoted, titled
-from gkdsl.syntax.strict_yaml import Document
+from gkdsl.model.wording import titled
 
 _FLAGS = {"yes": True, "no": False}
 
@@ -53,82 +47,3 @@ def _row(given: Any, columns: tuple[Column, ...]) -> Row:
         row[column.name] = None if cell == "?" else cell
     unknown = tuple(column.name for column in columns if given.get(column.name) == "?")
     return {**row, "unknown": unknown}
-
-
-def checked(name: str, document: Document, problems: Problems, place: str = "") -> Table | None:
-    """The table, or None if anything is wrong with it."""
-    schema = schemas.load("table")
-    data = documents.as_schema_means(document.data, schema)
-    if not documents.check(document, (), data, schema, problems):
-        return None
-    before = problems.counts["error"]
-    table = read(name, data, place)
-    _check_cells(table, data["rows"], document, problems)
-    if table.band and problems.counts["error"] == before:
-        _check_bands(table, table.band, document, problems)
-    return table if problems.counts["error"] == before else None
-
-
-def _check_cells(table: Table, rows: list[Any], document: Document, problems: Problems) -> None:
-    cell_types = schemas.load("cells")["properties"]
-    cells = {column.name: cell_types[column.type] for column in table.columns}
-    by_name: Schema = {"properties": cells, "additionalProperties": False}
-    by_place: Schema = {"prefixItems": list(cells.values())}
-    for number, (given, row) in enumerate(zip(rows, table.rows, strict=True)):
-        path = ("rows", number)
-        if isinstance(given, dict):
-            values = {key: row.get(key) if key in cells else None for key in given}
-            documents.check(document, path, values, by_name, problems)
-        elif len(given) == len(cells):
-            documents.check(document, path, [row[key] for key in cells], by_place, problems)
-        else:
-            message = f"This row has {len(given)} cells, and the table has {len(cells)} columns."
-            hint = "Put text that has a comma in quotes, and write `~` for an empty cell."
-            problems.error("bad-row", message, document.at(path), hint)
-
-
-def _check_bands(table: Table, band: Band, document: Document, problems: Problems) -> None:
-    types = {column.name: column.type for column in table.columns}
-    for name in (*filter(None, (band.low, band.high)), *band.per):
-        at = document.at(("band",))
-        if name not in types:
-            message = f"The table has no column {quoted(name)}."
-            return problems.error("bad-band", message, at, did_you_mean(name, types))
-        whole = ("integer", "modifier")
-        if name not in band.per and types[name] not in (whole if band.low else (*whole, "number")):
-            hint = "`from` and `to` take whole numbers. A continuous table gives only `to`."
-            return problems.error("bad-band", f"`{name}` cannot hold a band's limit.", at, hint)
-    groups: dict[tuple[object, ...], list[tuple[int, Row]]] = defaultdict(list)
-    for number, row in enumerate(table.rows):
-        groups[tuple(row[name] for name in band.per)].append((number, row))
-    for rows in groups.values():
-        for number, code, message in _band_faults(rows, band):
-            problems.error(code, message, document.at(("rows", number)))
-    return None
-
-
-def _band_faults(rows: list[tuple[int, Row]], band: Band) -> list[tuple[int, str, str]]:
-    faults = []
-    last = 0 if band.die else None
-    for position, (number, row) in enumerate(rows):
-        low, high = row[band.low] if band.low else None, row[band.high]
-        if (band.low and low is None) or (high is None and position < len(rows) - 1):
-            return [(number, "bad-band", "Only the last row's upper limit may be left open.")]
-        if low is not None and high is not None and high < low:
-            return [(number, "bad-band", f"This row runs backwards, from {low} to {high}.")]
-        start = high if low is None else low
-        if last is not None and start is not None and start <= last:
-            message = f"This row overlaps what comes before it, which runs to {decimal(last)}."
-            faults.append((number, "band-overlap", message))
-        elif last is not None and low is not None and low > last + 1:
-            faults.append((number, "band-gap", f"No row covers {_run(last + 1, low - 1)}."))
-        last = high
-    if band.die and last is not None and last < band.die:
-        faults.append((rows[-1][0], "band-gap", f"No row covers {_run(last + 1, band.die)}."))
-    elif band.die and last is not None and last > band.die:
-        faults.append((rows[-1][0], "bad-band", f"A d{band.die} cannot roll {last}."))
-    return faults
-
-
-def _run(low: int, high: int) -> str:
-    return str(low) if low == high else f"{low} to {high}"

@@ -33,12 +33,23 @@ class ValueReader:
     ) -> None:
         self.names, self.validator, self.record, self.library = names, validator, record, library
         self.mistakes = 0
+        self._sound: dict[tuple[int, str, bool], Any] = {}
 
     def report(self, refusal: Refusal) -> None:
         self.mistakes += 1
         self.names.problems.add(refusal.diagnostic)
 
     def value(self, value: Value, schema: Schema, label: str, partial: bool = False) -> Any:
+        """Cards repeat the same few values, so each is read once. Nobody may change the result."""
+        key = id(schema), value.span.text, partial
+        if key not in self._sound:
+            before, data = self.mistakes, self._read(value, schema, label, partial)
+            if self.mistakes > before:
+                return data
+            self._sound[key] = data
+        return self._sound[key]
+
+    def _read(self, value: Value, schema: Schema, label: str, partial: bool) -> Any:
         try:
             if "x-item" in schema:
                 return self._item(value, schema, label, partial)
@@ -251,11 +262,10 @@ def _wants_a_name(value: Value, properties: Schema, offered: list[str]) -> str |
             words = [*schema.get("enum", ()), *schema.get("x-spellings", ())]
             if value.text in (word.lower() for word in words if word):
                 return name
-        is_plain = isinstance(value, Number) and not value.unit and "maximum" in schema
-        if (
+        elif (
             isinstance(value, Number)
-            and is_plain
-            and schema["minimum"] <= value.value <= schema["maximum"]
+            and not value.unit
+            and schema.get("minimum", 1) <= value.value <= schema.get("maximum", 0)
         ):
             return name
     return None

@@ -26,7 +26,7 @@ def about(shape: type) -> str:
 
 
 def of_kinds(game: Game) -> dict[str, type]:
-    return {kind: typing.get_type_hints(build)["return"] for kind, build in game.builders.items()}
+    return {kind: typing.get_type_hints(game.builder(kind))["return"] for kind in game.kinds}
 
 
 def every_shape(game: Game) -> list[type]:

@@ -33,7 +33,7 @@ class Importer:
         self._catalog = self._compile([], Problems())
         self._words = Vocabulary(self._catalog)
         self._kind = self._catalog.kind
-        self._mountings = mountings(self._kind, game.builders)
+        self._mountings = mountings(self._kind, game.kinds)
         self._is_legal = cache(self._try_figures)
 
     def read(self, path: Path, encoding: str | None) -> list[Worksheet]:
@@ -46,7 +46,7 @@ class Importer:
             message = "This is an old XLS workbook, or one that has a password."
             raise Refusal("bad-sheet", message, str(path), "Save it as a plain XLSX, ODS or CSV.")
         known: Meanings = {}
-        for name in self._game.builders:
+        for name in self._game.kinds:
             known |= headers.of_kind(self._kind(name))
         count = partial(headers.recognised, known=known)
         return [delimited.read(str(path), path.stem, content, encoding, count, self._problems)]
@@ -74,7 +74,7 @@ class Importer:
     def _rows(
         self, sheet: Worksheet, kind: str | None, alone: bool
     ) -> tuple[Kind | Mounting, list[Row]]:
-        kinds = [self._kind(name) for name in self._game.builders]
+        kinds = [self._kind(name) for name in self._game.kinds]
         named = [k.name for k in kinds if plain(sheet.name) in (plain(k.name), plain(k.plural))]
         chosen = [kind, *named] if alone else [*named, kind]
         sort: Kind | Mounting = self._kind(next(filter(None, chosen), kinds[0].name))
@@ -211,7 +211,7 @@ class Importer:
 def kind_named(word: str, game: Game) -> str:
     """A kind by its name or its plural. Raises ValueError if there is none."""
     catalog = Catalog(game, {}, Problems())
-    for name in game.builders:
+    for name in game.kinds:
         if plain(word) in (plain(name), plain(catalog.kind(name).plural)):
             return name
-    raise ValueError(f"there is no kind `{word}`. The kinds are {choices(game.builders, 'and')}")
+    raise ValueError(f"there is no kind `{word}`. The kinds are {choices(game.kinds, 'and')}")

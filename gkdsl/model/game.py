@@ -1,6 +1,7 @@
 """What a game gives the compiler, and what the compiler gives a game."""
 
 from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 from gkdsl.model.diagnostic import Problems
@@ -52,11 +53,17 @@ class Game:
     id: str
     title: str
     credit: str
-    # A builder turns a record into its typed unit. Its return type is the export's shape.
-    builders: ClassVar[Mapping[str, Builder]]
+    # Each kind's builder, as `.module.function` in the game's package. A run imports only those
+    # that it needs. A builder's return type is the shape of the kind's export.
+    kinds: ClassVar[Mapping[str, str]]
     points: str | None = None
     # The order of the reference sheet's sections.
     sections: Sequence[str] = ()
+
+    def builder(self, kind: str) -> Builder:
+        module, _, name = self.kinds[kind].rpartition(".")
+        found: Builder = getattr(import_module(module, self.__module__), name)
+        return found
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         """Parts such as weapons have none."""

@@ -74,8 +74,7 @@ def figure(label: str, value: Exact, *uses: Coefficient, mark: Mark | None = Non
     """A leaf. It is as doubtful as the most doubtful coefficient that went into it."""
     if not uses:
         return Term(label, value, "figure", (), mark)
-    marks = [mark, *[used.mark for used in uses]]
-    weakest = min(filter(None, marks), key=_WEAKEST_FIRST.index)
+    weakest = min([used.mark for used in uses], key=_WEAKEST_FIRST.index)
     overrides = tuple([used for used in uses if used.replaces is not None])
     return Term(label, value, "figure", (), weakest, overrides)
 
@@ -86,12 +85,17 @@ def constant(label: str, coefficient: Coefficient) -> Term:
 
 def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
     terms = tuple(terms)
-    return Term(label, sum([term.value for term in terms]), "sum", terms, mark)
+    return Term(label, _added(terms), "sum", terms, mark)
+
+
+def _added(terms: tuple[Term, ...]) -> Exact:
+    return sum([term.value for term in terms[1:]], terms[0].value) if terms else 0
 
 
 def breakdown(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
     """The one sum in a ledger that best shows where the points go."""
-    return total(label, terms, mark)._replace(is_breakdown=True)
+    terms = tuple(terms)
+    return Term(label, _added(terms), "sum", terms, mark, is_breakdown=True)
 
 
 def product(label: str, first: Term, *factors: Term, mark: Mark | None = None) -> Term:

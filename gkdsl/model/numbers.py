@@ -2,7 +2,6 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from math import floor
 
 Exact = int | Fraction
 
@@ -13,16 +12,16 @@ def exact(value: Exact | str) -> Exact:
     return fraction.numerator if fraction.denominator == 1 else fraction
 
 
-def nearest(value: Exact) -> int:
-    """Rounds to the nearest whole number, a half going up."""
-    return floor(value + Fraction(1, 2))
+def nearest(value: Exact, times: int = 1) -> int:
+    """Rounds `value × times` to the nearest whole number, a half going up."""
+    return (2 * times * value.numerator + value.denominator) // (2 * value.denominator)
 
 
 def decimal(value: Exact, places: int = 2) -> str:
     """The value to at most so many places, with no trailing zeros."""
     if isinstance(value, int):
         return str(value)
-    text = format(Decimal(f"{nearest(value * 10**places)}e-{places}"), "f")
+    text = format(Decimal(f"{nearest(value, 10**places)}e-{places}"), "f")
     return text.rstrip("0").rstrip(".") if "." in text else text
 
 

@@ -46,6 +46,7 @@ class Record:
     spans: dict[str, Span] = field(default_factory=dict)
     item_spans: dict[str, list[Span]] = field(default_factory=dict)
     faulty: set[str] = field(default_factory=set)
+    _unknown: tuple[str, ...] | None = field(default=None, init=False)
 
     @property
     def key(self) -> Key:
@@ -74,12 +75,22 @@ class Record:
             parent = parent.parent
 
     def unknown(self) -> tuple[str, ...]:
-        """The path of every `?`, such as `weapons[0].ammo`."""
-        found: list[str] = []
-        for name in self.kind.fields:
-            if name in self.values:
-                _find_unknown(self.values[name], name, found)
-        return tuple(found)
+        """The path of every `?`, such as `weapons[0].ammo`. Ask only once it is filled."""
+        if self._unknown is None:
+            found: list[str] = []
+            for name in self.kind.fields if _has_unknown(self.values) else ():
+                _find_unknown(self.values.get(name, ""), name, found)
+            self._unknown = tuple(found)
+        return self._unknown
+
+
+def _has_unknown(value: Any) -> bool:
+    """Far quicker than building every path, and most records have no `?` at all."""
+    if isinstance(value, (str, int)):
+        return False
+    if isinstance(value, dict):
+        return any(map(_has_unknown, value.values()))
+    return any(map(_has_unknown, value)) if isinstance(value, list) else value is None
 
 
 def _find_unknown(value: Any, path: str, found: list[str]) -> None:
@@ -87,8 +98,7 @@ def _find_unknown(value: Any, path: str, found: list[str]) -> None:
         found.append(path)
     elif isinstance(value, dict):
         for name, inner in value.items():
-            if not isinstance(inner, (int, str)):
-                _find_unknown(inner, f"{path}.{name}", found)
+            _find_unknown(inner, f"{path}.{name}", found)
     elif isinstance(value, list):
         for index, inner in enumerate(value):
             _find_unknown(inner, f"{path}[{index}]", found)

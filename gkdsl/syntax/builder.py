@@ -44,7 +44,7 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def bracket(self, token: Token) -> Token:
         """Called by the lexer, so that deep nesting is refused before the rest is read."""
-        self._depth += 1 if token == "(" else -1
+        self._depth += 1 if token.type == "LPAR" else -1
         if self._depth > limits.NESTING:
             message = f"Brackets are nested more than {limits.NESTING} deep."
             raise Refusal("limit", message, self.span(token))
@@ -129,11 +129,12 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def atom(self, parts: list[Token]) -> Value:
         token = parts[0]
-        if token.type == "WORD":
+        kind = token.type
+        if kind == "WORD":
             return self._word(token)
-        if token.type == "TEXT":
+        if kind == "TEXT":
             return self._text(token)
-        return Unknown(self.span(token)) if token.type == "UNKNOWN" else self._number(token)
+        return Unknown(self.span(token)) if kind == "UNKNOWN" else self._number(token)
 
     def _head(self, head: Value) -> Word | Text | Unknown:
         if isinstance(head, (Word, Text, Unknown)):

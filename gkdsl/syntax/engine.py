@@ -10,6 +10,7 @@ from lark import Lark
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.span import Source
 from gkdsl.syntax.builder import Builder
+from gkdsl.syntax.lexer import QuickLexer
 
 # The builder holds the place of the text in hand, so only one parse may run at a time.
 _LOCK = Lock()
@@ -21,7 +22,7 @@ def _parser() -> tuple[Lark, Builder]:
     parser = Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
-        lexer="basic",
+        lexer=QuickLexer,
         transformer=builder,
         lexer_callbacks={
             "LPAR": builder.bracket,

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+from lark import UnexpectedInput, UnexpectedToken
 
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Span
@@ -32,13 +32,12 @@ def masked(text: str) -> str:
 def _spot(error: UnexpectedInput, piece: Span, offset: int) -> tuple[Span, str]:
     """Where the parser stopped, and at what sort of token: "" when the piece ran out."""
     start = (error.pos_in_stream or 0) + offset
-    if isinstance(error, UnexpectedCharacters) and start < piece.end:
-        return Span(piece.source, start, start + 1), "CHARACTER"
     if isinstance(error, UnexpectedToken) and error.token.type not in ("_NL", "$END"):
-        text = str(error.token)
-        start += len(text) - len(text.lstrip())
+        text = error.token[:]
+        shown = text.strip() or text
+        start += text.index(shown)
         if start < piece.end:
-            return Span(piece.source, start, start + len(text.strip())), error.token.type
+            return Span(piece.source, start, start + len(shown)), error.token.type
     end = max(piece.start + 1, min(start, piece.end))
     return Span(piece.source, end - 1, end), ""
 

@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 from gkdsl.games.blood_sweat_tears import cards, odds, units
 from gkdsl.model.card import Card, Piece, Scale, Sheet
-from gkdsl.model.game import Builder, Game, Scope
+from gkdsl.model.game import Game, Scope
 from gkdsl.model.odds import Odds, Option
-from gkdsl.model.unit import Unit, build_nation
+from gkdsl.model.unit import Unit
 
 
 class BloodSweatTears(Game):
@@ -15,12 +15,12 @@ class BloodSweatTears(Game):
     title = "Blood, Sweat, and Tears"
     credit = "Unofficial fan material for Blood, Sweat, and Tears."
     sections = ("Fire", "Movement and command", "Support weapons")
-    builders: ClassVar[Mapping[str, Builder]] = {
-        "platoon": units.build_platoon,
-        "section": units.build_section,
-        "base": units.build_base,
-        "weapon": units.build_weapon,
-        "nation": build_nation,
+    kinds: ClassVar[Mapping[str, str]] = {
+        "platoon": ".units.build_platoon",
+        "section": ".units.build_section",
+        "base": ".units.build_base",
+        "weapon": ".units.build_weapon",
+        "nation": "gkdsl.model.unit.build_nation",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:

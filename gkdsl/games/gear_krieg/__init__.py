@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from gkdsl.games.gear_krieg import forces, guns, heroes, parts, squads, support, vehicles
-from gkdsl.model.game import Builder, Game, Scope
-from gkdsl.model.unit import Unit, build_nation
+from gkdsl.model.game import Game, Scope
+from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
@@ -19,25 +18,25 @@ class GearKrieg(Game):
     credit = "Gear Krieg is a game by Dream Pod 9. This is unofficial fan material."
     points = "TV"
     sections = ("Combat", "Damage", "Movement", "Detection", "Units", "Scales", "Scenarios")
-    builders: ClassVar[Mapping[str, Builder]] = {
-        "vehicle": vehicles.build_vehicle,
-        "gun": guns.build_gun,
-        "squad": squads.build_squad,
-        "hero": heroes.build_hero,
-        "battery": support.build_battery,
-        "aircraft": support.build_aircraft,
-        "minefield": support.build_minefield,
-        "obstacle": support.build_obstacle,
-        "force": forces.build_force,
-        "weapon": parts.build_weapon,
-        "trait": parts.build_trait,
-        "perk": parts.build_feature,
-        "flaw": parts.build_feature,
-        "equipment": parts.build_equipment,
-        "ability": heroes.build_ability,
-        "ammunition": support.build_ammunition,
-        "mine_option": support.build_mine_option,
-        "nation": build_nation,
+    kinds: ClassVar[Mapping[str, str]] = {
+        "vehicle": ".vehicles.build_vehicle",
+        "gun": ".guns.build_gun",
+        "squad": ".squads.build_squad",
+        "hero": ".heroes.build_hero",
+        "battery": ".support.build_battery",
+        "aircraft": ".support.build_aircraft",
+        "minefield": ".support.build_minefield",
+        "obstacle": ".support.build_obstacle",
+        "force": ".forces.build_force",
+        "weapon": ".parts.build_weapon",
+        "trait": ".parts.build_trait",
+        "perk": ".parts.build_feature",
+        "flaw": ".parts.build_feature",
+        "equipment": ".parts.build_equipment",
+        "ability": ".heroes.build_ability",
+        "ammunition": ".support.build_ammunition",
+        "mine_option": ".support.build_mine_option",
+        "nation": "gkdsl.model.unit.build_nation",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
@@ -55,7 +54,7 @@ class GearKrieg(Game):
     ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
         from gkdsl.games.gear_krieg.cards import fielded
 
-        return fielded(unit, scope, scale) if isinstance(unit, forces.Force) else None
+        return fielded(unit, scope, scale)
 
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         from gkdsl.games.gear_krieg.listings import listing

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.chassis import Armor, Speed, kph_per_mp
@@ -23,9 +24,10 @@ from gkdsl.model.ledger import (
     round_down,
     total,
 )
-from gkdsl.model.numbers import Exact, decimal, signed
+from gkdsl.model.numbers import Exact, decimal, nearest, signed
 from gkdsl.model.record import Record
 
+_POWERS = "¹²³⁴"
 # The `?`s that the estimate can do without.
 _UNPRICED = re.compile(
     r"(size|mass|role|nation|year|printed_tv|erratum|availability|image|source|notes)\b"
@@ -77,6 +79,9 @@ class Estimator:
         self._rules = scope.rules
         self._kph = kph_per_mp(scope)
         self._shots: dict[tuple[Weapon, tuple[RatedTrait, ...]], _Shot] = {}
+        # Few vehicles differ in these, and fractions are slow.
+        self._curve = cache(self._work_out_curve)
+        self._power = cache(self._work_out_power)
 
     def estimate(self, record: Record, design: Design) -> tuple[Working, Scores | None]:
         need = Needs()
@@ -90,10 +95,10 @@ class Estimator:
             mounts = (_pintle(line, need) for line in design.pintle_mounts)
             tv = total("Threat Value", (tv._replace(label="vehicle"), *mounts))
         working = need.settle(tv, "estimate")
-        scores = (Fraction((part.value * 200 + 1) // 2, 100) for part in parts)
+        scores = (Fraction(nearest(part.value, 100), 100) for part in parts)
         return working, Scores(*scores) if working.ledger else None
 
-    def _curve(self, group: str, label: str, modifier: int | None) -> Term:
+    def _work_out_curve(self, group: str, label: str, modifier: int | None) -> Term:
         """`handling` or `targeting`: a penalty divides, and a bonus has its own figure."""
         rules, modifier = self._rules.coefficients(group), modifier or 0
         label = f"{label} {signed(modifier)}"
@@ -101,6 +106,11 @@ class Estimator:
             return constant(label, rules[f"plus_{modifier}"])
         base = rules["base"]
         return figure(label, Fraction(base.value, base.value - modifier), base)
+
+    def _work_out_power(self, name: str, value: Exact, unit: str, by: str, power: int) -> Term:
+        divisor = self._c[by]
+        label = f"{name} ({decimal(value)} {unit} ÷ {divisor}){_POWERS[power - 1]}"
+        return figure(label, Fraction(value, divisor.value) ** power, divisor)
 
     def _offense(self, design: Design, need: Needs) -> Term:
         lines = [self._line(line, line.weapon, need) for line in design.weapons if line.weapon]
@@ -149,7 +159,7 @@ class Estimator:
         damage, rof = max(0, full - lost), rating(traits, "rof")
         base = (weapon.range.short or 0) if weapon.range else 0
         shown = f"({full} − AD {lost})" if lost else str(full)
-        power = "¹²³⁴"[int(exponent.value) - 1]
+        power = _POWERS[int(exponent.value) - 1]
         core = (
             figure(f"damage {shown}²", damage**2, mark="assumed"),
             figure(f"Base Range {base}{power}", base ** int(exponent.value), exponent),
@@ -174,9 +184,8 @@ class Estimator:
         modes = (("ground", design.ground), ("walk", design.walk))
         tops = [(mode, (speed.top or 0) * self._kph) for mode, speed in modes if speed]
         for place, (mode, kph) in enumerate(sorted(tops, key=lambda pair: -pair[1])):
-            divisor = self._c["other_speed_divisor" if place else "top_speed_divisor"]
-            label = f"{mode} ({decimal(kph)} kph ÷ {divisor}){'²' if place else '³'}"
-            terms.append(figure(label, Fraction(kph, divisor.value) ** (3 - place), divisor))
+            divisor = "other_speed_divisor" if place else "top_speed_divisor"
+            terms.append(self._power(mode, kph, "kph", divisor, 3 - place))
         maneuver = self._curve("handling", "maneuver", design.maneuver)
         return product("defense", total("armor and speed", terms), maneuver)
 
@@ -189,9 +198,7 @@ class Estimator:
             ("deployment", design.deployment, 2),
         ):
             if km:
-                divisor = self._c[f"{name}_divisor"]
-                label = f"{name} ({decimal(km)} km ÷ {divisor}){'²³'[power - 2]}"
-                terms.append(figure(label, Fraction(km, divisor.value) ** power, divisor))
+                terms.append(self._power(name, km, "km", f"{name}_divisor", power))
         points = [
             _points(line, line.feature.kind, sign, need)
             for lines, sign in ((design.perks, 1), (design.flaws, -1))

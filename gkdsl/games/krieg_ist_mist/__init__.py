@@ -5,9 +5,9 @@ from typing import Any, ClassVar
 
 from gkdsl.games.krieg_ist_mist import cards, formations, odds, stands
 from gkdsl.model.card import Card, Piece, Scale, Sheet
-from gkdsl.model.game import Builder, Game, Scope
+from gkdsl.model.game import Game, Scope
 from gkdsl.model.odds import Odds, Option
-from gkdsl.model.unit import Unit, build_nation
+from gkdsl.model.unit import Unit
 
 
 class KriegIstMist(Game):
@@ -15,11 +15,11 @@ class KriegIstMist(Game):
     title = "Krieg Ist Mist"
     credit = "Unofficial fan material for Krieg Ist Mist."
     sections = ("Movement", "Fire")
-    builders: ClassVar[Mapping[str, Builder]] = {
-        "stand": stands.build_stand,
-        "formation": formations.build_formation,
-        "gun": stands.build_gun,
-        "nation": build_nation,
+    kinds: ClassVar[Mapping[str, str]] = {
+        "stand": ".stands.build_stand",
+        "formation": ".formations.build_formation",
+        "gun": ".stands.build_gun",
+        "nation": "gkdsl.model.unit.build_nation",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:

@@ -36,7 +36,11 @@ def card(
     return support.support_card(unit, setting) if isinstance(unit, Costed) else None
 
 
-def fielded(force: Force, scope: Scope, scale: Scale) -> tuple[Sheet, list[tuple[Unit, Card]]]:
+def fielded(
+    force: Unit, scope: Scope, scale: Scale
+) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
+    if not isinstance(force, Force):
+        return None
     cards: list[tuple[Unit, Card]] = []
     for number, (unit, line) in enumerate(_each_fielded(force.roster, scope)):
         if number == limits.FIELDED_CARDS:

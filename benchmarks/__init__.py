@@ -1,0 +1,1 @@
+"""Speed and memory, as ratios. docs/contributing.md has the figures."""

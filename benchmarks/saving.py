@@ -1,0 +1,38 @@
+"""How long the preview takes to follow a save."""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+from urllib.request import ProxyHandler, build_opener
+
+
+def seconds_to_redraw(source: Path) -> float:
+    """The median of five saves, each timed until the changed card's picture has arrived."""
+    command = [sys.executable, "-m", "gkdsl", "preview", str(source), "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as preview:
+        try:
+            assert preview.stdout
+            [address] = re.findall(r"http://[^/]+", preview.stdout.readline())
+            return statistics.median(_one_save(source, address, armor) for armor in range(30, 35))
+        finally:
+            preview.terminate()
+
+
+def _one_save(source: Path, address: str, armor: int) -> float:
+    def get(path: str) -> Any:
+        return build_opener(ProxyHandler({})).open(address + path).read()
+
+    state = json.loads(get("/state?after="))
+    seen = {html for _, html in state["entries"]}
+    text = re.sub(r" armor: \d+", f" armor: {armor}", source.read_text(encoding="utf-8"), count=1)
+    start = time.perf_counter()
+    source.write_text(text, encoding="utf-8")
+    while not (changed := [html for _, html in state["entries"] if html not in seen]):
+        state = json.loads(get(f"/state?after={state['version']}"))
+    get(re.findall(r"/cards/\w+/front\.png", changed[0])[0])
+    return time.perf_counter() - start
