@@ -87,7 +87,7 @@ def _data(odds: Odds) -> dict[str, Any]:
             for row in odds.rows
         ],
         "notes": list(odds.notes),
-        "left_out": list(odds.left_out),
+        "unapplied": list(odds.unapplied),
     }
 
 

@@ -17,8 +17,8 @@ _SIZES = (16.0, 13.5, 11.5, 10.2, 9.2, 8.2, 7.4, 6.7, 6.0)
 _FIRST_SIZES = ((13, 11.5), (17, 9.2), (22, 8.2), (float("inf"), 7.4))
 _HEADING = 8.3
 _USUAL_CARD = (127.0, 76.2)
-# Typst's memory grows with the document, so a large deck is set a part at a time.
-_BATCH = 60
+# Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
+_BATCH = 24
 
 Face = dict[str, Any]
 

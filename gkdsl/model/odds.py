@@ -26,7 +26,7 @@ class Odds(NamedTuple):
     outcomes: Sequence[str]  # the columns whose chances add up to 1
     rows: Sequence[Mapping[str, str | int | Fraction]]
     notes: Sequence[str] = ()
-    left_out: Sequence[str] = ()  # rules on the cards that the figures do not apply
+    unapplied: Sequence[str] = ()  # rules on the cards that the figures do not apply
     chances: Sequence[str] = ()  # other columns that are chances
     means: Sequence[str] = ()  # columns that are expected values
 
@@ -51,5 +51,5 @@ class Odds(NamedTuple):
             if value not in (None, []) and value is not False
         }
         settings = "; ".join(k if v is True else f"{k} {v}" for k, v in chosen.items())
-        left_out = f"The figures leave out: {', '.join(self.left_out)}." if self.left_out else ""
-        return list(filter(None, [settings and f"With {settings}.", *self.notes, left_out]))
+        unapplied = f"The figures leave out: {', '.join(self.unapplied)}." if self.unapplied else ""
+        return list(filter(None, [settings and f"With {settings}.", *self.notes, unapplied]))

@@ -71,8 +71,8 @@ def odds(attacker: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -
     ]
     qualities = {"attacker_quality": levels[0], "target_quality": levels[1]}
     settings = options | {"mode": None, "target_moved": None} | qualities | defense.settings
-    left_out = [t.trait.name if t.trait else "unknown traits" for t in traits]
-    left_out += [
+    unapplied = [t.trait.name if t.trait else "unknown traits" for t in traits]
+    unapplied += [
         f"the {side}'s {name}"
         for side, unit in _sides(attacker, victim)
         for name in _unapplied(unit, side)
@@ -85,7 +85,7 @@ def odds(attacker: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -
         outcomes=target.AGAINST_MEN if on_men else target.AGAINST_ARMOR,
         rows=rows,
         notes=list(dict.fromkeys(notes)),
-        left_out=list(dict.fromkeys(left_out)),
+        unapplied=list(dict.fromkeys(unapplied)),
         chances=("pin",) if on_men else (),
         means=("expected_damage", "expected_pins") if on_men else (),
     )

@@ -1,0 +1,116 @@
+"""The files that are written from the code and the schemas. `--update` writes them again."""
+
+import json
+
+from gkdsl import games
+from gkdsl.analysis import schemas
+from gkdsl.emit import shapes
+from gkdsl.emit.json_data import FORMAT
+from gkdsl.model.numbers import decimal
+
+
+def _object(properties):
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _by_id(schema):
+    return {"type": "object", "additionalProperties": schema}
+
+
+def _list(schema):
+    return {"type": "array", "items": schema}
+
+
+TEXT, FLAG = {"type": "string"}, {"type": "boolean"}
+TABLE = _object(
+    {
+        **dict.fromkeys(["id", "title", "section", "source"], TEXT),
+        "bundled": FLAG,
+        "alternative": _object({"name": TEXT, "replaces": TEXT}) | {"type": ["object", "null"]},
+        "columns": _list(_object({"name": TEXT, "label": TEXT, "type": TEXT})),
+        "band": _object(
+            {
+                "from": {"type": ["string", "null"]},
+                "to": TEXT,
+                "per": _list(TEXT),
+                "die": {"type": ["integer", "null"]},
+            }
+        )
+        | {"type": ["object", "null"]},
+        "rows": _list(
+            {
+                **_object({"unknown": _list(TEXT)}),
+                "additionalProperties": {"type": ["string", "number", "boolean", "null"]},
+            }
+        ),
+        "notes": _list(TEXT),
+    }
+)
+MARK = {"enum": ["rule", "fitted", "assumed"]}
+COEFFICIENT = _object({"value": {"type": "number"}, "mark": MARK, "overridden": FLAG})
+
+
+def _json(value, indent=0, lead=0):
+    flat = json.dumps(value, ensure_ascii=False)
+    if not isinstance(value, dict) or indent + lead + len(flat) < 100:
+        return flat
+    lines = (f'  "{k}": {_json(v, indent + 2, len(k) + 4)}' for k, v in value.items())
+    return "{\n" + ",\n".join(" " * indent + line for line in lines) + "\n" + " " * indent + "}"
+
+
+def export_schema(name):
+    game = games.load(name)
+    sections = {
+        schemas.kind(name, kind).plural: _by_id(shapes.json_schema(shape))
+        for kind, shape in shapes.of_kinds(game).items()
+    }
+    definitions = {
+        shape.__name__: ({"description": shapes.about(shape)} if shapes.about(shape) else {})
+        | _object({key: shapes.json_schema(hint) for key, hint in shapes.exported(shape).items()})
+        for shape in shapes.every_shape(game)
+    }
+    top = {"format": {"const": FORMAT}, "game": {"const": name}, **sections}
+    top |= {"tables": _by_id(TABLE), "coefficients": _by_id(_by_id(COEFFICIENT))}
+    heading = {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"{game.title}, as gkdsl exports it",
+    }
+    return _json(heading | _object(top) | {"$defs": definitions}) + "\n"
+
+
+def _field_row(name, schema, required):
+    facts = ["**Needed.**"] * required + [schema["description"]]
+    if "minimum" in schema:
+        unit = f" {schema['x-unit']}" if schema.get("x-unit", "x") != "x" else ""
+        facts.append(f"From {decimal(schema['minimum'], 4)} to {schema['maximum']:,}{unit}.")
+    if "default" in schema:
+        usual = {True: "yes", False: "no"} if isinstance(schema["default"], bool) else {}
+        facts.append(f"Default `{usual.get(schema['default'], schema['default'])}`.")
+    sample = schema.get("examples", ["yes"])[0]
+    return f"| `{name}` | `{sample}` | {' '.join(facts)} |"
+
+
+def field_reference():
+    header = ["| Field | Example | Meaning |", "|---|---|---|"]
+    common = schemas.kind(games.GAMES[0], "nation").fields
+    everywhere = ("source", "origin", "notes")
+    lines = ["# Fields", "", "This page is written from the schemas. Any record can have these:"]
+    lines += ["", *header, *(_field_row(name, common[name], False) for name in everywhere)]
+    for game in map(games.load, games.GAMES):
+        lines += ["", f"## {game.title}"]
+        for kind in (schemas.kind(game.id, name) for name in game.kinds):
+            rules = kind.schema.get("allOf", ())
+            pairs = [" or ".join(f"`{o['required'][0]}`" for o in rule["anyOf"]) for rule in rules]
+            needs = f" It needs {', and '.join(pairs)}." if pairs else ""
+            lines += ["", f"### {kind.name}", "", kind.schema["description"] + needs, "", *header]
+            lines += [
+                _field_row(name, schema, name in kind.required)
+                for name, schema in kind.fields.items()
+                if name not in everywhere
+            ]
+    return "\n".join(lines) + "\n"
