@@ -58,7 +58,7 @@ def compare(
     pairs = [(once(base), once(ours)) for _ in range(rounds)]
     first, second = (min(measures) for measures in zip(*pairs, strict=True))
     ratio = second.seconds / first.seconds
-    held = ratio <= most and second.megabytes <= (megabytes or second.megabytes)
+    held: bool = ratio <= most and second.megabytes <= (megabytes or second.megabytes)
     memory = f"{second.megabytes:.0f} MB" + (f" (at most {megabytes})" if megabytes else "")
     times = f"{first.seconds:.2f} s, then {second.seconds:.2f} s"
     verdict = "ok" if held else "MISSED"

@@ -87,7 +87,7 @@ def _field_row(name, schema, required):
     facts = ["**Needed.**"] * required + [schema["description"]]
     if "minimum" in schema:
         unit = f" {schema['x-unit']}" if schema.get("x-unit", "x") != "x" else ""
-        facts.append(f"From {decimal(schema['minimum'], 4)} to {schema['maximum']:,}{unit}.")
+        facts.append(f"From {decimal(schema['minimum'], 4)} to {schema['maximum']}{unit}.")
     if "default" in schema:
         usual = {True: "yes", False: "no"} if isinstance(schema["default"], bool) else {}
         facts.append(f"Default `{usual.get(schema['default'], schema['default'])}`.")

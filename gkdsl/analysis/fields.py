@@ -16,6 +16,8 @@ def fill(record: Record, declaration: Declaration, reader: ValueReader, complete
     """`complete` is false when a reported mistake may be hiding some of the record's fields."""
     given: dict[str, Span] = {}
     meant: set[str] = set()
+    doubtful = () if complete else record.kind.fields
+    record.faulty.update(doubtful)
     for entry in declaration.entries:
         before = reader.mistakes
         try:
@@ -39,8 +41,7 @@ def fill(record: Record, declaration: Declaration, reader: ValueReader, complete
             record.faulty.add(name)
     for name in meant - given.keys():
         _leave_unknown(record, name)
-    if not complete:
-        record.faulty.update(record.kind.fields)
+    record.faulty.update(doubtful)
     _check_required(record, reader, complete)
 
 

@@ -61,7 +61,8 @@ class Names:
             if not guess or (guess, id_.text) in self.project:
                 return
             kind = Word(guess, kind.span)
-        self._check_id(id_)
+        if not declaration.broken:
+            self._check_id(id_)
         if first := self.project.get((kind.text, id_.text)):
             message = f"The {kind.text} `{id_.text}` is declared twice."
             hint = "Give one of them another id. To make a variant, use `extends`."

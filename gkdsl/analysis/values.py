@@ -191,6 +191,9 @@ class ValueReader:
                 continue
             if name == form.get("rest"):
                 rest.append(argument.value)
+            elif name == "kind":
+                # The head has used it already, so it only needs checking.
+                self.value(argument.value, properties[name], name)
             elif name not in properties:
                 data[name] = read_free(argument.value, name)
             elif argument.name is None and allows(properties[name], "boolean"):

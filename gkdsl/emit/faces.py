@@ -68,6 +68,8 @@ def _sizes(one: Face, layout: Layout) -> list[float]:
         letters = sum(len(part["value"]) for part in block.get("paragraphs", ()))
         lines += 1.3 * len(block.get("rows", ())) + len(block.get("tracks", ())) / 3
         lines += letters / 75 + (3.5 if block["type"] == "Panels" else 1.3)
+    # Running text reads badly in the largest type.
+    lines = max(lines, _FIRST_SIZES[1][0] * one["is_back"])
     largest = _scale(layout) * next(size for most, size in _FIRST_SIZES if lines <= most)
     return [size for size in _SIZES if size <= max(largest + 0.3, _SIZES[-2])]
 

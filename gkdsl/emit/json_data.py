@@ -53,7 +53,7 @@ def _exported_path(data: Any, path: str) -> str:
     """A source's path, cut short where the export has a null in place of the rest."""
     for step in _STEP.finditer(path):
         if isinstance(data, dict) and step[1] not in data:
-            return "tv.printed" if step[1] == "printed_tv" and "tv" in data else path
+            return path
         data = data[step[1] or int(step[2])]
         if data is None:
             return path[: step.end()]

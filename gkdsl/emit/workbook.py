@@ -8,7 +8,6 @@ import xlsxwriter
 from gkdsl.emit.job import Job
 from gkdsl.emit.sheet_rows import tables
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.spreadsheet import guarded, unguarded
 
 _LONGEST_CELL = 32767
 _WIDEST_COLUMN = 45
@@ -46,7 +45,6 @@ def _write_text(
     if len(cell) >= _LONGEST_CELL:
         message = f"The {what} is longer than the {_LONGEST_CELL} characters that a cell holds."
         raise Refusal("limit", message, hint="The CSV files have no such limit.")
-    cell = cell if unguarded(cell) == cell else guarded(cell)
     if cell.startswith("<r>") and cell.endswith("</r>"):
         # XlsxWriter would pass this through as its own markup.
         sheet.write_rich_string(y, x, cell[0], cell[1], cell[2:], style)

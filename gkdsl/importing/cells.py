@@ -26,9 +26,10 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]"
 Fields = dict[str, list[str]]
 
 
-def cleaned(raw: Raw) -> Raw:
+def cleaned(raw: Raw, from_text: bool) -> Raw:
     if isinstance(raw, str):
-        text = unguarded(_INVISIBLE.sub("", decoding.tidy(raw)).strip())
+        text = _INVISIBLE.sub("", decoding.tidy(raw)).strip()
+        text = unguarded(text) if from_text else text
         return text.replace("\u00a0", " ") if len(text) < 60 else text
     return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
 

@@ -32,7 +32,9 @@ class Row:
     def __init__(self, sheet: Worksheet, number: int, columns: list[Column], problems: Problems):
         self.sheet, self.number, self.columns, self.problems = sheet, number, columns, problems
         raw = sheet.rows[number]
-        given = ((c, cells.cleaned(raw[c.number])) for c in columns if c.number < len(raw))
+        given = (
+            (c, cells.cleaned(raw[c.number], sheet.is_text)) for c in columns if c.number < len(raw)
+        )
         self.cells: dict[Column, Raw] = {column: cell for column, cell in given if cell != ""}
 
     def place(self, name: str | None = None) -> str:

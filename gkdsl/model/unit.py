@@ -58,8 +58,8 @@ class Unit:
         return None
 
 
-def unit_fields(record: Record) -> dict[str, Any]:
-    """The arguments that every unit's constructor takes."""
+def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
+    """The arguments that every unit takes. `renamed` has the fields exported under other keys."""
     return {
         "id": record.id,
         "name": record.name,
@@ -70,7 +70,7 @@ def unit_fields(record: Record) -> dict[str, Any]:
         "amended": record.amended,
         "source": record["source"],
         "notes": record["notes"],
-        "unknown": record.unknown(),
+        "unknown": tuple(renamed.get(path.split(".")[0], path) for path in record.unknown()),
         "record": record,
     }
 

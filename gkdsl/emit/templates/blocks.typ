@@ -54,6 +54,7 @@
 }).join([ #h(0.7em, weak: true)]))
 
 #let prose(part, look) = {
+  if part.title != "" { block(sticky: true, below: 0.55em, line(length: 100%, stroke: 0.4pt + look.rule)) }
   title-line(part.title, look)
   for (number, paragraph) in part.paragraphs.enumerate() {
     block(above: if number > 0 { 0.58em } else { 0pt }, par({
@@ -63,21 +64,38 @@
   }
 }
 
+// The room that a table's columns need at one size of type.
+#let plan(part, look) = {
+  let figure-size = look.body * look.at("figures", default: 1.1)
+  let cells(n) = part.rows.map(row => row.at(n))
+  let widths = part.headings.enumerate().map(((n, head)) => if head.wide { 0pt } else {
+    let figures = cells(n).map(words => about(words, figure-size))
+    calc.max(longest-word(head.label, small(look.body)) * 1.2, 1.35 * look.body, ..figures) + 0.6 * look.body
+  })
+  let shares = part.headings.enumerate().map(((n, head)) => if head.wide {
+    calc.clamp(calc.max(0, ..cells(n).map(str.len)), 10, 45) + 6
+  } else { 0 })
+  let wide = shares.filter(share => share > 0).len()
+  let spare = look.width - widths.sum()
+  let cramped = wide > 0 and wide < shares.len() and spare < calc.max(wide * 6.2, 0.19 * shares.sum()) * look.body
+  (look: look, figure-size: figure-size, widths: widths, shares: shares, wide: wide, spare: spare, stacked: cramped)
+}
+
+// A cramped table is set smaller. If that is not enough, a row's words go above its figures.
+#let best-plan(part, look) = {
+  let first = plan(part, look)
+  let found = first
+  while found.stacked and found.look.body > least {
+    found = plan(part, look + (body: calc.max(least, found.look.body * 0.9)))
+  }
+  if found.stacked { first } else { found }
+}
+
 #let grid-block(part, look) = {
   let heads = part.headings
+  let (look, figure-size, widths, shares, wide, spare, stacked) = best-plan(part, look)
   let pad-x = look.body * 0.3
-  let figure-size = look.body * look.at("figures", default: 1.1)
-  let widths = heads.enumerate().map(((n, head)) => if head.wide { 0pt } else {
-    let cells = part.rows.map(row => about(row.at(n), figure-size))
-    calc.max(longest-word(head.label, small(look.body)) * 1.2, 1.35 * look.body, ..cells) + 2 * pad-x
-  })
-  let wide = heads.filter(head => head.wide).len()
-  let shares = heads.enumerate().map(((n, head)) => if head.wide {
-    calc.clamp(calc.max(0, ..part.rows.map(row => row.at(n).len())), 10, 45) + 6
-  } else { 0 })
-  let spare = look.width - widths.sum()
-  // With no room left beside the figures, a row's words go on a line above them.
-  let stacked = wide > 0 and wide < heads.len() and spare < calc.max(wide * 6.2, 0.19 * shares.sum()) * look.body
+  set text(size: look.body)
   let columns = heads.enumerate().filter(((n, head)) => not stacked or not head.wide)
   let cell(head, words) = if head.wide {
     text(weight: if head.strong { 600 } else { 400 }, say(words, blank: if words == blank-mark { 1fr } else { 1.5em }, long: 13))
@@ -105,7 +123,7 @@
     stroke: (x, y) => (
       bottom: if y == 0 { 0.6pt + look.deep } else if calc.rem(y, lines) == 0 { 0.25pt + look.rule },
       // Hides the seams that a screen shows between filled cells.
-      left: if y == 0 and x > 0 and not look.ink { 0.5pt + look.deep },
+      ..if y == 0 and not look.ink { (x: 0.5pt + look.deep, top: 0.5pt + look.deep) },
     ),
     table.header(..columns.map(((n, head)) => text(size: small(look.body), weight: 700, fill: look.on-head, say(head.label)))),
     ..part.rows.map(row-cells).flatten(),

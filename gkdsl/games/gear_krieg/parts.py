@@ -122,7 +122,7 @@ class Feature(Unit):
 
 def build_trait(record: Record, _scope: Scope) -> Trait:
     return Trait(
-        **unit_fields(record),
+        **unit_fields(record, cost="cost_multiplier"),
         code=record["code"] or record.name,
         effect=record["effect"],
         cost_multiplier=record["cost"],

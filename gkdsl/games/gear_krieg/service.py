@@ -51,10 +51,10 @@ class Availability:
     doubtful: bool
 
 
-def offered_fields(record: Record) -> dict[str, Any]:
+def offered_fields(record: Record, **renamed: str) -> dict[str, Any]:
     nations = record["nation"] or ()
     return {
-        **unit_fields(record),
+        **unit_fields(record, **renamed),
         "nation": tuple(entry["id"] for entry in nations),
         "nation_years": {n["id"]: n["year"] for n in nations if n["id"] and "year" in n},
         "year": record["year"],
@@ -64,7 +64,7 @@ def offered_fields(record: Record) -> dict[str, Any]:
 def costed_fields(record: Record, working: Working, scope: Scope) -> dict[str, Any]:
     prefer_computed = bool(scope.rules.setting("prefer_computed"))
     return {
-        **offered_fields(record),
+        **offered_fields(record, printed_tv="tv.printed", tv="tv.value"),
         "tv": Cost.of(working, record["printed_tv"], prefer_computed),
         "erratum": record["erratum"],
         "image": record.values.get("image"),
@@ -78,7 +78,7 @@ def price_mark(record: Record) -> Mark:
 
 def unknown_in(unit: Unit, *fields: str) -> list[str]:
     """The `?`s in some of a part's fields, worded for the unit that has the part."""
-    paths = (path for path in unit.unknown if path.split(".")[0].split("[")[0] in fields)
+    paths = (path for path in unit.record.unknown() if path.split(".")[0].split("[")[0] in fields)
     return [f"{path} of {unit.kind} {unit.id}" for path in paths]
 
 

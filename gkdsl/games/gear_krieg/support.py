@@ -112,7 +112,7 @@ def build_obstacle(record: Record, scope: Scope) -> Obstacle:
 
 def build_ammunition(record: Record, _scope: Scope) -> Ammunition:
     return Ammunition(
-        **unit_fields(record),
+        **unit_fields(record, cost="cost_multiplier"),
         cost_multiplier=record["cost"],
         effect=record["effect"],
         area_bonus=record["area_bonus"],
@@ -124,4 +124,8 @@ def build_mine_option(record: Record, _scope: Scope) -> Option:
     given = record["cost"] or {}
     times, over = given.get("times"), given.get("over", 1)
     multiplier = None if times is None or over is None else Fraction(times, over)
-    return Option(**unit_fields(record), cost_multiplier=multiplier, effect=record["effect"])
+    return Option(
+        **unit_fields(record, cost="cost_multiplier"),
+        cost_multiplier=multiplier,
+        effect=record["effect"],
+    )

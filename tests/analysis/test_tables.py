@@ -1,0 +1,69 @@
+import pytest
+
+import gkdsl
+from gkdsl.analysis.table_checks import checked
+from gkdsl.bundle import CARDS
+from gkdsl.model.diagnostic import Problems
+from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.strict_yaml import Document
+
+from support import tank
+
+HEAD = "title: T\nsource: S\ncolumns:\n  a: {type: integer}\n  b: {type: integer}\n"
+
+
+def table(band, *rows):
+    return HEAD + f"band: {{{band}}}\nrows:\n" + "".join(f"  - {row}\n" for row in rows)
+
+
+def test_every_bundled_table_passes_the_checks():
+    problems = Problems()
+    paths = [path for path in CARDS.glob("*/rules/*.yaml") if path.stem != "coefficients"]
+    tables = [checked(p.stem, Document(decode(p.name, p.read_bytes())), problems) for p in paths]
+    assert problems.in_order() == []
+    assert all(tables)
+    assert len(tables) > 60
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "line"),
+    [
+        (table("from: a, to: b", [1, 2], [4, 6]), "band-gap", 9),
+        (table("from: a, to: b", [1, 3], [3, 6]), "band-overlap", 9),
+        (table("from: a, to: b, die: 6", [2, 6]), "band-gap", 8),
+        (table("from: a, to: b, die: 6", [1, 5]), "band-gap", 8),
+        (table("from: a, to: b, die: 6", [1, 7]), "bad-band", 8),
+        (table("from: a, to: b", [3, 1]), "bad-band", 8),
+        (table("from: a, to: b", "[1, ~]", [5, 6]), "bad-band", 8),
+        (table("to: b", [1, 5], [2, 5]), "band-overlap", 9),
+        (table("to: c", [1, 5]), "bad-band", 6),
+        (table("to: b", [1, 2, 3]), "bad-row", 8),
+        (table("to: b", "[one, 2]"), "bad-value", 8),
+        (table("to: b", "{a: 1, bb: 2}"), "unknown-key", 8),
+    ],
+)
+def test_a_faulty_table(desk, text, code, line):
+    desk.write("rules/mine.yaml", text)
+    assert [(p["code"], p["line"]) for p in gkdsl.check(".")] == [(code, line)]
+
+
+def test_the_calculations_read_a_projects_table(desk):
+    usual = (CARDS / "gear_krieg/rules/size_to_mass.yaml").read_text("utf-8")
+    desk.write("cards/rules/size_to_mass.yaml", usual.replace("[9, 17, 22]", "[9, 17, 25]"))
+    desk.write("cards/a.gk", tank(size=None, mass="25t"))
+    data = gkdsl.load()["gear_krieg"]
+    assert (data["vehicles"]["tank"]["size"], data["tables"]["size_to_mass"]["bundled"]) == (
+        9,
+        False,
+    )
+
+
+def test_a_replacement_must_keep_the_columns(desk):
+    desk.write("rules/size_to_mass.yaml", table("to: b", [1, 2]))
+    assert [problem["code"] for problem in gkdsl.check(".")] == ["bad-table"]
+
+
+def test_a_lost_figure_differs_from_an_empty_cell(desk):
+    desk.write("rules/mine.yaml", HEAD + 'rows:\n  - ["?", ~]\n')
+    rows = gkdsl.load(".")["gear_krieg"]["tables"]["mine"]["rows"]
+    assert rows == [{"a": None, "b": None, "unknown": ["a"]}]

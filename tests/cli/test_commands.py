@@ -1,0 +1,170 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import record, tank
+
+SQUADS = (
+    record("squad rifles", troopers='2 x "A"(rifle)', printed_tv=4)
+    + record("squad gunners", troopers='2 x "A"(light_mg)', printed_tv=6)
+    + "squad more_rifles extends rifles\nforce army { units: more_rifles, gunners }\n"
+)
+DEARER = "weapon rifle extends rifle { tv: 3 }"
+
+
+def ids(entries):
+    return [entry["id"] for entry in entries]
+
+
+def test_a_new_project_builds_and_is_never_overwritten(desk):
+    desk.ok("init", "my army")
+    assert desk.ok("build", "my army").err == ""
+    assert sorted(p.suffix for p in Path("build").iterdir()) == [".json", ".pdf", ".py"]
+    desk.write("my army/cards/my_units.gk", "# mine")
+    assert desk.run("init", "my army").status == 1
+    assert Path("my army/cards/my_units.gk").read_text() == "# mine"
+
+
+def test_a_bare_build_writes_all_three_games(desk):
+    assert desk.ok("build").err == ""
+    games = ("gear_krieg", "krieg_ist_mist", "blood_sweat_tears")
+    assert {p.name for p in Path("build").iterdir()} == {
+        f"{g}.{s}" for g in games for s in ("json", "py", "pdf")
+    }
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["", "biuld", "build --format pfd", "build --card 5x5", "explain", "audit --tolerance x"],
+)
+def test_wrong_usage(desk, command):
+    result = desk.run(*command.split())
+    assert (result.status, result.out) == (2, "")
+
+
+def test_list_finds_the_project_and_the_library(desk):
+    desk.write("cards/a.gk", tank("my_tiger"))
+    rows = [line.split()[:5] for line in desk.ok("list", "TIGER").out.splitlines()]
+    assert ["my_tiger", "vehicle", "germany", "1942", "≈33"] in rows
+    assert {"tiger_e", "tiger_1"} <= {row[0] for row in rows if row}
+
+
+def test_an_ambiguous_id_takes_its_kind(desk):
+    desk.write("cards/a.gk", tank("twin") + record("squad twin", troopers='"A"(rifle)'))
+    assert "`vehicle:twin` or `squad:twin`" in desk.run("explain", "twin").err
+    assert desk.ok("explain", "squad:twin", "--json").json["tv"]["value"] == 2
+
+
+def test_explain_shows_both_figures_the_gap_and_each_mark(desk):
+    desk.write("cards/a.gk", tank(printed_tv=40, perks="pintle_mount(light_mg)"))
+    said = desk.ok("explain", "tank").out
+    assert "Printed 40, computed ≈37, difference -3." in said
+    assert {"rule", "fitted", "assumed"} <= {
+        line.split()[-1] for line in said.splitlines() if "─" in line
+    }
+
+
+def test_explain_says_what_an_unknown_cost_lacks(desk):
+    assert "without: maneuver and armor" in desk.ok("explain", "m11a3").out
+
+
+def test_the_library_passes_its_audit(desk):
+    summary = desk.ok("audit", "--json").json["summary"]
+    assert [summary[key] for key in ("matches", "errata", "differs", "estimates")] == [
+        25,
+        11,
+        0,
+        18,
+    ]
+
+
+def test_an_erratum_excuses_one_record_until_it_is_stale(desk):
+    excused = record("squad s", troopers='"A"(rifle)', printed_tv=3, erratum='"A misprint."')
+    desk.write("cards/a.gk", excused)
+    assert "+1" not in (said := desk.ok("audit").out)
+    assert "-1  A misprint." in said
+    desk.write("cards/a.gk", excused + "squad v extends s { printed_tv: 3 }")
+    assert "`v` is printed at 3" in desk.run("audit").err
+    desk.write("cards/a.gk", excused + DEARER)
+    assert "stale-erratum" in desk.ok("audit").err
+
+
+def test_estimates_fail_only_past_the_tolerance(desk):
+    desk.write(
+        "cards/a.gk", tank("a", printed_tv=30) + tank("b", printed_tv=44) + tank("c", armor="?")
+    )
+    said = desk.ok("audit").out
+    assert "mean error 17.5%, worst 25%" in said
+    assert "c  TV ?  armor" in said
+    assert [desk.run("audit", "--tolerance", percent).status for percent in (25, 24.9)] == [0, 1]
+
+
+def test_one_changed_price_names_just_the_units_affected(desk):
+    desk.write("old/a.gk", SQUADS)
+    desk.write("new/a.gk", SQUADS + DEARER)
+    result = desk.run("audit", "new", "--json")
+    assert result.status == 1
+    assert ids(u for u in result.json["units"] if u["status"] == "differs") == ["rifles"]
+    desk.ok("build", "old", "--format", "json")
+    for old in ("old", "build/gear_krieg.json"):
+        answer = desk.ok("diff", old, "new", "--json").json
+        assert ids(answer["changed"]) == ["more_rifles", "rifles", "army", "rifle"]
+        assert answer["added"] == answer["removed"] == []
+
+
+def test_a_project_of_prices_alone_is_about_the_library(desk):
+    desk.write("old/a.gk", "")
+    desk.write("new/a.gk", "weapon bar extends bar { tv: 5 }")
+    failed = [
+        u for u in desk.run("audit", "new", "--json").json["units"] if u["status"] == "differs"
+    ]
+    assert ids(failed) == ["us_engineer_squad", "us_heavy_weapons_squad", "us_rifle_squad"]
+    assert set(ids(failed)) < set(ids(desk.ok("diff", "old", "new", "--json").json["changed"]))
+
+
+def test_diff_follows_a_weapon_a_perk_and_a_parent(desk):
+    text = record("weapon w", range=1, damage="x5") + "perk p { points: 1 }\n" + tank("same")
+    text += tank("armed", weapons="w") + tank("perky", perks="p") + tank("base")
+    text += "vehicle child extends base\n"
+    desk.write("old.gk", text + tank("gone"))
+    text = text.replace("x5", "x9").replace("points: 1", "points: 9")
+    desk.write(
+        "new.gk", text.replace(tank("base"), tank("base", armor=15)) + tank("fresh", weapons="smg")
+    )
+    answer = desk.ok("diff", "old.gk", "new.gk", "--json").json
+    assert (ids(answer["added"]), ids(answer["removed"])) == (["fresh"], ["gone"])
+    assert ids(answer["changed"]) == ["armed", "base", "child", "perky", "w", "p"]
+    said = desk.ok("diff", "old.gk", "new.gk").out
+    assert "~ vehicles child (Child): TV ≈33 → ≈43\n    armor.light: 12 → 15" in said
+    assert "weapons[w].damage: 5 → 9" in said
+
+
+@pytest.mark.parametrize(
+    "content", ["[1]", "{", '{"format": 2, "game": "x"}', "[" * 10**5], ids=len
+)
+def test_diff_refuses_what_is_no_export(desk, content):
+    desk.write("a.json", content)
+    assert "bad-export" in desk.run("diff", "a.json", "a.json").err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_colour_and_a_progress_bar_only_on_a_terminal(desk, no_color):
+    import pty
+
+    text = "".join(record(f"obstacle o{n}", tv=1) for n in range(30)) + tank(
+        weapons="mp42", year=1939
+    )
+    quiet = desk.build(text, "--format", "pdf").err
+    assert "warning" in quiet
+    assert not set(quiet) & {"\x1b", "\r"}
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "gkdsl", "build", "--format", "pdf"]
+    subprocess.run(command, stderr=theirs, env=os.environ | {"NO_COLOR": no_color}, check=True)
+    seen = os.read(ours, 10_000)
+    os.close(ours), os.close(theirs)
+    assert b"24/31" in seen
+    assert (b"\x1b[" in seen) == (not no_color)

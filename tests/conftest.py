@@ -1,0 +1,95 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+import gkdsl
+from gkdsl.bundle import CARDS
+from gkdsl.cli.main import main
+
+from support import Result, program
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update", action="store_true", help="write the generated files again")
+
+
+@pytest.fixture
+def same_as_file(request):
+    def compare(path, text):
+        if request.config.getoption("--update"):
+            path.write_text(text, encoding="utf-8")
+        assert path.read_text(encoding="utf-8") == text, "if this is meant, run with --update"
+
+    return compare
+
+
+class Desk:
+    """An empty folder to work in, as a user would."""
+
+    def __init__(self, capsys):
+        self._capsys = capsys
+
+    def write(self, name, content):
+        path = Path(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def run(self, *arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Result(status, *self._capsys.readouterr())
+
+    def ok(self, *arguments):
+        result = self.run(*arguments)
+        assert result.status == 0, result.err or result.out
+        return result
+
+    def problems(self, text):
+        return gkdsl.check(self.write("cards/a.gk", text))
+
+    def codes(self, text):
+        return [problem["code"] for problem in self.problems(text)]
+
+    def load(self, text, game="gear_krieg"):
+        return gkdsl.load(self.write("cards/a.gk", text))[game]
+
+    def build(self, text, *flags):
+        self.write("cards/a.gk", text)
+        return self.ok("build", *flags)
+
+    def built_json(self, game="gear_krieg"):
+        return json.loads(Path(f"build/{game}.json").read_bytes())
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    return Desk(capsys)
+
+
+@pytest.fixture(scope="session")
+def library():
+    return gkdsl.load(CARDS)
+
+
+@pytest.fixture
+def page():
+    path = program("chromium", "chromium-browser")
+    playwright = pytest.importorskip("playwright.sync_api")
+    flags = ["--disable-background-networking", "--no-proxy-server"]
+    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(
+            executable_path=path, args=flags, chromium_sandbox=not as_root
+        )
+        opened = browser.new_page()
+        errors = []
+        opened.on("pageerror", errors.append)
+        yield opened
+        browser.close()
+    assert errors == []

@@ -1,0 +1,132 @@
+"""Damages sound input, and runs gkdsl on it in the current folder.
+
+The tests run a few seeds. For many more: `python tests/fuzzing.py FIRST LAST`.
+"""
+
+import contextlib
+import io
+import os
+import re
+import sys
+import tempfile
+import traceback
+import zipfile
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from gkdsl.cli.main import main
+
+SAMPLES = Path(__file__).resolve().parent / "compatibility" / "format_1"
+SIGNS = "?{}[](),:;/\"“#\\\n\t -+x×&*!|>'=~%\0\u00a0\u2028é九"
+FIGURES = "0 1 -1 2.5 999 999999999999 0.000000000001 ?/? 1/2/3 0/0 x0 5km 1,5 2026-03-06 6-Mar"
+KEYWORDS = "none all yes no to extends game add remove change ROF0 R2 kind count id name"
+SCRAPS = [*SIGNS, *FIGURES.split(), *KEYWORDS.split(), "2 x ", "(kind: gun)"]
+WORD = re.compile(r"[\w.]+|.", re.DOTALL)
+
+
+def damaged(text, dice):
+    words = WORD.findall(text)
+    for _ in range(dice.choice([1, 1, 1, 2, 5])):
+        at = dice.randrange(len(words))
+        how = dice.random()
+        if how < 0.5:
+            # A value for a value gets past the parser, and so tries the later stages.
+            at = dice.choice([n for n, word in enumerate(words) if word[:1].isalnum()])
+            alike = [w for w in words if w[:1].isdigit() == words[at][:1].isdigit() and w.isalnum()]
+            words[at] = dice.choice(["?", "?", "0", "none", "999", dice.choice(alike or ["1"])])
+        elif how < 0.6:
+            lines = "".join(words).split("\n")
+            line = dice.randrange(len(lines))
+            lines[line] = dice.choice(["", re.sub(r":.*", ": ?", lines[line]), dice.choice(lines)])
+            words = WORD.findall("\n".join(lines))
+        else:
+            words[at : at + dice.choice([0, 1, 1, 4])] = [dice.choice([*SCRAPS, ""])]
+    return "".join(words)
+
+
+@cache
+def sample(name):
+    return (SAMPLES / name).read_text(encoding="utf-8-sig")
+
+
+def run(*arguments):
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        return main(arguments)
+
+
+def lay_out(dice, name):
+    for file in ("units.gk", "mist.gk", "tears.gk", "gkdsl.yaml", "rules/infantry_rof.yaml"):
+        path = Path("project", file)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        text = sample(f"project/{file}")
+        path.write_text(damaged(text, dice) if file == name else text, encoding="utf-8")
+
+
+def use_project(dice):
+    if status := run("check", "project"):
+        return status
+    formats = dice.choice(["json,python", "csv,xlsx", "battlescribe"] * 3 + ["pdf", "reference"])
+    only = dice.choice([[], ["--only", "company,regiment,raiders"]])
+    run("build", "project", "--format", formats, *only, "--duplex", "long-edge")
+    run("audit", "project")
+    units = dice.choice(
+        [["stilt", "hammer", "storm", "fox", "towed"], ["comet", "jeep"], ["raiders"]]
+    )
+    run("odds", dice.choice(units), dice.choice(units), "project")
+    run("explain", dice.choice([*units, "company"]), "project")
+    return status
+
+
+def source(dice):
+    lay_out(dice, dice.choice(["units.gk"] * 4 + ["mist.gk", "tears.gk"]))
+    return use_project(dice)
+
+
+def settings(dice):
+    lay_out(dice, dice.choice(["gkdsl.yaml", "rules/infantry_rof.yaml"]))
+    return use_project(dice)
+
+
+def sheet(dice):
+    names = ["vehicles.csv", "squads.csv", "weapons.csv", "guns.csv", "forces.csv"]
+    files = dice.choice([[f"csv/{dice.choice(names)}"], ["typed/tanks.csv", "typed/arms.csv"]])
+    victim = dice.choice(files)
+    for name in files:
+        text = damaged(sample(name), dice) if name == victim else sample(name)
+        Path(Path(name).name).write_text(text, encoding="utf-8")
+    return run("import", *(Path(name).name for name in files), "--out", "out.gk", "--force")
+
+
+def workbook(dice):
+    with zipfile.ZipFile(SAMPLES / "gear_krieg.xlsx") as old, zipfile.ZipFile("a.xlsx", "w") as new:
+        victim = dice.choice([name for name in old.namelist() if name.startswith("xl/")])
+        for name in old.namelist():
+            text = old.read(name).decode()
+            new.writestr(name, damaged(text, dice) if name == victim else text)
+    return run("import", "a.xlsx", "--out", "out.gk", "--force")
+
+
+def export(dice):
+    text = sample("gear_krieg.json")
+    cut = text.index('"squads"')
+    Path("a.json").write_text(damaged(text[:cut], dice) + text[cut:], encoding="utf-8")
+    return run("diff", "a.json", str(SAMPLES / "gear_krieg.json"))
+
+
+FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (source, settings, sheet, workbook, export)}
+
+if __name__ == "__main__":
+    faults = set()
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        for seed in range(int(sys.argv[1]), int(sys.argv[2])):
+            for name in sys.argv[3:] or FUZZERS:
+                try:
+                    FUZZERS[name](Random(seed))
+                except Exception as error:
+                    place = traceback.extract_tb(error.__traceback__)[-1][:2]
+                    if place not in faults:
+                        faults.add(place)
+                        print(f"{name}, seed {seed}:\n{traceback.format_exc(-3)}", flush=True)
+    sys.exit(bool(faults))

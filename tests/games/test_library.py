@@ -1,0 +1,151 @@
+"""The bundled library: whole, clean, and true to the books' figures."""
+
+import re
+from collections import Counter
+
+import pytest
+
+import gkdsl
+from gkdsl.analysis.names import Names
+from gkdsl.bundle import CARDS
+from gkdsl.games import GAMES
+from gkdsl.model.diagnostic import Problems
+from gkdsl.pipeline import compile_project
+
+from support import needs_shared, reference
+
+BANDS = ("short", "medium", "long", "extreme")
+
+
+@pytest.fixture
+def data(library):
+    return library["gear_krieg"]
+
+
+def figures(row, *columns):
+    return [int(row[column]) for column in columns]
+
+
+def shot(unit):
+    return [*(unit["range"][band] for band in BANDS), unit["accuracy"], unit["damage"]]
+
+
+def test_it_has_no_warning():
+    assert gkdsl.check(CARDS) == []
+
+
+def test_the_lazy_index_has_every_record():
+    catalogs = compile_project([CARDS], None, Problems()).catalogs
+    assert [catalog.game.id for catalog in catalogs] == list(GAMES)
+    for catalog in catalogs:
+        names = Names(catalog.game.id, catalog.names.kinds, Problems())
+        assert set(names.library) == set(catalog.names.project)
+        assert all(names.from_library(key).id.text == key[1] for key in names.library)
+        assert max(Counter(id_ for _, id_ in names.library).values()) == 1
+
+
+def test_25_squads_match_and_the_other_11_have_an_erratum(data):
+    printed = [squad for squad in data["squads"].values() if squad["tv"]["printed"]]
+    verdicts = Counter(
+        (s["tv"]["printed"] == s["tv"]["computed"], bool(s["erratum"])) for s in printed
+    )
+    assert verdicts == {(True, False): 25, (False, True): 11}
+
+
+def test_all_18_guns_match(data):
+    assert [g["tv"]["computed"] - g["tv"]["printed"] for g in data["guns"].values()] == [0] * 18
+
+
+def test_the_books_three_heroes(data):
+    ids = ("ubermenschen", "hank_diamond", "gunter_himmelman")
+    assert [data["heroes"][id_]["multiplier"] for id_ in ids] == [8.75, 16, 32]
+
+
+def test_the_house_designs_are_complete(data):
+    designs = [vehicle for vehicle in data["vehicles"].values() if vehicle["house_design"]]
+    assert len(designs) >= 24
+    assert all(not v["unknown"] and v["tv"]["basis"] == "estimate" for v in designs)
+    assert len({v["nation"][0] for v in designs}) == 7
+
+
+def test_availability_is_attached(data):
+    years = data["vehicles"]["t34_76a"]["availability"]
+    rows = [r for r in data["tables"]["availability"]["rows"] if r["name"] == "T34/76A"]
+    assert [(y["year"], y["first"]) for y in years] == [(r["year"], r["first"]) for r in rows]
+    assert len(years) == 6
+
+
+@needs_shared
+def test_every_unit_of_the_tables_of_organization(data):
+    ours = [
+        (s["name"], s["men"], s["tv"]["printed"], s["tv"]["computed"])
+        for s in data["squads"].values()
+    ]
+    rows = reference("gear-krieg/toe_units")
+    theirs = [
+        (r["unit"], int(r["men"]), int(r["printed_tv"] or 0) or None, int(r["computed_tv"]))
+        for r in rows
+    ]
+    assert len(theirs) == 40
+    assert not Counter(theirs) - Counter(ours)
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("table", "kind", "price"),
+    [
+        ("infantry_weapons", "weapons", "tv"),
+        ("explosives", "weapons", "tv"),
+        ("mortars", "weapons", "tv"),
+        ("at_guns", "guns", "tv"),
+        ("artillery", "batteries", "fire_mission_tv"),
+    ],
+)
+def test_every_weapons_figures(data, table, kind, price):
+    ours = [
+        (
+            unit["name"].lower().removesuffix(" mortar"),
+            shot(unit),
+            unit["tv"] if kind == "weapons" else unit["tv"]["value"],
+        )
+        for unit in data[kind].values()
+        if unit["range"]
+    ]
+    for row in reference(f"gear-krieg/{table}"):
+        wanted = figures(row, *BANDS, "accuracy", "damage_multiplier")
+        assert (row["name"].lower(), wanted, int(row[price])) in ours
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("table", "kind"),
+    [
+        ("perks", "perks"),
+        ("flaws", "flaws"),
+        ("weapon_traits", "traits"),
+        ("heroic_abilities", "abilities"),
+        *(
+            (name, "equipment")
+            for name in ("misc_equipment", "mobility", "radios", "infantry_armor")
+        ),
+    ],
+)
+def test_every_name_is_there_and_no_rule_is_invented(data, table, kind):
+    def bare(name):
+        return re.sub(r" radio$|\W|s$", "", name.lower())
+
+    ours = {bare(unit["name"]): unit for unit in data[kind].values()}
+    for row in reference(f"gear-krieg/{table}"):
+        assert (
+            bool(ours[bare(row["name"])]["effect"]) == bool(row.get("effect"))
+            or "effect" not in row
+        )
+
+
+@needs_shared
+def test_the_armor_chart_of_krieg_ist_mist(library):
+    rows = library["krieg_ist_mist"]["tables"]["armor_hit"]["rows"]
+    ours = {(row["gun_group"], row["band"]): row for row in rows}
+    for row in reference("krieg-ist-mist/armour_hit"):
+        score = ours[int(row["gun_group"]), row["range_band"]][row["armour_class"].lower()]
+        assert score == (int(row["d20_needed"]) if row["can_hit"] == "yes" else None)

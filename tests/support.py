@@ -1,0 +1,61 @@
+"""What many tests need: the command line, sample sources, and the programs that may be absent."""
+
+import csv
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared folder is not here")
+
+_TANK = {
+    "nation": "germany",
+    "year": "1942",
+    "size": "9",
+    "crew": "4",
+    "maneuver": "-3",
+    "fire_control": "-2",
+    "armor": "12",
+    "ground": "4/7",
+    "deployment": "200km",
+    "weapons": "kwk_50mm_l60(arc: T, ammo: 80)",
+}
+
+
+def record(header, **fields):
+    lines = [f"  {k.replace('__', ' ')}: {v}" for k, v in fields.items() if v is not None]
+    return "\n".join([f"{header} {{", *lines, "}\n"])
+
+
+def tank(id_="tank", name="Tank", **fields):
+    """By the formula: offense 106.6 / 3, defense 148.74 x 0.4, misc 4.3, and so TV 33."""
+    return record(f'vehicle {id_} "{name}"', **(_TANK | fields))
+
+
+def reference(name):
+    with (SHARED / "reference" / f"{name}.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def program(*names):
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return found
+    (pytest.fail if os.environ.get("GKDSL_NEEDS_PROGRAMS") else pytest.skip)(
+        f"{names[0]} is not installed"
+    )
+    return None
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)

@@ -1,0 +1,59 @@
+"""At a limit all is well, and past it there is one clear refusal."""
+
+import pytest
+
+import gkdsl
+
+from support import tank
+
+
+def variants(depth):
+    return tank("v0", printed_tv=9) + "".join(
+        f"vehicle v{n} extends v{n - 1} {{ printed_tv: 9 }}\n" for n in range(depth, 0, -1)
+    )
+
+
+def doubling(depth):
+    lines = (f"force f{n} {{ units: f{n - 1}, f{n - 1} }}\n" for n in range(depth, 0, -1))
+    return "force f0 { units: german_rifle_squad }\n" + "".join(lines)
+
+
+@pytest.mark.parametrize(("depth", "codes"), [(100, []), (101, ["limit"]), (3000, ["limit"])])
+def test_variants(desk, depth, codes):
+    assert desk.codes(variants(depth)) == codes
+
+
+def test_forces_that_double_at_each_level(desk):
+    found = desk.load(doubling(32))["forces"]["f32"]
+    assert (found["tv"]["value"], found["totals"]["men"]) == (19 * 2**32, 9 * 2**32)
+    assert len(desk.ok("explain", "f32").out.splitlines()) < 10
+    assert "5000 cards" in desk.run("build", "--only", "f32").err
+
+
+@pytest.mark.parametrize("depth", [33, 3000])
+def test_forces_nested_too_deep(desk, depth):
+    assert set(desk.codes(doubling(depth))) == {"limit"}
+
+
+def test_brackets(desk):
+    assert desk.codes(tank(weapons="a(" * 100_000)) == ["limit"]
+
+
+def test_a_file_too_large(desk):
+    assert desk.codes("#" * 16 * 1024**2) == []
+    assert desk.codes("#" * (16 * 1024**2 + 1)) == ["limit"]
+
+
+def test_thousands_of_mistakes_are_capped_and_counted(desk):
+    desk.write(
+        "a.gk", "".join(f"perk p{n} {{ points: = }}\nperk q{n} extends z{n}\n" for n in range(2000))
+    )
+    answer = desk.run("check", "a.gk", "--json").json
+    assert (answer["errors"], len(answer["problems"]), answer["left_out"]) == (4000, 100, 3900)
+    assert "and 3900 more" in desk.run("check", "a.gk").err
+    assert len(gkdsl.check("a.gk")) == 100
+
+
+def test_a_very_long_line_is_shown_in_part(desk):
+    desk.write("a.gk", tank(notes=f'"{"a" * 9000}" ='))
+    assert max(map(len, desk.run("check", "a.gk").err.splitlines())) < 120
