@@ -21,6 +21,10 @@ def is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
 
 
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 (the same)
+
+
 def read(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():

@@ -18,15 +18,14 @@ def locate(name: str, at: Span, folder: Path) -> Path:
     relative = Path(name.replace("\\", "/"))
     places = [files.real(base / relative) for base in (Path(at.source.name).parent, folder)]
     inside = [place for place in places if place.is_relative_to(files.real(folder))]
-    try:
-        found = next((place for place in inside if place.is_file()), None)
-    except OSError:
-        found = None
+    found = next(filter(files.is_file, inside), None)
     if found is None and len(inside) < len(places):
         hint = f"Copy it into {folder}, the project's folder."
         raise Refusal("bad-image", f"The picture {quoted(name)} is outside the project.", at, hint)
     if found is None:
-        hint = "Give its path from the folder of this file."
+        hint = (
+            f"It must be inside {folder}, the project's folder. A `gkdsl.yaml` marks that folder."
+        )
         raise Refusal("bad-image", f"There is no picture {quoted(name)}.", at, hint)
     _verify(files.read(found), name, at)
     return found

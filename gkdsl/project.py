@@ -18,14 +18,19 @@ from gkdsl.syntax.parser import parse
 from gkdsl.syntax.strict_yaml import Document
 
 
-def default_paths() -> list[Path]:
-    return [Path("cards") if Path("cards").is_dir() else bundle.CARDS]
+def default_paths(problems: Problems) -> list[Path]:
+    has_cards = files.is_folder(Path("cards"))
+    for path in sorted(Path().glob("[!.]*.gk"))[:1]:
+        used = "the folder `cards`" if has_cards else "the bundled library"
+        message = f"The sources here are not read: with no PATH, gkdsl uses {used}."
+        problems.warn("skipped-file", message, str(path), "Put `.` after the command to use them.")
+    return [Path("cards") if has_cards else bundle.CARDS]
 
 
 class Project:
     def __init__(self, paths: Sequence[Path], config: Path | None, problems: Problems) -> None:
         self.problems = problems
-        self.paths = list(paths) or default_paths()
+        self.paths = list(paths) or default_paths(problems)
         start = Path() if self.paths[0] == bundle.CARDS else self.paths[0]
         self.settings = settings.find(start, config, problems)
         # The project's tables apply whichever of its sources are named.

@@ -38,11 +38,12 @@ def find(start: Path, config: Path | None, problems: Problems) -> Settings:
     own = start if files.is_folder(start) else start.parent
     if config is None:
         here = files.real(own)
-        nearest = next((f for f in (here, *here.parents) if (f / NAME).is_file()), None)
-        for stray in ("gkdsl.yml", f"{NAME}.txt"):
-            if nearest != here and (own / stray).is_file():
-                hint = f"Rename it `{NAME}`."
-                problems.warn("skipped-file", "This file is not read.", str(own / stray), hint)
+        nearest = next((f for f in (here, *here.parents) if files.is_file(f / NAME)), None)
+        for stray in (f / name for f in (own, own.parent) for name in ("gkdsl.yml", f"{NAME}.txt")):
+            if nearest is None and files.is_file(stray):
+                problems.warn(
+                    "skipped-file", "This file is not read.", str(stray), f"Rename it `{NAME}`."
+                )
         if nearest is None:
             return Settings(own, {})
         inside = nearest.is_relative_to(Path.cwd())

@@ -28,11 +28,12 @@ WORD = re.compile(r"[\w.]+|.", re.DOTALL)
 def damaged(text, dice):
     words = WORD.findall(text)
     for _ in range(dice.choice([1, 1, 1, 2, 5])):
+        words = words or [""]
         at = dice.randrange(len(words))
         how = dice.random()
         if how < 0.5:
             # A value for a value gets past the parser, and so tries the later stages.
-            at = dice.choice([n for n, word in enumerate(words) if word[:1].isalnum()])
+            at = dice.choice([n for n, word in enumerate(words) if word[:1].isalnum()] or [0])
             alike = [w for w in words if w[:1].isdigit() == words[at][:1].isdigit() and w.isalnum()]
             words[at] = dice.choice(["?", "?", "0", "none", "999", dice.choice(alike or ["1"])])
         elif how < 0.6:

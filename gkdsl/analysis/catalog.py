@@ -58,9 +58,9 @@ class Catalog:
     def own(self) -> list[Unit]:
         return self.units(self.names.project)
 
-    def under_review(self) -> list[Unit]:
+    def under_review(self, whole_library: bool) -> list[Unit]:
         """What an audit or a diff looks at. A project of prices alone is about the library."""
-        if any(unit.cost for unit in self.own) or self.game.points is None:
+        if not whole_library and (any(unit.cost for unit in self.own) or not self.game.points):
             return self.with_references(self.own)
         return self.everything()
 

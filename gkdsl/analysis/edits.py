@@ -1,7 +1,9 @@
 """A variant's `add`, `remove` and `change` of an inherited list."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from gkdsl.analysis.unreading import values_of
 from gkdsl.analysis.values import ValueReader
 from gkdsl.model.declaration import Entry, Value
 from gkdsl.model.diagnostic import Refusal
@@ -50,11 +52,16 @@ def _matches(line: Any, pattern: Any) -> bool:
     return bool(line == pattern)
 
 
+def _shown(record: Record, name: str, numbers: Sequence[int]) -> str:
+    lines = [record.values[name][n] for n in numbers[:8]]
+    return choices(values_of(lines, record.kind.fields[name]), "and")
+
+
 def _find(record: Record, name: str, pattern: Any, value: Value) -> list[int]:
     found = [n for n, line in enumerate(record.values[name]) if _matches(line, pattern)]
     if not found:
-        lines = [span.text for span in record.item_spans[name]]
-        hint = f"It has {choices(lines[:8], 'and')}." if lines else f"`{name}` is empty so far."
+        some = range(len(record.values[name]))
+        hint = f"It has {_shown(record, name, some)}." if some else f"`{name}` is empty so far."
         message = f"Nothing in `{name}` matches {quoted(value.span.text)}."
         raise Refusal("no-match", message, value.span, hint)
     return found
@@ -68,7 +75,7 @@ def _remove(record: Record, name: str, pattern: Any, value: Value) -> None:
         found.sort(key=lambda n: not _matches(pattern, lines[n]))
         left, present = pattern["count"], sum(lines[n].get("count", 1) for n in found)
         if left > present:
-            message = f"There are only {present} of these to remove, not {left}."
+            message = f"It has only {present} of these, not {left}."
             raise Refusal("no-match", message, value.span)
         for n in found:
             count = lines[n].get("count", 1)
@@ -87,23 +94,29 @@ def _change(
         message = f"The entries of `{name}` have no arguments to change."
         raise Refusal("bad-edit", message, value.span, "Use `remove` and `add`.")
     head = schema["x-item"]["head"]
-    picks = (head, "kind")
-    settings = {key: given for key, given in pattern.items() if key not in picks}
-    if entry.to:
-        settings = {"count": pattern["count"]} if "count" in pattern else {}
-    else:
-        pattern = {key: given for key, given in pattern.items() if key in picks}
-    found = _find(record, name, pattern, value)
+    own = {key: given for key, given in pattern.items() if key in (head, "kind")}
+    found = _find(record, name, pattern if entry.to else own, value)
     if len(found) > 1:
-        lines = choices((record.item_spans[name][n].text for n in found[:8]), "and")
-        hint = f"It matches {lines}. Pick one by its arguments, then write `to (…)`."
-        message = f"{quoted(value.span.text)} matches {len(found)} lines, and `change` needs one."
+        message = f"There are {len(found)} lines that this could change, and `change` needs one."
+        hint = f"Write the one of {_shown(record, name, found)} that you mean, and then `to (…)`."
         raise Refusal("many-matches", message, value.span, hint)
-    line = record.values[name][found[0]]
-    if entry.to:
-        settings |= reader.arguments(entry.to, schema, line[head], partial=True)
-    if not settings and not (entry.to and entry.to.arguments):
+    lines, spans, [place] = record.values[name], record.item_spans[name], found
+    if not (entry.to.arguments if entry.to else pattern != own):
         hint = "Give the new arguments in brackets."
         raise Refusal("bad-edit", "This `change` changes nothing.", value.span, hint)
-    record.values[name][found[0]] = line | settings
-    record.item_spans[name][found[0]] = value.span
+    if not entry.to:
+        lines[place], spans[place] = lines[place] | pattern, value.span
+        return
+    settings = reader.arguments(entry.to, schema, lines[place][head], partial=True)
+    present = lines[place].get("count", 1)
+    if (picked := pattern.get("count", present)) > present:
+        raise Refusal("no-match", f"It has only {present} of these, not {picked}.", value.span)
+    if picked == present:
+        lines[place], spans[place] = lines[place] | settings, value.span
+        return
+    # The count picks some of the line. What belongs to the line as a whole stays with the rest.
+    whole = [key for key, about in schema["properties"].items() if about.get("x-for-the-line")]
+    part = {key: given for key, given in lines[place].items() if key not in whole}
+    lines[place] = lines[place] | {"count": present - picked}
+    lines.insert(place + 1, part | settings | {"count": picked})
+    spans.insert(place + 1, value.span)

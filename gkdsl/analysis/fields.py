@@ -5,9 +5,9 @@ from gkdsl.analysis.scalars import american, is_none
 from gkdsl.analysis.schemas import allows
 from gkdsl.analysis.validation import example
 from gkdsl.analysis.values import ValueReader, too_many, unknown_entry
-from gkdsl.model.declaration import Declaration, Entry
+from gkdsl.model.declaration import Declaration, Entry, Value
 from gkdsl.model.diagnostic import Diagnostic, Refusal, closest, did_you_mean
-from gkdsl.model.record import Record
+from gkdsl.model.record import Record, Schema
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, choices, listed, quoted
 
@@ -109,8 +109,19 @@ def _set(
         record.values[name] = {}
     elif is_none(values[0]) and name not in record.kind.required:
         record.values.pop(name, None)
+    elif (record.parent or record.amended) and _looks_relative(values[0], schema):
+        hint = f"A variant gives the whole new figure. {example(schema, name)}"
+        message = f"`{name}` cannot be raised with `+`."
+        reader.report(Refusal("bad-value", message, values[0].span, hint))
+        _leave_unknown(record, name)
     else:
         record.values[name] = reader.value(values[0], schema, name)
+
+
+def _looks_relative(value: Value, schema: Schema) -> bool:
+    """`armor: +2` would be read as 2. Only a figure that can be negative has use for a sign."""
+    first = next(iter(schema.get("properties", {}).values()), schema)
+    return value.span.text.startswith("+") and first.get("minimum", -1) >= 0
 
 
 def _leave_unknown(record: Record, name: str) -> None:
@@ -130,6 +141,9 @@ def _check_required(record: Record, reader: ValueReader, complete: bool) -> None
         names = listed("either " * (len(options) > 1) + choices(options) for options in missing)
         first = missing[0][0]
         hint = f"{example(record.kind.fields[first], first)}. Write `?` for what is not known yet."
+        if record.key in reader.names.library:
+            start = f"{record.kind.name} {record.id} extends {record.id}"
+            hint = f"This replaces the library's. To change only part of that, write `{start}`."
         message = f"The {record.kind.name} `{record.id}` needs {names}."
         reader.report(Refusal("missing-field", message, record.span, hint))
     for options in missing:

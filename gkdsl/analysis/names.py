@@ -17,6 +17,8 @@ from gkdsl.syntax.parser import parse_span
 
 ID = re.compile(r"[a-z][a-z0-9_]*")
 RESERVED = re.compile(r"all|none|x[0-9]+")
+_SOUNDS = "a,b,v,g,d,e,zh,z,i,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya,l,o,ae"
+_LATIN = dict(zip(map(ord, "абвгдежзиклмнопрстуфхцчшщъыьэюяłøæ"), _SOUNDS.split(","), strict=True))
 _HEADER = re.compile(r"(?m)^(?!game )([a-z_]+) ([a-z0-9_]+)")
 
 
@@ -109,6 +111,10 @@ class Names:
         else:
             hint = f"Declare it, or see the ids with `gkdsl list {kinds[0]}`."
             if not self.problems.full:
+                if near := closest(
+                    word.text, (i for i in self.ids(self.kinds) if i.startswith(word.text))
+                ):
+                    hint = f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}. {hint}"
                 hint = did_you_mean(word.text, self.ids(kinds), hint)
         return Refusal("unknown-id", message, word.span, hint)
 
@@ -117,7 +123,7 @@ def id_from(name: str, prefix: str = "unit") -> str:
     """A legal id that is as close to the name as can be."""
     import unicodedata
 
-    letters = unicodedata.normalize("NFKD", name.casefold())
+    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_LATIN)
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
     words = "_".join(re.findall(r"[a-z0-9]+", bare))[: limits.ID_LENGTH - 20].rstrip("_")
     if ID.fullmatch(words) and not RESERVED.fullmatch(words):

@@ -8,7 +8,7 @@ from gkdsl.analysis.schemas import allows, is_number
 from gkdsl.analysis.validation import Validator, example, wrong_form
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.numbers import Exact, exact
+from gkdsl.model.numbers import Exact, decimal, exact
 from gkdsl.model.record import Schema
 from gkdsl.model.wording import choices, quoted
 
@@ -28,6 +28,7 @@ _UNITS: dict[str, tuple[str, Exact]] = {
 _FLAGS = {"yes": True, "no": False, "true": True, "false": False}
 _BRITISH = {"armour": "armor", "manoeuvre": "maneuver", "colour": "color", "defence": "defense"}
 _BRITISH_WORD = re.compile("|".join(_BRITISH))
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 _RATING = re.compile(r"r([0-9]{1,12})")
 
 
@@ -78,6 +79,13 @@ def _number(value: Value, schema: Schema, label: str) -> Exact | None:
     if not isinstance(value, Number):
         return None
     unit = schema.get("x-unit", "")
+    if allows(schema, "integer") and _THOUSANDS.fullmatch(value.span.text):
+        message = f"The point in `{value.span.text}` could mean a decimal or thousands."
+        raise Refusal("digit-comma", message, value.span, "Write the whole number with no point.")
+    if value.unit and not unit:
+        raise Refusal(
+            "bad-unit", f"`{label}` takes no unit here.", value.span, example(schema, label)
+        )
     if value.unit == unit or (unit == "x" and not value.unit):
         return max(value.value, -value.value) if schema.get("x-magnitude") else value.value
     if unit not in _UNITS:
@@ -86,8 +94,9 @@ def _number(value: Value, schema: Schema, label: str) -> Exact | None:
     if _UNITS.get(value.unit, ("", 0))[0] == measure:
         return exact(Fraction(value.value * _UNITS[value.unit][1], size))
     units = choices(name for name in _UNITS if _UNITS[name][0] == measure)
-    hint = example(schema, label) if value.unit else f"Did you mean `{value.span.text}{unit}`?"
-    message = f"`{label}` needs a unit, and it can be {units}."
+    hint = f"Did you mean `{decimal(value.value, 6)}{unit}`?"
+    hint = example(schema, label) if value.unit in _UNITS else hint
+    message = f"`{label}` needs one of the units {units}."
     raise Refusal("bad-unit", message, value.span, hint)
 
 

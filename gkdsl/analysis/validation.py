@@ -10,7 +10,7 @@ from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Schema
 from gkdsl.model.span import Span
-from gkdsl.model.wording import choices, counted, quoted
+from gkdsl.model.wording import a, choices, counted, quoted
 
 _INNER = ("properties", "items", "unevaluatedProperties")
 
@@ -61,7 +61,7 @@ def expected(schema: Schema) -> str:
     if "enum" in schema:
         return choices(word for word in schema["enum"] if word is not None)
     if "x-ref" in schema:
-        return f"the id of a {' or '.join(schema['x-ref']).replace('_', ' ')}"
+        return f"the id of {a(' or '.join(schema['x-ref']))}"
     if "x-figures" in schema:
         forms = ["/".join(names) for names in schema["x-figures"]]
         return " or ".join(f"one figure ({f})" if "/" not in f else f"`{f}`" for f in forms)

@@ -12,9 +12,10 @@ from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value
 from gkdsl.model.diagnostic import Refusal, closest, did_you_mean
 from gkdsl.model.record import Key, Record, Schema
 from gkdsl.model.span import Span
-from gkdsl.model.wording import a, choices, quoted
+from gkdsl.model.wording import a, choices, quoted, titled
 
 Data = dict[str, Any]
+_COUNTED = re.compile(r"([0-9]+) ?[x×] ")
 _SHORTHAND = re.compile(r"(.*[a-z])([0-9]{1,12})")
 
 
@@ -143,6 +144,7 @@ class ValueReader:
         name = schema["x-item"]["head"]
         head = schema["properties"][name]
         if "x-ref" not in head:
+            self._check_free_head(item, schema)
             return {name: self.value(item.head, head, name)}
         only = next(
             (
@@ -158,6 +160,19 @@ class ValueReader:
             self.report(refusal)
             return {name: None}
         return {name: id_, "kind": kind} if id_ and len(head["x-ref"]) > 1 else {name: id_}
+
+    def _check_free_head(self, item: Item, schema: Schema) -> None:
+        name, head = schema["x-item"]["head"], item.head
+        if (
+            isinstance(head, Word)
+            and not item.arguments
+            and self.names.kinds_of(head.text, self.names.kinds)
+        ):
+            hint = f'Write it as `"{titled(name)}"({head.text})`.'
+            raise Refusal("bad-value", f"A {name} in quotes comes first.", head.span, hint)
+        if isinstance(head, Text) and (inside := _COUNTED.match(head.text)):
+            hint = f'Write it as `{inside[1]} x "{head.text[inside.end() :]}"`.'
+            raise Refusal("bad-value", "A count goes before the quotes.", head.span, hint)
 
     def _spelled_out(self, item: Item, head: Schema) -> Item:
         """`ROF2` as `rof(2)`, unless something has that very id."""
@@ -199,7 +214,11 @@ class ValueReader:
             elif argument.name is None and allows(properties[name], "boolean"):
                 data[name] = True
             else:
+                sound = self.mistakes
                 data[name] = self.value(argument.value, properties[name], name)
+                if self.mistakes > sound and argument.name is None:
+                    # They may be out of order, and then the others are wrong for the same reason.
+                    break
         if rest:
             name = form["rest"]
             data[name] = self.entries(rest, properties[name], name)
@@ -241,7 +260,7 @@ class ValueReader:
         by_name = {other.name.text for other in item.arguments if other.name}
         if free := [name for name in in_order if name not in given and name not in by_name]:
             return free[0]
-        if meant := _wants_a_name(
+        if meant := self._wants_a_name(
             value, properties, [name for name in offered if name not in given]
         ):
             hint = f"Did you mean `{meant}: {value.span.text}`?"
@@ -256,22 +275,20 @@ class ValueReader:
         message = f"{owner} cannot take {what}."
         raise Refusal("bad-argument", message, value.span, hint)
 
-
-def _wants_a_name(value: Value, properties: Schema, offered: list[str]) -> str | None:
-    """The argument that a bare value was most likely meant for."""
-    for name in offered:
-        schema = properties.get(name, {})
-        if isinstance(value, Word):
-            words = [*schema.get("enum", ()), *schema.get("x-spellings", ())]
-            if value.text in (word.lower() for word in words if word):
+    def _wants_a_name(self, value: Value, properties: Schema, offered: list[str]) -> str | None:
+        """The argument that a bare value was most likely meant for."""
+        for name in offered:
+            schema = properties.get(name, {})
+            if isinstance(value, Word):
+                words = [*schema.get("enum", ()), *schema.get("x-spellings", ())]
+                is_id = self.names.kinds_of(value.text, schema.get("x-ref", ()))
+                if is_id or value.text in (word.lower() for word in words if word):
+                    return name
+            elif isinstance(value, Number) and schema.get(
+                "minimum", 1
+            ) <= value.value <= schema.get("maximum", 0):
                 return name
-        elif (
-            isinstance(value, Number)
-            and not value.unit
-            and schema.get("minimum", 1) <= value.value <= schema.get("maximum", 0)
-        ):
-            return name
-    return None
+        return None
 
 
 def unknown_entry(schema: Schema) -> Data | None:

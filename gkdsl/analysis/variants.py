@@ -105,6 +105,10 @@ def _inherit(record: Record, parent: Record, amends: bool) -> None:
     }
     record.spans = {name: span for name, span in parent.spans.items() if name in record.values}
     record.item_spans = dict(parent.item_spans)
+    if parent.bundled and not record.bundled:
+        # The author cannot edit the library, so messages point at his own record.
+        record.spans = dict.fromkeys(record.spans, record.span)
+        record.item_spans = {name: [record.span] * len(s) for name, s in parent.item_spans.items()}
     record.faulty = set(parent.faulty)
     if amends:
         record.name, record.parent, record.amended = parent.name, parent.parent, True

@@ -26,6 +26,11 @@ def add_config(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--config", type=Path, metavar="FILE", help=about)
 
 
+def add_library(parser: argparse.ArgumentParser) -> None:
+    about = "cover the library's units too, even those that the project does not use"
+    parser.add_argument("--library", action="store_true", help=about)
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="answer in JSON")
 

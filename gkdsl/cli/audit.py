@@ -5,7 +5,7 @@ import re
 from fractions import Fraction
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_json, add_sources, compiled, with_reason
+from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled, with_reason
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.wording import counted, listed
@@ -30,13 +30,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
     about = "fail if an estimate is further than this from its printed cost"
     parser.add_argument("--tolerance", type=with_reason(_percent), metavar="PERCENT", help=about)
     parser.add_argument("--all", action="store_true", help="list the costs that match too")
+    add_library(parser)
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if not (project := compiled(arguments, problems)):
         return
-    units = [unit for catalog in project.reviewed for unit in catalog.under_review()]
+    units = [
+        unit for catalog in project.reviewed for unit in catalog.under_review(arguments.library)
+    ]
     result = audit(units, arguments.tolerance, problems)
     if arguments.json:
         console.answer(result.data(), problems)

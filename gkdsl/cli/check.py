@@ -2,6 +2,7 @@
 
 import argparse
 
+from gkdsl import bundle
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
@@ -18,4 +19,6 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if (project := compiled(arguments, problems)) and not arguments.json:
         records = counted(sum(len(c.names.project) for c in project.catalogs), "record")
         verdict = tally(problems) or "no problems"
-        console.say(f"Checked {records} in {counted(len(project.sources), 'file')}: {verdict}.")
+        where = counted(len(project.sources), "file")
+        where = "the bundled library" if project.paths == [bundle.CARDS] else where
+        console.say(f"Checked {records} in {where}: {verdict}.")

@@ -9,7 +9,7 @@ from typing import Any
 
 from gkdsl import building
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_config, add_json
+from gkdsl.cli.arguments import add_config, add_json, add_library
 from gkdsl.emit.json_data import export
 from gkdsl.games import GAMES
 from gkdsl.model.cost import shown
@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         about = "a source file, a folder of them, or a JSON export"
         parser.add_argument(name, type=Path, metavar=name.upper(), help=about)
     add_config(parser)
+    add_library(parser)
     add_json(parser)
 
 
@@ -39,7 +40,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     ]
     if problems.failed:
         return
-    wanted = _under_review(sides)
+    wanted = _under_review(sides, arguments.library)
     old, new = (_exports(side, wanted) if isinstance(side, Project) else side for side in sides)
     if not all(isinstance(side, Project) for side in sides):
         # An export holds one game, so it says nothing of a project's others.
@@ -57,13 +58,13 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     console.say(*(["", f"{summary}."] if found else ["No differences."]))
 
 
-def _under_review(sides: list[Project | Exports]) -> dict[str, set[str]]:
+def _under_review(sides: list[Project | Exports], library: bool) -> dict[str, set[str]]:
     """The ids on either side, by game. Each project is asked for all of them that it knows."""
     wanted: dict[str, set[str]] = {}
     for side in sides:
         if isinstance(side, Project):
             for catalog in side.reviewed:
-                ids = {unit.id for unit in catalog.under_review()}
+                ids = {unit.id for unit in catalog.under_review(library)}
                 wanted.setdefault(catalog.game.id, set()).update(ids)
         else:
             for game, data in side.items():

@@ -14,6 +14,9 @@ from gkdsl.model.card import Card, Piece, Sheet
 def emit(job: Job) -> dict[str, bytes]:
     if not (job.cards or job.sheets or job.pieces):
         return job.nothing_for("pdf")
+    if any(job.layout.offset) and not job.layout.duplex.endswith("edge"):
+        hint = "It moves the backs of `--duplex long-edge` or `short-edge`."
+        job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
     faces.check_text(job, backs=job.layout.duplex != "none")
     cards = [card for _, card in job.cards]
     return {f"{job.game.id}.pdf": document(job, job.sheets, cards, job.pieces)}

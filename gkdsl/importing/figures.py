@@ -35,6 +35,8 @@ def number(raw: Raw, schema: Schema, decimal_comma: bool, usual_unit: str = "") 
     text = tidy(str(raw))
     if text == "?":
         return "?"
+    if re.fullmatch(r"[-+]?[0-9][.,]?[0-9]*e[-+]?[0-9]{1,2}", text):
+        return number(float(text.replace(",", ".")), schema, decimal_comma, usual_unit)
     if not (found := _FIGURE.fullmatch(text)):
         raise BadCell(f"Expected {expected(schema)}, not {quoted(str(raw))}.", UNKNOWN)
     times, sign, digits, written = found.groups()

@@ -78,7 +78,12 @@ def audit(units: Sequence[Unit], tolerance: Fraction | None, problems: Problems)
         if not (cost := unit.cost):
             continue
         erratum = unit.record.values.get("erratum")
-        if erratum and cost.computed is not None and cost.printed in (None, cost.computed):
+        if (
+            erratum
+            and not unit.bundled
+            and cost.computed is not None
+            and cost.printed in (None, cost.computed)
+        ):
             why = "it has no printed cost" if cost.printed is None else "its costs agree"
             message = f"`{unit.id}` needs no erratum: {why}."
             problems.warn("stale-erratum", message, unit.record.at("erratum"), "Delete it.")

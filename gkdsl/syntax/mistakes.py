@@ -49,7 +49,7 @@ def _any_mistake(at: Span, token: str) -> Refusal | None:
     if token != "CHARACTER":
         return None
     if at.text in '"“”„':
-        hint = 'End it with " on the same line. A quote inside text is written \\".'
+        hint = 'End it with " on the same line. Inside text, a quote is \\" and a new line is \\n.'
         return Refusal("syntax", "This text has no closing quote.", at, hint)
     name = unicodedata.name(at.text, f"U+{ord(at.text):04X}").lower()
     shown = f"`{at.text}` ({name})" if at.text.isprintable() else f"An invisible {name}"
@@ -86,12 +86,16 @@ def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool)
         return found
     before = masked(piece.source.text[piece.start : at.start if token else at.end])
     if whole and ":" not in before:
-        hint = "A field is written `name: value`, as in `crew: 4`."
+        name, _, rest = piece.text.partition(" ")
+        hint = f"Did you mean {quoted(f'{name}: {rest}')}?" if rest else "For example: `crew: 4`"
         return Refusal("syntax", "Expected a field's name and then a colon.", at, hint)
     still_open = before.count("(") > before.count(")")
     if not token or (still_open and at.text == "]"):
         return _cut_short(at, piece, before, still_open)
     if at.text == ":":
+        if before.rstrip().endswith('"'):
+            hint = 'What belongs to it goes in brackets, as in "Corporal"(smg).'
+            return Refusal("syntax", "A colon cannot follow text.", at, hint)
         hint = "Part arguments with commas." if still_open else "Write one field a line."
         return Refusal("syntax", "This colon starts a second field.", at, hint)
     if at.text in (")", "]"):
@@ -105,6 +109,10 @@ def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool)
 
 def _no_comma(at: Span, before: str) -> Refusal:
     hint = 'Part a list with commas, put text in "quotes", and write a count as `2 x rifle`.'
+    if before[-1:].isdigit() and at.text[0] in "-–":
+        hint = "Figures are parted by a slash, as in `3/6`."
+    elif at.text[0].isalpha():
+        hint += " An id has no spaces: `light_mg`."
     if before.endswith('"'):
         hint = 'A quote inside text is written \\". In a list, part the entries with commas.'
     return Refusal("syntax", f"Expected a comma or a new line before {quoted(at.text)}.", at, hint)

@@ -19,6 +19,7 @@ from gkdsl.syntax.parser import parse_entry
 _PIECE = re.compile(r"[{}]|[^\s{}\u200b\ufeff](?:[^\n{}]*[^\s{}])?")
 _WORD = r"[^\W\d][\w\-]*+"
 _FIELD = re.compile(rf"({_WORD})(?:[^\S\n]+({_WORD}))?[^\S\n]*+[:=]")
+_TEXT_OPENS = re.compile(r'[^"]*:\s*"[^"]*')
 _FIRST_WORDS = re.compile(rf"({_WORD})(?:\s+({_WORD}))?")
 _BARE_HEADER = re.compile(rf'{_WORD}\s+{_WORD}(\s*"+(\s*extends\s.*)?|\s+extends\s.*)', re.I)
 
@@ -157,7 +158,8 @@ class _Reader:
             if (self.at_field() and not in_arguments) or last.endswith("]"):
                 break
             opening = self.shape(lines[0])
-            if not (last.endswith(",") or "[" in opening or opening.endswith(":")):
+            in_text = _TEXT_OPENS.fullmatch(lines[0].text) and (len(lines) == 1 or '"' not in last)
+            if not (in_text or last.endswith(",") or "[" in opening or opening.endswith(":")):
                 break
             if self.peek() == "{":
                 return lines + self.lines_of_entry()

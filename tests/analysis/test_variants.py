@@ -55,6 +55,11 @@ def test_change_to_picks_one_line_and_leaves_the_parent_alone(desk):
     assert lines(vehicles["tank"])[2] == (2, "light_mg", "F", 5)
 
 
+def test_a_count_with_to_changes_just_that_many(desk):
+    found = variant(desk, change__weapons="1 x light_mg(arc: F) to (arc: Rr)")
+    assert lines(found)[2:] == [(1, "light_mg", "F", 5), (1, "light_mg", "Rr", None)]
+
+
 def test_a_count_removes_the_exact_match_first(desk):
     squads = record("squad a", troopers='"Man"(rifle, scope), 2 x "Man"(rifle)')
     squads += record("squad b extends a", remove__troopers='2 x "Man"(rifle)')

@@ -125,6 +125,20 @@ def test_a_project_of_prices_alone_is_about_the_library(desk):
     assert set(ids(failed)) < set(ids(desk.ok("diff", "old", "new", "--json").json["changed"]))
 
 
+def test_the_library_can_be_audited_under_a_projects_prices(desk):
+    desk.write("cards/a.gk", tank() + DEARER)
+    assert [desk.run("audit", *flags).status for flags in ([], ["--library"])] == [0, 1]
+
+
+def test_files_that_are_not_read_are_named(desk):
+    desk.write("tank.gk", "vehicle broken")
+    desk.write("gkdsl.yml", "name: x")
+    result = desk.ok("check")
+    assert "in the bundled library" in result.out
+    assert "tank.gk" in result.err
+    assert "gkdsl.yml" in result.err
+
+
 def test_diff_follows_a_weapon_a_perk_and_a_parent(desk):
     text = record("weapon w", range=1, damage="x5") + "perk p { points: 1 }\n" + tank("same")
     text += tank("armed", weapons="w") + tank("perky", perks="p") + tank("base")

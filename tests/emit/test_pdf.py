@@ -323,6 +323,12 @@ def test_a_force_prints_its_roster_and_just_its_cards(desk):
     assert (found.count("25-pdr"), found.count("Spare")) == (1, 0)
 
 
+def test_a_fielded_cards_back_lists_its_variants_as_they_are_written(desk):
+    text = record("squad a", troopers='"R"(rifle)') + 'squad b extends a { add troopers: "G" }\n'
+    text += "force f { units: a(quality: veteran, combat_drugs) }"
+    assert "B. Add: G. TV: 2." in printed(desk, text, "--only", "f", "--duplex", "fold")
+
+
 def picture(kind):
     saved = io.BytesIO()
     Image.new("RGB", (30, 20), "red").save(saved, kind)

@@ -110,7 +110,7 @@ def test_a_file_as_people_save_it(desk, saved):
 def test_encodings(desk):
     assert "Windows-1252" in run(desk, CLEAN.encode("cp1252")).err
     russian = as_csv(ROW | {"Name": "Объект 1"}).encode("cp1251")
-    assert imported(desk, russian, "--encoding", "cp1251")["vehicle_1"]["name"] == "Объект 1"
+    assert imported(desk, russian, "--encoding", "cp1251")["obekt_1"]["name"] == "Объект 1"
 
 
 @pytest.mark.parametrize(

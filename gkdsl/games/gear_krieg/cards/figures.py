@@ -71,7 +71,8 @@ class Distances:
     def legend(self) -> str:
         length = self._scale.length
         detail = f", 1 MU = {decimal(length)} {self.unit}" if length else ""
-        return f"{self.name.title()} scale{detail}, ranges in {self.unit}"
+        unit = "inches" if self.unit == "in" else self.unit
+        return f"{self.name.title()} scale{detail}, ranges in {unit}"
 
     def on_table(self, mu: Exact | None) -> str:
         return BLANK if mu is None else decimal(mu * (self._scale.length or 1), 1)

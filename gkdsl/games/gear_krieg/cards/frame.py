@@ -8,6 +8,7 @@ from gkdsl.games.gear_krieg.cards.figures import Distances
 from gkdsl.games.gear_krieg.fielding import CAMOUFLAGE, DRUGS, Fielded
 from gkdsl.games.gear_krieg.guns import Gun
 from gkdsl.games.gear_krieg.heroes import Ability, Hero
+from gkdsl.games.gear_krieg.kit import Carried
 from gkdsl.games.gear_krieg.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts import Feature, Trait
 from gkdsl.games.gear_krieg.purchases import Purchase
@@ -49,8 +50,12 @@ class Setting:
             facts.append(Stat("Morale", figures.modifier(self.fielded.morale)))
         return facts + self.option_facts()
 
-    def option_facts(self) -> list[Stat]:
-        hero, options = self.hero, ", ".join(option.name for option in self.options())
+    def option_facts(self, carried: Sequence[Carried] = ()) -> list[Stat]:
+        shown_already = [thing.gear for thing in carried]
+        hero, options = (
+            self.hero,
+            ", ".join(o.name for o in self.options() if o not in shown_already),
+        )
         facts = [Stat("Hero", hero.name if hero else ""), Stat("Options", options)]
         return [fact for fact in facts if fact.value]
 
@@ -140,4 +145,7 @@ def _back(unit: Costed, setting: Setting) -> list[Block]:
         rules.append(Stat("", f"See the rulebook for {listed(unexplained)}."))
     if unit.erratum:
         rules.append(Stat("Erratum.", unit.erratum))
-    return [Prose(rules or [Stat("", "No special rules.")]), *variants.blocks(unit, scope)]
+    return [
+        Prose(rules or [Stat("", "No special rules.")]),
+        *variants.blocks(scope.unit(unit.record.key, Costed), scope),
+    ]

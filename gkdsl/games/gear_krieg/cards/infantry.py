@@ -42,7 +42,10 @@ _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 
 def squad_card(unit: Squad, setting: Setting) -> Card:
     gear = ", ".join(_issued(thing) for thing in unit.equipment)
-    facts = [*([Stat("Equipment", gear)] if gear else []), *setting.option_facts()]
+    facts = [
+        *([Stat("Equipment", gear)] if gear else []),
+        *setting.option_facts(carried=unit.equipment),
+    ]
     if setting.distances.unit != "MU":
         move = f"{setting.distances.on_table(unit.movement)} {setting.distances.unit}"
         facts.append(Stat("Move in the clear", move))

@@ -76,10 +76,11 @@ def _battery(unit: Battery, setting: Setting) -> list[Block]:
     ]
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
     fired = [e for e in bought.extras if isinstance(e, Ammunition)] if bought else []
+    turns = distances.turns(unit.reload)
     traits = _widened(unit.traits, fired[0].area_bonus if fired else 0)
     facts = [
         Stat("Special", ", ".join(distances.special(traits, unit.range, unit.damage)) or "None"),
-        Stat("Reload", f"{distances.turns(unit.reload)} turns" if unit.reload != 0 else "None"),
+        Stat("Reload", f"{turns} turn{'s' * (turns != '1')}" if unit.reload != 0 else "None"),
         Stat("Price", "for each mission"),
         *([Stat("Quality", bought.quality.title())] if bought and bought.quality else []),
     ]
