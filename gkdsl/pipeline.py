@@ -21,11 +21,11 @@ if TYPE_CHECKING:
 
 def compile_project(paths: Sequence[Path], config: Path | None, problems: Problems) -> Project:
     project = Project(paths, config, problems)
-    for path in project.tables:
-        project.read_table(path)
     for path in project.sources:
         if source := project.read_source(path):
             project.declare(parse(source, problems))
+    for path in project.tables:
+        project.read_table(path)
     for catalog in project.catalogs:
         for key in catalog.names.project:
             try:

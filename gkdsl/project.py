@@ -6,6 +6,7 @@ from pathlib import Path
 from gkdsl import bundle, files, games, settings
 from gkdsl.analysis.catalog import Catalog
 from gkdsl.analysis.names import ID
+from gkdsl.analysis.rules import bundled_names
 from gkdsl.model import limits
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Problems, Refusal, closest, did_you_mean
@@ -113,15 +114,26 @@ class Project:
             if not ID.fullmatch(name):
                 hint = "Use only the letters a to z, digits and `_`, starting with a letter."
                 raise Refusal("bad-id", "A table's file name is its id.", str(path), hint)
-            folder = path.absolute().parent.parent.name
-            usual = folder if folder in games.GAMES else games.GAMES[0]
-            game = document.data.get("game", usual) if isinstance(document.data, dict) else usual
+            said = document.data.get("game") if isinstance(document.data, dict) else None
+            game = said or self._game_of_table(path, name)
             if game not in games.GAMES:
                 at, hint = document.at(["game"]), f"The games are {choices(games.GAMES, 'and')}."
                 raise Refusal("bad-game", f"There is no game {quoted(at.text)}.", at, hint)
             self.catalog(game).rules.add(name, document, self.problems)
         except Refusal as refusal:
             self.problems.add(refusal.diagnostic)
+
+    def _game_of_table(self, path: Path, name: str) -> str:
+        """For one that does not say: its folder's, else the one with such a table, else ours."""
+        if (folder := path.absolute().parent.parent.name) in games.GAMES:
+            return folder
+        ours = [catalog.game.id for catalog in self.catalogs if catalog.names.project]
+        having = [game for game in games.GAMES if name in bundled_names(game)]
+        found = [game for game in having if game in ours] or having or ours[:1] or games.GAMES[:1]
+        if len(found) > 1:
+            hint = f"Add a line such as `game: {found[0]}`."
+            raise Refusal("bad-game", f"Several games have a table `{name}`.", str(path), hint)
+        return found[0]
 
     def find_picture(self, record: Record) -> None:
         if (name := record.values.get("image")) and record.at("image") not in self.pictures:

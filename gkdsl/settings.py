@@ -25,8 +25,8 @@ class Settings(NamedTuple):
     printing: Mapping[str, Any] = {}
 
     @property
-    def name(self) -> str:
-        return str(self.data.get("name", "gkdsl"))
+    def name(self) -> str | None:
+        return str(self.data["name"]) if "name" in self.data else None
 
     @property
     def revision(self) -> int:

@@ -15,6 +15,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+from gkdsl.bundle import CARDS
 from gkdsl.cli.main import main
 
 SAMPLES = Path(__file__).resolve().parent / "compatibility" / "format_1"
@@ -35,7 +36,9 @@ def damaged(text, dice):
             # A value for a value gets past the parser, and so tries the later stages.
             at = dice.choice([n for n, word in enumerate(words) if word[:1].isalnum()] or [0])
             alike = [w for w in words if w[:1].isdigit() == words[at][:1].isdigit() and w.isalnum()]
-            words[at] = dice.choice(["?", "?", "0", "none", "999", dice.choice(alike or ["1"])])
+            words[at] = dice.choice(
+                ["?", "?", "0", "none", "~", "999", dice.choice(alike or ["1"])]
+            )
         elif how < 0.6:
             lines = "".join(words).split("\n")
             line = dice.randrange(len(lines))
@@ -89,6 +92,17 @@ def settings(dice):
     return use_project(dice)
 
 
+def table(dice):
+    lay_out(dice, None)
+    usual = dice.choice([p for p in sorted(CARDS.glob("*/rules/*")) if p.stat().st_size < 9000])
+    path = Path("project/rules", usual.name)
+    path.write_text(damaged(usual.read_text("utf-8"), dice), encoding="utf-8")
+    try:
+        return use_project(dice)
+    finally:
+        path.unlink()
+
+
 def sheet(dice):
     names = ["vehicles.csv", "squads.csv", "weapons.csv", "guns.csv", "forces.csv"]
     files = dice.choice([[f"csv/{dice.choice(names)}"], ["typed/tanks.csv", "typed/arms.csv"]])
@@ -115,7 +129,7 @@ def export(dice):
     return run("diff", "a.json", str(SAMPLES / "gear_krieg.json"))
 
 
-FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (source, settings, sheet, workbook, export)}
+FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (source, settings, table, sheet, workbook, export)}
 
 if __name__ == "__main__":
     faults = set()

@@ -16,6 +16,8 @@ VERBS = ("add", "remove", "change")
 def edit(record: Record, name: str, entry: Entry, reader: ValueReader) -> None:
     assert entry.verb
     schema = record.kind.fields[name]
+    if len(record.values.get(name, ())) > schema["maxItems"]:
+        return  # reported already, and copying it for each further edit would take for ever
     # The lists are the parent's until they are copied.
     record.values[name] = list(record.values.get(name, ()))
     record.item_spans[name] = list(record.item_spans.get(name, ()))

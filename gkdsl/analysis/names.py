@@ -85,7 +85,7 @@ class Names:
             hint = f'Try `{id_from(id_.text)}`. The "name in quotes" after it can be anything.'
             self.problems.error("bad-id", message, id_.span, hint)
 
-    def __contains__(self, key: Key) -> bool:
+    def __contains__(self, key: object) -> bool:
         return key in self.project or key in self.library
 
     def from_library(self, key: Key) -> Declaration:

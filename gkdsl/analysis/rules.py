@@ -10,7 +10,6 @@ from gkdsl.model.diagnostic import Problems
 from gkdsl.model.ledger import Coefficient
 from gkdsl.model.numbers import exact
 from gkdsl.model.table import Table
-from gkdsl.model.wording import choices
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import Document
 
@@ -58,8 +57,8 @@ class ProjectRules:
         elif name in self._own:
             hint = f"The other is {self._own[name].place}."
             problems.error("duplicate-id", f"There are two tables called `{name}`.", place, hint)
-        elif (table := checked(name, document, problems, place)) and (
-            not bundled or _stands_in(table, _bundled_table(self._game, name), problems)
+        elif table := checked(
+            name, document, problems, _bundled_table(self._game, name) if bundled else None
         ):
             self._own[name] = table
 
@@ -93,16 +92,3 @@ class ProjectRules:
 
     def setting(self, name: str) -> Any:
         return self._house.get(name)
-
-
-def _stands_in(table: Table, bundled: Table, problems: Problems) -> bool:
-    """Calculations and other programs rely on a bundled table's columns and bands."""
-    has = {column.name: column.type for column in table.columns}
-    lacks = [f"{c.name}: {c.type}" for c in bundled.columns if has.get(c.name) != c.type]
-    if bundled.band and (table.band or ())[:3] != bundled.band[:3]:
-        lacks.append("band")
-    if lacks:
-        message = f"To replace the table `{table.id}`, this needs its {choices(lacks, 'and')}."
-        hint = "Start from a copy of the bundled table, or give this file another name."
-        problems.error("bad-table", message, table.place, hint)
-    return not lacks

@@ -5,44 +5,88 @@ from typing import Any
 
 from gkdsl.analysis import documents, schemas
 from gkdsl.analysis.tables import read
+from gkdsl.analysis.validation import Validator, refusal
 from gkdsl.model.diagnostic import Problems, did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Schema
 from gkdsl.model.table import Band, Row, Table
-from gkdsl.model.wording import quoted
+from gkdsl.model.wording import choices, quoted
 from gkdsl.syntax.strict_yaml import Document
 
 
-def checked(name: str, document: Document, problems: Problems, place: str = "") -> Table | None:
+def checked(
+    name: str, document: Document, problems: Problems, replaces: Table | None = None
+) -> Table | None:
     """The table, or None if anything is wrong with it."""
     schema = schemas.load("table")
     data = documents.as_schema_means(document.data, schema)
     if not documents.check(document, (), data, schema, problems):
         return None
     before = problems.counts["error"]
-    table = read(name, data, place)
-    _check_cells(table, data["rows"], document, problems)
-    if table.band and problems.counts["error"] == before:
-        _check_bands(table, table.band, document, problems)
+    table = read(name, data, document.source.name)
+    if replaces:
+        _check_stands_in(table, replaces, document, problems)
+    if problems.counts["error"] == before:
+        _check_cells(table, replaces or table, data["rows"], document, problems)
+    if problems.counts["error"] == before:
+        _check_keys(table, replaces or table, document, problems)
+        if table.band:
+            _check_bands(table, table.band, document, problems)
     return table if problems.counts["error"] == before else None
 
 
-def _check_cells(table: Table, rows: list[Any], document: Document, problems: Problems) -> None:
-    cell_types = schemas.load("cells")["properties"]
-    cells = {column.name: cell_types[column.type] for column in table.columns}
-    by_name: Schema = {"properties": cells, "additionalProperties": False}
-    by_place: Schema = {"prefixItems": list(cells.values())}
+def _check_stands_in(table: Table, usual: Table, document: Document, problems: Problems) -> None:
+    """Calculations and other programs rely on a bundled table's columns and bands."""
+    has = {column.name: column.type for column in table.columns}
+    lacks = [f"{c.name}: {c.type}" for c in usual.columns if has.get(c.name) != c.type]
+    if usual.band and (table.band or ())[:3] != usual.band[:3]:
+        lacks.append("band")
+    if lacks:
+        message = f"To replace the table `{table.id}`, this needs its {choices(lacks, 'and')}."
+        hint = "Start from a copy of the bundled table, or give this file another name."
+        problems.error("bad-table", message, document.at(["columns"], key=True), hint)
+
+
+def _check_cells(
+    table: Table, usual: Table, rows: list[Any], document: Document, problems: Problems
+) -> None:
+    types = schemas.load("cells")["properties"]
+    kept = {column.name: column.allows for column in usual.columns}
+    cells = {c.name: {**types[c.type], **c.allows, **kept.get(c.name, {})} for c in table.columns}
+    names: Schema = {"properties": dict.fromkeys(cells, True), "additionalProperties": False}
+    validator = Validator()
     for number, (given, row) in enumerate(zip(rows, table.rows, strict=True)):
         path = ("rows", number)
         if isinstance(given, dict):
-            values = {key: row.get(key) if key in cells else None for key in given}
-            documents.check(document, path, values, by_name, problems)
-        elif len(given) == len(cells):
-            documents.check(document, path, [row[key] for key in cells], by_place, problems)
-        else:
+            documents.check(document, path, given, names, problems)
+        elif len(given) != len(cells):
             message = f"This row has {len(given)} cells, and the table has {len(cells)} columns."
             hint = "Put text that has a comma in quotes, and write `~` for an empty cell."
             problems.error("bad-row", message, document.at(path), hint)
+            continue
+        for place, (name, schema) in enumerate(cells.items()):
+            for error in validator.errors(row[name], schema)[:1]:
+                at = document.at((*path, name if isinstance(given, dict) else place))
+                problems.add(refusal(error, schema, name, at).diagnostic)
+
+
+def _check_keys(table: Table, usual: Table, document: Document, problems: Problems) -> None:
+    if unknown := [name for name in usual.key if name not in table.rows[0]]:
+        message = f"The table has no column {choices(unknown)}."
+        problems.error("bad-table", message, document.at(["key"]))
+        return
+    seen = set()
+    for number, row in enumerate(table.rows if usual.key else ()):
+        if (key := tuple(row[name] for name in usual.key)) in seen:
+            message = f"There is a row for {choices(key, 'and')} already."
+            problems.error("bad-row", message, document.at(("rows", number)), "Keep one.")
+        seen.add(key)
+    wanted = (tuple(row[name] for name in usual.key) for row in usual.rows if usual.key)
+    if lacks := [" ".join(map(str, key)) for key in wanted if key not in seen]:
+        message = (
+            f"To replace the table `{table.id}`, this needs a row for {choices(lacks, 'and')}."
+        )
+        problems.error("table-gap", message, document.at(["rows"], key=True))
 
 
 def _check_bands(table: Table, band: Band, document: Document, problems: Problems) -> None:

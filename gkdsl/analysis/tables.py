@@ -11,7 +11,13 @@ _FLAGS = {"yes": True, "no": False}
 def read(name: str, data: Any, place: str = "") -> Table:
     """The table of a document whose shape is known to be sound."""
     columns = tuple(
-        Column(key, about.get("label", titled(key)), about["type"], _flag(about, "on_sheet"))
+        Column(
+            key,
+            about.get("label", titled(key)),
+            about["type"],
+            _flag(about, "on_sheet"),
+            _allows(about),
+        )
         for key, about in data["columns"].items()
     )
     band = data.get("band")
@@ -28,8 +34,14 @@ def read(name: str, data: Any, place: str = "") -> Table:
         other and (other["name"], other["replaces"]),
         _flag(data, "on_sheet"),
         data.get("order", 1000),
+        tuple(data.get("key", ())),
         place,
     )
+
+
+def _allows(about: Any) -> dict[str, Any]:
+    words = {"min": "minimum", "max": "maximum", "choices": "enum"}
+    return {word: about[key] for key, word in words.items() if key in about}
 
 
 def _flag(data: Any, key: str) -> bool:

@@ -85,7 +85,7 @@ def example(schema: Schema, label: str) -> str:
 
 def refusal(error: ValidationError, schema: Schema, label: str, at: Span) -> Refusal:
     rule: Any = error.validator_value
-    if error.validator in ("minimum", "maximum"):
+    if error.validator in ("minimum", "maximum") and {"minimum", "maximum"} <= schema.keys():
         unit = schema.get("x-unit", "").strip("x")
         low, high = (decimal(schema[end], 6) + unit for end in ("minimum", "maximum"))
         message = f"`{label}` runs from {low} to {high}, so it cannot be {quoted(at.text)}."

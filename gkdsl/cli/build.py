@@ -51,5 +51,17 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         for path in written
     )
     console.say(*dict.fromkeys(lines))
+    for folder in () if request.only else folders.keys() - {arguments.out}:
+        _note_leftovers(folder, set(written), problems)
     if not written and not problems.counts.total():
         problems.note("nothing-to-write", "The sources declare nothing, so nothing is written.")
+
+
+def _note_leftovers(folder: Path, written: set[Path], problems: Problems) -> None:
+    """A build deletes nothing, so a removed unit's picture or a nation's catalogue stays behind."""
+    suffixes = {path.suffix for path in written if path.parent == folder}
+    old = sorted(p.name for p in folder.iterdir() if p.suffix in suffixes and p not in written)
+    if old:
+        names = ", ".join(old[:5]) + (f" and {len(old) - 5} more" if len(old) > 5 else "")
+        hint = "Delete any that an earlier build left."
+        problems.note("leftover-files", f"This build did not write {names}.", str(folder), hint)

@@ -37,6 +37,8 @@ def prepare() -> None:
     """A console that is not UTF-8 gets plainer signs, not an exception."""
     _State.answered = _State.bar_is_open = False
     codecs.register_error("gkdsl-plainer", _plainer)
+    # A stream that is closed at the start is None.
+    sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="gkdsl-plainer")

@@ -3,7 +3,6 @@
 import argparse
 import json
 import os
-import shlex
 from pathlib import Path
 
 from gkdsl import files, output
@@ -33,5 +32,5 @@ def run(arguments: argparse.Namespace, _problems: Problems) -> None:
         for file in _FILES
     }
     console.say(*(f"Wrote {path}" for path in output.write(made, folder)))
-    where = shlex.quote(str(folder))
+    where = f'"{folder}"' if " " in str(folder) else folder
     console.say("", f"Next: gkdsl build {where}", f"Or:   gkdsl preview {where}")

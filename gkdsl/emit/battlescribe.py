@@ -28,14 +28,17 @@ def emit(job: Job) -> dict[str, bytes]:
     entries = _entries(job)
     if not entries:
         return job.nothing_for("battlescribe")
+    if job.project is None:
+        message = "This project has no name, so it shares its ids with any other that has none."
+        job.scope.problems.note("no-name", message, hint="Give it a `name` in gkdsl.yaml.")
     profile_types: dict[str, dict[str, None]] = defaultdict(dict)
     for _, listing in entries:
         for profile in listing.profiles:
             profile_types[profile.type] |= dict.fromkeys(profile.figures)
     shared: dict[str, Any] = {
-        "id": partial(_id, job.project, job.game.id),
+        "id": partial(_id, job.project or "", job.game.id),
         "job": job,
-        "title": job.game.title if job.project == "gkdsl" else f"{job.game.title}: {job.project}",
+        "title": job.title,
     }
     system = template("system.xml").render(
         **shared,

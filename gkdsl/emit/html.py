@@ -36,8 +36,7 @@ def emit(job: Job) -> dict[str, bytes]:
         for png in pictures(sides, job.layout, done)
     )
     entries = [entry(job, unit, card, next(links), next(links)) for unit, card in job.cards]
-    title = job.game.title if job.project == "gkdsl" else f"{job.project}: {job.game.title}"
-    return {f"{job.game.id}.html": page(title, job.game.credit, entries, live=False).encode()}
+    return {f"{job.game.id}.html": page(job.title, job.game.credit, entries, live=False).encode()}
 
 
 def page(title: str, credit: str, entries: Sequence[str], live: bool) -> str:

@@ -22,11 +22,15 @@ class Job:
     units: Sequence[Unit]  # those that get cards
     included: Sequence[Unit]  # those, and every record that they refer to
     picked: bool  # whether the user named the units, so that an army list is printed in full
-    project: str
+    project: str | None
     revision: int
     layout: Layout
     picture: Callable[[Unit], bytes]
     progress: Progress
+
+    @property
+    def title(self) -> str:
+        return f"{self.game.title}: {self.project}" if self.project else self.game.title
 
     @cached_property
     def _printed(self) -> tuple[list[Sheet], list[tuple[Unit, Card]]]:

@@ -62,6 +62,9 @@ class CellReader:
     def read(self, raw: Raw, meaning: Meaning) -> Fields:
         names = meaning.fields
         schema = self._fields[names[0]]
+        if meaning.entry:
+            rating = "0" if is_nothing(raw) else figures.number(raw, {"type": "integer"}, False)
+            return {} if rating == "0" else {names[0]: [f"{meaning.entry}({rating})"]}
         if is_nothing(raw) and not _is_text(schema):
             return {name: ["none"] for name in names}
         if allows(schema, "array"):

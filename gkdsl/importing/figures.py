@@ -51,6 +51,11 @@ RETYPE = "Set the column's format to Text, and type the figures again."
 UNKNOWN = "Write `?` for a figure that is not known."
 
 
+def _ambiguous(digits: str, mark: str) -> BadCell:
+    message = f"The `{mark}` in `{digits}` could mean a decimal point or thousands."
+    return BadCell(message, "Write it with no mark for the thousands, and no zeros after a point.")
+
+
 def _value(digits: str, whole: bool, decimal_comma: bool) -> Fraction:
     if sum(map(str.isdigit, digits)) > limits.DIGITS:
         raise BadCell(f"A figure can have at most {limits.DIGITS} digits.")
@@ -58,8 +63,9 @@ def _value(digits: str, whole: bool, decimal_comma: bool) -> Fraction:
     if grouped and (grouped[3] or grouped[2] != (",", ".")[not decimal_comma]):
         if whole or grouped[3] or grouped[2] in " '":
             return Fraction(re.sub(r"\D", "", digits))
-        message = f"The `{grouped[2]}` in `{digits}` could mean a decimal point or thousands."
-        raise BadCell(message, "Write it without a mark for the thousands.")
+        raise _ambiguous(digits, grouped[2])
+    if grouped and digits.endswith("0"):
+        raise _ambiguous(digits, grouped[2])
     if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", digits):
         raise BadCell(f"`{digits}` is not one figure.", UNKNOWN)
     return Fraction(digits.replace(",", "."))

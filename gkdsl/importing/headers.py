@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from gkdsl.analysis.scalars import american
@@ -21,6 +21,7 @@ class Meaning(NamedTuple):
 
     fields: tuple[str, ...]
     part: str | None = None
+    entry: str | None = None  # `ROF` holds the rating of one entry of a list
     unit: str = ""
 
 
@@ -48,6 +49,8 @@ def meanings(fields: dict[str, Schema], own: Iterable[str] = ()) -> Meanings:
             found |= {plain(label + part): Meaning((name,), part) for part in parts_of(schema)}
         for label, part in schema.get("x-part-labels", {}).items():
             found.setdefault(plain(label), Meaning((name,), part))
+        for label, id_ in schema.get("x-rating-columns", {}).items():
+            found.setdefault(plain(label), Meaning((name,), entry=id_))
         if label := schema.get("x-shared-column"):
             shared[label].append(name)
     for label, names in shared.items():
@@ -55,8 +58,18 @@ def meanings(fields: dict[str, Schema], own: Iterable[str] = ()) -> Meanings:
     return found
 
 
-def of_kind(kind: Kind) -> Meanings:
-    found = meanings(kind.fields, ("id", "name", "extends", DERIVED, *CALCULATED))
+def same_row(kind: Kind, kinds: Callable[[str], Kind]) -> tuple[str, dict[str, Schema]]:
+    """A field whose record may be given in the same row, as a gun's weapon is, and its fields."""
+    for name, schema in kind.fields.items():
+        if schema.get("x-same-row"):
+            inner = kinds(schema["x-ref"][0]).fields
+            return name, {key: field for key, field in inner.items() if key not in kind.fields}
+    return "", {}
+
+
+def of_kind(kind: Kind, kinds: Callable[[str], Kind]) -> Meanings:
+    found = meanings(same_row(kind, kinds)[1])
+    found |= meanings(kind.fields, ("id", "name", "extends", DERIVED, *CALCULATED))
     for alias in (kind.name, f"{kind.name} name", "unit", "unit name"):
         found.setdefault(plain(alias), Meaning(("name",)))
     return found
@@ -91,11 +104,11 @@ def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> 
         )
         meaning = meaning_of(header, known)
         place = sheet.place(row, number, header[:60])
-        if meaning and meaning[:2] in seen:
-            message = f"This column says the same thing as {quoted(seen[meaning[:2]])}."
+        if meaning and meaning[:3] in seen:
+            message = f"This column says the same thing as {quoted(seen[meaning[:3]])}."
             problems.error("duplicate-field", message, place, "Delete or rename one of them.")
         elif meaning:
-            seen[meaning[:2]] = header
+            seen[meaning[:3]] = header
         elif header or number in filled:
             what = f"The column {quoted(header)} is not known" if header else "This has no header"
             fields = {name for meaning in known.values() for name in meaning.fields}

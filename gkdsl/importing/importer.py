@@ -47,7 +47,7 @@ class Importer:
             raise Refusal("bad-sheet", message, str(path), "Save it as a plain XLSX, ODS or CSV.")
         known: Meanings = {}
         for name in self._game.kinds:
-            known |= headers.of_kind(self._kind(name))
+            known |= headers.of_kind(self._kind(name), self._kind)
         count = partial(headers.recognised, known=known)
         return [delimited.read(str(path), path.stem, content, encoding, count, self._problems)]
 
@@ -79,7 +79,7 @@ class Importer:
         chosen = [kind, *named] if alone else [*named, kind]
         sort: Kind | Mounting = self._kind(next(filter(None, chosen), kinds[0].name))
         assert isinstance(sort, Kind)
-        known = headers.of_kind(sort)
+        known = headers.of_kind(sort, self._kind)
         header = headers.header_row(sheet, known)
         for mounting in () if alone else self._mountings:
             its = mounting.meanings()
@@ -116,7 +116,23 @@ class Importer:
             self._words.takes[kind.name, draft.id] = [*dict.fromkeys(["rating"] * implied + takes)]
         for draft, kind, row in found:
             self._fill(draft, kind, row)
-        return [draft for draft, _, _ in found]
+        inner = [self._in_the_same_row(draft, kind, row) for draft, kind, row in found]
+        return [*filter(None, inner), *(draft for draft, _, _ in found)]
+
+    def _in_the_same_row(self, draft: Draft, kind: Kind, row: Row) -> Draft | None:
+        field, schemas = headers.same_row(kind, self._kind)
+        if not field:
+            return None
+        [of] = kind.fields[field]["x-ref"]
+        figures, places = row.fields(schemas, self._words, partial(self._is_legal, of))
+        if not figures:
+            return None
+        if field in draft.fields:
+            message = f"This row names its {field}, and gives figures for one too."
+            self._problems.error("bad-cell", message, row.place(field), "Keep one or the other.")
+        id_ = self._words.new_id(of, f"{draft.id} {of}", self._catalog.names.__contains__)
+        draft.fields[field] = [id_]
+        return Draft(of, id_, draft.name, row.place(), fields=figures, places=places)
 
     def _identify(self, kind: Kind, row: Row, given: set[tuple[str, str]]) -> Draft:
         id_, name = row.text("id").lower(), row.text("name")

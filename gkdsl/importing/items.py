@@ -15,6 +15,7 @@ from gkdsl.syntax import writer
 _TOKEN = re.compile(r'(?<![0-9])["“](?:[^"”\\]++|\\.)*+["”]|[0-9],(?=[0-9])|.', re.DOTALL)
 _QUOTED = re.compile(r'["“]((?:[^"”\\]|\\.|”(?=.*"))*)["”]', re.DOTALL)
 _COUNT = re.compile(r"([0-9]{1,12}) ?(?:[x×] |×|x(?=[A-Z\"]))\s*")
+_COUNT_AFTER = re.compile(r"(.+) [x×] ?([0-9]{1,12})")
 _NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_]*)\s*:\s*(.+)", re.DOTALL)
 _RATING = re.compile(r"(?:r|rating)? ?[-+−–]?([0-9]{1,12})\b[ ,]*(?:armou?r on )?(.*)", re.I)
 _RATED_NAME = re.compile(r"(.*?[^\W\d])( R?[-+−–]?| ?)([0-9]{1,12})")
@@ -75,7 +76,10 @@ class ItemReader:
         counted = _COUNT.match(text) or (None if refers else re.match(r"([0-9]{1,12}) +", text))
         count, text = (int(counted[1]), text[counted.end() :]) if counted else (None, text)
         head, arguments = _head_and_arguments(text)
+        if count is None and (after := _COUNT_AFTER.fullmatch(head)):
+            head, count = after[1], int(after[2])
         if not refers:
+            arguments = arguments or self._named_for_its_gear(head, schemas[0])
             role = "?" if head == "?" else writer.text(unquoted(head))
             arguments = [] if [a.lower() for a in arguments] == ["none"] else arguments
             return 0, writer.item(role, count, self._arguments(arguments, schemas[0], []))
@@ -92,6 +96,12 @@ class ItemReader:
             order = self._words.arguments_of(key, schema["x-takes"])
             count, arguments = _as_printed(count, arguments, order)
         return which, writer.item(key[1], count, self._arguments(arguments, schema, order))
+
+    def _named_for_its_gear(self, head: str, schema: Schema) -> list[str]:
+        """`9 Rifles` are nine men with rifles, not nine unarmed men."""
+        gear = schema["properties"][schema["x-item"]["rest"]]["items"]["properties"]["id"]
+        key = None if _QUOTED.fullmatch(head) else self._words.find(head, [gear])
+        return [key[1]] if key else []
 
     def _is_a_whole_name(self, text: str, head: str, heads: Sequence[Schema]) -> bool:
         """`Walking Bomb (wire-guided)` has no arguments."""

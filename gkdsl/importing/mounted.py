@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gkdsl.importing import headers
+from gkdsl.importing.cells import Fields
 from gkdsl.importing.drafts import Draft, Row
 from gkdsl.importing.headers import Meaning, Meanings, plain
 from gkdsl.importing.vocabulary import Vocabulary
@@ -103,35 +104,41 @@ class Mounter:
     def _append(self, owner: Draft, field: str, line: str, row: Row) -> None:
         lines = [other for other in owner.fields.get(field, ()) if other != "none"]
         owner.fields[field] = [*lines, line]
-        owner.places.setdefault(field, row.place())
+        owner.places[field] = owner.places[field] if lines else row.place()
         owner.places[f"{field}[{len(lines)}]"] = row.place()
 
     def _line(self, row: Row) -> str:
         given, _ = row.fields(self._mounting.line_fields, self._words, self._is_legal)
         arguments = {name: value for name, [value] in given.items() if value != "none"}
         count = arguments.pop("count", "1")
-        if not count.isdigit():
-            raise BadCell(f"The count must be a whole number, not `{count}`.")
+        if not count.isdigit() or count == "0":
+            message = f"The count must be a whole number from 1, not `{count}`."
+            row.problems.error("bad-cell", message, row.place("count"))
+            count = "1"
         figures, places = row.fields(self._mounting.part.fields, self._words, self._is_legal)
-        traits = figures.pop("traits", [])
-        on_line = [trait for trait in traits if trait in self._options["line-traits"]]
-        if kept := [trait for trait in traits if trait not in (*on_line, "none")]:
-            figures["traits"] = kept
-        id_ = self._part(
-            row, Draft(self._mounting.part.name, "", None, row.place(), None, figures, places)
-        )
-        return writer.item(
-            id_, int(count), [*(f"{k}: {v}" for k, v in arguments.items()), *on_line]
-        )
+        traits = [trait for trait in figures.pop("traits", []) if trait != "none"]
+        if not (id_ := self._known_part(row, figures)):
+            own = [trait for trait in traits if trait not in self._options["line-traits"]]
+            figures |= {"traits": own} if own else {}
+            draft = Draft(self._mounting.part.name, "", None, row.place(), None, figures, places)
+            id_, traits = self._new_part(row, draft), [t for t in traits if t not in own]
+        named = (f"{name}: {value}" for name, value in arguments.items())
+        return writer.item(id_, int(count), [*named, *traits])
 
-    def _part(self, row: Row, draft: Draft) -> str:
-        name = row.text("name")
+    def _known_part(self, row: Row, figures: Fields) -> str | None:
+        """A row with no figures means the record of that name."""
+        name, mounting = row.text("name"), self._mounting
         if not name:
-            raise BadCell(f"This row names no {draft.kind}.", "Write `?` if its name is not known.")
-        if not draft.fields and name == "?":
-            return name
-        if not draft.fields and (key := self._words.find(name, [{"x-ref": [draft.kind]}])):
-            return key[1]
+            hint = "Write `?` if its name is not known."
+            raise BadCell(f"This row names no {mounting.part.name}.", hint)
+        if any(values != ["none"] for values in figures.values()):
+            return None
+        head = mounting.owner.fields[mounting.field]["items"]["properties"]["id"]
+        key = self._words.find(name, [head])
+        return name if name == "?" else key and key[1]
+
+    def _new_part(self, row: Row, draft: Draft) -> str:
+        name = row.text("name")
         same = repr((name, sorted(draft.fields.items())))
         if same not in self.parts:
             draft.id = self._words.new_id(draft.kind, name, self._words.catalog.names.__contains__)

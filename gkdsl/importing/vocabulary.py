@@ -1,7 +1,7 @@
 """Finds the record that a printed name means, and notes the ones that nothing declares."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from gkdsl.analysis.catalog import Catalog
 from gkdsl.analysis.names import ID, RESERVED, id_from
@@ -41,6 +41,8 @@ class Vocabulary:
                     own[plain(name)].append(id_)
             for id_ in self.catalog.ids(kind):
                 record = self.catalog.record((kind, id_))
+                if record.bundled and record.unknown():
+                    continue  # a damaged card's "LMG" is not what anyone means by that name
                 for name in {plain(record.name), plain(record.values.get("code") or record.name)}:
                     others[name].append(id_)
             self._by_name[kind] = [own, others]
@@ -53,17 +55,21 @@ class Vocabulary:
         for kind in kinds:
             if (kind, text) in self.imported or (kind, text) in self.catalog.names:
                 return kind, text
-        for words in (text, text.removesuffix("s")):
-            id_ = spellings.get(id_from(words), id_from(words))
-            for scope in (0, 1):
-                found = [(k, i) for k in kinds for i in self._names(k)[scope].get(plain(words), ())]
-                known = self.catalog.names if scope else self.imported
-                by_id = [(kind, id_) for kind in kinds if (kind, id_) in known]
-                if len(found) == 1 or by_id:
-                    return found[0] if len(found) == 1 else by_id[0]
-                if found:
-                    hint = f"Write its id: {choices(id_ for _, id_ in found[:8])}."
-                    raise BadCell(f"Several records are called {quoted(text)}.", hint)
+        # The sheet's own records come first.
+        forms = (text, text.removesuffix("s"))
+        ids = [spellings.get(id_from(form), id_from(form)) for form in forms]
+        scopes: tuple[Container[Key], ...] = self.imported, self.catalog.names
+        for scope, known in enumerate(scopes):
+            by_id = [(kind, id_) for id_ in ids for kind in kinds if (kind, id_) in known]
+            named = [self._names(kind)[scope].get(plain(text), ()) for kind in kinds]
+            by_name = [(k, id_) for k, found in zip(kinds, named, strict=True) for id_ in found]
+            if len(by_name) == 1 and (scope == 0 or not by_id):
+                return by_name[0]
+            if by_id:
+                return by_id[0]
+            if by_name:
+                hint = f"Write its id: {choices(id_ for _, id_ in by_name[:8])}."
+                raise BadCell(f"Several records are called {quoted(text)}.", hint)
         return None
 
     def invent(self, text: str, heads: Sequence[Schema], arguments: int) -> tuple[Key, str, str]:

@@ -15,6 +15,7 @@ class Column(NamedTuple):
     label: str
     type: str  # integer, number, modifier, text or flag
     printed: bool = True
+    allows: Mapping[str, Any] = {}  # its own range or choices, as JSON Schema
 
 
 class Band(NamedTuple):
@@ -38,6 +39,7 @@ class Table(NamedTuple):
     alternative: tuple[str, str] | None = None  # the rule set's name, and the table it replaces
     on_sheet: bool = True
     order: int = 1000  # within its section of the sheet
+    key: tuple[str, ...] = ()  # the columns that tell its rows apart
     place: str = ""  # the project's file, for a table that is not the bundled one
 
     def lookup(self, value: Exact, **per: object) -> Row | None:

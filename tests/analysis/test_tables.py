@@ -63,6 +63,29 @@ def test_a_replacement_must_keep_the_columns(desk):
     assert [problem["code"] for problem in gkdsl.check(".")] == ["bad-table"]
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new", "code"),
+    [
+        ("blood_sweat_tears/rules/hit_resolution", "6, Kill,", "6, Killed,", "bad-value"),
+        ("gear_krieg/rules/quality_levels", "[elite, 4,", "[elite, 900,", "out-of-range"),
+        ("gear_krieg/rules/attack_modifiers", "  - [medium,", "#", "table-gap"),
+        ("gear_krieg/rules/attack_modifiers", "rows:", "rows:\n  - [long, a, b, 0]", "bad-row"),
+    ],
+)
+def test_a_replacement_must_have_what_the_calculations_read(desk, name, old, new, code):
+    usual = CARDS / f"{name}.yaml"
+    desk.write(f"rules/{usual.name}", usual.read_text("utf-8").replace(old, new))
+    assert [problem["code"] for problem in gkdsl.check(".")] == [code]
+
+
+def test_a_table_that_names_no_game_goes_to_the_one_that_has_it(desk):
+    usual = (CARDS / "krieg_ist_mist/rules/movement.yaml").read_text("utf-8")
+    desk.write("rules/movement.yaml", usual.replace("game:", "#").replace("[jeep, 500", "[jeep, 9"))
+    assert [problem["code"] for problem in gkdsl.check(".")] == ["bad-game"]
+    desk.write("a.gk", "game krieg_ist_mist\nstand s extends jeep")
+    assert gkdsl.load(".")["krieg_ist_mist"]["stands"]["s"]["moves"]["road"] == 9
+
+
 def test_a_lost_figure_differs_from_an_empty_cell(desk):
     desk.write("rules/mine.yaml", HEAD + 'rows:\n  - ["?", ~]\n')
     rows = gkdsl.load(".")["gear_krieg"]["tables"]["mine"]["rows"]

@@ -126,3 +126,8 @@ def test_a_closed_pipe(desk):
     done = gkdsl("list", stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_no_standard_output_at_all(desk, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    assert desk.run("explain", "t26") == (0, "", "")

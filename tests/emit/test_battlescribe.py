@@ -104,6 +104,11 @@ def test_ids_outlive_a_new_name_cost_order_or_nation(desk):
     assert sorted(after) == sorted(before)
 
 
+def test_a_missing_name_and_a_leftover_catalogue_are_pointed_out(desk):
+    assert "no-name" in desk.build(tank(nation="italy"), "--format", "battlescribe").err
+    assert "did not write italy.cat" in desk.build(tank(), "--format", "battlescribe").err
+
+
 def test_projects_share_no_id_and_the_revision_is_the_authors(desk):
     before = ids(built(desk, tank()))
     desk.write("gkdsl.yaml", "name: Another\nrevision: 12\n")

@@ -326,7 +326,7 @@ def test_a_force_prints_its_roster_and_just_its_cards(desk):
 def test_a_fielded_cards_back_lists_its_variants_as_they_are_written(desk):
     text = record("squad a", troopers='"R"(rifle)') + 'squad b extends a { add troopers: "G" }\n'
     text += "force f { units: a(quality: veteran, combat_drugs) }"
-    assert "B. Add: G. TV: 2." in printed(desk, text, "--only", "f", "--duplex", "fold")
+    assert "B. Add: G. TV: 2." in printed(desk, text, "--only", "f", "--duplex", "short-edge")
 
 
 def picture(kind):

@@ -60,6 +60,8 @@ def test_mistakes_in_a_stand_or_a_formation(desk, text, code):
         ("tiger_1 sherman --modifier fixed_88", ["351/400", "279/400", "51/100"]),
         ("infantry infantry", ["1/2"]),
         ("sherman armored_infantry", ["1/2"]),
+        ("sherman animal", ["3/4", "9/20", "3/10"]),
+        ("towed_25pdr infantry --modifier indirect", ["2/5"]),
         ("infantry jeep", ["3/5"]),
         ("infantry sherman", ["3/10"]),
     ],

@@ -143,6 +143,7 @@ def test_a_date_with_one_legal_reading_is_recovered(desk, column, cell):
         ("Crew", 2.5, "D2", "whole number"),
         ("Armor", "7/14/22", "G2", "thresholds"),
         ("Mass", "26,500", "C2", "thousands"),
+        ("Deployment Range", "1.200", "I2", "thousands"),
         ("Movement", "Fly 3/6", "H2", "movement"),
         ("Weapons", "light_mg(arc: Q)", "L2", "`arc`"),
         ("Weapons", "light_mg(arc: T", "L2", "brackets"),
@@ -195,6 +196,42 @@ def test_kinds_by_flag_and_by_the_sheets_name(desk):
     assert (
         imported(desk, as_csv(squad), "--kind", "squads", kind="squads")["men"]["tv"]["value"] == 19
     )
+
+
+def test_the_books_gun_table(desk):
+    row = {"Name": "Pom-pom", "Range": "3/6/12/24", "ROF": 1, "DM": "x7", "TV": 13, "Size": 6}
+    [gun] = imported(desk, as_workbook(Guns=[row]), kind="guns").values()
+    assert (gun["tv"]["printed"], gun["tv"]["computed"], gun["traits"][0]["rating"]) == (13, 13, 1)
+
+
+@pytest.mark.parametrize("troopers", ["9 Rifles, 1 LMG", "Rifleman x9 (Rifle); Gunner (LMG)"])
+def test_troopers_as_people_list_them(desk, troopers):
+    row = {"Name": "Men", "Troopers": troopers, "Equipment": "Grenades"}
+    [squad] = imported(desk, as_workbook(Squads=[row]), kind="squads").values()
+    assert (squad["men"], squad["tv"]["value"]) == (10, 18 + 3 + 2)
+
+
+def test_a_weapon_row_with_no_figures_means_the_known_weapon(desk):
+    line = {"Vehicle": "Walküre", "Name": "LMG", "Arc": "F", "DM": "-", "#": 2, "Special": "Coax"}
+    [found] = imported(desk, as_workbook(Tanks=[ROW], Arms=[line])).values()
+    assert [(w["id"], w["count"], len(w["traits"])) for w in found["weapons"]][1] == (
+        "light_mg",
+        2,
+        3,
+    )
+    assert (
+        '"Arms", row 2, column E' in run(desk, as_workbook(Tanks=[ROW], Arms=[line | {"#": 0}])).err
+    )
+
+
+def test_a_cell_merged_down_is_for_each_row(desk):
+    with xlsxwriter.Workbook("merged.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["Nation", *ROW], ["", *ROW.values()], ["", *ROW.values()]]):
+            sheet.write_row(number, 0, row)
+        sheet.merge_range("A2:A3", "Italy")
+    found = imported(desk, Path("merged.xlsx").read_bytes()).values()
+    assert [vehicle["nation"] for vehicle in found] == [["italy"], ["italy"]]
 
 
 def test_a_file_is_overwritten_only_with_force(desk):

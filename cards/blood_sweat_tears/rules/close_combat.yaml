@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Close combat
 section: Fire
 order: 3
@@ -5,7 +6,8 @@ source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}
   base: {type: text}
-  markers: {type: integer}
+  markers: {type: integer, min: 0, max: 30}
+key: [rule]
 rows:
   - [crew, A weapon crew, 2]
   - [suppressed, Any suppressed base, 1]

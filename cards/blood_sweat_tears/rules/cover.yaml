@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Cover
 section: Fire
 order: 4
@@ -6,7 +7,7 @@ columns:
   type: {type: text}
   examples: {type: text}
   blocks_sight: {type: flag}
-  markers_discarded: {type: integer, label: Markers lost}
+  markers_discarded: {type: integer, label: Markers lost, min: 0, max: 30}
 rows:
   - [High Linear, "high wall, bocage", yes, 1]
   - [Low Linear, "low wall, fence, low rise", no, 1]

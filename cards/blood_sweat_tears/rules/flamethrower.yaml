@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Flame-thrower
 section: Support weapons
 order: 11
@@ -5,8 +6,9 @@ source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}
   figure: {type: text}
-  value: {type: integer}
+  value: {type: integer, min: 0, max: 100}
   unit: {type: text}
+key: [rule]
 rows:
   - [width, Width of the template, 3, cm]
   - [length, Length of the template, 9, cm]

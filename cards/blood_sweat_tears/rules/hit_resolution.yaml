@@ -1,11 +1,12 @@
+game: blood_sweat_tears
 title: Hits
 section: Fire
 order: 2
 source: Blood, Sweat, and Tears
 columns:
-  d6_min: {type: integer}
-  d6_max: {type: integer, label: d6}
-  result: {type: text}
+  d6_min: {type: integer, min: 0}
+  d6_max: {type: integer, label: d6, min: 0}
+  result: {type: text, choices: [Miss, Pin, Suppress, Kill]}
   may_move: {type: flag, label: Moves}
   may_fire: {type: flag, label: Fires}
   effect: {type: text}

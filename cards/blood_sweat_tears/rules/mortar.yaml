@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Light mortar
 section: Support weapons
 order: 8
@@ -5,8 +6,9 @@ source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}
   figure: {type: text}
-  value: {type: integer}
+  value: {type: integer, min: 0, max: 100}
   unit: {type: text}
+key: [rule]
 rows:
   - [least_range, Shortest range, 10, cm]
   - [most_range, Longest range, 100, cm]

@@ -1,9 +1,10 @@
+game: blood_sweat_tears
 title: Mortar deviation
 section: Support weapons
 order: 9
 source: Blood, Sweat, and Tears
 columns:
-  d6: {type: integer, label: d6}
+  d6: {type: integer, label: d6, min: 0}
   direction: {type: text}
 band: {from: d6, to: d6, die: 6}
 rows:

@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Movement
 section: Movement and command
 order: 5
@@ -6,7 +7,8 @@ columns:
   rule: {type: text, on_sheet: no}
   case: {type: text}
   kind: {type: text}
-  cm: {type: integer, label: cm}
+  cm: {type: integer, label: cm, min: 0}
+key: [rule]
 rows:
   - [move, Move only, maximum, 15]
   - [fire_and_move, Fire and move, maximum, 10]

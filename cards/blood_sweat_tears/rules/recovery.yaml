@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Recovery
 section: Movement and command
 order: 7
@@ -5,7 +6,7 @@ source: Blood, Sweat, and Tears
 columns:
   state: {type: text}
   in_command: {type: flag, label: In leader's command}
-  markers: {type: integer, label: New markers}
+  markers: {type: integer, label: New markers, min: 0, max: 30}
 rows:
   - [Pinned, no, 2]
   - [Pinned, yes, 1]

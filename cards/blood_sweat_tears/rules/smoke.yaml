@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Smoke
 section: Support weapons
 order: 10

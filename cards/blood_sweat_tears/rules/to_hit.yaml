@@ -1,3 +1,4 @@
+game: blood_sweat_tears
 title: Rolling for fire markers
 section: Fire
 order: 1
@@ -5,8 +6,9 @@ source: Blood, Sweat, and Tears
 columns:
   rule: {type: text, on_sheet: no}
   situation: {type: text, label: The marked base is}
-  d6_needed: {type: integer, label: d6}
+  d6_needed: {type: integer, label: d6, min: 1, max: 7}
   is_action: {type: flag, on_sheet: no}
+key: [rule]
 rows:
   - [moving, "Moving, or firing and moving", 4, yes]
   - [firing, "Firing, or calling a mortar", 5, yes]

@@ -1,12 +1,13 @@
+game: gear_krieg
 title: Artillery response time
 section: Combat
 order: 7
 source: Gear Krieg Wargaming Companion
 columns:
-  min_distance_mu: {type: integer, label: From (MU)}
-  max_distance_mu: {type: number, label: Up to (MU)}
-  tactical_turns: {type: integer}
-  skirmish_turns: {type: integer}
+  min_distance_mu: {type: integer, label: From (MU), min: 0}
+  max_distance_mu: {type: number, label: Up to (MU), min: 0}
+  tactical_turns: {type: integer, min: 0}
+  skirmish_turns: {type: integer, min: 0}
 band: {to: max_distance_mu}
 rows:
   - [0, 64, 0, 0]

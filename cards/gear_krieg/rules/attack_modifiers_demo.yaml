@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Attack modifiers
 section: Combat
 order: 1
@@ -8,6 +9,7 @@ columns:
   category: {type: text, label: For}
   condition: {type: text}
   modifier: {type: modifier, label: Mod.}
+key: [rule]
 rows:
   - [point_blank, Range, "Point Blank (skirmish: within 2 MU)", 1]
   - [short, Range, Short, 0]

@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Availability by year
 section: Campaigns
 source: Gear Krieg Wargaming Companion
@@ -5,10 +6,10 @@ on_sheet: no
 columns:
   name: {type: text}
   kind: {type: text}
-  year: {type: integer}
+  year: {type: integer, min: 0}
   status: {type: text}
-  first: {type: integer}
-  second: {type: integer}
+  first: {type: integer, min: 0}
+  second: {type: integer, min: 0}
   doubtful: {type: flag}
 rows:
   - ["37mm ATG", gun, 1939, not_available, ~, ~, no]

@@ -1,11 +1,12 @@
+game: gear_krieg
 title: Experience
 section: Campaigns
 order: 37
 source: Gear Krieg Wargaming Companion
 columns:
   quality: {type: text}
-  min_scenarios: {type: integer, label: Scenarios needed}
-  threshold: {type: integer, label: Roll to beat}
+  min_scenarios: {type: integer, label: Scenarios needed, min: 0}
+  threshold: {type: integer, label: Roll to beat, min: 0}
 rows:
   - [rookie, 1, "?"]
   - [qualified, 2, 4]

@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Optional limits
 section: Campaigns
 order: 36
@@ -5,8 +6,9 @@ source: Gear Krieg Wargaming Companion
 columns:
   rule: {type: text, on_sheet: no}
   name: {type: text, label: Limit}
-  value: {type: number, label: Figure}
+  value: {type: number, label: Figure, min: 0}
   meaning: {type: text}
+key: [rule]
 rows:
   - [bidding, Bidding, ~, As for a scenario]
   - [infantry_ratio, Infantry ratio, 2, vehicles to each infantry squad]

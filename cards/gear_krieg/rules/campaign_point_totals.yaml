@@ -1,9 +1,10 @@
+game: gear_krieg
 title: Size of campaign
 section: Campaigns
 order: 35
 source: Gear Krieg Wargaming Companion
 columns:
-  tv_per_side: {type: integer, label: TV a side}
+  tv_per_side: {type: integer, label: TV a side, min: 0}
   battle: {type: text, label: Force}
 rows:
   - [1000, Patrol/Recon]

@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Defense modifiers
 section: Combat
 order: 2
@@ -8,6 +9,7 @@ columns:
   category: {type: text, label: For}
   condition: {type: text}
   modifier: {type: modifier, label: Mod.}
+key: [rule]
 rows:
   - [front, Arc, Front, 0]
   - [flank, Arc, Rear Flank, -1]

@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Detection by arc
 section: Detection
 order: 19

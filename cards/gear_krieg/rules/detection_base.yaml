@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Detection
 section: Detection
 order: 17
 source: Gear Krieg Wargaming Companion
 columns:
   method: {type: text}
-  value: {type: integer, label: Detection}
+  value: {type: integer, label: Detection, min: 0}
 rows:
   - ["Visual, day", 4]
   - ["Visual, night", 2]

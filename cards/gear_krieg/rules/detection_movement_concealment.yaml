@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Concealment by distance moved
 section: Detection
 order: 20
 source: Gear Krieg Wargaming Companion
 columns:
-  min_mu: {type: integer}
-  max_mu: {type: integer, label: MU moved}
+  min_mu: {type: integer, min: 0}
+  max_mu: {type: integer, label: MU moved, min: 0}
   concealment_modifier: {type: modifier, label: Concealment}
 band: {from: min_mu, to: max_mu}
 rows:

@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Detection by range
 section: Detection
 order: 18
 source: Gear Krieg Wargaming Companion
 columns:
   band: {type: text}
-  max_target_sizes: {type: number, label: Up to target Size ×}
+  max_target_sizes: {type: number, label: Up to target Size ×, min: 0}
   modifier: {type: modifier}
 band: {to: max_target_sizes}
 rows:

@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Fire arcs
 section: Combat
 order: 5
@@ -5,7 +6,7 @@ source: Gear Krieg Wargaming Companion; Gear Krieg demo rules
 columns:
   code: {type: text}
   name: {type: text, label: Arc}
-  degrees: {type: integer}
+  degrees: {type: integer, min: 0}
 rows:
   - [F, Forward, 180]
   - [Rt, Right, 180]

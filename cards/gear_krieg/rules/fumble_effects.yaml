@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Fumbles
 section: Combat
 order: 6

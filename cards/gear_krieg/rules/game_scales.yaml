@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Model scales
 section: Scales
 order: 25
@@ -6,11 +7,11 @@ columns:
   vehicle_scale: {type: text, label: Models}
   also_called: {type: text, label: Also}
   ground_scale: {type: text, label: Ground}
-  cm_per_metre: {type: number, label: cm per m}
-  inches_per_metre: {type: number, label: in per m}
+  cm_per_metre: {type: number, label: cm per m, min: 0}
+  inches_per_metre: {type: number, label: in per m, min: 0}
   scale: {type: text, label: Play}
-  mu_cm: {type: number, label: MU (cm)}
-  mu_inches: {type: number, label: MU (in)}
+  mu_cm: {type: number, label: MU (cm), min: 0}
+  mu_inches: {type: number, label: MU (in), min: 0}
   large_battle_m: {type: text, label: Large (m)}
   large_battle_ft: {type: text, label: Large (ft)}
   small_battle_m: {type: text, label: Small (m)}

@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Infantry hit location
 section: Damage
 order: 12
 source: Gear Krieg Wargaming Companion
 columns:
-  die: {type: integer, label: d6}
-  start_trooper: {type: integer, label: First trooper}
+  die: {type: integer, label: d6, min: 0}
+  start_trooper: {type: integer, label: First trooper, min: 0}
   direction: {type: text}
 band: {from: die, to: die, die: 6}
 rows:

@@ -1,11 +1,12 @@
+game: gear_krieg
 title: Squad Size
 section: Units
 order: 22
 source: Gear Krieg Wargaming Companion
 columns:
-  min_troopers: {type: integer}
-  max_troopers: {type: integer, label: Troopers}
-  size: {type: integer}
+  min_troopers: {type: integer, min: 0}
+  max_troopers: {type: integer, label: Troopers, min: 0}
+  size: {type: integer, min: 0}
 band: {from: min_troopers, to: max_troopers}
 rows:
   - [1, 1, 1]

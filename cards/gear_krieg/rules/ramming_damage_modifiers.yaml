@@ -1,10 +1,11 @@
+game: gear_krieg
 title: "Ramming: damage"
 section: Movement
 order: 16
 source: Gear Krieg Wargaming Companion
 columns:
-  min_impact_speed: {type: integer}
-  max_impact_speed: {type: integer, label: Impact speed}
+  min_impact_speed: {type: integer, min: 0}
+  max_impact_speed: {type: integer, label: Impact speed, min: 0}
   damage_modifier: {type: modifier}
 band: {from: min_impact_speed, to: max_impact_speed}
 rows:

@@ -1,3 +1,4 @@
+game: gear_krieg
 title: "Ramming: impact speed"
 section: Movement
 order: 15

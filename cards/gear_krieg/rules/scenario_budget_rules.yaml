@@ -1,3 +1,4 @@
+game: gear_krieg
 title: Budgets
 section: Scenarios
 order: 27
@@ -5,8 +6,9 @@ source: Gear Krieg Wargaming Companion
 columns:
   rule: {type: text, on_sheet: no}
   name: {type: text, label: Item}
-  value: {type: number, label: Figure}
+  value: {type: number, label: Figure, min: 0}
   meaning: {type: text}
+key: [rule]
 rows:
   - [priority_points, Priority points, 5, "points, secretly shared among Scouting, Troops and Support"]
   - [troop_advantage, Troop advantage, 10, "% of the original TV comes off the loser's budget, for each point of margin"]

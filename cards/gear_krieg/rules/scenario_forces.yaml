@@ -1,3 +1,4 @@
+game: gear_krieg
 title: The scenarios' orders of battle
 section: Scenarios
 source: Gear Krieg Wargaming Companion
@@ -5,7 +6,7 @@ on_sheet: no
 columns:
   scenario: {type: text}
   side: {type: text}
-  count: {type: integer}
+  count: {type: integer, min: 0}
   unit: {type: text}
   quality: {type: text}
   detail: {type: text}

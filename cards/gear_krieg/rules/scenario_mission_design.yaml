@@ -1,9 +1,10 @@
+game: gear_krieg
 title: Mission
 section: Scenarios
 order: 32
 source: Gear Krieg Wargaming Companion
 columns:
-  die: {type: integer, label: d6}
+  die: {type: integer, label: d6, min: 0}
   type: {type: text}
   objective: {type: text}
   time_limit: {type: text}

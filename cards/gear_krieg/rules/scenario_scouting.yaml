@@ -1,9 +1,10 @@
+game: gear_krieg
 title: Scouting
 section: Scenarios
 order: 28
 source: Gear Krieg Wargaming Companion
 columns:
-  margin: {type: integer}
+  margin: {type: integer, min: 0}
   name: {type: text, label: Result}
   effect: {type: text, label: The winner}
 band: {from: margin, to: margin}

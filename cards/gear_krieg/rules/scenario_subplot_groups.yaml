@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Subplot group
 section: Scenarios
 order: 33
 source: Gear Krieg Wargaming Companion
 columns:
-  die_min: {type: integer}
-  die_max: {type: integer, label: d6}
+  die_min: {type: integer, min: 0}
+  die_max: {type: integer, label: d6, min: 0}
   group: {type: text}
 band: {from: die_min, to: die_max, die: 6}
 rows:

@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Subplots
 section: Scenarios
 order: 34
 source: Gear Krieg Wargaming Companion
 columns:
   group: {type: text}
-  die: {type: integer, label: d6}
+  die: {type: integer, label: d6, min: 0}
   name: {type: text, label: Subplot}
   effect: {type: text}
 band: {from: die, to: die, per: [group], die: 6}

@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Battlefield
 section: Scenarios
 order: 30
 source: Gear Krieg Wargaming Companion
 columns:
   theater: {type: text}
-  die: {type: integer, label: d6}
+  die: {type: integer, label: d6, min: 0}
   terrain: {type: text}
 band: {from: die, to: die, per: [theater], die: 6}
 rows:

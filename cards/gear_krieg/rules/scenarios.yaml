@@ -1,3 +1,4 @@
+game: gear_krieg
 title: The Companion's scenarios
 section: Scenarios
 source: Gear Krieg Wargaming Companion

@@ -1,11 +1,12 @@
+game: gear_krieg
 title: Size by mass
 section: Units
 order: 23
 source: Gear Krieg Wargaming Companion
 columns:
-  size: {type: integer}
-  min_tonnes: {type: number, label: From (t)}
-  max_tonnes: {type: number, label: Up to (t)}
+  size: {type: integer, min: 0}
+  min_tonnes: {type: number, label: From (t), min: 0}
+  max_tonnes: {type: number, label: Up to (t), min: 0}
 band: {to: max_tonnes}
 rows:
   - [1, 0, 0.08]

@@ -1,10 +1,11 @@
+game: gear_krieg
 title: Obscurement at skirmish scale
 section: Movement
 order: 14
 source: Gear Krieg Wargaming Companion
 columns:
   terrain: {type: text}
-  mu_per_extra_point: {type: integer, label: MU for each further point}
+  mu_per_extra_point: {type: integer, label: MU for each further point, min: 0}
 rows:
   - [Clear, ~]
   - [Rough, ~]

@@ -1,9 +1,10 @@
+game: gear_krieg
 title: Systems damage
 section: Damage
 order: 9
 source: Gear Krieg Wargaming Companion
 columns:
-  die: {type: integer, label: d6}
+  die: {type: integer, label: d6, min: 0}
   system: {type: text}
   light: {type: text}
   heavy: {type: text}

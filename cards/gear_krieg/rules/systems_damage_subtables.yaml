@@ -1,10 +1,11 @@
+game: gear_krieg
 title: "Systems damage: A, Fire Control, and B, Structure"
 section: Damage
 order: 10
 source: Gear Krieg Wargaming Companion
 columns:
   subtable: {type: text, label: Table}
-  roll: {type: integer}
+  roll: {type: integer, min: 0}
   effect: {type: text}
 band: {from: roll, to: roll, per: [subtable]}
 rows:

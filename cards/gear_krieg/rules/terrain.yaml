@@ -1,16 +1,17 @@
+game: gear_krieg
 title: Terrain
 section: Movement
 order: 13
 source: Gear Krieg Wargaming Companion
 columns:
   terrain: {type: text}
-  infantry_mp: {type: integer, label: Inf.}
-  walker_mp: {type: integer, label: Walk}
-  ground_mp: {type: integer, label: Ground}
+  infantry_mp: {type: integer, label: Inf., min: 0}
+  walker_mp: {type: integer, label: Walk, min: 0}
+  ground_mp: {type: integer, label: Ground, min: 0}
   added: {type: flag, label: Adds}
-  obscurement: {type: integer, label: Obsc.}
+  obscurement: {type: integer, label: Obsc., min: 0}
   dangerous_for: {type: text, label: Dangerous for}
-  damage_points: {type: integer, label: DP}
+  damage_points: {type: integer, label: DP, min: 0}
 rows:
   - [Clear, 1, 1, 1, no, 0, ~, ~]
   - [Rough/Rubble, 1, 1, 2, no, 0, ~, ~]

@@ -1,10 +1,11 @@
+game: krieg_ist_mist
 title: Anti-aircraft fire
 section: Fire
 order: 8
 source: Krieg Ist Mist
 columns:
-  d20_min: {type: integer}
-  d20_max: {type: integer, label: d20}
+  d20_min: {type: integer, min: 0}
+  d20_max: {type: integer, label: d20, min: 0}
   result: {type: text}
   effect: {type: text}
 band: {from: d20_min, to: d20_max, die: 20}

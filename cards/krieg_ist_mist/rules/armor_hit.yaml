@@ -1,15 +1,17 @@
+game: krieg_ist_mist
 title: d20 to hit armor
 section: Fire
 order: 5
 source: Krieg Ist Mist
 columns:
-  gun_group: {type: integer, label: Gun group}
+  gun_group: {type: integer, label: Gun group, min: 0}
   band: {type: text}
-  a: {type: integer}
-  b: {type: integer}
-  c: {type: integer}
-  d: {type: integer}
-  e: {type: integer}
+  a: {type: integer, min: 1, max: 20}
+  b: {type: integer, min: 1, max: 20}
+  c: {type: integer, min: 1, max: 20}
+  d: {type: integer, min: 1, max: 20}
+  e: {type: integer, min: 1, max: 20}
+key: [gun_group, band]
 rows:
   - [1, short, 12, 10, 8, 6, 3]
   - [1, medium, 16, 14, 12, 10, 8]

@@ -1,11 +1,13 @@
+game: krieg_ist_mist
 title: d10 to hit other targets
 section: Fire
 order: 6
 source: Krieg Ist Mist
 columns:
   target: {type: text}
-  d10_needed: {type: integer, label: d10}
-  hits_to_destroy: {type: integer}
+  d10_needed: {type: integer, label: d10, min: 1, max: 11}
+  hits_to_destroy: {type: integer, min: 1, max: 20}
+key: [target]
 rows:
   - [infantry, 6, 2]
   - [armored_infantry, 7, 2]

@@ -1,3 +1,4 @@
+game: krieg_ist_mist
 title: Modifiers
 section: Fire
 order: 7
@@ -7,9 +8,10 @@ columns:
   condition: {type: text}
   value: {type: modifier}
   applies_to: {type: text, label: To the}
-  dice: {type: integer}
+  dice: {type: integer, min: 1, max: 10}
   in_chart: {type: flag, label: Capped}
   for_fire: {type: flag, label: In odds, on_sheet: no}
+key: [rule]
 rows:
   - [cover, Cover, 1, score, ~, yes, yes]
   - [dug_in, Dug in, 1, score, ~, yes, yes]

@@ -1,13 +1,15 @@
+game: krieg_ist_mist
 title: Movement
 section: Movement
 order: 1
 source: Krieg Ist Mist
 columns:
   troop_type: {type: text}
-  road_mm: {type: integer, label: Road}
-  open_mm: {type: integer, label: Open}
-  bad_going_mm: {type: integer, label: Bad going}
-  firing_mm: {type: integer, label: Less if firing}
+  road_mm: {type: integer, label: Road, min: 0}
+  open_mm: {type: integer, label: Open, min: 0}
+  bad_going_mm: {type: integer, label: Bad going, min: 0}
+  firing_mm: {type: integer, label: Less if firing, min: 0}
+key: [troop_type]
 rows:
   - [infantry, 200, 150, 100, 50]
   - [slow_tank, 250, 150, 100, 0]

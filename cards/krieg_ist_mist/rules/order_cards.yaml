@@ -1,10 +1,11 @@
+game: krieg_ist_mist
 title: Order cards
 section: Movement
 order: 2
 source: Krieg Ist Mist
 columns:
   type: {type: text, label: Order}
-  count: {type: integer, label: On the sheet}
+  count: {type: integer, label: On the sheet, min: 0, max: 40}
   arrow: {type: flag}
   effect: {type: text}
 rows:

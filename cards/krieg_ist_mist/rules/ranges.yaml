@@ -1,3 +1,4 @@
+game: krieg_ist_mist
 title: Ranges
 section: Fire
 order: 3
@@ -6,7 +7,8 @@ columns:
   rule: {type: text, on_sheet: no}
   weapon: {type: text}
   fire: {type: text}
-  range_mm: {type: integer, label: mm}
+  range_mm: {type: integer, label: mm, min: 0}
+key: [rule, fire]
 rows:
   - [infantry, Infantry, direct, 150]
   - [infantry_at, Infantry AT Weapons, direct, 100]

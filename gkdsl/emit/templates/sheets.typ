@@ -29,11 +29,14 @@
     }),
   ))
   for one in part.blocks {
-    let rows = one.at("rows", default: ()).len()
-    if part.columns > 1 and one.type == "Grid" and one.headings.len() > 9 and rows <= 30 {
+    // A table is kept whole only if it is sure to fit in a column.
+    let whole-table = part.columns > 1 and one.type == "Grid" and one.rows.len() <= 20 and (
+      (one.rows, one.notes).flatten().map(str.len).sum() < 2500
+    )
+    if whole-table and one.headings.len() > 9 {
       place(auto, float: true, scope: "parent", clearance: 4mm, block(width: 100%, align(left, draw(one, look + (width: whole)))))
     } else {
-      block(above: body * 1.4, width: 100%, sticky: one.type == "Section", breakable: rows == 0 or rows > 20 or part.columns == 1, draw(one, look))
+      block(above: body * 1.4, width: 100%, sticky: one.type == "Section", breakable: not whole-table, draw(one, look))
     }
   }
 }

@@ -195,5 +195,5 @@ def order_cards(scope: Scope) -> list[Piece]:
             "arrow" if row["arrow"] else "",
         )
         for number, row in enumerate(scope.rules.table("order_cards").rows, 1)
-        for copy in range(min(row["count"] or 0, _MOST_BOXES))
+        for copy in range(row["count"] or 0)
     ]

@@ -13,26 +13,22 @@ from gkdsl.model.wording import a, choices, listed
 
 OPTIONS = (Option("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),)
 _D10 = 10
-_FIGURES = (
-    "troop_type",
-    "armor_class",
-    "armor_modifier",
-    "gun",
-    "gun_group",
-    "gun_modifier",
-    "target",
-)
+_TO_FIRE = ("troop_type", "gun", "gun_group", "gun_modifier")
+_TO_BE_HIT = ("armor_class", "armor_modifier", "target")
 
 
 def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> Odds:
-    for unit in (attacker, target):
+    for unit, figures in ((attacker, _TO_FIRE), (target, _TO_BE_HIT)):
         if not isinstance(unit, Stand):
             raise Refusal("no-odds", f"`{unit.id}` is {a(unit.kind)}, and odds are between stands.")
-        if lost := [path for path in unit.unknown if path in _FIGURES]:
+        needed = figures if unit.target else (*figures, "troop_type")
+        if lost := [path for path in unit.unknown if path in needed]:
             raise Refusal(
                 "no-odds", f"The odds need {listed(lost)} of {unit.id}.", unit.record.span
             )
     assert isinstance(attacker, Stand) and isinstance(target, Stand)
+    if "indirect" in chosen and not (attacker.ranges and attacker.ranges.indirect):
+        raise Refusal("bad-option", f"{attacker.name} cannot fire indirectly.")
     on_foot = attacker.troop_type in ON_FOOT
     armor_class = target.armor_class or (CLASSES[-1] if target.target == "soft_skin" else None)
     by_chart = target.target == "armor" or (
@@ -48,7 +44,9 @@ def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> O
             score = chart_score(attacker.gun_group, armor_class, band.band, scope)
             shots.append((band.band, band.mm, D20, score and score + harder - easier))
     elif attacker.ranges and attacker.ranges.direct and target.d10_to_hit:
-        shots.append(("direct", attacker.ranges.direct, _D10, target.d10_to_hit - easier))
+        lobbed = attacker.ranges.indirect if "indirect" in chosen else None
+        fire = ("indirect", lobbed) if lobbed else ("direct", attacker.ranges.direct)
+        shots.append((*fire, _D10, target.d10_to_hit - easier))
     if not shots:
         raise Refusal("no-odds", f"{attacker.name} has no weapon that can hurt {target.name}.")
     return Odds(
