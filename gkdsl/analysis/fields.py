@@ -34,7 +34,8 @@ def fill(record: Record, declaration: Declaration, reader: ValueReader, complete
             _set(record, name, entry, reader, given)
         given.setdefault(name, entry.field.span)
         record.spans[name] = _whole_value(entry)
-        if name in record.item_spans and reader.mistakes == before and not entry.broken:
+        is_sound = reader.mistakes == before and not entry.broken
+        if name in record.item_spans and is_sound and not (entry.verb and name in record.faulty):
             data, spans = record.values[name], record.item_spans[name]
             reader.check_list(data, spans, record.kind.fields[name], name, record.spans[name])
         if reader.mistakes > before or entry.broken:

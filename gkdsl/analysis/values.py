@@ -195,6 +195,8 @@ class ValueReader:
                 return {}
             named = in_order = taken_by(owner, takes)
             required = [name for name in takes["required"] if name in named]
+        by_name = {other.name.text for other in item.arguments if other.name}
+        in_order = [name for name in in_order if name not in by_name]
         data: Data = {}
         rest: list[Value] = []
         before = self.mistakes
@@ -257,8 +259,7 @@ class ValueReader:
             if name in given:
                 raise Refusal("bad-argument", f"`{name}` is given twice.", word.span, "Keep one.")
             return name
-        by_name = {other.name.text for other in item.arguments if other.name}
-        if free := [name for name in in_order if name not in given and name not in by_name]:
+        if free := [name for name in in_order if name not in given]:
             return free[0]
         if meant := self._wants_a_name(
             value, properties, [name for name in offered if name not in given]

@@ -106,6 +106,8 @@ def pictures(
 ) -> Iterator[list[bytes]]:
     """Each face's pages, as PNGs."""
     for batch in batches(faces, layout, setter, done):
-        pages = iter(setter.pages("faces", batch.data, "png", ppi))
+        drawn = setter.pages("faces", batch.data, "png", ppi)
+        assert len(drawn) == sum(batch.pages)
+        pages = iter(drawn)
         for count in batch.pages:
             yield [next(pages) for _ in range(count)]

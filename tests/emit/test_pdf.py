@@ -167,6 +167,14 @@ def test_crop_marks_survive_the_first_cut(desk, bleed):
                 }
 
 
+def test_a_continuation_card_is_never_empty(desk):
+    men = (record(f"squad s{n}", troopers=f'{n} x "Man"(rifle)') for n in range(10, 40))
+    desk.build("".join(men), "--format", "pdf", "--card", "poker")
+    cards = [letters_in(page, area) for page in pages() for area in faces(page, 88.9, 63.5)]
+    assert len(cards) > 30
+    assert all("Man" in text for text in cards)
+
+
 def test_a_card_that_cannot_fit_is_refused_and_not_scaled(desk):
     desk.write("cards/a.gk", tank())
     assert "bad-layout" in desk.run("build", "--card", "250x250").err

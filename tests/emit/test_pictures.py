@@ -9,7 +9,7 @@ def test_a_png_for_each_card_named_by_its_id(desk):
     text = (
         tank("twin", "../A/B")
         + record("squad twin", troopers='"A"')
-        + tank("wordy", notes=f'"{"word " * 300}"')
+        + tank("wordy", notes=f'"{"word " * 450}"')
     )
     desk.build(text, "--format", "png")
     files = {path.name: Image.open(path).size for path in Path("build/png/gear_krieg").iterdir()}

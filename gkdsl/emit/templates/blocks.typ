@@ -73,7 +73,7 @@
     calc.max(longest-word(head.label, small(look.body)) * 1.2, 1.35 * look.body, ..figures) + 0.6 * look.body
   })
   let shares = part.headings.enumerate().map(((n, head)) => if head.wide {
-    calc.clamp(calc.max(0, ..cells(n).map(str.len)), 10, 45) + 6
+    calc.clamp(calc.max(0, ..cells(n).map(str.len)), if head.strong { 15 } else { 10 }, 45) + 6
   } else { 0 })
   let wide = shares.filter(share => share > 0).len()
   let spare = look.width - widths.sum()
@@ -143,7 +143,7 @@
 #let tracks(part, look) = if part.roll {
   let circles = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (calc.max(1.9mm, look.body * 0.8) + 0.42mm)
   let words = calc.max(..part.tracks.map(track => about(track.label + track.note, look.body) * 0.85))
-  let across = calc.clamp(calc.floor(look.width / (circles + calc.min(words, 10.5 * look.body) + 2.2 * look.body)), 1, 3)
+  let across = calc.clamp(calc.floor(look.width / (circles + calc.min(words, look.body * if look.body > least { 10.5 } else { 7.4 }) + 2.2 * look.body)), 1, 3)
   let down = calc.ceil(part.tracks.len() / across)
   let man(n) = if n < part.tracks.len() {
     let track = part.tracks.at(n)

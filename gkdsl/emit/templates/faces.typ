@@ -6,7 +6,7 @@
 #let bleed = data.bleed * 1mm
 #let edge = 3mm
 #let strip = 6.2mm // the heading of a continuation card
-#let foot = 2.6mm
+#let foot = 5mm // room for one line of footer
 #show: house-style
 
 #let badge(face, look) = if face.badge != none {
@@ -56,7 +56,7 @@
   if number < face.pages {
     // The footer comes only at the end, and its first words say the scale.
     let scale = face.footer.split(" · ").first().split(", ").first()
-    place(bottom, dy: -bleed - 1.5mm, pad(x: edge + bleed, text(size: least, {
+    place(bottom, dy: -bleed - 2.2mm, pad(x: edge + bleed, text(size: least, {
       if scale.len() < 20 { text(fill: look.faint, scale) }
       h(1fr) + text(weight: 700, fill: look.deep)[continued on the next card]
     })))
@@ -67,12 +67,10 @@
   let (width, height) = data.card.map(side => side * 1mm)
   let look = palette(face.color, data.ink) + (body: face.body * 1pt, width: width - 2 * edge)
   let gap = look.body * 0.56
-  // Only a card at the smallest size can run on, and it needs a line to say so.
-  let bottom-margin = foot + if look.body <= least { 1.2mm } else { 0mm }
   set text(size: look.body)
   page(
     width: width + 2 * bleed, height: height + 2 * bleed, fill: look.paper,
-    margin: (x: edge + bleed, top: strip + 1.4mm + bleed, bottom: bottom-margin + bleed),
+    margin: (x: edge + bleed, top: strip + 1.4mm + bleed, bottom: foot + bleed),
     background: if face.pages > 1 { continuation(face, look, width) },
     {
       // A deck looks of a piece if its headings are alike, so they shrink only on a crowded card.
@@ -99,11 +97,15 @@
         }
         block(above: gap, width: 100%, draw(part, look))
       }
-      if not pushed { v(gap) + v(1fr) }
-      block(above: gap, text(size: least, fill: look.faint, {
+      let footer = text(size: least, fill: look.faint, {
         say(face.footer)
         context [#metadata(here().page()) <mark>]
-      }))
+      })
+      // In the margin, a footer cannot be all that runs on to another card.
+      if about(face.footer, least) * 0.9 < look.width { place(bottom, dy: foot - 2.2mm, footer) } else {
+        if not pushed { v(gap) + v(1fr) }
+        block(above: gap, footer)
+      }
     },
   )
 }
