@@ -40,10 +40,11 @@ def load(*paths: AnyPath, config: AnyPath | None = None) -> dict[str, dict[str, 
 
 def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str, Any]:
     """A unit's cost with its ledger, as `gkdsl explain --json` gives it."""
+    from gkdsl.lookup import lookup
     from gkdsl.reports.explanation import explanation
 
     with _compiled(paths, config) as project:
-        return explanation(*project.lookup(id)).data()
+        return explanation(*lookup(project, id, priced=True)).data()
 
 
 def build(
@@ -66,16 +67,14 @@ def build(
 
 @contextmanager
 def _compiled(paths: Sequence[AnyPath], config: AnyPath | None) -> Iterator["Project"]:
-    from gkdsl.model.diagnostic import Problems, Refusal
+    from gkdsl.model.diagnostic import Problems
     from gkdsl.pipeline import compile_project
     from gkdsl.reports.diagnostics import report
 
     problems = Problems()
-    try:
+    with problems.catching():
         project = compile_project([*map(Path, paths)], Path(config) if config else None, problems)
         if not problems.failed:
             yield project
-    except Refusal as refusal:
-        problems.add(refusal.diagnostic)
     if problems.failed:
         raise SourceError(report(problems), [found.data() for found in problems.in_order()])

@@ -9,6 +9,7 @@ from gkdsl.analysis.catalog import Catalog
 from gkdsl.emit import formats
 from gkdsl.emit.job import Job, Progress
 from gkdsl.emit.layout import Layout
+from gkdsl.lookup import lookup
 from gkdsl.model.unit import Unit
 from gkdsl.project import Project
 
@@ -24,7 +25,7 @@ def jobs(project: Project, request: Request) -> list[Job]:
     """One for each game."""
     chosen: dict[Catalog, list[Unit]] = {}
     for wanted in request.only:
-        catalog, unit = project.lookup(wanted)
+        catalog, unit = lookup(project, wanted)
         if unit not in chosen.setdefault(catalog, []):
             chosen[catalog].append(unit)
     everything = chosen or {catalog: catalog.own for catalog in project.catalogs}

@@ -3,7 +3,8 @@
 import io
 from pathlib import Path
 
-from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from gkdsl import files
 from gkdsl.emit.typesetter import can_draw, picture_format
@@ -35,10 +36,10 @@ def _verify(content: bytes, name: str, at: Span) -> None:
     hint = "Save it again as a PNG, a JPEG or an SVG."
     refusal = Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
     if picture_format(content) != "svg":
-        # The size is checked here, before anything is unpacked.
-        Image.MAX_IMAGE_PIXELS = None
+        # Only the header is read here, so nothing is unpacked before its size is known.
+        reader = PngImageFile if picture_format(content) == "png" else JpegImageFile
         try:
-            with Image.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as image:
+            with reader(io.BytesIO(content)) as image:
                 pixels = image.width * image.height
         except (OSError, ValueError, SyntaxError):
             raise refusal from None

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.diagnostic import Problems
 from gkdsl.model.unit import Unit
+from gkdsl.own_tables import read_table
 from gkdsl.project import Project
 from gkdsl.syntax.parser import parse
 
@@ -25,15 +26,14 @@ def compile_project(paths: Sequence[Path], config: Path | None, problems: Proble
         if source := project.read_source(path):
             project.declare(parse(source, problems))
     for path in project.tables:
-        project.read_table(path)
+        with problems.catching():
+            read_table(path, project)
     for catalog in project.catalogs:
         for key in catalog.names.project:
-            try:
+            with problems.catching():
                 record = catalog.record(key)  # names, variants and the schema
                 catalog.unit(key, Unit)  # derived figures, legality and the cost's ledger
                 project.find_picture(record)
-            except Refusal as refusal:
-                problems.add(refusal.diagnostic)
     return project
 
 

@@ -1,22 +1,17 @@
 """A project's files and settings, and the catalogs that they compile to."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from gkdsl import bundle, files, games, settings
 from gkdsl.analysis.catalog import Catalog
-from gkdsl.analysis.names import ID
-from gkdsl.analysis.rules import bundled_names
-from gkdsl.model import limits
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Problems, Refusal, closest, did_you_mean
+from gkdsl.model.diagnostic import Problems, closest, did_you_mean
 from gkdsl.model.record import Record
 from gkdsl.model.span import Source, Span
-from gkdsl.model.unit import Unit
-from gkdsl.model.wording import choices, quoted
+from gkdsl.model.wording import choices
 from gkdsl.syntax.decoding import decode, salvage
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.strict_yaml import Document
 
 
 def default_paths(problems: Problems) -> list[Path]:
@@ -68,15 +63,10 @@ class Project:
         return self.catalogs or [self.catalog(games.GAMES[0])]
 
     def read_source(self, path: Path) -> Source | None:
-        try:
+        content = b""
+        with self.problems.catching():
             content = files.read(path)
-        except Refusal as refusal:
-            self.problems.add(refusal.diagnostic)
-            return None
-        try:
             return decode(str(path), content)
-        except Refusal as refusal:
-            self.problems.add(refusal.diagnostic)
         self._excuse(parse(salvage(str(path), content[:200_000]), Problems()))
         return None
 
@@ -105,72 +95,9 @@ class Project:
             game = guess
         return None
 
-    def read_table(self, path: Path) -> None:
-        if files.real(path).is_relative_to(bundle.CARDS):
-            return
-        try:
-            document = Document(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
-            name = path.stem.lower()
-            if not ID.fullmatch(name):
-                hint = "Use only the letters a to z, digits and `_`, starting with a letter."
-                raise Refusal("bad-id", "A table's file name is its id.", str(path), hint)
-            said = document.data.get("game") if isinstance(document.data, dict) else None
-            game = said or self._game_of_table(path, name)
-            if game not in games.GAMES:
-                at, hint = document.at(["game"]), f"The games are {choices(games.GAMES, 'and')}."
-                raise Refusal("bad-game", f"There is no game {quoted(at.text)}.", at, hint)
-            self.catalog(game).rules.add(name, document, self.problems)
-        except Refusal as refusal:
-            self.problems.add(refusal.diagnostic)
-
-    def _game_of_table(self, path: Path, name: str) -> str:
-        """For one that does not say: its folder's, else the one with such a table, else ours."""
-        if (folder := path.absolute().parent.parent.name) in games.GAMES:
-            return folder
-        ours = [catalog.game.id for catalog in self.catalogs if catalog.names.project]
-        having = [game for game in games.GAMES if name in bundled_names(game)]
-        found = [game for game in having if game in ours] or having or ours[:1] or games.GAMES[:1]
-        if len(found) > 1:
-            hint = f"Add a line such as `game: {found[0]}`."
-            raise Refusal("bad-game", f"Several games have a table `{name}`.", str(path), hint)
-        return found[0]
-
     def find_picture(self, record: Record) -> None:
         if (name := record.values.get("image")) and record.at("image") not in self.pictures:
             from gkdsl.pictures import locate
 
             at = record.at("image")
             self.pictures[at] = locate(name, at, self.settings.folder)
-
-    def lookup(self, wanted: str, game: str | None = None) -> tuple[Catalog, Unit]:
-        """The record that `id`, `kind:id` or `game:kind:id` names: the project's, if it has one."""
-        *prefix, id_ = wanted.lower().split(":")
-        catalogs = [
-            self.catalog(name)
-            for name in games.GAMES
-            if game in (None, name) and not (set(prefix) & set(games.GAMES)) - {name}
-        ]
-        for in_project in (True, False):
-            if found := list(self._matches(catalogs, prefix, id_, in_project)):
-                break
-        if not found:
-            known = [other for c in catalogs for other in c.names.ids(c.names.kinds)]
-            hint = did_you_mean(id_, known, "`gkdsl list` shows the ids.")
-            raise Refusal("unknown-id", f"There is no record {quoted(wanted)}.", hint=hint)
-        if len(found) > 1:
-            one_game = len({catalog.game.id for catalog, _ in found}) == 1
-            full = [f"{'' if one_game else c.game.id + ':'}{kind}:{id_}" for c, kind in found]
-            hint = f"Write {choices(full)}."
-            raise Refusal("ambiguous-id", f"Several records are called `{id_}`.", hint=hint)
-        catalog, kind = found[0]
-        return catalog, catalog.unit((kind, id_), Unit)
-
-    @staticmethod
-    def _matches(
-        catalogs: list[Catalog], prefix: list[str], id_: str, in_project: bool
-    ) -> Iterator[tuple[Catalog, str]]:
-        for catalog in catalogs:
-            keys = catalog.names.project if in_project else catalog.names.library
-            for kind in catalog.names.kinds:
-                if (kind, id_) in keys and set(prefix) <= {kind, catalog.game.id}:
-                    yield catalog, kind

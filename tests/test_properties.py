@@ -9,7 +9,7 @@ import pytest
 from fuzzing import FUZZERS
 
 import gkdsl
-from gkdsl.analysis.unreading import source_of
+from gkdsl.analysis.unreading import values_of
 from gkdsl.bundle import CARDS
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Problems
@@ -69,6 +69,16 @@ def random_units(dice, count):
         units = f"{roll(1, 4)} x s{n}({options}), w{n}({options}, hero: panzer_ace)"
         support = f"anti_armor_mines(area: {roll(1, 9)}, known), qf_25pdr(ammo: illumination)"
         yield record(f"force f{n}", units=units, support=support)
+
+
+def source_of(record):
+    """The record with everything that it inherits written out."""
+    fields = {
+        name: values_of(record.values[name], schema)
+        for name, schema in record.kind.fields.items()
+        if name in record
+    }
+    return writer.declaration(record.kind.name, record.id, record.name, None, fields)
 
 
 def facts(record):

@@ -3,18 +3,8 @@
 from typing import Any
 
 from gkdsl.analysis.schemas import allows, is_number
-from gkdsl.model.record import Record, Schema
+from gkdsl.model.record import Schema
 from gkdsl.syntax import writer
-
-
-def source_of(record: Record) -> str:
-    """The record with everything that it inherits written out."""
-    fields = {
-        name: values_of(record.values[name], schema)
-        for name, schema in record.kind.fields.items()
-        if name in record
-    }
-    return writer.declaration(record.kind.name, record.id, record.name, None, fields)
 
 
 def values_of(data: Any, schema: Schema) -> list[str]:

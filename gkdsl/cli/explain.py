@@ -4,6 +4,7 @@ import argparse
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
+from gkdsl.lookup import lookup
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.explanation import explanation
 
@@ -16,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if project := compiled(arguments, problems):
-        found = explanation(*project.lookup(arguments.id))
+        found = explanation(*lookup(project, arguments.id, priced=True))
         if arguments.json:
             console.answer(found.data(), problems)
         else:

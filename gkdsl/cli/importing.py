@@ -9,10 +9,11 @@ from pathlib import Path
 from gkdsl import files, games, output, settings
 from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
-from gkdsl.importing.importer import Importer, kind_named
+from gkdsl.importing.importer import Importer
+from gkdsl.importing.sorting import kind_named
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.model.wording import listed
+from gkdsl.model.wording import choices, listed
 from gkdsl.project import Project
 from gkdsl.syntax.parser import parse
 
@@ -42,10 +43,9 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     first: Path = arguments.sheets[0]
     exported_from = (name for name in (first.stem, first.parent.name) if name in games.GAMES)
     game = games.load(arguments.game or next(exported_from, games.GAMES[0]))
-    try:
-        kind = arguments.kind and kind_named(arguments.kind, game)
-    except ValueError as error:
-        raise console.WrongUsage(str(error)) from None
+    kind = kind_named(arguments.kind or "", game)
+    if arguments.kind and not kind:
+        raise console.WrongUsage(f"there is no kind `{arguments.kind}`: use {choices(game.kinds)}")
     if os.path.lexists(out) and not arguments.force:
         hint = "Choose another `--out`, or add `--force` to overwrite it."
         raise Refusal("file-exists", "This file exists already.", str(out), hint)

@@ -9,6 +9,7 @@ from typing import Any
 from gkdsl import games, output
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled, with_reason
+from gkdsl.lookup import lookup
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import nearest
 from gkdsl.model.odds import Odds, Option
@@ -55,9 +56,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if not (project := compiled(arguments, problems)):
         return
-    catalog, attacker = project.lookup(arguments.attacker)
+    catalog, attacker = lookup(project, arguments.attacker)
     game = catalog.game
-    _, target = project.lookup(arguments.target, game.id)
+    _, target = lookup(project, arguments.target, game.id)
     own = {option.key: getattr(arguments, option.key) for option in game.odds_options()}
     for other in map(games.load, games.GAMES):
         for option in other.odds_options():

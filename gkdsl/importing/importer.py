@@ -1,5 +1,6 @@
 """The import from end to end: sheets, their rows, drafts, and the checked source."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
@@ -7,11 +8,12 @@ from pathlib import Path
 from gkdsl import files, games
 from gkdsl.analysis.catalog import Catalog
 from gkdsl.analysis.names import ID, RESERVED
-from gkdsl.importing import composing, delimited, headers, items
+from gkdsl.importing import composing, delimited, headers
 from gkdsl.importing.composing import Composition
-from gkdsl.importing.drafts import Draft, Row, rows
-from gkdsl.importing.headers import Meanings, plain
-from gkdsl.importing.mounted import OWNER, Mounter, Mounting, mountings
+from gkdsl.importing.drafts import Draft, Row
+from gkdsl.importing.headers import Meanings
+from gkdsl.importing.mounted import Mounter, Mounting
+from gkdsl.importing.sorting import sorted_rows
 from gkdsl.importing.vocabulary import Vocabulary
 from gkdsl.importing.worksheet import BadCell, Worksheet
 from gkdsl.model.declaration import Declaration
@@ -21,7 +23,7 @@ from gkdsl.model.record import Kind
 from gkdsl.model.span import Source
 from gkdsl.model.spreadsheet import DERIVED
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import choices, quoted
+from gkdsl.model.wording import quoted
 from gkdsl.syntax import writer
 from gkdsl.syntax.parser import parse
 
@@ -33,7 +35,6 @@ class Importer:
         self._catalog = self._compile([], Problems())
         self._words = Vocabulary(self._catalog)
         self._kind = self._catalog.kind
-        self._mountings = mountings(self._kind, game.kinds)
         self._is_legal = cache(self._try_figures)
 
     def read(self, path: Path, encoding: str | None) -> list[Worksheet]:
@@ -56,7 +57,7 @@ class Importer:
         mounted: dict[Mounting, list[Row]] = {}
         sheets = [s for s in sheets if any(str(cell).strip() for row in s.rows for cell in row)]
         for sheet in sheets:
-            sort, found = self._rows(sheet, kind, alone=len(sheets) == 1)
+            sort, found = sorted_rows(sheet, kind, len(sheets) == 1, self._catalog, self._problems)
             if isinstance(sort, Mounting):
                 mounted.setdefault(sort, []).extend(found)
             else:
@@ -71,38 +72,6 @@ class Importer:
         drafts = [*self._stand_ins(), *drafts]
         return self._compose(drafts), drafts
 
-    def _rows(
-        self, sheet: Worksheet, kind: str | None, alone: bool
-    ) -> tuple[Kind | Mounting, list[Row]]:
-        kinds = [self._kind(name) for name in self._game.kinds]
-        named = [k.name for k in kinds if plain(sheet.name) in (plain(k.name), plain(k.plural))]
-        chosen = [kind, *named] if alone else [*named, kind]
-        sort: Kind | Mounting = self._kind(next(filter(None, chosen), kinds[0].name))
-        assert isinstance(sort, Kind)
-        known = headers.of_kind(sort, self._kind)
-        header = headers.header_row(sheet, known)
-        for mounting in () if alone else self._mountings:
-            its = mounting.meanings()
-            row = headers.header_row(sheet, its)
-            cells = sheet.rows[row] if row is not None else ()
-            has_owner = any(
-                m and m.fields == (OWNER,) for m in (headers.meaning_of(c, its) for c in cells)
-            )
-            if has_owner and headers.recognised(cells, its) > headers.recognised(cells, known):
-                sort, known, header = mounting, its, row
-        if header is None:
-            say = self._problems.error if alone else self._problems.warn
-            hint = "It needs a row of headers, such as Name, Crew and Armor. See also `--kind`."
-            say(
-                "bad-sheet",
-                "No header row is found, so this sheet is not read.",
-                sheet.place(),
-                hint,
-            )
-            return sort, []
-        columns = headers.columns(sheet, header, known, self._problems)
-        return sort, list(rows(sheet, header, columns, self._problems))
-
     def _drafts(self, own: list[tuple[Kind, Row]]) -> list[Draft]:
         """Ids come first, since any row may refer to any other."""
         given = {(kind.name, row.text("id").lower()) for kind, row in own}
@@ -111,7 +80,7 @@ class Importer:
             with row.reporting(row.place("id")):
                 found.append((self._identify(kind, row, given), kind, row))
         for draft, kind, row in found:
-            takes = [word.lower() for word in items.split(row.text("takes")) if word != "none"]
+            takes = re.findall(r"\b(?!none\b)\w+", row.text("takes").lower())
             implied = any(row.text(n) for n in ("points_per_rating", "cost_per_rating"))
             self._words.takes[kind.name, draft.id] = [*dict.fromkeys(["rating"] * implied + takes)]
         for draft, kind, row in found:
@@ -222,12 +191,3 @@ class Importer:
         catalog.names.declare(parse(Source("", text), found)[0])
         catalog.unit((kind, draft.id), Unit)
         return not found.failed
-
-
-def kind_named(word: str, game: Game) -> str:
-    """A kind by its name or its plural. Raises ValueError if there is none."""
-    catalog = Catalog(game, {}, Problems())
-    for name in game.kinds:
-        if plain(word) in (plain(name), plain(catalog.kind(name).plural)):
-            return name
-    raise ValueError(f"there is no kind `{word}`. The kinds are {choices(game.kinds, 'and')}")

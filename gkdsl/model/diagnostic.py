@@ -1,7 +1,8 @@
 """Messages about the user's input. Bad input gives these; any other exception is a bug."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
 from gkdsl.model import limits
@@ -71,6 +72,14 @@ class Problems:
 
     def note(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
         self.add(Diagnostic(code, message, at, hint, "note"))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Takes a refusal as an error, so that the work after this piece goes on."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.add(refusal.diagnostic)
 
     @property
     def failed(self) -> bool:

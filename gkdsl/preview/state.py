@@ -13,7 +13,7 @@ from gkdsl.emit import faces, html
 from gkdsl.emit.job import Job
 from gkdsl.emit.layout import Layout
 from gkdsl.model.card import Card
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.diagnostic import Problems
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import compile_project
 from gkdsl.project import Project
@@ -37,11 +37,9 @@ class Preview:
     def recompile(self) -> Project:
         problems = Problems()
         project = compile_project(self._paths, self._config, problems)
-        try:
+        with problems.catching():
             if not problems.failed:
                 self._take_cards(building.jobs(project, self._request))
-        except Refusal as refusal:
-            problems.add(refusal.diagnostic)
         with self._changed:
             self._version = os.urandom(8).hex()
             state = {

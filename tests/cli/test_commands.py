@@ -58,6 +58,12 @@ def test_an_ambiguous_id_takes_its_kind(desk):
     assert desk.ok("explain", "squad:twin", "--json").json["tv"]["value"] == 2
 
 
+def test_an_id_that_two_games_have_means_the_one_in_play(desk):
+    assert desk.ok("explain", "smg", "--json").json["tv"]["value"] == 2
+    desk.write("cards/a.gk", "game blood_sweat_tears\nbase b { weapon: rifles }")
+    assert "blood_sweat_tears.json" in desk.ok("build", "--only", "smg", "--format", "json").out
+
+
 def test_explain_shows_both_figures_the_gap_and_each_mark(desk):
     desk.write("cards/a.gk", tank(printed_tv=40, perks="pintle_mount(light_mg)"))
     said = desk.ok("explain", "tank").out
