@@ -5,6 +5,7 @@
 It needs Linux or macOS, and exits with 1 if a target is missed.
 """
 
+import compileall
 import json
 import os
 import subprocess
@@ -17,6 +18,7 @@ from typing import NamedTuple
 
 import yaml
 
+import gkdsl
 from benchmarks import samples
 from benchmarks.saving import seconds_to_redraw
 from gkdsl.analysis import schemas
@@ -67,6 +69,9 @@ def compare(
 
 
 def main(folder: Path) -> bool:
+    # As installing does, and as has been done for the libraries that it is set against.
+    compileall.compile_dir(Path(gkdsl.__file__).parent, quiet=1)
+
     def source(vehicles: int, squads: int = 0) -> Path:
         path = folder / f"{vehicles}-{squads}.gk"
         path.write_text(samples.source(samples.records(vehicles, squads)), encoding="utf-8")

@@ -50,7 +50,7 @@ def test_a_line_of_units(desk, line, tv, basis):
     ],
 )
 def test_a_line_of_support(desk, line, tv):
-    assert force(desk, support=line)["tv"]["value"] == tv
+    assert force(desk, quality="elite", support=line)["tv"]["value"] == tv
 
 
 def test_a_forces_quality_is_for_units_that_state_none(desk):

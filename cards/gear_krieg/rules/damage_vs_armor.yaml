@@ -5,7 +5,7 @@ order: 8
 source: Gear Krieg Wargaming Companion
 columns:
   outcome: {type: text}
-  armor_multiple: {type: integer, label: From armor ×, min: 0, max: 100}
+  armor_multiple: {type: integer, label: × armor, min: 0, max: 100}
   armor_loss: {type: integer, label: Armor lost, min: 0}
   effect: {type: text}
 key: [outcome]

@@ -6,7 +6,7 @@ source: Gear Krieg demo rules
 alternative: {name: demo, replaces: damage_vs_armor}
 columns:
   outcome: {type: text}
-  armor_multiple: {type: integer, label: From armor ×, min: 0, max: 100}
+  armor_multiple: {type: integer, label: × armor, min: 0, max: 100}
   armor_loss: {type: integer, label: Armor lost, min: 0}
   effect: {type: text}
 key: [outcome]

@@ -44,7 +44,7 @@ def purchase(order: Order, scope: Scope) -> Purchase:
     extras = [scope.unit(("mine_option", id_), Option) for id_ in options if id_]
     if given.get("ammo"):
         extras.append(scope.unit(("ammunition", given["ammo"]), Ammunition))
-    level = given.get("quality", order.default_quality or quality.USUAL)
+    level = given.get("quality", quality.USUAL)
     area = given.get("area", 1)
     if None in (unit, level, area, given.get("ammo", ""), *options):
         need.lacks("support")
