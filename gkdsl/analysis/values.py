@@ -4,26 +4,20 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from gkdsl.analysis.arguments import Naming, Signature
 from gkdsl.analysis.names import Names
 from gkdsl.analysis.scalars import american, is_none, read_figures, read_free, read_scalar
 from gkdsl.analysis.schemas import allows
 from gkdsl.analysis.validation import Validator, example, wrong_form
 from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value, Word
-from gkdsl.model.diagnostic import Refusal, closest, did_you_mean
+from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.record import Key, Record, Schema
 from gkdsl.model.span import Span
-from gkdsl.model.wording import a, choices, quoted, titled
+from gkdsl.model.wording import a, titled
 
 Data = dict[str, Any]
 _COUNTED = re.compile(r"([0-9]+) ?[x×] ")
 _SHORTHAND = re.compile(r"(.*[a-z])([0-9]{1,12})")
-
-
-def taken_by(record: Record, takes: Schema) -> list[str]:
-    """The names of the arguments that a record such as a perk says it takes."""
-    names = list(record.values.get(takes["list"]) or ())
-    implied = [name for field, name in takes["implied"].items() if field in record]
-    return list(dict.fromkeys([name for name in implied if name not in names] + names))
 
 
 class ValueReader:
@@ -187,22 +181,19 @@ class ValueReader:
 
     def arguments(self, item: Item, schema: Schema, head: str | None, partial: bool) -> Data:
         form, properties = schema["x-item"], schema["properties"]
-        named = [name for name in properties if name not in (form["head"], "count")]
-        in_order, required = form.get("positional", []), schema.get("required", [])
+        signature = Signature.of(schema)
         if (takes := schema.get("x-takes")) and head:
             owner = self.record((properties[form["head"]]["x-ref"][0], head))
             if owner.faulty:
                 return {}
-            named = in_order = taken_by(owner, takes)
-            required = [name for name in takes["required"] if name in named]
-        by_name = {other.name.text for other in item.arguments if other.name}
-        in_order = [name for name in in_order if name not in by_name]
+            signature = Signature.declared_by(owner, takes)
+        naming = Naming(item, schema, signature, self.names)
         data: Data = {}
         rest: list[Value] = []
         before = self.mistakes
         for argument in item.arguments:
             try:
-                name = self._argument_name(argument, item, schema, named, in_order, data)
+                name = naming.name_of(argument, data)
             except Refusal as refusal:
                 self.report(refusal)
                 continue
@@ -226,7 +217,7 @@ class ValueReader:
             data[name] = self.entries(rest, properties[name], name)
             spans = [value.span for value in rest][: len(data[name])]
             self.check_list(data[name], spans, properties[name], name, item.span)
-        for name in () if partial else (name for name in required if name not in data):
+        for name in () if partial else (name for name in signature.required if name not in data):
             if self.mistakes == before and head:
                 sample = properties[name]["examples"][0]
                 message = f"`{head}` needs its {name}."
@@ -234,62 +225,6 @@ class ValueReader:
                 self.report(Refusal("missing-argument", message, item.span, hint))
             data[name] = None
         return data
-
-    def _argument_name(
-        self,
-        argument: Argument,
-        item: Item,
-        schema: Schema,
-        named: list[str],
-        in_order: list[str],
-        given: Data,
-    ) -> str:
-        properties, value = schema["properties"], argument.value
-        owner = quoted(item.head.span.text)
-        offered = [name for name in named if name not in ("kind", schema["x-item"].get("rest"))]
-        hint = f"It takes {choices(offered, 'and')}." if offered else "It takes no arguments."
-        word = argument.name or (value if isinstance(value, Word) else None)
-        name = word.text if word else ""
-        flag = name in named and allows(properties.get(name, {}), "boolean")
-        if word and (argument.name or flag):
-            name = name if name in named else american(name)
-            if name not in named:
-                message = f"{owner} takes no argument called {quoted(word.span.text)}."
-                raise Refusal("bad-argument", message, word.span, did_you_mean(name, named, hint))
-            if name in given:
-                raise Refusal("bad-argument", f"`{name}` is given twice.", word.span, "Keep one.")
-            return name
-        if free := [name for name in in_order if name not in given]:
-            return free[0]
-        if meant := self._wants_a_name(
-            value, properties, [name for name in offered if name not in given]
-        ):
-            hint = f"Did you mean `{meant}: {value.span.text}`?"
-        if rest := schema["x-item"].get("rest"):
-            kinds = properties[rest]["items"]["properties"]["id"]["x-ref"]
-            if not meant or self.names.kinds_of(name, kinds):
-                return str(rest)
-        flags = [name for name in offered if allows(properties.get(name, {}), "boolean")]
-        if not meant and (guess := closest(name, flags)):
-            hint = f"Did you mean `{guess}`?"
-        what = "a rating" if value.span == item.head.span else f"{quoted(value.span.text)} here"
-        message = f"{owner} cannot take {what}."
-        raise Refusal("bad-argument", message, value.span, hint)
-
-    def _wants_a_name(self, value: Value, properties: Schema, offered: list[str]) -> str | None:
-        """The argument that a bare value was most likely meant for."""
-        for name in offered:
-            schema = properties.get(name, {})
-            if isinstance(value, Word):
-                words = [*schema.get("enum", ()), *schema.get("x-spellings", ())]
-                is_id = self.names.kinds_of(value.text, schema.get("x-ref", ()))
-                if is_id or value.text in (word.lower() for word in words if word):
-                    return name
-            elif isinstance(value, Number) and schema.get(
-                "minimum", 1
-            ) <= value.value <= schema.get("maximum", 0):
-                return name
-        return None
 
 
 def unknown_entry(schema: Schema) -> Data | None:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 
+from gkdsl.analysis.arguments import Signature
 from gkdsl.analysis.catalog import Catalog
 from gkdsl.analysis.names import ID, RESERVED, id_from
-from gkdsl.analysis.values import taken_by
 from gkdsl.importing.headers import plain
 from gkdsl.importing.worksheet import BadCell
 from gkdsl.model.diagnostic import closest
@@ -92,4 +92,4 @@ class Vocabulary:
     def arguments_of(self, key: Key, takes: Schema) -> list[str]:
         if key in self.imported or key not in self.catalog.names:
             return self.takes.get(key, [])
-        return taken_by(self.catalog.record(key), takes)
+        return Signature.declared_by(self.catalog.record(key), takes).in_order

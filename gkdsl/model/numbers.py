@@ -1,5 +1,6 @@
 """Exact numbers, and how they are rounded and shown."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -15,6 +16,11 @@ def exact(value: Exact | str) -> Exact:
 def nearest(value: Exact, times: int = 1) -> int:
     """Rounds `value × times` to the nearest whole number, a half going up."""
     return (2 * times * value.numerator + value.denominator) // (2 * value.denominator)
+
+
+def known_sum(figures: Sequence[int | None]) -> int | None:
+    """A `?` is never taken for 0, so one of them makes the sum unknown."""
+    return None if None in figures else sum(filter(None, figures))
 
 
 def decimal(value: Exact, places: int = 2) -> str:

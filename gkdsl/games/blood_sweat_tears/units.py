@@ -1,12 +1,12 @@
 """Weapons, bases, sections and platoons."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 
 from gkdsl.games.blood_sweat_tears.deck import MOST_SECTIONS, Deal, PlayingCard, side_of
 from gkdsl.model.game import Scope
 from gkdsl.model.national import National, national_fields
+from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit, unit_fields
 
@@ -119,8 +119,10 @@ def build_section(record: Record, scope: Scope) -> Section:
         **national_fields(record),
         command_type=record["command_type"],
         bases=tuple(lines),
-        total_bases=_sum([line.count if line.id else None for line in lines]),
-        close_combat=_sum([line.close_combat and line.count * line.close_combat for line in lines]),
+        total_bases=known_sum([line.count if line.id else None for line in lines]),
+        close_combat=known_sum(
+            [line.close_combat and line.count * line.close_combat for line in lines]
+        ),
         playing_card=next(iter(deal.hand(record)), None),
     )
 
@@ -144,12 +146,10 @@ def build_platoon(record: Record, scope: Scope) -> Platoon:
             Member(id_, section.name if section else None, next(cards))
             for id_, section in zip(ids, sections, strict=True)
         ),
-        total_bases=_sum([1, *(section.total_bases if section else None for section in sections)]),
+        total_bases=known_sum(
+            [1, *(section.total_bases if section else None for section in sections)]
+        ),
     )
-
-
-def _sum(figures: Sequence[int | None]) -> int | None:
-    return None if None in figures else sum(filter(None, figures))
 
 
 def _check_side(record: Record, scope: Scope) -> None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gkdsl.model.game import Scope
 from gkdsl.model.national import National, national_fields
 from gkdsl.model.nesting import Nesting
+from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
 
 
@@ -71,7 +72,7 @@ def build_formation(record: Record, scope: Scope) -> Formation:
         formations=inner,
         cards=record["cards"],
         morale=record["morale"] and Morale(**record["morale"]),
-        totals=Totals(_sum(counts), _sum(cards), dict(sorted(by_stand.items()))),
+        totals=Totals(known_sum(counts), known_sum(cards), dict(sorted(by_stand.items()))),
     )
 
 
@@ -84,7 +85,3 @@ def _lines(record: Record, field: str, kind: str, scope: Scope) -> tuple[Line, .
         )
         for given in record[field] or ()
     )
-
-
-def _sum(figures: list[int | None]) -> int | None:
-    return None if None in figures else sum(filter(None, figures))

@@ -14,6 +14,7 @@ from gkdsl.games.gear_krieg.quality import Quality
 from gkdsl.games.gear_krieg.squads import Squad
 from gkdsl.games.gear_krieg.vehicles import Vehicle
 from gkdsl.model.game import Scope
+from gkdsl.model.numbers import known_sum
 
 
 class Shot(NamedTuple):
@@ -43,12 +44,8 @@ def shots(
         yield from _carried(unit, level, scope)
 
 
-def _sum(*modifiers: int | None) -> int | None:
-    return None if None in modifiers else sum(filter(None, modifiers))
-
-
 def _mounted(line: WeaponLine, fire_control: int | None, options: Mapping[str, Any]) -> Shot:
-    rof, modifier = rating(line.traits, "rof"), _sum(line.accuracy, fire_control)
+    rof, modifier = rating(line.traits, "rof"), known_sum([line.accuracy, fire_control])
     shot = Shot(line.weapon, "", line.range, line.damage, line.traits, rof, modifier)
     if options["ap"] and line.ap:
         return shot._replace(firer="AP", range=line.ap.range, damage=line.ap.damage)
@@ -71,7 +68,7 @@ def _carried(unit: Squad | Hero, level: Quality, scope: Scope) -> Iterator[Shot]
 
     def shot(weapon: Weapon, firer: str, men: int, burden: int | None, sights: int) -> Shot:
         massed = scope.rules.table("infantry_rof").cell("rof_bonus", men)
-        rof, modifier = rating(weapon.traits, "rof") + massed, _sum(weapon.accuracy, burden)
+        rof, modifier = rating(weapon.traits, "rof") + massed, known_sum([weapon.accuracy, burden])
         return Shot(
             weapon, firer, weapon.range, weapon.damage, weapon.traits, rof, modifier, sights
         )
