@@ -46,6 +46,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         place = f" ({error.filename})" if error.filename else ""
         console.tell(f"error[system]: gkdsl cannot go on: {error.strerror or error}{place}.")
         return 1
+    if argv is None:
+        gc.freeze()  # the process is about to end, so spare it a last walk through everything
     return status
 
 

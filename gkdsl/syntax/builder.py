@@ -147,6 +147,8 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def _number(self, token: Token) -> Number:
         span = self.span(token)
+        if token.isdigit() and len(token) <= limits.DIGITS:
+            return Number(int(token), "", span)
         found = _NUMBER.match(token)
         assert found
         before, digits, unit = found.groups()
