@@ -39,6 +39,19 @@ def test_brackets(desk):
     assert desk.codes(tank(weapons="a(" * 100_000)) == ["limit"]
 
 
+@pytest.mark.parametrize(
+    ("last", "codes"),
+    [
+        (tank(crew="1234567890123"), ["limit"]),
+        (tank(weapons="a(" * 33), ["limit"]),
+        (tank("a1234567890123", mass="20.0000000001t", notes=f'"{"(" * 40} {"1" * 20}"'), []),
+    ],
+    ids=["digits", "brackets", "neither"],
+)
+def test_a_limit_at_the_end_of_a_large_file(desk, last, codes):
+    assert desk.codes("# filler\n" * 30_000 + last) == codes
+
+
 def test_a_file_too_large(desk):
     assert desk.codes("#" * 16 * 1024**2) == []
     assert desk.codes("#" * (16 * 1024**2 + 1)) == ["limit"]

@@ -29,6 +29,14 @@ _ESCAPES = {'"': '"', "“": '"', "”": '"', "„": '"', "\\": "\\", "n": "\n"}
 _NEEDS_CARE = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
+def too_deep(at: Span) -> Refusal:
+    return Refusal("limit", f"Brackets are nested more than {limits.NESTING} deep.", at)
+
+
+def too_long(at: Span) -> Refusal:
+    return Refusal("limit", f"A figure can have at most {limits.DIGITS} digits.", at)
+
+
 class Builder(Transformer[Token, list[Declaration]]):
     def __init__(self) -> None:
         super().__init__()
@@ -46,8 +54,7 @@ class Builder(Transformer[Token, list[Declaration]]):
         """Called by the lexer, so that deep nesting is refused before the rest is read."""
         self._depth += 1 if token.type == "LPAR" else -1
         if self._depth > limits.NESTING:
-            message = f"Brackets are nested more than {limits.NESTING} deep."
-            raise Refusal("limit", message, self.span(token))
+            raise too_deep(self.span(token))
         return token
 
     def digit_comma(self, token: Token) -> Token:
@@ -153,7 +160,7 @@ class Builder(Transformer[Token, list[Declaration]]):
         assert found
         before, digits, unit = found.groups()
         if len(digits) - digits.count(".") > limits.DIGITS:
-            raise Refusal("limit", f"A figure can have at most {limits.DIGITS} digits.", span)
+            raise too_long(span)
         value = exact(digits) if "." in digits else int(digits)
         if token.type == "MULTIPLIER":
             return Number(value, "x", span)
