@@ -1,4 +1,4 @@
-"""Feeds the grammar's own terminals to Lark, in a third of the time that its lexer takes.
+"""Feeds the grammar's own terminals to Lark, in place of its slower lexer.
 
 It is quicker because it counts no lines: a span finds its line only when a message needs it.
 """

@@ -11,6 +11,7 @@ from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.numbers import exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import quoted
+from gkdsl.syntax.builder import too_long
 
 Path = tuple[str | int, ...]
 
@@ -97,7 +98,7 @@ class Document:
             return text
         if _NUMBER.fullmatch(text):
             if sum(map(str.isdigit, text)) > limits.DIGITS:
-                raise Refusal("limit", f"A figure can have at most {limits.DIGITS} digits.", span)
+                raise too_long(span)
             return exact(text.replace("−", "-").replace("–", "-"))
         if curly := _CURLY.fullmatch(text):
             return curly[1]

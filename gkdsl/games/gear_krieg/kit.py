@@ -25,6 +25,10 @@ class Carried:
     count: int
     gear: Gear | None = field(metadata=INTERNAL)
 
+    @property
+    def per_trooper(self) -> bool:
+        return isinstance(self.gear, Equipment) and self.gear.per_trooper
+
 
 def carried(entries: Iterable[Mapping[str, Any]], scope: Scope) -> tuple[Carried, ...]:
     found = []
@@ -53,7 +57,7 @@ def prices(kit: Iterable[Carried], need: Needs, men: int = 1) -> list[Term]:
         if gear.price is None:
             need.lacks(f"tv of {gear.kind} {gear.id}")
             continue
-        times = thing.count * (men if isinstance(gear, Equipment) and gear.per_trooper else 1)
+        times = thing.count * (men if thing.per_trooper else 1)
         label = f"{times} × {gear.name} at {decimal(gear.price.value)}" if times > 1 else gear.name
         terms.append(figure(label, times * gear.price.value, mark=gear.price.mark))
     return terms

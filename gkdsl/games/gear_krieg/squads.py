@@ -72,7 +72,7 @@ class Squad(Costed):
 def build_squad(record: Record, scope: Scope) -> Squad:
     level: Quality | None = record["quality"]
     shared = kit.carried(record["equipment"] or (), scope)
-    each = [thing for thing in shared if getattr(thing.gear, "per_trooper", False)]
+    each = [thing for thing in shared if thing.per_trooper]
     stamina = record["stamina"] if "stamina" in record else base_stamina(level, scope)
     troopers = tuple(
         trooper(given["role"], given.get("count", 1), carries, each, stamina, level, scope)
@@ -80,7 +80,7 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         for carries in [kit.carried(given.get("carries", ()), scope)]
     )
     men = None if any(_is_a_gap(t) for t in troopers) else sum(t.count for t in troopers)
-    everything = [*shared, *(thing for man in troopers for thing in man.carries)]
+    everything = all_kit(troopers, shared)
     radios = [gear.comms for gear in kit.equipment(everything) if gear.comms]
     assumed = {
         "stamina": "stamina" not in record,
@@ -107,6 +107,10 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         special=record["special"],
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
     )
+
+
+def all_kit(troopers: Sequence[Trooper], shared: Sequence[Carried]) -> list[Carried]:
+    return [*shared, *(thing for man in troopers for thing in man.carries)]
 
 
 def _is_a_gap(man: Trooper) -> bool:
@@ -222,7 +226,7 @@ def _check(
     for thing, (_, at) in zip(shared, record.lines("equipment"), strict=True):
         kit.check_kit([thing], record, at, scope)
         gear = thing.gear
-        held.append((thing, men if isinstance(gear, Equipment) and gear.per_trooper else 1, at))
+        held.append((thing, men if thing.per_trooper else 1, at))
         arms = [kit.weapons(man.carries) for man in troopers] or [[]]
         if isinstance(gear, Equipment) and all(kit.barred(gear, own) for own in arms):
             message = f"No man may carry the {gear.name} along with the weapon that he has."

@@ -6,6 +6,7 @@ from gkdsl.games.gear_krieg.chassis import Speed
 from gkdsl.games.gear_krieg.mounts import FeatureLine
 from gkdsl.games.gear_krieg.parts import Range, RatedTrait, Signal, Weapon, has
 from gkdsl.model.card import BLANK, Scale, or_blank
+from gkdsl.model.cost import Basis, shown
 from gkdsl.model.game import Scope
 from gkdsl.model.numbers import Exact, decimal, signed
 
@@ -23,6 +24,10 @@ def modifier(value: int | None) -> str:
 
 def multiplier(value: int | None) -> str:
     return or_blank(value, "×")
+
+
+def tv(value: int | None, basis: Basis) -> str:
+    return BLANK if value is None else shown(value, basis)
 
 
 def counted(count: int, name: str | None) -> str:

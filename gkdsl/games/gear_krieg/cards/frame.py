@@ -13,10 +13,9 @@ from gkdsl.games.gear_krieg.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts import Feature, Trait
 from gkdsl.games.gear_krieg.purchases import Purchase
 from gkdsl.games.gear_krieg.service import Costed
-from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon
+from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon, all_kit
 from gkdsl.games.gear_krieg.vehicles import Vehicle
 from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Scale, Stat, Tracks, or_blank
-from gkdsl.model.cost import shown
 from gkdsl.model.game import Scope
 from gkdsl.model.unit import Nation, Unit, color_of, origin_words
 from gkdsl.model.wording import listed
@@ -96,7 +95,7 @@ def framed(
         title=unit.name,
         subtitle=subtitle(unit, role, scope),
         color=color(unit, scope),
-        badge=Stat("TV", BLANK if value is None else shown(value, basis)),
+        badge=Stat("TV", figures.tv(value, basis)),
         blocks=[*(block for block in blocks if block not in ticks), *notes, *ticks],
         back=_back(unit, setting),
         footer=" · ".join(filter(None, legend)),
@@ -111,7 +110,7 @@ def rule_records(unit: Costed, scope: Scope) -> list[Unit]:
         found += [line.feature for line in (*unit.perks, *unit.flaws)]
         lines = (*unit.weapons, *unit.pintle_mounts)
     elif isinstance(unit, Squad):
-        carried = [*unit.equipment, *(thing for man in unit.troopers for thing in man.carries)]
+        carried = all_kit(unit.troopers, unit.equipment)
         found, lines = [thing.gear for thing in carried], unit.weapons
     elif isinstance(unit, Hero):
         found, lines = [*abilities(unit, scope), *(thing.gear for thing in unit.gear)], unit.weapons

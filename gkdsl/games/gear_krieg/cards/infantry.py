@@ -8,7 +8,7 @@ from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import Setting, abilities, framed
 from gkdsl.games.gear_krieg.heroes import Hero
 from gkdsl.games.gear_krieg.kit import Carried
-from gkdsl.games.gear_krieg.parts import Equipment, rating
+from gkdsl.games.gear_krieg.parts import rating
 from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon, Trooper
 from gkdsl.model.card import (
     ASSUMED,
@@ -114,7 +114,7 @@ def squad_panels(unit: Squad) -> Panels:
 
 def _issued(thing: Carried) -> str:
     name, gear = figures.counted(thing.count, thing.name), thing.gear
-    if isinstance(gear, Equipment) and gear.per_trooper:
+    if thing.per_trooper:
         return f"{name} (every man)"
     return f"{name} (encumbrance {gear.encumbrance})" if gear and gear.encumbrance else name
 

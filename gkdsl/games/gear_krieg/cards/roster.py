@@ -8,7 +8,6 @@ from gkdsl.games.gear_krieg.fielding import Fielded
 from gkdsl.games.gear_krieg.forces import Force, Roster
 from gkdsl.games.gear_krieg.purchases import Purchase
 from gkdsl.model.card import (
-    BLANK,
     Block,
     Card,
     Facts,
@@ -21,7 +20,6 @@ from gkdsl.model.card import (
     Stat,
     or_blank,
 )
-from gkdsl.model.cost import Basis, shown
 from gkdsl.model.game import Scope
 
 _HEADINGS = (
@@ -64,13 +62,9 @@ def roster_sheet(force: Force, setting: Setting) -> Sheet:
     return Sheet(force.name, subtitle, frame.color(force, scope), blocks)
 
 
-def _tv(value: int | None, basis: Basis) -> str:
-    return BLANK if value is None else shown(value, basis)
-
-
 def _totals(force: Force) -> Panels:
     totals = force.totals
-    cost = [Stat("Total", _tv(force.tv.value, force.tv.basis))]
+    cost = [Stat("Total", figures.tv(force.tv.value, force.tv.basis))]
     cost += [Stat("Budget", or_blank(force.budget))] if "budget" in force.record else []
     counts = {
         "Vehicles": totals.vehicles,
@@ -87,13 +81,13 @@ def _rows(force: Roster, scope: Scope, depth: int | None) -> Iterator[list[str]]
     """With a `depth`, the forces inside are listed too, each under its own line."""
     lines: list[Fielded | Purchase] = [*force.units, *force.support]
     for number, line in enumerate(lines):
-        total = _tv(line.total, line.basis)
+        total = figures.tv(line.total, line.basis)
         yield [
             str(line.count),
             "›\u00a0" * (depth or 0) + or_blank(line.name),
             line.quality.title() if line.quality else "",
             ", ".join(_options(line, scope)),
-            _tv(line.each, line.basis),
+            figures.tv(line.each, line.basis),
             f"({total})" if depth else total,
         ]
         if depth is not None and number in force.inner:

@@ -52,7 +52,7 @@ def _differences(parent: Costed, child: Costed, scope: Scope) -> str:
         "Remove": [figures.counted(count, name) for name, count in removed.items()],
         "Add": [figures.counted(count, name) for name, count in added.items()],
         "Change": changed,
-        "TV": [BLANK if child.tv.value is None else str(child.tv)],
+        "TV": [figures.tv(child.tv.value, child.tv.basis)],
     }
     return " ".join(f"{verb}: {', '.join(words)}." for verb, words in parts.items() if words)
 

@@ -56,7 +56,7 @@ def issued(unit: Squad | Hero) -> Sequence[Carried]:
     """What every man has."""
     if isinstance(unit, Hero):
         return unit.gear
-    return [thing for thing in unit.equipment if getattr(thing.gear, "per_trooper", False)]
+    return [thing for thing in unit.equipment if thing.per_trooper]
 
 
 def _carried(unit: Squad | Hero, level: Quality, scope: Scope) -> Iterator[Shot]:

@@ -13,7 +13,7 @@ from gkdsl.games.gear_krieg.odds.attacker import Shot, shots
 from gkdsl.games.gear_krieg.odds.target import Defense
 from gkdsl.games.gear_krieg.parts import BANDS, has, rating
 from gkdsl.games.gear_krieg.quality import Quality
-from gkdsl.games.gear_krieg.squads import Squad
+from gkdsl.games.gear_krieg.squads import Squad, all_kit
 from gkdsl.games.gear_krieg.vehicles import Vehicle
 from gkdsl.model.cost import Needs
 from gkdsl.model.diagnostic import Refusal
@@ -175,7 +175,7 @@ def _unapplied(unit: Unit, side: str) -> Iterator[str]:
             if line.id not in _APPLIED_FEATURES[side]:
                 yield line.name or "unknown perks and flaws"
     elif isinstance(unit, Squad):
-        held = [*unit.equipment, *(thing for man in unit.troopers for thing in man.carries)]
+        held = all_kit(unit.troopers, unit.equipment)
         yield from (g.name for g in kit.equipment(held) if g.effect and not g.long_range_bonus)
         yield from ["special rules"] if unit.special else []
     elif isinstance(unit, Hero) and unit.abilities:
