@@ -337,6 +337,12 @@ def test_a_fielded_cards_back_lists_its_variants_as_they_are_written(desk):
     assert "B. Add: G. TV: 2." in printed(desk, text, "--only", "f", "--duplex", "short-edge")
 
 
+def test_a_guns_assumed_skill_has_its_legend(desk):
+    found = printed(desk, "force f { units: pak_38(quality: legendary) }", "--only", "f")
+    assert "Skill 5*" in found
+    assert "* assumed" in found
+
+
 def picture(kind):
     saved = io.BytesIO()
     Image.new("RGB", (30, 20), "red").save(saved, kind)

@@ -40,10 +40,18 @@ class Setting:
         taken = {CAMOUFLAGE: line.camouflage, DRUGS: line.combat_drugs} if line else {}
         return [self.scope.unit(key, Unit) for key, is_taken in taken.items() if is_taken]
 
+    @property
+    def _level(self) -> quality.Quality | None:
+        return self.fielded.quality if self.fielded else quality.USUAL
+
+    @property
+    def skill_is_assumed(self) -> bool:
+        return bool(self._level and quality.skill_is_assumed(self._level, self.scope))
+
     def crew_facts(self) -> list[Stat]:
-        level = self.fielded.quality if self.fielded else quality.USUAL
+        level = self._level
         skill = level and quality.skill(level, self.scope)
-        star = ASSUMED if level and quality.skill_is_assumed(level, self.scope) else ""
+        star = ASSUMED if self.skill_is_assumed else ""
         facts = [Stat("Quality", f"{level.title()}, Skill {skill}{star}" if level else BLANK)]
         if self.fielded and self.fielded.morale != 0:
             facts.append(Stat("Morale", figures.modifier(self.fielded.morale)))

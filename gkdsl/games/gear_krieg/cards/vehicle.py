@@ -58,7 +58,7 @@ def vehicle_card(unit: Vehicle, setting: Setting) -> Card:
         damage_tracks(unit.armor.light if unit.armor else None, unit.crew),
         *([Tracks("Ammo", ammo)] if ammo else []),
     ]
-    assumes = bool(unit.assumed) or any(ASSUMED in f.value for f in setting.crew_facts()[:1])
+    assumes = bool(unit.assumed) or setting.skill_is_assumed
     return framed(unit, unit.role, blocks, setting, assumes)
 
 
@@ -80,7 +80,7 @@ def gun_card(unit: Gun, setting: Setting) -> Card:
         Tracks("Damage", [Track("Light", 2), Track("Heavy", 2)]),
         Tracks("Ammo", list(_ammo_tracks([unit.line], setting, most=60))),
     ]
-    return framed(unit, "Towed gun", blocks, setting)
+    return framed(unit, "Towed gun", blocks, setting, setting.skill_is_assumed)
 
 
 def panels(unit: Vehicle) -> Panels:
