@@ -21,7 +21,7 @@ import yaml
 import gkdsl
 from benchmarks import samples
 from benchmarks.saving import seconds_to_redraw
-from gkdsl.analysis import schemas
+from gkdsl.schema import schemas
 
 # The schema's references are inlined already, which is the faster way to use jsonschema.
 _DO_IT_YOURSELF = """

@@ -3,8 +3,8 @@
 import random
 from typing import Any
 
-from gkdsl.analysis import schemas
-from gkdsl.analysis.unreading import values_of
+from gkdsl.schema import schemas
+from gkdsl.schema.as_source import values_of
 from gkdsl.syntax import writer
 
 _NATIONS = ("germany", "commonwealth", "usa", "ussr", "japan", "italy", "france")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gkdsl.project import Project
+    from gkdsl.workspace.project import Project
 
 AnyPath = str | PathLike[str]
 
@@ -31,8 +31,8 @@ def check(*paths: AnyPath, config: AnyPath | None = None) -> list[dict[str, Any]
 
 def load(*paths: AnyPath, config: AnyPath | None = None) -> dict[str, dict[str, Any]]:
     """The data of each game in the sources, by the game's id: just what its JSON file holds."""
-    from gkdsl.building import Request, jobs
-    from gkdsl.emit.json_data import export
+    from gkdsl.emit.data.json_data import export
+    from gkdsl.emit.requests import Request, jobs
 
     with _compiled(paths, config) as project:
         return {job.game.id: export(job) for job in jobs(project, Request())}
@@ -40,8 +40,8 @@ def load(*paths: AnyPath, config: AnyPath | None = None) -> dict[str, dict[str, 
 
 def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str, Any]:
     """A unit's cost with its ledger, as `gkdsl explain --json` gives it."""
-    from gkdsl.lookup import lookup
     from gkdsl.reports.explanation import explanation
+    from gkdsl.workspace.lookup import lookup
 
     with _compiled(paths, config) as project:
         return explanation(*lookup(project, id, priced=True)).data()
@@ -56,8 +56,8 @@ def build(
 ) -> list[Path]:
     """Writes the outputs, and returns their paths."""
     from gkdsl import pipeline
-    from gkdsl.building import Request
     from gkdsl.emit.formats import chosen
+    from gkdsl.emit.requests import Request
 
     wanted, ids = ([words] if isinstance(words, str) else list(words) for words in (formats, only))
     request = Request(chosen(",".join(wanted)), ids)

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.unit import Unit
-from gkdsl.own_tables import read_table
-from gkdsl.project import Project
 from gkdsl.syntax.parser import parse
+from gkdsl.workspace.own_tables import read_table
+from gkdsl.workspace.project import Project
 
 if TYPE_CHECKING:
-    from gkdsl.building import Request
+    from gkdsl.emit.requests import Request
 
 
 def compile_project(paths: Sequence[Path], config: Path | None, problems: Problems) -> Project:
@@ -39,11 +39,12 @@ def compile_project(paths: Sequence[Path], config: Path | None, problems: Proble
 
 def build(project: Project, request: "Request", out: Path) -> list[Path]:
     """Emits every file in memory, and only then replaces the earlier ones."""
-    from gkdsl import building, output
+    from gkdsl.emit import requests
     from gkdsl.emit.formats import emitter
+    from gkdsl.workspace import output
 
     made: dict[str, bytes] = {}
-    for job in building.jobs(project, request):
+    for job in requests.jobs(project, request):
         for name in request.formats:
             made |= emitter(name)(job)
     return [] if project.problems.failed else output.write(made, out, keep=project.inputs)

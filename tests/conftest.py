@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import gkdsl
-from gkdsl.bundle import CARDS
 from gkdsl.cli.main import main
+from gkdsl.schema.bundle import CARDS
 
 from support import Result, program
 

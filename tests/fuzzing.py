@@ -15,8 +15,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from gkdsl.bundle import CARDS
 from gkdsl.cli.main import main
+from gkdsl.schema.bundle import CARDS
 
 SAMPLES = Path(__file__).resolve().parent / "compatibility" / "format_1"
 SIGNS = "?{}[](),:;/\"“#\\\n\t -+x×&*!|>'=~%\0\u00a0\u2028é九"

@@ -3,10 +3,10 @@
 import json
 
 from gkdsl import games
-from gkdsl.analysis import schemas
-from gkdsl.emit import shapes
-from gkdsl.emit.json_data import FORMAT
+from gkdsl.emit.data import exported_types
+from gkdsl.emit.data.json_data import FORMAT
 from gkdsl.model.numbers import decimal
+from gkdsl.schema import schemas
 
 
 def _object(properties):
@@ -66,13 +66,20 @@ def _json(value, indent=0, lead=0):
 def export_schema(name):
     game = games.load(name)
     sections = {
-        schemas.kind(name, kind).plural: _by_id(shapes.json_schema(shape))
-        for kind, shape in shapes.of_kinds(game).items()
+        schemas.kind(name, kind).plural: _by_id(exported_types.json_schema(shape))
+        for kind, shape in exported_types.of_kinds(game).items()
     }
     definitions = {
-        shape.__name__: ({"description": shapes.about(shape)} if shapes.about(shape) else {})
-        | _object({key: shapes.json_schema(hint) for key, hint in shapes.exported(shape).items()})
-        for shape in shapes.every_shape(game)
+        shape.__name__: (
+            {"description": exported_types.about(shape)} if exported_types.about(shape) else {}
+        )
+        | _object(
+            {
+                key: exported_types.json_schema(hint)
+                for key, hint in exported_types.exported(shape).items()
+            }
+        )
+        for shape in exported_types.every_shape(game)
     }
     top = {"format": {"const": FORMAT}, "game": {"const": name}, **sections}
     top |= {"tables": _by_id(TABLE), "coefficients": _by_id(_by_id(COEFFICIENT))}

@@ -76,7 +76,7 @@ def test_the_wheel_works_away_from_the_checkout(desk, tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall("site")
     script = (
-        "from gkdsl import bundle; from gkdsl.cli.main import main; print(bundle.CARDS);"
+        "from gkdsl.schema import bundle; from gkdsl.cli.main import main; print(bundle.CARDS);"
         "main(['init', 'demo']); main(['build', 'demo', '--format', 'json,python,pdf,html'])"
     )
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}

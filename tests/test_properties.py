@@ -9,11 +9,11 @@ import pytest
 from fuzzing import FUZZERS
 
 import gkdsl
-from gkdsl.analysis.unreading import values_of
-from gkdsl.bundle import CARDS
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import compile_project
+from gkdsl.schema.as_source import values_of
+from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax import writer
 
 from support import record, tank

@@ -7,7 +7,7 @@ from typing import Any
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import compile_project
-from gkdsl.project import Project
+from gkdsl.workspace.project import Project
 
 
 def add_sources(parser: argparse.ArgumentParser) -> None:

@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 from gkdsl import pipeline
-from gkdsl.building import Request
 from gkdsl.cli import console, printing
 from gkdsl.cli.arguments import add_sources, compiled, with_reason
 from gkdsl.emit import formats
+from gkdsl.emit.requests import Request
 from gkdsl.model.diagnostic import Problems
 
 # A folder with more files than this is reported as one line.

@@ -2,12 +2,12 @@
 
 import argparse
 
-from gkdsl import bundle
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import counted
 from gkdsl.reports.diagnostics import tally
+from gkdsl.schema import bundle
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

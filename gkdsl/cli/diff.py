@@ -7,16 +7,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from gkdsl import building
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_config, add_json, add_library
-from gkdsl.emit.json_data import export
+from gkdsl.emit import requests
+from gkdsl.emit.data.json_data import export
 from gkdsl.games import GAMES
 from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import compile_project
-from gkdsl.project import Project
 from gkdsl.reports.diff import Change, Difference, Exports, differences, read_export
+from gkdsl.workspace.project import Project
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _LONGEST = 70
@@ -81,7 +81,7 @@ def _exports(project: Project, wanted: dict[str, set[str]]) -> Exports:
         catalog = project.catalog(game)
         names = catalog.names
         keys = {*names.project, *(key for key in names.library if key[1] in wanted[game])}
-        job = building.job(project, catalog, [], building.Request())
+        job = requests.job(project, catalog, [], requests.Request())
         exports[game] = export(replace(job, included=catalog.units(keys)))
     return exports
 

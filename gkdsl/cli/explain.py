@@ -4,9 +4,9 @@ import argparse
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
-from gkdsl.lookup import lookup
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.explanation import explanation
+from gkdsl.workspace.lookup import lookup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

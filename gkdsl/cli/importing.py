@@ -6,16 +6,17 @@ import os
 from collections import Counter
 from pathlib import Path
 
-from gkdsl import files, games, output, settings
+from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
 from gkdsl.importing.importer import Importer
-from gkdsl.importing.sorting import kind_named
+from gkdsl.importing.sheet_kinds import kind_named
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import choices, listed
-from gkdsl.project import Project
 from gkdsl.syntax.parser import parse
+from gkdsl.workspace import files, output, settings
+from gkdsl.workspace.project import Project
 
 
 def _encoding(name: str) -> str:

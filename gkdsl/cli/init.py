@@ -5,10 +5,10 @@ import json
 import os
 from pathlib import Path
 
-from gkdsl import files, output
 from gkdsl.cli import console
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.reports.diagnostics import printable
+from gkdsl.workspace import files, output
 
 _STARTER = Path(__file__).with_name("starter")
 _FILES = ("gkdsl.yaml", "cards/my_units.gk")

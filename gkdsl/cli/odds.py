@@ -6,13 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from gkdsl import games, output
+from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled, with_reason
-from gkdsl.lookup import lookup
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import nearest
-from gkdsl.model.odds import Odds, Option
+from gkdsl.model.odds import Odds, OddsFlag
+from gkdsl.workspace import output
+from gkdsl.workspace.lookup import lookup
 
 
 def _whole(most: int) -> Callable[[str], int]:
@@ -30,7 +31,7 @@ def _chart(text: str) -> Path:
     return Path(text)
 
 
-def _how(option: Option) -> dict[str, Any]:
+def _how(option: OddsFlag) -> dict[str, Any]:
     if option.choices:
         return {"type": str.lower, "choices": option.choices}
     if option.most is not None:
@@ -66,8 +67,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
                 raise console.WrongUsage(f"--{option.flag} is for {other.title}, not {game.title}")
     odds = game.odds(attacker, target, own, catalog)
     if chart := arguments.plot:
-        from gkdsl.emit.fonts import check_glyphs
-        from gkdsl.emit.plot import plot
+        from gkdsl.emit.print.plot import plot
+        from gkdsl.typeset.fonts import check_glyphs
 
         check_glyphs([([odds.title, odds.labels()], "")], None, problems)
         drawn = plot(odds, chart.suffix.lower()[1:])

@@ -7,13 +7,13 @@ import threading
 import webbrowser
 from contextlib import suppress
 
-from gkdsl import files
 from gkdsl.cli import console, printing
 from gkdsl.cli.arguments import add_sources, with_reason
 from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.preview.server import HOST, Server
-from gkdsl.preview.state import Preview
-from gkdsl.preview.watching import saves
+from gkdsl.studio.preview import Preview
+from gkdsl.studio.server import HOST, Server
+from gkdsl.studio.watching import saves
+from gkdsl.workspace import files
 
 _USUAL_PORT = 8539
 

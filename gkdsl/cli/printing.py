@@ -3,9 +3,9 @@
 import argparse
 from typing import Any
 
-from gkdsl.analysis import schemas
 from gkdsl.cli.arguments import with_reason
-from gkdsl.emit.layout import READERS
+from gkdsl.schema import schemas
+from gkdsl.workspace.print_settings import READERS
 
 _SHOWN = {"card": "SIZE", "bleed": "LENGTH", "offset": "X,Y", "mu": "LENGTH", "fonts": "FOLDER"}
 

@@ -11,17 +11,17 @@ if TYPE_CHECKING:
     from gkdsl.emit.job import Job
 
 _MODULES = {
-    "json": "json_data",
-    "python": "python_tables",
-    "pdf": "pdf",
-    "html": "html",
-    "png": "png",
-    "tts": "tts",
-    "blank": "blank",
-    "csv": "csv_tables",
-    "xlsx": "workbook",
-    "battlescribe": "battlescribe",
-    "reference": "reference",
+    "json": "data.json_data",
+    "python": "data.python_tables",
+    "pdf": "print.pdf",
+    "html": "print.html",
+    "png": "print.png",
+    "tts": "print.tts",
+    "blank": "print.blank",
+    "csv": "data.csv_tables",
+    "xlsx": "data.workbook",
+    "battlescribe": "data.battlescribe",
+    "reference": "print.reference",
 }
 FORMATS = tuple(_MODULES)
 DEFAULT = ("json", "python", "pdf")

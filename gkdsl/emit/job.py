@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from gkdsl.emit.layout import Layout
+from gkdsl.games.interface import Game, Scope
 from gkdsl.model.card import Card, Piece, Sheet
-from gkdsl.model.game import Game, Scope
+from gkdsl.model.layout import Layout
 from gkdsl.model.record import Kind
 from gkdsl.model.unit import Unit
 

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from gkdsl.model.game import Game
+from gkdsl.games.interface import Game
 
 # The first is the game of a file that names none.
 GAMES = ("gear_krieg", "krieg_ist_mist", "blood_sweat_tears")

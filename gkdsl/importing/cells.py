@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable
 from datetime import date, time, timedelta
 
-from gkdsl.analysis.schemas import allows, is_number
 from gkdsl.importing import dates, figures, headers, items
 from gkdsl.importing.headers import Meaning
 from gkdsl.importing.vocabulary import Vocabulary
 from gkdsl.importing.worksheet import BadCell, Raw
 from gkdsl.model.record import Schema
-from gkdsl.model.spreadsheet import unguarded
 from gkdsl.model.wording import choices, quoted
+from gkdsl.schema.schemas import allows, is_number
+from gkdsl.schema.spreadsheet import unguarded
 from gkdsl.syntax import decoding, writer
 
 _NOTHING = ("none", "-", "--", "n/a", "any", "all")

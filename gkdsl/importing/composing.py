@@ -3,16 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
-from gkdsl.analysis.catalog import Catalog
-from gkdsl.analysis.unreading import values_of
 from gkdsl.importing.drafts import Draft
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Diagnostic, Problems
 from gkdsl.model.record import Kind
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import choices
+from gkdsl.schema.as_source import values_of
 from gkdsl.syntax import writer
 from gkdsl.syntax.parser import parse
+from gkdsl.workspace.catalog import Catalog
 
 # Makes a catalog with these declarations in it, beside the rest of the user's project.
 Compile = Callable[[list[Declaration], Problems], Catalog]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from gkdsl.importing import cells
 from gkdsl.importing.cells import CellReader, Fields
-from gkdsl.importing.headers import Column, plain
+from gkdsl.importing.headers import SheetColumn, plain
 from gkdsl.importing.vocabulary import Vocabulary
 from gkdsl.importing.worksheet import BadCell, Raw, Worksheet
 from gkdsl.model.diagnostic import Problems
@@ -29,20 +29,22 @@ class Draft:
 
 
 class Row:
-    def __init__(self, sheet: Worksheet, number: int, columns: list[Column], problems: Problems):
+    def __init__(
+        self, sheet: Worksheet, number: int, columns: list[SheetColumn], problems: Problems
+    ):
         self.sheet, self.number, self.columns, self.problems = sheet, number, columns, problems
         raw = sheet.rows[number]
         given = (
             (c, cells.cleaned(raw[c.number], sheet.is_text)) for c in columns if c.number < len(raw)
         )
-        self.cells: dict[Column, Raw] = {column: cell for column, cell in given if cell != ""}
+        self.cells: dict[SheetColumn, Raw] = {column: cell for column, cell in given if cell != ""}
 
     def place(self, name: str | None = None) -> str:
         """Of the field's cell if it has a column, and otherwise of the row."""
         found = [c for c in self.columns if c.meaning and name in c.meaning.fields]
         return self._place(found[0]) if found else self.sheet.place(self.number)
 
-    def _place(self, column: Column) -> str:
+    def _place(self, column: SheetColumn) -> str:
         return self.sheet.place(self.number, column.number, column.header[:60])
 
     @contextmanager
@@ -70,7 +72,7 @@ class Row:
         """The values of the cells that are for these fields, and their places."""
         found: Fields = {}
         places: dict[str, str] = {}
-        split: dict[str, dict[Column, Raw]] = defaultdict(dict)
+        split: dict[str, dict[SheetColumn, Raw]] = defaultdict(dict)
         here = [""]
 
         def warn(code: str, message: str, hint: str) -> None:
@@ -103,7 +105,9 @@ class Row:
         return found, places
 
 
-def rows(sheet: Worksheet, header: int, columns: list[Column], problems: Problems) -> Iterator[Row]:
+def rows(
+    sheet: Worksheet, header: int, columns: list[SheetColumn], problems: Problems
+) -> Iterator[Row]:
     """Those that have anything in them, and are not the header again."""
     for number in range(header + 1, len(sheet.rows)):
         if not any(cell != "" for cell in sheet.rows[number]):

@@ -4,13 +4,13 @@ import re
 from datetime import date
 from fractions import Fraction
 
-from gkdsl.analysis.schemas import allows
-from gkdsl.analysis.validation import expected
 from gkdsl.importing.worksheet import BadCell, Raw
 from gkdsl.model import limits
 from gkdsl.model.numbers import exact
 from gkdsl.model.record import Schema
 from gkdsl.model.wording import quoted
+from gkdsl.schema.schemas import allows
+from gkdsl.schema.validation import expected
 from gkdsl.syntax import writer
 
 _FIGURE = re.compile(r"([x×]?) ?([-+]?) ?([0-9][0-9., ']{0,30}|[.,][0-9]{1,30}) ?([a-z/×]*)\.?")

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from gkdsl.analysis.scalars import american
 from gkdsl.importing.delimited import HEADER_ROWS
 from gkdsl.importing.worksheet import Raw, Worksheet
 from gkdsl.model.diagnostic import Problems, did_you_mean
 from gkdsl.model.record import Kind, Schema
-from gkdsl.model.spreadsheet import CALCULATED, DERIVED, parts_of
 from gkdsl.model.wording import quoted
+from gkdsl.resolve.scalars import american
+from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, parts_of
 
 _UNIT = re.compile(r"(.+?)[\s_]*[(\[]?\b(km/h|kph|mph|km|mi|kg|m|t)\b[)\]]?", re.IGNORECASE)
 
@@ -25,7 +25,7 @@ class Meaning(NamedTuple):
     unit: str = ""
 
 
-class Column(NamedTuple):
+class SheetColumn(NamedTuple):
     number: int
     header: str
     meaning: Meaning | None
@@ -93,7 +93,7 @@ def header_row(sheet: Worksheet, known: Meanings) -> int | None:
     return counts.index(max(counts)) if max(counts, default=0) >= 2 else None
 
 
-def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> list[Column]:
+def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> list[SheetColumn]:
     """Every column that has a header or any cell. One that is not understood is reported."""
     body, found = sheet.rows[row + 1 :], []
     seen: dict[object, str] = {}
@@ -114,5 +114,5 @@ def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> 
             fields = {name for meaning in known.values() for name in meaning.fields}
             hint = "" if problems.counts["warning"] > 100 else did_you_mean(header, fields)
             problems.warn("unknown-column", f"{what}, so it is kept only as comments.", place, hint)
-        found.append(Column(number, header, meaning))
+        found.append(SheetColumn(number, header, meaning))
     return found

@@ -5,27 +5,28 @@ from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
-from gkdsl import files, games
-from gkdsl.analysis.catalog import Catalog
-from gkdsl.analysis.names import ID, RESERVED
+from gkdsl import games
+from gkdsl.games.interface import Game
 from gkdsl.importing import composing, delimited, headers
 from gkdsl.importing.composing import Composition
 from gkdsl.importing.drafts import Draft, Row
 from gkdsl.importing.headers import Meanings
 from gkdsl.importing.mounted import Mounter, Mounting
-from gkdsl.importing.sorting import sorted_rows
+from gkdsl.importing.sheet_kinds import kind_and_rows
 from gkdsl.importing.vocabulary import Vocabulary
 from gkdsl.importing.worksheet import BadCell, Worksheet
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.model.game import Game
 from gkdsl.model.record import Kind
 from gkdsl.model.span import Source
-from gkdsl.model.spreadsheet import DERIVED
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import quoted
+from gkdsl.resolve.names import ID, RESERVED
+from gkdsl.schema.spreadsheet import DERIVED
 from gkdsl.syntax import writer
 from gkdsl.syntax.parser import parse
+from gkdsl.workspace import files
+from gkdsl.workspace.catalog import Catalog
 
 
 class Importer:
@@ -57,7 +58,9 @@ class Importer:
         mounted: dict[Mounting, list[Row]] = {}
         sheets = [s for s in sheets if any(str(cell).strip() for row in s.rows for cell in row)]
         for sheet in sheets:
-            sort, found = sorted_rows(sheet, kind, len(sheets) == 1, self._catalog, self._problems)
+            sort, found = kind_and_rows(
+                sheet, kind, len(sheets) == 1, self._catalog, self._problems
+            )
             if isinstance(sort, Mounting):
                 mounted.setdefault(sort, []).extend(found)
             else:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
-from gkdsl.analysis.schemas import allows, is_number
 from gkdsl.importing import figures
 from gkdsl.importing.vocabulary import Vocabulary
 from gkdsl.importing.worksheet import BadCell
 from gkdsl.model import limits
 from gkdsl.model.record import Key, Schema
 from gkdsl.model.wording import quoted
+from gkdsl.schema.schemas import allows, is_number
 from gkdsl.syntax import writer
 
 _TOKEN = re.compile(r'(?<![0-9])["“](?:[^"”\\]++|\\.)*+["”]|[0-9],(?=[0-9])|.', re.DOTALL)

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 
-from gkdsl.analysis.arguments import Signature
-from gkdsl.analysis.catalog import Catalog
-from gkdsl.analysis.names import ID, RESERVED, id_from
 from gkdsl.importing.headers import plain
 from gkdsl.importing.worksheet import BadCell
 from gkdsl.model.diagnostic import closest
 from gkdsl.model.record import Key, Schema
 from gkdsl.model.wording import choices, listed, quoted
+from gkdsl.resolve.arguments import Signature
+from gkdsl.resolve.names import ID, RESERVED, id_from
+from gkdsl.workspace.catalog import Catalog
 
 
 class Vocabulary:

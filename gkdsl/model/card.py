@@ -68,11 +68,11 @@ class Tracks(NamedTuple):
     roll: bool = False
 
 
-class Section(NamedTuple):
+class Banner(NamedTuple):
     title: str
 
 
-Block = Panels | Facts | Grid | Prose | Tracks | Section
+Block = Panels | Facts | Grid | Prose | Tracks | Banner
 
 
 class Card(NamedTuple):

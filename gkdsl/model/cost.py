@@ -14,7 +14,7 @@ _WEAKEST_FIRST: tuple[Basis, ...] = ("unknown", "estimate", "rules", "printed")
 INTERNAL: dict[str, Any] = {"internal": True}
 
 
-class Working(NamedTuple):
+class Calculation(NamedTuple):
     """The result of a calculation: a ledger, or else the fields that it lacks."""
 
     ledger: Term | None
@@ -31,11 +31,11 @@ class Cost:
     printed: int | None
     computed: int | None
     missing: tuple[str, ...]
-    working: Working = field(metadata=INTERNAL)
+    working: Calculation = field(metadata=INTERNAL)
 
     @classmethod
     def of(
-        cls, working: Working, printed: int | None = None, prefer_computed: bool = False
+        cls, working: Calculation, printed: int | None = None, prefer_computed: bool = False
     ) -> "Cost":
         computed = int(working.ledger.value) if working.ledger else None
         if printed is not None and (computed is None or not prefer_computed):
@@ -56,7 +56,7 @@ def weakest(bases: Iterable[Basis]) -> Basis:
     return min(bases, key=_WEAKEST_FIRST.index, default="rules")
 
 
-class Needs:
+class MissingFigures:
     """Notes each `?` that a calculation meets, so that one pass can name them all.
 
     The calculation runs on with a stand-in, and `settle` then throws its result away.
@@ -78,7 +78,7 @@ class Needs:
     def missing(self) -> tuple[str, ...]:
         return tuple(self._missing)
 
-    def settle(self, ledger: Term, basis: Basis) -> Working:
+    def settle(self, ledger: Term, basis: Basis) -> Calculation:
         if self._missing:
-            return Working(None, "unknown", self.missing)
-        return Working(ledger, basis)
+            return Calculation(None, "unknown", self.missing)
+        return Calculation(ledger, basis)

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 
-class Option(NamedTuple):
+class OddsFlag(NamedTuple):
     """A flag of `gkdsl odds`. With nothing but its help, it is a switch."""
 
     flag: str

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gkdsl import files
-from gkdsl.emit.json_data import FORMAT
+from gkdsl.emit.data.json_data import FORMAT
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Span
 from gkdsl.syntax.decoding import decode
+from gkdsl.workspace import files
 
 Exports = Mapping[str, Mapping[str, Any]]  # by game
 # Where a record is declared is no change to it.

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from gkdsl.analysis.catalog import Catalog
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import decimal, plain, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, listed
+from gkdsl.workspace.catalog import Catalog
 
 _BASES = {
     "printed": "as printed",

@@ -5,12 +5,12 @@ import pytest
 from jsonschema import Draft202012Validator
 from referencing import Registry, Resource
 
-from gkdsl.analysis import schemas
-from gkdsl.analysis.rules import COEFFICIENTS, bundled_data, bundled_names
-from gkdsl.bundle import CARDS, SCHEMAS
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import compile_project
+from gkdsl.rules.rulebook import COEFFICIENTS, bundled_data, bundled_names
+from gkdsl.schema import schemas
+from gkdsl.schema.bundle import CARDS, SCHEMAS
 
 FILES = {path.as_uri(): json.loads(path.read_bytes()) for path in SCHEMAS.rglob("*.json")}
 

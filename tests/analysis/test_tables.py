@@ -1,9 +1,9 @@
 import pytest
 
 import gkdsl
-from gkdsl.analysis.table_checks import checked
-from gkdsl.bundle import CARDS
 from gkdsl.model.diagnostic import Problems
+from gkdsl.rules.table_checks import checked
+from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import Document
 

@@ -19,8 +19,8 @@ from python_calamine import CalamineWorkbook
 from reading import pdf_text
 
 import gkdsl
-from gkdsl.bundle import SCHEMAS
 from gkdsl.games import GAMES
+from gkdsl.schema.bundle import SCHEMAS
 
 from support import record, tank
 

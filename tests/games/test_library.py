@@ -6,11 +6,11 @@ from collections import Counter
 import pytest
 
 import gkdsl
-from gkdsl.analysis.names import Names
-from gkdsl.bundle import CARDS
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import compile_project
+from gkdsl.resolve.names import Names
+from gkdsl.schema.bundle import CARDS
 
 from support import needs_shared, reference
 

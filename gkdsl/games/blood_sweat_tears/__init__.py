@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from gkdsl.games.blood_sweat_tears import cards, odds, units
+from gkdsl.games.interface import Game, Scope
 from gkdsl.model.card import Card, Piece, Scale, Sheet
-from gkdsl.model.game import Game, Scope
-from gkdsl.model.odds import Odds, Option
+from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.unit import Unit
 
 
@@ -20,7 +20,7 @@ class BloodSweatTears(Game):
         "section": ".units.build_section",
         "base": ".units.build_base",
         "weapon": ".units.build_weapon",
-        "nation": "gkdsl.model.unit.build_nation",
+        "nation": "gkdsl.games.units.build_nation",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:
@@ -36,7 +36,7 @@ class BloodSweatTears(Game):
     def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
         return [*cards.activation_deck(units), *cards.markers()]
 
-    def odds_options(self) -> Sequence[Option]:
+    def odds_options(self) -> Sequence[OddsFlag]:
         return odds.OPTIONS
 
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:

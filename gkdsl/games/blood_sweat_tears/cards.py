@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard
 from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
+from gkdsl.games.interface import Scope
+from gkdsl.games.national import national_card
 from gkdsl.model.card import (
     BLANK,
     Block,
@@ -20,8 +22,6 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
-from gkdsl.model.game import Scope
-from gkdsl.model.national import national_card
 from gkdsl.model.unit import Unit
 
 _POKER, _COUNTER = (63.5, 88.9), (20.0, 20.0)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Literal
 
-from gkdsl.model.game import Scope
+from gkdsl.games.interface import Scope
 from gkdsl.model.record import Key, Record
 
 Suit = Literal["spades", "clubs", "hearts", "diamonds"]

@@ -5,15 +5,15 @@ from fractions import Fraction
 from typing import Any
 
 from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
+from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.game import Scope
-from gkdsl.model.odds import Odds, Option
+from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
 
 OPTIONS = (
-    Option("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
-    Option("cover", "the target is in cover"),
+    OddsFlag("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
+    OddsFlag("cover", "the target is in cover"),
 )
 _OUTCOMES = ("no_effect", "pin", "suppress", "kill")
 _NO_HITS = (0, 0, 0)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from itertools import chain, repeat
 
 from gkdsl.games.blood_sweat_tears.deck import MOST_SECTIONS, Deal, PlayingCard, side_of
-from gkdsl.model.game import Scope
-from gkdsl.model.national import National, national_fields
+from gkdsl.games.interface import Scope
+from gkdsl.games.national import National, national_fields
+from gkdsl.games.units import unit_fields
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
-from gkdsl.model.unit import Unit, unit_fields
+from gkdsl.model.unit import Unit
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from gkdsl.model.game import Game, Scope
+from gkdsl.games.interface import Game, Scope
 from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
     from gkdsl.model.card import Card, Scale, Sheet
-    from gkdsl.model.odds import Odds, Option
+    from gkdsl.model.odds import Odds, OddsFlag
 
 
 class GearKrieg(Game):
@@ -19,24 +19,24 @@ class GearKrieg(Game):
     points = "TV"
     sections = ("Combat", "Damage", "Movement", "Detection", "Units", "Scales", "Scenarios")
     kinds: ClassVar[Mapping[str, str]] = {
-        "vehicle": ".vehicles.build_vehicle",
-        "gun": ".guns.build_gun",
-        "squad": ".squads.build_squad",
-        "hero": ".heroes.build_hero",
-        "battery": ".support.build_battery",
-        "aircraft": ".support.build_aircraft",
-        "minefield": ".support.build_minefield",
-        "obstacle": ".support.build_obstacle",
-        "force": ".forces.build_force",
-        "weapon": ".parts.build_weapon",
-        "trait": ".parts.build_trait",
-        "perk": ".parts.build_feature",
-        "flaw": ".parts.build_feature",
-        "equipment": ".parts.build_equipment",
-        "ability": ".heroes.build_ability",
-        "ammunition": ".support.build_ammunition",
-        "mine_option": ".support.build_mine_option",
-        "nation": "gkdsl.model.unit.build_nation",
+        "vehicle": ".vehicles.vehicle.build_vehicle",
+        "gun": ".vehicles.guns.build_gun",
+        "squad": ".infantry.squads.build_squad",
+        "hero": ".infantry.heroes.build_hero",
+        "battery": ".forces.support.build_battery",
+        "aircraft": ".forces.support.build_aircraft",
+        "minefield": ".forces.support.build_minefield",
+        "obstacle": ".forces.support.build_obstacle",
+        "force": ".forces.force.build_force",
+        "weapon": ".parts.weapons.build_weapon",
+        "trait": ".parts.weapons.build_trait",
+        "perk": ".parts.features.build_feature",
+        "flaw": ".parts.features.build_feature",
+        "equipment": ".parts.gear.build_equipment",
+        "ability": ".infantry.heroes.build_ability",
+        "ammunition": ".forces.support.build_ammunition",
+        "mine_option": ".forces.support.build_mine_option",
+        "nation": "gkdsl.games.units.build_nation",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
@@ -57,19 +57,19 @@ class GearKrieg(Game):
         return fielded(unit, scope, scale)
 
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
-        from gkdsl.games.gear_krieg.listings import listing
+        from gkdsl.games.gear_krieg.cards.listings import listing
 
         return listing(unit, scope)
 
-    def odds_options(self) -> Sequence["Option"]:
-        from gkdsl.games.gear_krieg.odds.options import OPTIONS
+    def odds_options(self) -> Sequence["OddsFlag"]:
+        from gkdsl.games.gear_krieg.combat.options import OPTIONS
 
         return OPTIONS
 
     def odds(
         self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
     ) -> "Odds":
-        from gkdsl.games.gear_krieg.odds.shots import odds
+        from gkdsl.games.gear_krieg.combat.shots import odds
 
         return odds(attacker, target, options, scope)
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
+from gkdsl.games.interface import Game, Scope
 from gkdsl.games.krieg_ist_mist import cards, formations, odds, stands
 from gkdsl.model.card import Card, Piece, Scale, Sheet
-from gkdsl.model.game import Game, Scope
-from gkdsl.model.odds import Odds, Option
+from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.unit import Unit
 
 
@@ -19,7 +19,7 @@ class KriegIstMist(Game):
         "stand": ".stands.build_stand",
         "formation": ".formations.build_formation",
         "gun": ".stands.build_gun",
-        "nation": "gkdsl.model.unit.build_nation",
+        "nation": "gkdsl.games.units.build_nation",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:
@@ -35,7 +35,7 @@ class KriegIstMist(Game):
     def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
         return cards.order_cards(scope)
 
-    def odds_options(self) -> Sequence[Option]:
+    def odds_options(self) -> Sequence[OddsFlag]:
         return odds.OPTIONS
 
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:

@@ -1,7 +1,9 @@
 """Krieg Ist Mist's stand cards, formation cards and order cards."""
 
+from gkdsl.games.interface import Scope
 from gkdsl.games.krieg_ist_mist.formations import Formation
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, Stand
+from gkdsl.games.national import national_card
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,
@@ -20,8 +22,6 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
-from gkdsl.model.game import Scope
-from gkdsl.model.national import national_card
 from gkdsl.model.numbers import signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import titled

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from gkdsl.model.game import Scope
-from gkdsl.model.national import National, national_fields
-from gkdsl.model.nesting import Nesting
+from gkdsl.games.interface import Scope
+from gkdsl.games.national import National, national_fields
+from gkdsl.games.nesting import Nesting
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
 

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from gkdsl.games.interface import Scope
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, Stand, chart_score
 from gkdsl.model.diagnostic import Refusal, did_you_mean
-from gkdsl.model.game import Scope
-from gkdsl.model.odds import Odds, Option
+from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.table import Row
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, choices, listed
 
-OPTIONS = (Option("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),)
+OPTIONS = (OddsFlag("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),)
 _D10 = 10
 _TO_FIRE = ("troop_type", "gun", "gun_group", "gun_modifier")
 _TO_BE_HIT = ("armor_class", "armor_modifier", "target")

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from gkdsl.model.game import Scope
-from gkdsl.model.national import National, national_fields
+from gkdsl.games.interface import Scope
+from gkdsl.games.national import National, national_fields
+from gkdsl.games.units import unit_fields
 from gkdsl.model.record import Record
-from gkdsl.model.unit import Unit, unit_fields
+from gkdsl.model.unit import Unit
 
 CLASSES = ("A", "B", "C", "D", "E")
 D20 = 20

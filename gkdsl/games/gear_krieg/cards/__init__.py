@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.cards import infantry, roster, support, vehicle
 from gkdsl.games.gear_krieg.cards.frame import Setting
-from gkdsl.games.gear_krieg.fielding import Fielded
-from gkdsl.games.gear_krieg.forces import Force, Roster
-from gkdsl.games.gear_krieg.guns import Gun
-from gkdsl.games.gear_krieg.heroes import Hero
-from gkdsl.games.gear_krieg.purchases import Purchase
-from gkdsl.games.gear_krieg.service import Costed
-from gkdsl.games.gear_krieg.squads import Squad
-from gkdsl.games.gear_krieg.vehicles import Vehicle
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.force import Force, Roster
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
 from gkdsl.model import limits
 from gkdsl.model.card import Card, Scale, Sheet
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.game import Scope
 from gkdsl.model.unit import Unit
 
 

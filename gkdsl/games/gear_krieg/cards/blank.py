@@ -2,6 +2,7 @@
 
 from gkdsl.games.gear_krieg.cards import infantry, vehicle
 from gkdsl.games.gear_krieg.cards.figures import Distances
+from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
     BLANK,
     Block,
@@ -16,7 +17,6 @@ from gkdsl.model.card import (
     Track,
     Tracks,
 )
-from gkdsl.model.game import Scope
 from gkdsl.model.unit import NEUTRAL
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from gkdsl.games.gear_krieg.chassis import Speed
-from gkdsl.games.gear_krieg.mounts import FeatureLine
-from gkdsl.games.gear_krieg.parts import Range, RatedTrait, Signal, Weapon, has
+from gkdsl.games.gear_krieg.parts.gear import Signal
+from gkdsl.games.gear_krieg.parts.mounts import FeatureLine
+from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, has
+from gkdsl.games.gear_krieg.vehicles.chassis import Speed
+from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Scale, or_blank
 from gkdsl.model.cost import Basis, shown
-from gkdsl.model.game import Scope
 from gkdsl.model.numbers import Exact, decimal, signed
 
 NOTHING = "–"

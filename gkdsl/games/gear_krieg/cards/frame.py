@@ -2,22 +2,24 @@
 
 from collections.abc import Sequence
 
-from gkdsl.games.gear_krieg import quality
 from gkdsl.games.gear_krieg.cards import figures, variants
 from gkdsl.games.gear_krieg.cards.figures import Distances
-from gkdsl.games.gear_krieg.fielding import CAMOUFLAGE, DRUGS, Fielded
-from gkdsl.games.gear_krieg.guns import Gun
-from gkdsl.games.gear_krieg.heroes import Ability, Hero
-from gkdsl.games.gear_krieg.kit import Carried
-from gkdsl.games.gear_krieg.mounts import WeaponLine
-from gkdsl.games.gear_krieg.parts import Feature, Trait
-from gkdsl.games.gear_krieg.purchases import Purchase
-from gkdsl.games.gear_krieg.service import Costed
-from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon, all_kit
-from gkdsl.games.gear_krieg.vehicles import Vehicle
+from gkdsl.games.gear_krieg.forces.fielding import CAMOUFLAGE, DRUGS, Fielded
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.infantry.heroes import Ability, Hero
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, all_kit
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.features import Feature
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.parts.weapons import Trait
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import color_of, origin_words
 from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Scale, Stat, Tracks, or_blank
-from gkdsl.model.game import Scope
-from gkdsl.model.unit import Nation, Unit, color_of, origin_words
+from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import listed
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from gkdsl.games.gear_krieg import quality
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import Setting, abilities, framed
-from gkdsl.games.gear_krieg.heroes import Hero
-from gkdsl.games.gear_krieg.kit import Carried
-from gkdsl.games.gear_krieg.parts import rating
-from gkdsl.games.gear_krieg.squads import Squad, SquadWeapon, Trooper
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.weapons import rating
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,

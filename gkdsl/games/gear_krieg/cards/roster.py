@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.cards import figures, frame
 from gkdsl.games.gear_krieg.cards.frame import Setting
-from gkdsl.games.gear_krieg.fielding import Fielded
-from gkdsl.games.gear_krieg.forces import Force, Roster
-from gkdsl.games.gear_krieg.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.force import Force, Roster
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
     Block,
     Card,
@@ -20,7 +21,6 @@ from gkdsl.model.card import (
     Stat,
     or_blank,
 )
-from gkdsl.model.game import Scope
 
 _HEADINGS = (
     Heading("#"),

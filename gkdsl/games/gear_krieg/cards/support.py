@@ -5,10 +5,8 @@ from dataclasses import replace
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import Setting, framed
-from gkdsl.games.gear_krieg.parts import RatedTrait
-from gkdsl.games.gear_krieg.purchases import Purchase
-from gkdsl.games.gear_krieg.service import Costed
-from gkdsl.games.gear_krieg.support import (
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.support import (
     Aircraft,
     Ammunition,
     Battery,
@@ -16,6 +14,8 @@ from gkdsl.games.gear_krieg.support import (
     Obstacle,
     Option,
 )
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
 from gkdsl.model.card import (
     BLANK,
     Block,

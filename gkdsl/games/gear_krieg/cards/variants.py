@@ -4,13 +4,13 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
-from gkdsl.games.gear_krieg.guns import Gun
-from gkdsl.games.gear_krieg.kit import Carried
-from gkdsl.games.gear_krieg.service import Costed
-from gkdsl.games.gear_krieg.squads import Squad
-from gkdsl.games.gear_krieg.vehicles import Vehicle
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Block, Prose, Stat, or_blank
-from gkdsl.model.game import Scope
 from gkdsl.model.record import Key
 
 

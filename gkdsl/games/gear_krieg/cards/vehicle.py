@@ -6,10 +6,10 @@ from math import ceil
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import Setting, framed
-from gkdsl.games.gear_krieg.guns import Gun
-from gkdsl.games.gear_krieg.mounts import WeaponLine
-from gkdsl.games.gear_krieg.parts import Range
-from gkdsl.games.gear_krieg.vehicles import Vehicle
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.weapons import Range
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,

@@ -1,1 +1,0 @@
-"""Declarations in, checked records out, guided only by the schemas."""

@@ -1,9 +1,0 @@
-"""Where the library and the schemas are: inside a wheel, or beside the package in a checkout."""
-
-from pathlib import Path
-
-_PACKAGE = Path(__file__).resolve().parent
-_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
-
-CARDS = _ROOT / "cards"
-SCHEMAS = _ROOT / "schemas"

@@ -1,0 +1,86 @@
+"""The shape of the exported data, read off the games' dataclasses."""
+
+import dataclasses
+import inspect
+import types
+import typing
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import cache
+from typing import Any, Literal, get_args, get_origin
+
+from gkdsl.games.interface import Game
+
+
+@cache
+def exported(shape: type) -> dict[str, Any]:
+    """The type of each exported field."""
+    hints = typing.get_type_hints(shape)
+    return {f.name: hints[f.name] for f in dataclasses.fields(shape) if not f.metadata}
+
+
+def about(shape: type) -> str:
+    """Its own docstring, where it has one that `dataclass` did not make up."""
+    text = inspect.cleandoc(vars(shape).get("__doc__") or "")
+    return "" if text.startswith(f"{shape.__name__}(") else text
+
+
+def of_kinds(game: Game) -> dict[str, type]:
+    return {kind: typing.get_type_hints(game.builder(kind))["return"] for kind in game.kinds}
+
+
+def every_shape(game: Game) -> list[type]:
+    """Each after the ones that it is made of."""
+    found: dict[type, None] = {}
+
+    def visit(hint: Any) -> None:
+        if isinstance(hint, type) and dataclasses.is_dataclass(hint) and hint not in found:
+            for inner in exported(hint).values():
+                visit(inner)
+            found[hint] = None
+        for inner in get_args(hint):
+            visit(inner)
+
+    for shape in of_kinds(game).values():
+        visit(shape)
+    return list(found)
+
+
+def options(hint: Any) -> list[Any]:
+    """The members of a union. An exact number is exported as a plain one, which covers `int`."""
+    members = (
+        list(get_args(hint)) if get_origin(hint) in (types.UnionType, typing.Union) else [hint]
+    )
+    return [member for member in members if not (member is int and Fraction in members)]
+
+
+def python_type(hint: Any) -> str:
+    if len(members := options(hint)) > 1 or members[0] is not hint:
+        return " | ".join(map(python_type, members))
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Literal:
+        return f"Literal[{', '.join(map(repr, arguments))}]"
+    if origin is tuple:
+        return f"tuple[{python_type(arguments[0])}, ...]"
+    if origin is Mapping:
+        return f"Mapping[str, {python_type(arguments[1])}]"
+    return {Fraction: "float", type(None): "None"}.get(hint) or str(hint.__name__)
+
+
+def json_schema(hint: Any) -> dict[str, Any]:
+    if len(members := options(hint)) > 1 or members[0] is not hint:
+        schemas = [json_schema(member) for member in members]
+        if all(set(schema) == {"type"} for schema in schemas):
+            return {"type": [schema["type"] for schema in schemas]}
+        return {"anyOf": schemas}
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Literal:
+        return {"enum": list(arguments)}
+    if origin is tuple:
+        return {"type": "array", "items": json_schema(arguments[0])}
+    if origin is Mapping:
+        return {"type": "object", "additionalProperties": json_schema(arguments[1])}
+    if dataclasses.is_dataclass(hint):
+        return {"$ref": f"#/$defs/{python_type(hint)}"}
+    plain = {str: "string", int: "integer", Fraction: "number", bool: "boolean"}
+    return {"type": plain.get(hint, "null")}

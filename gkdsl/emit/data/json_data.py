@@ -1,0 +1,86 @@
+"""`<game>.json`: every record fully resolved, with the game's tables."""
+
+import json
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any
+
+from gkdsl.emit.data.exported_types import exported
+from gkdsl.emit.job import Job
+from gkdsl.model.numbers import plain
+from gkdsl.model.table import Rules, Table
+from gkdsl.model.unit import Unit
+
+FORMAT = 1
+_STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    text = json.dumps(export(job), ensure_ascii=False, indent=2) + "\n"
+    return {f"{job.game.id}.json": text.encode()}
+
+
+def export(job: Job) -> dict[str, Any]:
+    data: dict[str, Any] = {"format": FORMAT, "game": job.game.id}
+    data |= {kind.plural: {} for kind in job.kinds.values()}
+    for unit in job.included:
+        data[unit.record.kind.plural][unit.id] = unit_data(unit)
+    rules = job.scope.rules
+    data["tables"] = {table.id: table_data(table) for table in rules.tables()}
+    return data | {"coefficients": coefficient_data(rules)}
+
+
+def as_data(value: Any) -> Any:
+    if value is None or isinstance(value, (str, int)):
+        return value
+    if isinstance(value, Fraction):
+        return plain(value)
+    if isinstance(value, (tuple, list)):
+        return [as_data(inner) for inner in value]
+    if isinstance(value, Mapping):
+        return {key: as_data(inner) for key, inner in value.items()}
+    return {name: as_data(getattr(value, name)) for name in exported(value.__class__)}
+
+
+def unit_data(unit: Unit) -> dict[str, Any]:
+    data: dict[str, Any] = as_data(unit)
+    data["unknown"] = list(dict.fromkeys(_exported_path(data, path) for path in unit.unknown))
+    return data
+
+
+def _exported_path(data: Any, path: str) -> str:
+    """A source's path, cut short where the export has a null in place of the rest."""
+    for step in _STEP.finditer(path):
+        if isinstance(data, dict) and step[1] not in data:
+            return path
+        data = data[step[1] or int(step[2])]
+        if data is None:
+            return path[: step.end()]
+    return path
+
+
+def table_data(table: Table) -> dict[str, Any]:
+    band, other = table.band, table.alternative
+    return {
+        "id": table.id,
+        "title": table.title,
+        "section": table.section,
+        "source": table.source,
+        "bundled": not table.place,
+        "alternative": other and {"name": other[0], "replaces": other[1]},
+        "columns": [{"name": c.name, "label": c.label, "type": c.type} for c in table.columns],
+        "band": band and {"from": band.low, "to": band.high, "per": [*band.per], "die": band.die},
+        "rows": as_data(table.rows),
+        "notes": list(table.notes),
+    }
+
+
+def coefficient_data(rules: Rules) -> dict[str, Any]:
+    return {
+        group: {
+            name: {"value": plain(c.value), "mark": c.mark, "overridden": c.replaces is not None}
+            for name, c in rules.coefficients(group).items()
+        }
+        for group in rules.coefficient_groups()
+    }

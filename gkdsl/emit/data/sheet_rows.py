@@ -1,0 +1,77 @@
+"""Records as tidy rows, which `gkdsl import` reads back."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from gkdsl.emit.data.json_data import as_data
+from gkdsl.emit.job import Job
+from gkdsl.model.record import Record, Schema
+from gkdsl.model.unit import Unit
+from gkdsl.schema.as_source import values_of
+from gkdsl.schema.schemas import allows
+from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, parts_of
+
+Cell = str | int | float | None
+
+
+def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
+    """Each kind's plural, and its rows under a header."""
+    for kind, units in groupby(job.included, key=lambda unit: unit.record.kind):
+        rows = [_row(unit) for unit in units]
+        yield kind.plural, [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def _row(unit: Unit) -> dict[str, Cell]:
+    record = unit.record
+    row: dict[str, Cell] = {"id": unit.id, "name": unit.name, "extends": unit.extends}
+    derived = []
+    for name, schema in record.kind.fields.items():
+        if parts := parts_of(schema):
+            cells = _figures(unit, name, parts)
+            row |= {f"{name}_{part}": cell for part, cell in zip(parts, cells, strict=True)}
+        elif name not in record and schema.get("x-derived") and getattr(unit, name) is not None:
+            row[name] = getattr(unit, name)
+            derived.append(name)
+        else:
+            row[name] = _cell(record, name, schema)
+    if any(schema.get("x-derived") for schema in record.kind.fields.values()):
+        row[DERIVED] = ", ".join(derived) or None
+    if cost := unit.cost:
+        house_design = "yes" if unit.house_design else "no"
+        row |= zip(CALCULATED, (cost.value, cost.basis, cost.computed, house_design), strict=True)
+    return row
+
+
+def _dropped(record: Record, name: str) -> str | None:
+    """An empty cell would inherit what the parent has."""
+    inherits = record.kind.fields[name].get("x-inherited", True)
+    return "none" if inherits and record.parent and name in record.parent else None
+
+
+def _cell(record: Record, name: str, schema: Schema) -> Cell:
+    if name not in record and "default" not in schema:
+        return _dropped(record, name)
+    value = record[name]
+    if value is None or isinstance(value, bool) or allows(schema, "array"):
+        return ", ".join(values_of(value, schema))
+    cell: Cell = as_data(value)
+    return cell
+
+
+def _figures(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
+    given = unit.record.values.get(name, {})
+    if given is None:
+        return ["?"] * len(parts)
+    if not given:
+        first = "none" if name in unit.record else _dropped(unit.record, name)
+        return [first, *[None] * (len(parts) - 1)]
+    # The unit has the figures that follow from those given, such as every range band.
+    derived: Any = as_data(getattr(unit, name, None))
+    figures = (
+        {k: v for k, v in derived.items() if v is not None} if isinstance(derived, dict) else {}
+    )
+    figures = as_data(given) | figures
+    if not figures.keys() & set(parts):
+        figures = dict.fromkeys(parts)
+    return ["?" if figures.get(part, "") is None else figures.get(part) for part in parts]

@@ -1,0 +1,1 @@
+"""The outputs for people to look at."""

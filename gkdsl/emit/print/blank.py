@@ -1,0 +1,18 @@
+"""`<game>-blank.pdf`: a page of each sort of card, to fill in by hand."""
+
+from dataclasses import replace
+
+from gkdsl.emit.job import Job
+from gkdsl.emit.print import pdf
+from gkdsl.typeset import imposition
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    # A name cannot be written on a dark heading.
+    job = replace(job, layout=job.layout._replace(duplex="none", theme="ink"))
+    blanks = job.game.blank_cards(job.scope, job.layout.distances)
+    if not blanks:
+        return job.nothing_for("blank")
+    to_a_page = imposition.grid_for(job.layout.card, job.layout).holds
+    cards = [card for card in blanks for _ in range(to_a_page)]
+    return {f"{job.game.id}-blank.pdf": pdf.document(job, (), cards)}

@@ -1,0 +1,74 @@
+"""`<game>-reference.pdf`: the game's tables as a quick reference sheet."""
+
+import re
+from itertools import pairwise
+
+from gkdsl.emit.job import Job
+from gkdsl.emit.print import pdf
+from gkdsl.model.card import BLANK, Banner, Block, Grid, Heading, Sheet
+from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.table import Column, Row, Table
+from gkdsl.model.wording import titled
+from gkdsl.typeset.fonts import check_glyphs
+
+_COLOR = "#39434d"
+# A column with longer text than this wraps.
+_SHORT_TEXT = 14
+_ID = re.compile(r"[a-z_]+")
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    rules = job.scope.rules
+    usual = [table for table in rules.tables() if table.on_sheet and not table.alternative]
+    order = [*job.game.sections, *sorted({table.section for table in usual})]
+    blocks: list[Block] = []
+    sources: set[str] = set()
+    for section in dict.fromkeys(order):
+        tables = [rules.table(table.id) for table in usual if table.section == section]
+        tables.sort(key=lambda table: table.order)
+        blocks += [Banner(section), *map(_grid, tables)] if tables else []
+        sources.update(name for table in tables for name in table.source.split("; "))
+    title = f"{job.game.title}: quick reference"
+    sheet = Sheet(title, f"From: {'; '.join(sorted(sources))}", _COLOR, blocks, columns=2)
+    check_glyphs([(sheet, "")], job.layout.fonts, job.scope.problems)
+    return {f"{job.game.id}-reference.pdf": pdf.document(job, [sheet])}
+
+
+def _grid(table: Table) -> Grid:
+    band = table.band
+    # A band's two limits print as one column, and an id that programs use prints not at all.
+    merged = band.low if band and band.low != band.high else None
+    columns = [c for c in table.columns if c.name != merged and c.printed]
+    rows = [[_cell(row, column, table) for column in columns] for row in table.rows]
+    for place, column in enumerate(columns):
+        if band and column.name in band.per:
+            for above, row in reversed(list(pairwise(rows))):
+                row[place] = "" if row[place] == above[place] else row[place]
+    headings = []
+    for place, column in enumerate(columns):
+        longest = max(len(row[place]) for row in rows)
+        wide = column.type == "text" and longest > _SHORT_TEXT
+        if all(_ID.fullmatch(row[place]) for row in rows) and column.type == "text":
+            for row in rows:
+                row[place] = titled(row[place])
+        strong = column.type == "modifier" or bool(band and column.name == band.high)
+        headings.append(Heading(column.label, wide, strong, left=column.type == "text"))
+    return Grid(headings, rows, table.title, table.notes)
+
+
+def _cell(row: Row, column: Column, table: Table) -> str:
+    value, band = row[column.name], table.band
+    if column.name in row["unknown"]:
+        return BLANK
+    if band and column.name == band.high:
+        low = row[band.low] if band.low else None
+        if value is None:
+            return "more" if low is None else f"{low}+"
+        return decimal(value, 4) if low in (None, value) else f"{low}–{value}"
+    if value is None:
+        return "–"
+    if column.type == "flag":
+        return "yes" if value else "–"
+    if column.type == "text":
+        return str(value)
+    return (signed(value) if column.type == "modifier" else decimal(value, 4)).replace("-", "−")

@@ -1,0 +1,237 @@
+"""One line of a force's `units`: the unit at the line's Quality, with its options and its cost."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from gkdsl.games.gear_krieg.infantry.heroes import Hero, build_hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad, build_squad
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.gear import Equipment
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.parts.service import Costed, check_access, check_service
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigures, weakest
+from gkdsl.model.ledger import Term, constant, figure, product, quotient, round_up, scaled, total
+from gkdsl.model.numbers import signed
+from gkdsl.model.record import Record
+from gkdsl.model.span import Span
+
+DRUGS = ("equipment", "combat_drugs")
+CAMOUFLAGE = ("obstacle", "camouflage")
+
+
+@dataclass(frozen=True, slots=True)
+class Fielded:
+    """A line of a force. `each` is the TV of one, and `total` of all `count`."""
+
+    id: str | None
+    kind: str | None
+    name: str | None
+    count: int
+    quality: Quality | None
+    morale: int | None
+    hero: str | None
+    ap: bool
+    camouflage: bool
+    combat_drugs: bool
+    each: int | None
+    total: int | None
+    basis: Basis
+    working: Calculation = field(metadata=INTERNAL)  # of one
+    unit: Costed | None = field(metadata=INTERNAL)  # as it is fielded
+    heroic_tv: int = field(metadata=INTERNAL)  # what heroes add to one
+
+
+class Order(NamedTuple):
+    """A line as it is written, with the force's Quality filled in."""
+
+    given: Mapping[str, Any]
+    default_quality: Quality | None
+    at: Span
+
+
+def fielded(
+    order: Order,
+    name: str | None,
+    working: Calculation,
+    level: Quality | None = None,
+    morale: int | None = None,
+    unit: Costed | None = None,
+    heroic_tv: int = 0,
+) -> Fielded:
+    given = order.given
+    count, each = given.get("count", 1), int(working.ledger.value) if working.ledger else None
+    return Fielded(
+        id=given["id"],
+        kind=given.get("kind"),
+        name=name,
+        quality=level,
+        morale=morale,
+        count=count,
+        hero=given.get("hero"),
+        ap=bool(given.get("ap")),
+        camouflage=bool(given.get("camouflage")),
+        combat_drugs=bool(given.get("combat_drugs")),
+        each=each,
+        total=None if each is None else count * each,
+        basis=working.basis,
+        working=working,
+        unit=unit,
+        heroic_tv=heroic_tv,
+    )
+
+
+def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
+    given, need = order.given, MissingFigures()
+    need.lacks(*(f"{name} of {card.id}" for name, value in given.items() if value is None))
+    stated = card.record.values.get("quality", order.default_quality or quality.USUAL)
+    level: Quality | None = given.get("quality", stated)
+    morale = given.get("morale", card.record.values.get("morale", 0))
+    unit = _reworked(card, level, morale, order, scope)
+    hero = scope.unit(("hero", given["hero"]), Hero) if given.get("hero") else None
+    if isinstance(unit, (Squad, Hero)) and card.tv.basis != "printed":
+        cost, basis = _card_tv(unit, need), unit.tv.basis
+        if unit is not card and unit.tv.working.ledger:
+            cost = unit.tv.working.ledger._replace(label=unit.name)
+        factors = []
+    else:
+        cost, basis = _card_tv(card, need), card.tv.basis
+        factors = _factors(card, level, morale, given, need, scope)
+    plain = _rounded(card.name, cost, factors)
+    cost = plain
+    if hero and isinstance(card, Vehicle):
+        cost = _crewed_by(hero, card, factors, need)
+    elif hero:
+        cost = total(f"{card.name} with {hero.name}", (plain, _card_tv(hero, need)))
+    heroic = cost.value if isinstance(card, Hero) else cost.value - plain.value
+    if extras := _extras(given, need, scope):
+        cost = total(f"{card.name} with options", (cost, *extras), "assumed")
+    bases: list[Basis] = [basis, "rules"] if hero else [basis]
+    working = need.settle(cost, weakest(bases))
+    heroic_tv = max(0, int(heroic)) if working.ledger else 0
+    return fielded(order, unit.name, working, level, morale, unit, heroic_tv)
+
+
+def _card_tv(unit: Costed, need: MissingFigures) -> Term:
+    need.lacks(*(f"{path} ({unit.id})" for path in unit.tv.missing if unit.tv.value is None))
+    how = {"printed": "printed TV", "estimate": "estimate"}.get(unit.tv.basis, "by the rules")
+    return figure(f"{unit.name} ({how})", unit.tv.value or 0)
+
+
+def _rounded(name: str, cost: Term, factors: list[Term]) -> Term:
+    result = scaled("scaled", cost, *factors)
+    return cost if result is cost else round_up(name, result, "fitted")
+
+
+def _has_drugs(unit: Costed) -> bool:
+    held = unit.equipment if isinstance(unit, Squad) else getattr(unit, "gear", ())
+    return any((thing.kind, thing.id) == DRUGS for thing in held)
+
+
+def _reworked(
+    card: Costed, level: Quality | None, morale: int | None, order: Order, scope: Scope
+) -> Costed:
+    """Infantry is derived afresh, since Quality changes its Skill and Stamina as well."""
+    if not isinstance(card, (Squad, Hero)):
+        return card
+    drugs = order.given.get("combat_drugs") and not _has_drugs(card)
+    if (level, morale) == (card.quality, card.morale) and not drugs:
+        return card
+    old = card.record
+    record = replace(
+        old,
+        values={**old.values, "quality": level, "morale": morale, "printed_tv": None},
+        spans={**old.spans, "quality": order.at},
+        item_spans=dict(old.item_spans),
+    )
+    if drugs:
+        name = "equipment" if isinstance(card, Squad) else "gear"
+        record.values[name] = [*old.values.get(name, ()), {"kind": DRUGS[0], "id": DRUGS[1]}]
+        record.item_spans[name] = [*old.item_spans.get(name, ()), order.at]
+    return (build_squad if isinstance(card, Squad) else build_hero)(record, scope)
+
+
+def _factors(
+    card: Costed,
+    level: Quality | None,
+    morale: int | None,
+    given: Mapping[str, Any],
+    need: MissingFigures,
+    scope: Scope,
+) -> list[Term]:
+    """What a printed or estimated TV is scaled by: the line's multipliers over the card's own."""
+    own_level = card.record.values.get("quality", quality.USUAL)
+    own_morale = card.record.values.get("morale", 0)
+    factors = []
+    if level != own_level:
+        sniper = isinstance(card, Squad) and card.sniper
+        new, old = (q and quality.priced_as(q, sniper, scope) for q in (level, own_level))
+        if new and old:
+            factors.append(_ratio(new, old))
+        else:
+            need.lacks(f"a Quality multiplier for {card.id}")
+    if morale != own_morale:
+        new_morale, old_morale = (
+            (quality.morale_terms(change, scope) or [figure(f"morale {signed(0)}", 1)])[0]
+            for change in (morale, own_morale)
+        )
+        need(own_morale, f"morale of {card.id}")
+        factors.append(_ratio(new_morale, old_morale))
+    if given.get("combat_drugs") and not _has_drugs(card):
+        drugs = scope.unit(DRUGS, Equipment)
+        factors.append(figure(drugs.name, need(drugs.tv_multiplier, "a multiplier for drugs")))
+    return factors
+
+
+def _ratio(new: Term, old: Term) -> Term:
+    return new if old.value == 1 else quotient(f"{new.label} in place of {old.label}", new, old)
+
+
+def _crewed_by(hero: Hero, vehicle: Vehicle, factors: list[Term], need: MissingFigures) -> Term:
+    crew = int(need(vehicle.crew, f"crew ({vehicle.id})"))
+    need.lacks(*(f"{path} ({hero.id})" for path in hero.multiplier_working.missing))
+    his = hero.multiplier_working.ledger or figure(hero.name, 0)
+    others = product("the rest of the crew", figure("other crewmen", crew - 1), *factors)
+    whole = total("the whole crew", (his._replace(label=hero.name), others))
+    mean = quotient("mean multiplier", whole, figure("crew", crew))
+    cost = product("scaled", _card_tv(vehicle, need), mean)
+    return round_up(f"{vehicle.name} with {hero.name}", cost, "rule")
+
+
+def _extras(given: Mapping[str, Any], need: MissingFigures, scope: Scope) -> list[Term]:
+    extras = []
+    if given.get("ap"):
+        extras.append(constant("AP ammunition", scope.rules.coefficients("ap_ammunition")["tv"]))
+    if given.get("camouflage"):
+        extras.append(_card_tv(scope.unit(CAMOUFLAGE, Costed), need))
+    return extras
+
+
+def ap_lines(unit: Costed) -> list[WeaponLine]:
+    lines = [unit.line] if isinstance(unit, Gun) else getattr(unit, "weapons", ())
+    return [line for line in lines if isinstance(line, WeaponLine) and line.ap]
+
+
+def check_options(order: Order, card: Costed, force: Record, scope: Scope) -> None:
+    given, at = order.given, order.at
+    if given.get("hero") and isinstance(card, Hero):
+        hint = "Give each hero a line of his own."
+        scope.problems.error("bad-option", "A hero cannot have a `hero`.", at, hint)
+    elif given.get("hero"):
+        check_service(scope.record(("hero", given["hero"])), force, at, scope)
+    if given.get("combat_drugs"):
+        check_service(scope.record(DRUGS), force, at, scope)
+    if not given.get("ap"):
+        return
+    weapons = [line.weapon for line in ap_lines(card) if line.weapon]
+    if not weapons and not card.record.faulty:
+        hint = "A vehicle or a towed gun can buy it if its weapon has an `ap_damage`."
+        scope.problems.error("bad-option", f"{card.name} has no AP ammunition to buy.", at, hint)
+    usual = int(scope.rules.coefficients("ap_ammunition")["year"].value)
+    for weapon in weapons:
+        name, nations = f"AP for the {weapon.name}", weapon.record["ap_nation"] or ()
+        check_access(name, nations, weapon.ap_year or usual, force, at, scope)

@@ -1,0 +1,1 @@
+"""Squads, heroes and what they carry."""

@@ -1,0 +1,108 @@
+"""Heroes and their abilities."""
+
+from dataclasses import dataclass, field
+
+from gkdsl.games.gear_krieg.infantry import kit, squads
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields, price_mark, unknown_in
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import unit_fields
+from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
+from gkdsl.model.ledger import Term, breakdown, constant, figure, product, round_up, total
+from gkdsl.model.numbers import Exact
+from gkdsl.model.record import Record
+from gkdsl.model.unit import Unit
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Ability(Unit):
+    points: Exact | None
+    effect: str | None
+    campaign_only: bool
+
+    @property
+    def price(self) -> Term | None:
+        mark = price_mark(self.record)
+        return None if self.points is None else figure(self.name, self.points, mark=mark)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Hero(Costed):
+    """`tv` is his cost on foot. In a vehicle, his `multiplier` is averaged with the crew's."""
+
+    quality: Quality | None
+    skill: int | None
+    morale: int | None
+    multiplier: Exact | None
+    stamina: int | None
+    movement: int
+    encumbrance: int | None
+    abilities: tuple[str | None, ...]
+    gear: tuple[Carried, ...]
+    weapons: tuple[SquadWeapon, ...]
+    multiplier_working: Calculation = field(metadata=INTERNAL)
+
+    @property
+    def other_ledgers(self) -> tuple[Term, ...]:
+        known = self.multiplier_working.ledger
+        return (known,) if known and self.tv.computed is None else ()
+
+
+def build_ability(record: Record, _scope: Scope) -> Ability:
+    return Ability(
+        **unit_fields(record),
+        points=record["points"],
+        effect=record["effect"],
+        campaign_only=bool(record["campaign_only"]),
+    )
+
+
+def build_hero(record: Record, scope: Scope) -> Hero:
+    level: Quality | None = record["quality"]
+    gear = kit.carried(record["gear"] or (), scope)
+    for thing, (_, at) in zip(gear, record.lines("gear"), strict=True):
+        kit.check_kit([thing], record, at, scope)
+    kit.check_bearer(gear, record.at("gear"), scope)
+    man = squads.trooper(record.name, 1, gear, (), squads.base_stamina(level, scope), level, scope)
+    multiplier = _multiplier(record, scope)
+    return Hero(
+        **costed_fields(record, _on_foot(record, gear, multiplier), scope),
+        quality=level,
+        skill=level and quality.skill(level, scope),
+        morale=record["morale"],
+        multiplier=multiplier.ledger.value if multiplier.ledger else None,
+        stamina=man.stamina,
+        movement=squads.movement(gear, scope),
+        encumbrance=man.encumbrance,
+        abilities=tuple(entry["id"] for entry in record["abilities"] or ()),
+        gear=gear,
+        weapons=squads.weapon_table([man], (), scope),
+        multiplier_working=multiplier,
+    )
+
+
+def _multiplier(record: Record, scope: Scope) -> Calculation:
+    need = MissingFigures()
+    need.lacks(*(p for p in record.unknown() if p.startswith(("quality", "morale", "abilities"))))
+    terms = [
+        quality.quality_term(record["quality"] or quality.USUAL, scope),
+        constant("hero", scope.rules.coefficients("heroes")["bonus"]),
+        *quality.morale_terms(record["morale"], scope),
+    ]
+    for entry in record["abilities"] or ():
+        if entry["id"]:
+            ability = scope.unit(("ability", entry["id"]), Ability)
+            need.lacks(*unknown_in(ability, "points"))
+            terms += [ability.price] if ability.price else []
+    return need.settle(breakdown("hero's multiplier", terms, "rule"), "rules")
+
+
+def _on_foot(record: Record, gear: tuple[Carried, ...], multiplier: Calculation) -> Calculation:
+    need = MissingFigures()
+    need.lacks(*multiplier.missing, *(p for p in record.unknown() if p.startswith("gear")))
+    prices = total("gear", kit.prices(gear, need))
+    cost = product("on foot", prices, *kit.multipliers(gear), *filter(None, [multiplier.ledger]))
+    return need.settle(round_up("Threat Value", cost, "fitted"), "rules")

@@ -1,0 +1,128 @@
+"""What men carry: its price, its weight on them, and whether they may have it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
+from gkdsl.games.gear_krieg.parts.service import check_service
+from gkdsl.games.gear_krieg.parts.weapons import Weapon, has
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL, MissingFigures
+from gkdsl.model.ledger import Term, figure, total
+from gkdsl.model.numbers import decimal
+from gkdsl.model.record import Record
+from gkdsl.model.span import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Carried:
+    """`kind` says whether `id` is a weapon's or equipment's."""
+
+    id: str | None
+    kind: str | None
+    name: str | None
+    count: int
+    gear: Gear | None = field(metadata=INTERNAL)
+
+    @property
+    def per_trooper(self) -> bool:
+        return isinstance(self.gear, Equipment) and self.gear.per_trooper
+
+
+def carried(entries: Iterable[Mapping[str, Any]], scope: Scope) -> tuple[Carried, ...]:
+    found = []
+    for entry in entries:
+        gear = scope.unit((entry["kind"], entry["id"]), Gear) if entry["id"] else None
+        kind, name = (gear.kind, gear.name) if gear else (None, None)
+        found.append(Carried(entry["id"], kind, name, entry.get("count", 1), gear))
+    return tuple(found)
+
+
+def equipment(kit: Iterable[Carried]) -> list[Equipment]:
+    return [thing.gear for thing in kit if isinstance(thing.gear, Equipment)]
+
+
+def weapons(kit: Iterable[Carried]) -> list[Weapon]:
+    return [thing.gear for thing in kit if isinstance(thing.gear, Weapon)]
+
+
+def prices(kit: Iterable[Carried], need: MissingFigures, men: int = 1) -> list[Term]:
+    """A term for each thing that has a price. Per-trooper equipment is bought `men` times."""
+    terms = []
+    for thing in kit:
+        gear = thing.gear
+        if gear is None or (isinstance(gear, Equipment) and gear.tv_multiplier is not None):
+            continue
+        if gear.price is None:
+            need.lacks(f"tv of {gear.kind} {gear.id}")
+            continue
+        times = thing.count * (men if thing.per_trooper else 1)
+        label = f"{times} × {gear.name} at {decimal(gear.price.value)}" if times > 1 else gear.name
+        terms.append(figure(label, times * gear.price.value, mark=gear.price.mark))
+    return terms
+
+
+def subtotal(label: str, terms: Sequence[Term]) -> Term:
+    if len(terms) == 1 and not terms[0].terms:
+        return terms[0]._replace(label=f"{label}: {terms[0].label}")
+    return total(label, terms)
+
+
+def multipliers(kit: Iterable[Carried]) -> list[Term]:
+    """Each sort of multiplier gear counts once, however many of it there are."""
+    found = {gear.id: gear for gear in equipment(kit) if gear.tv_multiplier is not None}
+    return [gear.price._replace(label=gear.name) for gear in found.values() if gear.price]
+
+
+def added(kit: Iterable[Carried], figure_name: str) -> int | None:
+    """The encumbrance or Stamina that the things add up to. None if any is not known."""
+    figures = [getattr(thing.gear, figure_name, 0) if thing.gear else None for thing in kit]
+    counts = (thing.count for thing in kit)
+    return (
+        None if None in figures else sum((f or 0) * n for f, n in zip(figures, counts, strict=True))
+    )
+
+
+def barred(gear: Equipment, arms: Iterable[Weapon]) -> Weapon | None:
+    """A weapon that the bearer of this gear may not carry."""
+    for weapon in arms:
+        sorts = {"heavy": has(weapon.traits, "heavy"), "explosive": weapon.group == "explosive"}
+        if any(sorts[sort] for sort in gear.bearer_never) or (
+            gear.bearer_only and None not in gear.bearer_only and weapon.id not in gear.bearer_only
+        ):
+            return weapon
+    return None
+
+
+def check_kit(kit: Sequence[Carried], user: Record, at: Span, scope: Scope) -> None:
+    for thing in kit:
+        if thing.gear:
+            check_service(thing.gear.record, user, at, scope)
+        gear = thing.gear
+        if isinstance(gear, Weapon) and "tv" not in gear.record and not gear.record.faulty:
+            message = f"{thing.name} has no price for infantry, so this TV is unknown."
+            scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a `tv`.")
+
+
+def check_bearer(kit: Sequence[Carried], at: Span, scope: Scope) -> None:
+    for gear in equipment(kit):
+        if weapon := barred(gear, weapons(kit)):
+            message = f"The man with the {gear.name} may not also carry the {weapon.name}."
+            scope.problems.warn("barred-weapon", message, at, "Give one of them to another man.")
+
+
+def check_sets(held: Iterable[tuple[Carried, int, Span]], scope: Scope) -> None:
+    """Warns of gear that works only in sets. `held` has each thing, times how many men have it."""
+    counts: Counter[Equipment] = Counter()
+    places: dict[Equipment, Span] = {}
+    for thing, men, at in held:
+        if isinstance(thing.gear, Equipment):
+            counts[thing.gear] += thing.count * men
+            places.setdefault(thing.gear, at)
+    for gear, count in counts.items():
+        if count < (gear.at_least or 1):
+            message = f"The {gear.name} works only in sets of {gear.at_least}, and here is {count}."
+            hint = f"Write `{gear.at_least} x {gear.id}`."
+            scope.problems.warn("incomplete-set", message, places[gear], hint)

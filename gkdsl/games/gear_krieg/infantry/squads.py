@@ -1,0 +1,242 @@
+"""Infantry squads: their derived figures, their legality and their Threat Value."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from gkdsl.games.gear_krieg.infantry import kit
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.gear import Equipment, Signal
+from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields
+from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, rating
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
+from gkdsl.model.ledger import Term, breakdown, constant, figure, product, round_up, scaled, total
+from gkdsl.model.numbers import Exact, decimal
+from gkdsl.model.record import Record
+
+_PRICED = ("quality", "morale", "troopers", "equipment", "tv_per_trooper")
+
+
+@dataclass(frozen=True, slots=True)
+class Trooper:
+    """`count` men who are alike. `stamina` is each one's damage track, armor included."""
+
+    role: str | None
+    count: int
+    carries: tuple[Carried, ...]
+    stamina: int | None
+    encumbrance: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class SquadWeapon:
+    """Every weapon of one type in a squad. `rof_bonus` is what massing them adds to their ROF."""
+
+    id: str
+    name: str
+    count: int
+    crew_served: bool
+    range: Range | None
+    accuracy: int | None
+    damage: int | None
+    traits: tuple[RatedTrait, ...]
+    rof_bonus: int
+    massed_rof: int
+    weapon: Weapon = field(metadata=INTERNAL)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Squad(Costed):
+    """`encumbrance` is what every man has. `assumed` names the figures that are ours."""
+
+    quality: Quality | None
+    skill: int | None
+    morale: int | None
+    engineers: bool
+    sniper: bool
+    men: int | None
+    size: int | None
+    stamina: int | None
+    movement: int | None
+    encumbrance: int | None
+    comms: Signal | None
+    troopers: tuple[Trooper, ...]
+    equipment: tuple[Carried, ...]
+    weapons: tuple[SquadWeapon, ...]
+    tv_per_trooper: Exact | None
+    special: str | None
+    assumed: tuple[str, ...]
+
+
+def build_squad(record: Record, scope: Scope) -> Squad:
+    level: Quality | None = record["quality"]
+    shared = kit.carried(record["equipment"] or (), scope)
+    each = [thing for thing in shared if thing.per_trooper]
+    stamina = record["stamina"] if "stamina" in record else base_stamina(level, scope)
+    troopers = tuple(
+        trooper(given["role"], given.get("count", 1), carries, each, stamina, level, scope)
+        for given in record["troopers"]
+        for carries in [kit.carried(given.get("carries", ()), scope)]
+    )
+    men = None if any(_is_a_gap(t) for t in troopers) else sum(t.count for t in troopers)
+    everything = all_kit(troopers, shared)
+    radios = [gear.comms for gear in kit.equipment(everything) if gear.comms]
+    assumed = {
+        "stamina": "stamina" not in record,
+        "skill": bool(level and quality.skill_is_assumed(level, scope)),
+    }
+    _check(record, troopers, shared, scope)
+    return Squad(
+        **costed_fields(record, _cost(record, troopers, shared, scope), scope),
+        quality=level,
+        skill=level and quality.skill(level, scope),
+        morale=record["morale"],
+        engineers=bool(record["engineers"]),
+        sniper=bool(record["sniper"]),
+        men=men,
+        size=men and scope.rules.table("infantry_size").cell("size", men),
+        stamina=stamina,
+        movement=record["movement"] if "movement" in record else movement(shared, scope),
+        encumbrance=encumbrance(each, level, scope),
+        comms=max(radios, key=lambda radio: radio.km or 0, default=None),
+        troopers=troopers,
+        equipment=shared,
+        weapons=weapon_table(troopers, shared, scope),
+        tv_per_trooper=record["tv_per_trooper"],
+        special=record["special"],
+        assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
+    )
+
+
+def all_kit(troopers: Sequence[Trooper], shared: Sequence[Carried]) -> list[Carried]:
+    return [*shared, *(thing for man in troopers for thing in man.carries)]
+
+
+def _is_a_gap(man: Trooper) -> bool:
+    """A bare `?` among the troopers stands for any number of men."""
+    return man.role is None and not man.carries
+
+
+def base_stamina(level: Quality | None, scope: Scope) -> int | None:
+    return level and int(scope.rules.coefficients("stamina")[level].value)
+
+
+def movement(shared: Sequence[Carried], scope: Scope) -> int:
+    on_foot = int(scope.rules.coefficients("squads")["movement"].value)
+    return max((g.movement for g in kit.equipment(shared) if g.movement), default=on_foot)
+
+
+def encumbrance(load: Sequence[Carried], level: Quality | None, scope: Scope) -> int | None:
+    points = kit.added(load, "encumbrance")
+    if not points or level is None:
+        return None if points else points
+    relief = scope.rules.table("quality_levels").cell("encumbrance_relief", quality=level)
+    return max(0, points - int(relief))
+
+
+def trooper(
+    role: str | None,
+    count: int,
+    carries: tuple[Carried, ...],
+    issued: Sequence[Carried],
+    stamina: int | None,
+    level: Quality | None,
+    scope: Scope,
+) -> Trooper:
+    load = [*carries, *issued]
+    bonus = kit.added([thing for thing in load if thing.gear], "stamina")
+    track = None if stamina is None or bonus is None else stamina + bonus
+    return Trooper(role, count, carries, track, encumbrance(load, level, scope))
+
+
+def weapon_table(
+    troopers: Sequence[Trooper], shared: Sequence[Carried], scope: Scope
+) -> tuple[SquadWeapon, ...]:
+    counts: Counter[tuple[Weapon, bool]] = Counter()
+    firers: Counter[Weapon] = Counter()
+    for man in troopers:
+        firers.update(dict.fromkeys(kit.weapons(man.carries), man.count))
+        for thing in man.carries:
+            if isinstance(thing.gear, Weapon):
+                counts[thing.gear, False] += man.count * thing.count
+    for thing in shared:
+        if isinstance(thing.gear, Weapon):
+            counts[thing.gear, True] += thing.count
+    rows = []
+    for (weapon, served), count in counts.items():
+        bonus = 0 if served else scope.rules.table("infantry_rof").cell("rof_bonus", firers[weapon])
+        figures = weapon.range, weapon.accuracy, weapon.damage, weapon.traits
+        massed = rating(weapon.traits, "rof") + bonus
+        rows.append(
+            SquadWeapon(weapon.id, weapon.name, count, served, *figures, bonus, massed, weapon)
+        )
+    return tuple(rows)
+
+
+def _cost(
+    record: Record, troopers: Sequence[Trooper], shared: Sequence[Carried], scope: Scope
+) -> Calculation:
+    need = MissingFigures()
+    gaps = {f"troopers[{n}].role" for n, man in enumerate(troopers) if _is_a_gap(man)}
+    unknown = (path for path in record.unknown() if path in gaps or not path.endswith(".role"))
+    need.lacks(*(path for path in unknown if path.startswith(_PRICED)))
+    men = sum(man.count for man in troopers)
+    lines = [_trooper_cost(man, need) for man in troopers if man.carries]
+    cost = breakdown("weapons and equipment", [*lines, *kit.prices(shared, need, men)], "rule")
+    if level := record["quality"]:
+        if multiplier := quality.priced_as(level, bool(record["sniper"]), scope):
+            cost = scaled("at their Quality", cost, multiplier)
+        else:
+            need.lacks(f"a multiplier for {level} snipers")
+    if flat := record["tv_per_trooper"]:
+        each = figure(f"{men} troopers at {decimal(flat)}", men * flat, mark="rule")
+        cost = total("with the flat price", (cost, each)) if cost.value else each
+    training = constant("engineers", scope.rules.coefficients("squads")["engineers"])
+    factors = [
+        *kit.multipliers(shared),
+        *([training] if record["engineers"] else []),
+        *quality.morale_terms(record["morale"], scope),
+    ]
+    cost = scaled("with the squad's multipliers", cost, *factors)
+    return need.settle(round_up("Threat Value", cost, "fitted"), "rules")
+
+
+def _trooper_cost(man: Trooper, need: MissingFigures) -> Term:
+    role, prices, factors = man.role or "Trooper", kit.prices(man.carries, need), []
+    factors += kit.multipliers(man.carries)
+    if len(prices) == 1 and not factors and man.count > 1:
+        label = f"{man.count} × {role}: {prices[0].label}, {decimal(prices[0].value)} each"
+        return figure(label, man.count * prices[0].value, mark=prices[0].mark)
+    if man.count == 1 and not factors:
+        return kit.subtotal(role, prices)
+    label = f"{man.count} × {role}" if man.count > 1 else role
+    return product(label, kit.subtotal("each", prices), *factors, figure("men", man.count))
+
+
+def _check(
+    record: Record, troopers: Sequence[Trooper], shared: Sequence[Carried], scope: Scope
+) -> None:
+    held = []
+    men = sum(man.count for man in troopers)
+    for man, (_, at) in zip(troopers, record.lines("troopers"), strict=True):
+        kit.check_kit(man.carries, record, at, scope)
+        kit.check_bearer(man.carries, at, scope)
+        held += [(thing, man.count, at) for thing in man.carries]
+    for thing, (_, at) in zip(shared, record.lines("equipment"), strict=True):
+        kit.check_kit([thing], record, at, scope)
+        gear = thing.gear
+        held.append((thing, men if thing.per_trooper else 1, at))
+        arms = [kit.weapons(man.carries) for man in troopers] or [[]]
+        if isinstance(gear, Equipment) and all(kit.barred(gear, own) for own in arms):
+            message = f"No man may carry the {gear.name} along with the weapon that he has."
+            scope.problems.warn("barred-weapon", message, at, "Give one a lighter weapon.")
+    if not record.faulty & {"troopers", "equipment"}:
+        kit.check_sets(held, scope)
+    level = record["quality"]
+    if level and quality.priced_as(level, bool(record["sniper"]), scope) is None:
+        message = f"A sniper is priced at a higher Quality, and {level.title()} leaves none."
+        hint = "The rules stop snipers at Veteran. This squad's TV is unknown."
+        scope.problems.warn("sniper-quality", message, record.at("quality"), hint)

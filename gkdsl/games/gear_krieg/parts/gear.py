@@ -1,0 +1,94 @@
+"""What men and vehicles carry, apart from weapons."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from gkdsl.games.gear_krieg.parts.service import Offered, offered_fields, price_mark
+from gkdsl.games.interface import Scope
+from gkdsl.model.ledger import Term, figure
+from gkdsl.model.numbers import Exact
+from gkdsl.model.record import Record
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    rating: int | None
+    km: Exact | None
+
+
+@dataclass(frozen=True, slots=True)
+class Supply:
+    """The campaign figures as printed. The book does not explain the second."""
+
+    first: int | None
+    second: int | None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Gear(Offered):
+    tv: Exact | None
+    weight: Exact | None
+    encumbrance: int | None
+    supply: Supply | None
+
+    @property
+    def price(self) -> Term | None:
+        return None if self.tv is None else figure(self.name, self.tv, mark=price_mark(self.record))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Equipment(Gear):
+    """It has either a price, `tv`, or a `tv_multiplier`. `weight` is in kg."""
+
+    tv_multiplier: Exact | None
+    per_trooper: bool
+    effect: str | None
+    comms: Signal | None
+    stamina: int | None
+    movement: int | None
+    long_range_bonus: int | None
+    bearer_only: tuple[str | None, ...]
+    bearer_never: tuple[str, ...]
+    at_least: int | None
+
+    @property
+    def multiplies(self) -> bool:
+        return self.tv_multiplier is not None
+
+    @property
+    def price(self) -> Term | None:
+        if self.tv_multiplier is None:
+            return super().price
+        return figure(f"{self.name} (multiplier)", self.tv_multiplier, mark=price_mark(self.record))
+
+
+def build_equipment(record: Record, _scope: Scope) -> Equipment:
+    tv = record["tv"] or {}
+    return Equipment(
+        **gear_fields(record),
+        tv=tv.get("price"),
+        tv_multiplier=tv.get("multiplier"),
+        per_trooper=bool(record["per_trooper"]),
+        effect=record["effect"],
+        comms=signal(record["comms"]),
+        stamina=record["stamina"],
+        movement=record["movement"],
+        long_range_bonus=record["long_range_bonus"],
+        bearer_only=tuple(entry["id"] for entry in record["bearer_only"] or ()),
+        bearer_never=tuple(filter(None, record["bearer_never"] or ())),
+        at_least=record["at_least"],
+    )
+
+
+def gear_fields(record: Record) -> dict[str, Any]:
+    supply = record["supply"]
+    return {
+        **offered_fields(record),
+        "weight": record["weight"],
+        "encumbrance": record["encumbrance"],
+        "supply": supply and Supply(supply["first"], supply.get("second")),
+    }
+
+
+def signal(given: dict[str, Any] | None) -> Signal | None:
+    return Signal(given["rating"], given["km"]) if given else None

@@ -1,0 +1,108 @@
+"""A weapon as a vehicle or a towed gun has it, and a perk or a flaw as a vehicle has it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gkdsl.games.gear_krieg.parts import weapons
+from gkdsl.games.gear_krieg.parts.features import Feature
+from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL
+from gkdsl.model.numbers import Exact, nearest
+
+PINTLE = "pintle_mount"
+
+
+@dataclass(frozen=True, slots=True)
+class ApShot:
+    """The AP ammunition that a line may buy, and how many of its rounds that replaces."""
+
+    damage: int | None
+    range: Range | None
+    ammo: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class WeaponLine:
+    """One row of a weapon table. `ammo` is for the whole line."""
+
+    id: str | None
+    name: str | None
+    count: int
+    arc: str | None
+    ammo: int | None
+    range: Range | None
+    accuracy: int | None
+    damage: int | None
+    traits: tuple[RatedTrait, ...]
+    ap: ApShot | None
+    weapon: Weapon | None = field(metadata=INTERNAL)
+    given: Mapping[str, Any] = field(metadata=INTERNAL)
+
+
+@dataclass(frozen=True, slots=True)
+class AmmoBin:
+    id: str | None
+    name: str | None
+    ammo: int | None
+    weapon: Weapon | None = field(metadata=INTERNAL)
+
+
+@dataclass(frozen=True, slots=True)
+class FeatureLine:
+    id: str | None
+    name: str | None
+    count: int
+    rating: int | None
+    arguments: Mapping[str, str | Exact | None]
+    feature: Feature | None = field(metadata=INTERNAL)
+
+
+def weapon_line(
+    given: Mapping[str, Any], scope: Scope, ap_share: str | None = None, binned: int | None = None
+) -> WeaponLine:
+    """`ap_share` names the coefficient for the share of AP rounds, where the line may have any."""
+    weapon = scope.unit(("weapon", given["id"]), Weapon) if given["id"] else None
+    traits = weapon.traits if weapon else ()
+    if own := weapons.rated_traits(given.get("traits", ()), scope):
+        traits = (*(t for t in traits if t.id is None or not weapons.has(own, t.id)), *own)
+    indirect = weapons.has(traits, "if")
+    ap = None
+    if weapon and ap_share and "ap_damage" in weapon.record:
+        rules = scope.rules.coefficients("ap_ammunition")
+        rounds = given.get("ammo", binned)
+        base = weapon.range.short if weapon.range else None
+        shorter = None if base is None else max(0, base - int(rules["range_loss"].value))
+        ap = ApShot(
+            weapon.ap_damage,
+            weapon.range and weapons.doubling(shorter, indirect),
+            None if rounds is None else nearest(rounds * rules[ap_share].value),
+        )
+    return WeaponLine(
+        given["id"],
+        given.get("name") or (weapon.name if weapon else None),
+        given.get("count", 1),
+        given.get("arc"),
+        given.get("ammo"),
+        weapons.with_artillery(weapon.range, indirect) if weapon else None,
+        weapon.accuracy if weapon else None,
+        weapon.damage if weapon else None,
+        traits,
+        ap,
+        weapon,
+        given,
+    )
+
+
+def ammo_bin(given: Mapping[str, Any], scope: Scope) -> AmmoBin:
+    weapon = scope.unit(("weapon", given["id"]), Weapon) if given["id"] else None
+    return AmmoBin(given["id"], weapon.name if weapon else None, given.get("ammo"), weapon)
+
+
+def feature_line(kind: str, given: Mapping[str, Any], scope: Scope) -> FeatureLine:
+    feature = scope.unit((kind, given["id"]), Feature) if given["id"] else None
+    arguments = {name: given[name] for name in feature.takes if name in given} if feature else {}
+    name = feature.name if feature else None
+    count = given.get("count", 1)
+    return FeatureLine(given["id"], name, count, given.get("rating"), arguments, feature)

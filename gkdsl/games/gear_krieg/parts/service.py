@@ -1,0 +1,146 @@
+"""Who may buy a thing and from when, and what it costs."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import unit_fields
+from gkdsl.model.cost import Calculation, Cost
+from gkdsl.model.ledger import Mark
+from gkdsl.model.record import Record
+from gkdsl.model.span import Span
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import listed
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Offered(Unit):
+    nation: tuple[str | None, ...]
+    nation_years: Mapping[str, int | None]
+    year: int | None
+
+    @property
+    def nations(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.nation))
+
+    @property
+    def first_year(self) -> int | None:
+        return self.year or min(filter(None, self.nation_years.values()), default=None)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Costed(Offered):
+    tv: Cost
+    erratum: str | None
+    image: str | None
+
+    @property
+    def cost(self) -> Cost:
+        return self.tv
+
+
+@dataclass(frozen=True, slots=True)
+class Availability:
+    """A campaign year's pair of figures, as printed: the book does not say which is which."""
+
+    year: int
+    first: int | None
+    second: int | None
+    status: str
+    doubtful: bool
+
+
+def offered_fields(record: Record, **renamed: str) -> dict[str, Any]:
+    nations = record["nation"] or ()
+    return {
+        **unit_fields(record, **renamed),
+        "nation": tuple(entry["id"] for entry in nations),
+        "nation_years": {n["id"]: n["year"] for n in nations if n["id"] and "year" in n},
+        "year": record["year"],
+    }
+
+
+def costed_fields(record: Record, working: Calculation, scope: Scope) -> dict[str, Any]:
+    prefer_computed = bool(scope.rules.setting("prefer_computed"))
+    return {
+        **offered_fields(record, printed_tv="tv.printed", tv="tv.value"),
+        "tv": Cost.of(working, record["printed_tv"], prefer_computed),
+        "erratum": record["erratum"],
+        "image": record.values.get("image"),
+    }
+
+
+def price_mark(record: Record) -> Mark:
+    """A price is a rule only while it is the book's own."""
+    return "rule" if record["origin"] == "published" and not record.amended else "assumed"
+
+
+def unknown_in(unit: Unit, *fields: str) -> list[str]:
+    """The `?`s in some of a part's fields, worded for the unit that has the part."""
+    paths = (path for path in unit.record.unknown() if path.split(".")[0].split("[")[0] in fields)
+    return [f"{path} of {unit.kind} {unit.id}" for path in paths]
+
+
+def availability(record: Record, scope: Scope) -> tuple[Availability, ...]:
+    if not (name := record["availability"]):
+        return ()
+    by_name = scope.once(_availability_by_name)
+    if name not in by_name:
+        from gkdsl.model.diagnostic import did_you_mean
+
+        message = f'The availability table has no "{name}".'
+        hint = "" if scope.problems.full else did_you_mean(name, by_name)
+        scope.problems.error("unknown-id", message, record.at("availability"), hint)
+    return tuple(by_name.get(name, ()))
+
+
+def _availability_by_name(scope: Scope) -> dict[str, list[Availability]]:
+    found = defaultdict(list)
+    for row in scope.rules.table("availability").rows:
+        figures = row["year"], row["first"], row["second"], row["status"], bool(row["doubtful"])
+        found[row["name"]].append(Availability(*figures))
+    return dict(found)
+
+
+def check_service(thing: Record, user: Record, at: Span, scope: Scope) -> None:
+    """Warns if `user` has something that is outside its nation or its year."""
+    check_access(thing.name, thing["nation"] or (), thing["year"], user, at, scope)
+
+
+def check_access(
+    name: str, nations: Sequence[Any], since: int | None, user: Record, at: Span, scope: Scope
+) -> None:
+    if not nations and since is None:
+        return
+    users = [entry for entry in user["nation"] or () if entry["id"]]
+    offered = {entry["id"]: entry.get("year", since) for entry in nations}
+    years = [(since, entry.get("year", user["year"])) for entry in users]
+    if users and offered and None not in offered:
+        years = [
+            (offered[side], entry.get("year", user["year"]))
+            for entry in users
+            if (side := _side(entry["id"], offered, scope))
+        ]
+        if not years:
+            has, wants = (
+                listed([scope.record(("nation", id_)).name for id_ in ids], joint)
+                for ids, joint in ((offered, "and"), ([entry["id"] for entry in users], "or"))
+            )
+            scope.problems.warn("wrong-nation", f"{name} is for {has}, not {wants}.", at)
+            return
+    elif not users:
+        first = since if None in offered.values() else min(offered.values(), default=since)
+        years = [(first, user["year"])]
+    if all(first and year and year < first for first, year in years):
+        first, year = years[0]
+        message = f"{name} is not in service until {first}, and the year here is {year}."
+        scope.problems.warn("wrong-year", message, at)
+
+
+def _side(nation: str, offered: Mapping[str, Any], scope: Scope) -> str | None:
+    """The entry of `offered` that covers a nation: itself, its alliance, or one of its members."""
+    alliance = scope.record(("nation", nation))["alliance"]
+    members = (id_ for id_ in offered if scope.record(("nation", id_))["alliance"] == nation)
+    return next((side for side in (nation, alliance) if side in offered), next(members, None))

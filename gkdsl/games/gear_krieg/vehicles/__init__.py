@@ -1,0 +1,1 @@
+"""Vehicles and towed guns."""

@@ -1,0 +1,92 @@
+"""The figures that follow from a vehicle's own: Size, Actions, armor thresholds and MP."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from gkdsl.games.interface import Scope
+from gkdsl.model.numbers import Exact, decimal, nearest
+from gkdsl.model.record import Record
+
+
+@dataclass(frozen=True, slots=True)
+class Armor:
+    light: int | None
+    heavy: int | None
+    overkill: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Speed:
+    combat: int | None
+    top: int | None
+
+
+def kph_per_mp(scope: Scope) -> Exact:
+    found: Exact = scope.rules.table("play_scales").cell("kph_per_mp", scale="tactical")
+    return max(found, 1)
+
+
+def size_of(record: Record, scope: Scope) -> tuple[int | None, bool]:
+    """The Size, and whether it is assumed."""
+    size, mass = record["size"], record["mass"]
+    if mass is None:
+        return size, False
+    row = scope.rules.table("size_to_mass").lookup(mass)
+    from_mass = row["size"] if row else _size_past_the_chart(mass, scope)
+    if size is None:
+        return from_mass, row is None
+    if size != from_mass:
+        message = f"A mass of {decimal(mass)} t is Size {from_mass}, but Size {size} is given."
+        scope.problems.warn("size-and-mass", message, record.at("size"), "The given Size stands.")
+    return size, False
+
+
+def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
+    rules = scope.rules.coefficients("vehicles")
+    size = int(rules["least_size_past_chart"].value)
+    # Cubing the halfway point keeps the cube root exact.
+    while ((size + Fraction(1, 2)) * rules["size_divisor"].value) ** 3 <= tonnes * 1000:
+        size += 1
+    return size
+
+
+def actions_of(record: Record) -> int | None:
+    if "actions" in record or record["crew"] is None:
+        given: int | None = record["actions"]
+        return given
+    inefficient = any(flaw["id"] == "inefficient_controls" for flaw in record["flaws"] or ())
+    return max(1, int(record["crew"]).bit_length() - inefficient)
+
+
+def armor_of(record: Record, scope: Scope) -> Armor | None:
+    given = record["armor"]
+    if given is None:
+        return None
+    light = given["light"]
+    if "heavy" not in given:
+        return None if light is None else Armor(light, 2 * light, 3 * light)
+    figures = (light, given["heavy"], given["overkill"])
+    bases = [Fraction(figure, times) for times, figure in enumerate(figures, 1) if figure]
+    if len(set(bases)) > 1 or any(base.denominator > 1 for base in bases):
+        base = max(1, nearest(max(bases, key=bases.count)))
+        message = "Armor thresholds are 1, 2 and 3 times the base armor, and these are not."
+        hint = f"Did you mean `{base}/{2 * base}/{3 * base}`? `armor: {base}` says the same."
+        scope.problems.error("armor-thresholds", message, record.at("armor"), hint)
+    return Armor(*figures)
+
+
+def speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
+    given = record[mode]
+    if given is None:
+        return None
+    if "kph" in given:
+        if given["kph"] is None:
+            return None
+        top = nearest(Fraction(given["kph"], kph_per_mp(scope)))
+        return Speed((top + 1) // 2, top)
+    combat, top = given["combat"], given["top"]
+    if combat is not None and top is not None and combat > top:
+        message = f"Combat speed ({combat}) cannot be above Top speed ({top})."
+        hint = f"Combat comes first. Did you mean `{top}/{combat}`?"
+        scope.problems.error("combat-above-top", message, record.at(mode), hint)
+    return Speed(combat, top)

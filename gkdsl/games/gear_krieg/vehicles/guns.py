@@ -1,0 +1,85 @@
+"""Towed guns."""
+
+from dataclasses import dataclass, field
+
+from gkdsl.games.gear_krieg.parts.mounts import ApShot, WeaponLine, weapon_line
+from gkdsl.games.gear_krieg.parts.service import (
+    Availability,
+    Costed,
+    availability,
+    check_service,
+    costed_fields,
+    unknown_in,
+)
+from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, has
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
+from gkdsl.model.ledger import breakdown, constant, figure, quotient, round_nearest
+from gkdsl.model.record import Record
+from gkdsl.model.wording import listed
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Gun(Costed):
+    weapon: str | None
+    size: int | None
+    ammo: int | None
+    range: Range | None
+    accuracy: int | None
+    damage: int | None
+    traits: tuple[RatedTrait, ...]
+    ap: ApShot | None
+    availability: tuple[Availability, ...]
+    line: WeaponLine = field(metadata=INTERNAL)
+
+
+def build_gun(record: Record, scope: Scope) -> Gun:
+    line = weapon_line({"id": record["weapon"], "ammo": record["ammo"]}, scope, "gun_share")
+    if line.weapon:
+        check_service(line.weapon.record, record, record.at("weapon"), scope)
+    _check_fit(record, line, scope)
+    return Gun(
+        **costed_fields(record, _estimate(line, scope), scope),
+        weapon=line.id,
+        size=record["size"],
+        ammo=line.ammo,
+        range=line.range,
+        accuracy=line.accuracy,
+        damage=line.damage,
+        traits=line.traits,
+        ap=line.ap,
+        availability=availability(record, scope),
+        line=line,
+    )
+
+
+def _estimate(line: WeaponLine, scope: Scope) -> Calculation:
+    rules, need = scope.rules.coefficients("towed_gun"), MissingFigures()
+    if line.weapon is None:
+        need.lacks("weapon")
+    else:
+        need.lacks(*unknown_in(line.weapon, "damage"))
+        if line.range is None or line.range.short is None:
+            need.lacks(*unknown_in(line.weapon, "range"))
+    damage, base = line.damage or 0, (line.range.short or 0) if line.range else 0
+    terms = (
+        figure(f"damage {damage}²", damage**2, mark="fitted"),
+        figure(f"Base Range {base}²", base**2, mark="fitted"),
+        constant("carriage and crew", rules["constant"]),
+    )
+    score = quotient("score", breakdown("gun", terms), constant("divisor", rules["divisor"]))
+    return need.settle(round_nearest("Threat Value", score, "fitted"), "estimate")
+
+
+def _check_fit(record: Record, line: WeaponLine, scope: Scope) -> None:
+    """Every printed gun is alike in three figures, so the formula cannot price a change in them."""
+    shots = record.kind.fields["ammo"]["default"]
+    differences = {
+        f"accuracy {line.accuracy}": bool(line.accuracy),
+        "ROF": has(line.traits, "rof"),
+        f"{line.ammo} shots": line.ammo not in (None, shots),
+    }
+    if found := [words for words, differs in differences.items() if differs]:
+        message = f"The estimate for the gun `{record.id}` does not price its {listed(found)}."
+        hint = f"It is fitted to guns that have accuracy 0, no ROF and {shots} shots."
+        scope.problems.warn("gun-outside-fit", message, record.span, hint)

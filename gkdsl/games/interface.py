@@ -1,0 +1,96 @@
+"""What a game gives the compiler, and what the compiler gives a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+
+from gkdsl.model.diagnostic import Problems
+from gkdsl.model.record import Key, Record
+from gkdsl.model.table import Rules
+from gkdsl.model.unit import Unit
+
+if TYPE_CHECKING:
+    from gkdsl.model.army_list import Listing
+    from gkdsl.model.card import Card, Piece, Scale, Sheet
+    from gkdsl.model.odds import Odds, OddsFlag
+
+U = TypeVar("U", bound=Unit)
+T = TypeVar("T")
+
+
+class Scope(Protocol):
+    """One game's records as a project sees them: its own, over the library's."""
+
+    @property
+    def problems(self) -> Problems: ...
+
+    @property
+    def rules(self) -> Rules: ...
+
+    @property
+    def own(self) -> Sequence[Unit]:
+        """The project's units, once they are all derived."""
+
+    def ids(self, kind: str) -> list[str]:
+        """In order: the project's and the library's."""
+
+    def is_own(self, key: Key) -> bool: ...
+
+    def record(self, key: Key) -> Record: ...
+
+    def unit(self, key: Key, of: type[U]) -> U: ...
+
+    def once(self, make: Callable[["Scope"], T]) -> T:
+        """One shared `make(scope)` for the run."""
+
+
+Builder = Callable[[Record, Scope], Unit]
+
+
+class Game:
+    """A game overrides what it has. Its methods import their modules, so `check` stays quick."""
+
+    id: str
+    title: str
+    credit: str
+    # Each kind's builder, as `.module.function` in the game's package. A run imports only those
+    # that it needs. A builder's return type is the shape of the kind's export.
+    kinds: ClassVar[Mapping[str, str]]
+    points: str | None = None
+    # The order of the reference sheet's sections.
+    sections: Sequence[str] = ()
+
+    def builder(self, kind: str) -> Builder:
+        module, _, name = self.kinds[kind].rpartition(".")
+        found: Builder = getattr(import_module(module, self.__module__), name)
+        return found
+
+    def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
+        """Parts such as weapons have none."""
+        return []
+
+    def blank_cards(self, scope: Scope, scale: "Scale") -> list["Card"]:
+        """One of each sort, to fill in by hand."""
+        return []
+
+    def fielded(
+        self, unit: Unit, scope: Scope, scale: "Scale"
+    ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
+        """For an army list: its roster, and a card for each unit in it."""
+        return None
+
+    def pieces(self, units: Sequence[Unit], scope: Scope) -> list["Piece"]:
+        """The counters and playing cards that these units need."""
+        return []
+
+    def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
+        """The unit as an army builder offers it. It needs a known cost."""
+        return None
+
+    def odds_options(self) -> Sequence["OddsFlag"]:
+        return ()
+
+    def odds(
+        self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
+    ) -> "Odds":
+        raise NotImplementedError

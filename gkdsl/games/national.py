@@ -1,0 +1,41 @@
+"""A unit of one nation, and the frame of its card. For games that need no more than that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import color_of, origin_words, unit_fields
+from gkdsl.model.card import Block, Card, Prose, Stat
+from gkdsl.model.record import Record
+from gkdsl.model.unit import Nation, Unit
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class National(Unit):
+    nation: tuple[str | None, ...]
+    image: str | None
+
+    @property
+    def nations(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.nation))
+
+
+def national_fields(record: Record) -> dict[str, Any]:
+    nation = (record["nation"],) if "nation" in record else ()
+    return {**unit_fields(record), "nation": nation, "image": record["image"]}
+
+
+def national_card(
+    unit: National, role: str, blocks: Sequence[Block], legend: Sequence[str], scope: Scope
+) -> Card:
+    nations = [scope.unit(("nation", id_), Nation) for id_ in unit.nations]
+    return Card(
+        id=unit.id,
+        title=unit.name,
+        subtitle=" · ".join([*(nation.name for nation in nations), role, *origin_words(unit)]),
+        color=color_of(nations),
+        badge=None,
+        blocks=[*blocks, *([Prose([Stat("Notes", unit.notes)])] if unit.notes else [])],
+        footer=" · ".join(filter(None, [*legend, unit.source])),
+    )

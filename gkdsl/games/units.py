@@ -1,0 +1,37 @@
+"""What every game does alike in building a unit and its card."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from gkdsl.model.record import Record
+from gkdsl.model.unit import NEUTRAL, Nation, Unit
+
+
+def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
+    """The arguments that every unit takes. `renamed` has the fields exported under other keys."""
+    return {
+        "id": record.id,
+        "name": record.name,
+        "extends": record.parent.id if record.parent else None,
+        "origin": record["origin"],
+        "house_design": record["origin"] == "house",
+        "bundled": record.bundled,
+        "amended": record.amended,
+        "source": record["source"],
+        "notes": record["notes"],
+        "unknown": tuple(renamed.get(path.split(".")[0], path) for path in record.unknown()),
+        "record": record,
+    }
+
+
+def origin_words(unit: Unit) -> list[str]:
+    """What a card must say, so that nobody takes its figures for a publisher's."""
+    return ["House design"] if unit.house_design else ["Amended"] if unit.amended else []
+
+
+def color_of(nations: Iterable[Nation]) -> str:
+    return next(filter(None, (nation.color for nation in nations)), NEUTRAL)
+
+
+def build_nation(record: Record, _scope: object) -> Nation:
+    return Nation(**unit_fields(record), color=record["color"], alliance=record["alliance"])

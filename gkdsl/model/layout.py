@@ -1,0 +1,36 @@
+"""How cards are to be printed. Lengths are in mm."""
+
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+from gkdsl.model.card import Scale
+
+PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+
+
+CARDS = {
+    "index": (127.0, 76.2),
+    "tarot": (120.0, 70.0),
+    "poker": (88.9, 63.5),
+    "photo": (152.4, 101.6),
+    "a6": (148.0, 105.0),
+}
+
+
+class Layout(NamedTuple):
+    paper: str = "a4"
+    card: tuple[float, float] = CARDS["index"]
+    theme: str = "color"
+    crop_marks: bool = True
+    ruler: bool = True
+    bleed: float = 0
+    duplex: str = "none"
+    offset: tuple[float, float] = (0, 0)
+    fonts: Path | None = None
+    scale: str | None = None
+    mu: tuple[Fraction, str] | None = None
+
+    @property
+    def distances(self) -> Scale:
+        return Scale(self.scale, *(self.mu or ()))

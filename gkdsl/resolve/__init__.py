@@ -1,0 +1,1 @@
+"""Declarations in, checked records out, guided only by the shapes."""

@@ -1,0 +1,134 @@
+"""Reads single values and slashed figures as the data that a schema asks for."""
+
+import re
+from fractions import Fraction
+from typing import Any
+
+from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.numbers import Exact, decimal, exact
+from gkdsl.model.record import Schema
+from gkdsl.model.wording import choices, quoted
+from gkdsl.schema.schemas import allows, is_number
+from gkdsl.schema.validation import Validator, example, wrong_form
+
+_MILE = Fraction("1.609344")
+_UNITS: dict[str, tuple[str, Exact]] = {
+    "km": ("length", 1000),
+    "m": ("length", 1),
+    "mi": ("length", _MILE * 1000),
+    "t": ("mass", 1000),
+    "kg": ("mass", 1),
+    "kph": ("speed", 1),
+    "km/h": ("speed", 1),
+    "mph": ("speed", _MILE),
+    "cm": ("table", 10),
+    "mm": ("table", 1),
+}
+_FLAGS = {"yes": True, "no": False, "true": True, "false": False}
+_BRITISH = {"armour": "armor", "manoeuvre": "maneuver", "colour": "color", "defence": "defense"}
+_BRITISH_WORD = re.compile("|".join(_BRITISH))
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+_RATING = re.compile(r"r([0-9]{1,12})")
+
+
+def american(word: str) -> str:
+    return _BRITISH_WORD.sub(lambda found: _BRITISH[found[0]], word)
+
+
+def is_none(value: Value) -> bool:
+    return isinstance(value, Word) and value.text == "none"
+
+
+def read_scalar(value: Value, schema: Schema, label: str, validator: Validator) -> Any:
+    if isinstance(value, Unknown):
+        if allows(schema, "null"):
+            return None
+        raise Refusal("bad-value", f"`{label}` cannot be left unknown.", value.span)
+    data: Any = None
+    if is_number(schema):
+        data = _number(value, schema, label)
+    elif "enum" in schema:
+        data = _choice(value, schema)
+    elif allows(schema, "boolean"):
+        data = _FLAGS.get(value.text) if isinstance(value, Word) else None
+    elif isinstance(value, Word if schema.get("x-word") else Text):
+        data = value.text
+    elif not schema.get("x-word"):
+        hint = f'Write it as "{value.span.text[:60]}".'
+        raise Refusal("bad-value", f"`{label}` takes text in quotes.", value.span, hint)
+    if data is None:
+        raise wrong_form(schema, label, value.span)
+    return validator.check(data, schema, label, value.span)
+
+
+def _choice(value: Value, schema: Schema) -> str | None:
+    if not isinstance(value, (Word, Text)):
+        return None
+    word = american(value.text.lower())
+    for choice in schema["enum"]:
+        if choice and american(choice.lower()) == word:
+            return str(choice)
+    return str(schema.get("x-spellings", {}).get(word, word))
+
+
+def _number(value: Value, schema: Schema, label: str) -> Exact | None:
+    if schema.get("x-magnitude") and isinstance(value, Word):
+        rating = _RATING.fullmatch(value.text)
+        return int(rating[1]) if rating else None
+    if not isinstance(value, Number):
+        return None
+    unit = schema.get("x-unit", "")
+    if allows(schema, "integer") and _THOUSANDS.fullmatch(value.span.text):
+        message = f"The point in `{value.span.text}` could mean a decimal or thousands."
+        raise Refusal("digit-comma", message, value.span, "Write the whole number with no point.")
+    if value.unit and not unit:
+        raise Refusal(
+            "bad-unit", f"`{label}` takes no unit here.", value.span, example(schema, label)
+        )
+    if value.unit == unit or (unit == "x" and not value.unit):
+        return max(value.value, -value.value) if schema.get("x-magnitude") else value.value
+    if unit not in _UNITS:
+        return None
+    measure, size = _UNITS[unit]
+    if _UNITS.get(value.unit, ("", 0))[0] == measure:
+        return exact(Fraction(value.value * _UNITS[value.unit][1], size))
+    units = choices(name for name in _UNITS if _UNITS[name][0] == measure)
+    hint = f"Did you mean `{decimal(value.value, 6)}{unit}`?"
+    hint = example(schema, label) if value.unit in _UNITS else hint
+    message = f"`{label}` needs one of the units {units}."
+    raise Refusal("bad-unit", message, value.span, hint)
+
+
+def read_figures(value: Value, schema: Schema, label: str, validator: Validator) -> Any:
+    """`3/6` and the like, as an object with a key for each figure."""
+    if isinstance(value, Unknown):
+        return None
+    parts = value.parts if isinstance(value, Figures) else (value,)
+    forms = [names for names in schema["x-figures"] if len(names) == len(parts)]
+    properties = schema["properties"]
+    if isinstance(value, Number):
+        # `tv: 3` and `tv: x3` differ only in their unit; `ground: 4` fits neither form.
+        units = {properties[names[0]].get("x-unit", ""): names for names in forms}
+        if value.unit in units:
+            forms = [units[value.unit]]
+        elif not value.unit and "x" not in units:
+            forms = []
+    if not forms or not isinstance(value, (Figures, Number)):
+        raise wrong_form(schema, label, value.span)
+    return {
+        name: read_scalar(part, properties[name], label, validator)
+        for name, part in zip(forms[0], parts, strict=True)
+    }
+
+
+def read_free(value: Value, label: str) -> str | Exact | None:
+    """An argument that no schema describes: it is only printed and exported."""
+    if isinstance(value, Unknown):
+        return None
+    if isinstance(value, (Word, Text)):
+        return value.text
+    if isinstance(value, (Number, Figures)):
+        return value.value if isinstance(value, Number) and not value.unit else value.span.text
+    message = f"`{label}` takes a word, a figure or text, not {quoted(value.span.text)}."
+    raise Refusal("bad-value", message, value.span)

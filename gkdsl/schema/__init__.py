@@ -1,0 +1,1 @@
+"""The JSON Schemas, compiled into typed shapes, and validation against them."""

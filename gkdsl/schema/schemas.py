@@ -1,0 +1,61 @@
+"""Loads the JSON Schemas, with `$ref` and shared properties inlined."""
+
+import json
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from gkdsl.model.numbers import exact
+from gkdsl.model.record import Kind, Schema
+from gkdsl.schema.bundle import SCHEMAS
+
+
+@cache
+def _file(path: Path) -> Schema:
+    return dict(json.loads(path.read_bytes(), parse_float=exact))
+
+
+@cache
+def load(name: str) -> Schema:
+    """The schema at `schemas/<name>.schema.json`, ready to walk."""
+    path = SCHEMAS / f"{name}.schema.json"
+    return dict(_inline(_file(path), path))
+
+
+@cache
+def kind(game: str, name: str) -> Kind:
+    return Kind(name, load(f"{game}/{name}"))
+
+
+@cache
+def _definition(path: Path, name: str) -> Schema:
+    return dict(_inline(_file(path)["$defs"][name], path))
+
+
+def _inline(node: Any, path: Path) -> Any:
+    if isinstance(node, list):
+        return [_inline(inner, path) for inner in node]
+    if not isinstance(node, dict):
+        return node
+    schema = {key: _inline(inner, path) for key, inner in node.items() if key != "$defs"}
+    if reference := schema.pop("$ref", None):
+        file, _, name = reference.partition("#/$defs/")
+        target = path.parent.parent / file[3:] if file.startswith("../") else path.parent / file
+        schema = {**_definition(target if file else path, name), **schema}
+    for part in schema.get("allOf", ()):
+        own, shared = schema.get("properties", {}), part.get("properties", {})
+        schema["properties"] = shared | own if part.get("x-leads") else own | shared
+    if rules := [part for part in schema.pop("allOf", ()) if "properties" not in part]:
+        schema["allOf"] = rules
+    return schema
+
+
+def allows(schema: Schema, json_type: str) -> bool:
+    if json_type == "null" and "enum" in schema:
+        return None in schema["enum"]
+    types = schema.get("type", ())
+    return json_type == types if isinstance(types, str) else json_type in types
+
+
+def is_number(schema: Schema) -> bool:
+    return allows(schema, "integer") or allows(schema, "number")

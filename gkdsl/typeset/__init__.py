@@ -1,0 +1,1 @@
+"""Typst, its fonts, fitting cards and placing them on paper."""

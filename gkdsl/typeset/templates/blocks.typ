@@ -1,0 +1,182 @@
+// One function for each sort of block. `look` is a palette with the body size and the width.
+#import "style.typ": *
+
+#let label(words, look) = text(size: small(look.body), weight: 600, fill: look.deep, say(words))
+
+#let title-line(words, look) = if words != "" {
+  block(sticky: true, below: 0.4em, text(weight: 700, size: look.body * 1.05, fill: look.deep, say(words)))
+}
+
+#let panels(part, look) = {
+  let big = look.body * 1.62
+  let size-of(stat) = if stat.value.clusters().len() > 7 { big * 0.74 } else { big }
+  let need(stat) = calc.max(
+    about(stat.label, small(look.body)) * 0.86, about(stat.value, size-of(stat)) * 1.02, 1.1 * big,
+  ) + 1.1mm
+  let gap = look.body * 0.36
+  let needs(panel) = calc.max(panel.stats.map(need).sum(), about(panel.title, small(look.body)) * 1.15) + gap
+  let total = part.panels.map(needs).sum()
+  let lines = calc.ceil(total / (look.width + gap))
+  let (rows, used) = (((),), 0pt)
+  for panel in part.panels {
+    let next = used + needs(panel)
+    if used > 0pt and (next > look.width + gap or (rows.len() < lines and next - needs(panel) / 2 > total / lines)) {
+      rows.push(())
+      used = 0pt
+    }
+    rows.last().push(panel)
+    used += needs(panel)
+  }
+  let draw(panel) = {
+    let edge = if panel.strong { 0.7pt + look.deep } else { 0.4pt + look.rule }
+    let filled = panel.strong and not look.ink
+    block(width: 100%, radius: 0.8mm, clip: true, stroke: edge, fill: look.plate, breakable: false, grid(
+      columns: panel.stats.map(stat => need(stat) / 1pt * 1fr),
+      align: center + horizon,
+      grid.cell(
+        colspan: panel.stats.len(), inset: (y: 0.26em), fill: if filled { look.deep } else { look.tint },
+        text(size: small(look.body), weight: 700, tracking: 0.04em, fill: if filled { white } else { look.deep }, upper(panel.title)),
+      ),
+      ..panel.stats.map(stat => block(height: big * 1.08, align(horizon, text(
+        size: size-of(stat), weight: if panel.strong { 800 } else { 700 }, say(stat.value, blank: 0.9em),
+      )))),
+      ..panel.stats.map(stat => pad(bottom: 0.34em, text(size: small(look.body), fill: look.faint, stat.label))),
+    ))
+  }
+  stack(spacing: gap, ..rows.map(row => grid(
+    columns: row.map(panel => needs(panel) / 1pt * 1fr), column-gutter: gap, ..row.map(draw),
+  )))
+}
+
+#let facts(part, look) = par(leading: 0.55em, part.facts.map(fact => {
+  let both = label(fact.label, look) + sym.space.nobreak + text(weight: 500, say(fact.value))
+  if fact.value.len() < 30 { box(both) } else { both }
+}).join([ #h(0.7em, weak: true)]))
+
+#let prose(part, look) = {
+  if part.title != "" { block(sticky: true, below: 0.55em, line(length: 100%, stroke: 0.4pt + look.rule)) }
+  title-line(part.title, look)
+  for (number, paragraph) in part.paragraphs.enumerate() {
+    block(above: if number > 0 { 0.58em } else { 0pt }, par({
+      if paragraph.label != "" { text(weight: 700, fill: look.deep, say(paragraph.label)) + [ ] }
+      say(paragraph.value, blank: if paragraph.value == blank-mark { 1fr } else { 3em })
+    }))
+  }
+}
+
+// The room that a table's columns need at one size of type.
+#let plan(part, look) = {
+  let figure-size = look.body * look.at("figures", default: 1.1)
+  let cells(n) = part.rows.map(row => row.at(n))
+  let widths = part.headings.enumerate().map(((n, head)) => if head.wide { 0pt } else {
+    let figures = cells(n).map(words => about(words, figure-size))
+    calc.max(longest-word(head.label, small(look.body)) * 1.2, 1.35 * look.body, ..figures) + 0.6 * look.body
+  })
+  let shares = part.headings.enumerate().map(((n, head)) => if head.wide {
+    calc.clamp(calc.max(0, ..cells(n).map(str.len)), if head.strong { 15 } else { 10 }, 45) + 6
+  } else { 0 })
+  let wide = shares.filter(share => share > 0).len()
+  let spare = look.width - widths.sum()
+  let cramped = wide > 0 and wide < shares.len() and spare < calc.max(wide * 6.2, 0.19 * shares.sum()) * look.body
+  (look: look, figure-size: figure-size, widths: widths, shares: shares, wide: wide, spare: spare, stacked: cramped)
+}
+
+// A cramped table is set smaller. If that is not enough, a row's words go above its figures.
+#let best-plan(part, look) = {
+  let first = plan(part, look)
+  let found = first
+  while found.stacked and found.look.body > least {
+    found = plan(part, look + (body: calc.max(least, found.look.body * 0.9)))
+  }
+  if found.stacked { first } else { found }
+}
+
+#let grid-block(part, look) = {
+  let heads = part.headings
+  let (look, figure-size, widths, shares, wide, spare, stacked) = best-plan(part, look)
+  let pad-x = look.body * 0.3
+  set text(size: look.body)
+  let columns = heads.enumerate().filter(((n, head)) => not stacked or not head.wide)
+  let cell(head, words) = if head.wide {
+    text(weight: if head.strong { 600 } else { 400 }, say(words, blank: if words == blank-mark { 1fr } else { 1.5em }, long: 13))
+  } else if head.left {
+    text(weight: if head.strong { 600 } else { 400 }, say(words))
+  } else {
+    text(size: figure-size, weight: if head.strong { 800 } else { 500 }, say(words, blank: 1.1em))
+  }
+  let row-cells(row) = {
+    if stacked {
+      let words = heads.zip(row).filter(((head, words)) => head.wide and words != "")
+      (table.cell(colspan: columns.len(), align: left, words.map(((head, words)) => cell(head, words)).join(h(1em))),)
+    }
+    columns.map(((n, head)) => cell(head, row.at(n)))
+  }
+  let lines = if stacked { 2 } else { 1 }
+  title-line(part.title, look)
+  table(
+    columns: columns.map(((n, head)) => {
+      if head.wide { shares.at(n) * 1fr } else if stacked or wide == 0 or spare < 0pt { widths.at(n) / 1pt * 1fr } else { widths.at(n) }
+    }),
+    align: columns.map(((n, head)) => horizon + if head.wide or head.left { left } else { center }),
+    inset: (x, y) => (x: pad-x, y: look.body * if y == 0 { 0.27 } else { 0.29 }),
+    fill: (x, y) => if y == 0 { look.head } else if calc.odd(calc.quo(y - 1, lines)) { look.zebra } else { look.plate },
+    stroke: (x, y) => (
+      bottom: if y == 0 { 0.6pt + look.deep } else if calc.rem(y, lines) == 0 { 0.25pt + look.rule },
+      // Hides the seams that a screen shows between filled cells.
+      ..if y == 0 and not look.ink { (x: 0.5pt + look.deep, top: 0.5pt + look.deep) },
+    ),
+    table.header(..columns.map(((n, head)) => text(size: small(look.body), weight: 700, fill: look.on-head, say(head.label)))),
+    ..part.rows.map(row-cells).flatten(),
+  )
+  for note in part.notes {
+    block(above: 0.5em, text(size: small(look.body) * 1.08, fill: look.faint, say(note)))
+  }
+}
+
+#let boxes(count, look, round: false) = {
+  let side = calc.max(1.9mm, look.body * 0.8)
+  let one = box(width: side, height: side, radius: if round { 50% } else { 0.25mm }, stroke: 0.45pt + look.deep, fill: look.plate, baseline: 0.07em)
+  let fives = range(count).chunks(5).map(five => box(five.map(_ => one).join(h(0.3mm))))
+  fives.join(h(0.8mm))
+}
+
+#let tracks(part, look) = if part.roll {
+  let circles = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (calc.max(1.9mm, look.body * 0.8) + 0.42mm)
+  let words = calc.max(..part.tracks.map(track => about(track.label + track.note, look.body) * 0.85))
+  let across = calc.clamp(calc.floor(look.width / (circles + calc.min(words, look.body * if look.body > least { 10.5 } else { 7.4 }) + 2.2 * look.body)), 1, 3)
+  let down = calc.ceil(part.tracks.len() / across)
+  let man(n) = if n < part.tracks.len() {
+    let track = part.tracks.at(n)
+    (
+      align(right, label(str(n + 1), look)),
+      text(weight: 600, say(track.label, blank: 1fr, long: 13)) + [ ] + text(size: small(look.body), say(track.note, long: 13)),
+      boxes(track.boxes, look, round: true),
+    )
+  } else { ([], [], []) }
+  grid(
+    columns: (auto, 1fr, circles + 0.8mm) * across,
+    align: horizon,
+    inset: (x, y) => (y: look.body * 0.24, left: if calc.rem(x, 3) == 0 and x > 0 { 0.5em } else { 0pt }, right: if calc.rem(x, 3) < 2 { 0.3em } else { 0pt }),
+    stroke: (bottom: 0.25pt + look.rule),
+    ..range(down).map(row => range(across).map(column => man(column * down + row))).flatten(),
+  )
+} else {
+  grid(
+    columns: (3.7 * small(look.body) + 1mm, 1fr),
+    pad(top: 0.12em, text(size: small(look.body), weight: 700, fill: look.deep, part.title)),
+    par(leading: 0.36em, part.tracks.map(track => box({
+      set text(size: small(look.body))
+      say(track.label) + h(0.3em) + boxes(track.boxes, look)
+      if track.note != "" { h(0.25em) + text(fill: look.faint, track.note) }
+    })).join([ #h(0.6em, weak: true)])),
+  )
+}
+
+#let section(part, look) = block(
+  sticky: true, width: 100%, inset: (bottom: 0.35em), stroke: (bottom: 1.2pt + look.deep),
+  text(size: look.body * 1.45, weight: 800, tracking: 0.03em, fill: look.deep, say(upper(part.title))),
+)
+
+#let draw(part, look) = (
+  Panels: panels, Facts: facts, Prose: prose, Grid: grid-block, Tracks: tracks, Banner: section,
+).at(part.type)(part, look)

@@ -1,0 +1,110 @@
+// The printed document: whole sheets such as rosters, then pages of cards that are already set.
+#import "style.typ": *
+#import "blocks.typ": draw
+
+#let data = json("data.json")
+#let mm(pair) = pair.map(length => length * 1mm)
+#let bleed = data.bleed * 1mm
+#set document(title: data.title, date: none)
+#show: house-style
+
+#let sheet(part) = {
+  let (width, height) = mm(data.paper)
+  let (margin, gutter) = (13mm, 6mm)
+  let whole = width - 2 * margin
+  let body = if part.columns > 1 { 7.8pt } else { 9.5pt }
+  let column = (whole - (part.columns - 1) * gutter) / part.columns
+  let look = palette(part.color, data.ink) + (body: body, width: column, figures: 1)
+  set text(size: body)
+  set columns(gutter: gutter)
+  set page(
+    width: width, height: height, margin: (x: margin, top: margin, bottom: 16mm), columns: part.columns,
+    footer: text(size: 6.5pt, fill: look.faint)[#data.credit #h(1fr) #context here().page()],
+  )
+  place(top, float: true, scope: "parent", clearance: 4mm, block(
+    width: 100%, inset: 4mm, radius: 1mm, fill: look.band, stroke: if data.ink { 1pt + look.deep },
+    text(fill: look.on-band, {
+      par(text(size: 20pt, weight: 800, say(part.title)))
+      block(above: 3mm, text(size: 9pt, say(part.subtitle)))
+    }),
+  ))
+  for one in part.blocks {
+    // A table is kept whole only if it is sure to fit in a column.
+    let whole-table = part.columns > 1 and one.type == "Grid" and one.rows.len() <= 20 and (
+      (one.rows, one.notes).flatten().map(str.len).sum() < 2500
+    )
+    if whole-table and one.headings.len() > 9 {
+      place(auto, float: true, scope: "parent", clearance: 4mm, block(width: 100%, align(left, draw(one, look + (width: whole)))))
+    } else {
+      block(above: body * 1.4, width: 100%, sticky: one.type == "Banner", breakable: not whole-table, draw(one, look))
+    }
+  }
+}
+
+#let hairline(x, y, length, angle) = {
+  for stroke in (0.7pt + white, 0.25pt + black) {
+    place(dx: x, dy: y, line(length: length, angle: angle, stroke: stroke))
+  }
+}
+
+// Ticks in the margin, and a cross at every corner: the crosses outlive the first cut.
+#let crop-marks(part) = {
+  let (width, height) = mm(part.cut)
+  let corners = part.cuts.map(mm)
+  let xs = corners.map(((x, y)) => (x, x + width)).flatten().dedup(key: x => calc.round(x / 1mm, digits: 2))
+  let ys = corners.map(((x, y)) => (y, y + height)).flatten().dedup(key: y => calc.round(y / 1mm, digits: 2))
+  let (near, length, arm) = (bleed + 0.8mm, 3mm, 1.4mm)
+  for (x, y) in corners {
+    if bleed == 0mm { place(dx: x, dy: y, rect(width: width, height: height, stroke: 0.2pt + luma(165))) }
+    if part.folded {
+      place(dx: x, dy: y + height / 2, line(length: width, stroke: (paint: luma(130), thickness: 0.3pt, dash: "dashed")))
+    }
+  }
+  for x in xs {
+    hairline(x, calc.min(..ys) - near - length, length, 90deg)
+    hairline(x, calc.max(..ys) + near, length, 90deg)
+  }
+  for y in ys {
+    hairline(calc.min(..xs) - near - length, y, length, 0deg)
+    hairline(calc.max(..xs) + near, y, length, 0deg)
+    for x in xs {
+      hairline(x - arm, y, 2 * arm, 0deg)
+      hairline(x, y - arm, 2 * arm, 90deg)
+    }
+  }
+}
+
+#let ruler(part) = {
+  let corners = part.cuts.map(mm)
+  let x = corners.first().first() + 3mm
+  let room = corners.first().last() - bleed
+  let y = room - calc.min(6mm, room * 0.3)
+  place(dx: x, dy: y, line(length: 50mm, stroke: 0.4pt))
+  for step in range(6) { place(dx: x + step * 10mm, dy: y - 1.4mm, line(length: 1.4mm, angle: 90deg, stroke: 0.4pt)) }
+  place(dx: x + 52mm, dy: y - 1.5mm, text(size: least)[50 mm, if printed at actual size])
+}
+
+#let cards(part) = {
+  let (width, height) = mm(part.size)
+  let (w, h) = mm(part.cut)
+  let h = if part.folded { h / 2 } else { h }
+  page(width: width, height: height, margin: 0mm, {
+    for one in part.placed {
+      let (x, y) = mm(one.at("at"))
+      let face = image(one.face.first(), page: one.face.last(), width: w + 2 * bleed, height: h + 2 * bleed)
+      // A folded card has no bleed along its fold.
+      if part.folded and bleed > 0mm { face = box(width: w + 2 * bleed, height: h + bleed, clip: true, place(face)) }
+      let above = if part.folded and one.turned { 0mm } else { bleed }
+      place(dx: x - bleed, dy: y - above, if one.turned { rotate(180deg, face) } else { face })
+    }
+    if part.cuts.len() > 0 and data.crop_marks { crop-marks(part) }
+    if part.cuts.len() > 0 and data.ruler { ruler(part) }
+  })
+}
+
+#for part in data.sheets { sheet(part) }
+#if data.duplex and data.sheets.len() > 0 and data.pages.len() > 0 {
+  set page(width: data.paper.first() * 1mm, height: data.paper.last() * 1mm)
+  pagebreak(to: "odd", weak: true)
+}
+#for part in data.pages { cards(part) }

@@ -1,0 +1,78 @@
+"""Runs a Typst template. Users' text reaches it only as JSON, so it stays text."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+import typst
+
+from gkdsl.typeset.fonts import fonts
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+def as_json(part: Any) -> Any:
+    """A card or any part of one, each named tuple as an object that says its `type`."""
+    if hasattr(part, "_fields"):
+        fields = {name: as_json(value) for name, value in part._asdict().items()}
+        return {"type": type(part).__name__, **fields}
+    return [as_json(inner) for inner in part] if isinstance(part, (list, tuple)) else part
+
+
+class Typesetter:
+    """Typst can read nothing but the folder that this makes for it."""
+
+    def __init__(self, folder: Path, font_folder: Path | None) -> None:
+        self._folder, self._fonts = folder, fonts(font_folder)
+        for template in _TEMPLATES.glob("*.typ"):
+            shutil.copyfile(template, folder / template.name)
+
+    def add(self, name: str, content: bytes) -> str:
+        (self._folder / name).write_bytes(content)
+        return name
+
+    def _compiler(self, template: str, data: Mapping[str, Any]) -> typst.Compiler:
+        self.add("data.json", json.dumps(data).encode())
+        main = self._folder / f"{template}.typ"
+        return typst.Compiler(main, root=self._folder, font_paths=self._fonts)
+
+    def marks(self, template: str, data: Mapping[str, Any]) -> list[Any]:
+        """The value of each `<mark>` in the laid-out document."""
+        return list(json.loads(self._compiler(template, data).query("<mark>", field="value")))
+
+    def pdf(self, template: str, data: Mapping[str, Any]) -> bytes:
+        made = self._compiler(template, data).compile(format="pdf", pdf_tags=False)
+        assert isinstance(made, bytes)
+        return made
+
+    def pages(
+        self, template: str, data: Mapping[str, Any], kind: Literal["png", "svg"], ppi: float = 150
+    ) -> list[bytes]:
+        made = self._compiler(template, data).compile(format=kind, ppi=ppi)
+        assert made is not None
+        return [made] if isinstance(made, bytes) else list(made)
+
+
+@contextmanager
+def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
+    with TemporaryDirectory(prefix="gkdsl-") as folder:
+        yield Typesetter(Path(folder), font_folder)
+
+
+def picture_format(content: bytes) -> str:
+    if content.startswith(b"\x89PNG"):
+        return "png"
+    return "jpg" if content.startswith(b"\xff\xd8") else "svg"
+
+
+def can_draw(picture: bytes) -> bool:
+    with typesetter() as setter:
+        try:
+            setter.pdf("picture", {"file": setter.add(f"p.{picture_format(picture)}", picture)})
+        except typst.TypstError:
+            return False
+    return True

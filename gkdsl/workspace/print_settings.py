@@ -1,0 +1,77 @@
+"""The print settings, and how they are read from a flag or from `gkdsl.yaml`. Lengths are in mm."""
+
+import os
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from gkdsl.model.layout import CARDS
+from gkdsl.model.wording import choices
+
+_LEAST_CARD, _MOST_CARD = (60, 50), 280
+_FIGURE = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
+_LENGTH = re.compile(rf'([-+]?{_FIGURE})\s*(mm|cm|in|inch|inches|")?')
+_MM = {"mm": Fraction(1), "cm": Fraction(10), "in": Fraction("25.4")}
+
+
+def _length(text: str, usual: str | None, example: str) -> tuple[Fraction, str]:
+    found = _LENGTH.fullmatch(text.strip().lower())
+    if not found or not (unit := found[2] or usual):
+        raise ValueError(f"expected a length such as {example}")
+    return Fraction(found[1]), unit if unit in _MM else "in"
+
+
+def _millimetres(text: str, least: int, most: int, example: str) -> float:
+    value, unit = _length(text, "mm", example)
+    if not least <= value * _MM[unit] <= most:
+        raise ValueError(f"expected from {least} to {most} mm")
+    return float(value * _MM[unit])
+
+
+def card_size(text: str) -> tuple[float, float]:
+    if text.lower() in CARDS:
+        return CARDS[text.lower()]
+    found = re.fullmatch(rf"({_FIGURE})\s*[x×]\s*({_FIGURE})\s*(mm|cm|in)?", text.strip().lower())
+    if not found:
+        raise ValueError(f"expected {choices(CARDS)}, or millimetres such as 120x80")
+    width, height = (float(Fraction(found[n]) * _MM[found[3] or "mm"]) for n in (1, 2))
+    if width < _LEAST_CARD[0] or height < _LEAST_CARD[1] or max(width, height) > _MOST_CARD:
+        least = "x".join(map(str, _LEAST_CARD))
+        raise ValueError(f"a card is at least {least} mm, and at most {_MOST_CARD} mm a side")
+    return width, height
+
+
+def bleed(text: str) -> float:
+    return _millimetres(text, 0, 10, "3mm")
+
+
+def offset(text: str) -> tuple[float, float]:
+    if re.search(r"^[-+]?[0-9]+,[0-9]+\s*[a-z]", text.strip()):
+        raise ValueError("write a decimal as 1.5mm, or right and down as 1mm,5mm")
+    right, _, down = text.partition(",")
+    return _millimetres(right, -20, 20, "2mm,-1mm"), _millimetres(down or "0", -20, 20, "2mm,-1mm")
+
+
+def mu(text: str) -> tuple[Fraction, str]:
+    value, unit = _length(text, None, "4cm or 2in")
+    if not 1 <= value * _MM[unit] <= 1000:
+        raise ValueError("expected from 1 mm to 100 cm")
+    return (value / 10, "cm") if unit == "mm" else (value, unit)
+
+
+def font_folder(text: str) -> Path:
+    if not os.path.isdir(text):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        raise ValueError(f"there is no folder {text}")
+    return Path(text)
+
+
+# The settings that are more than a word or a switch. Each raises ValueError with the reason.
+READERS: dict[str, Callable[[str], Any]] = {
+    "card": card_size,
+    "bleed": bleed,
+    "offset": offset,
+    "mu": mu,
+    "fonts": font_folder,
+}
