@@ -21,7 +21,7 @@ import yaml
 import gkdsl
 from benchmarks import samples
 from benchmarks.saving import seconds_to_redraw
-from gkdsl.schema import schemas
+from gkdsl.schema import loading
 
 # The schema's references are inlined already, which is the faster way to use jsonschema.
 _DO_IT_YOURSELF = """
@@ -85,7 +85,7 @@ def main(folder: Path) -> bool:
         return [*_GKDSL, "build", deck, "--format", "pdf", "--out", folder / "out"]
 
     schema, data = folder / "vehicle.json", folder / "vehicles.yaml"
-    inlined = {k: v for k, v in schemas.load("gear_krieg/vehicle").items() if "uneval" not in k}
+    inlined = {k: v for k, v in loading.load("gear_krieg/vehicle").items() if "uneval" not in k}
     schema.write_text(json.dumps(inlined | {"additionalProperties": False}, default=float))
     data.write_text(yaml.safe_dump({id_: v for (_, id_), v in samples.records(2000).items()}))
     imports, by_hand = ["-c", "import lark, jsonschema, yaml"], ["-c", _DO_IT_YOURSELF]

@@ -3,7 +3,7 @@
 import random
 from typing import Any
 
-from gkdsl.schema import schemas
+from gkdsl.schema import shapes
 from gkdsl.schema.as_source import values_of
 from gkdsl.syntax import writer
 
@@ -62,7 +62,7 @@ def records(vehicles: int, squads: int = 0) -> dict[tuple[str, str], Fields]:
 def source(found: dict[tuple[str, str], Fields]) -> str:
     parts = []
     for (kind, id_), fields in found.items():
-        shapes = schemas.kind("gear_krieg", kind).fields
-        lines = {name: values_of(value, shapes[name]) for name, value in fields.items()}
+        of = shapes.kind("gear_krieg", kind).fields
+        lines = {name: values_of(value, of[name]) for name, value in fields.items()}
         parts.append(writer.declaration(kind, id_, id_.replace("_", " No. ").title(), None, lines))
     return "\n".join(parts)

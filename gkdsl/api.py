@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gkdsl.workspace.project import Project
+    from gkdsl.model.diagnostic import Problems
+    from gkdsl.workspace.workspace import Workspace
 
 AnyPath = str | PathLike[str]
 
@@ -23,8 +24,9 @@ class SourceError(Exception):
 def check(*paths: AnyPath, config: AnyPath | None = None) -> list[dict[str, Any]]:
     """Every error and warning in the sources."""
     try:
-        with _compiled(paths, config) as project:
-            return [found.data() for found in project.problems.in_order()]
+        with _opened(paths, config) as (workspace, problems):
+            workspace.check(problems)
+            return [found.data() for found in problems.in_order()]
     except SourceError as error:
         return error.problems
 
@@ -33,18 +35,20 @@ def load(*paths: AnyPath, config: AnyPath | None = None) -> dict[str, dict[str, 
     """The data of each game in the sources, by the game's id: just what its JSON file holds."""
     from gkdsl.emit.data.json_data import export
     from gkdsl.emit.requests import Request, jobs
+    from gkdsl.pipeline import checked
 
-    with _compiled(paths, config) as project:
-        return {job.game.id: export(job) for job in jobs(project, Request())}
+    with _opened(paths, config) as opened, checked(*opened) as workspace:
+        return {job.game.id: export(job) for job in jobs(workspace, Request())}
 
 
 def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str, Any]:
     """A unit's cost with its ledger, as `gkdsl explain --json` gives it."""
+    from gkdsl.pipeline import checked
     from gkdsl.reports.explanation import explanation
     from gkdsl.workspace.lookup import lookup
 
-    with _compiled(paths, config) as project:
-        return explanation(*lookup(project, id, priced=True)).data()
+    with _opened(paths, config) as opened, checked(*opened) as workspace:
+        return explanation(*lookup(workspace, id, priced=True)).data()
 
 
 def build(
@@ -61,20 +65,20 @@ def build(
 
     wanted, ids = ([words] if isinstance(words, str) else list(words) for words in (formats, only))
     request = Request(chosen(",".join(wanted)), ids)
-    with _compiled(paths, config) as project:
-        return pipeline.build(project, request, Path(out))
+    with _opened(paths, config) as (workspace, problems):
+        return pipeline.build(workspace, request, Path(out), problems)
 
 
 @contextmanager
-def _compiled(paths: Sequence[AnyPath], config: AnyPath | None) -> Iterator["Project"]:
+def _opened(
+    paths: Sequence[AnyPath], config: AnyPath | None
+) -> Iterator[tuple["Workspace", "Problems"]]:
     from gkdsl.model.diagnostic import Problems
-    from gkdsl.pipeline import compile_project
+    from gkdsl.pipeline import open_workspace
     from gkdsl.reports.diagnostics import report
 
     problems = Problems()
     with problems.catching():
-        project = compile_project([*map(Path, paths)], Path(config) if config else None, problems)
-        if not problems.failed:
-            yield project
+        yield open_workspace([*map(Path, paths)], Path(config) if config else None), problems
     if problems.failed:
         raise SourceError(report(problems), [found.data() for found in problems.in_order()])

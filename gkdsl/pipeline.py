@@ -2,49 +2,61 @@
 
     .gk text ─parse→ declarations ─resolve→ records ─derive→ typed units ─emit→ files
 
-A mistake is reported where it is met and then stands as a `?`, so every stage runs to its end
-and one run finds everything.
+The workspace runs the first three stages as their results are asked for. A mistake is reported
+where it is met and then stands as a `?`, so every stage runs to its end and one run finds all.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gkdsl.model.diagnostic import Problems
-from gkdsl.model.unit import Unit
-from gkdsl.syntax.parser import parse
-from gkdsl.workspace.own_tables import read_table
-from gkdsl.workspace.project import Project
+from gkdsl.model.diagnostic import Problems, Stopped
+from gkdsl.workspace import settings
+from gkdsl.workspace.files import Files
+from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from gkdsl.emit.requests import Request
 
 
-def compile_project(paths: Sequence[Path], config: Path | None, problems: Problems) -> Project:
-    project = Project(paths, config, problems)
-    for path in project.sources:
-        if source := project.read_source(path):
-            project.declare(parse(source, problems))
-    for path in project.tables:
-        with problems.catching():
-            read_table(path, project)
-    for catalog in project.catalogs:
-        for key in catalog.names.project:
-            with problems.catching():
-                record = catalog.record(key)  # names, variants and the schema
-                catalog.unit(key, Unit)  # derived figures, legality and the cost's ledger
-                project.find_picture(record)
-    return project
+def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspace:
+    return Workspace(paths, config, _can_draw)
 
 
-def build(project: Project, request: "Request", out: Path) -> list[Path]:
+def workspace_around(new_source: Path) -> Workspace:
+    """The project that a new file would join, if any, with that file in it and empty."""
+    file = settings.nearest(new_source.parent, Files({}))
+    workspace = open_workspace([file.parent, new_source] if file else [new_source])
+    workspace.edit(new_source, "")
+    return workspace
+
+
+def _can_draw(picture: bytes) -> bool:
+    from gkdsl.typeset.typesetter import can_draw
+
+    return can_draw(picture)
+
+
+@contextmanager
+def checked(workspace: Workspace, problems: Problems) -> Iterator[Workspace]:
+    """For work that needs sound sources. What that work meets is reported too."""
+    workspace.check(problems)
+    if problems.failed:
+        raise Stopped
+    with workspace.collecting(problems):
+        yield workspace
+
+
+def build(workspace: Workspace, request: "Request", out: Path, problems: Problems) -> list[Path]:
     """Emits every file in memory, and only then replaces the earlier ones."""
     from gkdsl.emit import requests
     from gkdsl.emit.formats import emitter
     from gkdsl.workspace import output
 
     made: dict[str, bytes] = {}
-    for job in requests.jobs(project, request):
-        for name in request.formats:
-            made |= emitter(name)(job)
-    return [] if project.problems.failed else output.write(made, out, keep=project.inputs)
+    with checked(workspace, problems):
+        for job in requests.jobs(workspace, request):
+            for name in request.formats:
+                made |= emitter(name)(job)
+    return [] if problems.failed else output.write(made, out, keep=workspace.inputs)

@@ -6,7 +6,9 @@ from gkdsl import games
 from gkdsl.emit.data import exported_types
 from gkdsl.emit.data.json_data import FORMAT
 from gkdsl.model.numbers import decimal
-from gkdsl.schema import schemas
+from gkdsl.model.shape import QuantityShape
+from gkdsl.model.wording import choices
+from gkdsl.schema import shapes
 
 
 def _object(properties):
@@ -66,7 +68,7 @@ def _json(value, indent=0, lead=0):
 def export_schema(name):
     game = games.load(name)
     sections = {
-        schemas.kind(name, kind).plural: _by_id(exported_types.json_schema(shape))
+        shapes.kind(name, kind).plural: _by_id(exported_types.json_schema(shape))
         for kind, shape in exported_types.of_kinds(game).items()
     }
     definitions = {
@@ -90,31 +92,30 @@ def export_schema(name):
     return _json(heading | _object(top) | {"$defs": definitions}) + "\n"
 
 
-def _field_row(name, schema, required):
-    facts = ["**Needed.**"] * required + [schema["description"]]
-    if "minimum" in schema:
-        unit = f" {schema['x-unit']}" if schema.get("x-unit", "x") != "x" else ""
-        facts.append(f"From {decimal(schema['minimum'], 4)} to {schema['maximum']}{unit}.")
-    if "default" in schema:
-        usual = {True: "yes", False: "no"} if isinstance(schema["default"], bool) else {}
-        facts.append(f"Default `{usual.get(schema['default'], schema['default'])}`.")
-    sample = schema.get("examples", ["yes"])[0]
+def _field_row(name, shape, required):
+    facts = ["**Needed.**"] * required + [shape.description]
+    if isinstance(shape, QuantityShape):
+        unit = f" {shape.unit}" if shape.unit not in ("", "x") else ""
+        facts.append(f"From {decimal(shape.least, 4)} to {shape.most}{unit}.")
+    if shape.default is not None:
+        usual = {True: "yes", False: "no"} if isinstance(shape.default, bool) else {}
+        facts.append(f"Default `{usual.get(shape.default, shape.default)}`.")
+    sample = shape.example or "yes"
     return f"| `{name}` | `{sample}` | {' '.join(facts)} |"
 
 
 def field_reference():
     header = ["| Field | Example | Meaning |", "|---|---|---|"]
-    common = schemas.kind(games.GAMES[0], "nation").fields
+    common = shapes.kind(games.GAMES[0], "nation").fields
     everywhere = ("source", "origin", "notes")
     lines = ["# Fields", "", "This page is written from the schemas. Any record can have these:"]
     lines += ["", *header, *(_field_row(name, common[name], False) for name in everywhere)]
     for game in map(games.load, games.GAMES):
         lines += ["", f"## {game.title}"]
-        for kind in (schemas.kind(game.id, name) for name in game.kinds):
-            rules = kind.schema.get("allOf", ())
-            pairs = [" or ".join(f"`{o['required'][0]}`" for o in rule["anyOf"]) for rule in rules]
+        for kind in (shapes.kind(game.id, name) for name in game.kinds):
+            pairs = [choices(names) for names in kind.alternatives]
             needs = f" It needs {', and '.join(pairs)}." if pairs else ""
-            lines += ["", f"### {kind.name}", "", kind.schema["description"] + needs, "", *header]
+            lines += ["", f"### {kind.name}", "", kind.description + needs, "", *header]
             lines += [
                 _field_row(name, schema, name in kind.required)
                 for name, schema in kind.fields.items()

@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 import pytest
 
+from gkdsl.model.diagnostic import Problems
+from gkdsl.pipeline import open_workspace
+
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared folder is not here")
@@ -49,6 +52,13 @@ def program(*names):
         f"{names[0]} is not installed"
     )
     return None
+
+
+def own_units(path):
+    workspace, problems = open_workspace([Path(path)]), Problems()
+    workspace.check(problems)
+    assert not problems.failed, problems.in_order()
+    return [unit for catalog in workspace.catalogs for unit in catalog.own]
 
 
 class Result(NamedTuple):

@@ -10,13 +10,11 @@ from fuzzing import FUZZERS
 
 import gkdsl
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import compile_project
 from gkdsl.schema.as_source import values_of
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax import writer
 
-from support import record, tank
+from support import own_units, record, tank
 
 OPERATIONS = {
     "sum": sum,
@@ -27,13 +25,6 @@ OPERATIONS = {
     "round_down": lambda terms: math.floor(*terms),
     "round_nearest": lambda terms: math.floor(terms[0] + Fraction(1, 2)),
 }
-
-
-def own_units(path):
-    problems = Problems()
-    catalogs = compile_project([path], None, problems).catalogs
-    assert not problems.failed, problems.in_order()
-    return [unit for catalog in catalogs for unit in catalog.own]
 
 
 def random_units(dice, count):
@@ -108,7 +99,7 @@ def test_every_ledgers_terms_give_its_total(desk):
     known = [cost for cost in costs if cost.computed is not None]
     assert len(known) > 450
     for cost in known:
-        assert worked_again(cost.working.ledger.data()) == cost.computed
+        assert worked_again(cost.calculation.ledger.data()) == cost.computed
 
 
 @pytest.mark.parametrize("game", [*GAMES, None])

@@ -2,12 +2,13 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import compile_project
-from gkdsl.workspace.project import Project
+from gkdsl.pipeline import checked, open_workspace
+from gkdsl.workspace.workspace import Workspace
 
 
 def add_sources(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +48,12 @@ def with_reason(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return checked
 
 
-def compiled(arguments: argparse.Namespace, problems: Problems) -> Project | None:
-    """The project, unless it has errors."""
-    project = compile_project(arguments.paths, arguments.config, problems)
-    return None if problems.failed else project
+def opened(arguments: argparse.Namespace) -> Workspace:
+    return open_workspace(arguments.paths, arguments.config)
+
+
+def compiled(
+    arguments: argparse.Namespace, problems: Problems
+) -> AbstractContextManager[Workspace]:
+    """Stops the command if the project has errors."""
+    return checked(opened(arguments), problems)

@@ -35,11 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    if not (project := compiled(arguments, problems)):
-        return
-    units = [
-        unit for catalog in project.reviewed for unit in catalog.under_review(arguments.library)
-    ]
+    with compiled(arguments, problems) as workspace:
+        catalogs = workspace.catalogs_or_default
+        units = [unit for catalog in catalogs for unit in catalog.under_review(arguments.library)]
     result = audit(units, arguments.tolerance, problems)
     if arguments.json:
         console.answer(result.data(), problems)
@@ -61,7 +59,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 def _section(title: str, findings: list[Finding]) -> None:
     rows = [["id", "printed", "computed", "difference", ""]]
     for found in findings:
-        estimated = found.cost.working.basis == "estimate"
+        estimated = found.cost.calculation.basis == "estimate"
         gap = signed(found.difference or 0)
         gap += f" ({signed(round(found.error, 1))}%)" if estimated else ""
         figures = [str(found.cost.printed), f"{'≈' * estimated}{found.cost.computed}", gap]

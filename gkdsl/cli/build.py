@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gkdsl import pipeline
 from gkdsl.cli import console, printing
-from gkdsl.cli.arguments import add_sources, compiled, with_reason
+from gkdsl.cli.arguments import add_sources, opened, with_reason
 from gkdsl.emit import formats
 from gkdsl.emit.requests import Request
 from gkdsl.model.diagnostic import Problems
@@ -38,11 +38,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    if not (project := compiled(arguments, problems)):
-        return
     wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT))
     request = Request(wanted, arguments.only or (), printing.given(arguments), console.progress)
-    written = pipeline.build(project, request, arguments.out)
+    written = pipeline.build(opened(arguments), request, arguments.out, problems)
     folders = Counter(path.parent for path in written)
     lines = (
         f"Wrote {path}"

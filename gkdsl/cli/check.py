@@ -3,11 +3,10 @@
 import argparse
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_json, add_sources, compiled
+from gkdsl.cli.arguments import add_json, add_sources, opened
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import counted
 from gkdsl.reports.diagnostics import tally
-from gkdsl.schema import bundle
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,9 +15,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    if (project := compiled(arguments, problems)) and not arguments.json:
-        records = counted(sum(len(c.names.project) for c in project.catalogs), "record")
-        verdict = tally(problems) or "no problems"
-        where = counted(len(project.sources), "file")
-        where = "the bundled library" if project.paths == [bundle.CARDS] else where
-        console.say(f"Checked {records} in {where}: {verdict}.")
+    workspace = opened(arguments)
+    workspace.check(problems)
+    if not problems.failed and not arguments.json:
+        project, own = workspace.project, workspace.own_sources
+        records = counted(
+            sum(len(found) for file in own for found in file.declared.values()), "record"
+        )
+        where = "the bundled library" if project.is_the_library else counted(len(own), "file")
+        packs = f", with {counted(len(project.packs), 'pack')}" if project.packs else ""
+        console.say(f"Checked {records} in {where}{packs}: {tally(problems) or 'no problems'}.")

@@ -7,14 +7,17 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports import diagnostics
 from gkdsl.reports.diagnostics import printable
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "frame": "34"}
-_PLAINER = dict(zip("≈×÷−–─│├└·›█░", "~x/---||`->#.", strict=True))
+_PLAINER = dict(zip("≈×÷−–─│├└·›", "~x/---||`->", strict=True))
 _PLAINER |= {"→": "->", "…": "...", "¹": "^1", "²": "^2", "³": "^3", "⁴": "^4"}
 
 
@@ -24,7 +27,7 @@ class WrongUsage(Exception):
 
 class _State:
     answered = False  # whether the problems are out already
-    bar_is_open = False
+    bar: "Progress | None" = None
 
 
 def _plainer(error: UnicodeError) -> tuple[str, int]:
@@ -35,7 +38,7 @@ def _plainer(error: UnicodeError) -> tuple[str, int]:
 
 def prepare() -> None:
     """A console that is not UTF-8 gets plainer signs, not an exception."""
-    _State.answered = _State.bar_is_open = False
+    _State.answered, _State.bar = False, None
     codecs.register_error("gkdsl-plainer", _plainer)
     # A stream that is closed at the start is None.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
@@ -63,32 +66,48 @@ def answer(data: dict[str, Any], problems: Problems) -> None:
 
 
 def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), indent: str = "") -> None:
-    """Prints rows in columns. `right` are the columns of figures."""
-    cells = list(rows)
-    widths = [min(48, max(map(len, column))) for column in zip(*cells, strict=True)]
+    """Prints rows in columns. `right` are the columns of figures. No cell is cut or wrapped."""
+    from rich.cells import cell_len
+
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [min(48, max(map(cell_len, column))) for column in zip(*cells, strict=True)]
     for row in cells:
-        padded = (
-            cell.rjust(widths[n]) if n in right else cell.ljust(widths[n])
-            for n, cell in enumerate(row)
-        )
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row))
         say((indent + "  ".join(padded)).rstrip())
 
 
 def progress(task: str, done: int, total: int) -> None:
     """Draws a bar, if a person is watching and the work takes more than one step."""
-    if sys.stderr.isatty() and (done < total or _State.bar_is_open):
-        filled = 30 * done // total
-        sys.stderr.write(f"\r{task} {'█' * filled}{'░' * (30 - filled)} {done}/{total}")
-        sys.stderr.flush()
-        _State.bar_is_open = True
-        if done == total:
-            _close_bar()
+    if done == total:
+        _close_bar()
+    elif sys.stderr.isatty():
+        bar = _State.bar = _State.bar or _new_bar()
+        bar.update(bar.task_ids[0], description=task, completed=done, total=total, refresh=True)
+
+
+def _new_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress
+
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn()
+    bar = Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("")
+    bar.start()
+    return bar
 
 
 def _close_bar() -> None:
-    if _State.bar_is_open:
-        _State.bar_is_open = False
-        sys.stderr.write("\r" + " " * 70 + "\r")
+    if bar := _State.bar:
+        _State.bar = None
+        bar.stop()
 
 
 def show(problems: Problems) -> None:
@@ -103,6 +122,7 @@ def show(problems: Problems) -> None:
 
 
 def finish(problems: Problems, as_json: bool) -> None:
+    _close_bar()
     sys.stdout.flush()
     if _State.answered:
         return

@@ -3,20 +3,18 @@
 import argparse
 import json
 from collections import Counter
-from dataclasses import replace
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_config, add_json, add_library
-from gkdsl.emit import requests
-from gkdsl.emit.data.json_data import export
-from gkdsl.games import GAMES
 from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import compile_project
-from gkdsl.reports.diff import Change, Difference, Exports, differences, read_export
-from gkdsl.workspace.project import Project
+from gkdsl.pipeline import open_workspace
+from gkdsl.reports.diff import Change, Difference, differences
+from gkdsl.reports.exports import Exports, as_exports, read_export
+from gkdsl.workspace.workspace import Workspace
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _LONGEST = 70
@@ -32,21 +30,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    sides: list[Project | Exports] = [
+    sides: list[Workspace | Exports] = [
         read_export(path)
         if path.suffix.lower() == ".json"
-        else compile_project([path], arguments.config, problems)
+        else open_workspace([path], arguments.config)
         for path in (arguments.old, arguments.new)
     ]
+    workspaces = [side for side in sides if isinstance(side, Workspace)]
+    for workspace in workspaces:
+        workspace.check(problems)
     if problems.failed:
         return
-    wanted = _under_review(sides, arguments.library)
-    old, new = (_exports(side, wanted) if isinstance(side, Project) else side for side in sides)
-    if not all(isinstance(side, Project) for side in sides):
-        # An export holds one game, so it says nothing of a project's others.
-        games = {game for side in sides if not isinstance(side, Project) for game in side}
-        old, new = ({g: data for g, data in side.items() if g in games} for side in (old, new))
-    found = list(differences(old, new))
+    with ExitStack() as stack:
+        for workspace in workspaces:
+            stack.enter_context(workspace.collecting(problems))
+        found = list(differences(*as_exports(sides, arguments.library)))
     if arguments.json:
         result = {status: [d.data() for d in found if d.status == status] for status in _SIGNS}
         console.answer(result, problems)
@@ -56,34 +54,6 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     counts = Counter(difference.status for difference in found)
     summary = ", ".join(f"{counts[status]} {status}" for status in _SIGNS)
     console.say(*(["", f"{summary}."] if found else ["No differences."]))
-
-
-def _under_review(sides: list[Project | Exports], library: bool) -> dict[str, set[str]]:
-    """The ids on either side, by game. Each project is asked for all of them that it knows."""
-    wanted: dict[str, set[str]] = {}
-    for side in sides:
-        if isinstance(side, Project):
-            for catalog in side.reviewed:
-                ids = {unit.id for unit in catalog.under_review(library)}
-                wanted.setdefault(catalog.game.id, set()).update(ids)
-        else:
-            for game, data in side.items():
-                ids = {
-                    id_ for section in data.values() if isinstance(section, dict) for id_ in section
-                }
-                wanted.setdefault(game, set()).update(ids)
-    return wanted
-
-
-def _exports(project: Project, wanted: dict[str, set[str]]) -> Exports:
-    exports = {}
-    for game in (game for game in GAMES if game in wanted):
-        catalog = project.catalog(game)
-        names = catalog.names
-        keys = {*names.project, *(key for key in names.library if key[1] in wanted[game])}
-        job = requests.job(project, catalog, [], requests.Request())
-        exports[game] = export(replace(job, included=catalog.units(keys)))
-    return exports
 
 
 def _cost(record: Any) -> str:

@@ -16,9 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    if project := compiled(arguments, problems):
-        found = explanation(*lookup(project, arguments.id, priced=True))
-        if arguments.json:
-            console.answer(found.data(), problems)
-        else:
-            console.say(*found.lines())
+    with compiled(arguments, problems) as workspace:
+        found = explanation(*lookup(workspace, arguments.id, priced=True))
+    if arguments.json:
+        console.answer(found.data(), problems)
+    else:
+        console.say(*found.lines())

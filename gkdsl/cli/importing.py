@@ -3,7 +3,6 @@
 import argparse
 import codecs
 import os
-from collections import Counter
 from pathlib import Path
 
 from gkdsl import games
@@ -11,12 +10,10 @@ from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
 from gkdsl.importing.importer import Importer
 from gkdsl.importing.sheet_kinds import kind_named
-from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import choices, listed
-from gkdsl.syntax.parser import parse
-from gkdsl.workspace import files, output, settings
-from gkdsl.workspace.project import Project
+from gkdsl.pipeline import workspace_around
+from gkdsl.workspace import output
 
 
 def _encoding(name: str) -> str:
@@ -43,30 +40,20 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     out: Path = arguments.out
     first: Path = arguments.sheets[0]
     exported_from = (name for name in (first.stem, first.parent.name) if name in games.GAMES)
-    game = games.load(arguments.game or next(exported_from, games.GAMES[0]))
-    kind = kind_named(arguments.kind or "", game)
+    game, workspace = arguments.game or next(exported_from, games.GAMES[0]), workspace_around(out)
+    catalog = workspace.catalog(game)
+    kind = kind_named(arguments.kind or "", catalog)
     if arguments.kind and not kind:
-        raise console.WrongUsage(f"there is no kind `{arguments.kind}`: use {choices(game.kinds)}")
+        known = choices(catalog.game.kinds)
+        raise console.WrongUsage(f"there is no kind `{arguments.kind}`: use {known}")
     if os.path.lexists(out) and not arguments.force:
         hint = "Choose another `--out`, or add `--force` to overwrite it."
         raise Refusal("file-exists", "This file exists already.", str(out), hint)
-    importer = Importer(game, _beside(out, game.id), problems)
-    sheets = [s for path in arguments.sheets for s in importer.read(path, arguments.encoding)]
-    text, drafts = importer.source(sheets, kind)
+    importer = Importer(game, workspace, out, problems)
+    text, counts = importer.source(arguments.sheets, arguments.encoding, kind)
     if problems.failed:
         return
+    if not counts:
+        raise Refusal("bad-sheet", "There are no rows to import.")
     output.write({out.name: text.encode()}, out.parent, keep=arguments.sheets)
-    counts = Counter(draft.kind for draft in drafts)
     console.say(f"Wrote {out}: {listed(f'{n} × {kind}' for kind, n in counts.items())}.")
-
-
-def _beside(out: Path, game: str) -> list[Declaration]:
-    """The other records of the project that the file is written into, if it is in one."""
-    found = settings.find(out, None, Problems())
-    if not found.file:
-        return []
-    project = Project([found.folder], None, Problems())
-    for path in project.sources:
-        if files.real(path) != files.real(out) and (source := project.read_source(path)):
-            project.declare(parse(source, project.problems))
-    return list(project.catalog(game).names.project.values())

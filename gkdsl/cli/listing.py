@@ -3,12 +3,11 @@
 import argparse
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_sources
+from gkdsl.cli.arguments import add_sources, opened
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import Problems, did_you_mean
+from gkdsl.model.diagnostic import Findings, Problems, did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.unit import Unit
-from gkdsl.pipeline import compile_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,12 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     # An author looks an id up while his file is still wrong, so mistakes do not stop this.
-    found = Problems()
-    project = compile_project(arguments.paths, arguments.config, found)
+    workspace, found = opened(arguments), Findings()
+    workspace.check(found)
     words, ids, shown = arguments.word.casefold().split(), [], False
     for game in GAMES:
-        catalog = project.catalog(game)
-        rows = [_row(unit) for unit in catalog.everything()]
+        catalog = workspace.catalog(game)
+        with workspace.collecting(found):
+            rows = [_row(unit) for unit in catalog.everything()]
         ids += [row[0] for row in rows]
         rows = [r for r in rows if all(w in " ".join([*r, game]).casefold() for w in words)]
         if rows:
@@ -35,9 +35,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if not shown:
         message = f"Nothing matches `{arguments.word}`."
         problems.note("unknown-id", message, hint=did_you_mean(arguments.word, ids))
-    for diagnostic in found.in_order():
-        if diagnostic.severity == "error":
-            problems.add(diagnostic)
+    problems.extend(diagnostic for diagnostic in found.all if diagnostic.severity == "error")
 
 
 def _row(unit: Unit) -> list[str]:

@@ -10,7 +10,7 @@ from importlib import import_module
 
 from gkdsl import __version__
 from gkdsl.cli import console
-from gkdsl.model.diagnostic import Problems, Refusal, did_you_mean
+from gkdsl.model.diagnostic import Problems, did_you_mean
 
 # Each is a module with `configure(parser)` and `run(arguments, problems)`.
 _COMMANDS = {
@@ -64,9 +64,8 @@ def _run(argv: list[str]) -> int:
     arguments = parser.parse_intermixed_args(argv[1:])
     problems = Problems()
     try:
-        command.run(arguments, problems)
-    except Refusal as refusal:
-        problems.add(refusal.diagnostic)
+        with problems.catching():
+            command.run(arguments, problems)
     except console.WrongUsage as wrong:
         parser.error(str(wrong))
     console.finish(problems, as_json=getattr(arguments, "json", False))

@@ -9,6 +9,7 @@ from typing import Any
 from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled, with_reason
+from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import nearest
 from gkdsl.model.odds import Odds, OddsFlag
@@ -55,29 +56,32 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    if not (project := compiled(arguments, problems)):
-        return
-    catalog, attacker = lookup(project, arguments.attacker)
-    game = catalog.game
-    _, target = lookup(project, arguments.target, game.id)
-    own = {option.key: getattr(arguments, option.key) for option in game.odds_options()}
-    for other in map(games.load, games.GAMES):
-        for option in other.odds_options():
-            if option.key not in own and getattr(arguments, option.key) is not None:
-                raise console.WrongUsage(f"--{option.flag} is for {other.title}, not {game.title}")
-    odds = game.odds(attacker, target, own, catalog)
+    with compiled(arguments, problems) as workspace:
+        catalog, attacker = lookup(workspace, arguments.attacker)
+        game = catalog.game
+        _, target = lookup(workspace, arguments.target, game.id)
+        odds = game.odds(attacker, target, _options(game, arguments), catalog)
     if chart := arguments.plot:
         from gkdsl.emit.print.plot import plot
         from gkdsl.typeset.fonts import check_glyphs
 
         check_glyphs([([odds.title, odds.labels()], "")], None, problems)
         drawn = plot(odds, chart.suffix.lower()[1:])
-        output.write({chart.name: drawn}, chart.parent, keep=project.inputs)
+        output.write({chart.name: drawn}, chart.parent, keep=workspace.inputs)
     if arguments.json:
         units = {"game": game.id, "attacker": attacker.id, "target": target.id}
         console.answer(units | _data(odds), problems)
     else:
         _print(odds)
+
+
+def _options(game: Game, arguments: argparse.Namespace) -> dict[str, Any]:
+    own = {option.key: getattr(arguments, option.key) for option in game.odds_options()}
+    for other in map(games.load, games.GAMES):
+        for option in other.odds_options():
+            if option.key not in own and getattr(arguments, option.key) is not None:
+                raise console.WrongUsage(f"--{option.flag} is for {other.title}, not {game.title}")
+    return own
 
 
 def _data(odds: Odds) -> dict[str, Any]:

@@ -8,7 +8,7 @@ import webbrowser
 from contextlib import suppress
 
 from gkdsl.cli import console, printing
-from gkdsl.cli.arguments import add_sources, with_reason
+from gkdsl.cli.arguments import add_sources, opened, with_reason
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.studio.preview import Preview
 from gkdsl.studio.server import HOST, Server
@@ -37,10 +37,11 @@ def run(arguments: argparse.Namespace, _problems: Problems) -> None:
     for path in arguments.paths:
         if not files.is_folder(path):
             files.read(path)
-    preview = Preview(arguments.paths, arguments.config, printing.given(arguments))
+    workspace = opened(arguments)
+    preview = Preview(workspace, printing.given(arguments))
     with _listen(arguments.port, preview) as server, suppress(KeyboardInterrupt):
-        for number, _ in enumerate(saves(preview.recompile())):
-            console.show(preview.recompile().problems)
+        for number, _ in enumerate(saves(workspace)):
+            console.show(preview.recompile())
             if number == 0:
                 threading.Thread(target=server.serve_forever, daemon=True).start()
                 address = f"http://{HOST}:{server.server_port}/"

@@ -4,14 +4,14 @@ import argparse
 from typing import Any
 
 from gkdsl.cli.arguments import with_reason
-from gkdsl.schema import schemas
+from gkdsl.schema import loading
 from gkdsl.workspace.print_settings import READERS
 
 _SHOWN = {"card": "SIZE", "bleed": "LENGTH", "offset": "X,Y", "mu": "LENGTH", "fonts": "FOLDER"}
 
 
 def _settings() -> dict[str, Any]:
-    return dict(schemas.load("settings")["properties"]["print"]["properties"])
+    return dict(loading.load("settings")["properties"]["print"]["properties"])
 
 
 def add_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) -> None:

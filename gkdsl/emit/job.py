@@ -5,11 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from gkdsl.games.interface import Game, Scope
+from gkdsl.games.interface import Game
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.layout import Layout
-from gkdsl.model.record import Kind
+from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
+from gkdsl.workspace.catalog import Catalog
 
 Progress = Callable[[str, int, int], None]
 
@@ -17,7 +18,7 @@ Progress = Callable[[str, int, int], None]
 @dataclass(frozen=True)
 class Job:
     game: Game
-    scope: Scope
+    scope: Catalog
     kinds: Mapping[str, Kind]
     units: Sequence[Unit]  # those that get cards
     included: Sequence[Unit]  # those, and every record that they refer to
@@ -41,7 +42,7 @@ class Job:
                 sheets.append(army[0])
                 cards += army[1]
             else:
-                own = self.game.cards(unit, self.scope, self.layout.distances)
+                own = self.scope.cards(unit, self.layout.distances)
                 cards += [(unit, card) for card in own]
         return sheets, cards
 

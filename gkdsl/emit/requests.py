@@ -1,4 +1,4 @@
-"""From a compiled project and a user's request to the emitters' jobs."""
+"""From a workspace and a user's request to the emitters' jobs."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -8,10 +8,9 @@ from gkdsl.emit import formats
 from gkdsl.emit.job import Job, Progress
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
-from gkdsl.workspace import files
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.lookup import lookup
-from gkdsl.workspace.project import Project
+from gkdsl.workspace.workspace import Workspace
 
 
 class Request(NamedTuple):
@@ -21,23 +20,23 @@ class Request(NamedTuple):
     progress: Progress = lambda _task, _done, _total: None
 
 
-def jobs(project: Project, request: Request) -> list[Job]:
+def jobs(workspace: Workspace, request: Request) -> list[Job]:
     """One for each game."""
     chosen: dict[Catalog, list[Unit]] = {}
     for wanted in request.only:
-        catalog, unit = lookup(project, wanted)
+        catalog, unit = lookup(workspace, wanted)
         if unit not in chosen.setdefault(catalog, []):
             chosen[catalog].append(unit)
-    everything = chosen or {catalog: catalog.own for catalog in project.catalogs}
-    return [job(project, catalog, units, request) for catalog, units in everything.items()]
+    everything = chosen or {catalog: catalog.own for catalog in workspace.catalogs}
+    return [job(workspace, catalog, units, request) for catalog, units in everything.items()]
 
 
-def job(project: Project, catalog: Catalog, units: Sequence[Unit], request: Request) -> Job:
-    read = cache(files.read)
+def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: Request) -> Job:
+    read, project = cache(workspace.files.read), workspace.project
 
     def picture(unit: Unit) -> bytes:
-        path = project.pictures.get(unit.record.at("image"))
-        return read(path) if path and unit.record.values.get("image") else b""
+        path = workspace.pictures.of(unit.record)
+        return read(path) if path else b""
 
     return Job(
         game=catalog.game,
@@ -48,7 +47,7 @@ def job(project: Project, catalog: Catalog, units: Sequence[Unit], request: Requ
         picked=bool(request.only),
         project=project.settings.name,
         revision=project.settings.revision,
-        layout=Layout(**{**project.settings.printing, **request.printing}),
+        layout=Layout(**{**project.printing, **request.printing}),
         picture=picture,
         progress=request.progress,
     )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, TypeVarTuple
 
-from gkdsl.model.diagnostic import Problems
-from gkdsl.model.record import Key, Record
-from gkdsl.model.table import Rules
+from gkdsl.model.record import Record
+from gkdsl.model.shape import Key, Takes
 from gkdsl.model.unit import Unit
+from gkdsl.resolve.memo import Memo
+from gkdsl.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
@@ -16,32 +17,37 @@ if TYPE_CHECKING:
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Scope(Protocol):
-    """One game's records as a project sees them: its own, over the library's."""
+    """One game's records as a project sees them: its own, over its packs' and the library's."""
 
     @property
-    def problems(self) -> Problems: ...
+    def problems(self) -> Memo:
+        """What is reported here belongs to the unit, or other answer, that is being worked out."""
 
     @property
-    def rules(self) -> Rules: ...
+    def rules(self) -> Rulebook: ...
 
     @property
     def own(self) -> Sequence[Unit]:
-        """The project's units, once they are all derived."""
+        """The project's units. No builder may ask for these."""
+
+    def takes(self, kind: str, /) -> Takes | None:
+        """How a record of this kind says which arguments it takes, if it can."""
 
     def ids(self, kind: str) -> list[str]:
-        """In order: the project's and the library's."""
+        """Those of every layer, in alphabetical order."""
 
     def is_own(self, key: Key) -> bool: ...
 
-    def record(self, key: Key) -> Record: ...
+    def record(self, key: Key, /) -> Record: ...
 
     def unit(self, key: Key, of: type[U]) -> U: ...
 
-    def once(self, make: Callable[["Scope"], T]) -> T:
-        """One shared `make(scope)` for the run."""
+    def once(self, make: Callable[["Scope", *Arguments], T], *arguments: *Arguments) -> T:
+        """`make(scope, *arguments)`, kept until something that it asked of the scope changes."""
 
 
 Builder = Callable[[Record, Scope], Unit]
@@ -86,6 +92,10 @@ class Game:
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         """The unit as an army builder offers it. It needs a known cost."""
         return None
+
+    def line_label(self, line: Mapping[str, Any], number: int) -> str:
+        """What tells an entry of an exported list from the others, for a diff."""
+        return str(line.get("id") or number)
 
     def odds_options(self) -> Sequence["OddsFlag"]:
         return ()

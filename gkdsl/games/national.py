@@ -22,8 +22,8 @@ class National(Unit):
 
 
 def national_fields(record: Record) -> dict[str, Any]:
-    nation = (record["nation"],) if "nation" in record else ()
-    return {**unit_fields(record), "nation": nation, "image": record["image"]}
+    nation = (record.text("nation"),) if "nation" in record else ()
+    return {**unit_fields(record), "nation": nation, "image": record.text("image")}
 
 
 def national_card(

@@ -1,36 +1,43 @@
-"""Finds the lines at which groups, such as forces, contain themselves or nest too deep."""
+"""Groups inside groups, such as forces: where they ring or nest too deep, and their counts."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 
 from gkdsl.games.interface import Scope
 from gkdsl.model import limits
+from gkdsl.model.diagnostic import Diagnostic, Findings
+from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 
 
-class Nesting:
-    """A game subclasses this to name the kind of group, and its field that holds others."""
+def may_contain(outer: Key, field: str, inner: str, scope: Scope) -> bool:
+    """Whether a group's line may be followed into another group. If not, that is reported."""
+    cut = scope.once(_Nesting, outer[0], field).cut
+    if (outer[1], inner) not in cut:
+        return True
+    scope.problems.extend(cut[outer[1], inner])
+    return False
 
-    kind: str
-    field: str
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+class _Nesting:
+    """Walks every group in the order of their ids, so a ring is cut at one place whoever asks."""
+
+    def __init__(self, scope: Scope, kind: str, field: str) -> None:
+        self._scope, self._kind, self._field = scope, kind, field
         self._height: dict[str, int] = {}
-        self._cut: set[tuple[str, str]] = set()
+        self.cut: dict[tuple[str, str], list[Diagnostic]] = {}
+        # Each group's own mistakes are its own to report.
+        with scope.problems.collecting(Findings()):
+            for id_ in scope.ids(kind):
+                if id_ not in self._height:
+                    self._walk(id_)
 
-    def is_sound(self, outer: str, inner: str) -> bool:
-        """Whether one group may be followed into another. A fault is reported once."""
-        if outer not in self._height:
-            self._walk(outer)
-        return (outer, inner) not in self._cut
-
-    def _inner(self, id_: str) -> Iterator[tuple[Any, Span]]:
-        lines = self._scope.record((self.kind, id_)).lines(self.field)
+    def _inner(self, id_: str) -> Iterator[tuple[str, Span]]:
         return (
             (given["id"], at)
-            for given, at in lines
-            if given["id"] and given.get("kind", self.kind) == self.kind
+            for given, at in self._scope.record((self._kind, id_)).lines(self._field)
+            if given["id"] and given.get("kind", self._kind) == self._kind
         )
 
     def _walk(self, start: str) -> None:
@@ -43,9 +50,8 @@ class Nesting:
                     ids = list(path)
                     ring = [*ids[ids.index(inner) :], inner]
                     ring = ring if len(ring) < 10 else [*ring[:4], "…", *ring[-2:]]
-                    message = f"The {self.kind} `{inner}` contains itself: {' → '.join(ring)}."
-                    self._scope.problems.error("cycle", message, at)
-                    self._cut.add((outer, inner))
+                    message = f"The {self._kind} `{inner}` contains itself: {' → '.join(ring)}."
+                    self.cut.setdefault((outer, inner), []).append(Diagnostic("cycle", message, at))
                 elif inner not in self._height:
                     path[inner] = self._inner(inner)
                     break
@@ -56,11 +62,38 @@ class Nesting:
     def _measure(self, outer: str) -> int:
         height = 0
         for inner, at in self._inner(outer):
-            below = 0 if (outer, inner) in self._cut else self._height[inner] + 1
-            if below == limits.NESTING + 1:
-                message = f"A {self.kind} can be nested at most {limits.NESTING} deep."
-                self._scope.problems.error("limit", message, at)
+            below = 0 if (outer, inner) in self.cut else self._height[inner] + 1
             if below > limits.NESTING:
-                self._cut.add((outer, inner))
+                message = f"A {self._kind} can be nested at most {limits.NESTING} deep."
+                is_first = below == limits.NESTING + 1
+                self.cut[outer, inner] = [Diagnostic("limit", message, at)] * is_first
             height = max(height, below)
         return height
+
+
+class Counts(Mapping[str, int]):
+    """How many of each id a group has, with the groups inside it, in the order of the ids.
+
+    They are added up only when they are read, since many groups may share one large one.
+    """
+
+    def __init__(
+        self, own: Mapping[str, int], inner: Sequence[tuple[Mapping[str, int], int]]
+    ) -> None:
+        self._own, self._inner = own, inner
+
+    @cached_property
+    def _added(self) -> dict[str, int]:
+        counts = Counter(self._own)
+        for inner, times in self._inner:
+            counts.update({id_: times * count for id_, count in inner.items()})
+        return dict(sorted(counts.items()))
+
+    def __getitem__(self, id_: str) -> int:
+        return self._added[id_]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._added)
+
+    def __len__(self) -> int:
+        return len(self._added)

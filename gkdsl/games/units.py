@@ -13,12 +13,12 @@ def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
         "id": record.id,
         "name": record.name,
         "extends": record.parent.id if record.parent else None,
-        "origin": record["origin"],
-        "house_design": record["origin"] == "house",
-        "bundled": record.bundled,
+        "origin": record.text("origin"),
+        "house_design": record.text("origin") == "house",
+        "bundled": record.layer.is_library,
         "amended": record.amended,
-        "source": record["source"],
-        "notes": record["notes"],
+        "source": record.text("source"),
+        "notes": record.text("notes"),
         "unknown": tuple(renamed.get(path.split(".")[0], path) for path in record.unknown()),
         "record": record,
     }
@@ -34,4 +34,6 @@ def color_of(nations: Iterable[Nation]) -> str:
 
 
 def build_nation(record: Record, _scope: object) -> Nation:
-    return Nation(**unit_fields(record), color=record["color"], alliance=record["alliance"])
+    return Nation(
+        **unit_fields(record), color=record.text("color"), alliance=record.text("alliance")
+    )

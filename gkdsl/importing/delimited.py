@@ -1,17 +1,21 @@
 """Reads CSV and TSV, in the encodings and dialects that spreadsheets save them in."""
 
+import codecs
 import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from gkdsl.importing.worksheet import Worksheet
+import chardet
+import webencodings
+
+from gkdsl.importing.worksheet import Worksheet, tidied
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.syntax.decoding import marked_encoding, tidy
+from gkdsl.model.diagnostic import Refusal, Reporter
 
 HEADER_ROWS = 50  # how far down a header may be, under titles and empty rows
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _NAME_IT = "Name its encoding, as in `--encoding cp1251`, or save it again as CSV UTF-8."
 
@@ -22,10 +26,10 @@ def read(
     content: bytes,
     encoding: str | None,
     recognised: Callable[[Sequence[str]], int],
-    problems: Problems,
+    problems: Reporter,
 ) -> Worksheet:
     """`recognised` counts the headers in a row: the right delimiter gives the most."""
-    text = tidy(_decode(file, content, encoding, problems)).removeprefix("\ufeff").rstrip("\x1a")
+    text = tidied(_decode(file, content, encoding, problems)).removeprefix("\ufeff").rstrip("\x1a")
     if "\0" in text:
         raise Refusal("encoding", "This is not a CSV, TSV, XLSX or ODS file.", file, _NAME_IT)
     csv.field_size_limit(limits.FILE_BYTES)
@@ -39,31 +43,28 @@ def read(
     return sheet._replace(rows=list(_rows(text, delimiter, sheet)))
 
 
-def _decode(file: str, content: bytes, named: str | None, problems: Problems) -> str:
-    encoding = marked_encoding(content) or named or _unmarked_utf_16(content) or "utf-8"
+def _decode(file: str, content: bytes, named: str | None, problems: Reporter) -> str:
+    found = (
+        named
+        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
+    )
+    codec = codecs.lookup(found or "utf-8")
     try:
-        return content.decode(encoding)
+        text, used = webencodings.decode(
+            content, webencodings.Encoding(codec.name, codec), "strict"
+        )
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        message = f"This file cannot be read as {encoding}."
-        refusal = Refusal("encoding", message, f"{file}, row {line}", _NAME_IT)
-    # Where the rest is sound UTF-8 with accents, Windows-1252 would garble those.
-    if encoding != "utf-8" or named or not content.decode("utf-8", "ignore").isascii():
-        raise refusal
-    try:
-        text = content.decode("cp1252")
-    except UnicodeError:
-        raise refusal from None
-    hint = "If accents come out wrong, name its encoding, as in `--encoding cp1251`."
-    problems.note("encoding", "This file is not UTF-8, so it is read as Windows-1252.", file, hint)
+        message = f"This file cannot be read as {codec.name}."
+        raise Refusal("encoding", message, f"{file}, row {line}", _NAME_IT) from None
+    if used.name == "cp1252" and not named and not text.isascii():
+        hint = "If accents come out wrong, name its encoding, as in `--encoding cp1251`."
+        problems.note(
+            "encoding", "This file is not UTF-8, so it is read as Windows-1252.", file, hint
+        )
     return text
-
-
-def _unmarked_utf_16(content: bytes) -> str | None:
-    for start, name in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if len(content) > 8 and not any(content[start:8:2]):
-            return name
-    return None
 
 
 def _most_headers(text: str, delimiter: str, recognised: Callable[[Sequence[str]], int]) -> int:

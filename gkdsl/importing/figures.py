@@ -1,15 +1,19 @@
 """Cells that hold figures, as source text."""
 
 import re
+from dataclasses import replace
 from datetime import date
 from fractions import Fraction
 
 from gkdsl.importing.worksheet import BadCell, Raw
 from gkdsl.model import limits
 from gkdsl.model.numbers import exact
-from gkdsl.model.record import Schema
+from gkdsl.model.shape import (
+    FiguresShape,
+    QuantityShape,
+    Shape,
+)
 from gkdsl.model.wording import quoted
-from gkdsl.schema.schemas import allows
 from gkdsl.schema.validation import expected
 from gkdsl.syntax import writer
 
@@ -23,9 +27,10 @@ def tidy(text: str) -> str:
     return " ".join(text.translate(_MINUS).lower().split())
 
 
-def number(raw: Raw, schema: Schema, decimal_comma: bool, usual_unit: str = "") -> str:
+def number(raw: Raw, shape: Shape, decimal_comma: bool, usual_unit: str = "") -> str:
     """A cell with no unit is in its header's, or else in the field's own."""
-    unit = usual_unit or schema.get("x-unit", "")
+    assert isinstance(shape, QuantityShape)
+    unit = usual_unit or shape.unit
     if isinstance(raw, (int, float)) and not isinstance(raw, bool):
         if not abs(raw) < 10**limits.DIGITS:
             raise BadCell(f"A figure can have at most {limits.DIGITS} digits.")
@@ -36,14 +41,14 @@ def number(raw: Raw, schema: Schema, decimal_comma: bool, usual_unit: str = "") 
     if text == "?":
         return "?"
     if re.fullmatch(r"[-+]?[0-9][.,]?[0-9]*e[-+]?[0-9]{1,2}", text):
-        return number(float(text.replace(",", ".")), schema, decimal_comma, usual_unit)
+        return number(float(text.replace(",", ".")), shape, decimal_comma, usual_unit)
     if not (found := _FIGURE.fullmatch(text)):
-        raise BadCell(f"Expected {expected(schema)}, not {quoted(str(raw))}.", UNKNOWN)
+        raise BadCell(f"Expected {expected(shape)}, not {quoted(str(raw))}.", UNKNOWN)
     times, sign, digits, written = found.groups()
-    value = _value(digits.strip(), allows(schema, "integer"), decimal_comma)
+    value = _value(digits.strip(), shape.whole, decimal_comma)
     unit = "x" if times and not written else _UNITS.get(written, written) or unit
     if not re.fullmatch(r"[a-z]*|km/h", unit) or (times and written):
-        raise BadCell(f"Expected {expected(schema)}, not {quoted(str(raw))}.", UNKNOWN)
+        raise BadCell(f"Expected {expected(shape)}, not {quoted(str(raw))}.", UNKNOWN)
     return writer.number(exact(-value if sign == "-" else value), unit)
 
 
@@ -71,20 +76,22 @@ def _value(digits: str, whole: bool, decimal_comma: bool) -> Fraction:
     return Fraction(digits.replace(",", "."))
 
 
-def slashed(parts: list[Raw], schema: Schema, decimal_comma: bool, usual_unit: str = "") -> str:
+def slashed(
+    parts: list[Raw], shape: FiguresShape, decimal_comma: bool, usual_unit: str = ""
+) -> str:
     if all(part == "?" for part in parts):
         return "?"
-    forms = [names for names in schema["x-figures"] if len(names) == len(parts)]
+    forms = [names for names in shape.forms if len(names) == len(parts)]
     if not forms:
         given = quoted("/".join(map(str, parts)))
-        raise BadCell(f"Expected {expected(schema)}, not {given}.", f"Like {schema['examples'][0]}")
-    schemas = [schema["properties"][name] for name in forms[0]]
-    if len(parts) == 1 and schemas[0].get("x-unit"):
-        # A lone 4 under Movement is no more 4 kph than 4 MP.
-        schemas = [{**schemas[0], "x-unit": ""}]
+        raise BadCell(f"Expected {expected(shape)}, not {given}.", f"Like {shape.example}")
+    shapes = [shape.parts[name] for name in forms[0]]
+    if len(parts) == 1 and shapes[0].unit:
+        # Only its unit tells a lone figure from the first of several, so none is supplied.
+        return number(parts[0], replace(shapes[0], unit=""), decimal_comma, usual_unit)
     return "/".join(
-        number(part, of, decimal_comma, usual_unit if "x-unit" in of else "")
-        for part, of in zip(parts, schemas, strict=True)
+        number(part, of, decimal_comma, usual_unit if of.unit else "")
+        for part, of in zip(parts, shapes, strict=True)
     )
 
 

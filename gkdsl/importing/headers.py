@@ -2,16 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from gkdsl.importing.delimited import HEADER_ROWS
 from gkdsl.importing.worksheet import Raw, Worksheet
-from gkdsl.model.diagnostic import Problems, did_you_mean
-from gkdsl.model.record import Kind, Schema
+from gkdsl.model.diagnostic import Later, Reporter, did_you_mean
+from gkdsl.model.shape import (
+    Kind,
+    ReferenceShape,
+    Shape,
+)
 from gkdsl.model.wording import quoted
-from gkdsl.resolve.scalars import american
+from gkdsl.schema.shapes import FREE
 from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, parts_of
+from gkdsl.syntax.spelling import american
 
 _UNIT = re.compile(r"(.+?)[\s_]*[(\[]?\b(km/h|kph|mph|km|mi|kg|m|t)\b[)\]]?", re.IGNORECASE)
 
@@ -39,32 +45,38 @@ def plain(header: object) -> str:
     return american(re.sub(r"[\W_]", "", text))
 
 
-def meanings(fields: dict[str, Schema], own: Iterable[str] = ()) -> Meanings:
+def meanings(fields: Mapping[str, Shape], own: Iterable[str] = ()) -> Meanings:
     found = {plain(name): Meaning((name,)) for name in (*own, *fields)}
     shared = defaultdict(list)
-    for name, schema in fields.items():
-        labels = [name, *schema.get("x-labels", ())]
+    for name, shape in fields.items():
+        labels = [name, *shape.sheet.labels]
         for label in labels:
             found.setdefault(plain(label), Meaning((name,)))
-            found |= {plain(label + part): Meaning((name,), part) for part in parts_of(schema)}
-        for label, part in schema.get("x-part-labels", {}).items():
+            found |= {plain(label + part): Meaning((name,), part) for part in parts_of(shape)}
+        for label, part in shape.sheet.part_labels.items():
             found.setdefault(plain(label), Meaning((name,), part))
-        for label, id_ in schema.get("x-rating-columns", {}).items():
+        for label, id_ in shape.sheet.rating_columns.items():
             found.setdefault(plain(label), Meaning((name,), entry=id_))
-        if label := schema.get("x-shared-column"):
+        if label := shape.sheet.shared_column:
             shared[label].append(name)
     for label, names in shared.items():
         found |= dict.fromkeys([plain(label), plain("".join(names))], Meaning(tuple(names)))
     return found
 
 
-def same_row(kind: Kind, kinds: Callable[[str], Kind]) -> tuple[str, dict[str, Schema]]:
-    """A field whose record may be given in the same row, as a gun's weapon is, and its fields."""
-    for name, schema in kind.fields.items():
-        if schema.get("x-same-row"):
-            inner = kinds(schema["x-ref"][0]).fields
+def same_row(kind: Kind, kinds: Callable[[str], Kind]) -> tuple[str, Mapping[str, Shape]]:
+    """A field whose record may be given in the same row, and that record's fields."""
+    for name, shape in kind.fields.items():
+        if shape.sheet.same_row and isinstance(shape, ReferenceShape):
+            inner = kinds(shape.kinds[0]).fields
             return name, {key: field for key, field in inner.items() if key not in kind.fields}
     return "", {}
+
+
+@cache
+def parent_shape(kind: Kind) -> Shape:
+    """Of the column `extends`."""
+    return ReferenceShape(checks={}, sheet=FREE.sheet, kinds=(kind.name,), spellings={})
 
 
 def of_kind(kind: Kind, kinds: Callable[[str], Kind]) -> Meanings:
@@ -93,7 +105,7 @@ def header_row(sheet: Worksheet, known: Meanings) -> int | None:
     return counts.index(max(counts)) if max(counts, default=0) >= 2 else None
 
 
-def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> list[SheetColumn]:
+def columns(sheet: Worksheet, row: int, known: Meanings, problems: Reporter) -> list[SheetColumn]:
     """Every column that has a header or any cell. One that is not understood is reported."""
     body, found = sheet.rows[row + 1 :], []
     seen: dict[object, str] = {}
@@ -112,7 +124,7 @@ def columns(sheet: Worksheet, row: int, known: Meanings, problems: Problems) -> 
         elif header or number in filled:
             what = f"The column {quoted(header)} is not known" if header else "This has no header"
             fields = {name for meaning in known.values() for name in meaning.fields}
-            hint = "" if problems.counts["warning"] > 100 else did_you_mean(header, fields)
+            hint = Later(partial(did_you_mean, header, fields))
             problems.warn("unknown-column", f"{what}, so it is kept only as comments.", place, hint)
         found.append(SheetColumn(number, header, meaning))
     return found

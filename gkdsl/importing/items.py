@@ -1,15 +1,26 @@
 """Cells that hold lists, in the language's syntax or as a card prints them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from gkdsl.importing import figures
 from gkdsl.importing.vocabulary import Vocabulary
 from gkdsl.importing.worksheet import BadCell
 from gkdsl.model import limits
-from gkdsl.model.record import Key, Schema
+from gkdsl.model.diagnostic import Hint
+from gkdsl.model.shape import (
+    ChoiceShape,
+    ItemShape,
+    Key,
+    ListShape,
+    QuantityShape,
+    ReferenceShape,
+    Shape,
+    SwitchShape,
+    TextShape,
+)
 from gkdsl.model.wording import quoted
-from gkdsl.schema.schemas import allows, is_number
+from gkdsl.schema.shapes import FREE
 from gkdsl.syntax import writer
 
 _TOKEN = re.compile(r'(?<![0-9])["“](?:[^"”\\]++|\\.)*+["”]|[0-9],(?=[0-9])|.', re.DOTALL)
@@ -17,7 +28,7 @@ _QUOTED = re.compile(r'["“]((?:[^"”\\]|\\.|”(?=.*"))*)["”]', re.DOTALL)
 _COUNT = re.compile(r"([0-9]{1,12}) ?(?:[x×] |×|x(?=[A-Z\"]))\s*")
 _COUNT_AFTER = re.compile(r"(.+) [x×] ?([0-9]{1,12})")
 _NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_]*)\s*:\s*(.+)", re.DOTALL)
-_RATING = re.compile(r"(?:r|rating)? ?[-+−–]?([0-9]{1,12})\b[ ,]*(?:armou?r on )?(.*)", re.I)
+_RATING = re.compile(r"(?:r|rating)? ?[-+−–]?([0-9]{1,12})\b[ ,]*(.*)", re.I)
 _RATED_NAME = re.compile(r"(.*?[^\W\d])( R?[-+−–]?| ?)([0-9]{1,12})")
 
 
@@ -54,113 +65,125 @@ def _head_and_arguments(text: str) -> tuple[str, list[str]]:
     return text, []
 
 
+def words(text: str) -> list[str]:
+    return re.findall(r"\b(?!none\b)\w+", text.lower())
+
+
 class ItemReader:
-    def __init__(self, words: Vocabulary, decimal_comma: bool, warn: Callable[[str, str], None]):
+    def __init__(self, words: Vocabulary, decimal_comma: bool, warn: Callable[[str, Hint], None]):
         self._words, self._decimal_comma, self._warn = words, decimal_comma, warn
 
-    def reference(self, text: str, heads: Sequence[Schema], arguments: int = 0) -> Key:
+    def reference(self, text: str, heads: Sequence[ReferenceShape], arguments: int = 0) -> Key:
         if text == "?":
-            return heads[0]["x-ref"][0], "?"
+            return heads[0].kinds[0], "?"
         if key := self._words.find(text, heads):
             return key
         key, message, hint = self._words.invent(text, heads, arguments)
         self._warn(message, hint)
         return key
 
-    def entry(self, text: str, schemas: Sequence[Schema]) -> tuple[int, str]:
+    def entry(self, text: str, shapes: Sequence[Shape]) -> tuple[int, str]:
         """One entry as source text, and which of the lists that share the column it is for."""
-        if "x-item" not in schemas[0]:
-            return 0, self._argument(text, schemas[0])
-        heads = [schema["properties"][schema["x-item"]["head"]] for schema in schemas]
-        refers = "x-ref" in heads[0]
-        counted = _COUNT.match(text) or (None if refers else re.match(r"([0-9]{1,12}) +", text))
+        forms = [shape for shape in shapes if isinstance(shape, ItemShape)]
+        if not forms:
+            return 0, self._argument(text, shapes[0])
+        heads = [form.reference for form in forms if form.reference]
+        counted = _COUNT.match(text) or (None if heads else re.match(r"([0-9]{1,12}) +", text))
         count, text = (int(counted[1]), text[counted.end() :]) if counted else (None, text)
         head, arguments = _head_and_arguments(text)
         if count is None and (after := _COUNT_AFTER.fullmatch(head)):
             head, count = after[1], int(after[2])
-        if not refers:
-            arguments = arguments or self._named_for_its_gear(head, schemas[0])
+        if not heads:
+            arguments = arguments or self._named_for_what_it_has(head, forms[0])
             role = "?" if head == "?" else writer.text(unquoted(head))
             arguments = [] if [a.lower() for a in arguments] == ["none"] else arguments
-            return 0, writer.item(role, count, self._arguments(arguments, schemas[0], []))
+            return 0, writer.item(role, count, self._arguments(arguments, forms[0], []))
         if arguments and self._is_a_whole_name(text, head, heads):
             head, arguments = text, []
-        rated = _RATED_NAME.fullmatch(head) if "x-takes" in schemas[0] else None
+        rated = _RATED_NAME.fullmatch(head) if forms[0].takes else None
         if rated and not self._words.find(head, heads) and self._words.find(rated[1], heads):
             head, arguments = rated[1], [rated[3], *arguments]
         key = self.reference(head, heads, len(arguments))
-        which = next(n for n, one in enumerate(heads) if key[0] in one["x-ref"])
-        schema = schemas[which]
-        order = schema["x-item"].get("positional", [])
-        if "x-takes" in schema:
-            order = self._words.arguments_of(key, schema["x-takes"])
-            count, arguments = _as_printed(count, arguments, order)
-        return which, writer.item(key[1], count, self._arguments(arguments, schema, order))
+        which = next(n for n, one in enumerate(heads) if key[0] in one.kinds)
+        form = forms[which]
+        order: Sequence[str] = form.positional
+        if form.takes:
+            order = self._words.arguments_of(key, form.takes)
+            count, arguments = _as_printed(count, arguments, order, form)
+        return which, writer.item(key[1], count, self._arguments(arguments, form, order))
 
-    def _named_for_its_gear(self, head: str, schema: Schema) -> list[str]:
+    def _named_for_what_it_has(self, head: str, shape: ItemShape) -> list[str]:
         """`9 Rifles` are nine men with rifles, not nine unarmed men."""
-        gear = schema["properties"][schema["x-item"]["rest"]]["items"]["properties"]["id"]
-        key = None if _QUOTED.fullmatch(head) else self._words.find(head, [gear])
+        thing = shape.rest_list and shape.rest_list.reference
+        key = self._words.find(head, [thing]) if thing and not _QUOTED.fullmatch(head) else None
         return [key[1]] if key else []
 
-    def _is_a_whole_name(self, text: str, head: str, heads: Sequence[Schema]) -> bool:
+    def _is_a_whole_name(self, text: str, head: str, heads: Sequence[ReferenceShape]) -> bool:
         """`Walking Bomb (wire-guided)` has no arguments."""
         return not self._words.find(head, heads) and bool(self._words.find(text, heads))
 
-    def _arguments(self, given: list[str], schema: Schema, order: list[str]) -> list[str]:
-        properties, rest = schema["properties"], schema["x-item"].get("rest")
+    def _arguments(self, given: list[str], shape: ItemShape, order: Sequence[str]) -> list[str]:
+        parts, rest = shape.parts, shape.rest_list
         waiting, found = list(order), []
         for text in given:
             if named := _NAMED.fullmatch(text):
                 name = named[1].lower()
                 waiting = [other for other in waiting if other != name]
-                found.append(f"{name}: {self._argument(named[2], properties.get(name, {}))}")
+                found.append(f"{name}: {self._argument(named[2], parts.get(name, FREE))}")
             elif waiting:
-                found.append(self._argument(text, properties.get(waiting.pop(0), {})))
-            elif rest and not allows(properties.get(text.lower(), {}), "boolean"):
-                found.append(self._bare(text, properties, rest))
+                found.append(self._argument(text, parts.get(waiting.pop(0), FREE)))
+            elif rest and not isinstance(parts.get(text.lower()), SwitchShape):
+                found.append(self._bare(text, parts, rest))
             else:
-                found.append(self._argument(text, {}))
+                found.append(self._argument(text, FREE))
         return found
 
-    def _bare(self, text: str, properties: Schema, rest: str) -> str:
-        for name, schema in properties.items():
-            if text.upper() in (word.upper() for word in schema.get("enum", ()) if word):
-                return f"{name}: {self._argument(text, schema)}"
-        return self.entry(text, [properties[rest]["items"]])[1]
+    def _bare(self, text: str, parts: Mapping[str, Shape], rest: ListShape) -> str:
+        for name, shape in parts.items():
+            if isinstance(shape, ChoiceShape) and text.upper() in map(str.upper, shape.choices):
+                return f"{name}: {choice(text, shape)}"
+        return self.entry(text, [rest.entry])[1]
 
-    def _argument(self, text: str, schema: Schema) -> str:
-        if text == "?":
-            return text
-        if "x-ref" in schema:
-            return self.reference(text, [schema])[1]
-        if schema.get("x-magnitude") and (rating := _RATING.fullmatch(text)) and not rating[2]:
-            return rating[1]
-        if is_number(schema):
-            bare = re.sub(r"(?i)^size | (rounds|seats|shots)$", "", text)
-            return figures.number(bare, schema, self._decimal_comma)
-        if "enum" in schema:
-            return choice(text, schema)
-        if schema and not schema.get("x-word") and not allows(schema, "boolean"):
-            return writer.text(unquoted(text))
-        return (
-            text
-            if re.fullmatch(r"-?[0-9]{1,6}(\.[0-9]{1,6})?", text)
-            else writer.word_or_text(unquoted(text))
-        )
+    def _argument(self, text: str, shape: Shape) -> str:
+        match shape if text != "?" else None:
+            case None:
+                return text
+            case ReferenceShape() as head:
+                return self.reference(text, [head])[1]
+            case QuantityShape(unsigned=unsigned):
+                if unsigned and (rating := _RATING.fullmatch(text)) and not rating[2]:
+                    return rating[1]
+                return figures.number(_without_filler(text, shape), shape, self._decimal_comma)
+            case ChoiceShape() as among:
+                return choice(text, among)
+            case TextShape(is_word=False):
+                return writer.text(unquoted(text))
+        is_figure = re.fullmatch(r"-?[0-9]{1,6}(\.[0-9]{1,6})?", text)
+        return text if is_figure else writer.word_or_text(unquoted(text))
 
 
-def choice(text: str, schema: Schema) -> str:
-    words = {word.lower(): word for word in schema["enum"] if word}
-    return str(words.get(text.lower()) or writer.word_or_text(text.lower()))
+def choice(text: str, shape: ChoiceShape) -> str:
+    known = {word.lower(): word for word in shape.choices}
+    return known.get(text.lower()) or writer.word_or_text(text.lower())
+
+
+def _without_filler(text: str, shape: Shape) -> str:
+    for filler in map(re.escape, shape.sheet.filler):
+        text = re.sub(f"(?i)^{filler} | {filler}$", "", text)
+    return text
 
 
 def _as_printed(
-    count: int | None, given: list[str], order: list[str]
+    count: int | None, given: list[str], order: Sequence[str], shape: ItemShape
 ) -> tuple[int | None, list[str]]:
     """Cards write `(+1 Front)` with no comma, and `(2, x4)` for two arms."""
-    if given and order[:1] == ["rating"] and (rated := _RATING.fullmatch(given[0])):
-        return count, [rated[1], *filter(None, [rated[2]]), *given[1:]]
+    first = shape.parts.get(order[0]) if order and given else None
+    if (
+        isinstance(first, QuantityShape)
+        and first.unsigned
+        and (rated := _RATING.fullmatch(given[0]))
+    ):
+        return count, [rated[1], *filter(None, [_without_filler(rated[2], first)]), *given[1:]]
     if len(given) == len(order) + 1 and count is None and re.fullmatch("[0-9]{1,4}", given[0]):
         return (int(given[0]), given[1:]) if order else (count, given)
     return count, given

@@ -1,7 +1,7 @@
-"""A second sheet with a row for each line of a list: a vehicle's weapons, as its card has them."""
+"""A second sheet with a row for each line of a list, as a card's table has them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -11,29 +11,36 @@ from gkdsl.importing.drafts import Draft, Row
 from gkdsl.importing.headers import Meaning, Meanings, plain
 from gkdsl.importing.vocabulary import Vocabulary
 from gkdsl.importing.worksheet import BadCell
-from gkdsl.model.diagnostic import did_you_mean
-from gkdsl.model.record import Kind, Schema
+from gkdsl.model.diagnostic import Later, did_you_mean
+from gkdsl.model.shape import (
+    ItemShape,
+    Kind,
+    ListShape,
+    OwnSheet,
+    Shape,
+)
 from gkdsl.model.wording import quoted
 from gkdsl.syntax import writer
 
 OWNER = "owner"
-_BIN = re.compile(r"\s*\bammo bin\b", re.IGNORECASE)
 
 
 class Mounting(NamedTuple):
-    """For Gear Krieg, `owner` is the vehicle, `field` its `weapons`, and `part` the weapon."""
+    """`field` is a list of `owner`, whose entries are a `line` and name a `part`."""
 
     owner: Kind
     field: str
     part: Kind
+    line: ItemShape
+    options: OwnSheet
 
     @property
-    def line_fields(self) -> dict[str, Schema]:
-        line = self.owner.fields[self.field]["items"]["properties"]
-        return {k: v for k, v in line.items() if k not in ("id", "name", *self.part.fields)}
+    def line_fields(self) -> Mapping[str, Shape]:
+        taken = (self.line.head, "name", *self.part.fields)
+        return {name: shape for name, shape in self.line.parts.items() if name not in taken}
 
     def meanings(self) -> Meanings:
-        found = headers.meanings(self.part.fields | self.line_fields, ["name"])
+        found = headers.meanings({**self.part.fields, **self.line_fields}, ["name"])
         found |= {plain(self.part.name + end): Meaning(("name",)) for end in ("", "name", "id")}
         owners = (plain(self.owner.name + end) for end in ("", "name", "id"))
         return found | dict.fromkeys([*owners, "unit"], Meaning((OWNER,)))
@@ -41,10 +48,11 @@ class Mounting(NamedTuple):
 
 def mountings(kind: Callable[[str], Kind], names: Iterable[str]) -> list[Mounting]:
     return [
-        Mounting(owner, name, kind(schema["items"]["properties"]["id"]["x-ref"][0]))
+        Mounting(owner, name, kind(shape.reference.kinds[0]), shape.entry, shape.sheet.own_sheet)
         for owner in map(kind, names)
-        for name, schema in owner.fields.items()
-        if "x-own-sheet" in schema
+        for name, shape in owner.fields.items()
+        if isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape)
+        if shape.reference and shape.sheet.own_sheet
     ]
 
 
@@ -61,7 +69,8 @@ class Mounter:
         self.parts: dict[str, Draft] = {}
         self._mounting, self._words = mounting, words
         self._is_legal = partial(is_legal, mounting.part.name)
-        self._options = mounting.owner.fields[mounting.field]["x-own-sheet"]
+        self._options = mounting.options
+        self._pool_label = re.compile(rf"\b{re.escape(self._options.pool_label)}\b", re.IGNORECASE)
         self._owners: dict[str, list[Draft]] = {}
         owners = [draft for draft in drafts if draft.kind == mounting.owner.name]
         for draft in owners:
@@ -70,21 +79,21 @@ class Mounter:
 
     def add(self, rows: Iterable[Row]) -> None:
         name = ""
-        bins = []
+        pools = []
         for row in rows:
             # An empty cell is under a merged one.
             name = row.text(OWNER) or name
-            with row.reporting(row.place(OWNER)):
+            with row.reporting(OWNER):
                 owner = self._owner(name)
                 owner.comments += row.comments()
-                if _BIN.search(row.text("name")):
-                    bins.append((row, owner))
+                if self._pool_label.search(row.text("name")):
+                    pools.append((row, owner))
                     continue
-                with row.reporting(row.place("name")):
+                with row.reporting("name"):
                     self._append(owner, self._mounting.field, self._line(row), row)
-        for row, owner in bins:
-            with row.reporting(row.place("name")):
-                self._append(owner, self._options["bins"], self._bin(row, owner), row)
+        for row, owner in pools:
+            with row.reporting("name"):
+                self._append(owner, self._options.pool, self._pool(row, owner), row)
 
     def _owner(self, name: str) -> Draft:
         found = self._owners.get(plain(name), [])
@@ -97,15 +106,17 @@ class Mounter:
         if found:
             hint = "Give them an `id` column, and use the id here."
             raise BadCell(f"Several {kind.plural} are called {quoted(name)}.", hint)
-        names = (draft.name or draft.id for draft in list(self._by_id.values())[:1000])
+
+        def names() -> list[str]:
+            return [draft.name or draft.id for draft in self._by_id.values()]
+
         message = f"No {kind.name} in this import is called {quoted(name)}."
-        raise BadCell(message, did_you_mean(name, names))
+        raise BadCell(message, Later(lambda: did_you_mean(name, names())))
 
     def _append(self, owner: Draft, field: str, line: str, row: Row) -> None:
         lines = [other for other in owner.fields.get(field, ()) if other != "none"]
         owner.fields[field] = [*lines, line]
-        owner.places[field] = owner.places[field] if lines else row.place()
-        owner.places[f"{field}[{len(lines)}]"] = row.place()
+        owner.own_rows[field, len(lines)] = row
 
     def _line(self, row: Row) -> str:
         given, _ = row.fields(self._mounting.line_fields, self._words, self._is_legal)
@@ -115,15 +126,16 @@ class Mounter:
             message = f"The count must be a whole number from 1, not `{count}`."
             row.problems.error("bad-cell", message, row.place("count"))
             count = "1"
-        figures, places = row.fields(self._mounting.part.fields, self._words, self._is_legal)
-        traits = [trait for trait in figures.pop("traits", []) if trait != "none"]
+        figures, columns = row.fields(self._mounting.part.fields, self._words, self._is_legal)
+        rest = self._mounting.line.rest or ""
+        extras = [extra for extra in figures.pop(rest, []) if extra != "none"]
         if not (id_ := self._known_part(row, figures)):
-            own = [trait for trait in traits if trait not in self._options["line-traits"]]
-            figures |= {"traits": own} if own else {}
-            draft = Draft(self._mounting.part.name, "", None, row.place(), None, figures, places)
-            id_, traits = self._new_part(row, draft), [t for t in traits if t not in own]
+            own = [extra for extra in extras if extra not in self._options.line_only]
+            figures |= {rest: own} if own else {}
+            draft = Draft(self._mounting.part.name, "", None, row, None, figures, columns)
+            id_, extras = self._new_part(row, draft), [e for e in extras if e not in own]
         named = (f"{name}: {value}" for name, value in arguments.items())
-        return writer.item(id_, int(count), [*named, *traits])
+        return writer.item(id_, int(count), [*named, *extras])
 
     def _known_part(self, row: Row, figures: Fields) -> str | None:
         """A row with no figures means the record of that name."""
@@ -133,8 +145,8 @@ class Mounter:
             raise BadCell(f"This row names no {mounting.part.name}.", hint)
         if any(values != ["none"] for values in figures.values()):
             return None
-        head = mounting.owner.fields[mounting.field]["items"]["properties"]["id"]
-        key = self._words.find(name, [head])
+        assert mounting.line.reference
+        key = self._words.find(name, [mounting.line.reference])
         return name if name == "?" else key and key[1]
 
     def _new_part(self, row: Row, draft: Draft) -> str:
@@ -143,15 +155,16 @@ class Mounter:
         if same not in self.parts:
             draft.id = self._words.new_id(draft.kind, name, self._words.catalog.names.__contains__)
             draft.name = name
-            draft.places = {n: row.place(n) for n in self._mounting.part.required} | draft.places
             self.parts[same] = draft
         return self.parts[same].id
 
-    def _bin(self, row: Row, owner: Draft) -> str:
+    def _pool(self, row: Row, owner: Draft) -> str:
         given, _ = row.fields(self._mounting.line_fields, self._words, self._is_legal)
         lines = owner.fields.get(self._mounting.field, ())
-        dry = {re.sub(r"^\d+ x |\(.*", "", line) for line in lines if "ammo:" not in line}
+        amount, part, options = self._options.amount, self._mounting.part.name, self._options
+        dry = {re.sub(r"^\d+ x |\(.*", "", line) for line in lines if f"{amount}:" not in line}
         if len(dry) != 1:
-            hint = "Leave the Ammo of just that weapon empty, or use an `ammo_bins` column."
-            raise BadCell("It is not clear which weapon this ammo bin is for.", hint)
-        return writer.item(dry.pop(), None, given.get("ammo", ["?"]))
+            hint = f"Leave the {amount.title()} of just that {part} empty"
+            hint += f", or use an `{options.pool}` column."
+            raise BadCell(f"It is not clear which {part} this {options.pool_label} is for.", hint)
+        return writer.item(dry.pop(), None, given.get(amount, ["?"]))

@@ -1,28 +1,27 @@
 """Tells what a sheet's rows are: records of some kind, or the lines of other records' lists."""
 
-from gkdsl.games.interface import Game
 from gkdsl.importing import headers
 from gkdsl.importing.drafts import Row, rows
 from gkdsl.importing.headers import Meanings, plain
 from gkdsl.importing.mounted import OWNER, Mounting, mountings
 from gkdsl.importing.worksheet import Worksheet
-from gkdsl.model.diagnostic import Problems
-from gkdsl.model.record import Kind
-from gkdsl.schema import schemas
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.shape import Kind
+from gkdsl.model.wording import listed, titled
 from gkdsl.workspace.catalog import Catalog
 
 
-def kind_named(word: str, game: Game) -> str | None:
+def kind_named(word: str, catalog: Catalog) -> str | None:
     """A kind by its name or its plural."""
-    kinds = (schemas.kind(game.id, name) for name in game.kinds)
+    kinds = (catalog.kind(name) for name in catalog.game.kinds)
     return next((k.name for k in kinds if plain(word) in (plain(k.name), plain(k.plural))), None)
 
 
 def kind_and_rows(
-    sheet: Worksheet, asked_for: str | None, alone: bool, catalog: Catalog, problems: Problems
+    sheet: Worksheet, asked_for: str | None, alone: bool, catalog: Catalog, problems: Reporter
 ) -> tuple[Kind | Mounting, list[Row]]:
     """Among several sheets, one's own name counts for more than the kind that was asked for."""
-    named = kind_named(sheet.name, catalog.game)
+    named = kind_named(sheet.name, catalog)
     name = (asked_for or named) if alone else (named or asked_for)
     kind = catalog.kind(name or catalog.names.kinds[0])
     sort: Kind | Mounting = kind
@@ -34,7 +33,8 @@ def kind_and_rows(
     if header is None:
         say = problems.error if alone else problems.warn
         message = "No header row is found, so this sheet is not read."
-        hint = "It needs a row of headers, such as Name, Crew and Armor. See also `--kind`."
+        examples = listed(map(titled, ["name", *(kind.required or kind.fields)][:3]))
+        hint = f"It needs a row of headers, such as {examples}. See also `--kind`."
         say("bad-sheet", message, sheet.place(), hint)
         return sort, []
     columns = headers.columns(sheet, header, known, problems)

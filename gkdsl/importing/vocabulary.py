@@ -5,11 +5,16 @@ from collections.abc import Callable, Container, Sequence
 
 from gkdsl.importing.headers import plain
 from gkdsl.importing.worksheet import BadCell
-from gkdsl.model.diagnostic import closest
-from gkdsl.model.record import Key, Schema
+from gkdsl.model.diagnostic import Hint, Later, closest
+from gkdsl.model.shape import (
+    Key,
+    ReferenceShape,
+    Takes,
+)
 from gkdsl.model.wording import choices, listed, quoted
 from gkdsl.resolve.arguments import Signature
-from gkdsl.resolve.names import ID, RESERVED, id_from
+from gkdsl.resolve.ids import id_from
+from gkdsl.syntax.spelling import is_id
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -39,19 +44,25 @@ class Vocabulary:
             for (of, id_), name in self.imported.items():
                 if of == kind:
                     own[plain(name)].append(id_)
+            aliases = [
+                n for n, shape in self.catalog.kind(kind).fields.items() if shape.sheet.names_it
+            ]
             for id_ in self.catalog.ids(kind):
                 record = self.catalog.record((kind, id_))
-                if record.bundled and record.unknown():
+                if record.layer.is_library and record.unknown():
                     continue  # a damaged card's "LMG" is not what anyone means by that name
-                for name in {plain(record.name), plain(record.values.get("code") or record.name)}:
+                for name in {
+                    plain(record.name),
+                    *(plain(record.values[n]) for n in aliases if record.values.get(n)),
+                }:
                     others[name].append(id_)
             self._by_name[kind] = [own, others]
         return self._by_name[kind]
 
-    def find(self, text: str, heads: Sequence[Schema]) -> Key | None:
+    def find(self, text: str, heads: Sequence[ReferenceShape]) -> Key | None:
         """`heads` are the references that the text may be for, such as a perk's and a flaw's."""
-        kinds = [kind for head in heads for kind in head["x-ref"]]
-        spellings = {old: new for head in heads for old, new in head.get("x-spellings", {}).items()}
+        kinds = [kind for head in heads for kind in head.kinds]
+        spellings = {old: new for head in heads for old, new in head.spellings.items()}
         for kind in kinds:
             if (kind, text) in self.imported or (kind, text) in self.catalog.names:
                 return kind, text
@@ -72,24 +83,31 @@ class Vocabulary:
                 raise BadCell(f"Several records are called {quoted(text)}.", hint)
         return None
 
-    def invent(self, text: str, heads: Sequence[Schema], arguments: int) -> tuple[Key, str, str]:
+    def invent(
+        self, text: str, heads: Sequence[ReferenceShape], arguments: int
+    ) -> tuple[Key, str, Hint]:
         """Keeps a name that is not known. Returns its key, with a warning's words and hint."""
-        kinds = [kind for head in heads for kind in head["x-ref"]]
-        near = closest(id_from(text), self.catalog.names.ids(kinds), 0.75)
-        hint = f"Did you mean `{near}`? " if near else ""
+        kinds = [kind for head in heads for kind in head.kinds]
+
+        def hint(advice: str) -> Later:
+            return Later(lambda: self._did_you_mean(text, kinds) + advice)
+
         what = f"There is no {listed(kinds, 'or')} called {quoted(text)}"
-        is_id = ID.fullmatch(text) and not RESERVED.fullmatch(text)
-        if is_id and ("_" in text or self.catalog.kind(kinds[0]).required):
+        if is_id(text) and ("_" in text or self.catalog.kind(kinds[0]).required):
             self.elsewhere.add(text)
-            return (kinds[0], text), f"{what} yet.", f"{hint}Declare or import it before you build."
+            return (kinds[0], text), f"{what} yet.", hint("Declare or import it before you build.")
         key = kinds[0], self.new_id(kinds[0], text, self.catalog.names.__contains__)
         self.stand_ins[key] = text
         self._names(kinds[0])[0][plain(text)] = [key[1]]
         self.takes[key] = [f"detail_{n}" if n > 1 else "detail" for n in range(1, arguments + 1)]
-        hint += "Fill in its figures at the top of the file."
-        return key, f"{what}, so it is declared with its figures unknown.", hint
+        message = f"{what}, so it is declared with its figures unknown."
+        return key, message, hint("Fill in its figures at the top of the file.")
 
-    def arguments_of(self, key: Key, takes: Schema) -> list[str]:
+    def _did_you_mean(self, text: str, kinds: Sequence[str]) -> str:
+        near = closest(id_from(text), self.catalog.names.ids(kinds), 0.75)
+        return f"Did you mean `{near}`? " if near else ""
+
+    def arguments_of(self, key: Key, takes: Takes) -> Sequence[str]:
         if key in self.imported or key not in self.catalog.names:
             return self.takes.get(key, [])
         return Signature.declared_by(self.catalog.record(key), takes).in_order

@@ -4,13 +4,16 @@ from collections.abc import Sequence
 from datetime import date, time, timedelta
 from typing import NamedTuple
 
+from gkdsl.model.diagnostic import Hint
+from gkdsl.syntax.spelling import composed
+
 Raw = str | int | float | bool | date | time | timedelta
 
 
 class BadCell(Exception):
     """Why a cell cannot be read, and what to do about it. The catcher knows its place."""
 
-    def __init__(self, message: str, hint: str = "") -> None:
+    def __init__(self, message: str, hint: Hint = "") -> None:
         super().__init__(message)
         self.hint = hint
 
@@ -36,3 +39,8 @@ class Worksheet(NamedTuple):
 def letters(column: int) -> str:
     above, last = divmod(column, 26)
     return (letters(above - 1) if above else "") + chr(ord("A") + last)
+
+
+def tidied(text: str) -> str:
+    """One kind of line end, and accents composed."""
+    return composed(text.replace("\r\n", "\n").replace("\r", "\n"))

@@ -129,3 +129,9 @@ def texts(part: object) -> Iterator[str]:
     elif isinstance(part, (tuple, list)):
         for inner in part:
             yield from texts(inner)
+
+
+def picture_format(content: bytes) -> str:
+    if content.startswith(b"\x89PNG"):
+        return "png"
+    return "jpg" if content.startswith(b"\xff\xd8") else "svg"

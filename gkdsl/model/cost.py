@@ -1,8 +1,8 @@
 """What a unit costs: the printed figure, the computed one, and which of them counts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
@@ -14,12 +14,27 @@ _WEAKEST_FIRST: tuple[Basis, ...] = ("unknown", "estimate", "rules", "printed")
 INTERNAL: dict[str, Any] = {"internal": True}
 
 
-class Calculation(NamedTuple):
-    """The result of a calculation: a ledger, or else the fields that it lacks."""
+class Calculation:
+    """A result and its ledger, or else the fields that it lacks."""
 
-    ledger: Term | None
-    basis: Basis
-    missing: tuple[str, ...] = ()
+    __slots__ = ("_ledger", "basis", "missing", "value")
+
+    def __init__(self, ledger: Term | None, basis: Basis, missing: tuple[str, ...] = ()) -> None:
+        self._ledger: Term | Callable[[], Calculation] | None = ledger
+        self.value = ledger.value if ledger else None
+        self.basis, self.missing = basis, missing
+
+    @property
+    def whole(self) -> int | None:
+        return None if self.value is None else int(self.value)
+
+    @property
+    def ledger(self) -> Term | None:
+        return self._ledger().ledger if callable(self._ledger) else self._ledger
+
+    def drop_ledger(self, again: Callable[[], "Calculation"]) -> None:
+        """Few ledgers are ever read, and they are large. `again` must give the same result."""
+        self._ledger = self._ledger and again
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,16 +46,16 @@ class Cost:
     printed: int | None
     computed: int | None
     missing: tuple[str, ...]
-    working: Calculation = field(metadata=INTERNAL)
+    calculation: Calculation = field(metadata=INTERNAL)
 
     @classmethod
     def of(
-        cls, working: Calculation, printed: int | None = None, prefer_computed: bool = False
+        cls, calculation: Calculation, printed: int | None = None, prefer_computed: bool = False
     ) -> "Cost":
-        computed = int(working.ledger.value) if working.ledger else None
+        computed = calculation.whole
         if printed is not None and (computed is None or not prefer_computed):
-            return cls(printed, "printed", printed, computed, working.missing, working)
-        return cls(computed, working.basis, printed, computed, working.missing, working)
+            return cls(printed, "printed", printed, computed, calculation.missing, calculation)
+        return cls(computed, calculation.basis, printed, computed, calculation.missing, calculation)
 
     def __str__(self) -> str:
         return shown(self.value, self.basis)
@@ -72,7 +87,8 @@ class MissingFigures:
         return value
 
     def lacks(self, *names: str) -> None:
-        self._missing.update(dict.fromkeys(name.replace("].id", "]") for name in names))
+        for name in names:
+            self._missing[name.replace("].id", "]")] = None
 
     @property
     def missing(self) -> tuple[str, ...]:

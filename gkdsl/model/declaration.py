@@ -1,9 +1,10 @@
 """What a source file says, before any game gives it a meaning."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from gkdsl.model.numbers import Exact
-from gkdsl.model.span import Span
+from gkdsl.model.span import Source, Span
 
 
 class Number(NamedTuple):
@@ -48,14 +49,47 @@ class Item(NamedTuple):
 Value = Number | Word | Text | Unknown | Figures | Item
 
 
-class Entry(NamedTuple):
-    """One `field: value` line, or an edit such as `add field: value`."""
+@dataclass(slots=True, weakref_slot=True, eq=False, repr=False)
+class Entry:
+    """One `field: value` line, or an edit such as `add field: value`.
+
+    Cards repeat the same few lines, so equal ones share an entry. Its spans are then in its own
+    text, and a `Line` says where that stands.
+    """
 
     verb: Word | None
     field: Word
     values: tuple[Value, ...]
+    span: Span
+    brackets: Span | None = None  # from `[` to `]`
     to: Item | None = None  # the `to (…)` of a change
     broken: bool = False  # part of it could not be read, and that has been reported
+
+    @property
+    def value_span(self) -> Span:
+        return self.values[0].span.through(self.values[-1].span) if self.values else self.field.span
+
+
+class Line(NamedTuple):
+    """An entry, at its place in a file."""
+
+    entry: Entry
+    source: Source
+    offset: int = 0
+
+    def place(self, span: Span) -> Span:
+        """Where a span of the entry is in the file. Any other span stays as it is."""
+        if span.source is not self.entry.span.source:
+            return span
+        return Span(self.source, span.start + self.offset, span.end + self.offset)
+
+    @property
+    def span(self) -> Span:
+        return self.place(self.entry.span)
+
+    @property
+    def value_span(self) -> Span:
+        return self.place(self.entry.value_span)
 
 
 class Declaration(NamedTuple):
@@ -63,5 +97,7 @@ class Declaration(NamedTuple):
     id: Word
     name: Text | None
     parent: Word | None
-    entries: tuple[Entry, ...]
+    lines: tuple[Line, ...]
+    span: Span
+    braces: Span | None = None  # from `{` to `}`
     broken: bool = False  # a line could not be read at all, so any field may be missing

@@ -1,7 +1,8 @@
 """Messages about the user's input. Bad input gives these; any other exception is a bug."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
@@ -11,12 +12,27 @@ from gkdsl.model.span import Span
 Severity = Literal["error", "warning", "note"]
 
 
+class Later:
+    """A hint that is costly to work out, so that is left until its message is shown."""
+
+    __slots__ = ("_work_out",)
+
+    def __init__(self, work_out: Callable[[], str]) -> None:
+        self._work_out = work_out
+
+    def __str__(self) -> str:
+        return self._work_out()
+
+
+Hint = str | Later
+
+
 class Diagnostic(NamedTuple):
     code: str
     message: str
     # A span of text, or words for a place that has none: a file, a cell.
     at: Span | str = ""
-    hint: str = ""
+    hint: Hint = ""
     severity: Severity = "error"
     also: tuple[tuple[Span, str], ...] = ()
 
@@ -26,7 +42,7 @@ class Diagnostic(NamedTuple):
             "severity": self.severity,
             "message": self.message,
             **_place_data(self.at),
-            "hint": self.hint or None,
+            "hint": str(self.hint) or None,
             "related": [{**_place_data(span), "message": label} for span, label in self.also],
         }
 
@@ -41,13 +57,57 @@ def _place_data(at: Span | str) -> dict[str, Any]:
 class Refusal(Exception):
     """Stops the piece of work in hand, with the message that says why."""
 
-    def __init__(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
+    def __init__(self, code: str, message: str, at: Span | str = "", hint: Hint = "") -> None:
         super().__init__(message)
         self.diagnostic = Diagnostic(code, message, at, hint)
 
 
-class Problems:
-    """Collects diagnostics: each once, and only so many of each severity."""
+class Stopped(Exception):
+    """The work cannot go on, for reasons that have been reported already."""
+
+
+class Reporter(ABC):
+    """Somewhere to send diagnostics."""
+
+    @abstractmethod
+    def add(self, diagnostic: Diagnostic) -> None: ...
+
+    def extend(self, diagnostics: Iterable[Diagnostic]) -> None:
+        for diagnostic in diagnostics:
+            self.add(diagnostic)
+
+    def error(self, code: str, message: str, at: Span | str = "", hint: Hint = "") -> None:
+        self.add(Diagnostic(code, message, at, hint))
+
+    def warn(self, code: str, message: str, at: Span | str = "", hint: Hint = "") -> None:
+        self.add(Diagnostic(code, message, at, hint, "warning"))
+
+    def note(self, code: str, message: str, at: Span | str = "", hint: Hint = "") -> None:
+        self.add(Diagnostic(code, message, at, hint, "note"))
+
+    @contextmanager
+    def catching(self) -> Iterator[None]:
+        """Takes a refusal as an error, so that the work after this piece goes on."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.add(refusal.diagnostic)
+        except Stopped:
+            pass
+
+
+class Findings(Reporter):
+    """Everything that one piece of work reports."""
+
+    def __init__(self) -> None:
+        self.all: list[Diagnostic] = []
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        self.all.append(diagnostic)
+
+
+class Problems(Reporter):
+    """What the user is shown: each diagnostic once, and only so many of each severity."""
 
     def __init__(self) -> None:
         self.counts: Counter[Severity] = Counter()
@@ -62,33 +122,11 @@ class Problems:
         self._seen.add(key)
         self.counts[diagnostic.severity] += 1
         if self.counts[diagnostic.severity] <= limits.MESSAGES:
-            self._kept.append(diagnostic)
-
-    def error(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
-        self.add(Diagnostic(code, message, at, hint))
-
-    def warn(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
-        self.add(Diagnostic(code, message, at, hint, "warning"))
-
-    def note(self, code: str, message: str, at: Span | str = "", hint: str = "") -> None:
-        self.add(Diagnostic(code, message, at, hint, "note"))
-
-    @contextmanager
-    def catching(self) -> Iterator[None]:
-        """Takes a refusal as an error, so that the work after this piece goes on."""
-        try:
-            yield
-        except Refusal as refusal:
-            self.add(refusal.diagnostic)
+            self._kept.append(diagnostic._replace(hint=str(diagnostic.hint)))
 
     @property
     def failed(self) -> bool:
         return self.counts["error"] > 0
-
-    @property
-    def full(self) -> bool:
-        """Whether further errors are only counted, so that a costly hint would be wasted."""
-        return self.counts["error"] >= limits.MESSAGES
 
     @property
     def left_out(self) -> int:

@@ -37,8 +37,12 @@ class Term(NamedTuple):
     operation: Operation = "figure"
     terms: tuple["Term", ...] = ()
     mark: Mark | None = None
-    overrides: tuple[Coefficient, ...] = ()
+    uses: tuple[Coefficient, ...] = ()
     is_breakdown: bool = False
+
+    @property
+    def overrides(self) -> list[Coefficient]:
+        return [used for used in self.uses if used.replaces is not None]
 
     @property
     def heading(self) -> str:
@@ -75,8 +79,7 @@ def figure(label: str, value: Exact, *uses: Coefficient, mark: Mark | None = Non
     if not uses:
         return Term(label, value, "figure", (), mark)
     weakest = min([used.mark for used in uses], key=_WEAKEST_FIRST.index)
-    overrides = tuple([used for used in uses if used.replaces is not None])
-    return Term(label, value, "figure", (), weakest, overrides)
+    return Term(label, value, "figure", (), weakest, uses)
 
 
 def constant(label: str, coefficient: Coefficient) -> Term:

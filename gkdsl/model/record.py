@@ -1,78 +1,153 @@
 """A declaration with its names looked up, its parent's fields merged in, and its shape checked."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeVar
 
+from gkdsl.model.declaration import Declaration, Line
+from gkdsl.model.layer import Layer, Pack
+from gkdsl.model.numbers import Exact
+from gkdsl.model.shape import Key, Kind
 from gkdsl.model.span import Span
 
-Schema = dict[str, Any]
-Key = tuple[str, str]  # kind and id
+# One entry of a list, or one set of slashed figures, by the names of its parts.
+Parts = Mapping[str, Any]
+Word = TypeVar("Word", bound=str)
 
 
-@dataclass(eq=False)
-class Kind:
-    """One kind of record, as its JSON Schema describes it."""
+class Mention(NamedTuple):
+    """A place where a source names a record."""
 
-    name: str
-    schema: Schema
-
-    @cached_property
-    def fields(self) -> dict[str, Schema]:
-        return dict(self.schema["properties"])
-
-    @property
-    def plural(self) -> str:
-        return str(self.schema["x-plural"])
-
-    @property
-    def required(self) -> list[str]:
-        return list(self.schema.get("required", ()))
+    key: Key
+    span: Span
+    rating: str = ""  # the 2 of `ROF2`
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Record:
     """In `values`, None is a `?`. So is a field with a reported mistake, to stop echoes of it."""
 
     kind: Kind
     id: str
     name: str
-    span: Span
-    parent: "Record | None" = None
-    bundled: bool = False
+    declaration: Declaration
+    layer: Layer
+    parent: "Record | None" = None  # what it is a variant of
+    base: "Record | None" = None  # what it takes its fields from: the parent, or what it amends
+    depth: int = 0
     amended: bool = False
     values: dict[str, Any] = field(default_factory=dict)
-    spans: dict[str, Span] = field(default_factory=dict)
+    given: dict[str, Line | Span] = field(default_factory=dict)  # the fields that it sets itself
     item_spans: dict[str, list[Span]] = field(default_factory=dict)
-    faulty: set[str] = field(default_factory=set)
+    mentioned: list[tuple[Line, tuple[Mention, ...]]] = field(default_factory=list)
+    faulty: frozenset[str] = frozenset()
     _unknown: tuple[str, ...] | None = field(default=None, init=False)
 
     @property
     def key(self) -> Key:
         return self.kind.name, self.id
 
+    @property
+    def span(self) -> Span:
+        return self.declaration.id.span
+
+    @property
+    def pack(self) -> Pack | None:
+        """The pack that it is from, even if the project has amended it."""
+        return self.layer.pack or (self.base.pack if self.amended and self.base else None)
+
     def __contains__(self, name: str) -> bool:
         return name in self.values
 
-    def __getitem__(self, name: str) -> Any:
-        """A field's value, else its default, else None."""
-        if name in self.values:
-            return self.values[name]
-        return self.kind.fields[name].get("default")
+    def value(self, name: str) -> object:
+        """A field's value, else its default, else None. The methods below give it its type."""
+        return self.values[name] if name in self.values else self.kind.fields[name].default
 
-    def at(self, name: str) -> Span:
-        return self.spans.get(name, self.span)
+    def whole(self, name: str) -> int | None:
+        value = self.value(name)
+        assert value is None or isinstance(value, int)
+        return value
 
-    def lines(self, name: str) -> Iterator[tuple[Any, Span]]:
+    def number(self, name: str) -> Exact | None:
+        value = self.value(name)
+        assert value is None or isinstance(value, (int, Fraction))
+        return value
+
+    def text(self, name: str) -> str | None:
+        """Text, a word or an id."""
+        value = self.value(name)
+        assert value is None or isinstance(value, str)
+        return value
+
+    def choice(self, name: str, among: Sequence[Word]) -> Word | None:
+        value = self.value(name)
+        return None if value is None else among[among.index(value)]
+
+    def switch(self, name: str) -> bool:
+        return bool(self.value(name))
+
+    def figures(self, name: str) -> Mapping[str, int | None] | None:
+        """Slashed figures that are all whole."""
+        return self.parts(name)
+
+    def parts(self, name: str) -> Parts | None:
+        value = self.value(name)
+        assert value is None or isinstance(value, dict)
+        return value
+
+    def entries(self, name: str) -> Sequence[Parts]:
+        entries: Sequence[Parts] = self.values.get(name, ())
+        return entries
+
+    def words(self, name: str) -> tuple[str, ...]:
+        """A list of words, without those that are `?`."""
+        return tuple(filter(None, self.values.get(name, ())))
+
+    def lines(self, name: str) -> Iterator[tuple[Parts, Span]]:
         """Each entry of a list field, with its place."""
         return zip(self.values.get(name, ()), self.item_spans.get(name, ()), strict=True)
+
+    def set_by(self, name: str) -> "Record | None":
+        """The record whose own source last set or edited a field: this one or an ancestor."""
+        record: Record | None = self
+        while record and name not in record.given:
+            record = record.base if name in record.values else None
+        return record
+
+    def at(self, name: str) -> Span:
+        """A field's value. The author cannot edit a lower layer, so no place is in one."""
+        record = self
+        while name not in record.given:
+            if not record.base or name not in record.values:
+                return self.span
+            if record.base.layer.rank < record.layer.rank:
+                return record.span
+            record = record.base
+        given = record.given[name]
+        return given.value_span if isinstance(given, Line) else given
+
+    def mentions(self) -> Iterator[Mention]:
+        """Every place where its own source names a record."""
+        if self.base and self.declaration.parent:
+            yield Mention(self.base.key, self.declaration.parent.span)
+        for line, mentions in self.mentioned:
+            yield from (found._replace(span=line.place(found.span)) for found in mentions)
 
     def ancestors(self) -> Iterator["Record"]:
         parent = self.parent
         while parent:
             yield parent
             parent = parent.parent
+
+    def altered(self, values: Mapping[str, object], at: Mapping[str, Span]) -> "Record":
+        """A copy with other values, some of which stand at other places."""
+        return replace(
+            self,
+            values={**self.values, **values},
+            given={**self.given, **at},
+            item_spans=dict(self.item_spans),
+        )
 
     def unknown(self) -> tuple[str, ...]:
         """The path of every `?`, such as `weapons[0].ammo`. Ask only once it is filled."""
@@ -84,13 +159,18 @@ class Record:
         return self._unknown
 
 
-def _has_unknown(value: Any) -> bool:
+def _has_unknown(values: Parts) -> bool:
     """Far quicker than building every path, and most records have no `?` at all."""
-    if isinstance(value, (str, int)):
-        return False
-    if isinstance(value, dict):
-        return any(map(_has_unknown, value.values()))
-    return any(map(_has_unknown, value)) if isinstance(value, list) else value is None
+    waiting = list(values.values())
+    for value in waiting:
+        sort = type(value)
+        if sort is dict:
+            waiting += value.values()
+        elif sort is list:
+            waiting += value
+        elif value is None:
+            return True
+    return False
 
 
 def _find_unknown(value: Any, path: str, found: list[str]) -> None:

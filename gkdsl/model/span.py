@@ -2,30 +2,51 @@
 
 import re
 from bisect import bisect_right
-from functools import cached_property
 from typing import NamedTuple
 
 
 class Source:
-    """One decoded file. Lines are counted only when a message needs them."""
+    """One decoded file. An offset means the same in `saved`, the text as it is, and in `text`."""
 
-    def __init__(self, name: str, text: str) -> None:
-        self.name = name
-        self.text = text
+    __slots__ = ("_line_starts", "name", "saved", "text")
 
-    @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+    def __init__(self, name: str, saved: str) -> None:
+        self.name, self.saved = name, saved
+        # Every line ends in \n here, and nothing has moved.
+        self.text = saved.replace("\r\n", " \n").replace("\r", "\n")
+        self._line_starts: list[int] | None = None
+
+    def _starts(self) -> list[int]:
+        """Lines are counted only when a message needs them."""
+        if self._line_starts is None:
+            self._line_starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
+        return self._line_starts
+
+    @property
+    def line_end(self) -> str:
+        """The sort that the file mostly has."""
+        both = self.saved.count("\r\n")
+        counts = {end: self.saved.count(end) - both for end in "\n\r"} | {"\r\n": both}
+        return max(counts, key=counts.__getitem__)
 
     def position(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset, both from 1."""
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        line = bisect_right(self._starts(), offset)
+        return line, offset - self._starts()[line - 1] + 1
+
+    def start_of_line(self, offset: int) -> int:
+        return self.text.rfind("\n", 0, offset) + 1
+
+    def end_of_line(self, offset: int) -> int:
+        """Where the line's end begins, whichever sort it is."""
+        end = self.text.find("\n", offset)
+        if end < 0:
+            return len(self.text)
+        return end - 1 if end and self.saved.startswith("\r\n", end - 1) else end
 
     def line(self, number: int) -> str:
-        start = self._line_starts[number - 1]
-        end = self.text.find("\n", start)
-        return self.text[start:] if end < 0 else self.text[start:end]
+        start = self._starts()[number - 1]
+        return self.text[start : self.end_of_line(start)]
 
 
 class Span(NamedTuple):

@@ -1,13 +1,22 @@
 """What every game's typed records share. Their fields are the exported keys."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from gkdsl.model.cost import INTERNAL, Cost
 from gkdsl.model.ledger import Term
 from gkdsl.model.record import Record
+from gkdsl.model.span import Span
 
 NEUTRAL = "#4a4f54"
+
+
+class Printed(NamedTuple):
+    """Where a unit's printed cost stands, and any excuse for it."""
+
+    at: Span
+    erratum: str | None
+    erratum_at: Span
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -32,6 +41,10 @@ class Unit:
     def cost(self) -> Cost | None:
         """The unit's points, in a game and of a kind that has them."""
         return None
+
+    @property
+    def printed(self) -> Printed:
+        return Printed(self.record.span, None, self.record.span)
 
     @property
     def price(self) -> Term | None:

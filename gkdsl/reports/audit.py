@@ -77,16 +77,16 @@ def audit(units: Sequence[Unit], tolerance: Fraction | None, problems: Problems)
     for unit in units:
         if not (cost := unit.cost):
             continue
-        erratum = unit.record.values.get("erratum")
+        erratum = unit.printed.erratum
         if (
             erratum
-            and not unit.bundled
+            and unit.record.layer.is_project
             and cost.computed is not None
             and cost.printed in (None, cost.computed)
         ):
             why = "it has no printed cost" if cost.printed is None else "its costs agree"
             message = f"`{unit.id}` needs no erratum: {why}."
-            problems.warn("stale-erratum", message, unit.record.at("erratum"), "Delete it.")
+            problems.warn("stale-erratum", message, unit.printed.erratum_at, "Delete it.")
         if cost.printed is None and cost.computed is not None:
             unprinted += 1
         else:
@@ -100,14 +100,14 @@ def _status(cost: Cost, erratum: str | None) -> Status:
         return "not_computable"
     if erratum and cost.printed != cost.computed:
         return "erratum"
-    if cost.working.basis == "estimate":
+    if cost.calculation.basis == "estimate":
         return "estimate"
     return "matches" if cost.printed == cost.computed else "differs"
 
 
 def _judge(finding: Finding, tolerance: Fraction | None, problems: Problems) -> None:
     unit, cost = finding.unit, finding.cost
-    at, printed = unit.record.at("printed_tv"), f"`{unit.id}` is printed at {cost.printed}"
+    at, printed = unit.printed.at, f"`{unit.id}` is printed at {cost.printed}"
     hint = f"`gkdsl explain {unit.id}` shows the working. If the book is wrong, add an `erratum`."
     if finding.status == "differs":
         message = (

@@ -57,7 +57,7 @@ def _one(found: Diagnostic, paint: Paint) -> str:
     for span, label in found.also:
         lines += _excerpt(span, label, "frame", paint)
     if found.hint:
-        lines.append(f"  {paint('hint:', 'frame')} {printable(found.hint)}")
+        lines.append(f"  {paint('hint:', 'frame')} {printable(str(found.hint))}")
     return "\n".join(lines) + "\n"
 
 

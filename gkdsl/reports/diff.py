@@ -1,19 +1,13 @@
 """What changed between two exports."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from gkdsl.emit.data.json_data import FORMAT
-from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.span import Span
-from gkdsl.syntax.decoding import decode
-from gkdsl.workspace import files
+from gkdsl import games
+from gkdsl.games.interface import Game
+from gkdsl.reports.exports import Exports
 
-Exports = Mapping[str, Mapping[str, Any]]  # by game
 # Where a record is declared is no change to it.
 _BOOKKEEPING = ("bundled", "amended")
 
@@ -48,41 +42,9 @@ class Difference(NamedTuple):
         }
 
 
-def read_export(path: Path) -> Exports:
-    source = decode(str(path), files.read(path, limits.EXPORT_BYTES))
-    hint = "Give a file that `gkdsl build --format json` wrote, or sources."
-    refusal = Refusal("bad-export", "This is not one of gkdsl's JSON exports.", str(path), hint)
-    try:
-        data = json.loads(source.text, parse_constant=int)
-    except json.JSONDecodeError as error:
-        at = Span(source, error.pos, error.pos + 1)
-        raise Refusal("bad-export", "This JSON is damaged here.", at, hint) from None
-    except (RecursionError, ValueError):
-        raise refusal from None
-    if not (isinstance(data, dict) and isinstance(data.get("game"), str) and "format" in data):
-        raise refusal
-    if data["format"] != FORMAT:
-        message = f"This export is not of format {FORMAT}, the one that this gkdsl reads."
-        raise Refusal("bad-export", message, str(path), "A later gkdsl may have written it.")
-    sections = [section for key, section in data.items() if key not in ("format", "game")]
-    if _too_deep(data) or not all(
-        isinstance(section, dict) and all(isinstance(entry, dict) for entry in section.values())
-        for section in sections
-    ):
-        raise refusal
-    return {data["game"]: data}
-
-
-def _too_deep(data: Any) -> bool:
-    level = [data]
-    for _ in range(limits.NESTING):
-        inner = (part.values() if isinstance(part, dict) else part for part in level)
-        level = [value for values in inner for value in values if isinstance(value, (dict, list))]
-    return bool(level)
-
-
 def differences(old: Exports, new: Exports) -> Iterator[Difference]:
     for game in dict.fromkeys([*old, *new]):
+        rules = games.load(game) if game in games.GAMES else Game()
         before, after = old.get(game, {}), new.get(game, {})
         for section in dict.fromkeys([*before, *after]):
             if section in ("format", "game") or (
@@ -93,7 +55,7 @@ def differences(old: Exports, new: Exports) -> Iterator[Difference]:
             for id_ in sorted({*was, *now}):
                 first, second = was.get(id_, {}), now.get(id_, {})
                 if first and second:
-                    if changes := list(_changes(first, second, "")):
+                    if changes := list(_changes(first, second, "", rules)):
                         yield Difference("changed", game, section, id_, first, second, changes)
                 # A library record comes and goes with the units that refer to it.
                 elif not (first or second).get("bundled"):
@@ -101,18 +63,18 @@ def differences(old: Exports, new: Exports) -> Iterator[Difference]:
                     yield Difference(status, game, section, id_, first, second, [])
 
 
-def _changes(old: Any, new: Any, path: str) -> Iterator[Change]:
+def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[Change]:
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in dict.fromkeys([*old, *new]):
             # A key that only a later release exports is no change either.
             if path or (key not in _BOOKKEEPING and key in old and key in new):
-                yield from _changes(old.get(key), new.get(key), f"{path}.{key}".lstrip("."))
+                yield from _changes(old.get(key), new.get(key), f"{path}.{key}".lstrip("."), game)
     elif _are_lines(old) and _are_lines(new):
-        was, now = _by_name(old), _by_name(new)
+        was, now = _by_name(old, game), _by_name(new, game)
         for name in dict.fromkeys([*was, *now]):
-            yield from _changes(was.get(name), now.get(name), f"{path}[{name}]")
+            yield from _changes(was.get(name), now.get(name), f"{path}[{name}]", game)
     else:
         yield Change(path, old, new)
 
@@ -121,13 +83,12 @@ def _are_lines(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
 
 
-def _by_name(lines: list[dict[str, Any]]) -> dict[str, Any]:
+def _by_name(lines: list[dict[str, Any]], game: Game) -> dict[str, Any]:
     """Lines by their ids, so that one added at the top does not shift all the others."""
     seen: Counter[str] = Counter()
     named = {}
     for number, line in enumerate(lines, 1):
-        name = str(line.get("id") or line.get("role") or number)
-        name += f" {line['arc']}" if line.get("arc") else ""
+        name = game.line_label(line, number)
         seen[name] += 1
         named[name if seen[name] == 1 else f"{name} #{seen[name]}"] = line
     return named

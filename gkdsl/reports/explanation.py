@@ -39,29 +39,31 @@ class Explanation(NamedTuple):
             "name": unit.name,
             "tv": {"value": value, "basis": basis, "printed": printed, "computed": computed},
             "difference": None if printed is None or computed is None else computed - printed,
-            "erratum": unit.record.values.get("erratum"),
+            "erratum": unit.printed.erratum,
             "missing": list(cost.missing) if cost else [],
             "ledger": self.ledger.data() if self.ledger else None,
         }
 
     def lines(self) -> Iterator[str]:
+        from rich.cells import cell_len
+
         unit, cost = self.unit, self.unit.cost
         title = f"{unit.name} ({unit.kind} {unit.id})"
         yield f"{title}: {self.points} {cost}, {_BASES[cost.basis]}" if cost else title
         if cost and cost.printed is not None and cost.computed is not None:
-            computed = f"{'≈' * (cost.working.basis == 'estimate')}{cost.computed}"
+            computed = f"{'≈' * (cost.calculation.basis == 'estimate')}{cost.computed}"
             gap = signed(cost.computed - cost.printed)
             yield f"Printed {cost.printed}, computed {computed}, difference {gap}."
-        if erratum := unit.record.values.get("erratum"):
+        if erratum := unit.printed.erratum:
             yield f"Erratum: {erratum}"
         if cost and cost.missing:
             yield f"It cannot be computed without: {listed(cost.missing)}."
         for ledger in (*filter(None, [self.ledger]), *unit.other_ledgers):
             rows = list(_rows(ledger, "", "", ""))
-            width = min(70, max(len(label) for label, _, _ in rows)) + 2
+            width = min(70, max(cell_len(label) for label, _, _ in rows)) + 2
             yield ""
             for label, value, remark in rows:
-                yield f"{label:{width}}{value:>9}  {remark}".rstrip()
+                yield f"{label}{' ' * (width - cell_len(label))}{value:>9}  {remark}".rstrip()
             used = {remark for _, _, remark in rows}
             if legend := [f"{mark}: {text}" for mark, text in _MARKS.items() if mark in used]:
                 yield from ["", *legend]
@@ -81,5 +83,5 @@ def explanation(catalog: Catalog, unit: Unit) -> Explanation:
     if unit.cost is None and unit.price is None:
         message = f"`{unit.id}` is {a(unit.kind)} with no price of its own."
         raise Refusal("no-cost", message, hint="Explain a unit that has it.")
-    ledger = unit.cost.working.ledger if unit.cost else unit.price
+    ledger = unit.cost.calculation.ledger if unit.cost else unit.price
     return Explanation(unit, catalog.game.points, ledger)

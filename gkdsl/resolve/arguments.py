@@ -5,57 +5,62 @@ from typing import NamedTuple
 
 from gkdsl.model.declaration import Argument, Item, Number, Value, Word
 from gkdsl.model.diagnostic import Refusal, closest, did_you_mean
-from gkdsl.model.record import Record, Schema
+from gkdsl.model.record import Record
+from gkdsl.model.shape import (
+    ChoiceShape,
+    ItemShape,
+    QuantityShape,
+    ReferenceShape,
+    SwitchShape,
+    Takes,
+)
 from gkdsl.model.wording import choices, quoted
 from gkdsl.resolve.names import Names
-from gkdsl.resolve.scalars import american
-from gkdsl.schema.schemas import allows
+from gkdsl.syntax.spelling import american
 
 
 class Signature(NamedTuple):
-    named: list[str]
-    in_order: list[str]  # those that can be given without their names
-    required: list[str]
+    named: tuple[str, ...]
+    in_order: tuple[str, ...]  # those that can be given without their names
+    required: tuple[str, ...]
 
     @classmethod
-    def of(cls, schema: Schema) -> "Signature":
-        form = schema["x-item"]
-        named = [name for name in schema["properties"] if name not in (form["head"], "count")]
-        return cls(named, form.get("positional", []), schema.get("required", []))
-
-    @classmethod
-    def declared_by(cls, record: Record, takes: Schema) -> "Signature":
+    def declared_by(cls, record: Record, takes: Takes) -> "Signature":
         """A record such as a perk says for itself what it takes."""
-        listed = list(record.values.get(takes["list"]) or ())
-        implied = [name for field, name in takes["implied"].items() if field in record]
-        names = list(dict.fromkeys([name for name in implied if name not in listed] + listed))
-        return cls(names, names, [name for name in takes["required"] if name in names])
+        listed = record.words(takes.field)
+        implied = (name for field, name in takes.implied.items() if field in record)
+        names = tuple(dict.fromkeys([*(name for name in implied if name not in listed), *listed]))
+        return cls(names, names, tuple(name for name in takes.required if name in names))
 
 
 class Naming:
-    def __init__(self, item: Item, schema: Schema, signature: Signature, names: Names) -> None:
-        self._item, self._names, self._named = item, names, signature.named
-        self._properties, self._rest = schema["properties"], schema["x-item"].get("rest")
-        by_name = {argument.name.text for argument in item.arguments if argument.name}
-        self._in_order = [name for name in signature.in_order if name not in by_name]
-        self._offered = [name for name in self._named if name not in ("kind", self._rest)]
-        self._flags = [n for n in self._offered if allows(self._properties.get(n, {}), "boolean")]
+    def __init__(self, item: Item, shape: ItemShape, signature: Signature, names: Names) -> None:
+        self._item, self._shape, self._signature, self._names = item, shape, signature, names
+
+    @property
+    def _offered(self) -> list[str]:
+        return [name for name in self._signature.named if name not in ("kind", self._shape.rest)]
 
     def name_of(self, argument: Argument, given: Container[str]) -> str:
-        value = argument.value
-        bare = value.text if isinstance(value, Word) else ""
         if argument.name:
             return self._checked(argument.name, given)
-        if isinstance(value, Word) and bare in self._flags:
+        value, parts = argument.value, self._shape.parts
+        bare = value.text if isinstance(value, Word) else ""
+        flags = [name for name in self._offered if isinstance(parts.get(name), SwitchShape)]
+        if isinstance(value, Word) and bare in flags:
             return self._checked(value, given)
-        if free := [name for name in self._in_order if name not in given]:
+        by_name = {other.name.text for other in self._item.arguments if other.name}
+        if free := [n for n in self._signature.in_order if n not in given and n not in by_name]:
             return free[0]
         meant = next((n for n in self._offered if n not in given and self._suits(value, n)), None)
-        if self._rest:
-            kinds = self._properties[self._rest]["items"]["properties"]["id"]["x-ref"]
-            if not meant or self._names.kinds_of(bare, kinds):
-                return str(self._rest)
-        guess = f"{meant}: {value.span.text}" if meant else closest(bare, self._flags)
+        rest = self._shape.rest_list
+        if (
+            rest
+            and rest.reference
+            and (not meant or self._names.kinds_of(bare, rest.reference.kinds))
+        ):
+            return str(self._shape.rest)
+        guess = f"{meant}: {value.span.text}" if meant else closest(bare, flags)
         hint = f"Did you mean `{guess}`?" if guess else self._takes()
         head = self._item.head.span
         what = "a rating" if value.span == head else f"{quoted(value.span.text)} here"
@@ -66,23 +71,25 @@ class Naming:
         return f"It takes {choices(offered, 'and')}." if offered else "It takes no arguments."
 
     def _checked(self, word: Word, given: Container[str]) -> str:
-        name = word.text if word.text in self._named else american(word.text)
-        if name not in self._named:
+        named = self._signature.named
+        name = word.text if word.text in named else american(word.text)
+        if name not in named:
             owner = quoted(self._item.head.span.text)
             message = f"{owner} takes no argument called {quoted(word.span.text)}."
-            hint = did_you_mean(name, self._named, self._takes())
-            raise Refusal("bad-argument", message, word.span, hint)
+            raise Refusal(
+                "bad-argument", message, word.span, did_you_mean(name, named, self._takes())
+            )
         if name in given:
             raise Refusal("bad-argument", f"`{name}` is given twice.", word.span, "Keep one.")
         return name
 
     def _suits(self, value: Value, name: str) -> bool:
         """Whether a value with no name could well have been meant for this argument."""
-        schema = self._properties.get(name, {})
-        if isinstance(value, Number):
-            return bool(schema.get("minimum", 1) <= value.value <= schema.get("maximum", 0))
-        if not isinstance(value, Word):
-            return False
-        words = filter(None, [*schema.get("enum", ()), *schema.get("x-spellings", ())])
-        is_id = self._names.kinds_of(value.text, schema.get("x-ref", ()))
-        return bool(is_id) or value.text in (word.lower() for word in words)
+        match value, self._shape.parts.get(name):
+            case Number(), QuantityShape(least=least, most=most):
+                return least is not None and most is not None and least <= value.value <= most
+            case Word(), ChoiceShape(spellings=spellings):
+                return value.text in spellings
+            case Word(), ReferenceShape(kinds=kinds, spellings=spellings):
+                return value.text in spellings or bool(self._names.kinds_of(value.text, kinds))
+        return False

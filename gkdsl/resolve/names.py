@@ -1,131 +1,122 @@
-"""Which ids exist in one game: the project's first, then the bundled library's."""
+"""Which ids exist in one game, layer over layer. Each look-up notes what it depends on."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any
 
 from gkdsl.model import limits
-from gkdsl.model.declaration import Declaration, Word
-from gkdsl.model.diagnostic import Diagnostic, Problems, Refusal, closest, did_you_mean
-from gkdsl.model.record import Key
-from gkdsl.model.span import Source, Span
-from gkdsl.model.wording import a, choices, listed, quoted
-from gkdsl.schema.bundle import CARDS
-from gkdsl.syntax.decoding import decode
-from gkdsl.syntax.parser import parse_span
-
-ID = re.compile(r"[a-z][a-z0-9_]*")
-RESERVED = re.compile(r"all|none|x[0-9]+")
-_SOUNDS = "a,b,v,g,d,e,zh,z,i,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya,l,o,ae"
-_LATIN = dict(zip(map(ord, "абвгдежзиклмнопрстуфхцчшщъыьэюяłøæ"), _SOUNDS.split(","), strict=True))
-_HEADER = re.compile(r"(?m)^(?!game )([a-z_]+) ([a-z0-9_]+)")
-
-
-@cache
-def _library_index(game: str) -> Mapping[Key, Span]:
-    """Where each library record's text is. Only the records that a run needs get parsed.
-
-    The library's records start in the first column, and the tests hold it to that.
-    """
-    index: dict[Key, Span] = {}
-    for path in sorted((CARDS / game).rglob("*.gk")):
-        source = _library_source(path)
-        headers = list(_HEADER.finditer(source.text))
-        ends = [header.start() for header in headers[1:]] + [len(source.text)]
-        for header, end in zip(headers, ends, strict=True):
-            index[header[1], header[2]] = Span(source, header.start(), end)
-    return index
-
-
-def _library_source(path: Path) -> Source:
-    return decode(f"library/{path.relative_to(CARDS).as_posix()}", path.read_bytes())
+from gkdsl.model.declaration import Word
+from gkdsl.model.diagnostic import Later, Refusal, closest, did_you_mean
+from gkdsl.model.layer import Layer
+from gkdsl.model.shape import Key
+from gkdsl.model.wording import a, listed, quoted
+from gkdsl.resolve.declared import NO_KIND, Declared, in_the_library
+from gkdsl.resolve.memo import Memo
 
 
 class Names:
-    def __init__(self, game: str, kinds: Sequence[str], problems: Problems) -> None:
-        self.kinds, self.problems = kinds, problems
-        self.project: dict[Key, Declaration] = {}
-        self.library = _library_index(game)
-        # Ids whose declaration has had a message, so that their users get none.
-        self.faulty: set[str] = set()
+    def __init__(self, game: str, kinds: Sequence[str], memo: Memo) -> None:
+        self.kinds, self._memo = tuple(kinds), memo
+        # In order, so that the first of a kind is the one that counts.
+        self._by_id: dict[str, list[Declared]] = {}
+        self._contested: dict[str, None] = {}
+        # The same messages are shown again after every edit.
+        self._nearest = lru_cache(2 * limits.MESSAGES)(self._work_out_nearest)
+        self._advice = lru_cache(2 * limits.MESSAGES)(self._work_out_advice)
+        self.replace((), in_the_library(game))
 
-    def declare(self, declaration: Declaration) -> None:
-        kind, id_ = declaration.kind, declaration.id
-        if kind.text not in self.kinds:
-            guess = closest(kind.text, self.kinds)
-            if not declaration.broken or declaration.entries:
-                hint = f"The kinds are {choices(self.kinds, 'and')}."
-                message = f"There is no kind of record called {quoted(kind.span.text)}."
-                hint = f"Did you mean `{guess}`?" if guess else hint
-                self.problems.error("unknown-kind", message, kind.span, hint)
-            self.faulty.add(id_.text)
-            if not guess or (guess, id_.text) in self.project:
-                return
-            kind = Word(guess, kind.span)
-        if not declaration.broken:
-            self._check_id(id_)
-        if first := self.project.get((kind.text, id_.text)):
-            message = f"The {kind.text} `{id_.text}` is declared twice."
-            hint = "Give one of them another id. To make a variant, use `extends`."
-            also = ((first.id.span, "first declared here"),)
-            self.problems.add(Diagnostic("duplicate-id", message, id_.span, hint, also=also))
-        else:
-            self.project[kind.text, id_.text] = declaration._replace(kind=kind)
+    def replace(self, old: Iterable[Declared], new: Iterable[Declared]) -> set[Hashable]:
+        """Returns the facts that this changes: each id, and each kind's list of ids."""
+        before, after = set(), set()
+        for declared in old:
+            before.add((declared.key, declared.layer.rank))
+            self._by_id[declared.id].remove(declared)
+        for declared in new:
+            after.add((declared.key, declared.layer.rank))
+            self._by_id.setdefault(declared.id, []).append(declared)
+        ids = {id_ for (_, id_), _ in before | after}
+        for id_ in ids:
+            self._contested.pop(id_, None)
+            if len(self._by_id[id_]) > 1:
+                self._by_id[id_].sort(key=lambda declared: declared.order)
+                self._contested[id_] = None
+            elif not self._by_id[id_]:
+                del self._by_id[id_]
+        if before != after:
+            self._nearest.cache_clear()
+            self._advice.cache_clear()
+        return {*ids, *(("ids", kind) for (kind, _), _ in before ^ after)}
 
-    def _check_id(self, id_: Word) -> None:
-        if RESERVED.fullmatch(id_.text):
-            message = f"`{id_.text}` is a word of the language, so it cannot be an id."
-            self.problems.error("bad-id", message, id_.span, f"Try `my_{id_.text}`.")
-        elif len(id_.text) > limits.ID_LENGTH:
-            message = f"An id can have at most {limits.ID_LENGTH} characters."
-            self.problems.error("limit", message, id_.span)
-        elif not ID.fullmatch(id_.text):
-            message = "An id has only the letters a to z, digits and `_`, and starts with a letter."
-            hint = f'Try `{id_from(id_.text)}`. The "name in quotes" after it can be anything.'
-            self.problems.error("bad-id", message, id_.span, hint)
+    def named(self, id_: str) -> Sequence[Declared]:
+        """Every declaration of an id, of any kind."""
+        self._memo.depend_on(id_)
+        return self._by_id.get(id_, ())
 
-    def __contains__(self, key: object) -> bool:
-        return key in self.project or key in self.library
+    def contested(self) -> Iterator[Sequence[Declared]]:
+        """The declarations of each id that has several."""
+        return map(self.named, sorted(self._contested))
 
-    def from_library(self, key: Key) -> Declaration:
-        return parse_span(self.library[key])
+    def find(self, key: Key, below: Layer | None = None) -> Declared | None:
+        """The declaration that counts."""
+        for declared in self.named(key[1]):
+            if declared.kind == key[0] and (not below or declared.layer.rank < below.rank):
+                return declared
+        return None
+
+    def __contains__(self, key: Any) -> bool:
+        return self.find(key) is not None
+
+    def is_excused(self, id_: str) -> bool:
+        """Whether a declaration of it has had a message, so that its users need none."""
+        return (NO_KIND, id_) in self
+
+    def all(self, kinds: Iterable[str]) -> list[Declared]:
+        """Those that count."""
+        wanted, found = set(kinds), {}
+        for kind in wanted:
+            self._memo.depend_on(("ids", kind))
+        for rivals in self._by_id.values():
+            for declared in reversed(rivals):
+                if declared.kind in wanted:
+                    found[declared.key] = declared
+        return list(found.values())
 
     def ids(self, kinds: Iterable[str]) -> list[str]:
-        wanted = set(kinds)
-        return [id_ for kind, id_ in (*self.project, *self.library) if kind in wanted]
+        return [declared.id for declared in self.all(kinds)]
 
-    def kinds_of(self, id_: str, kinds: Sequence[str], library_first: bool = False) -> list[str]:
-        """The kinds that have this id. The project's hide the library's, except from itself."""
-        scopes = (self.library, self.project) if library_first else (self.project, self.library)
-        for scope in scopes:
-            if found := [kind for kind in kinds if (kind, id_) in scope]:
-                return found
-        return []
+    def kinds_of(self, id_: str, kinds: Sequence[str], seen_from: Layer | None = None) -> list[str]:
+        """The kinds that have this id, in the nearest layer that has it.
 
-    def unknown(self, word: Word, kinds: Sequence[str]) -> Refusal:
+        That is the layer itself, then those below, so that a higher one cannot change its meaning.
+        """
+        found = [declared for declared in self.named(id_) if declared.kind in kinds]
+        if len(found) < 2:
+            return [declared.kind for declared in found]
+        ranks = [declared.layer.rank for declared in found]
+        rank = next((r for r in ranks if not seen_from or r <= seen_from.rank), ranks[0])
+        here = {declared.kind for declared in found if declared.layer.rank == rank}
+        return [kind for kind in kinds if kind in here]
+
+    def suggestion(self, word: str, kinds: tuple[str, ...], otherwise: str) -> Later:
+        return Later(lambda: self._nearest(word, kinds) or otherwise)
+
+    def _work_out_nearest(self, word: str, kinds: tuple[str, ...]) -> str:
+        return did_you_mean(word, self.ids(kinds))
+
+    def unknown(self, word: Word, kinds: tuple[str, ...]) -> Refusal:
         wanted = listed((kind.replace("_", " ") for kind in kinds), "or")
         message = f"There is no {wanted} called {quoted(word.span.text)}."
         if other := self.kinds_of(word.text, self.kinds):
             hint = f"`{word.text}` is {a(other[0])}, and {a(wanted)} is needed here."
-        else:
-            hint = f"Declare it, or see the ids with `gkdsl list {kinds[0]}`."
-            if not self.problems.full:
-                if near := closest(
-                    word.text, (i for i in self.ids(self.kinds) if i.startswith(word.text))
-                ):
-                    hint = f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}. {hint}"
-                hint = did_you_mean(word.text, self.ids(kinds), hint)
-        return Refusal("unknown-id", message, word.span, hint)
+            return Refusal("unknown-id", message, word.span, hint)
+        return Refusal(
+            "unknown-id", message, word.span, Later(lambda: self._advice(word.text, kinds))
+        )
 
-
-def id_from(name: str, prefix: str = "unit") -> str:
-    """A legal id that is as close to the name as can be."""
-    import unicodedata
-
-    letters = unicodedata.normalize("NFKD", name.casefold()).translate(_LATIN)
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    words = "_".join(re.findall(r"[a-z0-9]+", bare))[: limits.ID_LENGTH - 20].rstrip("_")
-    if ID.fullmatch(words) and not RESERVED.fullmatch(words):
-        return words
-    return f"{prefix}_{words}".rstrip("_")
+    def _work_out_advice(self, word: str, kinds: tuple[str, ...]) -> str:
+        if nearest := self._nearest(word, kinds):
+            return nearest
+        hint = f"Declare it, or see the ids with `gkdsl list {kinds[0]}`."
+        if near := closest(word, (id_ for id_ in self.ids(self.kinds) if id_.startswith(word))):
+            hint = f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}. {hint}"
+        return hint

@@ -1,28 +1,30 @@
-"""Which other records a record refers to."""
+"""Which other records a record needs, whether it names them itself or inherits them."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from gkdsl.model.record import Key, Record, Schema
+from gkdsl.model.record import Record
+from gkdsl.model.shape import ItemShape, Key, ListShape, ReferenceShape, Shape, SwitchShape
 
 
 def references(record: Record) -> Iterator[Key]:
     if record.parent:
         yield record.parent.key
-    fields = record.kind.fields
-    defaults = {name: schema["default"] for name, schema in fields.items() if "default" in schema}
-    yield from _within(defaults | record.values, record.kind.schema, None)
+    for name, shape in record.kind.fields.items():
+        yield from _within(record.value(name), shape)
 
 
-def _within(value: Any, schema: Schema, kind: str | None) -> Iterator[Key]:
-    if value and "x-uses" in schema:
-        yield schema["x-uses"][0], schema["x-uses"][1]
-    elif value and "x-ref" in schema:
-        yield kind or schema["x-ref"][0], value
-    elif isinstance(value, list):
-        for entry in value:
-            yield from _within(entry, schema["items"], None)
-    elif isinstance(value, dict):
-        for name, inner in value.items():
-            kind = value.get("kind") if name == "id" else None
-            yield from _within(inner, schema["properties"].get(name, {}), kind)
+def _within(value: Any, shape: Shape | None, kind: str | None = None) -> Iterator[Key]:
+    match shape if value else None:
+        case SwitchShape(uses=uses) if uses:
+            yield uses
+        case ReferenceShape(kinds=kinds):
+            yield kind or kinds[0], value
+        case ListShape(entry=of_entries):
+            for entry in value:
+                yield from _within(entry, of_entries)
+        case ItemShape(head=head, parts=parts):
+            for name, inner in value.items():
+                yield from _within(
+                    inner, parts.get(name), value.get("kind") if name == head else None
+                )

@@ -1,4 +1,4 @@
-"""Reads single values and slashed figures as the data that a schema asks for."""
+"""Reads single values and slashed figures as the data that a shape asks for."""
 
 import re
 from fractions import Fraction
@@ -7,10 +7,17 @@ from typing import Any
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.numbers import Exact, decimal, exact
-from gkdsl.model.record import Schema
+from gkdsl.model.shape import (
+    ChoiceShape,
+    FiguresShape,
+    QuantityShape,
+    Shape,
+    SwitchShape,
+    TextShape,
+)
 from gkdsl.model.wording import choices, quoted
-from gkdsl.schema.schemas import allows, is_number
-from gkdsl.schema.validation import Validator, example, wrong_form
+from gkdsl.schema.validation import check, example, wrong_form
+from gkdsl.syntax.spelling import american
 
 _MILE = Fraction("1.609344")
 _UNITS: dict[str, tuple[str, Exact]] = {
@@ -26,68 +33,59 @@ _UNITS: dict[str, tuple[str, Exact]] = {
     "mm": ("table", 1),
 }
 _FLAGS = {"yes": True, "no": False, "true": True, "false": False}
-_BRITISH = {"armour": "armor", "manoeuvre": "maneuver", "colour": "color", "defence": "defense"}
-_BRITISH_WORD = re.compile("|".join(_BRITISH))
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 _RATING = re.compile(r"r([0-9]{1,12})")
-
-
-def american(word: str) -> str:
-    return _BRITISH_WORD.sub(lambda found: _BRITISH[found[0]], word)
 
 
 def is_none(value: Value) -> bool:
     return isinstance(value, Word) and value.text == "none"
 
 
-def read_scalar(value: Value, schema: Schema, label: str, validator: Validator) -> Any:
+def read_scalar(value: Value, shape: Shape, label: str) -> Any:
     if isinstance(value, Unknown):
-        if allows(schema, "null"):
+        if shape.may_be_unknown:
             return None
         raise Refusal("bad-value", f"`{label}` cannot be left unknown.", value.span)
     data: Any = None
-    if is_number(schema):
-        data = _number(value, schema, label)
-    elif "enum" in schema:
-        data = _choice(value, schema)
-    elif allows(schema, "boolean"):
-        data = _FLAGS.get(value.text) if isinstance(value, Word) else None
-    elif isinstance(value, Word if schema.get("x-word") else Text):
-        data = value.text
-    elif not schema.get("x-word"):
+    if isinstance(shape, QuantityShape):
+        data = _number(value, shape, label)
+    elif isinstance(shape, ChoiceShape) and isinstance(value, (Word, Text)):
+        word = value.text.lower()
+        data = shape.spellings.get(word) or shape.spellings.get(american(word))
+    elif isinstance(shape, SwitchShape) and isinstance(value, Word):
+        data = _FLAGS.get(value.text)
+    elif isinstance(shape, TextShape):
+        data = _text(value, shape, label)
+    if data is None:
+        raise wrong_form(shape, label, value.span)
+    return check(data, shape, label, value.span)
+
+
+def _text(value: Value, shape: TextShape, label: str) -> str | None:
+    if shape.is_word:
+        return value.text if isinstance(value, Word) else None
+    if not isinstance(value, Text):
         hint = f'Write it as "{value.span.text[:60]}".'
         raise Refusal("bad-value", f"`{label}` takes text in quotes.", value.span, hint)
-    if data is None:
-        raise wrong_form(schema, label, value.span)
-    return validator.check(data, schema, label, value.span)
+    return value.text
 
 
-def _choice(value: Value, schema: Schema) -> str | None:
-    if not isinstance(value, (Word, Text)):
-        return None
-    word = american(value.text.lower())
-    for choice in schema["enum"]:
-        if choice and american(choice.lower()) == word:
-            return str(choice)
-    return str(schema.get("x-spellings", {}).get(word, word))
-
-
-def _number(value: Value, schema: Schema, label: str) -> Exact | None:
-    if schema.get("x-magnitude") and isinstance(value, Word):
+def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
+    if shape.unsigned and isinstance(value, Word):
         rating = _RATING.fullmatch(value.text)
         return int(rating[1]) if rating else None
     if not isinstance(value, Number):
         return None
-    unit = schema.get("x-unit", "")
-    if allows(schema, "integer") and _THOUSANDS.fullmatch(value.span.text):
+    unit = shape.unit
+    if shape.whole and _THOUSANDS.fullmatch(value.span.text):
         message = f"The point in `{value.span.text}` could mean a decimal or thousands."
         raise Refusal("digit-comma", message, value.span, "Write the whole number with no point.")
     if value.unit and not unit:
         raise Refusal(
-            "bad-unit", f"`{label}` takes no unit here.", value.span, example(schema, label)
+            "bad-unit", f"`{label}` takes no unit here.", value.span, example(shape, label)
         )
     if value.unit == unit or (unit == "x" and not value.unit):
-        return max(value.value, -value.value) if schema.get("x-magnitude") else value.value
+        return max(value.value, -value.value) if shape.unsigned else value.value
     if unit not in _UNITS:
         return None
     measure, size = _UNITS[unit]
@@ -95,29 +93,28 @@ def _number(value: Value, schema: Schema, label: str) -> Exact | None:
         return exact(Fraction(value.value * _UNITS[value.unit][1], size))
     units = choices(name for name in _UNITS if _UNITS[name][0] == measure)
     hint = f"Did you mean `{decimal(value.value, 6)}{unit}`?"
-    hint = example(schema, label) if value.unit in _UNITS else hint
+    hint = example(shape, label) if value.unit in _UNITS else hint
     message = f"`{label}` needs one of the units {units}."
     raise Refusal("bad-unit", message, value.span, hint)
 
 
-def read_figures(value: Value, schema: Schema, label: str, validator: Validator) -> Any:
+def read_figures(value: Value, shape: FiguresShape, label: str) -> Any:
     """`3/6` and the like, as an object with a key for each figure."""
     if isinstance(value, Unknown):
         return None
     parts = value.parts if isinstance(value, Figures) else (value,)
-    forms = [names for names in schema["x-figures"] if len(names) == len(parts)]
-    properties = schema["properties"]
+    forms = [names for names in shape.forms if len(names) == len(parts)]
     if isinstance(value, Number):
         # `tv: 3` and `tv: x3` differ only in their unit; `ground: 4` fits neither form.
-        units = {properties[names[0]].get("x-unit", ""): names for names in forms}
+        units = {shape.parts[names[0]].unit: names for names in forms}
         if value.unit in units:
             forms = [units[value.unit]]
         elif not value.unit and "x" not in units:
             forms = []
     if not forms or not isinstance(value, (Figures, Number)):
-        raise wrong_form(schema, label, value.span)
+        raise wrong_form(shape, label, value.span)
     return {
-        name: read_scalar(part, properties[name], label, validator)
+        name: read_scalar(part, shape.parts[name], label)
         for name, part in zip(forms[0], parts, strict=True)
     }
 

@@ -1,41 +1,48 @@
 """Checks a rules table's shape, its cells and its bands."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
-from gkdsl.model.diagnostic import Problems, did_you_mean
+from jsonschema import Draft202012Validator
+
+from gkdsl.model.diagnostic import Diagnostic, did_you_mean
 from gkdsl.model.numbers import decimal
-from gkdsl.model.record import Schema
-from gkdsl.model.table import Band, Row, Table
+from gkdsl.model.shape import Schema
 from gkdsl.model.wording import choices, quoted
+from gkdsl.rules.table import Band, Row, Table
 from gkdsl.rules.tables import read
-from gkdsl.schema import documents, schemas
-from gkdsl.schema.validation import Validator, refusal
+from gkdsl.schema import documents, loading
+from gkdsl.schema.shapes import shape_of
+from gkdsl.schema.validation import refusal
 from gkdsl.syntax.strict_yaml import Document
+
+Faults = Iterator[Diagnostic]
 
 
 def checked(
-    name: str, document: Document, problems: Problems, replaces: Table | None = None
-) -> Table | None:
-    """The table, or None if anything is wrong with it."""
-    schema = schemas.load("table")
+    name: str, document: Document, replaces: Table | None = None
+) -> tuple[Table | None, list[Diagnostic]]:
+    """The table, or else what is wrong with it. Each check relies on those before it."""
+    schema = loading.load("table")
     data = documents.as_schema_means(document.data, schema)
-    if not documents.check(document, (), data, schema, problems):
-        return None
-    before = problems.counts["error"]
+    if found := list(documents.faults(document, (), data, schema)):
+        return None, found
     table = read(name, data, document.source.name)
-    if replaces:
-        _check_stands_in(table, replaces, document, problems)
-    if problems.counts["error"] == before:
-        _check_cells(table, replaces or table, data["rows"], document, problems)
-    if problems.counts["error"] == before:
-        _check_keys(table, replaces or table, document, problems)
-        if table.band:
-            _check_bands(table, table.band, document, problems)
-    return table if problems.counts["error"] == before else None
+    usual = replaces or table
+    bands = _check_bands(table, table.band, document) if table.band else ()
+    for faults in (
+        _check_stands_in(table, usual, document),
+        _check_cells(table, usual, data["rows"], document),
+        chain(_check_keys(table, usual, document), bands),
+    ):
+        if found := list(faults):
+            return None, found
+    return table, []
 
 
-def _check_stands_in(table: Table, usual: Table, document: Document, problems: Problems) -> None:
+def _check_stands_in(table: Table, usual: Table, document: Document) -> Faults:
     """Calculations and other programs rely on a bundled table's columns and bands."""
     has = {column.name: column.type for column in table.columns}
     lacks = [f"{c.name}: {c.type}" for c in usual.columns if has.get(c.name) != c.type]
@@ -44,69 +51,68 @@ def _check_stands_in(table: Table, usual: Table, document: Document, problems: P
     if lacks:
         message = f"To replace the table `{table.id}`, this needs its {choices(lacks, 'and')}."
         hint = "Start from a copy of the bundled table, or give this file another name."
-        problems.error("bad-table", message, document.at(["columns"], key=True), hint)
+        yield Diagnostic("bad-table", message, document.at(["columns"], key=True), hint)
 
 
-def _check_cells(
-    table: Table, usual: Table, rows: list[Any], document: Document, problems: Problems
-) -> None:
-    types = schemas.load("cells")["properties"]
+def _check_cells(table: Table, usual: Table, rows: list[Any], document: Document) -> Faults:
+    types = loading.load("cells")["properties"]
     kept = {column.name: column.allows for column in usual.columns}
     cells = {c.name: {**types[c.type], **c.allows, **kept.get(c.name, {})} for c in table.columns}
     names: Schema = {"properties": dict.fromkeys(cells, True), "additionalProperties": False}
-    validator = Validator()
+    validators = {name: Draft202012Validator(schema) for name, schema in cells.items()}
     for number, (given, row) in enumerate(zip(rows, table.rows, strict=True)):
         path = ("rows", number)
         if isinstance(given, dict):
-            documents.check(document, path, given, names, problems)
+            yield from documents.faults(document, path, given, names)
         elif len(given) != len(cells):
             message = f"This row has {len(given)} cells, and the table has {len(cells)} columns."
             hint = "Put text that has a comma in quotes, and write `~` for an empty cell."
-            problems.error("bad-row", message, document.at(path), hint)
+            yield Diagnostic("bad-row", message, document.at(path), hint)
             continue
-        for place, (name, schema) in enumerate(cells.items()):
-            for error in validator.errors(row[name], schema)[:1]:
+        for place, (name, validator) in enumerate(validators.items()):
+            for error in islice(validator.iter_errors(row[name]), 1):
                 at = document.at((*path, name if isinstance(given, dict) else place))
-                problems.add(refusal(error, schema, name, at).diagnostic)
+                yield refusal(error, shape_of(cells[name]), name, at).diagnostic
 
 
-def _check_keys(table: Table, usual: Table, document: Document, problems: Problems) -> None:
+def _check_keys(table: Table, usual: Table, document: Document) -> Faults:
     if unknown := [name for name in usual.key if name not in table.rows[0]]:
         message = f"The table has no column {choices(unknown)}."
-        problems.error("bad-table", message, document.at(["key"]))
+        yield Diagnostic("bad-table", message, document.at(["key"]))
         return
     seen = set()
     for number, row in enumerate(table.rows if usual.key else ()):
         if (key := tuple(row[name] for name in usual.key)) in seen:
             message = f"There is a row for {choices(key, 'and')} already."
-            problems.error("bad-row", message, document.at(("rows", number)), "Keep one.")
+            yield Diagnostic("bad-row", message, document.at(("rows", number)), "Keep one.")
         seen.add(key)
     wanted = (tuple(row[name] for name in usual.key) for row in usual.rows if usual.key)
     if lacks := [" ".join(map(str, key)) for key in wanted if key not in seen]:
         message = (
             f"To replace the table `{table.id}`, this needs a row for {choices(lacks, 'and')}."
         )
-        problems.error("table-gap", message, document.at(["rows"], key=True))
+        yield Diagnostic("table-gap", message, document.at(["rows"], key=True))
 
 
-def _check_bands(table: Table, band: Band, document: Document, problems: Problems) -> None:
+def _check_bands(table: Table, band: Band, document: Document) -> Faults:
     types = {column.name: column.type for column in table.columns}
     for name in (*filter(None, (band.low, band.high)), *band.per):
         at = document.at(("band",))
         if name not in types:
             message = f"The table has no column {quoted(name)}."
-            return problems.error("bad-band", message, at, did_you_mean(name, types))
+            yield Diagnostic("bad-band", message, at, did_you_mean(name, types))
+            return
         whole = ("integer", "modifier")
         if name not in band.per and types[name] not in (whole if band.low else (*whole, "number")):
             hint = "`from` and `to` take whole numbers. A continuous table gives only `to`."
-            return problems.error("bad-band", f"`{name}` cannot hold a band's limit.", at, hint)
+            yield Diagnostic("bad-band", f"`{name}` cannot hold a band's limit.", at, hint)
+            return
     groups: dict[tuple[object, ...], list[tuple[int, Row]]] = defaultdict(list)
     for number, row in enumerate(table.rows):
         groups[tuple(row[name] for name in band.per)].append((number, row))
     for rows in groups.values():
         for number, code, message in _band_faults(rows, band):
-            problems.error(code, message, document.at(("rows", number)))
-    return None
+            yield Diagnostic(code, message, document.at(("rows", number)))
 
 
 def _band_faults(rows: list[tuple[int, Row]], band: Band) -> list[tuple[int, str, str]]:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from gkdsl.model.table import Band, Column, Row, Table
 from gkdsl.model.wording import titled
+from gkdsl.rules.table import Band, Column, Row, Table
 
 _FLAGS = {"yes": True, "no": False}
 

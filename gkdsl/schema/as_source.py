@@ -1,46 +1,57 @@
-"""A record's values as source text again: the reverse of `values.py`."""
+"""A record's values as source text again."""
 
 from typing import Any
 
-from gkdsl.model.record import Schema
-from gkdsl.schema.schemas import allows, is_number
+from gkdsl.model.shape import (
+    ChoiceShape,
+    FiguresShape,
+    ItemShape,
+    ListShape,
+    QuantityShape,
+    ReferenceShape,
+    Shape,
+    TextShape,
+)
+from gkdsl.schema.shapes import FREE
 from gkdsl.syntax import writer
 
 
-def values_of(data: Any, schema: Schema) -> list[str]:
-    if allows(schema, "array"):
-        return [_value(entry, schema["items"]) for entry in data] or ["none"]
-    return [_value(data, schema)]
+def values_of(data: Any, shape: Shape) -> list[str]:
+    if isinstance(shape, ListShape):
+        return [value_of(entry, shape.entry) for entry in data] or ["none"]
+    return [value_of(data, shape)]
 
 
-def _value(data: Any, schema: Schema) -> str:
+def value_of(data: Any, shape: Shape) -> str:
     if data is None:
         return "?"
-    if "x-item" in schema:
-        return _item(data, schema)
-    if "x-figures" in schema:
-        return "/".join(_value(data[part], schema["properties"][part]) for part in data) or "none"
     if isinstance(data, bool):
         return "yes" if data else "no"
-    if is_number(schema) or not isinstance(data, str):
-        return writer.number(data, schema.get("x-unit", ""))
-    if schema.keys() & {"x-ref", "enum", "x-word"}:
-        return data
-    return writer.text(data) if schema else writer.word_or_text(data)
+    match shape:
+        case ItemShape():
+            return _item(data, shape)
+        case FiguresShape():
+            return "/".join(value_of(data[part], shape.parts[part]) for part in data) or "none"
+        case QuantityShape():
+            return writer.number(data, shape.unit)
+        case ReferenceShape() | ChoiceShape() | TextShape(is_word=True):
+            return str(data)
+        case TextShape():
+            return writer.text(data)
+    return writer.word_or_text(data) if isinstance(data, str) else writer.number(data)
 
 
-def _item(data: dict[str, Any], schema: Schema) -> str:
-    form, properties = schema["x-item"], schema["properties"]
-    head = _value(data[form["head"]], properties[form["head"]])
-    named = {k: v for k, v in data.items() if k not in (form["head"], "count", form.get("rest"))}
-    named.pop("kind", None)
+def _item(data: dict[str, Any], shape: ItemShape) -> str:
+    head = value_of(data[shape.head], shape.parts[shape.head])
+    named = {k: v for k, v in data.items() if k not in (shape.head, "count", "kind", shape.rest)}
     # A lone argument that can only mean one thing needs no name.
-    lone = list(named) in (["rating"], form.get("positional")) and head != "?"
+    obvious = shape.takes.required if shape.takes else shape.positional
+    lone = tuple(named) == obvious and head != "?"
     arguments = [
         name if value is True else shown if lone else f"{name}: {shown}"
         for name, value in named.items()
-        for shown in [_value(value, properties.get(name, {}))]
+        for shown in [value_of(value, shape.parts.get(name, FREE))]
     ]
-    if data.get(rest := form.get("rest")):
-        arguments += values_of(data[rest], properties[rest])
+    if shape.rest and data.get(shape.rest):
+        arguments += values_of(data[shape.rest], shape.parts[shape.rest])
     return writer.item(head, data.get("count"), arguments)

@@ -1,13 +1,14 @@
 """Checks a YAML document against a schema, placing each failure on its line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from gkdsl.model.diagnostic import Problems, did_you_mean
-from gkdsl.model.record import Schema
+from gkdsl.model.diagnostic import Diagnostic, did_you_mean
+from gkdsl.model.shape import Schema
 from gkdsl.model.wording import choices, quoted
+from gkdsl.schema.shapes import shape_of
 from gkdsl.schema.validation import refusal
 from gkdsl.syntax.strict_yaml import Document
 
@@ -29,10 +30,10 @@ def as_schema_means(data: Any, schema: Schema) -> Any:
     return data
 
 
-def check(
-    document: Document, path: Sequence[str | int], data: Any, schema: Schema, problems: Problems
-) -> bool:
-    """Reports what is wrong with `data`, which stands at `path`. True if nothing is."""
+def faults(
+    document: Document, path: Sequence[str | int], data: Any, schema: Schema
+) -> Iterator[Diagnostic]:
+    """What is wrong with `data`, which stands at `path`."""
     reported: set[tuple[str | int, ...]] = set()
     for error in Draft202012Validator(schema).iter_errors(data):
         inner = (*path, *error.absolute_path)
@@ -44,17 +45,16 @@ def check(
             for key in (key for key in instance if key not in known):
                 hint = did_you_mean(key, known, f"The keys here are {choices(known, 'and')}.")
                 at = document.at((*inner, key), key=True)
-                problems.error("unknown-key", f"There is no key {quoted(key)} here.", at, hint)
+                yield Diagnostic("unknown-key", f"There is no key {quoted(key)} here.", at, hint)
         elif error.validator == "required":
             known = [key for key in failed["required"] if key not in instance]
             # A mistyped key has had its message already.
             if set(instance) <= set(failed.get("properties", instance)):
                 at = document.at(inner)
-                problems.error("missing-key", f"{choices(known, 'and')} must be given here.", at)
+                yield Diagnostic("missing-key", f"{choices(known, 'and')} must be given here.", at)
         elif "propertyNames" in error.absolute_schema_path:
             at = document.at((*inner, instance), key=True)
-            problems.add(refusal(error, failed, label, at).diagnostic)
+            yield refusal(error, shape_of(failed), label, at).diagnostic
         elif inner not in reported:
-            problems.add(refusal(error, failed, label, document.at(inner)).diagnostic)
+            yield refusal(error, shape_of(failed), label, document.at(inner)).diagnostic
         reported.add(inner)
-    return not reported

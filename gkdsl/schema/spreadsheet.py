@@ -2,7 +2,7 @@
 
 import re
 
-from gkdsl.model.record import Schema
+from gkdsl.model.shape import FiguresShape, Shape
 
 # Columns that are worked out, so that an import has nothing to take from them.
 CALCULATED = ("tv_value", "tv_basis", "tv_computed", "house_design")
@@ -26,8 +26,8 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
-def parts_of(schema: Schema) -> list[str]:
+def parts_of(shape: Shape) -> list[str]:
     """The figures of a slashed field, each of which has a column. `3/6` would become a date."""
-    forms: list[list[str]] = schema.get("x-figures", [])
+    forms = shape.forms if isinstance(shape, FiguresShape) else ()
     longest = max(map(len, forms), default=0)
     return list(dict.fromkeys(part for form in forms if len(form) == longest for part in form))

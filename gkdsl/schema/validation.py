@@ -1,94 +1,97 @@
-"""Checks values against their schemas with jsonschema, and words each failure for an author."""
+"""Checks values with jsonschema, and words each failure for an author.
 
-from collections.abc import Iterator
-from typing import Any
+A value is checked one level at a time, where its place is still at hand.
+"""
+
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from gkdsl.model.diagnostic import Refusal, did_you_mean
+from gkdsl.model.diagnostic import Later, Refusal, did_you_mean
 from gkdsl.model.numbers import decimal
-from gkdsl.model.record import Schema
+from gkdsl.model.shape import (
+    ChoiceShape,
+    FiguresShape,
+    Kind,
+    ListShape,
+    QuantityShape,
+    ReferenceShape,
+    Shape,
+    SwitchShape,
+    TextShape,
+)
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, choices, counted, quoted
-from gkdsl.schema.schemas import allows, is_number
 
-_INNER = ("properties", "items", "unevaluatedProperties")
-
-
-class Validator:
-    """Validates one level of a value at a time, where its place is still at hand.
-
-    Cards repeat the same few figures, so each verdict is remembered.
-    """
-
-    def __init__(self) -> None:
-        self._validators: dict[int, tuple[Schema, Any]] = {}
-        self._passed: set[tuple[int, type, object]] = set()
-
-    def errors(self, value: Any, schema: Schema) -> list[ValidationError]:
-        outline = value
-        if isinstance(value, (dict, list)):
-            outline = frozenset(value) if isinstance(value, dict) else len(value)
-        key = (id(schema), type(value), outline)
-        if key in self._passed:
-            return []
-        if id(schema) not in self._validators:
-            own = {word: rule for word, rule in schema.items() if word not in _INNER}
-            self._validators[id(schema)] = schema, Draft202012Validator(own)
-        found = list(self._validators[id(schema)][1].iter_errors(value))
-        if not found:
-            self._passed.add(key)
-        return found
-
-    def check(self, value: Any, schema: Schema, label: str, at: Span) -> Any:
-        for error in self.errors(value, schema):
-            raise refusal(error, schema, label, at)
-        return value
-
-    def missing(self, values: dict[str, Any], schema: Schema) -> Iterator[list[str]]:
-        """Each required field that is absent, with the fields that could stand in for it."""
-        errors = self.errors(values, schema)
-        if any(error.validator == "required" for error in errors):
-            yield from ([name] for name in schema["required"] if name not in values)
-        for error in errors:
-            if error.validator == "anyOf":
-                options: Any = error.validator_value
-                yield [option["required"][0] for option in options]
+T = TypeVar("T")
 
 
-def expected(schema: Schema) -> str:
-    """What a schema asks for, in a few words."""
-    if "enum" in schema:
-        return choices(word for word in schema["enum"] if word is not None)
-    if "x-ref" in schema:
-        return f"the id of {a(' or '.join(schema['x-ref']))}"
-    if "x-figures" in schema:
-        forms = ["/".join(names) for names in schema["x-figures"]]
-        return " or ".join(f"one figure ({f})" if "/" not in f else f"`{f}`" for f in forms)
-    if unit := schema.get("x-unit"):
-        return "a multiplier" if unit == "x" else f"a figure in {unit}"
-    if is_number(schema):
-        return "a whole number" if allows(schema, "integer") else "a number"
-    for json_type, words in (
-        ("boolean", "`yes` or `no`"),
-        ("array", "a list"),
-        ("object", "a set of `key: value` lines"),
+@cache
+def _validator(shape: Shape | Kind) -> Draft202012Validator:
+    return Draft202012Validator(shape.checks)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _is_valid(shape: Shape, value: Any) -> bool:
+    """Cards repeat the same few figures. The whole value is the key, so this cannot be wrong."""
+    return _validator(shape).is_valid(value)
+
+
+def check(value: T, shape: Shape, label: str, at: Span) -> T:
+    if not (
+        isinstance(shape, (QuantityShape, ChoiceShape, SwitchShape)) and _is_valid(shape, value)
     ):
-        if allows(schema, json_type):
-            return words
-    return "a word" if schema.get("x-word") else "text"
+        instance: Any = value
+        for error in _validator(shape).iter_errors(instance):
+            raise refusal(error, shape, label, at)
+    return value
 
 
-def example(schema: Schema, label: str) -> str:
-    return f"For example: `{label}: {schema['examples'][0]}`" if "examples" in schema else ""
+@lru_cache(maxsize=1024)
+def missing(kind: Kind, given: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
+    """Each required field that is not given, with the fields that could stand in for it."""
+    failed = {tuple(e.schema_path) for e in _validator(kind).iter_errors(dict.fromkeys(given))}
+    required = kind.required if ("required",) in failed else ()
+    return (
+        *((name,) for name in required if name not in given),
+        *(names for n, names in enumerate(kind.alternatives) if ("allOf", n, "anyOf") in failed),
+    )
 
 
-def refusal(error: ValidationError, schema: Schema, label: str, at: Span) -> Refusal:
+def expected(shape: Shape) -> str:
+    """What a shape asks for, in a few words."""
+    match shape:
+        case ChoiceShape():
+            return choices(shape.choices)
+        case ReferenceShape():
+            return f"the id of {a(' or '.join(shape.kinds))}"
+        case FiguresShape():
+            forms = ["/".join(names) for names in shape.forms]
+            return " or ".join(f"one figure ({f})" if "/" not in f else f"`{f}`" for f in forms)
+        case QuantityShape() if shape.unit:
+            return "a multiplier" if shape.unit == "x" else f"a figure in {shape.unit}"
+        case QuantityShape():
+            return "a whole number" if shape.whole else "a number"
+        case SwitchShape():
+            return "`yes` or `no`"
+        case ListShape():
+            return "a list"
+        case TextShape():
+            return "a word" if shape.is_word else "text"
+    return "a set of `key: value` lines"
+
+
+def example(shape: Shape, label: str) -> str:
+    return f"For example: `{label}: {shape.example}`" if shape.example else ""
+
+
+def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> Refusal:
     rule: Any = error.validator_value
-    if error.validator in ("minimum", "maximum") and {"minimum", "maximum"} <= schema.keys():
-        unit = schema.get("x-unit", "").strip("x")
-        low, high = (decimal(schema[end], 6) + unit for end in ("minimum", "maximum"))
-        message = f"`{label}` runs from {low} to {high}, so it cannot be {quoted(at.text)}."
+    if error.validator in ("minimum", "maximum") and isinstance(shape, QuantityShape):
+        ends = (end for end in (shape.least, shape.most) if end is not None)
+        bounds = " to ".join(decimal(end, 6) + shape.unit.strip("x") for end in ends)
+        message = f"`{label}` runs from {bounds}, so it cannot be {quoted(at.text)}."
         return Refusal("out-of-range", message, at)
     if error.validator in ("maxLength", "maxItems", "maxProperties"):
         things = "characters" if error.validator == "maxLength" else "entries"
@@ -97,13 +100,13 @@ def refusal(error: ValidationError, schema: Schema, label: str, at: Span) -> Ref
         things = "character" if error.validator == "minLength" else "entry"
         return Refusal("bad-value", f"`{label}` needs at least {counted(rule, things)}.", at)
     if error.validator == "pattern":
-        hint = f"{schema.get('description', '')} {example(schema, label)}".strip()
+        hint = f"{shape.description} {example(shape, label)}".strip()
         return Refusal("bad-value", f"{quoted(at.text)} will not do for `{label}`.", at, hint)
-    return wrong_form(schema, label, at)
+    return wrong_form(shape, label, at)
 
 
-def wrong_form(schema: Schema, label: str, at: Span) -> Refusal:
-    words = [word for word in schema.get("enum", ()) if isinstance(word, str)]
-    hint = did_you_mean(at.text, words, example(schema, label))
+def wrong_form(shape: Shape, label: str, at: Span) -> Refusal:
+    words = shape.choices if isinstance(shape, ChoiceShape) else ()
+    hint = Later(lambda: did_you_mean(at.text, words, example(shape, label)))
     given = quoted(at.text) if at.text else "nothing"
-    return Refusal("bad-value", f"`{label}` takes {expected(schema)}, not {given}.", at, hint)
+    return Refusal("bad-value", f"`{label}` takes {expected(shape)}, not {given}.", at, hint)

@@ -1,1 +1,1 @@
-"""The live preview: a project recompiled on each save, and served to one browser."""
+"""The face for a browser: a workspace kept open, and served on this machine."""

@@ -3,8 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Mapping
 from threading import Condition, Lock
 from typing import Any
 
@@ -16,9 +15,9 @@ from gkdsl.model.card import Card
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
-from gkdsl.pipeline import compile_project
+from gkdsl.pipeline import checked
 from gkdsl.reports.diagnostics import report
-from gkdsl.workspace.project import Project
+from gkdsl.workspace.workspace import Workspace
 
 _PATIENCE = 20  # seconds that a request may wait for a change
 
@@ -26,8 +25,8 @@ _PATIENCE = 20  # seconds that a request may wait for a change
 class Preview:
     """Cards are drawn only when the browser asks, so a save that changes them all is quick too."""
 
-    def __init__(self, paths: Sequence[Path], config: Path | None, printing: Mapping[str, Any]):
-        self._paths, self._config = paths, config
+    def __init__(self, workspace: Workspace, printing: Mapping[str, Any]) -> None:
+        self._workspace = workspace
         self._request = requests.Request(printing=printing)
         self._changed, self._drawing = Condition(), Lock()
         self._version, self._state = "", b""
@@ -35,12 +34,11 @@ class Preview:
         self._cards: dict[str, tuple[Card, Layout]] = {}
         self._pictures: dict[tuple[str, bool], bytes] = {}
 
-    def recompile(self) -> Project:
+    def recompile(self) -> Problems:
         problems = Problems()
-        project = compile_project(self._paths, self._config, problems)
-        with problems.catching():
-            if not problems.failed:
-                self._take_cards(requests.jobs(project, self._request))
+        self._workspace.reload()
+        with problems.catching(), checked(self._workspace, problems) as workspace:
+            self._take_cards(requests.jobs(workspace, self._request))
         with self._changed:
             self._version = os.urandom(8).hex()
             state = {
@@ -51,7 +49,7 @@ class Preview:
             }
             self._state = json.dumps(state).encode()
             self._changed.notify_all()
-        return project
+        return problems
 
     def _take_cards(self, jobs: list[Job]) -> None:
         entries, cards = {}, {}
@@ -60,7 +58,7 @@ class Preview:
             for unit, card in job.cards:
                 name = _fingerprint(card, job.layout)
                 cards[name] = card, job.layout
-                mark = _fingerprint(job.game.id, name, unit.cost, unit.first_year)
+                mark = _fingerprint(job.game.id, name, _cost(unit), unit.first_year)
                 entries[mark] = self._entries.get(mark) or _entry(job, unit, card, name)
         self._entries, self._cards = entries, cards
         self._pictures = {key: png for key, png in list(self._pictures.items()) if key[0] in cards}
@@ -83,6 +81,11 @@ class Preview:
 
 def _fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+def _cost(unit: Unit) -> object:
+    cost = unit.cost
+    return cost and (cost.printed, cost.missing, cost.calculation.ledger)
 
 
 def _entry(job: Job, unit: Unit, card: Card, name: str) -> tuple[str, str]:

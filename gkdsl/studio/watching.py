@@ -5,19 +5,19 @@ from pathlib import Path
 
 import watchfiles
 
-from gkdsl.schema import bundle
 from gkdsl.workspace import files
-from gkdsl.workspace.project import Project
+from gkdsl.workspace.workspace import Workspace
 
 _SUFFIXES = (".gk", ".yaml", ".yml", ".png", ".jpg", ".jpeg", ".svg")
 
 
-def saves(project: Project) -> Iterator[None]:
+def saves(workspace: Workspace) -> Iterator[None]:
     """Yields once when the watch has begun, and then after each save."""
+    project = workspace.project
     # Folders, not files: many editors save by putting a new file in the old one's place.
-    named = {files.real(path) for path in (*project.paths, *project.inputs)}
+    named = {files.real(path) for path in (*project.paths, *workspace.inputs)}
     folders = {path if files.is_folder(path) else path.parent for path in named}
-    if project.settings.file or project.paths != [bundle.CARDS]:
+    if project.settings.file or not project.is_the_library:
         folders.add(files.real(project.settings.folder))
     tops = [
         folder

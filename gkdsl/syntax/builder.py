@@ -1,6 +1,8 @@
 """Turns each rule of the grammar into a declaration's part, as Lark meets it."""
 
 import re
+from collections.abc import Callable
+from sys import intern
 from typing import Any
 
 from lark import Token, Transformer
@@ -12,6 +14,7 @@ from gkdsl.model.declaration import (
     Entry,
     Figures,
     Item,
+    Line,
     Number,
     Text,
     Unknown,
@@ -22,6 +25,7 @@ from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.numbers import exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import quoted
+from gkdsl.syntax.spelling import composed
 
 _NUMBER = re.compile(r"([^0-9.]*)([0-9.]+)\s*(.*)")
 _MINUS = ("-", "−", "–", "‑")
@@ -29,12 +33,12 @@ _ESCAPES = {'"': '"', "“": '"', "”": '"', "„": '"', "\\": "\\", "n": "\n"}
 _NEEDS_CARE = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 
-def too_deep(at: Span) -> Refusal:
-    return Refusal("limit", f"Brackets are nested more than {limits.NESTING} deep.", at)
-
-
 def too_long(at: Span) -> Refusal:
     return Refusal("limit", f"A figure can have at most {limits.DIGITS} digits.", at)
+
+
+def with_body(header: Declaration, lines: tuple[Line, ...], braces: Span) -> Declaration:
+    return Declaration(*header[:4], lines, header.span.through(braces), braces)
 
 
 class Builder(Transformer[Token, list[Declaration]]):
@@ -50,11 +54,15 @@ class Builder(Transformer[Token, list[Declaration]]):
         start = (token.start_pos or 0) + self._offset
         return Span(self._source, start, start + len(token))
 
+    def lexer_callbacks(self) -> dict[str, Callable[[Token], Token]]:
+        return {"LPAR": self.bracket, "RPAR": self.bracket, "DIGIT_COMMA": self.digit_comma}
+
     def bracket(self, token: Token) -> Token:
         """Called by the lexer, so that deep nesting is refused before the rest is read."""
         self._depth += 1 if token.type == "LPAR" else -1
         if self._depth > limits.NESTING:
-            raise too_deep(self.span(token))
+            message = f"Brackets are nested more than {limits.NESTING} deep."
+            raise Refusal("limit", message, self.span(token))
         return token
 
     def digit_comma(self, token: Token) -> Token:
@@ -69,10 +77,13 @@ class Builder(Transformer[Token, list[Declaration]]):
         return parts
 
     def declaration(self, parts: list[Any]) -> Declaration:
-        kind, id_, name, parent = parts[0]
-        return Declaration(kind, id_, name, parent, tuple(parts[1:]))
+        header: Declaration = parts[0]
+        if len(parts) == 1:
+            return header
+        lines = tuple(Line(entry, self._source) for entry in parts[2:-1])
+        return with_body(header, lines, self._between(parts[1], parts[-1]))
 
-    def header(self, parts: list[Any]) -> tuple[Word, Word, Text | None, Word | None]:
+    def header(self, parts: list[Any]) -> Declaration:
         kind, id_, name, keyword, parent = parts
         if keyword is not None and keyword.lower() != "extends":
             raise Refusal(
@@ -81,15 +92,14 @@ class Builder(Transformer[Token, list[Declaration]]):
                 self.span(keyword),
                 'A record starts like this: vehicle my_tank "My Tank" extends other_tank {',
             )
-        return (
-            self._word(kind),
-            self._word(id_),
-            name and self._text(name),
-            parent and self._word(parent),
+        kind, id_ = self._word(kind), self._word(id_)
+        name, parent = name and self._text(name), parent and self._word(parent)
+        return Declaration(
+            kind, id_, name, parent, (), kind.span.through((parent or name or id_).span)
         )
 
     def entry(self, parts: list[Any]) -> Entry:
-        first, second, values, keyword, arguments = parts
+        first, second, (values, brackets), keyword, arguments = parts
         to = None
         if keyword is not None:
             if keyword.lower() != "to":
@@ -97,12 +107,21 @@ class Builder(Transformer[Token, list[Declaration]]):
                 raise Refusal("syntax", message, self.span(keyword))
             word = self._word(keyword)
             to = Item(word, None, arguments[0], word.span.through(arguments[1]))
+        first = self._word(first)
+        span = first.span.through(to.span if to else brackets or values[-1].span)
         if second is None:
-            return Entry(None, self._word(first), values, to)
-        return Entry(self._word(first), self._word(second), values, to)
+            return Entry(None, first, values, span, brackets, to)
+        return Entry(first, self._word(second), values, span, brackets, to)
 
-    def values(self, parts: list[Value]) -> tuple[Value, ...]:
-        return tuple(parts)
+    def values(self, parts: list[Value]) -> tuple[tuple[Value, ...], None]:
+        return tuple(parts), None
+
+    def bracketed(self, parts: list[Any]) -> tuple[tuple[Value, ...], Span]:
+        return tuple(parts[1:-1]), self._between(parts[0], parts[-1])
+
+    def _between(self, opener: Token, closer: Token) -> Span:
+        """An opening bracket's token starts with the space before it."""
+        return Span(self._source, self.span(opener).end - 1, self.span(closer).end)
 
     def figures(self, parts: list[Any]) -> Figures:
         for part in parts:
@@ -150,7 +169,7 @@ class Builder(Transformer[Token, list[Declaration]]):
         raise Refusal("syntax", message, head.span, "An id starts with a letter, as in `gun_37mm`.")
 
     def _word(self, token: Token) -> Word:
-        return Word(token.lower(), self.span(token))
+        return Word(intern(composed(token.lower())), self.span(token))
 
     def _number(self, token: Token) -> Number:
         span = self.span(token)
@@ -179,4 +198,4 @@ class Builder(Transformer[Token, list[Declaration]]):
             hint = 'Write \\\\ for a backslash, \\" for a quote and \\n for a new line.'
             raise Refusal("syntax", f"{quoted(found[0])} means nothing inside text.", at, hint)
 
-        return Text(_NEEDS_CARE.sub(unescape, token[1:-1]), span)
+        return Text(composed(_NEEDS_CARE.sub(unescape, token[1:-1])), span)

@@ -1,60 +1,56 @@
-"""Source text to declarations."""
+"""Source text to a tree that loses nothing: every part has its true place in the text."""
 
-import re
+from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from gkdsl.model import limits
-from gkdsl.model.declaration import Declaration, Entry
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.declaration import Declaration, Line
+from gkdsl.model.diagnostic import Diagnostic, Refusal
 from gkdsl.model.span import Source, Span
-from gkdsl.syntax import engine
-from gkdsl.syntax.builder import too_deep, too_long
-
-# A larger file takes seconds to parse, so it is first searched for what would be refused anyway.
-_LARGE = 200_000
-_SUSPECT = re.compile(
-    rf"\((?:[^()\n]*+\(){{{limits.NESTING}}}|[0-9](?<![\w.][0-9])(?:\.?[0-9]){{{limits.DIGITS}}}"
-)
+from gkdsl.syntax import engine, outline
+from gkdsl.syntax.builder import with_body
 
 
-def parse(source: Source, problems: Problems) -> list[Declaration]:
+class Tree(NamedTuple):
+    """All that lies between its parts is space, punctuation and comments."""
+
+    source: Source
+    declarations: tuple[Declaration, ...]
+    mistakes: tuple[Diagnostic, ...]
+
+    def comments(self) -> list[Span]:
+        return outline.comments(Span(self.source, 0, len(self.source.text)))
+
+
+def parse(source: Source) -> Tree:
     """Every declaration that can be read, with each syntax error reported once."""
-    if len(source.text) > _LARGE and _is_past_a_limit(source, problems):
-        return []
+    declarations: list[Declaration] = []
+    recovery = None
+    position = 0
+    while (start := outline.next_start(source, position)) < len(source.text):
+        if found := _sound_record(source, start):
+            declarations.append(found)
+            position = found.span.end
+        else:
+            from gkdsl.syntax.recovery import Recovery
+
+            recovery = recovery or Recovery(source)
+            position = recovery.read_on(start, declarations)
+    return Tree(source, tuple(declarations), tuple(recovery.mistakes) if recovery else ())
+
+
+def _sound_record(source: Source, start: int) -> Declaration | None:
+    found = outline.outline_at(source, start)
     try:
-        return engine.run(source.text, source, 0)
-    except (UnexpectedInput, Refusal) as error:
-        from gkdsl.syntax.recovery import recover
-
-        return recover(source, error, problems)
+        return found and read(found)
+    except (UnexpectedInput, Refusal):
+        return None
 
 
-def _is_past_a_limit(source: Source, problems: Problems) -> bool:
-    from gkdsl.syntax.mistakes import masked
-
-    found = _SUSPECT.search(masked(source.text))
-    if found:
-        at = Span(source, *found.span())
-        problems.add((too_deep if found[0][0] == "(" else too_long)(at).diagnostic)
-    return bool(found)
-
-
-def parse_span(span: Span) -> Declaration:
-    """One declaration out of a file that is known to be sound."""
-    return engine.run(span.text, span.source, span.start)[0]
-
-
-def parse_entry(span: Span, lead: str = "", tail: str = "") -> Entry:
-    """One field's line, alone. `lead` and `tail` complete a line that is only part of one."""
-    opening = "kind id {\n" + lead
-    offset = span.start - len(opening)
-    try:
-        found = engine.run(f"{opening}{span.text}{tail}\n}}", span.source, offset)
-    except UnexpectedInput as error:
-        from gkdsl.syntax.mistakes import entry_mistake
-
-        raise entry_mistake(error, span, offset, whole=not lead) from None
-    if len(found) != 1 or len(found[0].entries) != 1:
-        raise Refusal("syntax", "Expected one field here.", span, "Write one field a line.")
-    return found[0].entries[0]
+def read(found: outline.Outline) -> Declaration:
+    """A record that is known to be sound."""
+    header, source = engine.header(found.header), found.header.source
+    if not found.braces:
+        return header
+    lines = [Line(engine.entry(text), source, start) for text, start in found.lines()]
+    return with_body(header, tuple(lines), found.braces)

@@ -1,19 +1,18 @@
-"""Reads a file that has syntax errors, a line at a time, so that one run reports them all.
+"""Reads a record that has syntax errors, a line at a time, so that one run reports them all.
 
 Layout decides where a record or a field ends. The grammar still reads every piece.
 """
 
 import re
-from collections.abc import Iterator
+from contextlib import suppress
 
 from lark import UnexpectedInput
 
-from gkdsl.model.declaration import Declaration, Entry, Value, Word
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.declaration import Declaration, Entry, Line, Value, Word
+from gkdsl.model.diagnostic import Diagnostic, Refusal
 from gkdsl.model.span import Source, Span
 from gkdsl.syntax import engine
-from gkdsl.syntax.mistakes import header_mistake, masked
-from gkdsl.syntax.parser import parse_entry
+from gkdsl.syntax.mistakes import entry_mistake, header_mistake, masked
 
 # A brace, or a line's worth of anything else, without the space around it.
 _PIECE = re.compile(r"[{}]|[^\s{}\u200b\ufeff](?:[^\n{}]*[^\s{}])?")
@@ -24,39 +23,61 @@ _FIRST_WORDS = re.compile(rf"({_WORD})(?:\s+({_WORD}))?")
 _BARE_HEADER = re.compile(rf'{_WORD}\s+{_WORD}(\s*"+(\s*extends\s.*)?|\s+extends\s.*)', re.I)
 
 
-def recover(source: Source, first: Exception, problems: Problems) -> list[Declaration]:
-    reader = _Reader(source, problems)
-    found = list(reader.declarations())
-    if not reader.reported:
-        # The pieces are sound, so the fault is in how they join.
-        start = min(getattr(first, "pos_in_stream", 0) or 0, len(source.text))
-        hint = "Write one field a line, and start each record on a line of its own."
-        problems.error("syntax", "This cannot be read here.", Span(source, start, start + 1), hint)
-    return found
+class Recovery:
+    def __init__(self, source: Source) -> None:
+        self.source, self.mask = source, masked(source.text)
+        self.mistakes: list[Diagnostic] = []
+        self.position = 0
 
+    def read_on(self, start: int, declarations: list[Declaration]) -> int:
+        """Reads the faulty record or the stray text at `start`, and says where that ends."""
+        self.position, reported, count = start, len(self.mistakes), len(declarations)
+        if self.peek() == "}":
+            self.report(Refusal("syntax", "This `}` closes nothing.", self.take()))
+        elif self.peek() == "{" or self.at_field():
+            self.stray_fields()
+            declarations[-1:] = [last._replace(broken=True) for last in declarations[-1:]]
+        elif self.peek():
+            declarations += filter(None, [self.declaration()])
+        else:
+            self.position = len(self.mask)
+        if len(self.mistakes) == reported:
+            self.check_joints(Span(self.source, start, self.position), declarations, count)
+        return self.position
 
-class _Reader:
-    def __init__(self, source: Source, problems: Problems) -> None:
-        self.source, self.problems = source, problems
-        self.mask = masked(source.text)
-        self.pieces = [Span(source, *found.span()) for found in _PIECE.finditer(self.mask)]
-        self.next = 0
-        self.reported = False
+    def check_joints(self, whole: Span, declarations: list[Declaration], count: int) -> None:
+        """The pieces are sound, so any fault is in how they join. The grammar has the last word."""
+        try:
+            declarations[count:] = engine.declarations(whole.text, self.source, whole.start)
+        except Refusal as refusal:
+            self.report(refusal)
+        except UnexpectedInput as error:
+            start = min(whole.start + (error.pos_in_stream or 0), whole.end - 1)
+            hint = "Write one field a line, and start each record on a line of its own."
+            at = Span(self.source, start, start + 1)
+            self.report(Refusal("syntax", "This cannot be read here.", at, hint))
 
     def peek(self, ahead: int = 0) -> str:
-        index = self.next + ahead
-        return self.shape(self.pieces[index]) if index < len(self.pieces) else ""
+        found = _PIECE.search(self.mask, self.position)
+        if found and ahead:
+            found = _PIECE.search(self.mask, found.end())
+        return found[0] if found else ""
 
     def shape(self, piece: Span) -> str:
         return self.mask[piece.start : piece.end]
 
+    def next_piece(self) -> Span:
+        found = _PIECE.search(self.mask, self.position)
+        assert found
+        return Span(self.source, *found.span())
+
     def take(self) -> Span:
-        self.next += 1
-        return self.pieces[self.next - 1]
+        piece = self.next_piece()
+        self.position = piece.end
+        return piece
 
     def report(self, refusal: Refusal) -> None:
-        self.reported = True
-        self.problems.add(refusal.diagnostic)
+        self.mistakes.append(refusal.diagnostic)
 
     def at_field(self) -> bool:
         return _FIELD.match(self.peek()) is not None
@@ -66,48 +87,40 @@ class _Reader:
             return False
         return self.peek(1) == "{" or _BARE_HEADER.fullmatch(self.peek()) is not None
 
-    def declarations(self) -> Iterator[Declaration]:
-        held: Declaration | None = None
-        while self.peek():
-            if self.peek() == "}":
-                self.report(Refusal("syntax", "This `}` closes nothing.", self.take()))
-            elif self.peek() == "{" or self.at_field():
-                hint = 'Fields go between the braces of a record: vehicle my_tank "My Tank" { … }'
-                at = self.pieces[self.next]
-                self.report(Refusal("syntax", "This stands outside any record.", at, hint))
-                self.next += self.peek() == "{"
-                self.body(None)
-                held = held and held._replace(broken=True)
-            else:
-                yield from [held] if held else []
-                held = self.declaration()
-        yield from [held] if held else []
+    def stray_fields(self) -> None:
+        hint = 'Fields go between the braces of a record: vehicle my_tank "My Tank" { … }'
+        self.report(Refusal("syntax", "This stands outside any record.", self.next_piece(), hint))
+        if self.peek() == "{":
+            self.take()
+        self.body(None)
 
     def declaration(self) -> Declaration | None:
         piece = self.take()
         head = self.header(piece)
-        entries: list[Entry | None] = []
+        lines: list[Line | None] = []
         if self.peek() == "{":
-            entries = self.body(self.take())
+            lines = self.body(self.take())
         elif self.at_field() and not (head and head.kind.text == "game"):
             if head and not head.broken:
                 hint = "Put `{` at the end of this line, and `}` after the last field."
                 self.report(Refusal("syntax", "This record's `{` is missing.", piece, hint))
-            entries = self.body(None)
+            lines = self.body(None)
         return head and head._replace(
-            entries=tuple(filter(None, entries)), broken=head.broken or None in entries
+            lines=tuple(filter(None, lines)),
+            span=Span(self.source, piece.start, self.position),
+            broken=head.broken or None in lines,
         )
 
     def header(self, piece: Span) -> Declaration | None:
         try:
-            return engine.run(piece.text, self.source, piece.start)[0]
+            return engine.declarations(piece.text, self.source, piece.start)[0]
         except UnexpectedInput as error:
             self.report(header_mistake(error, piece))
         except Refusal as refusal:
             self.report(refusal)
         # Keeping the id spares its users a second message.
         kind, id_ = self.words(_FIRST_WORDS, piece)
-        return Declaration(kind, id_, None, None, (), broken=True) if kind and id_ else None
+        return Declaration(kind, id_, None, None, (), piece, broken=True) if kind and id_ else None
 
     def words(self, pattern: re.Pattern[str], piece: Span) -> tuple[Word | None, Word | None]:
         found = pattern.match(self.mask, piece.start, piece.end)
@@ -119,29 +132,31 @@ class _Reader:
         )
         return first, second
 
-    def body(self, opener: Span | None) -> list[Entry | None]:
-        entries: list[Entry | None] = []
+    def body(self, opener: Span | None) -> list[Line | None]:
+        lines: list[Line | None] = []
         while self.peek() not in ("", "}") and not self.at_header():
-            entries.append(self.entry())
+            lines.append(self.line())
         if self.peek() == "}":
             self.take()
         elif opener:
             hint = "Put `}` on a line of its own after the record's last field."
             self.report(Refusal("syntax", "This `{` is never closed.", opener, hint))
-        return entries
+        return lines
 
-    def entry(self) -> Entry | None:
+    def line(self) -> Line | None:
         lines = self.lines_of_entry()
         whole = lines[0].through(lines[-1])
+        with suppress(UnexpectedInput, Refusal):
+            return Line(engine.entry(whole.text), self.source, whole.start)
         try:
-            return parse_entry(whole)
+            return Line(_parse_entry(whole), self.source)
         except Refusal as refusal:
             values = self.mistakes_in_list(lines, refusal)
         verb, field = self.words(_FIELD, whole)
         # A second colon outside the brackets may be another field's.
         if verb is None or re.sub(r"\([^()]*+\)?", "", self.shape(whole)).count(":") > 1:
             return None
-        return Entry(field and verb, field or verb, values, broken=True)
+        return Line(Entry(field and verb, field or verb, values, whole, broken=True), self.source)
 
     def lines_of_entry(self) -> list[Span]:
         """A field's line, with the lines that a bracket or a trailing comma joins to it."""
@@ -151,10 +166,11 @@ class _Reader:
             while self.peek() and not self.at_field() and self.shape(lines[-1]) != "}":
                 lines.append(self.take())
             return lines
-        lines = [self.take()]
+        lines, depth = [self.take()], 0
         while self.peek() not in ("", "}") and not self.at_header():
             last = self.shape(lines[-1])
-            in_arguments = last.endswith(",") and last.count("(") > last.count(")")
+            depth = depth + last.count("(") - last.count(")") if last.endswith(",") else 0
+            in_arguments = depth > 0
             if (self.at_field() and not in_arguments) or last.endswith("]"):
                 break
             opening = self.shape(lines[0])
@@ -184,10 +200,23 @@ class _Reader:
         sound = True
         for line in lines[1:-1]:
             try:
-                values += parse_entry(line, "field: [", "\n]").values
+                values += _parse_entry(line, "field: [", "\n]").values
             except Refusal as mistake:
                 sound = False
                 self.report(mistake)
         if sound:
             self.report(refusal)
         return tuple(values)
+
+
+def _parse_entry(span: Span, lead: str = "", tail: str = "") -> Entry:
+    """One field's line, alone. `lead` and `tail` complete a line that is only part of one."""
+    opening = "kind id {\n" + lead
+    offset = span.start - len(opening)
+    try:
+        found = engine.declarations(f"{opening}{span.text}{tail}\n}}", span.source, offset)
+    except UnexpectedInput as error:
+        raise entry_mistake(error, span, offset, whole=not lead) from None
+    if len(found) != 1 or len(found[0].lines) != 1:
+        raise Refusal("syntax", "Expected one field here.", span, "Write one field a line.")
+    return found[0].lines[0].entry

@@ -12,6 +12,7 @@ from gkdsl.model.numbers import exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax.builder import too_long
+from gkdsl.syntax.spelling import composed
 
 Path = tuple[str | int, ...]
 
@@ -20,7 +21,7 @@ _NUMBER = re.compile(r"[-+−–]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # What a word processor puts in place of indentation and of the quotes around a value.
-_ODD_SPACE = re.compile(r"(?m)^[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+$")
+_ODD_SPACE = re.compile(r"(?<![^\r\n])[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+(?![^\r\n])")
 _CURLY = re.compile(r"[“„](.*)[”“]")
 
 
@@ -34,7 +35,7 @@ class Document:
         self.data: Any = None
         if found := _INVISIBLE.search(source.text):
             raise self._invisible(Span(source, *found.span()))
-        text = _ODD_SPACE.sub(lambda spaces: " " * len(spaces[0]), source.text)
+        text = _ODD_SPACE.sub(lambda spaces: " " * len(spaces[0]), source.saved)
         try:
             self._read(iter(yaml.parse(text, Loader=_LOADER)))
         except yaml.MarkedYAMLError as error:
@@ -91,7 +92,7 @@ class Document:
         return pairs
 
     def _scalar(self, event: Any, span: Span) -> Any:
-        text: str = event.value
+        text = composed(event.value)
         if event.style:
             if _INVISIBLE.search(text):
                 raise self._invisible(span)

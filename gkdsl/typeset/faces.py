@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from gkdsl.model.card import Card, Piece
+from gkdsl.model.card import Card, Piece, picture_format
 from gkdsl.model.layout import Layout
-from gkdsl.typeset.typesetter import Typesetter, as_json, picture_format
+from gkdsl.typeset.typesetter import Typesetter, as_json
 
 # Body sizes in points, tried in turn. Nothing on a card is set smaller than the last.
 _SIZES = (16.0, 13.5, 11.5, 10.2, 9.2, 8.2, 7.4, 6.7, 6.0)

@@ -10,7 +10,7 @@ from pathlib import Path
 import typst
 
 from gkdsl.model.card import BLANK, texts
-from gkdsl.model.diagnostic import Problems
+from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.span import Span
 from gkdsl.model.wording import listed
 
@@ -40,7 +40,7 @@ def _drawable(folder: Path | None) -> frozenset[int]:
 
 
 def check_glyphs(
-    parts: Iterable[tuple[object, Span | str]], folder: Path | None, problems: Problems
+    parts: Iterable[tuple[object, Span | str]], folder: Path | None, problems: Reporter
 ) -> None:
     """Typst draws a box for a character that it lacks, and says nothing."""
     for part, at in parts:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 import typst
 
+from gkdsl.model.card import picture_format
 from gkdsl.typeset.fonts import fonts
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -61,12 +62,6 @@ class Typesetter:
 def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
     with TemporaryDirectory(prefix="gkdsl-") as folder:
         yield Typesetter(Path(folder), font_folder)
-
-
-def picture_format(content: bytes) -> str:
-    if content.startswith(b"\x89PNG"):
-        return "png"
-    return "jpg" if content.startswith(b"\xff\xd8") else "svg"
 
 
 def can_draw(picture: bytes) -> bool:

@@ -1,71 +1,76 @@
-"""One game's typed units, derived from their records as they are asked for."""
+"""One game's records, and the typed units and cards that they give under some rules."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, cached_property, partial
-from typing import Any, cast
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
-from gkdsl.games.interface import Game, Scope, T, U
-from gkdsl.model.diagnostic import Problems
-from gkdsl.model.record import Key, Kind, Record
+from gkdsl.games.interface import Arguments, Game, Scope, T, U
+from gkdsl.model.shape import Key, Kind, Takes
 from gkdsl.model.unit import Unit
+from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
 from gkdsl.resolve.records import Records
 from gkdsl.resolve.references import references
-from gkdsl.rules.rulebook import ProjectRules
-from gkdsl.schema import schemas
+from gkdsl.rules.rulebook import Rulebook
+from gkdsl.schema import shapes
+
+if TYPE_CHECKING:
+    from gkdsl.model.card import Card, Scale
 
 
 class Catalog:
-    def __init__(self, game: Game, house_rules: Mapping[str, Any], problems: Problems) -> None:
-        self.game, self.problems = game, problems
-        self.rules = ProjectRules(game.id, house_rules)
-        self.names = Names(game.id, list(game.kinds), problems)
-        self.kind: Callable[[str], Kind] = partial(schemas.kind, game.id)
-        self.record = Records(self.names, self.kind).get
-        self._builder = cache(game.builder)
-        self._units: dict[Key, Unit] = {}
-        self._shared: dict[object, object] = {}
+    def __init__(
+        self, game: Game, names: Names, rules: Rulebook, memo: Memo, records: Records | None = None
+    ) -> None:
+        self.game, self.names, self.rules, self.problems = game, names, rules, memo
+        self.kind: Callable[[str], Kind] = partial(shapes.kind, game.id)
+        self._records = records or Records(names, self.kind, memo)
+        self.record = self._records.get
+        self.builder, self._ask = cache(game.builder), memo.ask
+
+    def under(self, rules: Rulebook) -> "Catalog":
+        """The same records under other rules. It does not follow edits, so ask for it anew."""
+        return Catalog(self.game, self.names, rules, Memo(), self._records)
 
     def ids(self, kind: str) -> list[str]:
-        return sorted(set(self.names.ids([kind])))
+        return sorted(self.names.ids([kind]))
 
     def is_own(self, key: Key) -> bool:
-        return key in self.names.project
+        declared = self.names.find(key)
+        return declared is not None and declared.layer.is_project
+
+    def takes(self, kind: str) -> Takes | None:
+        return shapes.takes(self.game.id, tuple(self.game.kinds), kind)
 
     def unit(self, key: Key, of: type[U]) -> U:
-        if key not in self._units:
-            # Parents first, so that a long line of variants needs no deep recursion.
-            line: list[Record] = [self.record(key)]
-            while line[-1].parent and line[-1].parent.key not in self._units:
-                line.append(line[-1].parent)
-            for record in reversed(line):
-                self._units[record.key] = self._builder(record.kind.name)(record, self)
-        unit = self._units[key]
+        unit = self._ask(_derive, self, key)
         assert isinstance(unit, of)
         return unit
 
-    def once(self, make: Callable[[Scope], T]) -> T:
-        if make not in self._shared:
-            self._shared[make] = make(self)
-        return cast(T, self._shared[make])
+    def cards(self, unit: Unit, scale: "Scale") -> list["Card"]:
+        return self._ask(_cards, self, unit.record.key, scale)
+
+    def once(self, make: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
+        return self._ask(make, self, *arguments)
 
     def units(self, keys: Iterable[Key]) -> list[Unit]:
         """In the order of every output: by kind, then by id."""
         rank = {kind: place for place, kind in enumerate(self.game.kinds)}
         return [self.unit(key, Unit) for key in sorted(keys, key=lambda k: (rank[k[0]], k[1]))]
 
-    @cached_property
+    @property
     def own(self) -> list[Unit]:
-        return self.units(self.names.project)
+        return self.units(d.key for d in self.names.all(self.game.kinds) if d.layer.is_project)
+
+    def everything(self) -> list[Unit]:
+        return self.units(declared.key for declared in self.names.all(self.game.kinds))
 
     def under_review(self, whole_library: bool) -> list[Unit]:
         """What an audit or a diff looks at. A project of prices alone is about the library."""
-        if not whole_library and (any(unit.cost for unit in self.own) or not self.game.points):
-            return self.with_references(self.own)
+        own = self.own
+        if not whole_library and (any(unit.cost for unit in own) or not self.game.points):
+            return self.with_references(own)
         return self.everything()
-
-    def everything(self) -> list[Unit]:
-        return self.units({*self.names.project, *self.names.library})
 
     def with_references(self, units: Iterable[Unit]) -> list[Unit]:
         """The units and everything that they refer to, however far down."""
@@ -76,3 +81,11 @@ class Catalog:
             found |= fresh
             waiting += fresh
         return self.units(found)
+
+
+def _derive(catalog: Catalog, key: Key) -> Unit:
+    return catalog.builder(key[0])(catalog.record(key), catalog)
+
+
+def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:
+    return catalog.game.cards(catalog.unit(key, Unit), catalog, scale)

@@ -1,11 +1,14 @@
-"""Finding and reading the user's files."""
+"""The user's files: those on disk, those inside zips, and unsaved buffers over both."""
 
 import os
-from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Problems, Refusal, did_you_mean
+from gkdsl.model.diagnostic import Refusal, did_you_mean
+
+if TYPE_CHECKING:
+    from gkdsl.workspace.archives import Archive
 
 
 def reason(error: OSError) -> str:
@@ -34,56 +37,75 @@ def read(path: Path, most: int = limits.FILE_BYTES) -> bytes:
     except FileNotFoundError:
         raise missing(path) from None
     except OSError as error:
-        raise Refusal("unreadable", f"This cannot be read: {reason(error)}.", str(path)) from None
+        raise unreadable(path, error) from None
+    return within_limit(path, content, most)
+
+
+def within_limit(path: Path, content: bytes, most: int) -> bytes:
     if len(content) > most:
         message = f"This file is larger than the limit of {most // 1024**2} MB."
         raise Refusal("limit", message, str(path), "Split it into smaller files.")
     return content
 
 
-def missing(path: Path) -> Refusal:
+def unreadable(path: Path, error: OSError) -> Refusal:
+    return Refusal("unreadable", f"This cannot be read: {reason(error)}.", str(path))
+
+
+def beside(path: Path) -> list[str]:
     try:
-        beside = [str(other) for other in path.parent.iterdir()]
+        return [other.name for other in path.parent.iterdir()]
     except OSError:
-        beside = []
-    hint = did_you_mean(str(path), beside)
+        return []
+
+
+def missing(path: Path) -> Refusal:
+    hint = did_you_mean(str(path), (str(path.parent / name) for name in beside(path)))
     return Refusal("no-such-file", "There is no such file or folder.", str(path), hint)
 
 
-def is_table(path: Path) -> bool:
-    return path.suffix.lower() in (".yaml", ".yml") and path.parent.name.lower() == "rules"
+class Files:
+    """A zip that has been opened reads as a folder of that name."""
 
+    def __init__(self, buffers: dict[Path, bytes]) -> None:
+        self._buffers = buffers  # by their real paths
+        self._archives: dict[Path, Archive] = {}
 
-def find(paths: Sequence[Path], problems: Problems) -> list[Path]:
-    """The sources and tables at or under the paths: each once, however often it is linked."""
-    seen: set[Path] = set()
-    found = []
-    for path in paths:
-        for file in _walk(path, seen, problems) if is_folder(path) else [path]:
-            if real(file) not in seen:
-                seen.add(real(file))
-                found.append(file)
-    return sorted(found)
+    def open_zip(self, path: Path) -> None:
+        from gkdsl.workspace.archives import Archive
 
+        self._archives[real(path)] = Archive(path, read(path, limits.ZIP_BYTES))
 
-def _walk(top: Path, seen: set[Path], problems: Problems) -> Iterator[Path]:
-    waiting = [top]
-    while waiting:
-        folder = waiting.pop()
-        if real(folder) in seen:
-            continue
-        seen.add(real(folder))
+    def _in_a_zip(self, path: Path) -> "tuple[Archive, tuple[str, ...]] | None":
+        for place, archive in self._archives.items():
+            if (inner := real(path)).is_relative_to(place):
+                return archive, inner.relative_to(place).parts
+        return None
+
+    def is_folder(self, path: Path) -> bool:
+        found = self._in_a_zip(path)
+        return found[1] in found[0].folders if found else is_folder(path)
+
+    def is_file(self, path: Path) -> bool:
+        if found := self._in_a_zip(path):
+            return found[1] in found[0].files
+        return is_file(path) or self._buffer(path) is not None
+
+    def names_in(self, folder: Path) -> set[str]:
+        if found := self._in_a_zip(folder):
+            return found[0].folders[found[1]]
+        unsaved = {path.name for path in self._buffers if path.parent == real(folder)}
         try:
-            # Hidden files are editors' locks and other systems' droppings.
-            inside = sorted(p for p in folder.iterdir() if not p.name.startswith((".", "~$")))
+            return {path.name for path in folder.iterdir()} | unsaved
         except OSError as error:
-            problems.error("unreadable", f"This cannot be read: {reason(error)}.", str(folder))
-            continue
-        for path in inside:
-            if is_folder(path):
-                waiting.append(path)
-            elif path.suffix.lower() == ".gk" or is_table(path):
-                yield path
-            elif path.name.lower().endswith((".gk.txt", ".gk.rtf")):
-                hint = "Save it as plain text, with a name that ends in `.gk`."
-                problems.warn("skipped-file", "This file is not read.", str(path), hint)
+            raise unreadable(folder, error) from None
+
+    def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
+        if (unsaved := self._buffer(path)) is not None:
+            return unsaved
+        if found := self._in_a_zip(path):
+            return within_limit(path, found[0].read(found[1], most + 1), most)
+        return read(path, most)
+
+    def _buffer(self, path: Path) -> bytes | None:
+        return self._buffers.get(real(path)) if self._buffers else None

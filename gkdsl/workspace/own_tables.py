@@ -1,43 +1,74 @@
-"""Reads a project's own rules tables, each into the game that it is for."""
+"""Reads the rules tables of a project or a pack, each into the game that it is for."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from gkdsl.games import GAMES
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.model.wording import choices, quoted
-from gkdsl.resolve.names import ID
-from gkdsl.rules.rulebook import bundled_names
+from gkdsl.rules.rulebook import COEFFICIENTS, bundled_data, bundled_names, bundled_table
+from gkdsl.rules.table import Table
 from gkdsl.schema import bundle
 from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.spelling import ID
 from gkdsl.syntax.strict_yaml import Document
-from gkdsl.workspace import files
-from gkdsl.workspace.project import Project
+from gkdsl.workspace.files import Files, real
+
+Tables = dict[str, dict[str, Table]]  # by game and by id
 
 
-def read_table(path: Path, project: Project) -> None:
-    if files.real(path).is_relative_to(bundle.CARDS):
-        return
-    document = Document(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
-    name = path.stem.lower()
-    if not ID.fullmatch(name):
-        hint = "Use only the letters a to z, digits and `_`, starting with a letter."
-        raise Refusal("bad-id", "A table's file name is its id.", str(path), hint)
-    said = document.data.get("game") if isinstance(document.data, dict) else None
-    game = said or _game_of(path, name, project)
-    if game not in GAMES:
+def read_tables(
+    paths: Iterable[Path], played: Sequence[str], files: Files, problems: Reporter
+) -> Tables:
+    """`played` are the games that the sources beside them are for."""
+    found: Tables = {game: {} for game in GAMES}
+    for path in paths:
+        if not real(path).is_relative_to(bundle.CARDS):
+            with problems.catching():
+                document = Document(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
+                name = path.stem.lower()
+                if not ID.fullmatch(name):
+                    hint = "Use only the letters a to z, digits and `_`, starting with a letter."
+                    raise Refusal("bad-id", "A table's file name is its id.", str(path), hint)
+                game = _game_said(document) or _game_of(path, name, played)
+                found[game] |= _table(name, game, document, found[game], problems)
+    return found
+
+
+def _table(
+    name: str, game: str, document: Document, others: dict[str, Table], problems: Reporter
+) -> dict[str, Table]:
+    from gkdsl.rules.table_checks import checked
+
+    place, is_bundled = document.source.name, name in bundled_names(game)
+    if is_bundled and document.data == bundled_data(game, name):
+        return {}
+    if name == COEFFICIENTS:
+        hint = "Put the coefficients that you change in `gkdsl.yaml`, as house rules."
+        raise Refusal("bad-table", "Coefficients are not a table.", place, hint)
+    if name in others:
+        hint = f"The other is {others[name].place}."
+        raise Refusal("duplicate-id", f"There are two tables called `{name}`.", place, hint)
+    table, faults = checked(name, document, bundled_table(game, name) if is_bundled else None)
+    problems.extend(faults)
+    return {name: table} if table else {}
+
+
+def _game_said(document: Document) -> str | None:
+    game = document.data.get("game") if isinstance(document.data, dict) else None
+    if game and game not in GAMES:
         at, hint = document.at(["game"]), f"The games are {choices(GAMES, 'and')}."
         raise Refusal("bad-game", f"There is no game {quoted(at.text)}.", at, hint)
-    project.catalog(game).rules.add(name, document, project.problems)
+    return str(game) if game else None
 
 
-def _game_of(path: Path, name: str, project: Project) -> str:
+def _game_of(path: Path, name: str, played: Sequence[str]) -> str:
     """For a table that does not say: its folder's, else the one with such a table, else ours."""
     if (folder := path.absolute().parent.parent.name) in GAMES:
         return folder
-    ours = [catalog.game.id for catalog in project.catalogs if catalog.names.project]
     having = [game for game in GAMES if name in bundled_names(game)]
-    found = [game for game in having if game in ours] or having or ours[:1] or GAMES[:1]
+    found = [game for game in having if game in played] or having or played[:1] or GAMES[:1]
     if len(found) > 1:
         hint = f"Add a line such as `game: {found[0]}`."
         raise Refusal("bad-game", f"Several games have a table `{name}`.", str(path), hint)

@@ -1,14 +1,17 @@
 """The print settings, and how they are read from a flag or from `gkdsl.yaml`. Lengths are in mm."""
 
-import os
 import re
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.layout import CARDS
+from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices
+from gkdsl.workspace.files import is_folder
+from gkdsl.workspace.settings import Settings
 
 _LEAST_CARD, _MOST_CARD = (60, 50), 280
 _FIGURE = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
@@ -62,7 +65,7 @@ def mu(text: str) -> tuple[Fraction, str]:
 
 
 def font_folder(text: str) -> Path:
-    if not os.path.isdir(text):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    if not is_folder(Path(text)):
         raise ValueError(f"there is no folder {text}")
     return Path(text)
 
@@ -75,3 +78,17 @@ READERS: dict[str, Callable[[str], Any]] = {
     "mu": mu,
     "fonts": font_folder,
 }
+
+
+def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
+    found = {}
+    for name, value in settings.data["print"].items():
+        text = value if isinstance(value, str) else decimal(value, 6)
+        try:
+            read = READERS.get(name)
+            text = str(settings.folder / text) if name == "fonts" else text
+            found[name] = read(text) if read else value
+        except ValueError as error:
+            at = settings.at("print", name)
+            problems.error("bad-value", f"This will not do for `{name}`: {error}.", at)
+    return found

@@ -1,105 +1,98 @@
-"""A project's files and settings, and the catalogs that they compile to."""
+"""Which files make up a project and its packs, and the layer that each is in."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from gkdsl import games
-from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Problems, closest, did_you_mean
-from gkdsl.model.record import Record
-from gkdsl.model.span import Source, Span
-from gkdsl.model.wording import choices
+from gkdsl.model.diagnostic import Findings, Reporter
+from gkdsl.model.layer import Layer
 from gkdsl.schema import bundle
-from gkdsl.syntax.decoding import decode, salvage
-from gkdsl.syntax.parser import parse
-from gkdsl.workspace import files, settings
-from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace import finding, settings
+from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.packs import PackFinder, Used
+from gkdsl.workspace.settings import Settings
 
 
-def default_paths(problems: Problems) -> list[Path]:
-    has_cards = files.is_folder(Path("cards"))
-    for path in sorted(Path().glob("[!.]*.gk"))[:1]:
-        used = "the folder `cards`" if has_cards else "the bundled library"
-        message = f"The sources here are not read: with no PATH, gkdsl uses {used}."
-        problems.warn("skipped-file", message, str(path), "Put `.` after the command to use them.")
-    return [Path("cards") if has_cards else bundle.CARDS]
+class Project(NamedTuple):
+    paths: Sequence[Path]
+    settings: Settings
+    printing: Mapping[str, Any]
+    packs: Sequence[Used]
+    sources: Mapping[Path, Layer]
+    tables: Mapping[Path, Layer]
 
-
-class Project:
-    def __init__(self, paths: Sequence[Path], config: Path | None, problems: Problems) -> None:
-        self.problems = problems
-        self.paths = list(paths) or default_paths(problems)
-        start = Path() if self.paths[0] == bundle.CARDS else self.paths[0]
-        self.settings = settings.find(start, config, problems)
-        # The project's tables apply whichever of its sources are named.
-        rules = self.settings.folder / "rules"
-        found = files.find([*self.paths, *([rules] if files.is_folder(rules) else [])], problems)
-        self.tables = [path for path in found if files.is_table(path)]
-        self.sources = [path for path in found if not files.is_table(path)]
-        self.pictures: dict[Span, Path] = {}
-        self._catalogs: dict[str, Catalog] = {}
-        if not found and not problems.failed and not self.settings.file:
-            hint = "`gkdsl init my_project` makes a project to start from."
-            problems.error("no-sources", "There are no `.gk` files here.", str(self.paths[0]), hint)
+    @property
+    def is_the_library(self) -> bool:
+        return list(self.paths) == [bundle.CARDS]
 
     @property
     def inputs(self) -> list[Path]:
-        config = [self.settings.file] if self.settings.file else []
-        return [*self.sources, *self.tables, *self.pictures.values(), *config]
+        projects = [self.settings, *(pack.settings for pack in self.packs)]
+        folders = (pack.layer.folder for pack in self.packs)
+        return [*self.sources, *self.tables, *folders, *(p.file for p in projects if p.file)]
 
-    def catalog(self, game: str) -> Catalog:
-        if game not in self._catalogs:
-            house_rules = self.settings.data.get(game, {})
-            self._catalogs[game] = Catalog(games.load(game), house_rules, self.problems)
-        return self._catalogs[game]
 
-    @property
-    def catalogs(self) -> list[Catalog]:
-        """Those of the games that the project has something of its own for."""
-        opened = (self._catalogs[game] for game in games.GAMES if game in self._catalogs)
-        return [c for c in opened if c.names.project or c.rules.has_own_tables]
+def discover(
+    given: Sequence[Path], config: Path | None, files: Files, problems: Findings
+) -> Project:
+    paths = list(given) or finding.default_paths(problems)
+    start = Path() if paths[0] == bundle.CARDS else paths[0]
+    home = start if files.is_folder(start) else start.parent
+    own = settings.find(home, config, files, problems)
+    finder = PackFinder(files, problems)
+    uses = finder.follow(own)
+    packs = list(finder.found.values())
+    folders = {own.folder, *(pack.layer.folder for pack in packs)}
+    found: dict[Path, Layer] = {}
+    for pack in packs:
+        folder = pack.layer.folder
+        inside = finding.find([folder], files, problems, skip=folders - {folder})
+        found |= dict.fromkeys(inside, pack.layer)
+        if not inside and not pack.settings.file:
+            hint = "A pack is another project's folder, or a zip of one."
+            problems.error("no-such-pack", "There are no `.gk` files in this pack.", pack.at, hint)
+    # The project's tables apply whichever of its sources are named.
+    rules = [folder for folder in [own.folder / "rules"] if files.is_folder(folder)]
+    ours = finding.find([*paths, *rules], files, problems, skip=[*finder.found, *found])
+    found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
+    _warn_of_other_projects(ours, own, settings.nearest(home, files), files, problems)
+    has_failed = any(problem.severity == "error" for problem in problems.all)
+    if not ours and not has_failed and not own.file:
+        hint = "`gkdsl init my_project` makes a project to start from."
+        problems.error("no-sources", "There are no `.gk` files here.", str(paths[0]), hint)
+    return Project(
+        paths,
+        own,
+        _printing(own, problems),
+        packs,
+        {path: layer for path, layer in found.items() if not finding.is_table(path)},
+        {path: layer for path, layer in found.items() if finding.is_table(path)},
+    )
 
-    @property
-    def reviewed(self) -> list[Catalog]:
-        """Those too, of a project that is nothing but house rules."""
-        return self.catalogs or [self.catalog(games.GAMES[0])]
 
-    def read_source(self, path: Path) -> Source | None:
-        content = b""
-        with self.problems.catching():
-            content = files.read(path)
-            return decode(str(path), content)
-        self._excuse(parse(salvage(str(path), content[:200_000]), Problems()))
-        return None
+def _printing(own: Settings, problems: Reporter) -> dict[str, Any]:
+    if not own.data.get("print"):
+        return {}
+    from gkdsl.workspace.print_settings import from_settings
 
-    def _excuse(self, declarations: list[Declaration]) -> None:
-        """Spares the users of these records a second message about a file already reported."""
-        for game in games.GAMES:
-            self.catalog(game).names.faulty.update(found.id.text for found in declarations)
+    return from_settings(own, problems)
 
-    def declare(self, declarations: list[Declaration]) -> None:
-        """Enters one file's declarations under the game that its first line names."""
-        game = games.GAMES[0]
-        for number, declaration in enumerate(declarations):
-            if declaration.kind.text != "game":
-                self.catalog(game).names.declare(declaration)
-                continue
-            id_ = declaration.id
-            if number or declaration.name or declaration.parent or declaration.entries:
-                message = "`game` and its id stand alone, once, at the top of a file."
-                self.problems.error("bad-game", message, declaration.kind.span)
-            if id_.text not in games.GAMES:
-                hint = did_you_mean(id_.text, games.GAMES, f"The games are {choices(games.GAMES)}.")
-                self.problems.error("bad-game", f"There is no game `{id_.text}`.", id_.span, hint)
-            guess = closest(id_.text, games.GAMES)
-            if guess is None:
-                return self._excuse(declarations)
-            game = guess
-        return None
 
-    def find_picture(self, record: Record) -> None:
-        if (name := record.values.get("image")) and record.at("image") not in self.pictures:
-            from gkdsl.workspace.pictures import locate
-
-            at = record.at("image")
-            self.pictures[at] = locate(name, at, self.settings.folder)
+def _warn_of_other_projects(
+    found: Iterable[Path], own: Settings, usual: Path | None, files: Files, problems: Reporter
+) -> None:
+    """`usual` is the file that counts unless `--config` names another."""
+    counted = {real(file) for file in (usual, own.file) if file}
+    for folder in dict.fromkeys(path.parent for path in found):
+        other = None if folder.is_relative_to(bundle.CARDS) else settings.nearest(folder, files)
+        if other and real(other) not in counted:
+            relative = Path(os.path.relpath(real(other.parent), real(own.folder))).as_posix()
+            problems.warn(
+                "nested-project",
+                "These settings are ignored: the sources beside them are read as part of "
+                "another project, and priced by its rules.",
+                str(other),
+                f"To use it as a pack, put `uses: [{relative}]` in {own.folder / settings.NAME}. "
+                "To keep its house rules, copy them there.",
+            )

@@ -1,18 +1,19 @@
-"""A project's `gkdsl.yaml`: its name, its house rules and its print settings."""
+"""A project's `gkdsl.yaml`: its name, its packs, its house rules and its print settings."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gkdsl.games import GAMES
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.model.numbers import decimal, exact
-from gkdsl.schema import schemas
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.numbers import exact
+from gkdsl.model.span import Span
+from gkdsl.schema import loading
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import Document
-from gkdsl.workspace import files
+from gkdsl.workspace.files import Files, real
 
 NAME = "gkdsl.yaml"
 _FRACTION = re.compile(r"[0-9]{1,6}/[1-9][0-9]{0,5}")
@@ -22,7 +23,7 @@ class Settings(NamedTuple):
     folder: Path
     data: dict[str, Any]
     file: Path | None = None
-    printing: Mapping[str, Any] = {}
+    document: Document | None = None
 
     @property
     def name(self) -> str | None:
@@ -32,58 +33,59 @@ class Settings(NamedTuple):
     def revision(self) -> int:
         return int(self.data.get("revision", 1))
 
+    def at(self, *path: str | int) -> Span:
+        assert self.document
+        return self.document.at(path)
 
-def find(start: Path, config: Path | None, problems: Problems) -> Settings:
-    """The settings at `config`, else the nearest ones at or above `start`."""
-    own = start if files.is_folder(start) else start.parent
-    if config is None:
-        here = files.real(own)
-        nearest = next((f for f in (here, *here.parents) if files.is_file(f / NAME)), None)
-        for stray in (f / name for f in (own, own.parent) for name in ("gkdsl.yml", f"{NAME}.txt")):
-            if nearest is None and files.is_file(stray):
-                problems.warn(
-                    "skipped-file", "This file is not read.", str(stray), f"Rename it `{NAME}`."
-                )
-        if nearest is None:
-            return Settings(own, {})
-        inside = nearest.is_relative_to(Path.cwd())
-        config = (nearest.relative_to(Path.cwd()) if inside else nearest) / NAME
-    try:
-        document = Document(decode(str(config), files.read(config, limits.SETTINGS_BYTES)))
-    except Refusal as refusal:
-        problems.add(refusal.diagnostic)
-        return Settings(config.parent, {})
-    data = _checked(document, problems)
-    printing = dict(_printing(data.get("print", {}), config.parent, document, problems))
-    return Settings(config.parent, data, config, printing)
+    def uses(self) -> Iterator[tuple[str, Span]]:
+        """Each pack as it is written, with its place."""
+        given = self.data.get("uses") or []
+        for number, pack in enumerate(given if isinstance(given, list) else [given]):
+            yield str(pack), self.at("uses", number)
 
 
-def _printing(
-    given: Mapping[str, Any], folder: Path, document: Document, problems: Problems
-) -> Iterator[tuple[str, Any]]:
-    from gkdsl.workspace.print_settings import READERS
-
-    for name, value in given.items():
-        text = value if isinstance(value, str) else decimal(value, 6)
-        try:
-            read = READERS.get(name)
-            yield name, read(str(folder / text) if name == "fonts" else text) if read else value
-        except ValueError as error:
-            at = document.at(("print", name))
-            problems.error("bad-value", f"This will not do for `{name}`: {error}.", at)
+def nearest(folder: Path, files: Files) -> Path | None:
+    """The settings in a folder or above it."""
+    here = real(folder)
+    found = next((f for f in (here, *here.parents) if files.is_file(f / NAME)), None)
+    if found is None:
+        return None
+    return (found.relative_to(Path.cwd()) if found.is_relative_to(Path.cwd()) else found) / NAME
 
 
-def _checked(document: Document, problems: Problems) -> dict[str, Any]:
+def find(folder: Path, config: Path | None, files: Files, problems: Reporter) -> Settings:
+    """The settings at `config`, else the nearest ones."""
+    if file := config or nearest(folder, files):
+        return read(file, files, problems)
+    for stray in (
+        f / name for f in (folder, folder.parent) for name in ("gkdsl.yml", f"{NAME}.txt")
+    ):
+        if files.is_file(stray):
+            problems.warn(
+                "skipped-file", "This file is not read.", str(stray), f"Rename it `{NAME}`."
+            )
+    return Settings(folder, {})
+
+
+def read(file: Path, files: Files, problems: Reporter) -> Settings:
+    with problems.catching():
+        document = Document(decode(str(file), files.read(file, limits.SETTINGS_BYTES)))
+        return Settings(file.parent, _checked(document, problems), file, document)
+    return Settings(file.parent, {})
+
+
+def _checked(document: Document, problems: Reporter) -> dict[str, Any]:
     from gkdsl.schema import documents
 
-    schema = schemas.load("settings")
-    data = document.data
-    games = {game: schemas.load(f"{game}/house_rules") for game in GAMES}
+    schema = loading.load("settings")
+    games = {game: loading.load(f"{game}/house_rules") for game in GAMES}
     schema = {**schema, "properties": {**schema["properties"], **games}}
-    data = documents.as_schema_means(data, schema)
+    data = documents.as_schema_means(document.data, schema)
     if isinstance(data, dict):
         data |= {game: _with_fractions(data[game]) for game in GAMES if game in data}
-    return data if documents.check(document, (), data, schema, problems) else {}
+    faults = list(documents.faults(document, (), data, schema))
+    problems.extend(faults)
+    return {} if faults else data
 
 
 def _with_fractions(data: Any) -> Any:

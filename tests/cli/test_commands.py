@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -183,8 +184,10 @@ def test_colour_and_a_progress_bar_only_on_a_terminal(desk, no_color):
     assert not set(quiet) & {"\x1b", "\r"}
     ours, theirs = pty.openpty()
     command = [sys.executable, "-m", "gkdsl", "build", "--format", "pdf"]
-    subprocess.run(command, stderr=theirs, env=os.environ | {"NO_COLOR": no_color}, check=True)
+    subprocess.run(
+        command, stderr=theirs, env=os.environ | {"NO_COLOR": no_color, "TERM": "xterm"}, check=True
+    )
     seen = os.read(ours, 10_000)
     os.close(ours), os.close(theirs)
     assert b"24/31" in seen
-    assert (b"\x1b[" in seen) == (not no_color)
+    assert bool(re.search(rb"\x1b\[[0-9;]*3[0-9;]+m", seen)) == (not no_color)

@@ -7,12 +7,10 @@ import pytest
 
 import gkdsl
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import compile_project
-from gkdsl.resolve.names import Names
+from gkdsl.resolve.declared import in_the_library
 from gkdsl.schema.bundle import CARDS
 
-from support import needs_shared, reference
+from support import needs_shared, own_units, reference
 
 BANDS = ("short", "medium", "long", "extreme")
 
@@ -34,14 +32,11 @@ def test_it_has_no_warning():
     assert gkdsl.check(CARDS) == []
 
 
-def test_the_lazy_index_has_every_record():
-    catalogs = compile_project([CARDS], None, Problems()).catalogs
-    assert [catalog.game.id for catalog in catalogs] == list(GAMES)
-    for catalog in catalogs:
-        names = Names(catalog.game.id, catalog.names.kinds, Problems())
-        assert set(names.library) == set(catalog.names.project)
-        assert all(names.from_library(key).id.text == key[1] for key in names.library)
-        assert max(Counter(id_ for _, id_ in names.library).values()) == 1
+@pytest.mark.parametrize("game", GAMES)
+def test_read_as_the_library_it_has_the_records_that_it_has_as_a_project(game):
+    keys = [declared.key for declared in in_the_library(game)]
+    assert sorted(keys) == sorted(unit.record.key for unit in own_units(CARDS / game))
+    assert max(Counter(id_ for _, id_ in keys).values()) == 1
 
 
 def test_25_squads_match_and_the_other_11_have_an_erratum(data):

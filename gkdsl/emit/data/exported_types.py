@@ -16,7 +16,9 @@ from gkdsl.games.interface import Game
 def exported(shape: type) -> dict[str, Any]:
     """The type of each exported field."""
     hints = typing.get_type_hints(shape)
-    return {f.name: hints[f.name] for f in dataclasses.fields(shape) if not f.metadata}
+    return {
+        f.name: hints[f.name] for f in dataclasses.fields(shape) if not f.metadata.get("internal")
+    }
 
 
 def about(shape: type) -> str:

@@ -9,8 +9,9 @@ from typing import Any
 from gkdsl.emit.data.exported_types import exported
 from gkdsl.emit.job import Job
 from gkdsl.model.numbers import plain
-from gkdsl.model.table import Rules, Table
 from gkdsl.model.unit import Unit
+from gkdsl.rules.rulebook import Rulebook
+from gkdsl.rules.table import Table
 
 FORMAT = 1
 _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
@@ -76,7 +77,7 @@ def table_data(table: Table) -> dict[str, Any]:
     }
 
 
-def coefficient_data(rules: Rules) -> dict[str, Any]:
+def coefficient_data(rules: Rulebook) -> dict[str, Any]:
     return {
         group: {
             name: {"value": plain(c.value), "mark": c.mark, "overridden": c.replaces is not None}

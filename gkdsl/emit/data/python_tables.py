@@ -8,7 +8,7 @@ from typing import Any, get_args, get_origin
 from gkdsl.emit.data import exported_types, json_data
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
-from gkdsl.model.table import Table
+from gkdsl.rules.table import Table
 
 _CELLS = {"integer": "int", "modifier": "int", "number": "float", "text": "str", "flag": "bool"}
 _TAKEN = {*keyword.kwlist, *_CELLS.values(), "tuple", "self"}

@@ -6,10 +6,10 @@ from typing import Any
 
 from gkdsl.emit.data.json_data import as_data
 from gkdsl.emit.job import Job
-from gkdsl.model.record import Record, Schema
+from gkdsl.model.record import Record
+from gkdsl.model.shape import ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.schemas import allows
 from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, parts_of
 
 Cell = str | int | float | None
@@ -26,16 +26,16 @@ def _row(unit: Unit) -> dict[str, Cell]:
     record = unit.record
     row: dict[str, Cell] = {"id": unit.id, "name": unit.name, "extends": unit.extends}
     derived = []
-    for name, schema in record.kind.fields.items():
-        if parts := parts_of(schema):
+    for name, shape in record.kind.fields.items():
+        if parts := parts_of(shape):
             cells = _figures(unit, name, parts)
             row |= {f"{name}_{part}": cell for part, cell in zip(parts, cells, strict=True)}
-        elif name not in record and schema.get("x-derived") and getattr(unit, name) is not None:
+        elif name not in record and shape.derived and getattr(unit, name) is not None:
             row[name] = getattr(unit, name)
             derived.append(name)
         else:
-            row[name] = _cell(record, name, schema)
-    if any(schema.get("x-derived") for schema in record.kind.fields.values()):
+            row[name] = _cell(record, name, shape)
+    if any(shape.derived for shape in record.kind.fields.values()):
         row[DERIVED] = ", ".join(derived) or None
     if cost := unit.cost:
         house_design = "yes" if unit.house_design else "no"
@@ -45,16 +45,16 @@ def _row(unit: Unit) -> dict[str, Cell]:
 
 def _dropped(record: Record, name: str) -> str | None:
     """An empty cell would inherit what the parent has."""
-    inherits = record.kind.fields[name].get("x-inherited", True)
+    inherits = record.kind.fields[name].inherited
     return "none" if inherits and record.parent and name in record.parent else None
 
 
-def _cell(record: Record, name: str, schema: Schema) -> Cell:
-    if name not in record and "default" not in schema:
+def _cell(record: Record, name: str, shape: Shape) -> Cell:
+    if name not in record and shape.default is None:
         return _dropped(record, name)
-    value = record[name]
-    if value is None or isinstance(value, bool) or allows(schema, "array"):
-        return ", ".join(values_of(value, schema))
+    value = record.value(name)
+    if value is None or isinstance(value, bool) or isinstance(shape, ListShape):
+        return ", ".join(values_of(value, shape))
     cell: Cell = as_data(value)
     return cell
 

@@ -66,7 +66,7 @@ def pictures(
 
 
 def entry(job: Job, unit: Unit, card: Card, front: str, back: str) -> str:
-    ledger = unit.cost.working.ledger if unit.cost else None
+    ledger = unit.cost.calculation.ledger if unit.cost else None
     heading = [card.title, card.subtitle, *(card.badge or ())]
     return template("entry.html").render(
         key=f"{job.game.id}-{card.id}",

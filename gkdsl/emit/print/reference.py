@@ -7,8 +7,8 @@ from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
 from gkdsl.model.card import BLANK, Banner, Block, Grid, Heading, Sheet
 from gkdsl.model.numbers import decimal, signed
-from gkdsl.model.table import Column, Row, Table
 from gkdsl.model.wording import titled
+from gkdsl.rules.table import Column, Row, Table
 from gkdsl.typeset.fonts import check_glyphs
 
 _COLOR = "#39434d"

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gkdsl.games.interface import Scope
-from gkdsl.model.record import Key, Record
+from gkdsl.model.record import Record
+from gkdsl.model.shape import Key
 
 Suit = Literal["spades", "clubs", "hearts", "diamonds"]
 SUITS: dict[str, tuple[Suit, Suit]] = {
@@ -27,8 +28,8 @@ class PlayingCard:
 
 
 def side_of(record: Record, scope: Scope) -> str | None:
-    nation = record["nation"]
-    alliance = nation and scope.record(("nation", nation))["alliance"]
+    nation = record.text("nation")
+    alliance = nation and scope.record(("nation", nation)).text("alliance")
     return next((side for side in (nation, alliance) if side in SUITS), None)
 
 
@@ -48,9 +49,9 @@ class Deal:
         library = [scope.record(key) for key in keys if not scope.is_own(key)]
         for record in (*own, *library):
             if record.kind.name == "platoon":
-                count = sum(given.get("count", 1) for given in record["sections"] or ())
+                count = sum(given.get("count", 1) for given in record.entries("sections"))
                 self._deal(record, True, min(count, MOST_SECTIONS))
-            elif not record.bundled and record.id not in self.in_a_platoon:
+            elif record.layer.is_project and record.id not in self.in_a_platoon:
                 self._deal(record, False, 1)
 
     def hand(self, record: Record) -> list[PlayingCard]:
@@ -75,7 +76,7 @@ class Deal:
         self._decks[side] = deck = self._decks[side] + 1
         # Rank by rank, so that the high ranks stay free in both suits for leaders.
         self._left[side] = [PlayingCard(rank, suit, deck) for rank in RANKS for suit in SUITS[side]]
-        if deck == 2 and not record.bundled:
+        if deck == 2 and record.layer.is_project:
             message = f"One pack has no more cards for the {side.title()}, so a second starts here."
             hint = "Mark the second pack's cards, or build each game's platoons on their own."
             self._scope.problems.warn("second-deck", message, record.span, hint)

@@ -77,22 +77,22 @@ class Platoon(National):
 
 def build_weapon(record: Record, _scope: Scope) -> Weapon:
     stationary, moving = (
-        Fire(**record[n]) if record[n] else None for n in ("stationary", "moving")
+        Fire(**given) if (given := record.figures(n)) else None for n in ("stationary", "moving")
     )
     return Weapon(
         **unit_fields(record),
-        close_combat=record["close_combat"],
+        close_combat=record.whole("close_combat"),
         stationary=stationary,
         moving=moving,
-        template=record["template"],
+        template=record.text("template"),
     )
 
 
 def build_base(record: Record, scope: Scope) -> Base:
-    weapon = "smg" if record["leader"] else record["weapon"]
+    weapon = "smg" if record.switch("leader") else record.text("weapon")
     own = scope.record(("weapon", weapon)) if weapon else None
-    markers = own["close_combat"] if own else None
-    if record["crew"] and not record["leader"]:
+    markers = own.whole("close_combat") if own else None
+    if record.switch("crew") and not record.switch("leader"):
         markers = scope.rules.table("close_combat").cell("markers", rule="crew")
     elif own and "close_combat" not in own and not (record.faulty or own.faulty):
         message = f"The {own.name} has no figure for close combat."
@@ -100,25 +100,25 @@ def build_base(record: Record, scope: Scope) -> Base:
         scope.problems.error("missing-field", message, record.at("weapon"), hint)
     return Base(
         **national_fields(record),
-        weapon=record["weapon"],
-        leader=bool(record["leader"]),
-        crew=bool(record["crew"]),
+        weapon=record.text("weapon"),
+        leader=record.switch("leader"),
+        crew=record.switch("crew"),
         close_combat=markers,
     )
 
 
 def build_section(record: Record, scope: Scope) -> Section:
     lines = []
-    for given in record["bases"]:
+    for given in record.entries("bases"):
         base = scope.unit(("base", given["id"]), Base) if given["id"] else None
         name, markers = (base.name, base.close_combat) if base else (None, None)
         lines.append(BaseLine(given["id"], name, given.get("count", 1), markers))
     deal = scope.once(Deal)
-    if not record.bundled and record.id not in deal.in_a_platoon:
+    if record.layer.is_project and record.id not in deal.in_a_platoon:
         _check_side(record, scope)
     return Section(
         **national_fields(record),
-        command_type=record["command_type"],
+        command_type=record.text("command_type"),
         bases=tuple(lines),
         total_bases=known_sum([line.count if line.id else None for line in lines]),
         close_combat=known_sum(
@@ -132,7 +132,9 @@ def build_platoon(record: Record, scope: Scope) -> Platoon:
     _check_side(record, scope)
     hand = scope.once(Deal).hand(record)
     cards = chain(hand[2:], repeat(None))
-    ids = [given["id"] for given in record["sections"] for _ in range(given.get("count", 1))]
+    ids = [
+        given["id"] for given in record.entries("sections") for _ in range(given.get("count", 1))
+    ]
     if len(ids) > MOST_SECTIONS:
         message = (
             f"A pack of cards has room for {MOST_SECTIONS} sections in a platoon, not {len(ids)}."
@@ -141,7 +143,7 @@ def build_platoon(record: Record, scope: Scope) -> Platoon:
     sections = [scope.unit(("section", id_), Section) if id_ else None for id_ in ids]
     return Platoon(
         **national_fields(record),
-        leader=record["leader"],
+        leader=record.text("leader"),
         leader_cards=tuple(hand[:2]),
         sections=tuple(
             Member(id_, section.name if section else None, next(cards))

@@ -61,6 +61,9 @@ class GearKrieg(Game):
 
         return listing(unit, scope)
 
+    def line_label(self, line: Mapping[str, Any], number: int) -> str:
+        return f"{line.get('id') or line.get('role') or number} {line.get('arc') or ''}".strip()
+
     def odds_options(self) -> Sequence["OddsFlag"]:
         from gkdsl.games.gear_krieg.combat.options import OPTIONS
 

@@ -6,13 +6,9 @@ from dataclasses import dataclass
 
 from gkdsl.games.interface import Scope
 from gkdsl.games.national import National, national_fields
-from gkdsl.games.nesting import Nesting
+from gkdsl.games.nesting import Counts, may_contain
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
-
-
-class _Nesting(Nesting):
-    kind, field = "formation", "formations"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,25 +50,26 @@ def build_formation(record: Record, scope: Scope) -> Formation:
         _lines(record, "formations", "formation", scope),
     )
     by_stand: Counter[str] = Counter()
+    inside = []
     counts: list[int | None] = []
-    cards: list[int | None] = [record["cards"]]
+    cards: list[int | None] = [record.whole("cards")]
     for line in stands:
         by_stand.update({line.id: line.count} if line.id else {})
         counts.append(line.count if line.id else None)
     for line in inner:
         totals = Totals(None, None, {})
-        if line.id and scope.once(_Nesting).is_sound(record.id, line.id):
+        if line.id and may_contain(record.key, "formations", line.id, scope):
             totals = scope.unit(("formation", line.id), Formation).totals
-        by_stand.update({id_: line.count * n for id_, n in totals.by_stand.items()})
+        inside.append((totals.by_stand, line.count))
         counts.append(totals.stands and line.count * totals.stands)
         cards.append(totals.cards and line.count * totals.cards)
     return Formation(
         **national_fields(record),
         stands=stands,
         formations=inner,
-        cards=record["cards"],
-        morale=record["morale"] and Morale(**record["morale"]),
-        totals=Totals(known_sum(counts), known_sum(cards), dict(sorted(by_stand.items()))),
+        cards=record.whole("cards"),
+        morale=Morale(**morale) if (morale := record.figures("morale")) else None,
+        totals=Totals(known_sum(counts), known_sum(cards), Counts(by_stand, inside)),
     )
 
 
@@ -83,5 +80,5 @@ def _lines(record: Record, field: str, kind: str, scope: Scope) -> tuple[Line, .
             given["id"] and scope.record((kind, given["id"])).name,
             given.get("count", 1),
         )
-        for given in record[field] or ()
+        for given in record.entries(field)
     )

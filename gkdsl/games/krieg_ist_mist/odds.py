@@ -7,9 +7,9 @@ from gkdsl.games.interface import Scope
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, Stand, chart_score
 from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.odds import Odds, OddsFlag
-from gkdsl.model.table import Row
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, choices, listed
+from gkdsl.rules.table import Row
 
 OPTIONS = (OddsFlag("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),)
 _D10 = 10

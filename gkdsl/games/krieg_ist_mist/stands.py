@@ -71,44 +71,48 @@ class Stand(National):
 
 
 def build_gun(record: Record, _scope: Scope) -> Gun:
-    figures = {"group": record["group"], "modifier": record["modifier"]}
-    return Gun(**unit_fields(record), **figures, indirect=bool(record["indirect"]))
+    return Gun(
+        **unit_fields(record),
+        group=record.whole("group"),
+        modifier=record.whole("modifier"),
+        indirect=record.switch("indirect"),
+    )
 
 
 def build_stand(record: Record, scope: Scope) -> Stand:
-    gun = scope.unit(("gun", record["gun"]), Gun) if record["gun"] else None
-    group = gun.group if gun and "gun_group" not in record else record["gun_group"]
-    modifier = record["gun_modifier"] if "gun_modifier" in record or not gun else gun.modifier
-    troop_type, target = record["troop_type"], _target(record)
+    gun = scope.unit(("gun", id_), Gun) if (id_ := record.text("gun")) else None
+    group = gun.group if gun and "gun_group" not in record else record.whole("gun_group")
+    modifier = record.whole("gun_modifier") if "gun_modifier" in record or not gun else gun.modifier
+    troop_type, target = record.text("troop_type"), _target(record)
     ranges = _ranges(record, group, bool(gun and gun.indirect), scope)
     as_target = scope.rules.table("infantry_hit").where(target=target)
     _check(record, group, target, scope)
     return Stand(
         **national_fields(record),
         troop_type=troop_type,
-        armor_class=record["armor_class"],
-        armor_modifier=record["armor_modifier"],
-        gun=record["gun"],
+        armor_class=record.text("armor_class"),
+        armor_modifier=record.whole("armor_modifier"),
+        gun=record.text("gun"),
         gun_group=group,
         gun_modifier=modifier,
         target=target,
         d10_to_hit=as_target[0]["d10_needed"] if as_target else None,
         hits_to_destroy=as_target[0]["hits_to_destroy"] if as_target else None,
-        moves=troop_type and _moves(troop_type, scope),
+        moves=_moves(troop_type, scope) if troop_type else None,
         ranges=ranges,
         to_hit=_to_hit(group, modifier, ranges, scope),
-        assumed=tuple(filter(None, record["assumed"] or ())),
+        assumed=record.words("assumed"),
     )
 
 
 def _target(record: Record) -> str | None:
-    if "target" in record or record["troop_type"] is None:
-        given: str | None = record["target"]
-        return given
-    if record["troop_type"] in _TARGETS:
-        return _TARGETS[record["troop_type"]]
-    is_soft = record["troop_type"] in ("hq", "jeep", "truck") and "armor_class" not in record
-    return "soft_skin" if is_soft or record["armor_class"] == CLASSES[-1] else "armor"
+    troop_type = record.text("troop_type")
+    if "target" in record or troop_type is None:
+        return record.text("target")
+    if troop_type in _TARGETS:
+        return _TARGETS[troop_type]
+    is_soft = troop_type in ("hq", "jeep", "truck") and "armor_class" not in record
+    return "soft_skin" if is_soft or record.text("armor_class") == CLASSES[-1] else "armor"
 
 
 def _moves(troop_type: str, scope: Scope) -> Moves:
@@ -121,13 +125,13 @@ def _ranges(record: Record, group: int | None, indirect: bool, scope: Scope) -> 
     def reach(weapon: str, fire: str = "direct") -> int:
         return int(scope.rules.table("ranges").cell("range_mm", rule=weapon, fire=fire))
 
-    if record["troop_type"] is None:
+    if record.text("troop_type") is None:
         return None
-    if record["troop_type"] in ON_FOOT and group in (None, HAND_HELD):
+    if record.text("troop_type") in ON_FOOT and group in (None, HAND_HELD):
         return Ranges(reach("infantry"), group and reach("infantry_at"), None)
     if group is None:
         return None
-    towed = record["troop_type"] == "towed_artillery"
+    towed = record.text("troop_type") == "towed_artillery"
     direct = reach("artillery" if indirect else "at_gun" if towed else "armor")
     anti_tank = reach("infantry_at") if group == HAND_HELD else direct
     return Ranges(direct, anti_tank, reach("artillery", "indirect") if indirect else None)
@@ -162,6 +166,6 @@ def _check(record: Record, group: int | None, target: str | None, scope: Scope) 
         message = f"The stand `{record.id}` is armor, so it needs an `armor_class`."
         hint = "The classes run from A, the heaviest, to E. Write `?` if it is not known."
         scope.problems.error("missing-field", message, record.span, hint)
-    if group == HAND_HELD and record["troop_type"] not in (*ON_FOOT, None):
+    if group == HAND_HELD and record.text("troop_type") not in (*ON_FOOT, None):
         at = record.at("gun_group" if "gun_group" in record else "gun")
         scope.problems.warn("barred-weapon", "Hand-held weapons are only for infantry stands.", at)

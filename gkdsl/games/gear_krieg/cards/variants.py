@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Block, Prose, Stat, or_blank
-from gkdsl.model.record import Key
+from gkdsl.model.shape import Key
 
 
 class _Outline(NamedTuple):

@@ -1,7 +1,7 @@
 """One line of a force's `units`: the unit at the line's Quality, with its options and its cost."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from gkdsl.games.gear_krieg.infantry.heroes import Hero, build_hero
@@ -41,7 +41,7 @@ class Fielded:
     each: int | None
     total: int | None
     basis: Basis
-    working: Calculation = field(metadata=INTERNAL)  # of one
+    calculation: Calculation = field(metadata=INTERNAL)  # of one
     unit: Costed | None = field(metadata=INTERNAL)  # as it is fielded
     heroic_tv: int = field(metadata=INTERNAL)  # what heroes add to one
 
@@ -57,14 +57,14 @@ class Order(NamedTuple):
 def fielded(
     order: Order,
     name: str | None,
-    working: Calculation,
+    calculation: Calculation,
     level: Quality | None = None,
     morale: int | None = None,
     unit: Costed | None = None,
     heroic_tv: int = 0,
 ) -> Fielded:
     given = order.given
-    count, each = given.get("count", 1), int(working.ledger.value) if working.ledger else None
+    count, each = given.get("count", 1), calculation.whole
     return Fielded(
         id=given["id"],
         kind=given.get("kind"),
@@ -78,8 +78,8 @@ def fielded(
         combat_drugs=bool(given.get("combat_drugs")),
         each=each,
         total=None if each is None else count * each,
-        basis=working.basis,
-        working=working,
+        basis=calculation.basis,
+        calculation=calculation,
         unit=unit,
         heroic_tv=heroic_tv,
     )
@@ -95,8 +95,8 @@ def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
     hero = scope.unit(("hero", given["hero"]), Hero) if given.get("hero") else None
     if isinstance(unit, (Squad, Hero)) and card.tv.basis != "printed":
         cost, basis = _card_tv(unit, need), unit.tv.basis
-        if unit is not card and unit.tv.working.ledger:
-            cost = unit.tv.working.ledger._replace(label=unit.name)
+        if unit is not card and unit.tv.calculation.ledger:
+            cost = unit.tv.calculation.ledger._replace(label=unit.name)
         factors = []
     else:
         cost, basis = _card_tv(card, need), card.tv.basis
@@ -111,9 +111,9 @@ def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
     if extras := _extras(given, need, scope):
         cost = total(f"{card.name} with options", (cost, *extras), "assumed")
     bases: list[Basis] = [basis, "rules"] if hero else [basis]
-    working = need.settle(cost, weakest(bases))
-    heroic_tv = max(0, int(heroic)) if working.ledger else 0
-    return fielded(order, unit.name, working, level, morale, unit, heroic_tv)
+    calculation = need.settle(cost, weakest(bases))
+    heroic_tv = max(0, int(heroic)) if calculation.ledger else 0
+    return fielded(order, unit.name, calculation, level, morale, unit, heroic_tv)
 
 
 def _card_tv(unit: Costed, need: MissingFigures) -> Term:
@@ -142,11 +142,8 @@ def _reworked(
     if (level, morale) == (card.quality, card.morale) and not drugs:
         return card
     old = card.record
-    record = replace(
-        old,
-        values={**old.values, "quality": level, "morale": morale, "printed_tv": None},
-        spans={**old.spans, "quality": order.at},
-        item_spans=dict(old.item_spans),
+    record = old.altered(
+        {"quality": level, "morale": morale, "printed_tv": None}, {"quality": order.at}
     )
     if drugs:
         name = "equipment" if isinstance(card, Squad) else "gear"
@@ -193,8 +190,8 @@ def _ratio(new: Term, old: Term) -> Term:
 
 def _crewed_by(hero: Hero, vehicle: Vehicle, factors: list[Term], need: MissingFigures) -> Term:
     crew = int(need(vehicle.crew, f"crew ({vehicle.id})"))
-    need.lacks(*(f"{path} ({hero.id})" for path in hero.multiplier_working.missing))
-    his = hero.multiplier_working.ledger or figure(hero.name, 0)
+    need.lacks(*(f"{path} ({hero.id})" for path in hero.multiplier_calculation.missing))
+    his = hero.multiplier_calculation.ledger or figure(hero.name, 0)
     others = product("the rest of the crew", figure("other crewmen", crew - 1), *factors)
     whole = total("the whole crew", (his._replace(label=hero.name), others))
     mean = quotient("mean multiplier", whole, figure("crew", crew))
@@ -233,5 +230,5 @@ def check_options(order: Order, card: Costed, force: Record, scope: Scope) -> No
         scope.problems.error("bad-option", f"{card.name} has no AP ammunition to buy.", at, hint)
     usual = int(scope.rules.coefficients("ap_ammunition")["year"].value)
     for weapon in weapons:
-        name, nations = f"AP for the {weapon.name}", weapon.record["ap_nation"] or ()
+        name, nations = f"AP for the {weapon.name}", weapon.record.entries("ap_nation")
         check_access(name, nations, weapon.ap_year or usual, force, at, scope)

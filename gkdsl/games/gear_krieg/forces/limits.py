@@ -12,7 +12,7 @@ from gkdsl.model.wording import counted
 
 def check_limits(record: Record, cost: Cost, known: int, totals: Totals, scope: Scope) -> None:
     """`known` is the TV of the lines that have one: the least that the force can cost."""
-    budget, heroes = record["budget"], scope.rules.coefficients("heroes")
+    budget, heroes = record.whole("budget"), scope.rules.coefficients("heroes")
     spent = known if cost.value is None else cost.value
     if budget and spent > budget:
         shown = f"at least {spent}" if cost.value is None else str(cost)
@@ -28,19 +28,19 @@ def check_limits(record: Record, cost: Cost, known: int, totals: Totals, scope: 
     if totals.artillery_tv:
         share = scope.rules.table("scenario_budget_rules").cell("value", rule="artillery_cap")
         _cap(record, "artillery-limit", "artillery", totals.artillery_tv, share, scope)
-    if (points := record["support_points"]) is not None:
+    if (points := record.whole("support_points")) is not None:
         each = scope.rules.table("scenario_budget_rules").cell("value", rule="support_allowance")
         _cap(record, "support-limit", "support", totals.support_tv, points * each, scope)
-    if record["campaign_limits"]:
+    if record.switch("campaign_limits"):
         _check_campaign(record, totals, scope)
-    if "budget" not in record and (record["campaign_limits"] or points is not None):
-        name = "campaign_limits" if record["campaign_limits"] else "support_points"
+    if "budget" not in record and (record.switch("campaign_limits") or points is not None):
+        name = "campaign_limits" if record.switch("campaign_limits") else "support_points"
         message = f"`{name}` sets shares of the budget, and this force has no `budget`."
         scope.problems.warn("no-budget", message, record.at(name))
 
 
 def _cap(record: Record, code: str, what: str, spent: int, percent: Exact, scope: Scope) -> None:
-    budget = record["budget"]
+    budget = record.whole("budget")
     if budget and spent > (most := Fraction(budget * percent, 100)):
         limit = f"{decimal(most)} ({decimal(percent)}% of its budget of {budget})"
         message = f"{record.name} spends {spent} TV on {what}, and the limit is {limit}."

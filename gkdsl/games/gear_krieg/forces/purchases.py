@@ -31,7 +31,7 @@ class Purchase:
     each: int | None
     total: int | None
     basis: Basis
-    working: Calculation = field(metadata=INTERNAL)  # of one
+    calculation: Calculation = field(metadata=INTERNAL)  # of one
     unit: Costed | None = field(metadata=INTERNAL)
     extras: tuple[Option, ...] = field(metadata=INTERNAL)
 
@@ -50,8 +50,8 @@ def purchase(order: Order, scope: Scope) -> Purchase:
         need.lacks("support")
     name = unit.name if unit else "?"
     price = figure(name, need(unit.tv.value if unit else None, f"tv ({given['id']})"), mark="rule")
-    if unit and unit.tv.working.ledger:
-        price = price._replace(mark=unit.tv.working.ledger.mark)
+    if unit and unit.tv.calculation.ledger:
+        price = price._replace(mark=unit.tv.calculation.ledger.mark)
     factors = [extra.price for extra in extras if extra.price]
     need.lacks(*(path for extra in extras for path in unknown_in(extra, "cost")))
     if kind == "battery" and level:
@@ -60,8 +60,8 @@ def purchase(order: Order, scope: Scope) -> Purchase:
         factors.insert(0, figure(f"area of {decimal(area)} MU²", area))
     cost = scaled("one of them", price, *factors)
     basis = unit.tv.basis if unit else "unknown"
-    working = need.settle(cost if cost is price else round_up(name, cost, "rule"), basis)
-    each = int(working.ledger.value) if working.ledger else None
+    calculation = need.settle(cost if cost is price else round_up(name, cost, "rule"), basis)
+    each = calculation.whole
     count = given.get("count", 1)
     if unit:
         _check(order, unit, extras, scope)
@@ -76,8 +76,8 @@ def purchase(order: Order, scope: Scope) -> Purchase:
         options,
         each,
         None if each is None else count * each,
-        working.basis,
-        working,
+        calculation.basis,
+        calculation,
         unit,
         tuple(extras),
     )

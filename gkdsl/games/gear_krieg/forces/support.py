@@ -81,17 +81,17 @@ class Ammunition(Option):
 
 def _listed(record: Record, scope: Scope, *copied: str) -> dict[str, Any]:
     need = MissingFigures()
-    price = figure("listed price", need(record["tv"], "tv"), mark=price_mark(record))
+    price = figure("listed price", need(record.whole("tv"), "tv"), mark=price_mark(record))
     fields = costed_fields(record, need.settle(price, "rules"), scope)
-    return fields | {name: record[name] for name in copied}
+    return fields | {name: record.value(name) for name in copied}
 
 
 def build_battery(record: Record, scope: Scope) -> Battery:
     return Battery(
         **_listed(record, scope, "accuracy", "damage", "reload"),
         range=range_of(record, True, scope),
-        traits=rated_traits(record["traits"] or (), scope),
-        rockets=bool(record["rockets"]),
+        traits=rated_traits(record.entries("traits"), scope),
+        rockets=record.switch("rockets"),
     )
 
 
@@ -103,7 +103,7 @@ def build_aircraft(record: Record, scope: Scope) -> Aircraft:
 def build_minefield(record: Record, scope: Scope) -> Minefield:
     return Minefield(
         **_listed(record, scope, "damage", "vs_vehicles", "vs_infantry"),
-        traits=rated_traits(record["traits"] or (), scope),
+        traits=rated_traits(record.entries("traits"), scope),
     )
 
 
@@ -114,19 +114,19 @@ def build_obstacle(record: Record, scope: Scope) -> Obstacle:
 def build_ammunition(record: Record, _scope: Scope) -> Ammunition:
     return Ammunition(
         **unit_fields(record, cost="cost_multiplier"),
-        cost_multiplier=record["cost"],
-        effect=record["effect"],
-        area_bonus=record["area_bonus"],
-        rockets=bool(record["rockets"]),
+        cost_multiplier=record.number("cost"),
+        effect=record.text("effect"),
+        area_bonus=record.whole("area_bonus"),
+        rockets=record.switch("rockets"),
     )
 
 
 def build_mine_option(record: Record, _scope: Scope) -> Option:
-    given = record["cost"] or {}
+    given = record.parts("cost") or {}
     times, over = given.get("times"), given.get("over", 1)
     multiplier = None if times is None or over is None else Fraction(times, over)
     return Option(
         **unit_fields(record, cost="cost_multiplier"),
         cost_multiplier=multiplier,
-        effect=record["effect"],
+        effect=record.text("effect"),
     )

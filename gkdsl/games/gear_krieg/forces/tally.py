@@ -12,6 +12,7 @@ from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
+from gkdsl.games.nesting import Counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,10 +36,12 @@ class Tally:
     def __init__(self) -> None:
         self._figures: Counter[str] = Counter()
         self._weapons: Counter[str] = Counter()
+        self._inner: list[tuple[Mapping[str, int], int]] = []
+        self.weapons = Counts(self._weapons, self._inner)
 
     def add_force(self, inner: "Tally", times: int) -> None:
         self._figures.update({name: times * n for name, n in inner._figures.items()})
-        self._weapons.update({id_: times * n for id_, n in inner._weapons.items()})
+        self._inner.append((inner.weapons, times))
 
     def add_gap(self) -> None:
         self._figures.update(["men unknown", "crew unknown"])
@@ -82,7 +85,7 @@ class Tally:
             guns=figures["gun"],
             squads=figures["squad"],
             heroes=figures["hero"],
-            weapons=dict(sorted(self._weapons.items())),
+            weapons=self.weapons,
             hero_tv=figures["hero_tv"],
             artillery_tv=figures["battery_tv"],
             air_tv=figures["aircraft_tv"],

@@ -6,7 +6,7 @@ from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
 from gkdsl.games.gear_krieg.parts import quality
-from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields, price_mark, unknown_in
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
@@ -43,26 +43,26 @@ class Hero(Costed):
     abilities: tuple[str | None, ...]
     gear: tuple[Carried, ...]
     weapons: tuple[SquadWeapon, ...]
-    multiplier_working: Calculation = field(metadata=INTERNAL)
+    multiplier_calculation: Calculation = field(metadata=INTERNAL)
 
     @property
     def other_ledgers(self) -> tuple[Term, ...]:
-        known = self.multiplier_working.ledger
+        known = self.multiplier_calculation.ledger
         return (known,) if known and self.tv.computed is None else ()
 
 
 def build_ability(record: Record, _scope: Scope) -> Ability:
     return Ability(
         **unit_fields(record),
-        points=record["points"],
-        effect=record["effect"],
-        campaign_only=bool(record["campaign_only"]),
+        points=record.number("points"),
+        effect=record.text("effect"),
+        campaign_only=record.switch("campaign_only"),
     )
 
 
 def build_hero(record: Record, scope: Scope) -> Hero:
-    level: Quality | None = record["quality"]
-    gear = kit.carried(record["gear"] or (), scope)
+    level: Quality | None = record.choice("quality", LEVELS)
+    gear = kit.carried(record.entries("gear"), scope)
     for thing, (_, at) in zip(gear, record.lines("gear"), strict=True):
         kit.check_kit([thing], record, at, scope)
     kit.check_bearer(gear, record.at("gear"), scope)
@@ -72,15 +72,15 @@ def build_hero(record: Record, scope: Scope) -> Hero:
         **costed_fields(record, _on_foot(record, gear, multiplier), scope),
         quality=level,
         skill=level and quality.skill(level, scope),
-        morale=record["morale"],
-        multiplier=multiplier.ledger.value if multiplier.ledger else None,
+        morale=record.whole("morale"),
+        multiplier=multiplier.value,
         stamina=man.stamina,
         movement=squads.movement(gear, scope),
         encumbrance=man.encumbrance,
-        abilities=tuple(entry["id"] for entry in record["abilities"] or ()),
+        abilities=tuple(entry["id"] for entry in record.entries("abilities")),
         gear=gear,
         weapons=squads.weapon_table([man], (), scope),
-        multiplier_working=multiplier,
+        multiplier_calculation=multiplier,
     )
 
 
@@ -88,11 +88,11 @@ def _multiplier(record: Record, scope: Scope) -> Calculation:
     need = MissingFigures()
     need.lacks(*(p for p in record.unknown() if p.startswith(("quality", "morale", "abilities"))))
     terms = [
-        quality.quality_term(record["quality"] or quality.USUAL, scope),
+        quality.quality_term(record.choice("quality", LEVELS) or quality.USUAL, scope),
         constant("hero", scope.rules.coefficients("heroes")["bonus"]),
-        *quality.morale_terms(record["morale"], scope),
+        *quality.morale_terms(record.whole("morale"), scope),
     ]
-    for entry in record["abilities"] or ():
+    for entry in record.entries("abilities"):
         if entry["id"]:
             ability = scope.unit(("ability", entry["id"]), Ability)
             need.lacks(*unknown_in(ability, "points"))

@@ -8,7 +8,7 @@ from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Signal
-from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, rating
 from gkdsl.games.interface import Scope
@@ -72,13 +72,13 @@ class Squad(Costed):
 
 
 def build_squad(record: Record, scope: Scope) -> Squad:
-    level: Quality | None = record["quality"]
-    shared = kit.carried(record["equipment"] or (), scope)
+    level: Quality | None = record.choice("quality", LEVELS)
+    shared = kit.carried(record.entries("equipment"), scope)
     each = [thing for thing in shared if thing.per_trooper]
-    stamina = record["stamina"] if "stamina" in record else base_stamina(level, scope)
+    stamina = record.whole("stamina") if "stamina" in record else base_stamina(level, scope)
     troopers = tuple(
         trooper(given["role"], given.get("count", 1), carries, each, stamina, level, scope)
-        for given in record["troopers"]
+        for given in record.entries("troopers")
         for carries in [kit.carried(given.get("carries", ()), scope)]
     )
     men = None if any(_is_a_gap(t) for t in troopers) else sum(t.count for t in troopers)
@@ -93,20 +93,20 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         **costed_fields(record, _cost(record, troopers, shared, scope), scope),
         quality=level,
         skill=level and quality.skill(level, scope),
-        morale=record["morale"],
-        engineers=bool(record["engineers"]),
-        sniper=bool(record["sniper"]),
+        morale=record.whole("morale"),
+        engineers=record.switch("engineers"),
+        sniper=record.switch("sniper"),
         men=men,
         size=men and scope.rules.table("infantry_size").cell("size", men),
         stamina=stamina,
-        movement=record["movement"] if "movement" in record else movement(shared, scope),
+        movement=record.whole("movement") if "movement" in record else movement(shared, scope),
         encumbrance=encumbrance(each, level, scope),
         comms=max(radios, key=lambda radio: radio.km or 0, default=None),
         troopers=troopers,
         equipment=shared,
         weapons=weapon_table(troopers, shared, scope),
-        tv_per_trooper=record["tv_per_trooper"],
-        special=record["special"],
+        tv_per_trooper=record.number("tv_per_trooper"),
+        special=record.text("special"),
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
     )
 
@@ -186,19 +186,19 @@ def _cost(
     men = sum(man.count for man in troopers)
     lines = [_trooper_cost(man, need) for man in troopers if man.carries]
     cost = breakdown("weapons and equipment", [*lines, *kit.prices(shared, need, men)], "rule")
-    if level := record["quality"]:
-        if multiplier := quality.priced_as(level, bool(record["sniper"]), scope):
+    if level := record.choice("quality", LEVELS):
+        if multiplier := quality.priced_as(level, record.switch("sniper"), scope):
             cost = scaled("at their Quality", cost, multiplier)
         else:
             need.lacks(f"a multiplier for {level} snipers")
-    if flat := record["tv_per_trooper"]:
+    if flat := record.number("tv_per_trooper"):
         each = figure(f"{men} troopers at {decimal(flat)}", men * flat, mark="rule")
         cost = total("with the flat price", (cost, each)) if cost.value else each
     training = constant("engineers", scope.rules.coefficients("squads")["engineers"])
     factors = [
         *kit.multipliers(shared),
-        *([training] if record["engineers"] else []),
-        *quality.morale_terms(record["morale"], scope),
+        *([training] if record.switch("engineers") else []),
+        *quality.morale_terms(record.whole("morale"), scope),
     ]
     cost = scaled("with the squad's multipliers", cost, *factors)
     return need.settle(round_up("Threat Value", cost, "fitted"), "rules")
@@ -235,8 +235,8 @@ def _check(
             scope.problems.warn("barred-weapon", message, at, "Give one a lighter weapon.")
     if not record.faulty & {"troopers", "equipment"}:
         kit.check_sets(held, scope)
-    level = record["quality"]
-    if level and quality.priced_as(level, bool(record["sniper"]), scope) is None:
+    level = record.choice("quality", LEVELS)
+    if level and quality.priced_as(level, record.switch("sniper"), scope) is None:
         message = f"A sniper is priced at a higher Quality, and {level.title()} leaves none."
         hint = "The rules stop snipers at Veteran. This squad's TV is unknown."
         scope.problems.warn("sniper-quality", message, record.at("quality"), hint)

@@ -7,6 +7,7 @@ from gkdsl.games.units import unit_fields
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
+from gkdsl.resolve.arguments import Signature
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -20,14 +21,14 @@ class Feature(Unit):
     takes: tuple[str, ...]
 
 
-def build_feature(record: Record, _scope: Scope) -> Feature:
-    takes = [name for name in record["takes"] or () if name]
-    implied = ["rating"] if "points_per_rating" in record and "rating" not in takes else []
+def build_feature(record: Record, scope: Scope) -> Feature:
+    takes = scope.takes(record.kind.name)
+    assert takes
     return Feature(
         **unit_fields(record),
-        points=record["points"],
-        points_per_rating=record["points_per_rating"],
-        aux=bool(record["aux"]),
-        effect=record["effect"],
-        takes=(*implied, *takes),
+        points=record.number("points"),
+        points_per_rating=record.number("points_per_rating"),
+        aux=record.switch("aux"),
+        effect=record.text("effect"),
+        takes=Signature.declared_by(record, takes).in_order,
     )

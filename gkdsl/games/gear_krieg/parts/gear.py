@@ -7,7 +7,7 @@ from gkdsl.games.gear_krieg.parts.service import Offered, offered_fields, price_
 from gkdsl.games.interface import Scope
 from gkdsl.model.ledger import Term, figure
 from gkdsl.model.numbers import Exact
-from gkdsl.model.record import Record
+from gkdsl.model.record import Parts, Record
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,32 +63,32 @@ class Equipment(Gear):
 
 
 def build_equipment(record: Record, _scope: Scope) -> Equipment:
-    tv = record["tv"] or {}
+    tv = record.parts("tv") or {}
     return Equipment(
         **gear_fields(record),
         tv=tv.get("price"),
         tv_multiplier=tv.get("multiplier"),
-        per_trooper=bool(record["per_trooper"]),
-        effect=record["effect"],
-        comms=signal(record["comms"]),
-        stamina=record["stamina"],
-        movement=record["movement"],
-        long_range_bonus=record["long_range_bonus"],
-        bearer_only=tuple(entry["id"] for entry in record["bearer_only"] or ()),
-        bearer_never=tuple(filter(None, record["bearer_never"] or ())),
-        at_least=record["at_least"],
+        per_trooper=record.switch("per_trooper"),
+        effect=record.text("effect"),
+        comms=signal(record.parts("comms")),
+        stamina=record.whole("stamina"),
+        movement=record.whole("movement"),
+        long_range_bonus=record.whole("long_range_bonus"),
+        bearer_only=tuple(entry["id"] for entry in record.entries("bearer_only")),
+        bearer_never=record.words("bearer_never"),
+        at_least=record.whole("at_least"),
     )
 
 
 def gear_fields(record: Record) -> dict[str, Any]:
-    supply = record["supply"]
+    supply = record.figures("supply")
     return {
         **offered_fields(record),
-        "weight": record["weight"],
-        "encumbrance": record["encumbrance"],
+        "weight": record.number("weight"),
+        "encumbrance": record.whole("encumbrance"),
         "supply": supply and Supply(supply["first"], supply.get("second")),
     }
 
 
-def signal(given: dict[str, Any] | None) -> Signal | None:
+def signal(given: Parts | None) -> Signal | None:
     return Signal(given["rating"], given["km"]) if given else None

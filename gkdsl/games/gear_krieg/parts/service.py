@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
 from gkdsl.model.cost import Calculation, Cost
+from gkdsl.model.diagnostic import Later, did_you_mean
 from gkdsl.model.ledger import Mark
-from gkdsl.model.record import Record
+from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
-from gkdsl.model.unit import Unit
+from gkdsl.model.unit import Printed, Unit
 from gkdsl.model.wording import listed
 
 
@@ -40,6 +41,10 @@ class Costed(Offered):
     def cost(self) -> Cost:
         return self.tv
 
+    @property
+    def printed(self) -> Printed:
+        return Printed(self.record.at("printed_tv"), self.erratum, self.record.at("erratum"))
+
 
 @dataclass(frozen=True, slots=True)
 class Availability:
@@ -53,45 +58,45 @@ class Availability:
 
 
 def offered_fields(record: Record, **renamed: str) -> dict[str, Any]:
-    nations = record["nation"] or ()
+    nations = record.entries("nation")
     return {
         **unit_fields(record, **renamed),
         "nation": tuple(entry["id"] for entry in nations),
         "nation_years": {n["id"]: n["year"] for n in nations if n["id"] and "year" in n},
-        "year": record["year"],
+        "year": record.whole("year"),
     }
 
 
-def costed_fields(record: Record, working: Calculation, scope: Scope) -> dict[str, Any]:
+def costed_fields(record: Record, calculation: Calculation, scope: Scope) -> dict[str, Any]:
     prefer_computed = bool(scope.rules.setting("prefer_computed"))
     return {
         **offered_fields(record, printed_tv="tv.printed", tv="tv.value"),
-        "tv": Cost.of(working, record["printed_tv"], prefer_computed),
-        "erratum": record["erratum"],
+        "tv": Cost.of(calculation, record.whole("printed_tv"), prefer_computed),
+        "erratum": record.text("erratum"),
         "image": record.values.get("image"),
     }
 
 
 def price_mark(record: Record) -> Mark:
     """A price is a rule only while it is the book's own."""
-    return "rule" if record["origin"] == "published" and not record.amended else "assumed"
+    return "rule" if record.text("origin") == "published" and not record.amended else "assumed"
 
 
 def unknown_in(unit: Unit, *fields: str) -> list[str]:
     """The `?`s in some of a part's fields, worded for the unit that has the part."""
+    if not unit.unknown:
+        return []
     paths = (path for path in unit.record.unknown() if path.split(".")[0].split("[")[0] in fields)
     return [f"{path} of {unit.kind} {unit.id}" for path in paths]
 
 
 def availability(record: Record, scope: Scope) -> tuple[Availability, ...]:
-    if not (name := record["availability"]):
+    if not (name := record.text("availability")):
         return ()
     by_name = scope.once(_availability_by_name)
     if name not in by_name:
-        from gkdsl.model.diagnostic import did_you_mean
-
         message = f'The availability table has no "{name}".'
-        hint = "" if scope.problems.full else did_you_mean(name, by_name)
+        hint = Later(lambda: did_you_mean(name, by_name))
         scope.problems.error("unknown-id", message, record.at("availability"), hint)
     return tuple(by_name.get(name, ()))
 
@@ -104,35 +109,50 @@ def _availability_by_name(scope: Scope) -> dict[str, list[Availability]]:
     return dict(found)
 
 
-def check_service(thing: Record, user: Record, at: Span, scope: Scope) -> None:
+class Buyer(NamedTuple):
+    """Whose a unit or a force is, and when."""
+
+    nations: tuple[tuple[str, int | None], ...]  # each with its year
+    year: int | None
+
+    @classmethod
+    def of(cls, record: Record) -> "Buyer":
+        year, nations = record.whole("year"), record.entries("nation")
+        return cls(tuple((n["id"], n.get("year", year)) for n in nations if n["id"]), year)
+
+
+def check_service(thing: Record, user: Record | Buyer, at: Span, scope: Scope) -> None:
     """Warns if `user` has something that is outside its nation or its year."""
-    check_access(thing.name, thing["nation"] or (), thing["year"], user, at, scope)
+    check_access(thing.name, thing.entries("nation"), thing.whole("year"), user, at, scope)
 
 
 def check_access(
-    name: str, nations: Sequence[Any], since: int | None, user: Record, at: Span, scope: Scope
+    name: str,
+    nations: Sequence[Parts],
+    since: int | None,
+    user: Record | Buyer,
+    at: Span,
+    scope: Scope,
 ) -> None:
     if not nations and since is None:
         return
-    users = [entry for entry in user["nation"] or () if entry["id"]]
+    users, usual = user if isinstance(user, Buyer) else Buyer.of(user)
     offered = {entry["id"]: entry.get("year", since) for entry in nations}
-    years = [(since, entry.get("year", user["year"])) for entry in users]
+    years = [(since, year) for _, year in users]
     if users and offered and None not in offered:
         years = [
-            (offered[side], entry.get("year", user["year"]))
-            for entry in users
-            if (side := _side(entry["id"], offered, scope))
+            (offered[side], year) for id_, year in users if (side := _side(id_, offered, scope))
         ]
         if not years:
             has, wants = (
                 listed([scope.record(("nation", id_)).name for id_ in ids], joint)
-                for ids, joint in ((offered, "and"), ([entry["id"] for entry in users], "or"))
+                for ids, joint in ((offered, "and"), (dict(users), "or"))
             )
             scope.problems.warn("wrong-nation", f"{name} is for {has}, not {wants}.", at)
             return
     elif not users:
         first = since if None in offered.values() else min(offered.values(), default=since)
-        years = [(first, user["year"])]
+        years = [(first, usual)]
     if all(first and year and year < first for first, year in years):
         first, year = years[0]
         message = f"{name} is not in service until {first}, and the year here is {year}."
@@ -141,6 +161,6 @@ def check_access(
 
 def _side(nation: str, offered: Mapping[str, Any], scope: Scope) -> str | None:
     """The entry of `offered` that covers a nation: itself, its alliance, or one of its members."""
-    alliance = scope.record(("nation", nation))["alliance"]
-    members = (id_ for id_ in offered if scope.record(("nation", id_))["alliance"] == nation)
+    alliance = scope.record(("nation", nation)).text("alliance")
+    members = (id_ for id_ in offered if scope.record(("nation", id_)).text("alliance") == nation)
     return next((side for side in (nation, alliance) if side in offered), next(members, None))

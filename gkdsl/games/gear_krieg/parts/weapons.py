@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from gkdsl.games.gear_krieg.parts.gear import Gear, gear_fields
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.numbers import Exact
-from gkdsl.model.record import Record
+from gkdsl.model.record import Parts, Record
 from gkdsl.model.unit import Unit
 
 BANDS = ("short", "medium", "long", "extreme")
@@ -60,30 +59,30 @@ class Weapon(Gear):
 def build_trait(record: Record, _scope: Scope) -> Trait:
     return Trait(
         **unit_fields(record, cost="cost_multiplier"),
-        code=record["code"] or record.name,
-        effect=record["effect"],
-        cost_multiplier=record["cost"],
-        cost_per_rating=record["cost_per_rating"],
+        code=record.text("code") or record.name,
+        effect=record.text("effect"),
+        cost_multiplier=record.number("cost"),
+        cost_per_rating=record.number("cost_per_rating"),
     )
 
 
 def build_weapon(record: Record, scope: Scope) -> Weapon:
-    traits = rated_traits(record["traits"] or (), scope)
+    traits = rated_traits(record.entries("traits"), scope)
     return Weapon(
         **gear_fields(record),
-        tv=record["tv"],
+        tv=record.number("tv"),
         range=range_of(record, has(traits, "if"), scope),
-        accuracy=record["accuracy"],
-        damage=record["damage"],
-        ap_damage=record["ap_damage"],
-        ap_year=record["ap_year"],
-        ap_nation=tuple(entry["id"] for entry in record["ap_nation"] or ()),
+        accuracy=record.whole("accuracy"),
+        damage=record.whole("damage"),
+        ap_damage=record.whole("ap_damage"),
+        ap_year=record.whole("ap_year"),
+        ap_nation=tuple(entry["id"] for entry in record.entries("ap_nation")),
         traits=traits,
-        group=record["group"],
+        group=record.text("group"),
     )
 
 
-def rated_traits(entries: Iterable[dict[str, Any]], scope: Scope) -> tuple[RatedTrait, ...]:
+def rated_traits(entries: Iterable[Parts], scope: Scope) -> tuple[RatedTrait, ...]:
     found = []
     for entry in entries:
         trait = scope.unit(("trait", entry["id"]), Trait) if entry["id"] else None
@@ -114,7 +113,7 @@ def with_artillery(bands: Range | None, indirect: bool) -> Range | None:
 
 
 def range_of(record: Record, indirect: bool, scope: Scope) -> Range | None:
-    given = record["range"]
+    given = record.figures("range")
     if not given:
         return None
     if "medium" not in given:

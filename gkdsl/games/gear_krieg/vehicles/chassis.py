@@ -28,7 +28,7 @@ def kph_per_mp(scope: Scope) -> Exact:
 
 def size_of(record: Record, scope: Scope) -> tuple[int | None, bool]:
     """The Size, and whether it is assumed."""
-    size, mass = record["size"], record["mass"]
+    size, mass = record.whole("size"), record.number("mass")
     if mass is None:
         return size, False
     row = scope.rules.table("size_to_mass").lookup(mass)
@@ -51,15 +51,15 @@ def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
 
 
 def actions_of(record: Record) -> int | None:
-    if "actions" in record or record["crew"] is None:
-        given: int | None = record["actions"]
-        return given
-    inefficient = any(flaw["id"] == "inefficient_controls" for flaw in record["flaws"] or ())
-    return max(1, int(record["crew"]).bit_length() - inefficient)
+    crew = record.whole("crew")
+    if "actions" in record or crew is None:
+        return record.whole("actions")
+    inefficient = any(flaw["id"] == "inefficient_controls" for flaw in record.entries("flaws"))
+    return max(1, crew.bit_length() - inefficient)
 
 
 def armor_of(record: Record, scope: Scope) -> Armor | None:
-    given = record["armor"]
+    given = record.figures("armor")
     if given is None:
         return None
     light = given["light"]
@@ -76,7 +76,7 @@ def armor_of(record: Record, scope: Scope) -> Armor | None:
 
 
 def speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
-    given = record[mode]
+    given = record.parts(mode)
     if given is None:
         return None
     if "kph" in given:

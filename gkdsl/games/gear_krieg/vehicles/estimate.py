@@ -1,20 +1,23 @@
-"""The vehicle estimate. The publisher's formula is not known: docs/costs.md says what this is."""
+"""The vehicle estimate. The publisher's formula is not known: docs/costs.md says what this is.
 
-import re
-from collections.abc import Sequence
+It is a pure function of a design and some coefficients, and each term keeps those that it used.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.parts.gear import Signal
-from gkdsl.games.gear_krieg.parts.mounts import PINTLE, AmmoBin, FeatureLine, WeaponLine
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Weapon, has, rating
-from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed, kph_per_mp
+from gkdsl.games.gear_krieg.vehicles.chassis import kph_per_mp
+from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation, MissingFigures
 from gkdsl.model.ledger import (
+    Coefficient,
     Term,
     at_least,
     breakdown,
@@ -25,44 +28,28 @@ from gkdsl.model.ledger import (
     round_down,
     total,
 )
-from gkdsl.model.numbers import Exact, decimal, nearest, signed
-from gkdsl.model.record import Record
+from gkdsl.model.numbers import Exact, decimal, signed
 
 _POWERS = "¹²³⁴"
-# The `?`s that the estimate can do without.
-_UNPRICED = re.compile(
-    r"(size|mass|role|nation|year|printed_tv|erratum|availability|image|source|notes)\b"
-    r"|(walk|ground)\.combat|(sensors|comms)\.rating|armor\.(heavy|overkill)"
-    r"|weapons\[\d+\]\.(arc|name)|(perks|flaws)\[\d+\]\.(?!id$)|crew"
-)
+_UNPRICED_BANDS = ("range.medium", "range.long", "range.extreme")
 
 
-class Design(NamedTuple):
-    """The figures that the estimate reads."""
-
-    actions: int | None
-    maneuver: int | None
-    fire_control: int | None
-    armor: Armor | None
-    walk: Speed | None
-    ground: Speed | None
-    sensors: Signal | None
-    comms: Signal | None
-    deployment: Exact | None
-    perks: tuple[FeatureLine, ...]
-    flaws: tuple[FeatureLine, ...]
-    weapons: tuple[WeaponLine, ...]
-    pintle_mounts: tuple[WeaponLine, ...]
-    ammo_bins: tuple[AmmoBin, ...]
+@dataclass(eq=False, repr=False)
+class Coefficients:
+    general: Mapping[str, Coefficient]
+    curves: Mapping[str, Mapping[str, Coefficient]]
+    kph_per_mp: Exact
 
 
-@dataclass(frozen=True, slots=True)
-class Scores:
-    """The three parts of the estimate, to two places."""
+def coefficients_in_force(scope: Scope) -> Coefficients:
+    group = scope.rules.coefficients
+    curves = {name: group(name) for name in ("handling", "targeting")}
+    return Coefficients(group("vehicle_estimate"), curves, kph_per_mp(scope))
 
-    offense: Exact
-    defense: Exact
-    misc: Exact
+
+class Estimate(NamedTuple):
+    calculation: Calculation
+    scores: tuple[Term, Term, Term]  # offense, defense and misc
 
 
 class _Shot(NamedTuple):
@@ -71,157 +58,151 @@ class _Shot(NamedTuple):
     core: Term
     with_burst: Term
     factors: tuple[Term, ...]
-    missing: tuple[str, ...]
+    is_thrown: bool
 
 
-class Estimator:
-    def __init__(self, scope: Scope) -> None:
-        self._c = scope.rules.coefficients("vehicle_estimate")
-        self._rules = scope.rules
-        self._kph = kph_per_mp(scope)
-        self._shots: dict[tuple[Weapon, tuple[RatedTrait, ...]], _Shot] = {}
-        # Few vehicles differ in these, and fractions are slow.
-        self._curve = cache(self._work_out_curve)
-        self._power = cache(self._work_out_power)
-
-    def estimate(self, record: Record, design: Design) -> tuple[Calculation, Scores | None]:
-        need = MissingFigures()
-        need.lacks(*(path for path in record.unknown() if not _UNPRICED.match(path)))
-        if design.actions is None and "actions" not in record:
-            need.lacks("crew")
-        parts = self._offense(design, need), self._defense(design), self._misc(design, need)
-        mean = quotient("mean", breakdown("scores", parts), constant("divisor", self._c["divisor"]))
-        tv = at_least(round_down("Threat Value", mean, "assumed"), 1, "assumed")
-        if design.pintle_mounts:
-            mounts = (_pintle(line, need) for line in design.pintle_mounts)
-            tv = total("Threat Value", (tv._replace(label="vehicle"), *mounts))
-        working = need.settle(tv, "estimate")
-        scores = (Fraction(nearest(part.value, 100), 100) for part in parts)
-        return working, Scores(*scores) if working.ledger else None
-
-    def _work_out_curve(self, group: str, label: str, modifier: int | None) -> Term:
-        """`handling` or `targeting`: a penalty divides, and a bonus has its own figure."""
-        rules, modifier = self._rules.coefficients(group), modifier or 0
-        label = f"{label} {signed(modifier)}"
-        if modifier > 0:
-            return constant(label, rules[f"plus_{modifier}"])
-        base = rules["base"]
-        return figure(label, Fraction(base.value, base.value - modifier), base)
-
-    def _work_out_power(self, name: str, value: Exact, unit: str, by: str, power: int) -> Term:
-        divisor = self._c[by]
-        label = f"{name} ({decimal(value)} {unit} ÷ {divisor}){_POWERS[power - 1]}"
-        return figure(label, Fraction(value, divisor.value) ** power, divisor)
-
-    def _offense(self, design: Design, need: MissingFigures) -> Term:
-        lines = [self._line(line, line.weapon, need) for line in design.weapons if line.weapon]
-        for found in design.ammo_bins:
-            if found.weapon:
-                shot = self._shot(found.weapon, found.weapon.traits, need)
-                rounds = self._rounds(found.ammo or 0, shot, found.weapon.traits)
-                lines.append(product(f"{found.name} ammo bin", rounds, *shot.factors))
-        fire_control = self._curve("targeting", "fire control", design.fire_control)
-        return product("offense", total("weapons", lines), fire_control)
-
-    def _line(self, line: WeaponLine, weapon: Weapon, need: MissingFigures) -> Term:
-        shot = self._shot(weapon, line.traits, need)
-        rounds = self._rounds(line.ammo or 0, shot, line.traits)
-        label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
-        if has(line.traits, "thrown"):
-            return product(label, rounds, *shot.factors)
-        guns = product("weapon", shot.with_burst, figure("count", line.count))
-        both = total("weapon and ammunition", (guns, rounds)) if line.ammo else guns
-        return product(label, both, *shot.factors)
-
-    def _rounds(self, rounds: int, shot: _Shot, traits: Sequence[RatedTrait]) -> Term:
-        thrown = has(traits, "thrown")
-        score = (shot.with_burst if thrown else shot.core).value
-        divisor = self._c["thrown_divisor" if thrown else "ammo_divisor"]
-        label = f"{rounds} rounds × {decimal(score)} ÷ {divisor}"
-        uses = (divisor, self._c["range_exponent"])
-        return figure(label, Fraction(rounds * score, divisor.value), *uses)
-
-    def _shot(self, weapon: Weapon, traits: tuple[RatedTrait, ...], need: MissingFigures) -> _Shot:
-        if (weapon, traits) not in self._shots:
-            self._shots[weapon, traits] = self._work_out_shot(weapon, traits)
-        shot = self._shots[weapon, traits]
-        need.lacks(*shot.missing)
-        return shot
-
-    def _work_out_shot(self, weapon: Weapon, traits: tuple[RatedTrait, ...]) -> _Shot:
-        missing = unknown_in(weapon, "damage", "accuracy", "traits")
-        missing += [
-            path
-            for path in unknown_in(weapon, "range")
-            if not path.startswith(("range.medium", "range.long", "range.extreme"))
-        ]
-        exponent, half = self._c["range_exponent"], self._c["burst_divisor"]
-        full, lost = weapon.damage or 0, rating(traits, "ad")
-        damage, rof = max(0, full - lost), rating(traits, "rof")
-        base = (weapon.range.short or 0) if weapon.range else 0
-        shown = f"({full} − AD {lost})" if lost else str(full)
-        power = _POWERS[int(exponent.value) - 1]
-        core = (
-            figure(f"damage {shown}²", damage**2, mark="assumed"),
-            figure(f"Base Range {base}{power}", base ** int(exponent.value), exponent),
-        )
-        burst = figure("no burst", 1, mark="assumed")
-        if rof:
-            value = (Fraction(damage, half.value) + rof) ** 2
-            burst = figure(f"burst ({damage} ÷ {half} + ROF {rof})²", value, half)
-        factors = [self._curve("handling", "accuracy", weapon.accuracy)]
-        for rated in traits:
-            if trait := rated.trait:
-                missing += unknown_in(trait, "cost", "cost_per_rating")
-                extra = (rated.rating or 0) * (trait.cost_per_rating or 0)
-                label = f"{trait.code}{rated.rating if rated.rated else ''}"
-                factors.append(figure(label, (trait.cost_multiplier or 0) + extra, mark="assumed"))
-        with_burst = total("one weapon", (*core, burst))
-        return _Shot(total("core", core), with_burst, tuple(factors), tuple(missing))
-
-    def _defense(self, design: Design) -> Term:
-        base = (design.armor.light or 0) if design.armor else 0
-        terms = [figure(f"armor {base}²", base**2, mark="assumed")]
-        modes = (("ground", design.ground), ("walk", design.walk))
-        tops = [(mode, (speed.top or 0) * self._kph) for mode, speed in modes if speed]
-        for place, (mode, kph) in enumerate(sorted(tops, key=lambda pair: -pair[1])):
-            divisor = "other_speed_divisor" if place else "top_speed_divisor"
-            terms.append(self._power(mode, kph, "kph", divisor, 3 - place))
-        maneuver = self._curve("handling", "maneuver", design.maneuver)
-        return product("defense", total("armor and speed", terms), maneuver)
-
-    def _misc(self, design: Design, need: MissingFigures) -> Term:
-        actions = design.actions or 0
-        terms = [figure(f"actions {actions}³", actions**3, mark="assumed")]
-        for name, km, power in (
-            ("comms", design.comms and design.comms.km, 3),
-            ("sensor", design.sensors and design.sensors.km, 3),
-            ("deployment", design.deployment, 2),
-        ):
-            if km:
-                terms.append(self._power(name, km, "km", f"{name}_divisor", power))
-        points = [
-            _points(line, line.feature.kind, sign, need)
-            for lines, sign in ((design.perks, 1), (design.flaws, -1))
-            for line in lines
-            if line.feature and (line.id != PINTLE or sign < 0)
-        ]
-        if points:
-            net = total("perk points less flaw points", points)
-            factor = figure(
-                "the same, without its sign", max(net.value, -net.value), mark="assumed"
-            )
-            terms.append(product("perks and flaws", net, factor))
-        weight = constant("weight", self._c["misc_weight"])
-        return product("misc", at_least(total("crew, range and perks", terms), 0), weight)
+def estimate(design: Design, c: Coefficients) -> Estimate:
+    need = MissingFigures()
+    need.lacks(*design.unknown)
+    scores = _offense(design, c, need), _defense(design, c), _misc(design, c, need)
+    mean = quotient("mean", breakdown("scores", scores), constant("divisor", c.general["divisor"]))
+    tv = at_least(round_down("Threat Value", mean, "assumed"), 1, "assumed")
+    if design.pintle_mounts:
+        mounts = (_pintle(line, need) for line in design.pintle_mounts)
+        tv = total("Threat Value", (tv._replace(label="vehicle"), *mounts))
+    return Estimate(need.settle(tv, "estimate"), scores)
 
 
-def _points(line: FeatureLine, kind: str, sign: int, need: MissingFigures) -> Term:
-    assert line.feature
-    need.lacks(*unknown_in(line.feature, "points", "points_per_rating"))
-    each = line.feature.points or 0
-    if per_rating := line.feature.points_per_rating:
-        each += per_rating * need(line.rating, f"rating of {kind} {line.id}")
+# Few vehicles differ in the terms that are remembered here, and fractions are slow.
+@lru_cache(maxsize=256)
+def _curve(group: str, label: str, modifier: int | None, c: Coefficients) -> Term:
+    """`handling` or `targeting`: a penalty divides, and a bonus has its own figure."""
+    rules, modifier = c.curves[group], modifier or 0
+    label = f"{label} {signed(modifier)}"
+    if modifier > 0:
+        return constant(label, rules[f"plus_{modifier}"])
+    base = rules["base"]
+    return figure(label, Fraction(base.value, base.value - modifier), base)
+
+
+@lru_cache(maxsize=1024)
+def _power(name: str, value: Exact, unit: str, by: str, power: int, c: Coefficients) -> Term:
+    divisor = c.general[by]
+    label = f"{name} ({decimal(value)} {unit} ÷ {divisor}){_POWERS[power - 1]}"
+    return figure(label, Fraction(value, divisor.value) ** power, divisor)
+
+
+def _offense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
+    lines = [_line(line, line.weapon, c, need) for line in design.weapons if line.weapon]
+    for found in design.ammo_bins:
+        if found.weapon:
+            shot = _shot(found.weapon, found.weapon.traits, c, need)
+            rounds = _rounds(found.ammo or 0, shot, c)
+            lines.append(product(f"{found.name} ammo bin", rounds, *shot.factors))
+    fire_control = _curve("targeting", "fire control", design.fire_control, c)
+    return product("offense", total("weapons", lines), fire_control)
+
+
+def _line(line: WeaponLine, weapon: Weapon, c: Coefficients, need: MissingFigures) -> Term:
+    shot = _shot(weapon, line.traits, c, need)
+    rounds = _rounds(line.ammo or 0, shot, c)
+    label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
+    if shot.is_thrown:
+        return product(label, rounds, *shot.factors)
+    guns = product("weapon", shot.with_burst, figure("count", line.count))
+    both = total("weapon and ammunition", (guns, rounds)) if line.ammo else guns
+    return product(label, both, *shot.factors)
+
+
+def _rounds(rounds: int, shot: _Shot, c: Coefficients) -> Term:
+    score = (shot.with_burst if shot.is_thrown else shot.core).value
+    divisor = c.general["thrown_divisor" if shot.is_thrown else "ammo_divisor"]
+    label = f"{rounds} rounds × {decimal(score)} ÷ {divisor}"
+    return figure(
+        label, Fraction(rounds * score, divisor.value), divisor, c.general["range_exponent"]
+    )
+
+
+def _shot(
+    weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients, need: MissingFigures
+) -> _Shot:
+    if weapon.unknown:
+        need.lacks(*unknown_in(weapon, "damage", "accuracy", "traits"))
+        need.lacks(*(p for p in unknown_in(weapon, "range") if not p.startswith(_UNPRICED_BANDS)))
+    factors = [_curve("handling", "accuracy", weapon.accuracy, c)]
+    for rated in traits:
+        if trait := rated.trait:
+            need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
+            cost = trait.cost_multiplier or 0
+            if rated.rating and trait.cost_per_rating:
+                cost += rated.rating * trait.cost_per_rating
+            label = f"{trait.code}{rated.rating if rated.rated else ''}"
+            factors.append(figure(label, cost, mark="assumed"))
+    base = (weapon.range.short or 0) if weapon.range else 0
+    both = _one_weapon(weapon.damage or 0, rating(traits, "ad"), rating(traits, "rof"), base, c)
+    return _Shot(*both, tuple(factors), has(traits, "thrown"))
+
+
+@lru_cache(maxsize=1024)
+def _one_weapon(full: int, lost: int, rof: int, base: int, c: Coefficients) -> tuple[Term, Term]:
+    """Its core, and that with its burst."""
+    exponent, half = c.general["range_exponent"], c.general["burst_divisor"]
+    damage, shown = max(0, full - lost), f"({full} − AD {lost})" if lost else str(full)
+    power = int(exponent.value)
+    core = (
+        figure(f"damage {shown}²", damage**2, mark="assumed"),
+        figure(f"Base Range {base}{_POWERS[power - 1]}", base**power, exponent),
+    )
+    burst = figure("no burst", 1, mark="assumed")
+    if rof:
+        value = (Fraction(damage, half.value) + rof) ** 2
+        burst = figure(f"burst ({damage} ÷ {half} + ROF {rof})²", value, half)
+    return total("core", core), total("one weapon", (*core, burst))
+
+
+def _defense(design: Design, c: Coefficients) -> Term:
+    base = (design.armor.light or 0) if design.armor else 0
+    terms = [figure(f"armor {base}²", base**2, mark="assumed")]
+    modes = (("ground", design.ground), ("walk", design.walk))
+    tops = [(mode, (speed.top or 0) * c.kph_per_mp) for mode, speed in modes if speed]
+    for place, (mode, kph) in enumerate(sorted(tops, key=lambda pair: -pair[1])):
+        divisor = "other_speed_divisor" if place else "top_speed_divisor"
+        terms.append(_power(mode, kph, "kph", divisor, 3 - place, c))
+    maneuver = _curve("handling", "maneuver", design.maneuver, c)
+    return product("defense", total("armor and speed", terms), maneuver)
+
+
+def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
+    actions = design.actions or 0
+    terms = [figure(f"actions {actions}³", actions**3, mark="assumed")]
+    for name, km, power in (
+        ("comms", design.comms and design.comms.km, 3),
+        ("sensor", design.sensors and design.sensors.km, 3),
+        ("deployment", design.deployment, 2),
+    ):
+        if km:
+            terms.append(_power(name, km, "km", f"{name}_divisor", power, c))
+    points = [
+        _points(line, sign, need)
+        for lines, sign in ((design.perks, 1), (design.flaws, -1))
+        for line in lines
+        if line.feature and (line.id != PINTLE or sign < 0)
+    ]
+    if points:
+        net = total("perk points less flaw points", points)
+        factor = figure("the same, without its sign", max(net.value, -net.value), mark="assumed")
+        terms.append(product("perks and flaws", net, factor))
+    weight = constant("weight", c.general["misc_weight"])
+    return product("misc", at_least(total("crew, range and perks", terms), 0), weight)
+
+
+def _points(line: FeatureLine, sign: int, need: MissingFigures) -> Term:
+    feature = line.feature
+    assert feature
+    need.lacks(*unknown_in(feature, "points", "points_per_rating"))
+    each = feature.points or 0
+    if per_rating := feature.points_per_rating:
+        each += per_rating * need(line.rating, f"rating of {feature.kind} {line.id}")
     label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
     label += f" {line.rating}" if line.rating is not None else ""
     return figure(label, sign * line.count * each, mark="assumed")

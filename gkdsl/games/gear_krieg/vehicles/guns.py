@@ -34,14 +34,16 @@ class Gun(Costed):
 
 
 def build_gun(record: Record, scope: Scope) -> Gun:
-    line = weapon_line({"id": record["weapon"], "ammo": record["ammo"]}, scope, "gun_share")
+    line = weapon_line(
+        {"id": record.text("weapon"), "ammo": record.whole("ammo")}, scope, "gun_share"
+    )
     if line.weapon:
         check_service(line.weapon.record, record, record.at("weapon"), scope)
     _check_fit(record, line, scope)
     return Gun(
         **costed_fields(record, _estimate(line, scope), scope),
         weapon=line.id,
-        size=record["size"],
+        size=record.whole("size"),
         ammo=line.ammo,
         range=line.range,
         accuracy=line.accuracy,
@@ -73,7 +75,7 @@ def _estimate(line: WeaponLine, scope: Scope) -> Calculation:
 
 def _check_fit(record: Record, line: WeaponLine, scope: Scope) -> None:
     """Every printed gun is alike in three figures, so the formula cannot price a change in them."""
-    shots = record.kind.fields["ammo"]["default"]
+    shots = record.kind.fields["ammo"].default
     differences = {
         f"accuracy {line.accuracy}": bool(line.accuracy),
         "ROF": has(line.traits, "rof"),

@@ -1,10 +1,11 @@
 """Vehicles: their derived figures, their legality and their Threat Value."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.parts import mounts
-from gkdsl.games.gear_krieg.parts.gear import Signal, signal
+from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, AmmoBin, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import (
     Availability,
@@ -15,14 +16,24 @@ from gkdsl.games.gear_krieg.parts.service import (
 )
 from gkdsl.games.gear_krieg.vehicles import chassis
 from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
-from gkdsl.games.gear_krieg.vehicles.estimate import Design, Estimator, Scores
+from gkdsl.games.gear_krieg.vehicles.design import design_of
+from gkdsl.games.gear_krieg.vehicles.estimate import coefficients_in_force, estimate
 from gkdsl.games.interface import Scope
 from gkdsl.model import ledger
-from gkdsl.model.cost import INTERNAL, Calculation
-from gkdsl.model.numbers import Exact
+from gkdsl.model.cost import Calculation
+from gkdsl.model.numbers import Exact, nearest
 from gkdsl.model.record import Record
 
 _ARGUMENT = re.compile(r"^((?:perks|flaws)\[\d+\])\.(?!id$|rating$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """The three parts of the estimate, to two places."""
+
+    offense: Exact
+    defense: Exact
+    misc: Exact
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -50,62 +61,45 @@ class Vehicle(Costed):
     scores: Scores | None
     assumed: tuple[str, ...]
     availability: tuple[Availability, ...]
-    estimate: int | None = field(metadata=INTERNAL)
+
+
+class _Anchor(NamedTuple):
+    """The printed card that a variant is tied to."""
+
+    name: str
+    printed: int
+    estimate: int
 
 
 def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     size, size_is_assumed = chassis.size_of(record, scope)
-    design = _design(record, scope)
+    design, coefficients = design_of(record, scope), scope.once(coefficients_in_force)
     _check(record, scope)
-    working, scores = scope.once(Estimator).estimate(record, design)
-    fields = costed_fields(record, _tied_to_the_book(record, working, scope), scope)
-    fields["unknown"] = tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"])
+    found, anchor = estimate(design, coefficients), _anchor(record, scope)
+    calculation = _tied_to_the_book(found.calculation, anchor)
+    calculation.drop_ledger(
+        lambda: _tied_to_the_book(estimate(design, coefficients).calculation, anchor)
+    )
+    fields = costed_fields(record, calculation, scope)
+    fields |= design._asdict() | {
+        "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"])
+    }
+    scores = [Fraction(nearest(score.value, 100), 100) for score in found.scores]
     assumed = {"size": size_is_assumed, "actions": "actions" not in record}
     return Vehicle(
         **fields,
-        **design._asdict(),
-        role=record["role"],
+        role=record.text("role"),
         size=size,
-        mass=record["mass"],
-        crew=record["crew"],
-        scores=scores,
+        mass=record.number("mass"),
+        crew=record.whole("crew"),
+        scores=None if calculation.value is None else Scores(*scores),
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
         availability=availability(record, scope),
-        estimate=int(working.ledger.value) if working.ledger else None,
-    )
-
-
-def _design(record: Record, scope: Scope) -> Design:
-    bins = tuple(mounts.ammo_bin(given, scope) for given in record["ammo_bins"] or ())
-    binned = {found.id: found.ammo for found in bins}
-    perks = record["perks"] or ()
-    return Design(
-        actions=chassis.actions_of(record),
-        maneuver=record["maneuver"],
-        fire_control=record["fire_control"],
-        armor=chassis.armor_of(record, scope),
-        walk=chassis.speed_of(record, "walk", scope),
-        ground=chassis.speed_of(record, "ground", scope),
-        sensors=signal(record["sensors"]),
-        comms=signal(record["comms"]),
-        deployment=record["deployment"],
-        perks=tuple(mounts.feature_line("perk", given, scope) for given in perks),
-        flaws=tuple(mounts.feature_line("flaw", given, scope) for given in record["flaws"] or ()),
-        weapons=tuple(
-            mounts.weapon_line(given, scope, "vehicle_share", binned.get(given["id"]))
-            for given in record["weapons"] or ()
-        ),
-        pintle_mounts=tuple(
-            mounts.weapon_line({**given, "id": given.get("weapon")}, scope)
-            for given in perks
-            if given["id"] == PINTLE
-        ),
-        ammo_bins=bins,
     )
 
 
 def _check(record: Record, scope: Scope) -> None:
-    mounted = {given["id"] for given in record["weapons"] or ()}
+    mounted = {given["id"] for given in record.entries("weapons")}
     for given, at in record.lines("weapons"):
         if given["id"]:
             check_service(scope.record(("weapon", given["id"])), record, at, scope)
@@ -123,17 +117,26 @@ def _check(record: Record, scope: Scope) -> None:
             scope.problems.warn("unused-ammo", message, at, hint)
 
 
-def _tied_to_the_book(record: Record, working: Calculation, scope: Scope) -> Calculation:
+def _anchor(record: Record, scope: Scope) -> _Anchor | None:
+    for card in () if scope.rules.setting("prefer_computed") else record.ancestors():
+        if (printed := card.whole("printed_tv")) is not None:
+            own = scope.once(_own_estimate, card.id)
+            return None if own is None else _Anchor(card.name, printed, own)
+    return None
+
+
+def _own_estimate(scope: Scope, id_: str) -> int | None:
+    design = design_of(scope.record(("vehicle", id_)), scope)
+    return estimate(design, scope.once(coefficients_in_force)).calculation.whole
+
+
+def _tied_to_the_book(own: Calculation, anchor: _Anchor | None) -> Calculation:
     """A variant of a printed card costs the printed TV, plus the estimate of what it changes."""
-    printed = next((a for a in record.ancestors() if a["printed_tv"] is not None), None)
-    if not printed or not working.ledger or scope.rules.setting("prefer_computed"):
-        return working
-    estimate = scope.unit(printed.key, Vehicle).estimate
-    if estimate is None:
-        return working
+    if not anchor or not own.ledger:
+        return own
     terms = (
-        working.ledger._replace(label="its own estimate"),
-        ledger.figure(f"less the estimate of {printed.name}", -estimate),
-        ledger.figure(f"printed TV of {printed.name}", printed["printed_tv"], mark="rule"),
+        own.ledger._replace(label="its own estimate"),
+        ledger.figure(f"less the estimate of {anchor.name}", -anchor.estimate),
+        ledger.figure(f"printed TV of {anchor.name}", anchor.printed, mark="rule"),
     )
-    return working._replace(ledger=ledger.at_least(ledger.total("Threat Value", terms), 1))
+    return Calculation(ledger.at_least(ledger.total("Threat Value", terms), 1), own.basis)

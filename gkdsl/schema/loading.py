@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gkdsl.model.numbers import exact
-from gkdsl.model.record import Kind, Schema
+from gkdsl.model.shape import Schema
 from gkdsl.schema.bundle import SCHEMAS
 
 
@@ -20,11 +20,6 @@ def load(name: str) -> Schema:
     """The schema at `schemas/<name>.schema.json`, ready to walk."""
     path = SCHEMAS / f"{name}.schema.json"
     return dict(_inline(_file(path), path))
-
-
-@cache
-def kind(game: str, name: str) -> Kind:
-    return Kind(name, load(f"{game}/{name}"))
 
 
 @cache
@@ -48,14 +43,3 @@ def _inline(node: Any, path: Path) -> Any:
     if rules := [part for part in schema.pop("allOf", ()) if "properties" not in part]:
         schema["allOf"] = rules
     return schema
-
-
-def allows(schema: Schema, json_type: str) -> bool:
-    if json_type == "null" and "enum" in schema:
-        return None in schema["enum"]
-    types = schema.get("type", ())
-    return json_type == types if isinstance(types, str) else json_type in types
-
-
-def is_number(schema: Schema) -> bool:
-    return allows(schema, "integer") or allows(schema, "number")

@@ -20,7 +20,7 @@ from reading import pdf_text
 
 import gkdsl
 from gkdsl.games import GAMES
-from gkdsl.schema.bundle import SCHEMAS
+from gkdsl.schema.bundle import CARDS, SCHEMAS
 
 from support import record, tank
 
@@ -96,7 +96,7 @@ def test_the_python_tables_are_frozen_typed_and_need_nothing_else(desk):
         "columns:\n  from: {type: integer}\n  int: {type: text}\nband: {from: from, to: from}\n"
     )
     desk.write("cards/rules/class.yaml", f"title: T\nsource: S\n{columns}rows:\n  - [1, a]\n")
-    gkdsl.build(gkdsl.bundle.CARDS, "cards", formats=["python"])
+    gkdsl.build(CARDS, "cards", formats=["python"])
     check = [sys.executable, "-m", "mypy", "--strict", *(f"build/{game}.py" for game in GAMES)]
     checked = subprocess.run(check, capture_output=True, text=True)
     assert checked.returncode == 0, checked.stdout

@@ -1,7 +1,6 @@
 import pytest
 
 import gkdsl
-from gkdsl.model.diagnostic import Problems
 from gkdsl.rules.table_checks import checked
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.decoding import decode
@@ -17,11 +16,9 @@ def table(band, *rows):
 
 
 def test_every_bundled_table_passes_the_checks():
-    problems = Problems()
     paths = [path for path in CARDS.glob("*/rules/*.yaml") if path.stem != "coefficients"]
-    tables = [checked(p.stem, Document(decode(p.name, p.read_bytes())), problems) for p in paths]
-    assert problems.in_order() == []
-    assert all(tables)
+    tables = [checked(p.stem, Document(decode(p.name, p.read_bytes()))) for p in paths]
+    assert [faults for table, faults in tables if faults or not table] == []
     assert len(tables) > 60
 
 

@@ -7,6 +7,7 @@ import pytest
 from lxml import etree
 
 import gkdsl
+from gkdsl.schema.bundle import CARDS
 
 from support import SHARED, needs_shared, record, tank
 
@@ -23,7 +24,7 @@ def parsed(folder):
 @pytest.fixture(scope="module")
 def roots(tmp_path_factory):
     out = tmp_path_factory.mktemp("out")
-    gkdsl.build(gkdsl.bundle.CARDS, out=out, formats=["battlescribe"])
+    gkdsl.build(CARDS, out=out, formats=["battlescribe"])
     return parsed(out)
 
 

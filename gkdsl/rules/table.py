@@ -1,10 +1,9 @@
-"""A rules table, and the coefficients of a game's formulas."""
+"""A rules table."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.ledger import Coefficient
 from gkdsl.model.numbers import Exact, decimal
 
 Row = Mapping[str, Any]
@@ -67,17 +66,3 @@ class Table(NamedTuple):
             self.place,
             "A project's own copy of the table can add that row.",
         )
-
-
-class Rules(Protocol):
-    """A game's tables and coefficients, with the project's house rules applied."""
-
-    def table(self, name: str) -> Table: ...
-
-    def tables(self) -> list[Table]: ...
-
-    def coefficients(self, group: str) -> Mapping[str, Coefficient]: ...
-
-    def coefficient_groups(self) -> list[str]: ...
-
-    def setting(self, name: str) -> Any: ...

@@ -1,0 +1,146 @@
+"""What each field takes: a kind's JSON Schema, compiled into typed shapes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gkdsl.model.numbers import Exact
+
+Schema = dict[str, Any]
+Key = tuple[str, str]  # kind and id
+
+
+class OwnSheet(NamedTuple):
+    """How a list is read from a sheet that has a row for each of its entries."""
+
+    amount: str  # the argument that a pool stands in for
+    line_only: tuple[str, ...]  # what stays on the line, when a row declares a new record
+    pool: str  # the field for an amount that several lines share
+    pool_label: str  # what a row for that is called
+
+
+class SheetHints(NamedTuple):
+    """How an import finds a field."""
+
+    labels: tuple[str, ...] = ()
+    part_labels: Mapping[str, str] = {}
+    rating_columns: Mapping[str, str] = {}
+    shared_column: str = ""
+    shared_default: bool = False
+    shared_example: str = ""
+    same_row: bool = False
+    priced: bool = False
+    names_it: bool = False  # its value is another name for the record
+    filler: tuple[str, ...] = ()  # words that a card prints beside the figure
+    own_sheet: OwnSheet | None = None
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class Shape:
+    """On its own, this is the shape of a value that no schema describes."""
+
+    checks: Schema  # what jsonschema checks of the value itself, without its parts
+    description: str = ""
+    example: str = ""
+    default: Exact | str | None = None
+    may_be_unknown: bool = False
+    inherited: bool = True
+    replaces: tuple[str, ...] = ()
+    derived: bool = False  # it is worked out if it is not given
+    for_the_line: bool = False  # an argument that a split line does not copy
+    sheet: SheetHints
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class QuantityShape(Shape):
+    whole: bool
+    least: Exact | None
+    most: Exact | None
+    unit: str  # "" for a plain number, "x" for a multiplier
+    unsigned: bool  # a rating: 2, R2 and -2 are the same
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ChoiceShape(Shape):
+    choices: tuple[str, ...]
+    spellings: Mapping[str, str]  # every way to write each choice, in lower case
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class SwitchShape(Shape):
+    uses: Key | None  # the record that it brings in
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class TextShape(Shape):
+    is_word: bool
+    is_picture: bool
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ReferenceShape(Shape):
+    kinds: tuple[str, ...]
+    spellings: Mapping[str, str]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class FiguresShape(Shape):
+    forms: tuple[tuple[str, ...], ...]
+    parts: Mapping[str, QuantityShape]
+    may_be_none: bool  # `none` is a value of its own
+
+
+class Takes(NamedTuple):
+    """The record that an item names says for itself which arguments it takes."""
+
+    field: str
+    implied: Mapping[str, str]  # a field of that record, and the argument that it brings
+    required: tuple[str, ...]
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ItemShape(Shape):
+    head: str
+    parts: Mapping[str, Shape]
+    named: tuple[str, ...]  # the parts that are arguments
+    positional: tuple[str, ...]
+    required: tuple[str, ...]
+    rest: str | None  # the list that takes the other arguments
+    takes: Takes | None
+
+    @property
+    def reference(self) -> ReferenceShape | None:
+        """Its head, if that is an id."""
+        head = self.parts[self.head]
+        return head if isinstance(head, ReferenceShape) else None
+
+    @property
+    def rest_list(self) -> "ListShape | None":
+        rest = self.parts.get(self.rest or "")
+        return rest if isinstance(rest, ListShape) else None
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ListShape(Shape):
+    entry: Shape
+    most: int
+    unique: bool  # no id twice
+
+    @property
+    def reference(self) -> ReferenceShape | None:
+        """The head of its entries, if that is an id."""
+        return self.entry.reference if isinstance(self.entry, ItemShape) else None
+
+
+@dataclass(eq=False, repr=False)
+class Kind:
+    """One kind of record."""
+
+    name: str
+    plural: str
+    description: str
+    fields: Mapping[str, Shape]
+    required: tuple[str, ...]
+    alternatives: tuple[tuple[str, ...], ...]  # it needs one field of each
+    pictures: tuple[str, ...]  # the fields that name one
+    checks: Schema

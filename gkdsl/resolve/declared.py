@@ -1,0 +1,88 @@
+"""The records that a file or the library declares, each in its layer."""
+
+from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
+
+from gkdsl.model.declaration import Declaration
+from gkdsl.model.diagnostic import Refusal, Reporter, closest
+from gkdsl.model.layer import Layer
+from gkdsl.model.shape import Key
+from gkdsl.model.wording import choices, quoted
+from gkdsl.resolve.ids import check_id
+from gkdsl.schema.bundle import CARDS
+from gkdsl.syntax import parser
+from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.outline import Outline, outlines
+
+LIBRARY = Layer(0, CARDS)
+# The kind of a declaration that has had its message, and whose users are spared another.
+NO_KIND = ""
+
+
+class Declared:
+    __slots__ = ("_text", "id", "kind", "layer", "path")
+
+    def __init__(
+        self, kind: str, id_: str, layer: Layer, path: Path, text: Declaration | Outline
+    ) -> None:
+        self.kind, self.id, self.layer, self.path, self._text = kind, id_, layer, path, text
+
+    @property
+    def key(self) -> Key:
+        return self.kind, self.id
+
+    @property
+    def declaration(self) -> Declaration:
+        if isinstance(self._text, Outline):
+            self._text = parser.read(self._text)
+        return self._text
+
+    @property
+    def is_a_guess(self) -> bool:
+        """Whether its kind was mistyped."""
+        return self.kind != self.declaration.kind.text
+
+    @property
+    def order(self) -> tuple[int, bool, Path, int]:
+        """The highest layer comes first, and within a layer the first in the files."""
+        return -self.layer.rank, self.is_a_guess, self.path, self.declaration.span.start
+
+
+@cache
+def in_the_library(game: str) -> list[Declared]:
+    """The tests check the library, so a run parses only the records that it needs."""
+    found = []
+    for path in sorted((CARDS / game).rglob("*.gk")):
+        source = decode(f"library/{path.relative_to(CARDS).as_posix()}", path.read_bytes())
+        for outline in outlines(source):
+            kind, id_ = outline.header.text.split(None, 2)[:2]
+            if kind != "game":
+                found.append(Declared(kind, id_, LIBRARY, path, outline))
+    return found
+
+
+def declare(
+    declaration: Declaration, kinds: Collection[str], layer: Layer, path: Path, problems: Reporter
+) -> Iterator[Declared]:
+    kind, id_ = declaration.kind.text, declaration.id.text
+    if kind not in kinds:
+        yield Declared(NO_KIND, id_, layer, path, declaration)
+        kind = _guess_kind(declaration, kinds, problems)
+    if kind:
+        yield Declared(kind, id_, layer, path, declaration)
+    if kind and not declaration.broken:
+        try:
+            check_id(id_, declaration.id.span)
+        except Refusal as refusal:
+            problems.add(refusal.diagnostic)
+
+
+def _guess_kind(declaration: Declaration, kinds: Collection[str], problems: Reporter) -> str:
+    kind = declaration.kind
+    guess = closest(kind.text, kinds)
+    if not declaration.broken or declaration.lines:
+        message = f"There is no kind of record called {quoted(kind.span.text)}."
+        hint = f"Did you mean `{guess}`?" if guess else f"The kinds are {choices(kinds, 'and')}."
+        problems.error("unknown-kind", message, kind.span, hint)
+    return guess or NO_KIND

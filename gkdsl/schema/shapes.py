@@ -1,0 +1,156 @@
+"""Compiles JSON Schemas into typed shapes. Nothing else reads our `x-` keywords.
+
+`schemas/meta.schema.json` says what each of them means.
+"""
+
+from functools import cache
+from typing import Any
+
+from gkdsl.model.shape import (
+    ChoiceShape,
+    FiguresShape,
+    ItemShape,
+    Kind,
+    ListShape,
+    OwnSheet,
+    QuantityShape,
+    ReferenceShape,
+    Schema,
+    Shape,
+    SheetHints,
+    SwitchShape,
+    Takes,
+    TextShape,
+)
+from gkdsl.schema.loading import load
+from gkdsl.syntax.spelling import american
+
+_ABOUT_PARTS = ("properties", "items", "unevaluatedProperties")
+# The shape of an argument that no schema describes.
+FREE = Shape(checks={}, may_be_unknown=True, sheet=SheetHints())
+
+
+@cache
+def kind(game: str, name: str) -> Kind:
+    schema = load(f"{game}/{name}")
+    fields = _parts(schema)
+    rules = (rule["anyOf"] for rule in schema.get("allOf", ()))
+    return Kind(
+        name,
+        schema["x-plural"],
+        schema["description"],
+        fields,
+        tuple(schema.get("required", ())),
+        tuple(tuple(option["required"][0] for option in rule) for rule in rules),
+        tuple(
+            n for n, shape in fields.items() if isinstance(shape, TextShape) and shape.is_picture
+        ),
+        _own_checks(schema),
+    )
+
+
+@cache
+def takes(game: str, kinds: tuple[str, ...], of: str) -> Takes | None:
+    """How a record of one kind says which arguments it takes, as the lists that name it have it."""
+    for shape in (shape for name in kinds for shape in kind(game, name).fields.values()):
+        while isinstance(shape, ListShape) and isinstance(item := shape.entry, ItemShape):
+            if item.takes and item.reference and of in item.reference.kinds:
+                return item.takes
+            shape = item.rest_list or item
+    return None
+
+
+def shape_of(schema: Schema) -> Shape:
+    common, types = _common(schema), _types(schema)
+    spellings = schema.get("x-spellings", {})
+    if "enum" in schema:
+        choices = tuple(str(word) for word in schema["enum"] if word is not None)
+        own = {american(word.lower()): word for word in choices}
+        return ChoiceShape(**common, choices=choices, spellings=spellings | own)
+    if "x-ref" in schema:
+        return ReferenceShape(**common, kinds=tuple(schema["x-ref"]), spellings=spellings)
+    if "x-item" in schema:
+        return _item(schema)
+    if "x-figures" in schema:
+        return FiguresShape(
+            **common,
+            forms=tuple(map(tuple, schema["x-figures"])),
+            parts={name: _quantity(part) for name, part in schema["properties"].items()},
+            may_be_none=schema.get("x-none", False),
+        )
+    if "integer" in types or "number" in types:
+        return _quantity(schema)
+    if "boolean" in types:
+        uses = schema.get("x-uses")
+        return SwitchShape(**common, uses=uses and (uses[0], uses[1]))
+    if "array" in types:
+        entry, unique = shape_of(schema.get("items", {})), schema.get("x-unique", False)
+        return ListShape(**common, entry=entry, most=schema.get("maxItems", 0), unique=unique)
+    if "string" in types:
+        is_word, is_picture = schema.get("x-word", False), schema.get("x-file", False)
+        return TextShape(**common, is_word=is_word, is_picture=is_picture)
+    return Shape(**common)
+
+
+def _types(schema: Schema) -> list[str]:
+    types = schema.get("type", [])
+    return [types] if isinstance(types, str) else list(types)
+
+
+def _own_checks(schema: Schema) -> Schema:
+    return {word: rule for word, rule in schema.items() if word not in _ABOUT_PARTS}
+
+
+def _parts(schema: Schema) -> dict[str, Shape]:
+    return {name: shape_of(part) for name, part in schema["properties"].items()}
+
+
+def _common(schema: Schema) -> dict[str, Any]:
+    return {
+        "checks": _own_checks(schema),
+        "description": schema.get("description", ""),
+        "example": schema.get("examples", [""])[0],
+        "default": schema.get("default"),
+        "may_be_unknown": None in schema["enum"] if "enum" in schema else "null" in _types(schema),
+        "inherited": schema.get("x-inherited", True),
+        "replaces": tuple(schema.get("x-replaces", ())),
+        "derived": schema.get("x-derived", False),
+        "for_the_line": schema.get("x-for-the-line", False),
+        "sheet": _sheet_hints(schema["x-sheet"]) if "x-sheet" in schema else FREE.sheet,
+    }
+
+
+def _sheet_hints(given: Schema) -> SheetHints:
+    hints = _as_arguments(given)
+    if "own_sheet" in hints:
+        hints["own_sheet"] = OwnSheet(**_as_arguments(hints["own_sheet"]))
+    return SheetHints(**hints)
+
+
+def _as_arguments(given: Schema) -> dict[str, Any]:
+    return {k.replace("-", "_"): tuple(v) if isinstance(v, list) else v for k, v in given.items()}
+
+
+def _quantity(schema: Schema) -> QuantityShape:
+    return QuantityShape(
+        **_common(schema),
+        whole="integer" in _types(schema),
+        least=schema.get("minimum"),
+        most=schema.get("maximum"),
+        unit=schema.get("x-unit", ""),
+        unsigned=schema.get("x-magnitude", False),
+    )
+
+
+def _item(schema: Schema) -> ItemShape:
+    form, takes, parts = schema["x-item"], schema.get("x-takes"), _parts(schema)
+    return ItemShape(
+        **_common(schema),
+        head=form["head"],
+        parts=parts,
+        named=tuple(name for name in parts if name not in (form["head"], "count")),
+        positional=tuple(form.get("positional", ())),
+        required=tuple(schema.get("required", ())),
+        rest=form.get("rest"),
+        takes=takes and Takes(takes["list"], takes["implied"], tuple(takes["required"])),
+    )

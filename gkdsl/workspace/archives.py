@@ -1,0 +1,63 @@
+"""A zip of a project's folder. Nothing in it is ever unpacked to disk."""
+
+import io
+import zipfile
+from collections import defaultdict
+from pathlib import Path
+
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.syntax.spelling import composed
+
+Parts = tuple[str, ...]
+
+
+class Archive:
+    def __init__(self, path: Path, content: bytes) -> None:
+        self._path = path
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(content))
+        except Exception:  # a damaged zip fails in many ways
+            raise self._damaged(()) from None
+        members = self._zip.infolist()
+        if len(members) > limits.ZIP_FILES or sum(m.file_size for m in members) > limits.ZIP_BYTES:
+            most = f"{limits.ZIP_FILES:,} files, and {limits.ZIP_BYTES // 1024**2} MB unpacked"
+            raise Refusal("limit", f"A zip can hold at most {most}.", str(path), "Unzip it.")
+        self.files = _without_wrapper({_parts(m): m for m in members if _is_content(m)})
+        self.folders: dict[Parts, set[str]] = defaultdict(set, {(): set()})
+        for parts in self.files:
+            for depth, name in enumerate(parts):
+                self.folders[parts[:depth]].add(name)
+
+    def read(self, parts: Parts, most: int) -> bytes:
+        try:
+            with self._zip.open(self.files[parts]) as packed:
+                return packed.read(most)
+        except Exception:  # the same, and it may have a password
+            raise self._damaged(parts) from None
+
+    def _damaged(self, parts: Parts) -> Refusal:
+        hint = "It may be damaged, or have a password. Zip the pack's folder again."
+        place = str(self._path.joinpath(*parts))
+        return Refusal("unreadable", "This cannot be read as a zip.", place, hint)
+
+
+def _parts(member: zipfile.ZipInfo) -> Parts:
+    names = composed(member.filename).replace("\\", "/").split("/")
+    return tuple(name for name in names if name not in ("", "."))
+
+
+def _is_content(member: zipfile.ZipInfo) -> bool:
+    """Not a folder, a hidden file, a Mac's extras, or a path that leads out."""
+    parts = _parts(member)
+    if not 0 < len(parts) <= limits.NESTING or member.filename.endswith(("/", "\\")):
+        return False
+    return not any(name.startswith(".") or name == "__MACOSX" for name in parts)
+
+
+def _without_wrapper(files: dict[Parts, zipfile.ZipInfo]) -> dict[Parts, zipfile.ZipInfo]:
+    """People zip the folder as often as what is in it."""
+    tops = {parts[0] if len(parts) > 1 else "" for parts in files}
+    if len(tops) != 1 or tops & {"", "rules"}:
+        return files
+    return {parts[1:]: member for parts, member in files.items()}

@@ -1,0 +1,56 @@
+"""Finds the sources and the tables under some paths."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.schema import bundle
+from gkdsl.workspace.files import Files, is_folder, real
+
+
+def default_paths(problems: Reporter) -> list[Path]:
+    has_cards = is_folder(Path("cards"))
+    for path in sorted(Path().glob("[!.]*.gk"))[:1]:
+        used = "the folder `cards`" if has_cards else "the bundled library"
+        message = f"The sources here are not read: with no PATH, gkdsl uses {used}."
+        problems.warn("skipped-file", message, str(path), "Put `.` after the command to use them.")
+    return [Path("cards") if has_cards else bundle.CARDS]
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.parent.name.lower() == "rules"
+
+
+def find(
+    paths: Sequence[Path], files: Files, problems: Reporter, skip: Iterable[Path] = ()
+) -> list[Path]:
+    """Each once, however often it is linked. `skip` are folders not to look in."""
+    seen = set(map(real, skip))
+    found = []
+    for path in paths:
+        for file in _walk(path, files, seen, problems) if files.is_folder(path) else [path]:
+            if (target := real(file)) not in seen:
+                seen.add(target)
+                found.append(file)
+    return sorted(found)
+
+
+def _walk(top: Path, files: Files, seen: set[Path], problems: Reporter) -> Iterator[Path]:
+    waiting = [top]
+    while waiting:
+        folder = waiting.pop()
+        if real(folder) in seen:
+            continue
+        seen.add(real(folder))
+        names: set[str] = set()
+        with problems.catching():
+            names = files.names_in(folder)
+        # Hidden files are editors' locks and other systems' droppings.
+        for path in sorted(folder / name for name in names if not name.startswith((".", "~$"))):
+            if files.is_folder(path):
+                waiting.append(path)
+            elif path.suffix.lower() == ".gk" or is_table(path):
+                yield path
+            elif path.name.lower().endswith((".gk.txt", ".gk.rtf")):
+                hint = "Save it as plain text, with a name that ends in `.gk`."
+                problems.warn("skipped-file", "This file is not read.", str(path), hint)

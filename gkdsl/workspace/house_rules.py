@@ -1,0 +1,82 @@
+"""The rules in force. The project's price everything, so a pack's own are only compared."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from gkdsl.games import GAMES
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.numbers import decimal
+from gkdsl.model.wording import listed
+from gkdsl.rules.rulebook import Rulebook, bundled_names
+from gkdsl.rules.table import Table
+from gkdsl.schema import loading
+from gkdsl.workspace.files import Files
+from gkdsl.workspace.own_tables import Tables, read_tables
+from gkdsl.workspace.packs import Used
+from gkdsl.workspace.project import Project
+
+
+def rulebooks(
+    project: Project, played: Callable[[int], list[str]], files: Files, problems: Reporter
+) -> dict[str, Rulebook]:
+    """By game. `played` gives the games that the layer of some rank has records for."""
+
+    def tables_of(rank: int) -> Tables:
+        paths = (path for path, layer in project.tables.items() if layer.rank == rank)
+        return read_tables(paths, played(rank), files, problems)
+
+    theirs = [(pack, tables_of(pack.layer.rank)) for pack in project.packs]
+    ours, found = tables_of(len(project.packs) + 1), {}
+    for game in GAMES:
+        # A table that replaces none is content, as a record is, and not a house rule.
+        added = {
+            name: table
+            for _, tables in theirs
+            for name, table in tables[game].items()
+            if name not in bundled_names(game) and not table.alternative
+        }
+        found[game] = Rulebook(game, project.settings.data.get(game, {}), added | ours[game])
+    for pack, tables in theirs:
+        _compare(pack, tables, found, problems)
+    return found
+
+
+def _compare(pack: Used, tables: Tables, in_force: dict[str, Rulebook], problems: Reporter) -> None:
+    differences = []
+    for game, rules in in_force.items():
+        differences += [
+            f"`{name}` is {_shown(theirs)} there and {_shown(ours)} here"
+            for name, theirs, ours in _house_rules(pack.settings.data.get(game, {}), rules)
+            if theirs != ours
+        ]
+        differences += [
+            f"it has its own table `{name}`"
+            for name, table in tables[game].items()
+            if not _is_alike(table, rules.own_tables.get(name))
+        ]
+    if differences:
+        assert pack.layer.pack
+        message = f'The pack "{pack.layer.pack.name}" has other house rules: {listed(differences)}.'
+        hint = "This project's rules price its units. To play by the pack's, copy them here."
+        problems.warn("pack-rules", message, pack.at, hint)
+
+
+def _house_rules(given: dict[str, Any], rules: Rulebook) -> Iterator[tuple[str, Any, Any]]:
+    """Each with its value in the pack, and the one in force."""
+    for name, value in given.items():
+        if isinstance(value, dict):
+            ours = rules.coefficients(name)
+            yield from ((f"{name}.{key}", value[key], ours[key].value) for key in value)
+        else:
+            usual = loading.load(f"{rules.game}/house_rules")["properties"][name]["default"]
+            yield name, value, rules.house_rules.get(name, usual)
+
+
+def _is_alike(table: Table, other: Table | None) -> bool:
+    return other is not None and (table.rows, table.band) == (other.rows, other.band)
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return value if isinstance(value, str) else decimal(value, 4)

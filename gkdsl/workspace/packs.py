@@ -1,0 +1,89 @@
+"""Follows `uses` from project to project, and puts the packs in order."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Refusal, Reporter, did_you_mean
+from gkdsl.model.layer import Layer, Pack
+from gkdsl.model.span import Span
+from gkdsl.model.wording import quoted
+from gkdsl.workspace import settings
+from gkdsl.workspace.files import Files, beside, is_file, real
+from gkdsl.workspace.settings import Settings
+
+
+class Used(NamedTuple):
+    layer: Layer
+    settings: Settings
+    at: Span  # the first `uses` that names it
+
+
+class PackFinder:
+    """A pack comes after those that it uses, and only once however many use it."""
+
+    def __init__(self, files: Files, problems: Reporter) -> None:
+        self._files, self._problems = files, problems
+        self.found: dict[Path, Used] = {}  # by their real paths, lowest first
+        self._open: dict[Path, str] = {}  # the chain of projects that led here, with their names
+
+    def follow(self, user: Settings) -> frozenset[int]:
+        """Returns the ranks of every pack that `user` builds on."""
+        ranks: set[int] = set()
+        self._open[real(user.folder)] = _name(user)
+        for written, at in user.uses():
+            with self._problems.catching():
+                layer = self._pack(user.folder, written, at).layer
+                ranks |= {layer.rank, *layer.uses}
+        self._open.popitem()
+        return frozenset(ranks)
+
+    def _pack(self, base: Path, written: str, at: Span) -> Used:
+        folder = _joined(base, written)
+        place = real(folder)
+        if place in self._open:
+            names = list(self._open.values())[list(self._open).index(place) :]
+            message = f'"{names[0]}" uses itself: {" → ".join([*names, names[0]])}.'
+            raise Refusal("cycle", message, at, "Take one of them out of its `uses`.")
+        if place not in self.found:
+            if len(self._open) > limits.NESTING:
+                raise Refusal("limit", f"Packs can use others at most {limits.NESTING} deep.", at)
+            self._make_readable(folder, written, at)
+            own = Settings(folder, {})
+            if self._files.is_file(folder / settings.NAME):
+                own = settings.read(folder / settings.NAME, self._files, self._problems)
+            below = self.follow(own)
+            layer = Layer(len(self.found) + 1, folder, Pack(_name(own), own.revision), below)
+            self.found[place] = Used(layer, own, at)
+        return self.found[place]
+
+    def _make_readable(self, folder: Path, written: str, at: Span) -> None:
+        if self._files.is_folder(folder):
+            return
+        if not self._files.is_file(folder):
+            stem = written.rstrip("/\\").removesuffix(folder.name)
+            others = (stem + name for name in beside(folder))
+            hint = did_you_mean(
+                written, others, f"Paths are from this file's folder: {folder} is not there."
+            )
+            raise Refusal("no-such-pack", f"There is no pack {quoted(written)}.", at, hint)
+        if folder.suffix.lower() != ".zip" or not is_file(folder):
+            hint = "Name another project's folder, or a zip of one that is not inside another zip."
+            raise Refusal("no-such-pack", f"{quoted(written)} is not a pack.", at, hint)
+        try:
+            self._files.open_zip(folder)
+        except Refusal as refusal:
+            code, message, _, advice = refusal.diagnostic[:4]
+            raise Refusal(code, message, at, advice) from None
+
+
+def _joined(base: Path, written: str) -> Path:
+    """As short as it can be made, for messages, without changing where it leads."""
+    path = base / os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111 (that one raises)
+    short = Path(os.path.normpath(path))
+    return short if real(short) == real(path) else real(path)
+
+
+def _name(project: Settings) -> str:
+    return project.name or real(project.folder).name.removesuffix(".zip")

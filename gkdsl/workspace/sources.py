@@ -1,0 +1,82 @@
+"""One source file: its syntax, its game, and what it declares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from gkdsl import games
+from gkdsl.model.declaration import Declaration
+from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, closest, did_you_mean
+from gkdsl.model.layer import Layer
+from gkdsl.model.span import Source
+from gkdsl.model.wording import choices
+from gkdsl.resolve.declared import NO_KIND, Declared, declare
+from gkdsl.syntax.decoding import decode, salvage
+from gkdsl.syntax.parser import Tree, parse
+
+# Ids are salvaged from this much of a file that cannot be decoded.
+_SALVAGED = 200_000
+
+
+@dataclass(eq=False, repr=False)
+class SourceFile:
+    """It never changes. Other content is another source file."""
+
+    path: Path
+    layer: Layer
+    content: bytes | None  # None if it could not be read
+    tree: Tree | None  # None if it could not be decoded
+    declared: dict[str, list[Declared]]  # by game
+    problems: list[Diagnostic]
+
+    def has_records(self, game: str) -> bool:
+        return any(declared.kind for declared in self.declared.get(game, ()))
+
+
+def unread(path: Path, layer: Layer, refusal: Refusal) -> SourceFile:
+    return SourceFile(path, layer, None, None, {}, [refusal.diagnostic])
+
+
+def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
+    problems = Findings()
+    file = SourceFile(path, layer, content, None, {}, problems.all)
+    with problems.catching():
+        file.tree = parse(decode(str(path), content))
+    if file.tree is None:
+        text = salvage(str(path), content[:_SALVAGED]).saved.replace("\0", "")
+        _excuse(file, parse(Source(str(path), text)))
+        return file
+    problems.extend(file.tree.mistakes)
+    game: str | None = games.GAMES[0]
+    for number, declaration in enumerate(file.tree.declarations):
+        if declaration.kind.text == "game":
+            game = _game(declaration, number == 0, problems)
+        elif game:
+            kinds = games.load(game).kinds
+            file.declared.setdefault(game, []).extend(
+                declare(declaration, kinds, layer, path, problems)
+            )
+        if game is None:
+            _excuse(file, file.tree)
+            break
+    return file
+
+
+def _excuse(file: SourceFile, tree: Tree) -> None:
+    """Spares the users of these records a second message about a file already reported."""
+    for game in games.GAMES:
+        file.declared.setdefault(game, []).extend(
+            Declared(NO_KIND, found.id.text, file.layer, file.path, found)
+            for found in tree.declarations
+        )
+
+
+def _game(declaration: Declaration, is_first: bool, problems: Reporter) -> str | None:
+    id_ = declaration.id
+    if not is_first or declaration.name or declaration.parent or declaration.lines:
+        message = "`game` and its id stand alone, once, at the top of a file."
+        problems.error("bad-game", message, declaration.kind.span)
+    if id_.text in games.GAMES:
+        return id_.text
+    hint = did_you_mean(id_.text, games.GAMES, f"The games are {choices(games.GAMES)}.")
+    problems.error("bad-game", f"There is no game `{id_.text}`.", id_.span, hint)
+    return closest(id_.text, games.GAMES)

@@ -1,0 +1,168 @@
+"""The workspace: a project's sources over its packs' and the library's, kept open.
+
+Ask it anything at any time. After a change it redoes only what depends on that.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from gkdsl import games
+from gkdsl.model.diagnostic import Findings, Refusal, Reporter
+from gkdsl.model.layer import Layer
+from gkdsl.model.unit import Unit
+from gkdsl.resolve.clashes import clashes
+from gkdsl.resolve.declared import Declared
+from gkdsl.resolve.memo import Memo
+from gkdsl.resolve.names import Names
+from gkdsl.workspace import house_rules, sources
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.pictures import CanDraw, Pictures
+from gkdsl.workspace.project import Project, discover
+from gkdsl.workspace.sources import SourceFile
+
+
+class Workspace:
+    project: Project
+
+    def __init__(self, paths: Sequence[Path], config: Path | None, can_draw: CanDraw) -> None:
+        self._paths, self._config = paths, config
+        self._buffers: dict[Path, bytes] = {}
+        self._sources: dict[Path, SourceFile] = {}
+        self._catalogs: dict[str, Catalog] = {}
+        self._memo = Memo()
+        self.pictures = Pictures(self._memo, can_draw)
+        self.reload()
+
+    def reload(self) -> None:
+        """Looks at the disk again. A file whose content is the same is not read again."""
+        self._findings, self.files = Findings(), Files(self._buffers)
+        self.project = discover(self._paths, self._config, self.files, self._findings)
+        self.pictures.look_again(self.files)
+        old = self._sources
+        self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
+        self._by_real_path = {real(path): path for path in self._sources}
+        self._rules = house_rules.rulebooks(self.project, self._played, self.files, self._findings)
+        if not all(c.rules.is_like(self._rules[game]) for game, c in self._catalogs.items()):
+            self._catalogs.clear()
+            self._memo.clear()
+        self._replace(set(old.values()), set(self._sources.values()), Pictures.ON_DISK)
+
+    def edit(self, path: Path, text: str | None) -> None:
+        """Lays unsaved text over a file. None takes it away again."""
+        place = real(path)
+        if text is None:
+            self._buffers.pop(place, None)
+        else:
+            self._buffers[place] = text.encode(errors="surrogatepass")
+        known = self._by_real_path.get(place)
+        if known is None or text is None:
+            return self.reload()
+        old = self._sources[known]
+        new = self._sources[known] = self._read(known, old.layer)
+        self._replace({old}, {new})
+        # A table that names no game follows the sources'.
+        return self.reload() if old.declared.keys() != new.declared.keys() else None
+
+    def _read(self, path: Path, layer: Layer) -> SourceFile:
+        try:
+            content = self.files.read(path)
+        except Refusal as refusal:
+            return sources.unread(path, layer, refusal)
+        known = self._sources.get(path)
+        if known and (known.content, known.layer) == (content, layer):
+            return known
+        return sources.source_file(path, layer, content)
+
+    def _replace(self, old: set[SourceFile], new: set[SourceFile], *also: Hashable) -> None:
+        changed: set[Hashable] = {*also, *(old - new)}
+        for game, catalog in self._catalogs.items():
+            gone, come = _declared(old - new, game), _declared(new - old, game)
+            changed |= catalog.names.replace(gone, come)
+        self._memo.forget(changed)
+
+    def source(self, path: Path) -> SourceFile | None:
+        known = self._by_real_path.get(real(path))
+        return self._sources[known] if known else None
+
+    @property
+    def sources(self) -> Iterable[SourceFile]:
+        return self._sources.values()
+
+    @property
+    def own_sources(self) -> list[SourceFile]:
+        return [file for file in self.sources if file.layer.is_project]
+
+    @property
+    def inputs(self) -> list[Path]:
+        """Every file that has been read."""
+        return [*self.project.inputs, *self.pictures.found]
+
+    def catalog(self, game: str) -> Catalog:
+        if game not in self._catalogs:
+            loaded = games.load(game)
+            names = Names(game, list(loaded.kinds), self._memo)
+            names.replace((), _declared(self.sources, game))
+            self._catalogs[game] = Catalog(loaded, names, self._rules[game], self._memo)
+        return self._catalogs[game]
+
+    def _played(self, rank: int) -> list[str]:
+        files = [file for file in self.sources if file.layer.rank == rank]
+        return [game for game in games.GAMES if any(file.has_records(game) for file in files)]
+
+    @property
+    def own_games(self) -> list[str]:
+        """Those that the project has records of its own for."""
+        return self._played(len(self.project.packs) + 1)
+
+    @property
+    def catalogs(self) -> list[Catalog]:
+        """Those of the games that the project has records or tables of its own for."""
+        tables = {str(path) for path, layer in self.project.tables.items() if layer.is_project}
+        return [
+            self.catalog(game)
+            for game, rules in self._rules.items()
+            if game in self.own_games or any(t.place in tables for t in rules.own_tables.values())
+        ]
+
+    @property
+    def catalogs_or_default(self) -> list[Catalog]:
+        """A project that is nothing but house rules is still about a game."""
+        return self.catalogs or [self.catalog(games.GAMES[0])]
+
+    def collecting(self, problems: Reporter) -> AbstractContextManager[None]:
+        """Reports the diagnostics of every record, unit and card that is asked for meanwhile."""
+        return self._memo.collecting(problems)
+
+    def check(self, problems: Reporter) -> None:
+        """Reports every problem of the project, and the errors of its packs."""
+        problems.extend(self._findings.all)
+        for file in self.sources:
+            self.check_file(file, problems)
+        for catalog in self._catalogs.values():
+            for rivals in catalog.names.contested():
+                problems.extend(clashes(rivals))
+
+    def check_file(self, file: SourceFile, problems: Reporter) -> None:
+        found = Findings()
+        with self.collecting(found):
+            self._memo.ask(self._derive_all, file)
+        # A pack's warnings are its author's business, until the project uses that record.
+        wanted = (d for d in found.all if file.layer.is_project or d.severity == "error")
+        problems.extend([*file.problems, *wanted])
+
+    def _derive_all(self, file: SourceFile) -> None:
+        self._memo.depend_on(file)
+        for game in filter(file.has_records, file.declared):
+            catalog = self.catalog(game)
+            for declared in file.declared[game]:
+                if declared.kind and catalog.names.find(declared.key) is declared:
+                    try:
+                        self.pictures.of(catalog.unit(declared.key, Unit).record)
+                    except Refusal as refusal:
+                        self._memo.add(refusal.diagnostic)
+
+
+def _declared(files: Iterable[SourceFile], game: str) -> list[Declared]:
+    return [declared for file in files for declared in file.declared.get(game, ())]
