@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.card import Card, Piece, picture_format
 from gkdsl.model.layout import Layout
@@ -19,6 +20,7 @@ _USUAL_CARD = (127.0, 76.2)
 _BATCH = 24
 
 Face = dict[str, Any]
+T = TypeVar("T")
 
 
 class Batch(NamedTuple):
@@ -40,10 +42,22 @@ def face(part: Card | Piece, setter: Typesetter, back: bool = False) -> Face:
 
 
 def batches(
-    faces: Sequence[Face], layout: Layout, setter: Typesetter, done: Callable[[int], None]
-) -> Iterator[Batch]:
-    for start in range(0, len(faces), _BATCH):
-        yield _fitted(faces[start : start + _BATCH], layout, setter)
+    faces: Sequence[Face],
+    layout: Layout,
+    setter: Typesetter,
+    draw: Callable[[dict[str, Any]], T],
+    done: Callable[[int], None],
+) -> Iterator[tuple[T, list[int]]]:
+    """What `draw` makes of each batch's data, and how many pages each of its faces comes to."""
+
+    def drawn(start: int) -> tuple[T, list[int]]:
+        # Drawn straight after fitting, while Typst still remembers the layout.
+        batch = _fitted(faces[start : start + _BATCH], layout, setter)
+        return draw(batch.data), batch.pages
+
+    starts = range(0, len(faces), _BATCH)
+    for start, made in zip(starts, setter.workers.map(drawn, starts), strict=True):
+        yield made
         done(min(start + _BATCH, len(faces)))
 
 
@@ -95,9 +109,9 @@ def pictures(
     done: Callable[[int], None] = lambda _: None,
 ) -> Iterator[list[bytes]]:
     """Each face's pages, as PNGs."""
-    for batch in batches(faces, layout, setter, done):
-        drawn = setter.pages("faces", batch.data, "png", ppi)
-        assert len(drawn) == sum(batch.pages)
+    draw = partial(setter.pages, "faces", kind="png", ppi=ppi)
+    for drawn, counts in batches(faces, layout, setter, draw, done):
+        assert len(drawn) == sum(counts)
         pages = iter(drawn)
-        for count in batch.pages:
+        for count in counts:
             yield [next(pages) for _ in range(count)]

@@ -2,8 +2,10 @@
 
 import json
 import shutil
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -12,6 +14,7 @@ import typst
 
 from gkdsl.model.card import picture_format
 from gkdsl.typeset.fonts import fonts
+from gkdsl.typeset.workers import Workers
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -27,18 +30,28 @@ def as_json(part: Any) -> Any:
 class Typesetter:
     """Typst can read nothing but the folder that this makes for it."""
 
-    def __init__(self, folder: Path, font_folder: Path | None) -> None:
-        self._folder, self._fonts = folder, fonts(font_folder)
+    def __init__(self, folder: Path, font_folder: Path | None, workers: Workers) -> None:
+        self._folder, self._fonts, self.workers = folder, fonts(font_folder), workers
+        self._thread, self._numbers = threading.local(), count()
         for template in _TEMPLATES.glob("*.typ"):
             shutil.copyfile(template, folder / template.name)
 
     def add(self, name: str, content: bytes) -> str:
+        """Gives the path by which a template finds the file."""
         (self._folder / name).write_bytes(content)
-        return name
+        return f"/{name}"
+
+    def _desk(self) -> Path:
+        """A folder for this thread's data. `sys.inputs` would empty Typst's cache at each run."""
+        if not hasattr(self._thread, "desk"):
+            self._thread.desk = self._folder / str(next(self._numbers))
+            self._thread.desk.mkdir()
+        return Path(self._thread.desk)
 
     def _compiler(self, template: str, data: Mapping[str, Any]) -> typst.Compiler:
-        self.add("data.json", json.dumps(data).encode())
-        main = self._folder / f"{template}.typ"
+        main = self._desk() / f"{template}.typ"
+        shutil.copyfile(_TEMPLATES / main.name, main)
+        main.with_name("data.json").write_bytes(json.dumps(data).encode())
         return typst.Compiler(main, root=self._folder, font_paths=self._fonts)
 
     def marks(self, template: str, data: Mapping[str, Any]) -> list[Any]:
@@ -60,8 +73,9 @@ class Typesetter:
 
 @contextmanager
 def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
-    with TemporaryDirectory(prefix="gkdsl-") as folder:
-        yield Typesetter(Path(folder), font_folder)
+    # The workers stop before the folder that they write in is removed.
+    with TemporaryDirectory(prefix="gkdsl-") as folder, closing(Workers()) as workers:
+        yield Typesetter(Path(folder), font_folder, workers)
 
 
 def can_draw(picture: bytes) -> bool:

@@ -1,6 +1,7 @@
 """`<game>.pdf`: cards at true size on the paper, after any rosters."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -59,10 +60,11 @@ def _set(
     def done(count: int) -> None:
         job.progress("Laying out cards", count, len(all_faces))
 
-    for number, batch in enumerate(faces.batches(all_faces, job.layout, setter, done)):
-        name = setter.add(f"{stem}-{number}.pdf", setter.pdf("faces", batch.data))
-        numbers = iter(range(1, sum(batch.pages) + 1))
-        found += [[(name, next(numbers)) for _ in range(count)] for count in batch.pages]
+    batches = faces.batches(all_faces, job.layout, setter, partial(setter.pdf, "faces"), done)
+    for number, (pdf, counts) in enumerate(batches):
+        name = setter.add(f"{stem}-{number}.pdf", pdf)
+        numbers = iter(range(1, sum(counts) + 1))
+        found += [[(name, next(numbers)) for _ in range(count)] for count in counts]
     return found
 
 

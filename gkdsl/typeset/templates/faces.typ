@@ -1,6 +1,6 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
-#import "style.typ": *
-#import "blocks.typ": draw
+#import "/style.typ": *
+#import "/blocks.typ": draw
 
 #let data = json("data.json")
 #let bleed = data.bleed * 1mm

@@ -1,5 +1,5 @@
 // One bar for each row of odds, split by outcome.
-#import "style.typ": *
+#import "/style.typ": *
 
 #let data = json("data.json")
 #let colors = data.colors.map(rgb)

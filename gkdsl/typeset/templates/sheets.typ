@@ -1,6 +1,6 @@
 // The printed document: whole sheets such as rosters, then pages of cards that are already set.
-#import "style.typ": *
-#import "blocks.typ": draw
+#import "/style.typ": *
+#import "/blocks.typ": draw
 
 #let data = json("data.json")
 #let mm(pair) = pair.map(length => length * 1mm)
