@@ -54,9 +54,10 @@ class Typesetter:
         main.with_name("data.json").write_bytes(json.dumps(data).encode())
         return typst.Compiler(main, root=self._folder, font_paths=self._fonts)
 
-    def marks(self, template: str, data: Mapping[str, Any]) -> list[Any]:
-        """The value of each `<mark>` in the laid-out document."""
-        return list(json.loads(self._compiler(template, data).query("<mark>", field="value")))
+    def marks(self, template: str, data: Mapping[str, Any]) -> list[int]:
+        """The page of each `<mark>`. A document that asked this itself would be laid out twice."""
+        pages = self._compiler(template, data).eval("query(<mark>).map(m => m.location().page())")
+        return list(json.loads(pages))
 
     def pdf(self, template: str, data: Mapping[str, Any]) -> bytes:
         made = self._compiler(template, data).compile(format="pdf", pdf_tags=False)

@@ -99,7 +99,7 @@
       }
       let footer = text(size: least, fill: look.faint, {
         say(face.footer)
-        context [#metadata(here().page()) <mark>]
+        [#metadata(none) <mark>]
       })
       // In the margin, a footer cannot be all that runs on to another card.
       if about(face.footer, least) * 0.9 < look.width { place(bottom, dy: foot - 2.2mm, footer) } else {
