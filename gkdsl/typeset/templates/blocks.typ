@@ -1,4 +1,7 @@
 // One function for each sort of block. `look` is a palette with the body size and the width.
+//
+// Typst remembers every call of a function, at a price. So what recurs from card to card is a
+// function that takes no more than it needs, and what is done for each cell is a loop, not a `map`.
 #import "style.typ": *
 
 #let label(words, look) = text(size: small(look.body), weight: 600, fill: look.deep, say(words))
@@ -7,45 +10,56 @@
   block(sticky: true, below: 0.4em, text(weight: 700, size: look.body * 1.05, fill: look.deep, say(words)))
 }
 
+// The size of type for each of a panel's figures, the width that each needs, and their sum.
+#let panel-plan(panel, body) = {
+  let big = body * 1.62
+  let (sizes, needs) = ((), ())
+  for stat in panel.stats {
+    let size = if stat.value.clusters().len() > 7 { big * 0.74 } else { big }
+    sizes.push(size)
+    needs.push(calc.max(about(stat.label, small(body)) * 0.86, about(stat.value, size) * 1.02, 1.1 * big) + 1.1mm)
+  }
+  (big: big, sizes: sizes, needs: needs, width: calc.max(needs.sum(), about(panel.title, small(body)) * 1.15))
+}
+
+#let panel-block(panel, look) = {
+  let (big, sizes, needs) = panel-plan(panel, look.body)
+  let edge = if panel.strong { 0.7pt + look.deep } else { 0.4pt + look.rule }
+  let filled = panel.strong and not look.ink
+  let little = small(look.body)
+  block(width: 100%, radius: 0.8mm, clip: true, stroke: edge, fill: look.plate, breakable: false, grid(
+    columns: for need in needs { (need / 1pt * 1fr,) },
+    align: center + horizon,
+    grid.cell(
+      colspan: panel.stats.len(), inset: (y: 0.26em), fill: if filled { look.deep } else { look.tint },
+      text(size: little, weight: 700, tracking: 0.04em, fill: if filled { white } else { look.deep }, upper(panel.title)),
+    ),
+    ..for (stat, size) in panel.stats.zip(sizes) {
+      let figure = text(size: size, weight: if panel.strong { 800 } else { 700 }, say(stat.value, blank: 0.9em))
+      (block(height: big * 1.08, align(horizon, figure)),)
+    },
+    ..for stat in panel.stats { (pad(bottom: 0.34em, text(size: little, fill: look.faint, stat.label)),) },
+  ))
+}
+
 #let panels(part, look) = {
-  let big = look.body * 1.62
-  let size-of(stat) = if stat.value.clusters().len() > 7 { big * 0.74 } else { big }
-  let need(stat) = calc.max(
-    about(stat.label, small(look.body)) * 0.86, about(stat.value, size-of(stat)) * 1.02, 1.1 * big,
-  ) + 1.1mm
   let gap = look.body * 0.36
-  let needs(panel) = calc.max(panel.stats.map(need).sum(), about(panel.title, small(look.body)) * 1.15) + gap
-  let total = part.panels.map(needs).sum()
+  let needs = for panel in part.panels { (panel-plan(panel, look.body).width + gap,) }
+  let total = needs.sum()
   let lines = calc.ceil(total / (look.width + gap))
   let (rows, used) = (((),), 0pt)
-  for panel in part.panels {
-    let next = used + needs(panel)
-    if used > 0pt and (next > look.width + gap or (rows.len() < lines and next - needs(panel) / 2 > total / lines)) {
+  for (panel, need) in part.panels.zip(needs) {
+    let next = used + need
+    if used > 0pt and (next > look.width + gap or (rows.len() < lines and next - need / 2 > total / lines)) {
       rows.push(())
       used = 0pt
     }
-    rows.last().push(panel)
-    used += needs(panel)
+    rows.last().push((share: need / 1pt * 1fr, drawn: panel-block(panel, look)))
+    used += need
   }
-  let draw(panel) = {
-    let edge = if panel.strong { 0.7pt + look.deep } else { 0.4pt + look.rule }
-    let filled = panel.strong and not look.ink
-    block(width: 100%, radius: 0.8mm, clip: true, stroke: edge, fill: look.plate, breakable: false, grid(
-      columns: panel.stats.map(stat => need(stat) / 1pt * 1fr),
-      align: center + horizon,
-      grid.cell(
-        colspan: panel.stats.len(), inset: (y: 0.26em), fill: if filled { look.deep } else { look.tint },
-        text(size: small(look.body), weight: 700, tracking: 0.04em, fill: if filled { white } else { look.deep }, upper(panel.title)),
-      ),
-      ..panel.stats.map(stat => block(height: big * 1.08, align(horizon, text(
-        size: size-of(stat), weight: if panel.strong { 800 } else { 700 }, say(stat.value, blank: 0.9em),
-      )))),
-      ..panel.stats.map(stat => pad(bottom: 0.34em, text(size: small(look.body), fill: look.faint, stat.label))),
-    ))
-  }
-  stack(spacing: gap, ..rows.map(row => grid(
-    columns: row.map(panel => needs(panel) / 1pt * 1fr), column-gutter: gap, ..row.map(draw),
-  )))
+  stack(spacing: gap, ..for row in rows {
+    (grid(columns: for one in row { (one.share,) }, column-gutter: gap, ..for one in row { (one.drawn,) }),)
+  })
 }
 
 #let facts(part, look) = par(leading: 0.55em, part.facts.map(fact => {
@@ -64,17 +78,22 @@
   }
 }
 
+// A column of figures needs a width, and a column of words a share of what is left.
+#let column-plan(head, cells, body, figure-size) = if head.wide {
+  (0pt, calc.clamp(calc.max(0, ..cells.map(str.len)), if head.strong { 15 } else { 10 }, 45) + 6)
+} else {
+  (calc.max(longest-word(head.label, small(body)) * 1.2, 1.35 * body, widest(cells, figure-size)) + 0.6 * body, 0)
+}
+
 // The room that a table's columns need at one size of type.
 #let plan(part, look) = {
   let figure-size = look.body * look.at("figures", default: 1.1)
-  let cells(n) = part.rows.map(row => row.at(n))
-  let widths = part.headings.enumerate().map(((n, head)) => if head.wide { 0pt } else {
-    let figures = cells(n).map(words => about(words, figure-size))
-    calc.max(longest-word(head.label, small(look.body)) * 1.2, 1.35 * look.body, ..figures) + 0.6 * look.body
-  })
-  let shares = part.headings.enumerate().map(((n, head)) => if head.wide {
-    calc.clamp(calc.max(0, ..cells(n).map(str.len)), if head.strong { 15 } else { 10 }, 45) + 6
-  } else { 0 })
+  let (widths, shares) = ((), ())
+  for (head, ..cells) in part.headings.zip(..part.rows) {
+    let (width, share) = column-plan(head, cells, look.body, figure-size)
+    widths.push(width)
+    shares.push(share)
+  }
   let wide = shares.filter(share => share > 0).len()
   let spare = look.width - widths.sum()
   let cramped = wide > 0 and wide < shares.len() and spare < calc.max(wide * 6.2, 0.19 * shares.sum()) * look.body
@@ -91,42 +110,52 @@
   if found.stacked { first } else { found }
 }
 
+#let cell(head, words, figure-size) = if head.wide {
+  text(weight: if head.strong { 600 } else { 400 }, say(words, blank: if words == blank-mark { 1fr } else { 1.5em }, long: 13))
+} else if head.left {
+  text(weight: if head.strong { 600 } else { 400 }, say(words))
+} else {
+  text(size: figure-size, weight: if head.strong { 800 } else { 500 }, say(words, blank: 1.1em))
+}
+
+#let header(heads, look) = {
+  // Hides the seams that a screen shows between filled cells.
+  let seams = if not look.ink { (x: 0.5pt + look.deep, top: 0.5pt + look.deep) }
+  table.header(..heads.map(head => table.cell(
+    inset: (y: look.body * 0.27), fill: look.head, stroke: (bottom: 0.6pt + look.deep, ..seams),
+    text(size: small(look.body), weight: 700, fill: look.on-head, say(head.label)),
+  )))
+}
+
 #let grid-block(part, look) = {
-  let heads = part.headings
   let (look, figure-size, widths, shares, wide, spare, stacked) = best-plan(part, look)
-  let pad-x = look.body * 0.3
   set text(size: look.body)
-  let columns = heads.enumerate().filter(((n, head)) => not stacked or not head.wide)
-  let cell(head, words) = if head.wide {
-    text(weight: if head.strong { 600 } else { 400 }, say(words, blank: if words == blank-mark { 1fr } else { 1.5em }, long: 13))
-  } else if head.left {
-    text(weight: if head.strong { 600 } else { 400 }, say(words))
-  } else {
-    text(size: figure-size, weight: if head.strong { 800 } else { 500 }, say(words, blank: 1.1em))
+  let (heads, columns, aligns) = ((), (), ())
+  for (head, width, share) in part.headings.zip(widths, shares) {
+    if stacked and head.wide { continue }
+    heads.push(head)
+    columns.push(if head.wide { share * 1fr } else if stacked or wide == 0 or spare < 0pt { width / 1pt * 1fr } else { width })
+    aligns.push(horizon + if head.wide or head.left { left } else { center })
   }
-  let row-cells(row) = {
-    if stacked {
-      let words = heads.zip(row).filter(((head, words)) => head.wide and words != "")
-      (table.cell(colspan: columns.len(), align: left, words.map(((head, words)) => cell(head, words)).join(h(1em))),)
+  let cells = for (number, row) in part.rows.enumerate() {
+    let fill = if calc.odd(number) { look.zebra } else { look.plate }
+    let (above, beside) = ((), ())
+    for (head, words) in part.headings.zip(row) {
+      if not (stacked and head.wide) {
+        beside.push(table.cell(fill: fill, cell(head, words, figure-size)))
+      } else if words != "" {
+        above.push(cell(head, words, figure-size))
+      }
     }
-    columns.map(((n, head)) => cell(head, row.at(n)))
+    if stacked { (table.cell(colspan: heads.len(), align: left, fill: fill, stroke: (bottom: none), above.join(h(1em))),) }
+    beside
   }
-  let lines = if stacked { 2 } else { 1 }
   title-line(part.title, look)
   table(
-    columns: columns.map(((n, head)) => {
-      if head.wide { shares.at(n) * 1fr } else if stacked or wide == 0 or spare < 0pt { widths.at(n) / 1pt * 1fr } else { widths.at(n) }
-    }),
-    align: columns.map(((n, head)) => horizon + if head.wide or head.left { left } else { center }),
-    inset: (x, y) => (x: pad-x, y: look.body * if y == 0 { 0.27 } else { 0.29 }),
-    fill: (x, y) => if y == 0 { look.head } else if calc.odd(calc.quo(y - 1, lines)) { look.zebra } else { look.plate },
-    stroke: (x, y) => (
-      bottom: if y == 0 { 0.6pt + look.deep } else if calc.rem(y, lines) == 0 { 0.25pt + look.rule },
-      // Hides the seams that a screen shows between filled cells.
-      ..if y == 0 and not look.ink { (x: 0.5pt + look.deep, top: 0.5pt + look.deep) },
-    ),
-    table.header(..columns.map(((n, head)) => text(size: small(look.body), weight: 700, fill: look.on-head, say(head.label)))),
-    ..part.rows.map(row-cells).flatten(),
+    columns: columns, align: aligns, inset: (x: look.body * 0.3, y: look.body * 0.29),
+    // In an array, a stroke replaces the usual one on every side.
+    stroke: ((bottom: 0.25pt + look.rule),),
+    header(heads, look), ..cells,
   )
   for note in part.notes {
     block(above: 0.5em, text(size: small(look.body) * 1.08, fill: look.faint, say(note)))
@@ -136,7 +165,7 @@
 #let boxes(count, look, round: false) = {
   let side = calc.max(1.9mm, look.body * 0.8)
   let one = box(width: side, height: side, radius: if round { 50% } else { 0.25mm }, stroke: 0.45pt + look.deep, fill: look.plate, baseline: 0.07em)
-  let fives = range(count).chunks(5).map(five => box(five.map(_ => one).join(h(0.3mm))))
+  let fives = range(count).chunks(5).map(five => box(((one,) * five.len()).join(h(0.3mm))))
   fives.join(h(0.8mm))
 }
 

@@ -43,12 +43,15 @@
 
 #let write-on(width) = box(width: width, height: 0.7em, stroke: (bottom: 0.5pt + luma(165)))
 
+// A function, so that Typst compiles each pattern once.
+#let long-word(long) = regex("[^\s]{" + str(long) + ",}")
+
 // Users' text, as text: with its blanks drawn, and its long words able to wrap.
 #let say(words, blank: 1.5em, long: 18) = {
   if not words.contains(blank-mark) and words.len() < long { return words }
   let parts = words.split(blank-mark).map(part => {
     let start = 0
-    for found in part.matches(regex("[^\s]{" + str(long) + ",}")) {
+    for found in part.matches(long-word(long)) {
       part.slice(start, found.start)
       breakable(found.text)
       start = found.end
@@ -59,8 +62,13 @@
 }
 
 // A guess at a width, since measuring every cell is slow.
-#let about(words, size) = (words.clusters().len() + 2 * words.matches(blank-mark).len()) * 0.52 * size
-#let longest-word(words, size) = calc.max(..words.split(" ").map(word => about(word, size)))
+#let widest(texts, size) = {
+  let most = 0
+  for words in texts { most = calc.max(most, words.clusters().len() + 2 * words.matches(blank-mark).len()) }
+  most * 0.52 * size
+}
+#let about(words, size) = widest((words,), size)
+#let longest-word(words, size) = widest(words.split(" "), size)
 
 #let emblem(name, size, fill) = {
   let at(x, y) = (x * size, y * size)
