@@ -21,10 +21,12 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 def as_json(part: Any) -> Any:
     """A card or any part of one, each named tuple as an object that says its `type`."""
+    if not isinstance(part, (list, tuple)):
+        return part
+    inner = [one if isinstance(one, str) else as_json(one) for one in part]
     if hasattr(part, "_fields"):
-        fields = {name: as_json(value) for name, value in part._asdict().items()}
-        return {"type": type(part).__name__, **fields}
-    return [as_json(inner) for inner in part] if isinstance(part, (list, tuple)) else part
+        return dict(zip(part._fields, inner, strict=True), type=type(part).__name__)
+    return inner
 
 
 class Typesetter:
@@ -32,7 +34,8 @@ class Typesetter:
 
     def __init__(self, folder: Path, font_folder: Path | None, workers: Workers) -> None:
         self._folder, self._fonts, self.workers = folder, fonts(font_folder), workers
-        self._thread, self._numbers = threading.local(), count()
+        self._compilers: dict[tuple[int, str], tuple[typst.Compiler, Path]] = {}
+        self._numbers = count()
         for template in _TEMPLATES.glob("*.typ"):
             shutil.copyfile(template, folder / template.name)
 
@@ -41,18 +44,19 @@ class Typesetter:
         (self._folder / name).write_bytes(content)
         return f"/{name}"
 
-    def _desk(self) -> Path:
-        """A folder for this thread's data. `sys.inputs` would empty Typst's cache at each run."""
-        if not hasattr(self._thread, "desk"):
-            self._thread.desk = self._folder / str(next(self._numbers))
-            self._thread.desk.mkdir()
-        return Path(self._thread.desk)
-
     def _compiler(self, template: str, data: Mapping[str, Any]) -> typst.Compiler:
-        main = self._desk() / f"{template}.typ"
-        shutil.copyfile(_TEMPLATES / main.name, main)
-        main.with_name("data.json").write_bytes(json.dumps(data).encode())
-        return typst.Compiler(main, root=self._folder, font_paths=self._fonts)
+        """Each thread keeps a compiler for each template, with a `data.json` of its own."""
+        key = threading.get_ident(), template
+        if key not in self._compilers:
+            main = self._folder / str(next(self._numbers)) / f"{template}.typ"
+            main.parent.mkdir()
+            shutil.copyfile(_TEMPLATES / main.name, main)
+            compiler = typst.Compiler(main, root=self._folder, font_paths=self._fonts)
+            self._compilers[key] = compiler, main.with_name("data.json")
+        compiler, file = self._compilers[key]
+        # In `sys.inputs`, new data would make all that Typst remembers of the last run useless.
+        file.write_bytes(json.dumps(data).encode())
+        return compiler
 
     def marks(self, template: str, data: Mapping[str, Any]) -> list[int]:
         """The page of each `<mark>`. A document that asked this itself would be laid out twice."""
