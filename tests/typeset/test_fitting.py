@@ -1,0 +1,96 @@
+import os
+import threading
+from contextlib import closing
+
+import pytest
+
+from gkdsl.model.card import Card, Grid, Heading
+from gkdsl.model.layout import Layout
+from gkdsl.typeset import faces
+from gkdsl.typeset.typesetter import typesetter
+from gkdsl.typeset.workers import Workers
+
+# Most fit at once, some must be tightened, and some run on to further cards.
+ROWS = [1, 40, 2, 13, 3, 1, 60]
+
+
+@pytest.fixture(autouse=True)
+def small_batches_and_two_cores(monkeypatch):
+    monkeypatch.setattr(faces, "_BATCH", 2)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+
+
+def card(number, rows):
+    headings = [Heading("Name", wide=True), Heading("Range")]
+    grid = Grid(headings, [[f"Gun {row}", str(row)] for row in range(rows)])
+    return Card(f"c{number}", f"Card {number}", "", "#434c56", None, [grid])
+
+
+def drawn(done=lambda _: None):
+    with typesetter() as setter:
+        all_faces = [faces.face(card(*both), setter) for both in enumerate(ROWS)]
+        return list(faces.pictures(all_faces, Layout(), setter, 30, done))
+
+
+def test_threads_draw_what_one_core_draws(monkeypatch):
+    together = drawn()
+    assert [len(pages) > 1 for pages in together] == [rows >= 40 for rows in ROWS]
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    assert drawn() == together
+
+
+@pytest.mark.parametrize("cores", [1, None])
+def test_one_core_starts_no_thread(monkeypatch, cores):
+    monkeypatch.setattr(os, "cpu_count", lambda: cores)
+    monkeypatch.setattr(threading.Thread, "start", lambda _: pytest.fail("a thread was started"))
+    assert len(drawn()) == len(ROWS)
+
+
+def test_cards_are_drawn_where_no_thread_can_start(monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    together = drawn()
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert drawn() == together
+
+
+def test_progress_is_told_in_order_on_the_calling_thread():
+    told = []
+    drawn(lambda count: told.append((count, threading.get_ident())))
+    assert told == [(count, threading.get_ident()) for count in (2, 4, 6, 7)]
+
+
+def test_an_interrupted_build_leaves_no_thread():
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        drawn(interrupt)
+    assert set(threading.enumerate()) <= before
+
+
+def test_results_keep_their_order_when_a_later_job_ends_first():
+    second_ended = threading.Event()
+
+    def work(job):
+        if job == 0:
+            assert second_ended.wait(60)
+        second_ended.set()
+        return job
+
+    with closing(Workers()) as workers:
+        assert list(workers.map(work, range(6))) == [0, 1, 2, 3, 4, 5]
+
+
+def test_few_jobs_are_done_ahead():
+    begun = []
+    with closing(Workers()) as workers:
+        next(workers.map(begun.append, range(100)))
+    assert len(begun) <= 3
+
+
+def test_a_job_that_fails_raises_in_the_caller():
+    with closing(Workers()) as workers, pytest.raises(ZeroDivisionError):
+        list(workers.map(lambda job: 1 / job, [2, 1, 0, 3]))
