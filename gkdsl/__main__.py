@@ -1,5 +1,3 @@
-import sys
+from gkdsl.cli.entry import run
 
-from gkdsl.cli.main import main
-
-sys.exit(main())
+run()

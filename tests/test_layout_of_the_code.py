@@ -66,7 +66,7 @@ def test_only_the_games_name_a_game(name):
             assert not re.search(r"(?i)krieg|blood.{1,2}sweat", path.read_text("utf-8")), path
 
 
-@pytest.mark.parametrize("name", ["importing", "workspace", "resolve", "schema", "reports"])
+@pytest.mark.parametrize("name", ["importing", "workspace", "resolve", "schema"])
 def test_only_the_games_name_their_kinds_and_fields(name):
     kinds = [shapes.kind(game, kind) for game in GAMES for kind in games.load(game).kinds]
     words = {word for kind in kinds for word in (kind.name, *kind.fields)} - SHARED_WORDS

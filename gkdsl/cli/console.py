@@ -56,7 +56,7 @@ def say(*lines: str) -> None:
 def tell(text: str) -> None:
     with suppress(OSError):
         _close_bar()
-        print(text, file=sys.stderr)
+        print(text, file=sys.stderr, flush=True)
 
 
 def answer(data: dict[str, Any], problems: Problems) -> None:

@@ -1,7 +1,6 @@
 """Picks the command, runs it, and turns how it ended into an exit status."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -27,12 +26,10 @@ _COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str]) -> int:
     console.prepare()
-    # A compile makes millions of small objects and next to no cycles, so collect seldom.
-    gc.set_threshold(200_000, 50, 100)
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
+        status = _run(list(argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
         console.tell("Stopped.")
@@ -46,8 +43,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         place = f" ({error.filename})" if error.filename else ""
         console.tell(f"error[system]: gkdsl cannot go on: {error.strerror or error}{place}.")
         return 1
-    if argv is None:
-        gc.freeze()  # the process is about to end, so spare it a last walk through everything
     return status
 
 
@@ -87,5 +82,5 @@ def _without_a_command(argv: list[str]) -> int:
     if unknown:
         hint = did_you_mean(unknown[0], _COMMANDS, "`gkdsl --help` lists them.")
         parser.error(f"there is no command `{unknown[0]}`. {hint}")
-    parser.print_help(sys.stderr)
+    console.tell(parser.format_help().rstrip())
     return 2

@@ -1,7 +1,6 @@
 """A unit of one nation, and the frame of its card. For games that need no more than that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from gkdsl.games.interface import Scope
@@ -11,7 +10,6 @@ from gkdsl.model.record import Record
 from gkdsl.model.unit import Nation, Unit
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class National(Unit):
     nation: tuple[str | None, ...]
     image: str | None

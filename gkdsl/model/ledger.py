@@ -5,13 +5,15 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Any, Literal, NamedTuple
 
-from gkdsl.model.numbers import Exact, decimal, nearest, plain
+from gkdsl.model.numbers import Exact, decimal, nearest, plain, ratio
 
 Mark = Literal["rule", "fitted", "assumed"]
 Operation = Literal[
     "figure", "sum", "product", "quotient", "maximum", "round_up", "round_down", "round_nearest"
 ]
 _WEAKEST_FIRST: tuple[Mark, ...] = ("assumed", "fitted", "rule")
+# Twice as quick as a named tuple's own constructor, and a ledger has dozens of terms.
+_new = tuple.__new__
 _SIGNS = {"sum": "+", "product": "×", "quotient": "÷", "maximum": "or"}
 _HOW = {
     "round_up": ", rounded up",
@@ -77,9 +79,11 @@ class Term(NamedTuple):
 def figure(label: str, value: Exact, *uses: Coefficient, mark: Mark | None = None) -> Term:
     """A leaf. It is as doubtful as the most doubtful coefficient that went into it."""
     if not uses:
-        return Term(label, value, "figure", (), mark)
-    weakest = min([used.mark for used in uses], key=_WEAKEST_FIRST.index)
-    return Term(label, value, "figure", (), weakest, uses)
+        return _new(Term, (label, value, "figure", (), mark, (), False))
+    weakest = uses[0].mark
+    for used in uses[1:]:
+        weakest = min(weakest, used.mark, key=_WEAKEST_FIRST.index)
+    return _new(Term, (label, value, "figure", (), weakest, uses, False))
 
 
 def constant(label: str, coefficient: Coefficient) -> Term:
@@ -88,11 +92,20 @@ def constant(label: str, coefficient: Coefficient) -> Term:
 
 def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
     terms = tuple(terms)
-    return Term(label, _added(terms), "sum", terms, mark)
+    return _new(Term, (label, _added(terms), "sum", terms, mark, (), False))
 
 
 def _added(terms: tuple[Term, ...]) -> Exact:
-    return sum([term.value for term in terms[1:]], terms[0].value) if terms else 0
+    # In whole numbers until the end, since each step with a fraction is slow.
+    above, below = 0, 1
+    for term in terms:
+        top, bottom = term.value.as_integer_ratio()
+        above, below = (
+            (above + top, below)
+            if bottom == below
+            else (above * bottom + top * below, below * bottom)
+        )
+    return ratio(above, below)
 
 
 def breakdown(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
@@ -103,13 +116,16 @@ def breakdown(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Te
 
 def product(label: str, first: Term, *factors: Term, mark: Mark | None = None) -> Term:
     """Multiplies. A factor of 1 is left out of the working, unless a house rule made it so."""
-    kept = [factor for factor in factors if factor.value != 1 or factor.overrides]
-    if not kept and first.terms:
-        return first._replace(label=label)
-    value = first.value
-    for factor in kept:
-        value *= factor.value
-    return Term(label, value, "product", (first, *kept), mark)
+    kept = [first]
+    above, below = first.value.as_integer_ratio()
+    for factor in factors:
+        top, bottom = factor.value.as_integer_ratio()
+        if top != bottom or (factor.uses and factor.overrides):
+            kept.append(factor)
+            above, below = above * top, below * bottom
+    if len(kept) == 1 and first.terms:
+        return _new(Term, (label, *first[1:]))
+    return _new(Term, (label, ratio(above, below), "product", tuple(kept), mark, (), False))
 
 
 def scaled(label: str, first: Term, *factors: Term) -> Term:

@@ -13,9 +13,14 @@ def exact(value: Exact | str) -> Exact:
     return fraction.numerator if fraction.denominator == 1 else fraction
 
 
+def ratio(above: int, below: int) -> Exact:
+    return Fraction(above, below) if above % below else above // below
+
+
 def nearest(value: Exact, times: int = 1) -> int:
     """Rounds `value × times` to the nearest whole number, a half going up."""
-    return (2 * times * value.numerator + value.denominator) // (2 * value.denominator)
+    above, below = value.as_integer_ratio()
+    return (2 * times * above + below) // (2 * below)
 
 
 def known_sum(figures: Sequence[int | None]) -> int | None:

@@ -21,7 +21,6 @@ class Mention(NamedTuple):
 
     key: Key
     span: Span
-    rating: str = ""  # the 2 of `ROF2`
 
 
 @dataclass(eq=False, repr=False, slots=True)

@@ -1,9 +1,9 @@
 """What each field takes: a kind's JSON Schema, compiled into typed shapes."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gkdsl.model.frozen import Frozen
 from gkdsl.model.numbers import Exact
 
 Schema = dict[str, Any]
@@ -35,8 +35,7 @@ class SheetHints(NamedTuple):
     own_sheet: OwnSheet | None = None
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
-class Shape:
+class Shape(Frozen):
     """On its own, this is the shape of a value that no schema describes."""
 
     checks: Schema  # what jsonschema checks of the value itself, without its parts
@@ -51,7 +50,6 @@ class Shape:
     sheet: SheetHints
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class QuantityShape(Shape):
     whole: bool
     least: Exact | None
@@ -60,30 +58,25 @@ class QuantityShape(Shape):
     unsigned: bool  # a rating: 2, R2 and -2 are the same
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class ChoiceShape(Shape):
     choices: tuple[str, ...]
     spellings: Mapping[str, str]  # every way to write each choice, in lower case
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class SwitchShape(Shape):
     uses: Key | None  # the record that it brings in
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class TextShape(Shape):
     is_word: bool
     is_picture: bool
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class ReferenceShape(Shape):
     kinds: tuple[str, ...]
     spellings: Mapping[str, str]
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class FiguresShape(Shape):
     forms: tuple[tuple[str, ...], ...]
     parts: Mapping[str, QuantityShape]
@@ -98,7 +91,6 @@ class Takes(NamedTuple):
     required: tuple[str, ...]
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class ItemShape(Shape):
     head: str
     parts: Mapping[str, Shape]
@@ -120,7 +112,6 @@ class ItemShape(Shape):
         return rest if isinstance(rest, ListShape) else None
 
 
-@dataclass(kw_only=True, eq=False, repr=False)
 class ListShape(Shape):
     entry: Shape
     most: int
@@ -132,8 +123,7 @@ class ListShape(Shape):
         return self.entry.reference if isinstance(self.entry, ItemShape) else None
 
 
-@dataclass(eq=False, repr=False)
-class Kind:
+class Kind(Frozen):
     """One kind of record."""
 
     name: str

@@ -1,9 +1,10 @@
 """What every game's typed records share. Their fields are the exported keys."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from gkdsl.model.cost import INTERNAL, Cost
+from gkdsl.model.frozen import Frozen
 from gkdsl.model.ledger import Term
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
@@ -19,8 +20,7 @@ class Printed(NamedTuple):
     erratum_at: Span
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Unit:
+class Unit(Frozen):
     id: str
     name: str
     extends: str | None
@@ -70,7 +70,6 @@ class Unit:
         return None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Nation(Unit):
     """A nation, or an alliance of them."""
 

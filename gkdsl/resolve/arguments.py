@@ -1,6 +1,7 @@
 """Which of an item's arguments each value in its brackets is."""
 
 from collections.abc import Container
+from functools import cache
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Argument, Item, Number, Value, Word
@@ -23,6 +24,11 @@ class Signature(NamedTuple):
     named: tuple[str, ...]
     in_order: tuple[str, ...]  # those that can be given without their names
     required: tuple[str, ...]
+
+    @staticmethod
+    @cache
+    def of(shape: ItemShape) -> "Signature":
+        return Signature(shape.named, shape.positional, shape.required)
 
     @classmethod
     def declared_by(cls, record: Record, takes: Takes) -> "Signature":

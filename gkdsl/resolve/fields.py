@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, Line, Value
 from gkdsl.model.diagnostic import Diagnostic, Refusal
-from gkdsl.model.layer import Layer
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
@@ -76,7 +75,7 @@ class Filler:
 
     def _set(self, record: Record, name: str, line: Line) -> None:
         entry, shape = line.entry, record.kind.fields[name]
-        question = record.kind, name, entry, record.layer, record.base is not None
+        question = record.kind, name, entry, record.layer.rank, record.base is not None
         reading = self._memo.ask_in_passing(self._read, *question)
         if name in record.faulty:
             record.faulty -= {name}
@@ -92,12 +91,11 @@ class Filler:
             record.values[name] = data
             if isinstance(shape, ListShape):
                 record.item_spans[name] = [line.place(v.span) for v in entry.values] if data else []
-        self._take(record, name, line, reading)
+        if reading.mentions or reading.mistakes:
+            self._take(record, name, line, reading)
 
-    def _read(
-        self, kind: Kind, name: str, entry: Entry, layer: Layer, is_variant: bool
-    ) -> _Reading:
-        reader = ValueReader(self._names, self._record, layer)
+    def _read(self, kind: Kind, name: str, entry: Entry, rank: int, is_variant: bool) -> _Reading:
+        reader = ValueReader(self._names, self._record, rank)
         try:
             data = _data(kind, name, entry, is_variant, reader)
         except Refusal as refusal:
@@ -107,7 +105,7 @@ class Filler:
 
     def _edit(self, record: Record, name: str, line: Line) -> None:
         reader, shape = (
-            ValueReader(self._names, self._record, record.layer),
+            ValueReader(self._names, self._record, record.layer.rank),
             record.kind.fields[name],
         )
         assert isinstance(shape, ListShape)

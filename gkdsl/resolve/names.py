@@ -84,16 +84,16 @@ class Names:
     def ids(self, kinds: Iterable[str]) -> list[str]:
         return [declared.id for declared in self.all(kinds)]
 
-    def kinds_of(self, id_: str, kinds: Sequence[str], seen_from: Layer | None = None) -> list[str]:
+    def kinds_of(self, id_: str, kinds: Sequence[str], seen_from: int | None = None) -> list[str]:
         """The kinds that have this id, in the nearest layer that has it.
 
-        That is the layer itself, then those below, so that a higher one cannot change its meaning.
+        That is `seen_from`, and then those below, so that a higher one cannot change its meaning.
         """
         found = [declared for declared in self.named(id_) if declared.kind in kinds]
         if len(found) < 2:
-            return [declared.kind for declared in found]
+            return [found[0].kind] if found else []
         ranks = [declared.layer.rank for declared in found]
-        rank = next((r for r in ranks if not seen_from or r <= seen_from.rank), ranks[0])
+        rank = next((r for r in ranks if seen_from is None or r <= seen_from), ranks[0])
         here = {declared.kind for declared in found if declared.layer.rank == rank}
         return [kind for kind in kinds if kind in here]
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value, Word
 from gkdsl.model.diagnostic import Diagnostic, Refusal
-from gkdsl.model.layer import Layer
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import (
     FiguresShape,
@@ -33,8 +32,8 @@ _SHORTHAND = re.compile(r"(.*[a-z])([0-9]{1,12})")
 class ValueReader:
     """Reads one line. It notes each mistake and reads on, with a `?` in its place."""
 
-    def __init__(self, names: Names, record: Callable[[Key], Record], layer: Layer) -> None:
-        self._names, self._record, self._layer = names, record, layer
+    def __init__(self, names: Names, record: Callable[[Key], Record], rank: int) -> None:
+        self._names, self._record, self._rank = names, record, rank
         # None is a mistake whose cause has had its message elsewhere.
         self.mistakes: list[Diagnostic | None] = []
         self.mentions: list[Mention] = []
@@ -44,11 +43,11 @@ class ValueReader:
 
     def value(self, value: Value, shape: Shape, label: str, partial: bool = False) -> Any:
         try:
-            if isinstance(shape, ItemShape):
+            if type(shape) is ItemShape:
                 return self._item(value, shape, label, partial)
-            if isinstance(shape, ReferenceShape):
+            if type(shape) is ReferenceShape:
                 return self._reference(value, shape, label)[1]
-            if isinstance(shape, FiguresShape):
+            if type(shape) is FiguresShape:
                 return read_figures(value, shape, label)
             return read_scalar(value, shape, label)
         except Refusal as refusal:
@@ -95,8 +94,7 @@ class ValueReader:
             hint = f"Say which, as in `{id_}(kind: {found[0]})`."
             raise Refusal("ambiguous-id", message, value.span, hint)
         if found:
-            rating = value.span.text[len(value.text) :]
-            self.mentions.append(Mention((found[0], id_), value.span, rating))
+            self.mentions.append(Mention((found[0], id_), value.span))
             return found[0], id_
         if self._names.is_excused(value.text):
             self.mistakes.append(None)
@@ -106,10 +104,10 @@ class ValueReader:
     def _find(
         self, word: str, shape: ReferenceShape, kinds: Sequence[str]
     ) -> tuple[str, list[str]]:
-        if found := self._names.kinds_of(word, kinds, self._layer):
+        if found := self._names.kinds_of(word, kinds, self._rank):
             return word, found
         other = shape.spellings.get(word) or american(word)
-        return other, self._names.kinds_of(other, kinds, self._layer)
+        return other, self._names.kinds_of(other, kinds, self._rank)
 
     def _item(self, value: Value, shape: ItemShape, label: str, partial: bool) -> Data:
         """With `partial`, it is an edit's pattern: it may be `all`, and needs no argument."""
@@ -172,7 +170,7 @@ class ValueReader:
         return item._replace(head=Word(short[1], word.span), arguments=(rating, *item.arguments))
 
     def arguments(self, item: Item, shape: ItemShape, head: str | None, partial: bool) -> Data:
-        signature = Signature(shape.named, shape.positional, shape.required)
+        signature = Signature.of(shape)
         if shape.takes and shape.reference and head:
             owner = self._record((shape.reference.kinds[0], head))
             if owner.faulty:

@@ -1,5 +1,6 @@
 """A rules table."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -45,10 +46,11 @@ class Table(NamedTuple):
         """The row whose band holds the value."""
         assert self.band, f"{self.id} has no bands"
         low, high = self.band.low, self.band.high
-        for row in self.where(**per):
-            if (low is None or value >= row[low]) and (row[high] is None or value <= row[high]):
-                return row
-        return None
+        rows = self.where(**per) if per else self.rows
+        # The bands are in order, and only the last may be open.
+        place = bisect_left(rows, True, key=lambda row: row[high] is None or value <= row[high])
+        is_inside = place < len(rows) and (low is None or value >= rows[place][low])
+        return rows[place] if is_inside else None
 
     def where(self, **wanted: object) -> list[Row]:
         return [row for row in self.rows if all(row[k] == v for k, v in wanted.items())]

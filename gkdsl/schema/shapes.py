@@ -36,16 +36,16 @@ def kind(game: str, name: str) -> Kind:
     fields = _parts(schema)
     rules = (rule["anyOf"] for rule in schema.get("allOf", ()))
     return Kind(
-        name,
-        schema["x-plural"],
-        schema["description"],
-        fields,
-        tuple(schema.get("required", ())),
-        tuple(tuple(option["required"][0] for option in rule) for rule in rules),
-        tuple(
+        name=name,
+        plural=schema["x-plural"],
+        description=schema["description"],
+        fields=fields,
+        required=tuple(schema.get("required", ())),
+        alternatives=tuple(tuple(option["required"][0] for option in rule) for rule in rules),
+        pictures=tuple(
             n for n, shape in fields.items() if isinstance(shape, TextShape) and shape.is_picture
         ),
-        _own_checks(schema),
+        checks=_own_checks(schema),
     )
 
 

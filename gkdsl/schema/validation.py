@@ -29,7 +29,10 @@ T = TypeVar("T")
 
 @cache
 def _validator(shape: Shape | Kind) -> Draft202012Validator:
-    return Draft202012Validator(shape.checks)
+    known = Draft202012Validator.VALIDATORS
+    return Draft202012Validator(
+        {word: rule for word, rule in shape.checks.items() if word in known}
+    )
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -38,13 +41,22 @@ def _is_valid(shape: Shape, value: Any) -> bool:
     return _validator(shape).is_valid(value)
 
 
+@lru_cache(maxsize=1024)
+def _is_valid_at_any_content(shape: Shape, length: int) -> bool:
+    """Whether a list of this length passes, and nothing is asked of it but its length."""
+    validator: Any = _validator(shape)
+    asks_only_that = validator.schema.keys() <= {"type", "minItems", "maxItems"}
+    return bool(asks_only_that and validator.is_valid([None] * length))
+
+
 def check(value: T, shape: Shape, label: str, at: Span) -> T:
-    if not (
-        isinstance(shape, (QuantityShape, ChoiceShape, SwitchShape)) and _is_valid(shape, value)
-    ):
-        instance: Any = value
-        for error in _validator(shape).iter_errors(instance):
-            raise refusal(error, shape, label, at)
+    if isinstance(value, list):
+        is_known_to_pass = _is_valid_at_any_content(shape, len(value))
+    else:
+        is_known_to_pass = not isinstance(shape, TextShape) and _is_valid(shape, value)
+    instance: Any = value
+    for error in () if is_known_to_pass else _validator(shape).iter_errors(instance):
+        raise refusal(error, shape, label, at)
     return value
 
 

@@ -27,7 +27,11 @@ from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax.spelling import composed
 
+# Twice as quick as a named tuple's own constructor, and there are several of these to a token.
+_new = tuple.__new__
 _NUMBER = re.compile(r"([^0-9.]*)([0-9.]+)\s*(.*)")
+_PLAIN_ARGUMENT = re.compile(r"(?:(\w++): )?(\w++)")
+_DEEPER = {"LPAR": 1, "RPAR": -1, "PLAIN_ARGUMENTS": 0}
 _MINUS = ("-", "−", "–", "‑")
 _ESCAPES = {'"': '"', "“": '"', "”": '"', "„": '"', "\\": "\\", "n": "\n"}
 _NEEDS_CARE = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -52,17 +56,18 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def span(self, token: Token) -> Span:
         start = (token.start_pos or 0) + self._offset
-        return Span(self._source, start, start + len(token))
+        return _new(Span, (self._source, start, start + len(token)))
 
     def lexer_callbacks(self) -> dict[str, Callable[[Token], Token]]:
-        return {"LPAR": self.bracket, "RPAR": self.bracket, "DIGIT_COMMA": self.digit_comma}
+        brackets = dict.fromkeys(_DEEPER, self.bracket)
+        return brackets | {"DIGIT_COMMA": self.digit_comma}
 
     def bracket(self, token: Token) -> Token:
         """Called by the lexer, so that deep nesting is refused before the rest is read."""
-        self._depth += 1 if token.type == "LPAR" else -1
-        if self._depth > limits.NESTING:
-            message = f"Brackets are nested more than {limits.NESTING} deep."
-            raise Refusal("limit", message, self.span(token))
+        if self._depth == limits.NESTING and token.type != "RPAR":
+            message, at = f"Brackets are nested more than {limits.NESTING} deep.", self.span(token)
+            raise Refusal("limit", message, at._replace(end=at.start + 1))
+        self._depth += _DEEPER[token.type]
         return token
 
     def digit_comma(self, token: Token) -> Token:
@@ -142,16 +147,33 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def single_item(self, parts: list[Any]) -> Item:
         head, (inside, last) = parts
-        return Item(self._head(head), None, inside, head.span.through(last))
+        return _new(Item, (self._head(head), None, inside, head.span.through(last)))
 
     def arguments(self, parts: list[Any]) -> tuple[tuple[Argument, ...], Span]:
         return tuple(parts[1:-1]), self.span(parts[-1])
+
+    def plain_arguments(self, parts: list[Token]) -> tuple[tuple[Argument, ...], Span]:
+        source, start, _ = whole = self.span(parts[0])
+        arguments = []
+        for found in _PLAIN_ARGUMENT.finditer(parts[0]):
+            (name, text), (first, last) = found.groups(), found.span()
+            at = _new(Span, (source, start + last - len(text), start + last))
+            value = (
+                _new(Number, (int(text), "", at))
+                if text[0] <= "9"
+                else _new(Word, (intern(text.lower()), at))
+            )
+            if name:
+                at = _new(Span, (source, start + first, start + first + len(name)))
+                name = _new(Word, (intern(name), at))
+            arguments.append(_new(Argument, (name, value)))
+        return tuple(arguments), whole
 
     def argument(self, parts: list[Value]) -> Argument:
         return Argument(None, parts[0])
 
     def named_argument(self, parts: list[Any]) -> Argument:
-        return Argument(self._word(parts[0]), parts[1])
+        return _new(Argument, (self._word(parts[0]), parts[1]))
 
     def atom(self, parts: list[Token]) -> Value:
         token = parts[0]
@@ -169,12 +191,13 @@ class Builder(Transformer[Token, list[Declaration]]):
         raise Refusal("syntax", message, head.span, "An id starts with a letter, as in `gun_37mm`.")
 
     def _word(self, token: Token) -> Word:
-        return Word(intern(composed(token.lower())), self.span(token))
+        text = token.lower()
+        return _new(Word, (intern(text if text.isascii() else composed(text)), self.span(token)))
 
     def _number(self, token: Token) -> Number:
         span = self.span(token)
         if token.isdigit() and len(token) <= limits.DIGITS:
-            return Number(int(token), "", span)
+            return _new(Number, (int(token), "", span))
         found = _NUMBER.match(token)
         assert found
         before, digits, unit = found.groups()

@@ -1,5 +1,6 @@
-"""The one Lark parser, built on first use. Each function raises at the first fault."""
+"""Lark's parsers, built on first use. Each function raises at the first fault."""
 
+import re
 from functools import cache
 from pathlib import Path
 from threading import Lock
@@ -14,6 +15,7 @@ from gkdsl.syntax.builder import Builder
 from gkdsl.syntax.lexer import QuickLexer
 
 GRAMMAR = Path(__file__).with_name("grammar.lark")
+_PIECES = ("header", "entry")
 # The builder holds the place of the text in hand, so only one parse may run at a time.
 _LOCK = Lock()
 # By their text, for as long as any source has them.
@@ -21,22 +23,26 @@ _ENTRIES: WeakValueDictionary[str, Entry] = WeakValueDictionary()
 
 
 @cache
-def _parser() -> tuple[Lark, Builder]:
+def _parser(*rules: str) -> tuple[Lark, Builder]:
     builder = Builder()
     parser = Lark(
         GRAMMAR.read_text(encoding="utf-8"),
         parser="lalr",
-        start=["start", "header", "entry"],
+        start=list(rules),
         lexer=QuickLexer,
         transformer=builder,
         lexer_callbacks=builder.lexer_callbacks(),
     )
+    # Each reduction looks this name up, and Lark's tokens are slow to compare.
+    for rule in parser.rules:
+        rule.origin.name = str(rule.origin.name)
     return parser, builder
 
 
 def _run(rule: str, text: str, source: Source, offset: int) -> Any:
     with _LOCK:
-        parser, builder = _parser()
+        # A sound file needs only the pieces, whose parser is quicker to build.
+        parser, builder = _parser(*(_PIECES if rule in _PIECES else [rule]))
         builder.begin(source, offset)
         return parser.parse(text, rule)
 
@@ -57,3 +63,10 @@ def entry(text: str) -> Entry:
     if found is None:
         found = _ENTRIES[text] = _run("entry", text, Source("", text), 0)
     return found
+
+
+def comments(span: Span) -> list[Span]:
+    """Without the space after them."""
+    text = _parser(*_PIECES)[0].get_terminal("TEXT").pattern.to_regexp()
+    found = re.compile(rf"{text}|(#[^\n]*+)").finditer(span.source.text, span.start, span.end)
+    return [Span(span.source, m.start(), m.start() + len(m[1].rstrip())) for m in found if m[1]]

@@ -33,7 +33,7 @@ def _spot(error: UnexpectedInput, piece: Span, offset: int) -> tuple[Span, str]:
     """Where the parser stopped, and at what sort of token: "" when the piece ran out."""
     start = (error.pos_in_stream or 0) + offset
     if isinstance(error, UnexpectedToken) and error.token.type not in ("_NL", "$END"):
-        text = error.token[:]
+        text = error.token[: 1 if error.token.type == "PLAIN_ARGUMENTS" else None]
         shown = text.strip() or text
         start += text.index(shown)
         if start < piece.end:

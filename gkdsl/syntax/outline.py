@@ -10,21 +10,19 @@ from typing import NamedTuple
 
 from gkdsl.model.span import Source, Span
 
-# These follow the grammar's terminals. The tests hold the two to the same results.
-_TEXT = r'"(?:[^"\\\n]++|\\.)*+"|["“”„](?:[^"“”\\\n]++|\\.|“[^"“”\\\n]*+”(?=[^"“”\n]*+”))*+["“”]'
+# A wrong cut, as inside curly quotes, only gives a piece that the grammar refuses, and recovery
+# then reads that record. The tests hold the result to that of the grammar alone.
+_TEXT = r'"(?:[^"\\\n]++|\\.)*+"'
 _COMMENT = r"#[^\n]*+"
-_GAP = (
-    rf"(?:[ \t\f\u00a0\u2000-\u200b\u202f\u205f\u3000\ufeff]++|{_COMMENT}|\n[\s\u200b\ufeff]*+)*+"
-)
+_GAP = rf"(?:[\s\u200b\ufeff]++|{_COMMENT})*+"
 _SKIP = re.compile(_GAP).match
 _RECORD = re.compile(
-    rf'((?:[^"“”„#\n{{}}]++|{_TEXT})++)(?:\s*+(\{{(?:[^"“”„#{{}}]++|{_TEXT}|{_COMMENT})*+\}})'
+    rf'((?:[^"#\n{{}}]++|{_TEXT})++)(?:\s*+(\{{(?:[^"#{{}}]++|{_TEXT}|{_COMMENT})*+\}})'
     # With no braces, what follows must not look as if it belonged to this record.
-    rf'|(?![^#\n])(?!{_GAP}(?:\{{|[^"“”„#\n{{:=]*+[:=])))'
+    rf'|(?![^#\n])(?!{_GAP}(?:\{{|[^"#\n{{:=]*+[:=])))'
 ).match
-_LIST = rf'\s*+\[(?:[^"“”„#\[\]]++|{_TEXT}|{_COMMENT})*+\]'
-_LINES = re.compile(rf'{_GAP}((?:[^"“”„#\n\[\],]++|{_TEXT}|,{_GAP}|{_LIST})++|.|\Z)').finditer
-_COMMENTS = rf"{_TEXT}|({_COMMENT})"
+_LIST = rf'\s*+\[(?:[^"#\[\]]++|{_TEXT}|{_COMMENT})*+\]'
+_LINES = re.compile(rf'{_GAP}((?:[^"#\n\[\],]++|{_TEXT}|,{_GAP}|{_LIST})++|.|\Z)').finditer
 
 
 class Outline(NamedTuple):
@@ -65,9 +63,3 @@ def outlines(source: Source) -> Iterator[Outline]:
     while found := outline_at(source, next_start(source, position)):
         yield found
         position = found.end
-
-
-def comments(span: Span) -> list[Span]:
-    """Without the space after them."""
-    found = re.compile(_COMMENTS).finditer(span.source.text, span.start, span.end)
-    return [Span(span.source, m.start(), m.start() + len(m[1].rstrip())) for m in found if m[1]]

@@ -9,6 +9,7 @@ from gkdsl.model.diagnostic import Diagnostic, Refusal
 from gkdsl.model.span import Source, Span
 from gkdsl.syntax import engine, outline
 from gkdsl.syntax.builder import with_body
+from gkdsl.syntax.engine import comments
 
 
 class Tree(NamedTuple):
@@ -19,7 +20,7 @@ class Tree(NamedTuple):
     mistakes: tuple[Diagnostic, ...]
 
     def comments(self) -> list[Span]:
-        return outline.comments(Span(self.source, 0, len(self.source.text)))
+        return comments(Span(self.source, 0, len(self.source.text)))
 
 
 def parse(source: Source) -> Tree:

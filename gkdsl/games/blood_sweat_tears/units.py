@@ -21,7 +21,6 @@ class Fire:
     long: int | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Weapon(Unit):
     close_combat: int | None
     stationary: Fire | None
@@ -29,7 +28,6 @@ class Weapon(Unit):
     template: str | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Base(National):
     """`close_combat` is the fire markers that it places there."""
 
@@ -47,7 +45,6 @@ class BaseLine:
     close_combat: int | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Section(National):
     """It has a `playing_card` of its own only if it is in no platoon."""
 
@@ -67,7 +64,6 @@ class Member:
     playing_card: PlayingCard | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Platoon(National):
     leader: str | None
     leader_cards: tuple[PlayingCard, ...]

@@ -35,7 +35,6 @@ class Totals:
     by_stand: Mapping[str, int]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Formation(National):
     stands: tuple[Line, ...]
     formations: tuple[Line, ...]

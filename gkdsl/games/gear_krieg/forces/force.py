@@ -1,7 +1,7 @@
 """Forces: army lists, and the platoons and companies inside them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces import fielding
@@ -31,7 +31,6 @@ class Roster(NamedTuple):
     calculation: Calculation
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Force(Costed):
     budget: int | None
     quality: Quality | None

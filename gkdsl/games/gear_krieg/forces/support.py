@@ -1,6 +1,5 @@
 """Off-table support and field works. Their prices are listed, not derived."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -15,7 +14,6 @@ from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Battery(Costed):
     """`tv` is for one high-explosive mission, and `reload` is in tactical turns."""
 
@@ -27,7 +25,6 @@ class Battery(Costed):
     rockets: bool
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Aircraft(Costed):
     accuracy: int | None
     damage: int | None
@@ -37,7 +34,6 @@ class Aircraft(Costed):
     attacks: int | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Minefield(Costed):
     """`tv` is for one square tactical MU."""
 
@@ -47,7 +43,6 @@ class Minefield(Costed):
     traits: tuple[RatedTrait, ...]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Obstacle(Costed):
     per: str | None
     damage_points: int | None
@@ -55,7 +50,6 @@ class Obstacle(Costed):
     effect: str | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Option(Unit):
     """Something that multiplies the price of a fire mission or a minefield."""
 
@@ -73,7 +67,6 @@ class Option(Unit):
         return figure(self.name, self.cost_multiplier, mark=price_mark(self.record))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Ammunition(Option):
     area_bonus: int | None
     rockets: bool

@@ -1,7 +1,5 @@
 """Perks and flaws."""
 
-from dataclasses import dataclass
-
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
 from gkdsl.model.numbers import Exact
@@ -10,7 +8,6 @@ from gkdsl.model.unit import Unit
 from gkdsl.resolve.arguments import Signature
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Feature(Unit):
     """A perk or a flaw."""
 

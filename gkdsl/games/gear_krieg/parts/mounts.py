@@ -65,7 +65,8 @@ def weapon_line(
     """`ap_share` names the coefficient for the share of AP rounds, where the line may have any."""
     weapon = scope.unit(("weapon", given["id"]), Weapon) if given["id"] else None
     traits = weapon.traits if weapon else ()
-    if own := weapons.rated_traits(given.get("traits", ()), scope):
+    if "traits" in given:
+        own = weapons.rated_traits(given["traits"], scope)
         traits = (*(t for t in traits if t.id is None or not weapons.has(own, t.id)), *own)
     indirect = weapons.has(traits, "if")
     ap = None

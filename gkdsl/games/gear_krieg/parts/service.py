@@ -16,7 +16,6 @@ from gkdsl.model.unit import Printed, Unit
 from gkdsl.model.wording import listed
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Offered(Unit):
     nation: tuple[str | None, ...]
     nation_years: Mapping[str, int | None]
@@ -31,7 +30,6 @@ class Offered(Unit):
         return self.year or min(filter(None, self.nation_years.values()), default=None)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Costed(Offered):
     tv: Cost
     erratum: str | None
@@ -123,7 +121,8 @@ class Buyer(NamedTuple):
 
 def check_service(thing: Record, user: Record | Buyer, at: Span, scope: Scope) -> None:
     """Warns if `user` has something that is outside its nation or its year."""
-    check_access(thing.name, thing.entries("nation"), thing.whole("year"), user, at, scope)
+    if "nation" in thing.values or "year" in thing.values:
+        check_access(thing.name, thing.entries("nation"), thing.whole("year"), user, at, scope)
 
 
 def check_access(

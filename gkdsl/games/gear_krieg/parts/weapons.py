@@ -14,7 +14,6 @@ from gkdsl.model.unit import Unit
 BANDS = ("short", "medium", "long", "extreme")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Trait(Unit):
     code: str
     effect: str | None
@@ -42,7 +41,6 @@ class Range:
     artillery: int | None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Weapon(Gear):
     """`tv` is its price for infantry, and `weight` is in kg."""
 
@@ -92,7 +90,7 @@ def rated_traits(entries: Iterable[Parts], scope: Scope) -> tuple[RatedTrait, ..
 
 
 def has(traits: Iterable[RatedTrait], id_: str) -> bool:
-    return any(trait.id == id_ for trait in traits)
+    return id_ in [trait.id for trait in traits]
 
 
 def rating(traits: Iterable[RatedTrait], id_: str) -> int:

@@ -44,8 +44,10 @@ def size_of(record: Record, scope: Scope) -> tuple[int | None, bool]:
 def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
     rules = scope.rules.coefficients("vehicles")
     size = int(rules["least_size_past_chart"].value)
+    above, below = rules["size_divisor"].value.as_integer_ratio()
     # Cubing the halfway point keeps the cube root exact.
-    while ((size + Fraction(1, 2)) * rules["size_divisor"].value) ** 3 <= tonnes * 1000:
+    most = tonnes * 1000 * (2 * below) ** 3
+    while ((2 * size + 1) * above) ** 3 <= most:
         size += 1
     return size
 
@@ -54,7 +56,7 @@ def actions_of(record: Record) -> int | None:
     crew = record.whole("crew")
     if "actions" in record or crew is None:
         return record.whole("actions")
-    inefficient = any(flaw["id"] == "inefficient_controls" for flaw in record.entries("flaws"))
+    inefficient = "inefficient_controls" in [flaw["id"] for flaw in record.entries("flaws")]
     return max(1, crew.bit_length() - inefficient)
 
 

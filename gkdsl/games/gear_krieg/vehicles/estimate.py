@@ -4,10 +4,10 @@ It is a pure function of a design and some coefficients, and each term keeps tho
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
@@ -16,6 +16,7 @@ from gkdsl.games.gear_krieg.vehicles.chassis import kph_per_mp
 from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation, MissingFigures
+from gkdsl.model.frozen import Frozen
 from gkdsl.model.ledger import (
     Coefficient,
     Term,
@@ -34,17 +35,22 @@ _POWERS = "¹²³⁴"
 _UNPRICED_BANDS = ("range.medium", "range.long", "range.extreme")
 
 
-@dataclass(eq=False, repr=False)
-class Coefficients:
+class Coefficients(Frozen):
     general: Mapping[str, Coefficient]
     curves: Mapping[str, Mapping[str, Coefficient]]
     kph_per_mp: Exact
+    shots: "WeakKeyDictionary[Weapon, _Shot]"  # remembered terms
 
 
 def coefficients_in_force(scope: Scope) -> Coefficients:
     group = scope.rules.coefficients
     curves = {name: group(name) for name in ("handling", "targeting")}
-    return Coefficients(group("vehicle_estimate"), curves, kph_per_mp(scope))
+    return Coefficients(
+        general=group("vehicle_estimate"),
+        curves=curves,
+        kph_per_mp=kph_per_mp(scope),
+        shots=WeakKeyDictionary(),
+    )
 
 
 class Estimate(NamedTuple):
@@ -59,6 +65,7 @@ class _Shot(NamedTuple):
     with_burst: Term
     factors: tuple[Term, ...]
     is_thrown: bool
+    missing: tuple[str, ...]
 
 
 def estimate(design: Design, c: Coefficients) -> Estimate:
@@ -126,6 +133,16 @@ def _rounds(rounds: int, shot: _Shot, c: Coefficients) -> Term:
 def _shot(
     weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients, need: MissingFigures
 ) -> _Shot:
+    if traits is not weapon.traits:
+        shot = _work_out_shot(weapon, traits, c)
+    else:
+        shot = c.shots.get(weapon) or c.shots.setdefault(weapon, _work_out_shot(weapon, traits, c))
+    need.lacks(*shot.missing)
+    return shot
+
+
+def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients) -> _Shot:
+    need = MissingFigures()
     if weapon.unknown:
         need.lacks(*unknown_in(weapon, "damage", "accuracy", "traits"))
         need.lacks(*(p for p in unknown_in(weapon, "range") if not p.startswith(_UNPRICED_BANDS)))
@@ -140,7 +157,7 @@ def _shot(
             factors.append(figure(label, cost, mark="assumed"))
     base = (weapon.range.short or 0) if weapon.range else 0
     both = _one_weapon(weapon.damage or 0, rating(traits, "ad"), rating(traits, "rof"), base, c)
-    return _Shot(*both, tuple(factors), has(traits, "thrown"))
+    return _Shot(*both, tuple(factors), has(traits, "thrown"), need.missing)
 
 
 @lru_cache(maxsize=1024)
@@ -199,7 +216,8 @@ def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
 def _points(line: FeatureLine, sign: int, need: MissingFigures) -> Term:
     feature = line.feature
     assert feature
-    need.lacks(*unknown_in(feature, "points", "points_per_rating"))
+    if feature.unknown:
+        need.lacks(*unknown_in(feature, "points", "points_per_rating"))
     each = feature.points or 0
     if per_rating := feature.points_per_rating:
         each += per_rating * need(line.rating, f"rating of {feature.kind} {line.id}")

@@ -1,6 +1,6 @@
 """Towed guns."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from gkdsl.games.gear_krieg.parts.mounts import ApShot, WeaponLine, weapon_line
 from gkdsl.games.gear_krieg.parts.service import (
@@ -19,7 +19,6 @@ from gkdsl.model.record import Record
 from gkdsl.model.wording import listed
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Gun(Costed):
     weapon: str | None
     size: int | None

@@ -1,0 +1,29 @@
+"""The process: it starts, runs one command, and ends in one line whatever stops it.
+
+It imports nothing of ours until Ctrl-C is taken care of.
+"""
+
+import gc
+import os
+import sys
+
+OUT_OF_MEMORY = (
+    "error[system]: gkdsl has run out of memory. Close other programs, or split the work."
+)
+
+
+def run() -> None:
+    # A compile makes millions of small objects and next to no cycles, so collect seldom.
+    gc.set_threshold(1_000_000, 50, 100)
+    try:
+        from gkdsl.cli.main import main
+
+        status = main(sys.argv[1:])
+    except KeyboardInterrupt:
+        os.write(2, b"Stopped.\n")
+        status = 130
+    except MemoryError:
+        os.write(2, OUT_OF_MEMORY.encode() + b"\n")
+        status = 1
+    # Everything is written and closed, and taking the objects apart would only cost time.
+    os._exit(status)
