@@ -1,6 +1,6 @@
 """What a source file says, before any game gives it a meaning."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import NamedTuple
 
 from gkdsl.model.numbers import Exact
@@ -49,7 +49,6 @@ class Item(NamedTuple):
 Value = Number | Word | Text | Unknown | Figures | Item
 
 
-@dataclass(slots=True, weakref_slot=True, eq=False, repr=False)
 class Entry:
     """One `field: value` line, or an edit such as `add field: value`.
 
@@ -57,17 +56,51 @@ class Entry:
     text, and a `Line` says where that stands.
     """
 
-    verb: Word | None
-    field: Word
-    values: tuple[Value, ...]
-    span: Span
-    brackets: Span | None = None  # from `[` to `]`
-    to: Item | None = None  # the `to (…)` of a change
-    broken: bool = False  # part of it could not be read, and that has been reported
+    __slots__ = (
+        "__weakref__",
+        "_values",
+        "brackets",
+        "broken",
+        "field",
+        "parse_again",
+        "span",
+        "to",
+        "value_spans",
+        "verb",
+    )
+
+    def __init__(
+        self,
+        verb: Word | None,
+        field: Word,
+        values: tuple[Value, ...],
+        span: Span,
+        brackets: Span | None = None,  # from `[` to `]`
+        to: Item | None = None,  # the `to (…)` of a change
+        broken: bool = False,  # part of it could not be read, and that has been reported
+    ) -> None:
+        self.verb, self.field, self.span = verb, field, span
+        self.brackets, self.to, self.broken = brackets, to, broken
+        self.value_spans = tuple([value.span for value in values])
+        self._values: tuple[Value, ...] | None = values
+        self.parse_again: Callable[[Source], Entry] | None = None
+
+    @property
+    def values(self) -> tuple[Value, ...]:
+        if self._values is None:
+            assert self.parse_again
+            self._values = self.parse_again(self.span.source).values
+        return self._values
+
+    def compact(self) -> None:
+        """Lets go of its values until they are next wanted. They are most of a tree's memory."""
+        if self.parse_again:
+            self._values = None
 
     @property
     def value_span(self) -> Span:
-        return self.values[0].span.through(self.values[-1].span) if self.values else self.field.span
+        spans = self.value_spans
+        return spans[0].through(spans[-1]) if spans else self.field.span
 
 
 class Line(NamedTuple):

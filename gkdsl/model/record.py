@@ -38,8 +38,8 @@ class Record:
     amended: bool = False
     values: dict[str, Any] = field(default_factory=dict)
     given: dict[str, Line | Span] = field(default_factory=dict)  # the fields that it sets itself
-    item_spans: dict[str, list[Span]] = field(default_factory=dict)
-    mentioned: list[tuple[Line, tuple[Mention, ...]]] = field(default_factory=list)
+    # The places of the entries of any list that is not just as one line gives it.
+    edited: dict[str, list[Span]] = field(default_factory=dict)
     faulty: frozenset[str] = frozenset()
     _unknown: tuple[str, ...] | None = field(default=None, init=False)
 
@@ -105,7 +105,18 @@ class Record:
 
     def lines(self, name: str) -> Iterator[tuple[Parts, Span]]:
         """Each entry of a list field, with its place."""
-        return zip(self.values.get(name, ()), self.item_spans.get(name, ()), strict=True)
+        return zip(self.entries(name), self.places(name), strict=True)
+
+    def places(self, name: str) -> list[Span]:
+        """Of a list's entries. Like `at`, it gives none in a lower layer."""
+        count, record = len(self.entries(name)), self
+        while count and name not in record.edited:
+            if isinstance(line := record.given.get(name), Line):
+                return [line.place(span) for span in line.entry.value_spans]
+            if not record.base or record.base.layer.rank < record.layer.rank:
+                return [record.span] * count
+            record = record.base
+        return list(record.edited[name]) if count else []
 
     def set_by(self, name: str) -> "Record | None":
         """The record whose own source last set or edited a field: this one or an ancestor."""
@@ -126,13 +137,6 @@ class Record:
         given = record.given[name]
         return given.value_span if isinstance(given, Line) else given
 
-    def mentions(self) -> Iterator[Mention]:
-        """Every place where its own source names a record."""
-        if self.base and self.declaration.parent:
-            yield Mention(self.base.key, self.declaration.parent.span)
-        for line, mentions in self.mentioned:
-            yield from (found._replace(span=line.place(found.span)) for found in mentions)
-
     def ancestors(self) -> Iterator["Record"]:
         parent = self.parent
         while parent:
@@ -145,7 +149,7 @@ class Record:
             self,
             values={**self.values, **values},
             given={**self.given, **at},
-            item_spans=dict(self.item_spans),
+            edited=dict(self.edited),
         )
 
     def unknown(self) -> tuple[str, ...]:

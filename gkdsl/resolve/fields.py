@@ -20,7 +20,7 @@ from gkdsl.schema import validation
 _DROPPED, _UNREADABLE = object(), object()
 
 
-class _Reading(NamedTuple):
+class Reading(NamedTuple):
     """What a line says, wherever it stands. Nobody may change its data."""
 
     data: Any
@@ -32,9 +32,9 @@ class Filler:
     def __init__(self, names: Names, record: Callable[[Key], Record], memo: Memo) -> None:
         self._names, self._record, self._memo = names, record, memo
 
-    def fill(self, record: Record, complete: bool) -> None:
+    def fill(self, record: Record, complete: bool) -> list[tuple[Line, Reading]]:
         """`complete` is false when a reported mistake may be hiding some of the record's fields."""
-        fields = record.kind.fields
+        fields, readings = record.kind.fields, []
         meant: set[str] = set()
         if not complete:
             record.faulty = frozenset(fields)
@@ -47,75 +47,65 @@ class Filler:
                 except Refusal as refusal:
                     self._report(line, None if entry.broken else refusal.diagnostic)
                     continue
-            if entry.verb:
-                self._edit(record, name, line)
-            elif name in record.given:
+            if name in record.given and not entry.verb:
                 self._given_twice(record, name, line)
-            else:
-                self._set(record, name, line)
+                continue
+            reading = (self._edit if entry.verb else self._set)(record, name, line)
             record.given[name] = line
+            readings.append((line, reading))
+            if reading.mistakes or entry.broken:
+                record.faulty |= {name}
+                for mistake in reading.mistakes:
+                    self._report(line, mistake)
         for name in meant - record.given.keys():
             _leave_unknown(record, name)
         if not complete:
             record.faulty = frozenset(fields)
         self._check_required(record, complete)
+        return readings
 
     def _report(self, line: Line, found: Diagnostic | None) -> None:
         if found:
             assert isinstance(found.at, Span)
             self._memo.add(found._replace(at=line.place(found.at)))
 
-    def _take(self, record: Record, name: str, line: Line, reading: _Reading) -> None:
-        if reading.mentions:
-            record.mentioned.append((line, reading.mentions))
-        if reading.mistakes or line.entry.broken:
-            record.faulty |= {name}
-            for mistake in reading.mistakes:
-                self._report(line, mistake)
-
-    def _set(self, record: Record, name: str, line: Line) -> None:
-        entry, shape = line.entry, record.kind.fields[name]
-        question = record.kind, name, entry, record.layer.rank, record.base is not None
+    def _set(self, record: Record, name: str, line: Line) -> Reading:
+        question = record.kind, name, line.entry, record.layer.rank, record.base is not None
         reading = self._memo.ask_in_passing(self._read, *question)
         if name in record.faulty:
             record.faulty -= {name}
-        for rival in shape.replaces:
+        for rival in record.kind.fields[name].replaces:
             if rival not in record.given:
                 record.values.pop(rival, None)
-        data = reading.data
-        if data is _UNREADABLE:
+        if reading.data is _UNREADABLE:
             _leave_unknown(record, name)
-        elif data is _DROPPED:
+        elif reading.data is _DROPPED:
             record.values.pop(name, None)
         else:
-            record.values[name] = data
-            if isinstance(shape, ListShape):
-                record.item_spans[name] = [line.place(v.span) for v in entry.values] if data else []
-        if reading.mentions or reading.mistakes:
-            self._take(record, name, line, reading)
+            record.values[name] = reading.data
+        return reading
 
-    def _read(self, kind: Kind, name: str, entry: Entry, rank: int, is_variant: bool) -> _Reading:
+    def _read(self, kind: Kind, name: str, entry: Entry, rank: int, is_variant: bool) -> Reading:
         reader = ValueReader(self._names, self._record, rank)
         try:
             data = _data(kind, name, entry, is_variant, reader)
         except Refusal as refusal:
             reader.report(refusal)
             data = _UNREADABLE
-        return _Reading(data, tuple(reader.mistakes), tuple(reader.mentions))
+        if isinstance(data, list):
+            entry.compact()
+        return Reading(data, tuple(reader.mistakes), tuple(reader.mentions))
 
-    def _edit(self, record: Record, name: str, line: Line) -> None:
-        reader, shape = (
-            ValueReader(self._names, self._record, record.layer.rank),
-            record.kind.fields[name],
-        )
+    def _edit(self, record: Record, name: str, line: Line) -> Reading:
+        shape = record.kind.fields[name]
         assert isinstance(shape, ListShape)
+        reader = ValueReader(self._names, self._record, record.layer.rank)
         list_edits.edit(record, name, shape, line, reader)
         if not (reader.mistakes or line.entry.broken or name in record.faulty):
-            data, spans = record.values[name], record.item_spans[name]
-            reader.check_list(data, spans, shape, name, line.value_span)
-        self._take(
-            record, name, line, _Reading(None, tuple(reader.mistakes), tuple(reader.mentions))
-        )
+            reader.check_list(
+                record.values[name], record.edited[name], shape, name, line.value_span
+            )
+        return Reading(None, tuple(reader.mistakes), tuple(reader.mentions))
 
     def _given_twice(self, record: Record, name: str, line: Line) -> None:
         first = record.given[name]
@@ -148,7 +138,7 @@ def _data(kind: Kind, name: str, entry: Entry, is_variant: bool, reader: ValueRe
     if isinstance(shape, ListShape):
         data = reader.entries(values, shape, name)
         if not (reader.mistakes or entry.broken):
-            spans = [value.span for value in values][: len(data)]
+            spans = entry.value_spans[: len(data)]
             reader.check_list(data, spans, shape, name, entry.value_span)
         return _UNREADABLE if entry.broken else data
     if entry.broken:
@@ -179,6 +169,6 @@ def _leave_unknown(record: Record, name: str) -> None:
     if isinstance(shape, ListShape):
         entry = unknown_entry(shape.entry)
         record.values[name] = [entry] if entry else []
-        record.item_spans[name] = [record.span] if entry else []
+        record.edited[name] = [record.span] if entry else []
     else:
         record.values[name] = None

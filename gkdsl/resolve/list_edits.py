@@ -18,15 +18,16 @@ VERBS = ("add", "remove", "change")
 def edit(record: Record, name: str, shape: ListShape, line: Line, reader: ValueReader) -> None:
     entry = line.entry
     assert entry.verb
+    if name not in record.edited:
+        record.edited[name] = record.places(name)
     if len(record.values.get(name, ())) > shape.most:
         return  # reported already, and copying it for each further edit would take for ever
-    # The lists are the parent's until they are copied.
+    # The list is the parent's, or is shared with equal lines, until it is copied.
     record.values[name] = list(record.values.get(name, ()))
-    record.item_spans[name] = list(record.item_spans.get(name, ()))
     if entry.verb.text == "add":
         added = reader.entries(entry.values, shape, name)
         record.values[name] += added
-        record.item_spans[name] += [line.place(value.span) for value in entry.values][: len(added)]
+        record.edited[name] += [line.place(value.span) for value in entry.values][: len(added)]
         return
     for value in entry.values:
         before = len(reader.mistakes)
@@ -73,7 +74,7 @@ def _find(record: Record, name: str, pattern: Any, at: Span) -> list[int]:
 
 
 def _remove(record: Record, name: str, pattern: Any, at: Span) -> None:
-    lines, spans = record.values[name], record.item_spans[name]
+    lines, spans = record.values[name], record.edited[name]
     found = _find(record, name, pattern, at)
     if isinstance(pattern, dict) and "count" in pattern:
         # Plain riflemen go before the one who also has a scope.
@@ -110,7 +111,7 @@ def _change(
         message = f"There are {len(found)} lines that this could change, and `change` needs one."
         hint = f"Write the one of {_shown(record, name, found)} that you mean, and then `to (…)`."
         raise Refusal("many-matches", message, at, hint)
-    lines, spans, [place] = record.values[name], record.item_spans[name], found
+    lines, spans, [place] = record.values[name], record.edited[name], found
     if not (entry.to.arguments if entry.to else pattern != own):
         hint = "Give the new arguments in brackets."
         raise Refusal("bad-edit", "This `change` changes nothing.", at, hint)

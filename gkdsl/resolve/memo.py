@@ -9,6 +9,8 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from gkdsl.model.diagnostic import Diagnostic, Refusal, Reporter
 
+_MOST_PASSING = 10_000
+
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 Question = tuple[Any, ...]  # a function and its arguments
@@ -59,6 +61,8 @@ class Memo(Reporter):
         question = (work, arguments)
         answer = self._passing.get(question)
         if answer is None:
+            if len(self._passing) == _MOST_PASSING:
+                self._passing.clear()
             answer = self._passing[question] = self._work_out(work, arguments)
         self._needs.update(answer.needs)
         value: T = self._take(answer) if answer.trail or answer.refusal else answer.value

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from gkdsl.model import limits
-from gkdsl.model.record import Record
+from gkdsl.model.diagnostic import Findings
+from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import Key, Kind
 from gkdsl.model.wording import titled
 from gkdsl.resolve.declared import Declared
@@ -21,6 +22,19 @@ class Records:
         declared = self._names.find(key)
         assert declared, key
         return self._memo.ask(self._resolve, declared)
+
+    def mentions(self, key: Key) -> list[Mention]:
+        """Every place where a record's own source names a record. Few ask, so none are kept."""
+        record, found = self.get(key), []
+        again = Record(record.kind, record.id, record.name, record.declaration, record.layer)
+        if record.base and record.declaration.parent:
+            found.append(Mention(record.base.key, record.declaration.parent.span))
+            _inherit(again, record.base)
+        with self._memo.collecting(Findings()):
+            readings = self._filler.fill(again, complete=True)
+        return found + [
+            Mention(key, line.place(at)) for line, read in readings for key, at in read.mentions
+        ]
 
     def _resolve(self, declared: Declared) -> Record:
         self._memo.depend_on(declared.id)
@@ -91,10 +105,6 @@ def _inherit(record: Record, base: Record) -> None:
     fields, amends = record.kind.fields, base.id == record.id
     record.base, record.faulty = base, base.faulty
     record.values = {n: value for n, value in base.values.items() if amends or fields[n].inherited}
-    record.item_spans = dict(base.item_spans)
-    if base.layer.rank < record.layer.rank:
-        # The author cannot edit a lower layer, so messages point at his own record.
-        record.item_spans = {name: [record.span] * len(s) for name, s in base.item_spans.items()}
     if amends:
         record.name, record.parent, record.amended = base.name, base.parent, True
     else:

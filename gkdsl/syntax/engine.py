@@ -61,7 +61,13 @@ def header(span: Span) -> Declaration:
 def entry(text: str) -> Entry:
     found = _ENTRIES.get(text)
     if found is None:
-        found = _ENTRIES[text] = _run("entry", text, Source("", text), 0)
+        found = _ENTRIES[text] = _entry(Source("", text))
+        found.parse_again = _entry
+    return found
+
+
+def _entry(source: Source) -> Entry:
+    found: Entry = _run("entry", source.text, source, 0)
     return found
 
 

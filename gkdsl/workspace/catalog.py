@@ -25,7 +25,7 @@ class Catalog:
         self.game, self.names, self.rules, self.problems = game, names, rules, memo
         self.kind: Callable[[str], Kind] = partial(shapes.kind, game.id)
         self._records = records or Records(names, self.kind, memo)
-        self.record = self._records.get
+        self.record, self.mentions = self._records.get, self._records.mentions
         self.builder, self._ask = cache(game.builder), memo.ask
 
     def under(self, rules: Rulebook) -> "Catalog":

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable
-from hashlib import sha256
 from pathlib import Path
 
 from gkdsl.model import limits
@@ -13,6 +12,7 @@ from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.resolve.memo import Memo
 from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.sources import digest
 
 # Only the typesetter can say this, and it lies above the workspace.
 CanDraw = Callable[[bytes], bool]
@@ -54,9 +54,9 @@ class Pictures:
             raise Refusal("bad-image", f"There is no picture {quoted(name)}.", at, hint)
         if found not in self.found:
             content = self._files.read(found)
-            if (digest := sha256(content).digest()) not in self._sound_before:
+            if (mark := digest(content)) not in self._sound_before:
                 self._verify(content, name, at)
-            self.found[found] = digest
+            self.found[found] = mark
         return found
 
     def _verify(self, content: bytes, name: str, at: Span) -> None:

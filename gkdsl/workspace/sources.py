@@ -1,6 +1,7 @@
 """One source file: its syntax, its game, and what it declares."""
 
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 from gkdsl import games
@@ -23,7 +24,7 @@ class SourceFile:
 
     path: Path
     layer: Layer
-    content: bytes | None  # None if it could not be read
+    digest: bytes  # of its content
     tree: Tree | None  # None if it could not be decoded
     declared: dict[str, list[Declared]]  # by game
     problems: list[Diagnostic]
@@ -32,13 +33,17 @@ class SourceFile:
         return any(declared.kind for declared in self.declared.get(game, ()))
 
 
+def digest(content: bytes) -> bytes:
+    return sha256(content).digest()
+
+
 def unread(path: Path, layer: Layer, refusal: Refusal) -> SourceFile:
-    return SourceFile(path, layer, None, None, {}, [refusal.diagnostic])
+    return SourceFile(path, layer, b"", None, {}, [refusal.diagnostic])
 
 
 def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
     problems = Findings()
-    file = SourceFile(path, layer, content, None, {}, problems.all)
+    file = SourceFile(path, layer, digest(content), None, {}, problems.all)
     with problems.catching():
         file.tree = parse(decode(str(path), content))
     if file.tree is None:

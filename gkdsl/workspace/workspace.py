@@ -71,7 +71,7 @@ class Workspace:
         except Refusal as refusal:
             return sources.unread(path, layer, refusal)
         known = self._sources.get(path)
-        if known and (known.content, known.layer) == (content, layer):
+        if known and (known.digest, known.layer) == (sources.digest(content), layer):
             return known
         return sources.source_file(path, layer, content)
 

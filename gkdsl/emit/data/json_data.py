@@ -1,8 +1,9 @@
 """`<game>.json`: every record fully resolved, with the game's tables."""
 
+import io
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -18,15 +19,20 @@ _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    text = json.dumps(export(job), ensure_ascii=False, indent=2) + "\n"
-    return {f"{job.game.id}.json": text.encode()}
+    # A unit at a time: all of a large project's data would take many times the file's size.
+    saved = io.BytesIO()
+    encoder = json.JSONEncoder(ensure_ascii=False, indent=2, default=unit_data)
+    for piece in encoder.iterencode(export(job, lambda unit: unit)):
+        saved.write(piece.encode())
+    saved.write(b"\n")
+    return {f"{job.game.id}.json": saved.getvalue()}
 
 
-def export(job: Job) -> dict[str, Any]:
+def export(job: Job, of_unit: Callable[[Unit], Any] | None = None) -> dict[str, Any]:
     data: dict[str, Any] = {"format": FORMAT, "game": job.game.id}
     data |= {kind.plural: {} for kind in job.kinds.values()}
     for unit in job.included:
-        data[unit.record.kind.plural][unit.id] = unit_data(unit)
+        data[unit.record.kind.plural][unit.id] = (of_unit or unit_data)(unit)
     rules = job.scope.rules
     data["tables"] = {table.id: table_data(table) for table in rules.tables()}
     return data | {"coefficients": coefficient_data(rules)}

@@ -147,8 +147,8 @@ def _reworked(
     )
     if drugs:
         name = "equipment" if isinstance(card, Squad) else "gear"
+        record.edited[name] = [*old.places(name), order.at]
         record.values[name] = [*old.values.get(name, ()), {"kind": DRUGS[0], "id": DRUGS[1]}]
-        record.item_spans[name] = [*old.item_spans.get(name, ()), order.at]
     return (build_squad if isinstance(card, Squad) else build_hero)(record, scope)
 
 

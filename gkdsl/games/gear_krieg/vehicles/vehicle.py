@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts.gear import Signal
@@ -16,8 +17,8 @@ from gkdsl.games.gear_krieg.parts.service import (
 )
 from gkdsl.games.gear_krieg.vehicles import chassis
 from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
-from gkdsl.games.gear_krieg.vehicles.design import design_of
-from gkdsl.games.gear_krieg.vehicles.estimate import coefficients_in_force, estimate
+from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
+from gkdsl.games.gear_krieg.vehicles.estimate import Coefficients, coefficients_in_force, estimate
 from gkdsl.games.interface import Scope
 from gkdsl.model import ledger
 from gkdsl.model.cost import Calculation
@@ -76,9 +77,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     _check(record, scope)
     found, anchor = estimate(design, coefficients), _anchor(record, scope)
     calculation = _tied_to_the_book(found.calculation, anchor)
-    calculation.drop_ledger(
-        lambda: _tied_to_the_book(estimate(design, coefficients).calculation, anchor)
-    )
+    calculation.drop_ledger(partial(_calculation, design, coefficients, anchor))
     fields = costed_fields(record, calculation, scope)
     fields |= design._asdict() | {
         "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"])
@@ -127,6 +126,10 @@ def _anchor(record: Record, scope: Scope) -> _Anchor | None:
 def _own_estimate(scope: Scope, id_: str) -> int | None:
     design = design_of(scope.record(("vehicle", id_)), scope)
     return estimate(design, scope.once(coefficients_in_force)).calculation.whole
+
+
+def _calculation(design: Design, c: Coefficients, anchor: _Anchor | None) -> Calculation:
+    return _tied_to_the_book(estimate(design, c).calculation, anchor)
 
 
 def _tied_to_the_book(own: Calculation, anchor: _Anchor | None) -> Calculation:
