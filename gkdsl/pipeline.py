@@ -59,4 +59,7 @@ def build(workspace: Workspace, request: "Request", out: Path, problems: Problem
         for job in requests.jobs(workspace, request):
             for name in request.formats:
                 made |= emitter(name)(job)
-    return [] if problems.failed else output.write(made, out, keep=workspace.inputs)
+    if problems.failed:
+        return []
+    output.clear_up(out)
+    return output.write(made, out, keep=workspace.inputs)

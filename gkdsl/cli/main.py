@@ -15,6 +15,7 @@ from gkdsl.model.diagnostic import Problems, did_you_mean
 _COMMANDS = {
     "init": ("init", "make a starter project"),
     "check": ("check", "report every problem in the sources"),
+    "fmt": ("fmt", "give the sources one tidy layout"),
     "build": ("build", "write cards and data"),
     "list": ("listing", "find ids in the project and the library"),
     "explain": ("explain", "show a cost's working"),

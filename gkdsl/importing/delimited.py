@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
@@ -82,4 +83,4 @@ def _rows(text: str, delimiter: str, sheet: Worksheet) -> Iterator[list[str]]:
                 place, hint = sheet.place(number, len(row) - 1), 'A quote inside a cell is "".'
                 raise Refusal("bad-sheet", "A quote opens here and is never closed.", place, hint)
             return
-        yield row
+        yield list(map(sys.intern, row))

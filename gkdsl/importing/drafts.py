@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from gkdsl.importing import cells
 from gkdsl.importing.cells import CellReader, Fields
@@ -80,7 +81,7 @@ class Row:
             if name in found and not isinstance(shapes[name], ListShape):
                 raise BadCell(f"`{name}` is in another column of this row too.", "Keep one.")
             both = [value for value in (*found.get(name, ()), *values) if value != "none"]
-            found[name], origins[name] = both or ["none"], here
+            found[name], origins[name] = _shared_list(*both or ["none"]), here
 
         reader = CellReader(shapes, words, self.sheet.decimal_comma, is_legal, warn)
         wanted = [c for c in self.columns if c.meaning and c.meaning.fields[0] in shapes]
@@ -99,7 +100,18 @@ class Row:
             units = {c.meaning.part or "": c.meaning.unit for c in by_column if c.meaning}
             with self.reporting(here):
                 take(name, [reader.parts(name, parts, units)])
-        return found, origins
+        return found, _shared_columns(*origins.items())
+
+
+# Rows repeat the same few cells, so their drafts share them. Nobody may change one.
+@lru_cache(maxsize=4096)
+def _shared_list(*values: str) -> list[str]:
+    return list(values)
+
+
+@lru_cache(maxsize=64)
+def _shared_columns(*pairs: tuple[str, SheetColumn]) -> dict[str, SheetColumn]:
+    return dict(pairs)
 
 
 @dataclass(eq=False, slots=True)

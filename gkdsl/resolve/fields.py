@@ -9,7 +9,7 @@ from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, listed
-from gkdsl.resolve import list_edits
+from gkdsl.resolve import inherited_lists
 from gkdsl.resolve.field_names import field_name
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
@@ -100,7 +100,7 @@ class Filler:
         shape = record.kind.fields[name]
         assert isinstance(shape, ListShape)
         reader = ValueReader(self._names, self._record, record.layer.rank)
-        list_edits.edit(record, name, shape, line, reader)
+        inherited_lists.edit(record, name, shape, line, reader)
         if not (reader.mistakes or line.entry.broken or name in record.faulty):
             reader.check_list(
                 record.values[name], record.edited[name], shape, name, line.value_span

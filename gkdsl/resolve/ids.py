@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
@@ -24,6 +25,7 @@ def check_id(id_: str, at: Span) -> None:
         raise Refusal("bad-id", message, at, hint)
 
 
+@lru_cache(maxsize=1024)
 def id_from(name: str, prefix: str = "unit") -> str:
     """A legal id that is as close to the name as can be."""
     letters = unicodedata.normalize("NFKD", name.casefold()).translate(_LATIN)

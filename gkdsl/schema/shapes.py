@@ -3,6 +3,7 @@
 `schemas/meta.schema.json` says what each of them means.
 """
 
+from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -58,6 +59,16 @@ def takes(game: str, kinds: tuple[str, ...], of: str) -> Takes | None:
                 return item.takes
             shape = item.rest_list or item
     return None
+
+
+def words(parts: Mapping[str, Shape]) -> Iterator[str]:
+    for name, shape in parts.items():
+        if isinstance(shape, ReferenceShape):
+            yield from shape.spellings
+        elif isinstance(shape, SwitchShape):
+            yield name
+        elif isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape):
+            yield from words(shape.entry.parts)
 
 
 def shape_of(schema: Schema) -> Shape:

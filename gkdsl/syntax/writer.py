@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from gkdsl.model.numbers import Exact, decimal
 
+INDENT = "  "
 _WIDTH = 88
 _PLAIN_WORD = re.compile(r"(?!(all|none|x\d*)$)[a-z][a-z0-9_]*")
 
@@ -34,11 +35,16 @@ def declaration(
     header = " ".join(filter(None, words))
     if not fields:
         return header + "\n"
-    return "\n".join([header + " {", *(_field(*pair) for pair in fields.items()), "}\n"])
+    return "\n".join([header + " {", *(field(*pair) for pair in fields.items()), "}\n"])
 
 
-def _field(name: str, values: list[str]) -> str:
-    line = f"  {name}: {', '.join(values)}"
-    if len(values) < 2 or (len(line) <= _WIDTH and sum("(" in v for v in values) < 2):
-        return line
-    return "\n".join([f"  {name}: [", *(f"    {value}" for value in values), "  ]"])
+def field(label: str, values: Sequence[str], indent: str = INDENT) -> str:
+    if not needs_brackets(label, values):
+        return f"{indent}{label}: {', '.join(values)}"
+    return "\n".join([f"{indent}{label}: [", *(indent * 2 + v for v in values), f"{indent}]"])
+
+
+def needs_brackets(label: str, values: Sequence[str]) -> bool:
+    """Whether a list goes one entry to a line: if it is long, or several have arguments."""
+    is_long = len(f"{INDENT}{label}: {', '.join(values)}") > _WIDTH
+    return len(values) > 1 and (is_long or sum("(" in value for value in values) > 1)

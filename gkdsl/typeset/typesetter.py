@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, Literal
 
 import typst
@@ -15,6 +15,7 @@ import typst
 from gkdsl.model.card import picture_format
 from gkdsl.typeset.fonts import fonts
 from gkdsl.typeset.workers import Workers
+from gkdsl.workspace import temporary
 
 _TEMPLATES = Path(__file__).with_name("templates")
 
@@ -78,8 +79,12 @@ class Typesetter:
 
 @contextmanager
 def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
+    temporary.clear_up(Path(gettempdir()).glob(temporary.PATTERN))
     # The workers stop before the folder that they write in is removed.
-    with TemporaryDirectory(prefix="gkdsl-") as folder, closing(Workers()) as workers:
+    with (
+        TemporaryDirectory(temporary.SUFFIX, temporary.prefix()) as folder,
+        closing(Workers()) as workers,
+    ):
         yield Typesetter(Path(folder), font_folder, workers)
 
 

@@ -42,6 +42,10 @@ class Catalog:
     def takes(self, kind: str) -> Takes | None:
         return shapes.takes(self.game.id, tuple(self.game.kinds), kind)
 
+    def spellings(self) -> set[str]:
+        """The words that stand for some id, or that are a switch."""
+        return {word for name in self.game.kinds for word in shapes.words(self.kind(name).fields)}
+
     def unit(self, key: Key, of: type[U]) -> U:
         unit = self._ask(_derive, self, key)
         assert isinstance(unit, of)

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 import signal
 import threading
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,6 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gkdsl.model.diagnostic import Refusal
+from gkdsl.workspace import temporary
 from gkdsl.workspace.files import real, reason
 
 
@@ -16,30 +18,77 @@ def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> li
     """Writes every file beside its place, and then moves them all in. `keep` are the sources."""
     targets = {out / name: content for name, content in made.items()}
     _check(targets, out, {real(path) for path in keep})
-    waiting: dict[Path, Path] = {}
-    target = out
+    new = {target: temporary.beside(target) for target in targets}
+    # Nothing can fail after the last one, so that needs no copy.
+    old = {t: temporary.beside(t) for t in list(targets)[:-1] if os.path.lexists(t)}
     try:
         for target, content in targets.items():
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if target.is_dir():
-                raise IsADirectoryError(errno.EISDIR, "a folder has that name")
-            spare = target.with_name(f".gkdsl-{os.urandom(8).hex()}.tmp")
-            waiting[spare] = target
-            with spare.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
+            with _reporting(target):
+                _prepare(target, content, new[target], old.get(target))
         with _uninterrupted():
-            for spare, target in waiting.items():
-                spare.replace(target)
-    except OSError as error:
-        message = f"{target} cannot be written: {reason(error)}."
-        raise Refusal("unwritable", message) from None
+            _move_in(new, old)
     finally:
-        for spare in waiting:
+        for spare in (*new.values(), *old.values()):
             with suppress(OSError):
                 spare.unlink()
     return list(targets)
+
+
+def rewrite(source: Path, content: bytes) -> None:
+    """One of the user's own files, through any link to it."""
+    target = real(source)
+    if not os.access(target, os.W_OK):
+        raise Refusal("unwritable", f"{source} cannot be written: it is read-only.")
+    temporary.clear_up(target.parent.glob(temporary.PATTERN))
+    write({target.name: content}, target.parent)
+
+
+def clear_up(out: Path) -> None:
+    """After a killed build. No output lies more than two folders down."""
+    for depth in range(3):
+        with suppress(OSError):
+            left = out.glob("*/" * depth + temporary.PATTERN)
+            temporary.clear_up(p for p in left if real(p.parent).is_relative_to(real(out)))
+
+
+def _prepare(target: Path, content: bytes, new: Path, old: Path | None) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if target.is_dir():
+        raise IsADirectoryError(errno.EISDIR, "a folder has that name")
+    with new.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    if target.is_file() and not target.is_symlink():
+        shutil.copymode(target, new)
+    if old:
+        shutil.copy2(target, old, follow_symlinks=False)
+
+
+def _move_in(new: Mapping[Path, Path], old: Mapping[Path, Path]) -> None:
+    """All of them, or else none."""
+    done: list[Path] = []
+    try:
+        for target, spare in new.items():
+            with _reporting(target):
+                spare.replace(target)
+            done.append(target)
+    except Refusal:
+        for target in done:
+            with suppress(OSError):
+                old[target].replace(target) if target in old else target.unlink()
+        raise
+
+
+@contextmanager
+def _reporting(target: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        is_held = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY) and target.is_file()
+        hint = "If it is open in a viewer or another program, close that and try again."
+        message = f"{target} cannot be written: {reason(error)}."
+        raise Refusal("unwritable", message, hint=hint if is_held else "") from None
 
 
 def _check(targets: Iterable[Path], out: Path, sources: set[Path]) -> None:

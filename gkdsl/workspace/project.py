@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gkdsl.model.diagnostic import Findings, Reporter
+from gkdsl.model.diagnostic import Diagnostic, Findings, Reporter
 from gkdsl.model.layer import Layer
 from gkdsl.schema import bundle
 from gkdsl.workspace import finding, settings
@@ -21,6 +21,7 @@ class Project(NamedTuple):
     packs: Sequence[Used]
     sources: Mapping[Path, Layer]
     tables: Mapping[Path, Layer]
+    about_the_files: Sequence[Diagnostic]  # what was met in looking for the project's own
 
     @property
     def is_the_library(self) -> bool:
@@ -36,7 +37,8 @@ class Project(NamedTuple):
 def discover(
     given: Sequence[Path], config: Path | None, files: Files, problems: Findings
 ) -> Project:
-    paths = list(given) or finding.default_paths(problems)
+    looking = Findings()
+    paths = list(given) or finding.default_paths(looking)
     start = Path() if paths[0] == bundle.CARDS else paths[0]
     home = start if files.is_folder(start) else start.parent
     own = settings.find(home, config, files, problems)
@@ -54,13 +56,13 @@ def discover(
             problems.error("no-such-pack", "There are no `.gk` files in this pack.", pack.at, hint)
     # The project's tables apply whichever of its sources are named.
     rules = [folder for folder in [own.folder / "rules"] if files.is_folder(folder)]
-    ours = finding.find([*paths, *rules], files, problems, skip=[*finder.found, *found])
+    ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found])
     found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
     _warn_of_other_projects(ours, own, settings.nearest(home, files), files, problems)
-    has_failed = any(problem.severity == "error" for problem in problems.all)
+    has_failed = any(problem.severity == "error" for problem in (*looking.all, *problems.all))
     if not ours and not has_failed and not own.file:
         hint = "`gkdsl init my_project` makes a project to start from."
-        problems.error("no-sources", "There are no `.gk` files here.", str(paths[0]), hint)
+        looking.error("no-sources", "There are no `.gk` files here.", str(paths[0]), hint)
     return Project(
         paths,
         own,
@@ -68,6 +70,7 @@ def discover(
         packs,
         {path: layer for path, layer in found.items() if not finding.is_table(path)},
         {path: layer for path, layer in found.items() if finding.is_table(path)},
+        looking.all,
     )
 
 

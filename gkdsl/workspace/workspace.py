@@ -10,11 +10,13 @@ from pathlib import Path
 from gkdsl import games
 from gkdsl.model.diagnostic import Findings, Refusal, Reporter
 from gkdsl.model.layer import Layer
+from gkdsl.model.span import Source
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.clashes import clashes
 from gkdsl.resolve.declared import Declared
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
+from gkdsl.syntax.replacing import Replacement, applied
 from gkdsl.workspace import house_rules, sources
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import Files, real
@@ -64,6 +66,20 @@ class Workspace:
         self._replace({old}, {new})
         # A table that names no game follows the sources'.
         return self.reload() if old.declared.keys() != new.declared.keys() else None
+
+    def apply(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
+        """Makes edits in unsaved buffers, and returns the new text of each file."""
+        by_source: dict[Source, list[Replacement]] = {}
+        for replacement in replacements:
+            by_source.setdefault(replacement.span.source, []).append(replacement)
+        paths = {file.tree.source: file.path for file in self.own_sources if file.tree}
+        if not by_source.keys() <= paths.keys():
+            message = "This edit is for text that has changed since, or is not the project's own."
+            raise Refusal("unwritable", message)
+        texts = {paths[source]: applied(source, found) for source, found in by_source.items()}
+        for path, text in texts.items():
+            self.edit(path, text)
+        return texts
 
     def _read(self, path: Path, layer: Layer) -> SourceFile:
         try:
@@ -137,7 +153,7 @@ class Workspace:
 
     def check(self, problems: Reporter) -> None:
         """Reports every problem of the project, and the errors of its packs."""
-        problems.extend(self._findings.all)
+        problems.extend([*self.project.about_the_files, *self._findings.all])
         for file in self.sources:
             self.check_file(file, problems)
         for catalog in self._catalogs.values():

@@ -1,0 +1,37 @@
+"""`gkdsl fmt`"""
+
+import argparse
+from pathlib import Path
+
+from gkdsl.cli import console
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.wording import counted
+from gkdsl.pipeline import open_workspace
+from gkdsl.workspace.formatting import untidy
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    about = "files or folders (default: ./cards)"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
+    about = "change nothing, and fail if a file would be changed"
+    parser.add_argument("--check", action="store_true", help=about)
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    workspace = open_workspace(arguments.paths)
+    problems.extend(workspace.project.about_the_files)
+    if not arguments.paths and workspace.project.is_the_library:
+        hint = "Name the files or the folder, as in `gkdsl fmt .`"
+        raise Refusal("no-sources", "There is no folder `cards` here.", hint=hint)
+    changed = 0
+    for file in untidy(workspace, problems):
+        if arguments.check:
+            message, hint = "This file is not tidy, from here on.", "`gkdsl fmt` tidies it."
+            problems.error("unformatted", message, file.first_change, hint)
+            continue
+        with problems.catching():
+            file.mend()
+            console.say(f"Tidied {file.path}")
+            changed += 1
+    if not problems.failed and (rest := len(workspace.own_sources) - changed):
+        console.say(f"{counted(rest, 'file')} {'is' if rest == 1 else 'are'} tidy already.")

@@ -1,0 +1,43 @@
+"""Finds the project's sources that are not in the tidy layout, and writes them again."""
+
+from collections.abc import Iterator
+from os.path import commonprefix
+from pathlib import Path
+from typing import NamedTuple
+
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.span import Span
+from gkdsl.syntax.decoding import encoded_like
+from gkdsl.syntax.formatter import formatted
+from gkdsl.workspace import files, output
+from gkdsl.workspace.sources import digest
+from gkdsl.workspace.workspace import Workspace
+
+
+class Untidy(NamedTuple):
+    path: Path
+    content: bytes  # as it should be
+    first_change: Span
+
+    def mend(self) -> None:
+        output.rewrite(self.path, self.content)
+
+
+def untidy(workspace: Workspace, problems: Reporter) -> Iterator[Untidy]:
+    """A file that cannot be read whole is reported, and left out."""
+    for file in workspace.own_sources:
+        if file.tree is None or file.tree.mistakes:
+            problems.extend(file.tree.mistakes if file.tree else file.problems)
+            continue
+        source, text = file.tree.source, formatted(file.tree)
+        if text == source.saved:
+            continue
+        with problems.catching():
+            old = workspace.files.read(file.path)
+            if digest(old) != file.digest:
+                problems.error("unwritable", "This file has just been changed.", str(file.path))
+                continue
+            content = files.within_limit(file.path, encoded_like(old, text), limits.FILE_BYTES)
+            start = len(commonprefix([source.saved, text]))
+            yield Untidy(file.path, content, Span(source, start, start + 1))
