@@ -10,12 +10,15 @@ from gkdsl.model.shape import QuantityShape
 from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
 
+# The first exports of format 1 lack these keys, and are still valid.
+_ADDED = {"pack"}
+
 
 def _object(properties):
     return {
         "type": "object",
         "properties": properties,
-        "required": list(properties),
+        "required": [key for key in properties if key not in _ADDED],
         "additionalProperties": False,
     }
 

@@ -28,7 +28,7 @@ def add_config(parser: argparse.ArgumentParser) -> None:
 
 
 def add_library(parser: argparse.ArgumentParser) -> None:
-    about = "cover the library's units too, even those that the project does not use"
+    about = "cover the library's and the packs' units too, even those that the project does not use"
     parser.add_argument("--library", action="store_true", help=about)
 
 

@@ -11,7 +11,7 @@ from gkdsl.model.unit import Unit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    about = "part of an id, a name, a kind, a nation or a game"
+    about = "part of an id, a name, a kind, a nation, a pack or a game"
     parser.add_argument("word", nargs="?", default="", metavar="WORD", help=about)
     add_sources(parser)
 
@@ -30,6 +30,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         if rows:
             console.say(*[""] * shown, catalog.game.title)
             headings = ["id", "kind", "nation", "year", catalog.game.points or "", "name"]
+            headings.append("pack" if any(row[-1] for row in rows) else "")
             console.table([headings, *rows], right=[4], indent="  ")
             shown = True
     if not shown:
@@ -48,4 +49,5 @@ def _row(unit: Unit) -> list[str]:
         str(unit.first_year or ""),
         cost,
         unit.name,
+        str(unit.pack or ""),
     ]

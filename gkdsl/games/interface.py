@@ -30,9 +30,8 @@ class Scope(Protocol):
     @property
     def rules(self) -> Rulebook: ...
 
-    @property
-    def own(self) -> Sequence[Unit]:
-        """The project's units. No builder may ask for these."""
+    def variants(self, key: Key, /) -> list[Key]:
+        """The project's own that extend a record, in the order of their ids."""
 
     def takes(self, kind: str, /) -> Takes | None:
         """How a record of this kind says which arguments it takes, if it can."""

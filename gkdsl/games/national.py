@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import color_of, origin_words, unit_fields
+from gkdsl.games.units import color_of, origin_words, provenance, unit_fields
 from gkdsl.model.card import Block, Card, Prose, Stat
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Nation, Unit
@@ -35,5 +35,5 @@ def national_card(
         color=color_of(nations),
         badge=None,
         blocks=[*blocks, *([Prose([Stat("Notes", unit.notes)])] if unit.notes else [])],
-        footer=" · ".join(filter(None, [*legend, unit.source])),
+        footer=" · ".join(filter(None, [*legend, provenance(unit)])),
     )

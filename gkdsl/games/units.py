@@ -20,8 +20,14 @@ def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
         "source": record.text("source"),
         "notes": record.text("notes"),
         "unknown": tuple(renamed.get(path.split(".")[0], path) for path in record.unknown()),
+        "pack": record.pack,
         "record": record,
     }
+
+
+def provenance(unit: Unit) -> str:
+    """For a card's footer: its source, and the pack that it is from."""
+    return " · ".join(filter(None, [unit.source, str(unit.pack or "")]))
 
 
 def origin_words(unit: Unit) -> list[str]:

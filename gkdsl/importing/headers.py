@@ -16,7 +16,7 @@ from gkdsl.model.shape import (
 )
 from gkdsl.model.wording import quoted
 from gkdsl.schema.shapes import FREE
-from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, parts_of
+from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, PACK, parts_of
 from gkdsl.syntax.spelling import american
 
 _UNIT = re.compile(r"(.+?)[\s_]*[(\[]?\b(km/h|kph|mph|km|mi|kg|m|t)\b[)\]]?", re.IGNORECASE)
@@ -81,7 +81,7 @@ def parent_shape(kind: Kind) -> Shape:
 
 def of_kind(kind: Kind, kinds: Callable[[str], Kind]) -> Meanings:
     found = meanings(same_row(kind, kinds)[1])
-    found |= meanings(kind.fields, ("id", "name", "extends", DERIVED, *CALCULATED))
+    found |= meanings(kind.fields, ("id", "name", "extends", DERIVED, *CALCULATED, *PACK))
     for alias in (kind.name, f"{kind.name} name", "unit", "unit name"):
         found.setdefault(plain(alias), Meaning(("name",)))
     return found

@@ -20,7 +20,7 @@ def read(file: str, content: bytes) -> list[Worksheet]:
         sheets = [
             Worksheet(file, name, _rows(book, name, notes[name])) for name in book.sheet_names
         ]
-    except (Refusal, KeyboardInterrupt):
+    except (Refusal, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # a damaged file can make the reader panic, which is no Exception
         hint = "Open it in your spreadsheet program, and save it again as XLSX, ODS or CSV."

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from gkdsl.model.cost import INTERNAL, Cost
 from gkdsl.model.frozen import Frozen
+from gkdsl.model.layer import Pack
 from gkdsl.model.ledger import Term
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
@@ -31,6 +32,7 @@ class Unit(Frozen):
     source: str | None
     notes: str | None
     unknown: tuple[str, ...]
+    pack: Pack | None
     record: Record = field(metadata=INTERNAL)
 
     @property

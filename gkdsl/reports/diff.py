@@ -9,7 +9,7 @@ from gkdsl.games.interface import Game
 from gkdsl.reports.exports import Exports
 
 # Where a record is declared is no change to it.
-_BOOKKEEPING = ("bundled", "amended")
+_BOOKKEEPING = ("bundled", "amended", "pack")
 
 
 class Change(NamedTuple):
@@ -57,10 +57,14 @@ def differences(old: Exports, new: Exports) -> Iterator[Difference]:
                 if first and second:
                     if changes := list(_changes(first, second, "", rules)):
                         yield Difference("changed", game, section, id_, first, second, changes)
-                # A library record comes and goes with the units that refer to it.
-                elif not (first or second).get("bundled"):
+                elif _is_own(first or second):
                     status = "added" if second else "removed"
                     yield Difference(status, game, section, id_, first, second, [])
+
+
+def _is_own(record: Mapping[str, Any]) -> bool:
+    """A record of the library or a pack comes and goes with the units that refer to it."""
+    return not record.get("bundled") and bool(record.get("amended") or not record.get("pack"))
 
 
 def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[Change]:

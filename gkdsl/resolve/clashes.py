@@ -17,16 +17,11 @@ def clashes(rivals: Sequence[Declared]) -> Iterator[Diagnostic]:
                 if first is not declared:
                     yield _declared_twice(first, declared)
         for upper, lower in pairwise(firsts.values()):
-            if upper.layer.is_project and not _amends(upper):
+            if upper.layer.is_project and not upper.amends:
                 break  # the project has settled it
-            on_purpose = _amends(upper) and lower.layer.rank in upper.layer.uses
+            on_purpose = upper.amends and lower.layer.rank in upper.layer.uses
             if upper.layer.pack and lower.layer.pack and not on_purpose:
                 yield _in_two_packs(upper, lower)
-
-
-def _amends(declared: Declared) -> bool:
-    parent = declared.declaration.parent
-    return parent is not None and parent.text == declared.id
 
 
 def _declared_twice(first: Declared, second: Declared) -> Diagnostic:
@@ -42,7 +37,7 @@ def _declared_twice(first: Declared, second: Declared) -> Diagnostic:
 def _in_two_packs(upper: Declared, lower: Declared) -> Diagnostic:
     assert upper.layer.pack and lower.layer.pack
     winner, loser = upper.layer.pack.name, lower.layer.pack.name
-    how = "wins where they differ" if _amends(upper) else "wins"
+    how = "wins where they differ" if upper.amends else "wins"
     return Diagnostic(
         "pack-clash",
         f'The packs "{loser}" and "{winner}" both declare the {upper.kind} `{upper.id}`. '

@@ -39,6 +39,11 @@ class Declared:
         return self._text
 
     @property
+    def amends(self) -> bool:
+        parent = self.declaration.parent
+        return parent is not None and parent.text == self.id
+
+    @property
     def is_a_guess(self) -> bool:
         """Whether its kind was mistyped."""
         return self.kind != self.declaration.kind.text

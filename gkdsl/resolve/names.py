@@ -15,8 +15,10 @@ from gkdsl.resolve.memo import Memo
 
 
 class Names:
-    def __init__(self, game: str, kinds: Sequence[str], memo: Memo) -> None:
-        self.kinds, self._memo = tuple(kinds), memo
+    def __init__(self, game: str, kinds: Sequence[str], memo: Memo, is_whole: bool) -> None:
+        """It is not whole if a pack is missing, and then any id may be that pack's."""
+        self.kinds, self._memo, self.is_whole = tuple(kinds), memo, is_whole
+        self._extending: dict[Hashable, set[Declared]] = {}
         # In order, so that the first of a kind is the one that counts.
         self._by_id: dict[str, list[Declared]] = {}
         self._contested: dict[str, None] = {}
@@ -26,14 +28,22 @@ class Names:
         self.replace((), in_the_library(game))
 
     def replace(self, old: Iterable[Declared], new: Iterable[Declared]) -> set[Hashable]:
-        """Returns the facts that this changes: each id, and each kind's list of ids."""
-        before, after = set(), set()
+        """Returns the facts that this changes: ids, families, and kinds' lists of ids."""
+        before, after, families = set(), set(), set()
         for declared in old:
             before.add((declared.key, declared.layer.rank))
             self._by_id[declared.id].remove(declared)
+            if family := _family(declared):
+                families.add(family)
+                self._extending[family].remove(declared)
         for declared in new:
             after.add((declared.key, declared.layer.rank))
             self._by_id.setdefault(declared.id, []).append(declared)
+            if family := _family(declared):
+                families.add(family)
+                self._extending.setdefault(family, set()).add(declared)
+        for family in [family for family in families if not self._extending[family]]:
+            del self._extending[family]
         ids = {id_ for (_, id_), _ in before | after}
         for id_ in ids:
             self._contested.pop(id_, None)
@@ -45,7 +55,7 @@ class Names:
         if before != after:
             self._nearest.cache_clear()
             self._advice.cache_clear()
-        return {*ids, *(("ids", kind) for (kind, _), _ in before ^ after)}
+        return {*ids, *families, *(("ids", kind) for (kind, _), _ in before ^ after)}
 
     def named(self, id_: str) -> Sequence[Declared]:
         """Every declaration of an id, of any kind."""
@@ -68,7 +78,13 @@ class Names:
 
     def is_excused(self, id_: str) -> bool:
         """Whether a declaration of it has had a message, so that its users need none."""
-        return (NO_KIND, id_) in self
+        return (NO_KIND, id_) in self or not self.is_whole
+
+    def may_extend(self, key: Key) -> Iterator[Declared]:
+        """The project's variants of a record, and its amendments, whose parents are not written."""
+        for family in (("family", *key), ("family", key[0], None)):
+            self._memo.depend_on(family)
+            yield from (d for d in self._extending.get(family, ()) if self.find(d.key) is d)
 
     def all(self, kinds: Iterable[str]) -> list[Declared]:
         """Those that count."""
@@ -120,3 +136,9 @@ class Names:
         if near := closest(word, (id_ for id_ in self.ids(self.kinds) if id_.startswith(word))):
             hint = f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}. {hint}"
         return hint
+
+
+def _family(declared: Declared) -> Hashable:
+    if not declared.layer.is_project or not (parent := declared.declaration.parent):
+        return None
+    return "family", declared.kind, None if declared.amends else parent.text

@@ -62,7 +62,8 @@ class Records:
             return None
         key = declared.kind, parent.text
         below = self._names.find(key, below=declared.layer) if key == declared.key else None
-        return below or self._names.find(key)
+        may_be_missing = key == declared.key and not self._names.is_whole
+        return below or (None if may_be_missing else self._names.find(key))
 
     def _base(self, declared: Declared) -> Record | None:
         parent, extended = declared.declaration.parent, self._extended(declared)

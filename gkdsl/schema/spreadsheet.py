@@ -6,6 +6,8 @@ from gkdsl.model.shape import FiguresShape, Shape
 
 # Columns that are worked out, so that an import has nothing to take from them.
 CALCULATED = ("tv_value", "tv_basis", "tv_computed", "house_design")
+# Where a record is from, in the sheets of a project that uses packs. An import passes over them.
+PACK = ("pack", "pack_revision")
 # Names the cells of its row that were derived and not given.
 DERIVED = "derived"
 

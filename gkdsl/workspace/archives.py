@@ -17,6 +17,8 @@ class Archive:
         self._path = path
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(content))
+        except MemoryError:
+            raise
         except Exception:  # a damaged zip fails in many ways
             raise self._damaged(()) from None
         members = self._zip.infolist()
@@ -33,6 +35,8 @@ class Archive:
         try:
             with self._zip.open(self.files[parts]) as packed:
                 return packed.read(most)
+        except MemoryError:
+            raise
         except Exception:  # the same, and it may have a password
             raise self._damaged(parts) from None
 

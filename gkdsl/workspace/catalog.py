@@ -39,6 +39,10 @@ class Catalog:
         declared = self.names.find(key)
         return declared is not None and declared.layer.is_project
 
+    def variants(self, key: Key) -> list[Key]:
+        records = (self.record(declared.key) for declared in self.names.may_extend(key))
+        return sorted(r.key for r in records if r.parent and r.parent.key == key)
+
     def takes(self, kind: str) -> Takes | None:
         return shapes.takes(self.game.id, tuple(self.game.kinds), kind)
 

@@ -26,16 +26,21 @@ class PackFinder:
     def __init__(self, files: Files, problems: Reporter) -> None:
         self._files, self._problems = files, problems
         self.found: dict[Path, Used] = {}  # by their real paths, lowest first
+        self.lacks_any = False
         self._open: dict[Path, str] = {}  # the chain of projects that led here, with their names
 
     def follow(self, user: Settings) -> frozenset[int]:
         """Returns the ranks of every pack that `user` builds on."""
         ranks: set[int] = set()
         self._open[real(user.folder)] = _name(user)
+        self.lacks_any |= user.may_hide_packs
         for written, at in user.uses():
-            with self._problems.catching():
+            try:
                 layer = self._pack(user.folder, written, at).layer
                 ranks |= {layer.rank, *layer.uses}
+            except Refusal as refusal:
+                self._problems.add(refusal.diagnostic)
+                self.lacks_any = True
         self._open.popitem()
         return frozenset(ranks)
 

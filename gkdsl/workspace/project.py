@@ -19,6 +19,7 @@ class Project(NamedTuple):
     settings: Settings
     printing: Mapping[str, Any]
     packs: Sequence[Used]
+    has_its_packs: bool
     sources: Mapping[Path, Layer]
     tables: Mapping[Path, Layer]
     about_the_files: Sequence[Diagnostic]  # what was met in looking for the project's own
@@ -68,6 +69,7 @@ def discover(
         own,
         _printing(own, problems),
         packs,
+        not finder.lacks_any,
         {path: layer for path, layer in found.items() if not finding.is_table(path)},
         {path: layer for path, layer in found.items() if finding.is_table(path)},
         looking.all,

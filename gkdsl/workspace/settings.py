@@ -16,6 +16,7 @@ from gkdsl.syntax.strict_yaml import Document
 from gkdsl.workspace.files import Files, real
 
 NAME = "gkdsl.yaml"
+_USES = re.compile(r"(?m)^\s*uses\b")
 _FRACTION = re.compile(r"[0-9]{1,6}/[1-9][0-9]{0,5}")
 
 
@@ -24,6 +25,7 @@ class Settings(NamedTuple):
     data: dict[str, Any]
     file: Path | None = None
     document: Document | None = None
+    may_hide_packs: bool = False  # it has a mistake, so its `uses` has not been followed
 
     @property
     def name(self) -> str | None:
@@ -39,8 +41,7 @@ class Settings(NamedTuple):
 
     def uses(self) -> Iterator[tuple[str, Span]]:
         """Each pack as it is written, with its place."""
-        given = self.data.get("uses") or []
-        for number, pack in enumerate(given if isinstance(given, list) else [given]):
+        for number, pack in enumerate(self.data.get("uses", ())):
             yield str(pack), self.at("uses", number)
 
 
@@ -68,10 +69,13 @@ def find(folder: Path, config: Path | None, files: Files, problems: Reporter) ->
 
 
 def read(file: Path, files: Files, problems: Reporter) -> Settings:
+    found, text = Settings(file.parent, {}), ""
     with problems.catching():
-        document = Document(decode(str(file), files.read(file, limits.SETTINGS_BYTES)))
-        return Settings(file.parent, _checked(document, problems), file, document)
-    return Settings(file.parent, {})
+        source = decode(str(file), files.read(file, limits.SETTINGS_BYTES))
+        text = source.text
+        document = Document(source)
+        found = Settings(file.parent, _checked(document, problems), file, document)
+    return found._replace(may_hide_packs=not found.data and bool(_USES.search(text)))
 
 
 def _checked(document: Document, problems: Reporter) -> dict[str, Any]:
@@ -81,6 +85,8 @@ def _checked(document: Document, problems: Reporter) -> dict[str, Any]:
     games = {game: loading.load(f"{game}/house_rules") for game in GAMES}
     schema = {**schema, "properties": {**schema["properties"], **games}}
     data = documents.as_schema_means(document.data, schema)
+    if isinstance(data, dict) and "uses" in data and not isinstance(data["uses"], list):
+        data["uses"] = [] if data["uses"] is None else [data["uses"]]  # one pack needs no brackets
     if isinstance(data, dict):
         data |= {game: _with_fractions(data[game]) for game in GAMES if game in data}
     faults = list(documents.faults(document, (), data, schema))

@@ -46,7 +46,10 @@ class Workspace:
         self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
         self._by_real_path = {real(path): path for path in self._sources}
         self._rules = house_rules.rulebooks(self.project, self._played, self.files, self._findings)
-        if not all(c.rules.is_like(self._rules[game]) for game, c in self._catalogs.items()):
+        if not all(
+            c.rules.is_like(self._rules[game]) and c.names.is_whole == self.project.has_its_packs
+            for game, c in self._catalogs.items()
+        ):
             self._catalogs.clear()
             self._memo.clear()
         self._replace(set(old.values()), set(self._sources.values()), Pictures.ON_DISK)
@@ -118,7 +121,7 @@ class Workspace:
     def catalog(self, game: str) -> Catalog:
         if game not in self._catalogs:
             loaded = games.load(game)
-            names = Names(game, list(loaded.kinds), self._memo)
+            names = Names(game, list(loaded.kinds), self._memo, self.project.has_its_packs)
             names.replace((), _declared(self.sources, game))
             self._catalogs[game] = Catalog(loaded, names, self._rules[game], self._memo)
         return self._catalogs[game]

@@ -53,6 +53,15 @@ def test_list_finds_the_project_and_the_library(desk):
     assert {"tiger_e", "tiger_1"} <= {row[0] for row in rows if row}
 
 
+def test_wide_letters_keep_the_columns_straight(desk):
+    desk.write("pack/a.gk", tank("wide_a", "九七式") + tank("wide_b", "Type 97"))
+    desk.write("gkdsl.yaml", "uses: [pack]")
+    first, second = (
+        row.index("pack") for row in desk.ok("list", "wide_", ".").out.splitlines()[2:]
+    )
+    assert first + len("九七式") == second
+
+
 def test_an_ambiguous_id_takes_its_kind(desk):
     desk.write("cards/a.gk", tank("twin") + record("squad twin", troopers='"A"(rifle)'))
     assert "`vehicle:twin` or `squad:twin`" in desk.run("explain", "twin").err

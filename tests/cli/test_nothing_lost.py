@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,58 @@ def test_ctrl_c_among_the_last_renames_does_not_mix_old_and_new(desk, earlier, m
     desk.ok("build", *FORMATS)
     changed = {path.name for path, content in files().items() if content != earlier[path]}
     assert changed == {"gear_krieg.json", "gear_krieg.py", "vehicles.csv"}
+
+
+@pytest.mark.parametrize("held", ["gear_krieg.json", "gear_krieg.py", "vehicles.csv"])
+def test_a_file_that_a_viewer_holds_leaves_every_file_as_it_was(desk, earlier, monkeypatch, held):
+    replace = Path.replace
+
+    def unless_held(path, target):
+        if target.name == held:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", unless_held)
+    result = desk.run("build", "--format", "xlsx,json,python,csv")
+    assert (result.status, held in result.err, "close that" in result.err) == (1, True, True)
+    assert files() == earlier
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_the_next_build_clears_up_after_a_killed_one(desk, earlier, monkeypatch, tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    for where in ("os.fsync", "gkdsl.typeset.typesetter.Typesetter.pdf"):
+        script = (
+            "import os, gkdsl, gkdsl.typeset.typesetter;"
+            f"{where} = lambda *_: os.kill(os.getpid(), 9); gkdsl.build(formats=['csv', 'pdf'])"
+        )
+        subprocess.run([sys.executable, "-c", script], env=os.environ | {"TMPDIR": str(scratch)})
+    assert len(files()) > len(earlier)
+    assert list(scratch.iterdir())
+    running = desk.write(f"build/.gkdsl-{os.getppid()}-a.tmp", "another build's")
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    desk.ok("build", "--format", "pdf")
+    assert set(files()) == {*earlier, running, Path("build/gear_krieg.pdf")}
+    assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("module", ["argparse", "pathlib", "lark", "gkdsl.games.gear_krieg"])
+@pytest.mark.parametrize(
+    ("failure", "status", "words"),
+    [("KeyboardInterrupt", 130, b"Stopped."), ("MemoryError", 1, b"out of memory")],
+)
+def test_ctrl_c_or_no_memory_during_start_up(desk, module, failure, status, words):
+    script = f"""if True:
+        import runpy, sys
+        sys.modules.pop({module!r}, None)
+        def stop(event, details):
+            if event == "open" and {module.rpartition(".")[2]!r} in str(details[0]):
+                raise {failure}
+        sys.addaudithook(stop)
+        runpy.run_module("gkdsl", run_name="__main__")"""
+    done = subprocess.run([sys.executable, "-c", script, "check"], capture_output=True)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, words in line) == (status, True)
 
 
 def test_a_build_never_overwrites_a_source(desk):

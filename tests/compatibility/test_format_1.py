@@ -7,9 +7,11 @@ import json
 from pathlib import Path
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import gkdsl
 from gkdsl.games import GAMES
+from gkdsl.schema.bundle import SCHEMAS
 
 FROZEN = Path(__file__).parent / "format_1"
 SETTINGS = FROZEN / "project" / "gkdsl.yaml"
@@ -46,6 +48,12 @@ def test_sources_and_settings_give_the_same_data(game):
     for name, table in old["tables"].items():
         assert table.keys() <= new["tables"][name].keys()
         assert table["rows"][0].keys() <= new["tables"][name]["rows"][0].keys()
+
+
+@pytest.mark.parametrize("game", GAMES[:3])
+def test_an_export_is_still_valid(game):
+    schema = json.loads((SCHEMAS / game / "export.schema.json").read_bytes())
+    assert not [error.message for error in Draft202012Validator(schema).iter_errors(exported(game))]
 
 
 def test_the_print_settings_still_print(desk):

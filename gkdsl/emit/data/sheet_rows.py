@@ -10,15 +10,16 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, parts_of
+from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, PACK, parts_of
 
 Cell = str | int | float | None
 
 
 def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
     """Each kind's plural, and its rows under a header."""
+    has_packs = any(unit.pack for unit in job.included)
     for kind, units in groupby(job.included, key=lambda unit: unit.record.kind):
-        rows = [_row(unit) for unit in units]
+        rows = [_row(unit) | (_pack(unit) if has_packs else {}) for unit in units]
         yield kind.plural, [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
@@ -41,6 +42,11 @@ def _row(unit: Unit) -> dict[str, Cell]:
         house_design = "yes" if unit.house_design else "no"
         row |= zip(CALCULATED, (cost.value, cost.basis, cost.computed, house_design), strict=True)
     return row
+
+
+def _pack(unit: Unit) -> dict[str, Cell]:
+    cells = (unit.pack.name, unit.pack.revision) if unit.pack else (None, None)
+    return dict(zip(PACK, cells, strict=True))
 
 
 def _dropped(record: Record, name: str) -> str | None:

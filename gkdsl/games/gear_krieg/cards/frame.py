@@ -17,7 +17,7 @@ from gkdsl.games.gear_krieg.parts.weapons import Trait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import color_of, origin_words
+from gkdsl.games.units import color_of, origin_words, provenance
 from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Scale, Stat, Tracks, or_blank
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import listed
@@ -98,7 +98,7 @@ def framed(
         setting.distances.legend,
         f"{ASSUMED} assumed" if assumes else "",
         "≈ estimate" if basis == "estimate" else "",
-        unit.source,
+        provenance(unit),
     ]
     return Card(
         id=unit.id,

@@ -8,6 +8,7 @@ from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force, Roster
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.interface import Scope
+from gkdsl.games.units import provenance
 from gkdsl.model.card import (
     Block,
     Card,
@@ -49,7 +50,7 @@ def roster_sheet(force: Force, setting: Setting) -> Sheet:
     text = {
         "Weapons": arms,
         "Notes": force.notes,
-        "Source": force.source,
+        "Source": provenance(force),
         "≈": "marks an estimate." if force.tv.basis == "estimate" else "",
     }
     blocks: list[Block] = [

@@ -1,6 +1,6 @@
 """A card's variants as the book lists them: Remove, Add, Change and TV."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
@@ -11,20 +11,11 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Block, Prose, Stat, or_blank
-from gkdsl.model.shape import Key
 
 
 class _Outline(NamedTuple):
     things: Counter[str]
     figures: dict[str, str]
-
-
-def _children(scope: Scope) -> dict[Key, list[Costed]]:
-    found = defaultdict(list)
-    for unit in scope.own:
-        if isinstance(unit, Costed) and unit.record.parent:
-            found[unit.record.parent.key].append(unit)
-    return dict(found)
 
 
 def blocks(unit: Costed, scope: Scope) -> list[Block]:
@@ -34,7 +25,7 @@ def blocks(unit: Costed, scope: Scope) -> list[Block]:
         found.append(
             Prose([Stat("", _differences(parent, unit, scope))], f"From the {parent.name}")
         )
-    if children := scope.once(_children).get(unit.record.key):
+    if children := [scope.unit(key, Costed) for key in scope.variants(unit.record.key)]:
         lines = [Stat(f"{child.name}.", _differences(unit, child, scope)) for child in children]
         found.append(Prose(lines, "Variants"))
     return found

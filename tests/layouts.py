@@ -1,0 +1,128 @@
+"""Sources of every layout that the grammar allows, for the property tests."""
+
+from hypothesis import settings
+from hypothesis import strategies as st
+
+from gkdsl.model.declaration import Argument, Figures, Item, Number, Unknown
+from gkdsl.model.span import Source
+from gkdsl.syntax.parser import parse
+
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+one_of = st.sampled_from
+
+space = one_of(["", " ", "  ", "\t", "\u00a0"])
+gap = one_of([" ", "   ", "\t"])
+comment = one_of(["# a", "#", '# "b', "# c { [ ( ,", "#d: 1  ", "# é ”", "## }"])
+word = one_of(["a", "light_mg", "T", "Armour", "none", "x_1", "ROF2", "cafe\u0301", "to"])
+field = one_of(["crew", "armor", "Armour", "weapons", "perks", "notes"])
+text = one_of(['"a"', '""', '"# [ { , ("', r'"\" \\ \n"', "“a b”", "„a # }“", '"a “b”"'])
+number = one_of(["1", "-3", "+2", "−1", "2.5", ".5", "20t", "26.5 km/h", "x8", "× 1.5", "?"])
+figures = st.builds(lambda a, s, b: f"{a}{s}/{s}{b}", number, space, number)
+
+
+@st.composite
+def line_end(draw):
+    endings = st.builds("{}{}\n".format, space, st.one_of(st.just(""), st.just(""), comment))
+    return "".join(draw(st.lists(endings, min_size=1, max_size=3))) + draw(space)
+
+
+comma = st.builds("{},{}".format, space, st.one_of(st.just(" "), st.just(" "), line_end()))
+
+
+def joined(draw, parts, joint):
+    return "".join((draw(joint) if n else "") + part for n, part in enumerate(parts))
+
+
+@st.composite
+def arguments(draw, depth):
+    named = st.builds("{}{}:{}{}".format, one_of(["arc", "ammo"]), space, space, value(depth))
+    plain = one_of(["arc: T", "ammo: 60", "coax", "3"])
+    given = draw(st.lists(st.one_of(plain, named, value(depth)), max_size=3))
+    return f"({joined(draw, given, comma)})"
+
+
+@st.composite
+def value(draw, depth=2):
+    if depth and draw(st.booleans()):
+        count = draw(one_of(["", "", "2 x ", "1×", "12X "]))
+        return count + draw(st.one_of(word, text)) + draw(space) + draw(arguments(depth - 1))
+    return draw(st.one_of(word, text, number, figures, st.just("2 x a")))
+
+
+@st.composite
+def entry(draw):
+    verb, values = draw(one_of(["", "", "", "add "])), draw(st.lists(value(), max_size=4))
+    if not values or draw(st.booleans()):
+        inner = joined(draw, values, st.one_of(comma, line_end()))
+        inner += draw(st.one_of(space, comma, line_end()) if values else space)
+        body = f"{draw(one_of([' ', '', chr(10)]))}[{draw(st.one_of(space, line_end()))}{inner}]"
+    else:
+        body = draw(space) + joined(draw, values, comma)
+    if draw(st.integers(0, 9)) == 0:
+        verb, body = "change ", f" {draw(one_of(['a', 'a(b)', '[5]']))} to {draw(arguments(1))}"
+    return f"{verb}{draw(field)}{draw(space)}:{body}"
+
+
+@st.composite
+def record(draw):
+    words = [
+        "perk",
+        draw(word),
+        draw(st.one_of(st.just(""), text)),
+        draw(one_of(["", "Extends b"])),
+    ]
+    header = joined(draw, filter(None, words), gap)
+    if draw(st.integers(0, 5)) == 0:
+        return header + draw(line_end())
+    edge = st.one_of(space, line_end())
+    body = joined(draw, draw(st.lists(entry(), max_size=4)), line_end())
+    return (
+        f"{header}{draw(one_of([' ', '', chr(10)]))}{{{draw(edge)}{body}{draw(edge)}}}{draw(edge)}"
+    )
+
+
+@st.composite
+def source(draw):
+    whole = draw(st.one_of(space, line_end())) + "".join(
+        draw(st.lists(record(), min_size=1, max_size=3))
+    )
+    whole = whole.rstrip() if draw(st.booleans()) else whole
+    return whole.replace("\n", draw(one_of(["\n", "\n", "\r\n", "\r"])))
+
+
+def tree_of(saved):
+    tree = parse(Source("a.gk", saved))
+    assert tree.mistakes == (), saved
+    return tree
+
+
+def meaning(part, is_argument=False):
+    """What a value says, without where or how it is written."""
+    match part:
+        case Item():
+            return meaning(part.head), part.times, [meaning(inner) for inner in part.arguments]
+        case Argument():
+            return meaning(part.name), meaning(part.value, is_argument=True)
+        case Number() | Figures() if is_argument:
+            return part.span.text
+        case Figures():
+            return [meaning(inner) for inner in part.parts]
+        case None | Unknown():
+            return part and "?"
+    return type(part).__name__, *part[:-1]
+
+
+def lines_of(declaration):
+    entries = (line.entry for line in declaration.lines)
+    return [
+        [e.verb and e.verb.text, e.field.text, [*map(meaning, e.values)], meaning(e.to)]
+        for e in entries
+    ]
+
+
+def records_of(declarations):
+    return [[[*map(meaning, d[:4])], lines_of(d)] for d in declarations]
+
+
+def comments_of(tree):
+    return [span.text for span in tree.comments()]

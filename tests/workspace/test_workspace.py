@@ -1,0 +1,248 @@
+"""An open workspace gives what a fresh one would, and redoes only what an edit reaches."""
+
+import gc
+import random
+import tracemalloc
+from pathlib import Path
+
+import pytest
+from fuzzing import damaged, sample
+
+from gkdsl.emit.data.json_data import unit_data
+from gkdsl.model.card import Scale
+from gkdsl.model.diagnostic import Findings, Problems, Refusal
+from gkdsl.model.unit import Unit
+from gkdsl.pipeline import open_workspace
+from gkdsl.rules.rulebook import Rulebook
+from gkdsl.syntax import edits
+from gkdsl.workspace import renaming
+
+from support import record, tank
+
+A, B = Path("cards/a.gk"), Path("cards/b.gk")
+
+
+def opened():
+    return open_workspace([Path("cards")])
+
+
+def unit(workspace, kind, id_):
+    return workspace.catalog("gear_krieg").unit((kind, id_), Unit)
+
+
+def everything(workspace):
+    workspace.check(problems := Problems())
+    units = [unit_data(unit) for catalog in workspace.catalogs for unit in catalog.own]
+    return sorted(map(str, (found.data() for found in problems.in_order()))), units
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_edits_it_agrees_with_a_fresh_one(desk, seed):
+    dice = random.Random(seed)
+    records = sample("project/units.gk").split("\n\n")
+    sound = {Path(f"cards/{n}.gk"): "\n\n".join(records[n::3]) for n in range(3)}
+    sound |= {Path("cards", name): sample(f"project/{name}") for name in ("mist.gk", "tears.gk")}
+    for path, text in sound.items():
+        desk.write(path, text)
+    workspace = opened()
+    for _ in range(25):
+        path = dice.choice(list(sound))
+        text = dice.choice([sound[path], "", *(damaged(sound[path], dice) for _ in range(5))])
+        desk.write(path, text)
+        workspace.edit(path, text)
+        assert everything(workspace) == everything(opened())
+
+
+def test_an_edit_redoes_only_what_depends_on_it(desk):
+    desk.write(A, record("weapon w", range=1, damage="x5"))
+    desk.write(B, tank("armed", weapons="w") + tank("other") + "force f { units: armed }")
+    workspace, catalog = (opening := opened()), opening.catalog("gear_krieg")
+    keys = [("vehicle", "armed"), ("vehicle", "other"), ("force", "f")]
+    before = [unit(workspace, *key) for key in keys]
+    cards = catalog.cards(before[1], Scale())
+    workspace.edit(A, record("weapon w", range=1, damage="x9"))
+    workspace.reload()
+    after = [unit(workspace, *key) for key in keys]
+    assert [old is new for old, new in zip(before, after, strict=True)] == [False, True, False]
+    assert catalog.cards(after[1], Scale()) is cards
+    assert after[2].cost.value == after[0].cost.value > before[0].cost.value
+    workspace.edit(A, None)
+    assert unit(workspace, *keys[0]).cost.value == before[0].cost.value
+
+
+def test_it_follows_the_disk(desk):
+    desk.write(A, tank(weapons="w"))
+    workspace = opened()
+    for name, text in [
+        (B, record("weapon w", range=1, damage="x5")),
+        ("gkdsl.yaml", "gear_krieg:\n  vehicle_estimate: {divisor: 1}\n"),
+        (
+            "pack/a.gk",
+            'nation germany extends germany { color: "#000000" }\nvehicle v extends nobody',
+        ),
+        ("gkdsl.yaml", "uses: [pack]"),
+        (B, 'weapon w extends rifle\nvehicle nobody extends tank { image: "a.svg" }'),
+        ("cards/a.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="5" height="5"/>'),
+        ("gkdsl.yaml", "uses: [gone]"),
+        ("gkdsl.yaml", ""),
+    ]:
+        before = everything(workspace)
+        desk.write(name, text)
+        workspace.reload()
+        assert everything(workspace) == everything(opened())
+        assert everything(workspace) != before or name == "pack/a.gk"
+
+
+def test_each_answer_has_its_own_diagnostics_every_time_it_is_asked(desk):
+    desk.write(A, tank("good") + tank("bad", ground="7/4") + "force f { units: bad }")
+    workspace = opened()
+    for key, codes in [(("force", "f"), 1), (("vehicle", "good"), 0), (("vehicle", "bad"), 1)] * 2:
+        with workspace.collecting(found := Problems()):
+            unit(workspace, *key)
+        assert [problem.code for problem in found.in_order()] == ["combat-above-top"] * codes
+
+
+def test_a_unit_under_other_rules(desk):
+    desk.write(A, tank())
+    catalog = opened().catalog("gear_krieg")
+    other = catalog.under(Rulebook("gear_krieg", {"vehicle_estimate": {"divisor": 1}}, {}))
+    units = [c.unit(("vehicle", "tank"), Unit) for c in (other, catalog)]
+    assert [found.cost.value for found in units] == [99, 33]
+    assert units[0].record is units[1].record
+
+
+def test_a_field_knows_which_ancestor_set_it(desk):
+    desk.write(
+        A, "vehicle a extends panzer_3j { crew: 2 }\nvehicle b extends a { add perks: amphibious }"
+    )
+    found = unit(opened(), "vehicle", "b").record
+    setters = {
+        name: found.set_by(name) for name in ("perks", "crew", "armor", "maneuver", "source")
+    }
+    assert [r and r.id for r in setters.values()] == ["b", "a", "panzer_3j", "panzer_3f", None]
+
+
+def test_memory_stops_growing(desk):
+    desk.write(A, "force f { units: tank }")
+    desk.write(B, tank())
+    workspace = opened()
+
+    def held_after(saves):
+        for n in saves:
+            workspace.edit(B, tank(notes=f'"{n}"') + f"perk p{n} extends missing_{n % 3}")
+            workspace.check(Problems())
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    held_after(range(20))
+    tracemalloc.start()
+    try:
+        assert -held_after(range(20, 60)) + held_after(range(60, 260)) < 20_000
+    finally:
+        tracemalloc.stop()
+
+
+USERS = """\
+perk plate "Plate" { points_per_rating: 1 }  # plate
+weapon plate { range: 1
+  damage: x1 }
+perk thick extends PLATE
+vehicle a extends panzer_3j {
+  perks: plate(1), plate(1), Plate2, plate3( )
+  weapons: plate, lmg
+  notes: "plate"
+}
+vehicle b extends a { remove perks: plate(3) }
+"""
+
+
+def renamed(workspace, key, new):
+    catalog = workspace.catalog("gear_krieg")
+    return workspace.apply(renaming.rename(workspace, catalog, key, new))
+
+
+def test_renaming_reaches_every_use_and_nothing_else(desk):
+    desk.write(A, USERS)
+    desk.write(
+        B,
+        "vehicle c extends a { change perks: all(rating: 2) to (rating: 4) }\r\n"
+        + tank(perks="plate(5)"),
+    )
+    workspace = opened()
+    before = [u.get("tv") for u in everything(workspace)[1]]
+    texts = renamed(workspace, ("perk", "plate"), "plate_1")
+    assert texts[A] == (
+        USERS.replace("perk plate", "perk plate_1")
+        .replace("PLATE", "plate_1")
+        .replace("plate(", "plate_1(")
+        .replace("Plate2, plate3( )", "plate_1(2), plate_1(3 )")
+    )
+    assert texts[B].count("plate_1(5)") == texts[B].count("\r\n") == 1
+    problems, units = everything(workspace)
+    assert (problems, [u.get("tv") for u in units]) == ([], before)
+
+
+@pytest.mark.parametrize(
+    ("key", "new", "more", "words"),
+    [
+        (("perk", "plate"), "9 lives", "", "An id has only"),
+        (("perk", "plate"), "amphibious", "", "means something already"),
+        (("weapon", "plate"), "hmg", "", "means something already"),
+        (("perk", "thick"), "plate2", "", "means something already"),
+        (("weapon", "rifle"), "musket", "", "of the library"),
+        (("weapon", "rifle"), "musket", "weapon rifle extends rifle", "of the library"),
+        (("perk", "plate"), "slab", "vehicle c extends a { perks: plate(1 }", "may hide a use"),
+    ],
+)
+def test_a_renaming_that_would_change_a_meaning_is_refused(desk, key, new, more, words):
+    desk.write(A, USERS + more)
+    with pytest.raises(Refusal, match=words):
+        renamed(opened(), key, new)
+
+
+def test_what_uses_a_record(desk):
+    desk.write(A, USERS)
+    found = renaming.uses(opened().catalog("gear_krieg"), ("weapon", "light_mg"))
+    assert [(user.id, at.text, at.place) for user, at in found] == [("a", "lmg", f"{A}:7:19")]
+
+
+def test_an_edit_of_text_that_has_changed_since_is_refused(desk):
+    desk.write(A, tank())
+    workspace = opened()
+    stale = edits.set_field(unit(workspace, "vehicle", "tank").record.declaration, "armor", ["15"])
+    workspace.apply(stale)
+    assert unit(workspace, "vehicle", "tank").cost.value == 43
+    assert A.read_text() == tank()
+    with pytest.raises(Refusal, match="changed since"):
+        workspace.apply(stale)
+
+
+def test_many_forces_that_share_a_large_one_take_linear_work(desk, monkeypatch):
+    from gkdsl.games.gear_krieg.forces import force
+
+    calls = []
+    monkeypatch.setattr(force, "check_service", lambda *given: calls.append(given))
+    lines = ", ".join(["german_rifle_squad"] * 200)
+    desk.write(
+        A,
+        f"force big {{ units: {lines} }}\n"
+        + "".join(f"force f{n} {{ units: big }}\n" for n in range(200)),
+    )
+    opened().check(Findings())
+    assert len(calls) == 400
+
+
+def test_no_suggestion_is_worked_out_for_a_message_that_is_not_shown(desk, monkeypatch):
+    import difflib
+
+    calls = []
+    monkeypatch.setattr(difflib, "get_close_matches", lambda *given: calls.append(given) or [])
+    desk.write(
+        A,
+        "".join(
+            tank(f"t{n}", weapons=f'gun_{n}, "gun {n}"', availability=f'"{n}"', nation=f"n{n}")
+            for n in range(300)
+        ),
+    )
+    assert desk.run("check", "--json").json["errors"] == 1200
+    assert len(calls) <= 200
