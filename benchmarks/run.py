@@ -1,109 +1,115 @@
-"""Prints each speed target as a ratio of whole processes, measured in this one run.
+"""Prints each speed and memory target, with what this one run measures.
 
-    python -m benchmarks.run
+    python -m benchmarks.run [GROUP…]
 
-It needs Linux or macOS, and exits with 1 if a target is missed.
+It needs git, and Linux or macOS. It exits with 1 if a target is missed.
 """
 
 import compileall
+import contextlib
 import json
-import os
-import subprocess
 import sys
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 import yaml
 
-import gkdsl
-from benchmarks import samples
+from benchmarks import editing, samples
 from benchmarks.saving import seconds_to_redraw
+from benchmarks.timing import ROOT, Command, compare, held, install_release, once
 from gkdsl.schema import loading
 
 # The schema's references are inlined already, which is the faster way to use jsonschema.
 _DO_IT_YOURSELF = """
 import json, sys, jsonschema, yaml
 validator = jsonschema.Draft202012Validator(json.load(open(sys.argv[1])))
-for record in yaml.safe_load(open(sys.argv[2])).values():
+for record in yaml.load(open(sys.argv[2]), yaml.CSafeLoader).values():
     validator.validate(record)
 """
-_GKDSL = ("-m", "gkdsl")
 
 
-class Measure(NamedTuple):
-    seconds: float
-    megabytes: float
+def gkdsl(*arguments: str | Path, python: str | Path = sys.executable) -> Command:
+    return [python, "-m", "gkdsl", *arguments]
 
 
-def once(arguments: Sequence[str | Path]) -> Measure:
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"This failed: {arguments}")
-    unit = 1024**2 if sys.platform == "darwin" else 1024
-    return Measure(time.perf_counter() - start, usage.ru_maxrss / unit)
+def saved(name: str, text: str) -> Path:
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+    return Path(name)
 
 
-def compare(
-    work: str,
-    base: Sequence[str | Path],
-    ours: Sequence[str | Path],
-    most: float,
-    rounds: int,
-    megabytes: int | None = None,
-) -> bool:
-    """The two take turns, and the best round of each counts."""
-    pairs = [(once(base), once(ours)) for _ in range(rounds)]
-    first, second = (min(measures) for measures in zip(*pairs, strict=True))
-    ratio = second.seconds / first.seconds
-    held: bool = ratio <= most and second.megabytes <= (megabytes or second.megabytes)
-    memory = f"{second.megabytes:.0f} MB" + (f" (at most {megabytes})" if megabytes else "")
-    times = f"{first.seconds:.2f} s, then {second.seconds:.2f} s"
-    verdict = "ok" if held else "MISSED"
-    print(f"{work}\n  {ratio:.2f}x (at most {most}x); {times}; {memory}: {verdict}", flush=True)
-    return held
+def source(vehicles: int, squads: int = 0) -> Path:
+    return saved(f"{vehicles}-{squads}/a.gk", samples.source(samples.records(vehicles, squads)))
 
 
-def main(folder: Path) -> bool:
-    # As installing does, and as has been done for the libraries that it is set against.
-    compileall.compile_dir(Path(gkdsl.__file__).parent, quiet=1)
+def check(vehicles: int) -> Command:
+    return ["check", source(vehicles)]
 
-    def source(vehicles: int, squads: int = 0) -> Path:
-        path = folder / f"{vehicles}-{squads}.gk"
-        path.write_text(samples.source(samples.records(vehicles, squads)), encoding="utf-8")
-        return path
 
-    def check(vehicles: int) -> list[str | Path]:
-        return [*_GKDSL, "check", source(vehicles)]
+def pdf(cards: int) -> Command:
+    return ["build", source(cards * 3 // 4, cards // 4), "--format", "pdf"]
 
-    def pdf(cards: int) -> list[str | Path]:
-        deck = source(cards * 3 // 4, cards // 4)
-        return [*_GKDSL, "build", deck, "--format", "pdf", "--out", folder / "out"]
 
-    schema, data = folder / "vehicle.json", folder / "vehicles.yaml"
+def release() -> Iterator[bool]:
+    python = install_release(Path("release").resolve())
+    for name, work, most, rounds in (
+        ("check of 1,000 vehicles", check(1000), 0.65, 7),
+        ("check of one vehicle", check(1), 1, 30),
+        ("A PDF of 200 cards", pdf(200), 0.7, 7),
+    ):
+        both = gkdsl(*work, python=python), gkdsl(*work)
+        yield compare(f"{name}: the release, then this", *both, most, rounds)
+
+
+def by_hand() -> Iterator[bool]:
     inlined = {k: v for k, v in loading.load("gear_krieg/vehicle").items() if "uneval" not in k}
-    schema.write_text(json.dumps(inlined | {"additionalProperties": False}, default=float))
-    data.write_text(yaml.safe_dump({id_: v for (_, id_), v in samples.records(2000).items()}))
-    imports, by_hand = ["-c", "import lark, jsonschema, yaml"], ["-c", _DO_IT_YOURSELF]
-    results = [
-        compare("Importing the libraries, then checking 1 vehicle", imports, check(1), 2, 20),
-        compare(
-            "YAML and jsonschema, then check: 2,000", [*by_hand, schema, data], check(2000), 0.5, 3
-        ),
-        compare("Checking 1,000 vehicles, then 10,000", check(1000), check(10000), 11, 3, 500),
-        compare("A PDF of 200 cards, then 2,000", pdf(200), pdf(2000), 11, 2, 1024),
-    ]
-    (project := folder / "project").mkdir()
-    seconds = seconds_to_redraw(source(150, 50).rename(project / "units.gk"))
-    verdict = "ok" if seconds <= 1 else "MISSED"
-    print(f"From a save to the new card, among 200 units\n  {seconds:.2f} s (at most 1): {verdict}")
-    return all(results) and seconds <= 1
+    schema = saved("a.json", json.dumps(inlined | {"additionalProperties": False}, default=float))
+    data = saved("a.yaml", yaml.safe_dump({i: v for (_, i), v in samples.records(2000).items()}))
+    base: Command = [sys.executable, "-c", _DO_IT_YOURSELF, schema, data]
+    work = "2,000 vehicles: PyYAML's C loader and jsonschema, then check"
+    yield compare(work, base, gkdsl(*check(2000)), 1, 7)
 
+
+def edits() -> Iterator[bool]:
+    units = list(samples.records(1500, 500).items())
+    for start in range(0, len(units), 20):
+        saved(f"files/{start}.gk", samples.source(dict(units[start : start + 20])))
+    whole, one = editing.seconds_to_check_and_to_edit(Path("files"), Path("files/0.gk"), "tank_0")
+    times = f"{whole:.2f} s, then {one * 1000:.0f} ms"
+    yield held("A check of 2,000 units, then one edit", 100 * one / whole, 3, "%", times)
+    half, end = editing.blocks_in_use(source(15, 5), 1000)
+    yield held("Growth of memory from 500 saves to 1,000", 100 * (end / half - 1), 1, "%")
+    seconds = seconds_to_redraw(source(150, 50))
+    yield held("From a save to the new card, among 200 units", seconds, 1, " s")
+
+
+def scale() -> Iterator[bool]:
+    work = "check of 1,000 vehicles, then 10,000"
+    yield compare(work, gkdsl(*check(1000)), gkdsl(*check(10000)), 11, 3, 500)
+    yield compare(
+        "A PDF of 200 cards, then 2,000", gkdsl(*pdf(200)), gkdsl(*pdf(2000)), 11, 2, 1024
+    )
+    forces = [gkdsl("check", saved(f"forces/{n}.gk", samples.armies(n))) for n in (500, 2000)]
+    yield compare("500 forces that share one of 500 lines, then 2,000", forces[0], forces[1], 5, 2)
+
+
+def largest() -> Iterator[bool]:
+    """Inputs that are just inside the limits."""
+    sheet = saved("vehicles.csv", samples.sheet(50_000))
+    for work, command in (
+        ("JSON of 48,000 units", gkdsl("build", source(36_000, 12_000), "--format", "json")),
+        ("An import of 50,000 rows", gkdsl("import", sheet, "--out", "imported.gk")),
+    ):
+        measure = once(["sh", "-c", 'ulimit -v 1048576; exec "$@"', "sh", *command])
+        yield held(work, measure.megabytes, 1024, " MB", f"{measure.seconds:.0f} s")
+
+
+GROUPS = {group.__name__: group for group in (release, by_hand, edits, scale, largest)}
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        sys.exit(0 if main(Path(scratch)) else 1)
+    # As installing does, and as has been done for what it is set against.
+    compileall.compile_dir(ROOT / "gkdsl", quiet=1)
+    with TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        verdicts = [verdict for name in sys.argv[1:] or GROUPS for verdict in GROUPS[name]()]
+    sys.exit(not all(verdicts))

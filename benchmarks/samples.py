@@ -1,5 +1,7 @@
 """Varied vehicles and squads, as source and as the same data in YAML."""
 
+import csv
+import io
 import random
 from typing import Any
 
@@ -66,3 +68,20 @@ def source(found: dict[tuple[str, str], Fields]) -> str:
         lines = {name: values_of(value, of[name]) for name, value in fields.items()}
         parts.append(writer.declaration(kind, id_, id_.replace("_", " No. ").title(), None, lines))
     return "\n".join(parts)
+
+
+def armies(count: int) -> str:
+    """That many forces, which all field one force of that many lines."""
+    lines = "\n".join(f"tank_{n}" for n in range(count))
+    outer = "".join(f"force army_{n} {{ units: corps }}\n" for n in range(count))
+    return f"{source(records(count))}\nforce corps {{ units: [\n{lines}\n] }}\n{outer}"
+
+
+def sheet(vehicles: int) -> str:
+    found = records(vehicles).values()
+    of = shapes.kind("gear_krieg", "vehicle").fields
+    rows = [{name: ", ".join(values_of(v, of[name])) for name, v in one.items()} for one in found]
+    table = csv.DictWriter(text := io.StringIO(), ["name", *rows[0]])
+    table.writeheader()
+    table.writerows(row | {"name": f"Tank {number}"} for number, row in enumerate(rows))
+    return text.getvalue()

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
+from benchmarks.editing import with_armor
+
 
 def seconds_to_redraw(source: Path) -> float:
     """The median of five saves, each timed until the changed card's picture has arrived."""
@@ -29,7 +31,7 @@ def _one_save(source: Path, address: str, armor: int) -> float:
 
     state = json.loads(get("/state?after="))
     seen = {html for _, html in state["entries"]}
-    text = re.sub(r" armor: \d+", f" armor: {armor}", source.read_text(encoding="utf-8"), count=1)
+    text = with_armor(source.read_text(encoding="utf-8"), armor)
     start = time.perf_counter()
     source.write_text(text, encoding="utf-8")
     while not (changed := [html for _, html in state["entries"] if html not in seen]):
