@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "0862010"  # 1.0.0
+RELEASE = "0862010e3cec6bdd3e1f0b013cebfd42e9785e48"  # 1.0.0
 
 Command = Sequence[str | Path]
 

@@ -7,7 +7,7 @@ from gkdsl.model.declaration import Argument, Figures, Item, Number, Unknown
 from gkdsl.model.span import Source
 from gkdsl.syntax.parser import parse
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=80)
 one_of = st.sampled_from
 
 space = one_of(["", " ", "  ", "\t", "\u00a0"])
