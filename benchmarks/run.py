@@ -90,8 +90,8 @@ def scale() -> Iterator[bool]:
     yield compare(
         "A PDF of 200 cards, then 2,000", gkdsl(*pdf(200)), gkdsl(*pdf(2000)), 11, 2, 1024
     )
-    forces = [gkdsl("check", saved(f"forces/{n}.gk", samples.armies(n))) for n in (500, 2000)]
-    yield compare("500 forces that share one of 500 lines, then 2,000", forces[0], forces[1], 5, 2)
+    forces = [gkdsl("check", saved(f"forces/{n}.gk", samples.armies(n))) for n in (250, 1000)]
+    yield compare("250 forces that share one of 250 lines, then 1,000", forces[0], forces[1], 4, 3)
 
 
 def largest() -> Iterator[bool]:

@@ -7,6 +7,7 @@ import contextlib
 import io
 import os
 import re
+import shutil
 import sys
 import tempfile
 import traceback
@@ -92,6 +93,20 @@ def settings(dice):
     return use_project(dice)
 
 
+def pack(dice):
+    lay_out(dice, dice.choice(["units.gk", "gkdsl.yaml", None]))
+    content = bytearray(Path(shutil.make_archive("pack", "zip", ".", "project")).read_bytes())
+    if dice.random() < 0.3:
+        content[dice.randrange(len(content))] ^= 0xFF
+    Path("pack.zip").write_bytes(content)
+    Path("club").mkdir(exist_ok=True)
+    uses = "uses: [../pack.zip]\n"
+    Path("club/gkdsl.yaml").write_text(dice.choice([uses, uses, damaged(uses, dice)]), "utf-8")
+    Path("club/a.gk").write_text("vehicle fox extends fox { crew: 2 }", encoding="utf-8")
+    run("fmt", "project")
+    return run("build", "club", "--format", "json,csv")
+
+
 def table(dice):
     lay_out(dice, None)
     usual = dice.choice([p for p in sorted(CARDS.glob("*/rules/*")) if p.stat().st_size < 9000])
@@ -129,7 +144,9 @@ def export(dice):
     return run("diff", "a.json", str(SAMPLES / "gear_krieg.json"))
 
 
-FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in (source, settings, table, sheet, workbook, export)}
+FUZZERS = {
+    fuzzer.__name__: fuzzer for fuzzer in (source, settings, pack, table, sheet, workbook, export)
+}
 
 if __name__ == "__main__":
     faults = set()

@@ -1,5 +1,7 @@
 """Sources of every layout that the grammar allows, for the property tests."""
 
+from functools import cache
+
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -20,27 +22,32 @@ number = one_of(["1", "-3", "+2", "−1", "2.5", ".5", "20t", "26.5 km/h", "x8",
 figures = st.builds(lambda a, s, b: f"{a}{s}/{s}{b}", number, space, number)
 
 
-@st.composite
-def line_end(draw):
-    endings = st.builds("{}{}\n".format, space, st.one_of(st.just(""), st.just(""), comment))
-    return "".join(draw(st.lists(endings, min_size=1, max_size=3))) + draw(space)
+endings = st.builds("{}{}\n".format, space, st.one_of(st.just(""), st.just(""), comment))
+line_end = st.builds("{}{}".format, st.lists(endings, min_size=1, max_size=3).map("".join), space)
+edge = st.one_of(space, line_end)
 
 
-comma = st.builds("{},{}".format, space, st.one_of(st.just(" "), st.just(" "), line_end()))
+comma = st.builds("{},{}".format, space, st.one_of(st.just(" "), st.just(" "), line_end))
 
 
 def joined(draw, parts, joint):
     return "".join((draw(joint) if n else "") + part for n, part in enumerate(parts))
 
 
-@st.composite
-def arguments(draw, depth):
+@cache
+def argument_lists(depth):
     named = st.builds("{}{}:{}{}".format, one_of(["arc", "ammo"]), space, space, value(depth))
     plain = one_of(["arc: T", "ammo: 60", "coax", "3"])
-    given = draw(st.lists(st.one_of(plain, named, value(depth)), max_size=3))
-    return f"({joined(draw, given, comma)})"
+    return st.lists(st.one_of(plain, named, value(depth)), max_size=3)
 
 
+@cache
+@st.composite
+def arguments(draw, depth):
+    return f"({joined(draw, draw(argument_lists(depth)), comma)})"
+
+
+@cache
 @st.composite
 def value(draw, depth=2):
     if depth and draw(st.booleans()):
@@ -49,13 +56,14 @@ def value(draw, depth=2):
     return draw(st.one_of(word, text, number, figures, st.just("2 x a")))
 
 
+@cache
 @st.composite
 def entry(draw):
     verb, values = draw(one_of(["", "", "", "add "])), draw(st.lists(value(), max_size=4))
     if not values or draw(st.booleans()):
-        inner = joined(draw, values, st.one_of(comma, line_end()))
-        inner += draw(st.one_of(space, comma, line_end()) if values else space)
-        body = f"{draw(one_of([' ', '', chr(10)]))}[{draw(st.one_of(space, line_end()))}{inner}]"
+        inner = joined(draw, values, st.one_of(comma, line_end))
+        inner += draw(st.one_of(space, comma, line_end) if values else space)
+        body = f"{draw(one_of([' ', '', chr(10)]))}[{draw(edge)}{inner}]"
     else:
         body = draw(space) + joined(draw, values, comma)
     if draw(st.integers(0, 9)) == 0:
@@ -73,9 +81,8 @@ def record(draw):
     ]
     header = joined(draw, filter(None, words), gap)
     if draw(st.integers(0, 5)) == 0:
-        return header + draw(line_end())
-    edge = st.one_of(space, line_end())
-    body = joined(draw, draw(st.lists(entry(), max_size=4)), line_end())
+        return header + draw(line_end)
+    body = joined(draw, draw(st.lists(entry(), max_size=4)), line_end)
     return (
         f"{header}{draw(one_of([' ', '', chr(10)]))}{{{draw(edge)}{body}{draw(edge)}}}{draw(edge)}"
     )
@@ -83,9 +90,7 @@ def record(draw):
 
 @st.composite
 def source(draw):
-    whole = draw(st.one_of(space, line_end())) + "".join(
-        draw(st.lists(record(), min_size=1, max_size=3))
-    )
+    whole = draw(edge) + "".join(draw(st.lists(record(), min_size=1, max_size=3)))
     whole = whole.rstrip() if draw(st.booleans()) else whole
     return whole.replace("\n", draw(one_of(["\n", "\n", "\r\n", "\r"])))
 

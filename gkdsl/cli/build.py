@@ -40,7 +40,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT))
     request = Request(wanted, arguments.only or (), printing.given(arguments), console.progress)
-    written = pipeline.build(opened(arguments), request, arguments.out, problems)
+    workspace = opened(arguments)
+    written = pipeline.build(workspace, request, arguments.out, problems)
     folders = Counter(path.parent for path in written)
     lines = (
         f"Wrote {path}"
@@ -51,8 +52,11 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     console.say(*dict.fromkeys(lines))
     for folder in () if request.only else folders.keys() - {arguments.out}:
         _note_leftovers(folder, set(written), problems)
-    if not written and not problems.counts.total():
-        problems.note("nothing-to-write", "The sources declare nothing, so nothing is written.")
+    if not written and not problems.failed and not problems.counts["note"]:
+        message = "The sources declare nothing, so nothing is written."
+        has_packs = bool(workspace.project.packs)
+        hint = "To print a pack's units, name them with `--only`." if has_packs else ""
+        problems.note("nothing-to-write", message, hint=hint)
 
 
 def _note_leftovers(folder: Path, written: set[Path], problems: Problems) -> None:

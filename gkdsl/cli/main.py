@@ -27,10 +27,10 @@ _COMMANDS = {
 }
 
 
-def main(argv: Sequence[str]) -> int:
+def main(argv: Sequence[str] | None = None) -> int:
     console.prepare()
     try:
-        status = _run(list(argv))
+        status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
         console.tell("Stopped.")

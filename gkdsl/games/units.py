@@ -32,7 +32,8 @@ def provenance(unit: Unit) -> str:
 
 def origin_words(unit: Unit) -> list[str]:
     """What a card must say, so that nobody takes its figures for a publisher's."""
-    return ["House design"] if unit.house_design else ["Amended"] if unit.amended else []
+    is_amended = unit.amended and bool(unit.pack or not unit.house_design)
+    return ["House design"] * unit.house_design + ["Amended"] * is_amended
 
 
 def color_of(nations: Iterable[Nation]) -> str:

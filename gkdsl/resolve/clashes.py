@@ -37,6 +37,8 @@ def _declared_twice(first: Declared, second: Declared) -> Diagnostic:
 def _in_two_packs(upper: Declared, lower: Declared) -> Diagnostic:
     assert upper.layer.pack and lower.layer.pack
     winner, loser = upper.layer.pack.name, lower.layer.pack.name
+    if winner == loser:
+        winner, loser = str(upper.layer.folder), str(lower.layer.folder)
     how = "wins where they differ" if upper.amends else "wins"
     return Diagnostic(
         "pack-clash",

@@ -8,31 +8,40 @@ import watchfiles
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
 
-_SUFFIXES = (".gk", ".yaml", ".yml", ".png", ".jpg", ".jpeg", ".svg")
+_SUFFIXES = (".gk", ".yaml", ".yml", ".png", ".jpg", ".jpeg", ".svg", ".zip", "")
 
 
 def saves(workspace: Workspace) -> Iterator[None]:
-    """Yields once when the watch has begun, and then after each save."""
+    """Yields whenever a watch has begun, and after each save. The caller reloads meanwhile."""
+    while True:
+        folders = _folders(workspace)
+        for _ in _changes(folders, _named(workspace)):
+            yield
+            if _folders(workspace) != folders:
+                break  # a pack has come or gone
+
+
+def _named(workspace: Workspace) -> set[Path]:
+    return {files.real(path) for path in (*workspace.project.paths, *workspace.inputs)}
+
+
+def _folders(workspace: Workspace) -> set[Path]:
+    """Not files: many editors save by putting a new file in the old one's place."""
     project = workspace.project
-    # Folders, not files: many editors save by putting a new file in the old one's place.
-    named = {files.real(path) for path in (*project.paths, *workspace.inputs)}
-    folders = {path if files.is_folder(path) else path.parent for path in named}
+    folders = {path if files.is_folder(path) else path.parent for path in _named(workspace)}
     if project.settings.file or not project.is_the_library:
         folders.add(files.real(project.settings.folder))
-    tops = [
-        folder
-        for folder in folders
-        if files.is_folder(folder) and not any(other in folder.parents for other in folders)
-    ]
+    return {f for f in folders if files.is_folder(f) and folders.isdisjoint(f.parents)}
 
+
+def _changes(folders: set[Path], named: set[Path]) -> Iterator[None]:
     def matters(_change: object, name: str) -> bool:
         path = Path(name)
-        is_read = path.suffix.lower() in _SUFFIXES or not path.suffix or path in named
-        return is_read and not path.name.startswith(".")
+        return (path.suffix.lower() in _SUFFIXES or path in named) and not path.name.startswith(".")
 
     begun = False
     for changes in watchfiles.watch(
-        *tops,
+        *folders,
         watch_filter=matters,
         debounce=200,
         step=20,

@@ -9,6 +9,9 @@ _SAVE_AS = "Save it again as plain text with the encoding UTF-8 (in Notepad: Sav
 
 
 def decode(name: str, content: bytes) -> Source:
+    if content.startswith(b"PK\3\4"):
+        hint = "Unzip a pack, or name it in `uses`. For a workbook, there is `gkdsl import`."
+        raise Refusal("encoding", "This is a zip or an office document, not text.", name, hint)
     try:
         text = webencodings.decode(content, webencodings.UTF8, "strict")[0]
     except UnicodeDecodeError as error:

@@ -55,6 +55,8 @@ class Recovery:
             start = min(whole.start + (error.pos_in_stream or 0), whole.end - 1)
             hint = "Write one field a line, and start each record on a line of its own."
             at = Span(self.source, start, start + 1)
+            if at.text == "{":
+                hint = "Put it at the end of the record's first line, before any comment."
             self.report(Refusal("syntax", "This cannot be read here.", at, hint))
 
     def peek(self, ahead: int = 0) -> str:

@@ -23,6 +23,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 # What a word processor puts in place of indentation and of the quotes around a value.
 _ODD_SPACE = re.compile(r"(?<![^\r\n])[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+(?![^\r\n])")
 _CURLY = re.compile(r"[“„](.*)[”“]")
+_BACKSLASH = "Inside double quotes, a backslash starts a code. Write a path with `/`."
 
 
 class Document:
@@ -109,7 +110,8 @@ class Document:
         return Span(self.source, event.start_mark.index, event.end_mark.index)
 
     def _invisible(self, span: Span) -> Refusal:
-        return Refusal("yaml", "There is an invisible control character here.", span, "Delete it.")
+        hint = _BACKSLASH if "\\" in span.text else "Delete it."
+        return Refusal("yaml", "There is an invisible control character here.", span, hint)
 
     def _unreadable(self, error: yaml.MarkedYAMLError) -> Refusal:
         mark = error.problem_mark or error.context_mark
@@ -117,5 +119,7 @@ class Document:
         hint = "Check the indentation, the space after each colon, and that quotes are closed."
         if self.source.text[start : start + 1] == "\t":
             hint = "Indent with spaces: YAML does not allow tabs."
+        if "escape" in (error.problem or "") or "hexdecimal" in (error.problem or ""):
+            hint = _BACKSLASH
         at = Span(self.source, start, start + 1)
         return Refusal("yaml", "This line cannot be read as `key: value`.", at, hint)

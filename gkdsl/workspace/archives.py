@@ -10,6 +10,7 @@ from gkdsl.model.diagnostic import Refusal
 from gkdsl.syntax.spelling import composed
 
 Parts = tuple[str, ...]
+_SETTINGS = "gkdsl.yaml"
 
 
 class Archive:
@@ -60,8 +61,13 @@ def _is_content(member: zipfile.ZipInfo) -> bool:
 
 
 def _without_wrapper(files: dict[Parts, zipfile.ZipInfo]) -> dict[Parts, zipfile.ZipInfo]:
-    """People zip the folder as often as what is in it."""
-    tops = {parts[0] if len(parts) > 1 else "" for parts in files}
-    if len(tops) != 1 or tops & {"", "rules"}:
-        return files
-    return {parts[1:]: member for parts, member in files.items()}
+    """People zip the folder, perhaps with a readme beside it, as often as what is in it."""
+    sources = [parts for parts in files if parts[-1].lower().endswith(".gk")]
+    homes = sorted((parts[:-1] for parts in files if parts[-1] == _SETTINGS), key=len)
+    homes += {parts[:1] for parts in files if len(parts) > 1} - {("rules",)}
+    for home in homes:
+        inside = {p[len(home) :]: member for p, member in files.items() if p[: len(home)] == home}
+        needed = sources if (_SETTINGS,) in inside else files
+        if all(parts[: len(home)] == home for parts in needed):
+            return inside
+    return files

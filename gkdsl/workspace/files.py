@@ -60,6 +60,8 @@ def beside(path: Path) -> list[str]:
 
 
 def missing(path: Path) -> Refusal:
+    if os.path.lexists(path):
+        return Refusal("no-such-file", "This is a link to something that is not there.", str(path))
     hint = did_you_mean(str(path), (str(path.parent / name) for name in beside(path)))
     return Refusal("no-such-file", "There is no such file or folder.", str(path), hint)
 

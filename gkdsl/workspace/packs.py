@@ -72,6 +72,10 @@ class PackFinder:
             hint = did_you_mean(
                 written, others, f"Paths are from this file's folder: {folder} is not there."
             )
+            if f"{folder.name}.zip" in beside(folder):
+                hint = f"Did you mean `{written}.zip`?"
+            elif "," in written:
+                hint = f"Several packs go in brackets: `uses: [{written}]`."
             raise Refusal("no-such-pack", f"There is no pack {quoted(written)}.", at, hint)
         if folder.suffix.lower() != ".zip" or not is_file(folder):
             hint = "Name another project's folder, or a zip of one that is not inside another zip."

@@ -59,7 +59,9 @@ def discover(
     rules = [folder for folder in [own.folder / "rules"] if files.is_folder(folder)]
     ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found])
     found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
-    _warn_of_other_projects(ours, own, settings.nearest(home, files), files, problems)
+    # The nearest file counts unless `--config` names another.
+    counted = [own.file, settings.nearest(home, files), *(pack.settings.file for pack in packs)]
+    _warn_of_other_projects(found, own, {real(f) for f in counted if f}, files, problems)
     has_failed = any(problem.severity == "error" for problem in (*looking.all, *problems.all))
     if not ours and not has_failed and not own.file:
         hint = "`gkdsl init my_project` makes a project to start from."
@@ -85,10 +87,8 @@ def _printing(own: Settings, problems: Reporter) -> dict[str, Any]:
 
 
 def _warn_of_other_projects(
-    found: Iterable[Path], own: Settings, usual: Path | None, files: Files, problems: Reporter
+    found: Iterable[Path], own: Settings, counted: set[Path], files: Files, problems: Reporter
 ) -> None:
-    """`usual` is the file that counts unless `--config` names another."""
-    counted = {real(file) for file in (usual, own.file) if file}
     for folder in dict.fromkeys(path.parent for path in found):
         other = None if folder.is_relative_to(bundle.CARDS) else settings.nearest(folder, files)
         if other and real(other) not in counted:

@@ -47,6 +47,21 @@ def test_it_follows_saves_and_recovers_from_a_mistake(desk, port, page):
     expect(page.locator("article")).to_have_count(2)
 
 
+def test_it_follows_a_pack_that_is_added_while_it_runs(desk, tmp_path_factory, port, page):
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    page.goto(f"http://127.0.0.1:{port}/")
+    pack = tmp_path_factory.mktemp("pack")
+    desk.write(pack / "a.gk", tank())
+    desk.write("cards/gkdsl.yaml", f"uses: {pack.as_posix()}\n")
+    desk.write("cards/a.gk", "vehicle mine extends tank")
+    cost = page.locator("article[data-id=mine] .cost")
+    expect(cost).to_have_text("TV ≈33")
+    desk.write(pack / "a.gk", tank(armor=15))
+    expect(cost).to_have_text("TV ≈43")
+
+
 def test_it_serves_only_the_preview(port):
     def status(path, **headers):
         connection = http.client.HTTPConnection("127.0.0.1", port)

@@ -251,3 +251,43 @@ def test_an_import_knows_the_packs_records(desk, finland):
     desk.write("new.csv", "Name,Extends,Perks\nMine,unused,Snow Skis\n")
     assert desk.ok("import", "new.csv", "--out", "club/new.gk").err == ""
     assert vehicles()["mine"]["perks"][0]["id"] == "skis"
+
+
+@pytest.mark.parametrize("wrapper", ["finland/", "shared/finland/"])
+def test_a_zip_may_hold_more_than_the_pack(desk, finland, wrapper):
+    zipped("finland", wrapper)
+    with zipfile.ZipFile("finland.zip", "a") as archive:
+        archive.writestr("README.txt", "Enjoy")
+    desk.write("club/gkdsl.yaml", "uses: ../finland.zip\n")
+    assert vehicles()["sotka"]["pack"] == {"name": "Winter War", "revision": 3}
+
+
+def test_naming_only_part_of_a_pack_warns_that_its_settings_are_lost(desk, finland):
+    desk.write("club/gkdsl.yaml", "uses: ../finland/cards\n")
+    assert "`uses: [../finland]`" in desk.run("check", "club").err
+
+
+def test_an_amended_card_does_not_pass_for_the_packs(desk, finland):
+    desk.ok("build", "club", "--format", "pdf")
+    assert "amended" in pdf_text()[0].lower()
+
+
+@pytest.mark.parametrize(
+    ("uses", "hint"),
+    [
+        ("../finland", "`../finland.zip`"),
+        ("../a, ../b", "`uses: [../a, ../b]`"),
+        (r'"..\finland"', "Write a path with `/`"),
+        (r'"..\pack"', "Write a path with `/`"),
+        (r'"C:\Users"', "Write a path with `/`"),
+    ],
+)
+def test_a_slip_in_uses_gets_the_right_hint(desk, finland, uses, hint):
+    zipped("finland")
+    desk.write("club/gkdsl.yaml", f"uses: {uses}\n")
+    assert hint in desk.run("check", "club").err
+
+
+def test_a_zip_is_not_taken_for_a_source(desk, finland):
+    zipped("finland")
+    assert "name it in `uses`" in desk.run("check", "finland.zip").err
