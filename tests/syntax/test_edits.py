@@ -8,7 +8,7 @@ from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Source
 from gkdsl.syntax import edits, engine, list_edits
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.replacing import applied
+from gkdsl.syntax.replacing import applied, ends_a_line, starts_a_line
 from gkdsl.syntax.spelling import american
 
 from layouts import comments_of, meaning, records_of, seeded, source, tree_of
@@ -90,7 +90,10 @@ def test_edit_a_list(how, text, number, index, to, value):
         if not values and expected[0]:
             siblings[:] = [other for other in siblings if other is not expected]
         elif not values:
-            values += NONE
+            # Empty brackets say the same as `none`.
+            last = line.place(line.entry.value_spans[0])
+            is_alone = line.entry.brackets and starts_a_line(last) and ends_a_line(last)
+            values += [] if is_alone else NONE
     assert_gives(tree, found, records)
 
 
