@@ -54,6 +54,41 @@ pintle_mount:
   above_half_combat: {value: -1, mark: rule}
   top_speed: {value: -2, mark: rule}
 
+# Figures of combat that are in no table.
+combat:
+  pinned: {value: -1, mark: rule}  # Added to attacks for each Pinned counter.
+  gun_crew: {value: 3, mark: assumed}  # The men who serve a towed gun.
+  aircraft_skill: {value: 2, mark: rule}
+  artillery_aim: {value: 8, mark: rule}  # The least total that lands a shell on its spot.
+  call: {value: 6, mark: rule}  # The threshold to call a battery.
+  call_after_waiting: {value: 4, mark: rule}  # It falls to this, by 1 for each turn standing still.
+  priming: {value: 2, mark: rule}  # Actions for engineers to prime a charge.
+  priming_untrained: {value: 4, mark: rule}
+  saturation_rounds: {value: 30, mark: rule}  # Spent for each point of ROF.
+  saturation_rockets: {value: 8, mark: rule}
+  skirmish_point_blank: {value: 2, mark: rule}  # Its reach in MU.
+
+# The fights that worth is judged by.
+worth:
+  turns: {value: 6, mark: assumed}  # How long ammunition must last.
+  least_risk: {value: 0.002, mark: assumed}  # The chance each turn of being lost to something else.
+
+# How often a fight is at each range, in MU.
+worth_ranges:
+  at_0: {value: 1, mark: assumed}
+  at_2: {value: 2, mark: assumed}
+  at_4: {value: 3, mark: assumed}
+  at_7: {value: 2, mark: assumed}
+  at_11: {value: 1, mark: assumed}
+  at_18: {value: 1, mark: assumed}
+
+# How often the enemy is in each direction.
+worth_arcs:
+  ahead: {value: 12, mark: assumed}  # Within the Fixed Forward arc.
+  beside: {value: 4, mark: assumed}  # In the rest of the front half.
+  flank: {value: 3, mark: assumed}  # On a rear flank.
+  rear: {value: 1, mark: assumed}
+
 # Size past the end of the mass chart.
 vehicles:
   size_divisor: {value: 3, mark: assumed}  # Divides the cube root of the kilograms.
