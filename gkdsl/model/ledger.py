@@ -1,17 +1,17 @@
 """A cost as a tree of labelled terms. The root is the total, so the two cannot drift apart."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from math import ceil, floor
+from math import ceil, floor, prod
 from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.numbers import Exact, decimal, nearest, plain, ratio
 
-Mark = Literal["rule", "fitted", "assumed"]
+Mark = Literal["rule", "fitted", "assumed", "calibrated"]
 Operation = Literal[
     "figure", "sum", "product", "quotient", "maximum", "round_up", "round_down", "round_nearest"
 ]
-_WEAKEST_FIRST: tuple[Mark, ...] = ("assumed", "fitted", "rule")
+_WEAKEST_FIRST: tuple[Mark, ...] = ("calibrated", "assumed", "fitted", "rule")
 # Twice as quick as a named tuple's own constructor, and a ledger has dozens of terms.
 _new = tuple.__new__
 _SIGNS = {"sum": "+", "product": "×", "quotient": "÷", "maximum": "or"}
@@ -41,6 +41,9 @@ class Term(NamedTuple):
     mark: Mark | None = None
     uses: tuple[Coefficient, ...] = ()
     is_breakdown: bool = False
+    # A function and its inputs, where the terms shown would not give the value under other
+    # coefficients. With it, a ledger can be worked again without the code that made it.
+    formula: tuple[Any, ...] = ()
 
     @property
     def overrides(self) -> list[Coefficient]:
@@ -79,20 +82,54 @@ class Term(NamedTuple):
 def figure(label: str, value: Exact, *uses: Coefficient, mark: Mark | None = None) -> Term:
     """A leaf. It is as doubtful as the most doubtful coefficient that went into it."""
     if not uses:
-        return _new(Term, (label, value, "figure", (), mark, (), False))
+        return _new(Term, (label, value, "figure", (), mark, (), False, ()))
+    return _new(Term, (label, value, "figure", (), _weakest(uses), uses, False, ()))
+
+
+def _weakest(uses: tuple[Coefficient, ...]) -> Mark:
     weakest = uses[0].mark
     for used in uses[1:]:
-        weakest = min(weakest, used.mark, key=_WEAKEST_FIRST.index)
-    return _new(Term, (label, value, "figure", (), weakest, uses, False))
+        if used.mark != weakest:
+            weakest = min(weakest, used.mark, key=_WEAKEST_FIRST.index)
+    return weakest
+
+
+def worked(
+    label: str,
+    formula: Callable[..., Any],
+    *inputs: Exact | Coefficient | Term,
+    mark: Mark | None = None,
+    also: tuple[Coefficient, ...] = (),
+) -> Term:
+    """A leaf that keeps its formula. `also` are coefficients that it rests on through a term."""
+    values: list[Exact] = []
+    uses: tuple[Coefficient, ...] = ()
+    for given in inputs:
+        values.append(given.value if isinstance(given, tuple) else given)
+        if type(given) is Coefficient:
+            uses += (given,)
+    if uses := uses + also:
+        mark = _weakest(uses)
+    value = formula(*values)
+    return _new(Term, (label, value, "figure", (), mark, uses, False, (formula, *inputs)))
+
+
+def over(above: Any, below: Any) -> Any:
+    """Divides, for a formula. Two whole numbers give a fraction, and not a float."""
+    return Fraction(above, below) if type(above) is type(below) is int else above / below
+
+
+def multiplied(*factors: Any) -> Any:
+    return prod(factors)
 
 
 def constant(label: str, coefficient: Coefficient) -> Term:
-    return figure(label, coefficient.value, coefficient)
+    return worked(label, multiplied, coefficient)
 
 
 def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
     terms = tuple(terms)
-    return _new(Term, (label, _added(terms), "sum", terms, mark, (), False))
+    return _new(Term, (label, _added(terms), "sum", terms, mark, (), False, ()))
 
 
 def _added(terms: tuple[Term, ...]) -> Exact:
@@ -123,9 +160,11 @@ def product(label: str, first: Term, *factors: Term, mark: Mark | None = None) -
         if top != bottom or (factor.uses and factor.overrides):
             kept.append(factor)
             above, below = above * top, below * bottom
+    formula = (multiplied, first, *factors)
     if len(kept) == 1 and first.terms:
-        return _new(Term, (label, *first[1:]))
-    return _new(Term, (label, ratio(above, below), "product", tuple(kept), mark, (), False))
+        return _new(Term, (label, *first[1:-1], formula))
+    value = ratio(above, below)
+    return _new(Term, (label, value, "product", tuple(kept), mark, (), False, formula))
 
 
 def scaled(label: str, first: Term, *factors: Term) -> Term:
@@ -141,7 +180,7 @@ def quotient(label: str, above: Term, below: Term) -> Term:
 
 def at_least(term: Term, least: int, mark: Mark | None = None) -> Term:
     if term.value >= least:
-        return term
+        return _new(Term, (*term[:-1], (max, term, least)))
     floor_term = figure("the least allowed", least, mark=mark)
     return Term(term.label, least, "maximum", (term, floor_term))
 

@@ -1,12 +1,13 @@
-"""A game's bundled tables and coefficients, under a project's own tables and house rules."""
+"""A game's bundled tables and coefficients, under a project's own rules."""
 
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 from gkdsl.model.ledger import Coefficient
-from gkdsl.model.numbers import exact
+from gkdsl.model.numbers import Exact, exact
 from gkdsl.rules import tables
+from gkdsl.rules.calibration import Calibration
 from gkdsl.rules.table import Table
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.decoding import decode
@@ -36,14 +37,27 @@ class Rulebook:
     """It never changes. Other rules are another rulebook."""
 
     def __init__(
-        self, game: str, house_rules: Mapping[str, Any], own_tables: Mapping[str, Table]
+        self,
+        game: str,
+        house_rules: Mapping[str, Any],
+        own_tables: Mapping[str, Table],
+        calibration: Calibration | None = None,
     ) -> None:
         self.game, self.house_rules, self.own_tables = game, house_rules, own_tables
+        self.calibration = calibration
         self._tables: dict[str, Table] = {}
         self._groups: dict[str, dict[str, Coefficient]] = {}
 
     def is_like(self, other: "Rulebook") -> bool:
-        return (self.house_rules, self.own_tables) == (other.house_rules, other.own_tables)
+        ours, theirs = (
+            (rules.house_rules, rules.own_tables, rules.calibration and rules.calibration.identity)
+            for rules in (self, other)
+        )
+        return ours == theirs
+
+    def calibrated(self, calibration: Calibration | None) -> "Rulebook":
+        """The same rules with another calibration, or with none."""
+        return Rulebook(self.game, self.house_rules, self.own_tables, calibration)
 
     def table(self, name: str) -> Table:
         """The table in force: the project's, else the chosen alternative, else the usual one."""
@@ -64,15 +78,26 @@ class Rulebook:
 
     def coefficients(self, group: str) -> Mapping[str, Coefficient]:
         if group not in self._groups:
-            house = self.house_rules.get(group, {})
             self._groups[group] = {
-                name: Coefficient(f"{group}.{name}", house[name], about["mark"], usual)
-                if name in house
-                else Coefficient(f"{group}.{name}", usual, about["mark"])
+                name: self._coefficient(group, name, about)
                 for name, about in bundled_data(self.game, COEFFICIENTS)[group].items()
-                for usual in [exact(about["value"])]
             }
         return self._groups[group]
+
+    def _coefficient(self, group: str, name: str, about: Any) -> Coefficient:
+        whole_name, usual = f"{group}.{name}", exact(about["value"])
+        if name in (house := self.house_rules.get(group, {})):
+            return Coefficient(whole_name, house[name], about["mark"], usual)
+        if self.calibration and name in (fitted := self.calibration.figures.get(group, {})):
+            return Coefficient(whole_name, fitted[name], "calibrated")
+        return Coefficient(whole_name, usual, about["mark"])
+
+    def calibrated_prices(self) -> dict[str, Mapping[str, Exact]]:
+        """The calibration's other groups, which stand in for prices in records."""
+        figures = self.calibration.figures if self.calibration else {}
+        return {
+            group: figures[group] for group in figures if group not in self.coefficient_groups()
+        }
 
     def coefficient_groups(self) -> list[str]:
         has_any = COEFFICIENTS in bundled_names(self.game)

@@ -11,7 +11,7 @@ from gkdsl.rules.rulebook import Rulebook, bundled_names
 from gkdsl.rules.table import Table
 from gkdsl.schema import loading
 from gkdsl.workspace.files import Files
-from gkdsl.workspace.own_tables import Tables, read_tables
+from gkdsl.workspace.own_tables import OwnRules, read_rules
 from gkdsl.workspace.packs import Used
 from gkdsl.workspace.project import Project
 
@@ -21,27 +21,28 @@ def rulebooks(
 ) -> dict[str, Rulebook]:
     """By game. `played` gives the games that the layer of some rank has records for."""
 
-    def tables_of(rank: int) -> Tables:
+    def rules_of(rank: int) -> OwnRules:
         paths = (path for path, layer in project.tables.items() if layer.rank == rank)
-        return read_tables(paths, played(rank), files, problems)
+        return read_rules(paths, played(rank), files, problems)
 
-    theirs = [(pack, tables_of(pack.layer.rank)) for pack in project.packs]
-    ours, found = tables_of(len(project.packs) + 1), {}
+    theirs = [(pack, rules_of(pack.layer.rank)) for pack in project.packs]
+    ours, found = rules_of(len(project.packs) + 1), {}
     for game in GAMES:
         # A table that replaces none is content, as a record is, and not a house rule.
         added = {
             name: table
-            for _, tables in theirs
-            for name, table in tables[game].items()
+            for _, rules in theirs
+            for name, table in rules.tables[game].items()
             if name not in bundled_names(game) and not table.alternative
         }
-        found[game] = Rulebook(game, project.settings.data.get(game, {}), added | ours[game])
-    for pack, tables in theirs:
-        _compare(pack, tables, found, problems)
+        house, tables = project.settings.data.get(game, {}), added | ours.tables[game]
+        found[game] = Rulebook(game, house, tables, ours.calibrations.get(game))
+    for pack, rules in theirs:
+        _compare(pack, rules, found, problems)
     return found
 
 
-def _compare(pack: Used, tables: Tables, in_force: dict[str, Rulebook], problems: Reporter) -> None:
+def _compare(pack: Used, its: OwnRules, in_force: dict[str, Rulebook], problems: Reporter) -> None:
     differences = []
     for game, rules in in_force.items():
         differences += [
@@ -51,9 +52,12 @@ def _compare(pack: Used, tables: Tables, in_force: dict[str, Rulebook], problems
         ]
         differences += [
             f"it has its own table `{name}`"
-            for name, table in tables[game].items()
+            for name, table in its.tables[game].items()
             if not _is_alike(table, rules.own_tables.get(name))
         ]
+        if calibration := its.calibrations.get(game):
+            is_ours = rules.calibration and rules.calibration.figures == calibration.figures
+            differences += [] if is_ours else ["it has its own calibration"]
     if differences:
         assert pack.layer.pack
         message = f'The pack "{pack.layer.pack.name}" has other house rules: {listed(differences)}.'

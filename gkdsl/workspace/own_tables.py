@@ -1,39 +1,60 @@
-"""Reads the rules tables of a project or a pack, each into the game that it is for."""
+"""Reads the tables and the calibration of a project or a pack, each into its game."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.model.wording import choices, quoted
+from gkdsl.rules.calibration import Calibration
 from gkdsl.rules.rulebook import COEFFICIENTS, bundled_data, bundled_names, bundled_table
 from gkdsl.rules.table import Table
 from gkdsl.schema import bundle
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.spelling import ID
 from gkdsl.syntax.strict_yaml import Document
+from gkdsl.workspace import calibration_file
 from gkdsl.workspace.files import Files, real
 
-Tables = dict[str, dict[str, Table]]  # by game and by id
+
+class OwnRules(NamedTuple):
+    tables: dict[str, dict[str, Table]]  # by game and by id
+    calibrations: dict[str, Calibration]  # by game
 
 
-def read_tables(
+def read_rules(
     paths: Iterable[Path], played: Sequence[str], files: Files, problems: Reporter
-) -> Tables:
+) -> OwnRules:
     """`played` are the games that the sources beside them are for."""
-    found: Tables = {game: {} for game in GAMES}
+    found = OwnRules({game: {} for game in GAMES}, {})
     for path in paths:
         if not real(path).is_relative_to(bundle.CARDS):
             with problems.catching():
                 document = Document(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
+                if calibration_file.is_calibration(path, document):
+                    _add_calibration(document, found.calibrations, problems)
+                    continue
                 name = path.stem.lower()
                 if not ID.fullmatch(name):
                     hint = "Use only the letters a to z, digits and `_`, starting with a letter."
                     raise Refusal("bad-id", "A table's file name is its id.", str(path), hint)
                 game = _game_said(document) or _game_of(path, name, played)
-                found[game] |= _table(name, game, document, found[game], problems)
+                found.tables[game] |= _table(name, game, document, found.tables[game], problems)
     return found
+
+
+def _add_calibration(document: Document, found: dict[str, Calibration], problems: Reporter) -> None:
+    game = _game_said(document) or GAMES[0]
+    if game in found:
+        message, hint = (
+            "There are two calibrations.",
+            f"The other is {found[game].place}. Keep one.",
+        )
+        raise Refusal("duplicate-id", message, document.source.name, hint)
+    if calibration := calibration_file.read(document, game, problems):
+        found[game] = calibration
 
 
 def _table(

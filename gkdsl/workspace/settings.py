@@ -88,14 +88,14 @@ def _checked(document: Document, problems: Reporter) -> dict[str, Any]:
     if isinstance(data, dict) and "uses" in data and not isinstance(data["uses"], list):
         data["uses"] = [] if data["uses"] is None else [data["uses"]]  # one pack needs no brackets
     if isinstance(data, dict):
-        data |= {game: _with_fractions(data[game]) for game in GAMES if game in data}
+        data |= {game: with_fractions(data[game]) for game in GAMES if game in data}
     faults = list(documents.faults(document, (), data, schema))
     problems.extend(faults)
     return {} if faults else data
 
 
-def _with_fractions(data: Any) -> Any:
+def with_fractions(data: Any) -> Any:
     """A coefficient may be written as `1/3`, which no decimal gives exactly."""
     if isinstance(data, dict):
-        return {key: _with_fractions(inner) for key, inner in data.items()}
+        return {key: with_fractions(inner) for key, inner in data.items()}
     return exact(data) if isinstance(data, str) and _FRACTION.fullmatch(data) else data

@@ -120,6 +120,12 @@ vehicle_estimate:
   sensor_divisor: {value: 2, mark: assumed}  # Divides the sensors' range.
   deployment_divisor: {value: 50, mark: assumed}  # Divides the Deployment Range.
   divisor: {value: 3, mark: assumed}  # Divides the sum of the three scores.
+  # These change nothing as they stand. A calibration or a house rule can move them.
+  offense_weight: {value: 1, mark: assumed}  # Multiplies the offense score.
+  turret_arc: {value: 1, mark: assumed}  # Multiplies a weapon in a turret, against one with a 180° arc.
+  fixed_arc: {value: 1, mark: assumed}  # The same, for a Fixed Forward weapon.
+  belt_weight: {value: 1, mark: assumed}  # Multiplies the rounds of a machine gun: a weapon with ROF and AI.
+  reinforced_armor: {value: 0, mark: assumed}  # The armor that each point of Reinforced Armor counts as.
 
 # The multiplier for Accuracy or Maneuver n: base ÷ (base − n) up to 0.
 handling:

@@ -84,10 +84,17 @@ def table_data(table: Table) -> dict[str, Any]:
 
 
 def coefficient_data(rules: Rulebook) -> dict[str, Any]:
+    prices = {
+        group: {
+            id_: {"value": plain(value), "mark": "calibrated", "overridden": False}
+            for id_, value in found.items()
+        }
+        for group, found in rules.calibrated_prices().items()
+    }
     return {
         group: {
             name: {"value": plain(c.value), "mark": c.mark, "overridden": c.replaces is not None}
             for name, c in rules.coefficients(group).items()
         }
         for group in rules.coefficient_groups()
-    }
+    } | prices

@@ -1,24 +1,21 @@
 """The vehicle estimate. The publisher's formula is not known: docs/costs.md says what this is.
 
 It is a pure function of a design and some coefficients, and each term keeps those that it used.
+A term that rests on one is `worked` by a formula, so that calibration can work it again.
 """
 
-from collections.abc import Mapping
-from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
+from gkdsl.games.gear_krieg.parts.features import Feature
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
-from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Weapon, has, rating
-from gkdsl.games.gear_krieg.vehicles.chassis import kph_per_mp
+from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait, Weapon, has, rating
+from gkdsl.games.gear_krieg.vehicles import formulas
+from gkdsl.games.gear_krieg.vehicles.coefficients import Coefficients, Shot, coefficients_in_force
 from gkdsl.games.gear_krieg.vehicles.design import Design
-from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation, MissingFigures
-from gkdsl.model.frozen import Frozen
 from gkdsl.model.ledger import (
-    Coefficient,
     Term,
     at_least,
     breakdown,
@@ -28,29 +25,15 @@ from gkdsl.model.ledger import (
     quotient,
     round_down,
     total,
+    worked,
 )
 from gkdsl.model.numbers import Exact, decimal, signed
 
+__all__ = ["Coefficients", "Estimate", "coefficients_in_force", "estimate", "unknown_if_priced"]
+
+_REINFORCED = "reinforced_armor"
 _POWERS = "¹²³⁴"
 _UNPRICED_BANDS = ("range.medium", "range.long", "range.extreme")
-
-
-class Coefficients(Frozen):
-    general: Mapping[str, Coefficient]
-    curves: Mapping[str, Mapping[str, Coefficient]]
-    kph_per_mp: Exact
-    shots: "WeakKeyDictionary[Weapon, _Shot]"  # remembered terms
-
-
-def coefficients_in_force(scope: Scope) -> Coefficients:
-    group = scope.rules.coefficients
-    curves = {name: group(name) for name in ("handling", "targeting")}
-    return Coefficients(
-        general=group("vehicle_estimate"),
-        curves=curves,
-        kph_per_mp=kph_per_mp(scope),
-        shots=WeakKeyDictionary(),
-    )
 
 
 class Estimate(NamedTuple):
@@ -58,26 +41,34 @@ class Estimate(NamedTuple):
     scores: tuple[Term, Term, Term]  # offense, defense and misc
 
 
-class _Shot(NamedTuple):
-    """The terms of one weapon that every vehicle with it shares."""
-
-    core: Term
-    with_burst: Term
-    factors: tuple[Term, ...]
-    is_thrown: bool
-    missing: tuple[str, ...]
-
-
 def estimate(design: Design, c: Coefficients) -> Estimate:
     need = MissingFigures()
     need.lacks(*design.unknown)
-    scores = _offense(design, c, need), _defense(design, c), _misc(design, c, need)
+    scores = _offense(design, c, need), _defense(design, c, need), _misc(design, c, need)
     mean = quotient("mean", breakdown("scores", scores), constant("divisor", c.general["divisor"]))
     tv = at_least(round_down("Threat Value", mean, "assumed"), 1, "assumed")
     if design.pintle_mounts:
         mounts = (_pintle(line, need) for line in design.pintle_mounts)
         tv = total("Threat Value", (tv._replace(label="vehicle"), *mounts))
     return Estimate(need.settle(tv, "estimate"), scores)
+
+
+def unknown_if_priced(design: Design) -> list[str]:
+    """The `?`s that matter only once the coefficients are not neutral."""
+    return _unknown_arcs(design) + _unknown_reinforcement(design)
+
+
+def _unknown_arcs(design: Design) -> list[str]:
+    return [
+        f"weapons[{place}].arc"
+        for place, line in enumerate(design.weapons)
+        if line.arc is None and "arc" in line.given and not has(line.traits, "thrown")
+    ]
+
+
+def _unknown_reinforcement(design: Design) -> list[str]:
+    lacking = (line for line in design.perks if line.id == _REINFORCED and line.rating is None)
+    return [f"rating of perk {line.id}" for line in lacking]
 
 
 # Few vehicles differ in the terms that are remembered here, and fractions are slow.
@@ -89,14 +80,14 @@ def _curve(group: str, label: str, modifier: int | None, c: Coefficients) -> Ter
     if modifier > 0:
         return constant(label, rules[f"plus_{modifier}"])
     base = rules["base"]
-    return figure(label, Fraction(base.value, base.value - modifier), base)
+    return worked(label, formulas.penalty, base, modifier)
 
 
 @lru_cache(maxsize=1024)
 def _power(name: str, value: Exact, unit: str, by: str, power: int, c: Coefficients) -> Term:
     divisor = c.general[by]
     label = f"{name} ({decimal(value)} {unit} ÷ {divisor}){_POWERS[power - 1]}"
-    return figure(label, Fraction(value, divisor.value) ** power, divisor)
+    return worked(label, formulas.scaled_power, value, divisor, power)
 
 
 def _offense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
@@ -106,8 +97,10 @@ def _offense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
             shot = _shot(found.weapon, found.weapon.traits, c, need)
             rounds = _rounds(found.ammo or 0, shot, c)
             lines.append(product(f"{found.name} ammo bin", rounds, *shot.factors))
+    if c.general["turret_arc"].value != 1 or c.general["fixed_arc"].value != 1:
+        need.lacks(*_unknown_arcs(design))
     fire_control = _curve("targeting", "fire control", design.fire_control, c)
-    return product("offense", total("weapons", lines), fire_control)
+    return product("offense", total("weapons", lines), fire_control, c.offense_weight)
 
 
 def _line(line: WeaponLine, weapon: Weapon, c: Coefficients, need: MissingFigures) -> Term:
@@ -116,23 +109,27 @@ def _line(line: WeaponLine, weapon: Weapon, c: Coefficients, need: MissingFigure
     label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
     if shot.is_thrown:
         return product(label, rounds, *shot.factors)
-    guns = product("weapon", shot.with_burst, figure("count", line.count))
+    arc = c.arcs.get(line.arc, ())
+    guns = product("weapon", shot.with_burst, figure("count", line.count), *arc)
     both = total("weapon and ammunition", (guns, rounds)) if line.ammo else guns
     return product(label, both, *shot.factors)
 
 
-def _rounds(rounds: int, shot: _Shot, c: Coefficients) -> Term:
-    score = (shot.with_burst if shot.is_thrown else shot.core).value
+def _rounds(rounds: int, shot: Shot, c: Coefficients) -> Term:
+    score = shot.with_burst if shot.is_thrown else shot.core
     divisor = c.general["thrown_divisor" if shot.is_thrown else "ammo_divisor"]
-    label = f"{rounds} rounds × {decimal(score)} ÷ {divisor}"
-    return figure(
-        label, Fraction(rounds * score, divisor.value), divisor, c.general["range_exponent"]
-    )
+    label = f"{rounds} rounds × {decimal(score.value)} ÷ {divisor}"
+    also = (c.general["range_exponent"],)
+    if not shot.is_machine_gun:
+        return worked(label, formulas.rounds, rounds, score, divisor, also=also)
+    weight = c.general["belt_weight"]
+    label += f" × {weight} for belts" if weight.value != 1 else ""
+    return worked(label, formulas.rounds, rounds, score, divisor, weight, also=also)
 
 
 def _shot(
     weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients, need: MissingFigures
-) -> _Shot:
+) -> Shot:
     if traits is not weapon.traits:
         shot = _work_out_shot(weapon, traits, c)
     else:
@@ -141,7 +138,7 @@ def _shot(
     return shot
 
 
-def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients) -> _Shot:
+def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients) -> Shot:
     need = MissingFigures()
     if weapon.unknown:
         need.lacks(*unknown_in(weapon, "damage", "accuracy", "traits"))
@@ -150,14 +147,19 @@ def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficien
     for rated in traits:
         if trait := rated.trait:
             need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
-            cost = trait.cost_multiplier or 0
-            if rated.rating and trait.cost_per_rating:
-                cost += rated.rating * trait.cost_per_rating
-            label = f"{trait.code}{rated.rating if rated.rated else ''}"
-            factors.append(figure(label, cost, mark="assumed"))
+            factors.append(_trait(trait, rated.rating, rated.rated, c))
     base = (weapon.range.short or 0) if weapon.range else 0
     both = _one_weapon(weapon.damage or 0, rating(traits, "ad"), rating(traits, "rof"), base, c)
-    return _Shot(*both, tuple(factors), has(traits, "thrown"), need.missing)
+    is_thrown = has(traits, "thrown")
+    is_machine_gun = has(traits, "rof") and has(traits, "ai") and not is_thrown
+    return Shot(*both, tuple(factors), is_thrown, is_machine_gun, need.missing)
+
+
+@lru_cache(maxsize=1024)
+def _trait(trait: Trait, level: int | None, is_rated: bool, c: Coefficients) -> Term:
+    label = f"{trait.code}{level if is_rated else ''}"
+    rated = (c.price(trait, "cost_per_rating"), level) if level and trait.cost_per_rating else ()
+    return worked(label, formulas.price, 1, c.price(trait, "cost"), *rated)
 
 
 @lru_cache(maxsize=1024)
@@ -168,18 +170,31 @@ def _one_weapon(full: int, lost: int, rof: int, base: int, c: Coefficients) -> t
     power = int(exponent.value)
     core = (
         figure(f"damage {shown}²", damage**2, mark="assumed"),
-        figure(f"Base Range {base}{_POWERS[power - 1]}", base**power, exponent),
+        worked(f"Base Range {base}{_POWERS[power - 1]}", pow, base, exponent),
     )
     burst = figure("no burst", 1, mark="assumed")
     if rof:
-        value = (Fraction(damage, half.value) + rof) ** 2
-        burst = figure(f"burst ({damage} ÷ {half} + ROF {rof})²", value, half)
+        label = f"burst ({damage} ÷ {half} + ROF {rof})²"
+        burst = worked(label, formulas.burst, damage, half, rof)
     return total("core", core), total("one weapon", (*core, burst))
 
 
-def _defense(design: Design, c: Coefficients) -> Term:
-    base = (design.armor.light or 0) if design.armor else 0
-    terms = [figure(f"armor {base}²", base**2, mark="assumed")]
+@lru_cache(maxsize=1024)
+def _armor(base: int, reinforcement: int, c: Coefficients) -> Term:
+    if not reinforcement:
+        return figure(f"armor {base}²", base**2, mark="assumed")
+    share = c.general["reinforced_armor"]
+    shown = f"({base} + {share} × Reinforced {reinforcement})" if share.value else base
+    return worked(f"armor {shown}²", formulas.armor, base, share, reinforcement)
+
+
+def _defense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
+    if c.general["reinforced_armor"].value:
+        need.lacks(*_unknown_reinforcement(design))
+    added = sum(
+        [line.count * (line.rating or 0) for line in design.perks if line.id == _REINFORCED]
+    )
+    terms = [_armor((design.armor.light or 0) if design.armor else 0, added, c)]
     modes = (("ground", design.ground), ("walk", design.walk))
     tops = [(mode, (speed.top or 0) * c.kph_per_mp) for mode, speed in modes if speed]
     for place, (mode, kph) in enumerate(sorted(tops, key=lambda pair: -pair[1])):
@@ -200,30 +215,35 @@ def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
         if km:
             terms.append(_power(name, km, "km", f"{name}_divisor", power, c))
     points = [
-        _points(line, sign, need)
+        _points(line, sign, c, need)
         for lines, sign in ((design.perks, 1), (design.flaws, -1))
         for line in lines
         if line.feature and (line.id != PINTLE or sign < 0)
     ]
     if points:
         net = total("perk points less flaw points", points)
-        factor = figure("the same, without its sign", max(net.value, -net.value), mark="assumed")
+        factor = worked("the same, without its sign", abs, net, mark="assumed")
         terms.append(product("perks and flaws", net, factor))
     weight = constant("weight", c.general["misc_weight"])
     return product("misc", at_least(total("crew, range and perks", terms), 0), weight)
 
 
-def _points(line: FeatureLine, sign: int, need: MissingFigures) -> Term:
+def _points(line: FeatureLine, sign: int, c: Coefficients, need: MissingFigures) -> Term:
     feature = line.feature
     assert feature
     if feature.unknown:
         need.lacks(*unknown_in(feature, "points", "points_per_rating"))
-    each = feature.points or 0
-    if per_rating := feature.points_per_rating:
-        each += per_rating * need(line.rating, f"rating of {feature.kind} {line.id}")
-    label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
-    label += f" {line.rating}" if line.rating is not None else ""
-    return figure(label, sign * line.count * each, mark="assumed")
+    if feature.points_per_rating:
+        need(line.rating, f"rating of {feature.kind} {line.id}")
+    return _feature(feature, line.count, line.rating, sign, c)
+
+
+@lru_cache(maxsize=1024)
+def _feature(feature: Feature, count: int, level: int | None, sign: int, c: Coefficients) -> Term:
+    label = f"{count} × {feature.name}" if count > 1 else feature.name
+    label += f" {level}" if level is not None else ""
+    rated = (c.price(feature, "points_per_rating"), level or 0) if feature.points_per_rating else ()
+    return worked(label, formulas.price, sign * count, c.price(feature, "points"), *rated)
 
 
 def _pintle(line: WeaponLine, need: MissingFigures) -> Term:

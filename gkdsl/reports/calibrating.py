@@ -1,0 +1,155 @@
+"""Calibration: picks the cards, fits the estimate to them, and tries it on cards held out."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.fitting import Dial, Fitting
+from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import Exact
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted, listed
+from gkdsl.reports.calibration import Calibrated, Priced, left_out_data
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.workspace import Workspace
+
+LEAST_CARDS = 12
+FOLDS = 10
+Progress = Callable[[str, int, int], None]
+
+
+class TooFewCards(Refusal):
+    def __init__(self, noun: str, to: str, count: int, left_out: Mapping[str, list[Unit]]) -> None:
+        having = "a printed cost" if to == "printed" else "a worth"
+        message = (
+            f"Calibrating needs {LEAST_CARDS} different {noun}s with {having} and an estimate, "
+            f"and there {'is' if count == 1 else 'are'} {count}: add {LEAST_CARDS - count} more."
+        )
+        hint = (
+            "Give each card from the book its `printed_tv`, or try `--to worth`."
+            if to == "printed"
+            else f"`--library` adds the library's {noun}s."
+        )
+        super().__init__(
+            "too-few-cards", message, hint=f"{left_out_words(left_out)} {hint}".strip()
+        )
+        self.data = {"cards": count, "needed": LEAST_CARDS, "left_out": left_out_data(left_out)}
+
+
+class _Card(NamedTuple):
+    unit: Unit
+    ledger: Term
+    target: float
+
+
+def left_out_words(left_out: Mapping[str, Sequence[Unit]]) -> str:
+    reasons = [f"{counted(len(units), 'card')} with {why}" for why, units in left_out.items()]
+    return f"Left out: {listed(reasons)}." if reasons else ""
+
+
+def catalog_to_calibrate(workspace: Workspace) -> Catalog:
+    for catalog in workspace.catalogs_or_default:
+        if catalog.game.fitting([], catalog):
+            return catalog
+    raise Refusal("no-cost", f"{catalog.game.title} has no estimated costs to calibrate.")
+
+
+def calibrate(
+    workspace: Workspace, to: str, whole_library: bool, progress: Progress = lambda *_: None
+) -> Calibrated:
+    """`to` is `printed` or `worth`. It starts from the defaults, whatever has been saved."""
+    if not all(map(find_spec, ("numpy", "scipy"))):
+        message = 'Calibrating needs SciPy: run `pip install ".[calibrate]"` in gkdsl\'s folder.'
+        raise Refusal("system", message)
+    from gkdsl.reports.fit import fit
+    from gkdsl.reports.float_ledgers import FloatLedgers
+
+    catalog = catalog_to_calibrate(workspace)
+    units = catalog.under_review(whole_library)
+    fitting = catalog.game.fitting(units, catalog.under(catalog.rules.calibrated(None)))
+    assert fitting
+    dials = fitting.dials
+    cards, left_out = _cards(fitting, to, _targets(workspace, catalog, [*fitting.ledgers], to))
+    designs = FloatLedgers([card.ledger for card in cards], [dial.name for dial in dials]).roots
+    if len(set(designs)) < LEAST_CARDS:
+        raise TooFewCards(fitting.noun, to, len(set(designs)), left_out)
+
+    # Each fold is fitted afresh, so nothing that a card shows can reach its own held-out price.
+    held_out: dict[int, int] = {}
+    folds = _folds([card.unit for card in cards], designs)
+    for done, fold in enumerate(folds):
+        progress("Calibrating", done, len(folds) + 1)
+        rest = [card for place, card in enumerate(cards) if place not in fold]
+        found = fit([card.ledger for card in rest], [card.target for card in rest], dials)
+        held_out |= zip(fold, _prices([cards[p] for p in fold], dials, found.values), strict=True)
+    found = fit([card.ledger for card in cards], [card.target for card in cards], dials)
+    progress("Calibrating", 1, 1)
+    priced = [
+        Priced(unit, target, int(ledger.value), held_out[place], fitted, place in found.suspects)
+        for place, ((unit, ledger, target), fitted) in enumerate(
+            zip(cards, _prices(cards, dials, found.values), strict=True)
+        )
+    ]
+    moved = {d: value for d, value in zip(dials, found.values, strict=True) if value != d.default}
+    return Calibrated(catalog.game.id, to, priced, left_out, moved)
+
+
+def _targets(
+    workspace: Workspace, catalog: Catalog, units: Sequence[Unit], to: str
+) -> Mapping[Unit, float]:
+    if to == "worth":
+        from gkdsl.reports.balance import worths
+
+        return worths(workspace, catalog, units)
+    return {u: u.cost.printed for u in units if u.cost and u.cost.printed is not None}
+
+
+def _cards(
+    fitting: Fitting, to: str, targets: Mapping[Unit, float]
+) -> tuple[list[_Card], dict[str, list[Unit]]]:
+    cards, left_out = [], defaultdict(list)
+    for unit, ledger in fitting.ledgers.items():
+        target = targets.get(unit)
+        if to == "printed" and target is None:
+            continue
+        if ledger is None or target is None:
+            left_out["a `?` that matters"].append(unit)
+        elif to == "printed" and unit.printed.erratum:
+            left_out["an erratum"].append(unit)
+        elif target < 1:
+            # No estimate is that low.
+            left_out[f"a {'cost' if to == 'printed' else 'worth'} below 1"].append(unit)
+        else:
+            cards.append(_Card(unit, ledger, target))
+    return cards, dict(left_out)
+
+
+def _folds(units: Sequence[Unit], designs: Sequence[int]) -> list[list[int]]:
+    """The places of the cards to hold out together.
+
+    A card would give away the price of its copies and its variants, so they go with it, unless
+    the family is so large that the rest could not be fitted.
+    """
+    among = {unit.id: design for unit, design in zip(units, designs, strict=True)}
+    heads: dict[int, int] = {}
+    for unit, design in zip(units, designs, strict=True):
+        elders = [among[record.id] for record in unit.record.ancestors() if record.id in among]
+        heads.setdefault(design, elders[-1] if elders else design)
+    sizes = Counter(heads.values())
+    families = defaultdict(list)
+    for place, design in enumerate(designs):
+        is_large = sizes[heads[design]] > len(heads) / 4
+        families[design if is_large else heads[design]].append(place)
+    folds: list[list[int]] = [[] for _ in range(min(FOLDS, len(families)))]
+    for family in sorted(families.values(), key=len, reverse=True):
+        min(folds, key=len).extend(family)
+    return folds
+
+
+def _prices(cards: Sequence[_Card], dials: Sequence[Dial], values: Sequence[Exact]) -> list[int]:
+    from gkdsl.reports.float_ledgers import FloatLedgers
+
+    worked = FloatLedgers([card.ledger for card in cards], [dial.name for dial in dials])
+    return worked.at(values)

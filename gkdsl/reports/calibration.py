@@ -1,0 +1,118 @@
+"""What a calibration found, and how far to trust it."""
+
+from collections.abc import Mapping, Sequence
+from math import log, sqrt
+from statistics import fmean, median, stdev
+from typing import Any, NamedTuple
+
+from gkdsl.model.fitting import Dial
+from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import Exact, decimal, exact, plain
+from gkdsl.model.unit import Unit
+from gkdsl.rules.calibration import Calibration
+from gkdsl.rules.rulebook import Rulebook
+
+TARGETS = {"printed": "printed costs", "worth": "worth"}
+_MOST_ERROR = 10**8  # the most that the file can hold
+
+
+class Priced(NamedTuple):
+    """One card, and its estimate in three ways."""
+
+    unit: Unit
+    target: float
+    before: int
+    held_out: int  # by a fit that never saw it
+    fitted: int
+    is_suspect: bool
+
+    def data(self) -> dict[str, Any]:
+        figures = {name: getattr(self, name) for name in ("before", "held_out", "fitted")}
+        return {"id": self.unit.id, "target": round(self.target, 2), **figures}
+
+
+class Calibrated(NamedTuple):
+    game: str
+    fitted_to: str
+    cards: Sequence[Priced]
+    left_out: Mapping[str, Sequence[Unit]]  # by the reason
+    moved: Mapping[Dial, Exact]
+
+    @property
+    def suspects(self) -> list[Priced]:
+        return [card for card in self.cards if card.is_suspect]
+
+    def errors(self, estimate: str, trusted_only: bool = False) -> dict[str, Exact]:
+        """In percent, for `before` or `held_out`."""
+        cards = [card for card in self.cards if not (trusted_only and card.is_suspect)]
+        gaps = [100 * abs(getattr(card, estimate) / card.target - 1) for card in cards] or [0]
+        found = {"mean_error": fmean(gaps), "median_error": median(gaps), "worst_error": max(gaps)}
+        return {name: exact(f"{min(error, _MOST_ERROR):.2f}") for name, error in found.items()}
+
+    @property
+    def is_better(self) -> bool:
+        """Whether the held-out cards gain more than one standard error, and so more than luck."""
+        gains = [
+            abs(log(c.before / c.target)) - abs(log(c.held_out / c.target)) for c in self.cards
+        ]
+        return fmean(gains) > stdev(gains) / sqrt(len(gains))
+
+    @property
+    def calibration(self) -> Calibration:
+        figures: dict[str, dict[str, Exact]] = {}
+        for dial, value in self.moved.items():
+            group, _, name = dial.name.partition(".")
+            figures.setdefault(group, {})[name] = value
+        held_out = self.errors("held_out")
+        return Calibration(self.game, self.fitted_to, len(self.cards), held_out, figures)
+
+    def data(self) -> dict[str, Any]:
+        def errors(trusted_only: bool) -> dict[str, Any]:
+            return {e: _plain(self.errors(e, trusted_only)) for e in ("before", "held_out")}
+
+        return {
+            "fitted_to": self.fitted_to,
+            "cards": len(self.cards),
+            "outliers": [card.unit.id for card in self.suspects],
+            **errors(False),
+            "without_outliers": errors(True),
+            "better": self.is_better,
+            "coefficients": [
+                {"name": dial.name, "default": plain(dial.default), "value": plain(value)}
+                for dial, value in self.moved.items()
+            ],
+            "units": [card.data() for card in self.cards],
+            "left_out": left_out_data(self.left_out),
+        }
+
+
+def left_out_data(left_out: Mapping[str, Sequence[Unit]]) -> list[dict[str, str]]:
+    return [{"id": unit.id, "reason": why} for why, units in left_out.items() for unit in units]
+
+
+def _plain(errors: Mapping[str, Exact]) -> dict[str, int | float]:
+    return {name: plain(error) for name, error in errors.items()}
+
+
+class Accuracy(NamedTuple):
+    sentence: str
+    data: dict[str, Any]
+
+
+def held_out_error(rules: Rulebook, ledger: Term | None) -> Accuracy | None:
+    """How far to trust a ledger that has calibrated figures. None for any other."""
+    found = rules.calibration
+    if not found or not ledger or not _is_calibrated(ledger):
+        return None
+    mean, middle, worst = (
+        decimal(found.held_out[f"{name}_error"], 1) for name in ("mean", "median", "worst")
+    )
+    return Accuracy(
+        f"Calibrated to the {TARGETS[found.fitted_to]} of {found.cards} cards. "
+        f"On cards held out of the fit: mean error {mean}%, median {middle}%, worst {worst}%.",
+        {"fitted_to": found.fitted_to, "cards": found.cards, "held_out": _plain(found.held_out)},
+    )
+
+
+def _is_calibrated(term: Term) -> bool:
+    return term.mark == "calibrated" or any(map(_is_calibrated, term.terms))

@@ -1,0 +1,177 @@
+"""Fits coefficients to prices, by robust least squares on their logarithms.
+
+Each coefficient is pulled towards its default. The pull is weighed against the scatter of the
+cards, which is measured as the fit goes on: cards that follow a formula move it far, and cards
+that follow none move it little. Both have heavy tails, so a misprint counts for next to nothing,
+and one coefficient can move a long way without dragging the others.
+"""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import least_squares
+
+from gkdsl.model.fitting import Dial
+from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import Exact, exact
+from gkdsl.reports.float_ledgers import FloatLedgers, Floats, Places
+
+_TAILS = 4  # the degrees of freedom of Student's t, for cards and coefficients alike
+_ROUNDING = 12**-0.5  # the standard deviation that rounding adds to a price
+_LEAST_SCATTER = 0.005
+_MOST_ROUNDS = 10
+_STEP = 1e-6
+# The log of the odds against a whole number that is not the default, before any card is seen.
+_DOUBT = 2
+# A suspect is this many standard deviations out, and also by this share and these points.
+_SUSPECT_DEVIATIONS, _SUSPECT_SHARE, _SUSPECT_POINTS = 4, 0.08, 1.5
+
+
+class Fit(NamedTuple):
+    values: list[Exact]  # one for each dial
+    suspects: list[int]  # places among the cards that were fitted
+
+
+class _Trial(NamedTuple):
+    """A fit at one choice of the whole numbers."""
+
+    surprise: float  # minus the log of the chance of the cards, with every other dial averaged out
+    values: Floats
+    suspects: list[int]
+
+
+def fit(ledgers: Sequence[Term], prices: Sequence[float], dials: Sequence[Dial]) -> Fit:
+    worked = FloatLedgers(ledgers, [dial.name for dial in dials])
+    users = worked.uses[np.unique(worked.roots, return_index=True)[1]].sum(axis=0)
+    moving = [place for place, dial in enumerate(dials) if users[place] >= dial.least_cards]
+    whole = [place for place in moving if dials[place].is_whole]
+    free = np.array([place for place in moving if place not in whole], dtype=np.intp)
+    defaults = np.array([float(dial.default) for dial in dials])
+    trials = []
+    for choice in product(*(range(int(dials[p].least), int(dials[p].most) + 1) for p in whole)):
+        start = defaults.copy()
+        start[whole] = choice
+        trial = _Problem(worked, np.array(prices), start, free, dials).solve()
+        doubt = _DOUBT * float(np.abs(start - defaults).sum())
+        trials.append(trial._replace(surprise=trial.surprise + doubt))
+    best = min(trials, key=lambda trial: trial.surprise)
+    values = [
+        _tidy(value) if place in moving else dial.default
+        for place, (dial, value) in enumerate(zip(dials, best.values, strict=True))
+    ]
+    return Fit(values, best.suspects)
+
+
+def _tidy(value: float) -> Exact:
+    """Three figures are more than any cards can show, and read well in a ledger."""
+    return exact(f"{float(f'{value:.3g}'):.3f}")
+
+
+def _softened(deviations: Floats) -> tuple[Floats, Floats]:
+    """Residuals whose squares give Student's t in place of the normal curve, and their slopes."""
+    softened = np.sign(deviations) * np.sqrt((_TAILS + 1) * np.log1p(deviations**2 / _TAILS))
+    is_small = np.abs(deviations) < 1e-6
+    ratio = deviations / np.where(is_small, 1, softened)
+    ratio[is_small] = np.sqrt(_TAILS / (_TAILS + 1))
+    return softened, (_TAILS + 1) * ratio / (_TAILS + deviations**2)
+
+
+class _Problem:
+    """Its unknowns are how far each free dial has moved, in its own spreads."""
+
+    def __init__(
+        self,
+        worked: FloatLedgers,
+        prices: Floats,
+        start: Floats,
+        free: Places,
+        dials: Sequence[Dial],
+    ) -> None:
+        self._worked, self._prices, self._start, self._free = worked, prices, start, free
+        figures = [(dials[p].spread, dials[p].offset, dials[p].least, dials[p].most) for p in free]
+        self._spread, self._offset, *limits = np.array(figures).reshape(-1, 4).T
+        self._origin = np.log(start[free] + self._offset)
+        self._low, self._high = (
+            (np.log(limit + self._offset) - self._origin) / self._spread for limit in limits
+        )
+        self._noise = np.ones(len(prices))
+
+    def solve(self) -> _Trial:
+        # The solver crawls if it starts on a limit.
+        moves = np.clip(np.zeros(len(self._free)), self._low + 0.2, self._high - 0.2)
+        scatter = max(0.1, _deviation(self._gaps(moves[:, None])[:, 0]))
+        for _ in range(_MOST_ROUNDS):
+            self._noise = np.hypot(scatter, _ROUNDING / self._prices)
+            if len(moves):
+                moves = least_squares(
+                    self._residuals,
+                    np.clip(moves, self._low + 0.02, self._high - 0.02),
+                    self._slopes,
+                    bounds=(self._low, self._high),
+                    ftol=1e-4,
+                    max_nfev=50,
+                ).x
+            gaps, information = self._fair_gaps(moves)
+            # It narrows by steps, or a card that is slow to come in would be taken for a misprint.
+            before, scatter = scatter, max(self._scatter(gaps), scatter / 3)
+            if abs(np.log(scatter / before)) < 0.1:
+                break
+        misfit = float(np.sum(self._residuals(moves) ** 2))
+        surprise = (misfit + np.linalg.slogdet(information)[1]) / 2 + np.log(self._noise).sum()
+        values = self._values(moves[:, None])
+        out_by = np.abs(self._worked.totals(values)[:, 0] - self._prices)
+        is_suspect = (np.abs(gaps) > _SUSPECT_DEVIATIONS * self._noise) & (
+            out_by > np.maximum(_SUSPECT_POINTS, _SUSPECT_SHARE * self._prices)
+        )
+        return _Trial(float(surprise), values[:, 0], np.flatnonzero(is_suspect).tolist())
+
+    def _values(self, moves: Floats) -> Floats:
+        values = np.repeat(self._start[:, None], moves.shape[1], axis=1)
+        moved = np.exp(self._origin + moves.T * self._spread) - self._offset
+        values[self._free] = moved.T
+        return values
+
+    def _gaps(self, moves: Floats) -> Floats:
+        totals = self._worked.totals(self._values(moves), smooth=True)
+        return np.log(totals / self._prices[:, None])
+
+    def _residuals(self, moves: Floats) -> Floats:
+        gaps = self._gaps(moves[:, None])[:, 0]
+        return _softened(np.concatenate([gaps / self._noise, moves]))[0]
+
+    def _plain(self, moves: Floats) -> tuple[Floats, Floats]:
+        """The deviations of the cards and then of the dials, and their slopes."""
+        each = np.eye(len(moves))
+        found = self._gaps(np.column_stack([moves, moves[:, None] + _STEP * each]))
+        found /= self._noise[:, None]
+        slopes = (found[:, 1:] - found[:, :1]) / _STEP
+        return np.concatenate([found[:, 0], moves]), np.vstack([slopes, each])
+
+    def _slopes(self, moves: Floats) -> Floats:
+        deviations, slopes = self._plain(moves)
+        return slopes * _softened(deviations)[1][:, None]
+
+    def _fair_gaps(self, moves: Floats) -> tuple[Floats, Floats]:
+        """Each card's gap, widened by as much as it has pulled the fit towards itself."""
+        deviations, slopes = self._plain(moves)
+        slopes *= np.sqrt((_TAILS + 1) / (_TAILS + deviations**2))[:, None]
+        information = slopes.T @ slopes
+        cards = slopes[: len(self._prices)]
+        pull = np.sum((cards @ np.linalg.inv(information)) * cards, axis=1)
+        gaps = deviations[: len(cards)] * self._noise / np.sqrt(np.maximum(1 - pull, 1e-6))
+        return gaps, information
+
+    def _scatter(self, gaps: Floats) -> float:
+        """The least that explains the gaps, beyond what rounding does."""
+        tried = np.geomspace(_LEAST_SCATTER, 10, 200)
+        scaled = gaps / np.hypot(tried[:, None], _ROUNDING / self._prices)
+        return float(
+            next((s for s, row in zip(tried, scaled, strict=True) if _deviation(row) <= 1), 10)
+        )
+
+
+def _deviation(gaps: Floats) -> float:
+    """The standard deviation, judged by the median so that misprints do not count."""
+    return 1.4826 * float(np.median(np.abs(gaps)))

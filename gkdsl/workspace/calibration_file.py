@@ -1,0 +1,61 @@
+"""Reads and writes `rules/calibration.yaml`."""
+
+from pathlib import Path
+
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.rules.calibration import NAME, Calibration
+from gkdsl.schema import bundle, loading
+from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.strict_yaml import Document
+from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.project import Project
+from gkdsl.workspace.settings import with_fractions
+
+
+def is_calibration(path: Path, document: Document) -> bool:
+    """A table can have that name too, and then it has rows or columns."""
+    is_table = isinstance(document.data, dict) and {"rows", "columns"} & document.data.keys()
+    return path.stem.lower() == NAME and not is_table
+
+
+def read(document: Document, game: str, problems: Reporter) -> Calibration | None:
+    from gkdsl.schema import documents
+
+    if not (bundle.SCHEMAS / game / f"{NAME}.schema.json").is_file():
+        message = f"The game `{game}` has no estimate to calibrate."
+        raise Refusal("bad-game", message, document.at(["game"]))
+    schema = loading.load(f"{game}/{NAME}")
+    data = with_fractions(documents.as_schema_means(document.data, schema))
+    faults = list(documents.faults(document, (), data, schema))
+    hint = "`gkdsl calibrate --write` makes this file. Delete it, and run that again."
+    problems.extend(fault if fault.hint else fault._replace(hint=hint) for fault in faults)
+    if faults:
+        return None
+    about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]
+    return Calibration(game, *about, document)
+
+
+def place_for(project: Project, in_force: Calibration | None, files: Files) -> Path:
+    """Where a new calibration goes: over the one in force, or else with the project's tables."""
+    path = Path(in_force.place) if in_force else project.settings.folder / "rules" / f"{NAME}.yaml"
+    if real(path).is_relative_to(bundle.CARDS):
+        message = "These cards are the bundled library, and a calibration is not saved in that."
+        hint = "Run this in a project of your own, with `--library`. `gkdsl init` makes one."
+        raise Refusal("unwritable", message, str(path), hint)
+    if not in_force and files.is_file(path):
+        document = Document(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
+        if not is_calibration(path, document):
+            message = "A calibration is saved under this name, and this is one of your tables."
+            raise Refusal("file-exists", message, str(path), "Give the table another name.")
+    return path
+
+
+def save(calibration: Calibration, path: Path) -> None:
+    from gkdsl.workspace import output
+
+    content = calibration.text().encode()
+    if path.is_file():
+        output.rewrite(path, content)
+    else:
+        output.write({path.name: content}, path.parent)
