@@ -15,7 +15,7 @@ from gkdsl.reports.calibration import Calibrated, Priced, left_out_data
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
-LEAST_CARDS = 12
+LEAST_CARDS = 15
 FOLDS = 10
 Progress = Callable[[str, int, int], None]
 
@@ -35,7 +35,7 @@ class TooFewCards(Refusal):
         super().__init__(
             "too-few-cards", message, hint=f"{left_out_words(left_out)} {hint}".strip()
         )
-        self.data = {"cards": count, "needed": LEAST_CARDS, "left_out": left_out_data(left_out)}
+        self.data = {"cards": count, "needed": LEAST_CARDS, "unused": left_out_data(left_out)}
 
 
 class _Card(NamedTuple):

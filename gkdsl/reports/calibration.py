@@ -82,7 +82,7 @@ class Calibrated(NamedTuple):
                 for dial, value in self.moved.items()
             ],
             "units": [card.data() for card in self.cards],
-            "left_out": left_out_data(self.left_out),
+            "unused": left_out_data(self.left_out),
         }
 
 

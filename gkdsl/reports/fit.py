@@ -19,6 +19,7 @@ from gkdsl.model.numbers import Exact, exact
 from gkdsl.reports.float_ledgers import FloatLedgers, Floats, Places
 
 _TAILS = 4  # the degrees of freedom of Student's t, for cards and coefficients alike
+_MISPRINTS = 0.05  # about the share of cards that may be misprinted
 _ROUNDING = 12**-0.5  # the standard deviation that rounding adds to a price
 _LEAST_SCATTER = 0.005
 _MOST_ROUNDS = 10
@@ -67,15 +68,6 @@ def fit(ledgers: Sequence[Term], prices: Sequence[float], dials: Sequence[Dial])
 def _tidy(value: float) -> Exact:
     """Three figures are more than any cards can show, and read well in a ledger."""
     return exact(f"{float(f'{value:.3g}'):.3f}")
-
-
-def _softened(deviations: Floats) -> tuple[Floats, Floats]:
-    """Residuals whose squares give Student's t in place of the normal curve, and their slopes."""
-    softened = np.sign(deviations) * np.sqrt((_TAILS + 1) * np.log1p(deviations**2 / _TAILS))
-    is_small = np.abs(deviations) < 1e-6
-    ratio = deviations / np.where(is_small, 1, softened)
-    ratio[is_small] = np.sqrt(_TAILS / (_TAILS + 1))
-    return softened, (_TAILS + 1) * ratio / (_TAILS + deviations**2)
 
 
 class _Problem:
@@ -139,7 +131,15 @@ class _Problem:
 
     def _residuals(self, moves: Floats) -> Floats:
         gaps = self._gaps(moves[:, None])[:, 0]
-        return _softened(np.concatenate([gaps / self._noise, moves]))[0]
+        return self._softened(np.concatenate([gaps / self._noise, moves]))[0]
+
+    def _softened(self, deviations: Floats) -> tuple[Floats, Floats]:
+        """Residuals whose squares are the surprise at each deviation, and the weight of each."""
+        likely = (1 + deviations**2 / _TAILS) ** (-(_TAILS + 1) / 2)
+        # A misprint is as likely to be far out as near, so past a point a card stops pulling.
+        slip = np.concatenate([_MISPRINTS * self._noise, np.zeros(len(self._free))])
+        residuals = np.sign(deviations) * np.sqrt(-2 * np.log((likely + slip) / (1 + slip)))
+        return residuals, (_TAILS + 1) / (_TAILS + deviations**2) * likely / (likely + slip)
 
     def _plain(self, moves: Floats) -> tuple[Floats, Floats]:
         """The deviations of the cards and then of the dials, and their slopes."""
@@ -151,12 +151,15 @@ class _Problem:
 
     def _slopes(self, moves: Floats) -> Floats:
         deviations, slopes = self._plain(moves)
-        return slopes * _softened(deviations)[1][:, None]
+        residuals, weights = self._softened(deviations)
+        is_small = np.abs(deviations) < 1e-4
+        away = weights * deviations / np.where(is_small, 1, residuals)
+        return slopes * np.where(is_small, np.sqrt(weights), away)[:, None]
 
     def _fair_gaps(self, moves: Floats) -> tuple[Floats, Floats]:
         """Each card's gap, widened by as much as it has pulled the fit towards itself."""
         deviations, slopes = self._plain(moves)
-        slopes *= np.sqrt((_TAILS + 1) / (_TAILS + deviations**2))[:, None]
+        slopes *= np.sqrt(self._softened(deviations)[1])[:, None]
         information = slopes.T @ slopes
         cards = slopes[: len(self._prices)]
         pull = np.sum((cards @ np.linalg.inv(information)) * cards, axis=1)

@@ -14,7 +14,7 @@ from gkdsl.games.gear_krieg.vehicles.estimate import estimate, unknown_if_priced
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.fitting import Dial, Fitting
-from gkdsl.model.ledger import Coefficient
+from gkdsl.model.ledger import Coefficient, Term
 from gkdsl.model.unit import Unit
 
 _CARDS_FOR_A_PRICE = 4
@@ -24,7 +24,7 @@ def fitting(units: Sequence[Unit], scope: Scope) -> Fitting:
     c = coefficients_in_force(scope)
     # From its design, since the cost of a variant may be tied to its parent's printed one.
     designs = {unit: design_of(unit.record, scope) for unit in units if isinstance(unit, Vehicle)}
-    ledgers = {
+    ledgers: dict[Unit, Term | None] = {
         unit: None if unknown_if_priced(design) else estimate(design, c).calculation.ledger
         for unit, design in designs.items()
     }
@@ -32,7 +32,7 @@ def fitting(units: Sequence[Unit], scope: Scope) -> Fitting:
     groups = (c.general, *c.curves.values())
     dials = [_dial(k) for group in groups for k in group.values() if k.replaces is None]
     dials += [d for part in parts if not has_house_price(part.record) for d in _prices(part, c)]
-    return Fitting("vehicle", {**ledgers}, sorted(dials))
+    return Fitting("vehicle", ledgers, sorted(dials))
 
 
 def _dial(coefficient: Coefficient) -> Dial:
