@@ -102,7 +102,7 @@ def pack(dice):
     Path("club").mkdir(exist_ok=True)
     uses = "uses: [../pack.zip]\n"
     Path("club/gkdsl.yaml").write_text(dice.choice([uses, uses, damaged(uses, dice)]), "utf-8")
-    Path("club/a.gk").write_text("vehicle fox extends fox { crew: 2 }", encoding="utf-8")
+    Path("club/a.gk").write_text("vehicle stilt extends stilt { crew: 2 }", encoding="utf-8")
     run("fmt", "project")
     return run("build", "club", "--format", "json,csv")
 

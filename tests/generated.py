@@ -11,14 +11,14 @@ from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
 
 # The first exports of format 1 lack these keys, and are still valid.
-_ADDED = {"pack"}
+_ADDED = {"pack", "zombies", "Gun.armor"}
 
 
-def _object(properties):
+def _object(properties, name=""):
     return {
         "type": "object",
         "properties": properties,
-        "required": [key for key in properties if key not in _ADDED],
+        "required": [key for key in properties if not {key, f"{name}.{key}"} & _ADDED],
         "additionalProperties": False,
     }
 
@@ -82,7 +82,8 @@ def export_schema(name):
             {
                 key: exported_types.json_schema(hint)
                 for key, hint in exported_types.exported(shape).items()
-            }
+            },
+            shape.__name__,
         )
         for shape in exported_types.every_shape(game)
     }

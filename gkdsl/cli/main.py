@@ -18,8 +18,12 @@ _COMMANDS = {
     "fmt": ("fmt", "give the sources one tidy layout"),
     "build": ("build", "write cards and data"),
     "list": ("listing", "find ids in the project and the library"),
+    "show": ("show", "show a record's figures and rules, and what set each"),
+    "compare": ("compare", "set units side by side, and against an enemy"),
     "explain": ("explain", "show a cost's working"),
     "audit": ("audit", "set printed costs against computed ones"),
+    "balance": ("balance", "set each unit's price against its worth in a fight"),
+    "calibrate": ("calibrate", "fit the vehicle estimate to your cards"),
     "diff": ("diff", "show what changed between two sources or JSON exports"),
     "odds": ("odds", "give the exact chances of an attack"),
     "import": ("importing", "turn a spreadsheet into source"),
@@ -69,7 +73,7 @@ def _run(argv: list[str]) -> int:
 
 
 def _without_a_command(argv: list[str]) -> int:
-    commands = "\n".join(f"  {name:9}{about}" for name, (_, about) in _COMMANDS.items())
+    commands = "\n".join(f"  {name:11}{about}" for name, (_, about) in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         "gkdsl",
         usage="gkdsl COMMAND [options]",

@@ -3,40 +3,36 @@
 import argparse
 from collections.abc import Callable
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from gkdsl import games
-from gkdsl.cli import console
+from gkdsl.cli import charts, console
 from gkdsl.cli.arguments import add_json, add_sources, compiled, with_reason
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Problems
-from gkdsl.model.numbers import nearest
+from gkdsl.model.numbers import percent
 from gkdsl.model.odds import Odds, OddsFlag
-from gkdsl.workspace import output
 from gkdsl.workspace.lookup import lookup
 
 
-def _whole(most: int) -> Callable[[str], int]:
+def _whole(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
-        if not (text.isascii() and text.isdigit() and len(text) < 10 and int(text) <= most):
-            raise ValueError(f"expected a whole number from 0 to {most}")
+        if not (
+            text.isascii() and text.isdigit() and len(text) < 10 and least <= int(text) <= most
+        ):
+            raise ValueError(f"expected a whole number from {least} to {most}")
         return int(text)
 
     return with_reason(read)
-
-
-def _chart(text: str) -> Path:
-    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise ValueError("its name must end in .png, .svg or .pdf")
-    return Path(text)
 
 
 def _how(option: OddsFlag) -> dict[str, Any]:
     if option.choices:
         return {"type": str.lower, "choices": option.choices}
     if option.most is not None:
-        return {"type": _whole(option.most), "metavar": "N"}
+        return {"type": _whole(option.least, option.most), "metavar": "N"}
+    if option.names:
+        return {"metavar": "ID"}
     if option.repeats:
         return {"type": lambda text: text.lower().split(","), "action": "extend", "metavar": "WORD"}
     return {"action": "store_true", "default": None}
@@ -46,8 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for name in ("attacker", "target"):
         parser.add_argument(name, metavar=name.upper(), help="a unit's id, or kind:id")
     add_sources(parser)
-    about = "draw a chart too: a PNG, an SVG or a PDF"
-    parser.add_argument("--plot", type=with_reason(_chart), metavar="FILE", help=about)
+    charts.add_flag(parser)
     add_json(parser)
     for game in map(games.load, games.GAMES):
         group = parser.add_argument_group(f"for {game.title}")
@@ -60,14 +55,16 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         catalog, attacker = lookup(workspace, arguments.attacker)
         game = catalog.game
         _, target = lookup(workspace, arguments.target, game.id)
-        odds = game.odds(attacker, target, _options(game, arguments), catalog)
-    if chart := arguments.plot:
-        from gkdsl.emit.print.plot import plot
-        from gkdsl.typeset.fonts import check_glyphs
+        options = _options(game, arguments)
+        for flag in game.odds_options():
+            if flag.names and (id_ := options[flag.key]) is not None:
+                kind = f"{flag.names}:" if flag.names in game.kinds else ""
+                options[flag.key] = lookup(workspace, kind + id_, game.id)[1]
+        odds = game.odds(attacker, target, options, catalog)
+    if arguments.plot:
+        from gkdsl.emit.print.plot import of_odds
 
-        check_glyphs([([odds.title, odds.labels()], "")], None, problems)
-        drawn = plot(odds, chart.suffix.lower()[1:])
-        output.write({chart.name: drawn}, chart.parent, keep=workspace.inputs)
+        charts.write(of_odds(odds), arguments.plot, workspace, problems)
     if arguments.json:
         units = {"game": game.id, "attacker": attacker.id, "target": target.id}
         console.answer(units | _data(odds), problems)
@@ -92,16 +89,13 @@ def _data(odds: Odds) -> dict[str, Any]:
             {key: str(cell) if isinstance(cell, Fraction) else cell for key, cell in row.items()}
             for row in odds.rows
         ],
+        "turns": [
+            {"turn": turn, "out_of_action": round(chance, 4)}
+            for turn, chance in enumerate(odds.turns, 1)
+        ],
         "notes": list(odds.notes),
         "unapplied": list(odds.unapplied),
     }
-
-
-def _percent(chance: Fraction) -> str:
-    """Only what is impossible or certain shows as 0% or 100%."""
-    if chance in (0, 1):
-        return f"{chance * 100}%"
-    return f"{min(max(nearest(chance * 1000), 1), 999) / 10:.1f}%"
 
 
 def _print(odds: Odds) -> None:
@@ -109,7 +103,11 @@ def _print(odds: Odds) -> None:
     rows = [[""] * len(odds.keys) + [odds.heading(name) for name in (*chances, *odds.means)]]
     for labels, row in zip(odds.labels(), odds.rows, strict=True):
         means = (f"{float(row[name]):.2f}" for name in odds.means)
-        rows.append([*labels, *(_percent(Fraction(row[name])) for name in chances), *means])
+        rows.append([*labels, *(percent(Fraction(row[name])) for name in chances), *means])
     console.say(odds.title, "")
     console.table(rows, right=range(len(odds.keys), len(rows[0])))
+    if odds.turns:
+        console.say("", "Out of action")
+        turns = enumerate(odds.turns, 1)
+        console.table(([f"by turn {n}", percent(p)] for n, p in turns), right=[1], indent="  ")
     console.say("", *odds.footnotes())

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
     from gkdsl.model.card import Card, Piece, Scale, Sheet
     from gkdsl.model.odds import Odds, OddsFlag
+    from gkdsl.model.worth import Valuer
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
@@ -95,6 +96,10 @@ class Game:
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         """What tells an entry of an exported list from the others, for a diff."""
         return str(line.get("id") or number)
+
+    def valuer(self, scope: Scope, library: Scope, unchanged: Scope) -> "Valuer | None":
+        """`library` has the bundled records alone. `unchanged` has them under the bundled rules."""
+        return None
 
     def odds_options(self) -> Sequence["OddsFlag"]:
         return ()

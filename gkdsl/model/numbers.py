@@ -43,3 +43,10 @@ def signed(value: Exact) -> str:
 def plain(value: Exact) -> int | float:
     """The value for JSON. Past 2**53 a float holds no fraction, and in the end overflows."""
     return int(value) if value == int(value) or not -(2**53) < value < 2**53 else float(value)
+
+
+def percent(chance: Exact | float) -> str:
+    """Only what is impossible or certain shows as 0% or 100%."""
+    if chance in (0, 1):
+        return f"{int(chance) * 100}%"
+    return f"{min(max(nearest(Fraction(chance) * 1000), 1), 999) / 10:.1f}%"

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+Row = Mapping[str, str | int | Fraction]
+
 
 class OddsFlag(NamedTuple):
     """A flag of `gkdsl odds`. With nothing but its help, it is a switch."""
@@ -11,8 +13,10 @@ class OddsFlag(NamedTuple):
     flag: str
     help: str
     choices: Sequence[str] = ()
+    least: int = 0
     most: int | None = None
     repeats: bool = False  # it takes a word that the game checks, any number of times
+    names: str = ""  # it takes the id of a record of this kind, or of any `unit`
 
     @property
     def key(self) -> str:
@@ -24,11 +28,12 @@ class Odds(NamedTuple):
     settings: Mapping[str, Any]
     keys: Sequence[str]  # the columns that say which shot a row is
     outcomes: Sequence[str]  # the columns whose chances add up to 1
-    rows: Sequence[Mapping[str, str | int | Fraction]]
+    rows: Sequence[Row]
     notes: Sequence[str] = ()
     unapplied: Sequence[str] = ()  # rules on the cards that the figures do not apply
     chances: Sequence[str] = ()  # other columns that are chances
     means: Sequence[str] = ()  # columns that are expected values
+    turns: Sequence[float] = ()  # the chance that the target is out of action by each
 
     @staticmethod
     def heading(column: str) -> str:

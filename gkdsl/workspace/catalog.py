@@ -16,6 +16,7 @@ from gkdsl.schema import shapes
 
 if TYPE_CHECKING:
     from gkdsl.model.card import Card, Scale
+    from gkdsl.model.worth import Valuer
 
 
 class Catalog:
@@ -61,6 +62,10 @@ class Catalog:
     def once(self, make: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
         return self._ask(make, self, *arguments)
 
+    @property
+    def valuer(self) -> "Valuer | None":
+        return self._ask(_valuer, self)
+
     def units(self, keys: Iterable[Key]) -> list[Unit]:
         """In the order of every output: by kind, then by id."""
         rank = {kind: place for place, kind in enumerate(self.game.kinds)}
@@ -93,6 +98,13 @@ class Catalog:
 
 def _derive(catalog: Catalog, key: Key) -> Unit:
     return catalog.builder(key[0])(catalog.record(key), catalog)
+
+
+def _valuer(catalog: Catalog) -> "Valuer | None":
+    game, memo = catalog.game, Memo()
+    names = Names(game.id, list(game.kinds), memo, is_whole=True)
+    unchanged = Catalog(game, names, Rulebook(game.id, {}, {}), memo)
+    return game.valuer(catalog, unchanged.under(catalog.rules), unchanged)
 
 
 def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:

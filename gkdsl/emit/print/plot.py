@@ -1,13 +1,33 @@
-"""A chart of odds: one bar a row, split by outcome."""
+"""Charts: of odds, with one bar a row, and of price against worth."""
 
+from collections.abc import Mapping, Sequence
+from math import log10
+from typing import Any, NamedTuple
+
+from gkdsl.model.diagnostic import Problems
 from gkdsl.model.odds import Odds
+from gkdsl.model.worth import Point
+from gkdsl.typeset.fonts import check_glyphs
 from gkdsl.typeset.typesetter import typesetter
 
 # From a miss to the worst outcome, each darker than the last.
 _COLORS = ("#e4e1d8", "#b7c3cb", "#eab54e", "#c4552b", "#5e1a16")
+_TICKS = [step * 10**power for power in range(13) for step in (1, 2, 5)]
 
 
-def plot(odds: Odds, kind: str) -> bytes:
+class Chart(NamedTuple):
+    template: str
+    data: Mapping[str, Any]
+
+    def drawn(self, kind: str, problems: Problems) -> bytes:
+        check_glyphs([(self.data, "")], None, problems)
+        with typesetter() as setter:
+            if kind == "pdf":
+                return setter.pdf(self.template, self.data)
+            return setter.pages(self.template, self.data, "png" if kind == "png" else "svg")[0]
+
+
+def of_odds(odds: Odds) -> Chart:
     worst = _COLORS[len(_COLORS) - len(odds.outcomes) + 1 :]
     data = {
         "title": odds.title,
@@ -18,8 +38,30 @@ def plot(odds: Odds, kind: str) -> bytes:
             {"labels": labels, "chances": [float(row[name]) for name in odds.outcomes]}
             for labels, row in zip(odds.labels(), odds.rows, strict=True)
         ],
+        "turns": list(odds.turns),
     }
-    with typesetter() as setter:
-        if kind == "pdf":
-            return setter.pdf("plot", data)
-        return setter.pages("plot", data, "png" if kind == "png" else "svg")[0]
+    return Chart("plot", data)
+
+
+def of_balance(points: Sequence[Point], margin: float) -> Chart:
+    """Both axes are the same, and logarithmic. Anything under 1 sits on the edge."""
+    figures = [max(1, figure) for point in points for figure in (point.price, point.worth)] or [10]
+    least = max(tick for tick in _TICKS if tick <= max(1, min(figures) / margin))
+    most = min(tick for tick in _TICKS if tick >= max(figures) * 1.2)
+
+    def place(figure: float) -> float:
+        return log10(max(figure, least) / least) / log10(most / least)
+
+    # The furthest out come first, and so get the room for their names.
+    ordered = sorted(points, key=lambda p: -abs(place(p.worth) - place(p.price)))
+    data = {
+        "ticks": [(str(tick), place(tick)) for tick in _TICKS if least <= tick <= most],
+        "margin": margin,
+        "band": place(least * margin),
+        "kinds": list(dict.fromkeys(point.kind for point in points)),
+        "points": [
+            {"name": p.name, "kind": p.kind, "x": place(p.price), "y": place(p.worth)}
+            for p in ordered
+        ],
+    }
+    return Chart("balance", data)

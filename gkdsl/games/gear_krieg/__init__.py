@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
     from gkdsl.model.card import Card, Scale, Sheet
     from gkdsl.model.odds import Odds, OddsFlag
+    from gkdsl.model.worth import Valuer
 
 
 class GearKrieg(Game):
@@ -64,15 +65,20 @@ class GearKrieg(Game):
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         return f"{line.get('id') or line.get('role') or number} {line.get('arc') or ''}".strip()
 
+    def valuer(self, scope: Scope, library: Scope, unchanged: Scope) -> "Valuer":
+        from gkdsl.games.gear_krieg.combat.worth import Panel
+
+        return Panel(scope, library, unchanged)
+
     def odds_options(self) -> Sequence["OddsFlag"]:
-        from gkdsl.games.gear_krieg.combat.options import OPTIONS
+        from gkdsl.games.gear_krieg.combat.situation import OPTIONS
 
         return OPTIONS
 
     def odds(
         self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
     ) -> "Odds":
-        from gkdsl.games.gear_krieg.combat.shots import odds
+        from gkdsl.games.gear_krieg.combat.odds import odds
 
         return odds(attacker, target, options, scope)
 

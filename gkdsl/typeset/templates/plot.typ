@@ -28,5 +28,16 @@
     bar(row.chances),
   )).flatten(),
 )
+#if data.turns != () {
+  block(above: 6mm, below: 3mm, text(weight: 700)[Out of action, by turn])
+  grid(
+    columns: data.turns.len() * (9mm,), align: center + bottom, row-gutter: 1.5mm,
+    ..data.turns.map(chance => stack(
+      spacing: 1mm, text(size: 8pt)[#calc.round(chance * 100)%],
+      rect(width: 7.5mm, height: 0.2mm + chance * 24mm, fill: colors.last()),
+    )),
+    ..range(data.turns.len()).map(turn => [#(turn + 1)]),
+  )
+}
 #v(2mm)
 #for note in data.notes { block(above: 2mm, text(size: 8pt, fill: luma(80), say(note))) }

@@ -65,12 +65,12 @@ def vehicle_card(unit: Vehicle, setting: Setting) -> Card:
 def gun_card(unit: Gun, setting: Setting) -> Card:
     bands = setting.distances.bands(unit.range, known=False)
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
+    is_emplaced = "armor" in unit.record
+    gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
     blocks: list[Block] = [
         Panels(
             [
-                Panel(
-                    "Gun", [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
-                ),
+                Panel("Gun", gun + [Stat("Armor", or_blank(unit.armor))] * is_emplaced),
                 Panel("Attack", shot, strong=True),
                 Panel("Range", [*map(Stat, ("Short", "Medium", "Long", "Extreme"), bands)], True),
             ]
@@ -80,7 +80,8 @@ def gun_card(unit: Gun, setting: Setting) -> Card:
         Tracks("Damage", [Track("Light", 2), Track("Heavy", 2)]),
         Tracks("Ammo", list(_ammo_tracks([unit.line], setting, most=60))),
     ]
-    return framed(unit, "Towed gun", blocks, setting, setting.skill_is_assumed)
+    role = "Emplacement" if is_emplaced else "Towed gun"
+    return framed(unit, role, blocks, setting, setting.skill_is_assumed)
 
 
 def panels(unit: Vehicle) -> Panels:

@@ -1,1 +1,1 @@
-"""Exact chances of each outcome of an attack."""
+"""One unit attacking another: the rules behind `odds` and worth."""

@@ -1,111 +1,155 @@
-"""What a target adds to its roll, and what a hit does to it."""
+"""What a target adds to its roll, and what there is of it to destroy."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.attacker import issued
-from gkdsl.games.gear_krieg.infantry import squads
+from gkdsl.games.gear_krieg.combat.book import Book
+from gkdsl.games.gear_krieg.combat.casualties import Men
+from gkdsl.games.gear_krieg.combat.dice import Roll
+from gkdsl.games.gear_krieg.combat.sides import Side, issued
+from gkdsl.games.gear_krieg.combat.situation import Situation
+from gkdsl.games.gear_krieg.combat.systems import Condition
+from gkdsl.games.gear_krieg.forces.support import Obstacle
+from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
-from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
-from gkdsl.games.interface import Scope
 from gkdsl.model.cost import MissingFigures
 from gkdsl.model.diagnostic import Refusal
 
-Margins = Mapping[tuple[bool, int | None], Fraction]
-AGAINST_ARMOR = ("miss", "no_effect", "light", "heavy", "overkill")
-AGAINST_MEN = ("miss", "tie", "wound")
+KINDS = (Vehicle, Gun, Squad, Hero, Obstacle)
 _FACES: dict[str, list[tuple[str, ...]]] = {
     "front": [("F", "FF")],
     "rear": [("Rr",)],
     "flank": [("L",), ("Rt",)],
 }
+_STANDING = Roll(None, 0)
 
 
-class Defense(NamedTuple):
-    modifier: int
-    armor: int | None  # None for infantry
-    men: int
-    settings: dict[str, Any]
+class Hull(NamedTuple):
+    armor: int
+    condition: Condition
+    added: int = 0  # Reinforced Armor, on the side that is hit
+    weak_points: tuple[tuple[str, int], ...] = ()
+    has_ram_plate: bool = False
 
 
-def defense(
-    unit: Vehicle | Squad | Hero,
-    level: Quality,
-    options: Mapping[str, Any],
-    need: MissingFigures,
-    scope: Scope,
-) -> Defense:
-    arc = scope.rules.table("defense_modifiers").cell("modifier", rule=options["arc"])
-    if not isinstance(unit, Vehicle):
-        each = scope.rules.table("attack_modifiers").cell("modifier", rule="encumbrance")
-        burden = squads.encumbrance([t for t in issued(unit) if t.gear], level, scope)
-        men = need(unit.men, f"troopers of {unit.id}") if isinstance(unit, Squad) else 1
-        return Defense(
-            arc + int(need(burden, f"encumbrance of {unit.id}")) * each, None, int(men), {}
+class Target(NamedTuple):
+    roll: Roll
+    body: Hull | Men
+    is_infantry: bool = False
+    can_be_pinned: bool = False
+
+
+def target(side: Side, at: Situation, need: MissingFigures, book: Book) -> Target:
+    """A `?` that only matters over several turns is asked for only with `turns`."""
+    unit, lasting = side.unit, need if at.turns else MissingFigures()
+    if isinstance(unit, Vehicle):
+        return _vehicle(unit, side, at, need, lasting, book)
+    if isinstance(unit, Obstacle):
+        points = need(unit.damage_points, f"damage_points of {unit.id}")
+        return Target(_STANDING, Men((int(points),)))
+    if isinstance(unit, Gun) and side.is_emplaced:
+        crew = Condition(0, book.figure("gun_crew"), 1, 0, 0, side.can("tough_as_nails"))
+        return Target(_STANDING, Hull(int(need(unit.armor, f"armor of {unit.id}")), crew))
+    return _infantry(side, at, need, lasting, book)
+
+
+def _roll(side: Side, modifier: int) -> Roll:
+    return Roll(side.skill, modifier + side.can("sixth_sense"), side.can("luck_of_the_irish"))
+
+
+def _infantry(
+    side: Side, at: Situation, need: MissingFigures, lasting: MissingFigures, book: Book
+) -> Target:
+    unit, scope = side.unit, book.scope
+    modifier, tracks = book.defense("foxhole") if at.foxhole else 0, []
+    if isinstance(unit, (Squad, Hero)):
+        load = [thing for thing in issued(unit) if thing.gear]
+        burden = need(squads.encumbrance(load, side.level, scope), f"encumbrance of {unit.id}")
+        modifier += int(burden) * book.attack("encumbrance")
+    if isinstance(unit, Squad):
+        need(unit.men, f"troopers of {unit.id}")
+        for man in unit.troopers:
+            tracks += [_track(man, unit, side, lasting, book)] * man.count
+    elif isinstance(unit, Gun):
+        tracks = [squads.base_stamina(side.level, scope) or 1] * book.figure("gun_crew")
+    men = Men(tuple(sorted(tracks)))
+    if hero := side.hero:
+        stamina = hero.stamina or squads.base_stamina(hero.quality or side.level, scope) or 1
+        men = men._replace(
+            hero=stamina * (1 + side.can("tough_as_nails")),
+            is_hit_last=side.can("last_man_standing"),
+            scratches=0 if side.can("just_a_scratch") else men.scratches,
         )
+    is_fearless = side.can("unpinnable") or (isinstance(unit, Squad) and unit.zombies)
+    return Target(_roll(side, modifier), men, True, not is_fearless)
+
+
+def _track(man: Trooper, unit: Squad, side: Side, need: MissingFigures, book: Book) -> int:
+    if any(weapon.id == "flamethrower" for weapon in kit.weapons(man.carries)):
+        return 1  # its bearer is lost to any hit
+    track = int(need(man.stamina, f"stamina of {unit.id}"))
+    if "stamina" in unit.record or unit.stamina is None:
+        return track
+    return track - unit.stamina + (squads.base_stamina(side.level, book.scope) or 1)
+
+
+def speeds(unit: Vehicle) -> dict[str, int | None]:
+    """Its Combat speed in each mode that it has."""
     modes = {"ground": unit.ground, "walk": unit.walk}
-    speeds = {
-        mode: speed.combat if speed else None
-        for mode, speed in modes.items()
-        if mode in unit.record
-    }
-    mode = options["mode"] or max(speeds, key=lambda name: speeds[name] or 0)
-    if mode not in speeds:
+    return {m: speed.combat if speed else None for m, speed in modes.items() if m in unit.record}
+
+
+def usual_mode(unit: Vehicle) -> str:
+    found = speeds(unit)
+    return max(found, key=lambda mode: found[mode] or 0)
+
+
+def _vehicle(
+    unit: Vehicle,
+    side: Side,
+    at: Situation,
+    need: MissingFigures,
+    lasting: MissingFigures,
+    book: Book,
+) -> Target:
+    def rated(line: FeatureLine, need: MissingFigures = need) -> int:
+        kind = line.feature.kind if line.feature else "perk"
+        return line.count * int(need(line.rating, f"{kind}s of {unit.id}"))
+
+    mode = at.mode or usual_mode(unit)
+    if mode not in speeds(unit):
         raise Refusal("bad-option", f"{unit.name} has no `{mode}` movement.", unit.record.span)
-    moved = options["target_moved"]
-    moved = need(speeds[mode], f"{mode} of {unit.id}") if moved is None else moved
-    clumsy = sum(
-        line.count * need(line.rating, f"flaws of {unit.id}")
-        for line in unit.flaws
-        if line.id == "decreased_maneuver" and line.arguments.get("movement") in (None, mode)
+    roll, moved = _STANDING, 0
+    if not side.is_emplaced:
+        given = at.target_moved
+        moved = int(need(speeds(unit)[mode], f"{mode} of {unit.id}")) if given is None else given
+        flaws = side.features("decreased_maneuver")
+        clumsy = sum(rated(f) for f in flaws if f.arguments.get("movement") in (None, mode))
+        maneuver = int(need(unit.maneuver, f"maneuver of {unit.id}")) - clumsy
+        roll = _roll(side, maneuver + book.moving(moved) + book.defense(at.arc))
+    armor = int(need(unit.armor.light if unit.armor else None, f"armor of {unit.id}"))
+    # A flank counts as covered only as far as both flanks are.
+    faces = _FACES[at.arc]
+    added = min(sum(map(rated, _on(face, side.features("reinforced_armor")))) for face in faces)
+    others = (p for p in unit.perks if p.feature and p.feature.aux and p.id != PINTLE)
+    condition = Condition(
+        moved,
+        int(lasting(unit.crew, f"crew of {unit.id}")),
+        sum(line.count for line in unit.weapons),
+        sum(line.count for line in unit.pintle_mounts),
+        sum(line.count for line in others),
+        side.can("tough_as_nails"),
     )
-    moving = scope.rules.table("defense_movement").cell("modifier", moved)
-    modifier = need(unit.maneuver, f"maneuver of {unit.id}") - clumsy + moving + arc
-    base = need(unit.armor.light if unit.armor else None, f"armor of {unit.id}")
-    armor = int(base + _reinforcement(unit, options["arc"], need))
-    return Defense(int(modifier), armor, 1, {"mode": mode, "target_moved": moved, "armor": armor})
-
-
-def _reinforcement(unit: Vehicle, arc: str, need: MissingFigures) -> int:
-    """A flank counts as reinforced only as far as both flanks are."""
-    return min(
-        sum(
-            line.count * int(need(line.rating, f"perks of {unit.id}"))
-            for line in unit.perks
-            if line.id == "reinforced_armor" and line.arguments.get("arc", "T") in (*face, "T")
-        )
-        for face in _FACES[arc]
+    weak = tuple(
+        (str(line.arguments.get("system")).lower().replace(" ", "_"), rated(line, lasting))
+        for line in side.features("weak_point")
     )
+    plated = all(_on(face, side.features("ram_plate")) for face in faces)
+    return Target(roll, Hull(armor, condition, added, weak, plated))
 
 
-def on_armor(margins: Margins, multiplier: int, armor: int, scope: Scope) -> dict[str, Fraction]:
-    table = scope.rules.table("damage_vs_armor")
-    thresholds = {
-        name: armor * table.cell("armor_multiple", outcome=name) for name in AGAINST_ARMOR[2:]
-    }
-    chances = dict.fromkeys(AGAINST_ARMOR, Fraction())
-    for (hit, margin), chance in margins.items():
-        reached = [
-            name for name, least in thresholds.items() if (margin or 0) * multiplier >= least
-        ]
-        chances["miss" if not hit else reached[-1] if reached else "no_effect"] += chance
-    return chances
-
-
-def on_men(margins: Margins, multiplier: int, rof: int, struck: int) -> dict[str, Fraction]:
-    """A tie gives one Pinned counter and a wound two, so either pins."""
-    chances: dict[str, Fraction] = defaultdict(Fraction)
-    for (hit, margin), chance in margins.items():
-        damage = ((margin or 0) + rof) * multiplier if hit else 0
-        chances["wound" if damage else "tie" if margin == 0 else "miss"] += chance
-        chances["expected_damage"] += chance * damage * struck
-    return {
-        **{name: chances[name] for name in AGAINST_MEN},
-        "pin": chances["tie"] + chances["wound"],
-        "expected_damage": chances["expected_damage"],
-        "expected_pins": chances["tie"] + 2 * chances["wound"],
-    }
+def _on(face: tuple[str, ...], lines: list[FeatureLine]) -> list[FeatureLine]:
+    return [line for line in lines if line.arguments.get("arc", "T") in (*face, "T")]

@@ -56,6 +56,7 @@ class Squad(Costed):
     morale: int | None
     engineers: bool
     sniper: bool
+    zombies: bool
     men: int | None
     size: int | None
     stamina: int | None
@@ -95,6 +96,7 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         morale=record.whole("morale"),
         engineers=record.switch("engineers"),
         sniper=record.switch("sniper"),
+        zombies=record.switch("zombies"),
         men=men,
         size=men and scope.rules.table("infantry_size").cell("size", men),
         stamina=stamina,
@@ -103,7 +105,7 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         comms=max(radios, key=lambda radio: radio.km or 0, default=None),
         troopers=troopers,
         equipment=shared,
-        weapons=weapon_table(troopers, shared, scope),
+        weapons=weapon_table(troopers, shared, scope, not record.switch("zombies")),
         tv_per_trooper=record.number("tv_per_trooper"),
         special=record.text("special"),
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
@@ -152,7 +154,7 @@ def trooper(
 
 
 def weapon_table(
-    troopers: Sequence[Trooper], shared: Sequence[Carried], scope: Scope
+    troopers: Sequence[Trooper], shared: Sequence[Carried], scope: Scope, can_mass: bool = True
 ) -> tuple[SquadWeapon, ...]:
     counts: Counter[tuple[Weapon, bool]] = Counter()
     firers: Counter[Weapon] = Counter()
@@ -166,7 +168,8 @@ def weapon_table(
             counts[thing.gear, True] += thing.count
     rows = []
     for (weapon, served), count in counts.items():
-        bonus = 0 if served else scope.rules.table("infantry_rof").cell("rof_bonus", firers[weapon])
+        table = scope.rules.table("infantry_rof")
+        bonus = table.cell("rof_bonus", firers[weapon]) if can_mass and not served else 0
         figures = weapon.range, weapon.accuracy, weapon.damage, weapon.traits
         massed = rating(weapon.traits, "rof") + bonus
         rows.append(

@@ -1,4 +1,4 @@
-"""Towed guns."""
+"""Towed guns. One with armor is an emplacement."""
 
 from dataclasses import field
 
@@ -22,6 +22,7 @@ from gkdsl.model.wording import listed
 class Gun(Costed):
     weapon: str | None
     size: int | None
+    armor: int | None
     ammo: int | None
     range: Range | None
     accuracy: int | None
@@ -43,6 +44,7 @@ def build_gun(record: Record, scope: Scope) -> Gun:
         **costed_fields(record, _estimate(line, scope), scope),
         weapon=line.id,
         size=record.whole("size"),
+        armor=record.whole("armor"),
         ammo=line.ammo,
         range=line.range,
         accuracy=line.accuracy,
@@ -73,14 +75,15 @@ def _estimate(line: WeaponLine, scope: Scope) -> Calculation:
 
 
 def _check_fit(record: Record, line: WeaponLine, scope: Scope) -> None:
-    """Every printed gun is alike in three figures, so the formula cannot price a change in them."""
+    """Every printed gun is alike in these figures, so the formula cannot price a change in them."""
     shots = record.kind.fields["ammo"].default
     differences = {
         f"accuracy {line.accuracy}": bool(line.accuracy),
         "ROF": has(line.traits, "rof"),
+        "armor": "armor" in record,
         f"{line.ammo} shots": line.ammo not in (None, shots),
     }
     if found := [words for words, differs in differences.items() if differs]:
         message = f"The estimate for the gun `{record.id}` does not price its {listed(found)}."
-        hint = f"It is fitted to guns that have accuracy 0, no ROF and {shots} shots."
+        hint = f"It is fitted to guns that have accuracy 0, no ROF, no armor and {shots} shots."
         scope.problems.warn("gun-outside-fit", message, record.span, hint)

@@ -1,0 +1,119 @@
+"""Turns a shot into a strike: every modifier of the attack is added here."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.combat import melee, ranges
+from gkdsl.games.gear_krieg.combat.attacker import Shot
+from gkdsl.games.gear_krieg.combat.book import Book
+from gkdsl.games.gear_krieg.combat.dice import Attack, Roll, Shell
+from gkdsl.games.gear_krieg.combat.ranges import ARTILLERY, Band
+from gkdsl.games.gear_krieg.combat.sides import Side
+from gkdsl.games.gear_krieg.combat.situation import Situation
+from gkdsl.games.gear_krieg.combat.strikes import Strike
+from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.weapons import has, rating
+from gkdsl.model.diagnostic import Refusal
+
+
+class Firing(NamedTuple):
+    """An attacker in a situation, against infantry or against anything else."""
+
+    side: Side
+    at: Situation
+    on_infantry: bool
+    book: Book
+
+    @property
+    def on_foot(self) -> bool:
+        return isinstance(self.side.unit, (Squad, Hero))
+
+    def bands(self, shot: Shot) -> Iterator[Band]:
+        unit, distance = self.side.unit, self.at.range
+        if isinstance(unit, (Aircraft, Minefield)):
+            found: Iterator[Band | None] = iter([Band("short")])
+        elif distance is None:
+            found = ranges.every_band(shot, isinstance(unit, Battery))
+        else:
+            found = iter([ranges.band_at(shot, distance, self.at, self.book)])
+        for band in filter(None, found):
+            has_rule = band.name != ARTILLERY or self.book.has(ARTILLERY)
+            if has_rule and (not self.at.saturation or (shot.rof and band.past_short < 2)):
+                yield band
+
+    def most_rof(self, shot: Shot) -> int:
+        return shot.rof if self.at.rof is None else min(shot.rof, self.at.rof)
+
+    def rounds(self, shot: Shot, rof: int) -> int:
+        """What one use of it spends. An aircraft counts attacks."""
+        rockets = has(shot.traits, "rockets")
+        if not rof or shot.weapon is None:
+            return 1
+        if self.at.saturation:
+            return rof * self.book.figure(f"saturation_{'rockets' if rockets else 'rounds'}")
+        return (
+            1 << rof if rockets else rof * self.book.scaled("rounds_per_rof_point", self.at.scale)
+        )
+
+    def strike(self, shot: Shot, band: Band, rof: int) -> Strike:
+        unit, at, traits = self.side.unit, self.at, shot.traits
+        multiplier = max(0, (shot.damage or 0) - band.past_short * rating(traits, "ad"))
+        is_battery = isinstance(unit, Battery)
+        strike = Strike(
+            Attack(Roll(self.side.skill, 0, self.side.can("luck_of_the_irish"))),
+            multiplier,
+            hits_everyone=self.on_infantry
+            and has(traits, "ae")
+            and (is_battery or has(traits, "ai")),
+            systems_rolls=1 + has(traits, "hw"),
+            lingers=has(traits, "sb") or has(traits, "persistent"),
+            is_collision=shot.id == melee.RAM and shot.weapon is None,
+        )
+        if isinstance(unit, Minefield):
+            field = "vs_infantry" if self.on_infantry else "vs_vehicles"
+            if (total := getattr(unit, field)) is None:
+                raise Refusal("no-odds", f"The odds need {field} of {unit.id}.", unit.record.span)
+            return strike._replace(
+                attack=Attack(Roll(None, total)), aim="movement", is_from_below=True
+            )
+        if is_battery or band.name == ARTILLERY:
+            return self._shell(strike, shot, band)
+        roll = strike.attack.roll._replace(modifier=self._modifier(shot, band))
+        if isinstance(unit, Aircraft):
+            roll = roll._replace(skill=self.book.figure("aircraft_skill"))
+        if at.saturation:
+            roll, rof = roll._replace(modifier=roll.modifier + rof // 2), 0
+        aim = None if self.on_infantry else "movement" if shot.is_charge else at.aim
+        return strike._replace(attack=Attack(roll), rof=rof, aim=aim)
+
+    def _modifier(self, shot: Shot, band: Band) -> int:
+        unit, at, book = self.side.unit, self.at, self.book
+        is_air = isinstance(unit, Aircraft)
+        speed = "combat" if is_air else "stationary" if self.side.is_emplaced else at.attacker_speed
+        rules = [speed, band.name, *["point_blank"] * band.is_point_blank]
+        if book.has("perception") and shot.weapon:
+            rules.append("perception")
+        if self.on_infantry and not self.on_foot and not has(shot.traits, "ai"):
+            rules.append("infantry")
+        is_sniping = isinstance(unit, Squad) and unit.sniper and speed == "stationary"
+        if at.aim and not (self.on_infantry or is_sniping or shot.is_charge):
+            rules.append("aimed")
+        rules += ["extra_action"] * ((at.actions or 1) - 1)
+        pins = 0 if self.side.can("unpinnable") else (at.pinned or 0) * book.figure("pinned")
+        own = (shot.modifier or 0) + shot.far_bonus * (band.past_short >= 2)
+        return sum(map(book.attack, rules)) + own + pins - at.obscurement
+
+    def _shell(self, strike: Strike, shot: Shot, band: Band) -> Strike:
+        at, book = self.at, self.book
+        is_open = bool(at.open_sheaf) and isinstance(self.side.unit, Battery)
+        step = book.scaled("range_multiplier", at.scale)
+        radius, full = ranges.blast(rating(shot.traits, "ae") + is_open, at, book)
+        shell = Shell(book.figure("artillery_aim"), float(radius / step), float(full / step))
+        # Its aim has no Fire Control, and no bonus for standing still.
+        accuracy = shot.weapon.accuracy if shot.weapon else shot.modifier
+        modifier = (accuracy or 0) + book.attack(band.name) + (at.ranging_shots or 0)
+        modifier += book.attack("extra_action") * ((at.actions or 1) - 1)
+        attack = Attack(strike.attack.roll._replace(modifier=modifier), shell)
+        return strike._replace(attack=attack, multiplier=strike.multiplier // (1 + is_open))

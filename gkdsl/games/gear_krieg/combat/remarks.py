@@ -1,0 +1,80 @@
+"""What an answer says beside its figures: its assumptions, and the rules that it leaves out."""
+
+from collections.abc import Iterator, Sequence
+
+from gkdsl.games.gear_krieg.combat import ranges
+from gkdsl.games.gear_krieg.combat.attacker import Shot
+from gkdsl.games.gear_krieg.combat.firing import Firing
+from gkdsl.games.gear_krieg.combat.sides import Side
+from gkdsl.games.gear_krieg.forces.support import Battery
+from gkdsl.games.gear_krieg.infantry import kit
+from gkdsl.games.gear_krieg.infantry.heroes import Ability
+from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, has, rating
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.model.numbers import decimal
+from gkdsl.model.wording import listed
+
+# The ids that one strike applies, and those that only `--turns` does.
+_TRAITS = "rof ai ad mr thrown melee", "ae coax heavy hw if linked persistent ph rockets sb slow wa"
+_RULES = {
+    "attacker": (
+        f"{PINTLE} emplacement crack_shot luck_of_the_irish unpinnable",
+        "inefficient_controls manipulator_arm stabilizer_mount real_gun two_fisted",
+    ),
+    "target": (
+        "reinforced_armor decreased_maneuver emplacement sixth_sense luck_of_the_irish unpinnable",
+        f"{PINTLE} weak_point ram_plate tough_as_nails just_a_scratch last_man_standing",
+    ),
+}
+
+
+def about_a_shot(shot: Shot, firing: Firing) -> Iterator[str]:
+    at, book = firing.at, firing.book
+    if shot.lost:
+        why = "it is not known" if shot.id == "?" else f"there is a `?` in its {listed(shot.lost)}"
+        yield f"{shot.name} is left out: {why}."
+        return
+    if least := shot.least_range * book.scaled("range_multiplier", at.scale):
+        yield f"{shot.name} cannot fire at less than {least} MU."
+    if shot.range and None in (getattr(shot.range, band) for band in BANDS):
+        yield f"{shot.name} has a range band that is `?`, and that is left out."
+    if at.is_skirmish and has(shot.traits, "ae"):
+        is_open = bool(at.open_sheaf) and isinstance(firing.side.unit, Battery)
+        radius, full = ranges.blast(rating(shot.traits, "ae") + is_open, at, book)
+        inner = f"within {decimal(full)} MU" if full else "only on what it strikes"
+        yield f"{shot.name} has a radius of {decimal(radius)} MU, and does full damage {inner}."
+
+
+def unapplied(shots: Sequence[Shot], target: Side, firing: Firing) -> Iterator[str]:
+    at, is_battery = firing.at, isinstance(firing.side.unit, Battery)
+
+    def applied(ids: tuple[str, str]) -> list[str]:
+        return " ".join(ids[: 1 + bool(at.turns)]).split()
+
+    for shot in shots:
+        known = applied(_TRAITS) + ["if"] * (at.range is not None)
+        known += ["ae"] * (is_battery or (firing.on_infantry and has(shot.traits, "ai")))
+        others = (trait for trait in shot.traits if trait.id not in known)
+        yield from (t.trait.name if t.trait else "unknown traits" for t in others)
+    for role, side in (("attacker", firing.side), ("target", target)):
+        known = applied(_RULES[role]) + ["weak_point"] * (role == "target" and bool(at.aim))
+        known += ["manipulator_arm", "ram_plate"] * (at.range == 0)
+        yield from (f"the {role}'s {name}" for name in _others(side, known, firing))
+
+
+def _others(side: Side, known: list[str], firing: Firing) -> Iterator[str]:
+    unit = side.unit
+    if isinstance(unit, Vehicle):
+        lines = (line for line in (*unit.perks, *unit.flaws) if line.id not in known)
+        yield from (line.name or "unknown perks and flaws" for line in lines)
+    elif isinstance(unit, Squad):
+        held = all_kit(unit.troopers, unit.equipment)
+        yield from (g.name for g in kit.equipment(held) if g.effect and not g.long_range_bonus)
+        yield from ["special rules"] if unit.special else []
+    for id_ in side.hero.abilities if side.hero else ():
+        if id_ not in known:
+            yield (
+                firing.book.scope.unit(("ability", id_), Ability).name if id_ else "other abilities"
+            )

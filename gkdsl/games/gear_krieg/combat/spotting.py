@@ -1,0 +1,62 @@
+"""Whether a target is seen, and whether a battery answers its observer's call."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.combat import dice
+from gkdsl.games.gear_krieg.combat.book import Book
+from gkdsl.games.gear_krieg.combat.dice import Roll
+from gkdsl.games.gear_krieg.combat.situation import Situation
+
+_METHODS = {"day": "Visual, day", "dusk": "Visual, dawn or dusk", "night": "Visual, night"}
+_GIANT = 15  # each such Size past the first adds 1 to Detection
+
+
+class Sighting(NamedTuple):
+    detection: int
+    concealment: int | None  # the table has lost its rows for fast targets
+
+    def __str__(self) -> str:
+        if self.concealment is None:
+            return f"Detection is {self.detection}. Concealment at that speed is not known."
+        verdict = "not seen" if self.concealment > self.detection else "seen"
+        figures = f"Detection is {self.detection} and Concealment {self.concealment}"
+        return f"{figures}, so the target is {verdict}."
+
+
+def sighting(size: int, moved: int, at: Situation, book: Book) -> Sighting:
+    """By eye, to the front. `size` is doubled already for a walker on its legs."""
+    detection = book.table("detection_base").cell("value", method=_METHODS[at.light or "day"])
+    detection += book.table("detection_range").cell("modifier", Fraction(at.range or 0, size))
+    row = book.table("detection_movement_concealment").lookup(moved)
+    moving = row["concealment_modifier"] if row else None
+    concealment = None if moving is None else int(moving) + at.obscurement
+    return Sighting(detection + (size - 1) // _GIANT, concealment)
+
+
+def call_threshold(turns_still: int, book: Book) -> int:
+    return max(book.figure("call_after_waiting"), book.figure("call") - turns_still)
+
+
+def calls(skill: int, radio: int, at: Situation, book: Book) -> Iterator[Fraction]:
+    """The chance that the call first gets through in each turn. A retry is at +1."""
+    waiting = Fraction(1)
+    for turn in range(at.turns or 1):
+        still = at.observer_still or 0
+        threshold = call_threshold(still and still + turn * (not at.is_skirmish), book)
+        chance = dice.chance_to_beat(Roll(skill, radio + (turn > 0)), threshold)
+        yield waiting * chance
+        waiting *= 1 - chance
+
+
+def turns_to_land(at: Situation, book: Book) -> int:
+    """After the turn of the call. Past the table's end, the time grows as its last rows do."""
+    table = book.table("artillery_response_time")
+    distance = Fraction(at.range or 0, book.scaled("range_multiplier", at.scale))
+    if row := table.lookup(distance):
+        return 1 + int(row[f"{at.scale or 'tactical'}_turns"] or 0)
+    step = table.rows[0]["max_distance_mu"] or 1
+    skirmish = int(-(-distance // step)) - 1
+    slower = 1 if at.is_skirmish else book.scaled("reload_time_multiplier", "skirmish")
+    return 1 + skirmish // slower

@@ -1,0 +1,158 @@
+"""Systems damage: what a Light or a Heavy hit does to a vehicle, besides taking armor."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from math import comb
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.combat.situation import SYSTEMS
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.rules.rulebook import Rulebook
+
+# "Roll twice" can recur for ever. A line of rolls that is less likely than this stops there.
+_NEGLIGIBLE = 1e-6
+_FACES = range(1, 7)
+# In the demo rules, a Light hit is one counter and a Heavy two.
+HEAVY_COUNTERS, FATAL_COUNTERS = 2, 4
+
+
+class Condition(NamedTuple):
+    """What is left of a vehicle."""
+
+    mp: int
+    crew: int
+    weapons: int
+    pintles: int
+    auxiliaries: int  # other than its pintle mounts
+    has_tough_hero: bool = False
+    maneuver_lost: int = 0
+    counters: int = 0
+
+
+class Effect(NamedTuple):
+    does: str
+    amount: float
+
+
+Conditions = Mapping[Condition | None, float]  # None is out of action
+_Effects = tuple[Effect, ...]
+_Step = tuple[_Effects, tuple[str, ...]]  # and the tables that are still to be rolled on
+_OUT: _Step = (Effect("out", 0),), ()
+
+
+class Systems:
+    def __init__(self, rules: Rulebook) -> None:
+        self._table = rules.table
+        self.after = lru_cache(maxsize=20_000)(self._after)
+        self._rolled, self._faces = cache(self._roll_out), cache(self._read_faces)
+
+    def counters(self, words: str) -> int:
+        return int(sum(e.amount for e in self._meaning(words)[0] if e.does == "counters"))
+
+    def _after(
+        self, before: Condition, words: str, level: str, aim: str | None, rolls: int
+    ) -> Conditions:
+        """`words` are the effect of that level of damage. Haywire has two `rolls`."""
+        found: dict[Condition | None, float] = defaultdict(float)
+        for effects, chance in self._rolled(words, level, aim, rolls).items():
+            states: Conditions = {before: chance}
+            for effect in effects:
+                following: dict[Condition | None, float] = defaultdict(float)
+                for state, share in states.items():
+                    for new, part in _apply(state, effect) if state else [(None, 1.0)]:
+                        following[new] += share * part
+                states = following
+            for state, share in states.items():
+                found[state] += share
+        return found
+
+    def _roll_out(
+        self, words: str, level: str, aim: str | None, rolls: int
+    ) -> Mapping[_Effects, float]:
+        effects, tables = self._meaning(words)
+        waiting = {(effects, tuple(aim or table for table in tables) * rolls): 1.0}
+        found: dict[_Effects, float] = defaultdict(float)
+        # A project's own tables could roll again on every face.
+        for _ in range(100):
+            following: dict[_Step, float] = defaultdict(float)
+            for (effects, tables), chance in waiting.items():
+                if not tables or chance < _NEGLIGIBLE:
+                    found[effects] += chance
+                    continue
+                for (more, further), share in self._faces(tables[0], level).items():
+                    step = tuple(sorted(effects + more)), tuple(sorted(tables[1:] + further))
+                    following[_OUT if _OUT[0][0] in more else step] += chance * share
+            waiting = following
+        return found
+
+    def _read_faces(self, table: str, level: str) -> Mapping[_Step, float]:
+        """`table` may also be the system that was aimed at."""
+        if table in SYSTEMS:
+            cells = [self._table("systems_damage").cell(level, SYSTEMS.index(table) + 1)]
+        elif table == "systems":
+            cells = [self._table("systems_damage").cell(level, face) for face in _FACES]
+        elif table == "ammunition":
+            cells = [self._table("systems_damage_to_ammunition").cell("effect", f) for f in _FACES]
+        else:
+            rolled = (face + (level == "heavy") for face in _FACES)
+            subtables = self._table("systems_damage_subtables")
+            cells = [subtables.cell("effect", face, subtable=table) for face in rolled]
+        found: dict[_Step, float] = defaultdict(float)
+        for words in cells:
+            effects, tables = self._meaning(words)
+            found[effects, tuple(table if t == "same" else t for t in tables)] += 1 / len(cells)
+        return found
+
+    def _meaning(self, words: str) -> _Step:
+        table = self._table("damage_effects")
+        table.cell("does", effect=words)
+        rows = [row for row in table.where(effect=words) if row["does"] != "nothing"]
+        tables = [
+            r["roll"] for r in rows if r["does"] == "roll" for _ in range(int(r["amount"] or 1))
+        ]
+        effects = (Effect(r["does"], float(r["amount"] or 0)) for r in rows if r["does"] != "roll")
+        return tuple(effects), tuple(tables)
+
+
+def _apply(old: Condition, effect: Effect) -> Iterator[tuple[Condition | None, float]]:
+    whole = int(effect.amount)
+    match effect.does:
+        case "out":
+            yield None, 1
+        case "lose_mp":
+            yield old._replace(mp=max(0, old.mp - whole)), 1
+        case "keep_mp":
+            yield old._replace(mp=int(old.mp * effect.amount)), 1
+        case "lose_maneuver":
+            yield old._replace(maneuver_lost=old.maneuver_lost + whole), 1
+        case "lose_crew":
+            left = old.crew - max(1, int(old.crew * effect.amount))
+            hero = old._replace(crew=1, has_tough_hero=False) if old.has_tough_hero else None
+            yield old._replace(crew=left) if left > 0 else hero, 1
+        case "lose_weapons":
+            yield _disarmed(old, old._replace(weapons=max(0, old.weapons - whole))), 1
+        case "lose_auxiliaries":
+            yield from _auxiliaries_destroyed(old, whole)
+        case "counters":
+            counters = old.counters + whole
+            mp = (old.mp + 1) // 2 if counters >= HEAVY_COUNTERS > old.counters else old.mp
+            yield old._replace(counters=counters, mp=mp) if counters < FATAL_COUNTERS else None, 1
+        case _:
+            raise Refusal("table-gap", f"In `damage_effects`, `{effect.does}` means nothing.")
+
+
+def _auxiliaries_destroyed(old: Condition, die: int) -> Iterator[tuple[Condition | None, float]]:
+    every = old.pintles + old.auxiliaries
+    for face in range(1, max(1, die) + 1):
+        lost = min(face, every)
+        for pintles in range(max(0, lost - old.auxiliaries), min(lost, old.pintles) + 1):
+            ways = comb(old.pintles, pintles) * comb(old.auxiliaries, lost - pintles)
+            left = old.pintles - pintles, old.auxiliaries - lost + pintles
+            new = old._replace(pintles=left[0], auxiliaries=left[1])
+            yield _disarmed(old, new), ways / comb(every, lost) / max(1, die)
+
+
+def _disarmed(old: Condition, new: Condition) -> Condition | None:
+    """A vehicle that never had a weapon is not put out by lacking one."""
+    return None if old.weapons + old.pintles and not new.weapons + new.pintles else new

@@ -1,0 +1,139 @@
+"""The ways in which a unit can spend its actions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.combat import melee
+from gkdsl.games.gear_krieg.combat.attacker import CREW_SERVED, Shot
+from gkdsl.games.gear_krieg.combat.firing import Firing
+from gkdsl.games.gear_krieg.combat.strikes import Strike
+from gkdsl.games.gear_krieg.forces.support import Battery
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.weapons import has, rating
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+
+# Past this, a burst is tried only with all its ROF.
+_ROF_STEPS = 10
+
+
+class Use(NamedTuple):
+    weapon: str
+    ammo: float  # the share of its ammunition
+    turns: float  # before it can fire again
+
+
+class Volley(NamedTuple):
+    """A weapon, a linked set, or a coaxial burst and then the main gun."""
+
+    strikes: tuple[Strike, ...]
+    uses: tuple[Use, ...]
+    arc: str
+    actions: int = 1
+    set_up: int = 0  # actions, before its first use
+    reload: int = 0  # actions, after each
+
+
+class Plan(NamedTuple):
+    """Each team has that many actions a turn. In a squad, each type of weapon is a team."""
+
+    actions: int
+    teams: list[list[Volley]]
+
+
+def most_actions(firing: Firing) -> int:
+    unit, more = firing.side.unit, firing.side.can("two_fisted")
+    most = (unit.actions or 1) + more if isinstance(unit, Vehicle) else 1
+    most += more and isinstance(unit, Hero)
+    return min(most, 2) if firing.at.is_skirmish else most
+
+
+def plans(firing: Firing, shots: Sequence[Shot]) -> Iterator[Plan]:
+    """For each number of actions that it might declare. `firing` must have a range."""
+    given = firing.at.actions
+    for actions in [given] if given else range(1, most_actions(firing) + 1):
+        now = firing._replace(at=firing.at._replace(actions=actions))
+        each = [(shot, found) for shot in shots if (found := _volleys(now, shot))]
+        if isinstance(firing.side.unit, Squad):
+            yield from _of_a_squad(each)
+            continue
+        team = [volley for _, found in each for volley in found]
+        yield Plan(actions, [[*team, *_linked(each), *_coaxial(each, actions)]])
+    if isinstance(firing.side.unit, Hero) and firing.side.can("two_fisted") and not given:
+        faster = [shot._replace(rof=shot.rof + 1) for shot in shots if shot.rof]
+        yield Plan(1, [[volley for shot in faster for volley in _volleys(firing, shot)]])
+
+
+def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[Plan]:
+    teams: dict[tuple[str, bool], list[Volley]] = defaultdict(list)
+    for shot, found in each:
+        if shot.id == melee.ASSAULT and shot.weapon is None:
+            yield Plan(1, [found])
+        else:
+            teams[shot.id, shot.firer == CREW_SERVED] += found
+    yield Plan(1, list(teams.values()))
+
+
+def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
+    """One for each ROF that it might use, from the least."""
+    band = next(firing.bands(shot), None)
+    if band is None or shot.ammo == 0:
+        return []
+    side, at, book, unit = firing.side, firing.at, firing.book, firing.side.unit
+    actions, set_up = max(1, rating(shot.traits, "ph")), 0
+    if firing.on_foot and has(shot.traits, "heavy") and not side.can("real_gun"):
+        set_up = 1
+    if firing.on_foot and shot.is_charge:
+        actions += book.figure("priming" if getattr(unit, "engineers", 0) else "priming_untrained")
+    braced = [line.arguments.get("weapon") for line in side.features("stabilizer_mount")]
+    if shot.weapon and shot.id in braced:
+        is_still = at.attacker_speed == "stationary" or side.is_emplaced
+        set_up, actions = set_up + is_still, actions + (not is_still)
+    turns = (unit.reload or 0) + 1 if isinstance(unit, Battery) else rating(shot.traits, "slow")
+    turns *= book.scaled("reload_time_multiplier", at.scale)
+    is_main_gun = bool(shot.weapon and shot.range) and not shot.rof and not firing.on_foot
+    most, found = firing.most_rof(shot), []
+    fewer = range(bool(at.saturation), min(most, _ROF_STEPS)) if shot.ammo and shot.weapon else ()
+    for rof in (*fewer, most):
+        spent = firing.rounds(shot, rof) / shot.ammo if shot.ammo else 0
+        # Running dry does not spoil saturation.
+        if spent <= 1 or (at.saturation and firing.rounds(shot, 1) <= 3 * (shot.ammo or 0)):
+            use = Use(shot.id, min(spent, 1), turns / shot.fitted)
+            strike = firing.strike(shot, band, rof)
+            reload = int(is_main_gun and at.is_skirmish)
+            found.append(Volley((strike,), (use,), shot.arc, actions, set_up, reload))
+    return found
+
+
+def _linked(each: list[tuple[Shot, list[Volley]]]) -> Iterator[Volley]:
+    """The linked weapons of one arc are a set. Each rolls for itself."""
+    sets: dict[str, list[list[Volley]]] = defaultdict(list)
+    for shot, found in each:
+        if shot.linked:
+            sets[shot.arc] += [found] * shot.linked
+    for members in sets.values():
+        for step in range(max(map(len, members))):
+            yield _together([found[min(step, len(found) - 1)] for found in members])
+
+
+def _together(parts: list[Volley]) -> Volley:
+    uses: dict[str, Use] = {}
+    for weapon, ammo, turns in (use for part in parts for use in part.uses):
+        old = uses.get(weapon, Use(weapon, 0, 0))
+        uses[weapon] = Use(weapon, old.ammo + ammo, old.turns + turns)
+    strikes = tuple(strike for part in parts for strike in part.strikes)
+    slowest = (max(figures) for figures in zip(*(part[3:] for part in parts), strict=True))
+    return Volley(strikes, tuple(uses.values()), parts[-1].arc, *slowest)
+
+
+def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Volley]:
+    """Both must fire in one turn, before the target moves."""
+    bursts = [found[-1] for shot, found in each if has(shot.traits, "coax")]
+    guns = [found[-1] for shot, found in each if shot.weapon and shot.range and not shot.rof]
+    for burst, gun in ((burst, gun) for burst in bursts for gun in guns if burst.arc == gun.arc):
+        [first], [second] = burst.strikes, gun.strikes
+        if first.rof > 1 and burst.actions + gun.actions <= actions:
+            attack = second.attack._replace(coax=(first.attack.roll, first.rof // 2))
+            both = _together([burst, gun._replace(strikes=(second._replace(attack=attack),))])
+            yield both._replace(actions=burst.actions + gun.actions)
