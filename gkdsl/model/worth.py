@@ -11,7 +11,7 @@ class Worth(NamedTuple):
 
     value: float | None
     missing: Sequence[str] = ()
-    # As multiples of the panel's middle: the points that it destroys a turn, and the turns it lasts.
+    # The points that it destroys a turn, and the turns it lasts, over the panel's usual ones.
     damage: float = 0
     endurance: float = 0
     remarks: Sequence[str] = ()

@@ -57,7 +57,9 @@ def differences(old: Exports, new: Exports) -> Iterator[Difference]:
                 if first and second:
                     if changes := list(_changes(first, second, "", rules)):
                         yield Difference("changed", game, section, id_, first, second, changes)
-                elif _is_own(first or second):
+                elif _is_own(first or second) and (
+                    section != "coefficients" or _is_set(first or second)
+                ):
                     status = "added" if second else "removed"
                     yield Difference(status, game, section, id_, first, second, [])
 
@@ -65,6 +67,11 @@ def differences(old: Exports, new: Exports) -> Iterator[Difference]:
 def _is_own(record: Mapping[str, Any]) -> bool:
     """A record of the library or a pack comes and goes with the units that refer to it."""
     return not record.get("bundled") and bool(record.get("amended") or not record.get("pack"))
+
+
+def _is_set(group: Mapping[str, Any]) -> bool:
+    """A later release's own new coefficients are no change to the project."""
+    return any(figure.get("overridden") for figure in group.values())
 
 
 def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[Change]:

@@ -76,11 +76,11 @@ worth:
 # How often a fight is at each range, in MU.
 worth_ranges:
   at_0: {value: 1, mark: assumed}
-  at_2: {value: 2, mark: assumed}
-  at_4: {value: 3, mark: assumed}
+  at_2: {value: 1, mark: assumed}
+  at_4: {value: 2, mark: assumed}
   at_7: {value: 2, mark: assumed}
-  at_11: {value: 1, mark: assumed}
-  at_18: {value: 1, mark: assumed}
+  at_11: {value: 2, mark: assumed}
+  at_18: {value: 2, mark: assumed}
 
 # How often the enemy is in each direction.
 worth_arcs:

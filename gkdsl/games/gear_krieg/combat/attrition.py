@@ -117,4 +117,4 @@ class Attrition:
         roll = self._roll(_State(condition))
         if roll.skill is None or any(dice.totals(roll)):
             return condition if roll.skill else condition._replace(mp=0, maneuver_lost=0)
-        return condition._replace(mp=0, maneuver_lost=100)
+        return condition._replace(mp=0, maneuver_lost=-dice.HOPELESS)

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import icepool
 
 _FUMBLE = 0
+# A modifier that makes every total 0.
+HOPELESS = -100
 
 
 class Roll(NamedTuple):

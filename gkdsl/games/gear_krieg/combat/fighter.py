@@ -6,12 +6,12 @@ from functools import cache
 
 from gkdsl.games.gear_krieg.combat import attacker, melee, ranges, target, volleys
 from gkdsl.games.gear_krieg.combat.firing import Firing
-from gkdsl.games.gear_krieg.combat.rates import Rates, best_use
-from gkdsl.games.gear_krieg.combat.sides import side
+from gkdsl.games.gear_krieg.combat.rates import Option, Rates, best_use, option, simplest
+from gkdsl.games.gear_krieg.combat.sides import Side, side
 from gkdsl.games.gear_krieg.combat.situation import Situation
 from gkdsl.games.gear_krieg.combat.target import Target
-from gkdsl.games.gear_krieg.combat.volleys import Plan
 from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -24,7 +24,7 @@ _DIRECTIONS = {
     "flank": ("flank", {"T", "Rr"}),
     "rear": ("rear", {"T", "Rr"}),
 }
-_FOUGHT_WITH = ("weapon", "ammo", "perks", "flaws", "troopers", "equipment", "actions")
+_FOUGHT_WITH = ("weapon", "ammo", "perks", "flaws", "troopers", "equipment", "fire_control")
 
 
 def shares(group: str, scope: Scope) -> dict[str, float]:
@@ -34,63 +34,89 @@ def shares(group: str, scope: Scope) -> dict[str, float]:
 
 
 class Fighter:
-    """It moves at Combat speed, as `odds` has it. A gun stands still."""
+    """In half its fights it advances on a still enemy, and in the rest it waits for one."""
 
     def __init__(self, unit: Vehicle | Gun | Squad, scope: Scope) -> None:
-        self._rates, need = scope.once(Rates), MissingFigures()
-        self._turns = int(scope.rules.coefficients("worth")["turns"].value)
-        speed = "stationary" if isinstance(unit, Gun) else "combat"
-        at = Situation(attacker_speed=speed, turns=self._turns)
-        ours, book = side(unit, None, None, need, scope), self._rates.book
-        self._firing = Firing(ours, at, False, book)
-        self._shots = [*attacker.shots(ours, at, book), *melee.blows(ours, book)]
-        self._plans = cache(self._work_out_plans)
-        self._targets: dict[Target, float] = defaultdict(float)
-        self._bearing: dict[frozenset[str], float] = defaultdict(float)
-        arcs = {shot.arc for shot in self._shots}
-        modes = target.speeds(unit) if isinstance(unit, Vehicle) else [None]
-        for direction, share in shares("worth_arcs", scope).items():
-            arc, bearing = _DIRECTIONS[direction]
-            ways = (target.target(ours, at._replace(arc=arc, mode=m), need, book) for m in modes)
-            self._targets[max(ways, key=lambda way: way.roll.modifier)] += share
-            for hand in ("L", "Rt"):
-                self._bearing[frozenset(arcs & {*bearing, hand})] += share / 2
+        need = MissingFigures()
+        ours = side(unit, None, None, need, scope)
+        self._advancing = _Stance(ours, "combat", need, scope)
+        self._waiting = _Stance(ours, "stationary", need, scope)
         need.lacks(*_unknown(unit))
-        if not need.missing:
-            need.lacks(*(f"{shot.lost[0]} of {shot.name}" for shot in self._shots if shot.lost))
-        self.missing = need.missing
-
-    def _work_out_plans(self, distance: int, on_infantry: bool) -> list[Plan]:
-        at, book = self._firing.at._replace(range=distance), self._rates.book
-        bands = ((shot, ranges.band_at(shot, distance, at, book)) for shot in self._shots)
-        direct = [shot for shot, band in bands if band and band.name != ranges.ARTILLERY]
-        return list(volleys.plans(self._firing._replace(at=at, on_infantry=on_infantry), direct))
+        lost = (f"{shot.lost[0]} of {shot.name}" for shot in self._waiting.shots if shot.lost)
+        self.missing = need.missing or tuple(lost)
 
     def kill_rate(self, other: "Fighter", distance: int) -> float:
-        """Averaged over the directions that each may find the other in."""
-        return sum(share * self._against(it, distance) for it, share in other._targets.items())
+        pairs = (self._advancing, other._waiting), (self._waiting, other._advancing)
+        return sum([ours.kill_rate(theirs, distance) for ours, theirs in pairs]) / len(pairs)
 
-    def _against(self, enemy: Target, distance: int) -> float:
-        best = dict.fromkeys(self._bearing, 0.0)
+
+class _Stance:
+    def __init__(self, ours: Side, speed: str, need: MissingFigures, scope: Scope) -> None:
+        self._rates, unit = scope.once(Rates), ours.unit
+        self._turns = int(scope.rules.coefficients("worth")["turns"].value)
+        moved = 0 if speed == "stationary" else None
+        at = Situation(attacker_speed=speed, target_moved=moved, turns=self._turns)
+        self._firing = Firing(ours, at, False, book := self._rates.book)
+        self.shots = [*attacker.shots(ours, at, book), *melee.blows(ours, book)]
+        if speed != "stationary":
+            needs_set_up = self._firing.on_foot
+            self.shots = [s for s in self.shots if not (needs_set_up and has(s.traits, "heavy"))]
+            self.shots *= _can_advance(ours)
+        self._plans, self._against = cache(self._work_out_plans), cache(self._work_out_rate)
+        self._targets: dict[Target, float] = defaultdict(float)
+        self._bearing: dict[frozenset[str], float] = defaultdict(float)
+        arcs = {shot.arc for shot in self.shots}
+        modes = target.speeds(unit) if isinstance(unit, Vehicle) else [None]
+        for direction, share in scope.once(_directions).items():
+            arc, bearing = _DIRECTIONS[direction]
+            ways = (target.target(ours, at._replace(arc=arc, mode=m), need, book) for m in modes)
+            self._targets[simplest(max(ways, key=lambda way: way.roll.modifier))] += share
+            for hand in ("L", "Rt"):
+                self._bearing[frozenset(arcs & {*bearing, hand})] += share / 2
+
+    def kill_rate(self, other: "_Stance", distance: int) -> float:
+        """Averaged over the directions that each may find the other in."""
+        return sum([share * self._against(it, distance) for it, share in other._targets.items()])
+
+    def _work_out_plans(
+        self, distance: int, on_infantry: bool
+    ) -> list[tuple[int, list[list[Option]]]]:
+        at, book = self._firing.at._replace(range=distance), self._rates.book
+        bands = ((shot, ranges.band_at(shot, distance, at, book)) for shot in self.shots)
+        direct = [shot for shot, band in bands if band and band.name != ranges.ARTILLERY]
+        firing = self._firing._replace(at=at, on_infantry=on_infantry)
+        return [
+            (actions, [[option(v, actions, self._turns) for v in team] for team in teams])
+            for actions, teams in (volleys.plans(firing, direct) if direct else ())
+        ]
+
+    def _work_out_rate(self, enemy: Target, distance: int) -> float:
+        best, rate = dict.fromkeys(self._bearing, 0.0), self._rates.of_volley
         for actions, teams in self._plans(distance, enemy.is_infantry):
             rated = [
-                [
-                    (volley, rate)
-                    for volley in team
-                    if (rate := self._rates.of_volley(volley, enemy))
-                ]
+                sorted([(rate(o.volley, enemy) / o.cost, o) for o in team], key=lambda p: -p[0])
                 for team in teams
             ]
             for arcs in best:
-                able = ([pair for pair in team if pair[0].arc in arcs] for team in rated)
-                kills = sum([best_use(team, actions, self._turns) for team in able if team])
-                best[arcs] = max(best[arcs], kills)
-        return sum(self._bearing[arcs] * kills for arcs, kills in best.items())
+                able = [[pair for pair in team if pair[1].volley.arc in arcs] for team in rated]
+                best[arcs] = max(best[arcs], sum([best_use(team, actions) for team in able]))
+        return sum([self._bearing[arcs] * kills for arcs, kills in best.items()])
+
+
+def _directions(scope: Scope) -> dict[str, float]:
+    return shares("worth_arcs", scope)
+
+
+def _can_advance(ours: Side) -> bool:
+    if isinstance(ours.unit, Vehicle):
+        return not ours.is_emplaced and any(target.speeds(ours.unit).values())
+    return isinstance(ours.unit, Squad) and bool(ours.unit.movement)
 
 
 def _unknown(unit: Vehicle | Gun | Squad) -> Iterator[str]:
     for path in unit.unknown:
-        if path.startswith((*_FOUGHT_WITH, "fire_control")) and not path.endswith(("name", "role")):
+        is_needed = path.startswith(_FOUGHT_WITH) or path in ("actions", "movement")
+        if is_needed and not path.endswith(("name", "role")):
             yield path
     lines = [unit.line] if isinstance(unit, Gun) else unit.weapons
     for weapon in filter(None, (line.weapon for line in lines)):

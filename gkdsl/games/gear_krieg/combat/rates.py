@@ -1,15 +1,18 @@
 """Kill rates: how many such targets a strike, or a turn of fire, puts out in the long run."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import dice, strikes
 from gkdsl.games.gear_krieg.combat.book import Book
 from gkdsl.games.gear_krieg.combat.casualties import Men
 from gkdsl.games.gear_krieg.combat.dice import Result
 from gkdsl.games.gear_krieg.combat.strikes import Strike
-from gkdsl.games.gear_krieg.combat.systems import FATAL_COUNTERS, Condition
+from gkdsl.games.gear_krieg.combat.systems import FATAL_COUNTERS, Condition, Systems
 from gkdsl.games.gear_krieg.combat.target import Hull, Target
 from gkdsl.games.gear_krieg.combat.volleys import Volley
 from gkdsl.games.interface import Scope
@@ -17,9 +20,16 @@ from gkdsl.games.interface import Scope
 _Hits = Sequence[tuple[Result, float]]
 
 
+class Option(NamedTuple):
+    volley: Volley
+    cost: int  # in actions
+    most: float  # actions a turn, for its ammunition to last and its weapons to be ready
+
+
 class Rates:
     def __init__(self, scope: Scope) -> None:
         self.book = scope.once(Book)
+        self._systems = Systems(scope.rules, follows_movement=False)
         self.of_strike = lru_cache(maxsize=100_000)(self._of_strike)
         self._wear = lru_cache(maxsize=1000)(self._work_out_wear)
 
@@ -40,64 +50,77 @@ class Rates:
 
     def _on_hull(self, strike: Strike, hits: _Hits, target: Target, hull: Hull) -> float:
         """One over the strikes that it takes. Armor wears down; each systems roll starts afresh."""
-        damages = sorted(
-            [(strikes.damage(strike, hit, target), p) for hit, p in hits], reverse=True
-        )
-        harms, armor = self.book.harms, strikes.armor_against(strike, hull)
-        if not damages or damages[0][0] < armor * min(harm.multiple for harm in harms):
-            return 0
-        # Movement plays no part in being put out.
-        wear, counts = self._wear(hull.condition._replace(mp=0), strike.aim, strike.systems_rolls)
+        damages = sorted([(strikes.damage(strike, hit, target), p) for hit, p in hits])
+        sizes = [damage for damage, _ in damages]
+        at_least = [*accumulate([p for _, p in reversed(damages)], initial=0.0)][::-1]
+        armor = strikes.armor_against(strike, hull)
+        wear, counts = self._wear(hull.condition, strike.aim, strike.systems_rolls)
         last = FATAL_COUNTERS - 1 if counts else hull.armor - 1
         needed = [0.0] * (last + 1)
+        if not any(at_least[bisect_left(sizes, armor * multiple)] for multiple, _, _ in wear):
+            return 0
         for worn in range(last, -1, -1):
             now = armor if counts else max(1, armor - worn)
-            total, leaves, place = 1.0, 0.0, 0
-            for harm, (step, survives) in zip(reversed(harms), wear, strict=True):
-                chance, least = 0.0, now * harm.multiple
-                while place < len(damages) and damages[place][0] >= least:
-                    chance += damages[place][1]
-                    place += 1
-                if step and worn < last:
-                    total += (
-                        chance
-                        * survives
-                        * needed[min(last, worn + step)]
-                        * (not counts or worn + step <= last)
-                    )
+            total, leaves, worse = 1.0, 0.0, 0.0
+            for multiple, step, survives in wear:
+                chance = at_least[bisect_left(sizes, now * multiple)] - worse
+                worse += chance
+                if counts and worn + step > last:
+                    leaves += chance
+                elif step and worn < last:
+                    total += chance * survives * needed[min(last, worn + step)]
                     leaves += chance
                 else:
-                    leaves += chance * (1 if counts and step else 1 - survives)
-            if not leaves:
+                    leaves += chance * (1 - survives)
+            if leaves <= 0:
                 return 0
             needed[worn] = total / leaves
         return 1 / needed[0]
 
     def _work_out_wear(
         self, condition: Condition, aim: str | None, rolls: int
-    ) -> tuple[list[tuple[int, float]], bool]:
-        """From the worst harm: the armor or counters that it costs, and the chance to survive."""
-        systems, harms = self.book.systems, self.book.harms[::-1]
+    ) -> tuple[list[tuple[int, int, float]], bool]:
+        """From the worst harm: its multiple, the armor or counters lost, the chance to survive."""
+        systems, harms = self._systems, self.book.harms[::-1]
         counters = [systems.counters(harm.effect) for harm in harms]
         out = (systems.after(condition, h.effect, h.name, aim, rolls).get(None, 0) for h in harms)
         steps = counters if any(counters) else [harm.armor_loss for harm in harms]
-        return [(step, 1 - gone) for step, gone in zip(steps, out, strict=True)], any(counters)
+        each = zip(harms, steps, out, strict=True)
+        return [(harm.multiple, step, 1 - gone) for harm, step, gone in each], any(counters)
 
 
 def _all_damage(strike: Strike, hit: Result, target: Target) -> int:
     return sum(strikes.damage(strike, h, target) for h in (hit, *strikes.afterwards(strike, hit)))
 
 
-def best_use(rated: Iterable[tuple[Volley, float]], actions: int, turns: int) -> float:
-    """The most kills a turn that a team can keep up for that many turns."""
+def simplest(target: Target) -> Target:
+    """An equal target for these sums, so that more of them are shared."""
+    roll, body = target.roll, target.body
+    if roll.skill and not any(dice.totals(roll)):
+        roll = roll._replace(modifier=dice.HOPELESS)
+    if isinstance(body, Hull):
+        body = body._replace(condition=body.condition._replace(mp=0))
+    return target._replace(roll=roll, body=body)
+
+
+def option(volley: Volley, actions: int, turns: int) -> Option:
+    cost = volley.actions + volley.reload
+    most = actions - volley.set_up / turns
+    for use in volley.uses:
+        if interval := max(use.ammo * turns, use.turns):
+            most = min(most, cost / interval)
+    return Option(volley, cost, most)
+
+
+def best_use(best_first: Sequence[tuple[float, Option]], actions: int) -> float:
+    """The most kills a turn that a team can keep up. Each option comes with its kills an action."""
+    if not best_first or not best_first[0][0]:
+        return 0
+    if best_first[0][1].most >= actions:
+        return best_first[0][0] * actions
     by_weapon: dict[tuple[str, ...], list[tuple[float, float]]] = defaultdict(list)
-    for volley, rate in rated:
-        cost = volley.actions + volley.reload
-        most = (actions - volley.set_up / turns) / cost
-        for use in volley.uses:
-            most = min(most, 1 / (max(use.ammo * turns, use.turns) or 1e-9))
-        if rate and most > 0:
-            by_weapon[tuple([use.weapon for use in volley.uses])].append((most * cost, most * rate))
+    for each, (volley, _, most) in best_first:
+        by_weapon[tuple([use.weapon for use in volley.uses])].append((most, most * each))
     # Each weapon gives less for each further action, so the best are taken first.
     slopes = [slope for points in by_weapon.values() for slope in _slopes(points)]
     kills, left = 0.0, float(actions)

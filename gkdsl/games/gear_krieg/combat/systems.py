@@ -13,6 +13,7 @@ from gkdsl.rules.rulebook import Rulebook
 # "Roll twice" can recur for ever. A line of rolls that is less likely than this stops there.
 _NEGLIGIBLE = 1e-6
 _FACES = range(1, 7)
+_OF_MOVEMENT = ("lose_mp", "keep_mp", "lose_maneuver")
 # In the demo rules, a Light hit is one counter and a Heavy two.
 HEAVY_COUNTERS, FATAL_COUNTERS = 2, 4
 
@@ -42,7 +43,8 @@ _OUT: _Step = (Effect("out", 0),), ()
 
 
 class Systems:
-    def __init__(self, rules: Rulebook) -> None:
+    def __init__(self, rules: Rulebook, follows_movement: bool = True) -> None:
+        self._passed_over = ("nothing", *(() if follows_movement else _OF_MOVEMENT))
         self._table = rules.table
         self.after = lru_cache(maxsize=20_000)(self._after)
         self._rolled, self._faces = cache(self._roll_out), cache(self._read_faces)
@@ -107,7 +109,7 @@ class Systems:
     def _meaning(self, words: str) -> _Step:
         table = self._table("damage_effects")
         table.cell("does", effect=words)
-        rows = [row for row in table.where(effect=words) if row["does"] != "nothing"]
+        rows = [row for row in table.where(effect=words) if row["does"] not in self._passed_over]
         tables = [
             r["roll"] for r in rows if r["does"] == "roll" for _ in range(int(r["amount"] or 1))
         ]
@@ -144,6 +146,9 @@ def _apply(old: Condition, effect: Effect) -> Iterator[tuple[Condition | None, f
 
 def _auxiliaries_destroyed(old: Condition, die: int) -> Iterator[tuple[Condition | None, float]]:
     every = old.pintles + old.auxiliaries
+    if not old.pintles:
+        yield old._replace(auxiliaries=0), 1  # they matter only as cover for the pintle mounts
+        return
     for face in range(1, max(1, die) + 1):
         lost = min(face, every)
         for pintles in range(max(0, lost - old.auxiliaries), min(lost, old.pintles) + 1):

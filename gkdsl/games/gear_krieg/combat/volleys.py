@@ -76,7 +76,7 @@ def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[Plan]:
 
 
 def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
-    """One for each ROF that it might use, from the least."""
+    """With all its ROF last. Shorter bursts come before, if its ammunition could run out."""
     band = next(firing.bands(shot), None)
     if band is None or shot.ammo == 0:
         return []
@@ -94,7 +94,9 @@ def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
     turns *= book.scaled("reload_time_multiplier", at.scale)
     is_main_gun = bool(shot.weapon and shot.range) and not shot.rof and not firing.on_foot
     most, found = firing.most_rof(shot), []
-    fewer = range(bool(at.saturation), min(most, _ROF_STEPS)) if shot.ammo and shot.weapon else ()
+    needed = firing.rounds(shot, most) * (at.actions or 1) * (at.turns or 1) * shot.fitted
+    is_short = shot.weapon and shot.ammo and shot.ammo < needed
+    fewer = range(bool(at.saturation), min(most, _ROF_STEPS)) if is_short else ()
     for rof in (*fewer, most):
         spent = firing.rounds(shot, rof) / shot.ammo if shot.ammo else 0
         # Running dry does not spoil saturation.

@@ -1,4 +1,4 @@
-"""Worth: the TV at which a unit breaks even against a fixed panel. docs/balance.md has the method."""
+"""Worth: the TV at which a unit breaks even against a fixed panel. See docs/balance.md."""
 
 from collections.abc import Iterator, Mapping
 from math import sqrt
@@ -15,8 +15,8 @@ from gkdsl.model.unit import Unit
 from gkdsl.model.worth import Worth
 
 _PANEL = {
-    "vehicle": ("sdkfz_222", "kranich", "panzer_3j", "m4a1_sherman", "tiger_e"),
-    "squad": ("german_rifle_squad", "soviet_command_squad", "us_heavy_weapons_squad"),
+    "vehicle": ("sdkfz_222", "kranich", "m3a1_stuart", "panzer_3j", "m4a1_sherman", "tiger_e"),
+    "squad": ("german_rifle_squad", "us_airborne_squad"),
 }
 # A unit that does less than this share of its damage to one sort of enemy is said to do little.
 _LITTLE = 0.05
