@@ -100,7 +100,7 @@ class Filler:
         shape = record.kind.fields[name]
         assert isinstance(shape, ListShape)
         reader = ValueReader(self._names, self._record, record.layer.rank)
-        inherited_lists.edit(record, name, shape, line, reader)
+        inherited_lists.edit(record, name, shape, line, reader, self._memo)
         if not (reader.mistakes or line.entry.broken or name in record.faulty):
             reader.check_list(
                 record.values[name], record.edited[name], shape, name, line.value_span

@@ -4,18 +4,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from gkdsl.model.declaration import Entry, Line
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, ListShape, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, quoted
+from gkdsl.resolve.dropped import dropped
 from gkdsl.resolve.values import ValueReader
 from gkdsl.schema.as_source import values_of
 
 VERBS = ("add", "remove", "change")
 
 
-def edit(record: Record, name: str, shape: ListShape, line: Line, reader: ValueReader) -> None:
+def edit(
+    record: Record, name: str, shape: ListShape, line: Line, reader: ValueReader, warnings: Reporter
+) -> None:
+    """Errors go to the reader, and leave the field faulty. Warnings do not."""
     entry = line.entry
     assert entry.verb
     if name not in record.edited:
@@ -39,7 +43,7 @@ def edit(record: Record, name: str, shape: ListShape, line: Line, reader: ValueR
             if entry.verb.text == "remove":
                 _remove(record, name, pattern, at)
             else:
-                _change(record, name, shape.entry, pattern, at, entry, reader)
+                _change(record, name, shape.entry, pattern, at, entry, reader, warnings)
         except Refusal as refusal:
             reader.report(refusal)
 
@@ -100,6 +104,7 @@ def _change(
     at: Span,
     entry: Entry,
     reader: ValueReader,
+    warnings: Reporter,
 ) -> None:
     if not isinstance(shape, ItemShape):
         message = f"The entries of `{name}` have no arguments to change."
@@ -116,12 +121,16 @@ def _change(
         hint = "Give the new arguments in brackets."
         raise Refusal("bad-edit", "This `change` changes nothing.", at, hint)
     if not entry.to:
+        warnings.extend(dropped(lines[place], {}, pattern, shape, at))
         lines[place], spans[place] = lines[place] | pattern, at
         return
+    before = len(reader.mistakes)
     settings = reader.arguments(entry.to, shape, lines[place][head], partial=True)
     present = lines[place].get("count", 1)
     if (picked := pattern.get("count", present)) > present:
         raise Refusal("no-match", f"It has only {present} of these, not {picked}.", at)
+    if len(reader.mistakes) == before:
+        warnings.extend(dropped(lines[place], pattern, settings, shape, at))
     if picked == present:
         lines[place], spans[place] = lines[place] | settings, at
         return

@@ -75,8 +75,8 @@ def test_a_variant_is_tied_to_the_nearest_printed_ancestor(desk):
     text += "vehicle b extends a { printed_tv: 100 }\nvehicle c extends b { armor: 12 }\n"
     text += "vehicle d extends tank { weapons: none }"
     values = {id_: v["tv"]["value"] for id_, v in desk.load(text)["vehicles"].items()}
-    # Armor 15 estimates at 43.
-    assert values == {"tank": 2, "a": 2 + 10, "b": 100, "c": 100 - 10, "d": 1}
+    # Armor 15 estimates at 43. Unarmed it is 21, and 2 x 21 / 33 rounds up to 2.
+    assert values == {"tank": 2, "a": 2 + 10, "b": 100, "c": 100 - 10, "d": 2}
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
     else:
         cost, basis = _card_tv(card, need), card.tv.basis
         factors = _factors(card, level, morale, given, need, scope)
-    plain = _rounded(card.name, cost, factors)
+    plain = rounded(card.name, cost, factors)
     cost = plain
     if hero and isinstance(card, Vehicle):
         cost = _crewed_by(hero, card, factors, need)
@@ -122,7 +122,7 @@ def _card_tv(unit: Costed, need: MissingFigures) -> Term:
     return figure(f"{unit.name} ({how})", unit.tv.value or 0)
 
 
-def _rounded(name: str, cost: Term, factors: list[Term]) -> Term:
+def rounded(name: str, cost: Term, factors: list[Term]) -> Term:
     result = scaled("scaled", cost, *factors)
     return cost if result is cost else round_up(name, result, "fitted")
 
@@ -168,7 +168,7 @@ def _factors(
         sniper = isinstance(card, Squad) and card.sniper
         new, old = (q and quality.priced_as(q, sniper, scope) for q in (level, own_level))
         if new and old:
-            factors.append(_ratio(new, old))
+            factors.append(ratio(new, old))
         else:
             need.lacks(f"a Quality multiplier for {card.id}")
     if morale != own_morale:
@@ -177,14 +177,14 @@ def _factors(
             for change in (morale, own_morale)
         )
         need(own_morale, f"morale of {card.id}")
-        factors.append(_ratio(new_morale, old_morale))
+        factors.append(ratio(new_morale, old_morale))
     if given.get("combat_drugs") and not _has_drugs(card):
         drugs = scope.unit(DRUGS, Equipment)
         factors.append(figure(drugs.name, need(drugs.tv_multiplier, "a multiplier for drugs")))
     return factors
 
 
-def _ratio(new: Term, old: Term) -> Term:
+def ratio(new: Term, old: Term) -> Term:
     return new if old.value == 1 else quotient(f"{new.label} in place of {old.label}", new, old)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import field
+from fractions import Fraction
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces import fielding
@@ -9,12 +10,14 @@ from gkdsl.games.gear_krieg.forces.fielding import Fielded, Order
 from gkdsl.games.gear_krieg.forces.limits import check_limits
 from gkdsl.games.gear_krieg.forces.purchases import Purchase, purchase
 from gkdsl.games.gear_krieg.forces.tally import Tally, Totals
-from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
+from gkdsl.games.gear_krieg.parts.printed import kept_card
+from gkdsl.games.gear_krieg.parts.quality import LEVELS, USUAL, Quality, quality_term
 from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, check_service, costed_fields
 from gkdsl.games.interface import Scope
 from gkdsl.games.nesting import may_contain
-from gkdsl.model.cost import INTERNAL, Calculation, Cost, MissingFigures, weakest
-from gkdsl.model.ledger import Term, breakdown, figure, scaled
+from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures, weakest
+from gkdsl.model.ledger import Term, breakdown, figure, product, scaled, total
+from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices
@@ -118,13 +121,64 @@ def _field_force(order: Order, record: Record, scope: Scope) -> tuple[Fielded, R
         scope.problems.error("bad-option", message, order.at, "Put it on a unit's line.")
     level = given.get("quality") or record.choice("quality", LEVELS) or order.default_quality
     roster = scope.once(_roster, record.id, level)
-    printed = record.whole("printed_tv") if level == record.choice("quality", LEVELS) else None
-    cost = Cost.of(roster.calculation, printed, bool(scope.rules.setting("prefer_computed")))
-    # A leaf, since the full tree would double with each level of forces that do.
-    calculation = Calculation(figure(f"{record.name} (a force)", cost.value or 0), cost.basis)
-    if cost.value is None or given.get("quality", "") is None:
-        calculation = Calculation(None, "unknown", cost.missing or (f"quality of {record.id}",))
+    calculation = _nested_cost(record, level, roster, scope)
+    if given.get("quality", "") is None:
+        missing = roster.calculation.missing or (f"quality of {record.id}",)
+        calculation = Calculation(None, "unknown", missing)
     return fielding.fielded(order, record.name, calculation, level), roster
+
+
+def _nested_cost(
+    record: Record, level: Quality | None, roster: Roster, scope: Scope
+) -> Calculation:
+    own, label = roster.calculation, f"{record.name} (a force)"
+    card = kept_card(record, scope) or record
+    printed = card.whole("printed_tv")
+    if printed is not None and (own.value is None or not scope.rules.setting("prefer_computed")):
+        return _at_quality(figure(label, printed), record, level, scope)
+    # A leaf, since the full tree would double with each level of forces that do.
+    return own if own.value is None else Calculation(figure(label, own.value), own.basis)
+
+
+def _at_quality(printed: Term, record: Record, level: Quality | None, scope: Scope) -> Calculation:
+    """A printed TV is scaled as a unit's is, but only the share of it that takes the Quality."""
+    own = record.choice("quality", LEVELS)
+    if level and own is None and "quality" in record:
+        return Calculation(None, "unknown", (f"quality of {record.id}",))
+    new, old = level or USUAL, own or USUAL
+    share = 0 if new == old else scope.once(_following, record.id, own)
+    if share is None:
+        missing = scope.once(_roster, record.id, own).calculation.missing
+        return Calculation(None, "unknown", missing or (f"the TV of each unit in {record.id}",))
+    if share == 0:
+        return Calculation(printed, "printed")
+    factor = fielding.ratio(quality_term(new, scope), quality_term(old, scope))
+    if share < 1:
+        moved = product("what takes the Quality", figure("its share", share), factor)
+        factor = total("mean multiplier", (moved, figure("the rest", 1 - share)), "assumed")
+    return Calculation(fielding.rounded(record.name, printed, [factor]), "printed")
+
+
+def _following(scope: Scope, id_: str, level: Quality | None) -> Exact | None:
+    """The share of a force's TV that takes the force's Quality. None if that needs a `?`."""
+    record, roster = scope.record(("force", id_)), scope.once(_roster, id_, level)
+    shares: list[Exact | None] = []
+    for number, (given, line) in enumerate(zip(record.entries("units"), roster.units, strict=True)):
+        card = scope.record((line.kind, line.id)) if line.kind and line.id else ()
+        if "quality" in given or "quality" in card:
+            shares.append(0)
+        elif line.id and number in roster.inner:
+            shares.append(scope.once(_following, line.id, line.quality))
+        else:
+            shares.append(1)
+    shares += [0] * len(roster.support)
+    if len(set(shares)) < 2 and None not in shares:
+        return shares[0] if shares else 1
+    whole = roster.calculation.value
+    if whole is None or None in shares:
+        return None
+    lines = zip(_lines(roster.units, roster.support), shares, strict=True)
+    return Fraction(sum((line.total or 0) * (share or 0) for line, share in lines), whole or 1)
 
 
 def _sum(lines: list[Fielded | Purchase], quality_is_unknown: bool) -> Calculation:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from gkdsl.games.gear_krieg.parts.printed import Alike, as_printed, same_priced_fields
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
 from gkdsl.model.cost import Calculation, Cost
@@ -65,7 +66,10 @@ def offered_fields(record: Record, **renamed: str) -> dict[str, Any]:
     }
 
 
-def costed_fields(record: Record, calculation: Calculation, scope: Scope) -> dict[str, Any]:
+def costed_fields(
+    record: Record, calculation: Calculation, scope: Scope, alike: Alike = same_priced_fields
+) -> dict[str, Any]:
+    calculation = as_printed(record, calculation, scope, alike)
     prefer_computed = bool(scope.rules.setting("prefer_computed"))
     return {
         **offered_fields(record, printed_tv="tv.printed", tv="tv.value"),

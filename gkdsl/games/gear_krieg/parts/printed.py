@@ -1,0 +1,71 @@
+"""When a variant keeps the TV that is printed on its ancestor's card."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import Calculation
+from gkdsl.model.ledger import figure
+from gkdsl.model.record import Parts, Record
+
+# Whether a variant is priced just as a printed card is.
+Alike = Callable[[Record, Record, Scope], bool]
+
+# Vehicles are not here, since what is priced in one depends on the coefficients.
+_PRICED = {
+    "gun": ("weapon",),
+    "squad": (
+        "quality",
+        "morale",
+        "engineers",
+        "sniper",
+        "troopers",
+        "equipment",
+        "tv_per_trooper",
+    ),
+    "hero": ("quality", "morale", "abilities", "gear"),
+    "force": ("quality", "units", "support"),
+}
+
+
+def printed_ancestor(record: Record) -> Record | None:
+    return next((r for r in record.ancestors() if r.values.get("printed_tv") is not None), None)
+
+
+def same_priced_fields(record: Record, card: Record, _scope: Scope) -> bool:
+    names = _PRICED[record.kind.name]
+    return all(_priced(record.value(name)) == _priced(card.value(name)) for name in names)
+
+
+def _priced(value: object) -> Hashable:
+    """A value without what costs nothing: the order of a list, and the names of its men."""
+    if not isinstance(value, list):
+        return value
+    counts: Counter[Hashable] = Counter()
+    for entry in value:
+        counts[_priced_entry(entry)] += entry.get("count", 1)
+    return frozenset(counts.items()) or None
+
+
+def _priced_entry(entry: Parts) -> Hashable:
+    # A role of `?` stays: it can stand for any number of men.
+    free = ("count", "role") if entry.get("role") else ("count",)
+    return frozenset((name, _priced(part)) for name, part in entry.items() if name not in free)
+
+
+def kept_card(record: Record, scope: Scope, alike: Alike = same_priced_fields) -> Record | None:
+    """The printed ancestor, if the record has no `printed_tv` and changes nothing priced."""
+    card = None if "printed_tv" in record else printed_ancestor(record)
+    return card if card and alike(record, card, scope) else None
+
+
+def as_printed(record: Record, own: Calculation, scope: Scope, alike: Alike) -> Calculation:
+    """The TV that a variant keeps, or else its own."""
+    if not record.parent or (own.value is not None and scope.rules.setting("prefer_computed")):
+        return own
+    card = kept_card(record, scope, alike)
+    printed = card.whole("printed_tv") if card else None
+    if card is None or printed is None or (own.basis, own.value) == ("rules", printed):
+        return own
+    label = f"printed TV of {card.name}, as nothing priced is changed"
+    return Calculation(figure(label, printed, mark="rule"), "printed")

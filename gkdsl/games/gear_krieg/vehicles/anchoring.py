@@ -1,0 +1,122 @@
+"""Ties a variant's TV to the printed card that it comes from."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
+from gkdsl.games.gear_krieg.parts.printed import printed_ancestor
+from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
+from gkdsl.games.gear_krieg.vehicles.estimate import coefficients_in_force, estimate
+from gkdsl.games.interface import Scope
+from gkdsl.model import ledger
+from gkdsl.model.cost import Calculation
+from gkdsl.model.ledger import Term
+from gkdsl.model.record import Record
+
+_PLACE = re.compile(r"\[\d+\]")
+
+
+class Anchor(NamedTuple):
+    """The printed card that a variant is tied to."""
+
+    name: str
+    printed: int
+    estimate: int
+
+
+def anchor_of(record: Record, scope: Scope) -> Anchor | None:
+    card = printed_ancestor(record)
+    if card is None or scope.rules.setting("prefer_computed"):
+        return None
+    printed, own = card.whole("printed_tv"), scope.once(_own_estimate, card.id)
+    return None if printed is None or own is None else Anchor(card.name, printed, own)
+
+
+def _own_estimate(scope: Scope, id_: str) -> int | None:
+    design = design_of(scope.record(("vehicle", id_)), scope)
+    return estimate(design, scope.once(coefficients_in_force)).calculation.whole
+
+
+def tied_to_the_book(own: Calculation, anchor: Anchor | None) -> Calculation:
+    """A variant of a printed card costs the printed TV, plus the estimate of what it changes."""
+    if not anchor or not own.ledger:
+        return own
+    mine = own.ledger._replace(label="its own estimate")
+    printed = ledger.figure(f"printed TV of {anchor.name}", anchor.printed, mark="rule")
+    less = ledger.figure(f"less the estimate of {anchor.name}", -anchor.estimate)
+    tv = ledger.total("Threat Value", (mine, less, printed))
+    # A card printed far below its estimate would otherwise lose all of its TV with one gun.
+    if mine.value < anchor.estimate and (least := _share(mine, printed, anchor)).value > tv.value:
+        tv = least
+    return Calculation(ledger.at_least(tv, 1), own.basis)
+
+
+def _share(mine: Term, printed: Term, anchor: Anchor) -> Term:
+    whole = ledger.figure(f"the estimate of {anchor.name}", anchor.estimate)
+    share = ledger.quotient("the share that it keeps", mine, whole)
+    return ledger.round_up(
+        "Threat Value", ledger.product("in proportion", printed, share), "assumed"
+    )
+
+
+def priced_alike(record: Record, card: Record, scope: Scope) -> bool:
+    """Whether the two would have one estimate, whatever their `?`s stand for.
+
+    The estimate itself says whether an arc or a perk's argument counts, so no list here can fall
+    behind the coefficients.
+    """
+    designs = design_of(record, scope), design_of(card, scope)
+    if _figures(designs[0]) != _figures(designs[1]):
+        return False
+    ours, theirs = map(_in_order, designs)
+    if _parts(ours) != _parts(theirs):
+        return False
+    c = scope.once(coefficients_in_force)
+    return estimate(ours, c).scores == estimate(theirs, c).scores
+
+
+def _figures(design: Design) -> tuple[object, ...]:
+    return (
+        (design.actions, design.maneuver, design.fire_control, design.armor, design.deployment),
+        [speed and speed.top for speed in (design.walk, design.ground)],
+        [signal and signal.km for signal in (design.sensors, design.comms)],
+        sorted(_PLACE.sub("", path) for path in design.unknown),
+    )
+
+
+def _parts(design: Design) -> tuple[object, ...]:
+    """A change to a part with a `?` in it can leave no trace in the working."""
+    return (
+        [_weapon(line) for line in design.weapons],
+        [_weapon(replace(line, ammo=None)) for line in design.pintle_mounts],
+        [[_feature(line) for line in lines] for lines in (design.perks, design.flaws)],
+        design.ammo_bins,
+    )
+
+
+def _weapon(line: WeaponLine) -> str:
+    return repr((line.id, line.count, line.ammo, [(t.id, t.rating) for t in line.traits]))
+
+
+def _feature(line: FeatureLine) -> str:
+    return repr((line.id, line.count, line.rating))
+
+
+def _in_order(design: Design) -> Design:
+    """Without what shows in the working and costs nothing: the order and the names of lines."""
+
+    def weapons(lines: tuple[WeaponLine, ...]) -> tuple[WeaponLine, ...]:
+        found = sorted(lines, key=lambda line: (_weapon(line), line.arc or ""))
+        return tuple(replace(line, name=line.id) for line in found)
+
+    def features(lines: tuple[FeatureLine, ...]) -> tuple[FeatureLine, ...]:
+        return tuple(sorted(lines, key=lambda line: (_feature(line), repr(line.arguments))))
+
+    return design._replace(
+        weapons=weapons(design.weapons),
+        pintle_mounts=weapons(design.pintle_mounts),
+        perks=features(design.perks),
+        flaws=features(design.flaws),
+        ammo_bins=tuple(sorted(design.ammo_bins, key=lambda found: repr((found.id, found.ammo)))),
+    )

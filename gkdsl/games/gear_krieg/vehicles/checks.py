@@ -1,0 +1,134 @@
+"""What is illegal in a vehicle, or is likely to be a slip that changes its price."""
+
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE
+from gkdsl.games.gear_krieg.parts.service import check_service
+from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.vehicles.design import Design
+from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Diagnostic
+from gkdsl.model.record import Parts, Record
+from gkdsl.model.span import Span
+
+
+def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
+    for given, at in record.lines("weapons"):
+        if given["id"]:
+            check_service(scope.record(("weapon", given["id"])), record, at, scope)
+    for given, at in record.lines("perks") if design.pintle_mounts else ():
+        if given["id"] == PINTLE:
+            _check_pintle(record, given, at, scope)
+    _check_bins(record, design, scope)
+    if record.faulty.isdisjoint(("weapons", "ammo_bins")):
+        _check_rounds(record, design, scope)
+    for name in ("perks", "flaws"):
+        if len(record.entries(name)) > 1 and name not in record.faulty:
+            _check_repeats(record, name, scope)
+
+
+def _check_pintle(record: Record, given: Parts, at: Span, scope: Scope) -> None:
+    if "weapon" not in given and "perks" not in record.faulty:
+        hint = "For example: `pintle_mount(light_mg, arc: F, ammo: 600)`"
+        scope.problems.error("missing-argument", "A pintle mount needs its weapon.", at, hint)
+    if not given.get("weapon"):
+        return
+    weapon = scope.record(("weapon", given["weapon"]))
+    check_service(weapon, record, at, scope)
+    # Only what men carry has a price of its own. Mortars and explosives are a group apart.
+    if weapon.faulty or ("tv" in weapon and not weapon.text("group")):
+        return
+    message = f"A pintle mount takes only a personal infantry weapon, not the {weapon.name}."
+    hint = "Put it in `weapons`, where its range and its rounds are priced."
+    if not weapon.text("group"):
+        hint += f" If one man can carry it, give `{weapon.id}` a `tv`."
+    scope.problems.warn("pintle-weapon", message, at, hint)
+
+
+def _check_bins(record: Record, design: Design, scope: Scope) -> None:
+    if not design.ammo_bins or "weapons" in record.faulty:
+        return
+    mounted = {line.id for line in design.weapons}
+    mounted.update(line.id for line in design.pintle_mounts if line.id)
+    for given, at in record.lines("ammo_bins") if None not in mounted else ():
+        if given["id"] and given["id"] not in mounted:
+            message = f"The vehicle `{record.id}` pays for this ammunition, and has no gun for it."
+            hint = f"A variant can drop it with `remove ammo_bins: {given['id']}`."
+            scope.problems.warn("unused-ammo", message, at, hint)
+        elif given["id"] and "ammo_bins" not in record.faulty:
+            _check_inherited_bin(record, given, scope)
+
+
+def _check_inherited_bin(record: Record, bin_: Parts, scope: Scope) -> None:
+    """A bin is left over once the variant has given every gun that it fed rounds of its own."""
+    if not record.base or not _is_inherited(record, "ammo_bins", bin_):
+        return
+    id_ = bin_["id"]
+    lines = _lines_of(record, id_)
+    before = [given.get("ammo") for given, _ in _lines_of(record.base, id_)]
+    own = [at for given, at in lines if given.get("ammo") and given["ammo"] not in before]
+    if own and all("ammo" in given for given, _ in lines):
+        name = scope.record(("weapon", id_)).name
+        message = (
+            f"The {name} has its own `ammo`, and `{record.id}` also pays for an inherited bin."
+        )
+        hint = (
+            f"Drop the bin with `remove ammo_bins: {id_}`. To keep both, give `ammo_bins` here too."
+        )
+        scope.problems.warn("inherited-ammo", message, own[0], hint)
+
+
+def _lines_of(record: Record, weapon: str) -> list[tuple[Parts, Span]]:
+    pintles = [line for line in record.lines("perks") if line[0]["id"] == PINTLE]
+    return [
+        *(line for line in record.lines("weapons") if line[0]["id"] == weapon),
+        *(line for line in pintles if line[0].get("weapon") == weapon),
+    ]
+
+
+def _is_inherited(record: Record, name: str, entry: Parts) -> bool:
+    is_replaced = name in record.given and name not in record.edited
+    return not is_replaced and bool(record.base and entry in record.base.entries(name))
+
+
+def _has_bin(record: Record, weapon: str) -> bool:
+    """A bin of `?` may be for any weapon."""
+    return any(given["id"] in (weapon, None) for given in record.entries("ammo_bins"))
+
+
+def _check_rounds(record: Record, design: Design, scope: Scope) -> None:
+    for number, line in enumerate(design.weapons):
+        if "ammo" in line.given or not line.id or _has_bin(record, line.id):
+            continue
+        if has(line.traits, "melee") or (line.weapon and line.weapon.record.faulty):
+            continue
+        at = record.places("weapons")[number]
+        if record.base and _is_inherited(record, "weapons", line.given):
+            if not _has_bin(record.base, line.id):
+                continue  # the parent's own slip
+            at = record.at("ammo_bins")
+        message = f"The {line.name} has no `ammo` and no bin, so it is priced with no rounds."
+        hint = (
+            f"Give its line some, such as `ammo: 40`, or share `ammo_bins: {line.id}(40)` between"
+            " lines. `ammo: 0` says that it needs none."
+        )
+        scope.problems.warn("no-ammo", message, at, hint)
+
+
+def _check_repeats(record: Record, name: str, scope: Scope) -> None:
+    """Another arc, system or other argument makes another perk. Another rating does not."""
+    seen: dict[frozenset[tuple[str, object]], int] = {}
+    for number, given in enumerate(record.entries(name)):
+        what = {key: part for key, part in given.items() if key not in ("count", "rating")}
+        if given["id"] == PINTLE or None in what.values():
+            continue
+        same = frozenset((k, v.casefold() if isinstance(v, str) else v) for k, v in what.items())
+        if (first := seen.setdefault(same, number)) == number:
+            continue
+        kind, id_, places = name.removesuffix("s"), given["id"], record.places(name)
+        message = f"The {kind} {scope.record((kind, id_)).name} is given twice, and counts twice."
+        hint = f"Keep one, or write `2 x {id_}` if it has two."
+        if "rating" in given:
+            hint = f"Keep one. A variant gives a new rating with `change {name}`, not `add`."
+        is_seen = places[first] not in (places[number], record.span)
+        also = ((places[first], "first given here"),) if is_seen else ()
+        found = Diagnostic("given-twice", message, places[number], hint, "warning", also)
+        scope.problems.add(found)
