@@ -133,3 +133,19 @@ def test_a_printed_force_inside_another(desk, inner, outer, tv):
     text += record("force inner", **({"printed_tv": 100, "units": "men"} | inner))
     text += record("force outer", **({"units": "inner"} | outer))
     assert cost(desk.load(text)["forces"]["outer"]) == (tv, "printed" if tv else "unknown")
+
+
+@pytest.mark.parametrize(
+    ("kind", "plural", "parent"),
+    [
+        ("battery", "batteries", "qf_25pdr"),
+        ("aircraft", "aircraft", "light_bomber"),
+        ("minefield", "minefields", "anti_armor_mines"),
+        ("obstacle", "obstacles", "ditch"),
+    ],
+)
+def test_support_keeps_a_printed_tv_until_its_price_changes(desk, kind, plural, parent):
+    text = f"{kind} p extends {parent} {{ printed_tv: 500 }}\n"
+    text += f"{kind} a extends p {{ year: 1944 }}\n{kind} b extends a {{ tv: 3 }}"
+    found = desk.load(text)[plural]
+    assert [cost(found[id_]) for id_ in "ab"] == [(500, "printed"), (3, "rules")]

@@ -26,6 +26,7 @@ _PRICED = {
     "hero": ("quality", "morale", "abilities", "gear"),
     "force": ("quality", "units", "support"),
 }
+_LISTED = ("tv",)  # support has one price
 
 
 def printed_ancestor(record: Record) -> Record | None:
@@ -33,7 +34,7 @@ def printed_ancestor(record: Record) -> Record | None:
 
 
 def same_priced_fields(record: Record, card: Record, _scope: Scope) -> bool:
-    names = _PRICED[record.kind.name]
+    names = _PRICED.get(record.kind.name, _LISTED)
     return all(_priced(record.value(name)) == _priced(card.value(name)) for name in names)
 
 
