@@ -21,7 +21,8 @@ def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
     if record.faulty.isdisjoint(("weapons", "ammo_bins")):
         _check_rounds(record, design, scope)
     for name in ("perks", "flaws"):
-        if len(record.entries(name)) > 1 and name not in record.faulty:
+        lines = record.entries(name)
+        if len({given["id"] for given in lines}) < len(lines) and name not in record.faulty:
             _check_repeats(record, name, scope)
 
 
