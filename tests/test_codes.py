@@ -105,6 +105,13 @@ CASES = {
     "gun-outside-fit": source("gun g extends pak_36 { weapon: light_mg }"),
     "size-and-mass": source(tank(mass="100t")),
     "unused-ammo": source(tank(weapons="light_mg(arc: T, ammo: 9)", ammo_bins="m3_75mm(ammo: 9)")),
+    "pintle-weapon": source(tank(perks="pintle_mount(m3_75mm)")),
+    "no-ammo": source(tank(weapons="light_mg")),
+    "inherited-ammo": source("vehicle v extends t26 { weapons: light_mg(ammo: 9) }"),
+    "given-twice": source(tank(perks="amphibious, amphibious")),
+    "change-drops": source(
+        SQUAD % ("smg, grenade", "") + 'squad v extends men { change troopers: "Rifleman"(rifle) }'
+    ),
     "over-budget": source(tank() + force("tank", budget=10)),
     "hero-limit": source(
         tank() + 'hero h "H" { abilities: sniper }\n' + force("9 x tank(hero: h)")

@@ -54,7 +54,7 @@ def _row(it: Judged) -> list[str]:
 
 def _lack(it: Judged) -> str:
     if it.worth.value is None:
-        return f"Its worth needs {listed(it.worth.missing)}."
+        return f"Its worth needs {it.lacks}."
     return f"It is worth {it.shown_worth}, and its TV is {it.unit.cost}."
 
 

@@ -1,5 +1,6 @@
 """Sets each unit's price against its worth."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from math import log
 from statistics import StatisticsError, correlation, geometric_mean
@@ -7,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import listed
 from gkdsl.model.worth import Point, Valuer, Worth
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
@@ -37,6 +39,10 @@ class Judged(NamedTuple):
     def shown_worth(self) -> str:
         value = self.worth.value
         return "?" if value is None else f"{value:.0f}" if value >= 9.95 else f"{value:.1f}"
+
+    @property
+    def lacks(self) -> str:
+        return listed(self.worth.missing)
 
     @property
     def verdict(self) -> Verdict:
@@ -98,7 +104,12 @@ class Balance(NamedTuple):
 
     def points(self) -> list[Point]:
         found = ((it.unit, it.price, it.worth.value) for it in self.units)
-        return [Point(u.name, u.kind, p, w) for u, p, w in found if p is not None and w is not None]
+        names = Counter(it.unit.name for it in self.units)
+        return [
+            Point(unit.name if names[unit.name] == 1 else unit.id, unit.kind, price, worth)
+            for unit, price, worth in found
+            if price is not None and worth is not None
+        ]
 
     def data(self) -> dict[str, Any]:
         agreement = self.correlation

@@ -29,7 +29,7 @@ _States = Mapping[_State, float]
 class Attrition:
     def __init__(self, target: Target, book: Book) -> None:
         self._target, self._book = target, book
-        self._after = cache(self._work_out_after)
+        self._after, self._simplest = cache(self._work_out_after), cache(self._work_out_simplest)
 
     def by_turn(self, schedule: Sequence[Sequence[Strike]]) -> Iterator[float]:
         body = self._target.body
@@ -104,16 +104,17 @@ class Attrition:
             left = casualties.after(body, damage, strike.hits_everyone)
             return [(left, 0, 1)] if left else []
         harm, rolls = self._book.harms[damage - 1], strike.systems_rolls
-        found: dict[Condition, float] = defaultdict(float)
-        for new, chance in self._book.systems.after(
-            body, harm.effect, harm.name, strike.aim, rolls
-        ).items():
+        # Lost Maneuver only adds up, so one sum serves for any that is lost already.
+        fresh, found = body._replace(maneuver_lost=0), defaultdict[Condition, float](float)
+        after = self._book.systems.after(fresh, harm.effect, harm.name, strike.aim, rolls)
+        for new, chance in after.items():
             if new:
-                found[self._simplest(new)] += chance
+                found[self._simplest(new, body.maneuver_lost)] += chance
         return [(new, harm.armor_loss, chance) for new, chance in found.items()]
 
-    def _simplest(self, condition: Condition) -> Condition:
+    def _work_out_simplest(self, condition: Condition, lost_before: int) -> Condition:
         """Once its defense is always 0, it makes no odds how slow a vehicle is."""
+        condition = condition._replace(maneuver_lost=condition.maneuver_lost + lost_before)
         roll = self._roll(_State(condition))
         if roll.skill is None or any(dice.totals(roll)):
             return condition if roll.skill else condition._replace(mp=0, maneuver_lost=0)

@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.combat.schedule import schedule
 from gkdsl.games.gear_krieg.combat.setting_up import Fight
 from gkdsl.games.gear_krieg.combat.target import Hull
 from gkdsl.games.gear_krieg.combat.volleys import plans
-from gkdsl.games.gear_krieg.forces.support import Battery, Obstacle
+from gkdsl.games.gear_krieg.forces.support import Battery, Minefield, Obstacle
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -39,6 +39,7 @@ def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Od
     if fight.missing or not found:
         nothing = "none of its weapons can fire like that" if shots else "it has no weapon to fire"
         why = f"they need {listed(fight.missing)}" if fight.missing else nothing
+        notes += [_sighting(fight)] if at.light and not fight.missing else []
         message = f"There are no odds for {unit.name} against {victim.name}: {why}."
         raise Refusal("no-odds", message, hint=" ".join(dict.fromkeys(notes)))
     actions, turns = _by_turn(shots, fight) if at.turns else (at.actions, [])
@@ -121,7 +122,8 @@ def _of_the_target(fight: Fight) -> dict[str, Any]:
     if not isinstance(body, Hull):
         return {"mode": None, "target_moved": None}
     mode = (at.mode or targets.usual_mode(unit)) if isinstance(unit, Vehicle) else None
-    return {"mode": mode, "target_moved": body.condition.mp, "armor": body.armor + body.added}
+    armor = body.armor + body.added * (not isinstance(fight.firing.side.unit, Minefield))
+    return {"mode": mode, "target_moved": body.condition.mp, "armor": armor}
 
 
 def _notes(fight: Fight) -> Iterator[str]:
@@ -130,7 +132,7 @@ def _notes(fight: Fight) -> Iterator[str]:
         fight.defender.unit,
         fight.target.body,
     )
-    if isinstance(body, Hull) and body.added:
+    if isinstance(body, Hull) and body.added and not isinstance(side.unit, Minefield):
         yield "Reinforced Armor is added to the base armor (assumed)."
     if isinstance(victim, Gun) and on_infantry:
         yield f"A gun is attacked as a crew of {book.figure('gun_crew')} (assumed)."

@@ -6,7 +6,7 @@ from gkdsl.games.gear_krieg.combat import ranges
 from gkdsl.games.gear_krieg.combat.attacker import Shot
 from gkdsl.games.gear_krieg.combat.firing import Firing
 from gkdsl.games.gear_krieg.combat.sides import Side
-from gkdsl.games.gear_krieg.forces.support import Battery
+from gkdsl.games.gear_krieg.forces.support import Battery, Minefield
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Ability
 from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
@@ -50,6 +50,9 @@ def about_a_shot(shot: Shot, firing: Firing) -> Iterator[str]:
 def unapplied(shots: Sequence[Shot], target: Side, firing: Firing) -> Iterator[str]:
     at, is_battery = firing.at, isinstance(firing.side.unit, Battery)
 
+    is_mined = isinstance(firing.side.unit, Minefield)
+    is_aimed = bool(at.aim) or is_mined or any(shot.is_charge for shot in shots)
+
     def applied(ids: tuple[str, str]) -> list[str]:
         return " ".join(ids[: 1 + bool(at.turns)]).split()
 
@@ -59,7 +62,7 @@ def unapplied(shots: Sequence[Shot], target: Side, firing: Firing) -> Iterator[s
         others = (trait for trait in shot.traits if trait.id not in known)
         yield from (t.trait.name if t.trait else "unknown traits" for t in others)
     for role, side in (("attacker", firing.side), ("target", target)):
-        known = applied(_RULES[role]) + ["weak_point"] * (role == "target" and bool(at.aim))
+        known = applied(_RULES[role]) + ["weak_point"] * (role == "target" and is_aimed)
         known += ["manipulator_arm", "ram_plate"] * (at.range == 0)
         yield from (f"the {role}'s {name}" for name in _others(side, known, firing))
 

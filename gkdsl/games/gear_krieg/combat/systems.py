@@ -11,7 +11,7 @@ from gkdsl.model.diagnostic import Refusal
 from gkdsl.rules.rulebook import Rulebook
 
 # "Roll twice" can recur for ever. A line of rolls that is less likely than this stops there.
-_NEGLIGIBLE = 1e-6
+_NEGLIGIBLE = 1e-5
 _FACES = range(1, 7)
 _OF_MOVEMENT = ("lose_mp", "keep_mp", "lose_maneuver")
 # In the demo rules, a Light hit is one counter and a Heavy two.
@@ -56,17 +56,18 @@ class Systems:
         self, before: Condition, words: str, level: str, aim: str | None, rolls: int
     ) -> Conditions:
         """`words` are the effect of that level of damage. Haywire has two `rolls`."""
+
+        @cache
+        def applied(effects: _Effects) -> list[tuple[Condition | None, float]]:
+            if not effects:
+                return [(before, 1)]
+            earlier = applied(effects[:-1])
+            return [(new, p * q) for old, p in earlier for new, q in _outcomes(old, effects[-1])]
+
         found: dict[Condition | None, float] = defaultdict(float)
         for effects, chance in self._rolled(words, level, aim, rolls).items():
-            states: Conditions = {before: chance}
-            for effect in effects:
-                following: dict[Condition | None, float] = defaultdict(float)
-                for state, share in states.items():
-                    for new, part in _apply(state, effect) if state else [(None, 1.0)]:
-                        following[new] += share * part
-                states = following
-            for state, share in states.items():
-                found[state] += share
+            for state, share in applied(effects):
+                found[state] += chance * share
         return found
 
     def _roll_out(
@@ -115,6 +116,14 @@ class Systems:
         ]
         effects = (Effect(r["does"], float(r["amount"] or 0)) for r in rows if r["does"] != "roll")
         return tuple(effects), tuple(tables)
+
+
+@lru_cache(maxsize=50_000)
+def _outcomes(old: Condition | None, effect: Effect) -> list[tuple[Condition | None, float]]:
+    found: dict[Condition | None, float] = defaultdict(float)
+    for new, chance in _apply(old, effect) if old else [(None, 1.0)]:
+        found[new] += chance
+    return list(found.items())
 
 
 def _apply(old: Condition, effect: Effect) -> Iterator[tuple[Condition | None, float]]:
