@@ -59,9 +59,7 @@ def _report(found: Calibrated) -> None:
         _section("Figures that the fit moves", [["", "default", "fitted"], *figures])
     if found.suspects:
         why = (
-            "Check them for a misprint."
-            if found.fitted_to == "printed"
-            else "No formula prices them fairly."
+            "Check them for a misprint." if found.fitted_to == "printed" else "Price them by hand."
         )
         rows = [[c.unit.id, f"{c.target:.0f}", f"≈{c.fitted}"] for c in found.suspects]
         _section(

@@ -102,12 +102,14 @@ def worked(
     also: tuple[Coefficient, ...] = (),
 ) -> Term:
     """A leaf that keeps its formula. `also` are coefficients that it rests on through a term."""
-    values: list[Exact] = []
+    values: list[Any] = []
     uses: tuple[Coefficient, ...] = ()
     for given in inputs:
-        values.append(given.value if isinstance(given, tuple) else given)
         if type(given) is Coefficient:
             uses += (given,)
+            values.append(given.value)
+        else:
+            values.append(given.value if type(given) is Term else given)
     if uses := uses + also:
         mark = _weakest(uses)
     value = formula(*values)

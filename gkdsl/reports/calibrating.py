@@ -71,7 +71,7 @@ def calibrate(
     fitting = catalog.game.fitting(units, catalog.under(catalog.rules.calibrated(None)))
     assert fitting
     dials = fitting.dials
-    cards, left_out = _cards(fitting, to, _targets(workspace, catalog, [*fitting.ledgers], to))
+    cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
     designs = FloatLedgers([card.ledger for card in cards], [dial.name for dial in dials]).roots
     if len(set(designs)) < LEAST_CARDS:
         raise TooFewCards(fitting.noun, to, len(set(designs)), left_out)
@@ -96,13 +96,11 @@ def calibrate(
     return Calibrated(catalog.game.id, to, priced, left_out, moved)
 
 
-def _targets(
-    workspace: Workspace, catalog: Catalog, units: Sequence[Unit], to: str
-) -> Mapping[Unit, float]:
+def _targets(catalog: Catalog, units: Sequence[Unit], to: str) -> Mapping[Unit, float]:
     if to == "worth":
         from gkdsl.reports.balance import worths
 
-        return worths(workspace, catalog, units)
+        return worths(catalog, units)
     return {u: u.cost.printed for u in units if u.cost and u.cost.printed is not None}
 
 

@@ -189,6 +189,19 @@ def test_variants_of_one_card_are_fitted_by_their_own_estimates(desk):
     assert answer["units"][1]["before"] == 36
 
 
+def test_fitted_to_worth_the_librarys_median_gap_falls_by_a_third(desk):
+    answer = desk.ok("calibrate", "--to", "worth", "--write", "--json").json
+    assert answer["cards"] > 40
+    assert answer["held_out"]["median_error"] < answer["before"]["median_error"] * 2 / 3
+    # The saved prices are the fitted ones, and they leave worth as it was.
+    desk.write("mine.gk", "vehicle mine extends t26")
+    (t26,) = (card for card in answer["units"] if card["id"] == "t26")
+    units = desk.ok("balance", "mine.gk", "--json").json["units"]
+    (mine,) = (unit for unit in units if unit["id"] == "mine")
+    assert mine["tv"] == t26["fitted"] != t26["before"]
+    assert mine["worth"] == pytest.approx(t26["target"], abs=0.1)
+
+
 def test_a_game_with_no_estimate_is_refused(desk):
     assert "[no-cost]" in desk.run("calibrate", CARDS / "blood_sweat_tears").err
 

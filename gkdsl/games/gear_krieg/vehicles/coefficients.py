@@ -33,6 +33,7 @@ class Shot(NamedTuple):
     is_thrown: bool
     is_machine_gun: bool
     missing: tuple[str, ...]
+    mounted: dict[tuple[int, str | None], Term]  # remembered terms, by count and arc
 
 
 class Coefficients(Frozen):
@@ -40,6 +41,8 @@ class Coefficients(Frozen):
     curves: Mapping[str, Mapping[str, Coefficient]]
     arcs: Mapping[str | None, tuple[Term]]  # any other arc costs what the weapon does
     offense_weight: Term
+    misc_weight: Term
+    divisor: Term
     calibrated: Mapping[str, Mapping[str, Exact]]
     kph_per_mp: Exact
     shots: "WeakKeyDictionary[Weapon, Shot]"  # remembered terms
@@ -73,6 +76,8 @@ def coefficients_in_force(scope: Scope) -> Coefficients:
             "FF": (constant("fixed arc", general["fixed_arc"]),),
         },
         offense_weight=constant("weight", general["offense_weight"]),
+        misc_weight=constant("weight", general["misc_weight"]),
+        divisor=constant("divisor", general["divisor"]),
         calibrated=calibration.figures if calibration else {},
         kph_per_mp=kph_per_mp(scope),
         shots=WeakKeyDictionary(),

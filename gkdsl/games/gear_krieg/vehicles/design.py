@@ -6,12 +6,14 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg.parts import mounts
 from gkdsl.games.gear_krieg.parts.gear import Signal, signal
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, AmmoBin, FeatureLine, WeaponLine
+from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.gear_krieg.vehicles import chassis
 from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
 from gkdsl.games.interface import Scope
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 
+REINFORCED = "reinforced_armor"
 # The `?`s that the estimate can do without.
 _UNPRICED = re.compile(
     r"(size|mass|role|nation|year|printed_tv|erratum|availability|image|source|notes)\b"
@@ -69,3 +71,17 @@ def design_of(record: Record, scope: Scope) -> Design:
         ammo_bins=bins,
         unknown=(*unknown, *(["crew"] if actions is None and "actions" not in record else [])),
     )
+
+
+def unknown_arcs(design: Design) -> list[str]:
+    """These `?`s, and those below, matter only once the coefficients are not neutral."""
+    return [
+        f"weapons[{place}].arc"
+        for place, line in enumerate(design.weapons)
+        if line.arc is None and "arc" in line.given and not has(line.traits, "thrown")
+    ]
+
+
+def unknown_reinforcement(design: Design) -> list[str]:
+    lacking = (line for line in design.perks if line.id == REINFORCED and line.rating is None)
+    return [f"rating of perk {line.id}" for line in lacking]

@@ -12,8 +12,14 @@ from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait, Weapon, has, rating
 from gkdsl.games.gear_krieg.vehicles import formulas
+from gkdsl.games.gear_krieg.vehicles.chassis import Speed
 from gkdsl.games.gear_krieg.vehicles.coefficients import Coefficients, Shot, coefficients_in_force
-from gkdsl.games.gear_krieg.vehicles.design import Design
+from gkdsl.games.gear_krieg.vehicles.design import (
+    REINFORCED,
+    Design,
+    unknown_arcs,
+    unknown_reinforcement,
+)
 from gkdsl.model.cost import Calculation, MissingFigures
 from gkdsl.model.ledger import (
     Term,
@@ -29,9 +35,8 @@ from gkdsl.model.ledger import (
 )
 from gkdsl.model.numbers import Exact, decimal, signed
 
-__all__ = ["Coefficients", "Estimate", "coefficients_in_force", "estimate", "unknown_if_priced"]
+__all__ = ["Coefficients", "Estimate", "coefficients_in_force", "estimate"]
 
-_REINFORCED = "reinforced_armor"
 _POWERS = "¹²³⁴"
 _UNPRICED_BANDS = ("range.medium", "range.long", "range.extreme")
 
@@ -45,30 +50,12 @@ def estimate(design: Design, c: Coefficients) -> Estimate:
     need = MissingFigures()
     need.lacks(*design.unknown)
     scores = _offense(design, c, need), _defense(design, c, need), _misc(design, c, need)
-    mean = quotient("mean", breakdown("scores", scores), constant("divisor", c.general["divisor"]))
+    mean = quotient("mean", breakdown("scores", scores), c.divisor)
     tv = at_least(round_down("Threat Value", mean, "assumed"), 1, "assumed")
     if design.pintle_mounts:
         mounts = (_pintle(line, need) for line in design.pintle_mounts)
         tv = total("Threat Value", (tv._replace(label="vehicle"), *mounts))
     return Estimate(need.settle(tv, "estimate"), scores)
-
-
-def unknown_if_priced(design: Design) -> list[str]:
-    """The `?`s that matter only once the coefficients are not neutral."""
-    return _unknown_arcs(design) + _unknown_reinforcement(design)
-
-
-def _unknown_arcs(design: Design) -> list[str]:
-    return [
-        f"weapons[{place}].arc"
-        for place, line in enumerate(design.weapons)
-        if line.arc is None and "arc" in line.given and not has(line.traits, "thrown")
-    ]
-
-
-def _unknown_reinforcement(design: Design) -> list[str]:
-    lacking = (line for line in design.perks if line.id == _REINFORCED and line.rating is None)
-    return [f"rating of perk {line.id}" for line in lacking]
 
 
 # Few vehicles differ in the terms that are remembered here, and fractions are slow.
@@ -98,7 +85,7 @@ def _offense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
             rounds = _rounds(found.ammo or 0, shot, c)
             lines.append(product(f"{found.name} ammo bin", rounds, *shot.factors))
     if c.general["turret_arc"].value != 1 or c.general["fixed_arc"].value != 1:
-        need.lacks(*_unknown_arcs(design))
+        need.lacks(*unknown_arcs(design))
     fire_control = _curve("targeting", "fire control", design.fire_control, c)
     return product("offense", total("weapons", lines), fire_control, c.offense_weight)
 
@@ -109,8 +96,9 @@ def _line(line: WeaponLine, weapon: Weapon, c: Coefficients, need: MissingFigure
     label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
     if shot.is_thrown:
         return product(label, rounds, *shot.factors)
-    arc = c.arcs.get(line.arc, ())
-    guns = product("weapon", shot.with_burst, figure("count", line.count), *arc)
+    if not (guns := shot.mounted.get((line.count, line.arc))):
+        factors = figure("count", line.count), *c.arcs.get(line.arc, ())
+        guns = shot.mounted[line.count, line.arc] = product("weapon", shot.with_burst, *factors)
     both = total("weapon and ammunition", (guns, rounds)) if line.ammo else guns
     return product(label, both, *shot.factors)
 
@@ -152,7 +140,7 @@ def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficien
     both = _one_weapon(weapon.damage or 0, rating(traits, "ad"), rating(traits, "rof"), base, c)
     is_thrown = has(traits, "thrown")
     is_machine_gun = has(traits, "rof") and has(traits, "ai") and not is_thrown
-    return Shot(*both, tuple(factors), is_thrown, is_machine_gun, need.missing)
+    return Shot(*both, tuple(factors), is_thrown, is_machine_gun, need.missing, {})
 
 
 @lru_cache(maxsize=1024)
@@ -190,23 +178,30 @@ def _armor(base: int, reinforcement: int, c: Coefficients) -> Term:
 
 def _defense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
     if c.general["reinforced_armor"].value:
-        need.lacks(*_unknown_reinforcement(design))
-    added = sum(
-        [line.count * (line.rating or 0) for line in design.perks if line.id == _REINFORCED]
-    )
-    terms = [_armor((design.armor.light or 0) if design.armor else 0, added, c)]
-    modes = (("ground", design.ground), ("walk", design.walk))
+        need.lacks(*unknown_reinforcement(design))
+    added = sum([line.count * (line.rating or 0) for line in design.perks if line.id == REINFORCED])
+    armor = _armor((design.armor.light or 0) if design.armor else 0, added, c)
+    both = total("armor and speed", (armor, *_speeds(design.ground, design.walk, c)))
+    return product("defense", both, _curve("handling", "maneuver", design.maneuver, c))
+
+
+@lru_cache(maxsize=256)
+def _speeds(ground: Speed | None, walk: Speed | None, c: Coefficients) -> tuple[Term, ...]:
+    modes = (("ground", ground), ("walk", walk))
     tops = [(mode, (speed.top or 0) * c.kph_per_mp) for mode, speed in modes if speed]
-    for place, (mode, kph) in enumerate(sorted(tops, key=lambda pair: -pair[1])):
-        divisor = "other_speed_divisor" if place else "top_speed_divisor"
-        terms.append(_power(mode, kph, "kph", divisor, 3 - place, c))
-    maneuver = _curve("handling", "maneuver", design.maneuver, c)
-    return product("defense", total("armor and speed", terms), maneuver)
+    return tuple(
+        _power(mode, kph, "kph", f"{'other' if place else 'top'}_speed_divisor", 3 - place, c)
+        for place, (mode, kph) in enumerate(sorted(tops, key=lambda pair: -pair[1]))
+    )
+
+
+@lru_cache(maxsize=64)
+def _actions(actions: int) -> Term:
+    return figure(f"actions {actions}³", actions**3, mark="assumed")
 
 
 def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
-    actions = design.actions or 0
-    terms = [figure(f"actions {actions}³", actions**3, mark="assumed")]
+    terms = [_actions(design.actions or 0)]
     for name, km, power in (
         ("comms", design.comms and design.comms.km, 3),
         ("sensor", design.sensors and design.sensors.km, 3),
@@ -224,8 +219,7 @@ def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
         net = total("perk points less flaw points", points)
         factor = worked("the same, without its sign", abs, net, mark="assumed")
         terms.append(product("perks and flaws", net, factor))
-    weight = constant("weight", c.general["misc_weight"])
-    return product("misc", at_least(total("crew, range and perks", terms), 0), weight)
+    return product("misc", at_least(total("crew, range and perks", terms), 0), c.misc_weight)
 
 
 def _points(line: FeatureLine, sign: int, c: Coefficients, need: MissingFigures) -> Term:

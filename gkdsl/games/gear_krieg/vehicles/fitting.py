@@ -9,8 +9,13 @@ from gkdsl.games.gear_krieg.vehicles.coefficients import (
     coefficients_in_force,
     has_house_price,
 )
-from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
-from gkdsl.games.gear_krieg.vehicles.estimate import estimate, unknown_if_priced
+from gkdsl.games.gear_krieg.vehicles.design import (
+    Design,
+    design_of,
+    unknown_arcs,
+    unknown_reinforcement,
+)
+from gkdsl.games.gear_krieg.vehicles.estimate import estimate
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.fitting import Dial, Fitting
@@ -25,14 +30,18 @@ def fitting(units: Sequence[Unit], scope: Scope) -> Fitting:
     # From its design, since the cost of a variant may be tied to its parent's printed one.
     designs = {unit: design_of(unit.record, scope) for unit in units if isinstance(unit, Vehicle)}
     ledgers: dict[Unit, Term | None] = {
-        unit: None if unknown_if_priced(design) else estimate(design, c).calculation.ledger
-        for unit, design in designs.items()
+        unit: _ledger(design, c) for unit, design in designs.items()
     }
     parts = dict.fromkeys(part for design in designs.values() for part in _parts(design))
     groups = (c.general, *c.curves.values())
     dials = [_dial(k) for group in groups for k in group.values() if k.replaces is None]
     dials += [d for part in parts if not has_house_price(part.record) for d in _prices(part, c)]
     return Fitting("vehicle", ledgers, sorted(dials))
+
+
+def _ledger(design: Design, c: Coefficients) -> Term | None:
+    lacks = unknown_arcs(design) or unknown_reinforcement(design)
+    return None if lacks else estimate(design, c).calculation.ledger
 
 
 def _dial(coefficient: Coefficient) -> Dial:
@@ -67,6 +76,12 @@ def _prices(part: Unit, c: Coefficients) -> Iterator[Dial]:
     flat, per_rating = (c.price(part, field) for field in PRICES[part.kind])
     for price in [p for p in (flat, per_rating) if p.value] or [flat]:
         dial = Dial(price.name, price.value, least=0, most=1000, least_cards=_CARDS_FOR_A_PRICE)
-        # Points are added, so one that starts at 0 can grow. A trait multiplies.
-        is_trait = part.kind == "trait"
-        yield dial._replace(spread=0.25, offset=0.01) if is_trait else dial._replace(offset=1)
+        if part.kind != "trait":
+            # Points are added, so a price that starts at 0 can grow.
+            yield dial._replace(offset=1)
+        elif price is per_rating or per_rating.value or price.value == 1:
+            yield dial._replace(spread=0.25, offset=0.01)
+        else:
+            # An advantage stays one, and so does a drawback.
+            least, most = (1, 1000) if price.value > 1 else (0, 1)
+            yield dial._replace(spread=0.25, offset=0.01, least=least, most=most)

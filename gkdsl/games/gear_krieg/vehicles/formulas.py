@@ -22,7 +22,7 @@ def burst(damage: Any, divisor: Any, rof: Any) -> Any:
 
 
 def rounds(count: Any, score: Any, divisor: Any, weight: Any = 1) -> Any:
-    return over(count * score * weight, divisor)
+    return over(count * weight * score, divisor)
 
 
 def armor(base: Any, share: Any, reinforcement: Any) -> Any:
