@@ -9,13 +9,18 @@ from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled, wi
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.wording import counted, listed
-from gkdsl.reports.audit import Audit, Finding, Status, audit
+from gkdsl.reports.audit import Audit, Finding, Sample, Status, audit
 
 _SECTIONS: dict[Status, str] = {
     "matches": "Costs that match the rules",
     "differs": "Costs that differ from the rules",
     "erratum": "Costs that differ, with an erratum",
     "estimate": "Estimates",
+}
+_SAMPLES: dict[Sample, str] = {
+    "in_sample": "In-sample: the formula was fitted to these, so this is no test of it.",
+    "out_of_sample": "Out of sample: the formula was fitted to other cards, in the library.",
+    "calibrated": "In-sample for any that the calibration was fitted to.",
 }
 
 
@@ -37,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     with compiled(arguments, problems) as workspace:
         catalogs = workspace.catalogs_or_default
-        units = [unit for catalog in catalogs for unit in catalog.under_review(arguments.library)]
+        units = [(c, unit) for c in catalogs for unit in c.under_review(arguments.library)]
     result = audit(units, arguments.tolerance, problems)
     if arguments.json:
         console.answer(result.data(), problems)
@@ -50,14 +55,14 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
             _section(title, findings)
     if lacking := result.having("not_computable"):
         console.say("Costs that cannot be computed, and what each lacks")
-        rows = ([f.unit.id, f"TV {f.cost}", ", ".join(f.cost.missing)] for f in lacking)
-        console.table(rows, indent="  ")
+        rows = [[f.unit.id, f"TV {f.cost}", f.lacks] for f in lacking]
+        _by_source(lacking, rows)
         console.say("")
     console.say(*_summary(result))
 
 
 def _section(title: str, findings: list[Finding]) -> None:
-    rows = [["id", "printed", "computed", "difference", ""]]
+    rows = []
     for found in findings:
         estimated = found.cost.calculation.basis == "estimate"
         gap = signed(found.difference or 0)
@@ -65,8 +70,22 @@ def _section(title: str, findings: list[Finding]) -> None:
         figures = [str(found.cost.printed), f"{'≈' * estimated}{found.cost.computed}", gap]
         rows.append([found.unit.id, *figures, found.erratum or found.unit.name])
     console.say(title)
-    console.table(rows, right=[1, 2, 3], indent="  ")
+    _by_source(findings, rows, ["id", "printed", "computed", "difference", ""])
     console.say("")
+
+
+def _by_source(
+    findings: list[Finding], rows: list[list[str]], headings: list[str] | None = None
+) -> None:
+    groups: dict[str | None, list[list[str]]] = {}
+    for found, row in zip(findings, rows, strict=True):
+        groups.setdefault(found.unit.source, []).append(row)
+    for source, group in groups.items():
+        console.say(f"  Source: {source or 'not given'}")
+        if headings:
+            console.table([headings, *group], right=[1, 2, 3], indent="    ")
+        else:
+            console.table(group, indent="    ")
 
 
 def _summary(result: Audit) -> list[str]:
@@ -77,10 +96,15 @@ def _summary(result: Audit) -> list[str]:
         f"{count['differs']} differ without one",
     ]
     lines = [f"Printed costs: {listed(verdicts)}."]
-    if errors := result.estimate_errors():
-        mean, worst = (decimal(error, 1) for error in errors)
-        estimates = counted(count["estimate"], "estimate")
-        lines.append(f"Of {estimates} with a printed cost: mean error {mean}%, worst {worst}%.")
+    for group in result.accuracy():
+        cards = counted(group.cards, group.kind.name, group.kind.plural)
+        errors = f"mean error {decimal(group.mean, 1)}%, worst {decimal(group.worst, 1)}%"
+        lines += [
+            f"Estimates of {cards} with a printed cost: {errors}.",
+            f"  {_SAMPLES[group.sample]}",
+        ]
+    if kinds := [kind.plural for kind in result.unchecked()]:
+        lines.append(f"Estimates of {listed(kinds)}: unchecked, as none has a printed cost too.")
     lacking = len(result.having("not_computable"))
     return [
         *lines,

@@ -6,19 +6,27 @@ from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.explanation import explanation
+from gkdsl.reports.steps import steps
 from gkdsl.workspace.lookup import lookup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="a record's id, or kind:id")
     add_sources(parser)
+    about = "in place of the working, show what each small change would cost"
+    parser.add_argument("--steps", action="store_true", help=about)
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     with compiled(arguments, problems) as workspace:
-        found = explanation(*lookup(workspace, arguments.id, priced=True))
+        catalog, unit = lookup(workspace, arguments.id, priced=True)
+        found = explanation(catalog, unit)
+        tried = steps(catalog, unit) if arguments.steps else None
     if arguments.json:
-        console.answer(found.data(), problems)
+        console.answer(found.data() | (tried.data() if tried else {}), problems)
+    elif tried:
+        console.say(*found.heading(), "", tried.heading)
+        console.table(tried.rows(), right=[1, 2], indent="  ")
     else:
         console.say(*found.lines())

@@ -2,14 +2,23 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.cost import Cost
 from gkdsl.model.diagnostic import Problems
+from gkdsl.model.lacking import in_one_line
+from gkdsl.model.layer import Layer
+from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import decimal, plain, signed
+from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
+from gkdsl.workspace.catalog import Catalog
 
 Status = Literal["matches", "differs", "erratum", "estimate", "not_computable"]
+# Whether the formula was fitted to a card. A calibration may or may not have been.
+Sample = Literal["in_sample", "out_of_sample", "calibrated"]
+_OVER_THE_LIBRARY = Layer(1, Path())
 
 
 class Finding(NamedTuple):
@@ -17,6 +26,7 @@ class Finding(NamedTuple):
     cost: Cost
     status: Status
     erratum: str | None
+    sample: Sample
 
     @property
     def difference(self) -> int | None:
@@ -28,11 +38,16 @@ class Finding(NamedTuple):
         """As a percentage of the printed cost."""
         return Fraction(100 * (self.difference or 0), self.cost.printed or 1)
 
+    @property
+    def lacks(self) -> str:
+        return in_one_line(self.cost.missing, self.unit.record)
+
     def data(self) -> dict[str, Any]:
         return {
             "id": self.unit.id,
             "kind": self.unit.kind,
             "name": self.unit.name,
+            "source": self.unit.source,
             "status": self.status,
             "printed": self.cost.printed,
             "computed": self.cost.computed,
@@ -43,9 +58,61 @@ class Finding(NamedTuple):
         }
 
 
+def _sample(unit: Unit, cost: Cost, catalog: Catalog) -> Sample:
+    """What is marked as fitted was fitted to the cards that the library has a printed cost for."""
+    ledger = cost.calculation.ledger if cost.calculation.basis == "estimate" else None
+    marks = _marks(ledger) if ledger else set()
+    if "calibrated" in marks:
+        return "calibrated"
+    # The project may have amended or copied the card, and it is still the same one.
+    bundled = catalog.names.find(unit.record.key, below=_OVER_THE_LIBRARY)
+    given = [line.entry.field.text for line in bundled.declaration.lines] if bundled else []
+    was_fitted = "fitted" in marks and catalog.game.printed_field in given
+    return "in_sample" if was_fitted else "out_of_sample"
+
+
+def _marks(term: Term) -> set[str | None]:
+    return {term.mark, *(mark for inner in term.terms for mark in _marks(inner))}
+
+
+class Accuracy(NamedTuple):
+    """How near the estimates of one kind come, in percent."""
+
+    kind: Kind
+    sample: Sample
+    cards: int
+    mean: Fraction
+    worst: Fraction
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "kind": self.kind.name,
+            "sample": self.sample,
+            "in_sample": None if self.sample == "calibrated" else self.sample == "in_sample",
+            "estimates": self.cards,
+            "mean_error_percent": plain(round(self.mean, 2)),
+            "worst_error_percent": plain(round(self.worst, 2)),
+        }
+
+
 class Audit(NamedTuple):
     findings: Sequence[Finding]
     unprinted: int
+    estimated: Sequence[Kind]
+
+    def accuracy(self) -> list[Accuracy]:
+        groups: dict[tuple[Kind, Sample], list[Fraction]] = {}
+        for found in self.having("estimate"):
+            groups.setdefault((found.unit.record.kind, found.sample), []).append(abs(found.error))
+        return [
+            Accuracy(*group, len(errors), sum(errors, Fraction()) / len(errors), max(errors))
+            for group, errors in groups.items()
+        ]
+
+    def unchecked(self) -> list[Kind]:
+        """The kinds with estimates, none of which has a printed cost to be set against."""
+        checked = {f.unit.record.kind for f in self.findings if f.difference is not None}
+        return [kind for kind in self.estimated if kind not in checked]
 
     def having(self, status: Status) -> list[Finding]:
         return [finding for finding in self.findings if finding.status == status]
@@ -68,13 +135,17 @@ class Audit(NamedTuple):
                 "worst_error_percent": errors[1] if errors else None,
                 "not_computable": len(self.having("not_computable")),
                 "not_printed": self.unprinted,
+                "estimates_by_kind": [group.data() for group in self.accuracy()],
+                "unchecked_kinds": [kind.name for kind in self.unchecked()],
             },
         }
 
 
-def audit(units: Sequence[Unit], tolerance: Fraction | None, problems: Problems) -> Audit:
+def audit(
+    units: Sequence[tuple[Catalog, Unit]], tolerance: Fraction | None, problems: Problems
+) -> Audit:
     findings, unprinted = [], 0
-    for unit in units:
+    for catalog, unit in units:
         if not (cost := unit.cost):
             continue
         erratum = unit.printed.erratum
@@ -90,9 +161,11 @@ def audit(units: Sequence[Unit], tolerance: Fraction | None, problems: Problems)
         if cost.printed is None and cost.computed is not None:
             unprinted += 1
         else:
-            findings.append(Finding(unit, cost, _status(cost, erratum), erratum))
+            status, sample = _status(cost, erratum), _sample(unit, cost, catalog)
+            findings.append(Finding(unit, cost, status, erratum, sample))
             _judge(findings[-1], tolerance, problems)
-    return Audit(findings, unprinted)
+    kinds = (u.record.kind for _, u in units if u.cost and u.cost.calculation.basis == "estimate")
+    return Audit(findings, unprinted, list(dict.fromkeys(kinds)))
 
 
 def _status(cost: Cost, erratum: str | None) -> Status:

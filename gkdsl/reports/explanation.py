@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from gkdsl.model.bill import BillLine, bill, has_shares
 from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.lacking import in_one_line
 from gkdsl.model.ledger import Term
-from gkdsl.model.numbers import decimal, plain, signed
+from gkdsl.model.numbers import plain, signed
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import a, listed
+from gkdsl.model.wording import a
 from gkdsl.workspace.catalog import Catalog
 
 _BASES = {
@@ -20,6 +22,7 @@ _MARKS = {
     "rule": "in the book, or shown by its printed costs",
     "fitted": "chosen to reproduce printed figures",
     "assumed": "a house value, not confirmed",
+    "calibrated": "fitted to this project's cards by `gkdsl calibrate`",
 }
 
 
@@ -37,6 +40,7 @@ class Explanation(NamedTuple):
             "id": unit.id,
             "kind": unit.kind,
             "name": unit.name,
+            "source": unit.source,
             "tv": {"value": value, "basis": basis, "printed": printed, "computed": computed},
             "difference": None if printed is None or computed is None else computed - printed,
             "erratum": unit.printed.erratum,
@@ -44,37 +48,53 @@ class Explanation(NamedTuple):
             "ledger": self.ledger.data() if self.ledger else None,
         }
 
-    def lines(self) -> Iterator[str]:
-        from rich.cells import cell_len
-
+    def heading(self) -> Iterator[str]:
         unit, cost = self.unit, self.unit.cost
-        title = f"{unit.name} ({unit.kind} {unit.id})"
-        yield f"{title}: {self.points} {cost}, {_BASES[cost.basis]}" if cost else title
+        yield title(unit, self.points)
         if cost and cost.printed is not None and cost.computed is not None:
             computed = f"{'≈' * (cost.calculation.basis == 'estimate')}{cost.computed}"
             gap = signed(cost.computed - cost.printed)
             yield f"Printed {cost.printed}, computed {computed}, difference {gap}."
         if erratum := unit.printed.erratum:
             yield f"Erratum: {erratum}"
+        if unit.source:
+            yield f"Source: {unit.source}"
         if cost and cost.missing:
-            yield f"It cannot be computed without: {listed(cost.missing)}."
-        for ledger in (*filter(None, [self.ledger]), *unit.other_ledgers):
-            rows = list(_rows(ledger, "", "", ""))
-            width = min(70, max(cell_len(label) for label, _, _ in rows)) + 2
-            yield ""
-            for label, value, remark in rows:
-                yield f"{label}{' ' * (width - cell_len(label))}{value:>9}  {remark}".rstrip()
-            used = {remark for _, _, remark in rows}
-            if legend := [f"{mark}: {text}" for mark, text in _MARKS.items() if mark in used]:
-                yield from ["", *legend]
+            yield f"It cannot be computed without: {in_one_line(cost.missing, unit.record)}."
+
+    def lines(self) -> Iterator[str]:
+        yield from self.heading()
+        for ledger in (*filter(None, [self.ledger]), *self.unit.other_ledgers):
+            yield from ["", *_printed(bill(ledger), self.points)]
 
 
-def _rows(term: Term, sign: str, branch: str, indent: str) -> Iterator[tuple[str, str, str]]:
-    value = decimal(term.value, 4 if -1 < term.value < 1 else 2)
-    yield f"{branch}{sign}{' ' * bool(sign)}{term.heading}", value, term.remark
-    for place, (inner_sign, inner) in enumerate(term.signed_terms(), 1):
-        fork, below = ("└─ ", "   ") if place == len(term.terms) else ("├─ ", "│  ")
-        yield from _rows(inner, inner_sign, indent + fork, indent + below)
+def title(unit: Unit, points: str | None) -> str:
+    words, cost = f"{unit.name} ({unit.kind} {unit.id})", unit.cost
+    return f"{words}: {points} {cost}, {_BASES[cost.basis]}" if cost else words
+
+
+def _printed(total: BillLine, points: str) -> Iterator[str]:
+    from rich.cells import cell_len
+
+    lines, shares = [*total.below(0), (0, total)], has_shares(total)
+    labels = ["  " * depth + line.label for depth, line in lines]
+    width = min(70, max(map(cell_len, labels))) + 2
+
+    def row(label: str, figure: str, share: str, remark: str = "") -> str:
+        gap, column = " " * (width - cell_len(label)), f" {share:>7}" * shares
+        return f"{label}{gap}{figure:>9}{column}  {remark}".rstrip()
+
+    if shares:
+        yield row("", "figure", points)
+    for label, (_, line) in zip(labels, lines, strict=True):
+        if line is total and total.lines:
+            yield "─" * (width + 9 + 8 * shares)
+        yield row(
+            label, line.figure, line.figure if line is total else line.points, line.term.remark
+        )
+    used = {line.term.remark for _, line in lines}
+    if legend := [f"{mark}: {text}" for mark, text in _MARKS.items() if mark in used]:
+        yield from ["", *legend]
 
 
 def explanation(catalog: Catalog, unit: Unit) -> Explanation:

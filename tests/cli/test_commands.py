@@ -79,7 +79,7 @@ def test_explain_shows_both_figures_the_gap_and_each_mark(desk):
     said = desk.ok("explain", "tank").out
     assert "Printed 40, computed ≈37, difference -3." in said
     assert {"rule", "fitted", "assumed"} <= {
-        line.split()[-1] for line in said.splitlines() if "─" in line
+        line.split()[-1] for line in said.splitlines() if "  " in line
     }
 
 

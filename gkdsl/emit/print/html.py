@@ -11,7 +11,9 @@ from PIL import Image
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
+from gkdsl.model.bill import bill, has_shares
 from gkdsl.model.card import BLANK, Card, texts
+from gkdsl.model.lacking import in_one_line
 from gkdsl.model.layout import Layout
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import decimal
@@ -67,6 +69,7 @@ def pictures(
 
 def entry(job: Job, unit: Unit, card: Card, front: str, back: str) -> str:
     ledger = unit.cost.calculation.ledger if unit.cost else None
+    total = bill(ledger) if ledger else None
     heading = [card.title, card.subtitle, *(card.badge or ())]
     return template("entry.html").render(
         key=f"{job.game.id}-{card.id}",
@@ -78,9 +81,10 @@ def entry(job: Job, unit: Unit, card: Card, front: str, back: str) -> str:
         back={"link": back, "text": _words(card.back)},
         size=[round(side * 4) for side in job.layout.card],
         points=job.game.points,
-        ledger=ledger,
+        total=total,
+        with_points=total and has_shares(total),
+        lacks=in_one_line(unit.cost.missing, unit.record) if unit.cost else "",
         shares=_shares(ledger) if ledger else [],
-        decimal=decimal,
     )
 
 

@@ -35,6 +35,9 @@ class KriegIstMist(Game):
     def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
         return cards.order_cards(scope)
 
+    def moves(self, unit: Unit) -> Sequence[str]:
+        return [unit.troop_type] if isinstance(unit, stands.Stand) and unit.troop_type else []
+
     def odds_options(self) -> Sequence[OddsFlag]:
         return odds.OPTIONS
 

@@ -1,0 +1,206 @@
+"""A record as the compiler sees it: each figure, who set it, what follows, and its rules."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from typing import Any, NamedTuple
+
+from gkdsl.emit.data.json_data import as_data, unit_data
+from gkdsl.model.declaration import Line
+from gkdsl.model.record import Record
+from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
+from gkdsl.model.unit import Unit
+from gkdsl.reports.parts import parts_of
+from gkdsl.resolve.arguments import Signature
+from gkdsl.schema.as_source import values_of
+from gkdsl.workspace.catalog import Catalog
+
+# The heading has these, or the fields say the same.
+_NOT_DERIVED = {field.name for field in fields(Unit)} | {"tv", "nation", "nation_years"}
+_NOT_RULES = ("source", "origin", "notes", "nation")
+
+
+class Setting(NamedTuple):
+    name: str
+    value: object
+    text: list[str]  # as source, with an entry for each of a list's
+    by: list[Record]  # the last to set it, then any whose list that one edits. Empty for a default.
+
+    def data(self) -> dict[str, Any]:
+        setters = [_setter(record, self.name) for record in self.by]
+        return {
+            "value": as_data(self.value),
+            "text": ", ".join(self.text),
+            "set_by": setters[0] if setters else None,
+            "builds_on": setters[1:],
+        }
+
+
+class Argument(NamedTuple):
+    name: str
+    required: bool
+    about: str
+
+
+class Description(NamedTuple):
+    catalog: Catalog
+    unit: Unit
+    settings: list[Setting]
+    derived: dict[str, Any]
+    takes: list[Argument] | None  # None for a kind that never takes any
+    parts: list[Unit]
+
+    @property
+    def lineage(self) -> list[Record]:
+        """The record, and all that it extends or amends."""
+        line = [self.unit.record]
+        while base := line[-1].base:
+            line.append(base)
+        return line
+
+    def data(self) -> dict[str, Any]:
+        unit = self.unit
+        return {
+            "id": unit.id,
+            "kind": unit.kind,
+            "game": self.catalog.game.id,
+            "name": unit.name,
+            "source": unit.source,
+            "tv": as_data(unit.cost),
+            "lineage": [_setter(record) for record in self.lineage],
+            "fields": {setting.name: setting.data() for setting in self.settings},
+            "derived": self.derived,
+            "takes": None if self.takes is None else [taken._asdict() for taken in self.takes],
+            "rules": [
+                {"id": part.id, "kind": part.kind, "name": part.name, "text": rules_of(part)}
+                for part in self.parts
+            ],
+            "unit": unit_data(unit),
+        }
+
+
+def description(catalog: Catalog, unit: Unit) -> Description:
+    record = unit.record
+    settings = [
+        Setting(name, value, _text(value, shape), list(_setters(record, name)))
+        for name, shape in record.kind.fields.items()
+        if (value := record.value(name)) is not None or name in record
+    ]
+    parts = [catalog.unit(key, Unit) for key in parts_of(record, catalog)]
+    # A weapon's traits are the unit's rules too, but a member's weapons are the member's.
+    inner = (key for part in parts if not part.cost for key in parts_of(part.record, catalog))
+    parts = list(dict.fromkeys([*parts, *(catalog.unit(key, Unit) for key in inner)]))
+    return Description(
+        catalog, unit, settings, _derived(unit, settings), _takes(record, catalog), parts
+    )
+
+
+def whose(record: Record) -> str:
+    layer = record.layer
+    return f"the pack {layer.pack}" if layer.pack else f"the {_layer(record)}"
+
+
+def rules_of(part: Unit) -> str:
+    """A part's own figures and effect, on one line."""
+    if part.cost:
+        return f"costs {part.cost}"
+    record = part.record
+    given = {n: s for n, s in record.kind.fields.items() if n in record and n not in _NOT_RULES}
+    said = {name: ", ".join(_text(record.values[name], shape)) for name, shape in given.items()}
+    return "; ".join(f"{name.replace('_', ' ')} {text}" for name, text in said.items())
+
+
+def in_short(value: Any) -> str:
+    """Exported data as one line."""
+    if isinstance(value, Mapping):
+        shown = {k: v for k, v in value.items() if v is not None and v != [] and v is not False}
+        return ", ".join(
+            f"{key.replace('_', ' ')} " + (f"({text})" if " " in text and is_nested else text)
+            for key, inner in shown.items()
+            for text, is_nested in [(in_short(inner), isinstance(inner, (list, Mapping)))]
+        )
+    if isinstance(value, list):
+        return ("; " if any(isinstance(v, Mapping) for v in value) else ", ").join(
+            map(in_short, value)
+        )
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "?" if value is None else str(value)
+
+
+def _text(value: Any, shape: Shape) -> list[str]:
+    return ["?"] if value is None else values_of(value, shape)
+
+
+def _layer(record: Record) -> str:
+    return "library" if record.layer.is_library else "pack" if record.layer.pack else "project"
+
+
+def _setter(record: Record, name: str = "") -> dict[str, Any]:
+    pack = record.layer.pack
+    return {
+        "id": record.id,
+        "layer": _layer(record),
+        "pack": pack and {"name": pack.name, "revision": pack.revision},
+        "place": (record.at(name) if name else record.span).place,
+    }
+
+
+def _setters(record: Record, name: str) -> Iterator[Record]:
+    setter = record.set_by(name) if name in record else None
+    while setter:
+        yield setter
+        lines = setter.declaration.lines
+        given = setter.given[name]
+        only_edits = isinstance(given, Line) and all(
+            line.entry.verb for line in lines if line.entry.field.text == given.entry.field.text
+        )
+        base = setter.base
+        setter = base.set_by(name) if only_edits and base and name in base else None
+
+
+def _derived(unit: Unit, settings: list[Setting]) -> dict[str, Any]:
+    """The exported figures that say more than the fields do."""
+    given = {setting.name: as_data(setting.value) for setting in settings}
+    said = [_known(value) for value in given.values() if isinstance(value, dict)]
+    return {
+        name: value
+        for name, value in unit_data(unit).items()
+        if name not in _NOT_DERIVED
+        and value not in (None, [], {})
+        and value != given.get(name)
+        and (not isinstance(value, dict) or _known(value) not in said)
+        and not isinstance(unit.record.kind.fields.get(name), ListShape)
+    }
+
+
+def _known(figures: dict[str, Any]) -> dict[str, Any]:
+    return {name: figure for name, figure in figures.items() if figure is not None}
+
+
+def _takes(record: Record, catalog: Catalog) -> list[Argument] | None:
+    takes = catalog.takes(record.kind.name)
+    if takes is None:
+        return None
+    signature, shapes = Signature.declared_by(record, takes), _argument_shapes(record, catalog)
+    return [
+        Argument(name, name in signature.required, _about(shapes.get(name)))
+        for name in signature.in_order
+    ]
+
+
+def _argument_shapes(record: Record, catalog: Catalog) -> Mapping[str, Shape]:
+    for kind in map(catalog.kind, catalog.game.kinds):
+        for shape in kind.fields.values():
+            entry = shape.entry if isinstance(shape, ListShape) else None
+            head = entry.reference if isinstance(entry, ItemShape) else None
+            if isinstance(entry, ItemShape) and head and record.kind.name in head.kinds:
+                return entry.parts
+    return {}
+
+
+def _about(shape: Shape | None) -> str:
+    if isinstance(shape, ChoiceShape):
+        return f"one of {', '.join(shape.choices)}"
+    if shape is None:
+        return "a word, a number or text"
+    return shape.description or (shape.example and f"such as {shape.example}")

@@ -1,0 +1,121 @@
+"""What each small change to a unit would cost. Each changed record is built as any other is."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from gkdsl.model.change import Change
+from gkdsl.model.cost import Cost, shown
+from gkdsl.model.diagnostic import Findings, Refusal
+from gkdsl.model.numbers import plain, signed
+from gkdsl.model.shape import FiguresShape, ItemShape, ListShape, QuantityShape, Shape
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import a
+from gkdsl.schema.as_source import value_of, values_of
+from gkdsl.workspace.catalog import Catalog
+
+
+class Step(NamedTuple):
+    change: Change
+    cost: Cost
+    label: str
+    line: str  # the field as the source would then have it
+
+    def data(self) -> dict[str, Any]:
+        change, shape = self.change, _shape(self.change)
+        return {
+            "field": change.field,
+            "from": _plain(change.before, shape),
+            "to": _plain(change.after, shape),
+            "tv": self.cost.value,
+            "computed": self.cost.computed,
+            "label": self.label,
+            "record": ":".join(change.record.key),
+            "index": change.entry,
+            "line": self.line,
+        }
+
+
+class Steps(NamedTuple):
+    now: Cost
+    points: str
+    steps: list[Step]
+
+    def data(self) -> dict[str, Any]:
+        return {"steps": [step.data() for step in self.steps]}
+
+    @property
+    def heading(self) -> str:
+        if not self.rows():
+            return f"No one change gives a {self.points} that can be computed."
+        if self.now.basis == "printed" and self.now.printed is not None:
+            return f"The printed {self.points} stands. One change would make the computed one:"
+        return f"One change would make the {self.points}:"
+
+    def rows(self) -> list[list[str]]:
+        """Each step's label, its computed cost and the difference."""
+        if all(step.cost.computed is None for step in self.steps):
+            return []
+        now, rows = self.now.computed, []
+        for step in self.steps:
+            new = step.cost.computed
+            gap = "" if new is None or now is None else signed(new - now)
+            rows.append([step.label, shown(new, step.cost.calculation.basis), gap])
+        return rows
+
+
+def steps(catalog: Catalog, unit: Unit) -> Steps:
+    changes = catalog.game.changes(unit, catalog)
+    if changes is None or unit.cost is None:
+        message = f"`{unit.id}` is {a(unit.kind)}, whose cost has no figures to step."
+        raise Refusal("no-cost", message, hint="Leave out `--steps`, or explain a single unit.")
+    return Steps(unit.cost, catalog.game.points or "", list(_priced(catalog, unit, changes)))
+
+
+def _priced(catalog: Catalog, unit: Unit, changes: list[Change]) -> Iterator[Step]:
+    """Leaves out what a source could not say without an error."""
+    for change in changes:
+        if not _in_range(change.after, _shape(change)):
+            continue
+        record, shape = change.applied(), change.record.kind.fields[change.field]
+        value = record.values[change.field]
+        if isinstance(shape, ListShape) and len(value) < shape.checks.get("minItems", 0):
+            continue
+        trial, found = catalog.supposing(record), Findings()
+        with trial.problems.collecting(found):
+            cost = trial.unit(unit.record.key, Unit).cost
+        if cost and all(diagnostic.severity != "error" for diagnostic in found.all):
+            line = f"{change.field}: {', '.join(values_of(value, shape))}"
+            yield Step(change, cost, change.label or _label(change, unit), line)
+
+
+def _shape(change: Change) -> Shape:
+    shape = change.record.kind.fields[change.field]
+    return shape.entry if isinstance(shape, ListShape) else shape
+
+
+def _in_range(value: Any, shape: Shape | None) -> bool:
+    if value is None:
+        return True
+    if isinstance(shape, (FiguresShape, ItemShape)):
+        return all(_in_range(inner, shape.parts.get(part)) for part, inner in value.items())
+    if not isinstance(shape, QuantityShape):
+        return True
+    least, most = shape.least, shape.most
+    return (least is None or value >= least) and (most is None or value <= most)
+
+
+def _label(change: Change, unit: Unit) -> str:
+    before, after = (value_of(value, _shape(change)) for value in (change.before, change.after))
+    whose = "" if change.record is unit.record else f"{change.record.name}: "
+    return f"{whose}{change.field.replace('_', ' ')} {before} → {after}"
+
+
+def _plain(value: Any, shape: Shape) -> Any:
+    """A number where one says it all, and otherwise the source's own words."""
+    if value is None or isinstance(value, (bool, str)):
+        return value
+    if isinstance(shape, FiguresShape) and len(value) == 1:
+        [(part, figure)] = value.items()
+        return _plain(figure, shape.parts[part])
+    is_bare = isinstance(shape, QuantityShape) and shape.unit in ("", "x")
+    return plain(value) if is_bare else value_of(value, shape)
