@@ -56,7 +56,9 @@ def _lines(term: Term, depth: int, scale: Exact | None) -> Iterator[BillLine]:
         if place == 0 and inner.terms and not _is_an_item(inner, term, depth):
             yield from _lines(inner, depth, worth)
             if _needs_a_subtotal(inner, term):
-                yield BillLine("=", inner if depth else inner._replace(label="subtotal"))
+                # The steps from the breakdown to the total have names that tell a reader nothing.
+                is_named = depth and (inner.remark or not _leads_to_a_breakdown(inner))
+                yield BillLine("=", inner if is_named else inner._replace(label="subtotal"))
         else:
             share = None if worth is None or depth >= _LEVELS else worth * inner.value
             yield BillLine(sign, inner, share, tuple(_lines(inner, depth + 1, worth)))
