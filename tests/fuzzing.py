@@ -78,8 +78,12 @@ def use_project(dice):
     units = dice.choice(
         [["stilt", "hammer", "storm", "fox", "towed"], ["comet", "jeep"], ["raiders"]]
     )
-    run("odds", dice.choice(units), dice.choice(units), "project")
-    run("explain", dice.choice([*units, "company"]), "project")
+    flags = dice.choice([[], ["--range", "0", "--turns", "2"]]) if len(units) > 2 else []
+    run("odds", dice.choice(units), dice.choice(units), "project", *flags)
+    if dice.random() < 0.2:
+        run("compare", ",".join(units), "project", "--against", dice.choice(units))
+    run("show", dice.choice(units), "project")
+    run("explain", dice.choice([*units, "company"]), "project", *dice.choice([[], ["--steps"]]))
     return status
 
 

@@ -13,6 +13,7 @@ from gkdsl.rules.rulebook import Rulebook
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
     from gkdsl.model.card import Card, Piece, Scale, Sheet
+    from gkdsl.model.change import Change
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.worth import Valuer
 
@@ -63,8 +64,13 @@ class Game:
     # that it needs. A builder's return type is the shape of the kind's export.
     kinds: ClassVar[Mapping[str, str]]
     points: str | None = None
+    printed_field: str | None = None  # the one that has a publisher's points
     # The order of the reference sheet's sections.
     sections: Sequence[str] = ()
+    # Fields that name records which the unit does not thereby have.
+    only_mentions: Sequence[str] = ()
+    # Other words for the ways that `moves` gives.
+    move_words: ClassVar[Mapping[str, str]] = {}
 
     def builder(self, kind: str) -> Builder:
         module, _, name = self.kinds[kind].rpartition(".")
@@ -92,6 +98,16 @@ class Game:
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         """The unit as an army builder offers it. It needs a known cost."""
         return None
+
+    def changes(self, unit: Unit, scope: Scope) -> "list[Change] | None":
+        """Those that a designer would try, for a kind whose cost follows from its figures."""
+        return None
+
+    def moves(self, unit: Unit) -> Sequence[str]:
+        return ()
+
+    def in_service(self, unit: Unit, year: int) -> bool:
+        return False
 
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         """What tells an entry of an exported list from the others, for a diff."""

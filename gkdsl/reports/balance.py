@@ -7,8 +7,8 @@ from statistics import StatisticsError, correlation, geometric_mean
 from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.lacking import in_one_line
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import listed
 from gkdsl.model.worth import Point, Valuer, Worth
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
@@ -42,7 +42,8 @@ class Judged(NamedTuple):
 
     @property
     def lacks(self) -> str:
-        return listed(self.worth.missing)
+        own = (path.removesuffix(f" of {self.unit.id}") for path in self.worth.missing)
+        return in_one_line(own, self.unit.record)
 
     @property
     def verdict(self) -> Verdict:

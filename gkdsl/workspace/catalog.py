@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from gkdsl.games.interface import Arguments, Game, Scope, T, U
+from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, Kind, Takes
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
@@ -26,12 +27,19 @@ class Catalog:
         self.game, self.names, self.rules, self.problems = game, names, rules, memo
         self.kind: Callable[[str], Kind] = partial(shapes.kind, game.id)
         self._records = records or Records(names, self.kind, memo)
-        self.record, self.mentions = self._records.get, self._records.mentions
+        self.record: Callable[[Key], Record] = self._records.get
+        self.mentions = self._records.mentions
         self.builder, self._ask = cache(game.builder), memo.ask
 
     def under(self, rules: Rulebook) -> "Catalog":
         """The same records under other rules. It does not follow edits, so ask for it anew."""
         return Catalog(self.game, self.names, rules, Memo(), self._records)
+
+    def supposing(self, record: Record) -> "Catalog":
+        """The same, with an altered record in place of the real one. Its variants do not follow."""
+        trial = self.under(self.rules)
+        trial.record = lambda key: record if key == record.key else self.record(key)
+        return trial
 
     def ids(self, kind: str) -> list[str]:
         return sorted(self.names.ids([kind]))

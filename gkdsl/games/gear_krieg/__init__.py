@@ -9,6 +9,7 @@ from gkdsl.model.unit import Unit
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
     from gkdsl.model.card import Card, Scale, Sheet
+    from gkdsl.model.change import Change
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.worth import Valuer
 
@@ -18,7 +19,15 @@ class GearKrieg(Game):
     title = "Gear Krieg"
     credit = "Gear Krieg is a game by Dream Pod 9. This is unofficial fan material."
     points = "TV"
+    printed_field = "printed_tv"
     sections = ("Combat", "Damage", "Movement", "Detection", "Units", "Scales", "Scenarios")
+    only_mentions = ("bearer_only",)
+    move_words: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
+        **dict.fromkeys(("wheels", "wheeled", "tracks", "tracked"), "ground"),
+        "infantry": "foot",
+        "cavalry": "mounted",
+    }
     kinds: ClassVar[Mapping[str, str]] = {
         "vehicle": ".vehicles.vehicle.build_vehicle",
         "gun": ".vehicles.guns.build_gun",
@@ -61,6 +70,21 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.cards.listings import listing
 
         return listing(unit, scope)
+
+    def changes(self, unit: Unit, scope: Scope) -> "list[Change] | None":
+        from gkdsl.games.gear_krieg.changes import changes
+
+        return changes(unit, scope)
+
+    def moves(self, unit: Unit) -> Sequence[str]:
+        from gkdsl.games.gear_krieg.finding import moves
+
+        return moves(unit)
+
+    def in_service(self, unit: Unit, year: int) -> bool:
+        from gkdsl.games.gear_krieg.finding import in_service
+
+        return in_service(unit, year)
 
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         return f"{line.get('id') or line.get('role') or number} {line.get('arc') or ''}".strip()

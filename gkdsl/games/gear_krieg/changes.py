@@ -74,6 +74,7 @@ def _speed(record: Record, mode: str, scope: Scope) -> Iterator[Change]:
 
 def _gun(unit: Gun) -> Iterator[Change]:
     yield from _either_way(unit.record, "size", unit.size)
+    yield from _either_way(unit.record, "armor", unit.armor)
     yield from _either_way(unit.record, "ammo", unit.ammo, _ammo_step(unit.ammo or 0))
     if weapon := unit.line.weapon:
         # A gun's price is all in its weapon's figures.
