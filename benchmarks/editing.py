@@ -9,6 +9,7 @@ from pathlib import Path
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import open_workspace
+from gkdsl.reports.balance import judge
 from gkdsl.workspace.lookup import lookup
 
 
@@ -45,3 +46,14 @@ def blocks_in_use(file: Path, saves: int) -> tuple[int, int]:
             gc.collect()
             counts.append(sys.getallocatedblocks())
     return counts[0], counts[1]
+
+
+def seconds_to_value(file: Path, vehicle: str) -> float:
+    """From an edit to the vehicle's new worth: the median of 21."""
+    workspace, text, times = open_workspace([file]), file.read_text(encoding="utf-8"), []
+    for armor in range(4, 25):
+        start = time.perf_counter()
+        workspace.edit(file, with_armor(text, armor))
+        assert judge(*lookup(workspace, vehicle))
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)

@@ -94,6 +94,14 @@ def scale() -> Iterator[bool]:
     yield compare("250 forces that share one of 250 lines, then 1,000", forces[0], forces[1], 4, 3)
 
 
+def worth() -> Iterator[bool]:
+    library = ROOT / "cards/gear_krieg"
+    work = "check of the library, then its balance"
+    yield compare(work, gkdsl("check", library), gkdsl("balance", library), 10, 5)
+    seconds = editing.seconds_to_value(source(20), "tank_0")
+    yield held("From an edit to that unit's worth", seconds, 0.2, " s")
+
+
 def largest() -> Iterator[bool]:
     """Inputs that are just inside the limits."""
     sheet = saved("vehicles.csv", samples.sheet(50_000))
@@ -105,7 +113,7 @@ def largest() -> Iterator[bool]:
         yield held(work, measure.megabytes, 1024, " MB", f"{measure.seconds:.0f} s")
 
 
-GROUPS = {group.__name__: group for group in (release, by_hand, edits, scale, largest)}
+GROUPS = {group.__name__: group for group in (release, by_hand, edits, worth, scale, largest)}
 
 if __name__ == "__main__":
     # As installing does, and as has been done for what it is set against.
