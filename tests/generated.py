@@ -56,7 +56,7 @@ TABLE = _object(
         "notes": _list(TEXT),
     }
 )
-MARK = {"enum": ["rule", "fitted", "assumed"]}
+MARK = {"enum": ["rule", "fitted", "assumed", "calibrated"]}
 COEFFICIENT = _object({"value": {"type": "number"}, "mark": MARK, "overridden": FLAG})
 
 

@@ -120,6 +120,7 @@ CASES = {
     "support-limit": source(force(None, budget=100, support_points=1, support="ditch")),
     "campaign-limit": source(force(None, budget=60, campaign_limits="yes", support="light_bomber")),
     "no-budget": source(force(None, campaign_limits="yes")),
+    "too-few-cards": source(tank(printed_tv=30), "calibrate"),
     "stale-erratum": source(SQUAD % ("rifle", 'erratum: "Old"'), "audit"),
     "missing-glyph": source(tank(name="\U000f0001"), "build", "--format", "pdf"),
     "skipped-file": ({"cards/a.gk": tank(), "cards/b.gk.txt": ""}, ("check",)),

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
     from gkdsl.model.card import Card, Piece, Scale, Sheet
     from gkdsl.model.change import Change
+    from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.worth import Valuer
 
@@ -108,6 +109,10 @@ class Game:
 
     def in_service(self, unit: Unit, year: int) -> bool:
         return False
+
+    def fitting(self, units: Sequence[Unit], scope: Scope) -> "Fitting | None":
+        """The estimates among these units, and what a calibration may move in them."""
+        return None
 
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         """What tells an entry of an exported list from the others, for a diff."""

@@ -10,6 +10,7 @@ from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import plain, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
+from gkdsl.reports.calibration import Accuracy, held_out_error
 from gkdsl.workspace.catalog import Catalog
 
 _BASES = {
@@ -30,6 +31,7 @@ class Explanation(NamedTuple):
     unit: Unit
     points: str
     ledger: Term | None
+    accuracy: Accuracy | None
 
     def data(self) -> dict[str, Any]:
         unit, cost = self.unit, self.unit.cost
@@ -45,6 +47,7 @@ class Explanation(NamedTuple):
             "difference": None if printed is None or computed is None else computed - printed,
             "erratum": unit.printed.erratum,
             "missing": list(cost.missing) if cost else [],
+            "calibration": self.accuracy.data if self.accuracy else None,
             "ledger": self.ledger.data() if self.ledger else None,
         }
 
@@ -55,6 +58,8 @@ class Explanation(NamedTuple):
             computed = f"{'≈' * (cost.calculation.basis == 'estimate')}{cost.computed}"
             gap = signed(cost.computed - cost.printed)
             yield f"Printed {cost.printed}, computed {computed}, difference {gap}."
+        if self.accuracy:
+            yield self.accuracy.sentence
         if erratum := unit.printed.erratum:
             yield f"Erratum: {erratum}"
         if unit.source:
@@ -104,4 +109,4 @@ def explanation(catalog: Catalog, unit: Unit) -> Explanation:
         message = f"`{unit.id}` is {a(unit.kind)} with no price of its own."
         raise Refusal("no-cost", message, hint="Explain a unit that has it.")
     ledger = unit.cost.calculation.ledger if unit.cost else unit.price
-    return Explanation(unit, catalog.game.points, ledger)
+    return Explanation(unit, catalog.game.points, ledger, held_out_error(catalog.rules, ledger))

@@ -181,7 +181,7 @@ def test_a_ring_of_packs(desk, finland):
 
 
 def test_a_packs_error_is_reported_and_its_warning_waits_until_it_is_used(desk, finland):
-    desk.write("finland/b.gk", tank("early", year=1939, weapons="mp42"))
+    desk.write("finland/b.gk", tank("early", year=1939, weapons="mp42(ammo: 30)"))
     assert found("club") == []
     desk.write("club/b.gk", "force f { units: early }")
     assert found("club") == [("wrong-year", "finland/b.gk", 11)]

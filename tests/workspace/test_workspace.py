@@ -169,7 +169,8 @@ def test_renaming_reaches_every_use_and_nothing_else(desk):
         + tank(perks="plate(5)"),
     )
     workspace = opened()
-    before = [u.get("tv") for u in everything(workspace)[1]]
+    warned, units = everything(workspace)
+    before = [u.get("tv") for u in units]
     texts = renamed(workspace, ("perk", "plate"), "plate_1")
     assert texts[A] == (
         USERS.replace("perk plate", "perk plate_1")
@@ -179,7 +180,7 @@ def test_renaming_reaches_every_use_and_nothing_else(desk):
     )
     assert texts[B].count("plate_1(5)") == texts[B].count("\r\n") == 1
     problems, units = everything(workspace)
-    assert (problems, [u.get("tv") for u in units]) == ([], before)
+    assert (len(problems), [u.get("tv") for u in units]) == (len(warned), before)
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
     from gkdsl.model.card import Card, Scale, Sheet
     from gkdsl.model.change import Change
+    from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.worth import Valuer
 
@@ -85,6 +86,11 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.finding import in_service
 
         return in_service(unit, year)
+
+    def fitting(self, units: Sequence[Unit], scope: Scope) -> "Fitting":
+        from gkdsl.games.gear_krieg.vehicles.fitting import fitting
+
+        return fitting(units, scope)
 
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         return f"{line.get('id') or line.get('role') or number} {line.get('arc') or ''}".strip()
