@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gkdsl.emit.data.json_data import as_data, unit_data
@@ -12,6 +13,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.reports.parts import parts_of
 from gkdsl.resolve.arguments import Signature
 from gkdsl.schema.as_source import values_of
+from gkdsl.schema.bundle import CARDS
 from gkdsl.workspace.catalog import Catalog
 
 # The heading has these, or the fields say the same.
@@ -132,7 +134,8 @@ def _text(value: Any, shape: Shape) -> list[str]:
 
 
 def _layer(record: Record) -> str:
-    return "library" if record.layer.is_library else "pack" if record.layer.pack else "project"
+    is_bundled = record.layer.is_library or Path(record.span.source.name).is_relative_to(CARDS)
+    return "library" if is_bundled else "pack" if record.layer.pack else "project"
 
 
 def _setter(record: Record, name: str = "") -> dict[str, Any]:

@@ -66,6 +66,8 @@ combat:
   priming_untrained: {value: 4, mark: rule}
   saturation_rounds: {value: 30, mark: rule}  # Spent for each point of ROF.
   saturation_rockets: {value: 8, mark: rule}
+  least_rounds: {value: 10, mark: rule}  # Needed to saturate at all.
+  least_rockets: {value: 4, mark: rule}
   skirmish_point_blank: {value: 2, mark: rule}  # Its reach in MU.
 
 # The fights that worth is judged by.
@@ -76,11 +78,11 @@ worth:
 # How often a fight is at each range, in MU.
 worth_ranges:
   at_0: {value: 1, mark: assumed}
-  at_2: {value: 1, mark: assumed}
-  at_4: {value: 2, mark: assumed}
-  at_7: {value: 2, mark: assumed}
-  at_11: {value: 2, mark: assumed}
-  at_18: {value: 2, mark: assumed}
+  at_2: {value: 3, mark: assumed}
+  at_4: {value: 4, mark: assumed}
+  at_7: {value: 4, mark: assumed}
+  at_11: {value: 4, mark: assumed}
+  at_18: {value: 4, mark: assumed}
 
 # How often the enemy is in each direction.
 worth_arcs:

@@ -67,17 +67,27 @@ def gun_card(unit: Gun, setting: Setting) -> Card:
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
     is_emplaced = "armor" in unit.record
     gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
+    facts, damage = (
+        [*setting.crew_facts()],
+        Tracks("Damage", [Track("Light", 2), Track("Heavy", 2)]),
+    )
+    if is_emplaced:
+        thresholds = (or_blank(unit.armor and unit.armor * times) for times in (1, 2, 3))
+        gun.append(Stat("Armor", "/".join(thresholds)))
+        facts += [Stat("Defense", "always 0"), Stat("Fires", "as stationary")]
+        crew = setting.scope.rules.coefficients("combat")["gun_crew"]
+        damage = damage_tracks(unit.armor, int(crew.value))
     blocks: list[Block] = [
         Panels(
             [
-                Panel("Gun", gun + [Stat("Armor", or_blank(unit.armor))] * is_emplaced),
+                Panel("Gun", gun),
                 Panel("Attack", shot, strong=True),
                 Panel("Range", [*map(Stat, ("Short", "Medium", "Long", "Extreme"), bands)], True),
             ]
         ),
-        Facts(setting.crew_facts()),
+        Facts(facts),
         Grid(HEADINGS, list(weapon_rows(unit.line, setting))),
-        Tracks("Damage", [Track("Light", 2), Track("Heavy", 2)]),
+        damage,
         Tracks("Ammo", list(_ammo_tracks([unit.line], setting, most=60))),
     ]
     role = "Emplacement" if is_emplaced else "Towed gun"

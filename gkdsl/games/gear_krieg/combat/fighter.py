@@ -9,7 +9,7 @@ from gkdsl.games.gear_krieg.combat.firing import Firing
 from gkdsl.games.gear_krieg.combat.rates import Option, Rates, best_use, option, simplest
 from gkdsl.games.gear_krieg.combat.sides import Side, side
 from gkdsl.games.gear_krieg.combat.situation import Situation
-from gkdsl.games.gear_krieg.combat.target import Target
+from gkdsl.games.gear_krieg.combat.target import Hull, Target
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -57,7 +57,8 @@ class _Stance:
         moved = 0 if speed == "stationary" else None
         at = Situation(attacker_speed=speed, target_moved=moved, turns=self._turns)
         self._firing = Firing(ours, at, False, book := self._rates.book)
-        self.shots = [*attacker.shots(ours, at, book), *melee.blows(ours, book)]
+        blows = list(melee.blows(ours, book))
+        self.shots = [*attacker.shots(ours, at, book), *blows]
         if speed != "stationary":
             needs_set_up = self._firing.on_foot
             self.shots = [s for s in self.shots if not (needs_set_up and has(s.traits, "heavy"))]
@@ -70,7 +71,8 @@ class _Stance:
         for direction, share in scope.once(_directions).items():
             arc, bearing = _DIRECTIONS[direction]
             ways = (target.target(ours, at._replace(arc=arc, mode=m), need, book) for m in modes)
-            self._targets[simplest(max(ways, key=lambda way: way.roll.modifier))] += share
+            best = simplest(max(ways, key=lambda way: way.roll.modifier))
+            self._targets[_with_limbs(best) if blows else best] += share
             for hand in ("L", "Rt"):
                 self._bearing[frozenset(arcs & {*bearing, hand})] += share / 2
 
@@ -105,6 +107,14 @@ class _Stance:
 
 def _directions(scope: Scope) -> dict[str, float]:
     return shares("worth_arcs", scope)
+
+
+def _with_limbs(walker: Target) -> Target:
+    """They count as a weapon. Otherwise its first gun would only give it a way to be put out."""
+    if not isinstance(hull := walker.body, Hull):
+        return walker
+    armed = hull.condition._replace(weapons=hull.condition.weapons + 1)
+    return walker._replace(body=hull._replace(condition=armed))
 
 
 def _can_advance(ours: Side) -> bool:

@@ -40,19 +40,28 @@ class Firing(NamedTuple):
             found = iter([ranges.band_at(shot, distance, self.at, self.book)])
         for band in filter(None, found):
             has_rule = band.name != ARTILLERY or self.book.has(ARTILLERY)
-            if has_rule and (not self.at.saturation or (shot.rof and band.past_short < 2)):
-                yield band
+            can_saturate = self.most_rof(shot) and band.past_short < 2
+            if has_rule and self._can_pay(shot, self.most_rof(shot)):
+                yield from [band] if can_saturate or not self.at.saturation else []
 
     def most_rof(self, shot: Shot) -> int:
-        return shot.rof if self.at.rof is None else min(shot.rof, self.at.rof)
+        most = shot.rof if self.at.rof is None else min(shot.rof, self.at.rof)
+        return next((rof for rof in range(most, 0, -1) if self._can_pay(shot, rof)), 0)
+
+    def _can_pay(self, shot: Shot, rof: int) -> bool:
+        """Ammunition counts only at a given range. Running dry does not spoil saturation."""
+        if shot.ammo is None or self.at.range is None:
+            return True
+        least = self.book.figure(f"least_{_load(shot)}") if self.at.saturation and rof else None
+        return shot.ammo >= (least or self.rounds(shot, rof))
 
     def rounds(self, shot: Shot, rof: int) -> int:
         """What one use of it spends. An aircraft counts attacks."""
-        rockets = has(shot.traits, "rockets")
         if not rof or shot.weapon is None:
             return 1
         if self.at.saturation:
-            return rof * self.book.figure(f"saturation_{'rockets' if rockets else 'rounds'}")
+            return rof * self.book.figure(f"saturation_{_load(shot)}")
+        rockets = has(shot.traits, "rockets")
         return (
             1 << rof if rockets else rof * self.book.scaled("rounds_per_rof_point", self.at.scale)
         )
@@ -117,3 +126,7 @@ class Firing(NamedTuple):
         modifier += book.attack("extra_action") * ((at.actions or 1) - 1)
         attack = Attack(strike.attack.roll._replace(modifier=modifier), shell)
         return strike._replace(attack=attack, multiplier=strike.multiplier // (1 + is_open))
+
+
+def _load(shot: Shot) -> str:
+    return "rockets" if has(shot.traits, "rockets") else "rounds"

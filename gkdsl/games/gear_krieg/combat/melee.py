@@ -17,7 +17,7 @@ ASSAULT, RAM = "assault", "ram"
 def blows(side: Side, book: Book) -> Iterator[Shot]:
     unit = side.unit
     if isinstance(unit, Vehicle):
-        if "walk" in unit.record:
+        if "walk" in unit.record and not side.is_emplaced:
             yield Shot("kick", "Kick", "", None, unit.size, (), 0, 0, arc="F")
         arms = [line.arguments for line in side.features("manipulator_arm")]
         for damage in dict.fromkeys(arm["damage"] for arm in arms if "damage" in arm):

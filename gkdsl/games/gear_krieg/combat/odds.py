@@ -24,6 +24,9 @@ from gkdsl.model.odds import Odds, Row
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted, listed
 
+# Only the plans with the best kill rates are played out.
+_PLANS_PLAYED = 4
+
 
 def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Odds:
     fight = setting_up.fight(unit, victim, given, scope)
@@ -37,13 +40,15 @@ def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Od
     for shot in (*shots, *rams):
         found += [row for row in _rows(shot, fight) if row not in found]
     if fight.missing or not found:
-        nothing = "none of its weapons can fire like that" if shots else "it has no weapon to fire"
+        nothing = _why_not(shots, fight)
         why = f"they need {listed(fight.missing)}" if fight.missing else nothing
         notes += [_sighting(fight)] if at.light and not fight.missing else []
         message = f"There are no odds for {unit.name} against {victim.name}: {why}."
         raise Refusal("no-odds", message, hint=" ".join(dict.fromkeys(notes)))
-    actions, turns = _by_turn(shots, fight) if at.turns else (at.actions, [])
-    settings = at._asdict() | _of_the_target(fight) | {"actions": actions}
+    actions, turns = _by_turn(shots, fight) if at.turns else (None, [])
+    if actions and actions != (at.actions or 1):
+        notes.append(f"The rows are for 1 action. By turn, it does best to take {actions}.")
+    settings = at._asdict() | _of_the_target(fight)
     settings |= {"attacker_quality": firing.side.level, "target_quality": fight.defender.level}
     return Odds(
         title=f"{unit.name} against {victim.name}",
@@ -55,6 +60,17 @@ def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Od
         turns=turns,
         **rows.columns(fight.target)._asdict(),
     )
+
+
+def _why_not(shots: Sequence[Shot], fight: Fight) -> str:
+    _, at, _, book = fight.firing
+    if not shots:
+        return "it has no weapon to fire"
+    reaches = (shot.range.artillery or shot.range.extreme or 0 for shot in shots if shot.range)
+    longest = max(reaches, default=0) * book.scaled("range_multiplier", at.scale)
+    if (at.range or 0) > longest:
+        return f"it reaches only {longest} MU"
+    return "no weapon has the range, the ROF and the ammunition for that"
 
 
 def _rows(shot: Shot, fight: Fight) -> Iterator[Row]:
@@ -83,8 +99,10 @@ def _ramming(fight: Fight) -> tuple[list[Shot], list[str]]:
     if not isinstance(victim, (Vehicle, Obstacle)):
         return [], []
     speed = melee.impact_speed(side.unit, at, body.condition.mp if isinstance(body, Hull) else 0)
-    if speed <= 0 or (shot := melee.ram(side.unit, speed, book)).lost:
-        return [], []
+    if speed <= 0:
+        return [], ["It cannot ram, since it is not closing on the target."]
+    if (shot := melee.ram(side.unit, speed, book)).lost:
+        return [], ["A ram is left out: there is a `?` in its Size or its Maneuver."]
     back = melee.impact(victim.size, speed, book)
     halved = ", halved by a Ram Plate" if side.features("ram_plate") else ""
     return [shot], [f"A ram is at speed {speed}, and the rammer takes MoS × {back or '?'}{halved}."]
@@ -100,11 +118,9 @@ def _by_turn(shots: Sequence[Shot], fight: Fight) -> tuple[int, list[float]]:
         (plan.actions, schedule(plan, fight.target, at.turns, must_acquire, rates))
         for plan in plans(firing, shots)
     ]
-    actions, fired = max(
-        schedules,
-        key=lambda found: sum(rates.of_strike(s, fight.target) for t in found[1] for s in t),
-    )
-    out = list(attrition.by_turn(fired))
+    schedules.sort(key=lambda it: -sum(rates.of_strike(s, fight.target) for t in it[1] for s in t))
+    played = ((n, list(attrition.by_turn(fired))) for n, fired in schedules[:_PLANS_PLAYED])
+    actions, out = max(played, key=lambda it: [round(chance, 4) for chance in reversed(it[1])])
     if isinstance(firing.side.unit, Battery):
         delay = spotting.turns_to_land(at, firing.book)
         calls = [1.0]

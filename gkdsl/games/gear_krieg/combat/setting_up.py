@@ -47,6 +47,10 @@ def fight(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> F
         need(unit.fire_control, f"fire_control of {unit.id}")
     if isinstance(unit, Vehicle) and (at.turns or at.actions):
         need(unit.actions, f"crew of {unit.id}")
+    if ours.is_emplaced:
+        at = at._replace(attacker_speed="stationary")
+    elif isinstance(unit, (Squad, Hero)) and at.attacker_speed == "top":
+        at = at._replace(attacker_speed="combat")  # infantry has no Top speed
     firing = Firing(ours, at, struck.is_infantry, book)
     if at.turns and at.range is None:
         firing = firing._replace(at=at._replace(range=_usual_range(firing)))

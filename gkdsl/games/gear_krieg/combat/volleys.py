@@ -99,12 +99,9 @@ def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
     fewer = range(bool(at.saturation), min(most, _ROF_STEPS)) if is_short else ()
     for rof in (*fewer, most):
         spent = firing.rounds(shot, rof) / shot.ammo if shot.ammo else 0
-        # Running dry does not spoil saturation.
-        if spent <= 1 or (at.saturation and firing.rounds(shot, 1) <= 3 * (shot.ammo or 0)):
-            use = Use(shot.id, min(spent, 1), turns / shot.fitted)
-            strike = firing.strike(shot, band, rof)
-            reload = int(is_main_gun and at.is_skirmish)
-            found.append(Volley((strike,), (use,), shot.arc, actions, set_up, reload))
+        use = Use(shot.id, min(spent, 1), turns / shot.fitted)
+        strike, reload = firing.strike(shot, band, rof), int(is_main_gun and at.is_skirmish)
+        found.append(Volley((strike,), (use,), shot.arc, actions, set_up, reload))
     return found
 
 

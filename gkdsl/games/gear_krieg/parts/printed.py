@@ -13,7 +13,7 @@ Alike = Callable[[Record, Record, Scope], bool]
 
 # Vehicles are not here, since what is priced in one depends on the coefficients.
 _PRICED = {
-    "gun": ("weapon",),
+    "gun": ("weapon", "armor"),
     "squad": (
         "quality",
         "morale",

@@ -109,7 +109,7 @@ def _check_rounds(record: Record, design: Design, scope: Scope) -> None:
         message = f"The {line.name} has no `ammo` and no bin, so it is priced with no rounds."
         hint = (
             f"Give its line some, such as `ammo: 40`, or share `ammo_bins: {line.id}(40)` between"
-            " lines. `ammo: 0` says that it needs none."
+            " lines. `ammo: 0` says that it is empty."
         )
         scope.problems.warn("no-ammo", message, at, hint)
 

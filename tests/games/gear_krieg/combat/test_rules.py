@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 from dice import against_armor, enumerate_rolls, rolls
+from reading import pdf_text
 
 from support import record, tank
 
@@ -341,3 +342,32 @@ def test_what_makes_no_sense_is_refused(desk, command):
     desk.write("cards/a.gk", "".join(UNITS))
     result = desk.run("odds", *command.split())
     assert (result.status, result.out) == (1, "")
+
+
+def test_a_shot_must_be_paid_for(desk, odds):
+    units = weapon("w", traits="ROF3, rockets"), armed("a", "w(ammo: 3), plain(ammo: 0)")
+    [row] = odds("a prey --range 1", *units)["rows"]
+    assert (row["rof"], row["rounds"]) == (1, 2)
+    assert "ammunition" in desk.run("odds", "a", "prey", "--range", 1, "--saturation").err
+    assert "only 16 MU" in desk.run("odds", "a", "prey", "--range", 17).err
+
+
+def test_it_takes_the_plan_that_does_best_in_the_time(odds):
+    squad = record("squad a", troopers='7 x "A"(rifle), "B"(smg)')
+    answer = odds("a t26 --range 0 --turns 1", squad)
+    assert by_turn(answer)[0] >= max(Fraction(row["overkill"]) for row in answer["rows"])
+    ask, two = (
+        "a t26 --range 2 --turns 1",
+        armed("a", "atg_37mm_gun(ammo: 9)", actions=2, fire_control=-2),
+    )
+    each = [by_turn(odds(f"{ask} --actions {n}", two)) for n in (1, 2)]
+    assert by_turn(odds(ask, two)) == max(each) != min(each)
+
+
+def test_infantry_has_no_top_speed(odds):
+    assert odds("men prey --attacker-speed top") == odds("men prey")
+
+
+def test_an_emplacements_card_has_its_thresholds(desk):
+    desk.build("gun a extends pak_40 { armor: 12 }", "--format", "pdf")
+    assert all(words in pdf_text()[0] for words in ("12/24/36", "Armor lost", "≈22"))

@@ -77,6 +77,15 @@ def test_a_strictly_better_squad_or_gun_is_never_worth_less(desk):
     assert found["h"] > found["g"]
 
 
+def test_a_walkers_first_weapon_never_lowers_its_worth(desk):
+    text = tank("bare", walk="2/4", weapons=None)
+    text += "vehicle gun extends bare { weapons: pistol(arc: Rr, ammo: 1) }\n"
+    found = worths(
+        desk, text + "vehicle mount extends bare { perks: pintle_mount(pistol, ammo: 1) }"
+    )
+    assert min(found["gun"], found["mount"]) >= found["bare"] > 0
+
+
 def test_it_sees_what_the_estimate_does_not(desk):
     lines = {arc: f"m3_75mm(arc: {arc}, ammo: 60)" for arc in ("T", "F", "FF", "Rr")}
     text = "".join(tank(arc.lower(), weapons=line) for arc, line in lines.items())
