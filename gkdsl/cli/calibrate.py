@@ -7,6 +7,7 @@ from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import decimal
+from gkdsl.model.wording import listed
 from gkdsl.reports import calibrating
 from gkdsl.reports.calibration import TARGETS, Calibrated
 from gkdsl.workspace import calibration_file
@@ -71,6 +72,11 @@ def _report(found: Calibrated) -> None:
     rows = [[name, *(f"{decimal(e, 1)}%" for e in row.values())] for name, row in errors.items()]
     title = f"Error against the {TARGETS[found.fitted_to]} of {len(found.cards)} cards"
     _section(title, [["", "mean", "median", "worst"], *rows])
+    if found.fixed:
+        console.say(
+            f"House rules fix {listed(found.fixed)}, in the fit and in the defaults.",
+            "If they do not suit the cards, sound cards can look like suspects.",
+        )
     if found.left_out:
         console.say(calibrating.left_out_words(found.left_out))
 

@@ -7,6 +7,7 @@ from itertools import pairwise, zip_longest
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
+from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Record
 from gkdsl.reports.description import Description, description, in_short, rules_of, whose
 from gkdsl.reports.explanation import title
@@ -33,6 +34,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         console.say(f"{record.id} {verb} {base.id}, in {whose(base)}.")
     _section("Fields", [["field", "value", "set by"], *_settings(found)])
     _section("Derived", _derived(found))
+    prices = ([name, decimal(price, 4)] for name, price in found.calibrated.items())
+    _section("Calibrated, and in force unless the project gives a price", prices)
     if found.takes is not None:
         rows = [[t.name, t.about + " (needed)" * t.required] for t in found.takes]
         _section("Takes", rows or [["no arguments"]])

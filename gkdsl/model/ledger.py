@@ -50,6 +50,11 @@ class Term(NamedTuple):
         return [used for used in self.uses if used.replaces is not None]
 
     @property
+    def house_rules(self) -> set[str]:
+        """The names of all that are overridden, however far down."""
+        return {used.name for used in self.overrides}.union(*(t.house_rules for t in self.terms))
+
+    @property
     def heading(self) -> str:
         return self.label + _HOW.get(self.operation, "")
 

@@ -93,7 +93,8 @@ def calibrate(
         )
     ]
     moved = {d: value for d, value in zip(dials, found.values, strict=True) if value != d.default}
-    return Calibrated(catalog.game.id, to, priced, left_out, moved)
+    fixed = sorted({name for card in cards for name in card.ledger.house_rules})
+    return Calibrated(catalog.game.id, to, priced, left_out, moved, fixed)
 
 
 def _targets(catalog: Catalog, units: Sequence[Unit], to: str) -> Mapping[Unit, float]:

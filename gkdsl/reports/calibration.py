@@ -9,6 +9,7 @@ from gkdsl.model.fitting import Dial
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal, exact, plain
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import listed
 from gkdsl.rules.calibration import Calibration
 from gkdsl.rules.rulebook import Rulebook
 
@@ -37,6 +38,7 @@ class Calibrated(NamedTuple):
     cards: Sequence[Priced]
     left_out: Mapping[str, Sequence[Unit]]  # by the reason
     moved: Mapping[Dial, Exact]
+    fixed: Sequence[str]  # the house rules that the fit had to keep
 
     @property
     def suspects(self) -> list[Priced]:
@@ -81,6 +83,7 @@ class Calibrated(NamedTuple):
                 {"name": dial.name, "default": plain(dial.default), "value": plain(value)}
                 for dial, value in self.moved.items()
             ],
+            "house_rules": list(self.fixed),
             "units": [card.data() for card in self.cards],
             "unused": left_out_data(self.left_out),
         }
@@ -107,10 +110,20 @@ def held_out_error(rules: Rulebook, ledger: Term | None) -> Accuracy | None:
     mean, middle, worst = (
         decimal(found.held_out[f"{name}_error"], 1) for name in ("mean", "median", "worst")
     )
+    fitted = {f"{group}.{name}" for group, figures in found.figures.items() for name in figures}
+    displaced = sorted(ledger.house_rules & fitted)
+    stale = f" A house rule has since changed {listed(displaced)}, so calibrate again."
     return Accuracy(
         f"Calibrated to the {TARGETS[found.fitted_to]} of {found.cards} cards. "
-        f"On cards held out of the fit: mean error {mean}%, median {middle}%, worst {worst}%.",
-        {"fitted_to": found.fitted_to, "cards": found.cards, "held_out": _plain(found.held_out)},
+        f"On cards held out of the fit: mean error {mean}%, median {middle}%, worst {worst}%."
+        + stale
+        * bool(displaced),
+        {
+            "fitted_to": found.fitted_to,
+            "cards": found.cards,
+            "held_out": _plain(found.held_out),
+            "displaced": displaced,
+        },
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.emit.data.json_data import as_data, unit_data
 from gkdsl.model.declaration import Line
+from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
 from gkdsl.model.unit import Unit
@@ -59,6 +60,13 @@ class Description(NamedTuple):
             line.append(base)
         return line
 
+    @property
+    def calibrated(self) -> dict[str, Exact]:
+        """The prices that a calibration gives it, by field."""
+        unit, groups = self.unit, self.catalog.rules.calibrated_prices()
+        fields = ((name, groups.get(f"{unit.kind}_{name}", {})) for name in unit.record.kind.fields)
+        return {name: prices[unit.id] for name, prices in fields if unit.id in prices}
+
     def data(self) -> dict[str, Any]:
         unit = self.unit
         return {
@@ -71,6 +79,7 @@ class Description(NamedTuple):
             "lineage": [_setter(record) for record in self.lineage],
             "fields": {setting.name: setting.data() for setting in self.settings},
             "derived": self.derived,
+            "calibrated": {name: plain(price) for name, price in self.calibrated.items()},
             "takes": None if self.takes is None else [taken._asdict() for taken in self.takes],
             "rules": [
                 {"id": part.id, "kind": part.kind, "name": part.name, "text": rules_of(part)}

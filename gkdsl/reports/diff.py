@@ -71,7 +71,8 @@ def _is_own(record: Mapping[str, Any]) -> bool:
 
 def _is_set(group: Mapping[str, Any]) -> bool:
     """A later release's own new coefficients are no change to the project."""
-    return any(figure.get("overridden") for figure in group.values())
+    figures = (figure for figure in group.values() if isinstance(figure, dict))
+    return any(it.get("overridden") or it.get("mark") == "calibrated" for it in figures)
 
 
 def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[Change]:

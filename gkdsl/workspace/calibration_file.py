@@ -12,6 +12,8 @@ from gkdsl.workspace.files import Files, real
 from gkdsl.workspace.project import Project
 from gkdsl.workspace.settings import with_fractions
 
+_REMAKE = "`gkdsl calibrate --write` makes this file. Delete it, and run that again."
+
 
 def is_calibration(path: Path, document: Document) -> bool:
     """A table can have that name too, and then it has rows or columns."""
@@ -28,8 +30,7 @@ def read(document: Document, game: str, problems: Reporter) -> Calibration | Non
     schema = loading.load(f"{game}/{NAME}")
     data = with_fractions(documents.as_schema_means(document.data, schema))
     faults = list(documents.faults(document, (), data, schema))
-    hint = "`gkdsl calibrate --write` makes this file. Delete it, and run that again."
-    problems.extend(fault if fault.hint else fault._replace(hint=hint) for fault in faults)
+    problems.extend(fault._replace(hint=f"{fault.hint} {_REMAKE}".strip()) for fault in faults)
     if faults:
         return None
     about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]

@@ -7,6 +7,8 @@ from gkdsl.model.diagnostic import Reporter
 from gkdsl.schema import bundle
 from gkdsl.workspace.files import Files, is_folder, real
 
+CALIBRATION = "calibration.yaml"
+
 
 def default_paths(problems: Reporter) -> list[Path]:
     has_cards = is_folder(Path("cards"))
@@ -15,6 +17,18 @@ def default_paths(problems: Reporter) -> list[Path]:
         message = f"The sources here are not read: with no PATH, gkdsl uses {used}."
         problems.warn("skipped-file", message, str(path), "Put `.` after the command to use them.")
     return [Path("cards") if has_cards else bundle.CARDS]
+
+
+def warn_of_a_calibration_above(folder: Path, files: Files, problems: Reporter) -> None:
+    """With no settings to mark it, a project's folder depends on which path is named."""
+    for above in real(folder).parents:
+        if files.is_file(saved := above / "rules" / CALIBRATION):
+            message = "This calibration is not used, since it is outside the project's folder."
+            hint = (
+                f"To make {above} the project's folder, put a `gkdsl.yaml` there. It can be empty."
+            )
+            problems.warn("skipped-file", message, str(saved), hint)
+            return
 
 
 def is_table(path: Path) -> bool:
@@ -51,6 +65,9 @@ def _walk(top: Path, files: Files, seen: set[Path], problems: Reporter) -> Itera
                 waiting.append(path)
             elif path.suffix.lower() == ".gk" or is_table(path):
                 yield path
+            elif path.name.lower() == CALIBRATION:
+                hint = "Put it in a folder called `rules`."
+                problems.warn("skipped-file", "This file is not read.", str(path), hint)
             elif path.name.lower().endswith((".gk.txt", ".gk.rtf")):
                 hint = "Save it as plain text, with a name that ends in `.gk`."
                 problems.warn("skipped-file", "This file is not read.", str(path), hint)

@@ -59,6 +59,8 @@ def discover(
     rules = [folder for folder in [own.folder / "rules"] if files.is_folder(folder)]
     ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found])
     found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
+    if not own.file and not any(path.name == finding.CALIBRATION for path in ours):
+        finding.warn_of_a_calibration_above(own.folder, files, problems)
     # The nearest file counts unless `--config` names another.
     counted = [own.file, settings.nearest(home, files), *(pack.settings.file for pack in packs)]
     _warn_of_other_projects(found, own, {real(f) for f in counted if f}, files, problems)

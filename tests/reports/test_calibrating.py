@@ -143,7 +143,8 @@ def test_prices_at_random_are_not_learnt(desk):
 def test_what_house_rules_fix_is_not_fitted(desk):
     book(PUBLISHERS["other prices for perks"], 30), quick(desk, ", divisor: 4")
     desk.write("cards/perks.gk", "perk amphibious extends amphibious { points: 2 }")
-    figures = moved(desk.ok("calibrate", "--json").json)
+    figures = moved(answer := desk.ok("calibrate", "--json").json)
+    assert "vehicle_estimate.divisor" in answer["house_rules"]
     assert "flaw_points.overheating" in figures
     assert not {"vehicle_estimate.divisor", "perk_points.amphibious"} & figures.keys()
 

@@ -164,3 +164,27 @@ def test_a_house_rule_can_price_what_the_defaults_ignore(desk, rule, fields, cos
     usual = tv(desk, **fields)
     desk.write("gkdsl.yaml", f"gear_krieg: {{vehicle_estimate: {{{rule}}}}}")
     assert (usual, tv(desk, **fields)) == cost
+
+
+@pytest.mark.parametrize("place", ["rules/calibration.yaml", "cards/calibration.yaml"])
+def test_one_that_is_out_of_reach_is_not_passed_over_in_silence(desk, place):
+    desk.write(place, SAVED)
+    desk.write("cards/a.gk", tank())
+    assert "skipped-file" in desk.ok("check").err
+
+
+def test_explain_says_when_a_house_rule_has_outdated_its_error(desk):
+    desk.write(FILE, SAVED)
+    desk.write("cards/a.gk", tank(perks="amphibious"))
+    assert "calibrate again" not in desk.ok("explain", "tank").out
+    desk.write("cards/gkdsl.yaml", "gear_krieg: {vehicle_estimate: {divisor: 1}}")
+    assert "vehicle_estimate.divisor, so calibrate again" in desk.ok("explain", "tank").out
+
+
+def test_show_and_diff_give_a_calibrated_price(desk):
+    desk.write(FILE, SAVED)
+    for folder in ("cards", "plain"):
+        desk.write(f"{folder}/a.gk", tank(perks="amphibious"))
+    assert desk.ok("show", "amphibious", "--json").json["calibrated"] == {"points": 10}
+    added = desk.ok("diff", "plain", "cards", "--json").json["added"]
+    assert [entry["id"] for entry in added] == ["perk_points"]
