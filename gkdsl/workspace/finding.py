@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gkdsl.model.diagnostic import Reporter
+from gkdsl.rules import calibration
 from gkdsl.schema import bundle
 from gkdsl.workspace.files import Files, is_folder, real
 
-CALIBRATION = "calibration.yaml"
+CALIBRATION = f"{calibration.NAME}.yaml"
 
 
 def default_paths(problems: Reporter) -> list[Path]:

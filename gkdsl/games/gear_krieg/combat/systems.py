@@ -108,7 +108,7 @@ class Systems:
         return found
 
     def _meaning(self, words: str) -> _Step:
-        table = self._table("damage_effects")
+        table = self._table("systems_damage_in_figures")
         table.cell("does", effect=words)
         rows = [row for row in table.where(effect=words) if row["does"] not in self._passed_over]
         tables = [
@@ -150,7 +150,9 @@ def _apply(old: Condition, effect: Effect) -> Iterator[tuple[Condition | None, f
             mp = (old.mp + 1) // 2 if counters >= HEAVY_COUNTERS > old.counters else old.mp
             yield old._replace(counters=counters, mp=mp) if counters < FATAL_COUNTERS else None, 1
         case _:
-            raise Refusal("table-gap", f"In `damage_effects`, `{effect.does}` means nothing.")
+            raise Refusal(
+                "table-gap", f"In `systems_damage_in_figures`, `{effect.does}` means nothing."
+            )
 
 
 def _auxiliaries_destroyed(old: Condition, die: int) -> Iterator[tuple[Condition | None, float]]:

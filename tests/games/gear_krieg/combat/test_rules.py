@@ -371,3 +371,26 @@ def test_infantry_has_no_top_speed(odds):
 def test_an_emplacements_card_has_its_thresholds(desk):
     desk.build("gun a extends pak_40 { armor: 12 }", "--format", "pdf")
     assert all(words in pdf_text()[0] for words in ("12/24/36", "Armor lost", "≈22"))
+
+
+def test_a_tough_hero_has_twice_the_stamina_and_outlives_a_crew_hit(odds):
+    tough = record("hero h", abilities="tough_as_nails", gear="pistol")
+    sure = record("minefield f", damage="x1", vs_vehicles=9, vs_infantry=10, tv=1)
+    # It does 3 at the least, and 6 unless he rolls 5 or more.
+    assert by_turn(odds("f h --turns 1", tough, sure)) == near(1 - at_least(5))
+    assert by_turn(odds("f lucky --turns 1", sure)) == near(1)
+    # Against armor 3, a margin of 6 or 7 is Heavy, and nothing is Overkill.
+    units = weapon("w", damage="x1"), armed("a", "w(ammo: 9)", fire_control=1), tough
+    units += (tank("b", armor=3, crew=1, perks="emplacement"),)
+    assert by_turn(odds("a b --turns 1 --aim crew", *units)) == near(at_least(6))
+    assert by_turn(odds("a b --turns 1 --aim crew --target-hero h", *units)) == [0]
+
+
+def test_a_heavy_weapon_is_set_up_first_unless_he_has_a_real_gun(odds):
+    heroes = (
+        record(f"hero {n}", abilities=a, gear="at_rifle")
+        for n, a in (("a", "none"), ("b", "real_gun"))
+    )
+    units = [*heroes]
+    slow, quick = (by_turn(odds(f"{id_} paper --turns 2", *units)) for id_ in "ab")
+    assert slow == [0, quick[0]] != [0, 0]
