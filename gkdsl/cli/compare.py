@@ -66,5 +66,5 @@ def _duel(duel: Duel | None) -> str:
     if duel is None:
         return "?"
     times = (duel.turns_to_win, duel.turns_to_lose)
-    shown = ("never" if t is None else "99+" if t > 99 else f"{t:.1f}" for t in times)
+    shown = ("never" if t is None else "99+" if t > 99 else f"{max(t, 0.1):.1f}" for t in times)
     return f"{_VERDICTS[duel.favors]:5}  {' / '.join(shown)}"

@@ -12,9 +12,13 @@ from gkdsl.games.gear_krieg.combat.dice import Result, Roll
 from gkdsl.games.gear_krieg.combat.strikes import Strike
 from gkdsl.games.gear_krieg.combat.systems import Condition
 from gkdsl.games.gear_krieg.combat.target import Hull, Target
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Refusal
 
 # A state that is less likely than this is shared out among the others.
 _NEGLIGIBLE = 1e-6
+# About what it takes to find one outcome of the systems rolls.
+_SUMS_AN_OUTCOME = 10
 
 
 class _State(NamedTuple):
@@ -28,7 +32,7 @@ _States = Mapping[_State, float]
 
 class Attrition:
     def __init__(self, target: Target, book: Book) -> None:
-        self._target, self._book = target, book
+        self._target, self._book, self._sums = target, book, 0
         self._after, self._simplest = cache(self._work_out_after), cache(self._work_out_simplest)
 
     def by_turn(self, schedule: Sequence[Sequence[Strike]]) -> Iterator[float]:
@@ -91,8 +95,17 @@ class Attrition:
         for (damage, burn), chance in alike.items():
             is_fiercer = burn and not (old.burning and old.burning[1] > burn)
             burning = (strike, burn) if burn and is_fiercer else old.burning
-            for body, lost, share in self._after(old.body, strike, damage):
+            self._spend(len(after := self._after(old.body, strike, damage)))
+            for body, lost, share in after:
                 found[_State(body, old.armor_lost + lost, burning)] += chance * share
+
+    def _spend(self, sums: int) -> None:
+        self._sums += sums
+        if self._sums > limits.ODDS_SUMS:
+            message = "This target can be damaged in too many ways to follow for so long."
+            raise Refusal(
+                "limit", message, hint="Ask for fewer `--turns`, or name the `--actions`."
+            )
 
     def _work_out_after(
         self, body: Condition | Men, strike: Strike, damage: int
@@ -107,6 +120,7 @@ class Attrition:
         # Lost Maneuver only adds up, so one sum serves for any that is lost already.
         fresh, found = body._replace(maneuver_lost=0), defaultdict[Condition, float](float)
         after = self._book.systems.after(fresh, harm.effect, harm.name, strike.aim, rolls)
+        self._spend(_SUMS_AN_OUTCOME * len(after))
         for new, chance in after.items():
             if new:
                 found[self._simplest(new, body.maneuver_lost)] += chance

@@ -58,15 +58,18 @@ class Systems:
         """`words` are the effect of that level of damage. Haywire has two `rolls`."""
 
         @cache
-        def applied(effects: _Effects) -> list[tuple[Condition | None, float]]:
+        def applied(effects: _Effects) -> Conditions:
             if not effects:
-                return [(before, 1)]
-            earlier = applied(effects[:-1])
-            return [(new, p * q) for old, p in earlier for new, q in _outcomes(old, effects[-1])]
+                return {before: 1}
+            states: dict[Condition | None, float] = defaultdict(float)
+            for old, chance in applied(effects[:-1]).items():
+                for new, share in _outcomes(old, effects[-1]):
+                    states[new] += chance * share
+            return states
 
         found: dict[Condition | None, float] = defaultdict(float)
         for effects, chance in self._rolled(words, level, aim, rolls).items():
-            for state, share in applied(effects):
+            for state, share in applied(effects).items():
                 found[state] += chance * share
         return found
 
