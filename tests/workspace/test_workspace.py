@@ -2,7 +2,7 @@
 
 import gc
 import random
-import tracemalloc
+import sys
 from pathlib import Path
 
 import pytest
@@ -132,14 +132,12 @@ def test_memory_stops_growing(desk):
             workspace.edit(B, tank(notes=f'"{n}"') + f"perk p{n} extends missing_{n % 3}")
             workspace.check(Problems())
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        # Not bytes: Python's own tables are resized now and then.
+        return sys.getallocatedblocks()
 
-    held_after(range(20))
-    tracemalloc.start()
-    try:
-        assert -held_after(range(20, 60)) + held_after(range(60, 260)) < 20_000
-    finally:
-        tracemalloc.stop()
+    settled = held_after(range(300))
+    growth = held_after(range(300, 900)) - settled
+    assert growth < 600
 
 
 USERS = """\
