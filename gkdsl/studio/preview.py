@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from threading import Condition, Lock
 from typing import Any
 
@@ -30,7 +30,8 @@ class Preview:
         self._request = requests.Request(printing=printing)
         self._changed, self._drawing = Condition(), Lock()
         self._version, self._state = "", b""
-        self._entries: dict[str, tuple[str, str]] = {}  # by fingerprint: the key and the markup
+        # By all that each shows: its key and its markup.
+        self._entries: dict[Hashable, tuple[str, str]] = {}
         self._cards: dict[str, tuple[Card, Layout]] = {}
         self._pictures: dict[tuple[str, bool], bytes] = {}
 
@@ -58,7 +59,7 @@ class Preview:
             for unit, card in job.cards:
                 name = _fingerprint(card, job.layout)
                 cards[name] = card, job.layout
-                mark = _fingerprint(job.game.id, name, _cost(unit), unit.first_year)
+                mark: Hashable = job.game.id, name, _cost(unit), unit.first_year
                 entries[mark] = self._entries.get(mark) or _entry(job, unit, card, name)
         self._entries, self._cards = entries, cards
         self._pictures = {key: png for key, png in list(self._pictures.items()) if key[0] in cards}
@@ -83,7 +84,7 @@ def _fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
-def _cost(unit: Unit) -> object:
+def _cost(unit: Unit) -> Hashable:
     cost = unit.cost
     return cost and (cost.printed, cost.missing, cost.calculation.ledger)
 
