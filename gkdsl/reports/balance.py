@@ -49,13 +49,9 @@ class Judged(NamedTuple):
     def verdict(self) -> Verdict:
         if self.ratio is None:
             return "bargain" if self.price == 0 and self.worth.value else "unknown"
-        return (
-            "bargain"
-            if self.ratio > MARGIN
-            else "overpriced"
-            if self.ratio * MARGIN < 1
-            else "fair"
-        )
+        if self.ratio > MARGIN:
+            return "bargain"
+        return "overpriced" if self.ratio * MARGIN < 1 else "fair"
 
     @property
     def reason(self) -> str:

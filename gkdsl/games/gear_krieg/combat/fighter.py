@@ -27,7 +27,7 @@ _DIRECTIONS = {
 _FOUGHT_WITH = ("weapon", "ammo", "perks", "flaws", "troopers", "equipment", "fire_control")
 
 
-def shares(group: str, scope: Scope) -> dict[str, float]:
+def shares(scope: Scope, group: str) -> dict[str, float]:
     weights = scope.rules.coefficients(group)
     whole = sum(weight.value for weight in weights.values())
     return {name: float(weight.value / whole) for name, weight in weights.items()}
@@ -59,16 +59,16 @@ class _Stance:
         self._firing = Firing(ours, at, False, book := self._rates.book)
         blows = list(melee.blows(ours, book))
         self.shots = [*attacker.shots(ours, at, book), *blows]
-        if speed != "stationary":
-            needs_set_up = self._firing.on_foot
-            self.shots = [s for s in self.shots if not (needs_set_up and has(s.traits, "heavy"))]
-            self.shots *= _can_advance(ours)
+        if speed != "stationary" and not _can_advance(ours):
+            self.shots = []
+        elif speed != "stationary" and self._firing.on_foot:
+            self.shots = [shot for shot in self.shots if not has(shot.traits, "heavy")]
         self._plans, self._against = cache(self._work_out_plans), cache(self._work_out_rate)
         self._targets: dict[Target, float] = defaultdict(float)
         self._bearing: dict[frozenset[str], float] = defaultdict(float)
         arcs = {shot.arc for shot in self.shots}
         modes = target.speeds(unit) if isinstance(unit, Vehicle) else [None]
-        for direction, share in scope.once(_directions).items():
+        for direction, share in scope.once(shares, "worth_arcs").items():
             arc, bearing = _DIRECTIONS[direction]
             ways = (target.target(ours, at._replace(arc=arc, mode=m), need, book) for m in modes)
             best = simplest(max(ways, key=lambda way: way.roll.modifier))
@@ -103,10 +103,6 @@ class _Stance:
                 able = [[pair for pair in team if pair[1].volley.arc in arcs] for team in rated]
                 best[arcs] = max(best[arcs], sum([best_use(team, actions) for team in able]))
         return sum([self._bearing[arcs] * kills for arcs, kills in best.items()])
-
-
-def _directions(scope: Scope) -> dict[str, float]:
-    return shares("worth_arcs", scope)
 
 
 def _with_limbs(walker: Target) -> Target:

@@ -38,11 +38,14 @@ class Firing(NamedTuple):
             found = ranges.every_band(shot, isinstance(unit, Battery))
         else:
             found = iter([ranges.band_at(shot, distance, self.at, self.book)])
+        rof = self.most_rof(shot)
+        if not self._can_pay(shot, rof):
+            return
         for band in filter(None, found):
             has_rule = band.name != ARTILLERY or self.book.has(ARTILLERY)
-            can_saturate = self.most_rof(shot) and band.past_short < 2
-            if has_rule and self._can_pay(shot, self.most_rof(shot)):
-                yield from [band] if can_saturate or not self.at.saturation else []
+            can_saturate = rof and band.past_short < 2
+            if has_rule and (can_saturate or not self.at.saturation):
+                yield band
 
     def most_rof(self, shot: Shot) -> int:
         most = shot.rof if self.at.rof is None else min(shot.rof, self.at.rof)
@@ -99,8 +102,7 @@ class Firing(NamedTuple):
 
     def _modifier(self, shot: Shot, band: Band) -> int:
         unit, at, book = self.side.unit, self.at, self.book
-        is_air = isinstance(unit, Aircraft)
-        speed = "combat" if is_air else "stationary" if self.side.is_emplaced else at.attacker_speed
+        speed = "combat" if isinstance(unit, Aircraft) else at.attacker_speed
         rules = [speed, band.name, *["point_blank"] * band.is_point_blank]
         if book.has("perception") and shot.weapon:
             rules.append("perception")
@@ -116,7 +118,7 @@ class Firing(NamedTuple):
 
     def _shell(self, strike: Strike, shot: Shot, band: Band) -> Strike:
         at, book = self.at, self.book
-        is_open = bool(at.open_sheaf) and isinstance(self.side.unit, Battery)
+        is_open = bool(at.open_sheaf)
         step = book.scaled("range_multiplier", at.scale)
         radius, full = ranges.blast(rating(shot.traits, "ae") + is_open, at, book)
         shell = Shell(book.figure("artillery_aim"), float(radius / step), float(full / step))

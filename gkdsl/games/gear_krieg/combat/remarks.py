@@ -41,7 +41,7 @@ def about_a_shot(shot: Shot, firing: Firing) -> Iterator[str]:
     if shot.range and None in (getattr(shot.range, band) for band in BANDS):
         yield f"{shot.name} has a range band that is `?`, and that is left out."
     if at.is_skirmish and has(shot.traits, "ae"):
-        is_open = bool(at.open_sheaf) and isinstance(firing.side.unit, Battery)
+        is_open = bool(at.open_sheaf)
         radius, full = ranges.blast(rating(shot.traits, "ae") + is_open, at, book)
         inner = f"within {decimal(full)} MU" if full else "only on what it strikes"
         yield f"{shot.name} has a radius of {decimal(radius)} MU, and does full damage {inner}."

@@ -88,7 +88,7 @@ def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
         actions += book.figure("priming" if getattr(unit, "engineers", 0) else "priming_untrained")
     braced = [line.arguments.get("weapon") for line in side.features("stabilizer_mount")]
     if shot.weapon and shot.id in braced:
-        is_still = at.attacker_speed == "stationary" or side.is_emplaced
+        is_still = at.attacker_speed == "stationary"
         set_up, actions = set_up + is_still, actions + (not is_still)
     turns = (unit.reload or 0) + 1 if isinstance(unit, Battery) else rating(shot.traits, "slow")
     turns *= book.scaled("reload_time_multiplier", at.scale)

@@ -51,7 +51,7 @@ class Panel:
     def __init__(self, scope: Scope, library: Scope, unchanged: Scope) -> None:
         """The panel fights by the project's rules, but nothing changes its cards or prices."""
         self._scope = scope
-        self._ranges = {int(k[3:]): share for k, share in shares("worth_ranges", scope).items()}
+        self._ranges = {int(k[3:]): share for k, share in shares(scope, "worth_ranges").items()}
         keys = [(kind, id_) for kind, ids in _PANEL.items() for id_ in ids]
         prices = {key: unchanged.unit(key, Unit).cost for key in keys}
         self.panel = {library.unit(k, Unit): c.value for k, c in prices.items() if c and c.value}
