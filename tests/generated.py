@@ -11,7 +11,7 @@ from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
 
 # The first exports of format 1 lack these keys, and are still valid.
-_ADDED = {"pack", "zombies", "Gun.armor"}
+_ADDED = {"pack", "zombies", "Gun.armor", "lore"}
 
 
 def _object(properties, name=""):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
+    from gkdsl.model.organisation import Branch
     from gkdsl.model.worth import Valuer
 
 U = TypeVar("U", bound=Unit)
@@ -90,6 +91,10 @@ class Game:
         self, unit: Unit, scope: Scope, scale: "Scale"
     ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
         """For an army list: its roster, and a card for each unit in it."""
+        return None
+
+    def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
+        """For an army list: its TO&E."""
         return None
 
     def pieces(self, units: Sequence[Unit], scope: Scope) -> list["Piece"]:

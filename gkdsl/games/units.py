@@ -19,6 +19,7 @@ def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
         "amended": record.amended,
         "source": record.text("source"),
         "notes": record.text("notes"),
+        "lore": record.text("lore"),
         "unknown": tuple(renamed.get(path.split(".")[0], path) for path in record.unknown()),
         "pack": record.pack,
         "record": record,

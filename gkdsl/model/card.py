@@ -86,6 +86,7 @@ class Card(NamedTuple):
     footer: str = ""
     emblem: str = ""  # a suit, drawn beside the badge's value
     image: bytes = b""
+    label: str = ""  # which one of a force's units this is
 
 
 class Piece(NamedTuple):

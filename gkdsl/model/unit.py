@@ -31,6 +31,7 @@ class Unit(Frozen):
     amended: bool
     source: str | None
     notes: str | None
+    lore: str | None
     unknown: tuple[str, ...]
     pack: Pack | None
     record: Record = field(metadata=INTERNAL)

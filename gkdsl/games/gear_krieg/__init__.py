@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
+    from gkdsl.model.organisation import Branch
     from gkdsl.model.worth import Valuer
 
 
@@ -66,6 +67,11 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.cards import fielded
 
         return fielded(unit, scope, scale)
+
+    def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
+        from gkdsl.games.gear_krieg.cards.roster import organisation
+
+        return organisation(unit, scope)
 
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         from gkdsl.games.gear_krieg.cards.listings import listing

@@ -1,45 +1,12 @@
 // The printed document: whole sheets such as rosters, then pages of cards that are already set.
 #import "/style.typ": *
-#import "/blocks.typ": draw
+#import "/sheet.typ": sheet
 
 #let data = json("data.json")
 #let mm(pair) = pair.map(length => length * 1mm)
 #let bleed = data.bleed * 1mm
 #set document(title: data.title, date: none)
 #show: house-style
-
-#let sheet(part) = {
-  let (width, height) = mm(data.paper)
-  let (margin, gutter) = (13mm, 6mm)
-  let whole = width - 2 * margin
-  let body = if part.columns > 1 { 7.8pt } else { 9.5pt }
-  let column = (whole - (part.columns - 1) * gutter) / part.columns
-  let look = palette(part.color, data.ink) + (body: body, width: column, figures: 1)
-  set text(size: body)
-  set columns(gutter: gutter)
-  set page(
-    width: width, height: height, margin: (x: margin, top: margin, bottom: 16mm), columns: part.columns,
-    footer: text(size: 6.5pt, fill: look.faint)[#data.credit #h(1fr) #context here().page()],
-  )
-  place(top, float: true, scope: "parent", clearance: 4mm, block(
-    width: 100%, inset: 4mm, radius: 1mm, fill: look.band, stroke: if data.ink { 1pt + look.deep },
-    text(fill: look.on-band, {
-      par(text(size: 20pt, weight: 800, say(part.title)))
-      block(above: 3mm, text(size: 9pt, say(part.subtitle)))
-    }),
-  ))
-  for one in part.blocks {
-    // A table is kept whole only if it is sure to fit in a column.
-    let whole-table = part.columns > 1 and one.type == "Grid" and one.rows.len() <= 20 and (
-      (one.rows, one.notes).flatten().map(str.len).sum() < 2500
-    )
-    if whole-table and one.headings.len() > 9 {
-      place(auto, float: true, scope: "parent", clearance: 4mm, block(width: 100%, align(left, draw(one, look + (width: whole)))))
-    } else {
-      block(above: body * 1.4, width: 100%, sticky: one.type == "Banner", breakable: not whole-table, draw(one, look))
-    }
-  }
-}
 
 #let hairline(x, y, length, angle) = {
   for stroke in (0.7pt + white, 0.25pt + black) {
@@ -102,7 +69,7 @@
   })
 }
 
-#for part in data.sheets { sheet(part) }
+#for part in data.sheets { sheet(part, data) }
 #if data.duplex and data.sheets.len() > 0 and data.pages.len() > 0 {
   set page(width: data.paper.first() * 1mm, height: data.paper.last() * 1mm)
   pagebreak(to: "odd", weak: true)

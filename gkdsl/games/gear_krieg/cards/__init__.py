@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.cards import infantry, roster, support, vehicle
-from gkdsl.games.gear_krieg.cards.frame import Setting
+from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force, Roster
 from gkdsl.games.gear_krieg.forces.purchases import Purchase

@@ -3,13 +3,9 @@
 from collections.abc import Sequence
 
 from gkdsl.games.gear_krieg.cards import figures, variants
-from gkdsl.games.gear_krieg.cards.figures import Distances
-from gkdsl.games.gear_krieg.forces.fielding import CAMOUFLAGE, DRUGS, Fielded
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.infantry.heroes import Ability, Hero
-from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, all_kit
-from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.features import Feature
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.service import Costed
@@ -18,55 +14,9 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import color_of, origin_words, provenance
-from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Scale, Stat, Tracks, or_blank
+from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Stat, Tracks, or_blank
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import listed
-
-
-class Setting:
-    """What a card is printed for: the scale of play, and the force's line if it is fielded."""
-
-    def __init__(self, scope: Scope, scale: Scale, line: Fielded | Purchase | None) -> None:
-        self.scope, self.line = scope, line
-        self.fielded = line if isinstance(line, Fielded) else None
-        self.distances = Distances(scope, scale)
-
-    @property
-    def hero(self) -> Hero | None:
-        id_ = self.fielded.hero if self.fielded else None
-        return self.scope.unit(("hero", id_), Hero) if id_ else None
-
-    def options(self) -> list[Unit]:
-        """The records behind a line's switches."""
-        line = self.fielded
-        taken = {CAMOUFLAGE: line.camouflage, DRUGS: line.combat_drugs} if line else {}
-        return [self.scope.unit(key, Unit) for key, is_taken in taken.items() if is_taken]
-
-    @property
-    def _level(self) -> quality.Quality | None:
-        return self.fielded.quality if self.fielded else quality.USUAL
-
-    @property
-    def skill_is_assumed(self) -> bool:
-        return bool(self._level and quality.skill_is_assumed(self._level, self.scope))
-
-    def crew_facts(self) -> list[Stat]:
-        level = self._level
-        skill = level and quality.skill(level, self.scope)
-        star = ASSUMED if self.skill_is_assumed else ""
-        facts = [Stat("Quality", f"{level.title()}, Skill {skill}{star}" if level else BLANK)]
-        if self.fielded and self.fielded.morale != 0:
-            facts.append(Stat("Morale", figures.modifier(self.fielded.morale)))
-        return facts + self.option_facts()
-
-    def option_facts(self, carried: Sequence[Carried] = ()) -> list[Stat]:
-        shown_already = [thing.gear for thing in carried]
-        hero, options = (
-            self.hero,
-            ", ".join(o.name for o in self.options() if o not in shown_already),
-        )
-        facts = [Stat("Hero", hero.name if hero else ""), Stat("Options", options)]
-        return [fact for fact in facts if fact.value]
 
 
 def color(unit: Costed, scope: Scope) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import Setting, abilities, framed
+from gkdsl.games.gear_krieg.cards.frame import abilities, framed
+from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.cards import figures, frame
-from gkdsl.games.gear_krieg.cards.frame import Setting
+from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force, Roster
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
@@ -22,6 +22,8 @@ from gkdsl.model.card import (
     Stat,
     or_blank,
 )
+from gkdsl.model.organisation import Branch
+from gkdsl.model.unit import Unit
 
 _HEADINGS = (
     Heading("#"),
@@ -61,6 +63,28 @@ def roster_sheet(force: Force, setting: Setting) -> Sheet:
     ]
     subtitle = frame.subtitle(force, "Roster", scope)
     return Sheet(force.name, subtitle, frame.color(force, scope), blocks)
+
+
+def organisation(force: Unit, scope: Scope) -> Branch | None:
+    if not isinstance(force, Force):
+        return None
+    cost = figures.tv(force.tv.value, force.tv.basis)
+    return Branch(force.record.key, force.name, 1, cost, "", _branches(force.roster, scope))
+
+
+def _branches(force: Roster, scope: Scope) -> tuple[Branch, ...]:
+    lines: list[Fielded | Purchase] = [*force.units, *force.support]
+    return tuple(
+        Branch(
+            (line.kind, line.id) if line.kind and line.id else None,
+            or_blank(line.name),
+            line.count,
+            figures.tv(line.total, line.basis),
+            ", ".join(_options(line, scope)),
+            _branches(force.inner[number], scope) if number in force.inner else (),
+        )
+        for number, line in enumerate(lines)
+    )
 
 
 def _totals(force: Force) -> Panels:

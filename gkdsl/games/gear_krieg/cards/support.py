@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import Setting, framed
+from gkdsl.games.gear_krieg.cards.frame import framed
+from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.gear_krieg.forces.support import (
     Aircraft,

@@ -5,7 +5,8 @@ from math import ceil
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import Setting, framed
+from gkdsl.games.gear_krieg.cards.frame import framed
+from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import Range
 from gkdsl.games.gear_krieg.vehicles.guns import Gun

@@ -1,0 +1,16 @@
+"""An army list as a tree: its TO&E."""
+
+from typing import NamedTuple
+
+from gkdsl.model.shape import Key
+
+
+class Branch(NamedTuple):
+    """A formation, with what is in it, or a line of like units."""
+
+    key: Key | None  # None for a `?`
+    name: str
+    times: int
+    cost: str  # of all of them, as it is printed. Empty in a game with no points.
+    remarks: str = ""
+    branches: tuple["Branch", ...] = ()

@@ -1,0 +1,36 @@
+// Whole pages, such as a roster.
+#import "/style.typ": *
+#import "/blocks.typ": draw
+
+#let sheet(part, data) = {
+  let (width, height) = data.paper.map(side => side * 1mm)
+  let (margin, gutter) = (13mm, 6mm)
+  let whole = width - 2 * margin
+  let body = if part.columns > 1 { 7.8pt } else { 9.5pt }
+  let column = (whole - (part.columns - 1) * gutter) / part.columns
+  let look = palette(part.color, data.ink) + (body: body, width: column, figures: 1)
+  set text(size: body)
+  set columns(gutter: gutter)
+  set page(
+    width: width, height: height, margin: (x: margin, top: margin, bottom: 16mm), columns: part.columns,
+    footer: text(size: 6.5pt, fill: look.faint)[#data.credit #h(1fr) #context here().page()],
+  )
+  place(top, float: true, scope: "parent", clearance: 4mm, block(
+    width: 100%, inset: 4mm, radius: 1mm, fill: look.band, stroke: if data.ink { 1pt + look.deep },
+    text(fill: look.on-band, {
+      par(text(size: 20pt, weight: 800, say(part.title)))
+      block(above: 3mm, text(size: 9pt, say(part.subtitle)))
+    }),
+  ))
+  for one in part.blocks {
+    // A table is kept whole only if it is sure to fit in a column.
+    let whole-table = part.columns > 1 and one.type == "Grid" and one.rows.len() <= 20 and (
+      (one.rows, one.notes).flatten().map(str.len).sum() < 2500
+    )
+    if whole-table and one.headings.len() > 9 {
+      place(auto, float: true, scope: "parent", clearance: 4mm, block(width: 100%, align(left, draw(one, look + (width: whole)))))
+    } else {
+      block(above: body * 1.4, width: 100%, sticky: one.type == "Banner", breakable: not whole-table, draw(one, look))
+    }
+  }
+}
