@@ -18,6 +18,7 @@ comment = one_of(["# a", "#", '# "b', "# c { [ ( ,", "#d: 1  ", "# é ”", "## 
 word = one_of(["a", "light_mg", "T", "Armour", "none", "x_1", "ROF2", "cafe\u0301", "to"])
 field = one_of(["crew", "armor", "Armour", "weapons", "perks", "notes"])
 text = one_of(['"a"', '""', '"# [ { , ("', r'"\" \\ \n"', "“a b”", "„a # }“", '"a “b”"'])
+long_text = one_of(['"a\nb"', '"\n  # a: [\n\n\t“b” }\\n\n c\n"', "“a “b” \n # “c”\n d”"])
 number = one_of(["1", "-3", "+2", "−1", "2.5", ".5", "20t", "26.5 km/h", "x8", "× 1.5", "?"])
 figures = st.builds(lambda a, s, b: f"{a}{s}/{s}{b}", number, space, number)
 
@@ -66,6 +67,8 @@ def entry(draw):
         body = f"{draw(one_of([' ', '', chr(10)]))}[{draw(edge)}{inner}]"
     else:
         body = draw(space) + joined(draw, values, comma)
+    if draw(st.integers(0, 9)) == 0:
+        body = draw(space) + draw(long_text)
     if draw(st.integers(0, 9)) == 0:
         verb, body = "change ", f" {draw(one_of(['a', 'a(b)', '[5]']))} to {draw(arguments(1))}"
     return f"{verb}{draw(field)}{draw(space)}:{body}"

@@ -35,6 +35,8 @@ _DEEPER = {"LPAR": 1, "RPAR": -1, "PLAIN_ARGUMENTS": 0}
 _MINUS = ("-", "−", "–", "‑")
 _ESCAPES = {'"': '"', "“": '"', "”": '"', "„": '"', "\\": "\\", "n": "\n"}
 _NEEDS_CARE = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+_BREAK_OR_CARE = re.compile(rf"(?:\\n|(?<!\s))[^\S\n]*+\n\s*+|{_NEEDS_CARE.pattern}")
+_FIELD_OR_COMMENT = re.compile(r"\s*+(?:#|(?:(?:add|remove|change) )?[a-z_]++:)")
 
 
 def too_long(at: Span) -> Refusal:
@@ -120,6 +122,14 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def values(self, parts: list[Value]) -> tuple[tuple[Value, ...], None]:
         return tuple(parts), None
+
+    def long_text(self, parts: list[Token]) -> tuple[tuple[Value, ...], None]:
+        text, span = self._text(parts[0], _BREAK_OR_CARE)
+        if _FIELD_OR_COMMENT.match(last := parts[0].rpartition("\n")[2]):
+            message = f"This text runs on into {quoted(last.strip())}."
+            hint = 'End it with " sooner. If that line is part of it, put its " on the next line.'
+            raise Refusal("syntax", message, span._replace(end=span.start + 1), hint)
+        return (Text(text.strip(), span),), None
 
     def bracketed(self, parts: list[Any]) -> tuple[tuple[Value, ...], Span]:
         return tuple(parts[1:-1]), self._between(parts[0], parts[-1])
@@ -208,10 +218,13 @@ class Builder(Transformer[Token, list[Declaration]]):
             return Number(value, "x", span)
         return Number(-value if before in _MINUS else value, unit.lower(), span)
 
-    def _text(self, token: Token) -> Text:
+    def _text(self, token: Token, care: re.Pattern[str] = _NEEDS_CARE) -> Text:
         span = self.span(token)
 
         def unescape(found: re.Match[str]) -> str:
+            if breaks := found[0].count("\n"):
+                # Lines run on, and an empty one starts a paragraph.
+                return "\n\n" if breaks > 1 else "\n" if found[0][0] == "\\" else " "
             if found[0][1:] in _ESCAPES:
                 return _ESCAPES[found[0][1:]]
             at = Span(span.source, span.start + 1 + found.start(), span.start + 1 + found.end())
@@ -221,4 +234,4 @@ class Builder(Transformer[Token, list[Declaration]]):
             hint = 'Write \\\\ for a backslash, \\" for a quote and \\n for a new line.'
             raise Refusal("syntax", f"{quoted(found[0])} means nothing inside text.", at, hint)
 
-        return Text(composed(_NEEDS_CARE.sub(unescape, token[1:-1])), span)
+        return Text(composed(care.sub(unescape, token[1:-1])), span)

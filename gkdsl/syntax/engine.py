@@ -71,8 +71,12 @@ def _entry(source: Source) -> Entry:
     return found
 
 
+def pattern(terminal: str) -> str:
+    return _parser(*_PIECES)[0].get_terminal(terminal).pattern.to_regexp()
+
+
 def comments(span: Span) -> list[Span]:
     """Without the space after them."""
-    text = _parser(*_PIECES)[0].get_terminal("TEXT").pattern.to_regexp()
+    text = f"{pattern('LONG_TEXT')}|{pattern('TEXT')}"
     found = re.compile(rf"{text}|(#[^\n]*+)").finditer(span.source.text, span.start, span.end)
     return [Span(span.source, m.start(), m.start() + len(m[1].rstrip())) for m in found if m[1]]

@@ -52,7 +52,9 @@ class _Page:
             while self._comments and self._comments[0].start < row.span.end:
                 self.lines.append(writer.INDENT * depth + self._comments.popleft().text)
             self._reached, self._last_row = row.span.end, len(self.lines)
-        self.lines.append(writer.INDENT * row.depth + row.text)
+        first, *more = (line.strip() for line in row.text.split("\n"))
+        inside = (line and writer.INDENT * (row.depth + 1) + line for line in more)
+        self.lines.append(self.line_end.join([writer.INDENT * row.depth + first, *inside]))
         self._has_just_opened = row.role == "opens"
 
     def add_comments(self, before: int, depth: int) -> None:

@@ -1,6 +1,7 @@
 """Changes to the entries of one line's list, as the smallest text replacements that make them."""
 
-from gkdsl.model.declaration import Line
+from gkdsl.model.declaration import Line, Text
+from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Span
 from gkdsl.syntax import writer
 from gkdsl.syntax.edits import checked_value, replace_within
@@ -20,6 +21,8 @@ from gkdsl.syntax.replacing import (
 def add_entry(line: Line, value: str, index: int | None = None) -> list[Replacement]:
     """Before the entry at `index`, or else at the end."""
     spans, source, value = _spans(line), line.source, checked_value(value)
+    if any(isinstance(old, Text) and "\n" in old.span.text for old in line.entry.values):
+        raise Refusal("syntax", "Text over several lines cannot be part of a list.", line.span)
     if [span.text.lower() for span in spans] == ["none"]:
         return smallest(spans[0], value)
     index = len(spans) if index is None else index

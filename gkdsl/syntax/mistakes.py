@@ -8,11 +8,10 @@ from lark import UnexpectedInput, UnexpectedToken
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
+from gkdsl.syntax import engine
 
 _HEADER = 'A record starts like this: vehicle my_tank "My Tank" {'
-_TEXT_OR_COMMENT = re.compile(
-    r'"(?:[^"\\\n]++|\\.)*+"|["“”„](?:[^"“”\\\n]++|\\.)*+["“”]?|(#[^\n]*+)'
-)
+_TEXT_OR_COMMENT = r'"(?:[^"\\\n]++|\\.)*+"|["“”„](?:[^"“”\\\n]++|\\.)*+["“”]?|(#[^\n]*+)'
 _CHARACTER_HINTS = {
     "=": "A field and its value are parted by a colon, as in `crew: 4`.",
     ";": "Write one field a line, and part a list with commas.",
@@ -26,14 +25,15 @@ _CHARACTER_HINTS = {
 
 def masked(text: str) -> str:
     """The text with comments blanked and quoted text dashed out, every offset kept."""
-    return _TEXT_OR_COMMENT.sub(lambda found: (" " if found[1] else '"') * len(found[0]), text)
+    either = f"{engine.pattern('LONG_TEXT')}|{_TEXT_OR_COMMENT}"
+    return re.sub(either, lambda found: (" " if found[1] else '"') * len(found[0]), text)
 
 
 def _spot(error: UnexpectedInput, piece: Span, offset: int) -> tuple[Span, str]:
     """Where the parser stopped, and at what sort of token: "" when the piece ran out."""
     start = (error.pos_in_stream or 0) + offset
     if isinstance(error, UnexpectedToken) and error.token.type not in ("_NL", "$END"):
-        text = error.token[: 1 if error.token.type == "PLAIN_ARGUMENTS" else None]
+        text = error.token[: 1 if error.token.type in ("PLAIN_ARGUMENTS", "LONG_TEXT") else None]
         shown = text.strip() or text
         start += text.index(shown)
         if start < piece.end:
@@ -46,10 +46,13 @@ def _any_mistake(at: Span, token: str) -> Refusal | None:
     """The mistakes that read the same wherever they stand."""
     if at.source.text.startswith("//", at.start) or at.source.text.endswith("//", 0, at.end):
         return Refusal("syntax", "A comment starts with `#`, not `//`.", at)
+    if token == "LONG_TEXT":
+        hint = "Only text that is a field's whole value can run over several lines."
+        return Refusal("syntax", "This text has no closing quote on its line.", at, hint)
     if token != "CHARACTER":
         return None
     if at.text in '"“”„':
-        hint = 'End it with " on the same line. Inside text, a quote is \\" and a new line is \\n.'
+        hint = 'End it with ". A quote inside text is written \\".'
         return Refusal("syntax", "This text has no closing quote.", at, hint)
     name = unicodedata.name(at.text, f"U+{ord(at.text):04X}").lower()
     shown = f"`{at.text}` ({name})" if at.text.isprintable() else f"An invisible {name}"

@@ -12,7 +12,7 @@ from gkdsl.model.span import Source, Span
 
 # A wrong cut, as inside curly quotes, only gives a piece that the grammar refuses, and recovery
 # then reads that record. The tests hold the result to that of the grammar alone.
-_TEXT = r'"(?:[^"\\\n]++|\\.)*+"'
+_TEXT = r'"(?:[^"\\\n]++|\\.|\n(?![^\S\n]*+\}))*+"'
 _COMMENT = r"#[^\n]*+"
 _GAP = rf"(?:[\s\u200b\ufeff]++|{_COMMENT})*+"
 _SKIP = re.compile(_GAP).match

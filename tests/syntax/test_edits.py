@@ -4,6 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from gkdsl.model.declaration import Text
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Source
 from gkdsl.syntax import edits, engine, list_edits
@@ -74,6 +75,10 @@ def test_edit_a_list(how, text, number, index, to, value):
     ]
     line, expected, siblings = lines[pick(lines, number)]
     values = expected[2]
+    if how == "add" and any(isinstance(v, Text) and "\n" in v.span.text for v in line.entry.values):
+        with pytest.raises(Refusal, match="cannot be part of a list"):
+            list_edits.add_entry(line, value)
+        return
     if how == "add":
         found = list_edits.add_entry(line, value, index := index % (len(values) + 1))
         values[:] = [] if values == NONE else values

@@ -1,6 +1,7 @@
 """A file as people really save or type it gives the same result as a clean one."""
 
 import unicodedata
+from pathlib import Path
 
 import pytest
 
@@ -61,6 +62,27 @@ def test_it_reads_as_the_clean_file_does(desk, saved):
 )
 def test_text(desk, typed, name):
     assert desk.load(f"perk p {typed}")["perks"]["p"]["name"] == name
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ('"First.\n\n  Second."', "First.\n\nSecond."),
+        ('"\n  Runs \n\ton.\n \n\n  Note: #2 {b}\n  "  # c', "Runs on.\n\nNote: #2 {b}"),
+        ('"A line\\n\n  and a \\"line\\" \\\\n\n end"', 'A line\nand a "line" \\n end'),
+        ('"They said “go\n on”\n at “once”."', "They said “go on” at “once”."),
+        ("“The “kettle”\n or “pot”\n\n boiled.”", "The “kettle” or “pot”\n\nboiled."),
+    ],
+)
+def test_text_runs_over_several_lines(desk, typed, text, line_end):
+    source = tank(lore=typed, role='"Tank"') + "vehicle variant extends tank"
+    for _ in ("as typed", "as formatted"):
+        vehicles = desk.load(source.replace("\n", line_end))["vehicles"]
+        assert (vehicles["tank"]["lore"], vehicles["tank"]["role"]) == (text, "Tank")
+        assert vehicles["variant"]["lore"] is None
+        desk.ok("fmt")
+        source = Path("cards/a.gk").read_text(encoding="utf-8")
 
 
 def test_an_exact_id_wins_over_the_rating_shorthand(desk):
