@@ -11,6 +11,7 @@ SQUAD = 'squad men "Men" {\n  troopers: 10 x "Rifleman"(%s)\n  %s\n}\n'
 TEARS = "game blood_sweat_tears\n"
 PLATOON = "platoon p%s {\n  nation: usa\n  sections: 11 x us_squad\n}\n"
 HEADER = "Name,Size,Crew,Maneuver,Fire Control,Armor,Ground,Deployment"
+CUT_PICTURE = (ROOT / "docs/images/badger.png").read_bytes()[:5000]
 
 
 def force(units, **fields):
@@ -70,6 +71,7 @@ CASES = {
     "bad-range": source("weapon w extends m3_75mm { range: 8/4/2/1 }"),
     "bad-option": source(force("german_rifle_squad(ap)")),
     "bad-image": source(tank(image='"gone.png"')),
+    "damaged-image": ({"a.gk": tank(image='"a.png"'), "a.png": CUT_PICTURE}, ("check", "a.gk")),
     "bad-layout": source(tank(), "build", "--card", "250x250"),
     "yaml": settings("name: [\n"),
     "unknown-key": settings("nmae: a\n"),

@@ -29,7 +29,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     about = f"(default: {_USUAL_PORT}, or a free one; 0 is any free one)"
     parser.add_argument("--port", type=with_reason(_port), help=about)
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
-    paper_only = ("paper", "crop_marks", "ruler", "bleed", "duplex", "offset")
+    paper_only = (
+        "paper",
+        "crop_marks",
+        "ruler",
+        "bleed",
+        "gap",
+        "margin",
+        "copies",
+        "duplex",
+        "offset",
+    )
     printing.add_flags(parser, leave_out=paper_only)
 
 

@@ -7,7 +7,7 @@ from gkdsl.cli.arguments import with_reason
 from gkdsl.schema import loading
 from gkdsl.workspace.print_settings import READERS
 
-_SHOWN = {"card": "SIZE", "bleed": "LENGTH", "offset": "X,Y", "mu": "LENGTH", "fonts": "FOLDER"}
+_SHOWN = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER"}
 
 
 def _settings() -> dict[str, Any]:
@@ -23,7 +23,7 @@ def add_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) 
         about += f" For example {schema['examples'][0]}" if "examples" in schema else ""
         how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
         if name in READERS:
-            how = {"type": with_reason(READERS[name]), "metavar": _SHOWN[name]}
+            how = {"type": with_reason(READERS[name]), "metavar": _SHOWN.get(name, "LENGTH")}
         elif "enum" in schema:
             how = {"type": str.lower, "choices": schema["enum"]}
         group.add_argument(f"--{name.replace('_', '-')}", help=about, **how)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Card, Piece, Sheet
@@ -11,8 +12,19 @@ from gkdsl.model.layout import Layout
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.pictures import Pictures
 
 Progress = Callable[[str, int, int], None]
+# The most of a card that its picture takes.
+_PICTURE_SHARE = 0.45
+
+
+class Deck(NamedTuple):
+    """What one player takes from the printer. It starts on a new sheet of paper."""
+
+    sheets: Sequence[Sheet] = ()
+    cards: Sequence[tuple[Unit, Card]] = ()
+    pieces: Sequence[Piece] = ()
 
 
 @dataclass(frozen=True)
@@ -26,48 +38,69 @@ class Job:
     project: str | None
     revision: int
     layout: Layout
-    picture: Callable[[Unit], bytes]
+    pictures: Pictures
     progress: Progress
 
     @property
     def title(self) -> str:
         return f"{self.game.title}: {self.project}" if self.project else self.game.title
 
+    def picture(self, unit: Unit, area: float) -> bytes:
+        """To print over so many mm². Empty if the unit has none."""
+        path = self.pictures.of(unit.record)
+        return self.pictures.for_print(path, area) if path else b""
+
+    def cards_of(self, unit: Unit) -> list[Card]:
+        return [
+            self._pictured(unit, card) for card in self.scope.cards(unit, self.layout.distances)
+        ]
+
+    def _pictured(self, unit: Unit, card: Card) -> Card:
+        image = self.picture(unit, _PICTURE_SHARE * self.layout.card[0] * self.layout.card[1])
+        return card._replace(image=image) if image else card
+
     @cached_property
-    def _printed(self) -> tuple[list[Sheet], list[tuple[Unit, Card]]]:
-        sheets: list[Sheet] = []
-        cards: list[tuple[Unit, Card]] = []
-        for unit in self.units:
-            if self.picked and (army := self.game.fielded(unit, self.scope, self.layout.distances)):
-                sheets.append(army[0])
-                cards += army[1]
+    def decks(self) -> list[Deck]:
+        """One for each army list that the user named, and one of all the other cards."""
+        game, scope = self.game, self.scope
+        decks, loose = [], []
+        for unit in self.units if self.picked else sorted(self.units, key=self._place_in_a_deck):
+            if self.picked and (army := game.fielded(unit, scope, self.layout.distances)):
+                cards = [(member, self._pictured(member, card)) for member, card in army[1]]
+                decks.append(Deck([army[0]], cards, game.pieces([unit], scope)))
             else:
-                own = self.scope.cards(unit, self.layout.distances)
-                cards += [(unit, card) for card in own]
-        return sheets, cards
+                loose += [(unit, card) for card in self.cards_of(unit)]
+        if loose:
+            decks.append(Deck((), loose, () if self.picked else game.pieces(self.units, scope)))
+        return decks
+
+    def _place_in_a_deck(self, unit: Unit) -> tuple[bool, str, int, int, str]:
+        nation = self.scope.record(("nation", unit.nations[0])).name if unit.nations else ""
+        kind = list(self.kinds).index(unit.kind)
+        return not nation, nation.casefold(), kind, unit.first_year or 0, unit.name.casefold()
 
     @property
     def sheets(self) -> list[Sheet]:
-        return self._printed[0]
+        return [sheet for deck in self.decks for sheet in deck.sheets]
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for deck in self.decks for piece in deck.pieces]
 
     @cached_property
     def cards(self) -> list[tuple[Unit, Card]]:
         """Each with an id that no other has, since files are named by it."""
-        kinds = Counter(id_ for id_, _ in {(card.id, unit.kind) for unit, card in self._printed[1]})
+        printed = [pair for deck in self.decks for pair in deck.cards]
+        kinds = Counter(id_ for id_, _ in {(card.id, unit.kind) for unit, card in printed})
         seen: Counter[str] = Counter()
         cards = []
-        for unit, card in self._printed[1]:
+        for unit, card in printed:
             id_ = f"{card.id}-{unit.kind}" if kinds[card.id] > 1 else card.id
             seen[id_] += 1
-            id_ = f"{id_}-copy{seen[id_]}" if seen[id_] > 1 else id_
-            cards.append((unit, card._replace(id=id_, image=self.picture(unit))))
+            cards.append(
+                (unit, card._replace(id=f"{id_}-copy{seen[id_]}" if seen[id_] > 1 else id_))
+            )
         return cards
-
-    @cached_property
-    def pieces(self) -> list[Piece]:
-        """For a whole project or an army list, but not for a few picked cards."""
-        is_for_play = self.sheets if self.picked else self.cards
-        return self.game.pieces(self.units, self.scope) if is_for_play else []
 
     def nothing_for(self, output: str) -> dict[str, bytes]:
         message = f"{self.game.title} has nothing here for the format `{output}`."

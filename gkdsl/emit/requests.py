@@ -1,7 +1,6 @@
 """From a workspace and a user's request to the emitters' jobs."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 from gkdsl.emit import formats
@@ -32,12 +31,7 @@ def jobs(workspace: Workspace, request: Request) -> list[Job]:
 
 
 def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: Request) -> Job:
-    read, project = cache(workspace.files.read), workspace.project
-
-    def picture(unit: Unit) -> bytes:
-        path = workspace.pictures.of(unit.record)
-        return read(path) if path else b""
-
+    project = workspace.project
     return Job(
         game=catalog.game,
         scope=catalog,
@@ -48,6 +42,6 @@ def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: 
         project=project.settings.name,
         revision=project.settings.revision,
         layout=Layout(**{**project.printing, **request.printing}),
-        picture=picture,
+        pictures=workspace.pictures,
         progress=request.progress,
     )

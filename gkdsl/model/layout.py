@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gkdsl.model.card import Scale
 
-PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
+PAPERS = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
 
 
 CARDS = {
@@ -25,6 +25,9 @@ class Layout(NamedTuple):
     crop_marks: bool = True
     ruler: bool = True
     bleed: float = 0
+    gap: float = 0
+    margin: float = 6  # what an ordinary printer cannot reach
+    copies: int = 1
     duplex: str = "none"
     offset: tuple[float, float] = (0, 0)
     fonts: Path | None = None

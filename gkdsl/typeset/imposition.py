@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.layout import PAPERS, Layout
+from gkdsl.typeset.finishing import Trim
 
-# What an ordinary printer cannot reach.
-_MARGIN = 6.0
+_ROOM_FOR_A_RULER = 4.0
 
 T = TypeVar("T")
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 class PageGrid(NamedTuple):
     page: tuple[float, float]
     cut: tuple[float, float]  # a card as it is cut out: both sides, if it is to be folded
-    bleed: float
+    space: float  # from one cut to the next
     columns: int
     rows: int
 
@@ -25,9 +25,9 @@ class PageGrid(NamedTuple):
 
     def corner(self, place: int) -> tuple[float, float]:
         """The grid is centred, so that it is in the same place on both sides of the paper."""
-        steps = [side + 2 * self.bleed for side in self.cut]
-        left = (self.page[0] - self.columns * steps[0]) / 2 + self.bleed
-        top = (self.page[1] - self.rows * steps[1]) / 2 + self.bleed
+        steps = [side + self.space for side in self.cut]
+        left = (self.page[0] - self.columns * steps[0] + self.space) / 2
+        top = (self.page[1] - self.rows * steps[1] + self.space) / 2
         row, column = divmod(place, self.columns)
         return left + column * steps[0], top + row * steps[1]
 
@@ -35,18 +35,20 @@ class PageGrid(NamedTuple):
 def grid_for(size: tuple[float, float], layout: Layout, folded: bool = False) -> PageGrid:
     """The paper is turned whichever way holds more."""
     cut = (size[0], size[1] * (2 if folded else 1))
-    upright = PAPERS[layout.paper]
+    upright, space = PAPERS[layout.paper], 2 * layout.bleed + layout.gap
     grids = []
     for page in (upright, upright[::-1]):
         columns, rows = (
-            int((room - 2 * _MARGIN) / (side + 2 * layout.bleed) + 1e-9)
+            max(0, int((room - 2 * layout.margin + layout.gap) / (side + space) + 1e-9))
             for room, side in zip(page, cut, strict=True)
         )
-        grids.append(PageGrid((page[0], page[1]), cut, layout.bleed, columns, rows))
+        grids.append(PageGrid((page[0], page[1]), cut, space, columns, rows))
     best = max(grids, key=lambda grid: grid.holds)
     if not best.holds:
         what = f"{'A folded card' if folded else 'A card'} of {cut[0]:g} × {cut[1]:g} mm"
-        hint = "Cards are never scaled. Choose a smaller card, or less bleed."
+        hint = (
+            "Cards are never scaled. Choose a smaller card, larger paper, or less bleed or margin."
+        )
         raise Refusal("bad-layout", f"{what} does not fit on {layout.paper.title()}.", hint=hint)
     return best
 
@@ -64,7 +66,8 @@ def pages(
     """What `sheets.typ` takes for each page. A card is its front and its back, or None."""
     for start in range(0, len(cards), grid.holds):
         here = [(grid.corner(n), *card) for n, card in enumerate(cards[start : start + grid.holds])]
-        page = {"size": grid.page, "cut": grid.cut, "folded": folded, "cuts": []}
+        page = {"size": grid.page, "corner": grid.corner(0), "cut": grid.cut, "folded": folded}
+        page |= {"cuts": [], "ruler": False}
         placed = [{"at": at, "face": front, "turned": False} for at, front, _ in here]
         if folded:
             placed += [
@@ -72,10 +75,18 @@ def pages(
                 for (x, y), _, back in here
                 if back
             ]
-        yield {**page, "placed": placed, "cuts": [at for at, _, _ in here]}
+        cuts = [at for at, _, _ in here]
+        has_ruler = layout.ruler and cuts[0][1] - layout.bleed >= _ROOM_FOR_A_RULER
+        yield {**page, "placed": placed, "cuts": cuts, "ruler": has_ruler}
         if layout.duplex.endswith("edge"):
             backs = [_behind(at, back, grid, layout) for at, _, back in here if back]
             yield {**page, "placed": backs}
+
+
+def trim(page: dict[str, Any], layout: Layout) -> Trim:
+    """Around all the places for cards on one of `pages`, so a front's and its back's agree."""
+    (width, height), (left, top) = page["size"], page["corner"]
+    return Trim((left, top, width - left, height - top), layout.bleed)
 
 
 def _behind(at: tuple[float, float], back: Any, grid: PageGrid, layout: Layout) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from typing import Any, Literal
 import typst
 
 from gkdsl.model.card import picture_format
+from gkdsl.typeset.finishing import finished_png
 from gkdsl.typeset.fonts import fonts
 from gkdsl.typeset.workers import Workers
 from gkdsl.workspace import temporary
@@ -74,7 +75,8 @@ class Typesetter:
     ) -> list[bytes]:
         made = self._compiler(template, data).compile(format=kind, ppi=ppi)
         assert made is not None
-        return [made] if isinstance(made, bytes) else list(made)
+        pages = [made] if isinstance(made, bytes) else list(made)
+        return [finished_png(page, ppi) for page in pages] if kind == "png" else pages
 
 
 @contextmanager

@@ -1,8 +1,8 @@
-"""Finds and checks the pictures that records name, each inside its own project's folder."""
+"""Finds and checks the pictures that sources name, each inside its own project's folder."""
 
-import io
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
@@ -18,6 +18,12 @@ from gkdsl.workspace.sources import digest
 CanDraw = Callable[[bytes], bool]
 
 
+class _Picture(NamedTuple):
+    is_whole: bool
+    needs_scaling: bool
+    scaled: dict[float, bytes]  # by its area
+
+
 class Pictures:
     # The fact that every picture depends on.
     ON_DISK = "pictures on disk"
@@ -26,17 +32,31 @@ class Pictures:
         self._memo, self._can_draw = memo, can_draw
         self._files = Files({})
         self.found: dict[Path, bytes] = {}  # the sound ones, each with its digest
-        self._sound_before: set[bytes] = set()
+        self._known: dict[bytes, _Picture] = {}
 
     def look_again(self, files: Files) -> None:
-        self._sound_before = set(self.found.values()) or self._sound_before
+        self._known = {mark: self._known[mark] for mark in self.found.values()} or self._known
         self._files, self.found = files, {}
 
     def of(self, record: Record) -> Path | None:
         for field in record.kind.pictures:
             if (name := record.text(field)) and (owner := record.set_by(field)):
-                return self._memo.ask_in_passing(self._locate, name, owner.at(field), owner.layer)
+                return self.named(name, owner.at(field), owner.layer)
         return None
+
+    def named(self, name: str, at: Span, layer: Layer) -> Path:
+        """From the folder of the file that names it, or else from the layer's."""
+        return self._memo.ask_in_passing(self._locate, name, at, layer)
+
+    def for_print(self, path: Path, area: float) -> bytes:
+        """A picture that has been found, with no more detail than so many mm² can show."""
+        if not (known := self._known[self.found[path]]).needs_scaling:
+            return self._files.read(path)
+        if area not in known.scaled:
+            from gkdsl.workspace import photos
+
+            known.scaled[area] = photos.scaled(self._files.read(path), area)
+        return known.scaled[area]
 
     def _locate(self, name: str, at: Span, layer: Layer) -> Path:
         self._memo.depend_on(self.ON_DISK)
@@ -54,33 +74,32 @@ class Pictures:
             raise Refusal("bad-image", f"There is no picture {quoted(name)}.", at, hint)
         if found not in self.found:
             content = self._files.read(found)
-            if (mark := digest(content)) not in self._sound_before:
-                self._verify(content, name, at)
+            if (mark := digest(content)) not in self._known:
+                self._known[mark] = self._examine(content, name, at)
             self.found[found] = mark
+        if not self._known[self.found[found]].is_whole:
+            message = f"The picture {quoted(name)} is cut short or damaged, so part of it is blank."
+            self._memo.warn("damaged-image", message, at, "Copy or download it again.")
         return found
 
-    def _verify(self, content: bytes, name: str, at: Span) -> None:
-        pixels = _pixels(content)
-        if pixels and pixels > limits.PIXELS:
-            message = f"A picture can have at most {limits.PIXELS // 10**6} megapixels."
-            raise Refusal("limit", message, at, "A card needs about 600 × 400 pixels.")
-        if pixels is None or not self._can_draw(content):
-            hint = "Save it again as a PNG, a JPEG or an SVG."
-            raise Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
+    def _examine(self, content: bytes, name: str, at: Span) -> _Picture:
+        from gkdsl.model.card import picture_format
+        from gkdsl.workspace import photos
 
-
-def _pixels(content: bytes) -> int | None:
-    """0 for a drawing. Only the header is read, so nothing is unpacked before its size is known."""
-    from PIL.JpegImagePlugin import JpegImageFile
-    from PIL.PngImagePlugin import PngImageFile
-
-    from gkdsl.model.card import picture_format
-
-    if picture_format(content) == "svg":
-        return 0
-    reader = PngImageFile if picture_format(content) == "png" else JpegImageFile
-    try:
-        with reader(io.BytesIO(content)) as image:
-            return image.width * image.height
-    except (OSError, ValueError, SyntaxError):
-        return None
+        hint = "Save it again as a PNG, a JPEG or an SVG."
+        unreadable = Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
+        picture = _Picture(True, False, {})
+        try:
+            if picture_format(content) != "svg":
+                if photos.pixels(content) > limits.PIXELS:
+                    message = f"A picture can have at most {limits.PIXELS // 10**6} megapixels."
+                    raise Refusal("limit", message, at, "A card needs about 1,000 × 700 pixels.")
+                is_whole = photos.is_whole(content)
+                picture = _Picture(is_whole, not (is_whole and photos.is_small(content)), {})
+                if not is_whole:
+                    photos.scaled(content, 1)
+        except photos.FAULTS:
+            raise unreadable from None
+        if not (picture.needs_scaling or self._can_draw(content)):
+            raise unreadable
+        return picture

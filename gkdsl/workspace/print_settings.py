@@ -14,6 +14,7 @@ from gkdsl.workspace.files import is_folder
 from gkdsl.workspace.settings import Settings
 
 _LEAST_CARD, _MOST_CARD = (60, 50), 280
+_MOST_COPIES = 100
 _FIGURE = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
 _LENGTH = re.compile(rf'([-+]?{_FIGURE})\s*(mm|cm|in|inch|inches|")?')
 _MM = {"mm": Fraction(1), "cm": Fraction(10), "in": Fraction("25.4")}
@@ -50,6 +51,20 @@ def bleed(text: str) -> float:
     return _millimetres(text, 0, 10, "3mm")
 
 
+def gap(text: str) -> float:
+    return _millimetres(text, 0, 50, "3mm")
+
+
+def margin(text: str) -> float:
+    return _millimetres(text, 0, 50, "10mm")
+
+
+def copies(text: str) -> int:
+    if not (re.fullmatch("[0-9]{1,3}", text.strip()) and 1 <= int(text) <= _MOST_COPIES):
+        raise ValueError(f"expected a whole number from 1 to {_MOST_COPIES}")
+    return int(text)
+
+
 def offset(text: str) -> tuple[float, float]:
     if re.search(r"^[-+]?[0-9]+,[0-9]+\s*[a-z]", text.strip()):
         raise ValueError("write a decimal as 1.5mm, or right and down as 1mm,5mm")
@@ -74,6 +89,9 @@ def font_folder(text: str) -> Path:
 READERS: dict[str, Callable[[str], Any]] = {
     "card": card_size,
     "bleed": bleed,
+    "gap": gap,
+    "margin": margin,
+    "copies": copies,
     "offset": offset,
     "mu": mu,
     "fonts": font_folder,

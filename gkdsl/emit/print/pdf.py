@@ -1,60 +1,87 @@
-"""`<game>.pdf`: cards at true size on the paper, after any rosters."""
+"""`<game>.pdf`: cards at true size on the paper, each army's after its roster."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
 from gkdsl.model.card import Card, Piece, Sheet
-from gkdsl.model.layout import PAPERS, Layout
+from gkdsl.model.layout import PAPERS
 from gkdsl.typeset import faces, imposition
+from gkdsl.typeset.finishing import finished_pdf
 from gkdsl.typeset.typesetter import Typesetter, as_json, typesetter
+
+Contents = tuple[Sequence[Sheet], Sequence[Card], Sequence[Piece]]
+SetPage = tuple[str, int]  # a PDF that the typesetter has, and a page of it
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    if not (job.cards or job.sheets or job.pieces):
+    if not job.decks:
         return job.nothing_for("pdf")
     if any(job.layout.offset) and not job.layout.duplex.endswith("edge"):
         hint = "It moves the backs of `--duplex long-edge` or `short-edge`."
         job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
     check_text(job, backs=job.layout.duplex != "none")
-    cards = [card for _, card in job.cards]
-    return {f"{job.game.id}.pdf": document(job, job.sheets, cards, job.pieces)}
+    decks = [(sheets, [card for _, card in cards], pieces) for sheets, cards, pieces in job.decks]
+    return {f"{job.game.id}.pdf": _document(job, decks)}
 
 
 def document(
     job: Job, sheets: Sequence[Sheet], cards: Sequence[Card] = (), pieces: Sequence[Piece] = ()
 ) -> bytes:
-    layout, folded = job.layout, job.layout.duplex == "fold"
-    pages: list[dict[str, Any]] = []
+    return _document(job, [(sheets, cards, pieces)])
+
+
+def _document(job: Job, decks: Sequence[Contents]) -> bytes:
+    layout, turns = job.layout, (False,) if job.layout.duplex == "none" else (False, True)
     with typesetter(layout.fonts) as setter:
-        if cards:
-            grid = imposition.grid_for(layout.card, layout, folded)
-            pages += imposition.pages(_cut_cards(job, cards, setter), grid, layout, folded)
-        for number, (size, alike) in enumerate(groupby(pieces, key=lambda piece: piece.size)):
-            set_pieces = _set(job, [faces.face(p, setter) for p in alike], f"p{number}", setter)
-            one_sided = [(page, None) for [page] in set_pieces]
-            pages += imposition.pages(one_sided, imposition.grid_for(size, layout), layout)
-        return setter.pdf("sheets", _sheet_data(job, sheets, pages, layout))
+        all_faces = []
+        for _, cards, pieces in decks:
+            if cards:
+                imposition.grid_for(layout.card, layout, layout.duplex == "fold")  # or refuse now
+            all_faces += [faces.face(card, setter, back) for card in cards for back in turns]
+            all_faces += [faces.face(piece, setter) for piece in pieces]
+        laid_out = iter(_set(job, all_faces, setter))
+        placed = [copy for deck in decks for copy in _placed(job, deck, laid_out)]
+        for number, deck in enumerate(placed, 1):
+            deck["is_followed"] = bool(deck["pages"]) or number < len(placed)
+        pages = [page for deck in placed for page in deck["pages"]]
+        data = _sheet_data(job, placed)
+        # Only the typesetter knows how many pages a roster comes to.
+        has_both = pages and any(sheets for sheets, _, _ in decks)
+        numbers = setter.marks("sheets", data) if has_both else range(1, len(pages) + 1)
+        pdf = setter.pdf("sheets", data)
+    if layout.ruler and any(page["cuts"] and not page["ruler"] for page in pages):
+        message, hint = "The margin has no room for the ruler.", "`--no-ruler` ends this note."
+        job.scope.problems.note("left-out", message, hint=hint)
+    trims = {n: imposition.trim(page, layout) for n, page in zip(numbers, pages, strict=True)}
+    return finished_pdf(pdf, layout.duplex if pages else None, trims)
 
 
-def _cut_cards(job: Job, cards: Sequence[Card], setter: Typesetter) -> list[tuple[Any, Any]]:
-    turns = (False,) if job.layout.duplex == "none" else (False, True)
-    all_faces = [faces.face(card, setter, back) for card in cards for back in turns]
-    laid_out = iter(_set(job, all_faces, "c", setter))
-    return [
-        pair
-        for fronts in laid_out
-        for pair in imposition.sides(fronts, next(laid_out) if len(turns) > 1 else [])
-    ]
+def _placed(job: Job, deck: Contents, laid_out: Iterator[list[SetPage]]) -> list[dict[str, Any]]:
+    """Each copy of an army starts a new sheet. Copies of other cards run on, to save paper."""
+    (sheets, cards, pieces), layout = deck, job.layout
+    apart, together = (layout.copies, 1) if sheets else (1, layout.copies)
+    pages: list[dict[str, Any]] = []
+    if cards:
+        folded, has_backs = layout.duplex == "fold", layout.duplex != "none"
+        cut = [
+            pair
+            for _ in cards
+            for pair in imposition.sides(next(laid_out), next(laid_out) if has_backs else [])
+        ]
+        grid = imposition.grid_for(layout.card, layout, folded)
+        pages += imposition.pages(cut * together, grid, layout, folded)
+    for size, alike in groupby(piece.size for piece in pieces):
+        one_sided = [(page, None) for [page] in islice(laid_out, len(list(alike)))]
+        pages += imposition.pages(one_sided * together, imposition.grid_for(size, layout), layout)
+    return [{"sheets": as_json(sheets), "pages": pages} for _ in range(apart)]
 
 
-def _set(
-    job: Job, all_faces: list[faces.Face], stem: str, setter: Typesetter
-) -> list[list[tuple[str, int]]]:
-    """Sets faces into PDFs of their own, and gives the file and the page of each face's pages."""
+def _set(job: Job, all_faces: list[faces.Face], setter: Typesetter) -> list[list[SetPage]]:
+    """Sets faces into PDFs of their own, and gives each face's pages."""
     found = []
 
     def done(count: int) -> None:
@@ -62,24 +89,22 @@ def _set(
 
     batches = faces.batches(all_faces, job.layout, setter, partial(setter.pdf, "faces"), done)
     for number, (pdf, counts) in enumerate(batches):
-        name = setter.add(f"{stem}-{number}.pdf", pdf)
+        name = setter.add(f"faces-{number}.pdf", pdf)
         numbers = iter(range(1, sum(counts) + 1))
         found += [[(name, next(numbers)) for _ in range(count)] for count in counts]
     return found
 
 
-def _sheet_data(
-    job: Job, sheets: Sequence[Sheet], pages: list[dict[str, Any]], layout: Layout
-) -> dict[str, Any]:
+def _sheet_data(job: Job, decks: list[dict[str, Any]]) -> dict[str, Any]:
+    layout = job.layout
     return {
         "title": job.game.title,
         "credit": job.game.credit,
         "paper": PAPERS[layout.paper],
+        "margin": layout.margin,
         "ink": layout.theme == "ink",
         "bleed": layout.bleed,
         "crop_marks": layout.crop_marks,
-        "ruler": layout.ruler,
         "duplex": layout.duplex.endswith("edge"),
-        "sheets": as_json(sheets),
-        "pages": pages,
+        "decks": decks,
     }

@@ -60,12 +60,13 @@ def _drawn(
 
 
 def _tiled(cells: Sequence[bytes | None], sample: bytes) -> bytes:
-    width, height = Image.open(io.BytesIO(sample)).size
+    first = Image.open(io.BytesIO(sample))
+    width, height = first.size
     sheet = Image.new("RGB", (width * _COLUMNS, height * _ROWS), _PLAIN)
     for place, cell in enumerate(cells):
         if cell:
             row, column = divmod(place, _COLUMNS)
             sheet.paste(Image.open(io.BytesIO(cell)).convert("RGB"), (column * width, row * height))
     saved = io.BytesIO()
-    sheet.save(saved, "PNG", compress_level=3)
+    sheet.save(saved, "PNG", compress_level=3, dpi=first.info["dpi"])
     return saved.getvalue()

@@ -1,4 +1,4 @@
-// The printed document: whole sheets such as rosters, then pages of cards that are already set.
+// The printed document. Each deck has whole sheets such as a roster, then pages of set cards.
 #import "/style.typ": *
 #import "/sheet.typ": sheet
 
@@ -65,13 +65,16 @@
       place(dx: x - bleed, dy: y - above, if one.turned { rotate(180deg, face) } else { face })
     }
     if part.cuts.len() > 0 and data.crop_marks { crop-marks(part) }
-    if part.cuts.len() > 0 and data.ruler { ruler(part) }
+    if part.ruler { ruler(part) }
+    [#metadata(none) <mark>]
   })
 }
 
-#for part in data.sheets { sheet(part, data) }
-#if data.duplex and data.sheets.len() > 0 and data.pages.len() > 0 {
-  set page(width: data.paper.first() * 1mm, height: data.paper.last() * 1mm)
-  pagebreak(to: "odd", weak: true)
+#for deck in data.decks {
+  for part in deck.sheets { sheet(part, data) }
+  if data.duplex and deck.sheets.len() > 0 and deck.is_followed {
+    set page(width: data.paper.first() * 1mm, height: data.paper.last() * 1mm)
+    pagebreak(to: "odd", weak: true)
+  }
+  for part in deck.pages { cards(part) }
 }
-#for part in data.pages { cards(part) }
