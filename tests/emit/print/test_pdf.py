@@ -368,7 +368,7 @@ def test_an_svg_is_drawn(desk):
 
 @pytest.mark.parametrize("name", ["../outside.png", "link.png", "none.png", "cut.png", "a.gk"])
 def test_a_picture_that_cannot_be_used(desk, name):
-    desk.write("cards/cut.png", picture("PNG")[:50])
+    desk.write("cards/cut.png", picture("PNG")[:20])
     Path("cards/link.png").symlink_to(desk.write("outside.png", picture("PNG")).resolve())
     assert desk.codes(tank(image=f'"{name}"')) == ["bad-image"]
 
