@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gkdsl.games.blood_sweat_tears import cards, odds, units
+from gkdsl.games.blood_sweat_tears import cards, odds, organisation, units
 from gkdsl.games.interface import Game, Scope
 from gkdsl.model.card import Card, Piece, Scale, Sheet
 from gkdsl.model.odds import Odds, OddsFlag
+from gkdsl.model.organisation import Branch
 from gkdsl.model.unit import Unit
 
 
@@ -32,6 +33,9 @@ class BloodSweatTears(Game):
         if not isinstance(unit, units.Platoon):
             return None
         return cards.roster(unit, scope), [(unit, card) for card in cards.cards(unit, scope)]
+
+    def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
+        return organisation.organisation(unit, scope) if isinstance(unit, units.Platoon) else None
 
     def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
         return [*cards.activation_deck(units), *cards.markers()]

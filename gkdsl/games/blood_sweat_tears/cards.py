@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard
+from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_name
 from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.games.national import national_card
@@ -62,9 +62,7 @@ def cards(unit: Unit, scope: Scope) -> list[Card]:
 
 
 def _words(card: PlayingCard | None) -> str:
-    if card is None:
-        return BLANK
-    return f"{card.rank} of {card.suit}" + (f", pack {card.deck}" if card.deck > 1 else "")
+    return card_name(card) if card else BLANK
 
 
 def _identified(card: Card, identifier: PlayingCard | None) -> Card:

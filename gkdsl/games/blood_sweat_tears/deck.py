@@ -27,6 +27,10 @@ class PlayingCard:
     deck: int
 
 
+def card_name(card: PlayingCard) -> str:
+    return f"{card.rank} of {card.suit}" + (f" (pack {card.deck})" if card.deck > 1 else "")
+
+
 def side_of(record: Record, scope: Scope) -> str | None:
     nation = record.text("nation")
     alliance = nation and scope.record(("nation", nation)).text("alliance")

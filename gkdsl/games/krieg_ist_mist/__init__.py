@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
-from gkdsl.games.krieg_ist_mist import cards, formations, odds, stands
+from gkdsl.games.krieg_ist_mist import armies, cards, formations, odds, stands
 from gkdsl.model.card import Card, Piece, Scale, Sheet
 from gkdsl.model.odds import Odds, OddsFlag
+from gkdsl.model.organisation import Branch
 from gkdsl.model.unit import Unit
 
 
@@ -31,6 +32,10 @@ class KriegIstMist(Game):
         self, unit: Unit, scope: Scope, scale: Scale
     ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
         return cards.fielded(unit, scope) if isinstance(unit, formations.Formation) else None
+
+    def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
+        is_army = isinstance(unit, formations.Formation)
+        return scope.once(armies.organisation, unit.id) if is_army else None
 
     def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
         return cards.order_cards(scope)
