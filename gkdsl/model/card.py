@@ -54,25 +54,47 @@ class Prose(NamedTuple):
     title: str = ""
 
 
+class Run(NamedTuple):
+    """Some of a track's boxes, after a small caption."""
+
+    label: str
+    boxes: int
+
+
 class Track(NamedTuple):
     label: str
     boxes: int
     note: str = ""
+    runs: Sequence[Run] = ()  # drawn after its own boxes
 
 
 class Tracks(NamedTuple):
-    """Boxes to tick: run on in a line, or as circles in a numbered roll."""
+    """Boxes to tick: run on in a line, `lined` with a line each, or circles in a numbered roll."""
 
     title: str
     tracks: Sequence[Track]
     roll: bool = False
+    note: str = ""  # how to use them
+    lined: bool = False
+
+
+class Arc(NamedTuple):
+    label: str
+    degrees: int
+    facing: int = 0  # of its middle, in degrees clockwise from straight ahead
+
+
+class Arcs(NamedTuple):
+    """A small dial for each. A card that has no room for them leaves them out."""
+
+    arcs: Sequence[Arc]
 
 
 class Banner(NamedTuple):
     title: str
 
 
-Block = Panels | Facts | Grid | Prose | Tracks | Banner
+Block = Panels | Facts | Grid | Prose | Tracks | Arcs | Banner
 
 
 class Card(NamedTuple):

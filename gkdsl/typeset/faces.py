@@ -4,17 +4,18 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
+from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.card import Card, Piece, picture_format
 from gkdsl.model.layout import Layout
 from gkdsl.typeset.typesetter import Typesetter, as_json
 
-# Body sizes in points, tried in turn. Nothing on a card is set smaller than the last.
-_SIZES = (16.0, 13.5, 11.5, 10.2, 9.2, 8.2, 7.4, 6.7, 6.0)
-# The first size for the usual card, by a rough count of its lines.
-_FIRST_SIZES = ((13, 11.5), (17, 9.2), (22, 8.2), (float("inf"), 7.4))
-_HEADING = 8.3
+# In points, on the usual card. Other cards have them in proportion.
+_BODY, _HEADING = 7.6, 7.6
+# No card's own size is below the first, and nothing on a crowded card is below the second.
+_LEAST_USUAL, _LEAST = 6.4, 6.0
+_STEP = 0.93
 _USUAL_CARD = (127.0, 76.2)
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 _BATCH = 24
@@ -65,17 +66,43 @@ def _scale(layout: Layout) -> float:
     return min(2, *(side / usual for side, usual in zip(layout.card, _USUAL_CARD, strict=True)))
 
 
-def _sizes(one: Face, layout: Layout) -> list[float]:
-    """The sizes worth trying. A card with little on it starts with larger type."""
-    lines = 0.0
+def body_size(layout: Layout) -> float:
+    """The size of type, in points, of every card that is not crowded."""
+    return round(max(_BODY * _scale(layout), _LEAST_USUAL), 1)
+
+
+def _lines(one: Face, across: float) -> float:
+    """Roughly how many lines a side takes, if `across` letters make one."""
+    lines = 6.0
     for block in one["blocks"]:
-        letters = sum(len(part["value"]) for part in block.get("paragraphs", ()))
-        lines += 1.3 * len(block.get("rows", ())) + len(block.get("tracks", ())) / 3
-        lines += letters / 75 + (3.5 if block["type"] == "Panels" else 1.3)
-    # Running text reads badly in the largest type.
-    lines = max(lines, _FIRST_SIZES[1][0] * one["is_back"])
-    largest = _scale(layout) * next(size for most, size in _FIRST_SIZES if lines <= most)
-    return [size for size in _SIZES if size <= max(largest + 0.3, _SIZES[-2])]
+        for part in block.get("paragraphs", ()):
+            lines += 0.85 * ceil(len(part["label"] + part["value"]) / across)
+        lines += len(block.get("rows", ())) + len(block.get("panels", ())) * 70 / across
+        lines += sum(
+            0.4 if block["roll"] else (12 + 1.6 * boxes) / across
+            for track in block.get("tracks", ())
+            for boxes in [track["boxes"] + sum(run["boxes"] + 2 for run in track["runs"])]
+        )
+        lines += 0.4 if block["type"] in ("Prose", "Panels", "Arcs") else 1.3
+    return lines
+
+
+def _settings(one: Face, layout: Layout) -> list[dict[str, Any]]:
+    """The ways to set a side, in the order to try them.
+
+    A side with room to spare has more air between its lines, and larger boxes, but the same type.
+    """
+    size = body_size(layout)
+    across, down = (side / size for side in layout.card)
+    room = 2.15 * down / _lines(one, 6.3 * across)
+    air = 0 if one["image"] else 2 if room > 1.45 else 1 if room > 1.15 else 0
+    found = [{"body": size, "air": less, "bare": False} for less in range(air, -1, -1)]
+    while size > _LEAST:
+        size = round(size * _STEP, 1) if size * _STEP > _LEAST + 0.2 else _LEAST
+        found.append({"body": size, "air": 0, "bare": False})
+    if one["image"] or any(block["type"] == "Arcs" for block in one["blocks"]):
+        found.append({"body": size, "air": 0, "bare": True})
+    return found
 
 
 def _fitted(faces: Sequence[Face], layout: Layout, setter: Typesetter) -> Batch:
@@ -83,17 +110,17 @@ def _fitted(faces: Sequence[Face], layout: Layout, setter: Typesetter) -> Batch:
         "card": layout.card,
         "bleed": layout.bleed,
         "ink": layout.theme == "ink",
-        "heading": max(_HEADING * _scale(layout), _SIZES[-2]),
+        "heading": max(_HEADING * _scale(layout), _LEAST_USUAL),
     }
     fitted = [{**one, "body": 0, "first": 0, "pages": 1} for one in faces]
-    crowded = [(one, _sizes(one, layout)) for one in fitted if one["type"] == "Card"]
+    crowded = [(one, _settings(one, layout)) for one in fitted if one["type"] == "Card"]
     while crowded:
-        for one, sizes in crowded:
-            one |= {"body": sizes.pop(0), "pages": 1}
+        for one, ways in crowded:
+            one |= {**ways.pop(0), "pages": 1}
         ends = setter.marks("faces", {**page, "faces": [one for one, _ in crowded]})
         for (one, _), (before, end) in zip(crowded, pairwise([0, *ends]), strict=True):
             one["pages"] = end - before
-        crowded = [(one, sizes) for one, sizes in crowded if one["pages"] > 1 and sizes]
+        crowded = [(one, ways) for one, ways in crowded if one["pages"] > 1 and ways]
     first = 1
     for one in fitted:
         one["first"] = first if one["pages"] > 1 else 0

@@ -3,8 +3,7 @@
 // Typst remembers every call of a function, at a price. So what recurs from card to card is a
 // function that takes no more than it needs, and what is done for each cell is a loop, not a `map`.
 #import "style.typ": *
-
-#let label(words, look) = text(size: small(look.body), weight: 600, fill: look.deep, say(words))
+#import "marks.typ": arcs, tracks
 
 #let title-line(words, look) = if words != "" {
   block(sticky: true, below: 0.4em, text(weight: 700, size: look.body * 1.05, fill: look.deep, say(words)))
@@ -36,7 +35,7 @@
     ),
     ..for (stat, size) in panel.stats.zip(sizes) {
       let figure = text(size: size, weight: if panel.strong { 800 } else { 700 }, say(stat.value, blank: 0.9em))
-      (block(height: big * 1.08, align(horizon, figure)),)
+      (block(height: big * (1.02 + 0.16 * air(look)) + look.at("lift", default: 0pt), align(horizon, figure)),)
     },
     ..for stat in panel.stats { (pad(bottom: 0.34em, text(size: little, fill: look.faint, stat.label)),) },
   ))
@@ -71,7 +70,7 @@
   if part.title != "" { block(sticky: true, below: 0.55em, line(length: 100%, stroke: 0.4pt + look.rule)) }
   title-line(part.title, look)
   for (number, paragraph) in part.paragraphs.enumerate() {
-    block(above: if number > 0 { 0.58em } else { 0pt }, par({
+    block(above: if number > 0 { 0.52em + 0.14em * air(look) } else { 0pt }, par({
       if paragraph.label != "" { text(weight: 700, fill: look.deep, say(paragraph.label)) + [ ] }
       say(paragraph.value, blank: if paragraph.value == blank-mark { 1fr } else { 3em })
     }))
@@ -152,7 +151,7 @@
   }
   title-line(part.title, look)
   table(
-    columns: columns, align: aligns, inset: (x: look.body * 0.3, y: look.body * 0.29),
+    columns: columns, align: aligns, inset: (x: look.body * 0.3, y: look.body * (0.26 + 0.09 * air(look))),
     // In an array, a stroke replaces the usual one on every side.
     stroke: ((bottom: 0.25pt + look.rule),),
     header(heads, look), ..cells,
@@ -162,50 +161,11 @@
   }
 }
 
-#let boxes(count, look, round: false) = {
-  let side = calc.max(1.9mm, look.body * 0.8)
-  let one = box(width: side, height: side, radius: if round { 50% } else { 0.25mm }, stroke: 0.45pt + look.deep, fill: look.plate, baseline: 0.07em)
-  let fives = range(count).chunks(5).map(five => box(((one,) * five.len()).join(h(0.3mm))))
-  fives.join(h(0.8mm))
-}
-
-#let tracks(part, look) = if part.roll {
-  let circles = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (calc.max(1.9mm, look.body * 0.8) + 0.42mm)
-  let words = calc.max(..part.tracks.map(track => about(track.label + track.note, look.body) * 0.85))
-  let across = calc.clamp(calc.floor(look.width / (circles + calc.min(words, look.body * if look.body > least { 10.5 } else { 7.4 }) + 2.2 * look.body)), 1, 3)
-  let down = calc.ceil(part.tracks.len() / across)
-  let man(n) = if n < part.tracks.len() {
-    let track = part.tracks.at(n)
-    (
-      align(right, label(str(n + 1), look)),
-      text(weight: 600, say(track.label, blank: 1fr, long: 13)) + [ ] + text(size: small(look.body), say(track.note, long: 13)),
-      boxes(track.boxes, look, round: true),
-    )
-  } else { ([], [], []) }
-  grid(
-    columns: (auto, 1fr, circles + 0.8mm) * across,
-    align: horizon,
-    inset: (x, y) => (y: look.body * 0.24, left: if calc.rem(x, 3) == 0 and x > 0 { 0.5em } else { 0pt }, right: if calc.rem(x, 3) < 2 { 0.3em } else { 0pt }),
-    stroke: (bottom: 0.25pt + look.rule),
-    ..range(down).map(row => range(across).map(column => man(column * down + row))).flatten(),
-  )
-} else {
-  grid(
-    columns: (3.7 * small(look.body) + 1mm, 1fr),
-    pad(top: 0.12em, text(size: small(look.body), weight: 700, fill: look.deep, part.title)),
-    par(leading: 0.36em, part.tracks.map(track => box({
-      set text(size: small(look.body))
-      say(track.label) + h(0.3em) + boxes(track.boxes, look)
-      if track.note != "" { h(0.25em) + text(fill: look.faint, track.note) }
-    })).join([ #h(0.6em, weak: true)])),
-  )
-}
-
 #let section(part, look) = block(
   sticky: true, width: 100%, inset: (bottom: 0.35em), stroke: (bottom: 1.2pt + look.deep),
   text(size: look.body * 1.45, weight: 800, tracking: 0.03em, fill: look.deep, say(upper(part.title))),
 )
 
 #let draw(part, look) = (
-  Panels: panels, Facts: facts, Prose: prose, Grid: grid-block, Tracks: tracks, Banner: section,
+  Panels: panels, Facts: facts, Prose: prose, Grid: grid-block, Tracks: tracks, Arcs: arcs, Banner: section,
 ).at(part.type)(part, look)

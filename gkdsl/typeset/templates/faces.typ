@@ -1,12 +1,11 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
 #import "/style.typ": *
-#import "/blocks.typ": draw
+#import "/arranging.typ": gap, pictured, plain
 
 #let data = json("data.json")
 #let bleed = data.bleed * 1mm
 #let edge = 3mm
 #let strip = 6.2mm // the heading of a continuation card
-#let foot = 5mm // room for one line of footer
 #show: house-style
 
 #let badge(face, look) = if face.badge != none {
@@ -21,36 +20,65 @@
   })
 }
 
+#let gold = rgb("#c9a55a")
+
+// Which unit of a force this is.
+#let tag(words, look, size) = block(
+  fill: if not look.ink { rgb("#f1dfae") }, stroke: if look.ink { 0.8pt + look.deep }, radius: 1mm,
+  inset: (x: 0.5 * size, y: 0.42 * size),
+  par(leading: 0.35 * size, text(size: size, weight: 800, fill: luma(15), say(words))),
+)
+
 #let heading-band(face, look) = {
   let room = look.width - 8 * look.body
-  let size = calc.clamp(room / about(face.title, look.body), 1.15, 1.85) * look.body
-  let out = edge + bleed
-  v(-strip - 1.4mm)
+  let wanted = if face.label == "" { 0pt } else { (about(face.label, 1.3) * 0.9 + 2) * look.body }
+  // A label goes beside the name if both have room, and otherwise under it.
+  let beside = face.label != "" and wanted < room * 0.6 and wanted + about(face.title, look.body) < room
+  let size = calc.clamp((room - if beside { wanted } else { 0pt }) / calc.max(1pt, about(face.title, look.body)), 1.15, 1.85) * look.body
   block(
-    width: 100%, inset: (top: 2.7mm, bottom: 1.7mm), outset: (x: out, top: bleed), fill: look.band,
-    stroke: (bottom: if look.ink { 1.2pt + look.deep } else { 1.3pt + rgb("#c9a55a") }),
-    grid(
-      columns: (1fr, auto), column-gutter: 2mm, align: horizon,
-      {
-        set text(fill: look.on-band)
-        par(leading: 0.3em, text(size: size, weight: 800, say(face.title, blank: 100%)))
-        block(above: look.body * 0.55, text(size: calc.max(least, look.body * 0.88), weight: 500, say(face.subtitle, blank: 5em)))
-      },
-      badge(face, look),
-    ),
+    width: 100%, inset: (top: 2.6mm, bottom: 1.5mm), outset: (x: edge + bleed, top: bleed), fill: look.band,
+    stroke: (bottom: if look.ink { 1.2pt + look.deep } else { 1.3pt + gold }),
+    {
+      grid(
+        columns: (1fr, auto, auto), column-gutter: (if beside { 2mm } else { 0mm }, 2mm), align: horizon,
+        {
+          set text(fill: look.on-band)
+          par(leading: 0.3em, text(size: size, weight: 800, say(face.title, blank: 100%)))
+          block(above: look.body * 0.55, text(size: calc.max(least, look.body * 0.88), weight: 500, say(face.subtitle, blank: 5em)))
+        },
+        if beside { tag(face.label, look, look.body * 1.3) },
+        badge(face, look),
+      )
+      if face.label != "" and not beside {
+        block(above: 1.1mm, tag(face.label, look, look.body * if wanted < look.width { 1.15 } else { 1 }))
+      }
+    },
   )
+}
+
+// Labels differ most at their ends, so it is the middle that goes.
+#let shortened(words, most) = {
+  let letters = words.clusters()
+  let half = calc.quo(most, 2)
+  if letters.len() <= most { words } else { letters.slice(0, half).join() + "…" + letters.slice(1 - half).join() }
 }
 
 #let continuation(face, look, width) = context {
   let number = here().page() - face.first + 1
-  let letters = face.title.clusters()
-  let most = int((width - 38mm) / 1.5mm)
-  let title = if letters.len() > most { letters.slice(0, most).join() + "…" } else { face.title }
   if number > 1 {
+    let count = text(size: 6.5pt)[continued, #number of #face.pages]
+    let room = width - 2 * edge - measure(count).width - 2mm
+    let named(most) = {
+      let own = calc.min(face.label.clusters().len(), calc.max(int(most * 0.7), most - face.title.clusters().len()))
+      box(text(size: 7.5pt, weight: 700, say(shortened(face.title, calc.max(4, most - own)), long: 999)))
+      if face.label != "" { h(1.5mm) + box(baseline: 2.7pt, tag(shortened(face.label, calc.max(4, own)), look, 6.5pt)) }
+    }
+    let most = int(room / 1.1mm)
+    while most > 8 and measure(named(most)).width > room { most = int(most * 0.85) }
     place(top, block(
       width: 100%, height: strip + bleed, fill: look.band, stroke: (bottom: 0.8pt + look.deep),
-      inset: (x: edge + bleed, bottom: 1.4mm),
-      align(bottom + left, text(fill: look.on-band, size: 7.5pt)[*#say(title)* #h(1fr) continued, #number of #face.pages]),
+      inset: (x: edge + bleed, bottom: if face.label == "" { 1.4mm } else { 0.6mm }),
+      align(bottom + left, text(fill: look.on-band, named(most) + h(1fr) + count)),
     ))
   }
   if number < face.pages {
@@ -63,49 +91,28 @@
   }
 }
 
-#let card(face) = {
+#let card(face) = context {
   let (width, height) = data.card.map(side => side * 1mm)
-  let look = palette(face.color, data.ink) + (body: face.body * 1pt, width: width - 2 * edge)
-  let gap = look.body * 0.56
+  let look = palette(face.color, data.ink) + (body: face.body * 1pt, width: width - 2 * edge, air: face.air)
+  let footer = block(width: look.width, text(size: least, fill: look.faint, par(leading: 0.4em, say(face.footer))))
+  // In the margin, a footer cannot be all that runs on to another card.
+  let deep = if about(face.footer, least) < look.width { 1.5mm } else { measure(footer).height }
+  let in-margin = deep < height / 5
+  let foot = 3.4mm + if in-margin { deep } else { 1.5mm }
+  let head = heading-band(face, look + (body: data.heading * 1pt))
   set text(size: look.body)
   page(
     width: width + 2 * bleed, height: height + 2 * bleed, fill: look.paper,
     margin: (x: edge + bleed, top: strip + 1.4mm + bleed, bottom: foot + bleed),
     background: if face.pages > 1 { continuation(face, look, width) },
     {
-      // A deck looks of a piece if its headings are alike, so they shrink only on a crowded card.
-      heading-band(face, look + (body: calc.min(data.heading * 1pt, look.body * 1.12)))
-      let blocks = face.blocks
-      if face.image != "" {
-        let side = look.width * 0.27
-        let beside = blocks.position(part => part.type not in ("Panels", "Facts"))
-        let beside = calc.min(2, if beside == none { blocks.len() } else { beside })
-        let narrow = look + (width: look.width - side - gap)
-        block(above: gap, grid(
-          columns: (1fr, side), column-gutter: gap,
-          stack(spacing: gap, ..blocks.slice(0, beside).map(part => draw(part, narrow))),
-          image(face.image, width: side, height: calc.min(side * 0.68, height * 0.35), fit: "contain"),
-        ))
-        blocks = blocks.slice(beside)
+      v(-strip - 1.4mm)
+      head
+      if face.image == "" { plain(face, look) } else {
+        context pictured(face, look, height - foot - measure(head, width: look.width).height, width / 1mm * height)
       }
-      let pushed = false
-      for part in blocks {
-        // Places to tick stand at the foot of the card.
-        if part.type == "Tracks" and not part.roll and not pushed {
-          v(gap) + v(1fr)
-          pushed = true
-        }
-        block(above: gap, width: 100%, draw(part, look))
-      }
-      let footer = text(size: least, fill: look.faint, {
-        say(face.footer)
-        [#metadata(none) <mark>]
-      })
-      // In the margin, a footer cannot be all that runs on to another card.
-      if about(face.footer, least) * 0.9 < look.width { place(bottom, dy: foot - 2.2mm, footer) } else {
-        if not pushed { v(gap) + v(1fr) }
-        block(above: gap, footer)
-      }
+      let mark = [#metadata(none) <mark>]
+      if in-margin { place(bottom, dy: foot - 2.2mm, footer + mark) } else { block(above: gap(look), footer + mark) }
     },
   )
 }

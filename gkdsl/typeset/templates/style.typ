@@ -27,6 +27,9 @@
 
 #let small(body) = calc.max(least, body * 0.8)
 
+// From 0 to 2: how much room a card has to spare.
+#let air(look) = look.at("air", default: 0)
+
 #let house-style(body) = {
   set text(font: "Fira Sans", stretch: 75%, fill: luma(20), hyphenate: false, lang: "en")
   set text(top-edge: "cap-height", bottom-edge: "baseline", number-width: "tabular")
@@ -60,6 +63,8 @@
   })
   parts.map(part => [#part]).join(write-on(blank))
 }
+
+#let label(words, look) = text(size: small(look.body), weight: 600, fill: look.deep, say(words))
 
 // A guess at a width, since measuring every cell is slow.
 #let widest(texts, size) = {

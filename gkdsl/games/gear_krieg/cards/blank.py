@@ -1,6 +1,6 @@
 """Cards to fill in by hand."""
 
-from gkdsl.games.gear_krieg.cards import infantry, vehicle
+from gkdsl.games.gear_krieg.cards import infantry, tracks, vehicle
 from gkdsl.games.gear_krieg.cards.figures import Distances
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
@@ -33,7 +33,12 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
         return grid._replace(rows=[[BLANK] * len(grid.headings)] * rows)
 
     mounted, carried = Grid(vehicle.HEADINGS, ()), Grid(infantry.HEADINGS, ())
-    ammo = Tracks("Ammo", [Track(BLANK * 2, 10)] * 2)
+    distances = Distances(scope, scale)
+
+    def fired(*arms: Track) -> Tracks:
+        return Tracks("Weapons", arms, note=tracks.spending(arms, distances.burst), lined=True)
+
+    crew = int(scope.rules.coefficients("combat")["gun_crew"].value)
     contents: dict[str, list[Block]] = {
         "Vehicle": [
             _panels(
@@ -43,10 +48,10 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
                 Armor="Light, Heavy, Overkill",
             ),
             Facts([Stat(f, BLANK * 3) for f in ("Sensors", "Communications", "Deployment Range")]),
-            weapons(4, mounted),
+            weapons(3, mounted),
             Prose(_blanks("Perks", "Flaws")),
-            vehicle.damage_tracks(None, None),
-            ammo,
+            Tracks("Lost", tracks.hull(scope, None, None, {"Walk": None, "Ground": None})),
+            fired(*(tracks.to_fill_in(scope, str(number)) for number in (1, 2, 3))),
         ],
         "Infantry": [
             _panels(
@@ -64,11 +69,10 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
                 Gun="Size, Shots", Attack="Accuracy, Damage", Range="Short, Medium, Long, Extreme"
             ),
             weapons(2, mounted),
-            Prose(_blanks("Notes")),
-            Tracks("Ammo", [Track("", 50)]),
+            Tracks("Lost", tracks.gun_crew(crew, None)),
+            fired(Track("Shots", 50), Track("AP", 20)),
         ],
     }
-    legend = Distances(scope, scale).legend
     return [
         Card(
             "blank",
@@ -78,7 +82,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
             Stat("TV", BLANK),
             blocks,
             (),
-            legend,
+            distances.legend,
         )
         for role, blocks in contents.items()
     ]

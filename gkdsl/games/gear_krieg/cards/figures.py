@@ -1,9 +1,12 @@
 """Figures as a card prints them, at the scale of play."""
 
+import re
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
+from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
 from gkdsl.games.gear_krieg.parts.gear import Signal
-from gkdsl.games.gear_krieg.parts.mounts import FeatureLine
+from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, has
 from gkdsl.games.gear_krieg.vehicles.chassis import Speed
 from gkdsl.games.interface import Scope
@@ -11,7 +14,10 @@ from gkdsl.model.card import BLANK, Scale, or_blank
 from gkdsl.model.cost import Basis, shown
 from gkdsl.model.numbers import Exact, decimal, signed
 
+Line = TypeVar("Line", WeaponLine, SquadWeapon)
+
 NOTHING = "–"
+_TACTICAL = re.compile(r"(?<![\d.,])(\d{1,6}) tactical (MU|turns?)\b")
 _SIDES = {"F": "front", "FF": "fixed forward", "Rt": "right", "L": "left", "Rr": "rear"}
 
 
@@ -33,6 +39,16 @@ def tv(value: int | None, basis: Basis) -> str:
 
 def counted(count: int, name: str | None) -> str:
     return f"{count} × {or_blank(name)}" if count > 1 else or_blank(name)
+
+
+def heaviest_first(lines: Sequence[Line]) -> list[Line]:
+    """By damage, with what is thrown or swung last. One whose damage is `?` keeps its place."""
+
+    def weight(line: Line) -> tuple[bool, int]:
+        return has(line.traits, "thrown") or has(line.traits, "melee"), -(line.damage or 0)
+
+    known = iter(sorted((line for line in lines if line.damage is not None), key=weight))
+    return [line if line.damage is None else next(known) for line in lines]
 
 
 def signal(value: Signal | None, unknown: bool = False) -> str:
@@ -94,17 +110,46 @@ class Distances:
             return [NOTHING if known else BLANK] * 4
         return [self.reach(band) for band in (bands.short, bands.medium, bands.long, bands.extreme)]
 
-    def special(
+    @property
+    def burst(self) -> int:
+        """The rounds that a point of ROF spends."""
+        return int(self._rules.table("play_scales").cell("rounds_per_rof_point", scale=self.name))
+
+    def length(self, mu: Exact) -> str:
+        return f"{self.on_table(mu)}\u00a0{self.unit}"
+
+    def worded(self, rule: str) -> str:
+        """A rule with its `20 tactical MU` and `2 tactical turns` given at the scale of play."""
+
+        def scaled(found: re.Match[str]) -> str:
+            if found[2] == "MU":
+                return self.length(int(found[1]) * self._times("range"))
+            turns = self.turns(int(found[1]))
+            return f"{turns} turn{'s' * (turns != '1')}"
+
+        return _TACTICAL.sub(scaled, rule)
+
+    def radius(self, rating: int) -> Exact:
+        if rating == 0 and self.name == "skirmish":
+            return self._rules.coefficients("skirmish")["ae0_radius"].value
+        return rating * self._times("area_effect")
+
+    def blast(
         self, traits: Sequence[RatedTrait], bands: Range | None, damage: int | None
-    ) -> list[str]:
-        """A weapon's traits, with the blast that a large gun has at skirmish scale."""
-        found = list(self.traits(traits))
+    ) -> Exact | None:
+        """The radius that a large gun with no AE has at skirmish scale."""
         if self.name == "skirmish" and bands and bands.extreme != 0 and not has(traits, "ae"):
             rules = self._rules.coefficients("skirmish")
             for size in ("large", "small"):
                 if (damage or 0) >= rules[f"{size}_blast_damage"].value:
-                    return [*found, self._measured("AE", rules[f"{size}_blast_radius"].value)]
-        return found
+                    return rules[f"{size}_blast_radius"].value
+        return None
+
+    def special(
+        self, traits: Sequence[RatedTrait], bands: Range | None, damage: int | None
+    ) -> list[str]:
+        blast = self.blast(traits, bands, damage)
+        return [*self.traits(traits), *([] if blast is None else [self.measured("AE", blast)])]
 
     def traits(self, traits: Iterable[RatedTrait]) -> Iterable[str]:
         for trait in traits:
@@ -112,15 +157,13 @@ class Distances:
             if rating is None:
                 yield code + (BLANK if trait.rated else "")
             elif trait.id == "mr":
-                yield self._measured(code, rating * self._times("range"))
-            elif trait.id == "ae" and rating == 0 and self.name == "skirmish":
-                yield self._measured(code, self._rules.coefficients("skirmish")["ae0_radius"].value)
+                yield self.measured(code, rating * self._times("range"))
             elif trait.id == "ae":
-                yield self._measured(code, rating * self._times("area_effect"))
+                yield self.measured(code, self.radius(rating))
             else:
                 yield code + (self.turns(rating) if trait.id == "slow" else str(rating))
 
-    def _measured(self, code: str, mu: Exact) -> str:
+    def measured(self, code: str, mu: Exact) -> str:
         if self._scale.length and mu:
             return f"{code}\u00a0{self.on_table(mu)}\u00a0{self.unit}"
         return code + decimal(mu)

@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from gkdsl.games.gear_krieg.cards import figures, variants
+from gkdsl.games.gear_krieg.cards import figures, rules, variants
 from gkdsl.games.gear_krieg.cards.setting import Setting
+from gkdsl.games.gear_krieg.forces.support import Battery
 from gkdsl.games.gear_krieg.infantry.heroes import Ability, Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, all_kit
 from gkdsl.games.gear_krieg.parts.features import Feature
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.service import Costed
-from gkdsl.games.gear_krieg.parts.weapons import Trait
+from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import color_of, origin_words, provenance
 from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Stat, Tracks, or_blank
+from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import listed
 
@@ -39,7 +41,9 @@ def framed(
     blocks: Sequence[Block],
     setting: Setting,
     assumes: bool = False,
+    traits: Sequence[RatedTrait] | None = None,
 ) -> Card:
+    """`traits` are those on the front, where they are not the unit's own."""
     line, scope = setting.line, setting.scope
     value, basis = (line.each, line.basis) if line else (unit.tv.value, unit.tv.basis)
     notes: list[Block] = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
@@ -57,25 +61,33 @@ def framed(
         color=color(unit, scope),
         badge=Stat("TV", figures.tv(value, basis)),
         blocks=[*(block for block in blocks if block not in ticks), *notes, *ticks],
-        back=_back(unit, setting),
+        back=_back(unit, setting, _traits(unit) if traits is None else traits),
         footer=" · ".join(filter(None, legend)),
     )
+
+
+def _armament(unit: Costed) -> Sequence[WeaponLine | SquadWeapon]:
+    if isinstance(unit, Vehicle):
+        return (*unit.weapons, *unit.pintle_mounts)
+    if isinstance(unit, Gun):
+        return [unit.line]
+    return unit.weapons if isinstance(unit, (Squad, Hero)) else ()
+
+
+def _traits(unit: Costed) -> list[RatedTrait]:
+    return [*getattr(unit, "traits", ()), *(t for line in _armament(unit) for t in line.traits)]
 
 
 def rule_records(unit: Costed, scope: Scope) -> list[Unit]:
     """The perks, flaws, traits, abilities and gear on a unit's card that have rules."""
     found: list[Unit | None] = []
-    lines: Sequence[WeaponLine | SquadWeapon] = [unit.line] if isinstance(unit, Gun) else ()
     if isinstance(unit, Vehicle):
         found += [line.feature for line in (*unit.perks, *unit.flaws)]
-        lines = (*unit.weapons, *unit.pintle_mounts)
     elif isinstance(unit, Squad):
-        carried = all_kit(unit.troopers, unit.equipment)
-        found, lines = [thing.gear for thing in carried], unit.weapons
+        found += [thing.gear for thing in all_kit(unit.troopers, unit.equipment)]
     elif isinstance(unit, Hero):
-        found, lines = [*abilities(unit, scope), *(thing.gear for thing in unit.gear)], unit.weapons
-    traits = [*getattr(unit, "traits", ()), *(rated for line in lines for rated in line.traits)]
-    found += [*(rated.trait for rated in traits), *(line.weapon for line in lines)]
+        found += [*abilities(unit, scope), *(thing.gear for thing in unit.gear)]
+    found += [*(rated.trait for rated in _traits(unit)), *(w.weapon for w in _armament(unit))]
     records = dict.fromkeys(filter(None, found))
     return [r for r in records if isinstance(r, (Trait, Feature)) or rule_text(r)]
 
@@ -94,17 +106,31 @@ def rule_text(record: Unit) -> str:
     return " ".join(filter(None, [getattr(record, "effect", None), record.notes]))
 
 
-def _back(unit: Costed, setting: Setting) -> list[Block]:
-    scope, hero = setting.scope, setting.hero
+def _blasts(unit: Costed, setting: Setting) -> list[Exact]:
+    shots = []
+    for line in [unit] if isinstance(unit, Battery) else _armament(unit):
+        shots.append((line.traits, line.range, line.damage))
+        if isinstance(line, WeaponLine) and line.ap and (not setting.fielded or setting.fielded.ap):
+            shots.append((line.traits, line.ap.range, line.ap.damage))
+    return [radius for shot in shots if (radius := setting.distances.blast(*shot))]
+
+
+def _back(unit: Costed, setting: Setting, traits: Sequence[RatedTrait]) -> list[Block]:
+    scope, hero, distances = setting.scope, setting.hero, setting.distances
     own = [r for r in rule_records(unit, scope) if not isinstance(r, Ability)]
     records = [*own, *filter(None, abilities(hero, scope) if hero else ()), *setting.options()]
-    rules = [Stat(f"{rule_name(r)}.", rule_text(r)) for r in dict.fromkeys(records) if rule_text(r)]
+    explained = filter(rule_text, dict.fromkeys(records))
+    found = [
+        *rules.of_kind(unit, scope, distances),
+        *rules.of_scale(traits, _blasts(unit, setting), distances),
+        *(Stat(f"{rule_name(r)}.", distances.worded(rule_text(r))) for r in explained),
+    ]
     unexplained = [rule_name(r) for r in records if not rule_text(r) and not r.house_design]
     if unexplained:
-        rules.append(Stat("", f"See the rulebook for {listed(unexplained)}."))
+        found.append(Stat("", f"See the rulebook for {listed(unexplained)}."))
     if unit.erratum:
-        rules.append(Stat("Erratum.", unit.erratum))
+        found.append(Stat("Erratum.", unit.erratum))
     return [
-        Prose(rules or [Stat("", "No special rules.")]),
+        Prose(found or [Stat("", "No special rules.")]),
         *variants.blocks(scope.unit(unit.record.key, Costed), scope),
     ]

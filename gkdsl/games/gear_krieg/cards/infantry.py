@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from gkdsl.games.gear_krieg.cards import figures
-from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
+from gkdsl.games.gear_krieg.cards import figures, rules, tracks
+from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import abilities, framed
 from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
@@ -50,22 +50,26 @@ def squad_card(unit: Squad, setting: Setting) -> Card:
     if setting.distances.unit != "MU":
         move = f"{setting.distances.on_table(unit.movement)} {setting.distances.unit}"
         facts.append(Stat("Move in the clear", move))
+    rows = weapon_table(unit.weapons, setting, assaults=not unit.zombies)
+    own_rules = list(rules.of_kind(unit, setting.scope, setting.distances))
     blocks: list[Block] = [
         squad_panels(unit),
         *([Facts(facts)] if facts else []),
-        Grid(HEADINGS, weapon_table(unit.weapons, setting)),
+        *([Grid(HEADINGS, rows)] if rows else []),
         Tracks("Troopers", _roll(unit), roll=True),
+        *([Prose(own_rules)] if own_rules else []),
         *([Prose([Stat("Special", or_blank(unit.special))])] if "special" in unit.record else []),
     ]
     role = "Snipers" if unit.sniper else "Engineers" if unit.engineers else "Infantry"
     role = "Engineer snipers" if unit.sniper and unit.engineers else role
-    return framed(unit, role, blocks, setting, bool(unit.assumed))
+    return framed(unit, "Zombies" if unit.zombies else role, blocks, setting, bool(unit.assumed))
 
 
 def hero_card(unit: Hero, setting: Setting) -> Card:
     scope = setting.scope
     gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
+    stamina = [tracks.counter(f"Stamina{ASSUMED}", _hero_track(unit) or _CIRCLES_FOR_A_BLANK)]
     cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
     blocks: list[Block] = [
         Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
@@ -73,11 +77,13 @@ def hero_card(unit: Hero, setting: Setting) -> Card:
         Grid(HEADINGS, weapon_table(unit.weapons, setting)),
         Prose(
             [
-                Stat(f"{a.name}.", a.effect or "") if a else Stat("", BLANK)
+                Stat(f"{a.name}.", setting.distances.worded(a.effect or ""))
+                if a
+                else Stat("", BLANK)
                 for a in abilities(unit, scope)
             ]
         ),
-        Tracks("Damage", [Track(f"Stamina{ASSUMED}", _circles(_hero_track(unit)))]),
+        Tracks("Lost", stamina, note=tracks.carrying(stamina)),
     ]
     return framed(unit, "Hero", blocks, setting, assumes=True)
 
@@ -120,9 +126,11 @@ def _issued(thing: Carried) -> str:
     return f"{name} (encumbrance {gear.encumbrance})" if gear and gear.encumbrance else name
 
 
-def weapon_table(weapons: Sequence[SquadWeapon], setting: Setting) -> list[list[str]]:
+def weapon_table(
+    weapons: Sequence[SquadWeapon], setting: Setting, assaults: bool = True
+) -> list[list[str]]:
     distances, rows = setting.distances, []
-    for row in weapons:
+    for row in heaviest_first(weapons):
         traits = [trait for trait in row.traits if trait.id != "rof"]
         special = distances.special(traits, row.range, row.damage)
         if row.range and row.range.artillery:
@@ -140,6 +148,8 @@ def weapon_table(weapons: Sequence[SquadWeapon], setting: Setting) -> list[list[
                 ", ".join(["Crew-served"] * row.crew_served + special),
             ]
         )
+    if not assaults:
+        return rows
     melee = int(setting.scope.rules.coefficients("squads")["melee_damage"].value)
     return [*rows, ["Melee", *[NOTHING] * 6, multiplier(melee), NOTHING, NOTHING, ""]]
 

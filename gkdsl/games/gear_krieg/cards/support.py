@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from gkdsl.games.gear_krieg.cards import figures
-from gkdsl.games.gear_krieg.cards.figures import modifier, multiplier
+from gkdsl.games.gear_krieg.cards import figures, rules, tracks
+from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import framed
 from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
@@ -18,7 +18,6 @@ from gkdsl.games.gear_krieg.forces.support import (
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
 from gkdsl.model.card import (
-    BLANK,
     Block,
     Card,
     Facts,
@@ -32,23 +31,36 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
-from gkdsl.model.numbers import signed
 
-_MOST_BOXES, _SPARE_BOXES = 100, 10
+_SPARE_BOXES = 10
 
 
 def support_card(unit: Costed, setting: Setting) -> Card:
     bought = setting.line if isinstance(setting.line, Purchase) else None
     role, blocks = contents(unit, setting)
+    distances = setting.distances
     extras = bought.extras if bought else ()
-    if extras:
-        blocks.append(Prose([Stat(f"{extra.name}.", extra.effect or "") for extra in extras]))
-    if isinstance(unit, (Battery, Aircraft)) or bought:
-        label = "Missions" if isinstance(unit, (Battery, Aircraft)) else "Placed"
-        count = bought.count if bought else _SPARE_BOXES
-        note = f"of {count}" if count > _MOST_BOXES else ""
-        blocks.append(Tracks("Used", [Track(label, min(count, _MOST_BOXES), note)]))
-    return framed(unit, role, blocks, setting)
+    text = [Stat(f"{extra.name}.", distances.worded(extra.effect or "")) for extra in extras]
+    if bought or isinstance(unit, Aircraft):
+        text += rules.of_kind(unit, setting.scope, distances)
+    if text:
+        blocks.append(Prose(text))
+    if used := _used(unit, bought):
+        blocks.append(Tracks("Used", used, note=tracks.carrying(used)))
+    traits = _fired(unit, bought) if isinstance(unit, Battery) else None
+    return framed(unit, role, blocks, setting, traits=traits)
+
+
+def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
+    count = bought.count if bought else _SPARE_BOXES
+    if not isinstance(unit, (Battery, Aircraft)):
+        placed = [tracks.counter("Placed", count)] if bought else []
+        strength = unit.damage_points if isinstance(unit, Obstacle) else None
+        return placed + ([tracks.counter("Damage points", strength)] if strength else [])
+    found = [tracks.counter("Missions", count)]
+    if isinstance(unit, Aircraft) and "attacks" in unit.record:
+        found.insert(0, tracks.counter("Attacks", unit.attacks or _SPARE_BOXES))
+    return found
 
 
 def contents(unit: Costed, setting: Setting) -> tuple[str, list[Block]]:
@@ -59,7 +71,7 @@ def contents(unit: Costed, setting: Setting) -> tuple[str, list[Block]]:
     if isinstance(unit, Minefield):
         return "Minefield", _minefield(unit, setting)
     assert isinstance(unit, Obstacle)
-    return "Field work", _obstacle(unit)
+    return "Field work", _obstacle(unit, setting)
 
 
 def _stats(unit: Costed, **labels: str) -> list[Stat]:
@@ -76,9 +88,8 @@ def _battery(unit: Battery, setting: Setting) -> list[Block]:
         distances.reach(unit.range.artillery if unit.range else None),
     ]
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
-    fired = [e for e in bought.extras if isinstance(e, Ammunition)] if bought else []
     turns = distances.turns(unit.reload)
-    traits = _widened(unit.traits, fired[0].area_bonus if fired else 0)
+    traits = _fired(unit, bought)
     facts = [
         Stat("Special", ", ".join(distances.special(traits, unit.range, unit.damage)) or "None"),
         Stat("Reload", f"{turns} turn{'s' * (turns != '1')}" if unit.reload != 0 else "None"),
@@ -91,6 +102,11 @@ def _battery(unit: Battery, setting: Setting) -> list[Block]:
         Facts(facts),
         *([] if bought else _ammunition_prices(unit, setting)),
     ]
+
+
+def _fired(unit: Battery, bought: Purchase | None) -> list[RatedTrait]:
+    fired = [e for e in bought.extras if isinstance(e, Ammunition)] if bought else []
+    return _widened(unit.traits, fired[0].area_bonus if fired else 0)
 
 
 def _widened(traits: tuple[RatedTrait, ...], bonus: int | None) -> list[RatedTrait]:
@@ -106,16 +122,17 @@ def _ammunition_prices(unit: Battery, setting: Setting) -> list[Block]:
     scope = setting.scope
     kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
     kinds.sort(key=lambda kind: (kind.id != "high_explosive", kind.cost_multiplier or 0, kind.id))
+    area = tuple(trait for trait in unit.traits if trait.id == "ae")
     cells = [
         [
             kind.name,
-            BLANK if kind.area_bonus is None else signed(kind.area_bonus),
+            ", ".join(setting.distances.traits(_widened(area, kind.area_bonus))) or NOTHING,
             f"×{figures.number(kind.cost_multiplier)}",
         ]
         for kind in kinds
         if kind.rockets or not unit.rockets
     ]
-    headings = [Heading("Ammunition", wide=True), Heading("AE"), Heading("TV", strong=True)]
+    headings = [Heading("Ammunition", wide=True), Heading("Area"), Heading("TV", strong=True)]
     return [Grid(headings, cells)]
 
 
@@ -157,10 +174,12 @@ def _mine_options(setting: Setting) -> list[Block]:
     return [] if setting.line else [Grid(headings, rows)]
 
 
-def _obstacle(unit: Obstacle) -> list[Block]:
+def _obstacle(unit: Obstacle, setting: Setting) -> list[Block]:
     stats = _stats(unit, damage_points="Damage points", size="Size")
     text = {"Price.": unit.per and f"For {unit.per}.", "Effect.": unit.effect}
     return [
         *([Panels([Panel("Strength", stats, True)])] if stats else []),
-        Prose([Stat(label, words) for label, words in text.items() if words]),
+        Prose(
+            [Stat(label, setting.distances.worded(words)) for label, words in text.items() if words]
+        ),
     ]

@@ -1,19 +1,21 @@
 """The cards of vehicles and towed guns."""
 
-from collections.abc import Iterator, Sequence
-from math import ceil
+from collections.abc import Container, Iterator, Sequence
 
-from gkdsl.games.gear_krieg.cards import figures
-from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
+from gkdsl.games.gear_krieg.cards import figures, tracks
+from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import framed
 from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import Range
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,
+    Arc,
+    Arcs,
     Block,
     Card,
     Facts,
@@ -23,8 +25,6 @@ from gkdsl.model.card import (
     Panels,
     Prose,
     Stat,
-    Track,
-    Tracks,
     or_blank,
 )
 from gkdsl.model.numbers import decimal
@@ -38,26 +38,25 @@ HEADINGS = (
     Heading("Special", wide=True),
 )
 AP_ROW = "with AP"
-_MOST_AMMO_BOXES, _MOST_DAMAGE_BOXES, _BOXES_FOR_A_BLANK = 12, 20, 10
+_FACINGS = {"Rt": 90, "Rr": 180, "L": 270}
 
 
 def vehicle_card(unit: Vehicle, setting: Setting) -> Card:
-    scope, lines = setting.scope, (*unit.weapons, *unit.pintle_mounts)
+    scope, lines = setting.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
     features = {"Perks": unit.perks, "Flaws": unit.flaws}
     listed = [
         Stat(name, ", ".join(figures.feature(line, scope) for line in found))
         for name, found in features.items()
         if found
     ]
-    rows = weapon_table(unit, setting)
-    ammo = [*_ammo_tracks(lines, setting), *_bin_tracks(unit, setting)]
+    rows = weapon_table(unit, lines, setting)
     blocks: list[Block] = [
         panels(unit),
         Facts([*facts(unit, setting), *setting.crew_facts()]),
         *([Grid(HEADINGS, rows)] if rows else []),
         *([Prose(listed)] if listed else []),
-        damage_tracks(unit.armor.light if unit.armor else None, unit.crew),
-        *([Tracks("Ammo", ammo)] if ammo else []),
+        *fire_arcs({line.arc for line in lines}, scope),
+        *tracks.of_vehicle(unit, lines, setting),
     ]
     assumes = bool(unit.assumed) or setting.skill_is_assumed
     return framed(unit, unit.role, blocks, setting, assumes)
@@ -68,16 +67,11 @@ def gun_card(unit: Gun, setting: Setting) -> Card:
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
     is_emplaced = "armor" in unit.record
     gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
-    facts, damage = (
-        [*setting.crew_facts()],
-        Tracks("Damage", [Track("Light", 2), Track("Heavy", 2)]),
-    )
+    facts = setting.crew_facts()
     if is_emplaced:
         thresholds = (or_blank(unit.armor and unit.armor * times) for times in (1, 2, 3))
         gun.append(Stat("Armor", "/".join(thresholds)))
         facts += [Stat("Defense", "always 0"), Stat("Fires", "as stationary")]
-        crew = setting.scope.rules.coefficients("combat")["gun_crew"]
-        damage = damage_tracks(unit.armor, int(crew.value))
     blocks: list[Block] = [
         Panels(
             [
@@ -88,11 +82,19 @@ def gun_card(unit: Gun, setting: Setting) -> Card:
         ),
         Facts(facts),
         Grid(HEADINGS, list(weapon_rows(unit.line, setting))),
-        damage,
-        Tracks("Ammo", list(_ammo_tracks([unit.line], setting, most=60))),
+        *tracks.of_gun(unit, setting),
     ]
     role = "Emplacement" if is_emplaced else "Towed gun"
-    return framed(unit, role, blocks, setting, setting.skill_is_assumed)
+    return framed(unit, role, blocks, setting, setting.skill_is_assumed or not is_emplaced)
+
+
+def fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
+    arcs = [
+        Arc(row["code"], row["degrees"], _FACINGS.get(row["code"], 0))
+        for row in scope.rules.table("fire_arcs").rows
+        if row["code"] and row["code"] in codes and row["degrees"]
+    ]
+    return [Arcs(arcs)] if arcs else []
 
 
 def panels(unit: Vehicle) -> Panels:
@@ -136,12 +138,13 @@ def facts(unit: Vehicle, setting: Setting) -> list[Stat]:
     return found
 
 
-def weapon_table(unit: Vehicle, setting: Setting) -> list[list[str]]:
+def weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -> list[list[str]]:
     binned = {found.id for found in unit.ammo_bins}
-    rows = [row for line in unit.weapons for row in weapon_rows(line, setting, line.id in binned)]
-    for line in unit.pintle_mounts:
-        [row] = weapon_rows(line, setting, line.id in binned)
-        rows.append([*row[:-1], ", ".join(filter(None, ["Pintle", row[-1]]))])
+    rows: list[list[str]] = []
+    for line in lines:
+        rows += weapon_rows(line, setting, line.id in binned)
+        if any(line is mount for mount in unit.pintle_mounts):
+            rows[-1][-1] = ", ".join(filter(None, ["Pintle", rows[-1][-1]]))
     blows = [
         ("Punch", line.arguments.get("damage"), line.count)
         for line in unit.perks
@@ -175,7 +178,7 @@ def weapon_rows(line: WeaponLine, setting: Setting, binned: bool = False) -> Ite
             ", ".join(special) if weapon else BLANK,
         ]
 
-    bought = _bought_ap(line, setting)
+    bought = tracks.bought_ap(line, setting)
     ammo = "Bin" if binned else NOTHING
     if "ammo" in line.given or not weapon:
         ammo = or_blank(None if line.ammo is None else line.ammo - bought)
@@ -186,52 +189,3 @@ def weapon_rows(line: WeaponLine, setting: Setting, binned: bool = False) -> Ite
         price = decimal(setting.scope.rules.coefficients("ap_ammunition")["tv"].value)
         share = NOTHING if line.ap.ammo is None else f"({line.ap.ammo})"
         yield row(AP_ROW, line.ap.range, line.ap.damage, share, f"Option: +{price} TV")
-
-
-def _bought_ap(line: WeaponLine, setting: Setting) -> int:
-    return (line.ap.ammo or 0) if line.ap and setting.fielded and setting.fielded.ap else 0
-
-
-def damage_tracks(armor: int | None, crew: int | None) -> Tracks:
-    return Tracks(
-        "Damage",
-        [
-            Track("Armor lost", min(armor or _BOXES_FOR_A_BLANK, _MOST_DAMAGE_BOXES)),
-            Track("Light", 3),
-            Track("Heavy", 2),
-            Track("Crew", min(crew or 5, _BOXES_FOR_A_BLANK)),
-        ],
-    )
-
-
-def _ammo_track(name: str, rounds: int | None, most: int = _MOST_AMMO_BOXES) -> Track:
-    if rounds is None:
-        return Track(name, _BOXES_FOR_A_BLANK)
-    steps = (step * 10**power for power in range(7) for step in (1, 2, 5))
-    step = next(step for step in steps if rounds <= step * most)
-    last = f", last {rounds % step}" if rounds % step else ""
-    return Track(name, ceil(rounds / step), f"{step} each{last}" if step > 1 else "")
-
-
-def _ammo_tracks(
-    lines: Sequence[WeaponLine], setting: Setting, most: int = _MOST_AMMO_BOXES
-) -> Iterator[Track]:
-    for line in lines:
-        bought = _bought_ap(line, setting)
-        if "ammo" in line.given and line.ammo != 0:
-            yield _ammo_track(or_blank(line.name), line.ammo and line.ammo - bought, most)
-        if bought:
-            yield _ammo_track("AP", bought, most)
-
-
-def _bin_tracks(unit: Vehicle, setting: Setting) -> Iterator[Track]:
-    for found in unit.ammo_bins:
-        drawing = (
-            line for line in unit.weapons if line.id == found.id and "ammo" not in line.given
-        )
-        rounds = found.ammo and found.ammo - _bought_ap_of(drawing, setting)
-        yield _ammo_track(f"{or_blank(found.name)} bin ({or_blank(rounds)})", rounds)
-
-
-def _bought_ap_of(lines: Iterator[WeaponLine], setting: Setting) -> int:
-    return max((_bought_ap(line, setting) for line in lines), default=0)

@@ -1,0 +1,184 @@
+"""What a player ticks off: lasting damage, and ammunition."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from gkdsl.games.gear_krieg.cards.setting import Setting
+from gkdsl.games.gear_krieg.infantry.squads import base_stamina
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
+from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.card import ASSUMED, BLANK, Run, Track, Tracks, or_blank
+
+# Up to this many, each has a box of its own. A card with one weapon has room for more.
+_ONE_EACH, _ONE_EACH_ALONE = 30, 60
+_MOST_IN_THE_TOP_PLACE = 10
+# Room for a figure that is not known, and for penalties, which have no limit.
+_UNKNOWN_ARMOR, _UNKNOWN_MP, _UNKNOWN_CREW, _UNKNOWN_ROUNDS = 15, 8, 5, 999
+_MANEUVER_BOXES, _ACCURACY_BOXES, _AUXILIARY_BOXES = 4, 3, 2
+_MOST_OUT_BOXES = 10
+_CARRYING = "Ten ticks carry: rub out the nine, and tick one to their left."
+
+
+def tally(count: int, one_each: int = _ONE_EACH) -> list[Run]:
+    """Boxes that can record any number up to `count`: one each, or a run for each decimal place."""
+    if count <= one_each:
+        return [Run("", count)]
+    runs, place = [], 1
+    while count // place > _MOST_IN_THE_TOP_PLACE:
+        runs.append(Run(f"{place:,}s", 9))
+        place *= 10
+    return [Run(f"{place:,}s", count // place), *reversed(runs)]
+
+
+def counter(label: str, count: int, one_each: int = _ONE_EACH_ALONE) -> Track:
+    if count <= one_each:
+        return Track(label, count)
+    return Track(label, 0, f"of {count}", tally(count, one_each))
+
+
+def carrying(tracks: Sequence[Track]) -> str:
+    """How to use the tracks that count by decimal places, if there are any."""
+    return _CARRYING if any(run.label == "1s" for track in tracks for run in track.runs) else ""
+
+
+def told_apart(blocks: Sequence[Tracks]) -> list[Tracks]:
+    """Numbers the tracks that would share a label."""
+    counts = Counter(track.label for block in blocks for track in block.tracks)
+    taken = set(counts)
+
+    def own(track: Track) -> Track:
+        if counts[track.label] == 1:
+            return track
+        labels = (f"{track.label} #{n}" for n in range(1, counts.total() + len(taken)))
+        label = next(label for label in labels if label not in taken)
+        taken.add(label)
+        return track._replace(label=label)
+
+    return [b._replace(tracks=[own(track) for track in b.tracks]) for b in blocks if b.tracks]
+
+
+def bought_ap(line: WeaponLine, setting: Setting) -> int:
+    return (line.ap.ammo or 0) if line.ap and setting.fielded and setting.fielded.ap else 0
+
+
+def takes_counters(scope: Scope) -> bool:
+    """Whether the damage table in force counts hits, as the demo's does, and breaks no systems."""
+    effects = {row["effect"] for row in scope.rules.table("damage_vs_armor").rows}
+    counting = scope.rules.table("systems_damage_in_figures").where(does="counters")
+    return any(row["effect"] in effects for row in counting)
+
+
+def hull(
+    scope: Scope, armor: int | None, crew: int | None, modes: dict[str, int | None]
+) -> list[Track]:
+    """`modes` has the Top speed of each way in which it moves."""
+    if takes_counters(scope):
+        return [Track("Light", 2), Track("Heavy", 2)]
+    speeds = {f"{mode} MP": _UNKNOWN_MP if top is None else top for mode, top in modes.items()}
+    moving = [counter(label, top, _ONE_EACH) for label, top in speeds.items() if top]
+    return [
+        counter("Armor", armor or _UNKNOWN_ARMOR, _ONE_EACH),
+        *moving,
+        *([Track("Maneuver", _MANEUVER_BOXES)] if moving else []),
+        *([counter("Crew", crew or _UNKNOWN_CREW, _ONE_EACH)] if crew != 0 else []),
+        Track("Fire Control out", 1),
+    ]
+
+
+def weapon_damage(scope: Scope, count: int = 1) -> list[Run]:
+    runs = [Run("Acc lost", _ACCURACY_BOXES), Run("out", min(count, _MOST_OUT_BOXES))]
+    return [] if takes_counters(scope) else runs
+
+
+def of_vehicle(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -> list[Tracks]:
+    """`lines` are its weapons and pintle mounts, in the card's order."""
+    scope = setting.scope
+    speeds = {"walk": unit.walk, "ground": unit.ground}
+    modes = {name.title(): of and of.top for name, of in speeds.items() if name in unit.record}
+    damage = hull(scope, unit.armor and unit.armor.light, unit.crew, modes)
+    if not takes_counters(scope):
+        damage += _auxiliaries(unit)
+    names, arms = Counter(line.name for line in lines), []
+    for line in lines:
+        place = "pintle" if line.given.get("weapon") else line.arc
+        label = (line.name or "Weapon") + (f" ({place})" if names[line.name] > 1 and place else "")
+        own = list(_weapon(label, line, weapon_damage(scope, line.count), setting, _ONE_EACH))
+        if "ammo" in line.given:
+            arms += own
+        else:
+            # With no ammunition of its own, it needs no line of its own.
+            damage, arms = damage + own[:1], arms + own[1:]
+    for found in unit.ammo_bins:
+        drawing = (one for one in unit.weapons if one.id == found.id and "ammo" not in one.given)
+        ap = max((bought_ap(line, setting) for line in drawing), default=0)
+        rounds = found.ammo and found.ammo - ap
+        arms.append(_rounds(f"{found.name or 'Weapon'} bin", rounds, [], _ONE_EACH))
+    return _both([track for track in damage if track.boxes or track.runs], arms, lines, setting)
+
+
+def of_gun(unit: Gun, setting: Setting) -> list[Tracks]:
+    scope, crew = setting.scope, int(setting.scope.rules.coefficients("combat")["gun_crew"].value)
+    if "armor" in unit.record:
+        damage, hits = hull(scope, unit.armor, crew, {}), weapon_damage(scope)
+    else:
+        level = setting.fielded.quality if setting.fielded else quality.USUAL
+        damage, hits = gun_crew(crew, base_stamina(level, scope)), []
+    arms = _weapon(unit.line.name or "Weapon", unit.line, hits, setting, _ONE_EACH_ALONE)
+    return _both(damage, list(arms), [unit.line], setting)
+
+
+def gun_crew(men: int, stamina: int | None) -> list[Track]:
+    """A gun with no armor is attacked through its crew, as a squad is."""
+    return [counter(f"Crewman {n + 1}{ASSUMED}", stamina or _UNKNOWN_CREW) for n in range(men)]
+
+
+def _auxiliaries(unit: Vehicle) -> Iterator[Track]:
+    for line in unit.perks:
+        # A pintle mount is marked on its weapon's track.
+        if line.feature and line.feature.aux and line.id != PINTLE:
+            out = Run("out", min(line.count, _MOST_OUT_BOXES))
+            yield Track(or_blank(line.name), _AUXILIARY_BOXES, runs=[out])
+    for name, signal in (("Sensors", unit.sensors), ("Comms", unit.comms)):
+        if signal or name.lower() in unit.unknown:
+            yield Track(name, _AUXILIARY_BOXES, runs=[Run("out", 1)])
+
+
+def _weapon(
+    label: str, line: WeaponLine, hits: list[Run], setting: Setting, one_each: int
+) -> Iterator[Track]:
+    ap = bought_ap(line, setting)
+    if "ammo" in line.given:
+        yield _rounds(label, line.ammo and line.ammo - ap, hits, one_each)
+    else:
+        yield Track(label, 0, runs=hits)
+    if ap:
+        yield _rounds(f"{label} AP", ap, [], one_each)
+
+
+def _rounds(label: str, rounds: int | None, hits: list[Run], one_each: int) -> Track:
+    runs = tally(_UNKNOWN_ROUNDS if rounds is None else rounds, one_each)
+    spent = [run._replace(label=run.label or "shots") for run in runs if run.boxes]
+    return Track(label, 0, f"of {or_blank(rounds)}", [*hits, *spent])
+
+
+def _both(
+    damage: list[Track], arms: list[Track], lines: Sequence[WeaponLine], setting: Setting
+) -> list[Tracks]:
+    bursts = [has(line.traits, "rockets") for line in lines if has(line.traits, "rof")]
+    note = spending(arms, setting.distances.burst if False in bursts else None, any(bursts))
+    lost = Tracks("Lost", damage, note="" if carrying(arms) else carrying(damage))
+    return told_apart([lost, Tracks("Weapons", arms, note=note, lined=True)])
+
+
+def spending(arms: Sequence[Track], burst: int | None, rockets: bool = False) -> str:
+    rates = ["Tick 1 a shot", *([f"{burst} a point of ROF"] if burst else [])]
+    rates += ["2, 4, 8… rockets at ROF 1, 2, 3…"] * rockets
+    return f"{', '.join(rates)}. {carrying(arms)}".strip()
+
+
+def to_fill_in(scope: Scope, label: str) -> Track:
+    return _rounds(f"{label} {BLANK * 3}", None, weapon_damage(scope), _ONE_EACH)
