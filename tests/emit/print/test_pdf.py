@@ -106,7 +106,8 @@ def test_a_crowded_card_loses_nothing_and_stays_legible(desk, card):
 def test_a_long_name_does_not_run_into_the_figures(desk, card):
     text = record(f'weapon w "{LONG_NAME}"', range=12, damage="x12") + tank(weapons="w(arc: FF)")
     desk.build(text, "--format", "pdf", "--card", card)
-    words = {word["text"]: word for word in next(pages()).extract_words(x_tolerance=1)}
+    # The first of each, since the weapon's track and its arc repeat them.
+    words = {word["text"]: word for word in next(pages()).extract_words(x_tolerance=1)[::-1]}
     assert max(words[part]["x1"] for part in LONG_NAME.split()[2:]) < words["FF"]["x0"]
     assert words["FF"]["x1"] < words["48"]["x0"] < words["48"]["x1"] < words["96"]["x0"]
 
@@ -239,7 +240,7 @@ def test_a_vehicle_card_has_everything(desk):
         "Punch – – – – – – ×4 2",
         "Kick – – – – – – ×9 1",
         "Flaws Overheating",
-        "Armor lost",
+        "LOST Armor",
         "TV ≈",
     ):
         assert words in found
