@@ -98,8 +98,12 @@ def of_vehicle(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -> 
     """`lines` are its weapons and pintle mounts, in the card's order."""
     scope = setting.scope
     speeds = {"walk": unit.walk, "ground": unit.ground}
-    modes = {name.title(): of and of.top for name, of in speeds.items() if name in unit.record}
-    damage = hull(scope, unit.armor and unit.armor.light, unit.crew, modes)
+    modes = {
+        name.title(): speed.top if speed else None
+        for name, speed in speeds.items()
+        if name in unit.record
+    }
+    damage = hull(scope, unit.armor.light if unit.armor else None, unit.crew, modes)
     if not takes_counters(scope):
         damage += _auxiliaries(unit)
     names, arms = Counter(line.name for line in lines), []
