@@ -11,7 +11,8 @@ from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
 
 # The first exports of format 1 lack these keys, and are still valid.
-_ADDED = {"pack", "zombies", "Gun.armor", "lore"}
+_ADDED = {"pack", "zombies", "Gun.armor", "lore", "completes"}
+_ADDED |= {"morale_quality", "Fielded.label", "Fielded.transport", "Fielded.units"}
 
 
 def _object(properties, name=""):

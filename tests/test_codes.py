@@ -100,6 +100,9 @@ CASES = {
     "barred-weapon": source(SQUAD % ("heavy_mg, radio_2", "")),
     "incomplete-set": source('squad a { troopers: "Sapper"(mine_detector) }'),
     "sniper-quality": source(SQUAD % ("rifle", "sniper: yes\n quality: elite")),
+    "sniper-team": source(SQUAD % ("smg", "sniper: yes")),
+    "too-few-seats": source(force("german_rifle_squad(transport: panzer_3f)")),
+    "incomplete-unit": source(force("t34_76a")),
     "rocket-ammunition": source(force(None, support="katyusha(ammo: smoke)")),
     "no-price": source(
         SQUAD % ("w", "") + "weapon w { range: 1/2/4/8\n accuracy: 0\n damage: x2 }"
@@ -119,7 +122,7 @@ CASES = {
         tank() + 'hero h "H" { abilities: sniper }\n' + force("9 x tank(hero: h)")
     ),
     "artillery-limit": source(force(None, budget=39, support="qf_25pdr")),
-    "support-limit": source(force(None, budget=100, support_points=1, support="ditch")),
+    "support-limit": source(force(None, budget=100, support_points=1, support="2 x light_bomber")),
     "campaign-limit": source(force(None, budget=60, campaign_limits="yes", support="light_bomber")),
     "no-budget": source(force(None, campaign_limits="yes")),
     "too-few-cards": source(tank(printed_tv=30), "calibrate"),

@@ -1,12 +1,13 @@
 """Groups inside groups, such as forces: where they ring or nest too deep, and their counts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from gkdsl.games.interface import Scope
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Diagnostic, Findings
+from gkdsl.model.record import Parts, places_inside
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 
@@ -33,19 +34,27 @@ class _Nesting:
                 if id_ not in self._height:
                     self._walk(id_)
 
-    def _inner(self, id_: str) -> Iterator[tuple[str, Span]]:
-        return (
-            (given["id"], at)
-            for given, at in self._scope.record((self._kind, id_)).lines(self._field)
-            if given["id"] and given.get("kind", self._kind) == self._kind
-        )
+    def _inner(self, id_: str) -> Iterator[tuple[str, Span, int]]:
+        return self._groups(self._scope.record((self._kind, id_)).lines(self._field), 1)
+
+    def _groups(
+        self, lines: Iterable[tuple[Parts, Span]], depth: int
+    ) -> Iterator[tuple[str, Span, int]]:
+        """With their depths: a line may have its own copy of its group's list."""
+        for given, at in lines:
+            if given["id"] and given.get("kind", self._kind) == self._kind:
+                yield given["id"], at, depth
+                if own := given.get(self._field):
+                    yield from self._groups(
+                        zip(own, places_inside(own, at), strict=True), depth + 1
+                    )
 
     def _walk(self, start: str) -> None:
         # A stack of our own, since the depth is not known to be safe yet.
         path = {start: self._inner(start)}
         while path:
             outer, lines = next(reversed(path.items()))
-            for inner, at in lines:
+            for inner, at, _ in lines:
                 if inner in path:
                     ids = list(path)
                     ring = [*ids[ids.index(inner) :], inner]
@@ -61,11 +70,11 @@ class _Nesting:
 
     def _measure(self, outer: str) -> int:
         height = 0
-        for inner, at in self._inner(outer):
-            below = 0 if (outer, inner) in self.cut else self._height[inner] + 1
+        for inner, at, depth in self._inner(outer):
+            below = 0 if (outer, inner) in self.cut else self._height[inner] + depth
             if below > limits.NESTING:
                 message = f"A {self._kind} can be nested at most {limits.NESTING} deep."
-                is_first = below == limits.NESTING + 1
+                is_first = self._height[inner] <= limits.NESTING
                 self.cut[outer, inner] = [Diagnostic("limit", message, at)] * is_first
             height = max(height, below)
         return height

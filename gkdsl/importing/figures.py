@@ -30,6 +30,8 @@ def tidy(text: str) -> str:
 def number(raw: Raw, shape: Shape, decimal_comma: bool, usual_unit: str = "") -> str:
     """A cell with no unit is in its header's, or else in the field's own."""
     assert isinstance(shape, QuantityShape)
+    if shape.words and (word := str(raw).lower()) in shape.words:
+        return word
     unit = usual_unit or shape.unit
     if isinstance(raw, (int, float)) and not isinstance(raw, bool):
         if not abs(raw) < 10**limits.DIGITS:

@@ -132,6 +132,8 @@ class ItemReader:
                 found.append(f"{name}: {self._argument(named[2], parts.get(name, FREE))}")
             elif waiting:
                 found.append(self._argument(text, parts.get(waiting.pop(0), FREE)))
+            elif shape.nests and text == "none":
+                found.append(text)
             elif rest and not isinstance(parts.get(text.lower()), SwitchShape):
                 found.append(self._bare(text, parts, rest))
             else:
@@ -150,6 +152,8 @@ class ItemReader:
                 return text
             case ReferenceShape() as head:
                 return self.reference(text, [head])[1]
+            case ItemShape() as item:
+                return self.entry(text, [item])[1]
             case QuantityShape(unsigned=unsigned):
                 if unsigned and (rating := _RATING.fullmatch(text)) and not rating[2]:
                     return rating[1]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, ListShape
-from gkdsl.model.wording import listed
+from gkdsl.model.wording import listed, ordinal_ending
 
 # A path, then whose it is if it is another record's, then the members of a group that lead to it.
 _LACK = re.compile(
@@ -67,5 +67,4 @@ def _entry(field: str, index: int, part: str | None, record: Record | None) -> s
 def _ordinal(number: int) -> str:
     if number <= len(_ORDINALS):
         return _ORDINALS[number - 1]
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10) if number % 100 // 10 != 1 else None
-    return f"{number}{ending or 'th'}"
+    return f"{number}{ordinal_ending(number)}"

@@ -23,6 +23,19 @@ class Mention(NamedTuple):
     span: Span
 
 
+class Placed(list[Parts]):
+    """A list inside an entry, as edits have left it, with the place of each of its entries."""
+
+    def __init__(self, entries: Sequence[Parts], places: list[Span]) -> None:
+        super().__init__(entries)
+        self.places = places
+
+
+def places_inside(entries: Sequence[Parts], at: Span) -> list[Span]:
+    """`at` is the place of the entry that holds the list."""
+    return list(entries.places) if isinstance(entries, Placed) else [at] * len(entries)
+
+
 @dataclass(eq=False, repr=False, slots=True)
 class Record:
     """In `values`, None is a `?`. So is a field with a reported mistake, to stop echoes of it."""
@@ -169,7 +182,7 @@ def _has_unknown(values: Parts) -> bool:
         sort = type(value)
         if sort is dict:
             waiting += value.values()
-        elif sort is list:
+        elif sort is list or sort is Placed:
             waiting += value
         elif value is None:
             return True

@@ -56,6 +56,7 @@ class QuantityShape(Shape):
     most: Exact | None
     unit: str  # "" for a plain number, "x" for a multiplier
     unsigned: bool  # a rating: 2, R2 and -2 are the same
+    words: tuple[str, ...] = ()  # those that may stand in place of a number
 
 
 class ChoiceShape(Shape):
@@ -99,6 +100,8 @@ class ItemShape(Shape):
     required: tuple[str, ...]
     rest: str | None  # the list that takes the other arguments
     takes: Takes | None
+    # Only a head of this kind takes `rest`, which is then the very list that this is an entry of.
+    nests: str | None = None
 
     @property
     def reference(self) -> ReferenceShape | None:

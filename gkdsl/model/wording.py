@@ -21,6 +21,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
+def ordinal_ending(number: int) -> str:
+    is_a_teen = number % 100 // 10 == 1
+    return "th" if is_a_teen else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+
+
 def quoted(text: str) -> str:
     """The user's own words inside a message, cut short if they run on."""
     line = text.partition("\n")[0]

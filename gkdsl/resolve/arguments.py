@@ -19,6 +19,9 @@ from gkdsl.model.wording import choices, quoted
 from gkdsl.resolve.names import Names
 from gkdsl.syntax.spelling import american
 
+# The argument of an edit that says which group inside a record it is for.
+WITHIN = "in"
+
 
 class Signature(NamedTuple):
     named: tuple[str, ...]
@@ -63,6 +66,7 @@ class Naming:
         if (
             rest
             and rest.reference
+            and self._takes_a_list(bare, flags)
             and (not meant or self._names.kinds_of(bare, rest.reference.kinds))
         ):
             return str(self._shape.rest)
@@ -71,6 +75,14 @@ class Naming:
         head = self._item.head.span
         what = "a rating" if value.span == head else f"{quoted(value.span.text)} here"
         raise Refusal("bad-argument", f"{quoted(head.text)} cannot take {what}.", value.span, hint)
+
+    def _takes_a_list(self, bare: str, flags: list[str]) -> bool:
+        nests, head = self._shape.nests, self._item.head
+        if not nests:
+            return True
+        is_group = isinstance(head, Word) and self._names.kinds_of(head.text, (nests,))
+        is_a_slip = not self._names.named(bare) and closest(bare, flags)
+        return bool(is_group and not is_a_slip)
 
     def _takes(self) -> str:
         offered = self._offered
@@ -81,6 +93,11 @@ class Naming:
         name = word.text if word.text in named else american(word.text)
         if name not in named:
             owner = quoted(self._item.head.span.text)
+            if name == WITHIN and self._shape.nests:
+                message = (
+                    f"`{WITHIN}` goes only in an `add`, `remove` or `change`, before any `to`."
+                )
+                raise Refusal("bad-argument", message, word.span)
             message = f"{owner} takes no argument called {quoted(word.span.text)}."
             raise Refusal(
                 "bad-argument", message, word.span, did_you_mean(name, named, self._takes())

@@ -14,7 +14,7 @@ def dropped(
     old: Parts, named: Parts, new: Parts, shape: ItemShape, at: Span
 ) -> Iterator[Diagnostic]:
     """`named` is what stands before `to`, and `new` has the arguments that the line is given."""
-    if not (name := shape.rest) or not new.get(name):
+    if not (name := shape.rest) or not new.get(name) or shape.nests:
         return
     if lost := _unasked(old.get(name, ()), named.get(name, ()), new[name]):
         things = choices(values_of(lost, shape.parts[name]), "and")

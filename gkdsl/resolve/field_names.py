@@ -6,7 +6,7 @@ from gkdsl.model.declaration import Entry
 from gkdsl.model.diagnostic import Refusal, closest, did_you_mean
 from gkdsl.model.shape import Kind, ListShape
 from gkdsl.model.wording import a, choices, quoted
-from gkdsl.resolve.inherited_lists import VERBS
+from gkdsl.resolve.editing import VERBS
 from gkdsl.syntax.spelling import american
 
 

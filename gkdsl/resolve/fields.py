@@ -9,7 +9,7 @@ from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, listed
-from gkdsl.resolve import inherited_lists
+from gkdsl.resolve.editing import Editor
 from gkdsl.resolve.field_names import field_name
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
@@ -31,6 +31,7 @@ class Reading(NamedTuple):
 class Filler:
     def __init__(self, names: Names, record: Callable[[Key], Record], memo: Memo) -> None:
         self._names, self._record, self._memo = names, record, memo
+        self._editor = Editor(record, memo)
 
     def fill(self, record: Record, complete: bool) -> list[tuple[Line, Reading]]:
         """`complete` is false when a reported mistake may be hiding some of the record's fields."""
@@ -100,7 +101,7 @@ class Filler:
         shape = record.kind.fields[name]
         assert isinstance(shape, ListShape)
         reader = ValueReader(self._names, self._record, record.layer.rank)
-        inherited_lists.edit(record, name, shape, line, reader, self._memo)
+        self._editor.edit(record, name, shape, line, reader)
         if not (reader.mistakes or line.entry.broken or name in record.faulty):
             reader.check_list(
                 record.values[name], record.edited[name], shape, name, line.value_span

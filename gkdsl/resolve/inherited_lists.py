@@ -1,88 +1,96 @@
-"""A variant's `add`, `remove` and `change` of an inherited list."""
+"""One `add`, `remove` or `change` of the entries of a list."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from gkdsl.model.declaration import Entry, Line
+from gkdsl.model.declaration import Entry
 from gkdsl.model.diagnostic import Refusal, Reporter
-from gkdsl.model.record import Record
-from gkdsl.model.shape import ItemShape, ListShape, Shape
+from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, quoted
 from gkdsl.resolve.dropped import dropped
 from gkdsl.resolve.values import ValueReader
 from gkdsl.schema.as_source import values_of
 
-VERBS = ("add", "remove", "change")
+
+class Draft(NamedTuple):
+    """A copy of a list, which edits change in place."""
+
+    name: str  # for messages
+    shape: ListShape
+    lines: list[Any]
+    spans: list[Span]
 
 
-def edit(
-    record: Record, name: str, shape: ListShape, line: Line, reader: ValueReader, warnings: Reporter
-) -> None:
-    """Errors go to the reader, and leave the field faulty. Warnings do not."""
-    entry = line.entry
-    assert entry.verb
-    if name not in record.edited:
-        record.edited[name] = record.places(name)
-    if len(record.values.get(name, ())) > shape.most:
-        return  # reported already, and copying it for each further edit would take for ever
-    # The list is the parent's, or is shared with equal lines, until it is copied.
-    record.values[name] = list(record.values.get(name, ()))
-    if entry.verb.text == "add":
-        added = reader.entries(entry.values, shape, name)
-        record.values[name] += added
-        record.edited[name] += [line.place(value.span) for value in entry.values][: len(added)]
-        return
-    for value in entry.values:
-        before = len(reader.mistakes)
-        pattern = reader.value(value, shape.entry, name, partial=True)
-        if len(reader.mistakes) > before or name in record.faulty or entry.broken:
-            continue
-        at = line.place(value.span)
-        try:
-            if entry.verb.text == "remove":
-                _remove(record, name, pattern, at)
-            else:
-                _change(record, name, shape.entry, pattern, at, entry, reader, warnings)
-        except Refusal as refusal:
-            reader.report(refusal)
+class Edit(NamedTuple):
+    """One value of an edit's line. Errors are raised or go to the reader."""
+
+    entry: Entry
+    pattern: Any
+    naming: tuple[str, ...]  # the parts of the pattern that say what it is
+    at: Span
+    reader: ValueReader
+    warnings: Reporter
+
+    @property
+    def verb(self) -> str:
+        assert self.entry.verb
+        return self.entry.verb.text
+
+    @property
+    def sought(self) -> Any:
+        """Without `to`, the arguments of a `change` are the new ones."""
+        if self.verb != "change" or self.entry.to or not isinstance(self.pattern, dict):
+            return self.pattern
+        return {key: given for key, given in self.pattern.items() if key in self.naming}
+
+    def apply(self, draft: Draft) -> None:
+        if self.verb == "add":
+            draft.lines.append(self.pattern)
+            draft.spans.append(self.at)
+        elif self.verb == "remove":
+            _remove(draft, self.pattern, self.at)
+        else:
+            _change(draft, self)
 
 
-def _matches(line: Any, pattern: Any) -> bool:
+def matches(line: Any, pattern: Any) -> bool:
     if isinstance(pattern, dict):
-        return all(
-            _matches(line.get(key, False if wanted is False else ()), wanted)
+        return isinstance(line, dict) and all(
+            matches(line.get(key, False if wanted is False else ()), wanted)
             for key, wanted in pattern.items()
             if key != "count"
         )
     if isinstance(pattern, list):
-        return all(any(_matches(entry, wanted) for entry in line) for wanted in pattern)
+        return all(any(matches(entry, wanted) for entry in line) for wanted in pattern)
     if isinstance(pattern, str) and isinstance(line, str):
         return line.casefold() == pattern.casefold()
     return bool(line == pattern)
 
 
-def _shown(record: Record, name: str, numbers: Sequence[int]) -> str:
-    lines = [record.values[name][n] for n in numbers[:8]]
-    return choices(values_of(lines, record.kind.fields[name]), "and")
+def _shown(draft: Draft, numbers: Sequence[int]) -> str:
+    item, lines = draft.shape.entry, [draft.lines[n] for n in numbers[:8]]
+    if isinstance(item, ItemShape) and item.nests:
+        lines = [{key: given for key, given in line.items() if key != item.rest} for line in lines]
+    return choices(values_of(lines, draft.shape), "and")
 
 
-def _find(record: Record, name: str, pattern: Any, at: Span) -> list[int]:
-    found = [n for n, line in enumerate(record.values[name]) if _matches(line, pattern)]
+def _find(draft: Draft, pattern: Any, at: Span) -> list[int]:
+    found = [n for n, line in enumerate(draft.lines) if matches(line, pattern)]
     if not found:
-        some = range(len(record.values[name]))
-        hint = f"It has {_shown(record, name, some)}." if some else f"`{name}` is empty so far."
-        message = f"Nothing in `{name}` matches {quoted(at.text)}."
+        some = range(len(draft.lines))
+        hint = f"It has {_shown(draft, some)}." if some else f"`{draft.name}` is empty so far."
+        message = f"Nothing in `{draft.name}` matches {quoted(at.text)}."
         raise Refusal("no-match", message, at, hint)
     return found
 
 
-def _remove(record: Record, name: str, pattern: Any, at: Span) -> None:
-    lines, spans = record.values[name], record.edited[name]
-    found = _find(record, name, pattern, at)
+def _remove(draft: Draft, pattern: Any, at: Span) -> None:
+    lines, spans = draft.lines, draft.spans
+    found = _find(draft, pattern, at)
     if isinstance(pattern, dict) and "count" in pattern:
         # Plain riflemen go before the one who also has a scope.
-        found.sort(key=lambda n: not _matches(pattern, lines[n]))
+        found.sort(key=lambda n: not matches(pattern, lines[n]))
         left, present = pattern["count"], sum(lines[n].get("count", 1) for n in found)
         if left > present:
             message = f"It has only {present} of these, not {left}."
@@ -96,28 +104,20 @@ def _remove(record: Record, name: str, pattern: Any, at: Span) -> None:
         del lines[n], spans[n]
 
 
-def _change(
-    record: Record,
-    name: str,
-    shape: Shape,
-    pattern: Any,
-    at: Span,
-    entry: Entry,
-    reader: ValueReader,
-    warnings: Reporter,
-) -> None:
+def _change(draft: Draft, edit: Edit) -> None:
+    name, shape, lines, spans = draft.name, draft.shape.entry, draft.lines, draft.spans
+    entry, pattern, _, at, reader, warnings = edit
     if not isinstance(shape, ItemShape):
         message = f"The entries of `{name}` have no arguments to change."
         raise Refusal("bad-edit", message, at, "Use `remove` and `add`.")
     head = shape.head
-    own = {key: given for key, given in pattern.items() if key in (head, "kind")}
-    found = _find(record, name, pattern if entry.to else own, at)
+    found = _find(draft, edit.sought, at)
     if len(found) > 1:
         message = f"There are {len(found)} lines that this could change, and `change` needs one."
-        hint = f"Write the one of {_shown(record, name, found)} that you mean, and then `to (…)`."
+        hint = f"Write the one of {_shown(draft, found)} that you mean, and then `to (…)`."
         raise Refusal("many-matches", message, at, hint)
-    lines, spans, [place] = record.values[name], record.edited[name], found
-    if not (entry.to.arguments if entry.to else pattern != own):
+    [place] = found
+    if not (entry.to.arguments if entry.to else pattern != edit.sought):
         hint = "Give the new arguments in brackets."
         raise Refusal("bad-edit", "This `change` changes nothing.", at, hint)
     if not entry.to:

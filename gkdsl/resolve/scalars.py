@@ -48,6 +48,8 @@ def read_scalar(value: Value, shape: Shape, label: str) -> Any:
         raise Refusal("bad-value", f"`{label}` cannot be left unknown.", value.span)
     data: Any = None
     if isinstance(shape, QuantityShape):
+        if shape.words and isinstance(value, (Word, Text)) and value.text.lower() in shape.words:
+            return value.text.lower()
         data = _number(value, shape, label)
     elif isinstance(shape, ChoiceShape) and isinstance(value, (Word, Text)):
         word = value.text.lower()

@@ -32,9 +32,9 @@ def value_of(data: Any, shape: Shape) -> str:
             return _item(data, shape)
         case FiguresShape():
             return "/".join(value_of(data[part], shape.parts[part]) for part in data) or "none"
-        case QuantityShape():
+        case QuantityShape() if not isinstance(data, str):
             return writer.number(data, shape.unit)
-        case ReferenceShape() | ChoiceShape() | TextShape(is_word=True):
+        case QuantityShape() | ReferenceShape() | ChoiceShape() | TextShape(is_word=True):
             return str(data)
         case TextShape():
             return writer.text(data)
@@ -52,6 +52,6 @@ def _item(data: dict[str, Any], shape: ItemShape) -> str:
         for name, value in named.items()
         for shown in [value_of(value, shape.parts.get(name, FREE))]
     ]
-    if shape.rest and data.get(shape.rest):
+    if shape.rest and (data.get(shape.rest) or (shape.nests and shape.rest in data)):
         arguments += values_of(data[shape.rest], shape.parts[shape.rest])
     return writer.item(head, data.get("count"), arguments)

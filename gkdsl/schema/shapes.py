@@ -57,7 +57,7 @@ def takes(game: str, kinds: tuple[str, ...], of: str) -> Takes | None:
         while isinstance(shape, ListShape) and isinstance(item := shape.entry, ItemShape):
             if item.takes and item.reference and of in item.reference.kinds:
                 return item.takes
-            shape = item.rest_list or item
+            shape = item if item.nests else item.rest_list or item
     return None
 
 
@@ -68,7 +68,10 @@ def words(parts: Mapping[str, Shape]) -> Iterator[str]:
         elif isinstance(shape, SwitchShape):
             yield name
         elif isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape):
-            yield from words(shape.entry.parts)
+            item = shape.entry
+            yield from words(
+                {n: part for n, part in item.parts.items() if not (item.nests and n == item.rest)}
+            )
 
 
 def shape_of(schema: Schema) -> Shape:
@@ -94,6 +97,8 @@ def shape_of(schema: Schema) -> Shape:
     if "boolean" in types:
         uses = schema.get("x-uses")
         return SwitchShape(**common, uses=uses and (uses[0], uses[1]))
+    if "x-nests" in schema:
+        return _nesting(schema)
     if "array" in types:
         entry, unique = shape_of(schema.get("items", {})), schema.get("x-unique", False)
         return ListShape(**common, entry=entry, most=schema.get("maxItems", 0), unique=unique)
@@ -150,10 +155,20 @@ def _quantity(schema: Schema) -> QuantityShape:
         most=schema.get("maximum"),
         unit=schema.get("x-unit", ""),
         unsigned=schema.get("x-magnitude", False),
+        words=tuple(schema.get("x-or-words", ())),
     )
 
 
-def _item(schema: Schema) -> ItemShape:
+def _nesting(schema: Schema) -> ListShape:
+    """A list that is a part of its own entries."""
+    entry = _item(schema["items"], schema["x-nests"])
+    whole = ListShape(**_common(schema), entry=entry, most=schema["maxItems"], unique=False)
+    assert isinstance(entry.parts, dict)
+    entry.parts[entry.rest] = whole
+    return whole
+
+
+def _item(schema: Schema, nests: str | None = None) -> ItemShape:
     form, takes, parts = schema["x-item"], schema.get("x-takes"), _parts(schema)
     return ItemShape(
         **_common(schema),
@@ -164,4 +179,5 @@ def _item(schema: Schema) -> ItemShape:
         required=tuple(schema.get("required", ())),
         rest=form.get("rest"),
         takes=takes and Takes(takes["list"], takes["implied"], tuple(takes["required"])),
+        nests=nests,
     )

@@ -83,6 +83,8 @@ def expected(shape: Shape) -> str:
             return " or ".join(f"one figure ({f})" if "/" not in f else f"`{f}`" for f in forms)
         case QuantityShape() if shape.unit:
             return "a multiplier" if shape.unit == "x" else f"a figure in {shape.unit}"
+        case QuantityShape() if shape.words:
+            return f"a whole number, {choices(shape.words)}"
         case QuantityShape():
             return "a whole number" if shape.whole else "a number"
         case SwitchShape():
@@ -119,6 +121,7 @@ def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> Refus
 
 def wrong_form(shape: Shape, label: str, at: Span) -> Refusal:
     words = shape.choices if isinstance(shape, ChoiceShape) else ()
+    words = shape.words if isinstance(shape, QuantityShape) else words
     hint = Later(lambda: did_you_mean(at.text, words, example(shape, label)))
     given = quoted(at.text) if at.text else "nothing"
     return Refusal("bad-value", f"`{label}` takes {expected(shape)}, not {given}.", at, hint)

@@ -33,19 +33,21 @@ def of_kinds(game: Game) -> dict[str, type]:
 
 def every_shape(game: Game) -> list[type]:
     """Each after the ones that it is made of."""
-    found: dict[type, None] = {}
+    found: list[type] = []
+    seen: set[type] = set()
 
     def visit(hint: Any) -> None:
-        if isinstance(hint, type) and dataclasses.is_dataclass(hint) and hint not in found:
+        if isinstance(hint, type) and dataclasses.is_dataclass(hint) and hint not in seen:
+            seen.add(hint)
             for inner in exported(hint).values():
                 visit(inner)
-            found[hint] = None
+            found.append(hint)
         for inner in get_args(hint):
             visit(inner)
 
     for shape in of_kinds(game).values():
         visit(shape)
-    return list(found)
+    return found
 
 
 def options(hint: Any) -> list[Any]:

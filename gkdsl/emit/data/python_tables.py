@@ -21,8 +21,7 @@ def emit(job: Job) -> dict[str, bytes]:
             "name": shape.__name__,
             "about": exported_types.about(shape),
             "fields": {
-                n: exported_types.python_type(hint)
-                for n, hint in exported_types.exported(shape).items()
+                n: _annotation(hint, shape) for n, hint in exported_types.exported(shape).items()
             },
         }
         for shape in exported_types.every_shape(job.game)
@@ -44,6 +43,12 @@ def emit(job: Job) -> dict[str, bytes]:
         game=job.game, data=data, classes=classes, kinds=kinds, tables=tables, repr=repr
     )
     return {f"{job.game.id}.py": text.encode()}
+
+
+def _annotation(hint: Any, owner: type) -> str:
+    """In quotation marks if it names its own class, which does not exist yet."""
+    text = exported_types.python_type(hint)
+    return repr(text) if f"[{owner.__name__}," in text else text
 
 
 def _arguments(data: Mapping[str, Any], shape: type) -> list[str]:

@@ -3,7 +3,7 @@
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.service import Offered
+from gkdsl.games.gear_krieg.parts.service import Offered, available
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.unit import Unit
@@ -26,20 +26,7 @@ def in_service(unit: Unit, year: int) -> bool:
     # With no year, it is for any year. With a `?`, only the table can say.
     usual = unit.year if "year" in record else 0
     starts = [entry.get("year", usual) for entry in record.entries("nation")] or [usual]
-    by_the_table = _available(unit, year) if isinstance(unit, (Vehicle, Gun)) else None
+    by_the_table = available(unit.availability, year) if isinstance(unit, (Vehicle, Gun)) else None
     if any(start is not None and start <= year for start in starts):
         return by_the_table is not False
     return None in starts and bool(by_the_table)
-
-
-def _available(unit: Vehicle | Gun, year: int) -> bool | None:
-    """That year's row. Failing that, it stays in service, and is not before it is first listed."""
-    rows = sorted(unit.availability, key=lambda row: row.year)
-    known = {row.year: row.status == "available" for row in rows if row.status != "unreadable"}
-    if year in known:
-        return known[year]
-    before = [listed for when, listed in known.items() if when < year]
-    after = [listed for when, listed in known.items() if when > year]
-    if before and before[-1]:
-        return True
-    return False if after and not after[0] else None

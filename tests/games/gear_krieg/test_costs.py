@@ -194,7 +194,7 @@ def test_a_squads_derived_figures(desk):
         ({"troopers": '"A"(rifle)', "equipment": "radio_1"}, ["barred-weapon"]),
         ({"troopers": '"A"(mine_detector)'}, ["incomplete-set"]),
         ({"troopers": '2 x "A"(mine_detector)'}, []),
-        ({"troopers": '"A"', "sniper": "yes", "quality": "elite"}, ["sniper-quality"]),
+        ({"troopers": '"A"(at_rifle)', "sniper": "yes", "quality": "elite"}, ["sniper-quality"]),
     ],
 )
 def test_what_is_illegal_but_playable_warns(desk, fields, codes):

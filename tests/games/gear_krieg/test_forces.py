@@ -92,7 +92,11 @@ def test_forces_roll_up(desk):
         ({"year": 1940, "units": "pak_38(ap)"}, "wrong-year", "until 1941"),
         ({"nation": "ussr", "units": "atg_76mm(ap)"}, "wrong-nation", "AP for"),
         ({"support": "katyusha(ammo: smoke)"}, "rocket-ammunition", "Smoke"),
-        ({"budget": 100, "support_points": 1, "support": "ditch"}, "support-limit", "10%"),
+        (
+            {"budget": 100, "support_points": 1, "support": "2 x light_bomber"},
+            "support-limit",
+            "10%",
+        ),
         (
             {"budget": 60, "campaign_limits": "yes", "support": "light_bomber"},
             "campaign-limit",

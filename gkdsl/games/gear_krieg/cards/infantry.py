@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gkdsl.games.gear_krieg.cards import figures, rules, tracks
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import abilities, framed
-from gkdsl.games.gear_krieg.cards.setting import Setting
+from gkdsl.games.gear_krieg.cards.setting import Setting, morale
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
@@ -96,7 +96,7 @@ def _training(unit: Squad | Hero, skill_is_assumed: bool) -> Panel:
     stats = [
         Stat("Quality", unit.quality.title() if unit.quality else BLANK),
         Stat("Skill", or_blank(unit.skill, after=ASSUMED if skill_is_assumed else "")),
-        *([Stat("Morale", modifier(unit.morale))] if unit.morale != 0 else []),
+        *morale(unit),
     ]
     return Panel("Training", stats, strong=True)
 

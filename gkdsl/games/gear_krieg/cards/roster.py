@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.cards import figures, frame
-from gkdsl.games.gear_krieg.cards.setting import Setting
+from gkdsl.games.gear_krieg.cards.setting import Setting, morale
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force, Roster
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
@@ -126,6 +126,6 @@ def _options(line: Fielded | Purchase, scope: Scope) -> list[str]:
     switches = {"AP": line.ap, "Camouflage": line.camouflage, "Combat Drugs": line.combat_drugs}
     return [
         *([scope.record(("hero", line.hero)).name] if line.hero else []),
-        *([f"Morale {figures.modifier(line.morale)}"] if line.morale else []),
+        *(f"Morale {stat.value}" for stat in morale(line) if line.unit),
         *(name for name, taken in switches.items() if taken),
     ]

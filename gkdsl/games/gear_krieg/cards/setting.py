@@ -8,10 +8,18 @@ from gkdsl.games.gear_krieg.forces.fielding import CAMOUFLAGE, DRUGS, Fielded
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED, BLANK, Scale, Stat
 from gkdsl.model.unit import Unit
+
+
+def morale(unit: Fielded | Squad | Hero) -> list[Stat]:
+    """Nothing, if it is what the unit's Quality gives."""
+    if unit.morale_quality:
+        return [Stat("Morale", unit.morale_quality.title())]
+    return [Stat("Morale", figures.modifier(unit.morale))] if unit.morale != 0 else []
 
 
 class Setting:
@@ -46,8 +54,7 @@ class Setting:
         skill = level and quality.skill(level, self.scope)
         star = ASSUMED if self.skill_is_assumed else ""
         facts = [Stat("Quality", f"{level.title()}, Skill {skill}{star}" if level else BLANK)]
-        if self.fielded and self.fielded.morale != 0:
-            facts.append(Stat("Morale", figures.modifier(self.fielded.morale)))
+        facts += morale(self.fielded) if self.fielded else []
         return facts + self.option_facts()
 
     def option_facts(self, carried: Sequence[Carried] = ()) -> list[Stat]:

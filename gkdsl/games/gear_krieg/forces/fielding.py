@@ -9,24 +9,41 @@ from gkdsl.games.gear_krieg.infantry.squads import Squad, build_squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Equipment
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
-from gkdsl.games.gear_krieg.parts.quality import Quality
-from gkdsl.games.gear_krieg.parts.service import Costed, check_access, check_service
+from gkdsl.games.gear_krieg.parts.quality import Morale, Quality
+from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigures, weakest
 from gkdsl.model.ledger import Term, constant, figure, product, quotient, round_up, scaled, total
 from gkdsl.model.numbers import signed
-from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 
 DRUGS = ("equipment", "combat_drugs")
 CAMOUFLAGE = ("obstacle", "camouflage")
+_NO_MORALE = Morale(None)
+
+
+@dataclass(frozen=True, slots=True)
+class Transport:
+    """What each unit of a line rides in: `count` vehicles, at `each` TV."""
+
+    id: str | None
+    count: int
+    label: str | None
+    quality: Quality | None
+    ap: bool
+    camouflage: bool
+    each: int | None
 
 
 @dataclass(frozen=True, slots=True)
 class Fielded:
-    """A line of a force. `each` is the TV of one, and `total` of all `count`."""
+    """A line of a force. `each` is the TV of one, and `total` of all `count`.
+
+    Both include any hero and transport. `label` is the `name` that the line gives. A force
+    that a variant has edited has its lines in `units`, in place of those in its own record.
+    """
 
     id: str | None
     kind: str | None
@@ -41,9 +58,15 @@ class Fielded:
     each: int | None
     total: int | None
     basis: Basis
+    label: str | None
+    morale_quality: Quality | None
+    transport: Transport | None
+    units: "tuple[Fielded, ...] | None"
     calculation: Calculation = field(metadata=INTERNAL)  # of one
     unit: Costed | None = field(metadata=INTERNAL)  # as it is fielded
     heroic_tv: int = field(metadata=INTERNAL)  # what heroes add to one
+    # If one of them has several cards, a line for each: itself, its hero on foot, its transport.
+    parts: "tuple[Fielded, ...]" = field(default=(), metadata=INTERNAL)
 
 
 class Order(NamedTuple):
@@ -59,7 +82,7 @@ def fielded(
     name: str | None,
     calculation: Calculation,
     level: Quality | None = None,
-    morale: int | None = None,
+    morale: Morale = _NO_MORALE,
     unit: Costed | None = None,
     heroic_tv: int = 0,
 ) -> Fielded:
@@ -70,7 +93,7 @@ def fielded(
         kind=given.get("kind"),
         name=name,
         quality=level,
-        morale=morale,
+        morale=morale.change,
         count=count,
         hero=given.get("hero"),
         ap=bool(given.get("ap")),
@@ -79,6 +102,10 @@ def fielded(
         each=each,
         total=None if each is None else count * each,
         basis=calculation.basis,
+        label=given.get("name"),
+        morale_quality=morale.level,
+        transport=None,
+        units=None,
         calculation=calculation,
         unit=unit,
         heroic_tv=heroic_tv,
@@ -90,8 +117,9 @@ def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
     need.lacks(*(f"{name} of {card.id}" for name, value in given.items() if value is None))
     stated = card.record.values.get("quality", order.default_quality or quality.USUAL)
     level: Quality | None = given.get("quality", stated)
-    morale = given.get("morale", card.record.values.get("morale", 0))
-    unit = _reworked(card, level, morale, order, scope)
+    stated_morale = given.get("morale", card.record.values.get("morale", 0))
+    morale = quality.morale_of(stated_morale, level)
+    unit = _reworked(card, level, stated_morale, order, scope)
     hero = scope.unit(("hero", given["hero"]), Hero) if given.get("hero") else None
     if isinstance(unit, (Squad, Hero)) and card.tv.basis != "printed":
         cost, basis = _card_tv(unit, need), unit.tv.basis
@@ -133,13 +161,13 @@ def _has_drugs(unit: Costed) -> bool:
 
 
 def _reworked(
-    card: Costed, level: Quality | None, morale: int | None, order: Order, scope: Scope
+    card: Costed, level: Quality | None, morale: object, order: Order, scope: Scope
 ) -> Costed:
     """Infantry is derived afresh, since Quality changes its Skill and Stamina as well."""
     if not isinstance(card, (Squad, Hero)):
         return card
     drugs = order.given.get("combat_drugs") and not _has_drugs(card)
-    if (level, morale) == (card.quality, card.morale) and not drugs:
+    if (level, morale) == (card.quality, card.record.value("morale")) and not drugs:
         return card
     old = card.record
     record = old.altered(
@@ -155,14 +183,14 @@ def _reworked(
 def _factors(
     card: Costed,
     level: Quality | None,
-    morale: int | None,
+    morale: Morale,
     given: Mapping[str, Any],
     need: MissingFigures,
     scope: Scope,
 ) -> list[Term]:
     """What a printed or estimated TV is scaled by: the line's multipliers over the card's own."""
     own_level = card.record.values.get("quality", quality.USUAL)
-    own_morale = card.record.values.get("morale", 0)
+    own_morale = quality.morale_of(card.record.values.get("morale", 0), own_level)
     factors = []
     if level != own_level:
         sniper = isinstance(card, Squad) and card.sniper
@@ -171,12 +199,12 @@ def _factors(
             factors.append(ratio(new, old))
         else:
             need.lacks(f"a Quality multiplier for {card.id}")
-    if morale != own_morale:
+    if morale.change != own_morale.change:
         new_morale, old_morale = (
             (quality.morale_terms(change, scope) or [figure(f"morale {signed(0)}", 1)])[0]
             for change in (morale, own_morale)
         )
-        need(own_morale, f"morale of {card.id}")
+        need(own_morale.change, f"morale of {card.id}")
         factors.append(ratio(new_morale, old_morale))
     if given.get("combat_drugs") and not _has_drugs(card):
         drugs = scope.unit(DRUGS, Equipment)
@@ -211,24 +239,3 @@ def _extras(given: Mapping[str, Any], need: MissingFigures, scope: Scope) -> lis
 def ap_lines(unit: Costed) -> list[WeaponLine]:
     lines = [unit.line] if isinstance(unit, Gun) else getattr(unit, "weapons", ())
     return [line for line in lines if isinstance(line, WeaponLine) and line.ap]
-
-
-def check_options(order: Order, card: Costed, force: Record, scope: Scope) -> None:
-    given, at = order.given, order.at
-    if given.get("hero") and isinstance(card, Hero):
-        hint = "Give each hero a line of his own."
-        scope.problems.error("bad-option", "A hero cannot have a `hero`.", at, hint)
-    elif given.get("hero"):
-        check_service(scope.record(("hero", given["hero"])), force, at, scope)
-    if given.get("combat_drugs"):
-        check_service(scope.record(DRUGS), force, at, scope)
-    if not given.get("ap"):
-        return
-    weapons = [line.weapon for line in ap_lines(card) if line.weapon]
-    if not weapons and not card.record.faulty:
-        hint = "A vehicle or a towed gun can buy it if its weapon has an `ap_damage`."
-        scope.problems.error("bad-option", f"{card.name} has no AP ammunition to buy.", at, hint)
-    usual = int(scope.rules.coefficients("ap_ammunition")["year"].value)
-    for weapon in weapons:
-        name, nations = f"AP for the {weapon.name}", weapon.record.entries("ap_nation")
-        check_access(name, nations, weapon.ap_year or usual, force, at, scope)

@@ -1,18 +1,20 @@
 """Forces: army lists, and the platoons and companies inside them."""
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.forces import fielding
+from gkdsl.games.gear_krieg.forces import checks, fielding
+from gkdsl.games.gear_krieg.forces.attachments import field_line
+from gkdsl.games.gear_krieg.forces.edited import Where
 from gkdsl.games.gear_krieg.forces.fielding import Fielded, Order
 from gkdsl.games.gear_krieg.forces.limits import check_limits
 from gkdsl.games.gear_krieg.forces.purchases import Purchase, purchase
 from gkdsl.games.gear_krieg.forces.tally import Tally, Totals
 from gkdsl.games.gear_krieg.parts.printed import kept_card
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, USUAL, Quality, quality_term
-from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, check_service, costed_fields
+from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, costed_fields
 from gkdsl.games.interface import Scope
 from gkdsl.games.nesting import may_contain
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures, weakest
@@ -20,7 +22,6 @@ from gkdsl.model.ledger import Term, breakdown, figure, product, scaled, total
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
-from gkdsl.model.wording import choices
 
 
 class Roster(NamedTuple):
@@ -29,7 +30,8 @@ class Roster(NamedTuple):
     units: tuple[Fielded, ...]
     support: tuple[Purchase, ...]
     inner: dict[int, "Roster"]
-    members: list[tuple[Record, Span]]
+    lines_at: list[tuple[Fielded | Purchase, Span]]
+    wheres: dict[int, Where]  # of the inner rosters
     tally: Tally
     calculation: Calculation
 
@@ -47,8 +49,9 @@ class Force(Costed):
 
 def build_force(record: Record, scope: Scope) -> Force:
     level = record.choice("quality", LEVELS)
-    roster = scope.once(_roster, record.id, level)
-    scope.once(_check_members, record.id, level, Buyer.of(record))
+    where = Where(record.id)
+    roster = scope.once(_roster, where, level)
+    scope.once(_check_members, where, level, Buyer.of(record))
     fields, totals = costed_fields(record, roster.calculation, scope), roster.tally.totals()
     known = sum(line.total or 0 for line in _lines(roster.units, roster.support))
     check_limits(record, fields["tv"], known, totals, scope)
@@ -69,86 +72,83 @@ def _lines(units: Sequence[Fielded], support: Sequence[Purchase]) -> list[Fielde
     return [*units, *support]
 
 
-def _check_members(scope: Scope, id_: str, level: Quality | None, buyer: Buyer) -> None:
+def _check_members(scope: Scope, where: Where, level: Quality | None, buyer: Buyer) -> None:
     """Once for each nation and year, however many forces share this one."""
-    roster = scope.once(_roster, id_, level)
-    for member, at in roster.members:
-        check_service(member, buyer, at, scope)
-    for number in roster.inner:
-        line = roster.units[number]
-        assert line.id
-        scope.once(_check_members, line.id, line.quality, buyer)
+    roster = scope.once(_roster, where, level)
+    for line, at in roster.lines_at if buyer.nations or buyer.year else ():
+        checks.check_in_service(line, buyer, at, scope)
+    for number, inner in roster.wheres.items():
+        # An edited force is not built by itself, so its own nation and year are checked here.
+        for one in {buyer: None} | ({Buyer.of(inner.record(scope)): None} if inner.path else {}):
+            scope.once(_check_members, inner, roster.units[number].quality, one)
 
 
-def _roster(scope: Scope, force: str, level: Quality | None) -> Roster:
+def _roster(scope: Scope, where: Where, level: Quality | None) -> Roster:
     """Worked out once for each Quality, however many times it is nested."""
-    record, tally = scope.record(("force", force)), Tally()
+    record, tally, owner = where.record(scope), Tally(), ("force", where.force)
     units: list[Fielded] = []
     inner: dict[int, Roster] = {}
-    members: list[tuple[Record, Span]] = []
+    wheres: dict[int, Where] = {}
     for number, (given, at) in enumerate(record.lines("units")):
         order, id_ = Order(given, level, at), given["id"]
         is_force = id_ and given["kind"] == "force"
-        if not id_ or (is_force and not may_contain(record.key, "units", id_, scope)):
+        if not id_ or (is_force and not may_contain(owner, "units", id_, scope)):
             tally.add_gap()
             gap = Calculation(None, "unknown", (f"units[{number}].id",))
-            units.append(fielding.fielded(order, None, gap))
-            continue
-        member = scope.record((given["kind"], id_))
-        members.append((member, at))
-        if is_force:
-            line, inner[number] = _field_force(order, member, scope)
+            line = fielding.fielded(order, None, gap)
+        elif is_force:
+            wheres[number] = where.inside(number, given)
+            line, inner[number] = _field_force(order, wheres[number], scope)
             tally.add_force(inner[number].tally, line.count)
         else:
-            card = scope.unit(member.key, Costed)
-            fielding.check_options(order, card, record, scope)
-            line = fielding.field_unit(order, card, scope)
+            card = scope.unit((given["kind"], id_), Costed)
+            line = field_line(order, card, scope)
+            checks.check_line(line, card, at, scope)
             tally.add_unit(line, line.unit or card, scope)
         units.append(line)
-    support = []
-    for given, at in record.lines("support"):
-        support.append(bought := purchase(Order(given, level, at), scope))
+    support = [purchase(Order(given, level, at), scope) for given, at in record.lines("support")]
+    for bought in support:
         tally.add_support(bought)
-        members += [(bought.unit.record, at)] if bought.unit else []
-    calculation = _sum(_lines(units, support), "quality" in record and level is None)
-    return Roster(tuple(units), tuple(support), inner, members, tally, calculation)
+    lines = _lines(units, support)
+    lines_at = list(zip(lines, record.places("units") + record.places("support"), strict=True))
+    calculation = _sum(lines, "quality" in record and level is None)
+    return Roster(tuple(units), tuple(support), inner, lines_at, wheres, tally, calculation)
 
 
-def _field_force(order: Order, record: Record, scope: Scope) -> tuple[Fielded, Roster]:
-    given = order.given
-    if wrong := [name for name in given if name not in ("id", "kind", "count", "quality")]:
-        message = f"A force inside a force takes only `quality`, not {choices(wrong)}."
-        scope.problems.error("bad-option", message, order.at, "Put it on a unit's line.")
+def _field_force(order: Order, where: Where, scope: Scope) -> tuple[Fielded, Roster]:
+    given, record = order.given, where.record(scope)
+    checks.check_force_line(given, order.at, scope)
     level = given.get("quality") or record.choice("quality", LEVELS) or order.default_quality
-    roster = scope.once(_roster, record.id, level)
-    calculation = _nested_cost(record, level, roster, scope)
+    roster = scope.once(_roster, where, level)
+    calculation = _nested_cost(where, level, roster, scope)
     if given.get("quality", "") is None:
         missing = roster.calculation.missing or (f"quality of {record.id}",)
         calculation = Calculation(None, "unknown", missing)
-    return fielding.fielded(order, record.name, calculation, level), roster
+    line = fielding.fielded(order, record.name, calculation, level)
+    return replace(line, units=roster.units) if where.path else line, roster
 
 
-def _nested_cost(
-    record: Record, level: Quality | None, roster: Roster, scope: Scope
-) -> Calculation:
+def _nested_cost(where: Where, level: Quality | None, roster: Roster, scope: Scope) -> Calculation:
+    record = where.record(scope)
     own, label = roster.calculation, f"{record.name} (a force)"
     card = kept_card(record, scope) or record
     printed = card.whole("printed_tv")
     if printed is not None and (own.value is None or not scope.rules.setting("prefer_computed")):
-        return _at_quality(figure(label, printed), record, level, scope)
+        return _at_quality(figure(label, printed), where, level, scope)
     # A leaf, since the full tree would double with each level of forces that do.
     return own if own.value is None else Calculation(figure(label, own.value), own.basis)
 
 
-def _at_quality(printed: Term, record: Record, level: Quality | None, scope: Scope) -> Calculation:
+def _at_quality(printed: Term, where: Where, level: Quality | None, scope: Scope) -> Calculation:
     """A printed TV is scaled as a unit's is, but only the share of it that takes the Quality."""
+    record = where.record(scope)
     own = record.choice("quality", LEVELS)
     if level and own is None and "quality" in record:
         return Calculation(None, "unknown", (f"quality of {record.id}",))
     new, old = level or USUAL, own or USUAL
-    share = 0 if new == old else scope.once(_following, record.id, own)
+    share = 0 if new == old else scope.once(_following, where, own)
     if share is None:
-        missing = scope.once(_roster, record.id, own).calculation.missing
+        missing = scope.once(_roster, where, own).calculation.missing
         return Calculation(None, "unknown", missing or (f"the TV of each unit in {record.id}",))
     if share == 0:
         return Calculation(printed, "printed")
@@ -159,16 +159,16 @@ def _at_quality(printed: Term, record: Record, level: Quality | None, scope: Sco
     return Calculation(fielding.rounded(record.name, printed, [factor]), "printed")
 
 
-def _following(scope: Scope, id_: str, level: Quality | None) -> Exact | None:
+def _following(scope: Scope, where: Where, level: Quality | None) -> Exact | None:
     """The share of a force's TV that takes the force's Quality. None if that needs a `?`."""
-    record, roster = scope.record(("force", id_)), scope.once(_roster, id_, level)
+    record, roster = where.record(scope), scope.once(_roster, where, level)
     shares: list[Exact | None] = []
     for number, (given, line) in enumerate(zip(record.entries("units"), roster.units, strict=True)):
         card = scope.record((line.kind, line.id)) if line.kind and line.id else ()
         if "quality" in given or "quality" in card:
             shares.append(0)
-        elif line.id and number in roster.inner:
-            shares.append(scope.once(_following, line.id, line.quality))
+        elif number in roster.inner:
+            shares.append(scope.once(_following, roster.wheres[number], line.quality))
         else:
             shares.append(1)
     shares += [0] * len(roster.support)

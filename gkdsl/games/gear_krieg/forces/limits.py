@@ -30,7 +30,9 @@ def check_limits(record: Record, cost: Cost, known: int, totals: Totals, scope: 
         _cap(record, "artillery-limit", "artillery", totals.artillery_tv, share, scope)
     if (points := record.whole("support_points")) is not None:
         each = scope.rules.table("scenario_budget_rules").cell("value", rule="support_allowance")
-        _cap(record, "support-limit", "support", totals.support_tv, points * each, scope)
+        # Mines and obstacles are outside the allowance.
+        called = totals.artillery_tv + totals.air_tv
+        _cap(record, "support-limit", "artillery and air support", called, points * each, scope)
     if record.switch("campaign_limits"):
         _check_campaign(record, totals, scope)
     if "budget" not in record and (record.switch("campaign_limits") or points is not None):

@@ -53,6 +53,10 @@ class Tally:
             self._figures["hero"] += line.count
         elif line.hero:
             self._count(scope.unit(("hero", line.hero), Hero), line.count)
+        if line.transport and (carrier := line.parts[-1]).unit:
+            self._count(carrier.unit, line.count * carrier.count)
+        elif line.transport:
+            self._figures["crew unknown"] += 1
 
     def _count(self, unit: Costed, times: int) -> None:
         self._figures[unit.kind] += times

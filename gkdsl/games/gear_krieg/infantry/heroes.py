@@ -34,6 +34,7 @@ class Hero(Costed):
     quality: Quality | None
     skill: int | None
     morale: int | None
+    morale_quality: Quality | None
     multiplier: Exact | None
     stamina: int | None
     movement: int
@@ -65,12 +66,14 @@ def build_hero(record: Record, scope: Scope) -> Hero:
         kit.check_kit([thing], record, at, scope)
     kit.check_bearer(gear, record.at("gear"), scope)
     man = squads.trooper(record.name, 1, gear, (), squads.base_stamina(level, scope), level, scope)
-    multiplier = _multiplier(record, scope)
+    morale = quality.morale_of(record.value("morale"), level)
+    multiplier = _multiplier(record, morale, scope)
     return Hero(
         **costed_fields(record, _on_foot(record, gear, multiplier), scope),
         quality=level,
         skill=level and quality.skill(level, scope),
-        morale=record.whole("morale"),
+        morale=morale.change,
+        morale_quality=morale.level,
         multiplier=multiplier.value,
         stamina=man.stamina,
         movement=squads.movement(gear, scope),
@@ -82,13 +85,13 @@ def build_hero(record: Record, scope: Scope) -> Hero:
     )
 
 
-def _multiplier(record: Record, scope: Scope) -> Calculation:
+def _multiplier(record: Record, morale: quality.Morale, scope: Scope) -> Calculation:
     need = MissingFigures()
     need.lacks(*(p for p in record.unknown() if p.startswith(("quality", "morale", "abilities"))))
     terms = [
         quality.quality_term(record.choice("quality", LEVELS) or quality.USUAL, scope),
         constant("hero", scope.rules.coefficients("heroes")["bonus"]),
-        *quality.morale_terms(record.whole("morale"), scope),
+        *quality.morale_terms(morale, scope),
     ]
     for entry in record.entries("abilities"):
         if entry["id"]:

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from gkdsl.games.gear_krieg.infantry import kit
+from gkdsl.games.gear_krieg.infantry.checks import check_squad
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.parts import quality
-from gkdsl.games.gear_krieg.parts.gear import Equipment, Signal
+from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, rating
@@ -54,6 +55,7 @@ class Squad(Costed):
     quality: Quality | None
     skill: int | None
     morale: int | None
+    morale_quality: Quality | None
     engineers: bool
     sniper: bool
     zombies: bool
@@ -88,12 +90,14 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         "stamina": "stamina" not in record,
         "skill": bool(level and quality.skill_is_assumed(level, scope)),
     }
-    _check(record, troopers, shared, scope)
+    morale = quality.morale_of(record.value("morale"), level)
+    check_squad(record, [(man.count, man.carries) for man in troopers], shared, scope)
     return Squad(
         **costed_fields(record, _cost(record, troopers, shared, scope), scope),
         quality=level,
         skill=level and quality.skill(level, scope),
-        morale=record.whole("morale"),
+        morale=morale.change,
+        morale_quality=morale.level,
         engineers=record.switch("engineers"),
         sniper=record.switch("sniper"),
         zombies=record.switch("zombies"),
@@ -200,7 +204,7 @@ def _cost(
     factors = [
         *kit.multipliers(shared),
         *([training] if record.switch("engineers") else []),
-        *quality.morale_terms(record.whole("morale"), scope),
+        *quality.morale_terms(quality.morale_of(record.value("morale"), level), scope),
     ]
     cost = scaled("with the squad's multipliers", cost, *factors)
     return need.settle(round_up("Threat Value", cost, "fitted"), "rules")
@@ -216,29 +220,3 @@ def _trooper_cost(man: Trooper, need: MissingFigures) -> Term:
         return kit.subtotal(role, prices)
     label = f"{man.count} × {role}" if man.count > 1 else role
     return product(label, kit.subtotal("each", prices), *factors, figure("men", man.count))
-
-
-def _check(
-    record: Record, troopers: Sequence[Trooper], shared: Sequence[Carried], scope: Scope
-) -> None:
-    held = []
-    men = sum(man.count for man in troopers)
-    for man, (_, at) in zip(troopers, record.lines("troopers"), strict=True):
-        kit.check_kit(man.carries, record, at, scope)
-        kit.check_bearer(man.carries, at, scope)
-        held += [(thing, man.count, at) for thing in man.carries]
-    for thing, (_, at) in zip(shared, record.lines("equipment"), strict=True):
-        kit.check_kit([thing], record, at, scope)
-        gear = thing.gear
-        held.append((thing, men if thing.per_trooper else 1, at))
-        arms = [kit.weapons(man.carries) for man in troopers] or [[]]
-        if isinstance(gear, Equipment) and all(kit.barred(gear, own) for own in arms):
-            message = f"No man may carry the {gear.name} along with the weapon that he has."
-            scope.problems.warn("barred-weapon", message, at, "Give one a lighter weapon.")
-    if not record.faulty & {"troopers", "equipment"}:
-        kit.check_sets(held, scope)
-    level = record.choice("quality", LEVELS)
-    if level and quality.priced_as(level, record.switch("sniper"), scope) is None:
-        message = f"A sniper is priced at a higher Quality, and {level.title()} leaves none."
-        hint = "The rules stop snipers at Veteran. This squad's TV is unknown."
-        scope.problems.warn("sniper-quality", message, record.at("quality"), hint)

@@ -40,6 +40,8 @@ def same_priced_fields(record: Record, card: Record, _scope: Scope) -> bool:
 
 def _priced(value: object) -> Hashable:
     """A value without what costs nothing: the order of a list, and the names of its men."""
+    if isinstance(value, dict):
+        return _priced([value])
     if not isinstance(value, list):
         return value
     counts: Counter[Hashable] = Counter()
@@ -50,7 +52,7 @@ def _priced(value: object) -> Hashable:
 
 def _priced_entry(entry: Parts) -> Hashable:
     # A role of `?` stays: it can stand for any number of men.
-    free = ("count", "role") if entry.get("role") else ("count",)
+    free = ("count", "name", "role") if entry.get("role") else ("count", "name")
     return frozenset((name, _priced(part)) for name, part in entry.items() if name not in free)
 
 

@@ -1,6 +1,6 @@
 """Quality and morale: the multipliers that every kind of unit shares."""
 
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from gkdsl.games.interface import Scope
 from gkdsl.model.ledger import Term, constant, figure
@@ -9,6 +9,8 @@ from gkdsl.model.numbers import signed
 Quality = Literal["rookie", "qualified", "veteran", "elite", "legendary"]
 LEVELS: tuple[Quality, ...] = get_args(Quality)
 USUAL: Quality = "qualified"
+# The changes to a Morale threshold that the book prices.
+_BEST, _WORST = -3, 1
 
 
 def quality_term(quality: Quality, scope: Scope, label: str = "") -> Term:
@@ -28,12 +30,34 @@ def priced_as(quality: Quality, sniper: bool, scope: Scope) -> Term | None:
     return figure(label, multiplier.value, multiplier, levels)
 
 
-def morale_terms(change: int | None, scope: Scope) -> list[Term]:
+class Morale(NamedTuple):
+    """`change` is to the threshold, and None is a `?`. `level` is the Quality that gave it."""
+
+    change: int | None
+    level: Quality | None = None
+
+
+def morale_of(given: object, skill_level: Quality | None) -> Morale:
+    """Each level above its Skill's lowers the threshold by 1, within the table (assumed)."""
+    if not isinstance(given, str):
+        assert given is None or isinstance(given, int)
+        return Morale(given)
+    steps = LEVELS.index(given)
+    change = skill_level and max(_BEST, min(_WORST, LEVELS.index(skill_level) - steps))
+    return Morale(change, LEVELS[steps])
+
+
+def morale_terms(morale: Morale, scope: Scope) -> list[Term]:
     """The morale figure, if morale is changed."""
-    if not change:
+    if not (change := morale.change):
         return []
     name = f"{'plus' if change > 0 else 'minus'}_{abs(change)}"
-    return [constant(f"morale {signed(change)}", scope.rules.coefficients("morale")[name])]
+    term = constant(f"morale {signed(change)}", scope.rules.coefficients("morale")[name])
+    if morale.level:
+        return [
+            term._replace(label=f"{morale.level.title()} Morale, as {term.label}", mark="assumed")
+        ]
+    return [term]
 
 
 def skill(quality: Quality, scope: Scope) -> int:

@@ -111,6 +111,19 @@ def _availability_by_name(scope: Scope) -> dict[str, list[Availability]]:
     return dict(found)
 
 
+def available(table: Sequence[Availability], year: int) -> bool | None:
+    """That year's row. Failing that, it stays in service, and is not before it is first listed."""
+    rows = sorted(table, key=lambda row: row.year)
+    known = {row.year: row.status == "available" for row in rows if row.status != "unreadable"}
+    if year in known:
+        return known[year]
+    before = [listed for when, listed in known.items() if when < year]
+    after = [listed for when, listed in known.items() if when > year]
+    if before and before[-1]:
+        return True
+    return False if after and not after[0] else None
+
+
 class Buyer(NamedTuple):
     """Whose a unit or a force is, and when."""
 
@@ -123,10 +136,27 @@ class Buyer(NamedTuple):
         return cls(tuple((n["id"], n.get("year", year)) for n in nations if n["id"]), year)
 
 
-def check_service(thing: Record, user: Record | Buyer, at: Span, scope: Scope) -> None:
-    """Warns if `user` has something that is outside its nation or its year."""
-    if "nation" in thing.values or "year" in thing.values:
-        check_access(thing.name, thing.entries("nation"), thing.whole("year"), user, at, scope)
+def check_service(
+    thing: Record, user: Record | Buyer, at: Span, scope: Scope, name: str = ""
+) -> bool:
+    """Warns if `user` has something that is outside its nation or its year. True if all is well."""
+    if "nation" not in thing.values and "year" not in thing.values:
+        return True
+    nations, year = thing.entries("nation"), thing.whole("year")
+    return check_access(name or thing.name, nations, year, user, at, scope)
+
+
+def check_availability(
+    name: str, table: Sequence[Availability], buyer: Buyer, at: Span, scope: Scope
+) -> bool:
+    years = [year for _, year in buyer.nations] or [buyer.year]
+    if not table or not all(year and available(table, year) is False for year in years):
+        return True
+    message = f"{name} is not in service in {years[0]}, by the availability table."
+    listed_in = [str(row.year) for row in table if row.status == "available"]
+    hint = f"The table has it in {listed(listed_in)}." if listed_in else ""
+    scope.problems.warn("wrong-year", message, at, hint)
+    return False
 
 
 def check_access(
@@ -136,9 +166,9 @@ def check_access(
     user: Record | Buyer,
     at: Span,
     scope: Scope,
-) -> None:
+) -> bool:
     if not nations and since is None:
-        return
+        return True
     users, usual = user if isinstance(user, Buyer) else Buyer.of(user)
     offered = {entry["id"]: entry.get("year", since) for entry in nations}
     years = [(since, year) for _, year in users]
@@ -152,7 +182,7 @@ def check_access(
                 for ids, joint in ((offered, "and"), (dict(users), "or"))
             )
             scope.problems.warn("wrong-nation", f"{name} is for {has}, not {wants}.", at)
-            return
+            return False
     elif not users:
         first = since if None in offered.values() else min(offered.values(), default=since)
         years = [(first, usual)]
@@ -160,6 +190,8 @@ def check_access(
         first, year = years[0]
         message = f"{name} is not in service until {first}, and the year here is {year}."
         scope.problems.warn("wrong-year", message, at)
+        return False
+    return True
 
 
 def _side(nation: str, offered: Mapping[str, Any], scope: Scope) -> str | None:

@@ -60,6 +60,7 @@ class Vehicle(Costed):
     scores: Scores | None
     assumed: tuple[str, ...]
     availability: tuple[Availability, ...]
+    completes: str | None
 
 
 def build_vehicle(record: Record, scope: Scope) -> Vehicle:
@@ -84,6 +85,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
         scores=None if calculation.value is None else Scores(*scores),
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
         availability=availability(record, scope),
+        completes=record.text("completes"),
     )
 
 

@@ -1,0 +1,155 @@
+"""What is wrong with one line of a force: its options, its seats, its `?`s and its service."""
+
+from collections.abc import Iterator
+
+from gkdsl.games.gear_krieg.forces.fielding import DRUGS, Fielded, ap_lines
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.service import (
+    Buyer,
+    Costed,
+    check_access,
+    check_availability,
+    check_service,
+    unknown_in,
+)
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Findings
+from gkdsl.model.lacking import in_one_line
+from gkdsl.model.record import Parts, Record
+from gkdsl.model.span import Span
+from gkdsl.model.wording import choices, counted
+
+_FOR_A_FORCE = ("id", "kind", "count", "name", "quality", "units")
+_SEATS = "passenger_seating"
+# A vehicle cannot be played without these. It can without its year, its range or a perk.
+_PLAYED = ("size", "mass", "crew", "maneuver", "fire_control", "armor", "walk", "ground", "weapons")
+
+
+def check_force_line(given: Parts, at: Span, scope: Scope) -> None:
+    if wrong := [name for name in given if name not in _FOR_A_FORCE]:
+        message = f"A force inside a force takes only `name` and `quality`, not {choices(wrong)}."
+        hint = f"Put it on a unit's line. A `change` reaches those with `in: {given['id']}`."
+        scope.problems.error("bad-option", message, at, hint)
+
+
+def check_line(line: Fielded, card: Costed, at: Span, scope: Scope) -> None:
+    if line.hero and isinstance(card, Hero):
+        hint = "Give each hero a line of his own."
+        scope.problems.error("bad-option", "A hero cannot have a `hero`.", at, hint)
+    if line.transport and isinstance(card, Vehicle):
+        hint = "Put it on the line of the squad, the hero or the gun that rides."
+        scope.problems.error("bad-option", "A vehicle cannot have a `transport`.", at, hint)
+    elif line.transport and isinstance(carrier := line.parts[-1].unit, Vehicle):
+        _check_seats(line, carrier, line.transport.count, at, scope)
+    for part in line.parts or (line,):
+        if not (unit := part.unit) or unit.record.faulty:
+            continue
+        if part.ap and not any(found.weapon for found in ap_lines(unit)):
+            hint = "A vehicle or a towed gun can buy it if its weapon has an `ap_damage`."
+            message = f"{unit.name} has no AP ammunition to buy."
+            scope.problems.error("bad-option", message, at, hint)
+        if isinstance(unit, Vehicle) and (lost := scope.once(_lost_figures, unit.id)):
+            _warn_unplayable(unit, lost, at, scope)
+
+
+def _check_seats(line: Fielded, carrier: Vehicle, count: int, at: Span, scope: Scope) -> None:
+    """A gun is towed, and its crew needs seats (assumed)."""
+    unit, seats = line.unit, _seats(carrier)
+    men = unit.men if isinstance(unit, Squad) else 1
+    if isinstance(unit, Gun):
+        men = int(scope.rules.coefficients("combat")["gun_crew"].value)
+    if men is None or seats is None or (men := men + bool(line.hero)) <= seats * count:
+        return
+    who = f"{line.name}{' with its hero' * bool(line.hero)} needs {counted(men, 'seat')}"
+    has = f"{count} × {carrier.name} have" if count > 1 else f"{carrier.name} has"
+    hint = f"A vehicle has seats with the perk `{_SEATS}({men})`."
+    if seats:
+        hint = f"Choose a larger vehicle, or write `transport: {-(-men // seats)} x {carrier.id}`."
+    scope.problems.warn("too-few-seats", f"{who}, and {has} {seats * count or 'none'}.", at, hint)
+
+
+def _seats(carrier: Vehicle) -> int | None:
+    """None if a `?` may be hiding them."""
+    seats = 0
+    for perk in carrier.perks:
+        if perk.id == _SEATS or "seats" in perk.arguments:
+            if not isinstance(each := perk.arguments.get("seats"), int):
+                return None
+            seats += each * perk.count
+    return seats or (None if any(perk.id is None for perk in carrier.perks) else 0)
+
+
+def _lost_figures(scope: Scope, id_: str) -> str:
+    unit = scope.unit(("vehicle", id_), Vehicle)
+    lost = [p for p in unit.record.unknown() if p.split(".")[0].split("[")[0] in _PLAYED]
+    for line in _mounted(unit):
+        if line.weapon and not line.weapon.record.faulty:
+            lost += unknown_in(line.weapon, "range", "accuracy", "damage")
+    return in_one_line(lost, unit.record) if lost else ""
+
+
+def _warn_unplayable(unit: Vehicle, lost: str, at: Span, scope: Scope) -> None:
+    message = f"{unit.name} will print with blanks for {lost}."
+    hint = f"Give the figures in a variant that `extends {unit.id}`, or write them on the card."
+    if whole := scope.once(_completed).get(unit.id):
+        message += f" Its completed version is {choices(whole)}."
+        hint = "Field that in its place."
+    scope.problems.warn("incomplete-unit", message, at, hint)
+
+
+def _completed(scope: Scope) -> dict[str, list[str]]:
+    """It reads every vehicle, so it is asked only once there is something to warn of."""
+    found: dict[str, list[str]] = {}
+    # Each vehicle's own mistakes are its own to report.
+    with scope.problems.collecting(Findings()):
+        for id_ in scope.ids("vehicle"):
+            if damaged := scope.record(("vehicle", id_)).text("completes"):
+                found.setdefault(damaged, []).append(id_)
+    return found
+
+
+def check_in_service(line: Fielded | Purchase, buyer: Buyer, at: Span, scope: Scope) -> None:
+    """Against the nation and the year of a force that has the line, however far down."""
+    if isinstance(line, Purchase):
+        for thing in filter(None, (line.unit, *line.extras)):
+            check_service(thing.record, buyer, at, scope)
+        return
+    if line.id and line.kind == "force":
+        check_service(scope.record(("force", line.id)), buyer, at, scope)
+    if line.hero and isinstance(line.unit, Vehicle):
+        check_service(scope.record(("hero", line.hero)), buyer, at, scope)
+    if line.combat_drugs:
+        check_service(scope.record(DRUGS), buyer, at, scope)
+    usual = int(scope.rules.coefficients("ap_ammunition")["year"].value)
+    for part in line.parts or (line,):
+        if not (unit := part.unit):
+            continue
+        table = unit.availability if isinstance(unit, (Vehicle, Gun)) else ()
+        # If the unit itself is out of place, so is its gear, and one warning is enough.
+        if check_service(unit.record, buyer, at, scope) and check_availability(
+            unit.name, table, buyer, at, scope
+        ):
+            for gear in dict.fromkeys(_gear(unit)):
+                if gear.key != DRUGS or not part.combat_drugs:
+                    check_service(gear, buyer, at, scope, f"The {gear.name} of {unit.name}")
+        for weapon in filter(None, (found.weapon for found in ap_lines(unit) if part.ap)):
+            name, nations = f"AP for the {weapon.name}", weapon.record.entries("ap_nation")
+            check_access(name, nations, weapon.ap_year or usual, buyer, at, scope)
+
+
+def _mounted(unit: Costed) -> tuple[WeaponLine, ...]:
+    if isinstance(unit, Vehicle):
+        return *unit.weapons, *unit.pintle_mounts
+    return (unit.line,) if isinstance(unit, Gun) else ()
+
+
+def _gear(unit: Costed) -> Iterator[Record]:
+    yield from (line.weapon.record for line in _mounted(unit) if line.weapon)
+    if isinstance(unit, (Squad, Hero)):
+        kit = unit.gear if isinstance(unit, Hero) else all_kit(unit.troopers, unit.equipment)
+        yield from (thing.gear.record for thing in kit if thing.gear)

@@ -1,0 +1,143 @@
+"""Every unit that a force fields, one by one, each with a label that no other in it has."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import count
+
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.force import Force, Roster
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.wording import ordinal_ending
+
+# The number that counts up: an ordinal, else the last.
+_ORDINAL = re.compile(r"([0-9]+)(st|nd|rd|th)\b")
+_LAST = re.compile(r"([0-9]+)()(?=[^0-9]*$)")
+
+
+@dataclass(eq=False, slots=True)
+class Member:
+    """One formation with what is in it, one unit with what is attached, or a line of support.
+
+    A unit's `line` has the TV of its own card, and `whole` has its attachments' too.
+    """
+
+    line: Fielded | Purchase
+    whole: Fielded | Purchase
+    name: str | None = None  # from the line's own
+    label: str = ""
+    is_formation: bool = False
+    members: list["Member"] = field(default_factory=list)
+
+
+def order_of_battle(force: Force) -> list[Member]:
+    """The members of the force itself. Raises if it is too large to print."""
+    members = _Muster(force).members(force.roster)
+    _Labeller(members).label(members, force.name)
+    return members
+
+
+def everyone(members: list[Member]) -> Iterator[Member]:
+    for member in members:
+        yield member
+        yield from everyone(member.members)
+
+
+class _Muster:
+    def __init__(self, force: Force) -> None:
+        self._force, self._made = force, 0
+
+    def _one(self, line: Fielded | Purchase, whole: Fielded | Purchase) -> Member:
+        """Formations count too, so that the limit also bounds a force of empty ones."""
+        self._made += 1
+        if self._made > limits.FIELDED_CARDS:
+            message = f"This force would print more than {limits.FIELDED_CARDS} cards."
+            hint = "Print a smaller force inside it."
+            raise Refusal("limit", message, self._force.record.span, hint)
+        return Member(line, whole, line.label if isinstance(line, Fielded) else None)
+
+    def members(self, roster: Roster) -> list[Member]:
+        found = []
+        for number, line in enumerate(roster.units):
+            own, *attached = line.parts or (line,)
+            for _ in range(line.count):
+                found.append(member := self._one(own, line))
+                member.members = [self._one(p, p) for p in attached for _ in range(p.count)]
+                if number in roster.inner:
+                    member.is_formation, member.members = True, self.members(roster.inner[number])
+        _count_up([*found, *(one for m in found if not m.is_formation for one in m.members)])
+        # One card serves a line of support: it has a box for each mission.
+        return found + [self._one(bought, bought) for bought in roster.support]
+
+
+def _count_up(members: list[Member]) -> None:
+    """Within one formation, a name that several have is the first of a series."""
+    uses = Counter(member.name for member in members if member.name)
+    taken = {_folded(name) for name, times in uses.items() if times == 1}
+    series = {name: _series(name) for name, times in uses.items() if times > 1}
+    for member in members:
+        if member.name and member.name in series:
+            member.name = next(name for name in series[member.name] if _folded(name) not in taken)
+            taken.add(_folded(member.name))
+
+
+def _series(name: str) -> Iterator[str]:
+    found = _ORDINAL.search(name) or _LAST.search(name)
+    if not found:
+        yield from (f"{name} {number}" for number in count(1))
+        return
+    for number in count(int(found[1])):
+        figure = str(number).zfill(len(found[1])) + (ordinal_ending(number) if found[2] else "")
+        yield name[: found.start()] + figure + name[found.end() :]
+
+
+def _folded(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+class _Labeller:
+    def __init__(self, members: list[Member]) -> None:
+        every = list(everyone(members))
+        self._names = Counter(_folded(member.name) for member in every if member.name)
+        self._alike = Counter(m.line.name for m in every if m.is_formation and not m.name)
+        self._numbers: Counter[str | None] = Counter()
+        # A name that an author gave once is never taken by a label that we make up.
+        self._taken = Counter(name for name, times in self._names.items() if times == 1)
+
+    def label(self, members: list[Member], formation: str) -> None:
+        units, support = count(1), count(1)
+        for member in members:
+            if member.is_formation:
+                self._give(member, formation, "" if member.name else self._numbered(member))
+                self.label(member.members, member.label)
+            elif isinstance(member.line, Purchase):
+                self._give(member, formation, f"{formation} support {next(support)}")
+            else:
+                self._give(member, formation, f"{formation} #{next(units)}")
+                self._label_attached(member, formation)
+
+    def _numbered(self, formation: Member) -> str:
+        name = formation.line.name
+        self._numbers[name] += 1
+        return f"{name} {self._numbers[name]}" if self._alike[name] > 1 else str(name)
+
+    def _label_attached(self, unit: Member, formation: str) -> None:
+        vehicles = count(1)
+        for one in unit.members:
+            what = "hero" if one.line.kind == "hero" else "transport"
+            number = f" {next(vehicles)}" if one.line.count > 1 else ""
+            self._give(one, formation, f"{unit.label} {what}{number}")
+
+    def _give(self, member: Member, formation: str, usual: str) -> None:
+        if member.name and self._names[_folded(member.name)] == 1:
+            member.label = " ".join(member.name.split())
+            return
+        label = wanted = " ".join((f"{formation}, {member.name}" if member.name else usual).split())
+        while self._taken[_folded(label)]:
+            self._taken[_folded(wanted)] += 1
+            label = f"{wanted} ({self._taken[_folded(wanted)]})"
+        self._taken[_folded(label)] = 1
+        member.label = label

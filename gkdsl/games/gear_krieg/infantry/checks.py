@@ -1,0 +1,75 @@
+"""What is illegal in a squad."""
+
+from collections.abc import Sequence
+
+from gkdsl.games.gear_krieg.infantry import kit
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
+from gkdsl.games.interface import Scope
+from gkdsl.model.record import Record
+from gkdsl.model.span import Span
+
+# Each line of troopers: how many men, and what each carries.
+Men = Sequence[tuple[int, Sequence[Carried]]]
+_MOST_SNIPERS = 2
+
+
+def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope: Scope) -> None:
+    held = []
+    men = sum(count for count, _ in troopers)
+    for (count, carries), at in zip(troopers, record.places("troopers"), strict=True):
+        kit.check_kit(carries, record, at, scope)
+        kit.check_bearer(carries, at, scope)
+        held += [(thing, count, at) for thing in carries]
+    for thing, at in zip(shared, record.places("equipment"), strict=True):
+        kit.check_kit([thing], record, at, scope)
+        held.append((thing, men if thing.per_trooper else 1, at))
+        if isinstance(thing.gear, Equipment) and troopers:
+            _check_bearers(thing.gear, thing.count, troopers, at, scope)
+    if not record.faulty & {"troopers", "equipment"}:
+        kit.check_sets(held, scope)
+        if record.switch("sniper"):
+            _check_snipers(record, troopers, shared, scope)
+    level = record.choice("quality", quality.LEVELS)
+    if level and quality.priced_as(level, record.switch("sniper"), scope) is None:
+        message = f"A sniper is priced at a higher Quality, and {level.title()} leaves none."
+        hint = "The rules stop snipers at Veteran. This squad's TV is unknown."
+        scope.problems.warn("sniper-quality", message, record.at("quality"), hint)
+
+
+def _check_bearers(gear: Equipment, sets: int, troopers: Men, at: Span, scope: Scope) -> None:
+    """The squad's gear has no named bearer, so some man must be free to carry it."""
+    free = sum(count for count, carries in troopers if not kit.barred(gear, kit.weapons(carries)))
+    needed = min(sets, gear.at_least or 1, sum(count for count, _ in troopers))
+    if not free:
+        message = f"No man may carry the {gear.name} along with the weapon that he has."
+        scope.problems.warn("barred-weapon", message, at, "Give one a lighter weapon.")
+    elif free < needed:
+        message = f"The {gear.name} takes {needed} men, and only {free} may carry it."
+        scope.problems.warn("barred-weapon", message, at, "Give another a lighter weapon.")
+
+
+def _check_snipers(record: Record, troopers: Men, shared: Sequence[Carried], scope: Scope) -> None:
+    if (men := sum(count for count, _ in troopers)) > _MOST_SNIPERS:
+        message = f"A sniper unit is one or two men, and {record.name} has {men}."
+        hint = "Field several smaller units."
+        scope.problems.warn("sniper-team", message, record.at("troopers"), hint)
+    scopes = sum(t.count * (men if t.per_trooper else 1) for t in shared if _is(t.gear, "scope"))
+    for (count, carries), (given, at) in zip(troopers, record.lines("troopers"), strict=True):
+        is_unknown = any(not t.gear for t in (*carries, *shared)) or not (given["role"] or carries)
+        arms = kit.weapons(carries)
+        if is_unknown or any(_is(weapon, "at_rifle") for weapon in arms):
+            continue
+        # There is no telling whether an author's own weapon is a rifle.
+        has_rifle = any(_is(weapon, "rifle") or not weapon.bundled for weapon in arms)
+        has_scope = any(_is(thing.gear, "scope") for thing in carries)
+        scopes -= count if has_rifle and not has_scope else 0
+        if not has_rifle or (not has_scope and scopes < 0):
+            message = "Each sniper needs a scoped rifle or an anti-tank rifle."
+            hint = "Give him `rifle, scope` or `at_rifle`, or variants of them."
+            scope.problems.warn("sniper-team", message, at, hint)
+
+
+def _is(gear: Gear | None, id_: str) -> bool:
+    return bool(gear and any(r.id == id_ for r in (gear.record, *gear.record.ancestors())))
