@@ -140,6 +140,7 @@ CASES = {
     "empty-cell": sheet(f"{HEADER}\nA,9,,-3,-2,12,4/7,200"),
     "date-in-cell": sheet(f"{HEADER}\nA,9,4,-3,-2,12,7-Apr,200"),
     "replaces-library": sheet(f"{HEADER}\nPanzer 3F,9,4,-3,-2,12,4/7,200"),
+    "impossible-morale": source("game krieg_ist_mist\nformation f { morale: 1/2 }"),
     "no-side": source(TEARS + "nation n\n" + PLATOON.replace("usa", "n") % 1),
     "second-deck": source(TEARS + "".join(PLATOON % n for n in range(3))),
     "no-name": source(tank(), "build", "--format", "battlescribe"),

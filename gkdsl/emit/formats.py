@@ -18,6 +18,7 @@ _MODULES = {
     "png": "print.png",
     "tts": "print.tts",
     "blank": "print.blank",
+    "counters": "print.counters",
     "csv": "data.csv_tables",
     "xlsx": "data.workbook",
     "battlescribe": "data.battlescribe",

@@ -1,10 +1,10 @@
 """Everything that an emitter is given: one game's share of a build."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Card, Piece, Sheet
@@ -15,6 +15,7 @@ from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.pictures import Pictures
 
 Progress = Callable[[str, int, int], None]
+Part = TypeVar("Part", Card, Piece)
 # The most of a card that its picture takes.
 _PICTURE_SHARE = 0.45
 
@@ -67,12 +68,15 @@ class Job:
         for unit in self.units if self.picked else sorted(self.units, key=self._place_in_a_deck):
             if self.picked and (army := game.fielded(unit, scope, self.layout.distances)):
                 cards = [(member, self._pictured(member, card)) for member, card in army[1]]
-                decks.append(Deck([army[0]], cards, game.pieces([unit], scope)))
+                decks.append(Deck([army[0]], cards, self.pieces_for([unit])))
             else:
                 loose += [(unit, card) for card in self.cards_of(unit)]
         if loose:
-            decks.append(Deck((), loose, () if self.picked else game.pieces(self.units, scope)))
+            decks.append(Deck((), loose, () if self.picked else self.pieces_for(self.units)))
         return decks
+
+    def pieces_for(self, units: Sequence[Unit]) -> list[Piece]:
+        return self.game.pieces(units, self.scope, self.layout.distances)
 
     def _place_in_a_deck(self, unit: Unit) -> tuple[bool, str, int, int, str]:
         nation = self.scope.record(("nation", unit.nations[0])).name if unit.nations else ""
@@ -85,24 +89,31 @@ class Job:
 
     @property
     def pieces(self) -> list[Piece]:
-        return [piece for deck in self.decks for piece in deck.pieces]
+        return _apart(piece for deck in self.decks for piece in deck.pieces)
 
     @cached_property
     def cards(self) -> list[tuple[Unit, Card]]:
         """Each with an id that no other has, since files are named by it."""
         printed = [pair for deck in self.decks for pair in deck.cards]
         kinds = Counter(id_ for id_, _ in {(card.id, unit.kind) for unit, card in printed})
-        seen: Counter[str] = Counter()
-        cards = []
-        for unit, card in printed:
-            id_ = f"{card.id}-{unit.kind}" if kinds[card.id] > 1 else card.id
-            seen[id_] += 1
-            cards.append(
-                (unit, card._replace(id=f"{id_}-copy{seen[id_]}" if seen[id_] > 1 else id_))
-            )
-        return cards
+        named = _apart(
+            card._replace(id=f"{card.id}-{unit.kind}") if kinds[card.id] > 1 else card
+            for unit, card in printed
+        )
+        return [(unit, card) for (unit, _), card in zip(printed, named, strict=True)]
 
-    def nothing_for(self, output: str) -> dict[str, bytes]:
+    def nothing_for(self, output: str, hint: str = "") -> dict[str, bytes]:
         message = f"{self.game.title} has nothing here for the format `{output}`."
-        self.scope.problems.note("nothing-to-write", message)
+        self.scope.problems.note("nothing-to-write", message, hint=hint)
         return {}
+
+
+def _apart(parts: Iterable[Part]) -> list[Part]:
+    """The second with an id is `<id>-copy2`."""
+    seen: Counter[str] = Counter()
+    named = []
+    for part in parts:
+        seen[part.id] += 1
+        copy = seen[part.id]
+        named.append(part._replace(id=f"{part.id}-copy{copy}") if copy > 1 else part)
+    return named

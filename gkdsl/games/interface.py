@@ -97,7 +97,7 @@ class Game:
         """For an army list: its TO&E."""
         return None
 
-    def pieces(self, units: Sequence[Unit], scope: Scope) -> list["Piece"]:
+    def pieces(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> list["Piece"]:
         """The counters and playing cards that these units need."""
         return []
 

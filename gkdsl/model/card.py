@@ -119,8 +119,9 @@ class Piece(NamedTuple):
     text: str
     color: str
     size: tuple[float, float]  # mm
-    emblem: str = ""  # a suit, `arrow` or `star`
+    emblem: str = ""  # a suit, `arrow`, `star`, or a symbol of piece.typ
     corner: str = ""
+    owner: str = ""  # the army that it belongs to
 
 
 class Sheet(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from gkdsl.model.ledger import Coefficient
 from gkdsl.model.numbers import Exact, exact
-from gkdsl.rules import tables
+from gkdsl.rules import procedures, tables
 from gkdsl.rules.calibration import Calibration
 from gkdsl.rules.table import Table
 from gkdsl.schema.bundle import CARDS
@@ -62,16 +62,32 @@ class Rulebook:
     def table(self, name: str) -> Table:
         """The table in force: the project's, else the chosen alternative, else the usual one."""
         if name not in self._tables:
-            chosen = None if name in self.own_tables else self.setting("ruleset")
-            others = (
-                t for t in (self.tables() if chosen else ()) if t.alternative == (chosen, name)
-            )
-            self._tables[name] = next(others, None) or self._named(name)
+            self._tables[name] = self._filled(self._in_force(name))
         return self._tables[name]
 
     def tables(self) -> list[Table]:
-        names = sorted({*bundled_names(self.game), *self.own_tables} - {COEFFICIENTS})
-        return [self._named(name) for name in names]
+        return [self._filled(self._named(name)) for name in self._names()]
+
+    def _names(self) -> list[str]:
+        return sorted({*bundled_names(self.game), *self.own_tables} - {COEFFICIENTS})
+
+    def _in_force(self, name: str) -> Table:
+        chosen = None if name in self.own_tables else self.setting("ruleset")
+        every = map(self._named, self._names() if chosen else ())
+        others = (table for table in every if table.alternative == (chosen, name))
+        return next(others, None) or self._named(name)
+
+    def _filled(self, table: Table) -> Table:
+        return procedures.filled(table, self.quoted) if table.is_procedure else table
+
+    def quoted(self, name: str) -> str | None:
+        """A coefficient, as `group.name`, or a cell, as `table.row.column`, as it prints."""
+        first, second, *column = name.split(".")
+        if not column:
+            group = self.coefficients(first) if first in self.coefficient_groups() else {}
+            return procedures.shown(group[second].value) if second in group else None
+        is_table = first in self._names()
+        return procedures.cell(self._in_force(first), second, *column) if is_table else None
 
     def _named(self, name: str) -> Table:
         return self.own_tables.get(name) or bundled_table(self.game, name)

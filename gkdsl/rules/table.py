@@ -41,6 +41,7 @@ class Table(NamedTuple):
     order: int = 1000  # within its section of the sheet
     key: tuple[str, ...] = ()  # the columns that tell its rows apart
     place: str = ""  # the project's file, for a table that is not the bundled one
+    is_procedure: bool = False  # its rows are steps, whose text may quote figures by name
 
     def lookup(self, value: Exact, **per: object) -> Row | None:
         """The row whose band holds the value."""

@@ -36,6 +36,7 @@ def read(name: str, data: Any, place: str = "") -> Table:
         data.get("order", 1000),
         tuple(data.get("key", ())),
         place,
+        data.get("procedure") in (True, "yes"),
     )
 
 

@@ -8,8 +8,9 @@ from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.model.wording import choices, quoted
+from gkdsl.rules import procedures
 from gkdsl.rules.calibration import Calibration
-from gkdsl.rules.rulebook import COEFFICIENTS, bundled_data, bundled_names, bundled_table
+from gkdsl.rules.rulebook import COEFFICIENTS, Rulebook, bundled_data, bundled_names, bundled_table
 from gkdsl.rules.table import Table
 from gkdsl.schema import bundle
 from gkdsl.syntax.decoding import decode
@@ -29,6 +30,7 @@ def read_rules(
 ) -> OwnRules:
     """`played` are the games that the sources beside them are for."""
     found = OwnRules({game: {} for game in GAMES}, {})
+    documents: dict[str, Document] = {}
     for path in paths:
         if not real(path).is_relative_to(bundle.CARDS):
             with problems.catching():
@@ -42,7 +44,23 @@ def read_rules(
                     raise Refusal("bad-id", "A table's file name is its id.", str(path), hint)
                 game = _game_said(document) or _game_of(path, name, played)
                 found.tables[game] |= _table(name, game, document, found.tables[game], problems)
+                documents[document.source.name] = document
+    for game, tables in found.tables.items():
+        rules = Rulebook(game, {}, tables)
+        for table in tables.values():
+            if table.is_procedure:
+                _check_quotes(table, documents[table.place], rules, problems)
     return found
+
+
+def _check_quotes(table: Table, document: Document, rules: Rulebook, problems: Reporter) -> None:
+    """It waits for all the tables, since a step may quote any of them."""
+    for number, row in enumerate(table.rows):
+        for name in procedures.quotes(row):
+            if rules.quoted(name) is None:
+                message, at = f"There is no figure `{name}`.", document.at(("rows", number))
+                hint = "Write `{group.coefficient}`, or `{table.row.column}`."
+                problems.error("bad-row", message, at, hint)
 
 
 def _add_calibration(document: Document, found: dict[str, Calibration], problems: Reporter) -> None:

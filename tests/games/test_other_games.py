@@ -155,5 +155,88 @@ def test_the_odds_of_fire_markers(desk, flags, fire, action, figures):
 
 def test_lost_ranged_figures_are_not_made_up(desk):
     answer = desk.ok("odds", "rifle_base", "us_squad", "--json").json
-    assert [row["action"] for row in answer["rows"]] == ["close_combat"]
+    fires = {row["fire"] for row in answer["rows"]}
+    assert fires == {"stationary, short (3)", "moving, short (2)", "close combat (3)"}
     assert "`?`" in answer["notes"][-1]
+
+
+def test_the_fire_markers_that_the_rules_text_gives(library):
+    weapons = library["blood_sweat_tears"]["weapons"]
+    known = {
+        id_: (fire["short"], fire["cm"], fire["long"])
+        for id_, weapon in weapons.items()
+        if (fire := weapon["stationary"])
+    }
+    assert known == {
+        "smg": (4, None, None),
+        "auto_rifle": (4, None, None),
+        "rifles": (3, None, None),
+        "bar": (None, None, 3),
+        "lmg_magazine": (None, None, 3),
+        "lmg_belt": (None, None, 5),
+    }
+
+
+def test_a_flame_thrower_rolls_one_more_die_and_falls_to_one_kill(desk):
+    text = "section mixed { command_type: A\nbases: rifle_base, torch }\n"
+    desk.write("cards/a.gk", TEARS + text + record("base torch", weapon="flamethrower"))
+    rows = desk.ok("odds", "smg_base", "mixed", "--markers", 3, "--json").json["rows"]
+    rifles, torch = (Fraction(row["removed"]) for row in rows if row["action"] == "moving")
+    assert torch == 1 - Fraction(11, 12) ** 4
+    assert [f"{float(chance):.1%}" for chance in (rifles, torch)] == ["2.0%", "29.4%"]
+
+
+@pytest.mark.parametrize(
+    ("morale", "warnings"),
+    [("17/19", 0), ("30/30", 0), ("?/19", 0), ("19/17", 1), ("17/31", 1), ("31/?", 1)],
+)
+def test_morale_counts_stands_lost(desk, morale, warnings):
+    text = record("formation brigade", stands="10 x infantry")
+    text += record("formation division", formations="3 x brigade", morale=morale)
+    found = [(problem["code"], problem["severity"]) for problem in desk.problems(MIST + text)]
+    assert found == [("impossible-morale", "warning")] * warnings
+
+
+def test_guns_with_no_turret_cannot_move_and_fire(desk):
+    desk.write("cards/a.gk", MIST + "stand hellcat extends jagdpanther { turret: yes }")
+    for stand in ("towed_25pdr", "towed_17pdr", "sexton", "jagdpanther"):
+        refused = desk.run("odds", stand, "sherman", "--modifier", "armor_moved")
+        assert "cannot move and fire" in refused.err
+    for stand in ("hellcat", "sherman"):
+        desk.ok("odds", stand, "sherman", "--modifier", "armor_moved")
+    desk.ok("build", "--only", "jagdpanther,hellcat", "--format", "pdf")
+    assert pdf_text("build/krieg_ist_mist.pdf")[0].count("Never") == 1
+
+
+ARMIES = MIST + "".join(
+    (
+        record('formation troop "Troop"', stands="2 x sherman"),
+        record('formation squadron "Squadron"', formations="2 x troop"),
+        record('formation blue "Blue Army"', formations="2 x squadron", stands="recon"),
+        record('formation red "Red Army"', stands="3 x kv1"),
+    )
+)
+
+
+@pytest.mark.parametrize("flags", [[], ["--only", "blue,red"]])
+def test_each_army_has_its_own_order_cards(desk, flags):
+    desk.build(ARMIES, "--format", "counters", *flags)
+    sheets = pdf_text("build/krieg_ist_mist-counters.pdf")
+    words = ("Blue Army", "Red Army", "Dummy")
+    assert [[sheet.count(word) for word in words] for sheet in sheets] == [[40, 0, 2], [0, 40, 2]]
+
+
+def test_a_fielded_formation_has_a_label_and_a_row_on_the_roster(desk):
+    desk.build(ARMIES, "--format", "pdf", "--only", "blue")
+    roster, *cards, _ = pdf_text("build/krieg_ist_mist.pdf")
+    for number in ("1.1", "1.2", "2.1", "2.2"):
+        assert number in roster
+        assert " ".join(cards).count(f"Squadron, unit {number}") == 1
+    assert "Blue Army, 8 stands" in " ".join(cards)
+
+
+def test_a_fielded_section_has_a_label(desk):
+    text = TEARS + record('platoon p "Able"', nation="usa", sections="2 x us_squad")
+    desk.build(text, "--format", "pdf", "--only", "p")
+    cards = pdf_text("build/blood_sweat_tears.pdf")[1]
+    assert [cards.count(f"Able, {who}") for who in ("leader", "unit 1", "unit 2")] == [1, 1, 1]

@@ -24,3 +24,5 @@ rows:
   - [truck, 500, 400, 100, 0]
 notes:
   - In mm. A stand must use at least half its move if it can. Recon stands move as a Jeep.
+  - Artillery, anti-tank guns and self-propelled guns with no turret cannot move and fire.
+  - Morale counts the stands that a formation has lost. At its first number it may no longer advance. From its second, it rolls a d10 each turn, and retires on 1 or 2.

@@ -74,7 +74,7 @@ def _placed(job: Job, deck: Contents, laid_out: Iterator[list[SetPage]]) -> list
         ]
         grid = imposition.grid_for(layout.card, layout, folded)
         pages += imposition.pages(cut * together, grid, layout, folded)
-    for size, alike in groupby(piece.size for piece in pieces):
+    for (size, _), alike in groupby((piece.size, piece.owner) for piece in pieces):
         one_sided = [(page, None) for [page] in islice(laid_out, len(list(alike)))]
         pages += imposition.pages(one_sided * together, imposition.grid_for(size, layout), layout)
     return [{"sheets": as_json(sheets), "pages": pages} for _ in range(apart)]

@@ -6,8 +6,9 @@ from itertools import pairwise
 from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
 from gkdsl.model.card import BLANK, Banner, Block, Grid, Heading, Sheet
-from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import titled
+from gkdsl.rules import procedures
 from gkdsl.rules.table import Column, Row, Table
 from gkdsl.typeset.fonts import check_glyphs
 
@@ -25,6 +26,8 @@ def emit(job: Job) -> dict[str, bytes]:
     sources: set[str] = set()
     for section in dict.fromkeys(order):
         tables = [rules.table(table.id) for table in usual if table.section == section]
+        tables = [_at_scale(table, job.layout.scale) for table in tables]
+        tables = [table for table in tables if table.rows]
         tables.sort(key=lambda table: table.order)
         blocks += [Banner(section), *map(_grid, tables)] if tables else []
         sources.update(name for table in tables for name in table.source.split("; "))
@@ -32,6 +35,13 @@ def emit(job: Job) -> dict[str, bytes]:
     sheet = Sheet(title, f"From: {'; '.join(sorted(sources))}", _COLOR, blocks, columns=2)
     check_glyphs([(sheet, "")], job.layout.fonts, job.scope.problems)
     return {f"{job.game.id}-reference.pdf": pdf.document(job, [sheet])}
+
+
+def _at_scale(table: Table, asked: str | None) -> Table:
+    if not (scale := procedures.scale_of(table, asked)):
+        return table
+    rows = tuple(row for row in table.rows if row["scale"] in (None, scale))
+    return table._replace(title=f"{table.title}, at {scale} scale", rows=rows)
 
 
 def _grid(table: Table) -> Grid:
@@ -52,6 +62,7 @@ def _grid(table: Table) -> Grid:
             for row in rows:
                 row[place] = titled(row[place])
         strong = column.type == "modifier" or bool(band and column.name == band.high)
+        strong |= table.is_procedure and not place
         headings.append(Heading(column.label, wide, strong, left=column.type == "text"))
     return Grid(headings, rows, table.title, table.notes)
 
@@ -71,4 +82,4 @@ def _cell(row: Row, column: Column, table: Table) -> str:
         return "yes" if value else "–"
     if column.type == "text":
         return str(value)
-    return (signed(value) if column.type == "modifier" else decimal(value, 4)).replace("-", "−")
+    return procedures.shown(value, column.type == "modifier")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gkdsl.games.blood_sweat_tears import cards, odds, organisation, units
+from gkdsl.games.blood_sweat_tears import cards, odds, organisation, pieces, units
 from gkdsl.games.interface import Game, Scope
 from gkdsl.model.card import Card, Piece, Scale, Sheet
 from gkdsl.model.odds import Odds, OddsFlag
@@ -37,8 +37,8 @@ class BloodSweatTears(Game):
     def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
         return organisation.organisation(unit, scope) if isinstance(unit, units.Platoon) else None
 
-    def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
-        return [*cards.activation_deck(units), *cards.markers()]
+    def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
+        return [*pieces.activation_deck(units), *pieces.markers()]
 
     def odds_options(self) -> Sequence[OddsFlag]:
         return odds.OPTIONS

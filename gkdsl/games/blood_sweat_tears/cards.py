@@ -1,9 +1,18 @@
-"""The unit cards, the activation deck and the markers."""
+"""The unit cards and the roster."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 
-from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_name
-from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
+from gkdsl.games.blood_sweat_tears.deck import Deal, PlayingCard, card_name
+from gkdsl.games.blood_sweat_tears.units import (
+    Base,
+    Fire,
+    Frailty,
+    Platoon,
+    Section,
+    Weapon,
+    frailty,
+    short_range,
+)
 from gkdsl.games.interface import Scope
 from gkdsl.games.national import national_card
 from gkdsl.model.card import (
@@ -14,7 +23,6 @@ from gkdsl.model.card import (
     Heading,
     Panel,
     Panels,
-    Piece,
     Prose,
     Sheet,
     Stat,
@@ -24,15 +32,6 @@ from gkdsl.model.card import (
 )
 from gkdsl.model.unit import Unit
 
-_POKER, _COUNTER = (63.5, 88.9), (20.0, 20.0)
-_BLACK, _RED = "#1c1c1c", "#b3202a"
-# How many of each to print is our choice.
-_MARKERS = (
-    ("Fire", 36, "#c4552b"),
-    ("Pin", 12, "#e0b040"),
-    ("Suppress", 12, "#3b5772"),
-    ("Kill", 12, "#2b2b2b"),
-)
 _HEADINGS = (
     Heading("#"),
     Heading("Base", wide=True, strong=True),
@@ -41,7 +40,6 @@ _HEADINGS = (
     Heading("Moving", strong=True),
     Heading("Close", strong=True),
 )
-_LEGEND = ["Fire: markers at short range / range in cm / markers at long range"]
 
 
 def cards(unit: Unit, scope: Scope) -> list[Card]:
@@ -56,9 +54,26 @@ def cards(unit: Unit, scope: Scope) -> list[Card]:
     for number, member in enumerate(unit.sections, 1):
         if member.id:
             section = scope.unit(("section", member.id), Section)
-            card = _section_card(section, member.playing_card, f"{unit.name}, unit {number}", scope)
-            found.append(card._replace(id=f"{unit.id}-{member.id}", color=leader.color))
+            card = _section_card(section, member.playing_card, "Section", scope)
+            label = f"{unit.name}, unit {number}"
+            found.append(
+                card._replace(id=f"{unit.id}-{member.id}", color=leader.color, label=label)
+            )
     return found
+
+
+def _legend(scope: Scope) -> list[str]:
+    return [f"Fire: markers within {short_range(scope)} cm / range in cm / markers at long range"]
+
+
+def _frail(bases: Iterable[str | None], scope: Scope) -> list[Stat]:
+    """The rule of each base that takes fire as others do not."""
+    each = {id_: frailty(id_, scope) for id_ in bases if id_}
+    return [
+        Stat(scope.record(("base", id_)).name, frail.rule)
+        for id_, frail in each.items()
+        if frail != Frailty()
+    ]
 
 
 def _words(card: PlayingCard | None) -> str:
@@ -123,6 +138,12 @@ def _section_card(
         for row in command
         for label, key in (("Rifles", "rifles"), ("MG", "machine_gun"))
     ]
+    rules += _frail((line.id for line in section.bases), scope)
+    kills = [
+        Track(or_blank(line.name), frailty(line.id, scope).kills)
+        for line in section.bases
+        for _ in range(line.count)
+    ]
     blocks: list[Block] = [
         Panels(
             [
@@ -133,64 +154,39 @@ def _section_card(
         ),
         Grid(_HEADINGS, [_base_row(line.count, line.id, scope) for line in section.bases]),
         *([Prose(rules)] if rules else []),
-        Tracks(
-            "Kills", [Track(or_blank(b.name), 2) for b in section.bases for _ in range(b.count)]
-        ),
+        Tracks("Kills", kills),
     ]
-    card = national_card(section, role, blocks, _LEGEND, scope)
+    card = national_card(section, role, blocks, _legend(scope), scope)
     return _identified(card._replace(back=_back(scope)), identifier)
 
 
 def _units(platoon: Platoon) -> Grid:
-    rows = [["Platoon leader", " and ".join(map(_words, platoon.leader_cards)) or BLANK]]
-    rows += [[or_blank(member.name), _words(member.playing_card)] for member in platoon.sections]
-    return Grid([Heading("Unit", wide=True, strong=True), Heading("Acts on", wide=True)], rows)
+    rows = [["", "Platoon leader", " and ".join(map(_words, platoon.leader_cards)) or BLANK]]
+    rows += [
+        [str(number), or_blank(member.name), _words(member.playing_card)]
+        for number, member in enumerate(platoon.sections, 1)
+    ]
+    headings = [
+        Heading("#"),
+        Heading("Unit", wide=True, strong=True),
+        Heading("Acts on", wide=True),
+    ]
+    return Grid(headings, rows)
 
 
 def _leader_card(platoon: Platoon, scope: Scope) -> Card:
+    rules = _frail([platoon.leader], scope)
     blocks: list[Block] = [
         Grid(_HEADINGS, [_base_row(1, platoon.leader, scope)]),
         _units(platoon),
-        Tracks("Kills", [Track("Leader", 2)]),
+        *([Prose(rules)] if rules else []),
+        Tracks("Kills", [Track("Leader", frailty(platoon.leader, scope).kills)]),
     ]
-    card = national_card(platoon, "Platoon leader", blocks, _LEGEND, scope)
-    return _identified(card._replace(back=_back(scope)), next(iter(platoon.leader_cards), None))
+    card = national_card(platoon, "Platoon leader", blocks, _legend(scope), scope)
+    card = card._replace(back=_back(scope), label=f"{platoon.name}, leader")
+    return _identified(card, next(iter(platoon.leader_cards), None))
 
 
 def roster(platoon: Platoon, scope: Scope) -> Sheet:
     card = national_card(platoon, "Roster", [_units(platoon)], (), scope)
     return Sheet(card.title, card.subtitle, card.color, card.blocks)
-
-
-def _holders(units: Sequence[Unit]) -> Iterator[tuple[PlayingCard | None, str, str]]:
-    for unit in units:
-        if isinstance(unit, Platoon):
-            yield from ((card, "Platoon leader", unit.name) for card in unit.leader_cards)
-            yield from ((m.playing_card, or_blank(m.name), unit.name) for m in unit.sections)
-        elif isinstance(unit, Section):
-            yield unit.playing_card, unit.name, ""
-
-
-def activation_deck(units: Sequence[Unit]) -> list[Piece]:
-    deck = [
-        Piece(
-            f"deck-{card.deck}-{card.suit}-{card.rank.lower()}",
-            title,
-            text + (f" (pack {card.deck})" if card.deck > 1 else ""),
-            _BLACK if card.suit in SUITS["axis"] else _RED,
-            _POKER,
-            card.suit,
-            card.rank,
-        )
-        for card, title, text in _holders(units)
-        if card
-    ]
-    return [*deck, Piece("deck-joker", "Joker", "", "#6b5320", _POKER, "star")]
-
-
-def markers() -> list[Piece]:
-    return [
-        Piece(f"marker-{name.lower()}-{copy + 1}", name, "", color, _COUNTER)
-        for name, count, color in _MARKERS
-        for copy in range(count)
-    ]

@@ -4,12 +4,20 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
+from gkdsl.games.blood_sweat_tears.units import (
+    Base,
+    Frailty,
+    Platoon,
+    Section,
+    Weapon,
+    frailty,
+    short_range,
+)
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import a
+from gkdsl.model.wording import a, listed
 
 OPTIONS = (
     OddsFlag("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
@@ -18,34 +26,51 @@ OPTIONS = (
 _OUTCOMES = ("no_effect", "pin", "suppress", "kill")
 _NO_HITS = (0, 0, 0)
 
+Row = dict[str, str | int | Fraction]
 Hits = tuple[int, int, int]  # pins, suppressions and kills
 
 
 def odds(attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
-    bases, _ = _bases(attacker, scope), _bases(target, scope)
-    actions = [row for row in scope.rules.table("to_hit").rows if row["is_action"]]
-    rows: list[dict[str, str | int | Fraction]] = []
-    notes = ["The figures are for one base firing at one base. Two kills remove it."]
+    bases = _bases(attacker, scope)
+    targets: dict[Frailty, list[str]] = {}
+    for base in _bases(target, scope):
+        targets.setdefault(frailty(base.id, scope), []).append(base.name)
+    notes = [
+        f"The figures are for one base firing at one base. Short range is {short_range(scope)} cm.",
+        *(f"{listed(names)}: {frail.rule}" for frail, names in targets.items()),
+    ]
+    rows: list[Row] = []
     for base in bases:
         volleys = dict(_volleys(base, options["markers"], scope))
         if None in volleys.values():
             notes.append(f"{base.name} has figures that are `?`. Supply them, or use `--markers`.")
-        for fire, placed in volleys.items():
-            close = fire == "close combat"
-            if placed is None:
-                continue
-            if options["cover"] and not close and placed:
-                lost = max(row["markers_discarded"] or 0 for row in scope.rules.table("cover").rows)
-                placed = max(1, placed - lost)
-            for action in (row for row in actions if (row["rule"] == "close_combat") == close):
-                needed = scope.rules.table("to_hit").cell("d6_needed", rule=action["rule"])
-                shot = {"base": base.id, "name": base.name, "fire": f"{fire} ({placed})"}
-                chances = _chances(placed, needed, close, scope)
-                rows.append({**shot, "markers": placed, "action": action["rule"], **chances})
+        for frail, names in (targets or {Frailty(): [target.name]}).items():
+            who = {"base": base.id, "name": base.name, "against": listed(names)}
+            rows += [{**who, **row} for row in _rows(volleys, options["cover"], frail, scope)]
     if not rows:
         raise Refusal("no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1])
-    title, keys = f"{attacker.name} against {target.name}", ("name", "fire", "action")
+    title = f"{attacker.name} against {target.name}"
+    keys = ("name", *["against"] * (len(targets) > 1), "fire", "action")
     return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))
+
+
+def _rows(
+    volleys: Mapping[str, int | None], in_cover: bool, frail: Frailty, scope: Scope
+) -> Iterator[Row]:
+    to_hit = scope.rules.table("to_hit")
+    for fire, placed in volleys.items():
+        close = fire == "close combat"
+        if placed is None:
+            continue
+        if in_cover and not close and placed:
+            lost = max(row["markers_discarded"] or 0 for row in scope.rules.table("cover").rows)
+            placed = max(1, placed - lost)
+        dice = placed and placed + frail.extra_dice
+        for action in (row["rule"] for row in to_hit.rows if row["is_action"]):
+            if (action == "close_combat") == close:
+                needed = to_hit.cell("d6_needed", rule=action)
+                chances = _chances(dice, needed, close, frail.kills, scope)
+                yield {"fire": f"{fire} ({placed})", "markers": placed, "action": action, **chances}
 
 
 def _bases(unit: Unit, scope: Scope) -> list[Base]:
@@ -77,7 +102,9 @@ def _volleys(base: Base, given: int | None, scope: Scope) -> Iterator[tuple[str,
     yield "close combat", base.close_combat
 
 
-def _chances(markers: int, needed: int, close: bool, scope: Scope) -> dict[str, Fraction]:
+def _chances(
+    dice: int, needed: int, close: bool, removes: int, scope: Scope
+) -> dict[str, Fraction]:
     import icepool
 
     def add(so_far: Hits, result: str) -> Hits:
@@ -88,17 +115,17 @@ def _chances(markers: int, needed: int, close: bool, scope: Scope) -> dict[str, 
             # Here two pins make a suppression, and two of those a kill.
             suppressions, pins = suppressions + pins // 2, pins % 2
             kills, suppressions = kills + suppressions // 2, suppressions % 2
-        return min(pins, 1), min(suppressions, 1), min(kills, 2)
+        return min(pins, 1), min(suppressions, 1), min(kills, removes)
 
     table = scope.rules.table("hit_resolution")
     second = icepool.Die([str(table.cell("result", face)).lower() for face in range(1, 7)])
     marker = icepool.d6.map(lambda face: second if face >= needed else "miss")
     hits = icepool.Die([_NO_HITS])
-    for _ in range(markers):
+    for _ in range(dice):
         hits = icepool.map(add, hits, marker, star=False)
     chances = dict.fromkeys((*_OUTCOMES, "removed"), Fraction())
     for outcome in hits.outcomes():
         worst = max((place for place, count in enumerate(outcome, 1) if count), default=0)
         chances[_OUTCOMES[worst]] += hits.probability(outcome)
-        chances["removed"] += hits.probability(outcome) * (outcome[2] == 2)
+        chances["removed"] += hits.probability(outcome) * (outcome[2] == removes)
     return chances

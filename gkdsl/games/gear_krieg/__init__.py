@@ -8,7 +8,7 @@ from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
-    from gkdsl.model.card import Card, Scale, Sheet
+    from gkdsl.model.card import Card, Piece, Scale, Sheet
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
@@ -22,7 +22,16 @@ class GearKrieg(Game):
     credit = "Gear Krieg is a game by Dream Pod 9. This is unofficial fan material."
     points = "TV"
     printed_field = "printed_tv"
-    sections = ("Combat", "Damage", "Movement", "Detection", "Units", "Scales", "Scenarios")
+    sections = (
+        "Procedures",
+        "Combat",
+        "Damage",
+        "Movement",
+        "Detection",
+        "Units",
+        "Scales",
+        "Scenarios",
+    )
     only_mentions = ("bearer_only",)
     move_words: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
@@ -72,6 +81,16 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.cards.roster import organisation
 
         return organisation(unit, scope)
+
+    def pieces(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> list["Piece"]:
+        """They are counted out for one force, so a whole project's deck has none."""
+        from gkdsl.games.gear_krieg.cards.counters import counters
+        from gkdsl.games.gear_krieg.forces.force import Force
+
+        match units:
+            case [Force() as force]:
+                return counters(force, scope, scale)
+        return []
 
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         from gkdsl.games.gear_krieg.cards.listings import listing

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
-from gkdsl.games.krieg_ist_mist import armies, cards, formations, odds, stands
+from gkdsl.games.krieg_ist_mist import armies, cards, formations, odds, orders, stands
 from gkdsl.model.card import Card, Piece, Scale, Sheet
 from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.organisation import Branch
@@ -37,8 +37,8 @@ class KriegIstMist(Game):
         is_army = isinstance(unit, formations.Formation)
         return scope.once(armies.organisation, unit.id) if is_army else None
 
-    def pieces(self, units: Sequence[Unit], scope: Scope) -> list[Piece]:
-        return cards.order_cards(scope)
+    def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
+        return orders.order_cards(units, scope)
 
     def moves(self, unit: Unit) -> Sequence[str]:
         return [unit.troop_type] if isinstance(unit, stands.Stand) and unit.troop_type else []

@@ -1,4 +1,7 @@
-"""A formation as an army: its tree, the formations that it fields, and its order cards."""
+"""A formation as an army: its tree, and the formations that it fields."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from gkdsl.games.interface import Scope
 from gkdsl.games.krieg_ist_mist.formations import Formation, Line
@@ -6,6 +9,26 @@ from gkdsl.games.nesting import may_contain
 from gkdsl.model.card import or_blank
 from gkdsl.model.organisation import Branch
 from gkdsl.model.wording import counted
+
+
+class Fielded(NamedTuple):
+    formation: Formation
+    number: tuple[int, ...]  # its place in each formation above it. The army's is empty.
+    above: str  # the name of the one that it is in
+
+    @property
+    def numeral(self) -> str:
+        return ".".join(map(str, self.number))
+
+
+def each_fielded(outer: Fielded, scope: Scope) -> Iterator[Fielded]:
+    """A formation, and then every one in it. `2 x squadron` gives two."""
+    yield outer
+    formation = outer.formation
+    lines = (line for line in formation.formations for _ in range(line.count))
+    for number, line in enumerate(lines, 1):
+        if inner := _inner(formation, line, scope):
+            yield from each_fielded(Fielded(inner, (*outer.number, number), formation.name), scope)
 
 
 def _inner(outer: Formation, line: Line, scope: Scope) -> Formation | None:

@@ -1,9 +1,13 @@
-"""Krieg Ist Mist's stand cards, formation cards and order cards."""
+"""Krieg Ist Mist's stand cards, formation cards and rosters."""
+
+from itertools import islice
 
 from gkdsl.games.interface import Scope
+from gkdsl.games.krieg_ist_mist import armies
 from gkdsl.games.krieg_ist_mist.formations import Formation
-from gkdsl.games.krieg_ist_mist.stands import CLASSES, Stand
+from gkdsl.games.krieg_ist_mist.stands import CLASSES, ON_THE_MOVE, Stand
 from gkdsl.games.national import national_card
+from gkdsl.model import limits
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,
@@ -14,7 +18,6 @@ from gkdsl.model.card import (
     Heading,
     Panel,
     Panels,
-    Piece,
     Prose,
     Sheet,
     Stat,
@@ -22,14 +25,25 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
+from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.numbers import signed
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import titled
+from gkdsl.model.wording import counted, titled
 
-# Forty of them fill one sheet of either paper.
-_ORDER_CARD = (38.0, 33.0)
-_ORDER_COLOR = "#39434d"
 _MOST_BOXES = 40
+_TREE = (
+    Heading("Unit", left=True),
+    Heading("Formation", wide=True, strong=True),
+    Heading("Its own stands", wide=True),
+    Heading("Stands"),
+    Heading("Cards"),
+    Heading("Morale"),
+)
+_MORALE = Stat(
+    "Morale.",
+    "Count the stands lost. At the first number it may no longer advance. From the second, "
+    "roll a d10 each turn: it retires on 1 or 2.",
+)
 
 
 def _named(word: str | None) -> str:
@@ -64,8 +78,11 @@ def stand_card(stand: Stand, scope: Scope) -> Card:
     legend = ["Distances in mm", f"{ASSUMED} assumed" if stand.assumed else ""]
     role = _named(stand.troop_type) + _star(stand, "troop_type")
     card = national_card(stand, role, blocks, legend, scope)
+    barred = ON_THE_MOVE if stand.moves_and_fires is False else ()
     modifiers = [
-        row for row in scope.rules.table("modifiers").rows if row["in_chart"] and row["value"]
+        row
+        for row in scope.rules.table("modifiers").rows
+        if row["in_chart"] and row["value"] and row["rule"] not in barred
     ]
     lines = [
         [r["condition"], signed(r["value"] or 0), titled(r["applies_to"] or "")] for r in modifiers
@@ -113,16 +130,17 @@ def _panels(stand: Stand) -> list[Panel]:
 def _facts(stand: Stand, scope: Scope) -> list[Stat]:
     gun = stand.gun and scope.record(("gun", stand.gun)).name + _star(stand, "gun")
     moves = stand.moves
+    firing = moves and moves.less_when_firing and f"{moves.less_when_firing} less"
     facts = {
         "Gun": gun,
         "Bad going": moves and str(moves.bad_going),
-        "Move and fire": moves and moves.less_when_firing and f"{moves.less_when_firing} less",
+        "Move and fire": "Never" if stand.moves_and_fires is False else firing,
         "Shot at as": _named(stand.target) + _star(stand, "target"),
     }
     return [Stat(label, str(value)) for label, value in facts.items() if value]
 
 
-def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
+def _strength(formation: Formation) -> Panels:
     totals, morale = formation.totals, formation.morale
     strength = [
         Stat("Stands", or_blank(totals.stands)),
@@ -131,9 +149,12 @@ def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
     panels = [Panel("Strength", strength, True)]
     if "morale" in formation.record:
         numbers = (morale.first, morale.second) if morale else (None, None)
-        panels.append(
-            Panel("Morale", [*map(Stat, ("First", "Second"), map(or_blank, numbers))], True)
-        )
+        stats = map(Stat, ("No advance", "May retire"), map(or_blank, numbers))
+        panels.append(Panel("Morale, in stands lost", [*stats], True))
+    return Panels(panels)
+
+
+def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
     rows = [
         [str(line.count), or_blank(line.name), str(line.count), ""] for line in formation.stands
     ]
@@ -153,14 +174,15 @@ def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
         Heading("Stands"),
         Heading("Cards"),
     ]
-    return [Panels(panels), *([Grid(headings, rows)] if rows else [])]
+    return [_strength(formation), *([Grid(headings, rows)] if rows else [])]
 
 
 def formation_card(formation: Formation, scope: Scope) -> Card:
     losses = [Track(or_blank(line.name), min(line.count, _MOST_BOXES)) for line in formation.stands]
     blocks = [*_formation_blocks(formation, scope), *([Tracks("Lost", losses)] if losses else [])]
     card = national_card(formation, "Formation", blocks, (), scope)
-    return card._replace(back=[Prose([Stat("Stands in all.", _stands_in_all(formation, scope))])])
+    stands = Stat("Stands in all.", _stands_in_all(formation, scope))
+    return card._replace(back=[Prose([stands, *[_MORALE] * ("morale" in formation.record)])])
 
 
 def _stands_in_all(formation: Formation, scope: Scope) -> str:
@@ -168,32 +190,37 @@ def _stands_in_all(formation: Formation, scope: Scope) -> str:
     return ", ".join(f"{n} × {scope.record(('stand', id_)).name}" for id_, n in counts) or "None"
 
 
-def fielded(formation: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
+def fielded(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
     """One card for each formation in it, and one for each sort of stand."""
-    inside = {formation.id: formation}
-    for outer in (waiting := [formation]):
-        for id_ in (line.id for line in outer.formations if line.id and line.id not in inside):
-            inside[id_] = scope.unit(("formation", id_), Formation)
-            waiting.append(inside[id_])
-    stands = [scope.unit(("stand", id_), Stand) for id_ in formation.totals.by_stand]
-    cards: list[tuple[Unit, Card]] = [(one, formation_card(one, scope)) for one in inside.values()]
-    cards += [(stand, stand_card(stand, scope)) for stand in stands]
+    each = armies.each_fielded(armies.Fielded(army, (), ""), scope)
+    inside = list(islice(each, limits.FIELDED_CARDS + 1))
+    if len(inside) > limits.FIELDED_CARDS:
+        message = f"This army would print more than {limits.FIELDED_CARDS} cards."
+        raise Refusal("limit", message, army.record.span, "Print a smaller formation inside it.")
+    cards: list[tuple[Unit, Card]] = []
+    for one in inside:
+        label = f"{one.above}, unit {one.numeral}" if one.number else ""
+        cards.append((one.formation, formation_card(one.formation, scope)._replace(label=label)))
+    for id_, count in army.totals.by_stand.items():
+        stand = scope.unit(("stand", id_), Stand)
+        label = f"{army.name}, {counted(count, 'stand')}"
+        cards.append((stand, stand_card(stand, scope)._replace(label=label)))
     own = cards[0][1]
-    blocks = [*_formation_blocks(formation, scope), *own.back]
-    return Sheet(own.title, own.subtitle, own.color, blocks), cards
+    tree = Grid(_TREE, [_tree_row(one) for one in inside])
+    words = [Stat("Stands in all.", _stands_in_all(army, scope))]
+    words += [_MORALE] * any("morale" in one.formation.record for one in inside)
+    return Sheet(own.title, own.subtitle, own.color, [_strength(army), tree, Prose(words)]), cards
 
 
-def order_cards(scope: Scope) -> list[Piece]:
-    """The arrow is ours: it points to the top of the card, and the player turns the card."""
+def _tree_row(one: armies.Fielded) -> list[str]:
+    formation, morale = one.formation, one.formation.morale
+    own = ", ".join(f"{line.count} × {or_blank(line.name)}" for line in formation.stands)
+    numbers = f"{or_blank(morale.first)}/{or_blank(morale.second)}" if morale else BLANK
     return [
-        Piece(
-            f"order-{number}-{copy + 1}",
-            row["type"] or "",
-            row["effect"] or "",
-            _ORDER_COLOR,
-            _ORDER_CARD,
-            "arrow" if row["arrow"] else "",
-        )
-        for number, row in enumerate(scope.rules.table("order_cards").rows, 1)
-        for copy in range(row["count"] or 0)
+        one.numeral,
+        "›\u00a0" * len(one.number) + formation.name,
+        own,
+        or_blank(formation.totals.stands),
+        or_blank(formation.totals.cards),
+        numbers if "morale" in formation.record else "",
     ]

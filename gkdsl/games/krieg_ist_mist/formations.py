@@ -9,6 +9,7 @@ from gkdsl.games.national import National, national_fields
 from gkdsl.games.nesting import Counts, may_contain
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
+from gkdsl.model.wording import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,7 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Morale:
-    """Two numbers of the author's own. The rules have no formula for them."""
+    """Stands lost. At the first it may not advance, and from the second it may retire."""
 
     first: int | None
     second: int | None
@@ -62,14 +63,31 @@ def build_formation(record: Record, scope: Scope) -> Formation:
         inside.append((totals.by_stand, line.count))
         counts.append(totals.stands and line.count * totals.stands)
         cards.append(totals.cards and line.count * totals.cards)
+    morale = Morale(**given) if (given := record.figures("morale")) else None
+    if morale:
+        _check_morale(record, morale, known_sum(counts), scope)
     return Formation(
         **national_fields(record),
         stands=stands,
         formations=inner,
         cards=record.whole("cards"),
-        morale=Morale(**morale) if (morale := record.figures("morale")) else None,
+        morale=morale,
         totals=Totals(known_sum(counts), known_sum(cards), Counts(by_stand, inside)),
     )
+
+
+def _check_morale(record: Record, morale: Morale, stands: int | None, scope: Scope) -> None:
+    first, second, at = morale.first, morale.second, record.at("morale")
+    meaning = (
+        "Both count stands lost: it stops advancing at the first, and may retire from the second."
+    )
+    if first is not None and second is not None and first > second:
+        message = f"The first morale number, {first}, is above the second, {second}."
+        hint = f"{meaning} Did you mean `{second}/{first}`?"
+        scope.problems.warn("impossible-morale", message, at, hint)
+    if stands is not None and (most := max(first or 0, second or 0)) > stands:
+        message = f"`{record.id}` has {counted(stands, 'stand')}, so it cannot lose {most}."
+        scope.problems.warn("impossible-morale", message, at, meaning)
 
 
 def _lines(record: Record, field: str, kind: str, scope: Scope) -> tuple[Line, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from gkdsl.games.interface import Scope
-from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, Stand, chart_score
+from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, ON_THE_MOVE, Stand, chart_score
 from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.unit import Unit
@@ -29,6 +29,9 @@ def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> O
     assert isinstance(attacker, Stand) and isinstance(target, Stand)
     if "indirect" in chosen and not (attacker.ranges and attacker.ranges.indirect):
         raise Refusal("bad-option", f"{attacker.name} cannot fire indirectly.")
+    if attacker.moves_and_fires is False and set(chosen) & set(ON_THE_MOVE):
+        hint = "Artillery and anti-tank guns never can, nor an `spg` without `turret: yes`."
+        raise Refusal("bad-option", f"{attacker.name} cannot move and fire.", hint=hint)
     on_foot = attacker.troop_type in ON_FOOT
     armor_class = target.armor_class or (CLASSES[-1] if target.target == "soft_skin" else None)
     by_chart = target.target == "armor" or (

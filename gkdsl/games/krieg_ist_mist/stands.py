@@ -12,6 +12,7 @@ from gkdsl.model.unit import Unit
 CLASSES = ("A", "B", "C", "D", "E")
 D20 = 20
 ON_FOOT = ("infantry", "armored_infantry")
+ON_THE_MOVE = ("infantry_moved", "armor_moved")  # the modifiers for moving and firing
 HAND_HELD = 5  # the gun group of infantry anti-tank weapons
 _TARGETS = {name: name for name in ON_FOOT} | {"towed_artillery": "artillery"}
 
@@ -62,7 +63,9 @@ class Stand(National):
     target: str | None
     d10_to_hit: int | None
     hits_to_destroy: int | None
+    turret: bool
     moves: Moves | None
+    moves_and_fires: bool | None
     ranges: Ranges | None
     to_hit: tuple[Band, ...]
     assumed: tuple[str, ...]
@@ -97,6 +100,8 @@ def build_stand(record: Record, scope: Scope) -> Stand:
         d10_to_hit=as_target[0]["d10_needed"] if as_target else None,
         hits_to_destroy=as_target[0]["hits_to_destroy"] if as_target else None,
         moves=_moves(troop_type, scope) if troop_type else None,
+        moves_and_fires=_moves_and_fires(record, gun),
+        turret=record.switch("turret"),
         ranges=ranges,
         to_hit=_to_hit(group, modifier, ranges, scope),
         assumed=record.words("assumed"),
@@ -117,6 +122,16 @@ def _moves(troop_type: str, scope: Scope) -> Moves:
     table = scope.rules.table("movement")
     columns = ("road_mm", "open_mm", "bad_going_mm", "firing_mm")
     return Moves(*(table.cell(column, troop_type=troop_type) for column in columns))
+
+
+def _moves_and_fires(record: Record, gun: Gun | None) -> bool | None:
+    """Artillery, anti-tank guns and self-propelled guns with no turret cannot."""
+    troop_type = record.text("troop_type")
+    if troop_type == "towed_artillery" or (gun and gun.indirect):
+        return False
+    if troop_type == "spg":
+        return record.switch("turret")
+    return True if troop_type else None
 
 
 def _ranges(record: Record, group: int | None, indirect: bool, scope: Scope) -> Ranges | None:

@@ -1,6 +1,7 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
 #import "/style.typ": *
 #import "/arranging.typ": gap, pictured, plain
+#import "/piece.typ": piece
 
 #let data = json("data.json")
 #let bleed = data.bleed * 1mm
@@ -117,42 +118,6 @@
   )
 }
 
-#let piece(face) = {
-  let (width, height) = face.size.map(side => side * 1mm)
-  let look = palette(face.color, data.ink)
-  let unit = calc.min(width, height)
-  let counter = unit < 26mm
-  let fill = if counter { look.on-band } else { look.deep }
-  let title = calc.max(least, calc.min((width - 5mm) / (longest-word(face.title, 1.12pt) / 1pt), unit * if face.corner == "" { 0.16 } else { 0.115 }))
-  let body = calc.max(least, unit * 0.058)
-  page(
-    width: width + 2 * bleed, height: height + 2 * bleed, margin: bleed + unit * 0.06,
-    fill: if counter and not data.ink { look.band } else { look.paper },
-    {
-      set text(fill: fill)
-      let frame = if counter and not data.ink { none } else { 0.9pt + look.deep }
-      place(rect(width: 100%, height: 100%, radius: unit * 0.05, stroke: frame))
-      if face.corner != "" {
-        let corner = pad(unit * 0.05, stack(
-          spacing: unit * 0.025,
-          align(center, box(text(size: unit * 0.15, weight: 800, face.corner))),
-          align(center, emblem(face.emblem, unit * 0.1, fill)),
-        ))
-        place(top + left, box(width: unit * 0.29, corner))
-        place(bottom + right, rotate(180deg, box(width: unit * 0.29, corner)))
-      }
-      let parts = (
-        if face.emblem != "" { emblem(face.emblem, unit * 0.33, fill) },
-        text(size: if face.title.len() > 40 { body } else { title }, weight: 800, say(face.title)),
-        if face.text != "" { text(size: body, fill: if counter { fill } else { luma(30) }, say(face.text)) },
-      )
-      place(center + horizon, pad(x: if counter { 0mm } else { unit * 0.05 }, stack(
-        spacing: unit * 0.06, ..parts.filter(part => part != none).map(part => align(center, part)),
-      )))
-    },
-  )
-}
-
 #for face in data.faces {
-  if face.type == "Card" { card(face) } else { piece(face) }
+  if face.type == "Card" { card(face) } else { piece(face, data) }
 }

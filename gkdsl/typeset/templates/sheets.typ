@@ -28,7 +28,9 @@
     }
   }
   for x in xs {
-    hairline(x, calc.min(..ys) - near - length, length, 90deg)
+    // In a narrow margin, the ruler and its words lie where these ticks would.
+    let crosses-ruler = part.ruler and ys.first() - bleed < 14mm and x > xs.first() and x < xs.first() + 85mm
+    if not crosses-ruler { hairline(x, calc.min(..ys) - near - length, length, 90deg) }
     hairline(x, calc.max(..ys) + near, length, 90deg)
   }
   for y in ys {

@@ -1,0 +1,22 @@
+"""`<game>-counters.pdf`: a game's counters and playing cards, without its unit cards."""
+
+from gkdsl.emit.job import Job
+from gkdsl.emit.print import pdf
+from gkdsl.model.unit import Unit
+from gkdsl.typeset.fonts import check_glyphs
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    pieces = job.pieces or [piece for army in _armies(job) for piece in job.pieces_for([army])]
+    if not pieces:
+        hint = "They are counted out for an army list. Name one with `--only`."
+        return job.nothing_for("counters", hint)
+    check_glyphs([(piece, "") for piece in pieces], job.layout.fonts, job.scope.problems)
+    return {f"{job.game.id}-counters.pdf": pdf.document(job, (), (), pieces)}
+
+
+def _armies(job: Job) -> list[Unit]:
+    """The army lists that are in none of the others."""
+    trees = [(unit, tree) for unit in job.units if (tree := job.game.organisation(unit, job.scope))]
+    inside = {branch.key for _, tree in trees for branch in tree.branches}
+    return [unit for unit, tree in trees if tree.key not in inside]

@@ -1,0 +1,190 @@
+"""The counters that a force can need in play. How many of each to print is our choice."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import ceil
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.combat.book import Book
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.force import Force, Roster
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.support import Aircraft, Ammunition, Battery, Minefield
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.card import Piece, Scale
+from gkdsl.model.unit import Unit
+
+_SIZE = (20.0, 20.0)
+_MOST = 36  # of one sort: a large force never has every unit marked at once
+_RANGING_SHOTS = 3  # for each battery
+# One color for each sort of business, in the order that they print in.
+_COLORS = _MOVE, _ACT, _HARM, _FIRE, _CLOUD, _GROUND = (
+    "#3b5772",
+    "#2f6150",
+    "#e0b040",
+    "#a8392b",
+    "#c9ccce",
+    "#5c4630",
+)
+_SPEEDS = {
+    "stationary": "Stationary",
+    "half": "Half speed",
+    "combat": "Combat speed",
+    "top": "Top speed",
+}
+
+
+class _Sort(NamedTuple):
+    id: str
+    title: str
+    text: str
+    color: str
+    emblem: str
+
+    def piece(self, copy: int, owner: str) -> Piece:
+        id_ = f"counter-{self.id}-{copy}"
+        return Piece(id_, self.title, self.text, self.color, _SIZE, self.emblem, owner=owner)
+
+
+Needs = Iterator[tuple[_Sort, int]]
+
+_ACQUIRED = _Sort("acquired", "Acquired", "", _ACT, "sight")
+_RELOADING = _Sort("reloading", "Reloading", "", _ACT, "shell")
+_SET_UP = _Sort("set-up", "Set up", "", _ACT, "tripod")
+_STUNNED = _Sort("stunned", "Stunned", "−1 action", _HARM, "star")
+_SATURATION = _Sort("saturation", "Saturation", "", _FIRE, "burst")
+_AIM = _Sort("aim", "Aim point", "", _FIRE, "sight")
+_RANGING = _Sort("ranging", "Ranging", "+1 to aim", _FIRE, "rings")
+_BY_TRAIT = {
+    "slow": _RELOADING,
+    "rof": _SATURATION,
+    "sb": _Sort("burning", "Burning", "", _FIRE, "flame"),
+    "persistent": _Sort("persistent", "Persistent", "", _CLOUD, "cloud"),
+    "ill": _Sort("blinded", "Blinded", "", _HARM, "sun"),
+}
+
+
+def counters(force: Force, scope: Scope, scale: Scale) -> list[Piece]:
+    needed = _Census(scope, scale).of(force.roster)
+    return [
+        sort.piece(copy, force.name)
+        for sort in sorted(needed, key=lambda sort: _COLORS.index(sort.color))
+        for copy in range(1, min(needed[sort], _MOST) + 1)
+    ]
+
+
+class _Census:
+    def __init__(self, scope: Scope, scale: Scale) -> None:
+        self._scope, self._book = scope, Book(scope)
+        self._is_skirmish = scale.name == "skirmish"
+        self._counted: dict[int, Counter[_Sort]] = {}
+
+    def of(self, roster: Roster) -> Counter[_Sort]:
+        """A roster that is nested many times is counted once."""
+        if id(roster) not in self._counted:
+            found = Counter[_Sort]()
+            for sort, count in self._needs(roster):
+                found[sort] += count
+            self._counted[id(roster)] = found
+        return self._counted[id(roster)]
+
+    def _needs(self, roster: Roster) -> Needs:
+        for number, line in enumerate(roster.units):
+            inner = roster.inner.get(number)
+            each = self.of(inner).items() if inner else self._unit(line)
+            yield from ((sort, count * line.count) for sort, count in each)
+        for bought in roster.support:
+            yield from _support(bought)
+
+    def _to_attack(self, rule: str) -> str:
+        return _on_attacks(self._book.attack(rule))
+
+    def _unit(self, line: Fielded) -> Needs:
+        unit = line.unit
+        hero = self._scope.unit(("hero", line.hero), Hero) if line.hero else unit
+        abilities = hero.abilities if isinstance(hero, Hero) else ()
+        if isinstance(unit, Vehicle):
+            yield from self._vehicle(unit, "two_fisted" in abilities)
+            yield from self._mounted([*unit.weapons, *unit.pintle_mounts])
+        elif isinstance(unit, Gun):
+            yield from self._mounted([unit.line])
+        elif isinstance(unit, (Squad, Hero)):
+            arms = [*unit.weapons, *(hero.weapons if isinstance(hero, Hero) else ())]
+            yield from _weapons(arms)
+            is_heavy = any(has(weapon.traits, "heavy") for weapon in arms)
+            yield _SET_UP, is_heavy and "real_gun" not in abilities
+            yield from self._extra_actions(isinstance(unit, Hero) and "two_fisted" in abilities)
+        if _can_be_pinned(unit) and "unpinnable" not in abilities:
+            text = _on_attacks(self._book.figure("pinned"))
+            yield _Sort("pinned", "Pinned", text, _HARM, "down"), 2  # as many as a wound gives
+
+    def _vehicle(self, unit: Vehicle, is_two_fisted: bool) -> Needs:
+        if "walk" in unit.record or "ground" in unit.record:
+            for pace, (rule, title) in enumerate(_SPEEDS.items()):
+                yield _Sort(rule, title, self._to_attack(rule), _MOVE, f"pace:{pace}"), 1
+        # With `?` for its actions, it may have one more.
+        yield from self._extra_actions((unit.actions or 2) - 1 + is_two_fisted)
+        yield _SET_UP, any(perk.id == "stabilizer_mount" for perk in (*unit.perks, *unit.flaws))
+        if self._scope.rules.setting("ruleset") == "demo":
+            yield _Sort("light", "Light", "damage", _HARM, "burst"), 1
+            yield _Sort("heavy", "Heavy", "damage", _HARM, "flame"), 1
+        else:
+            yield _STUNNED, 1
+
+    def _extra_actions(self, most: int) -> Needs:
+        text = self._to_attack("extra_action")
+        if self._is_skirmish:
+            text, most = text.replace("attack", "all rolls"), min(most, 1)
+        yield _Sort("extra-action", "Extra action", text, _ACT, "plus"), most
+
+    def _mounted(self, lines: Sequence[WeaponLine]) -> Needs:
+        yield from _weapons(lines)
+        if self._is_skirmish and lines:
+            yield _ACQUIRED, 1
+            quick = ("rof", "melee", "thrown", "slow")  # a Slow weapon has its counter already
+            yield _RELOADING, sum(not any(has(w.traits, t) for t in quick) for w in lines)
+
+
+def _on_attacks(modifier: int) -> str:
+    return f"{figures.modifier(modifier) if modifier else '+0'} attack"
+
+
+def _can_be_pinned(unit: Unit | None) -> bool:
+    """A gun's crew is shot at as a squad, unless the gun has armor."""
+    if isinstance(unit, Gun):
+        return "armor" not in unit.record
+    return isinstance(unit, Hero) or (isinstance(unit, Squad) and not unit.zombies)
+
+
+def _weapons(weapons: Sequence[WeaponLine | SquadWeapon]) -> Needs:
+    traits = {trait.id for weapon in weapons for trait in weapon.traits}
+    if any(isinstance(weapon, SquadWeapon) and weapon.massed_rof for weapon in weapons):
+        traits.add("rof")
+    yield from ((sort, 1) for trait, sort in _BY_TRAIT.items() if trait in traits)
+    if "if" in traits:
+        yield from ((_AIM, 1), (_RANGING, 2))
+
+
+def _support(bought: Purchase) -> Needs:
+    unit = bought.unit
+    if isinstance(unit, Battery):
+        yield from ((_AIM, bought.count), (_RANGING, _RANGING_SHOTS))
+        for ammo in bought.extras:
+            if isinstance(ammo, Ammunition) and ammo.effect:
+                emblem = "sun" if ammo.id == "illumination" else "cloud"
+                name, _, more = ammo.name.partition(" (")
+                yield _Sort(f"ammo-{ammo.id}", name, more.rstrip(")"), _CLOUD, emblem), bought.count
+    elif isinstance(unit, Aircraft):
+        # One for each end of the run.
+        yield _Sort("air-strike", "Air strike", "", _FIRE, "arrow"), 2
+    elif isinstance(unit, Minefield):
+        title = unit.name.removesuffix(" Mines")
+        sort = _Sort(f"mines-{unit.id}", title, figures.multiplier(unit.damage), _GROUND, "mine")
+        yield sort, bought.count * ceil(bought.area or 1)
