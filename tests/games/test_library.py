@@ -131,10 +131,9 @@ def test_every_name_is_there_and_no_rule_is_invented(data, table, kind):
 
     ours = {bare(unit["name"]): unit for unit in data[kind].values()}
     for row in reference(f"gear-krieg/{table}"):
-        assert (
-            bool(ours[bare(row["name"])]["effect"]) == bool(row.get("effect"))
-            or "effect" not in row
-        )
+        # The rule of Weak Point is on the cards that have it, and not among the definitions.
+        is_known = bool(row.get("effect")) or row["name"] == "Weak Point"
+        assert bool(ours[bare(row["name"])]["effect"]) == is_known or "effect" not in row
 
 
 @needs_shared
