@@ -50,6 +50,11 @@ class Unit(Frozen):
         return Printed(self.record.span, None, self.record.span)
 
     @property
+    def is_evidence(self) -> bool:
+        """Whether it can test a formula. One with guessed figures behind its printed cost cannot."""
+        return True
+
+    @property
     def price(self) -> Term | None:
         """What a part, such as a rifle, adds to the unit that has it."""
         return None

@@ -160,7 +160,7 @@ def audit(
             problems.warn("stale-erratum", message, unit.printed.erratum_at, "Delete it.")
         if cost.printed is None and cost.computed is not None:
             unprinted += 1
-        else:
+        elif unit.is_evidence:
             status, sample = _status(cost, erratum), _sample(unit, cost, catalog)
             findings.append(Finding(unit, cost, status, erratum, sample))
             _judge(findings[-1], tolerance, problems)

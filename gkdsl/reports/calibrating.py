@@ -113,7 +113,9 @@ def _cards(
         target = targets.get(unit)
         if to == "printed" and target is None:
             continue
-        if ledger is None or target is None:
+        if not unit.is_evidence:
+            left_out["figures that are filled in"].append(unit)
+        elif ledger is None or target is None:
             left_out["a `?` that matters"].append(unit)
         elif to == "printed" and unit.printed.erratum:
             left_out["an erratum"].append(unit)

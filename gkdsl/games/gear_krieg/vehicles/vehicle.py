@@ -62,6 +62,10 @@ class Vehicle(Costed):
     availability: tuple[Availability, ...]
     completes: str | None
 
+    @property
+    def is_evidence(self) -> bool:
+        return self.completes is None
+
 
 def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     size, size_is_assumed = chassis.size_of(record, scope)
@@ -70,12 +74,15 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     found, anchor = estimate(design, coefficients), anchor_of(record, scope)
     calculation = tied_to_the_book(found.calculation, anchor)
     calculation.drop_ledger(partial(_calculation, design, coefficients, anchor))
-    fields = costed_fields(record, calculation, scope, priced_alike)
+    listed, filled = _completed(record, design, scope)
+    fields = costed_fields(listed, calculation, scope, priced_alike)
     fields |= design._asdict() | {
+        "record": record,
         "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"])
     }
     scores = [Fraction(nearest(score.value, 100), 100) for score in found.scores]
     assumed = {"size": size_is_assumed, "actions": "actions" not in record}
+    assumed |= dict.fromkeys(filled, True)
     return Vehicle(
         **fields,
         role=record.text("role"),
@@ -84,9 +91,17 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
         crew=record.whole("crew"),
         scores=None if calculation.value is None else Scores(*scores),
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
-        availability=availability(record, scope),
+        availability=availability(listed, scope),
         completes=record.text("completes"),
     )
+
+
+def _completed(record: Record, design: Design, scope: Scope) -> tuple[Record, tuple[str, ...]]:
+    if not record.text("completes"):
+        return record, ()
+    from gkdsl.games.gear_krieg.vehicles.completion import completion_of
+
+    return completion_of(record, design, scope)
 
 
 def _calculation(design: Design, c: Coefficients, anchor: Anchor | None) -> Calculation:
