@@ -51,7 +51,7 @@ class Unit(Frozen):
 
     @property
     def is_evidence(self) -> bool:
-        """Whether it can test a formula. One with guessed figures behind its printed cost cannot."""
+        """Whether it can test a formula. One whose lost figures are guessed cannot."""
         return True
 
     @property

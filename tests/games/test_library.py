@@ -1,7 +1,7 @@
 """The bundled library: whole, clean, and true to the books' figures."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
@@ -26,6 +26,10 @@ def figures(row, *columns):
 
 def shot(unit):
     return [*(unit["range"][band] for band in BANDS), unit["accuracy"], unit["damage"]]
+
+
+def house_designs(data):
+    return [v for v in data["vehicles"].values() if v["house_design"] and not v["completes"]]
 
 
 def test_it_has_no_warning():
@@ -57,10 +61,61 @@ def test_the_books_three_heroes(data):
 
 
 def test_the_house_designs_are_complete(data):
-    designs = [vehicle for vehicle in data["vehicles"].values() if vehicle["house_design"]]
-    assert len(designs) >= 24
+    designs = house_designs(data)
+    assert len(designs) == 81
     assert all(not v["unknown"] and v["tv"]["basis"] == "estimate" for v in designs)
     assert len({v["nation"][0] for v in designs}) == 7
+
+
+def test_each_major_nation_has_a_truck_a_transport_and_early_and_late_tanks_and_walkers(data):
+    found = defaultdict(set)
+    for vehicle in house_designs(data):
+        sorts, role = found[vehicle["nation"][0]], vehicle["role"].lower()
+        seats = [p["arguments"]["seats"] for p in vehicle["perks"] if "seats" in p["arguments"]]
+        period = "early" if vehicle["year"] <= 1941 else "late" if vehicle["year"] >= 1943 else ""
+        if seats and seats[0] >= 6:
+            sorts.add("truck" if role == "truck" else "transport")
+        if period and (vehicle["walk"] or role.endswith(" tank")):
+            sorts.add(f"{period} {'walker' if vehicle['walk'] else 'tank'}")
+    wanted = {"truck", "transport", "early tank", "late tank", "early walker", "late walker"}
+    nations = ("germany", "usa", "ussr", "commonwealth", "japan", "italy", "france")
+    assert found == dict.fromkeys(nations, wanted)
+
+
+def test_the_lore_of_a_house_walker_says_that_it_is_invented(data):
+    told = [vehicle for vehicle in house_designs(data) if vehicle["lore"]]
+    assert len(told) >= 75
+    assert all(v["lore"].startswith("An invented walker.") == bool(v["walk"]) for v in told)
+
+
+def test_each_damaged_card_has_a_completed_one_at_its_printed_tv(data):
+    vehicles = data["vehicles"]
+    damaged = {id_: vehicle for id_, vehicle in vehicles.items() if not vehicle["house_design"]}
+    assert len(damaged) == 8
+    for id_, card in damaged.items():
+        whole = vehicles[f"{id_}_completed"]
+        assert (whole["completes"], whole["unknown"], whole["house_design"]) == (id_, [], True)
+        assert (whole["tv"]["value"], whole["tv"]["basis"]) == (card["tv"]["printed"], "printed")
+        assert whole["tv"]["missing"] == [] != card["tv"]["missing"]
+        assert (whole["year"], whole["availability"]) == (card["year"], card["availability"])
+
+
+def test_the_figures_that_are_inferred_or_probable_say_so(data):
+    vehicles = data["vehicles"]
+    for id_, year in (("m11a3", 1941), ("scout_car", 1940), ("valkurie_b", 1941)):
+        assert vehicles[id_]["year"] == year
+        assert "inferred" in vehicles[id_]["notes"]
+    kv, gun = vehicles["kv_1c"], vehicles["kv_1c"]["weapons"][0]
+    assert (kv["crew"], gun["range"]["short"], gun["damage"]) == (5, 5, None)
+    assert "probably" in kv["notes"]
+    assert "probable" in data["weapons"][gun["id"]]["notes"]
+
+
+def test_the_figures_of_the_books_worked_examples(data):
+    found = [data["vehicles"][id_] for id_ in ("m3_halftrack", "panzer_3_ausf_e")]
+    assert [(v["size"], v["actions"], v["assumed"]) for v in found] == [(7, 1, []), (10, 2, [])]
+    assert data["heroes"]["puller"]["quality"] == "veteran"
+    assert data["tables"]["campaign_experience"]["rows"][0]["threshold"] == 1
 
 
 def test_availability_is_attached(data):

@@ -51,7 +51,8 @@ def completion_of(record: Record, design: Design, scope: Scope) -> Completion:
     filled = list(_own_figures(record, design, card, theirs, scope))
     for name in _LISTS:
         filled += _lines(name, record, getattr(design, name), getattr(theirs, name), scope)
-    return Completion(record, tuple(dict.fromkeys(filled)))
+    exported = ("tv.printed" if path == "printed_tv" else path for path in filled)
+    return Completion(record, tuple(dict.fromkeys(exported)))
 
 
 def _own_figures(

@@ -78,7 +78,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     fields = costed_fields(listed, calculation, scope, priced_alike)
     fields |= design._asdict() | {
         "record": record,
-        "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"])
+        "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"]),
     }
     scores = [Fraction(nearest(score.value, 100), 100) for score in found.scores]
     assumed = {"size": size_is_assumed, "actions": "actions" not in record}
