@@ -114,6 +114,7 @@ CASES = {
     "no-ammo": source(tank(weapons="light_mg")),
     "inherited-ammo": source("vehicle v extends t26 { weapons: light_mg(ammo: 9) }"),
     "given-twice": source(tank(perks="amphibious, amphibious")),
+    "contradicts-card": source("vehicle v extends t26 {\n completes: t26\n crew: 9\n}"),
     "change-drops": source(
         SQUAD % ("smg, grenade", "") + 'squad v extends men { change troopers: "Rifleman"(rifle) }'
     ),

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterator, Sequence
 
-from gkdsl.games.gear_krieg.cards import figures, tracks
+from gkdsl.games.gear_krieg.cards import completed, figures, tracks
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import framed
 from gkdsl.games.gear_krieg.cards.setting import Setting
@@ -59,7 +59,7 @@ def vehicle_card(unit: Vehicle, setting: Setting) -> Card:
         *tracks.of_vehicle(unit, lines, setting),
     ]
     assumes = bool(unit.assumed) or setting.skill_is_assumed
-    return framed(unit, unit.role, blocks, setting, assumes)
+    return completed.marked(framed(unit, unit.role, blocks, setting, assumes), unit, scope)
 
 
 def gun_card(unit: Gun, setting: Setting) -> Card:
@@ -142,7 +142,8 @@ def weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -
     binned = {found.id for found in unit.ammo_bins}
     rows: list[list[str]] = []
     for line in lines:
-        rows += weapon_rows(line, setting, line.id in binned)
+        own = weapon_rows(line, setting, line.id in binned)
+        rows += completed.weapon_rows(unit, line, own, HEADINGS)
         if any(line is mount for mount in unit.pintle_mounts):
             rows[-1][-1] = ", ".join(filter(None, ["Pintle", rows[-1][-1]]))
     blows = [
