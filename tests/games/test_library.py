@@ -100,6 +100,15 @@ def test_each_damaged_card_has_a_completed_one_at_its_printed_tv(data):
         assert (whole["year"], whole["availability"]) == (card["year"], card["availability"])
 
 
+def test_our_own_forces_field_no_card_with_a_lost_figure(data):
+    units = data["vehicles"] | data["guns"] | data["squads"] | data["heroes"] | data["forces"]
+    ours = [force for force in data["forces"].values() if force["house_design"]]
+    assert len(ours) >= 5
+    for force in ours:
+        assert force["tv"]["value"] <= (force["budget"] or 1000)
+        assert [line["id"] for line in force["units"] if units[line["id"]]["unknown"]] == []
+
+
 def test_the_figures_that_are_inferred_or_probable_say_so(data):
     vehicles = data["vehicles"]
     for id_, year in (("m11a3", 1941), ("scout_car", 1940), ("valkurie_b", 1941)):
