@@ -13,7 +13,7 @@ from gkdsl.schema.as_source import values_of
 from gkdsl.workspace.catalog import Catalog
 
 # These tell of the record, and not of the unit.
-_ASIDES = ("source", "origin", "notes", "erratum")
+_ASIDES = ("source", "origin", "notes", "lore", "erratum")
 # A fight that is closer than this is called even.
 _EDGE = 1.1
 

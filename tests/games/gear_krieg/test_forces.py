@@ -30,7 +30,7 @@ def force(desk, more="", **fields):
         ("tank(hero: ace, quality: veteran)", 99, "estimate"),
         ("vets, pak_38(ap)", 47, "printed"),
         ("vets, ?", None, "unknown"),
-        ("kv_1c(hero: ace)", None, "unknown"),
+        ("crewless(hero: ace)", None, "unknown"),
     ],
 )
 def test_a_line_of_units(desk, line, tv, basis):
