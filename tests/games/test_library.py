@@ -124,6 +124,8 @@ def test_the_figures_of_the_books_worked_examples(data):
     found = [data["vehicles"][id_] for id_ in ("m3_halftrack", "panzer_3_ausf_e")]
     assert [(v["size"], v["actions"], v["assumed"]) for v in found] == [(7, 1, []), (10, 2, [])]
     assert data["heroes"]["puller"]["quality"] == "veteran"
+    squad = data["forces"]["monster_mash_usa"]["units"][0]
+    assert (squad["quality"], squad["morale_quality"]) == ("veteran", "elite")
     assert data["tables"]["campaign_experience"]["rows"][0]["threshold"] == 1
 
 

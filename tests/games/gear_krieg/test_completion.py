@@ -55,6 +55,13 @@ def test_a_figure_from_the_book_takes_its_mark_away(desk):
     assert "size" not in assumed
 
 
+def test_a_figure_from_the_book_that_belies_our_guess_leaves_it_marked_and_does_not_warn(desk):
+    desk.write("cards/a.gk", "vehicle bt_7 extends bt_7 { size: 9 }")
+    assert not desk.ok("build", "--format", "json", "--only", "bt_7_completed").err.count("warning")
+    whole = desk.built_json()["vehicles"]["bt_7_completed"]
+    assert (whole["size"], "size" in whole["assumed"]) == (8, True)
+
+
 @pytest.mark.parametrize(
     ("change", "said"),
     [

@@ -4,6 +4,7 @@ from support import record, tank
 
 PARTS = (
     tank()
+    + tank("crewless", crew="?", printed_tv=30)
     + record("squad men", troopers='3 x "A"(light_mg)', engineers="yes")
     + record("squad vets extends men", quality="veteran", printed_tv=30)
     + record("hero ace", quality="veteran", abilities="crack_shot", gear="smg")

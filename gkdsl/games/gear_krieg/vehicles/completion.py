@@ -64,8 +64,8 @@ def _own_figures(
     for name, path in {_field(path): path for path in _differing(ours, printed)[::-1]}.items():
         if name not in record.faulty:
             _warn(record, _difference(path, ours, printed), record.at(name), scope)
-    for path in ours:
-        if path not in printed:
+    for path, value in ours.items():
+        if printed.get(path) != value:
             is_partly_printed = any(_field(other) == _field(path) for other in printed)
             yield path if is_partly_printed and _field(path) in _SLASHED else _field(path)
     # To say that a lost figure is `none` fills it in too.
@@ -211,6 +211,8 @@ def _difference(path: str, ours: Figures, printed: Figures) -> str:
 
 
 def _warn(record: Record, difference: str, at: Span, scope: Scope) -> None:
+    if record.layer.is_library:
+        return  # the user has put the book's figures on the card, and cannot edit our guesses
     message = f"`{record.id}` departs from `{record.text('completes')}`: {difference}."
     hint = "A completion keeps every printed figure. To change one, make a variant of it."
     scope.problems.warn("contradicts-card", message, at, hint)
