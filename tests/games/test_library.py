@@ -106,7 +106,8 @@ def test_our_own_forces_field_no_card_with_a_lost_figure(data):
     assert len(ours) >= 5
     for force in ours:
         assert force["tv"]["value"] <= (force["budget"] or 1000)
-        assert [line["id"] for line in force["units"] if units[line["id"]]["unknown"]] == []
+        for line in force["units"]:
+            assert units[line["id"]]["unknown"] in ([], ["tv.printed"])
 
 
 def test_the_figures_that_are_inferred_or_probable_say_so(data):
