@@ -92,7 +92,7 @@ def shape_of(schema: Schema) -> Shape:
             parts={name: _quantity(part) for name, part in schema["properties"].items()},
             may_be_none=schema.get("x-none", False),
         )
-    if ("integer" in types or "number" in types) and "string" not in types:
+    if "x-or-words" in schema or ({"integer", "number"} & {*types} and "string" not in types):
         return _quantity(schema)
     if "boolean" in types:
         uses = schema.get("x-uses")
