@@ -129,6 +129,10 @@ CASES = {
     "too-few-cards": source(tank(printed_tv=30), "calibrate"),
     "stale-erratum": source(SQUAD % ("rifle", 'erratum: "Old"'), "audit"),
     "missing-glyph": source(tank(name="\U000f0001"), "build", "--format", "pdf"),
+    "broken-link": (
+        {"cards/a.gk": tank(), "gkdsl.yaml": "book: {chapters: a.md}", "a.md": "[a](#b)"},
+        ("build", "--format", "book"),
+    ),
     "skipped-file": ({"cards/a.gk": tank(), "cards/b.gk.txt": ""}, ("check",)),
     "nested-project": settings("", **{"cards/b/gkdsl.yaml": "", "cards/b/b.gk": tank("b")}),
     "pack-clash": packs(club_gkdsl_yaml="uses: [../a, ../b]", a_a_gk=tank(), b_b_gk=tank()),

@@ -56,7 +56,7 @@ def test_a_page_does_what_it_says(path, desk):
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(path):
-    text = read(path)
+    text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", read(path))
     for link in re.findall(r"\]\(([^)]+)\)", text) + re.findall(r'src="([^"]+)"', text):
         file, _, anchor = link.partition("#")
         target = path.parent / file if file else path

@@ -127,6 +127,8 @@ def test_a_check_loads_only_what_it_needs(desk):
         "icepool",
         "rich",
         "chardet",
+        "markdown_it",
+        "gkdsl.model.manuscript",
         "gkdsl.emit",
         "gkdsl.games.krieg_ist_mist",
     ]

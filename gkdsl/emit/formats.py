@@ -23,6 +23,7 @@ _MODULES = {
     "xlsx": "data.workbook",
     "battlescribe": "data.battlescribe",
     "reference": "print.reference",
+    "book": "print.book",
 }
 FORMATS = tuple(_MODULES)
 DEFAULT = ("json", "python", "pdf")

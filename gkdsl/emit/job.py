@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.layout import Layout
+from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
@@ -40,6 +41,7 @@ class Job:
     revision: int
     layout: Layout
     pictures: Pictures
+    manuscript: Manuscript
     progress: Progress
 
     @property

@@ -43,5 +43,6 @@ def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: 
         revision=project.settings.revision,
         layout=Layout(**{**project.printing, **request.printing}),
         pictures=workspace.pictures,
+        manuscript=workspace.manuscript,
         progress=request.progress,
     )

@@ -12,7 +12,7 @@ from gkdsl.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
-    from gkdsl.model.card import Card, Piece, Scale, Sheet
+    from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
@@ -73,6 +73,8 @@ class Game:
     only_mentions: Sequence[str] = ()
     # Other words for the ways that `moves` gives.
     move_words: ClassVar[Mapping[str, str]] = {}
+    # For a book's headings: the plural of each kind that does not just take an s.
+    plurals: ClassVar[Mapping[str, str]] = {}
 
     def builder(self, kind: str) -> Builder:
         module, _, name = self.kinds[kind].rpartition(".")
@@ -95,6 +97,10 @@ class Game:
 
     def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
         """For an army list: its TO&E."""
+        return None
+
+    def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid | None":
+        """For units of one kind that have no cards: a row for each, led by its name."""
         return None
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> list["Piece"]:

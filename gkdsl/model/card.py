@@ -15,6 +15,10 @@ class Stat(NamedTuple):
     value: str
 
 
+# For a back that would be blank.
+NO_RULES = Stat("", "No special rules.")
+
+
 class Panel(NamedTuple):
     title: str
     stats: Sequence[Stat]

@@ -18,9 +18,17 @@ _BUNDLED = Path(str(files("fontpkg_fira_sans_condensed"))) / "files"
 
 
 @cache
-def fonts(folder: Path | None) -> typst.Fonts:
-    """System fonts are left out, so that a card looks the same on every machine."""
-    return typst.Fonts(False, False, [_BUNDLED, *([folder] if folder else [])])
+def fonts(folder: Path | None, with_text_faces: bool = False) -> typst.Fonts:
+    """System fonts are left out, so that a card looks the same on every machine.
+
+    The text faces are those inside Typst, which a book's chapters are set in.
+    """
+    return typst.Fonts(False, with_text_faces, [_BUNDLED, *([folder] if folder else [])])
+
+
+def families(folder: Path | None) -> list[str]:
+    """The card font, and then the user's own."""
+    return list(dict.fromkeys(["Fira Sans", *sorted(f.family for f in fonts(folder).fonts())]))
 
 
 @cache

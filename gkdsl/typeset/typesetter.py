@@ -35,7 +35,7 @@ class Typesetter:
     """Typst can read nothing but the folder that this makes for it."""
 
     def __init__(self, folder: Path, font_folder: Path | None, workers: Workers) -> None:
-        self._folder, self._fonts, self.workers = folder, fonts(font_folder), workers
+        self._folder, self._font_folder, self.workers = folder, font_folder, workers
         self._compilers: dict[tuple[int, str], tuple[typst.Compiler, Path]] = {}
         self._numbers = count()
         for template in _TEMPLATES.glob("*.typ"):
@@ -53,7 +53,8 @@ class Typesetter:
             main = self._folder / str(next(self._numbers)) / f"{template}.typ"
             main.parent.mkdir()
             shutil.copyfile(_TEMPLATES / main.name, main)
-            compiler = typst.Compiler(main, root=self._folder, font_paths=self._fonts)
+            faces = fonts(self._font_folder, template == "book")
+            compiler = typst.Compiler(main, root=self._folder, font_paths=faces)
             self._compilers[key] = compiler, main.with_name("data.json")
         compiler, file = self._compilers[key]
         # In `sys.inputs`, new data would make all that Typst remembers of the last run useless.

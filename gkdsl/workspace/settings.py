@@ -1,4 +1,4 @@
-"""A project's `gkdsl.yaml`: its name, its packs, its house rules and its print settings."""
+"""A project's `gkdsl.yaml`: its name, its packs, its house rules, its printing and its book."""
 
 import re
 from collections.abc import Iterator
@@ -85,13 +85,23 @@ def _checked(document: Document, problems: Reporter) -> dict[str, Any]:
     games = {game: loading.load(f"{game}/house_rules") for game in GAMES}
     schema = {**schema, "properties": {**schema["properties"], **games}}
     data = documents.as_schema_means(document.data, schema)
-    if isinstance(data, dict) and "uses" in data and not isinstance(data["uses"], list):
-        data["uses"] = [] if data["uses"] is None else [data["uses"]]  # one pack needs no brackets
     if isinstance(data, dict):
+        _as_lists(data, "uses")
+        if isinstance(book := data.get("book"), dict):
+            if isinstance(book.get("order"), str):
+                book["order"] = book["order"].replace(",", " ").split()
+            _as_lists(book, "order", "chapters", "appendices")
         data |= {game: with_fractions(data[game]) for game in GAMES if game in data}
     faults = list(documents.faults(document, (), data, schema))
     problems.extend(faults)
     return {} if faults else data
+
+
+def _as_lists(data: dict[str, Any], *keys: str) -> None:
+    """A list of one needs no brackets."""
+    for key in keys:
+        if key in data and not isinstance(data[key], list):
+            data[key] = [] if data[key] is None else [data[key]]
 
 
 def with_fractions(data: Any) -> Any:

@@ -6,6 +6,7 @@ Ask it anything at any time. After a change it redoes only what depends on that.
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gkdsl import games
 from gkdsl.model.diagnostic import Findings, Refusal, Reporter
@@ -23,6 +24,9 @@ from gkdsl.workspace.files import Files, real
 from gkdsl.workspace.pictures import CanDraw, Pictures
 from gkdsl.workspace.project import Project, discover
 from gkdsl.workspace.sources import SourceFile
+
+if TYPE_CHECKING:
+    from gkdsl.model.manuscript import Manuscript
 
 
 class Workspace:
@@ -42,6 +46,7 @@ class Workspace:
         self._findings, self.files = Findings(), Files(self._buffers)
         self.project = discover(self._paths, self._config, self.files, self._findings)
         self.pictures.look_again(self.files)
+        self._book: tuple[Manuscript, Findings] | None = None
         old = self._sources
         self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
         self._by_real_path = {real(path): path for path in self._sources}
@@ -116,7 +121,23 @@ class Workspace:
     @property
     def inputs(self) -> list[Path]:
         """Every file that has been read."""
-        return [*self.project.inputs, *self.pictures.found]
+        chapters = [*self._book[0].chapters, *self._book[0].appendices] if self._book else []
+        return [*self.project.inputs, *self.pictures.found, *(one.file for one in chapters)]
+
+    @property
+    def manuscript(self) -> "Manuscript":
+        from gkdsl.model.manuscript import Manuscript
+
+        return self._read_book()[0] if "book" in self.project.settings.data else Manuscript()
+
+    def _read_book(self) -> "tuple[Manuscript, Findings]":
+        from gkdsl.workspace import manuscript
+
+        if self._book is None:
+            with self.collecting(found := Findings()):
+                book = manuscript.read(self.project.settings, self.files, self.pictures, found)
+            self._book = book, found
+        return self._book
 
     def catalog(self, game: str) -> Catalog:
         if game not in self._catalogs:
@@ -162,6 +183,13 @@ class Workspace:
         for catalog in self._catalogs.values():
             for rivals in catalog.names.contested():
                 problems.extend(clashes(rivals))
+        if "book" in self.project.settings.data:
+            from gkdsl.workspace.manuscript import check_order
+
+            book, found = self._read_book()
+            problems.extend(found.all)
+            if self.project.has_its_packs:
+                check_order(book, map(self.catalog, games.GAMES), problems)
 
     def check_file(self, file: SourceFile, problems: Reporter) -> None:
         found = Findings()

@@ -43,7 +43,7 @@ def _document(job: Job, decks: Sequence[Contents]) -> bytes:
                 imposition.grid_for(layout.card, layout, layout.duplex == "fold")  # or refuse now
             all_faces += [faces.face(card, setter, back) for card in cards for back in turns]
             all_faces += [faces.face(piece, setter) for piece in pieces]
-        laid_out = iter(_set(job, all_faces, setter))
+        laid_out = iter(set_faces(job, all_faces, setter))
         placed = [copy for deck in decks for copy in _placed(job, deck, laid_out)]
         for number, deck in enumerate(placed, 1):
             deck["is_followed"] = bool(deck["pages"]) or number < len(placed)
@@ -80,7 +80,7 @@ def _placed(job: Job, deck: Contents, laid_out: Iterator[list[SetPage]]) -> list
     return [{"sheets": as_json(sheets), "pages": pages} for _ in range(apart)]
 
 
-def _set(job: Job, all_faces: list[faces.Face], setter: Typesetter) -> list[list[SetPage]]:
+def set_faces(job: Job, all_faces: list[faces.Face], setter: Typesetter) -> list[list[SetPage]]:
     """Sets faces into PDFs of their own, and gives each face's pages."""
     found = []
 

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from gkdsl.games.blood_sweat_tears import cards, odds, organisation, pieces, units
 from gkdsl.games.interface import Game, Scope
-from gkdsl.model.card import Card, Piece, Scale, Sheet
+from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
 from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.organisation import Branch
 from gkdsl.model.unit import Unit
@@ -39,6 +39,11 @@ class BloodSweatTears(Game):
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
         return [*pieces.activation_deck(units), *pieces.markers()]
+
+    def parts_table(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
+        from gkdsl.games.blood_sweat_tears.parts_tables import parts_table
+
+        return parts_table(units, scope)
 
     def odds_options(self) -> Sequence[OddsFlag]:
         return odds.OPTIONS

@@ -8,7 +8,7 @@ from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
     from gkdsl.model.army_list import Listing
-    from gkdsl.model.card import Card, Piece, Scale, Sheet
+    from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
@@ -38,6 +38,14 @@ class GearKrieg(Game):
         **dict.fromkeys(("wheels", "wheeled", "tracks", "tracked"), "ground"),
         "infantry": "foot",
         "cavalry": "mounted",
+    }
+    plurals: ClassVar[Mapping[str, str]] = {
+        "hero": "Heroes",
+        "battery": "Batteries",
+        "aircraft": "Aircraft",
+        "equipment": "Equipment",
+        "ability": "Abilities",
+        "ammunition": "Ammunition",
     }
     kinds: ClassVar[Mapping[str, str]] = {
         "vehicle": ".vehicles.vehicle.build_vehicle",
@@ -81,6 +89,11 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.cards.roster import organisation
 
         return organisation(unit, scope)
+
+    def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid":
+        from gkdsl.games.gear_krieg.parts_tables import parts_table
+
+        return parts_table(units, scope, scale)
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> list["Piece"]:
         """They are counted out for one force, so a whole project's deck has none."""

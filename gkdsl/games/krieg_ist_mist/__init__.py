@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
 from gkdsl.games.krieg_ist_mist import armies, cards, formations, odds, orders, stands
-from gkdsl.model.card import Card, Piece, Scale, Sheet
+from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
 from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.organisation import Branch
 from gkdsl.model.unit import Unit
@@ -42,6 +42,11 @@ class KriegIstMist(Game):
 
     def moves(self, unit: Unit) -> Sequence[str]:
         return [unit.troop_type] if isinstance(unit, stands.Stand) and unit.troop_type else []
+
+    def parts_table(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
+        from gkdsl.games.krieg_ist_mist.parts_tables import parts_table
+
+        return parts_table(units)
 
     def odds_options(self) -> Sequence[OddsFlag]:
         return odds.OPTIONS

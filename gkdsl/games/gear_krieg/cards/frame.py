@@ -15,7 +15,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import color_of, origin_words, provenance
-from gkdsl.model.card import ASSUMED, BLANK, Block, Card, Prose, Stat, Tracks, or_blank
+from gkdsl.model.card import ASSUMED, BLANK, NO_RULES, Block, Card, Prose, Stat, Tracks, or_blank
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import listed
@@ -131,6 +131,6 @@ def _back(unit: Costed, setting: Setting, traits: Sequence[RatedTrait]) -> list[
     if unit.erratum:
         found.append(Stat("Erratum.", unit.erratum))
     return [
-        Prose(found or [Stat("", "No special rules.")]),
+        Prose(found or [NO_RULES]),
         *variants.blocks(scope.unit(unit.record.key, Costed), scope),
     ]

@@ -1,0 +1,140 @@
+"""The author's chapters as data for the template, with their links and pictures looked up."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from gkdsl.emit.job import Job
+from gkdsl.emit.print.book.plan import Plan, anchor
+from gkdsl.emit.print.book.plates import Plates
+from gkdsl.model.diagnostic import did_you_mean
+from gkdsl.model.manuscript import Address, Chapter, Passage, Run, all_passages
+from gkdsl.model.wording import quoted
+from gkdsl.workspace.files import real
+
+Data = dict[str, Any]
+
+_WEB = re.compile(r"(?i)(https?://|mailto:)\S{1,2000}")
+
+
+def _slug(words: str) -> str:
+    """As GitHub and most editors name a heading."""
+    return re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
+
+
+def _anchor(number: int, heading: Passage) -> str:
+    return f"chapter-{number}-{heading.at.start}"
+
+
+class Chapters:
+    def __init__(self, job: Job, plan: Plan, plates: Plates) -> None:
+        self._job, self._plan, self._plates = job, plan, plates
+        book = job.manuscript
+        files = [(n, c) for n, c in enumerate([*book.chapters, *book.appendices]) if c.passages]
+        # Of two records with one id, the unit is meant before its weapon.
+        kinds = list(job.kinds)
+        keys = sorted(plan.keys, key=lambda key: (-kinds.index(key[0]), key))
+        self._names = {name: anchor(key) for key in keys for name in (key[1], anchor(key))}
+        self._in_files: dict[Path, dict[str, str]] = {}
+        for number, chapter in files:
+            own = self._in_files[chapter.file] = {"": f"chapter-{number}"}
+            for heading in (one for one in chapter.passages if one.level):
+                own.setdefault(_slug(heading.words), _anchor(number, heading))
+            self._names = own | self._names
+        self.front: list[Data] = []
+        self.back: list[Data] = []
+        for number, chapter in files:
+            side = self.front if number < len(book.chapters) else self.back
+            side += self._parts(number, chapter)
+
+    def _parts(self, number: int, chapter: Chapter) -> list[Data]:
+        """Each `#` heading starts a chapter. A file that opens with none goes by its name."""
+        self._file = chapter.file
+        texts = [(passage.words, passage.at) for passage in all_passages(chapter.passages)]
+        self._plan.check_glyphs(texts)
+        parts: list[Data] = []
+        for passage in chapter.passages:
+            if passage.sort == "p" and not passage.runs:
+                continue  # it held only a comment
+            at = _anchor(number, passage)
+            # A banner has room for words alone.
+            is_title = passage.level == 1 and not any(r.picture or r.link for r in passage.runs)
+            if passage.level == 1 or not parts:
+                title = passage.words if passage.level == 1 else _named(chapter.file)
+                parts.append(
+                    {"type": "chapter", "anchor": at if is_title else f"{at}-top", "title": title}
+                    | {"start": "" if parts else f"chapter-{number}", "body": [], "sections": []}
+                )
+            if passage.level == 2:
+                parts[-1]["sections"].append({"anchor": at, "title": passage.words})
+            if not is_title:
+                parts[-1]["body"] += [
+                    {**one, "anchor": at if passage.level else ""} for one in self._blocks(passage)
+                ]
+        return parts
+
+    def _blocks(self, passage: Passage) -> Iterator[Data]:
+        """A paragraph is parted at each picture, which stands on a line of its own."""
+        plain = passage._asdict() | {"at": None, "level": passage.level, "anchor": ""}
+        plain |= {"words": passage.words, "inner": []}
+        if passage.sort != "p":
+            inner = [block for one in passage.inner for block in self._blocks(one)]
+            yield plain | {"runs": self._runs(passage.runs), "inner": inner}
+            return
+        for picture, group in groupby(passage.runs, key=lambda run: run.picture):
+            runs = list(group)
+            if picture:
+                yield from (plain | {"sort": "img", "runs": self._runs([run])} for run in runs)
+            elif any(run.words.strip() for run in runs):
+                yield plain | {"runs": self._runs(runs)}
+
+    def _runs(self, runs: Sequence[Run]) -> list[Data]:
+        """Those of one link stand together."""
+        found = []
+        for link, group in groupby(runs, key=lambda run: run.link):
+            alike = list(group)
+            found.append(self._link(link, alike) | {"parts": list(map(self._run, alike))})
+        return found
+
+    def _run(self, run: Run) -> Data:
+        if not run.picture:
+            return {"words": run.words, "styles": run.styles, "picture": ""}
+        caption = ". ".join(dict.fromkeys(filter(None, [run.words, run.picture.title])))
+        file = self._plates.at(self._job.manuscript.pictures[run.picture])
+        return {"words": caption, "styles": (), "picture": file}
+
+    def _link(self, link: Address | None, runs: Sequence[Run]) -> Data:
+        """Paper cannot be clicked, so a link also prints its page, or its address in a footnote."""
+        found = {"web": "", "anchor": "", "footnote": ""}
+        if link is None:
+            return found
+        if _WEB.fullmatch(link.target):
+            found["web"] = link.target
+        else:
+            found["anchor"] = self._inside(link)
+        address = link.target.removeprefix("mailto:")
+        words = "".join(run.words for run in runs)
+        is_told = found["anchor"] or address == words or address.startswith("#")
+        found["footnote"] = ": ".join(filter(None, [link.title, "" if is_told else address]))
+        self._plan.check_glyphs([(found["footnote"], link.at)])
+        return found
+
+    def _inside(self, link: Address) -> str:
+        name, _, wanted = unquote(link.target).replace("\0", "").partition("#")
+        file = real(self._file.parent / name.replace("\\", "/")) if name else self._file
+        known = ({} if name else self._names) | self._in_files.get(file, {})
+        if found := known.get(wanted.lower()):
+            return found
+        usual = "A link leads to `#an_id`, `#a-heading`, another chapter's file, or `https://…`."
+        hint = did_you_mean(f"#{wanted}", (f"#{one}" for one in known), usual) if wanted else usual
+        message = f"This link leads nowhere: {quoted(link.target)} is not in the book."
+        self._job.scope.problems.warn("broken-link", message, link.at, hint)
+        return ""
+
+
+def _named(file: Path) -> str:
+    words = re.sub(r"^[0-9]{1,2}[-_. ]+(?=.)", "", file.stem).replace("_", " ").replace("-", " ")
+    return words[:1].upper() + words[1:]

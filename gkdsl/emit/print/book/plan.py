@@ -1,0 +1,186 @@
+"""Which records a book has, under which nation, and in what order."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gkdsl.emit.job import Job
+from gkdsl.model.card import Block, Card, Grid, Prose, Stat
+from gkdsl.model.organisation import Branch
+from gkdsl.model.shape import Key
+from gkdsl.model.span import Span
+from gkdsl.model.unit import NEUTRAL, Nation, Unit
+from gkdsl.model.wording import quoted, titled
+from gkdsl.typeset.fonts import check_glyphs
+
+# A rule that this many cards explain is listed once more, for entries that have no room for it.
+_COMMON = 4
+
+
+class NationPart(NamedTuple):
+    nation: Nation | None  # None for the units that name no nation
+    units: list[Unit]
+    guests: list[Unit]  # it fields these too, but they are printed under another
+
+    @property
+    def title(self) -> str:
+        return self.nation.name if self.nation else "All nations"
+
+    @property
+    def color(self) -> str:
+        return (self.nation and self.nation.color) or NEUTRAL
+
+
+def anchor(key: Key) -> str:
+    return ":".join(key)
+
+
+def alphabetical(name: str) -> list[str]:
+    """Without case or accents, and with `Mk 2` before `Mk 10`."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    plain = re.sub(r"^\W+", "", "".join(c for c in letters if not unicodedata.combining(c)))
+    return [p.zfill(12) if p.isdigit() else p for p in re.split(r"([0-9]+)", plain) if p]
+
+
+def paragraphs(text: str | None) -> list[str]:
+    return [part.strip() for part in re.split(r"\n\s*\n", text or "") if part.strip()]
+
+
+def _unlike(cards: Iterable[Card]) -> list[Card]:
+    """A platoon has a card for each of its three rifle sections, and its page needs only one."""
+    found: dict[tuple[str, str], Card] = {}
+    for card in cards:
+        found.setdefault((card.title, repr(card.blocks)), card)
+    return list(found.values())
+
+
+class Plan:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._places = {id_: n for n, (id_, _) in reversed(list(enumerate(job.manuscript.order)))}
+        self._kinds = list(job.kinds)
+        self.charts: dict[Key, Branch] = {}
+        self.fielded_in: defaultdict[Key, list[Unit]] = defaultdict(list)
+        units = sorted(self._chosen(), key=self._rank)
+        self.cards: dict[Key, list[Card]] = {
+            unit.record.key: _unlike(cards)
+            for unit in units
+            if (cards := job.scope.cards(unit, job.layout.distances))
+        }
+        # A page shows a picture larger than a card can. Variants that share it keep theirs small.
+        self.pictured: set[Key] = set()
+        for unit in (unit for unit in units if job.pictures.of(unit.record)):
+            parents = (one for one in unit.record.ancestors() if one.key in self.cards)
+            if job.pictures.of(unit.record) in map(job.pictures.of, parents):
+                self.cards[unit.record.key] = _unlike(job.cards_of(unit))
+            else:
+                self.pictured.add(unit.record.key)
+        self.nations = self._nations(units)
+        self.tabled = [
+            u for u in units if u.record.key not in self.cards and not isinstance(u, Nation)
+        ]
+        self.units = [*(unit for part in self.nations for unit in part.units), *self.tabled]
+        self.keys = {
+            *(unit.record.key for unit in self.units),
+            *(part.nation.record.key for part in self.nations if part.nation),
+        }
+        self.common_backs = self._common_backs()
+        self.common_rules = self._common_rules()
+        self._check()
+
+    def plural(self, kind: str) -> str:
+        return self._job.game.plurals.get(kind, f"{titled(kind)}s")
+
+    def by_kind(self, units: Iterable[Unit]) -> dict[str, list[Unit]]:
+        found: dict[str, list[Unit]] = {kind: [] for kind in self._kinds}
+        for unit in units:
+            found[unit.kind].append(unit)
+        return {kind: alike for kind, alike in found.items() if alike}
+
+    def check_glyphs(self, printed: Iterable[tuple[object, Span | str]]) -> None:
+        check_glyphs(printed, self._job.layout.fonts, self._job.scope.problems)
+
+    def _chosen(self) -> list[Unit]:
+        """A picked army list brings its units, and any unit the project's own parts that it has."""
+        job, scope = self._job, self._job.scope
+        found = {unit.record.key: unit for unit in job.units}
+        for unit in (waiting := list(job.units)):
+            if not (chart := job.game.organisation(unit, scope)):
+                continue
+            self.charts[unit.record.key] = chart
+            for key in dict.fromkeys(filter(None, (branch.key for branch in chart.branches))):
+                self.fielded_in[key].append(unit)
+                if job.picked and key not in found:
+                    found[key] = scope.unit(key, Unit)
+                    waiting.append(found[key])
+        for unit in job.included if job.picked else ():
+            if scope.is_own(unit.record.key) and not scope.cards(unit, job.layout.distances):
+                found.setdefault(unit.record.key, unit)
+        return list(found.values())
+
+    def _place(self, unit: Unit) -> int:
+        names = (unit.id, anchor(unit.record.key))
+        return min(self._places.get(name, len(self._job.manuscript.order)) for name in names)
+
+    def _rank(self, unit: Unit) -> tuple[int, int, list[str], str]:
+        has_cards = bool(self._job.scope.cards(unit, self._job.layout.distances))
+        year = (unit.first_year or 9999) if has_cards else 0
+        return self._place(unit), year, alphabetical(unit.name), unit.id
+
+    def _nations(self, units: list[Unit]) -> list[NationPart]:
+        parts: dict[str | None, NationPart] = {}
+
+        def part(id_: str | None) -> NationPart:
+            nation = self._job.scope.unit(("nation", id_), Nation) if id_ else None
+            return parts.setdefault(id_, NationPart(nation, [], []))
+
+        for unit in units:
+            if unit.record.key in self.cards:
+                part(next(iter(unit.nations), None)).units.append(unit)
+            elif isinstance(unit, Nation) and (unit.lore or unit.notes):
+                part(unit.id)
+        for unit in (unit for unit in units if unit.record.key in self.cards):
+            for id_ in unit.nations[1:]:
+                part(id_).guests.append(unit)
+        named = [
+            ((self._place(one.nation), -len(one.units), alphabetical(one.title)), one)
+            for one in parts.values()
+            if one.nation
+        ]
+        ordered = [one for _, one in sorted(named, key=lambda pair: pair[0])]
+        return ordered + ([parts[None]] if None in parts else [])
+
+    def _common_backs(self) -> list[list[Block]]:
+        """A chart of the rules that is the back of many cards is printed once."""
+        backs = [list(card.back) for cards in self.cards.values() for card in cards]
+        charts = [back for back in backs if any(isinstance(block, Grid) for block in back)]
+        counts = Counter(map(repr, charts))
+        return list({repr(back): back for back in charts if counts[repr(back)] > 1}.values())
+
+    def _common_rules(self) -> set[Stat]:
+        backs = (list(card.back) for cards in self.cards.values() for card in cards)
+        counts = Counter(
+            rule
+            for back in backs
+            for block in (back if back not in self.common_backs else ())
+            for rule in (block.paragraphs if isinstance(block, Prose) and not block.title else ())
+        )
+        return {rule for rule, count in counts.items() if rule.label and count >= _COMMON}
+
+    def _check(self) -> None:
+        job = self._job
+        nations = [part.nation for part in self.nations if part.nation]
+        printed: list[tuple[object, Span]] = [
+            ((unit.name, unit.notes, self.cards.get(unit.record.key)), unit.record.span)
+            for unit in (*self.units, *nations)
+        ]
+        printed += [(u.lore, u.record.at("lore")) for u in (*self.units, *nations) if u.lore]
+        self.check_glyphs(printed)
+        names = {name for key in self.keys for name in (key[1], anchor(key))}
+        for id_, at in () if job.picked else job.manuscript.order:
+            if id_ not in names and id_.rpartition(":")[2] in job.scope.names.ids(job.kinds):
+                message = f"{quoted(id_)} has no place in the book of {job.game.title}."
+                hint = "A book has the project's own records, and the nations of its units."
+                job.scope.problems.warn("left-out", message, at, hint)

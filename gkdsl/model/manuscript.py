@@ -1,0 +1,67 @@
+"""What an author gives a book besides its records: a title, an order and chapters."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from gkdsl.model.span import Span
+
+
+class Address(NamedTuple):
+    """Where a link leads, or where a picture is, as the author wrote it."""
+
+    target: str
+    title: str
+    at: Span
+
+
+class Run(NamedTuple):
+    """Words in one style, or a picture with its caption."""
+
+    words: str
+    styles: tuple[str, ...] = ()  # of `em`, `strong`, `s` and `code`
+    link: Address | None = None
+    picture: Address | None = None
+
+
+class Passage(NamedTuple):
+    """A block of Markdown. Its `sort` is its HTML tag: `p`, `h2`, `ul`, `li`, `td` and so on."""
+
+    sort: str
+    at: Span
+    runs: Sequence[Run] = ()
+    inner: Sequence["Passage"] = ()
+    start: int = 1  # of a numbered list
+    align: str = "left"  # of a table's cell
+
+    @property
+    def words(self) -> str:
+        return "".join(run.words for run in self.runs)
+
+    @property
+    def level(self) -> int:
+        """A heading's, else 0."""
+        return int(self.sort[1]) if self.sort[1:].isdigit() else 0
+
+
+class Chapter(NamedTuple):
+    file: Path
+    passages: Sequence[Passage]
+
+
+class Manuscript(NamedTuple):
+    title: str = ""
+    subtitle: str = ""
+    author: str = ""
+    cover: Path | None = None
+    order: Sequence[tuple[str, Span]] = ()
+    chapters: Sequence[Chapter] = ()
+    appendices: Sequence[Chapter] = ()
+    pictures: Mapping[Address, Path] = {}  # the chapters'
+    places: Mapping[str, Span] = {}  # of the settings that are printed
+
+
+def all_passages(passages: Sequence[Passage]) -> Iterator[Passage]:
+    for passage in passages:
+        yield passage
+        yield from all_passages(passage.inner)

@@ -1,0 +1,131 @@
+"""Markdown as plain passages. Whatever Markdown itself would drop in silence is reported."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.token import Token
+from markdown_it.tree import SyntaxTreeNode
+
+from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.model.manuscript import Address, Passage, Run
+from gkdsl.model.span import Source, Span
+from gkdsl.model.wording import counted, quoted
+
+# A list counts twice. The parser skips what lies deeper than 20, and a page has no room for it.
+_DEEPEST = 14
+_BREAKS = {"softbreak": " ", "hardbreak": "\n"}
+# The settings that some editors keep at the top of a file.
+_FRONT_MATTER = re.compile(r"\A--- *\n(?=[a-z_-]+:)(?:(?:[\w-]+:|[ -] ).*\n)+--- *$", re.MULTILINE)
+
+
+class _Parser(MarkdownIt):
+    """Addresses stay as they were written, since most of them name files."""
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+
+def passages(source: Source, problems: Reporter) -> list[Passage]:
+    parser = _Parser("commonmark", {"store_labels": True})
+    parser.enable(["table", "strikethrough"]).disable("html_block")
+    text = re.sub(r"\r\n?", "\n", source.saved)
+    text = _FRONT_MATTER.sub(lambda top: "\n" * top[0].count("\n"), text)
+    found: dict[str, Any] = {}
+    tokens = parser.parse(text, found)
+    reader = _Reader(source, problems)
+    if deep := next((token for token in tokens if token.level > _DEEPEST and token.map), None):
+        message = "Lists and quotes are nested too deeply here."
+        raise Refusal("limit", message, reader.lines(deep.map), "Six lists, one in another, fit.")
+    read = [reader.passage(node, reader.lines(None)) for node in _blocks(tokens).children]
+    unused = [one for name, one in found.get("references", {}).items() if name not in reader.labels]
+    for one in (*unused, *found.get("duplicate_refs", ())):
+        message = "This line gives an address that no link uses, so it is not printed."
+        hint = "To print it as it is, put `\\` before its `[`."
+        problems.warn("left-out", message, reader.lines(one["map"]), hint)
+    return read
+
+
+def _blocks(tokens: Sequence[Token]) -> SyntaxTreeNode:
+    """Emphasis can nest without end, so it is kept out of the tree."""
+    return SyntaxTreeNode([t.copy(children=None, meta={"inline": t.children}) for t in tokens])
+
+
+class _Reader:
+    def __init__(self, source: Source, problems: Reporter) -> None:
+        self._source, self._problems = source, problems
+        self._starts = [0]
+        for line in source.text.split("\n"):
+            self._starts.append(self._starts[-1] + len(line) + 1)
+        self.labels: set[str] = set()
+
+    def lines(self, numbers: Sequence[int] | None) -> Span:
+        first, after = numbers or (0, 1)
+        end = self._starts[min(after, len(self._starts) - 1)] - 1
+        return Span(self._source, self._starts[first], end)
+
+    def passage(self, node: SyntaxTreeNode, around: Span) -> Passage:
+        at = self.lines(node.map) if node.map else around
+        if node.type in ("fence", "code_block"):
+            return Passage("pre", at, [_run(node.content.rstrip("\n").expandtabs(4))])
+        if node.type == "tr":
+            self._check_row(len(node.children), at)
+        inline = [t for c in node.children if c.type == "inline" for t in c.meta["inline"] or ()]
+        return Passage(
+            node.tag,
+            at,
+            list(self._runs(inline, at)),
+            [self.passage(child, at) for child in node.children if child.type != "inline"],
+            int(node.attrs.get("start", 1)),
+            str(node.attrs.get("style", "left")).rpartition(":")[2],
+        )
+
+    def _check_row(self, columns: int, at: Span) -> None:
+        cells = escapedSplit(at.text.lstrip("> \t").removeprefix("|"))
+        if extra := [cell.strip() for cell in cells[columns:] if cell.strip()]:
+            message = f"The table has {counted(columns, 'column')}, so {quoted(extra[0])} "
+            hint = "Add a column to its first two lines. For a `|` inside a cell, write `\\|`."
+            self._problems.warn("left-out", f"{message}is not printed.", at, hint)
+
+    def _runs(self, tokens: Sequence[Token], at: Span) -> Iterator[Run]:
+        styles: list[str] = []
+        link = None
+        for token in tokens:
+            self.labels.add(token.meta.get("label", ""))
+            if token.tag == "a":
+                link = _address(token, "href", at) if token.nesting > 0 else None
+            elif token.nesting > 0:
+                styles.append(token.tag)
+            elif token.nesting < 0:
+                styles.pop()
+            elif token.type == "image":
+                caption = "".join(run.words for run in self._runs(token.children or (), at))
+                yield Run(caption, (), link, _address(token, "src", at))
+            elif words := _words(token):
+                code = ["code"] if token.type == "code_inline" else []
+                yield _run(words)._replace(styles=tuple(sorted({*styles, *code})), link=link)
+
+
+def _words(token: Token) -> str:
+    """Of HTML, a comment is left out and `<br>` ends a line. The rest is only text."""
+    if token.type == "html_inline" and token.content.startswith("<!--"):
+        return ""
+    if token.type == "html_inline" and re.fullmatch(r"(?i)<br */?>", token.content):
+        return "\n"
+    return _BREAKS.get(token.type, token.content)
+
+
+def _run(words: str) -> Run:
+    return Run(unicodedata.normalize("NFC", words))
+
+
+def _address(token: Token, name: str, around: Span) -> Address:
+    target = str(token.attrs[name])
+    text = around.text
+    found = text.find(target, max(text.find(f"({target}"), 0)) if target else -1
+    start = around.start + found
+    at = around if found < 0 else Span(around.source, start, start + len(target))
+    return Address(target, str(token.attrs.get("title", "")), at)

@@ -1,0 +1,89 @@
+"""Reads what `book` in `gkdsl.yaml` names: the chapters, their pictures and the cover."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from urllib.parse import unquote
+
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Later, Refusal, Reporter, did_you_mean
+from gkdsl.model.layer import Layer
+from gkdsl.model.manuscript import Address, Chapter, Manuscript, all_passages
+from gkdsl.model.span import Span
+from gkdsl.model.wording import quoted
+from gkdsl.syntax import markdown
+from gkdsl.syntax.decoding import decode
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.files import Files, beside, real
+from gkdsl.workspace.pictures import Pictures
+from gkdsl.workspace.settings import Settings
+
+_PRINTED = ("title", "subtitle", "author")
+
+
+def read(settings: Settings, files: Files, pictures: Pictures, problems: Reporter) -> Manuscript:
+    book, layer = settings.data["book"], Layer(1, settings.folder)
+
+    def listed(key: str) -> Iterator[tuple[str, Span]]:
+        for number, one in enumerate(book.get(key, ())):
+            yield str(one), settings.at("book", key, number)
+
+    chapters: dict[str, list[Chapter]] = {"chapters": [], "appendices": []}
+    for key, found in chapters.items():
+        for name, at in listed(key):
+            with problems.catching():
+                found.append(_chapter(name, at, settings.folder, files, problems))
+    cover, located = None, {}
+    if "cover" in book:
+        with problems.catching():
+            cover = pictures.named(book["cover"], settings.at("book", "cover"), layer)
+    for chapter in (*chapters["chapters"], *chapters["appendices"]):
+        runs = (run for passage in all_passages(chapter.passages) for run in passage.runs)
+        for address in filter(None, (run.picture for run in runs)):
+            with problems.catching():
+                located[address] = pictures.named(_file_name(address), address.at, layer)
+    title, subtitle, author = (str(book.get(key, "")) for key in _PRINTED)
+    places = {key: settings.at("book", key) for key in _PRINTED if key in book}
+    order = [(id_.lower(), at) for id_, at in listed("order")]
+    front, back = chapters.values()
+    return Manuscript(title, subtitle, author, cover, order, front, back, located, places)
+
+
+def check_order(book: Manuscript, catalogs: Iterable[Catalog], problems: Reporter) -> None:
+    """A warning, since a command may be given only some of the project's sources."""
+    known = {
+        name
+        for catalog in (catalogs if book.order else ())
+        for kind in catalog.game.kinds
+        for id_ in catalog.ids(kind)
+        for name in (id_, f"{kind}:{id_}")
+    }
+    for id_, at in book.order:
+        if id_ not in known:
+            usual = "`order` takes the ids of nations and other records."
+            hint = Later(partial(did_you_mean, id_, known, usual))
+            problems.warn("unknown-id", f"There is no record {quoted(id_)}.", at, hint)
+
+
+def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter) -> Chapter:
+    file = folder / name.replace("\\", "/")
+    if not real(file).is_relative_to(real(folder)):
+        message = f"The chapter {quoted(name)} is outside the project."
+        raise Refusal("bad-value", message, at, f"Copy it into {folder}, the project's folder.")
+    if not files.is_file(file):
+        near = (str(Path(name).parent / other) for other in beside(file))
+        hint = did_you_mean(name, near, "Give a Markdown file's path from `gkdsl.yaml`.")
+        raise Refusal("no-such-file", f"There is no chapter {quoted(name)}.", at, hint)
+    source = decode(str(file), files.read(file, limits.CHAPTER_BYTES))
+    if not source.text.strip():
+        problems.warn("left-out", f"The chapter {quoted(name)} is empty.", at)
+    return Chapter(real(file), markdown.passages(source, problems))
+
+
+def _file_name(address: Address) -> str:
+    """An editor writes a space in a file's name as `%20`."""
+    if re.match(r"(?i)https?:|data:", address.target):
+        message = "A book takes its pictures from files, and not from the web."
+        raise Refusal("bad-image", message, address.at, "Save it in the project's folder.")
+    return unquote(address.target).replace("\0", "")

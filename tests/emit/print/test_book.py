@@ -1,0 +1,276 @@
+"""The book, as its reader sees it, and its author's mistakes."""
+
+import io
+import re
+from itertools import islice
+from pathlib import Path
+
+import pdfplumber
+import pytest
+from PIL import Image
+from reading import MM, box, pages, pdf_text
+
+import gkdsl
+
+from support import record, tank
+
+BOOK = "build/gear_krieg-book.pdf"
+CLUB = (
+    record('nation finland "Finland"', lore='"Skis and forests."')
+    + record('weapon lahti "Lahti"', range="2/4/8/16", accuracy=0, damage="x5")
+    + record('perk skis "Skis"', points=2, effect='"It slides 3 tactical MU."')
+    + record('flaw frozen "Frozen Oil"', points=1, effect='"It starts slowly."')
+    + tank(
+        "elk",
+        "Elk",
+        nation="finland",
+        weapons="lahti(arc: F, ammo: 40)",
+        perks="skis",
+        flaws="frozen",
+        lore='"Eleven were made.\n\n  Three survived."',
+    )
+    + record('vehicle elk2 "Elk II" extends elk', year=1943)
+    + tank("wolf", "Wolf")
+    + record('force troop "Troop"', nation="finland", units="elk2, 3 x elk")
+    + record('force squadron "Squadron"', nation="finland", units="elk, 2 x troop")
+)
+
+
+def photo(width, height):
+    file = io.BytesIO()
+    Image.new("RGB", (width, height), (40, 90, 160)).save(file, "JPEG")
+    return file.getvalue()
+
+
+def book(desk, source=CLUB, *flags):
+    desk.build(source, "--format", "book", *flags)
+    return pdf_text(BOOK)
+
+
+def with_chapter(desk, content, name="text/a.md"):
+    desk.write("gkdsl.yaml", f"book:\n  chapters: [{name}]\n")
+    desk.write("cards/a.gk", "nation n")
+    desk.write(name, content)
+
+
+def chapter(desk, content):
+    """The words of a book of one chapter, without its cover and contents."""
+    with_chapter(desk, content)
+    assert desk.ok("build", "--format", "book").err == ""
+    return " ".join(pdf_text(BOOK)[2:])
+
+
+def problems():
+    return [(p["code"], Path(p["file"]).name, p["line"]) for p in gkdsl.check("cards")]
+
+
+def links(page):
+    """The words under each link inside the book, and the number of the page that it opens."""
+    numbers = {one.page_obj.pageid: one.page_number for one in page.pdf.pages}
+    named = page.pdf.doc.get_dest
+    for link in page.annots:
+        if (to := link["data"].get("Dest")) is not None:
+            place = pdfplumber.utils.resolve(named(to) if isinstance(to, bytes) else to)
+            area = page.crop([link[side] for side in ("x0", "top", "x1", "bottom")], strict=False)
+            yield area.extract_text(x_tolerance=1), numbers[place[0].objid]
+
+
+def assert_is_tidy(page):
+    """Nothing is in the side margins, and the page has more than its head and foot."""
+    left, right = min(box(c)[0] for c in page.chars), max(box(c)[2] for c in page.chars)
+    assert left > 12
+    assert right < page.width * MM - 12
+    assert any(20 < box(c)[1] < page.height * MM - 17 for c in page.chars)
+
+
+def test_a_book_needs_no_settings(desk):
+    cover, contents, *rest = book(desk)
+    whole = " ".join(rest)
+    assert "Finland and Germany" in cover
+    assert re.search("Finland.*Elk.*Elk II.*Troop.*Germany.*Weapons.*Perks.*Flaws.*Index", contents)
+    assert "Skis and forests." in whole
+    assert whole.count("Eleven were made. Three survived.") == 1
+    assert re.search(r"TO&E: SQUADRON Squadron .* 2 × Troop .* 3 × Elk", whole)
+    assert "Lahti 2 4 8 16 0 ×5" in whole
+    assert "Skis 2 It slides 3 MU." in whole.replace("\xa0", " ")
+    assert "No special rules" not in whole
+
+    texts, followed = [cover, contents, *rest], 0
+    for page in islice(pages(BOOK), 1, None):
+        assert_is_tidy(page)
+        for words, number in links(page):
+            assert words.split()[-1] == str(number)
+            name = re.sub(r"^\d+ × ", "", words).split()[0]
+            assert name.lower() in texts[number - 1].lower()
+            followed += 1
+    assert followed > 40
+
+
+def test_settings_give_the_cover_and_the_order(desk):
+    desk.write("cover.jpg", photo(4000, 3000))
+    desk.write("02-night_fighting.md", "Stay close to the [leader](#elk2), as in [x](z.md#motti).")
+    desk.write("z.md", "# Scenarios\n## Motti\nCut the road.")
+    desk.write(
+        "gkdsl.yaml",
+        "book:\n  title: 1940\n  author: Our club\n  cover: cover.jpg\n  order: germany, elk2\n"
+        "  chapters: 02-night_fighting.md\n  appendices: [z.md]\n",
+    )
+    texts = book(desk)
+    assert "1940 A supplement for Gear Krieg Our club" in texts[0]
+    assert re.search(
+        r"Night fighting.*Germany.*Finland.*Elk II \d+ Elk \d.*Scenarios.*Motti.*Index", texts[1]
+    )
+    leader, motti = map(int, re.findall(r"\(page\s(\d+)\)", texts[2]))
+    assert "Elk II" in texts[leader - 1]
+    assert "Cut the road." in texts[motti - 1]
+    [picture] = next(pages(BOOK)).images
+    assert 2000 < picture["srcsize"][0] < 4000
+
+
+def test_only_a_force_brings_its_units_and_their_parts(desk):
+    contents = book(desk, CLUB, "--only", "troop")[1]
+    assert re.search("Elk II.*Troop.*Weapons", contents)
+    assert not re.search("Wolf|Squadron", contents)
+
+
+@pytest.mark.parametrize(
+    "flags", [("--card", "63.5x88.9", "--theme", "ink"), ("--card", "photo", "--paper", "letter")]
+)
+def test_any_card_and_paper_keep_to_the_margins(desk, flags):
+    long = tank("long", "Panzerbeobachtungswagensonderausführung", lore=f'"{"x" * 300}"')
+    army = record("force army", units="long, 2 x long(camouflage)")
+    desk.build(long + army, "--format", "book", *flags)
+    for page in islice(pages(BOOK), 1, None):
+        assert_is_tidy(page)
+
+
+def test_even_the_shorter_paper_holds_three_cards(desk):
+    texts = book(desk, "".join(tank(f"t{n}") for n in range(5)), "--paper", "letter")
+    assert max(text.count("Overkill") for text in texts[1:]) == 3
+
+
+def test_no_row_of_a_table_is_alone_on_a_page(desk):
+    perks = "".join(record(f"perk p{n}", effect='"Works."') for n in range(45))
+    assert [text.count("Works.") for text in book(desk, perks)[2:4]] == [42, 3]
+
+
+@pytest.mark.parametrize(
+    ("game", "army", "words"),
+    [
+        ("krieg_ist_mist", 'formation a "Ours" { stands: 4 x sherman, 2 x firefly }', "Sherman"),
+        ("blood_sweat_tears", 'platoon a "Ours" { nation: usa\n sections: 3 x us_squad }', "Rifle"),
+    ],
+)
+def test_the_other_games_have_charts_too(desk, game, army, words):
+    desk.build(f"game {game}\n{army}", "--format", "book")
+    whole = " ".join(pdf_text(f"build/{game}-book.pdf")[1:])
+    assert re.search(rf"TO&E: OURS Ours .*\d × {words}", whole)
+    assert whole.count("Fire and move") < 2  # like cards are shown once
+
+
+def test_pictures_are_large_and_light(desk):
+    desk.write("cards/p.jpg", photo(4000, 3000))
+    desk.write("text/my badge.jpg", photo(40, 40))
+    with_chapter(desk, "![The road](../cards/p.jpg)\n\n![](my%20badge.jpg)")
+    assert "The road" in book(desk, tank("a") + tank("b", image='"p.jpg"'))[2]
+    found = [image for page in pages(BOOK) for image in page.images]
+    assert [round(image["width"] * MM) for image in found] == [127, 25, 180]
+    assert 1200 < found[0]["srcsize"][0] < 2000
+
+
+def test_a_picture_is_on_the_page_of_its_card(desk):
+    desk.write("cards/wide.jpg", photo(800, 600))
+    desk.write("cards/tall.jpg", photo(600, 800))
+    source = tank("a") + tank("b", image='"wide.jpg"') + tank("c", image='"tall.jpg"')
+    texts = book(desk, source)
+    shown = [texts[page.page_number - 1].count("Overkill") for page in pages(BOOK) if page.images]
+    assert shown == [1, 1]
+
+
+def test_markdown_is_read(desk):
+    words = chapter(
+        desk,
+        "---\ntitle: hidden\ntags:\n  - hidden\n---\n<!-- hidden -->\n\n# Snow\n"
+        "*One* **two** `three` [four](https://example.org/a)\n\n3. five\n   - six\n\n> seven\n\n"
+        "| a | b |\n|---|--:|\n| eight<br>nine | ten |\n\n```\neleven\n```\n",
+    )
+    assert re.search(
+        r"^Snow One two three four.*3\. five . six seven a b eight nine ten elev", words
+    )
+    assert "https://example.org/a" in words
+    assert "hidden" not in words
+
+
+def test_an_authors_words_never_become_code(desk):
+    odd = '#panic("x") $a$ @b <c> ] // d'
+    desk.write("a.md", f"# {odd}\n\n## {odd}\n\n{odd}\n\n| a |\n|-|\n| {odd} |\n\n    {odd}\n")
+    desk.write("gkdsl.yaml", f"book:\n  subtitle: '{odd}'\n  chapters: a.md\n")
+    texts = book(desk, tank(lore='"' + odd.replace('"', '\\"') + '"'))
+    assert odd in texts[0]
+    assert texts[2].count(odd) >= 6
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r").encode("utf-16"),
+    ],
+    ids=["notepad", "old mac"],
+)
+def test_a_chapter_may_be_saved_in_any_usual_way(desk, save):
+    assert chapter(desk, save("---\na: b\n---\n# Sää\n\none\\\ntwo\n")).startswith("Sää one two")
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (b"# A\n\ncaf\xe9", ("encoding", "a.md", 3)),
+        ("\n", ("left-out", "gkdsl.yaml", 2)),
+        ("# A\r\n\r\ntext\r\n![x](gone.png)", ("bad-image", "a.md", 4)),
+        ("![x](a.md)", ("bad-image", "a.md", 1)),
+        ("![x](https://example.org/a.png)", ("bad-image", "a.md", 1)),
+        ("| a |\n|---|\n| 1 | 2 |", ("left-out", "a.md", 3)),
+        ("text\n\n[Note]: snow", ("left-out", "a.md", 3)),
+        ("text\n\n" + "> " * 30 + "deep", ("limit", "a.md", 3)),
+    ],
+)
+def test_a_chapters_faults_are_located(desk, content, expected):
+    with_chapter(desk, content)
+    assert problems() == [expected]
+
+
+def test_the_settings_faults_are_located(desk):
+    with_chapter(desk, "text")
+    desk.write("gkdsl.yaml", "book:\n  chapters: [text/aa.md]\n  cover: a.png\n  order: [germny]\n")
+    assert sorted(problems()) == [
+        ("bad-image", "gkdsl.yaml", 3),
+        ("no-such-file", "gkdsl.yaml", 2),
+        ("unknown-id", "gkdsl.yaml", 4),
+    ]
+    said = desk.run("build", "--format", "book")
+    assert said.status == 1
+    assert "`text/a.md`" in said.err
+    assert "`germany`" in said.err
+
+
+def test_nothing_is_read_from_outside_the_project(desk):
+    desk.write("other.md", "text")
+    desk.write("other.jpg", photo(9, 9))
+    desk.write("club/a.gk", tank())
+    desk.write("club/a.md", "![](../other.jpg)\n\n![](..%2Fother.jpg)")
+    Path("club/link.md").symlink_to("../other.md")
+    desk.write(
+        "club/gkdsl.yaml",
+        "book:\n  chapters: [../other.md, link.md, a.md]\n  cover: ../other.jpg\n",
+    )
+    messages = [problem["message"] for problem in gkdsl.check("club")]
+    assert len(messages) == 5
+    assert all("outside the project" in message for message in messages)
+
+
+def test_a_link_to_nowhere_keeps_its_words(desk):
+    with_chapter(desk, "# A\n\nSee [the elk](#ekl).")
+    said = desk.build(tank("elk"), "--format", "book")
+    assert re.search(r"(?s)broken-link.*a\.md:3:15.*`#elk`", said.err)
+    assert "See the elk." in pdf_text(BOOK)[2]
