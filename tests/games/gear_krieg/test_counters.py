@@ -23,6 +23,11 @@ def test_a_force_has_the_counters_that_its_units_need(desk):
     assert min(letter["size"] for letter in page.chars) > 5.9
 
 
+def test_a_transport_has_a_vehicles_counters(desk):
+    text = tank() + record("force f", units="2 x german_rifle_squad(transport: 2 x tank)")
+    assert counted(desk, text, ("Pinned", "Top speed")) == [4, 4]
+
+
 def test_support_and_the_scale_add_counters(desk):
     support = "german_105mm_howitzer(ammo: smoke), anti_armor_mines(area: 3)"
     text = record("force f", units="panzer_3j", support=support)

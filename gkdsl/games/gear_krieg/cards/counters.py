@@ -124,6 +124,9 @@ class _Census:
         if _can_be_pinned(unit) and "unpinnable" not in abilities:
             text = _on_attacks(self._book.figure("pinned"))
             yield _Sort("pinned", "Pinned", text, _HARM, "down"), 2  # as many as a wound gives
+        if line.transport:
+            carrier = line.parts[-1]
+            yield from ((sort, count * carrier.count) for sort, count in self._unit(carrier))
 
     def _vehicle(self, unit: Vehicle, is_two_fisted: bool) -> Needs:
         if "walk" in unit.record or "ground" in unit.record:
