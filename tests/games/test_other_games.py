@@ -212,7 +212,9 @@ ARMIES = MIST + "".join(
     (
         record('formation troop "Troop"', stands="2 x sherman"),
         record('formation squadron "Squadron"', formations="2 x troop"),
-        record('formation blue "Blue Army"', formations="2 x squadron", stands="recon"),
+        record(
+            'formation blue "Blue Army"', formations="2 x squadron", stands="recon", morale="4/5"
+        ),
         record('formation red "Red Army"', stands="3 x kv1"),
     )
 )
@@ -233,6 +235,7 @@ def test_a_fielded_formation_has_a_label_and_a_row_on_the_roster(desk):
         assert number in roster
         assert " ".join(cards).count(f"Squadron, unit {number}") == 1
     assert "Blue Army, 8 stands" in " ".join(cards)
+    assert " ".join(cards).count("In all") == 1
 
 
 def test_a_fielded_section_has_a_label(desk):

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from reading import pdf_text
+from reading import pages
 
 import gkdsl
 from gkdsl.schema.bundle import CARDS
@@ -22,7 +22,10 @@ rows:
 
 def first_page(desk, *flags):
     desk.build(tank(), "--format", "reference", *flags)
-    return pdf_text("build/gear_krieg-reference.pdf")[0]
+    words = next(pages("build/gear_krieg-reference.pdf")).extract_words(
+        use_text_flow=True, x_tolerance=1
+    )
+    return " ".join(word["text"] for word in words)
 
 
 def test_the_sheet_opens_with_the_procedures(desk):
@@ -31,6 +34,12 @@ def test_the_sheet_opens_with_the_procedures(desk):
         assert title in page
     assert "10 rounds for each point of ROF" in page
     assert "Not acquired" not in page and "{" not in page
+
+
+def test_no_word_on_the_sheet_is_broken(desk):
+    desk.build(tank(), "--format", "reference")
+    *_, last = pages("build/gear_krieg-reference.pdf")
+    assert "Communications Out" in last.extract_text(x_tolerance=1)
 
 
 def test_they_show_the_scale_and_a_projects_own_figures(desk):

@@ -15,6 +15,7 @@ from gkdsl.typeset.fonts import check_glyphs
 _COLOR = "#39434d"
 # A column with longer text than this wraps.
 _SHORT_TEXT = 14
+_SHORT_WORD = 4
 _ID = re.compile(r"[a-z_]+")
 
 
@@ -56,8 +57,7 @@ def _grid(table: Table) -> Grid:
                 row[place] = "" if row[place] == above[place] else row[place]
     headings = []
     for place, column in enumerate(columns):
-        longest = max(len(row[place]) for row in rows)
-        wide = column.type == "text" and longest > _SHORT_TEXT
+        wide = column.type == "text" and _wraps([row[place] for row in rows])
         if all(_ID.fullmatch(row[place]) for row in rows) and column.type == "text":
             for row in rows:
                 row[place] = titled(row[place])
@@ -65,6 +65,12 @@ def _grid(table: Table) -> Grid:
         strong |= table.is_procedure and not place
         headings.append(Heading(column.label, wide, strong, left=column.type == "text"))
     return Grid(headings, rows, table.title, table.notes)
+
+
+def _wraps(cells: list[str]) -> bool:
+    """Not if it is little more than one word, since wrapping would break the word."""
+    word = max((len(word) for cell in cells for word in cell.split()), default=0)
+    return max(map(len, cells)) > max(_SHORT_TEXT, min(word, _SHORT_TEXT) + _SHORT_WORD)
 
 
 def _cell(row: Row, column: Column, table: Table) -> str:

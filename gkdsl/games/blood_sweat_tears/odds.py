@@ -45,7 +45,8 @@ def odds(attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope)
         if None in volleys.values():
             notes.append(f"{base.name} has figures that are `?`. Supply them, or use `--markers`.")
         for frail, names in (targets or {Frailty(): [target.name]}).items():
-            who = {"base": base.id, "name": base.name, "against": listed(names)}
+            against = names[0] if len(names) == 1 else f"{names[0]} or the like"
+            who = {"base": base.id, "name": base.name, "against": against}
             rows += [{**who, **row} for row in _rows(volleys, options["cover"], frail, scope)]
     if not rows:
         raise Refusal("no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1])

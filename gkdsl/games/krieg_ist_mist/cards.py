@@ -179,6 +179,9 @@ def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
 
 def formation_card(formation: Formation, scope: Scope) -> Card:
     losses = [Track(or_blank(line.name), min(line.count, _MOST_BOXES)) for line in formation.stands]
+    # Its morale counts the losses of the formations in it too.
+    if formation.formations and formation.morale and (most := formation.morale.second):
+        losses.append(Track("In all", min(most, _MOST_BOXES)))
     blocks = [*_formation_blocks(formation, scope), *([Tracks("Lost", losses)] if losses else [])]
     card = national_card(formation, "Formation", blocks, (), scope)
     stands = Stat("Stands in all.", _stands_in_all(formation, scope))
