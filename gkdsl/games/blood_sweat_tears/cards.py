@@ -3,16 +3,8 @@
 from collections.abc import Iterable
 
 from gkdsl.games.blood_sweat_tears.deck import Deal, PlayingCard, card_name
-from gkdsl.games.blood_sweat_tears.units import (
-    Base,
-    Fire,
-    Frailty,
-    Platoon,
-    Section,
-    Weapon,
-    frailty,
-    short_range,
-)
+from gkdsl.games.blood_sweat_tears.fire import Frailty, frailty, short_range
+from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.games.national import national_card
 from gkdsl.model.card import (

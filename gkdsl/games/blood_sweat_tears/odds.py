@@ -4,15 +4,8 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
-from gkdsl.games.blood_sweat_tears.units import (
-    Base,
-    Frailty,
-    Platoon,
-    Section,
-    Weapon,
-    frailty,
-    short_range,
-)
+from gkdsl.games.blood_sweat_tears.fire import Frailty, frailty, short_range
+from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.odds import Odds, OddsFlag

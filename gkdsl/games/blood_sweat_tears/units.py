@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import NamedTuple
 
 from gkdsl.games.blood_sweat_tears.deck import MOST_SECTIONS, Deal, PlayingCard, side_of
 from gkdsl.games.interface import Scope
@@ -11,7 +10,6 @@ from gkdsl.games.units import unit_fields
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,36 +69,6 @@ class Platoon(National):
     leader_cards: tuple[PlayingCard, ...]
     sections: tuple[Member, ...]
     total_bases: int | None
-
-
-class Frailty(NamedTuple):
-    """How a base takes fire."""
-
-    extra_dice: int = 0  # rolled besides one for each marker on it
-    kills: int = 2  # that remove it
-
-    @property
-    def rule(self) -> str:
-        removal = f"removed by {counted(self.kills, 'Kill')}."
-        more = counted(self.extra_dice, "more die", "more dice")
-        return (
-            f"rolls {more} than it has fire markers, and is {removal}"
-            if self.extra_dice
-            else removal
-        )
-
-
-def frailty(base: str | None, scope: Scope) -> Frailty:
-    weapon = scope.unit(("base", base), Base).weapon if base else None
-    if weapon and scope.unit(("weapon", weapon), Weapon).template == "flamethrower":
-        table = scope.rules.table("flamethrower")
-        extra, kills = (table.cell("value", rule=rule) for rule in Frailty._fields)
-        return Frailty(extra, max(1, kills))
-    return Frailty()
-
-
-def short_range(scope: Scope) -> int:
-    return int(scope.rules.table("reach_of_short_range").cell("cm", rule="short"))
 
 
 def build_weapon(record: Record, _scope: Scope) -> Weapon:
