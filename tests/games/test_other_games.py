@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from reading import pdf_text
 
+from gkdsl.model.unit import Unit
+from gkdsl.pipeline import open_workspace
+
 from support import record
 
 MIST, TEARS = "game krieg_ist_mist\n", "game blood_sweat_tears\n"
@@ -243,3 +246,33 @@ def test_a_fielded_section_has_a_label(desk):
     desk.build(text, "--format", "pdf", "--only", "p")
     cards = pdf_text("build/blood_sweat_tears.pdf")[1]
     assert [cards.count(f"Able, {who}") for who in ("leader", "unit 1", "unit 2")] == [1, 1, 1]
+
+
+def outline(branch, depth=0):
+    yield depth, branch.times, branch.name
+    for inner in branch.branches:
+        yield from outline(inner, depth + 1)
+
+
+def tree(desk, text, game, key):
+    catalog = open_workspace([desk.write("cards/a.gk", text)]).catalog(game)
+    return catalog.game.organisation(catalog.unit(key, Unit), catalog)
+
+
+def test_an_army_is_a_tree(desk):
+    army = tree(desk, ARMIES, "krieg_ist_mist", ("formation", "blue"))
+    assert list(outline(army)) == [
+        (0, 1, "Blue Army"),
+        (1, 1, "Recon"),
+        (1, 2, "Squadron"),
+        (2, 2, "Troop"),
+        (3, 2, "Sherman"),
+    ]
+    assert army.remarks == "9 stands, morale 4/5"
+
+
+def test_a_platoon_is_a_tree(desk):
+    text = TEARS + record("platoon p", nation="usa", sections="2 x us_squad")
+    leader, squads = tree(desk, text, "blood_sweat_tears", ("platoon", "p")).branches
+    assert leader.remarks == "K of hearts and K of diamonds"
+    assert (squads.times, {base.key[0] for base in squads.branches}) == (2, {"base"})
