@@ -24,6 +24,8 @@ _MODULES = {
     "battlescribe": "data.battlescribe",
     "reference": "print.reference",
     "book": "print.book",
+    "summary": "print.summary",
+    "text": "data.army_lists",
 }
 FORMATS = tuple(_MODULES)
 DEFAULT = ("json", "python", "pdf")

@@ -128,13 +128,44 @@ class Piece(NamedTuple):
     owner: str = ""  # the army that it belongs to
 
 
+class Twig(NamedTuple):
+    rails: Sequence[bool]  # for each level down to its own, whether more of that level follows
+    cells: Sequence[str]
+    is_group: bool = False
+
+
+class Tree(NamedTuple):
+    """A table whose first column branches, and whose last has the costs."""
+
+    headings: Sequence[str]
+    twigs: Sequence[Twig]
+
+
+class Copy(NamedTuple):
+    """What one unit has for itself, among several that share their figures."""
+
+    label: str
+    facts: Sequence[Stat]
+    tracks: Sequence[Tracks]
+
+
+class Digest(NamedTuple):
+    """Like cards in little room: what they share once, and then each one's tracks."""
+
+    title: str
+    subtitle: str
+    panels: Sequence[Panel]
+    blocks: Sequence[Block]
+    copies: Sequence[Copy]
+
+
 class Sheet(NamedTuple):
     """Whole pages, such as a roster."""
 
     title: str
     subtitle: str
     color: str
-    blocks: Sequence[Block]
+    blocks: Sequence[Block | Tree | Digest]
     columns: int = 1
 
 

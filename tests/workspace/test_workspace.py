@@ -159,6 +159,14 @@ def renamed(workspace, key, new):
     return workspace.apply(renaming.rename(workspace, catalog, key, new))
 
 
+def test_renaming_reaches_a_transport_and_the_force_that_an_edit_is_in(desk):
+    text = "force zug { units: pak_38 }\nforce a { units: zug }\n" + tank("lorry")
+    text += "force b extends a { change units: pak_38(in: zug) to (transport: lorry) }\n"
+    desk.write(A, text)
+    assert renamed(opened(), ("force", "zug"), "troop")[A] == text.replace("zug", "troop")
+    assert renamed(opened(), ("vehicle", "lorry"), "cart")[A] == text.replace("lorry", "cart")
+
+
 def test_renaming_reaches_every_use_and_nothing_else(desk):
     desk.write(A, USERS)
     desk.write(
@@ -217,15 +225,15 @@ def test_an_edit_of_text_that_has_changed_since_is_refused(desk):
 
 
 def test_many_forces_that_share_a_large_one_take_linear_work(desk, monkeypatch):
-    from gkdsl.games.gear_krieg.forces import force
+    from gkdsl.games.gear_krieg.forces import checks
 
     calls = []
-    monkeypatch.setattr(force, "check_service", lambda *given: calls.append(given))
+    monkeypatch.setattr(checks, "check_in_service", lambda *given: calls.append(given))
     lines = ", ".join(["german_rifle_squad"] * 200)
     desk.write(
         A,
         f"force big {{ units: {lines} }}\n"
-        + "".join(f"force f{n} {{ units: big }}\n" for n in range(200)),
+        + "".join(f"force f{n} {{ year: 1943\nunits: big }}\n" for n in range(200)),
     )
     opened().check(Findings())
     assert len(calls) == 400

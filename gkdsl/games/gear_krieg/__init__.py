@@ -86,7 +86,7 @@ class GearKrieg(Game):
         return fielded(unit, scope, scale)
 
     def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
-        from gkdsl.games.gear_krieg.cards.roster import organisation
+        from gkdsl.games.gear_krieg.cards.organisation import organisation
 
         return organisation(unit, scope)
 

@@ -1,10 +1,11 @@
 // Whole pages, such as a roster.
 #import "/style.typ": *
 #import "/blocks.typ": draw
+#import "/armies.typ": digest, tree
 
 #let sheet(part, data) = {
   let (width, height) = data.paper.map(side => side * 1mm)
-  let (margin, gutter) = (13mm, 6mm)
+  let (margin, gutter) = (calc.max(13, data.margin) * 1mm, 6mm)
   let whole = width - 2 * margin
   let body = if part.columns > 1 { 7.8pt } else { 9.5pt }
   let column = (whole - (part.columns - 1) * gutter) / part.columns
@@ -12,7 +13,8 @@
   set text(size: body)
   set columns(gutter: gutter)
   set page(
-    width: width, height: height, margin: (x: margin, top: margin, bottom: 16mm), columns: part.columns,
+    width: width, height: height, margin: (x: margin, top: margin, bottom: calc.max(16, data.margin + 7.5) * 1mm),
+    columns: part.columns, footer-descent: 4.8mm,
     footer: text(size: 6.5pt, fill: look.faint)[#data.credit #h(1fr) #context here().page()],
   )
   place(top, float: true, scope: "parent", clearance: 4mm, block(
@@ -27,7 +29,11 @@
     let whole-table = part.columns > 1 and one.type == "Grid" and one.rows.len() <= 20 and (
       (one.rows, one.notes).flatten().map(str.len).sum() < 2500
     )
-    if whole-table and one.headings.len() > 9 {
+    if one.type == "Digest" {
+      digest(one, look)
+    } else if one.type == "Tree" {
+      block(above: body * 1.4, tree(one, look))
+    } else if whole-table and one.headings.len() > 9 {
       place(auto, float: true, scope: "parent", clearance: 4mm, block(width: 100%, align(left, draw(one, look + (width: whole)))))
     } else {
       block(above: body * 1.4, width: 100%, sticky: one.type == "Banner", breakable: not whole-table, draw(one, look))

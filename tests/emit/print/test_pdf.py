@@ -323,7 +323,7 @@ def test_a_force_prints_its_roster_and_just_its_cards(desk):
     )
     desk.build(text, "--format", "pdf", "--only", "f")
     roster, *cards = pdf_text()
-    assert "2 Panzer Veteran AP ≈77 ≈154" in roster
+    assert "Column #2 Panzer Veteran AP ≈77" in roster
     found = " ".join(cards)
     assert [
         found.count(w)

@@ -60,8 +60,8 @@ def test_labels_are_unique_however_the_formations_repeat(desk):
 
 
 def test_reinforcements_and_promotions_leave_the_labels_as_they_were(desk):
-    before = labels(desk, units="tank, 2 x platoon")
-    after = labels(desk, units="tank(quality: elite), 3 x platoon(quality: veteran), men")
+    before = labels(desk, units="tank, platoon")
+    after = labels(desk, units="tank(quality: elite), platoon(quality: veteran), 2 x platoon, men")
     assert after[: len(before)] == before
 
 
@@ -83,6 +83,13 @@ def test_a_transport_is_paid_for_and_counted_for_each_unit(desk):
     force = desk.load(source(units="3 x men(transport: 2 x truck)"))["forces"]["f"]
     assert force["tv"]["value"] == 3 * (12 + 2 * 10)
     assert (force["totals"]["vehicles"], force["totals"]["crew"]) == (6, 24)
+
+
+def test_a_printed_force_is_scaled_only_for_a_transport_that_takes_its_quality(desk):
+    lines = "men(quality: qualified, transport: truck)"
+    text = record("force p", units=lines, printed_tv=44) + source(units="p(quality: veteran)")
+    # The men are 12 of its 22, and the truck 10.
+    assert desk.load(text)["forces"]["f"]["tv"]["value"] == 24 + 20 * 2.25
 
 
 @pytest.mark.parametrize(

@@ -44,4 +44,4 @@ def fielded(
         for member in everyone(members)
         if (unit := member.line.unit) and (made := card(unit, scope, scale, member.line))
     ]
-    return roster.roster_sheet(force, Setting(scope, scale, None)), cards
+    return roster.roster_sheet(force, members, Setting(scope, scale, None)), cards

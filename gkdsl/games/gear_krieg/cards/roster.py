@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.cards import figures, frame
-from gkdsl.games.gear_krieg.cards.setting import Setting, morale
+from gkdsl.games.gear_krieg.cards.organisation import named, options, transport
+from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
-from gkdsl.games.gear_krieg.forces.force import Force, Roster
+from gkdsl.games.gear_krieg.forces.force import Force
+from gkdsl.games.gear_krieg.forces.labels import Member
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import provenance
@@ -20,10 +22,10 @@ from gkdsl.model.card import (
     Prose,
     Sheet,
     Stat,
+    Tree,
+    Twig,
     or_blank,
 )
-from gkdsl.model.organisation import Branch
-from gkdsl.model.unit import Unit
 
 _HEADINGS = (
     Heading("#"),
@@ -33,15 +35,17 @@ _HEADINGS = (
     Heading("Each"),
     Heading("TV", strong=True),
 )
+_TREE_HEADINGS = ("Label", "Unit", "Quality", "Options", "TV")
 
 
 def force_card(force: Force, setting: Setting) -> Card:
-    rows = list(_rows(force.roster, setting.scope, None))
+    lines: list[Fielded | Purchase] = [*force.units, *force.support]
+    rows = [_row(line, setting.scope) for line in lines]
     blocks: list[Block] = [_totals(force), *([Grid(_HEADINGS, rows)] if rows else [])]
     return frame.framed(force, "Force", blocks, setting)
 
 
-def roster_sheet(force: Force, setting: Setting) -> Sheet:
+def roster_sheet(force: Force, members: list[Member], setting: Setting) -> Sheet:
     scope, totals = setting.scope, force.totals
     arms = ", ".join(
         figures.counted(count, scope.record(("weapon", id_)).name)
@@ -55,36 +59,14 @@ def roster_sheet(force: Force, setting: Setting) -> Sheet:
         "Source": provenance(force),
         "≈": "marks an estimate." if force.tv.basis == "estimate" else "",
     }
-    blocks: list[Block] = [
+    blocks: list[Block | Tree] = [
         _totals(force),
-        Grid(_HEADINGS, list(_rows(force.roster, scope, 0))),
+        Tree(_TREE_HEADINGS, list(_twigs(members, scope))),
         *([Facts(shares)] if shares else []),
         Prose([Stat(label, words) for label, words in text.items() if words]),
     ]
     subtitle = frame.subtitle(force, "Roster", scope)
     return Sheet(force.name, subtitle, frame.color(force, scope), blocks)
-
-
-def organisation(force: Unit, scope: Scope) -> Branch | None:
-    if not isinstance(force, Force):
-        return None
-    cost = figures.tv(force.tv.value, force.tv.basis)
-    return Branch(force.record.key, force.name, 1, cost, "", _branches(force.roster, scope))
-
-
-def _branches(force: Roster, scope: Scope) -> tuple[Branch, ...]:
-    lines: list[Fielded | Purchase] = [*force.units, *force.support]
-    return tuple(
-        Branch(
-            (line.kind, line.id) if line.kind and line.id else None,
-            or_blank(line.name),
-            line.count,
-            figures.tv(line.total, line.basis),
-            ", ".join(_options(line, scope)),
-            _branches(force.inner[number], scope) if number in force.inner else (),
-        )
-        for number, line in enumerate(lines)
-    )
 
 
 def _totals(force: Force) -> Panels:
@@ -102,30 +84,36 @@ def _totals(force: Force) -> Panels:
     return Panels([Panel("Threat Value", cost, True), Panel("Units", units), Panel("Men", men)])
 
 
-def _rows(force: Roster, scope: Scope, depth: int | None) -> Iterator[list[str]]:
-    """With a `depth`, the forces inside are listed too, each under its own line."""
-    lines: list[Fielded | Purchase] = [*force.units, *force.support]
-    for number, line in enumerate(lines):
-        total = figures.tv(line.total, line.basis)
-        yield [
-            str(line.count),
-            "›\u00a0" * (depth or 0) + or_blank(line.name),
-            line.quality.title() if line.quality else "",
-            ", ".join(_options(line, scope)),
-            figures.tv(line.each, line.basis),
-            f"({total})" if depth else total,
-        ]
-        if depth is not None and number in force.inner:
-            yield from _rows(force.inner[number], scope, depth + 1)
-
-
-def _options(line: Fielded | Purchase, scope: Scope) -> list[str]:
-    if isinstance(line, Purchase):
-        area = [f"{figures.number(line.area)} MU²"] if line.kind == "minefield" else []
-        return area + [extra.name for extra in line.extras]
-    switches = {"AP": line.ap, "Camouflage": line.camouflage, "Combat Drugs": line.combat_drugs}
+def _row(line: Fielded | Purchase, scope: Scope) -> list[str]:
     return [
-        *([scope.record(("hero", line.hero)).name] if line.hero else []),
-        *(f"Morale {stat.value}" for stat in morale(line) if line.unit),
-        *(name for name, taken in switches.items() if taken),
+        str(line.count),
+        or_blank(line.name),
+        line.quality.title() if line.quality else "",
+        ", ".join([*named(line), *options(line, scope), *transport(line, scope)]),
+        figures.tv(line.each, line.basis),
+        figures.tv(line.total, line.basis),
     ]
+
+
+def _twigs(members: list[Member], scope: Scope, rails: tuple[bool, ...] = ()) -> Iterator[Twig]:
+    """A unit has its own card's TV, and a formation the subtotal of what is in it."""
+    for number, member in enumerate(members, 1):
+        line, own = member.line, (*rails, number < len(members))
+        count, cost = (line.count, line.total) if isinstance(line, Purchase) else (1, line.each)
+        name = figures.counted(count, line.name)
+        cells = [
+            member.label,
+            "" if member.is_formation and line.name == member.label else name,
+            line.quality.title() if line.quality else "",
+            ", ".join(options(line, scope) + _as_printed(member)),
+            figures.tv(cost, line.basis),
+        ]
+        yield Twig(own, cells, member.is_formation)
+        yield from _twigs(member.members, scope, own)
+
+
+def _as_printed(member: Member) -> list[str]:
+    """Says why a subtotal is not the sum of the rows under it."""
+    lines = [inner.whole for inner in member.members]
+    found = sum((line.total if isinstance(line, Purchase) else line.each) or 0 for line in lines)
+    return ["TV as printed"] * (member.is_formation and member.line.each not in (None, found))

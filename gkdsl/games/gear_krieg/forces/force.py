@@ -165,12 +165,14 @@ def _following(scope: Scope, where: Where, level: Quality | None) -> Exact | Non
     shares: list[Exact | None] = []
     for number, (given, line) in enumerate(zip(record.entries("units"), roster.units, strict=True)):
         card = scope.record((line.kind, line.id)) if line.kind and line.id else ()
-        if "quality" in given or "quality" in card:
-            shares.append(0)
-        elif number in roster.inner:
+        follows = "quality" not in given and "quality" not in card
+        if follows and number in roster.inner:
             shares.append(scope.once(_following, roster.wheres[number], line.quality))
+        elif (by := line.transport) and by.each and line.each:
+            riding = Fraction(by.count * by.each, line.each)
+            shares.append(follows * (1 - riding) + ("quality" not in given["transport"]) * riding)
         else:
-            shares.append(1)
+            shares.append(int(follows))
     shares += [0] * len(roster.support)
     if len(set(shares)) < 2 and None not in shares:
         return shares[0] if shares else 1

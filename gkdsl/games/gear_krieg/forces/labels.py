@@ -100,9 +100,7 @@ def _folded(label: str) -> str:
 
 class _Labeller:
     def __init__(self, members: list[Member]) -> None:
-        every = list(everyone(members))
-        self._names = Counter(_folded(member.name) for member in every if member.name)
-        self._alike = Counter(m.line.name for m in every if m.is_formation and not m.name)
+        self._names = Counter(_folded(member.name) for member in everyone(members) if member.name)
         self._numbers: Counter[str | None] = Counter()
         # A name that an author gave once is never taken by a label that we make up.
         self._taken = Counter(name for name, times in self._names.items() if times == 1)
@@ -120,9 +118,11 @@ class _Labeller:
                 self._label_attached(member, formation)
 
     def _numbered(self, formation: Member) -> str:
-        name = formation.line.name
-        self._numbers[name] += 1
-        return f"{name} {self._numbers[name]}" if self._alike[name] > 1 else str(name)
+        """It looks only at what comes before, so that a line added later renames nothing."""
+        line = formation.line
+        self._numbers[line.name] += 1
+        number = self._numbers[line.name]
+        return f"{line.name} {number}" if line.count > 1 or number > 1 else str(line.name)
 
     def _label_attached(self, unit: Member, formation: str) -> None:
         vehicles = count(1)

@@ -1,0 +1,102 @@
+"""`<game>-summary.pdf`: each army's figures and tracks on a page or two, in place of its cards."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from gkdsl.emit.job import Job
+from gkdsl.emit.print import pdf
+from gkdsl.model.card import (
+    Block,
+    Card,
+    Copy,
+    Digest,
+    Facts,
+    Grid,
+    Panel,
+    Panels,
+    Prose,
+    Sheet,
+    Stat,
+    Tracks,
+)
+from gkdsl.typeset.fonts import check_glyphs
+
+T = TypeVar("T")
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    sheets = [
+        (_summary(army[0], [card for _, card in army[1]]), unit.record.span)
+        for unit in job.units
+        if (army := job.game.fielded(unit, job.scope, job.layout.distances))
+    ]
+    if not sheets:
+        return job.nothing_for("summary", "It is for army lists.")
+    check_glyphs(sheets, job.layout.fonts, job.scope.problems)
+    return {f"{job.game.id}-summary.pdf": pdf.document(job, [sheet for sheet, _ in sheets])}
+
+
+def _summary(roster: Sheet, cards: Sequence[Card]) -> Sheet:
+    alike: dict[str, list[Card]] = {}
+    for card in cards:
+        alike.setdefault(repr(_shared(card)), []).append(card)
+    totals = [_in_words(row.panels[0]) for row in _of(Panels, roster.blocks)[:1]]
+    about = ["Summary" if words == "Roster" else words for words in roster.subtitle.split(" · ")]
+    subtitle = " · ".join([*about, *totals])
+    return Sheet(
+        roster.title, subtitle, roster.color, [*map(_digest, alike.values()), *_key(cards)]
+    )
+
+
+def _in_words(panel: Panel) -> str:
+    return f"{panel.title}: {', '.join(f'{s.label.lower()} {s.value}' for s in panel.stats)}"
+
+
+def _key(cards: Sequence[Card]) -> list[Digest]:
+    """What each card says for itself is said once: how to use its tracks, and its footer."""
+    notes = dict.fromkeys(tracks.note for card in cards for tracks in _of(Tracks, card.blocks))
+    fullest = [n for n in notes if not any(n.rstrip(".") in other for other in notes if other != n)]
+    footer = dict.fromkeys(words for card in cards for words in card.footer.split(" · ") if words)
+    said = [Stat("", words) for words in (*fullest, " · ".join(footer)) if words]
+    return [Digest("Key", "", (), [Prose(said)], ())] if said else []
+
+
+def _of(sort: type[T], blocks: Sequence[object]) -> list[T]:
+    return [block for block in blocks if isinstance(block, sort)]
+
+
+def _shared(card: Card) -> tuple[object, ...]:
+    """Cards that agree in these are printed together, whatever their crews and their costs."""
+    rolls = [tracks for tracks in _of(Tracks, card.blocks) if tracks.roll]
+    tables = (_of(sort, card.blocks) for sort in (Panels, Grid, Prose))
+    return card.title, card.subtitle, rolls, *tables
+
+
+def _facts(card: Card) -> list[Stat]:
+    return [fact for block in _of(Facts, card.blocks) for fact in block.facts]
+
+
+def _digest(cards: Sequence[Card]) -> Digest:
+    first, facts = cards[0], [_facts(card) for card in cards]
+    common = [fact for fact in facts[0] if all(fact in own for own in facts)]
+    copies = [
+        Copy(
+            card.label,
+            [*_badge(card), *(fact for fact in own if fact not in common)],
+            [tracks._replace(note="") for tracks in _of(Tracks, card.blocks)],
+        )
+        for card, own in zip(cards, facts, strict=True)
+    ]
+    blocks: list[Block] = [
+        *([Facts(common)] if common else []),
+        *_of(Grid, first.blocks),
+        *(prose for prose in _of(Prose, first.blocks) if prose.paragraphs),
+    ]
+    panels = [panel for row in _of(Panels, first.blocks) for panel in row.panels]
+    return Digest(first.title, first.subtitle, panels, blocks, copies)
+
+
+def _badge(card: Card) -> list[Stat]:
+    if card.badge and card.emblem:
+        return [card.badge._replace(value=f"{card.badge.value}\u00a0of\u00a0{card.emblem}")]
+    return [card.badge] if card.badge else []

@@ -1,0 +1,75 @@
+"""A force's lines in words, and as a tree."""
+
+from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.cards.setting import morale
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.force import Force, Roster
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.parts.quality import USUAL
+from gkdsl.games.interface import Scope
+from gkdsl.model.card import or_blank
+from gkdsl.model.organisation import Branch
+from gkdsl.model.unit import Unit
+
+
+def organisation(force: Unit, scope: Scope) -> Branch | None:
+    if not isinstance(force, Force):
+        return None
+    cost = figures.tv(force.tv.value, force.tv.basis)
+    budget = f"budget {or_blank(force.budget)}" if "budget" in force.record else ""
+    return Branch(force.record.key, force.name, 1, cost, budget, _branches(force.roster, scope, {}))
+
+
+def _branches(
+    force: Roster, scope: Scope, walked: dict[int, tuple[Branch, ...]]
+) -> tuple[Branch, ...]:
+    """A roster that many lines share is walked once."""
+    if id(force) not in walked:
+        lines: list[Fielded | Purchase] = [*force.units, *force.support]
+        walked[id(force)] = tuple(
+            Branch(
+                (line.kind, line.id) if line.kind and line.id else None,
+                or_blank(line.name),
+                line.count,
+                figures.tv(line.total, line.basis),
+                ", ".join(_remarks(line, scope) + _each(line, number in force.inner)),
+                _branches(force.inner[number], scope, walked) if number in force.inner else (),
+            )
+            for number, line in enumerate(lines)
+        )
+    return walked[id(force)]
+
+
+def _each(line: Fielded | Purchase, is_formation: bool) -> list[str]:
+    """What the branches under it add up to."""
+    return [f"{figures.tv(line.each, line.basis)} each"] * (is_formation and line.count > 1)
+
+
+def _remarks(line: Fielded | Purchase, scope: Scope) -> list[str]:
+    level = [line.quality.title()] if line.quality and line.quality != USUAL else []
+    return [*named(line), *level, *options(line, scope), *transport(line, scope)]
+
+
+def named(line: Fielded | Purchase) -> list[str]:
+    return [f"“{line.label}”"] if isinstance(line, Fielded) and line.label else []
+
+
+def options(line: Fielded | Purchase, scope: Scope) -> list[str]:
+    if isinstance(line, Purchase):
+        area = [f"{figures.number(line.area)} MU²"] if line.kind == "minefield" else []
+        return area + [extra.name for extra in line.extras]
+    switches = {"AP": line.ap, "Camouflage": line.camouflage, "Combat Drugs": line.combat_drugs}
+    return [
+        *([scope.record(("hero", line.hero)).name] if line.hero else []),
+        *(f"Morale {stat.value}" for stat in morale(line) if line.unit),
+        *(name for name, taken in switches.items() if taken),
+    ]
+
+
+def transport(line: Fielded | Purchase, scope: Scope) -> list[str]:
+    if not isinstance(line, Fielded) or not line.transport:
+        return []
+    carrier = line.parts[-1]
+    remarks = ", ".join(_remarks(carrier, scope))
+    riding = f"in {figures.counted(carrier.count, carrier.name)}"
+    return [f"{riding} [{remarks}]" if remarks else riding]
