@@ -12,10 +12,13 @@ from gkdsl.model.layout import Layout
 from gkdsl.typeset.typesetter import Typesetter, as_json
 
 # In points, on the usual card. Other cards have them in proportion.
-_BODY, _HEADING = 7.6, 7.6
+_BODY, _HEADING = 7.5, 7.6
 # No card's own size is below the first, and nothing on a crowded card is below the second.
 _LEAST_USUAL, _LEAST = 6.4, 6.0
 _STEP = 0.93
+# Each step of air makes a side about so much deeper.
+_AIR_ADDS, _MOST_AIR = 0.16, 3
+_MM_A_POINT = 25.4 / 72
 _USUAL_CARD = (127.0, 76.2)
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 _BATCH = 24
@@ -71,20 +74,42 @@ def body_size(layout: Layout) -> float:
     return round(max(_BODY * _scale(layout), _LEAST_USUAL), 1)
 
 
-def _lines(one: Face, across: float) -> float:
-    """Roughly how many lines a side takes, if `across` letters make one."""
-    lines = 6.0
-    for block in one["blocks"]:
-        for part in block.get("paragraphs", ()):
-            lines += 0.85 * ceil(len(part["label"] + part["value"]) / across)
-        lines += len(block.get("rows", ())) + len(block.get("panels", ())) * 70 / across
-        lines += sum(
-            0.4 if block["roll"] else (12 + 1.6 * boxes) / across
-            for track in block.get("tracks", ())
-            for boxes in [track["boxes"] + sum(run["boxes"] + 2 for run in track["runs"])]
-        )
-        lines += 0.4 if block["type"] in ("Prose", "Panels", "Arcs") else 1.3
-    return lines
+def _depth(block: Face, across: float) -> float:
+    """Roughly how deep a block is, if the card is `across` wide. Both are in ems."""
+
+    def lines(*widths: float) -> int:
+        return ceil(sum(widths) / across)
+
+    def width(stat: Face) -> float:
+        return 0.42 * len(stat["label"] + stat["value"]) + 1
+
+    match block["type"]:
+        case "Panels":
+            return 3.8 * lines(*(3.3 * len(panel["stats"]) for panel in block["panels"]))
+        case "Facts":
+            return 1.2 * lines(*map(width, block["facts"])) - 0.5
+        case "Prose":
+            return 1.2 * sum(lines(width(one)) for one in block["paragraphs"]) - 0.5
+        case "Grid":
+            is_stacked = across < 2.8 * len(block["headings"])
+            return 1.2 + (2.5 if is_stacked else 1.3) * len(block["rows"])
+        case "Tracks" if block["roll"]:
+            return 1.3 * lines(*(17 for _ in block["tracks"]))
+        case "Tracks":
+            widths = [
+                4 + 0.8 * track["boxes"] + sum(2 + 0.8 * run["boxes"] for run in track["runs"])
+                for track in block["tracks"]
+            ]
+            return 1 + (sum(map(lines, widths)) if block["lined"] else lines(*widths) - 0.5)
+    return 0.7
+
+
+def _air(one: Face, layout: Layout) -> int:
+    """A guess at the most air that a side has room for. Too high a guess costs only time."""
+    em = body_size(layout) * _MM_A_POINT
+    across, down = (layout.card[0] - 6) / em, (layout.card[1] - 8) / em - 3.2
+    used = 1 + sum(0.5 + _depth(block, across) for block in one["blocks"])
+    return 0 if one["image"] else max(0, min(_MOST_AIR, int((down / used - 1) / _AIR_ADDS)))
 
 
 def _settings(one: Face, layout: Layout) -> list[dict[str, Any]]:
@@ -93,10 +118,7 @@ def _settings(one: Face, layout: Layout) -> list[dict[str, Any]]:
     A side with room to spare has more air between its lines, and larger boxes, but the same type.
     """
     size = body_size(layout)
-    across, down = (side / size for side in layout.card)
-    room = 2.15 * down / _lines(one, 6.3 * across)
-    air = 0 if one["image"] else 2 if room > 1.45 else 1 if room > 1.15 else 0
-    found = [{"body": size, "air": less, "bare": False} for less in range(air, -1, -1)]
+    found = [{"body": size, "air": air, "bare": False} for air in range(_air(one, layout), -1, -1)]
     while size > _LEAST:
         size = round(size * _STEP, 1) if size * _STEP > _LEAST + 0.2 else _LEAST
         found.append({"body": size, "air": 0, "bare": False})

@@ -32,7 +32,12 @@
 // Lines to write on, in what room is left.
 #let ruled(height, look) = {
   let count = calc.floor((height - 1mm) / 5mm)
-  for n in range(count) { place(dy: (n + 1) * (height - 1mm) / count, line(length: 100%, stroke: 0.25pt + look.rule.lighten(35%))) }
+  if count > 0 {
+    curve(stroke: 0.25pt + look.rule.lighten(35%), ..for n in range(count) {
+      let y = (n + 1) * (height - 1mm) / count
+      (curve.move((0pt, y)), curve.line((look.width, y)))
+    })
+  }
 }
 
 #let spare(look) = block(height: 1fr, width: 100%, layout(size => ruled(size.height, look)))

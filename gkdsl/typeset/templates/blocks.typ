@@ -21,24 +21,34 @@
   (big: big, sizes: sizes, needs: needs, width: calc.max(needs.sum(), about(panel.title, small(body)) * 1.15))
 }
 
-#let panel-block(panel, look) = {
+// Stacks are used where they will do, since a grid is slow and is never remembered.
+#let figure-over-label(stat, size, weight, height, little, faint) = {
+  set par(leading: 0pt)
+  let cap = 0.69 * size
+  box(height: height, baseline: (height - cap) / 2)
+  text(size: size, weight: weight, say(stat.value, blank: 0.9em))
+  linebreak()
+  text(size: little, fill: faint, bottom-edge: -0.42em, stat.label)
+}
+
+#let panel-block(panel, width, look) = {
   let (big, sizes, needs) = panel-plan(panel, look.body)
   let edge = if panel.strong { 0.7pt + look.deep } else { 0.4pt + look.rule }
   let filled = panel.strong and not look.ink
   let little = small(look.body)
-  block(width: 100%, radius: 0.8mm, clip: true, stroke: edge, fill: look.plate, breakable: false, grid(
-    columns: for need in needs { (need / 1pt * 1fr,) },
-    align: center + horizon,
-    grid.cell(
-      colspan: panel.stats.len(), inset: (y: 0.26em), fill: if filled { look.deep } else { look.tint },
+  let height = big * (1.02 + 0.16 * air(look)) + look.at("lift", default: 0pt)
+  block(width: width, radius: 0.8mm, stroke: edge, fill: look.plate, breakable: false, {
+    set align(center)
+    block(
+      width: 100%, inset: (y: 0.26em), radius: (top: 0.8mm), fill: if filled { look.deep } else { look.tint },
+      stroke: if not look.ink { (bottom: none, rest: edge) },
       text(size: little, weight: 700, tracking: 0.04em, fill: if filled { white } else { look.deep }, upper(panel.title)),
-    ),
-    ..for (stat, size) in panel.stats.zip(sizes) {
-      let figure = text(size: size, weight: if panel.strong { 800 } else { 700 }, say(stat.value, blank: 0.9em))
-      (block(height: big * (1.02 + 0.16 * air(look)) + look.at("lift", default: 0pt), align(horizon, figure)),)
-    },
-    ..for stat in panel.stats { (pad(bottom: 0.34em, text(size: little, fill: look.faint, stat.label)),) },
-  ))
+    )
+    stack(dir: ltr, ..for (stat, size, need) in panel.stats.zip(sizes, needs) {
+      let drawn = figure-over-label(stat, size, if panel.strong { 800 } else { 700 }, height, little, look.faint)
+      (block(width: need / needs.sum() * 100%, drawn),)
+    })
+  })
 }
 
 #let panels(part, look) = {
@@ -53,11 +63,14 @@
       rows.push(())
       used = 0pt
     }
-    rows.last().push((share: need / 1pt * 1fr, drawn: panel-block(panel, look)))
+    rows.last().push((panel, need))
     used += need
   }
   stack(spacing: gap, ..for row in rows {
-    (grid(columns: for one in row { (one.share,) }, column-gutter: gap, ..for one in row { (one.drawn,) }),)
+    let all = row.map(array.last).sum()
+    (stack(dir: ltr, spacing: gap, ..for (panel, need) in row {
+      (panel-block(panel, (100% - gap * (row.len() - 1)) * (need / all), look),)
+    }),)
   })
 }
 
@@ -70,10 +83,10 @@
   if part.title != "" { block(sticky: true, below: 0.55em, line(length: 100%, stroke: 0.4pt + look.rule)) }
   title-line(part.title, look)
   for (number, paragraph) in part.paragraphs.enumerate() {
-    block(above: if number > 0 { 0.52em + 0.14em * air(look) } else { 0pt }, par({
+    block(above: if number > 0 { 0.52em + 0.14em * air(look) } else { 0pt }, width: 100%, {
       if paragraph.label != "" { text(weight: 700, fill: look.deep, say(paragraph.label)) + [ ] }
       say(paragraph.value, blank: if paragraph.value == blank-mark { 1fr } else { 3em })
-    }))
+    })
   }
 }
 

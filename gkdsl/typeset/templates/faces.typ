@@ -3,7 +3,8 @@
 #import "/arranging.typ": gap, pictured, plain
 #import "/piece.typ": piece
 
-#let data = json("data.json")
+// The faces are kept apart, since a function is remembered with all that it can see.
+#let (faces, ..data) = json("data.json")
 #let bleed = data.bleed * 1mm
 #let edge = 3mm
 #let strip = 6.2mm // the heading of a continuation card
@@ -118,6 +119,6 @@
   )
 }
 
-#for face in data.faces {
+#for face in faces {
   if face.type == "Card" { card(face) } else { piece(face, data) }
 }

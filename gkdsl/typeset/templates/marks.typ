@@ -1,43 +1,55 @@
 // The blocks that are drawings: boxes to tick, and dials of arcs.
+//
+// They are in one grey for every nation, and hold no `place`, `grid` or `par`, which have a location.
+// So Typst sets each of them once, and not once for each card.
 #import "style.typ": *
 
-#let box-side(look) = calc.max(1.85mm, look.body * (0.76 + 0.17 * air(look)))
+#let pencil = luma(70)
+
+// All that a drawing needs of a look.
+#let pen-of(look) = (
+  side: calc.max(1.9mm, look.body * (0.73 + 0.16 * air(look))), fill: look.plate, faint: look.faint,
+)
 
 // Up to ten boxes, in fives. One shape for all of them is far quicker to set than one for each.
-#let comb(count, side, fill, ink) = {
-  let left(n) = n * side + calc.quo(n, 5) * side * 0.22
-  box(width: left(count - 1) + side, height: side, baseline: side / 2 - 0.75mm, place(curve(
-    fill: fill, stroke: 0.4pt + ink,
-    ..for n in range(count) {
-      let x = left(n)
-      (curve.move((x, 0pt)), curve.line((x + side, 0pt)), curve.line((x + side, side)), curve.line((x, side)), curve.close(mode: "straight"))
+#let comb(count, pen) = {
+  let side = pen.side
+  box(baseline: side / 2 - 0.75mm, curve(
+    fill: pen.fill, stroke: 0.35pt + pencil,
+    ..for first in range(0, count, step: 5) {
+      let (left, boxes) = (first * side * 1.044, calc.min(5, count - first))
+      let right = left + boxes * side
+      (curve.move((left, 0pt)), curve.line((right, 0pt)), curve.line((right, side)), curve.line((left, side)), curve.close(mode: "straight"))
+      for n in range(1, boxes) { (curve.move((left + n * side, 0pt)), curve.line((left + n * side, side))) }
     },
-  )))
+  ))
 }
 
-#let boxes(count, side, fill, ink) = {
-  range(count).chunks(10).map(ten => comb(ten.len(), side, fill, ink)).join(h(side * 0.4, weak: true) + sym.zws)
+#let boxes(count, pen) = {
+  range(count).chunks(10).map(ten => comb(ten.len(), pen)).join(h(pen.side * 0.4, weak: true) + sym.zws)
 }
 
-#let circles(count, side, fill, ink) = {
-  let one = box(width: side, height: side, radius: 50%, stroke: 0.45pt + ink, fill: fill, baseline: 0.07em)
+#let circles(count, side, fill) = {
+  let one = box(width: side, height: side, radius: 50%, stroke: 0.4pt + pencil, fill: fill, baseline: side / 2 - 0.35em)
   range(count).chunks(5).map(five => box(((one,) * five.len()).join(h(0.3mm)))).join(h(0.8mm))
-}
-
-#let run(part, side, fill, ink, faint) = {
-  let drawn = text(fill: faint, part.label) + h(0.2em) + boxes(part.boxes, side, fill, ink)
-  if part.boxes <= 10 { box(drawn) } else { drawn }
 }
 
 #let space = [ #h(0.45em, weak: true)]
 
-#let ticks(track, look) = {
-  let paint = (box-side(look), look.plate, look.deep)
-  let parts = if track.boxes > 0 { (boxes(track.boxes, ..paint),) } else { () }
-  for part in track.runs { parts.push(run(part, ..paint, look.faint)) }
-  if track.note != "" { parts.push(box(text(fill: look.faint, say(track.note, blank: 2em)))) }
+#let run(part, pen) = {
+  let drawn = text(fill: pen.faint, part.label) + h(0.2em) + boxes(part.boxes, pen)
+  if part.boxes <= 10 { box(drawn) } else { drawn }
+}
+
+#let ticks(track, pen) = {
+  let parts = if track.boxes > 0 { (boxes(track.boxes, pen),) } else { () }
+  for part in track.runs { parts.push(run(part, pen)) }
+  if track.note != "" { parts.push(text(fill: pen.faint, say(track.note.replace(" ", "\u{a0}"), blank: 2em))) }
   parts.join(space)
 }
+
+#let named(words) = text(weight: 600, say(words))
+#let in-line(track, pen) = box(named(track.label) + h(0.3em) + ticks(track, pen))
 
 #let roll(part, look) = {
   let side = calc.max(1.9mm, look.body * (0.8 + 0.13 * air(look)))
@@ -50,7 +62,7 @@
     (
       align(right, label(str(n + 1), look)),
       text(weight: 600, say(track.label, blank: 1fr, long: 13)) + [ ] + text(size: small(look.body), say(track.note, long: 13)),
-      circles(track.boxes, side, look.plate, look.deep),
+      circles(track.boxes, side, look.plate),
     )
   } else { ([], [], []) }
   let above = look.body * (0.24 + 0.06 * air(look))
@@ -63,51 +75,54 @@
   )
 }
 
+#let own-line(track, width, pen) = stack(
+  dir: ltr, spacing: 0.4em,
+  block(width: width, inset: (top: pen.side / 2 - 0.72mm), named(track.label)),
+  block(width: 100% - width - 0.4em, ticks(track, pen)),
+)
+
 #let tracks(part, look) = if part.roll { roll(part, look) } else {
-  let little = small(look.body)
-  // Boxes stand above and below the line of their captions, and take no room of their own.
-  let between = 0.55mm + 0.3mm * air(look)
+  let (little, pen) = (small(look.body), pen-of(look))
+  let between = 0.6mm + 0.3mm * air(look)
   set text(size: little)
   set par(leading: between)
   let title = text(weight: 800, fill: look.deep, tracking: 0.04em, upper(part.title))
   let note = text(fill: look.faint, say(part.note))
-  let named(track) = text(weight: 600, say(track.label))
   if part.lined {
-    block(sticky: true, below: between + 0.3mm, par(leading: 0.4em, title + h(0.7em) + note))
-    let longest = widest(part.tracks.map(track => track.label), little)
-    grid(
-      columns: (if longest * 0.85 > look.width * 0.26 { 26% } else { auto }, 1fr), column-gutter: 0.6em, row-gutter: between,
-      ..for track in part.tracks { (pad(top: box-side(look) / 2 - 0.72mm, named(track)), ticks(track, look)) },
-    )
+    block(sticky: true, below: between + 0.3mm, { set par(leading: 0.4em); title + h(0.7em) + note })
+    context {
+      let width = calc.min(look.width * 0.26, calc.max(..part.tracks.map(track => measure(named(track.label)).width)) + 0.5mm)
+      for track in part.tracks { block(below: between, own-line(track, width, pen)) }
+    }
   } else {
-    let all = for track in part.tracks { (box(named(track) + h(0.3em) + ticks(track, look)),) }
-    par((title, ..all).join([ #h(0.8em, weak: true)]))
+    block((title, ..for track in part.tracks { (in-line(track, pen),) }).join([ #h(0.8em, weak: true)]))
     if part.note != "" { block(above: between + 0.3mm, note) }
   }
 }
 
-#let dial(arc, side, look) = box(width: side, height: side, {
+#let dial(arc, side, ink) = {
   let r = side / 2
   let at(angle) = (r + r * calc.sin(angle), r - r * calc.cos(angle))
   let sweep = calc.min(arc.degrees, 360) * 1deg
-  let rim = range(25).map(n => at(arc.facing * 1deg - sweep / 2 + sweep * n / 24))
-  place(circle(radius: r, fill: look.plate, stroke: 0.3pt + look.rule))
-  place(polygon(
-    fill: if not look.ink { color-mix(look.deep, 32%) }, stroke: (paint: look.deep, thickness: if look.ink { 1pt } else { 0.5pt }, join: "round"),
-    ..if sweep < 360deg { ((r, r),) }, ..rim,
-  ))
+  let rim = range(13).map(n => at(arc.facing * 1deg - sweep / 2 + sweep * n / 12))
+  let covered = (fill: if not ink { rgb("#e6cf94") }, stroke: (paint: pencil, thickness: if ink { 1pt } else { 0.5pt }, join: "round"))
   // The unit, facing up.
   let hull = ((0, -0.46), (0.22, -0.18), (0.22, 0.36), (-0.22, 0.36), (-0.22, -0.18))
-  place(polygon(fill: look.deep, ..hull.map(((x, y)) => (r + x * r, r + y * r))))
-})
+  let layers = (
+    circle(radius: r, fill: if not ink { white }, stroke: 0.3pt + luma(160)),
+    if sweep < 360deg { polygon(..covered, (r, r), ..rim) } else { circle(radius: r, ..covered) },
+    polygon(fill: pencil, ..hull.map(((x, y)) => (r + x * r, r + y * r))),
+  )
+  stack(spacing: -side, ..layers.map(layer => block(width: side, height: side, layer)))
+}
 
-#let dial-side(look) = look.body * (2.1 + 0.45 * air(look))
+#let dial-side(look) = look.body * (2 + 0.4 * air(look))
 #let arcs-width(part, look) = part.arcs.len() * (dial-side(look) + 2.9 * small(look.body))
 
-#let arcs(part, look) = par(leading: 1mm, for arc in part.arcs {
-  box(width: arcs-width((arcs: (arc,)), look) - 0.01pt, grid(
-    columns: 2, column-gutter: 0.6mm, align: horizon + left,
-    dial(arc, dial-side(look), look),
-    text(size: small(look.body), stack(spacing: 0.35em, text(weight: 700, fill: look.deep, arc.label), text(fill: look.faint)[#arc.degrees°])),
-  ))
+#let captioned(arc, side, size, ink) = box(width: side + 2.89 * size, height: side, {
+  set text(size: size)
+  let words = text(weight: 700, arc.label) + linebreak() + text(fill: pencil)[#arc.degrees°]
+  stack(dir: ltr, spacing: 0.6mm, dial(arc, side, ink), align(horizon, words))
 })
+
+#let arcs(part, look) = for arc in part.arcs { captioned(arc, dial-side(look), small(look.body), look.ink) }

@@ -27,7 +27,7 @@
 
 #let small(body) = calc.max(least, body * 0.8)
 
-// From 0 to 2: how much room a card has to spare.
+// From 0 to 3: how much room a card has to spare.
 #let air(look) = look.at("air", default: 0)
 
 #let house-style(body) = {

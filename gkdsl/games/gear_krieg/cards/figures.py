@@ -7,7 +7,7 @@ from typing import TypeVar
 from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, has
+from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, has, rating
 from gkdsl.games.gear_krieg.vehicles.chassis import Speed
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Scale, or_blank
@@ -42,10 +42,11 @@ def counted(count: int, name: str | None) -> str:
 
 
 def heaviest_first(lines: Sequence[Line]) -> list[Line]:
-    """By damage, with what is thrown or swung last. One whose damage is `?` keeps its place."""
+    """By damage and then ROF, with what is thrown or swung last. One whose damage is `?` keeps its place."""
 
-    def weight(line: Line) -> tuple[bool, int]:
-        return has(line.traits, "thrown") or has(line.traits, "melee"), -(line.damage or 0)
+    def weight(line: Line) -> tuple[bool, int, int]:
+        by_hand = has(line.traits, "thrown") or has(line.traits, "melee")
+        return by_hand, -(line.damage or 0), -(rating(line.traits, "rof") or 0)
 
     known = iter(sorted((line for line in lines if line.damage is not None), key=weight))
     return [line if line.damage is None else next(known) for line in lines]

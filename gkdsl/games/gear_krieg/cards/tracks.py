@@ -166,7 +166,8 @@ def _weapon(
 def _rounds(label: str, rounds: int | None, hits: list[Run], one_each: int) -> Track:
     runs = tally(_UNKNOWN_ROUNDS if rounds is None else rounds, one_each)
     spent = [run._replace(label=run.label or "shots") for run in runs if run.boxes]
-    return Track(label, 0, f"of {or_blank(rounds)}", [*hits, *spent])
+    note = f"of {or_blank(rounds)}" if len(runs) > 1 or not hits else ""
+    return Track(label, 0, note, [*hits, *spent])
 
 
 def _both(
