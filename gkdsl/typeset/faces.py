@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from math import ceil
+from math import ceil, inf
 from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.card import Card, Piece, picture_format
@@ -122,7 +122,7 @@ def _settings(one: Face, layout: Layout) -> list[dict[str, Any]]:
     while size > _LEAST:
         size = round(size * _STEP, 1) if size * _STEP > _LEAST + 0.2 else _LEAST
         found.append({"body": size, "air": 0, "bare": False})
-    if one["image"] or any(block["type"] == "Arcs" for block in one["blocks"]):
+    if one["image"] or any(block["type"] in ("Arcs", "Tracks") for block in one["blocks"]):
         found.append({"body": size, "air": 0, "bare": True})
     return found
 
@@ -134,14 +134,15 @@ def _fitted(faces: Sequence[Face], layout: Layout, setter: Typesetter) -> Batch:
         "ink": layout.theme == "ink",
         "heading": max(_HEADING * _scale(layout), _LEAST_USUAL),
     }
-    fitted = [{**one, "body": 0, "first": 0, "pages": 1} for one in faces]
+    fitted = [{**one, "first": 0, "pages": inf if one["type"] == "Card" else 1} for one in faces]
     crowded = [(one, _settings(one, layout)) for one in fitted if one["type"] == "Card"]
     while crowded:
-        for one, ways in crowded:
-            one |= {**ways.pop(0), "pages": 1}
-        ends = setter.marks("faces", {**page, "faces": [one for one, _ in crowded]})
-        for (one, _), (before, end) in zip(crowded, pairwise([0, *ends]), strict=True):
-            one["pages"] = end - before
+        tried = [{**one, **ways.pop(0), "pages": 1} for one, ways in crowded]
+        ends = pairwise([0, *setter.marks("faces", {**page, "faces": tried})])
+        for (one, _), way, (before, end) in zip(crowded, tried, ends, strict=True):
+            # Smaller type is kept only if it saves a card.
+            if end - before < one["pages"]:
+                one |= {**way, "pages": end - before}
         crowded = [(one, ways) for one, ways in crowded if one["pages"] > 1 and ways]
     first = 1
     for one in fitted:

@@ -8,6 +8,9 @@
 // The most of a picture that may be cropped, and the share of a card that makes it a good size.
 #let most-cropped = 0.12
 #let good-share = 0.055
+// The shares of a card's width that a picture may take, and the most that a panel may grow beside it.
+#let shares = (0.5, 0.43, 0.36, 0.3, 0.24, 0.18, 0.12)
+#let most-lift = 5mm
 
 // Places to tick stand at the foot of the card.
 #let parted(face) = {
@@ -58,39 +61,47 @@
 
 #let height-of(blocks, look) = if blocks.len() == 0 { 0pt } else { measure(stacked(blocks, look), width: look.width).height }
 
-// The largest picture of this shape that can stand beside `blocks` in `room`, and be as tall as they.
-#let fit-beside(blocks, aspect, room, look) = {
-  let shares = if blocks.len() == 0 { (1,) } else { (0.5, 0.43, 0.36, 0.3, 0.24, 0.18, 0.12) }
-  let tabled = blocks.any(part => part.type not in ("Panels", "Facts", "Prose", "Arcs"))
-  for share in shares {
-    let width = look.width * share
-    if share > 0.12 and blocks.len() > 0 and width * 0.8 > room * aspect { continue }
-    width = calc.min(width, room * aspect)
-    if tabled and look.width - width < 30 * look.body { continue }
-    let needed = height-of(blocks, look + (width: look.width - width - gap(look)))
-    let height = calc.max(needed, width / aspect)
-    if needed <= room and width / (height * aspect) >= 1 - most-cropped { return (width: width, height: height) }
-  }
-}
-
-// The blocks beside a picture are made as tall as it is: by taller panels, and then by lines.
-#let picture-row(blocks, file, size, look) = {
-  let look = look + (width: look.width - size.width - gap(look))
-  let picture = block(radius: 0.8mm, clip: true, stroke: 0.4pt + look.rule, image(file, width: size.width, height: size.height, fit: "cover"))
-  if look.width < 12mm { return block(above: gap(look), width: 100%, align(center, picture)) }
+// How to make `blocks` as deep as `height`: by taller panels, and then by what is `left`.
+#let stretched(blocks, height, look) = {
   let natural = height-of(blocks, look)
   let rows = calc.round((height-of(blocks, look + (lift: 1mm)) - natural) / 1mm)
-  let extra = calc.max(0pt, size.height - natural)
-  let lift = if rows == 0 { 0pt } else if extra / rows < 6mm { extra / rows } else { 2mm }
-  block(above: gap(look), breakable: false, grid(
-    columns: (1fr, size.width), column-gutter: gap(look),
-    {
-      stacked(blocks, look + (lift: lift))
-      let left = extra - lift * rows
-      block(width: 100%, height: left, ruled(left, look))
-    },
-    picture,
-  ))
+  let extra = calc.max(0pt, height - natural)
+  let lift = if rows == 0 { 0pt } else { calc.min(extra / rows, most-lift) }
+  (lift: lift, left: extra - lift * rows)
+}
+
+#let beside-picture(width, look) = look + (width: look.width - width - gap(look))
+
+// The best picture of this shape to stand beside `blocks` in `room`, if its worth can pass `least`.
+// Its worth is its area, less `waste` times what it leaves over beside it.
+#let fit-beside(blocks, aspect, room, least, waste, look) = {
+  let whole = calc.min(room, look.width / aspect)
+  if blocks.len() == 0 and whole * aspect / look.width >= 1 - most-cropped {
+    return (width: look.width, height: whole, worth: look.width.mm() * whole.mm())
+  }
+  let tabled = blocks.any(part => part.type not in ("Panels", "Facts", "Prose", "Arcs"))
+  let best = none
+  for width in shares.map(share => calc.min(look.width * share, room * aspect)).dedup() {
+    if width.mm() * width.mm() / aspect / (1 - most-cropped) <= least { break }
+    if tabled and look.width - width < 30 * look.body { continue }
+    let narrow = beside-picture(width, look)
+    let needed = height-of(blocks, narrow)
+    if needed > room or width < needed * aspect * (1 - most-cropped) { continue }
+    let height = calc.max(needed, width / aspect)
+    let fill = stretched(blocks, height, narrow)
+    let worth = width.mm() * height.mm() - waste * narrow.width.mm() * fill.left.mm()
+    if worth > least { (least, best) = (worth, (width: width, height: height, worth: worth, ..fill)) }
+  }
+  best
+}
+
+#let picture-row(blocks, file, size, look) = {
+  let picture = block(radius: 0.8mm, clip: true, stroke: 0.4pt + look.rule, image(file, width: size.width, height: size.height, fit: "cover"))
+  block(above: gap(look), width: 100%, breakable: false, if "lift" not in size { align(center, picture) } else {
+    let narrow = beside-picture(size.width, look) + (lift: size.lift)
+    let beside = stacked(blocks, narrow) + block(height: size.left, ruled(size.left, narrow))
+    grid(columns: (1fr, size.width), column-gutter: gap(look), beside, picture)
+  })
 }
 
 // The picture stands beside the first blocks or the last, wherever it can be largest.
@@ -103,25 +114,28 @@
   let words = count
   while words > 0 and main.at(words - 1).type in ("Prose", "Arcs") { words -= 1 }
   let spans = (..range(1, calc.min(count, 3) + 1).map(end => (0, end)), (0, count), (words, count), (count, count)).dedup()
-  let largest(room-beside) = {
-    let best = (share: 0)
+  let largest(room) = {
+    let best = (worth: 0)
     for (start, end) in spans {
-      let left = room-beside(start, end)
-      let size = if left > 6mm { fit-beside(main.slice(start, end), aspect, left, look) }
-      let share = if size != none { size.width / 1mm * size.height / area } else { 0 }
+      let others = (main.slice(0, start), main.slice(end)).map(blocks => if blocks.len() > 0 { height-of(blocks, look) + gap(look) } else { 0pt })
+      let left = room - others.sum() - gap(look) - 0.2mm
       // Beside the first blocks it looks best, so another place must be much better.
-      if share > best.share * if start > 0 { 1.25 } else { 1 } { best = size + (share: share, start: start, end: end) }
+      let least = best.worth * if start > 0 { 1.25 } else { 1 }
+      // After the last block come lines to write on. Anywhere else, what is left over is a hole.
+      let waste = if end == count { 0.3 } else { 4 }
+      let size = if left > 6mm { fit-beside(main.slice(start, end), aspect, left, least, waste, look) }
+      if size != none and size.worth > least { best = size + (start: start, end: end) }
     }
     best
   }
-  let best = largest((start, end) => {
-    let others = (main.slice(0, start), main.slice(end)).map(blocks => if blocks.len() > 0 { height-of(blocks, look) + gap(look) } else { 0pt })
-    room - below - others.sum() - gap(look) - 0.2mm
-  })
-  // With no room for a good one, the card overflows, so that it is set smaller or continues.
-  if best.share < good-share * if face.bare { 0.5 } else { 1 } {
-    let forced = largest((start, end) => room * 0.5)
-    if forced.share > best.share { best = forced }
+  // With no room for a good one, the tracks overflow, and then the picture itself.
+  // So the card is set smaller, or continues.
+  let good = area * good-share * if face.bare { 0.5 } else { 1 }
+  let best = largest(room - below)
+  if best.worth < good { best = largest(room) }
+  if best.worth < good {
+    let height = calc.min(room * 0.55, look.width / aspect)
+    best = (width: height * aspect, height: height, start: count, end: count)
   }
   stacked(main.slice(0, best.start), look)
   picture-row(main.slice(best.start, best.end), face.image, best, look)

@@ -95,7 +95,7 @@
 
 #let card(face) = context {
   let (width, height) = data.card.map(side => side * 1mm)
-  let look = palette(face.color, data.ink) + (body: face.body * 1pt, width: width - 2 * edge, air: face.air)
+  let look = palette(face.color, data.ink) + (body: face.body * 1pt, width: width - 2 * edge, air: face.air, bare: face.bare)
   let footer = block(width: look.width, text(size: least, fill: look.faint, par(leading: 0.4em, say(face.footer))))
   // In the margin, a footer cannot be all that runs on to another card.
   let deep = if about(face.footer, least) < look.width { 1.5mm } else { measure(footer).height }
@@ -111,7 +111,7 @@
       v(-strip - 1.4mm)
       head
       if face.image == "" { plain(face, look) } else {
-        context pictured(face, look, height - foot - measure(head, width: look.width).height, width / 1mm * height)
+        context pictured(face, look, height - foot - measure(head, width: look.width).height, width.mm() * height.mm())
       }
       let mark = [#metadata(none) <mark>]
       if in-margin { place(bottom, dy: foot - 2.2mm, footer + mark) } else { block(above: gap(look), footer + mark) }

@@ -34,7 +34,7 @@
   range(count).chunks(5).map(five => box(((one,) * five.len()).join(h(0.3mm)))).join(h(0.8mm))
 }
 
-#let space = [ #h(0.45em, weak: true)]
+#let (space, apart) = ([ #h(0.45em, weak: true)], [ #h(0.8em, weak: true)])
 
 #let run(part, pen) = {
   let drawn = text(fill: pen.faint, part.label) + h(0.2em) + boxes(part.boxes, pen)
@@ -88,14 +88,20 @@
   set par(leading: between)
   let title = text(weight: 800, fill: look.deep, tracking: 0.04em, upper(part.title))
   let note = text(fill: look.faint, say(part.note))
-  if part.lined {
+  if look.at("bare", default: false) {
+    // The most crowded card runs its tracks on, and leaves out how to use them.
+    let all = for track in part.tracks {
+      (if part.lined { named(track.label) + h(0.3em) + ticks(track, pen) } else { in-line(track, pen) },)
+    }
+    block((title, ..all).join(apart))
+  } else if part.lined {
     block(sticky: true, below: between + 0.3mm, { set par(leading: 0.4em); title + h(0.7em) + note })
     context {
       let width = calc.min(look.width * 0.26, calc.max(..part.tracks.map(track => measure(named(track.label)).width)) + 0.5mm)
       for track in part.tracks { block(below: between, own-line(track, width, pen)) }
     }
   } else {
-    block((title, ..for track in part.tracks { (in-line(track, pen),) }).join([ #h(0.8em, weak: true)]))
+    block((title, ..for track in part.tracks { (in-line(track, pen),) }).join(apart))
     if part.note != "" { block(above: between + 0.3mm, note) }
   }
 }

@@ -49,7 +49,7 @@ def of_kind(unit: Costed, scope: Scope, distances: Distances) -> Iterator[Stat]:
             "Aim.",
             "Roll Skill + Accuracy + the range modifier, and need "
             f"{combat['artillery_aim']} or more. Each ranging shot at that spot adds "
-            f"{modifier(1)}. A miss deviates by the shortfall in MU.",
+            f"{modifier(1)}. A miss deviates by the shortfall, in tactical MU.",
         )
     elif isinstance(unit, Minefield):
         yield Stat("Mines.", _MINES)

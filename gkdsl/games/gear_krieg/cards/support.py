@@ -45,8 +45,11 @@ def support_card(unit: Costed, setting: Setting) -> Card:
         text += rules.of_kind(unit, setting.scope, distances)
     if text:
         blocks.append(Prose(text))
-    if used := _used(unit, bought):
-        blocks.append(Tracks("Used", used, note=tracks.carrying(used)))
+    strength = unit.damage_points if isinstance(unit, Obstacle) else None
+    lost = [tracks.counter("Damage points", strength)] if strength else []
+    for title, found in (("Used", _used(unit, bought)), ("Lost", lost)):
+        if found:
+            blocks.append(Tracks(title, found, note=tracks.carrying(found)))
     traits = _fired(unit, bought) if isinstance(unit, Battery) else None
     return framed(unit, role, blocks, setting, traits=traits)
 
@@ -54,9 +57,7 @@ def support_card(unit: Costed, setting: Setting) -> Card:
 def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
     count = bought.count if bought else _SPARE_BOXES
     if not isinstance(unit, (Battery, Aircraft)):
-        placed = [tracks.counter("Placed", count)] if bought else []
-        strength = unit.damage_points if isinstance(unit, Obstacle) else None
-        return placed + ([tracks.counter("Damage points", strength)] if strength else [])
+        return [tracks.counter("Placed", count)] if bought else []
     found = [tracks.counter("Missions", count)]
     if isinstance(unit, Aircraft) and "attacks" in unit.record:
         found.insert(0, tracks.counter("Attacks", unit.attacks or _SPARE_BOXES))

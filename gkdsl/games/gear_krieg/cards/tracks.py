@@ -20,7 +20,7 @@ _MOST_IN_THE_TOP_PLACE = 10
 _UNKNOWN_ARMOR, _UNKNOWN_MP, _UNKNOWN_CREW, _UNKNOWN_ROUNDS = 15, 8, 5, 999
 _MANEUVER_BOXES, _ACCURACY_BOXES, _AUXILIARY_BOXES = 4, 3, 2
 _MOST_OUT_BOXES = 10
-_CARRYING = "Ten ticks carry: rub out the nine, and tick one to their left."
+_CARRYING = "At ten, rub out and carry one left."
 
 
 def tally(count: int, one_each: int = _ONE_EACH) -> list[Run]:
@@ -166,7 +166,7 @@ def _weapon(
 def _rounds(label: str, rounds: int | None, hits: list[Run], one_each: int) -> Track:
     runs = tally(_UNKNOWN_ROUNDS if rounds is None else rounds, one_each)
     spent = [run._replace(label=run.label or "shots") for run in runs if run.boxes]
-    note = f"of {or_blank(rounds)}" if len(runs) > 1 or not hits else ""
+    note = f"of {or_blank(rounds)}" if len(runs) > 1 or not rounds else ""
     return Track(label, 0, note, [*hits, *spent])
 
 
