@@ -49,7 +49,8 @@
 }
 
 #let named(words) = text(weight: 600, say(words))
-#let in-line(track, pen) = box(named(track.label) + h(0.3em) + ticks(track, pen))
+#let run-on(track, pen) = named(track.label) + h(0.3em) + ticks(track, pen)
+#let in-line(track, pen) = if track.boxes > 20 { run-on(track, pen) } else { box(run-on(track, pen)) }
 
 #let roll(part, look) = {
   let side = calc.max(1.9mm, look.body * (0.8 + 0.13 * air(look)))
@@ -91,7 +92,7 @@
   if look.at("bare", default: false) {
     // The most crowded card runs its tracks on, and leaves out how to use them.
     let all = for track in part.tracks {
-      (if part.lined { named(track.label) + h(0.3em) + ticks(track, pen) } else { in-line(track, pen) },)
+      (if part.lined { run-on(track, pen) } else { in-line(track, pen) },)
     }
     block((title, ..all).join(apart))
   } else if part.lined {

@@ -56,7 +56,9 @@
     let start = 0
     for found in part.matches(long-word(long)) {
       part.slice(start, found.start)
-      breakable(found.text)
+      // A word that can break at its hyphens needs no help.
+      let pieces = found.text.split(regex("-\p{L}"))
+      if pieces.all(piece => piece.clusters().len() < long - 2) { found.text } else { breakable(found.text) }
       start = found.end
     }
     part.slice(start)

@@ -50,7 +50,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
             Facts([Stat(f, BLANK * 3) for f in ("Sensors", "Communications", "Deployment Range")]),
             weapons(3, mounted),
             Prose(_blanks("Perks", "Flaws")),
-            Tracks("Lost", tracks.hull(scope, None, None, {"Walk": None, "Ground": None})),
+            Tracks("Lost", tracks.hull_to_fill_in(scope)),
             fired(*(tracks.to_fill_in(scope, str(number)) for number in (1, 2, 3))),
         ],
         "Infantry": [

@@ -128,6 +128,10 @@ class Distances:
             turns = self.turns(int(found[1]))
             return f"{turns} turn{'s' * (turns != '1')}"
 
+        each = self.turns(1)
+        rule = rule.replace(
+            "each tactical turn", "each turn" if each == "1" else f"every {each} turns"
+        )
         return _TACTICAL.sub(scaled, rule)
 
     def radius(self, rating: int) -> Exact:

@@ -169,6 +169,7 @@ def _roll(unit: Squad) -> list[Track]:
 
 def _load(man: Trooper, unit: Squad) -> str:
     load = [figures.counted(thing.count, thing.name) for thing in man.carries]
+    load = [] if unit.zombies else load
     if man.encumbrance != unit.encumbrance:
         load.append(f"encumbrance {or_blank(man.encumbrance)}")
     return ", ".join(load)

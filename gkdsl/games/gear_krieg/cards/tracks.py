@@ -140,15 +140,18 @@ def gun_crew(men: int, stamina: int | None) -> list[Track]:
     return [counter(f"Crewman {n + 1}{ASSUMED}", stamina or _UNKNOWN_CREW) for n in range(men)]
 
 
+def _auxiliary(name: str, count: int = 1) -> Track:
+    return Track(name, _AUXILIARY_BOXES, runs=[Run("out", min(count, _MOST_OUT_BOXES))])
+
+
 def _auxiliaries(unit: Vehicle) -> Iterator[Track]:
     for line in unit.perks:
         # A pintle mount is marked on its weapon's track.
         if line.feature and line.feature.aux and line.id != PINTLE:
-            out = Run("out", min(line.count, _MOST_OUT_BOXES))
-            yield Track(or_blank(line.name), _AUXILIARY_BOXES, runs=[out])
+            yield _auxiliary(or_blank(line.name), line.count)
     for name, signal in (("Sensors", unit.sensors), ("Comms", unit.comms)):
         if signal or name.lower() in unit.unknown:
-            yield Track(name, _AUXILIARY_BOXES, runs=[Run("out", 1)])
+            yield _auxiliary(name)
 
 
 def _weapon(
@@ -183,6 +186,11 @@ def spending(arms: Sequence[Track], burst: int | None, rockets: bool = False) ->
     rates = ["Tick 1 a shot", *([f"{burst} a point of ROF"] if burst else [])]
     rates += ["2, 4, 8… rockets at ROF 1, 2, 3…"] * rockets
     return f"{', '.join(rates)}. {carrying(arms)}".strip()
+
+
+def hull_to_fill_in(scope: Scope) -> list[Track]:
+    found = hull(scope, None, None, {"Walk": None, "Ground": None})
+    return found if takes_counters(scope) else [*found, _auxiliary("Sensors"), _auxiliary("Comms")]
 
 
 def to_fill_in(scope: Scope, label: str) -> Track:
