@@ -5,7 +5,7 @@ from typing import Any
 
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import color_of, origin_words, provenance, unit_fields
-from gkdsl.model.card import Block, Card, Prose, Stat
+from gkdsl.model.card import Block, Card, Prose, Stat, told_apart
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Nation, Unit
 
@@ -34,6 +34,6 @@ def national_card(
         subtitle=" · ".join([*(nation.name for nation in nations), role, *origin_words(unit)]),
         color=color_of(nations),
         badge=None,
-        blocks=[*blocks, *([Prose([Stat("Notes", unit.notes)])] if unit.notes else [])],
+        blocks=[*told_apart(blocks), *([Prose([Stat("Notes", unit.notes)])] if unit.notes else [])],
         footer=" · ".join(filter(None, [*legend, provenance(unit)])),
     )

@@ -1,5 +1,6 @@
 """What goes on a card or a sheet, in terms that belong to no game and no page size."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -179,6 +180,23 @@ class Scale(NamedTuple):
 
 def or_blank(value: object, before: str = "", after: str = "") -> str:
     return BLANK if value is None else f"{before}{value}{after}"
+
+
+def told_apart(blocks: Sequence[Block]) -> list[Block]:
+    """Numbers the tracks that would share a label. A roll has its numbers already."""
+    ticked = {n: b for n, b in enumerate(blocks) if isinstance(b, Tracks) and not b.roll}
+    counts = Counter(track.label for block in ticked.values() for track in block.tracks)
+    numbers: Counter[str] = Counter()
+
+    def own(track: Track) -> Track:
+        label = track.label
+        while counts[track.label] > 1 and label in counts:
+            numbers[track.label] += 1
+            label = f"{track.label} #{numbers[track.label]}"
+        return track._replace(label=label)
+
+    ticked = {n: b._replace(tracks=[*map(own, b.tracks)]) for n, b in ticked.items()}
+    return [ticked.get(n, block) for n, block in enumerate(blocks)]
 
 
 def texts(part: object) -> Iterator[str]:

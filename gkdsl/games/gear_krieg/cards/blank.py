@@ -51,7 +51,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
             weapons(3, mounted),
             Prose(_blanks("Perks", "Flaws")),
             Tracks("Lost", tracks.hull_to_fill_in(scope)),
-            fired(*(tracks.to_fill_in(scope, str(number)) for number in (1, 2, 3))),
+            fired(*tracks.weapons_to_fill_in(scope)),
         ],
         "Infantry": [
             _panels(

@@ -42,7 +42,7 @@ def counted(count: int, name: str | None) -> str:
 
 
 def heaviest_first(lines: Sequence[Line]) -> list[Line]:
-    """By damage and then ROF, with what is thrown or swung last. One whose damage is `?` keeps its place."""
+    """By damage and ROF, with what is thrown or swung last. A damage of `?` keeps its place."""
 
     def weight(line: Line) -> tuple[bool, int, int]:
         by_hand = has(line.traits, "thrown") or has(line.traits, "melee")

@@ -15,7 +15,18 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import color_of, origin_words, provenance
-from gkdsl.model.card import ASSUMED, BLANK, NO_RULES, Block, Card, Prose, Stat, Tracks, or_blank
+from gkdsl.model.card import (
+    ASSUMED,
+    BLANK,
+    NO_RULES,
+    Block,
+    Card,
+    Prose,
+    Stat,
+    Tracks,
+    or_blank,
+    told_apart,
+)
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import listed
@@ -60,7 +71,7 @@ def framed(
         subtitle=subtitle(unit, role, scope),
         color=color(unit, scope),
         badge=Stat("TV", figures.tv(value, basis)),
-        blocks=[*(block for block in blocks if block not in ticks), *notes, *ticks],
+        blocks=[*(block for block in blocks if block not in ticks), *notes, *told_apart(ticks)],
         back=_back(unit, setting, _traits(unit) if traits is None else traits),
         footer=" · ".join(filter(None, legend)),
     )

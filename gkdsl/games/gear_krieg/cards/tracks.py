@@ -11,13 +11,14 @@ from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import ASSUMED, BLANK, Run, Track, Tracks, or_blank
+from gkdsl.model.card import ASSUMED, Run, Track, Tracks, or_blank
 
 # Up to this many, each has a box of its own. A card with one weapon has room for more.
 _ONE_EACH, _ONE_EACH_ALONE = 30, 60
 _MOST_IN_THE_TOP_PLACE = 10
 # Room for a figure that is not known, and for penalties, which have no limit.
-_UNKNOWN_ARMOR, _UNKNOWN_MP, _UNKNOWN_CREW, _UNKNOWN_ROUNDS = 15, 8, 5, 999
+_UNKNOWN_ARMOR, _UNKNOWN_MP, _UNKNOWN_CREW = 15, 8, 5
+_UNKNOWN_SHELLS, _UNKNOWN_ROUNDS = 199, 4999
 _MANEUVER_BOXES, _ACCURACY_BOXES, _AUXILIARY_BOXES = 4, 3, 2
 _MOST_OUT_BOXES = 10
 _CARRYING = "At ten, rub out and carry one left."
@@ -43,22 +44,6 @@ def counter(label: str, count: int, one_each: int = _ONE_EACH_ALONE) -> Track:
 def carrying(tracks: Sequence[Track]) -> str:
     """How to use the tracks that count by decimal places, if there are any."""
     return _CARRYING if any(run.label == "1s" for track in tracks for run in track.runs) else ""
-
-
-def told_apart(blocks: Sequence[Tracks]) -> list[Tracks]:
-    """Numbers the tracks that would share a label."""
-    counts = Counter(track.label for block in blocks for track in block.tracks)
-    taken = set(counts)
-
-    def own(track: Track) -> Track:
-        if counts[track.label] == 1:
-            return track
-        labels = (f"{track.label} #{n}" for n in range(1, counts.total() + len(taken)))
-        label = next(label for label in labels if label not in taken)
-        taken.add(label)
-        return track._replace(label=label)
-
-    return [b._replace(tracks=[own(track) for track in b.tracks]) for b in blocks if b.tracks]
 
 
 def bought_ap(line: WeaponLine, setting: Setting) -> int:
@@ -158,16 +143,20 @@ def _weapon(
     label: str, line: WeaponLine, hits: list[Run], setting: Setting, one_each: int
 ) -> Iterator[Track]:
     ap = bought_ap(line, setting)
+    room = _UNKNOWN_ROUNDS if has(line.traits, "rof") or not line.weapon else _UNKNOWN_SHELLS
     if "ammo" in line.given:
-        yield _rounds(label, line.ammo and line.ammo - ap, hits, one_each)
+        yield _rounds(label, line.ammo and line.ammo - ap, hits, one_each, room)
     else:
         yield Track(label, 0, runs=hits)
     if ap:
         yield _rounds(f"{label} AP", ap, [], one_each)
 
 
-def _rounds(label: str, rounds: int | None, hits: list[Run], one_each: int) -> Track:
-    runs = tally(_UNKNOWN_ROUNDS if rounds is None else rounds, one_each)
+def _rounds(
+    label: str, rounds: int | None, hits: list[Run], one_each: int, room: int = _UNKNOWN_ROUNDS
+) -> Track:
+    """`room` stands for a number of rounds that is not known."""
+    runs = tally(room if rounds is None else rounds, one_each)
     spent = [run._replace(label=run.label or "shots") for run in runs if run.boxes]
     note = f"of {or_blank(rounds)}" if len(runs) > 1 or not rounds else ""
     return Track(label, 0, note, [*hits, *spent])
@@ -179,7 +168,7 @@ def _both(
     bursts = [has(line.traits, "rockets") for line in lines if has(line.traits, "rof")]
     note = spending(arms, setting.distances.burst if False in bursts else None, any(bursts))
     lost = Tracks("Lost", damage, note="" if carrying(arms) else carrying(damage))
-    return told_apart([lost, Tracks("Weapons", arms, note=note, lined=True)])
+    return [part for part in (lost, Tracks("Weapons", arms, note=note, lined=True)) if part.tracks]
 
 
 def spending(arms: Sequence[Track], burst: int | None, rockets: bool = False) -> str:
@@ -193,5 +182,7 @@ def hull_to_fill_in(scope: Scope) -> list[Track]:
     return found if takes_counters(scope) else [*found, _auxiliary("Sensors"), _auxiliary("Comms")]
 
 
-def to_fill_in(scope: Scope, label: str) -> Track:
-    return _rounds(f"{label} {BLANK * 3}", None, weapon_damage(scope), _ONE_EACH)
+def weapons_to_fill_in(scope: Scope) -> list[Track]:
+    """A gun and two machine guns, in the order of the table's rows."""
+    most = {"1st": _UNKNOWN_SHELLS, "2nd": _UNKNOWN_ROUNDS, "3rd": 999}
+    return [Track(label, 0, runs=[*weapon_damage(scope), *tally(n)]) for label, n in most.items()]

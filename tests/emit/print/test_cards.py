@@ -1,0 +1,185 @@
+"""Reads and measures cards as a player would."""
+
+import io
+import re
+
+import pytest
+from PIL import Image
+from reading import MM, box, faces, letters_in, pages, pdf_text
+
+from support import record, tank
+
+INDEX, POKER, UPRIGHT = (127, 76.2), (88.9, 63.5), (63.5, 88.9)
+
+
+def cards(desk, text, size=INDEX, *flags):
+    """The part of a page that each card is."""
+    desk.build(text, "--format", "pdf", "--card", "{}x{}".format(*size), *flags)
+    return [
+        page.within_bbox([side / MM for side in area])
+        for page in pages()
+        for area in sorted(faces(page, *size), key=lambda area: area[1])
+    ]
+
+
+def marked(card):
+    """A card's words line by line, with each run of boxes as their number in brackets."""
+    parts = [(w, w["text"]) for w in card.extract_words(x_tolerance=1, y_tolerance=1)]
+    for shape in card.rects:
+        count = shape["width"] / shape["height"]
+        if 1.8 < shape["height"] * MM < 3.5 and abs(count - round(count)) < 0.01:
+            parts.append((shape, "□" * round(count)))
+    lines = []
+    for part, words in sorted(parts, key=lambda both: both[0]["top"] + both[0]["bottom"]):
+        middle = (part["top"] + part["bottom"]) / 2
+        if not lines or middle - lines[-1][0] > 3:
+            lines.append((middle, []))
+        lines[-1][1].append((part["x0"], words))
+    text = " ".join(words for _, line in lines for _, words in sorted(line))
+    return re.sub("□( ?□)*", lambda run: f"[{run[0].count('□')}]", text)
+
+
+def front(desk, text, *flags):
+    return marked(cards(desk, text, INDEX, *flags)[0])
+
+
+def both_sides(desk, text, *flags):
+    desk.build(text, "--format", "pdf", "--duplex", "short-edge", *flags)
+    return pdf_text()[-2:]
+
+
+def test_one_shell_can_be_ticked_off_at_any_capacity(desk):
+    boxes = {
+        1: "shots [1]",
+        30: "shots [30]",
+        31: "10s [3] 1s [9] of 31",
+        109: "10s [10] 1s [9] of 109",
+        110: "100s [1] 10s [9] 1s [9] of 110",
+        4800: "1,000s [4] 100s [9] 10s [9] 1s [9] of 4800",
+    }
+    weapons = ", ".join(f"light_mg(arc: T, ammo: {rounds})" for rounds in boxes)
+    found = " ".join(map(marked, cards(desk, tank(weapons=weapons), (152.4, 101.6))))
+    for number, wanted in enumerate(boxes.values(), 1):
+        assert f"Light MG (T) #{number} Acc lost [3] out [1] {wanted}" in found
+
+
+@pytest.mark.parametrize(("scale", "burst"), [("tactical", 10), ("skirmish", 5)])
+def test_a_card_says_what_a_burst_spends(desk, scale, burst):
+    found = front(desk, tank(weapons="light_mg(arc: T, ammo: 600)"), "--scale", scale)
+    assert f"Tick 1 a shot, {burst} a point of ROF" in found
+
+
+def test_each_system_has_room_for_lasting_damage(desk):
+    found = front(desk, tank(walk="2/4", comms="-2/3km"))
+    assert "Armor [12] Walk MP [4] Ground MP [7] Maneuver [4] Crew [4]" in found
+    assert "Fire Control out [1] Comms [2] out [1]" in found
+    assert "Heavy [" not in found
+
+
+def test_the_demo_rules_count_hits(desk):
+    desk.write("gkdsl.yaml", "gear_krieg:\n  ruleset: demo\n")
+    found = front(desk, tank())
+    assert "LOST Light [2] Heavy [2]" in found
+    assert "Acc lost" not in found
+
+
+def test_bases_of_one_name_are_told_apart(desk):
+    desk.build("platoon p extends british_platoon", "--format", "pdf")
+    assert "Rifleman #1 Rifleman #2" in pdf_text("build/blood_sweat_tears.pdf")[0]
+
+
+def test_the_heaviest_weapon_is_first_and_each_arc_has_a_dial(desk):
+    found = front(desk, tank(weapons="light_mg(arc: FF), heavy_mg(arc: F), m3_75mm(arc: FF)"))
+    assert found.index("75mm M3") < found.index("Heavy MG") < found.index("Light MG")
+    assert re.findall(r"\d+°", found) == ["180°", "120°"]
+
+
+def test_a_skirmish_back_agrees_with_its_front(desk):
+    text = "battery b extends qf_25pdr"
+    ahead, behind = both_sides(desk, text, "--only", "b", "--scale", "skirmish")
+    assert "MR55, AE5" in ahead
+    assert "AE5 is a radius of 5 MU, with full damage out to 2 MU" in behind
+    assert "five times" not in behind
+
+
+@pytest.mark.parametrize(("scale", "flight"), [("tactical", 20), ("skirmish", 100)])
+def test_a_rule_is_worded_at_the_scale_of_play(desk, scale, flight):
+    text = "squad s extends rockettruppen_raider_group"
+    assert f"fly up to {flight} MU" in both_sides(desk, text, "--scale", scale)[1]
+
+
+def test_aircraft_snipers_and_zombies_print_their_rules(desk):
+    kinds = {"fighter": 10, "fighter_bomber": 6, "light_bomber": 3}
+    text = "".join(f'aircraft a{n} "A{n}" extends {id_}\n' for n, id_ in enumerate(kinds))
+    text += 'squad s "Sniper" extends soviet_sniper\n'
+    text += 'squad z "Zombies" extends zombie_mob { nation: germany }\n'
+    *planes, sniper, zombies = sorted(map(marked, cards(desk, text)))
+    for plane, attacks in zip(planes, kinds.values(), strict=True):
+        assert f"Attacks [{attacks}]" in plane
+        assert "Heavy damage halves the attacks left" in plane
+    assert "Stealth 1. Each of his attacks forces a Morale test" in sniper
+    assert "Fanatic, and are never Pinned" in zombies
+    assert "×3" not in zombies
+
+
+def test_only_a_crowded_card_has_smaller_type(desk):
+    def size(card):
+        words = card.extract_words(x_tolerance=1, extra_attrs=["size"])
+        return next(round(word["size"], 1) for word in words if word["text"] == "Sample")
+
+    notes = {"notes": '"Sample"'}
+    text = tank(**notes) + record("obstacle o", tv=1, **notes)
+    text += record("squad s extends german_rifle_squad", **notes)
+    text += tank("full", weapons=", ".join(["light_mg(arc: T, ammo: 900)"] * 6), **notes)
+    crowded, *others = sorted(map(size, cards(desk, text)))
+    assert others == [7.5] * 3
+    assert 6 <= crowded < 7.5
+
+
+@pytest.mark.parametrize("size", [POKER, UPRIGHT, (60, 50)])
+def test_every_continuation_has_something_to_read_or_tick(desk, size):
+    text = "vehicle t extends tiger_e\nsquad z extends zombie_mob\n"
+    text += "".join(tank(f"t{n}", notes=f'"{"word " * 9 * n}"') for n in range(1, 9))
+    found = [marked(card) for card in cards(desk, text, size, "--scale", "skirmish", "--mu", "2cm")]
+    bodies = [re.search(r"continued, \d+ of \d+(.*?)Skirmish scale", one) for one in found]
+    assert any(bodies)
+    assert [body[1] for body in filter(None, bodies) if len(body[1].split()) < 4] == []
+
+
+@pytest.mark.parametrize("shape", [(60, 40), (40, 60), (100, 30)])
+def test_a_picture_is_large_and_covers_no_words(desk, shape):
+    saved = io.BytesIO()
+    Image.new("RGB", shape, "red").save(saved, "PNG")
+    desk.write("cards/a.png", saved.getvalue())
+    text = tank(image='"a.png"') + 'squad s extends german_rifle_squad { image: "a.png" }'
+    found = cards(desk, text)
+    assert len(found) == 2
+    for card in found:
+        # Its frame, since the picture itself may be cropped.
+        [picture] = card.parent_page.crop(card.bbox).images
+        frames = (box(shape) for shape in card.curves if shape["stroke"] and not shape["fill"])
+        left, top, right, bottom = min(
+            frames,
+            key=lambda frame: abs(frame[2] - box(picture)[2]) + abs(frame[1] - box(picture)[1]),
+        )
+        assert (right - left) * (bottom - top) > 0.08 * INDEX[0] * INDEX[1]
+        assert letters_in(card, (left, top, right, bottom)) == ""
+        # Words stand beside each half of it.
+        middle = (top + bottom) / 2
+        assert letters_in(card, (0, top, left, middle))
+        assert letters_in(card, (0, middle, left, bottom))
+
+
+def test_a_label_is_on_each_of_a_units_cards(desk):
+    text = tank(notes=f'"{"word " * 300}"') + 'force f { units: tank(name: "Tank 231") }'
+    found = [marked(card) for card in cards(desk, text, POKER, "--only", "f")]
+    assert len(found) > 1
+    assert all("Tank 231" in one[:60] for one in found)
+
+
+@pytest.mark.parametrize("size", [INDEX, POKER])
+def test_a_blank_vehicle_has_its_tracks_on_one_card(desk, size):
+    desk.build(tank(), "--format", "blank", "--card", "{}x{}".format(*size))
+    sheets = pdf_text("build/gear_krieg-blank.pdf")
+    assert len(sheets) == 3
+    assert all(words in sheets[0] for words in ("Fire Control out", "Acc lost", "10s 1s"))
