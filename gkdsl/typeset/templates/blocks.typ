@@ -22,21 +22,16 @@
 }
 
 // Stacks are used where they will do, since a grid is slow and is never remembered.
-#let figure-over-label(stat, size, weight, height, little, faint) = {
-  set par(leading: 0pt)
-  let cap = 0.69 * size
-  box(height: height, baseline: (height - cap) / 2)
-  text(size: size, weight: weight, say(stat.value, blank: 0.9em))
-  linebreak()
-  text(size: little, fill: faint, bottom-edge: -0.42em, stat.label)
-}
+#let side-by-side(parts, needs) = stack(dir: ltr, ..for (part, need) in parts.zip(needs) {
+  (block(width: need / needs.sum() * 100%, part),)
+})
 
 #let panel-block(panel, width, look) = {
   let (big, sizes, needs) = panel-plan(panel, look.body)
   let edge = if panel.strong { 0.7pt + look.deep } else { 0.4pt + look.rule }
   let filled = panel.strong and not look.ink
   let little = small(look.body)
-  let height = big * (1.02 + 0.16 * air(look)) + look.at("lift", default: 0pt)
+  let height = big * (1.06 + 0.15 * air(look)) + look.at("lift", default: 0pt)
   block(width: width, radius: 0.8mm, stroke: edge, fill: look.plate, breakable: false, {
     set align(center)
     block(
@@ -44,10 +39,12 @@
       stroke: if not look.ink { (bottom: none, rest: edge) },
       text(size: little, weight: 700, tracking: 0.04em, fill: if filled { white } else { look.deep }, upper(panel.title)),
     )
-    stack(dir: ltr, ..for (stat, size, need) in panel.stats.zip(sizes, needs) {
-      let drawn = figure-over-label(stat, size, if panel.strong { 800 } else { 700 }, height, little, look.faint)
-      (block(width: need / needs.sum() * 100%, drawn),)
-    })
+    side-by-side(for (stat, size) in panel.stats.zip(sizes) {
+      let figure = text(size: size, weight: if panel.strong { 800 } else { 700 }, say(stat.value, blank: 0.9em))
+      (block(height: height, align(horizon, figure)),)
+    }, needs)
+    set text(size: little, fill: look.faint, bottom-edge: -0.42em)
+    side-by-side(panel.stats.map(stat => stat.label), needs)
   })
 }
 

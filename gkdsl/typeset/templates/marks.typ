@@ -5,10 +5,11 @@
 #import "style.typ": *
 
 #let pencil = luma(70)
+#let least-side = 1.9mm
 
 // All that a drawing needs of a look.
 #let pen-of(look) = (
-  side: calc.max(1.9mm, look.body * (0.73 + 0.16 * air(look))), fill: look.plate, faint: look.faint,
+  side: calc.max(least-side, look.body * (0.73 + 0.16 * air(look))), fill: look.plate, faint: look.faint,
 )
 
 // Up to ten boxes, in fives. One shape for all of them is far quicker to set than one for each.
@@ -36,16 +37,28 @@
 
 #let (space, apart) = ([ #h(0.45em, weak: true)], [ #h(0.8em, weak: true)])
 
-#let run(part, pen) = {
-  let drawn = text(fill: pen.faint, part.label) + h(0.2em) + boxes(part.boxes, pen)
+#let run(part, note, pen) = {
+  let drawn = text(fill: pen.faint, part.label) + h(0.2em) + boxes(part.boxes, pen) + note
   if part.boxes <= 10 { box(drawn) } else { drawn }
 }
 
+// The note keeps to the last run, so that it never has a line to itself.
 #let ticks(track, pen) = {
+  let note = if track.note != "" { space + text(fill: pen.faint, say(track.note, blank: 2em)) }
   let parts = if track.boxes > 0 { (boxes(track.boxes, pen),) } else { () }
-  for part in track.runs { parts.push(run(part, pen)) }
-  if track.note != "" { parts.push(text(fill: pen.faint, say(track.note.replace(" ", "\u{a0}"), blank: 2em))) }
-  parts.join(space)
+  for (number, part) in track.runs.enumerate(start: 1) { parts.push(run(part, if number == track.runs.len() { note }, pen)) }
+  parts.join(space) + if track.runs.len() == 0 { note }
+}
+
+// Large boxes are made smaller, if that keeps each track to one line.
+#let narrowed(pen, tracks, room) = {
+  let side = pen.side
+  for track in tracks {
+    let count = track.boxes + track.runs.map(part => part.boxes).sum(default: 0)
+    let over = measure(ticks(track, pen)).width - room
+    if over > 0pt and count > 0 { side = calc.min(side, pen.side - over / count) }
+  }
+  if side >= least-side { pen + (side: side) } else { pen }
 }
 
 #let named(words) = text(weight: 600, say(words))
@@ -53,7 +66,7 @@
 #let in-line(track, pen) = if track.boxes > 20 { run-on(track, pen) } else { box(run-on(track, pen)) }
 
 #let roll(part, look) = {
-  let side = calc.max(1.9mm, look.body * (0.8 + 0.13 * air(look)))
+  let side = calc.max(least-side, look.body * (0.8 + 0.13 * air(look)))
   let row = calc.max(..part.tracks.map(track => calc.min(track.boxes, 10))) * (side + 0.42mm)
   let words = calc.max(..part.tracks.map(track => about(track.label + track.note, look.body) * 0.85))
   let across = calc.clamp(calc.floor(look.width / (row + calc.min(words, look.body * if look.body > least { 10.5 } else { 7.4 }) + 2.2 * look.body)), 1, 3)
@@ -99,6 +112,7 @@
     block(sticky: true, below: between + 0.3mm, { set par(leading: 0.4em); title + h(0.7em) + note })
     context {
       let width = calc.min(look.width * 0.26, calc.max(..part.tracks.map(track => measure(named(track.label)).width)) + 0.5mm)
+      let pen = if air(look) > 0 { narrowed(pen, part.tracks, look.width - width - 0.5 * little) } else { pen }
       for track in part.tracks { block(below: between, own-line(track, width, pen)) }
     }
   } else {

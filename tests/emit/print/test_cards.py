@@ -84,8 +84,8 @@ def test_the_demo_rules_count_hits(desk):
 
 
 def test_bases_of_one_name_are_told_apart(desk):
-    desk.build("platoon p extends british_platoon", "--format", "pdf")
-    assert "Rifleman #1 Rifleman #2" in pdf_text("build/blood_sweat_tears.pdf")[0]
+    desk.build("game blood_sweat_tears\nplatoon p extends british_platoon", "--format", "pdf")
+    assert "KILLS Riflemen #1 Riflemen #2 Magazine" in pdf_text("build/blood_sweat_tears.pdf")[0]
 
 
 def test_the_heaviest_weapon_is_first_and_each_arc_has_a_dial(desk):
@@ -139,7 +139,7 @@ def test_only_a_crowded_card_has_smaller_type(desk):
 @pytest.mark.parametrize("size", [POKER, UPRIGHT, (60, 50)])
 def test_every_continuation_has_something_to_read_or_tick(desk, size):
     text = "vehicle t extends tiger_e\nsquad z extends zombie_mob\n"
-    text += "".join(tank(f"t{n}", notes=f'"{"word " * 9 * n}"') for n in range(1, 9))
+    text += "".join(tank(f"t{n}", notes=f'"{"word " * 22 * n}"') for n in range(1, 7))
     found = [marked(card) for card in cards(desk, text, size, "--scale", "skirmish", "--mu", "2cm")]
     bodies = [re.search(r"continued, \d+ of \d+(.*?)Skirmish scale", one) for one in found]
     assert any(bodies)
@@ -153,15 +153,11 @@ def test_a_picture_is_large_and_covers_no_words(desk, shape):
     desk.write("cards/a.png", saved.getvalue())
     text = tank(image='"a.png"') + 'squad s extends german_rifle_squad { image: "a.png" }'
     found = cards(desk, text)
-    assert len(found) == 2
+    assert len(found) == len(next(pages()).images) == 2
     for card in found:
-        # Its frame, since the picture itself may be cropped.
-        [picture] = card.parent_page.crop(card.bbox).images
-        frames = (box(shape) for shape in card.curves if shape["stroke"] and not shape["fill"])
-        left, top, right, bottom = min(
-            frames,
-            key=lambda frame: abs(frame[2] - box(picture)[2]) + abs(frame[1] - box(picture)[1]),
-        )
+        # The picture may be cropped, so it is its frame that is measured.
+        frames = (shape for shape in card.curves if shape["stroke"] and not shape["fill"])
+        left, top, right, bottom = box(max(frames, key=lambda shape: shape["height"]))
         assert (right - left) * (bottom - top) > 0.08 * INDEX[0] * INDEX[1]
         assert letters_in(card, (left, top, right, bottom)) == ""
         # Words stand beside each half of it.
