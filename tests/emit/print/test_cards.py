@@ -112,7 +112,7 @@ def test_aircraft_snipers_and_zombies_print_their_rules(desk):
     kinds = {"fighter": 10, "fighter_bomber": 6, "light_bomber": 3}
     text = "".join(f'aircraft a{n} "A{n}" extends {id_}\n' for n, id_ in enumerate(kinds))
     text += 'squad s "Sniper" extends soviet_sniper\n'
-    text += 'squad z "Zombies" extends zombie_mob { nation: germany }\n'
+    text += 'squad z "Zombies" extends zombie_mob\n'
     *planes, sniper, zombies = sorted(map(marked, cards(desk, text)))
     for plane, attacks in zip(planes, kinds.values(), strict=True):
         assert f"Attacks [{attacks}]" in plane
@@ -120,6 +120,7 @@ def test_aircraft_snipers_and_zombies_print_their_rules(desk):
     assert "Stealth 1. Each of his attacks forces a Morale test" in sniper
     assert "Fanatic, and are never Pinned" in zombies
     assert "×3" not in zombies
+    assert "Germany" in zombies
 
 
 def test_only_a_crowded_card_has_smaller_type(desk):
