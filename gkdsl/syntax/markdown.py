@@ -17,6 +17,7 @@ from gkdsl.model.wording import counted, quoted
 
 # A list counts twice. The parser skips what lies deeper than 20, and a page has no room for it.
 _DEEPEST = 14
+_LONGEST_HEADING = 200
 _BREAKS = {"softbreak": " ", "hardbreak": "\n"}
 # The settings that some editors keep at the top of a file.
 _FRONT_MATTER = re.compile(r"\A--- *\n(?=[a-z_-]+:)(?:(?:[\w-]+:|[ -] ).*\n)+--- *$", re.MULTILINE)
@@ -74,7 +75,7 @@ class _Reader:
         if node.type == "tr":
             self._check_row(len(node.children), at)
         inline = [t for c in node.children if c.type == "inline" for t in c.meta["inline"] or ()]
-        return Passage(
+        found = Passage(
             node.tag,
             at,
             list(self._runs(inline, at)),
@@ -82,6 +83,11 @@ class _Reader:
             int(node.attrs.get("start", 1)),
             str(node.attrs.get("style", "left")).rpartition(":")[2],
         )
+        if found.level and len(found.words) > _LONGEST_HEADING:
+            message = f"A heading can have at most {_LONGEST_HEADING} characters."
+            hint = "A line of `---` right under a paragraph makes it a heading. Leave a line empty."
+            self._problems.error("limit", message, at, hint)
+        return found
 
     def _check_row(self, columns: int, at: Span) -> None:
         cells = escapedSplit(at.text.lstrip("> \t").removeprefix("|"))

@@ -43,7 +43,7 @@ def read(settings: Settings, files: Files, pictures: Pictures, problems: Reporte
         for address in filter(None, (run.picture for run in runs)):
             with problems.catching():
                 located[address] = pictures.named(_file_name(address), address.at, layer)
-    title, subtitle, author = (str(book.get(key, "")) for key in _PRINTED)
+    title, subtitle, author = (str(book.get(key, "")).strip() for key in _PRINTED)
     places = {key: settings.at("book", key) for key in _PRINTED if key in book}
     order = [(id_.lower(), at) for id_, at in listed("order")]
     front, back = chapters.values()

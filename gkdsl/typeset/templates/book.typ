@@ -48,7 +48,7 @@
 #page(width: width, height: height, margin: 0mm, fill: look.band, {
   set text(fill: look.on-band)
   let letters = data.title.clusters().len()
-  let size = calc.min(if letters > 50 { 30pt } else if letters > 22 { 44pt } else { 60pt }, calc.max(24pt, (width - 40mm) / (longest-word(data.title, 1.05pt) / 1pt)))
+  let size = calc.min(if letters > 50 { 30pt } else if letters > 22 { 44pt } else { 60pt }, calc.max(24pt, (width - 40mm) / calc.max(1, longest-word(data.title, 1.05pt) / 1pt)))
   let stripes = if data.stripes.len() < 2 { (gold,) } else { data.stripes.map(rgb) }
   grid(
     columns: 1fr, rows: (auto, auto, 1fr, auto, auto),

@@ -204,7 +204,7 @@ def test_markdown_is_read(desk):
 def test_an_authors_words_never_become_code(desk):
     odd = '#panic("x") $a$ @b <c> ] // d'
     desk.write("a.md", f"# {odd}\n\n## {odd}\n\n{odd}\n\n| a |\n|-|\n| {odd} |\n\n    {odd}\n")
-    desk.write("gkdsl.yaml", f"book:\n  subtitle: '{odd}'\n  chapters: a.md\n")
+    desk.write("gkdsl.yaml", f"book:\n  title: ' '\n  subtitle: '{odd}'\n  chapters: a.md\n")
     texts = book(desk, tank(lore='"' + odd.replace('"', '\\"') + '"'))
     assert odd in texts[0]
     assert texts[2].count(odd) >= 6
@@ -232,6 +232,7 @@ def test_a_chapter_may_be_saved_in_any_usual_way(desk, save):
         ("![x](https://example.org/a.png)", ("bad-image", "a.md", 1)),
         ("| a |\n|---|\n| 1 | 2 |", ("left-out", "a.md", 3)),
         ("text\n\n[Note]: snow", ("left-out", "a.md", 3)),
+        ("text\n\n" + "A paragraph. " * 20 + "\n---", ("limit", "a.md", 3)),
         ("text\n\n" + "> " * 30 + "deep", ("limit", "a.md", 3)),
     ],
 )

@@ -9,8 +9,8 @@ from gkdsl.model.layout import PAPERS
 from gkdsl.model.unit import Unit
 from gkdsl.typeset.typesetter import Typesetter
 
-# The most that a picture covers, in mm².
-_IN_THE_TEXT, _OVER_A_CARD = 127 * 100, 180 * 135
+# In mm². A picture across the whole page still has 200 dots to the inch, and the book stays light.
+_AREA = 127 * 100
 
 
 class Plates:
@@ -22,11 +22,11 @@ class Plates:
         width, height = PAPERS[self._job.layout.paper]
         return self.at(path, width * height) if path else ""
 
-    def at(self, path: Path, area: float = _IN_THE_TEXT) -> str:
+    def at(self, path: Path, area: float = _AREA) -> str:
         return self._added(self._job.pictures.for_print(path, area))
 
     def of(self, unit: Unit) -> str:
-        content = self._job.picture(unit, _OVER_A_CARD)
+        content = self._job.picture(unit, _AREA)
         return self._added(content) if content else ""
 
     def _added(self, content: bytes) -> str:
