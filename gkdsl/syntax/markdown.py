@@ -10,6 +10,7 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
+from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.model.manuscript import Address, Passage, Run
 from gkdsl.model.span import Source, Span
@@ -17,7 +18,6 @@ from gkdsl.model.wording import counted, quoted
 
 # A list counts twice. The parser skips what lies deeper than 20, and a page has no room for it.
 _DEEPEST = 14
-_LONGEST_HEADING = 200
 _BREAKS = {"softbreak": " ", "hardbreak": "\n"}
 # The settings that some editors keep at the top of a file.
 _FRONT_MATTER = re.compile(r"\A--- *\n(?=[a-z_-]+:)(?:(?:[\w-]+:|[ -] ).*\n)+--- *$", re.MULTILINE)
@@ -83,8 +83,8 @@ class _Reader:
             int(node.attrs.get("start", 1)),
             str(node.attrs.get("style", "left")).rpartition(":")[2],
         )
-        if found.level and len(found.words) > _LONGEST_HEADING:
-            message = f"A heading can have at most {_LONGEST_HEADING} characters."
+        if found.level and len(found.words) > limits.NAME_LENGTH:
+            message = f"A heading can have at most {limits.NAME_LENGTH} characters."
             hint = "A line of `---` right under a paragraph makes it a heading. Leave a line empty."
             self._problems.error("limit", message, at, hint)
         return found

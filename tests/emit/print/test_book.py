@@ -127,9 +127,17 @@ def test_settings_give_the_cover_and_the_order(desk):
     assert 2000 < picture["srcsize"][0] < 4000
 
 
+def test_a_large_formation_is_drawn_once(desk):
+    lines = ", ".join(f"{n} x t26" for n in range(2, 14))
+    source = record('force wing "Wing"', units=lines) + record("force a", units="wing, t26")
+    whole = " ".join(book(desk, source + record("force b", units="2 x wing, a")))
+    assert whole.count("13 × T-26") == 1
+
+
 def test_only_a_force_brings_its_units_and_their_parts(desk):
-    contents = book(desk, CLUB, "--only", "troop")[1]
-    assert re.search("Elk II.*Troop.*Weapons", contents)
+    army = record('force army "Army"', units="troop, elk(hero: fox)") + 'hero fox "Fox"\n'
+    contents = book(desk, CLUB + army, "--only", "army")[1]
+    assert re.search("Elk II.*Troop.*Fox.*Weapons", contents)
     assert not re.search("Wolf|Squadron", contents)
 
 

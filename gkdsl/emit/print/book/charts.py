@@ -5,7 +5,7 @@ below it, a box to a row.
 """
 
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any
 
 from gkdsl.emit.job import Job
@@ -15,10 +15,9 @@ from gkdsl.model.unit import Unit
 
 Box = dict[str, Any]
 
-# Past either of these, a formation that has a chart of its own is a link to that.
-_DEEPEST, _WIDEST = 3, 24
-# A formation with more boxes than this is drawn once in a chart.
-_MOST_REPEATED = 8
+# A formation of more boxes than this is a link to its own chart, or else is drawn only once.
+_LARGE = 10
+_MOST_COMPARED = 500
 
 
 def chart(job: Job, plan: Plan, unit: Unit) -> dict[str, Any] | None:
@@ -31,7 +30,7 @@ def chart(job: Job, plan: Plan, unit: Unit) -> dict[str, Any] | None:
     words = [(box["title"], box["remarks"]) for tree in trees for box in tree]
     plan.check_glyphs([(words, unit.record.span)])
     depth = max(len(box["rails"]) for tree in trees for box in tree)
-    most = 4 if depth <= _DEEPEST else 2
+    most = 4 if depth <= 3 else 2  # deep trees need wide boxes
     # Five make bands of three and two, and not of four and one.
     across = -(-len(trees) // -(-len(trees) // most))
     bands = [trees[start : start + across] for start in range(0, len(trees), across)]
@@ -46,7 +45,7 @@ def chart(job: Job, plan: Plan, unit: Unit) -> dict[str, Any] | None:
 class _Drawing:
     def __init__(self, plan: Plan, points: str | None) -> None:
         self._plan, self._points = plan, points
-        self._large: set[object] = set()
+        self._drawn: set[object] = set()
 
     def box(self, branch: Branch, rails: tuple[bool, ...]) -> Box:
         """`rails` says, for each level above it, whether that level's line runs on below."""
@@ -62,18 +61,25 @@ class _Drawing:
         }
 
     def tree(self, branch: Branch, rails: tuple[bool, ...]) -> Iterator[Box]:
-        box, inner = self.box(branch, rails), branch.branches
-        if inner and box["anchor"] and (len(rails) >= _DEEPEST or len(inner) > _WIDEST):
+        box, inner, outline = self.box(branch, rails), branch.branches, _outline(branch)
+        own = self._plan.charts.get(branch.key) if branch.key else None
+        if len(outline) > _LARGE and own and _outline(own) == outline:
             yield box
-        elif branch.key in self._large:
+        elif len(outline) > _LARGE and outline in self._drawn:
             yield {**box, "remarks": ", ".join(filter(None, [branch.remarks, "as drawn before"]))}
         else:
-            below = [
-                one
-                for number, each in enumerate(inner, 1)
-                for one in self.tree(each, (*rails, number < len(inner)))
-            ]
-            if len(below) > _MOST_REPEATED:
-                self._large.add(branch.key)
-            yield {**box, "open": bool(below)}
-            yield from below
+            self._drawn.add(outline)
+            yield {**box, "open": bool(inner)}
+            for number, each in enumerate(inner, 1):
+                yield from self.tree(each, (*rails, number < len(inner)))
+
+
+def _outline(formation: Branch) -> tuple[object, ...]:
+    """Its key does not say what a formation holds, since a variant can edit inside it."""
+
+    def lines(branch: Branch, depth: int) -> Iterator[object]:
+        for one in branch.branches:
+            yield depth, one.key, one.times
+            yield from lines(one, depth + 1)
+
+    return formation.key, *islice(lines(formation, 0), _MOST_COMPARED)

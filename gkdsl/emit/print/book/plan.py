@@ -13,6 +13,7 @@ from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 from gkdsl.model.unit import NEUTRAL, Nation, Unit
 from gkdsl.model.wording import quoted, titled
+from gkdsl.resolve.references import references
 from gkdsl.typeset.fonts import check_glyphs
 
 # A rule that this many cards explain is listed once more, for entries that have no room for it.
@@ -110,7 +111,7 @@ class Plan:
             if not (chart := job.game.organisation(unit, scope)):
                 continue
             self.charts[unit.record.key] = chart
-            for key in dict.fromkeys(filter(None, (branch.key for branch in chart.branches))):
+            for key in self._fielded(unit, chart):
                 self.fielded_in[key].append(unit)
                 if job.picked and key not in found:
                     found[key] = scope.unit(key, Unit)
@@ -119,6 +120,17 @@ class Plan:
             if scope.is_own(unit.record.key) and not scope.cards(unit, job.layout.distances):
                 found.setdefault(unit.record.key, unit)
         return list(found.values())
+
+    def _fielded(self, army: Unit, chart: Branch) -> list[Key]:
+        """Its lines, and the heroes and transports that they name."""
+        scope = self._job.scope
+        named = [
+            key
+            for key in references(army.record)
+            if key[0] != army.kind
+            and scope.cards(scope.unit(key, Unit), self._job.layout.distances)
+        ]
+        return list(dict.fromkeys(filter(None, [*(one.key for one in chart.branches), *named])))
 
     def _place(self, unit: Unit) -> int:
         names = (unit.id, anchor(unit.record.key))
