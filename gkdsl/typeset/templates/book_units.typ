@@ -60,10 +60,22 @@
   let cards = one.cards.map(((file, number)) => block(
     breakable: false, stroke: 0.4pt + look.rule, image(file, page: number, width: wide, height: tall),
   ))
-  let main = plate + cards + if not is-roomy { story }
-  let sizes = heights(plate, wide) + (tall,) * cards.len() + if not is-roomy { heights(story, wide) }
+  // Short lore goes beside the card if the notes still fit, so that a page holds one card more.
+  let aside = if is-roomy { story.map(pad.with(y: 1.5mm)).join() }
+  if has-side and not is-roomy and one.picture == "" and story != () {
+    let narrow = pad(y: 1.2mm, running-text(look, {
+      set text(size: 9pt)
+      set par(justify: false, leading: 0.48em, spacing: 0.8em)
+      for words in one.lore { par(say(words)) }
+    }))
+    let notes = (if one.brief == none { one.notes } else { one.brief }).map(part => note(part, side, look))
+    if heights((name, narrow, ..notes), side).sum() <= tall { aside = narrow }
+  }
+  if aside != none { story = () }
+  let main = plate + cards + story
+  let sizes = heights(plate, wide) + (tall,) * cards.len() + heights(story, wide)
   let whole = sizes.sum() + (sizes.len() - 1) * 3mm
-  let room = whole - if has-side { height-of(name, side) } else { 0mm }
+  let room = whole - if has-side { height-of(name + aside, side) } else { 0mm }
 
   // Notes that would hang below the card are shortened, and failing that go under it.
   let (notes, count) = (one.notes, if is-roomy { one.notes.len() } else { 0 })
@@ -72,8 +84,7 @@
     notes = one.brief
     if has-side { count = fitting(notes, side, room, look) }
   }
-  let beside = name + if is-roomy and story != () { pad(y: 1.5mm, story.first()) }
-  beside += notes.slice(0, count).map(part => note(part, side, look)).join()
+  let beside = name + aside + notes.slice(0, count).map(part => note(part, side, look)).join()
   let under = if count < notes.len() { below(notes.slice(count)) }
 
   // A short entry is kept on one page, and a long one starts where its picture and card fit.
@@ -81,12 +92,16 @@
   if under != none { whole += height-of(under, look.width) }
   let above = if head != none { height-of(head, look.width) + 3mm } else { 0mm } + height-of(top, look.width)
   let least = tall + if plate != () { sizes.first() + 3mm } else { 0mm }
-  needs(calc.min(look.height, above + if whole < least + 30mm { whole } else { least } + 0.1mm))
+  if whole < least + 30mm { least = whole }
+  let drawn = if one.chart != none { chart(one.chart, look) }
+  let charted = whole + height-of(drawn, look.width) + 5mm
+  if drawn != none and taken + above + charted < look.height { least = charted }
+  needs(calc.min(look.height, above + least + 0.1mm))
   head + top
   let main = main.map(part => block(width: wide, below: 3mm, part)).join()
   if has-side { grid(columns: (side, wide), column-gutter: gutter, beside, main) } else { pad(left: (look.width - wide) / 2, main) }
   under
-  if one.chart != none { chart(one.chart, look) }
+  drawn
 }
 
 #let glance(part, look) = {

@@ -153,8 +153,15 @@ def test_any_card_and_paper_keep_to_the_margins(desk, flags):
 
 
 def test_even_the_shorter_paper_holds_three_cards(desk):
-    texts = book(desk, "".join(tank(f"t{n}") for n in range(5)), "--paper", "letter")
+    source = "".join(tank(f"t{n}", lore=f'"{"It was slow. " * 12}"') for n in range(5))
+    texts = book(desk, source, "--paper", "letter")
     assert max(text.count("Overkill") for text in texts[1:]) == 3
+
+
+def test_a_chart_is_on_the_page_of_its_card(desk):
+    source = "".join(record(f"force f{n}", units="t26, grenadier_platoon") for n in range(4))
+    for text in book(desk, source)[2:]:
+        assert text.count("TO&E") == text.count("THREAT VALUE")
 
 
 def test_no_row_of_a_table_is_alone_on_a_page(desk):
