@@ -64,9 +64,12 @@
 
 // Blocks in columns that end level. What is too long for that runs down one page after another.
 #let level-columns(items, count, width, most) = context {
+  let run-on = columns(count, gutter: gutter, items.join())
+  // Measuring takes much memory, and no block is less than a line.
+  if items.len() * 3mm / count > most { return run-on }
   let sizes = heights(items, column-width(width, count))
   let total = sizes.sum(default: 0pt)
-  if total / count > most { return columns(count, gutter: gutter, items.join()) }
+  if total / count > most { return run-on }
   let (stacks, used) = (((),) * count, 0pt)
   let at = 0
   for (item, size) in items.zip(sizes) {

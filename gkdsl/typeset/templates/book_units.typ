@@ -130,7 +130,9 @@
   // As much air as leaves room for a page's cards and a heading.
   let down = calc.max(2, calc.floor(look.height / (look.card.last() + 4.5mm)))
   let air = calc.max(4.5mm, calc.min(8mm, (look.height - down * look.card.last() - 14mm) / (down - 1)))
-  let taken = heights((opening,), look.width).first() + air
+  let first = part.sections.map(section => section.entries.first()).at(0, default: none)
+  let is-tall = first != none and (first.picture != "" or first.chart != none)
+  let taken = if is-tall { heights((opening,), look.width).first() + air } else { 0mm }
   for section in part.sections {
     for (number, one) in section.entries.enumerate() {
       v(air + if number == 0 { 1.5mm } else { 0mm }, weak: true)
