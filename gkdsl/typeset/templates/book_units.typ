@@ -117,7 +117,8 @@
     )))
   }))
   set text(size: 8.5pt)
-  v(-3mm) + level-columns(lines, 2, look.width, look.height - 40mm)
+  v(-3mm)
+  if lines.len() < 6 { pad(left: look.hang, lines.join()) } else { level-columns(lines, 2, look.width, look.height - 40mm) }
 }
 
 #let nation(part, look) = context {

@@ -183,6 +183,13 @@ def test_the_other_games_have_charts_too(desk, game, army, words):
     assert whole.count("Fire and move") < 2  # like cards are shown once
 
 
+def test_a_chart_from_many_cards_backs_is_printed_once(desk):
+    parents = ["sherman", "firefly", "infantry", "armoured_infantry"]
+    stands = "".join(f"stand my_{id_} extends {id_}\n" for id_ in parents)
+    desk.build(f"game krieg_ist_mist\n{stands}", "--format", "book")
+    assert " ".join(pdf_text("build/krieg_ist_mist-book.pdf")).count("Dug in") == 1
+
+
 def test_pictures_are_large_and_light(desk):
     desk.write("cards/p.jpg", photo(4000, 3000))
     desk.write("text/my badge.jpg", photo(40, 40))

@@ -6,7 +6,7 @@ from typing import Any
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.book.entries import COMMON_RULES, notes
 from gkdsl.emit.print.book.plan import Plan, alphabetical, anchor, paragraphs
-from gkdsl.model.card import Grid, Heading, Prose
+from gkdsl.model.card import Block, Grid, Heading, Prose
 from gkdsl.model.unit import Unit
 from gkdsl.typeset.typesetter import as_json
 
@@ -20,10 +20,21 @@ def part(job: Job, plan: Plan) -> Iterator[dict[str, Any]]:
         common = list(notes([Prose(rules)]))
         sections.append({"anchor": COMMON_RULES, "title": "Common rules", "common": common})
     if plan.common_backs:
-        common = [note for back in plan.common_backs for note in notes(back)]
+        common = list(notes(_fullest([block for back in plan.common_backs for block in back])))
         sections.append({"anchor": "backs", "title": "On the cards' backs", "common": common})
     if sections:
         yield {"type": "tables", "anchor": "tables", "title": "Tables", "sections": sections}
+
+
+def _fullest(blocks: Sequence[Block]) -> list[Block]:
+    """Some backs have only a part of a chart that others have whole."""
+    unlike = list({repr(block): block for block in blocks}.values())
+    charts = [set(map(tuple, one.rows)) for one in unlike if isinstance(one, Grid)]
+    return [
+        one
+        for one in unlike
+        if not (isinstance(one, Grid) and any(set(map(tuple, one.rows)) < rows for rows in charts))
+    ]
 
 
 def _table(job: Job, plan: Plan, units: Sequence[Unit]) -> dict[str, Any]:
