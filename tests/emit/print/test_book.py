@@ -184,7 +184,7 @@ def test_the_other_games_have_charts_too(desk, game, army, words):
 
 
 def test_a_chart_from_many_cards_backs_is_printed_once(desk):
-    parents = ["sherman", "firefly", "infantry", "armoured_infantry"]
+    parents = ["sherman", "firefly", "infantry", "armored_infantry"]
     stands = "".join(f"stand my_{id_} extends {id_}\n" for id_ in parents)
     desk.build(f"game krieg_ist_mist\n{stands}", "--format", "book")
     assert " ".join(pdf_text("build/krieg_ist_mist-book.pdf")).count("Dug in") == 1
