@@ -13,6 +13,7 @@ from gkdsl.model.diagnostic import Problems, did_you_mean
 
 # Each is a module with `configure(parser)` and `run(arguments, problems)`.
 _COMMANDS = {
+    "studio": ("studio", "design, price and print in a browser"),
     "init": ("init", "make a starter project"),
     "check": ("check", "report every problem in the sources"),
     "fmt": ("fmt", "give the sources one tidy layout"),
@@ -78,7 +79,7 @@ def _without_a_command(argv: list[str]) -> int:
         "gkdsl",
         usage="gkdsl COMMAND [options]",
         description=f"Compiles datacards and rules data for WW2 wargames.\n\ncommands:\n{commands}",
-        epilog="Start with `gkdsl init my_project`. `gkdsl COMMAND --help` says more.",
+        epilog="Start with `gkdsl studio`. `gkdsl COMMAND --help` says more.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )

@@ -9,9 +9,10 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 @cache
-def _environment() -> Environment:
+def environment(*folders: Path) -> Environment:
+    """Its templates can use the outputs' too."""
     return Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader([*folders, TEMPLATES]),
         autoescape=lambda name: not str(name).endswith(".py.jinja"),
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -22,4 +23,4 @@ def _environment() -> Environment:
 
 
 def template(name: str) -> Template:
-    return _environment().get_template(f"{name}.jinja")
+    return environment().get_template(f"{name}.jinja")

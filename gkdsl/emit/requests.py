@@ -30,6 +30,10 @@ def jobs(workspace: Workspace, request: Request) -> list[Job]:
     return [job(workspace, catalog, units, request) for catalog, units in everything.items()]
 
 
+def layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
+    return Layout(**{**workspace.project.printing, **printing})
+
+
 def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: Request) -> Job:
     project = workspace.project
     return Job(
@@ -41,7 +45,7 @@ def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: 
         picked=bool(request.only),
         project=project.settings.name,
         revision=project.settings.revision,
-        layout=Layout(**{**project.printing, **request.printing}),
+        layout=layout(workspace, request.printing),
         pictures=workspace.pictures,
         manuscript=workspace.manuscript,
         progress=request.progress,

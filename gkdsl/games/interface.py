@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
-    from gkdsl.model.organisation import Branch
+    from gkdsl.model.organisation import Allowance, Branch
     from gkdsl.model.worth import Valuer
 
 U = TypeVar("U", bound=Unit)
@@ -71,6 +71,8 @@ class Game:
     sections: Sequence[str] = ()
     # Fields that name records which the unit does not thereby have.
     only_mentions: Sequence[str] = ()
+    # The kinds that are lists of other units.
+    armies: Sequence[str] = ()
     # Other words for the ways that `moves` gives.
     move_words: ClassVar[Mapping[str, str]] = {}
     # For a book's headings: the plural of each kind that does not just take an s.
@@ -102,6 +104,14 @@ class Game:
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid | None":
         """For units of one kind that have no cards: a row for each, led by its name."""
         return None
+
+    def allowances(self, unit: Unit, scope: Scope) -> "Sequence[Allowance]":
+        """For an army list: each limit on it, and how much of that is used."""
+        return ()
+
+    def suits(self, part: Unit, user: Unit, scope: Scope) -> bool:
+        """Whether the user's nation and year allow it to have the part."""
+        return not (part.nations and user.nations) or bool({*part.nations} & {*user.nations})
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> list["Piece"]:
         """The counters and playing cards that these units need."""

@@ -208,6 +208,12 @@ def texts(part: object) -> Iterator[str]:
             yield from texts(inner)
 
 
+def spoken(card: Card, back: bool) -> str:
+    """One side in words, for those who cannot see it."""
+    side = card.back if back else [card.title, card.subtitle, card.badge, card.blocks, card.footer]
+    return " ".join(filter(None, texts(side))).replace(BLANK, "?").replace("\u00a0", " ")
+
+
 def picture_format(content: bytes) -> str:
     if content.startswith(b"\x89PNG"):
         return "png"

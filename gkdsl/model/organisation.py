@@ -1,7 +1,8 @@
-"""An army list as a tree: its TO&E."""
+"""An army list as a tree, its TO&E, and the limits on it."""
 
 from typing import NamedTuple
 
+from gkdsl.model.numbers import Exact
 from gkdsl.model.shape import Key
 
 
@@ -14,3 +15,9 @@ class Branch(NamedTuple):
     cost: str  # of all of them, as it is printed. Empty in a game with no points.
     remarks: str = ""
     branches: tuple["Branch", ...] = ()
+
+
+class Allowance(NamedTuple):
+    label: str
+    used: int
+    most: Exact

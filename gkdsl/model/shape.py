@@ -39,6 +39,7 @@ class Shape(Frozen):
     """On its own, this is the shape of a value that no schema describes."""
 
     checks: Schema  # what jsonschema checks of the value itself, without its parts
+    title: str = ""  # where its name would not do as a label
     description: str = ""
     example: str = ""
     default: Exact | str | None = None
@@ -47,6 +48,7 @@ class Shape(Frozen):
     replaces: tuple[str, ...] = ()
     derived: bool = False  # it is worked out if it is not given
     for_the_line: bool = False  # an argument that a split line does not copy
+    only_for: tuple[str, ...] = ()  # the kinds of head that take this argument, if not all
     sheet: SheetHints
 
 
@@ -109,6 +111,12 @@ class ItemShape(Shape):
         head = self.parts[self.head]
         return head if isinstance(head, ReferenceShape) else None
 
+    def named_for(self, kind: str) -> tuple[str, ...]:
+        """The arguments that a head of this kind takes."""
+        takers = {name: self.parts[name].only_for for name in self.named if name != "kind"}
+        takers |= {str(self.rest): (self.nests,)} if self.nests else {}
+        return tuple(name for name, kinds in takers.items() if not kinds or kind in kinds)
+
     @property
     def rest_list(self) -> "ListShape | None":
         rest = self.parts.get(self.rest or "")
@@ -136,4 +144,5 @@ class Kind(Frozen):
     required: tuple[str, ...]
     alternatives: tuple[tuple[str, ...], ...]  # it needs one field of each
     pictures: tuple[str, ...]  # the fields that name one
+    sections: Mapping[str, tuple[str, ...]]  # how a form groups its fields
     checks: Schema

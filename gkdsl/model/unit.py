@@ -7,6 +7,7 @@ from gkdsl.model.cost import INTERNAL, Cost
 from gkdsl.model.frozen import Frozen
 from gkdsl.model.layer import Pack
 from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 
@@ -63,6 +64,13 @@ class Unit(Frozen):
     def multiplies(self) -> bool:
         """Whether `price` is a multiplier."""
         return False
+
+    @property
+    def shown_price(self) -> str:
+        """Its cost, or else its price as a part."""
+        if self.cost:
+            return str(self.cost)
+        return "×" * self.multiplies + decimal(self.price.value) if self.price else ""
 
     @property
     def other_ledgers(self) -> tuple[Term, ...]:

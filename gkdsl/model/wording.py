@@ -36,3 +36,9 @@ def titled(word: str) -> str:
     """`open_spg` as `Open SPG`: a word with no vowel is an abbreviation."""
     parts = word.split("_")
     return " ".join(p.title() if set(p) & set("aeiouy") else p.upper() for p in parts).strip()
+
+
+def labelled(word: str) -> str:
+    """`printed_tv` as `Printed TV`."""
+    first, *rest = titled(word).split() or [""]
+    return " ".join([first, *(part if part.isupper() else part.lower() for part in rest)])

@@ -13,7 +13,7 @@ from gkdsl.model.wording import a
 from gkdsl.reports.calibration import Accuracy, held_out_error
 from gkdsl.workspace.catalog import Catalog
 
-_BASES = {
+BASES = {
     "printed": "as printed",
     "rules": "by the rules",
     "estimate": "an estimate",
@@ -75,7 +75,7 @@ class Explanation(NamedTuple):
 
 def title(unit: Unit, points: str | None) -> str:
     words, cost = f"{unit.name} ({unit.kind} {unit.id})", unit.cost
-    return f"{words}: {points} {cost}, {_BASES[cost.basis]}" if cost else words
+    return f"{words}: {points} {cost}, {BASES[cost.basis]}" if cost else words
 
 
 def _printed(total: BillLine, points: str) -> Iterator[str]:

@@ -40,10 +40,8 @@ class Listed(NamedTuple):
 
     def row(self) -> list[str]:
         unit = self.unit
-        price = decimal(unit.price.value) if unit.price else ""
-        cost = str(unit.cost) if unit.cost else "×" * bool(price and unit.multiplies) + price
         nations, year = ", ".join(unit.nations), str(unit.first_year or "")
-        return [unit.id, unit.kind, nations, year, cost, unit.name, str(unit.pack or "")]
+        return [unit.id, unit.kind, nations, year, unit.shown_price, unit.name, str(unit.pack or "")]
 
     def data(self) -> dict[str, Any]:
         unit, tv = self.unit, self.tv

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Findings
+from gkdsl.model.declaration import Declaration
+from gkdsl.model.diagnostic import Diagnostic, Findings
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import Key, Kind
 from gkdsl.model.wording import titled
@@ -11,6 +12,7 @@ from gkdsl.resolve.declared import Declared
 from gkdsl.resolve.fields import Filler
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
+from gkdsl.resolve.values import ValueReader
 
 
 class Records:
@@ -26,15 +28,26 @@ class Records:
     def mentions(self, key: Key) -> list[Mention]:
         """Every place where a record's own source names a record. Few ask, so none are kept."""
         record, found = self.get(key), []
-        again = Record(record.kind, record.id, record.name, record.declaration, record.layer)
         if record.base and record.declaration.parent:
             found.append(Mention(record.base.key, record.declaration.parent.span))
-            _inherit(again, record.base)
         with self._memo.collecting(Findings()):
-            readings = self._filler.fill(again, complete=True)
+            readings = self._filler.fill(_emptied(record, record.declaration), complete=True)
         return found + [
             Mention(key, line.place(at)) for line, read in readings for key, at in read.mentions
         ]
+
+    def read_again(
+        self, record: Record, declaration: Declaration
+    ) -> tuple[Record, list[Diagnostic]]:
+        """The record as it would be with other lines of its own, and what is wrong with those."""
+        again, found = _emptied(record, declaration), Findings()
+        with self._memo.collecting(found):
+            self._filler.fill(again, bool(record.base) == bool(declaration.parent))
+        return again, found.all
+
+    def reader(self, record: Record) -> ValueReader:
+        """For values that are to stand in this record."""
+        return ValueReader(self._names, self.get, record.layer.rank)
 
     def _resolve(self, declared: Declared) -> Record:
         self._memo.depend_on(declared.id)
@@ -100,6 +113,13 @@ class Records:
         ring = line[line.index(declared) :]
         first = ring.index(min(ring, key=lambda member: member.order))
         return line, ring[first:] + ring[:first]
+
+
+def _emptied(record: Record, declaration: Declaration) -> Record:
+    again = Record(record.kind, record.id, record.name, declaration, record.layer)
+    if record.base:
+        _inherit(again, record.base)
+    return again
 
 
 def _inherit(record: Record, base: Record) -> None:

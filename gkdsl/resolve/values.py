@@ -33,7 +33,7 @@ class ValueReader:
     """Reads one line. It notes each mistake and reads on, with a `?` in its place."""
 
     def __init__(self, names: Names, record: Callable[[Key], Record], rank: int) -> None:
-        self._names, self._record, self._rank = names, record, rank
+        self.names, self._record, self._rank = names, record, rank
         # None is a mistake whose cause has had its message elsewhere.
         self.mistakes: list[Diagnostic | None] = []
         self.mentions: list[Mention] = []
@@ -82,7 +82,7 @@ class ValueReader:
         if isinstance(value, Unknown):
             return "", None
         if isinstance(value, Text):
-            near = self._names.suggestion(value.text, kinds, "`gkdsl list` shows the ids.")
+            near = self.names.suggestion(value.text, kinds, "`gkdsl list` shows the ids.")
             raise Refusal("bad-value", f"`{label}` takes an id, without quotes.", value.span, near)
         if not isinstance(value, Word):
             raise validation.wrong_form(shape, label, value.span)
@@ -96,18 +96,18 @@ class ValueReader:
         if found:
             self.mentions.append(Mention((found[0], id_), value.span))
             return found[0], id_
-        if self._names.is_excused(value.text):
+        if self.names.is_excused(value.text):
             self.mistakes.append(None)
             return "", None
-        raise self._names.unknown(value, kinds)
+        raise self.names.unknown(value, kinds)
 
     def _find(
         self, word: str, shape: ReferenceShape, kinds: Sequence[str]
     ) -> tuple[str, list[str]]:
-        if found := self._names.kinds_of(word, kinds, self._rank):
+        if found := self.names.kinds_of(word, kinds, self._rank):
             return word, found
         other = shape.spellings.get(word) or american(word)
-        return other, self._names.kinds_of(other, kinds, self._rank)
+        return other, self.names.kinds_of(other, kinds, self._rank)
 
     def _item(self, value: Value, shape: ItemShape, label: str, partial: bool) -> Data:
         """With `partial`, it is an edit's pattern: it may be `all`, and needs no argument."""
@@ -115,8 +115,8 @@ class ValueReader:
             value = Item(value, None, (), value.span)
         if not isinstance(value, Item):
             raise validation.wrong_form(shape.parts[shape.head], label, value.span)
-        if shape.takes and shape.reference:
-            value = self._spelled_out(value, shape.reference)
+        if shape.takes:
+            value = self.spelled_out(value, shape)
         data: Data = {}
         before = len(self.mistakes)
         if not (partial and isinstance(value.head, Word) and value.head.text == "all"):
@@ -148,7 +148,7 @@ class ValueReader:
         return {name: id_, "kind": kind} if id_ and several else {name: id_}
 
     def _check_free_head(self, item: Item, name: str) -> None:
-        head, names = item.head, self._names
+        head, names = item.head, self.names
         if isinstance(head, Word) and not item.arguments and names.kinds_of(head.text, names.kinds):
             hint = f'Write it as `"{titled(name)}"({head.text})`.'
             raise Refusal("bad-value", f"A {name} in quotes comes first.", head.span, hint)
@@ -156,10 +156,10 @@ class ValueReader:
             hint = f'Write it as `{inside[1]} x "{head.text[inside.end() :]}"`.'
             raise Refusal("bad-value", "A count goes before the quotes.", head.span, hint)
 
-    def _spelled_out(self, item: Item, head: ReferenceShape) -> Item:
+    def spelled_out(self, item: Item, shape: ItemShape) -> Item:
         """`ROF2` as `rof(2)`, unless something has that very id."""
-        word = item.head
-        if not isinstance(word, Word) or not (short := _SHORTHAND.fullmatch(word.text)):
+        word, head = item.head, shape.takes and shape.reference
+        if not (head and isinstance(word, Word) and (short := _SHORTHAND.fullmatch(word.text))):
             return item
         if (
             self._find(word.text, head, head.kinds)[1]
@@ -169,15 +169,18 @@ class ValueReader:
         rating = Argument(None, Number(int(short[2]), "", word.span))
         return item._replace(head=Word(short[1], word.span), arguments=(rating, *item.arguments))
 
+    def signature(self, shape: ItemShape, head: str | None) -> Signature | None:
+        """None if the record that would say has a mistake."""
+        if not (shape.takes and shape.reference and head):
+            return Signature.of(shape)
+        owner = self._record((shape.reference.kinds[0], head))
+        return None if owner.faulty else Signature.declared_by(owner, shape.takes)
+
     def arguments(self, item: Item, shape: ItemShape, head: str | None, partial: bool) -> Data:
-        signature = Signature.of(shape)
-        if shape.takes and shape.reference and head:
-            owner = self._record((shape.reference.kinds[0], head))
-            if owner.faulty:
-                return {}
-            signature = Signature.declared_by(owner, shape.takes)
+        if (signature := self.signature(shape, head)) is None:
+            return {}
         before = len(self.mistakes)
-        data = self._given(item, shape, Naming(item, shape, signature, self._names))
+        data = self._given(item, shape, Naming(item, shape, signature, self.names))
         for name in () if partial else signature.required:
             if name not in data and len(self.mistakes) == before and head:
                 hint = f"Write it in brackets, as in `{head}({shape.parts[name].example})`."

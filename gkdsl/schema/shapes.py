@@ -46,6 +46,7 @@ def kind(game: str, name: str) -> Kind:
         pictures=tuple(
             n for n, shape in fields.items() if isinstance(shape, TextShape) and shape.is_picture
         ),
+        sections={title: tuple(names) for title, names in schema.get("x-sections", {}).items()},
         checks=_own_checks(schema),
     )
 
@@ -124,6 +125,7 @@ def _parts(schema: Schema) -> dict[str, Shape]:
 def _common(schema: Schema) -> dict[str, Any]:
     return {
         "checks": _own_checks(schema),
+        "title": schema.get("title", ""),
         "description": schema.get("description", ""),
         "example": schema.get("examples", [""])[0],
         "default": schema.get("default"),
@@ -132,6 +134,7 @@ def _common(schema: Schema) -> dict[str, Any]:
         "replaces": tuple(schema.get("x-replaces", ())),
         "derived": schema.get("x-derived", False),
         "for_the_line": schema.get("x-for-the-line", False),
+        "only_for": tuple(schema.get("x-only-for", ())),
         "sheet": _sheet_hints(schema["x-sheet"]) if "x-sheet" in schema else FREE.sheet,
     }
 

@@ -1,1 +1,1 @@
-"""The face for a browser: a workspace kept open, and served on this machine."""
+"""The faces for a browser: the studio and the preview, and the server that they share."""

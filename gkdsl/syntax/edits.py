@@ -4,10 +4,11 @@ Values are given as source text. No comment is lost, but for those inside a dele
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from lark import UnexpectedInput
 
-from gkdsl.model.declaration import Declaration, Line
+from gkdsl.model.declaration import Declaration, Line, Text, Value
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import quoted
@@ -25,12 +26,28 @@ from gkdsl.syntax.replacing import (
 from gkdsl.syntax.spelling import american
 
 
-def lines_for(declaration: Declaration, name: str) -> list[Line]:
+def is_readable(declaration: Declaration) -> bool:
+    return not (declaration.broken or any(line.entry.broken for line in declaration.lines))
+
+
+def lines_giving(declaration: Declaration, name: str) -> list[Line]:
     """The line that gives a field, and those that edit it."""
-    if declaration.broken or any(line.entry.broken for line in declaration.lines):
+    return [line for line in declaration.lines if american(line.entry.field.text) == name]
+
+
+def lines_for(declaration: Declaration, name: str) -> list[Line]:
+    """The same, for a record that is to be changed."""
+    if not is_readable(declaration):
         message = "This record has a line that cannot be read, so it cannot be changed."
         raise Refusal("syntax", message, declaration.id.span, "Mend that line first.")
-    return [line for line in declaration.lines if american(line.entry.field.text) == name]
+    return lines_giving(declaration, name)
+
+
+def set_name(declaration: Declaration, name: str) -> list[Replacement]:
+    text, id_ = checked_value(writer.text(name)), declaration.id.span
+    if declaration.name:
+        return smallest(declaration.name.span, text)
+    return [insertion(id_.source, id_.end, f" {text}")]
 
 
 def set_field(declaration: Declaration, name: str, values: Sequence[str]) -> list[Replacement]:
@@ -52,13 +69,17 @@ def remove_field(declaration: Declaration, name: str) -> list[Replacement]:
     return [removal(line.span) for line in lines_for(declaration, name)]
 
 
-def add_line(declaration: Declaration, label: str, values: Sequence[str]) -> list[Replacement]:
-    """At the record's end. `label` is a field, or an edit such as `add weapons`."""
+def add_line(declaration: Declaration, label: str, values: Sequence[str], to: str = "") -> list[Replacement]:
+    """At the record's end. `label` is a field, or an edit such as `add weapons`.
+
+    `to` is the new arguments of a `change`, in their brackets.
+    """
     lines_for(declaration, label)
     source, braces, lines = declaration.span.source, declaration.braces, declaration.lines
     own_line = next((line.span for line in lines if starts_a_line(line.span)), None)
     indent, end = indent_at(source, own_line.start) if own_line else writer.INDENT, source.line_end
     text = writer.field(label, [*map(checked_value, values)], indent).replace("\n", end)
+    text += to and " to " + checked_value(f"to{to}").removeprefix("to")
     if not braces:
         return [insertion(source, declaration.span.end, f" {{{end}{text}{end}}}")]
     if starts_a_line(closer := braces._replace(start=braces.end - 1)):
@@ -100,14 +121,34 @@ def delete_record(declaration: Declaration) -> list[Replacement]:
 def checked_value(text: str) -> str:
     """So that nothing typed into a form can become another field or record."""
     text = text.strip()
-    refusal = Refusal("syntax", f"{quoted(text)} is not one value.", hint='Text goes in "quotes".')
-    try:
-        spans = engine.entry(f"field: {text}").value_spans
-    except (UnexpectedInput, Refusal):
-        raise refusal from None
-    if [span.text for span in spans] != [text] or "\n" in text or "\r" in text:
-        raise refusal
+    if (not isinstance(parsed(text), Text) and "\n" in text) or "\r" in text:
+        raise _not_one_value(text)
     return text
+
+
+def parsed(text: str) -> Value:
+    try:
+        values = engine.entry(f"field: {text}").values
+    except UnexpectedInput:
+        raise _not_one_value(text) from None
+    except Refusal as refusal:
+        code, message, _, hint = refusal.diagnostic[:4]
+        raise Refusal(code, message, hint=hint) from None
+    if [value.span.text for value in values] != [text]:
+        raise _not_one_value(text)
+    return values[0]
+
+
+def _not_one_value(text: str) -> Refusal:
+    return Refusal("syntax", f"{quoted(text)} is not one value.", hint='Text goes in "quotes".')
+
+
+def wrapped(value: str) -> str:
+    """A field's text as source, over several lines if it is long and reads the same that way."""
+    with suppress(Refusal):
+        if isinstance(read := parsed(long := writer.long_text(value)), Text) and read.text == value:
+            return long
+    return writer.text(value)
 
 
 def replace_within(line: Line, span: Span, text: str) -> list[Replacement]:

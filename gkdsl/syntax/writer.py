@@ -14,6 +14,17 @@ def text(value: str) -> str:
     return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
+def long_text(value: str) -> str:
+    from textwrap import wrap
+
+    inside = text(value)[1:-1]
+    lines = (
+        "\n".join(wrap(paragraph, _WIDTH, break_long_words=False, break_on_hyphens=False))
+        for paragraph in inside.split("\\n\\n")
+    )
+    return '"' + re.sub(r"\n(?=.)", "\n" + INDENT * 2, "\n\n".join(lines)) + '"'
+
+
 def word_or_text(value: str) -> str:
     return value if _PLAIN_WORD.fullmatch(value) else text(value)
 

@@ -160,7 +160,22 @@ def pictures(
 ) -> Iterator[list[bytes]]:
     """Each face's pages, as PNGs."""
     draw = partial(setter.pages, "faces", kind="png", ppi=ppi)
-    for drawn, counts in batches(faces, layout, setter, draw, done):
+    return _by_face(batches(faces, layout, setter, draw, done))
+
+
+def outlines(
+    faces: Sequence[Face],
+    layout: Layout,
+    setter: Typesetter,
+    done: Callable[[int], None] = lambda _: None,
+) -> Iterator[list[bytes]]:
+    """Each face's pages, as SVGs."""
+    draw = partial(setter.pages, "faces", kind="svg")
+    return _by_face(batches(faces, layout, setter, draw, done))
+
+
+def _by_face(made: Iterator[tuple[list[bytes], list[int]]]) -> Iterator[list[bytes]]:
+    for drawn, counts in made:
         assert len(drawn) == sum(counts)
         pages = iter(drawn)
         for count in counts:

@@ -28,7 +28,8 @@ class Catalog:
         self.kind: Callable[[str], Kind] = partial(shapes.kind, game.id)
         self._records = records or Records(names, self.kind, memo)
         self.record: Callable[[Key], Record] = self._records.get
-        self.mentions = self._records.mentions
+        self.mentions, self.reader = self._records.mentions, self._records.reader
+        self.read_again = self._records.read_again
         self.builder, self._ask = cache(game.builder), memo.ask
 
     def under(self, rules: Rulebook) -> "Catalog":

@@ -37,10 +37,20 @@ def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> li
 def rewrite(source: Path, content: bytes) -> None:
     """One of the user's own files, through any link to it."""
     target = real(source)
-    if not os.access(target, os.W_OK):
-        raise Refusal("unwritable", f"{source} cannot be written: it is read-only.")
+    check_writable(source)
     temporary.clear_up(target.parent.glob(temporary.PATTERN))
     write({target.name: content}, target.parent)
+
+
+def check_writable(source: Path) -> None:
+    """Moving a new file in would succeed even if its owner has locked the old one."""
+    if not os.access(source, os.W_OK):
+        raise Refusal("unwritable", f"{source} cannot be written: it is read-only.")
+
+
+def delete(path: Path) -> None:
+    with _reporting(path):
+        path.unlink(missing_ok=True)
 
 
 def clear_up(out: Path) -> None:

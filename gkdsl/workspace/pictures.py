@@ -75,14 +75,15 @@ class Pictures:
         if found not in self.found:
             content = self._files.read(found)
             if (mark := digest(content)) not in self._known:
-                self._known[mark] = self._examine(content, name, at)
+                self._known[mark] = self.examine(content, name, at)
             self.found[found] = mark
         if not self._known[self.found[found]].is_whole:
             message = f"The picture {quoted(name)} is cut short or damaged, so part of it is blank."
             self._memo.warn("damaged-image", message, at, "Copy or download it again.")
         return found
 
-    def _examine(self, content: bytes, name: str, at: Span) -> _Picture:
+    def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
+        """Refuses one that cannot be printed."""
         from gkdsl.model.card import picture_format
         from gkdsl.workspace import photos
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from gkdsl import games
 from gkdsl.model.diagnostic import Findings, Refusal, Reporter
 from gkdsl.model.layer import Layer
+from gkdsl.model.shape import Key
 from gkdsl.model.span import Source
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.clashes import clashes
@@ -77,6 +78,13 @@ class Workspace:
 
     def apply(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
         """Makes edits in unsaved buffers, and returns the new text of each file."""
+        texts = self.after(replacements)
+        for path, text in texts.items():
+            self.edit(path, text)
+        return texts
+
+    def after(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
+        """The text that edits would give each file."""
         by_source: dict[Source, list[Replacement]] = {}
         for replacement in replacements:
             by_source.setdefault(replacement.span.source, []).append(replacement)
@@ -84,10 +92,7 @@ class Workspace:
         if not by_source.keys() <= paths.keys():
             message = "This edit is for text that has changed since, or is not the project's own."
             raise Refusal("unwritable", message)
-        texts = {paths[source]: applied(source, found) for source, found in by_source.items()}
-        for path, text in texts.items():
-            self.edit(path, text)
-        return texts
+        return {paths[source]: applied(source, found) for source, found in by_source.items()}
 
     def _read(self, path: Path, layer: Layer) -> SourceFile:
         try:
@@ -198,6 +203,11 @@ class Workspace:
         # A pack's warnings are its author's business, until the project uses that record.
         wanted = (d for d in found.all if file.layer.is_project or d.severity == "error")
         problems.extend([*file.problems, *wanted])
+
+    def check_record(self, catalog: Catalog, key: Key, problems: Reporter) -> None:
+        """Reports the problems of one record, and of all that it rests on."""
+        with self.collecting(problems), self._memo.catching():
+            self.pictures.of(catalog.unit(key, Unit).record)
 
     def _derive_all(self, file: SourceFile) -> None:
         self._memo.depend_on(file)

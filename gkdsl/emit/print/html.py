@@ -11,6 +11,8 @@ from PIL import Image
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.print.ledgers import ledger_html
+from gkdsl.model.card import spoken
 from gkdsl.model.bill import bill, has_shares
 from gkdsl.model.card import BLANK, Card, texts
 from gkdsl.model.lacking import in_one_line
@@ -68,38 +70,15 @@ def pictures(
 
 
 def entry(job: Job, unit: Unit, card: Card, front: str, back: str) -> str:
-    ledger = unit.cost.calculation.ledger if unit.cost else None
-    total = bill(ledger) if ledger else None
-    heading = [card.title, card.subtitle, *(card.badge or ())]
     return template("entry.html").render(
         key=f"{job.game.id}-{card.id}",
         unit=unit,
         card=card,
         kind=titled(unit.kind),
         nations=[job.scope.record(("nation", id_)).name for id_ in unit.nations],
-        front={"link": front, "text": _words([heading, card.blocks, card.footer])},
-        back={"link": back, "text": _words(card.back)},
+        front={"link": front, "text": spoken(card, back=False)},
+        back={"link": back, "text": spoken(card, back=True)},
         size=[round(side * 4) for side in job.layout.card],
         points=job.game.points,
-        total=total,
-        with_points=total and has_shares(total),
-        lacks=in_one_line(unit.cost.missing, unit.record) if unit.cost else "",
-        shares=_shares(ledger) if ledger else [],
+        ledger=ledger_html(unit, job.game.points, f"{job.game.id}-{card.id}"),
     )
-
-
-def _words(part: object) -> str:
-    return " ".join(filter(None, texts(part))).replace(BLANK, "?").replace("\u00a0", " ")
-
-
-def _shares(ledger: Term) -> list[dict[str, Any]]:
-    waiting = [ledger]
-    for term in waiting:
-        if term.is_breakdown and term.value > 0:
-            return [
-                {"label": part.label, "percent": decimal(Fraction(100 * part.value, term.value), 1)}
-                for part in term.terms
-                if part.value > 0
-            ]
-        waiting += term.terms
-    return [{"label": ledger.label, "percent": "100"}]

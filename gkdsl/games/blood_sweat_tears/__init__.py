@@ -16,6 +16,7 @@ class BloodSweatTears(Game):
     title = "Blood, Sweat, and Tears"
     credit = "Unofficial fan material for Blood, Sweat, and Tears."
     sections = ("Fire", "Movement and command", "Support weapons")
+    armies = ("platoon",)
     kinds: ClassVar[Mapping[str, str]] = {
         "platoon": ".units.build_platoon",
         "section": ".units.build_section",

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.odds import Odds, OddsFlag
-    from gkdsl.model.organisation import Branch
+    from gkdsl.model.organisation import Allowance, Branch
     from gkdsl.model.worth import Valuer
 
 
@@ -32,6 +32,7 @@ class GearKrieg(Game):
         "Scales",
         "Scenarios",
     )
+    armies = ("force",)
     only_mentions = ("bearer_only",)
     move_words: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
@@ -104,6 +105,16 @@ class GearKrieg(Game):
             case [Force() as force]:
                 return counters(force, scope, scale)
         return []
+
+    def allowances(self, unit: Unit, scope: Scope) -> "Sequence[Allowance]":
+        from gkdsl.games.gear_krieg.forces.force import Force
+
+        return unit.allowances if isinstance(unit, Force) else ()
+
+    def suits(self, part: Unit, user: Unit, scope: Scope) -> bool:
+        from gkdsl.games.gear_krieg.finding import suits
+
+        return suits(part, user, scope)
 
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         from gkdsl.games.gear_krieg.cards.listings import listing

@@ -3,9 +3,11 @@
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.service import Offered, available
+from gkdsl.games.gear_krieg.parts.service import Buyer, Offered, available, check_availability, check_service
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Findings
 from gkdsl.model.unit import Unit
 
 
@@ -30,3 +32,12 @@ def in_service(unit: Unit, year: int) -> bool:
     if any(start is not None and start <= year for start in starts):
         return by_the_table is not False
     return None in starts and bool(by_the_table)
+
+
+def suits(part: Unit, user: Unit, scope: Scope) -> bool:
+    """By the checks that would warn of it."""
+    buyer, at = Buyer.of(user.record), user.record.span
+    table = part.availability if isinstance(part, (Vehicle, Gun)) else ()
+    with scope.problems.collecting(Findings()):
+        is_offered = check_service(part.record, buyer, at, scope)
+        return is_offered and check_availability(part.name, table, buyer, at, scope)

@@ -16,6 +16,7 @@ class KriegIstMist(Game):
     title = "Krieg Ist Mist"
     credit = "Unofficial fan material for Krieg Ist Mist."
     sections = ("Movement", "Fire")
+    armies = ("formation",)
     kinds: ClassVar[Mapping[str, str]] = {
         "stand": ".stands.build_stand",
         "formation": ".formations.build_formation",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gkdsl.games.gear_krieg.forces.fielding import DRUGS, Fielded, ap_lines
+from gkdsl.games.gear_krieg.forces.fielding import DRUGS, Fielded, ap_lines, options_for
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
@@ -24,14 +24,14 @@ from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, counted
 
-_FOR_A_FORCE = ("id", "kind", "count", "name", "quality", "units")
 _SEATS = "passenger_seating"
 # A vehicle cannot be played without these. It can without its year, its range or a perk.
 _PLAYED = ("size", "mass", "crew", "maneuver", "fire_control", "armor", "walk", "ground", "weapons")
 
 
 def check_force_line(given: Parts, at: Span, scope: Scope) -> None:
-    if wrong := [name for name in given if name not in _FOR_A_FORCE]:
+    takes = ("id", "kind", "count", *options_for("units", "force"))
+    if wrong := [name for name in given if name not in takes]:
         message = f"A force inside a force takes only `name` and `quality`, not {choices(wrong)}."
         hint = f"Put it on a unit's line. A `change` reaches those with `in: {given['id']}`."
         scope.problems.error("bad-option", message, at, hint)

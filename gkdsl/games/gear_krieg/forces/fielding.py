@@ -17,6 +17,8 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigures, weakest
 from gkdsl.model.ledger import Term, constant, figure, product, quotient, round_up, scaled, total
 from gkdsl.model.numbers import signed
+from gkdsl.model.shape import ItemShape, ListShape
+from gkdsl.schema import shapes
 from gkdsl.model.span import Span
 
 DRUGS = ("equipment", "combat_drugs")
@@ -239,3 +241,10 @@ def _extras(given: Mapping[str, Any], need: MissingFigures, scope: Scope) -> lis
 def ap_lines(unit: Costed) -> list[WeaponLine]:
     lines = [unit.line] if isinstance(unit, Gun) else getattr(unit, "weapons", ())
     return [line for line in lines if isinstance(line, WeaponLine) and line.ap]
+
+
+def options_for(name: str, kind: str) -> tuple[str, ...]:
+    """The arguments that a line of a force's list takes, for one kind of thing."""
+    shape = shapes.kind("gear_krieg", "force").fields[name]
+    assert isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape)
+    return shape.entry.named_for(kind)

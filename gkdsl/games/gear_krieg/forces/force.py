@@ -20,6 +20,7 @@ from gkdsl.games.nesting import may_contain
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures, weakest
 from gkdsl.model.ledger import Term, breakdown, figure, product, scaled, total
 from gkdsl.model.numbers import Exact
+from gkdsl.model.organisation import Allowance
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 
@@ -45,6 +46,7 @@ class Force(Costed):
     support: tuple[Purchase, ...]
     totals: Totals
     roster: Roster = field(metadata=INTERNAL)
+    allowances: tuple[Allowance, ...] = field(metadata=INTERNAL)
 
 
 def build_force(record: Record, scope: Scope) -> Force:
@@ -54,7 +56,7 @@ def build_force(record: Record, scope: Scope) -> Force:
     scope.once(_check_members, where, level, Buyer.of(record))
     fields, totals = costed_fields(record, roster.calculation, scope), roster.tally.totals()
     known = sum(line.total or 0 for line in _lines(roster.units, roster.support))
-    check_limits(record, fields["tv"], known, totals, scope)
+    allowances = check_limits(record, fields["tv"], known, totals, scope)
     return Force(
         **fields,
         budget=record.whole("budget"),
@@ -65,6 +67,7 @@ def build_force(record: Record, scope: Scope) -> Force:
         support=roster.support,
         totals=totals,
         roster=roster,
+        allowances=allowances,
     )
 
 

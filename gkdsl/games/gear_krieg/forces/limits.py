@@ -1,58 +1,79 @@
 """The limits on a force. Breaking one is a warning, since players may agree to it."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 
 from gkdsl.games.gear_krieg.forces.tally import Totals
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Cost
 from gkdsl.model.numbers import Exact, decimal
+from gkdsl.model.organisation import Allowance
 from gkdsl.model.record import Record
 from gkdsl.model.wording import counted
 
+_CALLED = "artillery and air support"
 
-def check_limits(record: Record, cost: Cost, known: int, totals: Totals, scope: Scope) -> None:
+
+def check_limits(record: Record, cost: Cost, known: int, totals: Totals, scope: Scope) -> tuple[Allowance, ...]:
     """`known` is the TV of the lines that have one: the least that the force can cost."""
-    budget, heroes = record.whole("budget"), scope.rules.coefficients("heroes")
-    spent = known if cost.value is None else cost.value
-    if budget and spent > budget:
-        shown = f"at least {spent}" if cost.value is None else str(cost)
-        message = f"{record.name} costs {shown} TV, {spent - budget} over its budget of {budget}."
-        scope.problems.warn("over-budget", message, record.at("budget"))
-    if totals.heroes > 1:
-        _cap(record, "hero-limit", "heroes", totals.hero_tv, heroes["share"].value * 100, scope)
-        others, per_hero = totals.vehicles + totals.guns + totals.squads, heroes["units_per_hero"]
-        if totals.heroes > (allowed := max(1, others // per_hero.value)):
-            has = f"{totals.heroes} heroes with {counted(others, 'other unit')}"
-            message = f"{record.name} has {has}, and one hero to {per_hero} units allows {allowed}."
-            scope.problems.warn("hero-limit", message, record.at("units"))
-    if totals.artillery_tv:
-        share = scope.rules.table("scenario_budget_rules").cell("value", rule="artillery_cap")
-        _cap(record, "artillery-limit", "artillery", totals.artillery_tv, share, scope)
-    if (points := record.whole("support_points")) is not None:
-        each = scope.rules.table("scenario_budget_rules").cell("value", rule="support_allowance")
-        # Mines and obstacles are outside the allowance.
-        called = totals.artillery_tv + totals.air_tv
-        _cap(record, "support-limit", "artillery and air support", called, points * each, scope)
+    found = tuple(_check_spending(record, cost, known, totals, scope))
+    others = totals.vehicles + totals.guns + totals.squads
+    per_hero = scope.rules.coefficients("heroes")["units_per_hero"]
+    if totals.heroes > (allowed := max(1, others // per_hero.value)):
+        has = f"{totals.heroes} heroes with {counted(others, 'other unit')}"
+        message = f"{record.name} has {has}, and one hero to {per_hero} units allows {allowed}."
+        scope.problems.warn("hero-limit", message, record.at("units"))
+    found += (Allowance("Heroes", totals.heroes, allowed),) if totals.heroes else ()
     if record.switch("campaign_limits"):
-        _check_campaign(record, totals, scope)
-    if "budget" not in record and (record.switch("campaign_limits") or points is not None):
+        found += _check_campaign(record, totals, scope)
+    has_points = record.whole("support_points") is not None
+    if "budget" not in record and (record.switch("campaign_limits") or has_points):
         name = "campaign_limits" if record.switch("campaign_limits") else "support_points"
         message = f"`{name}` sets shares of the budget, and this force has no `budget`."
         scope.problems.warn("no-budget", message, record.at(name))
+    return found
 
 
-def _cap(record: Record, code: str, what: str, spent: int, percent: Exact, scope: Scope) -> None:
-    budget = record.whole("budget")
-    if budget and spent > (most := Fraction(budget * percent, 100)):
-        limit = f"{decimal(most)} ({decimal(percent)}% of its budget of {budget})"
-        message = f"{record.name} spends {spent} TV on {what}, and the limit is {limit}."
-        scope.problems.warn(code, message, record.at("budget"))
+def _check_spending(record: Record, cost: Cost, known: int, totals: Totals, scope: Scope) -> Iterator[Allowance]:
+    if not (budget := record.whole("budget")):
+        return
+    spent = known if cost.value is None else cost.value
+    yield Allowance("Budget", spent, budget)
+    if spent > budget:
+        shown = f"at least {spent}" if cost.value is None else str(cost)
+        message = f"{record.name} costs {shown} TV, {spent - budget} over its budget of {budget}."
+        scope.problems.warn("over-budget", message, record.at("budget"))
+    for code, what, used, percent in _shares(record, totals, scope):
+        most = Fraction(budget * percent, 100)
+        yield Allowance(f"TV on {what}{' in a campaign' * (code == 'campaign-limit')}", used, most)
+        if used > most:
+            limit = f"{decimal(most)} ({decimal(percent)}% of its budget of {budget})"
+            message = f"{record.name} spends {used} TV on {what}, and the limit is {limit}."
+            scope.problems.warn(code, message, record.at("budget"))
 
 
-def _check_campaign(record: Record, totals: Totals, scope: Scope) -> None:
+def _shares(record: Record, totals: Totals, scope: Scope) -> Iterator[tuple[str, str, int, Exact]]:
+    """Each limit's code, what it is on, the TV spent on that, and the percentage of the budget."""
+    # Mines and obstacles are outside the allowance.
+    called = totals.artillery_tv + totals.air_tv
+
+    def rule(name: str, table: str = "scenario_budget_rules") -> Exact:
+        percent: Exact = scope.rules.table(table).cell("value", rule=name)
+        return percent
+
+    if totals.heroes > 1:
+        share = scope.rules.coefficients("heroes")["share"].value
+        yield "hero-limit", "heroes", totals.hero_tv, share * 100
+    if totals.artillery_tv:
+        yield "artillery-limit", "artillery", totals.artillery_tv, rule("artillery_cap")
+    if (points := record.whole("support_points")) is not None:
+        yield "support-limit", _CALLED, called, points * rule("support_allowance")
+    if record.switch("campaign_limits"):
+        yield "campaign-limit", _CALLED, called, rule("support_cap", "campaign_optional_limits")
+
+
+def _check_campaign(record: Record, totals: Totals, scope: Scope) -> tuple[Allowance, ...]:
     table, at = scope.rules.table("campaign_optional_limits"), record.at("campaign_limits")
-    spent, share = totals.artillery_tv + totals.air_tv, table.cell("value", rule="support_cap")
-    _cap(record, "campaign-limit", "artillery and air support", spent, share, scope)
     if totals.heroes > (most := table.cell("value", rule="hero_cap")):
         message = f"{record.name} has {totals.heroes} heroes, and a campaign allows {most}."
         scope.problems.warn("campaign-limit", message, at)
@@ -60,3 +81,7 @@ def _check_campaign(record: Record, totals: Totals, scope: Scope) -> None:
         has = f"{counted(totals.vehicles, 'vehicle')} to {counted(totals.squads, 'squad')}"
         message = f"{record.name} has {has}, and a campaign allows {ratio} to each squad."
         scope.problems.warn("campaign-limit", message, at)
+    return (
+        Allowance("Heroes in a campaign", totals.heroes, most),
+        Allowance("Vehicles in a campaign", totals.vehicles, ratio * totals.squads),
+    )

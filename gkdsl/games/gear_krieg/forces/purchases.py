@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from gkdsl.games.gear_krieg.forces.fielding import Order
+from gkdsl.games.gear_krieg.forces.fielding import Order, options_for
 from gkdsl.games.gear_krieg.forces.support import Ammunition, Battery, Option
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.quality import Quality
@@ -12,8 +12,6 @@ from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigures
 from gkdsl.model.ledger import figure, round_up, scaled
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.wording import a, choices
-
-_TAKES = {"battery": ("ammo", "quality"), "minefield": ("area", "options")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +82,7 @@ def purchase(order: Order, scope: Scope) -> Purchase:
 
 
 def _check(order: Order, unit: Costed, extras: list[Option], scope: Scope) -> None:
-    takes = _TAKES.get(unit.kind, ())
+    takes = options_for("support", unit.kind)
     if wrong := [name for name in order.given if name not in ("id", "kind", "count", *takes)]:
         message = f"{a(unit.kind).capitalize()} takes no {choices(wrong)}."
         hint = f"It takes {choices(takes, 'and')}." if takes else "It is bought as it is listed."

@@ -1,0 +1,71 @@
+"""The records that could go in a field, each with its figures and what it would cost."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gkdsl.model.card import Scale
+from gkdsl.model.change import Change
+from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.record import Parts
+from gkdsl.model.shape import ItemShape, ReferenceShape, Shape
+from gkdsl.model.unit import Unit
+from gkdsl.reports.description import rules_of
+from gkdsl.resolve.written import Written
+from gkdsl.workspace.catalog import Catalog
+
+
+class Offer(NamedTuple):
+    unit: Unit
+    source: str
+    figures: str
+    price: str
+    suits: bool  # the nation and the year of the record that would have it
+
+
+def offers(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> list[Offer]:
+    """The project's own come first in each kind."""
+    found = []
+    for kind in kinds:
+        units = catalog.units((kind, id_) for id_ in catalog.ids(kind))
+        for unit in sorted(units, key=lambda u: (not u.record.layer.is_project, u.name.casefold())):
+            is_clear = catalog.names.kinds_of(unit.id, kinds) == [kind]
+            source = unit.id if is_clear else f"{unit.id}(kind: {kind})"
+            suits = user is None or catalog.game.suits(unit, user, catalog)
+            if unit is not user:
+                found.append(Offer(unit, source, _figures(catalog, unit), unit.shown_price, suits))
+    return found
+
+
+def offers_to_add(catalog: Catalog, user: Unit, shape: Shape, field: str | None) -> list[Offer]:
+    """With the arguments that each needs.
+
+    In a `field` of the user's own, a part's price is what it would add to the user's cost.
+    """
+    reference = shape.reference if isinstance(shape, ItemShape) else shape
+    assert isinstance(reference, ReferenceShape)
+    found = offers(catalog, reference.kinds, user)
+    if not isinstance(shape, ItemShape):
+        return found
+    reader = catalog.reader(user.record)
+    for number, offer in enumerate(found):
+        item = Written.of(offer.source, shape, reader)
+        for name in item.signature.required:
+            item = item.having(name, [shape.parts[name].example or "?"])
+        found[number] = offer._replace(source=str(item))
+        if field and user.cost and not offer.unit.cost:
+            entry = Written.of(str(item), shape, reader).data
+            found[number] = found[number]._replace(price=_rise(catalog, user, field, entry))
+    return found
+
+
+def _rise(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
+    if not user.cost or user.cost.computed is None:
+        return ""
+    adding = Change(user.record, field, None, entry, len(user.record.entries(field)))
+    cost = catalog.supposing(adding.applied()).unit(user.record.key, Unit).cost
+    return signed(cost.computed - user.cost.computed) if cost and cost.computed is not None else ""
+
+
+def _figures(catalog: Catalog, unit: Unit) -> str:
+    cards = catalog.cards(unit, Scale())
+    return cards[0].subtitle if cards else "" if unit.cost else rules_of(unit)

@@ -1,0 +1,102 @@
+"""The studio: one function from a request to its response."""
+
+from collections.abc import Callable, Set
+from importlib import import_module
+from pathlib import Path
+
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.studio.exchange import Done, Request, Response
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session
+from gkdsl.workspace.history import Stale
+from gkdsl.workspace.workspace import Workspace
+
+# Each is `module.function` in `pages/`, imported when it is first asked for.
+_PAGES = {
+    "/": "project.shell",
+    "/units": "project.units",
+    "/forces": "project.forces",
+    "/new": "records.ask_new",
+    "/rename": "records.ask_rename",
+    "/delete": "records.ask_delete",
+    "/design": "design.show",
+    "/design/pick": "picking.show",
+    "/design/card": "beside.card",
+    "/design/worth": "beside.worth",
+    "/design/costs": "beside.costs",
+    "/source": "source.show_record",
+    "/file": "source.show_file",
+}
+_ACTIONS = {
+    "/start": "project.start",
+    "/undo": "project.undo",
+    "/redo": "project.redo",
+    "/new": "records.new",
+    "/rename": "records.rename",
+    "/delete": "records.delete",
+    "/design/name": "design.name",
+    "/design/set": "design.put",
+    "/design/raise": "design.move_up",
+    "/design/inherit": "design.inherit",
+    "/design/picture": "design.add_picture",
+    "/source": "source.save_record",
+    "/file": "source.save_file",
+}
+
+
+class Studio:
+    """It belongs to one thread, as its workspace does."""
+
+    def __init__(self, path: Path) -> None:
+        self._session = Session(path)
+
+    @property
+    def workspace(self) -> Workspace:
+        return self._session.workspace
+
+    @property
+    def version(self) -> str:
+        return self._session.version
+
+    def notice(self, changed: Set[Path]) -> None:
+        self._session.notice(changed)
+
+    def close(self) -> None:
+        self._session.drawer.close()
+
+    def respond(self, request: Request) -> Response:
+        answer = self._act if request.method == "POST" else self._show
+        return answer(request).saying(version=self.version)
+
+    def _show(self, request: Request) -> Response:
+        try:
+            shown = _handler(_PAGES, request)(self._session, request)
+        except Refusal as refusal:
+            return rendered("missing", self._session, found=refusal.diagnostic)._replace(status=404)
+        assert isinstance(shown, Response)
+        return shown
+
+    def _act(self, request: Request) -> Response:
+        try:
+            # So that no change rests on an old reading of the files.
+            self.workspace.reload()
+            done = _handler(_ACTIONS, request)(self._session, request)
+        except Refusal as refusal:
+            shown = rendered("refusal", self._session, found=refusal.diagnostic)
+            return shown._replace(status=409 if isinstance(refusal, Stale) else 422)
+        if isinstance(done, Response):
+            return done
+        place = done.place or request.here
+        page = self._show(Request.of("GET", place)._replace(progress=request.progress))
+        return page._replace(status=200).saying(place=place, said=done.said)
+
+
+def _handler(
+    table: dict[str, str], request: Request
+) -> Callable[[Session, Request], Response | Done]:
+    if request.path not in table:
+        raise Refusal("no-such-file", "The studio has no such page.")
+    module, _, name = table[request.path].partition(".")
+    found: Callable[[Session, Request], Response | Done]
+    found = getattr(import_module(f"gkdsl.studio.pages.{module}"), name)
+    return found

@@ -1,0 +1,44 @@
+"""Draws cards one at a time, as they are looked at."""
+
+from contextlib import ExitStack
+from hashlib import sha256
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from gkdsl.model.card import Card
+from gkdsl.model.layout import Layout
+
+if TYPE_CHECKING:
+    from gkdsl.typeset.typesetter import Typesetter
+
+_KEPT = 64
+
+
+class Drawer:
+    """It keeps its typesetter, since Typst is far quicker on a card like its last."""
+
+    def __init__(self) -> None:
+        self._open = ExitStack()
+        self._setters: dict[Path | None, Typesetter] = {}
+        self._drawn: dict[bytes, list[bytes]] = {}
+
+    def pages(self, card: Card, layout: Layout, back: bool) -> list[bytes]:
+        """One side as SVGs: the card, and any that continue it."""
+        from gkdsl.typeset import faces
+        from gkdsl.typeset.typesetter import typesetter
+
+        key = sha256(repr((card._replace(image=b""), layout, back)).encode() + card.image).digest()
+        if key not in self._drawn:
+            if layout.fonts not in self._setters:
+                self._setters[layout.fonts] = self._open.enter_context(typesetter(layout.fonts))
+            setter = self._setters[layout.fonts]
+            side = faces.face(card, setter, back)
+            [self._drawn[key]] = faces.outlines([side], layout._replace(bleed=0), setter)
+            if len(self._drawn) > _KEPT:
+                del self._drawn[next(iter(self._drawn))]
+        return self._drawn[key]
+
+    def close(self) -> None:
+        self._open.close()
+        self._setters.clear()
+        self._drawn.clear()

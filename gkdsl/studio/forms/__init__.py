@@ -1,0 +1,1 @@
+"""Forms, made from the schemas' shapes. None of this knows a game."""

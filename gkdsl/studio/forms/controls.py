@@ -1,0 +1,156 @@
+"""One field's source as controls. Each has a path, such as `weapons/1/ammo`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from gkdsl.model.declaration import Word
+from gkdsl.model.record import Record
+from gkdsl.model.shape import (
+    ChoiceShape,
+    ItemShape,
+    Key,
+    ListShape,
+    ReferenceShape,
+    Shape,
+    SwitchShape,
+    TextShape,
+)
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import labelled
+from gkdsl.resolve.written import Written
+from gkdsl.schema.shapes import FREE
+from gkdsl.studio.forms.typing_in import Box, boxes
+from gkdsl.studio.session import mark_of
+from gkdsl.syntax.edits import parsed
+from gkdsl.workspace.catalog import Catalog
+
+Sort = Literal["boxes", "prose", "choice", "switch", "reference", "picture", "list", "entry"]
+ADD = "+"  # the last step of the path of a list's new entry
+_PROSE = 1000  # characters
+_IN_THE_ROW = 3  # an entry with more arguments than this folds some away
+
+
+class Control(NamedTuple):
+    sort: Sort
+    path: str
+    label: str
+    shape: Shape
+    texts: Sequence[str]  # what it stands for, as source
+    mark: str
+    boxes: Sequence[Box] = ()
+    options: Sequence[tuple[str, str]] = ()  # each with its label
+    chosen: str = ""
+    named: Unit | None = None  # the record that it names
+    # A list's entries and its adder, or an entry's head and arguments.
+    parts: Sequence["Control"] = ()
+    count: "Control | None" = None
+    folded: Sequence["Control"] = ()
+
+    @property
+    def adds(self) -> bool:
+        return self.path.endswith(ADD)
+
+    def all(self) -> Iterator["Control"]:
+        """The innermost first."""
+        for part in filter(None, (*self.parts, self.count, *self.folded)):
+            yield from part.all()
+        yield self
+
+    @property
+    def said(self) -> str:
+        """Its value in a few words."""
+        if self.parts:
+            return ", ".join(filter(None, (part.said for part in self.parts if not part.adds)))
+        if self.sort == "switch":
+            return self.label * (self.chosen == "yes")
+        return self.named.name if self.named else "/".join(box.value for box in self.boxes) or self.chosen
+
+
+def entry_shape(shape: Shape) -> Shape:
+    return shape.entry if isinstance(shape, ListShape) else shape
+
+
+class Controls:
+    def __init__(self, catalog: Catalog, record: Record) -> None:
+        self._catalog, self._reader = catalog, catalog.reader(record)
+
+    def of(
+        self, path: str, name: str, shape: Shape, texts: Sequence[str], within: Sequence[str] = ()
+    ) -> Control:
+        """`within` has the heads of the entries that it is inside."""
+        label = shape.title or labelled(name)
+        plain = Control("boxes", path, label, shape, texts, mark_of(within, [*texts]))
+        if isinstance(shape, (ListShape, ItemShape)):
+            return plain._replace(sort="list", parts=list(self._entries(plain, name, within)))
+        value = parsed(texts[0]) if texts else None
+        word = value.text if isinstance(value, Word) else texts[0] if texts else ""
+        match shape:
+            case SwitchShape():
+                return plain._replace(sort="switch", chosen="yes" * (word in ("yes", "true")))
+            case ChoiceShape():
+                chosen = shape.spellings.get(word.lower(), word)
+                return plain._replace(sort="choice", chosen=chosen, options=_options(shape, chosen))
+            case ReferenceShape():
+                id_ = self._reader.value(value, shape, name) if value and word != "none" else None
+                named = self._named((shape.kinds[0], id_) if id_ else None)
+                return plain._replace(sort="reference", chosen=word, named=named)
+            case TextShape(is_picture=True):
+                plain = plain._replace(sort="picture")
+            case TextShape() if shape.checks.get("maxLength", 0) > _PROSE:
+                plain = plain._replace(sort="prose")
+        return plain._replace(boxes=boxes(value, shape))
+
+    def _named(self, key: Key | None) -> Unit | None:
+        return self._catalog.unit(key, Unit) if key and key in self._catalog.names else None
+
+    def _entries(self, whole: Control, name: str, within: Sequence[str]) -> Iterator[Control]:
+        shape = entry_shape(whole.shape)
+        for index, text in enumerate(whole.texts):
+            path = f"{whole.path}/{index}"
+            entry = Control("entry", path, whole.label, shape, [text], mark_of(within, [text]))
+            if isinstance(shape, ItemShape):
+                yield self._item(entry, Written.of(text, shape, self._reader), within)
+            else:
+                yield entry._replace(parts=[self.of(path, name, shape, [text], within)])
+        # An argument that is itself an item is a list of at most one.
+        if isinstance(whole.shape, ListShape) or not whole.texts:
+            head = shape.parts[shape.head] if isinstance(shape, ItemShape) else shape
+            adder = self.of(f"{whole.path}/{ADD}", name, head, [], within)
+            yield adder._replace(label=whole.label)
+
+    def _item(self, entry: Control, item: Written, within: Sequence[str]) -> Control:
+        shape = item.shape
+
+        def control(name: str) -> Control:
+            path, inside = f"{entry.path}/{name}", [*within, item.head]
+            return self.of(path, name, shape.parts.get(name, FREE), item.part(name), inside)
+
+        head = control(shape.head)
+        if shape.reference:
+            head = head._replace(named=self._named(item.key), label=entry.label)
+        offered = item.signature.named
+        if item.key and not shape.takes:
+            offered = shape.named_for(item.key[0])
+        names = [n for n in item.signature.named if n != "kind" and (n in offered or item.part(n))]
+        # The list inside a group is edited in that group's own form.
+        rest = [name for name in names if name == shape.rest and not shape.nests]
+        names = [name for name in names if name != shape.rest]
+        shown = len(names) if shape.takes or len(names) < _IN_THE_ROW else _IN_THE_ROW - 1
+        return entry._replace(
+            named=head.named,
+            parts=[head, *map(control, [*names[:shown], *rest])],
+            count=control("count") if "count" in shape.parts else None,
+            folded=[*map(control, names[shown:])],
+        )
+
+
+def _options(shape: ChoiceShape, chosen: str) -> list[tuple[str, str]]:
+    """A choice that is a code, such as `FF`, has its meaning beside it."""
+    found = []
+    for choice in shape.choices:
+        words = [word for word, meant in shape.spellings.items() if meant == choice]
+        meaning = max(words, key=len).replace("_", " ")
+        is_a_code = not choice.islower()
+        label = f"{choice} ({meaning})" if meaning != choice.lower() else choice
+        found.append((choice, label if is_a_code else labelled(choice)))
+    return found + [(chosen, chosen)] * (chosen not in ("", *shape.choices))

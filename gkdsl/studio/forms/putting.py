@@ -1,0 +1,42 @@
+"""A field's source with one control's value changed."""
+
+from collections.abc import Sequence
+
+from gkdsl.model.shape import ItemShape, ListShape, Shape
+from gkdsl.resolve.values import ValueReader
+from gkdsl.resolve.written import Written
+from gkdsl.schema.shapes import FREE
+from gkdsl.studio.forms.controls import ADD, entry_shape
+
+
+def put(
+    texts: Sequence[str], shape: Shape, path: Sequence[str], text: str, reader: ValueReader
+) -> list[str]:
+    """`path` leads on from the field. With no text, what is there goes."""
+    if not path:
+        return [text] if text else []
+    step, *inner = path
+    item = entry_shape(shape)
+    if step == ADD:
+        return _added(texts, shape, text, reader) if text else list(texts)
+    if inner:
+        assert isinstance(item, ItemShape)
+        written, (name, *deeper) = Written.of(texts[int(step)], item, reader), inner
+        if name == item.head and item.reference and text:
+            other = Written.of(text, item, reader)
+            text = str(written.having(name, [other.head]).having("kind", other.part("kind")))
+        else:
+            values = put(written.part(name), item.parts.get(name, FREE), deeper, text, reader)
+            text = str(written.having(name, values))
+    return [*texts[: int(step)], *filter(None, [text]), *texts[int(step) + 1 :]]
+
+
+def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -> list[str]:
+    """One more of just the same thing raises its count. A lone `?` was only keeping the place."""
+    found, item = [] if list(texts) == ["?"] else list(texts), entry_shape(shape)
+    if isinstance(shape, ListShape) and isinstance(item, ItemShape) and "count" in item.parts:
+        for index, old in enumerate(Written.of(other, item, reader) for other in found):
+            if str(old._replace(times=None)) == text:
+                found[index] = str(old._replace(times=(old.times or 1) + 1))
+                return found
+    return [*found, text]

@@ -1,0 +1,118 @@
+"""A record's form, and the changes that it makes."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from gkdsl.model import limits
+from gkdsl.model.card import picture_format
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.unit import Unit
+from gkdsl.reports.description import rules_of, whose
+from gkdsl.studio.exchange import Done, Request, Response
+from gkdsl.studio.forms import putting
+from gkdsl.studio.forms.controls import Control
+from gkdsl.studio.forms.form import control_of, form
+from gkdsl.studio.forms.typing_in import source_of
+from gkdsl.studio.pages import beside
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session, full_id, mark_of
+from gkdsl.syntax import edits, writer
+from gkdsl.workspace import changing
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.history import Stale
+from gkdsl.workspace.sources import digest
+
+
+def show(session: Session, request: Request) -> Response:
+    catalog, unit = session.unit(request)
+    session.workspace.check_record(catalog, unit.record.key, problems := Problems())
+    return rendered(
+        "design",
+        session,
+        **beside.heading(session, catalog, unit),
+        form=form(catalog, unit, problems.in_order()),
+        is_readable=edits.is_readable(unit.record.declaration),
+        rules_of=rules_of,
+    )
+
+
+class Target(NamedTuple):
+    """The control that a request is about, as it is now."""
+
+    catalog: Catalog
+    unit: Unit
+    field: Control
+    control: Control
+
+    @classmethod
+    def of(cls, session: Session, request: Request) -> "Target":
+        catalog, unit = session.own_unit(request)
+        path = request("path")
+        if (name := path.partition("/")[0]) not in unit.record.kind.fields:
+            raise Refusal("unknown-field", f"{unit.name} has no such field.")
+        field = control_of(catalog, unit.record, name)
+        control = next((found for found in field.all() if found.path == path), None)
+        if control is None or control.mark != request("mark"):
+            now = f", and is now {control.said or 'empty'}" if control else ""
+            raise Stale(f"{(control or field).label} has been changed elsewhere{now[:200]}.")
+        return cls(catalog, unit, field, control)
+
+    def change(self, session: Session, request: Request, texts: Sequence[str]) -> Done:
+        catalog, unit, field, control = self
+        found = changing.change(catalog, unit.record, field.path, texts)
+        is_typed = control.sort in ("boxes", "prose") and not control.adds
+        topic = (request("record"), control.path) if is_typed else None
+        session.edit(self.label, found, (request.here, request.here), topic)
+        return Done()
+
+    @property
+    def label(self) -> str:
+        return f"the change to {self.field.label.lower()} of {self.unit.name}"
+
+
+def put(session: Session, request: Request) -> Done:
+    """`value` is as it is typed, and `source` as it is to be written."""
+    catalog, unit, field, control = target = Target.of(session, request)
+    typed, is_a_field = request.fields.get("value", ()), control is field
+    text = request("source") or source_of(typed, control.boxes, control.shape, control.label, is_a_field)
+    path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
+    return target.change(session, request, putting.put(field.texts, field.shape, path, text, reader))
+
+
+def move_up(session: Session, request: Request) -> Done:
+    target = Target.of(session, request)
+    texts, index = list(target.field.texts), target.control.path.partition("/")[2]
+    if index.isdigit() and int(index):
+        texts.insert(int(index) - 1, texts.pop(int(index)))
+    return target.change(session, request, texts)
+
+
+def inherit(session: Session, request: Request) -> Done:
+    target = Target.of(session, request)
+    found = edits.remove_field(target.unit.record.declaration, target.field.path)
+    session.edit(target.label, found, (request.here, request.here))
+    return Done()
+
+
+def name(session: Session, request: Request) -> Done:
+    _, unit = session.own_unit(request)
+    if request("mark") != mark_of(unit.name):
+        raise Stale(f"The name has been changed elsewhere, and is now {unit.name}.")
+    if not 0 < len(new := " ".join(request("value").split())) <= limits.NAME_LENGTH:
+        raise Refusal("limit", f"A name has from 1 to {limits.NAME_LENGTH} characters.")
+    found = edits.set_name(unit.record.declaration, new)
+    session.edit(f"naming {new}", found, (request.here, request.here), (request("record"), ""))
+    return Done()
+
+
+def add_picture(session: Session, request: Request) -> Done:
+    catalog, unit, field, _ = target = Target.of(session, request)
+    if field.sort != "picture" or not request.files.get("picture"):
+        raise Refusal("bad-image", "There is no picture to add.")
+    content = request.files["picture"][0].content
+    # Named for its content, so that it never takes another's place.
+    file = f"pictures/{unit.id}-{digest(content).hex()[:8]}.{picture_format(content)}"
+    session.workspace.pictures.examine(content, request.files["picture"][0].name, "")
+    texts = session.workspace.after(changing.change(catalog, unit.record, field.path, [writer.text(file)]))
+    session.save(target.label, {session.folder / file: content, **texts}, (request.here, request.here))
+    return Done("Saved the picture")

@@ -1,0 +1,120 @@
+"""A project that is open in the studio: its workspace, and the changes that can be undone."""
+
+import os
+from collections.abc import Hashable, Iterable, Mapping, Set
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+
+from gkdsl.games import GAMES
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.unit import Unit
+from gkdsl.pipeline import open_workspace
+from gkdsl.studio.drawing import Drawer
+from gkdsl.studio.exchange import Request, address
+from gkdsl.syntax.decoding import encoded_like
+from gkdsl.syntax.replacing import Replacement
+from gkdsl.workspace import files
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.history import History, Stale, Step, on_disk
+from gkdsl.workspace.lookup import lookup
+from gkdsl.workspace.sources import digest
+
+
+def full_id(catalog: Catalog, key: tuple[str, str]) -> str:
+    return ":".join([catalog.game.id, *key])
+
+
+def design_page(catalog: Catalog, key: tuple[str, str]) -> str:
+    return address("/design", record=full_id(catalog, key))
+
+
+def mark_of(*shown: object) -> str:
+    """A form sends this back, to say what its user was looking at."""
+    return sha256(repr(shown).encode()).hexdigest()[:12]
+
+
+class Session:
+    def __init__(self, path: Path) -> None:
+        self.path, self.workspace = path, open_workspace([path])
+        self.history, self.drawer = History(), Drawer()
+        self.version = os.urandom(6).hex()
+
+    @property
+    def folder(self) -> Path:
+        return self.workspace.project.settings.folder
+
+    @property
+    def has_project(self) -> bool:
+        has_files = self.workspace.project.settings.file or self.workspace.own_sources
+        return bool(has_files) and self.path.exists()
+
+    @property
+    def title(self) -> str:
+        name = self.workspace.project.settings.name
+        return (name or files.real(self.path).name) if self.has_project else ""
+
+    def name_of(self, path: Path) -> str:
+        """As the project's author knows a file."""
+        return Path(os.path.relpath(path, self.folder)).as_posix()
+
+    def reload(self) -> None:
+        self.workspace.reload()
+        self.version = os.urandom(6).hex()
+
+    def notice(self, changed: Set[Path]) -> None:
+        """Something on disk has changed. If that was our own doing, it is known already."""
+        written = self.history.written
+        with suppress(Refusal):
+            if changed and all(p in written and on_disk(p) == written.pop(p) for p in changed):
+                return
+        self.reload()
+
+    def catalog(self, request: Request) -> Catalog:
+        return self.workspace.catalog(request.one_of("game", GAMES))
+
+    def unit(self, request: Request, name: str = "record") -> tuple[Catalog, Unit]:
+        game = request(name).partition(":")[0]
+        try:
+            return lookup(self.workspace, request(name), game if game in GAMES else None)
+        except Refusal as refusal:
+            hint = "It may have been renamed or deleted."
+            raise Refusal(*refusal.diagnostic[:2], hint=hint) from None
+
+    def own_unit(self, request: Request) -> tuple[Catalog, Unit]:
+        catalog, unit = self.unit(request)
+        if not unit.record.layer.is_project:
+            message = f"{unit.name} is not this project's own, so it cannot be changed."
+            raise Refusal("unwritable", message, hint="Make a variant or a copy of it.")
+        return catalog, unit
+
+    def edit(
+        self,
+        label: str,
+        replacements: Iterable[Replacement],
+        places: tuple[str, str],
+        topic: Hashable = None,
+    ) -> None:
+        self.save(label, self.workspace.after(replacements), places, topic)
+
+    def save(
+        self,
+        label: str,
+        contents: Mapping[Path, str | bytes],
+        places: tuple[str, str],
+        topic: Hashable = None,
+    ) -> None:
+        """Text keeps its file's encoding. `places` are the pages to show on undoing and redoing."""
+        if not self.has_project:
+            raise Refusal("no-sources", "There is no project to save this in.", hint="Start one.")
+        before = {path: on_disk(path) for path in contents}
+        for path, old in before.items():
+            if (known := self.workspace.source(path)) and known.digest != digest(old or b""):
+                raise Stale(f"{path.name} has just been changed elsewhere.")
+        after = {
+            path: encoded_like(before[path] or b"", new) if isinstance(new, str) else new
+            for path, new in contents.items()
+        }
+        if after != before:
+            self.history.save(Step(label, before, after, places, topic), self.folder)
+            self.reload()

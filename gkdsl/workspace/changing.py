@@ -1,0 +1,100 @@
+"""Gives a field new values by the smallest edit that says so.
+
+A variant's list stays tied to its parent's wherever an `add`, a `remove` or a `change` will do. Each
+way of saying it is tried in turn, and the first that reads as was meant is taken.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from os.path import commonprefix
+from typing import Any
+
+from gkdsl.model.declaration import Line, Text
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.record import Record
+from gkdsl.model.shape import ItemShape, ListShape, SwitchShape
+from gkdsl.resolve.written import Written
+from gkdsl.schema.as_source import value_of
+from gkdsl.syntax import edits, list_edits
+from gkdsl.syntax.replacing import Replacement
+from gkdsl.workspace import list_ways
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.trials import Trial, rewritten
+
+
+def written(catalog: Catalog, record: Record, name: str) -> list[str]:
+    """A field's values as source: in the author's own words, where those are the whole truth."""
+    shape, lines = record.kind.fields[name], edits.lines_giving(record.declaration, name)
+    if name not in record:
+        return []
+    if not isinstance(shape, ListShape):
+        own = lines[0].entry.values[:1] if lines else ()
+        return [own[0].span.text if own else value_of(record.values[name], shape)]
+    found, reader = [], catalog.reader(record)
+    for index, entry in enumerate(record.entries(name)):
+        text, place = value_of(entry, shape.entry), list_ways.own_entry(record, name, index)
+        if place and (value := place[0].entry.values[place[1]]):
+            is_one_line = isinstance(value, Text) or "\n" not in value.span.text
+            if is_one_line and reader.value(value, shape.entry, name) == entry:
+                text = value.span.text
+        if isinstance(shape.entry, ItemShape) and "kind" in entry:
+            item = Written.of(text, shape.entry, reader)
+            if item.data.get("kind") != entry["kind"]:
+                text = str(item.having("kind", [entry["kind"]]))
+        found.append(text)
+    return found
+
+
+def change(catalog: Catalog, record: Record, name: str, new: Sequence[str]) -> list[Replacement]:
+    """With no values, the field is left out, or is a `?` if it cannot be.
+
+    Refuses values that the field cannot take.
+    """
+    edits.lines_for(record.declaration, name)
+    now, old = Trial.of(catalog, record), written(catalog, record, name)
+    if list(new) == old:
+        return []
+    meant = _set(now, name, new) if new else _cleared(now, name)
+    for found in meant.beyond(now):
+        if found.severity == "error":
+            raise Refusal(found.code, found.message, hint=found.hint)
+    inherited = list_ways.Way(now.after(edits.remove_field(now.declaration, name)))
+    for way, moves_it in chain([inherited], list_ways.ways(now, name, old, new)):
+        if _says_the_same(way, meant, name, moves_it) and not way.beyond(meant):
+            return rewritten(record, way.text)
+    return rewritten(record, meant.text)
+
+
+def _says_the_same(way: Trial, meant: Trial, name: str, in_any_order: bool) -> bool:
+    ours, theirs = (dict(trial.record.values) for trial in (way, meant))
+    if isinstance(way.record.kind.fields[name], ListShape):
+        first, second = ([*map(_plain, values.pop(name, ()))] for values in (ours, theirs))
+        is_alike = len(first) == len(second) and all(entry in first for entry in second)
+        return is_alike if in_any_order else first == second
+    return ours == theirs
+
+
+def _plain(entry: Any) -> Any:
+    """Without the parts that say nothing."""
+    if not isinstance(entry, dict):
+        return entry
+    return {k: v for k, v in entry.items() if v is not False and (k, v) != ("count", 1)}
+
+
+def _set(now: Trial, name: str, values: Sequence[str]) -> Trial:
+    trial = now.after(edits.set_field(now.declaration, name, values))
+    # Where either of two fields will do, a `?` for the other was only keeping the place.
+    for group in now.record.kind.alternatives if name not in now.record else ():
+        for other in group if name in group else ():
+            if other in now.record.given and now.record.values.get(other, "") is None:
+                trial = trial.after(edits.remove_field(trial.declaration, other))
+    return trial
+
+
+def _cleared(now: Trial, name: str) -> Trial:
+    shape, trial = now.record.kind.fields[name], now.after(edits.remove_field(now.declaration, name))
+    if name in trial.record:
+        trial = _set(now, name, ["no" if isinstance(shape, SwitchShape) else "none"])
+    return _set(now, name, ["?"]) if trial.beyond(now) else trial
+
+
