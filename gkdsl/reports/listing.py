@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Refusal, did_you_mean
-from gkdsl.model.numbers import Exact, decimal, plain
+from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
 from gkdsl.reports.parts import holders
@@ -41,7 +41,15 @@ class Listed(NamedTuple):
     def row(self) -> list[str]:
         unit = self.unit
         nations, year = ", ".join(unit.nations), str(unit.first_year or "")
-        return [unit.id, unit.kind, nations, year, unit.shown_price, unit.name, str(unit.pack or "")]
+        return [
+            unit.id,
+            unit.kind,
+            nations,
+            year,
+            unit.shown_price,
+            unit.name,
+            str(unit.pack or ""),
+        ]
 
     def data(self) -> dict[str, Any]:
         unit, tv = self.unit, self.tv

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gkdsl.model.card import Scale
 from gkdsl.model.change import Change
-from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.numbers import signed
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ReferenceShape, Shape
 from gkdsl.model.unit import Unit
@@ -32,7 +32,7 @@ def offers(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> 
             source = unit.id if is_clear else f"{unit.id}(kind: {kind})"
             suits = user is None or catalog.game.suits(unit, user, catalog)
             if unit is not user:
-                found.append(Offer(unit, source, _figures(catalog, unit), unit.shown_price, suits))
+                found.append(Offer(unit, source, figures(catalog, unit), unit.shown_price, suits))
     return found
 
 
@@ -66,6 +66,7 @@ def _rise(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
     return signed(cost.computed - user.cost.computed) if cost and cost.computed is not None else ""
 
 
-def _figures(catalog: Catalog, unit: Unit) -> str:
+def figures(catalog: Catalog, unit: Unit) -> str:
+    """A record in one line."""
     cards = catalog.cards(unit, Scale())
     return cards[0].subtitle if cards else "" if unit.cost else rules_of(unit)

@@ -11,12 +11,14 @@ from gkdsl.studio.session import Session
 from gkdsl.workspace.history import Stale
 from gkdsl.workspace.workspace import Workspace
 
+_Handler = Callable[[Session, Request], Response | Done]
 # Each is `module.function` in `pages/`, imported when it is first asked for.
 _PAGES = {
     "/": "project.shell",
     "/units": "project.units",
     "/forces": "project.forces",
     "/new": "records.ask_new",
+    "/new/kinds": "records.ask_kind",
     "/rename": "records.ask_rename",
     "/delete": "records.ask_delete",
     "/design": "design.show",
@@ -91,12 +93,9 @@ class Studio:
         return page._replace(status=200).saying(place=place, said=done.said)
 
 
-def _handler(
-    table: dict[str, str], request: Request
-) -> Callable[[Session, Request], Response | Done]:
+def _handler(table: dict[str, str], request: Request) -> _Handler:
     if request.path not in table:
         raise Refusal("no-such-file", "The studio has no such page.")
     module, _, name = table[request.path].partition(".")
-    found: Callable[[Session, Request], Response | Done]
-    found = getattr(import_module(f"gkdsl.studio.pages.{module}"), name)
+    found: _Handler = getattr(import_module(f"gkdsl.studio.pages.{module}"), name)
     return found

@@ -11,9 +11,17 @@ from markupsafe import Markup, escape
 from gkdsl.emit import jinja
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import a, counted, labelled
+from gkdsl.reports.offers import figures
 from gkdsl.studio.exchange import Response, address
 from gkdsl.studio.session import Session, design_page, full_id
 
+# From the package's folder.
+STYLES = (
+    "emit/web/theme.css",
+    "emit/web/ledger.css",
+    "studio/web/frame.css",
+    "studio/web/record.css",
+)
 _CODE = re.compile(r"`([^`]+)`")
 
 
@@ -30,7 +38,9 @@ def _environment() -> Environment:
         "address": address,
         "counted": counted,
         "design_page": design_page,
+        "figures": figures,
         "full_id": full_id,
+        "styles": STYLES,
     }
     return found
 

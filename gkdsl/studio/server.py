@@ -1,64 +1,128 @@
-"""Serves the preview, on loopback only. No request names a file."""
+"""Serves an app on loopback. Its work is all done on the thread that calls `run`."""
 
-import re
-import sys
-from http import HTTPStatus
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from socketserver import TCPServer
-from typing import Any
+import asyncio
+import os
+import secrets
+import socket
+from collections.abc import Callable, Iterable, Set
+from concurrent.futures import Future
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import Protocol
 
-from gkdsl.emit.print import html
-from gkdsl.studio.preview import Preview
+import uvicorn
+from starlette import requests, responses
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
-HOST = "127.0.0.1"
-_STATE = re.compile(r"/state\?after=([0-9a-f]*)")
-_PICTURE = re.compile(r"/cards/([0-9a-f]+)/(front|back)\.png")
+from gkdsl.model import limits
+from gkdsl.studio import watching
+from gkdsl.studio.exchange import Request, Response
+from gkdsl.studio.guard import HOST, Guard
+from gkdsl.studio.news import News
+from gkdsl.workspace import files
+from gkdsl.workspace.workspace import Workspace
 
-
-class Server(ThreadingHTTPServer):
-    def __init__(self, port: int, preview: Preview) -> None:
-        self.preview = preview
-        super().__init__((HOST, port), _Handler)
-
-    def server_bind(self) -> None:
-        # The base class would look the host's name up, which can hang without a network.
-        TCPServer.server_bind(self)
-        self.server_name, self.server_port = HOST, self.socket.getsockname()[1]
-
-    def handle_error(self, request: Any, client_address: Any) -> None:
-        # A browser that goes away in mid-answer is no fault.
-        if not isinstance(sys.exception(), ConnectionError):
-            super().handle_error(request, client_address)
+_PACKAGE = Path(__file__).parents[1]
+_STATIC = ("studio/web", "emit/web")
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: Server
+class App(Protocol):
+    @property
+    def workspace(self) -> Workspace: ...
 
-    def do_GET(self) -> None:
-        preview = self.server.preview
-        # Another site's page could otherwise reach us through a name that it points at loopback.
-        if self.headers.get("Host", "").rsplit(":", 1)[0].lower() not in (HOST, "localhost"):
-            self.send_error(HTTPStatus.FORBIDDEN)
-        elif self.path == "/":
-            page = html.page("gkdsl preview", "Save a source file to redraw its cards.", [], True)
-            self._send(page.encode(), "text/html; charset=utf-8")
-        elif found := _STATE.fullmatch(self.path):
-            self._send(preview.state_after(found[1]), "application/json")
-        elif (found := _PICTURE.fullmatch(self.path)) and (
-            png := preview.picture(found[1], found[2] == "back")
-        ):
-            self._send(png, "image/png")
-        else:
-            self.send_error(HTTPStatus.NOT_FOUND)
+    @property
+    def version(self) -> str:
+        """It changes whenever a page might."""
 
-    def _send(self, content: bytes, content_type: str) -> None:
-        self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", content_type)
-        self.send_header("Content-Length", str(len(content)))
-        self.send_header("Cache-Control", "no-store")
-        self.send_header("X-Content-Type-Options", "nosniff")
-        self.end_headers()
-        self.wfile.write(content)
+    def respond(self, request: Request) -> Response: ...
 
-    def log_message(self, format: str, *arguments: Any) -> None:
-        """The terminal is kept for the author's own problems."""
+    def notice(self, changed: Set[Path]) -> None:
+        """These paths have changed on disk. If there are none, any may have."""
+
+
+class Server:
+    def __init__(self, app: App, port: int, also_watched: Iterable[Path | None] = ()) -> None:
+        """Raises OSError if the port cannot be had."""
+        self._socket = socket.create_server((HOST, port))
+        self._app, self._also_watched = app, [*also_watched]
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._token, self._loop = secrets.token_urlsafe(), asyncio.new_event_loop()
+        paths = [files.real(path) for path in app.workspace.project.paths]
+        project = sha256(os.fsencode(repr((type(app).__name__, paths)))).hexdigest()
+        self._news = News(self._loop, token=self._token, project=project, progress=None)
+        self._version = ""
+        self._publish()
+
+    @property
+    def port(self) -> int:
+        return int(self._socket.getsockname()[1])
+
+    def run(self, when_ready: Callable[[], None]) -> None:
+        """Until it is interrupted."""
+        config = uvicorn.Config(self._routes(), log_level="error", lifespan="off", ws="none")
+        serving = uvicorn.Server(config).serve([self._socket])
+        Thread(target=self._loop.run_until_complete, args=[serving], daemon=True).start()
+        Thread(target=self._watch, args=[when_ready], daemon=True).start()
+        while True:
+            try:
+                # On Windows, Ctrl-C does not end a wait that has no limit.
+                job = self._jobs.get(timeout=0.5)
+            except Empty:
+                continue
+            job()
+            self._publish()
+
+    def _publish(self) -> None:
+        if self._version != self._app.version:
+            self._version = self._app.version
+            self._watched = watching.watched(self._app.workspace, self._also_watched)
+        self._news.tell(version=self._version, progress=None)
+
+    def _watch(self, when_ready: Callable[[], None]) -> None:
+        for number, changed in enumerate(watching.saves(lambda: self._watched)):
+            self._jobs.put(partial(self._app.notice, changed))
+            if number == 0:
+                self._jobs.put(when_ready)
+
+    def _routes(self) -> Starlette:
+        return Starlette(
+            routes=[
+                Route("/news", self._tell),
+                *(Mount(f"/{name}", StaticFiles(directory=_PACKAGE / name)) for name in _STATIC),
+                Route("/{path:path}", self._answer, methods=["GET", "POST"]),
+            ],
+            middleware=[Middleware(Guard, token=self._token)],
+        )
+
+    async def _tell(self, request: requests.Request) -> responses.Response:
+        return responses.JSONResponse(await self._news.after(request.query_params.get("after")))
+
+    async def _answer(self, sent: requests.Request) -> responses.Response:
+        # Base64 makes a file a third longer.
+        if int(sent.headers.get("content-length", 0)) > 2 * limits.FILE_BYTES:
+            return responses.PlainTextResponse("That is too large a file.", 413)
+        try:
+            request = Request.of(
+                sent.method, f"{sent.url.path}?{sent.url.query}", await sent.body()
+            )
+        except (ValueError, requests.ClientDisconnect):
+            return responses.PlainTextResponse("That is not a form of this page's.", 400)
+        answer: Future[Response] = Future()
+        self._jobs.put(partial(self._work, request._replace(progress=self._progress), answer))
+        body, content_type, status, headers = await asyncio.wrap_future(answer)
+        return responses.Response(body, status, headers, content_type)
+
+    def _work(self, request: Request, answer: Future[Response]) -> None:
+        try:
+            answer.set_result(self._app.respond(request))
+        except Exception as error:  # a bug spoils one page, and uvicorn prints it
+            answer.set_exception(error)
+
+    def _progress(self, task: str, done: int, total: int) -> None:
+        self._news.tell(progress=(task, done, total))

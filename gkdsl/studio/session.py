@@ -68,6 +68,7 @@ class Session:
         with suppress(Refusal):
             if changed and all(p in written and on_disk(p) == written.pop(p) for p in changed):
                 return
+        self.drawer.close()  # its fonts may have changed
         self.reload()
 
     def catalog(self, request: Request) -> Catalog:

@@ -1,54 +1,84 @@
 """Waits for saves."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Set
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import watchfiles
 
-from gkdsl.workspace import files
+from gkdsl.workspace import files, settings
 from gkdsl.workspace.workspace import Workspace
 
-_SUFFIXES = (".gk", ".yaml", ".yml", ".png", ".jpg", ".jpeg", ".svg", ".zip", "")
+_SOURCES = (".gk", ".yaml", ".yml", ".zip", ".md")
+_SUFFIXES = (*_SOURCES, ".png", ".jpg", ".jpeg", ".svg", ".ttf", ".otf", ".ttc")
+_TICK = 100  # milliseconds
 
 
-def saves(workspace: Workspace) -> Iterator[None]:
-    """Yields whenever a watch has begun, and after each save. The caller reloads meanwhile."""
-    while True:
-        folders = _folders(workspace)
-        for _ in _changes(folders, _named(workspace)):
-            yield
-            if _folders(workspace) != folders:
-                break  # a pack has come or gone
+class Watched(NamedTuple):
+    # Not files: many editors save by putting a new file in the old one's place.
+    folders: Set[Path]
+    named: Set[Path]  # what has been read or asked for, and the folders that it is in
 
 
-def _named(workspace: Workspace) -> set[Path]:
-    return {files.real(path) for path in (*workspace.project.paths, *workspace.inputs)}
-
-
-def _folders(workspace: Workspace) -> set[Path]:
-    """Not files: many editors save by putting a new file in the old one's place."""
+def watched(workspace: Workspace, also: Iterable[Path | None] = ()) -> Watched:
     project = workspace.project
-    folders = {path if files.is_folder(path) else path.parent for path in _named(workspace)}
+    paths = (*project.paths, *workspace.inputs, project.printing.get("fonts"), *also)
+    named = {files.real(path) for path in paths if path}
+    folders = {path.parent if files.is_file(path) else path for path in named}
     if project.settings.file or not project.is_the_library:
         folders.add(files.real(project.settings.folder))
-    return {f for f in folders if files.is_folder(f) and folders.isdisjoint(f.parents)}
+    outermost = {folder for folder in folders if folders.isdisjoint(folder.parents)}
+    return Watched(outermost, named.union(*(path.parents for path in named)))
 
 
-def _changes(folders: set[Path], named: set[Path]) -> Iterator[None]:
+def saves(wanted: Callable[[], Watched]) -> Iterator[Set[Path]]:
+    """The paths that have changed. Whenever a watch begins, any may have, and none is named."""
+    while True:
+        began = _outlook(wanted().folders)
+        for changed in _changes(wanted):
+            if changed is not None:
+                yield changed
+            if _outlook(wanted().folders) != began:
+                break
+
+
+def _outlook(folders: Set[Path]) -> dict[Path, int | None]:
+    """What no watch would notice: a folder that is replaced, and new settings above it."""
+    above = (parent / settings.NAME for folder in folders for parent in folder.parents)
+    found: dict[Path, int | None] = dict.fromkeys([*folders, *above])
+    for path in found:
+        with suppress(OSError):
+            found[path] = path.stat().st_ino
+    return found
+
+
+def _changes(wanted: Callable[[], Watched]) -> Iterator[Set[Path] | None]:
+    """None at each tick with no change. It ends if one of the folders goes."""
+
     def matters(_change: object, name: str) -> bool:
         path = Path(name)
-        return (path.suffix.lower() in _SUFFIXES or path in named) and not path.name.startswith(".")
+        is_ours = path.suffix.lower() in _SUFFIXES or files.is_folder(path)
+        return path in wanted().named or (is_ours and not path.name.startswith("."))
 
-    begun = False
-    for changes in watchfiles.watch(
-        *folders,
-        watch_filter=matters,
-        debounce=200,
-        step=20,
-        rust_timeout=50,
-        yield_on_timeout=True,
-        ignore_permission_denied=True,
-    ):
-        if changes or not begun:
-            begun = True
-            yield
+    if not (folders := set(filter(files.is_folder, wanted().folders))):
+        yield set()
+        while True:
+            time.sleep(_TICK / 1000)
+            yield None
+    with suppress(FileNotFoundError):
+        watch = watchfiles.watch(
+            *folders,
+            watch_filter=matters,
+            debounce=200,
+            step=20,
+            rust_timeout=_TICK,
+            yield_on_timeout=True,
+            ignore_permission_denied=True,
+        )
+        for number, changes in enumerate(watch):
+            # A new folder can be given the very number of one that has just been deleted.
+            if any((watchfiles.Change.deleted, str(folder)) in changes for folder in folders):
+                return
+            yield {Path(name) for _, name in changes} or None if number else set()

@@ -69,7 +69,9 @@ def remove_field(declaration: Declaration, name: str) -> list[Replacement]:
     return [removal(line.span) for line in lines_for(declaration, name)]
 
 
-def add_line(declaration: Declaration, label: str, values: Sequence[str], to: str = "") -> list[Replacement]:
+def add_line(
+    declaration: Declaration, label: str, values: Sequence[str], to: str = ""
+) -> list[Replacement]:
     """At the record's end. `label` is a field, or an edit such as `add weapons`.
 
     `to` is the new arguments of a `change`, in their brackets.

@@ -1,21 +1,20 @@
 """Gives a field new values by the smallest edit that says so.
 
-A variant's list stays tied to its parent's wherever an `add`, a `remove` or a `change` will do. Each
-way of saying it is tried in turn, and the first that reads as was meant is taken.
+A variant's list stays tied to its parent's wherever an `add`, a `remove` or a `change` will do.
+Each way of saying it is tried in turn, and the first that reads as was meant is taken.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain
-from os.path import commonprefix
 from typing import Any
 
-from gkdsl.model.declaration import Line, Text
+from gkdsl.model.declaration import Text
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, ListShape, SwitchShape
 from gkdsl.resolve.written import Written
 from gkdsl.schema.as_source import value_of
-from gkdsl.syntax import edits, list_edits
+from gkdsl.syntax import edits
 from gkdsl.syntax.replacing import Replacement
 from gkdsl.workspace import list_ways
 from gkdsl.workspace.catalog import Catalog
@@ -92,9 +91,10 @@ def _set(now: Trial, name: str, values: Sequence[str]) -> Trial:
 
 
 def _cleared(now: Trial, name: str) -> Trial:
-    shape, trial = now.record.kind.fields[name], now.after(edits.remove_field(now.declaration, name))
+    shape, trial = (
+        now.record.kind.fields[name],
+        now.after(edits.remove_field(now.declaration, name)),
+    )
     if name in trial.record:
         trial = _set(now, name, ["no" if isinstance(shape, SwitchShape) else "none"])
     return _set(now, name, ["?"]) if trial.beyond(now) else trial
-
-

@@ -47,7 +47,11 @@ def copy(catalog: Catalog, original: Record, name: str) -> tuple[Key, str]:
     for field, shape in kind.fields.items():
         setter = original.set_by(field)
         is_out_of_reach = field in kind.pictures and not (setter and setter.layer.is_project)
-        if shape.inherited and not is_out_of_reach and (values := written(catalog, original, field)):
+        if (
+            shape.inherited
+            and not is_out_of_reach
+            and (values := written(catalog, original, field))
+        ):
             fields[field] = values
     id_ = _free_id(catalog, kind.name, name)
     return (kind.name, id_), writer.declaration(kind.name, id_, name, None, fields)

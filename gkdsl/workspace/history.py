@@ -61,7 +61,9 @@ class History:
                 message = f"{path} is outside the project's folder, or is a link that leads out."
                 raise Refusal("unwritable", message, hint="Change it in its own project.")
             if on_disk(path) != before[path]:
-                raise Stale(f"{path.name} has been changed elsewhere since, so it is left as it is.")
+                raise Stale(
+                    f"{path.name} has been changed elsewhere since, so it is left as it is."
+                )
             if before[path] is not None:
                 output.check_writable(path)
             files.within_limit(path, content or b"", limits.FILE_BYTES)

@@ -1,4 +1,4 @@
-"""The ways to write one change to a list, from the smallest. Some of them will say the wrong thing."""
+"""The ways to write one change to a list, from the smallest. Some will say the wrong thing."""
 
 from collections.abc import Iterator, Sequence
 from os.path import commonprefix
@@ -66,7 +66,9 @@ def _adding(now: Trial, name: str, text: str) -> Iterator[Trial]:
         yield _editing(now, f"add {name}", text)
 
 
-def _from_outside(now: Trial, name: str, shape: Shape, index: int, text: str | None) -> Iterator[Way]:
+def _from_outside(
+    now: Trial, name: str, shape: Shape, index: int, text: str | None
+) -> Iterator[Way]:
     """By a further line, which points at the entry."""
     if index >= len(entries := now.record.entries(name)):
         return
@@ -80,14 +82,18 @@ def _from_outside(now: Trial, name: str, shape: Shape, index: int, text: str | N
         yield from (Way(way, True) for way in _adding(gone, name, text)) if text else [Way(gone)]
 
 
-def _changing(now: Trial, name: str, before: Parts, item: Written, patterns: list[str]) -> Iterator[Trial]:
+def _changing(
+    now: Trial, name: str, before: Parts, item: Written, patterns: list[str]
+) -> Iterator[Trial]:
     count = item.data.get("count", 1)
     fresh = [a for a in item.arguments if item.data.get(a.name) != before.get(a.name, ())]
     news = item._replace(times=None, arguments=fresh)
     for part in before:
         if before[part] is True and part not in item.data:
             news = news.having(part, ["no"])
-    yield _editing(now, f"change {name}", f"{count} x " * (count != before.get("count", 1)) + str(news))
+    yield _editing(
+        now, f"change {name}", f"{count} x " * (count != before.get("count", 1)) + str(news)
+    )
     if arguments := str(news).removeprefix(news.head):
         yield from (_editing(now, f"change {name}", pattern, arguments) for pattern in patterns)
 

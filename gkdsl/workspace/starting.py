@@ -5,10 +5,20 @@ import os
 from pathlib import Path
 
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.workspace import output, settings
+from gkdsl.schema import bundle
+from gkdsl.workspace import files, output, settings
 
 _STARTER = Path(__file__).with_name("starter")
 _SAMPLES = "cards/my_units.gk"
+
+
+def usual_project() -> Path:
+    """The project in the current folder, or else the place for a new one."""
+    here, cards = Path(), Path("cards")
+    if files.is_file(here / settings.NAME) or any(here.glob("*.gk")):
+        return here
+    is_a_project = files.is_folder(cards) and files.real(cards) != files.real(bundle.CARDS)
+    return cards if is_a_project else Path("my_project")
 
 
 def start(folder: Path, name: str, with_samples: bool = True) -> list[Path]:

@@ -3,8 +3,6 @@
 import base64
 import io
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
-from typing import Any
 
 from PIL import Image
 
@@ -12,13 +10,8 @@ from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
 from gkdsl.emit.print.ledgers import ledger_html
-from gkdsl.model.card import spoken
-from gkdsl.model.bill import bill, has_shares
-from gkdsl.model.card import BLANK, Card, texts
-from gkdsl.model.lacking import in_one_line
+from gkdsl.model.card import Card, spoken
 from gkdsl.model.layout import Layout
-from gkdsl.model.ledger import Term
-from gkdsl.model.numbers import decimal
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import titled
 from gkdsl.typeset import faces

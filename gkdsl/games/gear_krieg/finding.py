@@ -3,7 +3,13 @@
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.service import Buyer, Offered, available, check_availability, check_service
+from gkdsl.games.gear_krieg.parts.service import (
+    Buyer,
+    Offered,
+    available,
+    check_availability,
+    check_service,
+)
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope

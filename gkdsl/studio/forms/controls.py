@@ -37,22 +37,28 @@ class Control(NamedTuple):
     shape: Shape
     texts: Sequence[str]  # what it stands for, as source
     mark: str
+    within: str  # a mark of the entries that it is inside
     boxes: Sequence[Box] = ()
     options: Sequence[tuple[str, str]] = ()  # each with its label
     chosen: str = ""
     named: Unit | None = None  # the record that it names
     # A list's entries and its adder, or an entry's head and arguments.
     parts: Sequence["Control"] = ()
-    count: "Control | None" = None
+    times: "Control | None" = None
     folded: Sequence["Control"] = ()
+    is_optional: bool = True  # an entry's head is not
 
     @property
     def adds(self) -> bool:
         return self.path.endswith(ADD)
 
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.shape, TextShape)
+
     def all(self) -> Iterator["Control"]:
         """The innermost first."""
-        for part in filter(None, (*self.parts, self.count, *self.folded)):
+        for part in filter(None, (*self.parts, self.times, *self.folded)):
             yield from part.all()
         yield self
 
@@ -63,7 +69,11 @@ class Control(NamedTuple):
             return ", ".join(filter(None, (part.said for part in self.parts if not part.adds)))
         if self.sort == "switch":
             return self.label * (self.chosen == "yes")
-        return self.named.name if self.named else "/".join(box.value for box in self.boxes) or self.chosen
+        return (
+            self.named.name
+            if self.named
+            else "/".join(box.value for box in self.boxes) or self.chosen
+        )
 
 
 def entry_shape(shape: Shape) -> Shape:
@@ -79,7 +89,9 @@ class Controls:
     ) -> Control:
         """`within` has the heads of the entries that it is inside."""
         label = shape.title or labelled(name)
-        plain = Control("boxes", path, label, shape, texts, mark_of(within, [*texts]))
+        plain = Control(
+            "boxes", path, label, shape, texts, mark_of(within, [*texts]), mark_of(*within)
+        )
         if isinstance(shape, (ListShape, ItemShape)):
             return plain._replace(sort="list", parts=list(self._entries(plain, name, within)))
         value = parsed(texts[0]) if texts else None
@@ -107,11 +119,13 @@ class Controls:
         shape = entry_shape(whole.shape)
         for index, text in enumerate(whole.texts):
             path = f"{whole.path}/{index}"
-            entry = Control("entry", path, whole.label, shape, [text], mark_of(within, [text]))
+            mark = mark_of(within, [text])
+            entry = Control("entry", path, whole.label, shape, [text], mark, whole.within)
             if isinstance(shape, ItemShape):
                 yield self._item(entry, Written.of(text, shape, self._reader), within)
             else:
-                yield entry._replace(parts=[self.of(path, name, shape, [text], within)])
+                only = self.of(path, name, shape, [text], within)._replace(is_optional=False)
+                yield entry._replace(parts=[only])
         # An argument that is itself an item is a list of at most one.
         if isinstance(whole.shape, ListShape) or not whole.texts:
             head = shape.parts[shape.head] if isinstance(shape, ItemShape) else shape
@@ -125,7 +139,7 @@ class Controls:
             path, inside = f"{entry.path}/{name}", [*within, item.head]
             return self.of(path, name, shape.parts.get(name, FREE), item.part(name), inside)
 
-        head = control(shape.head)
+        head = control(shape.head)._replace(is_optional=False)
         if shape.reference:
             head = head._replace(named=self._named(item.key), label=entry.label)
         offered = item.signature.named
@@ -139,7 +153,7 @@ class Controls:
         return entry._replace(
             named=head.named,
             parts=[head, *map(control, [*names[:shown], *rest])],
-            count=control("count") if "count" in shape.parts else None,
+            times=control("count") if "count" in shape.parts else None,
             folded=[*map(control, names[shown:])],
         )
 

@@ -38,11 +38,15 @@ def control_of(catalog: Catalog, record: Record, name: str) -> Control:
 def form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> Form:
     record, kind = unit.record, unit.record.kind
     fields = {name: _field(catalog, unit, name) for name in kind.fields}
-    sections = {title: [fields.pop(name) for name in names] for title, names in kind.sections.items()}
+    sections = {
+        title: [fields.pop(name) for name in names] for title, names in kind.sections.items()
+    }
     sections |= {_FIGURES: [], _WORDS: [], _ORIGIN: []}
     for name, field in fields.items():
         is_words = field.control.sort in ("prose", "picture") and name != "erratum"
-        sections[_WORDS if is_words else _FIGURES if kind.fields[name].inherited else _ORIGIN].append(field)
+        sections[
+            _WORDS if is_words else _FIGURES if kind.fields[name].inherited else _ORIGIN
+        ].append(field)
     placed: dict[str, list[Diagnostic]] = {}
     for found in problems:
         placed.setdefault(_path_of(found.at, record), []).append(found)
@@ -76,6 +80,11 @@ def _path_of(at: Span | str, record: Record) -> str:
         for index, place in enumerate(record.places(name) if isinstance(shape, ListShape) else ()):
             if is_in(place):
                 return f"{name}/{index}"
-        if any(map(is_in, [record.at(name), *(line.span for line in lines_giving(record.declaration, name))])):
+        if any(
+            map(
+                is_in,
+                [record.at(name), *(line.span for line in lines_giving(record.declaration, name))],
+            )
+        ):
             return name
     return ""

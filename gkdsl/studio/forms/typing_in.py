@@ -63,7 +63,9 @@ def _shown(value: Value | None, shape: Shape) -> str:
     return value.span.text if value else ""
 
 
-def source_of(typed: Sequence[str], shown: Sequence[Box], shape: Shape, label: str, is_a_field: bool) -> str:
+def source_of(
+    typed: Sequence[str], shown: Sequence[Box], shape: Shape, label: str, is_a_field: bool
+) -> str:
     """Empty if nothing is typed."""
     typed = [text.strip().replace("\r\n", "\n") for text in typed]
     if not any(typed):
@@ -80,7 +82,9 @@ def source_of(typed: Sequence[str], shown: Sequence[Box], shape: Shape, label: s
         if refusal.diagnostic.code != "syntax":
             raise
         message = f"{label} takes {expected(shape)}, not {quoted('/'.join(filter(None, typed)))}."
-        raise Refusal("bad-value", message, hint=shape.example and f"For example: `{shape.example}`") from None
+        raise Refusal(
+            "bad-value", message, hint=shape.example and f"For example: `{shape.example}`"
+        ) from None
 
 
 def _figures(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:
@@ -91,9 +95,13 @@ def _figures(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:
         form = _form(first, shape)
         if isinstance(first, Figures) and form:
             typed, units = typed[0].split("/", len(form) - 1), [shape.parts[n].unit for n in form]
-        elif not isinstance(first, (Number, Unknown)) or (isinstance(first, Number) and first.unit and not units[0]):
+        elif not isinstance(first, (Number, Unknown)) or (
+            isinstance(first, Number) and first.unit and not units[0]
+        ):
             return typed[0]
-    parts = [_with_unit(text.strip() or "?", unit) for text, unit in zip(typed, units, strict=False)]
+    parts = [
+        _with_unit(text.strip() or "?", unit) for text, unit in zip(typed, units, strict=False)
+    ]
     text = "?" if set(parts) == {"?"} else "/".join(parts)
     parsed(text)
     return text

@@ -49,7 +49,10 @@ def card(session: Session, request: Request) -> Response:
     from gkdsl.typeset.fonts import check_glyphs
 
     catalog, unit = session.unit(request)
-    job, back = requests.job(session.workspace, catalog, [unit], requests.Request()), bool(request("back"))
+    job, back = (
+        requests.job(session.workspace, catalog, [unit], requests.Request()),
+        bool(request("back")),
+    )
     cards = catalog.cards(unit, job.layout.distances)
     # A picture that cannot be used has its message at its field.
     with Findings().catching():
@@ -62,7 +65,9 @@ def card(session: Session, request: Request) -> Response:
         for number, svg in enumerate(session.drawer.pages(one, job.layout, back))
     ]
     more = len(cards[_MOST_CARDS:])
-    return rendered("card", session, pictures=pictures, size=job.layout.card, more=more, problems=found.all)
+    return rendered(
+        "card", session, pictures=pictures, size=job.layout.card, more=more, problems=found.all
+    )
 
 
 def worth(session: Session, request: Request) -> Response:

@@ -1,13 +1,13 @@
 """A record's form, and the changes that it makes."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gkdsl.model import limits
 from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.unit import Unit
-from gkdsl.reports.description import rules_of, whose
+from gkdsl.reports.description import rules_of
 from gkdsl.studio.exchange import Done, Request, Response
 from gkdsl.studio.forms import putting
 from gkdsl.studio.forms.controls import Control
@@ -15,7 +15,7 @@ from gkdsl.studio.forms.form import control_of, form
 from gkdsl.studio.forms.typing_in import source_of
 from gkdsl.studio.pages import beside
 from gkdsl.studio.rendering import rendered
-from gkdsl.studio.session import Session, full_id, mark_of
+from gkdsl.studio.session import Session, mark_of
 from gkdsl.syntax import edits, writer
 from gkdsl.workspace import changing
 from gkdsl.workspace.catalog import Catalog
@@ -74,9 +74,13 @@ def put(session: Session, request: Request) -> Done:
     """`value` is as it is typed, and `source` as it is to be written."""
     catalog, unit, field, control = target = Target.of(session, request)
     typed, is_a_field = request.fields.get("value", ()), control is field
-    text = request("source") or source_of(typed, control.boxes, control.shape, control.label, is_a_field)
+    text = request("source") or source_of(
+        typed, control.boxes, control.shape, control.label, is_a_field
+    )
     path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
-    return target.change(session, request, putting.put(field.texts, field.shape, path, text, reader))
+    return target.change(
+        session, request, putting.put(field.texts, field.shape, path, text, reader)
+    )
 
 
 def move_up(session: Session, request: Request) -> Done:
@@ -113,6 +117,10 @@ def add_picture(session: Session, request: Request) -> Done:
     # Named for its content, so that it never takes another's place.
     file = f"pictures/{unit.id}-{digest(content).hex()[:8]}.{picture_format(content)}"
     session.workspace.pictures.examine(content, request.files["picture"][0].name, "")
-    texts = session.workspace.after(changing.change(catalog, unit.record, field.path, [writer.text(file)]))
-    session.save(target.label, {session.folder / file: content, **texts}, (request.here, request.here))
+    texts = session.workspace.after(
+        changing.change(catalog, unit.record, field.path, [writer.text(file)])
+    )
+    session.save(
+        target.label, {session.folder / file: content, **texts}, (request.here, request.here)
+    )
     return Done("Saved the picture")

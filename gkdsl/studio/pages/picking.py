@@ -16,7 +16,11 @@ def show(session: Session, request: Request) -> Response:
         raise Refusal("bad-value", f"{control.label} does not name a record.")
     if control.adds:
         whole = next(found for found in field.all() if f"{found.path}/{ADD}" == control.path)
-        found = offers_to_add(catalog, unit, entry_shape(whole.shape), field.path if whole is field else None)
+        found = offers_to_add(
+            catalog, unit, entry_shape(whole.shape), field.path if whole is field else None
+        )
     else:
         found = offers(catalog, control.shape.kinds, unit)
-    return rendered("pick", session, catalog=catalog, record=request("record"), control=control, offers=found)
+    return rendered(
+        "pick", session, catalog=catalog, record=request("record"), control=control, offers=found
+    )

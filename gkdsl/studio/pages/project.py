@@ -1,13 +1,10 @@
 """The project as a whole: starting it, its records, its problems, and undoing."""
 
 from collections import Counter
-from collections.abc import Callable
-from itertools import groupby
-from typing import Any
 
-from gkdsl import games
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.studio.exchange import Done, Request, Response
+from gkdsl.studio.pages.records import kinds_of
 from gkdsl.studio.pages.source import editable, placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
@@ -19,14 +16,14 @@ def shell(session: Session, _request: Request) -> Response:
 
 
 def units(session: Session, _request: Request) -> Response:
-    return _listing(session, "units", lambda game, kind: kind not in game.armies)
+    return _listing(session, "units", armies=False)
 
 
 def forces(session: Session, _request: Request) -> Response:
-    return _listing(session, "forces", lambda game, kind: kind in game.armies)
+    return _listing(session, "forces", armies=True)
 
 
-def _listing(session: Session, template: str, shows: Callable[[Any, str], bool]) -> Response:
+def _listing(session: Session, template: str, armies: bool) -> Response:
     if not session.has_project:
         return rendered("start", session, folder=files.real(session.path))
     workspace, problems = session.workspace, Problems()
@@ -35,9 +32,10 @@ def _listing(session: Session, template: str, shows: Callable[[Any, str], bool])
     groups = [
         (catalog, catalog.kind(kind), sorted(members, key=lambda unit: unit.name.casefold()))
         for catalog in workspace.catalogs
-        for kind, members in groupby(catalog.own, lambda unit: unit.kind)
-        if shows(catalog.game, kind)
+        for kind in kinds_of(catalog.game, armies)
+        if (members := [unit for unit in catalog.own if unit.kind == kind])
     ]
+    game = workspace.catalogs_or_default[0].game
     return rendered(
         template,
         session,
@@ -45,7 +43,9 @@ def _listing(session: Session, template: str, shows: Callable[[Any, str], bool])
         problems=found,
         left_out=problems.left_out,
         counts=Counter((one.link, one.problem.severity) for one in found),
-        games=[(game, [k for k in game.kinds if shows(game, k)]) for game in map(games.load, games.GAMES)],
+        game=game,
+        usual=kinds_of(game, armies)[0],
+        folder=files.real(session.folder),
         files=editable(session),
     )
 

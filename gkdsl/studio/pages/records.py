@@ -1,5 +1,7 @@
 """Making, renaming and deleting records."""
 
+from gkdsl.games import GAMES
+from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
@@ -15,6 +17,19 @@ from gkdsl.workspace.history import Stale
 from gkdsl.workspace.trials import text_of
 
 _NAME_LENGTH = 150  # with room for a word after it
+
+
+def ask_kind(session: Session, request: Request) -> Response:
+    wants_armies = bool(request("armies"))
+    games = [
+        (catalog, [catalog.kind(kind) for kind in kinds_of(catalog.game, wants_armies)])
+        for catalog in map(session.workspace.catalog, GAMES)
+    ]
+    return rendered("kinds", session, games=games)
+
+
+def kinds_of(game: Game, armies: bool) -> list[str]:
+    return [kind for kind in game.kinds if (kind in game.armies) == armies]
 
 
 def ask_new(session: Session, request: Request) -> Response:
@@ -35,18 +50,25 @@ def new(session: Session, request: Request) -> Done:
         kind = request.one_of("kind", list(catalog.game.kinds))
         name = name or f"New {labelled(kind).lower()}"
         key, text = creating.blank(catalog, kind, name)
-    place, texts = design_page(catalog, key), creating.with_record(session.workspace, catalog, key[0], text)
+    place, texts = (
+        design_page(catalog, key),
+        creating.with_record(session.workspace, catalog, key[0], text),
+    )
     session.save(f"making {name}", texts, (request.here, place))
     return Done(f"Made {name}", place)
 
 
 def _users(catalog: Catalog, record: Record) -> list[Unit]:
-    return catalog.units({user.key for user, _ in renaming.uses(catalog, record.key)} - {record.key})
+    return catalog.units(
+        {user.key for user, _ in renaming.uses(catalog, record.key)} - {record.key}
+    )
 
 
 def ask_rename(session: Session, request: Request) -> Response:
     catalog, unit = session.own_unit(request)
-    return rendered("rename", session, catalog=catalog, unit=unit, users=_users(catalog, unit.record))
+    return rendered(
+        "rename", session, catalog=catalog, unit=unit, users=_users(catalog, unit.record)
+    )
 
 
 def rename(session: Session, request: Request) -> Done:
@@ -70,13 +92,20 @@ def ask_delete(session: Session, request: Request) -> Response:
     catalog, unit = session.own_unit(request)
     users, mark = _deleting(catalog, unit)
     below = catalog.names.find(unit.record.key, below=unit.record.layer)
-    return rendered("delete", session, catalog=catalog, unit=unit, users=users, mark=mark, below=below)
+    return rendered(
+        "delete", session, catalog=catalog, unit=unit, users=users, mark=mark, below=below
+    )
 
 
 def delete(session: Session, request: Request) -> Done:
     catalog, unit = session.own_unit(request)
     if request("mark") != _deleting(catalog, unit)[1]:
-        raise Stale(f"{unit.name}, or what uses it, has just been changed elsewhere.", "Look at it again first.")
+        raise Stale(
+            f"{unit.name}, or what uses it, has just been changed elsewhere.",
+            "Look at it again first.",
+        )
     place = "/forces" if unit.kind in catalog.game.armies else "/units"
-    session.edit(f"deleting {unit.name}", delete_record(unit.record.declaration), (request.here, place))
+    session.edit(
+        f"deleting {unit.name}", delete_record(unit.record.declaration), (request.here, place)
+    )
     return Done(f"Deleted {unit.name}. Undo brings it back.", place)

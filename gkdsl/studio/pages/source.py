@@ -14,12 +14,14 @@ from gkdsl.studio.session import Session, design_page, mark_of
 from gkdsl.syntax import edits
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.replacing import applied, smallest
 from gkdsl.workspace import files
 from gkdsl.workspace.history import Stale
 from gkdsl.workspace.trials import plain_lines, rewritten, text_of
 
-_CHANGED = "This text has been changed elsewhere.", "Discard yours to see it, or save yours in its place."
+_CHANGED = (
+    "This text has been changed elsewhere.",
+    "Discard yours to see it, or save yours in its place.",
+)
 
 
 class Placed(NamedTuple):
@@ -40,7 +42,9 @@ class Marked(NamedTuple):
 def editable(session: Session) -> dict[str, Path]:
     """The project's own files of text, by name. A request can name no other."""
     project = session.workspace.project
-    own = [path for path, layer in {**project.sources, **project.tables}.items() if layer.is_project]
+    own = [
+        path for path, layer in {**project.sources, **project.tables}.items() if layer.is_project
+    ]
     return {session.name_of(path): path for path in filter(None, [project.settings.file, *own])}
 
 
@@ -54,7 +58,9 @@ def placed(session: Session, problem: Diagnostic) -> Placed:
             catalog, span = workspace.catalog(game), declared.declaration.span
             is_open = declared.kind and catalog.names.find(declared.key) is declared
             if span.start <= at.start < span.end and is_open and not declared.is_a_guess:
-                return Placed(problem, design_page(catalog, declared.key), catalog.record(declared.key).name)
+                return Placed(
+                    problem, design_page(catalog, declared.key), catalog.record(declared.key).name
+                )
     link = address("/file", name=name) if name in editable(session) else ""
     return Placed(problem, link, f"{name}, line {at.source.position(at.start)[0]}")
 
@@ -63,7 +69,11 @@ def _marked(problems: Iterable[Diagnostic], shown: Span) -> list[Marked]:
     found, (first_line, first_column) = [], shown.source.position(shown.start)
     for problem in problems:
         at = problem.at
-        if isinstance(at, Span) and at.source.name == shown.source.name and shown.start <= at.start <= shown.end:
+        if (
+            isinstance(at, Span)
+            and at.source.name == shown.source.name
+            and shown.start <= at.start <= shown.end
+        ):
             line, column = at.source.position(at.start)
             column -= (first_column - 1) * (line == first_line)
             found.append(Marked(problem, line - first_line + 1, column, at.end - at.start))
@@ -99,7 +109,9 @@ def save_record(session: Session, request: Request) -> Done | Response:
     source = Source("the text", plain_lines(request("text")).strip())
     if found := _not_this_record(source, unit):
         # Saved as it is, it could swallow the records after it.
-        return rendered("unsaved", session, marked=_marked(found, _whole(source)))._replace(status=422)
+        return rendered("unsaved", session, marked=_marked(found, _whole(source)))._replace(
+            status=422
+        )
     places, topic = (request.here, request.here), (request("record"), None)
     session.edit(f"the change to {unit.name}", rewritten(unit.record, source.saved), places, topic)
     return Done()
@@ -129,7 +141,9 @@ def show_file(session: Session, request: Request) -> Response:
     session.workspace.check(problems := Problems())
     marked, text = _marked(problems.in_order(), _whole(source)), plain_lines(source.saved)
     found = [one for one in marked if one.line]
-    return rendered("file", session, name=request("name"), text=text, mark=mark_of(text), marked=found)
+    return rendered(
+        "file", session, name=request("name"), text=text, mark=mark_of(text), marked=found
+    )
 
 
 def save_file(session: Session, request: Request) -> Done:

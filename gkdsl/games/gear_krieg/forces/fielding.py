@@ -18,8 +18,8 @@ from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigures, weake
 from gkdsl.model.ledger import Term, constant, figure, product, quotient, round_up, scaled, total
 from gkdsl.model.numbers import signed
 from gkdsl.model.shape import ItemShape, ListShape
-from gkdsl.schema import shapes
 from gkdsl.model.span import Span
+from gkdsl.schema import shapes
 
 DRUGS = ("equipment", "combat_drugs")
 CAMOUFLAGE = ("obstacle", "camouflage")

@@ -14,7 +14,9 @@ from gkdsl.model.wording import counted
 _CALLED = "artillery and air support"
 
 
-def check_limits(record: Record, cost: Cost, known: int, totals: Totals, scope: Scope) -> tuple[Allowance, ...]:
+def check_limits(
+    record: Record, cost: Cost, known: int, totals: Totals, scope: Scope
+) -> tuple[Allowance, ...]:
     """`known` is the TV of the lines that have one: the least that the force can cost."""
     found = tuple(_check_spending(record, cost, known, totals, scope))
     others = totals.vehicles + totals.guns + totals.squads
@@ -34,7 +36,9 @@ def check_limits(record: Record, cost: Cost, known: int, totals: Totals, scope: 
     return found
 
 
-def _check_spending(record: Record, cost: Cost, known: int, totals: Totals, scope: Scope) -> Iterator[Allowance]:
+def _check_spending(
+    record: Record, cost: Cost, known: int, totals: Totals, scope: Scope
+) -> Iterator[Allowance]:
     if not (budget := record.whole("budget")):
         return
     spent = known if cost.value is None else cost.value

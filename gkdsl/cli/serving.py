@@ -1,0 +1,52 @@
+"""What the commands that serve a page share."""
+
+import argparse
+import errno
+import sys
+import threading
+import webbrowser
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from gkdsl.cli.arguments import with_reason
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.studio.guard import HOST
+from gkdsl.studio.server import App, Server
+from gkdsl.workspace import files
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 2**16):
+        raise ValueError("expected a number from 0 to 65535")
+    return int(text)
+
+
+def add_flags(parser: argparse.ArgumentParser, usual_port: int) -> None:
+    about = f"(default: {usual_port}, or a free one; 0 is any free one)"
+    parser.add_argument("--port", type=with_reason(_port), help=about)
+    parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+    parser.set_defaults(usual_port=usual_port)
+
+
+def serve(
+    app: App, arguments: argparse.Namespace, doing: str, also_watched: Iterable[Path | None] = ()
+) -> None:
+    def announce() -> None:
+        address = f"http://{HOST}:{server.port}/"
+        print(f"{doing} at {address} (Ctrl-C stops it)", flush=True)
+        if sys.stdout.isatty() and not arguments.no_browser:
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+    port = arguments.port
+    try:
+        server = Server(app, arguments.usual_port if port is None else port, also_watched)
+    except OSError as error:
+        if port is not None or error.errno != errno.EADDRINUSE:
+            message = (
+                f"gkdsl cannot use port {port or arguments.usual_port}: {files.reason(error)}."
+            )
+            raise Refusal("system", message, hint="Choose another with `--port`.") from None
+        server = Server(app, 0, also_watched)
+    with suppress(KeyboardInterrupt):
+        server.run(announce)

@@ -1,0 +1,50 @@
+/** Marks a source's problems, in a copy of its text that lies under the box it is typed in. */
+
+import { all, make, on } from "./dom.js";
+
+/** @param {Element} editor */
+function boxOf(editor) {
+  return /** @type {HTMLTextAreaElement} */ (editor.querySelector("textarea"));
+}
+
+/** Python counts characters, where a string counts UTF-16. @param {string} text @param {HTMLElement} mark */
+function rangeOf(text, { dataset }) {
+  const before = text.split("\n", Number(dataset.line) - 1).reduce((n, l) => n + l.length + 1, 0);
+  const [column, length] = [Number(dataset.column) - 1, Math.max(1, Number(dataset.length))];
+  const line = [...text.slice(before).split("\n", 1)[0]];
+  const at = (/** @type {number} */ index) => before + line.slice(0, index).join("").length;
+  return [at(column), at(column + length)];
+}
+
+/** @param {HTMLElement} editor @param {HTMLElement[]} marks */
+function draw(editor, marks) {
+  const text = boxOf(editor).value;
+  const ranges = marks.map((mark) => ({ mark, range: rangeOf(text, mark) }));
+  /** @type {(Node | string)[]} */
+  const pieces = [];
+  let done = 0;
+  for (const { mark, range } of ranges.sort((a, b) => a.range[0] - b.range[0])) {
+    if (range[0] < done) continue;
+    const marked = make("mark", { className: mark.dataset.severity }, text.slice(...range));
+    pieces.push(text.slice(done, range[0]), marked);
+    done = range[1];
+  }
+  all(editor, "pre")[0].replaceChildren(...pieces, `${text.slice(done)}\n`);
+}
+
+export function useEditors() {
+  on("input", ".editor", (editor) => draw(editor, []));
+  document.addEventListener("shown", () => {
+    for (const editor of all(document, ".editor")) {
+      // The problems of text that could not be saved stand in for those of the text on disk.
+      const isRefused = editor.querySelector(".notes > *");
+      draw(editor, all(editor, `${isRefused ? ".notes" : ".saved"} [data-line]`));
+    }
+  });
+  on("click", ".editor [data-line]", (mark) => {
+    const editor = /** @type {HTMLElement} */ (mark.closest(".editor"));
+    const [start, end] = rangeOf(boxOf(editor).value, mark);
+    boxOf(editor).setSelectionRange(start, end);
+    boxOf(editor).focus();
+  });
+}

@@ -1,0 +1,63 @@
+/**
+ * Makes an element's children like those of a new page, so that focus, scrolling and open
+ * branches stay. What has `data-own` or `data-load` is filled by a script, and is left alone.
+ *
+ * @typedef {(element: Element) => "all" | "typed" | undefined} Keeps
+ *   What of an element is to stay as it is: all of it, or only what has been typed in it.
+ */
+
+/** @param {ParentNode & Node} old @param {ParentNode & Node} wanted @param {Keeps} keeps */
+export function morph(old, wanted, keeps = () => undefined) {
+  const ids = new Set([...wanted.children].map(idOf));
+  for (const child of [...old.children]) if (idOf(child) && !ids.has(idOf(child))) child.remove();
+  const spare = [...old.childNodes];
+  /** @type {Node | null} */
+  let last = null;
+  for (const node of [...wanted.childNodes]) {
+    const at = spare.findIndex((one) => one.nodeName === node.nodeName && idOf(one) === idOf(node));
+    // Moving an element would take its focus away, so what is before it goes instead.
+    const passed = spare.splice(0, idOf(node) || at === 0 ? at + 1 : 0);
+    const match = passed.pop();
+    for (const one of passed) one.remove();
+    if (match) update(match, node, keeps);
+    else old.insertBefore(node, last ? last.nextSibling : old.firstChild);
+    last = match ?? node;
+  }
+  for (const one of spare) one.remove();
+}
+
+/** A form's `id` property is its field of that name, if it has one. @param {Node} node */
+function idOf(node) {
+  return node instanceof Element ? node.getAttribute("id") : null;
+}
+
+/** @param {Node} old @param {Node} wanted @param {Keeps} keeps */
+function update(old, wanted, keeps) {
+  if (!(old instanceof Element && wanted instanceof Element)) {
+    if (old.nodeValue !== wanted.nodeValue) old.nodeValue = wanted.nodeValue;
+    return;
+  }
+  const kept = keeps(old);
+  if (kept === "all" || (old.hasAttribute("data-own") && wanted.hasAttribute("data-own"))) return;
+  const [was, now] = [valueOf(old), valueOf(wanted)];
+  for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
+    const value = wanted.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  if (!old.hasAttribute("data-load")) morph(old, wanted, keeps);
+  const value = kept ? was : now;
+  if (value === undefined || value === valueOf(old)) return;
+  Object.assign(old, typeof value === "boolean" ? { checked: value } : { value });
+}
+
+/** @param {Element} element */
+function valueOf(element) {
+  if (element instanceof HTMLInputElement) {
+    if (["hidden", "file"].includes(element.type)) return undefined;
+    return ["checkbox", "radio"].includes(element.type) ? element.checked : element.value;
+  }
+  const hasOne = element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
+  return hasOne ? element.value : undefined;
+}

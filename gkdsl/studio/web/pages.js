@@ -1,0 +1,149 @@
+/**
+ * Shows the page that the address names, its slower parts, and dialogs.
+ * @import { Transport } from "./transport.js"
+ * @import { Keeps } from "./morph.js"
+ */
+
+import { all, byId, make, on, parsed } from "./dom.js";
+import { morph } from "./morph.js";
+import { alertUntilClosed, showProgress } from "./status.js";
+import { noteOf } from "./transport.js";
+
+export const BUG = "Something went wrong in gkdsl itself. Your files are as they were.";
+
+export function here() {
+  return location.hash.length > 2 ? location.hash.slice(1) : "/units";
+}
+
+export class Pages {
+  place = "";
+  version = "";
+  /** @type {Keeps} */
+  keeps = () => undefined;
+  #transport;
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+  #waiting = 0;
+  #isLoading = false;
+  #dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
+
+  /** @param {Transport} transport */
+  constructor(transport) {
+    this.#transport = transport;
+    addEventListener("hashchange", () => this.refresh());
+    on("toggle", "details", () => this.#loadParts());
+    on("click", "[data-dialog]", ({ dataset }) => this.inTurn(() => this.#open(dataset.dialog)));
+    on("click", "[data-closes], dialog a[href^='#']", () => this.#dialog.close());
+    on("click", "[data-enlarges]", (card) => this.#enlarge(card));
+    on("pointerdown", "dialog", (dialog, { target }) => target === dialog && this.#dialog.close());
+  }
+
+  /** One piece of work at a time, so that answers come in order. @param {() => Promise<void>} work */
+  inTurn(work) {
+    this.#waiting += 1;
+    const slow = setTimeout(() => showProgress(["Working…", 0, 0]), 700);
+    this.#last = this.#last
+      .then(work)
+      .catch(reportError)
+      .finally(() => {
+        clearTimeout(slow);
+        this.#waiting -= 1;
+        if (!this.#waiting) showProgress(null);
+        this.#loadParts();
+      });
+  }
+
+  /** @param {string} [version] If the page is of this version, it is fresh enough. */
+  refresh(version) {
+    this.inTurn(async () => {
+      const place = here();
+      if (version === this.version && place === this.place) return this.#retryParts();
+      const response = await this.#get(place);
+      if (response && place === here()) await this.show(response, place);
+    });
+  }
+
+  /** @param {Response} response @param {string} place @param {Keeps} keeps */
+  async show(response, place, keeps = this.keeps) {
+    const [app, page] = [byId("app"), parsed(await response.text())];
+    const isSame = place.split("?")[0] === this.place.split("?")[0] && this.#isAbout(place);
+    if (isSame) morph(app, page, keeps);
+    else app.replaceChildren(page);
+    [this.place, this.version] = [place, noteOf(response, "version")];
+    if (place !== here()) history.pushState(null, "", `#${place}`);
+    document.title = `${byId("main").dataset.title} · gkdsl`;
+    if (!isSame) {
+      this.#dialog.close();
+      scrollTo(0, 0);
+      (all(app, "[autofocus]")[0] ?? byId("main")).focus({ preventScroll: true });
+    }
+    for (const part of all(app, "[data-load]")) part.ariaBusy = "true";
+    app.dispatchEvent(new Event("shown", { bubbles: true }));
+  }
+
+  /** A page that only its own form has changed is still that page. @param {string} place */
+  #isAbout(place) {
+    return place === this.place || Boolean(document.querySelector("main form[data-chooses]"));
+  }
+
+  /** Nothing, if Python cannot be reached: the news says so. @param {string} address */
+  async #get(address) {
+    const response = await this.#transport.send("GET", address).catch(() => undefined);
+    if (!response || response.status < 500) return response;
+    alertUntilClosed(BUG);
+    return undefined;
+  }
+
+  #retryParts() {
+    for (const part of all(document, "[data-load][data-failed]")) part.ariaBusy = "true";
+  }
+
+  /** One at a time, and never ahead of a change. */
+  async #loadParts() {
+    if (this.#isLoading || this.#waiting) return;
+    const part = all(document, "[data-load][aria-busy]").find((one) => !one.closest("details:not([open])"));
+    if (!part?.dataset.load) return;
+    const [address, version] = [part.dataset.load, this.version];
+    this.#isLoading = true;
+    const response = await this.#get(address);
+    const content = response && parsed(await response.text());
+    this.#isLoading = false;
+    if (content) morph(part, response.ok ? content : problemsIn(content), this.keeps);
+    if (address === part.dataset.load && version === this.version) part.ariaBusy = null;
+    part.toggleAttribute("data-failed", !content);
+    part.dispatchEvent(new Event("shown", { bubbles: true }));
+    showProgress(null);
+    this.#loadParts();
+  }
+
+  async #open(address = "") {
+    const response = await this.#get(address);
+    if (!response) return;
+    const content = parsed(await response.text());
+    if (!response.ok) return alertUntilClosed(problemsIn(content));
+    this.#dialog.className = "";
+    this.#dialog.replaceChildren(content);
+    this.#dialog.showModal();
+    all(this.#dialog, "[autofocus]")[0]?.focus();
+  }
+
+  /** @param {HTMLElement} card */
+  #enlarge(card) {
+    const close = make("button", { id: "dialog-title", onclick: () => this.#dialog.close() }, "Close");
+    const pictures = all(card, "img").map((one) => one.cloneNode());
+    this.#dialog.className = "enlarged";
+    this.#dialog.replaceChildren(close, make("div", { className: "scrolls" }, ...pictures));
+    this.#dialog.showModal();
+  }
+
+  closeDialog() {
+    this.#dialog.close();
+  }
+}
+
+/** A refused page comes whole, and only its reason is wanted. @param {DocumentFragment} page */
+function problemsIn(page) {
+  const found = new DocumentFragment();
+  found.append(...all(page, ".problem"));
+  return found;
+}

@@ -1,0 +1,202 @@
+/**
+ * Sends forms. One with `data-saves` goes as it is typed in, and what is typed stays until it
+ * has been saved or discarded.
+ * @import { Transport } from "./transport.js"
+ * @import { Pages } from "./pages.js"
+ *
+ * @typedef {object} Unsaved
+ * @property {number} edits how often it has been changed, to tell if a save has them all
+ * @property {number} timer
+ * @property {"typed" | "refused" | "stale" | "unsent"} state
+ * @property {string} place the page that it was typed on
+ */
+
+import { all, make, on, parsed } from "./dom.js";
+import { BUG, here } from "./pages.js";
+import { clearNote, note, rescue } from "./refusals.js";
+import { bodyOf, download } from "./sending.js";
+import { say } from "./status.js";
+import { noteOf } from "./transport.js";
+
+// Milliseconds after the last key.
+const PAUSE = { figure: 60, text: 350 };
+
+export class Saving {
+  /** @type {Map<HTMLFormElement, Unsaved>} */
+  #unsaved = new Map();
+  /** @type {Set<HTMLFormElement>} */
+  #sending = new Set();
+  #transport;
+  #pages;
+
+  /** @param {Transport} transport @param {Pages} pages */
+  constructor(transport, pages) {
+    [this.#transport, this.#pages] = [transport, pages];
+    pages.keeps = (element) => (this.#unsaved.has(asForm(element)) ? "all" : undefined);
+    on("input", "form[data-saves]", (form, { target }) => this.#typed(asForm(form), target));
+    on("focusout", "form[data-saves]", (form, event) => this.#left(asForm(form), event));
+    on("submit", "form[method=post]", (element, event) => {
+      const form = asForm(element);
+      event.preventDefault();
+      // A button that is pressed twice, such as Remove, must not act on the next entry too.
+      if (this.#sending.has(form) && !("saves" in form.dataset) && !form.matches("#history")) return;
+      this.#send(form, event.submitter, true);
+    });
+    document.addEventListener("shown", () => this.#rescue());
+    addEventListener("beforeunload", (event) => {
+      if (this.#unsaved.size || this.#sending.size) event.preventDefault();
+    });
+  }
+
+  /** Python can be reached again. */
+  retry() {
+    for (const [form, unsaved] of this.#unsaved) {
+      if (unsaved.state === "unsent") this.#send(form, null, true);
+    }
+  }
+
+  /** @param {HTMLFormElement} form @param {EventTarget | null} control */
+  #typed(form, control) {
+    const old = this.#unsaved.get(form);
+    const unsaved = old ?? { edits: 0, timer: 0, state: "typed", place: this.#pages.place };
+    this.#unsaved.set(form, unsaved);
+    unsaved.edits += 1;
+    clearTimeout(unsaved.timer);
+    if (unsaved.state === "stale") return;
+    unsaved.state = "typed";
+    if (!isText(control)) return this.#send(form, null, true);
+    // An empty box takes its entry away, and is often only on the way to another figure.
+    if (form.dataset.saves === "when-done" || !control.value.trim()) return;
+    const pause = "steps" in control.dataset ? PAUSE.figure : PAUSE.text;
+    unsaved.timer = setTimeout(() => this.#send(form, null, control.name === "text"), pause);
+  }
+
+  /** @param {HTMLFormElement} form @param {FocusEvent} event */
+  #left(form, { relatedTarget }) {
+    if (relatedTarget instanceof Node && form.contains(relatedTarget)) return;
+    if (this.#unsaved.get(form)?.state === "typed") this.#send(form, null, true);
+    else if (!this.#unsaved.has(form) && document.hasFocus()) form.reset();
+  }
+
+  /**
+   * @param {HTMLFormElement} form @param {HTMLElement | null} submitter
+   * @param {boolean} isDone If not, a refusal goes unsaid, since half a figure is seldom right.
+   */
+  #send(form, submitter, isDone) {
+    const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+    const isOfTyping = "saves" in form.dataset && !submitter?.hasAttribute("formaction");
+    // What is still being typed elsewhere goes first.
+    for (const [other, { state }] of isOfTyping ? [] : this.#unsaved) {
+      if (state === "typed" && other !== form) this.#send(other, null, true);
+    }
+    // A button means what it meant when it was pressed. Typing goes as it is by then.
+    const pressed = isOfTyping ? undefined : bodyOf(form, submitter, this.#pages.place);
+    clearTimeout(this.#unsaved.get(form)?.timer);
+    this.#sending.add(form);
+    this.#pages.inTurn(async () => {
+      const unsaved = this.#unsaved.get(form);
+      const [edits, place] = [unsaved?.edits, unsaved?.place ?? this.#pages.place];
+      try {
+        if (isOfTyping && !unsaved) return;
+        const body = await (pressed ?? bodyOf(form, null, place));
+        const response = await this.#transport.send("POST", action, body);
+        if (!response.ok) return await this.#refused(form, response, isDone);
+        if (unsaved?.edits === edits) this.#unsaved.delete(form);
+        await this.#done(form, response, place);
+      } catch (error) {
+        if (unsaved) unsaved.state = "unsent";
+        note(form, make("p", { className: "problem error" }, /** @type {Error} */ (error).message));
+      } finally {
+        this.#sending.delete(form);
+      }
+    });
+  }
+
+  /** @param {HTMLFormElement} form @param {Response} response @param {string} place */
+  async #done(form, response, place) {
+    const [file, next] = [noteOf(response, "download"), noteOf(response, "place")];
+    clearNote(form);
+    say(noteOf(response, "said"));
+    if (file) return download(await response.blob(), file);
+    if (!next) return note(form, parsed(await response.text()), false);
+    if (form.closest("dialog")) this.#pages.closeDialog();
+    if (next === place && place !== here()) return this.#pages.refresh();
+    if (form.dataset.saves === "when-done" || form.querySelector("[type=file]")) form.reset();
+    await this.#pages.show(response, next, (element) => {
+      // The form takes its new mark, but its text is not tidied under the typist's fingers.
+      if (!form.contains(element)) return this.#pages.keeps(element);
+      const isInUse = form.contains(document.activeElement) && "saves" in form.dataset;
+      return this.#unsaved.has(form) || (isInUse && isText(element)) ? "typed" : undefined;
+    });
+  }
+
+  /** @param {HTMLFormElement} form @param {Response} response @param {boolean} isDone */
+  async #refused(form, response, isDone) {
+    const unsaved = this.#unsaved.get(form);
+    const isStale = response.status === 409;
+    if (!isDone && response.status === 422 && form.contains(document.activeElement)) {
+      // It is said once the typing has stopped.
+      if (unsaved) unsaved.timer = setTimeout(() => this.#send(form, null, true), 1200);
+      return;
+    }
+    const bug = make("p", { className: "problem error" }, BUG);
+    const reason = response.status < 500 ? parsed(await response.text()) : bug;
+    if (isStale) this.#pages.refresh();
+    if (!unsaved || form.querySelector("[type=file]")) {
+      if (this.#unsaved.delete(form)) form.reset();
+      return note(form, reason);
+    }
+    unsaved.state = isStale ? "stale" : "refused";
+    const again = isStale
+      ? button("Save mine", () => this.#overwrite(form))
+      : button("Try again", () => this.#send(form, null, true));
+    const discard = button("Discard mine", () => this.#discard(form));
+    const choices = make("p", { className: "buttons" }, make("b", {}, "Not saved"), again, discard);
+    note(form, make("div", {}, reason, choices));
+    this.#rescue();
+  }
+
+  /** Takes the mark of what is there now, unless that is another entry. @param {HTMLFormElement} form */
+  #overwrite(form) {
+    this.#pages.inTurn(async () => {
+      const page = parsed(await (await this.#transport.send("GET", here())).text());
+      const fresh = page.getElementById(form.id);
+      if (fresh?.dataset.within !== form.dataset.within) return;
+      const [[mark], [now]] = [form, fresh ?? form].map((one) => all(one, "[name=mark]"));
+      mark.setAttribute("value", now.getAttribute("value") ?? "");
+      this.#send(form, null, true);
+    });
+  }
+
+  /** @param {HTMLFormElement} form */
+  #discard(form) {
+    this.#unsaved.delete(form);
+    clearNote(form);
+    form.reset();
+    this.#pages.refresh();
+  }
+
+  /** A form that has left the page can no longer show what it could not save. */
+  #rescue() {
+    for (const [form, { state }] of this.#unsaved) {
+      if (form.isConnected || state === "unsent") continue;
+      if (state === "typed") this.#send(form, null, true);
+      else if (this.#unsaved.delete(form)) rescue(form);
+    }
+  }
+}
+
+/** @param {Element} element */
+function asForm(element) {
+  return /** @type {HTMLFormElement} */ (element);
+}
+
+/** @param {unknown} control @returns {control is HTMLInputElement | HTMLTextAreaElement} */
+function isText(control) {
+  return control instanceof Element && control.matches("textarea, input:not([type])");
+}
+
+/** @param {string} label @param {() => void} onclick */
+function button(label, onclick) {
+  return make("button", { type: "button", onclick }, label);
+}

@@ -1,0 +1,38 @@
+/** A form as `Request.of` reads it, and a download as a file. */
+
+import { make } from "./dom.js";
+import { forACard } from "./pictures.js";
+
+/**
+ * What is in the form at this moment. Its files are read afterwards.
+ * @param {HTMLFormElement} form @param {HTMLElement | null} submitter @param {string} here
+ */
+export async function bodyOf(form, submitter, here) {
+  /** @type {string[][][]} */
+  const [fields, files] = [[], []];
+  for (const [name, value] of [...new FormData(form, submitter)]) {
+    if (typeof value === "string") fields.push([name, value]);
+    else if (value.name) {
+      const content = "picture" in form.dataset ? await forACard(value) : value;
+      files.push([name, value.name, await base64(content)]);
+    }
+  }
+  return JSON.stringify({ fields, files, here });
+}
+
+/** @param {Blob} content @returns {Promise<string>} */
+function base64(content) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",").at(-1) ?? "");
+    reader.onerror = () => reject(new Error("The file cannot be read. Choose it again."));
+    reader.readAsDataURL(content);
+  });
+}
+
+/** @param {Blob} content @param {string} name */
+export function download(content, name) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,4 @@
+import { loopback } from "./loopback.js";
+import { start } from "./main.js";
+
+start(loopback());

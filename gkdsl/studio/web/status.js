@@ -1,0 +1,40 @@
+/** What the studio says outside the page: what it did, what it is doing, and what is wrong. */
+
+import { byId, make } from "./dom.js";
+
+let fading = 0;
+
+/** @param {string} text */
+export function say(text) {
+  clearTimeout(fading);
+  byId("status").textContent = text;
+  fading = setTimeout(() => say(""), text ? 1200 + 60 * text.length : 2 ** 30);
+}
+
+/** @param {[string, number, number] | null} progress With a total of 0, its end is unknown. */
+export function showProgress(progress) {
+  const status = byId("status");
+  if (!progress) {
+    if (status.querySelector("progress")) say("");
+    return;
+  }
+  const [task, value, max] = progress;
+  clearTimeout(fading);
+  status.replaceChildren(task, make("progress", { ariaLabel: task, ...(max && { value, max }) }));
+}
+
+/** A bar across the top. With nothing in it, it goes. @param {string} id @param {(Node | string)[]} content */
+export function alertOf(id, ...content) {
+  const old = document.getElementById(id);
+  const bar = make("div", { id }, ...content);
+  if (!bar.textContent) old?.remove();
+  else if (!old) byId("alerts").append(bar);
+  else if (old.textContent !== bar.textContent) old.replaceWith(bar);
+}
+
+/** A bar that stays until it is closed. @param {(Node | string)[]} content */
+export function alertUntilClosed(...content) {
+  const close = make("button", { type: "button", onclick: () => bar.remove() }, "Close");
+  const bar = make("div", {}, ...content, close);
+  byId("alerts").append(bar);
+}
