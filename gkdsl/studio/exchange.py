@@ -69,6 +69,6 @@ class Done(NamedTuple):
     place: str = ""  # empty for the one that it was on
 
 
-def address(path: str, **query: object) -> str:
+def address(path: str, /, **query: object) -> str:
     given = {name: value for name, value in query.items() if value}
     return f"{path}?{urlencode(given, doseq=True, safe=':/')}" if given else path

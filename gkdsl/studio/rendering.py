@@ -27,7 +27,7 @@ _CODE = re.compile(r"`([^`]+)`")
 
 def _with_code(text: object) -> Markup:
     """A message, with its `quoted` words set apart."""
-    return Markup(_CODE.sub(r"<code>\1</code>", escape(str(text))))
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(str(text)))))
 
 
 @cache

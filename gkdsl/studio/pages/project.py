@@ -32,8 +32,9 @@ def _listing(session: Session, template: str, armies: bool) -> Response:
     groups = [
         (catalog, catalog.kind(kind), sorted(members, key=lambda unit: unit.name.casefold()))
         for catalog in workspace.catalogs
+        for own in [catalog.own]
         for kind in kinds_of(catalog.game, armies)
-        if (members := [unit for unit in catalog.own if unit.kind == kind])
+        if (members := [unit for unit in own if unit.kind == kind])
     ]
     game = workspace.catalogs_or_default[0].game
     return rendered(
