@@ -21,6 +21,8 @@ _DEEPEST = 14
 _BREAKS = {"softbreak": " ", "hardbreak": "\n"}
 # The settings that some editors keep at the top of a file.
 _FRONT_MATTER = re.compile(r"\A--- *\n(?=[a-z_-]+:)(?:(?:[\w-]+:|[ -] ).*\n)+--- *$", re.MULTILINE)
+# What begins a heading or a list's item. Text pasted from the web has no-break spaces in it.
+_MARKER = re.compile(r"^[ \xa0>]*(?:#{1,6}|[-*+]|\d+[.)])[ \xa0]", re.MULTILINE)
 
 
 class _Parser(MarkdownIt):
@@ -35,6 +37,7 @@ def passages(source: Source, problems: Reporter) -> list[Passage]:
     parser.enable(["table", "strikethrough"]).disable("html_block")
     text = re.sub(r"\r\n?", "\n", source.saved)
     text = _FRONT_MATTER.sub(lambda top: "\n" * top[0].count("\n"), text)
+    text = _MARKER.sub(lambda marker: marker[0].replace("\xa0", " "), text)
     found: dict[str, Any] = {}
     tokens = parser.parse(text, found)
     reader = _Reader(source, problems)

@@ -223,6 +223,11 @@ def test_markdown_is_read(desk):
     assert "hidden" not in words
 
 
+def test_no_break_spaces_pasted_from_the_web_keep_headings_and_lists(desk):
+    typed = "# Snow\n\n## Skis\n\n- wax\n  - red\n\n1. ride\n"
+    assert chapter(desk, typed.replace(" ", "\xa0")) == chapter(desk, typed)
+
+
 def test_an_authors_words_never_become_code(desk):
     odd = '#panic("x") $a$ @b <c> ] // d'
     desk.write("a.md", f"# {odd}\n\n## {odd}\n\n{odd}\n\n| a |\n|-|\n| {odd} |\n\n    {odd}\n")
