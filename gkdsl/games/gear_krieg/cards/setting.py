@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import ASSUMED, BLANK, Scale, Stat
+from gkdsl.model.card import ASSUMED, BLANK, Scale, Stat, or_blank
 from gkdsl.model.unit import Unit
 
 
@@ -59,9 +59,16 @@ class Setting:
 
     def option_facts(self, carried: Sequence[Carried] = ()) -> list[Stat]:
         shown_already = [thing.gear for thing in carried]
-        hero, options = (
-            self.hero,
-            ", ".join(o.name for o in self.options() if o not in shown_already),
-        )
-        facts = [Stat("Hero", hero.name if hero else ""), Stat("Options", options)]
+        options = ", ".join(o.name for o in self.options() if o not in shown_already)
+        facts = [Stat("Hero", self._hero_in_words()), Stat("Options", options)]
         return [fact for fact in facts if fact.value]
+
+    def _hero_in_words(self) -> str:
+        """A hero in a vehicle has no card of his own, so the vehicle's says what he is."""
+        hero = self.hero
+        if not hero or not self.fielded or self.fielded.kind != "vehicle":
+            return hero.name if hero else ""
+        assumed = hero.quality and quality.skill_is_assumed(hero.quality, self.scope)
+        skill = f"Skill {or_blank(hero.skill)}{ASSUMED if assumed else ''}"
+        able = (self.scope.record(("ability", id_)).name for id_ in hero.abilities if id_)
+        return f"{hero.name} ({', '.join([skill, *able])})"

@@ -4,6 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.cards.organisation import organisation
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.service import Costed
@@ -11,6 +13,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Block, Prose, Stat, or_blank
+from gkdsl.model.organisation import Branch
 
 
 class _Outline(NamedTuple):
@@ -63,9 +66,28 @@ def _outline(unit: Costed, scope: Scope) -> _Outline:
             outline.things[or_blank(thing.name)] += thing.count
         for name, trained in (("engineer training", unit.engineers), ("sniping", unit.sniper)):
             outline.things[name] += trained
+    elif isinstance(unit, Hero):
+        outline.things.update(scope.record(("ability", id_)).name for id_ in unit.abilities if id_)
+        for thing in unit.gear:
+            outline.things[or_blank(thing.name)] += thing.count
+    elif tree := organisation(unit, scope):
+        outline.things.update(_fielded(tree.branches, {}))
+    if isinstance(unit, (Squad, Hero)):
         level = unit.quality.title() if unit.quality else BLANK
         outline.figures.update(Quality=level, Morale=figures.modifier(unit.morale))
     return outline
+
+
+def _fielded(branches: tuple[Branch, ...], walked: dict[int, Counter[str]]) -> Counter[str]:
+    """The units at every depth. A formation that many lines share is walked once."""
+    if id(branches) not in walked:
+        found: Counter[str] = Counter()
+        for line in branches:
+            words = f"{line.name} ({line.remarks})" if line.remarks else line.name
+            inside = _fielded(line.branches, walked) if line.branches else {words: 1}
+            found.update({name: count * line.times for name, count in inside.items()})
+        walked[id(branches)] = found
+    return walked[id(branches)]
 
 
 def _with(carries: tuple[Carried, ...]) -> str:
