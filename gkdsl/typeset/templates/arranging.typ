@@ -45,10 +45,14 @@
 
 #let spare(look) = block(height: 1fr, width: 100%, layout(size => ruled(size.height, look)))
 
+#let height-of(blocks, look) = if blocks.len() == 0 { 0pt } else { measure(stacked(blocks, look), width: look.width).height }
+
 // A few tracks are kept together, so that a card never continues with the last line of them.
 #let at-foot(blocks, look) = if blocks.len() > 0 {
   let lines = blocks.map(part => if part.type == "Tracks" { part.tracks.map(track => 1 + calc.quo(track.boxes, 20) + calc.quo(track.label.len(), 20) + calc.quo(track.runs.len(), 4)).sum(default: 0) } else { 99 })
-  let whole = lines.sum() * look.body < 130pt
+  // On a small card even a few may be deeper than a whole side. Measuring them is slow.
+  let is-small = look.width < 100mm or look.depth < 55mm
+  let whole = lines.sum() * look.body < 130pt and not (is-small and height-of(blocks, look) > look.depth)
   block(above: gap(look), width: 100%, breakable: not whole, stacked(blocks, look))
 }
 
@@ -58,8 +62,6 @@
   if not face.is_back { spare(look) }
   at-foot(foot, look)
 }
-
-#let height-of(blocks, look) = if blocks.len() == 0 { 0pt } else { measure(stacked(blocks, look), width: look.width).height }
 
 // How to make `blocks` as deep as `height`: by taller panels, and then by what is `left`.
 #let stretched(blocks, height, look) = {
@@ -104,11 +106,16 @@
   })
 }
 
+#let aspect-of(file) = {
+  let shape = measure(image(file, width: 10cm))
+  shape.width / shape.height
+}
+
 // The picture stands beside the first blocks or the last, wherever it can be largest.
+// The most crowded card may have no place for it, and then this gives none.
 #let pictured(face, look, room, area) = {
   let (main, foot) = parted(face)
-  let shape = measure(image(face.image, width: 10cm))
-  let aspect = shape.width / shape.height
+  let aspect = aspect-of(face.image)
   let count = main.len()
   let below = if foot.len() > 0 { height-of(foot, look) + gap(look) } else { 0pt }
   let words = count
@@ -134,6 +141,7 @@
   let best = largest(room - below)
   if best.worth < good { best = largest(room) }
   if best.worth < good {
+    if face.bare { return none }
     let height = calc.min(room * 0.55, look.width / aspect)
     best = (width: height * aspect, height: height, start: count, end: count)
   }

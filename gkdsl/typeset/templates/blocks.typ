@@ -104,6 +104,11 @@
     shares.push(share)
   }
   let wide = shares.filter(share => share > 0).len()
+  // Headings wrap only to leave room for the words in other columns.
+  let unwrapped = for (head, width) in part.headings.zip(widths) {
+    (if head.wide or " " not in head.label { width } else { calc.max(width, about(head.label, small(look.body)) + 0.6 * look.body) },)
+  }
+  if unwrapped.sum() + 0.42 * shares.sum() * look.body < look.width { widths = unwrapped }
   let spare = look.width - widths.sum()
   let cramped = wide > 0 and wide < shares.len() and spare < calc.max(wide * 6.2, 0.19 * shares.sum()) * look.body
   (look: look, figure-size: figure-size, widths: widths, shares: shares, wide: wide, spare: spare, stacked: cramped)
@@ -146,6 +151,13 @@
     columns.push(if head.wide { share * 1fr } else if stacked or wide == 0 or spare < 0pt { width / 1pt * 1fr } else { width })
     aligns.push(horizon + if head.wide or head.left { left } else { center })
   }
+  // A cell of no width spans a row's words and its figures, so that they stay on one card.
+  let tie = table.cell(rowspan: 2, breakable: false, inset: 0pt, none)
+  if stacked {
+    heads.push((label: ""))
+    columns.push(0pt)
+    aligns.push(left)
+  }
   let cells = for (number, row) in part.rows.enumerate() {
     let fill = if calc.odd(number) { look.zebra } else { look.plate }
     let (above, beside) = ((), ())
@@ -156,7 +168,7 @@
         above.push(cell(head, words, figure-size))
       }
     }
-    if stacked { (table.cell(colspan: heads.len(), align: left, fill: fill, stroke: (bottom: none), above.join(h(1em))),) }
+    if stacked { (table.cell(colspan: heads.len() - 1, align: left, fill: fill, stroke: (bottom: none), above.join(h(1em))), tie) }
     beside
   }
   title-line(part.title, look)

@@ -1,6 +1,6 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
 #import "/style.typ": *
-#import "/arranging.typ": gap, pictured, plain
+#import "/arranging.typ": aspect-of, gap, pictured, plain
 #import "/piece.typ": piece
 
 // The faces are kept apart, since a function is remembered with all that it can see.
@@ -31,8 +31,15 @@
   par(leading: 0.35 * size, text(size: size, weight: 800, fill: luma(15), say(words))),
 )
 
-#let heading-band(face, look) = {
-  let room = look.width - 8 * look.body
+// A picture that has no other place, since it is not worth a card of its own.
+#let thumbnail(file) = {
+  let (aspect, most) = (aspect-of(file), (width: 13mm, height: 8mm))
+  let height = calc.min(most.height, most.width / aspect)
+  pad(right: 1.5mm, block(radius: 0.8mm, clip: true, image(file, width: height * aspect, height: height)))
+}
+
+#let heading-band(face, look, picture: none) = {
+  let room = look.width - 8 * look.body - if picture != none { measure(picture).width } else { 0pt }
   let wanted = if face.label == "" { 0pt } else { (about(face.label, 1.3) * 0.9 + 2) * look.body }
   // A label goes beside the name if both have room, and otherwise under it.
   let beside = face.label != "" and wanted < room * 0.6 and wanted + about(face.title, look.body) < room
@@ -42,7 +49,8 @@
     stroke: (bottom: if look.ink { 1.2pt + look.deep } else { 1.3pt + gold }),
     {
       grid(
-        columns: (1fr, auto, auto), column-gutter: (if beside { 2mm } else { 0mm }, 2mm), align: horizon,
+        columns: (auto, 1fr, auto, auto), column-gutter: (0mm, if beside { 2mm } else { 0mm }, 2mm), align: horizon,
+        picture,
         {
           set text(fill: look.on-band)
           par(leading: 0.3em, text(size: size, weight: 800, say(face.title, blank: 100%)))
@@ -56,13 +64,6 @@
       }
     },
   )
-}
-
-// Labels differ most at their ends, so it is the middle that goes.
-#let shortened(words, most) = {
-  let letters = words.clusters()
-  let half = calc.quo(most, 2)
-  if letters.len() <= most { words } else { letters.slice(0, half).join() + "…" + letters.slice(1 - half).join() }
 }
 
 #let continuation(face, look, width) = context {
@@ -101,7 +102,8 @@
   let deep = if about(face.footer, least) < look.width { 1.5mm } else { measure(footer).height }
   let in-margin = deep < height / 5
   let foot = 3.4mm + if in-margin { deep } else { 1.5mm }
-  let head = heading-band(face, look + (body: data.heading * 1pt))
+  let head = heading-band.with(face, look + (body: data.heading * 1pt))
+  let look = look + (depth: height - strip - 1.4mm - foot)
   set text(size: look.body)
   page(
     width: width + 2 * bleed, height: height + 2 * bleed, fill: look.paper,
@@ -109,9 +111,9 @@
     background: if face.pages > 1 { continuation(face, look, width) },
     {
       v(-strip - 1.4mm)
-      head
-      if face.image == "" { plain(face, look) } else {
-        context pictured(face, look, height - foot - measure(head, width: look.width).height, width.mm() * height.mm())
+      context if face.image == "" { head() + plain(face, look) } else {
+        let body = pictured(face, look, height - foot - measure(head(), width: look.width).height, width.mm() * height.mm())
+        if body == none { head(picture: thumbnail(face.image)) + plain(face, look) } else { head() + body }
       }
       let mark = [#metadata(none) <mark>]
       if in-margin { place(bottom, dy: foot - 2.2mm, footer + mark) } else { block(above: gap(look), footer + mark) }

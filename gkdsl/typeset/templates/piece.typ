@@ -41,10 +41,9 @@
 
 // One line, cut short if it is too long.
 #let one-line(words, width, ..style) = context {
-  let letters = words.clusters()
-  let count = calc.min(letters.len(), 80)
-  let shown(count) = text(..style, if count < letters.len() { letters.slice(0, count).join().trim() + "…" } else { words })
-  while count > 1 and measure(shown(count)).width > width { count -= 1 }
+  let count = calc.min(words.clusters().len(), 80)
+  let shown(count) = text(..style, shortened(words, count))
+  while count > 4 and measure(shown(count)).width > width { count -= 1 }
   box(shown(count))
 }
 

@@ -66,6 +66,13 @@
   parts.map(part => [#part]).join(write-on(blank))
 }
 
+// Names differ most at their ends, so it is the middle that goes.
+#let shortened(words, most) = {
+  let letters = words.clusters()
+  let half = calc.quo(most, 2)
+  if letters.len() <= most { words } else { letters.slice(0, half).join() + "…" + letters.slice(1 - half).join() }
+}
+
 #let label(words, look) = text(size: small(look.body), weight: 600, fill: look.deep, say(words))
 
 // A guess at a width, since measuring every cell is slow.

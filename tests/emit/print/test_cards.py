@@ -147,6 +147,59 @@ def test_every_continuation_has_something_to_read_or_tick(desk, size):
     assert [body[1] for body in filter(None, bodies) if len(body[1].split()) < 4] == []
 
 
+def test_tracks_deeper_than_a_small_card_run_on_to_the_next(desk):
+    for card in cards(desk, tank(), (60, 50), "--only", "t34_76a_completed"):
+        footer = min(word["top"] for word in card.search("Tactical scale"))
+        assert all(one["bottom"] < footer for one in card.rects if one["height"] * MM < 3.5)
+
+
+def test_a_weapons_name_and_figures_are_on_one_card(desk):
+    found = [marked(card) for card in cards(desk, tank(), (60, 50), "--only", "tiger_e")]
+    assert any("8.8cm KwK 36 L/56 T 6 12 24 48" in one for one in found)
+
+
+def test_a_picture_never_has_a_card_to_itself(desk):
+    saved = io.BytesIO()
+    Image.new("RGB", (40, 30), "red").save(saved, "PNG")
+    desk.write("cards/a.png", saved.getvalue())
+    [card] = cards(desk, 'squad s extends german_rifle_squad { image: "a.png" }', UPRIGHT)
+    [picture] = card.images
+    assert letters_in(card, box(picture)) == ""
+
+
+def test_a_heading_wraps_only_if_its_table_is_short_of_room(desk):
+    text = "game blood_sweat_tears\nsection s extends british_section"
+    desk.build(text, "--format", "pdf", "--duplex", "short-edge")
+    assert list(pages("build/blood_sweat_tears.pdf"))[1].search("Is hit on", x_tolerance=1)
+
+
+def test_a_vehicles_front_says_what_its_hero_can_do(desk):
+    text = tank() + record('hero h "Otto"', quality="elite", abilities="crack_shot")
+    found = front(desk, text + "force f { units: tank(hero: h) }", "--only", "f")
+    assert "Otto (Skill 4, Crack Shot)" in found
+
+
+@pytest.mark.parametrize(
+    ("variant", "words"),
+    [
+        (
+            "force v extends grenadier_company {\n"
+            "change units: 1 x german_rifle_squad(in: grenadier_platoon) to (quality: elite)\n"
+            "add support: fighter }",
+            "Remove: 3 × Rifle Squad. Add: 3 × Rifle Squad (Elite), Fighter.",
+        ),
+        (
+            "hero v extends panzer_ace {\nquality: elite\nabilities: real_gun\nadd gear: smg }",
+            "Remove: Crack Shot. Add: Real Gun, SMG. Change: Quality Elite.",
+        ),
+    ],
+    ids=["force", "hero"],
+)
+def test_a_variants_back_says_what_differs(desk, variant, words):
+    desk.build(variant, "--format", "pdf", "--duplex", "short-edge")
+    assert words in " ".join(pdf_text())
+
+
 @pytest.mark.parametrize("shape", [(60, 40), (40, 60), (100, 30)])
 def test_a_picture_is_large_and_covers_no_words(desk, shape):
     saved = io.BytesIO()

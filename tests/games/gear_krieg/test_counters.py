@@ -23,6 +23,12 @@ def test_a_force_has_the_counters_that_its_units_need(desk):
     assert min(letter["size"] for letter in page.chars) > 5.9
 
 
+def test_long_names_keep_the_ends_that_tell_them_apart(desk):
+    names = {"a": "Panzergrenadier Company A", "b": "Panzergrenadier Company B"}
+    text = "".join(record(f'force {id_} "{name}"', units="pak_38") for id_, name in names.items())
+    assert counted(desk, text, ("any A", "any B")) == [2, 2]
+
+
 def test_a_transport_has_a_vehicles_counters(desk):
     text = tank() + record("force f", units="2 x german_rifle_squad(transport: 2 x tank)")
     assert counted(desk, text, ("Pinned", "Top speed")) == [4, 4]
