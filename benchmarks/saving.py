@@ -29,12 +29,13 @@ def _one_save(source: Path, address: str, armor: int) -> float:
     def get(path: str) -> Any:
         return build_opener(ProxyHandler({})).open(address + path).read()
 
-    state = json.loads(get("/state?after="))
+    news, state = json.loads(get("/news")), json.loads(get("/state"))
     seen = {html for _, html in state["entries"]}
     text = with_armor(source.read_text(encoding="utf-8"), armor)
     start = time.perf_counter()
     source.write_text(text, encoding="utf-8")
     while not (changed := [html for _, html in state["entries"] if html not in seen]):
-        state = json.loads(get(f"/state?after={state['version']}"))
+        news = json.loads(get(f"/news?after={news['stamp']}"))
+        state = json.loads(get("/state"))
     get(re.findall(r"/cards/\w+/front\.png", changed[0])[0])
     return time.perf_counter() - start

@@ -3,11 +3,12 @@
 import hashlib
 import json
 import os
-from collections.abc import Hashable, Mapping
-from threading import Condition, Lock
+from collections.abc import Callable, Hashable, Mapping, Set
+from pathlib import Path
 from typing import Any
 
 from gkdsl.emit import requests
+from gkdsl.emit.jinja import TEMPLATES
 from gkdsl.emit.job import Job
 from gkdsl.emit.print import html
 from gkdsl.emit.print.glyphs import check_text
@@ -17,40 +18,34 @@ from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import checked
 from gkdsl.reports.diagnostics import report
+from gkdsl.studio.exchange import Request, Response
 from gkdsl.workspace.workspace import Workspace
-
-_PATIENCE = 20  # seconds that a request may wait for a change
 
 
 class Preview:
     """Cards are drawn only when the browser asks, so a save that changes them all is quick too."""
 
-    def __init__(self, workspace: Workspace, printing: Mapping[str, Any]) -> None:
-        self._workspace = workspace
+    def __init__(
+        self, workspace: Workspace, printing: Mapping[str, Any], tell: Callable[[Problems], None]
+    ) -> None:
+        self.workspace, self._tell = workspace, tell
         self._request = requests.Request(printing=printing)
-        self._changed, self._drawing = Condition(), Lock()
-        self._version, self._state = "", b""
+        self.version, self._state = os.urandom(8).hex(), b"{}"
         # By all that each shows: its key and its markup.
         self._entries: dict[Hashable, tuple[str, str]] = {}
         self._cards: dict[str, tuple[Card, Layout]] = {}
         self._pictures: dict[tuple[str, bool], bytes] = {}
 
-    def recompile(self) -> Problems:
+    def notice(self, changed: Set[Path]) -> None:
         problems = Problems()
-        self._workspace.reload()
-        with problems.catching(), checked(self._workspace, problems) as workspace:
+        self.workspace.reload()
+        with problems.catching(), checked(self.workspace, problems) as workspace:
             self._take_cards(requests.jobs(workspace, self._request))
-        with self._changed:
-            self._version = os.urandom(8).hex()
-            state = {
-                "version": self._version,
-                "entries": list(self._entries.values()),
-                "problems": report(problems),
-                "failed": problems.failed,
-            }
-            self._state = json.dumps(state).encode()
-            self._changed.notify_all()
-        return problems
+        self.version = os.urandom(8).hex()
+        entries = list(self._entries.values())
+        state = {"entries": entries, "problems": report(problems), "failed": problems.failed}
+        self._state = json.dumps(state).encode()
+        self._tell(problems)
 
     def _take_cards(self, jobs: list[Job]) -> None:
         entries, cards = {}, {}
@@ -64,20 +59,21 @@ class Preview:
         self._entries, self._cards = entries, cards
         self._pictures = {key: png for key, png in list(self._pictures.items()) if key[0] in cards}
 
-    def state_after(self, version: str) -> bytes:
-        with self._changed:
-            if self._changed.wait_for(lambda: self._version != version, _PATIENCE):
-                return self._state
-        return json.dumps({"version": version}).encode()
-
-    def picture(self, name: str, back: bool) -> bytes | None:
-        with self._drawing:
-            if (png := self._pictures.get((name, back))) is None and (
-                found := self._cards.get(name)
-            ):
-                [png] = html.pictures([(found[0], back)], found[1])
-                self._pictures[name, back] = png
-            return png
+    def respond(self, request: Request) -> Response:
+        match request.path.split("/")[1:]:
+            case [""]:
+                return Response(html.page("Preview", "", [], live=True).encode())
+            case ["page.js"]:
+                scripts = [(TEMPLATES / name).read_bytes() for name in ("filters.js", "live.js")]
+                return Response(b"".join(scripts), "text/javascript")
+            case ["state"]:
+                return Response(self._state, "application/json")
+            case ["cards", name, side] if name in self._cards:
+                key, (card, layout) = (name, side == "back.png"), self._cards[name]
+                if key not in self._pictures:
+                    [self._pictures[key]] = html.pictures([(card, key[1])], layout)
+                return Response(self._pictures[key], "image/png")
+        return Response(b"Not found", "text/plain", 404)
 
 
 def _fingerprint(*parts: object) -> str:

@@ -44,9 +44,10 @@ function report(text, failed) {
 async function follow() {
   for (let version = ""; ; ) {
     try {
-      const state = await (await fetch(`/state?after=${version}`)).json();
-      if (state.version === version) continue;
-      version = state.version;
+      const { stamp } = await (await fetch(`/news?after=${version}`)).json();
+      if (stamp === version) continue;
+      version = stamp;
+      const state = await (await fetch("/state")).json();
       redraw(state.entries);
       report(state.problems, state.failed);
     } catch {
