@@ -18,7 +18,9 @@ export function useChoices(pages) {
   });
 
   const key = (/** @type {Element} */ box) => `gkdsl ${box.id}`;
-  on("change", "[data-remembers]", (box) => localStorage.setItem(key(box), `${box.matches(":checked")}`));
+  on("change", "[data-remembers]", (box) =>
+    localStorage.setItem(key(box), `${box.matches(":checked")}`),
+  );
   document.addEventListener("shown", () => {
     for (const box of all(document, "[data-remembers]")) {
       const kept = localStorage.getItem(key(box));

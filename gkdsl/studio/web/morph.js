@@ -39,7 +39,7 @@ function update(old, wanted, keeps) {
   }
   const kept = keeps(old);
   if (kept === "all" || (old.hasAttribute("data-own") && wanted.hasAttribute("data-own"))) return;
-  const [was, now] = [valueOf(old), valueOf(wanted)];
+  const [was, now] = [heldBy(old), heldBy(wanted)];
   for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
     if (name === "open" || value === old.getAttribute(name)) continue;
@@ -48,12 +48,12 @@ function update(old, wanted, keeps) {
   }
   if (!old.hasAttribute("data-load")) morph(old, wanted, keeps);
   const value = kept ? was : now;
-  if (value === undefined || value === valueOf(old)) return;
+  if (value === undefined || value === heldBy(old)) return;
   Object.assign(old, typeof value === "boolean" ? { checked: value } : { value });
 }
 
 /** @param {Element} element */
-function valueOf(element) {
+function heldBy(element) {
   if (element instanceof HTMLInputElement) {
     if (["hidden", "file"].includes(element.type)) return undefined;
     return ["checkbox", "radio"].includes(element.type) ? element.checked : element.value;

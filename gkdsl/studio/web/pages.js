@@ -101,7 +101,9 @@ export class Pages {
   /** One at a time, and never ahead of a change. */
   async #loadParts() {
     if (this.#isLoading || this.#waiting) return;
-    const part = all(document, "[data-load][aria-busy]").find((one) => !one.closest("details:not([open])"));
+    const part = all(document, "[data-load][aria-busy]").find(
+      (one) => !one.closest("details:not([open])"),
+    );
     if (!part?.dataset.load) return;
     const [address, version] = [part.dataset.load, this.version];
     this.#isLoading = true;
@@ -129,7 +131,11 @@ export class Pages {
 
   /** @param {HTMLElement} card */
   #enlarge(card) {
-    const close = make("button", { id: "dialog-title", onclick: () => this.#dialog.close() }, "Close");
+    const close = make(
+      "button",
+      { id: "dialog-title", onclick: () => this.#dialog.close() },
+      "Close",
+    );
     const pictures = all(card, "img").map((one) => one.cloneNode());
     this.#dialog.className = "enlarged";
     this.#dialog.replaceChildren(close, make("div", { className: "scrolls" }, ...pictures));

@@ -4,7 +4,10 @@ import { all, on } from "./dom.js";
 
 /** Without case, accents or punctuation, so that `t34` finds "T-34". @param {string} text */
 function plain(text) {
-  return text.normalize("NFKD").toLowerCase().replace(/[^\p{L}\p{N}\s]/gu, "");
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}\s]/gu, "");
 }
 
 /** @param {HTMLElement} picker */
@@ -14,10 +17,13 @@ function narrow(picker) {
   const has = (/** @type {string} */ text) => words.every((word) => plain(text).includes(word));
   const rows = all(picker, "[data-words]");
   const suited = rows.filter((row) => others?.checked || !row.matches(".unsuited"));
-  const name = (/** @type {HTMLElement} */ row) => `${all(row, "b")[0].textContent} ${row.dataset.words}`;
+  const name = (/** @type {HTMLElement} */ row) =>
+    `${all(row, "b")[0].textContent} ${row.dataset.words}`;
   // Every weapon's figures say "damage", so they count only where no name does.
   const named = suited.filter((row) => has(name(row)));
-  const found = named.length ? named : suited.filter((row) => has(all(row, ".about")[0].textContent));
+  const found = named.length
+    ? named
+    : suited.filter((row) => has(all(row, ".about")[0].textContent));
   for (const row of rows) row.hidden = !found.includes(row);
   for (const empty of all(picker, ":scope > .empty")) empty.hidden = found.length > 0;
 }
@@ -29,7 +35,8 @@ export function usePickers() {
     const rows = all(picker, "[data-words]:not([hidden])");
     const at = rows.findIndex((row) => row.contains(document.activeElement));
     const first = (/** @type {number} */ row) => rows[row] && all(rows[row], "a, button")[0];
-    if (event.key === "Enter" && document.activeElement?.matches("[type=search]")) first(0)?.click();
+    if (event.key === "Enter" && document.activeElement?.matches("[type=search]"))
+      first(0)?.click();
     else if (event.key === "ArrowDown") first(at + 1)?.focus();
     else if (event.key === "ArrowUp") (first(at - 1) ?? all(picker, "[type=search]")[0])?.focus();
     else return;

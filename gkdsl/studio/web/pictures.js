@@ -21,7 +21,10 @@ export async function forACard(file) {
     context.drawImage(picture, 0, 0, width, height);
     const { data } = context.getImageData(0, 0, width, height);
     const isSolid = data.every((value, index) => index % 4 < 3 || value === 255);
-    const made = await canvas.convertToBlob({ type: `image/${isSolid ? "jpeg" : "png"}`, quality: 0.85 });
+    const made = await canvas.convertToBlob({
+      type: `image/${isSolid ? "jpeg" : "png"}`,
+      quality: 0.85,
+    });
     if (made.size <= BYTES) return made;
   }
 }

@@ -31,7 +31,8 @@ export class Saving {
 
   /** @param {Transport} transport @param {Pages} pages */
   constructor(transport, pages) {
-    [this.#transport, this.#pages] = [transport, pages];
+    this.#transport = transport;
+    this.#pages = pages;
     pages.keeps = (element) => (this.#unsaved.has(asForm(element)) ? "all" : undefined);
     on("input", "form[data-saves]", (form, { target }) => this.#typed(asForm(form), target));
     on("focusout", "form[data-saves]", (form, event) => this.#left(asForm(form), event));
@@ -39,7 +40,8 @@ export class Saving {
       const form = asForm(element);
       event.preventDefault();
       // A button that is pressed twice, such as Remove, must not act on the next entry too.
-      if (this.#sending.has(form) && !("saves" in form.dataset) && !form.matches("#history")) return;
+      if (this.#sending.has(form) && !("saves" in form.dataset) && !form.matches("#history"))
+        return;
       this.#send(form, event.submitter, true);
     });
     document.addEventListener("shown", () => this.#rescue());

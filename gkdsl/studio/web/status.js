@@ -34,7 +34,7 @@ export function alertOf(id, ...content) {
 
 /** A bar that stays until it is closed. @param {(Node | string)[]} content */
 export function alertUntilClosed(...content) {
-  const close = make("button", { type: "button", onclick: () => bar.remove() }, "Close");
-  const bar = make("div", {}, ...content, close);
+  const bar = make("div", {}, ...content);
+  bar.append(make("button", { type: "button", onclick: () => bar.remove() }, "Close"));
   byId("alerts").append(bar);
 }
