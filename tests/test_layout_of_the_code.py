@@ -62,7 +62,7 @@ def test_no_modules_import_each_other_in_a_ring():
 @pytest.mark.parametrize("name", sorted(set(ORDER) - {"games", "cli"}))
 def test_only_the_games_name_a_game(name):
     for path in (PACKAGE / name).rglob("*.*"):
-        if path.suffix != ".pyc":
+        if path.suffix != ".pyc" and "starter" not in path.parts:  # that is a sample project
             assert not re.search(r"(?i)krieg|blood.{1,2}sweat", path.read_text("utf-8")), path
 
 

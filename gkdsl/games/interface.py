@@ -75,8 +75,6 @@ class Game:
     armies: Sequence[str] = ()
     # Other words for the ways that `moves` gives.
     move_words: ClassVar[Mapping[str, str]] = {}
-    # For a book's headings: the plural of each kind that does not just take an s.
-    plurals: ClassVar[Mapping[str, str]] = {}
 
     def builder(self, kind: str) -> Builder:
         module, _, name = self.kinds[kind].rpartition(".")

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gkdsl.model.card import Scale
+from gkdsl.model.card import BLANK, Scale
 from gkdsl.model.change import Change
 from gkdsl.model.numbers import signed
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ReferenceShape, Shape
 from gkdsl.model.unit import Unit
-from gkdsl.reports.description import rules_of
 from gkdsl.resolve.written import Written
 from gkdsl.workspace.catalog import Catalog
 
@@ -69,4 +68,10 @@ def _rise(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
 def figures(catalog: Catalog, unit: Unit) -> str:
     """A record in one line."""
     cards = catalog.cards(unit, Scale())
-    return cards[0].subtitle if cards else "" if unit.cost else rules_of(unit)
+    if cards or not (grid := catalog.game.parts_table([unit], catalog, Scale())):
+        return cards[0].subtitle if cards else ""
+    cells = [*zip(grid.headings, grid.rows[0], strict=True)][1:]
+    said = (
+        cell if heading.wide else f"{heading.label}\xa0{cell}" for heading, cell in cells if cell
+    )
+    return " · ".join(said).replace(BLANK, "?")

@@ -37,5 +37,5 @@ class Guard:
             return False
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             return False
-        token = headers.get("x-token", "").encode()
+        token = headers.get("X-Token", "").encode()
         return method in ("GET", "HEAD") or compare_digest(token, self._token.encode())

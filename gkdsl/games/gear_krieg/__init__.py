@@ -40,14 +40,6 @@ class GearKrieg(Game):
         "infantry": "foot",
         "cavalry": "mounted",
     }
-    plurals: ClassVar[Mapping[str, str]] = {
-        "hero": "Heroes",
-        "battery": "Batteries",
-        "aircraft": "Aircraft",
-        "equipment": "Equipment",
-        "ability": "Abilities",
-        "ammunition": "Ammunition",
-    }
     kinds: ClassVar[Mapping[str, str]] = {
         "vehicle": ".vehicles.vehicle.build_vehicle",
         "gun": ".vehicles.guns.build_gun",

@@ -56,6 +56,12 @@ class Control(NamedTuple):
     def is_text(self) -> bool:
         return isinstance(self.shape, TextShape)
 
+    @property
+    def noun(self) -> str:
+        """What it names, if that is always of one kind."""
+        kinds = self.shape.kinds if isinstance(self.shape, ReferenceShape) else ()
+        return labelled(kinds[0]).lower() if len(kinds) == 1 else ""
+
     def all(self) -> Iterator["Control"]:
         """The innermost first."""
         for part in filter(None, (*self.parts, self.times, *self.folded)):
@@ -152,9 +158,9 @@ class Controls:
         shown = len(names) if shape.takes or len(names) < _IN_THE_ROW else _IN_THE_ROW - 1
         return entry._replace(
             named=head.named,
-            parts=[head, *map(control, [*names[:shown], *rest])],
+            parts=[head, *map(control, names[:shown])],
             times=control("count") if "count" in shape.parts else None,
-            folded=[*map(control, names[shown:])],
+            folded=[*map(control, [*names[shown:], *rest])],
         )
 
 

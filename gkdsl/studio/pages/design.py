@@ -7,7 +7,6 @@ from gkdsl.model import limits
 from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.unit import Unit
-from gkdsl.reports.description import rules_of
 from gkdsl.studio.exchange import Done, Request, Response
 from gkdsl.studio.forms import putting
 from gkdsl.studio.forms.controls import Control
@@ -32,7 +31,6 @@ def show(session: Session, request: Request) -> Response:
         **beside.heading(session, catalog, unit),
         form=form(catalog, unit, problems.in_order()),
         is_readable=edits.is_readable(unit.record.declaration),
-        rules_of=rules_of,
     )
 
 

@@ -92,7 +92,7 @@ class Plan:
         self._check()
 
     def plural(self, kind: str) -> str:
-        return self._job.game.plurals.get(kind, f"{titled(kind)}s")
+        return titled(self._job.scope.kind(kind).plural)
 
     def by_kind(self, units: Iterable[Unit]) -> dict[str, list[Unit]]:
         found: dict[str, list[Unit]] = {kind: [] for kind in self._kinds}

@@ -1,0 +1,124 @@
+import base64
+import json
+import re
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote, urljoin
+
+import lxml.html
+import pytest
+
+from gkdsl.studio.app import Studio
+from gkdsl.studio.exchange import Request, Response
+
+from support import tank
+
+
+class Answer(NamedTuple):
+    response: Response
+    place: str
+
+    @property
+    def status(self):
+        return self.response.status
+
+    @property
+    def page(self):
+        return lxml.html.fragment_fromstring(self.response.body.decode(), create_parent=True)
+
+    @property
+    def text(self):
+        return self.text_of(None)
+
+    def text_of(self, id_):
+        found = self.page.get_element_by_id(id_) if id_ else self.page
+        return " ".join(found.text_content().split())
+
+    def note(self, name):
+        return unquote(self.response.headers.get(f"X-{name.title()}", ""))
+
+
+class Visitor:
+    """Uses the studio as its script does, with no browser."""
+
+    def __init__(self, app):
+        self.app = app
+
+    def get(self, place):
+        return Answer(self.app.respond(Request.of("GET", place)), place)
+
+    def post(self, action, fields=(), files=(), here="/units"):
+        """`fields` are pairs or a dict, and each of `files` is a field, a name and bytes."""
+        pairs = list(fields.items() if isinstance(fields, dict) else fields)
+        encoded = [[field, name, base64.b64encode(data).decode()] for field, name, data in files]
+        body = json.dumps({"fields": pairs, "files": encoded, "here": here}).encode()
+        answer = Answer(self.app.respond(Request.of("POST", action, body)), here)
+        return answer._replace(place=answer.note("place") or here)
+
+    def submit(self, shown, form_id, *values, action=None, files=(), **fields):
+        """Sends a form of a page that was shown earlier, with these values in its boxes."""
+        form = shown.page.get_element_by_id(form_id)
+        hidden = [(one.name, one.value) for one in form.xpath(".//input[@type='hidden']")]
+        pairs = [*hidden, *(("value", value) for value in values), *fields.items()]
+        path, _, query = form.action.partition("?")
+        return self.post(f"{urljoin(path, action)}?{query}", pairs, files, shown.place)
+
+
+@pytest.fixture
+def studio(desk):
+    """On a project with one tank. After writing a file, call `studio.app.notice(set())`."""
+    desk.write("gkdsl.yaml", "name: Trials\n")
+    desk.write("cards/a.gk", tank())
+    with closing(Studio(Path())) as app:
+        yield Visitor(app)
+
+
+class Served:
+    """`gkdsl studio`, in the desk's folder."""
+
+    def __init__(self):
+        self.port, self._process = 0, None
+
+    def start(self, *path):
+        command = [sys.executable, "-m", "gkdsl", "studio", *path, "--port", str(self.port)]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.port = int(re.search(r"127\.0\.0\.1:(\d+)/", self._process.stdout.readline())[1])
+
+    def stop(self):
+        if self._process:
+            self._process.terminate()
+            self._process.communicate()
+        self._process = None
+
+    def address(self, place=""):
+        return f"http://127.0.0.1:{self.port}/#{place}"
+
+
+@pytest.fixture
+def server(desk):
+    """Not yet started."""
+    made = Served()
+    yield made
+    made.stop()
+
+
+@pytest.fixture
+def served(desk, server):
+    """Started, on a project with one tank."""
+    desk.write("gkdsl.yaml", "name: Trials\n")
+    desk.write("cards/a.gk", tank())
+    server.start()
+    return server
+
+
+@pytest.fixture
+def tab(served, page):
+    """Chromium, on the studio's first page. `tab.goto(served.address(place))` goes to another."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=30_000)
+    page.goto(served.address())
+    return page
