@@ -8,7 +8,7 @@ from gkdsl.model.change import Change
 from gkdsl.model.numbers import signed
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ReferenceShape, Shape
-from gkdsl.model.unit import Unit
+from gkdsl.model.unit import Nation, Unit
 from gkdsl.resolve.written import Written
 from gkdsl.workspace.catalog import Catalog
 
@@ -68,7 +68,11 @@ def _rise(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
 def figures(catalog: Catalog, unit: Unit) -> str:
     """A record in one line."""
     cards = catalog.cards(unit, Scale())
-    if cards or not (grid := catalog.game.parts_table([unit], catalog, Scale())):
+    if (
+        cards
+        or isinstance(unit, Nation)
+        or not (grid := catalog.game.parts_table([unit], catalog, Scale()))
+    ):
         return cards[0].subtitle if cards else ""
     cells = [*zip(grid.headings, grid.rows[0], strict=True)][1:]
     said = (
