@@ -1,0 +1,204 @@
+"""What the forms write, through the studio's requests."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+import gkdsl
+from gkdsl import games
+
+from support import record, tank
+
+TANK = "/design?record=gear_krieg:vehicle:tank"
+KINDS = [(game, kind) for game in games.GAMES for kind in games.load(game).kinds]
+
+
+def source(name="cards/a.gk"):
+    return Path(name).read_text(encoding="utf-8")
+
+
+def opened(studio, desk, text, id_="tank", kind="vehicle"):
+    desk.write("cards/a.gk", text)
+    studio.app.notice(set())
+    return studio.get(f"/design?record=gear_krieg:{kind}:{id_}")
+
+
+def picker(studio, shown, path):
+    return studio.get(shown.page.get_element_by_id(f"in-{path}").get("data-dialog"))
+
+
+def offered(shown):
+    rows = shown.page.xpath("//li[@data-words]")
+    return {row.get("data-words"): row for row in rows}
+
+
+def pick(studio, shown, path, id_):
+    chosen = offered(picker(studio, shown, path))[id_].find("button").get("value")
+    return studio.submit(shown, f"form-{path}", source=chosen)
+
+
+def parts_of(studio, shown):
+    return [studio.get(address) for address in shown.page.xpath("//@data-load")]
+
+
+def test_a_change_touches_only_its_own_figure(studio, desk):
+    text = '# Mine\r\nvehicle tank "Tank" extends t26 {\r\n\tarmor:   12  # thick\r\n}\r\n'
+    shown = studio.submit(opened(studio, desk, text.encode("utf-16")), "form-armor", "15")
+    assert Path("cards/a.gk").read_bytes() == text.replace("12", "15").encode("utf-16")
+    cost = gkdsl.load("cards")["gear_krieg"]["vehicles"]["tank"].tv
+    assert shown.text_of("cost") == f"TV {cost}"
+
+
+@pytest.mark.parametrize(
+    ("form", "typed", "line"),
+    [
+        ("deployment", ["350"], "deployment: 350km"),
+        ("deployment", [" 350 km "], "deployment: 350km"),
+        ("ground", ["5", "9"], "ground: 5/9"),
+        ("ground", ["5/9", "7"], "ground: 5/9"),
+        ("ground", ["42kph", "7"], "ground: 42kph"),
+        ("ground", ["5", ""], "ground: 5/?"),
+        ("sensors", ["-1", "2"], "sensors: -1/2km"),
+        ("maneuver", ["−2"], "maneuver: -2"),
+        ("armor", [""], "armor: ?"),
+        ("role", ['The "Beast" } #1'], 'role: "The \\"Beast\\" } #1"'),
+        ("weapons/0/ammo", ["60"], "weapons: kwk_50mm_l60(arc: T, ammo: 60)"),
+        ("weapons/0/arc", ["FF"], "weapons: kwk_50mm_l60(arc: FF, ammo: 80)"),
+        ("weapons/0/count", ["2"], "weapons: 2 x kwk_50mm_l60(arc: T, ammo: 80)"),
+    ],
+)
+def test_what_is_typed_needs_no_quotes_or_units(studio, form, typed, line):
+    assert studio.submit(studio.get(TANK), f"form-{form}", *typed).status == 200
+    assert f"  {line}\n" in source()
+
+
+@pytest.mark.parametrize(
+    ("form", "typed", "words"),
+    [
+        ("armor", "thick", "armor"),
+        ("armor", "12 } vehicle b {", "Armor takes"),
+        ("armor", "12, crew: 9", "Armor takes"),
+        ("crew", "2.5", "whole number"),
+        ("crew", "-1", "crew"),
+        ("weapons/0/ammo", "1), light_mg(", "Ammo takes"),
+    ],
+)
+def test_a_value_that_cannot_be_is_refused_and_nothing_is_written(studio, form, typed, words):
+    refused = studio.submit(studio.get(TANK), f"form-{form}", typed)
+    assert (refused.status, source()) == (422, tank())
+    assert words in refused.text
+
+
+def test_a_variant_writes_only_what_differs_and_can_go_back(studio):
+    shown = studio.post("/new", {"variant": "gear_krieg:vehicle:tank", "name": "Up-armoured"})
+    assert "inherited" in shown.text_of("field-armor")
+    shown = studio.submit(shown, "form-armor", "20")
+    shown = studio.submit(shown, "form-weapons/0/ammo", "30")
+    shown = pick(studio, shown, "weapons/+", "light_mg")
+    text = source("cards/vehicles.gk")
+    assert "change weapons: kwk_50mm_l60(ammo: 30)" in text
+    assert "add weapons: light_mg(" in text
+    assert "Back to 12" in shown.text_of("field-armor")
+
+    shown = studio.submit(studio.submit(shown, "inherit-weapons"), "form-armor", "12")
+    assert [word for word in ("weapons", "armor:") if word in source("cards/vehicles.gk")] == []
+    assert shown.text_of("cost") == "TV ≈33"
+
+
+def test_a_copy_stands_alone_at_the_same_price(studio):
+    original = studio.get("/design?record=gear_krieg:vehicle:tiger_e")
+    copy = studio.post("/new", {"copy": "gear_krieg:vehicle:tiger_e"})
+    assert copy.text_of("cost") == original.text_of("cost")
+    assert "extends" not in source("cards/vehicles.gk")
+    assert gkdsl.check("cards") == []
+
+
+def test_the_library_cannot_be_changed(studio):
+    shown = studio.get("/design?record=gear_krieg:vehicle:tiger_e")
+    assert "disabled" in shown.page.get_element_by_id("fields").attrib
+    assert "variant" in studio.submit(shown, "form-armor", "1").text
+
+
+def test_a_picker_gives_figures_and_what_each_would_add(studio):
+    shown = studio.get(TANK)
+    row = offered(picker(studio, shown, "weapons/+"))["kwk_88mm_l56"]
+    assert "DM\xa0×12" in row.text_content()
+    rise = int(row.find_class("price")[0].text)
+    assert pick(studio, shown, "weapons/+", "kwk_88mm_l56").text_of("cost") == f"TV ≈{33 + rise}"
+
+
+def test_a_step_costs_what_it_said(studio):
+    shown = studio.get(TANK)
+    [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th='armor 12 → 13']")
+    [form] = row.xpath(".//form")
+    after = studio.post(form.action, dict(form.fields), here=TANK)
+    assert after.text_of("cost") == f"TV {row[1].text}" != "TV ≈33"
+
+
+def test_a_problem_stands_at_its_field_and_the_card_still_draws(studio, desk):
+    shown = opened(studio, desk, tank(crew="many", weapons="light_mg(arc: T), kwk_50mm_l6(arc: T)"))
+    assert "whole number" in shown.text_of("field-crew")
+    assert "Did you mean kwk_50mm_l60?" in shown.text_of("entry-weapons/1")
+    assert "Error" not in shown.text_of("entry-weapons/0")
+    assert "Light MG" in parts_of(studio, shown)[0].page.xpath("//img/@alt")[0]
+    shown = studio.submit(pick(studio, shown, "weapons/1/weapon", "kwk_50mm_l60"), "form-crew", "4")
+    assert not shown.page.find_class("error")
+
+
+def test_a_force_offers_what_is_legal_and_watches_its_budget(studio, desk):
+    force = record("force mine", nation="germany", year=1942, budget=60, units="tank")
+    shown = opened(studio, desk, tank() + force, "mine", "force")
+    rows = offered(picker(studio, shown, "units/+"))
+    hidden = {id_: "hidden" in rows[id_].attrib for id_ in ("tiger_e", "panther_d", "t26")}
+    assert hidden == {"tiger_e": False, "panther_d": True, "t26": True}
+    assert "33 of 60, 27 left" in shown.text_of("limits")
+
+    shown = pick(studio, shown, "units/+", "tank")
+    assert "units: 2 x tank\n" in source()
+    assert "66 of 60, 6 over" in shown.text_of("limits")
+    studio.submit(shown, "form-units/0/quality", "rookie")
+    assert "units: 2 x tank(quality: rookie)\n" in source()
+
+
+@pytest.mark.parametrize(("game", "kind"), KINDS)
+def test_every_kind_starts_from_nothing_with_a_control_for_each_field(studio, game, kind):
+    assert studio.get(f"/new?game={game}&kind={kind}").status == 200
+    shown = studio.post(f"/new?game={game}&kind={kind}", {"name": "Mine"})
+    fields = studio.app.workspace.catalog(game).kind(kind).fields
+    assert {*shown.page.xpath("//@id")} >= {f"field-{name}" for name in fields}
+    assert all(shown.text_of(f"about-{name}") for name in fields)
+    assert not shown.page.xpath("//*[@id='fields']//input[not(@type or @aria-label)]")
+    assert {part.status for part in parts_of(studio, shown)} <= {200}
+
+
+def use_at_random(studio, shown, chance):
+    """Fills in, picks, moves or removes something."""
+    form = chance.choice(shown.page.get_element_by_id("fields").xpath(".//form"))
+    id_ = form.get("id")
+    if choosers := form.xpath(".//@data-dialog"):
+        sources = studio.get(choosers[0]).page.xpath("//button[@name='source']/@value")
+        return studio.submit(shown, id_, source=chance.choice(sources or [""]))
+    if id_.startswith("tools"):
+        return studio.submit(shown, id_, action=chance.choice([None, "/design/raise"]))
+    values = form.xpath(".//option/@value") or ["", "?", "1", "2", "3", "yes", "1942", 'a "b"']
+    boxes = form.xpath(".//*[@name='value']")
+    return studio.submit(shown, id_, *(chance.choice(values) for _ in boxes))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_use_of_a_form_leaves_readable_text_and_can_be_undone(studio, seed):
+    chance = random.Random(seed)
+    catalog = studio.app.workspace.catalog(chance.choice([*games.GAMES, *games.GAMES[:1] * 3]))
+    kind = chance.choice([*catalog.game.kinds][:9])
+    original = f"{catalog.game.id}:{kind}:{chance.choice(sorted(catalog.ids(kind)))}"
+    shown = studio.post("/new", {chance.choice(["variant", "copy"]): original})
+    for _ in range(12):
+        answer = use_at_random(studio, shown, chance)
+        assert answer.status in (200, 422), answer.text
+        shown = answer if answer.status == 200 else shown
+        assert "disabled" not in shown.page.get_element_by_id("fields").attrib
+    assert {part.status for part in parts_of(studio, shown)} <= {200}
+    while "nothing" not in studio.post("/undo").note("said"):
+        pass
+    assert [*Path().rglob("*.gk")] == [Path("cards/a.gk")]
