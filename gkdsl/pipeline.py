@@ -51,14 +51,10 @@ def checked(workspace: Workspace, problems: Problems) -> Iterator[Workspace]:
 def build(workspace: Workspace, request: "Request", out: Path, problems: Problems) -> list[Path]:
     """Emits every file in memory, and only then replaces the earlier ones."""
     from gkdsl.emit import requests
-    from gkdsl.emit.formats import emitter
     from gkdsl.workspace import output
 
-    made: dict[str, bytes] = {}
     with checked(workspace, problems):
-        for job in requests.jobs(workspace, request):
-            for name in request.formats:
-                made |= emitter(name)(job)
+        made = requests.emitted(requests.jobs(workspace, request), request.formats)
     if problems.failed:
         return []
     output.clear_up(out)

@@ -4,19 +4,14 @@ import argparse
 from typing import Any
 
 from gkdsl.cli.arguments import with_reason
-from gkdsl.schema import loading
-from gkdsl.workspace.print_settings import READERS
+from gkdsl.workspace.print_settings import READERS, schemas
 
 _SHOWN = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER"}
 
 
-def _settings() -> dict[str, Any]:
-    return dict(loading.load("settings")["properties"]["print"]["properties"])
-
-
 def add_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) -> None:
     group = parser.add_argument_group("print settings")
-    for name, schema in _settings().items():
+    for name, schema in schemas().items():
         if name in leave_out:
             continue
         about = schema["description"]
@@ -30,5 +25,5 @@ def add_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) 
 
 
 def given(arguments: argparse.Namespace) -> dict[str, Any]:
-    flags = {name: getattr(arguments, name, None) for name in _settings()}
+    flags = {name: getattr(arguments, name, None) for name in schemas()}
     return {name: value for name, value in flags.items() if value is not None}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gkdsl.model.diagnostic import did_you_mean
 from gkdsl.model.wording import choices
@@ -10,23 +10,38 @@ from gkdsl.model.wording import choices
 if TYPE_CHECKING:
     from gkdsl.emit.job import Job
 
-_MODULES = {
-    "json": "data.json_data",
-    "python": "data.python_tables",
-    "pdf": "print.pdf",
-    "html": "print.html",
-    "png": "print.png",
-    "tts": "print.tts",
-    "blank": "print.blank",
-    "counters": "print.counters",
-    "csv": "data.csv_tables",
-    "xlsx": "data.workbook",
-    "battlescribe": "data.battlescribe",
-    "reference": "print.reference",
-    "book": "print.book",
-    "summary": "print.summary",
-    "text": "data.army_lists",
+
+class Format(NamedTuple):
+    module: str
+    title: str
+    about: str
+
+
+# Under what they are for.
+PURPOSES = {
+    "To print": {
+        "pdf": Format("print.pdf", "Cards", "A PDF of the cards at true size, ready to cut out."),
+        "summary": Format("print.summary", "Force summary", "Each force on a page or two."),
+        "counters": Format("print.counters", "Counters", "The counters that a force needs."),
+        "reference": Format("print.reference", "Reference sheet", "The game's tables."),
+        "blank": Format("print.blank", "Blank cards", "To fill in by hand."),
+        "book": Format("print.book", "Book", "A supplement, with lore, cards and an index."),
+    },
+    "To share, or play on a screen": {
+        "html": Format("print.html", "Web page", "One file of cards to search, even offline."),
+        "png": Format("print.png", "Pictures", "A PNG of each card."),
+        "text": Format("data.army_lists", "Forum list", "Each force as plain text."),
+        "tts": Format("print.tts", "Tabletop Simulator", "Sheets of cards for a custom deck."),
+        "battlescribe": Format("data.battlescribe", "BattleScribe", "Army builder catalogues."),
+    },
+    "As data": {
+        "xlsx": Format("data.workbook", "Excel workbook", "A sheet for each kind of record."),
+        "csv": Format("data.csv_tables", "CSV", "The same sheets, as plain files."),
+        "json": Format("data.json_data", "JSON", "Every figure, for other programs."),
+        "python": Format("data.python_tables", "Python", "Typed tables, for your own scripts."),
+    },
 }
+_MODULES = {name: one.module for group in PURPOSES.values() for name, one in group.items()}
 FORMATS = tuple(_MODULES)
 DEFAULT = ("json", "python", "pdf")
 

@@ -1,6 +1,6 @@
 """From a workspace and a user's request to the emitters' jobs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from gkdsl.emit import formats
@@ -50,3 +50,12 @@ def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: 
         manuscript=workspace.manuscript,
         progress=request.progress,
     )
+
+
+def emitted(jobs: Iterable[Job], wanted: Sequence[str]) -> dict[str, bytes]:
+    """Every file, by its path in the output folder."""
+    made: dict[str, bytes] = {}
+    for one in jobs:
+        for name in wanted:
+            made |= formats.emitter(name)(one)
+    return made

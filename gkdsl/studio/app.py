@@ -28,6 +28,8 @@ _PAGES = {
     "/design/costs": "beside.costs",
     "/source": "source.show_record",
     "/file": "source.show_file",
+    "/export": "export.show",
+    "/export/sample": "export.sample",
 }
 _ACTIONS = {
     "/start": "project.start",
@@ -43,6 +45,9 @@ _ACTIONS = {
     "/design/picture": "design.add_picture",
     "/source": "source.save_record",
     "/file": "source.save_file",
+    "/export": "export.download",
+    "/export/settings": "export.save_settings",
+    "/export/project": "export.whole_project",
 }
 
 

@@ -13,6 +13,7 @@ from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import a, counted, labelled
 from gkdsl.reports.offers import figures
 from gkdsl.studio.exchange import Response, address
+from gkdsl.studio.rewording import reworded
 from gkdsl.studio.session import Session, design_page, full_id
 
 # From the package's folder.
@@ -21,13 +22,14 @@ STYLES = (
     "emit/web/ledger.css",
     "studio/web/frame.css",
     "studio/web/record.css",
+    "studio/web/reports.css",
 )
 _CODE = re.compile(r"`([^`]+)`")
 
 
 def _with_code(text: object) -> Markup:
     """A message, with its `quoted` words set apart."""
-    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(str(text)))))
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(reworded(str(text))))))
 
 
 @cache

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 from gkdsl.model import limits
@@ -45,6 +46,16 @@ class Archive:
         hint = "It may be damaged, or have a password. Zip the pack's folder again."
         place = str(self._path.joinpath(*parts))
         return Refusal("unreadable", "This cannot be read as a zip.", place, hint)
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """With no dates, so that equal files give equal bytes."""
+    with zipfile.ZipFile(made := io.BytesIO(), "w") as archive:
+        for name, content in sorted(contents.items()):
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o100644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return made.getvalue()
 
 
 def _parts(member: zipfile.ZipInfo) -> Parts:

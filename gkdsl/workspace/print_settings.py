@@ -1,15 +1,17 @@
 """The print settings, and how they are read from a flag or from `gkdsl.yaml`. Lengths are in mm."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from gkdsl.model.diagnostic import Reporter
-from gkdsl.model.layout import CARDS
+from gkdsl.model.layout import CARDS, Layout
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices
+from gkdsl.schema import loading
+from gkdsl.syntax import yaml_edits
 from gkdsl.workspace.files import is_folder
 from gkdsl.workspace.settings import Settings
 
@@ -98,10 +100,46 @@ READERS: dict[str, Callable[[str], Any]] = {
 }
 
 
+def schemas() -> dict[str, Any]:
+    return dict(loading.load("settings")["properties"]["print"]["properties"])
+
+
+def read_setting(name: str, text: str) -> Any:
+    """One that is as `as_text` gives it. Raises ValueError with the reason."""
+    if not text and Layout._field_defaults[name] is None:
+        return None
+    if name in READERS:
+        return READERS[name](text)
+    words = schemas()[name].get("enum")
+    known = {word: word for word in words} if words else {"yes": True, "no": False}
+    if text not in known:
+        raise ValueError(f"expected {choices(known)}")
+    return known[text]
+
+
+def as_text(given: Mapping[str, Any]) -> dict[str, str]:
+    """Every setting, from those in a `print` section. One that has no value is empty."""
+    usual = {**Layout._field_defaults, "card": next(iter(CARDS)), "offset": "0,0"}
+    return {name: _text({**usual, **given}[name]) for name in schemas()}
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else value if isinstance(value, str) else decimal(value, 6)
+
+
+def saved_with(settings: Settings, texts: Mapping[str, str]) -> str:
+    """The text of `gkdsl.yaml`. Only the settings that change are touched."""
+    old = as_text(settings.data.get("print", {}))
+    changed = {name: text for name, text in texts.items() if text != old[name]}
+    return yaml_edits.with_values(settings.document, "print", changed)
+
+
 def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
     found = {}
     for name, value in settings.data["print"].items():
-        text = value if isinstance(value, str) else decimal(value, 6)
+        text = _text(value)
         try:
             read = READERS.get(name)
             text = str(settings.folder / text) if name == "fonts" else text

@@ -12,7 +12,7 @@ export function useChoices(pages) {
     pages.refresh();
   }
   on("change", "form[data-chooses]", choose);
-  on("submit", "form[data-chooses]", (form, event) => {
+  on("submit", "form[data-chooses]:not([method=post])", (form, event) => {
     event.preventDefault();
     choose(form);
   });

@@ -34,7 +34,7 @@ export function usePickers() {
   on("keydown", ".picker", (picker, event) => {
     const rows = all(picker, "[data-words]:not([hidden])");
     const at = rows.findIndex((row) => row.contains(document.activeElement));
-    const first = (/** @type {number} */ row) => rows[row] && all(rows[row], "a, button")[0];
+    const first = (/** @type {number} */ row) => rows[row] && all(rows[row], "a, button, input")[0];
     if (event.key === "Enter" && document.activeElement?.matches("[type=search]"))
       first(0)?.click();
     else if (event.key === "ArrowDown") first(at + 1)?.focus();

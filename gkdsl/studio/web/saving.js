@@ -33,7 +33,11 @@ export class Saving {
   constructor(transport, pages) {
     this.#transport = transport;
     this.#pages = pages;
-    pages.keeps = (element) => (this.#unsaved.has(asForm(element)) ? "all" : undefined);
+    pages.keeps = (element) => {
+      if (this.#unsaved.has(asForm(element))) return "all";
+      // The answer to one choice may come while the next is being typed.
+      return isText(element) && element.matches("[data-chooses] :focus") ? "typed" : undefined;
+    };
     on("input", "form[data-saves]", (form, { target }) => this.#typed(asForm(form), target));
     on("focusout", "form[data-saves]", (form, event) => this.#left(asForm(form), event));
     on("submit", "form[method=post]", (element, event) => {
@@ -119,6 +123,7 @@ export class Saving {
     const [file, next] = [noteOf(response, "download"), noteOf(response, "place")];
     clearNote(form);
     say(noteOf(response, "said"));
+    if (noteOf(response, "notes")) note(form, parsed(noteOf(response, "notes")), false);
     if (file) return download(await response.blob(), file);
     if (!next) return note(form, parsed(await response.text()), false);
     if (form.closest("dialog")) this.#pages.closeDialog();

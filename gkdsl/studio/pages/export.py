@@ -1,0 +1,171 @@
+"""Printing, and downloads in every format."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+from typing import Any
+
+from gkdsl.emit import formats, requests
+from gkdsl.emit.job import Job
+from gkdsl.games import GAMES
+from gkdsl.model.card import spoken
+from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal
+from gkdsl.model.layout import CARDS
+from gkdsl.model.unit import Unit
+from gkdsl.resolve.ids import id_from
+from gkdsl.studio.exchange import Done, Request, Response, address
+from gkdsl.studio.pages import findings
+from gkdsl.studio.pages.source import placed
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session, full_id
+from gkdsl.workspace import archives, packing, print_settings, settings
+from gkdsl.workspace.catalog import Catalog
+
+_LABELS = {
+    "paper": "Paper",
+    "card": "Card size",
+    "theme": "Colours",
+    "duplex": "Backs",
+    "copies": "Copies",
+    "scale": "Scale",
+    "mu": "One MU on your table",
+    "bleed": "Bleed",
+    "gap": "Gap",
+    "margin": "Margin",
+    "offset": "Shift the backs",
+    "crop_marks": "Crop marks",
+    "ruler": "A ruler, to check the size",
+}
+_OTHER_SIZE = "other"
+
+
+def _choice(session: Session, request: Request) -> tuple[Catalog, str, list[Unit]]:
+    """The game, which of its units are meant, and those units."""
+    only = list(dict.fromkeys(request.fields.get("only", ())))
+    usual = only[0].partition(":")[0] if only else session.workspace.catalogs_or_default[0].game.id
+    catalog = session.catalog(request._replace(fields={"game": [request("game", usual)]}))
+    which = request.one_of("which", ["ticked"] * bool(only) + ["own", "ticked", "all"])
+    if which != "ticked":
+        return catalog, which, catalog.own if which == "own" else catalog.everything()
+    # What has been deleted since, or is another game's, is no longer ticked.
+    known = {full_id(catalog, one.key): one.key for one in catalog.names.all(catalog.game.kinds)}
+    return catalog, which, [catalog.unit(known[id_], Unit) for id_ in only if id_ in known]
+
+
+def _saved(session: Session) -> dict[str, str]:
+    texts = print_settings.as_text(session.workspace.project.settings.data.get("print", {}))
+    return {name: texts[name] for name in _LABELS}
+
+
+def _typed(session: Session, request: Request) -> dict[str, str]:
+    usual = print_settings.as_text({})
+    texts = {
+        name: request(name, old).strip() or usual[name] for name, old in _saved(session).items()
+    }
+    if texts["card"] == _OTHER_SIZE:
+        texts["card"] = request("size").strip() or "120x80"
+    return texts
+
+
+def _printing(texts: Mapping[str, str]) -> dict[str, Any]:
+    found = {}
+    for name, text in texts.items():
+        try:
+            found[name] = print_settings.read_setting(name, text)
+        except ValueError as error:
+            raise Refusal(
+                "bad-value", f"This will not do for “{_LABELS[name]}”: {error}."
+            ) from None
+    return found
+
+
+def _job(session: Session, request: Request) -> Job:
+    catalog, which, units = _choice(session, request)
+    if which == "ticked" and not units:
+        raise Refusal("nothing-to-write", "Nothing is ticked yet.")
+    only = [unit.id for unit in units if which == "ticked"]
+    asked = requests.Request((), only, _printing(_typed(session, request)), request.progress)
+    return requests.job(session.workspace, catalog, units, asked)
+
+
+def show(session: Session, request: Request) -> Response:
+    catalog, which, units = _choice(session, request)
+    texts, problems = _typed(session, request), findings.checked(session)
+    offered = catalog.everything() if which == "ticked" else []
+    return rendered(
+        "export",
+        session,
+        catalog=catalog,
+        games=[session.workspace.catalog(game).game for game in GAMES],
+        which=which,
+        units=units,
+        offered=sorted(offered, key=lambda unit: not unit.record.layer.is_project),
+        labels=_LABELS,
+        texts=texts,
+        is_saved=texts == _saved(session),
+        schemas=print_settings.schemas(),
+        sizes=CARDS,
+        other_size=_OTHER_SIZE,
+        purposes=formats.PURPOSES,
+        problems=[placed(session, one) for one in problems.in_order()],
+        sample=address("/export/sample", **request.fields),
+    )
+
+
+def sample(session: Session, request: Request) -> Response:
+    """The first card as it will print, and how many there are."""
+    from gkdsl.typeset.imposition import grid_for
+
+    found = Findings()
+    shown: dict[str, Any] = {}
+    with found.catching():
+        job = _job(session, request)
+        layout = job.layout
+        shown = {"job": job, "cards": job.cards}
+        if job.cards:
+            shown["to_a_page"] = grid_for(layout.card, layout, layout.duplex == "fold").holds
+            svg = session.drawer.pages(card := job.cards[0][1], layout, False)[0]
+            shown |= {"pictures": [(base64.b64encode(svg).decode(), spoken(card, False))]}
+    return rendered("export_sample", session, refused=found.all, **{"job": None, **shown})
+
+
+def download(session: Session, request: Request) -> Response:
+    name = request.one_of("format", formats.FORMATS)
+    if (problems := findings.checked(session)).failed:
+        return findings.stopped(session, problems)
+    known, made = problems.in_order(), dict[str, bytes]()
+    with problems.catching(), session.workspace.collecting(problems):
+        job = _job(session, request)
+        made = requests.emitted([job], [name])
+    fresh = [one for one in problems.in_order() if one not in known]
+    if problems.failed or not made:
+        return findings.listed(session, fresh, "Nothing was downloaded.")._replace(status=422)
+    if len(made) > 1:
+        return _file(session, f"{job.game.id}-{name}.zip", archives.zipped(made), fresh)
+    [(path, content)] = made.items()
+    return _file(session, PurePosixPath(path).name, content, fresh)
+
+
+def whole_project(session: Session, _request: Request) -> Response:
+    if not session.has_project:
+        raise Refusal("no-sources", "There is no project yet.", hint="Start one under Units.")
+    content = packing.packed(session.workspace, found := Findings())
+    return _file(session, f"{id_from(session.title, 'project')}.zip", content, found.all)
+
+
+def _file(session: Session, name: str, content: bytes, found: Sequence[Diagnostic]) -> Response:
+    notes = findings.listed(session, found, f"Downloaded {name}.").body.decode()
+    return Response(content, "application/octet-stream").saying(download=name, notes=notes)
+
+
+def save_settings(session: Session, request: Request) -> Done:
+    own, texts = session.workspace.project.settings, _typed(session, request)
+    _printing(texts)
+    path = own.file or own.folder / settings.NAME
+    # Settings that have a mistake are not read at all.
+    if path.exists() and not (own.document and (own.data or not own.document.data)):
+        raise Refusal("unwritable", f"{settings.NAME} has a mistake.", hint="Mend that first.")
+    place = address("/export", **{n: request.fields.get(n) for n in ("game", "which", "only")})
+    text = print_settings.saved_with(own, texts)
+    session.save("the print settings", {path: text}, (place, place))
+    return Done("These are now the project's print settings", place)

@@ -1,0 +1,31 @@
+"""The studio's words for the advice that a message gives about the command line."""
+
+PHRASES = {
+    "Choose a smaller one with `--only`.": "Choose a smaller one.",
+    "Name one with `--only`.": "Make one under Forces, or tick one of the library's.",
+    "`--duplex long-edge` or `short-edge`": "cards that are printed on both sides",
+    "`--no-ruler` ends this note.": "Widen the margin, or untick the ruler.",
+    "with `--fonts FOLDER`": "under `print` in gkdsl.yaml, as `fonts: FOLDER`",
+    "`gkdsl list` shows the ids.": "The Library shows what there is.",
+    "Name its encoding, as in `--encoding cp1251`": "Choose its alphabet",
+    "name its encoding, as in `--encoding cp1251`": "choose its alphabet",
+    "See also `--kind`.": "Check the game, and what its rows are.",
+    "there is `gkdsl import`": "there is the Import page",
+    "`gkdsl odds` covers": "The odds below cover",
+    "`odds --turns` names": "the odds by turn name",
+    "try `--to worth`": "fit to worth instead",
+    "`--library` adds": "Ticking “With the library” adds",
+    "`gkdsl calibrate --write` makes": "Saving a calibration makes",
+    "Delete it, and run that again.": "Remove it under Costs, and calibrate again.",
+    "run `gkdsl calibrate --write` again": "calibrate again",
+    "Run this in a project of your own, with `--library`. `gkdsl init` makes one.": (
+        "Start a project of your own."
+    ),
+    "`gkdsl init my_project` makes a project to start from.": "Start a project under Units.",
+}
+
+
+def reworded(text: str) -> str:
+    for phrase, ours in PHRASES.items():
+        text = text.replace(phrase, ours)
+    return text

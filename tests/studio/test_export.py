@@ -1,0 +1,192 @@
+import ast
+import io
+import re
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from gkdsl.emit.formats import FORMATS
+from gkdsl.studio.app import Studio
+from gkdsl.studio.rewording import PHRASES, reworded
+
+from support import ROOT, tank
+
+FORCE = 'force band "Band" {\n  nation: germany\n  year: 1942\n  units: 2 x tank\n}\n'
+TIGER = "gear_krieg:vehicle:tiger_e"
+
+
+def unzipped(answer):
+    with zipfile.ZipFile(io.BytesIO(answer.response.body)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def built():
+    found = (path for path in Path("build").rglob("*") if path.is_file())
+    return {path.relative_to("build").as_posix(): path.read_bytes() for path in found}
+
+
+def test_the_page_offers_every_format(studio):
+    assert sorted(studio.get("/export").page.xpath("//button[@name='format']/@value")) == sorted(
+        FORMATS
+    )
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_download_is_what_the_command_writes(desk, studio, name):
+    desk.write("cards/b.gk", FORCE)
+    desk.ok("build", "--format", name)
+    answer, files = studio.post("/export", {"format": name}), built()
+    if len(files) > 1:
+        assert (answer.note("download"), unzipped(answer)) == (f"gear_krieg-{name}.zip", files)
+    else:
+        [(path, content)] = files.items()
+        assert (answer.note("download"), answer.response.body) == (Path(path).name, content)
+
+
+def test_choices_lie_over_the_projects_settings_as_flags_do(desk, studio):
+    desk.write("gkdsl.yaml", "print: {paper: letter, theme: ink}")
+    flags = "--only tiger_e --card 110x80 --duplex fold --no-ruler --bleed 2 --mu 2in --theme color"
+    desk.ok("build", "--format", "pdf", *flags.split())
+    fields = {"only": TIGER, "card": "other", "size": "110x80", "duplex": "fold", "ruler": "no"}
+    fields |= {"bleed": "2", "mu": "2in", "theme": "color", "format": "pdf"}
+    assert studio.post("/export", fields).response.body == built()["gear_krieg.pdf"]
+
+
+def test_a_link_to_one_unit_ticks_it_in_its_own_game(studio):
+    catalog = studio.app.workspace.catalog("krieg_ist_mist")
+    only = f"krieg_ist_mist:stand:{catalog.ids('stand')[0]}"
+    page = studio.get(f"/export?only={only}&only=gear_krieg:vehicle:gone").page
+    assert page.xpath("//input[@name='only'][@checked]/@value") == [only]
+    assert "1 card, 4 to a page" in studio.get(page.xpath("//@data-load")[0]).text
+
+
+@pytest.mark.parametrize(
+    ("fields", "said"),
+    [
+        ({"bleed": "lots"}, "“Bleed”: expected a length"),
+        ({"paper": "<b>"}, "“Paper”: expected a4"),
+        ({"card": "other", "size": "279x279"}, "does not fit on A4"),
+        ({"which": "ticked"}, "Nothing is ticked"),
+        ({"format": "counters"}, "Make one under Forces"),
+    ],
+)
+def test_what_cannot_be_downloaded_says_why(studio, fields, said):
+    answer = studio.post("/export", {"format": "pdf"} | fields)
+    assert (answer.status, answer.note("download")) == (422, "")
+    assert said in answer.text
+
+
+def test_an_error_stops_a_download_and_leads_to_its_record(desk, studio):
+    desk.write("cards/a.gk", tank(crew="many"))
+    for answer in (studio.post("/export", {"format": "json"}), studio.get("/export")):
+        links = answer.page.xpath("//p[contains(@class, 'error')]/a/@href")
+        assert (links, answer.note("download")) == (["#/design?record=gear_krieg:vehicle:tank"], "")
+
+
+def test_a_download_brings_its_warnings(desk, studio):
+    desk.write("cards/a.gk", tank(name="戦車"))
+    notes = studio.post("/export", {"format": "pdf"}).note("notes")
+    assert "No font here can draw" in notes and "--" not in notes
+
+
+def test_the_library_prints_without_a_project(studio, tmp_path_factory):
+    with closing(Studio(tmp_path_factory.mktemp("empty") / "new")) as studio.app:
+        assert studio.get("/export").status == 200
+        assert studio.post("/export", {"only": TIGER}).response.body.startswith(b"%PDF")
+        assert "no project" in studio.post("/export/project").text
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("", "print:\n  paper: letter\n"),
+        ("name: A # mine", "name: A # mine\nprint:\n  paper: letter\n"),
+        ("print: # soon\nname: A\n", "print: # soon\n  paper: letter\nname: A\n"),
+        ("print:\n  paper: 'a4'  # ours\n", "print:\n  paper: letter  # ours\n"),
+        ("print:\r\n    gap: 2 # é\r\n", "print:\r\n    gap: 2 # é\r\n    paper: letter\r\n"),
+        ("print: {gap: 2}", "print: {paper: letter, gap: 2}"),
+        ("print:\n  mu: 4cm\n  # end\n", "print:\n  paper: letter\n  # end\n"),
+    ],
+)
+def test_saving_the_settings_changes_nothing_else(desk, studio, before, after):
+    file = desk.write("gkdsl.yaml", before)
+    answer = studio.post("/export/settings", {"paper": "letter", "mu": ""})
+    assert file.read_bytes().decode() == after
+    assert answer.text_of("keeping") == "These are the project's usual settings."
+    studio.post("/undo")
+    assert file.read_bytes().decode() == before
+
+
+def test_saved_settings_print_as_they_did(desk, studio):
+    fields = {"offset": "-2,1", "duplex": "long-edge", "crop_marks": "no", "copies": "2"}
+    chosen = studio.post("/export", fields).response.body
+    studio.post("/export/settings", fields)
+    desk.ok("build", "--format", "pdf")
+    assert built()["gear_krieg.pdf"] == chosen
+
+
+@pytest.mark.parametrize("text", ["prnt: 1", "a: [", "- a", "{name: A}"])
+def test_settings_that_cannot_be_changed_safely_are_left(desk, studio, text):
+    file = desk.write("gkdsl.yaml", text)
+    assert studio.post("/export/settings", {"paper": "letter"}).status == 422
+    assert file.read_text() == text
+
+
+def test_the_projects_zip_works_unpacked_and_as_a_pack(desk, studio):
+    Image.new("RGB", (9, 9)).save(picture := io.BytesIO(), "png")
+    desk.write("pictures/a.png", picture.getvalue())
+    desk.write("cards/a.gk", tank(image='"pictures/a.png"'))
+    for stray in ("build/a.png", ".git/a.md", "diary.txt"):
+        desk.write(stray, "")
+    answer = studio.post("/export/project")
+    assert answer.note("download") == "trials.zip"
+    assert sorted(unzipped(answer)) == ["cards/a.gk", "gkdsl.yaml", "pictures/a.png"]
+    desk.write("friend/trials.zip", answer.response.body)
+    desk.write("friend/gkdsl.yaml", "uses: trials.zip")
+    desk.ok("check", desk.write("friend/b.gk", "vehicle mine extends tank"))
+    for name, content in unzipped(answer).items():
+        desk.write(f"copy/{name}", content)
+    assert desk.ok("explain", "tank", "copy").out == desk.ok("explain", "tank").out
+
+
+def test_the_zip_names_a_pack_that_it_lacks(desk, studio, tmp_path_factory):
+    pack = desk.write(tmp_path_factory.mktemp("pack") / "b.gk", tank("theirs")).parent
+    desk.write("gkdsl.yaml", f"uses: {pack.as_posix()}")
+    answer = studio.post("/export/project")
+    assert "not in the zip" in answer.note("notes")
+    assert sorted(unzipped(answer)) == ["cards/a.gk", "gkdsl.yaml"]
+
+
+def test_each_reworded_phrase_is_still_in_some_message():
+    texts = "\n".join(
+        node.value
+        for path in (ROOT / "gkdsl").rglob("*.py")
+        if path.parent.name != "studio"
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    )
+    assert [phrase for phrase in PHRASES if phrase not in texts] == []
+    assert not re.search("--|`gkdsl ", reworded(" ".join(PHRASES)))
+
+
+def test_printing_in_a_browser(desk, served, tab):
+    from playwright.sync_api import expect
+
+    tab.get_by_role("link", name="Print & export").click()
+    tab.get_by_label("Those that I tick").check()
+    tab.get_by_label("Find a unit").fill("tiger ausf")
+    tab.get_by_label("Tiger Ausf E").check()
+    tab.get_by_label("Copies").fill("3")
+    with tab.expect_download() as saved:
+        tab.get_by_role("button", name="Download the cards").click()
+    desk.ok("build", "--format", "pdf", "--only", "tiger_e", "--copies", 3)
+    assert Path(saved.value.path()).read_bytes() == built()["gear_krieg.pdf"]
+    expect(tab.locator("#export .notes")).to_contain_text("Downloaded gear_krieg.pdf")
+    tab.reload()
+    expect(tab.locator("#sample")).to_contain_text("3 cards")
+    tab.get_by_role("button", name="Make these the usual").click()
+    expect(tab.locator("#keeping")).to_contain_text("project's usual settings")
+    assert "copies: 3" in Path("gkdsl.yaml").read_text()
