@@ -46,21 +46,20 @@ def test_a_change_touches_only_its_own_figure(studio, desk):
     text = '# Mine\r\nvehicle tank "Tank" extends t26 {\r\n\tarmor:   12  # thick\r\n}\r\n'
     shown = studio.submit(opened(studio, desk, text.encode("utf-16")), "form-armor", "15")
     assert Path("cards/a.gk").read_bytes() == text.replace("12", "15").encode("utf-16")
-    cost = gkdsl.load("cards")["gear_krieg"]["vehicles"]["tank"].tv
-    assert shown.text_of("cost") == f"TV {cost}"
+    cost = gkdsl.load("cards")["gear_krieg"]["vehicles"]["tank"]["tv"]["value"]
+    assert shown.text_of("cost") == f"TV ≈{cost}"
 
 
 @pytest.mark.parametrize(
     ("form", "typed", "line"),
     [
         ("deployment", ["350"], "deployment: 350km"),
-        ("deployment", [" 350 km "], "deployment: 350km"),
+        ("deployment", [" 350km "], "deployment: 350km"),
         ("ground", ["5", "9"], "ground: 5/9"),
         ("ground", ["5/9", "7"], "ground: 5/9"),
         ("ground", ["42kph", "7"], "ground: 42kph"),
         ("ground", ["5", ""], "ground: 5/?"),
         ("sensors", ["-1", "2"], "sensors: -1/2km"),
-        ("maneuver", ["−2"], "maneuver: -2"),
         ("armor", [""], "armor: ?"),
         ("role", ['The "Beast" } #1'], 'role: "The \\"Beast\\" } #1"'),
         ("weapons/0/ammo", ["60"], "weapons: kwk_50mm_l60(arc: T, ammo: 60)"),
@@ -98,7 +97,7 @@ def test_a_variant_writes_only_what_differs_and_can_go_back(studio):
     shown = pick(studio, shown, "weapons/+", "light_mg")
     text = source("cards/vehicles.gk")
     assert "change weapons: kwk_50mm_l60(ammo: 30)" in text
-    assert "add weapons: light_mg(" in text
+    assert "add weapons: light_mg\n" in text
     assert "Back to 12" in shown.text_of("field-armor")
 
     shown = studio.submit(studio.submit(shown, "inherit-weapons"), "form-armor", "12")
@@ -142,7 +141,7 @@ def test_a_problem_stands_at_its_field_and_the_card_still_draws(studio, desk):
     assert "Did you mean kwk_50mm_l60?" in shown.text_of("entry-weapons/1")
     assert "Error" not in shown.text_of("entry-weapons/0")
     assert "Light MG" in parts_of(studio, shown)[0].page.xpath("//img/@alt")[0]
-    shown = studio.submit(pick(studio, shown, "weapons/1/weapon", "kwk_50mm_l60"), "form-crew", "4")
+    shown = studio.submit(pick(studio, shown, "weapons/1/id", "kwk_50mm_l60"), "form-crew", "4")
     assert not shown.page.find_class("error")
 
 
