@@ -15,7 +15,7 @@
 /**
  * One of the notes that `Response.saying` adds.
  * @param {Response} response
- * @param {"place" | "said" | "version" | "download"} name
+ * @param {"notes" | "place" | "said" | "version" | "download"} name
  */
 export function noteOf(response, name) {
   return decodeURIComponent(response.headers.get(`X-${name}`) ?? "");
