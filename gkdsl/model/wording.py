@@ -1,5 +1,7 @@
 """English for messages and cards."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -42,3 +44,10 @@ def labelled(word: str) -> str:
     """`printed_tv` as `Printed TV`."""
     first, *rest = titled(word).split() or [""]
     return " ".join([first, *(part if part.isupper() else part.lower() for part in rest)])
+
+
+def alphabetical(name: str) -> list[str]:
+    """Without case or accents, and with `Mk 2` before `Mk 10`."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    plain = re.sub(r"^\W+", "", "".join(c for c in letters if not unicodedata.combining(c)))
+    return [p.zfill(12) if p.isdigit() else p for p in re.split(r"([0-9]+)", plain) if p]

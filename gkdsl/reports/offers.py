@@ -9,6 +9,7 @@ from gkdsl.model.numbers import signed
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ReferenceShape, Shape
 from gkdsl.model.unit import Nation, Unit
+from gkdsl.model.wording import alphabetical
 from gkdsl.resolve.written import Written
 from gkdsl.workspace.catalog import Catalog
 
@@ -26,7 +27,9 @@ def offers(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> 
     found = []
     for kind in kinds:
         units = catalog.units((kind, id_) for id_ in catalog.ids(kind))
-        for unit in sorted(units, key=lambda u: (not u.record.layer.is_project, u.name.casefold())):
+        for unit in sorted(
+            units, key=lambda u: (not u.record.layer.is_project, alphabetical(u.name))
+        ):
             is_clear = catalog.names.kinds_of(unit.id, kinds) == [kind]
             source = unit.id if is_clear else f"{unit.id}(kind: {kind})"
             suits = user is None or catalog.game.suits(unit, user, catalog)

@@ -160,6 +160,14 @@ def test_a_force_offers_what_is_legal_and_watches_its_budget(studio, desk):
     assert "units: 2 x tank(quality: rookie)\n" in source()
 
 
+def test_a_platoon_is_legal_only_if_all_its_gear_is(studio, desk):
+    for year, is_hidden in ((1941, True), (1942, False)):
+        shown = opened(studio, desk, record("force f", nation="germany", year=year), "f", "force")
+        row = offered(picker(studio, shown, "units/+"))["grenadier_platoon"]
+        warnings = pick(studio, shown, "units/+", "grenadier_platoon").page.find_class("warning")
+        assert ("hidden" in row.attrib) == bool(warnings) == is_hidden
+
+
 @pytest.mark.parametrize(("game", "kind"), KINDS)
 def test_every_kind_starts_from_nothing_with_a_control_for_each_field(studio, game, kind):
     assert studio.get(f"/new?game={game}&kind={kind}").status == 200

@@ -1,13 +1,15 @@
 """What a search can ask of a unit: how it moves, and whether it is in service."""
 
+from gkdsl.games.gear_krieg.forces.checks import check_unit_in_service
+from gkdsl.games.gear_krieg.forces.force import Force, check_members
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.service import (
     Buyer,
+    Costed,
     Offered,
     available,
-    check_availability,
     check_service,
 )
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -43,7 +45,11 @@ def in_service(unit: Unit, year: int) -> bool:
 def suits(part: Unit, user: Unit, scope: Scope) -> bool:
     """By the checks that would warn of it."""
     buyer, at = Buyer.of(user.record), user.record.span
-    table = part.availability if isinstance(part, (Vehicle, Gun)) else ()
-    with scope.problems.collecting(Findings()):
-        is_offered = check_service(part.record, buyer, at, scope)
-        return is_offered and check_availability(part.name, table, buyer, at, scope)
+    with scope.problems.collecting(found := Findings()):
+        if isinstance(part, Costed):
+            check_unit_in_service(part, buyer, at, scope)
+        else:
+            check_service(part.record, buyer, at, scope)
+        if isinstance(part, Force):
+            check_members(part, buyer, scope)
+    return not any(one.code in ("wrong-year", "wrong-nation") for one in found.all)

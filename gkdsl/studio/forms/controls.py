@@ -10,6 +10,7 @@ from gkdsl.model.shape import (
     ItemShape,
     Key,
     ListShape,
+    QuantityShape,
     ReferenceShape,
     Shape,
     SwitchShape,
@@ -55,6 +56,11 @@ class Control(NamedTuple):
     @property
     def is_text(self) -> bool:
         return isinstance(self.shape, TextShape)
+
+    @property
+    def words(self) -> Sequence[str]:
+        """Those that it takes in place of a figure."""
+        return self.shape.words if isinstance(self.shape, QuantityShape) else ()
 
     @property
     def noun(self) -> str:
@@ -155,6 +161,7 @@ class Controls:
         # The list inside a group is edited in that group's own form.
         rest = [name for name in names if name == shape.rest and not shape.nests]
         names = [name for name in names if name != shape.rest]
+        names.sort(key=lambda name: isinstance(shape.parts.get(name), TextShape))
         shown = len(names) if shape.takes or len(names) < _IN_THE_ROW else _IN_THE_ROW - 1
         return entry._replace(
             named=head.named,

@@ -13,7 +13,7 @@ from gkdsl.syntax.edits import lines_giving
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.changing import written
 
-_FIGURES, _WORDS, _ORIGIN = "Figures", "Picture and words", "Where it comes from"
+_FIGURES, _WORDS, _ORIGIN = "Figures", "Words and pictures", "Where it comes from"
 
 
 class Field(NamedTuple):

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.wording import alphabetical
 from gkdsl.studio.exchange import Done, Request, Response
 from gkdsl.studio.pages.records import kinds_of
 from gkdsl.studio.pages.source import editable, placed
@@ -30,7 +31,7 @@ def _listing(session: Session, template: str, armies: bool) -> Response:
     workspace.check(problems)
     found = [placed(session, problem) for problem in problems.in_order()]
     groups = [
-        (catalog, catalog.kind(kind), sorted(members, key=lambda unit: unit.name.casefold()))
+        (catalog, catalog.kind(kind), sorted(members, key=lambda unit: alphabetical(unit.name)))
         for catalog in workspace.catalogs
         for own in [catalog.own]
         for kind in kinds_of(catalog.game, armies)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from gkdsl.emit.job import Job
-from gkdsl.emit.print.book.plan import Plan, alphabetical, anchor
-from gkdsl.model.wording import titled
+from gkdsl.emit.print.book.plan import Plan, anchor
+from gkdsl.model.wording import alphabetical, titled
 
 Data = dict[str, Any]
 

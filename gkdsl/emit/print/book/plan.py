@@ -1,7 +1,6 @@
 """Which records a book has, under which nation, and in what order."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from gkdsl.model.organisation import Branch
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 from gkdsl.model.unit import NEUTRAL, Nation, Unit
-from gkdsl.model.wording import quoted, titled
+from gkdsl.model.wording import alphabetical, quoted, titled
 from gkdsl.resolve.references import references
 from gkdsl.typeset.fonts import check_glyphs
 
@@ -36,13 +35,6 @@ class NationPart(NamedTuple):
 
 def anchor(key: Key) -> str:
     return ":".join(key)
-
-
-def alphabetical(name: str) -> list[str]:
-    """Without case or accents, and with `Mk 2` before `Mk 10`."""
-    letters = unicodedata.normalize("NFKD", name.casefold())
-    plain = re.sub(r"^\W+", "", "".join(c for c in letters if not unicodedata.combining(c)))
-    return [p.zfill(12) if p.isdigit() else p for p in re.split(r"([0-9]+)", plain) if p]
 
 
 def paragraphs(text: str | None) -> list[str]:

@@ -5,9 +5,10 @@ from typing import Any
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.book.entries import COMMON_RULES, notes
-from gkdsl.emit.print.book.plan import Plan, alphabetical, anchor, paragraphs
+from gkdsl.emit.print.book.plan import Plan, anchor, paragraphs
 from gkdsl.model.card import Block, Grid, Heading, Prose
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import alphabetical
 from gkdsl.typeset.typesetter import as_json
 
 _HOUSE = "†"

@@ -129,17 +129,23 @@ def check_in_service(line: Fielded | Purchase, buyer: Buyer, at: Span, scope: Sc
     for part in line.parts or (line,):
         if not (unit := part.unit):
             continue
-        table = unit.availability if isinstance(unit, (Vehicle, Gun)) else ()
-        # If the unit itself is out of place, so is its gear, and one warning is enough.
-        if check_service(unit.record, buyer, at, scope) and check_availability(
-            unit.name, table, buyer, at, scope
-        ):
-            for gear in dict.fromkeys(_gear(unit)):
-                if gear.key != DRUGS or not part.combat_drugs:
-                    check_service(gear, buyer, at, scope, f"The {gear.name} of {unit.name}")
+        check_unit_in_service(unit, buyer, at, scope, is_drugged=bool(part.combat_drugs))
         for weapon in filter(None, (found.weapon for found in ap_lines(unit) if part.ap)):
             name, nations = f"AP for the {weapon.name}", weapon.record.entries("ap_nation")
             check_access(name, nations, weapon.ap_year or usual, buyer, at, scope)
+
+
+def check_unit_in_service(
+    unit: Costed, buyer: Buyer, at: Span, scope: Scope, is_drugged: bool = False
+) -> None:
+    table = unit.availability if isinstance(unit, (Vehicle, Gun)) else ()
+    # If the unit itself is out of place, so is its gear, and one warning is enough.
+    if check_service(unit.record, buyer, at, scope) and check_availability(
+        unit.name, table, buyer, at, scope
+    ):
+        for gear in dict.fromkeys(_gear(unit)):
+            if gear.key != DRUGS or not is_drugged:
+                check_service(gear, buyer, at, scope, f"The {gear.name} of {unit.name}")
 
 
 def _mounted(unit: Costed) -> tuple[WeaponLine, ...]:

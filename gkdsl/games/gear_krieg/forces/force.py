@@ -75,6 +75,11 @@ def _lines(units: Sequence[Fielded], support: Sequence[Purchase]) -> list[Fielde
     return [*units, *support]
 
 
+def check_members(force: Force, buyer: Buyer, scope: Scope) -> None:
+    """As if the buyer fielded it."""
+    scope.once(_check_members, Where(force.id), None, buyer)
+
+
 def _check_members(scope: Scope, where: Where, level: Quality | None, buyer: Buyer) -> None:
     """Once for each nation and year, however many forces share this one."""
     roster = scope.once(_roster, where, level)

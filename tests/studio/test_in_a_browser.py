@@ -1,0 +1,157 @@
+"""The studio as it is used: in Chromium, on `gkdsl studio`."""
+
+import http.client
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+import gkdsl
+
+from support import tank
+
+expect = pytest.importorskip("playwright.sync_api").expect
+TANK = "/design?record=gear_krieg:vehicle:tank"
+A = Path("cards/a.gk")
+
+
+def box(tab, name):
+    return tab.get_by_role("textbox", name=name, exact=True)
+
+
+def button(tab, name):
+    return tab.get_by_role("button", name=name, exact=True)
+
+
+def test_a_new_user_starts_a_project_and_designs_a_tank_by_keyboard(server, page):
+    expect.set_options(timeout=30_000)
+    server.start()
+    page.goto(server.address())
+    box(page, "What is it called?").fill("Club")
+    page.keyboard.press("Enter")
+    button(page, "New vehicle").press("Enter")
+    box(page, "Name").press_sequentially("Iron Duke\n")
+    card = page.locator("#card img")
+    expect(card).to_have_attribute("alt", re.compile("Iron Duke"))
+    expect(page.locator("#price")).to_contain_text("fill in")
+
+    # Typed with no pause, so that saves and redrawn pages come between the keys.
+    typed = {"Size": "9", "Armor": "12", "Crew": "4", "Ground: combat": "4\t7", "Maneuver": "-3"}
+    typed |= {"Fire control": "-2", "Deployment": "200", "Role": "Heavy old tank"}
+    for name, keys in typed.items():
+        box(page, name).focus()
+        for key in keys:
+            page.keyboard.press("Tab" if key == "\t" else key, delay=40)
+    button(page, "Add to weapons").press("Enter")
+    page.get_by_role("searchbox").press_sequentially("kwk 50mm l60\n")
+    expect(button(page, "Add to weapons")).to_be_focused()
+    page.get_by_role("combobox", name="Arc of").select_option("T")
+    page.get_by_role("textbox", name="Ammo of").fill("79")
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#cost")).to_have_text("TV ≈33")
+    expect(page.locator("#worth")).to_contain_text("It fights like")
+    expect(card).to_have_attribute("alt", re.compile("Heavy old tank.* 80", re.S))
+
+    page.get_by_role("textbox", name="Ammo of").blur()
+    page.keyboard.press("Control+z")
+    expect(page.get_by_role("textbox", name="Ammo of")).to_have_value("")
+    made = gkdsl.load("my_project")["gear_krieg"]["vehicles"]["iron_duke"]
+    assert (made["role"], made["weapons"][0]["arc"]) == ("Heavy old tank", "T")
+
+
+def test_changes_from_elsewhere_show_and_are_never_overwritten(desk, served, tab):
+    tab.goto(served.address(TANK))
+    expect(box(tab, "Armor")).to_have_value("12")
+    desk.write("cards/.new", tank(armor=15)).replace(A)
+    expect(box(tab, "Armor")).to_have_value("15")
+    expect(tab.locator("#cost")).to_have_text("TV ≈43")
+
+    box(tab, "Armor").fill("thick")
+    expect(tab.locator("#field-armor")).to_contain_text("Not saved")
+    desk.write(A, tank(armor=20, crew=3))
+    expect(box(tab, "Crew")).to_have_value("3")
+    expect(box(tab, "Armor")).to_have_value("thick")
+    box(tab, "Armor").fill("9")
+    expect(tab.locator("#field-armor")).to_contain_text("changed elsewhere, and is now 20")
+    assert A.read_text() == tank(armor=20, crew=3)
+    button(tab, "Save mine").click()
+    expect(tab.locator("#field-armor .problem")).to_have_count(0)
+    assert A.read_text() == tank(armor=9, crew=3)
+
+    box(tab, "Crew").fill("a few")
+    expect(tab.locator("#field-crew")).to_contain_text("Not saved")
+    desk.write(A, tank("other"))
+    expect(tab.locator("#alerts textarea")).to_have_value("a few")
+
+
+def test_what_is_typed_while_the_server_is_stopped_is_saved_when_it_returns(served, tab):
+    tab.goto(served.address(TANK))
+    expect(tab.locator("#card img")).to_be_visible()
+    served.stop()
+    expect(tab.get_by_role("alert")).to_contain_text("gkdsl has stopped")
+    box(tab, "Armor").fill("15")
+    box(tab, "Notes").fill("Typed in the dark.")
+    expect(tab.locator("#field-notes .problem")).to_be_visible()
+    served.start()
+    expect(tab.locator("#card img")).to_have_attribute("alt", re.compile("≈43"))
+    expect(tab.locator(".problem, #alerts > *")).to_have_count(0)
+    assert A.read_text() == tank(armor=15, notes='"Typed in the dark."')
+
+
+def test_the_source_is_marked_as_it_is_typed_and_a_photo_is_dropped_in(served, tab):
+    tab.goto(served.address(TANK))
+    tab.get_by_role("link", name="Source").click()
+    text = box(tab, "Source of Tank")
+    text.fill(tank(role='"🐘 tank" }'))
+    expect(tab.locator(".marks")).to_contain_text("Not saved")
+    text.fill(tank(nation="germany  # 🐘", weapons='light_mg(name: "🐘 gun", ammo: 90), nonsuch'))
+    expect(tab.locator(".editor mark")).to_have_text(["nonsuch"])
+
+    tab.get_by_role("link", name="Form").click()
+    Image.frombytes("RGB", (2400, 1800), os.urandom(2400 * 1800 * 3)).save("photo.jpg")
+    tab.evaluate("document.body.insertAdjacentHTML('beforeend', '<input id=hand type=file>')")
+    tab.locator("#hand").set_input_files("photo.jpg")
+    carried = tab.evaluate_handle("""() => {
+        const carried = new DataTransfer();
+        carried.items.add(document.getElementById("hand").files[0]);
+        return carried;
+    }""")
+    tab.locator("#fields").dispatch_event("drop", {"dataTransfer": carried})
+    expect(tab.locator("#field-image")).to_contain_text("pictures/tank-")
+    [kept] = Path("pictures").iterdir()
+    assert kept.stat().st_size <= 300_000 < Path("photo.jpg").stat().st_size
+
+
+def test_nothing_is_wider_than_a_phone(desk, served, tab):
+    desk.write("cards/b.gk", f'force f "{"Long" * 30}" extends kampfgruppe')
+    tab.set_viewport_size({"width": 390, "height": 800})
+    ids = ["gear_krieg:vehicle:tank", "gear_krieg:force:f", "gear_krieg:squad:ramke_rifle_squad"]
+    for place in [*(f"/design?record={id_}" for id_ in ids), "/forces", "/file?name=cards/b.gk"]:
+        tab.goto("about:blank")
+        tab.goto(served.address(place))
+        expect(tab.locator("main h1")).not_to_have_text("This cannot be shown")
+        assert tab.evaluate("document.documentElement.scrollWidth") <= 390, place
+
+
+def test_only_its_own_page_is_let_in(served):
+    def ask(method, path, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", served.port)
+        connection.request(
+            method, path, headers={n.replace("_", "-"): v for n, v in headers.items()}
+        )
+        with connection.getresponse() as response:
+            return response.status, response.read()
+
+    token, new = json.loads(ask("GET", "/news")[1])["token"], "/new?kind=vehicle"
+    assert ask("GET", "/news", Host=f"example.org:{served.port}")[0] == 403
+    assert ask("GET", "/news", Origin="http://example.org")[0] == 403
+    assert ask("POST", new)[0] == ask("POST", new, X_Token="guess")[0] == 403
+    assert ask("POST", new, X_Token=token, Origin="http://127.0.0.1:1")[0] == 403
+    for path in ("/cards/a.gk", "/studio/web/../app.py", "/studio/web/%2e%2e/app.py"):
+        assert ask("GET", path)[0] == 404
+    assert [*Path("cards").iterdir()] == [A]
+    assert ask("POST", new, X_Token=token)[0] == 200
+    assert len([*Path("cards").iterdir()]) == 2
