@@ -2,7 +2,7 @@
 
     python -m benchmarks.run [GROUP…]
 
-It needs git, and Linux or macOS. It exits with 1 if a target is missed.
+It needs git, Chromium, and Linux or macOS. It exits with 1 if a target is missed.
 """
 
 import compileall
@@ -17,6 +17,7 @@ import yaml
 
 from benchmarks import editing, samples
 from benchmarks.saving import seconds_to_redraw
+from benchmarks.studio import seconds_to_the_card
 from benchmarks.timing import ROOT, Command, compare, held, install_release, once
 from gkdsl.schema import loading
 
@@ -60,6 +61,13 @@ def release() -> Iterator[bool]:
     ):
         both = gkdsl(*work, python=python), gkdsl(*work)
         yield compare(f"{name}: the release, then this", *both, most, rounds)
+
+
+def studio() -> Iterator[bool]:
+    preview = gkdsl("preview", python=install_release(Path("release").resolve()))
+    old, new = seconds_to_the_card(preview, gkdsl("studio"), source(150, 50))
+    work = "From a change to the card, among 200 units: the release's preview, then the studio"
+    yield held(work, new / old, 0.5, "x", f"{old:.2f} s, then {new:.2f} s")
 
 
 def by_hand() -> Iterator[bool]:
@@ -113,7 +121,9 @@ def largest() -> Iterator[bool]:
         yield held(work, measure.megabytes, 1024, " MB", f"{measure.seconds:.0f} s")
 
 
-GROUPS = {group.__name__: group for group in (release, by_hand, edits, worth, scale, largest)}
+GROUPS = {
+    group.__name__: group for group in (release, studio, by_hand, edits, worth, scale, largest)
+}
 
 if __name__ == "__main__":
     # As installing does, and as has been done for what it is set against.

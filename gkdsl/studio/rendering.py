@@ -27,6 +27,12 @@ STYLES = (
 _CODE = re.compile(r"`([^`]+)`")
 
 
+def _on_a_page(hint: object) -> str:
+    """Without the sentences that are about the command line."""
+    sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", str(hint))
+    return " ".join(one for one in sentences if not re.search(r"`(gkdsl |--)", one))
+
+
 def _with_code(text: object) -> Markup:
     """A message, with its `quoted` words set apart."""
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(reworded(str(text))))))
@@ -35,7 +41,13 @@ def _with_code(text: object) -> Markup:
 @cache
 def _environment() -> Environment:
     found = jinja.environment(Path(__file__).with_name("templates"))
-    found.filters |= {"with_code": _with_code, "labelled": labelled, "decimal": decimal, "a": a}
+    found.filters |= {
+        "with_code": _with_code,
+        "on_a_page": _on_a_page,
+        "labelled": labelled,
+        "decimal": decimal,
+        "a": a,
+    }
     found.globals |= {
         "address": address,
         "counted": counted,

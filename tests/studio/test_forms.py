@@ -145,6 +145,13 @@ def test_a_problem_stands_at_its_field_and_the_card_still_draws(studio, desk):
     assert not shown.page.find_class("error")
 
 
+def test_no_hint_sends_its_reader_to_a_terminal(studio, desk):
+    shown = opened(studio, desk, tank(perks="zzz"))
+    assert "`gkdsl list" in gkdsl.check("cards")[0]["hint"]
+    assert "no perk called zzz" in shown.text_of("entry-perks/0")
+    assert "gkdsl" not in shown.text_of("entry-perks/0")
+
+
 def test_a_force_offers_what_is_legal_and_watches_its_budget(studio, desk):
     force = record("force mine", nation="germany", year=1942, budget=60, units="tank")
     shown = opened(studio, desk, tank() + force, "mine", "force")
