@@ -37,7 +37,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         set_up("[test]")
         return subprocess.call([str(PYTHON), "-m", "pytest", "-nauto", *arguments[1:]], cwd=ROOT)
-    set_up("[calibrate]" if arguments[:1] == ["calibrate"] else "")
+    set_up("[calibrate]" if arguments[:1] in (["calibrate"], ["studio"]) else "")
     return subprocess.call([str(PYTHON), "-m", "gkdsl", *arguments])
 
 

@@ -5,14 +5,8 @@ import argparse
 from gkdsl.cli import charts, console
 from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
-from gkdsl.model.wording import counted, listed
-from gkdsl.reports.balance import MARGIN, Balance, Judged, Verdict, balance
-
-_SECTIONS: dict[Verdict, str] = {
-    "bargain": "Bargains",
-    "overpriced": "Overpriced",
-    "fair": f"Fair, to within {MARGIN}×",
-}
+from gkdsl.model.wording import listed
+from gkdsl.reports.balance import MARGIN, SECTIONS, Balance, Judged, balance
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +27,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         console.answer(result.data(), problems)
         return
     console.show(problems)
-    for verdict, title in _SECTIONS.items():
+    for verdict, title in SECTIONS.items():
         if units := result.having(verdict):
             console.say(title)
             heading = ["id", "TV", "worth", "ratio", "beside the panel" * (verdict != "fair")]
@@ -41,7 +35,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
             console.say("")
     if unknown := result.having("unknown"):
         console.say("Not judged")
-        console.table(([it.unit.id, _lack(it)] for it in unknown), indent="  ")
+        console.table(([it.unit.id, it.why_unknown] for it in unknown), indent="  ")
         console.say("")
     console.say(*_summary(result))
 
@@ -52,19 +46,12 @@ def _row(it: Judged) -> list[str]:
     return [it.unit.id, str(it.unit.cost), it.shown_worth, ratio, reason]
 
 
-def _lack(it: Judged) -> str:
-    if it.worth.value is None:
-        return f"Its worth needs {it.lacks}."
-    return f"It is worth {it.shown_worth}, and its TV is {it.unit.cost}."
-
-
 def _summary(result: Balance) -> list[str]:
     if not result.units:
         return ["There is no vehicle, gun or squad here. `--library` covers the library's."]
-    bargains, dear, fair = (len(result.having(verdict)) for verdict in _SECTIONS)
     panel = listed(unit.id for unit in result.valuer.panel)
     return [
-        f"{counted(bargains, 'bargain')}, {dear} overpriced and {fair} fair.",
+        result.tally,
         f"Worth is the TV at which a unit breaks even against this panel: {panel}.",
         "It is a model, and not play-testing. It leaves out:",
         *(f"  {words}" for words in result.valuer.leaves_out),

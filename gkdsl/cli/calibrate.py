@@ -1,13 +1,10 @@
 """`gkdsl calibrate`"""
 
 import argparse
-import os
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
-from gkdsl.model.numbers import decimal
-from gkdsl.model.wording import listed
 from gkdsl.reports import calibrating
 from gkdsl.reports.calibration import TARGETS, Calibrated
 from gkdsl.workspace import calibration_file
@@ -24,8 +21,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    # The matrices are small, so more threads would only wait for each other.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with compiled(arguments, problems) as workspace:
         saved, path = calibrating.catalog_to_calibrate(workspace).rules.calibration, None
         if arguments.write:
@@ -56,29 +51,13 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 
 def _report(found: Calibrated) -> None:
     if found.is_better:
-        figures = ([d.name, decimal(d.default, 4), decimal(v, 4)] for d, v in found.moved.items())
-        _section("Figures that the fit moves", [["", "default", "fitted"], *figures])
+        _section("Figures that the fit moves", [["", "default", "fitted"], *found.moved_rows()])
     if found.suspects:
-        why = (
-            "Check them for a misprint." if found.fitted_to == "printed" else "Price them by hand."
-        )
-        rows = [[c.unit.id, f"{c.target:.0f}", f"≈{c.fitted}"] for c in found.suspects]
-        _section(
-            f"Suspects: cards far from the fit. {why}", [["id", found.fitted_to, "fitted"], *rows]
-        )
-    errors = {"the defaults": found.errors("before"), "the fit, held out": found.errors("held_out")}
-    if found.suspects:
-        errors["the same, without the suspects"] = found.errors("held_out", trusted_only=True)
-    rows = [[name, *(f"{decimal(e, 1)}%" for e in row.values())] for name, row in errors.items()]
-    title = f"Error against the {TARGETS[found.fitted_to]} of {len(found.cards)} cards"
-    _section(title, [["", "mean", "median", "worst"], *rows])
-    if found.fixed:
-        console.say(
-            f"House rules fix {listed(found.fixed)}, in the fit and in the defaults.",
-            "If they do not suit the cards, sound cards can look like suspects.",
-        )
-    if found.left_out:
-        console.say(calibrating.left_out_words(found.left_out))
+        rows = [[card.unit.id, *card.figures] for card in found.suspects]
+        title = f"Suspects: cards far from the fit. {found.about_suspects}"
+        _section(title, [["id", found.fitted_to, "fitted"], *rows])
+    _section(found.error_title, [["", "mean", "median", "worst"], *found.error_rows()])
+    console.say(*found.caveats())
 
 
 def _section(title: str, rows: list[list[str]]) -> None:

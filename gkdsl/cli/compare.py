@@ -10,8 +10,6 @@ from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.compare import Comparison, Duel, compare
 from gkdsl.workspace.lookup import lookup
 
-_VERDICTS = {"unit": "wins", "enemy": "loses", "neither": "even"}
-
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("units", metavar="A,B,…", help="ids, parted by commas with no spaces")
@@ -58,13 +56,9 @@ def _prices(result: Comparison) -> Iterator[list[str]]:
 
 
 def _duels(result: Comparison) -> Iterator[list[str]]:
-    for duels in zip_longest(*result.duels):
-        yield [f"{next(filter(None, duels)).range} MU", *map(_duel, duels)]
+    for distance, duels in result.by_range():
+        yield [f"{distance} MU", *map(_duel, duels)]
 
 
 def _duel(duel: Duel | None) -> str:
-    if duel is None:
-        return "?"
-    times = (duel.turns_to_win, duel.turns_to_lose)
-    shown = ("never" if t is None else "99+" if t > 99 else f"{max(t, 0.1):.1f}" for t in times)
-    return f"{_VERDICTS[duel.favors]:5}  {' / '.join(shown)}"
+    return f"{duel.verdict:5}  {duel.times}" if duel else "?"

@@ -8,12 +8,12 @@ from pathlib import Path
 from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
-from gkdsl.importing.importer import Importer
+from gkdsl.importing.importer import Importer, exported_from
 from gkdsl.importing.sheet_kinds import kind_named
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import choices, listed
 from gkdsl.pipeline import workspace_around
-from gkdsl.workspace import output
+from gkdsl.workspace import files, output
 
 
 def _encoding(name: str) -> str:
@@ -38,9 +38,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     out: Path = arguments.out
-    first: Path = arguments.sheets[0]
-    exported_from = (name for name in (first.stem, first.parent.name) if name in games.GAMES)
-    game, workspace = arguments.game or next(exported_from, games.GAMES[0]), workspace_around(out)
+    game = arguments.game or exported_from(arguments.sheets[0]) or games.GAMES[0]
+    workspace = workspace_around(out)
     catalog = workspace.catalog(game)
     kind = kind_named(arguments.kind or "", catalog)
     if arguments.kind and not kind:
@@ -50,7 +49,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         hint = "Choose another `--out`, or add `--force` to overwrite it."
         raise Refusal("file-exists", "This file exists already.", str(out), hint)
     importer = Importer(game, workspace, out, problems)
-    text, counts = importer.source(arguments.sheets, arguments.encoding, kind)
+    sheets = ((path, files.read(path)) for path in arguments.sheets)
+    text, counts = importer.source(sheets, arguments.encoding, kind)
     if problems.failed:
         return
     if not counts:

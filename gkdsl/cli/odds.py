@@ -1,7 +1,6 @@
 """`gkdsl odds`"""
 
 import argparse
-from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -12,25 +11,19 @@ from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import percent
 from gkdsl.model.odds import Odds, OddsFlag
+from gkdsl.reports.odds import odds_of
 from gkdsl.workspace.lookup import lookup
 
 
-def _whole(least: int, most: int) -> Callable[[str], int]:
-    def read(text: str) -> int:
-        if not (
-            text.isascii() and text.isdigit() and len(text) < 10 and least <= int(text) <= most
-        ):
-            raise ValueError(f"expected a whole number from {least} to {most}")
-        return int(text)
-
-    return with_reason(read)
+def _help(option: OddsFlag) -> str:
+    return f"{option.help} (default: {option.usual})".strip() if option.usual else option.help
 
 
 def _how(option: OddsFlag) -> dict[str, Any]:
     if option.choices:
         return {"type": str.lower, "choices": option.choices}
     if option.most is not None:
-        return {"type": _whole(option.least, option.most), "metavar": "N"}
+        return {"type": with_reason(option.whole), "metavar": "N"}
     if option.names:
         return {"metavar": "ID"}
     if option.repeats:
@@ -47,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for game in map(games.load, games.GAMES):
         group = parser.add_argument_group(f"for {game.title}")
         for option in game.odds_options():
-            group.add_argument(f"--{option.flag}", help=option.help, **_how(option))
+            group.add_argument(f"--{option.flag}", help=_help(option), **_how(option))
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -55,12 +48,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         catalog, attacker = lookup(workspace, arguments.attacker)
         game = catalog.game
         _, target = lookup(workspace, arguments.target, game.id)
-        options = _options(game, arguments)
-        for flag in game.odds_options():
-            if flag.names and (id_ := options[flag.key]) is not None:
-                kind = f"{flag.names}:" if flag.names in game.kinds else ""
-                options[flag.key] = lookup(workspace, kind + id_, game.id)[1]
-        odds = game.odds(attacker, target, options, catalog)
+        odds = odds_of(workspace, catalog, attacker, target, _options(game, arguments))
     if arguments.plot:
         from gkdsl.emit.print.plot import of_odds
 
@@ -99,11 +87,7 @@ def _data(odds: Odds) -> dict[str, Any]:
 
 
 def _print(odds: Odds) -> None:
-    chances = [*odds.outcomes, *odds.chances]
-    rows = [[""] * len(odds.keys) + [odds.heading(name) for name in (*chances, *odds.means)]]
-    for labels, row in zip(odds.labels(), odds.rows, strict=True):
-        means = (f"{float(row[name]):.2f}" for name in odds.means)
-        rows.append([*labels, *(percent(Fraction(row[name])) for name in chances), *means])
+    rows = odds.table()
     console.say(odds.title, "")
     console.table(rows, right=range(len(odds.keys), len(rows[0])))
     if odds.turns:

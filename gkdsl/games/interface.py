@@ -144,6 +144,10 @@ class Game:
     def odds_options(self) -> Sequence["OddsFlag"]:
         return ()
 
+    def odds_words(self, scope: Scope) -> Mapping[str, str]:
+        """Those that an option which repeats can take, each with its meaning."""
+        return {}
+
     def odds(
         self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
     ) -> "Odds":

@@ -1,7 +1,7 @@
 """The import from end to end: sheets, their rows, drafts, and the checked source."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -21,8 +21,14 @@ from gkdsl.model.shape import Kind
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.syntax import writer
-from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
+
+HEADING = "# Imported from a spreadsheet by gkdsl.\n"
+
+
+def exported_from(sheet: Path) -> str | None:
+    """The game that gkdsl's own export is named for."""
+    return next((name for name in (sheet.stem, sheet.parent.name) if name in games.GAMES), None)
 
 
 class Importer:
@@ -35,10 +41,10 @@ class Importer:
         self._is_legal = cache(self._try_figures)
 
     def source(
-        self, paths: Sequence[Path], encoding: str | None, kind: str | None
+        self, given: Iterable[tuple[Path, bytes]], encoding: str | None, kind: str | None
     ) -> tuple[str, Counter[str]]:
         """The text, and how many records of each kind it has."""
-        drafts = self._drafts([s for path in paths for s in self._read(path, encoding)], kind)
+        drafts = self._drafts([s for file in given for s in self._read(*file, encoding)], kind)
         text = self._compose(drafts)
         if len(text.encode()) > limits.FILE_BYTES:
             message = (
@@ -47,8 +53,7 @@ class Importer:
             self._problems.warn("limit", message, str(self._out), "Split it before you build.")
         return text, Counter(draft.kind for draft in drafts)
 
-    def _read(self, path: Path, encoding: str | None) -> list[Worksheet]:
-        content = files.read(path)
+    def _read(self, path: Path, content: bytes, encoding: str | None) -> list[Worksheet]:
         if content.startswith(b"PK\x03\x04"):
             from gkdsl.importing import workbooks
 
@@ -86,7 +91,7 @@ class Importer:
         for draft in drafts:
             composing.complete(draft, self._kind(draft.kind), self._problems)
         composing.without_repeats(drafts, self._kind)
-        heading = f"# Imported from a spreadsheet by gkdsl.\n{self._game_line}"
+        heading = HEADING + self._game_line
         composition = Composition(heading, drafts, self._kind)
         self._lay(composition.text)
         if self._restore_changed(drafts):

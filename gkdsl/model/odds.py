@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from gkdsl.model.numbers import percent
+
 Row = Mapping[str, str | int | Fraction]
 
 
@@ -17,10 +19,18 @@ class OddsFlag(NamedTuple):
     most: int | None = None
     repeats: bool = False  # it takes a word that the game checks, any number of times
     names: str = ""  # it takes the id of a record of this kind, or of any `unit`
+    usual: str = ""  # what holds if it is not given
 
     @property
     def key(self) -> str:
         return self.flag.replace("-", "_")
+
+    def whole(self, text: str) -> int:
+        """For a flag that takes a number. Raises ValueError with the reason."""
+        is_a_number = text.isascii() and text.isdigit() and len(text) < 10
+        if not (is_a_number and self.least <= int(text) <= (self.most or 0)):
+            raise ValueError(f"expected a whole number from {self.least} to {self.most}")
+        return int(text)
 
 
 class Odds(NamedTuple):
@@ -48,6 +58,15 @@ class Odds(NamedTuple):
             found.append(["" if is_same else w for w, is_same in zip(words, same, strict=True)])
             above = words
         return found
+
+    def table(self) -> list[list[str]]:
+        """Under a row of headings."""
+        chances = [*self.outcomes, *self.chances]
+        rows = [[""] * len(self.keys) + [self.heading(name) for name in (*chances, *self.means)]]
+        for labels, row in zip(self.labels(), self.rows, strict=True):
+            means = (f"{float(row[name]):.2f}" for name in self.means)
+            rows.append([*labels, *(percent(Fraction(row[name])) for name in chances), *means])
+        return rows
 
     def footnotes(self) -> list[str]:
         chosen = {

@@ -24,6 +24,7 @@ class Point(NamedTuple):
     kind: str
     price: int
     worth: float
+    id: str
 
 
 class Valuer(Protocol):

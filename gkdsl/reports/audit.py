@@ -13,12 +13,25 @@ from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import decimal, plain, signed
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted, listed
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.workspace import Workspace
 
 Status = Literal["matches", "differs", "erratum", "estimate", "not_computable"]
 # Whether the formula was fitted to a card. A calibration may or may not have been.
 Sample = Literal["in_sample", "out_of_sample", "calibrated"]
 _OVER_THE_LIBRARY = Layer(1, Path())
+SECTIONS: dict[Status, str] = {
+    "matches": "Costs that match the rules",
+    "differs": "Costs that differ from the rules",
+    "erratum": "Costs that differ, with an erratum",
+    "estimate": "Estimates",
+}
+_SAMPLES: dict[Sample, str] = {
+    "in_sample": "In-sample: the formula was fitted to these, so this is no test of it.",
+    "out_of_sample": "Out of sample: the formula was fitted to other cards, in the library.",
+    "calibrated": "In-sample for any that the calibration was fitted to.",
+}
 
 
 class Finding(NamedTuple):
@@ -37,6 +50,14 @@ class Finding(NamedTuple):
     def error(self) -> Fraction:
         """As a percentage of the printed cost."""
         return Fraction(100 * (self.difference or 0), self.cost.printed or 1)
+
+    @property
+    def figures(self) -> list[str]:
+        """The printed cost, the computed one and the difference."""
+        estimated = self.cost.calculation.basis == "estimate"
+        gap = signed(self.difference or 0)
+        gap += f" ({signed(round(self.error, 1))}%)" if estimated else ""
+        return [str(self.cost.printed), f"{'≈' * estimated}{self.cost.computed}", gap]
 
     @property
     def lacks(self) -> str:
@@ -117,6 +138,31 @@ class Audit(NamedTuple):
     def having(self, status: Status) -> list[Finding]:
         return [finding for finding in self.findings if finding.status == status]
 
+    def summary(self) -> list[str]:
+        count = {status: len(self.having(status)) for status in SECTIONS}
+        verdicts = [
+            f"{count['matches']} match the rules",
+            f"{count['erratum']} differ with an erratum",
+            f"{count['differs']} differ without one",
+        ]
+        lines = [f"Printed costs: {listed(verdicts)}."]
+        for group in self.accuracy():
+            cards = counted(group.cards, group.kind.name, group.kind.plural)
+            errors = f"mean error {decimal(group.mean, 1)}%, worst {decimal(group.worst, 1)}%"
+            lines += [
+                f"Estimates of {cards} with a printed cost: {errors}.",
+                f"  {_SAMPLES[group.sample]}",
+            ]
+        if kinds := [kind.plural for kind in self.unchecked()]:
+            lines.append(
+                f"Estimates of {listed(kinds)}: unchecked, as none has a printed cost too."
+            )
+        lacking = len(self.having("not_computable"))
+        return [
+            *lines,
+            f"Not computable: {lacking}. Computed, with no printed cost: {self.unprinted}.",
+        ]
+
     def estimate_errors(self) -> tuple[Fraction, Fraction] | None:
         """The mean and the worst, without their signs."""
         errors = [abs(finding.error) for finding in self.having("estimate")]
@@ -139,6 +185,11 @@ class Audit(NamedTuple):
                 "unchecked_kinds": [kind.name for kind in self.unchecked()],
             },
         }
+
+
+def under_review(workspace: Workspace, whole_library: bool) -> list[tuple[Catalog, Unit]]:
+    catalogs = workspace.catalogs_or_default
+    return [(catalog, unit) for catalog in catalogs for unit in catalog.under_review(whole_library)]
 
 
 def audit(

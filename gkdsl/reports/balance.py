@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.lacking import in_one_line
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted
 from gkdsl.model.worth import Point, Valuer, Worth
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
@@ -17,6 +18,11 @@ from gkdsl.workspace.workspace import Workspace
 MARGIN = 1.5
 
 Verdict = Literal["bargain", "overpriced", "fair", "unknown"]
+SECTIONS: dict[Verdict, str] = {
+    "bargain": "Bargains",
+    "overpriced": "Overpriced",
+    "fair": f"Fair, to within {MARGIN}×",
+}
 
 
 class Judged(NamedTuple):
@@ -44,6 +50,12 @@ class Judged(NamedTuple):
     def lacks(self) -> str:
         own = (path.removesuffix(f" of {self.unit.id}") for path in self.worth.missing)
         return in_one_line(own, self.unit.record)
+
+    @property
+    def why_unknown(self) -> str:
+        if self.worth.value is None:
+            return f"Its worth needs {self.lacks}."
+        return f"It is worth {self.shown_worth}, and its TV is {self.unit.cost}."
 
     @property
     def verdict(self) -> Verdict:
@@ -91,6 +103,11 @@ class Balance(NamedTuple):
         return sorted(found, key=lambda unit: unit.ratio or 0, reverse=verdict != "overpriced")
 
     @property
+    def tally(self) -> str:
+        bargains, dear, fair = (len(self.having(verdict)) for verdict in SECTIONS)
+        return f"{counted(bargains, 'bargain')}, {dear} overpriced and {fair} fair."
+
+    @property
     def correlation(self) -> float | None:
         """Between the logarithms of price and worth."""
         pairs = [(u.price, u.worth.value) for u in self.units if u.price and u.worth.value]
@@ -103,7 +120,7 @@ class Balance(NamedTuple):
         found = ((it.unit, it.price, it.worth.value) for it in self.units)
         names = Counter(it.unit.name for it in self.units)
         return [
-            Point(unit.name if names[unit.name] == 1 else unit.id, unit.kind, price, worth)
+            Point(unit.name if names[unit.name] == 1 else unit.id, unit.kind, price, worth, unit.id)
             for unit, price, worth in found
             if price is not None and worth is not None
         ]

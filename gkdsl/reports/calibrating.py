@@ -1,5 +1,6 @@
 """Calibration: picks the cards, fits the estimate to them, and tries it on cards held out."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
@@ -10,8 +11,7 @@ from gkdsl.model.fitting import Dial, Fitting
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted, listed
-from gkdsl.reports.calibration import Calibrated, Priced, left_out_data
+from gkdsl.reports.calibration import Calibrated, Priced, left_out_data, left_out_words
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -44,11 +44,6 @@ class _Card(NamedTuple):
     target: float
 
 
-def left_out_words(left_out: Mapping[str, Sequence[Unit]]) -> str:
-    reasons = [f"{counted(len(units), 'card')} with {why}" for why, units in left_out.items()]
-    return f"Left out: {listed(reasons)}." if reasons else ""
-
-
 def catalog_to_calibrate(workspace: Workspace) -> Catalog:
     for catalog in workspace.catalogs_or_default:
         if catalog.game.fitting([], catalog):
@@ -63,6 +58,8 @@ def calibrate(
     if not all(map(find_spec, ("numpy", "scipy"))):
         message = 'Calibrating needs SciPy: run `pip install ".[calibrate]"` in gkdsl\'s folder.'
         raise Refusal("system", message)
+    # The matrices are small, so more threads would only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from gkdsl.reports.fit import fit
     from gkdsl.reports.float_ledgers import FloatLedgers
 

@@ -9,7 +9,7 @@ from gkdsl.model.fitting import Dial
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal, exact, plain
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import listed
+from gkdsl.model.wording import counted, listed
 from gkdsl.rules.calibration import Calibration
 from gkdsl.rules.rulebook import Rulebook
 
@@ -26,6 +26,10 @@ class Priced(NamedTuple):
     held_out: int  # by a fit that never saw it
     fitted: int
     is_suspect: bool
+
+    @property
+    def figures(self) -> list[str]:
+        return [f"{self.target:.0f}", f"≈{self.fitted}"]
 
     def data(self) -> dict[str, Any]:
         figures = {name: getattr(self, name) for name in ("before", "held_out", "fitted")}
@@ -68,6 +72,34 @@ class Calibrated(NamedTuple):
         held_out = self.errors("held_out")
         return Calibration(self.game, self.fitted_to, len(self.cards), held_out, figures)
 
+    def moved_rows(self) -> list[list[str]]:
+        """Each figure's name, its default and its fitted value."""
+        return [[d.name, decimal(d.default, 4), decimal(v, 4)] for d, v in self.moved.items()]
+
+    @property
+    def about_suspects(self) -> str:
+        return (
+            "Check them for a misprint." if self.fitted_to == "printed" else "Price them by hand."
+        )
+
+    @property
+    def error_title(self) -> str:
+        return f"Error against the {TARGETS[self.fitted_to]} of {len(self.cards)} cards"
+
+    def error_rows(self) -> list[list[str]]:
+        """Each estimate's mean, median and worst."""
+        rows = {"the defaults": self.errors("before"), "the fit, held out": self.errors("held_out")}
+        if self.suspects:
+            rows["the same, without the suspects"] = self.errors("held_out", trusted_only=True)
+        return [[name, *(f"{decimal(e, 1)}%" for e in row.values())] for name, row in rows.items()]
+
+    def caveats(self) -> list[str]:
+        fixed = [
+            f"House rules fix {listed(self.fixed)}, in the fit and in the defaults.",
+            "If they do not suit the cards, sound cards can look like suspects.",
+        ]
+        return [*fixed * bool(self.fixed), *[left_out_words(self.left_out)] * bool(self.left_out)]
+
     def data(self) -> dict[str, Any]:
         def errors(trusted_only: bool) -> dict[str, Any]:
             return {e: _plain(self.errors(e, trusted_only)) for e in ("before", "held_out")}
@@ -87,6 +119,11 @@ class Calibrated(NamedTuple):
             "units": [card.data() for card in self.cards],
             "unused": left_out_data(self.left_out),
         }
+
+
+def left_out_words(left_out: Mapping[str, Sequence[Unit]]) -> str:
+    reasons = [f"{counted(len(units), 'card')} with {why}" for why, units in left_out.items()]
+    return f"Left out: {listed(reasons)}." if reasons else ""
 
 
 def left_out_data(left_out: Mapping[str, Sequence[Unit]]) -> list[dict[str, str]]:

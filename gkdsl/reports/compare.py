@@ -1,14 +1,17 @@
 """Units side by side, and against one enemy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass
+from functools import partial
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.shape import FiguresShape
+from gkdsl.model.shape import FiguresShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
 from gkdsl.reports.balance import Judged, judge
+from gkdsl.reports.in_words import in_words
 from gkdsl.schema.as_source import values_of
 from gkdsl.workspace.catalog import Catalog
 
@@ -21,6 +24,7 @@ _EDGE = 1.1
 class Figure(NamedTuple):
     field: str
     cells: Sequence[Sequence[str]]  # each unit's value as source, a line for each entry of a list
+    words: Sequence[Sequence[str]]  # the same, as a player would say it
 
     @property
     def differs(self) -> bool:
@@ -39,6 +43,17 @@ class Duel(NamedTuple):
         ours, theirs = (turns or float("inf") for turns in self[1:])
         return "unit" if ours * _EDGE < theirs else "enemy" if theirs * _EDGE < ours else "neither"
 
+    @property
+    def verdict(self) -> str:
+        return {"unit": "wins", "enemy": "loses", "neither": "even"}[self.favors]
+
+    @property
+    def times(self) -> str:
+        shown = (
+            "never" if t is None else "99+" if t > 99 else f"{max(t, 0.1):.1f}" for t in self[1:]
+        )
+        return " / ".join(shown)
+
 
 class Comparison(NamedTuple):
     units: Sequence[Unit]
@@ -46,6 +61,10 @@ class Comparison(NamedTuple):
     judged: Sequence[Judged | None]
     enemy: Unit | None
     duels: Sequence[Sequence[Duel]]  # each unit's
+
+    def by_range(self) -> list[tuple[int, Sequence[Duel | None]]]:
+        """None for a unit that lacks the figures for a fight."""
+        return [(next(filter(None, duels)).range, duels) for duels in zip_longest(*self.duels)]
 
     def data(self) -> dict[str, Any]:
         units = []
@@ -65,7 +84,11 @@ class Comparison(NamedTuple):
 def compare(catalog: Catalog, units: Sequence[Unit], enemy: Unit | None) -> Comparison:
     shapes = [unit.record.kind.fields for unit in units]
     names = dict.fromkeys(name for fields in shapes for name in fields if name not in _ASIDES)
-    figures = [Figure(name, [_cell(unit, name) for unit in units]) for name in names]
+    said = partial(in_words, catalog=catalog)
+    figures = [
+        Figure(name, *([_cell(unit, name, say) for unit in units] for say in (values_of, said)))
+        for name in names
+    ]
     return Comparison(
         units,
         [figure for figure in figures if any(figure.cells)],
@@ -75,16 +98,16 @@ def compare(catalog: Catalog, units: Sequence[Unit], enemy: Unit | None) -> Comp
     )
 
 
-def _cell(unit: Unit, name: str) -> list[str]:
+def _cell(unit: Unit, name: str, say: Callable[[Any, Shape], list[str]]) -> list[str]:
     """Where a figure is derived, such as a Size from a mass, it is the unit that has it."""
     shape = unit.record.kind.fields.get(name)
     derived = getattr(unit, name, None) if shape else None
     if isinstance(shape, FiguresShape) and is_dataclass(derived):
         parts = {part: getattr(derived, part) for part in shape.parts if hasattr(derived, part)}
         if len(parts) > 1:
-            return values_of(parts, shape)
+            return say(parts, shape)
     if shape and name in unit.record:
-        return values_of(unit.record.values[name], shape)
+        return say(unit.record.values[name], shape)
     return [str(derived)] if type(derived) is int else []
 
 

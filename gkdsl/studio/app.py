@@ -30,6 +30,14 @@ _PAGES = {
     "/file": "source.show_file",
     "/export": "export.show",
     "/export/sample": "export.sample",
+    "/costs": "costs.show",
+    "/costs/balance": "costs.show_balance",
+    "/costs/audit": "costs.show_audit",
+    "/import": "importing.show",
+    "/import/result": "importing.show_result",
+    "/compare": "compare.show",
+    "/compare/add": "compare.ask_unit",
+    "/compare/odds": "compare.show_odds",
 }
 _ACTIONS = {
     "/start": "project.start",
@@ -48,6 +56,11 @@ _ACTIONS = {
     "/export": "export.download",
     "/export/settings": "export.save_settings",
     "/export/project": "export.whole_project",
+    "/costs": "costs.try_fit",
+    "/costs/save": "costs.save_fit",
+    "/costs/remove": "costs.remove_fit",
+    "/import/choose": "importing.choose",
+    "/import": "importing.save",
 }
 
 

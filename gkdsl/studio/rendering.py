@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from gkdsl.emit import jinja
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import a, counted, labelled
+from gkdsl.reports.in_words import nations_of
 from gkdsl.reports.offers import figures
 from gkdsl.studio.exchange import Response, address
 from gkdsl.studio.rewording import reworded
@@ -54,6 +55,7 @@ def _environment() -> Environment:
         "design_page": design_page,
         "figures": figures,
         "full_id": full_id,
+        "nations_of": nations_of,
         "styles": STYLES,
     }
     return found

@@ -13,6 +13,10 @@ PHRASES = {
     "there is `gkdsl import`": "there is the Import page",
     "`gkdsl odds` covers": "The odds below cover",
     "`odds --turns` names": "the odds by turn name",
+    'needs SciPy: run `pip install ".[calibrate]"` in gkdsl\'s folder.': (
+        "needs SciPy, a free maths package that is not installed here. To get it, close the "
+        "studio and start it with `python run.py studio`, which installs it for you."
+    ),
     "try `--to worth`": "fit to worth instead",
     "`--library` adds": "Ticking “With the library” adds",
     "`gkdsl calibrate --write` makes": "Saving a calibration makes",

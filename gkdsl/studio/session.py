@@ -1,17 +1,18 @@
 """A project that is open in the studio: its workspace, and the changes that can be undone."""
 
 import os
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
 from gkdsl.games import GAMES
+from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.studio.drawing import Drawer
-from gkdsl.studio.exchange import Request, address
+from gkdsl.studio.exchange import Request, Upload, address
 from gkdsl.syntax.decoding import encoded_like
 from gkdsl.syntax.replacing import Replacement
 from gkdsl.workspace import files
@@ -39,6 +40,7 @@ class Session:
         self.path, self.workspace = path, open_workspace([path])
         self.history, self.drawer = History(), Drawer()
         self.version = os.urandom(6).hex()
+        self.uploads: dict[str, Sequence[Upload]] = {}  # waiting to be imported, by their mark
 
     @property
     def folder(self) -> Path:
@@ -71,8 +73,17 @@ class Session:
         self.drawer.close()  # its fonts may have changed
         self.reload()
 
-    def catalog(self, request: Request) -> Catalog:
-        return self.workspace.catalog(request.one_of("game", GAMES))
+    @property
+    def games(self) -> list[Game]:
+        return [self.workspace.catalog(game).game for game in GAMES]
+
+    @property
+    def usual_game(self) -> str:
+        return self.workspace.catalogs_or_default[0].game.id
+
+    def catalog(self, request: Request, usual: str = GAMES[0]) -> Catalog:
+        choices = sorted(GAMES, key=lambda game: game != usual)
+        return self.workspace.catalog(request.one_of("game", choices))
 
     def unit(self, request: Request, name: str = "record") -> tuple[Catalog, Unit]:
         game = request(name).partition(":")[0]
@@ -101,7 +112,7 @@ class Session:
     def save(
         self,
         label: str,
-        contents: Mapping[Path, str | bytes],
+        contents: Mapping[Path, str | bytes | None],
         places: tuple[str, str],
         topic: Hashable = None,
     ) -> None:

@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.odds import Odds
 from gkdsl.model.worth import Point
-from gkdsl.typeset.fonts import check_glyphs
-from gkdsl.typeset.typesetter import typesetter
 
 # From a miss to the worst outcome, each darker than the last.
 _COLORS = ("#e4e1d8", "#b7c3cb", "#eab54e", "#c4552b", "#5e1a16")
@@ -20,6 +18,9 @@ class Chart(NamedTuple):
     data: Mapping[str, Any]
 
     def drawn(self, kind: str, problems: Problems) -> bytes:
+        from gkdsl.typeset.fonts import check_glyphs
+        from gkdsl.typeset.typesetter import typesetter
+
         check_glyphs([(self.data, "")], None, problems)
         with typesetter() as setter:
             if kind == "pdf":
@@ -60,7 +61,7 @@ def of_balance(points: Sequence[Point], margin: float) -> Chart:
         "band": place(least * margin),
         "kinds": list(dict.fromkeys(point.kind for point in points)),
         "points": [
-            {"name": p.name, "kind": p.kind, "x": place(p.price), "y": place(p.worth)}
+            {"name": p.name, "kind": p.kind, "id": p.id, "x": place(p.price), "y": place(p.worth)}
             for p in ordered
         ],
     }

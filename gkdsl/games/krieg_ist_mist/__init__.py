@@ -52,6 +52,9 @@ class KriegIstMist(Game):
     def odds_options(self) -> Sequence[OddsFlag]:
         return odds.OPTIONS
 
+    def odds_words(self, scope: Scope) -> Mapping[str, str]:
+        return {rule: row["condition"] or rule for rule, row in odds.for_fire(scope).items()}
+
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
         return odds.odds(attacker, target, options["modifier"] or [], scope)
 

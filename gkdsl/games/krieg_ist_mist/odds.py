@@ -62,8 +62,12 @@ def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> O
     )
 
 
+def for_fire(scope: Scope) -> dict[str, Row]:
+    return {row["rule"]: row for row in scope.rules.table("modifiers").rows if row["for_fire"]}
+
+
 def _modifiers(chosen: Sequence[str], armor_class: str | None, scope: Scope) -> list[Row]:
-    known = {row["rule"]: row for row in scope.rules.table("modifiers").rows if row["for_fire"]}
+    known = for_fire(scope)
     for name in chosen:
         if name not in known:
             hint = did_you_mean(name, known, f"They are {choices(known, 'and')}.")

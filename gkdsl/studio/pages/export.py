@@ -7,7 +7,6 @@ from typing import Any
 
 from gkdsl.emit import formats, requests
 from gkdsl.emit.job import Job
-from gkdsl.games import GAMES
 from gkdsl.model.card import spoken
 from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal
 from gkdsl.model.layout import CARDS
@@ -42,8 +41,8 @@ _OTHER_SIZE = "other"
 def _choice(session: Session, request: Request) -> tuple[Catalog, str, list[Unit]]:
     """The game, which of its units are meant, and those units."""
     only = list(dict.fromkeys(request.fields.get("only", ())))
-    usual = only[0].partition(":")[0] if only else session.workspace.catalogs_or_default[0].game.id
-    catalog = session.catalog(request._replace(fields={"game": [request("game", usual)]}))
+    usual = only[0].partition(":")[0] if only else session.usual_game
+    catalog = session.catalog(request, usual)
     which = request.one_of("which", ["ticked"] * bool(only) + ["own", "ticked", "all"])
     if which != "ticked":
         return catalog, which, catalog.own if which == "own" else catalog.everything()
@@ -96,7 +95,7 @@ def show(session: Session, request: Request) -> Response:
         "export",
         session,
         catalog=catalog,
-        games=[session.workspace.catalog(game).game for game in GAMES],
+        games=session.games,
         which=which,
         units=units,
         offered=sorted(offered, key=lambda unit: not unit.record.layer.is_project),

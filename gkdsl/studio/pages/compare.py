@@ -1,0 +1,150 @@
+"""Units side by side, and their odds against each other."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from gkdsl.emit.print.plot import of_odds
+from gkdsl.model.card import Scale
+from gkdsl.model.diagnostic import Findings, Problems, Refusal
+from gkdsl.model.numbers import percent
+from gkdsl.model.odds import OddsFlag
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import labelled
+from gkdsl.reports.compare import compare
+from gkdsl.reports.odds import odds_of
+from gkdsl.reports.offers import Offer, offers
+from gkdsl.studio.exchange import Request, Response, address
+from gkdsl.studio.pages import findings
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session, full_id
+from gkdsl.workspace.catalog import Catalog
+
+_FLAG = re.compile(r"(`?)--([a-z-]+)\1")
+# A game lists its options with the most used first.
+_FIRST_OPTIONS = 4
+
+
+def _units(
+    session: Session, request: Request, left_out: Findings
+) -> tuple[Catalog, dict[str, Unit]]:
+    """By their full ids. The first one says which game it is."""
+    found = []
+    for id_ in filter(None, request.fields.get("unit", ())):
+        with left_out.catching():
+            found.append(session.unit(request._replace(fields={"unit": [id_]}), "unit"))
+    catalog = found[0][0] if found else session.catalog(request, session.usual_game)
+    for other, unit in found:
+        if other is not catalog:
+            message = f"{unit.name} is left out, since it is from {other.game.title}."
+            left_out.note("left-out", message)
+    return catalog, {full_id(c, unit.record.key): unit for c, unit in found if c is catalog}
+
+
+def _sides(request: Request, ids: Sequence[str]) -> tuple[str, str]:
+    """The attacker and the target. A unit on its own meets its like."""
+    attacker = request("attacker") if request("attacker") in ids else ids[0]
+    usual = next((id_ for id_ in ids if id_ != attacker), attacker)
+    return attacker, request("target") if request("target") in ids else usual
+
+
+def _unflagged(text: object, options: Sequence[OddsFlag]) -> str:
+    """With each flag as its control's label."""
+    labels = {option.flag: f"“{labelled(option.key)}”" for option in options}
+    return _FLAG.sub(lambda found: labels.get(found[2], found[0]), str(text))
+
+
+def _linked(request: Request, path: str, /, **changed: object) -> str:
+    """With the choices that have been made."""
+    made = {name: [*filter(None, values)] for name, values in request.fields.items()}
+    return address(path, **made | changed)
+
+
+def _offers(catalog: Catalog, kind: str = "") -> list[Offer]:
+    """Of any kind that has cards, unless that is one of the game's."""
+    kinds = [kind] if kind in catalog.game.kinds else list(catalog.game.kinds)
+    return [one for one in offers(catalog, kinds) if catalog.cards(one.unit, Scale())]
+
+
+def ask_unit(session: Session, request: Request) -> Response:
+    catalog, units = _units(session, request, Findings())
+    others = [one for one in _offers(catalog) if one.unit not in units.values()]
+    linked = partial(_linked, request)
+    return rendered(
+        "compare_add", session, catalog=catalog, offers=others, ids=[*units], linked=linked
+    )
+
+
+def show(session: Session, request: Request) -> Response:
+    catalog, units = _units(session, request, left_out := Findings())
+    options = catalog.game.odds_options()
+    shown: dict[str, Any] = {}
+    if units:
+        attacker, target = _sides(request, list(units))
+        comparison, no_fight = compare(catalog, list(units.values()), None), Findings()
+        if any(comparison.judged):
+            with no_fight.catching():
+                comparison = compare(catalog, comparison.units, units[target])
+        shown = {
+            "chosen": {"attacker": attacker, "target": target},
+            "comparison": comparison,
+            "no_fight": no_fight.all,
+        }
+    return rendered(
+        "compare",
+        session,
+        catalog=catalog,
+        games=session.games,
+        units=units,
+        nameable={kind: _offers(catalog, kind) for kind in {one.names for one in options} - {""}},
+        left_out=left_out.all,
+        options=[one._replace(help=_unflagged(one.help, options)) for one in options],
+        first_options=_FIRST_OPTIONS,
+        words=catalog.game.odds_words(catalog),
+        request=request,
+        linked=partial(_linked, request, unit=list(units), game=catalog.game.id),
+        problems=findings.errors(session),
+        **shown,
+    )
+
+
+def _value(option: OddsFlag, request: Request) -> Any:
+    if not (text := request(option.key).strip()):
+        return None
+    if option.choices:
+        return request.one_of(option.key, option.choices)
+    if option.most is not None:
+        try:
+            return option.whole(text)
+        except ValueError as error:
+            raise Refusal("bad-option", f"This will not do for --{option.flag}: {error}.") from None
+    if option.repeats:
+        return list(request.fields[option.key])
+    return text if option.names else True
+
+
+def show_odds(session: Session, request: Request) -> Response:
+    catalog, units = _units(session, request, Findings())
+    if not units:
+        raise Refusal("no-odds", "There are no units to set against each other.")
+    workspace, options, problems = session.workspace, catalog.game.odds_options(), Problems()
+    attacker, target = (units[id_] for id_ in _sides(request, list(units)))
+    for unit in (attacker, target):
+        workspace.check_record(catalog, unit.record.key, problems)
+    if problems.failed:
+        return findings.stopped(session, problems)
+    try:
+        given = {option.key: _value(option, request) for option in options}
+        odds = odds_of(workspace, catalog, attacker, target, given)
+    except Refusal as refusal:
+        code, message, at, hint = refusal.diagnostic[:4]
+        raise Refusal(code, _unflagged(message, options), at, _unflagged(hint, options)) from None
+    return rendered(
+        "odds",
+        session,
+        odds=odds,
+        chart=of_odds(odds).data,
+        turns=[(chance, percent(chance)) for chance in odds.turns],
+        notes=[_unflagged(note, options) for note in odds.footnotes()],
+    )

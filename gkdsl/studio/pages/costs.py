@@ -1,0 +1,124 @@
+"""Whether the prices are right: the balance, the audit and calibration."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from gkdsl.emit.print.plot import of_balance
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.reports import audit, balance, calibrating
+from gkdsl.reports.calibration import TARGETS, Calibrated
+from gkdsl.studio.exchange import Done, Request, Response
+from gkdsl.studio.pages import findings
+from gkdsl.studio.pages.source import placed
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session, mark_of
+from gkdsl.workspace import calibration_file
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.history import Stale
+
+_VIEWS = {"balance": "Balance", "audit": "Audit", "calibration": "Calibration"}
+# In pixels: a letter of a name, its line, and the least width of a chart on a laptop and a phone.
+_LETTER, _LINE, _WIDE, _NARROW = 7, 16, 500, 270
+
+
+def show(session: Session, request: Request) -> Response:
+    catalogs = session.workspace.catalogs_or_default
+    return rendered(
+        "costs",
+        session,
+        views=_VIEWS,
+        view=request.one_of("view", list(_VIEWS)),
+        library=request("library"),
+        to=request.one_of("to", list(TARGETS)),
+        targets=TARGETS,
+        games=[catalog.game for catalog in catalogs],
+        has_points=any(catalog.game.points for catalog in catalogs),
+        library_adds=any(one.under_review(False) != one.under_review(True) for one in catalogs),
+        saved=next(filter(None, (catalog.rules.calibration for catalog in catalogs)), None),
+        problems=findings.errors(session),
+    )
+
+
+def show_balance(session: Session, request: Request) -> Response:
+    found = balance.balance(session.workspace, bool(request("library")), request.progress)
+    chart = of_balance(found.points(), balance.MARGIN).data
+    return rendered(
+        "balance",
+        session,
+        catalog=next(one for one in session.workspace.catalogs_or_default if one.valuer),
+        balance=found,
+        sections=balance.SECTIONS,
+        judged={it.unit.record.key: it for it in found.units},
+        chart=chart,
+        named=list(_with_room_for_a_name(chart["points"], _WIDE)),
+        named_narrow=list(_with_room_for_a_name(chart["points"], _NARROW)),
+    )
+
+
+def _with_room_for_a_name(
+    points: Sequence[Mapping[str, Any]], width: int
+) -> Iterator[Mapping[str, Any]]:
+    """A name stands to the right of its point, where it hides no other point or name."""
+    letter, line = _LETTER / width, _LINE / width
+    taken = {n: (p["x"] - letter, p["x"] + letter, p["y"]) for n, p in enumerate(points)}
+    for number, point in enumerate(points):
+        left, right = point["x"], point["x"] + letter * (len(point["name"]) + 2)
+        others = (place for n, place in taken.items() if n != number)
+        is_in_the_way = (
+            a < right and left < b and abs(y - point["y"]) < line for a, b, y in others
+        )
+        if right < 1 and not any(is_in_the_way):
+            taken[number] = left, right, point["y"]
+            yield point
+
+
+def show_audit(session: Session, request: Request) -> Response:
+    units, problems = audit.under_review(session.workspace, bool(request("library"))), Problems()
+    return rendered(
+        "audit",
+        session,
+        audit=audit.audit(units, None, problems),
+        sections=audit.SECTIONS,
+        catalogs={unit: catalog for catalog, unit in units},
+        # Its errors are the rows of a table here.
+        warnings=[placed(session, one) for one in problems.in_order() if one.severity != "error"],
+    )
+
+
+def _fit(session: Session, request: Request) -> tuple[Catalog, Calibrated]:
+    workspace, to = session.workspace, request.one_of("to", list(TARGETS))
+    found = calibrating.calibrate(workspace, to, bool(request("library")), request.progress)
+    return calibrating.catalog_to_calibrate(workspace), found
+
+
+def try_fit(session: Session, request: Request) -> Response:
+    if (problems := findings.checked(session)).failed:
+        return findings.stopped(session, problems)
+    catalog, found = _fit(session, request)
+    return rendered("fit", session, catalog=catalog, fit=found, mark=_mark(found))
+
+
+def _mark(found: Calibrated) -> str:
+    return mark_of(found.is_better and found.calibration.text())
+
+
+def save_fit(session: Session, request: Request) -> Done | Response:
+    if (problems := findings.checked(session)).failed:
+        return findings.stopped(session, problems)
+    workspace, (catalog, found) = session.workspace, _fit(session, request)
+    if not found.is_better or request("mark") != _mark(found):
+        raise Stale("The cards have changed since this fit, so it is not saved.", "Try it again.")
+    path = calibration_file.place_for(workspace.project, catalog.rules.calibration, workspace.files)
+    content = found.calibration.text().encode()
+    session.save("the calibration", {path: content}, (request.here, request.here))
+    return Done("Saved the calibration. Every estimate now follows it.")
+
+
+def remove_fit(session: Session, request: Request) -> Done:
+    if not (saved := calibrating.catalog_to_calibrate(session.workspace).rules.calibration):
+        raise Refusal("no-such-file", "There is no calibration to remove.")
+    session.save(
+        "removing the calibration", {Path(saved.place): None}, (request.here, request.here)
+    )
+    return Done("Removed the calibration. Undo brings it back.")

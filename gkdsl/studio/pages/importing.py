@@ -1,0 +1,143 @@
+"""Importing spreadsheets, with the result shown before it is saved."""
+
+from itertools import count
+from pathlib import Path, PureWindowsPath
+
+from gkdsl.importing.importer import HEADING, exported_from
+from gkdsl.importing.trying import Asked, Trial, tried
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.wording import counted
+from gkdsl.pipeline import open_workspace
+from gkdsl.resolve.ids import id_from
+from gkdsl.studio.exchange import Done, Request, Response, Upload, address
+from gkdsl.studio.pages import findings
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session, mark_of
+from gkdsl.workspace import creating, files
+from gkdsl.workspace.history import Stale, on_disk
+from gkdsl.workspace.sources import digest
+
+_ALPHABETS = {
+    "": "Work it out",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "mac-roman": "Western, from an old Mac",
+    "cp850": "Western, from MS-DOS",
+    "cp932": "Japanese",
+    "gb18030": "Chinese",
+}
+_UPLOADS_KEPT = 4
+_MOST_LISTED = 500
+
+
+def choose(session: Session, request: Request) -> Done:
+    """A file joins those that are there, or takes the place of one with its name."""
+    sheets = {one.name: one for one in session.uploads.get(request("sheets"), ())}
+    if not request.files.get("sheet"):
+        raise Refusal("bad-sheet", "There is no file to read.")
+    for name, content in request.files["sheet"]:
+        name = PureWindowsPath(name.encode(errors="replace").decode()).name or "sheet"
+        sheets[name] = Upload(name, files.within_limit(Path(name), content, limits.FILE_BYTES))
+    mark = mark_of([(name, digest(content)) for name, content in sheets.values()])
+    earlier = [pair for pair in session.uploads.items() if pair[0] != mark][1 - _UPLOADS_KEPT :]
+    session.uploads = {**dict(earlier), mark: list(sheets.values())}
+    # The options that were chosen for the earlier files stay.
+    options = Request.of("GET", request.here).fields if request("sheets") else {}
+    return Done("", address("/import", **{**options, "sheets": mark}))
+
+
+def _asked(session: Session, request: Request) -> Asked:
+    if not session.has_project:
+        raise Refusal("no-sources", "There is no project to import into.", hint="Start one.")
+    if not (uploads := session.uploads.get(request("sheets"))):
+        message = "The studio no longer has that spreadsheet."
+        raise Refusal("no-such-file", message, hint="Choose it again.")
+    if files.is_file(folder := creating.home(session.workspace)):
+        message = "Only one file is open, and an import makes another."
+        raise Refusal("unwritable", message, hint="Open its whole folder.")
+    first = Path(uploads[0].name)
+    usual = exported_from(first) or session.usual_game
+    game = session.catalog(request, usual).game
+    name = request("name").strip().removesuffix(".gk")
+    return Asked(
+        [(Path(one.name), one.content) for one in uploads],
+        _named_file(session, folder, name) if name else _usual_file(folder, first.stem),
+        game.id,
+        request("kind") if request("kind") in game.kinds else None,
+        request.one_of("encoding", list(_ALPHABETS)) or None,
+        bool(request("replaces")),
+    )
+
+
+def _named_file(session: Session, folder: Path, name: str) -> Path:
+    """One of the project's, or else a name that any system can hold."""
+    own = {file.path for file in session.workspace.own_sources}
+    typed = folder / f"{name}.gk"
+    return typed if typed in own else folder / f"{id_from(name, 'imported')}.gk"
+
+
+def _usual_file(folder: Path, name: str) -> Path:
+    """It may be an earlier import's, but never one that was written by hand."""
+    stem = id_from(name, "imported")
+    paths = (folder / f"{stem}{f'_{n}' * (n > 1)}.gk" for n in count(1))
+    heading = HEADING.strip().encode()
+    return next(path for path in paths if (on_disk(path) or heading).startswith(heading))
+
+
+def _trial(session: Session, asked: Asked) -> tuple[Trial, str]:
+    """With the mark of what it writes, and of what that replaces."""
+    trial = tried(session.workspace, open_workspace([session.path]), asked)
+    return trial, mark_of([(str(path), text, on_disk(path)) for path, text in trial.texts.items()])
+
+
+def show(session: Session, request: Request) -> Response:
+    has_sheets = session.has_project and request("sheets") in session.uploads
+    asked = _asked(session, request) if has_sheets else None
+    usual = asked.game if asked else session.usual_game
+    catalog = session.catalog(request, usual)
+    return rendered(
+        "import",
+        session,
+        asked=asked,
+        request=request,
+        catalog=catalog,
+        games=session.games,
+        kinds=[catalog.kind(kind) for kind in catalog.game.kinds],
+        alphabets=_ALPHABETS,
+        result=address("/import/result", **request.fields),
+    )
+
+
+def show_result(session: Session, request: Request) -> Response:
+    trial, mark = _trial(session, asked := _asked(session, request))
+    workspace = session.workspace
+    names, old = workspace.catalog(asked.game).names, workspace.source(asked.out)
+    rows = [(unit, names.find(unit.record.key)) for unit in trial.units[:_MOST_LISTED]]
+    return rendered(
+        "import_result",
+        session,
+        trial=trial,
+        asked=asked,
+        mark=mark,
+        rows=rows,
+        is_there=old is not None,
+        lost=[workspace.catalog(game).record(key).name for game, key in trial.lost],
+    )
+
+
+def save(session: Session, request: Request) -> Done | Response:
+    trial, mark = _trial(session, asked := _asked(session, request))
+    if trial.problems.failed:
+        return findings.stopped(session, trial.problems)
+    if request("mark") != mark:
+        message = "The result has changed since it was shown, so nothing is saved."
+        raise Stale(message, "Look it over, and import it again.")
+    # Bytes, since the file that it replaces may have had an encoding that lacks these letters.
+    contents: dict[Path, str | bytes] = {**trial.texts, asked.out: trial.texts[asked.out].encode()}
+    session.save(f"importing {asked.sheets[0][0].name}", contents, ("/units", "/units"))
+    return Done(f"Imported {counted(len(trial.units), 'record')}. Undo takes that back.", "/units")

@@ -1,0 +1,100 @@
+from pathlib import Path
+
+import pytest
+
+from gkdsl.reports import calibrating
+
+from support import tank
+
+TANK = "#/design?record=gear_krieg:vehicle:tank"
+SAVED = Path("rules/calibration.yaml")
+
+
+def rows(element):
+    found = element.xpath(".//tbody/tr")
+    return [[row.xpath("string(.//a)"), *row.xpath("td/text()")] for row in found]
+
+
+def dear_cards(desk):
+    """Each is printed at half as much again as its estimate."""
+    designs = {f"t{n}": {"armor": 5 + n, "size": 5 + n % 7} for n in range(16)}
+    priced = desk.load("".join(tank(id_, **fields) for id_, fields in designs.items()))["vehicles"]
+    printed = {id_: round(1.5 * priced[id_]["tv"]["value"]) for id_ in designs}
+    text = "".join(tank(id_, id_, printed_tv=printed[id_], **designs[id_]) for id_ in designs)
+    return desk.write("cards/a.gk", text)
+
+
+def test_the_balance_is_the_commands(desk, studio):
+    desk.write("cards/b.gk", tank("cheap", "<i>Cheap", printed_tv=5) + tank("dear", printed_tv=300))
+    studio.app.notice(set())
+    page = studio.get("/costs/balance").page
+    for unit in desk.ok("balance", "--json").json["units"]:
+        [[name, _, worth, _]] = rows(page.get_element_by_id(unit["verdict"]))
+        assert (name, worth) == (unit["name"], f"{unit['worth']:.0f}")
+    points = {a.get("href"): a.get("class").split()[1] for a in page.find_class("point")}
+    assert (len(points), points[TANK]) == (3, "fair")
+
+
+def test_the_audit_is_the_commands(desk, studio):
+    desk.write("cards/a.gk", tank(printed_tv=30))
+    studio.app.notice(set())
+    assert rows(studio.get("/costs/audit").page) == [["Tank", "30", "≈33", "+3 (+10%)"]]
+    summary = studio.get("/costs/audit?library=yes").page.get_element_by_id("summary")
+    assert desk.ok("audit", "--library").out.endswith("".join(f"{one.text}\n" for one in summary))
+
+
+def test_a_project_with_a_mistake_still_has_its_costs(desk, studio):
+    desk.write("cards/b.gk", tank("broken", armor="thick"))
+    studio.app.notice(set())
+    assert "may be wrong" in studio.get("/costs").text
+    assert TANK in studio.get("/costs/balance").page.xpath("//a/@href")
+    assert studio.post("/costs").status == 422
+
+
+def test_a_fit_is_seen_then_saved_as_the_command_saves_it(desk, studio):
+    dear_cards(desk)
+    [mark] = studio.post("/costs").page.xpath("//button[@name='mark']/@value")
+    assert not SAVED.exists()
+    shown = studio.post("/costs/save", {"mark": mark}, here="/costs?view=calibration")
+    assert "printed costs of 16 cards" in shown.text_of("saved-fit")
+    ours = SAVED.read_bytes()
+    studio.post("/costs/remove")
+    assert not SAVED.exists()
+    studio.post("/undo")
+    assert SAVED.read_bytes() == ours
+    studio.post("/undo")
+    assert not SAVED.exists()
+    desk.ok("calibrate", "--write")
+    assert SAVED.read_bytes() == ours
+
+
+def test_a_fit_that_was_not_seen_is_not_saved(desk, studio):
+    dear_cards(desk)
+    assert studio.post("/costs/save", {"mark": "another"}).status == 409
+    assert not SAVED.exists()
+
+
+@pytest.mark.parametrize(("to", "advice"), [("printed", "fit to worth"), ("worth", "Ticking")])
+def test_too_few_cards_is_said_with_no_flag(studio, to, advice):
+    text = studio.post("/costs", {"to": to}).text
+    assert advice in text and "--" not in text
+
+
+def test_a_missing_scipy_is_explained(studio, monkeypatch):
+    monkeypatch.setattr(calibrating, "find_spec", lambda _name: None)
+    assert "python run.py studio, which installs it" in studio.post("/costs").text
+
+
+def test_costs_in_a_browser(desk, served, tab):
+    from playwright.sync_api import expect
+
+    dear_cards(desk)
+    tab.get_by_role("link", name="Costs").click()
+    tab.locator(".point[href$=t15]").click()
+    expect(tab).to_have_url(served.address("/design?record=gear_krieg:vehicle:t15"))
+    tab.go_back()
+    tab.get_by_role("link", name="Calibration").click()
+    tab.get_by_role("button", name="Try a fit").click()
+    tab.get_by_role("button", name="Save this calibration").click()
+    expect(tab.locator("#saved-fit")).to_contain_text("This project is calibrated")
+    assert SAVED.exists()

@@ -1,0 +1,136 @@
+from contextlib import closing
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import pytest
+
+from gkdsl.studio.app import Studio
+
+from support import tank
+
+HEADERS = "Name,Size,Crew,Maneuver,Fire Control,Armor,Movement,Deployment Range,Threat Value\n"
+STILT = "Stilt <b>,6,2,-1,-1,8/16/24,Walk 2/4,75 km,48\n"
+MULE = "Mule,5,2,-2,-1,4,Gr. 3/6,200 km,9\n"
+
+
+def tried(studio, content, name="walkers.csv", options=""):
+    data = content.encode() if isinstance(content, str) else content
+    chosen = studio.post("/import/choose", files=[("sheet", name, data)], here="/import")
+    return studio.get(studio.get(f"{chosen.place}&{options}").page.xpath("//@data-load")[0])
+
+
+def saved(studio, result):
+    fields = parse_qsl(result.place.partition("?")[2])
+    marks = result.page.xpath("//button[@name='mark']/@value")
+    return studio.post("/import", [*fields, *(("mark", mark) for mark in marks)])
+
+
+def sources():
+    return {path.name: path.read_bytes() for path in Path("cards").iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "flags"),
+    [
+        ((HEADERS + STILT).encode("utf-16"), "", ""),
+        (
+            (HEADERS + MULE.replace("Mule", "Мул")).encode("cp1251"),
+            "encoding=cp1251",
+            "--encoding cp1251",
+        ),
+        (b"Name,Color\nOz,#112233\n", "kind=nation", "--kind nation"),
+    ],
+)
+def test_it_is_shown_first_and_then_saved_as_the_command_would(
+    desk, studio, content, options, flags
+):
+    before, result = sources(), tried(studio, content, options=options)
+    assert "makes the new file cards/walkers.gk" in result.text
+    assert sources() == before
+    assert saved(studio, result).note("said").startswith("Imported 1 record")
+    ours = sources()
+    studio.post("/undo")
+    assert sources() == before
+    desk.ok(
+        "import", desk.write("walkers.csv", content), "--out", "cards/walkers.gk", *flags.split()
+    )
+    assert sources() == ours
+
+
+def test_each_record_has_its_price_and_each_problem_its_cell(studio):
+    result = tried(studio, HEADERS + STILT + MULE.replace(",5,", ",<i>big,"))
+    assert "Stilt <b>stilt_b Vehicle New 48" in result.text
+    assert "<i>big" in result.text and "cell B3" in result.text
+    assert saved(studio, result).status == 422
+    assert list(sources()) == ["a.gk"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", HEADERS.encode(), b"PK\x03\x04..", b"\xd0\xcf\x11\xe0", b"\0\1\xff", b"a,b\n1,2"],
+)
+def test_what_is_no_sheet_is_refused_with_no_flag(studio, content):
+    result = tried(studio, content)
+    assert "1 error to mend" in result.text and "--" not in result.text
+    assert saved(studio, result).status == 422
+
+
+def test_importing_again_says_what_goes(desk, studio):
+    saved(studio, tried(studio, HEADERS + STILT + MULE))
+    desk.write("cards/b.gk", "vehicle pack_mule extends mule")
+    studio.app.notice(set())
+    text = tried(studio, HEADERS + STILT).text
+    assert "Import 1 record and delete 1" in text and "not in the spreadsheet: Mule." in text
+    assert "Replaces yours" in text and "It will leave 1 error" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "file"), [("a.csv", "", "a_2"), ("../x.csv", "name=../../y", "y")]
+)
+def test_it_goes_in_the_project_and_over_nothing_written_by_hand(studio, name, options, file):
+    before = sources()
+    saved(studio, tried(studio, HEADERS + STILT, name, options))
+    assert sources().items() > before.items() and f"{file}.gk" in sources()
+
+
+def test_an_exported_workbook_can_replace_its_own_records(desk, studio):
+    desk.write("cards/a.gk", tank(armor=20, weapons=None))
+    workbook = studio.post("/export", {"format": "xlsx"}).response.body
+    desk.write("cards/a.gk", tank(weapons=None) + tank("other"))
+    studio.app.notice(set())
+    before = sources()
+    assert "Tick “Replace my records”" in tried(studio, workbook, "gear_krieg.xlsx").text
+    saved(studio, tried(studio, workbook, "gear_krieg.xlsx", "replaces=yes"))
+    desk.ok("check")
+    assert "armor: 20" in sources()["gear_krieg.gk"].decode()
+    assert sources()["a.gk"].decode().strip() == tank("other").strip()
+    studio.post("/undo")
+    assert sources() == before
+
+
+def test_a_file_that_came_after_the_preview_is_not_overwritten(desk, studio):
+    result = tried(studio, HEADERS + STILT, options="name=new")
+    file = desk.write("cards/new.gk", tank("theirs"))
+    assert saved(studio, result).status == 409
+    assert file.read_text() == tank("theirs")
+
+
+def test_with_no_project_it_asks_for_one(studio, tmp_path_factory):
+    with closing(Studio(tmp_path_factory.mktemp("empty") / "new")) as studio.app:
+        chosen = studio.post("/import/choose", files=[("sheet", "a.csv", MULE.encode())])
+        assert "Start a project first" in chosen.text
+        assert "no project to import into" in studio.post(chosen.place).text
+
+
+def test_importing_in_a_browser(desk, served, tab):
+    from playwright.sync_api import expect
+
+    tab.get_by_role("link", name="Import", exact=True).click()
+    tab.get_by_label("Choose a spreadsheet").set_input_files(desk.write("v.csv", HEADERS + MULE))
+    expect(tab.locator("#outcome")).to_contain_text("1 record ready")
+    weapons = desk.write("weapons.csv", "Vehicle,Name,Arc,Ammo\nMule,Light MG,F,600\n")
+    tab.get_by_label("Add or update a file").set_input_files(weapons)
+    expect(tab.locator("#outcome")).to_contain_text("light_mg(arc: F, ammo: 600)")
+    tab.get_by_role("button", name="Import 1 record").click()
+    expect(tab.locator(".tiles")).to_contain_text("Mule")
+    assert "light_mg" in Path("cards/v.gk").read_text()
