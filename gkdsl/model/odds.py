@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gkdsl.model.numbers import percent
+from gkdsl.model.wording import labelled
 
 Row = Mapping[str, str | int | Fraction]
 
@@ -24,6 +25,11 @@ class OddsFlag(NamedTuple):
     @property
     def key(self) -> str:
         return self.flag.replace("-", "_")
+
+    @property
+    def label(self) -> str:
+        """An abbreviation is as its help spells it."""
+        return self.flag.upper() if self.flag.upper() in self.help.split() else labelled(self.key)
 
     def whole(self, text: str) -> int:
         """For a flag that takes a number. Raises ValueError with the reason."""

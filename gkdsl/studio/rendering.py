@@ -14,7 +14,7 @@ from gkdsl.model.wording import a, counted, labelled
 from gkdsl.reports.in_words import nations_of
 from gkdsl.reports.offers import figures
 from gkdsl.studio.exchange import Response, address
-from gkdsl.studio.rewording import reworded
+from gkdsl.studio.rewording import on_a_page, reworded
 from gkdsl.studio.session import Session, design_page, full_id
 
 # From the package's folder.
@@ -28,12 +28,6 @@ STYLES = (
 _CODE = re.compile(r"`([^`]+)`")
 
 
-def _on_a_page(hint: object) -> str:
-    """Without the sentences that are about the command line."""
-    sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", str(hint))
-    return " ".join(one for one in sentences if not re.search(r"`(gkdsl |--)", one))
-
-
 def _with_code(text: object) -> Markup:
     """A message, with its `quoted` words set apart."""
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(reworded(str(text))))))
@@ -44,7 +38,7 @@ def _environment() -> Environment:
     found = jinja.environment(Path(__file__).with_name("templates"))
     found.filters |= {
         "with_code": _with_code,
-        "on_a_page": _on_a_page,
+        "on_a_page": on_a_page,
         "labelled": labelled,
         "decimal": decimal,
         "a": a,

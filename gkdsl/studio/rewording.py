@@ -1,5 +1,7 @@
 """The studio's words for the advice that a message gives about the command line."""
 
+import re
+
 PHRASES = {
     "Choose a smaller one with `--only`.": "Choose a smaller one.",
     "Name one with `--only`.": "Make one under Forces, or tick one of the library's.",
@@ -33,3 +35,9 @@ def reworded(text: str) -> str:
     for phrase, ours in PHRASES.items():
         text = text.replace(phrase, ours)
     return text
+
+
+def on_a_page(hint: object) -> str:
+    """Reworded, and without any sentence that is still about the command line."""
+    sentences = re.split(r"(?<=[.?]) (?=[A-Z`])", reworded(str(hint)))
+    return " ".join(one for one in sentences if not re.search(r"`(gkdsl |--)", one))

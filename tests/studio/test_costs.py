@@ -11,7 +11,7 @@ SAVED = Path("rules/calibration.yaml")
 
 
 def rows(element):
-    found = element.xpath(".//tbody/tr")
+    found = element.xpath(".//tbody/tr[th]")
     return [[row.xpath("string(.//a)"), *row.xpath("td/text()")] for row in found]
 
 

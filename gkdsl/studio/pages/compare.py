@@ -11,7 +11,6 @@ from gkdsl.model.diagnostic import Findings, Problems, Refusal
 from gkdsl.model.numbers import percent
 from gkdsl.model.odds import OddsFlag
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import labelled
 from gkdsl.reports.compare import compare
 from gkdsl.reports.odds import odds_of
 from gkdsl.reports.offers import Offer, offers
@@ -51,7 +50,7 @@ def _sides(request: Request, ids: Sequence[str]) -> tuple[str, str]:
 
 def _unflagged(text: object, options: Sequence[OddsFlag]) -> str:
     """With each flag as its control's label."""
-    labels = {option.flag: f"“{labelled(option.key)}”" for option in options}
+    labels = {option.flag: f"“{option.label}”" for option in options}
     return _FLAG.sub(lambda found: labels.get(found[2], found[0]), str(text))
 
 

@@ -19,7 +19,12 @@ OPTIONS = (
     OddsFlag("attacker-speed", "", ("stationary", "half", "combat", "top"), usual="combat"),
     OddsFlag("target-moved", "the MU that the target moved", most=999, usual="its Combat speed"),
     OddsFlag("mode", "how the target moves", ("ground", "walk"), usual="the faster way"),
-    OddsFlag("arc", "the side that is hit; flank is the rear flank", ("front", "flank", "rear")),
+    OddsFlag(
+        "arc",
+        "the side that is hit; flank is the rear flank",
+        ("front", "flank", "rear"),
+        usual="front",
+    ),
     OddsFlag("obscurement", "the total between them", most=99, usual="0"),
     OddsFlag("light", "with --range, say whether the target is seen", ("day", "dusk", "night")),
     OddsFlag("foxhole", "the target's men are dug in"),
