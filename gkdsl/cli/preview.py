@@ -1,6 +1,7 @@
 """`gkdsl preview`"""
 
 import argparse
+from contextlib import closing
 
 from gkdsl.cli import console, printing, serving
 from gkdsl.cli.arguments import add_sources, opened
@@ -31,5 +32,5 @@ def run(arguments: argparse.Namespace, _problems: Problems) -> None:
         if not files.is_folder(path):
             files.read(path)
     given = printing.given(arguments)
-    preview = Preview(opened(arguments), given, console.show)
-    serving.serve(preview, arguments, "Previewing", [given.get("fonts")])
+    with closing(Preview(opened(arguments), given, console.show)) as preview:
+        serving.serve(preview, arguments, "Previewing", [given.get("fonts")])

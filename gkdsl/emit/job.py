@@ -67,7 +67,7 @@ class Job:
         """One for each army list that the user named, and one of all the other cards."""
         game, scope = self.game, self.scope
         decks, loose = [], []
-        for unit in self.units if self.picked else sorted(self.units, key=self._place_in_a_deck):
+        for unit in self.units if self.picked else sorted(self.units, key=self.place_in_a_deck):
             if self.picked and (army := game.fielded(unit, scope, self.layout.distances)):
                 cards = [(member, self._pictured(member, card)) for member, card in army[1]]
                 decks.append(Deck([army[0]], cards, self.pieces_for([unit])))
@@ -80,7 +80,7 @@ class Job:
     def pieces_for(self, units: Sequence[Unit]) -> list[Piece]:
         return self.game.pieces(units, self.scope, self.layout.distances)
 
-    def _place_in_a_deck(self, unit: Unit) -> tuple[bool, str, int, int, str]:
+    def place_in_a_deck(self, unit: Unit) -> tuple[bool, str, int, int, str]:
         nation = self.scope.record(("nation", unit.nations[0])).name if unit.nations else ""
         kind = list(self.kinds).index(unit.kind)
         return not nation, nation.casefold(), kind, unit.first_year or 0, unit.name.casefold()

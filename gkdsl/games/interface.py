@@ -126,7 +126,8 @@ class Game:
     def moves(self, unit: Unit) -> Sequence[str]:
         return ()
 
-    def in_service(self, unit: Unit, year: int) -> bool:
+    def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
+        """For one of its own nations, or else for any of them."""
         return False
 
     def fitting(self, units: Sequence[Unit], scope: Scope) -> "Fitting | None":

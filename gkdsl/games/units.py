@@ -1,8 +1,9 @@
 """What every game does alike in building a unit and its card."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
+from gkdsl.games.interface import Scope
 from gkdsl.model.record import Record
 from gkdsl.model.unit import NEUTRAL, Nation, Unit
 
@@ -45,3 +46,11 @@ def build_nation(record: Record, _scope: object) -> Nation:
     return Nation(
         **unit_fields(record), color=record.text("color"), alliance=record.text("alliance")
     )
+
+
+def sides(nation: str, offered: Collection[str], scope: Scope) -> list[str]:
+    """Those of `offered` that cover a nation: itself, or else its alliance, or else its members."""
+    for side in (nation, scope.record(("nation", nation)).text("alliance")):
+        if side and side in offered:
+            return [side]
+    return [id_ for id_ in offered if scope.record(("nation", id_)).text("alliance") == nation]

@@ -7,7 +7,7 @@ from gkdsl.model.cost import INTERNAL, Cost
 from gkdsl.model.frozen import Frozen
 from gkdsl.model.layer import Pack
 from gkdsl.model.ledger import Term
-from gkdsl.model.numbers import decimal
+from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 
@@ -66,6 +66,13 @@ class Unit(Frozen):
         return False
 
     @property
+    def in_points(self) -> Exact | None:
+        """Its cost, or else its price as a part, if that is in points."""
+        if self.cost:
+            return self.cost.value
+        return self.price.value if self.price and not self.multiplies else None
+
+    @property
     def shown_price(self) -> str:
         """Its cost, or else its price as a part."""
         if self.cost:
@@ -84,6 +91,11 @@ class Unit(Frozen):
     @property
     def first_year(self) -> int | None:
         return None
+
+    @property
+    def years(self) -> set[int]:
+        """Each in which it enters some nation's service."""
+        return set()
 
 
 class Nation(Unit):

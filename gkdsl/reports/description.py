@@ -11,11 +11,11 @@ from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
 from gkdsl.model.unit import Unit
-from gkdsl.reports.parts import parts_of
 from gkdsl.resolve.arguments import Signature
 from gkdsl.schema.as_source import values_of
 from gkdsl.schema.bundle import CARDS
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.parts import parts_of
 
 # The heading has these, or the fields say the same.
 _NOT_DERIVED = {field.name for field in fields(Unit)} | {"tv", "nation", "nation_years"}

@@ -8,8 +8,8 @@ from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
-from gkdsl.reports.parts import holders
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.parts import holders
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -29,10 +29,7 @@ class Listed(NamedTuple):
 
     @property
     def tv(self) -> Exact | None:
-        unit = self.unit
-        if unit.cost:
-            return unit.cost.value
-        return unit.price.value if unit.price and not unit.multiplies else None
+        return self.unit.in_points
 
     @property
     def moves(self) -> Sequence[str]:

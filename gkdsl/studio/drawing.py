@@ -1,8 +1,8 @@
 """Draws cards one at a time, as they are looked at."""
 
+from collections.abc import Hashable
 from contextlib import ExitStack
 from hashlib import sha256
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl.model.card import Card
@@ -19,19 +19,22 @@ class Drawer:
 
     def __init__(self) -> None:
         self._open = ExitStack()
-        self._setters: dict[Path | None, Typesetter] = {}
+        self._setter: Typesetter | None = None
+        self._fonts: Hashable = None
         self._drawn: dict[bytes, list[bytes]] = {}
 
     def pages(self, card: Card, layout: Layout, back: bool) -> list[bytes]:
         """One side as SVGs: the card, and any that continue it."""
-        from gkdsl.typeset import faces
+        from gkdsl.typeset import faces, fonts
         from gkdsl.typeset.typesetter import typesetter
 
+        if self._fonts != (there := (layout.fonts, fonts.listing(layout.fonts))):
+            self.close()
+            self._fonts = there
         key = sha256(repr((card._replace(image=b""), layout, back)).encode() + card.image).digest()
         if key not in self._drawn:
-            if layout.fonts not in self._setters:
-                self._setters[layout.fonts] = self._open.enter_context(typesetter(layout.fonts))
-            setter = self._setters[layout.fonts]
+            setter = self._setter or self._open.enter_context(typesetter(layout.fonts))
+            self._setter = setter
             side = faces.face(card, setter, back)
             [self._drawn[key]] = faces.outlines([side], layout._replace(bleed=0), setter)
             if len(self._drawn) > _KEPT:
@@ -40,5 +43,5 @@ class Drawer:
 
     def close(self) -> None:
         self._open.close()
-        self._setters.clear()
+        self._setter = None
         self._drawn.clear()

@@ -1,24 +1,23 @@
 """The last good cards of a project, and the problems of its latest save."""
 
-import hashlib
-import json
 import os
-from collections.abc import Callable, Hashable, Mapping, Set
+from collections.abc import Callable, Mapping, Set
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from gkdsl.emit import requests
-from gkdsl.emit.jinja import TEMPLATES
-from gkdsl.emit.job import Job
-from gkdsl.emit.print import html
+from gkdsl.emit import catalogue, jinja, requests
+from gkdsl.emit.catalogue import Entry
 from gkdsl.emit.print.glyphs import check_text
-from gkdsl.model.card import Card
-from gkdsl.model.diagnostic import Problems
+from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.layout import Layout
-from gkdsl.model.unit import Unit
 from gkdsl.pipeline import checked
-from gkdsl.reports.diagnostics import report
+from gkdsl.reports.diagnostics import report, tally
+from gkdsl.studio.drawing import Drawer
 from gkdsl.studio.exchange import Request, Response
+from gkdsl.studio.session import full_id
+from gkdsl.studio.shelf import as_json, cards_at_best, part_of
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -28,63 +27,69 @@ class Preview:
     def __init__(
         self, workspace: Workspace, printing: Mapping[str, Any], tell: Callable[[Problems], None]
     ) -> None:
-        self.workspace, self._tell = workspace, tell
-        self._request = requests.Request(printing=printing)
-        self.version, self._state = os.urandom(8).hex(), b"{}"
-        # By all that each shows: its key and its markup.
-        self._entries: dict[Hashable, tuple[str, str]] = {}
-        self._cards: dict[str, tuple[Card, Layout]] = {}
-        self._pictures: dict[tuple[str, bool], bytes] = {}
+        self.workspace, self.version = workspace, os.urandom(6).hex()
+        self._request, self._tell = requests.Request(printing=printing), tell
+        self._drawer, self._layout = Drawer(), Layout()
+        self._entries: dict[str, Entry] = {}
+        self._state: dict[str, Any] = {}  # `State` in `web/preview.js` describes it
+        self._has_been_good = False
 
-    def notice(self, changed: Set[Path]) -> None:
-        problems = Problems()
+    def notice(self, _changed: Set[Path]) -> None:
+        problems, entries = Problems(), []
         self.workspace.reload()
-        with problems.catching(), checked(self.workspace, problems) as workspace:
-            self._take_cards(requests.jobs(workspace, self._request))
-        self.version = os.urandom(8).hex()
-        entries = list(self._entries.values())
-        state = {"entries": entries, "problems": report(problems), "failed": problems.failed}
-        self._state = json.dumps(state).encode()
+        with problems.catching(), checked(self.workspace, problems):
+            for job in requests.jobs(self.workspace, self._request):
+                check_text(job, backs=True)
+                entries += catalogue.entries_of(job)
+        self._has_been_good |= not problems.failed
+        if not problems.failed:
+            self._take(entries)
+        elif not self._has_been_good:
+            self._take(self._entries_at_best())
+        self._state |= {
+            "problems": report(problems),
+            "tally": tally(problems),
+            "failed": problems.failed,
+        }
+        self.version = os.urandom(6).hex()
         self._tell(problems)
 
-    def _take_cards(self, jobs: list[Job]) -> None:
-        entries, cards = {}, {}
-        for job in jobs:
-            check_text(job, backs=True)
-            for unit, card in job.cards:
-                name = _fingerprint(card, job.layout)
-                cards[name] = card, job.layout
-                mark: Hashable = job.game.id, name, _cost(unit), unit.first_year
-                entries[mark] = self._entries.get(mark) or _entry(job, unit, card, name)
-        self._entries, self._cards = entries, cards
-        self._pictures = {key: png for key, png in list(self._pictures.items()) if key[0] in cards}
+    def _entries_at_best(self) -> list[Entry]:
+        """With each mistake standing as a `?`."""
+        return [
+            Entry(full_id(job.scope, unit.record.key), job.scope, unit, cards)
+            for job in requests.jobs(self.workspace, self._request)
+            for unit in sorted(job.units, key=job.place_in_a_deck)
+            if (cards := cards_at_best(job, unit))
+        ]
+
+    def _take(self, entries: list[Entry]) -> None:
+        self._entries = {entry.key: entry for entry in entries}
+        self._layout = requests.layout(self.workspace, self._request.printing)
+        self._state = {
+            "title": self.workspace.project.settings.name or "Preview",
+            "index": catalogue.index(entries, self._layout),
+            "marks": {entry.key: _mark(entry) for entry in entries},
+        }
 
     def respond(self, request: Request) -> Response:
-        match request.path.split("/")[1:]:
-            case [""]:
-                return Response(html.page("Preview", "", [], live=True).encode())
-            case ["page.js"]:
-                scripts = [(TEMPLATES / name).read_bytes() for name in ("filters.js", "live.js")]
-                return Response(b"".join(scripts), "text/javascript")
-            case ["state"]:
-                return Response(self._state, "application/json")
-            case ["cards", name, side] if name in self._cards:
-                key, (card, layout) = (name, side == "back.png"), self._cards[name]
-                if key not in self._pictures:
-                    [self._pictures[key]] = html.pictures([(card, key[1])], layout)
-                return Response(self._pictures[key], "image/png")
+        if request.path == "/":
+            found = jinja.environment(Path(__file__).with_name("templates"))
+            return Response(found.get_template("preview.html.jinja").render().encode())
+        if request.path == "/state":
+            return as_json(self._state or None)
+        if request.path == "/part" and (entry := self._entries.get(request("key"))):
+            with suppress(Refusal):
+                return part_of(entry, request, self._layout, self._drawer)
         return Response(b"Not found", "text/plain", 404)
 
-
-def _fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
-
-
-def _cost(unit: Unit) -> Hashable:
-    cost = unit.cost
-    return cost and (cost.printed, cost.missing, cost.calculation.ledger)
+    def close(self) -> None:
+        self._drawer.close()
 
 
-def _entry(job: Job, unit: Unit, card: Card, name: str) -> tuple[str, str]:
-    links = (f"/cards/{name}/{side}.png" for side in ("front", "back"))
-    return f"{job.game.id}:{unit.kind}:{card.id}", html.entry(job, unit, card, *links)
+def _mark(entry: Entry) -> str:
+    """It changes when the cards do."""
+    mark = sha256()
+    for card in entry.cards:
+        mark.update(repr(card._replace(image=b"")).encode() + card.image)
+    return mark.hexdigest()[:12]

@@ -21,6 +21,8 @@ from gkdsl.studio.session import Session, design_page, full_id
 STYLES = (
     "emit/web/theme.css",
     "emit/web/ledger.css",
+    "emit/web/cards.css",
+    "emit/web/catalogue.css",
     "studio/web/frame.css",
     "studio/web/record.css",
     "studio/web/reports.css",

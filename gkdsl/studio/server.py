@@ -85,10 +85,15 @@ class Server:
         self._news.tell(version=self._version, progress=None)
 
     def _watch(self, when_ready: Callable[[], None]) -> None:
-        for number, changed in enumerate(watching.saves(lambda: self._watched)):
-            self._jobs.put(partial(self._app.notice, changed))
-            if number == 0:
-                self._jobs.put(when_ready)
+        try:
+            for number, changed in enumerate(watching.saves(lambda: self._watched)):
+                self._jobs.put(partial(self._app.notice, changed))
+                if number == 0:
+                    self._jobs.put(when_ready)
+        except Exception as error:  # pages that no longer follow the files would mislead
+            failed: Future[None] = Future()
+            failed.set_exception(error)
+            self._jobs.put(failed.result)
 
     def _routes(self) -> Starlette:
         return Starlette(

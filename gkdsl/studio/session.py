@@ -70,7 +70,6 @@ class Session:
         with suppress(Refusal):
             if changed and all(p in written and on_disk(p) == written.pop(p) for p in changed):
                 return
-        self.drawer.close()  # its fonts may have changed
         self.reload()
 
     @property

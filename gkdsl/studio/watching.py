@@ -12,7 +12,7 @@ from gkdsl.workspace import files, settings
 from gkdsl.workspace.workspace import Workspace
 
 _SOURCES = (".gk", ".yaml", ".yml", ".zip", ".md")
-_SUFFIXES = (*_SOURCES, ".png", ".jpg", ".jpeg", ".svg", ".ttf", ".otf", ".ttc")
+_SUFFIXES = (*_SOURCES, ".png", ".jpg", ".jpeg", ".svg", ".ttf", ".otf", ".ttc", ".otc")
 _TICK = 100  # milliseconds
 
 

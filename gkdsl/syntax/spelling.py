@@ -6,15 +6,15 @@ from functools import partial
 
 ID = re.compile(r"[a-z][a-z0-9_]*")
 RESERVED = re.compile(r"all|none|x[0-9]+")
-_BRITISH = {"armour": "armor", "manoeuvre": "maneuver", "colour": "color", "defence": "defense"}
-_BRITISH_WORD = re.compile("|".join(_BRITISH))
+BRITISH = {"armour": "armor", "manoeuvre": "maneuver", "colour": "color", "defence": "defense"}
+_BRITISH_WORD = re.compile("|".join(BRITISH))
 
 # An accent may be saved with its letter, or after it.
 composed = partial(unicodedata.normalize, "NFC")
 
 
 def american(word: str) -> str:
-    return _BRITISH_WORD.sub(lambda found: _BRITISH[found[0]], word)
+    return _BRITISH_WORD.sub(lambda found: BRITISH[found[0]], word)
 
 
 def is_id(word: str) -> bool:

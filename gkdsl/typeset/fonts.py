@@ -2,7 +2,8 @@
 
 import logging
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -15,14 +16,29 @@ from gkdsl.model.span import Span
 from gkdsl.model.wording import listed
 
 _BUNDLED = Path(str(files("fontpkg_fira_sans_condensed"))) / "files"
+_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 
 
-@cache
+def listing(folder: Path | None) -> Hashable:
+    """It changes when the folder's fonts do, so that a running program sees a new one."""
+    found = set()
+    for path in folder.rglob("*") if folder else ():
+        if path.suffix.lower() in _SUFFIXES:
+            with suppress(OSError):
+                found.add((path, (known := path.stat()).st_size, known.st_mtime_ns))
+    return frozenset(found)
+
+
 def fonts(folder: Path | None, with_text_faces: bool = False) -> typst.Fonts:
     """System fonts are left out, so that a card looks the same on every machine.
 
     The text faces are those inside Typst, which a book's chapters are set in.
     """
+    return _fonts(folder, with_text_faces, listing(folder))
+
+
+@cache
+def _fonts(folder: Path | None, with_text_faces: bool, _listing: Hashable) -> typst.Fonts:
     return typst.Fonts(False, with_text_faces, [_BUNDLED, *([folder] if folder else [])])
 
 
@@ -32,7 +48,7 @@ def families(folder: Path | None) -> list[str]:
 
 
 @cache
-def _drawable(folder: Path | None) -> frozenset[int]:
+def _drawable(folder: Path | None, _listing: Hashable) -> frozenset[int]:
     from fontTools.ttLib import TTFont
 
     logging.getLogger("fontTools").setLevel(logging.CRITICAL)
@@ -51,13 +67,14 @@ def check_glyphs(
     parts: Iterable[tuple[object, Span | str]], folder: Path | None, problems: Reporter
 ) -> None:
     """Typst draws a box for a character that it lacks, and says nothing."""
+    there = listing(folder)
     for part, at in parts:
         odd = {letter for text in texts(part) if not text.isascii() for letter in text} - {BLANK}
         missing = [
             f"{letter} (U+{ord(letter):04X})"
             for letter in sorted(odd)
             if unicodedata.category(letter) not in ("Cc", "Cf", "Zs")
-            and ord(letter) not in _drawable(folder)
+            and ord(letter) not in _drawable(folder, there)
         ]
         if missing:
             shown = listed(missing if len(missing) < 13 else [*missing[:12], "more"], "or")

@@ -1,77 +1,60 @@
-"""`<game>.html`: one page with everything in it. Its cards are pictures of the printed ones."""
+"""`<game>.html`: the catalogue as one file. Its cards are the printed ones, in outline."""
 
 import base64
-import io
-from collections.abc import Callable, Iterator, Sequence
+import gzip
+import json
+import re
+from pathlib import Path
+from typing import Any
 
-from PIL import Image
-
+from gkdsl.emit import catalogue
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
-from gkdsl.emit.print.ledgers import ledger_html
-from gkdsl.model.card import Card, spoken
-from gkdsl.model.layout import Layout
-from gkdsl.model.unit import Unit
-from gkdsl.model.wording import titled
+from gkdsl.emit.print.svg_pieces import Pieces
 from gkdsl.typeset import faces
 from gkdsl.typeset.typesetter import typesetter
 
-_PIXELS_WIDE = 1000
+_WEB = Path(__file__).parents[1] / "web"
+_IMPORT = re.compile(r'^import [^;]+ from "\./(\w+\.js)";\n', re.MULTILINE)
+_STYLES = ("theme.css", "ledger.css", "cards.css", "catalogue.css", "page.css")
 
 
 def emit(job: Job) -> dict[str, bytes]:
     if not job.cards:
         return job.nothing_for("html")
     check_text(job, backs=True)
-    sides = [(card, back) for _, card in job.cards for back in (False, True)]
+    packed = gzip.compress(json.dumps(_contents(job), separators=(",", ":")).encode(), 6, mtime=0)
+    page = template("page.html").render(
+        title=job.title,
+        style="".join((_WEB / name).read_text("utf-8") for name in _STYLES),
+        script=_script("packed.js", set()),
+        packed=base64.b64encode(packed).decode(),
+    )
+    return {f"{job.game.id}.html": page.encode()}
+
+
+def _contents(job: Job) -> dict[str, Any]:
+    """`Packed` in `web/packed.js` describes it."""
+    entries, pieces = list(catalogue.entries_of(job)), Pieces()
+    parts: dict[str, Any] = {e.key: {"front": [], "back": [], "ledger": e.ledger} for e in entries}
+    sides = [(e, card, back) for back in (False, True) for e in entries for card in e.sides(back)]
 
     def done(count: int) -> None:
         job.progress("Drawing cards", count, len(sides))
 
-    links = (
-        f"data:image/png;base64,{base64.b64encode(png).decode()}"
-        for png in pictures(sides, job.layout, done)
-    )
-    entries = [entry(job, unit, card, next(links), next(links)) for unit, card in job.cards]
-    return {f"{job.game.id}.html": page(job.title, job.game.credit, entries, live=False).encode()}
+    with typesetter(job.layout.fonts) as setter:
+        all_faces = [faces.face(card, setter, back) for _, card, back in sides]
+        drawn = faces.outlines(all_faces, job.layout._replace(bleed=0), setter, done)
+        for (entry, _, back), pages in zip(sides, drawn, strict=True):
+            parts[entry.key]["back" if back else "front"] += map(pieces.add, pages)
+    index = catalogue.index(entries, job.layout)
+    return {"index": index, "parts": parts, "pieces": pieces.table()}
 
 
-def page(title: str, credit: str, entries: Sequence[str], live: bool) -> str:
-    return template("page.html").render(title=title, credit=credit, entries=entries, live=live)
-
-
-def pictures(
-    sides: Sequence[tuple[Card, bool]], layout: Layout, done: Callable[[int], None] = lambda _: None
-) -> Iterator[bytes]:
-    """One small PNG for each side, with any continuation cards under the first."""
-    with typesetter(layout.fonts) as setter:
-        all_faces = [faces.face(card, setter, back) for card, back in sides]
-        ppi = 25.4 * _PIXELS_WIDE / layout.card[0]
-        drawn = faces.pictures(all_faces, layout._replace(bleed=0), setter, ppi, done)
-        for face, pages in zip(all_faces, drawn, strict=True):
-            parts = [Image.open(io.BytesIO(png)) for png in pages]
-            width, height = parts[0].size
-            strip = Image.new("RGB", (width, height * len(parts)))
-            for place, part in enumerate(parts):
-                strip.paste(part, (0, place * height))
-            if not face["image"]:
-                strip = strip.quantize(128, Image.Quantize.FASTOCTREE)
-            saved = io.BytesIO()
-            strip.save(saved, "PNG")
-            yield saved.getvalue()
-
-
-def entry(job: Job, unit: Unit, card: Card, front: str, back: str) -> str:
-    return template("entry.html").render(
-        key=f"{job.game.id}-{card.id}",
-        unit=unit,
-        card=card,
-        kind=titled(unit.kind),
-        nations=[job.scope.record(("nation", id_)).name for id_ in unit.nations],
-        front={"link": front, "text": spoken(card, back=False)},
-        back={"link": back, "text": spoken(card, back=True)},
-        size=[round(side * 4) for side in job.layout.card],
-        points=job.game.points,
-        ledger=ledger_html(unit, job.game.points, f"{job.game.id}-{card.id}"),
-    )
+def _script(name: str, included: set[str]) -> str:
+    """A module with its imports written out, since a page on disk can load no other."""
+    if name in included:
+        return ""
+    included.add(name)
+    return _IMPORT.sub(lambda found: _script(found[1], included), (_WEB / name).read_text("utf-8"))

@@ -123,10 +123,10 @@ class GearKrieg(Game):
 
         return moves(unit)
 
-    def in_service(self, unit: Unit, year: int) -> bool:
+    def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
         from gkdsl.games.gear_krieg.finding import in_service
 
-        return in_service(unit, year)
+        return in_service(unit, year, nation)
 
     def fitting(self, units: Sequence[Unit], scope: Scope) -> "Fitting":
         from gkdsl.games.gear_krieg.vehicles.fitting import fitting

@@ -28,14 +28,15 @@ def moves(unit: Unit) -> tuple[str, ...]:
     return {"gun": ("towed",), "aircraft": ("air",)}.get(unit.kind, ())
 
 
-def in_service(unit: Unit, year: int) -> bool:
+def in_service(unit: Unit, year: int, nation: str | None) -> bool:
     """Neither its own year nor the availability table may say otherwise."""
     if not isinstance(unit, Offered):
         return False
     record = unit.record
     # With no year, it is for any year. With a `?`, only the table can say.
     usual = unit.year if "year" in record else 0
-    starts = [entry.get("year", usual) for entry in record.entries("nation")] or [usual]
+    entries = (entry for entry in record.entries("nation") if nation in (None, entry["id"]))
+    starts = [entry.get("year", usual) for entry in entries] or [usual]
     by_the_table = available(unit.availability, year) if isinstance(unit, (Vehicle, Gun)) else None
     if any(start is not None and start <= year for start in starts):
         return by_the_table is not False

@@ -1,8 +1,10 @@
 /** Starts the studio. @import { Transport } from "./transport.js" */
 
+import { useEnlarging } from "../../emit/web/enlarging.js";
 import { useChoices } from "./choices.js";
 import { useEditors } from "./editor.js";
 import { useKeys } from "./keys.js";
+import { useLibrary } from "./library.js";
 import { Pages } from "./pages.js";
 import { usePickers } from "./picker.js";
 import { takeDrops } from "./pictures.js";
@@ -15,7 +17,9 @@ export function start(transport) {
   const saving = new Saving(transport, pages);
   useChoices(pages);
   useEditors();
+  useEnlarging();
   useKeys();
+  useLibrary(transport);
   usePickers();
   takeDrops();
   let last = "";

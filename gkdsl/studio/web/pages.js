@@ -4,7 +4,7 @@
  * @import { Keeps } from "./morph.js"
  */
 
-import { all, byId, make, on, parsed } from "./dom.js";
+import { all, byId, on, parsed } from "./dom.js";
 import { morph } from "./morph.js";
 import { alertUntilClosed, showProgress } from "./status.js";
 import { noteOf } from "./transport.js";
@@ -34,8 +34,6 @@ export class Pages {
     on("toggle", "details", () => this.#loadParts());
     on("click", "[data-dialog]", ({ dataset }) => this.inTurn(() => this.#open(dataset.dialog)));
     on("click", "[data-closes], dialog a[href^='#']", () => this.#dialog.close());
-    on("click", "[data-enlarges]", (card) => this.#enlarge(card));
-    on("pointerdown", "dialog", (dialog, { target }) => target === dialog && this.#dialog.close());
   }
 
   /** One piece of work at a time, so that answers come in order. @param {() => Promise<void>} work */
@@ -127,19 +125,6 @@ export class Pages {
     this.#dialog.replaceChildren(content);
     this.#dialog.showModal();
     all(this.#dialog, "[autofocus]")[0]?.focus();
-  }
-
-  /** @param {HTMLElement} card */
-  #enlarge(card) {
-    const close = make(
-      "button",
-      { id: "dialog-title", onclick: () => this.#dialog.close() },
-      "Close",
-    );
-    const pictures = all(card, "img").map((one) => one.cloneNode());
-    this.#dialog.className = "enlarged";
-    this.#dialog.replaceChildren(close, make("div", { className: "scrolls" }, ...pictures));
-    this.#dialog.showModal();
   }
 
   closeDialog() {

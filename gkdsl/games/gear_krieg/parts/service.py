@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.games.gear_krieg.parts.printed import Alike, as_printed, same_priced_fields
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import unit_fields
+from gkdsl.games.units import sides, unit_fields
 from gkdsl.model.cost import Calculation, Cost
 from gkdsl.model.diagnostic import Later, did_you_mean
 from gkdsl.model.ledger import Mark
@@ -29,6 +29,10 @@ class Offered(Unit):
     @property
     def first_year(self) -> int | None:
         return self.year or min(filter(None, self.nation_years.values()), default=None)
+
+    @property
+    def years(self) -> set[int]:
+        return set(filter(None, [self.year, *self.nation_years.values()]))
 
 
 class Costed(Offered):
@@ -174,7 +178,7 @@ def check_access(
     years = [(since, year) for _, year in users]
     if users and offered and None not in offered:
         years = [
-            (offered[side], year) for id_, year in users if (side := _side(id_, offered, scope))
+            (offered[side], year) for id_, year in users for side in sides(id_, offered, scope)[:1]
         ]
         if not years:
             has, wants = (
@@ -192,10 +196,3 @@ def check_access(
         scope.problems.warn("wrong-year", message, at)
         return False
     return True
-
-
-def _side(nation: str, offered: Mapping[str, Any], scope: Scope) -> str | None:
-    """The entry of `offered` that covers a nation: itself, its alliance, or one of its members."""
-    alliance = scope.record(("nation", nation)).text("alliance")
-    members = (id_ for id_ in offered if scope.record(("nation", id_)).text("alliance") == nation)
-    return next((side for side in (nation, alliance) if side in offered), next(members, None))

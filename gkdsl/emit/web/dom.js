@@ -1,0 +1,45 @@
+/** Typed ways into the page. */
+
+/** An element of the shell, which is always there. @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {ParentNode} root @param {string} selector */
+export function all(root, selector) {
+  return /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+}
+
+/**
+ * Listens for elements that are on the page now or later.
+ * @template {keyof DocumentEventMap} Name
+ * @param {Name} name
+ * @param {string} selector
+ * @param {(element: HTMLElement, event: DocumentEventMap[Name]) => void} act
+ */
+export function on(name, selector, act) {
+  const listener = (/** @type {DocumentEventMap[Name]} */ event) => {
+    const found = event.target instanceof Element && event.target.closest(selector);
+    if (found instanceof HTMLElement) act(found, event);
+  };
+  // Some events, such as `toggle`, do not bubble.
+  document.addEventListener(name, listener, true);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {NoInfer<Partial<HTMLElementTagNameMap[Tag]>>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @param {string} html from Python, which has escaped the users' text */
+export function parsed(html) {
+  return make("template", { innerHTML: html }).content;
+}

@@ -1,0 +1,123 @@
+/** One entry on the page. @import { Entry, Part } from "./catalogue.js" */
+
+import { all, make, parsed } from "./dom.js";
+
+export class Tile {
+  /** Whether it is on screen, or nearly. */
+  isNear = false;
+  /** Those that are as the source now has them. @type {Set<Part>} */
+  fresh = new Set();
+  /** @type {Partial<Record<Part, string[]>>} */
+  #pictures = {};
+  #ledger = "";
+
+  /** @param {HTMLTemplateElement} template @param {Entry} entry */
+  constructor(template, entry) {
+    this.element = /** @type {HTMLElement} */ (
+      document.importNode(template.content.children[0], true)
+    );
+    this.entry = entry;
+    this.element.id = entry.key;
+    this.element.dataset.id = entry.id;
+    for (const part of ["back", "ledger"]) this.one(`.${part}`).id = `${entry.key}-${part}`;
+  }
+
+  /** @param {string} selector */
+  one(selector) {
+    return all(this.element, selector)[0];
+  }
+
+  /** @param {string[]} tags @param {string[]} doubts @param {boolean} isPinned */
+  describe(tags, doubts, isPinned) {
+    const { name, id, price, cards, text, back, costed } = this.entry;
+    for (const [selector, words] of [
+      [".name", name],
+      ["h2 code", id],
+      [".cost", price],
+      [".figures", cards ? "" : text],
+      [".pin", isPinned ? "Pinned" : "Pin"],
+    ]) {
+      if (this.one(selector).textContent !== words) this.one(selector).textContent = words;
+    }
+    Object.assign(this.one(".pin"), { ariaPressed: `${isPinned}`, ariaLabel: `Pin ${name}` });
+    this.one(".tags").replaceChildren(
+      ...tags.map((tag) => make("small", {}, tag)),
+      ...doubts.map((doubt) => make("small", { className: "warning" }, doubt)),
+    );
+    this.element.classList.toggle("cardless", !cards);
+    this.one(".front").hidden = !cards;
+    this.one(".front").ariaLabel = `Enlarge the card: ${text}`;
+    this.one(".ledger").hidden = !costed;
+    this.#headBack(back);
+  }
+
+  /** Further cards go with the backs, so that drawing moves nothing. @param {string} back */
+  #headBack(back) {
+    const more = (this.#pictures.front?.length ?? this.entry.cards) - 1;
+    const further = `${more} more ${more === 1 ? "card" : "cards"}${back ? ", and the backs" : ""}`;
+    this.one(".back > summary").textContent = more > 0 ? further : "Back of the card";
+    this.one(".back").hidden = !back && more < 1;
+  }
+
+  /** The first part that is wanted and is not fresh. @returns {Part | undefined} */
+  get lacking() {
+    const isOpen = (/** @type {string} */ part) =>
+      this.one(`.${part}`).matches("[open]:not([hidden])");
+    /** @type {[Part, boolean][]} */
+    const parts = [
+      ["front", this.entry.cards > 0],
+      ["ledger", isOpen("ledger")],
+      ["back", isOpen("back")],
+    ];
+    return parts.find(([part, isWanted]) => isWanted && !this.fresh.has(part))?.[0];
+  }
+
+  /** @param {Part} part @param {string[]} content SVGs, or a ledger's HTML */
+  take(part, content) {
+    if (part === "ledger") {
+      if (this.#ledger !== content[0]) this.one(".working-out").replaceChildren(parsed(content[0]));
+      this.#ledger = content[0];
+      return;
+    }
+    const old = this.#pictures[part] ?? [];
+    const type = "image/svg+xml";
+    this.#pictures[part] = content.map((svg) => URL.createObjectURL(new Blob([svg], { type })));
+    this.paint();
+    for (const link of old) URL.revokeObjectURL(link);
+    this.#headBack(this.entry.back);
+  }
+
+  /** A drawn card takes a megabyte or more, so one that is far away is only kept as a file. */
+  paint() {
+    const { front = [], back = [] } = this.#pictures;
+    this.#paint(this.one(".front"), front[0], this.entry.text);
+    /** @type {[string, string[], string][]} */
+    const rows = [
+      [".more", front.slice(1), "Continued"],
+      [".backs", back, this.entry.back],
+    ];
+    for (const [selector, links, words] of rows) {
+      const row = this.one(selector);
+      while (row.children.length > links.length) row.lastElementChild?.remove();
+      while (row.children.length < links.length) {
+        row.append(make("button", { type: "button", className: "card", title: "Enlarge" }));
+        row.lastElementChild?.toggleAttribute("data-enlarges");
+      }
+      for (const [at, link] of links.entries()) {
+        this.#paint(row.children[at], link, at ? "Continued" : words);
+      }
+    }
+  }
+
+  /** @param {Element} card @param {string | undefined} link @param {string} alt */
+  #paint(card, link, alt) {
+    if (!link || !this.isNear) return card.replaceChildren();
+    const picture = card.querySelector("img") ?? card.appendChild(make("img"));
+    if (picture.src !== link) Object.assign(picture, { src: link, alt });
+  }
+
+  discard() {
+    this.element.remove();
+    for (const link of Object.values(this.#pictures).flat()) URL.revokeObjectURL(link);
+  }
+}
