@@ -10,6 +10,7 @@ import contextlib
 import json
 import sys
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,8 +53,13 @@ def pdf(cards: int) -> Command:
     return ["build", source(cards * 3 // 4, cards // 4), "--format", "pdf"]
 
 
+@cache
+def released() -> Path:
+    return install_release(Path("release").resolve())
+
+
 def release() -> Iterator[bool]:
-    python = install_release(Path("release").resolve())
+    python = released()
     for name, work, most, rounds in (
         ("check of 1,000 vehicles", check(1000), 0.65, 7),
         ("check of one vehicle", check(1), 1, 30),
@@ -64,10 +70,18 @@ def release() -> Iterator[bool]:
 
 
 def studio() -> Iterator[bool]:
-    preview = gkdsl("preview", python=install_release(Path("release").resolve()))
+    preview = gkdsl("preview", python=released())
     old, new = seconds_to_the_card(preview, gkdsl("studio"), source(150, 50))
     work = "From a change to the card, among 200 units: the release's preview, then the studio"
     yield held(work, new / old, 0.5, "x", f"{old:.2f} s, then {new:.2f} s")
+
+
+def page() -> Iterator[bool]:
+    work: Command = ["build", source(150, 50), "--format", "html", "--out"]
+    both = gkdsl(*work, "old", python=released()), gkdsl(*work, "new")
+    yield compare("The web page of 200 units: the release, then this", *both, 0.4, 3)
+    old, new = (Path(out, "gear_krieg.html").stat().st_size / 1e6 for out in ("old", "new"))
+    yield held("  and its size", new / old, 0.2, "x", f"{old:.1f} MB, then {new:.2f} MB")
 
 
 def by_hand() -> Iterator[bool]:
@@ -122,7 +136,7 @@ def largest() -> Iterator[bool]:
 
 
 GROUPS = {
-    group.__name__: group for group in (release, studio, by_hand, edits, worth, scale, largest)
+    group.__name__: group for group in (release, studio, page, by_hand, edits, worth, scale, largest)
 }
 
 if __name__ == "__main__":

@@ -30,12 +30,12 @@ def _one_save(source: Path, address: str, armor: int) -> float:
         return build_opener(ProxyHandler({})).open(address + path).read()
 
     news, state = json.loads(get("/news")), json.loads(get("/state"))
-    seen = {html for _, html in state["entries"]}
+    seen = state["marks"]
     text = with_armor(source.read_text(encoding="utf-8"), armor)
     start = time.perf_counter()
     source.write_text(text, encoding="utf-8")
-    while not (changed := [html for _, html in state["entries"] if html not in seen]):
+    while not (changed := [key for key, mark in state["marks"].items() if mark != seen[key]]):
         news = json.loads(get(f"/news?after={news['stamp']}"))
         state = json.loads(get("/state"))
-    get(re.findall(r"/cards/\w+/front\.png", changed[0])[0])
+    get(f"/part?part=front&key={changed[0]}")
     return time.perf_counter() - start

@@ -1,82 +1,245 @@
 import http.client
+import json
 import re
+import shutil
 import subprocess
 import sys
+import time
+from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from fontTools.ttLib import TTFont
+
+from gkdsl.schema.bundle import CARDS
 
 from support import tank
 
 
+class Previewer:
+    def __init__(self):
+        self.port, self._process = 0, None
+
+    def start(self, *arguments):
+        command = [sys.executable, "-m", "gkdsl", "preview", *arguments, "--port", str(self.port)]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        said = self._process.stdout.readline()
+        self.port = int(re.match(r"Previewing at http://127\.0\.0\.1:(\d+)/", said)[1])
+        return f"http://127.0.0.1:{self.port}/"
+
+    def stop(self):
+        if self._process:
+            self._process.terminate()
+            self._process.communicate()
+        self._process = None
+
+    def get(self, path, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port)
+        connection.request("GET", path, headers=headers)
+        with connection.getresponse() as response:
+            return response.status, response.read()
+
+    def comes_to(self, wanted, read=lambda state: [e["id"] for e in state["index"]["entries"]]):
+        limit = time.monotonic() + 30
+        while (found := read(json.loads(self.get("/state")[1]))) != wanted:
+            assert time.monotonic() < limit, found
+            time.sleep(0.05)
+
+
 @pytest.fixture
-def port(desk):
+def preview(desk):
+    """Not yet started."""
     desk.write("cards/a.gk", tank() + tank("other", "Other"))
-    command = [sys.executable, "-m", "gkdsl", "preview", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield int(re.search(r"http://127\.0\.0\.1:(\d+)/", server.stdout.readline())[1])
-        finally:
-            server.terminate()
+    made = Previewer()
+    yield made
+    made.stop()
 
 
-def test_it_follows_saves_and_recovers_from_a_mistake(desk, port, page):
+@pytest.fixture
+def expect(page):
     from playwright.sync_api import expect
 
     expect.set_options(timeout=30_000)
-    page.goto(f"http://127.0.0.1:{port}/")
+    return expect
+
+
+def drawing(card):
+    """Its pixels, once it has some."""
+    card.locator(".front img").evaluate("picture => picture.decode()")
+    return card.locator(".front").screenshot()
+
+
+def test_it_follows_saves_and_recovers_from_a_mistake(desk, preview, page, expect):
+    page.goto(preview.start())
     card = page.locator("article[data-id=tank]")
-    expect(card.locator(".cost")).to_have_text("TV ≈33")
-    first = card.locator(".front").get_attribute("src")
+    expect(card.locator(".points")).to_have_text("TV ≈33")
+    page.fill("#search", "germany")
+    card.locator(".ledger > summary").click()
+    card.locator("summary", has_text="defense").click()
+    first, link = drawing(card), card.locator(".front img").get_attribute("src")
 
     # As an editor does it: a new file is moved over the old one.
     desk.write("cards/.new", tank(armor=15)).replace("cards/a.gk")
-    expect(card.locator(".cost")).to_have_text("TV ≈43")
+    expect(card.locator(".points")).to_have_text("TV ≈43")
     expect(page.locator("article")).to_have_count(1)
-    expect(card.locator(".front")).to_have_js_property("naturalWidth", 1000)
-    assert card.locator(".front").get_attribute("src") != first
+    expect(card.locator(".total b")).to_contain_text("43")
+    expect(card.get_by_text("maneuver -3")).to_be_visible()
+    expect(page.locator("#search")).to_have_value("germany")
+    expect(card.locator(".front img")).not_to_have_attribute("src", link)
+    assert drawing(card) != first
 
     desk.write("cards/a.gk", tank(armor=20).replace("armor", "armuor"))
     expect(page.locator("#problems")).to_contain_text("Did you mean `armor`?")
-    expect(card.locator(".cost")).to_have_text("TV ≈43")
+    page.reload()
+    expect(card.locator(".points")).to_have_text("TV ≈43")
 
     desk.write("cards/a.gk", tank())
     desk.write("cards/more/b.gk", tank("new"))
     expect(page.locator("#problems")).to_be_hidden()
-    expect(card.locator(".cost")).to_have_text("TV ≈33")
+    expect(card.locator(".points")).to_have_text("TV ≈33")
     expect(page.locator("article")).to_have_count(2)
 
 
-def test_it_follows_a_pack_that_is_added_while_it_runs(desk, tmp_path_factory, port, page):
-    from playwright.sync_api import expect
+def test_a_server_that_is_started_again_with_a_mistake(desk, preview, page, expect):
+    others = "".join(tank(f"t{n}", f"Tank {n:02}") for n in range(12))
+    desk.write("cards/a.gk", tank("a", "A") + others)
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.goto(preview.start())
+    first, last = page.locator("article[data-id=a]"), page.locator("article[data-id=t11]")
+    expect(first.locator(".front img")).to_be_visible()
+    preview.stop()
+    expect(page.locator("#trouble")).to_contain_text("has stopped")
+    last.scroll_into_view_if_needed()
+    expect(last).to_have_attribute("data-failed", "")
 
-    expect.set_options(timeout=30_000)
-    page.goto(f"http://127.0.0.1:{port}/")
+    desk.write("cards/a.gk", tank("a", "A").replace("armor", "armuor") + others)
+    preview.start()
+    expect(page.locator("#problems")).to_contain_text("armuor")
+    expect(page.locator("#trouble")).to_be_hidden()
+    expect(last.locator(".front img")).to_be_visible()
+    expect(first.locator(".points")).to_have_text("TV ≈33")
+
+    # With no good cards to go back to, there are those that can be made.
+    page.reload()
+    expect(page.locator("article")).to_have_count(13)
+    expect(last.locator(".front img")).to_be_in_viewport()
+
+
+def test_a_warning_hides_no_control(desk, preview, page, expect):
+    desk.write("cards/a.gk", tank() + tank("long", "Name " * 20 + "漢"))
+    page.set_viewport_size({"width": 390, "height": 600})
+    page.goto(preview.start())
+    text = page.locator("#problems pre")
+    expect(text).to_contain_text("missing-glyph")
+    assert text.evaluate("text => text.scrollWidth <= text.clientWidth")
+    page.evaluate("scrollTo(0, 1e6)")
+    row, panel = page.locator("article").last.bounding_box(), page.locator("#problems")
+    assert row["y"] + row["height"] <= panel.bounding_box()["y"]
+    page.click("#problems summary")
+    desk.write("cards/b.gk", tank("third"))
+    expect(page.locator("article")).to_have_count(3)
+    expect(text).to_be_hidden()
+
+
+def test_a_game_can_be_chosen_and_has_only_its_own_menus(preview, page, expect):
+    page.goto(preview.start(str(CARDS)))
+    expect(page.locator("#game option")).to_have_count(4)
+    page.select_option("#year", "1942")
+    page.select_option("#game", "Krieg Ist Mist")
+    expect(page.locator("#year")).to_be_hidden()
+    expect(page.locator("#kind option")).to_have_text(["All kinds", "Formation", "Stand"])
+    keys = page.locator("article").evaluate_all("all => all.map(a => a.id)")
+    assert {key.split(":")[0] for key in keys} == {"krieg_ist_mist"}
+
+
+def test_it_follows_new_settings_and_a_pack(desk, tmp_path_factory, preview):
+    def prices(state):
+        return [entry["price"] for entry in state["index"]["entries"]]
+
+    preview.start()
+    desk.write("gkdsl.yaml", "name: Trials\n")
+    preview.comes_to("Trials", lambda state: state["title"])
     pack = tmp_path_factory.mktemp("pack")
     desk.write(pack / "a.gk", tank())
-    desk.write("cards/gkdsl.yaml", f"uses: {pack.as_posix()}\n")
+    desk.write("gkdsl.yaml", f"uses: {pack.as_posix()}\n")
     desk.write("cards/a.gk", "vehicle mine extends tank")
-    cost = page.locator("article[data-id=mine] .cost")
-    expect(cost).to_have_text("TV ≈33")
+    preview.comes_to(["TV ≈33"], prices)
     desk.write(pack / "a.gk", tank(armor=15))
-    expect(cost).to_have_text("TV ≈43")
+    preview.comes_to(["TV ≈43"], prices)
 
 
-def test_it_serves_only_the_preview(port):
-    def status(path, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", port)
-        connection.request("GET", path, headers=headers)
-        with connection.getresponse() as response:
-            return response.status
+def test_it_follows_folders_that_come_and_go(desk, preview):
+    desk.write("project/gkdsl.yaml", "name: Trials\n")
+    desk.write("project/cards/a.gk", tank("a"))
+    preview.start("project")
+    desk.write("v1.2/b.gk", tank("b"))
+    Path("v1.2").rename("project/cards/v1.2")
+    preview.comes_to(["a", "b"])
+    Path("project/cards/v1.2").rename("v1.2")
+    preview.comes_to(["a"])
+    for number, (folder, remove) in enumerate(
+        (folder, remove)
+        for folder in ("project/cards", "project")
+        for remove in (shutil.rmtree, lambda old: Path(old).rename(f"old_{len(old)}"))
+    ):
+        shutil.copytree(folder, "new")
+        [source] = Path("new").rglob("a.gk")
+        desk.write(source, tank(f"new{number}"))
+        remove(folder)
+        Path("new").rename(folder)
+        preview.comes_to([f"new{number}"])
+        desk.write("project/cards/a.gk", tank(f"saved{number}"))
+        preview.comes_to([f"saved{number}"])
 
-    assert status("/") == 200
+
+def test_it_follows_the_folder_that_it_was_started_in(desk, tmp_path, preview, monkeypatch):
+    desk.write("project/cards/a.gk", tank("a"))
+    with monkeypatch.context() as inside:
+        inside.chdir("project")
+        preview.start()
+    for id_, remove in (("b", lambda old: Path(old).rename("old")), ("c", shutil.rmtree)):
+        desk.write("new/cards/a.gk", tank(id_))
+        remove("project")
+        Path("new").rename("project")
+        preview.comes_to([id_])
+
+
+def test_it_follows_a_font_that_is_added(desk, preview):
+    def lacks_one(state):
+        return "missing-glyph" in state["problems"]
+
+    desk.write("cards/a.gk", tank(name="漢"))
+    Path("fonts").mkdir()
+    preview.start("--fonts", "fonts")
+    preview.comes_to(True, lacks_one)
+    before = preview.get("/part?key=gear_krieg:vehicle:tank")
+    bundled = files("fontpkg_fira_sans_condensed") / "files/FiraSansCondensed-Regular.ttf"
+    with TTFont(str(bundled)) as font:
+        for table in font["cmap"].tables:
+            if table.isUnicode():
+                table.cmap[ord("漢")] = table.cmap[ord("W")]
+        for name in font["name"].names:
+            name.string = "Mine"
+        font.save("fonts/mine.ttf")
+    preview.comes_to(False, lacks_one)
+    after = preview.get("/part?key=gear_krieg:vehicle:tank")
+    assert before[0] == after[0] == 200
+    assert before[1] != after[1]
+
+
+def test_it_serves_only_the_preview_and_shares_no_port(desk, preview):
+    preview.start()
+    assert preview.get("/")[0] == 200
     source = Path("cards/a.gk").resolve()
-    for path in ("/cards/a.gk", "/../cards/a.gk", f"/{source}", "/cards/00/front.png"):
-        assert status(path) == 404
-    assert status("/", Host="example.org") == 403
-
-
-def test_a_port_that_is_taken(desk, port):
-    result = desk.run("preview", "--port", port)
+    for path in (
+        "/cards/a.gk",
+        "/../cards/a.gk",
+        f"/{source}",
+        "/part?key=tank",
+        "/part?key=gear_krieg:vehicle:tank&part=side",
+    ):
+        assert preview.get(path)[0] == 404
+    assert preview.get("/", Host="example.org")[0] == 403
+    result = desk.run("preview", "--port", preview.port)
     assert result.status == 1
     assert "--port" in result.err

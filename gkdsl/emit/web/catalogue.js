@@ -52,12 +52,18 @@ export class Catalogue {
   #contents;
   /** Where the list was, while the pinned are shown in its place. */
   #leftAt = this.#memory.place;
+  /** Where `resume` scrolled to, until the reader moves on. @type {number | undefined} */
+  #resumedAt;
   #painter;
 
   /** @param {HTMLElement} root @param {Source} source */
   constructor(root, source) {
     this.root = root;
-    this.#painter = new Painter(source, (tile) => this.#reopen(tile));
+    this.#painter = new Painter(source, (tile) => {
+      this.#reopen(tile);
+      // A ledger that has come late may have moved the reader's place.
+      if (this.#resumedAt !== undefined) this.resume();
+    });
     history.scrollRestoration = "manual";
     this.#one("#filters").oninput = ({ target }) => {
       const { name, value } = /** @type {HTMLInputElement} */ (target);
@@ -72,7 +78,9 @@ export class Catalogue {
     this.#one("#together").onclick = () => this.#gather(!this.#memory.together);
     this.#one("#unpin").onclick = () => this.#pin([]);
     root.addEventListener("toggle", ({ target }) => this.#toggled(target), true);
-    addEventListener("scroll", () => this.#notePlace(), { passive: true });
+    addEventListener("scroll", () => scrollY !== this.#resumedAt && this.#notePlace(), {
+      passive: true,
+    });
   }
 
   /** @param {Index} index @param {string[]} changed the keys of those to point out */
@@ -99,6 +107,7 @@ export class Catalogue {
     const [key, top] = this.#memory.place ?? ["", 0];
     const element = this.#tiles.get(key)?.element;
     if (element?.isConnected) scrollBy(0, element.getBoundingClientRect().top - top);
+    this.#resumedAt = scrollY;
   }
 
   /** @param {string} selector */
@@ -220,13 +229,15 @@ export class Catalogue {
     });
     this.#one("#pins ul").replaceChildren(...chips);
     this.#one("#pins").hidden = !pins.length;
-    this.#one("#together").textContent = isTogether ? "Back to the list" : "Side by side";
+    this.#one("#together").textContent = isTogether
+      ? "Back to the list"
+      : `Side by side (${pins.length})`;
     this.pinned(pins.map((tile) => tile.entry.key));
   }
 
   /** @param {EventTarget | null} branch */
   #toggled(branch) {
-    if (!(branch instanceof HTMLDetailsElement && branch.closest(".entry"))) return;
+    if (!(branch instanceof HTMLDetailsElement && branch.closest(".listed"))) return;
     const others = this.#memory.open.filter((id) => id !== branch.id);
     this.#memory.open = branch.open ? [...others, branch.id] : others;
     remember(this.#memory);
@@ -242,6 +253,7 @@ export class Catalogue {
   }
 
   #notePlace() {
+    this.#resumedAt = undefined;
     if (!this.#contents || !this.root.isConnected) return;
     const boxOf = (/** @type {Tile} */ tile) => tile.element.getBoundingClientRect();
     const first = scrollY > 0 && this.#shown.find((tile) => boxOf(tile).bottom > 0);
@@ -257,7 +269,9 @@ export class Catalogue {
     }
     const boxes = changed.map(({ element }) => element.getBoundingClientRect());
     if (boxes.some((box) => box.bottom > 100 && box.top < innerHeight - 100)) return;
-    changed[0]?.element.scrollIntoView({ block: "center" });
+    if (!changed.length) return;
+    changed[0].element.scrollIntoView({ block: "center" });
+    this.#notePlace();
   }
 }
 

@@ -63,6 +63,8 @@ export class Painter {
       if (!content) continue;
       tile.take(part, content);
       this.#drawn(tile);
+      // Typing and scrolling get their turn.
+      await new Promise((resume) => setTimeout(resume));
     }
     this.#isBusy = false;
   }

@@ -1,6 +1,7 @@
 /** One entry on the page. @import { Entry, Part } from "./catalogue.js" */
 
 import { all, make, parsed } from "./dom.js";
+import { joined } from "./outlines.js";
 
 export class Tile {
   /** Whether it is on screen, or nearly. */
@@ -33,8 +34,8 @@ export class Tile {
     for (const [selector, words] of [
       [".name", name],
       ["h2 code", id],
-      [".cost", price],
-      [".figures", cards ? "" : text],
+      [".points", price],
+      [".gist", cards ? "" : text],
       [".pin", isPinned ? "Pinned" : "Pin"],
     ]) {
       if (this.one(selector).textContent !== words) this.one(selector).textContent = words;
@@ -81,7 +82,9 @@ export class Tile {
     }
     const old = this.#pictures[part] ?? [];
     const type = "image/svg+xml";
-    this.#pictures[part] = content.map((svg) => URL.createObjectURL(new Blob([svg], { type })));
+    this.#pictures[part] = content.map((svg) =>
+      URL.createObjectURL(new Blob([joined(svg)], { type })),
+    );
     this.paint();
     for (const link of old) URL.revokeObjectURL(link);
     this.#headBack(this.entry.back);

@@ -1,16 +1,27 @@
-"""The page, in a real browser."""
+"""The page, in a real browser. The preview and the studio have the same catalogue."""
 
+import io
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image, ImageChops, ImageStat
 
 from support import record, tank
 
+HOSTILE = "<img src=x onerror=alert(1)></script>"
 UNITS = (
-    tank("a", "Walküre", perks="amphibious")
-    + tank("b", "<img src=x onerror=alert(1)></script>", nation="usa", year=1944)
+    tank("a", "Walküre", perks="amphibious", walk="3/5")
+    + tank("b", HOSTILE, nation="usa(1940), ussr(1943)", year=None)
     + record('squad c "Rifles"', nation="usa", troopers='"A"(rifle)')
+    + tank("t_two", "T-34 Mk II", nation="allies", armor=20, weapons="heavy_mg(arc: T, ammo: 90)")
+    + tank("t_three", "T-34 Mk III", nation="ussr", year=1944, notes='"Smokes badly."', armor=15)
+    + tank(
+        "plated", "Heavy", weapons="light_mg(arc: T, ammo: 90)", perks="reinforced_armor(1, front)"
+    )
 )
+ALL = ["t_two", "a", "plated", "b", "c", "t_three"]
 
 
 @pytest.fixture
@@ -18,33 +29,102 @@ def opened(desk, page):
     desk.build(UNITS, "--format", "html")
     page.requested = []
     page.on("request", lambda request: page.requested.append(request.url))
-    page.goto(Path("build/gear_krieg.html").resolve().as_uri())
+    visit(page)
     return page
 
 
+def visit(page):
+    page.goto(Path("build/gear_krieg.html").resolve().as_uri())
+    page.wait_for_selector(".front img")
+
+
 def shown(page):
-    return page.locator("article:visible").evaluate_all("all => all.map(a => a.dataset.id)")
+    return page.locator("article").evaluate_all("all => all.map(a => a.dataset.id)")
 
 
-def test_search_and_filters(opened):
-    assert shown(opened) == ["a", "b", "c"]
-    for words, ids in (("walkure", ["a"]), ("AMPHIB", ["a"]), ("usa rifle", ["c"]), ("zzz", [])):
+def test_search(opened):
+    assert shown(opened) == ALL
+    for words, ids in {
+        "walkure": ["a"],
+        "AMPHIB": ["a"],
+        "usa rifle": ["c"],
+        # Every card prints "Heavy", and `plated` is called that and has another MG.
+        "Heavy MG": ["t_two"],
+        "heavy_mg allies": ["t_two"],
+        "heavy": ["plated", "t_two"],
+        "“heavy mg”": ["t_two"],
+        "t34": ["t_two", "t_three"],
+        "mk ii": ["t_two", "t_three"],
+        '"mk ii"': ["t_two"],
+        "t-34 -ussr": ["t_two"],
+        "gear_krieg:vehicle:t_three": ["t_three"],
+        "armour": ["plated"],
+        "reinforced armou": ["plated"],
+        "walker germany": ["a"],
+        "infantry": ["c"],
+        "smokes": ["t_three"],
+        '( * " ': ALL,
+        "zzz": [],
+    }.items():
         opened.fill("#search", words)
-        assert shown(opened) == ids
+        assert shown(opened) == ids, words
     assert opened.is_visible("#empty")
-    opened.fill("#search", "")
-    for control, value, ids in (
-        ("year", "1942", ["a", "c"]),
-        ("nation", "USA", ["c"]),
-        ("kind", "Vehicle", []),
+    opened.click("#clear")
+    assert shown(opened) == ALL
+
+
+def test_filters_and_sorting(opened):
+    for nation, year, ids in (
+        ("ussr", "1940", []),
+        ("ussr", "1943", ["t_two", "b"]),
+        ("commonwealth", "", ["t_two"]),
+        ("allies", "", ["t_two", "b", "c", "t_three"]),
+        ("usa", "1940", ["b", "c"]),
     ):
-        opened.select_option(f"#{control}", value)
+        opened.select_option("#nation", nation)
+        opened.select_option("#year", year)
+        assert shown(opened) == ids, (nation, year)
+    assert opened.locator("article .tags").all_inner_texts() == ["", "No year given"]
+    opened.select_option("#kind", "Squad")
+    assert shown(opened) == ["c"]
+    opened.click("#clear")
+    opened.fill("#search", "t34")
+    for order, ids in (("cheapest", ["t_three", "t_two"]), ("earliest", ["t_two", "t_three"])):
+        opened.select_option("#order", order)
         assert shown(opened) == ids
+    assert not opened.is_visible("#game")
+
+
+def test_pins_and_all_else_outlast_a_reload(opened):
+    for words in ("walkure", "rifles"):
+        opened.fill("#search", words)
+        opened.click(".pin")
+    opened.click("#together")
+    opened.reload()
+    opened.wait_for_selector("article")
+    assert shown(opened) == ["a", "c"]
+    first, second = (one.bounding_box() for one in opened.locator("article").all())
+    assert first["y"] == second["y"]
+    opened.click("#together")
+    assert shown(opened) == ["c"]
+
+    opened.fill("#search", "vehicle")
+    opened.select_option("#order", "name")
+    card = opened.locator("article[data-id=b]")
+    card.locator(".ledger > summary").click()
+    card.locator("summary", has_text="defense").click()
+    opened.evaluate("scrollTo(0, 520), new Promise(requestAnimationFrame)")
+    before = shown(opened)
+    opened.reload()
+    card.get_by_text("maneuver -3").wait_for()
+    assert (shown(opened), opened.evaluate("scrollY")) == (before, 520)
+    assert opened.input_value("#search") == "vehicle"
 
 
 def test_the_ledger_opens_and_its_bar_shows_the_shares(opened):
     card = opened.locator("article[data-id=b]")
     card.locator(".ledger > summary").click()
+    card.locator(".bar").wait_for()
     widths = [part.bounding_box()["width"] for part in card.locator(".bar i").all()]
     assert [100 * width / sum(widths) for width in widths] == pytest.approx(
         [35.8, 59.9, 4.3], abs=0.2
@@ -57,7 +137,53 @@ def test_the_ledger_opens_and_its_bar_shows_the_shares(opened):
 def test_it_works_offline_and_on_a_phone_and_text_stays_text(opened):
     opened.set_viewport_size({"width": 360, "height": 700})
     opened.locator(".ledger > summary").first.click()
-    opened.wait_for_function("document.querySelector('.front').naturalWidth === 1000")
+    opened.select_option("#nation", "commonwealth")
     assert opened.evaluate("document.documentElement.scrollWidth") <= 360
-    assert [url for url in opened.requested if not url.startswith("data:")] == [opened.url]
-    assert "onerror=alert(1)></script>" in opened.inner_text("article[data-id=b] h2")
+    # No menu is narrower than it would be with all the room that it wants.
+    assert opened.locator("select:visible").evaluate_all("""all => all.every(menu => {
+        const width = menu.offsetWidth;
+        menu.style.width = 'max-content';
+        return menu.offsetWidth <= width + 1;
+    })""")
+    opened.click(".front")
+    # A card is 360 pt wide, with type of 7.5 pt.
+    assert opened.locator("dialog img").bounding_box()["width"] * 7.5 / 360 >= 15
+    opened.keyboard.press("Escape")
+    opened.click("#clear")
+    assert [url for url in opened.requested if not url.startswith("blob:")] == [opened.url]
+    assert HOSTILE in opened.inner_text("article[data-id=b] h2")
+
+
+def test_a_card_is_the_printed_one_with_its_picture(desk, page):
+    Image.radial_gradient("L").resize((900, 500)).save("photo.png")
+    desk.write("gkdsl.yaml", "name: Trials\n")
+    desk.build(tank(image='"photo.png"'), "--format", "html,png")
+    visit(page)
+    page.click(".front")
+    page.locator("dialog img").evaluate("picture => picture.decode()")
+    drawn, printed = (
+        Image.open(file).convert("L").resize((250, 150))
+        for file in (
+            io.BytesIO(page.locator("dialog img").screenshot()),
+            "build/png/gear_krieg/tank.png",
+        )
+    )
+    assert ImageStat.Stat(ImageChops.difference(drawn, printed)).mean[0] < 3
+
+
+def test_an_army_list_has_an_entry_for_each_unit_that_it_fields(desk, page):
+    force = record('force mine "Mine"', nation="germany", year=1942, units="tank x2")
+    desk.build(tank() + force, "--format", "html", "--only", "mine")
+    visit(page)
+    names = page.locator("article .name").all_inner_texts()
+    assert len(set(names)) == len(names) == 2
+
+
+def test_it_is_built_without_pillow(desk):
+    desk.write("cards/a.gk", tank())
+    script = (
+        "import sys; sys.modules['PIL'] = None; from gkdsl.cli.main import main;"
+        "sys.exit(main(['build', '--format', 'html']))"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+    assert Path("build/gear_krieg.html").is_file()

@@ -1,0 +1,80 @@
+import json
+from pathlib import Path
+
+from support import tank
+
+
+def data(studio, address):
+    return json.loads(studio.get(address).response.body)
+
+
+def test_it_has_every_layer_and_the_parts_too(desk, studio, tmp_path_factory):
+    pack = tmp_path_factory.mktemp("pack")
+    desk.write(pack / "gkdsl.yaml", "name: Desert\n")
+    desk.write(pack / "a.gk", tank("theirs"))
+    desk.write("gkdsl.yaml", f"uses: {pack.as_posix()}\n")
+    studio.app.notice(set())
+    entries = data(studio, "/library/index")["entries"]
+    assert [entry["whose"] for entry in entries[:3]] == ["This project", "Desert", "Library"]
+    assert len({entry["game"] for entry in entries}) == 3
+    [weapon] = (entry for entry in entries if entry["key"] == "gear_krieg:weapon:heavy_mg")
+    assert not weapon["cards"]
+    assert "×4" in weapon["text"]
+
+
+def test_its_terms_and_years_are_those_of_the_list_command(desk, studio):
+    entries = data(studio, "/library/index")["entries"]
+    for flags, has in (
+        (("--carries", "heavy_mg"), lambda entry: "heavy_mg" in entry["terms"]),
+        (("--moves", "walker"), lambda entry: "walker" in entry["terms"]),
+        (("--year", "1941"), lambda entry: 1941 in entry["service"][""]),
+    ):
+        units = desk.ok("list", "--json", *flags).json["units"]
+        assert units
+        assert {e["key"] for e in entries if has(e)} == {
+            f"{unit['game']}:{unit['kind']}:{unit['id']}" for unit in units
+        }
+
+
+def test_a_design_with_mistakes_is_listed_and_drawn(desk, studio):
+    desk.write("cards/a.gk", tank(armor="x", nation="nowhere", weapons="nothing", image='"no.png"'))
+    studio.app.notice(set())
+    assert data(studio, "/library/index")["entries"][0]["id"] == "tank"
+    [front] = data(studio, "/library/part?key=gear_krieg:vehicle:tank")
+    assert front.startswith("<svg")
+    assert studio.get("/library/part?key=gear_krieg:vehicle:gone").status == 404
+
+
+def test_finding_pinning_and_making_a_variant(desk, served, tab):
+    from playwright.sync_api import expect
+
+    tab.goto(served.address("/library"))
+    mine, tiger = tab.locator("article[data-id=tank]"), tab.locator("article[data-id=tiger_e]")
+    expect(mine.locator(".front img")).to_be_visible()
+    assert tab.locator("img").count() < 20
+    mine.locator(".pin").click()
+    tiger.locator(".pin").click()
+    expect(tab.locator("#compare")).to_have_attribute(
+        "href", "#/compare?unit=gear_krieg:vehicle:tank&unit=gear_krieg:vehicle:tiger_e"
+    )
+    expect(tiger.locator(".front img")).to_be_visible()
+
+    tiger.locator(".name").click()
+    expect(tab).to_have_url(served.address("/design?record=gear_krieg:vehicle:tiger_e"))
+    expect(tiger).to_have_count(0)
+    tab.go_back()
+    expect(tiger).to_be_in_viewport()
+    desk.write("cards/a.gk", tank(armor=15))
+    expect(mine.locator(".points")).to_have_text("TV ≈43")
+    expect(tiger).to_be_in_viewport()
+    tab.reload()
+    expect(tiger).to_be_in_viewport()
+
+    tab.fill("#search", "tiger_e")
+    tiger.get_by_role("button", name="Make a variant").click()
+    expect(tab.locator("#name [name=value]")).to_be_visible()
+    assert any("extends tiger_e" in path.read_text("utf-8") for path in Path().rglob("*.gk"))
+    tab.get_by_role("link", name="Library").click()
+    expect(tab.locator("#search")).to_have_value("tiger_e")
+    tab.select_option("#whose", "This project")
+    expect(tab.locator("article .name")).to_contain_text(["(variant)"])
