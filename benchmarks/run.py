@@ -136,7 +136,8 @@ def largest() -> Iterator[bool]:
 
 
 GROUPS = {
-    group.__name__: group for group in (release, studio, page, by_hand, edits, worth, scale, largest)
+    group.__name__: group
+    for group in (release, studio, page, by_hand, edits, worth, scale, largest)
 }
 
 if __name__ == "__main__":

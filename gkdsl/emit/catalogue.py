@@ -109,7 +109,7 @@ class _Game:
 
     def _terms(self, entry: Entry) -> Iterator[str]:
         unit, game = entry.unit, self._game
-        yield from (game.title, game.id, unit.kind, unit.record.kind.plural)
+        yield from (game.title, game.id, unit.kind, unit.record.kind.plural, unit.extends or "")
         yield from (word for id_ in unit.nations for word in (id_, self.nations.get(id_, "")))
         yield from (part for card in entry.cards for part in card.subtitle.split(" · "))
         yield from (moves := game.moves(unit))

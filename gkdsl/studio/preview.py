@@ -35,7 +35,7 @@ class Preview:
         self._has_been_good = False
 
     def notice(self, _changed: Set[Path]) -> None:
-        problems, entries = Problems(), []
+        problems, entries = Problems(), list[Entry]()
         self.workspace.reload()
         with problems.catching(), checked(self.workspace, problems):
             for job in requests.jobs(self.workspace, self._request):

@@ -6,6 +6,7 @@ import secrets
 import socket
 from collections.abc import Callable, Iterable, Set
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
@@ -56,7 +57,7 @@ class Server:
         paths = [files.real(path) for path in app.workspace.project.paths]
         project = sha256(os.fsencode(repr((type(app).__name__, paths)))).hexdigest()
         self._news = News(self._loop, token=self._token, project=project, progress=None)
-        self._version = ""
+        self._version, self._home = "", Path.cwd()
         self._publish()
 
     @property
@@ -86,14 +87,22 @@ class Server:
 
     def _watch(self, when_ready: Callable[[], None]) -> None:
         try:
-            for number, changed in enumerate(watching.saves(lambda: self._watched)):
-                self._jobs.put(partial(self._app.notice, changed))
+            for number, changed in enumerate(watching.saves(lambda: self._watched, self._home)):
+                self._jobs.put(partial(self._notice, changed))
                 if number == 0:
                     self._jobs.put(when_ready)
         except Exception as error:  # pages that no longer follow the files would mislead
             failed: Future[None] = Future()
             failed.set_exception(error)
             self._jobs.put(failed.result)
+
+    def _notice(self, changed: Set[Path]) -> None:
+        # A process stays with its folder when that is moved away and another takes its name.
+        with suppress(OSError):
+            os.chdir(self._home)
+        # No path means anything until there is such a folder again.
+        with suppress(FileNotFoundError):
+            self._app.notice(changed)
 
     def _routes(self) -> Starlette:
         return Starlette(

@@ -33,14 +33,17 @@ def watched(workspace: Workspace, also: Iterable[Path | None] = ()) -> Watched:
     return Watched(outermost, named.union(*(path.parents for path in named)))
 
 
-def saves(wanted: Callable[[], Watched]) -> Iterator[Set[Path]]:
-    """The paths that have changed. Whenever a watch begins, any may have, and none is named."""
+def saves(wanted: Callable[[], Watched], home: Path) -> Iterator[Set[Path]]:
+    """The paths that have changed. Whenever a watch begins, any may have, and none is named.
+
+    `home` is the folder that relative paths start from.
+    """
     while True:
-        began = _outlook(wanted().folders)
+        began = _outlook({home, *wanted().folders})
         for changed in _changes(wanted):
             if changed is not None:
                 yield changed
-            if _outlook(wanted().folders) != began:
+            if _outlook({home, *wanted().folders}) != began:
                 break
 
 

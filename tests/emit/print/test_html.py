@@ -21,7 +21,7 @@ UNITS = (
         "plated", "Heavy", weapons="light_mg(arc: T, ammo: 90)", perks="reinforced_armor(1, front)"
     )
 )
-ALL = ["t_two", "a", "plated", "b", "c", "t_three"]
+ALL = ["t_two", "plated", "a", "b", "c", "t_three"]
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_search(opened):
         "armour": ["plated"],
         "reinforced armou": ["plated"],
         "walker germany": ["a"],
-        "infantry": ["c"],
+        "foot": ["c"],
         "smokes": ["t_three"],
         '( * " ': ALL,
         "zzz": [],
@@ -172,7 +172,7 @@ def test_a_card_is_the_printed_one_with_its_picture(desk, page):
 
 
 def test_an_army_list_has_an_entry_for_each_unit_that_it_fields(desk, page):
-    force = record('force mine "Mine"', nation="germany", year=1942, units="tank x2")
+    force = record('force mine "Mine"', nation="germany", year=1942, units="2 x tank")
     desk.build(tank() + force, "--format", "html", "--only", "mine")
     visit(page)
     names = page.locator("article .name").all_inner_texts()
