@@ -1,7 +1,10 @@
 """A record as it would be after some edits, read on its own. No file and no answer changes."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+from operator import add
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Declaration
@@ -22,8 +25,14 @@ def text_of(record: Record) -> str:
 
 
 def rewritten(record: Record, text: str) -> list[Replacement]:
-    span = record.declaration.span
-    return smallest(span, text.replace("\n", span.source.line_end))
+    """Each line keeps the end that it had, since a file may mix them."""
+    span, new = record.declaration.span, text.split("\n")
+    had, ends = re.findall(r"\r\n?|\n", as_saved(span)), [span.source.line_end] * len(new)
+    matcher = SequenceMatcher(None, text_of(record).split("\n"), new)
+    for _, first, last, start, stop in matcher.get_opcodes():
+        kept = had[first:last][: stop - start]
+        ends[start : start + len(kept)] = kept
+    return smallest(span, "".join(map(add, new, [*ends[:-1], ""])))
 
 
 class Trial(NamedTuple):
