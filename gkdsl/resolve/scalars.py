@@ -93,10 +93,12 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     measure, size = _UNITS[unit]
     if _UNITS.get(value.unit, ("", 0))[0] == measure:
         return exact(Fraction(value.value * _UNITS[value.unit][1], size))
-    units = choices(name for name in _UNITS if _UNITS[name][0] == measure)
-    hint = f"Did you mean `{decimal(value.value, 6)}{unit}`?"
-    hint = example(shape, label) if value.unit in _UNITS else hint
-    message = f"`{label}` needs one of the units {units}."
+    units = [name for name in _UNITS if _UNITS[name][0] == measure]
+    # `120 miles` is not 120km.
+    meant = max(filter((value.unit or unit).startswith, units), key=len, default="")
+    hint = f"Did you mean `{decimal(value.value, 6)}{meant}`?"
+    hint = hint if meant and value.unit not in _UNITS else example(shape, label)
+    message = f"`{label}` needs one of the units {choices(units)}."
     raise Refusal("bad-unit", message, value.span, hint)
 
 

@@ -45,6 +45,8 @@ def in_service(unit: Unit, year: int, nation: str | None) -> bool:
 
 def suits(part: Unit, user: Unit, scope: Scope) -> bool:
     """By the checks that would warn of it."""
+    if "year" not in user.record.kind.fields:
+        return True
     buyer, at = Buyer.of(user.record), user.record.span
     with scope.problems.collecting(found := Findings()):
         if isinstance(part, Costed):

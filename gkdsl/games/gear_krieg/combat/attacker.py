@@ -97,7 +97,7 @@ def _mounted(
     is_limited = binned is not None or None not in stated
     shot = Shot(
         line.id or "?",
-        line.weapon.name if line.weapon else "A weapon",
+        line.weapon.name if line.weapon else "unnamed weapon",
         "",
         line.range,
         line.damage,

@@ -107,10 +107,7 @@ def _check_rounds(record: Record, design: Design, scope: Scope) -> None:
                 continue  # the parent's own slip
             at = record.at("ammo_bins")
         message = f"The {line.name} has no `ammo` and no bin, so it is priced with no rounds."
-        hint = (
-            f"Give its line some, such as `ammo: 40`, or share `ammo_bins: {line.id}(40)` between"
-            " lines. `ammo: 0` says that it is empty."
-        )
+        hint = "Give it `ammo`, or 0 if it is empty. Lines of one weapon can share `ammo_bins`."
         scope.problems.warn("no-ammo", message, at, hint)
 
 
