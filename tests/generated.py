@@ -6,7 +6,7 @@ from gkdsl import games
 from gkdsl.emit.data import exported_types
 from gkdsl.emit.data.json_data import FORMAT
 from gkdsl.model.numbers import decimal
-from gkdsl.model.shape import QuantityShape
+from gkdsl.model.shape import ChoiceShape, QuantityShape
 from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
 
@@ -103,6 +103,8 @@ def _field_row(name, shape, required):
     if isinstance(shape, QuantityShape):
         unit = f" {shape.unit}" if shape.unit not in ("", "x") else ""
         facts.append(f"From {decimal(shape.least, 4)} to {shape.most}{unit}.")
+    if isinstance(shape, ChoiceShape):
+        facts.append(f"One of {', '.join(f'`{choice}`' for choice in shape.choices)}.")
     if shape.default is not None:
         usual = {True: "yes", False: "no"} if isinstance(shape.default, bool) else {}
         facts.append(f"Default `{usual.get(shape.default, shape.default)}`.")
