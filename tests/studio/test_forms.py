@@ -75,11 +75,14 @@ def test_what_is_typed_needs_no_quotes_or_units(studio, form, typed, line):
 @pytest.mark.parametrize(
     ("form", "typed", "words"),
     [
-        ("armor", "thick", "armor"),
+        ("armor", "thick", "Armor takes"),
         ("armor", "12 } vehicle b {", "Armor takes"),
         ("armor", "12, crew: 9", "Armor takes"),
         ("crew", "2.5", "whole number"),
-        ("crew", "-1", "crew"),
+        ("crew", "-1", "Crew runs from"),
+        ("fire_control", "O", "Fire control takes a whole number, not O. For example: -2"),
+        ("deployment", "120 miles", "Did you mean 120mi?"),
+        ("mass", "9000 lb", "For example"),
         ("weapons/0/ammo", "1), light_mg(", "Ammo takes"),
     ],
 )
@@ -184,6 +187,25 @@ def test_every_kind_starts_from_nothing_with_a_control_for_each_field(studio, ga
     assert all(shown.text_of(f"about-{name}") for name in fields)
     assert not shown.page.xpath("//*[@id='fields']//input[not(@type or @aria-label)]")
     assert {part.status for part in parts_of(studio, shown)} <= {200}
+    pickers = shown.page.get_element_by_id("fields").xpath(".//@data-dialog")
+    assert {studio.get(address).status for address in pickers} <= {200}
+
+
+def test_each_line_keeps_its_own_end(studio, desk):
+    text = b"vehicle tank extends t26 {\r\n  crew: 3\n  armor: 12\r\n\n  year: 1940\r\n}\n"
+    studio.submit(opened(studio, desk, text), "form-armor", "15")
+    assert Path("cards/a.gk").read_bytes() == text.replace(b"12", b"15")
+
+
+def test_a_troopers_gear_is_in_sight(studio, desk):
+    shown = opened(studio, desk, record("squad men", troopers='"Sniper"(rifle)'), "men", "squad")
+    entry = shown.page.get_element_by_id("entry-troopers/0")
+    assert "Add to gear" in entry.text_content()
+    assert not entry.xpath(".//details")
+
+
+def test_a_field_that_is_missing_is_not_said_to_be_inherited(studio, desk):
+    assert not opened(studio, desk, "vehicle tank { crew: 3 }").page.find_class("inherited")
 
 
 def use_at_random(studio, shown, chance):

@@ -31,6 +31,8 @@ def test_a_new_user_starts_a_project_and_designs_a_tank_by_keyboard(server, page
     server.start()
     page.goto(server.address())
     box(page, "What is it called?").fill("Club")
+    with page.expect_response("**/units"):
+        page.evaluate("dispatchEvent(new Event('hashchange'))")
     page.keyboard.press("Enter")
     button(page, "New vehicle").press("Enter")
     box(page, "Name").press_sequentially("Iron Duke\n")
@@ -58,6 +60,7 @@ def test_a_new_user_starts_a_project_and_designs_a_tank_by_keyboard(server, page
     page.get_by_role("textbox", name="Ammo of").blur()
     page.keyboard.press("Control+z")
     expect(page.get_by_role("textbox", name="Ammo of")).to_have_value("")
+    assert '"Club"' in Path("my_project/gkdsl.yaml").read_text()
     made = gkdsl.load("my_project")["gear_krieg"]["vehicles"]["iron_duke"]
     assert (made["role"], made["weapons"][0]["arc"]) == ("Heavy old tank", "T")
 
@@ -85,6 +88,53 @@ def test_changes_from_elsewhere_show_and_are_never_overwritten(desk, served, tab
     expect(tab.locator("#field-crew")).to_contain_text("Not saved")
     desk.write(A, tank("other"))
     expect(tab.locator("#alerts textarea")).to_have_value("a few")
+
+
+def test_slips_of_the_hand_change_only_what_was_meant(desk, served, tab):
+    def holds(**fields):
+        expect(tab.locator("#field-weapons .entry")).to_have_count(fields["weapons"].count("("))
+        assert A.read_text() == tank(**fields)
+
+    guns = [f"light_mg(ammo: {ammo})" for ammo in (100, 200, 300, 400)]
+    desk.write(A, tank(weapons=", ".join(guns)))
+    tab.goto(served.address(TANK))
+    expect(tab.locator("#field-weapons .entry")).to_have_count(4)
+
+    # The first key of a typo is saved before the second is pressed.
+    box(tab, "Armor").fill("2")
+    expect(tab.locator("#form-armor")).to_have_attribute("data-source", "2")
+    tab.keyboard.type("o\n")
+    expect(tab.locator("#field-armor")).to_contain_text("Not saved")
+    holds(weapons=", ".join(guns))
+    button(tab, "Discard mine").click()
+    expect(box(tab, "Armor")).to_have_value("12")
+
+    box(tab, "Ground: combat").fill("4/9")
+    expect(box(tab, "Ground: top")).to_have_value("9")
+    for key in ("Tab", "8", "Tab"):
+        tab.keyboard.press(key)
+    expect(tab.locator("#form-ground")).to_have_attribute("data-source", "4/8")
+
+    # An empty box is saved only as it is left, which is as the button is pressed.
+    remove = tab.get_by_role("button", name="Remove Light").first
+    tab.get_by_role("textbox", name="Ammo of").first.fill("")
+    remove.evaluate("button => button.click()")
+    holds(ground="4/8", weapons=", ".join(guns[1:]))
+
+    remove.click()
+    holds(ground="4/8", weapons=", ".join(guns[2:]))
+    remove.dispatch_event("click", {"detail": 2})
+
+    # Typed before the list has come.
+    held = []
+    tab.route(re.compile("/design/pick"), lambda route: held.append(route))
+    with tab.expect_request(re.compile("/design/pick")):
+        button(tab, "Add to weapons").click()
+    tab.keyboard.type("rifle")
+    held[0].continue_()
+    expect(tab.get_by_role("searchbox")).to_have_value("rifle")
+    expect(tab.locator(".offers li:visible b").first).to_have_text("Rifle")
+    holds(ground="4/8", weapons=", ".join(guns[2:]))
 
 
 def test_what_is_typed_while_the_server_is_stopped_is_saved_when_it_returns(served, tab):

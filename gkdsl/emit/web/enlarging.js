@@ -4,7 +4,12 @@ import { all, byId, make, on } from "./dom.js";
 
 export function useEnlarging() {
   const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
-  on("pointerdown", "dialog", (_, { target }) => target === dialog && dialog.close());
+  on("mousedown", "dialog", (_, event) => {
+    if (event.target !== dialog) return;
+    // The second half of the double click that opened it is no wish to close it.
+    if (event.detail > 1) event.preventDefault();
+    else dialog.close();
+  });
   on("click", "[data-enlarges]", (card) => {
     const close = make("button", { id: "dialog-title", onclick: () => dialog.close() }, "Close");
     const pictures = all(card, "img").map((one) => one.cloneNode());

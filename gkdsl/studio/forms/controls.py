@@ -162,6 +162,8 @@ class Controls:
         rest = [name for name in names if name == shape.rest and not shape.nests]
         names = [name for name in names if name != shape.rest]
         names.sort(key=lambda name: isinstance(shape.parts.get(name), TextShape))
+        if not shape.reference:  # with no record to name, what it holds is all there is to it
+            names, rest = [*names, *rest], []
         shown = len(names) if shape.takes or len(names) < _IN_THE_ROW else _IN_THE_ROW - 1
         return entry._replace(
             named=head.named,

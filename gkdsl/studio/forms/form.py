@@ -65,7 +65,7 @@ def _field(catalog: Catalog, unit: Unit, name: str) -> Field:
         control,
         is_required and list(control.texts) == ["?"],
         usual,
-        name in record and name not in record.given,
+        base is not None and name in base and name in record and name not in record.given,
         control_of(catalog, base, name) if base and may_inherit and name in record.given else None,
     )
 

@@ -1,6 +1,8 @@
 """Between a value's source and the boxes that it is typed in: no quotes there, and no units."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value
@@ -85,6 +87,19 @@ def source_of(
         raise Refusal(
             "bad-value", message, hint=shape.example and f"For example: `{shape.example}`"
         ) from None
+
+
+@contextmanager
+def in_the_forms_words(name: str, label: str) -> Iterator[None]:
+    """A refusal names the box by its label, and its example is what to type there."""
+    try:
+        yield
+    except Refusal as refusal:
+        (code, message), hint = refusal.diagnostic[:2], refusal.diagnostic.hint
+        if code not in ("bad-value", "bad-unit", "out-of-range"):
+            raise
+        hint = re.sub(rf'`{re.escape(name)}: "?(.*?)"?`', r"`\1`", str(hint))
+        raise Refusal(code, message.replace(f"`{name}`", label), hint=hint) from None
 
 
 def _figures(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:

@@ -11,7 +11,7 @@ from gkdsl.studio.exchange import Done, Request, Response
 from gkdsl.studio.forms import putting
 from gkdsl.studio.forms.controls import Control
 from gkdsl.studio.forms.form import control_of, form
-from gkdsl.studio.forms.typing_in import source_of
+from gkdsl.studio.forms.typing_in import in_the_forms_words, source_of
 from gkdsl.studio.pages import beside
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, mark_of
@@ -72,13 +72,14 @@ def put(session: Session, request: Request) -> Done:
     """`value` is as it is typed, and `source` as it is to be written."""
     catalog, unit, field, control = target = Target.of(session, request)
     typed, is_a_field = request.fields.get("value", ()), control is field
-    text = request("source") or source_of(
-        typed, control.boxes, control.shape, control.label, is_a_field
-    )
+    if "source" in request.fields:
+        text = request("source")
+    else:
+        text = source_of(typed, control.boxes, control.shape, control.label, is_a_field)
     path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
-    return target.change(
-        session, request, putting.put(field.texts, field.shape, path, text, reader)
-    )
+    texts = putting.put(field.texts, field.shape, path, text, reader)
+    with in_the_forms_words(control.path.rpartition("/")[2], control.label):
+        return target.change(session, request, texts)
 
 
 def move_up(session: Session, request: Request) -> Done:

@@ -1,8 +1,17 @@
-/** The keyboard's short cuts. */
+/** The keyboard's short cuts, and double clicks. */
 
 import { byId, on } from "./dom.js";
 
+/** By the second click, another button may be under the pointer. @param {MouseEvent} event */
+function dropSecondClick(event) {
+  const pressed = event.target instanceof Element && event.target.closest("a, button");
+  if (event.detail < 2 || !pressed || pressed.closest("#history")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 export function useKeys() {
+  addEventListener("click", dropSecondClick, true);
   on("click", "[data-focus]", ({ dataset }) => byId(dataset.focus ?? "").focus());
   on("keydown", "html", (_, event) => {
     const key = event.key.toLowerCase();

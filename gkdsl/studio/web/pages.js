@@ -4,7 +4,7 @@
  * @import { Keeps } from "./morph.js"
  */
 
-import { all, byId, on, parsed } from "./dom.js";
+import { all, byId, make, on, parsed } from "./dom.js";
 import { morph } from "./morph.js";
 import { alertUntilClosed, showProgress } from "./status.js";
 import { noteOf } from "./transport.js";
@@ -32,7 +32,7 @@ export class Pages {
     this.#transport = transport;
     addEventListener("hashchange", () => this.refresh());
     on("toggle", "details", () => this.#loadParts());
-    on("click", "[data-dialog]", ({ dataset }) => this.inTurn(() => this.#open(dataset.dialog)));
+    on("click", "[data-dialog]", (opener) => this.#open(opener));
     on("click", "[data-closes], dialog a[href^='#']", () => this.#dialog.close());
   }
 
@@ -116,15 +116,30 @@ export class Pages {
     this.#loadParts();
   }
 
-  async #open(address = "") {
-    const response = await this.#get(address);
-    if (!response) return;
-    const content = parsed(await response.text());
-    if (!response.ok) return alertUntilClosed(problemsIn(content));
-    this.#dialog.className = "";
-    this.#dialog.replaceChildren(content);
+  /** It opens at once, to catch what is typed before its content comes. @param {HTMLElement} opener */
+  #open({ dataset }) {
+    const early = make("input", { ariaLabel: "Opening" });
+    this.#dialog.className = "opening";
+    this.#dialog.replaceChildren(early);
     this.#dialog.showModal();
-    all(this.#dialog, "[autofocus]")[0]?.focus();
+    early.focus();
+    this.inTurn(async () => {
+      const response = await this.#get(dataset.dialog ?? "");
+      const content = parsed((await response?.text()) ?? "");
+      if (!this.#dialog.open || !early.isConnected) return;
+      if (!response?.ok) {
+        this.#dialog.close();
+        return response && alertUntilClosed(problemsIn(content));
+      }
+      this.#dialog.className = "";
+      this.#dialog.replaceChildren(content);
+      const [first] = all(this.#dialog, "[autofocus]");
+      (first ?? all(this.#dialog, "button")[0]).focus();
+      if (!(first instanceof HTMLInputElement)) return;
+      first.select();
+      if (early.value) first.setRangeText(early.value, 0, first.value.length, "end");
+      first.dispatchEvent(new Event("input", { bubbles: true }));
+    });
   }
 
   closeDialog() {

@@ -24,6 +24,9 @@ function narrow(picker) {
   const found = named.length
     ? named
     : suited.filter((row) => has(all(row, ".about")[0].textContent));
+  // Enter takes the first, and `rifle` does not mean the Anti-Tank Rifle.
+  const exact = found.find((row) => plain(all(row, "b")[0].textContent) === words.join(" ").trim());
+  if (exact?.matches("dialog *")) exact.parentElement?.prepend(exact);
   for (const row of rows) row.hidden = !found.includes(row);
   for (const empty of all(picker, ":scope > .empty")) empty.hidden = found.length > 0;
 }

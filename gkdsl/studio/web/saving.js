@@ -26,6 +26,10 @@ export class Saving {
   #unsaved = new Map();
   /** @type {Set<HTMLFormElement>} */
   #sending = new Set();
+  /** @type {WeakMap<Element, string | undefined>} each form's source before this spell of typing */
+  #earlier = new WeakMap();
+  /** @type {EventTarget | null} */
+  #typedIn = null;
   #transport;
   #pages;
 
@@ -39,6 +43,9 @@ export class Saving {
       return isText(element) && element.matches("[data-chooses] :focus") ? "typed" : undefined;
     };
     on("input", "form[data-saves]", (form, { target }) => this.#typed(asForm(form), target));
+    on("focusin", "form[data-saves]", (form) => {
+      if (!this.#unsaved.has(asForm(form))) this.#earlier.delete(form);
+    });
     on("focusout", "form[data-saves]", (form, event) => this.#left(asForm(form), event));
     on("submit", "form[method=post]", (element, event) => {
       const form = asForm(element);
@@ -66,6 +73,8 @@ export class Saving {
     const old = this.#unsaved.get(form);
     const unsaved = old ?? { edits: 0, timer: 0, state: "typed", place: this.#pages.place };
     this.#unsaved.set(form, unsaved);
+    if (!this.#earlier.has(form)) this.#earlier.set(form, form.dataset.source);
+    this.#typedIn = control;
     unsaved.edits += 1;
     clearTimeout(unsaved.timer);
     if (unsaved.state === "stale") return;
@@ -79,8 +88,8 @@ export class Saving {
 
   /** @param {HTMLFormElement} form @param {FocusEvent} event */
   #left(form, { relatedTarget }) {
-    if (relatedTarget instanceof Node && form.contains(relatedTarget)) return;
-    if (this.#unsaved.get(form)?.state === "typed") this.#send(form, null, true);
+    const hasLeft = !(relatedTarget instanceof Node && form.contains(relatedTarget));
+    if (hasLeft && this.#unsaved.get(form)?.state === "typed") this.#send(form, null, true);
     else if (!this.#unsaved.has(form) && document.hasFocus()) form.reset();
   }
 
@@ -92,11 +101,13 @@ export class Saving {
     const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
     const isOfTyping = "saves" in form.dataset && !submitter?.hasAttribute("formaction");
     // What is still being typed elsewhere goes first.
-    for (const [other, { state }] of isOfTyping ? [] : this.#unsaved) {
-      if (state === "typed" && other !== form) this.#send(other, null, true);
-    }
+    const ahead = [...(isOfTyping ? [] : this.#unsaved)].filter(
+      ([other, { state }]) => state === "typed" && other !== form,
+    );
+    for (const [other] of ahead) this.#send(other, null, true);
     // A button means what it meant when it was pressed. Typing goes as it is by then.
     const pressed = isOfTyping ? undefined : bodyOf(form, submitter, this.#pages.place);
+    const { within } = form.dataset;
     clearTimeout(this.#unsaved.get(form)?.timer);
     this.#sending.add(form);
     this.#pages.inTurn(async () => {
@@ -104,10 +115,15 @@ export class Saving {
       const [edits, place] = [unsaved?.edits, unsaved?.place ?? this.#pages.place];
       try {
         if (isOfTyping && !unsaved) return;
-        const body = await (pressed ?? bodyOf(form, null, place));
+        // That typing is no change from elsewhere, so a button beside it takes the new mark.
+        const follows =
+          ahead.length && within && form.isConnected && within === form.dataset.within;
+        const body = await (pressed && !follows ? pressed : bodyOf(form, submitter, place));
         const response = await this.#transport.send("POST", action, body);
-        if (!response.ok) return await this.#refused(form, response, isDone);
+        if (!response.ok) return await this.#refused(form, response, isDone, place);
         if (unsaved?.edits === edits) this.#unsaved.delete(form);
+        if (isDone) this.#earlier.delete(form);
+        say(noteOf(response, "said"));
         await this.#done(form, response, place);
       } catch (error) {
         if (unsaved) unsaved.state = "unsent";
@@ -122,7 +138,6 @@ export class Saving {
   async #done(form, response, place) {
     const [file, next] = [noteOf(response, "download"), noteOf(response, "place")];
     clearNote(form);
-    say(noteOf(response, "said"));
     if (noteOf(response, "notes")) note(form, parsed(noteOf(response, "notes")), false);
     if (file) return download(await response.blob(), file);
     if (!next) return note(form, parsed(await response.text()), false);
@@ -132,13 +147,16 @@ export class Saving {
     await this.#pages.show(response, next, (element) => {
       // The form takes its new mark, but its text is not tidied under the typist's fingers.
       if (!form.contains(element)) return this.#pages.keeps(element);
-      const isInUse = form.contains(document.activeElement) && "saves" in form.dataset;
+      const isInUse = element === document.activeElement && element === this.#typedIn;
       return this.#unsaved.has(form) || (isInUse && isText(element)) ? "typed" : undefined;
     });
   }
 
-  /** @param {HTMLFormElement} form @param {Response} response @param {boolean} isDone */
-  async #refused(form, response, isDone) {
+  /**
+   * @param {HTMLFormElement} form @param {Response} response
+   * @param {boolean} isDone @param {string} place
+   */
+  async #refused(form, response, isDone, place) {
     const unsaved = this.#unsaved.get(form);
     const isStale = response.status === 409;
     if (!isDone && response.status === 422 && form.contains(document.activeElement)) {
@@ -154,6 +172,7 @@ export class Saving {
       return note(form, reason);
     }
     unsaved.state = isStale ? "stale" : "refused";
+    if (response.status === 422) await this.#takeBack(form, place);
     const again = isStale
       ? button("Save mine", () => this.#overwrite(form))
       : button("Try again", () => this.#send(form, null, true));
@@ -161,6 +180,20 @@ export class Saving {
     const choices = make("p", { className: "buttons" }, make("b", {}, "Not saved"), again, discard);
     note(form, make("div", {}, reason, choices));
     this.#rescue();
+  }
+
+  /**
+   * The `2` of a refused `2o` was saved as it was typed, and nobody meant it.
+   * @param {HTMLFormElement} form @param {string} place
+   */
+  async #takeBack(form, place) {
+    const source = this.#earlier.get(form);
+    if (source === undefined || source === form.dataset.source) return;
+    const body = await bodyOf(form, null, place, [["source", source]]);
+    const response = await this.#transport.send("POST", form.getAttribute("action") ?? "", body);
+    if (!response.ok) return;
+    say("");
+    await this.#done(form, response, place);
   }
 
   /** Takes the mark of what is there now, unless that is another entry. @param {HTMLFormElement} form */

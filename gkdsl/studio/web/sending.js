@@ -6,10 +6,10 @@ import { forACard } from "./pictures.js";
 /**
  * What is in the form at this moment. Its files are read afterwards.
  * @param {HTMLFormElement} form @param {HTMLElement | null} submitter @param {string} here
+ * @param {string[][]} fields any to send besides
  */
-export async function bodyOf(form, submitter, here) {
-  /** @type {string[][][]} */
-  const [fields, files] = [[], []];
+export async function bodyOf(form, submitter, here, fields = []) {
+  const files = [];
   for (const [name, value] of [...new FormData(form, submitter)]) {
     if (typeof value === "string") fields.push([name, value]);
     else if (value.name) {
