@@ -13,7 +13,7 @@ from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.arguments import Signature
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.bundle import CARDS
+from gkdsl.schema.bundle import is_bundled
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.parts import parts_of
 
@@ -143,8 +143,8 @@ def _text(value: Any, shape: Shape) -> list[str]:
 
 
 def _layer(record: Record) -> str:
-    is_bundled = record.layer.is_library or Path(record.span.source.name).is_relative_to(CARDS)
-    return "library" if is_bundled else "pack" if record.layer.pack else "project"
+    is_ours = record.layer.is_library or is_bundled(Path(record.span.source.name))
+    return "library" if is_ours else "pack" if record.layer.pack else "project"
 
 
 def _setter(record: Record, name: str = "") -> dict[str, Any]:

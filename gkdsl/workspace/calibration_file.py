@@ -8,7 +8,7 @@ from gkdsl.rules.calibration import NAME, Calibration
 from gkdsl.schema import bundle, loading
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import Document
-from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.files import Files
 from gkdsl.workspace.project import Project
 from gkdsl.workspace.settings import with_fractions
 
@@ -40,7 +40,7 @@ def read(document: Document, game: str, problems: Reporter) -> Calibration | Non
 def place_for(project: Project, in_force: Calibration | None, files: Files) -> Path:
     """Where a new calibration goes: over the one in force, or else with the project's tables."""
     path = Path(in_force.place) if in_force else project.settings.folder / "rules" / f"{NAME}.yaml"
-    if real(path).is_relative_to(bundle.CARDS):
+    if bundle.is_bundled(path):
         message = "These cards are the bundled library, and a calibration is not saved in that."
         hint = "Run this in a project of your own, with `--library`. `gkdsl init` makes one."
         raise Refusal("unwritable", message, str(path), hint)

@@ -17,7 +17,7 @@ from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.spelling import ID
 from gkdsl.syntax.strict_yaml import Document
 from gkdsl.workspace import calibration_file
-from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.files import Files
 
 
 class OwnRules(NamedTuple):
@@ -32,7 +32,7 @@ def read_rules(
     found = OwnRules({game: {} for game in GAMES}, {})
     documents: dict[str, Document] = {}
     for path in paths:
-        if not real(path).is_relative_to(bundle.CARDS):
+        if not bundle.is_bundled(path):
             with problems.catching():
                 document = Document(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
                 if calibration_file.is_calibration(path, document):

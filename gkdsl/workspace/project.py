@@ -92,7 +92,7 @@ def _warn_of_other_projects(
     found: Iterable[Path], own: Settings, counted: set[Path], files: Files, problems: Reporter
 ) -> None:
     for folder in dict.fromkeys(path.parent for path in found):
-        other = None if folder.is_relative_to(bundle.CARDS) else settings.nearest(folder, files)
+        other = None if bundle.is_bundled(folder) else settings.nearest(folder, files)
         if other and real(other) not in counted:
             relative = Path(os.path.relpath(real(other.parent), real(own.folder))).as_posix()
             problems.warn(

@@ -17,7 +17,7 @@ def usual_project() -> Path:
     here, cards = Path(), Path("cards")
     if files.is_file(here / settings.NAME) or any(here.glob("*.gk")):
         return here
-    is_a_project = files.is_folder(cards) and files.real(cards) != files.real(bundle.CARDS)
+    is_a_project = files.is_folder(cards) and not bundle.is_bundled(cards)
     return cards if is_a_project else Path("my_project")
 
 

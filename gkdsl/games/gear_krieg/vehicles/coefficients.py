@@ -14,7 +14,7 @@ from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.rules.calibration import Calibration
-from gkdsl.schema.bundle import CARDS
+from gkdsl.schema.bundle import is_bundled
 
 # The fields that hold each kind's price. A calibration has a group for each, such as `perk_points`.
 PRICES = {
@@ -60,7 +60,7 @@ def has_house_price(record: Record) -> bool:
     """A price that the project gives is a house rule, unless the project is the library itself."""
     setters = filter(None, map(record.set_by, PRICES[record.kind.name]))
     files = (Path(setter.span.source.name) for setter in setters if setter.layer.is_project)
-    return any(not file.resolve().is_relative_to(CARDS) for file in files)
+    return not all(map(is_bundled, files))
 
 
 def coefficients_in_force(scope: Scope) -> Coefficients:
