@@ -18,8 +18,8 @@ import { bodyOf, download } from "./sending.js";
 import { say } from "./status.js";
 import { noteOf } from "./transport.js";
 
-// Milliseconds after the last key.
-const PAUSE = { figure: 60, text: 350 };
+// Milliseconds after the last key. Keys that come during a save go together in the next.
+const PAUSE = { figure: 10, text: 350 };
 
 export class Saving {
   /** @type {Map<HTMLFormElement, Unsaved>} */
