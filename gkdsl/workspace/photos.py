@@ -8,10 +8,9 @@ from PIL.JpegImagePlugin import JpegImageFile
 from PIL.PngImagePlugin import PngImageFile
 
 from gkdsl.model.card import picture_format
+from gkdsl.workspace import small_photos
 
 _PIXELS_TO_A_SQUARE_MM = (300 / 25.4) ** 2
-# A picture within both is printed just as it is.
-_SMALL_PIXELS, _SMALL_BYTES = 1_000_000, 300_000
 _COLORS_IN_A_DRAWING = 1024
 FAULTS = (OSError, ValueError, SyntaxError)
 
@@ -28,7 +27,7 @@ def pixels(content: bytes) -> int:
 
 
 def is_small(content: bytes) -> bool:
-    return len(content) <= _SMALL_BYTES and pixels(content) <= _SMALL_PIXELS
+    return len(content) <= small_photos.BYTES and pixels(content) <= small_photos.PIXELS
 
 
 def is_whole(content: bytes) -> bool:

@@ -85,22 +85,29 @@ class Pictures:
     def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Refuses one that cannot be printed."""
         from gkdsl.model.card import picture_format
-        from gkdsl.workspace import photos
+        from gkdsl.workspace.small_photos import is_small_and_intact
 
         hint = "Save it again as a PNG, a JPEG or an SVG."
         unreadable = Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
-        picture = _Picture(True, False, {})
-        try:
-            if picture_format(content) != "svg":
-                if photos.pixels(content) > limits.PIXELS:
-                    message = f"A picture can have at most {limits.PIXELS // 10**6} megapixels."
-                    raise Refusal("limit", message, at, "A card needs about 1,000 × 700 pixels.")
-                is_whole = photos.is_whole(content)
-                picture = _Picture(is_whole, not (is_whole and photos.is_small(content)), {})
-                if not is_whole:
-                    photos.scaled(content, 1)
-        except photos.FAULTS:
-            raise unreadable from None
-        if not (picture.needs_scaling or self._can_draw(content)):
+        is_svg = picture_format(content) == "svg"
+        if (is_svg or is_small_and_intact(content)) and self._can_draw(content):
+            return _Picture(True, False, {})
+        picture = None if is_svg else _examined_closely(content, at)
+        if not (picture and (picture.needs_scaling or self._can_draw(content))):
             raise unreadable
         return picture
+
+
+def _examined_closely(content: bytes, at: Span | str) -> _Picture | None:
+    """None if it cannot be read."""
+    from gkdsl.workspace import photos
+
+    try:
+        if photos.pixels(content) > limits.PIXELS:
+            message = f"A picture can have at most {limits.PIXELS // 10**6} megapixels."
+            raise Refusal("limit", message, at, "A card needs about 1,000 × 700 pixels.")
+        if not (is_whole := photos.is_whole(content)):
+            photos.scaled(content, 1)
+        return _Picture(is_whole, not (is_whole and photos.is_small(content)), {})
+    except photos.FAULTS:
+        return None

@@ -14,7 +14,7 @@ export async function forACard(file) {
   let scale = Math.min(1, Math.sqrt(PIXELS / (picture.width * picture.height)));
   if (scale === 1 && file.size <= BYTES && file.type === "image/png") return file;
   for (; ; scale *= 0.8) {
-    const [width, height] = [picture.width, picture.height].map((n) => Math.ceil(n * scale));
+    const [width, height] = [picture.width, picture.height].map((n) => Math.floor(n * scale) || 1);
     const canvas = new OffscreenCanvas(width, height);
     const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.imageSmoothingQuality = "high";

@@ -2,6 +2,8 @@
 
 import io
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,6 +11,7 @@ from PIL import ExifTags, Image
 from reading import pages
 
 import gkdsl
+from gkdsl.workspace.small_photos import is_small_and_intact
 
 from support import tank
 
@@ -99,3 +102,19 @@ def test_pictures_state_their_resolution(desk):
         with Image.open(f"build/{name}") as image:
             image.load()
             assert image.width / image.info["dpi"][0] * 25.4 == pytest.approx(127 * cards, abs=1)
+
+
+def test_a_small_picture_is_checked_and_printed_without_pillow(desk):
+    desk.write("cards/p.jpg", saved(noise(300, 200), "JPEG", progressive=True))
+    desk.write("cards/p.png", saved(Image.new("RGBA", (1000, 1000)), "PNG"))
+    desk.write("cards/a.gk", tank(image='"p.jpg"') + tank("other", image='"p.png"'))
+    script = "import sys; sys.modules['PIL'] = None; import gkdsl.__main__"
+    subprocess.run([sys.executable, "-c", script, "build", "--format", "pdf"], check=True)
+    assert {image["srcsize"] for page in pages() for image in page.images} >= {(300, 200)}
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_small_picture_that_is_cut_anywhere_is_never_taken_for_whole(kind):
+    whole = saved(noise(20, 20), kind)
+    assert is_small_and_intact(whole)
+    assert not any(is_small_and_intact(whole[:end]) for end in range(len(whole)))
