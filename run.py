@@ -1,6 +1,7 @@
 """Sets gkdsl up in `.venv`, and then runs it or its tests. It needs only Python 3.11 or later.
 
 python run.py build     or any other gkdsl command
+python run.py site      the studio as a static site and as one file, in `dist`. It needs npm.
 python run.py test      any further arguments go to pytest
 """
 
@@ -37,6 +38,10 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         set_up("[test]")
         return subprocess.call([str(PYTHON), "-m", "pytest", "-nauto", *arguments[1:]], cwd=ROOT)
+    if arguments[:1] == ["site"]:
+        set_up("")
+        with_us = os.environ | {"PYTHONPATH": str(ROOT)}
+        return subprocess.call([str(PYTHON), "-m", "standalone", *arguments[1:]], env=with_us)
     set_up("[calibrate]" if arguments[:1] in (["calibrate"], ["studio"]) else "")
     return subprocess.call([str(PYTHON), "-m", "gkdsl", *arguments])
 

@@ -57,9 +57,16 @@ def _place_data(at: Span | str) -> dict[str, Any]:
 class Refusal(Exception):
     """Stops the piece of work in hand, with the message that says why."""
 
-    def __init__(self, code: str, message: str, at: Span | str = "", hint: Hint = "") -> None:
+    def __init__(
+        self,
+        code: str,
+        message: str,
+        at: Span | str = "",
+        hint: Hint = "",
+        severity: Severity = "error",
+    ) -> None:
         super().__init__(message)
-        self.diagnostic = Diagnostic(code, message, at, hint)
+        self.diagnostic = Diagnostic(code, message, at, hint, severity)
 
 
 class Stopped(Exception):

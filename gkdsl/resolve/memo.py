@@ -72,7 +72,7 @@ class Memo(Reporter):
         if answer.trail and self._trail is not None:
             self._trail.append(answer)
         if answer.refusal:
-            raise Refusal(*answer.refusal[:4])
+            raise Refusal(*answer.refusal[:5])
         return answer.value
 
     def _work_out(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> _Answer:

@@ -70,8 +70,12 @@ _ACTIONS = {
 class Studio:
     """It belongs to one thread, as its workspace does."""
 
-    def __init__(self, path: Path) -> None:
-        self._session = Session(path)
+    def __init__(self, path: Path, in_a_browser: bool = False) -> None:
+        self._session = Session(path, in_a_browser)
+
+    @property
+    def session(self) -> Session:
+        return self._session
 
     @property
     def workspace(self) -> Workspace:

@@ -36,7 +36,8 @@ def mark_of(*shown: object) -> str:
 
 
 class Session:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, in_a_browser: bool = False) -> None:
+        self.in_a_browser = in_a_browser  # with no server, and no folder that its user can see
         self.path, self.workspace = path, open_workspace([path])
         self.history, self.drawer = History(), Drawer()
         self.version = os.urandom(6).hex()

@@ -43,7 +43,7 @@ class Archive:
             raise self._damaged(parts) from None
 
     def _damaged(self, parts: Parts) -> Refusal:
-        hint = "It may be damaged, or have a password. Zip the pack's folder again."
+        hint = "It may be damaged, or have a password. Zip the folder again."
         place = str(self._path.joinpath(*parts))
         return Refusal("unreadable", "This cannot be read as a zip.", place, hint)
 

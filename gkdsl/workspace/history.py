@@ -35,6 +35,11 @@ class History:
         self.undone: list[Step] = []
         self.written: dict[Path, bytes | None] = {}  # by their real paths
 
+    def __copy__(self) -> "History":
+        made = History()
+        made.done, made.undone = self.done.copy(), self.undone.copy()
+        return made
+
     def save(self, step: Step, folder: Path) -> None:
         self._write(step.before, step.after, folder)
         last = self.done[-1] if self.done and not self.undone else None

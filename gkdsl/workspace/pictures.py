@@ -75,7 +75,10 @@ class Pictures:
         if found not in self.found:
             content = self._files.read(found)
             if (mark := digest(content)) not in self._known:
-                self._known[mark] = self.examine(content, name, at)
+                try:
+                    self._known[mark] = self.examine(content, name, at)
+                except Refusal as refusal:  # one for a library that is lacking has no place
+                    raise Refusal(*refusal.diagnostic._replace(at=at)[:5]) from None
             self.found[found] = mark
         if not self._known[self.found[found]].is_whole:
             message = f"The picture {quoted(name)} is cut short or damaged, so part of it is blank."

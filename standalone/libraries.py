@@ -1,0 +1,35 @@
+"""The Python libraries that go with the site, in the order that the page downloads them.
+
+They are listed, since resolving for this platform picks an empty release where a wheel is lacking.
+Their versions are CI's, from `.ci/constraints.txt`.
+"""
+
+from typing import NamedTuple
+
+# These are of the Pyodide in `package.json`, and change with it.
+PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+
+
+class Download(NamedTuple):
+    name: str
+    called: str  # for its user
+    libraries: tuple[str, ...]
+
+
+FIRST = Download(
+    "libraries",
+    "gkdsl's libraries",
+    (
+        *("lark", "pyyaml", "jinja2", "markupsafe", "webencodings", "markdown-it-py", "mdurl"),
+        *("jsonschema", "jsonschema-specifications", "referencing", "attrs"),
+        *("icepool", "rich"),
+    ),
+)
+LATER = (
+    Download("sheets", "the spreadsheet reader", ("python-calamine", "chardet", "xlsxwriter")),
+    Download("typst", "the card printer", ("typst", "fontpkg-fira-sans-condensed", "fonttools")),
+)
+# Their wheels are all for other platforms, but they work without their compiled parts.
+STRIPPED = {"pyyaml", "markupsafe"}
+# `studio/browser/lacking.py` has the words for any of these that a page can ask for.
+LEFT_OUT = {"pillow", "starlette", "uvicorn", "watchfiles"}

@@ -1,0 +1,48 @@
+/**
+ * Calls Python, in its worker.
+ *
+ * @typedef {[string, Uint8Array | undefined]} Change a path, with nothing if its file has gone
+ *
+ * @typedef {object} Order what to do with the stored projects, and the page to show then
+ * @property {string} said
+ * @property {string} place
+ * @property {string} opens
+ * @property {string} deletes
+ * @property {[string, Change[]]} [adds] the title and the files of the project to open
+ *
+ * @typedef {object} Reply
+ * @property {Uint8Array<ArrayBuffer>} body
+ * @property {number} status
+ * @property {Record<string, string>} headers
+ * @property {string} title
+ * @property {Change[]} changes
+ * @property {Order} [order] in place of all the rest
+ */
+
+import { byId } from "../../gkdsl/studio/web/dom.js";
+
+export class Python {
+  // A page that is opened as a file may start no other kind of worker.
+  #worker = new Worker(byId("worker").textContent, { type: "module" });
+  /** @type {Promise<never>} */
+  #broken = new Promise((_, reject) => {
+    this.#worker.onerror = ({ message }) => reject(new Error(message ?? "its worker cannot start"));
+  });
+  /** @type {(progress: [string, number, number]) => void} */
+  onProgress = () => {};
+
+  /** @param {string} name @param {unknown[]} values @returns {Promise<any>} */
+  call(name, ...values) {
+    const { port1, port2 } = new MessageChannel();
+    this.#worker.postMessage([name, ...values], [port2]);
+    const answer = new Promise((resolve, reject) => {
+      port1.onmessage = ({ data }) => {
+        if (data.progress) return this.onProgress(data.progress);
+        port1.close();
+        if (data.error) reject(new Error(data.error));
+        else resolve(data.result);
+      };
+    });
+    return Promise.race([answer, this.#broken]);
+  }
+}

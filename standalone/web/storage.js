@@ -1,0 +1,99 @@
+/**
+ * The projects, in IndexedDB. A change is stored whole or not at all.
+ * @import { Change } from "./python.js"
+ *
+ * @typedef {object} Project
+ * @property {string} id
+ * @property {string} title
+ * @property {number} changed when, which is later at each change and so serves as its revision
+ */
+
+/** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
+function answer(request) {
+  return new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });
+}
+
+/** @param {string} id */
+function filesOf(id) {
+  return IDBKeyRange.bound([id], [id, []]);
+}
+
+export class Storage {
+  /** @type {IDBDatabase | undefined} */
+  #database;
+  /** Other tabs hear of each change. */
+  news = new BroadcastChannel("gkdsl");
+
+  /** The last to be changed is first. */
+  async projects() {
+    /** @type {Project[]} */
+    const found = await this.#within("readonly", (projects) => answer(projects.getAll()));
+    return found.sort((a, b) => b.changed - a.changed);
+  }
+
+  /** @param {string} id @returns {Promise<[Project | undefined, Change[]]>} */
+  read(id) {
+    return this.#within("readonly", (projects, files) =>
+      Promise.all([answer(projects.get(id)), answer(files.getAll(filesOf(id)))]),
+    );
+  }
+
+  /**
+   * Gives the new revision. If another tab has changed the project since that one, it gives 0.
+   * @param {string} id @param {number} revision @param {string} title @param {Change[]} changes
+   */
+  write(id, revision, title, changes) {
+    // So that a browser that is short of room does not drop the projects unasked.
+    if (!revision) navigator.storage?.persist();
+    return this.#within("readwrite", async (projects, files) => {
+      if (((await answer(projects.get(id)))?.changed ?? 0) !== revision) return 0;
+      const changed = Math.max(Date.now(), revision + 1);
+      projects.put({ id, title, changed }, id);
+      for (const [path, content] of changes) {
+        if (content) files.put([path, content], [id, path]);
+        else files.delete([id, path]);
+      }
+      return changed;
+    });
+  }
+
+  /** @param {string} id */
+  delete(id) {
+    return this.#within("readwrite", async (projects, files) => {
+      projects.delete(id);
+      files.delete(filesOf(id));
+    });
+  }
+
+  /**
+   * It ends only once what was written is on the disk.
+   * @template T
+   * @param {IDBTransactionMode} mode
+   * @param {(projects: IDBObjectStore, files: IDBObjectStore) => Promise<T>} work
+   */
+  async #within(mode, work) {
+    const stores = ["projects", "files"];
+    if (!this.#database) {
+      const opening = indexedDB.open("gkdsl", 1);
+      opening.onupgradeneeded = () => stores.map((name) => opening.result.createObjectStore(name));
+      this.#database = await answer(opening);
+      // Clearing the browser's data closes it.
+      this.#database.onclose = () => {
+        this.#database = undefined;
+      };
+    }
+    const transaction = this.#database.transaction(stores, mode, { durability: "strict" });
+    const ended = new Promise((resolve, reject) => {
+      transaction.oncomplete = resolve;
+      transaction.onabort = () => reject(transaction.error);
+    });
+    const working = work(transaction.objectStore("projects"), transaction.objectStore("files"));
+    working.catch(() => transaction.error ?? transaction.abort());
+    const [result] = await Promise.all([working, ended]);
+    if (mode === "readwrite") this.news.postMessage("changed");
+    return result;
+  }
+}
