@@ -77,8 +77,8 @@ def library():
     return gkdsl.load(CARDS)
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     path = program("chromium", "chromium-browser")
     playwright = pytest.importorskip("playwright.sync_api")
     flags = ["--disable-background-networking", "--no-proxy-server"]
@@ -87,9 +87,14 @@ def page():
         browser = driver.chromium.launch(
             executable_path=path, args=flags, chromium_sandbox=not as_root
         )
-        opened = browser.new_page()
-        errors = []
-        opened.on("pageerror", errors.append)
-        yield opened
+        yield browser
         browser.close()
+
+
+@pytest.fixture
+def page(browser):
+    opened, errors = browser.new_page(), []
+    opened.on("pageerror", errors.append)
+    yield opened
+    opened.close()
     assert errors == []

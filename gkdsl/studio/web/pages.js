@@ -63,12 +63,13 @@ export class Pages {
 
   /** @param {Response} response @param {string} place @param {Keeps} keeps */
   async show(response, place, keeps = this.keeps) {
+    // Before any wait, in which its user might go somewhere else.
+    if (place !== here()) history.pushState(null, "", `#${place}`);
     const [app, page] = [byId("app"), parsed(await response.text())];
     const isSame = place.split("?")[0] === this.place.split("?")[0] && this.#isAbout(place);
     if (isSame) morph(app, page, keeps);
     else app.replaceChildren(page);
     [this.place, this.version] = [place, noteOf(response, "version")];
-    if (place !== here()) history.pushState(null, "", `#${place}`);
     document.title = `${byId("main").dataset.title} · gkdsl`;
     if (!isSame) {
       this.#dialog.close();

@@ -1,8 +1,10 @@
 """JSON, the Python tables and the sheets."""
 
+import base64
 import csv
 import dataclasses
 import difflib
+import gzip
 import json
 import re
 import runpy
@@ -112,6 +114,11 @@ def test_the_python_tables_are_frozen_typed_and_need_nothing_else(desk):
     assert tables.class_.lookup(1).int_ == "a"
 
 
+def packed_in_the_page():
+    packed = html.fromstring(read("build/gear_krieg.html")).get_element_by_id("packed").text
+    return gzip.decompress(base64.b64decode(packed)).decode()
+
+
 def test_quotes_and_markup_survive_every_format(desk):
     desk.build(AWKWARD, "--format", "json,python,pdf,html,csv,xlsx,battlescribe")
     workbook = CalamineWorkbook.from_path("build/gear_krieg.xlsx")
@@ -119,7 +126,7 @@ def test_quotes_and_markup_survive_every_format(desk):
     assert [
         desk.built_json()["vehicles"]["tank"]["name"],
         runpy.run_path("build/gear_krieg.py")["VEHICLES"]["tank"].name,
-        html.fromstring(read("build/gear_krieg.html")).findtext(".//h2/span").strip(),
+        json.loads(packed_in_the_page())["index"]["entries"][0]["name"],
         csv_rows("vehicles")[0]["name"],
         workbook.get_sheet_by_name("vehicles").to_python()[1][1],
         system.find(".//{*}selectionEntry").get("name"),
@@ -132,9 +139,10 @@ def test_one_trait_is_in_every_format(desk):
         "weapon w", range=1, damage="x1", traits="zapper"
     )
     desk.build(text + tank(weapons="w"), "--format", "json,python,pdf,html,csv,xlsx,battlescribe")
-    files = ["gear_krieg.json", "gear_krieg.py", "gear_krieg.html", "csv/gear_krieg/weapons.csv"]
+    files = ["gear_krieg.json", "gear_krieg.py", "csv/gear_krieg/weapons.csv"]
     texts = [read(f"build/{name}") for name in [*files, "battlescribe/gear_krieg/gear_krieg.gst"]]
     texts += [
+        packed_in_the_page(),
         pdf_text()[0],
         str(zipfile.ZipFile("build/gear_krieg.xlsx").read("xl/sharedStrings.xml")),
     ]
