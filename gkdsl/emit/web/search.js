@@ -2,6 +2,8 @@
 
 const PHRASES = /(?<=^|\s)(-?)(?:["“”„]([^"“”„]*)["“”„]?|([^\s"“”„]+))|([^\s"“”„]+)/gu;
 const WORDS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{N}+|\p{L}+/gu;
+// A last s after two letters or more, in a pattern.
+const PLURAL = /(?<=\p{L} \?\p{L}) \?s$/u;
 
 /** Without case, accents or punctuation. @param {string} text @returns {string[]} */
 function wordsOf(text) {
@@ -11,12 +13,14 @@ function wordsOf(text) {
 
 /**
  * It starts where a word does, and stays inside one term. Spaces do not count, so that `pzkpfw`
- * finds "Pz.Kpfw.", but a number is never joined from two.
+ * finds "Pz.Kpfw.", but a number is never joined from two. A plural finds its singular too.
  * @param {string} phrase @param {boolean} isWhole
  */
 function patternOf(phrase, isWhole) {
   const words = wordsOf(phrase).map((word) => (/\p{N}/u.test(word) ? word : [...word].join(" ?")));
-  return new RegExp(`(?:^| )${words.join(" ?")}${isWhole ? "(?: |$)" : ""}`, "mu");
+  const typed = words.join(" ?");
+  const ending = isWhole ? `${typed}(?: |$)` : typed.replace(PLURAL, "(?: ?s| |$$)");
+  return new RegExp(`(?:^| )${ending}`, "mu");
 }
 
 export class Search {

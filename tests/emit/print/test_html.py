@@ -61,6 +61,8 @@ def test_search(opened):
         "armour": ["plated"],
         "reinforced armou": ["plated"],
         "walker germany": ["a"],
+        "walkers": ["a"],
+        "heavy mgs": ["t_two"],
         "foot": ["c"],
         "smokes": ["t_three"],
         '( * " ': ALL,
