@@ -23,6 +23,8 @@ def test_figures_stand_side_by_side_in_words(desk, studio):
     assert rows["Weapons"][0].endswith("L/60 (arc T, ammo 80)")
     said = desk.ok("compare", "tank,tiger_e", "--against", "tiger_e").out
     duels = cells(page.get_element_by_id("duels"))[1:]
+    assert cells(page.get_element_by_id("duels"))[0] == ["Range", "<b>Tank"]
+    assert "· " not in studio.get(f"/compare/odds?{PAIR}").text
     assert duels and all(" ".join(row) in " ".join(said.split()) for row in duels)
 
 
