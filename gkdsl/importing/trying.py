@@ -4,11 +4,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gkdsl.emit.data.sheet_rows import row_of
 from gkdsl.importing.importer import Importer
 from gkdsl.model.diagnostic import Diagnostic, Findings, Problems, Refusal
+from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.syntax.edits import delete_record
+from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -26,6 +29,7 @@ class Trial(NamedTuple):
     units: Sequence[Unit]
     problems: Problems  # the sheets', in their cells
     rivals: Sequence[Key]  # the records in the project's other files that have the rows' ids
+    spared: Sequence[Key]  # the rows that are left out, as the library or a pack has just the same
     lost: Sequence[tuple[str, Key]]  # those of the overwritten file that no row has, by game
     left_to_mend: Sequence[Diagnostic]
 
@@ -43,6 +47,11 @@ def tried(now: Workspace, spare: Workspace, asked: Asked) -> Trial:
         texts, problems = _imported(spare, asked)
         texts |= emptied
         keys = [key for _, key in _declared(spare, out)]
+    # An exported workbook has all that its units use, and that must not become the project's own.
+    copies = _copies(now.catalog(game), spare.catalog(game), keys)
+    if copies:
+        texts |= spare.apply(edit for one in copies for edit in delete_record(one.declaration))
+        keys = [key for _, key in _declared(spare, out)]
     now.check(before := Findings())
     spare.check(after := Findings())
     known = {(one.code, one.message) for one in before.all}
@@ -53,6 +62,7 @@ def tried(now: Workspace, spare: Workspace, asked: Asked) -> Trial:
         [catalog.unit(key, Unit) for key in dict.fromkeys(keys) if key in catalog.names],
         problems,
         [one.key for one in rivals],
+        [one.key for one in copies],
         [found for found in _declared(now, out) if found not in kept],
         [] if problems.failed else fresh,
     )
@@ -68,6 +78,21 @@ def _imported(spare: Workspace, asked: Asked) -> tuple[dict[Path, str], Problems
             raise Refusal("bad-sheet", "There are no rows to import.")
         return {asked.out: text}, problems
     return {}, problems
+
+
+def _copies(before: Catalog, after: Catalog, keys: Sequence[Key]) -> list[Record]:
+    """The rows that only repeat a record of the library or of a pack."""
+
+    def is_same(key: Key) -> bool:
+        if key not in before.names or key not in after.names:
+            return False
+        old, new = before.unit(key, Unit), after.unit(key, Unit)
+        # Left out, a variant would follow any change that the sheet makes to its parent.
+        parent = new.record.parent
+        return row_of(old) == row_of(new) and (not parent or is_same(parent.key))
+
+    theirs = [key for key in dict.fromkeys(keys) if key in before.names and not before.is_own(key)]
+    return [after.record(key) for key in theirs if is_same(key)]
 
 
 def _declared(workspace: Workspace, path: Path) -> list[tuple[str, Key]]:

@@ -18,11 +18,12 @@ class Replacement(NamedTuple):
 
 
 def applied(source: Source, replacements: Iterable[Replacement]) -> str:
-    parts, reached = [], 0
+    parts, reached = list[str](), 0
     for (_, start, end), text in sorted(replacements, key=lambda found: found.span[1:]):
-        assert start >= reached, "replacements overlap"
+        # Two removals may both take the empty line between them.
+        assert start >= reached or not (text or parts[-1]), "replacements overlap"
         parts += [source.saved[reached:start], text]
-        reached = end
+        reached = max(reached, end)
     return "".join([*parts, source.saved[reached:]])
 
 

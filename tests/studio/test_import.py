@@ -11,6 +11,7 @@ from support import tank
 HEADERS = "Name,Size,Crew,Maneuver,Fire Control,Armor,Movement,Deployment Range,Threat Value\n"
 STILT = "Stilt <b>,6,2,-1,-1,8/16/24,Walk 2/4,75 km,48\n"
 MULE = "Mule,5,2,-2,-1,4,Gr. 3/6,200 km,9\n"
+TIGER = "gear_krieg:vehicle:tiger_e"
 
 
 def tried(studio, content, name="walkers.csv", options=""):
@@ -91,6 +92,27 @@ def test_it_goes_in_the_project_and_over_nothing_written_by_hand(studio, name, o
     before = sources()
     saved(studio, tried(studio, HEADERS + STILT, name, options))
     assert sources().items() > before.items() and f"{file}.gk" in sources()
+
+
+def test_what_a_workbook_only_repeats_from_the_library_is_left_there(desk, studio):
+    workbook = studio.post("/export", {"format": "xlsx", "only": TIGER}).response.body
+    assert "Nothing new to import" in tried(studio, workbook, "gear_krieg.xlsx").text
+    workbook = studio.post("/export", {"format": "xlsx"}).response.body
+    assert "declared twice" not in tried(studio, workbook, "gear_krieg.xlsx").text
+    result = tried(studio, workbook, "gear_krieg.xlsx", "replaces=yes")
+    assert saved(studio, result).note("said").startswith("Imported 1 record.")
+    assert sources()["gear_krieg.gk"].count(b"{") == 1
+    desk.ok("check")
+    changed = tried(studio, "Id,Name,Color\ngermany,Germany,#112233\n", options="kind=nation")
+    assert "In place of the library's" in changed.text
+
+
+def test_the_last_records_of_a_file_can_be_replaced_together(desk, studio):
+    desk.write("cards/a.gk", "\n\n".join(tank(id_).strip() for id_ in ("a", "b", "c")) + "\n")
+    studio.app.notice(set())
+    sheet = f"Id,{HEADERS}b,{STILT}c,{MULE}"
+    saved(studio, tried(studio, sheet, options="replaces=yes"))
+    assert sources()["a.gk"].decode().strip() == tank("a").strip()
 
 
 def test_an_exported_workbook_can_replace_its_own_records(desk, studio):

@@ -19,11 +19,11 @@ def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
     """Each kind's plural, and its rows under a header."""
     has_packs = any(unit.pack for unit in job.included)
     for kind, units in groupby(job.included, key=lambda unit: unit.record.kind):
-        rows = [_row(unit) | (_pack(unit) if has_packs else {}) for unit in units]
+        rows = [row_of(unit) | (_pack(unit) if has_packs else {}) for unit in units]
         yield kind.plural, [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
-def _row(unit: Unit) -> dict[str, Cell]:
+def row_of(unit: Unit) -> dict[str, Cell]:
     record = unit.record
     row: dict[str, Cell] = {"id": unit.id, "name": unit.name, "extends": unit.extends}
     derived = []
