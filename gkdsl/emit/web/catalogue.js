@@ -59,7 +59,9 @@ export class Catalogue {
   /** @param {HTMLElement} root @param {Source} source */
   constructor(root, source) {
     this.root = root;
-    this.#painter = new Painter(source, (tile) => {
+    this.#painter = new Painter(source, (tile, part, content) => {
+      this.#follow();
+      tile.take(part, content);
       this.#reopen(tile);
       // A ledger that has come late may have moved the reader's place.
       if (this.#resumedAt !== undefined) this.resume();
@@ -78,13 +80,12 @@ export class Catalogue {
     this.#one("#together").onclick = () => this.#gather(!this.#memory.together);
     this.#one("#unpin").onclick = () => this.#pin([]);
     root.addEventListener("toggle", ({ target }) => this.#toggled(target), true);
-    addEventListener("scroll", () => scrollY !== this.#resumedAt && this.#notePlace(), {
-      passive: true,
-    });
+    addEventListener("scroll", () => this.#follow(), { passive: true });
   }
 
   /** @param {Index} index @param {string[]} changed the keys of those to point out */
   show(index, changed = []) {
+    this.#follow();
     this.#contents = { index, search: new Search(index) };
     this.root.style.setProperty("--shape", `${index.shape}`);
     this.#one("#credit").textContent = index.credit && `${index.credit} ≈ marks an estimate.`;
@@ -250,6 +251,11 @@ export class Catalogue {
       branch.toggleAttribute("open", this.#memory.open.includes(branch.id));
       branch.toggleAttribute("data-known");
     }
+  }
+
+  /** A scroll's event comes a frame late, so this also goes before anything that resumes. */
+  #follow() {
+    if (scrollY !== this.#resumedAt) this.#notePlace();
   }
 
   #notePlace() {

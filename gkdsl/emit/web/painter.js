@@ -1,6 +1,6 @@
 /**
  * Draws entries as they scroll into view, one part at a time, and those on screen first.
- * @import { Source } from "./catalogue.js"
+ * @import { Part, Source } from "./catalogue.js"
  * @import { Tile } from "./tile.js"
  */
 
@@ -11,13 +11,13 @@ export class Painter {
   #tiles = new Map();
   #isBusy = false;
   #source;
-  #drawn;
+  #put;
   #observer = new IntersectionObserver((seen) => this.#see(seen), { rootMargin: "100% 0px" });
 
-  /** @param {Source} source @param {(tile: Tile) => void} drawn */
-  constructor(source, drawn) {
+  /** @param {Source} source @param {(tile: Tile, part: Part, content: string[]) => void} put */
+  constructor(source, put) {
     this.#source = source;
-    this.#drawn = drawn;
+    this.#put = put;
   }
 
   /** @param {Tile} tile */
@@ -61,8 +61,7 @@ export class Painter {
       fresh.add(part);
       if (part === "front") tile.element.toggleAttribute("data-failed", !content);
       if (!content) continue;
-      tile.take(part, content);
-      this.#drawn(tile);
+      this.#put(tile, part, content);
       // Typing and scrolling get their turn.
       await new Promise((resume) => setTimeout(resume));
     }

@@ -123,6 +123,19 @@ def test_pins_and_all_else_outlast_a_reload(opened):
     assert opened.input_value("#search") == "vehicle"
 
 
+def test_a_card_that_is_drawn_just_after_a_jump_keeps_the_readers_place(desk, page):
+    desk.build("".join(tank(f"t{n:02}", f"Tank {n:02}") for n in range(30)), "--format", "html")
+    # A browser tells of a scroll a frame late. Here the cards always come first.
+    page.add_init_script("addEventListener('scroll', (e) => e.stopImmediatePropagation(), true)")
+    visit(page)
+    for far in ("t24", "t08"):
+        entry = page.locator(f"article[data-id={far}]")
+        top = entry.evaluate("it => (it.scrollIntoView(), it.getBoundingClientRect().top)")
+        entry.locator(".front img").wait_for()
+        visit(page)
+        assert entry.bounding_box()["y"] == pytest.approx(top, abs=1)
+
+
 def test_the_ledger_opens_and_its_bar_shows_the_shares(opened):
     card = opened.locator("article[data-id=b]")
     card.locator(".ledger > summary").click()
