@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -9,6 +10,9 @@ from gkdsl.cli.main import main
 from gkdsl.schema.bundle import CARDS
 
 from support import Result, program
+
+# The command collects seldom too. A long run's heap makes each collection dear.
+gc.set_threshold(200_000, 20, 20)
 
 
 def pytest_addoption(parser):

@@ -50,24 +50,27 @@ def test_finding_pinning_and_making_a_variant(desk, served, tab):
 
     tab.goto(served.address("/library"))
     mine, tiger = tab.locator("article[data-id=tank]"), tab.locator("article[data-id=tiger_e]")
-    expect(mine.locator(".front img")).to_be_visible()
+    # While an `expect` finds nothing, it reads the whole of this long page again and again.
+    mine.locator(".front img").wait_for()
     assert tab.locator("img").count() < 20
     mine.locator(".pin").click()
     tiger.locator(".pin").click()
     expect(tab.locator("#compare")).to_have_attribute(
         "href", "#/compare?unit=gear_krieg:vehicle:tank&unit=gear_krieg:vehicle:tiger_e"
     )
-    expect(tiger.locator(".front img")).to_be_visible()
+    tiger.locator(".front img").wait_for()
 
     tiger.locator(".name").click()
     expect(tab).to_have_url(served.address("/design?record=gear_krieg:vehicle:tiger_e"))
     expect(tiger).to_have_count(0)
     tab.go_back()
+    tiger.wait_for()
     expect(tiger).to_be_in_viewport()
     desk.write("cards/a.gk", tank(armor=15))
     expect(mine.locator(".points")).to_have_text("TV ≈43")
     expect(tiger).to_be_in_viewport()
     tab.reload()
+    tiger.wait_for()
     expect(tiger).to_be_in_viewport()
 
     tab.fill("#search", "tiger_e")
