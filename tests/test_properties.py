@@ -135,5 +135,5 @@ def test_the_order_of_files_and_records_does_not_matter(desk):
 
 @pytest.mark.parametrize("target", FUZZERS)
 def test_damaged_input_gives_messages_and_never_a_traceback(desk, target):
-    statuses = [FUZZERS[target](random.Random(seed)) for seed in range(30)]
+    statuses = [FUZZERS[target](random.Random(seed)) for seed in range(60)]
     assert set(statuses) == {0, 1}
