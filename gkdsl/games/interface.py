@@ -115,6 +115,13 @@ class Game:
         """The counters and playing cards that these units need."""
         return []
 
+    def costs_by_quality(self, unit: Unit, scope: Scope) -> Mapping[str, int | None] | None:
+        """Its whole cost at each Quality, from the worst, as a line of an army list prices it.
+
+        A level has None if the unit cannot have it, or its price is unknown. It is for exports.
+        """
+        return None
+
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         """The unit as an army builder offers it. It needs a known cost."""
         return None

@@ -108,6 +108,11 @@ class GearKrieg(Game):
 
         return suits(part, user, scope)
 
+    def costs_by_quality(self, unit: Unit, scope: Scope) -> Mapping[str, int | None] | None:
+        from gkdsl.games.gear_krieg.forces.quotes import costs_by_quality
+
+        return costs_by_quality(unit, scope)
+
     def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
         from gkdsl.games.gear_krieg.cards.listings import listing
 

@@ -7,9 +7,8 @@ from typing import Any
 from gkdsl.games.gear_krieg import cards
 from gkdsl.games.gear_krieg.cards import frame, vehicle
 from gkdsl.games.gear_krieg.forces import fielding
-from gkdsl.games.gear_krieg.forces.fielding import Order
 from gkdsl.games.gear_krieg.forces.force import Force
-from gkdsl.games.gear_krieg.forces.purchases import purchase
+from gkdsl.games.gear_krieg.forces.quotes import costs_by_quality, quote
 from gkdsl.games.gear_krieg.forces.support import Ammunition, Battery
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
@@ -98,13 +97,6 @@ def _weapon_profiles(unit: Costed, card: Card) -> Iterator[Profile]:
             yield Profile(f"{key}:{seen[key]}", sort, _shown(name), figures)
 
 
-def _price(unit: Costed, scope: Scope, **options: Any) -> int | None:
-    order = Order({"id": unit.id, "kind": unit.kind, **options}, None, unit.record.span)
-    if isinstance(unit, Battery):
-        return purchase(order, scope).each
-    return fielding.field_unit(order, unit, scope).each
-
-
 def _groups(unit: Costed, scope: Scope) -> Iterator[Group]:
     if isinstance(unit, Battery):
         # Each mission is rounded once, so its ammunition and its Quality are one choice.
@@ -114,18 +106,17 @@ def _groups(unit: Costed, scope: Scope) -> Iterator[Group]:
             for kind in sorted(kinds, key=lambda kind: kind.id != "high_explosive")
             if kind.rockets or not unit.rockets
             for level in quality.LEVELS
-            if (cost := _price(unit, scope, quality=level, ammo=kind.id)) is not None
+            if (cost := quote(unit, scope, quality=level, ammo=kind.id)) is not None
         ]
         usual = next((c.key for c in choices if c.key.endswith(quality.USUAL)), None)
         yield from [Group("mission", "Mission", choices, usual)] if usual else []
     elif unit.kind in _CATEGORIES:
         own = getattr(unit, "quality", quality.USUAL)
-        is_sniper = isinstance(unit, Squad) and unit.sniper
-        levels = [q for q in quality.LEVELS if q == own or quality.priced_as(q, is_sniper, scope)]
+        costs = costs_by_quality(unit, scope) or {}
         choices = [
             Choice(level, f"{level.title()} (Skill {quality.skill(level, scope)})", cost)
-            for level in levels
-            if (cost := _price(unit, scope, quality=level)) is not None
+            for level in quality.LEVELS
+            if (cost := costs[level]) is not None
         ]
         yield from [Group("quality", "Quality", choices, own)] if own else []
 
@@ -133,6 +124,6 @@ def _groups(unit: Costed, scope: Scope) -> Iterator[Group]:
 def _extras(unit: Costed, scope: Scope) -> list[Choice]:
     offers = {"ap": "AP ammunition"} if fielding.ap_lines(unit) else {}
     offers |= {"camouflage": "Camouflage"} if unit.kind in ("vehicle", "gun", "squad") else {}
-    prices = {key: _price(unit, scope, **{key: True}) for key in offers}
+    prices = {key: quote(unit, scope, **{key: True}) for key in offers}
     plain = unit.tv.value or 0
     return [Choice(k, offers[k], cost - plain) for k, cost in prices.items() if cost is not None]

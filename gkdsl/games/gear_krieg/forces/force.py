@@ -123,6 +123,11 @@ def _roster(scope: Scope, where: Where, level: Quality | None) -> Roster:
     return Roster(tuple(units), tuple(support), inner, lines_at, wheres, tally, calculation)
 
 
+def nested_line(order: Order, scope: Scope) -> Fielded:
+    """A force as a line of another that does not edit it."""
+    return _field_force(order, Where(order.given["id"]), scope)[0]
+
+
 def _field_force(order: Order, where: Where, scope: Scope) -> tuple[Fielded, Roster]:
     given, record = order.given, where.record(scope)
     checks.check_force_line(given, order.at, scope)

@@ -1,0 +1,37 @@
+"""What a line would cost if a force had it. The force's own code prices it, so the two agree."""
+
+from typing import Any
+
+from gkdsl.games.gear_krieg.forces.fielding import Order, field_unit, options_for
+from gkdsl.games.gear_krieg.forces.force import Force, nested_line
+from gkdsl.games.gear_krieg.forces.purchases import purchase
+from gkdsl.games.gear_krieg.parts.quality import LEVELS
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Findings
+from gkdsl.model.unit import Unit
+
+SUPPORT = ("battery", "aircraft", "minefield", "obstacle")
+
+
+def quote(unit: Costed, scope: Scope, **options: Any) -> int | None:
+    """The TV of one, with these arguments on its line. None if that is unknown."""
+    order = Order({"id": unit.id, "kind": unit.kind, **options}, None, unit.record.span)
+    # Nobody wrote this line, so nobody is told what is wrong with it.
+    with scope.problems.collecting(Findings()):
+        if isinstance(unit, Force):
+            return nested_line(order, scope).each
+        if unit.kind in SUPPORT:
+            return purchase(order, scope).each
+        return field_unit(order, unit, scope).each
+
+
+def takes(unit: Costed) -> tuple[str, ...]:
+    """The arguments that its line may have."""
+    return options_for("support" if unit.kind in SUPPORT else "units", unit.kind)
+
+
+def costs_by_quality(unit: Unit, scope: Scope) -> dict[str, int | None] | None:
+    if not isinstance(unit, Costed) or "quality" not in takes(unit):
+        return None
+    return {level: quote(unit, scope, quality=level) for level in LEVELS}
