@@ -51,11 +51,16 @@ def checked(workspace: Workspace, problems: Problems) -> Iterator[Workspace]:
 def build(workspace: Workspace, request: "Request", out: Path, problems: Problems) -> list[Path]:
     """Emits every file in memory, and only then replaces the earlier ones."""
     from gkdsl.emit import requests
+    from gkdsl.emit.data import builder_revisions
     from gkdsl.workspace import output
 
     with checked(workspace, problems):
         made = requests.emitted(requests.jobs(workspace, request), request.formats)
     if problems.failed:
         return []
+    output.warn_of_reserved_names(made, out, problems)
+    replacing = list(builder_revisions.warnings(made, out, bool(request.only)))
     output.clear_up(out)
-    return output.write(made, out, keep=workspace.inputs)
+    written = output.write(made, out, keep=workspace.inputs)
+    problems.extend(replacing)
+    return written

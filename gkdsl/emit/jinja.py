@@ -24,3 +24,8 @@ def environment(*folders: Path) -> Environment:
 
 def template(name: str) -> Template:
     return environment().get_template(f"{name}.jinja")
+
+
+def xml(name: str, /, **values: object) -> bytes:
+    """Army builders show a quotation mark's numeric reference, which Jinja writes, as it is."""
+    return template(name).render(values).replace("&#34;", "&quot;").encode()

@@ -11,10 +11,11 @@ from gkdsl.resolve.memo import Memo
 from gkdsl.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
-    from gkdsl.model.army_list import Listing
+    from gkdsl.model.army_list import Offer
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
+    from gkdsl.model.muster import Muster
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.organisation import Allowance, Branch
     from gkdsl.model.worth import Valuer
@@ -99,6 +100,13 @@ class Game:
         """For an army list: its TO&E."""
         return None
 
+    def muster(self, unit: Unit, scope: Scope) -> "Muster | None":
+        """For an army list: each unit in it. Refuses one that is too large."""
+        from gkdsl.model.muster import mustered
+
+        root = self.organisation(unit, scope)
+        return mustered(root, self.armies) if root else None
+
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid | None":
         """For units of one kind that have no cards: a row for each, led by its name."""
         return None
@@ -122,8 +130,8 @@ class Game:
         """
         return None
 
-    def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
-        """The unit as an army builder offers it. It needs a known cost."""
+    def offer(self, units: Sequence[Unit], scope: Scope) -> "Offer | None":
+        """Those of the units that have a known cost, as an army builder offers them."""
         return None
 
     def changes(self, unit: Unit, scope: Scope) -> "list[Change] | None":

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import signal
 import threading
@@ -9,9 +10,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.workspace import temporary
 from gkdsl.workspace.files import real, reason
+
+# Windows takes these for devices, whatever follows a dot.
+_RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 
 
 def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> list[Path]:
@@ -32,6 +36,15 @@ def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> li
             with suppress(OSError):
                 spare.unlink()
     return list(targets)
+
+
+def warn_of_reserved_names(names: Iterable[str], out: Path, problems: Reporter) -> None:
+    """On any system, since the files are made to be shared."""
+    for name in names:
+        for found in filter(None, map(_RESERVED.fullmatch, name.split("/"))):
+            message = f"Windows reserves the name `{found[1]}`, so it may not open or copy this."
+            hint = "A file is named by a record's id, so give that record another."
+            problems.warn("reserved-name", message, str(out / name), hint)
 
 
 def rewrite(source: Path, content: bytes) -> None:

@@ -1,89 +1,38 @@
-"""`battlescribe/<game>/`: a game system and a catalogue for each nation."""
+"""`battlescribe/<game>/`: a game system, a catalogue for each nation, and the rosters asked for."""
 
-import hashlib
-from collections import defaultdict
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
 
-from gkdsl.emit.jinja import template
+from gkdsl.emit.data.builder_roster import roster
+from gkdsl.emit.data.builder_system import System
 from gkdsl.emit.job import Job
-from gkdsl.model.army_list import Listing
-from gkdsl.model.unit import Nation, Unit
+from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices
-
-# The catalogue of units that name no nation, in a project in which none does.
-_ANYONE = ("any-nation", "Any nation")
-
-
-def _id(project: str, *parts: str) -> str:
-    """Only ids go in, so that a saved roster outlives any change of name, cost or order.
-
-    The hyphens stop a client from reading an id such as 1234e567 as a number.
-    """
-    digest = hashlib.sha256("\0".join([project, *parts]).encode()).hexdigest()
-    return "-".join(digest[start : start + 4] for start in range(0, 16, 4))
+from gkdsl.workspace.archives import zipped
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    entries = _entries(job)
-    if not entries:
+    armies = [unit for unit in job.units if job.picked and unit.kind in job.game.armies]
+    # A roster is opened with the files that the other players have, so those stay whole.
+    units = job.scope.with_references([*job.scope.own, *job.included]) if armies else job.included
+    offer = job.game.offer(units, job.scope)
+    _note_unpriced(job, units)
+    if not offer or not offer.listings:
         return job.nothing_for("battlescribe")
     if job.project is None:
         message = "This project has no name, so it shares its ids with any other that has none."
         job.scope.problems.note("no-name", message, hint="Give it a `name` in gkdsl.yaml.")
-    profile_types: dict[str, dict[str, None]] = defaultdict(dict)
-    for _, listing in entries:
-        for profile in listing.profiles:
-            profile_types[profile.type] |= dict.fromkeys(profile.figures)
-    shared: dict[str, Any] = {
-        "id": partial(_id, job.project or "", job.game.id),
-        "job": job,
-        "title": job.title,
-    }
-    system = template("system.xml").render(
-        **shared,
-        entries=entries,
-        categories=sorted({listing.category for _, listing in entries}),
-        profile_types=dict(sorted(profile_types.items())),
-        rules=sorted({rule for _, listing in entries for rule in listing.rules}),
-    )
-    folder = f"battlescribe/{job.game.id}"
-    files = {f"{folder}/{job.game.id}.gst": system.encode()}
-    for (nation, name), offered in _by_nation(job, entries).items():
-        text = template("catalogue.xml").render(**shared, nation=nation, name=name, entries=offered)
-        files[f"{folder}/{nation}.cat"] = text.encode()
-    return files
+    system = System(job, units, offer)
+    files = {f"{job.game.id}.gst": system.rendered("system.xml")}
+    for catalogue in system.catalogues:
+        files[f"{catalogue.nation}.cat"] = system.rendered("catalogue.xml", catalogue=catalogue)
+    for army in armies:
+        if written := roster(army, system):
+            files[f"{army.id}.rosz"] = zipped({f"{army.id}.ros": written})
+    return {f"battlescribe/{job.game.id}/{name}": content for name, content in files.items()}
 
 
-def _entries(job: Job) -> list[tuple[Unit, Listing]]:
-    """The units, and those that their army lists field."""
-    found, unpriced = [], []
-    for unit in (unit for unit in job.included if unit.cost):
-        if listing := job.game.listing(unit, job.scope):
-            found.append((unit, listing))
-        elif unit.cost and unit.cost.value is None:
-            unpriced.append(unit.id)
-    if unpriced:
+def _note_unpriced(job: Job, units: Sequence[Unit]) -> None:
+    if unpriced := [unit.id for unit in units if unit.cost and unit.cost.value is None]:
         names = choices(unpriced[:20], "and") + (" and more" if len(unpriced) > 20 else "")
         message = f"With no known cost, these are left out of the BattleScribe files: {names}."
         job.scope.problems.note("left-out", message)
-    return found
-
-
-def _by_nation(
-    job: Job, entries: list[tuple[Unit, Listing]]
-) -> dict[tuple[str, str], list[tuple[Unit, Listing]]]:
-    """An alliance's units go to each of its members, and those of no nation to everyone."""
-    named = sorted({id_ for unit, _ in entries for id_ in unit.nations})
-    nations = [job.scope.unit(("nation", id_), Nation) for id_ in named]
-    alliances = {nation.alliance for nation in nations}
-    catalogues = {
-        (nation.id, nation.name): [
-            (unit, listing)
-            for unit, listing in entries
-            if not unit.nations or {nation.id, nation.alliance} & set(unit.nations)
-        ]
-        for nation in nations
-        if nation.id not in alliances or nation.alliance
-    }
-    return catalogues or {_ANYONE: entries}

@@ -1,16 +1,16 @@
-"""`csv/<game>/<kind>.csv`"""
+"""`csv/<game>/<kind>.csv`, and `rosters.csv` beside them."""
 
 import csv
 import io
 
-from gkdsl.emit.data.sheet_rows import tables
+from gkdsl.emit.data.roster_rows import sheets
 from gkdsl.emit.job import Job
 from gkdsl.schema.spreadsheet import guarded
 
 
 def emit(job: Job) -> dict[str, bytes]:
     files = {}
-    for name, rows in tables(job):
+    for name, rows in sheets(job):
         text = io.StringIO()
         safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
         csv.writer(text).writerows(safe)

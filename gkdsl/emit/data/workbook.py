@@ -1,11 +1,11 @@
-"""`<game>.xlsx`: a worksheet for each kind."""
+"""`<game>.xlsx`: a worksheet for each kind, and one of the army lists' units."""
 
 import io
 from datetime import datetime
 
 import xlsxwriter
 
-from gkdsl.emit.data.sheet_rows import tables
+from gkdsl.emit.data.roster_rows import sheets
 from gkdsl.emit.job import Job
 from gkdsl.model.diagnostic import Refusal
 
@@ -23,7 +23,7 @@ def emit(job: Job) -> dict[str, bytes]:
         header = book.add_format({"bold": True, "bg_color": "#39434d", "font_color": "white"})
         # What is later typed into a text cell stays text too.
         text = book.add_format({"num_format": "@"})
-        for name, rows in tables(job):
+        for name, rows in sheets(job):
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 1)
             sheet.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)

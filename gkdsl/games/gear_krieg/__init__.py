@@ -7,10 +7,11 @@ from gkdsl.games.interface import Game, Scope
 from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
-    from gkdsl.model.army_list import Listing
+    from gkdsl.model.army_list import Offer
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
+    from gkdsl.model.muster import Muster
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.organisation import Allowance, Branch
     from gkdsl.model.worth import Valuer
@@ -83,6 +84,11 @@ class GearKrieg(Game):
 
         return organisation(unit, scope)
 
+    def muster(self, unit: Unit, scope: Scope) -> "Muster | None":
+        from gkdsl.games.gear_krieg.cards.muster import muster
+
+        return muster(unit, scope)
+
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid":
         from gkdsl.games.gear_krieg.parts_tables import parts_table
 
@@ -113,10 +119,10 @@ class GearKrieg(Game):
 
         return costs_by_quality(unit, scope)
 
-    def listing(self, unit: Unit, scope: Scope) -> "Listing | None":
-        from gkdsl.games.gear_krieg.cards.listings import listing
+    def offer(self, units: Sequence[Unit], scope: Scope) -> "Offer":
+        from gkdsl.games.gear_krieg.cards.listings import offer
 
-        return listing(unit, scope)
+        return offer(units, scope)
 
     def changes(self, unit: Unit, scope: Scope) -> "list[Change] | None":
         from gkdsl.games.gear_krieg.changes import changes

@@ -1,17 +1,21 @@
+import json
 import re
 import shutil
+import zipfile
 from collections import Counter
 from pathlib import Path
 
 import pytest
+from army_builder import assert_valid
 from lxml import etree
 
 import gkdsl
 from gkdsl.schema.bundle import CARDS
 
-from support import SHARED, needs_shared, record, tank
+from support import needs_shared, record, tank
 
-LINKS = ("targetId", "typeId", "defaultSelectionEntryId", "gameSystemId")
+LINKS = ("targetId", "typeId", "defaultSelectionEntryId", "gameSystemId", "childId")
+HERE = Path(__file__).parent
 
 
 def parsed(folder):
@@ -44,10 +48,8 @@ def cost(entry):
 
 @needs_shared
 def test_it_is_valid_against_the_schema(roots):
-    xsd = (SHARED / "formats/battlescribe/Catalogue-v2_03.xsd").read_bytes()
     for root in roots:
-        own = xsd.replace(b"catalogueSchema", b"gameSystemSchema") if root is roots[0] else xsd
-        etree.XMLSchema(etree.fromstring(own)).assertValid(root)
+        assert_valid(root)
 
 
 def test_ids_are_unique_and_no_link_dangles(roots):
@@ -55,7 +57,8 @@ def test_ids_are_unique_and_no_link_dangles(roots):
     assert max(counts.values()) == 1
     assert all(re.fullmatch(r"([0-9a-f]{4}-){3}[0-9a-f]{4}", id_) for id_ in counts)
     linked = {e.get(name) for root in roots for e in root.iter() for name in LINKS if e.get(name)}
-    assert linked <= set(ids(roots[:1]))
+    linked |= {e.get("field").removeprefix("limit::") for e in roots[0].iterfind(".//*[@field]")}
+    assert linked - set(ids(roots[:1])) == {"any", "selections"}
     assert len(roots) == 10
 
 
@@ -79,11 +82,52 @@ def test_quality_sets_the_right_cost(desk):
         'squad s "Men"', troopers='3 x "A"(light_mg)', engineers="yes", quality="veteran"
     )
     totals = {}
-    for unit in built(desk, tank() + squad)[0].iterfind("{*}sharedSelectionEntries/*"):
+    for unit in built(desk, tank() + squad)[0].iterfind(".//*[@type='unit']"):
         group = unit.find(".//{*}selectionEntryGroup")
         costs = {c.get("id"): cost(unit) + cost(c) for c in group.find("{*}selectionEntries")}
         totals[unit.get("name")] = list(costs.values()), costs[group.get("defaultSelectionEntryId")]
-    assert totals == {"Tank": ([9, 33, 75, 132, 528], 33), "Men": ([4, 14, 31, 54, 216], 31)}
+    assert totals == {"Tank": ([33, 9, 75, 132, 528], 33), "Men": ([31, 4, 14, 54, 216], 31)}
+
+
+def test_every_default_is_listed_first(roots):
+    groups = roots[0].findall(".//*[@defaultSelectionEntryId]")
+    assert {group.get("name") for group in groups} == {"Quality", "Mission"}
+    for group in groups:
+        assert group.find("{*}selectionEntries")[0].get("id") == group.get(
+            "defaultSelectionEntryId"
+        )
+
+
+def test_only_references_that_builders_decode_are_written(desk):
+    said = json.dumps(name := 'A "b" <c> & d\'s &#34;')
+    text = f"nation n {said}\n" + record(f"squad s {said}", nation="n", troopers=f"{said}(rifle)")
+    desk.build(text + f"force f {said} {{ units: s }}", "--only", "f", "--format", "battlescribe")
+    folder = Path("build/battlescribe/gear_krieg")
+    files = [(folder / name).read_bytes() for name in ("gear_krieg.gst", "n.cat")]
+    for content in *files, zipfile.ZipFile(folder / "f.rosz").read("f.ros"):
+        assert set(re.findall(rb"&(.*?);", content)) == {b"quot", b"lt", b"gt", b"amp", b"#39"}
+        assert name in etree.fromstring(content).xpath("//@name")
+
+
+def test_no_profile_is_too_wide_for_a_page(desk, roots):
+    bunker = "gun bunker_gun extends pak_38 { armor: 10 }\n"
+    odd = 'squad odd extends german_rifle_squad {\n  morale: -1\n  special: "Odd"\n}\n'
+    for system in roots[0], built(desk, bunker + odd)[0]:
+        assert max(Counter(ids([system])).values()) == 1
+        for row in system.iterfind(".//{*}characteristics"):
+            # Words wrap, so a column needs room for its longest.
+            words = (f"{cell.get('name')} {cell.text or ''}".split() for cell in row)
+            assert len(row) <= 10
+            assert sum(max(map(len, cell)) + 2 for cell in words) <= 85
+
+
+def test_the_ids_of_the_first_release_are_kept(desk):
+    desk.write("gkdsl.yaml", "name: Pinned\n")
+    roots = built(desk, (HERE / "pinned.gk").read_text("utf-8"))
+    found = {f"{e.get('id')} {etree.QName(e).localname}" for root in roots for e in root.iter()}
+    released = (HERE / "pinned_ids.txt").read_text("utf-8").splitlines()
+    assert len(released) > 200
+    assert set(released) - found == set()
 
 
 def test_profiles_and_rules(desk):
@@ -99,9 +143,9 @@ def test_profiles_and_rules(desk):
 
 
 def test_ids_outlive_a_new_name_cost_order_or_nation(desk):
-    other = tank("other", nation="germany, usa")
+    other = tank("other", nation="germany, japan")
     before = ids(built(desk, tank() + other))
-    after = ids(built(desk, other + tank(name="Renamed", armor=20, nation="usa")))
+    after = ids(built(desk, other + tank(name="Renamed", armor=20, nation="japan")))
     assert sorted(after) == sorted(before)
 
 
@@ -117,3 +161,27 @@ def test_projects_share_no_id_and_the_revision_is_the_authors(desk):
     assert not set(before) & set(ids(roots))
     assert [root.get("revision") for root in roots] == ["12", "12"]
     assert roots[1].get("gameSystemRevision") == "12"
+
+
+def rebuilt(desk, text, revision, *flags):
+    desk.write("gkdsl.yaml", f"name: Club\nrevision: {revision}\n")
+    return desk.build(text, "--format", "battlescribe", *flags).err
+
+
+def test_changed_files_need_a_higher_revision(desk):
+    assert rebuilt(desk, tank(), 3) == rebuilt(desk, tank(), 3) == ""
+    said = rebuilt(desk, tank(armor=20), 3)
+    assert "warning[same-revision]: gear_krieg.gst changed" in said and "`revision: 4`" in said
+    assert rebuilt(desk, tank(), 4) == ""
+    assert "and germany.cat changed, and revision 2 replaces revision 4" in rebuilt(desk, tank(), 2)
+    desk.write("build/battlescribe/gear_krieg/gear_krieg.gst", b"\xff not XML")
+    assert rebuilt(desk, tank(), 2) == ""
+
+
+def test_only_a_force_leaves_the_files_whole_and_only_a_unit_says_that_it_does_not(desk):
+    text = tank() + tank("other", nation="usa") + "force army { units: tank }"
+    rebuilt(desk, text, 1)
+    whole = {path: path.read_bytes() for path in Path("build").rglob("*.*")}
+    assert rebuilt(desk, text, 1, "--only", "army") == ""
+    assert {path: path.read_bytes() for path in whole} == whole
+    assert "[fewer-units]: This file now lacks 1 unit" in rebuilt(desk, text, 2, "--only", "tank")

@@ -1,129 +1,154 @@
-"""Units as an army builder offers them: the card's figures, and the force rules' prices."""
+"""Units as an army builder offers them: the card's figures, and the choices that a force has."""
 
-from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
 
-from gkdsl.games.gear_krieg import cards
-from gkdsl.games.gear_krieg.cards import frame, vehicle
-from gkdsl.games.gear_krieg.forces import fielding
-from gkdsl.games.gear_krieg.forces.force import Force
-from gkdsl.games.gear_krieg.forces.quotes import costs_by_quality, quote
-from gkdsl.games.gear_krieg.forces.support import Ammunition, Battery
-from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.cards import builder_limits, frame, options
+from gkdsl.games.gear_krieg.cards.options import Argument
+from gkdsl.games.gear_krieg.cards.profiles import profiles, rules
+from gkdsl.games.gear_krieg.cards.setting import hero_in_words
+from gkdsl.games.gear_krieg.cards.tariff import Tariff
+from gkdsl.games.gear_krieg.forces.fielding import DRUGS, has_drugs
+from gkdsl.games.gear_krieg.forces.force import Force, Roster
+from gkdsl.games.gear_krieg.forces.quotes import SUPPORT, costs_by_quality
+from gkdsl.games.gear_krieg.forces.support import Battery, Minefield, Option
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.service import Costed
-from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.interface import Scope
-from gkdsl.model.army_list import Choice, Group, Listing, Profile, Rule
-from gkdsl.model.card import BLANK, Card, Facts, Grid, Panels, Prose, Scale, Stat
+from gkdsl.games.units import sides
+from gkdsl.model.army_list import EXTRA, Choice, Group, Listing, Offer, Pick, Rule
+from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import choices as in_words
 
-_CATEGORIES = {"vehicle": "Vehicles", "gun": "Guns", "squad": "Infantry", "hero": "Heroes"}
-# Quality is a choice, so the profile does not fix it.
-_CHOSEN = ("Quality", "Skill")
+# Every combination has a price of its own in the files, so these keep them to a size that loads.
+_AREAS = range(2, 21)
+_MOST_MINE_OPTIONS = 6
+_MOST_SEATS = 1000  # pairs of a vehicle and a hero who may be in it
 
 
-def listing(unit: Unit, scope: Scope) -> Listing | None:
-    if not isinstance(unit, Costed) or isinstance(unit, Force) or unit.tv.value is None:
-        return None
-    card = cards.card(unit, scope, Scale())
-    assert card
-    profiles = [_own_profile(unit, card), *_weapon_profiles(unit, card)]
-    rules = [
-        Rule(f"{record.kind}:{record.id}", frame.rule_name(record), frame.rule_text(record))
-        for record in frame.rule_records(unit, scope)
+def offer(units: Sequence[Unit], scope: Scope) -> Offer:
+    priced = [
+        unit
+        for unit in units
+        if isinstance(unit, Costed) and not isinstance(unit, Force) and unit.tv.value is not None
     ]
-    rules = [rule._replace(text=rule.text or "See the rulebook.") for rule in rules]
-    category = _CATEGORIES.get(unit.kind, "Support")
-    groups = list(_groups(unit, scope))
-    # With a choice to make, it carries the whole cost: no choice is then negative.
-    return Listing(
-        category, 0 if groups else unit.tv.value, profiles, rules, groups, _extras(unit, scope)
-    )
+    shop = _Shop(units, priced, scope)
+    listings = {unit.record.key: shop.listing(unit) for unit in priced}
+    return Offer(listings, builder_limits.settings(), builder_limits.limits(scope))
 
 
-def _shown(text: str) -> str:
-    return text.replace(BLANK, "?").replace("\u00a0", " ")
+class _Shop:
+    """It offers what a unit's nations may have, and whatever else a force here has given it."""
 
+    def __init__(self, units: Sequence[Unit], priced: Sequence[Costed], scope: Scope) -> None:
+        self._scope = scope
+        self._heroes = [unit for unit in units if isinstance(unit, Hero)]
+        self._fielded = _fielded([unit.roster for unit in units if isinstance(unit, Force)], scope)
+        vehicles = (unit for unit in priced if unit.kind == "vehicle")
+        seats = sum(self._may_have(unit, hero) for unit in vehicles for hero in self._heroes)
+        self._is_crowded = seats > _MOST_SEATS
+        if self._is_crowded:
+            message = (
+                f"Heroes and vehicles make {seats} pairs, and an army builder's files hold "
+                f"{_MOST_SEATS}. A vehicle is offered only the heroes that a force puts in it."
+            )
+            scope.problems.note("left-out", message)
 
-def _own_profile(unit: Costed, card: Card) -> Profile:
-    stats: list[Stat] = []
-    for block in card.blocks:
-        if isinstance(block, Panels):
-            stats += [
-                Stat(
-                    f"{panel.title}: {stat.label}"
-                    if panel.title in ("Armor", "Radio")
-                    else stat.label,
-                    stat.value,
-                )
-                for panel in block.panels
-                for stat in panel.stats
-            ]
-        elif isinstance(block, Facts):
-            stats += block.facts
-        elif isinstance(block, Prose) and unit.kind != "hero":
-            stats += block.paragraphs
-    if isinstance(unit, Squad):
-        men = (f"{man.count} × {man.role or '?'}" for man in unit.troopers)
-        stats.append(Stat("Troopers", ", ".join(men)))
-    basis = {"estimate": "TV is an estimate", "printed": "printed TV"}.get(unit.tv.basis, "")
-    stats.append(Stat("About", " · ".join(filter(None, [card.subtitle, basis, card.footer]))))
-    figures = {s.label.rstrip("."): _shown(s.value) for s in stats if s.label not in _CHOSEN}
-    return Profile("unit", unit.kind.title(), unit.name, figures)
+    def listing(self, unit: Costed) -> Listing:
+        plain, scope = unit.tv.value or 0, self._scope
+        tariff, usual = Tariff(unit, plain, scope), list[Argument]()
+        if isinstance(unit, Battery):
+            missions = options.missions(unit, scope)
+            tariff.add(missions)
+            usual = [one for one in missions if one.given["quality"] == quality.USUAL]
+        elif isinstance(unit, Minefield):
+            self._mine(unit, tariff)
+        elif unit.kind not in SUPPORT:
+            usual = self._field(unit, tariff)
+        grouped: dict[str, list[Choice]] = defaultdict(list)
+        offered = tariff.choices()
+        required = next((one.pick for one in usual if one.pick in offered), None)
+        for (group, key), choice in offered.items():
+            # A choice that must be made carries the whole cost: none of those is then negative.
+            if required and group == required[0]:
+                choice = choice._replace(cost=plain + choice.cost)
+            grouped[group].append(self._hero(key, unit, choice) if group == "hero" else choice)
+        extras, defaults = grouped.pop(EXTRA, []), dict([required] if required else [])
+        category, *tags = builder_limits.CATEGORIES[unit.kind]
+        return Listing(
+            category,
+            0 if required else plain,
+            profiles(unit, scope),
+            rules(frame.rule_records(unit, scope)),
+            [Group(k, options.GROUPS[k], found, defaults.get(k)) for k, found in grouped.items()],
+            extras,
+            tags,
+        )
 
-
-def _armament(unit: Costed) -> list[Any]:
-    if isinstance(unit, Gun):
-        return [unit.line]
-    return [*getattr(unit, "weapons", ()), *getattr(unit, "pintle_mounts", ())]
-
-
-def _weapon_profiles(unit: Costed, card: Card) -> Iterator[Profile]:
-    if unit.kind not in _CATEGORIES:
-        return
-    sort = "Infantry weapon" if unit.kind in ("squad", "hero") else "Weapon"
-    for grid in (block for block in card.blocks if isinstance(block, Grid)):
-        seen: Counter[str] = Counter()
-        ids = {line.name: line.id for line in _armament(unit) if line.name and line.id}
-        last = ""
-        for name, *cells in grid.rows:
-            key = ids.get(name, name)
-            seen[key] += 1
-            name, last = (f"{last} {name}", last) if name == vehicle.AP_ROW else (name, name)
-            labels = (heading.label for heading in grid.headings[1:])
-            figures = dict(zip(labels, map(_shown, cells), strict=True))
-            yield Profile(f"{key}:{seen[key]}", sort, _shown(name), figures)
-
-
-def _groups(unit: Costed, scope: Scope) -> Iterator[Group]:
-    if isinstance(unit, Battery):
-        # Each mission is rounded once, so its ammunition and its Quality are one choice.
-        kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
-        choices = [
-            Choice(f"{kind.id}:{level}", f"{kind.name}, {level.title()}", cost)
-            for kind in sorted(kinds, key=lambda kind: kind.id != "high_explosive")
-            if kind.rockets or not unit.rockets
-            for level in quality.LEVELS
-            if (cost := quote(unit, scope, quality=level, ammo=kind.id)) is not None
-        ]
-        usual = next((c.key for c in choices if c.key.endswith(quality.USUAL)), None)
-        yield from [Group("mission", "Mission", choices, usual)] if usual else []
-    elif unit.kind in _CATEGORIES:
-        own = getattr(unit, "quality", quality.USUAL)
+    def _field(self, unit: Costed, tariff: Tariff) -> list[Argument]:
+        """Returns the unit's own Quality, if that is known."""
+        scope, own = self._scope, getattr(unit, "quality", quality.USUAL)
         costs = costs_by_quality(unit, scope) or {}
-        choices = [
-            Choice(level, f"{level.title()} (Skill {quality.skill(level, scope)})", cost)
-            for level in quality.LEVELS
-            if (cost := costs[level]) is not None
+        levels = [q for q in quality.LEVELS if own and costs[q] is not None]
+        tariff.multiply_by([options.at_quality(q, scope) for q in levels], own and ("quality", own))
+        tariff.multiply_by(options.morales(unit))
+        fielded = self._fielded[unit.record.key]
+        may_have_drugs = self._may_have(unit, scope.unit(DRUGS, Unit)) and not has_drugs(unit)
+        if may_have_drugs or options.DRUGS.pick in fielded:
+            tariff.multiply_by([options.DRUGS])
+        is_open = not (self._is_crowded and unit.kind == "vehicle")
+        heroes = [
+            led
+            for hero in (self._heroes if unit.kind != "hero" else ())
+            if (led := options.led_by(hero)).pick in fielded
+            or (is_open and self._may_have(unit, hero))
         ]
-        yield from [Group("quality", "Quality", choices, own)] if own else []
+        (tariff.multiply_by if unit.kind == "vehicle" else tariff.add)(heroes)
+        tariff.add(options.surcharges(unit))
+        return [options.at_quality(own, scope)] if own else []
+
+    def _mine(self, unit: Minefield, tariff: Tariff) -> None:
+        scope, fielded = self._scope, self._fielded[unit.record.key]
+        kinds = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
+        kinds.sort(key=lambda kind: not kind.bundled)
+        for kind in kinds[:_MOST_MINE_OPTIONS]:
+            tariff.multiply_by([options.laid_with(kind)])
+        if rest := [kind.id for kind in kinds[_MOST_MINE_OPTIONS:]]:
+            most = f"An army builder's files hold {_MOST_MINE_OPTIONS} options for a minefield"
+            scope.problems.note("left-out", f"{most}, and so lack {in_words(rest, 'and')}.")
+        areas = {*_AREAS, *(one.given["area"] for one in fielded.values() if "area" in one.given)}
+        tariff.multiply_by([options.over(area) for area in sorted(areas)])
+
+    def _may_have(self, unit: Unit, part: Unit) -> bool:
+        return not (unit.nations and part.nations) or any(
+            sides(nation, part.nations, self._scope) for nation in unit.nations
+        )
+
+    def _hero(self, id_: str, unit: Costed, choice: Choice) -> Choice:
+        """On foot he has his own card's figures. In a vehicle, just his Skill and abilities."""
+        scope = self._scope
+        hero = scope.unit(("hero", id_), Hero)
+        on_foot = unit.kind != "vehicle"
+        abilities = [ability for ability in frame.abilities(hero, scope) if ability]
+        who = Rule(f"hero:{id_}", hero.name, hero_in_words(hero, scope))
+        return choice._replace(
+            profiles=profiles(hero, scope) if on_foot else (),
+            rules=[who, *rules(frame.rule_records(hero, scope) if on_foot else abilities)],
+            tags=[builder_limits.HERO],
+        )
 
 
-def _extras(unit: Costed, scope: Scope) -> list[Choice]:
-    offers = {"ap": "AP ammunition"} if fielding.ap_lines(unit) else {}
-    offers |= {"camouflage": "Camouflage"} if unit.kind in ("vehicle", "gun", "squad") else {}
-    prices = {key: quote(unit, scope, **{key: True}) for key in offers}
-    plain = unit.tv.value or 0
-    return [Choice(k, offers[k], cost - plain) for k, cost in prices.items() if cost is not None]
+def _fielded(rosters: list[Roster], scope: Scope) -> dict[Key, dict[Pick, Argument]]:
+    """What the lines of these forces give each unit. A roster that many share is read once."""
+    found: dict[Key, dict[Pick, Argument]] = defaultdict(dict)
+    seen: set[int] = set()
+    while rosters:
+        if id(roster := rosters.pop()) not in seen:
+            seen.add(id(roster))
+            rosters += roster.inner.values()
+            for line, _ in roster.lines_at:
+                if line.unit:
+                    found[line.unit.record.key] |= {a.pick: a for a in options.written(line, scope)}
+    return found

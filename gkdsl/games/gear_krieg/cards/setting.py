@@ -22,6 +22,13 @@ def morale(unit: Fielded | Squad | Hero) -> list[Stat]:
     return [Stat("Morale", figures.modifier(unit.morale))] if unit.morale != 0 else []
 
 
+def hero_in_words(hero: Hero, scope: Scope) -> str:
+    assumed = hero.quality and quality.skill_is_assumed(hero.quality, scope)
+    skill = f"Skill {or_blank(hero.skill)}{ASSUMED if assumed else ''}"
+    able = (scope.record(("ability", id_)).name for id_ in hero.abilities if id_)
+    return f"{hero.name} ({', '.join([skill, *able])})"
+
+
 class Setting:
     """What a card is printed for: the scale of play, and the force's line if it is fielded."""
 
@@ -68,7 +75,4 @@ class Setting:
         hero = self.hero
         if not hero or not self.fielded or self.fielded.kind != "vehicle":
             return hero.name if hero else ""
-        assumed = hero.quality and quality.skill_is_assumed(hero.quality, self.scope)
-        skill = f"Skill {or_blank(hero.skill)}{ASSUMED if assumed else ''}"
-        able = (self.scope.record(("ability", id_)).name for id_ in hero.abilities if id_)
-        return f"{hero.name} ({', '.join([skill, *able])})"
+        return hero_in_words(hero, self.scope)

@@ -157,7 +157,7 @@ def rounded(name: str, cost: Term, factors: list[Term]) -> Term:
     return cost if result is cost else round_up(name, result, "fitted")
 
 
-def _has_drugs(unit: Costed) -> bool:
+def has_drugs(unit: Costed) -> bool:
     held = unit.equipment if isinstance(unit, Squad) else getattr(unit, "gear", ())
     return any((thing.kind, thing.id) == DRUGS for thing in held)
 
@@ -168,7 +168,7 @@ def _reworked(
     """Infantry is derived afresh, since Quality changes its Skill and Stamina as well."""
     if not isinstance(card, (Squad, Hero)):
         return card
-    drugs = order.given.get("combat_drugs") and not _has_drugs(card)
+    drugs = order.given.get("combat_drugs") and not has_drugs(card)
     if (level, morale) == (card.quality, card.record.value("morale")) and not drugs:
         return card
     old = card.record
@@ -208,7 +208,7 @@ def _factors(
         )
         need(own_morale.change, f"morale of {card.id}")
         factors.append(ratio(new_morale, old_morale))
-    if given.get("combat_drugs") and not _has_drugs(card):
+    if given.get("combat_drugs") and not has_drugs(card):
         drugs = scope.unit(DRUGS, Equipment)
         factors.append(figure(drugs.name, need(drugs.tv_multiplier, "a multiplier for drugs")))
     return factors

@@ -12,6 +12,12 @@ from gkdsl.model.record import Record
 from gkdsl.model.wording import counted
 
 _CALLED = "artillery and air support"
+CAMPAIGN = "campaign_optional_limits"
+
+
+def limit_of(rule: str, scope: Scope, table: str = "scenario_budget_rules") -> Exact:
+    figure: Exact = scope.rules.table(table).cell("value", rule=rule)
+    return figure
 
 
 def check_limits(
@@ -60,24 +66,19 @@ def _shares(record: Record, totals: Totals, scope: Scope) -> Iterator[tuple[str,
     """Each limit's code, what it is on, the TV spent on that, and the percentage of the budget."""
     # Mines and obstacles are outside the allowance.
     called = totals.artillery_tv + totals.air_tv
-
-    def rule(name: str, table: str = "scenario_budget_rules") -> Exact:
-        percent: Exact = scope.rules.table(table).cell("value", rule=name)
-        return percent
-
     if totals.heroes > 1:
         share = scope.rules.coefficients("heroes")["share"].value
         yield "hero-limit", "heroes", totals.hero_tv, share * 100
     if totals.artillery_tv:
-        yield "artillery-limit", "artillery", totals.artillery_tv, rule("artillery_cap")
+        yield "artillery-limit", "artillery", totals.artillery_tv, limit_of("artillery_cap", scope)
     if (points := record.whole("support_points")) is not None:
-        yield "support-limit", _CALLED, called, points * rule("support_allowance")
+        yield "support-limit", _CALLED, called, points * limit_of("support_allowance", scope)
     if record.switch("campaign_limits"):
-        yield "campaign-limit", _CALLED, called, rule("support_cap", "campaign_optional_limits")
+        yield "campaign-limit", _CALLED, called, limit_of("support_cap", scope, CAMPAIGN)
 
 
 def _check_campaign(record: Record, totals: Totals, scope: Scope) -> tuple[Allowance, ...]:
-    table, at = scope.rules.table("campaign_optional_limits"), record.at("campaign_limits")
+    table, at = scope.rules.table(CAMPAIGN), record.at("campaign_limits")
     if totals.heroes > (most := table.cell("value", rule="hero_cap")):
         message = f"{record.name} has {totals.heroes} heroes, and a campaign allows {most}."
         scope.problems.warn("campaign-limit", message, at)

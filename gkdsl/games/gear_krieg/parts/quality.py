@@ -11,6 +11,7 @@ LEVELS: tuple[Quality, ...] = get_args(Quality)
 USUAL: Quality = "qualified"
 # The changes to a Morale threshold that the book prices.
 _BEST, _WORST = -3, 1
+CHANGES = range(_WORST, _BEST - 1, -1)
 
 
 def quality_term(quality: Quality, scope: Scope, label: str = "") -> Term:

@@ -1,0 +1,46 @@
+"""Whether new BattleScribe files will do in place of the old, for players who have those."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from gkdsl.model.diagnostic import Diagnostic
+from gkdsl.model.wording import counted, listed
+
+_REVISION = re.compile(rb'<(?:gameSystem|catalogue)\s[^>]*?\brevision="([0-9]{1,18})"')
+_UNIT = re.compile(rb'<selectionEntry id="([^"]+)"[^<>]* type="unit"')
+_MOST_NAMED = 5
+
+
+def warnings(made: Mapping[str, bytes], out: Path, picked: bool) -> Iterator[Diagnostic]:
+    """Ask before the files are replaced. `picked` is whether the user named the units."""
+    stale: dict[Path, dict[str, tuple[int, int]]] = defaultdict(dict)
+    for name, new in made.items():
+        path = out / name
+        if path.suffix not in (".gst", ".cat") or (old := _read(path)) == new:
+            continue
+        before, now = _REVISION.search(old), _REVISION.search(new)
+        if before and now and int(before[1]) >= int(now[1]):
+            stale[path.parent][path.name] = int(before[1]), int(now[1])
+        if picked and (lost := {*_UNIT.findall(old)} - {*_UNIT.findall(new)}):
+            message = f"This file now lacks {counted(len(lost), 'unit')} that it had."
+            hint = "Build without `--only` to have them all, or choose another `--out`."
+            yield Diagnostic("fewer-units", message, str(path), hint, "warning")
+    for folder, files in stale.items():
+        highest, now_is = max(files.values())
+        names = [*files][:_MOST_NAMED]
+        names += [f"{len(files) - _MOST_NAMED} more"] * (len(files) > _MOST_NAMED)
+        message = (
+            f"{listed(names)} changed, and revision {now_is} replaces revision {highest}. "
+            "Players who have the earlier files will get no update."
+        )
+        hint = f"Before you share them, set `revision: {highest + 1}` in gkdsl.yaml."
+        yield Diagnostic("same-revision", message, str(folder), hint, "warning")
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes() if path.is_file() else b""
+    except OSError:
+        return b""
