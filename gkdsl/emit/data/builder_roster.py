@@ -43,7 +43,9 @@ def roster(army: Unit, system: System) -> bytes | None:
     except Refusal as refusal:
         if refusal.diagnostic.code != "limit":
             raise
-        message = f"{army.name} has more than {limits.FIELDED_CARDS} units, so it gets no roster."
+        message = (
+            f"{army.name} gets no roster: one holds {limits.FIELDED_CARDS} units and formations."
+        )
         hint = "Choose a smaller force inside it."
         job.scope.problems.warn("not-in-roster", message, army.record.span, hint)
         return None

@@ -29,7 +29,7 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
             rows += (_row(army, unit)[: len(header)] for unit in units)
     if too_large:
         names = choices(too_large[:20], "and") + (" and more" if len(too_large) > 20 else "")
-        most = f"{limits.FIELDED_CARDS} units of a list, and {_MOST_ROWS} in all"
+        most = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MOST_ROWS} rows"
         message = f"The sheet `rosters` holds {most}, so it leaves out {names}."
         job.scope.problems.warn("not-in-roster", message, hint="Choose a few with `--only`.")
     if armies:
