@@ -31,14 +31,16 @@ def check(*paths: AnyPath, config: AnyPath | None = None) -> list[dict[str, Any]
         return error.problems
 
 
-def load(*paths: AnyPath, config: AnyPath | None = None) -> dict[str, dict[str, Any]]:
+def load(
+    *paths: AnyPath, library: bool = False, config: AnyPath | None = None
+) -> dict[str, dict[str, Any]]:
     """The data of each game in the sources, by the game's id: just what its JSON file holds."""
     from gkdsl.emit.data.json_data import export
     from gkdsl.emit.requests import Request, jobs
     from gkdsl.pipeline import checked
 
     with _opened(paths, config) as opened, checked(*opened) as workspace:
-        return {job.game.id: export(job) for job in jobs(workspace, Request())}
+        return {job.game.id: export(job) for job in jobs(workspace, Request(library=library))}
 
 
 def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str, Any]:
@@ -56,6 +58,7 @@ def build(
     out: AnyPath = "build",
     formats: Iterable[str] = ("json", "python", "pdf"),
     only: Iterable[str] = (),
+    library: bool = False,
     config: AnyPath | None = None,
 ) -> list[Path]:
     """Writes the outputs, and returns their paths."""
@@ -64,7 +67,7 @@ def build(
     from gkdsl.emit.requests import Request
 
     wanted, ids = ([words] if isinstance(words, str) else list(words) for words in (formats, only))
-    request = Request(chosen(",".join(wanted)), ids)
+    request = Request(chosen(",".join(wanted)), ids, library=library)
     with _opened(paths, config) as (workspace, problems):
         return pipeline.build(workspace, request, Path(out), problems)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gkdsl import pipeline
 from gkdsl.cli import console, printing
-from gkdsl.cli.arguments import add_sources, opened, with_reason
+from gkdsl.cli.arguments import add_library, add_sources, opened, with_reason
 from gkdsl.emit import formats
 from gkdsl.emit.requests import Request
 from gkdsl.model.diagnostic import Problems
@@ -34,12 +34,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID,…",
         help="just these records; a force gives its roster, and a card for each unit in it",
     )
+    add_library(parser)
     printing.add_flags(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT))
-    request = Request(wanted, arguments.only or (), printing.given(arguments), console.progress)
+    only, settings = arguments.only or (), printing.given(arguments)
+    request = Request(wanted, only, settings, console.progress, arguments.library)
     workspace = opened(arguments)
     written = pipeline.build(workspace, request, arguments.out, problems)
     folders = Counter(path.parent for path in written)
@@ -55,7 +57,11 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if not written and not problems.failed and not problems.counts["note"]:
         message = "The sources declare nothing, so nothing is written."
         has_packs = bool(workspace.project.packs)
-        hint = "To print a pack's units, name them with `--only`." if has_packs else ""
+        hint = (
+            "To print a pack's units, name them with `--only`, or add `--library`."
+            if has_packs
+            else ""
+        )
         problems.note("nothing-to-write", message, hint=hint)
 
 

@@ -35,7 +35,7 @@ class Job:
     scope: Catalog
     kinds: Mapping[str, Kind]
     units: Sequence[Unit]  # those that get cards
-    included: Sequence[Unit]  # those, and every record that they refer to
+    included: Sequence[Unit]  # those, the library's if it is asked for, and all they refer to
     picked: bool  # whether the user named the units, so that an army list is printed in full
     project: str | None
     revision: int

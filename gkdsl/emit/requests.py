@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.emit import formats
 from gkdsl.emit.job import Job, Progress
+from gkdsl.games import GAMES
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
@@ -17,6 +18,7 @@ class Request(NamedTuple):
     only: Sequence[str] = ()
     printing: Mapping[str, Any] = {}  # print settings that win over the project's
     progress: Progress = lambda _task, _done, _total: None
+    library: bool = False  # whether the library's and the packs' records come too
 
 
 def jobs(workspace: Workspace, request: Request) -> list[Job]:
@@ -26,8 +28,29 @@ def jobs(workspace: Workspace, request: Request) -> list[Job]:
         catalog, unit = lookup(workspace, wanted)
         if unit not in chosen.setdefault(catalog, []):
             chosen[catalog].append(unit)
+    if not chosen and request.library:
+        chosen = {catalog: catalog.everything() for catalog in _played(workspace)}
     everything = chosen or {catalog: catalog.own for catalog in workspace.catalogs}
     return [job(workspace, catalog, units, request) for catalog, units in everything.items()]
+
+
+def _played(workspace: Workspace) -> list[Catalog]:
+    """The games that the project or its packs have anything for, or else all of them."""
+    named = {*(catalog.game.id for catalog in workspace.catalogs), *workspace.project.settings.data}
+    played = [
+        game
+        for game in GAMES
+        if game in named or any(file.has_records(game) for file in workspace.sources)
+    ]
+    return [workspace.catalog(game) for game in played or GAMES]
+
+
+def _shared(catalog: Catalog) -> list[Unit]:
+    """The library's and the packs' records, each as the project has it, amended or not."""
+    declared = (
+        one for id_ in catalog.names.ids(catalog.game.kinds) for one in catalog.names.named(id_)
+    )
+    return catalog.units({one.key for one in declared if one.kind and not one.layer.is_project})
 
 
 def layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
@@ -41,7 +64,7 @@ def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: 
         scope=catalog,
         kinds={name: catalog.kind(name) for name in catalog.game.kinds},
         units=units,
-        included=catalog.with_references(units),
+        included=catalog.with_references([*units, *(_shared(catalog) if request.library else ())]),
         picked=bool(request.only),
         project=project.settings.name,
         revision=project.settings.revision,
