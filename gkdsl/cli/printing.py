@@ -6,7 +6,7 @@ from typing import Any
 from gkdsl.cli.arguments import with_reason
 from gkdsl.workspace.print_settings import READERS, schemas
 
-_SHOWN = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER"}
+_SHOWN = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
 
 
 def add_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) -> None:

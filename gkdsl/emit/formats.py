@@ -31,7 +31,7 @@ PURPOSES = {
         "html": Format("print.html", "Web page", "One file of cards to search, even offline."),
         "png": Format("print.png", "Pictures", "A PNG of each card."),
         "text": Format("data.army_lists", "Forum list", "Each force as plain text."),
-        "tts": Format("print.tts", "Tabletop Simulator", "Sheets of cards for a custom deck."),
+        "tts": Format("print.tts", "Tabletop Simulator", "Decks of named cards, to drop in."),
         "battlescribe": Format("data.battlescribe", "BattleScribe", "Army builder catalogues."),
     },
     "As data": {

@@ -33,6 +33,7 @@ class Layout(NamedTuple):
     fonts: Path | None = None
     scale: str | None = None
     mu: tuple[Fraction, str] | None = None
+    tts_url: str | None = None  # of a folder, with its closing slash
 
     @property
     def distances(self) -> Scale:

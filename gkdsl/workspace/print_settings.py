@@ -12,6 +12,7 @@ from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices
 from gkdsl.schema import loading
 from gkdsl.syntax import yaml_edits
+from gkdsl.workspace.addresses import folder_address
 from gkdsl.workspace.files import is_folder
 from gkdsl.workspace.settings import Settings
 
@@ -97,6 +98,7 @@ READERS: dict[str, Callable[[str], Any]] = {
     "offset": offset,
     "mu": mu,
     "fonts": font_folder,
+    "tts_url": folder_address,
 }
 
 

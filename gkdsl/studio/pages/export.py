@@ -34,6 +34,7 @@ _LABELS = {
     "offset": "Shift the backs",
     "crop_marks": "Crop marks",
     "ruler": "A ruler, to check the size",
+    "tts_url": "Address of the sheets",
 }
 _OTHER_SIZE = "other"
 
