@@ -3,8 +3,7 @@
 import json
 
 from gkdsl import games
-from gkdsl.emit.data import exported_types
-from gkdsl.emit.data.json_data import FORMAT
+from gkdsl.emit.data import export_schema as schemas
 from gkdsl.model.numbers import decimal
 from gkdsl.model.shape import ChoiceShape, QuantityShape
 from gkdsl.model.wording import choices
@@ -14,52 +13,7 @@ from gkdsl.schema import shapes
 _ADDED = {"pack", "zombies", "Gun.armor", "lore", "completes"}
 _ADDED |= {"morale_quality", "Fielded.label", "Fielded.transport", "Fielded.units"}
 _ADDED |= {"turret", "moves_and_fires"}
-
-
-def _object(properties, name=""):
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": [key for key in properties if not {key, f"{name}.{key}"} & _ADDED],
-        "additionalProperties": False,
-    }
-
-
-def _by_id(schema):
-    return {"type": "object", "additionalProperties": schema}
-
-
-def _list(schema):
-    return {"type": "array", "items": schema}
-
-
-TEXT, FLAG = {"type": "string"}, {"type": "boolean"}
-TABLE = _object(
-    {
-        **dict.fromkeys(["id", "title", "section", "source"], TEXT),
-        "bundled": FLAG,
-        "alternative": _object({"name": TEXT, "replaces": TEXT}) | {"type": ["object", "null"]},
-        "columns": _list(_object({"name": TEXT, "label": TEXT, "type": TEXT})),
-        "band": _object(
-            {
-                "from": {"type": ["string", "null"]},
-                "to": TEXT,
-                "per": _list(TEXT),
-                "die": {"type": ["integer", "null"]},
-            }
-        )
-        | {"type": ["object", "null"]},
-        "rows": _list(
-            {
-                **_object({"unknown": _list(TEXT)}),
-                "additionalProperties": {"type": ["string", "number", "boolean", "null"]},
-            }
-        ),
-        "notes": _list(TEXT),
-    }
-)
-MARK = {"enum": ["rule", "fitted", "assumed", "calibrated"]}
-COEFFICIENT = _object({"value": {"type": "number"}, "mark": MARK, "overridden": FLAG})
+_ADDED |= {"GameData.name", "GameData.revision", "tv_by_quality"}
 
 
 def _json(value, indent=0, lead=0):
@@ -71,31 +25,7 @@ def _json(value, indent=0, lead=0):
 
 
 def export_schema(name):
-    game = games.load(name)
-    sections = {
-        shapes.kind(name, kind).plural: _by_id(exported_types.json_schema(shape))
-        for kind, shape in exported_types.of_kinds(game).items()
-    }
-    definitions = {
-        shape.__name__: (
-            {"description": exported_types.about(shape)} if exported_types.about(shape) else {}
-        )
-        | _object(
-            {
-                key: exported_types.json_schema(hint)
-                for key, hint in exported_types.exported(shape).items()
-            },
-            shape.__name__,
-        )
-        for shape in exported_types.every_shape(game)
-    }
-    top = {"format": {"const": FORMAT}, "game": {"const": name}, **sections}
-    top |= {"tables": _by_id(TABLE), "coefficients": _by_id(_by_id(COEFFICIENT))}
-    heading = {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"{game.title}, as gkdsl exports it",
-    }
-    return _json(heading | _object(top) | {"$defs": definitions}) + "\n"
+    return _json(schemas.export_schema(games.load(name), _ADDED)) + "\n"
 
 
 def _field_row(name, shape, required):

@@ -10,9 +10,10 @@ from gkdsl.cli.arguments import add_library, add_sources, opened, with_reason
 from gkdsl.emit import formats
 from gkdsl.emit.requests import Request
 from gkdsl.model.diagnostic import Problems
+from gkdsl.model.wording import counted
 
-# A folder with more files than this is reported as one line.
-_MOST_LISTED = 24
+# A folder with more files than this, or further down, is reported as one line.
+_MOST_LISTED, _DEEPEST_LISTED = 24, 2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,8 +48,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     folders = Counter(path.parent for path in written)
     lines = (
         f"Wrote {path}"
-        if folders[path.parent] <= _MOST_LISTED or path.parent == arguments.out
-        else f"Wrote {folders[path.parent]} files in {path.parent}"
+        if _is_listed(path.parent.relative_to(arguments.out), folders[path.parent])
+        else f"Wrote {counted(folders[path.parent], 'file')} in {path.parent}"
         for path in written
     )
     console.say(*dict.fromkeys(lines))
@@ -63,6 +64,10 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
             else ""
         )
         problems.note("nothing-to-write", message, hint=hint)
+
+
+def _is_listed(folder: Path, files: int) -> bool:
+    return not folder.parts or (files <= _MOST_LISTED and len(folder.parts) <= _DEEPEST_LISTED)
 
 
 def _note_leftovers(folder: Path, written: set[Path], problems: Problems) -> None:

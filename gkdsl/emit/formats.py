@@ -39,6 +39,7 @@ PURPOSES = {
         "csv": Format("data.csv_tables", "CSV", "The same sheets, as plain files."),
         "json": Format("data.json_data", "JSON", "Every figure, for other programs."),
         "python": Format("data.python_tables", "Python", "Typed tables, for your own scripts."),
+        "kit": Format("kit", "App kit", "Data, types and card images, for an app's maker."),
     },
 }
 _MODULES = {name: one.module for group in PURPOSES.values() for name, one in group.items()}

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gkdsl import games
+from gkdsl.emit.data.exported_types import BY_QUALITY
+from gkdsl.emit.data.json_data import HEADING
 from gkdsl.games.interface import Game
 from gkdsl.reports.exports import Exports
 
-# Where a record is declared is no change to it.
-_BOOKKEEPING = ("bundled", "amended", "pack")
+# Where a record is declared is no change to it. Its other costs only echo a change that is shown.
+_BOOKKEEPING = ("bundled", "amended", "pack", BY_QUALITY)
 
 
 class Change(NamedTuple):
@@ -47,9 +49,7 @@ def differences(old: Exports, new: Exports) -> Iterator[Difference]:
         rules = games.load(game) if game in games.GAMES else Game()
         before, after = old.get(game, {}), new.get(game, {})
         for section in dict.fromkeys([*before, *after]):
-            if section in ("format", "game") or (
-                section == "coefficients" and not (before and after)
-            ):
+            if section in HEADING or (section == "coefficients" and not (before and after)):
                 continue
             was, now = before.get(section, {}), after.get(section, {})
             for id_ in sorted({*was, *now}):

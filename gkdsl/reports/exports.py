@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from gkdsl.emit import requests
-from gkdsl.emit.data.json_data import FORMAT, export
+from gkdsl.emit.data.json_data import FORMAT, HEADING, export, unit_data
 from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
@@ -35,7 +35,7 @@ def read_export(path: Path) -> Exports:
     if data["format"] != FORMAT:
         message = f"This export is not of format {FORMAT}, the one that this gkdsl reads."
         raise Refusal("bad-export", message, str(path), "A later gkdsl may have written it.")
-    sections = [section for key, section in data.items() if key not in ("format", "game")]
+    sections = [section for key, section in data.items() if key not in HEADING]
     if _too_deep(data) or not all(
         isinstance(section, dict) and all(isinstance(entry, dict) for entry in section.values())
         for section in sections
@@ -84,5 +84,5 @@ def _exports(workspace: Workspace, wanted: dict[str, set[str]]) -> Exports:
         declared = catalog.names.all(catalog.game.kinds)
         keys = [d.key for d in declared if d.layer.is_project or d.id in wanted[game]]
         job = requests.job(workspace, catalog, [], requests.Request())
-        exports[game] = export(replace(job, included=catalog.units(keys)))
+        exports[game] = export(replace(job, included=catalog.units(keys)), unit_data)
     return exports

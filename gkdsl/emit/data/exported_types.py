@@ -10,6 +10,12 @@ from functools import cache
 from typing import Any, Literal, get_args, get_origin
 
 from gkdsl.games.interface import Game
+from gkdsl.model.cost import Cost
+
+# What the shape of the whole file is called.
+ROOT = "GameData"
+# The key that a unit with a cost gains. It is no field, so that only an export pays for it.
+BY_QUALITY = "tv_by_quality"
 
 
 @cache
@@ -19,6 +25,13 @@ def exported(shape: type) -> dict[str, Any]:
     return {
         f.name: hints[f.name] for f in dataclasses.fields(shape) if not f.metadata.get("internal")
     }
+
+
+@cache
+def keys(shape: type) -> dict[str, Any]:
+    """The type of each key in the export: its fields, and what is worked out only for that."""
+    has_a_cost = Cost in exported(shape).values()
+    return exported(shape) | ({BY_QUALITY: Mapping[str, int | None] | None} if has_a_cost else {})
 
 
 def about(shape: type) -> str:

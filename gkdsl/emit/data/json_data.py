@@ -7,32 +7,41 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from gkdsl.emit.data.exported_types import exported
+from gkdsl.emit.data.exported_types import BY_QUALITY, exported
 from gkdsl.emit.job import Job
 from gkdsl.model.numbers import plain
 from gkdsl.model.unit import Unit
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.rules.table import Table
+from gkdsl.workspace.catalog import Catalog
 
 FORMAT = 1
+# None of these is an object, since programs take each object at the top for entries by their ids.
+HEADING = ("format", "game", "name", "revision")
 _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    # A unit at a time: all of a large project's data would take many times the file's size.
+    data = export(job, lambda unit: unit)
+    return {f"{job.game.id}.json": encoded(data, lambda unit: record_data(unit, job.scope))}
+
+
+def encoded(data: Mapping[str, Any], of_unit: Callable[[Unit], Any]) -> bytes:
+    """A unit at a time: all of a large project's data would take many times the file's size."""
     saved = io.BytesIO()
-    encoder = json.JSONEncoder(ensure_ascii=False, indent=2, default=unit_data)
-    for piece in encoder.iterencode(export(job, lambda unit: unit)):
+    for piece in json.JSONEncoder(ensure_ascii=False, indent=2, default=of_unit).iterencode(data):
         saved.write(piece.encode())
     saved.write(b"\n")
-    return {f"{job.game.id}.json": saved.getvalue()}
+    return saved.getvalue()
 
 
 def export(job: Job, of_unit: Callable[[Unit], Any] | None = None) -> dict[str, Any]:
-    data: dict[str, Any] = {"format": FORMAT, "game": job.game.id}
+    heading = FORMAT, job.game.id, job.project, job.revision
+    data: dict[str, Any] = dict(zip(HEADING, heading, strict=True))
     data |= {kind.plural: {} for kind in job.kinds.values()}
     for unit in job.included:
-        data[unit.record.kind.plural][unit.id] = (of_unit or unit_data)(unit)
+        record = of_unit(unit) if of_unit else record_data(unit, job.scope)
+        data[unit.record.kind.plural][unit.id] = record
     rules = job.scope.rules
     data["tables"] = {table.id: table_data(table) for table in rules.tables()}
     return data | {"coefficients": coefficient_data(rules)}
@@ -50,7 +59,15 @@ def as_data(value: Any) -> Any:
     return {name: as_data(getattr(value, name)) for name in exported(value.__class__)}
 
 
+def record_data(unit: Unit, scope: Catalog) -> dict[str, Any]:
+    data = unit_data(unit)
+    if unit.cost:
+        data[BY_QUALITY] = as_data(scope.game.costs_by_quality(unit, scope))
+    return data
+
+
 def unit_data(unit: Unit) -> dict[str, Any]:
+    """Its own fields."""
     data: dict[str, Any] = as_data(unit)
     data["unknown"] = list(dict.fromkeys(_exported_path(data, path) for path in unit.unknown))
     return data

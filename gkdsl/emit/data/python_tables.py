@@ -21,7 +21,7 @@ def emit(job: Job) -> dict[str, bytes]:
             "name": shape.__name__,
             "about": exported_types.about(shape),
             "fields": {
-                n: _annotation(hint, shape) for n, hint in exported_types.exported(shape).items()
+                n: _annotation(hint, shape) for n, hint in exported_types.keys(shape).items()
             },
         }
         for shape in exported_types.every_shape(job.game)
@@ -53,8 +53,7 @@ def _annotation(hint: Any, owner: type) -> str:
 
 def _arguments(data: Mapping[str, Any], shape: type) -> list[str]:
     return [
-        f"{name}={_literal(data[name], hint)}"
-        for name, hint in exported_types.exported(shape).items()
+        f"{name}={_literal(data[name], hint)}" for name, hint in exported_types.keys(shape).items()
     ]
 
 

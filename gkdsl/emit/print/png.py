@@ -1,7 +1,10 @@
 """`png/<game>/<id>.png`: one picture a card."""
 
+from collections.abc import Mapping
+
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
+from gkdsl.model.card import Card, Piece
 from gkdsl.typeset import faces
 from gkdsl.typeset.typesetter import typesetter
 
@@ -9,20 +12,28 @@ _PPI = 300
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    backs = job.layout.duplex != "none"
-    check_text(job, backs)
-    files = {}
+    has_backs = job.layout.duplex != "none"
+    check_text(job, has_backs)
+    cards = {card.id: card for _, card in job.cards}
+    backs = {f"{id_}-back": card for id_, card in cards.items() if has_backs}
+    sides = drawn(job, {**cards, **{piece.id: piece for piece in job.pieces}}, backs).values()
+    files = {f"png/{job.game.id}/{name}": page for side in sides for name, page in side.items()}
+    return files or job.nothing_for("png")
+
+
+def drawn(
+    job: Job, fronts: Mapping[str, Card | Piece], backs: Mapping[str, Card]
+) -> dict[str, dict[str, bytes]]:
+    """The files of each side, by its name: `<name>.png`, and then `<name>-2.png` if it runs on."""
     with typesetter(job.layout.fonts) as setter:
-        named = {card.id: faces.face(card, setter) for _, card in job.cards}
-        if backs:
-            named |= {f"{card.id}-back": faces.face(card, setter, True) for _, card in job.cards}
-        named |= {piece.id: faces.face(piece, setter) for piece in job.pieces}
+        named = {name: faces.face(part, setter) for name, part in fronts.items()}
+        named |= {name: faces.face(card, setter, True) for name, card in backs.items()}
 
         def done(count: int) -> None:
             job.progress("Drawing cards", count, len(named))
 
-        drawn = faces.pictures(list(named.values()), job.layout, setter, _PPI, done)
-        for name, pages in zip(named, drawn, strict=True):
-            for number, page in enumerate(pages, 1):
-                files[f"png/{job.game.id}/{name}{f'-{number}' if number > 1 else ''}.png"] = page
-    return files or job.nothing_for("png")
+        made = faces.pictures(list(named.values()), job.layout, setter, _PPI, done)
+        return {
+            name: {f"{name}{f'-{n}' if n > 1 else ''}.png": page for n, page in enumerate(pages, 1)}
+            for name, pages in zip(named, made, strict=True)
+        }
