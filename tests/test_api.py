@@ -29,3 +29,10 @@ def test_errors_are_raised_with_their_problems(desk):
 def test_an_unknown_format_is_a_value_error(desk):
     with pytest.raises(ValueError, match="Did you mean `json`"):
         gkdsl.build(formats=["jsno"])
+
+
+def test_the_library_is_a_keyword_of_load_and_build(desk):
+    desk.write("cards/a.gk", tank())
+    gkdsl.build(formats=["json"], library=True)
+    assert gkdsl.load(library=True) == {"gear_krieg": desk.built_json()}
+    assert {"tank", "tiger_e"} <= desk.built_json()["vehicles"].keys()

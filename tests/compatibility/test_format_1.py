@@ -67,6 +67,16 @@ def test_an_export_can_still_be_compared(desk, game):
     assert answer["added"] == answer["removed"] == []
 
 
+@pytest.mark.parametrize("game", GAMES[:3])
+def test_the_keys_that_a_new_export_has_gained_are_no_difference(desk, game):
+    desk.ok("build", FROZEN / "project", "--format", "json")
+    answer = desk.ok("diff", FROZEN / f"{game}.json", f"build/{game}.json", "--json").json
+    assert answer["added"] == answer["removed"] == []
+    assert not {changed["id"] for changed in answer["changed"]} & {
+        id_ for records in own_records(exported(game)).values() for id_ in records
+    }
+
+
 @pytest.mark.parametrize("sheets", ["gear_krieg.xlsx", "csv/*.csv"])
 def test_exported_sheets_still_import(desk, sheets):
     desk.ok("import", *FROZEN.glob(sheets), "--out", "back.gk")

@@ -55,6 +55,18 @@ def test_choices_lie_over_the_projects_settings_as_flags_do(desk, studio):
     assert studio.post("/export", fields).response.body == built()["gear_krieg.pdf"]
 
 
+def test_the_address_of_the_sheets_is_typed_in_and_kept(desk, studio):
+    assert studio.get("/export").page.xpath("//input[@name='tts_url']/@value") == [""]
+    notes = studio.post("/export", {"format": "tts"}).note("notes")
+    assert "put them on the web" in notes and "--" not in notes
+    fields = {"format": "tts", "tts_url": "https://example.org/a b"}
+    answer = studio.post("/export", fields)
+    assert b"https://example.org/a%20b/gear_krieg-1.png" in unzipped(answer)["tts/gear_krieg.json"]
+    studio.post("/export/settings", fields)
+    desk.ok("build", "--format", "tts")
+    assert built() == unzipped(answer)
+
+
 def test_a_link_to_one_unit_ticks_it_in_its_own_game(studio):
     catalog = studio.app.workspace.catalog("krieg_ist_mist")
     only = f"krieg_ist_mist:stand:{catalog.ids('stand')[0]}"
@@ -69,6 +81,7 @@ def test_a_link_to_one_unit_ticks_it_in_its_own_game(studio):
         ({"bleed": "lots"}, "“Bleed”: expected a length"),
         ({"paper": "<b>"}, "“Paper”: expected a4"),
         ({"card": "other", "size": "279x279"}, "does not fit on A4"),
+        ({"tts_url": "cards"}, "“Address of the sheets”: expected"),
         ({"which": "ticked"}, "Nothing is ticked"),
         ({"format": "counters"}, "Make one under Forces"),
     ],

@@ -51,6 +51,7 @@ def by_id(schema: Schema) -> Schema:
 
 def with_key(schema: Schema, key: str, value: Schema) -> Schema:
     """An object's schema, with one more key that it must have."""
+    assert key not in schema["properties"], key
     properties = {**schema["properties"], key: value}
     return schema | {"properties": properties, "required": [*schema["required"], key]}
 

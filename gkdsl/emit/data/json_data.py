@@ -28,9 +28,21 @@ def emit(job: Job) -> dict[str, bytes]:
 
 def encoded(data: Mapping[str, Any], of_unit: Callable[[Unit], Any]) -> bytes:
     """A unit at a time: all of a large project's data would take many times the file's size."""
-    saved = io.BytesIO()
-    for piece in json.JSONEncoder(ensure_ascii=False, indent=2, default=of_unit).iterencode(data):
-        saved.write(piece.encode())
+    saved, encoder = io.BytesIO(), json.JSONEncoder(ensure_ascii=False, indent=2)
+
+    def write(value: Any, depth: int) -> None:
+        line = "\n" + "  " * depth
+        # The encoder passes every token up through each level, so the outer two are written here.
+        if depth < 2 and isinstance(value, dict) and value:
+            for number, (key, inner) in enumerate(value.items()):
+                saved.write(f"{',' if number else '{'}{line}  {encoder.encode(key)}: ".encode())
+                write(inner, depth + 1)
+            saved.write(f"{line}}}".encode())
+        else:
+            text = encoder.encode(of_unit(value) if isinstance(value, Unit) else value)
+            saved.write(text.replace("\n", line).encode())
+
+    write(data, 0)
     saved.write(b"\n")
     return saved.getvalue()
 

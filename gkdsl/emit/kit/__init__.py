@@ -11,6 +11,9 @@ from gkdsl.emit.kit.images import CardImages, Images, PieceImage
 from gkdsl.games.interface import Game
 from gkdsl.model.unit import Unit
 
+# Not plain `cards`, which is a field of some records.
+_CARDS = "card_images"
+
 
 def emit(job: Job) -> dict[str, bytes]:
     # An app shows records, so each in the data has its own card, and no army's labelled copies.
@@ -21,7 +24,7 @@ def emit(job: Job) -> dict[str, bytes]:
         key = unit.record.key
         paths = dict.fromkeys(unit.record.kind.pictures, images.pictures.get(key))
         cards = json_data.as_data(images.cards.get(key, []))
-        return json_data.record_data(unit, job.scope) | paths | {"cards": cards}
+        return json_data.record_data(unit, job.scope) | paths | {_CARDS: cards}
 
     data = json_data.export(job, lambda unit: unit) | {"pieces": json_data.as_data(images.pieces)}
     readme = template("kit.md").render(
@@ -42,7 +45,7 @@ def _schema(game: Game) -> export_schema.Schema:
     shapes = schema["$defs"] | export_schema.definitions([CardImages, PieceImage])
     cards = exported_types.json_schema(tuple[CardImages, ...])
     for name in {shape.__name__ for shape in exported_types.of_kinds(game).values()}:
-        shapes[name] = export_schema.with_key(shapes[name], "cards", cards)
+        shapes[name] = export_schema.with_key(shapes[name], _CARDS, cards)
     pieces = export_schema.by_id(exported_types.json_schema(PieceImage))
     heading = {"$schema": schema["$schema"], "$id": f"urn:gkdsl:kit:{game.id}:{json_data.FORMAT}"}
     return heading | export_schema.with_key(schema, "pieces", pieces) | {"$defs": shapes}

@@ -74,6 +74,43 @@ def test_the_data_stands_alone_and_holds_no_more(desk):
     assert (list(data["nations"]), data["squads"]) == (["axis", "germany"], {})
 
 
+def test_the_data_names_its_project_and_each_object_at_the_top_is_a_section(desk):
+    assert [desk.load(tank())[key] for key in ("name", "revision")] == [None, 1]
+    desk.write("gkdsl.yaml", 'name: Léo\'s "club"\nrevision: 7')
+    desk.ok("build", "--format", "json,python")
+    data, module = desk.built_json(), runpy.run_path("build/gear_krieg.py")
+    assert (data["name"], data["revision"]) == ('Léo\'s "club"', 7)
+    assert (module["NAME"], module["REVISION"]) == (data["name"], 7)
+    sections = [section for section in data.values() if isinstance(section, dict)]
+    assert all(isinstance(entry, dict) for section in sections for entry in section.values())
+    assert read("build/gear_krieg.json") == json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+
+
+def test_the_tv_at_each_quality_is_what_a_force_pays(desk):
+    desk.write("gkdsl.yaml", "gear_krieg: {quality: {elite: 3}}")
+    levels = ["rookie", "qualified", "veteran", "elite", "legendary"]
+    units = {"tank": "vehicles", "german_rifle_squad": "squads"}
+    forces = [f"force {u}_{q} {{ units: {u}(quality: {q}) }}\n" for u in units for q in levels]
+    data = desk.load(tank() + tank("lost", armor="?") + "obstacle o { tv: 2 }\n" + "".join(forces))
+    for id_, section in units.items():
+        paid = {level: data["forces"][f"{id_}_{level}"]["tv"]["value"] for level in levels}
+        assert data[section][id_]["tv_by_quality"] == paid
+    assert data["vehicles"]["tank"]["tv_by_quality"]["elite"] == 3 * 33
+    assert data["vehicles"]["lost"]["tv_by_quality"] == dict.fromkeys(levels)
+    assert data["obstacles"]["o"]["tv_by_quality"] is None
+
+
+def test_a_diff_says_nothing_of_the_heading_or_of_the_other_qualities(desk):
+    for revision, armor in ((1, 12), (2, 20)):
+        desk.write("gkdsl.yaml", f"name: Club {revision}\nrevision: {revision}")
+        desk.build(tank(armor=armor), "--format", "json", "--out", revision)
+    for new in ("2/gear_krieg.json", "cards"):
+        answer = desk.ok("diff", "1/gear_krieg.json", new, "--json").json
+        [changed] = [*answer["added"], *answer["removed"], *answer["changed"]]
+        fields = {change["field"].split(".")[0] for change in changed["changes"]}
+        assert fields == {"armor", "scores", "tv"}
+
+
 def test_one_edit_gives_a_local_diff(desk):
     texts = []
     for year in (1942, 1943):
