@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
-from gkdsl.emit.print.png import drawn
+from gkdsl.emit.print.png import Side, drawn
 from gkdsl.model.card import Piece, picture_format
 from gkdsl.model.shape import Key
 
@@ -44,12 +44,10 @@ class Images:
         cards, alike = self._job.cards, dict[Piece, list[str]]()
         for piece in self._job.pieces:
             alike.setdefault(piece._replace(id=""), []).append(piece.id)
-        pages = drawn(
-            self._job,
-            fronts={f"cards/{card.id}-front": card for _, card in cards}
-            | {f"pieces/{ids[0]}-front": piece for piece, ids in alike.items()},
-            backs={f"cards/{card.id}-back": card for _, card in cards if card.back},
-        )
+        named = {f"cards/{card.id}-front": Side(card) for _, card in cards}
+        named |= {f"cards/{card.id}-back": Side(card, True) for _, card in cards if card.back}
+        named |= {f"pieces/{ids[0]}-front": Side(piece) for piece, ids in alike.items()}
+        pages = drawn(self._job, named)
         self.files |= {path: page for side in pages.values() for path, page in side.items()}
 
         def paths(name: str) -> tuple[str, ...]:

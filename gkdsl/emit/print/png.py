@@ -1,6 +1,7 @@
 """`png/<game>/<id>.png`: one picture a card."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
@@ -11,23 +12,26 @@ from gkdsl.typeset.typesetter import typesetter
 _PPI = 300
 
 
+class Side(NamedTuple):
+    of: Card | Piece
+    is_back: bool = False
+
+
 def emit(job: Job) -> dict[str, bytes]:
     has_backs = job.layout.duplex != "none"
     check_text(job, has_backs)
-    cards = {card.id: card for _, card in job.cards}
-    backs = {f"{id_}-back": card for id_, card in cards.items() if has_backs}
-    sides = drawn(job, {**cards, **{piece.id: piece for piece in job.pieces}}, backs).values()
-    files = {f"png/{job.game.id}/{name}": page for side in sides for name, page in side.items()}
+    sides = {card.id: Side(card) for _, card in job.cards}
+    sides |= {f"{card.id}-back": Side(card, True) for _, card in job.cards if has_backs}
+    sides |= {piece.id: Side(piece) for piece in job.pieces}
+    made = drawn(job, sides).values()
+    files = {f"png/{job.game.id}/{name}": page for side in made for name, page in side.items()}
     return files or job.nothing_for("png")
 
 
-def drawn(
-    job: Job, fronts: Mapping[str, Card | Piece], backs: Mapping[str, Card]
-) -> dict[str, dict[str, bytes]]:
+def drawn(job: Job, sides: Mapping[str, Side]) -> dict[str, dict[str, bytes]]:
     """The files of each side, by its name: `<name>.png`, and then `<name>-2.png` if it runs on."""
     with typesetter(job.layout.fonts) as setter:
-        named = {name: faces.face(part, setter) for name, part in fronts.items()}
-        named |= {name: faces.face(card, setter, True) for name, card in backs.items()}
+        named = {name: faces.face(part, setter, back) for name, (part, back) in sides.items()}
 
         def done(count: int) -> None:
             job.progress("Drawing cards", count, len(named))
