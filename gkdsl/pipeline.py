@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from gkdsl.model.diagnostic import Problems, Stopped
 from gkdsl.workspace import settings
-from gkdsl.workspace.files import Files
+from gkdsl.workspace.files import Files, is_folder, real
 from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,10 +24,13 @@ def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspa
     return Workspace(paths, config, _can_draw)
 
 
-def workspace_around(new_source: Path) -> Workspace:
+def workspace_around(new_source: Path, with_its_folder: bool = False) -> Workspace:
     """The project that a new file would join, if any, with that file in it and empty."""
-    file = settings.nearest(new_source.parent, Files({}))
-    workspace = open_workspace([file.parent, new_source] if file else [new_source])
+    file, cards = settings.nearest(new_source.parent, Files({})), Path("cards")
+    folders = [file.parent] if file else [new_source.parent] * with_its_folder
+    if real(new_source).is_relative_to(real(cards)) and (with_its_folder or not file):
+        folders = [cards]
+    workspace = open_workspace([*filter(is_folder, folders), new_source])
     workspace.edit(new_source, "")
     return workspace
 

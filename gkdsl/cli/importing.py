@@ -3,15 +3,18 @@
 import argparse
 import codecs
 import os
+from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
-from gkdsl.importing.importer import Importer, exported_from
-from gkdsl.importing.sheet_kinds import kind_named
+from gkdsl.importing.importer import Asked, Imported, exported_from, imported
+from gkdsl.importing.layout.sheet_kinds import kind_named
+from gkdsl.importing.placing import unused_source
 from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.model.wording import choices, listed
+from gkdsl.model.wording import choices, counted, listed
 from gkdsl.pipeline import workspace_around
 from gkdsl.workspace import files, output
 
@@ -24,10 +27,25 @@ def _encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
+def _pair(text: str) -> tuple[str, str]:
+    header, equals, field = text.rpartition("=")
+    if not (equals and header.strip()):
+        raise ValueError('write it as "Header=field", such as "Gewicht=mass"')
+    return header.strip(), field.strip()
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     about = "CSV, TSV, XLSX or ODS. Several are read as the sheets of one workbook"
     parser.add_argument("sheets", nargs="+", type=Path, metavar="SHEET", help=about)
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE.gk", help="what to write")
+    about = "what to write. With --update it is where new records go, and can be left out"
+    parser.add_argument("--out", type=Path, metavar="FILE.gk", help=about)
+    about = "put the changed cells into the project's own sources, and show what changed"
+    parser.add_argument("--update", action="store_true", help=about)
+    about = "write the good rows, with `?` and a comment for a cell that cannot be read"
+    parser.add_argument("--keep-going", action="store_true", help=about)
+    about = "read a column as a field, or with no field keep it as comments. It can be repeated"
+    pair = with_reason(_pair)
+    parser.add_argument("--map", type=pair, action="append", metavar="HEADER=FIELD", help=about)
     about = "what the rows are, such as weapons (default: the sheet's name, or else vehicles)"
     parser.add_argument("--kind", help=about)
     parser.add_argument("--game", choices=games.GAMES, help=f"(default: {games.GAMES[0]})")
@@ -37,23 +55,55 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    out: Path = arguments.out
+    out, joins = _places(arguments)
     game = arguments.game or exported_from(arguments.sheets[0]) or games.GAMES[0]
-    workspace = workspace_around(out)
+    workspace = workspace_around(out, with_its_folder=arguments.update)
     catalog = workspace.catalog(game)
     kind = kind_named(arguments.kind or "", catalog)
     if arguments.kind and not kind:
         known = choices(catalog.game.kinds)
         raise console.WrongUsage(f"there is no kind `{arguments.kind}`: use {known}")
-    if os.path.lexists(out) and not arguments.force:
-        hint = "Choose another `--out`, or add `--force` to overwrite it."
-        raise Refusal("file-exists", "This file exists already.", str(out), hint)
-    importer = Importer(game, workspace, out, problems)
     sheets = ((path, files.read(path)) for path in arguments.sheets)
-    text, counts = importer.source(sheets, arguments.encoding, kind)
+    options = dict(arguments.map or ()), arguments.keep_going, arguments.update, joins
+    result = imported(
+        workspace, Asked(sheets, out, game, kind, arguments.encoding, *options), problems
+    )
     if problems.failed:
         return
-    if not counts:
-        raise Refusal("bad-sheet", "There are no rows to import.")
-    output.write({out.name: text.encode()}, out.parent, keep=arguments.sheets)
-    console.say(f"Wrote {out}: {listed(f'{n} × {kind}' for kind, n in counts.items())}.")
+    if arguments.update:
+        output.rewrite_all(result.texts)
+    else:
+        output.write({out.name: result.texts[out].encode()}, out.parent, keep=arguments.sheets)
+    _tell(result, arguments.update)
+
+
+def _places(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
+    """The new source, and any old one that its records are to join."""
+    out: Path | None = arguments.out
+    if out is None and not arguments.update:
+        raise console.WrongUsage("give `--out FILE.gk`, or `--update` to change your own sources")
+    if out is None:
+        return unused_source(Path("cards") if files.is_folder(Path("cards")) else Path()), None
+    if os.path.lexists(out) and arguments.update:
+        return unused_source(out.parent), out
+    if os.path.lexists(out) and not arguments.force:
+        hint = "Choose another `--out`, or add `--force` to overwrite it, or `--update` to edit it."
+        raise Refusal("file-exists", "This file exists already.", str(out), hint)
+    return out, None
+
+
+def _tell(result: Imported, updates: bool) -> None:
+    for (file, (kind, id_)), changes in groupby(result.changes, lambda change: change[:2]):
+        console.say(f"Changed {kind} {id_} in {file}:")
+        console.say(*(f"  {change.what}: {change.old} → {change.new}" for change in changes))
+    counts = Counter(kind for kind, _ in result.added)
+    added = listed(f"{number} × {kind}" for kind, number in counts.items())
+    if not updates:
+        console.say(f"Wrote {result.home}: {added or 'nothing new'}.")
+    elif added:
+        console.say(f"Added to {result.home}: {added}.")
+    elif not result.changes:
+        console.say("Nothing has changed.")
+    if result.left_out:
+        same = "the project, a pack or the library has already, just the same"
+        console.say(f"Left out {counted(result.left_out, 'row')} that {same}.")

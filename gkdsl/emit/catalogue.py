@@ -110,7 +110,9 @@ class _Game:
     def _terms(self, entry: Entry) -> Iterator[str]:
         unit, game = entry.unit, self._game
         yield from (game.title, game.id, unit.kind, unit.record.kind.plural, unit.extends or "")
-        yield from (word for id_ in unit.nations for word in (id_, self.nations.get(id_, "")))
+        for id_ in unit.nations:
+            nation = self._catalog.record(("nation", id_))
+            yield from (id_, nation.name, *nation.words("aliases"))
         yield from (part for card in entry.cards for part in card.subtitle.split(" · "))
         yield from (moves := game.moves(unit))
         yield from (word for word, way in game.move_words.items() if way in moves)

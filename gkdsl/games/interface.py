@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, TypeVarTuple
 
+from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, Takes
 from gkdsl.model.unit import Unit
@@ -136,6 +137,10 @@ class Game:
 
     def changes(self, unit: Unit, scope: Scope) -> "list[Change] | None":
         """Those that a designer would try, for a kind whose cost follows from its figures."""
+        return None
+
+    def in_figures(self, value: Exact, unit: str, scope: Scope) -> int | None:
+        """A real measure as a figure of the game's own, if it has a scale for that."""
         return None
 
     def moves(self, unit: Unit) -> Sequence[str]:

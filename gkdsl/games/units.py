@@ -44,7 +44,10 @@ def color_of(nations: Iterable[Nation]) -> str:
 
 def build_nation(record: Record, _scope: object) -> Nation:
     return Nation(
-        **unit_fields(record), color=record.text("color"), alliance=record.text("alliance")
+        **unit_fields(record),
+        color=record.text("color"),
+        alliance=record.text("alliance"),
+        aliases=record.words("aliases"),
     )
 
 

@@ -2,14 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from gkdsl.importing.drafts import Draft
 from gkdsl.model.diagnostic import Diagnostic, Later, Reporter
-from gkdsl.model.shape import (
-    FiguresShape,
-    Kind,
-    Shape,
-)
+from gkdsl.model.shape import FiguresShape, Kind, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices
 from gkdsl.schema.as_source import values_of
@@ -24,8 +21,13 @@ def complete(draft: Draft, kind: Kind, problems: Reporter) -> None:
         can_be_none = _may_be_none(kind.fields[options[0]])
         if all(draft.fields.get(n) in (None, None if can_be_none else ["none"]) for n in options):
             draft.fields[options[0]] = ["?"]
-            message = f"`{draft.id}` has no {choices(options)}, so that is `?` for now."
-            problems.warn("empty-cell", message, draft.place(options[0]))
+            if draft.row and (there := [name for name in options if draft.row.columns_for(name)]):
+                message = f"`{draft.id}` has no {choices(options)}, so that is `?` for now."
+                problems.warn("empty-cell", message, draft.place(there[0]))
+            elif draft.row:
+                message = f"No column has {choices(options)}, so that is `?` for now."
+                hint = f'If one does, say which: `--map "HEADER={options[0]}"`.'
+                problems.warn("empty-cell", message, draft.row.sheet.place(), hint)
 
 
 def _may_be_none(shape: Shape) -> bool:
@@ -49,13 +51,19 @@ def without_repeats(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> Non
                 draft.fields.pop(name, None)
 
 
+class Origin(NamedTuple):
+    draft: Draft
+    field: str  # "id", for the record as a whole
+    entry: int
+
+
 class Composition:
     def __init__(self, heading: str, drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
         self._drafts, self._starts, parts = drafts, [], [heading]
         length = len(heading) + 1
         for draft in drafts:
             fields = {n: draft.fields[n] for n in kind(draft.kind).fields if n in draft.fields}
-            text = "".join(f"# {comment}\n" for comment in draft.comments)
+            text = as_comments(draft.comments)
             text += writer.declaration(draft.kind, draft.id, draft.name, draft.parent, fields)
             self._starts.append(length)
             parts.append(text)
@@ -72,10 +80,21 @@ class Composition:
         return diagnostic._replace(at=self._cell(at), hint=hint, also=())
 
     def _cell(self, at: Span) -> str:
+        draft, field, entry = self.origin(at)
+        return draft.place(field, entry)
+
+    def origin(self, at: Span) -> Origin:
         number = max(0, bisect_right(self._starts, at.start) - 1)
-        draft = self._drafts[number]
-        lines = self.text[self._starts[number] : self.text.find("\n", at.start)].split("\n")
-        for below, line in enumerate(reversed(lines)):
-            if line.startswith("  ") and not line.startswith("   "):
-                return draft.place(line.strip().partition(":")[0], below - 1)
-        return draft.place("id")
+        draft, start = self._drafts[number], self._starts[number]
+        line = self.text.find("\n", at.start)
+        while (line := self.text.rfind("\n  ", start, line)) >= 0:
+            if (field := self.text[line + 3 : self.text.find(":", line)]) in draft.fields:
+                reached, ends = self.text.find(":", line), []
+                for value in draft.fields[field]:
+                    ends.append(reached := self.text.find(value, reached) + len(value))
+                return Origin(draft, field, min(bisect_right(ends, at.start), len(ends) - 1))
+        return Origin(draft, "id", 0)
+
+
+def as_comments(lines: Sequence[str]) -> str:
+    return "".join(f"# {line}\n" for line in dict.fromkeys(lines))

@@ -1,59 +1,19 @@
-"""A second sheet with a row for each line of a list, as a card's table has them."""
+"""Adds the rows of a second sheet to their owners' lists."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import NamedTuple
 
-from gkdsl.importing import headers
-from gkdsl.importing.cells import Fields
-from gkdsl.importing.drafts import Draft, Row
-from gkdsl.importing.headers import Meaning, Meanings, plain
-from gkdsl.importing.vocabulary import Vocabulary
-from gkdsl.importing.worksheet import BadCell
+from gkdsl.importing.cells.reader import is_nothing
+from gkdsl.importing.cells.vocabulary import Vocabulary
+from gkdsl.importing.drafts import Draft
+from gkdsl.importing.files.worksheet import BadCell
+from gkdsl.importing.layout.headers import plain
+from gkdsl.importing.layout.mountings import OWNER, Mounting
+from gkdsl.importing.rows import Row
 from gkdsl.model.diagnostic import Later, did_you_mean
-from gkdsl.model.shape import (
-    ItemShape,
-    Kind,
-    ListShape,
-    OwnSheet,
-    Shape,
-)
-from gkdsl.model.wording import quoted
+from gkdsl.model.wording import a, quoted
 from gkdsl.syntax import writer
-
-OWNER = "owner"
-
-
-class Mounting(NamedTuple):
-    """`field` is a list of `owner`, whose entries are a `line` and name a `part`."""
-
-    owner: Kind
-    field: str
-    part: Kind
-    line: ItemShape
-    options: OwnSheet
-
-    @property
-    def line_fields(self) -> Mapping[str, Shape]:
-        taken = (self.line.head, "name", *self.part.fields)
-        return {name: shape for name, shape in self.line.parts.items() if name not in taken}
-
-    def meanings(self) -> Meanings:
-        found = headers.meanings({**self.part.fields, **self.line_fields}, ["name"])
-        found |= {plain(self.part.name + end): Meaning(("name",)) for end in ("", "name", "id")}
-        owners = (plain(self.owner.name + end) for end in ("", "name", "id"))
-        return found | dict.fromkeys([*owners, "unit"], Meaning((OWNER,)))
-
-
-def mountings(kind: Callable[[str], Kind], names: Iterable[str]) -> list[Mounting]:
-    return [
-        Mounting(owner, name, kind(shape.reference.kinds[0]), shape.entry, shape.sheet.own_sheet)
-        for owner in map(kind, names)
-        for name, shape in owner.fields.items()
-        if isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape)
-        if shape.reference and shape.sheet.own_sheet
-    ]
 
 
 class Mounter:
@@ -75,25 +35,39 @@ class Mounter:
         owners = [draft for draft in drafts if draft.kind == mounting.owner.name]
         for draft in owners:
             self._owners.setdefault(plain(draft.name or draft.id), []).append(draft)
+        self._of_owners: dict[tuple[Draft, str], set[str]] = {}  # their new records, by name
         self._by_id = {draft.id: draft for draft in owners}
 
-    def add(self, rows: Iterable[Row]) -> None:
-        name = ""
-        pools = []
-        for row in rows:
-            # An empty cell is under a merged one.
-            name = row.text(OWNER) or name
-            with row.reporting(OWNER):
-                owner = self._owner(name)
-                owner.comments += row.comments()
-                if self._pool_label.search(row.text("name")):
-                    pools.append((row, owner))
-                    continue
-                with row.reporting("name"):
-                    self._append(owner, self._mounting.field, self._line(row), row)
+    def add(self, rows: Iterable[Row], asides: list[str]) -> None:
+        """New records come first, so that what a name means does not hang on the rows' order."""
+        lines, pools = [], []
+        for row, owner in self._owned(rows, asides):
+            if self._pool_label.search(row.text("name")):
+                pools.append((row, owner))
+            else:
+                lines.append((row, owner, *self._part(row, owner)))
+        for row, owner, id_, extras in lines:
+            line = "?"
+            with row.reporting("name"):
+                line = self._line(row, id_ or self._named(row, owner), extras)
+            self._append(owner, self._mounting.field, line, row)
         for row, owner in pools:
             with row.reporting("name"):
                 self._append(owner, self._options.pool, self._pool(row, owner), row)
+        for row, owner in (*(line[:2] for line in lines), *pools):
+            owner.comments += [", ".join(row.as_comments())] if row.failed else row.comments()
+
+    def _owned(self, rows: Iterable[Row], asides: list[str]) -> Iterator[tuple[Row, Draft]]:
+        name = ""
+        for row in rows:
+            # An empty cell is under a merged one, or under a row that has only that.
+            name = row.name(OWNER) or name
+            if len([*row.cells()]) == 1 and row.text(OWNER):
+                continue
+            with row.reporting(OWNER):
+                yield row, self._owner(name)
+                continue
+            asides.append(", ".join(row.as_comments()))
 
     def _owner(self, name: str) -> Draft:
         found = self._owners.get(plain(name), [])
@@ -118,45 +92,57 @@ class Mounter:
         owner.fields[field] = [*lines, line]
         owner.own_rows[field, len(lines)] = row
 
-    def _line(self, row: Row) -> str:
-        given, _ = row.fields(self._mounting.line_fields, self._words, self._is_legal)
-        arguments = {name: value for name, [value] in given.items() if value != "none"}
-        count = arguments.pop("count", "1")
-        if not count.isdigit() or count == "0":
-            message = f"The count must be a whole number from 1, not `{count}`."
-            row.problems.error("bad-cell", message, row.place("count"))
-            count = "1"
+    def _part(self, row: Row, owner: Draft) -> tuple[str | None, list[str]]:
+        """The id of the record that a row's figures declare, if any, and what stays on its line."""
         figures, columns = row.fields(self._mounting.part.fields, self._words, self._is_legal)
-        rest = self._mounting.line.rest or ""
+        rest, name = self._mounting.line.rest or "", row.name()
         extras = [extra for extra in figures.pop(rest, []) if extra != "none"]
-        if not (id_ := self._known_part(row, figures)):
-            own = [extra for extra in extras if extra not in self._options.line_only]
-            figures |= {rest: own} if own else {}
-            draft = Draft(self._mounting.part.name, "", None, row, None, figures, columns)
-            id_, extras = self._new_part(row, draft), [e for e in extras if e not in own]
-        named = (f"{name}: {value}" for name, value in arguments.items())
-        return writer.item(id_, int(count), [*named, *extras])
+        if not name or all(values == ["none"] for values in figures.values()):
+            return None, extras
+        own = [extra for extra in extras if extra not in self._options.line_only]
+        figures |= {rest: own} if own else {}
+        id_ = self._new_part(Draft(self._mounting.part.name, "", name, row, None, figures, columns))
+        self._of_owners.setdefault((owner, plain(name)), set()).add(id_)
+        return id_, [extra for extra in extras if extra not in own]
 
-    def _known_part(self, row: Row, figures: Fields) -> str | None:
-        """A row with no figures means the record of that name."""
-        name, mounting = row.text("name"), self._mounting
+    def _new_part(self, draft: Draft) -> str:
+        same = repr((draft.name, sorted(draft.fields.items())))
+        if same not in self.parts:
+            is_taken = self._words.catalog.names.__contains__
+            draft.id = self._words.new_id(draft.kind, draft.name or "", is_taken)
+            self.parts[same], draft.is_a_part = draft, True
+        return self.parts[same].id
+
+    def _named(self, row: Row, owner: Draft) -> str:
+        """A row with no figures means the record of that name: its owner's, before any other."""
+        name, mounting = row.name(), self._mounting
         if not name:
             hint = "Write `?` if its name is not known."
             raise BadCell(f"This row names no {mounting.part.name}.", hint)
-        if any(values != ["none"] for values in figures.values()):
-            return None
+        if len(own := self._of_owners.get((owner, plain(name)), ())) == 1:
+            return next(iter(own))
         assert mounting.line.reference
-        key = self._words.find(name, [mounting.line.reference])
-        return name if name == "?" else key and key[1]
+        heads = [mounting.line.reference]
+        if name == "?" or not (key := self._words.find(name, heads)):
+            return name if name == "?" else self._new_part(Draft(mounting.part.name, "", name, row))
+        if key in self._words.imported and self._words.below(name, heads) not in ([], [key]):
+            message = f"{quoted(name)} is read as the one that this import gives figures for."
+            hint = f"For the other, write `{self._words.below(name, heads)[0][1]}`."
+            row.tell("name", "assumed-reading", message, hint)
+        return key[1]
 
-    def _new_part(self, row: Row, draft: Draft) -> str:
-        name = row.text("name")
-        same = repr((name, sorted(draft.fields.items())))
-        if same not in self.parts:
-            draft.id = self._words.new_id(draft.kind, name, self._words.catalog.names.__contains__)
-            draft.name = name
-            self.parts[same] = draft
-        return self.parts[same].id
+    def _line(self, row: Row, id_: str, extras: list[str]) -> str:
+        given, _ = row.fields(self._mounting.line_fields, self._words, self._is_legal)
+        arguments = {name: value for name, [value] in given.items() if value != "none"}
+        count = arguments.pop("count", "1")
+        if not count.isdecimal() or count == "0":
+            if "count" not in row.failed:
+                row.tell(
+                    "count", "bad-cell", f"The count must be a whole number from 1, not `{count}`."
+                )
+            return "?"
+        named = (f"{name}: {value}" for name, value in arguments.items())
+        return writer.item(id_, int(count), [*named, *extras])
 
     def _pool(self, row: Row, owner: Draft) -> str:
         given, _ = row.fields(self._mounting.line_fields, self._words, self._is_legal)
@@ -167,4 +153,10 @@ class Mounter:
             hint = f"Leave the {amount.title()} of just that {part} empty"
             hint += f", or use an `{options.pool}` column."
             raise BadCell(f"It is not clear which {part} this {options.pool_label} is for.", hint)
+        used = [column for name in (OWNER, "name", amount) for column in row.columns_for(name)]
+        for column, cell in row.cells():
+            if column.meaning and column not in used and not is_nothing(cell):
+                row.tell(
+                    column, "remark", f"A row for {a(options.pool_label)} has no use for this."
+                )
         return writer.item(dry.pop(), None, given.get(amount, ["?"]))

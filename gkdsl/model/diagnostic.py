@@ -146,12 +146,28 @@ class Problems(Reporter):
         )
 
 
-def closest(word: str, choices: Iterable[str], cutoff: float = 0.6) -> str | None:
-    from difflib import get_close_matches
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that a word is a slip or a shortening of. Sharing some letters is not enough."""
+    from difflib import SequenceMatcher, get_close_matches
 
-    by_lower = {choice.lower(): choice for choice in choices}
-    found = get_close_matches(word.lower()[: limits.ID_LENGTH], sorted(by_lower), 1, cutoff)
-    return by_lower[found[0]] if found else None
+    typed, by_lower = word.lower()[: limits.ID_LENGTH], {one.lower(): one for one in choices}
+    for near in get_close_matches(typed, sorted(by_lower), 8, 0.5):
+        likeness = SequenceMatcher(None, near, typed).ratio()
+        # Few slips are in the first letter, and `height` is not `weight`.
+        is_a_slip = likeness >= (0.75 if near[:1] == typed[:1] else 0.88)
+        is_short_for_it = typed in near if len(typed) > 3 else near.startswith(typed)
+        if is_a_slip or is_short_for_it or _is_one_key_off(typed, near):
+            return by_lower[near]
+    return None
+
+
+def _is_one_key_off(typed: str, near: str) -> bool:
+    """Two letters swapped, or one lost or added: in a short word, that is a large share."""
+    if len(typed) == len(near):
+        swaps = (near[:n] + near[n + 1] + near[n] + near[n + 2 :] for n in range(len(near) - 1))
+        return typed in swaps
+    short, long = sorted((typed, near), key=len)
+    return any(long[:n] + long[n + 1 :] == short for n in range(len(long)))
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:

@@ -23,6 +23,8 @@ class SheetHints(NamedTuple):
     """How an import finds a field."""
 
     labels: tuple[str, ...] = ()
+    loose_labels: tuple[str, ...] = ()  # these give way to any other column for the field
+    near: tuple[str, ...] = ()  # these may mean something else, so they get only a hint
     part_labels: Mapping[str, str] = {}
     rating_columns: Mapping[str, str] = {}
     shared_column: str = ""
@@ -32,6 +34,9 @@ class SheetHints(NamedTuple):
     priced: bool = False
     names_it: bool = False  # its value is another name for the record
     filler: tuple[str, ...] = ()  # words that a card prints beside the figure
+    followed_by: str = ""  # the field that a second figure, after a slash, is for
+    has_a_scale: bool = False  # the game converts a real measure to it
+    is_a_date: bool = False  # of which it takes the year
     own_sheet: OwnSheet | None = None
 
 

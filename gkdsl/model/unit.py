@@ -103,3 +103,4 @@ class Nation(Unit):
 
     color: str | None
     alliance: str | None
+    aliases: tuple[str, ...]

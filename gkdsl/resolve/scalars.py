@@ -1,12 +1,12 @@
 """Reads single values and slashed figures as the data that a shape asks for."""
 
 import re
-from fractions import Fraction
 from typing import Any
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.numbers import Exact, decimal, exact
+from gkdsl.model.measures import SPELT_OUT, UNITS, alike, converted
+from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -19,19 +19,6 @@ from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.validation import check, example, wrong_form
 from gkdsl.syntax.spelling import american
 
-_MILE = Fraction("1.609344")
-_UNITS: dict[str, tuple[str, Exact]] = {
-    "km": ("length", 1000),
-    "m": ("length", 1),
-    "mi": ("length", _MILE * 1000),
-    "t": ("mass", 1000),
-    "kg": ("mass", 1),
-    "kph": ("speed", 1),
-    "km/h": ("speed", 1),
-    "mph": ("speed", _MILE),
-    "cm": ("table", 10),
-    "mm": ("table", 1),
-}
 _FLAGS = {"yes": True, "no": False, "true": True, "false": False}
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 _RATING = re.compile(r"r([0-9]{1,12})")
@@ -83,21 +70,19 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
         message = f"The point in `{value.span.text}` could mean a decimal or thousands."
         raise Refusal("digit-comma", message, value.span, "Write the whole number with no point.")
     if value.unit and not unit:
-        raise Refusal(
-            "bad-unit", f"`{label}` takes no unit here.", value.span, example(shape, label)
-        )
+        hint = "It is a figure of the game's own, so a real measurement does not carry over."
+        hint = f"{hint * (value.unit in UNITS)} {example(shape, label)}".strip()
+        raise Refusal("bad-unit", f"`{label}` takes no unit here.", value.span, hint)
     if value.unit == unit or (unit == "x" and not value.unit):
         return max(value.value, -value.value) if shape.unsigned else value.value
-    if unit not in _UNITS:
+    if unit not in UNITS:
         return None
-    measure, size = _UNITS[unit]
-    if _UNITS.get(value.unit, ("", 0))[0] == measure:
-        return exact(Fraction(value.value * _UNITS[value.unit][1], size))
-    units = [name for name in _UNITS if _UNITS[name][0] == measure]
-    # `120 miles` is not 120km.
-    meant = max(filter((value.unit or unit).startswith, units), key=len, default="")
-    hint = f"Did you mean `{decimal(value.value, 6)}{meant}`?"
-    hint = hint if meant and value.unit not in _UNITS else example(shape, label)
+    if value.unit in (units := alike(unit)):
+        return converted(value.value, value.unit, unit)
+    figure, meant = decimal(value.value, 6), SPELT_OUT.get(value.unit)
+    hint = f"Did you mean `{figure}{meant}`?" if meant in units else example(shape, label)
+    if not value.unit:
+        hint = f"Say which is meant, as in {choices(figure + name for name in units[:2])}."
     message = f"`{label}` needs one of the units {choices(units)}."
     raise Refusal("bad-unit", message, value.span, hint)
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from jsonschema import Draft202012Validator, ValidationError
 
 from gkdsl.model.diagnostic import Later, Refusal, did_you_mean
+from gkdsl.model.measures import alike
 from gkdsl.model.numbers import decimal
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -106,7 +107,9 @@ def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> Refus
         ends = (end for end in (shape.least, shape.most) if end is not None)
         bounds = " to ".join(decimal(end, 6) + shape.unit.strip("x") for end in ends)
         message = f"`{label}` runs from {bounds}, so it cannot be {quoted(at.text)}."
-        return Refusal("out-of-range", message, at)
+        units = alike(shape.unit)
+        hint = f"Is its unit right? It can be in {choices(units)}." if units else ""
+        return Refusal("out-of-range", message, at, hint)
     if error.validator in ("maxLength", "maxItems", "maxProperties"):
         things = "characters" if error.validator == "maxLength" else "entries"
         return Refusal("limit", f"`{label}` can have at most {rule} {things}.", at)

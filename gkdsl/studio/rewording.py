@@ -12,6 +12,8 @@ PHRASES = {
     "Name its encoding, as in `--encoding cp1251`": "Choose its alphabet",
     "name its encoding, as in `--encoding cp1251`": "choose its alphabet",
     "See also `--kind`.": "Check the game, and what its rows are.",
+    "See also `--kind` and `--map`.": "Check the game, and what its rows are.",
+    "add `--update`": "tick “Update my records”",
     "there is `gkdsl import`": "there is the Import page",
     "`gkdsl odds` covers": "The odds below cover",
     "`odds --turns` names": "the odds by turn name",

@@ -11,8 +11,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.syntax.decoding import encoded_like
 from gkdsl.workspace import temporary
-from gkdsl.workspace.files import real, reason
+from gkdsl.workspace.files import read, real, reason
 
 # Windows takes these for devices, whatever follows a dot.
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
@@ -53,6 +54,18 @@ def rewrite(source: Path, content: bytes) -> None:
     check_writable(source)
     temporary.clear_up(target.parent.glob(temporary.PATTERN))
     write({target.name: content}, target.parent)
+
+
+def rewrite_all(texts: Mapping[Path, str]) -> None:
+    """Several of them, or else none. Each keeps its encoding."""
+    contents = {}
+    for source, text in texts.items():
+        if is_there := source.exists():
+            check_writable(source)
+        contents[real(source)] = encoded_like(read(source) if is_there else b"", text)
+    if contents:
+        top = Path(os.path.commonpath([path.parent for path in contents]))
+        write({str(path.relative_to(top)): content for path, content in contents.items()}, top)
 
 
 def check_writable(source: Path) -> None:

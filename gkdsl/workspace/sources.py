@@ -1,5 +1,6 @@
 """One source file: its syntax, its game, and what it declares."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -8,9 +9,11 @@ from gkdsl import games
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, closest, did_you_mean
 from gkdsl.model.layer import Layer
-from gkdsl.model.span import Source
+from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import choices
 from gkdsl.resolve.declared import NO_KIND, Declared, declare
+from gkdsl.resolve.field_names import as_a_label
+from gkdsl.schema import shapes
 from gkdsl.syntax.decoding import decode, salvage
 from gkdsl.syntax.parser import Tree, parse
 
@@ -50,7 +53,6 @@ def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
         text = salvage(str(path), content[:_SALVAGED]).saved.replace("\0", "")
         _excuse(file, parse(Source(str(path), text)))
         return file
-    problems.extend(file.tree.mistakes)
     game: str | None = games.GAMES[0]
     for number, declaration in enumerate(file.tree.declarations):
         if declaration.kind.text == "game":
@@ -63,7 +65,18 @@ def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
         if game is None:
             _excuse(file, file.tree)
             break
+    problems.all[:0] = (_in_its_record(mistake, file) for mistake in file.tree.mistakes)
     return file
+
+
+def _in_its_record(mistake: Diagnostic, file: SourceFile) -> Diagnostic:
+    """The parser knows no fields, so it cannot tell a card's label from any other slip."""
+    start = mistake.at.start if isinstance(mistake.at, Span) else 0
+    for game, found in file.declared.items():
+        above = bisect_right(found, start, key=lambda one: one.declaration.span.start)
+        if above and (one := found[above - 1]).kind and start < one.declaration.span.end:
+            return as_a_label(mistake, shapes.kind(game, one.kind))
+    return mistake
 
 
 def _excuse(file: SourceFile, tree: Tree) -> None:

@@ -1,5 +1,3 @@
-import csv
-import io
 import subprocess
 import zipfile
 from datetime import date
@@ -7,55 +5,13 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
+from sheets import CLEAN, ROW, as_csv, as_workbook, imported, run
 
 import gkdsl
 
 from support import ROOT, program
 
 TYPED = ROOT / "tests/compatibility/format_1/typed"
-ROW = {
-    "Name": "Walküre",
-    "Threat Value": "48",
-    "Mass": "26.5",
-    "Crew": "3",
-    "Maneuver": "-1",
-    "Fire Control": "-2",
-    "Armor": "7/14/21",
-    "Movement": "3/6",
-    "Deployment Range": "75 km",
-    "Communications": "-2/3km",
-    "Perks & Flaws": "Reinforced Armor (R1, front), Overheating",
-    "Weapons": "light_mg(arc: T, ammo: 2700, coax)",
-}
-
-
-def as_csv(*rows, delimiter=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows([rows[0], *(row.values() for row in rows)])
-    return text.getvalue()
-
-
-def as_workbook(**sheets):
-    saved = io.BytesIO()
-    with xlsxwriter.Workbook(saved, {"in_memory": True, "default_date_format": "d-mmm"}) as book:
-        for name, rows in sheets.items():
-            sheet = book.add_worksheet(name)
-            for number, row in enumerate([list(rows[0]), *(row.values() for row in rows)]):
-                sheet.write_row(number, 0, row)
-    return saved.getvalue()
-
-
-def run(desk, content, *flags, name="sheet.csv"):
-    return desk.run("import", desk.write(name, content), "--out", "out.gk", "--force", *flags)
-
-
-def imported(desk, content, *flags, kind="vehicles", name="sheet.csv"):
-    result = run(desk, content, *flags, name=name)
-    assert result.status == 0, result.err
-    return gkdsl.load("out.gk")["gear_krieg"][kind]
-
-
-CLEAN = as_csv(ROW)
 
 
 def test_cells_as_printed(desk):
@@ -263,25 +219,6 @@ def test_a_small_file_that_claims_a_vast_sheet(desk):
         packed.writestr("xl/sharedStrings.xml", " " * 17 * 1024**2)
     for name in ("sparse.xlsx", "packed.xlsx"):
         assert "error[limit]" in desk.run("import", name, "--out", "out.gk").err
-
-
-@pytest.mark.parametrize(
-    "sheets",
-    ["gear_krieg.xlsx", "csv/gear_krieg/*.csv", "csv/krieg_ist_mist/*", "blood_sweat_tears.xlsx"],
-)
-def test_the_library_comes_back_the_same(desk, library, sheets):
-    gkdsl.build(formats=["csv", "xlsx"])
-    assert desk.ok("import", *Path("build").glob(sheets), "--out", "out.gk").err == ""
-    [(game, data)] = gkdsl.load("out.gk").items()
-    assert data == library[game]
-
-
-def test_a_derived_figure_that_is_changed_in_the_sheet_is_kept(desk):
-    desk.ok("build", "--only", "t26", "--format", "csv")
-    [row] = csv.DictReader(
-        io.StringIO(Path("build/csv/gear_krieg/vehicles.csv").read_text("utf-8-sig"))
-    )
-    assert imported(desk, as_csv(row | {"crew": 8, "actions": 3}))["t26"]["actions"] == 3
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "ods"])

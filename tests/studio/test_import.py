@@ -94,40 +94,35 @@ def test_it_goes_in_the_project_and_over_nothing_written_by_hand(studio, name, o
     assert sources().items() > before.items() and f"{file}.gk" in sources()
 
 
-def test_what_a_workbook_only_repeats_from_the_library_is_left_there(desk, studio):
-    workbook = studio.post("/export", {"format": "xlsx", "only": TIGER}).response.body
-    assert "Nothing new to import" in tried(studio, workbook, "gear_krieg.xlsx").text
-    workbook = studio.post("/export", {"format": "xlsx"}).response.body
-    assert "declared twice" not in tried(studio, workbook, "gear_krieg.xlsx").text
-    result = tried(studio, workbook, "gear_krieg.xlsx", "replaces=yes")
-    assert saved(studio, result).note("said").startswith("Imported 1 record.")
-    assert sources()["gear_krieg.gk"].count(b"{") == 1
-    desk.ok("check")
+def test_what_a_workbook_only_repeats_is_left_out(studio):
+    for only in ({"only": TIGER}, {}):
+        workbook = studio.post("/export", {"format": "xlsx", **only}).response.body
+        assert "Nothing new to import" in tried(studio, workbook, "gear_krieg.xlsx").text
     changed = tried(studio, "Id,Name,Color\ngermany,Germany,#112233\n", options="kind=nation")
     assert "In place of the library's" in changed.text
 
 
-def test_the_last_records_of_a_file_can_be_replaced_together(desk, studio):
-    desk.write("cards/a.gk", "\n\n".join(tank(id_).strip() for id_ in ("a", "b", "c")) + "\n")
-    studio.app.notice(set())
-    sheet = f"Id,{HEADERS}b,{STILT}c,{MULE}"
-    saved(studio, tried(studio, sheet, options="replaces=yes"))
-    assert sources()["a.gk"].decode().strip() == tank("a").strip()
-
-
-def test_an_exported_workbook_can_replace_its_own_records(desk, studio):
-    desk.write("cards/a.gk", tank(armor=20, weapons=None))
+def test_an_edited_workbook_updates_its_records(desk, studio):
+    desk.write("cards/a.gk", tank(armor=20))
     workbook = studio.post("/export", {"format": "xlsx"}).response.body
-    desk.write("cards/a.gk", tank(weapons=None) + tank("other"))
+    desk.write("cards/a.gk", text := "# Mine\n" + tank() + tank("other"))
     studio.app.notice(set())
     before = sources()
-    assert "Tick “Replace my records”" in tried(studio, workbook, "gear_krieg.xlsx").text
-    saved(studio, tried(studio, workbook, "gear_krieg.xlsx", "replaces=yes"))
-    desk.ok("check")
-    assert "armor: 20" in sources()["gear_krieg.gk"].decode()
-    assert sources()["a.gk"].decode().strip() == tank("other").strip()
+    assert "tick “Update my records”" in tried(studio, workbook, "gear_krieg.xlsx").text
+    result = tried(studio, workbook, "gear_krieg.xlsx", "updates=yes")
+    assert "This changes cards/a.gk" in result.text and "Armor 12 20/40/60" in result.text
+    assert saved(studio, result).note("said").startswith("Imported 1 record.")
+    assert sources() == {"a.gk": text.replace("armor: 12", "armor: 20/40/60", 1).encode()}
     studio.post("/undo")
     assert sources() == before
+
+
+def test_it_can_keep_going(studio):
+    result = tried(
+        studio, HEADERS + STILT + MULE.replace(",5,", ",big,"), options="keeps-going=yes"
+    )
+    assert saved(studio, result).note("said").startswith("Imported 2 records")
+    assert b"# Size: big" in sources()["walkers.gk"]
 
 
 def test_a_file_that_came_after_the_preview_is_not_overwritten(desk, studio):
@@ -147,9 +142,12 @@ def test_with_no_project_it_asks_for_one(studio, tmp_path_factory):
 def test_importing_in_a_browser(desk, served, tab):
     from playwright.sync_api import expect
 
+    own = HEADERS.replace("Crew", "Besatzung")
     tab.get_by_role("link", name="Import", exact=True).click()
-    tab.get_by_label("Choose a spreadsheet").set_input_files(desk.write("v.csv", HEADERS + MULE))
-    expect(tab.locator("#outcome")).to_contain_text("1 record ready")
+    tab.get_by_label("Choose a spreadsheet").set_input_files(desk.write("v.csv", own + MULE))
+    expect(tab.locator("#outcome")).to_contain_text("crew: ?")
+    tab.get_by_label("Besatzung").select_option("crew")
+    expect(tab.locator("#outcome")).to_contain_text("crew: 2")
     weapons = desk.write("weapons.csv", "Vehicle,Name,Arc,Ammo\nMule,Light MG,F,600\n")
     tab.get_by_label("Add or update a file").set_input_files(weapons)
     expect(tab.locator("#outcome")).to_contain_text("light_mg(arc: F, ammo: 600)")

@@ -70,6 +70,23 @@ combat:
   least_rockets: {value: 4, mark: rule}
   skirmish_point_blank: {value: 2, mark: rule}  # Its reach in MU.
 
+# A vehicle's figure past these gets a warning. Each is the most, unless its name says otherwise.
+plausible:
+  least_mass: {value: 0.2, mark: assumed}  # In tonnes.
+  mass: {value: 250, mark: assumed}
+  size: {value: 21, mark: assumed}
+  crew_per_size: {value: 2, mark: assumed}
+  armor_per_size: {value: 3, mark: assumed}
+  top_speed: {value: 20, mark: assumed}  # In MP.
+  modifier: {value: 1, mark: assumed}  # Maneuver and Fire Control.
+  least_deployment: {value: 5, mark: assumed}  # In km.
+  deployment: {value: 1500, mark: assumed}
+  signal: {value: 500, mark: assumed}  # The range of sensors and comms, in km.
+  first_year: {value: 1900, mark: assumed}
+  last_year: {value: 1999, mark: assumed}
+  damage: {value: 36, mark: assumed}
+  tv: {value: 2000, mark: assumed}  # A printed TV, beyond twice the estimate.
+
 # The fights that worth is judged by.
 worth:
   turns: {value: 6, mark: assumed}  # How long ammunition must last.

@@ -10,7 +10,7 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.spreadsheet import CALCULATED, DERIVED, PACK, parts_of
+from gkdsl.schema.spreadsheet import AS_DERIVED, CALCULATED, DERIVED, PACK, parts_of
 
 Cell = str | int | float | None
 
@@ -29,7 +29,7 @@ def row_of(unit: Unit) -> dict[str, Cell]:
     derived = []
     for name, shape in record.kind.fields.items():
         if parts := parts_of(shape):
-            cells = _figures(unit, name, parts)
+            cells = figures_of(unit, name, parts)
             row |= {f"{name}_{part}": cell for part, cell in zip(parts, cells, strict=True)}
         elif name not in record and shape.derived and getattr(unit, name) is not None:
             row[name] = getattr(unit, name)
@@ -41,6 +41,8 @@ def row_of(unit: Unit) -> dict[str, Cell]:
     if cost := unit.cost:
         house_design = "yes" if unit.house_design else "no"
         row |= zip(CALCULATED, (cost.value, cost.basis, cost.computed, house_design), strict=True)
+    if DERIVED in row:
+        row[AS_DERIVED] = ", ".join(f"{name} {row[name]}" for name in derived) or None
     return row
 
 
@@ -65,7 +67,7 @@ def _cell(record: Record, name: str, shape: Shape) -> Cell:
     return cell
 
 
-def _figures(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
+def figures_of(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
     given = unit.record.values.get(name, {})
     if given is None:
         return ["?"] * len(parts)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
+from gkdsl.model.measures import alike
+from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
@@ -128,6 +130,11 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.changes import changes
 
         return changes(unit, scope)
+
+    def in_figures(self, value: Exact, unit: str, scope: Scope) -> int | None:
+        from gkdsl.games.gear_krieg.vehicles.chassis import movement_points
+
+        return movement_points(value, unit, scope) if unit in alike("kph") else None
 
     def moves(self, unit: Unit) -> Sequence[str]:
         from gkdsl.games.gear_krieg.finding import moves

@@ -3,8 +3,10 @@
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from gkdsl.importing.importer import HEADING, exported_from
-from gkdsl.importing.trying import Asked, Trial, tried
+from gkdsl.importing.importer import Asked, exported_from
+from gkdsl.importing.new_source import HEADING
+from gkdsl.importing.placing import unused_source
+from gkdsl.importing.trying import Trial, tried
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.wording import counted
@@ -31,6 +33,7 @@ _ALPHABETS = {
     "cp932": "Japanese",
     "gb18030": "Chinese",
 }
+_MAPS = "map:"  # and then a header
 _UPLOADS_KEPT = 4
 _MOST_LISTED = 500
 
@@ -64,13 +67,22 @@ def _asked(session: Session, request: Request) -> Asked:
     usual = exported_from(first) or session.usual_game
     game = session.catalog(request, usual).game
     name = request("name").strip().removesuffix(".gk")
+    out = _named_file(session, folder, name) if name else _usual_file(folder, first.stem)
+    joins = out if request("updates") and on_disk(out) is not None else None
     return Asked(
         [(Path(one.name), one.content) for one in uploads],
-        _named_file(session, folder, name) if name else _usual_file(folder, first.stem),
+        unused_source(folder) if joins else out,
         game.id,
         request("kind") if request("kind") in game.kinds else None,
         request.one_of("encoding", list(_ALPHABETS)) or None,
-        bool(request("replaces")),
+        {
+            key.removeprefix(_MAPS): request(key)
+            for key in request.fields
+            if key.startswith(_MAPS) and request(key)
+        },
+        bool(request("keeps-going")),
+        bool(request("updates")),
+        joins,
     )
 
 
@@ -92,7 +104,8 @@ def _usual_file(folder: Path, name: str) -> Path:
 def _trial(session: Session, asked: Asked) -> tuple[Trial, str]:
     """With the mark of what it writes, and of what that replaces."""
     trial = tried(session.workspace, open_workspace([session.path]), asked)
-    return trial, mark_of([(str(path), text, on_disk(path)) for path, text in trial.texts.items()])
+    texts = trial.result.texts.items()
+    return trial, mark_of([(str(path), text, on_disk(path)) for path, text in texts])
 
 
 def show(session: Session, request: Request) -> Response:
@@ -125,9 +138,22 @@ def show_result(session: Session, request: Request) -> Response:
         asked=asked,
         mark=mark,
         rows=rows,
+        changes=trial.result.changes[:_MOST_LISTED],
+        columns=_to_map(trial, asked),
+        maps=_MAPS,
         is_there=old is not None,
         lost=[workspace.catalog(game).record(key).name for game, key in trial.lost],
     )
+
+
+def _to_map(trial: Trial, asked: Asked) -> dict[str, list[str]]:
+    """The headers that were not known, each with the fields that it could be."""
+    return {
+        column.header: ["name", *table.fields]
+        for table in trial.result.tables
+        for column in table.columns[:_MOST_LISTED]
+        if column.header and (not column.meaning or column.header in asked.mapped)
+    }
 
 
 def save(session: Session, request: Request) -> Done | Response:
@@ -138,6 +164,10 @@ def save(session: Session, request: Request) -> Done | Response:
         message = "The result has changed since it was shown, so nothing is saved."
         raise Stale(message, "Look it over, and import it again.")
     # Bytes, since the file that it replaces may have had an encoding that lacks these letters.
-    contents: dict[Path, str | bytes] = {**trial.texts, asked.out: trial.texts[asked.out].encode()}
-    session.save(f"importing {asked.sheets[0][0].name}", contents, ("/units", "/units"))
-    return Done(f"Imported {counted(len(trial.units), 'record')}. Undo takes that back.", "/units")
+    texts, changed = trial.result.texts, {change.key for change in trial.result.changes}
+    contents = {path: text.encode() if path == asked.out else text for path, text in texts.items()}
+    session.save(
+        f"importing {session.uploads[request('sheets')][0].name}", contents, ("/units", "/units")
+    )
+    said = f"Imported {counted(len(trial.units) + len(changed), 'record')}."
+    return Done(f"{said} Undo takes that back.", "/units")

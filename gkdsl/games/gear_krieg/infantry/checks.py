@@ -29,6 +29,7 @@ def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope:
             _check_bearers(thing.gear, thing.count, troopers, at, scope)
     if not record.faulty & {"troopers", "equipment"}:
         kit.check_sets(held, scope)
+        _check_armed(record, [thing for thing, _, _ in held], scope)
         if record.switch("sniper"):
             _check_snipers(record, troopers, shared, scope)
     level = record.choice("quality", quality.LEVELS)
@@ -36,6 +37,16 @@ def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope:
         message = f"A sniper is priced at a higher Quality, and {level.title()} leaves none."
         hint = "The rules stop snipers at Veteran. This squad's TV is unknown."
         scope.problems.warn("sniper-quality", message, record.at("quality"), hint)
+
+
+def _check_armed(record: Record, things: Sequence[Carried], scope: Scope) -> None:
+    """Men with a flat price, such as zombies, are paid for whatever they carry."""
+    if kit.weapons(things) or "tv_per_trooper" in record or record.switch("zombies"):
+        return
+    if not any(path.startswith(("troopers", "equipment")) for path in record.unknown()):
+        message = f"The squad `{record.id}` has no weapon at all."
+        hint = 'A role is only a name. Weapons go in brackets, as in `9 x "Rifleman"(rifle)`.'
+        scope.problems.warn("unarmed", message, record.at("troopers"), hint)
 
 
 def _check_bearers(gear: Equipment, sets: int, troopers: Men, at: Span, scope: Scope) -> None:

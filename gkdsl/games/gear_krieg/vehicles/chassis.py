@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from gkdsl.games.interface import Scope
+from gkdsl.model.measures import converted
 from gkdsl.model.numbers import Exact, decimal, nearest
 from gkdsl.model.record import Record
 
@@ -24,6 +25,10 @@ class Speed:
 def kph_per_mp(scope: Scope) -> Exact:
     found: Exact = scope.rules.table("play_scales").cell("kph_per_mp", scale="tactical")
     return max(found, 1)
+
+
+def movement_points(speed: Exact, unit: str, scope: Scope) -> int:
+    return nearest(Fraction(converted(speed, unit, "kph"), kph_per_mp(scope)))
 
 
 def size_of(record: Record, scope: Scope) -> tuple[int | None, bool]:
@@ -70,9 +75,13 @@ def armor_of(record: Record, scope: Scope) -> Armor | None:
     figures = (light, given["heavy"], given["overkill"])
     bases = [Fraction(figure, times) for times, figure in enumerate(figures, 1) if figure]
     if len(set(bases)) > 1 or any(base.denominator > 1 for base in bases):
-        base = max(1, nearest(max(bases, key=bases.count)))
+        base = max(bases, key=bases.count)
         message = "Armor thresholds are 1, 2 and 3 times the base armor, and these are not."
-        hint = f"Did you mean `{base}/{2 * base}/{3 * base}`? `armor: {base}` says the same."
+        hint = "Armor is the card's figure, such as `12/24/36`, and not millimetres of plate."
+        # Only two figures that agree show which is the slip.
+        if bases.count(base) > 1 and base.denominator == 1:
+            hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Mend the odd one, or"
+            hint += " give just the base armor, as one figure."
         scope.problems.error("armor-thresholds", message, record.at("armor"), hint)
     return Armor(*figures)
 
@@ -84,7 +93,7 @@ def speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
     if "kph" in given:
         if given["kph"] is None:
             return None
-        top = nearest(Fraction(given["kph"], kph_per_mp(scope)))
+        top = movement_points(given["kph"], "kph", scope)
         return Speed((top + 1) // 2, top)
     combat, top = given["combat"], given["top"]
     if combat is not None and top is not None and combat > top:

@@ -19,6 +19,7 @@ from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
 from gkdsl.games.gear_krieg.vehicles.checks import check_vehicle
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
 from gkdsl.games.gear_krieg.vehicles.estimate import Coefficients, coefficients_in_force, estimate
+from gkdsl.games.gear_krieg.vehicles.plausibility import check_plausibility
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation
 from gkdsl.model.numbers import Exact, nearest
@@ -72,6 +73,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     design, coefficients = design_of(record, scope), scope.once(coefficients_in_force)
     check_vehicle(record, design, scope)
     found, anchor = estimate(design, coefficients), anchor_of(record, scope)
+    check_plausibility(record, design, size, found.calculation.whole, scope)
     calculation = tied_to_the_book(found.calculation, anchor)
     calculation.drop_ledger(partial(_calculation, design, coefficients, anchor))
     listed, filled = _completed(record, design, scope)

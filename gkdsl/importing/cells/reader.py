@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import date, time, timedelta
 
-from gkdsl.importing import dates, figures, headers, items
-from gkdsl.importing.headers import Meaning
-from gkdsl.importing.vocabulary import Vocabulary
-from gkdsl.importing.worksheet import BadCell, Raw, tidied
-from gkdsl.model.diagnostic import Hint
+from gkdsl.importing.cells import dates, figures, lists, remarks
+from gkdsl.importing.cells.figures import FigureReader, Tell
+from gkdsl.importing.cells.items import ItemReader, choice
+from gkdsl.importing.cells.vocabulary import Vocabulary
+from gkdsl.importing.files.worksheet import NOT_WORKED_OUT, RECALCULATE, BadCell, Raw, tidied
+from gkdsl.importing.layout import headers
+from gkdsl.importing.layout.headers import Meaning
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -25,13 +27,12 @@ from gkdsl.schema.spreadsheet import unguarded
 from gkdsl.syntax import writer
 
 _NOTHING = ("none", "-", "--", "n/a", "any", "all")
+_NOT_KNOWN = re.compile(r"\?+|unknown|unk\.?|tbd|tbc", re.IGNORECASE)
 _FLAGS = dict.fromkeys(("yes", "y", "true", "x", "1"), "yes")
 _FLAGS |= dict.fromkeys(("no", "n", "false", "0"), "no")
 _FAILED = re.compile(r"#(VALUE!|REF!|DIV/0!|NAME\?|N/A|NUM!|NULL!|#{2,})|Err:\d+")
-_LABELLED = re.compile(
-    r"[\s,;/]*([^\W\d]+)?[.:\s]*([0-9?][0-9?/.\s]*(?:km/h|kph|mph)?)[\s,;]*", re.I
-)
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
+_LABELLED = re.compile(r"([^\W\d]*)[.:\s]*([0-9?].*)", re.DOTALL)
 
 _RATING = shape_of({"type": "integer"})
 
@@ -53,9 +54,18 @@ def is_nothing(raw: Raw) -> bool:
 def as_text(raw: Raw) -> str:
     if isinstance(raw, (date, time, timedelta)):
         raise BadCell("The spreadsheet has turned this into a date or a time.", figures.RETYPE)
-    if _FAILED.fullmatch(text := str(raw)):
+    if (text := str(raw)) == NOT_WORKED_OUT:
+        raise BadCell("The formula here has no value yet, only a 0 in its place.", RECALCULATE)
+    if _FAILED.fullmatch(text):
         raise BadCell("The formula here has no value.", "Mend it, or type the value in.")
     return text
+
+
+def unmarked(text: str, tell: Tell) -> str:
+    left, marks = remarks.without_marks(text)
+    if marks:
+        tell("remark", f"{quoted(text)} has a footnote mark, and is read as {quoted(left)}.", "")
+    return left
 
 
 class CellReader:
@@ -65,17 +75,18 @@ class CellReader:
         words: Vocabulary,
         decimal_comma: bool,
         is_legal: Callable[[str, str], bool],
-        warn: Callable[[str, str, Hint], None],
+        tell: Tell,
     ) -> None:
-        self._fields, self._decimal_comma = fields, decimal_comma
-        self._is_legal, self._warn = is_legal, warn
-        self._items = items.ItemReader(words, decimal_comma, lambda *w: warn("unknown-id", *w))
+        self._fields, self._is_legal, self._tell = fields, is_legal, tell
+        self._figures = FigureReader(decimal_comma, tell, words.in_figures)
+        self._items = ItemReader(words, self._figures)
 
     def read(self, raw: Raw, meaning: Meaning) -> Fields:
         names = meaning.fields
         shape = self._fields[names[0]]
+        raw = self.bare(raw, _RATING if meaning.entry else shape)
         if meaning.entry:
-            rating = "0" if is_nothing(raw) else figures.number(raw, _RATING, False)
+            rating = "0" if is_nothing(raw) else self._figures.number(raw, _RATING)
             return {} if rating == "0" else {names[0]: [f"{meaning.entry}({rating})"]}
         if is_nothing(raw) and not isinstance(shape, TextShape):
             return {name: ["none"] for name in names}
@@ -83,7 +94,23 @@ class CellReader:
             return self._lists(as_text(raw), names)
         if len(names) > 1:
             return self._labelled(raw, names, meaning.unit)
+        if (second := shape.sheet.followed_by) and len(both := figures.split(raw)) == 2:
+            pairs = zip((names[0], second), both, strict=True)
+            return {n: [self._single(part, n, "")] for n, part in pairs if not is_nothing(part)}
         return {names[0]: [self._single(raw, names[0], meaning.unit)]}
+
+    def bare(self, raw: Raw, shape: Shape) -> Raw:
+        """Without its footnote marks, and a figure without its remarks. Text keeps all it has."""
+        if not isinstance(raw, str) or isinstance(shape, TextShape) or as_text(raw).isdecimal():
+            return raw
+        text = unmarked(raw, self._tell)
+        if isinstance(shape, (QuantityShape, FiguresShape)):
+            text, found = remarks.without_remarks(text)
+            if figures.in_two_units(parts := figures.split(text)):
+                text, found = str(parts[0]), [text]
+            if found:
+                self._tell("remark", f"Of {quoted(raw)}, only {quoted(text)} is read.", "")
+        return "?" if _NOT_KNOWN.fullmatch(text) else text
 
     def _single(self, raw: Raw, name: str, unit: str) -> str:
         shape = self._fields[name]
@@ -91,28 +118,34 @@ class CellReader:
             return self._slashed(raw, name, unit)
         if isinstance(shape, TextShape) and isinstance(raw, date):
             return writer.text(raw.isoformat())
-        text = as_text(raw)
+        text = "" if shape.sheet.is_a_date and isinstance(raw, date) else as_text(raw)
         if text == "?":
             return text
         if isinstance(shape, QuantityShape):
-            return figures.number(raw, shape, self._decimal_comma, unit)
+            return self._figures.number(raw, shape, unit)
         if isinstance(shape, ReferenceShape):
             return self._items.reference(text, [shape])[1]
         if isinstance(shape, ChoiceShape):
-            return items.choice(text, shape)
+            return choice(text, shape)
         if isinstance(shape, SwitchShape):
             return _FLAGS.get(text.lower()) or writer.word_or_text(text.lower())
         return "none" if text == "none" else writer.text(text)
 
     def _lists(self, text: str, names: tuple[str, ...]) -> Fields:
         found: Fields = {}
-        shapes = [
-            shape.entry for name in names if isinstance(shape := self._fields[name], ListShape)
-        ]
+        of_lists = [shape for name in names if isinstance(shape := self._fields[name], ListShape)]
+        shapes = [shape.entry for shape in of_lists]
         text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-        for entry in items.split(text):
-            which, written = self._items.entry(entry, shapes)
-            found.setdefault(names[which], []).append(written)
+        for entry in lists.split(text):
+            try:
+                read = self._items.entries(entry, shapes)
+            except BadCell as bad:
+                self._tell("bad-cell", str(bad), bad.hint)
+                read = [(0, "?")]
+            for which, written in read:
+                entries = found.setdefault(names[which], [])
+                # Canada and Britain are one nation here.
+                entries += [written] * (written not in entries or not of_lists[which].unique)
         return found
 
     def _labelled(self, raw: Raw, names: tuple[str, ...], unit: str) -> Fields:
@@ -121,18 +154,18 @@ class CellReader:
         if not isinstance(raw, str) or dates.as_date(raw, {2}):
             return {usual: [self._slashed(raw, usual, unit)]}
         known = headers.meanings({name: self._fields[name] for name in names})
+        labels = "|".join(word for word, meaning in known.items() if meaning.fields[1:] == ())
         found: Fields = {}
-        start = 0
-        while start < len(raw):
-            part = _LABELLED.match(raw, start)
+        gap = rf"(?i)(?<=[\w?])(?:[\s/]++(?=(?:{labels})\b)|\s*+[,;]\s*+(?!\d))"
+        for text in filter(None, re.split(gap, raw)):
+            part = _LABELLED.fullmatch(text.strip(" /,;"))
             label = known.get(headers.plain(part[1] or usual)) if part else None
-            if not part or not label or label.fields[0] in found:
+            if not part or not label or label.part or label.fields[-1] in found:
                 sheet, modes = self._fields[usual].sheet, choices(names, "and")
                 hint = f"Write it like `{sheet.shared_example}`. The modes are {modes}."
                 what = a(sheet.shared_column.lower())
-                raise BadCell(f"{quoted(raw[start:])} cannot be read as {what}.", hint)
-            name, start = label.fields[0], part.end()
-            found[name] = [self._slashed(part[2].strip(" /"), name, unit)]
+                raise BadCell(f"{quoted(text)} cannot be read as {what}.", hint)
+            found[label.fields[-1]] = [self._slashed(part[2], label.fields[-1], unit)]
         return found
 
     def _slashed(self, raw: Raw, name: str, unit: str) -> str:
@@ -141,8 +174,9 @@ class CellReader:
         lengths = {len(form) for form in shape.forms}
         if not (when := dates.as_date(raw, lengths)):
             as_text(raw)
-            return figures.slashed(figures.split(raw), shape, self._decimal_comma, unit)
-        guesses = (figures.slashed([*g], shape, False, unit) for g in dates.readings(when, lengths))
+            return self._figures.slashed(figures.split(raw), shape, unit)
+        readings = dates.readings(when, lengths)
+        guesses = dict.fromkeys(self._figures.slashed(one, shape, unit) for one in readings)
         legal = [guess for guess in guesses if self._is_legal(name, guess)]
         became = f"The spreadsheet has turned this into the date {str(raw)[:10]}"
         if len(legal) != 1:
@@ -150,7 +184,7 @@ class CellReader:
                 f"it could have been {choices(legal)}" if legal else "no reading of it is legal"
             )
             raise BadCell(f"{became}, and {reason}.", figures.RETYPE)
-        self._warn("date-in-cell", f"{became}. Its one legal reading is `{legal[0]}`.", "Check it.")
+        self._tell("date-in-cell", f"{became}. Its one legal reading is `{legal[0]}`.", "Check it.")
         return legal[0]
 
     def parts(self, name: str, cells: dict[str, Raw], units: dict[str, str]) -> str:
@@ -163,14 +197,8 @@ class CellReader:
         if not (form := min(forms, key=len, default=None)):
             raise BadCell(f"`{name}` takes only one of {choices(cells, 'and')}.")
         if gaps := [part for part in form if part not in cells]:
-            self._warn("empty-cell", f"`{name}` has no {choices(gaps)}, so that is `?`.", "")
-        written = [
-            figures.number(
-                "?" if is_nothing(cell := cells.get(part, "?")) else cell,
-                shape.parts[part],
-                self._decimal_comma,
-                units.get(part, ""),
-            )
-            for part in form
-        ]
-        return "?" if set(written) == {"?"} else "/".join(written)
+            self._tell("empty-cell", f"`{name}` has no {choices(gaps)}, so that is `?`.", "")
+        given = ["?" if is_nothing(cell := cells.get(part, "?")) else cell for part in form]
+        shapes = [shape.parts[part] for part in form]
+        written = self._figures.in_form(given, shapes, [units.get(part, "") for part in form])
+        return "?" if set(written) <= set("?/") else written

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from gkdsl.importing.worksheet import Raw
+from gkdsl.importing.files.worksheet import Raw
 
 _MONTHS = (
     "jan,feb|fév,mar|mär|mrz,apr|avr,may|mai,jun|juin,jul|juil,aug|aoû,sep,oct|okt,nov,d[eé][cz]"

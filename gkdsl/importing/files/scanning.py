@@ -3,13 +3,18 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
-from xml.parsers import expat
 
+from gkdsl.importing.files.number_formats import NumberFormats
+from gkdsl.importing.files.raised import safe_parser
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
 
 _REFERENCE = re.compile(r"([A-Za-z]{1,7})([0-9]{1,12})")
-_WANTED = re.compile(rb"<(\w+:)?(sheetData|spreadsheet|sheets|Relationships)\b")
+_WANTED = re.compile(
+    rb"<(\w+:)?(sheetData|spreadsheet|sheets|Relationships|numFmts|number-style)\b"
+)
+
+Cell = tuple[int, int]
 
 
 @dataclass
@@ -17,8 +22,13 @@ class SheetNotes:
     """Rows and columns are counted from 1."""
 
     # Formulas that failed, or were never worked out. The reader gives them as empty cells.
-    failed: list[tuple[int, int]] = field(default_factory=list)
+    failed: list[Cell] = field(default_factory=list)
+    stale: list[Cell] = field(default_factory=list)  # formulas that wait to be worked out again
     merged: list[tuple[int, int, int]] = field(default_factory=list)  # row, column and last row
+    hidden_rows: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)
+    # The words that a figure's format shows beside it, such as `mph`.
+    suffixes: dict[Cell, str] = field(default_factory=dict)
     rows: int = 0
     columns: int = 0
 
@@ -26,18 +36,24 @@ class SheetNotes:
 def scan(file: str, parts: dict[str, bytes]) -> dict[str, SheetNotes]:
     """By the sheet's name. Refuses a workbook that spreads over too many cells."""
     scanner = _Scanner(file)
-    for name, part in parts.items():
-        if _WANTED.search(part):
-            scanner.read(name, part)
+    # Styles, and then the workbook's own part, go before its sheets.
+    for name in sorted(parts, key=lambda name: ("styles" not in name, name.count("/"))):
+        if _WANTED.search(parts[name]):
+            scanner.read(name, parts[name])
     for sheet, link in scanner.sheets.items():
         target = scanner.links["xl/_rels/workbook.xml.rels", link].removeprefix("/xl/")
         scanner.notes[sheet] = scanner.notes[f"xl/{target}"]
     return scanner.notes
 
 
-def _place(reference: re.Match[str]) -> tuple[int, int]:
+def _place(reference: re.Match[str]) -> Cell:
     letters = enumerate(reversed(reference[1].upper()))
     return int(reference[2]), sum((ord(letter) - 64) * 26**place for place, letter in letters)
+
+
+def _is_hidden(given: dict[str, str]) -> bool:
+    visibility = given.get("table:visibility", "visible")
+    return given.get("hidden") in ("1", "true") or visibility != "visible"
 
 
 class _Scanner:
@@ -49,54 +65,89 @@ class _Scanner:
         self.links: dict[tuple[str, str], str] = {}
         self._file, self._sheet = file, ""
         self._row = self._column = self._area = 0
-        self._lacks_value = False
+        self._is_a_formula = self._has_a_value = self._in_a_value = self._recalculates = False
+        self._may_be_empty = False
+        self._formats = NumberFormats()
+        self._column_styles: list[tuple[range, str]] = []
 
     def read(self, name: str, part: bytes) -> None:
         self._sheet, self._row = name, 0
-        parser = expat.ParserCreate()
+        parser = safe_parser()
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
-        parser.EntityDeclHandler = self._refuse_entities
+        parser.CharacterDataHandler = self._text
         parser.Parse(part, True)
-
-    def _refuse_entities(self, *_: object) -> None:
-        raise ValueError("no spreadsheet program declares entities")
 
     def _start(self, tag: str, given: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         if tag in ("c", "table-cell", "covered-table-cell"):
             self._cell(given)
         elif tag in ("f", "v", "is"):
-            self._lacks_value = tag == "f"
+            self._is_a_formula |= tag == "f"
+            self._in_a_value = tag != "f"
+            self._has_a_value |= self._in_a_value and self._may_be_empty
             self._filled()
         elif tag in ("row", "table-row"):
             repeats = int(given.get("table:number-rows-repeated", 1))
             self._row, self._column = int(given.get("r", self._row + repeats)), 0
+            if _is_hidden(given):
+                hidden = range(self._row - repeats + 1, self._row + 1)
+                self.notes[self._sheet].hidden_rows.append(hidden)
+        elif tag in ("col", "table-column"):
+            self._columns(given)
         elif tag == "mergeCell":
             first, *_, last = [*map(_place, _REFERENCE.finditer(given["ref"]))] * 2
             self.notes[self._sheet].merged.append((*first, last[0]))
         elif tag == "table":
-            self._sheet, self._row = given.get("table:name", ""), 0
+            self._sheet, self._row, self._column = given.get("table:name", ""), 0, 0
+            self._column_styles = []
         elif tag == "sheet":
             self.sheets[given["name"]] = next(v for k, v in given.items() if k.endswith(":id"))
+        elif tag == "calcPr":
+            self._recalculates = given.get("fullCalcOnLoad") in ("1", "true")
         elif tag == "Relationship":
             self.links[self._sheet, given["Id"]] = given["Target"]
+        else:
+            self._formats.start(tag, given)
+
+    def _columns(self, given: dict[str, str]) -> None:
+        first = int(given.get("min", self._column + 1))
+        repeats = int(given.get("table:number-columns-repeated", 1))
+        self._column = int(given.get("max", first + repeats - 1))
+        columns = range(first, self._column + 1)
+        self.notes[self._sheet].hidden_columns += [columns] * _is_hidden(given)
+        if self._formats.words.get(style := given.get("table:default-cell-style-name", "")):
+            self._column_styles.append((columns, style))
 
     def _cell(self, given: dict[str, str]) -> None:
-        notes = self.notes[self._sheet]
-        self._column += int(given.get("table:number-columns-repeated", 1))
+        notes, repeats = self.notes[self._sheet], int(given.get("table:number-columns-repeated", 1))
+        self._column += repeats
         if found := _REFERENCE.fullmatch(given.get("r", "")):
             self._row, self._column = _place(found)
         if spanned := int(given.get("table:number-rows-spanned", 0)):
             notes.merged.append((self._row, self._column, self._row + spanned - 1))
         has_failed = given.get("t") == "e" or given.get("calcext:value-type") == "error"
         notes.failed += [(self._row, self._column)] * has_failed
+        # Only a formula that gives text can rightly give nothing.
+        self._is_a_formula, self._has_a_value = False, False
+        self._may_be_empty = given.get("t") in ("str", "inlineStr")
         if has_failed or "office:value-type" in given:
             self._filled()
+        usual = next((style for among, style in self._column_styles if self._column in among), "")
+        words = self._formats.words.get(given.get("s") or given.get("table:style-name", usual))
+        if words and (found or "office:value" in given):
+            columns = range(self._column - repeats + 1, self._column + 1)
+            notes.suffixes |= {(self._row, column): words for column in columns}
+
+    def _text(self, text: str) -> None:
+        self._has_a_value |= self._in_a_value
+        self._formats.text(text)
 
     def _end(self, tag: str) -> None:
-        if self._lacks_value and tag.rpartition(":")[2] == "c":
-            self.notes[self._sheet].failed.append((self._row, self._column))
-            self._lacks_value = False
+        tag, notes = tag.rpartition(":")[2], self.notes[self._sheet]
+        self._formats.end(tag)
+        self._in_a_value &= tag not in ("v", "is")
+        if tag == "c" and self._is_a_formula and (self._recalculates or not self._has_a_value):
+            (notes.stale if self._has_a_value else notes.failed).append((self._row, self._column))
 
     def _filled(self) -> None:
         notes = self.notes[self._sheet]

@@ -11,13 +11,14 @@ from itertools import islice
 import chardet
 import webencodings
 
-from gkdsl.importing.worksheet import Worksheet, tidied
+from gkdsl.importing.files.worksheet import Worksheet, tidied
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal, Reporter
 
 HEADER_ROWS = 50  # how far down a header may be, under titles and empty rows
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_MARKDOWN = re.compile(r"(?m)^ *(```\w* *|(?=.*\|)(?=.*---)[-|: ]+)$")
 _NAME_IT = "Name its encoding, as in `--encoding cp1251`, or save it again as CSV UTF-8."
 
 
@@ -26,18 +27,20 @@ def read(
     name: str,
     content: bytes,
     encoding: str | None,
-    recognised: Callable[[Sequence[str]], int],
+    labels_in: Callable[[Sequence[Sequence[str]]], int],
     problems: Reporter,
 ) -> Worksheet:
-    """`recognised` counts the headers in a row: the right delimiter gives the most."""
+    """`labels_in` counts the headers in some rows: the right delimiter gives the most."""
     text = tidied(_decode(file, content, encoding, problems)).removeprefix("\ufeff").rstrip("\x1a")
+    # A table that is copied from a chat or a forum keeps its Markdown.
+    text = _MARKDOWN.sub("", text) if "```" in text or "|" in text else text
     if "\0" in text:
         raise Refusal("encoding", "This is not a CSV, TSV, XLSX or ODS file.", file, _NAME_IT)
     csv.field_size_limit(limits.FILE_BYTES)
     if declared := _DECLARED.match(text):
         delimiter, text = declared[1], "\n" + text[declared.end() :]
     else:
-        delimiter = max(",;\t|", key=lambda mark: _most_headers(text, mark, recognised))
+        delimiter = max(",;\t|", key=lambda mark: labels_in(_first_rows(text, mark)))
     sheet = Worksheet(file, name, [], is_text=True, decimal_comma=delimiter == ";")
     if delimiter in '" ':
         raise Refusal("bad-sheet", f"Columns cannot be parted by `{delimiter}`.", sheet.place(0))
@@ -68,9 +71,10 @@ def _decode(file: str, content: bytes, named: str | None, problems: Reporter) ->
     return text
 
 
-def _most_headers(text: str, delimiter: str, recognised: Callable[[Sequence[str]], int]) -> int:
+def _first_rows(text: str, delimiter: str) -> list[list[str]]:
+    """A row that it does not part says nothing for it."""
     rows = csv.reader(io.StringIO(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
-    return max(map(recognised, islice(rows, HEADER_ROWS)), default=0)
+    return [row for row in islice(rows, HEADER_ROWS) if row[1:]]
 
 
 def _rows(text: str, delimiter: str, sheet: Worksheet) -> Iterator[list[str]]:

@@ -1,0 +1,59 @@
+"""Parts a table's records from what only stands among them: titles, headings and footnotes."""
+
+import re
+from collections.abc import Iterator
+
+from gkdsl.importing.cells.remarks import is_a_footnote
+from gkdsl.importing.files.worksheet import filled, one_line
+from gkdsl.importing.layout.headers import plain
+from gkdsl.importing.layout.sheet_kinds import Table
+from gkdsl.importing.rows import Row
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.shape import Kind
+from gkdsl.model.wording import quoted
+from gkdsl.syntax.spelling import is_id
+
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|averages?|sum):?", re.IGNORECASE)
+
+
+def rows(table: Table, asides: list[str], problems: Reporter) -> Iterator[Row]:
+    """Those that are records or lines. A heading goes with the next, and the rest to `asides`."""
+    _, sheet, header, columns = table
+    beyond = [column for column in columns if column.number >= len(sheet.rows[header])]
+    waiting: list[str] = []
+    for number, cells in enumerate(sheet.rows):
+        row = Row(sheet, number, columns, problems)
+        is_above = number < header and bool(filled(cells))
+        if not is_above and all(plain(str(v)[:100]) == plain(c.header) for c, v in row.cells()):
+            continue
+        if is_above or _is_an_aside(row, table):
+            (asides if is_above else waiting).append(
+                text := ", ".join(text for _, text in filled(cells))
+            )
+            message = f"{quoted(text)} is taken for a heading or a footnote, and kept as a comment."
+            hint = "The rows around it take nothing from it. If it is a record, give it a figure."
+            say = problems.note if is_above else problems.warn
+            say("skipped-row", message, row.place(), "" if is_above else hint)
+        elif sheet.is_text and any(row.cells(beyond)):
+            asides.append(", ".join(map(one_line, cells)))
+            message = "This row has more cells than the header."
+            hint = "A cell that has a comma in it needs quotes around it."
+            problems.error("bad-sheet", message, row.place(), hint)
+        else:
+            row.above, waiting = tuple(waiting), []
+            yield row
+    asides += waiting
+
+
+def _is_an_aside(row: Row, table: Table) -> bool:
+    (_, first), *others = row.cells()
+    if any(is_id(str(id_)) for _, id_ in row.cells(row.columns_for("id"))):
+        return False
+    if _TOTAL.fullmatch(str(first)):
+        return True
+    # A footnote's own commas may have spread it over a few cells.
+    if is_a_footnote(str(first)) and not any(str(cell)[0] in "0123456789-" for _, cell in others):
+        return True
+    # A name alone is enough for a line, and for a record that needs no figures.
+    needs_more = isinstance(table.of, Kind) and bool(table.of.required)
+    return needs_more and not others and len(row.columns) > 2

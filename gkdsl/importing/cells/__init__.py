@@ -1,0 +1,1 @@
+"""What one cell says, as source text."""

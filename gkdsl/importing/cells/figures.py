@@ -1,0 +1,179 @@
+"""Cells that hold figures, as source text."""
+
+import re
+from collections.abc import Callable, Sequence
+from datetime import date
+from fractions import Fraction
+from typing import NamedTuple
+
+from gkdsl.importing.cells import years
+from gkdsl.importing.cells.remarks import TONS, UNIT, unit_named
+from gkdsl.importing.files.worksheet import BadCell, Raw, one_line
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Hint
+from gkdsl.model.measures import UNITS, alike, converted
+from gkdsl.model.numbers import Exact, exact
+from gkdsl.model.shape import FiguresShape, QuantityShape, Shape
+from gkdsl.model.wording import choices, quoted
+from gkdsl.schema.validation import expected
+from gkdsl.syntax import writer
+
+RETYPE = "Set the column's format to Text, and type the figures again."
+_UNKNOWN = "Write `?` for a figure that is not known."
+_FIGURE = re.compile(
+    rf"([x×]?) ?([-+]?) ?([0-9][0-9., '’]{{0,30}}|[.,][0-9]{{1,30}}) ?({UNIT}|[a-z×]*)\.?"
+)
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(([., '’])[0-9]{3})(\2[0-9]{3})*")
+_MINUS = str.maketrans(dict.fromkeys("−–‑—", "-"))
+_SEVERAL = {
+    r"[0-9][a-z /]*(-| to |\.\.) ?[0-9]|^(<|>|≤|≥|up to|over|under)|[0-9]\+$": "is a range",
+    r"[0-9] ?\+ ?[0-9]": "is a sum",
+    r"[0-9][^0-9]*( or |[/;]|, )[^0-9]*[0-9]": "has several figures",
+    r"^\([0-9]+\)$": "could be a negative figure, or a doubtful one",
+}
+
+Tell = Callable[[str, str, Hint], None]
+
+
+class Measure(NamedTuple):
+    value: Exact
+    unit: str
+
+
+def tidy(text: str) -> str:
+    return " ".join(text.translate(_MINUS).lower().split())
+
+
+def without_filler(text: str, shape: Shape) -> str:
+    for filler in map(re.escape, sorted(shape.sheet.filler, key=len, reverse=True)):
+        text = re.sub(rf"(?i)^{filler}\b[ :.=]*(?=\S)|(?<=\S) ?(?<![a-z]){filler}\.?$", "", text)
+    return text
+
+
+def split(raw: Raw) -> list[Raw]:
+    return [p.strip() for p in re.split(r"/(?![hH])", raw)] if isinstance(raw, str) else [raw]
+
+
+class FigureReader(NamedTuple):
+    decimal_comma: bool
+    tell: Tell
+    # A real measure as a figure of the game's own, such as a speed as Movement Points.
+    in_figures: Callable[[Exact, str], int | None]
+
+    def number(self, raw: Raw, shape: Shape, usual_unit: str = "") -> str:
+        """A cell with no unit is in its header's, or else in the field's own."""
+        assert isinstance(shape, QuantityShape)
+        if (word := str(raw).lower()) in ("?", *shape.words):
+            return word
+        if shape.sheet.is_a_date and (year := years.year_in(raw, tidy(str(raw)))):
+            if str(year) != (said := one_line(raw).removesuffix(" 00:00:00")):
+                self.tell("assumed-reading", f"{quoted(said)} is read as {year}.", "")
+            return str(year)
+        value, unit = self._measure(raw, shape, usual_unit)
+        return writer.number(value, unit or shape.unit)
+
+    def slashed(self, parts: Sequence[Raw], shape: FiguresShape, usual_unit: str = "") -> str:
+        if all(part == "?" for part in parts):
+            return "?"
+        forms = [names for names in shape.forms if len(names) == len(parts)]
+        given = quoted("/".join(map(one_line, parts)))
+        if not forms:
+            raise BadCell(f"Expected {expected(shape)}, not {given}.", f"Like {shape.example}")
+        shapes = [shape.parts[name] for name in forms[0]]
+        if len(parts) == 1 and (unit := shapes[0].unit):
+            # Only its unit tells a lone figure from the first of several, so none is supplied.
+            value, written = self._measure(parts[0], shapes[0], usual_unit)
+            if not written and (units := alike(unit)):
+                hint = (
+                    f"Write it like `{shape.example}`, or put its unit in the cell or the header."
+                )
+                raise BadCell(f"{given} could be in {choices(units[1:])}, or in points.", hint)
+            return writer.number(value, written)
+        return self.in_form(parts, shapes, [usual_unit] * len(parts))
+
+    def in_form(
+        self, parts: Sequence[Raw], shapes: Sequence[QuantityShape], units: Sequence[str]
+    ) -> str:
+        """`20/40 km/h` has one unit for both."""
+        if any(shape.unit for shape in shapes):
+            figures = zip(parts, shapes, units, strict=True)
+            return "/".join(self.number(p, of, unit if of.unit else "") for p, of, unit in figures)
+        found: list[str] = []
+        shared = ""
+        for part, shape, usual in reversed([*zip(parts, shapes, units, strict=True)]):
+            if part == "?":
+                found.append("?")
+                continue
+            value, shared = self._measure(part, shape, shared or usual)
+            figure = self.in_figures(value, shared) if shape.sheet.has_a_scale else None
+            found.append(writer.number(value, shared) if figure is None else str(figure))
+        return "/".join(reversed(found))
+
+    def _measure(self, raw: Raw, shape: QuantityShape, usual_unit: str) -> Measure:
+        if isinstance(raw, date):
+            raise BadCell("The spreadsheet has turned this into a date.", RETYPE)
+        text, unit = without_filler(tidy(str(raw)), shape), usual_unit
+        if re.fullmatch(r"[-+]?[0-9][.,]?[0-9]*e[-+]?[0-9]{1,2}", text):
+            raw = float(text.replace(",", "."))
+        if isinstance(raw, (int, float)) and not isinstance(raw, bool):
+            if not abs(raw) < 10**limits.DIGITS:
+                raise _too_long()
+            return self._in_a_known_unit(exact(Fraction(f"{raw:.{limits.DIGITS}g}")), unit)
+        found = _FIGURE.fullmatch(text)
+        if not found or (found[1] and found[4]):
+            raise _no_single_figure(str(raw), text, shape)
+        times, sign, digits, written = found.groups()
+        unit = "x" if times or written == "×" else written or unit
+        # Nobody weighs a tank to the gram, so in a small unit a mark is for thousands.
+        name = unit_named(unit)
+        is_small = name in alike(shape.unit) and converted(1000, name, shape.unit) <= 1
+        value = self._value(digits.strip(), shape.whole or is_small)
+        return self._in_a_known_unit(exact(-value if sign == "-" else value), unit)
+
+    def _in_a_known_unit(self, value: Exact, unit: str) -> Measure:
+        if (pounds := TONS.get(unit.partition(" ")[0])) and " " in unit:
+            return Measure(exact(value * pounds), "lb")
+        if unit in ("ton", "tons"):
+            hint = "For the others, write `short tons` or `long tons`."
+            self.tell("assumed-reading", "Tons are read as metric tonnes.", hint)
+        return Measure(value, unit_named(unit))
+
+    def _value(self, digits: str, whole: bool) -> Fraction:
+        if sum(map(str.isdigit, digits)) > limits.DIGITS:
+            raise _too_long()
+        grouped = _GROUPED.fullmatch(digits)
+        if grouped and (grouped[3] or grouped[2] != (",", ".")[not self.decimal_comma]):
+            if whole or grouped[3] or grouped[2] in " '’":
+                return Fraction(re.sub(r"\D", "", digits))
+            raise _ambiguous(digits, grouped[2])
+        if grouped and digits.endswith("0"):
+            raise _ambiguous(digits, grouped[2])
+        if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", digits):
+            raise BadCell(f"`{digits}` is not one figure.", _UNKNOWN)
+        return Fraction(digits.replace(",", "."))
+
+
+def in_two_units(parts: Sequence[Raw]) -> bool:
+    """Whether they say one thing twice, as `33 mph / 53 km/h` does."""
+    found = [_FIGURE.fullmatch(tidy(str(part))) for part in parts]
+    units = [unit_named(one[4].rpartition(" ")[2]) for one in found if one]
+    if len(units) != len(parts) or len(units) < 2 or not set(units) <= set(alike(units[0])):
+        return False
+    return len({UNITS[unit] for unit in units}) == len(units)
+
+
+def _no_single_figure(cell: str, text: str, shape: QuantityShape) -> BadCell:
+    for pattern, cause in _SEVERAL.items():
+        if re.search(pattern, text[:200]):
+            message = f"{quoted(cell)} {cause}, and one figure is needed."
+            return BadCell(message, "Write the one to play with, or `?`.")
+    return BadCell(f"Expected {expected(shape)}, not {quoted(cell)}.", _UNKNOWN)
+
+
+def _too_long() -> BadCell:
+    return BadCell(f"A figure can have at most {limits.DIGITS} digits.")
+
+
+def _ambiguous(digits: str, mark: str) -> BadCell:
+    message = f"The `{mark}` in `{digits}` could mean a decimal point or thousands."
+    return BadCell(message, "Write it with no mark for the thousands, and no zeros after a point.")

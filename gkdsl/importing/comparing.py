@@ -1,0 +1,123 @@
+"""How a row differs from the record that already has its id."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gkdsl.emit.data.sheet_rows import figures_of
+from gkdsl.importing.cells.reader import Fields, cleaned
+from gkdsl.importing.drafts import Draft
+from gkdsl.importing.files.worksheet import one_line
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.shape import FiguresShape, ListShape, TextShape
+from gkdsl.model.unit import Unit
+from gkdsl.schema.as_source import values_of
+from gkdsl.schema.spreadsheet import CALCULATED, parts_of
+from gkdsl.syntax import writer
+from gkdsl.syntax.edits import parsed
+from gkdsl.workspace.catalog import Catalog
+
+
+def differences(draft: Draft, catalog: Catalog) -> Fields:
+    """The new values by field, with none for an emptied cell. An absent column says nothing.
+
+    `name` and `extends` count as fields.
+    """
+    unit = catalog.unit(draft.key, Unit)
+    found: Fields = {}
+    if draft.name and draft.name != one_line(cleaned(unit.name, False)):
+        found["name"] = [writer.text(draft.name)]
+    if draft.row and draft.row.columns_for("extends") and draft.parent != unit.extends:
+        found["extends"] = [draft.parent] if draft.parent else []
+    for name, cell in draft.derived.items():
+        if cell and cell == [str(getattr(unit, name))]:
+            draft.derived[name] = None
+        elif cell:
+            found[name] = cell
+    for name in _covered(draft, unit):
+        values = _filled_in(draft, unit, name)
+        if not _is_the_same(values, name, unit, catalog):
+            found[name] = _shortest(values, name, unit)
+    return found
+
+
+def _covered(draft: Draft, unit: Unit) -> Iterator[str]:
+    for name in unit.record.kind.fields:
+        # A part shares its row, so a column such as `year` may not be about it.
+        has_a_column = draft.row and not draft.is_a_part and draft.row.columns_for(name)
+        if (name in draft.fields or has_a_column) and name not in draft.derived:
+            yield name
+
+
+def _filled_in(draft: Draft, unit: Unit, name: str) -> list[str]:
+    """A sheet with only `ground_top` leaves the other figure as it is."""
+    values, parts = draft.fields.get(name, []), parts_of(unit.record.kind.fields[name])
+    columns = draft.row.columns_for(name) if draft.row else []
+    given = {column.meaning.part for column in columns if column.meaning}
+    figures = values[0].split("/") if values else []
+    if len(figures) != len(parts) or None in given or not parts or name not in unit.record:
+        return values
+    old = values_of(dict(zip(parts, _now(unit, name), strict=True)), unit.record.kind.fields[name])
+    pairs = zip(parts, figures, old[0].split("/"), strict=True)
+    return ["/".join(new if part in given else was for part, new, was in pairs)]
+
+
+def _now(unit: Unit, name: str) -> list[Any]:
+    """Each of its slashed figures, with those that follow from the others."""
+    cells = figures_of(unit, name, parts_of(unit.record.kind.fields[name]))
+    given = unit.record.values.get(name) or {}
+    parts = zip(parts_of(unit.record.kind.fields[name]), cells, strict=True)
+    return [given.get(part, cell if isinstance(cell, int) else None) for part, cell in parts]
+
+
+def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> bool:
+    record = unit.record
+    shape, now = record.kind.fields[name], record.value(name)
+    if not values and record.parent and shape.inherited and name in record.parent:
+        return name not in record or now == record.parent.value(name)
+    if values in ([], ["none"]):
+        return (
+            name not in record or now in ([], {}, "") or (now is not None and now == shape.default)
+        )
+    if name not in record and shape.default is None:
+        return shape.derived and values == [str(getattr(unit, name))]
+    if isinstance(shape, TextShape) and isinstance(now, str):
+        now = cleaned(now, False)
+    if values == values_of(now, shape):
+        return True
+    reader = catalog.reader(record)
+    try:
+        read = [parsed(value) for value in values]
+    except Refusal:
+        return False
+    if isinstance(shape, ListShape):
+        data = reader.entries(read, shape, name)
+    else:
+        data = reader.value(read[0], shape, name)
+    if reader.mistakes:
+        return False
+    if isinstance(shape, FiguresShape) and now and data != now:
+        every = dict(zip(parts_of(shape), _now(unit, name), strict=True))
+        return dict(data or dict.fromkeys(every)).items() <= every.items()
+    return bool(data == now or values_of(data, shape) == values_of(now, shape))
+
+
+def _shortest(values: list[str], name: str, unit: Unit) -> list[str]:
+    """Where one figure gave the rest, they are not left behind when only that one is edited."""
+    given, parts = unit.record.values.get(name), parts_of(unit.record.kind.fields[name])
+    if not (values and parts and given and list(given) == parts[:1]):
+        return values
+    first, *rest = values[0].split("/")
+    return [first] if rest == [str(one) for one in _now(unit, name)[1:]] else values
+
+
+def check_calculated(draft: Draft, catalog: Catalog) -> None:
+    """Typing over a cost that was worked out changes nothing, which its author must be told."""
+    row, printed = draft.row, catalog.game.printed_field
+    if not row or not printed or not row.columns_for(CALCULATED[0]) or draft.is_a_part:
+        return
+    value, basis, computed = (row.text(name) for name in CALCULATED[:3])
+    cost = catalog.unit(draft.key, Unit).cost if draft.key in catalog.names else None
+    expected = ("", computed, row.text(printed), str(cost and cost.value))
+    if value not in expected and computed and (cost or basis != "printed"):
+        message = f"`{CALCULATED[0]}` is worked out, so the `{value}` here is not read."
+        row.tell(CALCULATED[0], "remark", message, f"To fix the cost, put it under `{printed}`.")

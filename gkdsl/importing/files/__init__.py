@@ -1,0 +1,1 @@
+"""CSV files and workbooks, to grids of cells."""

@@ -1,0 +1,1 @@
+"""Where a sheet has its headers, its records and its asides."""

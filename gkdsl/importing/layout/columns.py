@@ -1,0 +1,101 @@
+"""Settles which of a table's columns are read, and tells of the rest."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gkdsl.importing.cells.remarks import unit_named
+from gkdsl.importing.files.worksheet import Worksheet, one_line
+from gkdsl.importing.layout.headers import LOOSE, MAPPED, Meaning, Meanings, meaning_of, plain
+from gkdsl.model.diagnostic import Reporter, closest
+from gkdsl.model.measures import UNITS
+from gkdsl.model.wording import choices, quoted
+
+UNKNOWN_COLUMN = "unknown-column"
+
+
+class SheetColumn(NamedTuple):
+    number: int
+    header: str
+    meaning: Meaning | None
+
+
+def columns(sheet: Worksheet, row: int, known: Meanings, problems: Reporter) -> list[SheetColumn]:
+    """Every column that has a header or any cell. One with no meaning is kept as comments."""
+    top, body = sheet.rows[row], sheet.rows[row + 1 :]
+    used = {n for cells in body for n, cell in enumerate(cells) if str(cell).strip()}
+    named = {number: one_line(cell) for number, cell in enumerate(top) if one_line(cell)}
+    found = [SheetColumn(n, named.get(n, ""), None) for n in sorted(used | named.keys())]
+    meant = {column: meaning_of(column.header, known) for column in found}
+    read: dict[int, SheetColumn] = {}
+    for column in sorted(found, key=lambda one: _weakness(meant[one])):
+        meaning, place = meant[column], sheet.place(row, column.number, column.header[:60])
+        what = f"The column {quoted(column.header)}" if column.header else "This has no header"
+        if meaning and not meaning.fields:
+            continue
+        if not meaning:
+            taken = {name for one in meant.values() if one for name in one.fields}
+            message = (
+                f"{what}{' is not known' * bool(column.header)}, so it is kept only as comments."
+            )
+            problems.warn(UNKNOWN_COLUMN, message, place, _hint(column.header, known, taken))
+        elif hint := _wrong_unit(meaning):
+            message = f"{what} is in `{meaning.unit}`, so it is kept only as comments."
+            problems.warn("other-unit", message, place, hint)
+        elif rival := next(_rivals(meaning, read), None):
+            message = f"{what} says the same thing as {quoted(rival.header)}"
+            if rival.meaning == meaning:
+                problems.error("duplicate-field", f"{message}.", place, "Delete or rename one.")
+            else:
+                problems.warn("duplicate-field", f"{message}, so it is kept as comments.", place)
+        else:
+            read[column.number] = column._replace(meaning=meaning)
+            if meaning.remark:
+                message = f"{what} is read as if it had no {quoted(meaning.remark)}."
+                hint = "If that makes its figures wrong, rename it, to keep it only as comments."
+                problems.warn("remark", message, place, hint)
+            elif meaning.rank == LOOSE:
+                message = f"{what} is read as `{meaning.fields[-1]}`."
+                problems.note("assumed-reading", message, place)
+    return [read.get(column.number, column) for column in found]
+
+
+def _weakness(meaning: Meaning | None) -> tuple[int, bool]:
+    return (-meaning.rank, bool(meaning.remark)) if meaning else (0, False)
+
+
+def _rivals(meaning: Meaning, read: dict[int, SheetColumn]) -> Iterator[SheetColumn]:
+    """A loose label, or any beside a mapped one, gives way even to a column for part of it."""
+    for other in read.values():
+        assert other.meaning
+        gives_way = meaning.rank == LOOSE or other.meaning.rank == MAPPED > meaning.rank
+        if other.meaning.bare == meaning.bare:
+            yield other
+        elif gives_way and other.meaning.fields[-1] == meaning.fields[-1]:
+            yield from [other] * (not (meaning.part and other.meaning.part) and not meaning.entry)
+
+
+def _wrong_unit(meaning: Meaning) -> str:
+    """Why its figures cannot be converted, if they cannot."""
+    unit = unit_named(re.sub(r"^\w+ (?=tons?$)", "", meaning.unit))
+    if not unit or unit in meaning.units:
+        return ""
+    name = meaning.fields[-1]
+    if meaning.units:
+        return f"`{name}` is in one of {choices(meaning.units)}."
+    real = "a measurement" if unit in UNITS else "this"
+    return f"`{name}` is a figure of the game's own, and {real} does not convert to it."
+
+
+def _hint(header: str, known: Meanings, taken: set[str]) -> str:
+    """It names a field only if the header is very like it, and no other column has it."""
+    free = {word: one for word, one in known.items() if one.fields and taken.isdisjoint(one.fields)}
+    words = {word: one.fields[-1] for word, one in free.items() if not (one.part or one.entry)}
+    for meaning in free.values():
+        words |= dict.fromkeys(map(plain, meaning.shape.sheet.near), meaning.fields[-1])
+    typed = plain(re.sub(r"\(.*\)", "", header))
+    near = closest(typed, words) if typed else None
+    # `Armor thickness` is not armor, and `Power` is not short for anything.
+    if near and abs(len(near) - len(typed)) <= 2:
+        return f'Did you mean `{words[near]}`? Then add `--map "{header}={words[near]}"`.'
+    return f'If it is a field, say which: `--map "{header}=FIELD"`.' if header else ""

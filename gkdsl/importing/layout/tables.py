@@ -1,0 +1,97 @@
+"""Finds a sheet's table, whether its records run across, down, or in blocks like cards."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from gkdsl.importing.files.delimited import HEADER_ROWS
+from gkdsl.importing.files.worksheet import Raw, Worksheet, filled, one_line
+from gkdsl.importing.layout import blocks
+from gkdsl.importing.layout.headers import Meaning, Meanings, headers_in, meaning_of, recognised
+
+
+def _down(rows: Sequence[Sequence[Raw]], known: Meanings) -> dict[int, set[Meaning]]:
+    """The labels in each column that has several. One alone may be chance."""
+    found: dict[int, set[Meaning]] = defaultdict(set)
+    for row in rows[:HEADER_ROWS]:
+        for number, text in filled(row[:200]):
+            if meaning := meaning_of(text.partition(": ")[0], known):
+                found[number].add(meaning.bare)
+    return {number: found[number] for number in found if len(found[number]) > 1}
+
+
+def _across(rows: Sequence[Sequence[Raw]], known: Meanings) -> set[Meaning]:
+    return max((headers_in(row, known) for row in rows[:HEADER_ROWS]), key=len, default=set())
+
+
+def labels(rows: Sequence[Sequence[Raw]], known: Meanings) -> set[Meaning]:
+    """Whichever way they run."""
+    return max(_across(rows, known), set().union(*_down(rows, known).values()), key=len)
+
+
+def as_tables(sheet: Worksheet, known: Meanings, of_lines: blocks.Lines | None) -> list[Worksheet]:
+    """With a record to a row. Cards that have a table of their own give a second sheet."""
+    down = {number: len(found) for number, found in _down(sheet.rows, known).items()}
+    if sum(down.values()) <= len(_across(sheet.rows, known)):
+        return [sheet]
+    column = max(down, key=down.__getitem__)
+    rows = [row[column:] for row in sheet.rows]
+    labelled = [n for n, row in enumerate(rows) if row and meaning_of(row[0], known)]
+    values = [[text for _, text in filled(rows[number][1:])] for number in labelled]
+    has_more_labels = sum(down.values()) > 1.5 * down[column] or any(
+        text.endswith(":") for texts in values for text in texts
+    )
+    has_lines = of_lines and any(map(of_lines.is_header, sheet.rows))
+    if has_more_labels or has_lines or all(len(texts) < 2 for texts in values):
+        return blocks.gathered(sheet, known, of_lines)
+    return [_turned(sheet, column, labelled[0], known)]
+
+
+def _turned(sheet: Worksheet, column: int, first: int, known: Meanings) -> Worksheet:
+    rows = [list(row) for row in zip_longest(*sheet.rows, fillvalue="")]
+    meanings = (meaning_of(label, known) for label in rows[column])
+    # The names are over their columns, and the corner beside them may have anything in it.
+    if not any(meaning and meaning.fields in (("name",), ("id",)) for meaning in meanings):
+        above = (n for n in reversed(range(first)) if filled(sheet.rows[n][column + 1 :]))
+        if (top := next(above, None)) is not None:
+            rows[column][top] = "Name"
+    return sheet._replace(rows=rows, origin=lambda spot: (spot[1], spot[0]))
+
+
+def with_one_header(sheet: Worksheet, row: int, known: Meanings) -> tuple[Worksheet, int]:
+    """Joins a header of two rows, such as `Armor` over `Light`, or `Mass` over `(kg)`."""
+    count = recognised(sheet.rows[row], known)
+    for top in (row, row - 1):
+        if top < 0 or top + 1 >= len(sheet.rows) or not filled(lower := sheet.rows[top + 1]):
+            continue
+        joined = _joined(sheet.rows[top], lower, known)
+        has_figures = any(re.search(r"[0-9]", text) for _, text in filled(lower))
+        is_better = recognised(joined, known) - count >= (top < row)
+        if is_better and not (top == row and (has_figures or not _all_known(lower, joined, known))):
+            return sheet._replace(
+                rows=[*sheet.rows[:top], [], joined, *sheet.rows[top + 2 :]]
+            ), top + 1
+    return sheet, row
+
+
+def _all_known(lower: Sequence[Raw], joined: Sequence[Raw], known: Meanings) -> bool:
+    """Most of it, that is: a row of records has a name at least, which is no header."""
+    cells = filled(lower)
+    return 2 * sum(bool(meaning_of(joined[number], known)) for number, _ in cells) > len(cells)
+
+
+def _joined(upper: Sequence[Raw], lower: Sequence[Raw], known: Meanings) -> list[Raw]:
+    found: list[Raw] = []
+    group = ""
+    for above, below in (map(one_line, pair) for pair in zip_longest(upper, lower, fillvalue="")):
+        # A header that is merged across stands only in its first column.
+        group = above or group
+        both = f"{group} {below}".strip()
+        if below in ("", above):
+            found.append(above)
+        elif meaning_of(both, known):
+            found.append(both)
+        else:
+            found.append(below if meaning_of(below, known) or not above else both)
+    return found

@@ -1,0 +1,136 @@
+"""Puts a sheet's changed cells into the records that they came from, by the smallest edits."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from gkdsl.importing.cells.reader import Fields
+from gkdsl.importing.drafts import Draft
+from gkdsl.model.diagnostic import Diagnostic, Findings, Reporter
+from gkdsl.model.shape import Key
+from gkdsl.model.span import Span
+from gkdsl.model.unit import Unit
+from gkdsl.syntax import edits, writer
+from gkdsl.syntax.replacing import Replacement
+from gkdsl.workspace import changing
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.workspace import Workspace
+
+
+class Change(NamedTuple):
+    file: Path
+    key: Key
+    what: str  # a field, or the game's word for a cost
+    old: str
+    new: str
+
+
+class Updater:
+    def __init__(self, workspace: Workspace, catalog: Catalog, problems: Reporter) -> None:
+        self._workspace, self._catalog, self._problems = workspace, catalog, problems
+
+    def update(
+        self, wanted: Mapping[Draft, Fields], keeps_going: bool
+    ) -> tuple[dict[Path, str], list[Change]]:
+        """The new text of each file. Every record must be the project's own by now.
+
+        If it `keeps_going`, a cell that cannot be taken leaves its field as it was.
+        """
+        plan = {draft: self._possible(draft, fields) for draft, fields in wanted.items()}
+        files = self._workspace.own_sources
+        start = {file.path: file.tree.source.saved for file in files if file.tree}
+        before, known = dict(self._shown(plan)), {d[:2] for d in self._diagnostics()}
+        while True:
+            texts = self._apply(plan)
+            found = [(d, self._cell(d, plan)) for d in self._diagnostics() if d[:2] not in known]
+            refused = [
+                one for one in found if one[1] and one[0].severity == "error" and keeps_going
+            ]
+            for diagnostic, cell in refused or found:
+                at = cell[0].place(cell[1]) if cell else diagnostic.at
+                self._problems.add(diagnostic._replace(at=at))
+            if not refused:
+                break
+            for draft, name in (cell for _, cell in refused if cell):
+                plan[draft] = {n: v for n, v in plan[draft].items() if name not in (n, "id")}
+            for path in texts:
+                self._workspace.edit(path, start[path])
+        after, find = dict(self._shown(plan)), self._catalog.names.find
+        changed = (pair for pair in before if pair in after and before[pair] != after[pair])
+        return texts, [
+            Change(declared.path, key, what, before[key, what], after[key, what])
+            for key, what in sorted(changed, key=lambda pair: pair[0])
+            if (declared := find(key))
+        ]
+
+    def _possible(self, draft: Draft, fields: Fields) -> Fields:
+        if "extends" in fields:
+            message = "An update cannot change what a record extends."
+            hint = f"Change that in the source of `{draft.id}`, or give this row a new id."
+            self._problems.error("bad-cell", message, draft.place("extends"), hint)
+        unread = {"extends", *(draft.row.failed if draft.row else ())}
+        unread |= {name for (name, _), row in draft.own_rows.items() if row.failed}
+        # Derived figures go last, since the other cells may give them.
+        names = sorted(fields, key=draft.derived.__contains__)
+        return {name: fields[name] for name in names if name not in unread}
+
+    def _apply(self, plan: dict[Draft, Fields]) -> dict[Path, str]:
+        """Parents go first, and each round makes one change to every record that still has one."""
+
+        def depth(draft: Draft) -> int:
+            return self._catalog.record(draft.key).depth
+
+        texts: dict[Path, str] = {}
+        for drafts in [list(alike) for _, alike in groupby(sorted(plan, key=depth), depth)]:
+            for cells in zip_longest(*([(d, name) for name in plan[d]] for d in drafts)):
+                found = (self._edits(d, name, plan[d][name]) for d, name in filter(None, cells))
+                texts |= self._workspace.apply([edit for some in found for edit in some])
+        return texts
+
+    def _edits(self, draft: Draft, name: str, values: list[str]) -> list[Replacement]:
+        unit, found = self._catalog.unit(draft.key, Unit), Findings()
+        record = unit.record
+        with found.catching():
+            if name == "name":
+                return edits.set_name(record.declaration, draft.name or "")
+            if name in draft.derived and values == [str(getattr(unit, name))]:
+                return []
+            if not values and record.parent and name in record.parent and name in record.given:
+                return edits.remove_field(record.declaration, name)
+            return changing.change(self._catalog, record, name, values)
+        self._problems.extend(one._replace(at=draft.place(name)) for one in found.all)
+        return []
+
+    def _diagnostics(self) -> list[Diagnostic]:
+        self._workspace.check(found := Findings())
+        return found.all
+
+    def _cell(self, found: Diagnostic, plan: dict[Draft, Fields]) -> tuple[Draft, str] | None:
+        """The changed cell that a message is about, or else its row, as "id"."""
+        if not isinstance(at := found.at, Span):
+            return None
+        for draft in filter(plan.get, plan):
+            declaration = self._catalog.record(draft.key).declaration
+            if _is_within(at, declaration.span):
+                lines = (
+                    (n, line) for n in plan[draft] for line in edits.lines_giving(declaration, n)
+                )
+                return draft, next((n for n, line in lines if _is_within(at, line.span)), "id")
+        return None
+
+    def _shown(self, plan: Mapping[Draft, Fields]) -> Iterator[tuple[tuple[Key, str], str]]:
+        """The fields that are to change, and every cost, since a variant's follows its parent's."""
+        for draft, fields in plan.items():
+            record = self._catalog.record(draft.key)
+            for name in fields:
+                values = [writer.text(record.name)]
+                if name != "name":
+                    values = changing.written(self._catalog, record, name)
+                yield (draft.key, name), " ".join(", ".join(values).split()) or "none"
+        for unit in self._catalog.own if (points := self._catalog.game.points) else ():
+            yield (unit.record.key, str(points)), str(unit.cost)
+
+
+def _is_within(inner: Span, outer: Span) -> bool:
+    return inner.source is outer.source and outer.start <= inner.start < outer.end

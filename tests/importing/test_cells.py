@@ -1,0 +1,196 @@
+"""A figure is read rightly, or the user is told."""
+
+import random
+from datetime import date
+from fractions import Fraction
+
+import pytest
+from sheets import ROW, as_csv, as_workbook, codes, imported, run, swapped, written
+
+import gkdsl
+
+
+def read(desk, row, kind="vehicles", save=as_csv):
+    result = run(desk, save(row), "--kind", kind)
+    assert result.status == 0, result.err
+    [unit] = (u for u in gkdsl.load("out.gk")["gear_krieg"][kind].values() if not u["bundled"])
+    return unit, codes(result)
+
+
+def speed(combat, top):
+    return {"combat": combat, "top": top}
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "key", "value", "told"),
+    [
+        ("Crew", "4*", "crew", 4, ["remark"]),
+        ("Crew", "4¹", "crew", 4, ["remark"]),
+        ("Crew", "4 [a]", "crew", 4, ["remark"]),
+        ("Crew", "4†", "crew", 4, ["remark"]),
+        ("Crew", "4?", "crew", 4, ["remark"]),
+        ("Crew", "4 (+2 passengers)", "crew", 4, ["remark"]),
+        ("Crew", "4 men", "crew", 4, []),
+        ("Crew", "unknown", "crew", None, []),
+        ("Mass", "26.5[12]", "mass", 26.5, ["remark"]),
+        ("Mass", "c. 26", "mass", 26, ["remark"]),
+        ("Mass", "26 tons", "mass", 26, ["assumed-reading"]),
+        ("Mass", "26 metric tons", "mass", 26, []),
+        ("Mass", "25 long tons", "mass", 25.40117272, []),
+        ("Mass", "9000 lb", "mass", 4.08233133, []),
+        ("Mass", "9,500 kg", "mass", 9.5, []),
+        ("Mass", "9500 (kg)", "mass", 9.5, []),
+        ("Mass", "26 t / 57,000 lb", "mass", 26, ["remark"]),
+        ("Mass", "26.5 tonnes (29.2 short tons; 26.1 long tons)", "mass", 26.5, ["remark"]),
+        ("Mass", "9500", "mass", 9500, ["implausible"]),
+        ("Mass", "9.525 kg", "mass", 0.009525, ["implausible"]),
+        ("Year", "1941-45", "year", 1941, ["assumed-reading"]),
+        ("Year", "1941–present", "year", 1941, ["assumed-reading"]),
+        ("Year", "22 June 1941", "year", 1941, ["assumed-reading"]),
+        ("Year", "Jun-41", "year", 1941, ["assumed-reading"]),
+        ("Year", "'41", "year", 1941, ["assumed-reading"]),
+        ("Year", "1941*", "year", 1941, ["remark"]),
+        ("Movement", "33 mph (53 km/h)", "ground", speed(5, 9), ["remark"]),
+        ("Movement", "33 mph / 53 km/h", "ground", speed(5, 9), ["remark"]),
+        ("Movement", "20/40 km/h", "ground", speed(3, 7), []),
+        ("Movement", "3/6 MP", "ground", speed(3, 6), []),
+        ("Movement", "Walk 2/4 Ground 3/6* (road)", "ground", speed(3, 6), ["remark"] * 2),
+        ("Movement", "Walk: 2/4\nGround: 3/6", "walk", speed(2, 4), []),
+        ("Movement", "20/40", "ground", speed(20, 40), ["implausible"]),
+        ("Deployment Range", "200 km (road)", "deployment", 200, ["remark"]),
+        ("Deployment Range", "100 miles", "deployment", 160.9344, []),
+        ("Armor", "80", "armor", {"light": 80, "heavy": 160, "overkill": 240}, ["implausible"]),
+        ("Name", "Otter**", "name", "Otter", ["remark"]),
+        ("Name", "M4A3 (76)", "name", "M4A3 (76)", []),
+        ("Notes", "Fast* (very)", "notes", "Fast* (very)", []),
+        ("Nation", "Germany/Italy", "nation", ["germany", "italy"], []),
+        ("Nation", "CW, Gr & Jp", "nation", ["commonwealth", "germany", "japan"], []),
+        ("Nation", "Soviet Union and U.S.A.", "nation", ["ussr", "usa"], []),
+        ("Nation", "Canada; United Kingdom", "nation", ["commonwealth"], []),
+        ("Nation", "Empire of Japan (captured)", "nation", ["japan"], ["remark"]),
+        ("Nation", "Russia/Finland", "nation", ["ussr", "finland"], ["unknown-id"]),
+    ],
+)
+def test_an_ordinary_cell(desk, column, cell, key, value, told):
+    unit, found = read(desk, ROW | {column: cell})
+    assert (unit[key], found) == (value, told)
+    assert "remark" not in told or f"# {column}: {cell}" in written()
+
+
+@pytest.mark.parametrize("cell", [date(1941, 6, 1), date(1905, 4, 24), 1941.0])
+def test_a_year_that_a_spreadsheet_holds_as_a_date(desk, cell):
+    assert (
+        read(desk, ROW | {"Year": cell}, save=lambda row: as_workbook(A=[row]))[0]["year"] == 1941
+    )
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "cause"),
+    [
+        ("Crew", "3-4", "is a range"),
+        ("Crew", "3 to 4", "is a range"),
+        ("Crew", "5+", "is a range"),
+        ("Crew", "3 or 4", "several figures"),
+        ("Crew", "2+8", "is a sum"),
+        ("Maneuver", "(2)", "negative"),
+        ("Deployment Range", "200 km (road), 120 km (off-road)", "several figures"),
+        ("Movement", "40", "could be in"),
+        ("Year", "until 1943", "in which year"),
+        ("Year", "1940s", "in which year"),
+        ("Armor", "80/50/40", "not millimetres of plate"),
+        ("Armor", "80 mm", "does not carry over"),
+        ("Armor", "12 (mm)", "does not carry over"),
+        ("Mass", "9000 stone", "needs one of the units"),
+        ("Perks & Flaws", "Manipulator Arm x4", "a count or a multiplier"),
+    ],
+)
+def test_a_cell_with_no_single_reading_names_the_cause(desk, column, cell, cause):
+    result = run(desk, as_csv(ROW | {column: cell}))
+    assert (result.status, len(codes(result))) == (1, 1)
+    assert cause in result.err and "Did you mean" not in result.err
+
+
+@pytest.mark.parametrize(
+    ("cell", "source"),
+    [
+        ("2 x Manipulator Arms (DM x5)", "2 x manipulator_arm(x5)"),
+        ("Manipulator Arm (DM: x5) x2", "2 x manipulator_arm(x5)"),
+        ("2 Manipulator Arms (x5)", "2 x manipulator_arm(x5)"),
+        ("Reinforced Armor (+1, front)", "reinforced_armor(1, front)"),
+        ("Reinforced Armor (Front, +1)", "reinforced_armor(1, front)"),
+        ("Reinforced Armor (+1 Front)", "reinforced_armor(1, front)"),
+        ("Amphibious and Low Profile", "amphibious, low_profile"),
+        ("Search and Rescue", "search_and_rescue"),
+        ("Stealth (R2)¹", "stealth(2)"),
+        ("Battle Arm (x2)", "2 x battle_arm"),
+    ],
+)
+def test_perks_as_cards_print_them(desk, cell, source):
+    read(desk, ROW | {"Perks & Flaws": cell})
+    assert f"  perks: {source}\n" in written()
+
+
+@pytest.mark.parametrize("cell", ["2 x LMG (T, 60)", "2 Light MGs (turret, 60 rounds)"])
+def test_a_weapons_arguments_without_their_names(desk, cell):
+    read(desk, ROW | {"Weapons": cell})
+    assert "weapons: 2 x light_mg(arc: T, ammo: 60)" in written()
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "9 Rifles + 1 LMG",
+        "9 Rifles+1 LMG",
+        "9 Rifles and 1 LMG",
+        "Nine rifles & an LMG",
+        "Rifleman (Rifle) x 9, Gunner (LMG)",
+        "Rifles (9); LMG (1)",
+        "9 Riflemen with rifles and a gunner w/ LMG",
+        "9 Rifleman:Rifle;1 Gunner:LMG",
+    ],
+)
+def test_a_squads_men(desk, cell):
+    squad, told = read(desk, {"Name": "Men", "Troopers": cell}, "squads")
+    assert (squad["men"], squad["tv"]["value"], told) == (10, 9 * 2 + 3, [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "men"), [("10 x Rifleman", 10), ("10", 10), ("8 Rifles, 2 LMG gunners", 10)]
+)
+def test_men_with_no_weapon_are_told_of(desk, cell, men):
+    squad, told = read(desk, {"Name": "Men", "Troopers": cell}, "squads")
+    assert (squad["men"], set(told)) == (men, {"unarmed"})
+
+
+@pytest.mark.parametrize("cell", ["9 Rifles and grenades", "9-10 Rifles"])
+def test_men_who_cannot_be_counted(desk, cell):
+    assert codes(run(desk, as_csv({"Name": "Men", "Troopers": cell}))) == ["bad-cell"]
+
+
+def test_the_books_own_gun_table(desk):
+    row = {"Weapon": "Long Gun**", "Nationality": "CW, Gr", "Range": "4/8/16/32"}
+    gun, _ = read(desk, row | {"DM": "x8/x11", "Cost": 16, "Size": 7}, "guns")
+    assert (gun["name"], gun["damage"], gun["ap"]["damage"]) == ("Long Gun", 8, 11)
+    assert (gun["tv"]["printed"], gun["nation"]) == (16, ["commonwealth", "germany"])
+
+
+def test_any_figure_with_any_trimming_is_read_rightly(desk):
+    chance, rows, expected = random.Random(14), [], {}
+    units = {
+        "": 1,
+        " t": 1,
+        " tonnes": 1,
+        " kg": Fraction(1, 1000),
+        " lbs": Fraction("0.00045359237"),
+    }
+    for number in range(200):
+        unit, size = chance.choice([*units.items()])
+        figure = chance.randint(3, 60) if size == 1 else chance.randint(9000, 90000)
+        digits = chance.choice([str(figure), f"{figure:,}", f"{figure:,}".replace(",", " ")])
+        before = chance.choice(["", "", "~", "about "])
+        after = chance.choice(["", "*", "²", "[3]", " (loaded)", " (est.)†", " (12 US tons)"])
+        rows.append(
+            swapped(ROW | {"Name": f"V{number}"}, "Mass", "Weight", before + digits + unit + after)
+        )
+        expected[f"v{number}"] = pytest.approx(float(figure * size))
+    assert {id_: v["mass"] for id_, v in imported(desk, as_csv(*rows)).items()} == expected

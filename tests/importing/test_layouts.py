@@ -1,0 +1,255 @@
+"""Headers, the ways that a sheet is laid out, and what a workbook hides."""
+
+import io
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+from sheets import CLEAN, ROW, as_csv, as_workbook, codes, imported, run, swapped, written
+
+import gkdsl
+
+from support import program
+
+PAIR = as_csv(ROW, ROW | {"Name": "Stoat", "Crew": "2"})
+
+
+@pytest.mark.parametrize(
+    ("old", "header", "cell"),
+    [
+        ("Mass", "Mass (tonnes)", "26.5"),
+        ("Mass", "Weight [kg]", "26,500"),
+        ("Mass", "weight_in_kg", "26500"),
+        ("Mass", "Weight, t", "26.5"),
+        ("Movement", "Ground (km/h)", "18/36"),
+        ("Movement", "Speed (kph)", "36"),
+        ("Movement", "Top Speed", "22 mph"),
+        ("Movement", "Movement (MP)", "3/6"),
+        ("Movement", "Ground (combat/top)", "3/6"),
+        ("Deployment Range", "Deployment Range (metres)", "75000"),
+        ("Threat Value", "Cost", "48"),
+        ("Crew", "Crew:", "3"),
+    ],
+)
+def test_a_header_as_people_write_it(desk, old, header, cell):
+    sheet = as_csv(swapped(ROW, old, header, cell))
+    assert codes(run(desk, sheet)) == []
+    assert imported(desk, sheet) == imported(desk, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("header", "code"),
+    [
+        ("Armor (mm)", "other-unit"),
+        ("Armour, inches", "other-unit"),
+        ("Speed (knots)", "other-unit"),
+        ("Cost ($)", "other-unit"),
+        ("Cost", "duplicate-field"),
+        ("Weight (lb)", "duplicate-field"),
+        ("Speed", "duplicate-field"),
+        *((h, "unknown-column") for h in ("Points", "Range", "Height", "Armor thickness", "Water")),
+    ],
+)
+def test_a_column_that_would_give_a_wrong_figure_is_only_kept(desk, header, code):
+    result = run(desk, sheet := as_csv(ROW | {header: "80"}))
+    assert (codes(result), "Did you mean" in result.err) == ([code], False)
+    assert f"# {header}: 80" in written()
+    assert imported(desk, sheet) == imported(desk, CLEAN)
+
+
+def test_a_remark_in_a_header_is_told_of(desk):
+    result = run(desk, as_csv(swapped(ROW, "Mass", "Mass (loaded, kg)", "26500")))
+    assert (codes(result), "`loaded`" in result.err) == (["remark"], True)
+    assert "mass: 26500kg" in written()
+
+
+@pytest.mark.parametrize(
+    ("old", "header"), [("Maneuver", "Manuever"), ("Deployment Range", "Range")]
+)
+def test_a_headers_hint_works(desk, old, header):
+    sheet = as_csv(swapped(ROW, old, header, ROW[old]))
+    flag, pair = run(desk, sheet).err.split("Then add `")[1].split("`")[0].split(" ", 1)
+    assert imported(desk, sheet, flag, pair.strip('"')) == imported(desk, CLEAN)
+
+
+def test_headers_of_its_own_are_mapped(desk):
+    sheet = "Typ;Gewicht (kg);Besatzung;Panzer;Tempo;Name\nOtter;26.500;4;12;42;Fritz\n"
+    pairs = [
+        "Typ=name",
+        "Gewicht (kg)=mass",
+        "besatzung=Crew",
+        "Panzer=armor",
+        "Tempo=ground (kph)",
+    ]
+    otter = imported(desk, sheet, *(f"--map={pair}" for pair in pairs))["otter"]
+    assert (otter["mass"], otter["crew"], otter["armor"]["heavy"]) == (26.5, 4, 24)
+    assert (otter["ground"]["top"], "# Name: Fritz" in written()) == (7, True)
+
+
+def test_a_column_is_mapped_to_nothing(desk):
+    result = run(desk, as_csv(ROW | {"Origin": "Germany"}), "--map", "Origin=")
+    assert (result.status, result.err, "# Origin: Germany" in written()) == (0, "", True)
+
+
+@pytest.mark.parametrize(
+    ("pair", "status", "words"),
+    [
+        ("Crew", 2, "Header=field"),
+        ("Crew=crw", 1, "Did you mean `crew`?"),
+        ("Crw=crew", 1, "Did you mean `Crew`?"),
+        ("Crew=troopers", 1, "do not take `troopers`"),
+    ],
+)
+def test_a_map_that_is_wrong(desk, pair, status, words):
+    result = run(desk, CLEAN, "--map", pair, "--kind", "vehicle")
+    assert (result.status, words in result.err) == (status, True)
+
+
+def turned(corner):
+    rows = [
+        [header, cell, {"Name": "Stoat", "Crew": "2"}.get(header, cell)]
+        for header, cell in ROW.items()
+    ]
+    return "\n".join(
+        ";".join(f'"{cell}"' for cell in row) for row in [[corner, *rows[0][1:]], *rows[1:]]
+    )
+
+
+def card(name, crew):
+    return (
+        f"{name},,,,,\nThreat Value:,48,Maneuver:,-1,Armor:,7/14/21\n"
+        f"Mass:,26.5,Fire Control:,-2,Movement:,Ground 3/6\nCrew: {crew},,Communications:,-2/3km\n"
+        'Deployment Range:,75km\nPerks & Flaws\n"Reinforced Armor (R1, front)"\nOverheating\n'
+        "Weapons\nName,Arc,S,M,L,Ex,Acc,DM,#,Ammo,Spec.\nLight MG,T,,,,,,,1,2700,Coax\n"
+    )
+
+
+def listed(name, crew):
+    return "".join(f'{k},"{v}"\n' for k, v in (ROW | {"Name": name, "Crew": crew}).items())
+
+
+def with_two_rows_of_headers():
+    row = swapped(swapped(ROW, "Armor", "Armor", "7"), "Mass", "Mass", "26500")
+    lower = {**dict.fromkeys(row, ""), "Armor": "Light", "Mass": "(kg)"}
+    return as_csv(lower, row, row | {"Name": "Stoat", "Crew": "2"})
+
+
+def as_markdown():
+    top, *rows = (
+        [*ROW],
+        ["---"] * len(ROW),
+        ROW.values(),
+        (ROW | {"Name": "Stoat", "Crew": "2"}).values(),
+    )
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in (top, *rows))
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        turned("Name"),
+        turned(""),
+        "My tanks\n" + turned("Stat"),
+        card("Walküre", 3) + card("Stoat", 2),
+        "TANKS\n\n" + card("Walküre", 3) + "\n\n" + card("Stoat", 2) + "\n* Guessed\n",
+        listed("Walküre", 3) + listed("Stoat", 2),
+        with_two_rows_of_headers(),
+        f"```csv\n{PAIR}```\n",
+        as_markdown(),
+        PAIR.replace("\r\n", "\nLIGHT TANKS\n", 1) + "Total,96\n* Guessed, mostly\n",
+    ],
+    ids=lambda _: "",
+)
+def test_another_layout_gives_the_same_records(desk, sheet):
+    assert set(codes(run(desk, sheet))) <= {"skipped-row", "unknown-column"}
+    assert imported(desk, sheet) == imported(desk, PAIR)
+
+
+def test_a_heading_and_a_footnote_are_kept_as_comments(desk):
+    result = run(desk, CLEAN.replace("\r\n", "\nLIGHT TANKS\n", 1) + "* Guessed\n")
+    assert codes(result) == ["skipped-row"]
+    assert "# LIGHT TANKS\nvehicle walkure" in written() and "# * Guessed" in written()
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cell"), [(turned("Name"), "C4"), (card("A", 3) + card("B", 2), "A15")]
+)
+def test_a_fault_in_another_layout_has_its_true_cell(desk, sheet, cell):
+    assert f"cell {cell}\n" in run(desk, sheet.replace('"2"', "many").replace(": 2", ": many")).err
+
+
+def test_cards_side_by_side_are_refused(desk):
+    result = run(desk, "A,,B,\nSize:,9,Size:,6\nCrew:,4,Crew:,2\nArmor:,12,Armor:,8\n")
+    assert (result.status, "one card under another" in result.err) == (1, True)
+
+
+def test_the_headers_tell_the_kind_where_the_name_does_not(desk):
+    assert "walkure" in imported(desk, CLEAN, name="nations.csv")
+    assert "men" in imported(desk, "Name,Troopers\nMen,9 Rifles\n", kind="squads")
+
+
+def test_the_order_of_weapon_rows_does_not_matter(desk):
+    own = {"Vehicle": "Walküre", "Name": "Light MG", "Range": "1/2/4/8", "DM": "x4", "Ammo": 40}
+    bare = own | {"Vehicle": "Stoat", "Range": "", "DM": ""}
+    tanks = [ROW | {"Weapons": "", "Name": name} for name in ("Walküre", "Stoat")]
+    one, other = (
+        imported(desk, as_workbook(A=tanks, B=rows)) for rows in ([own, bare], [bare, own])
+    )
+    assert one == other
+    assert one["stoat"]["weapons"][0]["damage"] == 4
+
+
+def workbook(finish):
+    with xlsxwriter.Workbook(saved := io.BytesIO(), {"in_memory": True}) as book:
+        sheet = book.add_worksheet("Tanks")
+        for number, row in enumerate([ROW, ROW.values(), (ROW | {"Name": "Stoat"}).values()]):
+            sheet.write_row(number, 0, row)
+        finish(book, sheet)
+    return saved.getvalue()
+
+
+def with_all_that_does_not_show(book, sheet):
+    sheet.write_rich_string("D2", "4", book.add_format({"font_script": 1}), "1")
+    sheet.write_rich_string("I2", "200", book.add_format({"font_script": 1}), "a")
+    sheet.write("C2", 9500, book.add_format({"num_format": '0" kg"'}))
+    sheet.set_row(2, None, None, {"hidden": True})
+    sheet.set_column("B:B", None, None, {"hidden": True})
+    old = book.add_worksheet("old")
+    old.write_row(0, 0, ROW)
+    old.write_row(1, 0, (ROW | {"Name": "Secret"}).values())
+    old.hide()
+
+
+@pytest.mark.parametrize("suffix", ["", "ods"])
+def test_what_a_workbook_shows_and_hides(desk, tmp_path, suffix):
+    content = workbook(with_all_that_does_not_show)
+    if suffix:
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = [program("soffice"), profile, "--headless", "--convert-to", suffix]
+        subprocess.run([*command, desk.write("a.xlsx", content)], check=True, capture_output=True)
+        content = Path(f"a.{suffix}").read_bytes()
+    said = run(desk, content).err
+    for words in ('sheet "old" is hidden', "Row 3 is hidden", "Column B is hidden", "`4¹` has a"):
+        assert words in said
+    found = gkdsl.load("out.gk")["gear_krieg"]["vehicles"]["walkure"]
+    assert (found["crew"], found["deployment"], found["mass"]) == (4, 200, 9.5)
+
+
+@pytest.mark.parametrize(
+    ("saved", "code"),
+    [
+        ("<v></v>", "bad-cell"),
+        ("", "bad-cell"),
+        ("<v>0</v>", "bad-cell"),
+        ("<v>48</v>", "stale-formula"),
+    ],
+)
+def test_a_formula_that_was_never_worked_out(desk, saved, code):
+    source = zipfile.ZipFile(io.BytesIO(workbook(lambda _, sheet: sheet.write("B2", "=40+8"))))
+    with zipfile.ZipFile("a.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(b"</f><v>0</v>", f"</f>{saved}".encode()))
+    result = desk.run("import", "a.xlsx", "--out", "out.gk")
+    assert (codes(result), "cell B2" in result.err) == ([code], True)
