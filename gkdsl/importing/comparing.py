@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gkdsl.emit.data.sheet_rows import figures_of
-from gkdsl.importing.cells.reader import Fields, cleaned
+from gkdsl.importing.cells.contents import cleaned
+from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.drafts import Draft
 from gkdsl.importing.files.worksheet import one_line
 from gkdsl.model.diagnostic import Refusal

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from gkdsl.importing.cells.reader import is_nothing
+from gkdsl.importing.cells.contents import is_nothing
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.drafts import Draft
 from gkdsl.importing.files.worksheet import BadCell

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 
-from gkdsl.importing.cells import reader
+from gkdsl.importing.cells import contents
 from gkdsl.importing.cells.reader import CellReader, Fields
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import BadCell, Place, Raw, Worksheet, one_line
@@ -36,7 +36,7 @@ class Row:
         for column in self.columns if columns is None else columns:
             if (
                 column.number < len(raw)
-                and (cell := reader.cleaned(raw[column.number], self.sheet.is_text)) != ""
+                and (cell := contents.cleaned(raw[column.number], self.sheet.is_text)) != ""
             ):
                 yield column, cell
 
@@ -69,7 +69,7 @@ class Row:
     def text(self, name: str) -> str:
         for column, cell in self.cells(self.columns_for(name)):
             with self.reporting(column):
-                return one_line(reader.as_text(cell))
+                return one_line(contents.as_text(cell))
             return "?"
         return ""
 
@@ -78,7 +78,7 @@ class Row:
         text = self.text(field)
         if self.text("id"):
             return text
-        return reader.unmarked(text, lambda *said: self.tell(field, *said))
+        return contents.unmarked(text, lambda *said: self.tell(field, *said))
 
     def comments(self) -> list[str]:
         kept = [column for column in self.columns if not column.meaning or column in self.kept]
@@ -105,7 +105,7 @@ class Row:
             both = [value for value in (*found.get(name, ()), *values) if value != "none"]
             found[name], origins[name] = _shared_list(*both or ["none"]), here
 
-        cell_reader = CellReader(shapes, words, self.sheet.decimal_comma, is_legal, tell)
+        reader = CellReader(shapes, words, self.sheet.decimal_comma, is_legal, tell)
         wanted = [c for c in self.columns if c.meaning and c.meaning.fields[0] in shapes]
         for here, cell in self.cells(wanted):
             assert here.meaning
@@ -113,16 +113,16 @@ class Row:
             origins[name] = here
             with self.reporting(here):
                 if here.meaning.part:
-                    split[name][here] = cell_reader.bare(cell, shapes[name])
+                    split[name][here] = contents.bare(cell, shapes[name], tell)
                 else:
-                    for name, values in cell_reader.read(cell, here.meaning).items():
+                    for name, values in reader.read(cell, here.meaning).items():
                         take(name, values)
         for name, by_column in split.items():
             origins[name] = here = next(iter(by_column))
             parts = {c.meaning.part or "": cell for c, cell in by_column.items() if c.meaning}
             units = {c.meaning.part or "": c.meaning.unit for c in by_column if c.meaning}
             with self.reporting(name):
-                take(name, [cell_reader.parts(name, parts, units)])
+                take(name, [reader.parts(name, parts, units)])
         # A cell that has had its message is not empty as well.
         for name in origins.keys() & self.failed:
             if name in split or "?" not in found.get(name, ()):

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import date, time, timedelta
+from datetime import date
 
-from gkdsl.importing.cells import dates, figures, lists, remarks
+from gkdsl.importing.cells import dates, figures, lists
+from gkdsl.importing.cells.contents import as_text, bare, is_nothing
 from gkdsl.importing.cells.figures import FigureReader, Tell
 from gkdsl.importing.cells.items import ItemReader, choice
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.files.worksheet import NOT_WORKED_OUT, RECALCULATE, BadCell, Raw, tidied
+from gkdsl.importing.files.worksheet import BadCell, Raw
 from gkdsl.importing.layout import headers
 from gkdsl.importing.layout.headers import Meaning
+from gkdsl.model.diagnostic import Hint
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -23,49 +25,15 @@ from gkdsl.model.shape import (
 )
 from gkdsl.model.wording import a, choices, quoted
 from gkdsl.schema.shapes import shape_of
-from gkdsl.schema.spreadsheet import unguarded
 from gkdsl.syntax import writer
 
-_NOTHING = ("none", "-", "--", "n/a", "any", "all")
-_NOT_KNOWN = re.compile(r"\?+|unknown|unk\.?|tbd|tbc", re.IGNORECASE)
 _FLAGS = dict.fromkeys(("yes", "y", "true", "x", "1"), "yes")
 _FLAGS |= dict.fromkeys(("no", "n", "false", "0"), "no")
-_FAILED = re.compile(r"#(VALUE!|REF!|DIV/0!|NAME\?|N/A|NUM!|NULL!|#{2,})|Err:\d+")
-_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 _LABELLED = re.compile(r"([^\W\d]*)[.:\s]*([0-9?].*)", re.DOTALL)
 
 _RATING = shape_of({"type": "integer"})
 
 Fields = dict[str, list[str]]
-
-
-def cleaned(raw: Raw, from_text: bool) -> Raw:
-    if isinstance(raw, str):
-        text = _INVISIBLE.sub("", tidied(raw)).strip()
-        text = unguarded(text) if from_text else text
-        return text.replace("\u00a0", " ") if len(text) < 60 else text
-    return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
-
-
-def is_nothing(raw: Raw) -> bool:
-    return isinstance(raw, str) and figures.tidy(raw[:20]) in _NOTHING
-
-
-def as_text(raw: Raw) -> str:
-    if isinstance(raw, (date, time, timedelta)):
-        raise BadCell("The spreadsheet has turned this into a date or a time.", figures.RETYPE)
-    if (text := str(raw)) == NOT_WORKED_OUT:
-        raise BadCell("The formula here has no value yet, only a 0 in its place.", RECALCULATE)
-    if _FAILED.fullmatch(text):
-        raise BadCell("The formula here has no value.", "Mend it, or type the value in.")
-    return text
-
-
-def unmarked(text: str, tell: Tell) -> str:
-    left, marks = remarks.without_marks(text)
-    if marks:
-        tell("remark", f"{quoted(text)} has a footnote mark, and is read as {quoted(left)}.", "")
-    return left
 
 
 class CellReader:
@@ -82,9 +50,17 @@ class CellReader:
         self._items = ItemReader(words, self._figures)
 
     def read(self, raw: Raw, meaning: Meaning) -> Fields:
+        """What it leaves out is told of only once the rest is read."""
+        said: list[tuple[str, str, Hint]] = []
+        shape = _RATING if meaning.entry else self._fields[meaning.fields[0]]
+        found = self._read(bare(raw, shape, lambda *words: said.append(words)), meaning)
+        for words in said:
+            self._tell(*words)
+        return found
+
+    def _read(self, raw: Raw, meaning: Meaning) -> Fields:
         names = meaning.fields
         shape = self._fields[names[0]]
-        raw = self.bare(raw, _RATING if meaning.entry else shape)
         if meaning.entry:
             rating = "0" if is_nothing(raw) else self._figures.number(raw, _RATING)
             return {} if rating == "0" else {names[0]: [f"{meaning.entry}({rating})"]}
@@ -98,19 +74,6 @@ class CellReader:
             pairs = zip((names[0], second), both, strict=True)
             return {n: [self._single(part, n, "")] for n, part in pairs if not is_nothing(part)}
         return {names[0]: [self._single(raw, names[0], meaning.unit)]}
-
-    def bare(self, raw: Raw, shape: Shape) -> Raw:
-        """Without its footnote marks, and a figure without its remarks. Text keeps all it has."""
-        if not isinstance(raw, str) or isinstance(shape, TextShape) or as_text(raw).isdecimal():
-            return raw
-        text = unmarked(raw, self._tell)
-        if isinstance(shape, (QuantityShape, FiguresShape)):
-            text, found = remarks.without_remarks(text)
-            if figures.in_two_units(parts := figures.split(text)):
-                text, found = str(parts[0]), [text]
-            if found:
-                self._tell("remark", f"Of {quoted(raw)}, only {quoted(text)} is read.", "")
-        return "?" if _NOT_KNOWN.fullmatch(text) else text
 
     def _single(self, raw: Raw, name: str, unit: str) -> str:
         shape = self._fields[name]

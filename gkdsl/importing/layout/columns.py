@@ -11,8 +11,6 @@ from gkdsl.model.diagnostic import Reporter, closest
 from gkdsl.model.measures import UNITS
 from gkdsl.model.wording import choices, quoted
 
-UNKNOWN_COLUMN = "unknown-column"
-
 
 class SheetColumn(NamedTuple):
     number: int
@@ -38,7 +36,7 @@ def columns(sheet: Worksheet, row: int, known: Meanings, problems: Reporter) -> 
             message = (
                 f"{what}{' is not known' * bool(column.header)}, so it is kept only as comments."
             )
-            problems.warn(UNKNOWN_COLUMN, message, place, _hint(column.header, known, taken))
+            problems.warn("unknown-column", message, place, _hint(column.header, known, taken))
         elif hint := _wrong_unit(meaning):
             message = f"{what} is in `{meaning.unit}`, so it is kept only as comments."
             problems.warn("other-unit", message, place, hint)

@@ -192,8 +192,10 @@ def test_a_squads_derived_figures(desk):
         ({"troopers": '"A"(heavy_mg, radio_2)'}, ["barred-weapon"]),
         ({"troopers": '"A"(heavy_mg, radio_4)'}, []),
         ({"troopers": '"A"(rifle)', "equipment": "radio_1"}, ["barred-weapon"]),
-        ({"troopers": '"A"(mine_detector)'}, ["incomplete-set"]),
-        ({"troopers": '2 x "A"(mine_detector)'}, []),
+        ({"troopers": '"A"(mine_detector)'}, ["incomplete-set", "unarmed"]),
+        ({"troopers": '2 x "A"(mine_detector), "B"(rifle)'}, []),
+        ({"troopers": '10 x "Rifleman"'}, ["unarmed"]),
+        ({"troopers": '3 x "Crew"', "equipment": "light_mg"}, []),
         ({"troopers": '"A"(at_rifle)', "sniper": "yes", "quality": "elite"}, ["sniper-quality"]),
     ],
 )
