@@ -12,7 +12,7 @@ from gkdsl.schema import shapes
 # The first exports of format 1 lack these keys, and are still valid.
 _ADDED = {"pack", "zombies", "Gun.armor", "lore", "completes"}
 _ADDED |= {"morale_quality", "Fielded.label", "Fielded.transport", "Fielded.units"}
-_ADDED |= {"turret", "moves_and_fires"}
+_ADDED |= {"turret", "moves_and_fires", "aliases"}
 _ADDED |= {"GameData.name", "GameData.revision", "tv_by_quality"}
 
 

@@ -1,9 +1,11 @@
 """Each code in the manual, and the least that provokes it."""
 
+import io
 import re
 import socket
 
 import pytest
+import xlsxwriter
 
 from support import ROOT, record, tank
 
@@ -11,6 +13,7 @@ SQUAD = 'squad men "Men" {\n  troopers: 10 x "Rifleman"(%s)\n  %s\n}\n'
 TEARS = "game blood_sweat_tears\n"
 PLATOON = "platoon p%s {\n  nation: usa\n  sections: 11 x us_squad\n}\n"
 HEADER = "Name,Size,Crew,Maneuver,Fire Control,Armor,Ground,Deployment"
+GST = "build/battlescribe/gear_krieg/gear_krieg.gst"
 CUT_PICTURE = (ROOT / "docs/images/badger.png").read_bytes()[:5000]
 
 
@@ -34,6 +37,14 @@ def table(old, new, name="defense_movement", *command):
 
 def sheet(text, out="out.gk"):
     return {"a.csv": text, "taken.gk": ""}, ("import", "a.csv", "--out", out)
+
+
+def workbook(finish):
+    with xlsxwriter.Workbook(saved := io.BytesIO(), {"in_memory": True}) as book:
+        (page := book.add_worksheet()).write_row(0, 0, HEADER.split(","))
+        page.write_row(1, 0, ["A", 9, 4, -3, -2, 12, "4/7", 200])
+        finish(page)
+    return sheet(saved.getvalue())
 
 
 def packs(**files):
@@ -148,7 +159,28 @@ CASES = {
     "impossible-morale": source("game krieg_ist_mist\nformation f { morale: 1/2 }"),
     "no-side": source(TEARS + "nation n\n" + PLATOON.replace("usa", "n") % 1),
     "second-deck": source(TEARS + "".join(PLATOON % n for n in range(3))),
+    "implausible": source(tank(armor=80)),
+    "unarmed": source('squad a { troopers: 9 x "Rifleman" }'),
+    "remark": sheet(f"{HEADER}\nA,9,4*,-3,-2,12,4/7,200"),
+    "assumed-reading": sheet(f"{HEADER},Year\nA,9,4,-3,-2,12,4/7,200,1941-45"),
+    "other-unit": sheet(f"{HEADER},Armor (mm)\nA,9,4,-3,-2,12,4/7,200,80"),
+    "skipped-row": sheet(f"{HEADER}\nTANKS\nA,9,4,-3,-2,12,4/7,200"),
+    "hidden-cells": workbook(lambda sheet: sheet.set_row(1, options={"hidden": True})),
+    "stale-formula": workbook(lambda sheet: sheet.write_formula("C2", "=2+2", None, 4)),
+    "reserved-name": source(tank("con"), "build", "--format", "png"),
+    "not-in-roster": source(
+        force("?, pak_38"), "build", "--only", "army", "--format", "battlescribe"
+    ),
+    "same-revision": (
+        {"cards/a.gk": tank(), GST: '<gameSystem revision="1">'},
+        ("build", "--format", "battlescribe"),
+    ),
+    "fewer-units": (
+        {"cards/a.gk": tank(), GST: '<selectionEntry id="a" type="unit">'},
+        ("build", "--only", "tank", "--format", "battlescribe"),
+    ),
     "no-name": source(tank(), "build", "--format", "battlescribe"),
+    "no-address": source(tank(), "build", "--format", "tts"),
     "leftover-files": (
         {"cards/a.gk": tank(), "build/png/gear_krieg/old.png": ""},
         ("build", "--format", "png"),

@@ -23,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "copies",
         "duplex",
         "offset",
+        "tts_url",
     )
     printing.add_flags(parser, leave_out=paper_only)
 

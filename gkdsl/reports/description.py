@@ -5,7 +5,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gkdsl.emit.data.json_data import as_data, unit_data
+from gkdsl.emit.data.json_data import as_data, record_data, unit_data
 from gkdsl.model.declaration import Line
 from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.record import Record
@@ -85,7 +85,7 @@ class Description(NamedTuple):
                 {"id": part.id, "kind": part.kind, "name": part.name, "text": rules_of(part)}
                 for part in self.parts
             ],
-            "unit": unit_data(unit),
+            "unit": record_data(unit, self.catalog),
         }
 
 

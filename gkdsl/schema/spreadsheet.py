@@ -12,8 +12,6 @@ PACK = ("pack", "pack_revision")
 DERIVED = "derived"
 # Their figures once more, by which an import tells a cell that was edited from one left behind.
 AS_DERIVED = "as_derived"
-# How the sheet of forces' units starts. All of it is worked out.
-ROSTER_HEADERS = ("force", "formation")
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _MISREAD = re.compile(

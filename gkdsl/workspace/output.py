@@ -80,8 +80,8 @@ def delete(path: Path) -> None:
 
 
 def clear_up(out: Path) -> None:
-    """After a killed build. No output lies more than two folders down."""
-    for depth in range(3):
+    """After a killed build. No output lies more than three folders down."""
+    for depth in range(4):
         with suppress(OSError):
             left = out.glob("*/" * depth + temporary.PATTERN)
             temporary.clear_up(p for p in left if real(p.parent).is_relative_to(real(out)))

@@ -110,7 +110,7 @@ def test_an_edited_workbook_updates_its_records(desk, studio):
     before = sources()
     assert "tick “Update my records”" in tried(studio, workbook, "gear_krieg.xlsx").text
     result = tried(studio, workbook, "gear_krieg.xlsx", "updates=yes")
-    assert "This changes cards/a.gk" in result.text and "Armor 12 20/40/60" in result.text
+    assert "This changes cards/a.gk" in result.text and "Armor1220/40/60" in result.text
     assert saved(studio, result).note("said").startswith("Imported 1 record.")
     assert sources() == {"a.gk": text.replace("armor: 12", "armor: 20/40/60", 1).encode()}
     studio.post("/undo")

@@ -10,7 +10,7 @@ from gkdsl.model.muster import Enlisted
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices
 
-_HEADER = ("force", "formation", "label", "id", "name", "kind", "count")
+HEADER = ("force", "formation", "label", "id", "name", "kind", "count")
 _WITH_POINTS = ("quality", "options", "attached_to", "tv", "tv_basis")
 # Once the sheet has this many, no further list is begun.
 _MOST_ROWS = 100_000
@@ -19,7 +19,7 @@ _MOST_ROWS = 100_000
 def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
     """Those of the records, and then this one."""
     yield from tables(job)
-    header: list[Cell] = [*_HEADER, *(_WITH_POINTS if job.game.points else ())]
+    header: list[Cell] = [*HEADER, *(_WITH_POINTS if job.game.points else ())]
     armies = [unit for unit in job.units if unit.kind in job.game.armies]
     rows, too_large = [header], []
     for army in armies:

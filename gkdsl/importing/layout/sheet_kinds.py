@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from gkdsl.emit.data import roster_rows
 from gkdsl.importing.files.worksheet import Raw, Worksheet, filled
 from gkdsl.importing.layout import headers, tables
 from gkdsl.importing.layout.blocks import Lines
@@ -13,7 +14,6 @@ from gkdsl.importing.layout.mountings import OWNER, Mounting, mountings
 from gkdsl.model.diagnostic import Reporter, did_you_mean
 from gkdsl.model.shape import Kind
 from gkdsl.model.wording import listed, quoted, titled
-from gkdsl.schema.spreadsheet import ROSTER_HEADERS
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -63,8 +63,8 @@ class TableFinder:
     def _in(self, sheet: Worksheet, asked_for: str | None, alone: bool) -> Iterator[Table]:
         """Among several sheets, one's own name counts for more than the kind that was asked for."""
         catalog = self._catalog
-        if tuple(sheet.rows[0][: len(ROSTER_HEADERS)]) == ROSTER_HEADERS:
-            message = "This sheet is worked out from the forces, so it is not read."
+        if set(roster_rows.HEADER[:3]) <= set(sheet.rows[0]):
+            message = "This sheet is worked out from the army lists, so it is not read."
             return self._problems.note("left-out", message, sheet.place())
         named = kind_named(sheet.name, catalog)
         name = (asked_for or named) if alone else (named or asked_for)

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from gkdsl.emit import formats, requests
@@ -17,7 +17,7 @@ from gkdsl.studio.pages import findings
 from gkdsl.studio.pages.source import placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, full_id
-from gkdsl.workspace import archives, packing, print_settings, settings
+from gkdsl.workspace import archives, output, packing, print_settings, settings
 from gkdsl.workspace.catalog import Catalog
 
 _LABELS = {
@@ -137,6 +137,7 @@ def download(session: Session, request: Request) -> Response:
     with problems.catching(), session.workspace.collecting(problems):
         job = _job(session, request)
         made = requests.emitted([job], [name])
+        output.warn_of_reserved_names(made, Path(), problems)
     fresh = [one for one in problems.in_order() if one not in known]
     if problems.failed or not made:
         return findings.listed(session, fresh, "Nothing was downloaded.")._replace(status=422)
