@@ -129,7 +129,18 @@ def sheet(dice):
     for name in files:
         text = damaged(sample(name), dice) if name == victim else sample(name)
         Path(Path(name).name).write_text(text, encoding="utf-8")
-    return run("import", *(Path(name).name for name in files), "--out", "out.gk", "--force")
+    flags = ["--out", "out.gk", "--force", *dice.choice([[], [], ["--keep-going"]])]
+    return run("import", *(Path(name).name for name in files), *flags)
+
+
+def update(dice):
+    lay_out(dice, None)
+    name = dice.choice(["vehicles.csv", "squads.csv", "weapons.csv", "guns.csv", "forces.csv"])
+    Path(name).write_text(damaged(sample(f"csv/{name}"), dice), encoding="utf-8")
+    flags = ["--out", "project/units.gk", *dice.choice([[], ["--keep-going"]])]
+    status = run("import", name, "--update", *flags)
+    assert run("check", "project") == 0, "an update never leaves a project with errors"
+    return status
 
 
 def workbook(dice):
@@ -149,7 +160,8 @@ def export(dice):
 
 
 FUZZERS = {
-    fuzzer.__name__: fuzzer for fuzzer in (source, settings, pack, table, sheet, workbook, export)
+    fuzzer.__name__: fuzzer
+    for fuzzer in (source, settings, pack, table, sheet, update, workbook, export)
 }
 
 if __name__ == "__main__":
