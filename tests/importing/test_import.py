@@ -49,11 +49,9 @@ def test_cells_as_printed(desk):
         as_csv(
             ROW | {"Crew": "3.0", "Maneuver": "−1", "Deployment Range": "75", "Movement": "Gr. 3/6"}
         ),
-        as_csv(
-            {
-                "Mass (kg)" if key == "Mass" else key: value
-                for key, value in (ROW | {"Mass": "26500"}).items()
-            }
+        *(
+            as_csv({header if k == "Mass" else k: v for k, v in (ROW | {"Mass": "26500"}).items()})
+            for header in ("Mass (kg)", "Mass （kg）", "Ｍａｓｓ［㎏］")
         ),
         as_workbook(Sheet1=[ROW | {"Crew": 3.0, "Mass": 26.5, "Maneuver": -1}]),
     ],

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from gkdsl.importing.cells import remarks
 from gkdsl.importing.files.delimited import HEADER_ROWS
@@ -130,7 +131,7 @@ def meaning_of(header: Raw, known: Meanings) -> Meaning | None:
     label, marks = remarks.without_marks(text)
     if found := known.get(plain(text)) or known.get(plain(label)):
         return found._replace(remark=" ".join(marks)) if marks and found.rank != MAPPED else found
-    label = label.lower().replace("_", " ").rstrip(":")
+    label = normalize("NFKC", label).lower().replace("_", " ").rstrip(":")
     inside, label = _BRACKETS.findall(label), _BRACKETS.sub("", label).strip()
     if plain(label) not in known and (after := _AFTER.fullmatch(label)):
         label, inside = after[1], [after[2], *inside]
