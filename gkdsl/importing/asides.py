@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from gkdsl.importing.cells.remarks import is_a_footnote
+from gkdsl.importing.cells.remarks import UNIT, is_a_footnote
 from gkdsl.importing.files.worksheet import filled, one_line
 from gkdsl.importing.layout.headers import plain
 from gkdsl.importing.layout.sheet_kinds import Table
 from gkdsl.importing.rows import Row
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.shape import Kind
-from gkdsl.model.wording import quoted
+from gkdsl.model.wording import choices, quoted
 from gkdsl.syntax.spelling import is_id
 
+_IN_A_UNIT = re.compile(rf"(?:\bin |\bare |[(\[=:] ?)({UNIT})(?![\w/-])")
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|averages?|sum):?", re.IGNORECASE)
 
 
@@ -32,8 +33,11 @@ def rows(table: Table, asides: list[str], problems: Reporter) -> Iterator[Row]:
             )
             message = f"{quoted(text)} is taken for a heading or a footnote, and kept as a comment."
             hint = "The rows around it take nothing from it. If it is a record, give it a figure."
-            say = problems.note if is_above else problems.warn
-            say("skipped-row", message, row.place(), "" if is_above else hint)
+            if units := [*dict.fromkeys(_IN_A_UNIT.findall(text.lower()))]:
+                hint = f"No figure is read in {choices(units)} for that. Put each unit in a header."
+            is_harmless = is_above and not units
+            say = problems.note if is_harmless else problems.warn
+            say("skipped-row", message, row.place(), "" if is_harmless else hint)
         elif sheet.is_text and any(row.cells(beyond)):
             asides.append(", ".join(map(one_line, cells)))
             message = "This row has more cells than the header."

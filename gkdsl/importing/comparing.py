@@ -12,7 +12,7 @@ from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.shape import FiguresShape, ListShape, TextShape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.spreadsheet import CALCULATED, parts_of
+from gkdsl.schema.spreadsheet import AS_INHERITED, CALCULATED, mark_of, parts_of
 from gkdsl.syntax import writer
 from gkdsl.syntax.edits import parsed
 from gkdsl.workspace.catalog import Catalog
@@ -36,9 +36,17 @@ def differences(draft: Draft, catalog: Catalog) -> Fields:
             found[name] = cell
     for name in _covered(draft, unit):
         values = _filled_in(draft, unit, name)
-        if not _is_the_same(values, name, unit, catalog):
+        if not (_is_the_same(values, name, unit, catalog) or _is_left_behind(draft, unit, name)):
             found[name] = _shortest(values, name, unit)
     return found
+
+
+def _is_left_behind(draft: Draft, unit: Unit, name: str) -> bool:
+    """Whether its cells are what the variant inherited at the export, before its parent changed."""
+    if not (row := draft.row) or name in unit.record.given or not unit.record.parent:
+        return False
+    cells = (one_line(cell) for _, cell in row.cells(row.columns_for(name)))
+    return mark_of(name, cells) in row.text(AS_INHERITED).split()
 
 
 def _covered(draft: Draft, unit: Unit) -> Iterator[str]:

@@ -24,6 +24,7 @@ class Drafter:
         self._words, self._is_legal, self._problems = words, is_legal, problems
         self._catalog, self._names = words.catalog, words.catalog.names
         self._same_row = cache(partial(headers.same_row, kinds=self._catalog.kind))
+        self._first_called: dict[Key, Row] = {}
 
     def drafts(self, rows: list[tuple[Kind, Row]], asides: list[str]) -> list[Draft]:
         """Ids come first, since any row may refer to any other."""
@@ -71,6 +72,12 @@ class Drafter:
             self._problems.warn("bad-id", message, row.place("id"))
             id_ = self._words.new_id(kind.name, name or id_, given.__contains__, id_)
         else:
+            if (first := self._first_called.setdefault((kind.name, name), row)) is not row:
+                message = (
+                    f"{quoted(name)} has an earlier row, and this one is a second {kind.name}."
+                )
+                hint = f"If both are meant, give them other names or ids. See {first.place()}."
+                self._problems.warn("duplicate-id", message, row.place("name"), hint)
             is_own = self._catalog.is_own
             id_ = self._words.new_id(kind.name, name, lambda key: key in given or is_own(key))
         return Draft(kind.name, id_, name or None, row)

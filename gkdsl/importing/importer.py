@@ -25,6 +25,7 @@ from gkdsl.importing.updating import Change, Updater
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Findings, Refusal, Reporter, Stopped
 from gkdsl.model.shape import Key, Kind
+from gkdsl.model.wording import counted
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -77,7 +78,7 @@ class _Importer:
         self._catalog = catalog = workspace.catalog(asked.game)
         self._words = Vocabulary(catalog, asked.updates)
         self._new = NewSource(asked.game, workspace, asked.out, self._words.elsewhere)
-        self._finder = TableFinder(catalog, asked.mapped, problems)
+        self._finder = TableFinder(catalog, asked.mapped, asked.updates, problems)
         self._asides: list[str] = []
 
     def run(self) -> Imported:
@@ -98,9 +99,18 @@ class _Importer:
             updater = Updater(self._workspace, catalog, self._problems)
             edited, changes = updater.update(found.changed, asked.keeps_going)
             texts |= edited
+            self._tell_of_comments([*found.changed, *found.repeats])
         added = [draft.key for draft in written if draft.parent != draft.id]
         result = Imported(texts, asked.out, added, changes, len(found.repeats), tables)
         return self._moved(result, asked.joins) if asked.joins and asked.out in texts else result
+
+    def _tell_of_comments(self, old: Sequence[Draft]) -> None:
+        if having := [draft for draft in old if draft.comments]:
+            message = (
+                "An update adds no comments to a record that is already there, so what is not read "
+                f"of {counted(len(having), 'row')} stays only in the sheet."
+            )
+            self._problems.note("left-out", message, having[0].place("id"))
 
     def _moved(self, result: Imported, old: Path) -> Imported:
         texts, new = dict(result.texts), result.home

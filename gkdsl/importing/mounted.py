@@ -85,7 +85,8 @@ class Mounter:
             return [draft.name or draft.id for draft in self._by_id.values()]
 
         message = f"No {kind.name} in this import is called {quoted(name)}."
-        raise BadCell(message, Later(lambda: did_you_mean(name, names())))
+        hint = f"Import the sheet of {kind.plural} together with this one."
+        raise BadCell(message, Later(lambda: did_you_mean(name, names(), hint)))
 
     def _append(self, owner: Draft, field: str, line: str, row: Row) -> None:
         lines = [other for other in owner.fields.get(field, ()) if other != "none"]

@@ -1,6 +1,8 @@
 """What the sheets that we write and the sheets that we read agree on."""
 
 import re
+from collections.abc import Iterable
+from hashlib import sha256
 
 from gkdsl.model.shape import FiguresShape, Shape
 
@@ -12,6 +14,8 @@ PACK = ("pack", "pack_revision")
 DERIVED = "derived"
 # Their figures once more, by which an import tells a cell that was edited from one left behind.
 AS_DERIVED = "as_derived"
+# A mark of each field that a variant's row inherited, for the same purpose.
+AS_INHERITED = "as_inherited"
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _MISREAD = re.compile(
@@ -28,6 +32,12 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
+
+
+def mark_of(field: str, cells: Iterable[object]) -> str:
+    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    words = " ".join([field, *(str(cell) for cell in cells if cell is not None)]).split()
+    return "m" + sha256(" ".join(words).encode(errors="replace")).hexdigest()[:6]
 
 
 def parts_of(shape: Shape) -> list[str]:

@@ -194,3 +194,60 @@ def test_any_figure_with_any_trimming_is_read_rightly(desk):
         )
         expected[f"v{number}"] = pytest.approx(float(figure * size))
     assert {id_: v["mass"] for id_, v in imported(desk, as_csv(*rows)).items()} == expected
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Ground Combat": "3", "Ground Top": "36 km/h"},
+        {"Ground Combat (MP)": "3", "Ground Top (km/h)": "36"},
+        {"Ground Combat (km/h)": "18", "Ground Top": "6"},
+        {"Ground (km/h)": "3/6 MP"},
+        {"Ground (km/h)": "3 MP/36"},
+        {"Combat Speed": "3", "Top Speed": "6"},
+    ],
+    ids=str,
+)
+def test_a_unit_is_only_for_the_figures_that_it_is_given_for(desk, cells):
+    unit, told = read(desk, {k: v for k, v in ROW.items() if k != "Movement"} | cells)
+    assert (unit["ground"], told) == (speed(3, 6), [])
+
+
+@pytest.mark.parametrize(
+    ("cell", "each"),
+    [
+        ("8 men with 8 rifles", 1),
+        ("8 x Rifleman (8 rifles)", 1),
+        ("8 men with 2 rifles each", 2),
+        ("8 men each with two rifles", 2),
+        ('8 x "Rifleman"(2 x rifle)', 2),
+    ],
+)
+def test_a_squads_weapons_are_not_multiplied_by_its_men(desk, cell, each):
+    unit, _ = read(desk, {"Name": "Men", "Troopers": cell}, "squads")
+    assert [(one["id"], one["count"]) for one in unit["weapons"]] == [("rifle", 8 * each)]
+
+
+@pytest.mark.parametrize("cell", ["3 men with 1 LMG", "9 Riflemen (2 LMG)", "3 men with a LMG"])
+def test_weapons_that_the_men_may_share_are_refused(desk, cell):
+    result = run(desk, as_csv({"Name": "Men", "Troopers": cell}), "--kind", "squads")
+    assert (codes(result), "Add `each`" in result.err) == (["bad-cell"], True)
+
+
+@pytest.mark.parametrize("inside", ["F, 600 rounds each", "T, 2.250", "R, 600 rounds"])
+def test_a_stray_figure_or_letter_becomes_no_trait(desk, inside):
+    assert codes(run(desk, as_csv(ROW | {"Weapons": f"Light MG ({inside})"}))) == ["bad-cell"]
+
+
+def test_brackets_on_the_next_line_belong_to_the_name_above(desk):
+    cells = {"Perks & Flaws": "Reinforced Armor\n(R1, front)\nOverheating"}
+    cells |= {"Weapons": "Light MG (T, 2700 rds, coax)"}
+    assert imported(desk, as_csv(ROW | cells)) == imported(desk, as_csv(ROW))
+    assert codes(run(desk, as_csv(ROW | {"Perks & Flaws": "(R1, front)"}))) == ["bad-cell"]
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "hint"), [("Armor", "8-16-24", "`8/16/24`"), ("Mass", "22 lb", "`22t`")]
+)
+def test_a_hint_has_the_figures_that_were_typed(desk, column, cell, hint):
+    assert hint in run(desk, as_csv(ROW | {column: cell})).err

@@ -253,3 +253,74 @@ def test_a_formula_that_was_never_worked_out(desk, saved, code):
             copy.writestr(name, source.read(name).replace(b"</f><v>0</v>", f"</f>{saved}".encode()))
     result = desk.run("import", "a.xlsx", "--out", "out.gk")
     assert (codes(result), "cell B2" in result.err) == ([code], True)
+
+
+NEEDED = ",Maneuver,Fire Control,Armor,Ground,Weapons"
+FILLED = ",-3,-2,9,3/6,none"
+
+
+@pytest.mark.parametrize("between", ["", "\nLight tanks\n"])
+def test_a_second_table_has_its_own_header(desk, between):
+    first = f"Name,Crew,Size,Deployment (km){NEEDED}\nA,4,9,120{FILLED}\n"
+    second = f"Name,Size,Crew,Deployment (miles){NEEDED}\nB,6,3,125{FILLED}\n"
+    found = imported(desk, first + between + second)
+    figures = {id_: (v["crew"], v["size"], v["deployment"]) for id_, v in found.items()}
+    assert figures == {"a": (4, 9, 120), "b": (3, 6, 201.168)}
+
+
+def test_a_turned_sheet_has_a_column_of_units(desk):
+    rows = ["Name,Unit,A,B", "Mass,kg,9500,9000", "Crew,-,2,3", "Deployment,miles,125,100"]
+    found = imported(desk, "\n".join([*rows, "Armor,,8,9"]))
+    figures = {id_: (v["mass"], v["crew"], v["deployment"]) for id_, v in found.items()}
+    assert figures == {"a": (9.5, 2, 201.168), "b": (9, 3, 160.9344)}
+
+
+def test_a_unit_over_two_columns_is_for_both(desk):
+    sheet = "Name,Crew,Weight,Range (miles),\n,,kg,Road,Off-road\nA,2,9500,200,125\n"
+    assert '"Off-road (miles)=FIELD"' in run(desk, sheet).err
+    found = imported(desk, sheet, "--map", "Off-road (miles)=deployment")["a"]
+    assert (found["mass"], found["deployment"]) == (9.5, 201.168)
+
+
+@pytest.mark.parametrize(
+    ("title", "told"),
+    [("All distances in miles", True), ("Tanks (weights: kg)", True), ("Tanks in Tunisia", False)],
+)
+def test_a_unit_in_a_title_is_warned_of(desk, title, told):
+    assert codes(run(desk, f"{title}\n{CLEAN}")) == ["skipped-row"] * told
+
+
+def test_numbered_columns_are_mapped_to_one_list(desk):
+    row = swapped(ROW, "Weapons", "Gun 1", "m3_75mm(ammo: 9)") | {"Gun 2": "light_mg(ammo: 9)"}
+    [unit] = imported(
+        desk, as_csv(row), "--map", "Gun 1=weapons", "--map", "Gun 2=weapons"
+    ).values()
+    assert [line["id"] for line in unit["weapons"]] == ["m3_75mm", "light_mg"]
+
+
+@pytest.mark.parametrize("header", ["Size", "#"])
+def test_another_kinds_header_is_no_slip(desk, header):
+    sheet = as_csv({"Name": "Men", "Troopers": "9 Rifles", header: "9"})
+    result = run(desk, sheet, "--kind", "squads")
+    assert (codes(result), "Did you mean" in result.err) == (["unknown-column"], False)
+
+
+def test_two_rows_of_one_name_are_warned_of(desk):
+    result = run(desk, as_csv(ROW, ROW))
+    assert (result.status, codes(result)) == (0, ["duplicate-id"])
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+def test_a_struck_out_figure_is_not_joined_to_its_correction(desk, tmp_path, suffix):
+    with xlsxwriter.Workbook("a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, cells in enumerate([ROW, ROW.values()]):
+            sheet.write_row(number, 0, [*cells])
+        struck = book.add_format({"font_strikeout": True})
+        sheet.write_rich_string(1, [*ROW].index("Deployment Range"), struck, "80", "75")
+    if suffix == "ods":
+        profile = f"-env:UserInstallation={(tmp_path / 'office').as_uri()}"
+        office = [program("soffice"), profile, "--headless", "--convert-to", "ods", "a.xlsx"]
+        subprocess.run(office, check=True, capture_output=True)
+    assert codes(desk.ok("import", f"a.{suffix}", "--out", "out.gk")) == ["remark"]
+    assert "deployment: 75km" in written() and "[struck out: 80]" in written()

@@ -194,3 +194,27 @@ def test_any_edits_arrive_and_a_second_update_finds_nothing(desk, export, seed):
     found = vehicles()
     assert {id_: {name: found[id_][name] for name in options} for id_ in changes} == changes
     assert "Nothing has changed" in desk.ok("import", *sheets, "--update").out
+
+
+@pytest.mark.parametrize("of_the_variant", [{}, {"maneuver": -1}])
+def test_updating_again_from_one_sheet_leaves_a_variant_following(desk, export, of_the_variant):
+    sheets = export(a={"deployment": 150, "ground_top": 9, "year": 1943}, v=of_the_variant)
+    desk.ok("import", *sheets, "--update")
+    once = A.read_text()
+    desk.ok("import", *sheets, "--update")
+    assert A.read_text() == once
+    desk.ok("import", *export(a={"deployment": 90}), "--update")
+    assert vehicles()["v"]["deployment"] == 90
+
+
+def test_a_sheet_of_lines_alone_overwrites_no_record(desk):
+    desk.write(A, source := 'weapon w "W" { range: 2\n damage: x9 }\n' + tank(weapons="w(ammo: 1)"))
+    sheet = desk.write("weapons.csv", "Vehicle,Name,Arc,S,DM,Ammo\nTank,W,T,,,80\n")
+    result = desk.run("import", sheet, "--update")
+    assert (result.status, A.read_text()) == (1, source)
+    assert "together with this one" in result.err
+
+
+def test_an_update_says_that_it_keeps_no_comments(desk, export):
+    result = desk.ok("import", *export(a={"crew": "5 (with loader)"}), "--update")
+    assert "1 row stays only in the sheet" in result.err

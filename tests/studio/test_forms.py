@@ -82,7 +82,7 @@ def test_what_is_typed_needs_no_quotes_or_units(studio, form, typed, line):
         ("crew", "-1", "Crew runs from"),
         ("fire_control", "O", "Fire control takes a whole number, not O. For example: -2"),
         ("deployment", "120 miles", "Did you mean 120mi?"),
-        ("mass", "9000 lb", "For example"),
+        ("mass", "9000 cwt", "For example"),
         ("weapons/0/ammo", "1), light_mg(", "Ammo takes"),
     ],
 )

@@ -10,7 +10,15 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.spreadsheet import AS_DERIVED, CALCULATED, DERIVED, PACK, parts_of
+from gkdsl.schema.spreadsheet import (
+    AS_DERIVED,
+    AS_INHERITED,
+    CALCULATED,
+    DERIVED,
+    PACK,
+    mark_of,
+    parts_of,
+)
 
 Cell = str | int | float | None
 
@@ -19,7 +27,11 @@ def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
     """Each kind's plural, and its rows under a header."""
     has_packs = any(unit.pack for unit in job.included)
     for kind, units in groupby(job.included, key=lambda unit: unit.record.kind):
-        rows = [row_of(unit) | (_pack(unit) if has_packs else {}) for unit in units]
+        rows = [
+            row | (_pack(unit) if has_packs else {}) | {AS_INHERITED: _inherited(unit.record, row)}
+            for unit in units
+            for row in [row_of(unit)]
+        ]
         yield kind.plural, [list(rows[0]), *(list(row.values()) for row in rows)]
 
 
@@ -44,6 +56,16 @@ def row_of(unit: Unit) -> dict[str, Cell]:
     if DERIVED in row:
         row[AS_DERIVED] = ", ".join(f"{name} {row[name]}" for name in derived) or None
     return row
+
+
+def _inherited(record: Record, row: dict[str, Cell]) -> str | None:
+    fields = record.kind.fields.items() if record.parent else ()
+    marks = (
+        mark_of(name, [row[f"{name}_{part}"] for part in parts_of(shape)] or [row[name]])
+        for name, shape in fields
+        if shape.inherited and name not in record.given and name in record
+    )
+    return " ".join(marks) or None
 
 
 def _pack(unit: Unit) -> dict[str, Cell]:

@@ -79,6 +79,10 @@ class FigureReader(NamedTuple):
         given = quoted("/".join(map(one_line, parts)))
         if not forms:
             raise BadCell(f"Expected {expected(shape)}, not {given}.", f"Like {shape.example}")
+        dashed = re.split(r"(?<=[0-9]) ?- ?", tidy(str(parts[0])))
+        if len(parts) == 1 and len(dashed) > 2:
+            hint = f"Figures are parted by slashes, as in `{'/'.join(dashed)[:60]}`."
+            raise BadCell(f"Expected {expected(shape)}, not {given}.", hint)
         shapes = [shape.parts[name] for name in forms[0]]
         if len(parts) == 1 and (unit := shapes[0].unit):
             # Only its unit tells a lone figure from the first of several, so none is supplied.
@@ -89,30 +93,35 @@ class FigureReader(NamedTuple):
                 )
                 raise BadCell(f"{given} could be in {choices(units[1:])}, or in points.", hint)
             return writer.number(value, written)
+        if parts[-1] != "?" and not any(one.unit for one in shapes):
+            # `20/40 km/h` has one unit for both.
+            quietly = self._replace(tell=lambda *_: None)
+            usual_unit = quietly._measure(parts[-1], shapes[-1], usual_unit).unit
         return self.in_form(parts, shapes, [usual_unit] * len(parts))
 
     def in_form(
         self, parts: Sequence[Raw], shapes: Sequence[QuantityShape], units: Sequence[str]
     ) -> str:
-        """`20/40 km/h` has one unit for both."""
+        """`units` are those of the parts that do not say."""
         if any(shape.unit for shape in shapes):
             figures = zip(parts, shapes, units, strict=True)
             return "/".join(self.number(p, of, unit if of.unit else "") for p, of, unit in figures)
         found: list[str] = []
-        shared = ""
-        for part, shape, usual in reversed([*zip(parts, shapes, units, strict=True)]):
+        for part, shape, usual in zip(parts, shapes, units, strict=True):
             if part == "?":
                 found.append("?")
                 continue
-            value, shared = self._measure(part, shape, shared or usual)
-            figure = self.in_figures(value, shared) if shape.sheet.has_a_scale else None
-            found.append(writer.number(value, shared) if figure is None else str(figure))
-        return "/".join(reversed(found))
+            value, unit = self._measure(part, shape, usual)
+            figure = self.in_figures(value, unit) if shape.sheet.has_a_scale else None
+            found.append(writer.number(value, unit) if figure is None else str(figure))
+        return "/".join(found)
 
     def _measure(self, raw: Raw, shape: QuantityShape, usual_unit: str) -> Measure:
         if isinstance(raw, date):
             raise BadCell("The spreadsheet has turned this into a date.", RETYPE)
-        text, unit = without_filler(tidy(str(raw)), shape), usual_unit
+        text = without_filler(said := tidy(str(raw)), shape)
+        # `6 MP` is in the game's own figures, whatever its header says.
+        unit = "" if shape.sheet.has_a_scale and text != said else usual_unit
         if re.fullmatch(r"[-+]?[0-9][.,]?[0-9]*e[-+]?[0-9]{1,2}", text):
             raw = float(text.replace(",", "."))
         if isinstance(raw, (int, float)) and not isinstance(raw, bool):

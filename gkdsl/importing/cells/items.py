@@ -18,7 +18,7 @@ from gkdsl.model.shape import (
     SwitchShape,
     TextShape,
 )
-from gkdsl.model.wording import quoted
+from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.shapes import FREE
 from gkdsl.syntax import writer
 
@@ -89,6 +89,8 @@ class ItemReader:
         self, text: str, forms: Sequence[ItemShape], heads: Sequence[ReferenceShape]
     ) -> tuple[int, str]:
         count, head, arguments = self._taken_apart(text, heads, bool(forms[0].takes))
+        if not head:
+            raise BadCell(f"{quoted(text)} has no name in front of its brackets.")
         key = self.reference(head, heads, len(arguments))
         which = next(n for n, one in enumerate(heads) if key[0] in one.kinds)
         form = forms[which]
@@ -148,6 +150,10 @@ class ItemReader:
                     self._tell("assumed-reading", f"The `{text}` is read as `{name}`.", hint)
                 return [f"{name}: {self._argument(figure, part)}"]
         assert shape.rest_list
+        heads = [*filter(None, [shape.rest_list.reference])]
+        if figures and (len(text) == 1 or text[0].isdigit()) and not self._knows(text, heads):
+            hint = f"Put its name in front: {choices(f'{name}:' for name in shape.named)}."
+            raise BadCell(f"It is not clear what {quoted(text)} gives here.", hint)
         return [written for _, written in self.entries(text, [shape.rest_list.entry])]
 
     def _argument(self, text: str, shape: Shape) -> str:

@@ -99,7 +99,7 @@ class CellReader:
         of_lists = [shape for name in names if isinstance(shape := self._fields[name], ListShape)]
         shapes = [shape.entry for shape in of_lists]
         text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-        for entry in lists.split(text):
+        for entry in lists.split(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
             try:
                 read = self._items.entries(entry, shapes)
             except BadCell as bad:

@@ -13,6 +13,7 @@ from gkdsl.model.wording import quoted
 from gkdsl.syntax import writer
 
 _WITH = re.compile(r"(?i) (?:(?:each |all )?(?:armed )?with |w/ ?|[-–—] )")
+_EACH = re.compile(r"(?i)\b(?:each|apiece)\b")
 _NAMELESS = "Trooper"
 
 
@@ -59,6 +60,9 @@ class RoleReader(NamedTuple):
         if count is None and has and re.fullmatch(r"[x×]? ?[0-9]{1,4}", has[0]):
             count, has = int(has[0].lstrip("x× ")), has[1:]
         has += [thing for things in after for thing in lists.split(things)]
+        if count and count > 1 and not _EACH.search(entry):
+            has = [_one_mans(thing, count, entry, bool(after)) for thing in has]
+        has = [_EACH.sub("", thing).strip() for thing in has]
         # `9 Rifles` are nine men with rifles, not nine unarmed men.
         if thing := self._thing(head):
             has = [thing[1], *(one for one in has if self._thing(one) != thing)]
@@ -74,3 +78,18 @@ class RoleReader(NamedTuple):
         if count is None and re.search(r"[0-9]", head):
             hint = "A count goes in front, as in `9 x Rifleman`."
             self.tell("assumed-reading", f"{quoted(entry)} is read as one man.", hint)
+
+
+def _one_mans(thing: str, men: int, entry: str, is_prose: bool) -> str:
+    """In `8 men with 8 rifles` the count is the total. The language's `2 x` is for each man."""
+    count, name = lists.counted(thing)
+    if count is not None and not is_prose:
+        return thing
+    if count is None:
+        count, name = lists.barely_counted(thing)
+    if count is None:
+        return thing
+    if count != men or not name:
+        message = f"In {quoted(entry)}, {quoted(thing)} could be for each man, or for them all."
+        raise BadCell(message, "Add `each`, or give those who carry it an entry of their own.")
+    return name

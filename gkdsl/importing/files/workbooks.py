@@ -47,7 +47,7 @@ def read(file: str, content: bytes, problems: Reporter) -> list[Worksheet]:
 
 
 def _as_shown(parts: dict[str, bytes]) -> io.BytesIO | None:
-    """The workbook again, if it has raised marks."""
+    """The workbook again, if it has raised marks or struck-out text."""
     marked = {n: with_marks_apart(part) for n, part in parts.items() if n.endswith(".xml")}
     if marked.items() <= parts.items():
         return None

@@ -9,7 +9,9 @@ from gkdsl.importing.files.worksheet import Worksheet, one_line
 from gkdsl.importing.layout.headers import LOOSE, MAPPED, Meaning, Meanings, meaning_of, plain
 from gkdsl.model.diagnostic import Reporter, closest
 from gkdsl.model.measures import UNITS
+from gkdsl.model.shape import ListShape
 from gkdsl.model.wording import choices, quoted
+from gkdsl.schema.spreadsheet import parts_of
 
 
 class SheetColumn(NamedTuple):
@@ -18,13 +20,19 @@ class SheetColumn(NamedTuple):
     meaning: Meaning | None
 
 
-def columns(sheet: Worksheet, row: int, known: Meanings, problems: Reporter) -> list[SheetColumn]:
-    """Every column that has a header or any cell. One with no meaning is kept as comments."""
+def columns(
+    sheet: Worksheet, row: int, known: Meanings, elsewhere: Meanings, problems: Reporter
+) -> list[SheetColumn]:
+    """Every column that has a header or any cell. One with no meaning is kept as comments.
+
+    `elsewhere` are the headers of every sort of sheet.
+    """
     top, body = sheet.rows[row], sheet.rows[row + 1 :]
     used = {n for cells in body for n, cell in enumerate(cells) if str(cell).strip()}
     named = {number: one_line(cell) for number, cell in enumerate(top) if one_line(cell)}
     found = [SheetColumn(n, named.get(n, ""), None) for n in sorted(used | named.keys())]
     meant = {column: meaning_of(column.header, known) for column in found}
+    meant |= dict(_as_parts(meant))
     read: dict[int, SheetColumn] = {}
     for column in sorted(found, key=lambda one: _weakness(meant[one])):
         meaning, place = meant[column], sheet.place(row, column.number, column.header[:60])
@@ -36,7 +44,8 @@ def columns(sheet: Worksheet, row: int, known: Meanings, problems: Reporter) -> 
             message = (
                 f"{what}{' is not known' * bool(column.header)}, so it is kept only as comments."
             )
-            problems.warn("unknown-column", message, place, _hint(column.header, known, taken))
+            hint = _hint(column.header, known, taken, elsewhere)
+            problems.warn("unknown-column", message, place, hint)
         elif hint := _wrong_unit(meaning):
             message = f"{what} is in `{meaning.unit}`, so it is kept only as comments."
             problems.warn("other-unit", message, place, hint)
@@ -58,6 +67,16 @@ def columns(sheet: Worksheet, row: int, known: Meanings, problems: Reporter) -> 
     return [read.get(column.number, column) for column in found]
 
 
+def _as_parts(meant: dict[SheetColumn, Meaning | None]) -> Iterator[tuple[SheetColumn, Meaning]]:
+    """`Top Speed` is a whole speed, but beside `Combat Speed` it is one figure of two."""
+    split = {one.fields[-1]: one for one in meant.values() if one and one.part}
+    for column, one in meant.items():
+        if one and one.rank == LOOSE and (other := split.get(one.fields[-1])):
+            for part in parts_of(other.shape):
+                if part != other.part and plain(column.header).startswith(part):
+                    yield column, other._replace(part=part, unit=one.unit, remark=one.remark)
+
+
 def _weakness(meaning: Meaning | None) -> tuple[int, bool]:
     return (-meaning.rank, bool(meaning.remark)) if meaning else (0, False)
 
@@ -68,7 +87,9 @@ def _rivals(meaning: Meaning, read: dict[int, SheetColumn]) -> Iterator[SheetCol
         assert other.meaning
         gives_way = meaning.rank == LOOSE or other.meaning.rank == MAPPED > meaning.rank
         if other.meaning.bare == meaning.bare:
-            yield other
+            # `Weapon 1` and `Weapon 2` make one list.
+            are_mapped = other.meaning.rank == meaning.rank == MAPPED
+            yield from [other] * (not (are_mapped and isinstance(meaning.shape, ListShape)))
         elif gives_way and other.meaning.fields[-1] == meaning.fields[-1]:
             yield from [other] * (not (meaning.part and other.meaning.part) and not meaning.entry)
 
@@ -85,14 +106,15 @@ def _wrong_unit(meaning: Meaning) -> str:
     return f"`{name}` is a figure of the game's own, and {real} does not convert to it."
 
 
-def _hint(header: str, known: Meanings, taken: set[str]) -> str:
+def _hint(header: str, known: Meanings, taken: set[str], elsewhere: Meanings) -> str:
     """It names a field only if the header is very like it, and no other column has it."""
     free = {word: one for word, one in known.items() if one.fields and taken.isdisjoint(one.fields)}
     words = {word: one.fields[-1] for word, one in free.items() if not (one.part or one.entry)}
     for meaning in free.values():
         words |= dict.fromkeys(map(plain, meaning.shape.sheet.near), meaning.fields[-1])
     typed = plain(re.sub(r"\(.*\)", "", header))
-    near = closest(typed, words) if typed else None
+    # A header that means something on another sheet is no slip.
+    near = closest(typed, words) if typed in words or (typed and typed not in elsewhere) else None
     # `Armor thickness` is not armor, and `Power` is not short for anything.
     if near and abs(len(near) - len(typed)) <= 2:
         return f'Did you mean `{words[near]}`? Then add `--map "{header}={words[near]}"`.'

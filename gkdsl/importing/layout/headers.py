@@ -13,7 +13,7 @@ from gkdsl.importing.files.worksheet import Raw, Worksheet, one_line
 from gkdsl.model.measures import alike
 from gkdsl.model.shape import FiguresShape, Kind, QuantityShape, ReferenceShape, Shape
 from gkdsl.schema.shapes import FREE
-from gkdsl.schema.spreadsheet import AS_DERIVED, CALCULATED, DERIVED, PACK, parts_of
+from gkdsl.schema.spreadsheet import AS_DERIVED, AS_INHERITED, CALCULATED, DERIVED, PACK, parts_of
 from gkdsl.syntax.spelling import american
 
 # Units that no field takes. They are known so that their figures are not taken for ours.
@@ -81,7 +81,8 @@ def meanings(fields: Mapping[str, Shape], own: Iterable[str] = ()) -> Meanings:
             found.setdefault(plain(label), column._replace(rank=LOOSE))
         for part in parts_of(shape) if shape.sheet.shared_default else ():
             for label in (shape.sheet.shared_column, *shape.sheet.loose_labels):
-                found.setdefault(plain(label + part), Meaning((name,), part, shape=shape))
+                for words in (label + part, part + label):
+                    found.setdefault(plain(words), Meaning((name,), part, shape=shape))
     return found
 
 
@@ -101,7 +102,7 @@ def parent_shape(kind: Kind) -> Shape:
 
 
 def of_kind(kind: Kind, kinds: Callable[[str], Kind]) -> Meanings:
-    own = ("id", "name", "extends", DERIVED, AS_DERIVED, *CALCULATED, *PACK)
+    own = ("id", "name", "extends", DERIVED, AS_DERIVED, AS_INHERITED, *CALCULATED, *PACK)
     found = meanings(same_row(kind, kinds)[1]) | meanings(kind.fields, own)
     for alias in (kind.name, f"{kind.name} name", "unit", "unit name"):
         found.setdefault(plain(alias), Meaning(("name",)))
@@ -115,13 +116,13 @@ def mapped(known: Meanings, pairs: Mapping[str, str]) -> Meanings:
     found = dict(known)
     for header, field in pairs.items():
         if meaning := meaning_of(field, known) if field else Meaning(()):
-            unit = meaning.unit or next(iter(_units_in(header.lower())), "")
+            unit = meaning.unit or next(iter(units_in(header.lower())), "")
             fits = remarks.unit_named(unit.rpartition(" ")[2]) in meaning.units
             found[plain(header)] = meaning._replace(unit=unit if fits else "", rank=MAPPED)
     return found
 
 
-def _units_in(text: str) -> list[str]:
+def units_in(text: str) -> list[str]:
     return [unit for unit in _UNIT.findall(text.replace("_", " ")) if unit != "in" or text == "in"]
 
 
@@ -137,8 +138,8 @@ def meaning_of(header: Raw, known: Meanings) -> Meaning | None:
         label, inside = after[1], [after[2], *inside]
     if not (found := known.get(plain(label))):
         return None
-    units = [unit for words in inside for unit in _units_in(words)]
-    words = (_UNIT.sub("", one) if _units_in(one) else one for one in inside)
+    units = [unit for words in inside for unit in units_in(words)]
+    words = (_UNIT.sub("", one) if units_in(one) else one for one in inside)
     parts = found.shape.parts if isinstance(found.shape, FiguresShape) else {}
     filler = {word for shape in (found.shape, *parts.values()) for word in shape.sheet.filler}
     left = [word for one in words if (word := one.strip(" ,;/")) not in (*filler, "")]

@@ -36,8 +36,11 @@ def kind_named(word: str, catalog: Catalog) -> str | None:
 
 
 class TableFinder:
-    def __init__(self, catalog: Catalog, mapped: Mapping[str, str], problems: Reporter) -> None:
+    def __init__(
+        self, catalog: Catalog, mapped: Mapping[str, str], updates: bool, problems: Reporter
+    ) -> None:
         """`mapped` has fields by the user's own headers."""
+        self._updates = updates
         self._catalog, self._mapped, self._problems = catalog, mapped, problems
         self._mountings = mountings(catalog.kind, catalog.names.kinds)
         self._meanings = cache(self._work_out_meanings)
@@ -70,7 +73,8 @@ class TableFinder:
         name = (asked_for or named) if alone else (named or asked_for)
         kind = catalog.kind(name or catalog.names.kinds[0])
         known = self._meanings(kind)
-        for mounting in () if alone else self._mountings:
+        # Alone, a sheet of lines can still declare new records, but must not overwrite old ones.
+        for mounting in () if alone and not self._updates else self._mountings:
             if _is_a_better_fit(sheet, self._meanings(mounting), known):
                 return (yield from self._table(mounting, sheet, alone))
         if not asked_for and (better := self._better_kind(sheet, kind)):
@@ -107,9 +111,10 @@ class TableFinder:
             0 if isinstance(of, Mounting) and sheet.origin else headers.header_row(sheet, known)
         )
         if header is not None:
-            if not sheet.origin:
-                sheet, header = tables.with_one_header(sheet, header, known)
-            yield Table(of, sheet, header, columns(sheet, header, known, self._problems))
+            for one, row in tables.one_by_one(sheet, header, known):
+                if not one.origin:
+                    one, row = tables.with_one_header(one, row, known)
+                yield Table(of, one, row, columns(one, row, known, self._any, self._problems))
         elif isinstance(of, Kind):
             say = self._problems.error if alone else self._problems.warn
             examples = listed(map(titled, ["name", *(of.required or of.fields)][:3]))

@@ -2,13 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from gkdsl.importing.files.delimited import HEADER_ROWS
 from gkdsl.importing.files.worksheet import Raw, Worksheet, filled, one_line
 from gkdsl.importing.layout import blocks
-from gkdsl.importing.layout.headers import Meaning, Meanings, headers_in, meaning_of, recognised
+from gkdsl.importing.layout.headers import (
+    Meaning,
+    Meanings,
+    headers_in,
+    meaning_of,
+    recognised,
+    units_in,
+)
+
+_UNITS = re.compile(r"(?i)units?")
 
 
 def _down(rows: Sequence[Sequence[Raw]], known: Meanings) -> dict[int, set[Meaning]]:
@@ -56,6 +65,13 @@ def _turned(sheet: Worksheet, column: int, first: int, known: Meanings) -> Works
         above = (n for n in reversed(range(first)) if filled(sheet.rows[n][column + 1 :]))
         if (top := next(above, None)) is not None:
             rows[column][top] = "Name"
+    if any(_UNITS.fullmatch(text) for _, text in filled([*rows, []][column + 1])):
+        pairs = zip(rows[column], map(one_line, rows[column + 1]), strict=True)
+        rows[column] = [
+            f"{label} ({unit})" if unit.strip("-–—") and not _UNITS.fullmatch(unit) else label
+            for label, unit in pairs
+        ]
+        rows[column + 1] = []
     return sheet._replace(rows=rows, origin=lambda spot: (spot[1], spot[0]))
 
 
@@ -68,11 +84,43 @@ def with_one_header(sheet: Worksheet, row: int, known: Meanings) -> tuple[Worksh
         joined = _joined(sheet.rows[top], lower, known)
         has_figures = any(re.search(r"[0-9]", text) for _, text in filled(lower))
         is_better = recognised(joined, known) - count >= (top < row)
-        if is_better and not (top == row and (has_figures or not _all_known(lower, joined, known))):
+        if top == row:
+            is_better = is_better and _all_known(lower, joined, known)
+            is_better = not has_figures and (is_better or _is_nameless(sheet, row, known))
+        if is_better:
             return sheet._replace(
                 rows=[*sheet.rows[:top], [], joined, *sheet.rows[top + 2 :]]
             ), top + 1
     return sheet, row
+
+
+def _is_nameless(sheet: Worksheet, header: int, known: Meanings) -> bool:
+    """Whether the row below a header has several words, and none where a record's name goes."""
+    below = dict(filled(sheet.rows[header + 1]))
+    naming = _naming(sheet.rows[header], known)
+    is_split = bool(below.keys() - dict(filled(sheet.rows[header])).keys())
+    return bool(naming) and len(below) > 1 and is_split and not naming & below.keys()
+
+
+def _naming(header: Sequence[Raw], known: Meanings) -> set[int]:
+    meanings = ((number, meaning_of(text, known)) for number, text in filled(header[:200]))
+    return {number for number, one in meanings if one and one.fields in (("name",), ("id",))}
+
+
+def one_by_one(sheet: Worksheet, header: int, known: Meanings) -> Iterator[tuple[Worksheet, int]]:
+    """Each table of a sheet that has several, one under another, with the row of its header."""
+    start, rows = 0, sheet.rows
+    for number in range(header + 1, len(rows)):
+        if _is_a_header(rows[number], known) and filled(rows[number]) != filled(rows[header]):
+            yield sheet._replace(rows=[*[()] * start, *rows[start:number]]), header
+            start = header = number
+    yield sheet._replace(rows=[*[()] * start, *rows[start:]]) if start else sheet, header
+
+
+def _is_a_header(row: Sequence[Raw], known: Meanings) -> bool:
+    if any(str(cell)[:1].isdigit() for cell in row):
+        return False
+    return recognised(row, known) > max(2, len(filled(row)) / 2) and bool(_naming(row, known))
 
 
 def _all_known(lower: Sequence[Raw], joined: Sequence[Raw], known: Meanings) -> bool:
@@ -90,8 +138,10 @@ def _joined(upper: Sequence[Raw], lower: Sequence[Raw], known: Meanings) -> list
         both = f"{group} {below}".strip()
         if below in ("", above):
             found.append(above)
-        elif meaning_of(both, known):
+        elif meaning_of(both, known) or (above and not meaning_of(below, known)):
             found.append(both)
         else:
-            found.append(below if meaning_of(below, known) or not above else both)
+            unit = "" if units_in(below.lower()) else " or ".join(units_in(group.lower()))
+            is_shared = unit and (above or not meaning_of(below, known))
+            found.append(f"{below} ({unit})" if is_shared else below)
     return found

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.games.interface import Scope
+from gkdsl.model.measures import converted
 from gkdsl.model.numbers import Exact, decimal, signed
 from gkdsl.model.record import Record
 
@@ -34,7 +35,10 @@ def _doubts(
     values = record.values
     if (mass := values.get("mass")) and not most["least_mass"] <= mass <= most["mass"]:
         said, unit = (mass, "t") if mass > most["mass"] else (mass * 1000, "kg")
-        figure, other = decimal(said, 3), {"t": "kg", "kg": "t"}[unit]
+        other = {"t": "kg", "kg": "t"}[unit]
+        if record.at("mass").text.endswith("lb"):
+            said, unit = converted(mass, "t", "lb"), "lb"
+        figure = decimal(said, 3)
         hint = f"Which unit is meant? If it is {other}, write `{figure}{other}`."
         yield "mass", f"A mass of {figure} {unit}", hint
         size = None
