@@ -179,6 +179,10 @@ CASES = {
         {"cards/a.gk": tank(), GST: '<selectionEntry id="a" type="unit">'},
         ("build", "--only", "tank", "--format", "battlescribe"),
     ),
+    "other-ids": (
+        {"cards/a.gk": tank(), GST: '<gameSystem id="a">'},
+        ("build", "--format", "battlescribe"),
+    ),
     "no-name": source(tank(), "build", "--format", "battlescribe"),
     "no-address": source(tank(), "build", "--format", "tts"),
     "leftover-files": (

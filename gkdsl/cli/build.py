@@ -53,8 +53,9 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         for path in written
     )
     console.say(*dict.fromkeys(lines))
-    for folder in () if request.only else folders.keys() - {arguments.out}:
-        _note_leftovers(folder, set(written), problems)
+    for folder in sorted(folders.keys() - {arguments.out}):
+        if not request.only or folder.relative_to(arguments.out).parts[0] in formats.SETS:
+            _note_leftovers(folder, set(written), problems)
     if not written and not problems.failed and not problems.counts["note"]:
         message = "The sources declare nothing, so nothing is written."
         has_packs = bool(workspace.project.packs)

@@ -45,6 +45,8 @@ PURPOSES = {
 _MODULES = {name: one.module for group in PURPOSES.values() for name, one in group.items()}
 FORMATS = tuple(_MODULES)
 DEFAULT = ("json", "python", "pdf")
+# Their folders are used whole, so an old file there misleads even after a build of a few units.
+SETS = ("battlescribe", "tts", "kit")
 
 
 def emitter(name: str) -> Callable[["Job"], dict[str, bytes]]:

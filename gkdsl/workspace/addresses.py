@@ -5,6 +5,7 @@ from urllib.parse import quote, urlsplit
 
 _EXPECTED = "expected a folder's address, such as https://example.org/cards/, or its full path"
 _FULL_PATH = re.compile(r"(?i)(?:file:///?)?([a-z]:(?:/.*)?)|(?:file://)?/(?!/)(.*)")
+_PAGES = re.compile(r"(?i)(?:www\.)?(?:drive\.google\.com|github\.com/[^/]+/[^/]+/(?:tree|blob))/")
 _HOST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?")
 
 
@@ -32,5 +33,7 @@ def _on_the_web(text: str) -> str:
         raise ValueError(_EXPECTED)
     if "?" in text or "#" in text:
         raise ValueError("a file's name must follow the address, so it can have no `?` or `#`")
+    if _PAGES.match(f"{parts.netloc}{parts.path}"):
+        raise ValueError("that site shows a page about each picture, and not the picture itself")
     path = quote(re.sub("%(?![0-9A-Fa-f]{2})", "%25", parts.path), safe="/%:@!$&'()*+,;=")
     return f"{parts.scheme}://{parts.netloc}{path}"

@@ -32,7 +32,8 @@ def emit(job: Job) -> dict[str, bytes]:
 
 
 def _note_unpriced(job: Job, units: Sequence[Unit]) -> None:
-    if unpriced := [unit.id for unit in units if unit.cost and unit.cost.value is None]:
+    entries = (unit for unit in units if unit.kind not in job.game.armies)
+    if unpriced := [unit.id for unit in entries if unit.cost and unit.cost.value is None]:
         names = choices(unpriced[:20], "and") + (" and more" if len(unpriced) > 20 else "")
         message = f"With no known cost, these are left out of the BattleScribe files: {names}."
         job.scope.problems.note("left-out", message)

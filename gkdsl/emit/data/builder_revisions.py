@@ -9,6 +9,7 @@ from gkdsl.model.diagnostic import Diagnostic
 from gkdsl.model.wording import counted, listed
 
 _REVISION = re.compile(rb'<(?:gameSystem|catalogue)\s[^>]*?\brevision="([0-9]{1,18})"')
+_SYSTEM = re.compile(rb'<gameSystem\s(?:[^>]*?\s)?id="([^"]+)"')
 _UNIT = re.compile(rb'<selectionEntry id="([^"]+)"[^<>]* type="unit"')
 _MOST_NAMED = 5
 
@@ -23,9 +24,17 @@ def warnings(made: Mapping[str, bytes], out: Path, picked: bool) -> Iterator[Dia
         before, now = _REVISION.search(old), _REVISION.search(new)
         if before and now and int(before[1]) >= int(now[1]):
             stale[path.parent][path.name] = int(before[1]), int(now[1])
-        if picked and (lost := {*_UNIT.findall(old)} - {*_UNIT.findall(new)}):
+        was, is_now = _SYSTEM.search(old), _SYSTEM.search(new)
+        if was and is_now and was[1] != is_now[1]:
+            message = "This replaces a game system of another id, so saved rosters will not open."
+            hint = "Ids come from the project's `name` in gkdsl.yaml. To keep them, change it back."
+            yield Diagnostic("other-ids", message, str(path), hint, "warning")
+        elif picked and (lost := {*_UNIT.findall(old)} - {*_UNIT.findall(new)}):
             message = f"This file now lacks {counted(len(lost), 'unit')} that it had."
-            hint = "Build without `--only` to have them all, or choose another `--out`."
+            hint = (
+                "Earlier rosters and catalogues that have them will not open. To keep them, name "
+                "all their forces in `--only`, or add `--library`, or choose another `--out`."
+            )
             yield Diagnostic("fewer-units", message, str(path), hint, "warning")
     for folder, files in stale.items():
         highest, now_is = max(files.values())

@@ -185,3 +185,22 @@ def test_only_a_force_leaves_the_files_whole_and_only_a_unit_says_that_it_does_n
     assert rebuilt(desk, text, 1, "--only", "army") == ""
     assert {path: path.read_bytes() for path in whole} == whole
     assert "[fewer-units]: This file now lacks 1 unit" in rebuilt(desk, text, 2, "--only", "tank")
+
+
+def test_another_name_is_warned_of_at_any_revision(desk):
+    rebuilt(desk, tank(), 1)
+    desk.write("gkdsl.yaml", "name: Other\nrevision: 2\n")
+    assert "[other-ids]" in desk.build(tank(), "--format", "battlescribe").err
+
+
+def test_a_second_roster_names_what_it_leaves_of_the_first(desk):
+    rebuilt(desk, tank(nation="usa"), 1, "--only", "grenadier_platoon")
+    said = rebuilt(desk, tank(nation="usa") + "force f { units: tank }", 2, "--only", "f")
+    assert "[fewer-units]" in said and "did not write germany.cat, grenadier_platoon.rosz" in said
+    both = rebuilt(desk, tank() + "force f { units: tank }", 3, "--only", "f,grenadier_platoon")
+    assert "[fewer-units]" not in both
+
+
+def test_a_force_is_not_said_to_be_left_out(desk):
+    said = rebuilt(desk, tank(armor="?") + tank("b") + "force f { units: tank }", 1, "--only", "f")
+    assert "left out of the BattleScribe files: `tank`." in said

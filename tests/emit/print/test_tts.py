@@ -121,6 +121,7 @@ def test_with_no_address_the_user_is_told_and_the_folder_makes_no_difference(des
     [
         *("cards", "example.org/cards", "//example.org", "ftp://example.org", "file://cards"),
         *("https://", "https://[", "https://an example.org", "https://example.org/a\nb"),
+        *("https://github.com/me/war/tree/main/cards", "https://drive.google.com/drive/folders/a"),
         *("https://example.org/?dl=1", "https://me:word@example.org", "https://example.org/a.png"),
     ],
 )
