@@ -12,16 +12,37 @@ from gkdsl.model.span import Span
 Severity = Literal["error", "warning", "note"]
 
 
+class Mend(NamedTuple):
+    """A change of text that a hint comes to, for an editor to make."""
+
+    text: str
+    # What it replaces: words that start in the message's span, or another span, or else that one.
+    old: str | Span = ""
+
+
+class Advice(str):
+    """A hint that can be followed with no more thought, in any one of these ways."""
+
+    __slots__ = ("mends",)
+    mends: tuple[Mend, ...]
+
+
+def advice(hint: str, *mends: Mend) -> str:
+    made = Advice(hint)
+    made.mends = mends
+    return made
+
+
 class Later:
     """A hint that is costly to work out, so that is left until its message is shown."""
 
-    __slots__ = ("_work_out",)
+    __slots__ = ("work_out",)
 
     def __init__(self, work_out: Callable[[], str]) -> None:
-        self._work_out = work_out
+        self.work_out = work_out
 
     def __str__(self) -> str:
-        return self._work_out()
+        return str(self.work_out())
 
 
 Hint = str | Later
@@ -35,6 +56,11 @@ class Diagnostic(NamedTuple):
     hint: Hint = ""
     severity: Severity = "error"
     also: tuple[tuple[Span, str], ...] = ()
+
+    @property
+    def mends(self) -> tuple[Mend, ...]:
+        hint = self.hint.work_out() if isinstance(self.hint, Later) else self.hint
+        return hint.mends if isinstance(hint, Advice) else ()
 
     def data(self) -> dict[str, Any]:
         return {
@@ -172,4 +198,8 @@ def _is_one_key_off(typed: str, near: str) -> bool:
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     found = closest(word, choices)
-    return f"Did you mean `{found}`?" if found else otherwise
+    return perhaps(found, word) if found else otherwise
+
+
+def perhaps(text: str, old: str | Span = "") -> str:
+    return advice(f"Did you mean `{text}`?", Mend(text, old))

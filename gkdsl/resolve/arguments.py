@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Argument, Item, Number, Value, Word
-from gkdsl.model.diagnostic import Refusal, closest, did_you_mean
+from gkdsl.model.diagnostic import Refusal, closest, did_you_mean, perhaps
 from gkdsl.model.record import Record
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -71,8 +71,8 @@ class Naming:
         ):
             return str(self._shape.rest)
         guess = f"{meant}: {value.span.text}" if meant else closest(bare, flags)
-        hint = f"Did you mean `{guess}`?" if guess else self._takes()
         head = self._item.head.span
+        hint = perhaps(guess) if guess and value.span != head else self._takes()
         what = "a rating" if value.span == head else f"{quoted(value.span.text)} here"
         raise Refusal("bad-argument", f"{quoted(head.text)} cannot take {what}.", value.span, hint)
 

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Refusal, Reporter, closest
+from gkdsl.model.diagnostic import Refusal, Reporter, closest, perhaps
 from gkdsl.model.layer import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.wording import choices, quoted
@@ -88,6 +88,6 @@ def _guess_kind(declaration: Declaration, kinds: Collection[str], problems: Repo
     guess = closest(kind.text, kinds)
     if not declaration.broken or declaration.lines:
         message = f"There is no kind of record called {quoted(kind.span.text)}."
-        hint = f"Did you mean `{guess}`?" if guess else f"The kinds are {choices(kinds, 'and')}."
+        hint = perhaps(guess) if guess else f"The kinds are {choices(kinds, 'and')}."
         problems.error("unknown-kind", message, kind.span, hint)
     return guess or NO_KIND

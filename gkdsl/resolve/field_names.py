@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from gkdsl.model.declaration import Entry
-from gkdsl.model.diagnostic import Diagnostic, Refusal, closest, did_you_mean
+from gkdsl.model.diagnostic import Diagnostic, Refusal, closest, did_you_mean, perhaps
 from gkdsl.model.shape import Kind, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, choices, quoted
@@ -69,7 +69,7 @@ def _advice(kind: Kind, label: str) -> str:
         lines = (f"{name}: {kind.fields[name].example}" for name in sharing)
         return f"Each has a line of its own, as in {choices(lines, 'and')}."
     guess = _likeliest(kind, label.lower())
-    return f"Did you mean `{guess}`?" if guess else ""
+    return perhaps(guess) if guess else ""
 
 
 def _no_such_field(kind: Kind, at: Span, hint: str) -> Refusal:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, Line, Value
-from gkdsl.model.diagnostic import Diagnostic, Refusal
+from gkdsl.model.diagnostic import Diagnostic, Mend, Refusal, advice
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
@@ -16,6 +16,8 @@ from gkdsl.resolve.names import Names
 from gkdsl.resolve.scalars import is_none
 from gkdsl.resolve.values import ValueReader, unknown_entry
 from gkdsl.schema import validation
+from gkdsl.schema.as_source import placeholder
+from gkdsl.syntax import mends
 
 _DROPPED, _UNREADABLE = object(), object()
 
@@ -114,6 +116,8 @@ class Filler:
         also = ((first.place(first.entry.field.span), "first given here"),)
         hint = "Keep one. To make a list longer, write `add` in front of the second."
         message, at = f"`{name}` is given twice.", line.entry.field.span
+        ways = [Mend(f"add {at.text}")] * isinstance(record.kind.fields[name], ListShape)
+        hint = advice(hint, *ways, mends.without(line.span))
         self._report(line, Diagnostic("duplicate-field", message, at, hint, also=also))
         record.faulty |= {name}
 
@@ -123,11 +127,16 @@ class Filler:
             names = listed("either " * (len(options) > 1) + choices(options) for options in missing)
             first = missing[0][0]
             hint = validation.example(record.kind.fields[first], first)
+            blanks = {one: placeholder(record.kind.fields[one]) for one, *_ in missing}
             hint += ". Write `?` for what is not known yet."
+            hint = advice(hint, mends.with_fields(record.declaration, blanks))
             if below := self._names.find(record.key, below=record.layer):
                 start = f"{record.kind.name} {record.id} extends {record.id}"
                 whose = "the library's" if below.layer.is_library else "a pack's"
                 hint = f"This replaces {whose}. To change only part of that, write `{start}`."
+                end = (record.declaration.name or record.declaration.id).span
+                amending = Mend(f" extends {record.id}", end._replace(start=end.end))
+                hint = advice(hint, *[amending] * (record.declaration.parent is None))
             message = f"The {record.kind.name} `{record.id}` needs {names}."
             self._memo.error("missing-field", message, record.span, hint)
         for options in missing:

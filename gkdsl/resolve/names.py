@@ -6,7 +6,7 @@ from typing import Any
 
 from gkdsl.model import limits
 from gkdsl.model.declaration import Word
-from gkdsl.model.diagnostic import Later, Refusal, closest, did_you_mean
+from gkdsl.model.diagnostic import Later, Refusal, closest, perhaps
 from gkdsl.model.layer import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.wording import a, listed, quoted
@@ -117,7 +117,7 @@ class Names:
         return Later(lambda: self._nearest(word, kinds) or otherwise)
 
     def _work_out_nearest(self, word: str, kinds: tuple[str, ...]) -> str:
-        return did_you_mean(word, self.ids(kinds))
+        return perhaps(found) if (found := closest(word, self.ids(kinds))) else ""
 
     def unknown(self, word: Word, kinds: tuple[str, ...]) -> Refusal:
         wanted = listed((kind.replace("_", " ") for kind in kinds), "or")

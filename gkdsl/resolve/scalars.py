@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import Mend, Refusal, advice, perhaps
 from gkdsl.model.measures import SPELT_OUT, UNITS, alike, converted
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.shape import (
@@ -17,6 +17,7 @@ from gkdsl.model.shape import (
 )
 from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.validation import check, example, wrong_form
+from gkdsl.syntax import writer
 from gkdsl.syntax.spelling import american
 
 _FLAGS = {"yes": True, "no": False, "true": True, "false": False}
@@ -54,7 +55,8 @@ def _text(value: Value, shape: TextShape, label: str) -> str | None:
     if shape.is_word:
         return value.text if isinstance(value, Word) else None
     if not isinstance(value, Text):
-        hint = f'Write it as "{value.span.text[:60]}".'
+        text = Mend(writer.text(value.span.text))
+        hint = advice(f'Write it as "{value.span.text[:60]}".', text)
         raise Refusal("bad-value", f"`{label}` takes text in quotes.", value.span, hint)
     return value.text
 
@@ -68,7 +70,13 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     unit = shape.unit
     if shape.whole and _THOUSANDS.fullmatch(value.span.text):
         message = f"The point in `{value.span.text}` could mean a decimal or thousands."
-        raise Refusal("digit-comma", message, value.span, "Write the whole number with no point.")
+        whole = Mend(value.span.text.replace(".", ""))
+        raise Refusal(
+            "digit-comma",
+            message,
+            value.span,
+            advice("Write the whole number with no point.", whole),
+        )
     if value.unit and not unit:
         hint = "It is a figure of the game's own, so a real measurement does not carry over."
         hint = f"{hint * (value.unit in UNITS)} {example(shape, label)}".strip()
@@ -80,9 +88,10 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     if value.unit in (units := alike(unit)):
         return converted(value.value, value.unit, unit)
     figure, meant = decimal(value.value, 6), SPELT_OUT.get(value.unit)
-    hint = f"Did you mean `{figure}{meant}`?" if meant in units else example(shape, label)
+    hint = perhaps(f"{figure}{meant}") if meant in units else example(shape, label)
     if not value.unit:
-        hint = f"Say which is meant, as in {choices(figure + name for name in units[:2])}."
+        ways = [figure + name for name in units]
+        hint = advice(f"Say which is meant, as in {choices(ways[:2])}.", *map(Mend, ways))
     message = f"`{label}` needs one of the units {choices(units)}."
     raise Refusal("bad-unit", message, value.span, hint)
 

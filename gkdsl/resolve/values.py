@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value, Word
-from gkdsl.model.diagnostic import Diagnostic, Refusal
+from gkdsl.model.diagnostic import Diagnostic, Mend, Refusal, advice
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import (
     FiguresShape,
@@ -22,6 +22,8 @@ from gkdsl.resolve.arguments import Naming, Signature
 from gkdsl.resolve.names import Names
 from gkdsl.resolve.scalars import is_none, read_figures, read_free, read_scalar
 from gkdsl.schema import validation
+from gkdsl.syntax import writer
+from gkdsl.syntax.mends import with_argument
 from gkdsl.syntax.spelling import american
 
 Data = dict[str, Any]
@@ -91,7 +93,8 @@ class ValueReader:
         id_, found = self._find(value.text, shape, kinds)
         if len(found) > 1:
             message = f"`{id_}` is both {a(found[0])} and {a(found[1])}."
-            hint = f"Say which, as in `{id_}(kind: {found[0]})`."
+            ways = (with_argument(value.span, f"kind: {kind}") for kind in found)
+            hint = advice(f"Say which, as in `{id_}(kind: {found[0]})`.", *ways)
             raise Refusal("ambiguous-id", message, value.span, hint)
         if found:
             self.mentions.append(Mention((found[0], id_), value.span))
@@ -150,10 +153,10 @@ class ValueReader:
     def _check_free_head(self, item: Item, name: str) -> None:
         head, names = item.head, self.names
         if isinstance(head, Word) and not item.arguments and names.kinds_of(head.text, names.kinds):
-            hint = f'Write it as `"{titled(name)}"({head.text})`.'
+            hint = _write_it_as(f'"{titled(name)}"({head.text})')
             raise Refusal("bad-value", f"A {name} in quotes comes first.", head.span, hint)
         if isinstance(head, Text) and (inside := _COUNTED.match(head.text)):
-            hint = f'Write it as `{inside[1]} x "{head.text[inside.end() :]}"`.'
+            hint = _write_it_as(f"{inside[1]} x {writer.text(head.text[inside.end() :])}")
             raise Refusal("bad-value", "A count goes before the quotes.", head.span, hint)
 
     def spelled_out(self, item: Item, shape: ItemShape) -> Item:
@@ -184,6 +187,7 @@ class ValueReader:
         for name in () if partial else signature.required:
             if name not in data and len(self.mistakes) == before and head:
                 hint = f"Write it in brackets, as in `{head}({shape.parts[name].example})`."
+                hint = advice(hint, with_argument(item.span, f"{name}: ?"))
                 self.report(
                     Refusal("missing-argument", f"`{head}` needs its {name}.", item.span, hint)
                 )
@@ -220,6 +224,10 @@ class ValueReader:
             spans = [value.span for value in rest][: len(entries)]
             self.check_list(entries, spans, of_rest, shape.rest, item.span)
         return data
+
+
+def _write_it_as(text: str) -> str:
+    return advice(f"Write it as `{text}`.", Mend(text))
 
 
 def _said_kind(item: Item) -> str | None:

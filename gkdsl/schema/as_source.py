@@ -22,6 +22,11 @@ def values_of(data: Any, shape: Shape) -> list[str]:
     return [value_of(data, shape)]
 
 
+def placeholder(shape: Shape) -> str:
+    """For a field that must be given, until its author knows what it is."""
+    return "?" if shape.may_be_unknown or isinstance(shape, ListShape) else shape.example
+
+
 def value_of(data: Any, shape: Shape) -> str:
     if data is None:
         return "?"

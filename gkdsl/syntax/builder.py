@@ -21,7 +21,7 @@ from gkdsl.model.declaration import (
     Value,
     Word,
 )
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import Mend, Refusal, advice, closest
 from gkdsl.model.numbers import exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import quoted
@@ -73,11 +73,12 @@ class Builder(Transformer[Token, list[Declaration]]):
         return token
 
     def digit_comma(self, token: Token) -> Token:
+        hint = "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma."
         raise Refusal(
             "digit-comma",
             f"The comma in {quoted(token)} could mean a decimal point, thousands or a list.",
             self.span(token),
-            "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma.",
+            advice(hint, *(Mend(token.replace(",", meant)) for meant in (".", "", ", "))),
         )
 
     def start(self, parts: list[Declaration]) -> list[Declaration]:
@@ -97,7 +98,10 @@ class Builder(Transformer[Token, list[Declaration]]):
                 "syntax",
                 f"Expected `extends` or `{{` here, not {quoted(keyword)}.",
                 self.span(keyword),
-                'A record starts like this: vehicle my_tank "My Tank" extends other_tank {',
+                advice(
+                    'A record starts like this: vehicle my_tank "My Tank" extends other_tank {',
+                    *[Mend("extends")] * bool(closest(keyword, ["extends"])),
+                ),
             )
         kind, id_ = self._word(kind), self._word(id_)
         name, parent = name and self._text(name), parent and self._word(parent)

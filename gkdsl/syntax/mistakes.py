@@ -5,10 +5,11 @@ import unicodedata
 
 from lark import UnexpectedInput, UnexpectedToken
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import Mend, Refusal, advice
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax import engine
+from gkdsl.syntax.mends import after
 
 _HEADER = 'A record starts like this: vehicle my_tank "My Tank" {'
 _TEXT_OR_COMMENT = r'"(?:[^"\\\n]++|\\.)*+"|["“”„](?:[^"“”\\\n]++|\\.)*+["“”]?|(#[^\n]*+)'
@@ -21,6 +22,7 @@ _CHARACTER_HINTS = {
     "-": "A minus goes right before its figure, as in `-2`. For nothing at all, write `none`.",
     "—": "A minus is a short dash, as in `-2`. For nothing at all, write `none`.",
 }
+_MEANT = {"=": ":", ";": ""}
 
 
 def masked(text: str) -> str:
@@ -45,7 +47,9 @@ def _spot(error: UnexpectedInput, piece: Span, offset: int) -> tuple[Span, str]:
 def _any_mistake(at: Span, token: str) -> Refusal | None:
     """The mistakes that read the same wherever they stand."""
     if at.source.text.startswith("//", at.start) or at.source.text.endswith("//", 0, at.end):
-        return Refusal("syntax", "A comment starts with `#`, not `//`.", at)
+        start = at.source.text.index("//", max(0, at.start - 1))
+        slashes = Mend("#", Span(at.source, start, start + 2))
+        return Refusal("syntax", "A comment starts with `#`, not `//`.", at, advice("", slashes))
     if token == "LONG_TEXT":
         hint = "Only text that is a field's whole value can run over several lines."
         return Refusal("syntax", "This text has no closing quote on its line.", at, hint)
@@ -57,6 +61,8 @@ def _any_mistake(at: Span, token: str) -> Refusal | None:
     name = unicodedata.name(at.text, f"U+{ord(at.text):04X}").lower()
     shown = f"`{at.text}` ({name})" if at.text.isprintable() else f"An invisible {name}"
     hint = _CHARACTER_HINTS.get(at.text, 'If it is part of some text, put the text in "quotes".')
+    if at.text in _MEANT or not at.text.isprintable():
+        hint = advice(hint, Mend(_MEANT.get(at.text, "")))
     return Refusal("syntax", f"{shown} has no meaning here.", at, hint)
 
 
@@ -91,6 +97,7 @@ def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool)
     if whole and ":" not in before:
         name, _, rest = piece.text.partition(" ")
         hint = f"Did you mean {quoted(f'{name}: {rest}')}?" if rest else "For example: `crew: 4`"
+        hint = advice(hint, *[Mend(f"{name}: {rest}", piece)] * bool(rest))
         return Refusal("syntax", "Expected a field's name and then a colon.", at, hint)
     still_open = before.count("(") > before.count(")")
     if not token or (still_open and at.text == "]"):
@@ -104,7 +111,7 @@ def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool)
     if at.text in (")", "]"):
         if before.rstrip()[-1:] in ",:/":
             return Refusal("syntax", f"Expected a value before `{at.text}`.", at)
-        return Refusal("syntax", f"This `{at.text}` closes nothing.", at)
+        return Refusal("syntax", f"This `{at.text}` closes nothing.", at, advice("", Mend("")))
     if token in ("WORD", "TEXT", "NUMBER", "COUNT", "MULTIPLIER", "UNKNOWN"):
         return _no_comma(at, before)
     return Refusal("syntax", f"Expected a value here, not {quoted(at.text)}.", at)
@@ -121,20 +128,30 @@ def _no_comma(at: Span, before: str) -> Refusal:
     return Refusal("syntax", f"Expected a comma or a new line before {quoted(at.text)}.", at, hint)
 
 
+def _line_of(opener: Span, piece: Span) -> Span:
+    """To the end of the line, and of any that a comma joins to it, but short of a list's `]`."""
+    rest = masked(piece.source.text[opener.start : piece.end])
+    found = re.match(r"(?:,\s*+(?=[^\]])|[^\n\]])*+", rest)
+    assert found
+    return opener._replace(end=opener.start + len(found[0].rstrip()))
+
+
 def _cut_short(at: Span, piece: Span, before: str, still_open: bool) -> Refusal:
     if still_open:
         start = piece.start + before.rindex("(")
         opener = Span(piece.source, start, start + 1)
-        return Refusal("syntax", "This `(` is never closed.", opener, "Add the missing `)`.")
+        hint = advice("Add the missing `)`.", after(_line_of(opener, piece), ")"))
+        return Refusal("syntax", "This `(` is never closed.", opener, hint)
     last = before.rstrip()[-1:]
     if last == ":":
         hint = "Write `?` if it is not known yet, or `none` if there is nothing."
+        hint = advice(hint, after(at, " ?"), after(at, " none"))
         if re.match(r"\s*#[0-9a-fA-F]{6}\b", piece.source.text[at.end : at.end + 12]):
             hint = '`#` starts a comment, so a colour goes in quotes: "#556b2f".'
         return Refusal("syntax", "This field has no value.", at, hint)
     if last == ",":
         hint = "A comma at the end of a line continues a list. Delete it if the list is complete."
-        return Refusal("syntax", "Nothing follows this comma.", at, hint)
+        return Refusal("syntax", "Nothing follows this comma.", at, advice(hint, Mend("", ",")))
     word = re.search(r"(?<![\w\-])[^\W\d][\w\-]*$", before[-200:])
     if word:
         return _no_comma(Span(piece.source, at.end - len(word[0]), at.end), "")

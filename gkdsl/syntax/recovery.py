@@ -9,9 +9,10 @@ from contextlib import suppress
 from lark import UnexpectedInput
 
 from gkdsl.model.declaration import Declaration, Entry, Line, Value, Word
-from gkdsl.model.diagnostic import Diagnostic, Refusal
+from gkdsl.model.diagnostic import Diagnostic, Mend, Refusal, advice
 from gkdsl.model.span import Source, Span
 from gkdsl.syntax import engine
+from gkdsl.syntax.mends import after, line_after
 from gkdsl.syntax.mistakes import entry_mistake, header_mistake, masked
 
 # A brace, or a line's worth of anything else, without the space around it.
@@ -33,7 +34,8 @@ class Recovery:
         """Reads the faulty record or the stray text at `start`, and says where that ends."""
         self.position, reported, count = start, len(self.mistakes), len(declarations)
         if self.peek() == "}":
-            self.report(Refusal("syntax", "This `}` closes nothing.", self.take()))
+            hint = advice("", Mend(""))
+            self.report(Refusal("syntax", "This `}` closes nothing.", self.take(), hint))
         elif self.peek() == "{" or self.at_field():
             self.stray_fields()
             declarations[-1:] = [last._replace(broken=True) for last in declarations[-1:]]
@@ -105,6 +107,7 @@ class Recovery:
         elif self.at_field() and not (head and head.kind.text == "game"):
             if head and not head.broken:
                 hint = "Put `{` at the end of this line, and `}` after the last field."
+                hint = advice(hint, after(piece, " {"))
                 self.report(Refusal("syntax", "This record's `{` is missing.", piece, hint))
             lines = self.body(None)
         return head and head._replace(
@@ -142,6 +145,7 @@ class Recovery:
             self.take()
         elif opener:
             hint = "Put `}` on a line of its own after the record's last field."
+            hint = advice(hint, line_after(opener._replace(end=self.position), "}"))
             self.report(Refusal("syntax", "This `{` is never closed.", opener, hint))
         return lines
 
@@ -194,7 +198,10 @@ class Recovery:
         if shape.count("[") > shape.count("]") and shape.count('"') < len(shape) - 1:
             start = lines[0].start + shape.index("[")
             opener = Span(self.source, start, start + 1)
-            refusal = Refusal("syntax", "This `[` is never closed.", opener, "Add the missing `]`.")
+            whole = lines[0].through(lines[-1])
+            closing = line_after(whole, "]") if len(lines) > 1 else after(whole, "]")
+            hint = advice("Add the missing `]`.", closing)
+            refusal = Refusal("syntax", "This `[` is never closed.", opener, hint)
         if not (first.endswith("[") and last == "]" and _FIELD.match(first)):
             self.report(refusal)
             return ()

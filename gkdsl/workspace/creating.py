@@ -7,8 +7,9 @@ from pathlib import Path
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.record import Record
-from gkdsl.model.shape import Key, ListShape
+from gkdsl.model.shape import Key, Kind
 from gkdsl.resolve.ids import id_from
+from gkdsl.schema.as_source import placeholder
 from gkdsl.syntax import writer
 from gkdsl.syntax.edits import add_record
 from gkdsl.syntax.replacing import applied
@@ -23,15 +24,15 @@ def _free_id(catalog: Catalog, kind: str, name: str) -> str:
     return next(id_ for id_ in ids if not catalog.names.named(id_) and id_ not in taken)
 
 
+def blank_fields(kind: Kind) -> dict[str, str]:
+    needed = {*kind.required, *(group[0] for group in kind.alternatives)}
+    return {name: placeholder(shape) for name, shape in kind.fields.items() if name in needed}
+
+
 def blank(catalog: Catalog, kind: str, name: str) -> tuple[Key, str]:
     """With a `?` for each figure that it needs."""
-    shapes, id_ = catalog.kind(kind), _free_id(catalog, kind, name)
-    needed = {*shapes.required, *(group[0] for group in shapes.alternatives)}
-    fields = {
-        field: ["?" if shape.may_be_unknown or isinstance(shape, ListShape) else shape.example]
-        for field, shape in shapes.fields.items()
-        if field in needed
-    }
+    id_ = _free_id(catalog, kind, name)
+    fields = {field: [value] for field, value in blank_fields(catalog.kind(kind)).items()}
     return (kind, id_), writer.declaration(kind, id_, name, None, fields)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gkdsl.games.interface import Scope
 from gkdsl.games.national import National, national_fields
 from gkdsl.games.nesting import Counts, may_contain
+from gkdsl.model.diagnostic import Mend, advice
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
 from gkdsl.model.wording import counted
@@ -83,7 +84,8 @@ def _check_morale(record: Record, morale: Morale, stands: int | None, scope: Sco
     )
     if first is not None and second is not None and first > second:
         message = f"The first morale number, {first}, is above the second, {second}."
-        hint = f"{meaning} Did you mean `{second}/{first}`?"
+        swap = Mend(f"{second}/{first}", f"{first}/{second}")
+        hint = advice(f"{meaning} Did you mean `{swap.text}`?", swap)
         scope.problems.warn("impossible-morale", message, at, hint)
     if stands is not None and (most := max(first or 0, second or 0)) > stands:
         message = f"`{record.id}` has {counted(stands, 'stand')}, so it cannot lose {most}."

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Mend, advice
 from gkdsl.model.measures import converted
 from gkdsl.model.numbers import Exact, decimal, nearest
 from gkdsl.model.record import Record
@@ -82,6 +83,7 @@ def armor_of(record: Record, scope: Scope) -> Armor | None:
         if bases.count(base) > 1 and base.denominator == 1:
             hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Mend the odd one, or"
             hint += " give just the base armor, as one figure."
+            hint = advice(hint, Mend(f"{base}/{2 * base}/{3 * base}", "/".join(map(str, figures))))
         scope.problems.error("armor-thresholds", message, record.at("armor"), hint)
     return Armor(*figures)
 
@@ -98,6 +100,7 @@ def speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
     combat, top = given["combat"], given["top"]
     if combat is not None and top is not None and combat > top:
         message = f"Combat speed ({combat}) cannot be above Top speed ({top})."
-        hint = f"Combat comes first. Did you mean `{top}/{combat}`?"
+        swap = Mend(f"{top}/{combat}", f"{combat}/{top}")
+        hint = advice(f"Combat comes first. Did you mean `{swap.text}`?", swap)
         scope.problems.error("combat-above-top", message, record.at(mode), hint)
     return Speed(combat, top)
