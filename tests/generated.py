@@ -4,10 +4,9 @@ import json
 
 from gkdsl import games
 from gkdsl.emit.data import export_schema as schemas
-from gkdsl.model.numbers import decimal
-from gkdsl.model.shape import ChoiceShape, QuantityShape
 from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
+from gkdsl.schema.facts import facts
 
 # The first exports of format 1 lack these keys, and are still valid.
 _ADDED = {"pack", "zombies", "Gun.armor", "lore", "completes"}
@@ -29,17 +28,7 @@ def export_schema(name):
 
 
 def _field_row(name, shape, required):
-    facts = ["**Needed.**"] * required + [shape.description]
-    if isinstance(shape, QuantityShape):
-        unit = f" {shape.unit}" if shape.unit not in ("", "x") else ""
-        facts.append(f"From {decimal(shape.least, 4)} to {shape.most}{unit}.")
-    if isinstance(shape, ChoiceShape):
-        facts.append(f"One of {', '.join(f'`{choice}`' for choice in shape.choices)}.")
-    if shape.default is not None:
-        usual = {True: "yes", False: "no"} if isinstance(shape.default, bool) else {}
-        facts.append(f"Default `{usual.get(shape.default, shape.default)}`.")
-    sample = shape.example or "yes"
-    return f"| `{name}` | `{sample}` | {' '.join(facts)} |"
+    return f"| `{name}` | `{shape.example or 'yes'}` | {facts(shape, required)} |"
 
 
 def field_reference():

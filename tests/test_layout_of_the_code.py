@@ -17,8 +17,8 @@ from support import ROOT
 
 PACKAGE = ROOT / "gkdsl"
 # Each may import only those after it.
-ORDER = "__main__ cli __init__ api studio pipeline reports importing emit typeset workspace games"
-ORDER = [*ORDER.split(), "resolve", "rules", "schema", "syntax", "model"]
+ORDER = "__main__ cli __init__ api studio lsp pipeline writing reports importing emit typeset"
+ORDER = [*ORDER.split(), "workspace", "games", "resolve", "rules", "schema", "syntax", "model"]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
@@ -66,7 +66,7 @@ def test_only_the_games_name_a_game(name):
             assert not re.search(r"(?i)krieg|blood.{1,2}sweat", path.read_text("utf-8")), path
 
 
-@pytest.mark.parametrize("name", ["importing", "workspace", "resolve", "schema"])
+@pytest.mark.parametrize("name", ["lsp", "writing", "importing", "workspace", "resolve", "schema"])
 def test_only_the_games_name_their_kinds_and_fields(name):
     kinds = [shapes.kind(game, kind) for game in GAMES for kind in games.load(game).kinds]
     words = {word for kind in kinds for word in (kind.name, *kind.fields)} - SHARED_WORDS

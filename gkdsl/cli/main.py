@@ -29,6 +29,7 @@ _COMMANDS = {
     "odds": ("odds", "give the exact chances of an attack"),
     "import": ("importing", "turn a spreadsheet into source"),
     "preview": ("preview", "show the cards in a browser, redrawn on each save"),
+    "lsp": ("lsp", "help a text editor with sources, as its language server"),
 }
 
 

@@ -1,12 +1,13 @@
 """What a game gives the compiler, and what the compiler gives a game."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, TypeVarTuple
 
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, Takes
+from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
 from gkdsl.rules.rulebook import Rulebook
@@ -142,6 +143,10 @@ class Game:
     def in_figures(self, value: Exact, unit: str, scope: Scope) -> int | None:
         """A real measure as a figure of the game's own, if it has a scale for that."""
         return None
+
+    def beside(self, unit: Unit) -> Iterable[tuple[str | Span, str]]:
+        """Its derived figures in a few words, each with the field or the entry that gives it."""
+        return ()
 
     def moves(self, unit: Unit) -> Sequence[str]:
         return ()

@@ -70,6 +70,12 @@ class ChoiceShape(Shape):
     choices: tuple[str, ...]
     spellings: Mapping[str, str]  # every way to write each choice, in lower case
 
+    def meaning(self, choice: str) -> str:
+        """Of a choice that is a code, such as `FF`. Empty for a plain word."""
+        words = [word for word, meant in self.spellings.items() if meant == choice]
+        longest = max(words, key=len).replace("_", " ")
+        return "" if choice.islower() or longest == choice.lower() else longest
+
 
 class SwitchShape(Shape):
     uses: Key | None  # the record that it brings in

@@ -44,8 +44,11 @@ class Source:
             return len(self.text)
         return end - 1 if end and self.saved.startswith("\r\n", end - 1) else end
 
+    def offset_of_line(self, number: int) -> int:
+        return self._starts()[number - 1]
+
     def line(self, number: int) -> str:
-        start = self._starts()[number - 1]
+        start = self.offset_of_line(number)
         return self.text[start : self.end_of_line(start)]
 
 

@@ -8,6 +8,7 @@ from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Refusal, Reporter, closest, perhaps
 from gkdsl.model.layer import Layer
 from gkdsl.model.shape import Key
+from gkdsl.model.span import Source
 from gkdsl.model.wording import choices, quoted
 from gkdsl.resolve.ids import check_id
 from gkdsl.schema.bundle import CARDS
@@ -18,6 +19,7 @@ from gkdsl.syntax.outline import Outline, outlines
 LIBRARY = Layer(0, CARDS)
 # The kind of a declaration that has had its message, and whose users are spared another.
 NO_KIND = ""
+_IN_THE_LIBRARY = "library/"
 
 
 class Declared:
@@ -59,12 +61,22 @@ def in_the_library(game: str) -> list[Declared]:
     """The tests check the library, so a run parses only the records that it needs."""
     found = []
     for path in sorted((CARDS / game).rglob("*.gk")):
-        source = decode(f"library/{path.relative_to(CARDS).as_posix()}", path.read_bytes())
+        source = decode(f"{_IN_THE_LIBRARY}{path.relative_to(CARDS).as_posix()}", path.read_bytes())
         for outline in outlines(source):
             kind, id_ = outline.header.text.split(None, 2)[:2]
             if kind != "game":
                 found.append(Declared(kind, id_, LIBRARY, path, outline))
     return found
+
+
+def path_of(source: Source) -> Path:
+    """In a workspace that was opened by full paths, so that only the library's names are not."""
+    name = source.name
+    return (
+        CARDS / name.removeprefix(_IN_THE_LIBRARY)
+        if name.startswith(_IN_THE_LIBRARY)
+        else Path(name)
+    )
 
 
 def declare(

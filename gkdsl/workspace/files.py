@@ -66,17 +66,35 @@ def missing(path: Path) -> Refusal:
     return Refusal("no-such-file", "There is no such file or folder.", str(path), hint)
 
 
+def _stamp(path: Path) -> object:
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+
+
 class Files:
     """A zip that has been opened reads as a folder of that name."""
 
     def __init__(self, buffers: dict[Path, bytes]) -> None:
         self._buffers = buffers  # by their real paths
         self._archives: dict[Path, Archive] = {}
+        self._seen: dict[Path, object] = {}
+
+    def have_changed(self) -> bool:
+        """Whether anything on disk that has been looked at, or looked for, is now different."""
+        return any(_stamp(path) != stamp for path, stamp in self._seen.items())
+
+    def _on_disk(self, path: Path) -> Path:
+        if path not in self._seen:
+            self._seen[path] = _stamp(path)
+        return path
 
     def open_zip(self, path: Path) -> None:
         from gkdsl.workspace.archives import Archive
 
-        self._archives[real(path)] = Archive(path, read(path, limits.ZIP_BYTES))
+        self._archives[real(path)] = Archive(path, read(self._on_disk(path), limits.ZIP_BYTES))
 
     def _in_a_zip(self, path: Path) -> "tuple[Archive, tuple[str, ...]] | None":
         for place, archive in self._archives.items():
@@ -91,14 +109,14 @@ class Files:
     def is_file(self, path: Path) -> bool:
         if found := self._in_a_zip(path):
             return found[1] in found[0].files
-        return is_file(path) or self._buffer(path) is not None
+        return is_file(self._on_disk(path)) or self._buffer(path) is not None
 
     def names_in(self, folder: Path) -> set[str]:
         if found := self._in_a_zip(folder):
             return found[0].folders[found[1]]
         unsaved = {path.name for path in self._buffers if path.parent == real(folder)}
         try:
-            return {path.name for path in folder.iterdir()} | unsaved
+            return {path.name for path in self._on_disk(folder).iterdir()} | unsaved
         except OSError as error:
             raise unreadable(folder, error) from None
 
@@ -107,7 +125,7 @@ class Files:
             return unsaved
         if found := self._in_a_zip(path):
             return within_limit(path, found[0].read(found[1], most + 1), most)
-        return read(path, most)
+        return read(self._on_disk(path), most)
 
     def _buffer(self, path: Path) -> bytes | None:
         return self._buffers.get(real(path)) if self._buffers else None

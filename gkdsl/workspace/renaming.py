@@ -1,7 +1,7 @@
 """Every use of a record, and renaming its id in all of them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gkdsl.model.diagnostic import Findings, Refusal
 from gkdsl.model.record import Mention
@@ -30,13 +30,7 @@ def rename(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> list[R
     check_id(new, at)
     mentions = list(_mentions(catalog))
     own = [(user, found.span) for user, found in mentions if found.key == key]
-    if (
-        not declared.layer.is_project
-        or catalog.names.find(key, below=declared.layer)
-        or not all(user.layer.is_project for user, _ in own)
-    ):
-        message = f"`{key[1]}` is an id of the library or of a pack, so it cannot be renamed."
-        raise Refusal("bad-id", message, at, "Make a variant of it with `extends`.")
+    check_is_own(catalog, key, [user for user, _ in own])
     # `lmg` and `rof2` are no ids, and yet they mean something.
     if (
         catalog.names.named(new)
@@ -49,6 +43,16 @@ def rename(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> list[R
         *smallest(at, new),
         *(found for _, span in own for found in _renamed(span, key[1], new)),
     ]
+
+
+def check_is_own(catalog: Catalog, key: Key, users: Iterable[Declared] = ()) -> None:
+    declared = catalog.names.find(key)
+    assert declared
+    is_below = catalog.names.find(key, below=declared.layer)
+    if is_below or not all(one.layer.is_project for one in (declared, *users)):
+        message = f"`{key[1]}` is an id of the library or of a pack, so it cannot be renamed."
+        hint = "Make a variant of it with `extends`."
+        raise Refusal("bad-id", message, declared.declaration.id.span, hint)
 
 
 def _mentions(catalog: Catalog) -> Iterator[tuple[Declared, Mention]]:

@@ -31,6 +31,7 @@ class SourceFile:
     tree: Tree | None  # None if it could not be decoded
     declared: dict[str, list[Declared]]  # by game
     problems: list[Diagnostic]
+    game: str = games.GAMES[0]
 
     def has_records(self, game: str) -> bool:
         return any(declared.kind for declared in self.declared.get(game, ()))
@@ -57,6 +58,7 @@ def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
     for number, declaration in enumerate(file.tree.declarations):
         if declaration.kind.text == "game":
             game = _game(declaration, number == 0, problems)
+            file.game = game or file.game
         elif game:
             kinds = games.load(game).kinds
             file.declared.setdefault(game, []).extend(

@@ -1,11 +1,12 @@
 """Gear Krieg, by Dream Pod 9."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
 from gkdsl.model.measures import alike
 from gkdsl.model.numbers import Exact
+from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
@@ -135,6 +136,11 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.vehicles.chassis import movement_points
 
         return movement_points(value, unit, scope) if unit in alike("kph") else None
+
+    def beside(self, unit: Unit) -> Iterable[tuple[str | Span, str]]:
+        from gkdsl.games.gear_krieg.beside import beside
+
+        return beside(unit)
 
     def moves(self, unit: Unit) -> Sequence[str]:
         from gkdsl.games.gear_krieg.finding import moves

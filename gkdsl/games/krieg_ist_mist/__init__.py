@@ -1,6 +1,6 @@
 """Krieg Ist Mist: stands that stand for battalions, moved by order cards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
@@ -9,6 +9,7 @@ from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
 from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.model.organisation import Branch
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted
 
 
 class KriegIstMist(Game):
@@ -40,6 +41,13 @@ class KriegIstMist(Game):
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
         return orders.order_cards(units, scope)
+
+    def beside(self, unit: Unit) -> Iterator[tuple[str, str]]:
+        if isinstance(unit, stands.Stand) and (moves := unit.moves):
+            yield "troop_type", f"road {moves.road}, open {moves.open}, bad {moves.bad_going} mm"
+        if isinstance(unit, formations.Formation) and unit.totals.stands:
+            field = "formations" if unit.formations else "stands"
+            yield field, f"{counted(unit.totals.stands, 'stand')} in all"
 
     def moves(self, unit: Unit) -> Sequence[str]:
         return [unit.troop_type] if isinstance(unit, stands.Stand) and unit.troop_type else []

@@ -177,9 +177,6 @@ def _options(shape: ChoiceShape, chosen: str) -> list[tuple[str, str]]:
     """A choice that is a code, such as `FF`, has its meaning beside it."""
     found = []
     for choice in shape.choices:
-        words = [word for word, meant in shape.spellings.items() if meant == choice]
-        meaning = max(words, key=len).replace("_", " ")
-        is_a_code = not choice.islower()
-        label = f"{choice} ({meaning})" if meaning != choice.lower() else choice
-        found.append((choice, label if is_a_code else labelled(choice)))
+        label = f"{choice} ({meaning})" if (meaning := shape.meaning(choice)) else choice
+        found.append((choice, labelled(choice) if choice.islower() else label))
     return found + [(chosen, chosen)] * (chosen not in ("", *shape.choices))

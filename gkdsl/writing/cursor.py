@@ -1,0 +1,101 @@
+"""Where the cursor is in a record, and what the schema wants there."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.shape import ItemShape, Kind, ListShape, Shape, SwitchShape
+from gkdsl.model.span import Span
+from gkdsl.resolve.arguments import WITHIN
+from gkdsl.resolve.declared import Declared
+from gkdsl.resolve.editing import VERBS
+from gkdsl.resolve.written import Written
+from gkdsl.schema.shapes import FREE
+from gkdsl.syntax.scanning import Brackets, Standing, Token
+from gkdsl.syntax.spelling import american
+from gkdsl.writing.document import Document
+
+
+class Arguments(NamedTuple):
+    """What an item takes, in the brackets that the cursor is in."""
+
+    named: dict[str, Shape]
+    required: tuple[str, ...]
+    given: set[str]
+    due: str  # the argument that a value with no name would be here, if any
+
+    def shape(self, name: str) -> Shape | None:
+        shape = self.named.get(american(name) or self.due)
+        return shape.entry if isinstance(shape, ListShape) else shape
+
+
+class Cursor(NamedTuple):
+    document: Document
+    token: Token  # the one that it touches, or else an empty `word`
+    record: Declared | None
+
+    @classmethod
+    def at(cls, document: Document, offset: int) -> "Cursor":
+        tokens = document.tokens_around(offset)
+        touched = (t for t in tokens if t.sort != "mark" and t.span.start <= offset <= t.span.end)
+        token = next(touched, None) or next(t for t in tokens if t.span.start >= offset)
+        if token.sort in ("mark", "end") or token.span.start > offset:
+            token = Token("word", Span(document.source, offset, offset), token.standing)
+        return cls(document, token, document.record_at(offset))
+
+    @property
+    def standing(self) -> Standing:
+        return self.token.standing
+
+    @property
+    def wants_a_value(self) -> bool:
+        """Whether something must come next on this very line."""
+        part, words, *_ = standing = self.standing
+        if part == "value":
+            return standing.starts_a_value and standing.after != "\n"
+        return words[-1:] == ("extends",) or words in (("game",), *((verb,) for verb in VERBS))
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.document.catalog.kind(self.record.kind) if self.record else None
+
+    @property
+    def verb(self) -> str:
+        """Of the edit that a value is in."""
+        return self.standing.words[0] if len(self.standing.words) > 1 else ""
+
+    @property
+    def field(self) -> str:
+        """The one that a value is in."""
+        return american(self.standing.words[-1]) if self.standing.words else ""
+
+    def wanted(self) -> tuple[Shape | None, Arguments | None]:
+        """The shape of one value here, and the arguments of the item that this is inside."""
+        shape = self.kind.fields.get(self.field) if self.kind else None
+        shape, arguments = shape.entry if isinstance(shape, ListShape) else shape, None
+        for brackets in self.standing.brackets:
+            arguments = self._arguments(shape, brackets) if isinstance(shape, ItemShape) else None
+            shape = arguments.shape(brackets.name) if arguments else None
+        return shape, arguments
+
+    def _arguments(self, shape: ItemShape, brackets: Brackets) -> Arguments | None:
+        with suppress(Refusal):
+            assert self.record
+            catalog = self.document.catalog
+            item = Written.of(brackets.head, shape, catalog.reader(catalog.record(self.record.key)))
+            signature = item.signature
+            apt = shape.named_for(item.key[0]) if item.key and not shape.takes else None
+            names = [name for name in signature.named if apt is None or name in apt]
+            named = {name: shape.parts.get(name, FREE) for name in names if name != "kind"}
+            if shape.nests and self.verb:
+                named[WITHIN] = shape
+            words = list(map(american, brackets.words))
+            if (own := american(self.token.span.text.lower())) in words:
+                words.remove(own)
+            given = {*words, *(argument.name for argument in item.arguments)}
+            flags = sum(isinstance(named.get(word), SwitchShape) for word in words)
+            free = [name for name in signature.in_order if name not in given]
+            place = max(0, brackets.unnamed - flags)
+            due = next(iter(free[place:]), shape.rest if shape.rest in named else "")
+            return Arguments(named, signature.required, given | set(free[:place]), due or "")
+        return None
