@@ -2,6 +2,7 @@
 
 python run.py build     or any other gkdsl command
 python run.py site      the studio as a static site and as one file, in `dist`. It needs npm.
+python run.py vsix      the extension for VS Code, in `dist`. It needs npm.
 python run.py test      any further arguments go to pytest
 """
 
@@ -38,6 +39,8 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         set_up("[test]")
         return subprocess.call([str(PYTHON), "-m", "pytest", "-nauto", *arguments[1:]], cwd=ROOT)
+    if arguments[:1] == ["vsix"]:
+        return subprocess.call([sys.executable, str(ROOT / "editors/pack.py"), *arguments[1:]])
     if arguments[:1] == ["site"]:
         set_up("")
         with_us = os.environ | {"PYTHONPATH": str(ROOT)}

@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 import yaml
 
 from benchmarks import editing, samples
+from benchmarks.keystrokes import seconds_to_answer
 from benchmarks.saving import seconds_to_redraw
 from benchmarks.studio import seconds_to_the_card
 from benchmarks.timing import ROOT, Command, compare, held, install_release, once
@@ -93,11 +94,26 @@ def by_hand() -> Iterator[bool]:
     yield compare(work, base, gkdsl(*check(2000)), 1, 7)
 
 
-def edits() -> Iterator[bool]:
+def in_files_of(size: int) -> Path:
+    """A project of 2,000 units. Returns its first file."""
     units = list(samples.records(1500, 500).items())
-    for start in range(0, len(units), 20):
-        saved(f"files/{start}.gk", samples.source(dict(units[start : start + 20])))
-    whole, one = editing.seconds_to_check_and_to_edit(Path("files"), Path("files/0.gk"), "tank_0")
+    for start in range(0, len(units), size):
+        saved(f"files{size}/{start}.gk", samples.source(dict(units[start : start + size])))
+    return Path(f"files{size}/0.gk")
+
+
+def editor() -> Iterator[bool]:
+    for size in (20, 2000):
+        file = in_files_of(size)
+        whole = min(once(gkdsl("check", file.parent)) for _ in range(3)).seconds
+        for work, seconds in seconds_to_answer(gkdsl("lsp"), file).items():
+            work = f"A check of 2,000 units in files of {size}, then {work}"
+            yield held(work, 100 * seconds / whole, 5, "%", f"{whole:.2f} s, then {seconds:.3f} s")
+
+
+def edits() -> Iterator[bool]:
+    file = in_files_of(20)
+    whole, one = editing.seconds_to_check_and_to_edit(file.parent, file, "tank_0")
     times = f"{whole:.2f} s, then {one * 1000:.0f} ms"
     yield held("A check of 2,000 units, then one edit", 100 * one / whole, 3, "%", times)
     half, end = editing.blocks_in_use(source(15, 5), 1000)
@@ -137,7 +153,7 @@ def largest() -> Iterator[bool]:
 
 GROUPS = {
     group.__name__: group
-    for group in (release, studio, page, by_hand, edits, worth, scale, largest)
+    for group in (release, studio, page, by_hand, edits, editor, worth, scale, largest)
 }
 
 if __name__ == "__main__":

@@ -37,7 +37,13 @@ def _markdown(passage: Passage) -> str:
 
 def snippet(parts: Sequence[str]) -> str:
     stops = count(1)
-    escaped = ((part, re.sub(r"[$}\\]", r"\\\g<0>", part)) for part in parts)
     return "".join(
-        f"${{{next(stops)}:{text}}}" if isinstance(part, Blank) else text for part, text in escaped
+        f"${{{next(stops)}:{_escaped(part, '$}')}}}"
+        if isinstance(part, Blank)
+        else _escaped(part, "$")
+        for part in parts
     )
+
+
+def _escaped(text: str, signs: str) -> str:
+    return re.sub(rf"[{signs}\\]", r"\\\g<0>", text)

@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol
 
 from gkdsl.lsp import diagnostics
 from gkdsl.lsp.places import Places
@@ -19,10 +21,21 @@ from gkdsl.writing.document import Document
 _SETTLING, _BETWEEN_LOOKS = 0.005, 0.5
 
 
+class _Protocol(LanguageServerProtocol):
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        try:
+            return super().structure_message(data)
+        except JsonRpcException as error:
+            # pygls would leave the editor waiting.
+            if "id" in data and "method" in data:
+                self._send_response(data["id"], error=error.to_response_error())
+            raise
+
+
 class Server(LanguageServer):
     def __init__(self, version: str, scratch: Path) -> None:
         # Whole texts, because pygls would count a form feed or a U+2028 as the end of a line.
-        super().__init__("gkdsl", version, types.TextDocumentSyncKind.Full)
+        super().__init__("gkdsl", version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.projects, self.places = Projects(), Places(scratch)
         self.was_shut_down = False
         self._versions: dict[str, int] = {}  # of the open files

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -57,7 +58,8 @@ def serve(version: str) -> bool:
         server = Server(version, Path(scratch))
         for method in (*_ABOUT_A_SOURCE, *_OTHERS):
             server.feature(method, _OPTIONS.get(method))(_handler(method))
-        server.start_io()
+        # A copy, since pygls closes it.
+        server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return server.was_shut_down
 
 

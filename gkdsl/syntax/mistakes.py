@@ -23,6 +23,7 @@ _CHARACTER_HINTS = {
     "—": "A minus is a short dash, as in `-2`. For nothing at all, write `none`.",
 }
 _MEANT = {"=": ":", ";": ""}
+_AFTER_A_COUNT = re.compile(r"[:,\[\n]\s*[0-9]+ +\Z").search
 
 
 def masked(text: str) -> str:
@@ -62,7 +63,8 @@ def _any_mistake(at: Span, token: str) -> Refusal | None:
     shown = f"`{at.text}` ({name})" if at.text.isprintable() else f"An invisible {name}"
     hint = _CHARACTER_HINTS.get(at.text, 'If it is part of some text, put the text in "quotes".')
     if at.text in _MEANT or not at.text.isprintable():
-        hint = advice(hint, Mend(_MEANT.get(at.text, "")))
+        start = len(at.source.text[: at.start].rstrip(" ")) if at.text == "=" else at.start
+        hint = advice(hint, Mend(_MEANT.get(at.text, ""), at._replace(start=start)))
     return Refusal("syntax", f"{shown} has no meaning here.", at, hint)
 
 
@@ -122,7 +124,9 @@ def _no_comma(at: Span, before: str) -> Refusal:
     if before[-1:].isdigit() and at.text[0] in "-–":
         hint = "Figures are parted by a slash, as in `3/6`."
     elif at.text[0].isalpha():
+        is_a_count = _AFTER_A_COUNT(at.source.text, max(0, at.start - 40), at.start)
         hint += " An id has no spaces: `light_mg`."
+        hint = advice(hint, *[Mend(f"x {at.text}")] * bool(is_a_count))
     if before.endswith('"'):
         hint = 'A quote inside text is written \\". In a list, part the entries with commas.'
     return Refusal("syntax", f"Expected a comma or a new line before {quoted(at.text)}.", at, hint)

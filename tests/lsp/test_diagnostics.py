@@ -1,0 +1,98 @@
+"""An editor is told what `check` would say, and is offered its hints as changes."""
+
+import pytest
+from editor import Editor, address
+from mistakes import MISTAKES
+
+from support import record, tank
+
+TEXTS = [text for text, _ in MISTAKES]
+
+
+def test_each_mistake_has_checks_code_words_and_place(editor, desk):
+    for text in TEXTS:
+        (expected,) = desk.problems(text.replace("§", ""))
+        (found,) = editor.type(text).problems()
+        assert (found["code"], found["source"]) == (expected["code"], "gkdsl")
+        assert found["message"] == f"{expected['message']}\n{expected['hint'] or ''}".strip()
+        assert found["range"]["start"] == editor.cursor
+        assert found["severity"] == {"error": 1, "warning": 2}[expected["severity"]]
+
+
+def test_unsaved_text_counts_in_other_files_until_it_is_closed(editor, desk):
+    desk.write("cards/a.gk", tank())
+    desk.write("cards/b.gk", "force f { units: tank }")
+    assert editor.type("force f { units: tank }", "cards/b.gk").codes() == []
+    assert editor.type(tank("renamed")).codes("cards/b.gk") == ["unknown-id"]
+    editor.close("cards/a.gk")
+    editor.until(lambda: editor.published[address("cards/b.gk")] == [])
+    assert "workspace/inlayHint/refresh" in editor.asked
+
+
+def test_a_clash_points_to_the_other_record(editor, desk):
+    desk.write("cards/0.gk", tank())
+    (clash,) = editor.type(tank()).problems()
+    (other,) = (one["location"] for one in clash["relatedInformation"])
+    assert (other["uri"], editor.covered(other)) == (address("cards/0.gk"), "tank")
+
+
+def test_a_file_of_nonsense_gets_only_so_many_messages(editor):
+    assert len(editor.type("nosuch a\n" * 500).problems()) == 100
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+def test_positions_are_right_after_accents_and_emoji(desk, encoding):
+    editor = Editor(able={"general": {"positionEncodings": [encoding]}})
+    assert editor.offers["positionEncoding"] == encoding
+    heading = 'vehicle a "Kö\u0301nig 🐅𝔊 九" extends '
+    for start in ("", "\ufeff", "# a\u2028b\x0cc\x85\n", "# 🐅\r\n\r\n", "# é\r\r"):
+        (found,) = editor.type(f"{start}{heading}§panzer_3ff").problems()
+        assert (editor.covered(found), found["range"]["start"]) == ("panzer_3ff", editor.cursor)
+        mended = editor.after(editor.fixes()[0]["edit"])[editor.uri]
+        assert mended == f"{start}{heading}panzer_3f"
+        editor.type(f"{start}{heading}panzer_3f§")
+        assert editor.covered(editor.here("hover")) == "panzer_3f"
+    assert (editor.leave(), editor.log) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (tank().replace("armor", "armuor"), tank()),
+        (tank(nation="germny"), tank()),
+        (tank().replace("vehicle", "vehicel"), tank()),
+        (tank().replace("crew: 4", "crew = 4"), tank()),
+        (tank(deployment="200"), tank()),
+        (tank(armor="12/24/35"), tank(armor="12/24/36")),
+        (tank(ground="7/4"), tank()),
+        (tank(weapons="light_mg(amo: 200)"), tank(weapons="light_mg(ammo: 200)")),
+        (tank(weapons="2 light_mg"), tank(weapons="2 x light_mg")),
+        (tank(perks="stealth"), tank(perks="stealth(rating: ?)")),
+        (tank(crew=None), tank(crew=None).replace("}", "  crew: ?\n}")),
+    ],
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_hint_is_a_quick_fix(editor, wrong, right, end):
+    first, *_ = editor.type(wrong.replace("\n", end)).fixes()
+    assert editor.after(first["edit"]) == {editor.uri: right.replace("\n", end)}
+
+
+def test_every_quick_fix_takes_its_message_away(editor):
+    mended = 0
+    for text in TEXTS:
+        (problem,) = editor.type(text).problems()
+        results = [editor.after(fix["edit"])[editor.uri] for fix in editor.fixes()]
+        for result in results:
+            left = editor.type(result).problems()
+            assert problem["message"] not in [one["message"] for one in left], result
+            assert "syntax" not in editor.codes(), result
+        mended += bool(results)
+    assert mended > len(TEXTS) / 3
+
+
+def test_fixes_are_for_the_lines_and_the_kind_asked(editor):
+    editor.type(record("vehicle v extends panzer_3f", nation="germny", armuor="§9"))
+    line = {"start": editor.cursor, "end": editor.cursor}
+    for only, titles in ((["quickfix"], ["Write `armor`"]), (["refactor"], [])):
+        found = editor.here("codeAction", range=line, context={"diagnostics": [], "only": only})
+        assert [fix["title"] for fix in found] == titles

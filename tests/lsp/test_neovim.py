@@ -1,0 +1,34 @@
+import json
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+from support import ROOT, program, tank
+
+
+def test_neovim_with_the_manuals_lines(desk, tmp_path):
+    manual = (ROOT / "docs/editors.md").read_text("utf-8")
+    desk.write("init.lua", re.search(r"(?s)```lua\n(.*?)```", manual)[1])
+    desk.write("gkdsl.yaml", "")
+    desk.write("b.gk", tank("kitten"))
+    desk.write("a.gk", 'vehicle v "König 🐅" extends kiten\n')
+    homes = {f"XDG_{name}_HOME": str(tmp_path / ".nvim") for name in ("STATE", "CACHE", "DATA")}
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    done = subprocess.run(
+        [program("nvim"), "--headless", "--clean", "-l", Path(__file__).with_name("neovim.lua")],
+        env=os.environ | homes | {"PATH": path},
+        capture_output=True,
+        timeout=300,
+    )
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == {
+        "problem": ["unknown-id", "kiten"],
+        "mended": 'vehicle v "König 🐅" extends kitten',
+        "inlay": "TV ≈33",
+        "colour": "keyword",
+        "offered": "kitten",
+        "defined": ["b.gk", "lion"],
+    }
+    assert Path("b.gk").read_text("utf-8") == tank("lion")

@@ -1,0 +1,101 @@
+"""Which project a file is in, and what happens when the disk changes."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from editor import address
+
+from support import tank
+
+FORCE = "force f { units: tank }"
+
+
+@pytest.fixture
+def window(editor):
+    def with_folders(*folders):
+        editor.folders(added=folders)
+        opened.extend(folders)
+        return editor
+
+    opened = []
+    yield with_folders
+    editor.folders(removed=opened)
+
+
+def comes_to(editor, name, codes):
+    editor.until(lambda: [one["code"] for one in editor.published.get(address(name), [])] == codes)
+
+
+def test_it_follows_files_on_disk_unasked(editor, desk):
+    assert editor.type(FORCE).codes() == ["unknown-id"]
+    desk.write("cards/deep/b.gk", tank())
+    comes_to(editor, "cards/a.gk", [])
+    desk.write("cards/deep/b.gk", tank(crew="0"))
+    comes_to(editor, "cards/deep/b.gk", ["out-of-range"])
+    shutil.rmtree("cards/deep")
+    comes_to(editor, "cards/a.gk", ["unknown-id"])
+    comes_to(editor, "cards/deep/b.gk", [])
+
+
+def test_it_follows_the_settings_and_a_pack_outside_the_window(editor, desk):
+    desk.write("pack/b.gk", tank())
+    desk.write("club/a.gk", FORCE)
+    assert editor.type(FORCE, "club/a.gk").codes() == ["unknown-id"]
+    desk.write("club/gkdsl.yaml", "uses: [../pack]")
+    comes_to(editor, "club/a.gk", [])
+    desk.write("pack/b.gk", tank("other"))
+    comes_to(editor, "club/a.gk", ["unknown-id"])
+    desk.write("club/gkdsl.yaml", "uses: [../pack]\nnmae: x")
+    editor.until(lambda: editor.published.get(address("club/gkdsl.yaml")))
+    (found,) = editor.problems(uri := address("club/gkdsl.yaml"))
+    assert editor.covered(found | {"uri": uri}) == "nmae"
+
+
+def test_unsaved_settings_count(editor, desk):
+    desk.write("pack/b.gk", tank())
+    desk.write("club/gkdsl.yaml", "")
+    assert editor.type(FORCE, "club/a.gk").codes() == ["unknown-id"]
+    assert editor.type("uses: [../pack]", "club/gkdsl.yaml").codes("club/a.gk") == []
+
+
+def test_projects_in_one_window_stay_apart_and_are_checked_unopened(window, desk):
+    for name in ("one", "two"):
+        desk.write(f"{name}/gkdsl.yaml", "")
+        desk.write(f"{name}/tanks.gk", tank() + tank(name))
+    desk.write("two/force.gk", "force f { units: one }")
+    editor = window(".")
+    comes_to(editor, "two/force.gk", ["unknown-id"])
+    assert editor.type("force f { units: one, tank }", "one/force.gk").codes() == []
+    assert editor.codes("one/tanks.gk") == editor.codes("two/tanks.gk") == []
+    assert editor.ask("gkdsl/project", uri=editor.uri) == str(Path("one").absolute())
+
+
+def test_a_plain_folder_is_a_project_only_while_it_is_the_editors(window, editor, desk):
+    desk.write("mine/b.gk", tank())
+    assert editor.type(FORCE, "mine/a.gk").codes() == ["unknown-id"]
+    assert window("mine").codes() == []
+    editor.folders(removed=["mine"])
+    assert editor.codes() == ["unknown-id"]
+
+
+@pytest.mark.parametrize("name", ["lone.gk", "untitled:Untitled-1", "cards/.hidden.gk", "a.txt"])
+def test_a_lone_file_has_the_library(editor, name):
+    assert editor.type("vehicle v extends panz§er_3f { crew: 0 }", name).codes() == ["out-of-range"]
+    assert editor.covered(editor.here("definition")) == "panzer_3f"
+    editor.close(name)
+    comes_to(editor, name, [])
+
+
+def test_an_address_is_answered_as_the_editor_spells_it(editor, desk):
+    desk.write("Mön chen/cards/a#1.gk", "")
+    spelt = address("Mön chen/cards/a#1.gk").replace("%C3%B6", "%c3%b6")
+    assert editor.type(FORCE, spelt).codes() == ["unknown-id"]
+
+
+def test_a_project_behind_a_link(editor, desk):
+    desk.write("real/gkdsl.yaml", "")
+    desk.write("real/b.gk", tank(crew="0"))
+    Path("link").symlink_to("real", target_is_directory=True)
+    assert editor.type(FORCE, "link/a.gk").codes() == []
+    assert editor.codes("link/b.gk") == ["out-of-range"]
