@@ -103,7 +103,8 @@ def in_files_of(size: int) -> Path:
 
 
 def editor() -> Iterator[bool]:
-    for size in (20, 2000):
+    """The file that is typed in is read again whole, so its size counts."""
+    for size in (20, 200):
         file = in_files_of(size)
         whole = min(once(gkdsl("check", file.parent)) for _ in range(3)).seconds
         for work, seconds in seconds_to_answer(gkdsl("lsp"), file).items():

@@ -48,7 +48,7 @@ def _item(
     has_room = server.editor_has(f"{_OF_ITEMS}.label_details_support")
     return types.CompletionItem(
         label=one.label,
-        label_details=types.CompletionItemLabelDetails(None, one.detail) if has_room else None,
+        label_details=types.CompletionItemLabelDetails(f"  {one.detail}") if has_room else None,
         kind=_ICONS[one.sort],
         detail=one.detail or None,
         documentation=markup.content([Passage("markdown", one.about)], formats)

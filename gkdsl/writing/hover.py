@@ -76,9 +76,9 @@ def about_a_record(catalog: Catalog, key: Key) -> list[Passage]:
     passages = [
         Passage("title", title(unit, catalog.game.points)),
         Passage("words", f"In {whose(unit.record)}{parent}."),
+        *_cost(found),
         *_figures(found),
         *(Passage("item", f"{taken.name}: {taken.about}") for taken in found.takes or ()),
-        *_cost(found),
         *(Passage("item", f"{one.name}: {rules_of(one)}") for one in found.parts[:_MOST_LINES]),
     ]
     return passages + [Passage("item", "…")] * (len(found.parts) > _MOST_LINES)

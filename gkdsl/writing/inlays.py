@@ -43,7 +43,8 @@ def _of(unit: Unit, declaration: Declaration, catalog: Catalog) -> Iterator[Inla
         if not line.entry.verb or line.entry.verb.text == "add"
         for span in line.entry.value_spans
     }
-    for where, text in beside:
+    for where, words in beside:
+        text = f"→ {words}"  # or `crew: 4` and `3 Actions` would read as one figure
         if isinstance(where, Span):
             yield from [Inlay(where.end, text)] * (where in listed)
         elif lines := [line for line in lines_giving(declaration, where) if not line.entry.broken]:

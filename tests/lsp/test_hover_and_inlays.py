@@ -48,16 +48,16 @@ def test_an_authors_words_stay_words(editor):
 
 def test_the_tv_and_derived_figures_stand_beside_their_sources(editor):
     shown = with_inlays(editor, tank(size=None, mass="20t", ground="40kph", printed_tv=70))
-    for line in ('"Tank" «TV 70» {', "20t «Size 9»", "12 «12/24/36»", "40kph «4/7 MP»"):
+    for line in ('"Tank" «TV 70» {', "20t «→ Size 9»", "12 «→ 12/24/36»", "40kph «→ 4/7 MP»"):
         assert line in shown
-    assert "printed_tv: 70 «computed ≈33»" in shown
+    assert "printed_tv: 70 «→ computed ≈33»" in shown
 
 
 def test_a_force_shows_each_line_and_what_is_left(editor):
     shown = with_inlays(editor, tank() + record("force f", budget=100, units="2 x tank"))
     assert "force f «TV ≈66» {" in shown
-    assert "budget: 100 «34 left»" in shown
-    assert "2 x tank «TV ≈66 (≈33 each)»" in shown
+    assert "budget: 100 «→ 34 left»" in shown
+    assert "2 x tank «→ TV ≈66 (≈33 each)»" in shown
 
 
 def test_inlays_follow_another_file_and_keep_to_the_range_asked(editor):
