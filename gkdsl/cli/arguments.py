@@ -32,6 +32,11 @@ def add_library(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--library", action="store_true", help=about)
 
 
+def add_seed(parser: argparse.ArgumentParser) -> None:
+    about = "the same seed gives the same rolls (default: a new one)"
+    parser.add_argument("--seed", type=int, metavar="N", help=about)
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="answer in JSON")
 

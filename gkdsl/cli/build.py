@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=lambda text: [word.strip() for word in text.split(",")],
         action="extend",
         metavar="ID,…",
-        help="just these records; a force gives its roster, and a card for each unit in it",
+        help="just these records; a force, a scenario or a campaign gives its sheets and its cards",
     )
     add_library(parser)
     printing.add_flags(parser)

@@ -27,6 +27,8 @@ _COMMANDS = {
     "calibrate": ("calibrate", "fit the vehicle estimate to your cards"),
     "diff": ("diff", "show what changed between two sources or JSON exports"),
     "odds": ("odds", "give the exact chances of an attack"),
+    "scenario": ("scenario", "roll a scenario, and write it as source"),
+    "campaign": ("campaign", "show how a campaign stands, and the rolls that are due"),
     "import": ("importing", "turn a spreadsheet into source"),
     "preview": ("preview", "show the cards in a browser, redrawn on each save"),
     "lsp": ("lsp", "help a text editor with sources, as its language server"),

@@ -24,7 +24,9 @@ PURPOSES = {
         "summary": Format("print.summary", "Force summary", "Each force on a page or two."),
         "counters": Format("print.counters", "Counters", "The counters that a force needs."),
         "reference": Format("print.reference", "Reference sheet", "The game's tables."),
-        "blank": Format("print.blank", "Blank cards", "To fill in by hand."),
+        "blank": Format(
+            "print.blank", "Blank cards", "Cards and record sheets, to fill in by hand."
+        ),
         "book": Format("print.book", "Book", "A supplement, with lore, cards and an index."),
     },
     "To share, or play on a screen": {

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Card, Piece, Sheet
+from gkdsl.model.handout import Handout
 from gkdsl.model.layout import Layout
 from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind
@@ -19,14 +20,6 @@ Progress = Callable[[str, int, int], None]
 Part = TypeVar("Part", Card, Piece)
 # The most of a card that its picture takes.
 _PICTURE_SHARE = 0.45
-
-
-class Deck(NamedTuple):
-    """What one player takes from the printer. It starts on a new sheet of paper."""
-
-    sheets: Sequence[Sheet] = ()
-    cards: Sequence[tuple[Unit, Card]] = ()
-    pieces: Sequence[Piece] = ()
 
 
 @dataclass(frozen=True)
@@ -62,19 +55,26 @@ class Job:
         image = self.picture(unit, _PICTURE_SHARE * self.layout.card[0] * self.layout.card[1])
         return card._replace(image=image) if image else card
 
+    def handouts(self, unit: Unit) -> list[Handout]:
+        """An army list's, or an event's. No other unit has any."""
+        game, scope, scale = self.game, self.scope, self.layout.distances
+        if army := game.fielded(unit, scope, scale):
+            return [Handout([army[0]], army[1], self.pieces_for([unit]))]
+        return game.handouts(unit, scope, scale) if unit.kind in game.events else []
+
     @cached_property
-    def decks(self) -> list[Deck]:
-        """One for each army list that the user named, and one of all the other cards."""
-        game, scope = self.game, self.scope
+    def decks(self) -> list[Handout]:
+        """The handouts of what the user named, and one deck of all the other cards."""
         decks, loose = [], []
         for unit in self.units if self.picked else sorted(self.units, key=self.place_in_a_deck):
-            if self.picked and (army := game.fielded(unit, scope, self.layout.distances)):
-                cards = [(member, self._pictured(member, card)) for member, card in army[1]]
-                decks.append(Deck([army[0]], cards, self.pieces_for([unit])))
-            else:
+            handouts = self.handouts(unit) if self.picked else []
+            for one in handouts:
+                cards = [(member, self._pictured(member, card)) for member, card in one.cards]
+                decks.append(one._replace(cards=cards))
+            if not handouts:
                 loose += [(unit, card) for card in self.cards_of(unit)]
         if loose:
-            decks.append(Deck((), loose, () if self.picked else self.pieces_for(self.units)))
+            decks.append(Handout((), loose, () if self.picked else self.pieces_for(self.units)))
         return decks
 
     def pieces_for(self, units: Sequence[Unit]) -> list[Piece]:

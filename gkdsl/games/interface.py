@@ -17,9 +17,11 @@ if TYPE_CHECKING:
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
+    from gkdsl.model.handout import Handout
     from gkdsl.model.muster import Muster
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.organisation import Allowance, Branch
+    from gkdsl.model.rolling import Dice, Rolled
     from gkdsl.model.worth import Valuer
 
 U = TypeVar("U", bound=Unit)
@@ -76,6 +78,8 @@ class Game:
     only_mentions: Sequence[str] = ()
     # The kinds that are lists of other units.
     armies: Sequence[str] = ()
+    # The kinds that are games to play, or records of those that have been played.
+    events: Sequence[str] = ()
     # Other words for the ways that `moves` gives.
     move_words: ClassVar[Mapping[str, str]] = {}
 
@@ -97,6 +101,26 @@ class Game:
     ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
         """For an army list: its roster, and a card for each unit in it."""
         return None
+
+    def blank_sheets(self) -> list["Sheet"]:
+        """Whole pages to fill in by hand."""
+        return []
+
+    def report(self, unit: Unit, scope: Scope) -> list["Sheet"]:
+        """For an event: all that there is to say of it, for a screen."""
+        return []
+
+    def handouts(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Handout"]:
+        """For an event: what its players need on paper."""
+        return []
+
+    def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "Rolled | None":
+        """For an event: the first roll that it is waiting for, made."""
+        return None
+
+    def offered(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
+        """The choices that a shape's `offered` names, each with its label."""
+        return {}
 
     def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
         """For an army list: its TO&E."""

@@ -1,9 +1,11 @@
 """What every game does alike in building a unit and its card."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Findings
 from gkdsl.model.record import Record
 from gkdsl.model.unit import NEUTRAL, Nation, Unit
 
@@ -25,6 +27,16 @@ def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
         "pack": record.pack,
         "record": record,
     }
+
+
+@contextmanager
+def as_an_example(record: Record, scope: Scope) -> Iterator[None]:
+    """A project may replace what a library record rests on, and that is no error of its own."""
+    with scope.problems.collecting(found := Findings()):
+        yield
+    for one in found.all:
+        is_soft = record.layer.is_library and one.severity == "error"
+        scope.problems.add(one._replace(severity="warning") if is_soft else one)
 
 
 def provenance(unit: Unit) -> str:

@@ -64,6 +64,7 @@ class Run(NamedTuple):
 
     label: str
     boxes: int
+    marked: int = 0
 
 
 class Track(NamedTuple):
@@ -71,6 +72,8 @@ class Track(NamedTuple):
     boxes: int
     note: str = ""
     runs: Sequence[Run] = ()  # drawn after its own boxes
+    marked: int = 0  # of its own boxes
+    is_struck: bool = False  # a man in a roll who is dead
 
 
 class Tracks(NamedTuple):

@@ -19,5 +19,5 @@ class Branch(NamedTuple):
 
 class Allowance(NamedTuple):
     label: str
-    used: int
+    used: Exact
     most: Exact

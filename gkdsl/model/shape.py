@@ -84,6 +84,7 @@ class SwitchShape(Shape):
 class TextShape(Shape):
     is_word: bool
     is_picture: bool
+    offered: str = ""  # what its game calls the choices for it, which depend on the project
 
 
 class ReferenceShape(Shape):

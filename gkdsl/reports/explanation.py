@@ -49,6 +49,7 @@ class Explanation(NamedTuple):
             "missing": list(cost.missing) if cost else [],
             "calibration": self.accuracy.data if self.accuracy else None,
             "ledger": self.ledger.data() if self.ledger else None,
+            "other_ledgers": [ledger.data() for ledger in unit.other_ledgers],
         }
 
     def heading(self) -> Iterator[str]:
@@ -69,8 +70,12 @@ class Explanation(NamedTuple):
 
     def lines(self) -> Iterator[str]:
         yield from self.heading()
-        for ledger in (*filter(None, [self.ledger]), *self.unit.other_ledgers):
-            yield from ["", *_printed(bill(ledger), self.points)]
+        bills = [*map(bill, (*filter(None, [self.ledger]), *self.unit.other_ledgers))]
+        for total in bills:
+            yield from ["", *_printed(total, self.points)]
+        used = {line.term.remark for total in bills for _, line in (*total.below(0), (0, total))}
+        if legend := [f"{mark}: {text}" for mark, text in _MARKS.items() if mark in used]:
+            yield from ["", *legend]
 
 
 def title(unit: Unit, points: str | None) -> str:
@@ -97,15 +102,12 @@ def _printed(total: BillLine, points: str) -> Iterator[str]:
         yield row(
             label, line.figure, line.figure if line is total else line.points, line.term.remark
         )
-    used = {line.term.remark for _, line in lines}
-    if legend := [f"{mark}: {text}" for mark, text in _MARKS.items() if mark in used]:
-        yield from ["", *legend]
 
 
 def explanation(catalog: Catalog, unit: Unit) -> Explanation:
     if catalog.game.points is None:
         raise Refusal("no-cost", f"{catalog.game.title} has no points, so there is no cost.")
-    if unit.cost is None and unit.price is None:
+    if unit.cost is None and unit.price is None and not unit.other_ledgers:
         message = f"`{unit.id}` is {a(unit.kind)} with no price of its own."
         raise Refusal("no-cost", message, hint="Explain a unit that has it.")
     ledger = unit.cost.calculation.ledger if unit.cost else unit.price

@@ -52,7 +52,7 @@ def read_scalar(value: Value, shape: Shape, label: str) -> Any:
 
 
 def _text(value: Value, shape: TextShape, label: str) -> str | None:
-    if shape.is_word:
+    if shape.is_word and not (shape.offered and isinstance(value, Text)):
         return value.text if isinstance(value, Word) else None
     if not isinstance(value, Text):
         text = Mend(writer.text(value.span.text))

@@ -39,6 +39,8 @@ def value_of(data: Any, shape: Shape) -> str:
             return "/".join(value_of(data[part], shape.parts[part]) for part in data) or "none"
         case QuantityShape() if not isinstance(data, str):
             return writer.number(data, shape.unit)
+        case TextShape(is_word=True, offered=offered) if offered:
+            return writer.word_or_text(data)
         case QuantityShape() | ReferenceShape() | ChoiceShape() | TextShape(is_word=True):
             return str(data)
         case TextShape():

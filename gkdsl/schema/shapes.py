@@ -105,7 +105,8 @@ def shape_of(schema: Schema) -> Shape:
         return ListShape(**common, entry=entry, most=schema.get("maxItems", 0), unique=unique)
     if "string" in types:
         is_word, is_picture = schema.get("x-word", False), schema.get("x-file", False)
-        return TextShape(**common, is_word=is_word, is_picture=is_picture)
+        offered = schema.get("x-offered", "")
+        return TextShape(**common, is_word=is_word, is_picture=is_picture, offered=offered)
     return Shape(**common)
 
 

@@ -53,6 +53,7 @@ _ACTIONS = {
     "/design/set": "design.put",
     "/design/raise": "design.move_up",
     "/design/inherit": "design.inherit",
+    "/design/roll": "design.roll",
     "/design/picture": "design.add_picture",
     "/source": "source.save_record",
     "/file": "source.save_file",

@@ -53,6 +53,9 @@ class Suggestions(NamedTuple):
 
 def suggestions(cursor: Cursor) -> Suggestions:
     found: list[Suggestion] = []
+    if cursor.token.sort == "text" and cursor.standing.starts_a_value:
+        quoted = (one for one in _values(cursor, cursor.wanted()[0]) if one.sort == "choice")
+        return Suggestions([one for one in quoted if one.label.startswith('"')], False)
     if cursor.token.sort != "word":
         return Suggestions(found, False)
     if cursor.standing.part == "heading":
@@ -173,6 +176,8 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
     match shape:
         case ItemShape(reference=reference) if reference:
             yield from _records(cursor, reference.kinds, shape)
+        case ItemShape(head=head, parts=parts) if getattr(parts[head], "offered", ""):
+            yield from _values(cursor, parts[head])
         case ItemShape(head=head):
             text = ['"', Blank(labelled(head)), '"(', Blank(), ")"]
             yield Suggestion(f'"{labelled(head)}"(…)', "keyword", f"a {head} in quotes", text=text)
@@ -182,6 +187,13 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
             yield from (Suggestion(one, "choice", shape.meaning(one)) for one in shape.choices)
         case SwitchShape():
             yield from (Suggestion(word, "choice") for word in ("yes", "no"))
+        case TextShape(offered=offered) if offered and cursor.record:
+            catalog = cursor.document.catalog
+            known = catalog.game.offered(offered, catalog.record(cursor.record.key), catalog)
+            for value, label in known.items():
+                yield Suggestion(
+                    value_of(value, shape), "choice", label * (label != value), name=value
+                )
         case QuantityShape(words=words):
             yield from (Suggestion(word, "choice") for word in words)
 

@@ -159,3 +159,30 @@ targeting:
   plus_1: {value: 2, mark: assumed}
   plus_2: {value: 6, mark: assumed}
   plus_3: {value: 24, mark: assumed}
+
+# The scenario generator.
+scenario:
+  small_game: {value: 2000, mark: rule}  # Up to this TV, bids go by the smaller step.
+  major_win: {value: 2, mark: assumed}  # VP if only your mission is met.
+  minor_win: {value: 1, mark: assumed}  # VP each, if both are.
+
+# What follows each battle of a campaign.
+campaign:
+  salvage: {value: 5, mark: rule}  # What salvage is rolled against.
+  field_bonus: {value: 1, mark: rule}  # To salvage, for full control of the field.
+  heavy_repair: {value: 2, mark: rule}  # Repair points that clear a Heavy hit. A Light one takes 1.
+  repair_figure: {value: 2, mark: assumed}  # Which of a pair in `availability` is for repair. The other is for supply.
+  recruit_tv: {value: 4, mark: rule}  # TV for each point of a recruitment or reinforcement roll.
+  spare_rolls: {value: 2, mark: rule}  # Reinforcement and redeployment rolls in a whole campaign.
+  redeployment: {value: 5, mark: assumed}  # What a redeployment roll needs.
+  tv_per_vp: {value: 20, mark: rule}  # The TV that a victory point buys.
+  new_hero: {value: 10, mark: rule}  # What a roll for a new hero must beat, at first.
+  connections: {value: 1, mark: rule}  # What a hero with Supply Connections adds.
+  supply: {value: 5, mark: rule}  # What a supply roll needs.
+  trucks: {value: 5, mark: rule}  # Cargo vehicles for each +1 to supply.
+  truck_bonus: {value: 2, mark: rule}  # The most that they can add.
+  extra_supplies: {value: 1, mark: rule}  # The percentage of the TV that a point of Extra Supplies costs.
+  sparing: {value: 2, mark: rule}  # Extra Supplies that spare vehicles or infantry one failure.
+  healing: {value: 1, mark: rule}  # Points that a wounded man regains.
+  hero_healing: {value: 2, mark: rule}  # The same for a hero, in supply.
+  percent_per_vp: {value: 10, mark: rule}  # The percentage of its TV that a Command must keep for each last VP.

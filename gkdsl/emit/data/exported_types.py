@@ -77,7 +77,7 @@ def python_type(hint: Any) -> str:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Literal:
         return f"Literal[{', '.join(map(repr, arguments))}]"
-    if origin is tuple:
+    if origin in (tuple, list):
         return f"tuple[{python_type(arguments[0])}, ...]"
     if origin is Mapping:
         return f"Mapping[str, {python_type(arguments[1])}]"
@@ -93,7 +93,7 @@ def json_schema(hint: Any) -> dict[str, Any]:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Literal:
         return {"enum": list(arguments)}
-    if origin is tuple:
+    if origin in (tuple, list):
         return {"type": "array", "items": json_schema(arguments[0])}
     if origin is Mapping:
         return {"type": "object", "additionalProperties": json_schema(arguments[1])}

@@ -88,9 +88,12 @@ def unit_data(unit: Unit) -> dict[str, Any]:
 def _exported_path(data: Any, path: str) -> str:
     """A source's path, cut short where the export has a null in place of the rest."""
     for step in _STEP.finditer(path):
-        if isinstance(data, dict) and step[1] not in data:
+        if isinstance(data, list):
+            data = data[int(step[2])]
+        elif isinstance(data, dict) and step[1] in data:
+            data = data[step[1]]
+        else:
             return path
-        data = data[step[1] or int(step[2])]
         if data is None:
             return path[: step.end()]
     return path

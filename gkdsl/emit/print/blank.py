@@ -1,4 +1,4 @@
-"""`<game>-blank.pdf`: a page of each sort of card, to fill in by hand."""
+"""`<game>-blank.pdf`: a page of each sort of card, and any record sheets, to fill in by hand."""
 
 from dataclasses import replace
 
@@ -15,4 +15,5 @@ def emit(job: Job) -> dict[str, bytes]:
         return job.nothing_for("blank")
     to_a_page = imposition.grid_for(job.layout.card, job.layout).holds
     cards = [card for card in blanks for _ in range(to_a_page)]
-    return {f"{job.game.id}-blank.pdf": pdf.document(job, (), cards)}
+    decks = [((), cards, ()), (job.game.blank_sheets(), (), ())]
+    return {f"{job.game.id}-blank.pdf": pdf.of_decks(job, decks)}

@@ -19,22 +19,23 @@ SetPage = tuple[str, int]  # a PDF that the typesetter has, and a page of it
 
 def emit(job: Job) -> dict[str, bytes]:
     if not job.decks:
-        return job.nothing_for("pdf")
+        events = [unit.id for unit in job.units if unit.kind in job.game.events]
+        return job.nothing_for("pdf", f"Try `--only {events[0]}`." if events else "")
     if any(job.layout.offset) and not job.layout.duplex.endswith("edge"):
         hint = "It moves the backs of `--duplex long-edge` or `short-edge`."
         job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
     check_text(job, backs=job.layout.duplex != "none")
     decks = [(sheets, [card for _, card in cards], pieces) for sheets, cards, pieces in job.decks]
-    return {f"{job.game.id}.pdf": _document(job, decks)}
+    return {f"{job.game.id}.pdf": of_decks(job, decks)}
 
 
 def document(
     job: Job, sheets: Sequence[Sheet], cards: Sequence[Card] = (), pieces: Sequence[Piece] = ()
 ) -> bytes:
-    return _document(job, [(sheets, cards, pieces)])
+    return of_decks(job, [(sheets, cards, pieces)])
 
 
-def _document(job: Job, decks: Sequence[Contents]) -> bytes:
+def of_decks(job: Job, decks: Sequence[Contents]) -> bytes:
     layout, turns = job.layout, (False,) if job.layout.duplex == "none" else (False, True)
     with typesetter(layout.fonts) as setter:
         all_faces = []

@@ -26,9 +26,11 @@ T = TypeVar("T")
 
 def emit(job: Job) -> dict[str, bytes]:
     sheets = [
-        (_summary(army[0], [card for _, card in army[1]]), unit.record.span)
+        (_summary(one.sheets[-1], [card for _, card in one.cards]), unit.record.span)
         for unit in job.units
-        if (army := job.game.fielded(unit, job.scope, job.layout.distances))
+        if job.picked or unit.kind in job.game.armies
+        for one in job.handouts(unit)
+        if one.cards or unit.kind in job.game.armies
     ]
     if not sheets:
         return job.nothing_for("summary", "It is for army lists.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from gkdsl.games.interface import Game, Scope
 from gkdsl.model.measures import alike
 from gkdsl.model.numbers import Exact
+from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 
@@ -14,9 +15,11 @@ if TYPE_CHECKING:
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
+    from gkdsl.model.handout import Handout
     from gkdsl.model.muster import Muster
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.organisation import Allowance, Branch
+    from gkdsl.model.rolling import Dice, Rolled
     from gkdsl.model.worth import Valuer
 
 
@@ -37,6 +40,7 @@ class GearKrieg(Game):
         "Scenarios",
     )
     armies = ("force",)
+    events = ("scenario", "campaign", "battle")
     only_mentions = ("bearer_only",)
     move_words: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
@@ -63,6 +67,9 @@ class GearKrieg(Game):
         "ammunition": ".forces.support.build_ammunition",
         "mine_option": ".forces.support.build_mine_option",
         "nation": "gkdsl.games.units.build_nation",
+        "scenario": ".scenarios.scenario.build_scenario",
+        "campaign": ".campaigns.campaign.build_campaign",
+        "battle": ".campaigns.battle.build_battle",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
@@ -81,6 +88,31 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.cards import fielded
 
         return fielded(unit, scope, scale)
+
+    def blank_sheets(self) -> list["Sheet"]:
+        from gkdsl.games.gear_krieg.campaigns.blank import blank_sheets
+
+        return blank_sheets()
+
+    def report(self, unit: Unit, scope: Scope) -> list["Sheet"]:
+        from gkdsl.games.gear_krieg.events import report
+
+        return report(unit, scope)
+
+    def handouts(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Handout"]:
+        from gkdsl.games.gear_krieg.events import handouts
+
+        return handouts(unit, scope, scale)
+
+    def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "Rolled | None":
+        from gkdsl.games.gear_krieg.events import next_roll
+
+        return next_roll(unit, scope, dice)
+
+    def offered(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
+        from gkdsl.games.gear_krieg.events import offered
+
+        return offered(name, record, scope)
 
     def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
         from gkdsl.games.gear_krieg.cards.organisation import organisation
@@ -109,7 +141,10 @@ class GearKrieg(Game):
 
     def allowances(self, unit: Unit, scope: Scope) -> "Sequence[Allowance]":
         from gkdsl.games.gear_krieg.forces.force import Force
+        from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
 
+        if isinstance(unit, Scenario):
+            return [one for side in unit.sides for one in side.allowances]
         return unit.allowances if isinstance(unit, Force) else ()
 
     def suits(self, part: Unit, user: Unit, scope: Scope) -> bool:

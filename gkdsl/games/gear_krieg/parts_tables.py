@@ -7,6 +7,7 @@ from gkdsl.games.gear_krieg.forces.support import Ammunition, Option
 from gkdsl.games.gear_krieg.infantry.heroes import Ability
 from gkdsl.games.gear_krieg.parts.features import Feature
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
+from gkdsl.games.gear_krieg.parts.service import Offered
 from gkdsl.games.gear_krieg.parts.weapons import Trait, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.games.parts_tables import NAME, Row, grid, written
@@ -29,6 +30,8 @@ def parts_table(units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
 
 def _row(unit: Unit, distances: figures.Distances, scope: Scope) -> Row:
     row: Row = {NAME: unit.name}
+    if "year" in unit.record.kind.fields and not isinstance(unit, Offered):
+        return row | _event(unit)
     if isinstance(unit, Weapon):
         return row | _weapon(unit, distances) | _gear(unit, scope)
     if isinstance(unit, Equipment):
@@ -49,6 +52,16 @@ def _row(unit: Unit, distances: figures.Distances, scope: Scope) -> Row:
             row[Heading("Area")] = written(unit, "area_bonus", figures.modifier(unit.area_bonus))
     effect = distances.worded(or_blank(unit.record.text("effect")))
     return row | {_EFFECT: written(unit, "effect", effect)}
+
+
+def _event(unit: Unit) -> Row:
+    """Nothing that a side keeps secret."""
+    names = ("theater", "terrain", "conditions")
+    return {
+        Heading("TV", strong=True): str(getattr(unit, "tv", None) or ""),
+        Heading("Year"): str(unit.first_year or ""),
+        Heading("Where", wide=True): ", ".join(filter(None, (getattr(unit, n, "") for n in names))),
+    }
 
 
 def _figure(unit: Unit, field: str, value: Exact | None) -> str:

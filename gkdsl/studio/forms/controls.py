@@ -1,9 +1,9 @@
 """One field's source as controls. Each has a path, such as `weapons/1/ammo`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from gkdsl.model.declaration import Word
+from gkdsl.model.declaration import Text, Word
 from gkdsl.model.record import Record
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -94,7 +94,7 @@ def entry_shape(shape: Shape) -> Shape:
 
 class Controls:
     def __init__(self, catalog: Catalog, record: Record) -> None:
-        self._catalog, self._reader = catalog, catalog.reader(record)
+        self._catalog, self._record, self._reader = catalog, record, catalog.reader(record)
 
     def of(
         self, path: str, name: str, shape: Shape, texts: Sequence[str], within: Sequence[str] = ()
@@ -118,11 +118,18 @@ class Controls:
                 id_ = self._reader.value(value, shape, name) if value and word != "none" else None
                 named = self._named((shape.kinds[0], id_) if id_ else None)
                 return plain._replace(sort="reference", chosen=word, named=named)
+            case TextShape(offered=offered) if offered and (known := self._offered(offered)):
+                chosen = value.text if isinstance(value, Text) else word
+                options = [*known.items(), *[(chosen, chosen)] * (chosen not in ("", *known))]
+                return plain._replace(sort="choice", chosen=chosen, options=options)
             case TextShape(is_picture=True):
                 plain = plain._replace(sort="picture")
             case TextShape() if shape.checks.get("maxLength", 0) > _PROSE:
                 plain = plain._replace(sort="prose")
         return plain._replace(boxes=boxes(value, shape))
+
+    def _offered(self, name: str) -> Mapping[str, str]:
+        return self._catalog.game.offered(name, self._record, self._catalog)
 
     def _named(self, key: Key | None) -> Unit | None:
         return self._catalog.unit(key, Unit) if key and key in self._catalog.names else None

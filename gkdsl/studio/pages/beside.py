@@ -8,6 +8,7 @@ from gkdsl.emit.print.ledgers import ledger_html
 from gkdsl.model.card import spoken
 from gkdsl.model.diagnostic import Findings
 from gkdsl.model.lacking import in_one_line
+from gkdsl.model.rolling import Dice
 from gkdsl.model.unit import Unit
 from gkdsl.reports.balance import judge
 from gkdsl.reports.description import whose
@@ -40,6 +41,8 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "basis": cost and BASES[cost.basis],
         "lacks": cost and in_one_line(cost.missing, unit.record),
         "allowances": game.allowances(unit, catalog),
+        "report": game.report(unit, catalog) if unit.kind in game.events else [],
+        "can_roll": unit.kind in game.events and game.next_roll(unit, catalog, Dice(0)),
         "tree": game.organisation(unit, catalog),
         "cards": catalog.cards(unit, requests.layout(session.workspace, {}).distances),
     }

@@ -6,7 +6,10 @@ from typing import NamedTuple
 from gkdsl.model import limits
 from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.rolling import Dice
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted
+from gkdsl.pipeline import open_workspace
 from gkdsl.studio.exchange import Done, Request, Response
 from gkdsl.studio.forms import putting
 from gkdsl.studio.forms.controls import Control
@@ -16,7 +19,7 @@ from gkdsl.studio.pages import beside
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, mark_of
 from gkdsl.syntax import edits, writer
-from gkdsl.workspace import changing
+from gkdsl.workspace import changing, rolling
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.history import Stale
 from gkdsl.workspace.sources import digest
@@ -106,6 +109,15 @@ def name(session: Session, request: Request) -> Done:
     found = edits.set_name(unit.record.declaration, new)
     session.edit(f"naming {new}", found, (request.here, request.here), (request("record"), ""))
     return Done()
+
+
+def roll(session: Session, request: Request) -> Done:
+    catalog, unit = session.own_unit(request)
+    # In a workspace of its own, since it lays each result over the files before any is saved.
+    dice, key = Dice(rolling.new_seed()), unit.record.key
+    rolls = rolling.roll(open_workspace([session.path]), catalog.game.id, key, dice)
+    session.save(f"the rolls for {unit.name}", rolls.texts, (request.here, request.here))
+    return Done(f"Made {counted(len(rolls.made), 'roll')}")
 
 
 def add_picture(session: Session, request: Request) -> Done:

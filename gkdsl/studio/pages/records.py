@@ -29,7 +29,7 @@ def ask_kind(session: Session, request: Request) -> Response:
 
 
 def kinds_of(game: Game, armies: bool) -> list[str]:
-    return [kind for kind in game.kinds if (kind in game.armies) == armies]
+    return [kind for kind in game.kinds if (kind in (*game.armies, *game.events)) == armies]
 
 
 def ask_new(session: Session, request: Request) -> Response:
@@ -104,7 +104,7 @@ def delete(session: Session, request: Request) -> Done:
             f"{unit.name}, or what uses it, has just been changed elsewhere.",
             "Look at it again first.",
         )
-    place = "/forces" if unit.kind in catalog.game.armies else "/units"
+    place = "/forces" if unit.kind in kinds_of(catalog.game, True) else "/units"
     session.edit(
         f"deleting {unit.name}", delete_record(unit.record.declaration), (request.here, place)
     )

@@ -76,7 +76,7 @@
         text(fill: look.faint, say(man.note, long: 13))
       })))), ..spare),
       ..for copy in copies {
-        (align(horizon, pad(right: 1mm, owner(copy, look))), ..some.map(((_, man)) => align(horizon, circles(man.boxes, side, look.plate))), ..spare)
+        (align(horizon, pad(right: 1mm, owner(copy, look))), ..some.map(((_, man)) => align(horizon, circles(man.boxes, man.marked, side, look.plate))), ..spare)
       },
     ))
   }

@@ -13,7 +13,7 @@
 )
 
 // Up to ten boxes, in fives. One shape for all of them is far quicker to set than one for each.
-#let comb(count, pen) = {
+#let comb(count, marked, pen) = {
   let side = pen.side
   box(baseline: side / 2 - 0.75mm, curve(
     fill: pen.fill, stroke: 0.35pt + pencil,
@@ -23,29 +23,40 @@
       (curve.move((left, 0pt)), curve.line((right, 0pt)), curve.line((right, side)), curve.line((left, side)), curve.close(mode: "straight"))
       for n in range(1, boxes) { (curve.move((left + n * side, 0pt)), curve.line((left + n * side, side))) }
     },
+    ..for n in range(calc.clamp(marked, 0, count)) {
+      // A cross, drawn three times over to make it bold.
+      for nudge in (-0.07, 0, 0.07) {
+        let left = calc.quo(n, 5) * 5 * side * 1.044 + (calc.rem(n, 5) + nudge) * side
+        let (near, far) = (0.12 * side, 0.88 * side)
+        (curve.move((left + near, near)), curve.line((left + far, far)), curve.move((left + far, near)), curve.line((left + near, far)))
+      }
+    },
   ))
 }
 
-#let boxes(count, pen) = {
-  range(count).chunks(10).map(ten => comb(ten.len(), pen)).join(h(pen.side * 0.4, weak: true) + sym.zws)
+#let boxes(count, marked, pen) = {
+  range(count).chunks(10).map(ten => comb(ten.len(), calc.max(0, marked - ten.first()), pen)).join(h(pen.side * 0.4, weak: true) + sym.zws)
 }
 
-#let circles(count, side, fill) = {
-  let one = box(width: side, height: side, radius: 50%, stroke: 0.4pt + pencil, fill: fill, baseline: side / 2 - 0.35em)
-  range(count).chunks(5).map(five => box(((one,) * five.len()).join(h(0.3mm)))).join(h(0.8mm))
+#let circles(count, marked, side, fill) = {
+  let (full, empty) = (pencil, fill).map(fill => {
+    box(width: side, height: side, radius: 50%, stroke: 0.4pt + pencil, fill: fill, baseline: side / 2 - 0.35em)
+  })
+  let all = (full,) * calc.min(marked, count) + (empty,) * calc.max(0, count - marked)
+  all.chunks(5).map(five => box(five.join(h(0.3mm)))).join(h(0.8mm))
 }
 
 #let (space, apart) = ([ #h(0.45em, weak: true)], [ #h(0.8em, weak: true)])
 
 #let run(part, note, pen) = {
-  let drawn = text(fill: pen.faint, part.label) + h(0.2em) + boxes(part.boxes, pen) + note
+  let drawn = text(fill: pen.faint, part.label) + h(0.2em) + boxes(part.boxes, part.marked, pen) + note
   if part.boxes <= 10 { box(drawn) } else { drawn }
 }
 
 // The note keeps to the last run, so that it never has a line to itself.
 #let ticks(track, pen) = {
   let note = if track.note != "" { space + text(fill: pen.faint, say(track.note, blank: 2em)) }
-  let parts = if track.boxes > 0 { (boxes(track.boxes, pen),) } else { () }
+  let parts = if track.boxes > 0 { (boxes(track.boxes, track.marked, pen),) } else { () }
   for (number, part) in track.runs.enumerate(start: 1) { parts.push(run(part, if number == track.runs.len() { note }, pen)) }
   parts.join(space) + if track.runs.len() == 0 { note }
 }
@@ -73,10 +84,11 @@
   let down = calc.ceil(part.tracks.len() / across)
   let man(n) = if n < part.tracks.len() {
     let track = part.tracks.at(n)
+    let words = text(weight: 600, say(track.label, blank: 1fr, long: 13)) + [ ] + text(size: small(look.body), say(track.note, long: 13))
     (
       align(right, label(str(n + 1), look)),
-      text(weight: 600, say(track.label, blank: 1fr, long: 13)) + [ ] + text(size: small(look.body), say(track.note, long: 13)),
-      circles(track.boxes, side, look.plate),
+      if track.is_struck { strike(words) } else { words },
+      circles(track.boxes, track.marked, side, look.plate),
     )
   } else { ([], [], []) }
   let above = look.body * (0.24 + 0.06 * air(look))

@@ -2,6 +2,7 @@
 
 from gkdsl.games.gear_krieg.cards import infantry, roster, support, vehicle
 from gkdsl.games.gear_krieg.cards.setting import Setting
+from gkdsl.games.gear_krieg.cards.wear import Wear
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import everyone, order_of_battle
@@ -17,9 +18,13 @@ from gkdsl.model.unit import Unit
 
 
 def card(
-    unit: Unit, scope: Scope, scale: Scale, line: Fielded | Purchase | None = None
+    unit: Unit,
+    scope: Scope,
+    scale: Scale,
+    line: Fielded | Purchase | None = None,
+    wear: Wear | None = None,
 ) -> Card | None:
-    setting = Setting(scope, scale, line)
+    setting = Setting(scope, scale, line, wear)
     if isinstance(unit, Vehicle):
         return vehicle.vehicle_card(unit, setting)
     if isinstance(unit, Gun):

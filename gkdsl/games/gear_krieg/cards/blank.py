@@ -2,6 +2,7 @@
 
 from gkdsl.games.gear_krieg.cards import infantry, tracks, vehicle
 from gkdsl.games.gear_krieg.cards.figures import Distances
+from gkdsl.games.gear_krieg.cards.wear import Wear
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
     BLANK,
@@ -69,7 +70,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
                 Gun="Size, Shots", Attack="Accuracy, Damage", Range="Short, Medium, Long, Extreme"
             ),
             weapons(2, mounted),
-            Tracks("Lost", tracks.gun_crew(crew, None)),
+            Tracks("Lost", tracks.gun_crew(crew, None, Wear())),
             fired(Track("Shots", 50), Track("AP", 20)),
         ],
     }

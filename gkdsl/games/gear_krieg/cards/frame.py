@@ -58,6 +58,7 @@ def framed(
     line, scope = setting.line, setting.scope
     value, basis = (line.each, line.basis) if line else (unit.tv.value, unit.tv.basis)
     notes: list[Block] = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
+    notes += [Prose([Stat("Condition", setting.wear.words)])] if setting.wear.words else []
     ticks = [block for block in blocks if isinstance(block, Tracks) and not block.roll]
     legend = [
         setting.distances.legend,

@@ -6,6 +6,7 @@ from gkdsl.games.gear_krieg.cards import figures, rules, tracks
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import abilities, framed
 from gkdsl.games.gear_krieg.cards.setting import Setting, morale
+from gkdsl.games.gear_krieg.cards.wear import Wear
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
@@ -56,7 +57,7 @@ def squad_card(unit: Squad, setting: Setting) -> Card:
         squad_panels(unit),
         *([Facts(facts)] if facts else []),
         *([Grid(HEADINGS, rows)] if rows else []),
-        Tracks("Troopers", _roll(unit), roll=True),
+        Tracks("Troopers", _roll(unit, setting.wear), roll=True),
         *([Prose(own_rules)] if own_rules else []),
         *([Prose([Stat("Special", or_blank(unit.special))])] if "special" in unit.record else []),
     ]
@@ -69,7 +70,8 @@ def hero_card(unit: Hero, setting: Setting) -> Card:
     scope = setting.scope
     gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
-    stamina = [tracks.counter(f"Stamina{ASSUMED}", _hero_track(unit) or _CIRCLES_FOR_A_BLANK)]
+    points = unit.damage_points or _CIRCLES_FOR_A_BLANK
+    stamina = [tracks.counter(f"Stamina{ASSUMED}", points, marked=setting.wear.wounds(0, points))]
     cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
     blocks: list[Block] = [
         Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
@@ -86,10 +88,6 @@ def hero_card(unit: Hero, setting: Setting) -> Card:
         Tracks("Lost", stamina, note=tracks.carrying(stamina)),
     ]
     return framed(unit, "Hero", blocks, setting, assumes=True)
-
-
-def _hero_track(unit: Hero) -> int | None:
-    return unit.stamina and unit.stamina * (2 if "tough_as_nails" in unit.abilities else 1)
 
 
 def _training(unit: Squad | Hero, skill_is_assumed: bool) -> Panel:
@@ -158,13 +156,17 @@ def _circles(stamina: int | None) -> int:
     return min(stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
 
 
-def _roll(unit: Squad) -> list[Track]:
+def _roll(unit: Squad, wear: Wear) -> list[Track]:
     one_each = sum(man.count for man in unit.troopers) <= _MOST_MEN_LISTED
-    return [
+    roll = [
         Track(figures.counted(1 if one_each else man.count, man.role), _circles(man.stamina), note)
         for man in unit.troopers
         for note in [_load(man, unit)] * (man.count if one_each else 1)
     ]
+    for number, man in enumerate(roll if one_each and wear.men else ()):
+        is_dead = wear.men[number] is None
+        roll[number] = man._replace(marked=wear.wounds(number, man.boxes), is_struck=is_dead)
+    return roll
 
 
 def _load(man: Trooper, unit: Squad) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.figures import Distances
+from gkdsl.games.gear_krieg.cards.wear import Wear
 from gkdsl.games.gear_krieg.forces.fielding import CAMOUFLAGE, DRUGS, Fielded
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
@@ -32,8 +33,10 @@ def hero_in_words(hero: Hero, scope: Scope) -> str:
 class Setting:
     """What a card is printed for: the scale of play, and the force's line if it is fielded."""
 
-    def __init__(self, scope: Scope, scale: Scale, line: Fielded | Purchase | None) -> None:
-        self.scope, self.line = scope, line
+    def __init__(
+        self, scope: Scope, scale: Scale, line: Fielded | Purchase | None, wear: Wear | None = None
+    ) -> None:
+        self.scope, self.line, self.wear = scope, line, wear or Wear()
         self.fielded = line if isinstance(line, Fielded) else None
         self.distances = Distances(scope, scale)
 

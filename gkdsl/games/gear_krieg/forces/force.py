@@ -47,6 +47,7 @@ class Force(Costed):
     totals: Totals
     roster: Roster = field(metadata=INTERNAL)
     allowances: tuple[Allowance, ...] = field(metadata=INTERNAL)
+    least_tv: int = field(metadata=INTERNAL)  # its TV, or else that of the lines that have one
 
 
 def build_force(record: Record, scope: Scope) -> Force:
@@ -68,6 +69,7 @@ def build_force(record: Record, scope: Scope) -> Force:
         totals=totals,
         roster=roster,
         allowances=allowances,
+        least_tv=known if fields["tv"].value is None else fields["tv"].value,
     )
 
 

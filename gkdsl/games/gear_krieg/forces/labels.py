@@ -76,12 +76,12 @@ class _Muster:
 def _count_up(members: list[Member]) -> None:
     """Within one formation, a name that several have is the first of a series."""
     uses = Counter(member.name for member in members if member.name)
-    taken = {_folded(name) for name, times in uses.items() if times == 1}
+    taken = {folded(name) for name, times in uses.items() if times == 1}
     series = {name: _series(name) for name, times in uses.items() if times > 1}
     for member in members:
         if member.name and member.name in series:
-            member.name = next(name for name in series[member.name] if _folded(name) not in taken)
-            taken.add(_folded(member.name))
+            member.name = next(name for name in series[member.name] if folded(name) not in taken)
+            taken.add(folded(member.name))
 
 
 def _series(name: str) -> Iterator[str]:
@@ -94,13 +94,13 @@ def _series(name: str) -> Iterator[str]:
         yield name[: found.start()] + figure + name[found.end() :]
 
 
-def _folded(label: str) -> str:
+def folded(label: str) -> str:
     return " ".join(label.casefold().split())
 
 
 class _Labeller:
     def __init__(self, members: list[Member]) -> None:
-        self._names = Counter(_folded(member.name) for member in everyone(members) if member.name)
+        self._names = Counter(folded(member.name) for member in everyone(members) if member.name)
         self._numbers: Counter[str | None] = Counter()
         # A name that an author gave once is never taken by a label that we make up.
         self._taken = Counter(name for name, times in self._names.items() if times == 1)
@@ -132,12 +132,12 @@ class _Labeller:
             self._give(one, formation, f"{unit.label} {what}{number}")
 
     def _give(self, member: Member, formation: str, usual: str) -> None:
-        if member.name and self._names[_folded(member.name)] == 1:
+        if member.name and self._names[folded(member.name)] == 1:
             member.label = " ".join(member.name.split())
             return
         label = wanted = " ".join((f"{formation}, {member.name}" if member.name else usual).split())
-        while self._taken[_folded(label)]:
-            self._taken[_folded(wanted)] += 1
-            label = f"{wanted} ({self._taken[_folded(wanted)]})"
-        self._taken[_folded(label)] = 1
+        while self._taken[folded(label)]:
+            self._taken[folded(wanted)] += 1
+            label = f"{wanted} ({self._taken[folded(wanted)]})"
+        self._taken[folded(label)] = 1
         member.label = label

@@ -45,6 +45,10 @@ class Hero(Costed):
     multiplier_calculation: Calculation = field(metadata=INTERNAL)
 
     @property
+    def damage_points(self) -> int | None:
+        return self.stamina and self.stamina * (2 if "tough_as_nails" in self.abilities else 1)
+
+    @property
     def other_ledgers(self) -> tuple[Term, ...]:
         known = self.multiplier_calculation.ledger
         return (known,) if known and self.tv.computed is None else ()

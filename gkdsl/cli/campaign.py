@@ -1,0 +1,67 @@
+"""`gkdsl campaign`"""
+
+import argparse
+
+from gkdsl.cli import console, sheets
+from gkdsl.cli.arguments import add_json, add_seed, add_sources, compiled, opened
+from gkdsl.emit.data.json_data import unit_data
+from gkdsl.model.diagnostic import Findings, Problems, Refusal
+from gkdsl.model.rolling import Dice
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import a, counted
+from gkdsl.pipeline import checked
+from gkdsl.workspace import output, rolling
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.lookup import lookup
+from gkdsl.workspace.workspace import Workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="a campaign's id, or one of its battles'")
+    add_sources(parser)
+    about = "make the rolls that are due, and write them into the last battle"
+    parser.add_argument("--roll", action="store_true", help=about)
+    add_seed(parser)
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    if arguments.seed is not None and not arguments.roll:
+        raise console.WrongUsage("--seed is for --roll")
+    said = _roll(arguments, problems) if arguments.roll else []
+    console.say(*said * (not arguments.json))
+    with compiled(arguments, problems) as workspace:
+        catalog, unit = _find(workspace, arguments.id)
+        found = catalog.game.report(unit, catalog)
+    if arguments.json:
+        return console.answer(unit_data(unit), problems)
+    for number, sheet in enumerate(found):
+        console.say(*[""] * bool(number or said))
+        sheets.show(sheet)
+    return None
+
+
+def _find(workspace: Workspace, wanted: str) -> tuple[Catalog, Unit]:
+    for kind in ("campaign", "battle"):
+        with Findings().catching():
+            return lookup(workspace, f"{kind}:{wanted}")
+    unit = lookup(workspace, wanted)[1]
+    message = f"`{unit.id}` is {a(unit.kind)}, and a campaign is needed here."
+    raise Refusal("unknown-id", message, hint="`gkdsl list campaign` shows them.")
+
+
+def _roll(arguments: argparse.Namespace, problems: Problems) -> list[str]:
+    """Nothing is rolled for a log that has errors. Warnings are told as they stand afterwards."""
+    before = Problems()
+    with before.catching(), checked(opened(arguments), before) as workspace:
+        catalog, unit = _find(workspace, arguments.id)
+        dice = Dice(rolling.new_seed() if arguments.seed is None else arguments.seed)
+        rolls = rolling.roll(workspace, catalog.game.id, unit.record.key, dice)
+    if before.failed:
+        problems.extend(before.in_order())
+        return []
+    output.rewrite_all(rolls.texts)
+    if not rolls.made:
+        return ["There is nothing to roll."]
+    files = ", ".join(map(str, rolls.texts))
+    return [f"Wrote {counted(len(rolls.made), 'roll')} into {files}."]

@@ -1,0 +1,120 @@
+"""`gkdsl scenario`"""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+from gkdsl import games
+from gkdsl.cli import console
+from gkdsl.cli.arguments import add_seed
+from gkdsl.importing.placing import unused_source
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.rolling import Dice, Spot
+from gkdsl.model.shape import ListShape, ReferenceShape, Shape, SwitchShape, TextShape
+from gkdsl.pipeline import checked, workspace_around
+from gkdsl.schema import shapes
+from gkdsl.syntax import edits, writer
+from gkdsl.workspace import creating, files, output, rolling
+
+_GAME, _KIND = games.GAMES[0], "scenario"
+_HEADING = """\
+# Rolled with the seed {seed}. Each side can add its force, its priorities and any bid, as in
+# `red_force: my_force`, `red_priorities: 1/2/2` (Scouting, Troops, Support) and `red_bid: 900`.
+"""
+_DICE = re.compile(r"[0-9]{1,3}(/[0-9]{1,3})?")
+
+
+def _fields() -> dict[str, Shape]:
+    kind = shapes.kind(_GAME, _KIND)
+    return {name: kind.fields[name] for names in kind.sections.values() for name in names}
+
+
+def _entry(shape: Shape) -> Shape:
+    return shape.entry if isinstance(shape, ListShape) else shape
+
+
+def _is_rolled(shape: Shape) -> bool:
+    return isinstance(entry := _entry(shape), TextShape) and bool(entry.offered)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_seed(parser)
+    parser.add_argument("--out", type=Path, metavar="FILE.gk", help="(default: show it)")
+    parser.add_argument("--force", action="store_true", help="overwrite FILE.gk if it exists")
+    parser.add_argument("--name", help="(default: Scenario, and the seed)")
+    group = parser.add_argument_group(
+        "its fields",
+        "Fix a roll by its result or by its die: --theater north_african, or --theater 3. "
+        "A subplot is a result, `roll`, or its two dice: --red-subplots coward,roll,3/2",
+    )
+    for name, shape in _fields().items():
+        flag, about = f"--{name.replace('_', '-')}", shape.description.replace("%", "%%")
+        if isinstance(shape, SwitchShape):
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=about)
+        else:
+            example = "TEXT" if shape.example[0] == '"' else shape.example.replace(" ", "")
+            group.add_argument(flag, metavar=example, required=name == "tv", help=about)
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    out = arguments.out or unused_source(
+        Path("cards") if files.is_folder(Path("cards")) else Path()
+    )
+    if os.path.lexists(out) and not arguments.force:
+        hint = "Choose another `--out`, or add `--force` to overwrite it."
+        raise Refusal("file-exists", "This file exists already.", str(out), hint)
+    if out.suffix.lower() != ".gk":
+        raise console.WrongUsage("the name of a source ends in .gk")
+    seed = rolling.new_seed() if arguments.seed is None else arguments.seed
+    given, fixed = _given(arguments)
+    names_forces = any(isinstance(_fields()[name], ReferenceShape) for name in given)
+    workspace = workspace_around(out, with_its_folder=names_forces)
+    name = arguments.name or f"Scenario {seed}"
+    key, _ = creating.blank(workspace.catalog(_GAME), _KIND, name)
+    text = _HEADING.format(seed=seed) + writer.declaration(*key, name, None, given)
+    workspace.edit(out, text)
+    text = next(iter(rolling.roll(workspace, _GAME, key, Dice(seed, fixed)).texts.values()), text)
+    with checked(workspace, problems):
+        if arguments.out:
+            output.write({out.name: text.encode()}, out.parent)
+            console.say(f"Wrote {out}: the scenario `{key[1]}`, with the seed {seed}.")
+        else:
+            console.say(*text.splitlines())
+
+
+def _given(arguments: argparse.Namespace) -> tuple[dict[str, list[str]], dict[Spot, list[int]]]:
+    """The flags as source, with a `?` for each roll, and the dice that they fix."""
+    given: dict[str, list[str]] = {}
+    fixed: dict[Spot, list[int]] = {}
+    for name, shape in _fields().items():
+        typed, is_a_list = getattr(arguments, name), isinstance(shape, ListShape)
+        if (
+            typed is None
+            and _is_rolled(shape)
+            and not (is_a_list and arguments.free_subplots is False)
+        ):
+            typed = "roll"
+        if isinstance(typed, bool):
+            given[name] = ["yes" if typed else "no"]
+        elif typed is not None:
+            values = [value.strip() for value in (typed.split(",") if is_a_list else [typed])]
+            for index, value in enumerate(values if _is_rolled(shape) else ()):
+                if _DICE.fullmatch(value) and (is_a_list or "/" not in value):
+                    fixed[name, index], values[index] = [*map(int, value.split("/"))], "?"
+            given[name] = [_as_source(name, value, shape) for value in values]
+    return given, fixed
+
+
+def _as_source(name: str, value: str, shape: Shape) -> str:
+    if _is_rolled(shape):
+        word = re.sub(r"[^\w?]+", "_", value.lower())
+        is_none = word == "none" and not isinstance(shape, ListShape)
+        value = "?" if word == "roll" else writer.text(value) if is_none else word
+    elif isinstance(shape, TextShape):
+        return edits.wrapped(value)
+    try:
+        return edits.checked_value(value)
+    except Refusal:
+        flag = name.replace("_", "-")
+        raise console.WrongUsage(f"--{flag} takes a value such as {shape.example}") from None

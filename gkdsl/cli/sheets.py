@@ -1,0 +1,24 @@
+"""A sheet, as text for a terminal."""
+
+from gkdsl.cli import console
+from gkdsl.model.card import BLANK, Facts, Grid, Prose, Sheet
+
+
+def _plain(text: str) -> str:
+    return text.replace(BLANK, "?")
+
+
+def show(sheet: Sheet) -> None:
+    console.say(_plain(f"{sheet.title}: {sheet.subtitle}"))
+    for block in sheet.blocks:
+        if isinstance(block, (Grid, Prose)):
+            console.say("", *filter(None, [block.title]))
+        if isinstance(block, Grid):
+            rows = [[heading.label for heading in block.headings], *block.rows]
+            figures = [number for number, heading in enumerate(block.headings) if not heading.wide]
+            console.table(([*map(_plain, row)] for row in rows), figures, "  ")
+            console.say(*(f"  {note}" for note in block.notes))
+        elif isinstance(block, Prose):
+            console.say(*(_plain(f"  {label} {words}") for label, words in block.paragraphs))
+        elif isinstance(block, Facts):
+            console.table(([label, _plain(words)] for label, words in block.facts), indent="  ")

@@ -1,0 +1,75 @@
+"""A battle, as it is written. What it comes to is in its campaign."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gkdsl.games.gear_krieg.campaigns.replay import replay
+from gkdsl.games.gear_krieg.scenarios.terms import term
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import as_an_example, unit_fields
+from gkdsl.model.diagnostic import Findings
+from gkdsl.model.numbers import Exact
+from gkdsl.model.record import Record
+from gkdsl.model.shape import ListShape
+from gkdsl.model.unit import Unit
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    """An entry of one of a battle's lists. Its `subject` is a unit's label, or else an id."""
+
+    field: str
+    subject: str | None
+    arguments: Mapping[str, str | bool | Exact | None]
+
+
+class Battle(Unit):
+    campaigns: tuple[str, ...]
+    scenario: str | None
+    holds_field: str | None
+    short_gap: bool
+    year: int | None
+    theater: str | None
+    log: tuple[LogEntry, ...]
+
+
+def build_battle(record: Record, scope: Scope) -> Battle:
+    campaigns = scope.once(_campaigns).get(record.id, [])
+    for id_ in campaigns:
+        # Its mistakes can be seen only there.
+        scope.once(replay, id_)
+    if not campaigns and record.layer.is_project:
+        message = f"{record.name} is in no campaign, so it counts for nothing yet."
+        hint = f"Add `{record.id}` to a campaign's `battles`."
+        scope.problems.warn("no-campaign", message, record.span, hint)
+    with as_an_example(record, scope):
+        theater = term(record, "theater", scope)
+    lists = (name for name, shape in record.kind.fields.items() if isinstance(shape, ListShape))
+    return Battle(
+        **unit_fields(record),
+        campaigns=tuple(campaigns),
+        scenario=record.text("scenario"),
+        holds_field=record.text("holds_field"),
+        short_gap=record.switch("short_gap"),
+        year=record.whole("year"),
+        theater=theater,
+        log=tuple(_entry(name, given) for name in lists for given in record.entries(name)),
+    )
+
+
+def _entry(name: str, given: Any) -> LogEntry:
+    parts = dict(given) if isinstance(given, dict) else {"unit": given}
+    return LogEntry(name, parts.pop("unit" if "unit" in parts else "id"), parts)
+
+
+def _campaigns(scope: Scope) -> dict[str, list[str]]:
+    """By battle, the project's own first."""
+    found: dict[str, list[str]] = {}
+    with scope.problems.collecting(Findings()):
+        for id_ in sorted(
+            scope.ids("campaign"), key=lambda one: not scope.is_own(("campaign", one))
+        ):
+            for entry in scope.record(("campaign", id_)).entries("battles"):
+                found.setdefault(entry["id"], []).append(id_)
+    return found

@@ -1,0 +1,228 @@
+"""One battle and the gap after it: its entries, its rolls, and what has come of them."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from dataclasses import field as declared
+from typing import Any, NamedTuple
+
+from gkdsl.games.gear_krieg.campaigns.command import Command
+from gkdsl.games.gear_krieg.campaigns.figures import Figures
+from gkdsl.games.gear_krieg.campaigns.naming import Labels
+from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL
+from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.record import Parts, Record
+from gkdsl.model.span import Span
+from gkdsl.model.wording import counted
+
+FUMBLE = 1
+
+
+@dataclass(frozen=True, slots=True)
+class DueRoll:
+    """`field` is where the battle takes it. `needs` is the least total that succeeds.
+
+    With `lacks`, it cannot be rolled until that is given.
+    """
+
+    field: str
+    command: str
+    unit: str | None = None
+    man: int | None = None
+    dice: int = 2
+    needs: int | None = None
+    modifiers: Mapping[str, int] = declared(default_factory=dict)
+    gives: str = ""
+    lacks: str = ""
+    index: int | None = declared(default=None, metadata=INTERNAL)  # of its entry, if it has one
+    among: tuple[str, ...] = declared(default=(), metadata=INTERNAL)  # if it picks a unit
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    battle: str
+    command: str
+    field: str
+    unit: str | None
+    result: str
+
+
+class Entry(NamedTuple):
+    given: Parts
+    at: Span
+    number: int
+
+
+class Result(NamedTuple):
+    total: int  # 0 for a fumble
+    margin: int  # over what it needs
+    is_fumble: bool
+    words: str
+
+    @property
+    def succeeds(self) -> bool:
+        return self.margin >= 0 and not self.is_fumble
+
+
+def impossible(message: str, at: Span, hint: str = "") -> Refusal:
+    return Refusal("impossible", message, at, hint)
+
+
+@dataclass
+class Gap:
+    record: Record
+    commands: Sequence[Command]  # those that fought
+    labels: Labels
+    figures: Figures
+    tv: int | None  # that each Command may have
+    scope: Scope
+    fought: set[Serving] = declared(default_factory=set)
+    due: list[DueRoll] = declared(default_factory=list)
+    outcomes: list[Outcome] = declared(default_factory=list)
+    choices: list[tuple[Command, str]] = declared(default_factory=list)  # still open to a player
+
+    @property
+    def is_short(self) -> bool:
+        return self.record.switch("short_gap")
+
+    def rule(self, name: str) -> int:
+        return int(self.scope.rules.coefficients("campaign")[name].value)
+
+    def tell(self, command: Command, name: str, unit: Serving | None, result: str) -> None:
+        self.outcomes.append(
+            Outcome(self.record.id, command.id, name, unit.label if unit else None, result)
+        )
+
+    def entries(self, name: str) -> Iterator[Entry]:
+        """Without any `?`, or any whose mistake has had its message."""
+        lines: Iterator[tuple[Any, Span]] = self.record.lines(name)
+        for number, (given, at) in enumerate(lines):
+            parts = given if isinstance(given, dict) else {"unit": given}
+            if (parts.get("unit") or parts.get("id")) and parts.get("command", True):
+                yield Entry(parts, at, number)
+
+    def command(self, id_: str, at: Span) -> Command:
+        if found := next((one for one in self.commands if one.id == id_), None):
+            return found
+        name = self.scope.record(("force", id_)).name
+        hint = "It must be one of the campaign's `commands`, still in it, and in any `fought_by`."
+        raise impossible(f"{name} has no part in {self.record.name}.", at, hint)
+
+    def by_command(self, name: str) -> Iterator[tuple[Command, Entry | None]]:
+        """Each that fought, with the entry that it has in a list."""
+        found = {}
+        for entry in self.entries(name):
+            with self.scope.problems.catching():
+                found[self.command(entry.given["id"], entry.at)] = entry
+        return ((command, found.get(command)) for command in self.commands)
+
+    def for_units(
+        self, name: str, apply: Callable[[Command, Serving, Entry], None], groups: bool = False
+    ) -> None:
+        """A refusal is reported, and spoils only its own entry."""
+        for entry in self.entries(name):
+            with self.scope.problems.catching():
+                named = self.labels.find(entry.given["unit"], entry.at)
+                command = self.command(named.command.id, entry.at)
+                if named.is_formation and not groups:
+                    message = f"{named.label} is a formation, and `{name}` is for one of its units."
+                    raise impossible(message, entry.at)
+                for unit in named.units:
+                    if not named.is_formation:
+                        self._check_is_there(command, unit, entry.at)
+                    if not unit.lost_in:
+                        apply(command, unit, entry)
+
+    def _check_is_there(self, command: Command, unit: Serving, at: Span) -> None:
+        if unit in command.awaited:
+            raise impossible(f"{unit.label} has been requested, and has not yet come.", at)
+        if unit.lost_in:
+            battle = self.scope.record(("battle", unit.lost_in))
+            what = "used up" if unit.is_support else "lost"
+            hint = "If it was not, correct that battle, and all that follows is worked out again."
+            hint = "Leave it out here." if battle is self.record else hint
+            raise impossible(f"{unit.label} was {what} in {battle.name}.", at, hint)
+
+    def by_unit(self, name: str) -> dict[tuple[Serving, int | None], Entry]:
+        """For a roll that a unit, or a man in it, makes once."""
+        found: dict[tuple[Serving, int | None], Entry] = {}
+
+        def note(_: Command, unit: Serving, entry: Entry) -> None:
+            if found.setdefault((unit, entry.given.get("man")), entry) is not entry:
+                message = f"{unit.label} has this roll twice."
+                raise Refusal("duplicate-entry", message, entry.at, "Keep one.")
+
+        self.for_units(name, note)
+        return found
+
+    def connections(self, command: Command) -> dict[str, int]:
+        has_them = any(unit.has("supply_connections", self.scope) for unit in command.present)
+        return {"Supply Connections": self.rule("connections") * has_them}
+
+    def roll(
+        self,
+        name: str,
+        command: Command,
+        unit: Serving | None,
+        entry: Entry | None,
+        /,
+        **about: Any,
+    ) -> Result | None:
+        """None if it is not yet rolled, and then it is due. `about` are more of a `DueRoll`'s."""
+        about["modifiers"] = {why: by for why, by in about.get("modifiers", {}).items() if by}
+        label = unit and self.labels.written(command, unit.label)
+        about = {"unit": label, "index": entry and entry.number} | about
+        due = DueRoll(name, command.id, **about)
+        if not entry or not (rolled := entry.given.get("roll")):
+            self.due.append(due)
+            return None
+        if rolled > (most := 5 + due.dice):
+            message = (
+                f"{counted(due.dice, 'die', 'dice')} cannot roll {rolled}: the most is {most}."
+            )
+            hint = "Write the highest die, with 1 more for each further 6, and add no modifier."
+            self.scope.problems.error("impossible", message, entry.at, hint)
+            return None
+        if due.lacks:
+            message = f"This roll has nothing to be set against, without {due.lacks}."
+            self.scope.problems.error("no-figure", message, entry.at, self.figures.HINT)
+            return None
+        is_fumble, by = rolled == FUMBLE, sum(due.modifiers.values())
+        total = 0 if is_fumble else max(0, rolled + by)
+        words = "a fumble" if is_fumble else f"{rolled}{signed(by) if by else ''}"
+        words += f", needing {due.needs}" if due.needs is not None else ""
+        return Result(total, total - (due.needs or 0), is_fumble, words)
+
+    def refuse_in_a_short_gap(self, *names: str) -> None:
+        for entry in (entry for name in names for entry in self.entries(name)):
+            message = "The gap after this battle is too short for this."
+            self.scope.problems.error("impossible", message, entry.at, "Or delete `short_gap`.")
+
+    def overspent(self, message: str, at: Span) -> None:
+        """Only a warning: a price can change after the game, with a house rule or a calibration."""
+        self.scope.problems.warn("overspent", message, at)
+
+    def in_vp(self, tv: int) -> int:
+        return -(-tv // self.rule("tv_per_vp"))
+
+    def check_can_pay(self, command: Command, vp: int, what: str, at: Span) -> None:
+        if vp > command.vp_left:
+            left = decimal(command.vp_left)
+            self.overspent(f"{what} costs {vp} VP, and {command.name} has {left} left.", at)
+
+    def use_a_spare_roll(self, command: Command, at: Span) -> None:
+        if command.spare_rolls_used >= (most := self.rule("spare_rolls")):
+            rolls = f"{counted(most, 'roll')} for reinforcement and redeployment"
+            raise impossible(f"{command.name} has used the {rolls} that a campaign allows.", at)
+        command.spare_rolls_used += 1
+
+
+def known_tv(tv: int | None, what: str | None, at: Span) -> int:
+    if tv is None:
+        message = f"The TV of {what} is not known, so it cannot be paid for."
+        raise Refusal(
+            "no-figure", message, at, "Give the figures that it lacks, or a `printed_tv`."
+        )
+    return tv

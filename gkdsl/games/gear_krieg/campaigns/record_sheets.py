@@ -1,0 +1,149 @@
+"""A campaign's standings and log, and each Command's record sheet."""
+
+from collections.abc import Iterator
+
+from gkdsl.games.gear_krieg.campaigns import condition
+from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
+from gkdsl.games.gear_krieg.campaigns.command import Command
+from gkdsl.games.gear_krieg.campaigns.gap import DueRoll, Gap
+from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.gear_krieg.cards import figures, frame
+from gkdsl.games.gear_krieg.cards.sheets import KEY, paragraphs, table
+from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
+from gkdsl.games.interface import Scope
+from gkdsl.model.card import ASSUMED, Block, Facts, Sheet, Stat, or_blank
+from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.unit import NEUTRAL
+from gkdsl.model.wording import counted, labelled, listed
+
+_BATTLES = "Battles are those that it has come through at its present Quality."
+
+
+def standings(campaign: Campaign, scope: Scope) -> Sheet:
+    """With the rolls that are due, and the choices that are open."""
+    rows = [_standing(command) for command in campaign.standings]
+    step = scope.rules.coefficients("campaign")["percent_per_vp"]
+    score = f"VP less those spent, and 1 for each full{ASSUMED} {step}% of its TV that remains."
+    grid = table("<Command|Place|Score|VP|Spent|Won|TV left", rows, "Standings")
+    blocks: list[Block] = [grid._replace(notes=[f"Score: {score}", *_verdict(campaign)])]
+    names = {command.id: command.name for command in campaign.standings}
+    for gap in campaign.replay.fought[-1:]:
+        due = [[labelled(d.field), _who(d, names), *_terms(d)] for d in campaign.rolls_due]
+        title = f"Rolls due after {gap.record.name}"
+        blocks += [table("<Roll|<Who|Dice|Needs|<Modifiers|<For", due, title)] * bool(due)
+        choices = sorted(gap.choices, key=lambda one: campaign.standings.index(one[0]))
+        may = (Stat(command.name, f"may {words}.") for command, words in choices)
+        blocks += paragraphs(may, "Choices")
+    return Sheet(campaign.name, _when(campaign), NEUTRAL, blocks)
+
+
+def _when(campaign: Campaign) -> str:
+    fought, coming = campaign.battles_fought, campaign.replay.coming
+    stage = f"After {counted(fought, 'battle')}" if fought else "Before the first battle"
+    said = [f"{or_blank(campaign.tv)} TV", campaign.theater, campaign.year, stage]
+    return " · ".join(map(str, filter(None, [*said, coming and f"Next: {coming.record.name}"])))
+
+
+def _standing(command: Command) -> list[str]:
+    about = ", ".join(filter(None, [command.player, command.status * (command.status != "active")]))
+    left = f"{or_blank(command.remaining_tv)} of {or_blank(command.starting_tv)}"
+    score = None if command.score is None else decimal(command.score)
+    points = (
+        command.place,
+        score,
+        decimal(command.vp_earned),
+        command.vp_spent,
+        command.scenarios_won,
+    )
+    return [command.name + f" ({about})" * bool(about), *map(or_blank, points), left]
+
+
+def _verdict(campaign: Campaign) -> Iterator[str]:
+    first = [command.name for command in campaign.standings if command.place == 1]
+    if campaign.is_over:
+        yield f"It is over: {listed(first)} {'wins' if len(first) == 1 else 'draw'}."
+
+
+def _who(due: DueRoll, names: dict[str, str]) -> str:
+    return f"{due.unit}, man {due.man}" if due.man else due.unit or names[due.command]
+
+
+def _terms(due: DueRoll) -> list[str]:
+    modifiers = ", ".join(f"{signed(by)} {why}" for why, by in due.modifiers.items())
+    needs = "?" if due.lacks else "" if due.needs is None else f"{due.needs}+"
+    gives = f"give {due.lacks} in `figures`" if due.lacks else due.gives
+    return [str(due.dice or ""), needs, modifiers, gives]
+
+
+def of_a_command(campaign: Campaign, command: Command, scope: Scope) -> Sheet:
+    spare = scope.rules.coefficients("campaign")["spare_rolls"]
+    facts = {
+        "TV now": figures.tv(command.tv, command.force.tv.basis),
+        "VP to spend": decimal(command.vp_left),
+        "Extra Supplies": str(command.extra_supplies),
+        "Failed supply rolls": str(command.failed_supply_rolls),
+        "Reinforcement and redeployment rolls": f"{command.spare_rolls_used} of {spare} used",
+        "Supply and repair": signed(command.supply_modifier),
+        "Recruitment": signed(command.recruitment_modifier),
+    }
+    rows = [_unit(unit, scope) for unit in command.present]
+    lost = (
+        Stat(
+            f"Lost in {gap.record.name}:",
+            ", ".join(u.label for u in command.units if u.lost_in == gap.record.id),
+        )
+        for gap in campaign.replay.fought
+    )
+    awaited = Stat("Coming after the next battle:", ", ".join(u.label for u in command.awaited))
+    blocks: list[Block] = [
+        Facts([*map(Stat, facts, facts.values())]),
+        *[table("<Label|<Unit|Quality|Battles|Men|TV|<Condition", rows)._replace(notes=[_BATTLES])]
+        * bool(rows),
+        *paragraphs([awaited, *lost]),
+    ]
+    about = " · ".join(filter(None, ["Record sheet", campaign.name, command.player]))
+    return Sheet(command.name, about, frame.color(command.force, scope), blocks)
+
+
+def _unit(unit: Serving, scope: Scope) -> list[str]:
+    hero = scope.record(("hero", unit.hero)).name if unit.hero and unit.kind == "vehicle" else ""
+    return [
+        unit.label,
+        figures.counted(unit.count, unit.name) + f", with {hero}" * bool(hero),
+        (unit.quality or "").title(),
+        "" if unit.is_support else str(unit.scenarios),
+        f"{len(unit.living)}/{len(unit.men)}" if unit.men else "",
+        figures.tv(unit.tv, unit.line.basis),
+        "; ".join([*condition.damage(unit, scope), *condition.ammunition(unit)]),
+    ]
+
+
+def log(campaign: Campaign, gaps: list[Gap], scope: Scope) -> list[Block]:
+    """What came of each entry."""
+    names, blocks = {command.id: command.name for command in campaign.standings}, list[Block]()
+    for gap in gaps:
+        rows = [[labelled(o.field), names[o.command], o.unit or "", o.result] for o in gap.outcomes]
+        title = f"{campaign.replay.fought.index(gap) + 1}. {gap.record.name}"
+        notes = [*_played(gap, scope), *filter(None, [gap.record.text("notes")])]
+        blocks += [table("<Step|<Command|<Unit|<Result", rows, title)._replace(notes=notes)] * bool(
+            rows
+        )
+    return blocks
+
+
+def _played(gap: Gap, scope: Scope) -> Iterator[str]:
+    if id_ := gap.record.text("scenario"):
+        one = scope.unit(("scenario", id_), Scenario)
+        missions = (
+            f"{s.colour}: {s.mission} {s.objective or ''}".strip() for s in one.sides if s.mission
+        )
+        said = [one.name, f"{or_blank(one.tv)} TV", one.terrain, one.conditions, *missions]
+        yield " · ".join(filter(None, said))
+
+
+def with_the_log(campaign: Campaign, scope: Scope) -> Sheet:
+    sheet = standings(campaign, scope)
+    notes = paragraphs([Stat("Notes", campaign.notes or ""), KEY])
+    return sheet._replace(
+        blocks=[*sheet.blocks, *log(campaign, campaign.replay.fought, scope), *notes]
+    )

@@ -1,0 +1,143 @@
+"""One unit of a Command, as its battles have left it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import ceil
+from typing import Any, Literal
+
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, Order, field_unit
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad, base_stamina
+from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """One that is not yet repaired. A `system` with no `penalty` is destroyed."""
+
+    damage: Literal["light", "heavy"]
+    mp: int = 0
+    maneuver: int = 0
+    system: str | None = None
+    penalty: int | None = None
+    note: str | None = None
+
+
+@dataclass(slots=True)
+class Man:
+    """A vehicle's crewman has no `stamina`, and takes no wounds."""
+
+    stamina: int | None
+    wounds: int = 0
+    dead: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class Serving:
+    """A unit, or a line of support with the `count` that it has left.
+
+    `scenarios` are those that it has come through at this Quality. `fired` is by weapon.
+    """
+
+    label: str
+    id: str | None
+    kind: str | None
+    name: str | None
+    quality: Quality | None
+    hero: str | None
+    count: int
+    tv: int | None
+    line: Fielded | Purchase = field(metadata=INTERNAL)  # at its present Quality
+    paid: int | None = field(metadata=INTERNAL)  # for one, as it came
+    scenarios: int = 0
+    men: list[Man] = field(default_factory=list)
+    hits: list[Hit] = field(default_factory=list)
+    fired: Mapping[str, int] = field(default_factory=dict)
+    fired_ap: Mapping[str, int] = field(default_factory=dict)
+    no_fuel: bool = False
+    exhausted: bool = False
+    lost_in: str | None = None
+    # The scenarios that it has come through with half its men.
+    steady: int = field(default=0, metadata=INTERNAL)
+
+    @classmethod
+    def of(cls, label: str, line: Fielded | Purchase, scope: Scope) -> "Serving":
+        hero, count = (line.hero, 1) if isinstance(line, Fielded) else (None, line.count)
+        men = [Man(stamina) for stamina in _staminas(line, scope)]
+        names = line.id, line.kind, line.name
+        return cls(label, *names, line.quality, hero, count, None, line, line.each, men=men)
+
+    @property
+    def is_support(self) -> bool:
+        return isinstance(self.line, Purchase)
+
+    @property
+    def is_on_foot(self) -> bool:
+        return self.kind in ("squad", "hero", "gun")
+
+    @property
+    def living(self) -> list[Man]:
+        return [man for man in self.men if not man.dead]
+
+    @property
+    def wounded(self) -> list[Man]:
+        return [man for man in self.living if man.wounds]
+
+    @property
+    def is_out_of_action(self) -> bool:
+        is_down = any(man.stamina and man.wounds >= man.stamina for man in self.living)
+        return is_down or (bool(self.men) and not self.living)
+
+    def has(self, ability: str, scope: Scope) -> bool:
+        """Whether it is a hero with the ability, or has one in its crew."""
+        id_ = self.id if self.kind == "hero" else self.hero if self.kind == "vehicle" else None
+        return bool(id_ and ability in scope.unit(("hero", id_), Hero).abilities)
+
+    def worth(self, each: int | None) -> int | None:
+        """Damage takes nothing off. A squad counts for the share of its men that it has left."""
+        if self.lost_in or each is None:
+            return 0 if self.lost_in else None
+        share = (
+            Fraction(len(self.living), len(self.men)) if self.kind == "squad" and self.men else 1
+        )
+        return ceil(each * self.count * share)
+
+    def priced(self, scope: Scope, **changes: Any) -> Fielded:
+        """Its line as a force would field it now, but for the changes."""
+        line = self.line
+        assert isinstance(line, Fielded) and line.unit
+        given: dict[str, Any] = {"id": line.id, "kind": line.kind, "quality": self.quality}
+        given |= {"morale": line.morale_quality or line.morale, "ap": line.ap}
+        given |= {"camouflage": line.camouflage, "combat_drugs": line.combat_drugs}
+        # A hero on foot is a unit of his own.
+        given |= {"hero": self.hero} if self.hero and self.kind == "vehicle" else {}
+        card = scope.unit(line.unit.record.key, Costed)
+        return field_unit(Order(given | changes, None, card.record.span), card, scope)
+
+    def field_again(self, scope: Scope) -> None:
+        """After a change of Quality or of hero."""
+        self.line = self.priced(scope)
+        for man, stamina in zip(self.men, _staminas(self.line, scope), strict=True):
+            man.stamina = stamina
+
+
+def _staminas(line: Fielded | Purchase, scope: Scope) -> list[int | None]:
+    """One for each man on its card. Empty if their number is a `?`."""
+    match line.unit:
+        case Squad(men=men, troopers=troopers) if men:
+            return [man.stamina for man in troopers for _ in range(man.count)]
+        case Hero() as hero:
+            return [hero.damage_points]
+        case Vehicle(crew=crew):
+            return [None] * (crew or 0)
+        case Gun():
+            men = int(scope.rules.coefficients("combat")["gun_crew"].value)
+            return [base_stamina(line.quality, scope)] * men
+    return []

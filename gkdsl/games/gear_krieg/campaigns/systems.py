@@ -1,0 +1,43 @@
+"""What a vehicle or a gun has that can be broken, or run out."""
+
+from gkdsl.games.gear_krieg.cards.figures import heaviest_first
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.model.numbers import known_sum
+
+
+def _arms(line: Fielded | Purchase) -> list[WeaponLine]:
+    """In the card's order."""
+    if isinstance(unit := line.unit, Vehicle):
+        return heaviest_first([*unit.weapons, *unit.pintle_mounts])
+    return [unit.line] if isinstance(unit, Gun) else []
+
+
+def systems(line: Fielded | Purchase) -> dict[str, str]:
+    """Their names, by the words that a hit takes."""
+    found = {arm.id: arm.name or "" for arm in _arms(line) if arm.id}
+    found |= {"weapons": "All weapons"} if found else {}
+    if isinstance(unit := line.unit, Vehicle):
+        found["fire_control"] = "Fire Control"
+        found |= {name: name.title() for name in ("sensors", "comms") if name in unit.record}
+        found |= {perk.id: perk.name or "" for perk in unit.perks if perk.id}
+    return found
+
+
+def stock(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
+    """A full load, by weapon. AP rounds take the place of others."""
+    arms, found = _arms(line), {}
+    bins = line.unit.ammo_bins if isinstance(line.unit, Vehicle) else ()
+    for id_ in dict.fromkeys(arm.id for arm in arms if arm.id):
+        own = [arm for arm in arms if arm.id == id_]
+        ap = [arm.ap.ammo for arm in own if arm.ap and isinstance(line, Fielded) and line.ap]
+        loads = [arm.ammo for arm in own if "ammo" in arm.given]
+        loads += [one.ammo for one in bins if one.id == id_]
+        if of_ap and ap:
+            found[id_] = known_sum(ap)
+        elif loads and not of_ap:
+            found[id_] = known_sum([*loads, *(-(rounds or 0) for rounds in ap)])
+    return found

@@ -1,0 +1,183 @@
+"""A scenario's papers: the briefing that both sides read, and each one's secret orders."""
+
+from collections.abc import Iterator
+from math import floor
+
+from gkdsl.games.gear_krieg.cards import frame
+from gkdsl.games.gear_krieg.cards.sheets import KEY, paragraphs, table
+from gkdsl.games.gear_krieg.forces.limits import limit_of
+from gkdsl.games.gear_krieg.scenarios import budgets
+from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
+from gkdsl.games.gear_krieg.scenarios.terms import meaning
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import provenance
+from gkdsl.model.card import (
+    ASSUMED,
+    BLANK,
+    Banner,
+    Block,
+    Panel,
+    Panels,
+    Prose,
+    Sheet,
+    Stat,
+    or_blank,
+)
+from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import Exact, decimal
+from gkdsl.model.unit import NEUTRAL
+
+_COLOURS = {"Red": "#8c2f2b", "Blue": "#2b4a78"}
+
+
+def _figure(value: Exact | None) -> str:
+    return BLANK if value is None else decimal(value).replace("-", "−")
+
+
+def _explained(label: str, field: str, term: str | None, scope: Scope, *more: str) -> Stat:
+    said = " ".join(filter(None, [meaning(field, term, scope), *more]))
+    return Stat(f"{label}: {term}.", said) if term else Stat(f"{label}:", BLANK)
+
+
+def shared(scenario: Scenario, scope: Scope) -> Sheet:
+    """It has nothing that either side keeps secret."""
+    place = [scenario.theater, scenario.terrain, scenario.conditions]
+    size = [Stat("TV a side", or_blank(scenario.tv)), Stat("Year", or_blank(scenario.year))]
+    where = [*map(Stat, ("Theater", "Terrain", "Conditions"), map(or_blank, place))]
+    blocks: list[Block] = [
+        Panels([Panel("The battle", size, True), Panel("The place", where)]),
+        *paragraphs([Stat("", words) for words in (scenario.briefing or "").split("\n")]),
+        Banner("The table"),
+        Prose(
+            [
+                _explained("Terrain", "terrain", scenario.terrain, scope),
+                _explained("Conditions", "conditions", scenario.conditions, scope),
+                _set_up(scenario, scope),
+            ]
+        ),
+        Banner("The sides"),
+        table("<Side|Bid|Scouting|Troops|Support|VP ×", [*map(_in_public, scenario.sides)]),
+        Banner("Winning"),
+        Prose(list(_winning(scope))),
+        table(
+            "<Side|Mission met|Turn|Victory points",
+            [[s.colour, *[BLANK * 2] * 3] for s in scenario.sides],
+        ),
+        *paragraphs(
+            [Stat("Notes", scenario.notes or ""), Stat("Source", provenance(scenario)), KEY]
+        ),
+    ]
+    return Sheet(scenario.name, "Briefing · For both sides", NEUTRAL, blocks)
+
+
+def _in_public(side: Side) -> list[str]:
+    """Priorities are secret only until both sides have chosen."""
+    own = side.priorities if side.budget is not None else None
+    points = (own.scouting, own.troops, own.support) if own else (None,) * 3
+    name = f"{side.colour}: {side.army.name}" if side.army else side.colour
+    times = _figure(side.vp_multiplier) + ASSUMED * (side.vp_multiplier not in (None, 1))
+    return [name, str(side.bid or "–"), *map(or_blank, points), times]
+
+
+def _set_up(scenario: Scenario, scope: Scope) -> Stat:
+    rows = scope.rules.table("scenario_scouting").rows
+    if any(side.priorities is None for side in scenario.sides):
+        won = " ".join(f"By {row['margin']}: {row['effect']}." for row in rows if row["margin"])
+        points = decimal(limit_of("priority_points", scope))
+        share = f"Each side secretly shares {points} points among Scouting, Troops and Support."
+        return Stat("Setting up.", f"{share} The higher in Scouting gains by the difference. {won}")
+    for side in (side for side in scenario.sides if side.scouting):
+        effect = next(row["effect"] for row in rows if row["name"] == side.scouting)
+        return Stat(f"Scouting: {side.scouting}, to {side.colour}.", f"{effect}.")
+    return Stat("Scouting: even.", " ".join(f"{r['effect']}." for r in rows if not r["margin"]))
+
+
+def _winning(scope: Scope) -> Iterator[Stat]:
+    points = scope.rules.coefficients("scenario")
+    yield Stat(
+        "Missions.", f"Each side has a secret one. The first time limit ends the game.{ASSUMED}"
+    )
+    yield Stat(
+        "Victory points.",
+        f"{points['major_win']} if only your mission is met, {points['minor_win']} each if both "
+        f"are, and otherwise 0. Take off any that a subplot costs, and then multiply.{ASSUMED}",
+    )
+
+
+def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
+    owner = meaning("owner", side.mission, scope)
+    money = [
+        Stat("Budget", or_blank(side.budget)),
+        Stat("For support", _figure(side.support_allowance)),
+    ]
+    orders = (side.mission, side.objective, side.time_limit)
+    mission = [*map(Stat, ("Mission", "Objective", "Time limit"), map(or_blank, orders))]
+    blocks: list[Block] = [
+        Panels([Panel("Orders", mission, True), Panel("Threat Value", money)]),
+        Banner("Your mission"),
+        Prose(
+            [
+                _explained("Mission", "mission", side.mission, scope),
+                _explained("Objective", "objective", side.objective, scope, owner),
+                _explained("Time limit", "time_limit", side.time_limit, scope),
+            ]
+        ),
+        *[Banner("Subplots")] * bool(side.subplots),
+        *[Prose([*_subplots(scenario, side, scope)])] * bool(side.subplots),
+        Banner("What you may spend"),
+        *_spending(scenario, side, scope),
+        Prose([KEY]),
+    ]
+    about = " · ".join(filter(None, [scenario.name, side.army.name if side.army else "", "Secret"]))
+    colour = frame.color(side.army, scope) if side.army else _COLOURS[side.colour]
+    return Sheet(f"{side.colour}'s orders", about, colour, blocks)
+
+
+def _subplots(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Stat]:
+    base = side.bid or scenario.tv
+    for name in side.subplots:
+        said = [
+            f"{row['effect']}." for row in scope.rules.table("scenario_subplots").where(name=name)
+        ]
+        if name == "The Hero" and base:
+            worth = floor(budgets.share("extra_subplot", 1, base, scope))
+            said.append(f"He may cost {worth} TV.{ASSUMED}")
+        if name in ("Combat Fatigue", "Left-over Ammo"):
+            said.append("The unit is the enemy's.")
+        yield Stat(f"{name}.", " ".join(said)) if name else Stat("Still to roll:", BLANK)
+    yield Stat("", f"Read each from your own side. One that comes twice counts twice.{ASSUMED}")
+
+
+def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
+    if rows := [row for ledger in side.ledgers for row in _working(ledger)]:
+        yield table("<Working|TV", rows)
+    if side.allowances:
+        used = (
+            [one.label.partition(": ")[2].capitalize(), _figure(one.used), _figure(one.most)]
+            for one in side.allowances
+        )
+        yield table("<Your force spends on|TV|Limit", list(used))
+    said = []
+    if side.priorities is None or side.budget is None:
+        less, more = (decimal(limit_of(r, scope)) for r in ("troop_advantage", "support_allowance"))
+        words = (
+            f"Take {less}% of the TV a side off your budget for each point that you are behind in "
+            f"Troops. Each of your points in Support lets you spend {more}% of it on support."
+        )
+        said.append(Stat("Once priorities are shown:", words))
+    if side.rerolls or side.secrets:
+        said.append(Stat("Intelligence.", f"Rerolls: {side.rerolls}. Secrets: {side.secrets}."))
+    if side.army and side.army.totals.air_tv:
+        said.append(Stat("The unit with a radio that calls your air strikes:", BLANK))
+    yield from paragraphs(said)
+
+
+def _working(term: Term) -> Iterator[list[str]]:
+    """Its figures, and then its result."""
+    leaves, waiting = [], [term]
+    for one in waiting:
+        waiting += one.terms[:1] if one.operation == "maximum" else one.terms
+        leaves += [] if one.terms else [one]
+    for one in (*leaves, term):
+        label = f"= {one.heading}" if one is term else one.label[:1].upper() + one.label[1:]
+        yield [label + ASSUMED * (one.mark == "assumed"), _figure(one.value)]
