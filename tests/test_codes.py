@@ -52,7 +52,23 @@ def packs(**files):
     return {"club/a.gk": "vehicle mine extends tank", **found}, ("check", "club")
 
 
+def battles(*logs):
+    names = ", ".join(f"b{n}" for n in range(len(logs)))
+    text = "".join(f"battle b{n} {{ {log} }}\n" for n, log in enumerate(logs))
+    campaign = record("campaign c", tv=100, commands="army", battles=names)
+    return source(tank() + force('tank(name: "T")') + campaign + text)
+
+
 CASES = {
+    "bad-priorities": source(record("scenario s", tv=500, red_priorities="1/1/1")),
+    "bad-bid": source(record("scenario s", tv=500, red_bid=600)),
+    "unknown-unit": battles('lost: "U"'),
+    "impossible": battles('lost: "T", "T"'),
+    "no-figure": battles("requests: tank(army, roll: 5)"),
+    "overspent": battles("requests: tank(army)"),
+    "missed-roll": battles("holds_field: army", "holds_field: army"),
+    "not-counted": battles('hits: "T"(?)'),
+    "no-campaign": source("battle b"),
     "syntax": source("vehicle {{"),
     "digit-comma": source(tank(mass="26,500kg")),
     "encoding": source(b"# caf\xe9\n"),

@@ -35,6 +35,8 @@ def complete(
         found = []
     within, address = server.places.range(cursor.token.span), asked.text_document.uri
     items = [_item(server, one, rank, within, address) for rank, one in enumerate(found)]
+    for item in items if cursor.token.span.text == "?" else ():
+        item.filter_text = f"?{item.label}"  # an editor hides whatever does not match the text
     return types.CompletionList(is_incomplete=has_more, items=items)
 
 

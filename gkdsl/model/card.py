@@ -163,14 +163,23 @@ class Digest(NamedTuple):
     copies: Sequence[Copy]
 
 
+class Ruled(NamedTuple):
+    """An empty table, with room to write in."""
+
+    title: str
+    headings: Sequence[tuple[str, float]]  # each with its share of the width
+    rows: int
+
+
 class Sheet(NamedTuple):
     """Whole pages, such as a roster."""
 
     title: str
     subtitle: str
     color: str
-    blocks: Sequence[Block | Tree | Digest]
+    blocks: Sequence[Block | Tree | Digest | Ruled]
     columns: int = 1
+    is_roomy: bool = False  # it has little to say, and says it large
 
 
 class Scale(NamedTuple):

@@ -177,6 +177,8 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     from difflib import SequenceMatcher, get_close_matches
 
     typed, by_lower = word.lower()[: limits.ID_LENGTH], {one.lower(): one for one in choices}
+    if len(typed) == 1 and sum(one.startswith(typed) for one in by_lower) > 1:
+        return by_lower.get(typed)
     for near in get_close_matches(typed, sorted(by_lower), 8, 0.5):
         likeness = SequenceMatcher(None, near, typed).ratio()
         # Few slips are in the first letter, and `height` is not `weight`.

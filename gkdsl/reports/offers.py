@@ -52,7 +52,9 @@ def offers_to_add(catalog: Catalog, user: Unit, shape: Shape, field: str | None)
     for number, offer in enumerate(found):
         item = Written.of(offer.source, shape, reader)
         for name in item.signature.required:
-            item = item.having(name, [shape.parts[name].example or "?"])
+            # A rating can start anywhere. What happened in a game cannot.
+            example = shape.parts[name].example * (user.kind not in catalog.game.events)
+            item = item.having(name, [example or "?"])
         found[number] = offer._replace(source=str(item))
         if field and user.cost and not offer.unit.cost:
             entry = Written.of(str(item), shape, reader).data

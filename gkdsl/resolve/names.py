@@ -116,24 +116,27 @@ class Names:
     def suggestion(self, word: str, kinds: tuple[str, ...], otherwise: str) -> Later:
         return Later(lambda: self._nearest(word, kinds) or otherwise)
 
-    def _work_out_nearest(self, word: str, kinds: tuple[str, ...]) -> str:
-        return perhaps(found) if (found := closest(word, self.ids(kinds))) else ""
+    def _work_out_nearest(self, word: str, kinds: tuple[str, ...], asker: str = "") -> str:
+        found = closest(word, (id_ for id_ in self.ids(kinds) if id_ != asker))
+        return perhaps(found) if found else ""
 
-    def unknown(self, word: Word, kinds: tuple[str, ...]) -> Refusal:
+    def unknown(self, word: Word, kinds: tuple[str, ...], asker: str = "") -> Refusal:
+        """`asker` is the id of a record that cannot mean itself."""
         wanted = listed((kind.replace("_", " ") for kind in kinds), "or")
         message = f"There is no {wanted} called {quoted(word.span.text)}."
         if other := self.kinds_of(word.text, self.kinds):
             hint = f"`{word.text}` is {a(other[0])}, and {a(wanted)} is needed here."
             return Refusal("unknown-id", message, word.span, hint)
         return Refusal(
-            "unknown-id", message, word.span, Later(lambda: self._advice(word.text, kinds))
+            "unknown-id", message, word.span, Later(lambda: self._advice(word.text, kinds, asker))
         )
 
-    def _work_out_advice(self, word: str, kinds: tuple[str, ...]) -> str:
-        if nearest := self._nearest(word, kinds):
+    def _work_out_advice(self, word: str, kinds: tuple[str, ...], asker: str) -> str:
+        if nearest := self._nearest(word, kinds, asker):
             return nearest
         hint = f"Declare it, or see the ids with `gkdsl list {kinds[0]}`."
-        if near := closest(word, (id_ for id_ in self.ids(self.kinds) if id_.startswith(word))):
+        others = (id_ for id_ in self.ids(self.kinds) if id_.startswith(word) and id_ != asker)
+        if near := closest(word, others):
             hint = f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}. {hint}"
         return hint
 

@@ -83,7 +83,9 @@ class Records:
         assert parent
         if extended is None:
             if not self._names.is_excused(parent.text):
-                self._memo.add(self._names.unknown(parent, (declared.kind,)).diagnostic)
+                self._memo.add(
+                    self._names.unknown(parent, (declared.kind,), declared.id).diagnostic
+                )
             return None
         line, ring = self._unresolved_line(declared)
         if ring and ring[-1] is declared:

@@ -78,7 +78,7 @@ class Builder(Transformer[Token, list[Declaration]]):
             "digit-comma",
             f"The comma in {quoted(token)} could mean a decimal point, thousands or a list.",
             self.span(token),
-            advice(hint, *(Mend(token.replace(",", meant)) for meant in (".", "", ", "))),
+            advice(hint, *(Mend(token.replace(",", meant)) for meant in _meanings(token))),
         )
 
     def start(self, parts: list[Declaration]) -> list[Declaration]:
@@ -239,3 +239,9 @@ class Builder(Transformer[Token, list[Declaration]]):
             raise Refusal("syntax", f"{quoted(found[0])} means nothing inside text.", at, hint)
 
         return Text(composed(care.sub(unescape, token[1:-1])), span)
+
+
+def _meanings(figures: str) -> tuple[str, ...]:
+    """What a comma between digits may stand for."""
+    whole, _, rest = figures.partition(",")
+    return ("", ", ") if len(rest) == 3 and whole != "0" else (".", "/", ", ")

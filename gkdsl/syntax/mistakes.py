@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from lark import UnexpectedInput, UnexpectedToken
 
@@ -97,10 +98,7 @@ def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool)
         return found
     before = masked(piece.source.text[piece.start : at.start if token else at.end])
     if whole and ":" not in before:
-        name, _, rest = piece.text.partition(" ")
-        hint = f"Did you mean {quoted(f'{name}: {rest}')}?" if rest else "For example: `crew: 4`"
-        hint = advice(hint, *[Mend(f"{name}: {rest}", piece)] * bool(rest))
-        return Refusal("syntax", "Expected a field's name and then a colon.", at, hint)
+        return Refusal("syntax", "Expected a field's name and then a colon.", at, _colon(piece))
     still_open = before.count("(") > before.count(")")
     if not token or (still_open and at.text == "]"):
         return _cut_short(at, piece, before, still_open)
@@ -119,10 +117,28 @@ def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool)
     return Refusal("syntax", f"Expected a value here, not {quoted(at.text)}.", at)
 
 
+def _colon(line: Span) -> str:
+    """Only a way that can be read is offered."""
+    words = line.text.split(" ", 2)
+    pair = " " if words[0].lower() in ("add", "remove", "change") else "_"
+    ways = [f"{pair.join(words[:2])}: {rest}" for rest in words[2:]]
+    ways.insert(pair == " ", f"{words[0]}: {' '.join(words[1:])}")
+    for way in ways:
+        with suppress(UnexpectedInput, Refusal):
+            engine.entry(way)
+            return advice(f"Did you mean {quoted(way)}?", Mend(way, line))
+    start = line.source.start_of_line(max(0, line.source.start_of_line(line.start) - 1))
+    above = masked(line.source.text[start : line.start]).rstrip()
+    if "(" in words[0] and ":" in above:
+        hint = "To go on with the list above, end that line with a comma."
+        return advice(hint, after(Span(line.source, start, start + len(above)), ","))
+    return "For example: `crew: 4`"
+
+
 def _no_comma(at: Span, before: str) -> Refusal:
     hint = 'Part a list with commas, put text in "quotes", and write a count as `2 x rifle`.'
     if before[-1:].isdigit() and at.text[0] in "-–":
-        hint = "Figures are parted by a slash, as in `3/6`."
+        hint = advice("Figures are parted by a slash, as in `3/6`.", Mend(f"/{at.text[1:]}"))
     elif at.text[0].isalpha():
         is_a_count = _AFTER_A_COUNT(at.source.text, max(0, at.start - 40), at.start)
         hint += " An id has no spaces: `light_mg`."

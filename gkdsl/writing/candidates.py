@@ -20,7 +20,7 @@ def likeliest(cursor: Cursor, kinds: Sequence[str]) -> tuple[list[Key], bool]:
     """
     catalog, user = cursor.document.catalog, cursor.record
     found = [one for one in catalog.names.all(kinds) if not _is_itself(one, user, catalog)]
-    typed, has_more = cursor.token.span.text.lower(), len(found) > _MOST
+    typed, has_more = cursor.token.span.text.lower().strip("?"), len(found) > _MOST
     if has_more:
         found = [one for one in found if typed in one.id or typed in _name(one)]
     found.sort(key=lambda one: (not one.id.startswith(typed), -one.layer.rank, one.id))

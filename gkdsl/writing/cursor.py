@@ -37,6 +37,8 @@ class Cursor(NamedTuple):
     @classmethod
     def at(cls, document: Document, offset: int) -> "Cursor":
         tokens = document.tokens_around(offset)
+        # A `?` is waiting to be replaced.
+        tokens = [t._replace(sort="word") if t.span.text == "?" else t for t in tokens]
         touched = (t for t in tokens if t.sort != "mark" and t.span.start <= offset <= t.span.end)
         token = next(touched, None) or next(t for t in tokens if t.span.start >= offset)
         if token.sort in ("mark", "end") or token.span.start > offset:

@@ -69,6 +69,11 @@ class Document(NamedTuple):
         return found[number - 1] if number else None
 
 
+def is_sound(catalog: Catalog, unit: Unit) -> bool:
+    """A line that cannot be read is left out, and a cost without it would mislead."""
+    return not any(one.record.faulty for one in catalog.with_references([unit]))
+
+
 def unit_of(catalog: Catalog, key: Key) -> Unit | None:
     """None if it has a mistake that stops it being worked out."""
     try:

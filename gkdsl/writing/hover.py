@@ -14,7 +14,7 @@ from gkdsl.syntax import writer
 from gkdsl.syntax.spelling import american
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.writing.cursor import Cursor
-from gkdsl.writing.document import Document, unit_of
+from gkdsl.writing.document import Document, is_sound, unit_of
 from gkdsl.writing.naming import named_at
 
 _MOST_LINES = 20
@@ -72,10 +72,11 @@ def about_a_record(catalog: Catalog, key: Key) -> list[Passage]:
     if not (unit := unit_of(catalog, key)):
         return [Passage("title", " ".join(key)), Passage("words", "It has a mistake.")]
     found = description(catalog, unit)
+    doubt = "" if is_sound(catalog, unit) else " A line with a mistake may be left out of this."
     parent = f", a variant of {unit.extends}" if unit.extends else ""
     passages = [
         Passage("title", title(unit, catalog.game.points)),
-        Passage("words", f"In {whose(unit.record)}{parent}."),
+        Passage("words", f"In {whose(unit.record)}{parent}.{doubt}"),
         *_cost(found),
         *_figures(found),
         *(Passage("item", f"{taken.name}: {taken.about}") for taken in found.takes or ()),

@@ -10,7 +10,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.reports.explanation import BASES
 from gkdsl.syntax.edits import lines_giving
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.writing.document import Document
+from gkdsl.writing.document import Document, is_sound
 
 
 class Inlay(NamedTuple):
@@ -29,8 +29,11 @@ def inlays(document: Document, within: Span) -> Iterator[Inlay]:
 
 def _of(unit: Unit, declaration: Declaration, catalog: Catalog) -> Iterator[Inlay]:
     game, beside = catalog.game, list(catalog.game.beside(unit))
-    if cost := unit.cost:
-        heading = (declaration.parent or declaration.name or declaration.id).span
+    heading = (declaration.parent or declaration.name or declaration.id).span
+    if unit.cost and not is_sound(catalog, unit):
+        yield Inlay(heading.end, f"{game.points} ?", "It rests on a line that has a mistake")
+        beside = [] if unit.kind in game.armies else beside
+    elif cost := unit.cost:
         yield Inlay(heading.end, f"{game.points} {cost}", BASES[cost.basis].capitalize())
         if game.printed_field and None not in (cost.printed, cost.computed):
             computed = shown(cost.computed, cost.calculation.basis)

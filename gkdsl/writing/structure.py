@@ -31,7 +31,8 @@ class Fold(NamedTuple):
 def outline(document: Document) -> Iterator[Heading]:
     for record in document.records:
         found, unit = record.declaration, document.unit(record)
-        cost = f"{document.catalog.game.points} {unit.cost}" if unit and unit.cost else ""
+        is_priced = unit and unit.cost and not unit.record.faulty
+        cost = f"{document.catalog.game.points} {unit.cost}" if unit and is_priced else ""
         detail = " · ".join(filter(None, [record.kind, display_name(found), cost]))
         fields = tuple(map(_field, found.lines))
         yield Heading(record.id, detail, found.id.span, found.span, fields)

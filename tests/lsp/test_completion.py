@@ -35,6 +35,18 @@ def taken(editor, item):
         ("vehicle v extends panzer_3j {\n  remove weapons: §", "light_mg all", "kwk_88mm_l56"),
         ("vehicle v extends panzer_3j {\n  change weapons: light_mg to (§", "ammo", "light_mg"),
         (tank(nation="§"), "germany ussr", "light_mg"),
+        (tank(nation="?§"), "germany ussr", "light_mg"),
+        (
+            "vehicle v extends t26 {\n  add weapons: hmg\n  change weapons: §\n}",
+            "heavy_mg",
+            "rifle",
+        ),
+        ("scenario s {\n  terrain: §\n}", "desert broken_ground", "european"),
+        (
+            'vehicle v extends t26\nforce f { units: v(name: "A") }\ncampaign c { commands: f\n battles: b }\nbattle b {\n  lost: "§"\n}',
+            '"A"',
+            "v",
+        ),
         (tank(perks="§"), "stealth", "buttoned_up"),
         (tank(flaws="[\n buttoned_up\n §\n ]"), "buttoned_up", "stealth"),
         (tank(weapons="2 x §"), "light_mg", "stealth"),

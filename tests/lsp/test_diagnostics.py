@@ -62,6 +62,16 @@ def test_positions_are_right_after_accents_and_emoji(desk, encoding):
         (tank(nation="germny"), tank()),
         (tank().replace("vehicle", "vehicel"), tank()),
         (tank().replace("crew: 4", "crew = 4"), tank()),
+        (tank().replace("fire_control:", "fire control"), tank()),
+        (tank().replace("weapons:", "add weapons"), tank().replace("weapons", "add weapons")),
+        (
+            tank(flaws="overheating # a\n  inefficient_controls(2)"),
+            tank(flaws="overheating, # a\n  inefficient_controls(2)"),
+        ),
+        (tank(ground="4-7"), tank()),
+        (tank(deployment="1,000km"), tank(deployment="1000km")),
+        (tank(weapons="2 light_mg(ammo: 9)"), tank(weapons="2 x light_mg(ammo: 9)")),
+        ("vehicle panzer_3ff extends panzer_3fff", "vehicle panzer_3ff extends panzer_3f"),
         (tank(deployment="200"), tank()),
         (tank(armor="12/24/35"), tank(armor="12/24/36")),
         (tank(ground="7/4"), tank()),
@@ -75,6 +85,14 @@ def test_positions_are_right_after_accents_and_emoji(desk, encoding):
 def test_a_hint_is_a_quick_fix(editor, wrong, right, end):
     first, *_ = editor.type(wrong.replace("\n", end)).fixes()
     assert editor.after(first["edit"]) == {editor.uri: right.replace("\n", end)}
+
+
+@pytest.mark.parametrize(
+    "text", [tank(weapons="light_mg(arc: R, ammo: 9)"), tank(crew="4\n  /* c */")]
+)
+def test_no_fix_is_offered_where_it_would_be_a_guess(editor, text):
+    assert editor.type(text).codes()
+    assert editor.fixes() == []
 
 
 def test_every_quick_fix_takes_its_message_away(editor):

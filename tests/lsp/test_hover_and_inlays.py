@@ -68,3 +68,9 @@ def test_inlays_follow_another_file_and_keep_to_the_range_asked(editor):
     editor.type(tank() + "§" + tank("other"))
     found = editor.here("inlayHint", range=editor.whole | {"start": editor.cursor})
     assert min(hint["position"]["line"] for hint in found) == editor.cursor["line"]
+
+
+@pytest.mark.parametrize("line", ["add weapons: hmg(arc: F, ammo: 500", "armor 20"])
+def test_a_line_that_cannot_be_read_leaves_no_tv_that_rests_on_it(editor, line):
+    shown = with_inlays(editor, f"vehicle v extends t26 {{\n  {line}\n}}\nforce f {{ units: v }}")
+    assert (shown.count("«TV ?»"), shown.count("TV")) == (2, 2)

@@ -34,7 +34,10 @@ def report(unit: Unit, scope: Scope) -> list[Sheet]:
         return []
     first = record_sheets.standings(campaign, scope)
     own = [gap for gap in campaign.replay.fought if gap.record is unit.record]
-    first = first._replace(blocks=[*first.blocks, *record_sheets.log(campaign, own, scope)])
+    log = record_sheets.log(
+        campaign, own if own or unit is not campaign else campaign.replay.fought[-1:], scope
+    )
+    first = first._replace(blocks=[*log, *first.blocks])
     return [
         first,
         *(record_sheets.of_a_command(campaign, one, scope) for one in campaign.standings),

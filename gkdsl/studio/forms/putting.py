@@ -39,4 +39,8 @@ def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -
             if str(old._replace(times=None)) == text:
                 found[index] = str(old._replace(times=(old.times or 1) + 1))
                 return found
+    if isinstance(item, ItemShape) and not item.reference:
+        new = Written.of(text, item, reader)
+        for name in (name for name in item.required if not new.part(name)):
+            text = str(new := new.having(name, ["?"]))
     return [*found, text]

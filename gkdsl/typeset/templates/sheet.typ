@@ -1,15 +1,26 @@
 // Whole pages, such as a roster.
 #import "/style.typ": *
-#import "/blocks.typ": draw
+#import "/blocks.typ": draw, title-line
 #import "/armies.typ": digest, tree
+
+#let ruled(part, look) = {
+  title-line(part.title, look)
+  table(
+    columns: part.headings.map(((_, share)) => share * 1fr), rows: (auto, 8mm), align: bottom,
+    inset: 1mm, stroke: 0.35pt + look.rule,
+    ..part.headings.map(((words, _)) => text(size: 7pt, weight: 700, fill: look.deep, words)),
+    ..([],) * (part.headings.len() * part.rows),
+  )
+}
 
 #let sheet(part, data) = {
   let (width, height) = data.paper.map(side => side * 1mm)
   let (margin, gutter) = (calc.max(13, data.margin) * 1mm, 6mm)
   let whole = width - 2 * margin
-  let body = if part.columns > 1 { 7.8pt } else { 9.5pt }
+  let body = if part.columns > 1 { 7.8pt } else if part.is_roomy { 10.5pt } else { 9.5pt }
   let column = (whole - (part.columns - 1) * gutter) / part.columns
   let look = palette(part.color, data.ink) + (body: body, width: column, figures: 1)
+  if part.is_roomy { look += (air: 2, lift: 1.5mm) }
   set text(size: body)
   set columns(gutter: gutter)
   set page(
@@ -31,6 +42,8 @@
     )
     if one.type == "Digest" {
       digest(one, look)
+    } else if one.type == "Ruled" {
+      block(above: body * 1.4, ruled(one, look))
     } else if one.type == "Tree" {
       block(above: body * 1.4, tree(one, look))
     } else if whole-table and one.headings.len() > 9 {

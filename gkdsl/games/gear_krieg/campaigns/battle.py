@@ -1,16 +1,16 @@
 """A battle, as it is written. What it comes to is in its campaign."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
 
+from gkdsl.games.gear_krieg.campaigns.gap import Entry, entries_of
 from gkdsl.games.gear_krieg.campaigns.replay import replay
 from gkdsl.games.gear_krieg.scenarios.terms import term
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example, unit_fields
 from gkdsl.model.diagnostic import Findings
 from gkdsl.model.numbers import Exact
-from gkdsl.model.record import Record
+from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ListShape
 from gkdsl.model.unit import Unit
 
@@ -43,9 +43,12 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         message = f"{record.name} is in no campaign, so it counts for nothing yet."
         hint = f"Add `{record.id}` to a campaign's `battles`."
         scope.problems.warn("no-campaign", message, record.span, hint)
+    for name, entry in _entries(record):
+        if not entry.is_whole and name not in record.faulty:
+            message = "This has a `?`, so it counts for nothing yet."
+            scope.problems.warn("not-counted", message, entry.at)
     with as_an_example(record, scope):
         theater = term(record, "theater", scope)
-    lists = (name for name, shape in record.kind.fields.items() if isinstance(shape, ListShape))
     return Battle(
         **unit_fields(record),
         campaigns=tuple(campaigns),
@@ -54,12 +57,17 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         short_gap=record.switch("short_gap"),
         year=record.whole("year"),
         theater=theater,
-        log=tuple(_entry(name, given) for name in lists for given in record.entries(name)),
+        log=tuple(_exported(name, entry.given) for name, entry in _entries(record)),
     )
 
 
-def _entry(name: str, given: Any) -> LogEntry:
-    parts = dict(given) if isinstance(given, dict) else {"unit": given}
+def _entries(record: Record) -> Iterator[tuple[str, Entry]]:
+    lists = (name for name, shape in record.kind.fields.items() if isinstance(shape, ListShape))
+    return ((name, entry) for name in lists for entry in entries_of(record, name))
+
+
+def _exported(name: str, given: Parts) -> LogEntry:
+    parts = dict(given)
     return LogEntry(name, parts.pop("unit" if "unit" in parts else "id"), parts)
 
 

@@ -54,6 +54,16 @@ class Entry(NamedTuple):
     at: Span
     number: int
 
+    @property
+    def is_whole(self) -> bool:
+        return all(value is not None for name, value in self.given.items() if name != "roll")
+
+
+def entries_of(battle: Record, name: str) -> Iterator[Entry]:
+    lines: Iterator[tuple[Any, Span]] = battle.lines(name)
+    for number, (given, at) in enumerate(lines):
+        yield Entry(given if isinstance(given, dict) else {"unit": given}, at, number)
+
 
 class Result(NamedTuple):
     total: int  # 0 for a fumble
@@ -96,12 +106,8 @@ class Gap:
         )
 
     def entries(self, name: str) -> Iterator[Entry]:
-        """Without any `?`, or any whose mistake has had its message."""
-        lines: Iterator[tuple[Any, Span]] = self.record.lines(name)
-        for number, (given, at) in enumerate(lines):
-            parts = given if isinstance(given, dict) else {"unit": given}
-            if (parts.get("unit") or parts.get("id")) and parts.get("command", True):
-                yield Entry(parts, at, number)
+        """Without those that have a `?` or a mistake, which the battle itself reports."""
+        return (entry for entry in entries_of(self.record, name) if entry.is_whole)
 
     def command(self, id_: str, at: Span) -> Command:
         if found := next((one for one in self.commands if one.id == id_), None):

@@ -32,7 +32,7 @@ def fight(gap: Gap) -> None:
 
 
 def _score(gap: Gap) -> None:
-    scores = {c: (e and e.given["points"]) or 0 for c, e in gap.by_command("victory_points")}
+    scores = {c: e.given["points"] if e else 0 for c, e in gap.by_command("victory_points")}
     for command, points in scores.items():
         has_won = points > max((p for c, p in scores.items() if c is not command), default=0)
         command.vp_earned += points
@@ -50,7 +50,7 @@ def lose(gap: Gap, command: Command, unit: Serving) -> None:
     """A vehicle's crew goes with it (assumed)."""
     kill(command, unit.living)
     unit.lost_in = gap.record.id
-    gap.tell(command, "lost", unit, "used up" if not unit.count else "lost")
+    gap.tell(command, "lost", unit, "used up" if not unit.count else "struck off")
 
 
 def kill(command: Command, men: list[Man]) -> None:
@@ -66,9 +66,9 @@ def _lost(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
         lose(gap, command, unit)
 
 
-def _hit(gap: Gap, _command: Command, unit: Serving, entry: Entry) -> None:
+def _hit(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
     check_fought(gap, unit, entry)
-    given = {name: value for name, value in entry.given.items() if value is not None}
+    given = entry.given
     if unit.kind not in ("vehicle", "gun"):
         message = f"{unit.label} is not a vehicle or a gun, so it takes no hits."
         raise impossible(message, entry.at, "Its men's wounds go in `casualties`.")
@@ -79,22 +79,20 @@ def _hit(gap: Gap, _command: Command, unit: Serving, entry: Entry) -> None:
     if "penalty" in given and "system" not in entry.given:
         message, hint = "A `penalty` needs its `system`.", f"It has {choices(known, 'and')}."
         raise Refusal("missing-argument", message, entry.at, hint)
-    if "damage" in given:
-        unit.hits.append(Hit(**{name: given[name] for name in given.keys() - {"unit"}}))
+    unit.hits.append(Hit(**{name: given[name] for name in given.keys() - {"unit"}}))
+    gap.tell(command, "hits", unit, given["damage"].title())
 
 
 def _fire(gap: Gap, _command: Command, unit: Serving, entry: Entry) -> None:
     check_fought(gap, unit, entry)
-    fired, is_ap = entry.given["fired"] or 0, bool(entry.given.get("ap"))
+    fired, is_ap = entry.given["fired"], bool(entry.given.get("ap"))
     if unit.is_support:
         if fired > unit.count:
             raise impossible(f"{unit.label} has only {unit.count} left to use.", entry.at)
         unit.count -= fired
         return
     full, what = stock(unit.line, is_ap), "AP ammunition" if is_ap else "ammunition"
-    if (weapon := entry.given.get("weapon", next(iter(full), ""))) is None:
-        return
-    if weapon not in full:
+    if (weapon := entry.given.get("weapon", next(iter(full), ""))) not in full:
         message = f"{unit.label} has no {what} to count{f' for `{weapon}`' if weapon else ''}."
         raise impossible(
             message, entry.at, f"It has some for {choices(full, 'and')}." if full else ""
@@ -127,6 +125,8 @@ def _casualties(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None
         hint = "A hero on foot has a label of his own."
         raise impossible(f"{unit.label} has no hero in its crew.", at, hint)
     kill(command, men[len(spared) :])
+    said = [f"{killed} killed"] * bool(killed) + ["1 wounded"] * bool(wounds)
+    gap.tell(command, "casualties", unit, ", ".join(said))
     if unit.kind == "vehicle" and unit.hero and (given.get("hero") or not unit.living):
         before, unit.hero = unit.line.each, None
         unit.field_again(gap.scope)

@@ -90,18 +90,17 @@ def recruit(gap: Gap) -> None:
 
 def _replace(purse: _Purse, command: Command, unit: Serving, entry: Entry) -> None:
     """A man costs his share of the unit's TV at Rookie, and its Quality stands (assumed)."""
-    men, dead = entry.given["men"] or 0, [man for man in unit.men if man.dead]
+    men, dead = entry.given["men"], [man for man in unit.men if man.dead]
     if men > len(dead):
         message = f"{unit.label} is {counted(len(dead), 'man', 'men')} short, and not {men}."
         raise impossible(message, entry.at)
-    if men:
-        whole = unit.priced(purse.gap.scope, quality="rookie", hero="", ap=False, camouflage=False)
-        tv = Fraction(known_tv(whole.each, unit.label, entry.at) * men, len(unit.men))
-        purse.spend(command, tv, men, entry)
-        for man in dead[:men]:
-            man.dead = False
-        words = f"gains {counted(men, 'man', 'men')}, for {decimal(tv)} TV"
-        purse.gap.tell(command, "replacements", unit, words)
+    whole = unit.priced(purse.gap.scope, quality="rookie", hero="", ap=False, camouflage=False)
+    tv = Fraction(known_tv(whole.each, unit.label, entry.at) * men, len(unit.men))
+    purse.spend(command, tv, men, entry)
+    for man in sorted(dead, key=lambda man: man.alike)[:men]:
+        man.dead = False
+    words = f"gains {counted(men, 'man', 'men')}, for {decimal(tv)} TV"
+    purse.gap.tell(command, "replacements", unit, words)
 
 
 def _reinforce(purse: _Purse, command: Command, entry: Entry) -> None:

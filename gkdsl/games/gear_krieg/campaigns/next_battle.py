@@ -8,6 +8,7 @@ from gkdsl.games.gear_krieg.campaigns.command import Command
 from gkdsl.games.gear_krieg.campaigns.condition import wear
 from gkdsl.games.gear_krieg.campaigns.serving import Serving
 from gkdsl.games.gear_krieg.cards import card, roster
+from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.labels import Member, everyone
@@ -49,7 +50,11 @@ def handout(campaign: Campaign, command: Command, scope: Scope, scale: Scale) ->
         if not one.is_formation and (unit := one.line.unit)
         if (made := card(unit, scope, scale, one.line, wear(fit[one.label], scope)))
     ]
-    return Handout([sheet._replace(subtitle=f"{sheet.subtitle} · {when}")], cards)
+    return Handout(
+        [sheet._replace(subtitle=f"{sheet.subtitle} · {when}")],
+        cards,
+        counters(command.force, scope, scale),
+    )
 
 
 def _as_now(members: list[Member], fit: dict[str, Serving]) -> Iterator[Member]:

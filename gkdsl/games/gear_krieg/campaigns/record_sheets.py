@@ -15,12 +15,14 @@ from gkdsl.model.card import ASSUMED, Block, Facts, Sheet, Stat, or_blank
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.unit import NEUTRAL
 from gkdsl.model.wording import counted, labelled, listed
+from gkdsl.syntax.writer import text
 
+_ROLLING = "A roll is the highest die, and 1 more for each further 6. Add the modifiers to that."
 _BATTLES = "Battles are those that it has come through at its present Quality."
 
 
-def standings(campaign: Campaign, scope: Scope) -> Sheet:
-    """With the rolls that are due, and the choices that are open."""
+def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet:
+    """With the rolls that are due and, for whoever has the log open, the choices."""
     rows = [_standing(command) for command in campaign.standings]
     step = scope.rules.coefficients("campaign")["percent_per_vp"]
     score = f"VP less those spent, and 1 for each full{ASSUMED} {step}% of its TV that remains."
@@ -29,12 +31,15 @@ def standings(campaign: Campaign, scope: Scope) -> Sheet:
     names = {command.id: command.name for command in campaign.standings}
     for gap in campaign.replay.fought[-1:]:
         due = [[labelled(d.field), _who(d, names), *_terms(d)] for d in campaign.rolls_due]
+        how = [_ROLLING, *([] if on_paper else _how_to_write(campaign))]
         title = f"Rolls due after {gap.record.name}"
-        blocks += [table("<Roll|<Who|Dice|Needs|<Modifiers|<For", due, title)] * bool(due)
+        blocks += [
+            table("<Roll|<Who|Dice|Needs|<Modifiers|<For", due, title)._replace(notes=how)
+        ] * bool(due)
         choices = sorted(gap.choices, key=lambda one: campaign.standings.index(one[0]))
         may = (Stat(command.name, f"may {words}.") for command, words in choices)
-        blocks += paragraphs(may, "Choices")
-    return Sheet(campaign.name, _when(campaign), NEUTRAL, blocks)
+        blocks += [] if on_paper else paragraphs(may, "Choices")
+    return Sheet(campaign.name, _when(campaign), NEUTRAL, blocks, is_roomy=True)
 
 
 def _when(campaign: Campaign) -> str:
@@ -62,6 +67,16 @@ def _verdict(campaign: Campaign) -> Iterator[str]:
     first = [command.name for command in campaign.standings if command.place == 1]
     if campaign.is_over:
         yield f"It is over: {listed(first)} {'wins' if len(first) == 1 else 'draw'}."
+
+
+def _how_to_write(campaign: Campaign) -> Iterator[str]:
+    """An example for a Command's roll, and one for a unit's."""
+    new = (due for due in reversed(campaign.rolls_due) if due.index is None and due.dice)
+    firsts = {bool(due.unit): due for due in new}.values()
+    ways = [f"`{d.field}: {text(d.unit) if d.unit else d.command}(4)`" for d in firsts]
+    yield from [f"Write it in the battle with no modifier, as in {listed(ways, 'or')}."] * bool(
+        ways
+    )
 
 
 def _who(due: DueRoll, names: dict[str, str]) -> str:
@@ -102,7 +117,7 @@ def of_a_command(campaign: Campaign, command: Command, scope: Scope) -> Sheet:
         *paragraphs([awaited, *lost]),
     ]
     about = " · ".join(filter(None, ["Record sheet", campaign.name, command.player]))
-    return Sheet(command.name, about, frame.color(command.force, scope), blocks)
+    return Sheet(command.name, about, frame.color(command.force, scope), blocks, is_roomy=True)
 
 
 def _unit(unit: Serving, scope: Scope) -> list[str]:
@@ -142,7 +157,7 @@ def _played(gap: Gap, scope: Scope) -> Iterator[str]:
 
 
 def with_the_log(campaign: Campaign, scope: Scope) -> Sheet:
-    sheet = standings(campaign, scope)
+    sheet = standings(campaign, scope, on_paper=True)
     notes = paragraphs([Stat("Notes", campaign.notes or ""), KEY])
     return sheet._replace(
         blocks=[*sheet.blocks, *log(campaign, campaign.replay.fought, scope), *notes]

@@ -112,6 +112,7 @@ class _Workshop:
         if not self._gap.is_short and (left := self._salvaged[command]):
             words = f"spend {counted(left, 'salvage point')}, in `repairs`"
             self._gap.choices.append((command, words))
-        if self._rolls[command] and self.may_roll(command):
+        is_due = any((d.field, d.command) == ("repairs", command.id) for d in self._gap.due)
+        if self._rolls[command] and self.may_roll(command) and not is_due:
             words = "roll again in `repairs`, at 1 less each time"
             self._gap.choices.append((command, words))

@@ -103,7 +103,7 @@ def _play(gap: Gap, commands: list[Command], unplayed: int) -> None:
             command.status = "gone"
     requests.redeploy(gap, commands, unplayed)
     for command, entry in gap.by_command("modifiers"):
-        given = {name: by for name, by in entry.given.items() if by is not None} if entry else {}
+        given = entry.given if entry else {}
         command.supply_modifier = given.get("supply", command.supply_modifier)
         command.recruitment_modifier = given.get("recruitment", command.recruitment_modifier)
     gap.due[:] = [due for due in gap.due if due.command not in _out_of(commands)]

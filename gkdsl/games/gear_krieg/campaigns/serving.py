@@ -37,6 +37,7 @@ class Man:
     stamina: int | None
     wounds: int = 0
     dead: bool = False
+    alike: int = field(default=1, metadata=INTERNAL)  # how many the card has of his sort
 
 
 @dataclass(eq=False, slots=True)
@@ -70,7 +71,7 @@ class Serving:
     @classmethod
     def of(cls, label: str, line: Fielded | Purchase, scope: Scope) -> "Serving":
         hero, count = (line.hero, 1) if isinstance(line, Fielded) else (None, line.count)
-        men = [Man(stamina) for stamina in _staminas(line, scope)]
+        men = _men(line, scope)
         names = line.id, line.kind, line.name
         return cls(label, *names, line.quality, hero, count, None, line, line.each, men=men)
 
@@ -84,7 +85,8 @@ class Serving:
 
     @property
     def living(self) -> list[Man]:
-        return [man for man in self.men if not man.dead]
+        """The plainest last: they are the first to fall, since others take up their weapons."""
+        return sorted((man for man in self.men if not man.dead), key=lambda man: man.alike)
 
     @property
     def wounded(self) -> list[Man]:
@@ -124,20 +126,20 @@ class Serving:
     def field_again(self, scope: Scope) -> None:
         """After a change of Quality or of hero."""
         self.line = self.priced(scope)
-        for man, stamina in zip(self.men, _staminas(self.line, scope), strict=True):
-            man.stamina = stamina
+        for man, fresh in zip(self.men, _men(self.line, scope), strict=True):
+            man.stamina = fresh.stamina
 
 
-def _staminas(line: Fielded | Purchase, scope: Scope) -> list[int | None]:
+def _men(line: Fielded | Purchase, scope: Scope) -> list[Man]:
     """One for each man on its card. Empty if their number is a `?`."""
     match line.unit:
         case Squad(men=men, troopers=troopers) if men:
-            return [man.stamina for man in troopers for _ in range(man.count)]
+            return [Man(one.stamina, alike=one.count) for one in troopers for _ in range(one.count)]
         case Hero() as hero:
-            return [hero.damage_points]
+            return [Man(hero.damage_points)]
         case Vehicle(crew=crew):
-            return [None] * (crew or 0)
+            return [Man(None) for _ in range(crew or 0)]
         case Gun():
             men = int(scope.rules.coefficients("combat")["gun_crew"].value)
-            return [base_stamina(line.quality, scope)] * men
+            return [Man(base_stamina(line.quality, scope)) for _ in range(men)]
     return []

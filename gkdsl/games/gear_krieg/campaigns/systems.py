@@ -18,7 +18,7 @@ def _arms(line: Fielded | Purchase) -> list[WeaponLine]:
 
 def systems(line: Fielded | Purchase) -> dict[str, str]:
     """Their names, by the words that a hit takes."""
-    found = {arm.id: arm.name or "" for arm in _arms(line) if arm.id}
+    found = {arm.weapon.id: arm.weapon.name for arm in _arms(line) if arm.weapon}
     found |= {"weapons": "All weapons"} if found else {}
     if isinstance(unit := line.unit, Vehicle):
         found["fire_control"] = "Fire Control"

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from math import floor
 
-from gkdsl.games.gear_krieg.cards import frame
 from gkdsl.games.gear_krieg.cards.sheets import KEY, paragraphs, table
 from gkdsl.games.gear_krieg.forces.limits import limit_of
 from gkdsl.games.gear_krieg.scenarios import budgets
@@ -67,7 +66,7 @@ def shared(scenario: Scenario, scope: Scope) -> Sheet:
             [Stat("Notes", scenario.notes or ""), Stat("Source", provenance(scenario)), KEY]
         ),
     ]
-    return Sheet(scenario.name, "Briefing · For both sides", NEUTRAL, blocks)
+    return Sheet(scenario.name, "Briefing · For both sides", NEUTRAL, blocks, is_roomy=True)
 
 
 def _in_public(side: Side) -> list[str]:
@@ -129,8 +128,7 @@ def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
         Prose([KEY]),
     ]
     about = " · ".join(filter(None, [scenario.name, side.army.name if side.army else "", "Secret"]))
-    colour = frame.color(side.army, scope) if side.army else _COLOURS[side.colour]
-    return Sheet(f"{side.colour}'s orders", about, colour, blocks)
+    return Sheet(f"{side.colour}'s orders", about, _COLOURS[side.colour], blocks, is_roomy=True)
 
 
 def _subplots(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Stat]:
