@@ -16,6 +16,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+import gkdsl
 from gkdsl.cli.main import main
 from gkdsl.schema.bundle import CARDS
 
@@ -159,10 +160,79 @@ def export(dice):
     return run("diff", "a.json", str(SAMPLES / "gear_krieg.json"))
 
 
-FUZZERS = {
-    fuzzer.__name__: fuzzer
-    for fuzzer in (source, settings, pack, table, sheet, update, workbook, export)
+# In a battle's entries, a capital stands for a Command, a unit, a roll or a small number.
+HAPPENINGS = {
+    "absent": ["U"],
+    "fought_by": ["C"],
+    "victory_points": ["C(N)", "C(9)"],
+    "holds_field": ["C"],
+    "lost": ["U"],
+    "hits": ["U(light)", "U(heavy, mp: N)", "U(light, system: comms)"],
+    "casualties": ["U(killed: N)", "U(wounds: N)", "U(killed: 1, man: N)", "U(hero)"],
+    "ammunition": ["U(N)", "U(N, ap)"],
+    "steadfast": ["U"],
+    "short_gap": ["yes", "no"],
+    "salvage": ["C(R)"],
+    "repairs": ["U(R)", "U(salvage: 1)"],
+    "recruitment": ["C(R)"],
+    "replacements": ["U(N)"],
+    "recruits": ["german_machinegun_team(C)"],
+    "reinforcement": ["C(R)", "C"],
+    "reinforcements": ["german_machinegun_team(C)", "panzer_ace(C)"],
+    "experience": ["U(R)"],
+    "heroes": ["U(R, hero: panzer_ace)"],
+    "supply": ["C(R)", "C(1)", "C(2)", "C(extra_supplies: 1)"],
+    "requests": ["panzer_3j(C)", "panzer_3j(C, roll: R)"],
+    "redeployment": ["C(R)"],
 }
+UNITS = "Tank 231,Tank 232,PaK,Gruppe 1,Ajax,Boadicea,1 Section,Column HQ,Spähtrupp support 1"
+STAND_INS = {
+    "C": ["pass_patrol_germany", "pass_patrol_commonwealth"],
+    "U": [f'"{label}"' for label in UNITS.split(",")],
+    "R": "1234567",
+    "N": "1234",
+}
+
+
+def battle_lines(dice):
+    for name in dice.sample(list(HAPPENINGS), 8):
+        entry = dice.choice(HAPPENINGS[name])
+        yield f"{name}: " + re.sub("[CURN]", lambda m: dice.choice(STAND_INS[m[0]]), entry)
+
+
+def campaign(dice):
+    path = Path("war.gk")
+    ids = [f"b{n}" for n in range(dice.randint(1, 6))]
+    lines = [f"campaign war extends road_to_the_pass {{ battles: {', '.join(ids)} }}"]
+    for id_ in ids:
+        lines += [f"battle {id_} {{", *battle_lines(dice), "}"]
+    # Few logs made at random could have happened, so most lose the lines that could not.
+    for _ in range(dice.choice([0, 9, 9])):
+        path.write_text("\n".join(lines), encoding="utf-8")
+        wrong = {p["line"] for p in gkdsl.check(path) if p["severity"] == "error"}
+        lines = [line for n, line in enumerate(lines, 1) if n not in wrong]
+        if not wrong:
+            break
+    text = "\n".join(lines)
+    path.write_text(dice.choice([text, text, damaged(text, dice)]), encoding="utf-8")
+    if status := run("campaign", "war", str(path)):
+        return status
+    run("campaign", "war", str(path), "--roll", "--seed", str(dice.randrange(99)))
+    assert run("check", str(path)) == 0, "the dice never write what cannot have happened"
+    formats = dice.choice(["json,python", "csv"] * 5 + ["pdf"])
+    return run("build", str(path), "--only", "war", "--format", formats)
+
+
+def scenario(dice):
+    text = (CARDS / "gear_krieg/forces/house_campaign.gk").read_text("utf-8")
+    text = re.search(r"^scenario the_well.*?^}", text, re.DOTALL | re.MULTILINE)[0]
+    Path("a.gk").write_text(damaged(text.replace("the_well", "a"), dice), encoding="utf-8")
+    run("explain", "a", "a.gk")
+    return run("build", "a.gk", "--format", dice.choice(["json,csv"] * 9 + ["pdf"]))
+
+
+_ALL = (source, settings, pack, table, sheet, update, workbook, export, campaign, scenario)
+FUZZERS = {fuzzer.__name__: fuzzer for fuzzer in _ALL}
 
 if __name__ == "__main__":
     faults = set()

@@ -158,11 +158,16 @@ def _argument_names(cursor: Cursor, arguments: Arguments) -> Iterator[Suggestion
 
 
 def _inherited(cursor: Cursor, shape: Shape) -> Iterator[Suggestion]:
-    """The entries that an edit can be of."""
+    """The entries that an edit can be of: those inherited, as the lines above leave them."""
     assert cursor.record
-    record = cursor.document.catalog.record(cursor.record.key)
+    catalog, declaration = cursor.document.catalog, cursor.record.declaration
+    above = tuple(line for line in declaration.lines if line.span.end < cursor.token.span.start)
+    above = tuple(line for line in above if not line.entry.broken)
+    so_far, _ = catalog.read_again(
+        catalog.record(cursor.record.key), declaration._replace(lines=above)
+    )
     found: dict[str, list[str]] = {}
-    for entry in (record.base or record).entries(cursor.field):
+    for entry in so_far.entries(cursor.field):
         head = entry
         if isinstance(shape, ItemShape):
             head = {shape.head: entry[shape.head]}

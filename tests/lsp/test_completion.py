@@ -43,7 +43,8 @@ def taken(editor, item):
         ),
         ("scenario s {\n  terrain: §\n}", "desert broken_ground", "european"),
         (
-            'vehicle v extends t26\nforce f { units: v(name: "A") }\ncampaign c { commands: f\n battles: b }\nbattle b {\n  lost: "§"\n}',
+            'vehicle v extends t26\nforce f { units: v(name: "A") }\n'
+            'campaign c { commands: f\n battles: b }\nbattle b {\n  lost: "§"\n}',
             '"A"',
             "v",
         ),
