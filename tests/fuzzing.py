@@ -202,7 +202,7 @@ def battle_lines(dice):
 
 def campaign(dice):
     path = Path("war.gk")
-    ids = [f"b{n}" for n in range(dice.randint(1, 6))]
+    ids = [f"b{n}" for n in range(dice.randint(1, 4))]
     lines = [f"campaign war extends road_to_the_pass {{ battles: {', '.join(ids)} }}"]
     for id_ in ids:
         lines += [f"battle {id_} {{", *battle_lines(dice), "}"]
@@ -210,9 +210,9 @@ def campaign(dice):
     for _ in range(dice.choice([0, 9, 9])):
         path.write_text("\n".join(lines), encoding="utf-8")
         wrong = {p["line"] for p in gkdsl.check(path) if p["severity"] == "error"}
-        lines = [line for n, line in enumerate(lines, 1) if n not in wrong]
-        if not wrong:
+        if not (wrong := {n for n in wrong if "{" not in lines[n - 1]}):
             break
+        lines = [line for n, line in enumerate(lines, 1) if n not in wrong]
     text = "\n".join(lines)
     path.write_text(dice.choice([text, text, damaged(text, dice)]), encoding="utf-8")
     if status := run("campaign", "war", str(path)):

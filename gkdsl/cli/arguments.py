@@ -15,6 +15,7 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths",
         nargs="*",
+        default=[],
         type=Path,
         metavar="PATH",
         help="files or folders (default: ./cards, or else the bundled library)",

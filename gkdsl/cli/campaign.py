@@ -29,6 +29,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.seed is not None and not arguments.roll:
         raise console.WrongUsage("--seed is for --roll")
     said = _roll(arguments, problems) if arguments.roll else []
+    if problems.failed:
+        return None
     console.say(*said * (not arguments.json))
     with compiled(arguments, problems) as workspace:
         catalog, unit = _find(workspace, arguments.id)
@@ -45,8 +47,12 @@ def _find(workspace: Workspace, wanted: str) -> tuple[Catalog, Unit]:
     for kind in ("campaign", "battle"):
         with Findings().catching():
             return lookup(workspace, f"{kind}:{wanted}")
-    unit = lookup(workspace, wanted)[1]
-    message = f"`{unit.id}` is {a(unit.kind)}, and a campaign is needed here."
+    other = None
+    with Findings().catching():
+        other = lookup(workspace, wanted)[1]
+    if not other:
+        return lookup(workspace, f"campaign:{wanted}")  # for its error, with campaigns as hints
+    message = f"`{other.id}` is {a(other.kind)}, and a campaign is needed here."
     raise Refusal("unknown-id", message, hint="`gkdsl list campaign` shows them.")
 
 
@@ -62,6 +68,6 @@ def _roll(arguments: argparse.Namespace, problems: Problems) -> list[str]:
         return []
     output.rewrite_all(rolls.texts)
     if not rolls.made:
-        return ["There is nothing to roll."]
+        return [f"There is nothing to roll for {unit.name}."]
     files = ", ".join(map(str, rolls.texts))
     return [f"Wrote {counted(len(rolls.made), 'roll')} into {files}."]

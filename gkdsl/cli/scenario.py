@@ -9,13 +9,15 @@ from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_seed
 from gkdsl.importing.placing import unused_source
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.diagnostic import Findings, Problems, Refusal
 from gkdsl.model.rolling import Dice, Spot
-from gkdsl.model.shape import ListShape, ReferenceShape, Shape, SwitchShape, TextShape
-from gkdsl.pipeline import checked, workspace_around
+from gkdsl.model.shape import Key, ListShape, ReferenceShape, Shape, SwitchShape, TextShape
+from gkdsl.model.span import Span
+from gkdsl.pipeline import workspace_around
 from gkdsl.schema import shapes
 from gkdsl.syntax import edits, writer
 from gkdsl.workspace import creating, files, output, rolling
+from gkdsl.workspace.workspace import Workspace
 
 _GAME, _KIND = games.GAMES[0], "scenario"
 _HEADING = """\
@@ -49,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "A subplot is a result, `roll`, or its two dice: --red-subplots coward,roll,3/2",
     )
     for name, shape in _fields().items():
-        flag, about = f"--{name.replace('_', '-')}", shape.description.replace("%", "%%")
+        flag, about = _flag(name), shape.description.replace("%", "%%")
         if isinstance(shape, SwitchShape):
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=about)
         else:
@@ -75,12 +77,35 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     text = _HEADING.format(seed=seed) + writer.declaration(*key, name, None, given)
     workspace.edit(out, text)
     text = next(iter(rolling.roll(workspace, _GAME, key, Dice(seed, fixed)).texts.values()), text)
-    with checked(workspace, problems):
-        if arguments.out:
-            output.write({out.name: text.encode()}, out.parent)
-            console.say(f"Wrote {out}: the scenario `{key[1]}`, with the seed {seed}.")
-        else:
-            console.say(*text.splitlines())
+    _check(workspace, key, problems)
+    if problems.failed:
+        return
+    if arguments.out:
+        output.write({out.name: text.encode()}, out.parent)
+        console.say(f"Wrote {out}: the scenario `{key[1]}`, with the seed {seed}.")
+    else:
+        console.say(*text.splitlines())
+
+
+def _check(workspace: Workspace, key: Key, problems: Problems) -> None:
+    """Of just what the scenario rests on. A mistake in one of its fields is one in a flag."""
+    catalog, found = workspace.catalog(_GAME), Findings()
+    workspace.check_project(problems)
+    workspace.check_record(catalog, key, found)
+    flags = {
+        line.span: _flag(line.entry.field.text) for line in catalog.record(key).declaration.lines
+    }
+    for one in found.all:
+        held = (flag for span, flag in flags.items() if _holds(span, one.at))
+        problems.add(one._replace(at=next(held, one.at)))
+
+
+def _holds(line: Span, at: Span | str) -> bool:
+    return isinstance(at, Span) and at.source is line.source and line.start <= at.start < line.end
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
 
 
 def _given(arguments: argparse.Namespace) -> tuple[dict[str, list[str]], dict[Spot, list[int]]]:
@@ -109,12 +134,12 @@ def _given(arguments: argparse.Namespace) -> tuple[dict[str, list[str]], dict[Sp
 def _as_source(name: str, value: str, shape: Shape) -> str:
     if _is_rolled(shape):
         word = re.sub(r"[^\w?]+", "_", value.lower())
-        is_none = word == "none" and not isinstance(shape, ListShape)
-        value = "?" if word == "roll" else writer.text(value) if is_none else word
+        # As in a source, what has a capital may be the author's own.
+        is_text = not isinstance(shape, ListShape) if word == "none" else value != value.lower()
+        value = "?" if word == "roll" else writer.text(value.strip('"')) if is_text else word
     elif isinstance(shape, TextShape):
         return edits.wrapped(value)
     try:
         return edits.checked_value(value)
     except Refusal:
-        flag = name.replace("_", "-")
-        raise console.WrongUsage(f"--{flag} takes a value such as {shape.example}") from None
+        raise console.WrongUsage(f"{_flag(name)} takes a value such as {shape.example}") from None

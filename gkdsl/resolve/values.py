@@ -127,7 +127,9 @@ class ValueReader:
         if value.times is not None:
             if "count" not in shape.parts:
                 message = f"An entry of `{label}` takes no count."
-                raise Refusal("bad-argument", message, value.span, "Delete the count and its `x`.")
+                hint = "Delete the count and its `x`."
+                hint += " Each has an entry of its own." * isinstance(value.head, Text)
+                raise Refusal("bad-argument", message, value.span, hint)
             count = Number(value.times, "", value.span._replace(end=value.head.span.start - 1))
             data["count"] = self.value(count, shape.parts["count"], "count") or 1
         # Without a sound head there is no telling which arguments are right.
@@ -186,7 +188,8 @@ class ValueReader:
         data = self._given(item, shape, Naming(item, shape, signature, self.names))
         for name in () if partial else signature.required:
             if name not in data and len(self.mistakes) == before and head:
-                hint = f"Write it in brackets, as in `{head}({shape.parts[name].example})`."
+                typed = item.head.span.text if isinstance(item.head, Text) else head
+                hint = f"Write it in brackets, as in `{typed}({shape.parts[name].example})`."
                 hint = advice(hint, with_argument(item.span, f"{name}: ?"))
                 self.report(
                     Refusal("missing-argument", f"`{head}` needs its {name}.", item.span, hint)

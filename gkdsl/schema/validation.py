@@ -125,6 +125,7 @@ def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> Refus
 def wrong_form(shape: Shape, label: str, at: Span) -> Refusal:
     words = shape.choices if isinstance(shape, ChoiceShape) else ()
     words = shape.words if isinstance(shape, QuantityShape) else words
-    hint = Later(lambda: did_you_mean(at.text, words, example(shape, label)))
+    about = shape.description if isinstance(shape, ChoiceShape) else ""
+    hint = Later(lambda: did_you_mean(at.text, words, f"{about} {example(shape, label)}".strip()))
     given = quoted(at.text) if at.text else "nothing"
     return Refusal("bad-value", f"`{label}` takes {expected(shape)}, not {given}.", at, hint)

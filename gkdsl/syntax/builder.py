@@ -115,7 +115,9 @@ class Builder(Transformer[Token, list[Declaration]]):
         if keyword is not None:
             if keyword.lower() != "to":
                 message = f"Expected a comma before {quoted(keyword)}."
-                raise Refusal("syntax", message, self.span(keyword))
+                hint = advice("A count is written `2 x rifle`.", Mend(f"x {keyword}"))
+                is_a_count = isinstance(values[-1] if values else None, Number)
+                raise Refusal("syntax", message, self.span(keyword), hint if is_a_count else "")
             word = self._word(keyword)
             to = Item(word, None, arguments[0], word.span.through(arguments[1]))
         first = self._word(first)

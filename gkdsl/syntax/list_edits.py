@@ -36,9 +36,23 @@ def add_entry(line: Line, value: str, index: int | None = None) -> list[Replacem
             return [insertion(source, source.end_of_line(before.end), text)]
         if not spans:
             return [insertion(source, before.end, value)]
+    elif longer := _too_long_for_a_line(line, value, index):
+        return longer
     if index < len(spans):
         return [insertion(source, spans[index].start, f"{value}, ")]
     return [insertion(source, spans[-1].end, f", {value}")]
+
+
+def _too_long_for_a_line(line: Line, value: str, index: int) -> list[Replacement]:
+    """Then the list goes into brackets, with an entry on each line."""
+    texts, name = [span.text for span in _spans(line)], line.entry.field.text
+    texts.insert(index, value)
+    is_alone = starts_a_line(line.span) and "\n" not in line.span.text and not line.entry.to
+    if not (is_alone and writer.is_long(name, texts)):
+        return []
+    laid_out = writer.field(name, texts, indent_at(line.source, line.span.start))
+    listed = laid_out[laid_out.index("[") :].replace("\n", line.source.line_end)
+    return [Replacement(line.place(line.entry.value_span), listed)]
 
 
 def change_entry(line: Line, index: int, value: str) -> list[Replacement]:

@@ -57,5 +57,9 @@ def field(label: str, values: Sequence[str], indent: str = INDENT) -> str:
 
 def needs_brackets(label: str, values: Sequence[str]) -> bool:
     """Whether a list goes one entry to a line: if it is long, or several have arguments."""
-    is_long = len(f"{INDENT}{label}: {', '.join(values)}") > _WIDTH
-    return len(values) > 1 and (is_long or sum("(" in value for value in values) > 1)
+    have_arguments = sum("(" in value for value in values)
+    return len(values) > 1 and (is_long(label, values) or have_arguments > 1)
+
+
+def is_long(label: str, values: Sequence[str]) -> bool:
+    return len(f"{INDENT}{label}: {', '.join(values)}") > _WIDTH

@@ -14,14 +14,15 @@ def lookup(
     """With `priced`, a game that has points is meant before one that has none."""
     *prefix, id_ = wanted.lower().split(":")
     catalogs = [workspace.catalog(name) for name in GAMES if game in (None, name)]
+    places = [(c, kind) for c in catalogs for kind in c.names.kinds]
+    places = [(c, kind) for c, kind in places if set(prefix) <= {kind, c.game.id}]
     ranks = {
         (catalog, kind): declared.layer.rank
-        for catalog in catalogs
-        for kind in catalog.names.kinds
-        if set(prefix) <= {kind, catalog.game.id} and (declared := catalog.names.find((kind, id_)))
+        for catalog, kind in places
+        if (declared := catalog.names.find((kind, id_)))
     }
     if not ranks:
-        known = [other for c in catalogs for other in c.names.ids(c.names.kinds)]
+        known = [other for catalog, kind in places for other in catalog.names.ids([kind])]
         hint = did_you_mean(id_, known, "`gkdsl list` shows the ids.")
         raise Refusal("unknown-id", f"There is no record {quoted(wanted)}.", hint=hint)
     # The highest layer's record comes first, and then that of a game that the project plays.

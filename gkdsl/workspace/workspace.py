@@ -182,7 +182,7 @@ class Workspace:
 
     def check(self, problems: Reporter) -> None:
         """Reports every problem of the project, and the errors of its packs."""
-        problems.extend([*self.project.about_the_files, *self._findings.all])
+        self.check_project(problems)
         for file in self.sources:
             self.check_file(file, problems)
         for catalog in self._catalogs.values():
@@ -195,6 +195,10 @@ class Workspace:
             problems.extend(found.all)
             if self.project.has_its_packs:
                 check_order(book, map(self.catalog, games.GAMES), problems)
+
+    def check_project(self, problems: Reporter) -> None:
+        """Just its settings, its tables and where its files are."""
+        problems.extend([*self.project.about_the_files, *self._findings.all])
 
     def check_file(self, file: SourceFile, problems: Reporter) -> None:
         found = Findings()

@@ -6,12 +6,14 @@ from gkdsl.games.gear_krieg.campaigns import next_battle, record_sheets
 from gkdsl.games.gear_krieg.campaigns import rolling as campaign_rolls
 from gkdsl.games.gear_krieg.campaigns.battle import Battle
 from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
+from gkdsl.games.gear_krieg.campaigns.command import is_over
+from gkdsl.games.gear_krieg.campaigns.muster import muster
 from gkdsl.games.gear_krieg.campaigns.systems import systems
 from gkdsl.games.gear_krieg.cards import fielded
 from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.scenarios import briefing
 from gkdsl.games.gear_krieg.scenarios import rolling as scenario_rolls
-from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
+from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
 from gkdsl.games.gear_krieg.scenarios.terms import terms
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import Scale, Sheet
@@ -45,24 +47,36 @@ def report(unit: Unit, scope: Scope) -> list[Sheet]:
 
 
 def handouts(unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
+    """One for all to read, and then each player's own."""
     if isinstance(unit, Scenario):
-        found = [Handout([briefing.shared(unit, scope)])]
-        for side in unit.sides:
-            orders = briefing.secret(unit, side, scope)
-            if side.army and (army := fielded(side.army, scope, scale)):
-                found.append(Handout([orders, army[0]], army[1], counters(side.army, scope, scale)))
-            else:
-                found.append(Handout([orders]))
-        return found
-    if not isinstance(unit, Campaign):
+        packs = (_for_a_side(unit, side, scope, scale) for side in unit.sides)
+        return [Handout([briefing.shared(unit, scope)]), *packs]
+    if not (campaign := _campaign(unit, scope)):
         return []
-    found = [Handout([record_sheets.with_the_log(unit, scope)])]
-    for command in unit.standings:
-        own = next_battle.handout(unit, command, scope, scale)
-        found.append(
-            own._replace(sheets=[record_sheets.of_a_command(unit, command, scope), *own.sheets])
-        )
-    return found
+    coming = None if is_over(campaign.standings) else campaign.replay.coming
+    id_ = coming.record.text("scenario") if coming else None
+    scenario = scope.unit(("scenario", id_), Scenario) if id_ else None
+    shared = [briefing.shared(scenario, scope)] if scenario else []
+    sides = [*scenario.sides] if scenario else []
+    found = [Handout([record_sheets.with_the_log(campaign, scope), *shared])]
+    for command in campaign.standings:
+        sheets = [record_sheets.of_a_command(campaign, command, scope)]
+        if scenario and (side := next((s for s in sides if s.force == command.id), None)):
+            sheets.append(briefing.secret(scenario, side, scope))
+            sides = [other for other in sides if other is not side]
+        mustered = muster(campaign.replay, command, scope)
+        own = next_battle.handout(mustered, scope, scale) if mustered else Handout()
+        found.append(own._replace(sheets=[*sheets, *own.sheets]))
+    return found + [_for_a_side(scenario, side, scope, scale) for side in sides if scenario]
+
+
+def _for_a_side(scenario: Scenario, side: Side, scope: Scope, scale: Scale) -> Handout:
+    own = Handout()
+    if side.muster:
+        own = next_battle.handout(side.muster, scope, scale)
+    elif side.army and (army := fielded(side.army, scope, scale)):
+        own = Handout([army[0]], army[1], counters(side.army, scope, scale))
+    return own._replace(sheets=[briefing.secret(scenario, side, scope), *own.sheets])
 
 
 def next_roll(unit: Unit, scope: Scope, dice: Dice) -> Rolled | None:

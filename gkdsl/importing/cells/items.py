@@ -46,7 +46,10 @@ class ItemReader:
         forms = [shape for shape in shapes if isinstance(shape, ItemShape)]
         if not forms:
             return [(0, self._argument(text, shapes[0]))]
-        if not (heads := [form.reference for form in forms if form.reference]):
+        heads = [form.reference for form in forms if form.reference]
+        if not heads and "count" not in forms[0].parts:
+            return [(0, self._labelled(text, forms[0]))]
+        if not heads:
             return [
                 (0, writer.item(role, count, self._arguments(has, forms[0], [])))
                 for count, role, has in RoleReader(self._words, forms[0], self._tell).read(text)
@@ -60,6 +63,12 @@ class ItemReader:
         ):
             parts = [text]
         return [self._entry(part, forms, heads) for part in parts]
+
+    def _labelled(self, text: str, form: ItemShape) -> str:
+        """An entry that is led by the name of one thing, such as a unit's label."""
+        head, arguments = lists.head_and_arguments(text)
+        written = self._arguments(arguments, form, form.positional)
+        return writer.item(self._argument(head, form.parts[form.head]), None, written)
 
     def _knows(self, text: str, heads: Sequence[ReferenceShape]) -> bool:
         key = self._words.find(self._taken_apart(text, heads, True)[1], heads)

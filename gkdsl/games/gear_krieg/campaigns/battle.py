@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from gkdsl.games.gear_krieg.campaigns.gap import Entry, entries_of
-from gkdsl.games.gear_krieg.campaigns.replay import replay
+from gkdsl.games.gear_krieg.campaigns.replay import campaigns_by_battle, replay
 from gkdsl.games.gear_krieg.scenarios.terms import term
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example, unit_fields
-from gkdsl.model.diagnostic import Findings
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ListShape
@@ -35,7 +34,7 @@ class Battle(Unit):
 
 
 def build_battle(record: Record, scope: Scope) -> Battle:
-    campaigns = scope.once(_campaigns).get(record.id, [])
+    campaigns = scope.once(campaigns_by_battle).get(record.id, [])
     for id_ in campaigns:
         # Its mistakes can be seen only there.
         scope.once(replay, id_)
@@ -69,15 +68,3 @@ def _entries(record: Record) -> Iterator[tuple[str, Entry]]:
 def _exported(name: str, given: Parts) -> LogEntry:
     parts = dict(given)
     return LogEntry(name, parts.pop("unit" if "unit" in parts else "id"), parts)
-
-
-def _campaigns(scope: Scope) -> dict[str, list[str]]:
-    """By battle, the project's own first."""
-    found: dict[str, list[str]] = {}
-    with scope.problems.collecting(Findings()):
-        for id_ in sorted(
-            scope.ids("campaign"), key=lambda one: not scope.is_own(("campaign", one))
-        ):
-            for entry in scope.record(("campaign", id_)).entries("battles"):
-                found.setdefault(entry["id"], []).append(id_)
-    return found

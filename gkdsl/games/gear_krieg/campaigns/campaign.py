@@ -30,11 +30,6 @@ class Campaign(Unit):
     def first_year(self) -> int | None:
         return self.record.whole("year")
 
-    @property
-    def is_over(self) -> bool:
-        """Because too few Commands are left. Players may also agree to stop."""
-        return sum(one.status == "active" for one in self.standings) < min(2, len(self.standings))
-
 
 def build_campaign(record: Record, scope: Scope) -> Campaign:
     found = scope.once(replay, record.id)

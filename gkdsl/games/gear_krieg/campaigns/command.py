@@ -77,6 +77,11 @@ class Command:
             yield one.label, [by_label[folded(member.label)] for member in inside]
 
 
+def is_over(commands: Sequence[Command]) -> bool:
+    """Because too few Commands are left. Players may also agree to stop."""
+    return sum(one.status == "active" for one in commands) < min(2, len(commands))
+
+
 def ranked(commands: Sequence[Command], scope: Scope) -> list[Command]:
     """The leader first. A Command that is gone comes after any that is not."""
     step = int(scope.rules.coefficients("campaign")["percent_per_vp"].value)

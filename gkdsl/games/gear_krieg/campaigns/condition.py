@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from gkdsl.games.gear_krieg.campaigns.serving import Hit, Serving
-from gkdsl.games.gear_krieg.campaigns.systems import stock, systems
+from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.gear_krieg.campaigns.systems import hit_in_words, stock, systems
 from gkdsl.games.gear_krieg.cards.wear import Wear
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -17,20 +17,9 @@ def _armor_lost(unit: Serving, scope: Scope) -> int:
     return sum(row["armor_loss"] or 0 for row in rows)
 
 
-def _hit(hit: Hit, unit: Serving) -> str:
-    system = systems(unit.line).get(hit.system or "", "")
-    effects = [f"−{hit.mp} MP" * bool(hit.mp), f"−{hit.maneuver} Maneuver" * bool(hit.maneuver)]
-    effects += [
-        system and f"{system} {f'−{hit.penalty}' if hit.penalty else 'out'}",
-        hit.note or "",
-    ]
-    said = ", ".join(filter(None, effects))
-    return f"{hit.damage.title()} hit{f' ({said})' if said else ''}"
-
-
 def damage(unit: Serving, scope: Scope) -> Iterator[str]:
     """All but its ammunition."""
-    yield from (_hit(hit, unit) for hit in unit.hits)
+    yield from (hit_in_words(hit, unit) for hit in unit.hits)
     card, lost = unit.line.unit, _armor_lost(unit, scope)
     if lost and isinstance(card, Vehicle) and card.armor and card.armor.light:
         left = max(0, card.armor.light - lost)

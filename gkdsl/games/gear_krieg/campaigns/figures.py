@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Literal
 
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
@@ -23,9 +23,6 @@ class Figures:
     campaign: Record
     year: int | None
     scope: Scope
-    HINT: ClassVar = (
-        "Agree on it, and give it in the campaign's `figures`, as `my_tank(repair: 4)`."
-    )
 
     def _lineage(self, unit: Costed) -> Iterator[tuple[Costed, Parts]]:
         for record in (unit.record, *unit.record.ancestors()):

@@ -193,7 +193,9 @@ class Gap:
             return None
         if due.lacks:
             message = f"This roll has nothing to be set against, without {due.lacks}."
-            self.scope.problems.error("no-figure", message, entry.at, self.figures.HINT)
+            example = f"my_tank({'repair' if name == 'repairs' else 'supply'}: 4)"
+            hint = f"Agree on it, and give it in the campaign's `figures`, as `{example}`."
+            self.scope.problems.error("no-figure", message, entry.at, hint)
             return None
         is_fumble, by = rolled == FUMBLE, sum(due.modifiers.values())
         total = 0 if is_fumble else max(0, rolled + by)

@@ -6,7 +6,7 @@ from functools import partial
 from gkdsl.games.gear_krieg.campaigns.command import Command
 from gkdsl.games.gear_krieg.campaigns.gap import Entry, Gap, impossible
 from gkdsl.games.gear_krieg.campaigns.serving import Hit, Man, Serving
-from gkdsl.games.gear_krieg.campaigns.systems import stock, systems
+from gkdsl.games.gear_krieg.campaigns.systems import hit_in_words, stock, systems, top_speed
 from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices, counted
@@ -79,17 +79,21 @@ def _hit(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
     if "penalty" in given and "system" not in entry.given:
         message, hint = "A `penalty` needs its `system`.", f"It has {choices(known, 'and')}."
         raise Refusal("missing-argument", message, entry.at, hint)
+    if (top := top_speed(unit.line)) is not None and given.get("mp", 0) > top:
+        message = f"{unit.label} has at most {top} MP, so it cannot lose {given['mp']}."
+        raise impossible(message, entry.at, f"If it cannot move at all, write `mp: {top}`.")
     unit.hits.append(Hit(**{name: given[name] for name in given.keys() - {"unit"}}))
-    gap.tell(command, "hits", unit, given["damage"].title())
+    gap.tell(command, "hits", unit, hit_in_words(unit.hits[-1], unit))
 
 
-def _fire(gap: Gap, _command: Command, unit: Serving, entry: Entry) -> None:
+def _fire(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
     check_fought(gap, unit, entry)
     fired, is_ap = entry.given["fired"], bool(entry.given.get("ap"))
     if unit.is_support:
         if fired > unit.count:
             raise impossible(f"{unit.label} has only {unit.count} left to use.", entry.at)
         unit.count -= fired
+        gap.tell(command, "ammunition", unit, f"{fired} used")
         return
     full, what = stock(unit.line, is_ap), "AP ammunition" if is_ap else "ammunition"
     if (weapon := entry.given.get("weapon", next(iter(full), ""))) not in full:
@@ -103,29 +107,36 @@ def _fire(gap: Gap, _command: Command, unit: Serving, entry: Entry) -> None:
         raise impossible(message, entry.at, "Give just what it fired in this battle.")
     after = dict(before + Counter({weapon: fired}))
     unit.fired, unit.fired_ap = (unit.fired, after) if is_ap else (after, unit.fired_ap)
+    name = systems(unit.line)[weapon] + " AP" * is_ap
+    gap.tell(command, "ammunition", unit, f"{name}: {fired} fired")
 
 
 def _casualties(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
     check_fought(gap, unit, entry)
     given, at = entry.given, entry.at
     killed, wounds = given.get("killed") or int(bool(given.get("hero"))), given.get("wounds") or 0
+    wounded = given.get("wounded", int(bool(wounds)))
+    if wounded and not wounds:
+        hint = "As in `wounded: 2, wounds: 1`."
+        raise Refusal("missing-argument", "`wounded` needs the `wounds` that each has.", at, hint)
     if not given.keys() & {"killed", "wounds", "hero"}:
         message, hint = "This says nothing of what befell them.", "Give `killed` or `wounds`."
         raise Refusal("missing-argument", message, at, hint)
     if not unit.men:
         raise impossible(f"{unit.label} has no men that can be counted.", at)
     men = [numbered(unit, entry)] if given.get("man") else unit.living
-    if killed + bool(wounds) > len(men):
+    if killed + wounded > len(men):
         has = "`man` is one man" if given.get("man") else f"{unit.label} has {len(men)} alive"
-        raise impossible(f"This is {counted(killed + bool(wounds), 'man', 'men')}, and {has}.", at)
+        raise impossible(f"This is {counted(killed + wounded, 'man', 'men')}, and {has}.", at)
     spared = men[: len(men) - killed]
-    if wounds:
-        _wound(unit, next((m for m in reversed(spared) if not m.wounds), spared[-1]), wounds, entry)
+    unhurt_last = sorted(spared, key=lambda man: not man.wounds)
+    for man in unhurt_last[::-1][:wounded]:
+        _wound(unit, man, wounds, entry)
     if given.get("hero") and not (unit.hero and unit.kind == "vehicle"):
         hint = "A hero on foot has a label of his own."
         raise impossible(f"{unit.label} has no hero in its crew.", at, hint)
     kill(command, men[len(spared) :])
-    said = [f"{killed} killed"] * bool(killed) + ["1 wounded"] * bool(wounds)
+    said = [f"{killed} killed"] * bool(killed) + [f"{wounded} wounded"] * bool(wounded)
     gap.tell(command, "casualties", unit, ", ".join(said))
     if unit.kind == "vehicle" and unit.hero and (given.get("hero") or not unit.living):
         before, unit.hero = unit.line.each, None
@@ -147,5 +158,7 @@ def _wound(unit: Serving, man: Man, wounds: int, entry: Entry) -> None:
         raise impossible(message, entry.at)
     if man.stamina and wounds >= (left := man.stamina - man.wounds):
         message = f"This would kill a man of {unit.label}, who has {counted(left, 'point')} left."
-        raise impossible(message, entry.at, "Count him as `killed`. Each wounded man has an entry.")
+        raise impossible(
+            message, entry.at, "Count him as `killed`. `wounds` are what each man has."
+        )
     man.wounds += wounds

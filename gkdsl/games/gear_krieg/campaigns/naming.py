@@ -64,6 +64,10 @@ class Labels:
                 raise Refusal("ambiguous-id", f"Several Commands have a {text(label)}.", at, hint)
 
     def _advice(self, label: str) -> str:
+        alike = (n for n in self._all if not n.is_formation and n.units[0].id == label)
+        if ways := [text(self.written(one.command, one.label)) for one in alike]:
+            mends = (Mend(way, text(label)) for way in ways)
+            return advice(f"Did you mean {listed(ways, 'or')}?", *mends)
         if near := closest(label, self.every()):
             return advice(f"Did you mean {text(near)}?", Mend(text(near), text(label)))
         return (

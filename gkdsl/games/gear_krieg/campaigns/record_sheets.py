@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.campaigns import condition
 from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
-from gkdsl.games.gear_krieg.campaigns.command import Command
+from gkdsl.games.gear_krieg.campaigns.command import Command, is_over
 from gkdsl.games.gear_krieg.campaigns.gap import DueRoll, Gap
 from gkdsl.games.gear_krieg.campaigns.serving import Serving
 from gkdsl.games.gear_krieg.cards import figures, frame
@@ -18,6 +18,7 @@ from gkdsl.model.wording import counted, labelled, listed
 from gkdsl.syntax.writer import text
 
 _ROLLING = "A roll is the highest die, and 1 more for each further 6. Add the modifiers to that."
+_PAID = "TV left is at what was paid, so a promotion adds nothing to it."
 _BATTLES = "Battles are those that it has come through at its present Quality."
 
 
@@ -27,10 +28,12 @@ def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet
     step = scope.rules.coefficients("campaign")["percent_per_vp"]
     score = f"VP less those spent, and 1 for each full{ASSUMED} {step}% of its TV that remains."
     grid = table("<Command|Place|Score|VP|Spent|Won|TV left", rows, "Standings")
-    blocks: list[Block] = [grid._replace(notes=[f"Score: {score}", *_verdict(campaign)])]
+    blocks: list[Block] = [grid._replace(notes=[f"Score: {score}", _PAID, *_verdict(campaign)])]
     names = {command.id: command.name for command in campaign.standings}
     for gap in campaign.replay.fought[-1:]:
-        due = [[labelled(d.field), _who(d, names), *_terms(d)] for d in campaign.rolls_due]
+        due = [
+            [labelled(d.field), _who(d, names), *_terms(d, on_paper)] for d in campaign.rolls_due
+        ]
         how = [_ROLLING, *([] if on_paper else _how_to_write(campaign))]
         title = f"Rolls due after {gap.record.name}"
         blocks += [
@@ -43,7 +46,8 @@ def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet
 
 
 def _when(campaign: Campaign) -> str:
-    fought, coming = campaign.battles_fought, campaign.replay.coming
+    fought = campaign.battles_fought
+    coming = None if is_over(campaign.standings) else campaign.replay.coming
     stage = f"After {counted(fought, 'battle')}" if fought else "Before the first battle"
     said = [f"{or_blank(campaign.tv)} TV", campaign.theater, campaign.year, stage]
     return " · ".join(map(str, filter(None, [*said, coming and f"Next: {coming.record.name}"])))
@@ -65,8 +69,11 @@ def _standing(command: Command) -> list[str]:
 
 def _verdict(campaign: Campaign) -> Iterator[str]:
     first = [command.name for command in campaign.standings if command.place == 1]
-    if campaign.is_over:
-        yield f"It is over: {listed(first)} {'wins' if len(first) == 1 else 'draw'}."
+    result = f"{listed(first)} {'wins' if len(first) == 1 else 'draw'}"
+    if is_over(campaign.standings):
+        yield f"It is over: {result}."
+    elif campaign.battles_fought and not campaign.replay.coming:
+        yield f"No further battle is listed. If it ends here, {result}."
 
 
 def _how_to_write(campaign: Campaign) -> Iterator[str]:
@@ -83,11 +90,11 @@ def _who(due: DueRoll, names: dict[str, str]) -> str:
     return f"{due.unit}, man {due.man}" if due.man else due.unit or names[due.command]
 
 
-def _terms(due: DueRoll) -> list[str]:
+def _terms(due: DueRoll, on_paper: bool) -> list[str]:
     modifiers = ", ".join(f"{signed(by)} {why}" for why, by in due.modifiers.items())
     needs = "?" if due.lacks else "" if due.needs is None else f"{due.needs}+"
-    gives = f"give {due.lacks} in `figures`" if due.lacks else due.gives
-    return [str(due.dice or ""), needs, modifiers, gives]
+    lacks = "agree on its figure first" if on_paper else f"give {due.lacks} in `figures`"
+    return [str(due.dice or ""), needs, modifiers, lacks if due.lacks else due.gives]
 
 
 def of_a_command(campaign: Campaign, command: Command, scope: Scope) -> Sheet:

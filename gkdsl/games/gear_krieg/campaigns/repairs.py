@@ -5,6 +5,7 @@ from collections import Counter
 from gkdsl.games.gear_krieg.campaigns.command import Command
 from gkdsl.games.gear_krieg.campaigns.gap import Entry, Gap, impossible
 from gkdsl.games.gear_krieg.campaigns.serving import Hit, Serving
+from gkdsl.games.gear_krieg.campaigns.systems import hit_in_words
 from gkdsl.model.wording import counted
 
 
@@ -14,8 +15,8 @@ def repair(gap: Gap) -> None:
     for command in gap.commands:
         for unit in (unit for unit in command.present if unit.hits):
             before, unit.hits = unit.hits, _unrepaired(unit.hits, workshop.points[unit], gap)
-            if cleared := len(before) - len(unit.hits):
-                gap.tell(command, "repairs", unit, f"{counted(cleared, 'hit')} cleared")
+            for hit in (Counter(before) - Counter(unit.hits)).elements():
+                gap.tell(command, "repairs", unit, f"{hit_in_words(hit, unit)} cleared")
             if unit.hits and unit not in workshop.tried and workshop.may_roll(command):
                 workshop.roll(command, unit, None)
         if any(unit.hits for unit in command.present):

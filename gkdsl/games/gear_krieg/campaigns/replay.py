@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.campaigns import losses, manpower, merit, repairs, requests, supply
-from gkdsl.games.gear_krieg.campaigns.command import Command, ranked
+from gkdsl.games.gear_krieg.campaigns.command import Command, is_over, ranked
 from gkdsl.games.gear_krieg.campaigns.figures import Figures
 from gkdsl.games.gear_krieg.campaigns.gap import Gap
 from gkdsl.games.gear_krieg.campaigns.naming import Labels
@@ -11,6 +11,7 @@ from gkdsl.games.gear_krieg.campaigns.setting_up import commands_of
 from gkdsl.games.gear_krieg.scenarios.terms import term
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example
+from gkdsl.model.diagnostic import Findings
 from gkdsl.model.record import Record
 
 # A battle that has no other field of its own kind is still to be fought.
@@ -35,7 +36,28 @@ def replay(scope: Scope, id_: str) -> Replay:
         return _replay(record, scope)
 
 
-def _replay(record: Record, scope: Scope) -> Replay:
+def replay_until(scope: Scope, id_: str, battle: str) -> Replay:
+    """As it stood, or will stand, when that battle comes. The whole replay reports the mistakes."""
+    with scope.problems.collecting(Findings()):
+        return _replay(scope.record(("campaign", id_)), scope, battle)
+
+
+def campaigns_by_battle(scope: Scope) -> dict[str, list[str]]:
+    """The project's own first, and each one's battles in their order."""
+    found: dict[str, list[str]] = {}
+    ids = sorted(scope.ids("campaign"), key=lambda id_: not scope.is_own(("campaign", id_)))
+    with scope.problems.collecting(Findings()):
+        for id_ in ids:
+            for entry in scope.record(("campaign", id_)).entries("battles"):
+                found.setdefault(entry["id"], []).append(id_)
+    return found
+
+
+def _is_fought(battle: Record) -> bool:
+    return bool(battle.values.keys() - _PLANNED)
+
+
+def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     commands, theater = commands_of(record, scope), term(record, "theater", scope)
     labels, figures = Labels(commands), Figures(record, record.whole("year"), scope)
     ids = [entry["id"] for entry in record.entries("battles")]
@@ -43,9 +65,12 @@ def _replay(record: Record, scope: Scope) -> Replay:
     is_whole = len(commands) == len(record.entries("commands"))
     known = ids[: ids.index(None) if None in ids else None] * is_whole
     battles = [scope.record(("battle", id_)) for id_ in known]
-    count = max((n for n, b in enumerate(battles, 1) if b.values.keys() - _PLANNED), default=0)
-    gaps: list[Gap] = []
-    for number, battle in enumerate(battles[: count + 1]):
+    _check_none_is_passed_over(battles, scope)
+    stop = known.index(until) if until in known else None
+    fought = [*filter(_is_fought, battles[:stop])]
+    waiting = [b for b in battles if not _is_fought(b)] if stop is None else battles[stop:]
+    count, gaps = len(fought), list[Gap]()
+    for number, battle in enumerate([*fought, *waiting[:1]]):
         gap = Gap(
             battle,
             [c for c in commands if c.status == "active"],
@@ -55,19 +80,35 @@ def _replay(record: Record, scope: Scope) -> Replay:
             scope,
         )
         if number < count:
-            _check_may_follow(gap, gaps[-1:], len(commands))
+            _check_may_follow(gap, gaps[-1:], commands)
         _muster(gap)
         gaps.append(gap)
         if number < count:
             _play(gap, commands, len(ids) - number - 1)
-            figures.year = battle.whole("year") or figures.year
+            figures.year = _year_after(battle, figures.year, scope)
             theater = term(battle, "theater", scope) or theater
     coming = gaps[count] if len(gaps) > count else None
     return Replay(ranked(commands, scope), gaps[:count], coming, labels, figures.year, theater)
 
 
-def _check_may_follow(gap: Gap, earlier: list[Gap], at_first: int) -> None:
-    if len(gap.commands) < min(2, at_first):
+def _check_none_is_passed_over(battles: list[Record], scope: Scope) -> None:
+    for number, battle in enumerate(battles):
+        if not _is_fought(battle) and (later := next(filter(_is_fought, battles[number:]), None)):
+            message = f"{battle.name} has no result, and {later.name} has, so it is not counted."
+            hint = "Give its `victory_points`, or move it later in the campaign's `battles`."
+            scope.problems.warn("not-counted", message, battle.span, hint)
+
+
+def _year_after(battle: Record, before: int | None, scope: Scope) -> int | None:
+    if (year := battle.whole("year")) and before and year < before:
+        message = f"The campaign has reached {before}, so it cannot go on to {year}."
+        scope.problems.error("impossible", message, battle.at("year"))
+        return before
+    return year or before
+
+
+def _check_may_follow(gap: Gap, earlier: list[Gap], commands: list[Command]) -> None:
+    if is_over(commands):
         message = f"The campaign was over before {gap.record.name}: too few Commands are left."
         gap.scope.problems.error("impossible", message, gap.record.span)
     for last in earlier:
@@ -76,7 +117,8 @@ def _check_may_follow(gap: Gap, earlier: list[Gap], at_first: int) -> None:
         ):
             whose = gap.scope.record(("force", id_)).name
             message = f"{whose} has not rolled for `{name}`, and {gap.record.name} has been fought."
-            hint = "Add it here. If there was no time for supply, write `short_gap: yes`."
+            hint = "Roll it yourself, and add it here: only the last battle's are rolled for you."
+            hint += " If there was no time for supply, write `short_gap: yes`." * (name == "supply")
             gap.scope.problems.warn("missed-roll", message, last.record.span, hint)
 
 
@@ -106,9 +148,6 @@ def _play(gap: Gap, commands: list[Command], unplayed: int) -> None:
         given = entry.given if entry else {}
         command.supply_modifier = given.get("supply", command.supply_modifier)
         command.recruitment_modifier = given.get("recruitment", command.recruitment_modifier)
-    gap.due[:] = [due for due in gap.due if due.command not in _out_of(commands)]
-    gap.choices[:] = [one for one in gap.choices if one[0].id not in _out_of(commands)]
-
-
-def _out_of(commands: list[Command]) -> set[str]:
-    return {command.id for command in commands if command.status != "active"}
+    going_on = {c.id for c in commands if c.status == "active" and not is_over(commands)}
+    gap.due[:] = [due for due in gap.due if due.command in going_on]
+    gap.choices[:] = [one for one in gap.choices if one[0].id in going_on]

@@ -37,7 +37,7 @@ def _request(gap: Gap, command: Command, entry: Entry, modifiers: Mapping[str, i
     tv, name = known_tv(line.each, line.name, entry.at), entry.given.get("name") or str(line.name)
     gap.check_can_pay(command, vp := gap.in_vp(tv), name, entry.at)
     if (room := _room(gap, command)) is not None and tv > room:
-        past = f"{tv - room} TV past the {gap.tv} that it started with"
+        past = f"{tv - room} TV past the campaign's {gap.tv}"
         gap.overspent(f"{name} would take {command.name} {past}.", entry.at)
     figure, lacks = gap.figures.of(line.unit, "supply"), gap.figures.lacking(line.unit, "supply")
     about = {"unit": name, "needs": figure, "lacks": lacks, "modifiers": modifiers}

@@ -43,9 +43,14 @@ def suffer(gap: Gap, shortages: Mapping[Command, Shortage]) -> None:
     for (unit, man), entry in tests.items():
         who = f"Man {man} of {unit.label}" if man else unit.label
         message = f"{who} has no test for shortage to take."
-        gap.scope.problems.error(
-            "impossible", message, entry.at, "`gkdsl campaign` lists those due."
-        )
+        command = next(one for one in gap.commands if unit in one.units)
+        gap.scope.problems.error("impossible", message, entry.at, _not_due(command))
+
+
+def _not_due(command: Command) -> str:
+    failures = counted(command.failed_supply_rolls, "supply roll")
+    changed = "If a roll has been corrected, or they have been spared, delete this entry."
+    return f"{command.name} has now failed {failures} in a row. {changed}"
 
 
 def _run_dry(gap: Gap, failures: Mapping[Command, int]) -> None:
@@ -61,11 +66,11 @@ def _run_dry(gap: Gap, failures: Mapping[Command, int]) -> None:
 
     def pick(command: Command, unit: Serving, entry: Entry) -> None:
         if unit not in fuelled(command):
-            raise impossible(
-                f"{unit.label} is not a vehicle that can run out of fuel now.", entry.at
-            )
+            message = f"{unit.label} is not a vehicle that can run out of fuel now."
+            raise impossible(message, entry.at, _not_due(command))
         if not still_to_pick(command):
-            raise impossible(f"No more of {command.name}'s vehicles run out of fuel.", entry.at)
+            message = f"No more of {command.name}'s vehicles run out of fuel."
+            raise impossible(message, entry.at, _not_due(command))
         unit.no_fuel = True
         gap.tell(command, "no_fuel", unit, "has no fuel")
 
@@ -92,10 +97,13 @@ def _starve(gap: Gap, command: Command, unit: Serving, row: Row, tests: Tests) -
             result = gap.roll(
                 "shortage", command, unit, entry, man=number, gives="he lives", **about
             )
-            kill(command, [man] * bool(result and not result.succeeds))
+            if result:
+                kill(command, [man] * (not result.succeeds))
+                fate = "lives" if result.succeeds else "dies"
+                gap.tell(command, "shortage", unit, f"{result.words}: man {number} {fate}")
         elif row["wounded"] == "die" and not man.dead and (man.wounds or was_down):
             kill(command, [man])
-    if dead := before - len(unit.living):
+    if (dead := before - len(unit.living)) and row["wounded"] == "die":
         gap.tell(command, "shortage", unit, f"{counted(dead, 'man', 'men')} dead")
     if unit.men and not unit.living:
         if unit.kind == "squad":

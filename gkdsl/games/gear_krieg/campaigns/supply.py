@@ -74,6 +74,7 @@ def _spared(gap: Gap, command: Command, entry: Entry) -> Shortage:
     if not spare:
         if has_trucks and command.extra_supplies >= price:
             words = f"`spare` its vehicles or its infantry, for {price} Extra Supplies each"
+            words += ", and delete any rolls that this saves them"
             gap.choices.append((command, words))
         return whole
     price *= 1 + (spare == "both")

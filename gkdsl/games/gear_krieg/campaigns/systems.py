@@ -1,5 +1,6 @@
 """What a vehicle or a gun has that can be broken, or run out."""
 
+from gkdsl.games.gear_krieg.campaigns.serving import Hit, Serving
 from gkdsl.games.gear_krieg.cards.figures import heaviest_first
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
@@ -41,3 +42,22 @@ def stock(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
         elif loads and not of_ap:
             found[id_] = known_sum([*loads, *(-(rounds or 0) for rounds in ap)])
     return found
+
+
+def hit_in_words(hit: Hit, unit: Serving) -> str:
+    system = systems(unit.line).get(hit.system or "", "")
+    effects = [f"−{hit.mp} MP" * bool(hit.mp), f"−{hit.maneuver} Maneuver" * bool(hit.maneuver)]
+    effects += [
+        system and f"{system} {f'−{hit.penalty}' if hit.penalty else 'out'}",
+        hit.note or "",
+    ]
+    said = ", ".join(filter(None, effects))
+    return f"{hit.damage.title()} hit{f' ({said})' if said else ''}"
+
+
+def top_speed(line: Fielded | Purchase) -> int | None:
+    """None if it is not known."""
+    if not isinstance(unit := line.unit, Vehicle):
+        return None
+    tops = [speed.top for speed in (unit.walk, unit.ground) if speed]
+    return None if None in tops else max(filter(None, tops), default=None)

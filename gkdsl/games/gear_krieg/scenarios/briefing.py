@@ -1,7 +1,6 @@
 """A scenario's papers: the briefing that both sides read, and each one's secret orders."""
 
 from collections.abc import Iterator
-from math import floor
 
 from gkdsl.games.gear_krieg.cards.sheets import KEY, paragraphs, table
 from gkdsl.games.gear_krieg.forces.limits import limit_of
@@ -24,7 +23,9 @@ from gkdsl.model.card import (
 )
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
+from gkdsl.model.organisation import Allowance
 from gkdsl.model.unit import NEUTRAL
+from gkdsl.model.wording import counted
 
 _COLOURS = {"Red": "#8c2f2b", "Blue": "#2b4a78"}
 
@@ -137,9 +138,8 @@ def _subplots(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Stat]:
         said = [
             f"{row['effect']}." for row in scope.rules.table("scenario_subplots").where(name=name)
         ]
-        if name == "The Hero" and base:
-            worth = floor(budgets.share("extra_subplot", 1, base, scope))
-            said.append(f"He may cost {worth} TV.{ASSUMED}")
+        if name == budgets.HERO and base:
+            said.append(f"He may cost {budgets.for_a_hero(base, scope)} TV.{ASSUMED}")
         if name in ("Combat Fatigue", "Left-over Ammo"):
             said.append("The unit is the enemy's.")
         yield Stat(f"{name}.", " ".join(said)) if name else Stat("Still to roll:", BLANK)
@@ -151,10 +151,12 @@ def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
         yield table("<Working|TV", rows)
     if side.allowances:
         used = (
-            [one.label.partition(": ")[2].capitalize(), _figure(one.used), _figure(one.most)]
+            [one.label.partition(": ")[2].capitalize(), _spent(one), _figure(one.most)]
             for one in side.allowances
         )
-        yield table("<Your force spends on|TV|Limit", list(used))
+        notes = [f"The subplot pays {side.heroes_paid_for} TV of the roster's total."]
+        grid = table("<Your force spends on|TV|Limit", list(used))
+        yield grid._replace(notes=notes * bool(side.heroes_paid_for))
     said = []
     if side.priorities is None or side.budget is None:
         less, more = (decimal(limit_of(r, scope)) for r in ("troop_advantage", "support_allowance"))
@@ -164,10 +166,17 @@ def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
         )
         said.append(Stat("Once priorities are shown:", words))
     if side.rerolls or side.secrets:
-        said.append(Stat("Intelligence.", f"Rerolls: {side.rerolls}. Secrets: {side.secrets}."))
+        bought = f"{counted(side.rerolls, 'reroll')} and {counted(side.secrets, 'secret')}"
+        words = f"{bought}, for {_figure(side.intelligence)} TV beyond the roster's total."
+        said.append(Stat("Intelligence:", words))
     if side.army and side.army.totals.air_tv:
         said.append(Stat("The unit with a radio that calls your air strikes:", BLANK))
     yield from paragraphs(said)
+
+
+def _spent(limit: Allowance) -> str:
+    over = limit.used - limit.most
+    return _figure(limit.used) + f" ({_figure(over)} over)" * (over > 0)
 
 
 def _working(term: Term) -> Iterator[list[str]]:

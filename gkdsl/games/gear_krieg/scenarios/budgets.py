@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from math import floor
 
 from gkdsl.games.gear_krieg.forces.limits import limit_of
 from gkdsl.games.interface import Scope
 from gkdsl.model.ledger import Term, at_least, figure, round_down, total
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.wording import counted
+
+HERO = "The Hero"  # the subplot
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,11 @@ def intelligence(tv: int, rerolls: int, secrets: int, scope: Scope) -> Exact:
     return share("dice_reroll", rerolls, tv, scope) + share(
         "intelligence_asset", secrets, tv, scope
     )
+
+
+def for_a_hero(bid: int, scope: Scope) -> int:
+    """What the subplot pays: its own price, even if it was free (assumed)."""
+    return floor(share("extra_subplot", 1, bid, scope))
 
 
 def bid_step(tv: int, scope: Scope) -> Exact:

@@ -1,6 +1,7 @@
 """What a side may not do: in its priorities, in its bid, and with its force."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces.force import Force, check_members
 from gkdsl.games.gear_krieg.forces.limits import limit_of
@@ -15,6 +16,11 @@ from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.organisation import Allowance
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
+
+
+class Extras(NamedTuple):
+    intelligence: Exact  # which is spent, and is on no roster
+    heroes: int  # which are on the roster, and which a subplot pays for
 
 
 def priorities(record: Record, side: str, scope: Scope) -> Priorities | None:
@@ -55,18 +61,17 @@ def spending(
     army: Force | None,
     budget: Term | None,
     allowance: Term | None,
-    intelligence: Exact,
+    extras: Extras,
     scope: Scope,
 ) -> tuple[Allowance, ...]:
     """`budget` is the most that it can be, if the priorities are not yet known."""
     if not army:
         return ()
     at, found = record.at(f"{side}_force"), []
-    check_year(army, record.whole("year"), at, scope)
     if army.totals.air_tv and word_for(record.text("conditions") or "") == "winds":
         message = f"{army.name} has air strikes, and Winds forbids them."
         scope.problems.warn("support-limit", message, at)
-    for code, limit, name in _limits(army, budget, allowance, intelligence, scope):
+    for code, limit, name in _limits(army, budget, allowance, extras, scope):
         found.append(limit._replace(label=f"{side.title()}: {limit.label}"))
         if limit.used > limit.most:
             message = (
@@ -79,14 +84,16 @@ def spending(
 
 
 def _limits(
-    army: Force, budget: Term | None, allowance: Term | None, intelligence: Exact, scope: Scope
+    army: Force, budget: Term | None, allowance: Term | None, extras: Extras, scope: Scope
 ) -> Iterator[tuple[str, Allowance, str]]:
     totals = army.totals
     if budget:
-        spent = Allowance("everything", army.least_tv + intelligence, budget.value)
+        spent = Allowance(
+            "everything", army.least_tv + extras.intelligence - extras.heroes, budget.value
+        )
         yield "over-budget", spent, "budget"
     if allowance:
-        called = totals.artillery_tv + totals.air_tv + intelligence
+        called = totals.artillery_tv + totals.air_tv + extras.intelligence
         yield "support-limit", Allowance("support", called, allowance.value), "Support allowance"
     if budget and totals.artillery_tv:
         most = budgets.share("artillery_cap", 1, int(budget.value), scope)

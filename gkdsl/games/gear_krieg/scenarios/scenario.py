@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from gkdsl.games.gear_krieg.campaigns.muster import Muster, in_a_scenario
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.scenarios import budgets, checks
 from gkdsl.games.gear_krieg.scenarios.budgets import Priorities
@@ -41,8 +42,10 @@ class Side:
     intelligence: Exact | None
     vp_multiplier: Exact | None
     scouting: str | None
+    heroes_paid_for: int = field(metadata=INTERNAL)
     colour: str = field(metadata=INTERNAL)
     army: Force | None = field(metadata=INTERNAL)
+    muster: Muster | None = field(metadata=INTERNAL)  # if its force is a Command in a campaign
     ledgers: tuple[Term, ...] = field(metadata=INTERNAL)
     allowances: tuple[Allowance, ...] = field(metadata=INTERNAL)
 
@@ -115,6 +118,12 @@ def _side(
     allowance = budgets.allowance(colour, tv, own.support, scope) if tv and own else None
     spying = budgets.intelligence(tv, rerolls, secrets, scope) if tv else None
     army = scope.unit(("force", id_), Force) if id_ else None
+    if mustered := in_a_scenario(record.id, id_, scope) if id_ else None:
+        army = mustered.force
+    elif army:
+        checks.check_year(army, record.whole("year"), record.at(f"{side}_force"), scope)
+    heroes = subplots.count(budgets.HERO) * budgets.for_a_hero(bid or 0, scope)
+    extras = checks.Extras(spying or 0, min(heroes, army.totals.hero_tv) if army else 0)
     return Side(
         force=id_,
         mission=term(record, f"{side}_mission", scope),
@@ -133,8 +142,10 @@ def _side(
         scouting=_scouting(own.scouting - enemy.scouting, scope) if own and enemy else None,
         colour=colour,
         army=army,
+        muster=mustered,
+        heroes_paid_for=extras.heroes,
         ledgers=tuple(filter(None, [budget, allowance])),
-        allowances=checks.spending(record, side, army, most, allowance, spying or 0, scope),
+        allowances=checks.spending(record, side, army, most, allowance, extras, scope),
     )
 
 

@@ -4,7 +4,7 @@ import re
 
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED
-from gkdsl.model.diagnostic import did_you_mean
+from gkdsl.model.diagnostic import closest, did_you_mean, perhaps
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, TextShape
 from gkdsl.model.span import Span
@@ -46,6 +46,9 @@ def _term(word: str | None, record: Record, field: str, at: Span, scope: Scope) 
     if word is None or word_for(word) in known:
         return word and known[word_for(word)]
     if not (re.fullmatch(r"[\w-]+", word) and word.islower()):
+        if near := closest(word_for(word), known):
+            message = f"{quoted(word)} is not in the table, so it is taken as one of your own."
+            scope.problems.warn("assumed-reading", message, at, perhaps(near))
         return word
     own = f'For one of your own, write it in quotes with a capital: "{labelled(word)}".'
     hint = did_you_mean(word, known, f"It has {choices(known, 'and')}. {own}")

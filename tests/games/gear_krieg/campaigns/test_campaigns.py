@@ -308,9 +308,15 @@ def test_roll_writes_only_rolls_and_keeps_the_file_as_it_was(desk):
     assert "nothing to roll" in desk.ok("campaign", "c", "--roll").out
 
 
+def test_a_misspelt_campaign_is_offered_only_campaigns(desk):
+    desk.write("cards/a.gk", war().replace("campaign c", "campaign tanks_war"))
+    assert "Did you mean `tanks_war`?" in desk.run("campaign", "tanks").err
+
+
 def test_nothing_is_rolled_into_a_faulty_log_or_the_library(desk):
     file = desk.write("cards/a.gk", text := war({"lost": '"T9"', "supply": None}))
-    assert desk.run("campaign", "c", "--roll").status == 1
+    result = desk.run("campaign", "c", "--roll")
+    assert (result.status, result.err.count("error[")) == (1, 1)
     assert file.read_text("utf-8") == text
     desk.write("cards/a.gk", tank())
     assert "[unwritable]" in desk.run("campaign", "road_to_the_pass", "--roll").err
@@ -373,6 +379,79 @@ def test_a_unit_that_will_be_absent_has_no_card(desk):
     desk.build(text, "--only", "c", "--format", "summary")
     printed = " ".join(pdf_text("build/gear_krieg-summary.pdf"))
     assert ("T1" in printed, "T2" in printed, "total 60" in printed) == (True, False, True)
+
+
+def test_a_battle_with_no_result_is_not_counted_and_is_still_to_come(desk):
+    text = war({"victory_points": None, "supply": None}, {})
+    assert [(p["code"], p["line"]) for p in desk.problems(text)] == [("not-counted", 1)]
+    assert "After 1 battle · Next: B1" in desk.ok("campaign", "c").out
+
+
+def test_several_men_have_the_same_wounds(desk):
+    state = State(desk, *failing(1, casualties='"M"(killed: 1, wounded: 2, wounds: 1)'))
+    assert state.wounds("M")[4:8] == [0, 1, 1, None]
+
+
+def test_the_leader_is_named_once_no_battle_is_left(desk):
+    for planned in (0, 1):
+        desk.write("cards/a.gk", war({}, planned=planned))
+        assert ("If it ends here, Red wins." in desk.ok("campaign", "c").out) == (not planned)
+
+
+@pytest.mark.parametrize(
+    ("battle", "hint"),
+    [
+        ({"hits": '"T1"'}, '`"T1"(light)`'),
+        ({"hits": '"T1"(overkill)'}, "`lost`"),
+        ({"hits": '2 x "T1"(light)'}, "an entry of its own"),
+        ({"hits": '"T1"(heavy, mp: 20)'}, "`mp: 7`"),
+        ({"lost": '"tank"'}, '"T1" or "T2"'),
+        ({"casualties": '"M"(wounded: 2)'}, "wounds: 1"),
+        ({"no_fuel": '"T1"'}, "failed 0 supply rolls"),
+        ({"requests": "lorry(red, roll: 6)"}, "(supply: 4)"),
+    ],
+)
+def test_a_hint_leads_to_what_was_meant(desk, battle, hint):
+    (problem,) = desk.problems(war(battle))
+    assert hint in problem["hint"]
+
+
+def test_the_year_cannot_go_back(desk):
+    assert [p["code"] for p in desk.problems(war({"year": 1943}, {"year": 1942}))] == ["impossible"]
+
+
+def with_a_scenario(tv):
+    text = war({"lost": '"T2"', "hits": '"T1"(heavy)'}, planned=1)
+    fields = {"red_force": "red", "red_mission": "capture", "blue_mission": "disable"}
+    return text.replace("battle b2 {", "battle b2 { scenario: s") + record(
+        "scenario s", tv=tv, **fields
+    )
+
+
+def test_a_scenario_checks_a_command_as_it_stands(desk):
+    assert desk.problems(with_a_scenario(60)) == []
+    (problem,) = desk.problems(with_a_scenario(59))
+    assert "spends 60 TV" in problem["message"]
+
+
+@pytest.mark.parametrize("only", ["s", "c", "b2"])
+def test_the_evenings_pack_has_the_orders_and_the_commands_as_they_stand(desk, only):
+    desk.build(with_a_scenario(60), "--only", only, "--format", "pdf")
+    pages = pdf_text()
+    assert all(words in " ".join(pages) for words in ("Briefing", "Armor now 10/20/30"))
+    (red,), (blue,) = ([p for p in pages if word in p] for word in ("Capture", "Disable"))
+    assert red != blue
+    (roster,) = (page for page in pages if "Roster" in page and "T1" in page)
+    assert "T2" not in roster
+
+
+def test_many_rolls_are_written_one_to_a_line(desk):
+    text = war(
+        {"hits": ", ".join(f'"T{n}"(light)' for n in range(1, 13))}, red='12 x tank(name: "T1")'
+    )
+    file = desk.write("cards/a.gk", text)
+    desk.ok("campaign", "c", "--roll", "--seed", 1)
+    assert '  repairs: [\n    "T1"(' in file.read_text("utf-8")
 
 
 def test_blank_record_sheets_follow_the_blank_cards(desk):

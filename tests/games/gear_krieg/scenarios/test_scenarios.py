@@ -36,6 +36,7 @@ def rolled(desk, *flags):
         ({"tv": 2100, "red_bid": 2050}, [("bad-bid", "warning")]),
         ({"red_priorities": "2/2/2"}, [("bad-priorities", "error")]),
         ({"terrain": "dessert"}, [("unknown-id", "error")]),
+        ({"terrain": '"Dessert"'}, [("assumed-reading", "warning")]),
         ({"red_subplots": "coward, vendeta"}, [("unknown-id", "error")]),
         ({"terrain": '"Broken Ground"', "conditions": '"Snowing"', "theater": "EUROPEAN"}, []),
     ],
@@ -110,7 +111,7 @@ def test_a_seed_gives_one_scenario_and_fixing_a_roll_moves_no_other(desk):
     assert shown[0] == shown[1]
     assert shown[1].splitlines()[3:] != shown[2].splitlines()[3:]
     assert "terrain: woodland" in shown[0], "a seed must give the same in every release"
-    fixed = desk.ok("scenario", "--tv", 500, "--seed", 7, "--red-mission", "Provide").out
+    fixed = desk.ok("scenario", "--tv", 500, "--seed", 7, "--red-mission", "provide").out
     assert set(fixed.splitlines()) - set(shown[0].splitlines()) == {"  red_mission: provide"}
 
 
@@ -142,7 +143,7 @@ def test_the_rolls_read_a_projects_own_table(desk):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        (["--terrain", "Dessert"], "Did you mean `desert`?"),
+        (["--terrain", "dessert"], "--> --terrain\n  hint: Did you mean `desert`?"),
         (["--theater", "7"], "from 1 to 6"),
         (["--red-bid", "1 }"], "--red-bid"),
         (["--red-force", "nobody"], "no force"),
@@ -154,6 +155,32 @@ def test_a_bad_flag_writes_nothing(desk, flags, words):
     assert result.status
     assert words in result.err
     assert not Path("new.gk").exists()
+
+
+@pytest.mark.parametrize("typed", ["Snowing", '"Snowing"'])
+def test_a_flag_takes_a_word_of_ones_own(desk, typed):
+    found = rolled(desk, "--conditions", typed, "--theater", "North African")
+    assert (found["conditions"], found["theater"]) == ("Snowing", "North African")
+
+
+def test_mistakes_elsewhere_in_the_project_do_not_stop_the_dice(desk):
+    desk.write("gkdsl.yaml", "")
+    for file in ("cards/a.gk", "backup/a.gk"):
+        desk.write(file, tank())
+    desk.write("cards/b.gk", "vehicle unfinished {")
+    assert desk.ok("scenario", "--tv", 500).err == ""
+    desk.write("gkdsl.yaml", "house_rules: 3")
+    assert desk.run("scenario", "--tv", 500).status == 1
+
+
+@pytest.mark.parametrize(
+    ("subplot", "hero", "codes"),
+    [("the_hero", 100, []), ("the_hero", 101, ["over-budget"]), ("coward", 100, ["over-budget"])],
+)
+def test_the_hero_is_paid_for_by_his_subplot(desk, subplot, hero, codes):
+    text = scenario(red_force="f", red_subplots=subplot) + UNITS
+    text += f"force f {{ units: 10 x tank, ace }}\nhero ace {{ gear: pistol\nprinted_tv: {hero} }}"
+    assert [problem["code"] for problem in desk.problems(text)] == codes
 
 
 def test_a_file_is_not_overwritten(desk):

@@ -1,0 +1,118 @@
+"""A Command as it takes the field: a force of the units that are fit, as they are now."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.campaigns.command import Command, is_over
+from gkdsl.games.gear_krieg.campaigns.replay import Replay, campaigns_by_battle, replay_until
+from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.force import Force
+from gkdsl.games.gear_krieg.forces.labels import Member, everyone
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.tally import Tally, Totals
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import weakest
+from gkdsl.model.diagnostic import Findings
+from gkdsl.model.numbers import known_sum
+
+
+class Muster(NamedTuple):
+    command: Command
+    force: Force
+    members: list[Member]
+    fit: dict[str, Serving]  # by label
+    battle: str  # its name
+
+
+def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
+    """For the coming battle. None if it has no part in that."""
+    coming = replay.coming
+    present = (u for u in command.present if not coming or u in coming.fought)
+    fit = {unit.label: unit for unit in present if not unit.is_out_of_action}
+    if not fit or command.status != "active" or is_over(replay.commands):
+        return None
+    first = {member.label for member in everyone(command.members)}
+    joined = [Member(u.line, u.line, label=u.label) for u in fit.values() if u.label not in first]
+    force, prices = command.force, [unit.tv for unit in fit.values()]
+    basis = weakest(unit.line.basis for unit in fit.values())
+    # Its own budget was for setting out. Promotions and requests may take it past that.
+    record = force.record.altered({"year": replay.year or force.year}, {})
+    record.values.pop("budget", None)
+    force = replace(
+        force,
+        record=record,
+        tv=replace(force.tv, value=known_sum(prices), basis=basis),
+        least_tv=sum(filter(None, prices)),
+        totals=_totals(fit, scope),
+        budget=None,
+        year=replay.year or force.year,
+    )
+    name = coming.record.name if coming else f"Battle {len(replay.fought) + 1}"
+    return Muster(command, force, list(_as_now([*command.members, *joined], fit)), fit, name)
+
+
+def in_a_scenario(scenario: str, force: str, scope: Scope) -> Muster | None:
+    """If a battle plays the scenario, and the force is a Command in that battle's campaign.
+
+    Where a campaign plays it more than once, this is for the last time.
+    """
+    found: dict[str, str] = {}
+    with scope.problems.collecting(Findings()):
+        for battle, campaigns in scope.once(campaigns_by_battle).items():
+            if battle and scope.record(("battle", battle)).text("scenario") == scenario:
+                found |= dict.fromkeys(campaigns, battle)
+        for campaign, battle in found.items():
+            replay = scope.once(replay_until, campaign, battle)
+            for command in (one for one in replay.commands if one.id == force):
+                return muster(replay, command, scope)
+    return None
+
+
+def _as_now(members: list[Member], fit: dict[str, Serving]) -> Iterator[Member]:
+    """What was attached to a unit that is gone stands in its place."""
+    for member in members:
+        inside = list(_as_now(member.members, fit))
+        if member.is_formation and inside:
+            tv = known_sum([_cost(one.whole) for one in inside])
+            line = replace(member.line, each=tv, total=tv)
+            yield replace(member, line=line, whole=line, members=inside)
+        elif unit := None if member.is_formation else fit.get(member.label):
+            line = _line(unit, inside)
+            tv = known_sum([unit.tv, *(_cost(one.whole) for one in inside)])
+            whole = line if unit.is_support else replace(line, each=tv)
+            yield replace(member, line=line, whole=whole, members=inside)
+        else:
+            yield from inside
+
+
+def _cost(line: Fielded | Purchase) -> int | None:
+    return line.total if isinstance(line, Purchase) else line.each
+
+
+def _line(unit: Serving, attached: list[Member]) -> Fielded | Purchase:
+    if isinstance(unit.line, Purchase):
+        return replace(unit.line, count=unit.count, total=unit.tv)
+    has_him = unit.kind == "vehicle" or any(one.line.kind == "hero" for one in attached)
+    return replace(
+        unit.line, count=1, each=unit.tv, total=unit.tv, hero=unit.hero if has_him else None
+    )
+
+
+def _totals(fit: dict[str, Serving], scope: Scope) -> Totals:
+    tally, dead = Tally(), {True: 0, False: 0}
+    for unit in fit.values():
+        if isinstance(line := _line(unit, []), Purchase):
+            tally.add_support(line)
+        elif line.unit:
+            tally.add_unit(line, line.unit, scope)
+            dead[unit.is_on_foot] += (len(unit.men) - len(unit.living)) * (unit.kind != "gun")
+        else:
+            tally.add_gap()
+    found = tally.totals()
+    return replace(
+        found,
+        men=found.men and found.men - dead[True],
+        crew=found.crew and found.crew - dead[False],
+    )
