@@ -218,3 +218,15 @@ def test_a_sheet_of_lines_alone_overwrites_no_record(desk):
 def test_an_update_says_that_it_keeps_no_comments(desk, export):
     result = desk.ok("import", *export(a={"crew": "5 (with loader)"}), "--update")
     assert "1 row stays only in the sheet" in result.err
+
+
+def test_a_battles_labels_come_back_whatever_they_look_like(desk):
+    labels = ['"F, 2 x (big)"', '"3 with: 4 + 5"']
+    units = 't26(name: "2 x (big)"), t26(name: "3 with: 4 + 5")'
+    hits = ", ".join(f"{label}(light, system: weapons)" for label in labels)
+    text = f"force f {{ units: {units} }}\ncampaign c {{ commands: f\nbattles: b\ntv: 100 }}\n"
+    text += f"battle b {{ hits: {hits}\nammunition: {labels[1]}(2)\nlost: {labels[0]} }}"
+    desk.build(text, "--format", "xlsx")
+    desk.ok("import", "build/gear_krieg.xlsx", "--out", "back/b.gk")
+    before, after = (gkdsl.load(path)["gear_krieg"]["battles"] for path in ("cards", "back"))
+    assert (len(after["b"]["log"]), after) == (4, before)
