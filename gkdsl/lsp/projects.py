@@ -14,6 +14,7 @@ from gkdsl.writing.homes import Home
 class _Open:
     def __init__(self, home: Home) -> None:
         self.workspace = open_workspace([home.path], home.settings)
+        self.workspace.limits_unsaved_text = True
         self._laid: dict[Path, str] = {}
 
     def reads(self, path: Path) -> bool:

@@ -122,7 +122,7 @@ class Files:
 
     def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
         if (unsaved := self._buffer(path)) is not None:
-            return within_limit(path, unsaved, most)
+            return unsaved
         if found := self._in_a_zip(path):
             return within_limit(path, found[0].read(found[1], most + 1), most)
         return read(self._on_disk(path), most)

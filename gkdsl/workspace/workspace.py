@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl import games
+from gkdsl.model import limits
 from gkdsl.model.diagnostic import Findings, Refusal, Reporter
 from gkdsl.model.layer import Layer
 from gkdsl.model.shape import Key
@@ -21,7 +22,7 @@ from gkdsl.resolve.names import Names
 from gkdsl.syntax.replacing import Replacement, applied
 from gkdsl.workspace import house_rules, sources
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.files import Files, real, within_limit
 from gkdsl.workspace.pictures import CanDraw, Pictures
 from gkdsl.workspace.project import Project, discover
 from gkdsl.workspace.sources import SourceFile
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
 
 class Workspace:
     project: Project
+    # An editor's unsaved text is held to a file's size. An import's is not, so that it is not lost.
+    limits_unsaved_text = False
 
     def __init__(self, paths: Sequence[Path], config: Path | None, can_draw: CanDraw) -> None:
         self._paths, self._config = paths, config
@@ -97,6 +100,8 @@ class Workspace:
     def _read(self, path: Path, layer: Layer) -> SourceFile:
         try:
             content = self.files.read(path)
+            if self.limits_unsaved_text:
+                within_limit(path, content, limits.FILE_BYTES)
         except Refusal as refusal:
             return sources.unread(path, layer, refusal)
         known = self._sources.get(path)

@@ -210,6 +210,14 @@ def test_a_damaged_file(desk, content, words):
     assert (result.status, words in result.err) == (1, True)
 
 
+def test_a_sheet_that_makes_too_large_a_source_is_still_written(desk):
+    rows = (ROW | {"Name": f"T{n}", "Gossip": "€" * 60_000} for n in range(100))
+    desk.write("big.csv", as_csv(*rows).encode("cp1252"))
+    result = desk.ok("import", "big.csv", "--out", "out.gk", "--encoding", "cp1252")
+    assert "warning[limit]" in result.err
+    assert Path("out.gk").read_text("utf-8").count("€") == 6_000_000
+
+
 def test_a_small_file_that_claims_a_vast_sheet(desk):
     with xlsxwriter.Workbook("sparse.xlsx") as book:
         book.add_worksheet().write(1_000_000, 16_000, 1)

@@ -19,6 +19,11 @@ def test_each_mistake_has_checks_code_words_and_place(editor, desk):
         assert found["severity"] == {"error": 1, "warning": 2}[expected["severity"]]
 
 
+def test_unsaved_text_is_held_to_the_size_of_a_file(editor):
+    assert editor.type("#" * (16 * 1024**2 + 1)).codes() == ["limit"]
+    assert editor.type(tank()).codes() == []
+
+
 def test_unsaved_text_counts_in_other_files_until_it_is_closed(editor, desk):
     desk.write("cards/a.gk", tank())
     desk.write("cards/b.gk", "force f { units: tank }")

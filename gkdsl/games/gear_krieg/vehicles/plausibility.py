@@ -45,11 +45,13 @@ def _doubts(
     elif values.get("size") and size and size > most["size"]:
         yield "size", f"Size {size}", "Size is not a mass. To give that, write `mass`."
     scale = min(size or most["size"], max(most["size"], 1))
+    sized = f" at Size {size}" if size else ""
     if (crew := values.get("crew")) and crew > most["crew_per_size"] * scale:
-        yield "crew", f"A crew of {crew}", "Passengers are a perk, and not crew."
+        yield "crew", f"A crew of {crew}{sized}", "Passengers are a perk, and not crew."
     armor = design.armor and design.armor.light
     if armor and armor > most["armor_per_size"] * scale and not _has_a_fault(design):
-        yield "armor", f"Armor {armor}", "It is the card's figure, and not millimetres of plate."
+        hint = "It is the card's figure, and not millimetres of plate."
+        yield "armor", f"Armor {armor}{sized}", hint
     for name, speed in (("walk", design.walk), ("ground", design.ground)):
         if speed and speed.top and speed.top > most["top_speed"]:
             hint = "It is in Movement Points. A real top speed takes its unit, as in `40kph`."
