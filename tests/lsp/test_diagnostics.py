@@ -119,3 +119,12 @@ def test_fixes_are_for_the_lines_and_the_kind_asked(editor):
     for only, titles in ((["quickfix"], ["Write `armor`"]), (["refactor"], [])):
         found = editor.here("codeAction", range=line, context={"diagnostics": [], "only": only})
         assert [fix["title"] for fix in found] == titles
+
+
+def test_a_scenario_follows_the_campaign_that_comes_to_play_it(editor, desk):
+    army = tank(printed_tv=40) + 'force f { units: 2 x tank(name: "T1") }\n'
+    desk.write("cards/b.gk", text := army + "scenario s { tv: 50\n red_force: f }")
+    assert editor.type(text, "cards/b.gk").codes() == ["over-budget"]
+    war = "campaign c { tv: 80\n commands: f\n battles: b }\nbattle b { scenario: s\n absent: %s }"
+    assert editor.type(war % '"T2"').codes("cards/b.gk") == []
+    assert editor.type(war % "none").codes("cards/b.gk") == ["over-budget"]
