@@ -75,3 +75,8 @@ def test_it_ends_when_its_editor_has_gone():
     done = subprocess.run(command, input="", capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout) == (1, "")
     assert "Traceback" not in done.stderr
+
+
+def test_a_hover_on_a_record_whose_list_of_words_has_a_mistake(editor):
+    editor.type("equipment pho§ne { tv: 2\n bearer_never: ? }")
+    assert "Phone" in editor.here("hover")["contents"]["value"]

@@ -89,6 +89,8 @@ def _exported_path(data: Any, path: str) -> str:
     """A source's path, cut short where the export has a null in place of the rest."""
     for step in _STEP.finditer(path):
         if isinstance(data, list):
+            if int(step[2]) >= len(data):
+                return path[: step.start()]  # a list of words has only those that are known
             data = data[int(step[2])]
         elif isinstance(data, dict) and step[1] in data:
             data = data[step[1]]
