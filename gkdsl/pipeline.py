@@ -28,7 +28,7 @@ def workspace_around(new_source: Path, with_its_folder: bool = False) -> Workspa
     """The project that a new file would join, if any, with that file in it and empty."""
     file, cards = settings.nearest(new_source.parent, Files({})), Path("cards")
     folders = [file.parent] if file else [new_source.parent] * with_its_folder
-    if real(new_source).is_relative_to(real(cards)):
+    if real(new_source).is_relative_to(real(cards)) and (with_its_folder or not file):
         folders = [cards]
     workspace = open_workspace([*filter(is_folder, folders), new_source])
     workspace.edit(new_source, "")

@@ -230,3 +230,12 @@ def test_a_battles_labels_come_back_whatever_they_look_like(desk):
     desk.ok("import", "build/gear_krieg.xlsx", "--out", "back/b.gk")
     before, after = (gkdsl.load(path)["gear_krieg"]["battles"] for path in ("cards", "back"))
     assert (len(after["b"]["log"]), after) == (4, before)
+
+
+def test_an_import_into_cards_knows_the_projects_other_folders(desk):
+    desk.write("gkdsl.yaml", "")
+    desk.write("cards/a.gk", "")
+    desk.write("arms/a.gk", 'weapon zapper "Zapper" extends light_mg')
+    sheet = desk.write("sheet.csv", as_csv(ROW | {"Weapons": "Zapper (arc: T, ammo: 9)"}))
+    assert desk.ok("import", sheet, "--out", "cards/new.gk").err == ""
+    assert "weapon zapper" not in Path("cards/new.gk").read_text("utf-8")
