@@ -12,7 +12,6 @@ from gkdsl.importing.placing import unused_source
 from gkdsl.model.diagnostic import Findings, Problems, Refusal
 from gkdsl.model.rolling import Dice, Spot
 from gkdsl.model.shape import Key, ListShape, ReferenceShape, Shape, SwitchShape, TextShape
-from gkdsl.model.span import Span
 from gkdsl.pipeline import workspace_around
 from gkdsl.schema import shapes
 from gkdsl.syntax import edits, writer
@@ -92,16 +91,10 @@ def _check(workspace: Workspace, key: Key, problems: Problems) -> None:
     catalog, found = workspace.catalog(_GAME), Findings()
     workspace.check_project(problems)
     workspace.check_record(catalog, key, found)
-    flags = {
-        line.span: _flag(line.entry.field.text) for line in catalog.record(key).declaration.lines
-    }
+    lines = catalog.record(key).declaration.lines
     for one in found.all:
-        held = (flag for span, flag in flags.items() if _holds(span, one.at))
+        held = (_flag(line.entry.field.text) for line in lines if line.span.holds(one.at))
         problems.add(one._replace(at=next(held, one.at)))
-
-
-def _holds(line: Span, at: Span | str) -> bool:
-    return isinstance(at, Span) and at.source is line.source and line.start <= at.start < line.end
 
 
 def _flag(name: str) -> str:

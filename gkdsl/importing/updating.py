@@ -112,11 +112,11 @@ class Updater:
             return None
         for draft in filter(plan.get, plan):
             declaration = self._catalog.record(draft.key).declaration
-            if _is_within(at, declaration.span):
+            if declaration.span.holds(at):
                 lines = (
                     (n, line) for n in plan[draft] for line in edits.lines_giving(declaration, n)
                 )
-                return draft, next((n for n, line in lines if _is_within(at, line.span)), "id")
+                return draft, next((n for n, line in lines if line.span.holds(at)), "id")
         return None
 
     def _shown(self, plan: Mapping[Draft, Fields]) -> Iterator[tuple[tuple[Key, str], str]]:
@@ -130,7 +130,3 @@ class Updater:
                 yield (draft.key, name), " ".join(", ".join(values).split()) or "none"
         for unit in self._catalog.own if (points := self._catalog.game.points) else ():
             yield (unit.record.key, str(points)), str(unit.cost)
-
-
-def _is_within(inner: Span, outer: Span) -> bool:
-    return inner.source is outer.source and outer.start <= inner.start < outer.end

@@ -66,5 +66,11 @@ class Span(NamedTuple):
         line, column = self.source.position(self.start)
         return f"{self.source.name}:{line}:{column}"
 
+    def holds(self, at: "Span | str") -> bool:
+        """Whether a message's place starts in this."""
+        if not isinstance(at, Span) or at.source is not self.source:
+            return False
+        return self.start <= at.start < self.end
+
     def through(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)

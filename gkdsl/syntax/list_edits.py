@@ -50,9 +50,9 @@ def _too_long_for_a_line(line: Line, value: str, index: int) -> list[Replacement
     is_alone = starts_a_line(line.span) and "\n" not in line.span.text and not line.entry.to
     if not (is_alone and writer.is_long(name, texts)):
         return []
-    laid_out = writer.field(name, texts, indent_at(line.source, line.span.start))
-    listed = laid_out[laid_out.index("[") :].replace("\n", line.source.line_end)
-    return [Replacement(line.place(line.entry.value_span), listed)]
+    listed = writer.bracketed(texts, indent_at(line.source, line.span.start))
+    span = line.place(line.entry.value_span)
+    return [Replacement(span, listed.replace("\n", line.source.line_end))]
 
 
 def change_entry(line: Line, index: int, value: str) -> list[Replacement]:

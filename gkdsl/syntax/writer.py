@@ -50,9 +50,12 @@ def declaration(
 
 
 def field(label: str, values: Sequence[str], indent: str = INDENT) -> str:
-    if not needs_brackets(label, values):
-        return f"{indent}{label}: {', '.join(values)}"
-    return "\n".join([f"{indent}{label}: [", *(indent * 2 + v for v in values), f"{indent}]"])
+    listed = bracketed(values, indent) if needs_brackets(label, values) else ", ".join(values)
+    return f"{indent}{label}: {listed}"
+
+
+def bracketed(values: Sequence[str], indent: str) -> str:
+    return "\n".join(["[", *(indent * 2 + value for value in values), f"{indent}]"])
 
 
 def needs_brackets(label: str, values: Sequence[str]) -> bool:

@@ -161,8 +161,8 @@ def _inherited(cursor: Cursor, shape: Shape) -> Iterator[Suggestion]:
     """The entries that an edit can be of: those inherited, as the lines above leave them."""
     assert cursor.record
     catalog, declaration = cursor.document.catalog, cursor.record.declaration
-    above = tuple(line for line in declaration.lines if line.span.end < cursor.token.span.start)
-    above = tuple(line for line in above if not line.entry.broken)
+    sound = (line for line in declaration.lines if not line.entry.broken)
+    above = tuple(line for line in sound if line.span.end < cursor.token.span.start)
     so_far, _ = catalog.read_again(
         catalog.record(cursor.record.key), declaration._replace(lines=above)
     )

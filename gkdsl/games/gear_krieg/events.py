@@ -6,7 +6,6 @@ from gkdsl.games.gear_krieg.campaigns import next_battle, record_sheets
 from gkdsl.games.gear_krieg.campaigns import rolling as campaign_rolls
 from gkdsl.games.gear_krieg.campaigns.battle import Battle
 from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
-from gkdsl.games.gear_krieg.campaigns.command import is_over
 from gkdsl.games.gear_krieg.campaigns.muster import muster
 from gkdsl.games.gear_krieg.campaigns.systems import systems
 from gkdsl.games.gear_krieg.cards import fielded
@@ -53,7 +52,7 @@ def handouts(unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
         return [Handout([briefing.shared(unit, scope)]), *packs]
     if not (campaign := _campaign(unit, scope)):
         return []
-    coming = None if is_over(campaign.standings) else campaign.replay.coming
+    coming = campaign.replay.coming
     id_ = coming.record.text("scenario") if coming else None
     scenario = scope.unit(("scenario", id_), Scenario) if id_ else None
     shared = [briefing.shared(scenario, scope)] if scenario else []

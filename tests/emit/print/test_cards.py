@@ -231,5 +231,6 @@ def test_a_label_is_on_each_of_a_units_cards(desk):
 def test_a_blank_vehicle_has_its_tracks_on_one_card(desk, size):
     desk.build(tank(), "--format", "blank", "--card", "{}x{}".format(*size))
     sheets = pdf_text("build/gear_krieg-blank.pdf")
+    assert len(sheets) == 5
     assert "Command record" in sheets[3], "which follows a sheet for each of three kinds"
     assert all(words in sheets[0] for words in ("Fire Control out", "Acc lost", "10s 1s"))

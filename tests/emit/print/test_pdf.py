@@ -377,7 +377,7 @@ def test_a_picture_that_cannot_be_used(desk, name):
 def test_blank_cards(desk):
     desk.build(tank(), "--format", "blank")
     sheets = list(pages("build/gear_krieg-blank.pdf"))
-    assert [len(faces(page, *INDEX)) for page in sheets[:3]] == [4, 4, 4]
+    assert [len(faces(page, *INDEX)) for page in sheets] == [4, 4, 4, 0, 0]
     assert "Fire Control" in pdf_text("build/gear_krieg-blank.pdf")[0]
 
 

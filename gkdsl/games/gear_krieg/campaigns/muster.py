@@ -37,8 +37,9 @@ def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
     joined = [Member(u.line, u.line, label=u.label) for u in fit.values() if u.label not in first]
     force, prices = command.force, [unit.tv for unit in fit.values()]
     basis = weakest(unit.line.basis for unit in fit.values())
+    year = replay.year or force.year
     # Its own budget was for setting out. Promotions and requests may take it past that.
-    record = force.record.altered({"year": replay.year or force.year}, {})
+    record = force.record.altered({"year": year}, {})
     record.values.pop("budget", None)
     force = replace(
         force,
@@ -47,7 +48,7 @@ def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
         least_tv=sum(filter(None, prices)),
         totals=_totals(fit, scope),
         budget=None,
-        year=replay.year or force.year,
+        year=year,
     )
     name = coming.record.name if coming else f"Battle {len(replay.fought) + 1}"
     return Muster(command, force, list(_as_now([*command.members, *joined], fit)), fit, name)

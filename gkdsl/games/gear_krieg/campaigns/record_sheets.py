@@ -46,8 +46,7 @@ def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet
 
 
 def _when(campaign: Campaign) -> str:
-    fought = campaign.battles_fought
-    coming = None if is_over(campaign.standings) else campaign.replay.coming
+    fought, coming = campaign.battles_fought, campaign.replay.coming
     stage = f"After {counted(fought, 'battle')}" if fought else "Before the first battle"
     said = [f"{or_blank(campaign.tv)} TV", campaign.theater, campaign.year, stage]
     return " · ".join(map(str, filter(None, [*said, coming and f"Next: {coming.record.name}"])))

@@ -24,7 +24,7 @@ _NEEDED = ("supply", "no_fuel", "shortage")
 class Replay(NamedTuple):
     commands: list[Command]  # the leader first
     fought: list[Gap]
-    coming: Gap | None  # the next battle, if one is listed, with those who will take the field
+    coming: Gap | None  # the next battle, if there is to be one, with those who take the field
     labels: Labels
     year: int | None
     theater: str | None
@@ -87,7 +87,7 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
             _play(gap, commands, len(ids) - number - 1)
             figures.year = _year_after(battle, figures.year, scope)
             theater = term(battle, "theater", scope) or theater
-    coming = gaps[count] if len(gaps) > count else None
+    coming = gaps[count] if len(gaps) > count and not is_over(commands) else None
     return Replay(ranked(commands, scope), gaps[:count], coming, labels, figures.year, theater)
 
 
