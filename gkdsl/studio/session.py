@@ -17,6 +17,7 @@ from gkdsl.syntax.decoding import encoded_like
 from gkdsl.syntax.replacing import Replacement
 from gkdsl.workspace import files
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.changing import ListEdit
 from gkdsl.workspace.history import History, Stale, Step, on_disk
 from gkdsl.workspace.lookup import lookup
 from gkdsl.workspace.sources import digest
@@ -106,8 +107,9 @@ class Session:
         replacements: Iterable[Replacement],
         places: tuple[str, str],
         topic: Hashable = None,
+        list_edit: ListEdit | None = None,
     ) -> None:
-        self.save(label, self.workspace.after(replacements), places, topic)
+        self.save(label, self.workspace.after(replacements), places, topic, list_edit)
 
     def save(
         self,
@@ -115,6 +117,7 @@ class Session:
         contents: Mapping[Path, str | bytes | None],
         places: tuple[str, str],
         topic: Hashable = None,
+        list_edit: ListEdit | None = None,
     ) -> None:
         """Text keeps its file's encoding. `places` are the pages to show on undoing and redoing."""
         if not self.has_project:

@@ -6,7 +6,7 @@ Each way of saying it is tried in turn, and the first that reads as was meant is
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Text
 from gkdsl.model.diagnostic import Refusal
@@ -19,6 +19,15 @@ from gkdsl.syntax.replacing import Replacement
 from gkdsl.workspace import list_ways
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.trials import Trial, rewritten
+
+
+class ListEdit(NamedTuple):
+    """How a form's edit moved the entries of one list. Two of them can have the same text."""
+
+    catalog: Catalog
+    record: Record  # as it was before the edit
+    field: str
+    origins: Sequence[int | None]  # each new entry's old index, or None if it was added
 
 
 def written(catalog: Catalog, record: Record, name: str) -> list[str]:

@@ -31,6 +31,16 @@ def put(
     return [*texts[: int(step)], *filter(None, [text]), *texts[int(step) + 1 :]]
 
 
+def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list[int | None]:
+    """For each entry that `put` gave, the index that it had before. None for an added one."""
+    if not path or (path[0] == ADD and list(old) == ["?"]):
+        return [None] * len(new)
+    if path[0] == ADD:
+        return [*range(len(old)), *[None] * (len(new) - len(old))]
+    is_removed = len(new) < len(old)
+    return [index for index in range(len(old)) if not (is_removed and index == int(path[0]))]
+
+
 def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -> list[str]:
     """One more of just the same thing raises its count. A lone `?` was only keeping the place."""
     found, item = [] if list(texts) == ["?"] else list(texts), entry_shape(shape)

@@ -7,6 +7,7 @@ from gkdsl.model import limits
 from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.rolling import Dice
+from gkdsl.model.shape import ListShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted
 from gkdsl.pipeline import open_workspace
@@ -21,6 +22,7 @@ from gkdsl.studio.session import Session, mark_of
 from gkdsl.syntax import edits, writer
 from gkdsl.workspace import changing, rolling
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.changing import ListEdit
 from gkdsl.workspace.history import Stale
 from gkdsl.workspace.sources import digest
 
@@ -58,12 +60,20 @@ class Target(NamedTuple):
             raise Stale(f"{(control or field).label} has been changed elsewhere{now[:200]}.")
         return cls(catalog, unit, field, control)
 
-    def change(self, session: Session, request: Request, texts: Sequence[str]) -> Done:
+    def change(
+        self,
+        session: Session,
+        request: Request,
+        texts: Sequence[str],
+        origins: Sequence[int | None],
+    ) -> Done:
         catalog, unit, field, control = self
         found = changing.change(catalog, unit.record, field.path, texts)
         is_typed = control.sort in ("boxes", "prose") and not control.adds
         topic = (request("record"), control.path) if is_typed else None
-        session.edit(self.label, found, (request.here, request.here), topic)
+        is_a_list = isinstance(field.shape, ListShape)
+        list_edit = ListEdit(catalog, unit.record, field.path, origins) if is_a_list else None
+        session.edit(self.label, found, (request.here, request.here), topic, list_edit)
         return Done()
 
     @property
@@ -82,15 +92,16 @@ def put(session: Session, request: Request) -> Done:
     path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
     texts = putting.put(field.texts, field.shape, path, text, reader)
     with in_the_forms_words(control.path.rpartition("/")[2], control.label):
-        return target.change(session, request, texts)
+        return target.change(session, request, texts, putting.origins(field.texts, texts, path))
 
 
 def move_up(session: Session, request: Request) -> Done:
     target = Target.of(session, request)
-    texts, index = list(target.field.texts), target.control.path.partition("/")[2]
+    texts, index = target.field.texts, target.control.path.partition("/")[2]
+    order = list(range(len(texts)))
     if index.isdigit() and int(index):
-        texts.insert(int(index) - 1, texts.pop(int(index)))
-    return target.change(session, request, texts)
+        order.insert(int(index) - 1, order.pop(int(index)))
+    return target.change(session, request, [texts[old] for old in order], order)
 
 
 def inherit(session: Session, request: Request) -> Done:
