@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 from typing import Any
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 from benchmarks.editing import with_armor
 
@@ -19,7 +19,7 @@ def seconds_to_redraw(source: Path) -> float:
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as preview:
         try:
             assert preview.stdout
-            [address] = re.findall(r"http://[^/]+", preview.stdout.readline())
+            [address] = re.findall(r"http://\S+", preview.stdout.readline())
             return statistics.median(_one_save(source, address, armor) for armor in range(30, 35))
         finally:
             preview.terminate()
@@ -27,7 +27,9 @@ def seconds_to_redraw(source: Path) -> float:
 
 def _one_save(source: Path, address: str, armor: int) -> float:
     def get(path: str) -> Any:
-        return build_opener(ProxyHandler({})).open(address + path).read()
+        origin, _, token = address.partition("/?token=")
+        request = Request(origin + path, headers={"X-Token": token})
+        return build_opener(ProxyHandler({})).open(request).read()
 
     news, state = json.loads(get("/news")), json.loads(get("/state"))
     seen = state["marks"]

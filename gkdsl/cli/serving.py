@@ -3,15 +3,15 @@
 import argparse
 import errno
 import sys
+import tempfile
 import threading
 import webbrowser
 from collections.abc import Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from gkdsl.cli.arguments import with_reason
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.studio.guard import HOST
 from gkdsl.studio.server import App, Server
 from gkdsl.workspace import files
 
@@ -29,14 +29,27 @@ def add_flags(parser: argparse.ArgumentParser, usual_port: int) -> None:
     parser.set_defaults(usual_port=usual_port)
 
 
+def _open_in_browser(address: str, private_folder: Path) -> None:
+    """Through a file, since other users can read a browser's command line."""
+    page = private_folder / "open.html"
+    page.touch(mode=0o600)
+    page.write_text(
+        f'<!doctype html><meta http-equiv="refresh" content="0; url={address}">'
+        f'<title>gkdsl</title><a href="{address}">Open gkdsl</a>',
+        encoding="utf-8",
+    )
+    threading.Thread(target=webbrowser.open, args=[page.as_uri()], daemon=True).start()
+
+
 def serve(
     app: App, arguments: argparse.Namespace, doing: str, also_watched: Iterable[Path | None] = ()
 ) -> None:
     def announce() -> None:
-        address = f"http://{HOST}:{server.port}/"
-        print(f"{doing} at {address} (Ctrl-C stops it)", flush=True)
+        print(f"{doing} at {server.address} (Ctrl-C stops it)", flush=True)
         if sys.stdout.isatty() and not arguments.no_browser:
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+            with suppress(OSError):  # the printed address still works
+                folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="gkdsl-"))
+                _open_in_browser(server.address, Path(folder))
 
     port = arguments.port
     try:
@@ -48,5 +61,5 @@ def serve(
             )
             raise Refusal("system", message, hint="Choose another with `--port`.") from None
         server = Server(app, 0, also_watched)
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), ExitStack() as cleanup:
         server.run(announce)

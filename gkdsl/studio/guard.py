@@ -1,41 +1,68 @@
-"""Keeps other sites' pages out."""
+"""Keeps out other sites' pages, and the computer's other users."""
 
+from collections.abc import Iterable
+from pathlib import Path
 from secrets import compare_digest
 
-from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import PlainTextResponse
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from gkdsl.studio.tokens import sign
 
 HOST = "127.0.0.1"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data: blob:; "
     "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_FORBIDDEN = Path(__file__).with_name("templates") / "forbidden.html"
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str) -> None:
+    """Every request needs the token, in its address or in `X-Token`.
+
+    A browser sends neither for a script or a style sheet, so a cookie opens those. It opens nothing
+    else, since a browser gives a host's cookies to every port, and so to other users' servers.
+    """
+
+    def __init__(self, app: ASGIApp, token: str, port: int, static: Iterable[str]) -> None:
         self._app, self._token = app, token
+        self._static = tuple(f"/{folder}/" for folder in static)
+        self._cookie_name, self._cookie = f"gkdsl-{port}", sign(token, "static files")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, headers, answer = Request(scope), dict(_HEADERS), self._app
+        if not (_is_same_origin(request) and self._is_authorized(request)):
+            answer = HTMLResponse(_FORBIDDEN.read_bytes(), 403)
+            if challenge := request.headers.get("X-Challenge"):
+                headers["X-Proof"] = sign(self._token, f"challenge {challenge}")
+        elif scope["path"] == "/":
+            headers["Set-Cookie"] = f"{self._cookie_name}={self._cookie}; HttpOnly; SameSite=Lax"
+
         async def with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(headers)
             await send(message)
 
-        is_let_in = self._lets_in(scope["method"], Headers(scope=scope))
-        answer = self._app if is_let_in else PlainTextResponse("Forbidden", 403)
         await answer(scope, receive, with_headers)
 
-    def _lets_in(self, method: str, headers: Headers) -> bool:
-        # Another site could otherwise reach us through a name that it points at loopback.
-        host = headers.get("host", "").lower()
-        if host.rsplit(":", 1)[0] not in (HOST, "localhost"):
-            return False
-        if headers.get("origin", f"http://{host}") != f"http://{host}":
-            return False
-        token = headers.get("X-Token", "").encode()
-        return method in ("GET", "HEAD") or compare_digest(token, self._token.encode())
+    def _is_authorized(self, request: Request) -> bool:
+        token = request.headers.get("X-Token") or request.query_params.get("token", "")
+        if compare_digest(token.encode(), self._token.encode()):
+            return True
+        cookie = request.cookies.get(self._cookie_name, "")
+        is_static = request.scope["path"].startswith(self._static)
+        return is_static and compare_digest(cookie.encode(), self._cookie.encode())
+
+
+def _is_same_origin(request: Request) -> bool:
+    # Another site could otherwise reach us through a name that it points at loopback.
+    host = request.headers.get("host", "").lower()
+    if host.rsplit(":", 1)[0] not in (HOST, "localhost"):
+        return False
+    return request.headers.get("origin", f"http://{host}") == f"http://{host}"

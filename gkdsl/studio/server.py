@@ -1,14 +1,13 @@
 """Serves an app on loopback. Its work is all done on the thread that calls `run`."""
 
 import asyncio
+import mimetypes
 import os
-import secrets
 import socket
 from collections.abc import Callable, Iterable, Set
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
@@ -22,7 +21,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gkdsl.model import limits
-from gkdsl.studio import watching
+from gkdsl.studio import tokens, watching
 from gkdsl.studio.exchange import Request, Response
 from gkdsl.studio.guard import HOST, Guard
 from gkdsl.studio.news import News
@@ -31,6 +30,9 @@ from gkdsl.workspace.workspace import Workspace
 
 _PACKAGE = Path(__file__).parents[1]
 _STATIC = ("studio/web", "emit/web")
+# Starlette asks `mimetypes`, which believes Windows' registry, where these are often wrong.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
 
 
 class App(Protocol):
@@ -53,16 +55,21 @@ class Server:
         self._socket = socket.create_server((HOST, port))
         self._app, self._also_watched = app, [*also_watched]
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        self._token, self._loop = secrets.token_urlsafe(), asyncio.new_event_loop()
+        self._loop = asyncio.new_event_loop()
         paths = [files.real(path) for path in app.workspace.project.paths]
-        project = sha256(os.fsencode(repr((type(app).__name__, paths)))).hexdigest()
-        self._news = News(self._loop, token=self._token, project=project, progress=None)
+        # What was typed for one project must never be saved into another.
+        self._token = tokens.for_server(repr((type(app).__name__, self.port, paths)))
+        self._news = News(self._loop, progress=None)
         self._version, self._home = "", Path.cwd()
         self._publish()
 
     @property
     def port(self) -> int:
         return int(self._socket.getsockname()[1])
+
+    @property
+    def address(self) -> str:
+        return f"http://{HOST}:{self.port}/?token={self._token}"
 
     def run(self, when_ready: Callable[[], None]) -> None:
         """Until it is interrupted."""
@@ -111,7 +118,7 @@ class Server:
                 *(Mount(f"/{name}", StaticFiles(directory=_PACKAGE / name)) for name in _STATIC),
                 Route("/{path:path}", self._answer, methods=["GET", "POST"]),
             ],
-            middleware=[Middleware(Guard, token=self._token)],
+            middleware=[Middleware(Guard, token=self._token, port=self.port, static=_STATIC)],
         )
 
     async def _tell(self, request: requests.Request) -> responses.Response:

@@ -1,5 +1,7 @@
 import base64
+import http.client
 import json
+import os
 import re
 import subprocess
 import sys
@@ -77,15 +79,26 @@ def studio(desk):
 
 
 class Served:
-    """`gkdsl studio`, in the desk's folder."""
+    """`gkdsl studio` or `gkdsl preview`, in the desk's folder, with a home folder of its own."""
 
-    def __init__(self):
-        self.port, self._process = 0, None
+    def __init__(self, home):
+        self.command, self.program = "studio", [sys.executable, "-m", "gkdsl"]
+        self.home, self.port, self.token, self._process = home, 0, "", None
 
-    def start(self, *path):
-        command = [sys.executable, "-m", "gkdsl", "studio", *path, "--port", str(self.port)]
-        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        self.port = int(re.search(r"127\.0\.0\.1:(\d+)/", self._process.stdout.readline())[1])
+    @property
+    def environment(self):
+        return os.environ | {"HOME": str(self.home), "USERPROFILE": str(self.home)}
+
+    def start(self, *arguments):
+        """Returns the address that it prints."""
+        command = [*self.program, self.command, *arguments, "--port", str(self.port)]
+        self._process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, env=self.environment
+        )
+        said = self._process.stdout.readline()
+        found = re.search(r" at (http://127\.0\.0\.1:(\d+)/\?token=(\w+)) ", said)
+        self.port, self.token = int(found[2]), found[3]
+        return found[1]
 
     def stop(self):
         if self._process:
@@ -94,13 +107,22 @@ class Served:
         self._process = None
 
     def address(self, place=""):
-        return f"http://127.0.0.1:{self.port}/#{place}"
+        return f"http://127.0.0.1:{self.port}/?token={self.token}#{place}"
+
+    def ask(self, method, path, body=None, **headers):
+        """With the token, unless `X_Token` says otherwise. The answer's `body` has been read."""
+        headers = {n.replace("_", "-"): v for n, v in ({"X_Token": self.token} | headers).items()}
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request(method, path, body, headers)
+            response = connection.getresponse()
+            response.body = response.read()
+        return response
 
 
 @pytest.fixture
-def server(desk):
+def server(desk, tmp_path_factory):
     """Not yet started."""
-    made = Served()
+    made = Served(tmp_path_factory.mktemp("home"))
     yield made
     made.stop()
 

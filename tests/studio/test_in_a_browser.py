@@ -1,7 +1,5 @@
 """The studio as it is used: in Chromium, on `gkdsl studio`."""
 
-import http.client
-import json
 import os
 import re
 from pathlib import Path
@@ -184,24 +182,3 @@ def test_nothing_is_wider_than_a_phone(desk, served, tab):
         tab.goto(served.address(place))
         expect(tab.locator("main h1")).not_to_have_text("This cannot be shown")
         assert tab.evaluate("document.documentElement.scrollWidth") <= 390, place
-
-
-def test_only_its_own_page_is_let_in(served):
-    def ask(method, path, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", served.port)
-        connection.request(
-            method, path, headers={n.replace("_", "-"): v for n, v in headers.items()}
-        )
-        with connection.getresponse() as response:
-            return response.status, response.read()
-
-    token, new = json.loads(ask("GET", "/news")[1])["token"], "/new?kind=vehicle"
-    assert ask("GET", "/news", Host=f"example.org:{served.port}")[0] == 403
-    assert ask("GET", "/news", Origin="http://example.org")[0] == 403
-    assert ask("POST", new)[0] == ask("POST", new, X_Token="guess")[0] == 403
-    assert ask("POST", new, X_Token=token, Origin="http://127.0.0.1:1")[0] == 403
-    for path in ("/cards/a.gk", "/studio/web/../app.py", "/studio/web/%2e%2e/app.py"):
-        assert ask("GET", path)[0] == 404
-    assert [*Path("cards").iterdir()] == [A]
-    assert ask("POST", new, X_Token=token)[0] == 200
-    assert len([*Path("cards").iterdir()]) == 2

@@ -1,9 +1,5 @@
-import http.client
 import json
-import re
 import shutil
-import subprocess
-import sys
 import time
 from importlib.resources import files
 from pathlib import Path
@@ -16,43 +12,19 @@ from gkdsl.schema.bundle import CARDS
 from support import tank
 
 
-class Previewer:
-    def __init__(self):
-        self.port, self._process = 0, None
-
-    def start(self, *arguments):
-        command = [sys.executable, "-m", "gkdsl", "preview", *arguments, "--port", str(self.port)]
-        self._process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
-        said = self._process.stdout.readline()
-        self.port = int(re.match(r"Previewing at http://127\.0\.0\.1:(\d+)/", said)[1])
-        return f"http://127.0.0.1:{self.port}/"
-
-    def stop(self):
-        if self._process:
-            self._process.terminate()
-            self._process.communicate()
-        self._process = None
-
-    def get(self, path, **headers):
-        connection = http.client.HTTPConnection("127.0.0.1", self.port)
-        connection.request("GET", path, headers=headers)
-        with connection.getresponse() as response:
-            return response.status, response.read()
-
-    def comes_to(self, wanted, read=lambda state: [e["id"] for e in state["index"]["entries"]]):
-        limit = time.monotonic() + 30
-        while (found := read(json.loads(self.get("/state")[1]))) != wanted:
-            assert time.monotonic() < limit, found
-            time.sleep(0.05)
+def comes_to(preview, wanted, read=lambda state: [e["id"] for e in state["index"]["entries"]]):
+    limit = time.monotonic() + 30
+    while (found := read(json.loads(preview.ask("GET", "/state").body))) != wanted:
+        assert time.monotonic() < limit, found
+        time.sleep(0.05)
 
 
 @pytest.fixture
-def preview(desk):
+def preview(desk, server):
     """Not yet started."""
     desk.write("cards/a.gk", tank() + tank("other", "Other"))
-    made = Previewer()
-    yield made
-    made.stop()
+    server.command = "preview"
+    return server
 
 
 @pytest.fixture
@@ -158,14 +130,14 @@ def test_it_follows_new_settings_and_a_pack(desk, tmp_path_factory, preview):
 
     preview.start()
     desk.write("gkdsl.yaml", "name: Trials\n")
-    preview.comes_to("Trials", lambda state: state["title"])
+    comes_to(preview, "Trials", lambda state: state["title"])
     pack = tmp_path_factory.mktemp("pack")
     desk.write(pack / "a.gk", tank())
     desk.write("gkdsl.yaml", f"uses: {pack.as_posix()}\n")
     desk.write("cards/a.gk", "vehicle mine extends tank")
-    preview.comes_to(["TV ≈33"], prices)
+    comes_to(preview, ["TV ≈33"], prices)
     desk.write(pack / "a.gk", tank(armor=15))
-    preview.comes_to(["TV ≈43"], prices)
+    comes_to(preview, ["TV ≈43"], prices)
 
 
 def test_it_follows_folders_that_come_and_go(desk, preview):
@@ -174,9 +146,9 @@ def test_it_follows_folders_that_come_and_go(desk, preview):
     preview.start("project")
     desk.write("v1.2/b.gk", tank("b"))
     Path("v1.2").rename("project/cards/v1.2")
-    preview.comes_to(["a", "b"])
+    comes_to(preview, ["a", "b"])
     Path("project/cards/v1.2").rename("v1.2")
-    preview.comes_to(["a"])
+    comes_to(preview, ["a"])
     for number, (folder, remove) in enumerate(
         (folder, remove)
         for folder in ("project/cards", "project")
@@ -187,9 +159,9 @@ def test_it_follows_folders_that_come_and_go(desk, preview):
         desk.write(source, tank(f"new{number}"))
         remove(folder)
         Path("new").rename(folder)
-        preview.comes_to([f"new{number}"])
+        comes_to(preview, [f"new{number}"])
         desk.write("project/cards/a.gk", tank(f"saved{number}"))
-        preview.comes_to([f"saved{number}"])
+        comes_to(preview, [f"saved{number}"])
 
 
 def test_it_follows_the_folder_that_it_was_started_in(desk, tmp_path, preview, monkeypatch):
@@ -201,7 +173,7 @@ def test_it_follows_the_folder_that_it_was_started_in(desk, tmp_path, preview, m
         desk.write("new/cards/a.gk", tank(id_))
         remove("project")
         Path("new").rename("project")
-        preview.comes_to([id_])
+        comes_to(preview, [id_])
 
 
 def test_it_follows_a_font_that_is_added(desk, preview):
@@ -211,8 +183,8 @@ def test_it_follows_a_font_that_is_added(desk, preview):
     desk.write("cards/a.gk", tank(name="漢"))
     Path("fonts").mkdir()
     preview.start("--fonts", "fonts")
-    preview.comes_to(True, lacks_one)
-    before = preview.get("/part?key=gear_krieg:vehicle:tank")
+    comes_to(preview, True, lacks_one)
+    before = preview.ask("GET", "/part?key=gear_krieg:vehicle:tank")
     bundled = files("fontpkg_fira_sans_condensed") / "files/FiraSansCondensed-Regular.ttf"
     with TTFont(str(bundled)) as font:
         for table in font["cmap"].tables:
@@ -221,15 +193,15 @@ def test_it_follows_a_font_that_is_added(desk, preview):
         for name in font["name"].names:
             name.string = "Mine"
         font.save("fonts/mine.ttf")
-    preview.comes_to(False, lacks_one)
-    after = preview.get("/part?key=gear_krieg:vehicle:tank")
-    assert before[0] == after[0] == 200
-    assert before[1] != after[1]
+    comes_to(preview, False, lacks_one)
+    after = preview.ask("GET", "/part?key=gear_krieg:vehicle:tank")
+    assert before.status == after.status == 200
+    assert before.body != after.body
 
 
 def test_it_serves_only_the_preview_and_shares_no_port(desk, preview):
     preview.start()
-    assert preview.get("/")[0] == 200
+    assert preview.ask("GET", "/").status == 200
     source = Path("cards/a.gk").resolve()
     for path in (
         "/cards/a.gk",
@@ -238,8 +210,8 @@ def test_it_serves_only_the_preview_and_shares_no_port(desk, preview):
         "/part?key=tank",
         "/part?key=gear_krieg:vehicle:tank&part=side",
     ):
-        assert preview.get(path)[0] == 404
-    assert preview.get("/", Host="example.org")[0] == 403
+        assert preview.ask("GET", path).status == 404
+    assert preview.ask("GET", "/", Host="example.org").status == 403
     result = desk.run("preview", "--port", preview.port)
     assert result.status == 1
     assert "--port" in result.err

@@ -1,35 +1,35 @@
 /** The transport to `server.py`. @import { Transport } from "./transport.js" */
 
 const STOPPED = "gkdsl has stopped. Start it again, and this page will carry on where it was.";
-const OTHER = "Another project is open at this address now. Reload the page to see it.";
+const OTHER =
+  "Another project is open at this address now. To see it, use the address that gkdsl printed.";
 
 /** @returns {Transport} */
 export function loopback() {
-  let token = "";
-  let project = "";
+  const token = new URLSearchParams(location.search).get("token") ?? "";
+  // While this page is not listening, anybody's program may take the port.
+  let isVerified = true;
 
-  /** @param {string} after */
-  async function news(after) {
-    const response = await reach(`/news?after=${after}`);
-    const heard = await response.json();
-    project ||= heard.project;
-    // What was typed for one project must never be saved into another.
-    if (heard.project !== project) throw new Error(OTHER);
-    token = heard.token;
-    return heard;
+  /** @type {Transport["send"]} */
+  async function send(method, address, body) {
+    try {
+      if (!isVerified && !(await serverKnows(token))) throw new Error(OTHER);
+      isVerified = true;
+      const response = await reach(address, { method, body, headers: { "X-Token": token } });
+      if (response.status === 403) throw new Error(OTHER);
+      return response;
+    } catch (error) {
+      isVerified = false;
+      throw error;
+    }
   }
 
   return {
-    async send(method, address, body) {
-      const once = () => reach(address, { method, body, headers: { "X-Token": token } });
-      const response = await once();
-      // A server that has been started again has a new token.
-      return response.status === 403 ? news("").then(once) : response;
-    },
+    send,
     async listen(hear) {
       for (let after = ""; ; ) {
         try {
-          const heard = await news(after);
+          const heard = await (await send("GET", `/news?after=${after}`)).json();
           after = heard.stamp;
           hear(heard);
         } catch (error) {
@@ -37,7 +37,14 @@ export function loopback() {
           hear({ trouble: /** @type {Error} */ (error).message });
           await new Promise((resume) => setTimeout(resume, 500));
         }
-        await inView();
+        // A browser has only six connections to a server, so a hidden tab must not hold one.
+        while (document.hidden) {
+          isVerified = false;
+          await new Promise((resume) =>
+            document.addEventListener("visibilitychange", resume, { once: true }),
+          );
+          isVerified = false;
+        }
       }
     },
   };
@@ -48,11 +55,14 @@ function reach(address, options) {
   return fetch(location.origin + address, options).catch(() => Promise.reject(new Error(STOPPED)));
 }
 
-/** A browser has only six connections to a server, so a hidden tab must not hold one. */
-async function inView() {
-  while (document.hidden) {
-    await new Promise((resume) =>
-      document.addEventListener("visibilitychange", resume, { once: true }),
-    );
-  }
+/** Asks the server to sign a random text, as `guard.py` does. @param {string} token */
+async function serverKnows(token) {
+  const challenge = crypto.randomUUID();
+  const response = await reach("/news", { headers: { "X-Challenge": challenge } });
+  const pairs = response.headers.get("X-Proof")?.match(/../g) ?? [];
+  const proof = Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16));
+  const [secret, text] = [token, `challenge ${challenge}`].map((s) => new TextEncoder().encode(s));
+  const algorithm = { name: "HMAC", hash: "SHA-256" };
+  const key = await crypto.subtle.importKey("raw", secret, algorithm, false, ["verify"]);
+  return crypto.subtle.verify("HMAC", key, proof, text);
 }
