@@ -49,7 +49,7 @@ def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str
     from gkdsl.reports.explanation import explanation
     from gkdsl.workspace.lookup import lookup
 
-    with _opened(paths, config) as opened, checked(*opened) as workspace:
+    with _opened(paths, config) as opened, checked(*opened, whole_project=False) as workspace:
         return explanation(*lookup(workspace, id, priced=True)).data()
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gkdsl.model.diagnostic import Problems, Stopped
+from gkdsl.model.diagnostic import Diagnostic, Findings, Later, Problems
 from gkdsl.workspace import settings
 from gkdsl.workspace.files import Files, is_folder, real
 from gkdsl.workspace.workspace import Workspace
@@ -42,13 +42,36 @@ def _can_draw(picture: bytes) -> bool:
 
 
 @contextmanager
-def checked(workspace: Workspace, problems: Problems) -> Iterator[Workspace]:
-    """For work that needs sound sources. What that work meets is reported too."""
-    workspace.check(problems)
-    if problems.failed:
-        raise Stopped
-    with workspace.collecting(problems):
-        yield workspace
+def checked(
+    workspace: Workspace, problems: Problems, whole_project: bool = True
+) -> Iterator[Workspace]:
+    """Reports the project's problems, and stops the work if an error could change its result.
+
+    Any other error is reported as a warning. `whole_project` is false for work on named records.
+    """
+    workspace.check(found := Findings())
+    if all(one.severity != "error" for one in found.all):
+        problems.extend(found.all)
+        with workspace.collecting(problems):
+            yield workspace
+        return
+    from gkdsl.workspace.blocking import find_doubts
+
+    try:
+        doubts = find_doubts(workspace, whole_project)
+        with workspace.avoiding(*doubts), workspace.collecting(problems):
+            yield workspace
+        if not problems.failed:
+            problems.extend(map(_as_unrelated, found.all))
+    finally:
+        problems.extend(found.all)  # none is taken twice
+
+
+def _as_unrelated(found: Diagnostic) -> Diagnostic:
+    if found.severity != "error":
+        return found
+    hint = Later(lambda: f"{found.hint} This error does not affect what you asked for.".strip())
+    return found._replace(severity="warning", hint=hint)
 
 
 def build(workspace: Workspace, request: "Request", out: Path, problems: Problems) -> list[Path]:
@@ -57,7 +80,7 @@ def build(workspace: Workspace, request: "Request", out: Path, problems: Problem
     from gkdsl.emit.data import builder_revisions
     from gkdsl.workspace import output
 
-    with checked(workspace, problems):
+    with checked(workspace, problems, whole_project=not request.only):
         made = requests.emitted(requests.jobs(workspace, request), request.formats)
     if problems.failed:
         return []

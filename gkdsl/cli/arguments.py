@@ -59,7 +59,7 @@ def opened(arguments: argparse.Namespace) -> Workspace:
 
 
 def compiled(
-    arguments: argparse.Namespace, problems: Problems
+    arguments: argparse.Namespace, problems: Problems, whole_project: bool = True
 ) -> AbstractContextManager[Workspace]:
-    """Stops the command if the project has errors."""
-    return checked(opened(arguments), problems)
+    """Stops the command if an error could change its result."""
+    return checked(opened(arguments), problems, whole_project)

@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with compiled(arguments, problems) as workspace:
+    with compiled(arguments, problems, whole_project=False) as workspace:
         catalog, unit = lookup(workspace, arguments.id, priced=True)
         found = explanation(catalog, unit)
         tried = steps(catalog, unit) if arguments.steps else None

@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with compiled(arguments, problems) as workspace:
+    with compiled(arguments, problems, whole_project=False) as workspace:
         catalog, attacker = lookup(workspace, arguments.attacker)
         game = catalog.game
         _, target = lookup(workspace, arguments.target, game.id)

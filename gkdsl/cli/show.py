@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with compiled(arguments, problems) as workspace:
+    with compiled(arguments, problems, whole_project=False) as workspace:
         found = description(*lookup(workspace, arguments.id, priced=True))
     if arguments.json:
         console.answer(found.data(), problems)

@@ -34,8 +34,12 @@ class Job:
     revision: int
     layout: Layout
     pictures: Pictures
-    manuscript: Manuscript
+    read_manuscript: Callable[[], Manuscript]  # so that only a book depends on the chapters
     progress: Progress
+
+    @property
+    def manuscript(self) -> Manuscript:
+        return self.read_manuscript()
 
     @property
     def title(self) -> str:

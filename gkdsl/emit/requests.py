@@ -59,18 +59,20 @@ def layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
 
 def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: Request) -> Job:
     project = workspace.project
+    included = catalog.with_references([*units, *(_shared(catalog) if request.library else ())])
+    workspace.stop_if_blocked()
     return Job(
         game=catalog.game,
         scope=catalog,
         kinds={name: catalog.kind(name) for name in catalog.game.kinds},
         units=units,
-        included=catalog.with_references([*units, *(_shared(catalog) if request.library else ())]),
+        included=included,
         picked=bool(request.only),
         project=project.settings.name,
         revision=project.settings.revision,
         layout=layout(workspace, request.printing),
         pictures=workspace.pictures,
-        manuscript=workspace.manuscript,
+        read_manuscript=lambda: workspace.manuscript,
         progress=request.progress,
     )
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from gkdsl.games.interface import Scope
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Diagnostic, Findings
+from gkdsl.model.diagnostic import Diagnostic
 from gkdsl.model.record import Parts, places_inside
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
@@ -28,8 +28,7 @@ class _Nesting:
         self._scope, self._kind, self._field = scope, kind, field
         self._height: dict[str, int] = {}
         self.cut: dict[tuple[str, str], list[Diagnostic]] = {}
-        # Each group's own mistakes are its own to report.
-        with scope.problems.collecting(Findings()):
+        with scope.problems.searching():
             for id_ in scope.ids(kind):
                 if id_ not in self._height:
                     self._walk(id_)

@@ -4,12 +4,13 @@ When a fact changes, just the answers that rest on it are forgotten.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar, TypeVarTuple
 
-from gkdsl.model.diagnostic import Diagnostic, Refusal, Reporter
+from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter
 
 _MOST_PASSING = 10_000
+_SEARCH = object()  # a fact that marks the answers that depend on it as searches
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -97,6 +98,24 @@ class Memo(Reporter):
         finally:
             self._trail = outer
             reporter.extend(_diagnostics(trail))
+
+    def searching(self) -> AbstractContextManager[None]:
+        """For a question that reads many records only to pick some: their errors are not its."""
+        self.depend_on(_SEARCH)
+        return self.collecting(Findings())
+
+    def start_tracking(self) -> None:
+        self._needs.clear()
+
+    def tracked_facts(self) -> set[Hashable]:
+        """What all the answers given since `start_tracking` rest on, searches aside."""
+        found, waiting = set(self._needs), list(self._needs)
+        while waiting:
+            need = waiting.pop()
+            if isinstance(need, _Answer) and _SEARCH not in need.needs:
+                waiting += (inner for inner in need.needs if inner not in found)
+                found.update(need.needs)
+        return found
 
     def clear(self) -> None:
         self._answers.clear()

@@ -1,6 +1,6 @@
 """A game's bundled tables and coefficients, under a project's own rules."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
@@ -14,6 +14,7 @@ from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import Document
 
 COEFFICIENTS = "coefficients"
+_ALL_TABLES = "*"
 
 
 @cache
@@ -46,6 +47,7 @@ class Rulebook:
         self.game, self.house_rules, self.own_tables = game, house_rules, own_tables
         self.calibration = calibration
         self._tables: dict[str, Table] = {}
+        self._used: set[str] = set()
         self._groups: dict[str, dict[str, Coefficient]] = {}
 
     def is_like(self, other: "Rulebook") -> bool:
@@ -57,7 +59,17 @@ class Rulebook:
 
     def calibrated(self, calibration: Calibration | None) -> "Rulebook":
         """The same rules with another calibration, or with none."""
-        return Rulebook(self.game, self.house_rules, self.own_tables, calibration)
+        other = Rulebook(self.game, self.house_rules, self.own_tables, calibration)
+        other._used = self._used
+        return other
+
+    def forget_use(self) -> None:
+        self._used.clear()
+        self._tables.clear()
+
+    def has_used(self, names: Collection[str]) -> bool:
+        """Whether any of these tables has been asked for, on its own or in a list of all."""
+        return any(name in self._used or _ALL_TABLES in self._used for name in names)
 
     def table(self, name: str) -> Table:
         """The table in force: the project's, else the chosen alternative, else the usual one."""
@@ -69,9 +81,11 @@ class Rulebook:
         return [self._filled(self._named(name)) for name in self._names()]
 
     def _names(self) -> list[str]:
+        self._used.add(_ALL_TABLES)
         return sorted({*bundled_names(self.game), *self.own_tables} - {COEFFICIENTS})
 
     def _in_force(self, name: str) -> Table:
+        self._used.add(name)
         chosen = None if name in self.own_tables else self.setting("ruleset")
         every = map(self._named, self._names() if chosen else ())
         others = (table for table in every if table.alternative == (chosen, name))

@@ -50,8 +50,7 @@ class Catalog:
         return declared is not None and declared.layer.is_project
 
     def variants(self, key: Key) -> list[Key]:
-        records = (self.record(declared.key) for declared in self.names.may_extend(key))
-        return sorted(r.key for r in records if r.parent and r.parent.key == key)
+        return self._ask(_variants, self, key)
 
     def takes(self, kind: str) -> Takes | None:
         return shapes.takes(self.game.id, tuple(self.game.kinds), kind)
@@ -107,6 +106,12 @@ class Catalog:
 
 def _derive(catalog: Catalog, key: Key) -> Unit:
     return catalog.builder(key[0])(catalog.record(key), catalog)
+
+
+def _variants(catalog: Catalog, key: Key) -> list[Key]:
+    with catalog.problems.searching():
+        records = (catalog.record(declared.key) for declared in catalog.names.may_extend(key))
+        return sorted(r.key for r in records if r.parent and r.parent.key == key)
 
 
 def _valuer(catalog: Catalog) -> "Valuer | None":

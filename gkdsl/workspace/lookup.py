@@ -35,4 +35,6 @@ def lookup(
         hint = f"Write {choices(full)}."
         raise Refusal("ambiguous-id", f"Several records are called `{id_}`.", hint=hint)
     [(catalog, kind)] = found
-    return catalog, catalog.unit((kind, id_), Unit)
+    unit = catalog.unit((kind, id_), Unit)
+    workspace.stop_if_blocked()
+    return catalog, unit

@@ -3,14 +3,14 @@
 Ask it anything at any time. After a change it redoes only what depends on that.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl import games
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Findings, Refusal, Reporter
+from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, Stopped
 from gkdsl.model.layer import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Source
@@ -30,6 +30,8 @@ from gkdsl.workspace.sources import SourceFile
 if TYPE_CHECKING:
     from gkdsl.model.manuscript import Manuscript
 
+BOOK = "the book's chapters"  # a fact of the memo
+
 
 class Workspace:
     project: Project
@@ -42,6 +44,7 @@ class Workspace:
         self._sources: dict[Path, SourceFile] = {}
         self._catalogs: dict[str, Catalog] = {}
         self._memo = Memo()
+        self._doubts: tuple[Set[Hashable], Set[str]] | None = None
         self.pictures = Pictures(self._memo, can_draw)
         self.reload()
 
@@ -138,6 +141,7 @@ class Workspace:
     def manuscript(self) -> "Manuscript":
         from gkdsl.model.manuscript import Manuscript
 
+        self._memo.depend_on(BOOK)
         return self._read_book()[0] if "book" in self.project.settings.data else Manuscript()
 
     def _read_book(self) -> "tuple[Manuscript, Findings]":
@@ -185,14 +189,45 @@ class Workspace:
         """Reports the diagnostics of every record, unit and card that is asked for meanwhile."""
         return self._memo.collecting(problems)
 
+    @contextmanager
+    def avoiding(self, facts: Set[Hashable], tables: Set[str]) -> Iterator[None]:
+        """Stops the work if it uses any of these facts of the memo, or any of these tables."""
+        if tables:
+            # The memo does not know which tables an answer used, so all is worked out afresh.
+            self._memo.clear()
+            for catalog in self._catalogs.values():
+                catalog.rules.forget_use()
+        self._memo.start_tracking()
+        self._doubts = facts, tables
+        try:
+            yield
+            self.stop_if_blocked()
+        finally:
+            self._doubts = None
+
+    def stop_if_blocked(self) -> None:
+        """Inside `avoiding`, spares the rest of the work from meeting faulty records."""
+        if self._doubts:
+            facts, tables = self._doubts
+            uses_a_table = any(c.rules.has_used(tables) for c in self._catalogs.values())
+            if uses_a_table or not facts.isdisjoint(self._memo.tracked_facts()):
+                raise Stopped
+
     def check(self, problems: Reporter) -> None:
         """Reports every problem of the project, and the errors of its packs."""
         self.check_project(problems)
         for file in self.sources:
             self.check_file(file, problems)
+        problems.extend(clash for _, clash in self.clashes())
+        self.check_book(problems)
+
+    def clashes(self) -> Iterator[tuple[str, Diagnostic]]:
+        """The messages about ids that are declared more than once, each with its id."""
         for catalog in self._catalogs.values():
             for rivals in catalog.names.contested():
-                problems.extend(clashes(rivals))
+                yield from ((rivals[0].id, clash) for clash in clashes(rivals))
+
+    def check_book(self, problems: Reporter) -> None:
         if "book" in self.project.settings.data:
             from gkdsl.workspace.manuscript import check_order
 

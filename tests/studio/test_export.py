@@ -99,6 +99,15 @@ def test_an_error_stops_a_download_and_leads_to_its_record(desk, studio):
         assert (links, answer.note("download")) == (["#/design?record=gear_krieg:vehicle:tank"], "")
 
 
+def test_an_error_does_not_stop_the_download_of_an_unrelated_card(desk, studio):
+    desk.write("cards/a.gk", tank(crew="many") + tank("sound") + 'vehicle half "Half {\n}\n')
+    asked = {"format": "pdf", "which": "ticked"}
+    assert studio.post("/export", asked | {"only": "gear_krieg:vehicle:sound"}).note("download")
+    refused = studio.post("/export", asked | {"only": "gear_krieg:vehicle:tank"})
+    assert (refused.status, refused.note("download")) == (422, "")
+    assert "many" in refused.text
+
+
 def test_a_download_brings_its_warnings(desk, studio):
     desk.write("cards/a.gk", tank(name="戦車"))
     notes = studio.post("/export", {"format": "pdf"}).note("notes")

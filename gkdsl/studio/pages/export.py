@@ -8,7 +8,7 @@ from typing import Any
 from gkdsl.emit import formats, requests
 from gkdsl.emit.job import Job
 from gkdsl.model.card import spoken
-from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal
+from gkdsl.model.diagnostic import Diagnostic, Findings, Problems, Refusal
 from gkdsl.model.layout import CARDS
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.ids import id_from
@@ -48,7 +48,8 @@ def _choice(session: Session, request: Request) -> tuple[Catalog, str, list[Unit
     if which != "ticked":
         return catalog, which, catalog.own if which == "own" else catalog.everything()
     # What has been deleted since, or is another game's, is no longer ticked.
-    known = {full_id(catalog, one.key): one.key for one in catalog.names.all(catalog.game.kinds)}
+    named = (one for id_ in only for one in catalog.names.named(id_.rpartition(":")[2]))
+    known = {full_id(catalog, one.key): one.key for one in named if one.kind}
     return catalog, which, [catalog.unit(known[id_], Unit) for id_ in only if id_ in known]
 
 
@@ -131,14 +132,17 @@ def sample(session: Session, request: Request) -> Response:
 
 def download(session: Session, request: Request) -> Response:
     name = request.one_of("format", formats.FORMATS)
-    if (problems := findings.checked(session)).failed:
-        return findings.stopped(session, problems)
-    known, made = problems.in_order(), dict[str, bytes]()
-    with problems.catching(), session.workspace.collecting(problems):
+    problems, made = Problems(), dict[str, bytes]()
+    whole_project = _choice(session, request)[1] != "ticked"
+    with problems.catching(), findings.guarded(session, problems, whole_project):
         job = _job(session, request)
         made = requests.emitted([job], [name])
         output.warn_of_reserved_names(made, Path(), problems)
-    fresh = [one for one in problems.in_order() if one not in known]
+    # The page lists the project's problems already.
+    known = {one[:3] for one in findings.checked(session).in_order()}
+    fresh = [one for one in problems.in_order() if one[:3] not in known]
+    if problems.failed and all(one.severity != "error" for one in fresh):
+        return findings.stopped(session, problems)
     if problems.failed or not made:
         return findings.listed(session, fresh, "Nothing was downloaded.")._replace(status=422)
     if len(made) > 1:
@@ -165,7 +169,7 @@ def save_settings(session: Session, request: Request) -> Done:
     path = own.file or own.folder / settings.NAME
     # Settings that have a mistake are not read at all.
     if path.exists() and not (own.document and (own.data or not own.document.data)):
-        raise Refusal("unwritable", f"{settings.NAME} has a mistake.", hint="Mend that first.")
+        raise Refusal("unwritable", f"{settings.NAME} has a mistake.", hint="Fix that first.")
     place = address("/export", **{n: request.fields.get(n) for n in ("game", "which", "only")})
     text = print_settings.saved_with(own, texts)
     session.save("the print settings", {path: text}, (place, place))

@@ -1,7 +1,9 @@
 """The project's problems, for the pages that work on all of it."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 
+from gkdsl import pipeline
 from gkdsl.model.diagnostic import Diagnostic, Problems
 from gkdsl.studio.exchange import Response
 from gkdsl.studio.pages.source import Placed, placed
@@ -20,6 +22,15 @@ def checked(session: Session) -> Problems:
     return problems
 
 
+def guarded(
+    session: Session, problems: Problems, whole_project: bool
+) -> AbstractContextManager[object]:
+    """Stops the work if an error could change its result."""
+    if not session.has_project:
+        return session.workspace.collecting(problems)
+    return pipeline.checked(session.workspace, problems, whole_project)
+
+
 def errors(session: Session) -> list[Placed]:
     return [placed(session, one) for one in checked(session).in_order() if one.severity == "error"]
 
@@ -33,4 +44,4 @@ def listed(session: Session, found: Iterable[Diagnostic], heading: str = "") -> 
 
 def stopped(session: Session, problems: Problems) -> Response:
     found = (one for one in problems.in_order() if one.severity == "error")
-    return listed(session, found, "This must be mended first.")._replace(status=422)
+    return listed(session, found, "This must be fixed first.")._replace(status=422)
