@@ -32,4 +32,4 @@ LATER = (
 # Their wheels are all for other platforms, but they work without their compiled parts.
 STRIPPED = {"pyyaml", "markupsafe"}
 # `studio/browser/lacking.py` has the words for any of these that a page can ask for.
-LEFT_OUT = {"pillow", "pygls", "starlette", "uvicorn", "watchfiles"}
+LEFT_OUT = {"filelock", "pillow", "pygls", "starlette", "uvicorn", "watchfiles"}

@@ -18,6 +18,7 @@ CAPABLE = {
         "completion": {
             "completionItem": {"snippetSupport": True, "documentationFormat": ["markdown"]}
         },
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
         "hover": {"contentFormat": ["markdown"]},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
     },

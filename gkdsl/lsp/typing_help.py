@@ -98,12 +98,16 @@ def inlay(
 
 def fix(server: Server, asked: types.CodeActionParams) -> list[types.CodeAction]:
     """For the problems on the lines that are asked about. Settings and tables have them too."""
+    problems = server.problems_in(asked.text_document.uri)
+    # Any other editor expects commands, and we have none.
+    if not server.editor_has("text_document.code_action.code_action_literal_support"):
+        return []
     if not any(
         types.CodeActionKind.QuickFix.startswith(kind) for kind in asked.context.only or [""]
     ):
         return []
     actions, first, last = [], asked.range.start.line, asked.range.end.line
-    for problem in server.problems_in(asked.text_document.uri):
+    for problem in problems:
         lines = server.places.range(problem.at) if isinstance(problem.at, Span) else None
         if lines and lines.start.line <= last and first <= lines.end.line:
             found = list(fixes(problem))

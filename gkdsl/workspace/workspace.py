@@ -82,6 +82,18 @@ class Workspace:
         # A table that names no game follows the sources'.
         return self.reload() if old.declared.keys() != new.declared.keys() else None
 
+    @contextmanager
+    def trying_edits(self) -> Iterator[None]:
+        """Afterwards, any unsaved text is as it was before."""
+        before = dict(self._buffers)
+        try:
+            yield
+        finally:
+            if self._buffers != before:
+                self._buffers.clear()
+                self._buffers.update(before)
+                self.reload()
+
     def apply(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
         """Makes edits in unsaved buffers, and returns the new text of each file."""
         texts = self.after(replacements)
