@@ -20,7 +20,7 @@ CanDraw = Callable[[bytes], bool]
 
 class _Picture(NamedTuple):
     is_whole: bool
-    needs_scaling: bool
+    stripped: bytes | None  # None if it has to be scaled
     scaled: dict[float, bytes]  # by its area
 
 
@@ -49,13 +49,13 @@ class Pictures:
         return self._memo.ask_in_passing(self._locate, name, at, layer)
 
     def for_print(self, path: Path, area: float) -> bytes:
-        """A picture that has been found, with no more detail than so many mm² can show."""
-        if not (known := self._known[self.found[path]]).needs_scaling:
-            return self._files.read(path)
+        """One that has been found, with no metadata, nor more detail than so many mm² show."""
+        if (known := self._known[self.found[path]]).stripped:
+            return known.stripped
         if area not in known.scaled:
-            from gkdsl.workspace import photos
+            from gkdsl.workspace import metadata, photos
 
-            known.scaled[area] = photos.scaled(self._files.read(path), area)
+            known.scaled[area] = metadata.stripped(photos.scaled(self._files.read(path), area))
         return known.scaled[area]
 
     def _locate(self, name: str, at: Span, layer: Layer) -> Path:
@@ -88,15 +88,23 @@ class Pictures:
     def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Refuses one that cannot be printed."""
         from gkdsl.model.card import picture_format
+        from gkdsl.workspace import metadata, svg_metadata
         from gkdsl.workspace.small_photos import is_small_and_intact
 
         hint = "Save it again as a PNG, a JPEG or an SVG."
         unreadable = Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
+        try:
+            content = metadata.stripped(content)
+        except ValueError:
+            raise unreadable from None
+        if content.startswith(b"<svg") and (linked := svg_metadata.linked_file(content)):
+            message = f"The picture {quoted(name)} links to another file, {quoted(linked)}."
+            raise Refusal("bad-image", message, at, "Save it again with its pictures embedded.")
         is_svg = picture_format(content) == "svg"
         if (is_svg or is_small_and_intact(content)) and self._can_draw(content):
-            return _Picture(True, False, {})
+            return _Picture(True, content, {})
         picture = None if is_svg else _examined_closely(content, at)
-        if not (picture and (picture.needs_scaling or self._can_draw(content))):
+        if not picture or (picture.stripped and not self._can_draw(content)):
             raise unreadable
         return picture
 
@@ -111,6 +119,6 @@ def _examined_closely(content: bytes, at: Span | str) -> _Picture | None:
             raise Refusal("limit", message, at, "A card needs about 1,000 × 700 pixels.")
         if not (is_whole := photos.is_whole(content)):
             photos.scaled(content, 1)
-        return _Picture(is_whole, not (is_whole and photos.is_small(content)), {})
+        return _Picture(is_whole, content if is_whole and photos.is_small(content) else None, {})
     except photos.FAULTS:
         return None
