@@ -3,6 +3,7 @@
 import stat
 from hashlib import sha256
 from pathlib import Path
+from unicodedata import normalize
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -11,7 +12,18 @@ from pygls.workspace import PositionCodec
 from gkdsl.model.span import Source, Span
 from gkdsl.resolve.declared import path_of
 from gkdsl.syntax.replacing import Replacement
-from gkdsl.workspace.files import is_file, real
+from gkdsl.workspace.files import beside, is_file, real
+
+
+def _as_on_disk(path: Path) -> Path:
+    """macOS may store `ä` as two characters, where an editor sends one."""
+    if str(path).isascii() or not path.name:
+        return path
+    path = _as_on_disk(path.parent) / path.name
+    if path.name.isascii() or path.name in (names := beside(path)):
+        return path
+    alike = (name for name in names if normalize("NFC", name) == normalize("NFC", path.name))
+    return path.with_name(next(alike, path.name))
 
 
 class Places:
@@ -26,7 +38,7 @@ class Places:
         name = to_fs_path(address)
         if name is None or "\0" in name:
             return self._folder_for(address) / "untitled.gk"
-        return self._in_zips.get(Path(name), Path(name))
+        return self._in_zips.get(Path(name)) or _as_on_disk(Path(name))
 
     def opened(self, address: str) -> Path:
         self._addresses[real(path := self.path(address))] = address

@@ -91,7 +91,10 @@ class Server(LanguageServer):
             return
         old = self._published
         self._published = new = diagnostics.by_address(self.projects.all(), self.places)
-        for address in dict.fromkeys([*filter(None, touched), *new, *old]):
+        # Clearing comes first: an opened file moves to the editor's spelling of its address, and
+        # the editor takes both spellings for the one file.
+        cleared = [address for address in old if address not in new]
+        for address in dict.fromkeys([*cleared, *filter(None, touched), *new]):
             # The same message may have a new hint, which matters only where someone is looking.
             is_watched = address in self._versions and address in new
             if address in touched or is_watched or new.get(address) != old.get(address):
@@ -118,7 +121,8 @@ def _started(server: Server, _: object) -> None:
 
 def _folders_changed(server: Server, event: object) -> None:
     root = [] if event else filter(None, [server.workspace.root_uri])
-    addresses = [*server.workspace.folders] or root
+    # Not its keys, which pygls has unquoted already.
+    addresses = [folder.uri for folder in server.workspace.folders.values()] or root
     server.projects.set_folders([server.places.path(address) for address in addresses])
     server.publish_soon()
 

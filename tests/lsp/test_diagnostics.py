@@ -1,7 +1,7 @@
 """An editor is told what `check` would say, and is offered its hints as changes."""
 
 import pytest
-from editor import Editor, address
+from editor import CAPABLE, Editor, address
 from mistakes import MISTAKES
 
 from support import record, tank
@@ -47,7 +47,7 @@ def test_a_file_of_nonsense_gets_only_so_many_messages(editor):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
 def test_positions_are_right_after_accents_and_emoji(desk, encoding):
-    editor = Editor(able={"general": {"positionEncodings": [encoding]}})
+    editor = Editor(able=CAPABLE | {"general": {"positionEncodings": [encoding]}})
     assert editor.offers["positionEncoding"] == encoding
     heading = 'vehicle a "Kö\u0301nig 🐅𝔊 九" extends '
     for start in ("", "\ufeff", "# a\u2028b\x0cc\x85\n", "# 🐅\r\n\r\n", "# é\r\r"):
