@@ -18,7 +18,7 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
         default=[],
         type=Path,
         metavar="PATH",
-        help="files or folders (default: ./cards, or else the bundled library)",
+        help="files or folders (default: the project that you are in, or else the bundled library)",
     )
     add_config(parser)
 

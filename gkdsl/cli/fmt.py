@@ -11,7 +11,7 @@ from gkdsl.workspace.formatting import untidy
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    about = "files or folders (default: ./cards)"
+    about = "files or folders (default: the project that you are in)"
     parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
     about = "change nothing, and fail if a file would be changed"
     parser.add_argument("--check", action="store_true", help=about)
@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     problems.extend(workspace.project.about_the_files)
     if not arguments.paths and workspace.project.is_the_library:
         hint = "Name the files or the folder, as in `gkdsl fmt .`"
-        raise Refusal("no-sources", "There is no folder `cards` here.", hint=hint)
+        raise Refusal("no-sources", "There are no sources here.", hint=hint)
     changed = 0
     for file in untidy(workspace, problems):
         if arguments.check:

@@ -15,7 +15,7 @@ from gkdsl.model.shape import Key, ListShape, ReferenceShape, Shape, SwitchShape
 from gkdsl.pipeline import workspace_around
 from gkdsl.schema import shapes
 from gkdsl.syntax import edits, writer
-from gkdsl.workspace import creating, files, output, rolling
+from gkdsl.workspace import creating, locating, output, rolling
 from gkdsl.workspace.workspace import Workspace
 
 _GAME, _KIND = games.GAMES[0], "scenario"
@@ -59,9 +59,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    out = arguments.out or unused_source(
-        Path("cards") if files.is_folder(Path("cards")) else Path()
-    )
+    out = arguments.out or unused_source(locating.folder_for_new_sources())
     if os.path.lexists(out) and not arguments.force:
         hint = "Choose another `--out`, or add `--force` to overwrite it."
         raise Refusal("file-exists", "This file exists already.", str(out), hint)

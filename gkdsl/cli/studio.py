@@ -7,7 +7,7 @@ from pathlib import Path
 from gkdsl.cli import serving
 from gkdsl.model.diagnostic import Problems
 from gkdsl.studio.app import Studio
-from gkdsl.workspace.starting import usual_project
+from gkdsl.workspace.locating import usual_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,21 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.rules import calibration
-from gkdsl.schema import bundle
-from gkdsl.workspace.files import Files, is_folder, real
+from gkdsl.workspace.files import Files, real
 
 CALIBRATION = f"{calibration.NAME}.yaml"
-
-
-def default_paths(problems: Reporter) -> list[Path]:
-    has_cards = is_folder(Path("cards"))
-    for path in sorted(Path().glob("[!.]*.gk"))[:1]:
-        used = "the folder `cards`" if has_cards else "the bundled library"
-        message = f"The sources here are not read: with no PATH, gkdsl uses {used}."
-        problems.warn("skipped-file", message, str(path), "Put `.` after the command to use them.")
-    return [Path("cards") if has_cards else bundle.CARDS]
 
 
 def warn_of_a_calibration_above(folder: Path, files: Files, problems: Reporter) -> None:
@@ -30,6 +20,20 @@ def warn_of_a_calibration_above(folder: Path, files: Files, problems: Reporter) 
             )
             problems.warn("skipped-file", message, str(saved), hint)
             return
+
+
+def subfolders(parent: Path, wanted: Sequence[str], files: Files) -> list[Path]:
+    """Those with these names, in any case, as on Windows and macOS. Each is spelt as on disk."""
+    try:
+        names = files.names_in(parent)
+    except Refusal:  # the walk reports that
+        return []
+    return [*filter(files.is_folder, (parent / n for n in sorted(names) if n.lower() in wanted))]
+
+
+def outputs_and_backups(project: Path, files: Files) -> list[Path]:
+    """The folders whose files are not the project's sources, whatever they hold."""
+    return subfolders(project, ("build", "backup", "backups"), files)
 
 
 def is_table(path: Path) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import Diagnostic, Findings, Reporter
 from gkdsl.model.layer import Layer
 from gkdsl.schema import bundle
-from gkdsl.workspace import finding, settings
+from gkdsl.workspace import finding, locating, settings
 from gkdsl.workspace.files import Files, real
 from gkdsl.workspace.packs import PackFinder, Used
 from gkdsl.workspace.settings import Settings
@@ -39,7 +40,7 @@ def discover(
     given: Sequence[Path], config: Path | None, files: Files, problems: Findings
 ) -> Project:
     looking = Findings()
-    paths = list(given) or finding.default_paths(looking)
+    paths = list(given) or locating.default_paths(looking)
     start = Path() if paths[0] == bundle.CARDS else paths[0]
     home = start if files.is_folder(start) else start.parent
     own = settings.find(home, config, files, problems)
@@ -50,14 +51,21 @@ def discover(
     found: dict[Path, Layer] = {}
     for pack in packs:
         folder = pack.layer.folder
-        inside = finding.find([folder], files, problems, skip=folders - {folder})
+        others = [*folders - {folder}, *finding.outputs_and_backups(folder, files)]
+        inside = finding.find([folder], files, problems, skip=others)
         found |= dict.fromkeys(inside, pack.layer)
         if not inside and not pack.settings.file:
             hint = "A pack is another project's folder, or a zip of one."
             problems.error("no-such-pack", "There are no `.gk` files in this pack.", pack.at, hint)
     # The project's tables apply whichever of its sources are named.
-    rules = [folder for folder in [own.folder / "rules"] if files.is_folder(folder)]
-    ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found])
+    rules = finding.subfolders(own.folder, ["rules"], files)
+    named = set(map(real, paths))
+    unread = (
+        one for one in finding.outputs_and_backups(own.folder, files) if real(one) not in named
+    )
+    ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found, *unread])
+    if not given and _only_sets_rules(own, ours, files):
+        return discover([bundle.CARDS], config, files, problems)
     found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
     if not own.file and not any(path.name == finding.CALIBRATION for path in ours):
         finding.warn_of_a_calibration_above(own.folder, files, problems)
@@ -78,6 +86,14 @@ def discover(
         {path: layer for path, layer in found.items() if finding.is_table(path)},
         looking.all,
     )
+
+
+def _only_sets_rules(own: Settings, found: Sequence[Path], files: Files) -> bool:
+    """Then they are meant for the library. A new project has no sources either, but has a name."""
+    if not own.file or files.is_folder(own.folder / locating.CARDS):
+        return False
+    has_rules = bool(found) or any(game in own.data for game in GAMES)
+    return all(map(finding.is_table, found)) and (has_rules or not own.name)
 
 
 def _printing(own: Settings, problems: Reporter) -> dict[str, Any]:

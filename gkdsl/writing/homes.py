@@ -1,4 +1,4 @@
-"""Which project a file belongs to, when no command names a path."""
+"""Which project a file that is open in an editor belongs to."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from gkdsl.model.diagnostic import Findings
 from gkdsl.schema import bundle
-from gkdsl.workspace import finding, settings
-from gkdsl.workspace.files import Files, is_file, is_folder, real
-
-_CARDS = "cards"
+from gkdsl.workspace import finding, locating, settings
+from gkdsl.workspace.files import Files, is_file
 
 
 class Home(NamedTuple):
@@ -19,28 +17,30 @@ class Home(NamedTuple):
 
 def marked(folder: Path) -> Home | None:
     """The project that a folder is in, by its `gkdsl.yaml`, or else by the name `cards`."""
-    if bundle.is_bundled(folder):
+    return _home(locating.enclosing_project(folder))
+
+
+def _home(project: Path | None) -> Home | None:
+    if project is None or bundle.is_bundled(project):
         return None
-    above = (folder, *folder.parents)
-    if file := settings.nearest(folder, Files({})):
-        # As the editor spells it, which may be through a link.
-        top = next((one for one in above if real(one) == real(file.parent)), real(file.parent))
-        return Home(top, top / settings.NAME)
-    return next((Home(one) for one in above if one.name == _CARDS), None)
+    return Home(project, file if is_file(file := project / settings.NAME) else None)
 
 
 def unmarked(file: Path, folders: Sequence[Path]) -> Home:
-    """The editor's folder, unless other projects are in that. Or else the file alone."""
+    """The editor's folder, unless it only holds other projects. Or else the file alone."""
     around = [folder for folder in folders if file.is_relative_to(folder)]
     folder = max(around, key=lambda one: len(one.parts), default=None)
-    if not folder or Path.home().is_relative_to(folder) or bundle.is_bundled(file):
+    if not folder or locating.is_home(folder) or bundle.is_bundled(file):
         return Home(file)
+    if locating.project_at(folder) == folder:
+        return Home(folder)
     places = {path.parent for path in finding.find([folder], Files({}), Findings())}
     return Home(file if any(bundle.is_bundled(p) or marked(p) for p in places) else folder)
 
 
 def in_a_window(folder: Path) -> Iterator[Home]:
     """Those to check before any file is opened: the folder's own, and those directly in it."""
+    own = _home(locating.project_at(folder))
+    unread = finding.outputs_and_backups(folder, Files({})) if own else []
     inside = (file.parent for file in folder.glob(f"[!.]*/{settings.NAME}") if is_file(file))
-    for one in (folder / _CARDS if is_folder(folder / _CARDS) else folder, *sorted(inside)):
-        yield from filter(None, [marked(one)])
+    yield from filter(None, [own, *(_home(one) for one in sorted(inside) if one not in unread)])

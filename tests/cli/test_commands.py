@@ -149,8 +149,9 @@ def test_the_library_can_be_audited_under_a_projects_prices(desk):
 def test_files_that_are_not_read_are_named(desk):
     desk.write("tank.gk", "vehicle broken")
     desk.write("gkdsl.yml", "name: x")
+    desk.write("cards/a.gk", tank())
     result = desk.ok("check")
-    assert "in the bundled library" in result.out
+    assert "1 record in 1 file" in result.out
     assert "tank.gk" in result.err
     assert "gkdsl.yml" in result.err
 

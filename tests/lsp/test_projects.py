@@ -2,9 +2,10 @@
 
 import shutil
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
-from editor import address
+from editor import Editor, address, path_of
 
 from support import tank
 
@@ -91,6 +92,51 @@ def test_an_address_is_answered_as_the_editor_spells_it(editor, desk):
     desk.write("Mön chen/cards/a#1.gk", "")
     spelt = address("Mön chen/cards/a#1.gk").replace("%C3%B6", "%c3%b6")
     assert editor.type(FORCE, spelt).codes() == ["unknown-id"]
+
+
+@pytest.mark.parametrize(
+    ("python", "other"), [("%C3%A4", "%c3%a4"), ("%C3%A4", "ä"), ("trupp", "%74rupp")]
+)
+def test_opening_a_file_by_another_spelling_keeps_its_errors(window, desk, python, other):
+    desk.write("Spähtrupp/cards/a.gk", FORCE)
+    editor = window("Spähtrupp")
+    comes_to(editor, "Spähtrupp/cards/a.gk", ["unknown-id"])
+    editor.published.clear()
+    editor.type(FORCE, address("Spähtrupp/cards/a.gk").replace(python, other)).problems()
+    # An editor keeps, for each file, the last list that it was sent.
+    shown = {path_of(uri): found for uri, found in editor.published.items()}
+    assert [one["code"] for one in shown[Path("Spähtrupp/cards/a.gk").absolute()]] == ["unknown-id"]
+
+
+@pytest.mark.parametrize("folder", ["Club #1", "100%25 tanks", "What?"])
+def test_a_folder_with_signs_in_its_name_is_checked_at_the_start(desk, folder):
+    desk.write(f"{folder}/cards/a.gk", FORCE)
+    editor = Editor(folder)
+    comes_to(editor, f"{folder}/cards/a.gk", ["unknown-id"])
+    assert editor.leave() == 0
+
+
+def test_a_name_that_macos_has_decomposed_is_the_same_file(editor, desk):
+    desk.write(normalize("NFD", "cards/Späh/Kübel.gk"), tank())
+    assert editor.type(tank() + FORCE, "cards/Späh/Kübel.gk").codes() == []
+    assert editor.type("force g { units: f }").codes() == []
+
+
+def test_an_editor_that_declares_no_code_actions_gets_none(desk):
+    editor = Editor(able={})
+    assert editor.type("vehicle v extends panzer_3ff").codes() == ["unknown-id"]
+    assert editor.fixes() == []
+    assert editor.leave() == 0
+
+
+def test_a_window_on_a_subfolder_checks_the_whole_project_but_not_its_backups(window, desk):
+    desk.write("club/gkdsl.yaml", "")
+    for name in ("force.gk", "backup/force.gk"):
+        desk.write(f"club/{name}", FORCE)
+    desk.write("club/art/notes.txt", "")
+    editor = window("club/art")
+    comes_to(editor, "club/force.gk", ["unknown-id"])
+    assert address("club/backup/force.gk") not in editor.published
 
 
 def test_a_project_behind_a_link(editor, desk):

@@ -178,4 +178,4 @@ def test_an_svg_cannot_link_to_another_file(desk, tag):
     desk.write("cards/p.svg", svg(f'<{tag} x:href="{outside}"/>'))
     desk.write("cards/a.gk", tank(image='"p.svg"'))
     [problem] = gkdsl.check("cards")
-    assert problem["message"] == 'The picture `p.svg` links to another file, `p.svg`.'
+    assert problem["message"] == "The picture `p.svg` links to another file, `p.svg`."

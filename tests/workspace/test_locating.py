@@ -1,0 +1,93 @@
+"""With no path named, everything agrees on what a project's files are."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import gkdsl
+from gkdsl.schema.bundle import CARDS
+from gkdsl.studio.app import Studio
+from gkdsl.workspace.locating import usual_project
+from gkdsl.workspace.starting import start
+
+from support import ROOT, tank
+
+LAYOUTS = {
+    "settings and a source": ({"p/gkdsl.yaml", "p/a.gk", "p/art/x.txt"}, ["p", "p/art"]),
+    "sources beside cards": (
+        {"p/gkdsl.yaml", "p/a.gk", "p/cards/b.gk", "p/more/deep/c.gk"},
+        ["p", "p/cards", "p/more/deep"],
+    ),
+    "only cards": ({"p/cards/a.gk", "p/cards/deep/b.gk"}, ["p", "p/cards", "p/cards/deep"]),
+    "settings in cards": ({"p/cards/gkdsl.yaml", "p/cards/a.gk"}, ["p", "p/cards"]),
+    "loose sources": ({"p/a.gk", "p/deep/b.gk"}, ["p"]),
+    "the studio's own": ({"my_project/gkdsl.yaml", "my_project/a.gk"}, [".", "my_project"]),
+}
+
+
+def vehicles():
+    return set(gkdsl.load()["gear_krieg"]["vehicles"])
+
+
+@pytest.mark.parametrize(("names", "folders"), LAYOUTS.values(), ids=LAYOUTS)
+def test_a_project_is_the_same_from_each_of_its_folders(desk, monkeypatch, names, folders):
+    ids = {Path(name).stem for name in names if name.endswith(".gk")}
+    for name in names:
+        desk.write(name, tank(Path(name).stem) if name.endswith(".gk") else "")
+    for folder in [Path(folder).absolute() for folder in folders]:
+        monkeypatch.chdir(folder)
+        assert vehicles() == ids
+        assert desk.ok("build", "--format", "json").err == ""
+        assert set(desk.built_json()["vehicles"]) == ids
+        assert f"{len(ids)} file" in desk.ok("fmt", "--check").out
+        with closing(Studio(usual_project())) as studio:
+            assert {file.path.stem for file in studio.session.workspace.own_sources} == ids
+
+
+def test_a_project_with_no_examples_is_not_the_library(desk):
+    start(Path(), "Ours", with_samples=False)
+    assert "0 records" in desk.ok("check").out
+    desk.write("vehicles.gk", tank())
+    assert vehicles() == {"tank"}
+
+
+@pytest.mark.parametrize("rules", ["print: {paper: a3}", "name: A\ngear_krieg: {ruleset: demo}"])
+def test_rules_with_no_sources_are_for_the_library(desk, rules):
+    desk.write("gkdsl.yaml", rules)
+    assert "the bundled library" in desk.ok("check").out
+
+
+def test_outputs_and_backups_are_not_sources(desk):
+    start(Path("p"), "Ours")
+    desk.ok("build", "p", "--format", "json,python,csv")
+    before = gkdsl.load("p")
+    shutil.copytree("p", "copy")
+    for name in ("build", "Backup", "backups/monday"):
+        shutil.copytree("copy", f"p/{name}")
+    shutil.copy("p/cards/my_units.gk", "p/cards/my_units.gk.bak")
+    assert (gkdsl.check("p"), gkdsl.load("p")) == ([], before)
+    desk.write("user/gkdsl.yaml", "uses: [../p]")
+    assert gkdsl.check("user") == []
+    assert gkdsl.load("p/Backup") == before
+
+
+def test_a_backup_that_is_named_is_read(desk):
+    desk.write("gkdsl.yaml", "")
+    desk.write("backup/a.gk", tank())
+    assert "1 record" in desk.ok("check", "backup").out
+
+
+def test_a_stray_source_does_not_make_a_project_of_the_home_folder(desk, monkeypatch, tmp_path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    desk.write("a.gk", tank())
+    result = desk.ok("check")
+    assert "the bundled library" in result.out and "skipped-file" in result.err
+
+
+def test_the_checkout_builds_the_library_and_the_studio_keeps_out_of_it(desk, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert f"in {len([*CARDS.rglob('*.gk')])} files" in desk.ok("check").out
+    assert usual_project() == Path("my_project")
