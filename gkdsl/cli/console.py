@@ -110,8 +110,18 @@ def _close_bar() -> None:
         bar.stop()
 
 
+def _has_color() -> bool:
+    if not sys.stderr.isatty() or os.environ.get("NO_COLOR"):
+        return False
+    from rich.console import Console
+
+    # These would print the codes themselves.
+    console = Console(stderr=True)
+    return not (console.legacy_windows or console.is_dumb_terminal)
+
+
 def show(problems: Problems) -> None:
-    in_color = sys.stderr.isatty() and not os.environ.get("NO_COLOR")
+    in_color = bool(problems.counts.total()) and _has_color()
 
     def paint(text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if in_color else text

@@ -14,6 +14,7 @@ from gkdsl.workspace.workspace import Workspace
 _SOURCES = (".gk", ".yaml", ".yml", ".zip", ".md")
 _SUFFIXES = (*_SOURCES, ".png", ".jpg", ".jpeg", ".svg", ".ttf", ".otf", ".ttc", ".otc")
 _TICK = 100  # milliseconds
+_BETWEEN_POLLS = 0.5  # seconds
 
 
 class Watched(NamedTuple):
@@ -59,29 +60,63 @@ def _outlook(folders: Set[Path]) -> dict[Path, int | None]:
 
 def _changes(wanted: Callable[[], Watched]) -> Iterator[Set[Path] | None]:
     """None at each tick with no change. It ends if one of the folders goes."""
+    if folders := set(filter(files.is_folder, wanted().folders)):
+        has_begun = False
+        try:
+            for changed in _notified(folders, wanted):
+                has_begun = True
+                yield changed
+            return
+        except FileNotFoundError:
+            return
+        except (OSError, RuntimeError, UnicodeError):
+            # A name that is not UTF-8 ends a watch, and the next one may be sound. But none can
+            # begin in a folder with such a name, or if the system has no watches left.
+            if has_begun:
+                return
+    yield from _polled(wanted)
 
+
+def _polled(wanted: Callable[[], Watched]) -> Iterator[Set[Path] | None]:
+    def stamps() -> dict[Path, object]:
+        folders, named = wanted()
+        inside = (path for path in named if not folders.isdisjoint([path, *path.parents]))
+        return {path: _stamp(path) for path in (*folders, *inside)}
+
+    before = stamps()
+    yield set()
+    while True:
+        time.sleep(_BETWEEN_POLLS)
+        now = stamps()
+        yield {path for path in now if now[path] != before.get(path)} or None
+        before = now
+
+
+def _stamp(path: Path) -> object:
+    try:
+        found = path.stat()
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size, found.st_ino
+
+
+def _notified(folders: Set[Path], wanted: Callable[[], Watched]) -> Iterator[Set[Path] | None]:
     def matters(_change: object, name: str) -> bool:
         path = Path(name)
         is_ours = path.suffix.lower() in _SUFFIXES or files.is_folder(path)
         return path in wanted().named or (is_ours and not path.name.startswith("."))
 
-    if not (folders := set(filter(files.is_folder, wanted().folders))):
-        yield set()
-        while True:
-            time.sleep(_TICK / 1000)
-            yield None
-    with suppress(FileNotFoundError):
-        watch = watchfiles.watch(
-            *folders,
-            watch_filter=matters,
-            debounce=200,
-            step=20,
-            rust_timeout=_TICK,
-            yield_on_timeout=True,
-            ignore_permission_denied=True,
-        )
-        for number, changes in enumerate(watch):
-            # A new folder can be given the very number of one that has just been deleted.
-            if any((watchfiles.Change.deleted, str(folder)) in changes for folder in folders):
-                return
-            yield {Path(name) for _, name in changes} or None if number else set()
+    watch = watchfiles.watch(
+        *folders,
+        watch_filter=matters,
+        debounce=200,
+        step=20,
+        rust_timeout=_TICK,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
+    )
+    for number, changes in enumerate(watch):
+        # A new folder can be given the very number of one that has just been deleted.
+        if any((watchfiles.Change.deleted, str(folder)) in changes for folder in folders):
+            return
+        yield {Path(name) for _, name in changes} or None if number else set()

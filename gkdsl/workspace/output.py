@@ -6,9 +6,12 @@ import re
 import shutil
 import signal
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from unicodedata import normalize
 
 from gkdsl.model.diagnostic import Refusal, Reporter
 from gkdsl.syntax.decoding import encoded_like
@@ -17,12 +20,19 @@ from gkdsl.workspace.files import read, real, reason
 
 # Windows takes these for devices, whatever follows a dot.
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
+# In seconds. On Windows, a virus scanner or an indexer briefly holds a file that has just changed.
+_RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
 
 
 def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> list[Path]:
-    """Writes every file beside its place, and then moves them all in. `keep` are the sources."""
+    """All the files, or else none. `keep` are the sources."""
     targets = {out / name: content for name, content in made.items()}
-    _check(targets, out, {real(path) for path in keep})
+    _check(targets, out, keep)
+    return _write_all(targets)
+
+
+def _write_all(targets: Mapping[Path, bytes]) -> list[Path]:
+    """Writes every file beside its place, and then moves them all in."""
     new = {target: temporary.beside(target) for target in targets}
     # Nothing can fail after the last one, so that needs no copy.
     old = {t: temporary.beside(t) for t in list(targets)[:-1] if os.path.lexists(t)}
@@ -35,7 +45,7 @@ def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> li
     finally:
         for spare in (*new.values(), *old.values()):
             with suppress(OSError):
-                spare.unlink()
+                _retrying(spare.unlink)
     return list(targets)
 
 
@@ -63,9 +73,7 @@ def rewrite_all(texts: Mapping[Path, str]) -> None:
         if is_there := source.exists():
             check_writable(source)
         contents[real(source)] = encoded_like(read(source) if is_there else b"", text)
-    if contents:
-        top = Path(os.path.commonpath([path.parent for path in contents]))
-        write({str(path.relative_to(top)): content for path, content in contents.items()}, top)
+    _write_all(contents)
 
 
 def check_writable(source: Path) -> None:
@@ -76,7 +84,7 @@ def check_writable(source: Path) -> None:
 
 def delete(path: Path) -> None:
     with _reporting(path):
-        path.unlink(missing_ok=True)
+        _retrying(partial(path.unlink, missing_ok=True))
 
 
 def clear_up(out: Path) -> None:
@@ -98,7 +106,7 @@ def _prepare(target: Path, content: bytes, new: Path, old: Path | None) -> None:
     if target.is_file() and not target.is_symlink():
         shutil.copymode(target, new)
     if old:
-        shutil.copy2(target, old, follow_symlinks=False)
+        _retrying(partial(shutil.copy2, target, old, follow_symlinks=False))
 
 
 def _move_in(new: Mapping[Path, Path], old: Mapping[Path, Path]) -> None:
@@ -107,13 +115,23 @@ def _move_in(new: Mapping[Path, Path], old: Mapping[Path, Path]) -> None:
     try:
         for target, spare in new.items():
             with _reporting(target):
-                spare.replace(target)
+                _retrying(partial(spare.replace, target))
             done.append(target)
     except Refusal:
         for target in done:
             with suppress(OSError):
-                old[target].replace(target) if target in old else target.unlink()
+                _retrying(partial(old[target].replace, target) if target in old else target.unlink)
         raise
+
+
+def _retrying(step: Callable[[], object]) -> None:
+    for delay in _RETRY_DELAYS:
+        try:
+            step()
+            return
+        except PermissionError:
+            time.sleep(delay)
+    step()
 
 
 @contextmanager
@@ -127,14 +145,24 @@ def _reporting(target: Path) -> Iterator[None]:
         raise Refusal("unwritable", message, hint=hint if is_held else "") from None
 
 
-def _check(targets: Iterable[Path], out: Path, sources: set[Path]) -> None:
+def _check(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> None:
+    sources = set(map(_identity, keep))
     for target in targets:
         if not real(target.parent).is_relative_to(real(out)):
             message = f"{target.parent} is a link that leads out of {out}, so nothing is written."
             raise Refusal("unwritable", message)
-        if real(target) in sources:
+        if _identity(target) in sources:
             message = f"{target} is one of the project's own files, so nothing is written."
             raise Refusal("unwritable", message, hint="Choose another `--out`.")
+
+
+def _identity(path: Path) -> object:
+    """Not just its name, since macOS takes `Tank.png` and `tank.png` for one file."""
+    name = normalize("NFC", str(place := real(path))).casefold()
+    try:
+        return name, place.stat().st_ino
+    except OSError:
+        return place
 
 
 @contextmanager
