@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gkdsl.model.declaration import Entry
+from gkdsl.model.declaration import Entry, Item, Text, Unknown, Word
 from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, quoted
 from gkdsl.resolve.dropped import dropped
+from gkdsl.resolve.scalars import is_none
 from gkdsl.resolve.values import ValueReader
+from gkdsl.schema import validation
 from gkdsl.schema.as_source import values_of
 
 
@@ -110,7 +113,6 @@ def _change(draft: Draft, edit: Edit) -> None:
     if not isinstance(shape, ItemShape):
         message = f"The entries of `{name}` have no arguments to change."
         raise Refusal("bad-edit", message, at, "Use `remove` and `add`.")
-    head = shape.head
     found = _find(draft, edit.sought, at)
     if len(found) > 1:
         message = f"There are {len(found)} lines that this could change, and `change` needs one."
@@ -125,18 +127,65 @@ def _change(draft: Draft, edit: Edit) -> None:
         lines[place], spans[place] = lines[place] | pattern, at
         return
     before = len(reader.mistakes)
-    settings = reader.arguments(entry.to, shape, lines[place][head], partial=True)
+    changed, settings = _changed(lines[place], entry.to, shape, reader)
     present = lines[place].get("count", 1)
     if (picked := pattern.get("count", present)) > present:
         raise Refusal("no-match", f"It has only {present} of these, not {picked}.", at)
     if len(reader.mistakes) == before:
         warnings.extend(dropped(lines[place], pattern, settings, shape, at))
     if picked == present:
-        lines[place], spans[place] = lines[place] | settings, at
+        lines[place], spans[place] = changed | settings, at
         return
     # The count picks some of the line. What belongs to the line as a whole stays with the rest.
     whole = [key for key, part in shape.parts.items() if part.for_the_line]
-    part = {key: given for key, given in lines[place].items() if key not in whole}
+    part = {key: given for key, given in changed.items() if key not in whole}
     lines[place] = lines[place] | {"count": present - picked}
-    lines.insert(place + 1, part | settings | {"count": picked})
+    lines.insert(place + 1, part | {"count": picked} | settings)
     spans.insert(place + 1, at)
+
+
+def _changed(
+    line: Parts, to: Item, shape: ItemShape, reader: ValueReader
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What stays of a line, and the new parts that `to (…)` gives it."""
+    named = {a.name.text: a for a in reversed(to.arguments) if a.name}
+    head = named.get(shape.head)
+    count = named.get("count") if "count" in shape.parts else None
+    # A list reads `none` for itself.
+    cleared = {
+        name: argument
+        for name, argument in named.items()
+        if is_none(argument.value) and name in shape.named and name not in ("kind", shape.rest)
+    }
+    special = [head, count, *cleared.values()]
+    rest = to._replace(arguments=tuple(a for a in to.arguments if a not in special))
+    if head is None:
+        settings = reader.arguments(rest, shape, line[shape.head], partial=True)
+    elif isinstance(head.value, (Word, Text, Unknown)):
+        settings = reader.value(rest._replace(head=head.value), shape, shape.head, partial=True)
+    else:
+        raise validation.wrong_form(shape.parts[shape.head], shape.head, head.value.span)
+    if count:
+        settings["count"] = reader.value(count.value, shape.parts["count"], "count") or 1
+    kept = {name: given for name, given in line.items() if name not in cleared}
+    if shape.head in settings:
+        kept = carried_over(kept, settings, shape, reader)
+    signature = reader.signature(shape, settings.get(shape.head, line[shape.head]))
+    for name in signature.required if signature else ():
+        kept.setdefault(name, None)
+    return kept, settings
+
+
+def carried_over(old: Parts, new: Parts, shape: ItemShape, reader: ValueReader) -> dict[str, Any]:
+    """The parts of an entry that still apply when it names another record, as `new` does."""
+    id_, kind = new[shape.head], new.get("kind")
+    if not shape.reference or (old[shape.head], old.get("kind")) == (id_, kind):
+        return dict(old)
+    taken = shape.named_for(kind) if kind else shape.named
+    if shape.takes and (signature := reader.signature(shape, id_)):
+        taken = signature.named
+    # A `?` had no name of its own to lose.
+    own = [name for name, part in shape.parts.items() if part.sheet.names_it and old[shape.head]]
+    lost = ["kind", *own, shape.rest if shape.nests else None]
+    kept = [shape.head, "count", *(name for name in taken if name not in lost)]
+    return {name: given for name, given in old.items() if name in kept}

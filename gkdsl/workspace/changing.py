@@ -2,6 +2,7 @@
 
 A variant's list stays tied to its parent's wherever an `add`, a `remove` or a `change` will do.
 Each way of saying it is tried in turn, and the first that reads as was meant is taken.
+That includes the order of its entries.
 """
 
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 from gkdsl.model.declaration import Text
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.record import Record
-from gkdsl.model.shape import ItemShape, ListShape, SwitchShape
+from gkdsl.model.shape import ItemShape, ListShape, Shape, SwitchShape
 from gkdsl.resolve.written import Written
 from gkdsl.schema.as_source import value_of
 from gkdsl.syntax import edits
@@ -53,10 +54,16 @@ def written(catalog: Catalog, record: Record, name: str) -> list[str]:
     return found
 
 
-def change(catalog: Catalog, record: Record, name: str, new: Sequence[str]) -> list[Replacement]:
+def change(
+    catalog: Catalog,
+    record: Record,
+    name: str,
+    new: Sequence[str],
+    origins: Sequence[int | None] | None = None,
+) -> list[Replacement]:
     """With no values, the field is left out, or is a `?` if it cannot be.
 
-    Refuses values that the field cannot take.
+    Refuses values that the field cannot take. `origins` are as in a `ListEdit`.
     """
     edits.lines_for(record.declaration, name)
     now, old = Trial.of(catalog, record), written(catalog, record, name)
@@ -66,27 +73,39 @@ def change(catalog: Catalog, record: Record, name: str, new: Sequence[str]) -> l
     for found in meant.beyond(now):
         if found.severity == "error":
             raise Refusal(found.code, found.message, hint=found.hint)
-    inherited = list_ways.Way(now.after(edits.remove_field(now.declaration, name)))
-    for way, moves_it in chain([inherited], list_ways.ways(now, name, old, new)):
-        if _says_the_same(way, meant, name, moves_it) and not way.beyond(meant):
+    inherited = now.after(edits.remove_field(now.declaration, name))
+    ways = list_ways.ways(now, name, old, new, _first_change(old, new, origins))
+    for way in chain([inherited], ways):
+        if _says_the_same(way, meant, name) and not way.beyond(meant):
             return rewritten(record, way.text)
     return rewritten(record, meant.text)
 
 
-def _says_the_same(way: Trial, meant: Trial, name: str, in_any_order: bool) -> bool:
+def _first_change(
+    old: Sequence[str], new: Sequence[str], origins: Sequence[int | None] | None
+) -> int:
+    shared = min(len(old), len(new))
+    changed = (n for n in range(shared) if old[n] != new[n] or (origins and origins[n] != n))
+    return next(changed, shared)
+
+
+def _says_the_same(way: Trial, meant: Trial, name: str) -> bool:
     ours, theirs = (dict(trial.record.values) for trial in (way, meant))
-    if isinstance(way.record.kind.fields[name], ListShape):
-        first, second = ([*map(_plain, values.pop(name, ()))] for values in (ours, theirs))
-        is_alike = len(first) == len(second) and all(entry in first for entry in second)
-        return is_alike if in_any_order else first == second
+    if isinstance(shape := way.record.kind.fields[name], ListShape):
+        first, second = (
+            [_plain(entry, shape.entry) for entry in values.get(name, ())]
+            for values in (ours, theirs)
+        )
+        return first == second
     return ours == theirs
 
 
-def _plain(entry: Any) -> Any:
-    """Without the parts that say nothing."""
-    if not isinstance(entry, dict):
+def _plain(entry: Any, shape: Shape) -> Any:
+    """Without the parts that say nothing. A group with an empty list has been emptied."""
+    if not isinstance(shape, ItemShape):
         return entry
-    return {k: v for k, v in entry.items() if v is not False and (k, v) != ("count", 1)}
+    usual: list[object] = [("count", 1)] if shape.nests else [("count", 1), (shape.rest, [])]
+    return {k: v for k, v in entry.items() if v is not False and (k, v) not in usual}
 
 
 def _set(now: Trial, name: str, values: Sequence[str]) -> Trial:

@@ -1,21 +1,16 @@
 """The ways to write one change to a list, from the smallest. Some will say the wrong thing."""
 
 from collections.abc import Iterator, Sequence
-from os.path import commonprefix
-from typing import Any, NamedTuple
+from typing import Any
 
 from gkdsl.model.declaration import Line
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ItemShape, ListShape, Shape
+from gkdsl.resolve.inherited_lists import carried_over
 from gkdsl.resolve.written import Written
 from gkdsl.schema.as_source import value_of
 from gkdsl.syntax import edits, list_edits
 from gkdsl.workspace.trials import Trial
-
-
-class Way(NamedTuple):
-    trial: Trial
-    moves_it: bool = False  # to the end of the list
 
 
 def own_entry(record: Record, name: str, index: int) -> tuple[Line, int] | None:
@@ -28,29 +23,30 @@ def own_entry(record: Record, name: str, index: int) -> tuple[Line, int] | None:
     return None
 
 
-def ways(now: Trial, name: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Way]:
-    """For a list in which one entry comes, goes, changes, or swaps places with the next."""
+def ways(
+    now: Trial, name: str, old: Sequence[str], new: Sequence[str], index: int
+) -> Iterator[Trial]:
+    """For a list whose entry at `index` comes, goes, changes, or swaps places with the next."""
     if not isinstance(shape := now.record.kind.fields[name], ListShape):
         return
-    index = len(commonprefix([list(old), list(new)]))
     if index == len(old):
-        yield from map(Way, _adding(now, name, new[index]))
+        yield from _adding(now, name, new[index])
         return
     text = new[index] if len(new) >= len(old) else None
     line, number = own_entry(now.record, name, index) or (None, 0)
     if sorted(old) == sorted(new):
         if line and number + 1 < len(line.entry.value_spans):
-            yield Way(now.after(list_edits.move_entry(line, number, number + 1)))
+            yield now.after(list_edits.move_entry(line, number, number + 1))
         return
     if line and line.entry.verb and line.entry.verb.text == "change":
         # An earlier change of this entry gives way, so that they do not pile up.
         undone = now.after(list_edits.remove_entry(line, number))
-        yield Way(undone)
+        yield undone
         yield from _from_outside(undone, name, shape.entry, index, text)
     elif line and text:
-        yield Way(now.after(list_edits.change_entry(line, number, text)))
+        yield now.after(list_edits.change_entry(line, number, text))
     elif line:
-        yield Way(now.after(list_edits.remove_entry(line, number)))
+        yield now.after(list_edits.remove_entry(line, number))
     yield from _from_outside(now, name, shape.entry, index, text)
 
 
@@ -68,34 +64,49 @@ def _adding(now: Trial, name: str, text: str) -> Iterator[Trial]:
 
 def _from_outside(
     now: Trial, name: str, shape: Shape, index: int, text: str | None
-) -> Iterator[Way]:
+) -> Iterator[Trial]:
     """By a further line, which points at the entry."""
     if index >= len(entries := now.record.entries(name)):
         return
-    patterns = [value_of(pattern, shape) for pattern in _patterns(entries[index], shape)]
+    reader, entry = now.catalog.reader(now.record), entries[index]
+    patterns = [value_of(pattern, shape) for pattern in _patterns(entry, shape)]
+    if isinstance(shape, ItemShape) and entry.get("kind"):
+        # Two kinds of record can share an id, and then only this says which is meant.
+        plain = (Written.of(pattern, shape, reader) for pattern in patterns)
+        patterns += [str(p.having("kind", [entry["kind"]])) for p in plain if not p.key]
     if text and isinstance(shape, ItemShape):
-        item = Written.of(text, shape, now.catalog.reader(now.record))
-        if item.data[shape.head] == entries[index][shape.head]:
-            yield from map(Way, _changing(now, name, entries[index], item, patterns))
-            return
+        yield from _changing(now, name, entry, Written.of(text, shape, reader), patterns)
+        return
     for gone in (_editing(now, f"remove {name}", pattern) for pattern in patterns):
-        yield from (Way(way, True) for way in _adding(gone, name, text)) if text else [Way(gone)]
+        yield from _adding(gone, name, text) if text else [gone]
 
 
 def _changing(
     now: Trial, name: str, before: Parts, item: Written, patterns: list[str]
 ) -> Iterator[Trial]:
-    count = item.data.get("count", 1)
-    fresh = [a for a in item.arguments if item.data.get(a.name) != before.get(a.name, ())]
+    shape, data = item.shape, item.data
+    kept = carried_over(before, data, shape, now.catalog.reader(now.record))
+    fresh = [a for a in item.arguments if data.get(a.name) != kept.get(a.name, ())]
     news = item._replace(times=None, arguments=fresh)
-    for part in before:
-        if before[part] is True and part not in item.data:
+    cleared = []
+    for part in (part for part in kept if part not in (*data, "count", "kind")):
+        if kept[part] is True:
             news = news.having(part, ["no"])
-    yield _editing(
-        now, f"change {name}", f"{count} x " * (count != before.get("count", 1)) + str(news)
-    )
-    if arguments := str(news).removeprefix(news.head):
-        yield from (_editing(now, f"change {name}", pattern, arguments) for pattern in patterns)
+        elif kept[part] is not False:
+            cleared.append(f"{part}: none")
+    is_swapped = any(data.get(part) != before.get(part) for part in (shape.head, "kind"))
+    count = data.get("count", 1)
+    is_recounted = count != before.get("count", 1)
+    if not (is_swapped or cleared):
+        yield _editing(now, f"change {name}", f"{count} x {news}" if is_recounted else str(news))
+    arguments = [
+        f"{shape.head}: {item.head}" if is_swapped else "",
+        f"count: {count}" if is_recounted else "",
+        str(news).removeprefix(news.head)[1:-1],
+        *cleared,
+    ]
+    if to := ", ".join(filter(None, arguments)):
+        yield from (_editing(now, f"change {name}", pattern, f"({to})") for pattern in patterns)
 
 
 def _patterns(entry: Any, shape: Shape) -> Iterator[Any]:

@@ -238,3 +238,26 @@ def test_any_use_of_a_form_leaves_readable_text_and_can_be_undone(studio, seed):
     while "nothing" not in studio.post("/undo").note("said"):
         pass
     assert [*Path().rglob("*.gk")] == [Path("cards/a.gk")]
+
+
+@pytest.mark.parametrize(
+    ("was", "typed", "line"),
+    [
+        ("14/28/42", ["16", "", ""], "16"),
+        ("16/?/42", ["16", "", ""], "16"),
+        ("14/28/42", ["14", "?", "?"], "14/?/?"),
+        ("14/28/42", ["14", "28", ""], "14/28/?"),
+        ("14/?/?", ["16", "", ""], "16/?/?"),
+    ],
+)
+def test_emptying_the_figures_that_follow_lets_them_be_worked_out(studio, desk, was, typed, line):
+    studio.submit(opened(studio, desk, tank(armor=was)), "form-armor", *typed)
+    assert source() == tank(armor=line)
+
+
+@pytest.mark.parametrize(("was", "typed"), [("x3", "2"), ("x3", "x2"), ("3", "x2")])
+def test_a_price_and_a_multiplier_are_saved_as_typed(studio, desk, was, typed):
+    shown = opened(studio, desk, record("equipment e", tv=was), "e", "equipment")
+    assert shown.page.get_element_by_id("in-tv").value == was
+    studio.submit(shown, "form-tv", typed)
+    assert source() == record("equipment e", tv=typed)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gkdsl.model.shape import ItemShape, ListShape, Shape
+from gkdsl.resolve.inherited_lists import carried_over
 from gkdsl.resolve.values import ValueReader
 from gkdsl.resolve.written import Written
 from gkdsl.schema.shapes import FREE
@@ -23,8 +24,7 @@ def put(
         assert isinstance(item, ItemShape)
         written, (name, *deeper) = Written.of(texts[int(step)], item, reader), inner
         if name == item.head and item.reference and text:
-            other = Written.of(text, item, reader)
-            text = str(written.having(name, [other.head]).having("kind", other.part("kind")))
+            text = _swapped(written, Written.of(text, item, reader), reader)
         else:
             values = put(written.part(name), item.parts.get(name, FREE), deeper, text, reader)
             text = str(written.having(name, values))
@@ -39,6 +39,16 @@ def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list
         return [*range(len(old)), *[None] * (len(new) - len(old))]
     is_removed = len(new) < len(old)
     return [index for index in range(len(old)) if not (is_removed and index == int(path[0]))]
+
+
+def _swapped(old: Written, new: Written, reader: ValueReader) -> str:
+    """Its count and its arguments stay, but for those that belonged to what it named before."""
+    if old.key is None:  # a `?` or a misspelt id, which is only being put right
+        return str(old.having(old.shape.head, [new.head]).having("kind", new.part("kind")))
+    kept = carried_over(old.data, new.data, old.shape, reader)
+    for name in (name for name in kept if name not in (old.shape.head, "kind")):
+        new = new.having(name, old.part(name))
+    return str(new)
 
 
 def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -> list[str]:

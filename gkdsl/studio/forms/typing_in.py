@@ -27,12 +27,19 @@ def boxes(value: Value | None, shape: Shape) -> list[Box]:
         return [Box(_shown(value, shape), _unit(shape), "", _shown(example, shape))]
     form = _form(value, shape) or _form(example, shape) or shape.forms[0]
     given = _parts(value) if _form(value, shape) else [value, *[None] * (len(form) - 1)]
+    if _unit_chooses_the_form(form, shape):
+        return [Box(value.span.text if value else "", example=shape.example)]
     examples = _parts(example) if _form(example, shape) == form else [None] * len(form)
     return [
         Box(_shown(part, one), one.unit, _part_label(name, one, form), _shown(sample, one))
         for name, part, sample in zip(form, given, examples, strict=True)
         for one in [shape.parts[name]]
     ]
+
+
+def _unit_chooses_the_form(form: Sequence[str], shape: FiguresShape) -> bool:
+    """`2` and `x2` mean different things there, so the box holds the `x` too."""
+    return len(form) == 1 and sum(len(other) == 1 for other in shape.forms) > 1
 
 
 def _part_label(name: str, shape: QuantityShape, form: Sequence[str]) -> str:
@@ -114,12 +121,24 @@ def _figures(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:
             isinstance(first, Number) and first.unit and not units[0]
         ):
             return typed[0]
+        else:
+            typed = _without_emptied(typed, shown, shape)
     parts = [
         _with_unit(text.strip() or "?", unit) for text, unit in zip(typed, units, strict=False)
     ]
     text = "?" if set(parts) == {"?"} else "/".join(parts)
     parsed(text)
     return text
+
+
+def _without_emptied(
+    typed: Sequence[str], shown: Sequence[Box], shape: FiguresShape
+) -> Sequence[str]:
+    """Emptying the last boxes asks for the shorter form, if there is one: `16`, not `16/?/?`."""
+    count = max(number for number, text in enumerate(typed, 1) if text)
+    was_emptied = any(box.value not in ("", "?") for box in shown[count:])
+    shorter = (form[:count] for form in shape.forms if len(form) == len(typed))
+    return typed[:count] if was_emptied and any(form in shape.forms for form in shorter) else typed
 
 
 def _with_unit(text: str, unit: str) -> str:

@@ -68,7 +68,7 @@ class Target(NamedTuple):
         origins: Sequence[int | None],
     ) -> Done:
         catalog, unit, field, control = self
-        found = changing.change(catalog, unit.record, field.path, texts)
+        found = changing.change(catalog, unit.record, field.path, texts, origins)
         is_typed = control.sort in ("boxes", "prose") and not control.adds
         topic = (request("record"), control.path) if is_typed else None
         is_a_list = isinstance(field.shape, ListShape)
