@@ -1,14 +1,18 @@
-"""Saves changes to a project's own files, all or none, and takes them back again."""
+"""Saves changes to a project's own files, all or none, and takes them back again.
+
+The caller holds the project's lock, so that no other gkdsl writes between a check and its write.
+"""
 
 import os
 from collections import deque
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.workspace import files, output
+from gkdsl.workspace import files, merging, output
 
 Contents = Mapping[Path, bytes | None]  # None for no file
 _STEPS = 200
@@ -43,21 +47,42 @@ class History:
     def save(self, step: Step, folder: Path) -> None:
         self._write(step.before, step.after, folder)
         last = self.done[-1] if self.done and not self.undone else None
-        if last and step.topic and (last.topic, last.after) == (step.topic, step.before):
-            step = step._replace(before=self.done.pop().before)
+        if last and step.topic and last.topic == step.topic:
+            with suppress(merging.Conflict):
+                step = _joined(last, step)
+                self.done.pop()
         if step.before != step.after:
             self.done.append(step)
         self.undone.clear()
 
     def undo(self, folder: Path) -> Step:
-        self._write(self.done[-1].after, self.done[-1].before, folder)
-        self.undone.append(self.done.pop())
-        return self.undone[-1]
+        step = self.done[-1]
+        try:
+            after, before = self._replay(step.after, step.before, folder)
+        except merging.Conflict as conflict:
+            self.done.pop()
+            hint = "Undo again to take back the change before it." if self.done else ""
+            raise Stale(_cannot("undone", step, conflict), hint) from None
+        self.undone.append(self.done.pop()._replace(before=before, after=after))
+        return step
 
     def redo(self, folder: Path) -> Step:
-        self._write(self.undone[-1].before, self.undone[-1].after, folder)
-        self.done.append(self.undone.pop())
-        return self.done[-1]
+        step = self.undone[-1]
+        try:
+            before, after = self._replay(step.before, step.after, folder)
+        except merging.Conflict as conflict:
+            self.undone.pop()
+            hint = "Redo again to make the change after it." if self.undone else ""
+            raise Stale(_cannot("redone", step, conflict), hint) from None
+        self.done.append(self.undone.pop()._replace(before=before, after=after))
+        return step
+
+    def _replay(self, old: Contents, new: Contents, folder: Path) -> tuple[Contents, Contents]:
+        """Makes that change to the files as they are now. Gives them as they were, and are."""
+        current = {path: on_disk(path) for path in new}
+        merged = {path: merging.merge(path, old[path], current[path], new[path]) for path in new}
+        self._write(current, merged, folder)
+        return current, merged
 
     def _write(self, before: Contents, after: Contents, folder: Path) -> None:
         home = files.real(folder)
@@ -77,6 +102,22 @@ class History:
         for path in (path for path, content in real.items() if content is None):
             output.delete(path)
         self.written |= real
+
+
+def _joined(first: Step, second: Step) -> Step:
+    """One step for both, without anything that an editor did between them."""
+    before = dict(second.before)
+    for path, old in first.before.items():
+        between = second.before.get(path, first.after[path])
+        before[path] = merging.merge(path, first.after[path], between, old)
+    return second._replace(before=before, after={**first.after, **second.after})
+
+
+def _cannot(verb: str, step: Step, conflict: merging.Conflict) -> str:
+    return (
+        f"{step.label[:1].upper()}{step.label[1:]} cannot be {verb}, since the same part of "
+        f"{conflict.path.name} has been changed elsewhere. Nothing has been changed."
+    )
 
 
 def on_disk(path: Path) -> bytes | None:

@@ -38,13 +38,6 @@ def test_keystrokes_in_one_box_are_one_step_to_undo_and_redo(studio):
     assert A.read_text() == tank(crew=3, armor=15)
 
 
-def test_undo_leaves_a_file_that_an_editor_has_changed(studio, desk):
-    studio.submit(studio.get(TANK), "form-armor", "15")
-    desk.write(A, tank(armor=15, crew=2))
-    assert studio.post("/undo").status == 409
-    assert A.read_text() == tank(armor=15, crew=2)
-
-
 def test_a_stale_form_overwrites_nothing(studio, desk):
     shown = studio.get(TANK)
     theirs = tank(armor=20, weapons="light_mg(arc: T, ammo: 80), kwk_50mm_l60(arc: T, ammo: 80)")
