@@ -29,6 +29,11 @@ class Form(NamedTuple):
     sections: Mapping[str, Sequence[Field]]
     problems: Mapping[str, Sequence[Diagnostic]]  # by a control's path, or else under ""
 
+    def problems_in(self, fields: Sequence[Field]) -> list[Diagnostic]:
+        names = {field.name for field in fields}
+        paths = (path for path in self.problems if path.partition("/")[0] in names)
+        return [problem for path in paths for problem in self.problems[path]]
+
 
 def control_of(catalog: Catalog, record: Record, name: str) -> Control:
     shape, texts = record.kind.fields[name], written(catalog, record, name)

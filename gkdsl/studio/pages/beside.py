@@ -40,7 +40,8 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "name_mark": mark_of(unit.name),
         "basis": cost and BASES[cost.basis],
         "lacks": cost and in_one_line(cost.missing, unit.record),
-        "allowances": game.allowances(unit, catalog),
+        # An event's are in each side's own sheet, which starts closed.
+        "allowances": () if unit.kind in game.events else game.allowances(unit, catalog),
         "report": game.report(unit, catalog) if unit.kind in game.events else [],
         "can_roll": unit.kind in game.events and game.next_roll(unit, catalog, Dice(0)),
         "tree": game.organisation(unit, catalog),
