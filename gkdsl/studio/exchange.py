@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import parse_qs, quote, urlencode
 
@@ -42,6 +42,10 @@ class Request(NamedTuple):
 
     def __call__(self, name: str, otherwise: str = "") -> str:
         return self.fields.get(name, [otherwise])[-1]
+
+    def topic(self, *box: Hashable) -> Hashable:
+        """What is typed in one box is one step to undo. The script numbers each visit to a box."""
+        return *box, self("visit")
 
     def one_of(self, name: str, choices: Sequence[str]) -> str:
         """The first, if none is given."""

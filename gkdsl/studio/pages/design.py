@@ -20,7 +20,7 @@ from gkdsl.studio.pages import beside
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, mark_of
 from gkdsl.syntax import edits, writer
-from gkdsl.workspace import changing, rolling
+from gkdsl.workspace import changing, metadata, rolling
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.changing import ListEdit
 from gkdsl.workspace.history import Stale
@@ -69,8 +69,13 @@ class Target(NamedTuple):
     ) -> Done:
         catalog, unit, field, control = self
         found = changing.change(catalog, unit.record, field.path, texts, origins)
-        is_typed = control.sort in ("boxes", "prose") and not control.adds
-        topic = (request("record"), control.path) if is_typed else None
+        # An emptied entry has gone, and its path is now the next one's.
+        is_still_there = control is field or len(texts) == len(field.texts)
+        # Keys go through a menu one choice at a time, and only the script can tell that.
+        is_browsed = control.sort == "choice" and request("visit")
+        is_typed = (control.sort in ("boxes", "prose") or is_browsed) and not control.adds
+        box = request("record"), control.path
+        topic = request.topic(*box) if is_typed and is_still_there else None
         is_a_list = isinstance(field.shape, ListShape)
         list_edit = ListEdit(catalog, unit.record, field.path, origins) if is_a_list else None
         session.edit(self.label, found, (request.here, request.here), topic, list_edit)
@@ -118,7 +123,8 @@ def name(session: Session, request: Request) -> Done:
     if not 0 < len(new := " ".join(request("value").split())) <= limits.NAME_LENGTH:
         raise Refusal("limit", f"A name has from 1 to {limits.NAME_LENGTH} characters.")
     found = edits.set_name(unit.record.declaration, new)
-    session.edit(f"naming {new}", found, (request.here, request.here), (request("record"), ""))
+    topic = request.topic(request("record"), "")
+    session.edit(f"naming {new}", found, (request.here, request.here), topic)
     return Done()
 
 
@@ -135,10 +141,11 @@ def add_picture(session: Session, request: Request) -> Done:
     catalog, unit, field, _ = target = Target.of(session, request)
     if field.sort != "picture" or not request.files.get("picture"):
         raise Refusal("bad-image", "There is no picture to add.")
-    content = request.files["picture"][0].content
+    upload = request.files["picture"][0]
+    session.workspace.pictures.examine(upload.content, upload.name, "")
+    content = metadata.stripped(upload.content)
     # Named for its content, so that it never takes another's place.
     file = f"pictures/{unit.id}-{digest(content).hex()[:8]}.{picture_format(content)}"
-    session.workspace.pictures.examine(content, request.files["picture"][0].name, "")
     texts = session.workspace.after(
         changing.change(catalog, unit.record, field.path, [writer.text(file)])
     )

@@ -112,7 +112,7 @@ def save_record(session: Session, request: Request) -> Done | Response:
         return rendered("unsaved", session, marked=_marked(found, _whole(source)))._replace(
             status=422
         )
-    places, topic = (request.here, request.here), (request("record"), None)
+    places, topic = (request.here, request.here), request.topic(request("record"))
     session.edit(f"the change to {unit.name}", rewritten(unit.record, source.saved), places, topic)
     return Done()
 
@@ -153,5 +153,6 @@ def save_file(session: Session, request: Request) -> Done:
     text = plain_lines(request("text")).replace("\n", source.line_end)
     if "\0" in text:
         raise Refusal("encoding", "Text cannot hold the invisible character U+0000.")
-    session.save(f"the change to {path.name}", {path: text}, (request.here, request.here), path)
+    places = (request.here, request.here)
+    session.save(f"the change to {path.name}", {path: text}, places, request.topic(path))
     return Done()

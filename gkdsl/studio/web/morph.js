@@ -39,6 +39,8 @@ function update(old, wanted, keeps) {
   }
   const kept = keeps(old);
   if (kept === "all" || (old.hasAttribute("data-own") && wanted.hasAttribute("data-own"))) return;
+  // What is typed may end in a space that its saved text lacks.
+  const isBeingTyped = old === document.activeElement && savesTheSame(old, wanted);
   const [was, now] = [heldBy(old), heldBy(wanted)];
   for (const name of new Set([...old.getAttributeNames(), ...wanted.getAttributeNames()])) {
     const value = wanted.getAttribute(name);
@@ -47,9 +49,19 @@ function update(old, wanted, keeps) {
     else old.setAttribute(name, value);
   }
   if (!old.hasAttribute("data-load")) morph(old, wanted, keeps);
-  const value = kept ? was : now;
+  const value = kept || isBeingTyped ? was : now;
   if (value === undefined || value === heldBy(old)) return;
   Object.assign(old, typeof value === "boolean" ? { checked: value } : { value });
+}
+
+/** @param {Element} old @param {Element} wanted */
+function savesTheSame(old, wanted) {
+  return isText(old) && isText(wanted) && old.defaultValue === wanted.defaultValue;
+}
+
+/** @param {unknown} control @returns {control is HTMLInputElement | HTMLTextAreaElement} */
+export function isText(control) {
+  return control instanceof Element && control.matches("textarea, input:not([type])");
 }
 
 /** @param {Element} element */

@@ -5,6 +5,7 @@
  */
 
 import { all, byId, make, on, parsed } from "./dom.js";
+import { followEntries } from "./entries.js";
 import { morph } from "./morph.js";
 import { alertUntilClosed, showProgress } from "./status.js";
 import { noteOf } from "./transport.js";
@@ -67,8 +68,11 @@ export class Pages {
     if (place !== here()) history.pushState(null, "", `#${place}`);
     const [app, page] = [byId("app"), parsed(await response.text())];
     const isSame = place.split("?")[0] === this.place.split("?")[0] && this.#isAbout(place);
-    if (isSame) morph(app, page, keeps);
-    else app.replaceChildren(page);
+    if (isSame) {
+      const refocus = followEntries(page);
+      morph(app, page, keeps);
+      refocus();
+    } else app.replaceChildren(page);
     [this.place, this.version] = [place, noteOf(response, "version")];
     document.title = `${byId("main").dataset.title} · gkdsl`;
     if (!isSame) {
@@ -78,6 +82,20 @@ export class Pages {
     }
     for (const part of all(app, "[data-load]")) part.ariaBusy = "true";
     app.dispatchEvent(new Event("shown", { bubbles: true }));
+  }
+
+  /** Whether an element is about to be brought up to date. @param {Element} element */
+  isBehind(element) {
+    return this.#waiting > 0 || Boolean(element.closest("[data-load][aria-busy]"));
+  }
+
+  /** @param {Element} element */
+  async caughtUp(element) {
+    while (this.isBehind(element)) {
+      await (this.#waiting
+        ? this.#last
+        : new Promise((done) => document.addEventListener("shown", done, { once: true })));
+    }
   }
 
   /** A page that only its own form has changed is still that page. @param {string} place */

@@ -9,9 +9,11 @@
  * @property {number} timer
  * @property {"typed" | "refused" | "stale" | "unsent"} state
  * @property {string} place the page that it was typed on
+ * @property {string} visit the stay in a box in which it was typed, which is one step to undo
  */
 
 import { all, make, on, parsed } from "./dom.js";
+import { isText } from "./morph.js";
 import { BUG, here } from "./pages.js";
 import { clearNote, note, rescue } from "./refusals.js";
 import { bodyOf, download } from "./sending.js";
@@ -30,6 +32,9 @@ export class Saving {
   #earlier = new WeakMap();
   /** @type {EventTarget | null} */
   #typedIn = null;
+  #visit = newVisit();
+  /** A key is being handled by a closed menu, which takes each choice that it passes. */
+  #isBrowsing = false;
   #transport;
   #pages;
 
@@ -44,8 +49,12 @@ export class Saving {
     };
     on("input", "form[data-saves]", (form, { target }) => this.#typed(asForm(form), target));
     on("focusin", "form[data-saves]", (form) => {
+      this.#visit = newVisit();
       if (!this.#unsaved.has(asForm(form))) this.#earlier.delete(form);
     });
+    for (const type of /** @type {const} */ (["keydown", "keypress"])) {
+      on(type, "form[data-saves]:has(select)", (form, event) => this.#keyed(asForm(form), event));
+    }
     on("focusout", "form[data-saves]", (form, event) => this.#left(asForm(form), event));
     on("submit", "form[method=post]", (element, event) => {
       const form = asForm(element);
@@ -54,6 +63,7 @@ export class Saving {
       if (this.#sending.has(form) && !("saves" in form.dataset) && !form.matches("#history"))
         return;
       this.#send(form, event.submitter, true);
+      this.#visit = newVisit();
     });
     document.addEventListener("shown", () => this.#rescue());
     addEventListener("beforeunload", (event) => {
@@ -70,8 +80,16 @@ export class Saving {
 
   /** @param {HTMLFormElement} form @param {EventTarget | null} control */
   #typed(form, control) {
-    const old = this.#unsaved.get(form);
-    const unsaved = old ?? { edits: 0, timer: 0, state: "typed", place: this.#pages.place };
+    const { place } = this.#pages;
+    const unsaved = this.#unsaved.get(form) ?? {
+      edits: 0,
+      timer: 0,
+      state: "typed",
+      place,
+      visit: "",
+    };
+    const isConfirmed = !isText(control) && !this.#isBrowsing;
+    unsaved.visit = isConfirmed ? newVisit() : this.#visit;
     this.#unsaved.set(form, unsaved);
     if (!this.#earlier.has(form)) this.#earlier.set(form, form.dataset.source);
     this.#typedIn = control;
@@ -79,15 +97,37 @@ export class Saving {
     clearTimeout(unsaved.timer);
     if (unsaved.state === "stale") return;
     unsaved.state = "typed";
-    if (!isText(control)) return this.#send(form, null, true);
+    if (isConfirmed) return this.#send(form, null, true);
+    const box = /** @type {HTMLInputElement} */ (control);
     // An empty box takes its entry away, and is often only on the way to another figure.
-    if (form.dataset.saves === "when-done" || !control.value.trim()) return;
-    const pause = "steps" in control.dataset ? PAUSE.figure : PAUSE.text;
-    unsaved.timer = setTimeout(() => this.#send(form, null, control.name === "text"), pause);
+    if (!box.value.trim()) return;
+    if (form.dataset.saves === "when-done") return isText(control) || say("Press Enter to add it");
+    const pause = "steps" in box.dataset ? PAUSE.figure : PAUSE.text;
+    unsaved.timer = setTimeout(() => this.#send(form, null, box.name === "text"), pause);
+  }
+
+  /** A key in a menu. @param {HTMLFormElement} form @param {KeyboardEvent} event */
+  #keyed(form, event) {
+    const isPending = this.#unsaved.has(form);
+    if (event.key === "Enter") {
+      if (!isPending) return;
+      event.preventDefault();
+      form.requestSubmit();
+    } else if (event.key === "Escape") {
+      if (isPending && form.dataset.saves === "when-done") this.#discard(form);
+    } else {
+      // The menu acts on the key before any timer can run.
+      this.#isBrowsing = true;
+      setTimeout(() => {
+        this.#isBrowsing = false;
+      });
+    }
   }
 
   /** @param {HTMLFormElement} form @param {FocusEvent} event */
   #left(form, { relatedTarget }) {
+    // Looking at another window does not confirm half an entry.
+    if (form.dataset.saves === "when-done" && !document.hasFocus()) return;
     const hasLeft = !(relatedTarget instanceof Node && form.contains(relatedTarget));
     if (hasLeft && this.#unsaved.get(form)?.state === "typed") this.#send(form, null, true);
     else if (!this.#unsaved.has(form) && document.hasFocus()) form.reset();
@@ -118,11 +158,14 @@ export class Saving {
         // That typing is no change from elsewhere, so a button beside it takes the new mark.
         const follows =
           ahead.length && within && form.isConnected && within === form.dataset.within;
-        const body = await (pressed && !follows ? pressed : bodyOf(form, submitter, place));
+        const sent = String(new FormData(form).get("value"));
+        const visit = [["visit", unsaved?.visit ?? ""]];
+        const body = await (pressed && !follows ? pressed : bodyOf(form, submitter, place, visit));
         const response = await this.#transport.send("POST", action, body);
         if (!response.ok) return await this.#refused(form, response, isDone, place);
         if (unsaved?.edits === edits) this.#unsaved.delete(form);
         if (isDone) this.#earlier.delete(form);
+        if (form.dataset.saves === "when-done") emptyAdder(form, sent);
         say(noteOf(response, "said"));
         await this.#done(form, response, place);
       } catch (error) {
@@ -143,7 +186,7 @@ export class Saving {
     if (!next) return note(form, parsed(await response.text()), false);
     if (form.closest("dialog")) this.#pages.closeDialog();
     if (next === place && place !== here()) return this.#pages.refresh();
-    if (form.dataset.saves === "when-done" || form.querySelector("[type=file]")) form.reset();
+    if (form.querySelector("[type=file]")) form.reset();
     await this.#pages.show(response, next, (element) => {
       // The form takes its new mark, but its text is not tidied under the typist's fingers.
       if (!form.contains(element)) return this.#pages.keeps(element);
@@ -189,7 +232,8 @@ export class Saving {
   async #takeBack(form, place) {
     const source = this.#earlier.get(form);
     if (source === undefined || source === form.dataset.source) return;
-    const body = await bodyOf(form, null, place, [["source", source]]);
+    const visit = this.#unsaved.get(form)?.visit ?? "";
+    const body = await bodyOf(form, null, place, Object.entries({ source, visit }));
     const response = await this.#transport.send("POST", form.getAttribute("action") ?? "", body);
     if (!response.ok) return;
     say("");
@@ -231,9 +275,17 @@ function asForm(element) {
   return /** @type {HTMLFormElement} */ (element);
 }
 
-/** @param {unknown} control @returns {control is HTMLInputElement | HTMLTextAreaElement} */
-function isText(control) {
-  return control instanceof Element && control.matches("textarea, input:not([type])");
+function newVisit() {
+  return String(Math.random());
+}
+
+/** An adder is emptied, but for what has been typed since. @param {HTMLFormElement} form @param {string} sent */
+function emptyAdder(form, sent) {
+  const box = form.elements.namedItem("value");
+  const isNext = box instanceof HTMLSelectElement && box.value !== sent;
+  if (isText(box))
+    box.value = box.value.startsWith(sent) ? box.value.slice(sent.length) : box.value;
+  else if (!isNext) form.reset();
 }
 
 /** @param {string} label @param {() => void} onclick */
