@@ -5,10 +5,12 @@ from importlib import import_module
 from pathlib import Path
 
 from gkdsl.model.diagnostic import Refusal
+from gkdsl.studio import side_effects
 from gkdsl.studio.exchange import Done, Request, Response
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
 from gkdsl.workspace.history import Stale
+from gkdsl.workspace.locking import project_lock
 from gkdsl.workspace.workspace import Workspace
 
 _Handler = Callable[[Session, Request], Response | Done]
@@ -46,6 +48,7 @@ _ACTIONS = {
     "/start": "project.start",
     "/undo": "project.undo",
     "/redo": "project.redo",
+    "/dismiss": "project.dismiss",
     "/new": "records.new",
     "/rename": "records.rename",
     "/delete": "records.delete",
@@ -66,6 +69,8 @@ _ACTIONS = {
     "/import/choose": "importing.choose",
     "/import": "importing.save",
 }
+# These can take long, and write nothing, so another studio need not wait for them.
+_READ_ONLY = {"/export", "/export/project", "/costs", "/import/choose"}
 
 
 class Studio:
@@ -97,6 +102,7 @@ class Studio:
         return answer(request).saying(version=self.version)
 
     def _show(self, request: Request) -> Response:
+        self._session.caused_elsewhere = side_effects.shown(self._session, request)
         try:
             shown = _handler(_PAGES, request)(self._session, request)
         except Refusal as refusal:
@@ -106,9 +112,7 @@ class Studio:
 
     def _act(self, request: Request) -> Response:
         try:
-            # So that no change rests on an old reading of the files.
-            self.workspace.reload()
-            done = _handler(_ACTIONS, request)(self._session, request)
+            done = self._do(request)
         except Refusal as refusal:
             shown = rendered("refusal", self._session, found=refusal.diagnostic)
             return shown._replace(status=409 if isinstance(refusal, Stale) else 422)
@@ -117,6 +121,21 @@ class Studio:
         place = done.place or request.here
         page = self._show(Request.of("GET", place)._replace(progress=request.progress))
         return page._replace(status=200).saying(place=place, said=done.said)
+
+    def _do(self, request: Request) -> Response | Done:
+        session, handler = self._session, _handler(_ACTIONS, request)
+        if request.path in _READ_ONLY:
+            self.workspace.reload()
+            return handler(session, request)
+        with project_lock(session.folder):
+            # So that no change rests on an old reading of the files.
+            self.workspace.reload()
+            before, version = side_effects.problems(session), session.version
+            done = handler(session, request)
+        if session.version != version:
+            place = done.place if isinstance(done, Done) else ""
+            side_effects.note(session, before, Request.of("GET", place or request.here))
+        return done
 
 
 def _handler(table: dict[str, str], request: Request) -> _Handler:

@@ -42,6 +42,9 @@ class Session:
         self.path, self.workspace = path, open_workspace([path])
         self.history, self.drawer = History(), Drawer()
         self.version = os.urandom(6).hex()
+        self.caused: set[tuple[str, ...]] = set()  # problems, as `side_effects` knows them
+        # For the page in hand: the first of those that it does not mark itself, and their number.
+        self.caused_elsewhere: tuple[Sequence[object], int] = (), 0
         self.uploads: dict[str, Sequence[Upload]] = {}  # waiting to be imported, by their mark
 
     @property

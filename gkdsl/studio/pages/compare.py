@@ -128,9 +128,11 @@ def show_odds(session: Session, request: Request) -> Response:
     if not units:
         raise Refusal("no-odds", "There are no units to set against each other.")
     workspace, options, problems = session.workspace, catalog.game.odds_options(), Problems()
-    attacker, target = (units[id_] for id_ in _sides(request, list(units)))
-    for unit in (attacker, target):
-        workspace.check_record(catalog, unit.record.key, problems)
+    with problems.catching(), findings.guarded(session, problems, whole_project=False):
+        # Asked for again in here, so that the errors which bear on them are found.
+        attacker, target = (
+            catalog.unit(units[id_].record.key, Unit) for id_ in _sides(request, list(units))
+        )
     if problems.failed:
         return findings.stopped(session, problems)
     try:

@@ -60,6 +60,11 @@ def start(session: Session, request: Request) -> Done:
     return Done("The project is ready", "/units")
 
 
+def dismiss(session: Session, _request: Request) -> Done:
+    session.caused.clear()
+    return Done("They are still listed under Units")
+
+
 def undo(session: Session, _request: Request) -> Done:
     if not session.history.done:
         return Done("There is nothing to undo")
