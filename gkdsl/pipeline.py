@@ -74,19 +74,28 @@ def _as_unrelated(found: Diagnostic) -> Diagnostic:
     return found._replace(severity="warning", hint=hint)
 
 
-def build(workspace: Workspace, request: "Request", out: Path, problems: Problems) -> list[Path]:
-    """Emits every file in memory, and only then replaces the earlier ones."""
+def build(
+    workspace: Workspace, request: "Request", out: Path, problems: Problems, force: bool = False
+) -> list[Path]:
+    """Emits every file in memory, and only then replaces the earlier ones.
+
+    Only with `force` does it replace a sheet whose edits have not been imported.
+    """
     from gkdsl.emit import requests
     from gkdsl.emit.data import builder_revisions
+    from gkdsl.importing import edited_sheets
     from gkdsl.workspace import output
 
     with checked(workspace, problems, whole_project=not request.only):
         made = requests.emitted(requests.jobs(workspace, request), request.formats)
     if problems.failed:
         return []
+    more, notes = edited_sheets.protect(made, out, workspace, force, problems)
+    if problems.failed:
+        return []
     output.warn_of_reserved_names(made, out, problems)
     replacing = list(builder_revisions.warnings(made, out, bool(request.only)))
     output.clear_up(out)
-    written = output.write(made, out, keep=workspace.inputs)
-    problems.extend(replacing)
-    return written
+    output.write(more | made, out, keep=workspace.inputs)
+    problems.extend([*replacing, *notes.all])
+    return [out / name for name in made]

@@ -36,6 +36,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="just these records; a force, a scenario or a campaign gives its sheets and its cards",
     )
     add_library(parser)
+    about = "replace a sheet whose edits have not been imported. A backup of it is kept"
+    parser.add_argument("--force", action="store_true", help=about)
     printing.add_flags(parser)
 
 
@@ -44,7 +46,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     only, settings = arguments.only or (), printing.given(arguments)
     request = Request(wanted, only, settings, console.progress, arguments.library)
     workspace = opened(arguments)
-    written = pipeline.build(workspace, request, arguments.out, problems)
+    written = pipeline.build(workspace, request, arguments.out, problems, arguments.force)
     folders = Counter(path.parent for path in written)
     lines = (
         f"Wrote {path}"

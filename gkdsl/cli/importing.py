@@ -10,9 +10,10 @@ from pathlib import Path
 from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
-from gkdsl.importing.importer import Asked, Imported, exported_from, imported
+from gkdsl.importing.importer import Imported, exported_from, imported
 from gkdsl.importing.layout.sheet_kinds import kind_named
 from gkdsl.importing.placing import unused_source
+from gkdsl.importing.reading import Asked
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import choices, counted, listed
 from gkdsl.pipeline import workspace_around
@@ -51,7 +52,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game", choices=games.GAMES, help=f"(default: {games.GAMES[0]})")
     about = "of a CSV that is not UTF-8, UTF-16 or Windows-1252"
     parser.add_argument("--encoding", type=with_reason(_encoding), help=about)
-    parser.add_argument("--force", action="store_true", help="overwrite FILE.gk if it exists")
+    about = "write FILE.gk again. What you have added to it or edited in it is kept"
+    parser.add_argument("--force", action="store_true", help=about)
+    about = "which side wins where the sheet and the source have both changed"
+    parser.add_argument("--prefer", choices=("sheet", "source"), help=about)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -63,18 +67,27 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.kind and not kind:
         known = choices(catalog.game.kinds)
         raise console.WrongUsage(f"there is no kind `{arguments.kind}`: use {known}")
-    sheets = ((path, files.read(path)) for path in arguments.sheets)
+    sheets = [(path, files.read(path)) for path in arguments.sheets]
     options = dict(arguments.map or ()), arguments.keep_going, arguments.update, joins
-    result = imported(
-        workspace, Asked(sheets, out, game, kind, arguments.encoding, *options), problems
-    )
+    asked = Asked(sheets, out, game, kind, arguments.encoding, *options, arguments.prefer)
+    result = imported(workspace, asked, problems)
     if problems.failed:
         return
+    _save(result, arguments)
+    _tell(result, arguments.update)
+
+
+def _save(result: Imported, arguments: argparse.Namespace) -> None:
+    """The backups go first and the journal last, so that a failure between them loses nothing."""
+    for path, content in result.backups.items():
+        output.write({path.name: content}, path.parent)
     if arguments.update:
         output.rewrite_all(result.texts)
     else:
+        out = result.home
         output.write({out.name: result.texts[out].encode()}, out.parent, keep=arguments.sheets)
-    _tell(result, arguments.update)
+    for path, content in result.journal.items():
+        output.write({path.name: content}, path.parent)
 
 
 def _places(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
@@ -87,7 +100,9 @@ def _places(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
     if os.path.lexists(out) and arguments.update:
         return unused_source(out.parent), out
     if os.path.lexists(out) and not arguments.force:
-        hint = "Choose another `--out`, or add `--force` to overwrite it, or `--update` to edit it."
+        hint = (
+            "Choose another `--out`, or add `--force` to import into it, or `--update` to edit it."
+        )
         raise Refusal("file-exists", "This file exists already.", str(out), hint)
     return out, None
 
@@ -104,6 +119,14 @@ def _tell(result: Imported, updates: bool) -> None:
         console.say(f"Added to {result.home}: {added}.")
     elif not result.changes:
         console.say("Nothing has changed.")
+    if result.kept:
+        console.say(f"Kept {counted(len(result.kept), 'record')} that the file already had.")
+    if result.removed:
+        ids = listed(id_ for _, id_ in result.removed)
+        console.say(f"Removed {ids}, which an earlier import made and the sheet no longer has.")
     if result.left_out:
         same = "the project, a pack or the library has already, just the same"
-        console.say(f"Left out {counted(result.left_out, 'row')} that {same}.")
+        which = "with no change" if updates else f"that {same}"
+        console.say(f"Left out {counted(result.left_out, 'row')} {which}.")
+    for path in result.backups:
+        console.say(f"The file as it was before is in {path}.")

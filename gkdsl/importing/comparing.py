@@ -1,6 +1,6 @@
 """How a row differs from the record that already has its id."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
 from gkdsl.emit.data.sheet_rows import figures_of
@@ -39,6 +39,17 @@ def differences(draft: Draft, catalog: Catalog) -> Fields:
         if not (_is_the_same(values, name, unit, catalog) or _is_left_behind(draft, unit, name)):
             found[name] = _shortest(values, name, unit)
     return found
+
+
+def without_inherited(draft: Draft, catalog: Catalog, changing: Container[str]) -> None:
+    """Leaves out of a new variant what its parent has, but for the fields that are `changing`."""
+    parent, own = catalog.unit((draft.kind, draft.parent or ""), Unit), dict(draft.fields)
+    for name, shape in parent.record.kind.fields.items():
+        linked = [n for n in (name, *shape.replaces) if n in own]
+        if shape.inherited and all(
+            n not in changing and _is_the_same(own[n], n, parent, catalog) for n in linked
+        ):
+            draft.fields.pop(name, None)
 
 
 def _is_left_behind(draft: Draft, unit: Unit, name: str) -> bool:
@@ -83,6 +94,9 @@ def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> 
     shape, now = record.kind.fields[name], record.value(name)
     if not values and record.parent and shape.inherited and name in record.parent:
         return name not in record or now == record.parent.value(name)
+    needed = (*record.kind.required, *(n for names in record.kind.alternatives for n in names))
+    if not values and name in needed and name in record and now is None:
+        return True  # an empty cell was imported as this `?`
     if values in ([], ["none"]):
         return (
             name not in record or now in ([], {}, "") or (now is not None and now == shape.default)

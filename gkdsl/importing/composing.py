@@ -70,6 +70,12 @@ class Composition:
             length += len(text) + 1
         self.text = "\n".join(parts)
 
+    def records(self) -> dict[Draft, str]:
+        ends = [*self._starts[1:], len(self.text)]
+        return {
+            d: self.text[a:b] for d, a, b in zip(self._drafts, self._starts, ends, strict=False)
+        }
+
     def in_the_sheet(self, diagnostic: Diagnostic, at: Span, others: list[Span]) -> Diagnostic:
         """One of the compiler's messages, placed in the cell that it is about."""
         places = (

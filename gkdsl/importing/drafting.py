@@ -17,10 +17,15 @@ from gkdsl.syntax.spelling import is_id
 
 # Whether the compiler accepts some figures for a field of a kind.
 IsLegal = Callable[[str, str, str], bool]
+# Whether a part may be the project's record with some id, which has the same name.
+MayBe = Callable[[Draft, str], bool]
 
 
 class Drafter:
-    def __init__(self, words: Vocabulary, is_legal: IsLegal, problems: Reporter) -> None:
+    def __init__(
+        self, words: Vocabulary, is_legal: IsLegal, may_be: MayBe, problems: Reporter
+    ) -> None:
+        self._may_be = may_be
         self._words, self._is_legal, self._problems = words, is_legal, problems
         self._catalog, self._names = words.catalog, words.catalog.names
         self._same_row = cache(partial(headers.same_row, kinds=self._catalog.kind))
@@ -28,7 +33,7 @@ class Drafter:
 
     def drafts(self, rows: list[tuple[Kind, Row]], asides: list[str]) -> list[Draft]:
         """Ids come first, since any row may refer to any other."""
-        given = {(kind.name, row.text("id").lower()) for kind, row in rows}
+        given = {(kind.name, row.id or row.text("id").lower()) for kind, row in rows}
         found = []
         for kind, row in rows:
             if draft := self._identify(kind, row, given):
@@ -61,7 +66,7 @@ class Drafter:
         return "name" if row.columns_for("name") else self._same_row(kind)[0] or "name"
 
     def _identify(self, kind: Kind, row: Row, given: set[Key]) -> Draft | None:
-        id_ = row.text("id").lower()
+        id_ = row.id or row.text("id").lower()
         name = row.name("name" if id_ else self._name_column(kind, row))
         if not id_ and not name:
             return None
@@ -79,11 +84,18 @@ class Drafter:
                 hint = f"If both are meant, give them other names or ids. See {first.place()}."
                 self._problems.warn("duplicate-id", message, row.place("name"), hint)
             is_own = self._catalog.is_own
-            id_ = self._words.new_id(kind.name, name, lambda key: key in given or is_own(key))
+            id_ = self._words.new_id(
+                kind.name,
+                name,
+                lambda key: key in given or is_own(key),
+                "",
+                lambda own: (kind.name, own) not in given,
+            )
         return Draft(kind.name, id_, name or None, row)
 
     def _note_what_it_takes(self, key: Key, row: Row) -> None:
-        if takes := self._catalog.takes(key[0]):
+        takes = self._catalog.takes(key[0])
+        if takes and (row.columns_for(takes.field) or key not in self._names):
             implied = [name for field, name in takes.implied.items() if row.text(field)]
             self._words.takes[key] = [*dict.fromkeys(implied + lists.words(row.text(takes.field)))]
 
@@ -115,5 +127,7 @@ class Drafter:
         if not figures:
             return None
         name, is_taken = draft.name or draft.id, self._names.__contains__
-        id_ = self._words.new_id(of, name, is_taken, f"{draft.id} {of}")
-        return Draft(of, id_, draft.name, row, fields=figures, columns=columns, is_a_part=True)
+        part = Draft(of, "", draft.name, row, fields=figures, columns=columns, is_a_part=True)
+        may_be = partial(self._may_be, part)
+        part.id = self._words.new_id(of, name, is_taken, f"{draft.id} {of}", may_be)
+        return part

@@ -21,7 +21,7 @@ class Grouped(Reporter):
         self._first: dict[Hashable, list[Diagnostic]] = {}
         self._counts: dict[Hashable, int] = {}
         self._seen: set[int] = set()
-        self.failed = False
+        self.failed = self.has_warned = False
 
     def add(self, diagnostic: Diagnostic) -> None:
         code, message, at, _, severity, _ = diagnostic
@@ -31,6 +31,7 @@ class Grouped(Reporter):
         if severity == "error" and self._keeps_going and isinstance(at, Place) and at.is_a_part:
             diagnostic = diagnostic._replace(severity="warning")
         self.failed |= diagnostic.severity == "error"
+        self.has_warned |= diagnostic.severity == "warning"
         cause: Hashable = mark
         if isinstance(at, Place):
             words = _PARTICULAR.sub(lambda w: w[0] * (w[0].strip("`") in self._fields), message)

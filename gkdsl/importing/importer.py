@@ -1,44 +1,32 @@
 """The import from end to end: sheets, their rows, drafts, and the checked sources."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl import games
-from gkdsl.importing import composing
-from gkdsl.importing.asides import rows
+from gkdsl.importing import comparing, composing
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.drafting import Drafter
+from gkdsl.importing.drafting import MayBe
 from gkdsl.importing.drafts import Draft
-from gkdsl.importing.files import delimited
-from gkdsl.importing.files.worksheet import Worksheet
 from gkdsl.importing.grouping import Grouped
-from gkdsl.importing.layout.mountings import Mounting
-from gkdsl.importing.layout.sheet_kinds import Table, TableFinder
-from gkdsl.importing.mounted import Mounter
+from gkdsl.importing.journal import Journal
+from gkdsl.importing.layout.sheet_kinds import Table
+from gkdsl.importing.merge import Merge
 from gkdsl.importing.new_source import NewSource
-from gkdsl.importing.novelty import by_novelty
-from gkdsl.importing.placing import joined
+from gkdsl.importing.novelty import Novelty, by_novelty
+from gkdsl.importing.placing import backups, joined
+from gkdsl.importing.previous import PreviousImport, row_checksum
+from gkdsl.importing.reading import Asked, Reading
 from gkdsl.importing.rows import Row
 from gkdsl.importing.updating import Change, Updater
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Findings, Refusal, Reporter, Stopped
-from gkdsl.model.shape import Key, Kind
-from gkdsl.model.wording import counted
+from gkdsl.model.shape import Key
+from gkdsl.model.wording import choices, counted
 from gkdsl.workspace.workspace import Workspace
-
-
-class Asked(NamedTuple):
-    sheets: Iterable[tuple[Path, bytes]]
-    out: Path  # the new source, as yet an empty buffer in the workspace
-    game: str
-    kind: str | None = None
-    encoding: str | None = None
-    mapped: Mapping[str, str] = {}  # fields by the user's own headers
-    keeps_going: bool = False
-    updates: bool = False
-    joins: Path | None = None  # an old source that takes the new one's records, in an update
 
 
 class Imported(NamedTuple):
@@ -48,6 +36,10 @@ class Imported(NamedTuple):
     changes: Sequence[Change]
     left_out: int  # the rows that only repeat a record
     tables: Sequence[Table]
+    backups: Mapping[Path, bytes] = {}  # of the sources in which edits may be overwritten
+    journal: Mapping[Path, bytes] = {}
+    kept: Sequence[Key] = ()  # in the file that it writes over
+    removed: Sequence[Key] = ()  # from that file
 
 
 def exported_from(sheet: Path) -> str | None:
@@ -67,7 +59,8 @@ def imported(workspace: Workspace, asked: Asked, problems: Reporter) -> Imported
     fields = {name for kind in catalog.game.kinds for name in catalog.kind(kind).fields}
     grouped = Grouped(fields, asked.keeps_going)
     try:
-        return _Importer(workspace, asked, grouped).run()
+        importer = _Importer(workspace, asked, grouped)
+        return importer.update() if asked.updates else importer.write()
     finally:
         problems.extend(grouped.all())
 
@@ -75,34 +68,142 @@ def imported(workspace: Workspace, asked: Asked, problems: Reporter) -> Imported
 class _Importer:
     def __init__(self, workspace: Workspace, asked: Asked, problems: Grouped) -> None:
         self._workspace, self._asked, self._problems = workspace, asked, problems
-        self._catalog = catalog = workspace.catalog(asked.game)
-        self._words = Vocabulary(catalog, asked.updates)
+        self._catalog = workspace.catalog(asked.game)
+        self._previous = PreviousImport(workspace, asked.out, asked.game)
+        self._words = Vocabulary(self._catalog, self._previous.made)
         self._new = NewSource(asked.game, workspace, asked.out, self._words.elsewhere)
-        self._finder = TableFinder(catalog, asked.mapped, asked.updates, problems)
-        self._asides: list[str] = []
 
-    def run(self) -> Imported:
+    def write(self) -> Imported:
+        """A file of the rows' records. Whatever the user has added to it or edited in it stays."""
+        asked, previous = self._asked, self._previous
+        if kept := previous.kept_text():
+            self._new.keep(kept)
+        reading, drafts = self._read(None, self._is_the_same_part)
+        rows = {draft: row_checksum(draft) for draft in drafts}
+        found = by_novelty(drafts, self._catalog, False, self._problems)
+        replacing = self._settle(found, rows)
+        previous.replace({draft.key for draft in replacing})
+        removed = previous.remove_the_rest(drafts)
+        wanted = {*found.new, *replacing}
+        written = [draft for draft in drafts if draft in wanted]
+        self._complete(written, drafts)
+        reading.asides += (f"{d.id}: {line}" for d in found.repeats for line in d.comments)
+        kept = previous.kept_text(composing.as_comments(reading.asides).splitlines())
+        self._new.keep(kept)
+        composition = self._new.write(written, reading.asides, asked.keeps_going, self._problems)
+        comments = composing.as_comments(reading.asides).splitlines()
+        text = composition.text + kept + previous.footer(composition.records(), rows, comments)
+        return Imported(
+            {asked.out: self._within_limit(text)},
+            asked.out,
+            [draft.key for draft in written if draft.parent != draft.id],
+            [],
+            len(found.repeats),
+            reading.tables,
+            backups([asked.out] if replacing else []),
+            kept=previous.kept,
+            removed=removed,
+        )
+
+    def _is_the_same_part(self, part: Draft, id_: str) -> bool:
+        """Two guns of one name are often different guns."""
+        known, previous = replace(part, id=id_), self._previous
+        is_edited = previous.made(known.key, part.name or "") and known.key in previous.kept
+        return (
+            is_edited
+            or previous.has_row(row_checksum(known))
+            or not comparing.differences(known, self._catalog)
+        )
+
+    def _settle(self, found: Novelty, rows: Mapping[Draft, str]) -> list[Draft]:
+        """Of the rows that differ from the project's own records, those that replace them."""
+        previous, prefers, in_file = self._previous, self._asked.prefers, set(self._previous.kept)
+        replacing, rivals = [], []
+        for draft in found.changed:
+            overrules = prefers == "sheet" or (previous.is_unknown and not prefers)
+            if draft.key in in_file and overrules:
+                replacing.append(draft)
+            elif previous.has_row(rows[draft]) or prefers == "source":
+                message = f"`{draft.id}` has been edited in the project, and stays as it is there."
+                self._problems.note("left-out", message, draft.place("name"))
+            elif draft.key in in_file:
+                message = f"This row would overwrite your own edits to `{draft.id}`."
+                hint = (
+                    "To change only the fields that the sheet has, add `--update`. "
+                    "Or add `--prefer sheet` or `--prefer source`, to take one of the two whole."
+                )
+                self._problems.error("conflict", message, draft.place("name"), hint)
+            else:
+                rivals.append(draft)
+        if rivals:
+            ids = choices((draft.id for draft in rivals[:5]), "and")
+            more = f", and {len(rivals) - 5} more" if rivals[5:] else ""
+            message = f"The sheet changes records that the project already has: {ids}{more}."
+            hint = "To put the changed cells into your sources, add `--update`. "
+            hint += "For both, give the rows other names or ids."
+            self._problems.error("duplicate-id", message, rivals[0].place("id"), hint)
+        return replacing
+
+    def update(self) -> Imported:
         asked, catalog = self._asked, self._catalog
-        tables = self._finder.tables([s for f in asked.sheets for s in self._read(*f)], asked.kind)
-        if not (drafts := self._drafts(tables)):
-            message = "There are no rows to import."
-            raise Stopped if self._problems.failed else Refusal("bad-sheet", message)
-        found = by_novelty(drafts, catalog, asked.updates, self._problems)
+        journal = Journal(self._workspace.project.settings.folder)
+        merge = Merge(self._words, journal, asked.prefers, self._problems)
+        reading, drafts = self._read(merge, lambda *_: True)
+        found = by_novelty(drafts, catalog, True, self._problems)
+        merge.report_conflicts(found.changed)
+        self._tell_of_deleted(merge.deleted)
+        changing = {draft.key: fields for draft, fields in found.changed.items()}
         for draft in found.new:
-            composing.complete(draft, catalog.kind(draft.kind), self._problems)
-        composing.without_repeats(drafts, catalog.kind)
-        self._asides += (f"{d.id}: {line}" for d in found.repeats for line in d.comments)
-        written = [*found.amendments, *found.new]
-        texts = {asked.out: self._write(written)} if written or not asked.updates else {}
+            if (parent := (draft.kind, draft.parent or "")) in catalog.names:
+                comparing.without_inherited(draft, catalog, changing.get(parent, ()))
+        self._complete(found.new, drafts)
+        texts = {}
+        if written := [*found.amendments, *found.new]:
+            new = self._new.write(written, reading.asides, asked.keeps_going, self._problems)
+            texts[asked.out] = self._within_limit(new.text)
         changes: list[Change] = []
-        if asked.updates and not self._problems.failed:
+        if not self._problems.failed:
             updater = Updater(self._workspace, catalog, self._problems)
             edited, changes = updater.update(found.changed, asked.keeps_going)
             texts |= edited
             self._tell_of_comments([*found.changed, *found.repeats])
-        added = [draft.key for draft in written if draft.parent != draft.id]
-        result = Imported(texts, asked.out, added, changes, len(found.repeats), tables)
+            merge.remember(drafts, bool(texts))
+            # From now on, a build may replace the sheet.
+            if reading.is_an_export and merge.took_all and (texts or self._problems.has_warned):
+                for _, content in asked.sheets:
+                    journal.add_sheet(content)
+        at_risk = {draft.key for draft in found.changed if merge.is_blind(draft)}
+        result = Imported(
+            texts,
+            asked.out,
+            [draft.key for draft in written if draft.parent != draft.id],
+            changes,
+            len(found.repeats) + merge.untouched,
+            reading.tables,
+            backups(dict.fromkeys(one.file for one in changes if one.key in at_risk)),
+            journal.to_save(),
+        )
         return self._moved(result, asked.joins) if asked.joins and asked.out in texts else result
+
+    def _read(self, merge: Merge | None, may_be: MayBe) -> tuple[Reading, list[Draft]]:
+        reading = Reading(self._words, self._asked, merge, self._problems)
+        drafts = reading.drafts(cache(self._new.accepts), may_be)
+        if not (drafts or (merge and reading.has_rows)):
+            message = "There are no rows to import."
+            raise Stopped if self._problems.failed else Refusal("bad-sheet", message)
+        return reading, drafts
+
+    def _complete(self, new: Sequence[Draft], drafts: Sequence[Draft]) -> None:
+        for draft in new:
+            composing.complete(draft, self._catalog.kind(draft.kind), self._problems)
+        composing.without_repeats(drafts, self._catalog.kind)
+
+    def _tell_of_deleted(self, rows: Sequence[Row]) -> None:
+        for row in rows:
+            name = row.text("id") or row.text("name")
+            message = f"The project does not have `{name}` now, so its unedited row is left out."
+            hint = "To bring it in, import the sheet as new records, and not as an update."
+            self._problems.note("left-out", message, row.place(), hint)
 
     def _tell_of_comments(self, old: Sequence[Draft]) -> None:
         if having := [draft for draft in old if draft.comments]:
@@ -119,8 +220,7 @@ class _Importer:
         changes = [one._replace(file=old) if one.file == new else one for one in result.changes]
         return result._replace(texts=texts | both, home=old, changes=changes)
 
-    def _write(self, drafts: list[Draft]) -> str:
-        text = self._new.write(drafts, self._asides, self._asked.keeps_going, self._problems)
+    def _within_limit(self, text: str) -> str:
         if len(text.encode()) > limits.FILE_BYTES:
             most = limits.FILE_BYTES // 1024**2
             message = f"This is larger than the {most} MB that a source can be."
@@ -128,32 +228,3 @@ class _Importer:
                 "limit", message, str(self._asked.out), "Split it before you build."
             )
         return text
-
-    def _read(self, path: Path, content: bytes) -> list[Worksheet]:
-        if content.startswith(b"PK\x03\x04"):
-            from gkdsl.importing.files import workbooks
-
-            return workbooks.read(str(path), content, self._problems)
-        if content.startswith(b"\xd0\xcf\x11\xe0"):
-            message = "This is an old XLS workbook, or one that has a password."
-            raise Refusal("bad-sheet", message, str(path), "Save it as a plain XLSX, ODS or CSV.")
-        encoding, count = self._asked.encoding, self._finder.labels_in
-        return [delimited.read(str(path), path.stem, content, encoding, count, self._problems)]
-
-    def _drafts(self, tables: Sequence[Table]) -> list[Draft]:
-        own: list[tuple[Kind, Row]] = []
-        mounted: dict[Mounting, list[Row]] = {}
-        for table in tables:
-            found = rows(table, self._asides, self._problems)
-            if isinstance(table.of, Mounting):
-                mounted.setdefault(table.of, []).extend(found)
-            else:
-                own += [(table.of, row) for row in found]
-        is_legal = cache(self._new.accepts)
-        drafter = Drafter(self._words, is_legal, self._problems)
-        drafts = drafter.drafts(own, self._asides)
-        for mounting, lines in mounted.items():
-            mounter = Mounter(mounting, drafts, self._words, is_legal)
-            mounter.add(lines, self._asides)
-            drafts = [*mounter.parts.values(), *drafts]
-        return [*drafter.stand_ins(), *drafts]

@@ -1,11 +1,12 @@
 """Adds the rows of a second sheet to their owners' lists."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from gkdsl.importing.cells.contents import is_nothing
 from gkdsl.importing.cells.vocabulary import Vocabulary
+from gkdsl.importing.drafting import IsLegal, MayBe
 from gkdsl.importing.drafts import Draft
 from gkdsl.importing.files.worksheet import BadCell
 from gkdsl.importing.layout.headers import plain
@@ -24,10 +25,11 @@ class Mounter:
         mounting: Mounting,
         drafts: list[Draft],
         words: Vocabulary,
-        is_legal: Callable[[str, str, str], bool],
+        is_legal: IsLegal,
+        may_be: MayBe,
     ) -> None:
         self.parts: dict[str, Draft] = {}
-        self._mounting, self._words = mounting, words
+        self._mounting, self._words, self._may_be = mounting, words, may_be
         self._is_legal = partial(is_legal, mounting.part.name)
         self._options = mounting.options
         self._pool_label = re.compile(rf"\b{re.escape(self._options.pool_label)}\b", re.IGNORECASE)
@@ -110,8 +112,9 @@ class Mounter:
         same = repr((draft.name, sorted(draft.fields.items())))
         if same not in self.parts:
             is_taken = self._words.catalog.names.__contains__
-            draft.id = self._words.new_id(draft.kind, draft.name or "", is_taken)
             self.parts[same], draft.is_a_part = draft, True
+            may_be = partial(self._may_be, draft)
+            draft.id = self._words.new_id(draft.kind, draft.name or "", is_taken, "", may_be)
         return self.parts[same].id
 
     def _named(self, row: Row, owner: Draft) -> str:

@@ -8,6 +8,7 @@ from gkdsl import games
 from gkdsl.importing import composing
 from gkdsl.importing.composing import Composition, Origin
 from gkdsl.importing.drafts import Draft
+from gkdsl.importing.previous import HEADING
 from gkdsl.model.diagnostic import Diagnostic, Findings, Reporter
 from gkdsl.model.shape import ListShape
 from gkdsl.model.span import Span
@@ -15,8 +16,6 @@ from gkdsl.model.unit import Unit
 from gkdsl.schema.spreadsheet import AS_DERIVED, DERIVED
 from gkdsl.syntax import writer
 from gkdsl.workspace.workspace import Workspace
-
-HEADING = "# Imported from a spreadsheet by gkdsl.\n"
 
 Found = tuple[Diagnostic, Span, list[Span]]
 
@@ -28,6 +27,12 @@ class NewSource:
         self._catalog = workspace.catalog(game)
         self._kind = self._catalog.kind
         self.game_line = "" if game == games.GAMES[0] else f"game {game}\n"
+        self._kept, self._length = "", 0
+
+    def keep(self, text: str) -> None:
+        """The user's own records, which stay in the file after the import's."""
+        self._kept = text
+        self._lay(self.game_line)
 
     def accepts(self, kind: str, name: str, figures: str) -> bool:
         """Whether these figures are legal in a record that has nothing else."""
@@ -40,7 +45,7 @@ class NewSource:
 
     def write(
         self, drafts: list[Draft], asides: list[str], keeps_going: bool, problems: Reporter
-    ) -> str:
+    ) -> Composition:
         """If it `keeps_going`, what the compiler refuses is taken out of `drafts`."""
         known = {draft for draft in drafts if draft.derived and draft.key in self._catalog.names}
         tries: Counter[tuple[Draft, str]] = Counter()
@@ -54,7 +59,7 @@ class NewSource:
             errors = [one for one in found if one[0].severity == "error" and keeps_going]
             problems.extend(composition.in_the_sheet(*one) for one in errors or found)
             if not errors:
-                return composition.text
+                return composition
             origins = dict.fromkeys(composition.origin(at) for _, at, _ in errors)
             tries.update({origin[:2] for origin in origins})
             lost = {o.draft: None for o in origins if not self._spare(o, tries[o[:2]])}
@@ -106,7 +111,8 @@ class NewSource:
     def _lay(self, text: str) -> None:
         # The old text goes first, so that two large ones are never held at once.
         self._workspace.edit(self._path, self.game_line)
-        self._workspace.edit(self._path, text)
+        self._workspace.edit(self._path, text + self._kept)
+        self._length = len(text)
 
     def _diagnostics(self) -> Iterator[Found]:
         """The compiler's messages about the new file, each with its place there and its others."""
@@ -116,7 +122,8 @@ class NewSource:
         for diagnostic in found.all:
             places = [diagnostic.at, *(at for at, _ in diagnostic.also)]
             spans = [at for at in places if isinstance(at, Span)]
-            ours = next((at for at in spans if at.source is file.tree.source), None)
+            in_file = (at for at in spans if at.source is file.tree.source)
+            ours = next((at for at in in_file if at.start < self._length), None)
             # Pictures and these records can be brought in afterwards.
             can_wait = ours and diagnostic.code == "unknown-id" and ours.text in self._elsewhere
             if ours and not can_wait and diagnostic.code != "bad-image":

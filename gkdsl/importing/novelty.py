@@ -7,14 +7,13 @@ from gkdsl.importing import comparing
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.drafts import Draft
 from gkdsl.model.diagnostic import Reporter
-from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
 
 
 class Novelty(NamedTuple):
     new: list[Draft]  # to write in full
     amendments: list[Draft]  # empty as yet, for the changes to the library's and the packs'
-    changed: dict[Draft, Fields]  # to apply, in an update
+    changed: dict[Draft, Fields]  # to apply, in an update, and otherwise the project's own
     repeats: list[Draft]
 
 
@@ -30,7 +29,6 @@ def by_novelty(
         new = [draft for draft in drafts if draft.key not in catalog.names]
         amendments = [Draft(*draft.key, None, draft.row, draft.id) for draft in theirs]
         return Novelty(new, amendments, changed, [d for d in known if d not in changed])
-    _refuse([draft for draft in changed if catalog.is_own(draft.key)], problems)
     # Left out, a variant would follow a change to its parent that its own row does not show.
     keys, copied = {draft.key for draft in theirs}, set(theirs)
     for draft in (draft for draft in known if not catalog.is_own(draft.key)):
@@ -43,7 +41,8 @@ def by_novelty(
             hint = "To take only its changed cells, and follow the rest, add `--update`."
             problems.note("replaces-library", message, draft.place("name"), hint)
     new = [draft for draft in drafts if draft in copied or draft.key not in catalog.names]
-    return Novelty(new, [], {}, [d for d in known if d not in copied and d not in changed])
+    own = {draft: found for draft, found in changed.items() if catalog.is_own(draft.key)}
+    return Novelty(new, [], own, [d for d in known if d not in copied and d not in changed])
 
 
 def _once_each(drafts: Sequence[Draft], problems: Reporter) -> list[Draft]:
@@ -55,14 +54,3 @@ def _once_each(drafts: Sequence[Draft], problems: Reporter) -> list[Draft]:
             hint = f"Give one a new id. See also {other.place('id')}."
             problems.error("duplicate-id", message, draft.place("id"), hint)
     return list(first.values())
-
-
-def _refuse(rivals: Sequence[Draft], problems: Reporter) -> None:
-    if rivals:
-        ids = choices((draft.id for draft in rivals[:5]), "and")
-        more = f", and {len(rivals) - 5} more" if rivals[5:] else ""
-        message = f"The sheet changes records that the project already has: {ids}{more}."
-        hint = (
-            "To put the changed cells into your sources, add `--update`. For both, change the ids."
-        )
-        problems.error("duplicate-id", message, rivals[0].place("id"), hint)

@@ -1,12 +1,13 @@
 """One row of a table, read into fields, with every message placed in its cell."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from gkdsl.importing.cells import contents
 from gkdsl.importing.cells.reader import CellReader, Fields
+from gkdsl.importing.cells.remarks import is_part_of_a_name
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import BadCell, Place, Raw, Worksheet, one_line
 from gkdsl.importing.layout.columns import SheetColumn
@@ -20,19 +21,26 @@ _LOSING = ("remark", "assumed-reading", "bad-cell")
 class Row:
     """A sheet may have tens of thousands, so places are put into words only for a message."""
 
-    __slots__ = ("above", "columns", "failed", "kept", "number", "problems", "sheet")
+    __slots__ = ("above", "columns", "failed", "id", "kept", "number", "problems", "raw", "sheet")
 
     def __init__(
-        self, sheet: Worksheet, number: int, columns: list[SheetColumn], problems: Reporter
+        self,
+        sheet: Worksheet,
+        number: int,
+        columns: list[SheetColumn],
+        problems: Reporter,
+        raw: Sequence[Raw] | None = None,
     ):
         self.sheet, self.number, self.columns, self.problems = sheet, number, columns, problems
+        self.raw = sheet.rows[number] if raw is None else raw
+        self.id = ""  # of its record, where a merge has found that
         self.above: tuple[str, ...] = ()  # the headings just over it
         self.kept: tuple[SheetColumn, ...] = ()  # those whose cells are also comments
         self.failed: tuple[str, ...] = ()  # the fields whose cells cannot be read
 
     def cells(self, columns: list[SheetColumn] | None = None) -> Iterator[tuple[SheetColumn, Raw]]:
         """Those that are not empty."""
-        raw = self.sheet.rows[self.number]
+        raw = self.raw
         for column in self.columns if columns is None else columns:
             if (
                 column.number < len(raw)
@@ -76,9 +84,10 @@ class Row:
     def name(self, field: str = "name") -> str:
         """Without footnote marks. A row that has an id means its name as it is."""
         text = self.text(field)
-        if self.text("id"):
+        if self.id or self.text("id"):
             return text
-        return contents.unmarked(text, lambda *said: self.tell(field, *said))
+        keep = partial(is_part_of_a_name, footnotes=self.sheet.footnotes)
+        return contents.unmarked(text, lambda *said: self.tell(field, *said), keep)
 
     def comments(self) -> list[str]:
         kept = [column for column in self.columns if not column.meaning or column in self.kept]

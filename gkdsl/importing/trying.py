@@ -1,12 +1,11 @@
 """An import that is tried on a project, to see all that it would change."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.importing.importer import Asked, Imported, imported
+from gkdsl.importing.importer import Imported, imported
+from gkdsl.importing.reading import Asked
 from gkdsl.model.diagnostic import Diagnostic, Findings, Problems
-from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.workspace import Workspace
 
@@ -15,7 +14,6 @@ class Trial(NamedTuple):
     result: Imported
     units: Sequence[Unit]  # the new ones
     problems: Problems  # the sheets', in their cells
-    lost: Sequence[tuple[str, Key]]  # those of the overwritten file that no row has, by game
     left_to_mend: Sequence[Diagnostic]
 
 
@@ -29,17 +27,10 @@ def tried(now: Workspace, spare: Workspace, asked: Asked) -> Trial:
     spare.check(after := Findings())
     known = {(one.code, one.message) for one in before.all}
     fresh = [d for d in after.all if d.severity == "error" and (d.code, d.message) not in known]
-    catalog, kept = spare.catalog(asked.game), set(_declared(spare, asked.out))
+    catalog = spare.catalog(asked.game)
     return Trial(
         result,
         [catalog.unit(key, Unit) for key in dict.fromkeys(result.added) if key in catalog.names],
         problems,
-        [found for found in _declared(now, asked.out) if found not in kept],
         [] if problems.failed else fresh,
     )
-
-
-def _declared(workspace: Workspace, path: Path) -> list[tuple[str, Key]]:
-    file = workspace.source(path)
-    declared = file.declared.items() if file else ()
-    return [(game, one.key) for game, found in declared for one in found if one.kind]

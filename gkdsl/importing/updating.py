@@ -1,6 +1,6 @@
 """Puts a sheet's changed cells into the records that they came from, by the smallest edits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +24,11 @@ class Change(NamedTuple):
     what: str  # a field, or the game's word for a cost
     old: str
     new: str
+
+
+def _fail(draft: Draft, names: Iterable[str]) -> None:
+    if draft.row:
+        draft.row.failed += tuple(names)
 
 
 class Updater:
@@ -53,6 +58,7 @@ class Updater:
             if not refused:
                 break
             for draft, name in (cell for _, cell in refused if cell):
+                _fail(draft, plan[draft] if name == "id" else [name])
                 plan[draft] = {n: v for n, v in plan[draft].items() if name not in (n, "id")}
             for path in texts:
                 self._workspace.edit(path, start[path])
@@ -69,6 +75,7 @@ class Updater:
             message = "An update cannot change what a record extends."
             hint = f"Change that in the source of `{draft.id}`, or give this row a new id."
             self._problems.error("bad-cell", message, draft.place("extends"), hint)
+            _fail(draft, ["extends"])
         unread = {"extends", *(draft.row.failed if draft.row else ())}
         unread |= {name for (name, _), row in draft.own_rows.items() if row.failed}
         # Derived figures go last, since the other cells may give them.
@@ -100,6 +107,7 @@ class Updater:
                 return edits.remove_field(record.declaration, name)
             return changing.change(self._catalog, record, name, values)
         self._problems.extend(one._replace(at=draft.place(name)) for one in found.all)
+        _fail(draft, [name])
         return []
 
     def _diagnostics(self) -> list[Diagnostic]:

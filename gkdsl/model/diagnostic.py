@@ -1,5 +1,6 @@
 """Messages about the user's input. Bad input gives these; any other exception is a bug."""
 
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +11,7 @@ from gkdsl.model import limits
 from gkdsl.model.span import Span
 
 Severity = Literal["error", "warning", "note"]
+_PARTICULAR = re.compile(r"`[^`]*`|\S*[A-Z0-9]\S*")
 
 
 class Mend(NamedTuple):
@@ -140,11 +142,16 @@ class Findings(Reporter):
 
 
 class Problems(Reporter):
-    """What the user is shown: each diagnostic once, and only so many of each severity."""
+    """What the user is shown: each diagnostic once, and only so many of each severity.
+
+    Past that number, the commonest kind of message makes room for a rarer one.
+    """
 
     def __init__(self) -> None:
         self.counts: Counter[Severity] = Counter()
-        self._kept: list[Diagnostic] = []
+        self._kept: dict[int, Diagnostic] = {}  # by the order that they came in
+        # The numbers of those, by severity, code and wording.
+        self._kinds: dict[Severity, dict[str, dict[str, list[int]]]] = {}
         self._seen: set[tuple[str, str, Span | str]] = set()
 
     def add(self, diagnostic: Diagnostic) -> None:
@@ -154,8 +161,19 @@ class Problems(Reporter):
             return
         self._seen.add(key)
         self.counts[diagnostic.severity] += 1
-        if self.counts[diagnostic.severity] <= limits.MESSAGES:
-            self._kept.append(diagnostic._replace(hint=str(diagnostic.hint)))
+        codes = self._kinds.setdefault(diagnostic.severity, {})
+        wordings = codes.setdefault(diagnostic.code, {})
+        wording = _PARTICULAR.sub("", diagnostic.message)
+        if self.counts[diagnostic.severity] > limits.MESSAGES:
+            sizes = {code: sum(map(len, of.values())) for code, of in codes.items()}
+            largest = max(sizes, key=sizes.__getitem__)
+            is_rarer = sizes[largest] > sizes[diagnostic.code] + 1
+            crowd = max((codes[largest] if is_rarer else wordings).values(), key=len, default=[])
+            if not is_rarer and len(crowd) <= len(wordings.get(wording, ())) + 1:
+                return
+            del self._kept[crowd.pop()]
+        wordings.setdefault(wording, []).append(len(self._seen))
+        self._kept[len(self._seen)] = diagnostic._replace(hint=str(diagnostic.hint))
 
     @property
     def failed(self) -> bool:
@@ -167,7 +185,7 @@ class Problems(Reporter):
 
     def in_order(self) -> list[Diagnostic]:
         return sorted(
-            self._kept,
+            self._kept.values(),
             key=lambda d: ("", 0) if isinstance(d.at, str) else (d.at.source.name, d.at.start),
         )
 

@@ -10,24 +10,37 @@ from gkdsl.model.shape import Schema
 from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.shapes import shape_of
 from gkdsl.schema.validation import refusal
-from gkdsl.syntax.strict_yaml import Document
+from gkdsl.syntax.strict_yaml import Document, as_number
 
 _FLAGS = {"yes": True, "no": False, "on": True, "off": False}
 
 
 def as_schema_means(data: Any, schema: Schema) -> Any:
-    """Reads `yes` as true only where a flag is wanted, and an empty section as empty."""
+    """Reads `yes` as true only where a flag is wanted, `"2"` as 2 only where a number is, and
+    an empty section as empty.
+    """
     wanted = schema.get("type", ())
     if isinstance(data, str) and "boolean" in wanted:
         return _FLAGS.get(data.lower(), data)
     if isinstance(data, str) and data.lower() in schema.get("enum", ()):
         return data.lower()
+    if isinstance(data, str) and _wants_a_number(schema) and (found := as_number(data)) is not None:
+        return found
+    if isinstance(data, list) and isinstance(items := schema.get("items"), dict):
+        return [as_schema_means(inner, items) for inner in data]
     if data is None and wanted == "object":
         return {}
     if isinstance(data, dict):
         known, other = schema.get("properties", {}), schema.get("additionalProperties") or {}
         return {key: as_schema_means(inner, known.get(key, other)) for key, inner in data.items()}
     return data
+
+
+def _wants_a_number(schema: Schema) -> bool:
+    wanted = schema.get("type", ())
+    if "enum" in schema:
+        return any(isinstance(one, int) for one in schema["enum"])
+    return "string" not in wanted and ("number" in wanted or "integer" in wanted)
 
 
 def faults(

@@ -16,6 +16,9 @@ DERIVED = "derived"
 AS_DERIVED = "as_derived"
 # A mark of each field that a variant's row inherited, for the same purpose.
 AS_INHERITED = "as_inherited"
+# A checksum of each cell as it was exported.
+BASELINE = "baseline"
+NOT_DATA = (*CALCULATED, *PACK, DERIVED, AS_DERIVED, AS_INHERITED, BASELINE)
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _MISREAD = re.compile(

@@ -8,7 +8,7 @@ import yaml
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.numbers import exact
+from gkdsl.model.numbers import Exact, exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax.builder import too_long
@@ -17,13 +17,21 @@ from gkdsl.syntax.spelling import composed
 Path = tuple[str | int, ...]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_NUMBER = re.compile(r"[-+−–]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
+_PLAIN = str.maketrans("０１２３４５６７８９．＋－−–", "0123456789.+---")
+_NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # What a word processor puts in place of indentation and of the quotes around a value.
 _ODD_SPACE = re.compile(r"(?<![^\r\n])[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+(?![^\r\n])")
 _CURLY = re.compile(r"[“„](.*)[”“]")
 _BACKSLASH = "Inside double quotes, a backslash starts a code. Write a path with `/`."
+
+
+def as_number(text: str) -> Exact | None:
+    """None if the text is no number, or has too many digits."""
+    text = text.strip().translate(_PLAIN)
+    is_a_number = _NUMBER.fullmatch(text) and sum(map(str.isdigit, text)) <= limits.DIGITS
+    return exact(text) if is_a_number else None
 
 
 class Document:
@@ -98,10 +106,10 @@ class Document:
             if _INVISIBLE.search(text):
                 raise self._invisible(span)
             return text
-        if _NUMBER.fullmatch(text):
-            if sum(map(str.isdigit, text)) > limits.DIGITS:
+        if _NUMBER.fullmatch(text.translate(_PLAIN)):
+            if (value := as_number(text)) is None:
                 raise too_long(span)
-            return exact(text.replace("−", "-").replace("–", "-"))
+            return value
         if curly := _CURLY.fullmatch(text):
             return curly[1]
         return _WORDS.get(text.lower(), text)

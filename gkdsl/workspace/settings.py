@@ -69,7 +69,7 @@ def find(folder: Path, config: Path | None, files: Files, problems: Reporter) ->
 
 
 def read(file: Path, files: Files, problems: Reporter) -> Settings:
-    found, text = Settings(file.parent, {}), ""
+    found, text = Settings(file.parent, {}, file if files.is_file(file) else None), ""
     with problems.catching():
         source = decode(str(file), files.read(file, limits.SETTINGS_BYTES))
         text = source.text

@@ -68,7 +68,7 @@ def test_ctrl_c_among_the_last_renames_does_not_mix_old_and_new(desk, earlier, m
     )
     desk.ok("build", *FORMATS)
     changed = {path.name for path, content in files().items() if content != earlier[path]}
-    assert changed == {"gear_krieg.json", "gear_krieg.py", "vehicles.csv"}
+    assert changed == {".gkdsl-sheets.json", "gear_krieg.json", "gear_krieg.py", "vehicles.csv"}
 
 
 @pytest.mark.parametrize("held", ["gear_krieg.json", "gear_krieg.py", "vehicles.csv"])

@@ -60,7 +60,7 @@ def speed(combat, top):
         ("Deployment Range", "200 km (road)", "deployment", 200, ["remark"]),
         ("Deployment Range", "100 miles", "deployment", 160.9344, []),
         ("Armor", "80", "armor", {"light": 80, "heavy": 160, "overkill": 240}, ["implausible"]),
-        ("Name", "Otter**", "name", "Otter", ["remark"]),
+        ("Name", "Otter[2]", "name", "Otter", ["remark"]),
         ("Name", "M4A3 (76)", "name", "M4A3 (76)", []),
         ("Notes", "Fast* (very)", "notes", "Fast* (very)", []),
         ("Nation", "Germany/Italy", "nation", ["germany", "italy"], []),
@@ -170,7 +170,7 @@ def test_men_who_cannot_be_counted(desk, cell):
 def test_the_books_own_gun_table(desk):
     row = {"Weapon": "Long Gun**", "Nationality": "CW, Gr", "Range": "4/8/16/32"}
     gun, _ = read(desk, row | {"DM": "x8/x11", "Cost": 16, "Size": 7}, "guns")
-    assert (gun["name"], gun["damage"], gun["ap"]["damage"]) == ("Long Gun", 8, 11)
+    assert (gun["name"], gun["damage"], gun["ap"]["damage"]) == ("Long Gun**", 8, 11)
     assert (gun["tv"]["printed"], gun["nation"]) == (16, ["commonwealth", "germany"])
 
 

@@ -62,7 +62,7 @@ def test_a_row_that_cannot_be_read_is_a_comment(desk):
     rows = [ROW | {"id": id_, "extends": of} for id_, of in (("a", ""), ("a", ""), ("b", "b"))]
     sheet = as_csv(*rows, ROW | {"Name": "", "id": "", "extends": ""}) + "x," * 20
     assert list(imported(desk, sheet, "--keep-going")) == ["a"]
-    assert (written().count("# "), gkdsl.check("out.gk")) == (5, [])
+    assert (written().partition("# By these")[0].count("# "), gkdsl.check("out.gk")) == (5, [])
 
 
 def test_a_weapon_row_that_cannot_be_read(desk):

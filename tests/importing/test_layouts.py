@@ -277,7 +277,7 @@ def test_a_turned_sheet_has_a_column_of_units(desk):
 
 def test_a_unit_over_two_columns_is_for_both(desk):
     sheet = "Name,Crew,Weight,Range (miles),\n,,kg,Road,Off-road\nA,2,9500,200,125\n"
-    assert '"Off-road (miles)=FIELD"' in run(desk, sheet).err
+    assert "`Off-road (miles)`" in run(desk, sheet).err
     found = imported(desk, sheet, "--map", "Off-road (miles)=deployment")["a"]
     assert (found["mass"], found["deployment"]) == (9.5, 201.168)
 

@@ -157,7 +157,8 @@ def test_a_typed_workbook_updates_what_it_made(desk):
     desk.ok("import", desk.write("a.xlsx", as_workbook(A=[ROW], B=[line])), "--out", A)
     before = A.read_text()
     desk.ok("import", desk.write("a.xlsx", as_workbook(A=[ROW], B=[line | {"DM": 9}])), "--update")
-    assert (A.read_text(), list(A.parent.iterdir())) == (before.replace("x8", "x9"), [A])
+    assert (A.read_text(), [*A.parent.glob("*.gk")]) == (before.replace("x8", "x9"), [A])
+    assert Path("cards/a.gk.bak").read_text() == before
 
 
 @pytest.mark.parametrize(

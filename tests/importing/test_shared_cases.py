@@ -34,7 +34,7 @@ CASES = SHARED / "cases/import"
             set(),
             {"otter.weapons.0.traits.1.id": "ai"},
         ),
-        ("guns.csv", {"remark"}, {"long_gun.tv.printed": 15, "long_gun.ap.damage": 11}),
+        ("guns.csv", set(), {"long_gun.tv.printed": 15, "long_gun.ap.damage": 11}),
         (
             "perk_wording.csv",
             set(),

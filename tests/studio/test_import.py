@@ -1,9 +1,13 @@
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 import pytest
+from python_calamine import CalamineWorkbook
+from sheets import as_workbook
 
+import gkdsl
 from gkdsl.studio.app import Studio
 
 from support import tank
@@ -72,17 +76,32 @@ def test_each_record_has_its_price_and_each_problem_its_cell(studio):
 )
 def test_what_is_no_sheet_is_refused_with_no_flag(studio, content):
     result = tried(studio, content)
-    assert "1 error to mend" in result.text and "--" not in result.text
+    assert "1 error to fix" in result.text and "--" not in result.text
     assert saved(studio, result).status == 422
 
 
-def test_importing_again_says_what_goes(desk, studio):
+def test_importing_again_says_what_goes(studio):
     saved(studio, tried(studio, HEADERS + STILT + MULE))
-    desk.write("cards/b.gk", "vehicle pack_mule extends mule")
-    studio.app.notice(set())
     text = tried(studio, HEADERS + STILT).text
     assert "Import 1 record and delete 1" in text and "not in the spreadsheet: Mule." in text
-    assert "Replaces yours" in text and "It will leave 1 error" in text
+
+
+def test_importing_again_keeps_what_the_user_made_or_edited(desk, studio):
+    saved(studio, tried(studio, HEADERS + STILT + MULE))
+    text = Path("cards/walkers.gk").read_text().replace("200km", "150km") + tank("mine")
+    desk.write("cards/walkers.gk", text)
+    studio.app.notice(set())
+    result = tried(studio, HEADERS + STILT.replace("75 km", "80 km") + MULE)
+    assert "delete" not in result.text
+    saved(studio, result)
+    found = gkdsl.load("cards")["gear_krieg"]["vehicles"]
+    assert [found[id_]["deployment"] for id_ in ("stilt_b", "mule")] == [80, 150]
+    assert "mine" in found
+
+
+def test_a_sheet_under_another_name_doubles_nothing(studio):
+    saved(studio, tried(studio, HEADERS + STILT + MULE))
+    assert "Nothing new to import" in tried(studio, HEADERS + STILT + MULE, "copy (2).csv").text
 
 
 @pytest.mark.parametrize(
@@ -102,19 +121,38 @@ def test_what_a_workbook_only_repeats_is_left_out(studio):
     assert "In place of the library's" in changed.text
 
 
-def test_an_edited_workbook_updates_its_records(desk, studio):
-    desk.write("cards/a.gk", tank(armor=20))
-    workbook = studio.post("/export", {"format": "xlsx"}).response.body
-    desk.write("cards/a.gk", text := "# Mine\n" + tank() + tank("other"))
+def exported(studio, **cells):
+    body = studio.post("/export", {"format": "xlsx"}).response.body
+    header, *rows = (
+        CalamineWorkbook.from_filelike(BytesIO(body)).get_sheet_by_name("vehicles").to_python()
+    )
+    return as_workbook(vehicles=[dict(zip(header, row, strict=True)) | cells for row in rows])
+
+
+def test_an_exported_workbook_is_an_update_of_just_its_edited_cells(desk, studio):
+    workbook = exported(studio, crew=2)
+    desk.write("cards/a.gk", text := "# Mine\n" + tank(armor=20) + tank("other"))
     studio.app.notice(set())
-    before = sources()
-    assert "tick “Update my records”" in tried(studio, workbook, "gear_krieg.xlsx").text
-    result = tried(studio, workbook, "gear_krieg.xlsx", "updates=yes")
-    assert "This changes cards/a.gk" in result.text and "Armor1220/40/60" in result.text
+    before, result = sources(), tried(studio, workbook, "from Ann.xlsx")
+    assert "This changes cards/a.gk" in result.text and "Crew42" in result.text
     assert saved(studio, result).note("said").startswith("Imported 1 record.")
-    assert sources() == {"a.gk": text.replace("armor: 12", "armor: 20/40/60", 1).encode()}
+    assert sources()["a.gk"] == text.replace("crew: 4", "crew: 2", 1).encode()
     studio.post("/undo")
     assert sources() == before
+
+
+@pytest.mark.parametrize(("side", "crew"), [("sheet", 2), ("source", 3)])
+def test_a_conflict_is_shown_and_can_be_settled(desk, studio, side, crew):
+    workbook = exported(studio, crew=2)
+    desk.write("cards/a.gk", tank(crew=3))
+    studio.app.notice(set())
+    result = tried(studio, workbook, "a.xlsx")
+    assert "In a conflict" in result.text and "--" not in result.text
+    assert saved(studio, result).status == 422
+    said = saved(studio, tried(studio, workbook, "a.xlsx", f"prefers={side}")).note("said")
+    assert sources()["a.gk"] == tank(crew=crew).encode()
+    assert ("cards/a.gk.bak" in said) == (side == "sheet")
+    assert "Nothing new to import" in tried(studio, workbook, "a.xlsx").text
 
 
 def test_it_can_keep_going(studio):

@@ -10,11 +10,14 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
+from gkdsl.schema.baseline import Baseline
 from gkdsl.schema.spreadsheet import (
     AS_DERIVED,
     AS_INHERITED,
+    BASELINE,
     CALCULATED,
     DERIVED,
+    NOT_DATA,
     PACK,
     mark_of,
     parts_of,
@@ -28,7 +31,9 @@ def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
     has_packs = any(unit.pack for unit in job.included)
     for kind, units in groupby(job.included, key=lambda unit: unit.record.kind):
         rows = [
-            row | (_pack(unit) if has_packs else {}) | {AS_INHERITED: _inherited(unit.record, row)}
+            row
+            | (_pack(unit) if has_packs else {})
+            | {AS_INHERITED: _inherited(unit.record, row), BASELINE: _baseline(row)}
             for unit in units
             for row in [row_of(unit)]
         ]
@@ -56,6 +61,11 @@ def row_of(unit: Unit) -> dict[str, Cell]:
     if DERIVED in row:
         row[AS_DERIVED] = ", ".join(f"{name} {row[name]}" for name in derived) or None
     return row
+
+
+def _baseline(row: dict[str, Cell]) -> str:
+    """It covers the cost too, so that whoever types over that can be told."""
+    return str(Baseline.of({n: row[n] for n in row if n not in NOT_DATA or n == CALCULATED[0]}))
 
 
 def _inherited(record: Record, row: dict[str, Cell]) -> str | None:

@@ -1,11 +1,19 @@
 """What a cell holds, before any field reads it."""
 
 import re
+from collections.abc import Callable
 from datetime import date, time, timedelta
 
 from gkdsl.importing.cells import figures, remarks
 from gkdsl.importing.cells.figures import Tell
-from gkdsl.importing.files.worksheet import NOT_WORKED_OUT, RECALCULATE, BadCell, Raw, tidied
+from gkdsl.importing.files.worksheet import (
+    NOT_WORKED_OUT,
+    RECALCULATE,
+    BadCell,
+    Raw,
+    narrowed,
+    tidied,
+)
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape, TextShape
 from gkdsl.model.wording import quoted
 from gkdsl.schema.spreadsheet import unguarded
@@ -38,8 +46,8 @@ def as_text(raw: Raw) -> str:
     return text
 
 
-def unmarked(text: str, tell: Tell) -> str:
-    left, marks = remarks.without_marks(text)
+def unmarked(text: str, tell: Tell, keep: Callable[[str], bool] = lambda _: False) -> str:
+    left, marks = remarks.without_marks(text, keep)
     if marks:
         tell("remark", f"{quoted(text)} has a footnote mark, and is read as {quoted(left)}.", "")
     return left
@@ -47,7 +55,9 @@ def unmarked(text: str, tell: Tell) -> str:
 
 def bare(raw: Raw, shape: Shape, tell: Tell) -> Raw:
     """Without its footnote marks, and a figure without its remarks. Text keeps all it has."""
-    if not isinstance(raw, str) or isinstance(shape, TextShape) or as_text(raw).isdecimal():
+    if not isinstance(raw, str) or isinstance(shape, TextShape):
+        return raw
+    if as_text(raw := narrowed(raw)).isdecimal():
         return raw
     text = unmarked(raw, tell)
     if isinstance(shape, (QuantityShape, FiguresShape)):

@@ -107,6 +107,7 @@ class FigureReader(NamedTuple):
             figures = zip(parts, shapes, units, strict=True)
             return "/".join(self.number(p, of, unit if of.unit else "") for p, of, unit in figures)
         found: list[str] = []
+        speeds: list[Exact] = []
         for part, shape, usual in zip(parts, shapes, units, strict=True):
             if part == "?":
                 found.append("?")
@@ -114,6 +115,13 @@ class FigureReader(NamedTuple):
             value, unit = self._measure(part, shape, usual)
             figure = self.in_figures(value, unit) if shape.sheet.has_a_scale else None
             found.append(writer.number(value, unit) if figure is None else str(figure))
+            if figure is not None:
+                speeds.append(converted(value, unit, alike(unit)[0]))
+        # Rounding to points could hide it from the compiler.
+        if speeds != sorted(speeds):
+            given = quoted("/".join(map(one_line, parts)))
+            hint = "Give the lower speed first. If these are forward and reverse, give only one."
+            raise BadCell(f"In {given}, the first speed is above the second.", hint)
         return "/".join(found)
 
     def _measure(self, raw: Raw, shape: QuantityShape, usual_unit: str) -> Measure:

@@ -46,6 +46,7 @@ class CellReader:
         tell: Tell,
     ) -> None:
         self._fields, self._is_legal, self._tell = fields, is_legal, tell
+        self._words = words
         self._figures = FigureReader(decimal_comma, tell, words.in_figures)
         self._items = ItemReader(words, self._figures)
 
@@ -53,10 +54,23 @@ class CellReader:
         """What it leaves out is told of only once the rest is read."""
         said: list[tuple[str, str, Hint]] = []
         shape = _RATING if meaning.entry else self._fields[meaning.fields[0]]
-        found = self._read(bare(raw, shape, lambda *words: said.append(words)), meaning)
+        if not (
+            isinstance(shape, (ListShape, ReferenceShape)) and self._has_a_starred_name(raw, shape)
+        ):
+            raw = bare(raw, shape, lambda *words: said.append(words))
+        found = self._read(raw, meaning)
         for words in said:
             self._tell(*words)
         return found
+
+    def _has_a_starred_name(self, raw: Raw, shape: Shape) -> bool:
+        """Whether each star in the cell ends the name of a record."""
+        if not isinstance(raw, str) or "*" not in raw:
+            return False
+        reference = shape.reference if isinstance(shape, ListShape) else shape
+        kinds = reference.kinds if isinstance(reference, ReferenceShape) else ()
+        names = (lists.head_and_arguments(lists.counted(one)[1])[0] for one in lists.split(raw))
+        return raw.count("*") == sum(n.count("*") for n in names if self._words.is_a_name(n, kinds))
 
     def _read(self, raw: Raw, meaning: Meaning) -> Fields:
         names = meaning.fields

@@ -1,6 +1,7 @@
 """What stands beside a figure and is no part of it: footnote marks, and remarks."""
 
 import re
+from collections.abc import Callable, Container, Iterable
 
 from gkdsl.model.measures import SPELT_OUT, UNITS
 
@@ -8,6 +9,8 @@ _QUOTED = r'(?<![0-9])["“](?:[^"”\\]++|\\.)*+["”]'
 _MARK = r"(?:[*†‡§⁰¹²³⁴⁵⁶⁷⁸⁹]|\[(?:(?:note |nb )?(?:[0-9][0-9, ]{0,8}|[a-z])|citation needed)\])"
 _MARKS = re.compile(rf"({_QUOTED})|(?<=\S)( ?{_MARK}++)(?!\w)", re.IGNORECASE)
 _FOOTNOTE = re.compile(rf"{_MARK}|\([0-9a-z]\) |(notes?|sources?|key|nb)\b ?[:.]", re.IGNORECASE)
+_SIGN = re.compile("[*†‡§]")
+_NOTE = re.compile(r"(?m)(?:^|[.;:] )[ '(]*([*†‡§]+)[ ):=-]*[^\W_]")
 _BRACKETS = re.compile(r"\s*[(\[]([^()\[\]]*)[)\]]")
 _ROUGHLY = re.compile(r"^(?:~|≈|(?:ca?|approx|est)\b\.?|about|around|circa)\s*|(?<=\w)\?$", re.I)
 # In pounds.
@@ -16,14 +19,34 @@ _ALL_UNITS = sorted([*UNITS, *SPELT_OUT], key=len, reverse=True)
 UNIT = rf"(?:(?:metric|{'|'.join(TONS)}) tons?|{'|'.join(_ALL_UNITS)})"
 
 
-def without_marks(text: str) -> tuple[str, list[str]]:
+def without_marks(
+    text: str, keep: Callable[[str], bool] = lambda _: False
+) -> tuple[str, list[str]]:
     """The text, and the footnote marks that it had. Whatever is in quotes is left alone."""
-    marks = [found[2].strip() for found in _MARKS.finditer(text) if found[2]]
-    return _MARKS.sub(lambda found: found[1] or "", text) if marks else text, marks
+    marks: list[str] = []
+
+    def take(found: re.Match[str]) -> str:
+        if found[1] or keep(found[2].strip()):
+            return found[0]
+        marks.append(found[2].strip())
+        return ""
+
+    return _MARKS.sub(take, text), marks
 
 
 def is_a_footnote(text: str) -> bool:
     return bool(_FOOTNOTE.match(text))
+
+
+def footnotes_in(cells: Iterable[object]) -> set[str]:
+    """The marks that start a footnote, or a line of one, in any of these cells."""
+    texts = (cell for cell in cells if isinstance(cell, str) and _SIGN.search(cell))
+    return {found[1] for text in texts for found in _NOTE.finditer(text)}
+
+
+def is_part_of_a_name(mark: str, footnotes: Container[str]) -> bool:
+    """A star with no footnote marks a model, as in `Matilda IIA*`."""
+    return not mark.strip("*†‡§") and mark not in footnotes
 
 
 def without_remarks(text: str) -> tuple[str, list[str]]:

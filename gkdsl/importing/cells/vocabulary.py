@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from functools import cache
 
-from gkdsl.importing.files.worksheet import BadCell
+from gkdsl.importing.files.worksheet import BadCell, narrowed
 from gkdsl.importing.layout.headers import plain
 from gkdsl.model.diagnostic import Hint, Later, closest
 from gkdsl.model.numbers import Exact
@@ -16,10 +16,15 @@ from gkdsl.syntax.spelling import is_id
 from gkdsl.workspace.catalog import Catalog
 
 
+def _name_key(name: str) -> str:
+    """`Ox II*` is not `Ox II`."""
+    return plain(narrowed(name)) + "".join(letter for letter in name if letter in "*†‡§")
+
+
 class Vocabulary:
-    def __init__(self, catalog: Catalog, updates: bool) -> None:
-        """If it `updates`, a row with no id means the project's record of that name."""
-        self.catalog, self._updates = catalog, updates
+    def __init__(self, catalog: Catalog, made: Callable[[Key, str], bool]) -> None:
+        """`made` says whether an earlier import gave an id to a name."""
+        self.catalog, self._made = catalog, made
         self.imported: dict[Key, str] = {}  # with their names
         self.takes: dict[Key, list[str]] = {}  # of imported records
         self.stand_ins: dict[Key, str] = {}
@@ -34,12 +39,27 @@ class Vocabulary:
 
     def add(self, key: Key, name: str) -> str:
         self.imported[key] = name
-        self._ours[key[0], plain(name)].append(key[1])
+        self._ours[key[0], _name_key(name)].append(key[1])
         return key[1]
 
-    def new_id(self, kind: str, name: str, is_taken: Callable[[Key], bool], stem: str = "") -> str:
-        for id_ in self._known(kind).get(plain(name), ()) if self._updates else ():
-            if self.catalog.is_own((kind, id_)) and (kind, id_) not in self.imported:
+    def own_named(self, kind: str, name: str) -> list[str]:
+        """The project's records that have this name, or were imported under it."""
+        ids = self._known(kind).get(_name_key(name), [])
+        if not ids and self._made((kind, id_ := id_from(name, kind)), name):
+            ids = [id_]
+        return [id_ for id_ in ids if self.catalog.is_own((kind, id_))]
+
+    def new_id(
+        self,
+        kind: str,
+        name: str,
+        is_taken: Callable[[Key], bool],
+        stem: str = "",
+        may_be: Callable[[str], bool] = lambda _: True,
+    ) -> str:
+        """A row with no id means the project's record of that name, if it `may_be` that one."""
+        for id_ in self.own_named(kind, name):
+            if (kind, id_) not in self.imported and may_be(id_):
                 return self.add((kind, id_), name)
         id_ = stem = id_from(stem or name, kind)
         while is_taken((kind, id_)) or (kind, id_) in self.imported:
@@ -57,7 +77,7 @@ class Vocabulary:
             names = [record.name]
             for given in filter(None, map(record.values.get, aliases)):
                 names += given if isinstance(given, list) else [given]
-            for name in set(map(plain, names)):
+            for name in set(map(_name_key, names)):
                 found[name].append(id_)
         return found
 
@@ -75,7 +95,7 @@ class Vocabulary:
         for is_below, known in enumerate(scopes):
             by_id = [(kind, id_) for id_ in ids for kind in kinds if (kind, id_) in known]
             by_name = next(filter(None, (self._named(f, kinds, is_below) for f in forms)), [])
-            if len(by_name) == 1 and not (is_below and by_id):
+            if len(by_name) == 1 and not (is_below and by_id and "*" not in text):
                 return by_name[0]
             if by_id and (is_below or not by_name):
                 return by_id[0]
@@ -84,12 +104,15 @@ class Vocabulary:
                 raise BadCell(f"Several records are called {quoted(text)}.", hint)
         return None
 
+    def is_a_name(self, text: str, kinds: Sequence[str]) -> bool:
+        return any(self._named(text, kinds, is_below) for is_below in (0, 1))
+
     def below(self, text: str, heads: Sequence[ReferenceShape]) -> list[Key]:
         """The records of that name that were there before this import."""
         return self._named(text, [kind for head in heads for kind in head.kinds], True)
 
     def _named(self, text: str, kinds: Sequence[str], is_below: int) -> list[Key]:
-        name = plain(text)
+        name = _name_key(text)
         found = (self._known(k).get(name) if is_below else self._ours.get((k, name)) for k in kinds)
         return [(kind, id_) for kind, ids in zip(kinds, found, strict=True) for id_ in ids or ()]
 
@@ -122,6 +145,6 @@ class Vocabulary:
         return f"Did you mean `{near}`? " if near else ""
 
     def arguments_of(self, key: Key, takes: Takes) -> Sequence[str]:
-        if key in self.imported or key not in self.catalog.names:
+        if key in self.takes or key not in self.catalog.names:
             return self.takes.get(key, [])
         return Signature.declared_by(self.catalog.record(key), takes).in_order

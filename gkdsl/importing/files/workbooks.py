@@ -15,6 +15,7 @@ from gkdsl.importing.files.worksheet import (
     NOT_WORKED_OUT,
     RECALCULATE,
     Raw,
+    Spot,
     Worksheet,
     one_line,
 )
@@ -27,9 +28,7 @@ def read(file: str, content: bytes, problems: Reporter) -> list[Worksheet]:
         parts = dict(_parts(file, content))
         notes = scan(file, parts)
         book = CalamineWorkbook.from_filelike(_as_shown(parts) or io.BytesIO(content))
-        sheets = [
-            Worksheet(file, name, _rows(book, name, notes[name])) for name in book.sheet_names
-        ]
+        sheets = [_worksheet(file, book, name, notes[name]) for name in book.sheet_names]
     except (Refusal, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # a damaged file can make the reader panic, which is no Exception
@@ -62,7 +61,7 @@ def _at(rows: Sequence[Sequence[Raw]], row: int, column: int) -> Raw:
     return rows[row - 1][column - 1] if row <= len(rows) and column <= len(rows[row - 1]) else ""
 
 
-def _rows(book: CalamineWorkbook, name: str, notes: SheetNotes) -> list[list[Raw]]:
+def _worksheet(file: str, book: CalamineWorkbook, name: str, notes: SheetNotes) -> Worksheet:
     cells = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
     rows: list[list[Raw]] = [list(row) for row in cells]
     instead = dict.fromkeys(notes.failed, "#VALUE!")
@@ -78,10 +77,12 @@ def _rows(book: CalamineWorkbook, name: str, notes: SheetNotes) -> list[list[Raw
     # A cell that is merged downwards is meant for each row beside it.
     used = [any(cell != "" for cell in row) for row in rows]
     below = ((r, top, c) for top, c, last in notes.merged for r in range(top, min(last, len(rows))))
+    merged: set[Spot] = set()
     for row, top, column in islice(below, limits.SHEET_CELLS):
         if used[row] and column <= len(rows[row]):
             rows[row][column - 1] = _at(rows, top, column)
-    return rows
+            merged.add((row, column - 1))
+    return Worksheet(file, name, rows, merged=merged)
 
 
 def _parts(file: str, content: bytes) -> Iterator[tuple[str, bytes]]:

@@ -1,8 +1,10 @@
 """A sheet's cells, and their places in words."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Container, Sequence
 from datetime import date, time, timedelta
 from typing import NamedTuple
+from unicodedata import normalize
 
 from gkdsl.model.diagnostic import Hint
 from gkdsl.syntax.spelling import composed
@@ -12,6 +14,7 @@ Spot = tuple[int | None, int | None]  # a row, a column or both, counted from 0
 
 # Stands for the 0 that was saved in place of a formula's value.
 NOT_WORKED_OUT = "#CALC!"
+_WIDE = re.compile(r'("[^"]*")|[\u3000\uff01-\uff5e]+')
 RECALCULATE = "Open the workbook, recalculate it (Ctrl+Shift+F9 in LibreOffice), and save it."
 
 
@@ -40,6 +43,8 @@ class Worksheet(NamedTuple):
     decimal_comma: bool = False
     # Where each cell really is, if the rows were gathered from another layout.
     origin: Callable[[Spot], Spot] | None = None
+    merged: Container[Spot] = ()  # the cells that only repeat the one that they are merged with
+    footnotes: Container[str] = ()  # the marks that have one
 
     def place(self, row: int | None = None, column: int | None = None, header: str = "") -> Place:
         series = self.file, self.name, column
@@ -69,6 +74,11 @@ def filled(row: Sequence[Raw]) -> list[tuple[int, str]]:
 def one_line(cell: Raw) -> str:
     whole = int(cell) if isinstance(cell, float) and cell.is_integer() else cell
     return " ".join(str(whole).split())
+
+
+def narrowed(text: str) -> str:
+    """Full-width digits, letters and signs as the usual ones, but for what is in quotes."""
+    return text if text.isascii() else _WIDE.sub(lambda m: m[1] or normalize("NFKC", m[0]), text)
 
 
 def tidied(text: str) -> str:

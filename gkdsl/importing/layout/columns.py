@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gkdsl.importing.cells.remarks import unit_named
-from gkdsl.importing.files.worksheet import Worksheet, one_line
+from gkdsl.importing.files.worksheet import Worksheet, letters, one_line
 from gkdsl.importing.layout.headers import LOOSE, MAPPED, Meaning, Meanings, meaning_of, plain
 from gkdsl.model.diagnostic import Reporter, closest
 from gkdsl.model.measures import UNITS
 from gkdsl.model.shape import ListShape
-from gkdsl.model.wording import choices, quoted
+from gkdsl.model.wording import choices, listed, quoted
 from gkdsl.schema.spreadsheet import parts_of
+
+_MOST_NAMED, _MOST_HINTED = 12, 200
 
 
 class SheetColumn(NamedTuple):
@@ -34,18 +36,14 @@ def columns(
     meant = {column: meaning_of(column.header, known) for column in found}
     meant |= dict(_as_parts(meant))
     read: dict[int, SheetColumn] = {}
+    unknown: list[SheetColumn] = []
     for column in sorted(found, key=lambda one: _weakness(meant[one])):
         meaning, place = meant[column], sheet.place(row, column.number, column.header[:60])
         what = f"The column {quoted(column.header)}" if column.header else "This has no header"
         if meaning and not meaning.fields:
             continue
         if not meaning:
-            taken = {name for one in meant.values() if one for name in one.fields}
-            message = (
-                f"{what}{' is not known' * bool(column.header)}, so it is kept only as comments."
-            )
-            hint = _hint(column.header, known, taken, elsewhere)
-            problems.warn("unknown-column", message, place, hint)
+            unknown.append(column)
         elif hint := _wrong_unit(meaning):
             message = f"{what} is in `{meaning.unit}`, so it is kept only as comments."
             problems.warn("other-unit", message, place, hint)
@@ -64,7 +62,35 @@ def columns(
             elif meaning.rank == LOOSE:
                 message = f"{what} is read as `{meaning.fields[-1]}`."
                 problems.note("assumed-reading", message, place)
+    if unknown:
+        taken = {name for one in meant.values() if one for name in one.fields}
+        hints = (_hint(one.header, known, taken, elsewhere) for one in unknown[:_MOST_HINTED])
+        place = sheet.place(row, unknown[0].number, unknown[0].header[:60])
+        problems.warn("unknown-column", _unknown(unknown), place, _joined(list(hints)))
     return [read.get(column.number, column) for column in found]
+
+
+def _unknown(found: list[SheetColumn]) -> str:
+    """One message for them all."""
+    if len(found) == 1:
+        header = found[0].header
+        what = f"The column {quoted(header)} is not known" if header else "This has no header"
+        return f"{what}, so it is kept only as comments."
+    names = [
+        quoted(one.header) if one.header else f"one with no header ({letters(one.number)})"
+        for one in found[:_MOST_NAMED]
+    ]
+    if len(found) > _MOST_NAMED:
+        names.append(f"{len(found) - _MOST_NAMED} more")
+    return (
+        f"{len(found)} columns are not known, so they are kept only as comments: {listed(names)}."
+    )
+
+
+def _joined(hints: list[str]) -> str:
+    """Each guess at a slip, or else the first advice."""
+    guesses = [hint for hint in hints if hint.startswith("Did you mean")]
+    return " ".join(guesses[:_MOST_NAMED]) or next(filter(None, hints), "")
 
 
 def _as_parts(meant: dict[SheetColumn, Meaning | None]) -> Iterator[tuple[SheetColumn, Meaning]]:

@@ -13,13 +13,14 @@ from gkdsl.importing.files.worksheet import Raw, Worksheet, one_line
 from gkdsl.model.measures import alike
 from gkdsl.model.shape import FiguresShape, Kind, QuantityShape, ReferenceShape, Shape
 from gkdsl.schema.shapes import FREE
-from gkdsl.schema.spreadsheet import AS_DERIVED, AS_INHERITED, CALCULATED, DERIVED, PACK, parts_of
+from gkdsl.schema.spreadsheet import NOT_DATA, parts_of
 from gkdsl.syntax.spelling import american
 
 # Units that no field takes. They are known so that their figures are not taken for ours.
 _FOREIGN = r"inch(?:es)?|ins?|ft|feet|yds?|yards|knots|kn|m/s|hp|kw|cwt|rm|usd|[$£€¥%]"
 _UNIT = re.compile(rf"(?<![\w/])(?:in (?=\S))?({remarks.UNIT}|{_FOREIGN})\.?(?![\w/])")
 _AFTER = re.compile(rf"(.+?)[ ,/]+((?:in )?(?:{remarks.UNIT}|{_FOREIGN})\.?)")
+_GARBLED_BOM = "ï»¿"  # where a program has opened a UTF-8 file as Latin-1
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 
 
@@ -52,7 +53,9 @@ Meanings = dict[str, Meaning]
 
 
 def plain(header: object) -> str:
-    text = str(header).casefold().replace("&", "and").replace("#", "count")
+    text = (
+        str(header).casefold().removeprefix(_GARBLED_BOM).replace("&", "and").replace("#", "count")
+    )
     return american(re.sub(r"[^\w$£€¥%]|_", "", text))
 
 
@@ -102,7 +105,7 @@ def parent_shape(kind: Kind) -> Shape:
 
 
 def of_kind(kind: Kind, kinds: Callable[[str], Kind]) -> Meanings:
-    own = ("id", "name", "extends", DERIVED, AS_DERIVED, AS_INHERITED, *CALCULATED, *PACK)
+    own = ("id", "name", "extends", *NOT_DATA)
     found = meanings(same_row(kind, kinds)[1]) | meanings(kind.fields, own)
     for alias in (kind.name, f"{kind.name} name", "unit", "unit name"):
         found.setdefault(plain(alias), Meaning(("name",)))

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gkdsl.emit.data import roster_rows
+from gkdsl.importing.cells.remarks import footnotes_in
 from gkdsl.importing.files.worksheet import Raw, Worksheet, filled
 from gkdsl.importing.layout import headers, tables
 from gkdsl.importing.layout.blocks import Lines
@@ -59,6 +60,11 @@ class TableFinder:
 
     def tables(self, sheets: Sequence[Worksheet], asked_for: str | None) -> list[Table]:
         sheets = [sheet for sheet in sheets if any(map(filled, sheet.rows))]
+        # A footnote counts for its whole file, since a second sheet may repeat the marked names.
+        notes: dict[str, set[str]] = {sheet.file: set() for sheet in sheets}
+        for sheet in sheets:
+            notes[sheet.file] |= footnotes_in(cell for row in sheet.rows for cell in row)
+        sheets = [sheet._replace(footnotes=notes[sheet.file]) for sheet in sheets]
         found = [t for sheet in sheets for t in self._in(sheet, asked_for, len(sheets) == 1)]
         self._check_mapped(found)
         return found

@@ -3,13 +3,15 @@
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from gkdsl.importing.importer import Asked, exported_from
-from gkdsl.importing.new_source import HEADING
+from gkdsl.importing.importer import exported_from
+from gkdsl.importing.merge import Side
 from gkdsl.importing.placing import unused_source
+from gkdsl.importing.previous import HEADING
+from gkdsl.importing.reading import Asked, is_an_export
 from gkdsl.importing.trying import Trial, tried
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.wording import counted
+from gkdsl.model.wording import counted, listed
 from gkdsl.pipeline import open_workspace
 from gkdsl.resolve.ids import id_from
 from gkdsl.studio.exchange import Done, Request, Response, Upload, address
@@ -33,6 +35,7 @@ _ALPHABETS = {
     "cp932": "Japanese",
     "gb18030": "Chinese",
 }
+_SIDES: dict[Side, str] = {"sheet": "Take the spreadsheet's", "source": "Keep the project's"}
 _MAPS = "map:"  # and then a header
 _UPLOADS_KEPT = 4
 _MOST_LISTED = 500
@@ -51,6 +54,8 @@ def choose(session: Session, request: Request) -> Done:
     session.uploads = {**dict(earlier), mark: list(sheets.values())}
     # The options that were chosen for the earlier files stay.
     options = Request.of("GET", request.here).fields if request("sheets") else {}
+    if any(is_an_export(*one) for one in sheets.values()):
+        options = {**options, "updates": ["yes"]}
     return Done("", address("/import", **{**options, "sheets": mark}))
 
 
@@ -83,6 +88,7 @@ def _asked(session: Session, request: Request) -> Asked:
         bool(request("keeps-going")),
         bool(request("updates")),
         joins,
+        next((side for side in _SIDES if side == request("prefers")), None),
     )
 
 
@@ -122,6 +128,7 @@ def show(session: Session, request: Request) -> Response:
         games=session.games,
         kinds=[catalog.kind(kind) for kind in catalog.game.kinds],
         alphabets=_ALPHABETS,
+        sides=[("", "Stop and show me"), *_SIDES.items()],
         result=address("/import/result", **request.fields),
     )
 
@@ -142,7 +149,7 @@ def show_result(session: Session, request: Request) -> Response:
         columns=_to_map(trial, asked),
         maps=_MAPS,
         is_there=old is not None,
-        lost=[workspace.catalog(game).record(key).name for game, key in trial.lost],
+        lost=[workspace.catalog(asked.game).record(key).name for key in trial.result.removed],
     )
 
 
@@ -166,8 +173,12 @@ def save(session: Session, request: Request) -> Done | Response:
     # Bytes, since the file that it replaces may have had an encoding that lacks these letters.
     texts, changed = trial.result.texts, {change.key for change in trial.result.changes}
     contents = {path: text.encode() if path == asked.out else text for path, text in texts.items()}
+    contents = {**trial.result.backups, **contents, **trial.result.journal}
     session.save(
         f"importing {session.uploads[request('sheets')][0].name}", contents, ("/units", "/units")
     )
     said = f"Imported {counted(len(trial.units) + len(changed), 'record')}."
-    return Done(f"{said} Undo takes that back.", "/units")
+    said += " Undo takes that back."
+    if backups := [session.name_of(path) for path in trial.result.backups]:
+        said += f" What was there before is also in {listed(backups)}."
+    return Done(said, "/units")

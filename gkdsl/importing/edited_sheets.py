@@ -1,0 +1,91 @@
+"""Keeps a build from overwriting a sheet whose edits have not been imported."""
+
+import json
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Findings, Refusal, Reporter
+from gkdsl.workspace import files
+from gkdsl.workspace.workspace import Workspace
+
+# In the output folder: a checksum of each sheet as the last build left it.
+MANIFEST = ".gkdsl-sheets.json"
+# Any other warning is of something in the sheet that is in no source.
+_HARMLESS = ("hidden-cells", "stale-formula")
+
+
+def protect(
+    made: Mapping[str, bytes], out: Path, workspace: Workspace, force: bool, problems: Reporter
+) -> tuple[dict[str, bytes], Findings]:
+    """More files for the build to write, and what to say once it has.
+
+    A sheet with edits that would be lost is an error, unless `force`. Any other sheet that is not
+    as a build left it goes to `backups`, since its colours and its order may be work too.
+    """
+    more: dict[str, bytes] = {}
+    notes = Findings()
+    sheets = {name: new for name, new in made.items() if name.endswith((".csv", ".xlsx"))}
+    if not sheets:
+        return more, notes
+    built = _manifest(out)
+    for name, new in sheets.items():
+        if not files.is_file(path := out / name):
+            continue
+        old = files.read(path, limits.EXPORT_BYTES)
+        if old == new or sha256(old).hexdigest() == built.get(name):
+            continue
+        if not force and _has_edits(path, old, workspace, name in built):
+            message = "This sheet has edits that are not in your sources, so nothing is written."
+            hint = (
+                f'To bring them in, run `gkdsl import "{path}" --update`, and build again. '
+                "To build without them, move the sheet elsewhere, or add `--force`."
+            )
+            problems.error("file-exists", message, str(path), hint)
+            continue
+        names = (f"backups/{path.stem}{f'_{n}' if n > 1 else ''}{path.suffix}" for n in count(1))
+        backup = next(one for one in names if one not in more and not os.path.lexists(out / one))
+        more[backup] = old
+        message = f"This sheet may have been edited, so the old one is kept as {out / backup}."
+        notes.note("file-exists", message, str(path))
+    built |= {name: sha256(new).hexdigest() for name, new in sheets.items()}
+    more[MANIFEST] = json.dumps(built, indent=1, sort_keys=True).encode() + b"\n"
+    return more, notes
+
+
+def _manifest(out: Path) -> dict[str, str]:
+    with suppress(Refusal, ValueError, TypeError, AttributeError, RecursionError):
+        if files.is_file(out / MANIFEST):
+            return {**json.loads(files.read(out / MANIFEST))}
+    return {}
+
+
+def _has_edits(path: Path, content: bytes, workspace: Workspace, is_known_to_differ: bool) -> bool:
+    """Whether an update from the sheet has anything still to take, or to warn of."""
+    from gkdsl.importing.cells.vocabulary import Vocabulary
+    from gkdsl.importing.importer import exported_from
+    from gkdsl.importing.journal import Journal
+    from gkdsl.importing.merge import Merge
+    from gkdsl.importing.novelty import by_novelty
+    from gkdsl.importing.reading import Asked, Reading
+
+    journal, found = Journal(workspace.project.settings.folder), Findings()
+    if journal.has_sheet(content) or not (game := exported_from(path)):
+        return False
+    words = Vocabulary(workspace.catalog(game), lambda *_: False)
+    merge, differs = Merge(words, journal, None, found), False
+    with found.catching():
+        reading = Reading(words, Asked([(path, content)], path, game, updates=True), merge, found)
+        drafts = reading.drafts(lambda *_: True, lambda *_: True)
+        novelty = by_novelty(drafts, words.catalog, True, found)
+        differs = bool(novelty.new or novelty.changed)
+    differs |= any(one.severity != "note" and one.code not in _HARMLESS for one in found.all)
+    if merge.has_baselines or is_known_to_differ:
+        return differs
+    # With no baseline, a difference is the sheet's for certain only if no source is newer.
+    times = (source.stat().st_mtime_ns for source in workspace.inputs if files.is_file(source))
+    return differs and path.stat().st_mtime_ns > max(times, default=0)

@@ -1,0 +1,68 @@
+"""An exported row's baseline: a checksum of each cell, so that an update sees which were edited.
+
+Sheets that users keep hold these, so the way that they are made must never change.
+"""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+from hashlib import sha256
+from unicodedata import normalize
+
+# No digits and no vowels: a spreadsheet sees no number in them, and Replace All finds no word.
+_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,20})?")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
+_TAG, _VALUE = 4, 6
+
+
+def checksum(text: str, length: int = _VALUE) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:length].translate(_LETTERS)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def cell_checksum(cell: object) -> str:
+    """The same however a spreadsheet saves the cell. An empty cell has none."""
+    text = "" if cell is None else normalize("NFC", re.sub(r"\r\n?", "\n", str(cell)))
+    # A CSV's apostrophe stays in front when it is saved as a workbook.
+    lines = _INVISIBLE.sub("", text).lstrip("' \n").strip().split("\n")
+    text = "\n".join(" ".join(line.split()) for line in lines)
+    if _NUMBER.fullmatch(text):
+        number = float(text.replace(",", "."))
+        text = str(int(number)) if number.is_integer() else f"{number:.7g}"
+    return checksum(text) if text else ""
+
+
+@lru_cache(maxsize=1024)
+def column_tag(column: str) -> str:
+    return checksum(column, _TAG)
+
+
+class Baseline:
+    """Cells are found by their column's name, so columns can be moved, added and deleted."""
+
+    __slots__ = ("_text",)
+
+    def __init__(self, text: str = "") -> None:
+        self._text = text
+
+    @classmethod
+    def of(cls, row: Mapping[str, object]) -> "Baseline":
+        sums = ((column, cell_checksum(cell)) for column, cell in row.items())
+        return cls("".join(column_tag(column) + value for column, value in sums if value))
+
+    @classmethod
+    def parse(cls, cell: str) -> "Baseline | None":
+        """None if the cell is not as it was written."""
+        text, check = cell.lower()[:-_VALUE], cell.lower()[-_VALUE:]
+        return cls(text) if text and checksum(text) == check else None
+
+    def __str__(self) -> str:
+        return self._text + checksum(self._text)
+
+    def __getitem__(self, column: str) -> str:
+        tag = column_tag(column)
+        start = self._text.find(tag)
+        while start > 0 and start % (_TAG + _VALUE):
+            start = self._text.find(tag, start + 1)
+        return "" if start < 0 else self._text[start + _TAG : start + _TAG + _VALUE]
