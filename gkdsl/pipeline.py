@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl.model.diagnostic import Diagnostic, Findings, Later, Problems
-from gkdsl.workspace import settings
-from gkdsl.workspace.files import Files, is_folder, real
+from gkdsl.workspace import locating
+from gkdsl.workspace.files import is_folder
 from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspa
 
 def workspace_around(new_source: Path, with_its_folder: bool = False) -> Workspace:
     """The project that a new file would join, if any, with that file in it and empty."""
-    file, cards = settings.nearest(new_source.parent, Files({})), Path("cards")
-    folders = [file.parent] if file else [new_source.parent] * with_its_folder
-    if real(new_source).is_relative_to(real(cards)) and (with_its_folder or not file):
-        folders = [cards]
-    workspace = open_workspace([*filter(is_folder, folders), new_source])
+    project = locating.enclosing_project(new_source.parent)
+    folder = project or (new_source.parent if with_its_folder else None)
+    workspace = open_workspace(
+        [folder, new_source] if folder and is_folder(folder) else [new_source]
+    )
     workspace.edit(new_source, "")
     return workspace
 

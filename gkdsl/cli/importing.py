@@ -17,7 +17,7 @@ from gkdsl.importing.reading import Asked
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import choices, counted, listed
 from gkdsl.pipeline import workspace_around
-from gkdsl.workspace import files, output
+from gkdsl.workspace import files, locating, output
 
 
 def _encoding(name: str) -> str:
@@ -96,7 +96,7 @@ def _places(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
     if out is None and not arguments.update:
         raise console.WrongUsage("give `--out FILE.gk`, or `--update` to change your own sources")
     if out is None:
-        return unused_source(Path("cards") if files.is_folder(Path("cards")) else Path()), None
+        return unused_source(locating.folder_for_new_sources()), None
     if os.path.lexists(out) and arguments.update:
         return unused_source(out.parent), out
     if os.path.lexists(out) and not arguments.force:

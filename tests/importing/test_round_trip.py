@@ -240,3 +240,16 @@ def test_an_import_into_cards_knows_the_projects_other_folders(desk):
     sheet = desk.write("sheet.csv", as_csv(ROW | {"Weapons": "Zapper (arc: T, ammo: 9)"}))
     assert desk.ok("import", sheet, "--out", "cards/new.gk").err == ""
     assert "weapon zapper" not in Path("cards/new.gk").read_text("utf-8")
+
+
+@pytest.mark.parametrize("folder", [".", "cards"])
+def test_an_update_finds_the_whole_project(desk, monkeypatch, folder):
+    desk.write("gkdsl.yaml", "")
+    desk.write("cards/b.gk", tank("b"))
+    outer, sheet = (
+        desk.write("a.gk", tank("a")).resolve(),
+        desk.write("s.csv", "id,crew\na,2\n").resolve(),
+    )
+    monkeypatch.chdir(folder)
+    desk.ok("import", sheet, "--update")
+    assert outer.read_text() == tank("a", crew=2)
