@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_block.table import escapedSplit
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
@@ -24,6 +27,18 @@ _FRONT_MATTER = re.compile(r"\A--- *\n(?=[a-z_-]+:)(?:(?:[\w-]+:|[ -] ).*\n)+---
 # What begins a heading or a list's item. Text pasted from the web has no-break spaces in it.
 _MARKER = re.compile(r"^[ \xa0>]*(?:#{1,6}|[-*+]|\d+[.)])[ \xa0]", re.MULTILINE)
 
+# TextEdit and Word turn `--` into a dash as it is typed.
+_COMMENT_START = r"<!(?:--|[–—])"
+_COMMENT_MARK = re.compile(rf"(?P<empty><!---?>)|(?P<start>{_COMMENT_START})|--!?>|(?P<dash>[–—]>)")
+# A backtick that follows a letter is somebody's apostrophe.
+_COMMENT_OR_CODE = re.compile(
+    rf"(?P<comment>{_COMMENT_START})|\\[\\<`]"
+    r"|^[ \t>]*(?:(?:[-*+]|\d+[.)]) +)?(?P<fence>```+(?=[^`\n]*$)|~~~+)"
+    r"|(?<![\w`])(?P<ticks>`{1,9})(?!`).{1,300}?(?<!`)(?P=ticks)(?!`)",
+    re.MULTILINE,
+)
+_REST_OF_LINE = re.compile(r"[ \t]*(\n?)")
+
 
 class _Parser(MarkdownIt):
     """Addresses stay as they were written, since most of them name files."""
@@ -35,12 +50,16 @@ class _Parser(MarkdownIt):
 def passages(source: Source, problems: Reporter) -> list[Passage]:
     parser = _Parser("commonmark", {"store_labels": True})
     parser.enable(["table", "strikethrough"]).disable("html_block")
+    # The lists of rules that end a table or a list are tried at each of its rows or items.
+    guard = partial(_stop_if_huge, source)
+    parser.block.ruler.before("table", "size", guard, {"alt": ["blockquote", "list"]})
+    parser.inline.ruler.before("text", "size", guard)
     text = re.sub(r"\r\n?", "\n", source.saved)
     text = _FRONT_MATTER.sub(lambda top: "\n" * top[0].count("\n"), text)
     text = _MARKER.sub(lambda marker: marker[0].replace("\xa0", " "), text)
-    found: dict[str, Any] = {}
-    tokens = parser.parse(text, found)
-    reader = _Reader(source, problems)
+    reader = _Reader(source, text, problems)
+    found: dict[str, Any] = {"steps": 0}
+    tokens = parser.parse(reader.text, found)
     if deep := next((token for token in tokens if token.level > _DEEPEST and token.map), None):
         message = "Lists and quotes are nested too deeply here."
         raise Refusal("limit", message, reader.lines(deep.map), "Six lists, one in another, fit.")
@@ -53,21 +72,90 @@ def passages(source: Source, problems: Reporter) -> list[Passage]:
     return read
 
 
+def _stop_if_huge(source: Source, state: StateBlock | StateInline, *_: object) -> bool:
+    """A rule that matches nothing. A megabyte of marks would fill the memory with tokens."""
+    state.env["steps"] += 1
+    if state.env["steps"] + len(state.tokens) > limits.MARKDOWN_STEPS:
+        message = "This chapter has more cells, items and marks than a book can hold."
+        raise Refusal("limit", message, Span(source, 0, 0), "Make two books of it.")
+    return False
+
+
 def _blocks(tokens: Sequence[Token]) -> SyntaxTreeNode:
     """Emphasis can nest without end, so it is kept out of the tree."""
     return SyntaxTreeNode([t.copy(children=None, meta={"inline": t.children}) for t in tokens])
 
 
+def _comments(text: str) -> Iterator[tuple[int, int | None]]:
+    """The start and the end of each HTML comment. One that is shown as code is not a comment."""
+    ends, at, has_fences = _comment_ends(text), 0, True
+    while ends and (found := _COMMENT_OR_CODE.search(text, at)):
+        at = found.end()
+        if found["comment"]:
+            yield found.start(), (end := ends.get(found.start()))
+            at = end or len(text)
+        elif has_fences and (fence := found["fence"]):
+            closing = re.compile(rf"\n[ \t>]*{fence}+[ \t]*$", re.MULTILINE).search(text, at)
+            at, has_fences = (closing.end(), True) if closing else (at, False)
+
+
+def _comment_ends(text: str) -> dict[int, int | None]:
+    """By their starts. A comment can hold others, and else it goes to the first `-->`."""
+    ends: dict[int, int | None] = {}
+    open_: list[int] = []
+    endless: list[int] = []
+    for mark in _COMMENT_MARK.finditer(text):
+        if mark["empty"]:
+            ends[mark.start()] = mark.end()
+        elif mark["start"]:
+            ends[mark.start()] = None
+            open_.append(mark.start())
+            endless.append(mark.start())
+        elif open_ and not (mark["dash"] and text.startswith("<!--", open_[-1])):
+            ends |= dict.fromkeys([open_.pop(), *endless], mark.end())
+            endless = []
+    return ends
+
+
 class _Reader:
-    def __init__(self, source: Source, problems: Reporter) -> None:
+    def __init__(self, source: Source, text: str, problems: Reporter) -> None:
         self._source, self._problems = source, problems
         self._starts = [0]
         for line in source.text.split("\n"):
             self._starts.append(self._starts[-1] + len(line) + 1)
         self.labels: set[str] = set()
+        self._lines, self._line_numbers = [""], [0]  # with no comments, and where each began
+        self._take_lines(text)
+        self.text = "\n".join(self._lines)
+
+    def _take_lines(self, text: str) -> None:
+        """Comments go before Markdown is read, since one can run through any of its blocks."""
+        at = number = 0
+        for start, end in [*_comments(text), (len(text), len(text))]:
+            first, *others = text[at:start].split("\n")
+            self._lines[-1:] = [self._lines[-1] + first, *others]
+            self._line_numbers += range(number + 1, number + 1 + len(others))
+            number += len(others)
+            if end is None:
+                message = "This comment has no end, so the rest of the chapter is not printed."
+                line = self._span(number, number + 1)
+                self._problems.warn("left-out", message, line, "End it with `-->`.")
+            at = end or len(text)
+            number += text.count("\n", start, at)
+            if not self._lines[-1].strip() and (rest := _REST_OF_LINE.match(text, at)):
+                at = rest.end()
+                if rest[1]:  # an empty line in its place would end a table or a paragraph
+                    self._lines[-1] = ""
+                    number += 1
+                self._line_numbers[-1] = number
+        self._line_numbers.append(number + 1)
 
     def lines(self, numbers: Sequence[int] | None) -> Span:
+        """From the parser's numbers."""
         first, after = numbers or (0, 1)
+        return self._span(self._line_numbers[first], self._line_numbers[after])
+
+    def _span(self, first: int, after: int) -> Span:
         end = self._starts[min(after, len(self._starts) - 1)] - 1
         return Span(self._source, self._starts[first], end)
 
@@ -75,8 +163,8 @@ class _Reader:
         at = self.lines(node.map) if node.map else around
         if node.type in ("fence", "code_block"):
             return Passage("pre", at, [_run(node.content.rstrip("\n").expandtabs(4))])
-        if node.type == "tr":
-            self._check_row(len(node.children), at)
+        if node.type == "tr" and node.map:
+            self._check_row(self._lines[node.map[0]], len(node.children), at)
         inline = [t for c in node.children if c.type == "inline" for t in c.meta["inline"] or ()]
         found = Passage(
             node.tag,
@@ -92,8 +180,11 @@ class _Reader:
             self._problems.error("limit", message, at, hint)
         return found
 
-    def _check_row(self, columns: int, at: Span) -> None:
-        cells = escapedSplit(at.text.lstrip("> \t").removeprefix("|"))
+    def _check_row(self, row: str, columns: int, at: Span) -> None:
+        if columns > limits.TABLE_COLUMNS:
+            message = f"A table can have at most {limits.TABLE_COLUMNS} columns."
+            raise Refusal("limit", message, at, "Split it into several tables.")
+        cells = escapedSplit(row.lstrip("> \t").removeprefix("|"))
         if extra := [cell.strip() for cell in cells[columns:] if cell.strip()]:
             message = f"The table has {counted(columns, 'column')}, so {quoted(extra[0])} "
             hint = "Add a column to its first two lines. For a `|` inside a cell, write `\\|`."

@@ -4,7 +4,9 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Mapping
-from pathlib import Path
+from contextlib import suppress
+from os.path import commonprefix
+from pathlib import Path, PureWindowsPath
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
@@ -12,6 +14,8 @@ from gkdsl.syntax.spelling import composed
 
 Parts = tuple[str, ...]
 _SETTINGS = "gkdsl.yaml"
+_PARSED = (".gk", ".yaml", ".yml")
+_UTF8_FLAG = 0x800
 
 
 class Archive:
@@ -28,6 +32,10 @@ class Archive:
             most = f"{limits.ZIP_FILES:,} files, and {limits.ZIP_BYTES // 1024**2} MB unpacked"
             raise Refusal("limit", f"A zip can hold at most {most}.", str(path), "Unzip it.")
         self.files = _without_wrapper({_parts(m): m for m in members if _is_content(m)})
+        text = (m for parts, m in self.files.items() if parts[-1].lower().endswith(_PARSED))
+        if sum(member.file_size for member in text) > limits.ZIP_SOURCE_BYTES:
+            most = f"{limits.ZIP_SOURCE_BYTES // 1024**2} MB of sources and tables"
+            raise Refusal("limit", f"A zip can hold at most {most}.", str(path), "Unzip it.")
         self.folders: dict[Parts, set[str]] = defaultdict(set, {(): set()})
         for parts in self.files:
             for depth, name in enumerate(parts):
@@ -53,13 +61,18 @@ def zipped(contents: Mapping[str, bytes]) -> bytes:
     with zipfile.ZipFile(made := io.BytesIO(), "w") as archive:
         for name, content in sorted(contents.items()):
             member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16
+            member.external_attr = (0o40755 if member.is_dir() else 0o100644) << 16
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     return made.getvalue()
 
 
 def _parts(member: zipfile.ZipInfo) -> Parts:
-    names = composed(member.filename).replace("\\", "/").split("/")
+    path = member.filename
+    # Finder writes UTF-8 and does not say so. Older encodings are hardly ever valid UTF-8.
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    names = composed(path).replace("\\", "/").split("/")
     return tuple(name for name in names if name not in ("", "."))
 
 
@@ -68,17 +81,19 @@ def _is_content(member: zipfile.ZipInfo) -> bool:
     parts = _parts(member)
     if not 0 < len(parts) <= limits.NESTING or member.filename.endswith(("/", "\\")):
         return False
-    return not any(name.startswith(".") or name == "__MACOSX" for name in parts)
+    has_drive = any(PureWindowsPath(name).drive for name in parts if ":" in name)
+    return not (has_drive or any(name.startswith(".") or name == "__MACOSX" for name in parts))
 
 
 def _without_wrapper(files: dict[Parts, zipfile.ZipInfo]) -> dict[Parts, zipfile.ZipInfo]:
     """People zip the folder, perhaps with a readme beside it, as often as what is in it."""
     sources = [parts for parts in files if parts[-1].lower().endswith(".gk")]
-    homes = sorted((parts[:-1] for parts in files if parts[-1] == _SETTINGS), key=len)
-    homes += {parts[:1] for parts in files if len(parts) > 1} - {("rules",)}
-    for home in homes:
-        inside = {p[len(home) :]: member for p, member in files.items() if p[: len(home)] == home}
-        needed = sources if (_SETTINGS,) in inside else files
-        if all(parts[: len(home)] == home for parts in needed):
-            return inside
-    return files
+    homes = sorted((parts[:-1] for parts in files if parts[-1].lower() == _SETTINGS), key=len)
+    around_sources, around_all = _common_folder(sources), _common_folder([*files])
+    found = (home for home in homes if not sources or around_sources[: len(home)] == home)
+    home = next(found, () if around_all[:1] == ("rules",) else around_all[:1])
+    return {p[len(home) :]: member for p, member in files.items() if p[: len(home)] == home}
+
+
+def _common_folder(paths: list[Parts]) -> Parts:
+    return tuple(commonprefix([parts[:-1] for parts in paths]))

@@ -9,17 +9,20 @@ from urllib.parse import unquote
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Later, Refusal, Reporter, did_you_mean
 from gkdsl.model.layer import Layer
-from gkdsl.model.manuscript import Address, Chapter, Manuscript, all_passages
+from gkdsl.model.manuscript import Address, Chapter, Manuscript, Passage, all_passages
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax import markdown
 from gkdsl.syntax.decoding import decode
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import Files, beside, real
+from gkdsl.workspace.files import Files, real
 from gkdsl.workspace.pictures import Pictures
 from gkdsl.workspace.settings import Settings
 
 _PRINTED = ("title", "subtitle", "author")
+# Measured, in kB. Typst aborts the whole program when it runs out.
+_MEMORY_OF_BLOCK = {"h1": 400, "h2": 300, "h3": 100, "li": 25, "table": 150, "pre": 50}
+_LONG_WORD = re.compile(r"\S{34,}")  # each of its letters is set in a box of its own
 
 
 def read(settings: Settings, files: Files, pictures: Pictures, problems: Reporter) -> Manuscript:
@@ -30,10 +33,19 @@ def read(settings: Settings, files: Files, pictures: Pictures, problems: Reporte
             yield str(one), settings.at("book", key, number)
 
     chapters: dict[str, list[Chapter]] = {"chapters": [], "appendices": []}
+    room: float = limits.BOOK_MEMORY_KB
     for key, found in chapters.items():
         for name, at in listed(key):
+            if room < 0:
+                break
             with problems.catching():
-                found.append(_chapter(name, at, settings.folder, files, problems))
+                chapter = _chapter(name, at, settings.folder, files, problems)
+                for passage in all_passages(chapter.passages):
+                    if (room := room - _memory_to_set(passage)) < 0:
+                        message = "The chapters have more than one book can hold, from here on."
+                        hint = "Make two books, or use fewer headings, cells or very long words."
+                        raise Refusal("limit", message, passage.at, hint)
+                found.append(chapter)
     cover, located = None, {}
     if "cover" in book:
         with problems.catching():
@@ -67,18 +79,25 @@ def check_order(book: Manuscript, catalogs: Iterable[Catalog], problems: Reporte
 
 
 def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter) -> Chapter:
-    file = folder / name.replace("\\", "/")
-    if not real(file).is_relative_to(real(folder)):
+    file = files.locate(folder, name)
+    if not files.may_reach(folder, file):
         message = f"The chapter {quoted(name)} is outside the project."
         raise Refusal("bad-value", message, at, f"Copy it into {folder}, the project's folder.")
     if not files.is_file(file):
-        near = (str(Path(name).parent / other) for other in beside(file))
+        near = (str(Path(name).parent / other) for other in files.beside(file))
         hint = did_you_mean(name, near, "Give a Markdown file's path from `gkdsl.yaml`.")
         raise Refusal("no-such-file", f"There is no chapter {quoted(name)}.", at, hint)
     source = decode(str(file), files.read(file, limits.CHAPTER_BYTES))
     if not source.text.strip():
         problems.warn("left-out", f"The chapter {quoted(name)} is empty.", at)
     return Chapter(real(file), markdown.passages(source, problems))
+
+
+def _memory_to_set(passage: Passage) -> float:
+    words = passage.words
+    boxes = sum(map(len, _LONG_WORD.findall(words))) + 2 * words.count("\n")
+    runs = sum(120 if run.link or run.picture else 22 for run in passage.runs)
+    return max(_MEMORY_OF_BLOCK.get(passage.sort, 15), runs) + 0.25 * len(words) + 2.4 * boxes
 
 
 def _file_name(address: Address) -> str:

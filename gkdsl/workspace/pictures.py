@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.layer import Layer
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
@@ -60,10 +60,10 @@ class Pictures:
 
     def _locate(self, name: str, at: Span, layer: Layer) -> Path:
         self._memo.depend_on(self.ON_DISK)
-        relative, folder = Path(name.replace("\\", "/")), layer.folder
-        places = [real(base / relative) for base in (Path(at.source.name).parent, folder)]
-        inside = [place for place in places if place.is_relative_to(real(folder))]
-        found = next(filter(self._files.is_file, inside), None)
+        files, folder = self._files, layer.folder
+        places = [files.locate(base, name) for base in (Path(at.source.name).parent, folder)]
+        inside = [place for place in places if files.may_reach(folder, place)]
+        found = next((real(place) for place in inside if files.is_file(place)), None)
         whose = "pack" if layer.pack else "project"
         if found is None and len(inside) < len(places):
             message = f"The picture {quoted(name)} is outside the {whose}."
@@ -71,6 +71,8 @@ class Pictures:
         if found is None:
             hint = f"It must be inside {folder}, the {whose}'s folder."
             hint += "" if layer.pack else " A `gkdsl.yaml` marks that folder."
+            near = (Path(name).parent / other for place in inside for other in files.beside(place))
+            hint = did_you_mean(name, map(Path.as_posix, near), hint)
             raise Refusal("bad-image", f"There is no picture {quoted(name)}.", at, hint)
         if found not in self.found:
             content = self._files.read(found)

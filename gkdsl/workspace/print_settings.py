@@ -13,7 +13,7 @@ from gkdsl.model.wording import choices
 from gkdsl.schema import loading
 from gkdsl.syntax import yaml_edits
 from gkdsl.workspace.addresses import folder_address
-from gkdsl.workspace.files import is_folder
+from gkdsl.workspace.files import Files, is_folder
 from gkdsl.workspace.settings import Settings
 
 _LEAST_CARD, _MOST_CARD = (60, 50), 280
@@ -144,7 +144,7 @@ def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
         text = _text(value)
         try:
             read = READERS.get(name)
-            text = str(settings.folder / text) if name == "fonts" else text
+            text = str(Files({}).locate(settings.folder, text)) if name == "fonts" else text
             found[name] = read(text) if read else value
         except ValueError as error:
             at = settings.at("print", name)

@@ -15,7 +15,7 @@ _PREFIXED = {
     "http://www.w3.org/XML/1998/namespace space": "xml:space",
 }
 _NOT_DRAWN = {"metadata", "title", "desc", "script", "foreignObject", "color-profile"}
-_DRAWS_ITS_LINK = {"image", "feImage", "use"}
+_DRAWS_ITS_LINK = re.compile("image|feImage|use")
 _ATTRIBUTE = re.compile(
     r"""
     id | class | style | type | version | href | viewBox | preserveAspectRatio | systemLanguage
@@ -114,7 +114,7 @@ class _Writer:
         address = address.strip()
         if address.startswith("#"):
             return address
-        if tag not in _DRAWS_ITS_LINK:
+        if not _DRAWS_ITS_LINK.fullmatch(tag):
             return ""
         if not address.lower().startswith("data:"):
             return re.split(r"[/\\]", address)[-1]  # its folders may name its author

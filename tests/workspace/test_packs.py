@@ -3,8 +3,9 @@
 import csv
 import io
 import shutil
+import unicodedata
 import zipfile
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from PIL import Image
@@ -12,6 +13,7 @@ from reading import pages, pdf_text
 
 import gkdsl
 from gkdsl.schema.bundle import CARDS
+from gkdsl.workspace.files import is_on_another_computer
 
 from support import record, tank
 
@@ -199,10 +201,107 @@ def test_a_packs_picture_must_be_inside_it(desk, finland, path):
 
 def test_a_zip_is_measured_before_it_is_read_and_cannot_reach_out(desk, finland):
     with zipfile.ZipFile("big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a.gk", "#" * 17 * 1024**2)
+        archive.writestr("a.gk", "#" * 9 * 1024**2)
         archive.writestr("../outside.gk", "vehicle broken")
+        archive.writestr("C:/outside.gk", "vehicle broken")
     desk.write("club/gkdsl.yaml", "uses: [../finland, ../big.zip]\n")
-    assert found("club") == [("limit", "big.zip/a.gk", None)]
+    assert found("club") == []
+    with zipfile.ZipFile("big.zip", "a", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("b.gk", "#" * 9 * 1024**2)
+    assert found("club") == [("limit", "club/gkdsl.yaml", 1)]
+
+
+@pytest.mark.parametrize("pack", ["finland", "finland.zip"])
+@pytest.mark.parametrize("uses", ["../private", "{top}/private", "cards/../../private", "~"])
+def test_a_pack_cannot_use_what_is_outside_it(desk, finland, tmp_path, monkeypatch, pack, uses):
+    monkeypatch.setenv("HOME", str(tmp_path / "private"))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path / "private"))
+    desk.write("private/a.gk", tank("secret"))
+    desk.write("finland/gkdsl.yaml", f"uses: ['{uses.format(top=tmp_path)}']")
+    if pack.endswith(".zip"):
+        zipped("finland")
+    desk.write("club/gkdsl.yaml", f"uses: [../{pack}]")
+    desk.write("club/b.gk", "vehicle mine extends secret")
+    assert found("club") == [("outside-pack", f"{pack}/gkdsl.yaml", 1)]
+    assert desk.run("build", "club", "--only", "secret").status == 1
+    desk.write("club/gkdsl.yaml", f"uses: [../{pack}, ../private]")
+    assert found("club") == []
+
+
+@pytest.mark.parametrize("link", ["b.gk", "more", "rules/mine.yaml", "rules", "gkdsl.yaml"])
+def test_a_packs_link_cannot_lead_outside_it(desk, finland, link):
+    desk.write("private/b.gk", tank("secret"))
+    desk.write("private/more/b.gk", tank("other_secret"))
+    desk.write("private/gkdsl.yaml", "name: Secret")
+    table = (CARDS / "gear_krieg/rules/size_to_mass.yaml").read_text("utf-8")
+    desk.write("private/rules/mine.yaml", table.replace("size_to_mass", "mine"))
+    path = Path("finland", link)
+    path.parent.mkdir(exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.symlink_to(Path("private", link).resolve())
+    errors = [(p["code"], p["file"]) for p in gkdsl.check("club") if p["severity"] == "error"]
+    assert errors == [("outside-pack", str(path))]
+    assert "secret" not in str(desk.run("list", "secret", "club").out).lower()
+    desk.write("club/gkdsl.yaml", "uses: [../finland, ../private]")
+    desk.ok("check", "club")
+
+
+def test_a_pack_may_hold_packs_which_are_held_to_it(desk, finland):
+    desk.write("finland/gkdsl.yaml", "uses: [packs/a]")
+    desk.write("finland/packs/a/gkdsl.yaml", "uses: [../b]")
+    desk.write("finland/packs/b/b.gk", tank("inner"))
+    assert found("club") == []
+    desk.write("private/a.gk", tank("secret"))
+    Path("finland/packs/c").symlink_to(Path("private").resolve())
+    desk.write("finland/packs/a/gkdsl.yaml", "uses: [../b, ../c]")
+    assert {code for code, _, _ in found("club")} == {"outside-pack"}
+
+
+def test_a_packs_book_and_fonts_are_never_read(desk, finland):
+    desk.write("private/diary.md", "Dear diary")
+    settings = "book: {chapters: ../private/diary.md}\nprint: {fonts: ../private}"
+    desk.write("finland/gkdsl.yaml", settings)
+    desk.ok("build", "club", "--format", "book")
+    assert "diary" not in " ".join(pdf_text("build/gear_krieg-book.pdf"))
+
+
+def test_a_path_to_another_computer_is_known_by_its_spelling():
+    here, shared = PureWindowsPath("C:/club"), PureWindowsPath("//NAS/games/club")
+    assert is_on_another_computer(here / "//elsewhere/share/a.png", [here, shared])
+    assert not is_on_another_computer(shared / "//nas/games/finland", [shared])
+    assert not is_on_another_computer(here / "D:/finland", [here])
+
+
+class FindersMember(zipfile.ZipInfo):
+    def _encodeFilenameFlags(self):
+        return unicodedata.normalize("NFD", self.filename).encode(), 0
+
+
+@pytest.mark.parametrize("pack", ["Spähtrupp", "Spähtrupp.zip"])
+def test_names_are_found_as_on_a_mac(desk, pack):
+    contents = {
+        "Spähtrupp/GKDSL.yaml": b"name: Scouts",
+        "Spähtrupp/a.gk": (
+            tank("a", image='"räder/Spähwagen.png"') + tank("b", image='"tank.png"')
+        ).encode(),
+        "Spähtrupp/Räder/Spähwagen.png": picture("red"),
+        "Spähtrupp/Tank.PNG": picture("blue"),
+    }
+    with zipfile.ZipFile(unicodedata.normalize("NFD", "Spähtrupp.zip"), "w") as archive:
+        for name, content in contents.items():
+            archive.writestr(FindersMember(name), content)
+            archive.writestr(FindersMember(f"__MACOSX/{name}"), b"")
+            desk.write(unicodedata.normalize("NFD", name), content)
+    desk.write("club/Text/Intro.MD", "![](map.png)")
+    desk.write("club/Text/Map.png", picture("red"))
+    desk.write("club/Fonts/none", "")
+    more = "book: {chapters: text/intro.md}\nprint: {fonts: fonts}"
+    desk.write("club/gkdsl.yaml", f"uses: ../{pack.lower()}\n{more}")
+    assert desk.ok("build", "club", "--format", "pdf", "--only", "a,b").err == ""
+    assert len(next(pages()).images) == 2
+    assert "Scouts" in pdf_text()[0]
+    desk.write("club/Text/Intro.MD", "![](mapp.png)")
+    assert "Did you mean `Map.png`?" in desk.run("check", "club").err
 
 
 def test_the_projects_house_rules_price_everything(desk, finland):

@@ -30,7 +30,7 @@ function report({ problems, tally, failed }) {
   // Closed, it stays closed until there is something new in it.
   if (text.textContent !== problems) panel.setAttribute("open", "");
   text.textContent = problems;
-  heading.textContent = failed ? `${tally}. The cards wait until all is mended.` : tally || "Notes";
+  heading.textContent = failed ? `${tally}. The cards wait until all is fixed.` : tally || "Notes";
   panel.className = `problem ${failed ? "error" : "warning"}`;
   panel.hidden = !problems;
 }

@@ -2,6 +2,8 @@
 
 import io
 import re
+import subprocess
+import sys
 from itertools import islice
 from pathlib import Path
 
@@ -302,3 +304,53 @@ def test_a_link_to_nowhere_keeps_its_words(desk):
     said = desk.build(tank("elk"), "--format", "book")
     assert re.search(r"(?s)broken-link.*a\.md:3:15.*`#elk`", said.err)
     assert "See the elk." in pdf_text(BOOK)[2]
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("a\n\n<!-- GM only\n\nThe GM's wadi. -->\nb", "a b"),
+        ("a <!-- GM\n\n# GM\n\n- GM -- GM\n--> b<!--GM--><!-->c", "a bc"),
+        ("a\n\n    <!-- GM -->\n\n> b <!-- GM\n>\n> GM -->", "a b"),
+        ("<!-- GM\n```\nGM ![](GM.png)\n\n[GM]: x\n--> a `b`", "a b"),
+        ("<!-- GM <!-- GM --> GM --> a <!-- GM <!-- GM --> b <!-- GM —> GM -->", "a b"),
+        ("a <!— GM\n\nGM —> b", "a b"),
+        ("don`t <!-- GM --> won`t", "dont wont"),
+        ("| a | b |\n|-|-|\n<!-- GM\n\n-->\n| c <!-- GM | GM --> | d |", "a b c d"),
+        ("```\na\n\n<!-- GM -->", "a"),
+        ("`<!-- a -->` \\<!-- b -->\n\n```\n<!-- c -->\n```", "<!-- a --> <!-- b --> <!-- c -->"),
+    ],
+)
+def test_a_comment_is_never_printed(desk, typed, printed):
+    words = chapter(desk, f"# Snow\n\n{typed}".replace("\n", "\r\n"))
+    assert f"Snow {printed}" in words
+    assert "GM" not in words
+    assert gkdsl.check("cards") == []
+
+
+def test_messages_keep_their_lines_after_a_comment(desk):
+    desk.write("cards/a.gk", "vehicle a extends t26")
+    desk.write("gkdsl.yaml", "book: {chapters: c.md}")
+    desk.write("c.md", "<!--\n\n-->\na <!--\n--> b\n\n![](none.png)\n\n<!-- GM\n\n![](GM.png)")
+    found = {(problem["code"], problem["line"]) for problem in gkdsl.check("cards")}
+    assert found == {("bad-image", 7), ("left-out", 9)}
+
+
+HUGE = {
+    "word": "a" * 900_000,
+    "long words": f"{'a' * 90} " * 10_000,
+    "columns": "|a" * 1000 + "\n" + "|-" * 1000 + "\n" + "|1" * 1000,
+    "cells": "|a|b|\n|-|-|\n" + "|1|2|\n" * 170_000,
+    "items": "- a\n" * 250_000,
+    "headings": "## a\n\nb\n\n" * 3000,
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+@pytest.mark.parametrize("name", HUGE)
+def test_a_chapter_that_would_exhaust_the_memory_is_refused(desk, name):
+    with_chapter(desk, HUGE[name])
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))"
+    command = [sys.executable, "-c", f"{limit}; import gkdsl.__main__", "build", "--format", "book"]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.count("[limit]")) == (1, 1)
