@@ -1,7 +1,6 @@
 """What the commands that serve a page share."""
 
 import argparse
-import errno
 import sys
 import tempfile
 import threading
@@ -55,11 +54,10 @@ def serve(
     try:
         server = Server(app, arguments.usual_port if port is None else port, also_watched)
     except OSError as error:
-        if port is not None or error.errno != errno.EADDRINUSE:
-            message = (
-                f"gkdsl cannot use port {port or arguments.usual_port}: {files.reason(error)}."
-            )
+        if port is not None:
+            message = f"gkdsl cannot use port {port}: {files.reason(error)}."
             raise Refusal("system", message, hint="Choose another with `--port`.") from None
+        # It is in use, or Windows has reserved it.
         server = Server(app, 0, also_watched)
     with suppress(KeyboardInterrupt), ExitStack() as cleanup:
         server.run(announce)

@@ -60,10 +60,17 @@ def unreadable(path: Path, error: OSError) -> Refusal:
     return Refusal("unreadable", f"This cannot be read: {reason(error)}.", str(path))
 
 
+def beside(path: Path) -> list[str]:
+    try:
+        return [other.name for other in path.parent.iterdir()]
+    except OSError:
+        return []
+
+
 def missing(path: Path) -> Refusal:
     if os.path.lexists(path):
         return Refusal("no-such-file", "This is a link to something that is not there.", str(path))
-    hint = did_you_mean(str(path), (str(path.parent / name) for name in Files({}).beside(path)))
+    hint = did_you_mean(str(path), (str(path.parent / name) for name in beside(path)))
     return Refusal("no-such-file", "There is no such file or folder.", str(path), hint)
 
 

@@ -1,7 +1,9 @@
 """Who can reach the studio and the preview."""
 
+import errno
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -10,6 +12,8 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
+
+from gkdsl.studio.server import Server
 
 from support import tank
 
@@ -144,3 +148,15 @@ def test_scripts_are_scripts_whatever_the_registry_says(server):
     server.start()
     for path, kind in ((SCRIPT, "text/javascript"), ("/emit/web/theme.css", "text/css")):
         assert server.ask("GET", path).headers.get_content_type() == kind
+
+
+def test_it_takes_a_free_port_when_windows_has_reserved_its_own(desk, server, monkeypatch):
+    def create_server(address, create=socket.create_server):
+        if address[1]:
+            raise PermissionError(errno.EACCES, "Forbidden by its access permissions")
+        return create(address)
+
+    monkeypatch.setattr(socket, "create_server", create_server)
+    monkeypatch.setattr(Path, "home", lambda: server.home)
+    monkeypatch.setattr(Server, "run", lambda _server, announce: announce())
+    assert "The studio is open at http://127.0.0.1:" in desk.ok("studio").out

@@ -132,3 +132,11 @@ def test_a_picture_that_cannot_be_stripped_is_named_and_left_out(desk, studio):
     answer = studio.post("/export/project")
     assert set(unzipped(answer.response.body)) == USED - {"cover art.jpg"}
     assert "cover art.jpg" in answer.note("notes")
+
+
+def test_a_picture_loses_its_metadata_as_it_is_added(studio):
+    page = studio.get("/design?record=gear_krieg:vehicle:tank")
+    upload = [("picture", "a.jpg", photo())]
+    assert studio.submit(page, "field-image", action="picture", files=upload).status == 200
+    [added] = Path("pictures").glob("tank-*.jpg")
+    assert b"Ash Lane" not in added.read_bytes()
