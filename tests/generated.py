@@ -13,7 +13,7 @@ _ADDED = {"pack", "zombies", "Gun.armor", "lore", "completes"}
 _ADDED |= {"morale_quality", "Fielded.label", "Fielded.transport", "Fielded.units"}
 _ADDED |= {"turret", "moves_and_fires", "aliases"}
 _ADDED |= {"GameData.name", "GameData.revision", "tv_by_quality"}
-_ADDED |= {"GameData.scenarios", "GameData.campaigns", "GameData.battles"}
+_ADDED |= {"GameData.scenarios", "GameData.campaigns", "GameData.battles", "Serving.paid"}
 
 
 def _json(value, indent=0, lead=0):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
+import gkdsl
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import open_workspace
 
@@ -69,3 +70,39 @@ class Result(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+def war(
+    units="crusader_3, matilda_2, universal_carrier",
+    log=('lost: "Red #2"', 'hits: "Red #1"(heavy, mp: 2)'),
+    more="",
+):
+    """A campaign of one battle, with no record. By default the Matilda is lost."""
+    return "\n".join(
+        [
+            record('force red "Red"', nation="commonwealth", units=units),
+            record('force blue "Blue"', nation="germany", units='3 x panzer_3j(name: "Wagen 1")'),
+            record('campaign dust "Dust"', tv=900, year=1942, commands="red, blue", battles="one"),
+            "\n  ".join(['battle one "One" {', "victory_points: red(4), blue(1)", *log]) + "\n}\n",
+            more,
+        ]
+    )
+
+
+def campaign(path="cards", id_="dust"):
+    return gkdsl.load(path)["gear_krieg"]["campaigns"][id_]
+
+
+def fates(path="cards", id_="dust"):
+    """Each unit that anything has happened to, by its label."""
+    found = {}
+    for unit in (unit for command in campaign(path, id_)["standings"] for unit in command["units"]):
+        what = [hit["damage"] for hit in unit["hits"]] + [*unit["fired"].items()]
+        if what := [*what, "lost"] if unit["lost_in"] else what:
+            found[unit["label"]] = (unit["id"], *what)
+    return found
+
+
+def standings(path="cards", id_="dust"):
+    keys = ("place", "score", "vp_earned", "vp_spent", "starting_tv", "remaining_tv")
+    return [[command[key] for key in keys] for command in campaign(path, id_)["standings"]]

@@ -14,6 +14,12 @@ TEARS = "game blood_sweat_tears\n"
 PLATOON = "platoon p%s {\n  nation: usa\n  sections: 11 x us_squad\n}\n"
 HEADER = "Name,Size,Crew,Maneuver,Fire Control,Armor,Ground,Deployment"
 GST = "build/battlescribe/gear_krieg/gear_krieg.gst"
+CUT_CALIBRATION = """format: 2
+fitted_to: worth
+cards: 9
+held_out: {mean_error: 3, median_error: 1, worst_error: 12}
+coefficients: {handling: {base: 2}}
+"""
 CUT_PICTURE = (ROOT / "docs/images/badger.png").read_bytes()[:5000]
 
 
@@ -59,6 +65,12 @@ def battles(*logs):
     return source(tank() + force('tank(name: "T")') + campaign + text)
 
 
+def rostered(label, options=""):
+    roster = f'tank(army, {options}name: "{label}")'
+    campaign = record("campaign c", tv=100, commands="army", roster=roster)
+    return source(tank() + force('tank(name: "T")') + campaign)
+
+
 CASES = {
     "bad-priorities": source(record("scenario s", tv=500, red_priorities="1/1/1")),
     "bad-bid": source(record("scenario s", tv=500, red_bid=600)),
@@ -68,6 +80,10 @@ CASES = {
     "overspent": battles("requests: tank(army)"),
     "missed-roll": battles("holds_field: army", "holds_field: army"),
     "not-counted": battles('hits: "T"(?)'),
+    "not-recorded": battles("holds_field: army"),
+    "unit-moved": rostered("Old"),
+    "roster-differs": rostered("T", "quality: elite, "),
+    "cut-short": settings("", **{"rules/calibration.yaml": CUT_CALIBRATION}),
     "no-campaign": source("battle b"),
     "syntax": source("vehicle {{"),
     "digit-comma": source(tank(mass="26,500kg")),

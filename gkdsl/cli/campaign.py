@@ -10,7 +10,7 @@ from gkdsl.model.rolling import Dice
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, counted
 from gkdsl.pipeline import checked
-from gkdsl.workspace import output, rolling
+from gkdsl.workspace import output, recording, rolling
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.lookup import lookup
 from gkdsl.workspace.workspace import Workspace
@@ -21,6 +21,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
     about = "make the rolls that are due, and write them into the last battle"
     parser.add_argument("--roll", action="store_true", help=about)
+    about = "record what each unit cost, and keep the log with any units that have moved"
+    parser.add_argument("--record", action="store_true", help=about)
     add_seed(parser)
     add_json(parser)
 
@@ -28,11 +30,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.seed is not None and not arguments.roll:
         raise console.WrongUsage("--seed is for --roll")
-    said = _roll(arguments, problems) if arguments.roll else []
+    said = _record(arguments, problems) if arguments.record else []
+    if arguments.roll and not problems.failed:
+        said += _roll(arguments, problems)
     if problems.failed:
         return None
     console.say(*said * (not arguments.json))
-    with compiled(arguments, problems) as workspace:
+    with compiled(arguments, problems, whole_project=False) as workspace:
         catalog, unit = _find(workspace, arguments.id)
         found = catalog.game.report(unit, catalog)
     if arguments.json:
@@ -56,18 +60,41 @@ def _find(workspace: Workspace, wanted: str) -> tuple[Catalog, Unit]:
     raise Refusal("unknown-id", message, hint="`gkdsl list campaign` shows them.")
 
 
+def _record(arguments: argparse.Namespace, problems: Problems) -> list[str]:
+    """Nothing is written unless that leaves the campaign with no errors."""
+    workspace = opened(arguments)
+    catalog, unit = _find(workspace, arguments.id)
+    if not unit.record.layer.is_project:
+        message = f"{unit.name} is not this project's own, so nothing can be recorded in it."
+        raise Refusal("unwritable", message, hint="Copy it in the studio, or amend it.")
+    texts = recording.record(workspace, catalog.game.id, unit.record.key, even_if_not_begun=True)
+    if not _is_sound(workspace, arguments.id, Problems()):
+        # The messages must point into the files as they are.
+        _is_sound(opened(arguments), arguments.id, problems)
+        return []
+    output.rewrite_all(texts)
+    if not texts:
+        return [f"There is nothing to record for {unit.name}."]
+    return [f"Recorded {unit.name} in {', '.join(map(str, texts))}."]
+
+
 def _roll(arguments: argparse.Namespace, problems: Problems) -> list[str]:
     """Nothing is rolled for a log that has errors. Warnings are told as they stand afterwards."""
-    before = Problems()
-    with before.catching(), checked(opened(arguments), before) as workspace:
-        catalog, unit = _find(workspace, arguments.id)
-        dice = Dice(rolling.new_seed() if arguments.seed is None else arguments.seed)
-        rolls = rolling.roll(workspace, catalog.game.id, unit.record.key, dice)
-    if before.failed:
+    if not _is_sound(workspace := opened(arguments), arguments.id, before := Problems()):
         problems.extend(before.in_order())
         return []
+    catalog, unit = _find(workspace, arguments.id)
+    dice = Dice(rolling.new_seed() if arguments.seed is None else arguments.seed)
+    rolls = rolling.roll(workspace, catalog.game.id, unit.record.key, dice)
     output.rewrite_all(rolls.texts)
-    if not rolls.made:
-        return [f"There is nothing to roll for {unit.name}."]
     files = ", ".join(map(str, rolls.texts))
-    return [f"Wrote {counted(len(rolls.made), 'roll')} into {files}."]
+    if rolls.made:
+        return [f"Wrote {counted(len(rolls.made), 'roll')} into {files}."]
+    said = f"There is nothing to roll for {unit.name}."
+    return [said, f"Recorded it in {files}."] if files else [said]
+
+
+def _is_sound(workspace: Workspace, wanted: str, problems: Problems) -> bool:
+    with problems.catching(), checked(workspace, problems, whole_project=False):
+        _find(workspace, wanted)
+    return not problems.failed

@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     names_forces = any(isinstance(_fields()[name], ReferenceShape) for name in given)
     workspace = workspace_around(out, with_its_folder=names_forces)
     name = arguments.name or f"Scenario {seed}"
-    key, _ = creating.blank(workspace.catalog(_GAME), _KIND, name)
+    key = _KIND, creating.free_id(workspace.catalog(_GAME), _KIND, name)
     text = _HEADING.format(seed=seed) + writer.declaration(*key, name, None, given)
     workspace.edit(out, text)
     text = next(iter(rolling.roll(workspace, _GAME, key, Dice(seed, fixed)).texts.values()), text)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.handout import Handout
+    from gkdsl.model.log_edit import Log
     from gkdsl.model.muster import Muster
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.organisation import Allowance, Branch
@@ -80,6 +81,8 @@ class Game:
     armies: Sequence[str] = ()
     # The kinds that are games to play, or records of those that have been played.
     events: Sequence[str] = ()
+    # For a kind, the list that names records which belong to it alone, so a copy needs its own.
+    owned_records: ClassVar[Mapping[str, str]] = {}
     # Other words for the ways that `moves` gives.
     move_words: ClassVar[Mapping[str, str]] = {}
 
@@ -117,6 +120,10 @@ class Game:
     def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "Rolled | None":
         """For an event: the first roll that it is waiting for, made."""
         return None
+
+    def logs(self, scope: Scope) -> "Sequence[Log]":
+        """Those of the project's own events that keep one."""
+        return ()
 
     def offered(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
         """The choices that a shape's `offered` names, each with its label."""

@@ -51,6 +51,8 @@ def refer(server: Server, document: Document, asked: types.ReferenceParams) -> l
 def prepare_to_rename(
     server: Server, document: Document, asked: types.PrepareRenameParams
 ) -> types.PrepareRenamePlaceholder | None:
+    if label := naming.label_at(document, server.places.offset(document.source, asked.position)):
+        return types.PrepareRenamePlaceholder(server.places.range(label.span), label.text)
     if not (named := _named(server, document, asked.position)):
         return None
     renaming.check_is_own(document.catalog, named.declared.key)
@@ -60,6 +62,8 @@ def prepare_to_rename(
 def rename(
     server: Server, document: Document, asked: types.RenameParams
 ) -> types.WorkspaceEdit | None:
+    if label := naming.label_at(document, server.places.offset(document.source, asked.position)):
+        return server.places.edits(naming.relabelled(document, label, asked.new_name))
     named = _named(server, document, asked.position)
     return named and server.places.edits(naming.renamed(document, named, asked.new_name))
 

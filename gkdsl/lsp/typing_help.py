@@ -107,19 +107,20 @@ def fix(server: Server, asked: types.CodeActionParams) -> list[types.CodeAction]
     ):
         return []
     actions, first, last = [], asked.range.start.line, asked.range.end.line
+    workspace = server.projects.workspace_of(server.places.path(asked.text_document.uri))
     for problem in problems:
         lines = server.places.range(problem.at) if isinstance(problem.at, Span) else None
         if lines and lines.start.line <= last and first <= lines.end.line:
-            found = list(fixes(problem))
+            found = list(fixes(problem, workspace))
             actions += [
                 types.CodeAction(
                     title=title,
                     kind=types.CodeActionKind.QuickFix,
                     diagnostics=[diagnostics.shown(problem, server.places)],
                     is_preferred=len(found) == 1,
-                    edit=server.places.edits([change]),
+                    edit=server.places.edits(changes),
                 )
-                for title, change in found
+                for title, changes in found
             ]
     return actions
 

@@ -1,5 +1,6 @@
 """What an author gives a book besides its records: a title, an order and chapters."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -37,6 +38,11 @@ class Passage(NamedTuple):
     @property
     def words(self) -> str:
         return "".join(run.words for run in self.runs)
+
+    @property
+    def slug(self) -> str:
+        """A heading's name in a link, as GitHub and most editors make it."""
+        return re.sub(r"[^\w -]", "", self.words.lower()).replace(" ", "-")
 
     @property
     def level(self) -> int:

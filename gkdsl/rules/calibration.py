@@ -8,8 +8,8 @@ from gkdsl.model.span import Span
 from gkdsl.syntax.strict_yaml import Document
 
 NAME = "calibration"
-FORMAT = 1
-_HEADING = """\
+FORMAT = 2
+HEADING = """\
 # Written by `gkdsl calibrate --write`. Delete this file to undo it.
 # House rules win over it, so make your own changes in gkdsl.yaml.
 """
@@ -43,8 +43,9 @@ class Calibration(NamedTuple):
             "cards": self.cards,
             "held_out": self.held_out,
             "coefficients": self.figures,
+            "end": "yes",
         }
-        return _HEADING + "".join(_lines(data, ""))
+        return HEADING + "".join(_lines(data, ""))
 
 
 def _lines(data: Mapping[str, Any], indent: str) -> Iterator[str]:

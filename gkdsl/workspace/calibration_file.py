@@ -1,10 +1,13 @@
 """Reads and writes `rules/calibration.yaml`."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal, Reporter
-from gkdsl.rules.calibration import NAME, Calibration
+from gkdsl.model.span import Span
+from gkdsl.rules.calibration import HEADING, NAME, Calibration
 from gkdsl.schema import bundle, loading
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import Document
@@ -33,8 +36,31 @@ def read(document: Document, game: str, problems: Reporter) -> Calibration | Non
     problems.extend(fault._replace(hint=f"{fault.hint} {_REMAKE}".strip()) for fault in faults)
     if faults:
         return None
+    _check_is_whole(document, data, problems)
     about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]
     return Calibration(game, *about, document)
+
+
+def _check_is_whole(document: Document, data: Mapping[str, Any], problems: Reporter) -> None:
+    """What is left of a file that is cut short still reads, and gives other prices."""
+    if data.get("end"):
+        return
+    text = document.source.text
+    end = len(text.rstrip())
+    at = Span(document.source, document.source.start_of_line(end), end)
+    hint = f"{_REMAKE} If you know that it is whole, add a last line: `end: yes`."
+    cut_short = Refusal("cut-short", "This calibration seems to be cut short here.", at, hint)
+    if data["format"] > 1:
+        raise cut_short
+    if not text.startswith(HEADING[:40]):
+        return  # it was typed, so its order says nothing
+    # Format 1 has no last line. Its figures are in order, and a fit moves most of the last ones.
+    names = ((group, name) for group, some in data["coefficients"].items() for name in some)
+    last = max(names, default=("", ""))
+    if "\n" not in text[end:] or last < ("vehicle_estimate", "misc_weight"):
+        raise cut_short
+    if last < ("vehicle_estimate", "top_speed_divisor"):
+        problems.warn("cut-short", "This calibration may have lost its last lines.", at, hint)
 
 
 def place_for(project: Project, in_force: Calibration | None, files: Files) -> Path:

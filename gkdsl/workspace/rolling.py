@@ -5,12 +5,12 @@ from random import randrange
 from typing import NamedTuple
 
 from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.log_edit import NewEntry
 from gkdsl.model.rolling import Dice, Rolled
-from gkdsl.model.shape import ItemShape, Key, ListShape
+from gkdsl.model.shape import Key, ListShape
 from gkdsl.model.unit import Unit
-from gkdsl.resolve.written import Written
 from gkdsl.schema.as_source import value_of
-from gkdsl.workspace import changing
+from gkdsl.workspace import changing, recording
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -25,11 +25,15 @@ def new_seed() -> int:
 
 
 def roll(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
-    """One at a time, since each result may change what is due next."""
+    """One at a time, since each result may change what is due next.
+
+    A campaign's record is written too.
+    """
     rolls = Rolls([], {})
     while True:
         catalog = workspace.catalog(game)
         if not (one := catalog.game.next_roll(catalog.unit(key, Unit), catalog, dice)):
+            rolls.texts.update(recording.record(workspace, game, key))
             return rolls
         if not one.record.layer.is_project:
             message = f"{one.record.name} is not this project's own, so no roll can go in it."
@@ -50,11 +54,6 @@ def _values(catalog: Catalog, one: Rolled) -> list[str]:
     values = changing.written(catalog, one.record, one.field)
     if one.entry is None:
         return [*values, value_of(one.value, shape.entry)]
-    if isinstance(shape.entry, ItemShape):
-        item = Written.of(values[one.entry], shape.entry, catalog.reader(one.record))
-        for name, part in one.value.items():
-            item = item.having(name, [value_of(part, shape.entry.parts[name])])
-        values[one.entry] = str(item)
-    else:
-        values[one.entry] = value_of(one.value, shape.entry)
+    change, reader = NewEntry(one.entry, one.value), catalog.reader(one.record)
+    values[one.entry] = recording.entry_text(change, values, shape.entry, reader)
     return values

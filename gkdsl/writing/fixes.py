@@ -1,25 +1,54 @@
 """The changes of text that a message's hint comes to."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.model.diagnostic import Diagnostic, Mend
+from gkdsl.model.log_edit import NOT_RECORDED, UNIT_MOVED
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
-from gkdsl.syntax.replacing import Replacement
+from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.replacing import Replacement, smallest
+from gkdsl.workspace import recording
+from gkdsl.workspace.workspace import Workspace
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class Fix(NamedTuple):
     title: str
-    change: Replacement
+    changes: list[Replacement]
 
 
-def fixes(problem: Diagnostic) -> Iterator[Fix]:
+def fixes(problem: Diagnostic, workspace: Workspace | None) -> Iterator[Fix]:
+    if workspace and problem.code in (UNIT_MOVED, NOT_RECORDED):
+        with workspace.trying_edits():
+            texts = recording.record_for(workspace, problem)
+        if texts:
+            yield Fix("Update the campaign's record", replacements(workspace, texts))
     for mend in problem.mends if isinstance(problem.at, Span) else ():
         assert isinstance(problem.at, Span)
         if (old := _replaced(mend, problem.at)) and old.text != mend.text:
-            yield Fix(_title(old.text, mend.text), Replacement(old, mend.text))
+            yield Fix(_title(old.text, mend.text), [Replacement(old, mend.text)])
+
+
+def replacements(workspace: Workspace, texts: Mapping[Path, str]) -> list[Replacement]:
+    """The small changes that give files these texts, so that an editor keeps its marks."""
+    found = []
+    for path, text in texts.items():
+        source = decode(str(path), workspace.files.read(path))
+        old, new = _LINE.findall(source.saved), _LINE.findall(text)
+        starts = [0, *accumulate(map(len, old))]
+        for tag, first, last, start, stop in SequenceMatcher(None, old, new).get_opcodes():
+            if tag != "equal":
+                found += smallest(
+                    Span(source, starts[first], starts[last]), "".join(new[start:stop])
+                )
+    return found
 
 
 def _replaced(mend: Mend, at: Span) -> Span | None:

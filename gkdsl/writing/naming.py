@@ -1,12 +1,17 @@
 """The record that an id at the cursor stands for, where that is declared, and where it is used."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from gkdsl.model.declaration import Item, Text, Value
+from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.span import Span
 from gkdsl.resolve.declared import Declared
+from gkdsl.syntax import writer
 from gkdsl.syntax.replacing import Replacement
-from gkdsl.workspace import renaming
+from gkdsl.workspace import recording, renaming
 from gkdsl.writing.document import Document
+from gkdsl.writing.fixes import replacements
 
 
 class Named(NamedTuple):
@@ -37,4 +42,33 @@ def uses(document: Document, named: Named, with_its_own: bool) -> list[Span]:
 def renamed(document: Document, named: Named, new: str) -> list[Replacement]:
     if new == named.declared.id:
         return []
-    return renaming.rename(document.workspace, document.catalog, named.declared.key, new)
+    texts = renaming.rename(document.workspace, document.catalog, named.declared.key, new)
+    return replacements(document.workspace, texts)
+
+
+def label_at(document: Document, offset: int) -> Text | None:
+    """An army list's own name, or that of a unit in it: what a campaign's labels are made from."""
+    record = document.record_at(offset)
+    if not record or record.kind not in document.catalog.game.armies:
+        return None
+    found = [record.declaration.name] if record.declaration.name else []
+    for line in record.declaration.lines:
+        values = (*line.entry.values, *filter(None, [line.entry.to]))
+        found += (one._replace(span=line.place(one.span)) for one in _names_in(values))
+    return next((one for one in found if one.span.start <= offset <= one.span.end), None)
+
+
+def _names_in(values: Iterable[Value]) -> Iterator[Text]:
+    for name, value in (one for item in values if isinstance(item, Item) for one in item.arguments):
+        if name and name.text == "name" and isinstance(value, Text):
+            yield value
+        yield from _names_in([value])
+
+
+def relabelled(document: Document, label: Text, new: str) -> list[Replacement]:
+    """Any campaign's log follows."""
+    if not new.strip():
+        raise Refusal("bad-value", "A name cannot be empty.", label.span)
+    workspace = document.workspace
+    texts = workspace.after([Replacement(label.span, writer.text(" ".join(new.split())))])
+    return replacements(workspace, recording.with_logs(workspace, texts))

@@ -4,9 +4,11 @@ import pytest
 
 import gkdsl
 from benchmarks.calibrating import Publisher, write_book
+from gkdsl.model.numbers import exact
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.reports.calibration import held_out_error
+from gkdsl.rules.calibration import Calibration
 from gkdsl.schema.bundle import CARDS
 
 from support import tank
@@ -86,7 +88,7 @@ def test_an_open_workspace_follows_it(desk):
 @pytest.mark.parametrize(
     ("old", "new", "code", "line"),
     [
-        ("format: 1", "format: 2", "bad-value", 1),
+        ("format: 1", "format: 3", "bad-value", 1),
         ("format: 1\n", "", "missing-key", 1),
         ("gear_krieg", "krieg_ist_mist", "bad-game", 2),
         ("divisor: 1.5", "divisor: 0", "out-of-range", 8),
@@ -188,3 +190,41 @@ def test_show_and_diff_give_a_calibrated_price(desk):
     assert desk.ok("show", "amphibious", "--json").json["calibrated"] == {"points": 10}
     added = desk.ok("diff", "plain", "cards", "--json").json["added"]
     assert [entry["id"] for entry in added] == ["perk_points"]
+
+
+FROZEN = CARDS.parent / "tests/compatibility/format_1_1720462/project/rules/calibration.yaml"
+
+
+def test_a_file_that_is_cut_short_anywhere_is_an_error(desk):
+    desk.write("cards/a.gk", tank())
+    figures = {"handling": {"base": 3}, "vehicle_estimate": {"divisor": 2.25, "turret_arc": 1.5}}
+    errors = dict.fromkeys(("mean_error", "median_error", "worst_error"), 1)
+    figures = {group: {k: exact(v) for k, v in some.items()} for group, some in figures.items()}
+    text = Calibration("gear_krieg", "printed", 20, errors, figures).text()
+    for whole in (text, text.rstrip(), text.replace("\n", "\r\n")):
+        desk.write(FILE, whole)
+        assert gkdsl.check("cards") == []
+    for length in range(len(text) - 1):
+        desk.write(FILE, text[:length])
+        assert "error" in [one["severity"] for one in gkdsl.check("cards")], text[:length]
+
+
+@pytest.mark.parametrize(
+    ("last", "severities"),
+    [
+        ("turret_arc: 1.61\n", []),
+        ("turret_arc: 1.6", ["error"]),
+        ("divisor: 2.", ["error"]),
+        ("belt_weight: 0.584\n", ["error"]),
+        ("plus_1: 1\n", ["error"]),
+        ("range_exponent: 3\n", ["warning"]),
+    ],
+)
+def test_a_file_with_no_last_line_is_judged_by_where_it_ends(desk, last, severities):
+    desk.write("cards/a.gk", tank())
+    text = FROZEN.read_text("utf-8")
+    desk.write(FILE, cut := text[: text.index(f" {last}") + 1 + len(last)])
+    assert [one["severity"] for one in gkdsl.check("cards")] == severities
+    if last.endswith("\n"):
+        desk.write(FILE, cut + "end: yes\n")
+        assert gkdsl.check("cards") == []

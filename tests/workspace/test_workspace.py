@@ -156,7 +156,10 @@ vehicle b extends a { remove perks: plate(3) }
 
 def renamed(workspace, key, new):
     catalog = workspace.catalog("gear_krieg")
-    return workspace.apply(renaming.rename(workspace, catalog, key, new))
+    texts = renaming.rename(workspace, catalog, key, new)
+    for path, text in texts.items():
+        workspace.edit(path, text)
+    return texts
 
 
 def test_renaming_reaches_a_transport_and_the_force_that_an_edit_is_in(desk):

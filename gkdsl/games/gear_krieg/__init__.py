@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from gkdsl.model.change import Change
     from gkdsl.model.fitting import Fitting
     from gkdsl.model.handout import Handout
+    from gkdsl.model.log_edit import Log
     from gkdsl.model.muster import Muster
     from gkdsl.model.odds import Odds, OddsFlag
     from gkdsl.model.organisation import Allowance, Branch
@@ -41,6 +42,7 @@ class GearKrieg(Game):
     )
     armies = ("force",)
     events = ("scenario", "campaign", "battle")
+    owned_records: ClassVar[Mapping[str, str]] = {"campaign": "battles"}
     only_mentions = ("bearer_only",)
     move_words: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
@@ -108,6 +110,13 @@ class GearKrieg(Game):
         from gkdsl.games.gear_krieg.events import next_roll
 
         return next_roll(unit, scope, dice)
+
+    def logs(self, scope: Scope) -> "Sequence[Log]":
+        if not any(scope.is_own(("campaign", id_)) for id_ in scope.ids("campaign")):
+            return ()
+        from gkdsl.games.gear_krieg.campaigns.log import logs
+
+        return logs(scope)
 
     def offered(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
         from gkdsl.games.gear_krieg.events import offered

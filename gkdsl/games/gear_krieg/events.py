@@ -30,7 +30,10 @@ def _campaign(unit: Unit, scope: Scope) -> Campaign | None:
 
 def report(unit: Unit, scope: Scope) -> list[Sheet]:
     if isinstance(unit, Scenario):
-        return [briefing.secret(unit, side, scope) for side in unit.sides]
+        return [
+            briefing.shared(unit, scope),
+            *(briefing.secret(unit, s, scope) for s in unit.sides),
+        ]
     if not (campaign := _campaign(unit, scope)):
         return []
     first = record_sheets.standings(campaign, scope)

@@ -1,17 +1,17 @@
-"""Making, renaming and deleting records."""
+"""Making, renaming and deleting records, and updating a campaign's record."""
 
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import labelled
+from gkdsl.model.wording import labelled, listed
 from gkdsl.reports.offers import offers
 from gkdsl.studio.exchange import Done, Request, Response
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, design_page, mark_of
 from gkdsl.syntax.edits import delete_record
-from gkdsl.workspace import creating, renaming
+from gkdsl.workspace import creating, recording, renaming
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.history import Stale
 from gkdsl.workspace.trials import text_of
@@ -44,17 +44,17 @@ def new(session: Session, request: Request) -> Done:
         catalog, original = session.unit(request, way)
         name = name or f"{original.name[:_NAME_LENGTH]} ({way})"
         make = creating.variant if way == "variant" else creating.copy
-        key, text = make(catalog, original.record, name)
+        made = make(session.workspace, catalog, original.record, name)
     else:
         catalog = session.catalog(request)
         kind = request.one_of("kind", list(catalog.game.kinds))
         name = name or f"New {labelled(kind).lower()}"
-        key, text = creating.blank(catalog, kind, name)
-    place, texts = (
-        design_page(catalog, key),
-        creating.with_record(session.workspace, catalog, key[0], text),
-    )
-    session.save(f"making {name}", texts, (request.here, place))
+        made = creating.blank(session.workspace, catalog, kind, name)
+    place = design_page(catalog, made.key)
+    session.save(f"making {name}", made.contents, (request.here, place))
+    if made.left_out:
+        fields = listed([labelled(field) for field in made.left_out])
+        return Done(f"Made {name}, without what is true only of the original: {fields}", place)
     return Done(f"Made {name}", place)
 
 
@@ -77,10 +77,21 @@ def rename(session: Session, request: Request) -> Done:
         return Done("The id is as it was")
     if not id_:
         raise Refusal("bad-id", "It needs an id.")
-    found = renaming.rename(session.workspace, catalog, unit.record.key, id_)
+    texts = renaming.rename(session.workspace, catalog, unit.record.key, id_)
     place = design_page(catalog, (unit.kind, id_))
-    session.edit(f"renaming {unit.id}", found, (request.here, place))
+    session.save(f"renaming {unit.id}", texts, (request.here, place))
     return Done(f"Renamed {unit.id} to {id_} everywhere", place)
+
+
+def record(session: Session, request: Request) -> Done:
+    catalog, unit = session.own_unit(request)
+    with session.workspace.trying_edits():
+        texts = recording.record(session.workspace, catalog.game.id, unit.record.key)
+    if not texts:
+        message = f"{unit.name} cannot be recorded while it, or something that it uses, has errors."
+        raise Refusal("unwritable", message, hint="Fix those first.")
+    session.save(f"recording {unit.name}", texts, (request.here, request.here))
+    return Done(f"Updated the record of {unit.name}")
 
 
 def _deleting(catalog: Catalog, unit: Unit) -> tuple[list[Unit], str]:

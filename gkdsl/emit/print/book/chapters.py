@@ -20,11 +20,6 @@ Data = dict[str, Any]
 _WEB = re.compile(r"(?i)(https?://|mailto:)\S{1,2000}")
 
 
-def _slug(words: str) -> str:
-    """As GitHub and most editors name a heading."""
-    return re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
-
-
 def _anchor(number: int, heading: Passage) -> str:
     return f"chapter-{number}-{heading.at.start}"
 
@@ -42,7 +37,7 @@ class Chapters:
         for number, chapter in files:
             own = self._in_files[chapter.file] = {"": f"chapter-{number}"}
             for heading in (one for one in chapter.passages if one.level):
-                own.setdefault(_slug(heading.words), _anchor(number, heading))
+                own.setdefault(heading.slug, _anchor(number, heading))
             self._names = own | self._names
         self.front: list[Data] = []
         self.back: list[Data] = []

@@ -12,11 +12,12 @@ from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ListShape
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import listed
 
 
 @dataclass(frozen=True, slots=True)
 class LogEntry:
-    """An entry of one of a battle's lists. Its `subject` is a unit's label, or else an id."""
+    """An entry of one of a battle's lists. Its `subject` is a label, an id or a house rule."""
 
     field: str
     subject: str | None
@@ -42,6 +43,12 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         message = f"{record.name} is in no campaign, so it counts for nothing yet."
         hint = f"Add `{record.id}` to a campaign's `battles`."
         scope.problems.warn("no-campaign", message, record.span, hint)
+    own = [scope.record(("campaign", id_)) for id_ in campaigns if scope.is_own(("campaign", id_))]
+    if len(own) > 1 and record.layer.is_project:
+        names = listed([one.name for one in own])
+        message = f"{record.name} is in {names}, so a roll or a result in it changes them all."
+        hint = "Give each campaign battles of its own."
+        scope.problems.warn("duplicate-entry", message, record.span, hint)
     for name, entry in _entries(record):
         if not entry.is_whole and name not in record.faulty:
             message = "This has a `?`, so it counts for nothing yet."
@@ -67,4 +74,5 @@ def _entries(record: Record) -> Iterator[tuple[str, Entry]]:
 
 def _exported(name: str, given: Parts) -> LogEntry:
     parts = dict(given)
-    return LogEntry(name, parts.pop("unit" if "unit" in parts else "id"), parts)
+    subject = next(part for part in ("unit", "id", "rule") if part in parts)
+    return LogEntry(name, parts.pop(subject), parts)

@@ -1,13 +1,12 @@
 """One player's Command, and how it stands against the others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from gkdsl.games.gear_krieg.campaigns.roster import Roster
 from gkdsl.games.gear_krieg.campaigns.serving import Serving
 from gkdsl.games.gear_krieg.forces.force import Force
-from gkdsl.games.gear_krieg.forces.labels import Member, everyone, folded, order_of_battle
-from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.numbers import Exact, known_sum
 from gkdsl.model.record import Parts
@@ -29,7 +28,7 @@ class Command:
     recruitment_modifier: int
     units: list[Serving]
     force: Force = field(metadata=INTERNAL)
-    members: list[Member] = field(metadata=INTERNAL)  # as it set out
+    roster: Roster = field(metadata=INTERNAL)  # as it set out
     status: Literal["active", "left", "gone"] = "active"
     place: int = 1
     score: Exact | None = None
@@ -46,16 +45,13 @@ class Command:
     awaited: list[Serving] = field(default_factory=list)
 
     @classmethod
-    def of(cls, given: Parts, scope: Scope) -> "Command":
-        force = scope.unit(("force", given["id"]), Force)
-        members = order_of_battle(force)
-        units = [
-            Serving.of(m.label, m.line, scope) for m in everyone(members) if not m.is_formation
-        ]
+    def of(cls, given: Parts, force: Force, roster: Roster) -> "Command":
         figures = (given.get(name) or 0 for name in ("extra_supplies", "supply", "recruitment"))
         extra, supply, recruitment = figures
-        heading = force.id, force.name, given.get("player"), force.tv.value
-        return cls(*heading, extra, supply, recruitment, units, force, members)
+        tv = given.get("paid", roster.tv if roster.is_recorded else force.tv.value)
+        units = [one.unit for one in roster.units]
+        heading = force.id, force.name, given.get("player"), tv
+        return cls(*heading, extra, supply, recruitment, units, force, roster)
 
     @property
     def present(self) -> list[Serving]:
@@ -69,29 +65,21 @@ class Command:
     def paid(self) -> int | None:
         return known_sum([unit.worth(unit.paid) for unit in self.units])
 
-    def groups(self) -> Iterator[tuple[str, list[Serving]]]:
-        """Each formation's label, with its units."""
-        by_label = {folded(unit.label): unit for unit in self.units}
-        for one in (member for member in everyone(self.members) if member.is_formation):
-            inside = (m for m in everyone(one.members) if not m.is_formation)
-            yield one.label, [by_label[folded(member.label)] for member in inside]
-
 
 def is_over(commands: Sequence[Command]) -> bool:
     """Because too few Commands are left. Players may also agree to stop."""
     return sum(one.status == "active" for one in commands) < min(2, len(commands))
 
 
-def ranked(commands: Sequence[Command], scope: Scope) -> list[Command]:
+def ranked(commands: Sequence[Command], percent_per_vp: int) -> list[Command]:
     """The leader first. A Command that is gone comes after any that is not."""
-    step = int(scope.rules.coefficients("campaign")["percent_per_vp"].value)
     for one in commands:
         for unit in (*one.units, *one.awaited):
             unit.tv = unit.worth(unit.line.each)
         one.tv, one.remaining_tv = known_sum([unit.tv for unit in one.units]), one.paid
         if one.starting_tv is not None and one.remaining_tv is not None:
             kept = 100 * min(one.remaining_tv, one.starting_tv) // (one.starting_tv or 1)
-            one.score = one.vp_left + kept // step
+            one.score = one.vp_left + kept // percent_per_vp
 
     def rank(one: Command) -> tuple[bool, Exact, int, int]:
         """With any score unknown, the victory points alone can be compared."""

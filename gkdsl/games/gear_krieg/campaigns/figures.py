@@ -12,6 +12,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.record import Parts, Record
+from gkdsl.rules.rulebook import Rulebook
 
 _CARGO = re.compile(r"(?i)\b(truck|lorry|cargo)\b").search
 
@@ -23,6 +24,7 @@ class Figures:
     campaign: Record
     year: int | None
     scope: Scope
+    rules: Rulebook  # those of the battle in hand
 
     def _lineage(self, unit: Costed) -> Iterator[tuple[Costed, Parts]]:
         for record in (unit.record, *unit.record.ancestors()):
@@ -40,6 +42,13 @@ class Figures:
                 return found
         return None
 
+    def is_agreed(self, unit: Costed | None, name: Literal["supply", "repair"]) -> bool:
+        """Whether it is from the campaign's own `figures`."""
+        for one, given in self._lineage(unit) if unit else ():
+            if name in given or self._printed(one, name) is not None:
+                return name in given
+        return False
+
     def lacking(self, unit: Costed | None, name: Literal["supply", "repair"]) -> str:
         if self.of(unit, name) is not None:
             return ""
@@ -48,7 +57,7 @@ class Figures:
 
     def _printed(self, unit: Costed, name: str) -> int | None:
         if isinstance(unit, (Vehicle, Gun)):
-            which = self.scope.rules.coefficients("campaign")["repair_figure"].value
+            which = self.rules.coefficients("campaign")["repair_figure"].value
             rows = (row for row in unit.availability if row.year == self.year)
             is_first = (which == 1) == (name == "repair")
             return next((row.first if is_first else row.second for row in rows), None)

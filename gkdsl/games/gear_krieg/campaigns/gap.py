@@ -3,21 +3,26 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import field as declared
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
 from gkdsl.games.gear_krieg.campaigns.figures import Figures
 from gkdsl.games.gear_krieg.campaigns.naming import Labels
 from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.record import Parts, Record
+from gkdsl.model.rolling import Spot
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted
+from gkdsl.rules.rulebook import Rulebook
 
 FUMBLE = 1
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +57,7 @@ class Outcome:
 class Entry(NamedTuple):
     given: Parts
     at: Span
+    field: str
     number: int
 
     @property
@@ -62,7 +68,7 @@ class Entry(NamedTuple):
 def entries_of(battle: Record, name: str) -> Iterator[Entry]:
     lines: Iterator[tuple[Any, Span]] = battle.lines(name)
     for number, (given, at) in enumerate(lines):
-        yield Entry(given if isinstance(given, dict) else {"unit": given}, at, number)
+        yield Entry(given if isinstance(given, dict) else {"unit": given}, at, name, number)
 
 
 class Result(NamedTuple):
@@ -88,17 +94,35 @@ class Gap:
     figures: Figures
     tv: int | None  # that each Command may have
     scope: Scope
+    rules: Rulebook  # those that it was played under
     fought: set[Serving] = declared(default_factory=set)
     due: list[DueRoll] = declared(default_factory=list)
     outcomes: list[Outcome] = declared(default_factory=list)
     choices: list[tuple[Command, str]] = declared(default_factory=list)  # still open to a player
+    # What its entries leave to today's prices, designs and forces, by their field and number:
+    # the parts that an entry lacks, or the labels of the units that a formation stands for.
+    unrecorded_parts: dict[Spot, dict[str, Any]] = declared(default_factory=dict)
+    unrecorded_units: dict[Spot, list[str]] = declared(default_factory=dict)
 
     @property
     def is_short(self) -> bool:
         return self.record.switch("short_gap")
 
     def rule(self, name: str) -> int:
-        return int(self.scope.rules.coefficients("campaign")[name].value)
+        return int(self.rules.coefficients("campaign")[name].value)
+
+    def recorded(self, entry: Entry, part: str, today: Callable[[], T]) -> T:
+        """A part that the record keeps. Until it is recorded, it is as it would be today."""
+        if part not in entry.given:
+            self.to_record(entry, {part: (found := today())})
+            return found
+        kept: T = entry.given[part]
+        return kept
+
+    def to_record(self, entry: Entry, parts: Mapping[str, Any]) -> None:
+        for part, value in parts.items():
+            if part not in entry.given and value is not None:
+                self.unrecorded_parts.setdefault((entry.field, entry.number), {})[part] = value
 
     def tell(self, command: Command, name: str, unit: Serving | None, result: str) -> None:
         self.outcomes.append(
@@ -135,11 +159,14 @@ class Gap:
                 if named.is_formation and not groups:
                     message = f"{named.label} is a formation, and `{name}` is for one of its units."
                     raise impossible(message, entry.at)
-                for unit in named.units:
-                    if not named.is_formation:
-                        self._check_is_there(command, unit, entry.at)
-                    if not unit.lost_in:
-                        apply(command, unit, entry)
+                units = named.units
+                if named.is_formation:
+                    units = [unit for unit in units if unit in self.fought and not unit.lost_in]
+                    labels = [self.labels.written(command, unit.label) for unit in units]
+                    self.unrecorded_units[name, entry.number] = labels
+                for unit in units:
+                    self._check_is_there(command, unit, entry.at)
+                    apply(command, unit, entry)
 
     def _check_is_there(self, command: Command, unit: Serving, at: Span) -> None:
         if unit in command.awaited:
@@ -209,8 +236,12 @@ class Gap:
             self.scope.problems.error("impossible", message, entry.at, "Or delete `short_gap`.")
 
     def overspent(self, message: str, at: Span) -> None:
-        """Only a warning: a price can change after the game, with a house rule or a calibration."""
+        """Only a warning: the players may have agreed to it."""
         self.scope.problems.warn("overspent", message, at)
+
+    def price(self, entry: Entry, line: Fielded | Purchase) -> int:
+        """What was paid for a purchase."""
+        return self.recorded(entry, "paid", lambda: known_tv(line.each, line.name, entry.at))
 
     def in_vp(self, tv: int) -> int:
         return -(-tv // self.rule("tv_per_vp"))

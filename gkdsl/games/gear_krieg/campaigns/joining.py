@@ -4,6 +4,7 @@ from typing import Any
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
 from gkdsl.games.gear_krieg.campaigns.gap import Entry, Gap
+from gkdsl.games.gear_krieg.campaigns.naming import Named
 from gkdsl.games.gear_krieg.campaigns.serving import Serving
 from gkdsl.games.gear_krieg.forces import checks
 from gkdsl.games.gear_krieg.forces.fielding import Fielded, Order, field_unit
@@ -29,6 +30,7 @@ def line_for(gap: Gap, command: Command, entry: Entry, **given: Any) -> Fielded 
 def enlisted(gap: Gap, command: Command, entry: Entry, line: Fielded | Purchase) -> Serving:
     """It has its label from now on, whether or not it has come."""
     label = gap.labels.free(command, entry.given.get("name"), line.name or "unit", entry.at)
-    unit = Serving.of(label, line, gap.scope)
-    gap.labels.add(command, unit)
+    unit = Serving.of(label, line, entry.given, gap.scope)
+    gap.labels.add(Named(command, label, [unit]))
+    gap.to_record(entry, {"name": label} | unit.to_record())
     return unit

@@ -11,6 +11,10 @@ from gkdsl.model.diagnostic import Refusal, did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices, counted
 
+_CHANGED = (
+    "If its design has changed since, change that back, and put a variant in a battle's `refits`."
+)
+
 
 def take_the_field(gap: Gap) -> None:
     present = (unit for command in gap.commands for unit in command.present)
@@ -60,10 +64,8 @@ def kill(command: Command, men: list[Man]) -> None:
 
 
 def _lost(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
-    if not gap.labels.find(entry.given["unit"], entry.at).is_formation:
-        check_fought(gap, unit, entry)
-    if unit in gap.fought:
-        lose(gap, command, unit)
+    check_fought(gap, unit, entry)
+    lose(gap, command, unit)
 
 
 def _hit(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
@@ -74,7 +76,7 @@ def _hit(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
         raise impossible(message, entry.at, "Its men's wounds go in `casualties`.")
     known, system = systems(unit.line), given.get("system")
     if system and system not in known:
-        hint = did_you_mean(system, known, f"It has {choices(known, 'and')}.")
+        hint = did_you_mean(system, known, f"It has {choices(known, 'and')}. {_CHANGED}")
         raise impossible(f"{unit.label} has no system `{system}`.", entry.at, hint)
     if "penalty" in given and "system" not in entry.given:
         message, hint = "A `penalty` needs its `system`.", f"It has {choices(known, 'and')}."
@@ -96,11 +98,10 @@ def _fire(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
         gap.tell(command, "ammunition", unit, f"{fired} used")
         return
     full, what = stock(unit.line, is_ap), "AP ammunition" if is_ap else "ammunition"
-    if (weapon := entry.given.get("weapon", next(iter(full), ""))) not in full:
+    if (weapon := gap.recorded(entry, "weapon", lambda: next(iter(full), ""))) not in full:
         message = f"{unit.label} has no {what} to count{f' for `{weapon}`' if weapon else ''}."
-        raise impossible(
-            message, entry.at, f"It has some for {choices(full, 'and')}." if full else ""
-        )
+        hint = f"It has some for {choices(full, 'and')}. {_CHANGED}" if full else ""
+        raise impossible(message, entry.at, hint)
     before = Counter(unit.fired_ap if is_ap else unit.fired)
     if (most := full[weapon]) is not None and fired > (left := most - before[weapon]):
         message = f"{unit.label} had only {counted(left, 'round')} of {what} for `{weapon}`."
@@ -139,9 +140,18 @@ def _casualties(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None
     said = [f"{killed} killed"] * bool(killed) + [f"{wounded} wounded"] * bool(wounded)
     gap.tell(command, "casualties", unit, ", ".join(said))
     if unit.kind == "vehicle" and unit.hero and (given.get("hero") or not unit.living):
-        before, unit.hero = unit.line.each, None
-        unit.field_again(gap.scope)
-        unit.paid = unit.paid and before and unit.line.each and unit.paid * unit.line.each // before
+        _lose_the_hero(gap, unit, entry)
+
+
+def _lose_the_hero(gap: Gap, unit: Serving, entry: Entry) -> None:
+    """The vehicle then counts for its share of what was paid."""
+    before, unit.hero = unit.line.each, None
+    unit.field_again(gap.scope)
+    paid, after = unit.paid, unit.line.each
+    share = paid - paid * after // before if paid and before and after is not None else None
+    lost = gap.recorded(entry, "paid", lambda: share and max(0, share))
+    if paid:
+        unit.paid = None if lost is None else max(0, paid - lost)
 
 
 def numbered(unit: Serving, entry: Entry) -> Man:

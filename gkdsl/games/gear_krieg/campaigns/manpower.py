@@ -43,7 +43,7 @@ class _Purse:
         command.men_lost -= men
 
     def buy(self, command: Command, line: Fielded | Purchase, entry: Entry) -> None:
-        tv, men = known_tv(line.each, line.name, entry.at), Serving.of("", line, self.gap.scope).men
+        tv, men = self.gap.price(entry, line), Serving.of("", line, entry.given, self.gap.scope).men
         self.spend(command, tv, len(men), entry)
         command.units.append(unit := enlisted(self.gap, command, entry, line))
         self.gap.tell(
@@ -95,7 +95,10 @@ def _replace(purse: _Purse, command: Command, unit: Serving, entry: Entry) -> No
         message = f"{unit.label} is {counted(len(dead), 'man', 'men')} short, and not {men}."
         raise impossible(message, entry.at)
     whole = unit.priced(purse.gap.scope, quality="rookie", hero="", ap=False, camouflage=False)
-    tv = Fraction(known_tv(whole.each, unit.label, entry.at) * men, len(unit.men))
+    rookie_tv = purse.gap.recorded(
+        entry, "rookie_tv", lambda: known_tv(whole.each, unit.label, entry.at)
+    )
+    tv = Fraction(rookie_tv * men, len(unit.men))
     purse.spend(command, tv, men, entry)
     for man in sorted(dead, key=lambda man: man.alike)[:men]:
         man.dead = False
@@ -107,14 +110,12 @@ def _reinforce(purse: _Purse, command: Command, entry: Entry) -> None:
     gap = purse.gap
     if entry.given["kind"] == "hero":
         line = line_for(gap, command, entry)
-        vp = gap.in_vp(known_tv(line.each, line.name, entry.at))
+        vp = gap.in_vp(gap.price(entry, line))
         purse.buy(command, line, entry)
         gap.check_can_pay(command, vp, str(line.name), entry.at)
         command.vp_spent += vp
         return
     name = entry.given.get("name") or gap.scope.record(("squad", entry.given["id"])).name
     if gap.roll("reinforcements", command, None, entry, dice=1, unit=name, gives="its Quality"):
-        level = gap.scope.rules.table("campaign_reinforcements").cell(
-            "quality", entry.given["roll"]
-        )
+        level = gap.rules.table("campaign_reinforcements").cell("quality", entry.given["roll"])
         purse.buy(command, line_for(gap, command, entry, quality=level), entry)

@@ -6,6 +6,7 @@ from gkdsl.games.gear_krieg.campaigns.joining import enlisted, line_for
 from gkdsl.games.gear_krieg.campaigns.losses import check_fought
 from gkdsl.games.gear_krieg.campaigns.serving import Serving
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, skill
+from gkdsl.model.span import Span
 from gkdsl.model.wording import counted
 
 _BEST_OF_TWO_DICE = 7
@@ -41,7 +42,7 @@ def promote(gap: Gap) -> None:
     entries = gap.by_unit("experience")
     for command, unit in survivors(gap):
         assert unit.quality
-        rows = gap.scope.rules.table("campaign_experience").where(quality=unit.quality)
+        rows = gap.rules.table("campaign_experience").where(quality=unit.quality)
         least, usual = (rows[0]["min_scenarios"], rows[0]["threshold"]) if rows else (None, None)
         if least is None or usual is None or unit.scenarios < least or unit.quality == LEVELS[-1]:
             continue
@@ -99,14 +100,13 @@ def _make_a_hero(gap: Gap, command: Command, unit: Serving, entry: Entry) -> Non
     id_, at = entry.given["hero"], entry.at
     name = gap.scope.record(("hero", id_)).name
     if unit.kind == "vehicle":
-        tv = known_tv(unit.priced(gap.scope, hero=id_).each, name, at)
-        tv = max(0, tv - known_tv(unit.line.each, unit.label, at))
+        tv = gap.recorded(entry, "paid", lambda: _added_by(id_, name, unit, gap, at))
         unit.hero, unit.paid = id_, unit.paid and unit.paid + tv
         unit.field_again(gap.scope)
     else:
-        his = entry._replace(given={"id": id_, "kind": "hero"})
+        his = entry._replace(given={**entry.given, "id": id_, "kind": "hero"})
         line = line_for(gap, command, his)
-        tv = known_tv(line.each, name, at)
+        tv = gap.price(his, line)
         command.units.append(enlisted(gap, command, his, line))
         for man in unit.living[-1:]:
             man.dead, man.wounds = True, 0
@@ -115,3 +115,8 @@ def _make_a_hero(gap: Gap, command: Command, unit: Serving, entry: Entry) -> Non
     gap.check_can_pay(command, vp := gap.in_vp(tv), name, at)
     command.vp_spent += vp
     gap.tell(command, "heroes", unit, f"{name}, for {vp} VP")
+
+
+def _added_by(hero: str, name: str, unit: Serving, gap: Gap, at: Span) -> int:
+    with_him = known_tv(unit.priced(gap.scope, hero=hero).each, name, at)
+    return max(0, with_him - known_tv(unit.line.each, unit.label, at))

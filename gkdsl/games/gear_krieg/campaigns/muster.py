@@ -33,7 +33,7 @@ def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
     fit = {unit.label: unit for unit in present if not unit.is_out_of_action}
     if not fit or command.status != "active" or is_over(replay.commands):
         return None
-    first = {member.label for member in everyone(command.members)}
+    first = {member.label for member in everyone(command.roster.members)}
     joined = [Member(u.line, u.line, label=u.label) for u in fit.values() if u.label not in first]
     force, prices = command.force, [unit.tv for unit in fit.values()]
     basis = weakest(unit.line.basis for unit in fit.values())
@@ -51,7 +51,8 @@ def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
         year=year,
     )
     name = coming.record.name if coming else f"Battle {len(replay.fought) + 1}"
-    return Muster(command, force, list(_as_now([*command.members, *joined], fit)), fit, name)
+    members = list(_as_now([*command.roster.members, *joined], fit))
+    return Muster(command, force, members, fit, name)
 
 
 def in_a_scenario(scenario: str, force: str, scope: Scope) -> Muster | None:

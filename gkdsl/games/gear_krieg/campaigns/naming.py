@@ -1,6 +1,6 @@
 """Which unit a battle means by a label."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -23,21 +23,24 @@ class Named(NamedTuple):
 class Labels:
     """Where Commands share a label, a Command's name or id leads it: `Kampfgruppe, Tank 1`."""
 
-    def __init__(self, commands: Sequence[Command]) -> None:
-        self._commands = commands
-        self._all: list[Named] = []
+    def __init__(self, named: Iterable[Named]) -> None:
+        self.all: list[Named] = []
         self._by_label: dict[str, list[Named]] = {}
+        for one in named:
+            self.add(one)
+
+    @classmethod
+    def of(cls, commands: Sequence[Command]) -> "Labels":
+        labels = cls(())
         for command in commands:
-            for label, units in command.groups():
-                self._add(Named(command, label, units, is_formation=True))
+            for label, units in command.roster.formations():
+                labels.add(Named(command, label, units, is_formation=True))
             for unit in command.units:
-                self.add(command, unit)
+                labels.add(Named(command, unit.label, [unit]))
+        return labels
 
-    def add(self, command: Command, unit: Serving) -> None:
-        self._add(Named(command, unit.label, [unit]))
-
-    def _add(self, one: Named) -> None:
-        self._all.append(one)
+    def add(self, one: Named) -> None:
+        self.all.append(one)
         for lead in ("", f"{one.command.name}, ", f"{one.command.id}, "):
             if one not in (found := self._by_label.setdefault(folded(lead + one.label), [])):
                 found.append(one)
@@ -49,7 +52,11 @@ class Labels:
         return next(is_alone, f"{command.id}, {label}")
 
     def every(self) -> Iterator[str]:
-        return (self.written(one.command, one.label) for one in self._all)
+        return (self.written(one.command, one.label) for one in self.all)
+
+    def get(self, label: str) -> Named | None:
+        found = self._by_label.get(folded(label), [])
+        return found[0] if len(found) == 1 else None
 
     def find(self, label: str, at: Span) -> Named:
         match self._by_label.get(folded(label), []):
@@ -64,7 +71,7 @@ class Labels:
                 raise Refusal("ambiguous-id", f"Several Commands have a {text(label)}.", at, hint)
 
     def _advice(self, label: str) -> str:
-        alike = (n for n in self._all if not n.is_formation and n.units[0].id == label)
+        alike = (n for n in self.all if not n.is_formation and n.units[0].id == label)
         if ways := [text(self.written(one.command, one.label)) for one in alike]:
             mends = (Mend(way, text(label)) for way in ways)
             return advice(f"Did you mean {listed(ways, 'or')}?", *mends)

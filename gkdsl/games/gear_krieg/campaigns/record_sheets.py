@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gkdsl.games.gear_krieg.campaigns import condition
+from gkdsl.games.gear_krieg.campaigns import condition, house_rules
 from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
 from gkdsl.games.gear_krieg.campaigns.command import Command, is_over
 from gkdsl.games.gear_krieg.campaigns.gap import DueRoll, Gap
@@ -19,13 +19,14 @@ from gkdsl.syntax.writer import text
 
 _ROLLING = "A roll is the highest die, and 1 more for each further 6. Add the modifiers to that."
 _PAID = "TV left is at what was paid, so a promotion adds nothing to it."
+_OTHER_RULES = "It keeps the house rules that it was played under, which have changed since."
 _BATTLES = "Battles are those that it has come through at its present Quality."
 
 
 def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet:
     """With the rolls that are due and, for whoever has the log open, the choices."""
     rows = [_standing(command) for command in campaign.standings]
-    step = scope.rules.coefficients("campaign")["percent_per_vp"]
+    step = campaign.replay.percent_per_vp
     score = f"VP less those spent, and 1 for each full{ASSUMED} {step}% of its TV that remains."
     grid = table("<Command|Place|Score|VP|Spent|Won|TV left", rows, "Standings")
     blocks: list[Block] = [grid._replace(notes=[f"Score: {score}", _PAID, *_verdict(campaign)])]
@@ -146,6 +147,8 @@ def log(campaign: Campaign, gaps: list[Gap], scope: Scope) -> list[Block]:
         rows = [[labelled(o.field), names[o.command], o.unit or "", o.result] for o in gap.outcomes]
         title = f"{campaign.replay.fought.index(gap) + 1}. {gap.record.name}"
         notes = [*_played(gap, scope), *filter(None, [gap.record.text("notes")])]
+        if house_rules.changes(gap.rules) != house_rules.changes(scope.rules):
+            notes.append(_OTHER_RULES)
         blocks += [table("<Step|<Command|<Unit|<Result", rows, title)._replace(notes=notes)] * bool(
             rows
         )

@@ -2,7 +2,16 @@
 
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.campaigns import losses, manpower, merit, repairs, requests, supply
+from gkdsl.games.gear_krieg.campaigns import (
+    house_rules,
+    losses,
+    manpower,
+    merit,
+    recording,
+    repairs,
+    requests,
+    supply,
+)
 from gkdsl.games.gear_krieg.campaigns.command import Command, is_over, ranked
 from gkdsl.games.gear_krieg.campaigns.figures import Figures
 from gkdsl.games.gear_krieg.campaigns.gap import Gap
@@ -12,11 +21,12 @@ from gkdsl.games.gear_krieg.scenarios.terms import term
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example
 from gkdsl.model.diagnostic import Findings
+from gkdsl.model.log_edit import LogEdit
 from gkdsl.model.record import Record
 
 # A battle that has no other field of its own kind is still to be fought.
 _PLANNED = {"scenario", "fought_by", "absent", "short_gap", "year", "theater", "modifiers"}
-_PLANNED |= {"source", "origin", "notes", "lore"}
+_PLANNED |= {"house_rules", "source", "origin", "notes", "lore"}
 # The other rolls are a player's to pass up.
 _NEEDED = ("supply", "no_fuel", "shortage")
 
@@ -28,12 +38,19 @@ class Replay(NamedTuple):
     labels: Labels
     year: int | None
     theater: str | None
+    percent_per_vp: int
+    unrecorded: list[LogEdit]  # what would complete its record
 
 
 def replay(scope: Scope, id_: str) -> Replay:
     record = scope.record(("campaign", id_))
+    with scope.problems.collecting(problems := Findings()):
+        found = _replay(record, scope)
     with as_an_example(record, scope):
-        return _replay(record, scope)
+        scope.problems.extend(problems.all)
+    if found.fought and not any(one.severity == "error" for one in problems.all):
+        recording.warn_if_unrecorded(record, found.unrecorded, scope)
+    return found
 
 
 def replay_until(scope: Scope, id_: str, battle: str) -> Replay:
@@ -59,7 +76,9 @@ def _is_fought(battle: Record) -> bool:
 
 def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     commands, theater = commands_of(record, scope), term(record, "theater", scope)
-    labels, figures = Labels(commands), Figures(record, record.whole("year"), scope)
+    labels, figures = Labels.of(commands), Figures(record, record.whole("year"), scope, scope.rules)
+    # Before any battle changes the units.
+    unrecorded = recording.campaign_edits(record, commands)
     ids = [entry["id"] for entry in record.entries("battles")]
     # Without a Command or a battle, whatever follows would only seem to be wrong.
     is_whole = len(commands) == len(record.entries("commands"))
@@ -71,14 +90,9 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     waiting = [b for b in battles if not _is_fought(b)] if stop is None else battles[stop:]
     count, gaps = len(fought), list[Gap]()
     for number, battle in enumerate([*fought, *waiting[:1]]):
-        gap = Gap(
-            battle,
-            [c for c in commands if c.status == "active"],
-            labels,
-            figures,
-            record.whole("tv"),
-            scope,
-        )
+        active = [c for c in commands if c.status == "active"]
+        figures.rules = rules = house_rules.of_battle(battle, scope)
+        gap = Gap(battle, active, labels, figures, record.whole("tv"), scope, rules)
         if number < count:
             _check_may_follow(gap, gaps[-1:], commands)
         _muster(gap)
@@ -87,8 +101,12 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
             _play(gap, commands, len(ids) - number - 1)
             figures.year = _year_after(battle, figures.year, scope)
             theater = term(battle, "theater", scope) or theater
+            unrecorded += recording.battle_edits(gap)
     coming = gaps[count] if len(gaps) > count and not is_over(commands) else None
-    return Replay(ranked(commands, scope), gaps[:count], coming, labels, figures.year, theater)
+    last_rules = gaps[count - 1].rules if count else scope.rules
+    step = int(last_rules.coefficients("campaign")["percent_per_vp"].value)
+    standings = ranked(commands, step)
+    return Replay(standings, gaps[:count], coming, labels, figures.year, theater, step, unrecorded)
 
 
 def _check_none_is_passed_over(battles: list[Record], scope: Scope) -> None:

@@ -1,7 +1,7 @@
 """One unit of a Command, as its battles have left it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from math import ceil
 from typing import Any, Literal
@@ -16,6 +16,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL
+from gkdsl.model.record import Parts
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,8 @@ class Man:
 class Serving:
     """A unit, or a line of support with the `count` that it has left.
 
-    `scenarios` are those that it has come through at this Quality. `fired` is by weapon.
+    `scenarios` are those that it has come through at this Quality. `fired` is by weapon. `paid`
+    is the TV of one as it came, which the score counts.
     """
 
     label: str
@@ -56,7 +58,8 @@ class Serving:
     count: int
     tv: int | None
     line: Fielded | Purchase = field(metadata=INTERNAL)  # at its present Quality
-    paid: int | None = field(metadata=INTERNAL)  # for one, as it came
+    paid: int | None
+    first_quality: Quality | None = field(metadata=INTERNAL)
     scenarios: int = 0
     men: list[Man] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
@@ -69,11 +72,19 @@ class Serving:
     steady: int = field(default=0, metadata=INTERNAL)
 
     @classmethod
-    def of(cls, label: str, line: Fielded | Purchase, scope: Scope) -> "Serving":
+    def of(cls, label: str, line: Fielded | Purchase, recorded: Parts, scope: Scope) -> "Serving":
+        """`recorded` is its entry in the log, whose price and men win over its design's."""
         hero, count = (line.hero, 1) if isinstance(line, Fielded) else (None, line.count)
-        men = _men(line, scope)
+        men, paid = _men(line, scope, recorded.get("men")), recorded.get("paid", line.each)
         names = line.id, line.kind, line.name
-        return cls(label, *names, line.quality, hero, count, None, line, line.each, men=men)
+        return cls(
+            label, *names, line.quality, hero, count, None, line, paid, line.quality, men=men
+        )
+
+    def to_record(self) -> dict[str, int]:
+        """What `of` reads back. Ask before anything has happened to it."""
+        found = {} if self.paid is None else {"paid": self.paid}
+        return found | ({"men": len(self.men)} if self.men and self.kind != "hero" else {})
 
     @property
     def is_support(self) -> bool:
@@ -112,7 +123,7 @@ class Serving:
         return ceil(each * self.count * share)
 
     def priced(self, scope: Scope, **changes: Any) -> Fielded:
-        """Its line as a force would field it now, but for the changes."""
+        """Its line as a force would field it now, but for the changes, which may be of its `id`."""
         line = self.line
         assert isinstance(line, Fielded) and line.unit
         given: dict[str, Any] = {"id": line.id, "kind": line.kind, "quality": self.quality}
@@ -120,17 +131,27 @@ class Serving:
         given |= {"camouflage": line.camouflage, "combat_drugs": line.combat_drugs}
         # A hero on foot is a unit of his own.
         given |= {"hero": self.hero} if self.hero and self.kind == "vehicle" else {}
-        card = scope.unit(line.unit.record.key, Costed)
-        return field_unit(Order(given | changes, None, card.record.span), card, scope)
+        given |= changes
+        card = scope.unit((given["kind"], given["id"]), Costed)
+        return field_unit(Order(given, None, card.record.span), card, scope)
 
     def field_again(self, scope: Scope) -> None:
         """After a change of Quality or of hero."""
         self.line = self.priced(scope)
-        for man, fresh in zip(self.men, _men(self.line, scope), strict=True):
+        for man, fresh in zip(self.men, _men(self.line, scope, len(self.men)), strict=False):
             man.stamina = fresh.stamina
 
 
-def _men(line: Fielded | Purchase, scope: Scope) -> list[Man]:
+def _men(line: Fielded | Purchase, scope: Scope, recorded: int | None) -> list[Man]:
+    """As many as it came with, even if its design has gained or lost men since."""
+    men = _men_on_card(line, scope)
+    if recorded is None or not men:
+        return men
+    plainest = max(men, key=lambda man: man.alike)
+    return [*men, *(replace(plainest) for _ in range(recorded - len(men)))][:recorded]
+
+
+def _men_on_card(line: Fielded | Purchase, scope: Scope) -> list[Man]:
     """One for each man on its card. Empty if their number is a `?`."""
     match line.unit:
         case Squad(men=men, troopers=troopers) if men:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
+from gkdsl.games.gear_krieg.campaigns.roster import read_roster
 from gkdsl.games.gear_krieg.forces.limits import CAMPAIGN, check_limits, limit_of
 from gkdsl.games.gear_krieg.scenarios.checks import check_year
 from gkdsl.games.interface import Scope
@@ -16,7 +17,8 @@ def commands_of(record: Record, scope: Scope) -> list[Command]:
     found: dict[str, Command] = {}
     for given, at in record.lines("commands"):
         if given["id"] and given["id"] not in found:
-            found[given["id"]] = command = Command.of(given, scope)
+            force, roster = read_roster(record, given["id"], scope)
+            found[given["id"]] = command = Command.of(given, force, roster)
             check_year(command.force, record.whole("year"), at, scope)
             if tv := record.whole("tv"):
                 _check(command, tv, record.switch("campaign_limits"), at, scope)
@@ -26,7 +28,8 @@ def commands_of(record: Record, scope: Scope) -> list[Command]:
 def _check(command: Command, tv: int, has_limits: bool, at: Span, scope: Scope) -> None:
     force = command.force
     percent = command.extra_supplies * scope.rules.coefficients("campaign")["extra_supplies"].value
-    if (spent := force.least_tv + Fraction(tv * percent, 100)) > tv:
+    cost = force.least_tv if command.starting_tv is None else command.starting_tv
+    if (spent := cost + Fraction(tv * percent, 100)) > tv:
         whole = f"{force.name}{', with its Extra Supplies,' * bool(percent)}"
         message = f"{whole} costs {decimal(spent)} TV, and each Command starts with {tv}."
         scope.problems.warn("over-budget", message, at)

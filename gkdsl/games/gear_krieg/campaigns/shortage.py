@@ -23,7 +23,7 @@ class Shortage(NamedTuple):
 
 def effects(gap: Gap, failures: int) -> Row:
     """Past the table's end, its last row."""
-    rows = gap.scope.rules.table("campaign_shortage").rows
+    rows = gap.rules.table("campaign_shortage").rows
     return [rows[0], *(row for row in rows if row["failures"] <= failures)][-1]
 
 

@@ -164,7 +164,7 @@ def _roll(unit: Squad, wear: Wear) -> list[Track]:
         for note in [_load(man, unit)] * (man.count if one_each else 1)
     ]
     for number, man in enumerate(roll if one_each and wear.men else ()):
-        is_dead = wear.men[number] is None
+        is_dead = number >= len(wear.men) or wear.men[number] is None
         roll[number] = man._replace(marked=wear.wounds(number, man.boxes), is_struck=is_dead)
     return roll
 

@@ -18,7 +18,6 @@ from gkdsl.games.gear_krieg.parts.service import (
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import Findings
 from gkdsl.model.lacking import in_one_line
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -105,8 +104,7 @@ def _warn_unplayable(unit: Vehicle, lost: str, at: Span, scope: Scope) -> None:
 def _completed(scope: Scope) -> dict[str, list[str]]:
     """It reads every vehicle, so it is asked only once there is something to warn of."""
     found: dict[str, list[str]] = {}
-    # Each vehicle's own mistakes are its own to report.
-    with scope.problems.collecting(Findings()):
+    with scope.problems.searching():
         for id_ in scope.ids("vehicle"):
             if damaged := scope.record(("vehicle", id_)).text("completes"):
                 found.setdefault(damaged, []).append(id_)

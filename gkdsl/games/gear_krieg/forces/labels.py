@@ -5,17 +5,28 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
+from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force, Roster
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.span import Span
 from gkdsl.model.wording import ordinal_ending
 
 # The number that counts up: an ordinal, else the last.
 _ORDINAL = re.compile(r"([0-9]+)(st|nd|rd|th)\b")
 _LAST = re.compile(r"([0-9]+)()(?=[^0-9]*$)")
+
+
+class Step(NamedTuple):
+    """One step from a force down to a member: a line of a list, and which of its `count`."""
+
+    force: str | None  # None where the list is an outer force's edited copy
+    field: str
+    line: int
+    copy: int
 
 
 @dataclass(eq=False, slots=True)
@@ -31,11 +42,13 @@ class Member:
     label: str = ""
     is_formation: bool = False
     members: list["Member"] = field(default_factory=list)
+    path: tuple[Step, ...] = ()
+    places: tuple[Span, ...] = ()  # of the lines on its path
 
 
 def order_of_battle(force: Force) -> list[Member]:
     """The members of the force itself. Raises if it is too large to print."""
-    members = _Muster(force).members(force.roster)
+    members = _Muster(force).members(force.roster, force.id, None)
     _Labeller(members).label(members, force.name)
     return members
 
@@ -50,27 +63,47 @@ class _Muster:
     def __init__(self, force: Force) -> None:
         self._force, self._made = force, 0
 
-    def _one(self, line: Fielded | Purchase, whole: Fielded | Purchase) -> Member:
+    def _one(
+        self,
+        line: Fielded | Purchase,
+        whole: Fielded | Purchase,
+        outer: Member | None,
+        step: Step,
+        at: Span,
+    ) -> Member:
         """Formations count too, so that the limit also bounds a force of empty ones."""
         self._made += 1
         if self._made > limits.FIELDED_CARDS:
             message = f"This force would print more than {limits.FIELDED_CARDS} cards."
             hint = "Print a smaller force inside it."
             raise Refusal("limit", message, self._force.record.span, hint)
-        return Member(line, whole, line.label if isinstance(line, Fielded) else None)
+        name = line.label if isinstance(line, Fielded) else None
+        path, places = (outer.path, outer.places) if outer else ((), ())
+        return Member(line, whole, name, path=(*path, step), places=(*places, at))
 
-    def members(self, roster: Roster) -> list[Member]:
-        found = []
+    def members(self, roster: Roster, force: str | None, outer: Member | None) -> list[Member]:
+        found, places = [], [at for _, at in roster.lines_at]
         for number, line in enumerate(roster.units):
-            own, *attached = line.parts or (line,)
-            for _ in range(line.count):
-                found.append(member := self._one(own, line))
-                member.members = [self._one(p, p) for p in attached for _ in range(p.count)]
+            (own, *attached), at = line.parts or (line,), places[number]
+            for copy in range(line.count):
+                member = self._one(own, line, outer, Step(force, "units", number, copy), at)
+                member.members = [
+                    self._one(part, part, member, Step(force, str(part.kind), 0, n), at)
+                    for part in attached
+                    for n in range(part.count)
+                ]
                 if number in roster.inner:
-                    member.is_formation, member.members = True, self.members(roster.inner[number])
+                    inner = line.id if line.units is None else None
+                    member.is_formation = True
+                    member.members = self.members(roster.inner[number], inner, member)
+                found.append(member)
         _count_up([*found, *(one for m in found if not m.is_formation for one in m.members)])
         # One card serves a line of support: it has a box for each mission.
-        return found + [self._one(bought, bought) for bought in roster.support]
+        support = zip(roster.support, places[len(roster.units) :], strict=True)
+        return found + [
+            self._one(bought, bought, outer, Step(force, "support", number, 0), at)
+            for number, (bought, at) in enumerate(support)
+        ]
 
 
 def _count_up(members: list[Member]) -> None:

@@ -37,6 +37,11 @@ def failing(times, **last):
     return [*[bad] * (times - 1), bad | last]
 
 
+def problems_of(desk, text):
+    """These logs are not recorded, which has tests of its own."""
+    return [one for one in desk.problems(text) if one["code"] != "not-recorded"]
+
+
 class State:
     def __init__(self, desk, *battles, **fields):
         self.data = desk.load(war(*battles, **fields))["campaigns"]["c"]
@@ -266,7 +271,7 @@ LOST = {"lost": '"M"', "recruitment": "red(2)"}
 )
 def test_what_cannot_have_happened_gets_one_message_in_its_battle(desk, battles, code):
     text = war(*battles)
-    (problem,) = desk.problems(text)
+    (problem,) = problems_of(desk, text)
     assert problem["code"] == code
     assert problem["line"] <= text[: text.index("campaign c")].count("\n")
 
@@ -383,7 +388,7 @@ def test_a_unit_that_will_be_absent_has_no_card(desk):
 
 def test_a_battle_with_no_result_is_not_counted_and_is_still_to_come(desk):
     text = war({"victory_points": None, "supply": None}, {})
-    assert [(p["code"], p["line"]) for p in desk.problems(text)] == [("not-counted", 1)]
+    assert [(p["code"], p["line"]) for p in problems_of(desk, text)] == [("not-counted", 1)]
     assert "After 1 battle · Next: B1" in desk.ok("campaign", "c").out
 
 
@@ -429,8 +434,8 @@ def with_a_scenario(tv):
 
 
 def test_a_scenario_checks_a_command_as_it_stands(desk):
-    assert desk.problems(with_a_scenario(60)) == []
-    (problem,) = desk.problems(with_a_scenario(59))
+    assert problems_of(desk, with_a_scenario(60)) == []
+    (problem,) = problems_of(desk, with_a_scenario(59))
     assert "spends 60 TV" in problem["message"]
 
 

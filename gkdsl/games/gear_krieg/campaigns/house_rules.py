@@ -1,0 +1,95 @@
+"""The house rules that a battle was played under, as its record keeps them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Refusal, did_you_mean
+from gkdsl.model.record import Record
+from gkdsl.model.span import Span
+from gkdsl.model.wording import quoted
+from gkdsl.rules.rulebook import Rulebook, bundled_table
+from gkdsl.rules.table import Column, Table
+
+_TABLES = ("campaign_experience", "campaign_reinforcements", "campaign_shortage")
+_MOST_ROWS = 100
+
+
+def changes(rules: Rulebook) -> dict[str, Any]:
+    """Each figure of the campaign rules that is not the bundled one, by its name."""
+    usual = dict(_figures(Rulebook(rules.game, {}, {})))
+    return {name: value for name, value in _figures(rules) if value != usual.get(name)}
+
+
+def _figures(rules: Rulebook) -> Iterator[tuple[str, Any]]:
+    for one in (
+        *rules.coefficients("campaign").values(),
+        rules.coefficients("scenario")["major_win"],
+    ):
+        yield one.name, one.value
+    for table in map(rules.table, _TABLES):
+        yield f"{table.id}.rows", len(table.rows)
+        for number, row in enumerate(table.rows, 1):
+            for column in bundled_table(rules.game, table.id).columns:
+                cell = row[column.name]
+                word = {True: "yes", False: "no"}[cell] if isinstance(cell, bool) else cell
+                yield f"{table.id}.{number}.{column.name}", word
+
+
+def of_battle(battle: Record, scope: Scope) -> Rulebook:
+    """Today's, until it is recorded."""
+    if "house_rules" not in battle:
+        return scope.rules
+    rules = Rulebook(scope.rules.game, {}, {})
+    # A table's length comes first, so that any further rows are there to fill.
+    lines = sorted(
+        battle.lines("house_rules"), key=lambda line: ".rows" not in str(line[0]["rule"])
+    )
+    for given, at in lines:
+        if given["rule"] and given["value"] is not None:
+            with scope.problems.catching():
+                rules = _with_figure(rules, given["rule"], given["value"], at)
+    return rules
+
+
+def _with_figure(rules: Rulebook, name: str, value: Any, at: Span) -> Rulebook:
+    from gkdsl.schema import loading
+
+    if name not in (known := dict(_figures(rules))):
+        hint = did_you_mean(name, known, "Delete `house_rules`, and record the battle again.")
+        raise Refusal("unknown-id", f"There is no campaign rule {quoted(name)}.", at, hint)
+    first, second, *column = name.split(".")
+    if first in _TABLES:
+        table = _with_cell(rules.table(first), second, column, value, at)
+        return Rulebook(rules.game, rules.house_rules, {**rules.own_tables, first: table})
+    schema = loading.load(f"{rules.game}/house_rules")["properties"][first]["properties"][second]
+    _check(value, schema, at)
+    group = {**rules.house_rules.get(first, {}), second: value}
+    return Rulebook(rules.game, {**rules.house_rules, first: group}, rules.own_tables)
+
+
+def _with_cell(table: Table, row: str, column: list[str], value: Any, at: Span) -> Table:
+    rows = list(table.rows)
+    if not column:
+        _check(value, {"type": "integer", "minimum": 1, "maximum": _MOST_ROWS}, at)
+        return table._replace(rows=tuple((rows + rows[-1:] * value)[:value]))
+    (about,) = (one for one in table.columns if one.name == column[0])
+    _check(value, _schema_of(about), at)
+    cell = value == "yes" if about.type == "flag" else value
+    rows[int(row) - 1] = {**rows[int(row) - 1], about.name: cell}
+    return table._replace(rows=tuple(rows))
+
+
+def _schema_of(column: Column) -> Mapping[str, Any]:
+    if column.type == "flag":
+        return {"enum": ["yes", "no"]}
+    return {"type": "string" if column.type == "text" else "integer", **column.allows}
+
+
+def _check(value: Any, schema: Mapping[str, Any], at: Span) -> None:
+    from jsonschema import Draft202012Validator
+
+    plain = value if isinstance(value, (str, int)) else float(value)
+    if not Draft202012Validator(dict(schema)).is_valid(plain):
+        hint = "Delete `house_rules`, and record the battle again."
+        raise Refusal("bad-value", "That rule cannot have this value.", at, hint)

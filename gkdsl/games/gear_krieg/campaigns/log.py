@@ -1,0 +1,293 @@
+"""Keeps each entry of a campaign's log with its unit, when a force or an entry is edited."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, count
+
+from gkdsl.games.gear_krieg.campaigns.command import Command
+from gkdsl.games.gear_krieg.campaigns.gap import entries_of
+from gkdsl.games.gear_krieg.campaigns.naming import Labels, Named
+from gkdsl.games.gear_krieg.campaigns.pairing import pair
+from gkdsl.games.gear_krieg.campaigns.recording import with_changes
+from gkdsl.games.gear_krieg.campaigns.replay import Replay, replay
+from gkdsl.games.gear_krieg.campaigns.roster import Roster, StartingUnit, identity
+from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.gear_krieg.forces.labels import Member, Step, everyone, folded
+from gkdsl.games.interface import Scope
+from gkdsl.model.log_edit import ListChange, Log, LogEdit, NewEntry
+from gkdsl.model.record import Parts, Record
+from gkdsl.model.shape import Key, ListShape
+
+# For each list of a battle: the parts that say what an entry is for, and those recorded from them.
+_RECORDED = {
+    "ammunition": (("unit",), ("weapon",)),
+    "casualties": (("unit",), ("paid",)),
+    "replacements": (("unit",), ("rookie_tv",)),
+    "recruits": (("id",), ("paid", "men")),
+    "reinforcements": (("id", "roll"), ("paid", "men")),
+    "heroes": (("unit", "hero"), ("paid",)),
+    "requests": (("id", "quality"), ("paid", "men", "needs")),
+    "refits": (("id", "unit"), ("paid", "men")),
+    "roster": (("id",), ("paid", "men")),
+}
+# Each unit that set out, with the member of the force that it now is.
+_Placing = dict[StartingUnit, Member | None]
+
+
+def logs(scope: Scope) -> list[Log]:
+    keys = (("campaign", id_) for id_ in scope.ids("campaign"))
+    return [_log(scope.record(key), scope) for key in keys if scope.is_own(key)]
+
+
+def _log(record: Record, scope: Scope) -> "CampaignLog":
+    ids = [entry["id"] for entry in record.entries("battles") if entry["id"]]
+    battles = [scope.record(("battle", id_)) for id_ in ids]
+    return CampaignLog(record, battles, scope.once(replay, record.id))
+
+
+@dataclass
+class CampaignLog:
+    record: Record
+    battles: list[Record]
+    replay: Replay
+
+    @property
+    def key(self) -> Key:
+        return self.record.key
+
+    @property
+    def has_begun(self) -> bool:
+        return bool(self.replay.fought)
+
+    def includes(self, key: Key) -> bool:
+        return any(one.key == key for one in (self.record, *self.battles))
+
+    def unrecorded(self) -> list[LogEdit]:
+        return self.replay.unrecorded
+
+    def outdated(self, change: ListChange) -> list[LogEdit]:
+        records = (self.record, *self.battles)
+        record = next((one for one in records if one.key == change.record.key), None)
+        if not record or change.field not in _RECORDED:
+            return []
+        subject, recorded = _RECORDED[change.field]
+        old, changes = change.record.entries(change.field), {}
+        pairs = zip(record.entries(change.field), change.origins, strict=False)
+        for number, (new, origin) in enumerate(pairs):
+            if origin is not None and any(new.get(p) != old[origin].get(p) for p in subject):
+                changes[number] = dict.fromkeys(part for part in recorded if part in new)
+        return [with_changes(record, change.field, changes)] if any(changes.values()) else []
+
+    def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
+        """A hit's `system` is a word, and not a reference, so the resolver does not see it."""
+        found = []
+        for battle in self.battles if key[0] in ("weapon", "perk") else ():
+            hits = enumerate(battle.entries("hits"))
+            if changes := {n: {"system": new} for n, hit in hits if hit.get("system") == key[1]}:
+                found.append(with_changes(battle, "hits", changes))
+        return found
+
+    def relabelled(self, before: Log, change: ListChange | None) -> list[LogEdit]:
+        assert isinstance(before, CampaignLog)
+        placings: dict[Command, _Placing] = {}
+        commands = dict(self._commands_since(before))
+        for old, new in commands.items():
+            if new.roster.force_has_errors and not change:
+                return []  # lines that cannot be read would seem to have gone
+            if before is self:
+                placings[old] = {one: one.member for one in old.roster.units}
+            elif _has_changed(old, new):
+                placings[old] = _followed(old.roster, new.roster, change)
+        if not placings:
+            return []
+        labels = {
+            one.unit: label
+            for old, placing in placings.items()
+            for one, label in _new_labels(placing, old, commands[old]).items()
+        }
+        edits = list(self._renamed_entries(before, commands, labels))
+        changes = {commands[old]: placing for old, placing in placings.items()}
+        return [*edits, *self._renamed_roster(changes, labels)]
+
+    def mentions(self) -> Iterator[tuple[Record, str, int, str]]:
+        """Each label in its battles, with the field and the number of its entry."""
+        for battle in self.battles:
+            for name, shape in battle.kind.fields.items():
+                for entry in entries_of(battle, name) if isinstance(shape, ListShape) else ():
+                    if label := entry.given.get("unit"):
+                        yield battle, name, entry.number, label
+
+    def labels(self) -> list[str]:
+        """All that it names, in order."""
+        names = (str(given.get("name")) for given in self.record.entries("roster"))
+        return [*names, *(label for *_, label in self.mentions())]
+
+    def _commands_since(self, before: "CampaignLog") -> Iterator[tuple[Command, Command]]:
+        """Each Command as it was and as it is. One may have had its id changed."""
+        old, new = ({one.id: one for one in log.replay.commands} for log in (before, self))
+        yield from ((old[id_], new[id_]) for id_ in old if id_ in new)
+        gone, come = old.keys() - new.keys(), new.keys() - old.keys()
+        if len(gone) == len(come) == 1:
+            first, second = old[gone.pop()], new[come.pop()]
+            if _lines(first.roster) == _lines(second.roster):
+                yield first, second
+
+    def _renamed_entries(
+        self,
+        before: "CampaignLog",
+        commands: Mapping[Command, Command],
+        labels: Mapping[Serving, str],
+    ) -> Iterator[LogEdit]:
+        index = Labels(_named_now(before.replay.labels, commands, labels))
+        changes: dict[tuple[Record, str], dict[int, object]] = {}
+        for battle, field, number, written in self.mentions():
+            if not (named := before.replay.labels.get(written)):
+                continue
+            if (still := index.get(written)) and set(still.units) == set(named.units):
+                continue
+            found = _written_now(named, index)
+            is_item = isinstance(battle.entries(field)[number], dict)
+            if not is_item:
+                changes.setdefault((battle, field), {})[number] = (
+                    found[0] if len(found) == 1 else found
+                )
+            elif not named.is_formation:
+                changes.setdefault((battle, field), {})[number] = {"unit": found[0]}
+        yield from (with_changes(*place, found) for place, found in changes.items())
+
+    def _renamed_roster(
+        self, placings: Mapping[Command, _Placing], labels: Mapping[Serving, str]
+    ) -> Iterator[LogEdit]:
+        """Each Command's entries keep the order of its force, which tells like units apart."""
+        entries = [NewEntry(number) for number in range(len(self.record.entries("roster")))]
+        unchanged = list(entries)
+        for command, placing in placings.items():
+            if not command.roster.is_recorded:
+                continue
+            order = {member: place for place, member in enumerate(command.roster.fielded)}
+            found = []
+            for (old, member), now in zip(placing.items(), command.roster.units, strict=True):
+                assert now.number is not None
+                change = _changed(now.given, name=labels[old.unit], removed=not member or None)
+                place = order[member] if member else len(order)
+                found.append((place, now.number, NewEntry(now.number, change or None)))
+            numbers = [number for _, number, _ in found]
+            for number, (*_, entry) in zip(numbers, sorted(found), strict=True):
+                entries[number] = entry
+        if entries != unchanged:
+            yield LogEdit(self.record, "roster", entries)
+
+
+def _changed(given: Parts, **parts: object) -> dict[str, object]:
+    return {name: value for name, value in parts.items() if (given.get(name) or None) != value}
+
+
+def _lines(roster: Roster) -> list[object]:
+    return [identity(member).line for member in roster.fielded]
+
+
+def _has_changed(old: Command, new: Command) -> bool:
+    def state(command: Command) -> object:
+        members = [(identity(member), member.path) for member in command.roster.fielded]
+        return (
+            command.id,
+            command.name,
+            members,
+            [label for label, _ in command.roster.formations()],
+        )
+
+    return state(old) != state(new)
+
+
+def _followed(old: Roster, new: Roster, change: ListChange | None) -> _Placing:
+    """From the force before an edit to the force after it."""
+    if new.is_recorded and ((old.force_has_errors and not change) or old.moved):
+        # The old force is no guide, so the roster is set against the new one.
+        return {one: now.member for one, now in zip(old.units, new.units, strict=True)}
+    before, after = old.fielded, new.fielded
+    places = {member.path: number for number, member in enumerate(after)}
+    known = {
+        number: places.get(_path_after(member.path, change))
+        for number, member in enumerate(before)
+        if change and _is_in_the_list(member, change)
+    }
+    unknown = {n: identity(member) for n, member in enumerate(before) if n not in known}
+    free = {
+        n: identity(m) for n, m in enumerate(after) if not (change and _is_in_the_list(m, change))
+    }
+    found = known | pair(unknown, free)
+    now = {before[n]: after[place] for n, place in found.items() if place is not None}
+    placing = {one: now.get(one.member) if one.member else None for one in old.units}
+    if not change:
+        # A line that was cut from the text, and is now pasted back.
+        taken = set(now.values())
+        added = [member for member in after if member not in taken]
+        for one in (one for one in old.units if one.is_removed):
+            alike = (member for member in added if identity(member).line == one.identity.line)
+            if member := next(alike, None):
+                placing[one] = member
+                added.remove(member)
+    return placing
+
+
+def _is_in_the_list(member: Member, change: ListChange) -> bool:
+    """Whether the edit's own account says where it has gone."""
+    lists = {(step.force, step.field) for step in member.path}
+    is_plain = all(step.force for step in member.path)
+    return (
+        is_plain
+        and change.record.kind.name == "force"
+        and (change.record.id, change.field) in lists
+    )
+
+
+def _path_after(path: tuple[Step, ...], change: ListChange) -> tuple[Step, ...]:
+    """Empty if its line has gone."""
+    found = []
+    for step in path:
+        if (step.force, step.field) == (change.record.id, change.field):
+            if step.line not in change.origins:
+                return ()
+            step = step._replace(line=change.origins.index(step.line))
+        found.append(step)
+    return tuple(found)
+
+
+def _new_labels(placing: _Placing, old: Command, new: Command) -> dict[StartingUnit, str]:
+    """A unit that has left the force gets a label that no line of it can take."""
+    taken = {folded(unit.label) for unit in old.units}
+    taken |= {folded(member.label) for member in new.roster.fielded}
+    found = {}
+    for one, member in placing.items():
+        if member or one.is_removed:
+            found[one] = member.label if member else one.unit.label
+            continue
+        endings = chain(["removed"], (f"removed {number}" for number in count(2)))
+        labels = (f"{one.unit.label} ({ending})" for ending in endings)
+        found[one] = next(label for label in labels if folded(label) not in taken)
+    return found
+
+
+def _named_now(
+    old: Labels, commands: Mapping[Command, Command], labels: Mapping[Serving, str]
+) -> Iterator[Named]:
+    """The old units, under their new labels and in their new formations."""
+    for one in old.all:
+        if not one.is_formation:
+            command = commands.get(one.command, one.command)
+            yield Named(command, labels.get(one.units[0], one.label), one.units)
+    for before, after in commands.items():
+        by_label = {labels.get(one.unit, one.unit.label): one.unit for one in before.roster.units}
+        for formation in (one for one in everyone(after.roster.members) if one.is_formation):
+            inside = (member.label for member in everyone(formation.members))
+            units = [by_label[label] for label in inside if label in by_label]
+            yield Named(after, formation.label, units, is_formation=True)
+
+
+def _written_now(named: Named, index: Labels) -> list[str]:
+    """A formation that has been broken up becomes its units."""
+    alike = (one for one in index.all if one.is_formation == named.is_formation)
+    if same := next((one for one in alike if set(one.units) == set(named.units)), None):
+        return [index.written(same.command, same.label)]
+    units = (one for one in index.all if not one.is_formation and one.units[0] in named.units)
+    return [index.written(one.command, one.label) for one in units if not one.units[0].lost_in]

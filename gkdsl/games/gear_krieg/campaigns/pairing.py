@@ -1,0 +1,78 @@
+"""Works out which unit is which, between two lists of the same force."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.forces.labels import folded
+
+
+class Identity(NamedTuple):
+    """All that tells one unit of a force from another."""
+
+    label: str
+    design: Hashable
+    options: Hashable
+    is_named: bool = False  # its label is its author's choice, and not its place
+
+    @property
+    def line(self) -> Hashable:
+        return self.design, self.options
+
+
+def pair(old: Mapping[int, Identity], new: Mapping[int, Identity]) -> dict[int, int]:
+    """The new unit that each old one has become, by their keys. One that has gone has none.
+
+    A label is trusted unless another reading keeps more units as they were.
+    """
+    by_label = _Pairs(old, new)
+    by_label.match(lambda one: folded(one.label))
+    if by_label.score == 2 * len(old):
+        return by_label.found
+    by_line = _Pairs(old, new)
+    named = {folded(one.label) for one in new.values() if one.is_named}
+    by_line.match(lambda one: folded(one.label) if folded(one.label) in named else None)
+    by_line.match_runs()
+    by_line.match(lambda one: one.line)
+    by_line.match(lambda one: (folded(one.label), one.design))
+    by_line.match(lambda one: one.design)
+    by_line.match(lambda one: folded(one.label))
+    return by_line.found if by_line.score > by_label.score else by_label.found
+
+
+class _Pairs:
+    def __init__(self, old: Mapping[int, Identity], new: Mapping[int, Identity]) -> None:
+        self._old, self._new = dict(old), dict(new)  # those still without a partner
+        self.found: dict[int, int] = {}
+        self.score = 0
+
+    def _add(self, first: int, second: int) -> None:
+        old, new = self._old.pop(first), self._new.pop(second)
+        self.found[first] = second
+        self.score += (old.design == new.design) + (old.line == new.line)
+
+    def match(self, key: Callable[[Identity], Hashable]) -> None:
+        """Pairs those with the same key, in order. None is no key."""
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for number, one in self._new.items():
+            waiting[key(one)].append(number)
+        waiting.pop(None, None)
+        for number, one in list(self._old.items()):
+            if alike := waiting.get(key(one)):
+                self._add(number, alike.popleft())
+
+    def match_runs(self) -> None:
+        """Pairs runs of equal lines, so that a unit is known by its neighbours."""
+        old, new = list(self._old), list(self._new)
+        lines = ([one.line for one in side.values()] for side in (self._old, self._new))
+        for first, second in _runs(*lines):
+            self._add(old[first], new[second])
+
+
+def _runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    shortest = min(len(old), len(new))
+    same = next((n for n in range(shortest) if old[n] != new[n]), shortest)
+    yield from ((n, n) for n in range(same))
+    for first, second, size in SequenceMatcher(None, old[same:], new[same:]).get_matching_blocks():
+        yield from ((same + first + n, same + second + n) for n in range(size))

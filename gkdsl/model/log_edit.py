@@ -1,0 +1,64 @@
+"""Edits that keep a campaign's log true, and what a game needs to know to work them out."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from gkdsl.model.record import Record
+from gkdsl.model.shape import Key
+
+# The codes of the messages that `Logs` can fix.
+UNIT_MOVED, NOT_RECORDED = "unit-moved", "not-recorded"
+
+
+class NewEntry(NamedTuple):
+    """An entry of a list. With an `origin` it is that old entry, with any change in `value`.
+
+    The change of an item is a mapping of its parts, where None takes a part away.
+    """
+
+    origin: int | None
+    value: Any = None
+
+
+class LogEdit(NamedTuple):
+    """The new entries of one list."""
+
+    record: Record
+    field: str
+    entries: Sequence[NewEntry]
+
+
+class ListChange(NamedTuple):
+    """How an edit moved the entries of one list. The text cannot tell, where two are alike."""
+
+    record: Record  # as it was before
+    field: str
+    origins: Sequence[int | None]  # each new entry's old index, or None if it was added
+
+
+class Log(Protocol):
+    """One campaign, as it was when it was asked for."""
+
+    @property
+    def key(self) -> Key: ...
+
+    @property
+    def has_begun(self) -> bool: ...
+
+    def includes(self, key: Key) -> bool:
+        """Whether that is the campaign, or one of its battles."""
+
+    def labels(self) -> list[str]:
+        """All that it names, in order."""
+
+    def unrecorded(self) -> list[LogEdit]:
+        """What would record all that rests on today's prices, designs, forces and house rules."""
+
+    def relabelled(self, before: "Log", change: ListChange | None) -> list[LogEdit]:
+        """What would keep each entry with its unit, after an edit. `before` may be this log."""
+
+    def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
+        """What else must change when a record's id does, besides its references."""
+
+    def outdated(self, change: ListChange) -> list[LogEdit]:
+        """What would drop the recorded parts of an entry that is now for something else."""

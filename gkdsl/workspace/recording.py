@@ -1,0 +1,196 @@
+"""Writes a campaign's record into its sources, and keeps its log true through other edits.
+
+The game says what to write. All is done in unsaved buffers, and the new texts are returned.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+
+from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Stopped
+from gkdsl.model.log_edit import NOT_RECORDED, UNIT_MOVED, ListChange, Log, LogEdit, NewEntry
+from gkdsl.model.record import Record
+from gkdsl.model.shape import ItemShape, Key, ListShape, Shape
+from gkdsl.model.unit import Unit
+from gkdsl.resolve.declared import path_of
+from gkdsl.resolve.values import ValueReader
+from gkdsl.resolve.written import Written
+from gkdsl.schema.as_source import value_of, values_of
+from gkdsl.syntax import edits
+from gkdsl.syntax.replacing import Replacement
+from gkdsl.workspace import changing
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.files import real
+from gkdsl.workspace.workspace import Workspace
+
+Texts = dict[Path, str]
+_Logs = dict[tuple[str, Key], Log]  # by their game and key
+
+
+def record(workspace: Workspace, game: str, key: Key, even_if_not_begun: bool = False) -> Texts:
+    """Follows any units that have moved, and completes the record of one campaign.
+
+    `key` may be one of its battles. Nothing is recorded while an error could make it wrong.
+    """
+
+    def own_logs() -> _Logs:
+        found = _logs(workspace).items()
+        return {place: log for place, log in found if place[0] == game and log.includes(key)}
+
+    moves = ((game, edit) for log in own_logs().values() for edit in log.relabelled(log, None))
+    texts = _apply(workspace, moves)
+    return texts | _apply(workspace, _unrecorded(workspace, own_logs(), even_if_not_begun))
+
+
+def can_record(workspace: Workspace, catalog: Catalog, key: Key) -> bool:
+    """Whether a campaign or a battle has a problem that `record` is for."""
+    workspace.check_record(catalog, key, found := Findings())
+    return any(one.code in (NOT_RECORDED, UNIT_MOVED) for one in found.all)
+
+
+def record_for(workspace: Workspace, problem: Diagnostic) -> Texts:
+    """The same, for each campaign that has this problem."""
+    faulty = []
+    for game, key in _logs(workspace):
+        workspace.check_record(workspace.catalog(game), key, found := Findings())
+        if any(one.message == problem.message for one in found.all):
+            faulty.append((game, key))
+    return {path: text for one in faulty for path, text in record(workspace, *one).items()}
+
+
+def with_logs(
+    workspace: Workspace,
+    texts: Mapping[Path, str],
+    change: ListChange | None = None,
+    being_typed: Path | Record | None = None,
+) -> Texts:
+    """The new texts of some sources, and of any that the campaigns' logs need changed with them.
+
+    What was not yet recorded is recorded as it was before the edit. If that would change a text
+    while it is `being_typed`, the logs are left alone, as they are for any edit by hand.
+    """
+    if not (before := _logs(workspace)):
+        return dict(texts)
+    earlier = _unrecorded(workspace, before)
+    with workspace.trying_edits():
+        for path, text in texts.items():
+            workspace.edit(path, text)
+        typed, after = _text_of(being_typed, workspace), _logs(workspace)
+        # An edit that changes a log's labels itself is taken at its word.
+        kept = {
+            k: log for k, log in before.items() if k in after and log.labels() == after[k].labels()
+        }
+        found = _apply(workspace, (pair for pair in earlier if _is_untouched(workspace, *pair)))
+        found |= _follow(workspace, kept, change)
+        if _text_of(being_typed, workspace) != typed:
+            return dict(texts)
+    changed = set(map(real, found))
+    return {path: text for path, text in texts.items() if real(path) not in changed} | found
+
+
+def _text_of(place: Path | Record | None, workspace: Workspace) -> object:
+    if isinstance(place, Record):
+        file = workspace.source(path_of(place.span.source))
+        found = (d for some in file.declared.values() for d in some) if file else ()
+        return [one.declaration.span.text for one in found if one.key == place.key]
+    return place and workspace.files.read(place)
+
+
+def with_new_id(
+    workspace: Workspace, game: str, key: Key, new: str, rename: Callable[[], Iterable[Replacement]]
+) -> Texts:
+    """The same, for a change of id. `rename` is called once the record, which has ids, is whole."""
+    with workspace.trying_edits():
+        texts = _apply(workspace, _unrecorded(workspace, _logs(workspace)))
+        before = _logs(workspace)
+        texts |= workspace.apply(rename())
+        logs = [log for place, log in _logs(workspace).items() if place[0] == game]
+        texts |= _apply(workspace, [(game, e) for log in logs for e in log.with_new_id(key, new)])
+        return texts | _follow(workspace, before, None)
+
+
+def _follow(workspace: Workspace, before: _Logs, change: ListChange | None) -> Texts:
+    both = [(key[0], log, before[key]) for key, log in _logs(workspace).items() if key in before]
+    texts = _apply(workspace, [(g, e) for g, log, old in both for e in log.relabelled(old, change)])
+    if change:
+        now = _logs(workspace).items()
+        texts |= _apply(workspace, [(key[0], e) for key, log in now for e in log.outdated(change)])
+    return texts | _apply(workspace, _unrecorded(workspace, _logs(workspace)))
+
+
+def _logs(workspace: Workspace) -> _Logs:
+    catalogs = map(workspace.catalog, workspace.own_games)
+    return {(c.game.id, log.key): log for c in catalogs for log in c.game.logs(c)}
+
+
+def _unrecorded(
+    workspace: Workspace, logs: _Logs, even_if_not_begun: bool = False
+) -> list[tuple[str, LogEdit]]:
+    return [
+        (game, edit)
+        for (game, key), log in logs.items()
+        if (log.has_begun or even_if_not_begun) and log.unrecorded()
+        if _is_sound(workspace, game, key)
+        for edit in log.unrecorded()
+    ]
+
+
+def _is_sound(workspace: Workspace, game: str, key: Key) -> bool:
+    from gkdsl.workspace.blocking import find_doubts
+
+    try:
+        with workspace.avoiding(*find_doubts(workspace, whole_project=False)):
+            workspace.catalog(game).unit(key, Unit)
+    except (Stopped, Refusal):
+        return False
+    return True
+
+
+def _is_untouched(workspace: Workspace, game: str, edit: LogEdit) -> bool:
+    catalog, old = workspace.catalog(game), edit.record
+    if not catalog.is_own(old.key):
+        return False
+    return catalog.record(old.key).values.get(edit.field) == old.values.get(edit.field)
+
+
+def _apply(workspace: Workspace, found: Iterable[tuple[str, LogEdit]]) -> Texts:
+    """Two campaigns can share a battle, and its list is then edited only once."""
+    waiting: dict[tuple[str, Key], dict[str, LogEdit]] = {}
+    for game, edit in found:
+        if edit.record.layer.is_project:
+            waiting.setdefault((game, edit.record.key), {}).setdefault(edit.field, edit)
+    texts: Texts = {}
+    # One field of each record at a time, since two new lines would want the same place.
+    while waiting:
+        replacements: list[Replacement] = []
+        for (game, _), fields in waiting.items():
+            replacements += _replacements(workspace.catalog(game), fields.pop(next(iter(fields))))
+        texts |= workspace.apply(replacements)
+        waiting = {key: fields for key, fields in waiting.items() if fields}
+    return texts
+
+
+def _replacements(catalog: Catalog, edit: LogEdit) -> list[Replacement]:
+    now = catalog.record(edit.record.key)
+    if not edits.is_readable(now.declaration):
+        return []
+    shape, old = now.kind.fields[edit.field], changing.written(catalog, now, edit.field)
+    assert isinstance(shape, ListShape)
+    values = [entry_text(entry, old, shape.entry, catalog.reader(now)) for entry in edit.entries]
+    return edits.set_field(now.declaration, edit.field, values)
+
+
+def entry_text(entry: NewEntry, old: Sequence[str], shape: Shape, reader: ValueReader) -> str:
+    """Its source, in its author's words wherever it does not change."""
+    if entry.origin is not None and entry.value is None:
+        return old[entry.origin]
+    if not isinstance(shape, ItemShape):
+        return value_of(entry.value, shape)
+    head = shape.parts[shape.head]
+    text = value_of(entry.value[shape.head], head) if entry.origin is None else old[entry.origin]
+    item = Written.of(text, shape, reader)
+    for name, part in entry.value.items():
+        if name != "kind":
+            item = item.having(name, [] if part is None else values_of(part, shape.parts[name]))
+        elif item.data.get("kind") != part:
+            item = item.having(name, [part])
+    return str(item)
