@@ -28,7 +28,8 @@ class Request(NamedTuple):
     def of(cls, method: str, address: str, body: bytes = b"") -> "Request":
         """A form comes as JSON. Raises ValueError at one that is not as `saving.js` sends it."""
         path, _, query = address.partition("?")
-        fields, files = parse_qs(query, keep_blank_values=True), dict[str, list[Upload]]()
+        fields = parse_qs(query, keep_blank_values=True, errors="surrogateescape")
+        files: dict[str, list[Upload]] = {}
         try:
             sent = json.loads(body or b"{}")
             for name, value in sent.get("fields", ()):
@@ -75,4 +76,6 @@ class Done(NamedTuple):
 
 def address(path: str, /, **query: object) -> str:
     given = {name: value for name, value in query.items() if value}
-    return f"{path}?{urlencode(given, doseq=True, safe=':/')}" if given else path
+    # A file's name need not be UTF-8.
+    encoded = urlencode(given, doseq=True, safe=":/", errors="surrogateescape")
+    return f"{path}?{encoded}" if given else path

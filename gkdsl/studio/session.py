@@ -63,7 +63,10 @@ class Session:
 
     def name_of(self, path: Path) -> str:
         """As the project's author knows a file."""
-        return Path(os.path.relpath(path, self.folder)).as_posix()
+        try:
+            return Path(os.path.relpath(path, self.folder)).as_posix()
+        except ValueError:  # on Windows, it is on another drive
+            return path.as_posix()
 
     def reload(self) -> None:
         self.workspace.reload()
