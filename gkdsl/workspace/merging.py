@@ -13,10 +13,12 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import NamedTuple
 
+from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.shape import Key
-from gkdsl.model.span import Source, Span
+from gkdsl.model.span import Source
 from gkdsl.syntax.decoding import decode, encoded_like
+from gkdsl.syntax.edits import delete_record
 from gkdsl.syntax.parser import parse
 from gkdsl.syntax.replacing import Replacement, applied, as_saved
 
@@ -74,18 +76,25 @@ def merge(
 def _merge_records(base: Source, current: Source, wanted: Source) -> str:
     old, now, new = map(_Records.of, (base, current, wanted))
     changed = old.differences(new)
-    shared = changed & old.spans.keys() & now.spans.keys() & new.spans.keys()
+    shared = changed & old.keys & now.keys & new.keys
     merged = {key: _merge_text(old.text(key), now.text(key), new.text(key)) for key in shared}
+    deleted = [key for key in changed - new.keys if old.text(key) == now.text(key)]
+
+    def edited(source: Source, records: _Records, texts: dict[Key, str]) -> str:
+        found = [Replacement(records.declarations[key].span, texts[key]) for key in shared]
+        found += [edit for key in deleted for edit in delete_record(records.declarations[key])]
+        return applied(source, found)
+
     text = _merge_text(
-        applied(base, [Replacement(old.spans[key], new.text(key)) for key in shared]),
-        applied(current, [Replacement(now.spans[key], merged[key]) for key in shared]),
+        edited(base, old, {key: new.text(key) for key in shared}),
+        edited(current, now, merged),
         wanted.saved,
     )
     # The rest was merged as plain text, which could have taken one record for another.
     result = _Records.of(Source("", text))
-    touched_another = (now.differences(result) & old.spans.keys()) - changed
-    still_there = (changed - new.spans.keys()) & result.spans.keys()
-    not_restored = changed - old.spans.keys() - result.spans.keys()
+    touched_another = (now.differences(result) & old.keys) - changed
+    still_there = (changed - new.keys) & result.keys
+    not_restored = changed - old.keys - result.keys
     is_broken = result.mistakes > now.mistakes + new.mistakes
     if touched_another or still_there or not_restored or is_broken:
         raise _Collision
@@ -93,26 +102,38 @@ def _merge_records(base: Source, current: Source, wanted: Source) -> str:
 
 
 class _Records(NamedTuple):
-    spans: dict[Key, Span]  # of those that the file declares just once
+    declarations: dict[Key, Declaration]  # those that the file declares just once
     mistakes: int
 
     @classmethod
     def of(cls, source: Source) -> "_Records":
         tree = parse(source)
-        found = [((one.kind.text, one.id.text), one.span) for one in tree.declarations]
+        found = [((one.kind.text, one.id.text), one) for one in tree.declarations]
         counts = Counter(key for key, _ in found)
-        return cls({key: span for key, span in found if counts[key] == 1}, len(tree.mistakes))
+        fields = [
+            (key, line.entry.field.text)
+            for key, one in found
+            for line in one.lines
+            if not line.entry.verb
+        ]
+        given_twice = len(fields) - len(set(fields))
+        single = {key: one for key, one in found if counts[key] == 1}
+        return cls(single, len(tree.mistakes) + given_twice)
+
+    @property
+    def keys(self) -> set[Key]:
+        return set(self.declarations)
 
     def text(self, key: Key) -> str:
-        return as_saved(self.spans[key]) if key in self.spans else ""
+        return as_saved(self.declarations[key].span) if key in self.declarations else ""
 
     def differences(self, other: "_Records") -> set[Key]:
-        return {key for key in self.spans | other.spans if self.text(key) != other.text(key)}
+        return {key for key in self.keys | other.keys if self.text(key) != other.text(key)}
 
 
 def _merge_text(base: str, current: str, wanted: str) -> str:
     theirs = list(_edits(base, current))
-    ours = [edit for edit in _edits(base, wanted) if edit not in theirs]
+    ours = [_beside(base, edit, theirs) for edit in _edits(base, wanted) if edit not in theirs]
     for edit in ours:
         for other in [other for other in theirs if _collide(base, edit, other)]:
             if base[other.start : other.end].strip() or not _is_layout(base, other):
@@ -135,6 +156,17 @@ def _merge_text(base: str, current: str, wanted: str) -> str:
         parts += [base[reached:start], text]
         reached = end
     return "".join([*parts, base[reached:]])
+
+
+def _beside(base: str, ours: _Edit, theirs: list[_Edit]) -> _Edit:
+    """New lines move past any empty ones that went with a deleted neighbour."""
+    if ours.start == ours.end and _is_whole_lines(base, ours):
+        for other in (other for other in theirs if other.start < ours.start < other.end):
+            for edge in (other.start, other.end):
+                gap = base[min(edge, ours.start) : max(edge, ours.start)]
+                if _starts_a_line(base, edge) and not gap.strip():
+                    return _Edit(edge, edge, ours.text)
+    return ours
 
 
 def _collide(base: str, ours: _Edit, theirs: _Edit) -> bool:

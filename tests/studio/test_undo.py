@@ -110,6 +110,20 @@ def test_a_conflict_changes_nothing_and_does_not_block_earlier_steps(studio, des
     assert A.read_text() == theirs.replace("armor: 15", "armor: 12")
 
 
+def test_undo_does_not_give_a_field_twice(studio, desk):
+    studio.submit(opened(studio, desk, tank(role='"Scout"')), "form-role", "")
+    desk.write(A, tank(role='"Spy"'))
+    assert (studio.post("/undo").status, A.read_text()) == (409, tank(role='"Spy"'))
+
+
+def test_a_new_record_is_undone_after_its_neighbour_has_gone(studio, desk):
+    file = desk.write("cards/vehicles.gk", tank("first") + "\n" + tank("second"))
+    studio.post("/new", {"variant": "gear_krieg:vehicle:tank"})
+    desk.write(file, file.read_text().replace(tank("second") + "\n", ""))
+    studio.post("/undo")
+    assert file.read_text() == tank("first")
+
+
 def test_undo_never_reaches_a_record_that_only_looks_alike(studio, desk):
     text = tank() + tank("twin", armor=15)
     studio.submit(opened(studio, desk, text), "form-armor", "15")
