@@ -38,11 +38,12 @@ def used_files(workspace: Workspace) -> dict[Path, Role]:
     workspace.check(problems := Findings())
     project, search = workspace.project, _Search(workspace)
     home = project.settings.folder
+    # With no settings to mark it, the folder may be anybody's desktop.
     if project.settings.file or workspace.files.is_file(home / settings.NAME):
         search.add_project(home, project.settings.file)
-    # With no settings to mark it, the folder may be anybody's desktop.
-    own = {**project.sources, **project.tables}
-    search.add_sources((path for path, layer in own.items() if layer.is_project), home)
+    if not project.settings.may_hide_packs:  # whose files would pass for the project's own
+        read = {**project.sources, **project.tables}
+        search.add_sources((path for path, layer in read.items() if layer.is_project), home)
     if any(problem.severity == "error" for problem in problems.all):
         # The error may be in such a picture's name, and there may be no other copy of it.
         for name in workspace.files.beside(home / "pictures" / "any"):
@@ -76,7 +77,9 @@ class _Search:
                 self._add_fonts(fonts or "", folder)
             else:
                 self._add_from_faulty_settings(self._source(file).text, folder)
-        self.add_sources(finding.find([folder], self._files, Findings()), folder)
+        skipped = [*self._projects - {real(folder)}]
+        skipped += finding.outputs_and_backups(folder, self._files)
+        self.add_sources(finding.find([folder], self._files, Findings(), skipped), folder)
 
     def _add_from_faulty_settings(self, text: str, folder: Path) -> None:
         text = _YAML_COMMENT.sub("", text)

@@ -36,6 +36,7 @@ USED = {
     "packs/far south.zip",
 }
 STRAYS = ("passwords.yaml", "notes.md", "fonts/receipt.md", "packs/north/passwords.yaml")
+STRAYS += ("backup/a.gk", "build/a.gk", "packs/north/backups/b.gk")
 PHOTOS = ("holiday/photo.jpg", "pictures/unused.jpg", "packs/north/unused.jpg", "b.jpg")
 
 
@@ -135,8 +136,8 @@ def test_a_picture_that_cannot_be_stripped_is_named_and_left_out(desk, studio):
 
 
 def test_a_picture_loses_its_metadata_as_it_is_added(studio):
+    studio.app.notice(set())
     page = studio.get("/design?record=gear_krieg:vehicle:tank")
-    upload = [("picture", "a.jpg", photo())]
-    assert studio.submit(page, "field-image", action="picture", files=upload).status == 200
+    assert studio.submit(page, "form-image", files=[("picture", "a.jpg", photo())]).status == 200
     [added] = Path("pictures").glob("tank-*.jpg")
     assert b"Ash Lane" not in added.read_bytes()
