@@ -84,6 +84,11 @@ CASES = {
     "unit-moved": rostered("Old"),
     "roster-differs": rostered("T", "quality: elite, "),
     "cut-short": settings("", **{"rules/calibration.yaml": CUT_CALIBRATION}),
+    "outside-pack": settings("uses: [pack]\n", **{"pack/gkdsl.yaml": "uses: [../private]\n"}),
+    "conflict": (
+        {"a.csv": f"{HEADER}\nTank,9,2,-3,-2,12,4/7,200", "out.gk": tank()},
+        ("import", "a.csv", "--out", "out.gk", "--force"),
+    ),
     "no-campaign": source("battle b"),
     "syntax": source("vehicle {{"),
     "digit-comma": source(tank(mass="26,500kg")),

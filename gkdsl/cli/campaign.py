@@ -12,6 +12,7 @@ from gkdsl.model.wording import a, counted
 from gkdsl.pipeline import checked
 from gkdsl.workspace import output, recording, rolling
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.locking import project_lock
 from gkdsl.workspace.lookup import lookup
 from gkdsl.workspace.workspace import Workspace
 
@@ -30,9 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.seed is not None and not arguments.roll:
         raise console.WrongUsage("--seed is for --roll")
-    said = _record(arguments, problems) if arguments.record else []
-    if arguments.roll and not problems.failed:
-        said += _roll(arguments, problems)
+    said = _write(arguments, problems) if arguments.record or arguments.roll else []
     if problems.failed:
         return None
     console.say(*said * (not arguments.json))
@@ -58,6 +57,12 @@ def _find(workspace: Workspace, wanted: str) -> tuple[Catalog, Unit]:
         return lookup(workspace, f"campaign:{wanted}")  # for its error, with campaigns as hints
     message = f"`{other.id}` is {a(other.kind)}, and a campaign is needed here."
     raise Refusal("unknown-id", message, hint="`gkdsl list campaign` shows them.")
+
+
+def _write(arguments: argparse.Namespace, problems: Problems) -> list[str]:
+    with project_lock(opened(arguments).project.settings.folder):
+        said = _record(arguments, problems) if arguments.record else []
+        return said + _roll(arguments, problems) if arguments.roll and not problems.failed else said
 
 
 def _record(arguments: argparse.Namespace, problems: Problems) -> list[str]:
