@@ -1,6 +1,7 @@
 """`gkdsl fmt`"""
 
 import argparse
+from contextlib import nullcontext
 from pathlib import Path
 
 from gkdsl.cli import console
@@ -8,6 +9,8 @@ from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import counted
 from gkdsl.pipeline import open_workspace
 from gkdsl.workspace.formatting import untidy
+from gkdsl.workspace.locking import project_lock
+from gkdsl.workspace.workspace import Workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -23,9 +26,15 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if not arguments.paths and workspace.project.is_the_library:
         hint = "Name the files or the folder, as in `gkdsl fmt .`"
         raise Refusal("no-sources", "There are no sources here.", hint=hint)
+    # Each file is read again under the lock, and is left alone if it has changed.
+    with nullcontext() if arguments.check else project_lock(workspace.project.settings.folder):
+        _format(workspace, arguments.check, problems)
+
+
+def _format(workspace: Workspace, only_check: bool, problems: Problems) -> None:
     changed = 0
     for file in untidy(workspace, problems):
-        if arguments.check:
+        if only_check:
             message, hint = "This file is not tidy, from here on.", "`gkdsl fmt` tidies it."
             problems.error("unformatted", message, file.first_change, hint)
             continue

@@ -48,30 +48,39 @@ def discover(
     uses = finder.follow(own)
     packs = list(finder.found.values())
     folders = {own.folder, *(pack.layer.folder for pack in packs)}
+    named = set(map(real, paths))
+    # The nearest file counts unless `--config` names another.
+    counted = [own.file, settings.nearest(home, files), *(pack.settings.file for pack in packs)]
+
+    def without_other_projects(inside: list[Path], outer: Settings) -> list[Path]:
+        for other in _other_settings(inside, {real(f) for f in counted if f}, files):
+            if is_apart := _stands_apart(other, outer, named, files):
+                inside = [p for p in inside if not real(p).is_relative_to(real(other.parent))]
+            if not is_apart or (outer is own and not _is_a_copy(other, own, files)):
+                _warn_of_other_project(other, own, not is_apart, problems)
+        return inside
+
     found: dict[Path, Layer] = {}
     for pack in packs:
         folder = pack.layer.folder
         others = [*folders - {folder}, *finding.outputs_and_backups(folder, files)]
         inside = finding.find([folder], files, problems, skip=others)
-        found |= dict.fromkeys(inside, pack.layer)
+        found |= dict.fromkeys(without_other_projects(inside, pack.settings), pack.layer)
         if not inside and not pack.settings.file:
             hint = "A pack is another project's folder, or a zip of one."
             problems.error("no-such-pack", "There are no `.gk` files in this pack.", pack.at, hint)
     # The project's tables apply whichever of its sources are named.
     rules = finding.subfolders(own.folder, ["rules"], files)
-    named = set(map(real, paths))
     unread = (
         one for one in finding.outputs_and_backups(own.folder, files) if real(one) not in named
     )
     ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found, *unread])
+    ours = without_other_projects(ours, own)
     if not given and _only_sets_rules(own, ours, files):
         return discover([bundle.CARDS], config, files, problems)
     found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
     if not own.file and not any(path.name == finding.CALIBRATION for path in ours):
         finding.warn_of_a_calibration_above(own.folder, files, problems)
-    # The nearest file counts unless `--config` names another.
-    counted = [own.file, settings.nearest(home, files), *(pack.settings.file for pack in packs)]
-    _warn_of_other_projects(found, own, {real(f) for f in counted if f}, files, problems)
     has_failed = any(problem.severity == "error" for problem in (*looking.all, *problems.all))
     if not ours and not has_failed and not own.file:
         hint = "`gkdsl init my_project` makes a project to start from."
@@ -104,18 +113,40 @@ def _printing(own: Settings, problems: Reporter) -> dict[str, Any]:
     return from_settings(own, problems)
 
 
-def _warn_of_other_projects(
-    found: Iterable[Path], own: Settings, counted: set[Path], files: Files, problems: Reporter
-) -> None:
-    for folder in dict.fromkeys(path.parent for path in found):
-        other = None if bundle.is_bundled(folder) else settings.nearest(folder, files)
-        if other and real(other) not in counted:
-            relative = Path(os.path.relpath(real(other.parent), real(own.folder))).as_posix()
-            problems.warn(
-                "nested-project",
-                "These settings are ignored: the sources beside them are read as part of "
-                "another project, and priced by its rules.",
-                str(other),
-                f"To use it as a pack, put `uses: [{relative}]` in {own.folder / settings.NAME}. "
-                "To keep its house rules, copy them there.",
-            )
+def _other_settings(found: Iterable[Path], counted: set[Path], files: Files) -> list[Path]:
+    """Those of the other projects that these files are in."""
+    folders = (f for f in dict.fromkeys(path.parent for path in found) if not bundle.is_bundled(f))
+    nearest = dict.fromkeys(settings.nearest(folder, files) for folder in folders)
+    return [file for file in nearest if file and real(file) not in counted]
+
+
+def _stands_apart(other: Path, own: Settings, named: set[Path], files: Files) -> bool:
+    """Whether a project inside this one is a copy of it, or is beside its `cards` folder."""
+    folder, cards = real(other.parent), own.folder / locating.CARDS
+    if not (own.file and folder.is_relative_to(real(own.folder))):
+        return False
+    if any(path.is_relative_to(folder) for path in named):
+        return False
+    is_beside_cards = files.is_folder(cards) and not folder.is_relative_to(real(cards))
+    return is_beside_cards or _is_a_copy(other, own, files)
+
+
+def _is_a_copy(other: Path, own: Settings, files: Files) -> bool:
+    return own.name is not None and settings.read(other, files, Findings()).name == own.name
+
+
+def _warn_of_other_project(other: Path, own: Settings, is_read: bool, problems: Reporter) -> None:
+    try:
+        place = Path(os.path.relpath(real(other.parent), real(own.folder)))
+    except ValueError:  # on Windows, it is on another drive
+        place = real(other.parent)
+    hint = f"To use it as a pack, put `uses: [{place.as_posix()}]` in {own.folder / settings.NAME}."
+    if is_read:
+        message = (
+            "These settings are ignored: the sources beside them are read as part of "
+            "another project, and priced by its rules."
+        )
+        hint += " To keep its house rules, copy them there."
+    else:
+        message = "This is another project, so its sources are not read."
+    problems.warn("nested-project", message, str(other), hint)

@@ -64,13 +64,21 @@ def test_outputs_and_backups_are_not_sources(desk):
     desk.ok("build", "p", "--format", "json,python,csv")
     before = gkdsl.load("p")
     shutil.copytree("p", "copy")
-    for name in ("build", "Backup", "backups/monday"):
+    for name in ("build", "Backup", "backups/monday", "as it was in May"):
         shutil.copytree("copy", f"p/{name}")
     shutil.copy("p/cards/my_units.gk", "p/cards/my_units.gk.bak")
     assert (gkdsl.check("p"), gkdsl.load("p")) == ([], before)
     desk.write("user/gkdsl.yaml", "uses: [../p]")
     assert gkdsl.check("user") == []
     assert gkdsl.load("p/Backup") == before
+
+
+def test_another_project_beside_cards_is_named_and_not_read(desk):
+    for folder, id_ in ((".", "ours"), ("friend", "theirs")):
+        desk.write(f"{folder}/gkdsl.yaml", f"name: {id_}")
+        desk.write(f"{folder}/cards/a.gk", tank(id_))
+    assert vehicles() == {"ours"}
+    assert [problem["code"] for problem in gkdsl.check()] == ["nested-project"]
 
 
 def test_a_backup_that_is_named_is_read(desk):
