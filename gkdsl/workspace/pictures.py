@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal, did_you_mean
+from gkdsl.model.diagnostic import Later, Refusal, did_you_mean
 from gkdsl.model.layer import Layer
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
@@ -71,9 +71,13 @@ class Pictures:
         if found is None:
             hint = f"It must be inside {folder}, the {whose}'s folder."
             hint += "" if layer.pack else " A `gkdsl.yaml` marks that folder."
-            near = (Path(name).parent / other for place in inside for other in files.beside(place))
-            hint = did_you_mean(name, map(Path.as_posix, near), hint)
-            raise Refusal("bad-image", f"There is no picture {quoted(name)}.", at, hint)
+
+            def suggestion() -> str:
+                near = (Path(name).parent / n for place in inside for n in files.beside(place))
+                return did_you_mean(name, map(Path.as_posix, near), hint)
+
+            message = f"There is no picture {quoted(name)}."
+            raise Refusal("bad-image", message, at, Later(suggestion))
         if found not in self.found:
             content = self._files.read(found)
             if (mark := digest(content)) not in self._known:
