@@ -31,12 +31,15 @@ PHRASES = {
     ),
     "`gkdsl init my_project` makes a project to start from.": "Start a project under Units.",
 }
+_RECORDING = re.compile(r"([Rr]un) `gkdsl campaign \w+ --record`")
+_PRESS = {"Run": "Press", "run": "press"}
+_RECORD_BUTTON = "“Update the record” on the campaign's page"
 
 
 def reworded(text: str) -> str:
     for phrase, ours in PHRASES.items():
         text = text.replace(phrase, ours)
-    return text
+    return _RECORDING.sub(lambda found: f"{_PRESS[found[1]]} {_RECORD_BUTTON}", text)
 
 
 def on_a_page(hint: object) -> str:

@@ -9,15 +9,16 @@ from pathlib import Path
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.log_edit import ListChange
+from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.studio.drawing import Drawer
 from gkdsl.studio.exchange import Request, Upload, address
 from gkdsl.syntax.decoding import encoded_like
 from gkdsl.syntax.replacing import Replacement
-from gkdsl.workspace import files
+from gkdsl.workspace import files, recording
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.changing import ListEdit
 from gkdsl.workspace.history import History, Stale, Step, on_disk
 from gkdsl.workspace.lookup import lookup
 from gkdsl.workspace.sources import digest
@@ -113,9 +114,10 @@ class Session:
         replacements: Iterable[Replacement],
         places: tuple[str, str],
         topic: Hashable = None,
-        list_edit: ListEdit | None = None,
+        change: ListChange | None = None,
+        being_typed: Path | Record | None = None,
     ) -> None:
-        self.save(label, self.workspace.after(replacements), places, topic, list_edit)
+        self.save(label, self.workspace.after(replacements), places, topic, change, being_typed)
 
     def save(
         self,
@@ -123,11 +125,22 @@ class Session:
         contents: Mapping[Path, str | bytes | None],
         places: tuple[str, str],
         topic: Hashable = None,
-        list_edit: ListEdit | None = None,
+        change: ListChange | None = None,
+        being_typed: Path | Record | None = None,
     ) -> None:
-        """Text keeps its file's encoding. `places` are the pages to show on undoing and redoing."""
+        """Text keeps its file's encoding. `places` are the pages to show on undoing and redoing.
+
+        Campaigns' logs follow the edit in the same step, but never within a text `being_typed`.
+        """
         if not self.has_project:
             raise Refusal("no-sources", "There is no project to save this in.", hint="Start one.")
+        sources = {
+            path: new
+            for path, new in contents.items()
+            if isinstance(new, str) and path.suffix.lower() == ".gk"
+        }
+        others = {path: new for path, new in contents.items() if path not in sources}
+        contents = {**recording.with_logs(self.workspace, sources, change, being_typed), **others}
         before = {path: on_disk(path) for path in contents}
         for path, old in before.items():
             if (known := self.workspace.source(path)) and known.digest != digest(old or b""):

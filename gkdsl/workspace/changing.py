@@ -7,7 +7,7 @@ That includes the order of its entries.
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 from gkdsl.model.declaration import Text
 from gkdsl.model.diagnostic import Refusal
@@ -20,15 +20,6 @@ from gkdsl.syntax.replacing import Replacement
 from gkdsl.workspace import list_ways
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.trials import Trial, rewritten
-
-
-class ListEdit(NamedTuple):
-    """How a form's edit moved the entries of one list. Two of them can have the same text."""
-
-    catalog: Catalog
-    record: Record  # as it was before the edit
-    field: str
-    origins: Sequence[int | None]  # each new entry's old index, or None if it was added
 
 
 def written(catalog: Catalog, record: Record, name: str) -> list[str]:
@@ -63,7 +54,7 @@ def change(
 ) -> list[Replacement]:
     """With no values, the field is left out, or is a `?` if it cannot be.
 
-    Refuses values that the field cannot take. `origins` are as in a `ListEdit`.
+    Refuses values that the field cannot take. `origins` are as in a `ListChange`.
     """
     edits.lines_for(record.declaration, name)
     now, old = Trial.of(catalog, record), written(catalog, record, name)

@@ -20,6 +20,7 @@ from gkdsl.studio.forms.controls import entry_shape
 from gkdsl.studio.forms.form import control_of
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, full_id, mark_of
+from gkdsl.workspace import recording
 from gkdsl.workspace.catalog import Catalog
 
 # A platoon has a card for each of its parts, and a long one would hold the form up.
@@ -44,6 +45,8 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "allowances": () if unit.kind in game.events else game.allowances(unit, catalog),
         "report": game.report(unit, catalog) if unit.kind in game.events else [],
         "can_roll": unit.kind in game.events and game.next_roll(unit, catalog, Dice(0)),
+        "can_record": unit.kind in game.events
+        and recording.can_record(session.workspace, catalog, unit.record.key),
         "tree": game.organisation(unit, catalog),
         "cards": catalog.cards(unit, requests.layout(session.workspace, {}).distances),
     }

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gkdsl.model import limits
-from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.log_edit import ListChange
 from gkdsl.model.rolling import Dice
 from gkdsl.model.shape import ListShape
 from gkdsl.model.unit import Unit
@@ -20,11 +20,9 @@ from gkdsl.studio.pages import beside
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, mark_of
 from gkdsl.syntax import edits, writer
-from gkdsl.workspace import changing, metadata, rolling
+from gkdsl.workspace import changing, creating, metadata, rolling
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.changing import ListEdit
 from gkdsl.workspace.history import Stale
-from gkdsl.workspace.sources import digest
 
 
 def show(session: Session, request: Request) -> Response:
@@ -77,8 +75,8 @@ class Target(NamedTuple):
         box = request("record"), control.path
         topic = request.topic(*box) if is_typed and is_still_there else None
         is_a_list = isinstance(field.shape, ListShape)
-        list_edit = ListEdit(catalog, unit.record, field.path, origins) if is_a_list else None
-        session.edit(self.label, found, (request.here, request.here), topic, list_edit)
+        change = ListChange(unit.record, field.path, origins) if is_a_list else None
+        session.edit(self.label, found, (request.here, request.here), topic, change)
         return Done()
 
     @property
@@ -144,8 +142,7 @@ def add_picture(session: Session, request: Request) -> Done:
     upload = request.files["picture"][0]
     session.workspace.pictures.examine(upload.content, upload.name, "")
     content = metadata.stripped(upload.content)
-    # Named for its content, so that it never takes another's place.
-    file = f"pictures/{unit.id}-{digest(content).hex()[:8]}.{picture_format(content)}"
+    file = creating.picture_name(unit.id, content)
     texts = session.workspace.after(
         changing.change(catalog, unit.record, field.path, [writer.text(file)])
     )

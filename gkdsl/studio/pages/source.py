@@ -14,7 +14,7 @@ from gkdsl.studio.session import Session, design_page, mark_of
 from gkdsl.syntax import edits
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.parser import parse
-from gkdsl.workspace import files
+from gkdsl.workspace import files, recording
 from gkdsl.workspace.history import Stale
 from gkdsl.workspace.trials import plain_lines, rewritten, text_of
 
@@ -113,7 +113,8 @@ def save_record(session: Session, request: Request) -> Done | Response:
             status=422
         )
     places, topic = (request.here, request.here), request.topic(request("record"))
-    session.edit(f"the change to {unit.name}", rewritten(unit.record, source.saved), places, topic)
+    edit = rewritten(unit.record, source.saved)
+    session.edit(f"the change to {unit.name}", edit, places, topic, being_typed=unit.record)
     return Done()
 
 
@@ -137,12 +138,19 @@ def _file(session: Session, request: Request) -> tuple[Path, Source]:
 
 
 def show_file(session: Session, request: Request) -> Response:
-    _, source = _file(session, request)
+    path, source = _file(session, request)
+    must_record = _must_record_first(session, path)
     session.workspace.check(problems := Problems())
     marked, text = _marked(problems.in_order(), _whole(source)), plain_lines(source.saved)
     found = [one for one in marked if one.line]
     return rendered(
-        "file", session, name=request("name"), text=text, mark=mark_of(text), marked=found
+        "file",
+        session,
+        name=request("name"),
+        text=text,
+        mark=mark_of(text),
+        marked=found,
+        must_record=must_record,
     )
 
 
@@ -153,6 +161,19 @@ def save_file(session: Session, request: Request) -> Done:
     text = plain_lines(request("text")).replace("\n", source.line_end)
     if "\0" in text:
         raise Refusal("encoding", "Text cannot hold the invisible character U+0000.")
-    places = (request.here, request.here)
-    session.save(f"the change to {path.name}", {path: text}, places, request.topic(path))
+    places, topic = (request.here, request.here), request.topic(path)
+    session.save(f"the change to {path.name}", {path: text}, places, topic, being_typed=path)
     return Done()
+
+
+def _must_record_first(session: Session, path: Path) -> bool:
+    """A campaign's record cannot be written into a text while that is typed, so it goes before."""
+    last = session.history.done[-1].topic if session.history.done else None
+    if isinstance(last, tuple) and path in last:
+        return False  # the campaign is being typed in here
+    return files.real(path) in map(files.real, recording.with_logs(session.workspace, {}))
+
+
+def record_campaigns(session: Session, request: Request) -> Done:
+    session.save("recording the campaigns", {}, (request.here, request.here))
+    return Done("Recorded")
