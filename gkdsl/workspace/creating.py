@@ -15,7 +15,7 @@ from gkdsl.resolve.ids import id_from
 from gkdsl.schema.as_source import placeholder
 from gkdsl.syntax import edits, writer
 from gkdsl.syntax.replacing import Replacement, applied
-from gkdsl.workspace import changing
+from gkdsl.workspace import changing, metadata
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import real
 from gkdsl.workspace.sources import digest
@@ -114,7 +114,7 @@ def _own_picture(workspace: Workspace, picture: Path, original: Record, made: Cr
     is_inherited = original.layer.is_project and not original.amended
     if is_inherited or (owner and owner.layer.is_project):
         return picture
-    content = workspace.files.read(picture)
+    content = metadata.stripped(workspace.files.read(picture))
     place = workspace.project.settings.folder / picture_name(made.key[1], content)
     made.contents[place] = content
     return place

@@ -168,8 +168,14 @@ class Files:
         return None
 
     def is_folder(self, path: Path) -> bool:
-        found = self._in_a_zip(path)
-        return found[1] in found[0].folders if found else is_folder(path)
+        if found := self._in_a_zip(path):
+            return found[1] in found[0].folders
+        return is_folder(path) or bool(self._unsaved_in(path))
+
+    def _unsaved_in(self, folder: Path) -> set[str]:
+        """An unsaved file may be in a folder that is not yet on the disk."""
+        top = real(folder) if self._buffers else folder
+        return {path.relative_to(top).parts[0] for path in self._buffers if top in path.parents}
 
     def is_file(self, path: Path) -> bool:
         if found := self._in_a_zip(path):
@@ -180,7 +186,9 @@ class Files:
         if found := self._in_a_zip(folder):
             return found[0].folders.get(found[1], set())
         self._check_links(folder)
-        unsaved = {path.name for path in self._buffers if path.parent == real(folder)}
+        unsaved = self._unsaved_in(folder)
+        if unsaved and not os.path.lexists(self._on_disk(folder)):
+            return unsaved
         try:
             return {path.name for path in self._on_disk(folder).iterdir()} | unsaved
         except OSError as error:

@@ -1,8 +1,10 @@
 """Copy and Change id are complete."""
 
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import gkdsl
 from gkdsl.pipeline import open_workspace
@@ -53,7 +55,7 @@ def test_a_copy_from_a_pack_has_its_lore_and_its_picture(studio, desk):
     twin = gkdsl.load(".")["gear_krieg"]["vehicles"]["twin"]
     assert (twin["lore"], twin["tv"]["value"]) == ("Three evenings of writing.", 70)
     assert picture_of("twin").parent.name == "pictures"
-    assert picture_of("twin").read_bytes() == PICTURE
+    assert Image.open(picture_of("twin")).tobytes() == Image.open(BytesIO(PICTURE)).tobytes()
 
 
 def test_a_copy_of_a_published_card_says_what_it_leaves_behind(studio):

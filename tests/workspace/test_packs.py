@@ -292,12 +292,12 @@ def test_names_are_found_as_on_a_mac(desk, pack):
             archive.writestr(FindersMember(name), content)
             archive.writestr(FindersMember(f"__MACOSX/{name}"), b"")
             desk.write(unicodedata.normalize("NFD", name), content)
-    desk.write("club/Text/Intro.MD", "![](map.png)")
+    desk.write("club/Text/Intro.MD", "![](map.png) [Top](intro.md)")
     desk.write("club/Text/Map.png", picture("red"))
     desk.write("club/Fonts/none", "")
     more = "book: {chapters: text/intro.md}\nprint: {fonts: fonts}"
     desk.write("club/gkdsl.yaml", f"uses: ../{pack.lower()}\n{more}")
-    assert desk.ok("build", "club", "--format", "pdf", "--only", "a,b").err == ""
+    assert desk.ok("build", "club", "--format", "pdf,book", "--only", "a,b").err == ""
     assert len(next(pages()).images) == 2
     assert "Scouts" in pdf_text()[0]
     desk.write("club/Text/Intro.MD", "![](mapp.png)")

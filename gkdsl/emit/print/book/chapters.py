@@ -13,11 +13,17 @@ from gkdsl.emit.print.book.plates import Plates
 from gkdsl.model.diagnostic import did_you_mean
 from gkdsl.model.manuscript import Address, Chapter, Passage, Run, all_passages
 from gkdsl.model.wording import quoted
+from gkdsl.syntax.spelling import composed
 from gkdsl.workspace.files import real
 
 Data = dict[str, Any]
 
 _WEB = re.compile(r"(?i)(https?://|mailto:)\S{1,2000}")
+
+
+def _key(file: Path) -> str:
+    """As a Mac compares names."""
+    return composed(str(file)).casefold()
 
 
 def _anchor(number: int, heading: Passage) -> str:
@@ -33,9 +39,9 @@ class Chapters:
         kinds = list(job.kinds)
         keys = sorted(plan.keys, key=lambda key: (-kinds.index(key[0]), key))
         self._names = {name: anchor(key) for key in keys for name in (key[1], anchor(key))}
-        self._in_files: dict[Path, dict[str, str]] = {}
+        self._in_files: dict[str, dict[str, str]] = {}
         for number, chapter in files:
-            own = self._in_files[chapter.file] = {"": f"chapter-{number}"}
+            own = self._in_files[_key(chapter.file)] = {"": f"chapter-{number}"}
             for heading in (one for one in chapter.passages if one.level):
                 own.setdefault(heading.slug, _anchor(number, heading))
             self._names = own | self._names
@@ -120,7 +126,7 @@ class Chapters:
     def _inside(self, link: Address) -> str:
         name, _, wanted = unquote(link.target).replace("\0", "").partition("#")
         file = real(self._file.parent / name.replace("\\", "/")) if name else self._file
-        known = ({} if name else self._names) | self._in_files.get(file, {})
+        known = ({} if name else self._names) | self._in_files.get(_key(file), {})
         if found := known.get(wanted.lower()):
             return found
         usual = "A link leads to `#an_id`, `#a-heading`, another chapter's file, or `https://…`."
