@@ -51,6 +51,9 @@ class Log(Protocol):
     def labels(self) -> list[str]:
         """All that it names, in order."""
 
+    def past(self) -> object:
+        """The standings, and what has happened to each unit, whatever its label or its id."""
+
     def unrecorded(self) -> list[LogEdit]:
         """What would record all that rests on today's prices, designs, forces and house rules."""
 

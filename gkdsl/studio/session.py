@@ -3,6 +3,7 @@
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -150,5 +151,8 @@ class Session:
             for path, new in contents.items()
         }
         if after != before:
-            self.history.save(Step(label, before, after, places, topic), self.folder)
+            # An edit that leaves the campaigns' past alone must do so when it is undone, too.
+            keeps_the_past = partial(recording.keeps_the_past, self.workspace)
+            is_safe = keeps_the_past if keeps_the_past(after) else None
+            self.history.save(Step(label, before, after, places, topic, is_safe), self.folder)
             self.reload()

@@ -5,7 +5,7 @@ The caller holds the project's lock, so that no other gkdsl writes between a che
 
 import os
 from collections import deque
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -25,12 +25,18 @@ class Stale(Refusal):
         super().__init__("unwritable", message, hint=hint)
 
 
+class _Unsafe(merging.Conflict):
+    """The texts would merge, but a later change rests on this one."""
+
+
 class Step(NamedTuple):
     label: str
     before: Contents
     after: Contents
     places: tuple[str, str]  # where its author was before it, and after
     topic: Hashable = None  # steps in a row on one topic, such as keystrokes, are one step
+    # Asked before it is undone or redone, of the files as they would then be.
+    is_safe: Callable[[Contents], bool] | None = None
 
 
 class History:
@@ -58,7 +64,7 @@ class History:
     def undo(self, folder: Path) -> Step:
         step = self.done[-1]
         try:
-            after, before = self._replay(step.after, step.before, folder)
+            after, before = self._replay(step, step.after, step.before, folder)
         except merging.Conflict as conflict:
             self.done.pop()
             hint = "Undo again to take back the change before it." if self.done else ""
@@ -69,7 +75,7 @@ class History:
     def redo(self, folder: Path) -> Step:
         step = self.undone[-1]
         try:
-            before, after = self._replay(step.before, step.after, folder)
+            before, after = self._replay(step, step.before, step.after, folder)
         except merging.Conflict as conflict:
             self.undone.pop()
             hint = "Redo again to make the change after it." if self.undone else ""
@@ -77,10 +83,14 @@ class History:
         self.done.append(self.undone.pop()._replace(before=before, after=after))
         return step
 
-    def _replay(self, old: Contents, new: Contents, folder: Path) -> tuple[Contents, Contents]:
+    def _replay(
+        self, step: Step, old: Contents, new: Contents, folder: Path
+    ) -> tuple[Contents, Contents]:
         """Makes that change to the files as they are now. Gives them as they were, and are."""
         current = {path: on_disk(path) for path in new}
         merged = {path: merging.merge(path, old[path], current[path], new[path]) for path in new}
+        if step.is_safe and not step.is_safe(merged):
+            raise _Unsafe(next(iter(merged)))
         self._write(current, merged, folder)
         return current, merged
 
@@ -110,14 +120,17 @@ def _joined(first: Step, second: Step) -> Step:
     for path, old in first.before.items():
         between = second.before.get(path, first.after[path])
         before[path] = merging.merge(path, first.after[path], between, old)
-    return second._replace(before=before, after={**first.after, **second.after})
+    after = {**first.after, **second.after}
+    return second._replace(before=before, after=after, is_safe=first.is_safe and second.is_safe)
 
 
 def _cannot(verb: str, step: Step, conflict: merging.Conflict) -> str:
-    return (
-        f"{step.label[:1].upper()}{step.label[1:]} cannot be {verb}, since the same part of "
-        f"{conflict.path.name} has been changed elsewhere. Nothing has been changed."
-    )
+    if isinstance(conflict, _Unsafe):
+        reason = "after a change made elsewhere, that would alter a campaign's past"
+    else:
+        reason = f"the same part of {conflict.path.name} has been changed elsewhere"
+    label = step.label[:1].upper() + step.label[1:]
+    return f"{label} cannot be {verb}, since {reason}. Nothing has been changed."
 
 
 def on_disk(path: Path) -> bytes | None:

@@ -4,6 +4,7 @@ The game says what to write. All is done in unsaved buffers, and the new texts a
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Stopped
@@ -16,6 +17,7 @@ from gkdsl.resolve.values import ValueReader
 from gkdsl.resolve.written import Written
 from gkdsl.schema.as_source import value_of, values_of
 from gkdsl.syntax import edits
+from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.replacing import Replacement
 from gkdsl.workspace import changing
 from gkdsl.workspace.catalog import Catalog
@@ -93,6 +95,19 @@ def _text_of(place: Path | Record | None, workspace: Workspace) -> object:
         found = (d for some in file.declared.values() for d in some) if file else ()
         return [one.declaration.span.text for one in found if one.key == place.key]
     return place and workspace.files.read(place)
+
+
+def keeps_the_past(workspace: Workspace, contents: Mapping[Path, bytes | None]) -> bool:
+    """Whether every campaign that is still there would stand as it does, with these files."""
+    if not (before := _logs(workspace)):
+        return True
+    with workspace.trying_edits(), suppress(Refusal):
+        for path, content in contents.items():
+            if workspace.source(path):
+                workspace.edit(path, decode(str(path), content or b"").saved)
+        after = _logs(workspace)
+        return all(log.past() == after[key].past() for key, log in before.items() if key in after)
+    return False
 
 
 def with_new_id(

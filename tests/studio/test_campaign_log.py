@@ -157,3 +157,11 @@ def test_a_whole_file_is_recorded_before_it_can_be_typed_in(studio, desk):
 def test_a_campaign_that_is_being_typed_does_not_lock_its_file(studio):
     shown = studio.submit(studio.get("/file?name=cards/a.gk"), "text", text=war())
     assert (shown.page.xpath("//textarea/@readonly"), A.read_text("utf-8")) == ([], war())
+
+
+def test_undo_does_not_give_a_later_entry_to_another_unit(studio, desk):
+    move_up(studio, opened(studio, desk, war()), "units/1")
+    text = A.read_text("utf-8").replace("  victory", '  ammunition: "Red #2"(5)\n  victory')
+    desk.write(A, text)
+    assert "would alter a campaign's past" in studio.post("/undo").text
+    assert A.read_text("utf-8") == text

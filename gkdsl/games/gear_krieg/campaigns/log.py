@@ -62,6 +62,17 @@ class CampaignLog:
     def includes(self, key: Key) -> bool:
         return any(one.key == key for one in (self.record, *self.battles))
 
+    def past(self) -> object:
+        def fate(unit: Serving) -> object:
+            men = [(man.dead, man.wounds) for man in unit.men]
+            hits = [hit.damage for hit in unit.hits]
+            return unit.paid, bool(unit.lost_in), men, hits, sorted(unit.fired.values())
+
+        return [
+            (one.score, one.vp_spent, sorted(repr(fate(unit)) for unit in one.units))
+            for one in (self.replay.commands if self.has_begun else ())
+        ]
+
     def unrecorded(self) -> list[LogEdit]:
         return self.replay.unrecorded
 

@@ -1,6 +1,6 @@
 """Works out which unit is which, between two lists of the same force."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -33,6 +33,7 @@ def pair(old: Mapping[int, Identity], new: Mapping[int, Identity]) -> dict[int, 
     by_line = _Pairs(old, new)
     named = {folded(one.label) for one in new.values() if one.is_named}
     by_line.match(lambda one: folded(one.label) if folded(one.label) in named else None)
+    by_line.set_newcomers_aside()
     by_line.match_runs()
     by_line.match(lambda one: one.line)
     by_line.match(lambda one: (folded(one.label), one.design))
@@ -61,6 +62,18 @@ class _Pairs:
         for number, one in list(self._old.items()):
             if alike := waiting.get(key(one)):
                 self._add(number, alike.popleft())
+
+    def set_newcomers_aside(self) -> None:
+        """Where there are now more units of one sort, those with new names are the new ones."""
+        surplus = Counter(one.line for one in self._new.values())
+        surplus.subtract(one.line for one in self._old.values())
+        designs = Counter(one.design for one in self._new.values())
+        designs.subtract(one.design for one in self._old.values())
+        for number, one in reversed([*self._new.items()]):
+            if one.is_named and surplus[one.line] > 0 and designs[one.design] > 0:
+                surplus[one.line] -= 1
+                designs[one.design] -= 1
+                del self._new[number]
 
     def match_runs(self) -> None:
         """Pairs runs of equal lines, so that a unit is known by its neighbours."""

@@ -174,6 +174,11 @@ def test_rounds_stay_with_the_gun_that_fired_them(desk):
             ["Red #1", "Red #3"],
             ["roster-differs"],
         ),
+        (
+            'matilda_2(name: "New"), crusader_3, matilda_2, universal_carrier',
+            ["Red #2", "Red #3"],
+            ["roster-differs"],
+        ),
         ('crusader_3, matilda_2(name: "Boadicea"), universal_carrier', ["Red #1", "Boadicea"], []),
     ],
 )
