@@ -1,5 +1,6 @@
 """The import from end to end: sheets, their rows, drafts, and the checked sources."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -84,7 +85,7 @@ class _Importer:
         replacing = self._settle(found, rows)
         previous.replace({draft.key for draft in replacing})
         removed = previous.remove_the_rest(drafts)
-        wanted = {*found.new, *replacing}
+        wanted = {*found.new, *replacing}.difference(self._deleted(found.new, rows))
         written = [draft for draft in drafts if draft in wanted]
         self._complete(written, drafts)
         reading.asides += (f"{d.id}: {line}" for d in found.repeats for line in d.comments)
@@ -104,6 +105,20 @@ class _Importer:
             kept=previous.kept,
             removed=removed,
         )
+
+    def _deleted(self, new: Sequence[Draft], rows: Mapping[Draft, str]) -> list[Draft]:
+        """Those that the user has deleted from the file, unless another row needs them."""
+        gone = [d for d in new if d.row and self._previous.was_deleted(d, rows[d])]
+        if not gone or self._asked.prefers == "sheet":
+            return []
+        values = (f"{draft.parent} {draft.fields.values()}" for draft in new)
+        used = {word for text in values for word in re.findall(r"\w+", text)}
+        gone = [draft for draft in gone if draft.id not in used]
+        for draft in gone:
+            message = f"`{draft.id}` has been deleted since it was imported, so it is left out."
+            hint = "To bring it back, import the sheet into a file of another name."
+            self._problems.note("left-out", message, draft.place("name"), hint)
+        return gone
 
     def _is_the_same_part(self, part: Draft, id_: str) -> bool:
         """Two guns of one name are often different guns."""

@@ -4,6 +4,7 @@ Each row is cut down to the cells that its user edited before any of it is read.
 import then treats the other cells as absent columns, which change nothing.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -29,6 +30,7 @@ from gkdsl.workspace.files import real
 
 Side = Literal["sheet", "source"]
 _EMPTY = Baseline()
+_THOUSANDS = re.compile(r"[0-9]{1,3}([.,\s'’][0-9]{3})+")
 _EITHER = "Or add `--prefer sheet` or `--prefer source`, to settle every conflict that way."
 _BOTH = "was changed both in the sheet and in the source"
 _REVERTED = "is as it was exported, but an earlier update from a sheet of this name changed it"
@@ -50,8 +52,16 @@ class _Tracked:
 
     def sheet_checksums(self) -> dict[SheetColumn, str]:
         whole = Row(self.row.sheet, self.row.number, self.columns, self.row.problems, self.cells)
-        found = {column: cell_checksum(cell) for column, cell in whole.cells()}
+        found = {column: self._checksum(column, cell) for column, cell in whole.cells()}
         return {column: found.get(column, "") for column in self.columns}
+
+    def _checksum(self, column: SheetColumn, cell: Raw) -> str:
+        """A number format may have put marks between the thousands of the exported figure."""
+        if self.baseline and isinstance(cell, str) and _THOUSANDS.fullmatch(cell):
+            exported = self.baseline[_name(column)]
+            if cell_checksum(re.sub(r"\D", "", cell)) == exported:
+                return exported
+        return cell_checksum(cell)
 
     def source_checksum(self, column: SheetColumn, source: Baseline) -> str:
         """A column of the user's own, such as `Movement`, may stand for several of ours."""
@@ -91,15 +101,19 @@ class Merge:
         columns = [c for c in rows[0].columns if c.meaning and _field(c) not in ("id", *NOT_DATA)]
         headers = " ".join(sorted(map(_name, columns)))
         seen: set[str] = set()
+        # A row with no id cannot mean a record that another row names by its id.
+        taken = {row.text("id").lower() for row in rows}
         for row in rows:
-            id_, baseline = self._identify(kind, row, baselines.get(row), by_id, seen)
+            id_, baseline = self._identify(kind, row, baselines.get(row), by_id, taken)
             if BASELINE in row.failed:
                 self._has_skipped = True
                 continue
             if id_ in seen:
                 yield from self._repeated(kind, row, id_)
                 continue
-            seen.update([id_] if id_ else [])
+            if id_:
+                seen.add(id_)
+                taken.add(id_)
             baseline = baseline or (_EMPTY if by_id else None)
             origin = self._sheet_name(row.sheet.file) if baseline else headers
             name = f"{origin} {kind.name} {row.text('id') or row.text('name')}"
@@ -112,7 +126,9 @@ class Merge:
                 is_wanted = self._without_a_baseline(one)
             else:
                 is_wanted = self._cut_down(one) or keeps_all
-                self.untouched += not is_wanted
+                if not is_wanted:
+                    self.untouched += 1
+                    self._words.add((kind.name, known), row.text("name") or known)
             if is_wanted:
                 yield row
 
@@ -132,7 +148,7 @@ class Merge:
         row: Row,
         own: Baseline | None,
         by_id: Mapping[str, Baseline],
-        seen: set[str],
+        taken: set[str],
     ) -> tuple[str | None, Baseline | None]:
         """A row's id and baseline. A copy under a new id has no baseline of its own."""
         if id_ := row.text("id").lower():
@@ -142,10 +158,10 @@ class Merge:
             return id_, own if is_renamed and (kind.name, id_) in self._catalog.names else None
         if own and (not row.columns_for("name") or own["name"] == cell_checksum(row.text("name"))):
             found = self._ids_by_checksum(kind.name).get(own["id"])
-            if found not in seen:
+            if found not in taken:
                 return found, own
         named = self._words.own_named(kind.name, row.name())
-        found = next((id_ for id_ in named if id_ not in seen), None)
+        found = next((id_ for id_ in named if id_ not in taken), None)
         return found, by_id.get(cell_checksum(found))
 
     def _find_ids_by_checksum(self, kind: str) -> dict[str, str]:

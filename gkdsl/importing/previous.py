@@ -77,6 +77,7 @@ class PreviousImport:
         everywhere = [c for other in workspace.own_sources for c in _checksums_in(other)]
         self._origins = {one.origin for one in (*self._checksums, *everywhere)}
         self._rows = {one.row for one in (*self._checksums, *everywhere)}
+        self._own_rows = {one[:2] for one in self._checksums}
         texts = {one.text for one in self._checksums}
         self._kept: list[_Piece] = []
         self._untouched: dict[Key, _Piece] = {}
@@ -92,6 +93,11 @@ class PreviousImport:
 
     def has_row(self, row: str) -> bool:
         return row in self._rows
+
+    def was_deleted(self, draft: Draft, row: str) -> bool:
+        """Whether the file had a record from just this row, and no longer does."""
+        had_it = (_origin_checksum(draft.key, draft.name), row) in self._own_rows
+        return had_it and draft.key not in self._untouched
 
     @property
     def kept(self) -> list[Key]:

@@ -1,5 +1,6 @@
 """One row of a table, read into fields, with every message placed in its cell."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -86,6 +87,7 @@ class Row:
         text = self.text(field)
         if self.id or self.text("id"):
             return text
+        text = re.sub(r"^(\*+)([^*]+)\1$", r"\2", text)  # Markdown's bold
         keep = partial(is_part_of_a_name, footnotes=self.sheet.footnotes)
         return contents.unmarked(text, lambda *said: self.tell(field, *said), keep)
 

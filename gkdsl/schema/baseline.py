@@ -11,7 +11,8 @@ from unicodedata import normalize
 
 # No digits and no vowels: a spreadsheet sees no number in them, and Replace All finds no word.
 _LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
-_NUMBER = re.compile(r"[-+]?[0-9]{1,15}([.,][0-9]{1,20})?")
+# Not `1,000`, which may be a thousand.
+_NUMBER = re.compile(r"[-+]?[0-9]{1,15}(?![.,][0-9]{2}0$)([.,][0-9]{1,20})?([eE][-+][0-9]{1,2})?")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 _TAG, _VALUE = 4, 6
 
@@ -27,8 +28,8 @@ def cell_checksum(cell: object) -> str:
     # A CSV's apostrophe stays in front when it is saved as a workbook.
     lines = _INVISIBLE.sub("", text).lstrip("' \n").strip().split("\n")
     text = "\n".join(" ".join(line.split()) for line in lines)
-    if _NUMBER.fullmatch(text):
-        number = float(text.replace(",", "."))
+    if found := _NUMBER.fullmatch(normalize("NFKC", text[:50])):
+        number = float(found[0].replace(",", "."))
         text = str(int(number)) if number.is_integer() else f"{number:.7g}"
     return checksum(text) if text else ""
 

@@ -1,5 +1,6 @@
 """An import over an earlier one deletes and overwrites nothing of the user's."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -50,6 +51,14 @@ def test_the_users_records_and_comments_stay(desk, again):
     text = FILE.read_text("utf-8")
     assert crews() == {"ox": 2, "elk": 3, "mine": 1}
     assert [text.count(one) for one in (mine, "# To do: more", "# Our tanks")] == [1, 1, 1]
+
+
+def test_a_record_that_the_user_deleted_stays_deleted(again):
+    change(re.search(r"(?s)vehicle ox .*?}", FILE.read_text("utf-8"))[0], "")
+    for _ in range(2):
+        assert ("`ox` has been deleted" in again(OX, ELK).err, [*crews()]) == (True, ["elk"])
+    again(OX, ELK, out="cards/other.gk")
+    assert set(crews()) == {"ox", "elk"}
 
 
 def test_another_sheet_removes_nothing(again):

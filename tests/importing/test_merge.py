@@ -188,6 +188,23 @@ def test_a_copied_row_is_a_new_record_and_then_merges_too(desk, update):
     assert (update().status, "c" in vehicles()) == (0, False)
 
 
+@pytest.mark.parametrize("cell", ["1,200", "1 200", "1200.0", "1.20E+03", "１２００"])
+def test_a_number_format_is_no_edit(desk, cell):
+    desk.build(source(deployment="1200km"), "--format", "csv")
+    desk.write(A, source())
+    assert (desk.ok("import", edit(deployment=cell), "--update").err, A.read_text()) == (
+        "",
+        source(),
+    )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_copy_with_its_id_emptied_leaves_the_original_alone(update, order):
+    rows = read()
+    assert update(sheet=write([*rows, rows[0] | {"id": "", "crew": 2}][::order])).status == 0
+    assert (A.read_text(), vehicles()["a_2"]["crew"]) == (source(), 2)
+
+
 def test_a_damaged_baseline_is_an_error(desk, update):
     desk.write(A, source(crew=3))
     edit(baseline=read()[0]["baseline"].replace("f", "t"))

@@ -75,6 +75,10 @@ def test_a_star_is_part_of_a_name_unless_it_has_a_footnote(desk, below, name):
     assert [one["name"] for one in found.values()] == ["Ox II", name]
 
 
+def test_markdowns_stars_are_no_part_of_a_name(desk):
+    assert imported(desk, as_csv(ROW | {"Name": "**Ox**"}))["ox"]["name"] == "Ox"
+
+
 def test_a_starred_name_is_found_as_itself(desk):
     guns = [{"Name": name, "Range": 4, "DM": "x8"} for name in ("Gun I", "Gun I*")]
     rows = [ROW | {"Name": name, "Weapons": f"Gun {name[3:]}"} for name in ("Ox I", "Ox I*")]
@@ -82,6 +86,16 @@ def test_a_starred_name_is_found_as_itself(desk):
     assert weapons(found) == {"ox_i": ["gun_i"], "ox_i_2": ["gun_i_2"]}
     desk.ok("import", desk.write("b.csv", "Name,Crew\nOx I*,1\n"), "--update")
     assert [v["crew"] for v in gkdsl.load("out.gk")["gear_krieg"]["vehicles"].values()] == [3, 1]
+
+
+def test_a_cell_that_is_struck_out_whole_is_told_of(desk):
+    with xlsxwriter.Workbook("struck.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, list(ROW), book.add_format({"bold": True}))
+        sheet.write_row(1, 0, list(ROW.values()))
+        sheet.write("D2", 3, book.add_format({"font_strikeout": True}))
+    result = run(desk, Path("struck.xlsx").read_bytes())
+    assert (codes(result), "cell D2" in result.err) == (["hidden-cells"], True)
 
 
 def test_full_width_figures_are_read(desk):

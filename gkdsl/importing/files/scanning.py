@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from gkdsl.importing.files.number_formats import NumberFormats
 from gkdsl.importing.files.raised import safe_parser
+from gkdsl.importing.files.styles import Styles
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
 
 _REFERENCE = re.compile(r"([A-Za-z]{1,7})([0-9]{1,12})")
 _WANTED = re.compile(
-    rb"<(\w+:)?(sheetData|spreadsheet|sheets|Relationships|numFmts|number-style)\b"
+    rb"<(\w+:)?(sheetData|spreadsheet|sheets|Relationships|numFmts|fonts|number-style)\b"
 )
 
 Cell = tuple[int, int]
@@ -29,6 +29,7 @@ class SheetNotes:
     hidden_columns: list[range] = field(default_factory=list)
     # The words that a figure's format shows beside it, such as `mph`.
     suffixes: dict[Cell, str] = field(default_factory=dict)
+    struck: list[Cell] = field(default_factory=list)
     rows: int = 0
     columns: int = 0
 
@@ -67,7 +68,7 @@ class _Scanner:
         self._row = self._column = self._area = 0
         self._is_a_formula = self._has_a_value = self._in_a_value = self._recalculates = False
         self._may_be_empty = False
-        self._formats = NumberFormats()
+        self._styles = Styles()
         self._column_styles: list[tuple[range, str]] = []
 
     def read(self, name: str, part: bytes) -> None:
@@ -107,7 +108,7 @@ class _Scanner:
         elif tag == "Relationship":
             self.links[self._sheet, given["Id"]] = given["Target"]
         else:
-            self._formats.start(tag, given)
+            self._styles.start(tag, given)
 
     def _columns(self, given: dict[str, str]) -> None:
         first = int(given.get("min", self._column + 1))
@@ -115,7 +116,8 @@ class _Scanner:
         self._column = int(given.get("max", first + repeats - 1))
         columns = range(first, self._column + 1)
         self.notes[self._sheet].hidden_columns += [columns] * _is_hidden(given)
-        if self._formats.words.get(style := given.get("table:default-cell-style-name", "")):
+        style = given.get("table:default-cell-style-name", "")
+        if self._styles.words.get(style) or style in self._styles.struck:
             self._column_styles.append((columns, style))
 
     def _cell(self, given: dict[str, str]) -> None:
@@ -133,18 +135,21 @@ class _Scanner:
         if has_failed or "office:value-type" in given:
             self._filled()
         usual = next((style for among, style in self._column_styles if self._column in among), "")
-        words = self._formats.words.get(given.get("s") or given.get("table:style-name", usual))
+        style = given.get("s") or given.get("table:style-name", usual)
+        if style in self._styles.struck and (found or "office:value-type" in given):
+            notes.struck.append((self._row, self._column))
+        words = self._styles.words.get(style)
         if words and (found or "office:value" in given):
             columns = range(self._column - repeats + 1, self._column + 1)
             notes.suffixes |= {(self._row, column): words for column in columns}
 
     def _text(self, text: str) -> None:
         self._has_a_value |= self._in_a_value
-        self._formats.text(text)
+        self._styles.text(text)
 
     def _end(self, tag: str) -> None:
         tag, notes = tag.rpartition(":")[2], self.notes[self._sheet]
-        self._formats.end(tag)
+        self._styles.end(tag)
         self._in_a_value &= tag not in ("v", "is")
         if tag == "c" and self._is_a_formula and (self._recalculates or not self._has_a_value):
             (notes.stale if self._has_a_value else notes.failed).append((self._row, self._column))

@@ -37,6 +37,11 @@ def read(file: str, content: bytes, problems: Reporter) -> list[Worksheet]:
     for sheet, about in zip(sheets, book.sheets_metadata, strict=True):
         shows = about.visible == SheetVisibleEnum.Visible
         warn_of_hidden(sheet, notes[sheet.name] if shows else None, problems)
+        for row, column in notes[sheet.name].struck:
+            if _at(sheet.rows, row, column) != "":
+                message = "This cell is struck out, and read all the same."
+                place = sheet.place(row - 1, column - 1)
+                problems.warn("hidden-cells", message, place, "Delete what is not wanted.")
         for row, column in notes[sheet.name].stale:
             if _at(sheet.rows, row, column) != NOT_WORKED_OUT:
                 message = "The workbook asks for this formula to be worked out again when it opens."
