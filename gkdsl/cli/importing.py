@@ -18,6 +18,8 @@ from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import choices, counted, listed
 from gkdsl.pipeline import workspace_around
 from gkdsl.workspace import files, locating, output
+from gkdsl.workspace.locking import project_lock
+from gkdsl.workspace.workspace import Workspace
 
 
 def _encoding(name: str) -> str:
@@ -60,8 +62,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     out, joins = _places(arguments)
-    game = arguments.game or exported_from(arguments.sheets[0]) or games.GAMES[0]
     workspace = workspace_around(out, with_its_folder=arguments.update)
+    with project_lock(workspace.project.settings.folder):
+        # A studio may have saved since.
+        if workspace.files.have_changed():
+            out, joins = _places(arguments)
+            workspace = workspace_around(out, with_its_folder=arguments.update)
+        _import(workspace, arguments, out, joins, problems)
+
+
+def _import(
+    workspace: Workspace,
+    arguments: argparse.Namespace,
+    out: Path,
+    joins: Path | None,
+    problems: Problems,
+) -> None:
+    game = arguments.game or exported_from(arguments.sheets[0]) or games.GAMES[0]
     catalog = workspace.catalog(game)
     kind = kind_named(arguments.kind or "", catalog)
     if arguments.kind and not kind:
