@@ -10,10 +10,10 @@ from pathlib import Path
 from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
-from gkdsl.importing.importer import Imported, exported_from, imported
+from gkdsl.importing.importer import Imported, imported
 from gkdsl.importing.layout.sheet_kinds import kind_named
 from gkdsl.importing.placing import unused_source
-from gkdsl.importing.reading import Asked
+from gkdsl.importing.reading import Asked, origin_of
 from gkdsl.model.diagnostic import Problems, Refusal
 from gkdsl.model.wording import choices, counted, listed
 from gkdsl.pipeline import workspace_around
@@ -78,13 +78,13 @@ def _import(
     joins: Path | None,
     problems: Problems,
 ) -> None:
-    game = arguments.game or exported_from(arguments.sheets[0]) or games.GAMES[0]
+    sheets = [(path, files.read(path)) for path in arguments.sheets]
+    game = arguments.game or origin_of(*sheets[0]).game or games.GAMES[0]
     catalog = workspace.catalog(game)
     kind = kind_named(arguments.kind or "", catalog)
     if arguments.kind and not kind:
         known = choices(catalog.game.kinds)
         raise console.WrongUsage(f"there is no kind `{arguments.kind}`: use {known}")
-    sheets = [(path, files.read(path)) for path in arguments.sheets]
     options = dict(arguments.map or ()), arguments.keep_going, arguments.update, joins
     asked = Asked(sheets, out, game, kind, arguments.encoding, *options, arguments.prefer)
     result = imported(workspace, asked, problems)

@@ -67,11 +67,10 @@ def _manifest(out: Path) -> dict[str, str]:
 def _has_edits(path: Path, content: bytes, workspace: Workspace, is_known_to_differ: bool) -> bool:
     """Whether an update from the sheet has anything still to take, or to warn of."""
     from gkdsl.importing.cells.vocabulary import Vocabulary
-    from gkdsl.importing.importer import exported_from
     from gkdsl.importing.journal import Journal
     from gkdsl.importing.merge import Merge
     from gkdsl.importing.novelty import by_novelty
-    from gkdsl.importing.reading import Asked, Reading
+    from gkdsl.importing.reading import Asked, Reading, exported_from
 
     journal, found = Journal(workspace.project.settings.folder), Findings()
     if journal.has_sheet(content) or not (game := exported_from(path)):

@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl import games
 from gkdsl.importing import comparing, composing
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.drafting import MayBe
@@ -41,11 +40,6 @@ class Imported(NamedTuple):
     journal: Mapping[Path, bytes] = {}
     kept: Sequence[Key] = ()  # in the file that it writes over
     removed: Sequence[Key] = ()  # from that file
-
-
-def exported_from(sheet: Path) -> str | None:
-    """The game that gkdsl's own export is named for."""
-    return next((name for name in (sheet.stem, sheet.parent.name) if name in games.GAMES), None)
 
 
 def imported(workspace: Workspace, asked: Asked, problems: Reporter) -> Imported:

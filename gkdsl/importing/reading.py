@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from gkdsl import games
 from gkdsl.importing.asides import rows
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.drafting import Drafter, IsLegal, MayBe
@@ -12,12 +13,13 @@ from gkdsl.importing.files import delimited
 from gkdsl.importing.files.worksheet import Raw, Worksheet
 from gkdsl.importing.layout.headers import plain
 from gkdsl.importing.layout.mountings import Mounting
-from gkdsl.importing.layout.sheet_kinds import TableFinder
+from gkdsl.importing.layout.sheet_kinds import TableFinder, exported_as
 from gkdsl.importing.merge import Merge, Side
 from gkdsl.importing.mounted import Mounter
 from gkdsl.importing.rows import Row
 from gkdsl.model.diagnostic import Findings, Refusal, Reporter
 from gkdsl.model.shape import Kind
+from gkdsl.schema.baseline import GAME
 from gkdsl.schema.spreadsheet import AS_INHERITED, BASELINE, CALCULATED
 
 _OUR_COLUMNS = (BASELINE, AS_INHERITED, CALCULATED[1])
@@ -101,14 +103,24 @@ def _worksheets(
     return [delimited.read(str(path), path.stem, content, encoding, labels_in, problems)]
 
 
-def is_an_export(name: str, content: bytes) -> bool:
-    """Whether gkdsl wrote the file, whatever has been done to it since."""
+class Origin(NamedTuple):
+    is_an_export: bool  # gkdsl wrote it, whatever has been done to it since
+    game: str | None
 
+
+def origin_of(path: Path, content: bytes) -> Origin:
     def labels_in(rows: Sequence[Sequence[Raw]]) -> int:
         headers = {plain(cell) for row in rows[: delimited.HEADER_ROWS] for cell in row}
         return len(headers.intersection(map(plain, _OUR_COLUMNS)))
 
+    sheets = []
     with Findings().catching():
-        sheets = _worksheets(Path(name), content, None, labels_in, Findings())
-        return any(labels_in(sheet.rows) for sheet in sheets)
-    return False
+        sheets = _worksheets(path, content, None, labels_in, Findings())
+    found = (exported_as(sheet, GAME, games.GAMES) for sheet in sheets)
+    game = next(filter(None, found), None) or exported_from(path)
+    return Origin(any(labels_in(sheet.rows) for sheet in sheets), game)
+
+
+def exported_from(sheet: Path) -> str | None:
+    """The game that gkdsl's own export is named for."""
+    return next((name for name in (sheet.stem, sheet.parent.name) if name in games.GAMES), None)

@@ -15,6 +15,8 @@ _LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}(?![.,][0-9]{2}0$)([.,][0-9]{1,20})?([eE][-+][0-9]{1,2})?")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 _TAG, _VALUE = 4, 6
+# In a baseline, these stand beside the columns. A file's name may no longer say what it holds.
+GAME, KIND = "(game)", "(kind)"
 
 
 def checksum(text: str, length: int = _VALUE) -> str:

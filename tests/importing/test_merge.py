@@ -15,7 +15,7 @@ from sheets import as_csv, as_workbook, codes
 import gkdsl
 from gkdsl import games
 from gkdsl.schema import shapes
-from gkdsl.schema.baseline import Baseline, column_tag
+from gkdsl.schema.baseline import GAME, KIND, Baseline, column_tag
 from gkdsl.schema.spreadsheet import parts_of
 
 from support import tank
@@ -205,6 +205,18 @@ def test_a_copy_with_its_id_emptied_leaves_the_original_alone(update, order):
     assert (A.read_text(), vehicles()["a_2"]["crew"]) == (source(), 2)
 
 
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [("gear_krieg", "flaws"), ("gear_krieg", "weapons"), ("blood_sweat_tears", "nations")],
+)
+def test_a_renamed_csv_still_says_what_its_rows_are(desk, game, name):
+    gkdsl.build(formats=["csv"])
+    desk.write(A, "")
+    first, *rest = read(Path(f"build/csv/{game}/{name}.csv"))
+    desk.ok("import", write([first | {"name": "New"}, *rest], Path("perks.csv")), "--update")
+    assert gkdsl.load("cards")[game][name][first["id"]]["name"] == "New"
+
+
 def test_a_damaged_baseline_is_an_error(desk, update):
     desk.write(A, source(crew=3))
     edit(baseline=read()[0]["baseline"].replace("f", "t"))
@@ -252,7 +264,7 @@ def test_a_second_update_from_an_old_export_pins_nothing(desk):
 def test_no_two_columns_of_a_sheet_share_a_tag(game):
     for kind in (shapes.kind(game, name) for name in games.load(game).kinds):
         parts = (f"{n}_{part}" for n, shape in kind.fields.items() for part in parts_of(shape))
-        columns = {"id", "name", "extends", "tv_value", *kind.fields, *parts}
+        columns = {"id", "name", "extends", "tv_value", GAME, KIND, *kind.fields, *parts}
         assert len(set(map(column_tag, columns))) == len(columns)
 
 

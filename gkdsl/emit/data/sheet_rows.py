@@ -10,7 +10,7 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.baseline import Baseline
+from gkdsl.schema.baseline import GAME, KIND, Baseline
 from gkdsl.schema.spreadsheet import (
     AS_DERIVED,
     AS_INHERITED,
@@ -33,7 +33,10 @@ def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
         rows = [
             row
             | (_pack(unit) if has_packs else {})
-            | {AS_INHERITED: _inherited(unit.record, row), BASELINE: _baseline(row)}
+            | {
+                AS_INHERITED: _inherited(unit.record, row),
+                BASELINE: _baseline(row, job.game.id, kind.name),
+            }
             for unit in units
             for row in [row_of(unit)]
         ]
@@ -63,9 +66,10 @@ def row_of(unit: Unit) -> dict[str, Cell]:
     return row
 
 
-def _baseline(row: dict[str, Cell]) -> str:
+def _baseline(row: dict[str, Cell], game: str, kind: str) -> str:
     """It covers the cost too, so that whoever types over that can be told."""
-    return str(Baseline.of({n: row[n] for n in row if n not in NOT_DATA or n == CALCULATED[0]}))
+    cells = {n: row[n] for n in row if n not in NOT_DATA or n == CALCULATED[0]}
+    return str(Baseline.of(cells | {GAME: game, KIND: kind}))
 
 
 def _inherited(record: Record, row: dict[str, Cell]) -> str | None:

@@ -1,11 +1,12 @@
 """Tells what a sheet's rows are: records of some kind, or the lines of other records' lists."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from gkdsl.emit.data import roster_rows
 from gkdsl.importing.cells.remarks import footnotes_in
+from gkdsl.importing.files.delimited import HEADER_ROWS
 from gkdsl.importing.files.worksheet import Raw, Worksheet, filled
 from gkdsl.importing.layout import headers, tables
 from gkdsl.importing.layout.blocks import Lines
@@ -15,6 +16,7 @@ from gkdsl.importing.layout.mountings import OWNER, Mounting, mountings
 from gkdsl.model.diagnostic import Reporter, did_you_mean
 from gkdsl.model.shape import Kind
 from gkdsl.model.wording import listed, quoted, titled
+from gkdsl.schema.baseline import KIND, Baseline, cell_checksum
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -34,6 +36,14 @@ def kind_named(word: str, catalog: Catalog) -> str | None:
     """A kind by its name or its plural."""
     kinds = (catalog.kind(name) for name in catalog.game.kinds)
     return next((k.name for k in kinds if plain(word) in (plain(k.name), plain(k.plural))), None)
+
+
+def exported_as(sheet: Worksheet, part: str, among: Iterable[str]) -> str | None:
+    """The `GAME` or the `KIND` that a sheet's first baseline is for."""
+    cells = (cell for row in sheet.rows[:HEADER_ROWS] for cell in row[:200])
+    words = (cell.strip() for cell in cells if isinstance(cell, str) and len(cell) > 30)
+    baseline = next(filter(None, map(Baseline.parse, words)), Baseline())
+    return next((name for name in among if cell_checksum(name) == baseline[part]), None)
 
 
 class TableFinder:
@@ -75,6 +85,8 @@ class TableFinder:
         if set(roster_rows.HEADER[:3]) <= set(sheet.rows[0]):
             message = "This sheet is worked out from the army lists, so it is not read."
             return self._problems.note("left-out", message, sheet.place())
+        if not asked_for and (exported := exported_as(sheet, KIND, catalog.game.kinds)):
+            return (yield from self._table(catalog.kind(exported), sheet, alone))
         named = kind_named(sheet.name, catalog)
         name = (asked_for or named) if alone else (named or asked_for)
         kind = catalog.kind(name or catalog.names.kinds[0])

@@ -3,11 +3,10 @@
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
-from gkdsl.importing.importer import exported_from
 from gkdsl.importing.merge import Side
 from gkdsl.importing.placing import unused_source
 from gkdsl.importing.previous import HEADING
-from gkdsl.importing.reading import Asked, is_an_export
+from gkdsl.importing.reading import Asked, origin_of
 from gkdsl.importing.trying import Trial, tried
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Refusal
@@ -54,8 +53,11 @@ def choose(session: Session, request: Request) -> Done:
     session.uploads = {**dict(earlier), mark: list(sheets.values())}
     # The options that were chosen for the earlier files stay.
     options = Request.of("GET", request.here).fields if request("sheets") else {}
-    if any(is_an_export(*one) for one in sheets.values()):
+    origins = [origin_of(Path(name), content) for name, content in sheets.values()]
+    if any(origin.is_an_export for origin in origins):
         options = {**options, "updates": ["yes"]}
+    if game := origins[0].game:
+        options = {**options, "game": [game]}
     return Done("", address("/import", **{**options, "sheets": mark}))
 
 
@@ -69,8 +71,7 @@ def _asked(session: Session, request: Request) -> Asked:
         message = "Only one file is open, and an import makes another."
         raise Refusal("unwritable", message, hint="Open its whole folder.")
     first = Path(uploads[0].name)
-    usual = exported_from(first) or session.usual_game
-    game = session.catalog(request, usual).game
+    game = session.catalog(request, session.usual_game).game
     name = request("name").strip().removesuffix(".gk")
     out = _named_file(session, folder, name) if name else _usual_file(folder, first.stem)
     joins = out if request("updates") and on_disk(out) is not None else None
