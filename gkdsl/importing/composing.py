@@ -10,6 +10,7 @@ from gkdsl.model.shape import FiguresShape, Kind, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices
 from gkdsl.schema.as_source import values_of
+from gkdsl.schema.spreadsheet import BASELINE
 from gkdsl.syntax import writer
 
 
@@ -40,13 +41,16 @@ def without_repeats(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> Non
     full = {(d.kind, d.id): dict(d.fields) for d in drafts if (d.kind, d.id) in parents}
     for draft in drafts:
         own, parent = dict(draft.fields), full.get((draft.kind, draft.parent or ""), {})
+        is_exported = bool(draft.row and draft.row.columns_for(BASELINE))
         for name, shape in kind(draft.kind).fields.items():
             if draft.parent and shape.inherited:
                 linked = (name, *shape.replaces)
                 same = draft.parent != draft.id and all(own.get(n) == parent.get(n) for n in linked)
             else:
                 usual = [] if shape.default is None else [values_of(shape.default, shape)]
-                same = own.get(name) in (*usual, *([] if _may_be_none(shape) else [["none"]]))
+                # An export has `none` only where the source said it, which may mean something.
+                is_meant = _may_be_none(shape) or (is_exported and shape.default is None)
+                same = own.get(name) in (*usual, *([] if is_meant else [["none"]]))
             if same and draft.parent != draft.id:
                 draft.fields.pop(name, None)
 
