@@ -30,6 +30,7 @@ from gkdsl.workspace.files import real
 
 Side = Literal["sheet", "source"]
 _EMPTY = Baseline()
+_EXCELS_LIMIT = range(32750, 32768)  # of a cell, less any spaces at its end
 _THOUSANDS = re.compile(r"[0-9]{1,3}([.,\s'’][0-9]{3})+")
 _EITHER = "Or add `--prefer sheet` or `--prefer source`, to settle every conflict that way."
 _BOTH = "was changed both in the sheet and in the source"
@@ -345,8 +346,12 @@ def _last_seen(column: SheetColumn, baseline: Baseline, last: Merged) -> str:
 
 
 def _is_garbled(cell: Raw | None, source: Cell) -> bool:
-    """Whether a CSV's text only went through the wrong encoding, as in Excel's plain CSV."""
-    if not (isinstance(cell, str) and isinstance(source, str)) or source.isascii():
+    """Whether a CSV's text was only cut at a cell's limit, or went through the wrong encoding."""
+    if not (isinstance(cell, str) and isinstance(source, str)):
+        return False
+    if len(cell) in _EXCELS_LIMIT and cell != source and source.startswith(cell):
+        return True
+    if source.isascii():
         return False
     lost = len(cell) == len(source) and all(
         ours == theirs or (ours == "?" and not theirs.isascii())

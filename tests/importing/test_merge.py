@@ -217,6 +217,16 @@ def test_a_renamed_csv_still_says_what_its_rows_are(desk, game, name):
     assert gkdsl.load("cards")[game][name][first["id"]]["name"] == "New"
 
 
+def test_a_cell_that_excel_cuts_short_is_no_edit(desk):
+    gun = "g" * 80
+    lines = (f'{gun}(arc: F, ammo: 9, name: "{"Long " * 11}{n}")' for n in range(200))
+    text = f"weapon {gun} extends light_mg\n" + source(weapons=", ".join(lines))
+    desk.build(text, "--format", "csv")
+    assert len(read()[0]["weapons"]) > 32767
+    desk.ok("import", edit(weapons=read()[0]["weapons"][:32767]), "--update")
+    assert A.read_text() == text
+
+
 def test_a_damaged_baseline_is_an_error(desk, update):
     desk.write(A, source(crew=3))
     edit(baseline=read()[0]["baseline"].replace("f", "t"))
