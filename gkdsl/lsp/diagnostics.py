@@ -1,5 +1,6 @@
 """`check`'s messages, sorted into the files that an editor shows them in."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -35,10 +36,18 @@ def by_address(workspaces: Iterable[Workspace], places: Places) -> dict[str, lis
                 path, one = _without_a_span(one, at, workspace)
                 address, spot = places.address(path), (0, 0)
             found.setdefault(address, {}).setdefault((one.code, one.message, spot), one)
-    return {
-        address: sorted(some.values(), key=lambda one: one.severity != "error")[: limits.MESSAGES]
-        for address, some in found.items()
-    }
+    return {address: _most_needed(some.values()) for address, some in found.items()}
+
+
+def _most_needed(found: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Errors first. Past the limit the codes take turns, so that none crowds out another."""
+    ordered = sorted(found, key=lambda one: one.severity != "error")
+    seen: Counter[str] = Counter()
+    turns = []
+    for number, one in enumerate(ordered):
+        seen[one.code] += 1
+        turns.append((seen[one.code], number))
+    return [ordered[n] for n in sorted(n for _, n in sorted(turns)[: limits.MESSAGES])]
 
 
 def _without_a_span(one: Diagnostic, at: str, workspace: Workspace) -> tuple[Path, Diagnostic]:

@@ -43,8 +43,7 @@ RELATED = {
     "a header in a comment": {"cards/b.gk": f"# {AMENDED} {{\n  accuracy: 1\n}}\n"},
     "a swallowed line": {"cards/b.gk": f"vehicle b extends t26 {{ crew: 2 {AMENDED} {{ rof: 1 }}"},
     "a swallowed record": {
-        "cards/b.gk": f'vehicle b extends t26 {{\n  lore: """Old\n}}\n{AMENDED} {{\n'
-        '  notes: """New"""\n}\n'
+        "cards/b.gk": f'vehicle b extends t26 {{\n  lore: "Old\n{AMENDED} {{\n  a"\n  rof 1\n}}\n'
     },
     "a pack's hidden amendment": {"gkdsl.yaml": "uses: [p]", "p/p.gk": f"x {AMENDED} {{ rof: 1 }}"},
     "an unreadable file": {"cards/b.gk": b"# \xff\xff\x00\x81"},

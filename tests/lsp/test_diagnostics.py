@@ -45,6 +45,12 @@ def test_a_file_of_nonsense_gets_only_so_many_messages(editor):
     assert len(editor.type("nosuch a\n" * 500).problems()) == 100
 
 
+def test_one_kind_of_message_does_not_crowd_out_another(editor):
+    many = "".join(f"vehicle v{number} extends nothing\n" for number in range(150))
+    codes = editor.type(many + tank(crew="0")).codes()
+    assert (len(codes), set(codes)) == (100, {"unknown-id", "out-of-range"})
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
 def test_positions_are_right_after_accents_and_emoji(desk, encoding):
     editor = Editor(able=CAPABLE | {"general": {"positionEncodings": [encoding]}})

@@ -28,6 +28,13 @@ def test_a_new_file_whose_name_is_not_utf_8(desk, served, name):
         comes_to_show(served, title)
 
 
+def test_a_source_whose_name_is_not_utf_8(desk, served):
+    desk.write(f"cards/{LATIN_1}.gk", tank("scout", "Scout", crew="4 4"))
+    comes_to_show(served, "Scout")
+    for page in ("/design?record=gear_krieg:vehicle:scout", "/export"):
+        assert served.ask("GET", page).status == 200
+
+
 def test_a_project_whose_folders_name_is_not_utf_8(desk, server):
     desk.write(f"{LATIN_1}/gkdsl.yaml", "")
     desk.write(f"{LATIN_1}/a.gk", tank())
