@@ -2,13 +2,14 @@
  * The transport to Python in a worker. It keeps Python's files and the stored ones alike.
  * @import { News, Transport } from "../../gkdsl/studio/web/transport.js"
  * @import { Order, Python, Reply } from "./python.js"
- * @import { Storage } from "./storage.js"
+ * @import { Project, Storage } from "./storage.js"
  */
 
 import { alertOf } from "../../gkdsl/studio/web/status.js";
 import { reloading } from "./keeping.js";
 
 const OPEN = "gkdsl project";
+export const ZIP = "/export/project";
 const UNKNOWN = -1;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const BROKEN = "gkdsl has stopped. What was saved is safe: reload the page to carry on.";
@@ -26,6 +27,8 @@ export class InBrowser {
   #hear = () => {};
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
+  /** Called after each piece of work, which may have changed the open project. */
+  onTurn = () => {};
 
   /** @param {Python} python @param {Storage} storage */
   constructor(python, storage) {
@@ -57,6 +60,11 @@ export class InBrowser {
     return this.#inTurn(() => this.#catchUp());
   }
 
+  /** As it is stored. @returns {Promise<Project | undefined>} */
+  async openProject() {
+    return (await this.#storage.projects()).find(({ id }) => id === this.#id);
+  }
+
   /** Gives Python libraries that it has been doing without. @param {Blob} part */
   add(part) {
     return this.#inTurn(async () => {
@@ -71,6 +79,7 @@ export class InBrowser {
       const before = this.#version;
       const result = await work();
       this.#hear(before === this.#version ? {} : { version: this.#version });
+      this.onTurn();
       return result;
     });
     this.#last = done.catch((error) => {
@@ -105,14 +114,22 @@ export class InBrowser {
       one.id,
       one.title,
       WHEN.format(one.changed),
+      one.zipped === one.changed,
     ]);
     /** @type {Reply} */
     const reply = await this.#python.call("respond", method, address, body, projects);
     const { order, changes, title } = reply;
+    if (address.split("?")[0] === ZIP && reply.headers["X-Download"]) {
+      // A browser with no room must still let the work out.
+      await this.#storage.noteZip(this.#id, this.#revision).catch(console.warn);
+    }
     if (!order && !changes.length) return reply;
     try {
       if (order?.deletes) await this.#storage.delete(order.deletes);
-      if (order?.adds) await this.#storage.write(order.opens, 0, ...order.adds);
+      if (order?.adds) {
+        const revision = await this.#storage.write(order.opens, 0, ...order.adds);
+        await this.#storage.noteZip(order.opens, revision).catch(console.warn);
+      }
       if (!order) {
         this.#revision = await this.#storage.write(this.#id, this.#revision, title, changes);
         if (this.#revision) return reply;

@@ -7,6 +7,7 @@ import { InBrowser } from "./in_browser.js";
 import { BUILD, checkForUpdate, keep, openCache } from "./keeping.js";
 import { fetched, listedParts } from "./parts.js";
 import { Python } from "./python.js";
+import { useReminder } from "./reminder.js";
 import { Storage } from "./storage.js";
 
 const [loading, downloading] = [byId("loading"), byId("downloading")];
@@ -39,6 +40,7 @@ async function main() {
 
   const transport = new InBrowser(python, storage);
   const started = python.call("start", named).then(async () => {
+    useReminder(transport, storage);
     await transport.catchUp();
     start(transport);
     // The first page goes ahead of the later parts.

@@ -6,6 +6,7 @@
  * @property {string} id
  * @property {string} title
  * @property {number} changed when, which is later at each change and so serves as its revision
+ * @property {number} [zipped] the revision that its user last downloaded or brought as a zip
  */
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
@@ -24,6 +25,10 @@ function filesOf(id) {
 export class Storage {
   /** @type {IDBDatabase | undefined} */
   #database;
+  /** @type {Promise<void> | undefined} */
+  #asked;
+  /** Called when the browser has answered the request to keep the projects. */
+  onPersistence = () => {};
   /** Other tabs hear of each change. */
   news = new BroadcastChannel("gkdsl");
 
@@ -46,18 +51,36 @@ export class Storage {
    * @param {string} id @param {number} revision @param {string} title @param {Change[]} changes
    */
   write(id, revision, title, changes) {
-    // So that a browser that is short of room does not drop the projects unasked.
-    if (!revision) navigator.storage?.persist();
+    this.#askToPersist();
     return this.#within("readwrite", async (projects, files) => {
-      if (((await answer(projects.get(id)))?.changed ?? 0) !== revision) return 0;
+      const old = await answer(projects.get(id));
+      if ((old?.changed ?? 0) !== revision) return 0;
       const changed = Math.max(Date.now(), revision + 1);
-      projects.put({ id, title, changed }, id);
+      projects.put({ ...old, id, title, changed }, id);
       for (const [path, content] of changes) {
         if (content) files.put([path, content], [id, path]);
         else files.delete([id, path]);
       }
       return changed;
     });
+  }
+
+  /** Notes that a zip of this revision exists. @param {string} id @param {number} revision */
+  noteZip(id, revision) {
+    return this.#within("readwrite", async (projects) => {
+      const project = await answer(projects.get(id));
+      if (project) projects.put({ ...project, zipped: revision }, id);
+    });
+  }
+
+  /** Whether the browser has promised not to delete the projects unasked. */
+  async isPersistent() {
+    return (await navigator.storage?.persisted?.().catch(() => false)) ?? false;
+  }
+
+  /** Once in a visit. It is not awaited, since Firefox waits for its user's answer. */
+  #askToPersist() {
+    this.#asked ??= navigator.storage?.persist?.().then(this.onPersistence, console.warn);
   }
 
   /** @param {string} id */

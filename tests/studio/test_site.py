@@ -3,6 +3,7 @@
 import base64
 import gzip
 import io
+import json
 import os
 import random
 import re
@@ -162,6 +163,64 @@ def test_a_project_outlasts_a_reload_and_comes_out_as_the_command_line_makes_it(
     assert all(words in licences for words in ("Mozilla Public", "SIL OPEN FONT", "Erez Shinan"))
     beyond = [url for url in asked if url.startswith("http") and not url.startswith(host.address)]
     assert beyond == []
+
+
+STORE = """async ({ name, version, stores }) => {
+  const opening = indexedDB.open(name, version), names = Object.keys(stores);
+  opening.onupgradeneeded = () => names.forEach((one) => opening.result.createObjectStore(one));
+  await new Promise((done) => { opening.onsuccess = done });
+  const writing = opening.result.transaction(names, "readwrite");
+  for (const [key, project] of stores.projects) writing.objectStore("projects").put(project, key);
+  for (const [key, [path, content]] of stores.files) {
+    const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+    writing.objectStore("files").put([path, bytes], key);
+  }
+  await new Promise((done) => { writing.oncomplete = done });
+  opening.result.close();
+}"""
+
+
+def test_the_projects_that_the_release_stored_open_whole(host, tab):
+    """The sample is the database of the release's own build. It never changes."""
+    sample = json.loads(Path(__file__).with_name("stored_by_the_release.json").read_bytes())
+    tab.goto(f"{host.address}licences.txt")
+    tab.evaluate(STORE, sample)
+    tab.goto(f"{host.address}#/projects")
+    expect(tab.locator("#projects b")).to_have_text(["Winter", "Spähtrupp"])
+    expect(tab.locator("#projects li").last).to_contain_text("Only in this browser")
+    for id_, project in sample["stores"]["projects"]:
+        if project["title"] != "Winter":
+            button(tab, f"Open {project['title']}").click()
+            tab.get_by_role("link", name="Badger Mk I CS").click()
+            expect(tab.locator("#card img")).to_have_attribute("alt", re.compile("Smoke für"))
+        expect(tab.locator("#reminder")).to_contain_text("only in this browser")
+        stored = (file for key, file in sample["stores"]["files"] if key[0] == id_)
+        zipped_files = unpacked(*downloaded(tab, button(tab, "Download a copy")))
+        assert zipped_files == {path: base64.b64decode(content) for path, content in stored}
+
+
+@pytest.mark.parametrize("answer", ["true", "false"])
+def test_it_reminds_of_work_that_is_only_in_the_browser(host, tab, answer):
+    host.held = ("typst", "sheets")
+    tab.add_init_script(
+        """let granted = false;
+        navigator.storage.persisted = async () => granted;
+        navigator.storage.persist = async () => (granted = ANSWER);""".replace("ANSWER", answer)
+    )
+    reminder = tab.locator("#reminder")
+    add_project(tab, host.address)
+    expect(reminder).to_contain_text("has every change")
+    save(tab, "Armor", "15")
+    expect(reminder).to_contain_text("only in this browser")
+    assert ("seven days" in reminder.inner_text()) == (answer == "false")
+    assert b"armor: 15" in unpacked(*downloaded(tab, button(tab, "Download a copy")))["cards/a.gk"]
+    expect(reminder).to_contain_text("has every change")
+    save(tab, "Armor", "16")
+    tab.reload()
+    expect(reminder).to_contain_text("only in this browser")
+    go(tab, "/projects")
+    downloaded(tab, button(tab, "Download its zip"))
+    expect(reminder).to_contain_text("has every change")
 
 
 def test_it_is_usable_before_the_printer_comes_and_then_works_offline(desk, host, tab):
@@ -357,3 +416,18 @@ def test_sources_at_the_limits_and_a_damaged_workbook_do_not_stop_python(studio,
     choose(tab.locator("[name=sheet]"), "a.xlsx", zipped(workbook))
     expect(tab.locator("main .problem.error").first).to_be_visible()
     assert tab.locator("#alerts > *").all_inner_texts() == []
+
+
+def test_pictures_lose_their_metadata_with_no_pillow(host, tab):
+    Image.new("RGB", (60, 30)).save(jpeg := io.BytesIO(), "JPEG", comment="Ash Lane")
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><!-- Ash Lane --></svg>'
+    units = tank(image='"a.jpg"') + tank("other", "Other", image='"b.svg"')
+    files = {"cards/a.gk": units.encode(), "a.jpg": jpeg.getvalue(), "b.svg": svg, "c.yaml": b""}
+    add_project(tab, host.address, files)
+    expect(tab.locator("#card img")).to_be_visible()
+    pdf = downloaded(tab, export(tab, "pdf"))[1]
+    assert b"DCTDecode" in pdf
+    assert b"Ash Lane" not in pdf
+    with ZipFile(io.BytesIO(downloaded(tab, button(tab, "Download the project"))[1])) as archive:
+        assert archive.namelist() == ["a.jpg", "b.svg", "cards/a.gk", "gkdsl.yaml"]
+        assert not any(b"Ash Lane" in archive.read(name) for name in archive.namelist())

@@ -19,6 +19,7 @@ class Stored(NamedTuple):
     id: str
     title: str
     changed: str  # in the browser's words for a time
+    is_zipped: bool = False  # whether its user has a zip of it as it is now
 
 
 class Order(NamedTuple):

@@ -46,7 +46,7 @@ class Tab:
         self._studio.notice(set())
         return self._studio.version
 
-    def respond(self, method: str, address: str, body: str, stored: Iterable[list[str]]) -> Reply:
+    def respond(self, method: str, address: str, body: str, stored: Iterable[list[Any]]) -> Reply:
         session = self._studio.session
         self._history = copy(session.history)
         projects = Projects(session, self._id, [Stored(*one) for one in stored])

@@ -1,0 +1,49 @@
+/**
+ * The line above every page that says whether the open project exists outside this browser.
+ * It is always there, so that the page does not move under its user's hand when that changes.
+ * @import { InBrowser } from "./in_browser.js"
+ * @import { Storage } from "./storage.js"
+ */
+
+import { make } from "../../gkdsl/studio/web/dom.js";
+import { download } from "../../gkdsl/studio/web/sending.js";
+import { noteOf } from "../../gkdsl/studio/web/transport.js";
+import { ZIP } from "./in_browser.js";
+
+const IS_A_FILE = location.protocol === "file:";
+const NO_PROJECT = IS_A_FILE
+  ? "Missing your projects? Firefox keeps them by this file's name and folder: put those back."
+  : "Missing your projects? Each browser and each address has its own. Add one from its zip.";
+const SAFE = "Your last zip of this project has every change.";
+const AT_RISK = "This work is only in this browser.";
+const MAY_BE_CLEARED = "The browser may delete it: Safari does after seven days without a visit.";
+const FOLLOWS_THE_FILE = "In Firefox, it vanishes if this file is moved or renamed.";
+
+/** @param {InBrowser} transport @param {Storage} storage */
+export function useReminder(transport, storage) {
+  const words = make("span");
+  const button = make("button", { type: "button", onclick: downloadZip }, "Download a copy");
+  const line = make("aside", { id: "reminder", ariaLabel: "Keeping your work" }, words, button);
+  document.body.prepend(line);
+
+  async function downloadZip() {
+    const response = await transport.send("POST", ZIP, "{}");
+    const name = noteOf(response, "download");
+    if (name) download(await response.blob(), name);
+    else location.hash = "/projects"; // its button shows the reason
+  }
+
+  async function show() {
+    const [isPersistent, project] = [await storage.isPersistent(), await transport.openProject()];
+    const isAtRisk = project !== undefined && project.zipped !== project.changed;
+    const risks = [AT_RISK];
+    if (!isPersistent) risks.push(MAY_BE_CLEARED);
+    if (IS_A_FILE) risks.push(FOLLOWS_THE_FILE);
+    if (!project) words.textContent = NO_PROJECT;
+    else words.textContent = isAtRisk ? risks.join(" ") : SAFE;
+    line.classList.toggle("at-risk", isAtRisk);
+    button.style.visibility = isAtRisk ? "" : "hidden";
+  }
+
+  transport.onTurn = storage.onPersistence = () => void show().catch(console.warn);
+}
