@@ -183,6 +183,7 @@ HAPPENINGS = {
     "heroes": ["U(R, hero: panzer_ace)"],
     "supply": ["C(R)", "C(1)", "C(2)", "C(extra_supplies: 1)"],
     "requests": ["panzer_3j(C)", "panzer_3j(C, roll: R)"],
+    "refits": ["panzer_3l(U)", "german_machinegun_team(U)", "qf_6pdr(U, vp: 0)"],
     "redeployment": ["C(R)"],
 }
 UNITS = "Tank 231,Tank 232,PaK,Gruppe 1,Ajax,Boadicea,1 Section,Column HQ,Spähtrupp support 1"
@@ -215,7 +216,8 @@ def campaign(dice):
         lines = [line for n, line in enumerate(lines, 1) if n not in wrong]
     text = "\n".join(lines)
     path.write_text(dice.choice([text, text, damaged(text, dice)]), encoding="utf-8")
-    if status := run("campaign", "war", str(path)):
+    # A mistake outside the campaign does not stop it, so `check` has the last word.
+    if status := run("campaign", "war", str(path)) or run("check", str(path)):
         return status
     run("campaign", "war", str(path), "--roll", "--seed", str(dice.randrange(99)))
     assert run("check", str(path)) == 0, "the dice never write what cannot have happened"

@@ -42,9 +42,14 @@ class _Purse:
         self.left[command] -= tv
         command.men_lost -= men
 
+    def can_buy(self, command: Command, line: Fielded | Purchase, entry: Entry) -> bool:
+        return command in self.left and self._men(line, entry) <= command.men_lost
+
+    def _men(self, line: Fielded | Purchase, entry: Entry) -> int:
+        return len(Serving.of("", line, entry.given, self.gap.scope).men)
+
     def buy(self, command: Command, line: Fielded | Purchase, entry: Entry) -> None:
-        tv, men = self.gap.price(entry, line), Serving.of("", line, entry.given, self.gap.scope).men
-        self.spend(command, tv, len(men), entry)
+        self.spend(command, tv := self.gap.price(entry, line), self._men(line, entry), entry)
         command.units.append(unit := enlisted(self.gap, command, entry, line))
         self.gap.tell(
             command, self.name, unit, f"joins as {str(line.quality).title()}, for {tv} TV"
@@ -116,6 +121,13 @@ def _reinforce(purse: _Purse, command: Command, entry: Entry) -> None:
         command.vp_spent += vp
         return
     name = entry.given.get("name") or gap.scope.record(("squad", entry.given["id"])).name
+    if not entry.given.get("roll"):
+        # Its die is due only once the squad can be had, so that no roll makes the log impossible.
+        line = line_for(gap, command, entry)
+        if not purse.can_buy(command, line, entry):
+            words = f"have {name} only with a `reinforcement` roll, and enough men to replace"
+            gap.choices.append((command, words))
+            return
     if gap.roll("reinforcements", command, None, entry, dice=1, unit=name, gives="its Quality"):
         level = gap.rules.table("campaign_reinforcements").cell("quality", entry.given["roll"])
         purse.buy(command, line_for(gap, command, entry, quality=level), entry)

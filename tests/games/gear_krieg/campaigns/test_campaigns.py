@@ -313,6 +313,13 @@ def test_roll_writes_only_rolls_and_keeps_the_file_as_it_was(desk):
     assert "nothing to roll" in desk.ok("campaign", "c", "--roll").out
 
 
+@pytest.mark.parametrize("battle", [{"lost": '"M"'}, {"reinforcement": "red(6)"}])
+def test_no_die_is_rolled_for_a_squad_that_cannot_be_had(desk, battle):
+    desk.write("cards/a.gk", war(battle | {"reinforcements": "men(red)"}))
+    assert "may have Men only with" in desk.ok("campaign", "c", "--roll").out
+    assert gkdsl.check("cards") == []
+
+
 def test_a_misspelt_campaign_is_offered_only_campaigns(desk):
     desk.write("cards/a.gk", war().replace("campaign c", "campaign tanks_war"))
     assert "Did you mean `tanks_war`?" in desk.run("campaign", "tanks").err
