@@ -133,8 +133,8 @@ def sample(session: Session, request: Request) -> Response:
 def download(session: Session, request: Request) -> Response:
     name = request.one_of("format", formats.FORMATS)
     problems, made = Problems(), dict[str, bytes]()
-    whole_project = _choice(session, request)[1] != "ticked"
-    with problems.catching(), findings.guarded(session, problems, whole_project):
+    needs_all = _choice(session, request)[1] != "ticked"
+    with problems.catching(), findings.guarded(session, problems, whole_project=needs_all):
         job = _job(session, request)
         made = requests.emitted([job], [name])
         output.warn_of_reserved_names(made, Path(), problems)
