@@ -24,7 +24,8 @@ def unzipped(answer):
 
 
 def built():
-    found = (path for path in Path("build").rglob("*") if path.is_file())
+    # A build also keeps a hidden record of the sheets that it wrote.
+    found = (path for path in Path("build").rglob("[!.]*") if path.is_file())
     return {path.relative_to("build").as_posix(): path.read_bytes() for path in found}
 
 
