@@ -11,7 +11,7 @@ import pytest
 
 from support import ROOT, program
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 STEP = re.compile(
     r"<!-- (save|append): (\S+) -->\n```\w*\n(.*?)```"
     r"|<!-- replace: (\S+) (\S+) (\S+) -->"
