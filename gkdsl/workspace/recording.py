@@ -82,7 +82,12 @@ def with_logs(
             k: log for k, log in before.items() if k in after and log.labels() == after[k].labels()
         }
         found = _apply(workspace, (pair for pair in earlier if _is_untouched(workspace, *pair)))
-        found |= _follow(workspace, kept, change)
+        try:
+            found |= _follow(workspace, kept, change)
+        except Refusal:
+            if being_typed:
+                return dict(texts)
+            raise
         if _text_of(being_typed, workspace) != typed:
             return dict(texts)
     changed = set(map(real, found))

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from difflib import SequenceMatcher
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.model.diagnostic import Diagnostic, Mend
+from gkdsl.model.diagnostic import Diagnostic, Mend, Refusal
 from gkdsl.model.log_edit import NOT_RECORDED, UNIT_MOVED
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
@@ -26,7 +27,8 @@ class Fix(NamedTuple):
 
 def fixes(problem: Diagnostic, workspace: Workspace | None) -> Iterator[Fix]:
     if workspace and problem.code in (UNIT_MOVED, NOT_RECORDED):
-        with workspace.trying_edits():
+        texts = {}
+        with workspace.trying_edits(), suppress(Refusal):
             texts = recording.record_for(workspace, problem)
         if texts:
             yield Fix("Update the campaign's record", replacements(workspace, texts))

@@ -165,3 +165,22 @@ def test_undo_does_not_give_a_later_entry_to_another_unit(studio, desk):
     desk.write(A, text)
     assert "would alter a campaign's past" in studio.post("/undo").text
     assert A.read_text("utf-8") == text
+
+
+def test_a_name_that_a_bought_unit_has_is_refused(studio, desk):
+    log = ['requests: crusader_3(red, name: "New 1", roll: 7)', 'lost: "Red #2"']
+    shown = opened(studio, desk, war(log=log))
+    assert "already has" in studio.submit(shown, "form-units/1/name", "new 1").text
+    studio.submit(shown, "form-units/1/name", "New 12")
+    assert (fates(), codes()) == ({"New 12": MATILDA}, [])
+
+
+@pytest.mark.parametrize(
+    ("units", "label"), [("3 x matilda_2, crusader_3", "Red #3"), ("3 x troop", "Troop 3 #1")]
+)
+def test_a_count_that_dips_while_it_is_typed_loses_nobody(studio, desk, units, label):
+    text = war(units, [f'lost: "{label}"'], "force troop { units: matilda_2 }")
+    shown = opened(studio, desk, text)
+    for count in ("1", "12", "2", "3"):
+        shown = studio.submit(shown, "form-units/0/count", count)
+    assert (fates(), codes()) == ({label: MATILDA}, [])

@@ -1,5 +1,6 @@
 """Keeps each entry of a campaign's log with its unit, when a force or an entry is edited."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
@@ -14,9 +15,11 @@ from gkdsl.games.gear_krieg.campaigns.roster import Roster, StartingUnit, identi
 from gkdsl.games.gear_krieg.campaigns.serving import Serving
 from gkdsl.games.gear_krieg.forces.labels import Member, Step, everyone, folded
 from gkdsl.games.interface import Scope
+from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.log_edit import ListChange, Log, LogEdit, NewEntry
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import Key, ListShape
+from gkdsl.syntax.writer import text
 
 # For each list of a battle: the parts that say what an entry is for, and those recorded from them.
 _RECORDED = {
@@ -30,6 +33,7 @@ _RECORDED = {
     "refits": (("id", "unit"), ("paid", "men")),
     "roster": (("id",), ("paid", "men")),
 }
+_REMOVED = re.compile(r" \(removed( [0-9]+)?\)$")
 # Each unit that set out, with the member of the force that it now is.
 _Placing = dict[StartingUnit, Member | None]
 
@@ -116,6 +120,7 @@ class CampaignLog:
             for old, placing in placings.items()
             for one, label in _new_labels(placing, old, commands[old]).items()
         }
+        _check_are_free(placings, before.replay)
         edits = list(self._renamed_entries(before, commands, labels))
         changes = {commands[old]: placing for old, placing in placings.items()}
         return [*edits, *self._renamed_roster(changes, labels)]
@@ -229,16 +234,25 @@ def _followed(old: Roster, new: Roster, change: ListChange | None) -> _Placing:
     found = known | pair(unknown, free)
     now = {before[n]: after[place] for n, place in found.items() if place is not None}
     placing = {one: now.get(one.member) if one.member else None for one in old.units}
-    if not change:
-        # A line that was cut from the text, and is now pasted back.
+    if not (change and None in change.origins):
         taken = set(now.values())
         added = [member for member in after if member not in taken]
-        for one in (one for one in old.units if one.is_removed):
-            alike = (member for member in added if identity(member).line == one.identity.line)
-            if member := next(alike, None):
-                placing[one] = member
-                added.remove(member)
+        placing |= _put_back(old, added, anywhere=not change)
     return placing
+
+
+def _put_back(old: Roster, added: list[Member], anywhere: bool) -> _Placing:
+    """A count that is raised again, or a line of text that is pasted back, is the same units."""
+    found: _Placing = {}
+    for needs_its_label in (True, False) if anywhere else (True,):
+        for one in (one for one in old.units if one.is_removed and one not in found):
+            label = folded(_REMOVED.sub("", one.unit.label))
+            alike = (member for member in added if identity(member).line == one.identity.line)
+            fits = (m for m in alike if not needs_its_label or folded(m.label) == label)
+            if member := next(fits, None):
+                found[one] = member
+                added.remove(member)
+    return found
 
 
 def _is_in_the_list(member: Member, change: ListChange) -> bool:
@@ -277,6 +291,20 @@ def _new_labels(placing: _Placing, old: Command, new: Command) -> dict[StartingU
         labels = (f"{one.unit.label} ({ending})" for ending in endings)
         found[one] = next(label for label in labels if folded(label) not in taken)
     return found
+
+
+def _check_are_free(placings: Mapping[Command, _Placing], replay: Replay) -> None:
+    """Two units with one label would have their entries merged, past telling apart."""
+    in_a_force = {one.unit for command in replay.commands for one in command.roster.units}
+    in_a_force -= {
+        one.unit for some in placings.values() for one in some if one.is_removed and not some[one]
+    }
+    others = (one for one in replay.labels.all if not one.is_formation)
+    taken = {folded(one.label): one.units[0] for one in others if one.units[0] not in in_a_force}
+    for member in (member for some in placings.values() for member in some.values() if member):
+        if holder := taken.get(folded(member.label)):
+            message = f"The campaign already has a {holder.name} called {text(holder.label)}."
+            raise Refusal("duplicate-entry", message, member.places[-1], "Choose another name.")
 
 
 def _named_now(

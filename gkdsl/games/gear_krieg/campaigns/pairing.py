@@ -1,7 +1,7 @@
 """Works out which unit is which, between two lists of the same force."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
@@ -15,6 +15,12 @@ class Identity(NamedTuple):
     design: Hashable
     options: Hashable
     is_named: bool = False  # its label is its author's choice, and not its place
+    series: Hashable = None  # the line that names it and others, by counting up
+
+    @property
+    def formation(self) -> str:
+        """As a label that is made from its place says it."""
+        return self.label.partition(" #")[0] if " #" in self.label else ""
 
     @property
     def line(self) -> Hashable:
@@ -31,15 +37,28 @@ def pair(old: Mapping[int, Identity], new: Mapping[int, Identity]) -> dict[int, 
     if by_label.score == 2 * len(old):
         return by_label.found
     by_line = _Pairs(old, new)
-    named = {folded(one.label) for one in new.values() if one.is_named}
+    named = _trusted_names(old.values(), new.values())
     by_line.match(lambda one: folded(one.label) if folded(one.label) in named else None)
     by_line.set_newcomers_aside()
+    # Each copy of a platoon has the same lines, so a unit is looked for in its own first.
+    for formation in dict.fromkeys(one.formation for one in old.values() if one.formation):
+        by_line.match_runs(formation)
+    by_line.match(lambda one: (one.formation, one.line) if one.formation else None)
     by_line.match_runs()
     by_line.match(lambda one: one.line)
     by_line.match(lambda one: (folded(one.label), one.design))
     by_line.match(lambda one: one.design)
     by_line.match(lambda one: folded(one.label))
     return by_line.found if by_line.score > by_label.score else by_label.found
+
+
+def _trusted_names(old: Collection[Identity], new: Collection[Identity]) -> set[str]:
+    """A series that has as many units as before, and a new label, has been renumbered."""
+    known = {folded(one.label) for one in old}
+    before, after = (Counter(one.line for one in side) for side in (old, new))
+    strangers = (one for one in new if one.series and folded(one.label) not in known)
+    renumbered = {one.series for one in strangers if before[one.line] == after[one.line]}
+    return {folded(one.label) for one in new if one.is_named and one.series not in renumbered}
 
 
 class _Pairs:
@@ -75,11 +94,14 @@ class _Pairs:
                 designs[one.design] -= 1
                 del self._new[number]
 
-    def match_runs(self) -> None:
+    def match_runs(self, formation: str | None = None) -> None:
         """Pairs runs of equal lines, so that a unit is known by its neighbours."""
-        old, new = list(self._old), list(self._new)
-        lines = ([one.line for one in side.values()] for side in (self._old, self._new))
-        for first, second in _runs(*lines):
+        sides = [
+            {n: one.line for n, one in side.items() if formation in (None, one.formation)}
+            for side in (self._old, self._new)
+        ]
+        old, new = map(list, sides)
+        for first, second in _runs(*([*side.values()] for side in sides)):
             self._add(old[first], new[second])
 
 

@@ -51,6 +51,8 @@ def _check_has_room(gap: Gap, command: Command, tv: int, name: str, entry: Entry
 def _request(gap: Gap, command: Command, entry: Entry, modifiers: Mapping[str, int]) -> None:
     chosen = {"quality": entry.given["quality"]} if entry.given.get("quality") else {}
     line = line_for(gap, command, entry, **chosen)
+    if line.kind == "squad":
+        gap.to_record(entry, {"quality": line.quality})
     tv, name = gap.price(entry, line), entry.given.get("name") or str(line.name)
     gap.check_can_pay(command, vp := gap.in_vp(tv), name, entry.at)
     _check_has_room(gap, command, tv, name, entry)

@@ -23,7 +23,7 @@ from gkdsl.model.log_edit import UNIT_MOVED
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
-from gkdsl.model.wording import counted
+from gkdsl.model.wording import counted, labelled, listed
 from gkdsl.schema.as_source import values_of
 from gkdsl.syntax.writer import text
 
@@ -98,7 +98,9 @@ def read_roster(campaign: Record, id_: str, scope: Scope) -> tuple[Force, Roster
 
 
 def identity(member: Member) -> Identity:
-    return _identity(member.label, member.line)._replace(is_named=bool(member.name))
+    *outer, step = member.path
+    series = (*outer, step._replace(copy=0)) if member.name and member.whole.count > 1 else None
+    return _identity(member.label, member.line)._replace(is_named=bool(member.name), series=series)
 
 
 def _identity(label: str, line: Fielded | Purchase) -> Identity:
@@ -145,9 +147,11 @@ def _from_force(member: Member, command: str, scope: Scope) -> StartingUnit:
     line, at = member.line, member.places[-1]
     given: dict[str, Any] = {"id": line.id, "kind": line.kind, "command": command}
     given |= {"name": member.label, **_options(line)}
-    stated = scope.record((line.kind, line.id)).values if line.kind and line.id else {}
-    if given.get("quality") == USUAL == stated.get("quality", USUAL):
+    design = line.unit.record if line.unit else None
+    # A design that can state a Quality may do so later.
+    if given.get("quality") == USUAL and not (design and "quality" in design.kind.fields):
         del given["quality"]
+    stated = scope.record(design.key).values if design else {}
     if stated.get("morale") and "morale" not in given:
         given["morale"] = 0
     unit = Serving.of(member.label, line, {}, scope)
@@ -191,13 +195,27 @@ def _disagreements(
                 " If this one never set out, delete it from the campaign's `roster`."
             )
             yield _differs(message, one.at, hint)
-        elif identity(one.member).line != one.identity.line:
-            message = f"{one.unit.label} has changed, and {campaign.name} keeps it as it set out."
-            hint = (
-                "To change its design from one battle on, use that battle's `refits`."
-                " If it did set out like this, change it in the campaign's `roster` too."
-            )
-            yield _differs(message, _place(one.member, campaign, force), hint)
+    changed = [(u, u.member) for u in roster.units if u.member]
+    changed = [(u, member) for u, member in changed if identity(member).line != u.identity.line]
+    if changed:
+        yield _changed(changed, campaign, force, scope)
+
+
+def _changed(
+    changed: list[tuple[StartingUnit, Member]], campaign: Record, force: Force, scope: Scope
+) -> Diagnostic:
+    (one, member), others = changed[0], len(changed) - 1
+    was, now = _options(_line(one.given, one.at, scope)), _options(member.line)
+    what = ["design"] if identity(member).design != one.identity.design else []
+    what = what or [name for name in {**was, **now} if was.get(name) != now.get(name)]
+    message = f"{one.unit.label} has another {listed([labelled(name).lower() for name in what])}"
+    message += f", and {counted(others, 'more unit')} changed too" if others else ""
+    hint = (
+        "To change a design from one battle on, use that battle's `refits`."
+        " If it did set out like this, change it in the campaign's `roster` too."
+    )
+    message += f". {campaign.name} keeps {'them as they' if others else 'it as it'} set out."
+    return _differs(message, _place(member, campaign, force), hint)
 
 
 def _differs(message: str, at: Span, hint: str) -> Diagnostic:

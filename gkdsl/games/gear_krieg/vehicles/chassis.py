@@ -81,8 +81,8 @@ def armor_of(record: Record, scope: Scope) -> Armor | None:
         hint = "Armor is the card's figure, such as `12/24/36`, and not millimetres of plate."
         # Only two figures that agree show which is the slip.
         if bases.count(base) > 1 and base.denominator == 1:
-            hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Mend the odd one, or"
-            hint += " give just the base armor, as one figure."
+            hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Fix the odd one, or"
+            hint += " give just the first figure and leave the other two out."
             hint = advice(hint, Mend(f"{base}/{2 * base}/{3 * base}", "/".join(map(str, figures))))
         scope.problems.error("armor-thresholds", message, record.at("armor"), hint)
     return Armor(*figures)

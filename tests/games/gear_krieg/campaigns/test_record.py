@@ -286,3 +286,40 @@ def test_a_campaign_that_extends_the_example_has_a_roster_of_its_own(desk):
 
 def test_a_battle_in_two_campaigns_gets_a_warning(desk):
     assert "duplicate-entry" in desk.codes(war(more="campaign again extends dust"))
+
+
+@pytest.mark.parametrize(
+    ("troop", "labels"),
+    [
+        ("matilda_2, crusader_3", ["Troop 1 #1", "Troop 2 #2"]),
+        ("2 x crusader_3, matilda_2", ["Troop 1 #3", "Troop 2 #1"]),
+    ],
+)
+def test_a_unit_stays_in_its_own_copy_of_a_formation(desk, troop, labels):
+    log = ['lost: "Troop 1 #2"', 'hits: "Troop 2 #1"(heavy)']
+    recorded(desk, war("2 x troop", log, "force troop { units: crusader_3, matilda_2 }"))
+    edit("units: crusader_3, matilda_2 }", f"units: {troop} }}")
+    desk.ok("campaign", "dust", "--record")
+    assert fates() == {labels[0]: ("matilda_2", "lost"), labels[1]: ("crusader_3", "heavy")}
+
+
+def test_a_series_that_is_renumbered_keeps_its_order(desk):
+    recorded(desk, war('3 x matilda_2(name: "M 1")', ['lost: "M 2"']))
+    edit('matilda_2(name: "M 1")', 'matilda_2(name: "M 2")')
+    desk.ok("campaign", "dust", "--record")
+    assert fates() == {"M 3": ("matilda_2", "lost")}
+
+
+def test_a_name_that_a_bought_unit_has_is_named_as_the_cause(desk):
+    recorded(desk, war(log=['requests: crusader_3(red, name: "New", roll: 7)']))
+    edit("matilda_2,", 'matilda_2(name: "New"),')
+    assert 'called "New"' in desk.run("campaign", "dust", "--record").err
+
+
+def test_a_squad_keeps_the_quality_that_it_came_with(desk):
+    text = war("men", ["requests: men(red, roll: 7)"], MEN)
+    recorded(desk, text)
+    edit("squad men {", "squad men {\n  quality: elite")
+    red = next(one for one in campaign()["standings"] if one["id"] == "red")
+    assert [unit["quality"] for unit in red["units"]] == ["qualified"] * 2
+    assert "has another quality" in gkdsl.check("cards")[0]["message"]
