@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from gkdsl.model.record import Record
-from gkdsl.model.shape import Key
+from gkdsl.model.shape import Key, Kind
 
 # The codes of the messages that `Logs` can fix.
 UNIT_MOVED, NOT_RECORDED = "unit-moved", "not-recorded"
@@ -50,6 +50,12 @@ class Log(Protocol):
 
     def labels(self) -> list[str]:
         """All that it names, in order."""
+
+    def meanings(self) -> list[str]:
+        """Each label that it could name, with what that stands for. A purchase adds to the end."""
+
+    def fields_with_labels(self, kind: Kind) -> list[str]:
+        """Those of a campaign or a battle that name units by their labels."""
 
     def past(self) -> object:
         """The standings, and what has happened to each unit, whatever its label or its id."""

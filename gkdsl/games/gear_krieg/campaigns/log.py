@@ -18,7 +18,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.log_edit import ListChange, Log, LogEdit, NewEntry
 from gkdsl.model.record import Parts, Record
-from gkdsl.model.shape import Key, ListShape
+from gkdsl.model.shape import ItemShape, Key, Kind, ListShape, Shape, TextShape
 from gkdsl.syntax.writer import text
 
 # For each list of a battle: the parts that say what an entry is for, and those recorded from them.
@@ -138,6 +138,22 @@ class CampaignLog:
         names = (str(given.get("name")) for given in self.record.entries("roster"))
         return [*names, *(label for *_, label in self.mentions())]
 
+    def meanings(self) -> list[str]:
+        rosters = (command.roster for command in self.replay.commands)
+        lines = {one.unit: one.identity.line for roster in rosters for one in roster.units}
+
+        def meaning(one: Named) -> object:
+            if one.is_formation:
+                return [unit.label for unit in one.units]
+            return lines.get(one.units[0], one.units[0].id)
+
+        return [repr((one.command.name, one.label, meaning(one))) for one in self.replay.labels.all]
+
+    def fields_with_labels(self, kind: Kind) -> list[str]:
+        if kind.name == "battle":
+            return [name for name, shape in kind.fields.items() if _has_labels(shape)]
+        return ["roster"] if kind.name == "campaign" else []
+
     def _commands_since(self, before: "CampaignLog") -> Iterator[tuple[Command, Command]]:
         """Each Command as it was and as it is. One may have had its id changed."""
         old, new = ({one.id: one for one in log.replay.commands} for log in (before, self))
@@ -192,6 +208,11 @@ class CampaignLog:
                 entries[number] = entry
         if entries != unchanged:
             yield LogEdit(self.record, "roster", entries)
+
+
+def _has_labels(shape: Shape) -> bool:
+    entry = shape.entry if isinstance(shape, ListShape) else None
+    return isinstance(entry, TextShape) or (isinstance(entry, ItemShape) and "unit" in entry.parts)
 
 
 def _changed(given: Parts, **parts: object) -> dict[str, object]:
