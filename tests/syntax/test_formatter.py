@@ -137,7 +137,7 @@ def test_the_library_the_starter_and_an_import_are_tidy(desk):
     desk.ok("init", "new")
     sheets = ROOT / "tests/compatibility/format_1"
     desk.ok("import", *sheets.glob("typed/*.csv"), "--out", "typed.gk")
-    desk.ok("build", "--format", "xlsx")
+    desk.ok("build", CARDS, "--format", "xlsx")
     for game in ("gear_krieg", "krieg_ist_mist"):
         desk.ok("import", f"build/{game}.xlsx", "--out", f"{game}.gk")
     desk.ok("fmt", "--check", CARDS, ".")
