@@ -31,11 +31,6 @@ def subfolders(parent: Path, wanted: Sequence[str], files: Files) -> list[Path]:
     return [*filter(files.is_folder, (parent / n for n in sorted(names) if n.lower() in wanted))]
 
 
-def outputs_and_backups(project: Path, files: Files) -> list[Path]:
-    """The folders whose files are not the project's sources, whatever they hold."""
-    return subfolders(project, ("build", "backup", "backups"), files)
-
-
 def is_table(path: Path) -> bool:
     return path.suffix.lower() in (".yaml", ".yml") and path.parent.name.lower() == "rules"
 

@@ -1,7 +1,7 @@
 """Which files make up a project and its packs, and the layer that each is in."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ class Project(NamedTuple):
     sources: Mapping[Path, Layer]
     tables: Mapping[Path, Layer]
     about_the_files: Sequence[Diagnostic]  # what was met in looking for the project's own
+    outside_cards: Set[Path]  # its own sources, where it keeps others in `cards`
 
     @property
     def is_the_library(self) -> bool:
@@ -56,31 +57,36 @@ def discover(
         for other in _other_settings(inside, {real(f) for f in counted if f}, files):
             if is_apart := _stands_apart(other, outer, named, files):
                 inside = [p for p in inside if not real(p).is_relative_to(real(other.parent))]
-            if not is_apart or (outer is own and not _is_a_copy(other, own, files)):
+            if is_apart and _is_a_copy(other, outer, files):
+                message = "This is a copy of the project around it, so its sources are not read."
+                hint = "Keep copies outside the project's folder."
+                problems.warn("nested-project", message, str(other), hint)
+            else:
                 _warn_of_other_project(other, own, not is_apart, problems)
         return inside
 
     found: dict[Path, Layer] = {}
     for pack in packs:
         folder = pack.layer.folder
-        others = [*folders - {folder}, *finding.outputs_and_backups(folder, files)]
-        inside = finding.find([folder], files, problems, skip=others)
+        inside = finding.find([folder], files, problems, skip=folders - {folder})
         found |= dict.fromkeys(without_other_projects(inside, pack.settings), pack.layer)
         if not inside and not pack.settings.file:
             hint = "A pack is another project's folder, or a zip of one."
             problems.error("no-such-pack", "There are no `.gk` files in this pack.", pack.at, hint)
     # The project's tables apply whichever of its sources are named.
     rules = finding.subfolders(own.folder, ["rules"], files)
-    unread = (
-        one for one in finding.outputs_and_backups(own.folder, files) if real(one) not in named
-    )
-    ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found, *unread])
+    ours = finding.find([*paths, *rules], files, looking, skip=[*finder.found, *found])
     ours = without_other_projects(ours, own)
     if not given and _only_sets_rules(own, ours, files):
         return discover([bundle.CARDS], config, files, problems)
     found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
     if not own.file and not any(path.name == finding.CALIBRATION for path in ours):
         finding.warn_of_a_calibration_above(own.folder, files, problems)
+    outside = _outside_cards(ours, own, rules, files)
+    for table in filter(finding.is_table, outside):
+        message = "This table is outside `cards`, but it still applies to the whole project."
+        hint = "If that is meant, move it into the project's `rules`, or else out of the project."
+        problems.warn("replaces-library", message, str(table), hint)
     has_failed = any(problem.severity == "error" for problem in (*looking.all, *problems.all))
     if not ours and not has_failed and not own.file:
         hint = "`gkdsl init my_project` makes a project to start from."
@@ -94,7 +100,22 @@ def discover(
         {path: layer for path, layer in found.items() if not finding.is_table(path)},
         {path: layer for path, layer in found.items() if finding.is_table(path)},
         looking.all,
+        set(outside),
     )
+
+
+def _outside_cards(
+    found: Sequence[Path], own: Settings, rules: Sequence[Path], files: Files
+) -> list[Path]:
+    """Their author may think of them as no part of the project."""
+    cards = finding.subfolders(own.folder, [locating.CARDS], files)
+
+    def is_in(path: Path, folders: Sequence[Path]) -> bool:
+        return any(path.absolute().is_relative_to(one.absolute()) for one in folders)
+
+    if not any(is_in(path, cards) for path in found):
+        return []
+    return [path for path in found if not is_in(path, [*cards, *rules])]
 
 
 def _only_sets_rules(own: Settings, found: Sequence[Path], files: Files) -> bool:

@@ -78,7 +78,6 @@ class _Search:
             else:
                 self._add_from_faulty_settings(self._source(file).text, folder)
         skipped = [*self._projects - {real(folder)}]
-        skipped += finding.outputs_and_backups(folder, self._files)
         self.add_sources(finding.find([folder], self._files, Findings(), skipped), folder)
 
     def _add_from_faulty_settings(self, text: str, folder: Path) -> None:

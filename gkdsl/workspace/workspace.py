@@ -259,6 +259,22 @@ class Workspace:
         # A pack's warnings are its author's business, until the project uses that record.
         wanted = (d for d in found.all if file.layer.is_project or d.severity == "error")
         problems.extend([*file.problems, *wanted])
+        if file.path in self.project.outside_cards:
+            self._warn_of_overrides(file, problems)
+
+    def _warn_of_overrides(self, file: SourceFile, problems: Reporter) -> None:
+        for game in filter(file.has_records, file.declared):
+            names = self.catalog(game).names
+            for one in file.declared[game]:
+                if one.kind and (lower := names.find(one.key, below=file.layer)):
+                    whose = "the library's" if lower.layer.is_library else "a pack's"
+                    message = (
+                        f"This file is outside `cards`, but it still "
+                        f"{'amends' if one.amends else 'replaces'} {whose} {one.kind} `{one.id}` "
+                        "for the whole project."
+                    )
+                    hint = "If that is meant, move it into `cards`, or else out of the project."
+                    problems.warn("replaces-library", message, one.declaration.id.span, hint)
 
     def check_record(self, catalog: Catalog, key: Key, problems: Reporter) -> None:
         """Reports the problems of one record, and of all that it rests on."""

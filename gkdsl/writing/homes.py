@@ -41,6 +41,5 @@ def unmarked(file: Path, folders: Sequence[Path]) -> Home:
 def in_a_window(folder: Path) -> Iterator[Home]:
     """Those to check before any file is opened: the folder's own, and those directly in it."""
     own = _home(locating.project_at(folder))
-    unread = finding.outputs_and_backups(folder, Files({})) if own else []
     inside = (file.parent for file in folder.glob(f"[!.]*/{settings.NAME}") if is_file(file))
-    yield from filter(None, [own, *(_home(one) for one in sorted(inside) if one not in unread)])
+    yield from filter(None, [own, *map(_home, sorted(inside))])

@@ -129,14 +129,12 @@ def test_an_editor_that_declares_no_code_actions_gets_none(desk):
     assert editor.leave() == 0
 
 
-def test_a_window_on_a_subfolder_checks_the_whole_project_but_not_its_backups(window, desk):
+def test_a_window_on_a_subfolder_checks_the_whole_project(window, desk):
     desk.write("club/gkdsl.yaml", "")
-    for name in ("force.gk", "backup/force.gk"):
-        desk.write(f"club/{name}", FORCE)
+    desk.write("club/force.gk", FORCE)
     desk.write("club/art/notes.txt", "")
     editor = window("club/art")
     comes_to(editor, "club/force.gk", ["unknown-id"])
-    assert address("club/backup/force.gk") not in editor.published
 
 
 def test_a_project_behind_a_link(editor, desk):

@@ -36,7 +36,7 @@ USED = {
     "packs/far south.zip",
 }
 STRAYS = ("passwords.yaml", "notes.md", "fonts/receipt.md", "packs/north/passwords.yaml")
-STRAYS += ("backup/a.gk", "build/a.gk", "packs/north/backups/b.gk")
+STRAYS += ("backup/a.gk.bak", "build/a.json", "packs/north/backups/b.gk.bak")
 PHOTOS = ("holiday/photo.jpg", "pictures/unused.jpg", "packs/north/unused.jpg", "b.jpg")
 
 

@@ -59,18 +59,55 @@ def test_rules_with_no_sources_are_for_the_library(desk, rules):
     assert "the bundled library" in desk.ok("check").out
 
 
-def test_outputs_and_backups_are_not_sources(desk):
+@pytest.mark.parametrize("has_settings", [True, False])
+@pytest.mark.parametrize("path", [[], ["cards"], ["."]])
+def test_a_folder_is_read_whatever_its_name(desk, path, has_settings):
+    if has_settings:
+        desk.write("gkdsl.yaml", "")
+    for name in ("backup", "backups", "build"):
+        desk.write(f"cards/{name}/a.gk", tank(name))
+    desk.write("cards/a.gk.bak", tank())
+    assert "3 records in 3 files: no problems" in desk.ok("check", *path).out
+
+
+def test_a_source_in_the_build_folder_is_read(desk):
+    desk.write("gkdsl.yaml", "")
+    desk.write("build/ox.gk", tank("ox"))
+    assert vehicles() == {"ox"}
+
+
+def test_a_copy_of_the_project_is_named_and_not_read(desk, monkeypatch):
     start(Path("p"), "Ours")
-    desk.ok("build", "p", "--format", "json,python,csv")
     before = gkdsl.load("p")
     shutil.copytree("p", "copy")
-    for name in ("build", "Backup", "backups/monday", "as it was in May"):
-        shutil.copytree("copy", f"p/{name}")
-    shutil.copy("p/cards/my_units.gk", "p/cards/my_units.gk.bak")
-    assert (gkdsl.check("p"), gkdsl.load("p")) == ([], before)
+    shutil.copytree("copy", "p/cards/May")
     desk.write("user/gkdsl.yaml", "uses: [../p]")
-    assert gkdsl.check("user") == []
-    assert gkdsl.load("p/Backup") == before
+    assert [problem["code"] for problem in gkdsl.check("user")] == ["nested-project"]
+    monkeypatch.chdir("p")
+    for path in ([], ["cards"], ["."]):
+        assert "a copy of the project" in desk.ok("check", *path).err
+        assert gkdsl.load(*path) == before
+
+
+@pytest.mark.parametrize("command", [["explain", "t26"], ["build", "--format", "json"], ["check"]])
+def test_a_change_to_the_library_from_outside_cards_gets_a_warning(desk, command):
+    desk.write("gkdsl.yaml", "")
+    desk.write("cards/a.gk", tank())
+    desk.write("ideas/new.gk", "vehicle new extends t26")
+    path = desk.write("ideas/try.gk", "vehicle t26 extends t26 { armor: 20 }")
+    found = desk.ok(*command).err
+    assert found.count("outside `cards`") == 1 and "try.gk:1" in found
+    path.rename("cards/try.gk")
+    assert "outside `cards`" not in desk.ok(*command).err
+
+
+def test_a_table_outside_cards_and_rules_gets_a_warning(desk):
+    desk.write("gkdsl.yaml", "")
+    desk.write("cards/a.gk", tank())
+    path = desk.write("ideas/rules/mine.yaml", "")
+    assert "outside `cards`" in desk.run("check").err
+    Path("ideas/rules").rename("rules")
+    assert not path.exists() and "outside `cards`" not in desk.run("check").err
 
 
 def test_another_project_beside_cards_is_named_and_not_read(desk):
@@ -79,12 +116,6 @@ def test_another_project_beside_cards_is_named_and_not_read(desk):
         desk.write(f"{folder}/cards/a.gk", tank(id_))
     assert vehicles() == {"ours"}
     assert [problem["code"] for problem in gkdsl.check()] == ["nested-project"]
-
-
-def test_a_backup_that_is_named_is_read(desk):
-    desk.write("gkdsl.yaml", "")
-    desk.write("backup/a.gk", tank())
-    assert "1 record" in desk.ok("check", "backup").out
 
 
 def test_a_stray_source_does_not_make_a_project_of_the_home_folder(desk, monkeypatch, tmp_path):
