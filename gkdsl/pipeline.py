@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gkdsl.model.diagnostic import Diagnostic, Findings, Later, Problems
+from gkdsl.model.diagnostic import Findings, Problems
 from gkdsl.workspace import locating
 from gkdsl.workspace.files import is_folder
 from gkdsl.workspace.workspace import Workspace
@@ -55,23 +55,16 @@ def checked(
         with workspace.collecting(problems):
             yield workspace
         return
-    from gkdsl.workspace.blocking import find_doubts
+    from gkdsl.workspace.blocking import as_unrelated, find_doubts
 
     try:
         doubts = find_doubts(workspace, whole_project)
         with workspace.avoiding(*doubts), workspace.collecting(problems):
             yield workspace
         if not problems.failed:
-            problems.extend(map(_as_unrelated, found.all))
+            problems.extend(map(as_unrelated, found.all))
     finally:
         problems.extend(found.all)  # none is taken twice
-
-
-def _as_unrelated(found: Diagnostic) -> Diagnostic:
-    if found.severity != "error":
-        return found
-    hint = Later(lambda: f"{found.hint} This error does not affect what you asked for.".strip())
-    return found._replace(severity="warning", hint=hint)
 
 
 def build(
@@ -81,12 +74,13 @@ def build(
 
     Only with `force` does it replace a sheet whose edits have not been imported.
     """
-    from gkdsl.emit import requests
+    from gkdsl.emit import formats, requests
     from gkdsl.emit.data import builder_revisions
     from gkdsl.importing import edited_sheets
     from gkdsl.workspace import output
 
-    with checked(workspace, problems, whole_project=not request.only):
+    whole_project = not request.only and formats.need_records(request.formats)
+    with checked(workspace, problems, whole_project):
         made = requests.emitted(requests.jobs(workspace, request), request.formats)
     if problems.failed:
         return []

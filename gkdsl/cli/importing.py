@@ -103,6 +103,7 @@ def _save(result: Imported, arguments: argparse.Namespace) -> None:
     else:
         out = result.home
         output.write({out.name: result.texts[out].encode()}, out.parent, keep=arguments.sheets)
+        output.rewrite_all({path: text for path, text in result.texts.items() if path != out})
     for path, content in result.journal.items():
         output.write({path.name: content}, path.parent)
 
@@ -136,6 +137,10 @@ def _tell(result: Imported, updates: bool) -> None:
         console.say(f"Added to {result.home}: {added}.")
     elif not result.changes:
         console.say("Nothing has changed.")
+    if result.logs:
+        console.say(
+            f"Brought the campaigns' records up to date in {listed(map(str, result.logs))}."
+        )
     if result.kept:
         console.say(f"Kept {counted(len(result.kept), 'record')} that the file already had.")
     if result.removed:

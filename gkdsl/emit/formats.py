@@ -1,6 +1,6 @@
 """Every output format. A module is imported only when its format is asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,6 +49,11 @@ FORMATS = tuple(_MODULES)
 DEFAULT = ("json", "python", "pdf")
 # Their folders are used whole, so an old file there misleads even after a build of a few units.
 SETS = ("battlescribe", "tts", "kit")
+
+
+def need_records(names: Iterable[str]) -> bool:
+    """Whether any of these formats is made from records, and not from the game's rules alone."""
+    return any(name not in ("blank", "reference") for name in names)
 
 
 def emitter(name: str) -> Callable[["Job"], dict[str, bytes]]:

@@ -30,6 +30,8 @@ def jobs(workspace: Workspace, request: Request) -> list[Job]:
             chosen[catalog].append(unit)
     if not chosen and request.library:
         chosen = {catalog: catalog.everything() for catalog in _played(workspace)}
+    if not formats.need_records(request.formats):
+        return [job(workspace, catalog, [], request) for catalog in chosen or workspace.catalogs]
     everything = chosen or {catalog: catalog.own for catalog in workspace.catalogs}
     return [job(workspace, catalog, units, request) for catalog, units in everything.items()]
 

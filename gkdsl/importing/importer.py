@@ -14,18 +14,24 @@ from gkdsl.importing.drafts import Draft
 from gkdsl.importing.grouping import Grouped
 from gkdsl.importing.journal import Journal
 from gkdsl.importing.layout.sheet_kinds import Table
+from gkdsl.importing.logs import follow_logs, own_texts, with_import_hint
 from gkdsl.importing.merge import Merge
 from gkdsl.importing.new_source import NewSource
 from gkdsl.importing.novelty import Novelty, by_novelty
+from gkdsl.importing.pictures import PicturePaths
 from gkdsl.importing.placing import backups, joined
 from gkdsl.importing.previous import PreviousImport, row_checksum
 from gkdsl.importing.reading import Asked, Reading
+from gkdsl.importing.renamed import renamed_rows
 from gkdsl.importing.rows import Row
 from gkdsl.importing.updating import Change, Updater
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Findings, Refusal, Reporter, Stopped
+from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, Stopped
+from gkdsl.model.log_edit import UNIT_MOVED
 from gkdsl.model.shape import Key
+from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, counted
+from gkdsl.workspace.blocking import as_unrelated, find_doubts
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -40,16 +46,11 @@ class Imported(NamedTuple):
     journal: Mapping[Path, bytes] = {}
     kept: Sequence[Key] = ()  # in the file that it writes over
     removed: Sequence[Key] = ()  # from that file
+    logs: Sequence[Path] = ()  # the files in which campaigns' logs are kept true
 
 
 def imported(workspace: Workspace, asked: Asked, problems: Reporter) -> Imported:
     """The workspace is left with the changes in it, unsaved. They stand if there is no error."""
-    if asked.updates:
-        # A record with a mistake has a `?` there, and any cell would seem to change that.
-        workspace.check(found := Findings())
-        if errors := [one for one in found.all if one.severity == "error"]:
-            problems.extend(errors)
-            raise Stopped
     catalog = workspace.catalog(asked.game)
     fields = {name for kind in catalog.game.kinds for name in catalog.kind(kind).fields}
     grouped = Grouped(fields, asked.keeps_going)
@@ -60,19 +61,36 @@ def imported(workspace: Workspace, asked: Asked, problems: Reporter) -> Imported
         problems.extend(grouped.all())
 
 
+def _ids_used_by(drafts: Sequence[Draft]) -> set[str]:
+    values = (f"{draft.parent} {draft.fields.values()}" for draft in drafts)
+    return {word for text in values for word in re.findall(r"\w+", text)}
+
+
+def _errors(workspace: Workspace) -> list[Diagnostic]:
+    workspace.check(found := Findings())
+    return [one for one in found.all if one.severity == "error"]
+
+
 class _Importer:
     def __init__(self, workspace: Workspace, asked: Asked, problems: Grouped) -> None:
         self._workspace, self._asked, self._problems = workspace, asked, problems
         self._catalog = workspace.catalog(asked.game)
         self._previous = PreviousImport(workspace, asked.out, asked.game)
         self._words = Vocabulary(self._catalog, self._previous.made)
-        self._new = NewSource(asked.game, workspace, asked.out, self._words.elsewhere)
+        can_wait = None if asked.updates else self._words.elsewhere
+        self._new = NewSource(asked.game, workspace, asked.out, can_wait)
+        self._pictures = PicturePaths(workspace, self._catalog)
+        out = workspace.source(asked.out)
+        assert out
+        self._out = out.path  # as the workspace spells it
+        self._original = own_texts(workspace) | {self._out: self._previous.text}
 
     def write(self) -> Imported:
         """A file of the rows' records. Whatever the user has added to it or edited in it stays."""
         asked, previous = self._asked, self._previous
         if kept := previous.kept_text():
             self._new.keep(kept)
+        self._words.former_ids = previous.former_ids() | self._renamed()
         reading, drafts = self._read(None, self._is_the_same_part)
         rows = {draft: row_checksum(draft) for draft in drafts}
         found = by_novelty(drafts, self._catalog, False, self._problems)
@@ -81,6 +99,7 @@ class _Importer:
         removed = previous.remove_the_rest(drafts)
         wanted = {*found.new, *replacing}.difference(self._deleted(found.new, rows))
         written = [draft for draft in drafts if draft in wanted]
+        self._tell_of_kept(drafts)
         self._complete(written, drafts)
         reading.asides += (f"{d.id}: {line}" for d in found.repeats for line in d.comments)
         kept = previous.kept_text(composing.as_comments(reading.asides).splitlines())
@@ -88,8 +107,9 @@ class _Importer:
         composition = self._new.write(written, reading.asides, asked.keeps_going, self._problems)
         comments = composing.as_comments(reading.asides).splitlines()
         text = composition.text + kept + previous.footer(composition.records(), rows, comments)
+        logs = self._follow_logs(text)
         return Imported(
-            {asked.out: self._within_limit(text)},
+            {asked.out: self._within_limit(text)} | logs,
             asked.out,
             [draft.key for draft in written if draft.parent != draft.id],
             [],
@@ -98,15 +118,52 @@ class _Importer:
             backups([asked.out] if replacing else []),
             kept=previous.kept,
             removed=removed,
+            logs=list(logs),
         )
+
+    def _renamed(self) -> dict[Key, str]:
+        """With no checksums to go by, a first reading shows which rows have new names."""
+        if not self._previous.is_unknown:
+            return {}
+        reading = Reading(
+            Vocabulary(self._catalog, self._previous.made), self._asked, None, Findings()
+        )
+        drafts = reading.drafts(cache(self._new.accepts), self._is_the_same_part)
+        return renamed_rows(drafts, self._previous.kept_texts(), self._catalog)
+
+    def _follow_logs(self, text: str) -> dict[Path, str]:
+        """For the whole `text` of the file that is written."""
+        workspace = self._workspace
+        if self._problems.failed or not self._catalog.game.logs(self._catalog):
+            return {}
+        workspace.edit(self._out, self._original[self._out])
+        known = {one[:2] for one in _errors(workspace)}
+        workspace.edit(self._out, text)
+        logs = follow_logs(workspace, self._original)
+        moved = (one for one in _errors(workspace) if one.code == UNIT_MOVED)
+        self._problems.extend(with_import_hint(one) for one in moved if one[:2] not in known)
+        return self._as_asked(logs)
+
+    def _as_asked(self, texts: Mapping[Path, str]) -> dict[Path, str]:
+        return {self._asked.out if p == self._out else p: text for p, text in texts.items()}
+
+    def _tell_of_kept(self, drafts: Sequence[Draft]) -> None:
+        used = _ids_used_by(drafts) | {draft.id for draft in drafts}
+        if ids := [id_ for _, id_ in self._previous.kept if id_ not in used]:
+            they_are = "they are" if ids[1:] else "it is"
+            message = f"No row has {choices(ids)}, so {they_are} kept unchanged."
+            hint = (
+                "If a row has been renamed or removed, delete its old record from this file. "
+                "Or, to keep that record's id, give the row that `id` and delete the new record."
+            )
+            self._problems.note("assumed-reading", message, str(self._asked.out), hint)
 
     def _deleted(self, new: Sequence[Draft], rows: Mapping[Draft, str]) -> list[Draft]:
         """Those that the user has deleted from the file, unless another row needs them."""
         gone = [d for d in new if d.row and self._previous.was_deleted(d, rows[d])]
         if not gone or self._asked.prefers == "sheet":
             return []
-        values = (f"{draft.parent} {draft.fields.values()}" for draft in new)
-        used = {word for text in values for word in re.findall(r"\w+", text)}
+        used = _ids_used_by(new)
         gone = [draft for draft in gone if draft.id not in used]
         for draft in gone:
             message = f"`{draft.id}` has been deleted since it was imported, so it is left out."
@@ -155,9 +212,12 @@ class _Importer:
 
     def update(self) -> Imported:
         asked, catalog = self._asked, self._catalog
+        errors = _errors(self._workspace)
+        self._stop_if_blocked(errors, ())
         journal = Journal(self._workspace.project.settings.folder)
         merge = Merge(self._words, journal, asked.prefers, self._problems)
         reading, drafts = self._read(merge, lambda *_: True)
+        self._stop_if_blocked(errors, drafts)
         found = by_novelty(drafts, catalog, True, self._problems)
         merge.report_conflicts(found.changed)
         self._tell_of_deleted(merge.deleted)
@@ -166,21 +226,30 @@ class _Importer:
             if (parent := (draft.kind, draft.parent or "")) in catalog.names:
                 comparing.without_inherited(draft, catalog, changing.get(parent, ()))
         self._complete(found.new, drafts)
-        texts = {}
+        for draft, fields in found.changed.items():
+            declared = catalog.names.find(draft.key)
+            file = declared.path if declared and declared.layer.is_project else asked.out
+            self._pictures.adjust(draft, fields, file)
+        texts, updater = {}, Updater(self._workspace, catalog, self._problems)
         if written := [*found.amendments, *found.new]:
             new = self._new.write(written, reading.asides, asked.keeps_going, self._problems)
             texts[asked.out] = self._within_limit(new.text)
         changes: list[Change] = []
         if not self._problems.failed:
-            updater = Updater(self._workspace, catalog, self._problems)
-            edited, changes = updater.update(found.changed, asked.keeps_going)
-            texts |= edited
+            # Those that the new records give to others.
+            known = {one[:2] for one in errors}
+            fresh = [d for d in _errors(self._workspace) if d[:2] not in known] if written else []
+            edited, changes = updater.update(found.changed, asked.keeps_going, self._original)
+            texts |= self._as_asked(edited)
+            left = {one[:2] for one in _errors(self._workspace)} if fresh else set()
+            self._problems.extend(with_import_hint(one) for one in fresh if one[:2] in left)
             self._tell_of_comments([*found.changed, *found.repeats])
-            merge.remember(drafts, bool(texts))
+            merge.remember(drafts, bool(texts), updater.rebased)
             # From now on, a build may replace the sheet.
             if reading.is_an_export and merge.took_all and (texts or self._problems.has_warned):
                 for _, content in asked.sheets:
                     journal.add_sheet(content)
+        self._problems.extend(map(as_unrelated, errors))
         at_risk = {draft.key for draft in found.changed if merge.is_blind(draft)}
         result = Imported(
             texts,
@@ -191,8 +260,30 @@ class _Importer:
             reading.tables,
             backups(dict.fromkeys(one.file for one in changes if one.key in at_risk)),
             journal.to_save(),
+            logs=updater.logs,
         )
         return self._moved(result, asked.joins) if asked.joins and asked.out in texts else result
+
+    def _stop_if_blocked(self, errors: Sequence[Diagnostic], drafts: Sequence[Draft]) -> None:
+        """A record with a mistake has a `?` there, and any cell would seem to change that.
+
+        A line that cannot be read may hide any row's record, and a log with an error cannot be
+        recorded before its prices change.
+        """
+        if not errors:
+            return
+        workspace, catalog = self._workspace, self._catalog
+        try:
+            if any(file.tree and file.tree.mistakes for file in workspace.own_sources):
+                raise Stopped
+            with workspace.avoiding(*find_doubts(workspace, whole_project=False)):
+                keys = [log.key for log in catalog.game.logs(catalog)]
+                keys += [(d.kind, id_) for d in drafts for id_ in (d.id, d.parent) if id_]
+                for key in filter(catalog.names.__contains__, keys):
+                    catalog.unit(key, Unit)
+        except Stopped:
+            self._problems.extend(errors)
+            raise
 
     def _read(self, merge: Merge | None, may_be: MayBe) -> tuple[Reading, list[Draft]]:
         reading = Reading(self._words, self._asked, merge, self._problems)
@@ -206,6 +297,8 @@ class _Importer:
         for draft in new:
             composing.complete(draft, self._catalog.kind(draft.kind), self._problems)
         composing.without_repeats(drafts, self._catalog.kind)
+        for draft in new:
+            self._pictures.adjust(draft, draft.fields, self._asked.out)
 
     def _tell_of_deleted(self, rows: Sequence[Row]) -> None:
         for row in rows:

@@ -5,13 +5,14 @@ import then treats the other cells as absent columns, which change nothing.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from os.path import commonprefix
 from pathlib import Path
 from typing import Literal
 
-from gkdsl.emit.data.sheet_rows import Cell, row_of
+from gkdsl.emit.data.sheet_rows import Cell, label_checksums, row_of
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.drafts import Draft
@@ -21,10 +22,10 @@ from gkdsl.importing.layout.columns import SheetColumn
 from gkdsl.importing.layout.headers import plain
 from gkdsl.importing.rows import Row
 from gkdsl.model.diagnostic import Reporter
-from gkdsl.model.shape import Key, Kind
+from gkdsl.model.shape import Key, Kind, ListShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import quoted
-from gkdsl.schema.baseline import Baseline, cell_checksum, checksum
+from gkdsl.schema.baseline import LABELS, Baseline, cell_checksum, checksum
 from gkdsl.schema.spreadsheet import BASELINE, CALCULATED, DERIVED, NOT_DATA, parts_of
 from gkdsl.workspace.files import real
 
@@ -36,6 +37,13 @@ _EITHER = "Or add `--prefer sheet` or `--prefer source`, to settle every conflic
 _BOTH = "was changed both in the sheet and in the source"
 _REVERTED = "is as it was exported, but an earlier update from a sheet of this name changed it"
 _UNDONE = "was taken from this sheet before, and has since been changed back in the source"
+_RELABELLED = "names units, but the campaign's labels have changed since the export"
+_EXPORT_AGAIN = (
+    "Move this sheet elsewhere, export a new one, and make the edit there. Or add "
+    "`--prefer sheet`, if the labels are right for the units as they are now."
+)
+# In a conflict: the letters that are shown on each side of the difference, and the most in all.
+_CONTEXT, _MOST_SHOWN = 30, 300
 
 
 @dataclass(slots=True)
@@ -50,6 +58,7 @@ class _Tracked:
     source: Baseline = _EMPTY  # the record before the update
     edited: tuple[SheetColumn, ...] = ()
     conflicts: dict[SheetColumn, str] = field(default_factory=dict)
+    relabelled: Sequence[SheetColumn] = ()  # those whose labels may mean other units by now
 
     def sheet_checksums(self) -> dict[SheetColumn, str]:
         whole = Row(self.row.sheet, self.row.number, self.columns, self.row.problems, self.cells)
@@ -104,6 +113,9 @@ class Merge:
         seen: set[str] = set()
         # A row with no id cannot mean a record that another row names by its id.
         taken = {row.text("id").lower() for row in rows}
+        relabelled = {id_ for id_, one in by_id.items() if self._is_relabelled(kind, one)}
+        logs = self._catalog.game.logs(self._catalog) if relabelled else ()
+        with_labels = {name for log in logs for name in log.fields_with_labels(kind)}
         for row in rows:
             id_, baseline = self._identify(kind, row, baselines.get(row), by_id, taken)
             if BASELINE in row.failed:
@@ -121,8 +133,11 @@ class Merge:
             key = RowKey(checksum(name, 16), checksum(str(baseline)))
             known = id_ if (kind.name, id_ or "") in self._catalog.names else None
             one = self._tracked[row] = _Tracked(row, kind, known, baseline, key, columns, row.raw)
+            # An added row is taken to be as old as the others.
+            if baseline is _EMPTY or (baseline and baseline["id"] in relabelled):
+                one.relabelled = [c for c, _ in row.cells(columns) if _field(c) in with_labels]
             if not known:
-                is_wanted = self._without_a_record(one)
+                is_wanted = self._without_a_record(one) and self._has_sound_labels(one)
             elif not baseline:
                 is_wanted = self._without_a_baseline(one)
             else:
@@ -132,6 +147,23 @@ class Merge:
                     self._words.add((kind.name, known), row.text("name") or known)
             if is_wanted:
                 yield row
+
+    def _is_relabelled(self, kind: Kind, baseline: Baseline) -> bool:
+        id_ = baseline[LABELS] and self._ids_by_checksum(kind.name).get(baseline["id"])
+        if not id_:
+            return False
+        now = label_checksums(self._catalog, (kind.name, id_))
+        return baseline[LABELS] not in map(cell_checksum, now)
+
+    def _has_sound_labels(self, one: _Tracked) -> bool:
+        """For a row that makes a record."""
+        if not one.relabelled or self._prefers == "sheet":
+            return True
+        if not self._prefers:
+            message, place = f"This row {_RELABELLED}.", one.row.place(one.relabelled[0])
+            self._problems.error("conflict", message, place, _EXPORT_AGAIN)
+            one.edited, one.row.failed = (), ("id",)
+        return False
 
     def _baseline_in(self, row: Row) -> Baseline | None:
         baseline = Baseline.parse(text) if (text := row.text(BASELINE)) else None
@@ -241,7 +273,9 @@ class Merge:
                     one.conflicts[column] = _UNDONE
             elif not _is_garbled(cells.get(column), now.get(_name(column))):
                 one.edited += (column,)
-                if is_as_exported and theirs != exported:
+                if column in one.relabelled:
+                    one.conflicts[column] = _RELABELLED
+                elif is_as_exported and theirs != exported:
                     one.conflicts[column] = _REVERTED
                 elif column in moved and not is_safe:
                     one.conflicts[column] = _BOTH
@@ -281,10 +315,11 @@ class Merge:
                 assert column.meaning
                 names, name = fields.keys() & column.meaning.fields, _name(column)
                 if names and sheet[column] != one.source_checksum(column, one.source):
-                    message = f"`{name}` of `{draft.id}` {why}. The sheet has "
-                    message += _shown(cells.get(column))
-                    message += f", and the source has {_shown(now[name])}." if name in now else "."
+                    ours, theirs = _differing_parts(cells.get(column), now.get(name))
+                    message = f"`{name}` of `{draft.id}` {why}. The sheet has {ours}"
+                    message += f", and the source has {theirs}." if name in now else "."
                     hint = f"Make the two the same. {_EITHER}"
+                    hint = _EXPORT_AGAIN if why == _RELABELLED else hint
                     self._problems.error("conflict", message, one.row.place(column), hint)
                     one.row.failed += tuple(names)
 
@@ -299,8 +334,14 @@ class Merge:
     def took_all(self) -> bool:
         return not self._has_skipped and not any(row.failed for row in self._tracked)
 
-    def remember(self, drafts: Iterable[Draft], has_changed: bool) -> None:
-        """After the update: notes the cells that were merged, and those that it left behind."""
+    def remember(
+        self, drafts: Iterable[Draft], has_changed: bool, rebased: Container[tuple[Key, str]]
+    ) -> None:
+        """After the update: notes the cells that were merged, and those that it left behind.
+
+        A list that has taken changes from elsewhere, as a `rebased` one has, is not noted as
+        merged. Its cell still has the old entries, which a later edit would bring back.
+        """
         ids = {draft.row: draft.id for draft in drafts if not draft.is_a_part}
         for row, one in self._tracked.items():
             if not (one.edited or has_changed):
@@ -315,8 +356,11 @@ class Merge:
                 before, now = (one.source_checksum(column, of) for of in (one.source, after))
                 if column in one.edited:
                     if _field(column) not in row.failed:
-                        found[_name(column)] = ours, now
+                        is_behind = (key, _field(column)) in rebased
+                        found[_name(column)] = ours, ours if is_behind else now
                 elif one.id and now != before:
+                    if one.baseline and isinstance(one.kind.fields.get(_field(column)), ListShape):
+                        continue
                     seen = one.source_checksum(column, one.baseline) if one.baseline else ours
                     if before == last.get(_name(column), ("", seen))[1]:
                         followed.add(column)
@@ -361,5 +405,15 @@ def _is_garbled(cell: Raw | None, source: Cell) -> bool:
     return (lost and cell != source) or cell_checksum(cell) in map(cell_checksum, misread)
 
 
-def _shown(cell: Raw | None) -> str:
-    return "nothing" if cell is None else quoted(one_line(cell))
+def _differing_parts(*cells: Raw | None) -> list[str]:
+    """For a message. Long cells lose most of what they have in common at each end."""
+    texts = ["" if cell is None else one_line(cell) for cell in cells]
+    same_start = len(commonprefix(texts))
+    same_end = len(commonprefix([text[same_start:][::-1] for text in texts]))
+    start = texts[0].rfind(" ", 0, max(0, same_start - _CONTEXT)) + 1
+
+    def part(text: str) -> str:
+        stop = min(len(text) - same_end + _CONTEXT, start + _MOST_SHOWN)
+        return f"`{'…' if start else ''}{text[start:stop]}{'…' if stop < len(text) else ''}`"
+
+    return [part(text) if text else "nothing" for text in texts]

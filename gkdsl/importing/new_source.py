@@ -10,6 +10,7 @@ from gkdsl.importing.composing import Composition, Origin
 from gkdsl.importing.drafts import Draft
 from gkdsl.importing.previous import HEADING
 from gkdsl.model.diagnostic import Diagnostic, Findings, Reporter
+from gkdsl.model.log_edit import UNIT_MOVED
 from gkdsl.model.shape import ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
@@ -21,8 +22,13 @@ Found = tuple[Diagnostic, Span, list[Span]]
 
 
 class NewSource:
-    def __init__(self, game: str, workspace: Workspace, path: Path, elsewhere: Container[str]):
-        """`path` is an empty buffer in the workspace. The ids in `elsewhere` can come later."""
+    def __init__(
+        self, game: str, workspace: Workspace, path: Path, elsewhere: Container[str] | None
+    ) -> None:
+        """`path` is an empty buffer in the workspace.
+
+        Pictures, and the ids in `elsewhere`, can come later. If that is None, nothing can.
+        """
         self._workspace, self._path, self._elsewhere = workspace, path, elsewhere
         self._catalog = workspace.catalog(game)
         self._kind = self._catalog.kind
@@ -124,7 +130,12 @@ class NewSource:
             spans = [at for at in places if isinstance(at, Span)]
             in_file = (at for at in spans if at.source is file.tree.source)
             ours = next((at for at in in_file if at.start < self._length), None)
-            # Pictures and these records can be brought in afterwards.
-            can_wait = ours and diagnostic.code == "unknown-id" and ours.text in self._elsewhere
-            if ours and not can_wait and diagnostic.code != "bad-image":
-                yield diagnostic, ours, [at for at in spans if at is not ours]
+            # The logs have yet to follow their units.
+            if not ours or diagnostic.code == UNIT_MOVED:
+                continue
+            if self._elsewhere is not None:
+                if diagnostic.code == "unknown-id" and ours.text in self._elsewhere:
+                    continue
+                if diagnostic.code == "bad-image":
+                    diagnostic = diagnostic._replace(severity="warning")
+            yield diagnostic, ours, [at for at in spans if at is not ours]

@@ -5,6 +5,7 @@ was made from, and of its text. Any text that no checksum matches is the user's,
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -35,6 +36,7 @@ class _Piece(NamedTuple):
 
     text: str
     key: Key | None = None
+    name: str | None = None
 
 
 def row_checksum(draft: Draft) -> str:
@@ -71,6 +73,7 @@ class PreviousImport:
             why = "is for another game" if file.game != game else "has mistakes"
             message = f"This file {why}, so an import cannot keep what is in it."
             raise Refusal("file-exists", message, str(path), "Choose another file name.")
+        self.text = file.tree.source.saved
         self._checksums = list(_checksums_in(file))
         # With no checksums, nothing tells an import's record from one that was edited.
         self.is_unknown = not self._checksums and file.tree.source.text.startswith(HEADING.strip())
@@ -102,6 +105,15 @@ class PreviousImport:
     @property
     def kept(self) -> list[Key]:
         return [piece.key for piece in self._kept if piece.key]
+
+    def kept_texts(self) -> dict[Key, str]:
+        return {piece.key: piece.text for piece in self._kept if piece.key}
+
+    def former_ids(self) -> dict[Key, str]:
+        """Of the import's own records, by kind and name, where no two share that."""
+        named = [((kind, p.name), id_) for (kind, id_), p in self._untouched.items() if p.name]
+        counts = Counter(name for name, _ in named)
+        return {name: id_ for name, id_ in named if counts[name] == 1}
 
     def kept_text(self, heading: Collection[str] = ()) -> str:
         """Without the comments that the new heading has."""
@@ -159,7 +171,8 @@ def _pieces(file: SourceFile, game: str) -> Iterator[_Piece]:
         yield from _apart(loose)
         text = re.sub(r"\r\n?", "\n", source.saved[span.start : reached])
         key = kinds.get(span, (declaration.kind.text, declaration.id.text))
-        yield _Piece(f"{''.join(_comments(above))}{text}\n", key)
+        name = declaration.name.text if declaration.name else None
+        yield _Piece(f"{''.join(_comments(above))}{text}\n", key, name)
     yield from _apart([source.text[reached:]])
 
 

@@ -1,16 +1,20 @@
 """Puts a sheet's changed cells into the records that they came from, by the smallest edits."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
+from gkdsl.importing import list_merge
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.drafts import Draft
-from gkdsl.model.diagnostic import Diagnostic, Findings, Reporter
-from gkdsl.model.shape import Key
+from gkdsl.importing.logs import follow_logs, own_texts, with_import_hint
+from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter
+from gkdsl.model.shape import Key, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
+from gkdsl.schema.as_source import value_of
 from gkdsl.syntax import edits, writer
 from gkdsl.syntax.replacing import Replacement
 from gkdsl.workspace import changing
@@ -34,27 +38,31 @@ def _fail(draft: Draft, names: Iterable[str]) -> None:
 class Updater:
     def __init__(self, workspace: Workspace, catalog: Catalog, problems: Reporter) -> None:
         self._workspace, self._catalog, self._problems = workspace, catalog, problems
+        self.logs: list[Path] = []  # the files in which campaigns' logs have followed
+        self.rebased: set[tuple[Key, str]] = set()  # lists that took a parent's change as well
 
     def update(
-        self, wanted: Mapping[Draft, Fields], keeps_going: bool
+        self, wanted: Mapping[Draft, Fields], keeps_going: bool, original: Mapping[Path, str]
     ) -> tuple[dict[Path, str], list[Change]]:
         """The new text of each file. Every record must be the project's own by now.
 
         If it `keeps_going`, a cell that cannot be taken leaves its field as it was.
+        `original` has each source's text from before the import added any record.
         """
         plan = {draft: self._possible(draft, fields) for draft, fields in wanted.items()}
-        files = self._workspace.own_sources
-        start = {file.path: file.tree.source.saved for file in files if file.tree}
+        start = own_texts(self._workspace)
         before, known = dict(self._shown(plan)), {d[:2] for d in self._diagnostics()}
         while True:
             texts = self._apply(plan)
+            logs = follow_logs(self._workspace, original)
+            texts, self.logs = texts | logs, list(logs)
             found = [(d, self._cell(d, plan)) for d in self._diagnostics() if d[:2] not in known]
             refused = [
                 one for one in found if one[1] and one[0].severity == "error" and keeps_going
             ]
             for diagnostic, cell in refused or found:
                 at = cell[0].place(cell[1]) if cell else diagnostic.at
-                self._problems.add(diagnostic._replace(at=at))
+                self._problems.add(with_import_hint(diagnostic)._replace(at=at))
             if not refused:
                 break
             for draft, name in (cell for _, cell in refused if cell):
@@ -88,12 +96,63 @@ class Updater:
         def depth(draft: Draft) -> int:
             return self._catalog.record(draft.key).depth
 
+        bases = {
+            (draft, name): self._entries(draft, name)
+            for draft, fields in plan.items()
+            for name in fields
+            if self._inherits_entries(draft, name)
+        }
+
+        def rounds(draft: Draft) -> Iterator[list[Replacement]]:
+            for name, values in plan[draft].items():
+                if (draft, name) in bases and values not in ([], ["none"]):
+                    yield from self._list_edits(draft, name, values, bases[draft, name])
+                else:
+                    yield self._edits(draft, name, values)
+
         texts: dict[Path, str] = {}
         for drafts in [list(alike) for _, alike in groupby(sorted(plan, key=depth), depth)]:
-            for cells in zip_longest(*([(d, name) for name in plan[d]] for d in drafts)):
-                found = (self._edits(d, name, plan[d][name]) for d, name in filter(None, cells))
-                texts |= self._workspace.apply([edit for some in found for edit in some])
+            for found in zip_longest(*map(rounds, drafts)):
+                texts |= self._workspace.apply([edit for some in found for edit in some or ()])
         return texts
+
+    def _inherits_entries(self, draft: Draft, name: str) -> bool:
+        record = self._catalog.record(draft.key)
+        shape = record.kind.fields.get(name)
+        if not (record.base and isinstance(shape, ListShape) and shape.inherited):
+            return False
+        return all(line.entry.verb for line in edits.lines_giving(record.declaration, name))
+
+    def _entries(self, draft: Draft, name: str, values: list[str] | None = None) -> list[str]:
+        """A record's, or these. They are all spelt one way, so that they can be compared."""
+        record = self._catalog.record(draft.key)
+        shape, reader = record.kind.fields[name], self._catalog.reader(record)
+        assert isinstance(shape, ListShape)
+        if values is None:
+            return [value_of(entry, shape.entry) for entry in record.entries(name)]
+        with suppress(Refusal):
+            read = reader.entries([edits.parsed(value) for value in values], shape, name)
+            if not reader.mistakes and len(read) == len(values):
+                return [value_of(entry, shape.entry) for entry in read]
+        return values
+
+    def _list_edits(
+        self, draft: Draft, name: str, values: list[str], base: list[str]
+    ) -> Iterator[list[Replacement]]:
+        """`base` is the list from before the update, in which its parent's may have changed."""
+        ours, now = self._entries(draft, name, values), self._entries(draft, name)
+        wanted = list_merge.merged(base, ours, now)
+        if wanted != ours:
+            self.rebased.add((draft.key, name))
+        spellings = dict(zip(ours, values, strict=True))
+        with suppress(Refusal):  # the last edit reports it, unless it was only in passing
+            for start, stop, entries in list_merge.steps(now, wanted):
+                record = self._catalog.record(draft.key)
+                step = changing.written(self._catalog, record, name)
+                step[start:stop] = [spellings.get(entry, entry) for entry in entries]
+                yield changing.change(self._catalog, record, name, step)
+        if self._entries(draft, name) != wanted:
+            yield self._edits(draft, name, [spellings.get(entry, entry) for entry in wanted])
 
     def _edits(self, draft: Draft, name: str, values: list[str]) -> list[Replacement]:
         unit, found = self._catalog.unit(draft.key, Unit), Findings()

@@ -4,9 +4,10 @@ Sheets that users keep hold these, so the way that they are made must never chan
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256
+from itertools import accumulate
 from unicodedata import normalize
 
 # No digits and no vowels: a spreadsheet sees no number in them, and Replace All finds no word.
@@ -17,10 +18,17 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]"
 _TAG, _VALUE = 4, 6
 # In a baseline, these stand beside the columns. A file's name may no longer say what it holds.
 GAME, KIND = "(game)", "(kind)"
+# And this, in the row of a record in a campaign's log, for the units that its labels stood for.
+LABELS = "(labels)"
 
 
 def checksum(text: str, length: int = _VALUE) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:length].translate(_LETTERS)
+
+
+def running_checksums(texts: Iterable[str]) -> list[str]:
+    """Of no text, of the first, of the first two, and so on."""
+    return list(accumulate(texts, lambda so_far, text: checksum(so_far + text, 16), initial=""))
 
 
 @lru_cache(maxsize=4096, typed=True)

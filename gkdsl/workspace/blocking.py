@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Set
 from pathlib import Path
 
-from gkdsl.model.diagnostic import Diagnostic, Findings, Stopped
+from gkdsl.model.diagnostic import Diagnostic, Findings, Later, Stopped
 from gkdsl.model.span import Span
 from gkdsl.rules import calibration
 from gkdsl.rules.rulebook import COEFFICIENTS
@@ -28,6 +28,14 @@ def find_doubts(workspace: Workspace, whole_project: bool) -> tuple[Set[Hashable
         facts.add(BOOK)
     workspace.check_project(found := Findings())
     return facts, {_table_at_fault(workspace, error) for error in _errors(found.all)}
+
+
+def as_unrelated(found: Diagnostic) -> Diagnostic:
+    """An error that has not blocked the work, as a warning."""
+    if found.severity != "error":
+        return found
+    hint = Later(lambda: f"{found.hint} This error does not affect what you asked for.".strip())
+    return found._replace(severity="warning", hint=hint)
 
 
 def _errors(found: Iterable[Diagnostic]) -> list[Diagnostic]:

@@ -58,26 +58,20 @@ class Pictures:
             known.scaled[area] = metadata.stripped(photos.scaled(self._files.read(path), area))
         return known.scaled[area]
 
+    def find(self, name: str, file: Path, layer: Layer) -> Path | None:
+        """Where a path in that file leads, if to any file."""
+        inside = (
+            p for p in self._places(name, file, layer) if self._files.may_reach(layer.folder, p)
+        )
+        return next((real(place) for place in inside if self._files.is_file(place)), None)
+
+    def _places(self, name: str, file: Path, layer: Layer) -> list[Path]:
+        return [self._files.locate(base, name) for base in (file.parent, layer.folder)]
+
     def _locate(self, name: str, at: Span, layer: Layer) -> Path:
         self._memo.depend_on(self.ON_DISK)
-        files, folder = self._files, layer.folder
-        places = [files.locate(base, name) for base in (Path(at.source.name).parent, folder)]
-        inside = [place for place in places if files.may_reach(folder, place)]
-        found = next((real(place) for place in inside if files.is_file(place)), None)
-        whose = "pack" if layer.pack else "project"
-        if found is None and len(inside) < len(places):
-            message = f"The picture {quoted(name)} is outside the {whose}."
-            raise Refusal("bad-image", message, at, f"Copy it into {folder}, the {whose}'s folder.")
-        if found is None:
-            hint = f"It must be inside {folder}, the {whose}'s folder."
-            hint += "" if layer.pack else " A `gkdsl.yaml` marks that folder."
-
-            def suggestion() -> str:
-                near = (Path(name).parent / n for place in inside for n in files.beside(place))
-                return did_you_mean(name, map(Path.as_posix, near), hint)
-
-            message = f"There is no picture {quoted(name)}."
-            raise Refusal("bad-image", message, at, Later(suggestion))
+        if (found := self.find(name, Path(at.source.name), layer)) is None:
+            raise self._not_found(name, at, layer)
         if found not in self.found:
             content = self._files.read(found)
             if (mark := digest(content)) not in self._known:
@@ -90,6 +84,22 @@ class Pictures:
             message = f"The picture {quoted(name)} is cut short or damaged, so part of it is blank."
             self._memo.warn("damaged-image", message, at, "Copy or download it again.")
         return found
+
+    def _not_found(self, name: str, at: Span, layer: Layer) -> Refusal:
+        files, places = self._files, self._places(name, Path(at.source.name), layer)
+        whose = "pack" if layer.pack else "project"
+        folder = f"the {whose}'s folder" + (f", {layer.folder}" if layer.folder.name else "")
+        if not all(files.may_reach(layer.folder, place) for place in places):
+            message = f"The picture {quoted(name)} is outside the {whose}."
+            return Refusal("bad-image", message, at, f"Copy it into {folder}.")
+        hint = f"Its path starts from the folder of the file that names it, or from {folder}."
+        hint += "" if layer.pack else " A `gkdsl.yaml` marks that folder."
+
+        def suggestion() -> str:
+            near = (Path(name).parent / n for place in places for n in files.beside(place))
+            return did_you_mean(name, map(Path.as_posix, near), hint)
+
+        return Refusal("bad-image", f"There is no picture {quoted(name)}.", at, Later(suggestion))
 
     def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Refuses one that cannot be printed."""

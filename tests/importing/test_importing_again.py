@@ -113,3 +113,34 @@ def test_another_gun_of_the_same_name_is_a_new_one(desk):
         book = desk.write("a.xlsx", as_workbook(A=[ROW | {"Name": name}], B=[line]))
         desk.ok("import", book, "--out", f"cards/{name}.gk")
     assert "long_gun_2(" in Path("cards/Yak.gk").read_text("utf-8")
+
+
+def without_checksums():
+    FILE.write_text(FILE.read_text("utf-8").partition("# By these")[0], "utf-8")
+
+
+def test_a_renamed_row_keeps_its_record_in_a_file_from_before_checksums(again):
+    without_checksums()
+    for crew in (3, 2):
+        assert again(OX | {"Name": "Bull", "Crew": crew}, ELK).status == 0
+        assert (crews(), '"Bull"' in FILE.read_text("utf-8")) == ({"ox": crew, "elk": 3}, True)
+
+
+@pytest.mark.parametrize("names", [("Ox II", "Ox II*"), ("Ox II*", "Ox II")])
+def test_a_name_whose_star_was_dropped_keeps_its_record(desk, names):
+    ids, text = ("ox_ii", "ox_ii_2"), "# Imported from a spreadsheet by gkdsl.\n"
+    for id_, name in zip(ids, names, strict=True):
+        text += (f"\n# Name: {name}\n" if "*" in name else "\n") + tank(id_, "Ox II")
+    desk.write(FILE, text)
+    rows = [ROW | {"Name": name, "Crew": crew} for crew, name in enumerate(names, 1)]
+    desk.ok("import", desk.write("v.csv", as_csv(*rows)), "--out", FILE, "--force")
+    assert crews() == {"ox_ii": 1, "ox_ii_2": 2}
+
+
+@pytest.mark.parametrize("has_checksums", [True, False])
+def test_a_record_that_is_kept_with_no_row_is_named(desk, again, has_checksums):
+    desk.write("cards/f.gk", "force f { units: ox }")
+    if not has_checksums:
+        without_checksums()
+    result = again(OX | {"Name": "Bull", "Crew": 2}, ELK)
+    assert "No row has `ox`, so it is kept" in result.err and "delete" in result.err

@@ -92,7 +92,7 @@ def test_importing_again_keeps_what_the_user_made_or_edited(desk, studio):
     desk.write("cards/walkers.gk", text)
     studio.app.notice(set())
     result = tried(studio, HEADERS + STILT.replace("75 km", "80 km") + MULE)
-    assert "delete" not in result.text
+    assert "and delete 1" not in result.text and "will be deleted" not in result.text
     saved(studio, result)
     found = gkdsl.load("cards")["gear_krieg"]["vehicles"]
     assert [found[id_]["deployment"] for id_ in ("stilt_b", "mule")] == [80, 150]
@@ -192,3 +192,22 @@ def test_importing_in_a_browser(desk, served, tab):
     tab.get_by_role("button", name="Import 1 record").click()
     expect(tab.locator(".tiles")).to_contain_text("Mule")
     assert "light_mg" in Path("cards/v.gk").read_text()
+
+
+@pytest.mark.parametrize("lost", ["", 'lost: "Rats #1"'])
+def test_a_campaigns_log_follows_an_imported_force_just_once(desk, studio, lost):
+    war = desk.write(
+        "cards/war.gk",
+        'force rats "Rats" { units: crusader_3, matilda_2 }\nforce korps { units: t26 }\n'
+        "campaign sand {\n  tv: 900\n  commands: korps, rats\n  battles: wire\n}\n"
+        f"battle wire {{\n  victory_points: korps(2), rats(0)\n  {lost}\n}}\n",
+    )
+    desk.ok("campaign", "sand", "--record")
+    desk.ok("build", "--format", "csv")
+    before, sheet = war.read_text(), Path("build/csv/gear_krieg/forces.csv").read_bytes()
+    sheet = sheet.replace(b"crusader_3, matilda_2", b"matilda_2, crusader_3")
+    assert saved(studio, tried(studio, sheet, "forces.csv")).note("said").startswith("Imported")
+    assert 'crusader_3(rats, name: "Rats #2"' in war.read_text()
+    assert lost.replace("#1", "#2") in war.read_text()
+    studio.post("/undo")
+    assert war.read_text() == before

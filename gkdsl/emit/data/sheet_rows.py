@@ -7,10 +7,10 @@ from typing import Any
 from gkdsl.emit.data.json_data import as_data
 from gkdsl.emit.job import Job
 from gkdsl.model.record import Record
-from gkdsl.model.shape import ListShape, Shape
+from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.as_source import values_of
-from gkdsl.schema.baseline import GAME, KIND, Baseline
+from gkdsl.schema.baseline import GAME, KIND, LABELS, Baseline, running_checksums
 from gkdsl.schema.spreadsheet import (
     AS_DERIVED,
     AS_INHERITED,
@@ -22,6 +22,7 @@ from gkdsl.schema.spreadsheet import (
     mark_of,
     parts_of,
 )
+from gkdsl.workspace.catalog import Catalog
 
 Cell = str | int | float | None
 
@@ -35,7 +36,7 @@ def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
             | (_pack(unit) if has_packs else {})
             | {
                 AS_INHERITED: _inherited(unit.record, row),
-                BASELINE: _baseline(row, job.game.id, kind.name),
+                BASELINE: _baseline(row, job.scope, unit.record.key),
             }
             for unit in units
             for row in [row_of(unit)]
@@ -66,10 +67,17 @@ def row_of(unit: Unit) -> dict[str, Cell]:
     return row
 
 
-def _baseline(row: dict[str, Cell], game: str, kind: str) -> str:
+def _baseline(row: dict[str, Cell], catalog: Catalog, key: Key) -> str:
     """It covers the cost too, so that whoever types over that can be told."""
     cells = {n: row[n] for n in row if n not in NOT_DATA or n == CALCULATED[0]}
-    return str(Baseline.of(cells | {GAME: game, KIND: kind}))
+    labels = label_checksums(catalog, key)[-1]
+    return str(Baseline.of(cells | {GAME: catalog.game.id, KIND: key[0], LABELS: labels}))
+
+
+def label_checksums(catalog: Catalog, key: Key) -> list[str]:
+    """For the logs that a record is in. The last is today's, and the rest lack later purchases."""
+    logs = catalog.game.logs(catalog) if key[0] in catalog.game.events else ()
+    return running_checksums(one for log in logs if log.includes(key) for one in log.meanings())
 
 
 def _inherited(record: Record, row: dict[str, Cell]) -> str | None:

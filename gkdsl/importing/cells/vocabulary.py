@@ -27,6 +27,8 @@ class Vocabulary:
         self.catalog, self._made = catalog, made
         self.imported: dict[Key, str] = {}  # with their names
         self.takes: dict[Key, list[str]] = {}  # of imported records
+        # By kind and name: the ids that rows had in the file which the import writes over.
+        self.former_ids: dict[Key, str] = {}
         self.stand_ins: dict[Key, str] = {}
         self.elsewhere: set[str] = set()
         # Ids by kind and plain name.
@@ -58,7 +60,16 @@ class Vocabulary:
         may_be: Callable[[str], bool] = lambda _: True,
     ) -> str:
         """A row with no id means the project's record of that name, if it `may_be` that one."""
-        for id_ in self.own_named(kind, name):
+        former = self.former_ids.get((kind, name))
+        own = self.own_named(kind, name)
+        if former:
+            key = kind, former
+            is_free = may_be(former) if self.catalog.is_own(key) else not is_taken(key)
+            if is_free and key not in self.imported:
+                return self.add(key, name)
+        if own[1:]:
+            own.sort(key=set(self.former_ids.values()).__contains__)
+        for id_ in own:
             if (kind, id_) not in self.imported and may_be(id_):
                 return self.add((kind, id_), name)
         id_ = stem = id_from(stem or name, kind)

@@ -75,11 +75,19 @@ class TableFinder:
         for sheet in sheets:
             notes[sheet.file] |= footnotes_in(cell for row in sheet.rows for cell in row)
         sheets = [sheet._replace(footnotes=notes[sheet.file]) for sheet in sheets]
-        found = [t for sheet in sheets for t in self._in(sheet, asked_for, len(sheets) == 1)]
+        kinds = self._catalog.game.kinds
+        exports = {sheet.file for sheet in sheets if exported_as(sheet, KIND, kinds)}
+        found = [
+            table
+            for sheet in sheets
+            for table in self._in(sheet, asked_for, len(sheets) == 1, sheet.file in exports)
+        ]
         self._check_mapped(found)
         return found
 
-    def _in(self, sheet: Worksheet, asked_for: str | None, alone: bool) -> Iterator[Table]:
+    def _in(
+        self, sheet: Worksheet, asked_for: str | None, alone: bool, is_in_an_export: bool
+    ) -> Iterator[Table]:
         """Among several sheets, one's own name counts for more than the kind that was asked for."""
         catalog = self._catalog
         if set(roster_rows.HEADER[:3]) <= set(sheet.rows[0]):
@@ -95,6 +103,14 @@ class TableFinder:
         for mounting in () if alone and not self._updates else self._mountings:
             if _is_a_better_fit(sheet, self._meanings(mounting), known):
                 return (yield from self._table(mounting, sheet, alone))
+        if is_in_an_export and not name:
+            message = (
+                "This sheet was not exported, and its name is no kind of record, so it is not read."
+            )
+            hint = (
+                f"To import its rows, name it for what they are, such as `{titled(kind.plural)}`."
+            )
+            return self._problems.note("left-out", message, sheet.place(), hint)
         if not asked_for and (better := self._better_kind(sheet, kind)):
             message = f"By its headers, this sheet's rows are {better.plural.replace('_', ' ')}."
             self._problems.note("assumed-reading", message, sheet.place(), "See also `--kind`.")

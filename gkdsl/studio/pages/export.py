@@ -39,12 +39,16 @@ _LABELS = {
 _OTHER_SIZE = "other"
 
 
-def _choice(session: Session, request: Request) -> tuple[Catalog, str, list[Unit]]:
+def _choice(
+    session: Session, request: Request, with_records: bool = True
+) -> tuple[Catalog, str, list[Unit]]:
     """The game, which of its units are meant, and those units."""
     only = list(dict.fromkeys(request.fields.get("only", ())))
     usual = only[0].partition(":")[0] if only else session.usual_game
     catalog = session.catalog(request, usual)
     which = request.one_of("which", ["ticked"] * bool(only) + ["own", "ticked", "all"])
+    if not with_records:
+        return catalog, which, []
     if which != "ticked":
         return catalog, which, catalog.own if which == "own" else catalog.everything()
     # What has been deleted since, or is another game's, is no longer ticked.
@@ -80,9 +84,9 @@ def _printing(texts: Mapping[str, str]) -> dict[str, Any]:
     return found
 
 
-def _job(session: Session, request: Request) -> Job:
-    catalog, which, units = _choice(session, request)
-    if which == "ticked" and not units:
+def _job(session: Session, request: Request, with_records: bool = True) -> Job:
+    catalog, which, units = _choice(session, request, with_records)
+    if which == "ticked" and with_records and not units:
         raise Refusal("nothing-to-write", "Nothing is ticked yet.")
     only = [unit.id for unit in units if which == "ticked"]
     asked = requests.Request((), only, _printing(_typed(session, request)), request.progress)
@@ -133,9 +137,9 @@ def sample(session: Session, request: Request) -> Response:
 def download(session: Session, request: Request) -> Response:
     name = request.one_of("format", formats.FORMATS)
     problems, made = Problems(), dict[str, bytes]()
-    needs_all = _choice(session, request)[1] != "ticked"
+    needs_all = _choice(session, request)[1] != "ticked" and formats.need_records([name])
     with problems.catching(), findings.guarded(session, problems, whole_project=needs_all):
-        job = _job(session, request)
+        job = _job(session, request, formats.need_records([name]))
         made = requests.emitted([job], [name])
         output.warn_of_reserved_names(made, Path(), problems)
     # The page lists the project's problems already.

@@ -17,6 +17,7 @@ from gkdsl.studio.exchange import Done, Request, Response, Upload, address
 from gkdsl.studio.pages import findings
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, mark_of
+from gkdsl.syntax.decoding import encoded_like
 from gkdsl.workspace import creating, files
 from gkdsl.workspace.history import Stale, on_disk
 from gkdsl.workspace.sources import digest
@@ -77,7 +78,7 @@ def _asked(session: Session, request: Request) -> Asked:
     joins = out if request("updates") and on_disk(out) is not None else None
     return Asked(
         [(Path(one.name), one.content) for one in uploads],
-        unused_source(folder) if joins else out,
+        unused_source(joins.parent) if joins else out,
         game.id,
         request("kind") if request("kind") in game.kinds else None,
         request.one_of("encoding", list(_ALPHABETS)) or None,
@@ -171,9 +172,13 @@ def save(session: Session, request: Request) -> Done | Response:
     if request("mark") != mark:
         message = "The result has changed since it was shown, so nothing is saved."
         raise Stale(message, "Look it over, and import it again.")
-    # Bytes, since the file that it replaces may have had an encoding that lacks these letters.
+    # Bytes, since the logs have followed already. The file that it replaces may have had an
+    # encoding that lacks these letters.
     texts, changed = trial.result.texts, {change.key for change in trial.result.changes}
-    contents = {path: text.encode() if path == asked.out else text for path, text in texts.items()}
+    contents = {
+        path: text.encode() if path == asked.out else encoded_like(on_disk(path) or b"", text)
+        for path, text in texts.items()
+    }
     contents = {**trial.result.backups, **contents, **trial.result.journal}
     session.save(
         f"importing {session.uploads[request('sheets')][0].name}", contents, ("/units", "/units")
