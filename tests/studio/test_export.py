@@ -213,3 +213,9 @@ def test_printing_in_a_browser(desk, served, tab):
     tab.get_by_role("button", name="Make these the usual").click()
     expect(tab.locator("#keeping")).to_contain_text("project's usual settings")
     assert "copies: 3" in Path("gkdsl.yaml").read_text()
+
+
+@pytest.mark.parametrize("name", ["blank", "reference"])
+def test_an_error_in_a_record_does_not_stop_a_download_that_has_none(desk, studio, name):
+    desk.write("cards/a.gk", tank(crew="many"))
+    assert studio.post("/export", {"format": name}).note("download")
