@@ -186,16 +186,19 @@ class Game:
         """For one of its own nations, or else for any of them."""
         return False
 
-    def fitting(self, units: Sequence[Unit], scope: Scope) -> "Fitting | None":
-        """The estimates among these units, and what a calibration may move in them."""
+    def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> "Fitting | None":
+        """The estimates among these units, and what a calibration may move in them.
+
+        They are by the formula for fitting `to` printed costs or worth, or else by that in force.
+        """
         return None
 
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         """What tells an entry of an exported list from the others, for a diff."""
         return str(line.get("id") or number)
 
-    def valuer(self, scope: Scope, library: Scope, unchanged: Scope) -> "Valuer | None":
-        """`library` has the bundled records alone. `unchanged` has them under the bundled rules."""
+    def valuer(self, scope: Scope, library: Scope) -> "Valuer | None":
+        """`library` has the bundled records alone."""
         return None
 
     def odds_options(self) -> Sequence["OddsFlag"]:

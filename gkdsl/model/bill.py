@@ -72,6 +72,9 @@ def _scale_of(place: int, outer: Term, scale: Exact | None) -> Exact | None:
         return scale if outer.terms[place].value == outer.value else None
     if place:
         return None
+    if outer.operation == "square_root":
+        # Each term has its share of the root.
+        return scale * Fraction(outer.value, outer.terms[0].value or 1)
     for other in outer.terms[1:]:
         scale *= Fraction(1, other.value) if outer.operation == "quotient" else other.value
     return scale

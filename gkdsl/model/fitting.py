@@ -20,9 +20,13 @@ class Dial(NamedTuple):
     offset: float = 0
     least_cards: int = 1  # it stays as it is unless so many use it
     is_whole: bool = False  # then each value in its range is tried
+    # For a row of a table: the dial of the row before it. The fit then moves the step between the
+    # two, which keeps its direction, and `least`, `most` and `spread` are of that step.
+    follows: str | None = None
 
 
 class Fitting(NamedTuple):
     noun: str  # what the units are
+    formula: str
     ledgers: Mapping[Unit, Term | None]  # each unit's own estimate, or None if it lacks a figure
     dials: Sequence[Dial]

@@ -2,14 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from math import ceil, floor, prod
+from math import ceil, floor, isqrt, prod
 from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.numbers import Exact, decimal, nearest, plain, ratio
 
 Mark = Literal["rule", "fitted", "assumed", "calibrated"]
 Operation = Literal[
-    "figure", "sum", "product", "quotient", "maximum", "round_up", "round_down", "round_nearest"
+    "figure",
+    "sum",
+    "product",
+    "quotient",
+    "maximum",
+    "round_up",
+    "round_down",
+    "round_nearest",
+    "square_root",
 ]
 _WEAKEST_FIRST: tuple[Mark, ...] = ("calibrated", "assumed", "fitted", "rule")
 # Twice as quick as a named tuple's own constructor, and a ledger has dozens of terms.
@@ -20,6 +28,7 @@ _HOW = {
     "round_down": ", rounded down",
     "round_nearest": ", to the nearest",
     "maximum": ", the greater of",
+    "square_root": ", the square root",
 }
 
 
@@ -190,6 +199,17 @@ def at_least(term: Term, least: int, mark: Mark | None = None) -> Term:
         return _new(Term, (*term[:-1], (max, term, least)))
     floor_term = figure("the least allowed", least, mark=mark)
     return Term(term.label, least, "maximum", (term, floor_term))
+
+
+def greater(first: Term, second: Term) -> Term:
+    """Shows only the one that counts, which is the first if they are equal."""
+    winner = first if first.value >= second.value else second
+    return _new(Term, (*winner[:-1], (max, first, second)))
+
+
+def square_root(label: str, term: Term) -> Term:
+    """Cut to two places in whole numbers, so that it is the same on every machine."""
+    return Term(label, ratio(isqrt(floor(term.value * 10_000)), 100), "square_root", (term,))
 
 
 def round_up(label: str, term: Term, mark: Mark | None = None) -> Term:

@@ -11,7 +11,8 @@ from gkdsl.model.fitting import Dial, Fitting
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
-from gkdsl.reports.calibration import Calibrated, Priced, left_out_data, left_out_words
+from gkdsl.reports.calibration import Calibrated, Priced, by_group, left_out_data, left_out_words
+from gkdsl.rules.calibration import Calibration
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -46,7 +47,7 @@ class _Card(NamedTuple):
 
 def catalog_to_calibrate(workspace: Workspace) -> Catalog:
     for catalog in workspace.catalogs_or_default:
-        if catalog.game.fitting([], catalog):
+        if catalog.game.fitting([], catalog, None):
             return catalog
     raise Refusal("no-cost", f"{catalog.game.title} has no estimated costs to calibrate.")
 
@@ -65,7 +66,7 @@ def calibrate(
 
     catalog = catalog_to_calibrate(workspace)
     units = catalog.under_review(whole_library)
-    fitting = catalog.game.fitting(units, catalog.under(catalog.rules.calibrated(None)))
+    fitting = catalog.game.fitting(units, catalog.under(catalog.rules.calibrated(None)), to)
     assert fitting
     dials = fitting.dials
     cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
@@ -73,25 +74,31 @@ def calibrate(
     if len(set(designs)) < LEAST_CARDS:
         raise TooFewCards(fitting.noun, to, len(set(designs)), left_out)
 
+    def moved_by(fitted: Sequence[_Card]) -> tuple[dict[Dial, Exact], list[int]]:
+        found = fit([card.ledger for card in fitted], [card.target for card in fitted], dials)
+        pairs = zip(dials, found.values, strict=True)
+        return {dial: value for dial, value in pairs if value != dial.default}, found.suspects
+
+    def calibration_of(moved: Mapping[Dial, Exact]) -> Calibration:
+        return Calibration(catalog.game.id, fitting.formula, to, 0, {}, by_group(moved))
+
     # Each fold is fitted afresh, so nothing that a card shows can reach its own held-out price.
     held_out: dict[int, int] = {}
     folds = _folds([card.unit for card in cards], designs)
     for done, fold in enumerate(folds):
         progress("Calibrating", done, len(folds) + 1)
-        rest = [card for place, card in enumerate(cards) if place not in fold]
-        found = fit([card.ledger for card in rest], [card.target for card in rest], dials)
-        held_out |= zip(fold, _prices([cards[p] for p in fold], dials, found.values), strict=True)
-    found = fit([card.ledger for card in cards], [card.target for card in cards], dials)
+        moved, _ = moved_by([card for place, card in enumerate(cards) if place not in fold])
+        prices = _prices(catalog, [cards[place] for place in fold], calibration_of(moved))
+        held_out |= zip(fold, prices, strict=True)
+    moved, suspects = moved_by(cards)
     progress("Calibrating", 1, 1)
+    before, after = _prices(catalog, cards, None), _prices(catalog, cards, calibration_of(moved))
     priced = [
-        Priced(unit, target, int(ledger.value), held_out[place], fitted, place in found.suspects)
-        for place, ((unit, ledger, target), fitted) in enumerate(
-            zip(cards, _prices(cards, dials, found.values), strict=True)
-        )
+        Priced(card.unit, card.target, before[n], held_out[n], after[n], n in suspects)
+        for n, card in enumerate(cards)
     ]
-    moved = {d: value for d, value in zip(dials, found.values, strict=True) if value != d.default}
     fixed = sorted({name for card in cards for name in card.ledger.house_rules})
-    return Calibrated(catalog.game.id, to, priced, left_out, moved, fixed)
+    return Calibrated(catalog.game.id, fitting.formula, to, priced, left_out, moved, fixed)
 
 
 def _targets(catalog: Catalog, units: Sequence[Unit], to: str) -> Mapping[Unit, float]:
@@ -146,8 +153,9 @@ def _folds(units: Sequence[Unit], designs: Sequence[int]) -> list[list[int]]:
     return folds
 
 
-def _prices(cards: Sequence[_Card], dials: Sequence[Dial], values: Sequence[Exact]) -> list[int]:
-    from gkdsl.reports.float_ledgers import FloatLedgers
-
-    worked = FloatLedgers([card.ledger for card in cards], [dial.name for dial in dials])
-    return worked.at(values)
+def _prices(catalog: Catalog, cards: Sequence[_Card], calibration: Calibration | None) -> list[int]:
+    """Worked out afresh, since other coefficients may make another weapon a card's best."""
+    trial = catalog.under(catalog.rules.calibrated(calibration))
+    found = catalog.game.fitting([card.unit for card in cards], trial, None)
+    assert found
+    return [int((found.ledgers[card.unit] or card.ledger).value) for card in cards]

@@ -38,6 +38,7 @@ class Priced(NamedTuple):
 
 class Calibrated(NamedTuple):
     game: str
+    formula: str
     fitted_to: str
     cards: Sequence[Priced]
     left_out: Mapping[str, Sequence[Unit]]  # by the reason
@@ -65,12 +66,8 @@ class Calibrated(NamedTuple):
 
     @property
     def calibration(self) -> Calibration:
-        figures: dict[str, dict[str, Exact]] = {}
-        for dial, value in self.moved.items():
-            group, _, name = dial.name.partition(".")
-            figures.setdefault(group, {})[name] = value
-        held_out = self.errors("held_out")
-        return Calibration(self.game, self.fitted_to, len(self.cards), held_out, figures)
+        about = self.fitted_to, len(self.cards), self.errors("held_out")
+        return Calibration(self.game, self.formula, *about, by_group(self.moved))
 
     def moved_rows(self) -> list[list[str]]:
         """Each figure's name, its default and its fitted value."""
@@ -105,6 +102,7 @@ class Calibrated(NamedTuple):
             return {e: _plain(self.errors(e, trusted_only)) for e in ("before", "held_out")}
 
         return {
+            "formula": self.formula,
             "fitted_to": self.fitted_to,
             "cards": len(self.cards),
             "outliers": [card.unit.id for card in self.suspects],
@@ -119,6 +117,14 @@ class Calibrated(NamedTuple):
             "units": [card.data() for card in self.cards],
             "unused": left_out_data(self.left_out),
         }
+
+
+def by_group(moved: Mapping[Dial, Exact]) -> dict[str, dict[str, Exact]]:
+    figures: dict[str, dict[str, Exact]] = {}
+    for dial, value in moved.items():
+        group, _, name = dial.name.partition(".")
+        figures.setdefault(group, {})[name] = value
+    return figures
 
 
 def left_out_words(left_out: Mapping[str, Sequence[Unit]]) -> str:

@@ -21,7 +21,7 @@ BASES = {
 }
 _MARKS = {
     "rule": "in the book, or shown by its printed costs",
-    "fitted": "chosen to reproduce printed figures",
+    "fitted": "chosen to reproduce printed figures, or worth in a fight",
     "assumed": "a house value, not confirmed",
     "calibrated": "fitted to this project's cards by `gkdsl calibrate`",
 }

@@ -84,7 +84,13 @@ class _Problem:
         self._worked, self._prices, self._start, self._free = worked, prices, start, free
         figures = [(dials[p].spread, dials[p].offset, dials[p].least, dials[p].most) for p in free]
         self._spread, self._offset, *limits = np.array(figures).reshape(-1, 4).T
-        self._origin = np.log(start[free] + self._offset)
+        # Each row says which steps add up to a dial: its own, and those of the rows before it.
+        columns = {dials[place].name: column for column, place in enumerate(free)}
+        self._chains = np.eye(len(free))
+        for column, place in enumerate(free):
+            while (before := columns.get(dials[place].follows or "")) is not None:
+                self._chains[column, before], place = 1, free[before]
+        self._origin = np.linalg.solve(self._chains, np.log(start[free] + self._offset))
         self._low, self._high = (
             (np.log(limit + self._offset) - self._origin) / self._spread for limit in limits
         )
@@ -121,7 +127,7 @@ class _Problem:
 
     def _values(self, moves: Floats) -> Floats:
         values = np.repeat(self._start[:, None], moves.shape[1], axis=1)
-        moved = np.exp(self._origin + moves.T * self._spread) - self._offset
+        moved = np.exp((self._origin + moves.T * self._spread) @ self._chains.T) - self._offset
         values[self._free] = moved.T
         return values
 

@@ -31,12 +31,28 @@ def _down_on_average(value: Floats) -> Floats:
     return value - 0.5
 
 
+def _up(value: Floats) -> Floats:
+    return np.ceil(value - 1e-9)
+
+
+def _up_on_average(value: Floats) -> Floats:
+    return value + 0.5
+
+
+def _root(value: Floats) -> Floats:
+    # A trial's figures can take a line of a table below 0.
+    return np.sqrt(np.maximum(value, 0))
+
+
+_SMOOTH: dict[Formula, Formula] = {_down: _down_on_average, _up: _up_on_average}
 _OPERATIONS: dict[str, Formula] = {
     "sum": _added,
     "product": multiplied,
     "quotient": over,
     "maximum": max,
     "round_down": _down,
+    "round_up": _up,
+    "square_root": _root,
 }
 _FOR_ARRAYS: dict[Formula, Formula] = {max: np.maximum}
 
@@ -73,7 +89,7 @@ class FloatLedgers:
         values[: len(coefficients)] = coefficients
         values[self._fixed_places] = self._fixed_values
         for formula, (places, *inputs) in self._steps:
-            work = _down_on_average if smooth and formula is _down else formula
+            work = _SMOOTH.get(formula, formula) if smooth else formula
             values[places] = work(*(values[given] for given in inputs))
         return values[self.roots]
 

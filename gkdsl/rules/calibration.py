@@ -17,6 +17,7 @@ HEADING = """\
 
 class Calibration(NamedTuple):
     game: str
+    formula: str
     fitted_to: str
     cards: int
     held_out: Mapping[str, Exact]  # errors, in percent
@@ -39,6 +40,7 @@ class Calibration(NamedTuple):
         data = {
             "format": FORMAT,
             "game": self.game,
+            "formula": self.formula,
             "fitted_to": self.fitted_to,
             "cards": self.cards,
             "held_out": self.held_out,

@@ -38,7 +38,8 @@ def read(document: Document, game: str, problems: Reporter) -> Calibration | Non
         return None
     _check_is_whole(document, data, problems)
     about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]
-    return Calibration(game, *about, document)
+    formula = data.get("formula", schema["properties"]["formula"]["default"])
+    return Calibration(game, formula, *about, document)
 
 
 def _check_is_whole(document: Document, data: Mapping[str, Any], problems: Reporter) -> None:

@@ -117,8 +117,7 @@ def _variants(catalog: Catalog, key: Key) -> list[Key]:
 def _valuer(catalog: Catalog) -> "Valuer | None":
     game, memo = catalog.game, Memo()
     names = Names(game.id, list(game.kinds), memo, is_whole=True)
-    unchanged = Catalog(game, names, Rulebook(game.id, {}, {}), memo)
-    return game.valuer(catalog, unchanged.under(catalog.rules), unchanged)
+    return game.valuer(catalog, Catalog(game, names, catalog.rules, memo))
 
 
 def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:

@@ -1,7 +1,7 @@
 # The coefficients of Gear Krieg's formulas. A project's gkdsl.yaml can override any of them.
 #
 #   rule     stated in the Wargaming Companion, or shown by its printed costs
-#   fitted   chosen to reproduce printed figures
+#   fitted   chosen to reproduce printed figures, or worth
 #   assumed  a house value, not confirmed for Gear Krieg
 
 # What each Quality multiplies a Threat Value by.
@@ -108,8 +108,9 @@ worth_arcs:
   flank: {value: 3, mark: assumed}  # On a rear flank.
   rear: {value: 1, mark: assumed}
 
-# Size past the end of the mass chart.
+# Size past the end of the mass chart, and variants.
 vehicles:
+  variant_share: {value: 0.85, mark: assumed}  # The least of its own estimate that a printed card's variant costs.
   size_divisor: {value: 3, mark: assumed}  # Divides the cube root of the kilograms.
   least_size_past_chart: {value: 11, mark: assumed}
 
@@ -126,7 +127,120 @@ towed_gun:
   constant: {value: 87, mark: fitted}
   divisor: {value: 11, mark: fitted}
 
-# The vehicle estimate. The publisher's own formula is not known.
+# The `combat` formula for vehicles. What is marked `fitted` here and in its six tables is fitted to
+# worth, by `python -m benchmarks.pricing fit`.
+combat_formula:
+  scale: {value: 3.14, mark: fitted}  # Multiplies the square root of firepower × endurance.
+  infantry_defense: {value: -3, mark: assumed}  # Added to a shot at infantry, who defend better than a vehicle does.
+  area_effect: {value: 9.1, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
+  haywire: {value: 1, mark: fitted}  # Multiplies what a hit on a vehicle scores.
+  lingering: {value: 0.433, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
+  immobile: {value: 0.637, mark: fitted}  # Multiplies the firepower of a vehicle that cannot move.
+  one_crewman: {value: 1.21, mark: fitted}  # Multiplies the risk.
+  one_weapon: {value: 1.14, mark: fitted}  # The same.
+  other_risks: {value: 0.033, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
+
+# How well a shot is aimed, by its modifier. It multiplies what a hit scores. Below the first row it is 0.
+aim_factor:
+  minus_8: {value: 0.014, mark: fitted}
+  minus_7: {value: 0.107, mark: fitted}
+  minus_6: {value: 0.288, mark: fitted}
+  minus_5: {value: 0.483, mark: fitted}
+  minus_4: {value: 0.667, mark: fitted}
+  minus_3: {value: 1.02, mark: fitted}
+  minus_2: {value: 1.11, mark: fitted}
+  minus_1: {value: 1.2, mark: fitted}
+  plus_0: {value: 1.28, mark: fitted}
+  plus_1: {value: 1.28, mark: fitted}
+  plus_2: {value: 1.28, mark: fitted}
+  plus_3: {value: 1.28, mark: fitted}
+  plus_4: {value: 1.28, mark: fitted}
+  plus_5: {value: 1.29, mark: fitted}
+  plus_6: {value: 1.29, mark: fitted}
+  plus_7: {value: 1.3, mark: fitted}
+
+# Roughly a hit's Margin of Success, by the same modifier.
+hit_margin:
+  minus_8: {value: 0.816, mark: fitted}
+  minus_7: {value: 0.816, mark: fitted}
+  minus_6: {value: 1.1, mark: fitted}
+  minus_5: {value: 1.68, mark: fitted}
+  minus_4: {value: 2.31, mark: fitted}
+  minus_3: {value: 2.59, mark: fitted}
+  minus_2: {value: 3.22, mark: fitted}
+  minus_1: {value: 4.59, mark: fitted}
+  plus_0: {value: 5.69, mark: fitted}
+  plus_1: {value: 6.23, mark: fitted}
+  plus_2: {value: 7.34, mark: fitted}
+  plus_3: {value: 8.91, mark: fitted}
+  plus_4: {value: 10.2, mark: fitted}
+  plus_5: {value: 11.7, mark: fitted}
+  plus_6: {value: 13, mark: fitted}
+  plus_7: {value: 14.4, mark: fitted}
+
+# What a hit on a vehicle scores, by its damage. Between two rows it is in proportion.
+damage_to_vehicles:
+  at_2: {value: 0, mark: assumed}
+  at_5: {value: 0.461, mark: fitted}
+  at_10: {value: 4.97, mark: fitted}
+  at_15: {value: 10.5, mark: fitted}
+  at_20: {value: 17.2, mark: fitted}
+  at_30: {value: 30.1, mark: fitted}
+  at_45: {value: 52.1, mark: fitted}
+  at_60: {value: 61.7, mark: fitted}
+  at_90: {value: 72.7, mark: fitted}
+  at_130: {value: 79, mark: fitted}
+
+# The same, for a hit on infantry.
+damage_to_infantry:
+  at_0: {value: 0, mark: assumed}
+  at_10: {value: 3.73, mark: fitted}
+  at_25: {value: 9.31, mark: fitted}
+  at_45: {value: 14.3, mark: fitted}
+
+# The risk of being put out of action, by armor. Between two rows it is in proportion.
+armor_risk:
+  at_1: {value: 48.9, mark: fitted}
+  at_2: {value: 48.8, mark: fitted}
+  at_4: {value: 38.4, mark: fitted}
+  at_6: {value: 26.9, mark: fitted}
+  at_8: {value: 18.4, mark: fitted}
+  at_11: {value: 10.6, mark: fitted}
+  at_14: {value: 6.21, mark: fitted}
+  at_18: {value: 3.24, mark: fitted}
+  at_23: {value: 1.48, mark: fitted}
+  at_30: {value: 0.576, mark: fitted}
+  at_40: {value: 0.23, mark: fitted}
+  at_60: {value: 0.062, mark: fitted}
+  at_100: {value: 0.006, mark: fitted}
+
+# What that risk is multiplied by, by the modifier to its defense.
+defense_risk:
+  minus_7: {value: 1.63, mark: fitted}
+  minus_6: {value: 1.52, mark: fitted}
+  minus_5: {value: 1.3, mark: fitted}
+  minus_4: {value: 1.02, mark: fitted}
+  minus_3: {value: 0.769, mark: fitted}
+  minus_2: {value: 0.49, mark: fitted}
+  minus_1: {value: 0.202, mark: fitted}
+  plus_0: {value: 0.006, mark: fitted}
+  plus_1: {value: 0.004, mark: fitted}
+  plus_2: {value: 0.002, mark: fitted}
+  plus_3: {value: 0.001, mark: fitted}
+  plus_4: {value: 0.02, mark: fitted}
+
+# What the `combat` formula adds for all that a fight leaves out.
+vehicle_extras:
+  seat: {value: 0.2, mark: assumed}  # TV for each passenger.
+  point: {value: 0.01, mark: assumed}  # The share of its price that each point adds.
+  comms_km: {value: 10, mark: assumed}  # The km of range that make a point.
+  sensors_km: {value: 1, mark: assumed}
+  deployment_km: {value: 200, mark: assumed}
+  most_points: {value: 5, mark: assumed}  # For any one of those three.
+  trait_points: {value: 10, mark: assumed}  # For each 1 by which a trait's `cost` is above 1.
+  flaw_share: {value: 0.5, mark: assumed}  # The most of the other points that flaws can take off.
+
+# The `silhouette` formula for vehicles, with the two groups after it.
 vehicle_estimate:
   range_exponent: {value: 2, mark: fitted}  # The power that Base Range is raised to.
   misc_weight: {value: 0.1, mark: fitted}  # Multiplies the misc score.

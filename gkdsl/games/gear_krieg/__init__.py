@@ -196,18 +196,18 @@ class GearKrieg(Game):
 
         return in_service(unit, year, nation)
 
-    def fitting(self, units: Sequence[Unit], scope: Scope) -> "Fitting":
+    def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> "Fitting":
         from gkdsl.games.gear_krieg.vehicles.fitting import fitting
 
-        return fitting(units, scope)
+        return fitting(units, scope, to)
 
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         return f"{line.get('id') or line.get('role') or number} {line.get('arc') or ''}".strip()
 
-    def valuer(self, scope: Scope, library: Scope, unchanged: Scope) -> "Valuer":
+    def valuer(self, scope: Scope, library: Scope) -> "Valuer":
         from gkdsl.games.gear_krieg.combat.worth import Panel
 
-        return Panel(scope, library, unchanged)
+        return Panel(scope, library)
 
     def odds_options(self) -> Sequence["OddsFlag"]:
         from gkdsl.games.gear_krieg.combat.situation import OPTIONS

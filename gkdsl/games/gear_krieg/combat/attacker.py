@@ -68,7 +68,7 @@ def shots(side: Side, at: Situation, book: Book) -> Iterator[Shot]:
         lines = [*unit.weapons, *unit.pintle_mounts]
         bins = {found.id: found.ammo for found in unit.ammo_bins}
         for line in unit.weapons:
-            aid = 0 if has(line.traits, "melee") else known_sum([unit.fire_control, skilled])
+            aid = 0 if line.is_melee else known_sum([unit.fire_control, skilled])
             yield _mounted(line, lines, bins.get(line.id), aid, at)
         rules = book.scope.rules.coefficients("pintle_mount")
         jolts = {"combat": rules["above_half_combat"].value, "top": rules["top_speed"].value}

@@ -12,25 +12,17 @@ from gkdsl.games.gear_krieg.combat.situation import Situation
 from gkdsl.games.gear_krieg.combat.target import Hull, Target
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.vehicles.fights import BEARING_ARCS, SIDE_HIT, shares
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import MissingFigures
 
-# For an enemy in each direction: the side that he hits, and the arcs that bear on him.
-_DIRECTIONS = {
-    "ahead": ("front", {"T", "F", "FF"}),
-    "beside": ("front", {"T", "F"}),
-    "flank": ("flank", {"T", "Rr"}),
-    "rear": ("rear", {"T", "Rr"}),
-}
 _FOUGHT_WITH = ("weapon", "ammo", "perks", "flaws", "troopers", "equipment", "fire_control")
 
 
-def shares(scope: Scope, group: str) -> dict[str, float]:
-    weights = scope.rules.coefficients(group)
-    whole = sum(weight.value for weight in weights.values())
-    return {name: float(weight.value / whole) for name, weight in weights.items()}
+def float_shares(scope: Scope, group: str) -> dict[str, float]:
+    return {name: float(share) for name, share in shares(scope.rules, group).items()}
 
 
 class Fighter:
@@ -68,8 +60,8 @@ class _Stance:
         self._bearing: dict[frozenset[str], float] = defaultdict(float)
         arcs = {shot.arc for shot in self.shots}
         modes = target.speeds(unit) if isinstance(unit, Vehicle) else [None]
-        for direction, share in scope.once(shares, "worth_arcs").items():
-            arc, bearing = _DIRECTIONS[direction]
+        for direction, share in scope.once(float_shares, "worth_arcs").items():
+            arc, bearing = SIDE_HIT[direction], BEARING_ARCS[direction]
             ways = (target.target(ours, at._replace(arc=arc, mode=m), need, book) for m in modes)
             best = simplest(max(ways, key=lambda way: way.roll.modifier))
             self._targets[_with_limbs(best) if blows else best] += share

@@ -13,17 +13,13 @@ from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
+from gkdsl.games.gear_krieg.vehicles.fights import FACES
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.cost import MissingFigures
 from gkdsl.model.diagnostic import Refusal
 
 KINDS = (Vehicle, Gun, Squad, Hero, Obstacle)
-_FACES: dict[str, list[tuple[str, ...]]] = {
-    "front": [("F", "FF")],
-    "rear": [("Rr",)],
-    "flank": [("L",), ("Rt",)],
-}
 _STANDING = Roll(None, 0)
 
 
@@ -131,8 +127,7 @@ def _vehicle(
         maneuver = int(need(unit.maneuver, f"maneuver of {unit.id}")) - clumsy
         roll = _roll(side, maneuver + book.moving(moved) + book.defense(at.arc))
     armor = int(need(unit.armor.light if unit.armor else None, f"armor of {unit.id}"))
-    # A flank counts as covered only as far as both flanks are.
-    faces = _FACES[at.arc]
+    faces = FACES[at.arc]
     added = min(sum(map(rated, _on(face, side.features("reinforced_armor")))) for face in faces)
     others = (p for p in unit.perks if p.feature and p.feature.aux and p.id != PINTLE)
     condition = Condition(
@@ -152,4 +147,4 @@ def _vehicle(
 
 
 def _on(face: tuple[str, ...], lines: list[FeatureLine]) -> list[FeatureLine]:
-    return [line for line in lines if line.arguments.get("arc", "T") in (*face, "T")]
+    return [line for line in lines if line.arguments.get("arc", "T") in face]

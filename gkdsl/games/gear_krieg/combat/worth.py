@@ -5,7 +5,7 @@ from math import sqrt
 from statistics import geometric_mean
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.fighter import Fighter, shares
+from gkdsl.games.gear_krieg.combat.fighter import Fighter, float_shares
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -14,9 +14,16 @@ from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.worth import Worth
 
+# Each with the TV that it counts for. These are fixed, so that no price can move worth.
 _PANEL = {
-    "vehicle": ("sdkfz_222", "kranich", "m3a1_stuart", "panzer_3j", "m4a1_sherman", "tiger_e"),
-    "squad": ("german_rifle_squad", "us_airborne_squad"),
+    ("vehicle", "sdkfz_222"): 19,
+    ("vehicle", "kranich"): 32,
+    ("vehicle", "m3a1_stuart"): 47,
+    ("vehicle", "panzer_3j"): 43,
+    ("vehicle", "m4a1_sherman"): 63,
+    ("vehicle", "tiger_e"): 88,
+    ("squad", "german_rifle_squad"): 19,
+    ("squad", "us_airborne_squad"): 86,
 }
 # A unit that does less than this share of its damage to one sort of enemy is said to do little.
 _LITTLE = 0.05
@@ -48,18 +55,21 @@ class Panel:
         "the perks, flaws and gear that `odds --turns` names as left out",
     )
 
-    def __init__(self, scope: Scope, library: Scope, unchanged: Scope) -> None:
+    def __init__(self, scope: Scope, library: Scope) -> None:
         """The panel fights by the project's rules, but nothing changes its cards or prices."""
         self._scope = scope
-        self._ranges = {int(k[3:]): share for k, share in shares(scope, "worth_ranges").items()}
-        keys = [(kind, id_) for kind, ids in _PANEL.items() for id_ in ids]
-        prices = {key: unchanged.unit(key, Unit).cost for key in keys}
-        self.panel = {library.unit(k, Unit): c.value for k, c in prices.items() if c and c.value}
+        self._ranges = {
+            int(k[3:]): share for k, share in float_shares(scope, "worth_ranges").items()
+        }
+        self.panel = {library.unit(key, Unit): tv for key, tv in _PANEL.items()}
         self._members = {unit: _fighter(unit, scope) for unit in self.panel}
         least = scope.rules.coefficients("worth")["least_risk"].value
         self._least_risk = float(least) / geometric_mean(self.panel.values())
-        own = [self._showing(fighter) for fighter in self._members.values() if fighter]
-        self._scale = sum(self.panel.values()) / (sum(s.even_price for s in own) or 1)
+        showings = {unit: self._showing(one) for unit, one in self._members.items() if one}
+        own, vehicles = showings.values(), [unit for unit in showings if unit.kind == "vehicle"]
+        # Worth is in a vehicle's points. The book prices men on another scale.
+        even = sum(showings[unit].even_price for unit in vehicles)
+        self._scale = sum(self.panel[unit] for unit in vehicles) / (even or 1)
         self._damage = geometric_mean([s.damage for s in own if s.damage] or [1])
         self._risk = geometric_mean(s.risk for s in own)
 

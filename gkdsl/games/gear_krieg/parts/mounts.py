@@ -40,6 +40,15 @@ class WeaponLine:
     weapon: Weapon | None = field(metadata=INTERNAL)
     given: Mapping[str, Any] = field(metadata=INTERNAL)
 
+    @property
+    def has_range(self) -> bool:
+        return self.range is not None and self.range.extreme != 0
+
+    @property
+    def is_melee(self) -> bool:
+        """The trait alone does not make it so, for a weapon that can be fired from afar."""
+        return not self.has_range and weapons.has(self.traits, "melee")
+
 
 @dataclass(frozen=True, slots=True)
 class AmmoBin:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.printed import printed_ancestor
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
-from gkdsl.games.gear_krieg.vehicles.estimate import coefficients_in_force, estimate
+from gkdsl.games.gear_krieg.vehicles.estimate import Formula, formula_in_force
 from gkdsl.games.interface import Scope
 from gkdsl.model import ledger
 from gkdsl.model.cost import Calculation
-from gkdsl.model.ledger import Term
+from gkdsl.model.ledger import Coefficient, Term
 from gkdsl.model.record import Record
 
 _PLACE = re.compile(r"\[\d+\]")
@@ -23,6 +23,7 @@ class Anchor(NamedTuple):
     name: str
     printed: int
     estimate: int
+    least_share: Coefficient | None  # of the variant's own estimate
 
 
 def anchor_of(record: Record, scope: Scope) -> Anchor | None:
@@ -30,12 +31,14 @@ def anchor_of(record: Record, scope: Scope) -> Anchor | None:
     if card is None or scope.rules.setting("prefer_computed"):
         return None
     printed, own = card.whole("printed_tv"), scope.once(_own_estimate, card.id)
-    return None if printed is None or own is None else Anchor(card.name, printed, own)
+    if printed is None or own is None:
+        return None
+    return Anchor(card.name, printed, own, scope.once(formula_in_force).least_share)
 
 
 def _own_estimate(scope: Scope, id_: str) -> int | None:
     design = design_of(scope.record(("vehicle", id_)), scope)
-    return estimate(design, scope.once(coefficients_in_force)).calculation.whole
+    return scope.once(formula_in_force).estimate(design).calculation.whole
 
 
 def tied_to_the_book(own: Calculation, anchor: Anchor | None) -> Calculation:
@@ -49,6 +52,11 @@ def tied_to_the_book(own: Calculation, anchor: Anchor | None) -> Calculation:
     # A card printed far below its estimate would otherwise lose all of its TV with one gun.
     if mine.value < anchor.estimate and (least := _share(mine, printed, anchor)).value > tv.value:
         tv = least
+    # A card printed far below its estimate would otherwise give its discount to any design.
+    if anchor.least_share:
+        share = ledger.constant("the least that a variant costs", anchor.least_share)
+        least = ledger.round_up("Threat Value", ledger.product("at least", mine, share), "assumed")
+        tv = least if least.value > tv.value else tv
     return Calculation(ledger.at_least(tv, 1), own.basis)
 
 
@@ -67,21 +75,21 @@ def priced_alike(record: Record, card: Record, scope: Scope) -> bool:
     behind the coefficients.
     """
     designs = design_of(record, scope), design_of(card, scope)
-    if _figures(designs[0]) != _figures(designs[1]):
+    formula = scope.once(formula_in_force)
+    if _figures(designs[0], formula) != _figures(designs[1], formula):
         return False
     ours, theirs = map(_in_order, designs)
     if _parts(ours) != _parts(theirs):
         return False
-    c = scope.once(coefficients_in_force)
-    return estimate(ours, c).scores == estimate(theirs, c).scores
+    return formula.estimate(ours).scores == formula.estimate(theirs).scores
 
 
-def _figures(design: Design) -> tuple[object, ...]:
+def _figures(design: Design, formula: Formula) -> tuple[object, ...]:
     return (
         (design.actions, design.maneuver, design.fire_control, design.armor, design.deployment),
-        [speed and speed.top for speed in (design.walk, design.ground)],
+        formula.priced_figures(design),
         [signal and signal.km for signal in (design.sensors, design.comms)],
-        sorted(_PLACE.sub("", path) for path in design.unknown),
+        sorted(_PLACE.sub("", path) for path in formula.unknown(design)),
     )
 
 

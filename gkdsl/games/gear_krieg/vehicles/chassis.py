@@ -59,11 +59,12 @@ def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
 
 
 def actions_of(record: Record) -> int | None:
+    """1 for a crew of up to 3, and 1 more each time it doubles. Both the book's examples agree."""
     crew = record.whole("crew")
     if "actions" in record or crew is None:
         return record.whole("actions")
     inefficient = "inefficient_controls" in [flaw["id"] for flaw in record.entries("flaws")]
-    return max(1, crew.bit_length() - inefficient)
+    return max(1, crew.bit_length() - 1 - inefficient)
 
 
 def armor_of(record: Record, scope: Scope) -> Armor | None:

@@ -1,6 +1,6 @@
 """What is illegal in a vehicle, or is likely to be a slip that changes its price."""
 
-from gkdsl.games.gear_krieg.parts.mounts import PINTLE
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import check_service
 from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.gear_krieg.vehicles.design import Design
@@ -8,6 +8,8 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
+
+_THROWING_RANGE = 1  # in MU, as for the infantry's grenades
 
 
 def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
@@ -17,6 +19,8 @@ def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
     for given, at in record.lines("perks") if design.pintle_mounts else ():
         if given["id"] == PINTLE:
             _check_pintle(record, given, at, scope)
+    for line, at in zip(design.weapons, record.places("weapons"), strict=True):
+        _check_contact_traits(line, at, scope)
     _check_bins(record, design, scope)
     if record.faulty.isdisjoint(("weapons", "ammo_bins")):
         _check_rounds(record, design, scope)
@@ -24,6 +28,14 @@ def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
         lines = record.entries(name)
         if len({given["id"] for given in lines}) < len(lines) and name not in record.faulty:
             _check_repeats(record, name, scope)
+
+
+def _check_contact_traits(line: WeaponLine, at: Span, scope: Scope) -> None:
+    for trait, furthest in (("melee", 0), ("thrown", _THROWING_RANGE)):
+        if line.range and (line.range.extreme or 0) > furthest and has(line.traits, trait):
+            message = f"The {line.name} reaches {line.range.extreme} MU, so it is not `{trait}`."
+            hint = "The trait is no drawback here. Delete it, or give the weapon `range: none`."
+            scope.problems.warn("no-drawback", message, at, hint)
 
 
 def _check_pintle(record: Record, given: Parts, at: Span, scope: Scope) -> None:
@@ -99,14 +111,14 @@ def _check_rounds(record: Record, design: Design, scope: Scope) -> None:
     for number, line in enumerate(design.weapons):
         if "ammo" in line.given or not line.id or _has_bin(record, line.id):
             continue
-        if has(line.traits, "melee") or (line.weapon and line.weapon.record.faulty):
+        if line.is_melee or (line.weapon and line.weapon.record.faulty):
             continue
         at = record.places("weapons")[number]
         if record.base and _is_inherited(record, "weapons", line.given):
             if not _has_bin(record.base, line.id):
                 continue  # the parent's own slip
             at = record.at("ammo_bins")
-        message = f"The {line.name} has no `ammo` and no bin, so it is priced with no rounds."
+        message = f"The {line.name} has no `ammo` and no bin, so its rounds are not counted."
         hint = "Give it `ammo`, or 0 if it is empty. Lines of one weapon can share `ammo_bins`."
         scope.problems.warn("no-ammo", message, at, hint)
 

@@ -1,28 +1,26 @@
 """A vehicle's design: the figures that its price follows from."""
 
-import re
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts import mounts
 from gkdsl.games.gear_krieg.parts.gear import Signal, signal
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, AmmoBin, FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.parts.service import unknown_in
+from gkdsl.games.gear_krieg.parts.weapons import rating
 from gkdsl.games.gear_krieg.vehicles import chassis
 from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
 from gkdsl.games.interface import Scope
+from gkdsl.model.cost import Calculation, MissingFigures
+from gkdsl.model.ledger import Term, figure
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 
 REINFORCED = "reinforced_armor"
-# The `?`s that the estimate can do without.
-_UNPRICED = re.compile(
-    r"(size|mass|role|nation|year|printed_tv|erratum|availability|image|source|notes)\b"
-    r"|(walk|ground)\.combat|(sensors|comms)\.rating|armor\.(heavy|overkill)"
-    r"|weapons\[\d+\]\.(arc|name)|(perks|flaws)\[\d+\]\.(?!id$)|crew"
-)
 
 
 class Design(NamedTuple):
+    size: int | None
+    crew: int | None
     actions: int | None
     maneuver: int | None
     fire_control: int | None
@@ -37,15 +35,26 @@ class Design(NamedTuple):
     weapons: tuple[WeaponLine, ...]
     pintle_mounts: tuple[WeaponLine, ...]
     ammo_bins: tuple[AmmoBin, ...]
-    unknown: tuple[str, ...]  # the `?`s that a price needs
+    unknown: tuple[str, ...]  # the paths of its `?`s
+    states_actions: bool
+
+    @property
+    def is_emplaced(self) -> bool:
+        return any(line.id == "emplacement" for line in self.perks)
+
+
+class Estimate(NamedTuple):
+    calculation: Calculation
+    scores: tuple[Term, Term, Term]  # for offense, for defense and for the rest
 
 
 def design_of(record: Record, scope: Scope) -> Design:
     bins = tuple([mounts.ammo_bin(given, scope) for given in record.entries("ammo_bins")])
     binned = {found.id: found.ammo for found in bins}
     perks, actions = record.entries("perks"), chassis.actions_of(record)
-    unknown = [path for path in record.unknown() if not _UNPRICED.match(path)]
     return Design(
+        size=chassis.size_of(record, scope)[0],
+        crew=record.whole("crew"),
         actions=actions,
         maneuver=record.whole("maneuver"),
         fire_control=record.whole("fire_control"),
@@ -69,19 +78,17 @@ def design_of(record: Record, scope: Scope) -> Design:
             if given["id"] == PINTLE
         ),
         ammo_bins=bins,
-        unknown=(*unknown, *(["crew"] if actions is None and "actions" not in record else [])),
+        unknown=record.unknown(),
+        states_actions="actions" in record,
     )
 
 
-def unknown_arcs(design: Design) -> list[str]:
-    """These `?`s, and those below, matter only once the coefficients are not neutral."""
-    return [
-        f"weapons[{place}].arc"
-        for place, line in enumerate(design.weapons)
-        if line.arc is None and "arc" in line.given and not has(line.traits, "thrown")
-    ]
-
-
-def unknown_reinforcement(design: Design) -> list[str]:
-    lacking = (line for line in design.perks if line.id == REINFORCED and line.rating is None)
-    return [f"rating of perk {line.id}" for line in lacking]
+def pintle_price(line: WeaponLine, need: MissingFigures) -> Term:
+    if line.weapon is None:
+        need.lacks("weapon of perk pintle_mount")
+    else:
+        need.lacks(*unknown_in(line.weapon, "damage", "traits"))
+    damage, rof = line.damage or 0, rating(line.traits, "rof")
+    count = f"{line.count} × " if line.count > 1 else ""
+    label = f"{count}pintle {line.name}: damage {damage} + ROF {rof}"
+    return figure(label, line.count * (damage + rof), mark="rule")

@@ -1,251 +1,64 @@
-"""The vehicle estimate. The publisher's formula is not known: docs/costs.md says what this is.
+"""Which formula prices a project's vehicles."""
 
-It is a pure function of a design and some coefficients, and each term keeps those that it used.
-A term that rests on one is `worked` by a formula, so that calibration can work it again.
-"""
+from collections.abc import Iterable, Sequence
+from typing import Protocol
 
-from functools import lru_cache
-from typing import NamedTuple
+from gkdsl.games.gear_krieg.vehicles.design import Design, Estimate
+from gkdsl.games.interface import Scope
+from gkdsl.model.fitting import Dial
+from gkdsl.model.ledger import Coefficient
+from gkdsl.rules.rulebook import Rulebook
 
-from gkdsl.games.gear_krieg.parts.features import Feature
-from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.service import unknown_in
-from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait, Weapon, has, rating
-from gkdsl.games.gear_krieg.vehicles import formulas
-from gkdsl.games.gear_krieg.vehicles.chassis import Speed
-from gkdsl.games.gear_krieg.vehicles.coefficients import Coefficients, Shot, coefficients_in_force
-from gkdsl.games.gear_krieg.vehicles.design import (
-    REINFORCED,
-    Design,
-    unknown_arcs,
-    unknown_reinforcement,
-)
-from gkdsl.model.cost import Calculation, MissingFigures
-from gkdsl.model.ledger import (
-    Term,
-    at_least,
-    breakdown,
-    constant,
-    figure,
-    product,
-    quotient,
-    round_down,
-    total,
-    worked,
-)
-from gkdsl.model.numbers import Exact, decimal, signed
-
-__all__ = ["Coefficients", "Estimate", "coefficients_in_force", "estimate"]
-
-_POWERS = "¹²³⁴"
-_UNPRICED_BANDS = ("range.medium", "range.long", "range.extreme")
+_SILHOUETTE_GROUPS = ("vehicle_estimate", "handling", "targeting")
 
 
-class Estimate(NamedTuple):
-    calculation: Calculation
-    scores: tuple[Term, Term, Term]  # offense, defense and misc
+class Formula(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def least_share(self) -> Coefficient | None:
+        """Of its own estimate, for a variant of a printed card."""
+
+    def estimate(self, design: Design) -> Estimate: ...
+
+    def unknown(self, design: Design) -> Iterable[str]:
+        """The `?`s in its own fields that the price needs."""
+
+    def priced_figures(self, design: Design) -> object:
+        """Those that only this formula prices, for telling whether a variant has changed any."""
+
+    def dials(self, designs: Sequence[Design]) -> list[Dial]:
+        """What a calibration to these designs may move."""
 
 
-def estimate(design: Design, c: Coefficients) -> Estimate:
-    need = MissingFigures()
-    need.lacks(*design.unknown)
-    scores = _offense(design, c, need), _defense(design, c, need), _misc(design, c, need)
-    mean = quotient("mean", breakdown("scores", scores), c.divisor)
-    tv = at_least(round_down("Threat Value", mean, "assumed"), 1, "assumed")
-    if design.pintle_mounts:
-        mounts = (_pintle(line, need) for line in design.pintle_mounts)
-        tv = total("Threat Value", (tv._replace(label="vehicle"), *mounts))
-    return Estimate(need.settle(tv, "estimate"), scores)
+def house_formula(rules: Rulebook) -> str | None:
+    """The one that the house rules name, or whose coefficients they set."""
+    if named := rules.setting("vehicle_formula"):
+        return str(named)
+    return "silhouette" if any(map(rules.house_rules.get, _SILHOUETTE_GROUPS)) else None
 
 
-# Few vehicles differ in the terms that are remembered here, and fractions are slow.
-@lru_cache(maxsize=256)
-def _curve(group: str, label: str, modifier: int | None, c: Coefficients) -> Term:
-    """`handling` or `targeting`: a penalty divides, and a bonus has its own figure."""
-    rules, modifier = c.curves[group], modifier or 0
-    label = f"{label} {signed(modifier)}"
-    if modifier > 0:
-        return constant(label, rules[f"plus_{modifier}"])
-    base = rules["base"]
-    return worked(label, formulas.penalty, base, modifier)
+def formula_in_force(scope: Scope) -> Formula:
+    rules = scope.rules
+    calibrated = rules.calibration.formula if rules.calibration else None
+    name = house_formula(rules) or calibrated or "combat"
+    if rules.calibration and calibrated != name:
+        message = f"This is a calibration of the `{calibrated}` formula, so it is not used."
+        hint = f"The house rules choose `{name}`. Change them, or delete this file."
+        scope.problems.warn("unused-rule", message, rules.calibration.place, hint)
+    if name == "combat" and (unused := [g for g in _SILHOUETTE_GROUPS if g in rules.house_rules]):
+        message = f"The house rules under `{unused[0]}` are for the `silhouette` formula."
+        hint = "They do nothing while `vehicle_formula` is `combat`."
+        scope.problems.warn("unused-rule", message, hint=hint)
+    return formula_named(name, scope)
 
 
-@lru_cache(maxsize=1024)
-def _power(name: str, value: Exact, unit: str, by: str, power: int, c: Coefficients) -> Term:
-    divisor = c.general[by]
-    label = f"{name} ({decimal(value)} {unit} ÷ {divisor}){_POWERS[power - 1]}"
-    return worked(label, formulas.scaled_power, value, divisor, power)
+def formula_named(name: str, scope: Scope) -> Formula:
+    if name == "silhouette":
+        from gkdsl.games.gear_krieg.vehicles.silhouette import Silhouette
 
+        return Silhouette(scope)
+    from gkdsl.games.gear_krieg.vehicles.combat_formula import CombatFormula
 
-def _offense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
-    lines = [_line(line, line.weapon, c, need) for line in design.weapons if line.weapon]
-    for found in design.ammo_bins:
-        if found.weapon:
-            shot = _shot(found.weapon, found.weapon.traits, c, need)
-            rounds = _rounds(found.ammo or 0, shot, c)
-            lines.append(product(f"{found.name} ammo bin", rounds, *shot.factors))
-    if c.general["turret_arc"].value != 1 or c.general["fixed_arc"].value != 1:
-        need.lacks(*unknown_arcs(design))
-    fire_control = _curve("targeting", "fire control", design.fire_control, c)
-    return product("offense", total("weapons", lines), fire_control, c.offense_weight)
-
-
-def _line(line: WeaponLine, weapon: Weapon, c: Coefficients, need: MissingFigures) -> Term:
-    shot = _shot(weapon, line.traits, c, need)
-    rounds = _rounds(line.ammo or 0, shot, c)
-    label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
-    if shot.is_thrown:
-        return product(label, rounds, *shot.factors)
-    if not (guns := shot.mounted.get((line.count, line.arc))):
-        factors = figure("count", line.count), *c.arcs.get(line.arc, ())
-        guns = shot.mounted[line.count, line.arc] = product("weapon", shot.with_burst, *factors)
-    both = total("weapon and ammunition", (guns, rounds)) if line.ammo else guns
-    return product(label, both, *shot.factors)
-
-
-def _rounds(rounds: int, shot: Shot, c: Coefficients) -> Term:
-    score = shot.with_burst if shot.is_thrown else shot.core
-    divisor = c.general["thrown_divisor" if shot.is_thrown else "ammo_divisor"]
-    label = f"{rounds} rounds × {decimal(score.value)} ÷ {divisor}"
-    also = (c.general["range_exponent"],)
-    if not shot.is_machine_gun:
-        return worked(label, formulas.rounds, rounds, score, divisor, also=also)
-    weight = c.general["belt_weight"]
-    label += f" × {weight} for belts" if weight.value != 1 else ""
-    return worked(label, formulas.rounds, rounds, score, divisor, weight, also=also)
-
-
-def _shot(
-    weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients, need: MissingFigures
-) -> Shot:
-    if traits is not weapon.traits:
-        shot = _work_out_shot(weapon, traits, c)
-    else:
-        shot = c.shots.get(weapon) or c.shots.setdefault(weapon, _work_out_shot(weapon, traits, c))
-    need.lacks(*shot.missing)
-    return shot
-
-
-def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients) -> Shot:
-    need = MissingFigures()
-    if weapon.unknown:
-        need.lacks(*unknown_in(weapon, "damage", "accuracy", "traits"))
-        need.lacks(*(p for p in unknown_in(weapon, "range") if not p.startswith(_UNPRICED_BANDS)))
-    factors = [_curve("handling", "accuracy", weapon.accuracy, c)]
-    for rated in traits:
-        if trait := rated.trait:
-            need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
-            factors.append(_trait(trait, rated.rating, rated.rated, c))
-    base = (weapon.range.short or 0) if weapon.range else 0
-    both = _one_weapon(weapon.damage or 0, rating(traits, "ad"), rating(traits, "rof"), base, c)
-    is_thrown = has(traits, "thrown")
-    is_machine_gun = has(traits, "rof") and has(traits, "ai") and not is_thrown
-    return Shot(*both, tuple(factors), is_thrown, is_machine_gun, need.missing, {})
-
-
-@lru_cache(maxsize=1024)
-def _trait(trait: Trait, level: int | None, is_rated: bool, c: Coefficients) -> Term:
-    label = f"{trait.code}{level if is_rated else ''}"
-    rated = (c.price(trait, "cost_per_rating"), level) if level and trait.cost_per_rating else ()
-    return worked(label, formulas.price, 1, c.price(trait, "cost"), *rated)
-
-
-@lru_cache(maxsize=1024)
-def _one_weapon(full: int, lost: int, rof: int, base: int, c: Coefficients) -> tuple[Term, Term]:
-    """Its core, and that with its burst."""
-    exponent, half = c.general["range_exponent"], c.general["burst_divisor"]
-    damage, shown = max(0, full - lost), f"({full} − AD {lost})" if lost else str(full)
-    power = int(exponent.value)
-    core = (
-        figure(f"damage {shown}²", damage**2, mark="assumed"),
-        worked(f"Base Range {base}{_POWERS[power - 1]}", pow, base, exponent),
-    )
-    burst = figure("no burst", 1, mark="assumed")
-    if rof:
-        label = f"burst ({damage} ÷ {half} + ROF {rof})²"
-        burst = worked(label, formulas.burst, damage, half, rof)
-    return total("core", core), total("one weapon", (*core, burst))
-
-
-@lru_cache(maxsize=1024)
-def _armor(base: int, reinforcement: int, c: Coefficients) -> Term:
-    if not reinforcement:
-        return figure(f"armor {base}²", base**2, mark="assumed")
-    share = c.general["reinforced_armor"]
-    shown = f"({base} + {share} × Reinforced {reinforcement})" if share.value else base
-    return worked(f"armor {shown}²", formulas.armor, base, share, reinforcement)
-
-
-def _defense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
-    if c.general["reinforced_armor"].value:
-        need.lacks(*unknown_reinforcement(design))
-    added = sum([line.count * (line.rating or 0) for line in design.perks if line.id == REINFORCED])
-    armor = _armor((design.armor.light or 0) if design.armor else 0, added, c)
-    both = total("armor and speed", (armor, *_speeds(design.ground, design.walk, c)))
-    return product("defense", both, _curve("handling", "maneuver", design.maneuver, c))
-
-
-@lru_cache(maxsize=256)
-def _speeds(ground: Speed | None, walk: Speed | None, c: Coefficients) -> tuple[Term, ...]:
-    modes = (("ground", ground), ("walk", walk))
-    tops = [(mode, (speed.top or 0) * c.kph_per_mp) for mode, speed in modes if speed]
-    return tuple(
-        _power(mode, kph, "kph", f"{'other' if place else 'top'}_speed_divisor", 3 - place, c)
-        for place, (mode, kph) in enumerate(sorted(tops, key=lambda pair: -pair[1]))
-    )
-
-
-@lru_cache(maxsize=64)
-def _actions(actions: int) -> Term:
-    return figure(f"actions {actions}³", actions**3, mark="assumed")
-
-
-def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
-    terms = [_actions(design.actions or 0)]
-    for name, km, power in (
-        ("comms", design.comms and design.comms.km, 3),
-        ("sensor", design.sensors and design.sensors.km, 3),
-        ("deployment", design.deployment, 2),
-    ):
-        if km:
-            terms.append(_power(name, km, "km", f"{name}_divisor", power, c))
-    points = [
-        _points(line, sign, c, need)
-        for lines, sign in ((design.perks, 1), (design.flaws, -1))
-        for line in lines
-        if line.feature and (line.id != PINTLE or sign < 0)
-    ]
-    if points:
-        net = total("perk points less flaw points", points)
-        factor = worked("the same, without its sign", abs, net, mark="assumed")
-        terms.append(product("perks and flaws", net, factor))
-    return product("misc", at_least(total("crew, range and perks", terms), 0), c.misc_weight)
-
-
-def _points(line: FeatureLine, sign: int, c: Coefficients, need: MissingFigures) -> Term:
-    feature = line.feature
-    assert feature
-    if feature.unknown:
-        need.lacks(*unknown_in(feature, "points", "points_per_rating"))
-    if feature.points_per_rating:
-        need(line.rating, f"rating of {feature.kind} {line.id}")
-    return _feature(feature, line.count, line.rating, sign, c)
-
-
-@lru_cache(maxsize=1024)
-def _feature(feature: Feature, count: int, level: int | None, sign: int, c: Coefficients) -> Term:
-    label = f"{count} × {feature.name}" if count > 1 else feature.name
-    label += f" {level}" if level is not None else ""
-    rated = (c.price(feature, "points_per_rating"), level or 0) if feature.points_per_rating else ()
-    return worked(label, formulas.price, sign * count, c.price(feature, "points"), *rated)
-
-
-def _pintle(line: WeaponLine, need: MissingFigures) -> Term:
-    if line.weapon is None:
-        need.lacks("weapon of perk pintle_mount")
-    else:
-        need.lacks(*unknown_in(line.weapon, "damage", "traits"))
-    damage, rof = line.damage or 0, rating(line.traits, "rof")
-    count = f"{line.count} × " if line.count > 1 else ""
-    label = f"{count}pintle {line.name}: damage {damage} + ROF {rof}"
-    return figure(label, line.count * (damage + rof), mark="rule")
+    return CombatFormula(scope.rules)

@@ -1,4 +1,4 @@
-"""The arithmetic inside the estimate's terms.
+"""The arithmetic inside the terms of both formulas.
 
 Pricing runs these on exact numbers, and fitting runs them on arrays of floats. So each uses only
 operators and `over`, and never asks what its figures are.
@@ -6,7 +6,7 @@ operators and `over`, and never asks what its figures are.
 
 from typing import Any
 
-from gkdsl.model.ledger import over
+from gkdsl.model.ledger import multiplied, over
 
 
 def penalty(base: Any, modifier: Any) -> Any:
@@ -31,3 +31,28 @@ def armor(base: Any, share: Any, reinforcement: Any) -> Any:
 
 def price(times: Any, flat: Any, per_rating: Any = 0, rating: Any = 0) -> Any:
     return times * (flat + per_rating * rating)
+
+
+def same(value: Any) -> Any:
+    return value
+
+
+def between(low: Any, key: Any, low_key: Any, high_key: Any, high: Any) -> Any:
+    return low + over((high - low) * (key - low_key), high_key - low_key)
+
+
+def mean(first: Any, second: Any) -> Any:
+    return over(first + second, 2)
+
+
+def lesser(first: Any, second: Any) -> Any:
+    return over(first + second - abs(first - second), 2)
+
+
+def lingering(margin: Any, share: Any) -> Any:
+    """What a hit is multiplied by, if it comes again each turn with 1 less Margin of Success."""
+    return 1 + share * (margin - 1)
+
+
+def on_men(margin: Any, rof: Any, damage: Any, *factors: Any) -> Any:
+    return multiplied(margin + rof, damage, *factors)

@@ -18,7 +18,7 @@ from gkdsl.games.gear_krieg.vehicles.anchoring import (
 from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
 from gkdsl.games.gear_krieg.vehicles.checks import check_vehicle
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
-from gkdsl.games.gear_krieg.vehicles.estimate import Coefficients, coefficients_in_force, estimate
+from gkdsl.games.gear_krieg.vehicles.estimate import Formula, formula_in_force
 from gkdsl.games.gear_krieg.vehicles.plausibility import check_plausibility
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation
@@ -30,7 +30,7 @@ _ARGUMENT = re.compile(r"^((?:perks|flaws)\[\d+\])\.(?!id$|rating$)")
 
 @dataclass(frozen=True, slots=True)
 class Scores:
-    """The three parts of the estimate, to two places."""
+    """The estimate's three parts, to two places: by default firepower, endurance and extras."""
 
     offense: Exact
     defense: Exact
@@ -70,27 +70,26 @@ class Vehicle(Costed):
 
 def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     size, size_is_assumed = chassis.size_of(record, scope)
-    design, coefficients = design_of(record, scope), scope.once(coefficients_in_force)
+    design, formula = design_of(record, scope), scope.once(formula_in_force)
     check_vehicle(record, design, scope)
-    found, anchor = estimate(design, coefficients), anchor_of(record, scope)
+    found, anchor = formula.estimate(design), anchor_of(record, scope)
     check_plausibility(record, design, size, found.calculation.whole, scope)
     calculation = tied_to_the_book(found.calculation, anchor)
-    calculation.drop_ledger(partial(_calculation, design, coefficients, anchor))
+    calculation.drop_ledger(partial(_calculation, design, formula, anchor))
     listed, filled = _completed(record, design, scope)
     fields = costed_fields(listed, calculation, scope, priced_alike)
     fields |= design._asdict() | {
         "record": record,
         "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"]),
     }
+    del fields["states_actions"]
     scores = [Fraction(nearest(score.value, 100), 100) for score in found.scores]
     assumed = {"size": size_is_assumed, "actions": "actions" not in record}
     assumed |= dict.fromkeys(filled, True)
     return Vehicle(
         **fields,
         role=record.text("role"),
-        size=size,
         mass=record.number("mass"),
-        crew=record.whole("crew"),
         scores=None if calculation.value is None else Scores(*scores),
         assumed=tuple(name for name, is_assumed in assumed.items() if is_assumed),
         availability=availability(listed, scope),
@@ -106,5 +105,5 @@ def _completed(record: Record, design: Design, scope: Scope) -> tuple[Record, tu
     return completion_of(record, design, scope)
 
 
-def _calculation(design: Design, c: Coefficients, anchor: Anchor | None) -> Calculation:
-    return tied_to_the_book(estimate(design, c).calculation, anchor)
+def _calculation(design: Design, formula: Formula, anchor: Anchor | None) -> Calculation:
+    return tied_to_the_book(formula.estimate(design).calculation, anchor)
