@@ -7,12 +7,13 @@ from itertools import zip_longest
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
+from gkdsl.reports.balance import Judged
 from gkdsl.reports.compare import Comparison, Duel, compare
 from gkdsl.workspace.lookup import lookup
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("units", metavar="A,B,…", help="ids, parted by commas with no spaces")
+    parser.add_argument("units", metavar="A,B,…", help="ids, separated by commas with no spaces")
     add_sources(parser)
     parser.add_argument("--against", metavar="ID", help="an enemy to set each of them against")
     add_json(parser)
@@ -53,6 +54,12 @@ def _prices(result: Comparison) -> Iterator[list[str]]:
         yield ["", "TV", *(str(unit.cost or "–") for unit in result.units)]
     if any(result.judged):
         yield ["", "worth", *(it.shown_worth if it else "–" for it in result.judged)]
+        yield ["", "fair TV", *(it.shown_fair_price if it else "–" for it in result.judged)]
+        yield ["", "verdict", *map(_verdict, result.judged)]
+
+
+def _verdict(it: Judged | None) -> str:
+    return it.verdict if it and it.verdict != "unknown" else "not judged"
 
 
 def _duels(result: Comparison) -> Iterator[list[str]]:

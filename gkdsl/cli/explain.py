@@ -13,7 +13,7 @@ from gkdsl.workspace.lookup import lookup
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="a record's id, or kind:id")
     add_sources(parser)
-    about = "in place of the working, show what each small change would cost"
+    about = "in place of the working, show what each small change would cost and be worth"
     parser.add_argument("--steps", action="store_true", help=about)
     add_json(parser)
 
@@ -27,6 +27,6 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         console.answer(found.data() | (tried.data() if tried else {}), problems)
     elif tried:
         console.say(*found.heading(), "", tried.heading)
-        console.table(tried.rows(), right=[1, 2], indent="  ")
+        console.table(tried.rows(), right=[1, 2, 4], indent="  ")
     else:
         console.say(*found.lines())

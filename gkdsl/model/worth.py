@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from gkdsl.model.cost import Basis
 from gkdsl.model.unit import Unit
 
 
@@ -15,6 +16,28 @@ class Worth(NamedTuple):
     damage: float = 0
     endurance: float = 0
     remarks: Sequence[str] = ()
+    is_armed: bool = True
+
+
+class Norm(NamedTuple):
+    """What is usual for a kind of unit, over a fixed set of them at the prices in force."""
+
+    ratio: float  # the median of worth ÷ price
+    # Geometric means, which together describe the usual unit.
+    worth: float
+    damage: float
+    endurance: float
+
+
+class Line(NamedTuple):
+    """Units that a force fields alike. The price and worth are those of one of them."""
+
+    unit: Unit
+    times: int
+    options: Sequence[str]  # its Quality, and what else the force gives it
+    price: int | None
+    basis: Basis
+    worth: Worth | None  # None for a kind that has no worth
 
 
 class Point(NamedTuple):
@@ -23,7 +46,7 @@ class Point(NamedTuple):
     name: str
     kind: str
     price: int
-    worth: float
+    fair_price: float
     id: str
 
 
@@ -37,6 +60,15 @@ class Valuer(Protocol):
 
     def worth(self, unit: Unit) -> Worth | None:
         """None for a kind that has no worth."""
+
+    def trial_worth(self, unit: Unit) -> Worth | None:
+        """For an altered unit, which is not the one that the project has under its id."""
+
+    def norm(self, kind: str) -> Norm:
+        """For a kind that has a worth."""
+
+    def lines(self, force: Unit) -> Sequence[Line] | None:
+        """All that it buys, however deeply nested. None if it is not a force."""
 
     def kill_rates(self, attacker: Unit, target: Unit) -> Mapping[int, float] | None:
         """Targets put out of action a turn, by range. None unless both have a worth."""

@@ -1,20 +1,21 @@
-"""Sets each unit's price against its worth."""
+"""Sets each unit's price against its worth, and against what is usual for its kind."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from math import log
-from statistics import StatisticsError, correlation, geometric_mean
+from statistics import StatisticsError, correlation
 from typing import Any, Literal, NamedTuple
 
+from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import Refusal
 from gkdsl.model.lacking import in_one_line
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted
-from gkdsl.model.worth import Point, Valuer, Worth
+from gkdsl.model.wording import a, counted, listed
+from gkdsl.model.worth import Line, Norm, Point, Valuer, Worth
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
-# How far worth may be from price, either way, before the price is called unfair.
+# How far a price may be from the fair one, either way, before it is called unfair.
 MARGIN = 1.5
 
 Verdict = Literal["bargain", "overpriced", "fair", "unknown"]
@@ -25,26 +26,64 @@ SECTIONS: dict[Verdict, str] = {
 }
 
 
+def shown_figure(value: float | None) -> str:
+    return "?" if value is None else f"{value:.0f}" if value >= 9.95 else f"{value:.1f}"
+
+
+def _rounded(value: float | None, places: int) -> float | None:
+    return None if value is None else round(value, places)
+
+
+def _verdict(fair_price: float | None, price: float | None) -> Verdict:
+    if fair_price is None or price is None:
+        return "unknown"
+    if fair_price > price * MARGIN:
+        return "bargain"
+    return "overpriced" if fair_price * MARGIN < price else "fair"
+
+
 class Judged(NamedTuple):
+    """A unit as its card has it, or as a `line` of a force fields it."""
+
     unit: Unit
     worth: Worth
-    usual_price: float  # the panel's middle
+    norm: Norm
+    line: Line | None = None
+
+    @property
+    def label(self) -> str:
+        return _label(self.line) if self.line else self.unit.id
 
     @property
     def price(self) -> int | None:
+        if self.line:
+            return self.line.price
         return self.unit.cost.value if self.unit.cost else None
 
     @property
+    def shown_price(self) -> str:
+        return shown(self.line.price, self.line.basis) if self.line else str(self.unit.cost)
+
+    @property
+    def fair_price(self) -> float | None:
+        """What its worth usually costs in a unit of its kind."""
+        if self.worth.value is None or not self.worth.is_armed:
+            return None
+        return self.worth.value / self.norm.ratio
+
+    @property
     def ratio(self) -> float | None:
-        """Above 1, it is worth more than it costs."""
-        return (
-            self.worth.value / self.price if self.worth.value is not None and self.price else None
-        )
+        """Above 1, it gives more for its price than is usual for its kind."""
+        fair = self.fair_price
+        return fair / self.price if fair is not None and self.price else None
 
     @property
     def shown_worth(self) -> str:
-        value = self.worth.value
-        return "?" if value is None else f"{value:.0f}" if value >= 9.95 else f"{value:.1f}"
+        return shown_figure(self.worth.value)
+
+    @property
+    def shown_fair_price(self) -> str:
+        return shown_figure(self.fair_price) if self.worth.is_armed else "–"
 
     @property
     def lacks(self) -> str:
@@ -55,47 +94,131 @@ class Judged(NamedTuple):
     def why_unknown(self) -> str:
         if self.worth.value is None:
             return f"Its worth needs {self.lacks}."
-        return f"It is worth {self.shown_worth}, and its TV is {self.unit.cost}."
+        if not self.worth.is_armed:
+            return "It is unarmed, and worth counts only fighting."
+        return f"It is worth {self.shown_worth}, and its TV is {self.shown_price}."
 
     @property
     def verdict(self) -> Verdict:
-        if self.ratio is None:
-            return "bargain" if self.price == 0 and self.worth.value else "unknown"
-        if self.ratio > MARGIN:
-            return "bargain"
-        return "overpriced" if self.ratio * MARGIN < 1 else "fair"
+        return _verdict(self.fair_price, self.price)
 
     @property
     def reason(self) -> str:
-        worth = self.worth
+        """It sets the unit beside the usual one of its kind."""
+        worth, norm = self.worth, self.norm
         if worth.value is None:
             return ""
-        times = f"{_times(worth.damage)} the damage and {_times(worth.endurance)} the endurance"
-        price = f", at {_times(self.price / self.usual_price)} the price" if self.price else ""
-        return " ".join([f"{times}{price}."] * bool(worth.damage) + [*worth.remarks])
+        if not worth.is_armed:
+            return self.why_unknown
+        if not worth.damage:
+            return " ".join(worth.remarks)
+        damage, endurance = worth.damage / norm.damage, worth.endurance / norm.endurance
+        times = f"{_times(damage)} the damage and {_times(endurance)} the endurance"
+        usual_price = norm.worth / norm.ratio
+        price = f", at {_times(self.price / usual_price)} the price" if self.price else ""
+        return " ".join([f"{times}{price}.", *worth.remarks])
 
     def data(self) -> dict[str, Any]:
-        worth = self.worth
+        line = {"count": self.line.times, "options": list(self.line.options)} if self.line else {}
         return {
             "id": self.unit.id,
             "kind": self.unit.kind,
             "name": self.unit.name,
+            **line,
             "tv": self.price,
-            "worth": None if worth.value is None else round(worth.value, 2),
-            "ratio": None if self.ratio is None else round(self.ratio, 3),
+            "worth": _rounded(self.worth.value, 2),
+            "fair_tv": _rounded(self.fair_price, 2),
+            "ratio": _rounded(self.ratio, 3),
             "verdict": self.verdict,
             "reason": self.reason,
-            "missing": list(worth.missing),
+            "missing": list(self.worth.missing),
         }
+
+
+def _label(line: Line) -> str:
+    count = f"{line.times} × " if line.times != 1 else ""
+    options = f" ({', '.join(line.options)})" if line.options else ""
+    return f"{count}{line.unit.id}{options}"
 
 
 def _times(multiple: float) -> str:
     return f"{multiple:.0f}×" if multiple >= 10 else f"{max(multiple, 0.01):.2g}×"
 
 
+class Total(NamedTuple):
+    """A force's judged lines, added up."""
+
+    force: Unit
+    price: float  # their share of the force's price
+    worth: float
+    fair_price: float | None  # None if no line is judged
+    others: Sequence[Line]  # of kinds that have no worth
+
+    @property
+    def ratio(self) -> float | None:
+        return self.fair_price / self.price if self.fair_price is not None and self.price else None
+
+    @property
+    def verdict(self) -> Verdict:
+        return _verdict(self.fair_price, self.price)
+
+    @property
+    def summary(self) -> str:
+        costs = f"{self.force.name} costs {self.force.cost} TV"
+        if self.fair_price is None:
+            return f"{costs}, and none of it is judged."
+        ratio = "" if self.ratio is None else f", a ratio of {self.ratio:.2f}"
+        verdict = "a bargain" if self.verdict == "bargain" else self.verdict
+        return (
+            f"{costs}. The lines judged cost {self.price:.0f} and are worth {self.worth:.0f}. "
+            f"Their fair TV is {self.fair_price:.0f}{ratio}: {verdict}."
+        )
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "id": self.force.id,
+            "name": self.force.name,
+            "tv": self.force.cost.value if self.force.cost else None,
+            "judged_tv": round(self.price, 2),
+            "worth": round(self.worth, 2),
+            "fair_tv": _rounded(self.fair_price, 2),
+            "ratio": _rounded(self.ratio, 3),
+            "verdict": self.verdict,
+            "left_out": [
+                {"id": it.unit.id, "kind": it.unit.kind, "count": it.times, "tv": it.price}
+                for it in self.others
+            ],
+        }
+
+
 class Balance(NamedTuple):
     units: Sequence[Judged]
     valuer: Valuer
+    total: Total | None = None  # if they are the lines of a force
+
+    @property
+    def not_judged(self) -> list[tuple[str, str]]:
+        """Each one's label, and why."""
+        others = self.total.others if self.total else ()
+        return [
+            *((it.label, it.why_unknown) for it in self.having("unknown")),
+            *((_label(line), f"Worth does not cover {a(line.unit.kind)}.") for line in others),
+        ]
+
+    @property
+    def kinds(self) -> dict[str, float]:
+        """What a point usually buys in each kind that is here, and in the panel's first kind."""
+        kinds = [next(iter(self.valuer.panel)).kind, *(it.unit.kind for it in self.units)]
+        return {kind: self.valuer.norm(kind).ratio for kind in kinds}
+
+    @property
+    def finding(self) -> str:
+        """How the kinds compare, which is a fact about the game and not about any one unit."""
+        (base, usual), *others = self.kinds.items()
+        if not others:
+            return ""
+        times = listed(f"{ratio / usual:.1f}× as much in {a(kind)}" for kind, ratio in others)
+        return f"In this model, a TV usually buys {times} as in {a(base)}. No verdict counts that."
 
     def having(self, verdict: Verdict) -> list[Judged]:
         """The furthest out first."""
@@ -104,33 +227,33 @@ class Balance(NamedTuple):
 
     @property
     def tally(self) -> str:
-        bargains, dear, fair = (len(self.having(verdict)) for verdict in SECTIONS)
-        return f"{counted(bargains, 'bargain')}, {dear} overpriced and {fair} fair."
+        bargains, overpriced, fair = (len(self.having(verdict)) for verdict in SECTIONS)
+        return f"{counted(bargains, 'bargain')}, {overpriced} overpriced and {fair} fair."
 
     @property
     def correlation(self) -> float | None:
-        """Between the logarithms of price and worth."""
-        pairs = [(u.price, u.worth.value) for u in self.units if u.price and u.worth.value]
+        """Between the logarithms of price and fair price."""
+        pairs = [(u.price, u.fair_price) for u in self.units if u.price and u.fair_price]
         try:
-            return correlation([log(a) for a, _ in pairs], [log(b) for _, b in pairs])
+            return correlation([log(x) for x, _ in pairs], [log(y) for _, y in pairs])
         except StatisticsError:
             return None
 
     def points(self) -> list[Point]:
-        found = ((it.unit, it.price, it.worth.value) for it in self.units)
-        names = Counter(it.unit.name for it in self.units)
-        return [
-            Point(unit.name if names[unit.name] == 1 else unit.id, unit.kind, price, worth, unit.id)
-            for unit, price, worth in found
-            if price is not None and worth is not None
-        ]
+        names, points = Counter(it.unit.name for it in self.units), []
+        for it in self.units:
+            if it.price is not None and it.fair_price is not None:
+                name = it.unit.name if names[it.unit.name] == 1 else it.label
+                points.append(Point(name, it.unit.kind, it.price, it.fair_price, it.unit.id))
+        return points
 
     def data(self) -> dict[str, Any]:
-        agreement = self.correlation
         return {
+            **({"force": self.total.data()} if self.total else {}),
             "units": [unit.data() for unit in self.units if unit.worth.value is not None],
             "unknown": [unit.data() for unit in self.units if unit.worth.value is None],
-            "correlation": None if agreement is None else round(agreement, 3),
+            "correlation": _rounded(self.correlation, 3),
+            "kinds": {kind: round(ratio, 3) for kind, ratio in self.kinds.items()},
             "panel": [unit.id for unit in self.valuer.panel],
             "leaves_out": list(self.valuer.leaves_out),
         }
@@ -139,7 +262,26 @@ class Balance(NamedTuple):
 def judge(catalog: Catalog, unit: Unit) -> Judged | None:
     if not (valuer := catalog.valuer) or not (worth := valuer.worth(unit)):
         return None
-    return Judged(unit, worth, geometric_mean(valuer.panel.values()))
+    return Judged(unit, worth, valuer.norm(unit.kind))
+
+
+def judge_force(catalog: Catalog, force: Unit) -> Balance:
+    """Each line at its Quality and with its options, those of nested forces included."""
+    valuer = catalog.valuer
+    if not valuer or (lines := valuer.lines(force)) is None:
+        message = f"`{force.id}` is {a(force.kind)}, and not a force that has points."
+        raise Refusal("no-cost", message, hint="Name a force, or nothing to judge every unit.")
+    units = [Judged(it.unit, it.worth, valuer.norm(it.unit.kind), it) for it in lines if it.worth]
+    judged = [(it, it.line.times) for it in units if it.line and it.verdict != "unknown"]
+    price: float = sum((it.price or 0) * times for it, times in judged)
+    # A force or formation with a price of its own may cost less than its lines do.
+    whole = force.cost.value if force.cost else None
+    if price and whole is not None and all(line.price is not None for line in lines):
+        price *= whole / sum((line.price or 0) * line.times for line in lines)
+    worth = sum((it.worth.value or 0) * times for it, times in judged)
+    fair_price = sum((it.fair_price or 0) * times for it, times in judged) if judged else None
+    others = [line for line in lines if not line.worth]
+    return Balance(units, valuer, Total(force, price, worth, fair_price, others))
 
 
 def balance(
@@ -157,5 +299,6 @@ def balance(
 
 def worths(catalog: Catalog, units: Iterable[Unit]) -> dict[Unit, float]:
     """Those that are known."""
-    found = ((unit, judge(catalog, unit)) for unit in units)
-    return {unit: it.worth.value for unit, it in found if it and it.worth.value is not None}
+    valuer = catalog.valuer
+    found = ((unit, valuer.worth(unit)) for unit in units) if valuer else ()
+    return {unit: worth.value for unit, worth in found if worth and worth.value is not None}

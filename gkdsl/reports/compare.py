@@ -71,7 +71,7 @@ class Comparison(NamedTuple):
         for unit, judged, duels in zip(self.units, self.judged, self.duels, strict=True):
             price = unit.cost.value if unit.cost else None
             plain = {"id": unit.id, "kind": unit.kind, "name": unit.name, "tv": price}
-            valued = judged.data() if judged else {"worth": None, "ratio": None}
+            valued = judged.data() if judged else {"worth": None, "fair_tv": None, "ratio": None}
             against = [duel._asdict() | {"favors": duel.favors} for duel in duels]
             units.append(plain | valued | {"against": against})
         fields = [

@@ -1,6 +1,7 @@
-"""What each small change to a unit would cost. Each changed record is built as any other is."""
+"""What each small change to a unit would cost and be worth. Each is built as any record is."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gkdsl.model.change import Change
@@ -19,6 +20,7 @@ class Step(NamedTuple):
     cost: Cost
     label: str
     line: str  # the field as the source would then have it
+    worth: float | None
 
     def data(self) -> dict[str, Any]:
         change, shape = self.change, _shape(self.change)
@@ -28,6 +30,7 @@ class Step(NamedTuple):
             "to": _plain(change.after, shape),
             "tv": self.cost.value,
             "computed": self.cost.computed,
+            "worth": None if self.worth is None else round(self.worth, 2),
             "label": self.label,
             "record": ":".join(change.record.key),
             "index": change.entry,
@@ -39,9 +42,13 @@ class Steps(NamedTuple):
     now: Cost
     points: str
     steps: list[Step]
+    worth: float | None  # as it is now
 
     def data(self) -> dict[str, Any]:
-        return {"steps": [step.data() for step in self.steps]}
+        return {
+            "worth": None if self.worth is None else round(self.worth, 2),
+            "steps": [step.data() for step in self.steps],
+        }
 
     @property
     def heading(self) -> str:
@@ -52,15 +59,24 @@ class Steps(NamedTuple):
         return f"One change would make the {self.points}:"
 
     def rows(self) -> list[list[str]]:
-        """Each step's label, its computed cost and the difference."""
+        """Each step's label, its computed cost and its worth, each with the difference."""
         if all(step.cost.computed is None for step in self.steps):
             return []
         now, rows = self.now.computed, []
         for step in self.steps:
             new = step.cost.computed
             gap = "" if new is None or now is None else signed(new - now)
-            rows.append([step.label, shown(new, step.cost.calculation.basis), gap])
+            cost = shown(new, step.cost.calculation.basis)
+            rows.append([step.label, cost, gap, *self._worth_cells(step)])
         return rows
+
+    def _worth_cells(self, step: Step) -> list[str]:
+        if step.worth is None:
+            return ["", ""]
+        if self.worth is None:
+            return [f"worth {step.worth:.1f}", ""]
+        gap = Fraction(round(10 * (step.worth - self.worth)), 10)
+        return [f"worth {step.worth:.1f}", signed(gap)]
 
 
 def steps(catalog: Catalog, unit: Unit) -> Steps:
@@ -68,7 +84,13 @@ def steps(catalog: Catalog, unit: Unit) -> Steps:
     if changes is None or unit.cost is None:
         message = f"`{unit.id}` is {a(unit.kind)}, whose cost has no figures to step."
         raise Refusal("no-cost", message, hint="Leave out `--steps`, or explain a single unit.")
-    return Steps(unit.cost, catalog.game.points or "", list(_priced(catalog, unit, changes)))
+    tried = list(_priced(catalog, unit, changes))
+    return Steps(unit.cost, catalog.game.points or "", tried, _worth(catalog, unit))
+
+
+def _worth(catalog: Catalog, unit: Unit) -> float | None:
+    worth = catalog.valuer.trial_worth(unit) if catalog.valuer else None
+    return worth.value if worth else None
 
 
 def _priced(catalog: Catalog, unit: Unit, changes: list[Change]) -> Iterator[Step]:
@@ -82,10 +104,13 @@ def _priced(catalog: Catalog, unit: Unit, changes: list[Change]) -> Iterator[Ste
             continue
         trial, found = catalog.supposing(record), Findings()
         with trial.problems.collecting(found):
-            cost = trial.unit(unit.record.key, Unit).cost
-        if cost and all(diagnostic.severity != "error" for diagnostic in found.all):
+            changed = trial.unit(unit.record.key, Unit)
+        if (cost := changed.cost) and all(
+            diagnostic.severity != "error" for diagnostic in found.all
+        ):
             line = f"{change.field}: {', '.join(values_of(value, shape))}"
-            yield Step(change, cost, change.label or _label(change, unit), line)
+            label = change.label or _label(change, unit)
+            yield Step(change, cost, label, line, _worth(catalog, changed))
 
 
 def _shape(change: Change) -> Shape:

@@ -1,4 +1,4 @@
-"""Charts: of odds, with one bar a row, and of price against worth."""
+"""Charts: of odds, with one bar a row, and of price against fair price."""
 
 from collections.abc import Mapping, Sequence
 from math import log10
@@ -46,7 +46,9 @@ def of_odds(odds: Odds) -> Chart:
 
 def of_balance(points: Sequence[Point], margin: float) -> Chart:
     """Both axes are the same, and logarithmic. Anything under 1 sits on the edge."""
-    figures = [max(1, figure) for point in points for figure in (point.price, point.worth)] or [10]
+    figures = [
+        max(1, figure) for point in points for figure in (point.price, point.fair_price)
+    ] or [10]
     least = max(tick for tick in _TICKS if tick <= max(1, min(figures) / margin))
     most = min(tick for tick in _TICKS if tick >= max(figures) * 1.2)
 
@@ -54,14 +56,20 @@ def of_balance(points: Sequence[Point], margin: float) -> Chart:
         return log10(max(figure, least) / least) / log10(most / least)
 
     # The furthest out come first, and so get the room for their names.
-    ordered = sorted(points, key=lambda p: -abs(place(p.worth) - place(p.price)))
+    ordered = sorted(points, key=lambda p: -abs(place(p.fair_price) - place(p.price)))
     data = {
         "ticks": [(str(tick), place(tick)) for tick in _TICKS if least <= tick <= most],
         "margin": margin,
         "band": place(least * margin),
         "kinds": list(dict.fromkeys(point.kind for point in points)),
         "points": [
-            {"name": p.name, "kind": p.kind, "id": p.id, "x": place(p.price), "y": place(p.worth)}
+            {
+                "name": p.name,
+                "kind": p.kind,
+                "id": p.id,
+                "x": place(p.price),
+                "y": place(p.fair_price),
+            }
             for p in ordered
         ],
     }

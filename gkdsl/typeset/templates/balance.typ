@@ -1,4 +1,4 @@
-// Price against worth. Each place is given as a share of the axes.
+// Price against fair price. Each place is given as a share of the axes.
 #import "/style.typ": *
 
 #let data = json("data.json")
@@ -18,7 +18,7 @@
 }
 #let overlap(a, b) = a.x < b.x + b.w and b.x < a.x + a.w and a.y < b.y + b.h and b.y < a.y + a.h
 
-#par(text(size: 15pt, weight: 800)[Price against worth])
+#par(text(size: 15pt, weight: 800)[Price against worth, within each kind])
 #block(above: 4mm, below: 3mm, {
   for kind in data.kinds { box(marker(kind), baseline: -0.1mm) + h(1.2mm) + upper(kind.first()) + kind.slice(1) + h(5mm) }
   box(width: 3.2mm, height: 3.2mm, fill: rgb("#efede6"), baseline: 0.4mm) + h(1.2mm) + [Fair, to within #data.margin×]
@@ -34,7 +34,7 @@
   }
   place(line(start: at(0, 0), end: at(1, 1), stroke: (paint: luma(130), thickness: 0.5pt, dash: "dashed")))
   put((side / 2, side + 8.5mm), text(weight: 700)[Threat Value])
-  put((-11mm, side / 2), rotate(-90deg, text(weight: 700)[Worth]))
+  put((-11mm, side / 2), rotate(-90deg, box(width: side, text(weight: 700)[Fair TV: what its worth usually costs in its kind])))
   place(top + left, dx: 3mm, dy: 3mm, text(size: 12pt, weight: 700, fill: luma(150))[Bargains])
   place(bottom + right, dx: -3mm, dy: -3mm, text(size: 12pt, weight: 700, fill: luma(150))[Overpriced])
   let taken = ()

@@ -10,7 +10,9 @@ from gkdsl.games.gear_krieg.combat.rates import Option, Rates, best_use, option,
 from gkdsl.games.gear_krieg.combat.sides import Side, side
 from gkdsl.games.gear_krieg.combat.situation import Situation
 from gkdsl.games.gear_krieg.combat.target import Hull, Target
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.quality import Quality
 from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.gear_krieg.vehicles.fights import BEARING_ARCS, SIDE_HIT, shares
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -28,11 +30,19 @@ def float_shares(scope: Scope, group: str) -> dict[str, float]:
 class Fighter:
     """In half its fights it advances on a still enemy, and in the rest it waits for one."""
 
-    def __init__(self, unit: Vehicle | Gun | Squad, scope: Scope) -> None:
+    def __init__(
+        self,
+        unit: Vehicle | Gun | Squad,
+        scope: Scope,
+        level: Quality | None = None,
+        hero: Hero | None = None,
+        fires_ap: bool = False,
+    ) -> None:
         need = MissingFigures()
-        ours = side(unit, None, None, need, scope)
-        self._advancing = _Stance(ours, "combat", need, scope)
-        self._waiting = _Stance(ours, "stationary", need, scope)
+        ours = side(unit, level, hero, need, scope)
+        self._advancing = _Stance(ours, "combat", fires_ap, need, scope)
+        self._waiting = _Stance(ours, "stationary", fires_ap, need, scope)
+        self.is_armed = bool(self._waiting.shots)
         need.lacks(*_unknown(unit))
         lost = (f"{shot.lost[0]} of {shot.name}" for shot in self._waiting.shots if shot.lost)
         self.missing = need.missing or tuple(lost)
@@ -43,11 +53,13 @@ class Fighter:
 
 
 class _Stance:
-    def __init__(self, ours: Side, speed: str, need: MissingFigures, scope: Scope) -> None:
+    def __init__(
+        self, ours: Side, speed: str, fires_ap: bool, need: MissingFigures, scope: Scope
+    ) -> None:
         self._rates, unit = scope.once(Rates), ours.unit
         self._turns = int(scope.rules.coefficients("worth")["turns"].value)
         moved = 0 if speed == "stationary" else None
-        at = Situation(attacker_speed=speed, target_moved=moved, turns=self._turns)
+        at = Situation(attacker_speed=speed, target_moved=moved, turns=self._turns, ap=fires_ap)
         self._firing = Firing(ours, at, False, book := self._rates.book)
         blows = list(melee.blows(ours, book))
         self.shots = [*attacker.shots(ours, at, book), *blows]

@@ -1,18 +1,22 @@
 """Worth: the TV at which a unit breaks even against a fixed panel. See docs/balance.md."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from math import sqrt
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.fighter import Fighter, float_shares
+from gkdsl.games.gear_krieg.combat.force_lines import Bought, flattened
+from gkdsl.games.gear_krieg.forces.force import Force
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.model.worth import Worth
+from gkdsl.model.worth import Line, Norm, Worth
 
 # Each with the TV that it counts for. These are fixed, so that no price can move worth.
 _PANEL = {
@@ -25,6 +29,19 @@ _PANEL = {
     ("squad", "german_rifle_squad"): 19,
     ("squad", "us_airborne_squad"): 86,
 }
+# House designs of each weight and sort. The whole library would slow the first verdict.
+_USUAL_VEHICLES = (
+    *(id_ for kind, id_ in _PANEL if kind == "vehicle"),
+    "m3_halftrack",
+    "m8_greyhound",
+    "chi_ha",
+    "stug_3c",
+    "matilda_2",
+    "m10_wolverine",
+    "t34_85_model_1944",
+    "yeoman",
+    "sh_4_medved",
+)
 # A unit that does less than this share of its damage to one sort of enemy is said to do little.
 _LITTLE = 0.05
 
@@ -51,13 +68,14 @@ class Panel:
         "transport, radios, sensors and detection",
         "terrain, Top speed and Deployment Range",
         "morale, pinning and leadership",
-        "aimed shots, ramming, AP ammunition and Artillery range",
+        "aimed shots, ramming and Artillery range",
         "the perks, flaws and gear that `odds --turns` names as left out",
     )
 
     def __init__(self, scope: Scope, library: Scope) -> None:
         """The panel fights by the project's rules, but nothing changes its cards or prices."""
-        self._scope = scope
+        self._scope, self._library = scope, library
+        self._norms = cache(self._work_out_norm)
         self._ranges = {
             int(k[3:]): share for k, share in float_shares(scope, "worth_ranges").items()
         }
@@ -65,7 +83,7 @@ class Panel:
         self._members = {unit: _fighter(unit, scope) for unit in self.panel}
         least = scope.rules.coefficients("worth")["least_risk"].value
         self._least_risk = float(least) / geometric_mean(self.panel.values())
-        showings = {unit: self._showing(one) for unit, one in self._members.items() if one}
+        showings = {unit: self._showing([one]) for unit, one in self._members.items() if one}
         own, vehicles = showings.values(), [unit for unit in showings if unit.kind == "vehicle"]
         # Worth is in a vehicle's points. The book prices men on another scale.
         even = sum(showings[unit].even_price for unit in vehicles)
@@ -73,26 +91,69 @@ class Panel:
         self._damage = geometric_mean([s.damage for s in own if s.damage] or [1])
         self._risk = geometric_mean(s.risk for s in own)
 
-    def _showing(self, fighter: Fighter) -> _Showing:
+    def _showing(self, loads: list[Fighter]) -> _Showing:
+        """`loads` has one unit with each sort of ammunition. It fires whichever is best."""
         damage, risk = {"vehicle": 0.0, "squad": 0.0}, 0.0
         for unit, enemy in self._members.items():
             assert enemy
             for distance, often in self._ranges.items():
                 share, price = often / len(self.panel), self.panel[unit]
-                damage[unit.kind] += share * fighter.kill_rate(enemy, distance) * price
-                risk += share * enemy.kill_rate(fighter, distance) / price
+                kills = max([fighter.kill_rate(enemy, distance) for fighter in loads])
+                damage[unit.kind] += share * kills * price
+                risk += share * enemy.kill_rate(loads[0], distance) / price
         return _Showing(damage["vehicle"], damage["squad"], risk + self._least_risk)
 
     def worth(self, unit: Unit) -> Worth | None:
         return self._scope.once(self._worth, unit.record.key)
 
     def _worth(self, scope: Scope, key: Key) -> Worth | None:
-        fighter = _fighter(scope.unit(key, Unit), scope)
-        if fighter is None or fighter.missing:
-            return None if fighter is None else Worth(None, fighter.missing)
-        found = self._showing(fighter)
+        return self.trial_worth(scope.unit(key, Unit))
+
+    def trial_worth(self, unit: Unit) -> Worth | None:
+        fighter = _fighter(unit, self._scope)
+        return fighter and self._worth_of([fighter])
+
+    def _worth_of(self, loads: list[Fighter]) -> Worth:
+        if missing := next(filter(None, (fighter.missing for fighter in loads)), None):
+            return Worth(None, missing)
+        found = self._showing(loads)
         relative = found.damage / self._damage, self._risk / found.risk
-        return Worth(found.even_price * self._scale, (), *relative, list(_remarks(found)))
+        value = found.even_price * self._scale
+        return Worth(value, (), *relative, list(_remarks(found)), loads[0].is_armed)
+
+    def norm(self, kind: str) -> Norm:
+        return self._norms(kind)
+
+    def _work_out_norm(self, kind: str) -> Norm:
+        """The library's own cards, priced by the project's house rules and calibration."""
+        ids = _USUAL_VEHICLES if kind == "vehicle" else self._library.ids(kind)
+        rows = []
+        for unit in (self._library.unit((kind, id_), Unit) for id_ in ids):
+            if unit.cost and unit.cost.value and (kind == "vehicle" or not unit.house_design):
+                worth = self.trial_worth(unit)
+                if worth and (value := worth.value):
+                    rows.append((value / unit.cost.value, value, worth.damage, worth.endurance))
+        if not rows:
+            return Norm(1, 1, 1, 1)
+        ratios, *others = zip(*rows, strict=True)
+        return Norm(median(ratios), *map(geometric_mean, others))
+
+    def lines(self, force: Unit) -> list[Line] | None:
+        if not isinstance(force, Force):
+            return None
+        return [
+            Line(one.unit, times, one.options, one.price, one.basis, self._fielded_worth(one))
+            for one, times in flattened(force, self._scope).items()
+        ]
+
+    def _fielded_worth(self, one: Bought) -> Worth | None:
+        if not isinstance(unit := one.unit, (Vehicle, Gun, Squad)):
+            return None
+        if one.quality is None:
+            return Worth(None, ("quality",))
+        hero = self._scope.unit(("hero", one.hero), Hero) if one.hero else None
+        loads = (False, True) if one.has_ap else (False,)
+        return self._worth_of([Fighter(unit, self._scope, one.quality, hero, ap) for ap in loads])
 
     def kill_rates(self, attacker: Unit, target: Unit) -> Mapping[int, float] | None:
         ours, theirs = _fighter(attacker, self._scope), _fighter(target, self._scope)
