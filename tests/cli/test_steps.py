@@ -37,6 +37,15 @@ CASES = {
 }
 
 
+def test_each_step_is_worth_what_that_edit_is(desk):
+    found = {step["label"]: step["worth"] for step in steps(desk, tank("it"))}
+    said = desk.ok("explain", "it", "--steps").out
+    desk.write("cards/a.gk", tank("it", armor=13))
+    [thicker] = desk.ok("balance", "--json").json["units"]
+    assert found["armor 12 → 13"] == thicker["worth"] > found["armor 12 → 11"]
+    assert f"worth {thicker['worth']:.1f}" in said
+
+
 def steps(desk, text):
     desk.write("cards/a.gk", text)
     return desk.ok("explain", "it", "--steps", "--json").json["steps"]

@@ -29,8 +29,9 @@ def test_the_balance_is_the_commands(desk, studio):
     studio.app.notice(set())
     page = studio.get("/costs/balance").page
     for unit in desk.ok("balance", "--json").json["units"]:
-        [[name, _, worth, _]] = rows(page.get_element_by_id(unit["verdict"]))
+        [[name, _, worth, fair, _]] = rows(page.get_element_by_id(unit["verdict"]))
         assert (name, worth) == (unit["name"], f"{unit['worth']:.0f}")
+        assert fair == f"{unit['fair_tv']:.0f}"
     points = {a.get("href"): a.get("class").split()[1] for a in page.find_class("point")}
     assert (len(points), points[TANK]) == (3, "fair")
 

@@ -26,6 +26,9 @@ squads:
   sniper_levels: {value: 2, mark: rule}  # How many Quality levels higher a sniper is priced.
   movement: {value: 2, mark: rule}  # MP on foot.
   melee_damage: {value: 3, mark: rule}  # The damage multiplier in melee.
+  extra_stamina: {value: 1, mark: assumed}  # The weight of stated Stamina above the usual. At 1, four times the Stamina doubles the cost.
+  extra_movement: {value: 0.25, mark: assumed}  # The share of the cost that each stated MP above the usual adds. A motorcycle's 4 more double it.
+  flat_price_stamina: {value: 5, mark: assumed}  # The Stamina that a flat price pays for, as a zombie's does.
 
 # A man's Stamina at each Quality.
 stamina:

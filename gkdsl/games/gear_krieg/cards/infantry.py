@@ -84,6 +84,7 @@ def hero_card(unit: Hero, setting: Setting) -> Card:
                 else Stat("", BLANK)
                 for a in abilities(unit, scope)
             ]
+            + rules.of_weapons(unit.weapons)
         ),
         Tracks("Lost", stamina, note=tracks.carrying(stamina)),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gkdsl.games.gear_krieg.cards.figures import Distances, modifier
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
-from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -19,6 +19,10 @@ _SNIPER = (
 _ZOMBIES = (
     "They are Fanatic, and are never Pinned. They attack only in contact, with no melee bonus."
 )
+_CHARGES = (
+    "The book limits them to immobile targets, yet lets them attack vehicles. We allow any vehicle "
+    "in contact (assumed), aimed at Movement with no penalty."
+)
 _AIRCRAFT_HIT = "Heavy damage halves the attacks left. Overkill ends all strikes."
 _MINES = (
     "A standing saturation attack, whose total is the threshold. It is aimed at Movement with "
@@ -31,11 +35,17 @@ _GUN_CREW = (
 _EMPLACEMENT = "It loses armor as a vehicle does, but ignores Movement and Maneuver results."
 
 
+def of_weapons(weapons: Sequence[SquadWeapon]) -> list[Stat]:
+    has_charges = any(row.weapon.group == "explosive" for row in weapons)
+    return [Stat("Charges.", _CHARGES)] if has_charges else []
+
+
 def of_kind(unit: Costed, scope: Scope, distances: Distances) -> Iterator[Stat]:
     combat = {name: decimal(c.value) for name, c in scope.rules.coefficients("combat").items()}
     if isinstance(unit, Squad):
         yield from [Stat("Sniper.", _SNIPER)] * unit.sniper
         yield from [Stat("Zombies.", _ZOMBIES)] * unit.zombies
+        yield from of_weapons(unit.weapons)
     elif isinstance(unit, Aircraft):
         yield Stat(
             "Air strike.",

@@ -36,6 +36,11 @@ def about_a_shot(shot: Shot, firing: Firing) -> Iterator[str]:
         why = "it is not known" if shot.id == "?" else f"there is a `?` in its {listed(shot.lost)}"
         yield f"{shot.name} is left out: {why}."
         return
+    if shot.is_charge:
+        yield (
+            "The book limits charges to immobile targets, yet lets them attack vehicles. "
+            "These odds allow any target in contact, even a moving one (assumed)."
+        )
     if least := shot.least_range * book.scaled("range_multiplier", at.scale):
         yield f"{shot.name} cannot fire at less than {least} MU."
     if shot.range and None in (getattr(shot.range, band) for band in BANDS):

@@ -111,7 +111,7 @@ class Panel:
 
     def trial_worth(self, unit: Unit) -> Worth | None:
         fighter = _fighter(unit, self._scope)
-        return fighter and self._worth_of([fighter])
+        return self._worth_of([fighter]) if fighter else None
 
     def _worth_of(self, loads: list[Fighter]) -> Worth:
         if missing := next(filter(None, (fighter.missing for fighter in loads)), None):

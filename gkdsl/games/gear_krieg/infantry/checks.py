@@ -1,11 +1,12 @@
 """What is illegal in a squad."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
+from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.interface import Scope
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
@@ -13,6 +14,9 @@ from gkdsl.model.span import Span
 # Each line of troopers: how many men, and what each carries.
 Men = Sequence[tuple[int, Sequence[Carried]]]
 _MOST_SNIPERS = 2
+# The unarmed men that a squad may have without a warning: this many in any squad, or else so
+# many for each crew-served weapon, each man with a heavy or automatic one, and each other man.
+_FEW, _PER_SERVED, _PER_GUNNER, _PER_MAN = 3, 5, 2, 1
 
 
 def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope: Scope) -> None:
@@ -30,6 +34,7 @@ def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope:
     if not record.faulty & {"troopers", "equipment"}:
         kit.check_sets(held, scope)
         _check_armed(record, [thing for thing, _, _ in held], scope)
+        _check_free_men(record, troopers, shared, scope)
         if record.switch("sniper"):
             _check_snipers(record, troopers, shared, scope)
     level = record.choice("quality", quality.LEVELS)
@@ -47,6 +52,37 @@ def _check_armed(record: Record, things: Sequence[Carried], scope: Scope) -> Non
         message = f"The squad `{record.id}` has no weapon at all."
         hint = 'A role is only a name. Weapons go in brackets, as in `9 x "Rifleman"(rifle)`.'
         scope.problems.warn("unarmed", message, record.at("troopers"), hint)
+
+
+def _check_free_men(record: Record, troopers: Men, shared: Sequence[Carried], scope: Scope) -> None:
+    """The book prices only what men carry, so a man with nothing takes hits for free."""
+    if record.number("tv_per_trooper") or _is_paid_for(t for t in shared if t.per_trooper):
+        return
+    if record.switch("zombies") and "tv_per_trooper" not in record:
+        message = f"The zombies of `{record.id}` pay nothing for being fearless."
+        hint = "The book gives zombies a flat price. State a `tv_per_trooper`."
+        scope.problems.warn("no-price", message, record.at("zombies"), hint)
+        return
+    free = sum(count for count, carries in troopers if not _is_paid_for(carries))
+    needed = sum(_PER_SERVED * thing.count for thing in shared if kit.weapons([thing]))
+    for count, carries in troopers:
+        if (arms := kit.weapons(carries)) and _is_paid_for(carries):
+            is_gunner = any(has(arm.traits, "heavy") or has(arm.traits, "rof") for arm in arms)
+            needed += count * (_PER_GUNNER if is_gunner else _PER_MAN)
+    if needed and free > max(_FEW, needed):
+        message = f"The squad `{record.id}` has {free} unarmed men, who shield the rest for no TV."
+        hint = "The book prices only weapons and gear. Arm them, or state a `tv_per_trooper`."
+        scope.problems.warn("unarmed", message, record.at("troopers"), hint)
+
+
+def _is_paid_for(things: Iterable[Carried]) -> bool:
+    """A price that is not known may be one. A multiplier is none, since it multiplies nothing."""
+    return any(
+        thing.gear is None
+        or thing.gear.price is None
+        or (thing.gear.price.value > 0 and not kit.multipliers([thing]))
+        for thing in things
+    )
 
 
 def _check_bearers(gear: Equipment, sets: int, troopers: Men, at: Span, scope: Scope) -> None:

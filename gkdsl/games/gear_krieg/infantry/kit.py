@@ -104,6 +104,15 @@ def check_kit(kit: Sequence[Carried], user: Record, at: Span, scope: Scope) -> N
         if isinstance(gear, Weapon) and "tv" not in gear.record and not gear.record.faulty:
             message = f"{thing.name} has no price for infantry, so this TV is unknown."
             scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a `tv`.")
+        if isinstance(gear, Equipment) and (gear.stamina or gear.movement) and _is_free(gear):
+            message = f"{thing.name} gives {'Stamina' if gear.stamina else 'movement'} for no TV."
+            scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a higher `tv`.")
+
+
+def _is_free(gear: Equipment) -> bool:
+    if gear.tv_multiplier is not None:
+        return gear.tv_multiplier <= 1
+    return gear.price is not None and gear.price.value == 0
 
 
 def check_bearer(kit: Sequence[Carried], at: Span, scope: Scope) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.checks import check_squad
@@ -14,11 +15,21 @@ from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, rating
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
-from gkdsl.model.ledger import Term, breakdown, constant, figure, product, round_up, scaled, total
+from gkdsl.model.ledger import (
+    Term,
+    breakdown,
+    constant,
+    figure,
+    product,
+    round_up,
+    scaled,
+    square_root,
+    total,
+)
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
 
-_PRICED = ("quality", "morale", "troopers", "equipment", "tv_per_trooper")
+_PRICED = ("quality", "morale", "troopers", "equipment", "tv_per_trooper", "stamina", "movement")
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,10 +208,15 @@ def _cost(
             cost = scaled("at their Quality", cost, multiplier)
         else:
             need.lacks(f"a multiplier for {level} snipers")
+    rules = scope.rules.coefficients("squads")
+    stamina, speed = base_stamina(level, scope) or 1, movement(shared, scope)
+    cost = _with_stated_figures(cost, record, stamina, speed, scope)
     if flat := record.number("tv_per_trooper"):
         each = figure(f"{men} troopers at {decimal(flat)}", men * flat, mark="rule")
+        stamina = max(stamina, int(rules["flat_price_stamina"].value))
+        each = _with_stated_figures(each, record, stamina, speed, scope)
         cost = total("with the flat price", (cost, each)) if cost.value else each
-    training = constant("engineers", scope.rules.coefficients("squads")["engineers"])
+    training = constant("engineers", rules["engineers"])
     factors = [
         *kit.multipliers(shared),
         *([training] if record.switch("engineers") else []),
@@ -208,6 +224,27 @@ def _cost(
     ]
     cost = scaled("with the squad's multipliers", cost, *factors)
     return need.settle(round_up("Threat Value", cost, "fitted"), "rules")
+
+
+def _with_stated_figures(
+    cost: Term, record: Record, usual_stamina: int, usual_speed: int, scope: Scope
+) -> Term:
+    """Multiplied for each that is above the usual. The book has no price for either."""
+    rules, factors = scope.rules.coefficients("squads"), []
+    if (stamina := record.whole("stamina") or 0) > usual_stamina:
+        # A root, since fighting strength is that of firepower times endurance.
+        extra = Fraction(stamina - usual_stamina, usual_stamina)
+        more = figure(f"{stamina - usual_stamina} more ÷ the usual {usual_stamina}", extra)
+        endurance = _one_plus("endurance", more, constant("weight", rules["extra_stamina"]))
+        factors.append(square_root(f"Stamina {stamina}", endurance)._replace(mark="assumed"))
+    if (speed := record.whole("movement") or 0) > usual_speed:
+        more = figure(f"MP above the usual {usual_speed}", speed - usual_speed)
+        factors.append(_one_plus(f"{speed} MP", more, constant("each", rules["extra_movement"])))
+    return scaled("with their Stamina and MP", cost, *factors) if cost.value else cost
+
+
+def _one_plus(label: str, more: Term, rate: Term) -> Term:
+    return total(label, (figure("the usual", 1), product("extra", more, rate)), "assumed")
 
 
 def _trooper_cost(man: Trooper, need: MissingFigures) -> Term:

@@ -107,7 +107,8 @@ def test_the_panel_is_worth_its_price(desk):
     answer = balance(desk, tank(), "--library")
     panel = [unit for unit in answer["units"] if unit["id"] in answer["panel"]]
     assert len(panel) == 8
-    assert sum(u["worth"] for u in panel) == pytest.approx(sum(u["tv"] for u in panel), abs=0.1)
+    # The fixed TVs of its vehicles.
+    assert sum(u["worth"] for u in panel if u["kind"] == "vehicle") == pytest.approx(292, abs=0.1)
     assert {unit["kind"] for unit in answer["units"]} == {"vehicle", "gun", "squad"}
     assert "t34_76a" in [unit["id"] for unit in answer["unknown"]]
 
@@ -118,11 +119,9 @@ def test_verdicts_and_extremes(desk):
     answer = balance(desk, text)
     units = {unit["id"]: unit for unit in answer["units"]}
     assert [units[id_]["verdict"] for id_ in ("cheap", "dear")] == ["bargain", "overpriced"]
-    assert units["cheap"]["ratio"] == pytest.approx(units["cheap"]["worth"] / 5, abs=0.01)
-    assert (units["truck"]["worth"], units["truck"]["reason"]) == (
-        0,
-        "It cannot hurt any of the panel.",
-    )
+    assert units["cheap"]["ratio"] == pytest.approx(units["cheap"]["fair_tv"] / 5, abs=0.01)
+    assert [units["truck"][key] for key in ("worth", "ratio", "verdict")] == [0, None, "unknown"]
+    assert units["free"]["verdict"] == "bargain"
     assert units["fort"]["worth"] > 5 * units["cheap"]["worth"]
     said = desk.ok("balance", "--plot", "a.svg").out
     assert "Its worth needs armor." in said and "transport, radios" in said
@@ -139,10 +138,8 @@ def test_compare_marks_what_differs_and_fights_both_ways(desk):
     answer = desk.ok("compare", "tank,thick", "--against", "tank", "--json").json
     assert [field["field"] for field in answer["fields"] if field["differs"]] == ["armor"]
     same, thick = answer["units"]
-    assert (same["tv"], same["worth"]) == (
-        33,
-        worths(desk, tank() + tank("thick", armor=18))["tank"],
-    )
+    judged = balance(desk, tank() + tank("thick", armor=18))["units"]
+    assert [{key: it[key] for key in judged[0]} for it in (same, thick)] == judged
     assert {duel["favors"] for duel in same["against"]} == {"neither"}
     for even, duel in zip(same["against"], thick["against"], strict=True):
         assert duel["turns_to_win"] == even["turns_to_win"] < duel["turns_to_lose"]
