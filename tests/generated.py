@@ -11,7 +11,7 @@ from gkdsl.schema.facts import facts
 # The first exports of format 1 lack these keys, and are still valid.
 _ADDED = {"pack", "zombies", "Gun.armor", "lore", "completes"}
 _ADDED |= {"morale_quality", "Fielded.label", "Fielded.transport", "Fielded.units"}
-_ADDED |= {"turret", "moves_and_fires", "aliases"}
+_ADDED |= {"turret", "moves_and_fires", "aliases", "stated"}
 _ADDED |= {"GameData.name", "GameData.revision", "tv_by_quality"}
 _ADDED |= {"GameData.scenarios", "GameData.campaigns", "GameData.battles", "Serving.paid"}
 

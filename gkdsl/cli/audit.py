@@ -49,19 +49,19 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 def _section(title: str, findings: list[Finding]) -> None:
     rows = [[f.unit.id, *f.figures, f.erratum or f.unit.name] for f in findings]
     console.say(title)
-    _by_source(findings, rows, ["id", "printed", "computed", "difference", ""])
+    _by_source(findings, rows, ["computed", "difference", ""])
     console.say("")
 
 
 def _by_source(
     findings: list[Finding], rows: list[list[str]], headings: list[str] | None = None
 ) -> None:
-    groups: dict[str | None, list[list[str]]] = {}
+    groups: dict[tuple[str | None, str], list[list[str]]] = {}
     for found, row in zip(findings, rows, strict=True):
-        groups.setdefault(found.unit.source, []).append(row)
-    for source, group in groups.items():
+        groups.setdefault((found.unit.source, found.cost.printed_word), []).append(row)
+    for (source, word), group in groups.items():
         console.say(f"  Source: {source or 'not given'}")
         if headings:
-            console.table([headings, *group], right=[1, 2, 3], indent="    ")
+            console.table([["id", word, *headings], *group], right=[1, 2, 3], indent="    ")
         else:
             console.table(group, indent="    ")

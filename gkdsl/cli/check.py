@@ -4,19 +4,23 @@ import argparse
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, opened
-from gkdsl.model.diagnostic import Problems
+from gkdsl.model.diagnostic import Findings, Problems
 from gkdsl.model.wording import counted
 from gkdsl.reports.diagnostics import tally
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
+    parser.add_argument("--strict", action="store_true", help="treat warnings as errors")
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     workspace = opened(arguments)
-    workspace.check(problems)
+    workspace.check(found := Findings())
+    for one in found.all:
+        is_promoted = arguments.strict and one.severity == "warning"
+        problems.add(one._replace(severity="error") if is_promoted else one)
     if not problems.failed and not arguments.json:
         project, own = workspace.project, workspace.own_sources
         records = counted(

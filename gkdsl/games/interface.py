@@ -51,6 +51,9 @@ class Scope(Protocol):
 
     def is_own(self, key: Key) -> bool: ...
 
+    def overrides(self, key: Key) -> bool:
+        """Whether the record amends or replaces one of the library's or a pack's."""
+
     def record(self, key: Key, /) -> Record: ...
 
     def unit(self, key: Key, of: type[U]) -> U: ...
@@ -83,6 +86,8 @@ class Game:
     events: Sequence[str] = ()
     # For a kind, the list that names records which belong to it alone, so a copy needs its own.
     owned_records: ClassVar[Mapping[str, str]] = {}
+    # The codes of the warnings that make an army list illegal.
+    illegal_codes: Sequence[str] = ()
     # Other words for the ways that `moves` gives.
     move_words: ClassVar[Mapping[str, str]] = {}
 
@@ -146,6 +151,22 @@ class Game:
 
     def allowances(self, unit: Unit, scope: Scope) -> "Sequence[Allowance]":
         """For an army list: each limit on it, and how much of that is used."""
+        return ()
+
+    def spending(self, unit: Unit) -> tuple[int | None, int]:
+        """For an army list: its budget, and the least that it can cost."""
+        return None, 0
+
+    def price_fields(self, kind: str) -> Sequence[str]:
+        """Those with which an author can state a price."""
+        return ()
+
+    def without_stated_prices(self, record: Record, official: Record | None) -> Record:
+        """An entrant's record as a referee prices it. It extends `official`, if any."""
+        return record
+
+    def morale_discounts(self, unit: Unit, scope: Scope) -> Iterable[tuple[Unit, str]]:
+        """For an army list: each unit that poor morale makes cheaper, and by how much."""
         return ()
 
     def suits(self, part: Unit, user: Unit, scope: Scope) -> bool:

@@ -18,7 +18,7 @@ def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
         "extends": record.parent.id if record.parent else None,
         "origin": record.text("origin"),
         "house_design": record.text("origin") == "house",
-        "bundled": record.layer.is_library,
+        "bundled": record.layer.is_bundled,
         "amended": record.amended,
         "source": record.text("source"),
         "notes": record.text("notes"),
@@ -46,8 +46,8 @@ def provenance(unit: Unit) -> str:
 
 def origin_words(unit: Unit) -> list[str]:
     """What a card must say, so that nobody takes its figures for a publisher's."""
-    is_amended = unit.amended and bool(unit.pack or not unit.house_design)
-    return ["House design"] * unit.house_design + ["Amended"] * is_amended
+    words = {"House design": unit.house_design, "Amended": unit.amended}
+    return [word for word, applies in words.items() if applies]
 
 
 def color_of(nations: Iterable[Nation]) -> str:

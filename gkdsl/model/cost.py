@@ -9,6 +9,12 @@ from gkdsl.model.numbers import Exact
 
 Basis = Literal["printed", "rules", "estimate", "unknown"]
 _WEAKEST_FIRST: tuple[Basis, ...] = ("unknown", "estimate", "rules", "printed")
+_BASIS_WORDS = {
+    "printed": "as printed",
+    "rules": "by the rules",
+    "estimate": "an estimate",
+    "unknown": "not known",
+}
 
 # Marks a dataclass field as the compiler's own, to be left out of the exports.
 INTERNAL: dict[str, Any] = {"internal": True}
@@ -39,7 +45,10 @@ class Calculation:
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """A points value. `value` is the one to play with."""
+    """A points value. `value` is the one to play with.
+
+    `stated` is true if `printed`, or a `value` on that basis, is an author's and not a publisher's.
+    """
 
     value: int | None
     basis: Basis
@@ -47,6 +56,7 @@ class Cost:
     computed: int | None
     missing: tuple[str, ...]
     calculation: Calculation = field(metadata=INTERNAL)
+    stated: bool = False
 
     @classmethod
     def of(
@@ -56,6 +66,15 @@ class Cost:
         if printed is not None and (computed is None or not prefer_computed):
             return cls(printed, "printed", printed, computed, calculation.missing, calculation)
         return cls(computed, calculation.basis, printed, computed, calculation.missing, calculation)
+
+    @property
+    def basis_words(self) -> str:
+        return "stated" if self.stated and self.basis == "printed" else _BASIS_WORDS[self.basis]
+
+    @property
+    def printed_word(self) -> str:
+        """What to call the `printed` figure."""
+        return "stated" if self.stated else "printed"
 
     def __str__(self) -> str:
         return shown(self.value, self.basis)

@@ -21,6 +21,7 @@ class Layer(NamedTuple):
     folder: Path
     pack: Pack | None = None
     uses: frozenset[int] = frozenset()  # the ranks of the packs that it builds on
+    is_bundled: bool = False  # true of the library's files even when they are the project
 
     @property
     def is_library(self) -> bool:

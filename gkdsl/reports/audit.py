@@ -71,6 +71,7 @@ class Finding(NamedTuple):
             "source": self.unit.source,
             "status": self.status,
             "printed": self.cost.printed,
+            "stated": self.cost.stated,
             "computed": self.cost.computed,
             "difference": self.difference,
             "error_percent": None if self.difference is None else plain(round(self.error, 2)),
@@ -135,6 +136,11 @@ class Audit(NamedTuple):
         checked = {f.unit.record.kind for f in self.findings if f.difference is not None}
         return [kind for kind in self.estimated if kind not in checked]
 
+    @property
+    def label(self) -> str:
+        """What the costs here are called."""
+        return " or ".join(sorted({one.cost.printed_word for one in self.findings})) or "printed"
+
     def having(self, status: Status) -> list[Finding]:
         return [finding for finding in self.findings if finding.status == status]
 
@@ -145,12 +151,12 @@ class Audit(NamedTuple):
             f"{count['erratum']} differ with an erratum",
             f"{count['differs']} differ without one",
         ]
-        lines = [f"Printed costs: {listed(verdicts)}."]
+        lines = [f"{self.label.capitalize()} costs: {listed(verdicts)}."]
         for group in self.accuracy():
             cards = counted(group.cards, group.kind.name, group.kind.plural)
             errors = f"mean error {decimal(group.mean, 1)}%, worst {decimal(group.worst, 1)}%"
             lines += [
-                f"Estimates of {cards} with a printed cost: {errors}.",
+                f"Estimates of {cards} with a {self.label} cost: {errors}.",
                 f"  {_SAMPLES[group.sample]}",
             ]
         if kinds := [kind.plural for kind in self.unchecked()]:
@@ -231,8 +237,9 @@ def _status(cost: Cost, erratum: str | None) -> Status:
 
 def _judge(finding: Finding, tolerance: Fraction | None, problems: Problems) -> None:
     unit, cost = finding.unit, finding.cost
-    at, printed = unit.printed.at, f"`{unit.id}` is printed at {cost.printed}"
-    hint = f"`gkdsl explain {unit.id}` shows the working. If the book is wrong, add an `erratum`."
+    at, printed = unit.printed.at, f"`{unit.id}` is {cost.printed_word} at {cost.printed}"
+    excuse = "If that is meant" if cost.stated else "If the book is wrong"
+    hint = f"`gkdsl explain {unit.id}` shows the working. {excuse}, add an `erratum`."
     if finding.status == "differs":
         message = (
             f"{printed}, and the rules give {cost.computed} ({signed(finding.difference or 0)})."

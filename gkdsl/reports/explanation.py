@@ -13,12 +13,6 @@ from gkdsl.model.wording import a
 from gkdsl.reports.calibration import Accuracy, held_out_error
 from gkdsl.workspace.catalog import Catalog
 
-BASES = {
-    "printed": "as printed",
-    "rules": "by the rules",
-    "estimate": "an estimate",
-    "unknown": "not known",
-}
 _MARKS = {
     "rule": "in the book, or shown by its printed costs",
     "fitted": "chosen to reproduce printed figures, or worth in a fight",
@@ -44,6 +38,7 @@ class Explanation(NamedTuple):
             "name": unit.name,
             "source": unit.source,
             "tv": {"value": value, "basis": basis, "printed": printed, "computed": computed},
+            "stated": bool(cost and cost.stated),
             "difference": None if printed is None or computed is None else computed - printed,
             "erratum": unit.printed.erratum,
             "missing": list(cost.missing) if cost else [],
@@ -58,7 +53,8 @@ class Explanation(NamedTuple):
         if cost and cost.printed is not None and cost.computed is not None:
             computed = f"{'≈' * (cost.calculation.basis == 'estimate')}{cost.computed}"
             gap = signed(cost.computed - cost.printed)
-            yield f"Printed {cost.printed}, computed {computed}, difference {gap}."
+            given = f"{cost.printed_word.title()} {cost.printed}"
+            yield f"{given}, computed {computed}, difference {gap}."
         if self.accuracy:
             yield self.accuracy.sentence
         if erratum := unit.printed.erratum:
@@ -80,7 +76,7 @@ class Explanation(NamedTuple):
 
 def title(unit: Unit, points: str | None) -> str:
     words, cost = f"{unit.name} ({unit.kind} {unit.id})", unit.cost
-    return f"{words}: {points} {cost}, {BASES[cost.basis]}" if cost else words
+    return f"{words}: {points} {cost}, {cost.basis_words}" if cost else words
 
 
 def _printed(total: BillLine, points: str) -> Iterator[str]:

@@ -16,7 +16,7 @@ from gkdsl.syntax import parser
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.outline import Outline, outlines
 
-LIBRARY = Layer(0, CARDS)
+LIBRARY = Layer(0, CARDS, is_bundled=True)
 # The kind of a declaration that has had its message, and whose users are spared another.
 NO_KIND = ""
 _IN_THE_LIBRARY = "library/"

@@ -16,8 +16,15 @@ from gkdsl.resolve.values import ValueReader
 
 
 class Records:
-    def __init__(self, names: Names, kind: Callable[[str], Kind], memo: Memo) -> None:
-        self._names, self._kind, self._memo = names, kind, memo
+    def __init__(
+        self,
+        names: Names,
+        kind: Callable[[str], Kind],
+        memo: Memo,
+        adjust: Callable[[Record], Record] | None = None,
+    ) -> None:
+        """`adjust` may change each record before anything uses or extends it."""
+        self._names, self._kind, self._memo, self._adjust = names, kind, memo, adjust
         self._filler = Filler(names, self.get, memo)
 
     def get(self, key: Key) -> Record:
@@ -67,7 +74,7 @@ class Records:
                 self._memo.error("limit", message, name.span, "Longer text goes in `notes`.")
         complete = not declaration.broken and bool(record.base) == bool(declaration.parent)
         self._filler.fill(record, complete)
-        return record
+        return self._adjust(record) if self._adjust else record
 
     def _extended(self, declared: Declared) -> Declared | None:
         """A record that extends its own id amends the one in the layer below."""

@@ -31,6 +31,7 @@ _PAGES = {
     "/design/card": "beside.card",
     "/design/worth": "beside.worth",
     "/design/costs": "beside.costs",
+    "/design/referee": "referee.show",
     "/source": "source.show_record",
     "/file": "source.show_file",
     "/export": "export.show",

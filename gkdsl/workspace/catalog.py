@@ -49,6 +49,12 @@ class Catalog:
         declared = self.names.find(key)
         return declared is not None and declared.layer.is_project
 
+    def overrides(self, key: Key) -> bool:
+        declared = self.names.find(key)
+        if declared is None or declared.layer.is_bundled:
+            return False
+        return self.names.find(key, below=declared.layer) is not None
+
     def variants(self, key: Key) -> list[Key]:
         return self._ask(_variants, self, key)
 

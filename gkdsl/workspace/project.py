@@ -79,7 +79,8 @@ def discover(
     ours = without_other_projects(ours, own)
     if not given and _only_sets_rules(own, ours, files):
         return discover([bundle.CARDS], config, files, problems)
-    found |= dict.fromkeys(ours, Layer(len(packs) + 1, own.folder, None, uses))
+    for path in ours:
+        found[path] = Layer(len(packs) + 1, own.folder, None, uses, bundle.is_bundled(path))
     if not own.file and not any(path.name == finding.CALIBRATION for path in ours):
         finding.warn_of_a_calibration_above(own.folder, files, problems)
     outside = _outside_cards(ours, own, rules, files)

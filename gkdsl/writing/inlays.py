@@ -7,7 +7,6 @@ from gkdsl.model.cost import shown
 from gkdsl.model.declaration import Declaration, Line
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
-from gkdsl.reports.explanation import BASES
 from gkdsl.syntax.edits import lines_giving
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.writing.document import Document, is_sound
@@ -34,7 +33,7 @@ def _of(unit: Unit, declaration: Declaration, catalog: Catalog) -> Iterator[Inla
         yield Inlay(heading.end, f"{game.points} ?", "It rests on a line that has a mistake")
         beside = [] if unit.kind in game.armies else beside
     elif cost := unit.cost:
-        yield Inlay(heading.end, f"{game.points} {cost}", BASES[cost.basis].capitalize())
+        yield Inlay(heading.end, f"{game.points} {cost}", cost.basis_words.capitalize())
         if game.printed_field and None not in (cost.printed, cost.computed):
             computed = shown(cost.computed, cost.calculation.basis)
             beside += [(game.printed_field, f"computed {computed}")] * (

@@ -96,7 +96,7 @@ class _Chooser:
         cost = sum(one.each or 0 for one in (unit, *unit.joined))
         entry = self._system.entries.get(unit.key) if unit.key else None
         if unit.is_difference:
-            why = f"{unit.formation} has a printed cost that is not the sum of its units'"
+            why = f"{unit.formation} has a cost that is not the sum of its units'"
             yield from self._adjusted(cost, unit.name, why)
         elif unit.each is None:
             for one in unit.joined:

@@ -44,6 +44,11 @@ class GearKrieg(Game):
     events = ("scenario", "campaign", "battle")
     owned_records: ClassVar[Mapping[str, str]] = {"campaign": "battles"}
     only_mentions = ("bearer_only",)
+    illegal_codes = (
+        *("over-budget", "hero-limit", "artillery-limit", "support-limit", "campaign-limit"),
+        *("wrong-nation", "wrong-year", "too-few-seats", "rocket-ammunition", "pintle-weapon"),
+        *("barred-weapon", "incomplete-set", "sniper-quality", "sniper-team"),
+    )
     move_words: ClassVar[Mapping[str, str]] = {
         **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
         **dict.fromkeys(("wheels", "wheeled", "tracks", "tracked"), "ground"),
@@ -155,6 +160,27 @@ class GearKrieg(Game):
         if isinstance(unit, Scenario):
             return [one for side in unit.sides for one in side.allowances]
         return unit.allowances if isinstance(unit, Force) else ()
+
+    def spending(self, unit: Unit) -> tuple[int | None, int]:
+        from gkdsl.games.gear_krieg.forces.force import Force
+
+        assert isinstance(unit, Force)
+        return unit.budget or None, unit.least_tv
+
+    def price_fields(self, kind: str) -> Sequence[str]:
+        from gkdsl.games.gear_krieg.forces.refereeing import price_fields
+
+        return price_fields(kind)
+
+    def without_stated_prices(self, record: Record, official: Record | None) -> Record:
+        from gkdsl.games.gear_krieg.forces.refereeing import without_stated_prices
+
+        return without_stated_prices(record, official)
+
+    def morale_discounts(self, unit: Unit, scope: Scope) -> Iterable[tuple[Unit, str]]:
+        from gkdsl.games.gear_krieg.forces.refereeing import morale_discounts
+
+        return morale_discounts(unit, scope)
 
     def suits(self, part: Unit, user: Unit, scope: Scope) -> bool:
         from gkdsl.games.gear_krieg.finding import suits

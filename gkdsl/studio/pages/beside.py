@@ -12,7 +12,6 @@ from gkdsl.model.rolling import Dice
 from gkdsl.model.unit import Unit
 from gkdsl.reports.balance import judge
 from gkdsl.reports.description import whose
-from gkdsl.reports.explanation import BASES
 from gkdsl.reports.steps import Step, steps
 from gkdsl.schema.as_source import value_of
 from gkdsl.studio.exchange import Request, Response
@@ -39,7 +38,6 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "file": declared and session.name_of(declared.path),
         "whose": whose(unit.record),
         "name_mark": mark_of(unit.name),
-        "basis": cost and BASES[cost.basis],
         "lacks": cost and in_one_line(cost.missing, unit.record),
         # An event's are in each side's own sheet, which starts closed.
         "allowances": () if unit.kind in game.events else game.allowances(unit, catalog),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gkdsl.games.gear_krieg.cards import figures, rules, variants
 from gkdsl.games.gear_krieg.cards.setting import Setting
+from gkdsl.games.gear_krieg.forces.amendments import STATED, amendment_words
 from gkdsl.games.gear_krieg.forces.support import Battery
 from gkdsl.games.gear_krieg.infantry.heroes import Ability, Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, all_kit
@@ -43,7 +44,8 @@ def subtitle(unit: Costed, role: str | None, scope: Scope) -> str:
         for id_ in unit.nation
     ]
     year = or_blank(unit.year) if "year" in unit.record else ""
-    return " · ".join(filter(None, [", ".join(nations), year, role, *origin_words(unit)]))
+    marks = dict.fromkeys([*origin_words(unit), *amendment_words(unit.record.key, scope)])
+    return " · ".join(filter(None, [", ".join(nations), year, role, *marks]))
 
 
 def framed(
@@ -60,10 +62,12 @@ def framed(
     notes: list[Block] = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
     notes += [Prose([Stat("Condition", setting.wear.words)])] if setting.wear.words else []
     ticks = [block for block in blocks if isinstance(block, Tracks) and not block.roll]
+    card_tv = scope.unit(unit.record.key, Costed).tv
     legend = [
         setting.distances.legend,
         f"{ASSUMED} assumed" if assumes else "",
         "≈ estimate" if basis == "estimate" else "",
+        STATED if card_tv.stated and card_tv.basis == "printed" else "",
         provenance(unit),
     ]
     return Card(

@@ -6,29 +6,34 @@ from gkdsl.games.gear_krieg.cards import builder_limits, options, organisation
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import Member, order_of_battle
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.parts.printed import printed_word
 from gkdsl.games.interface import Scope
 from gkdsl.model.muster import Enlisted, Muster
+from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 
 
 def muster(force: Unit, scope: Scope) -> Muster | None:
     if not isinstance(force, Force):
         return None
-    units = _formation(order_of_battle(force), force.name, force.tv.value, scope)
+    units = _formation(order_of_battle(force), force.name, force.tv.value, force.record, scope)
     return Muster(units, force.budget, builder_limits.settings_of(force))
 
 
-def _formation(members: list[Member], label: str, tv: int | None, scope: Scope) -> list[Enlisted]:
+def _formation(
+    members: list[Member], label: str, tv: int | None, force: Record, scope: Scope
+) -> list[Enlisted]:
     """What is known of the rows adds up to `tv`, if that is known."""
     units: list[Enlisted] = []
     for member in members:
         if member.is_formation:
-            units += _formation(member.members, member.label, member.line.each, scope)
+            inner = scope.record(("force", str(member.line.id)))
+            units += _formation(member.members, member.label, member.line.each, inner, scope)
         else:
             units += _with_attachments(member, label, scope)
     known = sum(one.times * (one.each or 0) for unit in units for one in (unit, *unit.joined))
     if tv is not None and tv != known:
-        name = "Difference from the printed TV"
+        name = f"Difference from the {printed_word(force, scope)} TV"
         rest = Enlisted(label, None, name, each=tv - known, basis="printed", is_difference=True)
         units.append(rest)
     return units

@@ -2,6 +2,7 @@
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.setting import morale
+from gkdsl.games.gear_krieg.forces import amendments
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force, Roster
 from gkdsl.games.gear_krieg.forces.purchases import Purchase
@@ -15,9 +16,33 @@ from gkdsl.model.unit import Unit
 def organisation(force: Unit, scope: Scope) -> Branch | None:
     if not isinstance(force, Force):
         return None
-    cost = figures.tv(force.tv.value, force.tv.basis)
-    budget = f"budget {or_blank(force.budget)}" if "budget" in force.record else ""
-    return Branch(force.record.key, force.name, 1, cost, budget, _branches(force.roster, scope, {}))
+    branches = _branches(force.roster, scope, {})
+    remarks = [f"budget {or_blank(force.budget)}"] if "budget" in force.record else []
+    remarks += amendments.amendment_words(force.record.key, scope)
+    if force.tv.stated and force.tv.basis == "printed":
+        remarks.append(amendments.STATED)
+    is_rough = _hides_estimates(force.roster, scope, set())
+    cost = figures.tv(force.tv.value, "estimate" if is_rough else force.tv.basis)
+    return Branch(force.record.key, force.name, 1, cost, ", ".join(remarks), branches)
+
+
+def _hides_estimates(roster: Roster, scope: Scope, seen: set[int]) -> bool:
+    """A price that an amendment states does not make an estimate exact, so it keeps its `≈`."""
+    if id(roster) in seen:
+        return False
+    seen.add(id(roster))
+    return any(amendments.hides_an_estimate(line, scope) for line in roster.units) or any(
+        _hides_estimates(inner, scope, seen) for inner in roster.inner.values()
+    )
+
+
+def _total(line: Fielded | Purchase, inner: Roster | None, scope: Scope) -> str:
+    is_rough = (
+        _hides_estimates(inner, scope, set())
+        if inner
+        else amendments.hides_an_estimate(line, scope)
+    )
+    return figures.tv(line.total, "estimate" if is_rough else line.basis)
 
 
 def _branches(
@@ -31,7 +56,7 @@ def _branches(
                 (line.kind, line.id) if line.kind and line.id else None,
                 or_blank(line.name),
                 line.count,
-                figures.tv(line.total, line.basis),
+                _total(line, force.inner.get(number), scope),
                 ", ".join(_remarks(line, scope) + _each(line, number in force.inner)),
                 _branches(force.inner[number], scope, walked) if number in force.inner else (),
             )
@@ -57,12 +82,13 @@ def named(line: Fielded | Purchase) -> list[str]:
 def options(line: Fielded | Purchase, scope: Scope) -> list[str]:
     if isinstance(line, Purchase):
         area = [f"{figures.number(line.area)} MU²"] if line.kind == "minefield" else []
-        return area + [extra.name for extra in line.extras]
+        return area + [extra.name for extra in line.extras] + amendments.line_words(line, scope)
     switches = {"AP": line.ap, "Camouflage": line.camouflage, "Combat Drugs": line.combat_drugs}
     return [
         *([scope.record(("hero", line.hero)).name] if line.hero else []),
         *(f"Morale {stat.value}" for stat in morale(line) if line.unit),
         *(name for name, taken in switches.items() if taken),
+        *amendments.line_words(line, scope),
     ]
 
 

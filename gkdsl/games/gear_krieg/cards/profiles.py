@@ -59,7 +59,9 @@ def _own_profiles(unit: Costed, card: Card) -> list[Profile]:
     if isinstance(unit, Squad):
         men = (f"{man.count} × {man.role or '?'}" for man in unit.troopers)
         prose.append(Stat("Troopers", ", ".join(men)))
-    basis = {"estimate": "TV is an estimate", "printed": "printed TV"}.get(unit.tv.basis, "")
+    # The card's footer says if it is stated.
+    printed = "" if unit.tv.stated else "printed TV"
+    basis = {"estimate": "TV is an estimate", "printed": printed}.get(unit.tv.basis, "")
     prose.append(Stat("About", " · ".join(filter(None, [card.subtitle, basis, card.footer]))))
     parts: dict[str, dict[str, str]] = defaultdict(dict)
     for usual, found in ("", stats), (_NOTES, prose):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gkdsl.games.gear_krieg.cards import figures, frame
 from gkdsl.games.gear_krieg.cards.organisation import named, options, transport
 from gkdsl.games.gear_krieg.cards.setting import Setting
+from gkdsl.games.gear_krieg.forces.amendments import STATED
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import Member
@@ -71,7 +72,8 @@ def roster_sheet(force: Force, members: list[Member], setting: Setting) -> Sheet
 
 def _totals(force: Force) -> Panels:
     totals = force.totals
-    cost = [Stat("Total", figures.tv(force.tv.value, force.tv.basis))]
+    is_stated = force.tv.stated and force.tv.value == force.tv.printed
+    cost = [Stat("Stated" if is_stated else "Total", figures.tv(force.tv.value, force.tv.basis))]
     cost += [Stat("Budget", or_blank(force.budget))] if "budget" in force.record else []
     counts = {
         "Vehicles": totals.vehicles,
@@ -105,15 +107,18 @@ def _twigs(members: list[Member], scope: Scope, rails: tuple[bool, ...] = ()) ->
             member.label,
             "" if member.is_formation and line.name == member.label else name,
             line.quality.title() if line.quality else "",
-            ", ".join(options(line, scope) + _as_printed(member)),
+            ", ".join(_remarks(member, scope)),
             figures.tv(cost, line.basis),
         ]
         yield Twig(own, cells, member.is_formation)
         yield from _twigs(member.members, scope, own)
 
 
-def _as_printed(member: Member) -> list[str]:
-    """Says why a subtotal is not the sum of the rows under it."""
+def _remarks(member: Member, scope: Scope) -> list[str]:
+    """Its options, and why a subtotal is not the sum of the rows under it."""
+    words = options(member.line, scope)
     lines = [inner.whole for inner in member.members]
     found = sum((line.total if isinstance(line, Purchase) else line.each) or 0 for line in lines)
-    return ["TV as printed"] * (member.is_formation and member.line.each not in (None, found))
+    if member.is_formation and member.line.each not in (None, found) and STATED not in words:
+        words.append("TV as printed")
+    return words

@@ -148,7 +148,8 @@ def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
 
 def _card_tv(unit: Costed, need: MissingFigures) -> Term:
     need.lacks(*(f"{path} ({unit.id})" for path in unit.tv.missing if unit.tv.value is None))
-    how = {"printed": "printed TV", "estimate": "estimate"}.get(unit.tv.basis, "by the rules")
+    words = {"printed": f"{unit.tv.printed_word} TV", "estimate": "estimate"}
+    how = words.get(unit.tv.basis, "by the rules")
     return figure(f"{unit.name} ({how})", unit.tv.value or 0)
 
 

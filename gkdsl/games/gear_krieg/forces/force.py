@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.forces.fielding import Fielded, Order
 from gkdsl.games.gear_krieg.forces.limits import check_limits
 from gkdsl.games.gear_krieg.forces.purchases import Purchase, purchase
 from gkdsl.games.gear_krieg.forces.tally import Tally, Totals
-from gkdsl.games.gear_krieg.parts.printed import kept_card
+from gkdsl.games.gear_krieg.parts.printed import is_stated, kept_card
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, USUAL, Quality, quality_term
 from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, costed_fields
 from gkdsl.games.interface import Scope
@@ -35,6 +35,7 @@ class Roster(NamedTuple):
     wheres: dict[int, Where]  # of the inner rosters
     tally: Tally
     calculation: Calculation
+    has_stated: bool  # whether any price in it is stated, however far down
 
 
 class Force(Costed):
@@ -56,6 +57,8 @@ def build_force(record: Record, scope: Scope) -> Force:
     roster = scope.once(_roster, where, level)
     scope.once(_check_members, where, level, Buyer.of(record))
     fields, totals = costed_fields(record, roster.calculation, scope), roster.tally.totals()
+    if fields["tv"].basis == "printed" and fields["tv"].printed is None and roster.has_stated:
+        fields["tv"] = replace(fields["tv"], stated=True)
     known = sum(line.total or 0 for line in _lines(roster.units, roster.support))
     allowances = check_limits(record, fields["tv"], known, totals, scope)
     return Force(
@@ -122,7 +125,15 @@ def _roster(scope: Scope, where: Where, level: Quality | None) -> Roster:
     lines = _lines(units, support)
     lines_at = list(zip(lines, record.places("units") + record.places("support"), strict=True))
     calculation = _sum(lines, "quality" in record and level is None)
-    return Roster(tuple(units), tuple(support), inner, lines_at, wheres, tally, calculation)
+    has_stated = any(
+        scope.unit(line.unit.record.key, Costed).tv.stated for line in lines if line.unit
+    ) or any(
+        inner[number].has_stated or is_stated(one.record(scope), scope)
+        for number, one in wheres.items()
+    )
+    return Roster(
+        tuple(units), tuple(support), inner, lines_at, wheres, tally, calculation, has_stated
+    )
 
 
 def nested_line(order: Order, scope: Scope) -> Fielded:

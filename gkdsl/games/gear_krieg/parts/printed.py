@@ -65,6 +65,25 @@ def kept_card(record: Record, scope: Scope, alike: Alike = same_priced_fields) -
     return card if card and alike(record, card, scope) else None
 
 
+def is_stated(record: Record, scope: Scope) -> bool:
+    """Whether the `printed_tv` that a record has, or else its ancestor's, is no publisher's."""
+    card = record if record.values.get("printed_tv") is not None else printed_ancestor(record)
+    setter = card and card.set_by("printed_tv")
+    if not setter:
+        return False
+    if completed := setter.values.get("completes"):
+        damaged = scope.record(("vehicle", completed))
+        original = damaged if "printed_tv" in damaged else printed_ancestor(damaged)
+        if original and original.whole("printed_tv") == setter.whole("printed_tv"):
+            setter = original.set_by("printed_tv") or original
+    # An amendment inherits its `origin`, which says nothing of a price that it sets.
+    return setter.text("origin") != "published" or "origin" not in setter.given
+
+
+def printed_word(record: Record, scope: Scope) -> str:
+    return "stated" if is_stated(record, scope) else "printed"
+
+
 def as_printed(record: Record, own: Calculation, scope: Scope, alike: Alike) -> Calculation:
     """The TV that a variant keeps, or else its own."""
     if not record.parent or (own.value is not None and scope.rules.setting("prefer_computed")):
@@ -73,5 +92,5 @@ def as_printed(record: Record, own: Calculation, scope: Scope, alike: Alike) -> 
     printed = card.whole("printed_tv") if card else None
     if card is None or printed is None or (own.basis, own.value) == ("rules", printed):
         return own
-    label = f"printed TV of {card.name}, as nothing priced is changed"
+    label = f"{printed_word(card, scope)} TV of {card.name}, as nothing priced is changed"
     return Calculation(figure(label, printed, mark="rule"), "printed")

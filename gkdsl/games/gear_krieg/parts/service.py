@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from gkdsl.games.gear_krieg.parts.printed import Alike, as_printed, same_priced_fields
+from gkdsl.games.gear_krieg.parts.printed import Alike, as_printed, is_stated, same_priced_fields
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import sides, unit_fields
 from gkdsl.model.cost import Calculation, Cost
@@ -75,9 +75,12 @@ def costed_fields(
 ) -> dict[str, Any]:
     calculation = as_printed(record, calculation, scope, alike)
     prefer_computed = bool(scope.rules.setting("prefer_computed"))
+    cost = Cost.of(calculation, record.whole("printed_tv"), prefer_computed)
+    if (cost.basis == "printed" or cost.printed is not None) and is_stated(record, scope):
+        cost = replace(cost, stated=True)
     return {
         **offered_fields(record, printed_tv="tv.printed", tv="tv.value"),
-        "tv": Cost.of(calculation, record.whole("printed_tv"), prefer_computed),
+        "tv": cost,
         "erratum": record.text("erratum"),
         "image": record.values.get("image"),
     }

@@ -1,0 +1,34 @@
+"""`gkdsl referee`"""
+
+import argparse
+from pathlib import Path
+
+from gkdsl.cli import console
+from gkdsl.cli.arguments import add_json
+from gkdsl.model.diagnostic import Problems
+from gkdsl.pipeline import open_workspace
+from gkdsl.reports.referee import SECTIONS, referee
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("force", metavar="FORCE", help="the id of the entrant's force")
+    about = "the entrant's files or folders (default: the project that you are in)"
+    parser.add_argument("paths", nargs="*", default=[], type=Path, metavar="PATH", help=about)
+    about = "the organiser's project folder (default: the bundled library and the default rules)"
+    parser.add_argument("--rules", type=Path, metavar="PROJECT", help=about)
+    add_json(parser)
+
+
+def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    organiser = open_workspace([arguments.rules]) if arguments.rules else None
+    ruling = referee(arguments.force, open_workspace(arguments.paths), organiser, problems)
+    if arguments.json:
+        console.answer(ruling.data(), problems)
+        return
+    # The verdict is the last thing on the screen.
+    console.show(problems)
+    for topic, title in SECTIONS.items():
+        if findings := ruling.having(topic):
+            lines = (f"  {one.unit.kind} {one.unit.id}: {one.message}" for one in findings)
+            console.say(title, *lines, "")
+    console.say(ruling.verdict)

@@ -1,0 +1,28 @@
+"""A force as an organiser would see it: under the library's rules, or those of a pack."""
+
+from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.pipeline import open_workspace
+from gkdsl.reports.referee import SECTIONS, referee
+from gkdsl.studio.exchange import Request, Response
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session
+
+
+def show(session: Session, request: Request) -> Response:
+    packs = {str(pack.layer.rank): pack.layer for pack in session.workspace.project.packs}
+    chosen, problems, ruling = request("rules"), Problems(), None
+    with problems.catching():
+        if chosen and chosen not in packs:
+            raise Refusal("no-such-pack", "The project no longer uses that pack.")
+        organiser = open_workspace([packs[chosen].folder]) if chosen else None
+        ruling = referee(request("record"), session.workspace, organiser, problems)
+    return rendered(
+        "referee",
+        session,
+        record=request("record"),
+        ruling=ruling,
+        sections=SECTIONS,
+        problems=problems.in_order(),
+        packs=packs,
+        in_a_dialog=bool(chosen),
+    )
