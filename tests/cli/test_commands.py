@@ -77,7 +77,7 @@ def test_an_id_that_two_games_have_means_the_one_in_play(desk):
 def test_explain_shows_both_figures_the_gap_and_each_mark(desk):
     desk.write("cards/a.gk", tank(printed_tv=40, perks="pintle_mount(light_mg)"))
     said = desk.ok("explain", "tank").out
-    assert "Printed 40, computed ≈37, difference -3." in said
+    assert "Stated 40, computed ≈37, difference -3." in said
     assert {"rule", "fitted", "assumed"} <= {
         line.split()[-1] for line in said.splitlines() if "  " in line
     }
@@ -103,7 +103,7 @@ def test_an_erratum_excuses_one_record_until_it_is_stale(desk):
     assert "+1" not in (said := desk.ok("audit").out)
     assert "-1  A misprint." in said
     desk.write("cards/a.gk", excused + "squad v extends s { printed_tv: 3 }")
-    assert "`v` is printed at 3" in desk.run("audit").err
+    assert "`v` is stated at 3" in desk.run("audit").err
     desk.write("cards/a.gk", excused + DEARER)
     assert "stale-erratum" in desk.ok("audit").err
 
