@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl.model.diagnostic import Findings, Problems
-from gkdsl.workspace import locating
-from gkdsl.workspace.files import is_folder
+from gkdsl.workspace import locating, settings
+from gkdsl.workspace.files import is_folder, real
 from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -22,6 +22,20 @@ if TYPE_CHECKING:
 
 def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspace:
     return Workspace(paths, config, _can_draw)
+
+
+def open_rules(path: Path, entrant: Workspace) -> Workspace:
+    """An organiser's project, by its folder, its zip or its `gkdsl.yaml`."""
+    folder = path.parent if path.name == settings.NAME else path
+    workspace = Workspace([folder], None, _can_draw, opens_zips=True)
+    found = workspace.project.settings.file
+    if found is None or real(found).is_relative_to(real(folder)):
+        return workspace
+    # It has no settings of its own, and must not take the entrant's from a folder above.
+    if any(real(found).is_relative_to(real(one)) for one in entrant.project.paths):
+        workspace = Workspace([folder], folder / settings.NAME, _can_draw, opens_zips=True)
+        workspace.edit(folder / settings.NAME, "")
+    return workspace
 
 
 def workspace_around(new_source: Path, with_its_folder: bool = False) -> Workspace:

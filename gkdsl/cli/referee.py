@@ -6,7 +6,7 @@ from pathlib import Path
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json
 from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import open_workspace
+from gkdsl.pipeline import open_rules, open_workspace
 from gkdsl.reports.referee import SECTIONS, referee
 
 
@@ -14,14 +14,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("force", metavar="FORCE", help="the id of the entrant's force")
     about = "the entrant's files or folders (default: the project that you are in)"
     parser.add_argument("paths", nargs="*", default=[], type=Path, metavar="PATH", help=about)
-    about = "the organiser's project folder (default: the bundled library and the default rules)"
+    about = (
+        "the organiser's project folder or zip (default: the bundled library and the default rules)"
+    )
     parser.add_argument("--rules", type=Path, metavar="PROJECT", help=about)
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    organiser = open_workspace([arguments.rules]) if arguments.rules else None
-    ruling = referee(arguments.force, open_workspace(arguments.paths), organiser, problems)
+    entrant = open_workspace(arguments.paths)
+    organiser = open_rules(arguments.rules, entrant) if arguments.rules else None
+    ruling = referee(arguments.force, entrant, organiser, problems)
     if arguments.json:
         console.answer(ruling.data(), problems)
         return

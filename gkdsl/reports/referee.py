@@ -210,5 +210,5 @@ def _bargain(line: Judged, points: str) -> Finding:
     times = f", {line.ratio:.1f}× that" if line.ratio else ""
     fair = f"a fair price for its kind is {line.fair_price or 0:.0f}{times}"
     return Finding(
-        "bargain", line.unit, f"{line.label} costs {line.shown_price} {points} each, and {fair}."
+        "bargain", line.unit, f"`{line.label}` costs {line.shown_price} {points} each, and {fair}."
     )

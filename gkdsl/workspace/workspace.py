@@ -22,7 +22,7 @@ from gkdsl.resolve.names import Names
 from gkdsl.syntax.replacing import Replacement, applied
 from gkdsl.workspace import house_rules, sources
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import Files, real, within_limit
+from gkdsl.workspace.files import Files, is_file, real, within_limit
 from gkdsl.workspace.pictures import CanDraw, Pictures
 from gkdsl.workspace.project import Project, discover
 from gkdsl.workspace.sources import SourceFile
@@ -38,8 +38,16 @@ class Workspace:
     # An editor's unsaved text is held to a file's size. An import's is not, so that it is not lost.
     limits_unsaved_text = False
 
-    def __init__(self, paths: Sequence[Path], config: Path | None, can_draw: CanDraw) -> None:
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        config: Path | None,
+        can_draw: CanDraw,
+        opens_zips: bool = False,
+    ) -> None:
+        """With `opens_zips`, a path may be a project's zip, which can only be read."""
         self._paths, self._config = paths, config
+        self._zips = [p for p in paths if opens_zips and p.suffix.lower() == ".zip" and is_file(p)]
         self._buffers: dict[Path, bytes] = {}
         self._sources: dict[Path, SourceFile] = {}
         self._catalogs: dict[str, Catalog] = {}
@@ -51,6 +59,8 @@ class Workspace:
     def reload(self) -> None:
         """Looks at the disk again. A file whose content is the same is not read again."""
         self._findings, self.files = Findings(), Files(self._buffers)
+        for path in self._zips:
+            self.files.open_zip(path)
         self.project = discover(self._paths, self._config, self.files, self._findings)
         self.pictures.look_again(self.files)
         self._book: tuple[Manuscript, Findings] | None = None

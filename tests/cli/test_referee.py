@@ -125,6 +125,19 @@ def test_the_organisers_records_need_no_uses_and_a_copy_is_no_amendment(desk):
     assert (answer["tv"], named(answer, "amended"), named(answer, "stated")) == (7, [], [])
 
 
+def test_the_rules_may_be_a_zip_and_never_take_the_entrants_settings(desk):
+    units = force("tank(quality: veteran)")
+    desk.write("bob/gkdsl.yaml", "uses: [club]\ngear_krieg:\n  quality:\n    veteran: 1\n")
+    desk.write("bob/club/a.gk", tank(printed_tv=100))
+    assert ruling(desk, units, "--rules", "bob/club")["tv"] == 225
+    with ZipFile("club.zip", "w") as archive:
+        archive.writestr("club/a.gk", tank(printed_tv=100))
+        archive.writestr("club/gkdsl.yaml", "gear_krieg:\n  quality:\n    veteran: 3\n")
+    assert ruling(desk, units, "--rules", "club.zip")["tv"] == 300
+    desk.write("bad.zip", "no zip")
+    assert not ruling(desk, units, "--rules", "bad.zip")["ok"]
+
+
 def test_an_entry_in_the_organisers_folder_is_not_his(desk):
     desk.write("club/gkdsl.yaml", "name: Club\n")
     text = REPRICED + force("200 x tiger_e")

@@ -1,7 +1,7 @@
 """A force as an organiser would see it: under the library's rules, or those of a pack."""
 
 from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.pipeline import open_workspace
+from gkdsl.pipeline import open_rules
 from gkdsl.reports.referee import SECTIONS, referee
 from gkdsl.studio.exchange import Request, Response
 from gkdsl.studio.rendering import rendered
@@ -14,7 +14,7 @@ def show(session: Session, request: Request) -> Response:
     with problems.catching():
         if chosen and chosen not in packs:
             raise Refusal("no-such-pack", "The project no longer uses that pack.")
-        organiser = open_workspace([packs[chosen].folder]) if chosen else None
+        organiser = open_rules(packs[chosen].folder, session.workspace) if chosen else None
         ruling = referee(request("record"), session.workspace, organiser, problems)
     return rendered(
         "referee",

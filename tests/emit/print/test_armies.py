@@ -28,10 +28,11 @@ def test_the_roster_is_a_tree_of_labels_with_subtotals(desk):
     desk.build(COLUMN, "--format", "pdf", "--only", "f")
     roster, *cards = pdf_text()
     assert (
-        "#HQ *x* Men Qualified 9 #HQ *x* transport Tank Qualified 30 1st Platoon Platoon 18 "
+        "#HQ *x* Men Qualified 9 #HQ *x* transport Tank Qualified Stated TV 30 "
+        "1st Platoon Platoon 18 "
         "1st Platoon #1 Men Qualified 9 1st Platoon #2 Men Qualified 9 2nd Platoon Platoon 18"
     ) in roster
-    assert "Famous TV as printed 50" in roster
+    assert "Famous Stated TV 50" in roster
     assert "2nd platoon #2" in " ".join(cards).lower()
     words = next(pages()).extract_words(x_tolerance=1)
     formation, first, second = (word["x0"] * MM for word in words if word["text"] == "1st")
@@ -44,10 +45,10 @@ def test_the_text_is_a_list_to_paste(desk):
         "Column (budget 300): 135 TV",
         "Gear Krieg, Germany, 1943",
         "",
-        "- Men (“#HQ *x*”, in Tank): 39 TV",
+        "- Men (“#HQ *x*”, in Tank [Stated TV]): 39 TV",
         "- 2 × Platoon (“1st Platoon”, 18 each): 36 TV",
         "  - 2 × Men: 18 TV",
-        "- Famous: 50 TV",
+        "- Famous (Stated TV): 50 TV",
         "  - Men: 9 TV",
         "- 2 × Fighter-Bomber: 10 TV",
     ]
