@@ -58,8 +58,10 @@ class Ruling(NamedTuple):
         cost = self.force.cost
         price = str(cost) if cost and cost.value is not None else f"at least {self.least}"
         budget = "no budget" if self.budget is None else f"a budget of {self.budget}"
+        year = self.force.first_year or "any year"
+        terms = f"{', '.join(self.force.nations) or 'any nation'}, {year}"
         return (
-            f"{self.force.name} {'passes' if self.passes else 'fails'}. Under {self.rules}, "
+            f"{self.force.name} ({terms}) {'passes' if self.passes else 'fails'}. Under {self.rules}, "
             f"it costs {price} {self.points}, and it has {budget}."
         )
 
@@ -183,8 +185,8 @@ def _changes(entry: Entry, unit: Unit) -> Iterator[Finding]:
     versions = entry.amended.get(key) or entry.own.get(key) or []
     lines = [line for one in versions for line in one.declaration.lines]
     price = f"{unit.cost} {game.points}" if unit.cost else unit.shown_price
+    fields = list(dict.fromkeys(line.entry.field.text for line in lines))
     if key in entry.amended:
-        fields = list(dict.fromkeys(line.entry.field.text for line in lines))
         if not all(one.amends for one in versions):
             change = "replaces it"
         else:
@@ -197,8 +199,10 @@ def _changes(entry: Entry, unit: Unit) -> Iterator[Finding]:
     elif versions and unit.kind not in game.armies:
         parent = unit.record.parent
         what = f"A variant of {parent.name}" if parent else f"A new {unit.kind.replace('_', ' ')}"
+        if parent and fields:
+            what += f" that changes {choices(fields, 'and')}"
         if unit.cost:
-            what += ", which has no price here" if unit.cost.value is None else f", at {price}"
+            what += ", with no price here" if unit.cost.value is None else f", at {price}"
         yield Finding("own_design", unit, f"{what}.")
     for line in lines:
         if (name := line.entry.field.text) in game.price_fields(unit.kind):
