@@ -12,6 +12,8 @@ from gkdsl.reports.exports import Exports
 
 # Where a record is declared is no change to it. Its other costs only echo a change that is shown.
 _BOOKKEEPING = ("bundled", "amended", "pack", BY_QUALITY)
+# Keys inside a field that earlier releases did not export.
+_ADDED_INSIDE = ("stated",)
 
 
 class Change(NamedTuple):
@@ -81,7 +83,9 @@ def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[Change]:
     if isinstance(old, dict) and isinstance(new, dict):
         for key in dict.fromkeys([*old, *new]):
             # A key that only a later release exports is no change either.
-            if path or (key not in _BOOKKEEPING and key in old and key in new):
+            if (not path or key in _ADDED_INSIDE) and not (key in old and key in new):
+                continue
+            if path or key not in _BOOKKEEPING:
                 yield from _changes(old.get(key), new.get(key), f"{path}.{key}".lstrip("."), game)
     elif _are_lines(old) and _are_lines(new):
         was, now = _by_name(old, game), _by_name(new, game)

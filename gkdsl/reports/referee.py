@@ -60,8 +60,9 @@ class Ruling(NamedTuple):
         budget = "no budget" if self.budget is None else f"a budget of {self.budget}"
         year = self.force.first_year or "any year"
         terms = f"{', '.join(self.force.nations) or 'any nation'}, {year}"
+        result = "passes" if self.passes else "fails"
         return (
-            f"{self.force.name} ({terms}) {'passes' if self.passes else 'fails'}. Under {self.rules}, "
+            f"{self.force.name} ({terms}) {result}. Under {self.rules}, "
             f"it costs {price} {self.points}, and it has {budget}."
         )
 

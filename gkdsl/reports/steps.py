@@ -55,7 +55,8 @@ class Steps(NamedTuple):
         if not self.rows():
             return f"No one change gives a {self.points} that can be computed."
         if self.now.basis == "printed" and self.now.printed is not None:
-            return f"The printed {self.points} stands. One change would make the computed one:"
+            price = f"{self.now.printed_word} {self.points}"
+            return f"The {price} stands. One change would make the computed one:"
         return f"One change would make the {self.points}:"
 
     def rows(self) -> list[list[str]]:

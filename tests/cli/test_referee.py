@@ -88,6 +88,7 @@ def test_a_trick_buys_nothing_and_is_named(desk, cheat, honest, units):
         "ability x { points: 0 }\nhero h { abilities: x\ngear: rifle }\n" + force("h"),
         "aircraft a { damage: 30\ntv: 1 }\n" + force("tiger_e", more="support: a"),
         "mine_option o { cost: x1/9 }\n" + force("tiger_e", more="support: anti_armor_mines(o)"),
+        'squad z { troopers: 9 x "Z"\nzombies: yes\ntv_per_trooper: 0.1 }\n' + force("z"),
         tank("a", armor="?", printed_tv=1) + "\n" + force("a"),
     ],
 )
@@ -182,6 +183,10 @@ def test_every_list_says_that_a_unit_is_amended(desk):
     assert "Amended, Stated TV" in Path("build/csv/gear_krieg/rosters.csv").read_text("utf-8")
     [roster] = Path("build").rglob("*.ros*")
     assert b"Amended" in ZipFile(roster).read(ZipFile(roster).namelist()[0])
+
+
+def test_a_hero_who_costs_nothing_is_warned_of(desk):
+    assert "unarmed" in codes(ruling(desk, "hero h {}\n" + force("german_rifle_squad(hero: h)")))
 
 
 def test_a_strict_check_fails_on_warnings(desk):

@@ -113,7 +113,7 @@ def test_a_worked_step_and_every_removal(desk):
 def test_a_printed_cost_stands_and_the_table_says_so(desk):
     assert {step["tv"] for step in steps(desk, CASES["printed"])} == {50}
     said = desk.ok("explain", "it", "--steps").out
-    assert "The printed TV stands." in said
+    assert "The stated TV stands." in said
     assert "armor 12 → 13 ≈36 +3" in " ".join(said.split())
 
 

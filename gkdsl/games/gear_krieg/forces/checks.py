@@ -48,6 +48,9 @@ def check_line(line: Fielded, card: Costed, at: Span, scope: Scope) -> None:
     for part in line.parts or (line,):
         if not (unit := part.unit) or unit.record.faulty:
             continue
+        if isinstance(unit, Hero) and part.each == 0:
+            message = f"{unit.name} costs nothing on foot, since he has no gear to multiply."
+            scope.problems.warn("unarmed", message, at, "Give him a weapon in `gear`.")
         if part.ap and not any(found.weapon for found in ap_lines(unit)):
             hint = "A vehicle or a towed gun can buy it if its weapon has an `ap_damage`."
             message = f"{unit.name} has no AP ammunition to buy."

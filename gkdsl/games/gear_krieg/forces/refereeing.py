@@ -50,6 +50,8 @@ def without_stated_prices(record: Record, official: Record | None) -> Record:
         if values.get(name) is not None:
             least = official.values.get(name) if official else None
             values[name] = max(values[name], least or neutral, neutral)
+    if values.get("zombies") and not (official and official.values.get("tv_per_trooper")):
+        values["tv_per_trooper"] = None  # theirs is a flat price, which no formula gives
     if (field := _LISTED.get(kind)) and (field in values or kind != "weapon"):
         values[field] = _listed_price(record, official, field)
     if official and official.key == record.key:
