@@ -38,7 +38,8 @@ Design = tuple[Fields, dict[str, Fields]]
 
 def design(dice: random.Random, is_extreme: bool = False) -> Design:
     """An extreme one has figures from the whole range that `check` passes with no warning."""
-    size = dice.randint(3, 16)
+    size = dice.randint(3, 21 if is_extreme else 16)
+    armor = dice.randint(1, 3 * size) if is_extreme else dice.randint(2, 2 * size)
     worst, best = (-7, 1) if is_extreme else (-4, 0)
     top, weapons = dice.randint(0 if is_extreme else 2, 20 if is_extreme else 12), {}
     vehicle: Fields = {
@@ -46,11 +47,11 @@ def design(dice: random.Random, is_extreme: bool = False) -> Design:
         "crew": dice.randint(1, min(2 * size, 16 if is_extreme else 6)),
         "maneuver": dice.randint(worst, best),
         "fire_control": dice.randint(worst + 1, best),
-        "armor": {"light": dice.randint(1 if is_extreme else 2, (3 if is_extreme else 2) * size)},
+        "armor": {"light": armor},
         dice.choice(["ground"] * 3 + ["walk"]): {"combat": (top + 1) // 2, "top": top},
         "deployment": dice.randint(50, 500),
         "weapons": [],
-        "perks": list(_perks(dice, is_extreme)),
+        "perks": _perks(dice, armor, is_extreme),
         "flaws": [{"id": id_} for id_ in dice.sample(_FLAWS, dice.randint(0, 2))],
     }
     if dice.random() < 0.15:
@@ -90,10 +91,10 @@ def _line(dice: random.Random, id_: str) -> Fields:
     }
 
 
-def _perks(dice: random.Random, is_extreme: bool) -> list[Fields]:
+def _perks(dice: random.Random, armor: int, is_extreme: bool) -> list[Fields]:
     found: list[Fields] = [{"id": id_} for id_ in dice.sample(_PERKS, dice.randint(0, 2))]
     if dice.random() < 0.35:
-        rating = dice.randint(1, 40 if is_extreme and dice.random() < 0.3 else 6)
+        rating = dice.randint(1, armor + 4 if is_extreme else 6)
         arc = dice.choice(["F", "F", "T", "Rr"])
         found.append({"id": "reinforced_armor", "rating": rating, "arc": arc})
     if dice.random() < 0.12:
@@ -168,5 +169,5 @@ def _push(vehicle: Fields, line: Fields, dice: random.Random) -> None:
             kept = [
                 p for p in vehicle["perks"] if (p["id"], p.get("arc")) != ("reinforced_armor", arc)
             ]
-            rating = dice.choice([1, 5, 12, 30, 60, 150])
+            rating = dice.choice([1, 5, vehicle["armor"]["light"] + 4])
             vehicle["perks"] = [*kept, {"id": "reinforced_armor", "rating": rating, "arc": arc}]

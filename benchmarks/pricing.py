@@ -34,7 +34,7 @@ _GAME = "gear_krieg"
 _COEFFICIENTS = CARDS / _GAME / "rules" / "coefficients.yaml"
 # The fit sees only the first seed. No card of the library is among its designs.
 _FITTED_SEED, _UNSEEN_SEED = 1, 2
-_FITTED, _PASSES = 3000, 3
+_FITTED, _PASSES = 4000, 3
 PRINTED = ("scout_car_completed", "t34_76a_completed", "kv_1c_completed")
 
 
@@ -90,9 +90,9 @@ def source(found: Sequence[Design]) -> str:
     return samples.source(records)
 
 
-def sample(shop: Workshop, count: int, seed: int, extreme_share: float = 0) -> list[Priced]:
+def sample(shop: Workshop, count: int, seed: int, is_extreme: bool = False) -> list[Priced]:
     dice = random.Random(seed)
-    found = [designs.design(dice, dice.random() < extreme_share) for _ in range(count)]
+    found = [designs.design(dice, is_extreme) for _ in range(count)]
     return [*filter(None, shop.priced(found))]
 
 
@@ -119,7 +119,11 @@ def fit(shop: Workshop) -> dict[str, dict[str, Exact]]:
     """As `calibrate --to worth` does, several times over, since the best weapons may change."""
     from gkdsl.reports.fit import fit
 
-    cards = [one for one in sample(shop, _FITTED, _FITTED_SEED, 0.5) if one.worth >= 2]
+    dice = random.Random(_FITTED_SEED)
+    found = [designs.design(dice, is_extreme=number % 4 > 0) for number in range(_FITTED)]
+    for _ in range(4):
+        found[::2] = [designs.mutated(one, dice) for one in found[::2]]
+    cards = [one for one in shop.priced(found) if one and one.worth >= 1]
     catalog, figures = shop.catalog, dict[str, dict[str, Exact]]()
     for _ in range(_PASSES):
         so_far = Calibration(_GAME, "combat", "worth", len(cards), {}, figures)
@@ -127,7 +131,7 @@ def fit(shop: Workshop) -> dict[str, dict[str, Exact]]:
         fitting = catalog.game.fitting([one.unit for one in cards], trial, "worth")
         assert fitting
         ledgers = [ledger for one in cards if (ledger := fitting.ledgers[one.unit])]
-        found = fit(ledgers, [one.worth for one in cards], fitting.dials)
+        found = fit(ledgers, [one.worth for one in cards], fitting.dials, has_misprints=False)
         figures = by_group(dict(zip(fitting.dials, found.values, strict=True)))
     return figures
 
@@ -158,7 +162,7 @@ def main() -> int:
             _write(fit(shop))
             return 0
         print(_summary("Ordinary", sample(shop, 1000, _UNSEEN_SEED)))
-        print(_summary("Extreme", sample(shop, 1000, _UNSEEN_SEED + 1, 1)))
+        print(_summary("Extreme", sample(shop, 1000, _UNSEEN_SEED, is_extreme=True)))
         print(_summary("The library's house designs", house_designs(shop)))
         for one in filter(None, map(shop.one, PRINTED)):
             assert one.unit.cost

@@ -43,7 +43,13 @@ class _Trial(NamedTuple):
     suspects: list[int]
 
 
-def fit(ledgers: Sequence[Term], prices: Sequence[float], dials: Sequence[Dial]) -> Fit:
+def fit(
+    ledgers: Sequence[Term],
+    prices: Sequence[float],
+    dials: Sequence[Dial],
+    has_misprints: bool = True,
+) -> Fit:
+    """With no misprints, a card pulls the harder the further out it is."""
     worked = FloatLedgers(ledgers, [dial.name for dial in dials])
     users = worked.uses[np.unique(worked.roots, return_index=True)[1]].sum(axis=0)
     moving = [place for place, dial in enumerate(dials) if users[place] >= dial.least_cards]
@@ -54,7 +60,7 @@ def fit(ledgers: Sequence[Term], prices: Sequence[float], dials: Sequence[Dial])
     for choice in product(*(range(int(dials[p].least), int(dials[p].most) + 1) for p in whole)):
         start = defaults.copy()
         start[whole] = choice
-        trial = _Problem(worked, np.array(prices), start, free, dials).solve()
+        trial = _Problem(worked, np.array(prices), start, free, dials, has_misprints).solve()
         doubt = _DOUBT * float(np.abs(start - defaults).sum())
         trials.append(trial._replace(surprise=trial.surprise + doubt))
     best = min(trials, key=lambda trial: trial.surprise)
@@ -80,7 +86,9 @@ class _Problem:
         start: Floats,
         free: Places,
         dials: Sequence[Dial],
+        has_misprints: bool,
     ) -> None:
+        self._has_misprints = has_misprints
         self._worked, self._prices, self._start, self._free = worked, prices, start, free
         figures = [(dials[p].spread, dials[p].offset, dials[p].least, dials[p].most) for p in free]
         self._spread, self._offset, *limits = np.array(figures).reshape(-1, 4).T
@@ -141,6 +149,8 @@ class _Problem:
 
     def _softened(self, deviations: Floats) -> tuple[Floats, Floats]:
         """Residuals whose squares are the surprise at each deviation, and the weight of each."""
+        if not self._has_misprints:
+            return deviations, np.ones(len(deviations))
         likely = (1 + deviations**2 / _TAILS) ** (-(_TAILS + 1) / 2)
         # A misprint is as likely to be far out as near, so past a point a card stops pulling.
         slip = np.concatenate([_MISPRINTS * self._noise, np.zeros(len(self._free))])

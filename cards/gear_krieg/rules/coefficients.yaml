@@ -80,6 +80,7 @@ plausible:
   size: {value: 21, mark: assumed}
   crew_per_size: {value: 2, mark: assumed}
   armor_per_size: {value: 3, mark: assumed}
+  reinforcement: {value: 4, mark: assumed}  # How far Reinforced Armor may be above the base armor.
   top_speed: {value: 20, mark: assumed}  # In MP.
   modifier: {value: 1, mark: assumed}  # Maneuver and Fire Control.
   least_deployment: {value: 5, mark: assumed}  # In km.
@@ -133,104 +134,104 @@ towed_gun:
 # The `combat` formula for vehicles. What is marked `fitted` here and in its six tables is fitted to
 # worth, by `python -m benchmarks.pricing fit`.
 combat_formula:
-  scale: {value: 3.14, mark: fitted}  # Multiplies the square root of firepower × endurance.
+  scale: {value: 4.36, mark: fitted}  # Multiplies the square root of firepower × endurance.
   infantry_defense: {value: -3, mark: assumed}  # Added to a shot at infantry, who defend better than a vehicle does.
-  area_effect: {value: 9.1, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
-  haywire: {value: 1, mark: fitted}  # Multiplies what a hit on a vehicle scores.
-  lingering: {value: 0.433, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
-  immobile: {value: 0.637, mark: fitted}  # Multiplies the firepower of a vehicle that cannot move.
-  one_crewman: {value: 1.21, mark: fitted}  # Multiplies the risk.
-  one_weapon: {value: 1.14, mark: fitted}  # The same.
-  other_risks: {value: 0.033, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
+  area_effect: {value: 9.26, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
+  haywire: {value: 1.07, mark: fitted}  # Multiplies what a hit on a vehicle scores.
+  lingering: {value: 0.463, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
+  immobile: {value: 0.576, mark: fitted}  # Multiplies the firepower of a vehicle that cannot move.
+  one_crewman: {value: 1.24, mark: fitted}  # Multiplies the risk.
+  one_weapon: {value: 1.13, mark: fitted}  # The same.
+  other_risks: {value: 0.066, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
 
 # How well a shot is aimed, by its modifier. It multiplies what a hit scores. Below the first row it is 0.
 aim_factor:
   minus_8: {value: 0.014, mark: fitted}
-  minus_7: {value: 0.107, mark: fitted}
-  minus_6: {value: 0.288, mark: fitted}
-  minus_5: {value: 0.483, mark: fitted}
-  minus_4: {value: 0.667, mark: fitted}
-  minus_3: {value: 1.02, mark: fitted}
-  minus_2: {value: 1.11, mark: fitted}
-  minus_1: {value: 1.2, mark: fitted}
-  plus_0: {value: 1.28, mark: fitted}
-  plus_1: {value: 1.28, mark: fitted}
-  plus_2: {value: 1.28, mark: fitted}
-  plus_3: {value: 1.28, mark: fitted}
-  plus_4: {value: 1.28, mark: fitted}
-  plus_5: {value: 1.29, mark: fitted}
-  plus_6: {value: 1.29, mark: fitted}
-  plus_7: {value: 1.3, mark: fitted}
+  minus_7: {value: 0.067, mark: fitted}
+  minus_6: {value: 0.173, mark: fitted}
+  minus_5: {value: 0.345, mark: fitted}
+  minus_4: {value: 0.493, mark: fitted}
+  minus_3: {value: 0.65, mark: fitted}
+  minus_2: {value: 0.712, mark: fitted}
+  minus_1: {value: 0.802, mark: fitted}
+  plus_0: {value: 0.837, mark: fitted}
+  plus_1: {value: 0.837, mark: fitted}
+  plus_2: {value: 0.85, mark: fitted}
+  plus_3: {value: 0.91, mark: fitted}
+  plus_4: {value: 0.913, mark: fitted}
+  plus_5: {value: 0.914, mark: fitted}
+  plus_6: {value: 0.92, mark: fitted}
+  plus_7: {value: 0.929, mark: fitted}
 
 # Roughly a hit's Margin of Success, by the same modifier.
 hit_margin:
-  minus_8: {value: 0.816, mark: fitted}
-  minus_7: {value: 0.816, mark: fitted}
-  minus_6: {value: 1.1, mark: fitted}
-  minus_5: {value: 1.68, mark: fitted}
-  minus_4: {value: 2.31, mark: fitted}
-  minus_3: {value: 2.59, mark: fitted}
-  minus_2: {value: 3.22, mark: fitted}
-  minus_1: {value: 4.59, mark: fitted}
-  plus_0: {value: 5.69, mark: fitted}
-  plus_1: {value: 6.23, mark: fitted}
-  plus_2: {value: 7.34, mark: fitted}
-  plus_3: {value: 8.91, mark: fitted}
-  plus_4: {value: 10.2, mark: fitted}
-  plus_5: {value: 11.7, mark: fitted}
-  plus_6: {value: 13, mark: fitted}
-  plus_7: {value: 14.4, mark: fitted}
+  minus_8: {value: 0.864, mark: fitted}
+  minus_7: {value: 0.864, mark: fitted}
+  minus_6: {value: 1.17, mark: fitted}
+  minus_5: {value: 1.64, mark: fitted}
+  minus_4: {value: 2.12, mark: fitted}
+  minus_3: {value: 2.64, mark: fitted}
+  minus_2: {value: 3.34, mark: fitted}
+  minus_1: {value: 4.23, mark: fitted}
+  plus_0: {value: 5.49, mark: fitted}
+  plus_1: {value: 5.84, mark: fitted}
+  plus_2: {value: 6.63, mark: fitted}
+  plus_3: {value: 8.34, mark: fitted}
+  plus_4: {value: 8.66, mark: fitted}
+  plus_5: {value: 9.67, mark: fitted}
+  plus_6: {value: 10.8, mark: fitted}
+  plus_7: {value: 12, mark: fitted}
 
 # What a hit on a vehicle scores, by its damage. Between two rows it is in proportion.
 damage_to_vehicles:
   at_2: {value: 0, mark: assumed}
-  at_5: {value: 0.461, mark: fitted}
-  at_10: {value: 4.97, mark: fitted}
-  at_15: {value: 10.5, mark: fitted}
-  at_20: {value: 17.2, mark: fitted}
-  at_30: {value: 30.1, mark: fitted}
-  at_45: {value: 52.1, mark: fitted}
-  at_60: {value: 61.7, mark: fitted}
-  at_90: {value: 72.7, mark: fitted}
-  at_130: {value: 79, mark: fitted}
+  at_5: {value: 0.522, mark: fitted}
+  at_10: {value: 3.52, mark: fitted}
+  at_15: {value: 6.56, mark: fitted}
+  at_20: {value: 12.8, mark: fitted}
+  at_30: {value: 22.2, mark: fitted}
+  at_45: {value: 36.3, mark: fitted}
+  at_60: {value: 43.5, mark: fitted}
+  at_90: {value: 50.9, mark: fitted}
+  at_130: {value: 53.9, mark: fitted}
 
 # The same, for a hit on infantry.
 damage_to_infantry:
   at_0: {value: 0, mark: assumed}
-  at_10: {value: 3.73, mark: fitted}
-  at_25: {value: 9.31, mark: fitted}
-  at_45: {value: 14.3, mark: fitted}
+  at_10: {value: 3.29, mark: fitted}
+  at_25: {value: 8.83, mark: fitted}
+  at_45: {value: 10.8, mark: fitted}
 
 # The risk of being put out of action, by armor. Between two rows it is in proportion.
 armor_risk:
-  at_1: {value: 48.9, mark: fitted}
-  at_2: {value: 48.8, mark: fitted}
-  at_4: {value: 38.4, mark: fitted}
-  at_6: {value: 26.9, mark: fitted}
-  at_8: {value: 18.4, mark: fitted}
-  at_11: {value: 10.6, mark: fitted}
-  at_14: {value: 6.21, mark: fitted}
-  at_18: {value: 3.24, mark: fitted}
-  at_23: {value: 1.48, mark: fitted}
-  at_30: {value: 0.576, mark: fitted}
-  at_40: {value: 0.23, mark: fitted}
-  at_60: {value: 0.062, mark: fitted}
-  at_100: {value: 0.006, mark: fitted}
+  at_1: {value: 49.1, mark: fitted}
+  at_2: {value: 45.3, mark: fitted}
+  at_4: {value: 33.8, mark: fitted}
+  at_6: {value: 24.4, mark: fitted}
+  at_8: {value: 16.8, mark: fitted}
+  at_11: {value: 9.55, mark: fitted}
+  at_14: {value: 5.44, mark: fitted}
+  at_18: {value: 2.84, mark: fitted}
+  at_23: {value: 1.28, mark: fitted}
+  at_30: {value: 0.489, mark: fitted}
+  at_40: {value: 0.153, mark: fitted}
+  at_60: {value: 0.033, mark: fitted}
+  at_100: {value: 0.004, mark: fitted}
 
 # What that risk is multiplied by, by the modifier to its defense.
 defense_risk:
-  minus_7: {value: 1.63, mark: fitted}
+  minus_7: {value: 1.64, mark: fitted}
   minus_6: {value: 1.52, mark: fitted}
-  minus_5: {value: 1.3, mark: fitted}
-  minus_4: {value: 1.02, mark: fitted}
-  minus_3: {value: 0.769, mark: fitted}
-  minus_2: {value: 0.49, mark: fitted}
-  minus_1: {value: 0.202, mark: fitted}
-  plus_0: {value: 0.006, mark: fitted}
-  plus_1: {value: 0.004, mark: fitted}
-  plus_2: {value: 0.002, mark: fitted}
-  plus_3: {value: 0.001, mark: fitted}
-  plus_4: {value: 0.02, mark: fitted}
+  minus_5: {value: 1.26, mark: fitted}
+  minus_4: {value: 0.989, mark: fitted}
+  minus_3: {value: 0.689, mark: fitted}
+  minus_2: {value: 0.451, mark: fitted}
+  minus_1: {value: 0.243, mark: fitted}
+  plus_0: {value: 0.059, mark: fitted}
+  plus_1: {value: 0.017, mark: fitted}
+  plus_2: {value: 0.007, mark: fitted}
+  plus_3: {value: 0.003, mark: fitted}
+  plus_4: {value: 0.001, mark: fitted}
 
 # What the `combat` formula adds for all that a fight leaves out.
 vehicle_extras:

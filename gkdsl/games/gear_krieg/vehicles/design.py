@@ -9,6 +9,7 @@ from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import rating
 from gkdsl.games.gear_krieg.vehicles import chassis
 from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
+from gkdsl.games.gear_krieg.vehicles.fights import FACES
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation, MissingFigures
 from gkdsl.model.ledger import Term, figure
@@ -41,6 +42,14 @@ class Design(NamedTuple):
     @property
     def is_emplaced(self) -> bool:
         return any(line.id == "emplacement" for line in self.perks)
+
+    def reinforcement(self, side: str) -> int:
+        """On the front, the flanks or the rear."""
+        plates = [line for line in self.perks if line.id == REINFORCED]
+        return min(
+            sum(p.count * (p.rating or 0) for p in plates if p.arguments.get("arc", "T") in face)
+            for face in FACES[side]
+        )
 
 
 class Estimate(NamedTuple):

@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import lru_cache
 
 from gkdsl.games.gear_krieg.vehicles import formulas
-from gkdsl.games.gear_krieg.vehicles.design import REINFORCED, Design
-from gkdsl.games.gear_krieg.vehicles.fights import FACES, SIDE_HIT, shares
+from gkdsl.games.gear_krieg.vehicles.design import Design
+from gkdsl.games.gear_krieg.vehicles.fights import SIDE_HIT, shares
 from gkdsl.games.gear_krieg.vehicles.lookup_tables import LookupTable
 from gkdsl.model.ledger import Term, constant, figure, multiplied, product, quotient, total, worked
 from gkdsl.model.numbers import Exact, decimal, signed
@@ -30,15 +30,7 @@ class Endurance:
 
     def of(self, design: Design, weapons: int) -> Term:
         base = (design.armor.light or 0) if design.armor else 0
-        plates = [
-            (line.arguments.get("arc", "T"), line.count * (line.rating or 0))
-            for line in design.perks
-            if line.id == REINFORCED
-        ]
-        armor = tuple(
-            base + min(sum(n for arc, n in plates if arc in face) for face in FACES[side])
-            for side in self._sides
-        )
+        armor = tuple([base + design.reinforcement(side) for side in self._sides])
         return self._term(armor, self._modifiers(design), design.crew == 1, weapons <= 1)
 
     def _modifiers(self, design: Design) -> _Defense:

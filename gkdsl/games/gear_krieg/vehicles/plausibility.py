@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from gkdsl.games.gear_krieg.vehicles.design import Design
+from gkdsl.games.gear_krieg.vehicles.fights import FACES
 from gkdsl.games.interface import Scope
 from gkdsl.model.measures import converted
 from gkdsl.model.numbers import Exact, decimal, signed
@@ -52,6 +53,10 @@ def _doubts(
     if armor and armor > most["armor_per_size"] * scale and not _has_a_fault(design):
         hint = "It is the card's figure, and not millimetres of plate."
         yield "armor", f"Armor {armor}{sized}", hint
+    added = max(map(design.reinforcement, FACES)) if design.perks else 0
+    if armor and added > armor + most["reinforcement"]:
+        hint = "No hit wears it away, so it is worth more than its price. Raise `armor` instead."
+        yield "perks", f"Reinforced Armor of {added} on a base of {armor}", hint
     for name, speed in (("walk", design.walk), ("ground", design.ground)):
         if speed and speed.top and speed.top > most["top_speed"]:
             hint = "It is in Movement Points. A real top speed takes its unit, as in `40kph`."
