@@ -173,9 +173,9 @@ def _dial(name: str, value: Exact) -> Dial:
             # It sets the scale of every price, and any one card speaks to that.
             return dial._replace(spread=2)
         # Whatever the cards say, an advantage never makes a vehicle cheaper.
-        case "immobile":
+        case "immobile" | "one_crewman" | "one_weapon":
             return dial._replace(most=1)
-        case "haywire" | "area_effect" | "one_crewman" | "one_weapon":
+        case "haywire" | "area_effect":
             return dial._replace(least=1)
     return dial
 

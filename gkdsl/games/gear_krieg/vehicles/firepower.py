@@ -13,7 +13,7 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg.parts.weapons import BANDS
 from gkdsl.games.gear_krieg.vehicles.armament import Arm
 from gkdsl.games.gear_krieg.vehicles.fights import BEARING_ARCS, shares
-from gkdsl.games.gear_krieg.vehicles.shot_scores import TARGETS, Score, Shot, ShotScores
+from gkdsl.games.gear_krieg.vehicles.shot_scores import Score, Shot, ShotScores
 from gkdsl.model.ledger import Term, breakdown, multiplied, total, worked
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.rules.rulebook import Rulebook
@@ -83,7 +83,7 @@ class Firepower:
 
     def _work_out(self, arms: tuple[Arm, ...], actions: int) -> Term:
         terms = []
-        for target, name in enumerate(TARGETS):
+        for target, name in enumerate(("vehicles", "infantry")):
             plans = (self._plan(arms, n, bool(target)) for n in range(1, actions + 1))
             declared, (_, choices) = max(enumerate(plans, 1), key=lambda plan: plan[1][0])
             label = f"against {name}" + (f", with {declared} actions" if declared > 1 else "")

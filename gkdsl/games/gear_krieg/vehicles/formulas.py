@@ -41,10 +41,6 @@ def between(low: Any, key: Any, low_key: Any, high_key: Any, high: Any) -> Any:
     return low + over((high - low) * (key - low_key), high_key - low_key)
 
 
-def mean(first: Any, second: Any) -> Any:
-    return over(first + second, 2)
-
-
 def lesser(first: Any, second: Any) -> Any:
     return over(first + second - abs(first - second), 2)
 

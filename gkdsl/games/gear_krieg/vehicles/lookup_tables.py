@@ -17,7 +17,8 @@ TABLES = {
     "damage_to_vehicles": True,
     "damage_to_infantry": True,
     "armor_risk": False,
-    "defense_risk": False,
+    "defense_exposure": False,
+    "defense_protection": True,
 }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.vehicles import formulas
 from gkdsl.games.gear_krieg.vehicles.lookup_tables import LookupTable
-from gkdsl.model.ledger import Term, multiplied, worked
+from gkdsl.model.ledger import Coefficient, Term, figure, multiplied, worked
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.rules.rulebook import Rulebook
 
@@ -27,63 +27,67 @@ class Shot(NamedTuple):
 class Score(NamedTuple):
     term: Term  # its label is the working
     rank: float  # its value, for choosing among shots
-    chance: float  # to hit
+
+
+_NOTHING = Score(figure("", 0), 0)
 
 
 class ShotScores:
     def __init__(self, rules: Rulebook) -> None:
         self._figures = rules.coefficients("combat_formula")
-        self._chance = LookupTable(rules, "aim_factor")
-        self._margin = LookupTable(rules, "hit_margin")
-        self._values = [LookupTable(rules, f"damage_to_{t}") for t in TARGETS]
-        self._against_infantry = int(
-            rules.table("attack_modifiers").cell("modifier", rule="infantry")
-        )
+        self._aim, self._margin = LookupTable(rules, "aim_factor"), LookupTable(rules, "hit_margin")
+        self._on_vehicles = LookupTable(rules, "damage_to_vehicles")
+        self._on_infantry = LookupTable(rules, "damage_to_infantry")
+        self._not_for_men = int(rules.table("attack_modifiers").cell("modifier", rule="infantry"))
         self.of: Callable[[Shot], Score] = lru_cache(maxsize=20_000)(self._score)
 
-    @property
-    def hopeless(self) -> int:
-        """A modifier below this scores nothing."""
-        return self._chance.keys[0]
-
     def _score(self, shot: Shot) -> Score:
-        modifier = shot.modifier
-        if shot.on_infantry:
-            modifier += int(self._figures["infantry_defense"].value)
-            modifier += 0 if shot.is_anti_infantry else self._against_infantry
-        if modifier < self.hopeless:
-            return Score(Term("", 0), 0, 0)
-        chance = self._chance.row(modifier)
-        damage, value = (self._on_men if shot.on_infantry else self._on_hull)(shot, modifier)
-        label = f"{chance} at {signed(modifier)} × {decimal(value.value, 1)}"
-        label += f" for damage {decimal(damage.value, 1)}"
-        term = worked(label, multiplied, chance, value, also=(*damage.uses, *value.uses))
-        return Score(term, float(term.value), float(chance.value))
+        if not shot.on_infantry:
+            is_hopeless = shot.modifier < self._aim.keys[0]
+            return _NOTHING if is_hopeless else self._against_vehicles(shot)
+        modifier = shot.modifier + int(self._figures["infantry_defense"].value)
+        modifier += 0 if shot.is_anti_infantry else self._not_for_men
+        # Men who fumble are hit by any shot, and a burst then hurts them with no margin.
+        lucky = self._against_infantry(shot, modifier, self._figures["lucky_hit"], None)
+        if modifier < self._aim.keys[0]:
+            return lucky
+        aim, margin = self._aim.row(modifier), self._margin.row(modifier)
+        return max(self._against_infantry(shot, modifier, aim, margin), lucky, key=lambda s: s.rank)
 
-    def _on_hull(self, shot: Shot, modifier: int) -> tuple[Term, Term]:
-        margin, table = self._margin.row(modifier), self._values[0]
+    def _against_vehicles(self, shot: Shot) -> Score:
+        margin, table = self._margin.row(shot.modifier), self._on_vehicles
         damage = worked("", multiplied, margin, shot.damage + shot.rof)
-        value, factors = table.between("", damage), []
-        if shot.is_haywire:
-            factors.append(worked("", formulas.same, self._figures["haywire"]))
-        if shot.lingers:
-            factors.append(worked("", formulas.lingering, margin, self._figures["lingering"]))
+        value = table.between("", damage)
+        factors = self._lingering(shot, margin)
+        factors += [worked("", formulas.same, self._figures["haywire"])] if shot.is_haywire else []
         if factors:
             # No shot does more than destroy its target.
-            uses = (*value.uses, *(used for factor in factors for used in factor.uses))
             more = worked("", multiplied, value, *factors)
-            value = worked("", formulas.lesser, more, table.rows[-1], also=uses)
-        return damage, value
+            value = worked("", formulas.lesser, more, table.rows[-1], also=_uses(value, *factors))
+        return _score(shot.modifier, self._aim.row(shot.modifier), damage, value)
 
-    def _on_men(self, shot: Shot, modifier: int) -> tuple[Term, Term]:
-        margin, factors = self._margin.row(modifier), []
+    def _against_infantry(
+        self, shot: Shot, modifier: int, aim: Coefficient, margin: Coefficient | None
+    ) -> Score:
+        factors = self._lingering(shot, margin) if margin else []
         if shot.is_anti_infantry and shot.has_area_effect:
             factors.append(worked("", formulas.same, self._figures["area_effect"]))
-        if shot.lingers:
-            factors.append(worked("", formulas.lingering, margin, self._figures["lingering"]))
-        uses = tuple(used for factor in factors for used in factor.uses)
-        damage = worked("", formulas.on_men, margin, shot.rof, shot.damage, *factors, also=uses)
-        return damage, self._values[1].between("", damage)
+        inputs = margin or 0, shot.rof, shot.damage, *factors
+        damage = worked("", formulas.on_men, *inputs, also=_uses(*factors))
+        return _score(modifier, aim, damage, self._on_infantry.between("", damage))
+
+    def _lingering(self, shot: Shot, margin: Coefficient) -> list[Term]:
+        if not shot.lingers or margin.value <= 1:
+            return []
+        return [worked("", formulas.lingering, margin, self._figures["lingering"])]
 
 
-TARGETS = ("vehicles", "infantry")
+def _uses(*terms: Term) -> tuple[Coefficient, ...]:
+    return tuple(used for term in terms for used in term.uses)
+
+
+def _score(modifier: int, aim: Coefficient, damage: Term, value: Term) -> Score:
+    label = f"{aim} at {signed(modifier)} × {decimal(value.value)}"
+    label += f" for damage {decimal(damage.value, 1)}"
+    term = worked(label, multiplied, aim, value, also=_uses(damage, value))
+    return Score(term, float(term.value))
