@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
+from itertools import count, islice
 from math import exp, log
 from pathlib import Path
 from statistics import median
@@ -26,16 +27,18 @@ from gkdsl.pipeline import open_workspace
 from gkdsl.reports.balance import MARGIN, worths
 from gkdsl.reports.calibration import by_group
 from gkdsl.rules.calibration import Calibration
+from gkdsl.rules.rulebook import Rulebook
 from gkdsl.schema.bundle import CARDS
-from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
 _GAME = "gear_krieg"
 _COEFFICIENTS = CARDS / _GAME / "rules" / "coefficients.yaml"
-# The fit sees only the first seed. No card of the library is among its designs.
-_FITTED_SEED, _UNSEEN_SEED = 1, 2
-_FITTED, _PASSES = 4000, 3
+# No card of the library is among the fit's designs, and no seed that it is measured with.
+_UNSEEN_SEED, _FITTED_SEED, _FITTED_SEARCHES = 2, 1, 1000
+_FITTED, _PASSES, _SEARCHES_IN_A_PASS = 4000, 4, 10
 PRINTED = ("scout_car_completed", "t34_76a_completed", "kv_1c_completed")
+
+Figures = dict[str, dict[str, Exact]]
 
 
 class Priced(NamedTuple):
@@ -54,14 +57,19 @@ class Workshop:
 
     def __init__(self, workspace: Workspace, file: Path) -> None:
         self._workspace, self._file = workspace, file
+        self._rules: Rulebook | None = None
+        self.catalog = workspace.catalog(_GAME)
 
-    @property
-    def catalog(self) -> Catalog:
-        return self._workspace.catalog(_GAME)
+    def use(self, figures: Figures) -> None:
+        """Prices by these coefficients from now on."""
+        bundled = self._workspace.catalog(_GAME).rules
+        self._rules = bundled.calibrated(Calibration(_GAME, "combat", "worth", 0, {}, figures))
 
     def priced(self, found: Sequence[Design]) -> list[Priced | None]:
         """None for one that `check` has a message for."""
         self._workspace.edit(self._file, source(found))
+        catalog = self._workspace.catalog(_GAME)
+        self.catalog = catalog.under(self._rules) if self._rules else catalog
         return [self.one(f"design_{number}") for number in range(len(found))]
 
     def one(self, id_: str) -> Priced | None:
@@ -90,9 +98,9 @@ def source(found: Sequence[Design]) -> str:
     return samples.source(records)
 
 
-def sample(shop: Workshop, count: int, seed: int, is_extreme: bool = False) -> list[Priced]:
+def sample(shop: Workshop, number: int, seed: int, is_extreme: bool = False) -> list[Priced]:
     dice = random.Random(seed)
-    found = [designs.design(dice, is_extreme) for _ in range(count)]
+    found = [designs.design(dice, is_extreme) for _ in range(number)]
     return [*filter(None, shop.priced(found))]
 
 
@@ -103,8 +111,8 @@ def house_designs(shop: Workshop) -> list[Priced]:
     return [one for one in found if one.unit.house_design and one.unit.is_evidence and one.worth]
 
 
-def search(shop: Workshop, seed: int, rounds: int, width: int = 20) -> tuple[float, Design]:
-    """The best worth for the price that changing the best designs so far can reach."""
+def search(shop: Workshop, seed: int, rounds: int, width: int = 20) -> list[tuple[float, Design]]:
+    """The designs with the best worth for their price, found by changing the best ones so far."""
     dice, best = random.Random(seed), list[tuple[float, Design]]()
     trying = [designs.design(dice, is_extreme=True) for _ in range(3 * width)]
     for _ in range(rounds):
@@ -112,31 +120,34 @@ def search(shop: Workshop, seed: int, rounds: int, width: int = 20) -> tuple[flo
         best += [(priced.worth / priced.tv, design) for priced, design in tried if priced]
         best = sorted(dict(best).items(), reverse=True)[:width]
         trying = [designs.mutated(dice.choice(best)[1], dice) for _ in range(width)]
-    return best[0]
+    return best
 
 
-def fit(shop: Workshop) -> dict[str, dict[str, Exact]]:
-    """As `calibrate --to worth` does, several times over, since the best weapons may change."""
+def fit(shop: Workshop) -> Figures:
+    """As `calibrate --to worth` does, several times over.
+
+    Each pass adds the bargains that a search finds, since players will look for the same ones.
+    """
     from gkdsl.reports.fit import fit
 
-    dice = random.Random(_FITTED_SEED)
+    dice, figures = random.Random(_FITTED_SEED), Figures()
     found = [designs.design(dice, is_extreme=number % 4 > 0) for number in range(_FITTED)]
     for _ in range(4):
         found[::2] = [designs.mutated(one, dice) for one in found[::2]]
-    cards = [one for one in shop.priced(found) if one and one.worth >= 1]
-    catalog, figures = shop.catalog, dict[str, dict[str, Exact]]()
+    seeds = count(_FITTED_SEARCHES)
     for _ in range(_PASSES):
-        so_far = Calibration(_GAME, "combat", "worth", len(cards), {}, figures)
-        trial = catalog.under(catalog.rules.calibrated(so_far))
-        fitting = catalog.game.fitting([one.unit for one in cards], trial, "worth")
+        for seed in islice(seeds, _SEARCHES_IN_A_PASS):
+            found += [design for _, design in search(shop, seed, rounds=25, width=12)]
+        cards = [one for one in shop.priced(found) if one and one.worth >= 1]
+        fitting = shop.catalog.game.fitting([one.unit for one in cards], shop.catalog, "worth")
         assert fitting
         ledgers = [ledger for one in cards if (ledger := fitting.ledgers[one.unit])]
-        found = fit(ledgers, [one.worth for one in cards], fitting.dials, has_misprints=False)
-        figures = by_group(dict(zip(fitting.dials, found.values, strict=True)))
+        fitted = fit(ledgers, [one.worth for one in cards], fitting.dials, has_misprints=False)
+        shop.use(figures := by_group(dict(zip(fitting.dials, fitted.values, strict=True))))
     return figures
 
 
-def _write(figures: dict[str, dict[str, Exact]]) -> None:
+def _write(figures: Figures) -> None:
     text = _COEFFICIENTS.read_text(encoding="utf-8")
     for group, values in figures.items():
         for name, value in values.items():
@@ -168,7 +179,7 @@ def main() -> int:
             assert one.unit.cost
             print(f"{one.unit.name}: {one.tv}, and printed at {one.unit.cost.printed}")
         ratio, design = max(
-            (search(shop, seed, rounds=60) for seed in range(arguments.searches)),
+            (search(shop, seed, rounds=60)[0] for seed in range(arguments.searches)),
             key=lambda found: found[0],
         )
         print(f"The best worth for the price: {ratio:.2f}×\n{source([design])}")

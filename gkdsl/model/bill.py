@@ -42,7 +42,7 @@ class BillLine(NamedTuple):
 
 def bill(ledger: Term) -> BillLine:
     """The total, with the lines that lead to it."""
-    return BillLine("", ledger, None, tuple(_lines(ledger, 0, 1)))
+    return BillLine("", ledger, None, tuple(_lines(ledger, 0, 1, _has_a_root(ledger))))
 
 
 def has_shares(total: BillLine) -> bool:
@@ -50,18 +50,21 @@ def has_shares(total: BillLine) -> bool:
     return any(line.share not in (None, line.term.value) for _, line in total.below())
 
 
-def _lines(term: Term, depth: int, scale: Exact | None) -> Iterator[BillLine]:
+def _lines(term: Term, depth: int, scale: Exact | None, has_root: bool) -> Iterator[BillLine]:
     for place, (sign, inner) in enumerate(term.signed_terms()):
         worth = _scale_of(place, term, scale)
         if place == 0 and inner.terms and not _is_an_item(inner, term, depth):
-            yield from _lines(inner, depth, worth)
+            yield from _lines(inner, depth, worth, has_root)
             if _needs_a_subtotal(inner, term):
-                # The steps from the breakdown to the total have names that tell a reader nothing.
+                # The steps from the breakdown to the total have names that tell a reader nothing,
+                # unless a square root changes what the figures measure.
                 is_named = depth and (inner.remark or not _leads_to_a_breakdown(inner))
-                yield BillLine("=", inner if is_named else inner._replace(label="subtotal"))
+                yield BillLine(
+                    "=", inner if is_named or has_root else inner._replace(label="subtotal")
+                )
         else:
             share = None if worth is None or depth >= _LEVELS else worth * inner.value
-            yield BillLine(sign, inner, share, tuple(_lines(inner, depth + 1, worth)))
+            yield BillLine(sign, inner, share, tuple(_lines(inner, depth + 1, worth, has_root)))
 
 
 def _scale_of(place: int, outer: Term, scale: Exact | None) -> Exact | None:
@@ -85,6 +88,10 @@ def _is_an_item(first: Term, outer: Term, depth: int) -> bool:
         return False
     # At the top, the lines are those of the breakdown, whatever is added after it.
     return bool(depth) or outer.is_breakdown or not _leads_to_a_breakdown(first)
+
+
+def _has_a_root(term: Term) -> bool:
+    return term.operation == "square_root" or any(map(_has_a_root, term.terms[:1]))
 
 
 def _leads_to_a_breakdown(term: Term) -> bool:

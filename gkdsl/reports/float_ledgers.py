@@ -93,11 +93,6 @@ class FloatLedgers:
             values[places] = work(*(values[given] for given in inputs))
         return values[self.roots]
 
-    def at(self, coefficients: Sequence[Exact]) -> list[int]:
-        """The prices under one set of coefficients."""
-        totals = self.totals(np.array(coefficients, dtype=float)[:, None])
-        return [round(total) for total in totals[:, 0].tolist()]
-
     def _place(self, given: Term | Coefficient | Exact) -> int:
         if isinstance(given, Coefficient):
             return self._named[given.name] if given.name in self._named else self._fix(given.value)

@@ -198,7 +198,7 @@ damage_to_vehicles:
 
 # The same, for a hit on infantry.
 damage_to_infantry:
-  at_0: {value: 0, mark: assumed}
+  at_0: {value: 0, mark: rule}
   at_10: {value: 3.51, mark: fitted}
   at_25: {value: 12.5, mark: fitted}
   at_45: {value: 17.1, mark: fitted}

@@ -95,3 +95,9 @@ def test_the_odds_and_the_cards_give_the_books_limit_on_charges(desk):
     catalog = open_workspace([]).catalog("gear_krieg")
     for key in (("squad", "s"), ("hero", "h")):
         assert "immobile targets" in repr(catalog.cards(catalog.unit(key, Unit), Scale()))
+
+
+@pytest.mark.parametrize("change", ["range: 1/20/40/80", "traits: AE2, AI", "ap_damage: x40"])
+def test_what_a_guns_estimate_leaves_out_is_warned_of(desk, change):
+    text = f"weapon w extends pak_40_gun {{ {change} }}\ngun g extends pak_40 {{ weapon: w }}"
+    assert "gun-outside-fit" in warnings(desk, text)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.printed import printed_ancestor
+from gkdsl.games.gear_krieg.parts.printed import printed_ancestor, printed_word
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
 from gkdsl.games.gear_krieg.vehicles.estimate import Formula, formula_in_force
 from gkdsl.games.interface import Scope
@@ -21,6 +21,7 @@ class Anchor(NamedTuple):
     """The printed card that a variant is tied to."""
 
     name: str
+    word: str  # "printed" or "stated"
     printed: int
     estimate: int
     least_share: Coefficient | None  # of the variant's own estimate
@@ -33,7 +34,8 @@ def anchor_of(record: Record, scope: Scope) -> Anchor | None:
     printed, own = card.whole("printed_tv"), scope.once(_own_estimate, card.id)
     if printed is None or own is None:
         return None
-    return Anchor(card.name, printed, own, scope.once(formula_in_force).least_share)
+    least_share = scope.once(formula_in_force).least_share
+    return Anchor(card.name, printed_word(card, scope), printed, own, least_share)
 
 
 def _own_estimate(scope: Scope, id_: str) -> int | None:
@@ -46,7 +48,7 @@ def tied_to_the_book(own: Calculation, anchor: Anchor | None) -> Calculation:
     if not anchor or not own.ledger:
         return own
     mine = own.ledger._replace(label="its own estimate")
-    printed = ledger.figure(f"printed TV of {anchor.name}", anchor.printed, mark="rule")
+    printed = ledger.figure(f"{anchor.word} TV of {anchor.name}", anchor.printed, mark="rule")
     less = ledger.figure(f"less the estimate of {anchor.name}", -anchor.estimate)
     tv = ledger.total("Threat Value", (mine, less, printed))
     # A card printed far below its estimate would otherwise lose all of its TV with one gun.

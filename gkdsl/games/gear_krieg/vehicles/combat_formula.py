@@ -114,11 +114,11 @@ class CombatFormula:
         if extras.value:
             each = self._extras["point"]
             added = product("for its points", extras, figure("for each point", each.value, each))
-            tv = product("with its extras", tv, total("extras", (added, figure("itself", 1))))
+            tv = product("with its extras", tv, total("extras", (figure("1", 1), added)))
         return firepower, at_least(round_up("Threat Value", tv, "assumed"), 1, "assumed")
 
     def _extra_points(self, design: Design, need: MissingFigures) -> Term:
-        """For all that a fight leaves out. Flaws can take off only a share of what the rest adds."""
+        """For all that a fight leaves out. Flaws take off only a share of what the rest adds."""
         gains = [*self._ranges(design), *self._traits(design, need)]
         gains += filter(None, (_points(line, 1, need) for line in design.perks))
         flaws = [*filter(None, (_points(line, -1, need) for line in design.flaws))]

@@ -11,12 +11,17 @@ from gkdsl.games.gear_krieg.parts.service import (
     costed_fields,
     unknown_in,
 )
-from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, has
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, has
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
 from gkdsl.model.ledger import breakdown, constant, figure, quotient, round_nearest
 from gkdsl.model.record import Record
 from gkdsl.model.wording import listed
+
+# Traits that make a gun better in a fight. No printed gun has one.
+_UNPRICED_TRAITS = ("ae", "ai", "hw", "if", "ill", "persistent", "sb", "wa")
+# The most that AP ammunition adds to a printed gun's damage.
+_AP_GAIN = 3
 
 
 class Gun(Costed):
@@ -77,13 +82,27 @@ def _estimate(line: WeaponLine, scope: Scope) -> Calculation:
 def _check_fit(record: Record, line: WeaponLine, scope: Scope) -> None:
     """Every printed gun is alike in these figures, so the formula cannot price a change in them."""
     shots = record.kind.fields["ammo"].default
+    ap_gain = (line.ap.damage or 0) - line.damage if line.ap and line.damage is not None else 0
     differences = {
         f"accuracy {line.accuracy}": bool(line.accuracy),
         "ROF": has(line.traits, "rof"),
         "armor": "armor" in record,
         f"{line.ammo} shots": line.ammo not in (None, shots),
+        "longer range bands": _outreaches_base_range(line.range),
+        "AP damage": ap_gain > _AP_GAIN,
+        **{t.trait.name: t.id in _UNPRICED_TRAITS for t in line.traits if t.trait},
     }
     if found := [words for words, differs in differences.items() if differs]:
         message = f"The estimate for the gun `{record.id}` does not price its {listed(found)}."
-        hint = f"It is fitted to guns that have accuracy 0, no ROF, no armor and {shots} shots."
+        hint = (
+            f"It is fitted to guns that have accuracy 0, no traits, no armor, {shots} shots, "
+            f"range bands that double, and AP that adds {_AP_GAIN} at most."
+        )
         scope.problems.warn("gun-outside-fit", message, record.span, hint)
+
+
+def _outreaches_base_range(reach: Range | None) -> bool:
+    """Whether a band ends further out than doubling the Base Range would put it."""
+    if reach is None or reach.short is None:
+        return False
+    return any((getattr(reach, band) or 0) > reach.short * 2**n for n, band in enumerate(BANDS))

@@ -1,0 +1,201 @@
+"""The default price of a vehicle follows how it fights, and no figure is free."""
+
+import random
+from copy import deepcopy
+from fractions import Fraction
+from math import ceil, floor, prod, sqrt
+from statistics import median
+
+import pytest
+
+from benchmarks import designs, pricing
+
+from support import record, tank
+
+
+@pytest.fixture(scope="module")
+def shop():
+    with pricing.workshop() as found:
+        yield found
+
+
+def tvs(desk, *sources):
+    units = desk.load("\n".join(sources))["vehicles"]
+    return {id_: unit["tv"]["value"] for id_, unit in units.items()}
+
+
+def variant(id_, parent, **fields):
+    return record(f"vehicle {id_} extends {parent}", **fields)
+
+
+@pytest.mark.parametrize("is_extreme", [False, True])
+def test_designs_that_the_fit_never_saw_cost_about_their_worth(shop, is_extreme):
+    gaps = [one.gap for one in pricing.sample(shop, 80, seed=77, is_extreme=is_extreme)]
+    assert len(gaps) > 70
+    assert median(gaps) <= 1.1
+    assert sum(gap > 1.5 for gap in gaps) <= len(gaps) / 40
+
+
+def test_every_armed_house_design_costs_about_its_worth(shop):
+    found = pricing.house_designs(shop)
+    assert len(found) > 70
+    assert [one.unit.id for one in found if one.gap > 1.5] == []
+
+
+@pytest.mark.parametrize("id_", pricing.PRINTED)
+def test_the_best_preserved_cards_cost_about_what_is_printed(shop, id_):
+    found = shop.one(id_)
+    assert found.tv == pytest.approx(found.unit.cost.printed, rel=0.15)
+
+
+def test_a_short_search_finds_no_great_bargain(shop):
+    ratio, design = pricing.search(shop, seed=77, rounds=8, width=12)[0]
+    assert 1 < ratio <= 1.5, pricing.source([design])
+
+
+def _better(design, dice):
+    """The same, with one figure improved."""
+    vehicle, weapons = deepcopy(design)
+    line = dice.choice(vehicle["weapons"])
+    own, speed = weapons.get(line["id"], {}), vehicle.get("ground") or vehicle["walk"]
+    steps = [(vehicle, "maneuver"), (vehicle, "fire_control"), (vehicle, "crew")]
+    steps += [(vehicle["armor"], "light"), (line, "ammo"), (line, "count"), (speed, "combat")]
+    steps += [(own, "damage"), (own, "accuracy"), (own["range"], "short")] if own else []
+    match dice.randrange(8):
+        case 0:
+            line["arc"] = "T"
+        case 1:
+            vehicle["weapons"].append({"id": "pak_40_gun", "arc": "F", "ammo": 4})
+        case 2:
+            vehicle["flaws"] = vehicle["flaws"][1:]
+        case 3 if own:
+            own["traits"] = [t for t in own["traits"] if t["id"] not in ("slow", "ph", "mr", "ad")]
+        case _:
+            fields, name = dice.choice(steps)
+            fields[name] += 1
+            speed["top"] = max(speed["top"], 2 * speed["combat"] - 1)
+    return vehicle, weapons
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_strictly_better_vehicle_never_costs_less(desk, seed):
+    dice = random.Random(seed)
+    plain = [designs.design(dice, is_extreme=number % 2) for number in range(100)]
+    better = [_better(design, dice) for design in plain]
+    prices = tvs(desk, pricing.source([*plain, *better]))
+    pairs = [(prices[f"design_{n}"], prices[f"design_{n + 100}"]) for n in range(100)]
+    assert [(plain[n], better[n]) for n, (old, new) in enumerate(pairs) if new < old] == []
+    assert sum(new > old for old, new in pairs) > 30
+
+
+def test_equal_protection_costs_the_same(desk):
+    found = tvs(
+        desk,
+        tank("thick", armor=16),
+        tank("all_round", perks="reinforced_armor(4, T)"),
+        tank("twice", perks="reinforced_armor(1, T), reinforced_armor(3, T)"),
+        tank("front", perks="reinforced_armor(4, front)"),
+        tank("plain"),
+    )
+    assert found["thick"] == found["all_round"] == found["twice"]
+    assert found["plain"] < found["front"] < found["thick"]
+
+
+def test_flaws_cannot_cancel_the_fighting_price(desk):
+    found = tvs(
+        desk,
+        tank("plain", deployment="5km"),
+        tank("flawed", deployment="5km", flaws="large_sensor_profile(102), overheating"),
+    )
+    assert found["plain"] - 1 <= found["flawed"] <= found["plain"]
+
+
+def test_a_brick_of_reinforced_armor_costs_about_its_worth(desk):
+    brick = tank(
+        armor=1,
+        maneuver=-10,
+        perks="reinforced_armor(99, T)",
+        flaws="large_sensor_profile(102)",
+        weapons="pak_43_gun(arc: T, ammo: 20, melee, slow(1), PH1)",
+    )
+    desk.write("cards/a.gk", brick)
+    (unit,) = desk.ok("balance", "--json").json["units"]
+    assert 1 / 1.5 < unit["worth"] / unit["tv"] < 1.5
+
+
+@pytest.mark.parametrize("trait", ["melee", "thrown"])
+def test_a_trait_with_no_drawback_earns_nothing_and_is_warned_of(desk, trait):
+    sources = [
+        tank("plain", weapons="pak_43_gun(arc: T, ammo: 6)"),
+        tank("tagged", weapons=f"pak_43_gun(arc: T, ammo: 6, {trait})"),
+    ]
+    found = tvs(desk, *sources)
+    assert found["tagged"] == found["plain"]
+    assert desk.codes("\n".join(sources)) == ["no-drawback"]
+
+
+def test_rounds_that_no_fight_could_use_are_free(desk):
+    def gun(rounds):
+        return tank(f"with_{rounds}", weapons=f"pak_40_gun(arc: T, ammo: {rounds})")
+
+    found = tvs(desk, *map(gun, (1, 20, 9000)))
+    assert found["with_1"] < found["with_20"] == found["with_9000"]
+
+
+def test_a_variant_gains_little_from_a_cheap_printed_parent(desk):
+    figures = {"size": 9, "crew": 3, "armor": 10, "ground": "3/6", "deployment": "250km"}
+    figures["weapons"] = "pak_40_gun(arc: T, ammo: 20)"
+    bare = {"perks": "none", "flaws": "none", "ammo_bins": "none"}
+    found = tvs(
+        desk,
+        tank("honest", **figures),
+        variant("adopted", "bt_7_completed", **figures, **bare),
+        variant("renamed", "bt_7_completed", year=1941),
+    )
+    assert found["adopted"] >= 0.85 * found["honest"]
+    assert found["renamed"] == 18
+
+
+_BY_CALCULATOR = {
+    "sum": sum,
+    "product": prod,
+    "maximum": max,
+    "quotient": lambda values: values[0] / values[1],
+    "round_up": lambda values: ceil(values[0]),
+    "square_root": lambda values: Fraction(floor(100 * sqrt(values[0]) + 1e-9), 100),
+}
+
+
+def _worked_again(term):
+    if not term["terms"]:
+        return Fraction(term["exact"])
+    return _BY_CALCULATOR[term["operation"]]([*map(_worked_again, term["terms"])])
+
+
+@pytest.mark.parametrize("id_", ["m3a1_stuart", "sdkfz_251", "drover"])
+def test_the_ledger_can_be_followed_with_a_calculator(desk, id_):
+    found = desk.ok("explain", id_, "--json").json
+    assert _worked_again(found["ledger"]) == found["tv"]["value"]
+
+
+@pytest.mark.parametrize(
+    ("crew", "flaws", "actions"),
+    [(1, None, 1), (2, None, 1), (3, None, 1), (4, None, 2), (8, None, 3)]
+    + [(4, "inefficient_controls", 1), (2, "inefficient_controls", 1)],
+)
+def test_actions_follow_from_the_crew(desk, crew, flaws, actions):
+    assert desk.load(tank(crew=crew, flaws=flaws))["vehicles"]["tank"]["actions"] == actions
+
+
+@pytest.mark.parametrize(
+    "settings", ["vehicle_formula: silhouette", "vehicle_estimate: {offense_weight: 1}"]
+)
+def test_a_project_that_asks_for_the_old_sum_keeps_its_prices(desk, settings):
+    assert tvs(desk, tank())["tank"] != 33
+    desk.write("gkdsl.yaml", f"gear_krieg:\n  {settings}\n")
+    assert tvs(desk, tank())["tank"] == 33
+
+
+def test_house_rules_for_the_other_formula_are_not_ignored_in_silence(desk):
+    desk.write("gkdsl.yaml", "gear_krieg: {vehicle_formula: combat, handling: {plus_1: 2}}")
+    assert desk.codes(tank()) == ["unused-rule"]
