@@ -17,6 +17,11 @@ ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared folder is not here")
 
+# The estimate of `tank()`. It rests on fitted coefficients, so no test repeats the figure.
+TANK_TV = 42
+# A gkdsl.yaml that prices vehicles by the sum, under which `tank()` costs 33.
+SILHOUETTE = "gear_krieg:\n  vehicle_formula: silhouette\n"
+
 _TANK = {
     "nation": "germany",
     "year": "1942",
@@ -37,7 +42,7 @@ def record(header, **fields):
 
 
 def tank(id_="tank", name="Tank", **fields):
-    """By the formula: offense 106.6 / 3, defense 148.74 x 0.4, misc 4.3, and so TV 33."""
+    """By `silhouette`: offense 106.6 / 3, defense 148.74 x 0.4, misc 4.3, and so TV 33."""
     return record(f'vehicle {id_} "{name}"', **(_TANK | fields))
 
 
