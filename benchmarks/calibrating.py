@@ -84,7 +84,8 @@ def write_book(folder: Path, publisher: Publisher, cards: int, seed: int = 1) ->
     with tempfile.TemporaryDirectory() as name:
         save(Path(name, "cards.gk"), book | unseen)
         Path(name, "prices.gk").write_text(publisher.prices)
-        Path(name, "gkdsl.yaml").write_text(f"gear_krieg: {{{publisher.house_rules}}}")
+        rules = f"vehicle_formula: silhouette, {publisher.house_rules}"
+        Path(name, "gkdsl.yaml").write_text(f"gear_krieg: {{{rules}}}")
         true = estimates(Path(name))
     slips = dict(zip(book, publisher.misprints, strict=False))
     for id_, fields in book.items():

@@ -159,6 +159,10 @@ CASES = {
     "size-and-mass": source(tank(mass="100t")),
     "unused-ammo": source(tank(weapons="light_mg(arc: T, ammo: 9)", ammo_bins="m3_75mm(ammo: 9)")),
     "pintle-weapon": source(tank(perks="pintle_mount(m3_75mm)")),
+    "no-drawback": source(
+        tank(weapons="w(ammo: 9)") + "weapon w extends m3_75mm { traits: melee }"
+    ),
+    "unused-rule": settings("gear_krieg: {vehicle_formula: combat, handling: {base: 3}}"),
     "no-ammo": source(tank(weapons="light_mg")),
     "inherited-ammo": source("vehicle v extends t26 { weapons: light_mg(ammo: 9) }"),
     "given-twice": source(tank(perks="amphibious, amphibious")),

@@ -14,7 +14,7 @@ from gkdsl.schema.as_source import values_of
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax import writer
 
-from support import own_units, record, tank
+from support import SILHOUETTE, own_units, record, tank
 
 OPERATIONS = {
     "sum": sum,
@@ -93,11 +93,14 @@ def worked_again(term):
     return value
 
 
-def test_every_ledgers_terms_give_its_total(desk):
+# `combat` cannot price a Tesla cannon, whose Extreme range is lost.
+@pytest.mark.parametrize(("settings", "least"), [("", 400), (SILHOUETTE, 450)])
+def test_every_ledgers_terms_give_its_total(desk, settings, least):
+    desk.write("gkdsl.yaml", settings)
     generated = desk.write("a.gk", "".join(random_units(random.Random(1), 80)))
     costs = [unit.cost for path in (generated, CARDS) for unit in own_units(path) if unit.cost]
     known = [cost for cost in costs if cost.computed is not None]
-    assert len(known) > 450
+    assert len(known) > least
     for cost in known:
         assert worked_again(cost.calculation.ledger.data()) == cost.computed
 

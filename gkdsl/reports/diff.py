@@ -13,7 +13,7 @@ from gkdsl.reports.exports import Exports
 # Where a record is declared is no change to it. Its other costs only echo a change that is shown.
 _BOOKKEEPING = ("bundled", "amended", "pack", BY_QUALITY)
 # Keys inside a field that earlier releases did not export.
-_ADDED_INSIDE = ("stated",)
+_ADDED_INSIDE = ("stated", "paid")
 
 
 class Change(NamedTuple):

@@ -21,6 +21,14 @@ def exported(game):
     return json.loads((FROZEN / f"{game}.json").read_bytes())
 
 
+def exported_with_fixes(game):
+    """The book's Actions are one fewer than we derived. No vehicle here states its own."""
+    data = exported(game)
+    for id_ in ("stilt", "hammer", "draft") if game == "gear_krieg" else ():
+        data["vehicles"][id_]["actions"] -= 1
+    return data
+
+
 def own_records(data):
     kinds = [key for key in data if key not in ("format", "game", "tables", "coefficients")]
     return {k: {i: r for i, r in data[k].items() if not r["bundled"]} for k in kinds}
@@ -42,7 +50,7 @@ def assert_kept(old, new, path=""):
 
 @pytest.mark.parametrize("game", GAMES[:3])
 def test_sources_and_settings_give_the_same_data(game):
-    old, new = exported(game), gkdsl.load(FROZEN / "project")[game]
+    old, new = exported_with_fixes(game), gkdsl.load(FROZEN / "project")[game]
     assert_kept(own_records(old), new)
     assert_kept(old["coefficients"], new["coefficients"])
     for name, table in old["tables"].items():
@@ -70,7 +78,8 @@ def test_an_export_can_still_be_compared(desk, game):
 @pytest.mark.parametrize("game", GAMES[:3])
 def test_the_keys_that_a_new_export_has_gained_are_no_difference(desk, game):
     desk.ok("build", FROZEN / "project", "--format", "json")
-    answer = desk.ok("diff", FROZEN / f"{game}.json", f"build/{game}.json", "--json").json
+    old = desk.write("old.json", json.dumps(exported_with_fixes(game)))
+    answer = desk.ok("diff", old, f"build/{game}.json", "--json").json
     assert answer["added"] == answer["removed"] == []
     assert not {changed["id"] for changed in answer["changed"]} & {
         id_ for records in own_records(exported(game)).values() for id_ in records
@@ -80,6 +89,6 @@ def test_the_keys_that_a_new_export_has_gained_are_no_difference(desk, game):
 @pytest.mark.parametrize("sheets", ["gear_krieg.xlsx", "csv/*.csv"])
 def test_exported_sheets_still_import(desk, sheets):
     desk.ok("import", *FROZEN.glob(sheets), "--out", "back.gk")
-    old = own_records(exported("gear_krieg"))
+    old = own_records(exported_with_fixes("gear_krieg"))
     old["weapons"]["rifle"]["amended"] = False
     assert_kept(old, gkdsl.load("back.gk", config=SETTINGS)["gear_krieg"])

@@ -57,6 +57,12 @@ def test_the_export_is_valid_and_can_be_compared(desk, project):
     assert not [error.message for error in Draft202012Validator(schema).iter_errors(EXPORT)]
     answer = desk.ok("diff", FROZEN / "gear_krieg.json", ".", "--json").json
     assert answer["added"] == answer["removed"] == []
+    # The book's Actions are one fewer than we derived. Nothing else has moved.
+    changes = [change for changed in answer["changed"] for change in changed["changes"]]
+    assert {(c["field"], c["old"], c["new"]) for c in changes} == {
+        ("actions", 3, 2),
+        ("actions", 2, 1),
+    }
 
 
 @pytest.mark.parametrize("sheets", ["gear_krieg.xlsx", "csv/*.csv"])

@@ -6,16 +6,26 @@ import sys
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
 import pytest
 
-from benchmarks.calibrating import PUBLISHERS, Publisher, designs, mean_error, save, write_book
+import gkdsl
+from benchmarks.calibrating import (
+    PUBLISHERS,
+    Publisher,
+    designs,
+    estimates,
+    mean_error,
+    save,
+    write_book,
+)
 from gkdsl.pipeline import open_workspace
 from gkdsl.reports.float_ledgers import FloatLedgers
 from gkdsl.rules.calibration import Calibration
 from gkdsl.schema import loading
 from gkdsl.schema.bundle import CARDS
 
-from support import tank
+from support import SILHOUETTE, tank
 
 CUBE = PUBLISHERS["the family's cube"]
 DEARER = Publisher("vehicle_estimate: {divisor: 2}", misprints=())
@@ -62,6 +72,10 @@ def test_the_exponent_and_the_prices_of_perks_are_found(desk):
     assert not SAVED.exists()
 
 
+def in_floats(ledgers, values):
+    return ledgers.totals(np.array([[float(value)] for value in values]))[:, 0].tolist()
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     save(Path("cards/a.gk"), designs(30, seed))
@@ -73,27 +87,44 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     }
     desk.write("cards/b.gk", "".join(tank(id_, **fields) for id_, fields in odd.items()))
     catalog, dice = open_workspace([Path("cards")]).catalog("gear_krieg"), random.Random(seed)
-    usual = catalog.game.fitting(catalog.everything(), catalog)
+    usual = catalog.game.fitting(catalog.everything(), catalog, "printed")
     values, figures = [], {}
     for dial in usual.dials:
         value = (dial.default + Fraction(1, 4)) * Fraction(dice.randint(30, 300), 100)
         values.append(dice.randint(1, 4) if dial.is_whole else value)
         group, name = dial.name.split(".")
         figures.setdefault(group, {})[name] = values[-1]
-    rules = catalog.rules.calibrated(Calibration("gear_krieg", "printed", 1, {}, figures))
-    other = catalog.game.fitting(catalog.everything(), catalog.under(rules))
+    rules = catalog.rules.calibrated(
+        Calibration("gear_krieg", "silhouette", "printed", 1, {}, figures)
+    )
+    other = catalog.game.fitting(catalog.everything(), catalog.under(rules), None)
     known = [unit for unit, ledger in usual.ledgers.items() if ledger]
     worked = FloatLedgers([usual.ledgers[u] for u in known], [d.name for d in usual.dials])
+    defaults = [dial.default for dial in usual.dials]
     assert len(known) > 70
-    assert worked.at(values) == [other.ledgers[unit].value for unit in known]
-    assert worked.at([d.default for d in usual.dials]) == [usual.ledgers[u].value for u in known]
+    assert in_floats(worked, values) == [other.ledgers[unit].value for unit in known]
+    assert in_floats(worked, defaults) == [usual.ledgers[u].value for u in known]
 
 
-def test_whatever_a_fit_can_give_can_be_read_back():
+def test_the_floats_agree_with_the_exact_combat_estimate(desk):
+    save(Path("cards/a.gk"), designs(30, 1))
+    catalog = open_workspace([Path("cards")]).catalog("gear_krieg")
+    fitting = catalog.game.fitting(catalog.everything(), catalog, "worth")
+    ledgers = [*filter(None, fitting.ledgers.values())]
+    worked = FloatLedgers(ledgers, [dial.name for dial in fitting.dials])
+    assert len(ledgers) > 70
+    assert in_floats(worked, [d.default for d in fitting.dials]) == [one.value for one in ledgers]
+
+
+@pytest.mark.parametrize(
+    ("to", "one"),
+    [("printed", "perk_points_per_rating.reinforced_armor"), ("worth", "combat_formula.scale")],
+)
+def test_whatever_a_fit_can_give_can_be_read_back(to, one):
     catalog = open_workspace([CARDS]).catalog("gear_krieg")
     groups = loading.load("gear_krieg/calibration")["properties"]["coefficients"]["properties"]
-    dials = catalog.game.fitting(catalog.everything(), catalog).dials
-    assert "perk_points_per_rating.reinforced_armor" in [dial.name for dial in dials]
+    dials = catalog.game.fitting(catalog.everything(), catalog, to).dials
+    assert one in [dial.name for dial in dials]
     for dial in dials:
         group, name = dial.name.split(".")
         shape = (
@@ -190,9 +221,10 @@ def test_variants_of_one_card_are_fitted_by_their_own_estimates(desk):
     assert answer["units"][1]["before"] == 36
 
 
-def test_fitted_to_worth_the_librarys_median_gap_falls_by_a_third(desk):
+def test_fitted_to_worth_silhouettes_median_gap_falls_by_a_third(desk):
+    desk.write("gkdsl.yaml", SILHOUETTE)
     answer = desk.ok("calibrate", "--to", "worth", "--write", "--json").json
-    assert answer["cards"] > 40
+    assert (answer["formula"], answer["cards"] > 40) == ("silhouette", True)
     assert answer["held_out"]["median_error"] < answer["before"]["median_error"] * 2 / 3
     # The saved prices are the fitted ones, and they leave worth as it was.
     desk.write("mine.gk", "vehicle mine extends t26")
@@ -201,6 +233,22 @@ def test_fitted_to_worth_the_librarys_median_gap_falls_by_a_third(desk):
     (mine,) = (unit for unit in units if unit["id"] == "mine")
     assert mine["tv"] == t26["fitted"] != t26["before"]
     assert mine["worth"] == pytest.approx(t26["target"], abs=0.1)
+
+
+def test_fitted_to_worth_a_combat_calibration_is_saved_and_is_in_force(desk):
+    save(Path("cards/a.gk"), designs(20, 1))
+    # The defaults were fitted to worth already, so a house rule puts them out.
+    desk.write("cards/gkdsl.yaml", "gear_krieg: {vehicle_extras: {point: 0.1}}")
+    answer = desk.ok("calibrate", "--to", "worth", "--write", "--json").json
+    assert answer["formula"] == "combat"
+    assert "formula: combat\n" in SAVED.read_text()
+    assert answer["held_out"]["median_error"] < answer["before"]["median_error"] / 2
+    assert "unused-rule" not in [problem["code"] for problem in gkdsl.check("cards")]
+    fitted = {card["id"]: card["fitted"] for card in answer["units"]}
+    assert fitted.items() <= estimates(Path("cards")).items()
+    assert fitted != {card["id"]: card["before"] for card in answer["units"]}
+    said = desk.ok("explain", "tank_1_000").out
+    assert "firepower × endurance" in said and "Calibrated to the worth of" in said
 
 
 def test_a_game_with_no_estimate_is_refused(desk):

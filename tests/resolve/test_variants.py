@@ -1,6 +1,6 @@
 import pytest
 
-from support import record, tank
+from support import SILHOUETTE, TANK_TV, record, tank
 
 ARMED = tank(
     weapons="m3_75mm(arc: T, ammo: 9), light_mg(arc: T, coax), 2 x light_mg(arc: F, ammo: 5)",
@@ -96,5 +96,12 @@ def test_an_unknown_is_null_with_its_path_and_never_zero(desk):
 
 
 def test_an_unknown_that_the_cost_does_not_need(desk):
-    text = tank(size="?", year="?", printed_tv="?", weapons="kwk_50mm_l60(arc: ?, ammo: 80)")
+    text = tank(size="?", year="?", printed_tv="?", ground="4/?")
+    assert desk.load(text)["vehicles"]["tank"]["tv"]["value"] == TANK_TV
+
+
+def test_only_the_silhouette_formula_can_do_without_an_arc(desk):
+    text = tank(weapons="kwk_50mm_l60(arc: ?, ammo: 80)")
+    assert desk.load(text)["vehicles"]["tank"]["tv"]["missing"] == ["weapons[0].arc"]
+    desk.write("gkdsl.yaml", SILHOUETTE)
     assert desk.load(text)["vehicles"]["tank"]["tv"]["value"] == 33

@@ -11,7 +11,7 @@ from gkdsl.reports.calibration import held_out_error
 from gkdsl.rules.calibration import Calibration
 from gkdsl.schema.bundle import CARDS
 
-from support import tank
+from support import SILHOUETTE, TANK_TV, tank
 
 FILE = "cards/rules/calibration.yaml"
 SAVED = """\
@@ -39,7 +39,13 @@ def test_it_prices_the_project_until_it_is_deleted(desk):
     # The scores add up to 99.3, and ten points of perks add 10.
     assert (tv(desk), tv(desk, perks="amphibious")) == (66, 72)
     saved.unlink()
-    assert (tv(desk), tv(desk, perks="amphibious")) == (33, 33)
+    assert tv(desk) == TANK_TV
+
+
+def test_one_for_another_formula_is_not_used_and_is_warned_of(desk):
+    desk.write(FILE, SAVED), desk.write("cards/gkdsl.yaml", "gear_krieg: {vehicle_formula: combat}")
+    assert tv(desk) == TANK_TV
+    assert [(p["code"], p["file"]) for p in gkdsl.check("cards")] == [("unused-rule", FILE)]
 
 
 def test_house_rules_and_a_projects_own_prices_win(desk):
@@ -82,7 +88,7 @@ def test_an_open_workspace_follows_it(desk):
     for text in (SAVED, SAVED.replace("1.5", "1/2"), None):
         workspace.edit(Path(FILE), text)
         costs.append(workspace.catalog("gear_krieg").own[0].cost.value)
-    assert costs == [66, 198, 33]
+    assert costs == [66, 198, TANK_TV]
 
 
 @pytest.mark.parametrize(
@@ -121,7 +127,7 @@ def test_a_packs_calibration_prices_nothing(desk):
     desk.write("club/gkdsl.yaml", "uses: [../pack]")
     desk.write("club/a.gk", "vehicle mine extends tank")
     result = desk.ok("explain", "tank", "club")
-    assert "≈33" in result.out and "it has its own calibration" in result.err
+    assert f"≈{TANK_TV}" in result.out and "it has its own calibration" in result.err
     desk.write("club/rules/calibration.yaml", SAVED)
     assert gkdsl.check("club") == []
 
@@ -163,6 +169,7 @@ def test_it_is_never_written_in_the_library(desk):
     ],
 )
 def test_a_house_rule_can_price_what_the_defaults_ignore(desk, rule, fields, cost):
+    desk.write("gkdsl.yaml", SILHOUETTE)
     usual = tv(desk, **fields)
     desk.write("gkdsl.yaml", f"gear_krieg: {{vehicle_estimate: {{{rule}}}}}")
     assert (usual, tv(desk, **fields)) == cost
@@ -200,7 +207,7 @@ def test_a_file_that_is_cut_short_anywhere_is_an_error(desk):
     figures = {"handling": {"base": 3}, "vehicle_estimate": {"divisor": 2.25, "turret_arc": 1.5}}
     errors = dict.fromkeys(("mean_error", "median_error", "worst_error"), 1)
     figures = {group: {k: exact(v) for k, v in some.items()} for group, some in figures.items()}
-    text = Calibration("gear_krieg", "printed", 20, errors, figures).text()
+    text = Calibration("gear_krieg", "silhouette", "printed", 20, errors, figures).text()
     for whole in (text, text.rstrip(), text.replace("\n", "\r\n")):
         desk.write(FILE, whole)
         assert gkdsl.check("cards") == []

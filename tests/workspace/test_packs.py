@@ -15,7 +15,7 @@ import gkdsl
 from gkdsl.schema.bundle import CARDS
 from gkdsl.workspace.files import is_on_another_computer
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 HEAVIER = "gear_krieg:\n  vehicle_estimate:\n    divisor: 2\n"
 
@@ -60,7 +60,8 @@ def test_a_project_amends_a_packs_vehicle_and_prints_it_with_its_picture(desk, f
     desk.write("club/pictures/sotka.png", picture("blue"))
     assert desk.ok("build", "club", "--format", "json,pdf,png").err == ""
     [sotka] = desk.built_json()["vehicles"].values()
-    assert (sotka["tv"]["value"], sotka["amended"], sotka["bundled"]) == (43, True, False)
+    assert (sotka["armor"]["light"], sotka["amended"], sotka["bundled"]) == (15, True, False)
+    assert sotka["tv"]["value"] > TANK_TV
     assert sotka["pack"] == {"name": "Winter War", "revision": 3}
     [text] = pdf_text()
     assert "Winter War, revision 3" in text
@@ -315,7 +316,7 @@ def test_the_projects_house_rules_price_everything(desk, finland):
     assert "`vehicle_estimate.divisor` is 2 there and 3 here" in problem["message"]
     assert "`prefer_computed` is yes there and no here" in problem["message"]
     assert "elite" not in problem["message"]
-    assert gkdsl.explain("unused", "club")["tv"]["value"] == 33
+    assert gkdsl.explain("unused", "club")["tv"]["value"] == TANK_TV
     desk.write("club/gkdsl.yaml", f"uses: [../finland]\n{HEAVIER}  prefer_computed: yes\n")
     assert found("club") == []
     assert gkdsl.explain("unused", "club")["tv"]["value"] == 49

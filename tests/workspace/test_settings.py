@@ -2,7 +2,7 @@ import pytest
 
 import gkdsl
 
-from support import tank
+from support import TANK_TV, tank
 
 CUBED = "gear_krieg:\n  vehicle_estimate:\n    range_exponent: 3\n"
 
@@ -54,7 +54,7 @@ def test_config_names_another_file(desk):
     desk.write("other.yaml", "gear_krieg:\n  prefer_computed: yes\n")
     desk.write("cards/a.gk", tank(printed_tv=50) + "vehicle v extends tank")
     vehicles = gkdsl.load(config="other.yaml")["gear_krieg"]["vehicles"]
-    assert [v["tv"]["value"] for v in vehicles.values()] == [33, 33]
+    assert [v["tv"]["value"] for v in vehicles.values()] == [TANK_TV, TANK_TV]
     assert (vehicles["tank"]["tv"]["basis"], vehicles["tank"]["tv"]["printed"]) == ("estimate", 50)
 
 

@@ -17,7 +17,7 @@ from gkdsl.rules.rulebook import Rulebook
 from gkdsl.syntax import edits
 from gkdsl.workspace import renaming
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 A, B = Path("cards/a.gk"), Path("cards/b.gk")
 
@@ -107,7 +107,7 @@ def test_a_unit_under_other_rules(desk):
     catalog = opened().catalog("gear_krieg")
     other = catalog.under(Rulebook("gear_krieg", {"vehicle_estimate": {"divisor": 1}}, {}))
     units = [c.unit(("vehicle", "tank"), Unit) for c in (other, catalog)]
-    assert [found.cost.value for found in units] == [99, 33]
+    assert [found.cost.value for found in units] == [99, TANK_TV]
     assert units[0].record is units[1].record
 
 
@@ -221,7 +221,7 @@ def test_an_edit_of_text_that_has_changed_since_is_refused(desk):
     workspace = opened()
     stale = edits.set_field(unit(workspace, "vehicle", "tank").record.declaration, "armor", ["15"])
     workspace.apply(stale)
-    assert unit(workspace, "vehicle", "tank").cost.value == 43
+    assert unit(workspace, "vehicle", "tank").cost.value > TANK_TV
     assert A.read_text() == tank()
     with pytest.raises(Refusal, match="changed since"):
         workspace.apply(stale)

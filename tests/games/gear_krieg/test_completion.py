@@ -3,7 +3,7 @@
 import pdfplumber
 import pytest
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 LOST = 'weapon lost_gun "Gun" {\n range: 3/6/?/?\n damage: ?\n}\n'
 DAMAGED = {
@@ -94,7 +94,7 @@ def test_a_variant_of_a_completed_card_is_tied_to_the_printed_tv(desk):
 
 
 def test_it_is_no_evidence_for_the_formula(desk):
-    desk.write("cards/a.gk", pair() + tank("real", printed_tv="33"))
+    desk.write("cards/a.gk", pair() + tank("real", printed_tv=TANK_TV))
     audit = desk.ok("audit", "--tolerance", "1", "--json").json
     assert {unit["id"] for unit in audit["units"]} == {"damaged", "real"}
     pytest.importorskip("scipy")

@@ -6,7 +6,13 @@ import pytest
 
 import gkdsl
 
-from support import SHARED, needs_shared, record, tank
+from support import SHARED, SILHOUETTE, needs_shared, record, tank
+
+
+@pytest.fixture(autouse=True)
+def silhouette(desk):
+    """The `combat` formula has its own tests."""
+    return desk.write("gkdsl.yaml", SILHOUETTE)
 
 
 def vehicle(desk, **fields):
@@ -15,10 +21,10 @@ def vehicle(desk, **fields):
 
 @needs_shared
 @pytest.mark.parametrize("path", ["", "workshop.gk", "platoon.gk"])
-def test_the_examples(path):
+def test_the_examples(silhouette, path):
     folder = SHARED / "examples"
     assert gkdsl.check(folder / path) == []
-    data = gkdsl.load(folder / path)["gear_krieg"]
+    data = gkdsl.load(folder / path, config=silhouette)["gear_krieg"]
     kinds = ("vehicles", "guns", "squads", "heroes", "forces")
     units = {id_: unit for kind in kinds for id_, unit in data[kind].items()}
     with (folder / "expected.csv").open() as file:
@@ -109,9 +115,10 @@ def test_mp_from_a_speed(desk, speed, combat, top):
     ("crew", "flaws", "actions"),
     [
         (1, None, 1),
-        (3, None, 2),
-        (8, None, 4),
-        (4, "inefficient_controls", 2),
+        (3, None, 1),
+        (4, None, 2),
+        (8, None, 3),
+        (8, "inefficient_controls", 2),
         (1, "inefficient_controls", 1),
     ],
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from support import record, tank
+from support import SILHOUETTE, record, tank
 
 PARTS = (
     tank()
@@ -9,6 +9,12 @@ PARTS = (
     + record("squad vets extends men", quality="veteran", printed_tv=30)
     + record("hero ace", quality="veteran", abilities="crack_shot", gear="smg")
 )
+
+
+@pytest.fixture(autouse=True)
+def tank_costs_33(desk):
+    """The sums here are worked by hand, so they use the formula that no refit moves."""
+    desk.write("gkdsl.yaml", SILHOUETTE)
 
 
 def force(desk, more="", **fields):

@@ -6,7 +6,7 @@ from math import ceil
 
 import pytest
 
-from support import record, tank
+from support import SILHOUETTE, TANK_TV, record, tank
 
 ARMS = "kwk_50mm_l60(arc: T, ammo: 80), light_mg(arc: F, ammo: 500)"
 MEN = record("squad men", troopers='10 x "A"(rifle)')
@@ -17,35 +17,42 @@ def cost(unit):
 
 
 def test_a_stripped_variant_keeps_its_share_of_a_low_printed_tv(desk):
+    desk.write("gkdsl.yaml", SILHOUETTE)
     # Unarmed, the tank's 33 is 21. The difference alone would give 10 - 12.
     text = tank(printed_tv=10) + "vehicle bare extends tank { weapons: none }"
     assert cost(desk.load(text)["vehicles"]["bare"]) == (ceil(10 * 21 / 33), "estimate")
     assert "the share that it keeps" in desk.ok("explain", "bare").out
 
 
-def test_a_variant_costs_the_greater_of_its_difference_and_its_share(desk):
+@pytest.mark.parametrize(
+    ("settings", "parent", "least"), [("", TANK_TV, Fraction(85, 100)), (SILHOUETTE, 33, 0)]
+)
+def test_a_variant_costs_the_greater_of_its_difference_and_its_share(desk, settings, parent, least):
+    desk.write("gkdsl.yaml", settings)
     dice, text = random.Random(1), ""
     cases = [(dice.randint(1, 90), dice.randint(1, 20)) for _ in range(40)]
     for n, (printed, armor) in enumerate(cases):
         text += tank(f"p{n}", printed_tv=printed) + tank(f"free{n}", armor=armor)
         text += f"vehicle v{n} extends p{n} {{ armor: {armor} }}\n"
     found = desk.load(text)["vehicles"]
-    for n, (printed, _) in enumerate(cases):
+    for n, (printed, armor) in enumerate(cases):
         own = found[f"free{n}"]["tv"]["value"]
-        share = ceil(Fraction(printed * own, 33)) if own < 33 else 1
-        assert found[f"v{n}"]["tv"]["value"] == max(printed + own - 33, share)
+        share = ceil(Fraction(printed * own, parent)) if own < parent else 1
+        expected = max(printed + own - parent, share, ceil(least * own))
+        assert found[f"v{n}"]["tv"]["value"] == (printed if armor == 12 else expected)
 
 
 @pytest.mark.parametrize(
     ("fields", "kept"),
     [
         ({"nation": "ussr", "year": 1944, "role": '"Prize"', "size": 10}, True),
-        ({"crew": 5, "ground": "3/7"}, True),
+        ({"crew": 5, "ground": "4/8"}, True),
         (
             {"weapons": 'light_mg(arc: F, ammo: 500, name: "Bow"), kwk_50mm_l60(arc: T, ammo: 80)'},
             True,
         ),
-        ({"change__weapons": "light_mg(arc: Rr)"}, True),
+        ({"change__weapons": "light_mg(arc: Rr)"}, False),
+        ({"ground": "3/7"}, False),
         ({"armor": 13}, False),
         ({"crew": 2}, False),
         ({"deployment": "?"}, False),
@@ -64,6 +71,22 @@ def test_a_variant_of_a_card_with_lost_figures(desk, fields, kept):
     assert (found["a"]["tv"]["printed"], found["a"]["scores"]) == (None, None)
     if "printed_tv" not in fields:
         assert cost(found["b"]) == cost(found["a"])
+
+
+@pytest.mark.parametrize(
+    ("fields", "kept"),
+    [
+        ({"crew": 5, "ground": "3/7"}, True),
+        ({"change__weapons": "light_mg(arc: Rr)"}, True),
+        ({"ground": "4/8"}, False),
+        ({"crew": 2}, False),
+    ],
+)
+def test_the_formula_in_force_says_which_changes_are_priced(desk, fields, kept):
+    desk.write("gkdsl.yaml", SILHOUETTE)
+    text = tank(printed_tv=59, maneuver="?", weapons=ARMS)
+    found = desk.load(text + record("vehicle a extends tank", **fields))["vehicles"]
+    assert cost(found["a"]) == ((59, "printed") if kept else (None, "unknown"))
 
 
 def test_a_change_that_is_undone_is_no_change(desk):
@@ -102,7 +125,7 @@ def test_prefer_computed_keeps_a_printed_tv_only_where_the_card_does(desk):
     text = tank(printed_tv=59) + tank("lost", printed_tv=59, armor="?")
     desk.build(text + "vehicle a extends tank\nvehicle b extends lost", "--format", "json")
     found = desk.built_json()["vehicles"]
-    assert [cost(found[id_]) for id_ in "ab"] == [(33, "estimate"), (59, "printed")]
+    assert [cost(found[id_]) for id_ in "ab"] == [(TANK_TV, "estimate"), (59, "printed")]
 
 
 def test_a_variant_with_its_own_printed_tv_is_still_audited_as_an_estimate(desk):

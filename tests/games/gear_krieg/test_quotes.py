@@ -1,12 +1,14 @@
 """A unit's cost at each Quality."""
 
+from math import ceil
+
 import pytest
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 LEVELS = ["rookie", "qualified", "veteran", "elite", "legendary"]
 SNIPER = record("squad shot", troopers='"Sniper"(rifle, scope)', sniper="yes")
@@ -43,7 +45,8 @@ def test_each_level_costs_what_a_line_does(desk, key):
 
 
 def test_what_cannot_be_priced_has_none(desk):
-    assert [*costs(desk, tank(), ("vehicle", "tank")).values()] == [9, 33, 75, 132, 528]
+    expected = [ceil(TANK_TV * factor) for factor in (0.25, 1, 2.25, 4, 16)]
+    assert [*costs(desk, tank(), ("vehicle", "tank")).values()] == expected
     assert costs(desk, tank(armor="?"), ("vehicle", "tank")) == dict.fromkeys(LEVELS)
     assert [q for q, tv in costs(desk, SNIPER, ("squad", "shot")).items() if tv] == LEVELS[:3]
     for key in ("weapon", "rifle"), ("minefield", "anti_armor_mines"), ("nation", "usa"):

@@ -56,13 +56,13 @@ def test_an_inherited_bin_beside_a_variants_own_rounds(desk, fields, place):
         ({"ammo_bins": "none"}, "none"),
         ({"remove__ammo_bins": "light_mg"}, "light_mg"),
         ({"add__weapons": "m3_75mm(ammo: 0), m3_75mm(ammo: ?), ?"}, None),
-        ({"add__weapons": "m3_75mm(melee)"}, None),
+        ({"add__weapons": "club"}, None),
         ({"add__weapons": "m3_75mm", "add__ammo_bins": "?"}, None),
     ],
 )
 def test_a_gun_with_no_rounds(desk, fields, place):
     text = BINNED + record("vehicle a extends tank", nation="none", **fields)
-    text += "vehicle b extends a"
+    text += "vehicle b extends a\nweapon club extends m3_75mm { range: none\n traits: melee }"
     assert warnings(desk, text) == ([("no-ammo", place)] if place else [])
 
 

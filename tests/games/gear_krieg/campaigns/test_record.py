@@ -33,13 +33,14 @@ def codes():
     return [problem["code"] for problem in gkdsl.check("cards")]
 
 
-def test_a_campaign_with_no_record_opens_and_names_the_command(desk):
+def test_a_campaign_with_no_record_opens_and_names_the_command(desk, library):
     (problem,) = desk.problems(war())
     assert (problem["code"], problem["severity"]) == ("not-recorded", "warning")
     assert "`gkdsl campaign dust --record`" in problem["hint"]
     assert fates() == DEAD_MATILDA
     desk.ok("campaign", "dust", "--record")
-    assert 'matilda_2(red, name: "Red #2", paid: 52, men: 4)' in A.read_text("utf-8")
+    price = library["gear_krieg"]["vehicles"]["matilda_2"]["tv"]["value"]
+    assert f'matilda_2(red, name: "Red #2", paid: {price}, men: 4)' in A.read_text("utf-8")
     assert (codes(), fates()) == ([], DEAD_MATILDA)
     assert "nothing to record" in desk.ok("campaign", "dust", "--record").out
 
