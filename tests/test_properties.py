@@ -21,6 +21,7 @@ OPERATIONS = {
     "product": math.prod,
     "quotient": lambda terms: terms[0] / terms[1],
     "maximum": max,
+    "square_root": lambda terms: Fraction(math.isqrt(math.floor(terms[0] * 100**2)), 100),
     "round_up": lambda terms: math.ceil(*terms),
     "round_down": lambda terms: math.floor(*terms),
     "round_nearest": lambda terms: math.floor(terms[0] + Fraction(1, 2)),

@@ -113,7 +113,9 @@ def test_the_floats_agree_with_the_exact_combat_estimate(desk):
     ledgers = [*filter(None, fitting.ledgers.values())]
     worked = FloatLedgers(ledgers, [dial.name for dial in fitting.dials])
     assert len(ledgers) > 70
-    assert in_floats(worked, [d.default for d in fitting.dials]) == [one.value for one in ledgers]
+    # The exact square root is cut to two places, which can change the rounding.
+    expected = pytest.approx([one.value for one in ledgers], abs=1)
+    assert in_floats(worked, [dial.default for dial in fitting.dials]) == expected
 
 
 @pytest.mark.parametrize(
