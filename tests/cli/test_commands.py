@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support import record, tank
+from support import SILHOUETTE, TANK_TV, record, tank
 
 SQUADS = (
     record("squad rifles", troopers='2 x "A"(rifle)', printed_tv=4)
@@ -49,7 +49,7 @@ def test_wrong_usage(desk, command):
 def test_list_finds_the_project_and_the_library(desk):
     desk.write("cards/a.gk", tank("my_tiger"))
     rows = [line.split()[:5] for line in desk.ok("list", "TIGER").out.splitlines()]
-    assert ["my_tiger", "vehicle", "germany", "1942", "≈33"] in rows
+    assert ["my_tiger", "vehicle", "germany", "1942", f"≈{TANK_TV}"] in rows
     assert {"tiger_e", "tiger_1"} <= {row[0] for row in rows if row}
 
 
@@ -75,16 +75,20 @@ def test_an_id_that_two_games_have_means_the_one_in_play(desk):
 
 
 def test_explain_shows_both_figures_the_gap_and_each_mark(desk):
-    desk.write("cards/a.gk", tank(printed_tv=40, perks="pintle_mount(light_mg)"))
+    computed = desk.load(tank(perks="pintle_mount(light_mg)"))["vehicles"]["tank"]["tv"]["value"]
+    desk.write("cards/a.gk", tank(printed_tv=computed + 3, perks="pintle_mount(light_mg)"))
     said = desk.ok("explain", "tank").out
-    assert "Stated 40, computed ≈37, difference -3." in said
+    assert f"Stated {computed + 3}, computed ≈{computed}, difference -3." in said
     assert {"rule", "fitted", "assumed"} <= {
         line.split()[-1] for line in said.splitlines() if "  " in line
     }
 
 
 def test_explain_says_what_an_unknown_cost_lacks(desk):
-    assert "without: maneuver and armor" in desk.ok("explain", "m11a3").out
+    assert "without: maneuver, armor, its first weapon's arc" in desk.ok("explain", "m11a3").out
+    desk.write("gkdsl.yaml", SILHOUETTE)
+    desk.write("cards/a.gk", "")
+    assert "without: maneuver and armor." in desk.ok("explain", "m11a3").out
 
 
 def test_the_library_passes_its_audit(desk):
@@ -109,13 +113,12 @@ def test_an_erratum_excuses_one_record_until_it_is_stale(desk):
 
 
 def test_estimates_fail_only_past_the_tolerance(desk):
-    desk.write(
-        "cards/a.gk", tank("a", printed_tv=30) + tank("b", printed_tv=44) + tank("c", armor="?")
-    )
+    priced = tank("a", printed_tv=TANK_TV) + tank("b", printed_tv=2 * TANK_TV)
+    desk.write("cards/a.gk", priced + tank("c", armor="?"))
     said = desk.ok("audit").out
-    assert "mean error 17.5%, worst 25%" in said
+    assert "mean error 25%, worst 50%" in said
     assert "c  TV ?  armor" in said
-    assert [desk.run("audit", "--tolerance", percent).status for percent in (25, 24.9)] == [0, 1]
+    assert [desk.run("audit", "--tolerance", percent).status for percent in (50, 49.9)] == [0, 1]
 
 
 def test_one_changed_price_names_just_the_units_affected(desk):
@@ -169,7 +172,9 @@ def test_diff_follows_a_weapon_a_perk_and_a_parent(desk):
     assert (ids(answer["added"]), ids(answer["removed"])) == (["fresh"], ["gone"])
     assert ids(answer["changed"]) == ["armed", "base", "child", "perky", "w", "p"]
     said = desk.ok("diff", "old.gk", "new.gk").out
-    assert "~ vehicles child (Child): TV ≈33 → ≈43\n    armor.light: 12 → 15" in said
+    now = desk.ok("explain", "child", "new.gk", "--json").json["tv"]["value"]
+    assert now > TANK_TV
+    assert f"~ vehicles child (Child): TV ≈{TANK_TV} → ≈{now}\n    armor.light: 12 → 15" in said
     assert "weapons[w].damage: 5 → 9" in said
 
 

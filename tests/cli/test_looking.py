@@ -1,12 +1,13 @@
 """`show`, the filters of `list`, and the words of `explain` and `audit`."""
 
+import math
 import re
 
 import pytest
 
 from gkdsl.schema.bundle import CARDS
 
-from support import record, tank
+from support import SILHOUETTE, TANK_TV, record, tank
 
 
 def found(desk, *arguments):
@@ -32,7 +33,7 @@ def test_show_says_which_ancestor_or_pack_set_each_figure(desk):
     ]
     assert fields["crew"]["set_by"]["place"].endswith("a.gk:2:7")
     assert [setter["id"] for setter in fields["weapons"]["builds_on"]] == ["tiger_e"]
-    assert (shown["source"], shown["derived"]["actions"]) == ("Newsletter 4", 2)
+    assert (shown["source"], shown["derived"]["actions"]) == ("Newsletter 4", 1)
     said = flat(desk.ok("show", "mine", "club").out)
     assert "armor 20 mid (pack, revision" in said
     assert "armor light 20, heavy 40, overkill 60" in said
@@ -79,7 +80,7 @@ def test_list_by_what_is_carried(desk):
 def test_list_by_movement_and_cost(desk):
     desk.write(
         "army/a.gk",
-        tank("zz_a") + tank("zz_b", walk="2/4", armor="?") + tank("zz_c", printed_tv=40),
+        tank("zz_a") + tank("zz_b", walk="2/4", armor="?") + tank("zz_c", printed_tv=90),
     )
     desk.write("cards/a.gk", "")
     assert "zz_b" in found(desk, "--moves", "walker", "army")
@@ -87,10 +88,10 @@ def test_list_by_movement_and_cost(desk):
         "--moves walk": "b",
         "--moves ground": "abc",
         "--moves mounted": "",
-        "--tv 33-40": "ac",
-        "--tv 34-": "c",
-        "--tv -39": "a",
-        "--tv 33": "a",
+        f"--tv {TANK_TV}-90": "ac",
+        f"--tv {TANK_TV + 1}-": "c",
+        "--tv -89": "a",
+        f"--tv {TANK_TV}": "a",
     }.items():
         assert found(desk, "zz_", "army", *flags.split()) == [f"zz_{id_}" for id_ in ids]
     assert "`walk`" in desk.run("list", "--moves", "wlak").err
@@ -119,7 +120,20 @@ def test_list_by_year_respects_the_availability_table(desk):
         assert found(desk, "zz_", "--year", year) == [f"zz_{id_}" for id_ in ids]
 
 
-def test_the_bill_is_flat_and_its_sections_add_up(desk):
+def test_the_default_bill_can_be_followed_with_a_calculator(desk):
+    desk.write("cards/a.gk", tank())
+    rows = re.findall(r"(?m)^(\S.*?)  +([\d.]+)", desk.ok("explain", "tank").out)
+    figures = {label.partition(",")[0]: float(figure) for label, figure in rows}
+    firepower = figures["against vehicles"] + figures["against infantry"]
+    strength = (firepower * figures["× endurance"]) ** 0.5
+    price = strength * figures["× scale"] * figures["× extras"]
+    shown = [figures[label] for label in ("= firepower", "= strength", "= with its extras")]
+    assert shown == pytest.approx([firepower, strength, price], rel=0.01)
+    assert figures["Threat Value"] == math.ceil(figures["= with its extras"]) == TANK_TV
+
+
+def test_the_silhouette_bill_is_flat_and_its_sections_add_up(desk):
+    desk.write("gkdsl.yaml", SILHOUETTE)
     desk.write("cards/a.gk", tank(source='"Newsletter 4"'))
     said = desk.ok("explain", "tank").out
     assert "Source: Newsletter 4" in said
@@ -151,11 +165,12 @@ def test_the_audit_owns_up_to_the_guns_being_in_sample(desk, paths):
 
 def test_the_audit_keeps_kinds_and_samples_apart(desk):
     mine = record("gun mine extends atg_3in", printed_tv=38)
-    from_the_book = record("vehicle t26 extends t26", printed_tv=30)
+    estimate = desk.ok("explain", "t26", "--json").json["tv"]["value"]
+    from_the_book = record("vehicle t26 extends t26", printed_tv=2 * estimate)
     desk.write("cards/a.gk", mine + from_the_book)
     groups = desk.ok("audit", "--json").json["summary"]["estimates_by_kind"]
     assert [(g["kind"], g["in_sample"], g["mean_error_percent"]) for g in groups] == [
-        ("vehicle", False, 10),
+        ("vehicle", False, 50),
         ("gun", True, 0),
         ("gun", False, 50),
     ]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support import tank
+from support import TANK_TV, tank
 
 FORMATS = ("--format", "json,python,csv")
 
@@ -169,7 +169,7 @@ def test_a_console_that_is_not_utf_8(desk):
         "explain", "tank", stdout=subprocess.PIPE, env=os.environ | {"PYTHONIOENCODING": "ascii"}
     )
     assert (done.returncode, done.stderr) == (0, b"")
-    assert b"TV ~33" in done.stdout
+    assert f"TV ~{TANK_TV}".encode() in done.stdout
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe differently")

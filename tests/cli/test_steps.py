@@ -6,7 +6,7 @@ import pytest
 
 import gkdsl
 
-from support import record, tank
+from support import SILHOUETTE, TANK_TV, record, tank
 
 BOOK = tank("book", printed_tv=50, flaws="inefficient_controls")
 SQUAD = {
@@ -101,6 +101,7 @@ def test_so_does_each_step_at_the_ends_of_the_ranges(desk, seed):
 
 
 def test_a_worked_step_and_every_removal(desk):
+    desk.write("gkdsl.yaml", SILHOUETTE)
     found = steps(desk, tank("it"))
     # Defense rises by (13² − 12²) × 0.4, a third of which takes 33.1 to 36.4.
     assert {"field": "armor", "from": 12, "to": 13, "tv": 36}.items() <= next(
@@ -114,7 +115,8 @@ def test_a_printed_cost_stands_and_the_table_says_so(desk):
     assert {step["tv"] for step in steps(desk, CASES["printed"])} == {50}
     said = desk.ok("explain", "it", "--steps").out
     assert "The stated TV stands." in said
-    assert "armor 12 → 13 ≈36 +3" in " ".join(said.split())
+    thicker = desk.load(tank(armor=13))["vehicles"]["tank"]["tv"]["value"]
+    assert f"armor 12 → 13 ≈{thicker} +{thicker - TANK_TV}" in " ".join(said.split())
 
 
 def test_unknown_figures_are_not_stepped(desk):

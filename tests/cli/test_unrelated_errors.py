@@ -7,7 +7,7 @@ import pytest
 import gkdsl
 from gkdsl.schema.bundle import CARDS
 
-from support import tank
+from support import SILHOUETTE, TANK_TV, tank
 
 AMENDED = "weapon kwk_50mm_l60 extends kwk_50mm_l60"
 INNER = 'force inner "Inner" {\n  nation: germany\n  year: 1942\n  units: tank\n}\n'
@@ -102,6 +102,10 @@ def test_a_table_stops_what_reads_it(desk):
     write(desk, {"gkdsl.yaml": "", "rules/attack_modifiers.yaml": text + "rows: [\n"})
     assert desk.run("odds", "tank", "t26").status == 1
     assert desk.run("build", "--only", "tank", "--format", "json").status == 1
+    assert desk.run("explain", "tank").status == 1
+    desk.ok("explain", "german_rifle_squad")
+    # Unlike the default formula, this one reads no modifiers.
+    desk.write("gkdsl.yaml", SILHOUETTE)
     desk.ok("explain", "tank")
 
 
@@ -127,7 +131,7 @@ def test_a_packs_error_stops_only_what_uses_it(desk):
 def test_the_api_and_json_answers_agree(desk):
     write(desk, UNRELATED["a bad value"])
     assert gkdsl.build(only="tank", formats="json") == [Path("build/gear_krieg.json")]
-    assert gkdsl.explain("tank")["tv"]["value"] == 33
+    assert gkdsl.explain("tank")["tv"]["value"] == TANK_TV
     answer = desk.ok("explain", "tank", "--json").json
     assert (answer["ok"], answer["errors"], answer["problems"][0]["code"]) == (True, 0, "bad-value")
     for stopped in (gkdsl.load, lambda: gkdsl.explain("other"), lambda: gkdsl.build(only="other")):

@@ -17,7 +17,7 @@ SOURCE = (
     + tank("a", "A", size=None, mass="9500kg", ground="42kph", notes='"Old"').replace(
         "crew: 4", "crew: 4  # with the loader"
     )
-    + '\nvehicle v "V" extends a {\n  crew: 2\n  add weapons: light_mg(arc: F, ammo: 600)\n}\n'
+    + '\nvehicle v "V" extends a {\n  crew: 8\n  add weapons: light_mg(arc: F, ammo: 600)\n}\n'
     + '\nvehicle mine "Mine" extends t26\n'
 )
 A = Path("cards/a.gk")
@@ -92,7 +92,7 @@ def test_a_derived_figure_follows_the_cell_that_was_edited(desk, export, without
     sheets = export(without=without, a={"crew": 1, "mass": 20})
     result = desk.ok("import", *sheets, "--out", "elsewhere/b.gk")
     found = vehicles("elsewhere")
-    assert (found["a"]["actions"], found["a"]["size"], found["v"]["actions"]) == (1, 9, 2)
+    assert (found["a"]["actions"], found["a"]["size"], found["v"]["actions"]) == (1, 9, 3)
     assert all("actions" in found[id_]["assumed"] for id_ in "av")
     assert bool(codes(result)) == bool(without)
 
@@ -100,7 +100,7 @@ def test_a_derived_figure_follows_the_cell_that_was_edited(desk, export, without
 def test_a_derived_figure_that_is_typed_over_is_kept_and_not_handed_down(desk, export):
     desk.ok("import", *export(a={"actions": 5}, t26={"actions": 4}), "--out", "elsewhere/b.gk")
     found = vehicles("elsewhere")
-    assert [found[id_]["actions"] for id_ in ("a", "v", "t26", "mine")] == [5, 2, 4, 2]
+    assert [found[id_]["actions"] for id_ in ("a", "v", "t26", "mine")] == [5, 3, 4, 1]
 
 
 def test_an_update_with_no_edit_changes_nothing(desk, export):
@@ -118,9 +118,9 @@ def test_an_update_with_no_edit_changes_nothing(desk, export):
         ({"a": {"name": 'The "A"'}}, '"A"', '"The \\"A\\""'),
         ({"a": {"notes": ""}}, '  notes: "Old"\n', ""),
         ({"a": {"actions": 4}}, '"Old"\n', '"Old"\n  actions: 4\n'),
-        ({"a": {"crew": 8, "actions": 4}}, "crew: 4 ", "crew: 8 "),
+        ({"a": {"crew": 8, "actions": 3}}, "crew: 4 ", "crew: 8 "),
         ({"a": {"weapons": "kwk_50mm_l60(arc: T, ammo: 70)"}}, "ammo: 80", "ammo: 70"),
-        ({"v": {"crew": ""}}, "  crew: 2\n", ""),
+        ({"v": {"crew": ""}}, "  crew: 8\n", ""),
         ({"v": {"weapons": "kwk_50mm_l60(arc: T, ammo: 80), LMG (F, 9 rounds)"}}, "600", "9"),
     ],
 )
@@ -142,7 +142,7 @@ def test_an_update_adds_new_rows_and_amends_the_librarys(desk, export, flags, fi
     desk.write(A, SOURCE.replace("\n", "\r\n").encode("utf-16"))
     desk.ok("import", *export(t26={"crew": 2}, b={"name": "B"}), "--update", *flags)
     text = Path(file).read_text("utf-16" if flags else "utf-8")
-    assert "vehicle t26 extends t26 {\n  crew: 2\n}" in text
+    assert "vehicle t26 extends t26 {\n  crew: 8\n}" in text
     assert (vehicles()["b"]["name"], vehicles()["mine"]["crew"]) == ("B", 2)
     assert text.startswith(SOURCE) == bool(flags)
 

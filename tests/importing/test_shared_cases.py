@@ -22,12 +22,16 @@ CASES = SHARED / "cases/import"
         ("speed_in_header.csv", set(), {"otter.ground.combat": 3, "otter.ground.top": 7}),
         ("bare_mass.csv", {"implausible"}, {"stoat.mass": 9500}),
         ("dotted_kg.csv", {"implausible"}, {"b.crew": 4}),
-        ("edited_export/vehicles.csv", {"assumed-reading"}, {"a.actions": 1, "v.actions": 2}),
-        ("row_order/vehicles.csv row_order/weapons.csv", {"assumed-reading"}, {"b.tv.value": 35}),
+        ("edited_export/vehicles.csv", {"assumed-reading"}, {"a.actions": 1, "v.actions": 1}),
+        (
+            "row_order/vehicles.csv row_order/weapons.csv",
+            {"assumed-reading"},
+            {"a.weapons.0.damage": 4, "b.weapons.0.damage": 2},
+        ),
         (
             "row_order/vehicles.csv row_order/weapons_swapped.csv",
             {"assumed-reading"},
-            {"b.tv.value": 35},
+            {"a.weapons.0.damage": 4, "b.weapons.0.damage": 2},
         ),
         (
             "spec_column/vehicles.csv spec_column/weapons.csv",

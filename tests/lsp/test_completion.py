@@ -5,7 +5,7 @@ from editor import Editor
 
 from gkdsl import games
 
-from support import tank
+from support import TANK_TV, tank
 
 
 def offered(editor, text, **params):
@@ -88,7 +88,7 @@ def test_needed_fields_come_first(editor):
 def test_ids_come_with_their_figures_and_then_their_description(editor):
     found = offered(editor, tank() + "force f {\n  units: ta§\n}")
     assert next(iter(found)) == "tank"
-    assert found["tank"]["detail"] == "Tank · TV ≈33 · germany 1942"
+    assert found["tank"]["detail"] == f"Tank · TV ≈{TANK_TV} · germany 1942"
     assert (
         "armor: 12"
         in editor.ask("completionItem/resolve", **found["tank"])["documentation"]["value"]

@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 
 def said(editor, text):
@@ -24,7 +24,7 @@ def with_inlays(editor, text):
         (tank(weapons="light_mg(a§rc: T)"), ["**arc**", "`FF`"]),
         (tank(weapons="lig§ht_mg(arc: T)"), ["In the library", "damage: x"]),
         (tank(flaws="but§toned_up"), ["Buttoned Up", "snipers can hit"]),
-        (tank("ta§nk"), ["TV ≈33", "offense", "defense", "armor: 12  # 12/24/36"]),
+        (tank("ta§nk"), [f"TV ≈{TANK_TV}", "= firepower", "× endurance", "armor: 12  # 12/24/36"]),
         ("§" + tank(), ["**vehicle**"]),
     ],
 )
@@ -50,14 +50,14 @@ def test_the_tv_and_derived_figures_stand_beside_their_sources(editor):
     shown = with_inlays(editor, tank(size=None, mass="20t", ground="40kph", printed_tv=70))
     for line in ('"Tank" «TV 70» {', "20t «→ Size 9»", "12 «→ 12/24/36»", "40kph «→ 4/7 MP»"):
         assert line in shown
-    assert "printed_tv: 70 «→ computed ≈33»" in shown
+    assert f"printed_tv: 70 «→ computed ≈{TANK_TV}»" in shown
 
 
 def test_a_force_shows_each_line_and_what_is_left(editor):
     shown = with_inlays(editor, tank() + record("force f", budget=100, units="2 x tank"))
-    assert "force f «TV ≈66» {" in shown
-    assert "budget: 100 «→ 34 left»" in shown
-    assert "2 x tank «→ TV ≈66 (≈33 each)»" in shown
+    assert f"force f «TV ≈{2 * TANK_TV}» {{" in shown
+    assert f"budget: 100 «→ {100 - 2 * TANK_TV} left»" in shown
+    assert f"2 x tank «→ TV ≈{2 * TANK_TV} (≈{TANK_TV} each)»" in shown
 
 
 def test_inlays_follow_another_file_and_keep_to_the_range_asked(editor):

@@ -6,7 +6,7 @@ from editor import Failed, address, path_of
 
 from gkdsl.schema.bundle import CARDS
 
-from support import tank
+from support import TANK_TV, tank
 
 USERS = "# tank\nvehicle v extends tank\nforce f { units: 2 x tank(ap), v }\n"
 
@@ -67,7 +67,7 @@ def test_a_rename_that_would_do_harm_is_refused(editor, text, new, words):
 
 def test_the_outline(editor):
     first, second = editor.type(tank() + "force f { units: tank }").here("documentSymbol")
-    assert (first["name"], first["detail"]) == ("tank", "vehicle · Tank · TV ≈33")
+    assert (first["name"], first["detail"]) == ("tank", f"vehicle · Tank · TV ≈{TANK_TV}")
     assert [(one["name"], one["detail"]) for one in second["children"]] == [("units", "tank")]
 
 

@@ -5,7 +5,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from support import ROOT, program, tank
+from support import ROOT, TANK_TV, program, tank
 
 
 def test_neovim_with_the_manuals_lines(desk, tmp_path):
@@ -26,7 +26,7 @@ def test_neovim_with_the_manuals_lines(desk, tmp_path):
     assert json.loads(done.stdout) == {
         "problem": ["unknown-id", "kiten"],
         "mended": 'vehicle v "König 🐅" extends kitten',
-        "inlay": "TV ≈33",
+        "inlay": f"TV ≈{TANK_TV}",
         "colour": "keyword",
         "offered": "kitten",
         "defined": ["b.gk", "lion"],

@@ -13,10 +13,11 @@ from urllib.parse import unquote, urljoin
 import lxml.html
 import pytest
 
+import gkdsl
 from gkdsl.studio.app import Studio
 from gkdsl.studio.exchange import Request, Response
 
-from support import tank
+from support import TANK_TV, tank
 
 
 class Answer(NamedTuple):
@@ -76,6 +77,16 @@ def studio(desk):
     desk.write("cards/a.gk", tank())
     with closing(Studio(Path())) as app:
         yield Visitor(app)
+
+
+@pytest.fixture(scope="session")
+def armor_15_tv(tmp_path_factory):
+    """The TV of `tank(armor=15)`, which is the edit that many tests make."""
+    path = tmp_path_factory.mktemp("armor") / "a.gk"
+    path.write_text(tank(armor=15), encoding="utf-8")
+    tv = gkdsl.explain("tank", path)["tv"]["value"]
+    assert tv > TANK_TV
+    return tv
 
 
 class Served:

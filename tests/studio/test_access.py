@@ -80,7 +80,7 @@ def test_it_starts_with_no_home_folder(server):
     assert server.ask("GET", "/").status == 200
 
 
-def test_an_open_page_tells_nothing_to_whatever_takes_its_port(desk, served, tab):
+def test_an_open_page_tells_nothing_to_whatever_takes_its_port(desk, served, tab, armor_15_tv):
     from playwright.sync_api import expect
 
     heard = []
@@ -112,7 +112,7 @@ def test_an_open_page_tells_nothing_to_whatever_takes_its_port(desk, served, tab
     expect(tab.locator("#alerts")).to_contain_text("Another project")
     served.stop()
     served.start()
-    expect(tab.locator("#card img[alt*='≈43']")).to_be_visible()
+    expect(tab.locator(f"#card img[alt*='≈{armor_15_tv}']")).to_be_visible()
     assert (other.read_text(), Path("cards/a.gk").read_text()) == (tank(), tank(armor=15))
 
 

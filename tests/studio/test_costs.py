@@ -4,7 +4,7 @@ import pytest
 
 from gkdsl.reports import calibrating
 
-from support import tank
+from support import TANK_TV, tank
 
 TANK = "#/design?record=gear_krieg:vehicle:tank"
 SAVED = Path("rules/calibration.yaml")
@@ -37,9 +37,10 @@ def test_the_balance_is_the_commands(desk, studio):
 
 
 def test_the_audit_is_the_commands(desk, studio):
-    desk.write("cards/a.gk", tank(printed_tv=30))
+    desk.write("cards/a.gk", tank(printed_tv=2 * TANK_TV))
     studio.app.notice(set())
-    assert rows(studio.get("/costs/audit").page) == [["Tank", "30", "≈33", "+3 (+10%)"]]
+    row = ["Tank", str(2 * TANK_TV), f"≈{TANK_TV}", f"-{TANK_TV} (-50%)"]
+    assert rows(studio.get("/costs/audit").page) == [row]
     summary = studio.get("/costs/audit?library=yes").page.get_element_by_id("summary")
     assert desk.ok("audit", "--library").out.endswith("".join(f"{one.text}\n" for one in summary))
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from support import TANK_TV
+
 WAR = """force f "Ours" { units: 2 x tank(name: "T1") }
 campaign c {
   tv: 100
@@ -40,7 +42,7 @@ def test_a_battle_offers_its_units_and_shows_what_follows(studio, desk):
     assert options(shown, "lost/+") == ["", "T1", "T2"]
     shown = studio.submit(shown, "form-lost/+", "T2")
     assert 'lost: "T2"' in Path("cards/b.gk").read_text("utf-8")
-    assert "33 of 66" in shown.text_of("report-1")
+    assert f"{TANK_TV} of {2 * TANK_TV}" in shown.text_of("report-1")
     shown = studio.submit(shown, "form-hits/+", "T1")
     shown = studio.submit(shown, "form-hits/0/damage", "heavy")
     assert "Armor now 10/20/30" in shown.text_of("report-2")

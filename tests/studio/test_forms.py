@@ -8,7 +8,7 @@ import pytest
 import gkdsl
 from gkdsl import games
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 TANK = "/design?record=gear_krieg:vehicle:tank"
 KINDS = [(game, kind) for game in games.GAMES for kind in games.load(game).kinds]
@@ -105,7 +105,7 @@ def test_a_variant_writes_only_what_differs_and_can_go_back(studio):
 
     shown = studio.submit(studio.submit(shown, "inherit-weapons"), "form-armor", "12")
     assert [word for word in ("weapons", "armor:") if word in source("cards/vehicles.gk")] == []
-    assert shown.text_of("cost") == "TV ≈33"
+    assert shown.text_of("cost") == f"TV ≈{TANK_TV}"
 
 
 def test_a_copy_stands_alone_at_the_same_price(studio):
@@ -127,7 +127,9 @@ def test_a_picker_gives_figures_and_what_each_would_add(studio):
     row = offered(picker(studio, shown, "weapons/+"))["kwk_88mm_l56"]
     assert "DM\xa0×12" in row.text_content()
     rise = int(row.find_class("price")[0].text)
-    assert pick(studio, shown, "weapons/+", "kwk_88mm_l56").text_of("cost") == f"TV ≈{33 + rise}"
+    assert (
+        pick(studio, shown, "weapons/+", "kwk_88mm_l56").text_of("cost") == f"TV ≈{TANK_TV + rise}"
+    )
 
 
 def test_a_step_costs_what_it_said(studio):
@@ -135,7 +137,7 @@ def test_a_step_costs_what_it_said(studio):
     [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th='armor 12 → 13']")
     [form] = row.xpath(".//form")
     after = studio.post(form.action, dict(form.fields), here=TANK)
-    assert after.text_of("cost") == f"TV {row[1].text}" != "TV ≈33"
+    assert after.text_of("cost") == f"TV {row[1].text}" != f"TV ≈{TANK_TV}"
 
 
 def test_a_problem_stands_at_its_field_and_the_card_still_draws(studio, desk):
@@ -157,7 +159,7 @@ def test_no_hint_sends_its_reader_to_a_terminal(studio, desk):
 
 def test_a_force_offers_what_is_legal_and_watches_its_budget(studio, desk):
     force = record("force mine", nation="germany", year=1942, budget=60, units="tank")
-    shown = opened(studio, desk, tank() + force, "mine", "force")
+    shown = opened(studio, desk, tank(printed_tv=33) + force, "mine", "force")
     rows = offered(picker(studio, shown, "units/+"))
     hidden = {id_: "hidden" in rows[id_].attrib for id_ in ("tiger_e", "panther_d", "t26")}
     assert hidden == {"tiger_e": False, "panther_d": True, "t26": True}

@@ -9,7 +9,7 @@ from PIL import Image
 
 import gkdsl
 
-from support import tank
+from support import TANK_TV, tank
 
 expect = pytest.importorskip("playwright.sync_api").expect
 TANK = "/design?record=gear_krieg:vehicle:tank"
@@ -51,7 +51,7 @@ def test_a_new_user_starts_a_project_and_designs_a_tank_by_keyboard(server, page
     page.get_by_role("combobox", name="Arc of").select_option("T")
     page.get_by_role("textbox", name="Ammo of").fill("79")
     page.keyboard.press("ArrowUp")
-    expect(page.locator("#cost")).to_have_text("TV ≈33")
+    expect(page.locator("#cost")).to_have_text(f"TV ≈{TANK_TV}")
     expect(page.locator("#worth")).to_contain_text("It fights like")
     expect(card).to_have_attribute("alt", re.compile("Heavy old tank.* 80", re.S))
 
@@ -63,12 +63,12 @@ def test_a_new_user_starts_a_project_and_designs_a_tank_by_keyboard(server, page
     assert (made["role"], made["weapons"][0]["arc"]) == ("Heavy old tank", "T")
 
 
-def test_changes_from_elsewhere_show_and_are_never_overwritten(desk, served, tab):
+def test_changes_from_elsewhere_show_and_are_never_overwritten(desk, served, tab, armor_15_tv):
     tab.goto(served.address(TANK))
     expect(box(tab, "Armor")).to_have_value("12")
     desk.write("cards/.new", tank(armor=15)).replace(A)
     expect(box(tab, "Armor")).to_have_value("15")
-    expect(tab.locator("#cost")).to_have_text("TV ≈43")
+    expect(tab.locator("#cost")).to_have_text(f"TV ≈{armor_15_tv}")
 
     box(tab, "Armor").fill("thick")
     expect(tab.locator("#field-armor")).to_contain_text("Not saved")
@@ -135,7 +135,9 @@ def test_slips_of_the_hand_change_only_what_was_meant(desk, served, tab):
     holds(ground="4/8", weapons=", ".join(guns[2:]))
 
 
-def test_what_is_typed_while_the_server_is_stopped_is_saved_when_it_returns(served, tab):
+def test_what_is_typed_while_the_server_is_stopped_is_saved_when_it_returns(
+    served, tab, armor_15_tv
+):
     tab.goto(served.address(TANK))
     expect(tab.locator("#card img")).to_be_visible()
     served.stop()
@@ -144,7 +146,7 @@ def test_what_is_typed_while_the_server_is_stopped_is_saved_when_it_returns(serv
     box(tab, "Notes").fill("Typed in the dark.")
     expect(tab.locator("#field-notes .problem")).to_be_visible()
     served.start()
-    expect(tab.locator("#card img")).to_have_attribute("alt", re.compile("≈43"))
+    expect(tab.locator("#card img")).to_have_attribute("alt", re.compile(f"≈{armor_15_tv}"))
     expect(tab.locator(".problem, #alerts > *")).to_have_count(0)
     assert A.read_text() == tank(armor=15, notes='"Typed in the dark."')
 

@@ -45,7 +45,7 @@ def test_a_design_with_mistakes_is_listed_and_drawn(desk, studio):
     assert studio.get("/library/part?key=gear_krieg:vehicle:gone").status == 404
 
 
-def test_finding_pinning_and_making_a_variant(desk, served, tab):
+def test_finding_pinning_and_making_a_variant(desk, served, tab, armor_15_tv):
     from playwright.sync_api import expect
 
     tab.goto(served.address("/library"))
@@ -67,7 +67,7 @@ def test_finding_pinning_and_making_a_variant(desk, served, tab):
     tiger.wait_for()
     expect(tiger).to_be_in_viewport()
     desk.write("cards/a.gk", tank(armor=15))
-    expect(mine.locator(".points")).to_have_text("TV ≈43")
+    expect(mine.locator(".points")).to_have_text(f"TV ≈{armor_15_tv}")
     expect(tiger).to_be_in_viewport()
     tab.reload()
     tiger.wait_for()

@@ -9,7 +9,7 @@ from fontTools.ttLib import TTFont
 
 from gkdsl.schema.bundle import CARDS
 
-from support import tank
+from support import TANK_TV, tank
 
 
 def comes_to(preview, wanted, read=lambda state: [e["id"] for e in state["index"]["entries"]]):
@@ -41,21 +41,21 @@ def drawing(card):
     return card.locator(".front").screenshot()
 
 
-def test_it_follows_saves_and_recovers_from_a_mistake(desk, preview, page, expect):
+def test_it_follows_saves_and_recovers_from_a_mistake(desk, preview, page, expect, armor_15_tv):
     page.goto(preview.start())
     card = page.locator("article[data-id=tank]")
-    expect(card.locator(".points")).to_have_text("TV ≈33")
+    expect(card.locator(".points")).to_have_text(f"TV ≈{TANK_TV}")
     page.fill("#search", "germany")
     card.locator(".ledger > summary").click()
-    card.locator("summary", has_text="defense").click()
+    card.locator("summary", has_text="× endurance").click()
     first, link = drawing(card), card.locator(".front img").get_attribute("src")
 
     # As an editor does it: a new file is moved over the old one.
     desk.write("cards/.new", tank(armor=15)).replace("cards/a.gk")
-    expect(card.locator(".points")).to_have_text("TV ≈43")
+    expect(card.locator(".points")).to_have_text(f"TV ≈{armor_15_tv}")
     expect(page.locator("article")).to_have_count(1)
-    expect(card.locator(".total b")).to_contain_text("43")
-    expect(card.get_by_text("maneuver -3")).to_be_visible()
+    expect(card.locator(".total b")).to_contain_text(str(armor_15_tv))
+    expect(card.get_by_text("for armor 15").first).to_be_visible()
     expect(page.locator("#search")).to_have_value("germany")
     expect(card.locator(".front img")).not_to_have_attribute("src", link)
     assert drawing(card) != first
@@ -63,12 +63,12 @@ def test_it_follows_saves_and_recovers_from_a_mistake(desk, preview, page, expec
     desk.write("cards/a.gk", tank(armor=20).replace("armor", "armuor"))
     expect(page.locator("#problems")).to_contain_text("Did you mean `armor`?")
     page.reload()
-    expect(card.locator(".points")).to_have_text("TV ≈43")
+    expect(card.locator(".points")).to_have_text(f"TV ≈{armor_15_tv}")
 
     desk.write("cards/a.gk", tank())
     desk.write("cards/more/b.gk", tank("new"))
     expect(page.locator("#problems")).to_be_hidden()
-    expect(card.locator(".points")).to_have_text("TV ≈33")
+    expect(card.locator(".points")).to_have_text(f"TV ≈{TANK_TV}")
     expect(page.locator("article")).to_have_count(2)
 
 
@@ -89,7 +89,7 @@ def test_a_server_that_is_started_again_with_a_mistake(desk, preview, page, expe
     expect(page.locator("#problems")).to_contain_text("armuor")
     expect(page.locator("#trouble")).to_be_hidden()
     expect(last.locator(".front img")).to_be_visible()
-    expect(first.locator(".points")).to_have_text("TV ≈33")
+    expect(first.locator(".points")).to_have_text(f"TV ≈{TANK_TV}")
 
     # With no good cards to go back to, there are those that can be made.
     page.reload()
@@ -124,7 +124,7 @@ def test_a_game_can_be_chosen_and_has_only_its_own_menus(preview, page, expect):
     assert {key.split(":")[0] for key in keys} == {"krieg_ist_mist"}
 
 
-def test_it_follows_new_settings_and_a_pack(desk, tmp_path_factory, preview):
+def test_it_follows_new_settings_and_a_pack(desk, tmp_path_factory, preview, armor_15_tv):
     def prices(state):
         return [entry["price"] for entry in state["index"]["entries"]]
 
@@ -135,9 +135,9 @@ def test_it_follows_new_settings_and_a_pack(desk, tmp_path_factory, preview):
     desk.write(pack / "a.gk", tank())
     desk.write("gkdsl.yaml", f"uses: {pack.as_posix()}\n")
     desk.write("cards/a.gk", "vehicle mine extends tank")
-    comes_to(preview, ["TV ≈33"], prices)
+    comes_to(preview, [f"TV ≈{TANK_TV}"], prices)
     desk.write(pack / "a.gk", tank(armor=15))
-    comes_to(preview, ["TV ≈43"], prices)
+    comes_to(preview, [f"TV ≈{armor_15_tv}"], prices)
 
 
 def test_it_follows_folders_that_come_and_go(desk, preview):

@@ -21,7 +21,7 @@ from gkdsl.emit.formats import FORMATS
 from gkdsl.model import limits
 from gkdsl.workspace.archives import zipped
 
-from support import tank
+from support import TANK_TV, tank
 
 sync_api = pytest.importorskip("playwright.sync_api")
 expect = sync_api.expect
@@ -223,12 +223,12 @@ def test_it_reminds_of_work_that_is_only_in_the_browser(host, tab, answer):
     expect(reminder).to_contain_text("has every change")
 
 
-def test_it_is_usable_before_the_printer_comes_and_then_works_offline(desk, host, tab):
+def test_it_is_usable_before_the_printer_comes_and_then_works_offline(desk, host, tab, armor_15_tv):
     host.held = ("typst",)
     picture = {"cards/a.gk": tank(image='"p.png"').encode(), "p.png": photo(90, 60, "PNG")}
     add_project(tab, host.address, picture)
     save(tab, "Armor", "15")
-    expect(tab.locator("#cost")).to_have_text("TV ≈43")
+    expect(tab.locator("#cost")).to_have_text(f"TV ≈{armor_15_tv}")
     expect(tab.locator("#worth")).to_contain_text("It fights like")
     expect(tab.locator("#card")).to_contain_text("the card printer, which is still on its way")
     expect(tab.locator("#downloading")).to_contain_text("Waiting for a connection")
@@ -269,7 +269,7 @@ def test_a_new_build_is_taken_up_and_only_what_changed_is_fetched(host, tab):
     assert {url for url in tab.evaluate(kept) if "/gkdsl-" in url} == {host.address + new.name}
 
 
-def test_a_save_that_cannot_be_stored_is_shown_and_changes_nothing(host, tab):
+def test_a_save_that_cannot_be_stored_is_shown_and_changes_nothing(host, tab, armor_15_tv):
     host.held = ("typst", "sheets")
     quota = partial(tab.context.new_cdp_session(tab).send, "Storage.overrideQuotaForOrigin")
     origin = {"origin": host.address.removesuffix("/club/")}
@@ -283,15 +283,15 @@ def test_a_save_that_cannot_be_stored_is_shown_and_changes_nothing(host, tab):
     tab.locator(".editor textarea").fill(typed)
     expect(tab.locator(".editor")).to_contain_text("no room left")
     expect(tab.locator(".editor")).to_contain_text("Not saved")
-    expect(tab.locator("#cost")).to_have_text("TV ≈33")
+    expect(tab.locator("#cost")).to_have_text(f"TV ≈{TANK_TV}")
     expect(button(tab, "Undo")).to_be_disabled()
     expect(tab.locator(".editor textarea")).to_have_value(typed)
 
     quota(origin)
     button(tab, "Try again").click()
-    expect(tab.locator("#cost")).to_have_text("TV ≈43")
+    expect(tab.locator("#cost")).to_have_text(f"TV ≈{armor_15_tv}")
     button(tab, "Undo").click()
-    expect(tab.locator("#cost")).to_have_text("TV ≈33")
+    expect(tab.locator("#cost")).to_have_text(f"TV ≈{TANK_TV}")
 
 
 # Holds a save back after it has read the stored project, and before it has stored its own.
@@ -408,7 +408,7 @@ def test_sources_at_the_limits_and_a_damaged_workbook_do_not_stop_python(studio,
     for record in "vehicle:v100", "force:f30":
         go(tab, f"/design?record=gear_krieg:{record}")
         expect(tab.locator(".record-bar code")).to_have_text(record.partition(":")[2])
-        expect(tab.locator("#cost")).to_have_text("TV ≈33")
+        expect(tab.locator("#cost")).to_have_text(f"TV ≈{TANK_TV}")
         expect(tab.locator("#downloading, [data-load][aria-busy]:visible")).to_have_count(0)
     workbook = unpacked(".zip", studio.post("/export", {"format": "xlsx"}).response.body)
     workbook["xl/sharedStrings.xml"] = b"<sst></sst>"

@@ -82,7 +82,7 @@ def test_quality_sets_the_right_cost(desk):
         'squad s "Men"', troopers='3 x "A"(light_mg)', engineers="yes", quality="veteran"
     )
     totals = {}
-    for unit in built(desk, tank() + squad)[0].iterfind(".//*[@type='unit']"):
+    for unit in built(desk, tank(printed_tv=33) + squad)[0].iterfind(".//*[@type='unit']"):
         group = unit.find(".//{*}selectionEntryGroup")
         costs = {c.get("id"): cost(unit) + cost(c) for c in group.find("{*}selectionEntries")}
         totals[unit.get("name")] = list(costs.values()), costs[group.get("defaultSelectionEntryId")]

@@ -5,7 +5,7 @@ from army_builder import FOLDER, Builder, assert_valid, roster
 
 import gkdsl
 
-from support import SHARED, needs_shared, record, tank
+from support import SHARED, TANK_TV, needs_shared, record, tank
 
 FOX = record('hero fox "Fox"', nation="germany", quality="veteran", gear="light_mg")
 RAID = FOX + record(
@@ -76,8 +76,8 @@ def test_equal_sources_give_equal_bytes_and_only_a_named_force_gets_a_roster(des
 @needs_shared
 def test_it_is_valid_against_the_schema(desk):
     case = (SHARED / "cases/exports/roster.gk").read_text("utf-8")
-    made, _, _ = written(desk, case, "check")
-    assert Builder().total(made) == 270
+    made, _, tv = written(desk, case, "check")
+    assert Builder().total(made) == tv
     for text in RAID, record("force army", units="panzer_3l, ?", printed_tv=9):
         assert_valid(written(desk, text)[0])
         assert_valid(Builder().system)
@@ -115,7 +115,7 @@ def test_each_force_in_the_library_has_its_tv(desk, library):
     ids=["printed", "printed inside", "not offered", "no entry"],
 )
 def test_what_has_no_choice_is_made_up_and_said(desk, text, remark):
-    made, said, tv = written(desk, tank() + text)
+    made, said, tv = written(desk, tank(printed_tv=33) + text)
     assert Builder().total(made) == tv
     assert remark in made.findtext("{*}customNotes")
     assert remark in " ".join(said.split()) and "warning[not-in-roster]" in said
@@ -125,7 +125,7 @@ def test_what_has_no_cost_is_left_out_and_said(desk):
     units = "tank, ?, tank(quality: ?), german_rifle_squad(hero: puller), lost(hero: fox)"
     lost = record("squad lost", troopers="?")
     made, said, _ = written(desk, tank() + FOX + lost + record("force army", units=units))
-    assert Builder().total(made) == 33 + 19 + desk.built_json()["heroes"]["fox"]["tv"]["value"]
+    assert Builder().total(made) == TANK_TV + 19 + desk.built_json()["heroes"]["fox"]["tv"]["value"]
     assert made.findtext("{*}customNotes").count("has no known cost") == 4
     assert said.count("warning[not-in-roster]") == 5
 
@@ -166,6 +166,7 @@ SQUAD = "german_rifle_squad"
 def test_a_builder_and_a_check_agree_on_the_limits(desk, fields, broken):
     guns = record("battery guns", tv=10, range=5, damage="x5")
     ace = record("hero ace", quality="legendary", gear="rifle")  # He adds 132 to a tank.
-    made, said, _ = written(desk, tank() + FOX + ace + guns + record("force army", **fields))
+    units = tank(printed_tv=33) + FOX + ace + guns
+    made, said, _ = written(desk, units + record("force army", **fields))
     assert Builder().broken_limits(made) == broken
     assert said.count("-limit]") + said.count("[over-budget]") == len(broken)

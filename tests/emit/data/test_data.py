@@ -24,7 +24,7 @@ import gkdsl
 from gkdsl.games import GAMES
 from gkdsl.schema.bundle import CARDS, SCHEMAS
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 NAME = "M4 \"Easy 8\" <A&B> \\ ''' {{x}}"
 AWKWARD = tank(name=NAME.replace("\\", "\\\\").replace('"', '\\"'))
@@ -95,7 +95,7 @@ def test_the_tv_at_each_quality_is_what_a_force_pays(desk):
     for id_, section in units.items():
         paid = {level: data["forces"][f"{id_}_{level}"]["tv"]["value"] for level in levels}
         assert data[section][id_]["tv_by_quality"] == paid
-    assert data["vehicles"]["tank"]["tv_by_quality"]["elite"] == 3 * 33
+    assert data["vehicles"]["tank"]["tv_by_quality"]["elite"] == 3 * TANK_TV
     assert data["vehicles"]["lost"]["tv_by_quality"] == dict.fromkeys(levels)
     assert data["obstacles"]["o"]["tv_by_quality"] is None
 

@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 
 from support import record, tank
 
-ARMY = tank() + record('force inner "Troop"', units="2 x tank", printed_tv=70)
+ARMY = tank(printed_tv=33) + record('force inner "Troop"', units="2 x tank", printed_tv=70)
 ARMY += record('hero fox "Fox"', gear="light_mg") + record(
     'force army "=Army"',
     units='tank(name: "3/6", quality: veteran, ap), 2 x inner, '

@@ -16,7 +16,9 @@ UNITS = (
     + tank("b", HOSTILE, nation="usa(1940), ussr(1943)", year=None)
     + record('squad c "Rifles"', nation="usa", troopers='"A"(rifle)')
     + tank("t_two", "T-34 Mk II", nation="allies", armor=20, weapons="heavy_mg(arc: T, ammo: 90)")
-    + tank("t_three", "T-34 Mk III", nation="ussr", year=1944, notes='"Smokes badly."', armor=15)
+    + tank(
+        "t_three", "T-34 Mk III", nation="ussr", year=1944, notes='"Smokes badly."', printed_tv=5
+    )
     + tank(
         "plated", "Heavy", weapons="light_mg(arc: T, ammo: 90)", perks="reinforced_armor(1, front)"
     )
@@ -114,11 +116,11 @@ def test_pins_and_all_else_outlast_a_reload(opened):
     opened.select_option("#order", "name")
     card = opened.locator("article[data-id=b]")
     card.locator(".ledger > summary").click()
-    card.locator("summary", has_text="defense").click()
+    card.locator("summary", has_text="× endurance").click()
     opened.evaluate("scrollTo(0, 520), new Promise(requestAnimationFrame)")
     before = shown(opened)
     opened.reload()
-    card.get_by_text("maneuver -3").wait_for()
+    card.get_by_text("÷ risk").wait_for()
     assert (shown(opened), opened.evaluate("scrollY")) == (before, 520)
     assert opened.input_value("#search") == "vehicle"
 
@@ -141,12 +143,13 @@ def test_the_ledger_opens_and_its_bar_shows_the_shares(opened):
     card.locator(".ledger > summary").click()
     card.locator(".bar").wait_for()
     widths = [part.bounding_box()["width"] for part in card.locator(".bar i").all()]
-    assert [100 * width / sum(widths) for width in widths] == pytest.approx(
-        [35.8, 59.9, 4.3], abs=0.2
-    )
-    assert not card.get_by_text("maneuver -3").is_visible()
-    card.locator("summary", has_text="defense").click()
-    assert card.get_by_text("maneuver -3").is_visible()
+    scores = card.locator(".bill summary", has_text="against").locator(".figure").all_inner_texts()
+    shares = [float(score) / sum(map(float, scores)) for score in scores]
+    assert len(shares) == 2
+    assert [width / sum(widths) for width in widths] == pytest.approx(shares, abs=0.002)
+    assert not card.get_by_text("÷ risk").is_visible()
+    card.locator("summary", has_text="× endurance").click()
+    assert card.get_by_text("÷ risk").is_visible()
 
 
 def test_it_works_offline_and_on_a_phone_and_text_stays_text(opened):

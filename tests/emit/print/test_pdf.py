@@ -10,7 +10,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 INDEX = (127, 76.2)
 SIZES = {"index": INDEX, "tarot": (120, 70), "poker": (88.9, 63.5), "photo": (152.4, 101.6)}
@@ -228,7 +228,7 @@ def test_a_vehicle_card_has_everything(desk):
     found = printed(desk, text)
     for words in (
         "Germany · 1942 · House design",
-        "9 4 3* Size Crew Actions",
+        "9 4 2* Size Crew Actions",
         "−3 −2 Maneuver Fire Control",
         "2/4 4/7 Walk Ground",
         "12 24 36 Light Heavy Overkill",
@@ -323,11 +323,12 @@ def test_a_force_prints_its_roster_and_just_its_cards(desk):
     )
     desk.build(text, "--format", "pdf", "--only", "f")
     roster, *cards = pdf_text()
-    assert "Column #2 Panzer Veteran AP ≈77" in roster
+    tv = math.ceil(TANK_TV * 2.25) + 2
+    assert f"Column #2 Panzer Veteran AP ≈{tv}" in roster
     found = " ".join(cards)
     assert [
         found.count(w)
-        for w in ("TV ≈77", "Veteran, Skill 3", "×8 1 64", "×11 1 16", "Elite 4", "TV 8")
+        for w in (f"TV ≈{tv}", "Veteran, Skill 3", "×8 1 64", "×11 1 16", "Elite 4", "TV 8")
     ] == [2] * 6
     assert (found.count("25-pdr"), found.count("Spare")) == (1, 0)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
 SMALL = ("--format", "tts", "--card", "poker")
 WORDY = tank("wordy", "Wordy", notes=f'"{"word " * 300}"')
@@ -64,7 +64,7 @@ def test_a_lone_card_is_no_deck_and_its_words_are_no_markup(desk):
     assert (card["Name"], card["CardID"], list(card["CustomDeck"])) == ("Card", 100, ["1"])
     assert card["Nickname"] == "(b)Big(/b) (en)Cat"
     assert card["Description"].startswith("(ff0000)Red · 1942")
-    assert card["Description"].endswith("Vehicle · TV ≈33")
+    assert card["Description"].endswith(f"Vehicle · TV ≈{TANK_TV}")
 
 
 def test_each_army_has_its_cards_and_its_counters_apart(desk):
