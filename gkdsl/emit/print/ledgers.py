@@ -28,18 +28,35 @@ def ledger_html(unit: Unit, points: str | None, key: str) -> Markup:
             with_points=total and has_shares(total),
             lacks=in_one_line(unit.cost.missing, unit.record),
             shares=_shares(ledger) if ledger else [],
+            divided=_divided_factor(ledger) if ledger else None,
         )
     )
 
 
+def _terms(ledger: Term) -> list[Term]:
+    """All of them, the outermost first."""
+    found = [ledger]
+    for term in found:
+        found += term.terms
+    return found
+
+
+def _breakdown(ledger: Term) -> Term | None:
+    return next((term for term in _terms(ledger) if term.is_breakdown and term.value > 0), None)
+
+
 def _shares(ledger: Term) -> list[dict[str, Any]]:
-    waiting = [ledger]
-    for term in waiting:
-        if term.is_breakdown and term.value > 0:
-            return [
-                {"label": part.label, "percent": decimal(Fraction(100 * part.value, term.value), 1)}
-                for part in term.terms
-                if part.value > 0
-            ]
-        waiting += term.terms
-    return [{"label": ledger.label, "percent": "100"}]
+    if not (whole := _breakdown(ledger)):
+        return [{"label": ledger.label, "percent": "100"}]
+    return [
+        {"label": part.label, "percent": decimal(Fraction(100 * part.value, whole.value), 1)}
+        for part in whole.terms
+        if part.value > 0
+    ]
+
+
+def _divided_factor(ledger: Term) -> str | None:
+    """The breakdown's name, if it is only one factor under a root and so not the whole cost."""
+    root = next((term for term in _terms(ledger) if term.operation == "square_root"), None)
+    factor = _breakdown(root) if root else None
+    return factor.label if factor else None

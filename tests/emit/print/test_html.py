@@ -146,6 +146,7 @@ def test_the_ledger_opens_and_its_bar_shows_the_shares(opened):
     scores = card.locator(".bill summary", has_text="against").locator(".figure").all_inner_texts()
     shares = [float(score) / sum(map(float, scores)) for score in scores]
     assert len(shares) == 2
+    assert card.get_by_text("The bar divides only its firepower.").is_visible()
     assert [width / sum(widths) for width in widths] == pytest.approx(shares, abs=0.002)
     assert not card.get_by_text("÷ risk").is_visible()
     card.locator("summary", has_text="× endurance").click()
