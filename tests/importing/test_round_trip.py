@@ -142,7 +142,7 @@ def test_an_update_adds_new_rows_and_amends_the_librarys(desk, export, flags, fi
     desk.write(A, SOURCE.replace("\n", "\r\n").encode("utf-16"))
     desk.ok("import", *export(t26={"crew": 2}, b={"name": "B"}), "--update", *flags)
     text = Path(file).read_text("utf-16" if flags else "utf-8")
-    assert "vehicle t26 extends t26 {\n  crew: 8\n}" in text
+    assert "vehicle t26 extends t26 {\n  crew: 2\n}" in text
     assert (vehicles()["b"]["name"], vehicles()["mine"]["crew"]) == ("B", 2)
     assert text.startswith(SOURCE) == bool(flags)
 

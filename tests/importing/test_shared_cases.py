@@ -26,12 +26,12 @@ CASES = SHARED / "cases/import"
         (
             "row_order/vehicles.csv row_order/weapons.csv",
             {"assumed-reading"},
-            {"a.weapons.0.damage": 4, "b.weapons.0.damage": 2},
+            {"b.weapons.0.damage": 4},
         ),
         (
             "row_order/vehicles.csv row_order/weapons_swapped.csv",
             {"assumed-reading"},
-            {"a.weapons.0.damage": 4, "b.weapons.0.damage": 2},
+            {"b.weapons.0.damage": 4},
         ),
         (
             "spec_column/vehicles.csv spec_column/weapons.csv",

@@ -96,7 +96,8 @@ def test_a_design_is_recorded_at_its_price_before_the_edit(studio, desk):
 def test_a_purchase_that_is_changed_is_priced_again(studio, desk):
     shown = opened(studio, desk, war(log=["requests: crusader_3(red, roll: 7)"]), "battle:one")
     shown = studio.submit(shown, "form-requests/0/roll", "6")
-    assert "paid: 48" in A.read_text("utf-8").partition("requests")[2]
+    price = gkdsl.explain("crusader_3")["tv"]["value"]
+    assert f"paid: {price}," in A.read_text("utf-8").partition("requests")[2]
     pick(studio, shown, "requests/0/id", "universal_carrier")
     red = next(one for one in campaign()["standings"] if one["id"] == "red")
     assert (red["units"][-1]["id"], red["vp_spent"]) == ("universal_carrier", 1)

@@ -134,7 +134,7 @@ def test_a_picker_gives_figures_and_what_each_would_add(studio):
 
 def test_a_step_costs_what_it_said(studio):
     shown = studio.get(TANK)
-    [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th='armor 12 → 13']")
+    [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th/text()='armor 12 → 13']")
     [form] = row.xpath(".//form")
     after = studio.post(form.action, dict(form.fields), here=TANK)
     assert after.text_of("cost") == f"TV {row[1].text}" != f"TV ≈{TANK_TV}"

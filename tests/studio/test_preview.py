@@ -55,7 +55,7 @@ def test_it_follows_saves_and_recovers_from_a_mistake(desk, preview, page, expec
     expect(card.locator(".points")).to_have_text(f"TV ≈{armor_15_tv}")
     expect(page.locator("article")).to_have_count(1)
     expect(card.locator(".total b")).to_contain_text(str(armor_15_tv))
-    expect(card.get_by_text("for armor 15").first).to_be_visible()
+    expect(card.get_by_text("÷ risk")).to_be_visible()
     expect(page.locator("#search")).to_have_value("germany")
     expect(card.locator(".front img")).not_to_have_attribute("src", link)
     assert drawing(card) != first

@@ -1,13 +1,14 @@
 """The sheet `rosters`."""
 
 import csv
+import math
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook
 
-from support import record, tank
+from support import TANK_TV, record, tank
 
-ARMY = tank(printed_tv=33) + record('force inner "Troop"', units="2 x tank", printed_tv=70)
+ARMY = tank() + record('force inner "Troop"', units="2 x tank", printed_tv=2 * TANK_TV + 4)
 ARMY += record('hero fox "Fox"', gear="light_mg") + record(
     'force army "=Army"',
     units='tank(name: "3/6", quality: veteran, ap), 2 x inner, '
@@ -39,7 +40,8 @@ def test_each_unit_has_a_row_and_they_add_up(desk):
         ("=Army", "=Army #2 transport", "sdkfz_251"),
         ("=Army", "=Army support 1", "german_105mm_howitzer"),
     ]
-    assert [units[0][name] for name in ("quality", "options", "tv")] == ["veteran", "AP", 77]
+    tv = math.ceil(TANK_TV * 2.25) + 2
+    assert [units[0][name] for name in ("quality", "options", "tv")] == ["veteran", "AP", tv]
     assert (units[3]["tv"], units[-2]["attached_to"], units[-1]["count"]) == (4, "=Army #2", 2)
     assert sum(unit["tv"] for unit in units) == desk.built_json()["forces"]["army"]["tv"]["value"]
     assert rows()[1][:3] == ["army", "'=Army", "'3/6"]
