@@ -383,6 +383,10 @@ def test_every_section_works_or_names_what_it_lacks(desk, studio, host, tab):
     for name, sheet, unit in ("a.xlsx", workbook, "From a workbook"), ("b.csv", western, "für Sp"):
         go(tab, "/import")
         choose(tab.locator("[name=sheet]"), name, sheet)
+        if sheet is workbook:
+            # An export is taken for an update, and this one is another project's.
+            expect(tab.locator("#outcome")).to_contain_text("untick “Update my records”")
+            tab.get_by_label("Update my records").uncheck()
         tab.get_by_role("button", name=re.compile(r"Import \d record")).click()
         expect(tab.locator(".tiles").first).to_contain_text(unit)
 
