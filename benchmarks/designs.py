@@ -94,7 +94,7 @@ def _line(dice: random.Random, id_: str) -> Fields:
 def _perks(dice: random.Random, armor: int, is_extreme: bool) -> list[Fields]:
     found: list[Fields] = [{"id": id_} for id_ in dice.sample(_PERKS, dice.randint(0, 2))]
     if dice.random() < 0.35:
-        rating = dice.randint(1, armor + 4 if is_extreme else 6)
+        rating = dice.randint(1, armor // 2 + 2 if is_extreme else min(6, armor // 2 + 2))
         arc = dice.choice(["F", "F", "T", "Rr"])
         found.append({"id": "reinforced_armor", "rating": rating, "arc": arc})
     if dice.random() < 0.12:
@@ -159,7 +159,7 @@ def _push(vehicle: Fields, line: Fields, dice: random.Random) -> None:
     """What no warning limits."""
     match dice.randrange(4):
         case 0:
-            vehicle["actions"] = dice.choice([1, 2, 3, 5, 8, 20])
+            vehicle["actions"] = dice.choice([1, 2, 3, 4, 5])
         case 1:
             line["count"] = dice.choice([1, 2, 4, 12])
         case 2:
@@ -169,5 +169,5 @@ def _push(vehicle: Fields, line: Fields, dice: random.Random) -> None:
             kept = [
                 p for p in vehicle["perks"] if (p["id"], p.get("arc")) != ("reinforced_armor", arc)
             ]
-            rating = dice.choice([1, 5, vehicle["armor"]["light"] + 4])
+            rating = dice.choice([1, 5, vehicle["armor"]["light"] // 2 + 2])
             vehicle["perks"] = [*kept, {"id": "reinforced_armor", "rating": rating, "arc": arc}]

@@ -12,7 +12,6 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from itertools import count, islice
 from math import exp, log
 from pathlib import Path
 from statistics import median
@@ -34,8 +33,8 @@ from gkdsl.workspace.workspace import Workspace
 _GAME = "gear_krieg"
 _COEFFICIENTS = CARDS / _GAME / "rules" / "coefficients.yaml"
 # No card of the library is among the fit's designs, and no seed that it is measured with.
-_UNSEEN_SEED, _FITTED_SEED, _FITTED_SEARCHES = 2, 1, 1000
-_FITTED, _PASSES, _SEARCHES_IN_A_PASS = 4000, 4, 10
+_FITTED_SEED, _UNSEEN_SEED = 1, 2
+_FITTED, _PASSES = 4000, 2
 PRINTED = ("scout_car_completed", "t34_76a_completed", "kv_1c_completed")
 
 Figures = dict[str, dict[str, Exact]]
@@ -77,7 +76,7 @@ class Workshop:
         unit = self.catalog.unit(("vehicle", id_), Unit)
         if problems.all or not unit.cost or unit.cost.computed is None:
             return None
-        worth = worths(self.catalog, [unit]).get(unit)
+        worth = worths(self._workspace.catalog(_GAME), [unit]).get(unit)
         return None if worth is None else Priced(unit, unit.cost.computed, worth)
 
 
@@ -124,20 +123,14 @@ def search(shop: Workshop, seed: int, rounds: int, width: int = 20) -> list[tupl
 
 
 def fit(shop: Workshop) -> Figures:
-    """As `calibrate --to worth` does, several times over.
-
-    Each pass adds the bargains that a search finds, since players will look for the same ones.
-    """
+    """As `calibrate --to worth` does, several times over, since the best weapons may change."""
     from gkdsl.reports.fit import fit
 
     dice, figures = random.Random(_FITTED_SEED), Figures()
     found = [designs.design(dice, is_extreme=number % 4 > 0) for number in range(_FITTED)]
     for _ in range(4):
         found[::2] = [designs.mutated(one, dice) for one in found[::2]]
-    seeds = count(_FITTED_SEARCHES)
     for _ in range(_PASSES):
-        for seed in islice(seeds, _SEARCHES_IN_A_PASS):
-            found += [design for _, design in search(shop, seed, rounds=25, width=12)]
         cards = [one for one in shop.priced(found) if one and one.worth >= 1]
         fitting = shop.catalog.game.fitting([one.unit for one in cards], shop.catalog, "worth")
         assert fitting
@@ -179,7 +172,7 @@ def main() -> int:
             assert one.unit.cost
             print(f"{one.unit.name}: {one.tv}, and printed at {one.unit.cost.printed}")
         ratio, design = max(
-            (search(shop, seed, rounds=60)[0] for seed in range(arguments.searches)),
+            (search(shop, 100 + seed, rounds=30)[0] for seed in range(arguments.searches)),
             key=lambda found: found[0],
         )
         print(f"The best worth for the price: {ratio:.2f}×\n{source([design])}")

@@ -180,8 +180,15 @@ def test_the_ledger_can_be_followed_with_a_calculator(desk, id_):
 
 @pytest.mark.parametrize(
     ("crew", "flaws", "actions"),
-    [(1, None, 1), (2, None, 1), (3, None, 1), (4, None, 2), (8, None, 3)]
-    + [(4, "inefficient_controls", 1), (2, "inefficient_controls", 1)],
+    [
+        (1, None, 1),
+        (2, None, 1),
+        (3, None, 1),
+        (4, None, 2),
+        (8, None, 3),
+        (4, "inefficient_controls", 1),
+        (2, "inefficient_controls", 1),
+    ],
 )
 def test_actions_follow_from_the_crew(desk, crew, flaws, actions):
     assert desk.load(tank(crew=crew, flaws=flaws))["vehicles"]["tank"]["actions"] == actions

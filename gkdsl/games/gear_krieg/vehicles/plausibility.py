@@ -1,6 +1,7 @@
 """Figures that are legal, and far more likely a slip than a design: kilograms as tonnes."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
 from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.games.gear_krieg.vehicles.fights import FACES
@@ -49,12 +50,14 @@ def _doubts(
     sized = f" at Size {size}" if size else ""
     if (crew := values.get("crew")) and crew > most["crew_per_size"] * scale:
         yield "crew", f"A crew of {crew}{sized}", "Passengers are a perk, and not crew."
+    if (actions := values.get("actions")) and actions > most["actions"]:
+        yield "actions", f"A figure of {actions} Actions", "Leave it out, and the crew decides."
     armor = design.armor and design.armor.light
     if armor and armor > most["armor_per_size"] * scale and not _has_a_fault(design):
         hint = "It is the card's figure, and not millimetres of plate."
         yield "armor", f"Armor {armor}{sized}", hint
     added = max(map(design.reinforcement, FACES)) if design.perks else 0
-    if armor and added > armor + most["reinforcement"]:
+    if armor and added > Fraction(armor, 2) + most["reinforcement"]:
         hint = "No hit wears it away, so it is worth more than its price. Raise `armor` instead."
         yield "perks", f"Reinforced Armor of {added} on a base of {armor}", hint
     for name, speed in (("walk", design.walk), ("ground", design.ground)):
