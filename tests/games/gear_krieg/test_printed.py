@@ -78,6 +78,7 @@ def test_a_variant_of_a_card_with_lost_figures(desk, fields, kept):
     [
         ({"crew": 5, "ground": "3/7"}, True),
         ({"change__weapons": "light_mg(arc: Rr)"}, True),
+        ({"actions": 3}, True),
         ({"ground": "4/8"}, False),
         ({"crew": 2}, False),
     ],

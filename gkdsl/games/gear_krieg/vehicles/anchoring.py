@@ -88,7 +88,7 @@ def priced_alike(record: Record, card: Record, scope: Scope) -> bool:
 
 def _figures(design: Design, formula: Formula) -> tuple[object, ...]:
     return (
-        (design.actions, design.maneuver, design.fire_control, design.armor, design.deployment),
+        (design.maneuver, design.fire_control, design.armor, design.deployment),
         formula.priced_figures(design),
         [signal and signal.km for signal in (design.sensors, design.comms)],
         sorted(_PLACE.sub("", path) for path in formula.unknown(design)),

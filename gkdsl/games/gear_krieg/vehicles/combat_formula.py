@@ -86,7 +86,7 @@ class CombatFormula:
     def priced_figures(self, design: Design) -> object:
         return (
             [speed and speed.combat for speed in (design.walk, design.ground)],
-            (design.crew == 1, design.size if design.walk else None),
+            (design.actions, design.crew == 1, design.size if design.walk else None),
             sorted((str(line.id), line.count, str(line.arc)) for line in design.weapons),
             sorted(
                 repr(line.arguments)

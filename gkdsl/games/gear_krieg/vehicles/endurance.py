@@ -70,5 +70,5 @@ class Endurance:
         label = (
             f"defense {signed(modifier)}: {decimal(share, 3)} × {exposure} × {decimal(risk.value)}"
         )
-        label += f" for armor {' × '.join(map(str, (armor, *factors)))}"
+        label += f" for armor {decimal(counted.value, 1)} ({'×'.join(map(str, (armor, *factors)))})"
         return worked(label, multiplied, share, exposure, risk, also=(*risk.uses, *counted.uses))

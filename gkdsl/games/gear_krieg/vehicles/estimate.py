@@ -4,12 +4,17 @@ from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from gkdsl.games.gear_krieg.vehicles.design import Design, Estimate
+from gkdsl.games.gear_krieg.vehicles.lookup_tables import TABLES
 from gkdsl.games.interface import Scope
 from gkdsl.model.fitting import Dial
 from gkdsl.model.ledger import Coefficient
 from gkdsl.rules.rulebook import Rulebook
 
-_SILHOUETTE_GROUPS = ("vehicle_estimate", "handling", "targeting")
+# The house rules that only one formula reads.
+_GROUPS = {
+    "silhouette": ("vehicle_estimate", "handling", "targeting"),
+    "combat": ("combat_formula", "vehicle_extras", *TABLES),
+}
 
 
 class Formula(Protocol):
@@ -36,7 +41,7 @@ def house_formula(rules: Rulebook) -> str | None:
     """The one that the house rules name, or whose coefficients they set."""
     if named := rules.setting("vehicle_formula"):
         return str(named)
-    return "silhouette" if any(map(rules.house_rules.get, _SILHOUETTE_GROUPS)) else None
+    return "silhouette" if any(map(rules.house_rules.get, _GROUPS["silhouette"])) else None
 
 
 def formula_in_force(scope: Scope) -> Formula:
@@ -47,9 +52,10 @@ def formula_in_force(scope: Scope) -> Formula:
         message = f"This is a calibration of the `{calibrated}` formula, so it is not used."
         hint = f"The house rules choose `{name}`. Change them, or delete this file."
         scope.problems.warn("unused-rule", message, rules.calibration.place, hint)
-    if name == "combat" and (unused := [g for g in _SILHOUETTE_GROUPS if g in rules.house_rules]):
-        message = f"The house rules under `{unused[0]}` are for the `silhouette` formula."
-        hint = "They do nothing while `vehicle_formula` is `combat`."
+    other = "silhouette" if name == "combat" else "combat"
+    if unused := [group for group in _GROUPS[other] if group in rules.house_rules]:
+        message = f"The house rules under `{unused[0]}` are for the `{other}` formula."
+        hint = f"They do nothing while `vehicle_formula` is `{name}`."
         scope.problems.warn("unused-rule", message, hint=hint)
     return formula_named(name, scope)
 
