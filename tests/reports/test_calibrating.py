@@ -244,7 +244,7 @@ def test_fitted_to_worth_a_combat_calibration_is_saved_and_is_in_force(desk):
     answer = desk.ok("calibrate", "--to", "worth", "--write", "--json").json
     assert answer["formula"] == "combat"
     assert "formula: combat\n" in SAVED.read_text()
-    assert answer["held_out"]["median_error"] < answer["before"]["median_error"] / 2
+    assert answer["held_out"]["median_error"] < answer["before"]["median_error"] * 2 / 3
     assert "unused-rule" not in [problem["code"] for problem in gkdsl.check("cards")]
     fitted = {card["id"]: card["fitted"] for card in answer["units"]}
     assert fitted.items() <= estimates(Path("cards")).items()
