@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts.weapons import BANDS
@@ -60,6 +61,9 @@ class Firepower:
         )
         self._ranges = [(int(k[3:]), share) for k, share in shares(rules, "worth_ranges").items()]
         self._directions = shares(rules, "worth_arcs")
+        # Shares of the time are counted in these parts, since whole numbers add far faster.
+        self._parts = 2 * lcm(*(share.denominator for share in self._directions.values()))
+        self._parts *= lcm(*(share.denominator for _, share in self._ranges))
         table = rules.table("attack_modifiers")
         self._bands = [int(table.cell("modifier", rule=band)) for band in _BANDS]
         self._extra_action = int(table.cell("modifier", rule="extra_action"))
@@ -67,6 +71,7 @@ class Firepower:
         self._best: Callable[[tuple[Arm, ...], int], Term] = lru_cache(maxsize=2000)(self._work_out)
         self._uses = lru_cache(maxsize=20_000)(self._uses_of)
         self._single = lru_cache(maxsize=20_000)(self._options_of)
+        self._line = lru_cache(maxsize=20_000)(self._line_of)
         self._sectors = lru_cache(maxsize=None)(self._sectors_of)
 
     def of(self, arms: Sequence[Arm], actions: int) -> Term:
@@ -100,24 +105,21 @@ class Firepower:
             options = [o for arm in arms for o in self._single(arm, distance, actions, on_infantry)]
             options += self._together(arms, distance, actions, on_infantry)
             options.sort(key=lambda option: -option.rank)
-            for arcs, often, weights in sectors if options else ():
+            for arcs, often in sectors if options else ():
                 for option, spent in _best_use([o for o in options if o.arc in arcs], actions):
-                    score += weights[number] * spent * option.rank
+                    score += often[number] * option.rank * spent
                     choices.append((often[number], spent, option))
         return score, choices
 
-    def _sectors_of(
-        self, arcs: frozenset[str]
-    ) -> list[tuple[frozenset[str], list[Exact], list[float]]]:
+    def _sectors_of(self, arcs: frozenset[str]) -> list[tuple[frozenset[str], list[int]]]:
         """Each set of arcs that can bear together, and how often that is, at each range."""
         found: dict[frozenset[str], Exact] = defaultdict(int)
         for direction, share in self._directions.items():
             for side in ("L", "Rt"):
                 found[arcs & {*BEARING_ARCS[direction], side}] += Fraction(share, 2)
         return [
-            (bearing, often, [float(one) for one in often])
+            (bearing, [int(share * at * self._parts) for _, at in self._ranges])
             for bearing, share in found.items()
-            for often in [[share * at for _, at in self._ranges]]
         ]
 
     def _uses_of(self, arm: Arm, distance: int, actions: int, on_infantry: bool) -> list[_Use]:
@@ -178,14 +180,16 @@ class Firepower:
         shots: dict[_Line, Exact] = {}
         for often, spent, option in choices:
             for line, each in option.shots:
-                shots[line] = shots.get(line, 0) + (
-                    often if spent == each == 1 else often * spent * each
-                )
-        for line in sorted(shots):
-            if (score := self._scores.of(line.shot)).rank and shots[line]:
-                band = _BANDS[line.band].replace("_", " ").title()
-                label = f"{line.name}, {band}: {decimal(shots[line], 3)} × {score.term.label}"
-                yield worked(label, multiplied, shots[line], score.term, also=score.term.uses)
+                shots[line] = shots.get(line, 0) + often * spent * each
+        return filter(None, (self._line(line, shots[line]) for line in sorted(shots)))
+
+    def _line_of(self, line: _Line, parts: Exact) -> Term | None:
+        score, shots = self._scores.of(line.shot), Fraction(parts, self._parts)
+        if not (score.rank and shots):
+            return None
+        band = _BANDS[line.band].replace("_", " ").title()
+        label = f"{line.name}, {band}: {decimal(shots, 3)} × {score.term.label}"
+        return worked(label, multiplied, shots, score.term, also=score.term.uses)
 
 
 def _band(arm: Arm, distance: int) -> int | None:
