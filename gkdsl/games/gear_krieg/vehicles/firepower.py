@@ -97,7 +97,7 @@ class Firepower:
 
     def _plan(
         self, arms: tuple[Arm, ...], actions: int, on_infantry: bool
-    ) -> tuple[float, list[tuple[Exact, Exact, _Option]]]:
+    ) -> tuple[float, list[tuple[int, Exact, _Option]]]:
         """Its score, and each option that it takes, with how often and for how many actions."""
         score, choices = 0.0, []
         sectors = self._sectors(frozenset([arm.arc for arm in arms]))
@@ -176,7 +176,7 @@ class Firepower:
                 cost = max(use.actions for use in fired)
                 yield _option([(use, use.arm.number) for use in fired], cost, actions)
 
-    def _lines(self, choices: Sequence[tuple[Exact, Exact, _Option]]) -> Iterator[Term]:
+    def _lines(self, choices: Sequence[tuple[int, Exact, _Option]]) -> Iterator[Term]:
         shots: dict[_Line, Exact] = {}
         for often, spent, option in choices:
             for line, each in option.shots:
