@@ -84,6 +84,7 @@ plausible:
   reinforcement: {value: 2, mark: assumed}  # Reinforced Armor, above half the base armor.
   top_speed: {value: 20, mark: assumed}  # In MP.
   modifier: {value: 1, mark: assumed}  # Maneuver and Fire Control.
+  least_fire_control: {value: -6, mark: assumed}
   least_deployment: {value: 5, mark: assumed}  # In km.
   deployment: {value: 1500, mark: assumed}
   signal: {value: 500, mark: assumed}  # The range of sensors and comms, in km.
@@ -135,51 +136,51 @@ towed_gun:
 # The `combat` formula for vehicles. What is marked `fitted` here and in its seven tables is fitted to
 # worth, by `python -m benchmarks.pricing fit`.
 combat_formula:
-  scale: {value: 2.58, mark: fitted}  # Multiplies the square root of firepower × endurance.
+  scale: {value: 2.53, mark: fitted}  # Multiplies the square root of firepower × endurance.
   infantry_defense: {value: -3, mark: assumed}  # Added to a shot at infantry, who defend better than a vehicle does.
-  lucky_hit: {value: 0.019, mark: fitted}  # In place of the aim factor, for a burst at infantry who fumble.
-  area_effect: {value: 8.82, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
-  haywire: {value: 1.04, mark: fitted}  # Multiplies what a hit on a vehicle scores.
-  lingering: {value: 0.359, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
-  immobile: {value: 0.573, mark: fitted}  # Multiplies the firepower of a vehicle that cannot move.
-  one_crewman: {value: 0.903, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
-  one_weapon: {value: 0.938, mark: fitted}  # The same, for one that has only one weapon to lose.
-  other_risks: {value: 0.081, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
+  lucky_hit: {value: 0.017, mark: fitted}  # In place of the aim factor, for a burst at infantry who fumble.
+  area_effect: {value: 8.44, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
+  haywire: {value: 1.05, mark: fitted}  # Multiplies what a hit on a vehicle scores.
+  lingering: {value: 0.335, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
+  immobile: {value: 0.581, mark: fitted}  # Multiplies the firepower of a vehicle that cannot move.
+  one_crewman: {value: 0.902, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
+  one_weapon: {value: 0.94, mark: fitted}  # The same, for one that has only one weapon to lose.
+  other_risks: {value: 0.085, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
 
 # How well a shot is aimed, by its modifier. It multiplies what a hit scores. Below the first row it is 0.
 aim_factor:
-  minus_8: {value: 0.016, mark: fitted}
-  minus_7: {value: 0.13, mark: fitted}
-  minus_6: {value: 0.227, mark: fitted}
-  minus_5: {value: 0.452, mark: fitted}
-  minus_4: {value: 0.635, mark: fitted}
-  minus_3: {value: 0.819, mark: fitted}
-  minus_2: {value: 0.917, mark: fitted}
-  minus_1: {value: 1.04, mark: fitted}
-  plus_0: {value: 1.1, mark: fitted}
-  plus_1: {value: 1.1, mark: fitted}
-  plus_2: {value: 1.15, mark: fitted}
-  plus_3: {value: 1.19, mark: fitted}
-  plus_4: {value: 1.19, mark: fitted}
-  plus_5: {value: 1.19, mark: fitted}
-  plus_6: {value: 1.19, mark: fitted}
-  plus_7: {value: 1.2, mark: fitted}
+  minus_8: {value: 0.017, mark: fitted}
+  minus_7: {value: 0.144, mark: fitted}
+  minus_6: {value: 0.209, mark: fitted}
+  minus_5: {value: 0.404, mark: fitted}
+  minus_4: {value: 0.625, mark: fitted}
+  minus_3: {value: 0.789, mark: fitted}
+  minus_2: {value: 0.875, mark: fitted}
+  minus_1: {value: 0.986, mark: fitted}
+  plus_0: {value: 1.04, mark: fitted}
+  plus_1: {value: 1.04, mark: fitted}
+  plus_2: {value: 1.08, mark: fitted}
+  plus_3: {value: 1.11, mark: fitted}
+  plus_4: {value: 1.14, mark: fitted}
+  plus_5: {value: 1.14, mark: fitted}
+  plus_6: {value: 1.14, mark: fitted}
+  plus_7: {value: 1.15, mark: fitted}
 
 # Roughly a hit's Margin of Success, by the same modifier.
 hit_margin:
-  minus_8: {value: 0.481, mark: fitted}
-  minus_7: {value: 0.741, mark: fitted}
-  minus_6: {value: 1.34, mark: fitted}
-  minus_5: {value: 1.85, mark: fitted}
-  minus_4: {value: 2.45, mark: fitted}
-  minus_3: {value: 3.26, mark: fitted}
-  minus_2: {value: 3.94, mark: fitted}
-  minus_1: {value: 5.03, mark: fitted}
-  plus_0: {value: 6.55, mark: fitted}
-  plus_1: {value: 6.85, mark: fitted}
-  plus_2: {value: 8.1, mark: fitted}
-  plus_3: {value: 10.1, mark: fitted}
-  plus_4: {value: 10.1, mark: fitted}
+  minus_8: {value: 0.46, mark: fitted}
+  minus_7: {value: 0.711, mark: fitted}
+  minus_6: {value: 1.36, mark: fitted}
+  minus_5: {value: 1.94, mark: fitted}
+  minus_4: {value: 2.41, mark: fitted}
+  minus_3: {value: 3.24, mark: fitted}
+  minus_2: {value: 4, mark: fitted}
+  minus_1: {value: 5.12, mark: fitted}
+  plus_0: {value: 6.61, mark: fitted}
+  plus_1: {value: 6.99, mark: fitted}
+  plus_2: {value: 8.49, mark: fitted}
+  plus_3: {value: 10.2, mark: fitted}
+  plus_4: {value: 10.2, mark: fitted}
   plus_5: {value: 10.7, mark: fitted}
   plus_6: {value: 11.9, mark: fitted}
   plus_7: {value: 13.3, mark: fitted}
@@ -187,68 +188,68 @@ hit_margin:
 # What a hit on a vehicle scores, by its damage. Between two rows it is in proportion.
 damage_to_vehicles:
   at_2: {value: 0, mark: assumed}
-  at_5: {value: 0.47, mark: fitted}
-  at_10: {value: 5.75, mark: fitted}
+  at_5: {value: 0.433, mark: fitted}
+  at_10: {value: 5.59, mark: fitted}
   at_15: {value: 12.1, mark: fitted}
-  at_20: {value: 19.9, mark: fitted}
-  at_30: {value: 39.7, mark: fitted}
-  at_45: {value: 65.9, mark: fitted}
-  at_60: {value: 91.2, mark: fitted}
-  at_90: {value: 103, mark: fitted}
+  at_20: {value: 19.5, mark: fitted}
+  at_30: {value: 39.6, mark: fitted}
+  at_45: {value: 65.7, mark: fitted}
+  at_60: {value: 89.8, mark: fitted}
+  at_90: {value: 104, mark: fitted}
   at_130: {value: 119, mark: fitted}
 
 # The same, for a hit on infantry.
 damage_to_infantry:
   at_0: {value: 0, mark: rule}
-  at_10: {value: 3.65, mark: fitted}
-  at_25: {value: 13.4, mark: fitted}
-  at_45: {value: 19.8, mark: fitted}
+  at_10: {value: 3.97, mark: fitted}
+  at_25: {value: 14.4, mark: fitted}
+  at_45: {value: 21.6, mark: fitted}
 
 # The risk of being put out of action, by armor. Between two rows it is in proportion.
 armor_risk:
-  at_1: {value: 44.9, mark: fitted}
-  at_2: {value: 42.5, mark: fitted}
-  at_4: {value: 32.1, mark: fitted}
-  at_6: {value: 23.2, mark: fitted}
-  at_8: {value: 16.2, mark: fitted}
-  at_11: {value: 9.07, mark: fitted}
-  at_14: {value: 5.16, mark: fitted}
-  at_18: {value: 2.62, mark: fitted}
-  at_23: {value: 1.15, mark: fitted}
-  at_30: {value: 0.427, mark: fitted}
-  at_40: {value: 0.116, mark: fitted}
+  at_1: {value: 43.9, mark: fitted}
+  at_2: {value: 42.6, mark: fitted}
+  at_4: {value: 33.2, mark: fitted}
+  at_6: {value: 24.8, mark: fitted}
+  at_8: {value: 18.2, mark: fitted}
+  at_11: {value: 10.7, mark: fitted}
+  at_14: {value: 6.46, mark: fitted}
+  at_18: {value: 3.28, mark: fitted}
+  at_23: {value: 1.56, mark: fitted}
+  at_30: {value: 0.588, mark: fitted}
+  at_40: {value: 0.155, mark: fitted}
   at_60: {value: 0.012, mark: fitted}
   at_100: {value: 0, mark: assumed}
 
 # What that risk is multiplied by, by the modifier to its defense.
 defense_exposure:
-  minus_7: {value: 1.46, mark: fitted}
-  minus_6: {value: 1.46, mark: fitted}
-  minus_5: {value: 1.29, mark: fitted}
-  minus_4: {value: 1.05, mark: fitted}
-  minus_3: {value: 0.759, mark: fitted}
-  minus_2: {value: 0.572, mark: fitted}
-  minus_1: {value: 0.429, mark: fitted}
-  plus_0: {value: 0.272, mark: fitted}
-  plus_1: {value: 0.173, mark: fitted}
-  plus_2: {value: 0.114, mark: fitted}
-  plus_3: {value: 0.066, mark: fitted}
-  plus_4: {value: 0.021, mark: fitted}
+  minus_7: {value: 1.43, mark: fitted}
+  minus_6: {value: 1.43, mark: fitted}
+  minus_5: {value: 1.28, mark: fitted}
+  minus_4: {value: 1.19, mark: fitted}
+  minus_3: {value: 0.992, mark: fitted}
+  minus_2: {value: 0.772, mark: fitted}
+  minus_1: {value: 0.514, mark: fitted}
+  plus_0: {value: 0.359, mark: fitted}
+  plus_1: {value: 0.266, mark: fitted}
+  plus_2: {value: 0.185, mark: fitted}
+  plus_3: {value: 0.107, mark: fitted}
+  plus_4: {value: 0.034, mark: fitted}
 
 # What its armor is multiplied by first, by the same modifier: a good defense leaves less margin.
 defense_protection:
-  minus_7: {value: 0.919, mark: fitted}
-  minus_6: {value: 0.967, mark: fitted}
-  minus_5: {value: 1.01, mark: fitted}
-  minus_4: {value: 1.06, mark: fitted}
-  minus_3: {value: 1.08, mark: fitted}
-  minus_2: {value: 1.19, mark: fitted}
-  minus_1: {value: 1.43, mark: fitted}
-  plus_0: {value: 3.32, mark: fitted}
-  plus_1: {value: 6.6, mark: fitted}
-  plus_2: {value: 12.7, mark: fitted}
-  plus_3: {value: 20.2, mark: fitted}
-  plus_4: {value: 22.1, mark: fitted}
+  minus_7: {value: 0.96, mark: fitted}
+  minus_6: {value: 0.961, mark: fitted}
+  minus_5: {value: 1.06, mark: fitted}
+  minus_4: {value: 1.08, mark: fitted}
+  minus_3: {value: 1.14, mark: fitted}
+  minus_2: {value: 1.22, mark: fitted}
+  minus_1: {value: 1.24, mark: fitted}
+  plus_0: {value: 1.28, mark: fitted}
+  plus_1: {value: 2.07, mark: fitted}
+  plus_2: {value: 3.7, mark: fitted}
+  plus_3: {value: 5.88, mark: fitted}
+  plus_4: {value: 6.43, mark: fitted}
 
 # What the `combat` formula adds for all that a fight leaves out.
 vehicle_extras:

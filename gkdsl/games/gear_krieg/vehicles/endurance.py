@@ -28,6 +28,8 @@ class Endurance:
         arcs, moving = rules.table("defense_modifiers"), rules.table("defense_movement")
         self._arcs = [int(arcs.cell("modifier", rule=side)) for side in self._sides]
         self._moved = cache(lambda distance: int(moving.cell("modifier", distance)))
+        # What an enemy who advances loses from his attack is counted as defense.
+        self._steady = int(rules.table("attack_modifiers").cell("modifier", rule="stationary"))
         self._term = lru_cache(maxsize=5000)(self._work_out)
         self._line = lru_cache(maxsize=5000)(self._work_out_line)
 
@@ -52,11 +54,11 @@ class Endurance:
         return max(moving for moving, _ in modes), max(still for _, still in modes)
 
     def _work_out(self, armor: tuple[int, ...], defense: _Defense, frailties: _Frailties) -> Term:
-        """It is moving for half of the enemy's shots, and still for the rest."""
+        """For half of the shots it advances on a still enemy, and for the rest he advances."""
         worst, often = self._exposure.keys[0], defaultdict[tuple[int, int], Exact](int)
         for share, arc, points in zip(self._sides.values(), self._arcs, armor, strict=True):
-            for modifier in defense or (worst, worst):
-                often[max(worst, modifier + arc), points] += Fraction(share, 2)
+            for modifier, aid in zip(defense or (worst, worst), (0, self._steady), strict=True):
+                often[max(worst, modifier + arc) + aid, points] += Fraction(share, 2)
         lines = [self._line(often[key], *key, frailties) for key in sorted(often, reverse=True)]
         risk = total("risk", (*lines, constant("other risks", self._figures["other_risks"])))
         return quotient("endurance", figure("100", 100), risk)

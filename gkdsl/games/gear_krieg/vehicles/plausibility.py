@@ -68,6 +68,8 @@ def _doubts(
         if modifier and modifier > most["modifier"]:
             what = f"{name.replace('_', ' ').title()} {signed(modifier)}"
             yield name, what, "Has it lost a minus sign?"
+    if design.fire_control and design.fire_control < most["least_fire_control"]:
+        yield "fire_control", f"Fire Control {design.fire_control}", "It could hardly ever hit."
     reach = design.deployment
     if reach and not most["least_deployment"] <= reach <= most["deployment"]:
         yield "deployment", f"A Deployment Range of {decimal(reach, 3)} km", "Check its unit."
