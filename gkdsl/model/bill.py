@@ -27,7 +27,9 @@ class BillLine(NamedTuple):
 
     @property
     def figure(self) -> str:
-        return decimal(self.term.value, 4 if -1 < self.term.value < 1 else 2)
+        # A factor near 1 needs its places, or the product cannot be checked.
+        limit = 2 if self.sign == "×" else 1
+        return decimal(self.term.value, 4 if -limit < self.term.value < limit else 2)
 
     @property
     def points(self) -> str:

@@ -78,6 +78,8 @@ def enter(
         base = record.base
         while base and base.layer.rank > top_rank:
             base = base.base
+        if organiser and record.key in amended:
+            base = organiser.catalog(game_id).record(record.key)  # even if he does not extend it
         return game.without_stated_prices(record, base)
 
     rules = organiser.catalog(game_id).rules if organiser else Rulebook(game_id, {}, {}, None)

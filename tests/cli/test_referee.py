@@ -43,6 +43,12 @@ def test_a_repriced_library_fails(desk):
     assert codes(answer) == ["over-budget"]
 
 
+def test_the_organisers_terms_replace_the_entrants(desk):
+    desk.write("club/cards/terms.gk", force("tiger_e", budget=50))
+    answer = ruling(desk, force("2 x tiger_e", budget=5000), "--rules", "club")
+    assert (answer["passes"], codes(answer)) == (False, ["over-budget"])
+
+
 def test_an_honest_list_passes(desk):
     answer = ruling(desk, force("tiger_e, grenadier_platoon"))
     assert answer["passes"]

@@ -142,6 +142,7 @@ combat_formula:
   area_effect: {value: 8.44, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
   haywire: {value: 1.05, mark: fitted}  # Multiplies what a hit on a vehicle scores.
   lingering: {value: 0.335, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
+  least_firepower: {value: 0.01, mark: assumed}  # For any armed vehicle.
   immobile: {value: 0.581, mark: fitted}  # Multiplies the firepower of a vehicle that cannot move.
   one_crewman: {value: 0.902, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
   one_weapon: {value: 0.94, mark: fitted}  # The same, for one that has only one weapon to lose.

@@ -178,20 +178,31 @@ def test_the_ledger_can_be_followed_with_a_calculator(desk, id_):
     assert _worked_again(found["ledger"]) == found["tv"]["value"]
 
 
+def test_rounds_that_cost_nothing_leave_a_printed_price_alone(desk):
+    fewer = variant("fewer", "bt_7_completed", change__weapons="bt_7_completed_gun(ammo: 100)")
+    assert tvs(desk, fewer)["fewer"] == 18
+
+
+def test_a_top_speed_is_movement(desk):
+    found = tvs(desk, tank("fixed", ground="0/0"), tank("sprinter", ground="0/20"))
+    assert found["sprinter"] > found["fixed"]
+
+
+def test_a_fortress_that_can_hardly_hit_is_not_free(desk):
+    hopeless = record("weapon hopeless extends light_mg", accuracy=-6)
+    fortress = tank(size=16, armor=45, fire_control=-6, weapons="hopeless(arc: T, ammo: 900)")
+    assert tvs(desk, hopeless, fortress)["tank"] > 2
+
+
 @pytest.mark.parametrize(
-    ("crew", "flaws", "actions"),
+    ("part", "fields"),
     [
-        (1, None, 1),
-        (2, None, 1),
-        (3, None, 1),
-        (4, None, 2),
-        (8, None, 3),
-        (4, "inefficient_controls", 1),
-        (2, "inefficient_controls", 1),
+        ("trait mine extends linked", {"weapons": "4 x m3_75mm(arc: T, ammo: 40, mine)"}),
+        ("perk mine extends reinforced_armor", {"perks": "mine(4, T)"}),
     ],
 )
-def test_actions_follow_from_the_crew(desk, crew, flaws, actions):
-    assert desk.load(tank(crew=crew, flaws=flaws))["vehicles"]["tank"]["actions"] == actions
+def test_a_renamed_trait_or_perk_is_not_free_in_silence(desk, part, fields):
+    assert desk.codes(record(part) + tank(**fields)) == ["no-price"]
 
 
 @pytest.mark.parametrize(

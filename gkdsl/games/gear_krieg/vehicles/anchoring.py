@@ -83,7 +83,10 @@ def priced_alike(record: Record, card: Record, scope: Scope) -> bool:
     ours, theirs = map(_in_order, designs)
     if _parts(ours) != _parts(theirs):
         return False
-    return formula.estimate(ours).scores == formula.estimate(theirs).scores
+    estimates = formula.estimate(ours), formula.estimate(theirs)
+    if estimates[0].calculation.value is None and _rounds(ours) != _rounds(theirs):
+        return False
+    return estimates[0].scores == estimates[1].scores
 
 
 def _figures(design: Design, formula: Formula) -> tuple[object, ...]:
@@ -98,11 +101,14 @@ def _figures(design: Design, formula: Formula) -> tuple[object, ...]:
 def _parts(design: Design) -> tuple[object, ...]:
     """A change to a part with a `?` in it can leave no trace in the working."""
     return (
-        [_weapon(line) for line in design.weapons],
+        sorted(_weapon(replace(line, ammo=None)) for line in design.weapons),
         [_weapon(replace(line, ammo=None)) for line in design.pintle_mounts],
         [[_feature(line) for line in lines] for lines in (design.perks, design.flaws)],
-        design.ammo_bins,
     )
+
+
+def _rounds(design: Design) -> object:
+    return [_weapon(line) for line in design.weapons], design.ammo_bins
 
 
 def _weapon(line: WeaponLine) -> str:

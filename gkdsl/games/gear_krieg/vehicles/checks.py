@@ -1,15 +1,20 @@
 """What is illegal in a vehicle, or is likely to be a slip that changes its price."""
 
+from collections.abc import Collection
+
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import check_service
 from gkdsl.games.gear_krieg.parts.weapons import has
-from gkdsl.games.gear_krieg.vehicles.design import Design
+from gkdsl.games.gear_krieg.vehicles.armament import FIGHTING_TRAITS
+from gkdsl.games.gear_krieg.vehicles.design import REINFORCED, Design
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
+from gkdsl.model.unit import Unit
 
 _THROWING_RANGE = 1  # in MU, as for the infantry's grenades
+_FIGHTING_PERKS = (PINTLE, REINFORCED, "manipulator_arm", "passenger_seating")
 
 
 def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
@@ -21,6 +26,11 @@ def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
             _check_pintle(record, given, at, scope)
     for line, at in zip(design.weapons, record.places("weapons"), strict=True):
         _check_contact_traits(line, at, scope)
+        for rated in line.traits:
+            _check_renamed(rated.trait, FIGHTING_TRAITS, at, scope)
+    for given, at in record.lines("perks"):
+        if given["id"]:
+            _check_renamed(scope.unit(("perk", given["id"]), Unit), _FIGHTING_PERKS, at, scope)
     _check_bins(record, design, scope)
     if record.faulty.isdisjoint(("weapons", "ammo_bins")):
         _check_rounds(record, design, scope)
@@ -36,6 +46,15 @@ def _check_contact_traits(line: WeaponLine, at: Span, scope: Scope) -> None:
             message = f"The {line.name} reaches {line.range.extreme} MU, so it is not `{trait}`."
             hint = "The trait is no drawback here. Delete it, or give the weapon `range: none`."
             scope.problems.warn("no-drawback", message, at, hint)
+
+
+def _check_renamed(part: Unit | None, ids: Collection[str], at: Span, scope: Scope) -> None:
+    """The rules know these by id. A variant would read the same on the card, and be free."""
+    for original in part.record.ancestors() if part and part.id not in ids else ():
+        if part and original.id in ids:
+            message = f"`{part.id}` is a variant of `{original.id}`, but is not priced as that."
+            hint = f"Use `{original.id}` itself. Prices and odds know it by its id."
+            scope.problems.warn("no-price", message, at, hint)
 
 
 def _check_pintle(record: Record, given: Parts, at: Span, scope: Scope) -> None:

@@ -85,7 +85,10 @@ class CombatFormula:
 
     def priced_figures(self, design: Design) -> object:
         return (
-            [speed and speed.combat for speed in (design.walk, design.ground)],
+            [
+                speed and (speed.combat, bool(speed.combat or speed.top))
+                for speed in (design.walk, design.ground)
+            ],
             (design.actions, design.crew == 1, design.size if design.walk else None),
             sorted((str(line.id), line.count, str(line.arc)) for line in design.weapons),
             sorted(
@@ -100,7 +103,12 @@ class CombatFormula:
     ) -> tuple[Term, Term]:
         """Its firepower, and its TV."""
         firepower = self._firepower.of(arms, design.actions or 1)
-        can_move = any(speed and speed.combat for speed in (design.walk, design.ground))
+        if arms:
+            # Its tables end at shots that almost never hit, and a tough hull gets many tries.
+            firepower = greater(firepower, constant("firepower", self._figures["least_firepower"]))
+        can_move = any(
+            speed and (speed.combat or speed.top) for speed in (design.walk, design.ground)
+        )
         factors = [endurance]
         if design.is_emplaced or not can_move:
             factors.insert(0, constant("it cannot advance", self._figures["immobile"]))
