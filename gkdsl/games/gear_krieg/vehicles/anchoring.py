@@ -58,7 +58,7 @@ def tied_to_the_book(own: Calculation, anchor: Anchor | None) -> Calculation:
     if anchor.least_share:
         share = ledger.constant("the least that a variant costs", anchor.least_share)
         least = ledger.round_up("Threat Value", ledger.product("at least", mine, share), "assumed")
-        tv = least if least.value > tv.value else tv
+        tv = ledger.greater(tv, least)
     return Calculation(ledger.at_least(tv, 1), own.basis)
 
 

@@ -50,8 +50,10 @@ def _check_contact_traits(line: WeaponLine, at: Span, scope: Scope) -> None:
 
 def _check_renamed(part: Unit | None, ids: Collection[str], at: Span, scope: Scope) -> None:
     """The rules know these by id. A variant would read the same on the card, and be free."""
-    for original in part.record.ancestors() if part and part.id not in ids else ():
-        if part and original.id in ids:
+    if part is None or part.id in ids:
+        return
+    for original in part.record.ancestors():
+        if original.id in ids:
             message = f"`{part.id}` is a variant of `{original.id}`, but is not priced as that."
             hint = f"Use `{original.id}` itself. Prices and odds know it by its id."
             scope.problems.warn("no-price", message, at, hint)
