@@ -156,6 +156,11 @@ class Record:
             yield parent
             parent = parent.parent
 
+    @property
+    def original_id(self) -> str:
+        """The id of its first ancestor, or its own if it is no variant."""
+        return self.parent.original_id if self.parent else self.id
+
     def altered(self, values: Mapping[str, object], at: Mapping[str, Span]) -> "Record":
         """A copy with other values, some of which stand at other places."""
         return replace(

@@ -143,7 +143,8 @@ combat_formula:
   haywire: {value: 1.05, mark: fitted}  # Multiplies what a hit on a vehicle scores.
   lingering: {value: 0.335, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
   least_firepower: {value: 0.01, mark: assumed}  # For any armed vehicle.
-  immobile: {value: 0.581, mark: fitted}  # Multiplies the firepower of a vehicle that cannot move.
+  immobile: {value: 0.581, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
+  hits_only_when_still: {value: -6, mark: assumed}  # Such a vehicle keeps the whole aim factor up to this modifier.
   one_crewman: {value: 0.902, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
   one_weapon: {value: 0.94, mark: fitted}  # The same, for one that has only one weapon to lose.
   other_risks: {value: 0.085, mark: fitted}  # Added to the risk, so that nothing lasts for ever.

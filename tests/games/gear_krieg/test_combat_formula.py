@@ -195,14 +195,51 @@ def test_a_fortress_that_can_hardly_hit_is_not_free(desk):
 
 
 @pytest.mark.parametrize(
-    ("part", "fields"),
+    ("kind", "original", "field", "line"),
     [
-        ("trait mine extends linked", {"weapons": "4 x m3_75mm(arc: T, ammo: 40, mine)"}),
-        ("perk mine extends reinforced_armor", {"perks": "mine(4, T)"}),
+        ("trait", "linked", "weapons", "4 x m3_75mm(arc: T, ammo: 40, {})"),
+        ("trait", "rof", "weapons", "m3_75mm(arc: T, ammo: 900, {}(2))"),
+        ("trait", "slow", "weapons", "m3_75mm(arc: T, ammo: 40, {}(3))"),
+        ("perk", "reinforced_armor", "perks", "{}(4, T)"),
+        ("perk", "pintle_mount", "perks", "{}(heavy_mg, arc: F, ammo: 600)"),
+        ("perk", "emplacement", "perks", "{}"),
+        ("flaw", "decreased_maneuver", "flaws", "{}(2)"),
     ],
 )
-def test_a_renamed_trait_or_perk_is_not_free_in_silence(desk, part, fields):
-    assert desk.codes(record(part) + tank(**fields)) == ["no-price"]
+def test_a_variant_of_a_trait_or_perk_is_priced_and_fights_as_its_original(
+    desk, kind, original, field, line
+):
+    variants = record(f"{kind} mine extends {original}") + record(f"{kind} ours extends mine")
+    tanks = [tank(id_, **{field: line.format(id_)}) for id_ in (original, "ours")]
+    assert desk.codes(variants + "".join(tanks)) == []
+    found = tvs(desk, variants, *tanks, tank("plain"))
+    assert found["ours"] == found[original] != found["plain"]
+    worth = {unit["id"]: unit["worth"] for unit in desk.run("balance", "--json").json["units"]}
+    assert worth["ours"] == worth[original] != worth["plain"]
+
+
+def test_a_variant_of_an_ability_does_what_its_original_does(desk):
+    desk.write(
+        "cards/a.gk",
+        record("ability mine extends crack_shot")
+        + "".join(
+            record(f'hero {id_} "Hero"', quality="veteran", gear="rifle", abilities=ability)
+            for id_, ability in (("ours", "mine"), ("theirs", "crack_shot"), ("plain", None))
+        ),
+    )
+    ours, theirs, plain = (
+        desk.run("odds", id_, "german_rifle_squad", "--json").json["rows"]
+        for id_ in ("ours", "theirs", "plain")
+    )
+    assert ours == theirs != plain
+
+
+def test_an_emplacement_saves_little_on_shots_that_could_not_hit_on_the_move(desk):
+    poor = record("weapon poor extends m3_75mm", accuracy=-3)
+    fields = {"fire_control": -5, "armor": 40, "size": 16, "weapons": "poor(arc: T, ammo: 40)"}
+    desk.write("cards/a.gk", poor + tank("dug_in", perks="emplacement", **fields))
+    (unit,) = desk.run("balance", "--json").json["units"]
+    assert unit["worth"] <= 1.3 * unit["tv"]
 
 
 @pytest.mark.parametrize(
@@ -217,3 +254,29 @@ def test_a_project_that_asks_for_the_old_sum_keeps_its_prices(desk, settings):
 def test_house_rules_for_the_other_formula_are_not_ignored_in_silence(desk):
     desk.write("gkdsl.yaml", "gear_krieg: {vehicle_formula: combat, handling: {plus_1: 2}}")
     assert desk.codes(tank()) == ["unused-rule"]
+
+
+def test_a_coaxial_burst_that_helps_the_main_gun_is_paid_for(desk):
+    spotter = record("weapon spotter extends light_mg", accuracy=3, damage=1, traits="rof(8)")
+    wild = record("weapon wild extends m3_75mm", accuracy=-3, damage=25)
+    tanks = (
+        tank(
+            id_, fire_control=-4, weapons=f"wild(arc: T, ammo: 40), spotter(arc: T, ammo: 5000{x})"
+        )
+        for id_, x in (("apart", ""), ("coaxial", ", coax"))
+    )
+    desk.write("cards/a.gk", spotter + wild + "".join(tanks))
+    units = {unit["id"]: unit for unit in desk.run("balance", "--json").json["units"]}
+    assert units["coaxial"]["tv"] > units["apart"]["tv"]
+    assert units["coaxial"]["worth"] <= 1.3 * units["coaxial"]["tv"]
+
+
+def test_burning_adds_no_worth_to_a_hit_that_always_destroys(desk):
+    guns = [
+        record(f"weapon {id_} extends m3_75mm", damage=900, traits=traits)
+        for id_, traits in (("cold", "heat"), ("burning", "sb"))
+    ]
+    tanks = [tank(id_, weapons=f"{id_}(arc: T, ammo: 40)") for id_ in ("cold", "burning")]
+    desk.write("cards/a.gk", "".join(guns + tanks))
+    units = {unit["id"]: unit for unit in desk.run("balance", "--json").json["units"]}
+    assert units["burning"]["worth"] == pytest.approx(units["cold"]["worth"], rel=0.03)

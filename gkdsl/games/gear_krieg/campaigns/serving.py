@@ -111,7 +111,7 @@ class Serving:
     def has(self, ability: str, scope: Scope) -> bool:
         """Whether it is a hero with the ability, or has one in its crew."""
         id_ = self.id if self.kind == "hero" else self.hero if self.kind == "vehicle" else None
-        return bool(id_ and ability in scope.unit(("hero", id_), Hero).abilities)
+        return bool(id_ and ability in scope.unit(("hero", id_), Hero).ability_rules)
 
     def worth(self, each: int | None) -> int | None:
         """Damage takes nothing off. A squad counts for the share of its men that it has left."""

@@ -76,7 +76,7 @@ def weapon_rows(
 
 def _filled_columns(unit: Vehicle, line: WeaponLine) -> set[str]:
     if any(line is mount for mount in unit.pintle_mounts):
-        mounts = [place for place, perk in enumerate(unit.perks) if perk.id == PINTLE]
+        mounts = [place for place, perk in enumerate(unit.perks) if perk.rule == PINTLE]
         at = f"perks[{mounts[_place(line, unit.pintle_mounts)]}]"
         found = {part for part in ("arc", "ammo") if _is_filled(unit, f"{at}.arguments.{part}")}
         if _is_filled(unit, f"{at}.id"):

@@ -109,7 +109,7 @@ class _Census:
     def _unit(self, line: Fielded) -> Needs:
         unit = line.unit
         hero = self._scope.unit(("hero", line.hero), Hero) if line.hero else unit
-        abilities = hero.abilities if isinstance(hero, Hero) else ()
+        abilities = hero.ability_rules if isinstance(hero, Hero) else ()
         if isinstance(unit, Vehicle):
             yield from self._vehicle(unit, "two_fisted" in abilities)
             yield from self._mounted([*unit.weapons, *unit.pintle_mounts])
@@ -134,7 +134,7 @@ class _Census:
                 yield _Sort(rule, title, self._to_attack(rule), _MOVE, f"pace:{pace}"), 1
         # With `?` for its actions, it may have one more.
         yield from self._extra_actions((unit.actions or 2) - 1 + is_two_fisted)
-        yield _SET_UP, any(perk.id == "stabilizer_mount" for perk in (*unit.perks, *unit.flaws))
+        yield _SET_UP, any(perk.rule == "stabilizer_mount" for perk in (*unit.perks, *unit.flaws))
         if self._scope.rules.setting("ruleset") == "demo":
             yield _Sort("light", "Light", "damage", _HARM, "burst"), 1
             yield _Sort("heavy", "Heavy", "damage", _HARM, "flame"), 1
@@ -167,7 +167,7 @@ def _can_be_pinned(unit: Unit | None) -> bool:
 
 
 def _weapons(weapons: Sequence[WeaponLine | SquadWeapon]) -> Needs:
-    traits = {trait.id for weapon in weapons for trait in weapon.traits}
+    traits = {trait.rule for weapon in weapons for trait in weapon.traits}
     if any(isinstance(weapon, SquadWeapon) and weapon.massed_rof for weapon in weapons):
         traits.add("rof")
     yield from ((sort, 1) for trait, sort in _BY_TRAIT.items() if trait in traits)

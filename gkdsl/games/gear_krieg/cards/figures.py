@@ -161,12 +161,12 @@ class Distances:
             code, rating = or_blank(trait.code), trait.rating
             if rating is None:
                 yield code + (BLANK if trait.rated else "")
-            elif trait.id == "mr":
+            elif trait.rule == "mr":
                 yield self.measured(code, rating * self._times("range"))
-            elif trait.id == "ae":
+            elif trait.rule == "ae":
                 yield self.measured(code, self.radius(rating))
             else:
-                yield code + (self.turns(rating) if trait.id == "slow" else str(rating))
+                yield code + (self.turns(rating) if trait.rule == "slow" else str(rating))
 
     def measured(self, code: str, mu: Exact) -> str:
         if self._scale.length and mu:

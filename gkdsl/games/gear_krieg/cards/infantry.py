@@ -130,11 +130,11 @@ def weapon_table(
 ) -> list[list[str]]:
     distances, rows = setting.distances, []
     for row in heaviest_first(weapons):
-        traits = [trait for trait in row.traits if trait.id != "rof"]
+        traits = [trait for trait in row.traits if trait.rule != "rof"]
         special = distances.special(traits, row.range, row.damage)
         if row.range and row.range.artillery:
             special.append(f"Artillery\u00a0{distances.reach(row.range.artillery)}")
-        lost = any(t.id is None or (t.id == "rof" and t.rating is None) for t in row.traits)
+        lost = any(t.id is None or (t.rule == "rof" and t.rating is None) for t in row.traits)
         rows.append(
             [
                 row.name,

@@ -74,7 +74,7 @@ def of_scale(
     """What the front's figures mean. `blasts` are the radii of large guns that have no AE."""
     if distances.name == "tactical":
         return
-    ratings = sorted({t.rating for t in traits if t.id == "ae" and t.rating is not None})
+    ratings = sorted({t.rating for t in traits if t.rule == "ae" and t.rating is not None})
     said = []
     for rating in ratings:
         radius = distances.radius(rating)
@@ -87,6 +87,6 @@ def of_scale(
         f"{distances.measured('AE', mu)} is a large gun's blast, of radius {distances.length(mu)}."
         for mu in sorted(set(blasts))
     ]
-    if said or any(trait.id in ("ae", "mr", "slow") for trait in traits):
+    if said or any(trait.rule in ("ae", "mr", "slow") for trait in traits):
         lead = "The figures on this card are already scaled."
         yield Stat(f"{distances.name.title()} scale.", " ".join([lead, *said]))

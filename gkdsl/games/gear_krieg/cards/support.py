@@ -113,7 +113,7 @@ def _fired(unit: Battery, bought: Purchase | None) -> list[RatedTrait]:
 def _widened(traits: tuple[RatedTrait, ...], bonus: int | None) -> list[RatedTrait]:
     return [
         replace(t, rating=None if bonus is None else t.rating + bonus)
-        if t.id == "ae" and t.rating is not None
+        if t.rule == "ae" and t.rating is not None
         else t
         for t in traits
     ]
@@ -123,7 +123,7 @@ def _ammunition_prices(unit: Battery, setting: Setting) -> list[Block]:
     scope = setting.scope
     kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
     kinds.sort(key=lambda kind: (kind.id != "high_explosive", kind.cost_multiplier or 0, kind.id))
-    area = tuple(trait for trait in unit.traits if trait.id == "ae")
+    area = tuple(trait for trait in unit.traits if trait.rule == "ae")
     cells = [
         [
             kind.name,

@@ -150,7 +150,7 @@ def _auxiliary(name: str, wear: Wear, system: str | None = None, count: int = 1)
 def _auxiliaries(unit: Vehicle, wear: Wear) -> Iterator[Track]:
     for line in unit.perks:
         # A pintle mount is marked on its weapon's track.
-        if line.feature and line.feature.aux and line.id != PINTLE:
+        if line.feature and line.feature.aux and line.rule != PINTLE:
             yield _auxiliary(or_blank(line.name), wear, line.id, line.count)
     for name, signal in (("Sensors", unit.sensors), ("Comms", unit.comms)):
         if signal or name.lower() in unit.unknown:

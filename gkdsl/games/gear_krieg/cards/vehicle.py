@@ -149,7 +149,7 @@ def weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -
     blows = [
         ("Punch", line.arguments.get("damage"), line.count)
         for line in unit.perks
-        if line.id == "manipulator_arm"
+        if line.rule == "manipulator_arm"
     ]
     for name, damage, count in [*blows, *([("Kick", unit.size, 1)] * ("walk" in unit.record))]:
         rows.append([name, *[NOTHING] * 6, or_blank(damage, "×"), str(count), NOTHING, "Melee"])

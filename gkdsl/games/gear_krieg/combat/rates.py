@@ -46,7 +46,9 @@ class Rates:
         for hit, chance in hits if strike.lingers else ():
             for turn, burn in enumerate(strikes.afterwards(strike, hit)):
                 later[turn].append((burn, chance))
-        return min(1, sum(self._on_hull(strike, h, target, body) for h in (hits, *later.values())))
+        kills = sum(self._on_hull(strike, h, target, body) for h in (hits, *later.values()))
+        # However long it burns, a hit destroys its target only once.
+        return min(kills, sum(chance for _, chance in hits)) if later else kills
 
     def _on_hull(self, strike: Strike, hits: _Hits, target: Target, hull: Hull) -> float:
         """One over the strikes that it takes. Armor wears down; each systems roll starts afresh."""

@@ -64,7 +64,7 @@ def unapplied(shots: Sequence[Shot], target: Side, firing: Firing) -> Iterator[s
     for shot in shots:
         known = applied(_TRAITS) + ["if"] * (at.range is not None)
         known += ["ae"] * (is_battery or (firing.on_infantry and has(shot.traits, "ai")))
-        others = (trait for trait in shot.traits if trait.id not in known)
+        others = (trait for trait in shot.traits if trait.rule not in known)
         yield from (t.trait.name if t.trait else "unknown traits" for t in others)
     for role, side in (("attacker", firing.side), ("target", target)):
         known = applied(_RULES[role]) + ["weak_point"] * (role == "target" and is_aimed)
@@ -75,14 +75,15 @@ def unapplied(shots: Sequence[Shot], target: Side, firing: Firing) -> Iterator[s
 def _others(side: Side, known: list[str], firing: Firing) -> Iterator[str]:
     unit = side.unit
     if isinstance(unit, Vehicle):
-        lines = (line for line in (*unit.perks, *unit.flaws) if line.id not in known)
+        lines = (line for line in (*unit.perks, *unit.flaws) if line.rule not in known)
         yield from (line.name or "unknown perks and flaws" for line in lines)
     elif isinstance(unit, Squad):
         held = all_kit(unit.troopers, unit.equipment)
         yield from (g.name for g in kit.equipment(held) if g.effect and not g.long_range_bonus)
         yield from ["special rules"] if unit.special else []
-    for id_ in side.hero.abilities if side.hero else ():
-        if id_ not in known:
+    hero = side.hero
+    for id_, rule in zip(hero.abilities, hero.ability_rules, strict=True) if hero else ():
+        if rule not in known:
             yield (
                 firing.book.scope.unit(("ability", id_), Ability).name if id_ else "other abilities"
             )

@@ -23,12 +23,12 @@ class Side(NamedTuple):
     hero: Hero | None  # the unit itself, or one who is with it
 
     def can(self, ability: str) -> bool:
-        return self.hero is not None and ability in self.hero.abilities
+        return self.hero is not None and ability in self.hero.ability_rules
 
     def features(self, id_: str) -> list[FeatureLine]:
         unit = self.unit
         lines = (*unit.perks, *unit.flaws) if isinstance(unit, Vehicle) else ()
-        return [line for line in lines if line.id == id_]
+        return [line for line in lines if line.rule == id_]
 
     @property
     def is_emplaced(self) -> bool:

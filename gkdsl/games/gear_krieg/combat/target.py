@@ -129,7 +129,7 @@ def _vehicle(
     armor = int(need(unit.armor.light if unit.armor else None, f"armor of {unit.id}"))
     faces = FACES[at.arc]
     added = min(sum(map(rated, _on(face, side.features("reinforced_armor")))) for face in faces)
-    others = (p for p in unit.perks if p.feature and p.feature.aux and p.id != PINTLE)
+    others = (p for p in unit.perks if p.feature and p.feature.aux and p.rule != PINTLE)
     condition = Condition(
         moved,
         int(lasting(unit.crew, f"crew of {unit.id}")),

@@ -79,7 +79,7 @@ def _seats(carrier: Vehicle) -> int | None:
     """None if a `?` may be hiding them."""
     seats = 0
     for perk in carrier.perks:
-        if perk.id == _SEATS or "seats" in perk.arguments:
+        if perk.rule == _SEATS or "seats" in perk.arguments:
             if not isinstance(each := perk.arguments.get("seats"), int):
                 return None
             seats += each * perk.count

@@ -43,10 +43,12 @@ class Hero(Costed):
     gear: tuple[Carried, ...]
     weapons: tuple[SquadWeapon, ...]
     multiplier_calculation: Calculation = field(metadata=INTERNAL)
+    # The ids that the rules know its abilities by: a variant does what its original does.
+    ability_rules: tuple[str | None, ...] = field(metadata=INTERNAL)
 
     @property
     def damage_points(self) -> int | None:
-        return self.stamina and self.stamina * (2 if "tough_as_nails" in self.abilities else 1)
+        return self.stamina and self.stamina * (2 if "tough_as_nails" in self.ability_rules else 1)
 
     @property
     def other_ledgers(self) -> tuple[Term, ...]:
@@ -72,6 +74,7 @@ def build_hero(record: Record, scope: Scope) -> Hero:
     man = squads.trooper(record.name, 1, gear, (), squads.base_stamina(level, scope), level, scope)
     morale = quality.morale_of(record.value("morale"), level)
     multiplier = _multiplier(record, morale, scope)
+    abilities = tuple(entry["id"] for entry in record.entries("abilities"))
     return Hero(
         **costed_fields(record, _on_foot(record, gear, multiplier), scope),
         quality=level,
@@ -82,10 +85,13 @@ def build_hero(record: Record, scope: Scope) -> Hero:
         stamina=man.stamina,
         movement=squads.movement(gear, scope),
         encumbrance=man.encumbrance,
-        abilities=tuple(entry["id"] for entry in record.entries("abilities")),
+        abilities=abilities,
         gear=gear,
         weapons=squads.weapon_table([man], (), scope),
         multiplier_calculation=multiplier,
+        ability_rules=tuple(
+            id_ and scope.record(("ability", id_)).original_id for id_ in abilities
+        ),
     )
 
 

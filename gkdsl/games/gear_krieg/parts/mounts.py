@@ -66,6 +66,8 @@ class FeatureLine:
     rating: int | None
     arguments: Mapping[str, str | Exact | None]
     feature: Feature | None = field(metadata=INTERNAL)
+    # The id that the rules know it by: a variant does what its original does.
+    rule: str | None = field(metadata=INTERNAL)
 
 
 def weapon_line(
@@ -76,7 +78,7 @@ def weapon_line(
     traits = weapon.traits if weapon else ()
     if "traits" in given:
         own = weapons.rated_traits(given["traits"], scope)
-        traits = (*(t for t in traits if t.id is None or not weapons.has(own, t.id)), *own)
+        traits = (*(t for t in traits if t.rule is None or not weapons.has(own, t.rule)), *own)
     indirect = weapons.has(traits, "if")
     ap = None
     if weapon and ap_share and "ap_damage" in weapon.record:
@@ -113,6 +115,6 @@ def ammo_bin(given: Mapping[str, Any], scope: Scope) -> AmmoBin:
 def feature_line(kind: str, given: Mapping[str, Any], scope: Scope) -> FeatureLine:
     feature = scope.unit((kind, given["id"]), Feature) if given["id"] else None
     arguments = {name: given[name] for name in feature.takes if name in given} if feature else {}
-    name = feature.name if feature else None
+    name, rule = (feature.name, feature.record.original_id) if feature else (None, None)
     count = given.get("count", 1)
-    return FeatureLine(given["id"], name, count, given.get("rating"), arguments, feature)
+    return FeatureLine(given["id"], name, count, given.get("rating"), arguments, feature, rule)

@@ -28,6 +28,8 @@ class RatedTrait:
     rating: int | None
     rated: bool = field(metadata=INTERNAL)
     trait: Trait | None = field(metadata=INTERNAL)
+    # The id that the rules know it by: a variant does what its original does.
+    rule: str | None = field(metadata=INTERNAL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,18 +86,20 @@ def rated_traits(entries: Iterable[Parts], scope: Scope) -> tuple[RatedTrait, ..
     found = []
     for entry in entries:
         trait = scope.unit(("trait", entry["id"]), Trait) if entry["id"] else None
-        code = trait.code if trait else None
-        found.append(RatedTrait(entry["id"], code, entry.get("rating"), "rating" in entry, trait))
+        code, rule = (trait.code, trait.record.original_id) if trait else (None, None)
+        found.append(
+            RatedTrait(entry["id"], code, entry.get("rating"), "rating" in entry, trait, rule)
+        )
     return tuple(found)
 
 
 def has(traits: Iterable[RatedTrait], id_: str) -> bool:
-    return id_ in [trait.id for trait in traits]
+    return id_ in [trait.rule for trait in traits]
 
 
 def rating(traits: Iterable[RatedTrait], id_: str) -> int:
     """A trait's rating: 0 without the trait. A caller checks for a `?` itself."""
-    return next((trait.rating or 0 for trait in traits if trait.id == id_), 0)
+    return next((trait.rating or 0 for trait in traits if trait.rule == id_), 0)
 
 
 def doubling(base: int | None, indirect: bool) -> Range:

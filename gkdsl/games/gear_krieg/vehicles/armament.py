@@ -43,6 +43,7 @@ class Arm(NamedTuple):
     fitted: int = 1  # of that weapon, in all the vehicle's lines
     rounds: int | None = None  # None is no limit
     is_pintle: bool = False
+    is_immobile: bool = False  # its vehicle cannot advance
 
 
 def armament(design: Design, need: MissingFigures) -> tuple[Arm, ...]:
@@ -68,7 +69,10 @@ def armament(design: Design, need: MissingFigures) -> tuple[Arm, ...]:
     ]
     if not all(line.weapon for line in design.pintle_mounts):
         need.lacks("weapon of perk pintle_mount")
-    return tuple(sorted([*arms, *_limbs(design)], key=lambda arm: (*arm[:5], arm.is_pintle)))
+    arms += _limbs(design)
+    if design.is_immobile:
+        arms = [arm._replace(is_immobile=True) for arm in arms]
+    return tuple(sorted(arms, key=lambda arm: (*arm[:5], arm.is_pintle)))
 
 
 def _arm(line: WeaponLine, aid: int, need: MissingFigures) -> Arm:
@@ -76,7 +80,7 @@ def _arm(line: WeaponLine, aid: int, need: MissingFigures) -> Arm:
     assert weapon
     need.lacks(*unknown_in(weapon, "damage", "accuracy", "range", "traits"))
     reach = tuple([getattr(line.range, band) or 0 for band in BANDS]) if line.range else ()
-    traits = frozenset([(t.id, t.rating or 0) for t in line.traits if t.id in FIGHTING_TRAITS])
+    traits = frozenset([(t.rule, t.rating or 0) for t in line.traits if t.rule in FIGHTING_TRAITS])
     modifier, damage = (line.accuracy or 0) + aid, line.damage or 0
     return Arm(
         str(line.name), weapon.id, line.arc or "F", modifier, damage, reach, traits, line.count
@@ -86,6 +90,6 @@ def _arm(line: WeaponLine, aid: int, need: MissingFigures) -> Arm:
 def _limbs(design: Design) -> Iterator[Arm]:
     if design.walk and not design.is_emplaced:
         yield Arm("Kick", LIMBS, "F", 0, design.size or 0)
-    arms = (line.arguments for line in design.perks if line.id == "manipulator_arm")
+    arms = (line.arguments for line in design.perks if line.rule == "manipulator_arm")
     if damage := [int(arm["damage"] or 0) for arm in arms if "damage" in arm]:
         yield Arm("Punch", LIMBS, "F", 0, max(damage))

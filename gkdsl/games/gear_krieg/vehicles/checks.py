@@ -1,20 +1,15 @@
 """What is illegal in a vehicle, or is likely to be a slip that changes its price."""
 
-from collections.abc import Collection
-
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import check_service
 from gkdsl.games.gear_krieg.parts.weapons import has
-from gkdsl.games.gear_krieg.vehicles.armament import FIGHTING_TRAITS
-from gkdsl.games.gear_krieg.vehicles.design import REINFORCED, Design
+from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
-from gkdsl.model.unit import Unit
 
 _THROWING_RANGE = 1  # in MU, as for the infantry's grenades
-_FIGHTING_PERKS = (PINTLE, REINFORCED, "manipulator_arm", "passenger_seating")
 
 
 def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
@@ -22,15 +17,10 @@ def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
         if given["id"]:
             check_service(scope.record(("weapon", given["id"])), record, at, scope)
     for given, at in record.lines("perks") if design.pintle_mounts else ():
-        if given["id"] == PINTLE:
+        if _is_pintle(given, scope):
             _check_pintle(record, given, at, scope)
     for line, at in zip(design.weapons, record.places("weapons"), strict=True):
         _check_contact_traits(line, at, scope)
-        for rated in line.traits:
-            _check_renamed(rated.trait, FIGHTING_TRAITS, at, scope)
-    for given, at in record.lines("perks"):
-        if given["id"]:
-            _check_renamed(scope.unit(("perk", given["id"]), Unit), _FIGHTING_PERKS, at, scope)
     _check_bins(record, design, scope)
     if record.faulty.isdisjoint(("weapons", "ammo_bins")):
         _check_rounds(record, design, scope)
@@ -46,17 +36,6 @@ def _check_contact_traits(line: WeaponLine, at: Span, scope: Scope) -> None:
             message = f"The {line.name} reaches {line.range.extreme} MU, so it is not `{trait}`."
             hint = "The trait is no drawback here. Delete it, or give the weapon `range: none`."
             scope.problems.warn("no-drawback", message, at, hint)
-
-
-def _check_renamed(part: Unit | None, ids: Collection[str], at: Span, scope: Scope) -> None:
-    """The rules know these by id. A variant would read the same on the card, and be free."""
-    if part is None or part.id in ids:
-        return
-    for original in part.record.ancestors():
-        if original.id in ids:
-            message = f"`{part.id}` is a variant of `{original.id}`, but is not priced as that."
-            hint = f"Use `{original.id}` itself. Prices and odds know it by its id."
-            scope.problems.warn("no-price", message, at, hint)
 
 
 def _check_pintle(record: Record, given: Parts, at: Span, scope: Scope) -> None:
@@ -96,8 +75,8 @@ def _check_inherited_bin(record: Record, bin_: Parts, scope: Scope) -> None:
     if not record.base or not _is_inherited(record, "ammo_bins", bin_):
         return
     id_ = bin_["id"]
-    lines = _lines_of(record, id_)
-    before = [given.get("ammo") for given, _ in _lines_of(record.base, id_)]
+    lines = _lines_of(record, id_, scope)
+    before = [given.get("ammo") for given, _ in _lines_of(record.base, id_, scope)]
     own = [at for given, at in lines if given.get("ammo") and given["ammo"] not in before]
     if own and all("ammo" in given for given, _ in lines):
         name = scope.record(("weapon", id_)).name
@@ -110,8 +89,12 @@ def _check_inherited_bin(record: Record, bin_: Parts, scope: Scope) -> None:
         scope.problems.warn("inherited-ammo", message, own[0], hint)
 
 
-def _lines_of(record: Record, weapon: str) -> list[tuple[Parts, Span]]:
-    pintles = [line for line in record.lines("perks") if line[0]["id"] == PINTLE]
+def _is_pintle(perk: Parts, scope: Scope) -> bool:
+    return bool(perk["id"]) and scope.record(("perk", perk["id"])).original_id == PINTLE
+
+
+def _lines_of(record: Record, weapon: str, scope: Scope) -> list[tuple[Parts, Span]]:
+    pintles = [line for line in record.lines("perks") if _is_pintle(line[0], scope)]
     return [
         *(line for line in record.lines("weapons") if line[0]["id"] == weapon),
         *(line for line in pintles if line[0].get("weapon") == weapon),
@@ -149,7 +132,7 @@ def _check_repeats(record: Record, name: str, scope: Scope) -> None:
     seen: dict[frozenset[tuple[str, object]], int] = {}
     for number, given in enumerate(record.entries(name)):
         what = {key: part for key, part in given.items() if key not in ("count", "rating")}
-        if given["id"] == PINTLE or None in what.values():
+        if None in what.values() or (name == "perks" and _is_pintle(given, scope)):
             continue
         same = frozenset((k, v.casefold() if isinstance(v, str) else v) for k, v in what.items())
         if (first := seen.setdefault(same, number)) == number:

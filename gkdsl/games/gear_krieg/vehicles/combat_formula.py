@@ -78,7 +78,7 @@ class CombatFormula:
         for path in design.unknown:
             if found := _ARGUMENT.match(path):
                 line = getattr(design, found[1])[int(found[2])]
-                if line.id in _PRICED_APART or line.id == "manipulator_arm":
+                if line.rule in _PRICED_APART or line.rule == "manipulator_arm":
                     yield path
             elif not _UNPRICED.match(path) and (design.walk or not _SIZE.match(path)):
                 yield path
@@ -94,7 +94,7 @@ class CombatFormula:
             sorted(
                 repr(line.arguments)
                 for line in (*design.perks, *design.flaws)
-                if line.id in _PRICED_APART
+                if line.rule in _PRICED_APART
             ),
         )
 
@@ -106,13 +106,7 @@ class CombatFormula:
         if arms:
             # Its tables end at shots that almost never hit, and a tough hull gets many tries.
             firepower = greater(firepower, constant("firepower", self._figures["least_firepower"]))
-        can_move = any(
-            speed and (speed.combat or speed.top) for speed in (design.walk, design.ground)
-        )
-        factors = [endurance]
-        if design.is_emplaced or not can_move:
-            factors.insert(0, constant("it cannot advance", self._figures["immobile"]))
-        both = product("firepower × endurance", firepower, *factors)
+        both = product("firepower × endurance", firepower, endurance)
         tv = product("fighting price", square_root("strength", both), self._scale)
         if seats := sum(line.count * _seats(line) for line in design.perks):
             each = self._extras["seat"]
@@ -154,7 +148,7 @@ class CombatFormula:
         best: dict[str, tuple[Exact, RatedTrait]] = {}
         for line in (*design.weapons, *design.pintle_mounts):
             for rated in line.traits:
-                if (trait := rated.trait) and trait.id not in FIGHTING_TRAITS:
+                if (trait := rated.trait) and rated.rule not in FIGHTING_TRAITS:
                     need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
                     cost = (trait.cost_multiplier or 0) + (trait.cost_per_rating or 0) * (
                         rated.rating or 0
@@ -189,12 +183,12 @@ def _dial(name: str, value: Exact) -> Dial:
 
 
 def _seats(line: FeatureLine) -> int:
-    return int(line.arguments.get("seats") or 0) if line.id == "passenger_seating" else 0
+    return int(line.arguments.get("seats") or 0) if line.rule == "passenger_seating" else 0
 
 
 def _points(line: FeatureLine, sign: int, need: MissingFigures) -> Term | None:
     feature = line.feature
-    if not feature or line.id in _PRICED_APART:
+    if not feature or line.rule in _PRICED_APART:
         return None
     need.lacks(*unknown_in(feature, "points", "points_per_rating"))
     rated = (

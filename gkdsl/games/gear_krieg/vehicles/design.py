@@ -41,11 +41,16 @@ class Design(NamedTuple):
 
     @property
     def is_emplaced(self) -> bool:
-        return any(line.id == "emplacement" for line in self.perks)
+        return any(line.rule == "emplacement" for line in self.perks)
+
+    @property
+    def is_immobile(self) -> bool:
+        speeds = (speed for speed in (self.walk, self.ground) if speed)
+        return self.is_emplaced or not any(speed.combat or speed.top for speed in speeds)
 
     def reinforcement(self, side: str) -> int:
         """On the front, the flanks or the rear."""
-        plates = [line for line in self.perks if line.id == REINFORCED]
+        plates = [line for line in self.perks if line.rule == REINFORCED]
         return min(
             sum(p.count * (p.rating or 0) for p in plates if p.arguments.get("arc", "T") in face)
             for face in FACES[side]
@@ -60,11 +65,13 @@ class Estimate(NamedTuple):
 def design_of(record: Record, scope: Scope) -> Design:
     bins = tuple([mounts.ammo_bin(given, scope) for given in record.entries("ammo_bins")])
     binned = {found.id: found.ammo for found in bins}
-    perks, actions = record.entries("perks"), chassis.actions_of(record)
+    perks = [
+        (mounts.feature_line("perk", given, scope), given) for given in record.entries("perks")
+    ]
     return Design(
         size=chassis.size_of(record, scope)[0],
         crew=record.whole("crew"),
-        actions=actions,
+        actions=chassis.actions_of(record),
         maneuver=record.whole("maneuver"),
         fire_control=record.whole("fire_control"),
         armor=chassis.armor_of(record, scope),
@@ -73,7 +80,7 @@ def design_of(record: Record, scope: Scope) -> Design:
         sensors=signal(record.parts("sensors")),
         comms=signal(record.parts("comms")),
         deployment=record.number("deployment"),
-        perks=tuple([mounts.feature_line("perk", given, scope) for given in perks]),
+        perks=tuple([line for line, _ in perks]),
         flaws=tuple(
             [mounts.feature_line("flaw", given, scope) for given in record.entries("flaws")]
         ),
@@ -83,8 +90,8 @@ def design_of(record: Record, scope: Scope) -> Design:
         ),
         pintle_mounts=tuple(
             mounts.weapon_line({**given, "id": given.get("weapon")}, scope)
-            for given in perks
-            if given["id"] == PINTLE
+            for line, given in perks
+            if line.rule == PINTLE
         ),
         ammo_bins=bins,
         unknown=record.unknown(),

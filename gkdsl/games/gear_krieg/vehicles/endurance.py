@@ -42,7 +42,7 @@ class Endurance:
 
     def _modifiers(self, design: Design) -> _Defense:
         """In whichever of its modes is best for each."""
-        clumsy = [line for line in design.flaws if line.id == "decreased_maneuver"]
+        clumsy = [line for line in design.flaws if line.rule == "decreased_maneuver"]
         modes = []
         for mode, speed in (("ground", design.ground), ("walk", design.walk)):
             if speed:

@@ -104,6 +104,7 @@ class Firepower:
         for number, (distance, _) in enumerate(self._ranges):
             options = [o for arm in arms for o in self._single(arm, distance, actions, on_infantry)]
             options += self._together(arms, distance, actions, on_infantry)
+            options += self._coaxial(arms, distance, actions, on_infantry)
             options.sort(key=lambda option: -option.rank)
             for arcs, often in sectors if options else ():
                 for option, spent in _best_use([o for o in options if o.arc in arcs], actions):
@@ -134,6 +135,7 @@ class Firepower:
             "ae" in traits,
             "hw" in traits,
             bool({"sb", "persistent"} & {*traits}),
+            arm.is_immobile,
         )
         full, found = traits.get("rof", 0), []
         turns = Fraction(traits["slow"], arm.fitted) if traits.get("slow") else 0
@@ -176,6 +178,22 @@ class Firepower:
                 cost = max(use.actions for use in fired)
                 yield _option([(use, use.arm.number) for use in fired], cost, actions)
 
+    def _coaxial(
+        self, arms: tuple[Arm, ...], distance: int, actions: int, on_infantry: bool
+    ) -> Iterator[_Option]:
+        """A burst and then another weapon, which gains half its ROF as often as the burst hits."""
+        for coax in (arm for arm in arms if actions > 1 and ("coax", 0) in arm.traits):
+            for burst in self._uses(coax, distance, actions, on_infantry)[-1:]:
+                bonus, hits = burst.line.shot.rof // 2, self._scores.hit_share(burst.line.shot)
+                for gun in (arm for arm in arms if bonus and arm.arc == coax.arc and arm != coax):
+                    helped = gun._replace(modifier=gun.modifier + bonus)
+                    plain, aided = (
+                        self._uses(arm, distance, actions, on_infantry) for arm in (gun, helped)
+                    )
+                    if plain and (cost := burst.actions + plain[-1].actions) <= actions:
+                        fired = [(burst, 1), (aided[-1], hits), (plain[-1], 1 - hits)]
+                        yield _option(fired, cost, actions)
+
     def _lines(self, choices: Sequence[tuple[int, Exact, _Option]]) -> Iterator[Term]:
         shots: dict[_Line, Exact] = {}
         for often, spent, option in choices:
@@ -198,7 +216,7 @@ def _band(arm: Arm, distance: int) -> int | None:
     return next(within, None) if distance else 0
 
 
-def _option(fired: Sequence[tuple[_Use, int]], cost: int, actions: int) -> _Option:
+def _option(fired: Sequence[tuple[_Use, Exact]], cost: int, actions: int) -> _Option:
     """`fired` has each use with the number of weapons that make it."""
     ammunition: dict[str, Exact] = defaultdict(int)
     turns: dict[str, Exact] = defaultdict(int)
@@ -208,7 +226,7 @@ def _option(fired: Sequence[tuple[_Use, int]], cost: int, actions: int) -> _Opti
     interval = max(*ammunition.values(), *turns.values())
     most = Fraction(cost, interval) if interval * actions > cost else actions
     shots = tuple((use.line, Fraction(count, cost) if cost > 1 else count) for use, count in fired)
-    rank = sum(use.score.rank * count for use, count in fired) / cost
+    rank = sum(use.score.rank * float(count) for use, count in fired) / cost
     return _Option(rank, most, fired[0][0].arm.arc, tuple(turns), shots)
 
 

@@ -45,6 +45,11 @@ def lesser(first: Any, second: Any) -> Any:
     return over(first + second - abs(first - second), 2)
 
 
+def immobile_aim(aim: Any, share: Any, least: Any) -> Any:
+    """The greater of its share of the aim, and the least that it keeps."""
+    return -lesser(-aim * share, -least)
+
+
 def lingering(margin: Any, share: Any) -> Any:
     """What a hit is multiplied by, if it comes again each turn with 1 less Margin of Success."""
     return 1 + share * (margin - 1)

@@ -90,7 +90,7 @@ def _check_fit(record: Record, line: WeaponLine, scope: Scope) -> None:
         f"{line.ammo} shots": line.ammo not in (None, shots),
         "longer range bands": _outreaches_base_range(line.range),
         "AP damage": ap_gain > _AP_GAIN,
-        **{t.trait.name: t.id in _UNPRICED_TRAITS for t in line.traits if t.trait},
+        **{t.trait.name: t.rule in _UNPRICED_TRAITS for t in line.traits if t.trait},
     }
     if found := [words for words, differs in differences.items() if differs]:
         message = f"The estimate for the gun `{record.id}` does not price its {listed(found)}."

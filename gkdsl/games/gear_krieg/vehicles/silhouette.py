@@ -202,7 +202,9 @@ def _armor(base: int, reinforcement: int, c: Coefficients) -> Term:
 def _defense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
     if c.general["reinforced_armor"].value:
         need.lacks(*unknown_reinforcement(design))
-    added = sum([line.count * (line.rating or 0) for line in design.perks if line.id == REINFORCED])
+    added = sum(
+        [line.count * (line.rating or 0) for line in design.perks if line.rule == REINFORCED]
+    )
     armor = _armor((design.armor.light or 0) if design.armor else 0, added, c)
     both = total("armor and speed", (armor, *_speeds(design.ground, design.walk, c)))
     return product("defense", both, _curve("handling", "maneuver", design.maneuver, c))
@@ -222,7 +224,7 @@ def _crew_score(design: Design) -> int:
     """Its stated Actions, or else 1 for one man and 1 more each time the crew doubles."""
     if design.states_actions or not design.crew:
         return design.actions or 0
-    is_inefficient = any(line.id == "inefficient_controls" for line in design.flaws)
+    is_inefficient = any(line.rule == "inefficient_controls" for line in design.flaws)
     return max(1, design.crew.bit_length() - is_inefficient)
 
 
@@ -244,7 +246,7 @@ def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
         _points(line, sign, c, need)
         for lines, sign in ((design.perks, 1), (design.flaws, -1))
         for line in lines
-        if line.feature and (line.id != PINTLE or sign < 0)
+        if line.feature and (line.rule != PINTLE or sign < 0)
     ]
     if points:
         net = total("perk points less flaw points", points)
@@ -281,5 +283,5 @@ def unknown_arcs(design: Design) -> list[str]:
 
 
 def unknown_reinforcement(design: Design) -> list[str]:
-    lacking = (line for line in design.perks if line.id == REINFORCED and line.rating is None)
+    lacking = (line for line in design.perks if line.rule == REINFORCED and line.rating is None)
     return [f"rating of perk {line.id}" for line in lacking]

@@ -132,7 +132,7 @@ def _dial(coefficient: Coefficient) -> Dial:
 
 
 def _parts(design: Design) -> Iterator[Unit]:
-    features = (line.feature for line in (*design.perks, *design.flaws) if line.id != PINTLE)
+    features = (line.feature for line in (*design.perks, *design.flaws) if line.rule != PINTLE)
     yield from filter(None, features)
     yield from filter(None, (rated.trait for line in design.weapons for rated in line.traits))
 
