@@ -133,125 +133,162 @@ towed_gun:
   constant: {value: 87, mark: fitted}
   divisor: {value: 11, mark: fitted}
 
-# The `combat` formula for vehicles. What is marked `fitted` here and in its seven tables is fitted to
+# The `combat` formula for vehicles. What is marked `fitted` here and in its nine tables is fitted to
 # worth, by `python -m benchmarks.pricing fit`.
 combat_formula:
-  scale: {value: 2.53, mark: fitted}  # Multiplies the square root of firepower × endurance.
-  infantry_defense: {value: -3, mark: assumed}  # Added to a shot at infantry, who defend better than a vehicle does.
-  lucky_hit: {value: 0.017, mark: fitted}  # In place of the aim factor, for a burst at infantry who fumble.
-  area_effect: {value: 8.44, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
+  scale: {value: 1.51, mark: fitted}  # Multiplies the square root of firepower × endurance.
+  area_effect: {value: 5.73, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
   haywire: {value: 1.05, mark: fitted}  # Multiplies what a hit on a vehicle scores.
-  lingering: {value: 0.335, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
+  lingering: {value: 0.278, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
   least_firepower: {value: 0.01, mark: assumed}  # For any armed vehicle.
-  immobile: {value: 0.581, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
+  immobile: {value: 0.579, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
   hits_only_when_still: {value: -6, mark: assumed}  # Such a vehicle keeps the whole aim factor up to this modifier.
-  one_crewman: {value: 0.902, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
-  one_weapon: {value: 0.94, mark: fitted}  # The same, for one that has only one weapon to lose.
-  other_risks: {value: 0.085, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
+  least_still_defense: {value: -3, mark: assumed}  # The worst defense modifier that counts against an enemy who is advancing.
+  one_crewman: {value: 0.909, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
+  one_weapon: {value: 0.938, mark: fitted}  # The same, for one that has only one weapon to lose.
+  other_risks: {value: 0.079, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
 
-# How well a shot is aimed, by its modifier. It multiplies what a hit scores. Below the first row it is 0.
+# How well a shot at a vehicle is aimed, by its modifier. It multiplies what a hit scores. Below the first row it is 0.
 aim_factor:
-  minus_8: {value: 0.017, mark: fitted}
-  minus_7: {value: 0.144, mark: fitted}
-  minus_6: {value: 0.209, mark: fitted}
-  minus_5: {value: 0.404, mark: fitted}
-  minus_4: {value: 0.625, mark: fitted}
-  minus_3: {value: 0.789, mark: fitted}
-  minus_2: {value: 0.875, mark: fitted}
-  minus_1: {value: 0.986, mark: fitted}
-  plus_0: {value: 1.04, mark: fitted}
-  plus_1: {value: 1.04, mark: fitted}
-  plus_2: {value: 1.08, mark: fitted}
-  plus_3: {value: 1.11, mark: fitted}
-  plus_4: {value: 1.14, mark: fitted}
-  plus_5: {value: 1.14, mark: fitted}
-  plus_6: {value: 1.14, mark: fitted}
-  plus_7: {value: 1.15, mark: fitted}
+  minus_8: {value: 0.012, mark: fitted}
+  minus_7: {value: 0.111, mark: fitted}
+  minus_6: {value: 0.334, mark: fitted}
+  minus_5: {value: 0.644, mark: fitted}
+  minus_4: {value: 0.945, mark: fitted}
+  minus_3: {value: 1.22, mark: fitted}
+  minus_2: {value: 1.38, mark: fitted}
+  minus_1: {value: 1.57, mark: fitted}
+  plus_0: {value: 1.65, mark: fitted}
+  plus_1: {value: 1.66, mark: fitted}
+  plus_2: {value: 1.67, mark: fitted}
+  plus_3: {value: 1.67, mark: fitted}
+  plus_4: {value: 1.69, mark: fitted}
+  plus_5: {value: 1.77, mark: fitted}
+  plus_6: {value: 1.77, mark: fitted}
+  plus_7: {value: 1.78, mark: fitted}
 
 # Roughly a hit's Margin of Success, by the same modifier.
 hit_margin:
-  minus_8: {value: 0.46, mark: fitted}
-  minus_7: {value: 0.711, mark: fitted}
-  minus_6: {value: 1.36, mark: fitted}
-  minus_5: {value: 1.94, mark: fitted}
-  minus_4: {value: 2.41, mark: fitted}
-  minus_3: {value: 3.24, mark: fitted}
-  minus_2: {value: 4, mark: fitted}
-  minus_1: {value: 5.12, mark: fitted}
-  plus_0: {value: 6.61, mark: fitted}
-  plus_1: {value: 6.99, mark: fitted}
-  plus_2: {value: 8.49, mark: fitted}
-  plus_3: {value: 10.2, mark: fitted}
-  plus_4: {value: 10.2, mark: fitted}
-  plus_5: {value: 10.7, mark: fitted}
-  plus_6: {value: 11.9, mark: fitted}
-  plus_7: {value: 13.3, mark: fitted}
+  minus_8: {value: 0.761, mark: fitted}
+  minus_7: {value: 1.01, mark: fitted}
+  minus_6: {value: 1.37, mark: fitted}
+  minus_5: {value: 1.9, mark: fitted}
+  minus_4: {value: 2.5, mark: fitted}
+  minus_3: {value: 3.34, mark: fitted}
+  minus_2: {value: 3.99, mark: fitted}
+  minus_1: {value: 5.16, mark: fitted}
+  plus_0: {value: 6.38, mark: fitted}
+  plus_1: {value: 7.05, mark: fitted}
+  plus_2: {value: 8.8, mark: fitted}
+  plus_3: {value: 10.3, mark: fitted}
+  plus_4: {value: 10.3, mark: fitted}
+  plus_5: {value: 10.4, mark: fitted}
+  plus_6: {value: 11.5, mark: fitted}
+  plus_7: {value: 12.9, mark: fitted}
+
+# The aim factor for a shot at infantry. Below the first row it is that row's, since men can fumble.
+aim_at_infantry:
+  minus_8: {value: 0.027, mark: fitted}
+  minus_7: {value: 0.029, mark: fitted}
+  minus_6: {value: 0.041, mark: fitted}
+  minus_5: {value: 0.084, mark: fitted}
+  minus_4: {value: 0.23, mark: fitted}
+  minus_3: {value: 0.316, mark: fitted}
+  minus_2: {value: 0.806, mark: fitted}
+  minus_1: {value: 0.817, mark: fitted}
+  plus_0: {value: 1.1, mark: fitted}
+  plus_1: {value: 1.95, mark: fitted}
+  plus_2: {value: 2.69, mark: fitted}
+  plus_3: {value: 2.77, mark: fitted}
+  plus_4: {value: 2.86, mark: fitted}
+  plus_5: {value: 2.95, mark: fitted}
+  plus_6: {value: 3.06, mark: fitted}
+  plus_7: {value: 3.21, mark: fitted}
+
+# The margin of a hit on infantry.
+margin_on_infantry:
+  minus_8: {value: 0, mark: assumed}
+  minus_7: {value: 0.1, mark: fitted}
+  minus_6: {value: 0.396, mark: fitted}
+  minus_5: {value: 0.7, mark: fitted}
+  minus_4: {value: 0.925, mark: fitted}
+  minus_3: {value: 1.55, mark: fitted}
+  minus_2: {value: 2.75, mark: fitted}
+  minus_1: {value: 2.75, mark: fitted}
+  plus_0: {value: 2.75, mark: fitted}
+  plus_1: {value: 3.06, mark: fitted}
+  plus_2: {value: 4.12, mark: fitted}
+  plus_3: {value: 5.51, mark: fitted}
+  plus_4: {value: 5.85, mark: fitted}
+  plus_5: {value: 7.14, mark: fitted}
+  plus_6: {value: 8.49, mark: fitted}
+  plus_7: {value: 9.08, mark: fitted}
 
 # What a hit on a vehicle scores, by its damage. Between two rows it is in proportion.
 damage_to_vehicles:
   at_2: {value: 0, mark: assumed}
-  at_5: {value: 0.433, mark: fitted}
-  at_10: {value: 5.59, mark: fitted}
-  at_15: {value: 12.1, mark: fitted}
-  at_20: {value: 19.5, mark: fitted}
-  at_30: {value: 39.6, mark: fitted}
-  at_45: {value: 65.7, mark: fitted}
-  at_60: {value: 89.8, mark: fitted}
-  at_90: {value: 104, mark: fitted}
-  at_130: {value: 119, mark: fitted}
+  at_5: {value: 0.516, mark: fitted}
+  at_10: {value: 8.5, mark: fitted}
+  at_15: {value: 18.6, mark: fitted}
+  at_20: {value: 30, mark: fitted}
+  at_30: {value: 63.1, mark: fitted}
+  at_45: {value: 101, mark: fitted}
+  at_60: {value: 142, mark: fitted}
+  at_90: {value: 166, mark: fitted}
+  at_130: {value: 179, mark: fitted}
 
 # The same, for a hit on infantry.
 damage_to_infantry:
   at_0: {value: 0, mark: rule}
-  at_10: {value: 3.97, mark: fitted}
-  at_25: {value: 14.4, mark: fitted}
-  at_45: {value: 21.6, mark: fitted}
+  at_10: {value: 6.42, mark: fitted}
+  at_25: {value: 19.7, mark: fitted}
+  at_45: {value: 37.7, mark: fitted}
 
 # The risk of being put out of action, by armor. Between two rows it is in proportion.
 armor_risk:
-  at_1: {value: 43.9, mark: fitted}
-  at_2: {value: 42.6, mark: fitted}
-  at_4: {value: 33.2, mark: fitted}
-  at_6: {value: 24.8, mark: fitted}
-  at_8: {value: 18.2, mark: fitted}
-  at_11: {value: 10.7, mark: fitted}
-  at_14: {value: 6.46, mark: fitted}
-  at_18: {value: 3.28, mark: fitted}
-  at_23: {value: 1.56, mark: fitted}
-  at_30: {value: 0.588, mark: fitted}
-  at_40: {value: 0.155, mark: fitted}
-  at_60: {value: 0.012, mark: fitted}
+  at_1: {value: 45.5, mark: fitted}
+  at_2: {value: 44.5, mark: fitted}
+  at_4: {value: 34.4, mark: fitted}
+  at_6: {value: 25.8, mark: fitted}
+  at_8: {value: 19, mark: fitted}
+  at_11: {value: 11.3, mark: fitted}
+  at_14: {value: 6.8, mark: fitted}
+  at_18: {value: 3.47, mark: fitted}
+  at_23: {value: 1.68, mark: fitted}
+  at_30: {value: 0.626, mark: fitted}
+  at_40: {value: 0.165, mark: fitted}
+  at_60: {value: 0.005, mark: fitted}
   at_100: {value: 0, mark: assumed}
 
 # What that risk is multiplied by, by the modifier to its defense.
 defense_exposure:
-  minus_7: {value: 1.43, mark: fitted}
-  minus_6: {value: 1.43, mark: fitted}
-  minus_5: {value: 1.28, mark: fitted}
-  minus_4: {value: 1.19, mark: fitted}
-  minus_3: {value: 0.992, mark: fitted}
-  minus_2: {value: 0.772, mark: fitted}
-  minus_1: {value: 0.514, mark: fitted}
-  plus_0: {value: 0.359, mark: fitted}
-  plus_1: {value: 0.266, mark: fitted}
-  plus_2: {value: 0.185, mark: fitted}
-  plus_3: {value: 0.107, mark: fitted}
-  plus_4: {value: 0.034, mark: fitted}
+  minus_7: {value: 1.49, mark: fitted}
+  minus_6: {value: 1.44, mark: fitted}
+  minus_5: {value: 1.31, mark: fitted}
+  minus_4: {value: 1.15, mark: fitted}
+  minus_3: {value: 0.877, mark: fitted}
+  minus_2: {value: 0.667, mark: fitted}
+  minus_1: {value: 0.448, mark: fitted}
+  plus_0: {value: 0.301, mark: fitted}
+  plus_1: {value: 0.213, mark: fitted}
+  plus_2: {value: 0.141, mark: fitted}
+  plus_3: {value: 0.085, mark: fitted}
+  plus_4: {value: 0.028, mark: fitted}
 
 # What its armor is multiplied by first, by the same modifier: a good defense leaves less margin.
 defense_protection:
-  minus_7: {value: 0.96, mark: fitted}
-  minus_6: {value: 0.961, mark: fitted}
-  minus_5: {value: 1.06, mark: fitted}
-  minus_4: {value: 1.08, mark: fitted}
+  minus_7: {value: 0.963, mark: fitted}
+  minus_6: {value: 0.963, mark: fitted}
+  minus_5: {value: 0.983, mark: fitted}
+  minus_4: {value: 1.02, mark: fitted}
   minus_3: {value: 1.14, mark: fitted}
-  minus_2: {value: 1.22, mark: fitted}
-  minus_1: {value: 1.24, mark: fitted}
-  plus_0: {value: 1.28, mark: fitted}
-  plus_1: {value: 2.07, mark: fitted}
-  plus_2: {value: 3.7, mark: fitted}
-  plus_3: {value: 5.88, mark: fitted}
-  plus_4: {value: 6.43, mark: fitted}
+  minus_2: {value: 1.23, mark: fitted}
+  minus_1: {value: 1.27, mark: fitted}
+  plus_0: {value: 1.33, mark: fitted}
+  plus_1: {value: 1.82, mark: fitted}
+  plus_2: {value: 1.82, mark: fitted}
+  plus_3: {value: 2.5, mark: fitted}
+  plus_4: {value: 2.75, mark: fitted}
 
 # What the `combat` formula adds for all that a fight leaves out.
 vehicle_extras:

@@ -56,9 +56,12 @@ class Endurance:
     def _work_out(self, armor: tuple[int, ...], defense: _Defense, frailties: _Frailties) -> Term:
         """For half of the shots it advances on a still enemy, and for the rest he advances."""
         worst, often = self._exposure.keys[0], defaultdict[tuple[int, int], Exact](int)
+        moving, still = defense or (worst, worst)
+        # A defense total is never below 0, so the enemy's loss counts even for the worst of them.
+        least_still = int(self._figures["least_still_defense"].value)
         for share, arc, points in zip(self._sides.values(), self._arcs, armor, strict=True):
-            for modifier, aid in zip(defense or (worst, worst), (0, self._steady), strict=True):
-                often[max(worst, modifier + arc) + aid, points] += Fraction(share, 2)
+            often[max(worst, moving + arc), points] += Fraction(share, 2)
+            often[max(least_still, still + arc + self._steady), points] += Fraction(share, 2)
         lines = [self._line(often[key], *key, frailties) for key in sorted(often, reverse=True)]
         risk = total("risk", (*lines, constant("other risks", self._figures["other_risks"])))
         return quotient("endurance", figure("100", 100), risk)

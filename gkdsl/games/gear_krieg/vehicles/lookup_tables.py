@@ -14,6 +14,8 @@ from gkdsl.rules.rulebook import Rulebook
 TABLES = {
     "aim_factor": True,
     "hit_margin": True,
+    "aim_at_infantry": True,
+    "margin_on_infantry": True,
     "damage_to_vehicles": True,
     "damage_to_infantry": True,
     "armor_risk": False,

@@ -37,50 +37,53 @@ _NOTHING = Score(figure("", 0), 0)
 class ShotScores:
     def __init__(self, rules: Rulebook) -> None:
         self._figures = rules.coefficients("combat_formula")
-        self._aim, self._margin = LookupTable(rules, "aim_factor"), LookupTable(rules, "hit_margin")
-        self._on_vehicles = LookupTable(rules, "damage_to_vehicles")
-        self._on_infantry = LookupTable(rules, "damage_to_infantry")
+        # Each pair is for a shot at a vehicle, and for one at infantry.
+        self._aim, self._margin, self._damage = (
+            [LookupTable(rules, name) for name in pair]
+            for pair in (
+                ("aim_factor", "aim_at_infantry"),
+                ("hit_margin", "margin_on_infantry"),
+                ("damage_to_vehicles", "damage_to_infantry"),
+            )
+        )
         self._not_for_men = int(rules.table("attack_modifiers").cell("modifier", rule="infantry"))
         self.of: Callable[[Shot], Score] = lru_cache(maxsize=20_000)(self._score)
 
     def hit_share(self, shot: Shot) -> Exact:
         """Roughly its chance to hit: its aim factor, as a share of the best."""
-        modifier, best = self._modifier(shot), self._aim.rows[-1].value
-        if modifier < self._aim.keys[0] or not best:
-            return 0
-        return Fraction(self._aim.row(modifier).value, best)
+        table = self._aim[shot.on_infantry]
+        best = table.rows[-1].value
+        return Fraction(table.row(self._modifier(shot)).value, best) if best else 0
 
     def _modifier(self, shot: Shot) -> int:
-        if not shot.on_infantry:
-            return shot.modifier
-        modifier = shot.modifier + int(self._figures["infantry_defense"].value)
-        return modifier + (0 if shot.is_anti_infantry else self._not_for_men)
+        is_unsuited = shot.on_infantry and not shot.is_anti_infantry
+        return shot.modifier + (self._not_for_men if is_unsuited else 0)
 
     def _score(self, shot: Shot) -> Score:
-        if not shot.on_infantry:
-            is_hopeless = shot.modifier < self._aim.keys[0]
-            return _NOTHING if is_hopeless else self._against_vehicles(shot)
         modifier = self._modifier(shot)
         # Men who fumble are hit by any shot, and a burst then hurts them with no margin.
-        luck = self._aim_for(shot, self._figures["lucky_hit"], 0)
-        lucky = self._against_infantry(shot, modifier, luck, None)
-        if modifier < self._aim.keys[0]:
-            return lucky
-        aim, margin = self._aim_at(shot, modifier), self._margin.row(modifier)
-        return max(self._against_infantry(shot, modifier, aim, margin), lucky, key=lambda s: s.rank)
+        if not shot.on_infantry and modifier < self._aim[0].keys[0]:
+            return _NOTHING
+        aim, margin = self._aim_at(shot, modifier), self._margin[shot.on_infantry].row(modifier)
+        damage, value = (self._on_infantry if shot.on_infantry else self._on_vehicles)(shot, margin)
+        label = f"{decimal(aim.value, 3)} at {signed(modifier)} × {decimal(value.value)}"
+        label += f" for damage {decimal(damage.value, 1)}"
+        term = worked(label, multiplied, aim, value, also=_uses(aim, damage, value))
+        return Score(term, float(term.value))
 
     def _aim_at(self, shot: Shot, modifier: int) -> Term:
-        """A shot too poor to hit on the move loses nothing by standing still."""
-        poor = min(modifier, int(self._figures["hits_only_when_still"].value))
-        return self._aim_for(shot, self._aim.row(modifier), self._aim.row(poor))
+        table = self._aim[shot.on_infantry]
+        if not shot.is_immobile:
+            return worked("", formulas.same, table.row(modifier))
+        # A shot too poor to hit on the move loses nothing by standing still.
+        poor = table.row(min(modifier, int(self._figures["hits_only_when_still"].value)))
+        return worked(
+            "", formulas.immobile_aim, table.row(modifier), self._figures["immobile"], poor
+        )
 
-    def _aim_for(self, shot: Shot, aim: Coefficient, least: Coefficient | int) -> Term:
-        if shot.is_immobile:
-            return worked("", formulas.immobile_aim, aim, self._figures["immobile"], least)
-        return worked("", formulas.same, aim)
-
-    def _against_vehicles(self, shot: Shot) -> Score:
-        margin, table = self._margin.row(shot.modifier), self._on_vehicles
+    def _on_vehicles(self, shot: Shot, margin: Coefficient) -> tuple[Term, Term]:
+        """A hit's damage, and its score."""
+        table = self._damage[0]
         damage = worked("", multiplied, margin, shot.damage + shot.rof)
         value = table.between("", damage)
         factors = self._lingering(shot, margin)
@@ -89,17 +92,16 @@ class ShotScores:
             # No shot does more than destroy its target.
             more = worked("", multiplied, value, *factors)
             value = worked("", formulas.lesser, more, table.rows[-1], also=_uses(value, *factors))
-        return _score(shot.modifier, self._aim_at(shot, shot.modifier), damage, value)
+        return damage, value
 
-    def _against_infantry(
-        self, shot: Shot, modifier: int, aim: Term, margin: Coefficient | None
-    ) -> Score:
-        factors = self._lingering(shot, margin) if margin else []
+    def _on_infantry(self, shot: Shot, margin: Coefficient) -> tuple[Term, Term]:
+        factors = self._lingering(shot, margin)
         if shot.is_anti_infantry and shot.has_area_effect:
             factors.append(worked("", formulas.same, self._figures["area_effect"]))
-        inputs = margin or 0, shot.rof, shot.damage, *factors
-        damage = worked("", formulas.on_men, *inputs, also=_uses(*factors))
-        return _score(modifier, aim, damage, self._on_infantry.between("", damage))
+        damage = worked(
+            "", formulas.on_men, margin, shot.rof, shot.damage, *factors, also=_uses(*factors)
+        )
+        return damage, self._damage[1].between("", damage)
 
     def _lingering(self, shot: Shot, margin: Coefficient) -> list[Term]:
         if not shot.lingers or margin.value <= 1:
@@ -109,10 +111,3 @@ class ShotScores:
 
 def _uses(*terms: Term) -> tuple[Coefficient, ...]:
     return tuple(used for term in terms for used in term.uses)
-
-
-def _score(modifier: int, aim: Term, damage: Term, value: Term) -> Score:
-    label = f"{decimal(aim.value, 3)} at {signed(modifier)} × {decimal(value.value)}"
-    label += f" for damage {decimal(damage.value, 1)}"
-    term = worked(label, multiplied, aim, value, also=_uses(aim, damage, value))
-    return Score(term, float(term.value))
