@@ -19,14 +19,13 @@ from typing import NamedTuple
 
 from benchmarks import designs, samples
 from benchmarks.designs import Design
-from gkdsl.model.diagnostic import Findings
+from gkdsl.calibration.results import by_group
+from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
-from gkdsl.reports.balance import MARGIN, worths
-from gkdsl.reports.calibration import by_group
-from gkdsl.rules.calibration import Calibration
-from gkdsl.rules.rulebook import Rulebook
+from gkdsl.reports.balance import MARGIN
+from gkdsl.rules.rulebook import Calibration, Rulebook
 from gkdsl.schema.bundle import CARDS
 from gkdsl.workspace.workspace import Workspace
 
@@ -72,11 +71,11 @@ class Workshop:
         return [self.one(f"design_{number}") for number in range(len(found))]
 
     def one(self, id_: str) -> Priced | None:
-        self._workspace.check_record(self.catalog, ("vehicle", id_), problems := Findings())
+        self._workspace.check_record(self.catalog, ("vehicle", id_), problems := DiagnosticList())
         unit = self.catalog.unit(("vehicle", id_), Unit)
         if problems.all or not unit.cost or unit.cost.computed is None:
             return None
-        worth = worths(self._workspace.catalog(_GAME), [unit]).get(unit)
+        worth = self._workspace.catalog(_GAME).worths([unit]).get(unit)
         return None if worth is None else Priced(unit, unit.cost.computed, worth)
 
 
@@ -124,7 +123,7 @@ def search(shop: Workshop, seed: int, rounds: int, width: int = 20) -> list[tupl
 
 def fit(shop: Workshop) -> Figures:
     """As `calibrate --to worth` does, several times over, since the best weapons may change."""
-    from gkdsl.reports.fit import fit
+    from gkdsl.calibration.least_squares import fit
 
     dice, figures = random.Random(_FITTED_SEED), Figures()
     found = [designs.design(dice, is_extreme=number % 4 > 0) for number in range(_FITTED)]

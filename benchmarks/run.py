@@ -21,7 +21,7 @@ from benchmarks.keystrokes import seconds_to_answer
 from benchmarks.saving import seconds_to_redraw
 from benchmarks.studio import seconds_to_the_card
 from benchmarks.timing import ROOT, Command, compare, held, install_release, once
-from gkdsl.schema import loading
+from gkdsl.schema import bundle
 
 # The schema's references are inlined already, which is the faster way to use jsonschema.
 _DO_IT_YOURSELF = """
@@ -86,7 +86,7 @@ def page() -> Iterator[bool]:
 
 
 def by_hand() -> Iterator[bool]:
-    inlined = {k: v for k, v in loading.load("gear_krieg/vehicle").items() if "uneval" not in k}
+    inlined = {k: v for k, v in bundle.load("gear_krieg/vehicle").items() if "uneval" not in k}
     schema = saved("a.json", json.dumps(inlined | {"additionalProperties": False}, default=float))
     data = saved("a.yaml", yaml.safe_dump({i: v for (_, i), v in samples.records(2000).items()}))
     base: Command = [sys.executable, "-c", _DO_IT_YOURSELF, schema, data]

@@ -6,7 +6,7 @@ import random
 from typing import Any
 
 from gkdsl.schema import shapes
-from gkdsl.schema.as_source import values_of
+from gkdsl.schema.source_text import values_of
 from gkdsl.syntax import writer
 
 _NATIONS = ("germany", "commonwealth", "usa", "ussr", "japan", "italy", "france")

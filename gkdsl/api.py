@@ -36,11 +36,11 @@ def load(
 ) -> dict[str, dict[str, Any]]:
     """The data of each game in the sources, by the game's id: just what its JSON file holds."""
     from gkdsl.emit.data.json_data import export
-    from gkdsl.emit.requests import Request, jobs
+    from gkdsl.emit.requests import BuildRequest, jobs
     from gkdsl.pipeline import checked
 
     with _opened(paths, config) as opened, checked(*opened) as workspace:
-        return {job.game.id: export(job) for job in jobs(workspace, Request(library=library))}
+        return {job.game.id: export(job) for job in jobs(workspace, BuildRequest(library=library))}
 
 
 def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str, Any]:
@@ -64,10 +64,10 @@ def build(
     """Writes the outputs, and returns their paths."""
     from gkdsl import pipeline
     from gkdsl.emit.formats import chosen
-    from gkdsl.emit.requests import Request
+    from gkdsl.emit.requests import BuildRequest
 
     wanted, ids = ([words] if isinstance(words, str) else list(words) for words in (formats, only))
-    request = Request(chosen(",".join(wanted)), ids, library=library)
+    request = BuildRequest(chosen(",".join(wanted)), ids, library=library)
     with _opened(paths, config) as (workspace, problems):
         return pipeline.build(workspace, request, Path(out), problems)
 

@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gkdsl.model.diagnostic import Findings, Problems
-from gkdsl.workspace import locating, settings
+from gkdsl.model.diagnostic import DiagnosticList, Problems
+from gkdsl.workspace import discovery, settings
 from gkdsl.workspace.files import is_folder, real
 from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gkdsl.emit.requests import Request
+    from gkdsl.emit.requests import BuildRequest
 
 
 def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspace:
@@ -40,7 +40,7 @@ def open_rules(path: Path, entrant: Workspace) -> Workspace:
 
 def workspace_around(new_source: Path, with_its_folder: bool = False) -> Workspace:
     """The project that a new file would join, if any, with that file in it and empty."""
-    project = locating.enclosing_project(new_source.parent)
+    project = discovery.enclosing_project(new_source.parent)
     folder = project or (new_source.parent if with_its_folder else None)
     workspace = open_workspace(
         [folder, new_source] if folder and is_folder(folder) else [new_source]
@@ -63,7 +63,7 @@ def checked(
 
     Any other error is reported as a warning. `whole_project` is false for work on named records.
     """
-    workspace.check(found := Findings())
+    workspace.check(found := DiagnosticList())
     if all(one.severity != "error" for one in found.all):
         problems.extend(found.all)
         with workspace.collecting(problems):
@@ -82,14 +82,18 @@ def checked(
 
 
 def build(
-    workspace: Workspace, request: "Request", out: Path, problems: Problems, force: bool = False
+    workspace: Workspace,
+    request: "BuildRequest",
+    out: Path,
+    problems: Problems,
+    force: bool = False,
 ) -> list[Path]:
     """Emits every file in memory, and only then replaces the earlier ones.
 
     Only with `force` does it replace a sheet whose edits have not been imported.
     """
     from gkdsl.emit import formats, requests
-    from gkdsl.emit.data import builder_revisions
+    from gkdsl.emit.battlescribe import revisions
     from gkdsl.importing import edited_sheets
     from gkdsl.workspace import output
 
@@ -102,7 +106,7 @@ def build(
     if problems.failed:
         return []
     output.warn_of_reserved_names(made, out, problems)
-    replacing = list(builder_revisions.warnings(made, out, bool(request.only)))
+    replacing = list(revisions.warnings(made, out, bool(request.only)))
     output.clear_up(out)
     output.write(more | made, out, keep=workspace.inputs)
     problems.extend([*replacing, *notes.all])

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import standalone
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.workspace import output
 from standalone import fetching, parts
 from standalone.page import Page
@@ -40,5 +40,5 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=Path("dist"), help="a folder (default: dist)")
     try:
         build(parser.parse_args().out)
-    except Refusal as refusal:
+    except DiagnosticError as refusal:
         sys.exit(str(refusal))

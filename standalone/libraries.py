@@ -31,5 +31,5 @@ LATER = (
 )
 # Their wheels are all for other platforms, but they work without their compiled parts.
 STRIPPED = {"pyyaml", "markupsafe"}
-# `studio/browser/lacking.py` has the words for any of these that a page can ask for.
+# `studio/browser/missing_libraries.py` has the words for any of these that a page can ask for.
 LEFT_OUT = {"filelock", "pillow", "pygls", "starlette", "uvicorn", "watchfiles"}

@@ -17,8 +17,19 @@ from support import ROOT
 
 PACKAGE = ROOT / "gkdsl"
 # Each may import only those after it.
-ORDER = "__main__ cli __init__ api studio lsp pipeline writing reports importing emit typeset"
-ORDER = [*ORDER.split(), "workspace", "games", "resolve", "rules", "schema", "syntax", "model"]
+ORDER = "__main__ cli __init__ api studio lsp pipeline ide reports calibration importing emit"
+ORDER = [
+    *ORDER.split(),
+    "typeset",
+    "editing",
+    "workspace",
+    "games",
+    "resolve",
+    "rules",
+    "schema",
+    "syntax",
+    "model",
+]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
@@ -66,7 +77,9 @@ def test_only_the_games_name_a_game(name):
             assert not re.search(r"(?i)krieg|blood.{1,2}sweat", path.read_text("utf-8")), path
 
 
-@pytest.mark.parametrize("name", ["lsp", "writing", "importing", "workspace", "resolve", "schema"])
+@pytest.mark.parametrize(
+    "name", ["lsp", "ide", "editing", "importing", "workspace", "resolve", "schema"]
+)
 def test_only_the_games_name_their_kinds_and_fields(name):
     kinds = [shapes.kind(game, kind) for game in GAMES for kind in games.load(game).kinds]
     words = {word for kind in kinds for word in (kind.name, *kind.fields)} - SHARED_WORDS
@@ -89,7 +102,7 @@ def test_only_the_games_name_their_kinds_and_fields(name):
 
 def test_only_the_shapes_read_our_keywords():
     reading = {module for module, path in MODULES.items() if '"x-' in path.read_text("utf-8")}
-    assert reading == {"gkdsl.schema.shapes", "gkdsl.schema.loading"}
+    assert reading == {"gkdsl.schema.shapes", "gkdsl.schema.bundle"}
 
 
 def test_the_tests_mirror_the_package():

@@ -10,8 +10,8 @@ from fuzzing import FUZZERS
 
 import gkdsl
 from gkdsl.games import GAMES
-from gkdsl.schema.as_source import values_of
 from gkdsl.schema.bundle import CARDS
+from gkdsl.schema.source_text import values_of
 from gkdsl.syntax import writer
 
 from support import SILHOUETTE, own_units, record, tank

@@ -4,11 +4,18 @@ import argparse
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import checked, open_workspace
+from gkdsl.workspace import output
+from gkdsl.workspace.print_settings import READERS, schemas
 from gkdsl.workspace.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gkdsl.emit.print.plot import Chart
+
+_SHOWN = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
 
 
 def add_sources(parser: argparse.ArgumentParser) -> None:
@@ -63,3 +70,39 @@ def compiled(
 ) -> AbstractContextManager[Workspace]:
     """Stops the command if an error could change its result."""
     return checked(opened(arguments), problems, whole_project)
+
+
+def add_print_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) -> None:
+    group = parser.add_argument_group("print settings")
+    for name, schema in schemas().items():
+        if name in leave_out:
+            continue
+        about = schema["description"]
+        about += f" For example {schema['examples'][0]}" if "examples" in schema else ""
+        how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+        if name in READERS:
+            how = {"type": with_reason(READERS[name]), "metavar": _SHOWN.get(name, "LENGTH")}
+        elif "enum" in schema:
+            how = {"type": str.lower, "choices": schema["enum"]}
+        group.add_argument(f"--{name.replace('_', '-')}", help=about, **how)
+
+
+def print_flags(arguments: argparse.Namespace) -> dict[str, Any]:
+    flags = {name: getattr(arguments, name, None) for name in schemas()}
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def _plot_file(text: str) -> Path:
+    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise ValueError("its name must end in .png, .svg or .pdf")
+    return Path(text)
+
+
+def add_plot_flag(parser: argparse.ArgumentParser) -> None:
+    about = "draw a chart too: a PNG, an SVG or a PDF"
+    parser.add_argument("--plot", type=with_reason(_plot_file), metavar="FILE", help=about)
+
+
+def write_plot(chart: "Chart", file: Path, workspace: Workspace, problems: Problems) -> None:
+    drawn = chart.drawn(file.suffix.lower()[1:], problems)
+    output.write({file.name: drawn}, file.parent, keep=workspace.inputs)

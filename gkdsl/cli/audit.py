@@ -7,7 +7,7 @@ from fractions import Fraction
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled, with_reason
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.audit import SECTIONS, Finding, audit, under_review
+from gkdsl.reports.audit import SECTIONS, AuditResult, audit, under_review
 
 
 def _percent(text: str) -> Fraction:
@@ -46,7 +46,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     console.say(*result.summary())
 
 
-def _section(title: str, findings: list[Finding]) -> None:
+def _section(title: str, findings: list[AuditResult]) -> None:
     rows = [[f.unit.id, *f.figures, f.erratum or f.unit.name] for f in findings]
     console.say(title)
     _by_source(findings, rows, ["computed", "difference", ""])
@@ -54,7 +54,7 @@ def _section(title: str, findings: list[Finding]) -> None:
 
 
 def _by_source(
-    findings: list[Finding], rows: list[list[str]], headings: list[str] | None = None
+    findings: list[AuditResult], rows: list[list[str]], headings: list[str] | None = None
 ) -> None:
     groups: dict[tuple[str | None, str], list[list[str]]] = {}
     for found, row in zip(findings, rows, strict=True):

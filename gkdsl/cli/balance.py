@@ -4,8 +4,15 @@ import argparse
 import os
 import re
 
-from gkdsl.cli import charts, console
-from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled
+from gkdsl.cli import console
+from gkdsl.cli.arguments import (
+    add_json,
+    add_library,
+    add_plot_flag,
+    add_sources,
+    compiled,
+    write_plot,
+)
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import listed
 from gkdsl.reports.balance import MARGIN, SECTIONS, Balance, Judged, balance, judge_force
@@ -19,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "FORCE is a force's id. With it, each line of that force is judged."
     add_sources(parser)
     add_library(parser)
-    charts.add_flag(parser)
+    add_plot_flag(parser)
     add_json(parser)
 
 
@@ -33,7 +40,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.plot:
         from gkdsl.emit.print.plot import of_balance
 
-        charts.write(of_balance(result.points(), MARGIN), arguments.plot, workspace, problems)
+        write_plot(of_balance(result.points(), MARGIN), arguments.plot, workspace, problems)
     if arguments.json:
         console.answer(result.data(), problems)
         return
@@ -58,7 +65,7 @@ def _take_force(arguments: argparse.Namespace) -> str | None:
     if not paths or not _ID.fullmatch(str(paths[0])) or os.path.lexists(paths[0]):
         return None
     if arguments.library:
-        raise console.WrongUsage(f"`{paths[0]}` is no file, and a force takes no `--library`")
+        raise console.UsageError(f"`{paths[0]}` is no file, and a force takes no `--library`")
     return str(paths.pop(0))
 
 

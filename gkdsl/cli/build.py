@@ -5,10 +5,17 @@ from collections import Counter
 from pathlib import Path
 
 from gkdsl import pipeline
-from gkdsl.cli import console, printing
-from gkdsl.cli.arguments import add_library, add_sources, opened, with_reason
+from gkdsl.cli import console
+from gkdsl.cli.arguments import (
+    add_library,
+    add_print_flags,
+    add_sources,
+    opened,
+    print_flags,
+    with_reason,
+)
 from gkdsl.emit import formats
-from gkdsl.emit.requests import Request
+from gkdsl.emit.requests import BuildRequest
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import counted
 
@@ -38,13 +45,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_library(parser)
     about = "replace a sheet whose edits have not been imported. A backup of it is kept"
     parser.add_argument("--force", action="store_true", help=about)
-    printing.add_flags(parser)
+    add_print_flags(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT))
-    only, settings = arguments.only or (), printing.given(arguments)
-    request = Request(wanted, only, settings, console.progress, arguments.library)
+    only, settings = arguments.only or (), print_flags(arguments)
+    request = BuildRequest(wanted, only, settings, console.progress, arguments.library)
     workspace = opened(arguments)
     written = pipeline.build(workspace, request, arguments.out, problems, arguments.force)
     folders = Counter(path.parent for path in written)

@@ -2,11 +2,11 @@
 
 import argparse
 
+from gkdsl.calibration import calibrate
+from gkdsl.calibration.results import TARGETS, Calibrated
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports import calibrating
-from gkdsl.reports.calibration import TARGETS, Calibrated
 from gkdsl.workspace import calibration_file
 
 
@@ -22,14 +22,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     with compiled(arguments, problems) as workspace:
-        saved, path = calibrating.catalog_to_calibrate(workspace).rules.calibration, None
+        saved, path = calibrate.catalog_to_calibrate(workspace).rules.calibration, None
         if arguments.write:
             path = calibration_file.place_for(workspace.project, saved, workspace.files)
         try:
-            found = calibrating.calibrate(
+            found = calibrate.calibrate(
                 workspace, arguments.to, arguments.library, console.progress
             )
-        except calibrating.TooFewCards as refusal:
+        except calibrate.TooFewCards as refusal:
             problems.add(refusal.diagnostic)
             return console.answer(refusal.data, problems) if arguments.json else None
     written = path if found.is_better else None

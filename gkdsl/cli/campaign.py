@@ -4,13 +4,14 @@ import argparse
 
 from gkdsl.cli import console, sheets
 from gkdsl.cli.arguments import add_json, add_seed, add_sources, compiled, opened
+from gkdsl.editing import events
 from gkdsl.emit.data.json_data import unit_data
-from gkdsl.model.diagnostic import Findings, Problems, Refusal
-from gkdsl.model.rolling import Dice
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
+from gkdsl.model.events import Dice
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, counted
 from gkdsl.pipeline import checked
-from gkdsl.workspace import output, recording, rolling
+from gkdsl.workspace import output
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.locking import project_lock
 from gkdsl.workspace.lookup import lookup
@@ -30,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.seed is not None and not arguments.roll:
-        raise console.WrongUsage("--seed is for --roll")
+        raise console.UsageError("--seed is for --roll")
     said = _write(arguments, problems) if arguments.record or arguments.roll else []
     if problems.failed:
         return None
@@ -48,15 +49,15 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 
 def _find(workspace: Workspace, wanted: str) -> tuple[Catalog, Unit]:
     for kind in ("campaign", "battle"):
-        with Findings().catching():
+        with DiagnosticList().catching():
             return lookup(workspace, f"{kind}:{wanted}")
     other = None
-    with Findings().catching():
+    with DiagnosticList().catching():
         other = lookup(workspace, wanted)[1]
     if not other:
         return lookup(workspace, f"campaign:{wanted}")  # for its error, with campaigns as hints
     message = f"`{other.id}` is {a(other.kind)}, and a campaign is needed here."
-    raise Refusal("unknown-id", message, hint="`gkdsl list campaign` shows them.")
+    raise DiagnosticError("unknown-id", message, hint="`gkdsl list campaign` shows them.")
 
 
 def _write(arguments: argparse.Namespace, problems: Problems) -> list[str]:
@@ -71,8 +72,8 @@ def _record(arguments: argparse.Namespace, problems: Problems) -> list[str]:
     catalog, unit = _find(workspace, arguments.id)
     if not unit.record.layer.is_project:
         message = f"{unit.name} is not this project's own, so nothing can be recorded in it."
-        raise Refusal("unwritable", message, hint="Copy it in the studio, or amend it.")
-    texts = recording.record(workspace, catalog.game.id, unit.record.key, even_if_not_begun=True)
+        raise DiagnosticError("unwritable", message, hint="Copy it in the studio, or amend it.")
+    texts = events.record(workspace, catalog.game.id, unit.record.key, even_if_not_begun=True)
     if not _is_sound(workspace, arguments.id, Problems()):
         # The messages must point into the files as they are.
         _is_sound(opened(arguments), arguments.id, problems)
@@ -89,8 +90,8 @@ def _roll(arguments: argparse.Namespace, problems: Problems) -> list[str]:
         problems.extend(before.in_order())
         return []
     catalog, unit = _find(workspace, arguments.id)
-    dice = Dice(rolling.new_seed() if arguments.seed is None else arguments.seed)
-    rolls = rolling.roll(workspace, catalog.game.id, unit.record.key, dice)
+    dice = Dice(events.new_seed() if arguments.seed is None else arguments.seed)
+    rolls = events.roll(workspace, catalog.game.id, unit.record.key, dice)
     output.rewrite_all(rolls.texts)
     files = ", ".join(map(str, rolls.texts))
     if rolls.made:

@@ -4,7 +4,7 @@ import argparse
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, opened
-from gkdsl.model.diagnostic import Findings, Problems
+from gkdsl.model.diagnostic import DiagnosticList, Problems
 from gkdsl.model.wording import counted
 from gkdsl.reports.diagnostics import tally
 
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     workspace = opened(arguments)
-    workspace.check(found := Findings())
+    workspace.check(found := DiagnosticList())
     for one in found.all:
         is_promoted = arguments.strict and one.severity == "warning"
         problems.add(one._replace(severity="error") if is_promoted else one)

@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     ids = [word.strip() for word in arguments.units.split(",")]
     if not all(ids) or (len(ids) < 2 and not arguments.against):
-        raise console.WrongUsage("name two or more ids, with commas and no spaces: `t26,stug_3c`")
+        raise console.UsageError("name two or more ids, with commas and no spaces: `t26,stug_3c`")
     with compiled(arguments, problems, whole_project=False) as workspace:
         catalog, _ = lookup(workspace, ids[0], priced=True)
         units = [lookup(workspace, id_, catalog.game.id)[1] for id_ in ids]

@@ -21,7 +21,7 @@ _PLAINER = dict(zip("≈×÷−–─│├└·›", "~x/---||`->", strict=True
 _PLAINER |= {"→": "->", "…": "...", "¹": "^1", "²": "^2", "³": "^3", "⁴": "^4"}
 
 
-class WrongUsage(Exception):
+class UsageError(Exception):
     """The command line is at fault, not the input."""
 
 

@@ -12,8 +12,14 @@ from gkdsl.cli.arguments import add_config, add_json, add_library
 from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import open_workspace
-from gkdsl.reports.diff import Change, Difference, differences
-from gkdsl.reports.exports import Exports, as_exports, read_export
+from gkdsl.reports.diff import (
+    Difference,
+    Exports,
+    FieldChange,
+    as_exports,
+    differences,
+    read_export,
+)
 from gkdsl.workspace.workspace import Workspace
 
 _SIGNS = {"added": "+", "removed": "-", "changed": "~"}
@@ -73,7 +79,7 @@ def _print(difference: Difference) -> None:
     console.say(*(f"    {_words(c)}" for c in difference.changes if c.field not in said))
 
 
-def _words(change: Change) -> str:
+def _words(change: FieldChange) -> str:
     if change.field.endswith("]") and None in (change.old, change.new):
         return f"{change.field}: {'added' if change.old is None else 'removed'}"
     texts = [json.dumps(value, ensure_ascii=False) for value in (change.old, change.new)]

@@ -5,10 +5,10 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from gkdsl.cli import console
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.editing.formatting import untidy
+from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import counted
 from gkdsl.pipeline import open_workspace
-from gkdsl.workspace.formatting import untidy
 from gkdsl.workspace.locking import project_lock
 from gkdsl.workspace.workspace import Workspace
 
@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     problems.extend(workspace.project.about_the_files)
     if not arguments.paths and workspace.project.is_the_library:
         hint = "Name the files or the folder, as in `gkdsl fmt .`"
-        raise Refusal("no-sources", "There are no sources here.", hint=hint)
+        raise DiagnosticError("no-sources", "There are no sources here.", hint=hint)
     # Each file is read again under the lock, and is left alone if it has changed.
     with nullcontext() if arguments.check else project_lock(workspace.project.settings.folder):
         _format(workspace, arguments.check, problems)

@@ -11,13 +11,13 @@ from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import with_reason
 from gkdsl.importing.importer import Imported, imported
+from gkdsl.importing.journal import unused_source
 from gkdsl.importing.layout.sheet_kinds import kind_named
-from gkdsl.importing.placing import unused_source
-from gkdsl.importing.reading import Asked, origin_of
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.importing.sheet_reader import ImportOptions, origin_of
+from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import choices, counted, listed
 from gkdsl.pipeline import workspace_around
-from gkdsl.workspace import files, locating, output
+from gkdsl.workspace import discovery, files, output
 from gkdsl.workspace.locking import project_lock
 from gkdsl.workspace.workspace import Workspace
 
@@ -84,9 +84,9 @@ def _import(
     kind = kind_named(arguments.kind or "", catalog)
     if arguments.kind and not kind:
         known = choices(catalog.game.kinds)
-        raise console.WrongUsage(f"there is no kind `{arguments.kind}`: use {known}")
+        raise console.UsageError(f"there is no kind `{arguments.kind}`: use {known}")
     options = dict(arguments.map or ()), arguments.keep_going, arguments.update, joins
-    asked = Asked(sheets, out, game, kind, arguments.encoding, *options, arguments.prefer)
+    asked = ImportOptions(sheets, out, game, kind, arguments.encoding, *options, arguments.prefer)
     result = imported(workspace, asked, problems)
     if problems.failed:
         return
@@ -112,16 +112,16 @@ def _places(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
     """The new source, and any old one that its records are to join."""
     out: Path | None = arguments.out
     if out is None and not arguments.update:
-        raise console.WrongUsage("give `--out FILE.gk`, or `--update` to change your own sources")
+        raise console.UsageError("give `--out FILE.gk`, or `--update` to change your own sources")
     if out is None:
-        return unused_source(locating.folder_for_new_sources()), None
+        return unused_source(discovery.folder_for_new_sources()), None
     if os.path.lexists(out) and arguments.update:
         return unused_source(out.parent), out
     if os.path.lexists(out) and not arguments.force:
         hint = (
             "Choose another `--out`, or add `--force` to import into it, or `--update` to edit it."
         )
-        raise Refusal("file-exists", "This file exists already.", str(out), hint)
+        raise DiagnosticError("file-exists", "This file exists already.", str(out), hint)
     return out, None
 
 

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from gkdsl.cli import console
+from gkdsl.editing.creation import start
 from gkdsl.model.diagnostic import Problems
 from gkdsl.workspace import files
-from gkdsl.workspace.starting import start
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, opened, with_reason
-from gkdsl.model.diagnostic import Findings, Problems, did_you_mean
-from gkdsl.reports.listing import Listed, Search, everything, matching
+from gkdsl.model.diagnostic import DiagnosticList, Problems, did_you_mean
+from gkdsl.reports.search import Listed, Search, everything, matching
 
 _FIGURE = r"([0-9]{1,12}(?:\.[0-9]{1,6})?)"
 
@@ -81,8 +81,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         console.table([headings, *rows], right=[4], indent="  ")
 
 
-def _read(arguments: argparse.Namespace) -> tuple[list[Listed], Findings]:
-    workspace, mistakes = opened(arguments), Findings()
+def _read(arguments: argparse.Namespace) -> tuple[list[Listed], DiagnosticList]:
+    workspace, mistakes = opened(arguments), DiagnosticList()
     workspace.check(mistakes)
     with workspace.collecting(mistakes):
         return everything(workspace), mistakes

@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from gkdsl import __version__
-from gkdsl.cli.console import WrongUsage
+from gkdsl.cli.console import UsageError
 from gkdsl.model.diagnostic import Problems
 
 
@@ -15,8 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(_arguments: argparse.Namespace, problems: Problems) -> None:
     if sys.stdin.isatty():
-        raise WrongUsage("this is for an editor to start. See docs/editors.md in gkdsl's manual.")
-    from gkdsl.lsp.serving import serve
+        raise UsageError("this is for an editor to start. See docs/editors.md in gkdsl's manual.")
+    from gkdsl.lsp.main import serve
 
     if not serve(__version__):
         problems.error("system", "The editor left without shutting the language server down.")

@@ -71,7 +71,7 @@ def _run(argv: list[str]) -> int:
     try:
         with problems.catching():
             command.run(arguments, problems)
-    except console.WrongUsage as wrong:
+    except console.UsageError as wrong:
         parser.error(str(wrong))
     console.finish(problems, as_json=getattr(arguments, "json", False))
     return int(problems.failed)

@@ -5,21 +5,28 @@ from fractions import Fraction
 from typing import Any
 
 from gkdsl import games
-from gkdsl.cli import charts, console
-from gkdsl.cli.arguments import add_json, add_sources, compiled, with_reason
+from gkdsl.cli import console
+from gkdsl.cli.arguments import (
+    add_json,
+    add_plot_flag,
+    add_sources,
+    compiled,
+    with_reason,
+    write_plot,
+)
 from gkdsl.games.interface import Game
+from gkdsl.model.combat import Odds, OddsOption
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.numbers import percent
-from gkdsl.model.odds import Odds, OddsFlag
 from gkdsl.reports.odds import odds_of
 from gkdsl.workspace.lookup import lookup
 
 
-def _help(option: OddsFlag) -> str:
+def _help(option: OddsOption) -> str:
     return f"{option.help} (default: {option.usual})".strip() if option.usual else option.help
 
 
-def _how(option: OddsFlag) -> dict[str, Any]:
+def _how(option: OddsOption) -> dict[str, Any]:
     if option.choices:
         return {"type": str.lower, "choices": option.choices}
     if option.most is not None:
@@ -35,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for name in ("attacker", "target"):
         parser.add_argument(name, metavar=name.upper(), help="a unit's id, or kind:id")
     add_sources(parser)
-    charts.add_flag(parser)
+    add_plot_flag(parser)
     add_json(parser)
     for game in map(games.load, games.GAMES):
         group = parser.add_argument_group(f"for {game.title}")
@@ -52,7 +59,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.plot:
         from gkdsl.emit.print.plot import of_odds
 
-        charts.write(of_odds(odds), arguments.plot, workspace, problems)
+        write_plot(of_odds(odds), arguments.plot, workspace, problems)
     if arguments.json:
         units = {"game": game.id, "attacker": attacker.id, "target": target.id}
         console.answer(units | _data(odds), problems)
@@ -65,7 +72,7 @@ def _options(game: Game, arguments: argparse.Namespace) -> dict[str, Any]:
     for other in map(games.load, games.GAMES):
         for option in other.odds_options():
             if option.key not in own and getattr(arguments, option.key) is not None:
-                raise console.WrongUsage(f"--{option.flag} is for {other.title}, not {game.title}")
+                raise console.UsageError(f"--{option.flag} is for {other.title}, not {game.title}")
     return own
 
 

@@ -3,8 +3,8 @@
 import argparse
 from contextlib import closing
 
-from gkdsl.cli import console, printing, serving
-from gkdsl.cli.arguments import add_sources, opened
+from gkdsl.cli import console, web_server
+from gkdsl.cli.arguments import add_print_flags, add_sources, opened, print_flags
 from gkdsl.model.diagnostic import Problems
 from gkdsl.studio.preview import Preview
 from gkdsl.workspace import files
@@ -12,7 +12,7 @@ from gkdsl.workspace import files
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
-    serving.add_flags(parser, usual_port=8539)
+    web_server.add_flags(parser, usual_port=8539)
     paper_only = (
         "paper",
         "crop_marks",
@@ -25,13 +25,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "offset",
         "tts_url",
     )
-    printing.add_flags(parser, leave_out=paper_only)
+    add_print_flags(parser, leave_out=paper_only)
 
 
 def run(arguments: argparse.Namespace, _problems: Problems) -> None:
     for path in arguments.paths:
         if not files.is_folder(path):
             files.read(path)
-    given = printing.given(arguments)
+    given = print_flags(arguments)
     with closing(Preview(opened(arguments), given, console.show)) as preview:
-        serving.serve(preview, arguments, "Previewing", [given.get("fonts")])
+        web_server.serve(preview, arguments, "Previewing", [given.get("fonts")])

@@ -8,14 +8,15 @@ from pathlib import Path
 from gkdsl import games
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_seed
-from gkdsl.importing.placing import unused_source
-from gkdsl.model.diagnostic import Findings, Problems, Refusal
-from gkdsl.model.rolling import Dice, Spot
+from gkdsl.editing import creation, events
+from gkdsl.importing.journal import unused_source
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
+from gkdsl.model.events import Dice, Spot
 from gkdsl.model.shape import Key, ListShape, ReferenceShape, Shape, SwitchShape, TextShape
 from gkdsl.pipeline import workspace_around
 from gkdsl.schema import shapes
 from gkdsl.syntax import edits, writer
-from gkdsl.workspace import creating, locating, output, rolling
+from gkdsl.workspace import discovery, output
 from gkdsl.workspace.workspace import Workspace
 
 _GAME, _KIND = games.GAMES[0], "scenario"
@@ -59,21 +60,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    out = arguments.out or unused_source(locating.folder_for_new_sources())
+    out = arguments.out or unused_source(discovery.folder_for_new_sources())
     if os.path.lexists(out) and not arguments.force:
         hint = "Choose another `--out`, or add `--force` to overwrite it."
-        raise Refusal("file-exists", "This file exists already.", str(out), hint)
+        raise DiagnosticError("file-exists", "This file exists already.", str(out), hint)
     if out.suffix.lower() != ".gk":
-        raise console.WrongUsage("the name of a source ends in .gk")
-    seed = rolling.new_seed() if arguments.seed is None else arguments.seed
+        raise console.UsageError("the name of a source ends in .gk")
+    seed = events.new_seed() if arguments.seed is None else arguments.seed
     given, fixed = _given(arguments)
     names_forces = any(isinstance(_fields()[name], ReferenceShape) for name in given)
     workspace = workspace_around(out, with_its_folder=names_forces)
     name = arguments.name or f"Scenario {seed}"
-    key = _KIND, creating.free_id(workspace.catalog(_GAME), _KIND, name)
+    key = _KIND, creation.free_id(workspace.catalog(_GAME), _KIND, name)
     text = _HEADING.format(seed=seed) + writer.declaration(*key, name, None, given)
     workspace.edit(out, text)
-    text = next(iter(rolling.roll(workspace, _GAME, key, Dice(seed, fixed)).texts.values()), text)
+    text = next(iter(events.roll(workspace, _GAME, key, Dice(seed, fixed)).texts.values()), text)
     _check(workspace, key, problems)
     if problems.failed:
         return
@@ -86,7 +87,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 
 def _check(workspace: Workspace, key: Key, problems: Problems) -> None:
     """Of just what the scenario rests on. A mistake in one of its fields is one in a flag."""
-    catalog, found = workspace.catalog(_GAME), Findings()
+    catalog, found = workspace.catalog(_GAME), DiagnosticList()
     workspace.check_project(problems)
     workspace.check_record(catalog, key, found)
     lines = catalog.record(key).declaration.lines
@@ -132,5 +133,5 @@ def _as_source(name: str, value: str, shape: Shape) -> str:
         return edits.wrapped(value)
     try:
         return edits.checked_value(value)
-    except Refusal:
-        raise console.WrongUsage(f"{_flag(name)} takes a value such as {shape.example}") from None
+    except DiagnosticError:
+        raise console.UsageError(f"{_flag(name)} takes a value such as {shape.example}") from None

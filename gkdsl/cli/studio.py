@@ -4,18 +4,18 @@ import argparse
 from contextlib import closing
 from pathlib import Path
 
-from gkdsl.cli import serving
+from gkdsl.cli import web_server
 from gkdsl.model.diagnostic import Problems
 from gkdsl.studio.app import Studio
-from gkdsl.workspace.locating import usual_project
+from gkdsl.workspace.discovery import usual_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     about = "a project's folder, which need not exist yet (default: the one here, or ./my_project)"
     parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help=about)
-    serving.add_flags(parser, usual_port=8540)
+    web_server.add_flags(parser, usual_port=8540)
 
 
 def run(arguments: argparse.Namespace, _problems: Problems) -> None:
     with closing(Studio(arguments.path or usual_project())) as studio:
-        serving.serve(studio, arguments, "The studio is open")
+        web_server.serve(studio, arguments, "The studio is open")

@@ -30,18 +30,18 @@ PURPOSES = {
         "book": Format("print.book", "Book", "A supplement, with lore, cards and an index."),
     },
     "To share, or play on a screen": {
-        "html": Format("print.html", "Web page", "One file of cards to search, even offline."),
+        "html": Format("web.html", "Web page", "One file of cards to search, even offline."),
         "png": Format("print.png", "Pictures", "A PNG of each card."),
         "text": Format("data.army_lists", "Forum list", "Each force as plain text."),
         "tts": Format("print.tts", "Tabletop Simulator", "Decks of named cards, to drop in."),
-        "battlescribe": Format("data.battlescribe", "BattleScribe", "Army builder catalogues."),
+        "battlescribe": Format("battlescribe.files", "BattleScribe", "Army builder catalogues."),
     },
     "As data": {
         "xlsx": Format("data.workbook", "Excel workbook", "A sheet for each kind of record."),
         "csv": Format("data.csv_tables", "CSV", "The same sheets, as plain files."),
         "json": Format("data.json_data", "JSON", "Every figure, for other programs."),
         "python": Format("data.python_tables", "Python", "Typed tables, for your own scripts."),
-        "kit": Format("kit", "App kit", "Data, types and card images, for an app's maker."),
+        "kit": Format("data.kit", "App kit", "Data, types and card images, for an app's maker."),
     },
 }
 _MODULES = {name: one.module for group in PURPOSES.values() for name, one in group.items()}

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Card, Piece, Sheet
-from gkdsl.model.handout import Handout
+from gkdsl.model.events import Handout
 from gkdsl.model.layout import Layout
 from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind

@@ -13,7 +13,7 @@ from gkdsl.workspace.lookup import lookup
 from gkdsl.workspace.workspace import Workspace
 
 
-class Request(NamedTuple):
+class BuildRequest(NamedTuple):
     formats: Sequence[str] = formats.DEFAULT
     only: Sequence[str] = ()
     printing: Mapping[str, Any] = {}  # print settings that win over the project's
@@ -21,7 +21,7 @@ class Request(NamedTuple):
     library: bool = False  # whether the library's and the packs' records come too
 
 
-def jobs(workspace: Workspace, request: Request) -> list[Job]:
+def jobs(workspace: Workspace, request: BuildRequest) -> list[Job]:
     """One for each game."""
     chosen: dict[Catalog, list[Unit]] = {}
     for wanted in request.only:
@@ -59,7 +59,9 @@ def layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
     return Layout(**{**workspace.project.printing, **printing})
 
 
-def job(workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: Request) -> Job:
+def job(
+    workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: BuildRequest
+) -> Job:
     project = workspace.project
     included = catalog.with_references([*units, *(_shared(catalog) if request.library else ())])
     workspace.stop_if_blocked()

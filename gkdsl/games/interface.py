@@ -13,17 +13,12 @@ from gkdsl.resolve.memo import Memo
 from gkdsl.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
-    from gkdsl.model.army_list import Offer
+    from gkdsl.model.armies import Allowance, Branch, UnitRoster
+    from gkdsl.model.army_builder import BuilderData
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
-    from gkdsl.model.change import Change
-    from gkdsl.model.fitting import Fitting
-    from gkdsl.model.handout import Handout
-    from gkdsl.model.log_edit import Log
-    from gkdsl.model.muster import Muster
-    from gkdsl.model.odds import Odds, OddsFlag
-    from gkdsl.model.organisation import Allowance, Branch
-    from gkdsl.model.rolling import Dice, Rolled
-    from gkdsl.model.worth import Valuer
+    from gkdsl.model.combat import Odds, OddsOption, Valuer
+    from gkdsl.model.design import DesignChange, Fitting
+    from gkdsl.model.events import Dice, Handout, Log, Rolled
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
@@ -138,9 +133,9 @@ class Game:
         """For an army list: its TO&E."""
         return None
 
-    def muster(self, unit: Unit, scope: Scope) -> "Muster | None":
+    def muster(self, unit: Unit, scope: Scope) -> "UnitRoster | None":
         """For an army list: each unit in it. Refuses one that is too large."""
-        from gkdsl.model.muster import mustered
+        from gkdsl.model.armies import mustered
 
         root = self.organisation(unit, scope)
         return mustered(root, self.armies) if root else None
@@ -184,11 +179,11 @@ class Game:
         """
         return None
 
-    def offer(self, units: Sequence[Unit], scope: Scope) -> "Offer | None":
+    def offer(self, units: Sequence[Unit], scope: Scope) -> "BuilderData | None":
         """Those of the units that have a known cost, as an army builder offers them."""
         return None
 
-    def changes(self, unit: Unit, scope: Scope) -> "list[Change] | None":
+    def changes(self, unit: Unit, scope: Scope) -> "list[DesignChange] | None":
         """Those that a designer would try, for a kind whose cost follows from its figures."""
         return None
 
@@ -222,7 +217,7 @@ class Game:
         """`library` has the bundled records alone."""
         return None
 
-    def odds_options(self) -> Sequence["OddsFlag"]:
+    def odds_options(self) -> Sequence["OddsOption"]:
         return ()
 
     def odds_words(self, scope: Scope) -> Mapping[str, str]:

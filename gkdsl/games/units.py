@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import Findings
+from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.record import Record
 from gkdsl.model.unit import NEUTRAL, Nation, Unit
 
@@ -32,7 +32,7 @@ def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
 @contextmanager
 def as_an_example(record: Record, scope: Scope) -> Iterator[None]:
     """A project may replace what a library record rests on, and that is no error of its own."""
-    with scope.problems.collecting(found := Findings()):
+    with scope.problems.collecting(found := DiagnosticList()):
         yield
     for one in found.all:
         is_soft = record.layer.is_library and one.severity == "error"

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Findings, Refusal, Reporter
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Reporter
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
 
@@ -21,14 +21,14 @@ _HARMLESS = ("hidden-cells", "stale-formula")
 
 def protect(
     made: Mapping[str, bytes], out: Path, workspace: Workspace, force: bool, problems: Reporter
-) -> tuple[dict[str, bytes], Findings]:
+) -> tuple[dict[str, bytes], DiagnosticList]:
     """More files for the build to write, and what to say once it has.
 
     A sheet with edits that would be lost is an error, unless `force`. Any other sheet that is not
     as a build left it goes to `backups`, since its colours and its order may be work too.
     """
     more: dict[str, bytes] = {}
-    notes = Findings()
+    notes = DiagnosticList()
     sheets = {name: new for name, new in made.items() if name.endswith((".csv", ".xlsx"))}
     if not sheets:
         return more, notes
@@ -58,7 +58,7 @@ def protect(
 
 
 def _manifest(out: Path) -> dict[str, str]:
-    with suppress(Refusal, ValueError, TypeError, AttributeError, RecursionError):
+    with suppress(DiagnosticError, ValueError, TypeError, AttributeError, RecursionError):
         if files.is_file(out / MANIFEST):
             return {**json.loads(files.read(out / MANIFEST))}
     return {}
@@ -67,18 +67,20 @@ def _manifest(out: Path) -> dict[str, str]:
 def _has_edits(path: Path, content: bytes, workspace: Workspace, is_known_to_differ: bool) -> bool:
     """Whether an update from the sheet has anything still to take, or to warn of."""
     from gkdsl.importing.cells.vocabulary import Vocabulary
+    from gkdsl.importing.comparison import by_novelty
     from gkdsl.importing.journal import Journal
     from gkdsl.importing.merge import Merge
-    from gkdsl.importing.novelty import by_novelty
-    from gkdsl.importing.reading import Asked, Reading, exported_from
+    from gkdsl.importing.sheet_reader import ImportOptions, SheetReader, exported_from
 
-    journal, found = Journal(workspace.project.settings.folder), Findings()
+    journal, found = Journal(workspace.project.settings.folder), DiagnosticList()
     if journal.has_sheet(content) or not (game := exported_from(path)):
         return False
     words = Vocabulary(workspace.catalog(game), lambda *_: False)
     merge, differs = Merge(words, journal, None, found), False
     with found.catching():
-        reading = Reading(words, Asked([(path, content)], path, game, updates=True), merge, found)
+        reading = SheetReader(
+            words, ImportOptions([(path, content)], path, game, updates=True), merge, found
+        )
         drafts = reading.drafts(lambda *_: True, lambda *_: True)
         novelty = by_novelty(drafts, words.catalog, True, found)
         differs = bool(novelty.new or novelty.changed)

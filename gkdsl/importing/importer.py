@@ -1,47 +1,103 @@
 """The import from end to end: sheets, their rows, drafts, and the checked sources."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.importing import comparing, composing
+from gkdsl.importing import comparison, new_source
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.drafting import MayBe
-from gkdsl.importing.drafts import Draft
-from gkdsl.importing.grouping import Grouped
-from gkdsl.importing.journal import Journal
-from gkdsl.importing.layout.sheet_kinds import Table
-from gkdsl.importing.logs import follow_logs, own_texts, with_import_hint
+from gkdsl.importing.comparison import Novelty, by_novelty, renamed_rows
+from gkdsl.importing.drafter import MayBe
+from gkdsl.importing.drafts import Draft, Row
+from gkdsl.importing.files.worksheet import Place
+from gkdsl.importing.journal import Journal, backups, joined
+from gkdsl.importing.layout.sheet_kinds import SheetTable
 from gkdsl.importing.merge import Merge
-from gkdsl.importing.new_source import NewSource
-from gkdsl.importing.novelty import Novelty, by_novelty
-from gkdsl.importing.pictures import PicturePaths
-from gkdsl.importing.placing import backups, joined
-from gkdsl.importing.previous import PreviousImport, row_checksum
-from gkdsl.importing.reading import Asked, Reading
-from gkdsl.importing.renamed import renamed_rows
-from gkdsl.importing.rows import Row
-from gkdsl.importing.updating import Change, Updater
+from gkdsl.importing.new_source import NewSource, PicturePaths
+from gkdsl.importing.previous_import import PreviousImport, row_checksum
+from gkdsl.importing.sheet_reader import ImportOptions, SheetReader
+from gkdsl.importing.update import FieldUpdate, Updater, follow_logs, own_texts, with_import_hint
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, Stopped
-from gkdsl.model.log_edit import UNIT_MOVED
+from gkdsl.model.diagnostic import (
+    AlreadyReported,
+    Diagnostic,
+    DiagnosticError,
+    DiagnosticList,
+    Problems,
+    Reporter,
+)
+from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import choices, counted
+from gkdsl.model.wording import choices, counted, listed
 from gkdsl.workspace.blocking import as_unrelated, find_doubts
 from gkdsl.workspace.workspace import Workspace
+
+_PLACES = 5
+# Each error must be found and mended, so a few are given in full.
+_IN_FULL = {"error": 3, "warning": 1, "note": 1}
+_QUOTED = re.compile(r"`([^`]*)`")
+_PARTICULAR = re.compile(r"`[^`]*`| \S*[A-Z0-9]\S*")
+
+
+class Grouped(Reporter):
+    def __init__(self, fields: Container[str], keeps_going: bool) -> None:
+        """Messages that name different `fields` have different causes."""
+        self._fields, self._keeps_going = fields, keeps_going
+        self._first: dict[Hashable, list[Diagnostic]] = {}
+        self._counts: dict[Hashable, int] = {}
+        self._seen: set[int] = set()
+        self.failed = self.has_warned = False
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        code, message, at, _, severity, _ = diagnostic
+        if (mark := hash((code, message, at))) in self._seen:
+            return
+        self._seen.add(mark)
+        if severity == "error" and self._keeps_going and isinstance(at, Place) and at.is_a_part:
+            diagnostic = diagnostic._replace(severity="warning")
+        self.failed |= diagnostic.severity == "error"
+        self.has_warned |= diagnostic.severity == "warning"
+        cause: Hashable = mark
+        if isinstance(at, Place):
+            words = _PARTICULAR.sub(lambda w: w[0] * (w[0].strip("`") in self._fields), message)
+            cause = code, severity, at.series, words
+        self._counts[cause] = self._counts.get(cause, 0) + 1
+        if self._counts[cause] <= _IN_FULL[diagnostic.severity] + _PLACES:
+            self._first.setdefault(cause, []).append(diagnostic)
+
+    def all(self) -> Iterator[Diagnostic]:
+        for cause, found in self._first.items():
+            shown = _IN_FULL[found[0].severity]
+            *before, last = found[:shown]
+            yield from before
+            if others := found[shown:]:
+                count = self._counts[cause] - shown
+                places = [_briefly(other, last) for other in others]
+                where = f"{', '.join(places)} and so on" if count > len(others) else listed(places)
+                more = f"The same goes for {count} more, making {self._counts[cause]}: {where}."
+                last = last._replace(message=f"{last.message} {more}")
+            yield last
+
+
+def _briefly(other: Diagnostic, like: Diagnostic) -> str:
+    """Its place, and the first of its words that is different."""
+    assert isinstance(other.at, Place)
+    usual = _QUOTED.findall(like.message)
+    own = next((word for word in _QUOTED.findall(other.message) if word not in usual), None)
+    return f"{other.at.short} (`{own}`)" if own else other.at.short
 
 
 class Imported(NamedTuple):
     texts: Mapping[Path, str]  # of each file that changes
     home: Path  # of the new records
     added: Sequence[Key]
-    changes: Sequence[Change]
+    changes: Sequence[FieldUpdate]
     left_out: int  # the rows that only repeat a record
-    tables: Sequence[Table]
+    tables: Sequence[SheetTable]
     backups: Mapping[Path, bytes] = {}  # of the sources in which edits may be overwritten
     journal: Mapping[Path, bytes] = {}
     kept: Sequence[Key] = ()  # in the file that it writes over
@@ -49,7 +105,7 @@ class Imported(NamedTuple):
     logs: Sequence[Path] = ()  # the files in which campaigns' logs are kept true
 
 
-def imported(workspace: Workspace, asked: Asked, problems: Reporter) -> Imported:
+def imported(workspace: Workspace, asked: ImportOptions, problems: Reporter) -> Imported:
     """The workspace is left with the changes in it, unsaved. They stand if there is no error."""
     catalog = workspace.catalog(asked.game)
     fields = {name for kind in catalog.game.kinds for name in catalog.kind(kind).fields}
@@ -67,12 +123,12 @@ def _ids_used_by(drafts: Sequence[Draft]) -> set[str]:
 
 
 def _errors(workspace: Workspace) -> list[Diagnostic]:
-    workspace.check(found := Findings())
+    workspace.check(found := DiagnosticList())
     return [one for one in found.all if one.severity == "error"]
 
 
 class _Importer:
-    def __init__(self, workspace: Workspace, asked: Asked, problems: Grouped) -> None:
+    def __init__(self, workspace: Workspace, asked: ImportOptions, problems: Grouped) -> None:
         self._workspace, self._asked, self._problems = workspace, asked, problems
         self._catalog = workspace.catalog(asked.game)
         self._previous = PreviousImport(workspace, asked.out, asked.game)
@@ -102,10 +158,10 @@ class _Importer:
         self._tell_of_kept(drafts)
         self._complete(written, drafts)
         reading.asides += (f"{d.id}: {line}" for d in found.repeats for line in d.comments)
-        kept = previous.kept_text(composing.as_comments(reading.asides).splitlines())
+        kept = previous.kept_text(new_source.as_comments(reading.asides).splitlines())
         self._new.keep(kept)
         composition = self._new.write(written, reading.asides, asked.keeps_going, self._problems)
-        comments = composing.as_comments(reading.asides).splitlines()
+        comments = new_source.as_comments(reading.asides).splitlines()
         text = composition.text + kept + previous.footer(composition.records(), rows, comments)
         logs = self._follow_logs(text)
         return Imported(
@@ -125,8 +181,8 @@ class _Importer:
         """With no checksums to go by, a first reading shows which rows have new names."""
         if not self._previous.is_unknown:
             return {}
-        reading = Reading(
-            Vocabulary(self._catalog, self._previous.made), self._asked, None, Findings()
+        reading = SheetReader(
+            Vocabulary(self._catalog, self._previous.made), self._asked, None, DiagnosticList()
         )
         drafts = reading.drafts(cache(self._new.accepts), self._is_the_same_part)
         return renamed_rows(drafts, self._previous.kept_texts(), self._catalog)
@@ -178,7 +234,7 @@ class _Importer:
         return (
             is_edited
             or previous.has_row(row_checksum(known))
-            or not comparing.differences(known, self._catalog)
+            or not comparison.differences(known, self._catalog)
         )
 
     def _settle(self, found: Novelty, rows: Mapping[Draft, str]) -> list[Draft]:
@@ -224,7 +280,7 @@ class _Importer:
         changing = {draft.key: fields for draft, fields in found.changed.items()}
         for draft in found.new:
             if (parent := (draft.kind, draft.parent or "")) in catalog.names:
-                comparing.without_inherited(draft, catalog, changing.get(parent, ()))
+                comparison.without_inherited(draft, catalog, changing.get(parent, ()))
         self._complete(found.new, drafts)
         for draft, fields in found.changed.items():
             declared = catalog.names.find(draft.key)
@@ -234,7 +290,7 @@ class _Importer:
         if written := [*found.amendments, *found.new]:
             new = self._new.write(written, reading.asides, asked.keeps_going, self._problems)
             texts[asked.out] = self._within_limit(new.text)
-        changes: list[Change] = []
+        changes: list[FieldUpdate] = []
         if not self._problems.failed:
             # Those that the new records give to others.
             known = {one[:2] for one in errors}
@@ -275,28 +331,30 @@ class _Importer:
         workspace, catalog = self._workspace, self._catalog
         try:
             if any(file.tree and file.tree.mistakes for file in workspace.own_sources):
-                raise Stopped
+                raise AlreadyReported
             with workspace.avoiding(*find_doubts(workspace, whole_project=False)):
                 keys = [log.key for log in catalog.game.logs(catalog)]
                 keys += [(d.kind, id_) for d in drafts for id_ in (d.id, d.parent) if id_]
                 for key in filter(catalog.names.__contains__, keys):
                     catalog.unit(key, Unit)
-        except Stopped:
+        except AlreadyReported:
             self._problems.extend(errors)
             raise
 
-    def _read(self, merge: Merge | None, may_be: MayBe) -> tuple[Reading, list[Draft]]:
-        reading = Reading(self._words, self._asked, merge, self._problems)
+    def _read(self, merge: Merge | None, may_be: MayBe) -> tuple[SheetReader, list[Draft]]:
+        reading = SheetReader(self._words, self._asked, merge, self._problems)
         drafts = reading.drafts(cache(self._new.accepts), may_be)
         if not (drafts or (merge and reading.has_rows)):
             message = "There are no rows to import."
-            raise Stopped if self._problems.failed else Refusal("bad-sheet", message)
+            raise (
+                AlreadyReported if self._problems.failed else DiagnosticError("bad-sheet", message)
+            )
         return reading, drafts
 
     def _complete(self, new: Sequence[Draft], drafts: Sequence[Draft]) -> None:
         for draft in new:
-            composing.complete(draft, self._catalog.kind(draft.kind), self._problems)
-        composing.without_repeats(drafts, self._catalog.kind)
+            new_source.complete(draft, self._catalog.kind(draft.kind), self._problems)
+        new_source.without_repeats(drafts, self._catalog.kind)
         for draft in new:
             self._pictures.adjust(draft, draft.fields, self._asked.out)
 
@@ -330,3 +388,29 @@ class _Importer:
                 "limit", message, str(self._asked.out), "Split it before you build."
             )
         return text
+
+
+class ImportPreview(NamedTuple):
+    result: Imported
+    units: Sequence[Unit]  # the new ones
+    problems: Problems  # the sheets', in their cells
+    left_to_mend: Sequence[Diagnostic]
+
+
+def tried(now: Workspace, spare: Workspace, asked: ImportOptions) -> ImportPreview:
+    """`spare` is the same project, opened again. It is left with the changes in it, unsaved."""
+    problems, result = Problems(), Imported({}, asked.out, [], [], 0, [])
+    spare.edit(asked.out, "")
+    with problems.catching():
+        result = imported(spare, asked, problems)
+    now.check(before := DiagnosticList())
+    spare.check(after := DiagnosticList())
+    known = {(one.code, one.message) for one in before.all}
+    fresh = [d for d in after.all if d.severity == "error" and (d.code, d.message) not in known]
+    catalog = spare.catalog(asked.game)
+    return ImportPreview(
+        result,
+        [catalog.unit(key, Unit) for key in dict.fromkeys(result.added) if key in catalog.names],
+        problems,
+        [] if problems.failed else fresh,
+    )

@@ -15,18 +15,26 @@ from typing import Literal
 from gkdsl.emit.data.sheet_rows import Cell, label_checksums, row_of
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.drafts import Draft
+from gkdsl.importing.drafts import Draft, Row
 from gkdsl.importing.files.worksheet import Raw, one_line
 from gkdsl.importing.journal import Journal, Merged, RowKey
 from gkdsl.importing.layout.columns import SheetColumn
 from gkdsl.importing.layout.headers import plain
-from gkdsl.importing.rows import Row
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.shape import Key, Kind, ListShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import quoted
-from gkdsl.schema.baseline import LABELS, Baseline, cell_checksum, checksum
-from gkdsl.schema.spreadsheet import BASELINE, CALCULATED, DERIVED, NOT_DATA, parts_of
+from gkdsl.schema.spreadsheet import (
+    BASELINE,
+    CALCULATED,
+    DERIVED,
+    LABELS,
+    NOT_DATA,
+    Baseline,
+    cell_checksum,
+    checksum,
+    parts_of,
+)
 from gkdsl.workspace.files import real
 
 Side = Literal["sheet", "source"]

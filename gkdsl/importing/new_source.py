@@ -1,24 +1,129 @@
-"""The file that an import writes: tried on the compiler until it says what the rows do."""
+"""The file that an import writes: composed from the drafts, and tried on the compiler."""
 
-from collections import Counter
-from collections.abc import Container, Iterator
+import os
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from gkdsl import games
-from gkdsl.importing import composing
-from gkdsl.importing.composing import Composition, Origin
+from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.drafts import Draft
-from gkdsl.importing.previous import HEADING
-from gkdsl.model.diagnostic import Diagnostic, Findings, Reporter
-from gkdsl.model.log_edit import UNIT_MOVED
-from gkdsl.model.shape import ListShape
+from gkdsl.importing.previous_import import HEADING
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, LazyHint, Reporter
+from gkdsl.model.events import UNIT_MOVED
+from gkdsl.model.record import Record
+from gkdsl.model.shape import FiguresShape, Kind, ListShape, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
-from gkdsl.schema.spreadsheet import AS_DERIVED, DERIVED
+from gkdsl.model.wording import choices
+from gkdsl.schema.source_text import values_of
+from gkdsl.schema.spreadsheet import AS_DERIVED, BASELINE, DERIVED, Baseline, cell_checksum
 from gkdsl.syntax import writer
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.files import real
 from gkdsl.workspace.workspace import Workspace
 
 Found = tuple[Diagnostic, Span, list[Span]]
+
+
+def complete(draft: Draft, kind: Kind, problems: Reporter) -> None:
+    """An empty cell of a required field becomes `?`. A variant inherits instead."""
+    for options in (
+        () if draft.parent else [*((name,) for name in kind.required), *kind.alternatives]
+    ):
+        can_be_none = _may_be_none(kind.fields[options[0]])
+        if all(draft.fields.get(n) in (None, None if can_be_none else ["none"]) for n in options):
+            draft.fields[options[0]] = ["?"]
+            if draft.row and (there := [name for name in options if draft.row.columns_for(name)]):
+                message = f"`{draft.id}` has no {choices(options)}, so that is `?` for now."
+                problems.warn("empty-cell", message, draft.place(there[0]))
+            elif draft.row:
+                message = f"No column has {choices(options)}, so that is `?` for now."
+                hint = f'If one does, say which: `--map "HEADER={options[0]}"`.'
+                problems.warn("empty-cell", message, draft.row.sheet.place(), hint)
+
+
+def _may_be_none(shape: Shape) -> bool:
+    return isinstance(shape, FiguresShape) and shape.may_be_none
+
+
+def without_repeats(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
+    """Leaves out what a person would: defaults, and what a variant inherits."""
+    parents = {(draft.kind, draft.parent) for draft in drafts}
+    full = {(d.kind, d.id): dict(d.fields) for d in drafts if (d.kind, d.id) in parents}
+    for draft in drafts:
+        own, parent = dict(draft.fields), full.get((draft.kind, draft.parent or ""), {})
+        is_exported = bool(draft.row and draft.row.columns_for(BASELINE))
+        for name, shape in kind(draft.kind).fields.items():
+            if draft.parent and shape.inherited:
+                linked = (name, *shape.replaces)
+                same = draft.parent != draft.id and all(own.get(n) == parent.get(n) for n in linked)
+            else:
+                usual = [] if shape.default is None else [values_of(shape.default, shape)]
+                # An export has `none` only where the source said it, which may mean something.
+                is_meant = _may_be_none(shape) or (is_exported and shape.default is None)
+                same = own.get(name) in (*usual, *([] if is_meant else [["none"]]))
+            if same and draft.parent != draft.id:
+                draft.fields.pop(name, None)
+
+
+class DraftPlace(NamedTuple):
+    draft: Draft
+    field: str  # "id", for the record as a whole
+    entry: int
+
+
+class Composition:
+    def __init__(self, heading: str, drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
+        self._drafts, self._starts, parts = drafts, [], [heading]
+        length = len(heading) + 1
+        for draft in drafts:
+            fields = {n: draft.fields[n] for n in kind(draft.kind).fields if n in draft.fields}
+            text = as_comments(draft.comments)
+            text += writer.declaration(draft.kind, draft.id, draft.name, draft.parent, fields)
+            self._starts.append(length)
+            parts.append(text)
+            length += len(text) + 1
+        self.text = "\n".join(parts)
+
+    def records(self) -> dict[Draft, str]:
+        ends = [*self._starts[1:], len(self.text)]
+        return {
+            d: self.text[a:b] for d, a, b in zip(self._drafts, self._starts, ends, strict=False)
+        }
+
+    def in_the_sheet(self, diagnostic: Diagnostic, at: Span, others: list[Span]) -> Diagnostic:
+        """One of the compiler's messages, placed in the cell that it is about."""
+        places = (
+            self._cell(other) if other.source is at.source else other.place for other in others
+        )
+        also = [f"See also {place}." for place in places]
+        hint = LazyHint(lambda: " ".join([str(diagnostic.hint), *also]).strip())
+        return diagnostic._replace(at=self._cell(at), hint=hint, also=())
+
+    def _cell(self, at: Span) -> str:
+        draft, field, entry = self.origin(at)
+        return draft.place(field, entry)
+
+    def origin(self, at: Span) -> DraftPlace:
+        number = max(0, bisect_right(self._starts, at.start) - 1)
+        draft, start = self._drafts[number], self._starts[number]
+        line = self.text.find("\n", at.start)
+        while (line := self.text.rfind("\n  ", start, line)) >= 0:
+            if (field := self.text[line + 3 : self.text.find(":", line)]) in draft.fields:
+                reached, ends = self.text.find(":", line), []
+                for value in draft.fields[field]:
+                    ends.append(reached := self.text.find(value, reached) + len(value))
+                return DraftPlace(draft, field, min(bisect_right(ends, at.start), len(ends) - 1))
+        return DraftPlace(draft, "id", 0)
+
+
+def as_comments(lines: Sequence[str]) -> str:
+    return "".join(f"# {line}\n" for line in dict.fromkeys(lines))
 
 
 class NewSource:
@@ -43,7 +148,7 @@ class NewSource:
     def accepts(self, kind: str, name: str, figures: str) -> bool:
         """Whether these figures are legal in a record that has nothing else."""
         draft = Draft(kind, "trial_of_figures", None, fields={name: [figures]})
-        composing.complete(draft, self._kind(kind), Findings())
+        complete(draft, self._kind(kind), DiagnosticList())
         self._lay(self.game_line + writer.declaration(kind, draft.id, None, None, draft.fields))
         found = [diagnostic for diagnostic, *_ in self._diagnostics()]
         self._lay(self.game_line)
@@ -56,7 +161,7 @@ class NewSource:
         known = {draft for draft in drafts if draft.derived and draft.key in self._catalog.names}
         tries: Counter[tuple[Draft, str]] = Counter()
         while True:
-            heading = HEADING + composing.as_comments(asides) + self.game_line
+            heading = HEADING + as_comments(asides) + self.game_line
             composition = Composition(heading, drafts, self._kind)
             self._lay(composition.text)
             if sum(self._settle_derived(draft, draft in known, problems) for draft in drafts):
@@ -72,7 +177,7 @@ class NewSource:
             asides += map(Draft.as_comment, lost)
             drafts[:] = (draft for draft in drafts if draft not in lost)
 
-    def _spare(self, origin: Origin, tries: int) -> bool:
+    def _spare(self, origin: DraftPlace, tries: int) -> bool:
         """Makes a refused value `?`, or else leaves it out. False if its record cannot stay."""
         draft, name, entry = origin
         if name not in draft.fields:
@@ -88,7 +193,7 @@ class NewSource:
             draft.fields[name] = ["?"]
         else:
             del draft.fields[name]
-            composing.complete(draft, kind, Findings())
+            complete(draft, kind, DiagnosticList())
         return True
 
     def _settle_derived(self, draft: Draft, was_known: bool, problems: Reporter) -> bool:
@@ -122,7 +227,7 @@ class NewSource:
 
     def _diagnostics(self) -> Iterator[Found]:
         """The compiler's messages about the new file, each with its place there and its others."""
-        found, file = Findings(), self._workspace.source(self._path)
+        found, file = DiagnosticList(), self._workspace.source(self._path)
         assert file and file.tree
         self._workspace.check(found)
         for diagnostic in found.all:
@@ -139,3 +244,46 @@ class NewSource:
                 if diagnostic.code == "bad-image":
                     diagnostic = diagnostic._replace(severity="warning")
             yield diagnostic, ours, [at for at in spans if at is not ours]
+
+
+class PicturePaths:
+    def __init__(self, workspace: Workspace, catalog: Catalog) -> None:
+        self._workspace, self._catalog = workspace, catalog
+        self._users = cache(self._find_users)
+
+    def adjust(self, draft: Draft, fields: Fields, file: Path) -> None:
+        """Rewrites the paths in `fields`, which are to go into `file`."""
+        for name in self._catalog.kind(draft.kind).pictures:
+            if not (draft.row and fields.get(name)):
+                continue
+            users = self._users(draft.kind, name).get(fields[name][0], [])
+            baseline = Baseline.parse(draft.row.text(BASELINE)) or Baseline()
+            originals = [one for one in users if cell_checksum(one.id) == baseline["id"]]
+            meant = {self._picture_of(one) for one in originals or users} - {None}
+            if len(meant) != 1 or not (picture := meant.pop()):
+                continue
+            here = self._found_from(file, draft.row.text(name))
+            if here != picture and (originals or not here):
+                with suppress(ValueError):  # on Windows, it is on another drive
+                    relative = Path(os.path.relpath(picture, real(file).parent))
+                    fields[name] = [writer.text(relative.as_posix())]
+
+    def _find_users(self, kind: str, field: str) -> dict[str, list[Record]]:
+        """The records that have a picture, by its path as source text."""
+        found = defaultdict(list)
+        for declared in self._catalog.names.all([kind]):
+            if not declared.layer.is_library:
+                record = self._catalog.record(declared.key)
+                if path := record.text(field):
+                    found[writer.text(path)].append(record)
+        return found
+
+    def _picture_of(self, record: Record) -> Path | None:
+        with self._workspace.collecting(DiagnosticList()), suppress(DiagnosticError):
+            return self._workspace.pictures.of(record)
+        return None
+
+    def _found_from(self, file: Path, path: str) -> Path | None:
+        source = self._workspace.source(file)
+        assert source
+        return self._workspace.pictures.find(path, file, source.layer)

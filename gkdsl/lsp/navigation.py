@@ -6,13 +6,13 @@ from typing import Any
 
 from lsprotocol import types
 
-from gkdsl.lsp.server import Server
+from gkdsl.editing import renaming
+from gkdsl.ide import references, structure
+from gkdsl.ide.document import Document
+from gkdsl.ide.references import Reference
+from gkdsl.ide.structure import Role, roles
+from gkdsl.lsp.server import EditorServer
 from gkdsl.model.span import Span
-from gkdsl.workspace import renaming
-from gkdsl.writing import naming, structure
-from gkdsl.writing.colouring import Role, roles
-from gkdsl.writing.document import Document
-from gkdsl.writing.naming import Named
 
 _MOST_SYMBOLS = 500
 _TOKENS: dict[Role, tuple[str, int]] = {
@@ -31,27 +31,31 @@ _TYPES = list(dict.fromkeys(name for name, _ in _TOKENS.values()))
 LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary"])
 
 
-def _named(server: Server, document: Document, position: types.Position) -> Named | None:
-    return naming.named_at(document, server.places.offset(document.source, position))
+def _named(server: EditorServer, document: Document, position: types.Position) -> Reference | None:
+    return references.named_at(document, server.places.offset(document.source, position))
 
 
 def define(
-    server: Server, document: Document, asked: types.DefinitionParams
+    server: EditorServer, document: Document, asked: types.DefinitionParams
 ) -> types.Location | None:
     named = _named(server, document, asked.position)
     return named and server.places.location(named.declared.declaration.id.span)
 
 
-def refer(server: Server, document: Document, asked: types.ReferenceParams) -> list[types.Location]:
+def refer(
+    server: EditorServer, document: Document, asked: types.ReferenceParams
+) -> list[types.Location]:
     named = _named(server, document, asked.position)
-    found = naming.uses(document, named, asked.context.include_declaration) if named else []
+    found = references.uses(document, named, asked.context.include_declaration) if named else []
     return [server.places.location(at) for at in found]
 
 
 def prepare_to_rename(
-    server: Server, document: Document, asked: types.PrepareRenameParams
+    server: EditorServer, document: Document, asked: types.PrepareRenameParams
 ) -> types.PrepareRenamePlaceholder | None:
-    if label := naming.label_at(document, server.places.offset(document.source, asked.position)):
+    if label := references.label_at(
+        document, server.places.offset(document.source, asked.position)
+    ):
         return types.PrepareRenamePlaceholder(server.places.range(label.span), label.text)
     if not (named := _named(server, document, asked.position)):
         return None
@@ -60,18 +64,20 @@ def prepare_to_rename(
 
 
 def rename(
-    server: Server, document: Document, asked: types.RenameParams
+    server: EditorServer, document: Document, asked: types.RenameParams
 ) -> types.WorkspaceEdit | None:
-    if label := naming.label_at(document, server.places.offset(document.source, asked.position)):
-        return server.places.edits(naming.relabelled(document, label, asked.new_name))
+    if label := references.label_at(
+        document, server.places.offset(document.source, asked.position)
+    ):
+        return server.places.edits(references.relabelled(document, label, asked.new_name))
     named = _named(server, document, asked.position)
-    return named and server.places.edits(naming.renamed(document, named, asked.new_name))
+    return named and server.places.edits(references.renamed(document, named, asked.new_name))
 
 
 def outline(
-    server: Server, document: Document, _: object
+    server: EditorServer, document: Document, _: object
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
-    def symbol(heading: structure.Heading, kind: types.SymbolKind) -> types.DocumentSymbol:
+    def symbol(heading: structure.Symbol, kind: types.SymbolKind) -> types.DocumentSymbol:
         whole, name = server.places.range(heading.whole), server.places.range(heading.at)
         inside = [symbol(one, types.SymbolKind.Field) for one in heading.inside]
         return types.DocumentSymbol(
@@ -86,7 +92,9 @@ def outline(
     return [types.SymbolInformation(place(one.whole), one.name, kind) for one in headings]
 
 
-def search(server: Server, asked: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+def search(
+    server: EditorServer, asked: types.WorkspaceSymbolParams
+) -> list[types.SymbolInformation]:
     found = {
         (one.path, one.key): one
         for workspace in server.projects.all()
@@ -104,14 +112,14 @@ def search(server: Server, asked: types.WorkspaceSymbolParams) -> list[types.Sym
     ]
 
 
-def fold(_server: Server, document: Document, _: object) -> list[types.FoldingRange]:
+def fold(_server: EditorServer, document: Document, _: object) -> list[types.FoldingRange]:
     return [
         types.FoldingRange(first - 1, last - 1, kind="comment" if is_a_comment else None)
         for first, last, is_a_comment in structure.folds(document)
     ]
 
 
-def colour(server: Server, document: Document, _: object) -> types.SemanticTokens:
+def colour(server: EditorServer, document: Document, _: object) -> types.SemanticTokens:
     data: list[int] = []
     line = reached = 0
     for whole, role in roles(document):
@@ -134,7 +142,7 @@ def _lines_of(span: Span) -> Iterator[Span]:
         start += len(line) + 1
 
 
-def project(server: Server, asked: Any) -> str | None:
+def project(server: EditorServer, asked: Any) -> str | None:
     """Ours, and not the protocol's: the path that a command takes for a file's project."""
     workspace = server.projects.workspace_of(server.places.path(asked.uri))
     return str(workspace.project.paths[0]) if workspace else None

@@ -1,14 +1,51 @@
 """The projects that an editor has open, each a workspace with the unsaved text laid over it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from gkdsl.ide.document import Document
+from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.pipeline import open_workspace
-from gkdsl.workspace.files import real
+from gkdsl.schema import bundle
+from gkdsl.workspace import discovery, settings
+from gkdsl.workspace.files import Files, is_file, real
 from gkdsl.workspace.workspace import Workspace
-from gkdsl.writing import homes
-from gkdsl.writing.document import Document
-from gkdsl.writing.homes import Home
+
+
+class Home(NamedTuple):
+    path: Path  # a folder, or a file that stands alone
+    settings: Path | None = None
+
+
+def marked(folder: Path) -> Home | None:
+    """The project that a folder is in, by its `gkdsl.yaml`, or else by the name `cards`."""
+    return _home(discovery.enclosing_project(folder))
+
+
+def _home(project: Path | None) -> Home | None:
+    if project is None or bundle.is_bundled(project):
+        return None
+    return Home(project, file if is_file(file := project / settings.NAME) else None)
+
+
+def unmarked(file: Path, folders: Sequence[Path]) -> Home:
+    """The editor's folder, unless it only holds other projects. Or else the file alone."""
+    around = [folder for folder in folders if file.is_relative_to(folder)]
+    folder = max(around, key=lambda one: len(one.parts), default=None)
+    if not folder or discovery.is_home(folder) or bundle.is_bundled(file):
+        return Home(file)
+    if discovery.project_at(folder) == folder:
+        return Home(folder)
+    places = {path.parent for path in discovery.find([folder], Files({}), DiagnosticList())}
+    return Home(file if any(bundle.is_bundled(p) or marked(p) for p in places) else folder)
+
+
+def in_a_window(folder: Path) -> Iterator[Home]:
+    """Those to check before any file is opened: the folder's own, and those directly in it."""
+    own = _home(discovery.project_at(folder))
+    inside = (file.parent for file in folder.glob(f"[!.]*/{settings.NAME}") if is_file(file))
+    yield from filter(None, [own, *map(_home, sorted(inside))])
 
 
 class _Open:
@@ -37,7 +74,7 @@ def _is_yaml(path: Path) -> bool:
     return path.suffix.lower() in (".yaml", ".yml")
 
 
-class Projects:
+class OpenProjects:
     """Changes are only noted, so a burst of keys costs one parse."""
 
     def __init__(self) -> None:
@@ -102,9 +139,9 @@ class Projects:
                 self._open[home] = earlier.get(home) or _Open(home)
             return self._open[home]
 
-        for home in (home for folder in self._folders for home in homes.in_a_window(folder)):
+        for home in (home for folder in self._folders for home in in_a_window(folder)):
             keep(home)
-        marks = {path: homes.marked(path.parent) for path in self._texts}
+        marks = {path: marked(path.parent) for path in self._texts}
         # A file with no project of its own may be in a pack of another's.
         for path in sorted(marks, key=lambda path: marks[path] is None):
             for home in self._likely_homes(path, marks[path]):
@@ -119,5 +156,5 @@ class Projects:
         yield from filter(None, [marked])
         yield from [home for home, one in self._open.items() if one.reads(path)]
         if not _is_yaml(path):
-            yield from [] if marked else [homes.unmarked(path, self._folders)]
+            yield from [] if marked else [unmarked(path, self._folders)]
             yield Home(path)

@@ -11,11 +11,11 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
-from gkdsl.lsp import diagnostics
-from gkdsl.lsp.places import Places
-from gkdsl.lsp.projects import Projects
+from gkdsl.ide.document import Document
+from gkdsl.lsp import protocol
+from gkdsl.lsp.projects import OpenProjects
+from gkdsl.lsp.protocol import Places
 from gkdsl.model.diagnostic import Diagnostic
-from gkdsl.writing.document import Document
 
 # In seconds. Keys that have queued up behind a check all come within the first.
 _SETTLING, _BETWEEN_LOOKS = 0.005, 0.5
@@ -32,11 +32,11 @@ class _Protocol(LanguageServerProtocol):
             raise
 
 
-class Server(LanguageServer):
+class EditorServer(LanguageServer):
     def __init__(self, version: str, scratch: Path) -> None:
         # Whole texts, because pygls would count a form feed or a U+2028 as the end of a line.
         super().__init__("gkdsl", version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
-        self.projects, self.places = Projects(), Places(scratch)
+        self.projects, self.places = OpenProjects(), Places(scratch)
         self.was_shut_down = False
         self._versions: dict[str, int] = {}  # of the open files
         self._published: dict[str, list[Diagnostic]] = {}
@@ -90,7 +90,7 @@ class Server(LanguageServer):
         if self.was_shut_down:
             return
         old = self._published
-        self._published = new = diagnostics.by_address(self.projects.all(), self.places)
+        self._published = new = protocol.by_address(self.projects.all(), self.places)
         # Clearing comes first: an opened file moves to the editor's spelling of its address, and
         # the editor takes both spellings for the one file.
         cleared = [address for address in old if address not in new]
@@ -98,7 +98,7 @@ class Server(LanguageServer):
             # The same message may have a new hint, which matters only where someone is looking.
             is_watched = address in self._versions and address in new
             if address in touched or is_watched or new.get(address) != old.get(address):
-                shown = [diagnostics.shown(one, self.places) for one in new.get(address, ())]
+                shown = [protocol.shown(one, self.places) for one in new.get(address, ())]
                 self.text_document_publish_diagnostics(
                     types.PublishDiagnosticsParams(address, shown, self._versions.get(address))
                 )
@@ -113,13 +113,13 @@ class Server(LanguageServer):
             self.workspace_semantic_tokens_refresh(None)
 
 
-def _started(server: Server, _: object) -> None:
+def _started(server: EditorServer, _: object) -> None:
     server.places.codec = server.workspace.position_codec
     _folders_changed(server, None)
     server.keep_looking()
 
 
-def _folders_changed(server: Server, event: object) -> None:
+def _folders_changed(server: EditorServer, event: object) -> None:
     root = [] if event else filter(None, [server.workspace.root_uri])
     # Not its keys, which pygls has unquoted already.
     addresses = [folder.uri for folder in server.workspace.folders.values()] or root
@@ -127,29 +127,29 @@ def _folders_changed(server: Server, event: object) -> None:
     server.publish_soon()
 
 
-def _opened(server: Server, params: types.DidOpenTextDocumentParams) -> None:
+def _opened(server: EditorServer, params: types.DidOpenTextDocumentParams) -> None:
     file = params.text_document
     server.set_text(file.uri, file.text, file.version)
 
 
-def _changed(server: Server, params: types.DidChangeTextDocumentParams) -> None:
+def _changed(server: EditorServer, params: types.DidChangeTextDocumentParams) -> None:
     file = params.text_document
     server.set_text(file.uri, server.workspace.get_text_document(file.uri).source, file.version)
 
 
-def _closed(server: Server, params: types.DidCloseTextDocumentParams) -> None:
+def _closed(server: EditorServer, params: types.DidCloseTextDocumentParams) -> None:
     server.set_text(params.text_document.uri, None)
 
 
-def _saved(server: Server, _: object) -> None:
+def _saved(server: EditorServer, _: object) -> None:
     server.follow_the_disk()
 
 
-def _shut_down(server: Server, _: object) -> None:
+def _shut_down(server: EditorServer, _: object) -> None:
     server.was_shut_down = True
 
 
-_NOTIFICATIONS: dict[str, Callable[[Server, Any], None]] = {
+_NOTIFICATIONS: dict[str, Callable[[EditorServer, Any], None]] = {
     types.INITIALIZED: _started,
     types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
     types.TEXT_DOCUMENT_DID_OPEN: _opened,

@@ -103,7 +103,7 @@ class Entry:
         return spans[0].through(spans[-1]) if spans else self.field.span
 
 
-class Line(NamedTuple):
+class SourceLine(NamedTuple):
     """An entry, at its place in a file."""
 
     entry: Entry
@@ -130,7 +130,7 @@ class Declaration(NamedTuple):
     id: Word
     name: Text | None
     parent: Word | None
-    lines: tuple[Line, ...]
+    lines: tuple[SourceLine, ...]
     span: Span
     braces: Span | None = None  # from `{` to `}`
     broken: bool = False  # a line could not be read at all, so any field may be missing

@@ -14,7 +14,7 @@ Severity = Literal["error", "warning", "note"]
 _PARTICULAR = re.compile(r"`[^`]*`|\S*[A-Z0-9]\S*")
 
 
-class Mend(NamedTuple):
+class QuickFix(NamedTuple):
     """A change of text that a hint comes to, for an editor to make."""
 
     text: str
@@ -26,16 +26,16 @@ class Advice(str):
     """A hint that can be followed with no more thought, in any one of these ways."""
 
     __slots__ = ("mends",)
-    mends: tuple[Mend, ...]
+    mends: tuple[QuickFix, ...]
 
 
-def advice(hint: str, *mends: Mend) -> str:
+def advice(hint: str, *mends: QuickFix) -> str:
     made = Advice(hint)
     made.mends = mends
     return made
 
 
-class Later:
+class LazyHint:
     """A hint that is costly to work out, so that is left until its message is shown."""
 
     __slots__ = ("work_out",)
@@ -47,7 +47,7 @@ class Later:
         return str(self.work_out())
 
 
-Hint = str | Later
+Hint = str | LazyHint
 
 
 class Diagnostic(NamedTuple):
@@ -60,8 +60,8 @@ class Diagnostic(NamedTuple):
     also: tuple[tuple[Span, str], ...] = ()
 
     @property
-    def mends(self) -> tuple[Mend, ...]:
-        hint = self.hint.work_out() if isinstance(self.hint, Later) else self.hint
+    def mends(self) -> tuple[QuickFix, ...]:
+        hint = self.hint.work_out() if isinstance(self.hint, LazyHint) else self.hint
         return hint.mends if isinstance(hint, Advice) else ()
 
     def data(self) -> dict[str, Any]:
@@ -82,7 +82,7 @@ def _place_data(at: Span | str) -> dict[str, Any]:
     return {"file": at.source.name, "line": line, "column": column}
 
 
-class Refusal(Exception):
+class DiagnosticError(Exception):
     """Stops the piece of work in hand, with the message that says why."""
 
     def __init__(
@@ -97,7 +97,7 @@ class Refusal(Exception):
         self.diagnostic = Diagnostic(code, message, at, hint, severity)
 
 
-class Stopped(Exception):
+class AlreadyReported(Exception):
     """The work cannot go on, for reasons that have been reported already."""
 
 
@@ -125,13 +125,13 @@ class Reporter(ABC):
         """Takes a refusal as an error, so that the work after this piece goes on."""
         try:
             yield
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             self.add(refusal.diagnostic)
-        except Stopped:
+        except AlreadyReported:
             pass
 
 
-class Findings(Reporter):
+class DiagnosticList(Reporter):
     """Everything that one piece of work reports."""
 
     def __init__(self) -> None:
@@ -222,4 +222,4 @@ def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
 
 
 def perhaps(text: str, old: str | Span = "") -> str:
-    return advice(f"Did you mean `{text}`?", Mend(text, old))
+    return advice(f"Did you mean `{text}`?", QuickFix(text, old))

@@ -16,7 +16,7 @@ class Address(NamedTuple):
     at: Span
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Words in one style, or a picture with its caption."""
 
     words: str
@@ -30,7 +30,7 @@ class Passage(NamedTuple):
 
     sort: str
     at: Span
-    runs: Sequence[Run] = ()
+    runs: Sequence[TextRun] = ()
     inner: Sequence["Passage"] = ()
     start: int = 1  # of a numbered list
     align: str = "left"  # of a table's cell

@@ -1,10 +1,11 @@
-"""Exact numbers, and how they are rounded and shown."""
+"""Exact numbers: how they are rounded and shown, and the units that they can be written in."""
 
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 
 Exact = int | Fraction
+_MILE = Fraction("1.609344")
 
 
 def exact(value: Exact | str) -> Exact:
@@ -50,3 +51,41 @@ def percent(chance: Exact | float) -> str:
     if chance in (0, 1):
         return f"{int(chance) * 100}%"
     return f"{min(max(nearest(Fraction(chance) * 1000), 1), 999) / 10:.1f}%"
+
+
+# What each measures, and its size.
+UNITS: dict[str, tuple[str, Exact]] = {
+    "km": ("length", 1000),
+    "m": ("length", 1),
+    "mi": ("length", _MILE * 1000),
+    "t": ("mass", 1000),
+    "kg": ("mass", 1),
+    "lb": ("mass", Fraction("0.45359237")),
+    "kph": ("speed", 1),
+    "km/h": ("speed", 1),
+    "mph": ("speed", _MILE),
+    "cm": ("table", 10),
+    "mm": ("table", 1),
+}
+_WORDS = {
+    "km": "kms kilometers kilometres kilometer kilometre",
+    "m": "meters metres meter metre",
+    "mi": "miles mile",
+    "t": "tonnes tonne tons ton",
+    "kg": "kgs kilos kilograms kilogram",
+    "lb": "lbs pounds",
+    "kph": "kmh kmph km/hr",
+    "mph": "mi/h",
+    "cm": "centimeters centimetres",
+    "mm": "millimeters millimetres",
+}
+SPELT_OUT = {word: unit for unit, words in _WORDS.items() for word in words.split()}
+
+
+def alike(unit: str) -> list[str]:
+    """Those that measure the same thing."""
+    return [name for name in UNITS if unit in UNITS and UNITS[name][0] == UNITS[unit][0]]
+
+
+def converted(value: Exact, unit: str, to: str) -> Exact:
+    return exact(Fraction(value * UNITS[unit][1], UNITS[to][1]))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from gkdsl.model.declaration import Declaration, Line
-from gkdsl.model.layer import Layer, Pack
+from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.numbers import Exact
 from gkdsl.model.shape import Key, Kind
 from gkdsl.model.span import Span
@@ -16,6 +16,33 @@ Parts = Mapping[str, Any]
 Word = TypeVar("Word", bound=str)
 
 
+@dataclass(frozen=True, slots=True)
+class Pack:
+    """Another project, whose records this one uses."""
+
+    name: str
+    revision: int
+
+    def __str__(self) -> str:
+        return f"{self.name}, revision {self.revision}"
+
+
+class Layer(NamedTuple):
+    rank: int
+    folder: Path
+    pack: Pack | None = None
+    uses: frozenset[int] = frozenset()  # the ranks of the packs that it builds on
+    is_bundled: bool = False  # true of the library's files even when they are the project
+
+    @property
+    def is_library(self) -> bool:
+        return self.rank == 0
+
+    @property
+    def is_project(self) -> bool:
+        return self.rank > 0 and self.pack is None
+
+
 class Mention(NamedTuple):
     """A place where a source names a record."""
 
@@ -23,7 +50,7 @@ class Mention(NamedTuple):
     span: Span
 
 
-class Placed(list[Parts]):
+class PlacedList(list[Parts]):
     """A list inside an entry, as edits have left it, with the place of each of its entries."""
 
     def __init__(self, entries: Sequence[Parts], places: list[Span]) -> None:
@@ -33,7 +60,7 @@ class Placed(list[Parts]):
 
 def places_inside(entries: Sequence[Parts], at: Span) -> list[Span]:
     """`at` is the place of the entry that holds the list."""
-    return list(entries.places) if isinstance(entries, Placed) else [at] * len(entries)
+    return list(entries.places) if isinstance(entries, PlacedList) else [at] * len(entries)
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -50,7 +77,9 @@ class Record:
     depth: int = 0
     amended: bool = False
     values: dict[str, Any] = field(default_factory=dict)
-    given: dict[str, Line | Span] = field(default_factory=dict)  # the fields that it sets itself
+    given: dict[str, SourceLine | Span] = field(
+        default_factory=dict
+    )  # the fields that it sets itself
     # The places of the entries of any list that is not just as one line gives it.
     edited: dict[str, list[Span]] = field(default_factory=dict)
     faulty: frozenset[str] = frozenset()
@@ -124,7 +153,7 @@ class Record:
         """Of a list's entries. Like `at`, it gives none in a lower layer."""
         count, record = len(self.entries(name)), self
         while count and name not in record.edited:
-            if isinstance(line := record.given.get(name), Line):
+            if isinstance(line := record.given.get(name), SourceLine):
                 return [line.place(span) for span in line.entry.value_spans]
             if not record.base or record.base.layer.rank < record.layer.rank:
                 return [record.span] * count
@@ -148,7 +177,7 @@ class Record:
                 return record.span
             record = record.base
         given = record.given[name]
-        return given.value_span if isinstance(given, Line) else given
+        return given.value_span if isinstance(given, SourceLine) else given
 
     def ancestors(self) -> Iterator["Record"]:
         parent = self.parent
@@ -187,7 +216,7 @@ def _has_unknown(values: Parts) -> bool:
         sort = type(value)
         if sort is dict:
             waiting += value.values()
-        elif sort is list or sort is Placed:
+        elif sort is list or sort is PlacedList:
             waiting += value
         elif value is None:
             return True

@@ -5,10 +5,9 @@ from typing import Literal, NamedTuple
 
 from gkdsl.model.cost import INTERNAL, Cost
 from gkdsl.model.frozen import Frozen
-from gkdsl.model.layer import Pack
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
-from gkdsl.model.record import Record
+from gkdsl.model.record import Pack, Record
 from gkdsl.model.span import Span
 
 NEUTRAL = "#4a4f54"

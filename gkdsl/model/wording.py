@@ -1,8 +1,17 @@
-"""English for messages and cards."""
+"""English for messages and cards, and the ways to spell one word."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import partial
+
+ID = re.compile(r"[a-z][a-z0-9_]*")
+RESERVED = re.compile(r"all|none|x[0-9]+")
+BRITISH = {"armour": "armor", "manoeuvre": "maneuver", "colour": "color", "defence": "defense"}
+_BRITISH_WORD = re.compile("|".join(BRITISH))
+
+# An accent may be saved with its letter, or after it.
+composed = partial(unicodedata.normalize, "NFC")
 
 
 def a(noun: str) -> str:
@@ -51,3 +60,11 @@ def alphabetical(name: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", name.casefold())
     plain = re.sub(r"^\W+", "", "".join(c for c in letters if not unicodedata.combining(c)))
     return [p.zfill(12) if p.isdigit() else p for p in re.split(r"([0-9]+)", plain) if p]
+
+
+def american(word: str) -> str:
+    return _BRITISH_WORD.sub(lambda found: BRITISH[found[0]], word)
+
+
+def is_id(word: str) -> bool:
+    return bool(ID.fullmatch(word)) and not RESERVED.fullmatch(word)

@@ -7,10 +7,10 @@ from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.cost import Cost
 from gkdsl.model.diagnostic import Problems
-from gkdsl.model.lacking import in_one_line
-from gkdsl.model.layer import Layer
 from gkdsl.model.ledger import Term
+from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import decimal, plain, signed
+from gkdsl.model.record import Layer
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted, listed
@@ -34,7 +34,7 @@ _SAMPLES: dict[Sample, str] = {
 }
 
 
-class Finding(NamedTuple):
+class AuditResult(NamedTuple):
     unit: Unit
     cost: Cost
     status: Status
@@ -118,7 +118,7 @@ class Accuracy(NamedTuple):
 
 
 class Audit(NamedTuple):
-    findings: Sequence[Finding]
+    findings: Sequence[AuditResult]
     unprinted: int
     estimated: Sequence[Kind]
 
@@ -141,7 +141,7 @@ class Audit(NamedTuple):
         """What the costs here are called."""
         return " or ".join(sorted({one.cost.printed_word for one in self.findings})) or "printed"
 
-    def having(self, status: Status) -> list[Finding]:
+    def having(self, status: Status) -> list[AuditResult]:
         return [finding for finding in self.findings if finding.status == status]
 
     def summary(self) -> list[str]:
@@ -219,7 +219,7 @@ def audit(
             unprinted += 1
         elif unit.is_evidence:
             status, sample = _status(cost, erratum), _sample(unit, cost, catalog)
-            findings.append(Finding(unit, cost, status, erratum, sample))
+            findings.append(AuditResult(unit, cost, status, erratum, sample))
             _judge(findings[-1], tolerance, problems)
     kinds = (u.record.kind for _, u in units if u.cost and u.cost.calculation.basis == "estimate")
     return Audit(findings, unprinted, list(dict.fromkeys(kinds)))
@@ -235,7 +235,7 @@ def _status(cost: Cost, erratum: str | None) -> Status:
     return "matches" if cost.printed == cost.computed else "differs"
 
 
-def _judge(finding: Finding, tolerance: Fraction | None, problems: Problems) -> None:
+def _judge(finding: AuditResult, tolerance: Fraction | None, problems: Problems) -> None:
     unit, cost = finding.unit, finding.cost
     at, printed = unit.printed.at, f"`{unit.id}` is {cost.printed_word} at {cost.printed}"
     excuse = "If that is meant" if cost.stated else "If the book is wrong"

@@ -1,17 +1,17 @@
 """Sets each unit's price against its worth, and against what is usual for its kind."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from math import log
 from statistics import StatisticsError, correlation
 from typing import Any, Literal, NamedTuple
 
+from gkdsl.model.combat import Norm, Point, ValuedLine, Valuer, Worth
 from gkdsl.model.cost import shown
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.lacking import in_one_line
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.missing import in_one_line
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, counted, listed
-from gkdsl.model.worth import Line, Norm, Point, Valuer, Worth
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -48,7 +48,7 @@ class Judged(NamedTuple):
     unit: Unit
     worth: Worth
     norm: Norm
-    line: Line | None = None
+    line: ValuedLine | None = None
 
     @property
     def label(self) -> str:
@@ -135,7 +135,7 @@ class Judged(NamedTuple):
         }
 
 
-def _label(line: Line) -> str:
+def _label(line: ValuedLine) -> str:
     count = f"{line.times} × " if line.times != 1 else ""
     options = f" ({', '.join(line.options)})" if line.options else ""
     return f"{count}{line.unit.id}{options}"
@@ -152,7 +152,7 @@ class Total(NamedTuple):
     price: float  # their share of the force's price
     worth: float
     fair_price: float | None  # None if no line is judged
-    others: Sequence[Line]  # of kinds that have no worth
+    others: Sequence[ValuedLine]  # of kinds that have no worth
 
     @property
     def ratio(self) -> float | None:
@@ -270,7 +270,9 @@ def judge_force(catalog: Catalog, force: Unit) -> Balance:
     valuer = catalog.valuer
     if not valuer or (lines := valuer.lines(force)) is None:
         message = f"`{force.id}` is {a(force.kind)}, and not a force that has points."
-        raise Refusal("no-cost", message, hint="Name a force, or nothing to judge every unit.")
+        raise DiagnosticError(
+            "no-cost", message, hint="Name a force, or nothing to judge every unit."
+        )
     units = [Judged(it.unit, it.worth, valuer.norm(it.unit.kind), it) for it in lines if it.worth]
     judged = [(it, it.line.times) for it in units if it.line and it.verdict != "unknown"]
     price: float = sum((it.price or 0) * times for it, times in judged)
@@ -294,11 +296,6 @@ def balance(
                 found.append(judge(catalog, unit))
                 progress("Fighting it out", done, len(units))
             return Balance([unit for unit in found if unit], valuer)
-    raise Refusal("no-cost", "The project's games have no points, so there is nothing to balance.")
-
-
-def worths(catalog: Catalog, units: Iterable[Unit]) -> dict[Unit, float]:
-    """Those that are known."""
-    valuer = catalog.valuer
-    found = ((unit, valuer.worth(unit)) for unit in units) if valuer else ()
-    return {unit: worth.value for unit, worth in found if worth and worth.value is not None}
+    raise DiagnosticError(
+        "no-cost", "The project's games have no points, so there is nothing to balance."
+    )

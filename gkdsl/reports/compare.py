@@ -6,13 +6,13 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.shape import FiguresShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
 from gkdsl.reports.balance import Judged, judge
-from gkdsl.reports.in_words import in_words
-from gkdsl.schema.as_source import values_of
+from gkdsl.reports.plain_words import in_words
+from gkdsl.schema.source_text import values_of
 from gkdsl.workspace.catalog import Catalog
 
 # These tell of the record, and not of the unit.
@@ -115,9 +115,11 @@ def _duels(catalog: Catalog, unit: Unit, enemy: Unit) -> list[Duel]:
     for side in (unit, enemy):
         if judge(catalog, side) is None:
             message = f"`{side.id}` is {a(side.kind)}, which has no fight to compare."
-            raise Refusal("no-odds", message, hint="`gkdsl odds` covers more kinds of unit.")
+            raise DiagnosticError(
+                "no-odds", message, hint="`gkdsl odds` covers more kinds of unit."
+            )
     if (found := judge(catalog, enemy)) and found.worth.value is None:
-        raise Refusal("no-odds", f"A fight against {enemy.name} needs {found.lacks}.")
+        raise DiagnosticError("no-odds", f"A fight against {enemy.name} needs {found.lacks}.")
     assert catalog.valuer
     ours, theirs = catalog.valuer.kill_rates(unit, enemy), catalog.valuer.kill_rates(enemy, unit)
     if ours is None or theirs is None:

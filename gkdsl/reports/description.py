@@ -6,23 +6,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gkdsl.emit.data.json_data import as_data, record_data, unit_data
-from gkdsl.model.declaration import Line
+from gkdsl.model.declaration import SourceLine
 from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.arguments import Signature
-from gkdsl.schema.as_source import values_of
 from gkdsl.schema.bundle import is_bundled
-from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.parts import parts_of
+from gkdsl.schema.source_text import values_of
+from gkdsl.workspace.catalog import Catalog, parts_of
 
 # The heading has these, or the fields say the same.
 _NOT_DERIVED = {field.name for field in fields(Unit)} | {"tv", "nation", "nation_years"}
 _NOT_RULES = ("source", "origin", "notes", "nation")
 
 
-class Setting(NamedTuple):
+class FieldDescription(NamedTuple):
     name: str
     value: object
     text: list[str]  # as source, with an entry for each of a list's
@@ -38,7 +37,7 @@ class Setting(NamedTuple):
         }
 
 
-class Argument(NamedTuple):
+class ArgumentHelp(NamedTuple):
     name: str
     required: bool
     about: str
@@ -47,9 +46,9 @@ class Argument(NamedTuple):
 class Description(NamedTuple):
     catalog: Catalog
     unit: Unit
-    settings: list[Setting]
+    settings: list[FieldDescription]
     derived: dict[str, Any]
-    takes: list[Argument] | None  # None for a kind that never takes any
+    takes: list[ArgumentHelp] | None  # None for a kind that never takes any
     parts: list[Unit]
 
     @property
@@ -92,7 +91,7 @@ class Description(NamedTuple):
 def description(catalog: Catalog, unit: Unit) -> Description:
     record = unit.record
     settings = [
-        Setting(name, value, _text(value, shape), list(_setters(record, name)))
+        FieldDescription(name, value, _text(value, shape), list(_setters(record, name)))
         for name, shape in record.kind.fields.items()
         if (value := record.value(name)) is not None or name in record
     ]
@@ -163,14 +162,14 @@ def _setters(record: Record, name: str) -> Iterator[Record]:
         yield setter
         lines = setter.declaration.lines
         given = setter.given[name]
-        only_edits = isinstance(given, Line) and all(
+        only_edits = isinstance(given, SourceLine) and all(
             line.entry.verb for line in lines if line.entry.field.text == given.entry.field.text
         )
         base = setter.base
         setter = base.set_by(name) if only_edits and base and name in base else None
 
 
-def _derived(unit: Unit, settings: list[Setting]) -> dict[str, Any]:
+def _derived(unit: Unit, settings: list[FieldDescription]) -> dict[str, Any]:
     """The exported figures that say more than the fields do."""
     given = {setting.name: as_data(setting.value) for setting in settings}
     said = [_known(value) for value in given.values() if isinstance(value, dict)]
@@ -189,13 +188,13 @@ def _known(figures: dict[str, Any]) -> dict[str, Any]:
     return {name: figure for name, figure in figures.items() if figure is not None}
 
 
-def _takes(record: Record, catalog: Catalog) -> list[Argument] | None:
+def _takes(record: Record, catalog: Catalog) -> list[ArgumentHelp] | None:
     takes = catalog.takes(record.kind.name)
     if takes is None:
         return None
     signature, shapes = Signature.declared_by(record, takes), _argument_shapes(record, catalog)
     return [
-        Argument(name, name in signature.required, _about(shapes.get(name)))
+        ArgumentHelp(name, name in signature.required, _about(shapes.get(name)))
         for name in signature.in_order
     ]
 

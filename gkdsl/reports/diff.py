@@ -1,22 +1,106 @@
-"""What changed between two exports."""
+"""What changed between two files, folders or exports."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gkdsl import games
+from gkdsl.emit import requests
 from gkdsl.emit.data.exported_types import BY_QUALITY
-from gkdsl.emit.data.json_data import HEADING
+from gkdsl.emit.data.json_data import FORMAT, HEADING, export, unit_data
+from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
-from gkdsl.reports.exports import Exports
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.span import Span
+from gkdsl.syntax.decoding import decode
+from gkdsl.workspace import files
+from gkdsl.workspace.workspace import Workspace
 
+Exports = Mapping[str, Mapping[str, Any]]  # by game
 # Where a record is declared is no change to it. Its other costs only echo a change that is shown.
 _BOOKKEEPING = ("bundled", "amended", "pack", BY_QUALITY)
 # Keys inside a field that earlier releases did not export.
 _ADDED_INSIDE = ("stated", "paid")
 
 
-class Change(NamedTuple):
+def read_export(path: Path) -> Exports:
+    source = decode(str(path), files.read(path, limits.EXPORT_BYTES))
+    hint = "Give a file that `gkdsl build --format json` wrote, or sources."
+    refusal = DiagnosticError(
+        "bad-export", "This is not one of gkdsl's JSON exports.", str(path), hint
+    )
+    try:
+        data = json.loads(source.text, parse_constant=int)
+    except json.JSONDecodeError as error:
+        at = Span(source, error.pos, error.pos + 1)
+        raise DiagnosticError("bad-export", "This JSON is damaged here.", at, hint) from None
+    except (RecursionError, ValueError):
+        raise refusal from None
+    if not (isinstance(data, dict) and isinstance(data.get("game"), str) and "format" in data):
+        raise refusal
+    if data["format"] != FORMAT:
+        message = f"This export is not of format {FORMAT}, the one that this gkdsl reads."
+        raise DiagnosticError(
+            "bad-export", message, str(path), "A later gkdsl may have written it."
+        )
+    sections = [section for key, section in data.items() if key not in HEADING]
+    if _too_deep(data) or not all(
+        isinstance(section, dict) and all(isinstance(entry, dict) for entry in section.values())
+        for section in sections
+    ):
+        raise refusal
+    return {data["game"]: data}
+
+
+def _too_deep(data: Any) -> bool:
+    level = [data]
+    for _ in range(limits.NESTING):
+        inner = (part.values() if isinstance(part, dict) else part for part in level)
+        level = [value for values in inner for value in values if isinstance(value, (dict, list))]
+    return bool(level)
+
+
+def as_exports(sides: list[Workspace | Exports], library: bool) -> list[Exports]:
+    wanted = _under_review(sides, library)
+    found = [_exports(side, wanted) if isinstance(side, Workspace) else side for side in sides]
+    # An export holds one game, so it says nothing of a project's others.
+    games = {game for side in sides if not isinstance(side, Workspace) for game in side} or GAMES
+    return [{game: data for game, data in side.items() if game in games} for side in found]
+
+
+def _under_review(sides: list[Workspace | Exports], library: bool) -> dict[str, set[str]]:
+    """The ids on either side, by game. Each project is asked for all of them that it knows."""
+    wanted: dict[str, set[str]] = {}
+    for side in sides:
+        if isinstance(side, Workspace):
+            for catalog in side.catalogs_or_default:
+                ids = {unit.id for unit in catalog.under_review(library)}
+                wanted.setdefault(catalog.game.id, set()).update(ids)
+        else:
+            for game, data in side.items():
+                ids = {
+                    id_ for section in data.values() if isinstance(section, dict) for id_ in section
+                }
+                wanted.setdefault(game, set()).update(ids)
+    return wanted
+
+
+def _exports(workspace: Workspace, wanted: dict[str, set[str]]) -> Exports:
+    exports = {}
+    for game in (game for game in GAMES if game in wanted):
+        catalog = workspace.catalog(game)
+        declared = catalog.names.all(catalog.game.kinds)
+        keys = [d.key for d in declared if d.layer.is_project or d.id in wanted[game]]
+        job = requests.job(workspace, catalog, [], requests.BuildRequest())
+        exports[game] = export(replace(job, included=catalog.units(keys)), unit_data)
+    return exports
+
+
+class FieldChange(NamedTuple):
     field: str
     old: Any
     new: Any
@@ -29,7 +113,7 @@ class Difference(NamedTuple):
     id: str
     old: Mapping[str, Any]
     new: Mapping[str, Any]
-    changes: list[Change]
+    changes: list[FieldChange]
 
     @property
     def name(self) -> str:
@@ -77,7 +161,7 @@ def _is_set(group: Mapping[str, Any]) -> bool:
     return any(it.get("overridden") or it.get("mark") == "calibrated" for it in figures)
 
 
-def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[Change]:
+def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[FieldChange]:
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
@@ -92,7 +176,7 @@ def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[Change]:
         for name in dict.fromkeys([*was, *now]):
             yield from _changes(was.get(name), now.get(name), f"{path}[{name}]", game)
     else:
-        yield Change(path, old, new)
+        yield FieldChange(path, old, new)
 
 
 def _are_lines(value: Any) -> bool:

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from gkdsl.model.bill import BillLine, bill, has_shares
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.lacking import in_one_line
-from gkdsl.model.ledger import Term
+from gkdsl.calibration.results import FitAccuracy, held_out_error
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.ledger import BillLine, Term, bill, has_shares
+from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import plain, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
-from gkdsl.reports.calibration import Accuracy, held_out_error
 from gkdsl.workspace.catalog import Catalog
 
 _MARKS = {
@@ -25,7 +24,7 @@ class Explanation(NamedTuple):
     unit: Unit
     points: str
     ledger: Term | None
-    accuracy: Accuracy | None
+    accuracy: FitAccuracy | None
 
     def data(self) -> dict[str, Any]:
         unit, cost = self.unit, self.unit.cost
@@ -102,9 +101,11 @@ def _printed(total: BillLine, points: str) -> Iterator[str]:
 
 def explanation(catalog: Catalog, unit: Unit) -> Explanation:
     if catalog.game.points is None:
-        raise Refusal("no-cost", f"{catalog.game.title} has no points, so there is no cost.")
+        raise DiagnosticError(
+            "no-cost", f"{catalog.game.title} has no points, so there is no cost."
+        )
     if unit.cost is None and unit.price is None and not unit.other_ledgers:
         message = f"`{unit.id}` is {a(unit.kind)} with no price of its own."
-        raise Refusal("no-cost", message, hint="Explain a unit that has it.")
+        raise DiagnosticError("no-cost", message, hint="Explain a unit that has it.")
     ledger = unit.cost.calculation.ledger if unit.cost else unit.price
     return Explanation(unit, catalog.game.points, ledger, held_out_error(catalog.rules, ledger))

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from gkdsl.model.odds import Odds
+from gkdsl.model.combat import Odds
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.lookup import lookup

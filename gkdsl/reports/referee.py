@@ -4,14 +4,29 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from gkdsl import games
-from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, Stopped, did_you_mean
-from gkdsl.model.lacking import in_one_line
+from gkdsl.model.diagnostic import (
+    AlreadyReported,
+    Diagnostic,
+    DiagnosticError,
+    DiagnosticList,
+    Reporter,
+    did_you_mean,
+)
+from gkdsl.model.missing import in_one_line
+from gkdsl.model.record import Record
+from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
 from gkdsl.reports.balance import Judged, judge_force
-from gkdsl.resolve.clashes import clashes
-from gkdsl.workspace.entries import Entry, enter, organisers_files
+from gkdsl.resolve.declarations import Declared, clashes, in_the_library
+from gkdsl.resolve.memo import Memo
+from gkdsl.resolve.names import Names
+from gkdsl.resolve.records import Records
+from gkdsl.rules.rulebook import Rulebook
+from gkdsl.schema import shapes
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.files import real
 from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import Workspace
 
@@ -27,7 +42,80 @@ SECTIONS: dict[Topic, str] = {
 }
 
 
-class Finding(NamedTuple):
+class SubmittedList(NamedTuple):
+    catalog: Catalog  # the organiser's records, with the entrant's lists and own designs
+    amended: dict[Key, list[Declared]]  # the entrant's versions of the organiser's records
+    own: dict[Key, list[Declared]]  # his records that the organiser does not have
+
+
+def organisers_files(
+    entrant: Workspace, organiser: Workspace | None, problems: Reporter
+) -> list[SourceFile]:
+    """An entrant's file must never count as the organiser's."""
+    if organiser is None:
+        return []
+    entered = {real(file.path) for file in entrant.own_sources if not file.layer.is_bundled}
+    shared = [file for file in organiser.own_sources if real(file.path) in entered]
+    if shared and {*map(real, entrant.project.paths)} != {*map(real, organiser.project.paths)}:
+        message = "This file is in both the entrant's project and the organiser's."
+        hint = "Keep entries outside the organiser's folder, and name just the entry as the PATH."
+        raise DiagnosticError("nested-project", message, str(shared[0].path), hint)
+    if shared:
+        message = (
+            "The entrant's project is also the organiser's. Its house rules, tables and packs "
+            "apply, and its records count as the entrant's."
+        )
+        problems.warn("nested-project", message, str(organiser.project.paths[0]))
+    return [file for file in organiser.sources if file not in shared]
+
+
+def enter(
+    game_id: str, entrant: Workspace, organiser: Workspace | None, files: Sequence[SourceFile]
+) -> SubmittedList:
+    """`files` are the organiser's. With no organiser, the library and the default rules apply."""
+    game, memo = games.load(game_id), Memo()
+    names = Names(game_id, list(game.kinds), memo, is_whole=True)
+    added = [one for file in files for one in file.declared.get(game_id, ())]
+    official: dict[Key, list[Declared]] = {}
+    for one in (*in_the_library(game_id), *added):
+        official.setdefault(one.key, []).append(one)
+    top_rank = max((file.layer.rank for file in files), default=0)
+    amended: dict[Key, list[Declared]] = {}
+    own: dict[Key, list[Declared]] = {}
+    for file in entrant.sources:
+        layer = file.layer._replace(rank=top_rank + file.layer.rank)
+        for one in file.declared.get(game_id, ()):
+            rivals = official.get(one.key, [])
+            if not one.kind or _words(one) in map(_words, rivals):
+                continue  # a copy of the organiser's, as when the entrant uses his pack
+            moved = Declared(one.kind, one.id, layer, one.path, one.declaration)
+            (amended if rivals else own).setdefault(one.key, []).append(moved)
+            # A list says what he brings, so all of that is priced, whatever its id.
+            if not rivals or one.kind in game.armies:
+                added.append(moved)
+    names.replace((), added)
+
+    def adjust(record: Record) -> Record:
+        if record.layer.rank <= top_rank:
+            return record
+        base = record.base
+        while base and base.layer.rank > top_rank:
+            base = base.base
+        if organiser and record.key in amended:
+            base = organiser.catalog(game_id).record(record.key)  # even if he does not extend it
+        return game.without_stated_prices(record, base)
+
+    rules = organiser.catalog(game_id).rules if organiser else Rulebook(game_id, {}, {}, None)
+    records = Records(names, lambda kind: shapes.kind(game_id, kind), memo, adjust)
+    return SubmittedList(Catalog(game, names, rules, memo, records), amended, own)
+
+
+def _words(declared: Declared) -> list[list[str]]:
+    """Line by line, since a line's end also ends a comment."""
+    return [line.split() for line in declared.declaration.span.text.splitlines()]
+
+
+class RefereeFinding(NamedTuple):
     topic: Topic
     unit: Unit
     message: str
@@ -44,9 +132,9 @@ class Ruling(NamedTuple):
     rules: str  # whose, in words
     budget: int | None
     least: int  # its cost, or else that of the lines that have one
-    findings: Sequence[Finding]
+    findings: Sequence[RefereeFinding]
 
-    def having(self, topic: Topic) -> list[Finding]:
+    def having(self, topic: Topic) -> list[RefereeFinding]:
         return [finding for finding in self.findings if finding.topic == topic]
 
     @property
@@ -94,15 +182,17 @@ def referee(
     used = catalog.with_references([force])
     budget, least = game.spending(force)
     failures = list(_failures(entry, force, used, problems))
-    findings = [Finding(topic, force, found.message) for topic, found in failures]
+    findings = [RefereeFinding(topic, force, found.message) for topic, found in failures]
     problems.extend(found for _, found in failures)
     for unit in used:
         findings += _changes(entry, unit)
-    findings += (Finding("morale", *found) for found in game.morale_discounts(force, catalog))
+    findings += (
+        RefereeFinding("morale", *found) for found in game.morale_discounts(force, catalog)
+    )
     balance = judge_force(catalog, force)
     findings += (_bargain(one, points) for one in balance.having("bargain"))
     if balance.total and balance.total.verdict == "bargain":
-        findings.append(Finding("bargain", force, balance.total.summary))
+        findings.append(RefereeFinding("bargain", force, balance.total.summary))
     rules = "the bundled library and the default rules"
     if organiser:
         project = organiser.project
@@ -112,7 +202,7 @@ def referee(
 
 def _check_sources(entrant: Workspace, organiser: Workspace | None, problems: Reporter) -> None:
     """The entrant's settings, tables and packs are not used, so their mistakes do not matter."""
-    found = Findings()
+    found = DiagnosticList()
     if organiser:
         organiser.check(found)
     found.extend(entrant.project.about_the_files)
@@ -124,12 +214,12 @@ def _check_sources(entrant: Workspace, organiser: Workspace | None, problems: Re
 def _stop_on_errors(found: Sequence[Diagnostic], problems: Reporter) -> None:
     if errors := [one for one in found if one.severity == "error"]:
         problems.extend(errors)
-        raise Stopped
+        raise AlreadyReported
 
 
 def _find(
     wanted: str, entrant: Workspace, organiser: Workspace | None, files: Sequence[SourceFile]
-) -> tuple[Entry, Unit]:
+) -> tuple[SubmittedList, Unit]:
     *prefix, id_ = wanted.lower().split(":")
     known: list[str] = []
     for game in map(games.load, games.GAMES):
@@ -140,15 +230,15 @@ def _find(
                     return entry, entry.catalog.unit((kind, id_), Unit)
             known += entry.catalog.names.ids(game.armies)
     hint = did_you_mean(id_, known, "Name the entrant's file or folder after the force's id.")
-    raise Refusal(
+    raise DiagnosticError(
         "unknown-id", f"There is no force with points called {quoted(wanted)}.", hint=hint
     )
 
 
 def _failures(
-    entry: Entry, force: Unit, used: Sequence[Unit], problems: Reporter
+    entry: SubmittedList, force: Unit, used: Sequence[Unit], problems: Reporter
 ) -> Iterator[tuple[Topic, Diagnostic]]:
-    catalog, found, allowed = entry.catalog, Findings(), Findings()
+    catalog, found, allowed = entry.catalog, DiagnosticList(), DiagnosticList()
     with catalog.problems.collecting(found):
         catalog.unit(force.record.key, Unit)
     for unit in used:
@@ -181,7 +271,7 @@ def _failures(
         yield "unpriced", Diagnostic("no-price", message, at, hint)
 
 
-def _changes(entry: Entry, unit: Unit) -> Iterator[Finding]:
+def _changes(entry: SubmittedList, unit: Unit) -> Iterator[RefereeFinding]:
     game, key = entry.catalog.game, unit.record.key
     versions = entry.amended.get(key) or entry.own.get(key) or []
     lines = [line for one in versions for line in one.declaration.lines]
@@ -196,7 +286,7 @@ def _changes(entry: Entry, unit: Unit) -> Iterator[Finding]:
             result = "The units that the entrant lists are priced."
         else:
             result = f"The organiser's version counts{f', at {price}' if price else ''}."
-        yield Finding("amended", unit, f"The entrant {change}. {result}")
+        yield RefereeFinding("amended", unit, f"The entrant {change}. {result}")
     elif versions and unit.kind not in game.armies:
         parent = unit.record.parent
         what = f"A variant of {parent.name}" if parent else f"A new {unit.kind.replace('_', ' ')}"
@@ -204,16 +294,16 @@ def _changes(entry: Entry, unit: Unit) -> Iterator[Finding]:
             what += f" that changes {choices(fields, 'and')}"
         if unit.cost:
             what += ", with no price here" if unit.cost.value is None else f", at {price}"
-        yield Finding("own_design", unit, f"{what}.")
+        yield RefereeFinding("own_design", unit, f"{what}.")
     for line in lines:
         if (name := line.entry.field.text) in game.price_fields(unit.kind):
             written = " ".join(line.value_span.text.split())
-            yield Finding("stated", unit, f"`{name}: {written}` earns no discount here.")
+            yield RefereeFinding("stated", unit, f"`{name}: {written}` earns no discount here.")
 
 
-def _bargain(line: Judged, points: str) -> Finding:
+def _bargain(line: Judged, points: str) -> RefereeFinding:
     times = f", {line.ratio:.1f}× that" if line.ratio else ""
     fair = f"a fair price for its kind is {line.fair_price or 0:.0f}{times}"
-    return Finding(
+    return RefereeFinding(
         "bargain", line.unit, f"`{line.label}` costs {line.shown_price} {points} each, and {fair}."
     )

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from gkdsl.model.change import Change
 from gkdsl.model.cost import Cost, shown
-from gkdsl.model.diagnostic import Findings, Refusal
+from gkdsl.model.design import DesignChange
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.model.numbers import plain, signed
 from gkdsl.model.shape import FiguresShape, ItemShape, ListShape, QuantityShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
-from gkdsl.schema.as_source import value_of, values_of
+from gkdsl.schema.source_text import value_of, values_of
 from gkdsl.workspace.catalog import Catalog
 
 
-class Step(NamedTuple):
-    change: Change
+class PricedChange(NamedTuple):
+    change: DesignChange
     cost: Cost
     label: str
     line: str  # the field as the source would then have it
@@ -41,7 +41,7 @@ class Step(NamedTuple):
 class Steps(NamedTuple):
     now: Cost
     points: str
-    steps: list[Step]
+    steps: list[PricedChange]
     worth: float | None  # as it is now
 
     def data(self) -> dict[str, Any]:
@@ -71,7 +71,7 @@ class Steps(NamedTuple):
             rows.append([step.label, cost, gap, *self._worth_cells(step)])
         return rows
 
-    def _worth_cells(self, step: Step) -> list[str]:
+    def _worth_cells(self, step: PricedChange) -> list[str]:
         if step.worth is None:
             return ["", ""]
         if self.worth is None:
@@ -84,7 +84,9 @@ def steps(catalog: Catalog, unit: Unit) -> Steps:
     changes = catalog.game.changes(unit, catalog)
     if changes is None or unit.cost is None:
         message = f"`{unit.id}` is {a(unit.kind)}, whose cost has no figures to step."
-        raise Refusal("no-cost", message, hint="Leave out `--steps`, or explain a single unit.")
+        raise DiagnosticError(
+            "no-cost", message, hint="Leave out `--steps`, or explain a single unit."
+        )
     tried = list(_priced(catalog, unit, changes))
     return Steps(unit.cost, catalog.game.points or "", tried, _worth(catalog, unit))
 
@@ -94,7 +96,7 @@ def _worth(catalog: Catalog, unit: Unit) -> float | None:
     return worth.value if worth else None
 
 
-def _priced(catalog: Catalog, unit: Unit, changes: list[Change]) -> Iterator[Step]:
+def _priced(catalog: Catalog, unit: Unit, changes: list[DesignChange]) -> Iterator[PricedChange]:
     """Leaves out what a source could not say without an error."""
     for change in changes:
         if not _in_range(change.after, _shape(change)):
@@ -103,7 +105,7 @@ def _priced(catalog: Catalog, unit: Unit, changes: list[Change]) -> Iterator[Ste
         value = record.values[change.field]
         if isinstance(shape, ListShape) and len(value) < shape.checks.get("minItems", 0):
             continue
-        trial, found = catalog.supposing(record), Findings()
+        trial, found = catalog.supposing(record), DiagnosticList()
         with trial.problems.collecting(found):
             changed = trial.unit(unit.record.key, Unit)
         if (cost := changed.cost) and all(
@@ -111,10 +113,10 @@ def _priced(catalog: Catalog, unit: Unit, changes: list[Change]) -> Iterator[Ste
         ):
             line = f"{change.field}: {', '.join(values_of(value, shape))}"
             label = change.label or _label(change, unit)
-            yield Step(change, cost, label, line, _worth(catalog, changed))
+            yield PricedChange(change, cost, label, line, _worth(catalog, changed))
 
 
-def _shape(change: Change) -> Shape:
+def _shape(change: DesignChange) -> Shape:
     shape = change.record.kind.fields[change.field]
     return shape.entry if isinstance(shape, ListShape) else shape
 
@@ -130,7 +132,7 @@ def _in_range(value: Any, shape: Shape | None) -> bool:
     return (least is None or value >= least) and (most is None or value <= most)
 
 
-def _label(change: Change, unit: Unit) -> str:
+def _label(change: DesignChange, unit: Unit) -> str:
     before, after = (value_of(value, _shape(change)) for value in (change.before, change.after))
     whose = "" if change.record is unit.record else f"{change.record.name}: "
     return f"{whose}{change.field.replace('_', ' ')} {before} → {after}"

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Argument, Item, Number, Value, Word
-from gkdsl.model.diagnostic import Refusal, closest, did_you_mean, perhaps
+from gkdsl.model.diagnostic import DiagnosticError, closest, did_you_mean, perhaps
 from gkdsl.model.record import Record
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -15,9 +15,8 @@ from gkdsl.model.shape import (
     SwitchShape,
     Takes,
 )
-from gkdsl.model.wording import choices, quoted
+from gkdsl.model.wording import american, choices, quoted
 from gkdsl.resolve.names import Names
-from gkdsl.syntax.spelling import american
 
 # The argument of an edit that says which group inside a record it is for.
 WITHIN = "in"
@@ -74,7 +73,9 @@ class Naming:
         head = self._item.head.span
         hint = perhaps(guess) if guess and value.span != head else self._takes()
         what = "a rating" if value.span == head else f"{quoted(value.span.text)} here"
-        raise Refusal("bad-argument", f"{quoted(head.text)} cannot take {what}.", value.span, hint)
+        raise DiagnosticError(
+            "bad-argument", f"{quoted(head.text)} cannot take {what}.", value.span, hint
+        )
 
     def _takes_a_list(self, bare: str, flags: list[str]) -> bool:
         nests, head = self._shape.nests, self._item.head
@@ -97,13 +98,15 @@ class Naming:
                 message = (
                     f"`{WITHIN}` goes only in an `add`, `remove` or `change`, before any `to`."
                 )
-                raise Refusal("bad-argument", message, word.span)
+                raise DiagnosticError("bad-argument", message, word.span)
             message = f"{owner} takes no argument called {quoted(word.span.text)}."
-            raise Refusal(
+            raise DiagnosticError(
                 "bad-argument", message, word.span, did_you_mean(name, named, self._takes())
             )
         if name in given:
-            raise Refusal("bad-argument", f"`{name}` is given twice.", word.span, "Keep one.")
+            raise DiagnosticError(
+                "bad-argument", f"`{name}` is given twice.", word.span, "Keep one."
+            )
         return name
 
     def _suits(self, value: Value, name: str) -> bool:

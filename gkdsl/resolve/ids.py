@@ -5,9 +5,9 @@ import unicodedata
 from functools import lru_cache
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Mend, Refusal, advice
+from gkdsl.model.diagnostic import DiagnosticError, QuickFix, advice
 from gkdsl.model.span import Span
-from gkdsl.syntax.spelling import ID, RESERVED, is_id
+from gkdsl.model.wording import ID, RESERVED, is_id
 
 _SOUNDS = "a,b,v,g,d,e,zh,z,i,k,l,m,n,o,p,r,s,t,u,f,kh,ts,ch,sh,shch,,y,,e,yu,ya,l,o,ae"
 _LATIN = dict(zip(map(ord, "абвгдежзиклмнопрстуфхцчшщъыьэюяłøæ"), _SOUNDS.split(","), strict=True))
@@ -16,13 +16,15 @@ _LATIN = dict(zip(map(ord, "абвгдежзиклмнопрстуфхцчшщъ
 def check_id(id_: str, at: Span) -> None:
     if RESERVED.fullmatch(id_):
         message = f"`{id_}` is a word of the language, so it cannot be an id."
-        raise Refusal("bad-id", message, at, advice(f"Try `my_{id_}`.", Mend(f"my_{id_}")))
+        raise DiagnosticError(
+            "bad-id", message, at, advice(f"Try `my_{id_}`.", QuickFix(f"my_{id_}"))
+        )
     if len(id_) > limits.ID_LENGTH:
-        raise Refusal("limit", f"An id can have at most {limits.ID_LENGTH} characters.", at)
+        raise DiagnosticError("limit", f"An id can have at most {limits.ID_LENGTH} characters.", at)
     if not ID.fullmatch(id_):
         message = "An id has only the letters a to z, digits and `_`, and starts with a letter."
         hint = f'Try `{id_from(id_)}`. The "name in quotes" after it can be anything.'
-        raise Refusal("bad-id", message, at, advice(hint, Mend(id_from(id_))))
+        raise DiagnosticError("bad-id", message, at, advice(hint, QuickFix(id_from(id_))))
 
 
 @lru_cache(maxsize=1024)

@@ -1,22 +1,58 @@
 """One `add`, `remove` or `change` of the entries of a list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, Item, Text, Unknown, Word
-from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, quoted
-from gkdsl.resolve.dropped import dropped
 from gkdsl.resolve.scalars import is_none
 from gkdsl.resolve.values import ValueReader
 from gkdsl.schema import validation
-from gkdsl.schema.as_source import values_of
+from gkdsl.schema.source_text import values_of
 
 
-class Draft(NamedTuple):
+def dropped(
+    old: Parts, named: Parts, new: Parts, shape: ItemShape, at: Span
+) -> Iterator[Diagnostic]:
+    """`named` is what stands before `to`, and `new` has the arguments that the line is given."""
+    if not (name := shape.rest) or not new.get(name) or shape.nests:
+        return
+    if lost := _unasked(old.get(name, ()), named.get(name, ()), new[name]):
+        things = choices(values_of(lost, shape.parts[name]), "and")
+        whole = ", ".join(values_of([*new[name], *lost], shape.parts[name]))
+        it = "it" if len(lost) == 1 else "them"
+        message = f"This `change` also drops {things}."
+        hint = (
+            f"The new list replaces the whole of the old one. To keep {it}, list `{whole}`."
+            f" To drop {it}, name {it} before `to`."
+        )
+        yield Diagnostic("change-drops", message, at, hint, "warning")
+
+
+def _unasked(old: Sequence[Parts], named: Sequence[Parts], new: Sequence[Parts]) -> list[Parts]:
+    lost, gained = _without(old, new), _without(new, old)
+    unnamed = _without(lost, named)
+
+    def is_swapped(kind: str | None) -> bool:
+        """A rifle for an SMG, in a list of several kinds, needs no more words."""
+        out, unsaid, back = (
+            sum(entry.get("kind") == kind for entry in some) for some in (lost, unnamed, gained)
+        )
+        return kind is not None and out == unsaid <= back
+
+    return [entry for entry in unnamed if not is_swapped(entry.get("kind"))]
+
+
+def _without(entries: Sequence[Parts], others: Sequence[Parts]) -> list[Parts]:
+    keys = {(other.get("kind"), other["id"]) for other in others}
+    return [entry for entry in entries if (entry.get("kind"), entry["id"]) not in keys]
+
+
+class EditableList(NamedTuple):
     """A copy of a list, which edits change in place."""
 
     name: str  # for messages
@@ -47,7 +83,7 @@ class Edit(NamedTuple):
             return self.pattern
         return {key: given for key, given in self.pattern.items() if key in self.naming}
 
-    def apply(self, draft: Draft) -> None:
+    def apply(self, draft: EditableList) -> None:
         if self.verb == "add":
             draft.lines.append(self.pattern)
             draft.spans.append(self.at)
@@ -71,24 +107,24 @@ def matches(line: Any, pattern: Any) -> bool:
     return bool(line == pattern)
 
 
-def _shown(draft: Draft, numbers: Sequence[int]) -> str:
+def _shown(draft: EditableList, numbers: Sequence[int]) -> str:
     item, lines = draft.shape.entry, [draft.lines[n] for n in numbers[:8]]
     if isinstance(item, ItemShape) and item.nests:
         lines = [{key: given for key, given in line.items() if key != item.rest} for line in lines]
     return choices(values_of(lines, draft.shape), "and")
 
 
-def _find(draft: Draft, pattern: Any, at: Span) -> list[int]:
+def _find(draft: EditableList, pattern: Any, at: Span) -> list[int]:
     found = [n for n, line in enumerate(draft.lines) if matches(line, pattern)]
     if not found:
         some = range(len(draft.lines))
         hint = f"It has {_shown(draft, some)}." if some else f"`{draft.name}` is empty so far."
         message = f"Nothing in `{draft.name}` matches {quoted(at.text)}."
-        raise Refusal("no-match", message, at, hint)
+        raise DiagnosticError("no-match", message, at, hint)
     return found
 
 
-def _remove(draft: Draft, pattern: Any, at: Span) -> None:
+def _remove(draft: EditableList, pattern: Any, at: Span) -> None:
     lines, spans = draft.lines, draft.spans
     found = _find(draft, pattern, at)
     if isinstance(pattern, dict) and "count" in pattern:
@@ -97,7 +133,7 @@ def _remove(draft: Draft, pattern: Any, at: Span) -> None:
         left, present = pattern["count"], sum(lines[n].get("count", 1) for n in found)
         if left > present:
             message = f"It has only {present} of these, not {left}."
-            raise Refusal("no-match", message, at)
+            raise DiagnosticError("no-match", message, at)
         for n in found:
             count = lines[n].get("count", 1)
             lines[n] = {**lines[n], "count": max(0, count - left)}
@@ -107,21 +143,21 @@ def _remove(draft: Draft, pattern: Any, at: Span) -> None:
         del lines[n], spans[n]
 
 
-def _change(draft: Draft, edit: Edit) -> None:
+def _change(draft: EditableList, edit: Edit) -> None:
     name, shape, lines, spans = draft.name, draft.shape.entry, draft.lines, draft.spans
     entry, pattern, _, at, reader, warnings = edit
     if not isinstance(shape, ItemShape):
         message = f"The entries of `{name}` have no arguments to change."
-        raise Refusal("bad-edit", message, at, "Use `remove` and `add`.")
+        raise DiagnosticError("bad-edit", message, at, "Use `remove` and `add`.")
     found = _find(draft, edit.sought, at)
     if len(found) > 1:
         message = f"There are {len(found)} lines that this could change, and `change` needs one."
         hint = f"Write the one of {_shown(draft, found)} that you mean, and then `to (…)`."
-        raise Refusal("many-matches", message, at, hint)
+        raise DiagnosticError("many-matches", message, at, hint)
     [place] = found
     if not (entry.to.arguments if entry.to else pattern != edit.sought):
         hint = "Give the new arguments in brackets."
-        raise Refusal("bad-edit", "This `change` changes nothing.", at, hint)
+        raise DiagnosticError("bad-edit", "This `change` changes nothing.", at, hint)
     if not entry.to:
         warnings.extend(dropped(lines[place], {}, pattern, shape, at))
         lines[place], spans[place] = lines[place] | pattern, at
@@ -130,7 +166,7 @@ def _change(draft: Draft, edit: Edit) -> None:
     changed, settings = _changed(lines[place], entry.to, shape, reader)
     present = lines[place].get("count", 1)
     if (picked := pattern.get("count", present)) > present:
-        raise Refusal("no-match", f"It has only {present} of these, not {picked}.", at)
+        raise DiagnosticError("no-match", f"It has only {present} of these, not {picked}.", at)
     if len(reader.mistakes) == before:
         warnings.extend(dropped(lines[place], pattern, settings, shape, at))
     if picked == present:

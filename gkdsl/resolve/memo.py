@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, TypeVar, TypeVarTuple
 
-from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
 
 _MOST_PASSING = 10_000
 _SEARCH = object()  # a fact that marks the answers that depend on it as searches
@@ -73,7 +73,7 @@ class Memo(Reporter):
         if answer.trail and self._trail is not None:
             self._trail.append(answer)
         if answer.refusal:
-            raise Refusal(*answer.refusal[:5])
+            raise DiagnosticError(*answer.refusal[:5])
         return answer.value
 
     def _work_out(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> _Answer:
@@ -81,7 +81,7 @@ class Memo(Reporter):
         self._needs, self._trail = set(), []
         try:
             answer.value, answer.refusal = work(*arguments), None
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             answer.value, answer.refusal = None, refusal.diagnostic
         finally:
             answer.needs, answer.trail = tuple(self._needs), self._trail or None
@@ -102,7 +102,7 @@ class Memo(Reporter):
     def searching(self) -> AbstractContextManager[None]:
         """For a question that reads many records only to pick some: their errors are not its."""
         self.depend_on(_SEARCH)
-        return self.collecting(Findings())
+        return self.collecting(DiagnosticList())
 
     def start_tracking(self) -> None:
         self._needs.clear()

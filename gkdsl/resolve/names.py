@@ -6,11 +6,11 @@ from typing import Any
 
 from gkdsl.model import limits
 from gkdsl.model.declaration import Word
-from gkdsl.model.diagnostic import Later, Refusal, closest, perhaps
-from gkdsl.model.layer import Layer
+from gkdsl.model.diagnostic import DiagnosticError, LazyHint, closest, perhaps
+from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.wording import a, listed, quoted
-from gkdsl.resolve.declared import NO_KIND, Declared, in_the_library
+from gkdsl.resolve.declarations import NO_KIND, Declared, in_the_library
 from gkdsl.resolve.memo import Memo
 
 
@@ -113,22 +113,25 @@ class Names:
         here = {declared.kind for declared in found if declared.layer.rank == rank}
         return [kind for kind in kinds if kind in here]
 
-    def suggestion(self, word: str, kinds: tuple[str, ...], otherwise: str) -> Later:
-        return Later(lambda: self._nearest(word, kinds) or otherwise)
+    def suggestion(self, word: str, kinds: tuple[str, ...], otherwise: str) -> LazyHint:
+        return LazyHint(lambda: self._nearest(word, kinds) or otherwise)
 
     def _work_out_nearest(self, word: str, kinds: tuple[str, ...], asker: str = "") -> str:
         found = closest(word, (id_ for id_ in self.ids(kinds) if id_ != asker))
         return perhaps(found) if found else ""
 
-    def unknown(self, word: Word, kinds: tuple[str, ...], asker: str = "") -> Refusal:
+    def unknown(self, word: Word, kinds: tuple[str, ...], asker: str = "") -> DiagnosticError:
         """`asker` is the id of a record that cannot mean itself."""
         wanted = listed((kind.replace("_", " ") for kind in kinds), "or")
         message = f"There is no {wanted} called {quoted(word.span.text)}."
         if other := self.kinds_of(word.text, self.kinds):
             hint = f"`{word.text}` is {a(other[0])}, and {a(wanted)} is needed here."
-            return Refusal("unknown-id", message, word.span, hint)
-        return Refusal(
-            "unknown-id", message, word.span, Later(lambda: self._advice(word.text, kinds, asker))
+            return DiagnosticError("unknown-id", message, word.span, hint)
+        return DiagnosticError(
+            "unknown-id",
+            message,
+            word.span,
+            LazyHint(lambda: self._advice(word.text, kinds, asker)),
         )
 
     def _work_out_advice(self, word: str, kinds: tuple[str, ...], asker: str) -> str:

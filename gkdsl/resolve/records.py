@@ -1,18 +1,42 @@
 """Declarations to records: follows `extends`, parents first, and only as records are asked for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from gkdsl.model import limits
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Diagnostic, Findings
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.record import Mention, Record
-from gkdsl.model.shape import Key, Kind
+from gkdsl.model.shape import ItemShape, Key, Kind, ListShape, ReferenceShape, Shape, SwitchShape
 from gkdsl.model.wording import titled
-from gkdsl.resolve.declared import Declared
+from gkdsl.resolve.declarations import Declared
 from gkdsl.resolve.fields import Filler
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
 from gkdsl.resolve.values import ValueReader
+
+
+def references(record: Record) -> Iterator[Key]:
+    if record.parent:
+        yield record.parent.key
+    for name, shape in record.kind.fields.items():
+        yield from _within(record.value(name), shape)
+
+
+def _within(value: Any, shape: Shape | None, kind: str | None = None) -> Iterator[Key]:
+    match shape if value else None:
+        case SwitchShape(uses=uses) if uses:
+            yield uses
+        case ReferenceShape(kinds=kinds):
+            yield kind or kinds[0], value
+        case ListShape(entry=of_entries):
+            for entry in value:
+                yield from _within(entry, of_entries)
+        case ItemShape(head=head, parts=parts):
+            for name, inner in value.items():
+                yield from _within(
+                    inner, parts.get(name), value.get("kind") if name == head else None
+                )
 
 
 class Records:
@@ -37,7 +61,7 @@ class Records:
         record, found = self.get(key), []
         if record.base and record.declaration.parent:
             found.append(Mention(record.base.key, record.declaration.parent.span))
-        with self._memo.collecting(Findings()):
+        with self._memo.collecting(DiagnosticList()):
             readings = self._filler.fill(_emptied(record, record.declaration), complete=True)
         return found + [
             Mention(key, line.place(at)) for line, read in readings for key, at in read.mentions
@@ -47,7 +71,7 @@ class Records:
         self, record: Record, declaration: Declaration
     ) -> tuple[Record, list[Diagnostic]]:
         """The record as it would be with other lines of its own, and what is wrong with those."""
-        again, found = _emptied(record, declaration), Findings()
+        again, found = _emptied(record, declaration), DiagnosticList()
         with self._memo.collecting(found):
             self._filler.fill(again, bool(record.base) == bool(declaration.parent))
         return again, found.all

@@ -4,9 +4,8 @@ import re
 from typing import Any
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
-from gkdsl.model.diagnostic import Mend, Refusal, advice, perhaps
-from gkdsl.model.measures import SPELT_OUT, UNITS, alike, converted
-from gkdsl.model.numbers import Exact, decimal
+from gkdsl.model.diagnostic import DiagnosticError, QuickFix, advice, perhaps
+from gkdsl.model.numbers import SPELT_OUT, UNITS, Exact, alike, converted, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -15,10 +14,9 @@ from gkdsl.model.shape import (
     SwitchShape,
     TextShape,
 )
-from gkdsl.model.wording import choices, quoted
+from gkdsl.model.wording import american, choices, quoted
 from gkdsl.schema.validation import check, example, wrong_form
 from gkdsl.syntax import writer
-from gkdsl.syntax.spelling import american
 
 _FLAGS = {"yes": True, "no": False, "true": True, "false": False}
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
@@ -33,7 +31,7 @@ def read_scalar(value: Value, shape: Shape, label: str) -> Any:
     if isinstance(value, Unknown):
         if shape.may_be_unknown:
             return None
-        raise Refusal("bad-value", f"`{label}` cannot be left unknown.", value.span)
+        raise DiagnosticError("bad-value", f"`{label}` cannot be left unknown.", value.span)
     data: Any = None
     if isinstance(shape, QuantityShape):
         if shape.words and isinstance(value, (Word, Text)) and value.text.lower() in shape.words:
@@ -55,9 +53,9 @@ def _text(value: Value, shape: TextShape, label: str) -> str | None:
     if shape.is_word and not (shape.offered and isinstance(value, Text)):
         return value.text if isinstance(value, Word) else None
     if not isinstance(value, Text):
-        text = Mend(writer.text(value.span.text))
+        text = QuickFix(writer.text(value.span.text))
         hint = advice(f'Write it as "{value.span.text[:60]}".', text)
-        raise Refusal("bad-value", f"`{label}` takes text in quotes.", value.span, hint)
+        raise DiagnosticError("bad-value", f"`{label}` takes text in quotes.", value.span, hint)
     return value.text
 
 
@@ -70,8 +68,8 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     unit = shape.unit
     if shape.whole and _THOUSANDS.fullmatch(value.span.text):
         message = f"The point in `{value.span.text}` could mean a decimal or thousands."
-        whole = Mend(value.span.text.replace(".", ""))
-        raise Refusal(
+        whole = QuickFix(value.span.text.replace(".", ""))
+        raise DiagnosticError(
             "digit-comma",
             message,
             value.span,
@@ -80,7 +78,7 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     if value.unit and not unit:
         hint = "It is a figure of the game's own, so a real measurement does not carry over."
         hint = f"{hint * (value.unit in UNITS)} {example(shape, label)}".strip()
-        raise Refusal("bad-unit", f"`{label}` takes no unit here.", value.span, hint)
+        raise DiagnosticError("bad-unit", f"`{label}` takes no unit here.", value.span, hint)
     if value.unit == unit or (unit == "x" and not value.unit):
         return max(value.value, -value.value) if shape.unsigned else value.value
     if unit not in UNITS:
@@ -91,9 +89,9 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     hint = perhaps(f"{figure}{meant}") if meant in units else example(shape, label)
     if not value.unit:
         ways = [figure + name for name in units]
-        hint = advice(f"Say which is meant, as in {choices(ways[:2])}.", *map(Mend, ways))
+        hint = advice(f"Say which is meant, as in {choices(ways[:2])}.", *map(QuickFix, ways))
     message = f"`{label}` needs one of the units {choices(units)}."
-    raise Refusal("bad-unit", message, value.span, hint)
+    raise DiagnosticError("bad-unit", message, value.span, hint)
 
 
 def read_figures(value: Value, shape: FiguresShape, label: str) -> Any:
@@ -126,4 +124,4 @@ def read_free(value: Value, label: str) -> str | Exact | None:
     if isinstance(value, (Number, Figures)):
         return value.value if isinstance(value, Number) and not value.unit else value.span.text
     message = f"`{label}` takes a word, a figure or text, not {quoted(value.span.text)}."
-    raise Refusal("bad-value", message, value.span)
+    raise DiagnosticError("bad-value", message, value.span)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value, Word
-from gkdsl.model.diagnostic import Diagnostic, Mend, Refusal, advice
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, QuickFix, advice
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import (
     FiguresShape,
@@ -17,14 +17,13 @@ from gkdsl.model.shape import (
     SwitchShape,
 )
 from gkdsl.model.span import Span
-from gkdsl.model.wording import a, titled
+from gkdsl.model.wording import a, american, titled
 from gkdsl.resolve.arguments import Naming, Signature
 from gkdsl.resolve.names import Names
 from gkdsl.resolve.scalars import is_none, read_figures, read_free, read_scalar
 from gkdsl.schema import validation
 from gkdsl.syntax import writer
-from gkdsl.syntax.mends import with_argument
-from gkdsl.syntax.spelling import american
+from gkdsl.syntax.quick_fixes import with_argument
 
 Data = dict[str, Any]
 _COUNTED = re.compile(r"([0-9]+) ?[x×] ")
@@ -40,7 +39,7 @@ class ValueReader:
         self.mistakes: list[Diagnostic | None] = []
         self.mentions: list[Mention] = []
 
-    def report(self, refusal: Refusal) -> None:
+    def report(self, refusal: DiagnosticError) -> None:
         self.mistakes.append(refusal.diagnostic)
 
     def value(self, value: Value, shape: Shape, label: str, partial: bool = False) -> Any:
@@ -52,7 +51,7 @@ class ValueReader:
             if type(shape) is FiguresShape:
                 return read_figures(value, shape, label)
             return read_scalar(value, shape, label)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             self.report(refusal)
             return unknown_entry(shape)
 
@@ -66,7 +65,7 @@ class ValueReader:
     ) -> None:
         try:
             validation.check(data, shape, label, at)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             self.report(refusal)
         seen = set()
         for entry, span in zip(data, spans, strict=True) if shape.unique else ():
@@ -74,7 +73,7 @@ class ValueReader:
             if name is not None and name in seen:
                 message = f"`{name}` is in `{label}` twice."
                 hint = "Keep one. In a variant, `change` or `remove` the inherited one."
-                self.report(Refusal("duplicate-entry", message, span, hint))
+                self.report(DiagnosticError("duplicate-entry", message, span, hint))
             seen.add(name)
 
     def _reference(
@@ -85,17 +84,21 @@ class ValueReader:
             return "", None
         if isinstance(value, Text):
             near = self.names.suggestion(value.text, kinds, "`gkdsl list` shows the ids.")
-            raise Refusal("bad-value", f"`{label}` takes an id, without quotes.", value.span, near)
+            raise DiagnosticError(
+                "bad-value", f"`{label}` takes an id, without quotes.", value.span, near
+            )
         if not isinstance(value, Word):
             raise validation.wrong_form(shape, label, value.span)
         if is_none(value):
-            raise Refusal("bad-value", "`none` cannot stand here.", value.span, "Leave it out.")
+            raise DiagnosticError(
+                "bad-value", "`none` cannot stand here.", value.span, "Leave it out."
+            )
         id_, found = self._find(value.text, shape, kinds)
         if len(found) > 1:
             message = f"`{id_}` is both {a(found[0])} and {a(found[1])}."
             ways = (with_argument(value.span, f"kind: {kind}") for kind in found)
             hint = advice(f"Say which, as in `{id_}(kind: {found[0]})`.", *ways)
-            raise Refusal("ambiguous-id", message, value.span, hint)
+            raise DiagnosticError("ambiguous-id", message, value.span, hint)
         if found:
             self.mentions.append(Mention((found[0], id_), value.span))
             return found[0], id_
@@ -129,7 +132,7 @@ class ValueReader:
                 message = f"An entry of `{label}` takes no count."
                 hint = "Delete the count and its `x`."
                 hint += " Each has an entry of its own." * isinstance(value.head, Text)
-                raise Refusal("bad-argument", message, value.span, hint)
+                raise DiagnosticError("bad-argument", message, value.span, hint)
             count = Number(value.times, "", value.span._replace(end=value.head.span.start - 1))
             data["count"] = self.value(count, shape.parts["count"], "count") or 1
         # Without a sound head there is no telling which arguments are right.
@@ -147,7 +150,7 @@ class ValueReader:
             kind, id_ = self._reference(
                 item.head, head, label, _said_kind(item) if several else None
             )
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             self.report(refusal)
             return {name: None}
         return {name: id_, "kind": kind} if id_ and several else {name: id_}
@@ -156,10 +159,10 @@ class ValueReader:
         head, names = item.head, self.names
         if isinstance(head, Word) and not item.arguments and names.kinds_of(head.text, names.kinds):
             hint = _write_it_as(f'"{titled(name)}"({head.text})')
-            raise Refusal("bad-value", f"A {name} in quotes comes first.", head.span, hint)
+            raise DiagnosticError("bad-value", f"A {name} in quotes comes first.", head.span, hint)
         if isinstance(head, Text) and (inside := _COUNTED.match(head.text)):
             hint = _write_it_as(f"{inside[1]} x {writer.text(head.text[inside.end() :])}")
-            raise Refusal("bad-value", "A count goes before the quotes.", head.span, hint)
+            raise DiagnosticError("bad-value", "A count goes before the quotes.", head.span, hint)
 
     def spelled_out(self, item: Item, shape: ItemShape) -> Item:
         """`ROF2` as `rof(2)`, unless something has that very id."""
@@ -192,7 +195,9 @@ class ValueReader:
                 hint = f"Write it in brackets, as in `{typed}({shape.parts[name].example})`."
                 hint = advice(hint, with_argument(item.span, f"{name}: ?"))
                 self.report(
-                    Refusal("missing-argument", f"`{head}` needs its {name}.", item.span, hint)
+                    DiagnosticError(
+                        "missing-argument", f"`{head}` needs its {name}.", item.span, hint
+                    )
                 )
             data.setdefault(name, None)
         return data
@@ -203,7 +208,7 @@ class ValueReader:
         for argument in item.arguments:
             try:
                 name = naming.name_of(argument, data)
-            except Refusal as refusal:
+            except DiagnosticError as refusal:
                 self.report(refusal)
                 continue
             part = shape.parts.get(name)
@@ -230,7 +235,7 @@ class ValueReader:
 
 
 def _write_it_as(text: str) -> str:
-    return advice(f"Write it as `{text}`.", Mend(text))
+    return advice(f"Write it as `{text}`.", QuickFix(text))
 
 
 def _said_kind(item: Item) -> str | None:

@@ -1,26 +1,76 @@
-"""A game's bundled tables and coefficients, under a project's own rules."""
+"""A game's bundled tables and coefficients, under a project's calibration and house rules."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from gkdsl.model.ledger import Coefficient
-from gkdsl.model.numbers import Exact, exact
-from gkdsl.rules import procedures, tables
-from gkdsl.rules.calibration import Calibration
+from gkdsl.model.numbers import Exact, decimal, exact
+from gkdsl.model.span import Span
+from gkdsl.rules import procedures, table
 from gkdsl.rules.table import Table
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.decoding import decode
-from gkdsl.syntax.strict_yaml import Document
+from gkdsl.syntax.strict_yaml import YamlDocument
 
+NAME = "calibration"
+FORMAT = 2
+HEADING = """\
+# Written by `gkdsl calibrate --write`. Delete this file to undo it.
+# House rules win over it, so make your own changes in gkdsl.yaml.
+"""
 COEFFICIENTS = "coefficients"
 _ALL_TABLES = "*"
+
+
+class Calibration(NamedTuple):
+    game: str
+    formula: str
+    fitted_to: str
+    cards: int
+    held_out: Mapping[str, Exact]  # errors, in percent
+    figures: Mapping[str, Mapping[str, Exact]]  # by group and by name
+    document: YamlDocument | None = None
+
+    @property
+    def place(self) -> str:
+        return self.document.source.name if self.document else ""
+
+    def at(self, group: str, name: str) -> Span | str:
+        return self.document.at(("coefficients", group, name), key=True) if self.document else ""
+
+    @property
+    def identity(self) -> object:
+        """Equal for two readings of a file that has not changed."""
+        return self[:-1], self.place, self.document and self.document.source.text
+
+    def text(self) -> str:
+        data = {
+            "format": FORMAT,
+            "game": self.game,
+            "formula": self.formula,
+            "fitted_to": self.fitted_to,
+            "cards": self.cards,
+            "held_out": self.held_out,
+            "coefficients": self.figures,
+            "end": "yes",
+        }
+        return HEADING + "".join(_lines(data, ""))
+
+
+def _lines(data: Mapping[str, Any], indent: str) -> Iterator[str]:
+    for key, value in data.items():
+        if isinstance(value, Mapping):
+            yield f"{indent}{key}:\n"
+            yield from _lines(value, indent + "  ")
+        else:
+            yield f"{indent}{key}: {value if isinstance(value, str) else decimal(value, 6)}\n"
 
 
 @cache
 def bundled_data(game: str, name: str) -> Any:
     path = CARDS / game / "rules" / f"{name}.yaml"
-    return Document(decode(path.name, path.read_bytes())).data
+    return YamlDocument(decode(path.name, path.read_bytes())).data
 
 
 @cache
@@ -31,7 +81,7 @@ def bundled_names(game: str) -> list[str]:
 @cache
 def bundled_table(game: str, name: str) -> Table:
     # The tests check the bundled tables, so a run need not.
-    return tables.read(name, bundled_data(game, name))
+    return table.read(name, bundled_data(game, name))
 
 
 class Rulebook:

@@ -1,13 +1,15 @@
-"""A rules table."""
+"""A rules table, and how one is read from YAML's data."""
 
 from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import Exact, decimal
+from gkdsl.model.wording import titled
 
 Row = Mapping[str, Any]
+_FLAGS = {"yes": True, "no": False}
 
 
 class Column(NamedTuple):
@@ -18,7 +20,7 @@ class Column(NamedTuple):
     allows: Mapping[str, Any] = {}  # its own range or choices, as JSON Schema
 
 
-class Band(NamedTuple):
+class RowLimits(NamedTuple):
     """Which columns hold a row's limits. A row with no upper limit runs on for ever."""
 
     low: str | None  # None for a continuous table, whose rows start where the last one ends
@@ -34,7 +36,7 @@ class Table(NamedTuple):
     source: str
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
-    band: Band | None = None
+    band: RowLimits | None = None
     notes: tuple[str, ...] = ()
     alternative: tuple[str, str] | None = None  # the rule set's name, and the table it replaces
     on_sheet: bool = True
@@ -63,9 +65,64 @@ class Table(NamedTuple):
             return rows[0][column]
         sought = [str(word) for word in wanted.values()]
         sought += [] if value is None else [decimal(value)]
-        raise Refusal(
+        raise DiagnosticError(
             "table-gap",
             f"The table `{self.id}` gives no `{column}` for {', '.join(sought)}.",
             self.place,
             "A project's own copy of the table can add that row.",
         )
+
+
+def read(name: str, data: Any, place: str = "") -> Table:
+    """The table of a document whose shape is known to be sound."""
+    columns = tuple(
+        Column(
+            key,
+            about.get("label", titled(key)),
+            about["type"],
+            _flag(about, "on_sheet"),
+            _allows(about),
+        )
+        for key, about in data["columns"].items()
+    )
+    band = data.get("band")
+    other = data.get("alternative")
+    return Table(
+        name,
+        data["title"],
+        data.get("section", "House tables"),
+        data["source"],
+        columns,
+        tuple(_row(row, columns) for row in data["rows"]),
+        band
+        and RowLimits(band.get("from"), band["to"], tuple(band.get("per", ())), band.get("die")),
+        tuple(data.get("notes", ())),
+        other and (other["name"], other["replaces"]),
+        _flag(data, "on_sheet"),
+        data.get("order", 1000),
+        tuple(data.get("key", ())),
+        place,
+        data.get("procedure") in (True, "yes"),
+    )
+
+
+def _allows(about: Any) -> dict[str, Any]:
+    words = {"min": "minimum", "max": "maximum", "choices": "enum"}
+    return {word: about[key] for key, word in words.items() if key in about}
+
+
+def _flag(data: Any, key: str) -> bool:
+    return data.get(key, True) in (True, "yes")
+
+
+def _row(given: Any, columns: tuple[Column, ...]) -> Row:
+    if isinstance(given, list):
+        given = dict(zip((column.name for column in columns), given, strict=False))
+    row = {}
+    for column in columns:
+        cell = given.get(column.name)
+        if column.type == "flag" and isinstance(cell, str):
+            cell = _FLAGS.get(cell.lower(), cell)
+        row[column.name] = None if cell == "?" else cell
+    unknown = tuple(column.name for column in columns if given.get(column.name) == "?")
+    return {**row, "unknown": unknown}

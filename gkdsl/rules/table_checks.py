@@ -11,23 +11,22 @@ from gkdsl.model.diagnostic import Diagnostic, did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.shape import Schema
 from gkdsl.model.wording import choices, quoted
-from gkdsl.rules.table import Band, Row, Table
-from gkdsl.rules.tables import read
-from gkdsl.schema import documents, loading
+from gkdsl.rules.table import Row, RowLimits, Table, read
+from gkdsl.schema import bundle, validation
 from gkdsl.schema.shapes import shape_of
 from gkdsl.schema.validation import refusal
-from gkdsl.syntax.strict_yaml import Document
+from gkdsl.syntax.strict_yaml import YamlDocument
 
 Faults = Iterator[Diagnostic]
 
 
 def checked(
-    name: str, document: Document, replaces: Table | None = None
+    name: str, document: YamlDocument, replaces: Table | None = None
 ) -> tuple[Table | None, list[Diagnostic]]:
     """The table, or else what is wrong with it. Each check relies on those before it."""
-    schema = loading.load("table")
-    data = documents.as_schema_means(document.data, schema)
-    if found := list(documents.faults(document, (), data, schema)):
+    schema = bundle.load("table")
+    data = validation.as_schema_means(document.data, schema)
+    if found := list(validation.faults(document, (), data, schema)):
         return None, found
     table = read(name, data, document.source.name)
     usual = replaces or table
@@ -42,7 +41,7 @@ def checked(
     return table, []
 
 
-def _check_stands_in(table: Table, usual: Table, document: Document) -> Faults:
+def _check_stands_in(table: Table, usual: Table, document: YamlDocument) -> Faults:
     """Calculations and other programs rely on a bundled table's columns and bands."""
     has = {column.name: column.type for column in table.columns}
     lacks = [f"{c.name}: {c.type}" for c in usual.columns if has.get(c.name) != c.type]
@@ -54,8 +53,8 @@ def _check_stands_in(table: Table, usual: Table, document: Document) -> Faults:
         yield Diagnostic("bad-table", message, document.at(["columns"], key=True), hint)
 
 
-def _check_cells(table: Table, usual: Table, rows: list[Any], document: Document) -> Faults:
-    types = loading.load("cells")["properties"]
+def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocument) -> Faults:
+    types = bundle.load("cells")["properties"]
     kept = {column.name: column.allows for column in usual.columns}
     cells = {c.name: {**types[c.type], **c.allows, **kept.get(c.name, {})} for c in table.columns}
     names: Schema = {"properties": dict.fromkeys(cells, True), "additionalProperties": False}
@@ -63,7 +62,7 @@ def _check_cells(table: Table, usual: Table, rows: list[Any], document: Document
     for number, (given, row) in enumerate(zip(rows, table.rows, strict=True)):
         path = ("rows", number)
         if isinstance(given, dict):
-            yield from documents.faults(document, path, given, names)
+            yield from validation.faults(document, path, given, names)
         elif len(given) != len(cells):
             message = f"This row has {len(given)} cells, and the table has {len(cells)} columns."
             hint = "Put text that has a comma in quotes, and write `~` for an empty cell."
@@ -75,7 +74,7 @@ def _check_cells(table: Table, usual: Table, rows: list[Any], document: Document
                 yield refusal(error, shape_of(cells[name]), name, at).diagnostic
 
 
-def _check_keys(table: Table, usual: Table, document: Document) -> Faults:
+def _check_keys(table: Table, usual: Table, document: YamlDocument) -> Faults:
     if unknown := [name for name in usual.key if name not in table.rows[0]]:
         message = f"The table has no column {choices(unknown)}."
         yield Diagnostic("bad-table", message, document.at(["key"]))
@@ -94,7 +93,7 @@ def _check_keys(table: Table, usual: Table, document: Document) -> Faults:
         yield Diagnostic("table-gap", message, document.at(["rows"], key=True))
 
 
-def _check_bands(table: Table, band: Band, document: Document) -> Faults:
+def _check_bands(table: Table, band: RowLimits, document: YamlDocument) -> Faults:
     types = {column.name: column.type for column in table.columns}
     for name in (*filter(None, (band.low, band.high)), *band.per):
         at = document.at(("band",))
@@ -115,7 +114,7 @@ def _check_bands(table: Table, band: Band, document: Document) -> Faults:
             yield Diagnostic(code, message, document.at(("rows", number)))
 
 
-def _band_faults(rows: list[tuple[int, Row]], band: Band) -> list[tuple[int, str, str]]:
+def _band_faults(rows: list[tuple[int, Row]], band: RowLimits) -> list[tuple[int, str, str]]:
     faults = []
     last = 0 if band.die else None
     for position, (number, row) in enumerate(rows):

@@ -23,8 +23,8 @@ from gkdsl.model.shape import (
     Takes,
     TextShape,
 )
-from gkdsl.schema.loading import load
-from gkdsl.syntax.spelling import american
+from gkdsl.model.wording import american
+from gkdsl.schema.bundle import load
 
 _ABOUT_PARTS = ("properties", "items", "unevaluatedProperties")
 # The shape of an argument that no schema describes.

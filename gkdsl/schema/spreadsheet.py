@@ -1,8 +1,14 @@
-"""What the sheets that we write and the sheets that we read agree on."""
+"""What the sheets that we write and read agree on, including each row's baseline checksums.
+
+Sheets that users keep hold these, so the way that they are made must never change.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from hashlib import sha256
+from itertools import accumulate
+from unicodedata import normalize
 
 from gkdsl.model.shape import FiguresShape, Shape
 
@@ -26,6 +32,16 @@ _MISREAD = re.compile(
     rf"|[\d\s./\-]*{_MONTH}[\s.,/\-]*\d[\d\s.,/\-]*|\d[\d\s./\-]*{_MONTH}",
     re.IGNORECASE | re.DOTALL,
 )
+# No digits and no vowels: a spreadsheet sees no number in them, and Replace All finds no word.
+_LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
+# Not `1,000`, which may be a thousand.
+_NUMBER = re.compile(r"[-+]?[0-9]{1,15}(?![.,][0-9]{2}0$)([.,][0-9]{1,20})?([eE][-+][0-9]{1,2})?")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
+_TAG, _VALUE = 4, 6
+# In a baseline, these stand beside the columns. A file's name may no longer say what it holds.
+GAME, KIND = "(game)", "(kind)"
+# And this, in the row of a record in a campaign's log, for the units that its labels stood for.
+LABELS = "(labels)"
 
 
 def guarded(text: str) -> str:
@@ -48,3 +64,60 @@ def parts_of(shape: Shape) -> list[str]:
     forms = shape.forms if isinstance(shape, FiguresShape) else ()
     longest = max(map(len, forms), default=0)
     return list(dict.fromkeys(part for form in forms if len(form) == longest for part in form))
+
+
+def checksum(text: str, length: int = _VALUE) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:length].translate(_LETTERS)
+
+
+def running_checksums(texts: Iterable[str]) -> list[str]:
+    """Of no text, of the first, of the first two, and so on."""
+    return list(accumulate(texts, lambda so_far, text: checksum(so_far + text, 16), initial=""))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def cell_checksum(cell: object) -> str:
+    """The same however a spreadsheet saves the cell. An empty cell has none."""
+    text = "" if cell is None else normalize("NFC", re.sub(r"\r\n?", "\n", str(cell)))
+    # A CSV's apostrophe stays in front when it is saved as a workbook.
+    lines = _INVISIBLE.sub("", text).lstrip("' \n").strip().split("\n")
+    text = "\n".join(" ".join(line.split()) for line in lines)
+    if found := _NUMBER.fullmatch(normalize("NFKC", text[:50])):
+        number = float(found[0].replace(",", "."))
+        text = str(int(number)) if number.is_integer() else f"{number:.7g}"
+    return checksum(text) if text else ""
+
+
+@lru_cache(maxsize=1024)
+def column_tag(column: str) -> str:
+    return checksum(column, _TAG)
+
+
+class Baseline:
+    """Cells are found by their column's name, so columns can be moved, added and deleted."""
+
+    __slots__ = ("_text",)
+
+    def __init__(self, text: str = "") -> None:
+        self._text = text
+
+    @classmethod
+    def of(cls, row: Mapping[str, object]) -> "Baseline":
+        sums = ((column, cell_checksum(cell)) for column, cell in row.items())
+        return cls("".join(column_tag(column) + value for column, value in sums if value))
+
+    @classmethod
+    def parse(cls, cell: str) -> "Baseline | None":
+        """None if the cell is not as it was written."""
+        text, check = cell.lower()[:-_VALUE], cell.lower()[-_VALUE:]
+        return cls(text) if text and checksum(text) == check else None
+
+    def __str__(self) -> str:
+        return self._text + checksum(self._text)
+
+    def __getitem__(self, column: str) -> str:
+        tag = column_tag(column)
+        start = self._text.find(tag)
+        while start > 0 and start % (_TAG + _VALUE):
+            start = self._text.find(tag, start + 1)
+        return "" if start < 0 else self._text[start + _TAG : start + _TAG + _VALUE]

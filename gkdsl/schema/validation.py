@@ -1,16 +1,16 @@
-"""Checks values with jsonschema, and words each failure for an author.
+"""Checks values and YAML documents with jsonschema, and words each failure for an author.
 
 A value is checked one level at a time, where its place is still at hand.
 """
 
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from gkdsl.model.diagnostic import Later, Refusal, did_you_mean
-from gkdsl.model.measures import alike
-from gkdsl.model.numbers import decimal
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, LazyHint, did_you_mean
+from gkdsl.model.numbers import alike, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -18,14 +18,18 @@ from gkdsl.model.shape import (
     ListShape,
     QuantityShape,
     ReferenceShape,
+    Schema,
     Shape,
     SwitchShape,
     TextShape,
 )
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, choices, counted, quoted
+from gkdsl.schema.shapes import shape_of
+from gkdsl.syntax.strict_yaml import YamlDocument, as_number
 
 T = TypeVar("T")
+_FLAGS = {"yes": True, "no": False, "on": True, "off": False}
 
 
 @cache
@@ -101,7 +105,7 @@ def example(shape: Shape, label: str) -> str:
     return f"For example: `{label}: {shape.example}`" if shape.example else ""
 
 
-def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> Refusal:
+def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> DiagnosticError:
     rule: Any = error.validator_value
     if error.validator in ("minimum", "maximum") and isinstance(shape, QuantityShape):
         ends = (end for end in (shape.least, shape.most) if end is not None)
@@ -109,23 +113,89 @@ def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> Refus
         message = f"`{label}` runs from {bounds}, so it cannot be {quoted(at.text)}."
         units = alike(shape.unit)
         hint = f"Is its unit right? It can be in {choices(units)}." if units else ""
-        return Refusal("out-of-range", message, at, hint)
+        return DiagnosticError("out-of-range", message, at, hint)
     if error.validator in ("maxLength", "maxItems", "maxProperties"):
         things = "characters" if error.validator == "maxLength" else "entries"
-        return Refusal("limit", f"`{label}` can have at most {rule} {things}.", at)
+        return DiagnosticError("limit", f"`{label}` can have at most {rule} {things}.", at)
     if error.validator in ("minItems", "minLength", "minProperties"):
         things = "character" if error.validator == "minLength" else "entry"
-        return Refusal("bad-value", f"`{label}` needs at least {counted(rule, things)}.", at)
+        return DiagnosticError(
+            "bad-value", f"`{label}` needs at least {counted(rule, things)}.", at
+        )
     if error.validator == "pattern":
         hint = f"{shape.description} {example(shape, label)}".strip()
-        return Refusal("bad-value", f"{quoted(at.text)} will not do for `{label}`.", at, hint)
+        return DiagnosticError(
+            "bad-value", f"{quoted(at.text)} will not do for `{label}`.", at, hint
+        )
     return wrong_form(shape, label, at)
 
 
-def wrong_form(shape: Shape, label: str, at: Span) -> Refusal:
+def wrong_form(shape: Shape, label: str, at: Span) -> DiagnosticError:
     words = shape.choices if isinstance(shape, ChoiceShape) else ()
     words = shape.words if isinstance(shape, QuantityShape) else words
     about = shape.description if isinstance(shape, ChoiceShape) else ""
-    hint = Later(lambda: did_you_mean(at.text, words, f"{about} {example(shape, label)}".strip()))
+    hint = LazyHint(
+        lambda: did_you_mean(at.text, words, f"{about} {example(shape, label)}".strip())
+    )
     given = quoted(at.text) if at.text else "nothing"
-    return Refusal("bad-value", f"`{label}` takes {expected(shape)}, not {given}.", at, hint)
+    return DiagnosticError(
+        "bad-value", f"`{label}` takes {expected(shape)}, not {given}.", at, hint
+    )
+
+
+def as_schema_means(data: Any, schema: Schema) -> Any:
+    """Reads `yes` as true only where a flag is wanted, `"2"` as 2 only where a number is, and
+    an empty section as empty.
+    """
+    wanted = schema.get("type", ())
+    if isinstance(data, str) and "boolean" in wanted:
+        return _FLAGS.get(data.lower(), data)
+    if isinstance(data, str) and data.lower() in schema.get("enum", ()):
+        return data.lower()
+    if isinstance(data, str) and _wants_a_number(schema) and (found := as_number(data)) is not None:
+        return found
+    if isinstance(data, list) and isinstance(items := schema.get("items"), dict):
+        return [as_schema_means(inner, items) for inner in data]
+    if data is None and wanted == "object":
+        return {}
+    if isinstance(data, dict):
+        known, other = schema.get("properties", {}), schema.get("additionalProperties") or {}
+        return {key: as_schema_means(inner, known.get(key, other)) for key, inner in data.items()}
+    return data
+
+
+def _wants_a_number(schema: Schema) -> bool:
+    wanted = schema.get("type", ())
+    if "enum" in schema:
+        return any(isinstance(one, int) for one in schema["enum"])
+    return "string" not in wanted and ("number" in wanted or "integer" in wanted)
+
+
+def faults(
+    document: YamlDocument, path: Sequence[str | int], data: Any, schema: Schema
+) -> Iterator[Diagnostic]:
+    """What is wrong with `data`, which stands at `path`."""
+    reported: set[tuple[str | int, ...]] = set()
+    for error in Draft202012Validator(schema).iter_errors(data):
+        inner = (*path, *error.absolute_path)
+        failed: Any = error.schema
+        instance: Any = error.instance
+        label = next((part for part in reversed(inner) if isinstance(part, str)), "this file")
+        if error.validator == "additionalProperties":
+            known = list(failed.get("properties", ()))
+            for key in (key for key in instance if key not in known):
+                hint = did_you_mean(key, known, f"The keys here are {choices(known, 'and')}.")
+                at = document.at((*inner, key), key=True)
+                yield Diagnostic("unknown-key", f"There is no key {quoted(key)} here.", at, hint)
+        elif error.validator == "required":
+            known = [key for key in failed["required"] if key not in instance]
+            # A mistyped key has had its message already.
+            if set(instance) <= set(failed.get("properties", instance)):
+                at = document.at(inner)
+                yield Diagnostic("missing-key", f"{choices(known, 'and')} must be given here.", at)
+        elif "propertyNames" in error.absolute_schema_path:
+            at = document.at((*inner, instance), key=True)
+            yield refusal(error, shape_of(failed), label, at).diagnostic
+        elif inner not in reported:
+            yield refusal(error, shape_of(failed), label, document.at(inner)).diagnostic
+        reported.add(inner)

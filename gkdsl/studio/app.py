@@ -4,12 +4,12 @@ from collections.abc import Callable, Set
 from importlib import import_module
 from pathlib import Path
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.editing.history import StaleFileError
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio import side_effects
-from gkdsl.studio.exchange import Done, Request, Response
+from gkdsl.studio.http import Done, Request, Response
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
-from gkdsl.workspace.history import Stale
 from gkdsl.workspace.locking import project_lock
 from gkdsl.workspace.workspace import Workspace
 
@@ -26,11 +26,11 @@ _PAGES = {
     "/new/kinds": "records.ask_kind",
     "/rename": "records.ask_rename",
     "/delete": "records.ask_delete",
-    "/design": "design.show",
-    "/design/pick": "picking.show",
-    "/design/card": "beside.card",
-    "/design/worth": "beside.worth",
-    "/design/costs": "beside.costs",
+    "/design": "record_form.show",
+    "/design/pick": "record_form.show_picker",
+    "/design/card": "sidebar.card",
+    "/design/worth": "sidebar.worth",
+    "/design/costs": "sidebar.costs",
     "/design/referee": "referee.show",
     "/source": "source.show_record",
     "/file": "source.show_file",
@@ -54,12 +54,12 @@ _ACTIONS = {
     "/rename": "records.rename",
     "/delete": "records.delete",
     "/record": "records.record",
-    "/design/name": "design.name",
-    "/design/set": "design.put",
-    "/design/raise": "design.move_up",
-    "/design/inherit": "design.inherit",
-    "/design/roll": "design.roll",
-    "/design/picture": "design.add_picture",
+    "/design/name": "record_form.name",
+    "/design/set": "record_form.put",
+    "/design/raise": "record_form.move_up",
+    "/design/inherit": "record_form.inherit",
+    "/design/roll": "record_form.roll",
+    "/design/picture": "record_form.add_picture",
     "/source": "source.save_record",
     "/file": "source.save_file",
     "/file/record": "source.record_campaigns",
@@ -108,7 +108,7 @@ class Studio:
         self._session.caused_elsewhere = side_effects.shown(self._session, request)
         try:
             shown = _handler(_PAGES, request)(self._session, request)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             return rendered("missing", self._session, found=refusal.diagnostic)._replace(status=404)
         assert isinstance(shown, Response)
         return shown
@@ -116,9 +116,9 @@ class Studio:
     def _act(self, request: Request) -> Response:
         try:
             done = self._do(request)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             shown = rendered("refusal", self._session, found=refusal.diagnostic)
-            return shown._replace(status=409 if isinstance(refusal, Stale) else 422)
+            return shown._replace(status=409 if isinstance(refusal, StaleFileError) else 422)
         if isinstance(done, Response):
             return done
         place = done.place or request.here
@@ -143,7 +143,7 @@ class Studio:
 
 def _handler(table: dict[str, str], request: Request) -> _Handler:
     if request.path not in table:
-        raise Refusal("no-such-file", "The studio has no such page.")
+        raise DiagnosticError("no-such-file", "The studio has no such page.")
     module, _, name = table[request.path].partition(".")
     found: _Handler = getattr(import_module(f"gkdsl.studio.pages.{module}"), name)
     return found

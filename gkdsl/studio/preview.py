@@ -7,15 +7,16 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from gkdsl.emit import catalogue, jinja, requests
-from gkdsl.emit.catalogue import Entry
+from gkdsl.emit import jinja, requests
 from gkdsl.emit.print.glyphs import check_text
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.emit.web import catalogue
+from gkdsl.emit.web.catalogue import CatalogueItem
+from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.layout import Layout
 from gkdsl.pipeline import checked
 from gkdsl.reports.diagnostics import report, tally
-from gkdsl.studio.drawing import Drawer
-from gkdsl.studio.exchange import Request, Response
+from gkdsl.studio.card_images import Drawer
+from gkdsl.studio.http import Request, Response
 from gkdsl.studio.session import full_id
 from gkdsl.studio.shelf import as_json, cards_at_best, part_of
 from gkdsl.workspace.workspace import Workspace
@@ -28,14 +29,14 @@ class Preview:
         self, workspace: Workspace, printing: Mapping[str, Any], tell: Callable[[Problems], None]
     ) -> None:
         self.workspace, self.version = workspace, os.urandom(6).hex()
-        self._request, self._tell = requests.Request(printing=printing), tell
+        self._request, self._tell = requests.BuildRequest(printing=printing), tell
         self._drawer, self._layout = Drawer(), Layout()
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, CatalogueItem] = {}
         self._state: dict[str, Any] = {}  # `State` in `web/preview.js` describes it
         self._has_been_good = False
 
     def notice(self, _changed: Set[Path]) -> None:
-        problems, entries = Problems(), list[Entry]()
+        problems, entries = Problems(), list[CatalogueItem]()
         self.workspace.reload()
         with problems.catching(), checked(self.workspace, problems):
             for job in requests.jobs(self.workspace, self._request):
@@ -54,16 +55,16 @@ class Preview:
         self.version = os.urandom(6).hex()
         self._tell(problems)
 
-    def _entries_at_best(self) -> list[Entry]:
+    def _entries_at_best(self) -> list[CatalogueItem]:
         """With each mistake standing as a `?`."""
         return [
-            Entry(full_id(job.scope, unit.record.key), job.scope, unit, cards)
+            CatalogueItem(full_id(job.scope, unit.record.key), job.scope, unit, cards)
             for job in requests.jobs(self.workspace, self._request)
             for unit in sorted(job.units, key=job.place_in_a_deck)
             if (cards := cards_at_best(job, unit))
         ]
 
-    def _take(self, entries: list[Entry]) -> None:
+    def _take(self, entries: list[CatalogueItem]) -> None:
         self._entries = {entry.key: entry for entry in entries}
         self._layout = requests.layout(self.workspace, self._request.printing)
         self._state = {
@@ -79,7 +80,7 @@ class Preview:
         if request.path == "/state":
             return as_json(self._state or None)
         if request.path == "/part" and (entry := self._entries.get(request("key"))):
-            with suppress(Refusal):
+            with suppress(DiagnosticError):
                 return part_of(entry, request, self._layout, self._drawer)
         return Response(b"Not found", "text/plain", 404)
 
@@ -87,7 +88,7 @@ class Preview:
         self._drawer.close()
 
 
-def _mark(entry: Entry) -> str:
+def _mark(entry: CatalogueItem) -> str:
     """It changes when the cards do."""
     mark = sha256()
     for card in entry.cards:

@@ -11,9 +11,9 @@ from markupsafe import Markup, escape
 from gkdsl.emit import jinja
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import a, counted, labelled
-from gkdsl.reports.in_words import nations_of
-from gkdsl.reports.offers import figures
-from gkdsl.studio.exchange import Response, address
+from gkdsl.reports.candidates import figures
+from gkdsl.reports.plain_words import nations_of
+from gkdsl.studio.http import Response, address
 from gkdsl.studio.rewording import on_a_page, reworded
 from gkdsl.studio.session import Session, design_page, full_id
 

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Protocol
+from typing import Any, Protocol
 
 import uvicorn
 from starlette import requests, responses
@@ -21,15 +21,38 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gkdsl.model import limits
-from gkdsl.studio import tokens, watching
-from gkdsl.studio.exchange import Request, Response
-from gkdsl.studio.guard import HOST, Guard
-from gkdsl.studio.news import News
+from gkdsl.studio import access, watcher
+from gkdsl.studio.access import HOST, Guard
+from gkdsl.studio.http import Request, Response
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
 
+_PATIENCE = 20  # seconds that a request may wait for a change
 _PACKAGE = Path(__file__).parents[1]
 _STATIC = ("studio/web", "emit/web")
+
+
+class Notifications:
+    def __init__(self, loop: asyncio.AbstractEventLoop, **first: Any) -> None:
+        self._loop, self._changed, self._latest = loop, asyncio.Event(), first
+
+    def tell(self, **changed: Any) -> None:
+        """From the thread that does the work."""
+        if not changed.items() <= self._latest.items():
+            self._latest = self._latest | changed | {"stamp": os.urandom(6).hex()}
+            self._loop.call_soon_threadsafe(self._wake)
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed.clear()
+
+    async def after(self, stamp: str | None) -> dict[str, Any]:
+        if stamp == self._latest["stamp"]:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), _PATIENCE)
+        return self._latest
+
+
 # Starlette asks `mimetypes`, which believes Windows' registry, where these are often wrong.
 mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
@@ -49,7 +72,7 @@ class App(Protocol):
         """These paths have changed on disk. If there are none, any may have."""
 
 
-class Server:
+class WebServer:
     def __init__(self, app: App, port: int, also_watched: Iterable[Path | None] = ()) -> None:
         """Raises OSError if the port cannot be had."""
         self._socket = socket.create_server((HOST, port))
@@ -58,8 +81,8 @@ class Server:
         self._loop = asyncio.new_event_loop()
         paths = [files.real(path) for path in app.workspace.project.paths]
         # What was typed for one project must never be saved into another.
-        self._token = tokens.for_server(repr((type(app).__name__, self.port, paths)))
-        self._news = News(self._loop, progress=None)
+        self._token = access.for_server(repr((type(app).__name__, self.port, paths)))
+        self._news = Notifications(self._loop, progress=None)
         self._version, self._home = "", Path.cwd()
         self._publish()
 
@@ -89,12 +112,12 @@ class Server:
     def _publish(self) -> None:
         if self._version != self._app.version:
             self._version = self._app.version
-            self._watched = watching.watched(self._app.workspace, self._also_watched)
+            self._watched = watcher.watched(self._app.workspace, self._also_watched)
         self._news.tell(version=self._version, progress=None)
 
     def _watch(self, when_ready: Callable[[], None]) -> None:
         try:
-            for number, changed in enumerate(watching.saves(lambda: self._watched, self._home)):
+            for number, changed in enumerate(watcher.saves(lambda: self._watched, self._home)):
                 self._jobs.put(partial(self._notice, changed))
                 if number == 0:
                     self._jobs.put(when_ready)

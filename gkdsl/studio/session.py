@@ -7,20 +7,21 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
+from gkdsl.editing import events
+from gkdsl.editing.history import History, StaleFileError, UndoStep, on_disk
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.log_edit import ListChange
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.events import ListChange
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
-from gkdsl.studio.drawing import Drawer
-from gkdsl.studio.exchange import Request, Upload, address
+from gkdsl.studio.card_images import Drawer
+from gkdsl.studio.http import Request, Upload, address
 from gkdsl.syntax.decoding import encoded_like
-from gkdsl.syntax.replacing import Replacement
-from gkdsl.workspace import files, recording
+from gkdsl.syntax.replacements import Replacement
+from gkdsl.workspace import files
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.history import History, Stale, Step, on_disk
 from gkdsl.workspace.lookup import lookup
 from gkdsl.workspace.sources import digest
 
@@ -77,7 +78,7 @@ class Session:
     def notice(self, changed: Set[Path]) -> None:
         """Something on disk has changed. If that was our own doing, it is known already."""
         written = self.history.written
-        with suppress(Refusal):
+        with suppress(DiagnosticError):
             if changed and all(p in written and on_disk(p) == written.pop(p) for p in changed):
                 return
         self.reload()
@@ -98,15 +99,15 @@ class Session:
         game = request(name).partition(":")[0]
         try:
             return lookup(self.workspace, request(name), game if game in GAMES else None)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             hint = "It may have been renamed or deleted."
-            raise Refusal(*refusal.diagnostic[:2], hint=hint) from None
+            raise DiagnosticError(*refusal.diagnostic[:2], hint=hint) from None
 
     def own_unit(self, request: Request) -> tuple[Catalog, Unit]:
         catalog, unit = self.unit(request)
         if not unit.record.layer.is_project:
             message = f"{unit.name} is not this project's own, so it cannot be changed."
-            raise Refusal("unwritable", message, hint="Make a variant or a copy of it.")
+            raise DiagnosticError("unwritable", message, hint="Make a variant or a copy of it.")
         return catalog, unit
 
     def edit(
@@ -134,25 +135,27 @@ class Session:
         Campaigns' logs follow the edit in the same step, but never within a text `being_typed`.
         """
         if not self.has_project:
-            raise Refusal("no-sources", "There is no project to save this in.", hint="Start one.")
+            raise DiagnosticError(
+                "no-sources", "There is no project to save this in.", hint="Start one."
+            )
         sources = {
             path: new
             for path, new in contents.items()
             if isinstance(new, str) and path.suffix.lower() == ".gk"
         }
         others = {path: new for path, new in contents.items() if path not in sources}
-        contents = {**recording.with_logs(self.workspace, sources, change, being_typed), **others}
+        contents = {**events.with_logs(self.workspace, sources, change, being_typed), **others}
         before = {path: on_disk(path) for path in contents}
         for path, old in before.items():
             if (known := self.workspace.source(path)) and known.digest != digest(old or b""):
-                raise Stale(f"{path.name} has just been changed elsewhere.")
+                raise StaleFileError(f"{path.name} has just been changed elsewhere.")
         after = {
             path: encoded_like(before[path] or b"", new) if isinstance(new, str) else new
             for path, new in contents.items()
         }
         if after != before:
             # An edit that leaves the campaigns' past alone must do so when it is undone, too.
-            keeps_the_past = partial(recording.keeps_the_past, self.workspace)
+            keeps_the_past = partial(events.keeps_the_past, self.workspace)
             is_safe = keeps_the_past if keeps_the_past(after) else None
-            self.history.save(Step(label, before, after, places, topic, is_safe), self.folder)
+            self.history.save(UndoStep(label, before, after, places, topic, is_safe), self.folder)
             self.reload()

@@ -2,21 +2,21 @@
 
 import json
 
-from gkdsl.emit.catalogue import Entry
 from gkdsl.emit.job import Job
+from gkdsl.emit.web.catalogue import CatalogueItem
 from gkdsl.model.card import Card
-from gkdsl.model.diagnostic import Findings
+from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
-from gkdsl.studio.drawing import Drawer
-from gkdsl.studio.exchange import Request, Response
+from gkdsl.studio.card_images import Drawer
+from gkdsl.studio.http import Request, Response
 
 
 def as_json(data: object) -> Response:
     return Response(json.dumps(data).encode(), "application/json")
 
 
-def part_of(entry: Entry, request: Request, layout: Layout, drawer: Drawer) -> Response:
+def part_of(entry: CatalogueItem, request: Request, layout: Layout, drawer: Drawer) -> Response:
     if (part := request.one_of("part", ("front", "back", "ledger"))) == "ledger":
         return as_json([entry.ledger])
     back = part == "back"
@@ -26,6 +26,6 @@ def part_of(entry: Entry, request: Request, layout: Layout, drawer: Drawer) -> R
 
 def cards_at_best(job: Job, unit: Unit) -> list[Card]:
     """Without a picture that cannot be used. That is reported elsewhere."""
-    with Findings().catching():
+    with DiagnosticList().catching():
         return job.cards_of(unit)
     return job.scope.cards(unit, job.layout.distances)

@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.model.diagnostic import Diagnostic, Findings
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.span import Source, Span
-from gkdsl.studio.exchange import Request, address
-from gkdsl.studio.pages.source import Placed, placed
+from gkdsl.studio.http import Request, address
+from gkdsl.studio.pages.source import LinkedProblem, placed
 from gkdsl.studio.session import Session
 
 _MOST_SHOWN = 20
 
 
-class Identity(NamedTuple):
+class ProblemKey(NamedTuple):
     """Tells a problem from others, and lasts while the text around it moves."""
 
     code: str
@@ -24,9 +24,9 @@ class Identity(NamedTuple):
     record: str
 
 
-def problems(session: Session) -> dict[Identity, Diagnostic]:
+def problems(session: Session) -> dict[ProblemKey, Diagnostic]:
     """All the project's errors and warnings."""
-    found = Findings()
+    found = DiagnosticList()
     if session.has_project:
         session.workspace.check(found)
     records: dict[Source, list[tuple[int, str]]] = {}
@@ -43,13 +43,13 @@ def problems(session: Session) -> dict[Identity, Diagnostic]:
         return at.source.name, records[at.source][index - 1][1]
 
     return {
-        Identity(one.code, one.message, *place(one.at)): one
+        ProblemKey(one.code, one.message, *place(one.at)): one
         for one in found.all
         if one.severity != "note"
     }
 
 
-def note(session: Session, before: Mapping[Identity, Diagnostic], page: Request) -> None:
+def note(session: Session, before: Mapping[ProblemKey, Diagnostic], page: Request) -> None:
     """After a change, which ends on this page. `before` are the problems that it began with."""
     after = problems(session)
     # A problem that has only moved, as with a new id, is not a new one.
@@ -58,7 +58,7 @@ def note(session: Session, before: Mapping[Identity, Diagnostic], page: Request)
     session.caused = (session.caused & after.keys()) | _not_on(session, page, new).keys()
 
 
-def shown(session: Session, page: Request) -> tuple[list[Placed], int]:
+def shown(session: Session, page: Request) -> tuple[list[LinkedProblem], int]:
     """The first of those that are still there, with errors first, and how many there are."""
     if not session.caused:
         return [], 0
@@ -68,15 +68,15 @@ def shown(session: Session, page: Request) -> tuple[list[Placed], int]:
 
 
 def _not_on(
-    session: Session, page: Request, found: Mapping[Identity, Diagnostic]
-) -> Mapping[Identity, Diagnostic]:
+    session: Session, page: Request, found: Mapping[ProblemKey, Diagnostic]
+) -> Mapping[ProblemKey, Diagnostic]:
     """Without those that the page shows at their own fields or lines."""
     if page.path == "/file":
         link = address("/file", name=page("name"))
         return {key: one for key, one in found.items() if placed(session, one).link != link}
     if not (found and page.path in ("/design", "/source")):
         return found
-    own = Findings()
+    own = DiagnosticList()
     with own.catching():
         catalog, unit = session.unit(page)
         session.workspace.check_record(catalog, unit.record.key, own)

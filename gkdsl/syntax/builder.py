@@ -14,18 +14,17 @@ from gkdsl.model.declaration import (
     Entry,
     Figures,
     Item,
-    Line,
     Number,
+    SourceLine,
     Text,
     Unknown,
     Value,
     Word,
 )
-from gkdsl.model.diagnostic import Mend, Refusal, advice, closest
+from gkdsl.model.diagnostic import DiagnosticError, QuickFix, advice, closest
 from gkdsl.model.numbers import exact
 from gkdsl.model.span import Source, Span
-from gkdsl.model.wording import quoted
-from gkdsl.syntax.spelling import composed
+from gkdsl.model.wording import composed, quoted
 
 # Twice as quick as a named tuple's own constructor, and there are several of these to a token.
 _new = tuple.__new__
@@ -39,11 +38,11 @@ _BREAK_OR_CARE = re.compile(rf"(?:\\n|(?<!\s))[^\S\n]*+\n\s*+|{_NEEDS_CARE.patte
 _FIELD_OR_COMMENT = re.compile(r"\s*+(?:#|(?:(?:add|remove|change) )?[a-z_]++:)")
 
 
-def too_long(at: Span) -> Refusal:
-    return Refusal("limit", f"A figure can have at most {limits.DIGITS} digits.", at)
+def too_long(at: Span) -> DiagnosticError:
+    return DiagnosticError("limit", f"A figure can have at most {limits.DIGITS} digits.", at)
 
 
-def with_body(header: Declaration, lines: tuple[Line, ...], braces: Span) -> Declaration:
+def with_body(header: Declaration, lines: tuple[SourceLine, ...], braces: Span) -> Declaration:
     return Declaration(*header[:4], lines, header.span.through(braces), braces)
 
 
@@ -68,17 +67,17 @@ class Builder(Transformer[Token, list[Declaration]]):
         """Called by the lexer, so that deep nesting is refused before the rest is read."""
         if self._depth == limits.NESTING and token.type != "RPAR":
             message, at = f"Brackets are nested more than {limits.NESTING} deep.", self.span(token)
-            raise Refusal("limit", message, at._replace(end=at.start + 1))
+            raise DiagnosticError("limit", message, at._replace(end=at.start + 1))
         self._depth += _DEEPER[token.type]
         return token
 
     def digit_comma(self, token: Token) -> Token:
         hint = "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma."
-        raise Refusal(
+        raise DiagnosticError(
             "digit-comma",
             f"The comma in {quoted(token)} could mean a decimal point, thousands or a list.",
             self.span(token),
-            advice(hint, *(Mend(token.replace(",", meant)) for meant in _meanings(token))),
+            advice(hint, *(QuickFix(token.replace(",", meant)) for meant in _meanings(token))),
         )
 
     def start(self, parts: list[Declaration]) -> list[Declaration]:
@@ -88,19 +87,19 @@ class Builder(Transformer[Token, list[Declaration]]):
         header: Declaration = parts[0]
         if len(parts) == 1:
             return header
-        lines = tuple(Line(entry, self._source) for entry in parts[2:-1])
+        lines = tuple(SourceLine(entry, self._source) for entry in parts[2:-1])
         return with_body(header, lines, self._between(parts[1], parts[-1]))
 
     def header(self, parts: list[Any]) -> Declaration:
         kind, id_, name, keyword, parent = parts
         if keyword is not None and keyword.lower() != "extends":
-            raise Refusal(
+            raise DiagnosticError(
                 "syntax",
                 f"Expected `extends` or `{{` here, not {quoted(keyword)}.",
                 self.span(keyword),
                 advice(
                     'A record starts like this: vehicle my_tank "My Tank" extends other_tank {',
-                    *[Mend("extends")] * bool(closest(keyword, ["extends"])),
+                    *[QuickFix("extends")] * bool(closest(keyword, ["extends"])),
                 ),
             )
         kind, id_ = self._word(kind), self._word(id_)
@@ -115,9 +114,11 @@ class Builder(Transformer[Token, list[Declaration]]):
         if keyword is not None:
             if keyword.lower() != "to":
                 message = f"Expected a comma before {quoted(keyword)}."
-                hint = advice("A count is written `2 x rifle`.", Mend(f"x {keyword}"))
+                hint = advice("A count is written `2 x rifle`.", QuickFix(f"x {keyword}"))
                 is_a_count = isinstance(values[-1] if values else None, Number)
-                raise Refusal("syntax", message, self.span(keyword), hint if is_a_count else "")
+                raise DiagnosticError(
+                    "syntax", message, self.span(keyword), hint if is_a_count else ""
+                )
             word = self._word(keyword)
             to = Item(word, None, arguments[0], word.span.through(arguments[1]))
         first = self._word(first)
@@ -134,7 +135,7 @@ class Builder(Transformer[Token, list[Declaration]]):
         if _FIELD_OR_COMMENT.match(last := parts[0].rpartition("\n")[2]):
             message = f"This text runs on into {quoted(last.strip())}."
             hint = 'End it with " sooner. If that line is part of it, put its " on the next line.'
-            raise Refusal("syntax", message, span._replace(end=span.start + 1), hint)
+            raise DiagnosticError("syntax", message, span._replace(end=span.start + 1), hint)
         return (Text(text.strip(), span),), None
 
     def bracketed(self, parts: list[Any]) -> tuple[tuple[Value, ...], Span]:
@@ -147,7 +148,7 @@ class Builder(Transformer[Token, list[Declaration]]):
     def figures(self, parts: list[Any]) -> Figures:
         for part in parts:
             if not isinstance(part, (Number, Unknown)):
-                raise Refusal(
+                raise DiagnosticError(
                     "syntax",
                     f"Only figures go between slashes, and {quoted(part.span.text)} is not one.",
                     part.span,
@@ -204,7 +205,9 @@ class Builder(Transformer[Token, list[Declaration]]):
         if isinstance(head, (Word, Text, Unknown)):
             return head
         message = f"Expected an id here, not the figure {quoted(head.span.text)}."
-        raise Refusal("syntax", message, head.span, "An id starts with a letter, as in `gun_37mm`.")
+        raise DiagnosticError(
+            "syntax", message, head.span, "An id starts with a letter, as in `gun_37mm`."
+        )
 
     def _word(self, token: Token) -> Word:
         text = token.lower()
@@ -236,9 +239,11 @@ class Builder(Transformer[Token, list[Declaration]]):
             at = Span(span.source, span.start + 1 + found.start(), span.start + 1 + found.end())
             if len(found[0]) == 1:
                 message = f"Text cannot hold the invisible character U+{ord(found[0]):04X}."
-                raise Refusal("syntax", message, at, "Delete it, or type the line again.")
+                raise DiagnosticError("syntax", message, at, "Delete it, or type the line again.")
             hint = 'Write \\\\ for a backslash, \\" for a quote and \\n for a new line.'
-            raise Refusal("syntax", f"{quoted(found[0])} means nothing inside text.", at, hint)
+            raise DiagnosticError(
+                "syntax", f"{quoted(found[0])} means nothing inside text.", at, hint
+            )
 
         return Text(composed(care.sub(unescape, token[1:-1])), span)
 

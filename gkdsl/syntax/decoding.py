@@ -2,7 +2,7 @@
 
 import webencodings
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Source, Span
 
 _SAVE_AS = "Save it again as plain text with the encoding UTF-8 (in Notepad: Save As, Encoding)."
@@ -11,19 +11,23 @@ _SAVE_AS = "Save it again as plain text with the encoding UTF-8 (in Notepad: Sav
 def decode(name: str, content: bytes) -> Source:
     if content.startswith(b"PK\3\4"):
         hint = "Unzip a pack, or name it in `uses`. For a workbook, there is `gkdsl import`."
-        raise Refusal("encoding", "This is a zip or an office document, not text.", name, hint)
+        raise DiagnosticError(
+            "encoding", "This is a zip or an office document, not text.", name, hint
+        )
     try:
         text = webencodings.decode(content, webencodings.UTF8, "strict")[0]
     except UnicodeDecodeError as error:
         start = len(error.object[: error.start].decode(error.encoding))
-        raise Refusal(
+        raise DiagnosticError(
             "encoding",
             "This file is not saved as UTF-8, so this character cannot be read.",
             Span(salvage(name, content), start, start + 1),
             _SAVE_AS,
         ) from None
     if "\0" in text or text.startswith("{\\rtf"):
-        raise Refusal("encoding", "This file is not plain UTF-8 text.", f"{name}:1:1", _SAVE_AS)
+        raise DiagnosticError(
+            "encoding", "This file is not plain UTF-8 text.", f"{name}:1:1", _SAVE_AS
+        )
     return Source(name, text)
 
 

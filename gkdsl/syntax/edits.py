@@ -1,4 +1,4 @@
-"""Changes to fields and records, as the smallest text replacements that make them.
+"""Changes to records, fields and lists, as the smallest text replacements that make them.
 
 Values are given as source text. No comment is lost, but for those inside a deleted record.
 """
@@ -8,14 +8,16 @@ from contextlib import suppress
 
 from lark import UnexpectedInput
 
-from gkdsl.model.declaration import Declaration, Line, Text, Value
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.declaration import Declaration, SourceLine, Text, Value
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Source, Span
-from gkdsl.model.wording import quoted
+from gkdsl.model.wording import american, quoted
 from gkdsl.syntax import engine, parser, writer
-from gkdsl.syntax.replacing import (
+from gkdsl.syntax.replacements import (
     Replacement,
+    as_saved,
     comments_as_lines,
+    ends_a_line,
     indent_at,
     insertion,
     removal,
@@ -23,23 +25,22 @@ from gkdsl.syntax.replacing import (
     starts_a_line,
     whole_lines,
 )
-from gkdsl.syntax.spelling import american
 
 
 def is_readable(declaration: Declaration) -> bool:
     return not (declaration.broken or any(line.entry.broken for line in declaration.lines))
 
 
-def lines_giving(declaration: Declaration, name: str) -> list[Line]:
+def lines_giving(declaration: Declaration, name: str) -> list[SourceLine]:
     """The line that gives a field, and those that edit it."""
     return [line for line in declaration.lines if american(line.entry.field.text) == name]
 
 
-def lines_for(declaration: Declaration, name: str) -> list[Line]:
+def lines_for(declaration: Declaration, name: str) -> list[SourceLine]:
     """The same, for a record that is to be changed."""
     if not is_readable(declaration):
         message = "This record has a line that cannot be read, so it cannot be changed."
-        raise Refusal("syntax", message, declaration.id.span, "Mend that line first.")
+        raise DiagnosticError("syntax", message, declaration.id.span, "Mend that line first.")
     return lines_giving(declaration, name)
 
 
@@ -98,7 +99,7 @@ def add_record(source: Source, text: str) -> list[Replacement]:
     """At the file's end, after an empty line."""
     tree = parser.parse(Source("the new record", text.strip()))
     if tree.mistakes or len(tree.declarations) != 1:
-        raise Refusal("syntax", f"{quoted(text.strip())} is not one record.")
+        raise DiagnosticError("syntax", f"{quoted(text.strip())} is not one record.")
     ends = source.text[len(source.text.rstrip()) :].count("\n")
     gap = "\n" * max(0, 2 - ends) if source.text.strip() else ""
     added = f"{gap}{text.strip()}\n".replace("\r\n", "\n").replace("\n", source.line_end)
@@ -133,33 +134,35 @@ def parsed(text: str) -> Value:
         values = engine.entry(f"field: {text}").values
     except UnexpectedInput:
         raise _not_one_value(text) from None
-    except Refusal as refusal:
+    except DiagnosticError as refusal:
         code, message, _, hint = refusal.diagnostic[:4]
-        raise Refusal(code, message, hint=hint) from None
+        raise DiagnosticError(code, message, hint=hint) from None
     if [value.span.text for value in values] != [text]:
         raise _not_one_value(text)
     return values[0]
 
 
-def _not_one_value(text: str) -> Refusal:
-    return Refusal("syntax", f"{quoted(text)} is not one value.", hint='Text goes in "quotes".')
+def _not_one_value(text: str) -> DiagnosticError:
+    return DiagnosticError(
+        "syntax", f"{quoted(text)} is not one value.", hint='Text goes in "quotes".'
+    )
 
 
 def wrapped(value: str) -> str:
     """A field's text as source, over several lines if it is long and reads the same that way."""
-    with suppress(Refusal):
+    with suppress(DiagnosticError):
         if isinstance(read := parsed(long := writer.long_text(value)), Text) and read.text == value:
             return long
     return writer.text(value)
 
 
-def replace_within(line: Line, span: Span, text: str) -> list[Replacement]:
+def replace_within(line: SourceLine, span: Span, text: str) -> list[Replacement]:
     """A comment that stood in the way goes above the field."""
     kept = comments_as_lines(span, line.span.start)
     return [*[insertion(span.source, line.span.start, kept)] * bool(kept), *smallest(span, text)]
 
 
-def _set_values(line: Line, values: Sequence[str]) -> list[Replacement]:
+def _set_values(line: SourceLine, values: Sequence[str]) -> list[Replacement]:
     entry, source = line.entry, line.source
     if len(values) == len(entry.value_spans):
         pairs = zip(map(line.place, entry.value_spans), values, strict=True)
@@ -171,3 +174,83 @@ def _set_values(line: Line, values: Sequence[str]) -> list[Replacement]:
     indent = source.line_end + indent_at(source, line.span.start)
     text = "".join(["[", *(indent + writer.INDENT + value for value in values), indent, "]"])
     return replace_within(line, span, text)
+
+
+def add_entry(line: SourceLine, value: str, index: int | None = None) -> list[Replacement]:
+    """Before the entry at `index`, or else at the end."""
+    spans, source, value = _spans(line), line.source, checked_value(value)
+    if any(isinstance(old, Text) and "\n" in old.span.text for old in line.entry.values):
+        raise DiagnosticError(
+            "syntax", "Text over several lines cannot be part of a list.", line.span
+        )
+    if [span.text.lower() for span in spans] == ["none"]:
+        return smallest(spans[0], value)
+    index = len(spans) if index is None else index
+    if line.entry.brackets:
+        brackets = line.place(line.entry.brackets)
+        before = spans[index - 1] if index else brackets._replace(end=brackets.start + 1)
+        if rest := ends_a_line(before):
+            alone = next(filter(starts_a_line, spans), None)
+            indent = indent_at(source, (alone or line.span).start) + writer.INDENT * (not alone)
+            text = source.line_end + indent + value + rest[1]
+            return [insertion(source, source.end_of_line(before.end), text)]
+        if not spans:
+            return [insertion(source, before.end, value)]
+    elif longer := _too_long_for_a_line(line, value, index):
+        return longer
+    if index < len(spans):
+        return [insertion(source, spans[index].start, f"{value}, ")]
+    return [insertion(source, spans[-1].end, f", {value}")]
+
+
+def _too_long_for_a_line(line: SourceLine, value: str, index: int) -> list[Replacement]:
+    """Then the list goes into brackets, with an entry on each line."""
+    texts, name = [span.text for span in _spans(line)], line.entry.field.text
+    texts.insert(index, value)
+    is_alone = starts_a_line(line.span) and "\n" not in line.span.text and not line.entry.to
+    if not (is_alone and writer.is_long(name, texts)):
+        return []
+    listed = writer.bracketed(texts, indent_at(line.source, line.span.start))
+    span = line.place(line.entry.value_span)
+    return [Replacement(span, listed.replace("\n", line.source.line_end))]
+
+
+def change_entry(line: SourceLine, index: int, value: str) -> list[Replacement]:
+    return replace_within(line, _spans(line)[index], checked_value(value))
+
+
+def remove_entry(line: SourceLine, index: int) -> list[Replacement]:
+    spans = _spans(line)
+    span = spans[index]
+    if len(spans) == 1 and line.entry.verb:
+        return [removal(line.span)]
+    if _has_its_own_lines(line, span):
+        return [removal(span)]
+    if len(spans) == 1:
+        return replace_within(line, span, "none")
+    if index + 1 < len(spans):
+        return replace_within(line, span._replace(end=spans[index + 1].start), "")
+    return replace_within(line, span._replace(start=spans[index - 1].end), "")
+
+
+def move_entry(line: SourceLine, index: int, to: int) -> list[Replacement]:
+    """`to` is its new index. An entry on a line of its own takes that line's comment along."""
+    spans = _spans(line)
+    if index != to and all(_has_its_own_lines(line, spans[n]) for n in (index, to)):
+        moved, passed = whole_lines(spans[index]), whole_lines(spans[to])
+        place = passed.start if to < index else passed.end
+        return [Replacement(moved, ""), insertion(line.source, place, as_saved(moved))]
+    texts = [as_saved(span) for span in spans]
+    texts.insert(to, texts.pop(index))
+    return [
+        found for span, text in zip(spans, texts, strict=True) for found in smallest(span, text)
+    ]
+
+
+def _spans(line: SourceLine) -> list[Span]:
+    assert not line.entry.broken
+    return [line.place(span) for span in line.entry.value_spans]
+
+
+def _has_its_own_lines(line: SourceLine, span: Span) -> bool:
+    return bool(line.entry.brackets and starts_a_line(span) and ends_a_line(span))

@@ -4,10 +4,10 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from gkdsl.model.declaration import Declaration, Figures, Item, Line, Number, Value
+from gkdsl.model.declaration import Declaration, Figures, Item, Number, SourceLine, Value
 from gkdsl.model.span import Span
 from gkdsl.syntax import engine, writer
-from gkdsl.syntax.parser import Tree
+from gkdsl.syntax.parser import SyntaxTree
 
 
 class _Row(NamedTuple):
@@ -19,7 +19,7 @@ class _Row(NamedTuple):
     role: Literal["opens", "closes", ""] = ""
 
 
-def formatted(tree: Tree) -> str:
+def formatted(tree: SyntaxTree) -> str:
     """The tree must have no mistakes."""
     assert not tree.mistakes
     page = _Page(tree)
@@ -34,7 +34,7 @@ def formatted(tree: Tree) -> str:
 class _Page:
     """Rows, with the source's comments and empty lines set among them."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: SyntaxTree) -> None:
         self.lines: list[str] = []
         self.needs_gap, self.line_end = False, tree.source.line_end
         self._text, self._comments = tree.source.text, deque(tree.comments())
@@ -90,7 +90,7 @@ def _record(declaration: Declaration) -> Iterator[_Row]:
     yield _Row("}", 0, braces._replace(start=braces.end - 1), "closes")
 
 
-def _field(line: Line) -> Iterator[_Row]:
+def _field(line: SourceLine) -> Iterator[_Row]:
     entry, whole = line.entry, line.span
     label = " ".join(word.span.text for word in (entry.verb, entry.field) if word)
     values = [_value(value) for value in entry.values]

@@ -14,8 +14,8 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal, Reporter
-from gkdsl.model.manuscript import Address, Passage, Run
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.manuscript import Address, Passage, TextRun
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import counted, quoted
 
@@ -62,7 +62,9 @@ def passages(source: Source, problems: Reporter) -> list[Passage]:
     tokens = parser.parse(reader.text, found)
     if deep := next((token for token in tokens if token.level > _DEEPEST and token.map), None):
         message = "Lists and quotes are nested too deeply here."
-        raise Refusal("limit", message, reader.lines(deep.map), "Six lists, one in another, fit.")
+        raise DiagnosticError(
+            "limit", message, reader.lines(deep.map), "Six lists, one in another, fit."
+        )
     read = [reader.passage(node, reader.lines(None)) for node in _blocks(tokens).children]
     unused = [one for name, one in found.get("references", {}).items() if name not in reader.labels]
     for one in (*unused, *found.get("duplicate_refs", ())):
@@ -77,7 +79,7 @@ def _stop_if_huge(source: Source, state: StateBlock | StateInline, *_: object) -
     state.env["steps"] += 1
     if state.env["steps"] + len(state.tokens) > limits.MARKDOWN_STEPS:
         message = "This chapter has more cells, items and marks than a book can hold."
-        raise Refusal("limit", message, Span(source, 0, 0), "Make two books of it.")
+        raise DiagnosticError("limit", message, Span(source, 0, 0), "Make two books of it.")
     return False
 
 
@@ -183,14 +185,14 @@ class _Reader:
     def _check_row(self, row: str, columns: int, at: Span) -> None:
         if columns > limits.TABLE_COLUMNS:
             message = f"A table can have at most {limits.TABLE_COLUMNS} columns."
-            raise Refusal("limit", message, at, "Split it into several tables.")
+            raise DiagnosticError("limit", message, at, "Split it into several tables.")
         cells = escapedSplit(row.lstrip("> \t").removeprefix("|"))
         if extra := [cell.strip() for cell in cells[columns:] if cell.strip()]:
             message = f"The table has {counted(columns, 'column')}, so {quoted(extra[0])} "
             hint = "Add a column to its first two lines. For a `|` inside a cell, write `\\|`."
             self._problems.warn("left-out", f"{message}is not printed.", at, hint)
 
-    def _runs(self, tokens: Sequence[Token], at: Span) -> Iterator[Run]:
+    def _runs(self, tokens: Sequence[Token], at: Span) -> Iterator[TextRun]:
         styles: list[str] = []
         link = None
         for token in tokens:
@@ -203,7 +205,7 @@ class _Reader:
                 styles.pop()
             elif token.type == "image":
                 caption = "".join(run.words for run in self._runs(token.children or (), at))
-                yield Run(caption, (), link, _address(token, "src", at))
+                yield TextRun(caption, (), link, _address(token, "src", at))
             elif words := _words(token):
                 code = ["code"] if token.type == "code_inline" else []
                 yield _run(words)._replace(styles=tuple(sorted({*styles, *code})), link=link)
@@ -218,8 +220,8 @@ def _words(token: Token) -> str:
     return _BREAKS.get(token.type, token.content)
 
 
-def _run(words: str) -> Run:
-    return Run(unicodedata.normalize("NFC", words))
+def _run(words: str) -> TextRun:
+    return TextRun(unicodedata.normalize("NFC", words))
 
 
 def _address(token: Token, name: str, around: Span) -> Address:

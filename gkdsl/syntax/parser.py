@@ -1,18 +1,25 @@
 """Source text to a tree that loses nothing: every part has its true place in the text."""
 
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from gkdsl.model.declaration import Declaration, Line
-from gkdsl.model.diagnostic import Diagnostic, Refusal
+from gkdsl.model.declaration import Declaration, SourceLine
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.span import Source, Span
 from gkdsl.syntax import engine, outline
 from gkdsl.syntax.builder import with_body
 from gkdsl.syntax.engine import comments
 
+# All that may be a record's first line. What follows its brace is a field.
+_HEADER = re.compile(r'(?im)^(?:.*\{(?!.*\bextends\b)|.*\bextends\b.*|[^\S\n]*\w+ +[\w-]+ *")')
+_WORD = re.compile(r"[\w-]+")
 
-class Tree(NamedTuple):
+
+class SyntaxTree(NamedTuple):
     """All that lies between its parts is space, punctuation and comments."""
 
     source: Source
@@ -23,7 +30,7 @@ class Tree(NamedTuple):
         return comments(Span(self.source, 0, len(self.source.text)))
 
 
-def parse(source: Source) -> Tree:
+def parse(source: Source) -> SyntaxTree:
     """Every declaration that can be read, with each syntax error reported once."""
     declarations: list[Declaration] = []
     recovery = None
@@ -37,14 +44,14 @@ def parse(source: Source) -> Tree:
 
             recovery = recovery or Recovery(source)
             position = recovery.read_on(start, declarations)
-    return Tree(source, tuple(declarations), tuple(recovery.mistakes) if recovery else ())
+    return SyntaxTree(source, tuple(declarations), tuple(recovery.mistakes) if recovery else ())
 
 
 def _sound_record(source: Source, start: int) -> Declaration | None:
     found = outline.outline_at(source, start)
     try:
         return found and read(found)
-    except (UnexpectedInput, Refusal):
+    except (UnexpectedInput, DiagnosticError):
         return None
 
 
@@ -53,5 +60,22 @@ def read(found: outline.Outline) -> Declaration:
     header, source = engine.header(found.header), found.header.source
     if not found.braces:
         return header
-    lines = [Line(engine.entry(text), source, start) for text, start in found.lines()]
+    lines = [SourceLine(engine.entry(text), source, start) for text, start in found.lines()]
     return with_body(header, tuple(lines), found.braces)
+
+
+def hidden_ids(tree: SyntaxTree, offsets: Iterable[int]) -> Iterator[str]:
+    """For mistakes at these offsets: the id of the record around each, and any word near it that
+    may belong to another record's first line. Quoted text counts, as a quote may be the mistake.
+    """
+    text, declarations = tree.source.text, tree.declarations
+    bounds = [0, *(declaration.span.start for declaration in declarations), len(text)]
+    starts = bounds[1:-1]
+    for number in {bisect_right(starts, offset) for offset in offsets}:
+        start, end = bounds[number], bounds[number + 1]
+        if number:
+            declaration = declarations[number - 1]
+            yield declaration.id.text
+            start = (declaration.parent or declaration.name or declaration.id).span.end
+        for header in _HEADER.findall(text[start:end]):
+            yield from _WORD.findall(header.lower())

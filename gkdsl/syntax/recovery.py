@@ -8,12 +8,12 @@ from contextlib import suppress
 
 from lark import UnexpectedInput
 
-from gkdsl.model.declaration import Declaration, Entry, Line, Value, Word
-from gkdsl.model.diagnostic import Diagnostic, Mend, Refusal, advice
+from gkdsl.model.declaration import Declaration, Entry, SourceLine, Value, Word
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, QuickFix, advice
 from gkdsl.model.span import Source, Span
 from gkdsl.syntax import engine
-from gkdsl.syntax.mends import after, line_after
-from gkdsl.syntax.mistakes import entry_mistake, header_mistake, masked
+from gkdsl.syntax.error_messages import entry_mistake, header_mistake, masked
+from gkdsl.syntax.quick_fixes import after, line_after
 
 # A brace, or a line's worth of anything else, without the space around it.
 _PIECE = re.compile(r"[{}]|[^\s{}\u200b\ufeff](?:[^\n{}]*[^\s{}])?")
@@ -34,8 +34,8 @@ class Recovery:
         """Reads the faulty record or the stray text at `start`, and says where that ends."""
         self.position, reported, count = start, len(self.mistakes), len(declarations)
         if self.peek() == "}":
-            hint = advice("", Mend(""))
-            self.report(Refusal("syntax", "This `}` closes nothing.", self.take(), hint))
+            hint = advice("", QuickFix(""))
+            self.report(DiagnosticError("syntax", "This `}` closes nothing.", self.take(), hint))
         elif self.peek() == "{" or self.at_field():
             self.stray_fields()
             declarations[-1:] = [last._replace(broken=True) for last in declarations[-1:]]
@@ -51,7 +51,7 @@ class Recovery:
         """The pieces are sound, so any fault is in how they join. The grammar has the last word."""
         try:
             declarations[count:] = engine.declarations(whole.text, self.source, whole.start)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             self.report(refusal)
         except UnexpectedInput as error:
             start = min(whole.start + (error.pos_in_stream or 0), whole.end - 1)
@@ -59,7 +59,7 @@ class Recovery:
             at = Span(self.source, start, start + 1)
             if at.text == "{":
                 hint = "Put it at the end of the record's first line, before any comment."
-            self.report(Refusal("syntax", "This cannot be read here.", at, hint))
+            self.report(DiagnosticError("syntax", "This cannot be read here.", at, hint))
 
     def peek(self, ahead: int = 0) -> str:
         found = _PIECE.search(self.mask, self.position)
@@ -80,7 +80,7 @@ class Recovery:
         self.position = piece.end
         return piece
 
-    def report(self, refusal: Refusal) -> None:
+    def report(self, refusal: DiagnosticError) -> None:
         self.mistakes.append(refusal.diagnostic)
 
     def at_field(self) -> bool:
@@ -93,7 +93,9 @@ class Recovery:
 
     def stray_fields(self) -> None:
         hint = 'Fields go between the braces of a record: vehicle my_tank "My Tank" { … }'
-        self.report(Refusal("syntax", "This stands outside any record.", self.next_piece(), hint))
+        self.report(
+            DiagnosticError("syntax", "This stands outside any record.", self.next_piece(), hint)
+        )
         if self.peek() == "{":
             self.take()
         self.body(None)
@@ -101,14 +103,14 @@ class Recovery:
     def declaration(self) -> Declaration | None:
         piece = self.take()
         head = self.header(piece)
-        lines: list[Line | None] = []
+        lines: list[SourceLine | None] = []
         if self.peek() == "{":
             lines = self.body(self.take())
         elif self.at_field() and not (head and head.kind.text == "game"):
             if head and not head.broken:
                 hint = "Put `{` at the end of this line, and `}` after the last field."
                 hint = advice(hint, after(piece, " {"))
-                self.report(Refusal("syntax", "This record's `{` is missing.", piece, hint))
+                self.report(DiagnosticError("syntax", "This record's `{` is missing.", piece, hint))
             lines = self.body(None)
         return head and head._replace(
             lines=tuple(filter(None, lines)),
@@ -121,7 +123,7 @@ class Recovery:
             return engine.declarations(piece.text, self.source, piece.start)[0]
         except UnexpectedInput as error:
             self.report(header_mistake(error, piece))
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             self.report(refusal)
         # Keeping the id spares its users a second message.
         kind, id_ = self.words(_FIRST_WORDS, piece)
@@ -137,8 +139,8 @@ class Recovery:
         )
         return first, second
 
-    def body(self, opener: Span | None) -> list[Line | None]:
-        lines: list[Line | None] = []
+    def body(self, opener: Span | None) -> list[SourceLine | None]:
+        lines: list[SourceLine | None] = []
         while self.peek() not in ("", "}") and not self.at_header():
             lines.append(self.line())
         if self.peek() == "}":
@@ -146,23 +148,25 @@ class Recovery:
         elif opener:
             hint = "Put `}` on a line of its own after the record's last field."
             hint = advice(hint, line_after(opener._replace(end=self.position), "}"))
-            self.report(Refusal("syntax", "This `{` is never closed.", opener, hint))
+            self.report(DiagnosticError("syntax", "This `{` is never closed.", opener, hint))
         return lines
 
-    def line(self) -> Line | None:
+    def line(self) -> SourceLine | None:
         lines = self.lines_of_entry()
         whole = lines[0].through(lines[-1])
-        with suppress(UnexpectedInput, Refusal):
-            return Line(engine.entry(whole.text), self.source, whole.start)
+        with suppress(UnexpectedInput, DiagnosticError):
+            return SourceLine(engine.entry(whole.text), self.source, whole.start)
         try:
-            return Line(_parse_entry(whole), self.source)
-        except Refusal as refusal:
+            return SourceLine(_parse_entry(whole), self.source)
+        except DiagnosticError as refusal:
             values = self.mistakes_in_list(lines, refusal)
         verb, field = self.words(_FIELD, whole)
         # A second colon outside the brackets may be another field's.
         if verb is None or re.sub(r"\([^()]*+\)?", "", self.shape(whole)).count(":") > 1:
             return None
-        return Line(Entry(field and verb, field or verb, values, whole, broken=True), self.source)
+        return SourceLine(
+            Entry(field and verb, field or verb, values, whole, broken=True), self.source
+        )
 
     def lines_of_entry(self) -> list[Span]:
         """A field's line, with the lines that a bracket or a trailing comma joins to it."""
@@ -188,12 +192,14 @@ class Recovery:
             lines.append(self.take())
         return lines
 
-    def mistakes_in_list(self, lines: list[Span], refusal: Refusal) -> tuple[Value, ...]:
+    def mistakes_in_list(self, lines: list[Span], refusal: DiagnosticError) -> tuple[Value, ...]:
         """Reports a failed entry. Each line of a `[ … ]` list can have a mistake of its own."""
         first, last = self.shape(lines[0]), self.shape(lines[-1])
         if len(lines) > 1 and first.endswith(":") and not self.shape(lines[1]).startswith("["):
             hint = "Put `[` after the colon, and `]` after the last entry."
-            refusal = Refusal("syntax", "A list on several lines goes in `[ ]`.", lines[0], hint)
+            refusal = DiagnosticError(
+                "syntax", "A list on several lines goes in `[ ]`.", lines[0], hint
+            )
         shape = self.shape(lines[0].through(lines[-1]))
         if shape.count("[") > shape.count("]") and shape.count('"') < len(shape) - 1:
             start = lines[0].start + shape.index("[")
@@ -201,7 +207,7 @@ class Recovery:
             whole = lines[0].through(lines[-1])
             closing = line_after(whole, "]") if len(lines) > 1 else after(whole, "]")
             hint = advice("Add the missing `]`.", closing)
-            refusal = Refusal("syntax", "This `[` is never closed.", opener, hint)
+            refusal = DiagnosticError("syntax", "This `[` is never closed.", opener, hint)
         if not (first.endswith("[") and last == "]" and _FIELD.match(first)):
             self.report(refusal)
             return ()
@@ -210,7 +216,7 @@ class Recovery:
         for line in lines[1:-1]:
             try:
                 values += _parse_entry(line, "field: [", "\n]").values
-            except Refusal as mistake:
+            except DiagnosticError as mistake:
                 sound = False
                 self.report(mistake)
         if sound:
@@ -227,5 +233,5 @@ def _parse_entry(span: Span, lead: str = "", tail: str = "") -> Entry:
     except UnexpectedInput as error:
         raise entry_mistake(error, span, offset, whole=not lead) from None
     if len(found) != 1 or len(found[0].lines) != 1:
-        raise Refusal("syntax", "Expected one field here.", span, "Write one field a line.")
+        raise DiagnosticError("syntax", "Expected one field here.", span, "Write one field a line.")
     return found[0].lines[0].entry

@@ -1,18 +1,20 @@
-"""YAML with no surprises: `no` is a word, `2:4` is text, decimals are exact, keys are unique."""
+"""Reads and edits YAML with no surprises: `no` is a word, `2:4` is text, and keys are unique."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import yaml
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import Exact, exact
 from gkdsl.model.span import Source, Span
-from gkdsl.model.wording import quoted
+from gkdsl.model.wording import composed, quoted
 from gkdsl.syntax.builder import too_long
-from gkdsl.syntax.spelling import composed
+from gkdsl.syntax.replacements import Replacement, applied, indent_at, insertion, removal
 
 Path = tuple[str | int, ...]
 
@@ -25,6 +27,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 _ODD_SPACE = re.compile(r"(?<![^\r\n])[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+(?![^\r\n])")
 _CURLY = re.compile(r"[“„](.*)[”“]")
 _BACKSLASH = "Inside double quotes, a backslash starts a code. Write a path with `/`."
+_PLAIN_VALUE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 
 
 def as_number(text: str) -> Exact | None:
@@ -34,7 +37,7 @@ def as_number(text: str) -> Exact | None:
     return exact(text) if is_a_number else None
 
 
-class Document:
+class YamlDocument:
     """The data of a YAML file, and the place of each key and value in it."""
 
     def __init__(self, source: Source) -> None:
@@ -68,17 +71,21 @@ class Document:
                     self.data = data
                 elif data is not None:
                     message = "A second document starts here, and a file holds only one."
-                    raise Refusal("yaml", message, self._span(event), "Delete the `---` line.")
+                    raise DiagnosticError(
+                        "yaml", message, self._span(event), "Delete the `---` line."
+                    )
 
     def _node(self, event: Any, events: Iterator[Any], path: Path) -> Any:
         span = self._values[path] = self._span(event)
         if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
             message = "YAML's aliases, anchors and tags (`*`, `&`, `!`) are not supported."
-            raise Refusal("yaml", message, span, "Write the value out, in quotes if it is text.")
+            raise DiagnosticError(
+                "yaml", message, span, "Write the value out, in quotes if it is text."
+            )
         if isinstance(event, yaml.ScalarEvent):
             return self._scalar(event, span)
         if len(path) >= limits.NESTING:
-            raise Refusal("limit", f"This is nested more than {limits.NESTING} deep.", span)
+            raise DiagnosticError("limit", f"This is nested more than {limits.NESTING} deep.", span)
         if isinstance(event, yaml.SequenceStartEvent):
             items: list[Any] = []
             while not isinstance(inner := next(events), yaml.SequenceEndEvent):
@@ -91,11 +98,13 @@ class Document:
         while not isinstance(event := next(events), yaml.MappingEndEvent):
             span = self._span(event)
             if not isinstance(event, yaml.ScalarEvent) or event.anchor or event.tag:
-                raise Refusal("yaml", "A key must be a plain word.", span)
+                raise DiagnosticError("yaml", "A key must be a plain word.", span)
             inner = (*path, event.value)
             if event.value in pairs:
                 hint = f"The first is at {self._keys[inner].place}. Keep one."
-                raise Refusal("duplicate-key", f"{quoted(event.value)} is given twice.", span, hint)
+                raise DiagnosticError(
+                    "duplicate-key", f"{quoted(event.value)} is given twice.", span, hint
+                )
             self._keys[inner] = span
             pairs[event.value] = self._node(next(events), events, inner)
         return pairs
@@ -117,11 +126,11 @@ class Document:
     def _span(self, event: Any) -> Span:
         return Span(self.source, event.start_mark.index, event.end_mark.index)
 
-    def _invisible(self, span: Span) -> Refusal:
+    def _invisible(self, span: Span) -> DiagnosticError:
         hint = _BACKSLASH if "\\" in span.text else "Delete it."
-        return Refusal("yaml", "There is an invisible control character here.", span, hint)
+        return DiagnosticError("yaml", "There is an invisible control character here.", span, hint)
 
-    def _unreadable(self, error: yaml.MarkedYAMLError) -> Refusal:
+    def _unreadable(self, error: yaml.MarkedYAMLError) -> DiagnosticError:
         mark = error.problem_mark or error.context_mark
         start = min(mark.index if mark else 0, len(self.source.text.rstrip()))
         hint = "Check the indentation, the space after each colon, and that quotes are closed."
@@ -130,4 +139,53 @@ class Document:
         if "escape" in (error.problem or "") or "hexdecimal" in (error.problem or ""):
             hint = _BACKSLASH
         at = Span(self.source, start, start + 1)
-        return Refusal("yaml", "This line cannot be read as `key: value`.", at, hint)
+        return DiagnosticError("yaml", "This line cannot be read as `key: value`.", at, hint)
+
+
+def with_values(document: YamlDocument | None, section: str, values: Mapping[str, str]) -> str:
+    """The file's new text. An empty value takes its key away."""
+    document = document or YamlDocument(Source("", ""))
+    for key, value in values.items():
+        document = _with_value(document, section, key, value)
+    return document.source.saved
+
+
+def _with_value(old: YamlDocument, section: str, key: str, value: str) -> YamlDocument:
+    text = value if _PLAIN_VALUE.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+    whole = old.data or {}
+    kept = {name: one for name, one in (whole.get(section) or {}).items() if name != key}
+    wanted = kept | ({key: YamlDocument(Source("", text)).data} if value else {})
+    edit = _setting(old, section, key, text) if value else _removal(old, section, key)
+    # YAML has many layouts, so the result is read back before it is trusted.
+    with suppress(DiagnosticError):
+        new = YamlDocument(Source(old.source.name, applied(old.source, [edit])))
+        if new.data in (whole | {section: wanted}, whole | {section: wanted or None}):
+            return new
+    message = f"`{key}` cannot be saved, because of the way that `{section}` is laid out."
+    raise DiagnosticError(
+        "unwritable", message, old.at([section], key=True), "Change it in the file."
+    )
+
+
+def _removal(document: YamlDocument, section: str, key: str) -> Replacement:
+    return removal(document.at([section, key], key=True).through(document.at([section, key])))
+
+
+def _setting(document: YamlDocument, section: str, key: str, text: str) -> Replacement:
+    source, end = document.source, document.source.line_end
+    if section not in (document.data or {}):
+        gap = end * (source.text[-1:] not in ("", "\n"))
+        return insertion(source, len(source.text), f"{gap}{section}:{end}  {key}: {text}{end}")
+    others, start = document.data[section] or {}, document.at([section])
+    if key in others:
+        return Replacement(document.at([section, key]), text)
+    if start.text == "{":
+        return insertion(source, start.end, f"{key}: {text}" + ", " * bool(others))
+    if not others:
+        heading = document.at([section], key=True)
+        return insertion(source, source.end_of_line(heading.end), f"{end}  {key}: {text}")
+    last = [section, list(others)[-1]]
+    indent = indent_at(source, document.at(last, key=True).start)
+    return insertion(
+        source, source.end_of_line(document.at(last).end), f"{end}{indent}{key}: {text}"
+    )

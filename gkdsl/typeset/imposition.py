@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.layout import PAPERS, Layout
 from gkdsl.typeset.finishing import Trim
 
@@ -49,7 +49,9 @@ def grid_for(size: tuple[float, float], layout: Layout, folded: bool = False) ->
         hint = (
             "Cards are never scaled. Choose a smaller card, larger paper, or less bleed or margin."
         )
-        raise Refusal("bad-layout", f"{what} does not fit on {layout.paper.title()}.", hint=hint)
+        raise DiagnosticError(
+            "bad-layout", f"{what} does not fit on {layout.paper.title()}.", hint=hint
+        )
     return best
 
 

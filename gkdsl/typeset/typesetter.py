@@ -1,24 +1,64 @@
 """Runs a Typst template. Users' text reaches it only as JSON, so it stays text."""
 
 import json
+import os
 import shutil
 import threading
-from collections.abc import Iterator, Mapping
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import typst
 
 from gkdsl.model.card import picture_format
 from gkdsl.typeset.finishing import finished_png
 from gkdsl.typeset.fonts import fonts
-from gkdsl.typeset.workers import Workers
-from gkdsl.workspace import temporary
+from gkdsl.workspace import output
 
+# Typst spreads a document's pages over the cores itself, and these fill the gaps that it leaves.
+# More would push each other's layouts out of its cache, which they share.
+_THREADS = 2
+
+T = TypeVar("T")
+R = TypeVar("R")
 _TEMPLATES = Path(__file__).with_name("templates")
+
+
+class Workers:
+    """No thread starts until there are several jobs, and several cores to do them."""
+
+    def __init__(self) -> None:
+        self._pool = ThreadPoolExecutor(_THREADS, "gkdsl-typeset")
+
+    def map(self, work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[R]:
+        """The results in order. Only a few are made ahead, since they may be large."""
+        if len(jobs) < 2 or (os.cpu_count() or 1) < 2:
+            yield from map(work, jobs)
+            return
+        started: deque[Callable[[], R]] = deque()
+        for job in jobs:
+            started.append(self._start(partial(work, job)))
+            if len(started) > _THREADS:
+                yield started.popleft()()
+        while started:
+            yield started.popleft()()
+
+    def _start(self, work: Callable[[], R]) -> Callable[[], R]:
+        """What to call for the result."""
+        try:
+            return self._pool.submit(work).result
+        except RuntimeError:  # no thread can be started, so the caller does the work
+            return work
+
+    def close(self) -> None:
+        """Drops the jobs that have not begun, and waits for those that have."""
+        self._pool.shutdown(cancel_futures=True)
 
 
 def as_json(part: Any) -> Any:
@@ -82,10 +122,10 @@ class Typesetter:
 
 @contextmanager
 def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
-    temporary.clear_up(Path(gettempdir()).glob(temporary.PATTERN))
+    output.delete_abandoned(Path(gettempdir()).glob(output.PATTERN))
     # The workers stop before the folder that they write in is removed.
     with (
-        TemporaryDirectory(temporary.SUFFIX, temporary.prefix()) as folder,
+        TemporaryDirectory(output.SUFFIX, output.temporary_prefix()) as folder,
         closing(Workers()) as workers,
     ):
         yield Typesetter(Path(folder), font_folder, workers)

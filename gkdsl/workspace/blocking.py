@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterable, Iterator, Set
 from pathlib import Path
 
-from gkdsl.model.diagnostic import Diagnostic, Findings, Later, Stopped
+from gkdsl.model.diagnostic import AlreadyReported, Diagnostic, DiagnosticList, LazyHint
 from gkdsl.model.span import Span
-from gkdsl.rules import calibration
+from gkdsl.model.wording import ID
+from gkdsl.rules import rulebook
 from gkdsl.rules.rulebook import COEFFICIENTS
-from gkdsl.syntax.hidden_ids import hidden_ids
-from gkdsl.syntax.spelling import ID
+from gkdsl.syntax.parser import hidden_ids
 from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import BOOK, Workspace
 
@@ -17,16 +17,16 @@ def find_doubts(workspace: Workspace, whole_project: bool) -> tuple[Set[Hashable
     """The memo's facts and the tables that errors put in doubt. Stops if that is all of them."""
     facts: set[Hashable] = set()
     for file in workspace.sources:
-        workspace.check_file(file, found := Findings())
+        workspace.check_file(file, found := DiagnosticList())
         if _errors(found.all):
             if whole_project and file.layer.is_project:
-                raise Stopped
+                raise AlreadyReported
             facts.update(_unreadable_ids(file), _faulty_ids(workspace, file))
     facts.update(id_ for id_, clash in workspace.clashes() if clash.severity == "error")
-    workspace.check_book(found := Findings())
+    workspace.check_book(found := DiagnosticList())
     if _errors(found.all):
         facts.add(BOOK)
-    workspace.check_project(found := Findings())
+    workspace.check_project(found := DiagnosticList())
     return facts, {_table_at_fault(workspace, error) for error in _errors(found.all)}
 
 
@@ -34,7 +34,7 @@ def as_unrelated(found: Diagnostic) -> Diagnostic:
     """An error that has not blocked the work, as a warning."""
     if found.severity != "error":
         return found
-    hint = Later(lambda: f"{found.hint} This error does not affect what you asked for.".strip())
+    hint = LazyHint(lambda: f"{found.hint} This error does not affect what you asked for.".strip())
     return found._replace(severity="warning", hint=hint)
 
 
@@ -45,11 +45,11 @@ def _errors(found: Iterable[Diagnostic]) -> list[Diagnostic]:
 def _unreadable_ids(file: SourceFile) -> Iterator[Hashable]:
     errors = _errors(file.problems)
     if file.tree is None or any(error.code == "bad-game" for error in errors):
-        raise Stopped
+        raise AlreadyReported
     offsets = [error.at.start for error in errors if isinstance(error.at, Span)]
     for word in hidden_ids(file.tree, offsets):
         if word == "game":
-            raise Stopped
+            raise AlreadyReported
         # The word may be a kind, whose list of ids then lacks one.
         yield from (word, ("ids", word))
 
@@ -59,7 +59,7 @@ def _faulty_ids(workspace: Workspace, file: SourceFile) -> Iterator[str]:
         catalog = workspace.catalog(game)
         for declared in file.declared[game]:
             if declared.kind and catalog.names.find(declared.key) is declared:
-                workspace.check_record(catalog, declared.key, found := Findings())
+                workspace.check_record(catalog, declared.key, found := DiagnosticList())
                 if _errors(found.all):
                     yield declared.id
 
@@ -69,6 +69,6 @@ def _table_at_fault(workspace: Workspace, error: Diagnostic) -> str:
     path = Path(error.at.source.name if isinstance(error.at, Span) else error.at)
     name = path.stem.lower()
     is_a_table = path in workspace.project.tables and ID.fullmatch(name)
-    if not is_a_table or name in (COEFFICIENTS, calibration.NAME):
-        raise Stopped
+    if not is_a_table or name in (COEFFICIENTS, rulebook.NAME):
+        raise AlreadyReported
     return name

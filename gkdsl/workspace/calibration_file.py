@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.span import Span
-from gkdsl.rules.calibration import HEADING, NAME, Calibration
-from gkdsl.schema import bundle, loading
+from gkdsl.rules.rulebook import HEADING, NAME, Calibration
+from gkdsl.schema import bundle
 from gkdsl.syntax.decoding import decode
-from gkdsl.syntax.strict_yaml import Document
+from gkdsl.syntax.strict_yaml import YamlDocument
 from gkdsl.workspace.files import Files
 from gkdsl.workspace.project import Project
 from gkdsl.workspace.settings import with_fractions
@@ -18,21 +18,21 @@ from gkdsl.workspace.settings import with_fractions
 _REMAKE = "`gkdsl calibrate --write` makes this file. Delete it, and run that again."
 
 
-def is_calibration(path: Path, document: Document) -> bool:
+def is_calibration(path: Path, document: YamlDocument) -> bool:
     """A table can have that name too, and then it has rows or columns."""
     is_table = isinstance(document.data, dict) and {"rows", "columns"} & document.data.keys()
     return path.stem.lower() == NAME and not is_table
 
 
-def read(document: Document, game: str, problems: Reporter) -> Calibration | None:
-    from gkdsl.schema import documents
+def read(document: YamlDocument, game: str, problems: Reporter) -> Calibration | None:
+    from gkdsl.schema import validation
 
     if not (bundle.SCHEMAS / game / f"{NAME}.schema.json").is_file():
         message = f"The game `{game}` has no estimate to calibrate."
-        raise Refusal("bad-game", message, document.at(["game"]))
-    schema = loading.load(f"{game}/{NAME}")
-    data = with_fractions(documents.as_schema_means(document.data, schema))
-    faults = list(documents.faults(document, (), data, schema))
+        raise DiagnosticError("bad-game", message, document.at(["game"]))
+    schema = bundle.load(f"{game}/{NAME}")
+    data = with_fractions(validation.as_schema_means(document.data, schema))
+    faults = list(validation.faults(document, (), data, schema))
     problems.extend(fault._replace(hint=f"{fault.hint} {_REMAKE}".strip()) for fault in faults)
     if faults:
         return None
@@ -42,7 +42,7 @@ def read(document: Document, game: str, problems: Reporter) -> Calibration | Non
     return Calibration(game, formula, *about, document)
 
 
-def _check_is_whole(document: Document, data: Mapping[str, Any], problems: Reporter) -> None:
+def _check_is_whole(document: YamlDocument, data: Mapping[str, Any], problems: Reporter) -> None:
     """What is left of a file that is cut short still reads, and gives other prices."""
     if data.get("end"):
         return
@@ -50,7 +50,9 @@ def _check_is_whole(document: Document, data: Mapping[str, Any], problems: Repor
     end = len(text.rstrip())
     at = Span(document.source, document.source.start_of_line(end), end)
     hint = f"{_REMAKE} If you know that it is whole, add a last line: `end: yes`."
-    cut_short = Refusal("cut-short", "This calibration seems to be cut short here.", at, hint)
+    cut_short = DiagnosticError(
+        "cut-short", "This calibration seems to be cut short here.", at, hint
+    )
     if data["format"] > 1:
         raise cut_short
     if not text.startswith(HEADING[:40]):
@@ -70,12 +72,12 @@ def place_for(project: Project, in_force: Calibration | None, files: Files) -> P
     if bundle.is_bundled(path):
         message = "These cards are the bundled library, and a calibration is not saved in that."
         hint = "Run this in a project of your own, with `--library`. `gkdsl init` makes one."
-        raise Refusal("unwritable", message, str(path), hint)
+        raise DiagnosticError("unwritable", message, str(path), hint)
     if not in_force and files.is_file(path):
-        document = Document(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
+        document = YamlDocument(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
         if not is_calibration(path, document):
             message = "A calibration is saved under this name, and this is one of your tables."
-            raise Refusal("file-exists", message, str(path), "Give the table another name.")
+            raise DiagnosticError("file-exists", message, str(path), "Give the table another name.")
     return path
 
 

@@ -1,6 +1,7 @@
 """One game's records, and the typed units and cards that they give under some rules."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
@@ -10,14 +11,13 @@ from gkdsl.model.shape import Key, Kind, Takes
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
-from gkdsl.resolve.records import Records
-from gkdsl.resolve.references import references
+from gkdsl.resolve.records import Records, references
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.schema import shapes
 
 if TYPE_CHECKING:
     from gkdsl.model.card import Card, Scale
-    from gkdsl.model.worth import Valuer
+    from gkdsl.model.combat import Valuer
 
 
 class Catalog:
@@ -80,6 +80,12 @@ class Catalog:
     def valuer(self) -> "Valuer | None":
         return self._ask(_valuer, self)
 
+    def worths(self, units: Iterable[Unit]) -> dict[Unit, float]:
+        """The worth of each unit for which it is known."""
+        valuer = self.valuer
+        found = ((unit, valuer.worth(unit)) for unit in units) if valuer else ()
+        return {unit: worth.value for unit, worth in found if worth and worth.value is not None}
+
     def units(self, keys: Iterable[Key]) -> list[Unit]:
         """In the order of every output: by kind, then by id."""
         rank = {kind: place for place, kind in enumerate(self.game.kinds)}
@@ -128,3 +134,25 @@ def _valuer(catalog: Catalog) -> "Valuer | None":
 
 def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:
     return catalog.game.cards(catalog.unit(key, Unit), catalog, scale)
+
+
+def parts_of(record: Record, catalog: Catalog) -> list[Key]:
+    """Those that it names itself, in the order of its fields."""
+    values = {n: v for n, v in record.values.items() if n not in catalog.game.only_mentions}
+    named = references(replace(record, parent=None, values=values))
+    return [key for key in dict.fromkeys(named) if key[0] != "nation"]
+
+
+def holders(wanted: set[Key], records: list[Record], catalog: Catalog) -> set[Key]:
+    """Those of the records that have any of the parts, however far down."""
+    held_by: dict[Key, list[Key]] = {}
+    for record in records:
+        for key in parts_of(record, catalog):
+            held_by.setdefault(key, []).append(record.key)
+    found: set[Key] = set()
+    waiting = list(wanted)
+    while waiting:
+        fresh = set(held_by.get(waiting.pop(), ())) - found
+        found |= fresh
+        waiting += fresh
+    return found

@@ -1,19 +1,130 @@
-"""The rules in force. The project's price everything, so a pack's own are only compared."""
+"""The rules in force: tables, calibration and house rules. Those of a pack are only compared."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import Reporter
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.numbers import decimal
-from gkdsl.model.wording import listed
-from gkdsl.rules.rulebook import Rulebook, bundled_names
+from gkdsl.model.wording import ID, choices, listed, quoted
+from gkdsl.rules import procedures
+from gkdsl.rules.rulebook import (
+    COEFFICIENTS,
+    Calibration,
+    Rulebook,
+    bundled_data,
+    bundled_names,
+    bundled_table,
+)
 from gkdsl.rules.table import Table
-from gkdsl.schema import loading
+from gkdsl.schema import bundle
+from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.strict_yaml import YamlDocument
+from gkdsl.workspace import calibration_file
 from gkdsl.workspace.files import Files
-from gkdsl.workspace.own_tables import OwnRules, read_rules
-from gkdsl.workspace.packs import Used
-from gkdsl.workspace.project import Project
+from gkdsl.workspace.project import Project, UsedPack
+
+
+class OwnRules(NamedTuple):
+    tables: dict[str, dict[str, Table]]  # by game and by id
+    calibrations: dict[str, Calibration]  # by game
+
+
+def read_rules(
+    paths: Iterable[Path], played: Sequence[str], files: Files, problems: Reporter
+) -> OwnRules:
+    """`played` are the games that the sources beside them are for."""
+    found = OwnRules({game: {} for game in GAMES}, {})
+    documents: dict[str, YamlDocument] = {}
+    for path in paths:
+        if not bundle.is_bundled(path):
+            with problems.catching():
+                document = YamlDocument(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
+                if calibration_file.is_calibration(path, document):
+                    _add_calibration(document, found.calibrations, problems)
+                    continue
+                name = path.stem.lower()
+                if not ID.fullmatch(name):
+                    hint = "Use only the letters a to z, digits and `_`, starting with a letter."
+                    raise DiagnosticError(
+                        "bad-id", "A table's file name is its id.", str(path), hint
+                    )
+                game = _game_said(document) or _game_of(path, name, played)
+                found.tables[game] |= _table(name, game, document, found.tables[game], problems)
+                documents[document.source.name] = document
+    for game, tables in found.tables.items():
+        rules = Rulebook(game, {}, tables)
+        for table in tables.values():
+            if table.is_procedure:
+                _check_quotes(table, documents[table.place], rules, problems)
+    return found
+
+
+def _check_quotes(
+    table: Table, document: YamlDocument, rules: Rulebook, problems: Reporter
+) -> None:
+    """It waits for all the tables, since a step may quote any of them."""
+    for number, row in enumerate(table.rows):
+        for name in procedures.quotes(row):
+            if rules.quoted(name) is None:
+                message, at = f"There is no figure `{name}`.", document.at(("rows", number))
+                hint = "Write `{group.coefficient}`, or `{table.row.column}`."
+                problems.error("bad-row", message, at, hint)
+
+
+def _add_calibration(
+    document: YamlDocument, found: dict[str, Calibration], problems: Reporter
+) -> None:
+    game = _game_said(document) or GAMES[0]
+    if game in found:
+        message, hint = (
+            "There are two calibrations.",
+            f"The other is {found[game].place}. Keep one.",
+        )
+        raise DiagnosticError("duplicate-id", message, document.source.name, hint)
+    if calibration := calibration_file.read(document, game, problems):
+        found[game] = calibration
+
+
+def _table(
+    name: str, game: str, document: YamlDocument, others: dict[str, Table], problems: Reporter
+) -> dict[str, Table]:
+    from gkdsl.rules.table_checks import checked
+
+    place, is_bundled = document.source.name, name in bundled_names(game)
+    if is_bundled and document.data == bundled_data(game, name):
+        return {}
+    if name == COEFFICIENTS:
+        hint = "Put the coefficients that you change in `gkdsl.yaml`, as house rules."
+        raise DiagnosticError("bad-table", "Coefficients are not a table.", place, hint)
+    if name in others:
+        hint = f"The other is {others[name].place}."
+        raise DiagnosticError("duplicate-id", f"There are two tables called `{name}`.", place, hint)
+    table, faults = checked(name, document, bundled_table(game, name) if is_bundled else None)
+    problems.extend(faults)
+    return {name: table} if table else {}
+
+
+def _game_said(document: YamlDocument) -> str | None:
+    game = document.data.get("game") if isinstance(document.data, dict) else None
+    if game and game not in GAMES:
+        at, hint = document.at(["game"]), f"The games are {choices(GAMES, 'and')}."
+        raise DiagnosticError("bad-game", f"There is no game {quoted(at.text)}.", at, hint)
+    return str(game) if game else None
+
+
+def _game_of(path: Path, name: str, played: Sequence[str]) -> str:
+    """For a table that does not say: its folder's, else the one with such a table, else ours."""
+    if (folder := path.absolute().parent.parent.name) in GAMES:
+        return folder
+    having = [game for game in GAMES if name in bundled_names(game)]
+    found = [game for game in having if game in played] or having or played[:1] or GAMES[:1]
+    if len(found) > 1:
+        hint = f"Add a line such as `game: {found[0]}`."
+        raise DiagnosticError("bad-game", f"Several games have a table `{name}`.", str(path), hint)
+    return found[0]
 
 
 def rulebooks(
@@ -42,7 +153,9 @@ def rulebooks(
     return found
 
 
-def _compare(pack: Used, its: OwnRules, in_force: dict[str, Rulebook], problems: Reporter) -> None:
+def _compare(
+    pack: UsedPack, its: OwnRules, in_force: dict[str, Rulebook], problems: Reporter
+) -> None:
     differences = []
     for game, rules in in_force.items():
         differences += [
@@ -72,7 +185,7 @@ def _house_rules(given: dict[str, Any], rules: Rulebook) -> Iterator[tuple[str, 
             ours = rules.coefficients(name)
             yield from ((f"{name}.{key}", value[key], ours[key].value) for key in value)
         else:
-            usual = loading.load(f"{rules.game}/house_rules")["properties"][name]["default"]
+            usual = bundle.load(f"{rules.game}/house_rules")["properties"][name]["default"]
             yield name, value, rules.house_rules.get(name, usual)
 
 

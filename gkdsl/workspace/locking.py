@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.workspace.files import real, reason
 
 _WAIT = 20  # seconds
@@ -35,9 +35,11 @@ def project_lock(folder: Path) -> Iterator[None]:
         lock.acquire(timeout=_WAIT, poll_interval=0.005)
     except Timeout:
         message = "Another gkdsl is still changing this project, so nothing is written."
-        raise Refusal("unwritable", message, hint="Try again when it has finished.") from None
+        raise DiagnosticError(
+            "unwritable", message, hint="Try again when it has finished."
+        ) from None
     except OSError as error:
-        raise Refusal("unwritable", f"{file} cannot be written: {reason(error)}.") from None
+        raise DiagnosticError("unwritable", f"{file} cannot be written: {reason(error)}.") from None
     try:
         yield
     finally:

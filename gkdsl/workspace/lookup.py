@@ -1,7 +1,7 @@
 """Finds the record that a command names, as `id`, `kind:id` or `game:kind:id`."""
 
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import Refusal, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
 from gkdsl.workspace.catalog import Catalog
@@ -24,7 +24,7 @@ def lookup(
     if not ranks:
         known = [other for catalog, kind in places for other in catalog.names.ids([kind])]
         hint = did_you_mean(id_, known, "`gkdsl list` shows the ids.")
-        raise Refusal("unknown-id", f"There is no record {quoted(wanted)}.", hint=hint)
+        raise DiagnosticError("unknown-id", f"There is no record {quoted(wanted)}.", hint=hint)
     # The highest layer's record comes first, and then that of a game that the project plays.
     found = [place for place, rank in ranks.items() if rank == max(ranks.values())]
     found = [(c, kind) for c, kind in found if c.game.id in workspace.own_games] or found
@@ -33,7 +33,7 @@ def lookup(
         one_game = len({catalog for catalog, _ in found}) == 1
         full = [f"{'' if one_game else c.game.id + ':'}{kind}:{id_}" for c, kind in found]
         hint = f"Write {choices(full)}."
-        raise Refusal("ambiguous-id", f"Several records are called `{id_}`.", hint=hint)
+        raise DiagnosticError("ambiguous-id", f"Several records are called `{id_}`.", hint=hint)
     [(catalog, kind)] = found
     unit = catalog.unit((kind, id_), Unit)
     workspace.stop_if_blocked()

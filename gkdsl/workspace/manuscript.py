@@ -7,9 +7,9 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Later, Refusal, Reporter, did_you_mean
-from gkdsl.model.layer import Layer
+from gkdsl.model.diagnostic import DiagnosticError, LazyHint, Reporter, did_you_mean
 from gkdsl.model.manuscript import Address, Chapter, Manuscript, Passage, all_passages
+from gkdsl.model.record import Layer
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax import markdown
@@ -44,7 +44,7 @@ def read(settings: Settings, files: Files, pictures: Pictures, problems: Reporte
                     if (room := room - _memory_to_set(passage)) < 0:
                         message = "The chapters have more than one book can hold, from here on."
                         hint = "Make two books, or use fewer headings, cells or very long words."
-                        raise Refusal("limit", message, passage.at, hint)
+                        raise DiagnosticError("limit", message, passage.at, hint)
                 found.append(chapter)
     cover, located = None, {}
     if "cover" in book:
@@ -74,7 +74,7 @@ def check_order(book: Manuscript, catalogs: Iterable[Catalog], problems: Reporte
     for id_, at in book.order:
         if id_ not in known:
             usual = "`order` takes the ids of nations and other records."
-            hint = Later(partial(did_you_mean, id_, known, usual))
+            hint = LazyHint(partial(did_you_mean, id_, known, usual))
             problems.warn("unknown-id", f"There is no record {quoted(id_)}.", at, hint)
 
 
@@ -82,11 +82,13 @@ def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter
     file = files.locate(folder, name)
     if not files.may_reach(folder, file):
         message = f"The chapter {quoted(name)} is outside the project."
-        raise Refusal("bad-value", message, at, f"Copy it into {folder}, the project's folder.")
+        raise DiagnosticError(
+            "bad-value", message, at, f"Copy it into {folder}, the project's folder."
+        )
     if not files.is_file(file):
         near = (str(Path(name).parent / other) for other in files.beside(file))
         hint = did_you_mean(name, near, "Give a Markdown file's path from `gkdsl.yaml`.")
-        raise Refusal("no-such-file", f"There is no chapter {quoted(name)}.", at, hint)
+        raise DiagnosticError("no-such-file", f"There is no chapter {quoted(name)}.", at, hint)
     source = decode(str(file), files.read(file, limits.CHAPTER_BYTES))
     if not source.text.strip():
         problems.warn("left-out", f"The chapter {quoted(name)} is empty.", at)
@@ -104,5 +106,5 @@ def _file_name(address: Address) -> str:
     """An editor writes a space in a file's name as `%20`."""
     if re.match(r"(?i)https?:|data:", address.target):
         message = "A book takes its pictures from files, and not from the web."
-        raise Refusal("bad-image", message, address.at, "Save it in the project's folder.")
+        raise DiagnosticError("bad-image", message, address.at, "Save it in the project's folder.")
     return unquote(address.target).replace("\0", "")

@@ -13,15 +13,46 @@ from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
-from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.syntax.decoding import encoded_like
-from gkdsl.workspace import temporary
 from gkdsl.workspace.files import read, real, reason
 
+PATTERN = ".gkdsl-*.tmp"
+SUFFIX = ".tmp"
+_NAME = re.compile(r"\.gkdsl-(?:([0-9]{1,9})-\w+|[0-9a-f]+)\.tmp")
+_LONGEST_BUILD = 3600  # seconds
 # Windows takes these for devices, whatever follows a dot.
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 # In seconds. On Windows, a virus scanner or an indexer briefly holds a file that has just changed.
 _RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
+
+
+def temporary_prefix() -> str:
+    return f".gkdsl-{os.getpid()}-"
+
+
+def temporary_path(path: Path) -> Path:
+    return path.with_name(temporary_prefix() + os.urandom(8).hex() + SUFFIX)
+
+
+def delete_abandoned(paths: Iterable[Path]) -> None:
+    """Deletes those that are ours, and whose process has gone."""
+    for path in paths:
+        with suppress(OSError):
+            if (ours := _NAME.fullmatch(path.name)) and not (
+                ours[1] and _is_in_use(path, int(ours[1]))
+            ):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _is_in_use(path: Path, process: int) -> bool:
+    if os.name != "posix":  # where the signal below would end the process
+        return time.time() - path.stat().st_ctime < _LONGEST_BUILD
+    try:
+        os.kill(process, 0)
+    except ProcessLookupError:
+        return False
+    return True
 
 
 def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> list[Path]:
@@ -33,9 +64,9 @@ def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> li
 
 def _write_all(targets: Mapping[Path, bytes]) -> list[Path]:
     """Writes every file beside its place, and then moves them all in."""
-    new = {target: temporary.beside(target) for target in targets}
+    new = {target: temporary_path(target) for target in targets}
     # Nothing can fail after the last one, so that needs no copy.
-    old = {t: temporary.beside(t) for t in list(targets)[:-1] if os.path.lexists(t)}
+    old = {t: temporary_path(t) for t in list(targets)[:-1] if os.path.lexists(t)}
     try:
         for target, content in targets.items():
             with _reporting(target):
@@ -62,7 +93,7 @@ def rewrite(source: Path, content: bytes) -> None:
     """One of the user's own files, through any link to it."""
     target = real(source)
     check_writable(source)
-    temporary.clear_up(target.parent.glob(temporary.PATTERN))
+    delete_abandoned(target.parent.glob(PATTERN))
     write({target.name: content}, target.parent)
 
 
@@ -79,7 +110,7 @@ def rewrite_all(texts: Mapping[Path, str]) -> None:
 def check_writable(source: Path) -> None:
     """Moving a new file in would succeed even if its owner has locked the old one."""
     if not os.access(source, os.W_OK):
-        raise Refusal("unwritable", f"{source} cannot be written: it is read-only.")
+        raise DiagnosticError("unwritable", f"{source} cannot be written: it is read-only.")
 
 
 def delete(path: Path) -> None:
@@ -91,8 +122,8 @@ def clear_up(out: Path) -> None:
     """After a killed build. No output lies more than three folders down."""
     for depth in range(4):
         with suppress(OSError):
-            left = out.glob("*/" * depth + temporary.PATTERN)
-            temporary.clear_up(p for p in left if real(p.parent).is_relative_to(real(out)))
+            left = out.glob("*/" * depth + PATTERN)
+            delete_abandoned(p for p in left if real(p.parent).is_relative_to(real(out)))
 
 
 def _prepare(target: Path, content: bytes, new: Path, old: Path | None) -> None:
@@ -117,7 +148,7 @@ def _move_in(new: Mapping[Path, Path], old: Mapping[Path, Path]) -> None:
             with _reporting(target):
                 _retrying(partial(spare.replace, target))
             done.append(target)
-    except Refusal:
+    except DiagnosticError:
         for target in done:
             with suppress(OSError):
                 _retrying(partial(old[target].replace, target) if target in old else target.unlink)
@@ -142,7 +173,7 @@ def _reporting(target: Path) -> Iterator[None]:
         is_held = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY) and target.is_file()
         hint = "If it is open in a viewer or another program, close that and try again."
         message = f"{target} cannot be written: {reason(error)}."
-        raise Refusal("unwritable", message, hint=hint if is_held else "") from None
+        raise DiagnosticError("unwritable", message, hint=hint if is_held else "") from None
 
 
 def _check(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> None:
@@ -150,10 +181,10 @@ def _check(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> None:
     for target in targets:
         if not real(target.parent).is_relative_to(real(out)):
             message = f"{target.parent} is a link that leads out of {out}, so nothing is written."
-            raise Refusal("unwritable", message)
+            raise DiagnosticError("unwritable", message)
         if _identity(target) in sources:
             message = f"{target} is one of the project's own files, so nothing is written."
-            raise Refusal("unwritable", message, hint="Choose another `--out`.")
+            raise DiagnosticError("unwritable", message, hint="Choose another `--out`.")
 
 
 def _identity(path: Path) -> object:

@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Later, Refusal, did_you_mean
-from gkdsl.model.layer import Layer
-from gkdsl.model.record import Record
+from gkdsl.model.diagnostic import DiagnosticError, LazyHint, did_you_mean
+from gkdsl.model.record import Layer, Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.resolve.memo import Memo
@@ -53,9 +52,11 @@ class Pictures:
         if (known := self._known[self.found[path]]).stripped:
             return known.stripped
         if area not in known.scaled:
-            from gkdsl.workspace import metadata, photos
+            from gkdsl.workspace import photos, picture_metadata
 
-            known.scaled[area] = metadata.stripped(photos.scaled(self._files.read(path), area))
+            known.scaled[area] = picture_metadata.stripped(
+                photos.scaled(self._files.read(path), area)
+            )
         return known.scaled[area]
 
     def find(self, name: str, file: Path, layer: Layer) -> Path | None:
@@ -77,21 +78,21 @@ class Pictures:
             if (mark := digest(content)) not in self._known:
                 try:
                     self._known[mark] = self.examine(content, name, at)
-                except Refusal as refusal:  # one for a library that is lacking has no place
-                    raise Refusal(*refusal.diagnostic._replace(at=at)[:5]) from None
+                except DiagnosticError as refusal:  # one for a library that is lacking has no place
+                    raise DiagnosticError(*refusal.diagnostic._replace(at=at)[:5]) from None
             self.found[found] = mark
         if not self._known[self.found[found]].is_whole:
             message = f"The picture {quoted(name)} is cut short or damaged, so part of it is blank."
             self._memo.warn("damaged-image", message, at, "Copy or download it again.")
         return found
 
-    def _not_found(self, name: str, at: Span, layer: Layer) -> Refusal:
+    def _not_found(self, name: str, at: Span, layer: Layer) -> DiagnosticError:
         files, places = self._files, self._places(name, Path(at.source.name), layer)
         whose = "pack" if layer.pack else "project"
         folder = f"the {whose}'s folder" + (f", {layer.folder}" if layer.folder.name else "")
         if not all(files.may_reach(layer.folder, place) for place in places):
             message = f"The picture {quoted(name)} is outside the {whose}."
-            return Refusal("bad-image", message, at, f"Copy it into {folder}.")
+            return DiagnosticError("bad-image", message, at, f"Copy it into {folder}.")
         hint = f"Its path starts from the folder of the file that names it, or from {folder}."
         hint += "" if layer.pack else " A `gkdsl.yaml` marks that folder."
 
@@ -99,23 +100,29 @@ class Pictures:
             near = (Path(name).parent / n for place in places for n in files.beside(place))
             return did_you_mean(name, map(Path.as_posix, near), hint)
 
-        return Refusal("bad-image", f"There is no picture {quoted(name)}.", at, Later(suggestion))
+        return DiagnosticError(
+            "bad-image", f"There is no picture {quoted(name)}.", at, LazyHint(suggestion)
+        )
 
     def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Refuses one that cannot be printed."""
         from gkdsl.model.card import picture_format
-        from gkdsl.workspace import metadata, svg_metadata
+        from gkdsl.workspace import picture_metadata
         from gkdsl.workspace.small_photos import is_small_and_intact
 
         hint = "Save it again as a PNG, a JPEG or an SVG."
-        unreadable = Refusal("bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint)
+        unreadable = DiagnosticError(
+            "bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint
+        )
         try:
-            content = metadata.stripped(content)
+            content = picture_metadata.stripped(content)
         except ValueError:
             raise unreadable from None
-        if content.startswith(b"<svg") and (linked := svg_metadata.linked_file(content)):
+        if content.startswith(b"<svg") and (linked := picture_metadata.linked_file(content)):
             message = f"The picture {quoted(name)} links to another file, {quoted(linked)}."
-            raise Refusal("bad-image", message, at, "Save it again with its pictures embedded.")
+            raise DiagnosticError(
+                "bad-image", message, at, "Save it again with its pictures embedded."
+            )
         is_svg = picture_format(content) == "svg"
         if (is_svg or is_small_and_intact(content)) and self._can_draw(content):
             return _Picture(True, content, {})
@@ -132,7 +139,7 @@ def _examined_closely(content: bytes, at: Span | str) -> _Picture | None:
     try:
         if photos.pixels(content) > limits.PIXELS:
             message = f"A picture can have at most {limits.PIXELS // 10**6} megapixels."
-            raise Refusal("limit", message, at, "A card needs about 1,000 × 700 pixels.")
+            raise DiagnosticError("limit", message, at, "A card needs about 1,000 × 700 pixels.")
         if not (is_whole := photos.is_whole(content)):
             photos.scaled(content, 1)
         return _Picture(is_whole, content if is_whole and photos.is_small(content) else None, {})

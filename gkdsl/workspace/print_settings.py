@@ -5,22 +5,56 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, urlsplit
 
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.layout import CARDS, Layout
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices
-from gkdsl.schema import loading
-from gkdsl.syntax import yaml_edits
-from gkdsl.workspace.addresses import folder_address
+from gkdsl.schema import bundle
+from gkdsl.syntax import strict_yaml
 from gkdsl.workspace.files import Files, is_folder
 from gkdsl.workspace.settings import Settings
 
+_EXPECTED = "expected a folder's address, such as https://example.org/cards/, or its full path"
+_FULL_PATH = re.compile(r"(?i)(?:file:///?)?([a-z]:(?:/.*)?)|(?:file://)?/(?!/)(.*)")
+_PAGES = re.compile(r"(?i)(?:www\.)?(?:drive\.google\.com|github\.com/[^/]+/[^/]+/(?:tree|blob))/")
+_HOST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?")
 _LEAST_CARD, _MOST_CARD = (60, 50), 280
 _MOST_COPIES = 100
 _FIGURE = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
 _LENGTH = re.compile(rf'([-+]?{_FIGURE})\s*(mm|cm|in|inch|inches|")?')
 _MM = {"mm": Fraction(1), "cm": Fraction(10), "in": Fraction("25.4")}
+
+
+def folder_address(text: str) -> str:
+    """It is absolute, and a file's name can follow it. Raises ValueError with the reason."""
+    text = text.strip().replace("\\", "/")
+    if not text.isprintable():
+        raise ValueError(_EXPECTED)
+    if re.search(r"(?i)\.(png|json)$", text):
+        raise ValueError("give the address of the folder, without a file's name")
+    # A path stays as it is typed, spaces and all, which is how the game itself saves one.
+    path = _FULL_PATH.fullmatch(text)
+    address = f"file:///{path[1] or path[2]}" if path else _on_the_web(text)
+    return address if address.endswith("/") else f"{address}/"
+
+
+def _on_the_web(text: str) -> str:
+    try:
+        parts = urlsplit(text)
+    except ValueError:
+        raise ValueError(_EXPECTED) from None
+    if "@" in parts.netloc:
+        raise ValueError("leave out the user and the password, which every player could read")
+    if parts.scheme not in ("http", "https") or not _HOST.fullmatch(parts.netloc):
+        raise ValueError(_EXPECTED)
+    if "?" in text or "#" in text:
+        raise ValueError("a file's name must follow the address, so it can have no `?` or `#`")
+    if _PAGES.match(f"{parts.netloc}{parts.path}"):
+        raise ValueError("that site shows a page about each picture, and not the picture itself")
+    path = quote(re.sub("%(?![0-9A-Fa-f]{2})", "%25", parts.path), safe="/%:@!$&'()*+,;=")
+    return f"{parts.scheme}://{parts.netloc}{path}"
 
 
 def _length(text: str, usual: str | None, example: str) -> tuple[Fraction, str]:
@@ -103,7 +137,7 @@ READERS: dict[str, Callable[[str], Any]] = {
 
 
 def schemas() -> dict[str, Any]:
-    return dict(loading.load("settings")["properties"]["print"]["properties"])
+    return dict(bundle.load("settings")["properties"]["print"]["properties"])
 
 
 def read_setting(name: str, text: str) -> Any:
@@ -135,7 +169,7 @@ def saved_with(settings: Settings, texts: Mapping[str, str]) -> str:
     """The text of `gkdsl.yaml`. Only the settings that change are touched."""
     old = as_text(settings.data.get("print", {}))
     changed = {name: text for name, text in texts.items() if text != old[name]}
-    return yaml_edits.with_values(settings.document, "print", changed)
+    return strict_yaml.with_values(settings.document, "print", changed)
 
 
 def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:

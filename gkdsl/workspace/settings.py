@@ -10,9 +10,9 @@ from gkdsl.model import limits
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.numbers import exact
 from gkdsl.model.span import Span
-from gkdsl.schema import loading
+from gkdsl.schema import bundle
 from gkdsl.syntax.decoding import decode
-from gkdsl.syntax.strict_yaml import Document
+from gkdsl.syntax.strict_yaml import YamlDocument
 from gkdsl.workspace.files import Files, real
 
 NAME = "gkdsl.yaml"
@@ -24,7 +24,7 @@ class Settings(NamedTuple):
     folder: Path
     data: dict[str, Any]
     file: Path | None = None
-    document: Document | None = None
+    document: YamlDocument | None = None
     may_hide_packs: bool = False  # it has a mistake, so its `uses` has not been followed
 
     @property
@@ -73,18 +73,18 @@ def read(file: Path, files: Files, problems: Reporter) -> Settings:
     with problems.catching():
         source = decode(str(file), files.read(file, limits.SETTINGS_BYTES))
         text = source.text
-        document = Document(source)
+        document = YamlDocument(source)
         found = Settings(file.parent, _checked(document, problems), file, document)
     return found._replace(may_hide_packs=not found.data and bool(_USES.search(text)))
 
 
-def _checked(document: Document, problems: Reporter) -> dict[str, Any]:
-    from gkdsl.schema import documents
+def _checked(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
+    from gkdsl.schema import validation
 
-    schema = loading.load("settings")
-    games = {game: loading.load(f"{game}/house_rules") for game in GAMES}
+    schema = bundle.load("settings")
+    games = {game: bundle.load(f"{game}/house_rules") for game in GAMES}
     schema = {**schema, "properties": {**schema["properties"], **games}}
-    data = documents.as_schema_means(document.data, schema)
+    data = validation.as_schema_means(document.data, schema)
     if isinstance(data, dict):
         _as_lists(data, "uses")
         if isinstance(book := data.get("book"), dict):
@@ -92,7 +92,7 @@ def _checked(document: Document, problems: Reporter) -> dict[str, Any]:
                 book["order"] = book["order"].replace(",", " ").split()
             _as_lists(book, "order", "chapters", "appendices")
         data |= {game: with_fractions(data[game]) for game in GAMES if game in data}
-    faults = list(documents.faults(document, (), data, schema))
+    faults = list(validation.faults(document, (), data, schema))
     problems.extend(faults)
     return {} if faults else data
 

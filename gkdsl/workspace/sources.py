@@ -7,15 +7,22 @@ from pathlib import Path
 
 from gkdsl import games
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, closest, did_you_mean
-from gkdsl.model.layer import Layer
+from gkdsl.model.diagnostic import (
+    Diagnostic,
+    DiagnosticError,
+    DiagnosticList,
+    Reporter,
+    closest,
+    did_you_mean,
+)
+from gkdsl.model.record import Layer
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import choices
-from gkdsl.resolve.declared import NO_KIND, Declared, declare
-from gkdsl.resolve.field_names import as_a_label
+from gkdsl.resolve.declarations import NO_KIND, Declared, declare
+from gkdsl.resolve.fields import as_a_label
 from gkdsl.schema import shapes
 from gkdsl.syntax.decoding import decode, salvage
-from gkdsl.syntax.parser import Tree, parse
+from gkdsl.syntax.parser import SyntaxTree, parse
 
 # Ids are salvaged from this much of a file that cannot be decoded.
 _SALVAGED = 200_000
@@ -28,7 +35,7 @@ class SourceFile:
     path: Path
     layer: Layer
     digest: bytes  # of its content
-    tree: Tree | None  # None if it could not be decoded
+    tree: SyntaxTree | None  # None if it could not be decoded
     declared: dict[str, list[Declared]]  # by game
     problems: list[Diagnostic]
     game: str = games.GAMES[0]
@@ -41,12 +48,12 @@ def digest(content: bytes) -> bytes:
     return sha256(content).digest()
 
 
-def unread(path: Path, layer: Layer, refusal: Refusal) -> SourceFile:
+def unread(path: Path, layer: Layer, refusal: DiagnosticError) -> SourceFile:
     return SourceFile(path, layer, b"", None, {}, [refusal.diagnostic])
 
 
 def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
-    problems = Findings()
+    problems = DiagnosticList()
     file = SourceFile(path, layer, digest(content), None, {}, problems.all)
     with problems.catching():
         file.tree = parse(decode(str(path), content))
@@ -81,7 +88,7 @@ def _in_its_record(mistake: Diagnostic, file: SourceFile) -> Diagnostic:
     return mistake
 
 
-def _excuse(file: SourceFile, tree: Tree) -> None:
+def _excuse(file: SourceFile, tree: SyntaxTree) -> None:
     """Spares the users of these records a second message about a file already reported."""
     for game in games.GAMES:
         file.declared.setdefault(game, []).extend(

@@ -10,16 +10,21 @@ from typing import TYPE_CHECKING
 
 from gkdsl import games
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Diagnostic, Findings, Refusal, Reporter, Stopped
-from gkdsl.model.layer import Layer
+from gkdsl.model.diagnostic import (
+    AlreadyReported,
+    Diagnostic,
+    DiagnosticError,
+    DiagnosticList,
+    Reporter,
+)
+from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Source
 from gkdsl.model.unit import Unit
-from gkdsl.resolve.clashes import clashes
-from gkdsl.resolve.declared import Declared
+from gkdsl.resolve.declarations import Declared, clashes
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
-from gkdsl.syntax.replacing import Replacement, applied
+from gkdsl.syntax.replacements import Replacement, applied
 from gkdsl.workspace import house_rules, sources
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import Files, is_file, real, within_limit
@@ -58,12 +63,12 @@ class Workspace:
 
     def reload(self) -> None:
         """Looks at the disk again. A file whose content is the same is not read again."""
-        self._findings, self.files = Findings(), Files(self._buffers)
+        self._findings, self.files = DiagnosticList(), Files(self._buffers)
         for path in self._zips:
             self.files.open_zip(path)
         self.project = discover(self._paths, self._config, self.files, self._findings)
         self.pictures.look_again(self.files)
-        self._book: tuple[Manuscript, Findings] | None = None
+        self._book: tuple[Manuscript, DiagnosticList] | None = None
         old = self._sources
         self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
         self._by_real_path = {real(path): path for path in self._sources}
@@ -119,7 +124,7 @@ class Workspace:
         paths = {file.tree.source: file.path for file in self.own_sources if file.tree}
         if not by_source.keys() <= paths.keys():
             message = "This edit is for text that has changed since, or is not the project's own."
-            raise Refusal("unwritable", message)
+            raise DiagnosticError("unwritable", message)
         return {paths[source]: applied(source, found) for source, found in by_source.items()}
 
     def _read(self, path: Path, layer: Layer) -> SourceFile:
@@ -127,7 +132,7 @@ class Workspace:
             content = self.files.read(path)
             if self.limits_unsaved_text:
                 within_limit(path, content, limits.FILE_BYTES)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             return sources.unread(path, layer, refusal)
         known = self._sources.get(path)
         if known and (known.digest, known.layer) == (sources.digest(content), layer):
@@ -166,11 +171,11 @@ class Workspace:
         self._memo.depend_on(BOOK)
         return self._read_book()[0] if "book" in self.project.settings.data else Manuscript()
 
-    def _read_book(self) -> "tuple[Manuscript, Findings]":
+    def _read_book(self) -> "tuple[Manuscript, DiagnosticList]":
         from gkdsl.workspace import manuscript
 
         if self._book is None:
-            with self.collecting(found := Findings()):
+            with self.collecting(found := DiagnosticList()):
                 book = manuscript.read(self.project.settings, self.files, self.pictures, found)
             self._book = book, found
         return self._book
@@ -233,7 +238,7 @@ class Workspace:
             facts, tables = self._doubts
             uses_a_table = any(c.rules.has_used(tables) for c in self._catalogs.values())
             if uses_a_table or not facts.isdisjoint(self._memo.tracked_facts()):
-                raise Stopped
+                raise AlreadyReported
 
     def check(self, problems: Reporter) -> None:
         """Reports every problem of the project, and the errors of its packs."""
@@ -263,7 +268,7 @@ class Workspace:
         problems.extend([*self.project.about_the_files, *self._findings.all])
 
     def check_file(self, file: SourceFile, problems: Reporter) -> None:
-        found = Findings()
+        found = DiagnosticList()
         with self.collecting(found):
             self._memo.ask(self._derive_all, file)
         # A pack's warnings are its author's business, until the project uses that record.
@@ -299,7 +304,7 @@ class Workspace:
                 if declared.kind and catalog.names.find(declared.key) is declared:
                     try:
                         self.pictures.of(catalog.unit(declared.key, Unit).record)
-                    except Refusal as refusal:
+                    except DiagnosticError as refusal:
                         self._memo.add(refusal.diagnostic)
 
 

@@ -4,8 +4,8 @@ const LIBRARIES = "/libraries";
 const START = `
 import json, sys
 sys.path.append("${LIBRARIES}")
-from gkdsl.studio.browser.lacking import Gaps
-sys.meta_path.append(Gaps(json.loads(coming)))
+from gkdsl.studio.browser.missing_libraries import MissingLibraryFinder
+sys.meta_path.append(MissingLibraryFinder(json.loads(coming)))
 from gkdsl.studio.browser.tab import Tab
 Tab("/projects", progress)
 `;

@@ -7,7 +7,7 @@ import pytest
 
 import gkdsl
 from gkdsl.games import GAMES
-from gkdsl.resolve.declared import in_the_library
+from gkdsl.resolve.declarations import in_the_library
 from gkdsl.schema.bundle import CARDS
 
 from support import needs_shared, own_units, reference

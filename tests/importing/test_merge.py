@@ -15,8 +15,7 @@ from sheets import as_csv, as_workbook, codes
 import gkdsl
 from gkdsl import games
 from gkdsl.schema import shapes
-from gkdsl.schema.baseline import GAME, KIND, Baseline, column_tag
-from gkdsl.schema.spreadsheet import parts_of
+from gkdsl.schema.spreadsheet import GAME, KIND, Baseline, column_tag, parts_of
 
 from support import tank
 

@@ -7,7 +7,7 @@ from math import ceil, floor
 import pytest
 
 from gkdsl.model import ledger
-from gkdsl.model.bill import bill
+from gkdsl.model.ledger import bill
 
 JOINS = {
     "+": lambda a, b: a + b,

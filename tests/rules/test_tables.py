@@ -4,7 +4,7 @@ import gkdsl
 from gkdsl.rules.table_checks import checked
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.decoding import decode
-from gkdsl.syntax.strict_yaml import Document
+from gkdsl.syntax.strict_yaml import YamlDocument
 
 from support import tank
 
@@ -17,7 +17,7 @@ def table(band, *rows):
 
 def test_every_bundled_table_passes_the_checks():
     paths = [path for path in CARDS.glob("*/rules/*.yaml") if path.stem != "coefficients"]
-    tables = [checked(p.stem, Document(decode(p.name, p.read_bytes()))) for p in paths]
+    tables = [checked(p.stem, YamlDocument(decode(p.name, p.read_bytes()))) for p in paths]
     assert [faults for table, faults in tables if faults or not table] == []
     assert len(tables) > 60
 

@@ -11,13 +11,13 @@ from referencing import Registry, Resource
 
 from gkdsl import games
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import Findings, Refusal
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.model.span import Source, Span
 from gkdsl.pipeline import open_workspace
 from gkdsl.rules.rulebook import COEFFICIENTS, bundled_data, bundled_names
-from gkdsl.schema import loading, shapes, validation
-from gkdsl.schema.as_source import values_of
+from gkdsl.schema import bundle, shapes, validation
 from gkdsl.schema.bundle import CARDS, SCHEMAS
+from gkdsl.schema.source_text import values_of
 from gkdsl.syntax import writer
 
 from support import own_units
@@ -94,7 +94,7 @@ def test_plain_jsonschema_agrees_with_the_compiler(desk, game):
             text = writer.declaration(record.kind.name, f"spoilt_{number}", None, None, fields)
             path = desk.write(f"{batch}/{number}.gk", f"game {game}\n{text}")
             valid[str(path)] = plain_validator(game, record.kind.name).is_valid(values)
-        open_workspace([Path(str(batch))]).check(found := Findings())
+        open_workspace([Path(str(batch))]).check(found := DiagnosticList())
         assert {d.at.source.name for d in found.all if _is_about_shape(d)} == {
             path for path in valid if not valid[path]
         }
@@ -112,11 +112,11 @@ def test_a_verdict_is_never_taken_for_another_values():
     shape = shapes.shape_of({"type": "array", "uniqueItems": True})
     at = Span(Source("", "x"), 0, 1)
     assert validation.check([1, 2], shape, "a", at) == [1, 2]
-    with pytest.raises(Refusal):
+    with pytest.raises(DiagnosticError):
         validation.check([1, 1], shape, "a", at)
     whole = shapes.shape_of({"type": "integer"})
     assert validation.check(1, whole, "a", at) == 1
-    with pytest.raises(Refusal):
+    with pytest.raises(DiagnosticError):
         validation.check(True, whole, "a", at)
 
 
@@ -139,7 +139,7 @@ def test_every_number_and_list_has_a_range():
 @pytest.mark.parametrize("game", GAMES)
 def test_house_rules_can_override_every_coefficient(game):
     groups = bundled_data(game, COEFFICIENTS) if COEFFICIENTS in bundled_names(game) else {}
-    offered = loading.load(f"{game}/house_rules")["properties"]
+    offered = bundle.load(f"{game}/house_rules")["properties"]
     keys = {name: set(s["properties"]) for name, s in offered.items() if "properties" in s}
     assert keys == {name: set(group) for name, group in groups.items()}
 

@@ -15,7 +15,7 @@ import pytest
 
 import gkdsl
 from gkdsl.studio.app import Studio
-from gkdsl.studio.exchange import Request, Response
+from gkdsl.studio.http import Request, Response
 
 from support import TANK_TV, tank
 

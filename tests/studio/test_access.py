@@ -13,7 +13,7 @@ from threading import Thread
 
 import pytest
 
-from gkdsl.studio.server import Server
+from gkdsl.studio.server import WebServer
 
 from support import tank
 
@@ -158,5 +158,5 @@ def test_it_takes_a_free_port_when_windows_has_reserved_its_own(desk, server, mo
 
     monkeypatch.setattr(socket, "create_server", create_server)
     monkeypatch.setattr(Path, "home", lambda: server.home)
-    monkeypatch.setattr(Server, "run", lambda _server, announce: announce())
+    monkeypatch.setattr(WebServer, "run", lambda _server, announce: announce())
     assert "The studio is open at http://127.0.0.1:" in desk.ok("studio").out

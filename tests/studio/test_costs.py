@@ -2,8 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from gkdsl.reports import calibrating
-
 from support import TANK_TV, tank
 
 TANK = "#/design?record=gear_krieg:vehicle:tank"
@@ -83,7 +81,7 @@ def test_too_few_cards_is_said_with_no_flag(studio, to, advice):
 
 
 def test_a_missing_scipy_is_explained(studio, monkeypatch):
-    monkeypatch.setattr(calibrating, "find_spec", lambda _name: None)
+    monkeypatch.setattr("gkdsl.calibration.calibrate.find_spec", lambda _name: None)
     assert "python run.py studio, which installs it" in studio.post("/costs").text
 
 

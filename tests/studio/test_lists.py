@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import gkdsl
-from gkdsl.workspace import changing
+from gkdsl.editing import field_changes
 
 from support import record, tank
 
@@ -28,7 +28,7 @@ def saved():
 
 def entries(studio, field, key="vehicle:v"):
     catalog = studio.app.workspace.catalog("gear_krieg")
-    return changing.written(catalog, catalog.record(tuple(key.split(":"))), field)
+    return field_changes.written(catalog, catalog.record(tuple(key.split(":"))), field)
 
 
 @pytest.fixture

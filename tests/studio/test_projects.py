@@ -10,7 +10,7 @@ import pytest
 
 from gkdsl.model import limits
 from gkdsl.studio.browser.tab import Tab
-from gkdsl.workspace.archives import zipped
+from gkdsl.workspace.files import zipped
 
 from support import tank
 

@@ -19,7 +19,7 @@ from PIL import Image
 
 from gkdsl.emit.formats import FORMATS
 from gkdsl.model import limits
-from gkdsl.workspace.archives import zipped
+from gkdsl.workspace.files import zipped
 
 from support import TANK_TV, tank
 

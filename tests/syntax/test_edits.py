@@ -5,12 +5,12 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from gkdsl.model.declaration import Text
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Source
-from gkdsl.syntax import edits, engine, list_edits
+from gkdsl.model.wording import american
+from gkdsl.syntax import edits, engine
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.replacing import applied, ends_a_line, starts_a_line
-from gkdsl.syntax.spelling import american
+from gkdsl.syntax.replacements import applied, ends_a_line, starts_a_line
 
 from layouts import comments_of, meaning, records_of, seeded, source, tree_of
 
@@ -76,21 +76,21 @@ def test_edit_a_list(how, text, number, index, to, value):
     line, expected, siblings = lines[pick(lines, number)]
     values = expected[2]
     if how == "add" and any(isinstance(v, Text) and "\n" in v.span.text for v in line.entry.values):
-        with pytest.raises(Refusal, match="cannot be part of a list"):
-            list_edits.add_entry(line, value)
+        with pytest.raises(DiagnosticError, match="cannot be part of a list"):
+            edits.add_entry(line, value)
         return
     if how == "add":
-        found = list_edits.add_entry(line, value, index := index % (len(values) + 1))
+        found = edits.add_entry(line, value, index := index % (len(values) + 1))
         values[:] = [] if values == NONE else values
         values.insert(index, means(value))
     elif how == "change":
-        found = list_edits.change_entry(line, index := pick(values, index), value)
+        found = edits.change_entry(line, index := pick(values, index), value)
         values[index] = means(value)
     elif how == "move":
-        found = list_edits.move_entry(line, index := pick(values, index), to := pick(values, to))
+        found = edits.move_entry(line, index := pick(values, index), to := pick(values, to))
         values.insert(to, values.pop(index))
     else:
-        found = list_edits.remove_entry(line, index := pick(values, index))
+        found = edits.remove_entry(line, index := pick(values, index))
         del values[index]
         if not values and expected[0]:
             siblings[:] = [other for other in siblings if other is not expected]
@@ -140,12 +140,12 @@ perk c
         (lambda d: edits.set_field(d[2], "points", ["4"]), [("", " {\n  points: 4\n}")]),
         (lambda d: edits.remove_field(d[0], "perks"), [("    perks: b, c\n", "")]),
         (lambda d: edits.remove_field(d[0], "armor"), [("armour: 12   ", "")]),
-        (lambda d: list_edits.change_entry(d[0].lines[2], 0, "gun(ammo: 80)"), [("6", "8")]),
-        (lambda d: list_edits.add_entry(d[0].lines[2], "smg", 1), [("", "\n        smg")]),
-        (lambda d: list_edits.add_entry(d[0].lines[1], "d"), [("", ", d")]),
-        (lambda d: list_edits.remove_entry(d[0].lines[2], 1), [("        mg\n", "")]),
+        (lambda d: edits.change_entry(d[0].lines[2], 0, "gun(ammo: 80)"), [("6", "8")]),
+        (lambda d: edits.add_entry(d[0].lines[2], "smg", 1), [("", "\n        smg")]),
+        (lambda d: edits.add_entry(d[0].lines[1], "d"), [("", ", d")]),
+        (lambda d: edits.remove_entry(d[0].lines[2], 1), [("        mg\n", "")]),
         (
-            lambda d: list_edits.move_entry(d[0].lines[2], 1, 0),
+            lambda d: edits.move_entry(d[0].lines[2], 1, 0),
             [("        mg\n", ""), ("", "        mg\n")],
         ),
         (lambda d: edits.delete_record(d[1]), [("perk b { points: 1 }\n\n", "")]),
@@ -160,12 +160,12 @@ def test_each_is_the_smallest_replacement(edit, changes):
     "typed", ["4\n  crew: 9", "4 } perk x {", "a, b", "4 # why", '"open', "", "[a]", "a to (b)"]
 )
 def test_what_is_typed_cannot_become_more_than_a_value(typed):
-    with pytest.raises(Refusal, match="not one value"):
+    with pytest.raises(DiagnosticError, match="not one value"):
         edits.set_field(tree_of(CARD).declarations[0], "armor", [typed])
 
 
 def test_only_the_record_with_a_syntax_error_is_refused():
     broken, sound, _ = parse(Source("a.gk", CARD.replace("b, c", "b c"))).declarations
     assert edits.set_field(sound, "points", ["2"])
-    with pytest.raises(Refusal, match="cannot be read"):
+    with pytest.raises(DiagnosticError, match="cannot be read"):
         edits.set_field(broken, "armor", ["2"])

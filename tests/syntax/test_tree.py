@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lark import Lark, UnexpectedInput
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Source
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.builder import Builder
@@ -79,7 +79,7 @@ def test_damaged_text_is_refused_by_both_or_by_neither(text, at, scrap):
     text = text[:at] + scrap + text[at + (not scrap) :]
     try:
         read_by_lark(text)
-    except (UnexpectedInput, Refusal):
+    except (UnexpectedInput, DiagnosticError):
         assert parse(Source("a.gk", text)).mistakes
     else:
         assert_alike(text)

@@ -6,9 +6,8 @@ import pytest
 
 from gkdsl.model.card import Card, Grid, Heading
 from gkdsl.model.layout import Layout
-from gkdsl.typeset import faces
-from gkdsl.typeset.typesetter import typesetter
-from gkdsl.typeset.workers import Workers
+from gkdsl.typeset import card_sides
+from gkdsl.typeset.typesetter import Workers, typesetter
 
 # Most fit at once, some must be tightened, and some run on to further cards.
 ROWS = [1, 40, 2, 13, 3, 1, 60]
@@ -16,7 +15,7 @@ ROWS = [1, 40, 2, 13, 3, 1, 60]
 
 @pytest.fixture(autouse=True)
 def small_batches_and_two_cores(monkeypatch):
-    monkeypatch.setattr(faces, "_BATCH", 2)
+    monkeypatch.setattr("gkdsl.typeset.card_sides._BATCH", 2)
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
 
 
@@ -28,8 +27,8 @@ def card(number, rows):
 
 def drawn(done=lambda _: None):
     with typesetter() as setter:
-        all_faces = [faces.face(card(*both), setter) for both in enumerate(ROWS)]
-        return list(faces.pictures(all_faces, Layout(), setter, 30, done))
+        all_faces = [card_sides.face(card(*both), setter) for both in enumerate(ROWS)]
+        return list(card_sides.pictures(all_faces, Layout(), setter, 30, done))
 
 
 def test_threads_draw_what_one_core_draws(monkeypatch):

@@ -4,11 +4,11 @@ import pytest
 
 import gkdsl
 from benchmarks.calibrating import Publisher, write_book
+from gkdsl.calibration.results import held_out_error
 from gkdsl.model.numbers import exact
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
-from gkdsl.reports.calibration import held_out_error
-from gkdsl.rules.calibration import Calibration
+from gkdsl.rules.rulebook import Calibration
 from gkdsl.schema.bundle import CARDS
 
 from support import SILHOUETTE, TANK_TV, tank

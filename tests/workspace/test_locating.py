@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import gkdsl
+from gkdsl.editing.creation import start
 from gkdsl.schema.bundle import CARDS
 from gkdsl.studio.app import Studio
-from gkdsl.workspace.locating import usual_project
-from gkdsl.workspace.starting import start
+from gkdsl.workspace.discovery import usual_project
 
 from support import ROOT, tank
 

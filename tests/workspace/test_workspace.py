@@ -8,14 +8,14 @@ from pathlib import Path
 import pytest
 from fuzzing import damaged, sample
 
+from gkdsl.editing import renaming
 from gkdsl.emit.data.json_data import unit_data
 from gkdsl.model.card import Scale
-from gkdsl.model.diagnostic import Findings, Problems, Refusal
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.syntax import edits
-from gkdsl.workspace import renaming
 
 from support import TANK_TV, record, tank
 
@@ -206,7 +206,7 @@ def test_renaming_reaches_every_use_and_nothing_else(desk):
 )
 def test_a_renaming_that_would_change_a_meaning_is_refused(desk, key, new, more, words):
     desk.write(A, USERS + more)
-    with pytest.raises(Refusal, match=words):
+    with pytest.raises(DiagnosticError, match=words):
         renamed(opened(), key, new)
 
 
@@ -223,7 +223,7 @@ def test_an_edit_of_text_that_has_changed_since_is_refused(desk):
     workspace.apply(stale)
     assert unit(workspace, "vehicle", "tank").cost.value > TANK_TV
     assert A.read_text() == tank()
-    with pytest.raises(Refusal, match="changed since"):
+    with pytest.raises(DiagnosticError, match="changed since"):
         workspace.apply(stale)
 
 
@@ -238,7 +238,7 @@ def test_many_forces_that_share_a_large_one_take_linear_work(desk, monkeypatch):
         f"force big {{ units: {lines} }}\n"
         + "".join(f"force f{n} {{ year: 1943\nunits: big }}\n" for n in range(200)),
     )
-    opened().check(Findings())
+    opened().check(DiagnosticList())
     assert len(calls) == 400
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 
 from gkdsl.emit.job import Job
 from gkdsl.model import limits
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import BLANK
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.organisation import Branch
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.unit import Unit
 
 
@@ -26,7 +26,9 @@ def _army(job: Job, unit: Unit, root: Branch) -> str:
     lines = list(islice(_tree(root, job.game.points, 0), limits.FIELDED_CARDS + 1))
     if len(lines) > limits.FIELDED_CARDS:
         message = f"This list would have more than {limits.FIELDED_CARDS} lines."
-        raise Refusal("limit", message, unit.record.span, "Choose a smaller one with `--only`.")
+        raise DiagnosticError(
+            "limit", message, unit.record.span, "Choose a smaller one with `--only`."
+        )
     nations = (job.scope.record(("nation", id_)).name for id_ in unit.nations)
     about = _one_line(
         ", ".join(map(str, filter(None, [job.game.title, *nations, unit.first_year])))

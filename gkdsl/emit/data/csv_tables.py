@@ -3,7 +3,7 @@
 import csv
 import io
 
-from gkdsl.emit.data.roster_rows import sheets
+from gkdsl.emit.data.sheet_rows import sheets
 from gkdsl.emit.job import Job
 from gkdsl.schema.spreadsheet import guarded
 

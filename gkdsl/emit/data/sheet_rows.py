@@ -1,4 +1,4 @@
-"""Records as tidy rows, which `gkdsl import` reads back."""
+"""Records as tidy rows, which `gkdsl import` reads back, and the army lists' units as rows."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -6,25 +6,37 @@ from typing import Any
 
 from gkdsl.emit.data.json_data import as_data
 from gkdsl.emit.job import Job
+from gkdsl.model import limits
+from gkdsl.model.armies import RosterLine
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
-from gkdsl.schema.as_source import values_of
-from gkdsl.schema.baseline import GAME, KIND, LABELS, Baseline, running_checksums
+from gkdsl.model.wording import choices
+from gkdsl.schema.source_text import values_of
 from gkdsl.schema.spreadsheet import (
     AS_DERIVED,
     AS_INHERITED,
     BASELINE,
     CALCULATED,
     DERIVED,
+    GAME,
+    KIND,
+    LABELS,
     NOT_DATA,
     PACK,
+    Baseline,
     mark_of,
     parts_of,
+    running_checksums,
 )
 from gkdsl.workspace.catalog import Catalog
 
 Cell = str | int | float | None
+HEADER = ("force", "formation", "label", "id", "name", "kind", "count")
+_WITH_POINTS = ("quality", "options", "attached_to", "tv", "tv_basis")
+# Once the sheet has this many, no further list is begun.
+_MOST_ROWS = 100_000
 
 
 def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
@@ -127,3 +139,52 @@ def figures_of(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
     if not figures.keys() & set(parts):
         figures = dict.fromkeys(parts)
     return ["?" if figures.get(part, "") is None else figures.get(part) for part in parts]
+
+
+def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
+    """Those of the records, and then this one."""
+    yield from tables(job)
+    header: list[Cell] = [*HEADER, *(_WITH_POINTS if job.game.points else ())]
+    armies = [unit for unit in job.units if unit.kind in job.game.armies]
+    rows, too_large = [header], []
+    for army in armies:
+        if len(rows) > _MOST_ROWS or (units := _units(army, job)) is None:
+            too_large.append(army.id)
+        else:
+            rows += (_row(army, unit)[: len(header)] for unit in units)
+    if too_large:
+        names = choices(too_large[:20], "and") + (" and more" if len(too_large) > 20 else "")
+        most = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MOST_ROWS} rows"
+        message = f"The sheet `rosters` holds {most}, so it leaves out {names}."
+        job.scope.problems.warn("not-in-roster", message, hint="Choose a few with `--only`.")
+    if armies:
+        yield "rosters", rows
+
+
+def _units(army: Unit, job: Job) -> list[RosterLine] | None:
+    """None if there are too many."""
+    try:
+        muster = job.game.muster(army, job.scope)
+    except DiagnosticError as refusal:
+        if refusal.diagnostic.code != "limit":
+            raise
+        return None
+    return [one for unit in (muster.units if muster else ()) for one in (unit, *unit.joined)]
+
+
+def _row(army: Unit, unit: RosterLine) -> list[Cell]:
+    kind, id_ = unit.key or ((None, None) if unit.is_difference else ("?", "?"))
+    return [
+        army.id,
+        unit.formation,
+        unit.label or None,
+        id_,
+        unit.name,
+        kind,
+        None if unit.is_difference else unit.times,
+        unit.quality or None,
+        unit.options or None,
+        unit.attached_to or None,
+        "?" if unit.each is None else unit.times * unit.each,
+        unit.basis,
+    ]

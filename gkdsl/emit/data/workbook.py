@@ -5,9 +5,9 @@ from datetime import datetime
 
 import xlsxwriter
 
-from gkdsl.emit.data.roster_rows import sheets
+from gkdsl.emit.data.sheet_rows import sheets
 from gkdsl.emit.job import Job
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 
 _LONGEST_CELL = 32767
 _WIDEST_COLUMN = 45
@@ -44,7 +44,7 @@ def _write_text(
 ) -> None:
     if len(cell) >= _LONGEST_CELL:
         message = f"The {what} is longer than the {_LONGEST_CELL} characters that a cell holds."
-        raise Refusal("limit", message, hint="The CSV files have no such limit.")
+        raise DiagnosticError("limit", message, hint="The CSV files have no such limit.")
     if cell.startswith("<r>") and cell.endswith("</r>"):
         # XlsxWriter would pass this through as its own markup.
         sheet.write_rich_string(y, x, cell[0], cell[1], cell[2:], style)

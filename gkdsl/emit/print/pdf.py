@@ -9,7 +9,7 @@ from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.layout import PAPERS
-from gkdsl.typeset import faces, imposition
+from gkdsl.typeset import card_sides, imposition
 from gkdsl.typeset.finishing import finished_pdf
 from gkdsl.typeset.typesetter import Typesetter, as_json, typesetter
 
@@ -42,8 +42,8 @@ def of_decks(job: Job, decks: Sequence[Contents]) -> bytes:
         for _, cards, pieces in decks:
             if cards:
                 imposition.grid_for(layout.card, layout, layout.duplex == "fold")  # or refuse now
-            all_faces += [faces.face(card, setter, back) for card in cards for back in turns]
-            all_faces += [faces.face(piece, setter) for piece in pieces]
+            all_faces += [card_sides.face(card, setter, back) for card in cards for back in turns]
+            all_faces += [card_sides.face(piece, setter) for piece in pieces]
         laid_out = iter(set_faces(job, all_faces, setter))
         placed = [copy for deck in decks for copy in _placed(job, deck, laid_out)]
         for number, deck in enumerate(placed, 1):
@@ -81,14 +81,16 @@ def _placed(job: Job, deck: Contents, laid_out: Iterator[list[SetPage]]) -> list
     return [{"sheets": as_json(sheets), "pages": pages} for _ in range(apart)]
 
 
-def set_faces(job: Job, all_faces: list[faces.Face], setter: Typesetter) -> list[list[SetPage]]:
+def set_faces(
+    job: Job, all_faces: list[card_sides.Face], setter: Typesetter
+) -> list[list[SetPage]]:
     """Sets faces into PDFs of their own, and gives each face's pages."""
     found = []
 
     def done(count: int) -> None:
         job.progress("Laying out cards", count, len(all_faces))
 
-    batches = faces.batches(all_faces, job.layout, setter, partial(setter.pdf, "faces"), done)
+    batches = card_sides.batches(all_faces, job.layout, setter, partial(setter.pdf, "faces"), done)
     for number, (pdf, counts) in enumerate(batches):
         name = setter.add(f"faces-{number}.pdf", pdf)
         numbers = iter(range(1, sum(counts) + 1))

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import log10
 from typing import Any, NamedTuple
 
+from gkdsl.model.combat import Odds, Point
 from gkdsl.model.diagnostic import Problems
-from gkdsl.model.odds import Odds
-from gkdsl.model.worth import Point
 
 # From a miss to the worst outcome, each darker than the last.
 _COLORS = ("#e4e1d8", "#b7c3cb", "#eab54e", "#c4552b", "#5e1a16")

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from gkdsl.games.blood_sweat_tears import cards, odds, organisation, pieces, units
+from gkdsl.games.blood_sweat_tears import cards, odds, units
 from gkdsl.games.interface import Game, Scope
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
-from gkdsl.model.odds import Odds, OddsFlag
-from gkdsl.model.organisation import Branch
+from gkdsl.model.combat import Odds, OddsOption
 from gkdsl.model.unit import Unit
 
 
@@ -36,17 +36,17 @@ class BloodSweatTears(Game):
         return cards.roster(unit, scope), [(unit, card) for card in cards.cards(unit, scope)]
 
     def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
-        return organisation.organisation(unit, scope) if isinstance(unit, units.Platoon) else None
+        return cards.organisation(unit, scope) if isinstance(unit, units.Platoon) else None
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
-        return [*pieces.activation_deck(units), *pieces.markers()]
+        return [*cards.activation_deck(units), *cards.markers()]
 
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
-        from gkdsl.games.blood_sweat_tears.parts_tables import parts_table
+        from gkdsl.games.blood_sweat_tears.cards import parts_table
 
         return parts_table(units, scope)
 
-    def odds_options(self) -> Sequence[OddsFlag]:
+    def odds_options(self) -> Sequence[OddsOption]:
         return odds.OPTIONS
 
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:

@@ -1,12 +1,14 @@
-"""The unit cards and the roster."""
+"""What is printed: cards, rosters, the activation deck, markers and a book's tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
-from gkdsl.games.blood_sweat_tears.deck import Deal, PlayingCard, card_name
-from gkdsl.games.blood_sweat_tears.fire import Frailty, frailty, short_range
+from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_name
+from gkdsl.games.blood_sweat_tears.odds import Frailty, frailty, short_range
 from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
+from gkdsl.games.cards import NAME, Row, grid, national_card, written
 from gkdsl.games.interface import Scope
-from gkdsl.games.national import national_card
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import (
     BLANK,
     Block,
@@ -15,6 +17,7 @@ from gkdsl.model.card import (
     Heading,
     Panel,
     Panels,
+    Piece,
     Prose,
     Sheet,
     Stat,
@@ -23,6 +26,7 @@ from gkdsl.model.card import (
     or_blank,
 )
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted, listed, titled
 
 _HEADINGS = (
     Heading("#"),
@@ -31,6 +35,17 @@ _HEADINGS = (
     Heading("Stationary", strong=True),
     Heading("Moving", strong=True),
     Heading("Close", strong=True),
+)
+_CLOSE = Heading("Close combat", strong=True)
+_FIRE = "Fire is markers at short range / range in cm / markers at long range."
+_POKER, _COUNTER = (63.5, 88.9), (20.0, 20.0)
+_BLACK, _RED = "#1c1c1c", "#b3202a"
+# How many of each to print is our choice.
+_MARKERS = (
+    ("Fire", 36, "#c4552b", "burst"),
+    ("Pin", 12, "#e0b040", "down"),
+    ("Suppress", 12, "#3b5772", "pace:0"),
+    ("Kill", 12, "#2b2b2b", "sight"),
 )
 
 
@@ -182,3 +197,103 @@ def _leader_card(platoon: Platoon, scope: Scope) -> Card:
 def roster(platoon: Platoon, scope: Scope) -> Sheet:
     card = national_card(platoon, "Roster", [_units(platoon)], (), scope)
     return Sheet(card.title, card.subtitle, card.color, card.blocks)
+
+
+def organisation(platoon: Platoon, scope: Scope) -> Branch:
+    key = ("base", platoon.leader) if platoon.leader else None
+    name = scope.record(key).name if key else BLANK
+    branches = [Branch(key, name, 1, "", _acts_on(platoon.leader_cards))]
+    for id_, alike in groupby(platoon.sections, key=lambda member: member.id):
+        cards = [member.playing_card for member in alike]
+        branches.append(_sections(id_, cards, scope))
+    bases = counted(platoon.total_bases, "base") if platoon.total_bases else ""
+    return Branch(platoon.record.key, platoon.name, 1, "", bases, tuple(branches))
+
+
+def _sections(id_: str | None, cards: list[PlayingCard | None], scope: Scope) -> Branch:
+    if id_ is None:
+        return Branch(None, BLANK, len(cards), "", _acts_on(cards))
+    section = scope.unit(("section", id_), Section)
+    remarks = [f"command type {or_blank(section.command_type)}", _acts_on(cards)]
+    bases = tuple(
+        Branch(("base", line.id) if line.id else None, or_blank(line.name), line.count, "")
+        for line in section.bases
+    )
+    words = "; ".join(filter(None, remarks))
+    return Branch(section.record.key, section.name, len(cards), "", words, bases)
+
+
+def _acts_on(cards: Iterable[PlayingCard | None]) -> str:
+    return listed(card_name(card) for card in cards if card)
+
+
+def parts_table(units: Sequence[Unit], scope: Scope) -> Grid:
+    notes = [_FIRE] if isinstance(units[0], Weapon) else []
+    return grid([{NAME: unit.name} | _row(unit, scope) for unit in units], notes)
+
+
+def _row(unit: Unit, scope: Scope) -> Row:
+    if isinstance(unit, Weapon):
+        return {
+            Heading("Stationary", strong=True): written(
+                unit, "stationary", _fire_cell(unit.stationary)
+            ),
+            Heading("Moving", strong=True): written(unit, "moving", _fire_cell(unit.moving)),
+            _CLOSE: written(unit, "close_combat", or_blank(unit.close_combat)),
+            Heading("Template", wide=True): written(unit, "template", or_blank(unit.template)),
+        }
+    if isinstance(unit, Base):
+        weapon = scope.record(("weapon", unit.weapon)).name if unit.weapon else BLANK
+        return {
+            Heading("Weapon", wide=True): written(unit, "weapon", weapon),
+            Heading("Role", left=True): "Leader" if unit.leader else "Crew" * unit.crew,
+            _CLOSE: or_blank(unit.close_combat),
+        }
+    if isinstance(unit, Section):
+        bases = (f"{line.count} × {or_blank(line.name)}" for line in unit.bases)
+        command = titled(unit.command_type) if unit.command_type else BLANK
+        return {
+            Heading("Bases", wide=True): ", ".join(bases),
+            Heading("Command", left=True): command,
+            _CLOSE: or_blank(unit.close_combat),
+        }
+    return {}
+
+
+def _fire_cell(fire: Fire | None) -> str:
+    return "/".join(map(or_blank, (fire.short, fire.cm, fire.long))) if fire else BLANK
+
+
+def _holders(units: Sequence[Unit]) -> Iterator[tuple[PlayingCard | None, str, str]]:
+    for unit in units:
+        if isinstance(unit, Platoon):
+            yield from ((card, "Platoon leader", unit.name) for card in unit.leader_cards)
+            for number, member in enumerate(unit.sections, 1):
+                yield member.playing_card, or_blank(member.name), f"{unit.name}, unit {number}"
+        elif isinstance(unit, Section):
+            yield unit.playing_card, unit.name, ""
+
+
+def activation_deck(units: Sequence[Unit]) -> list[Piece]:
+    deck = [
+        Piece(
+            f"deck-{card.deck}-{card.suit}-{card.rank.lower()}",
+            title,
+            text + (f" (pack {card.deck})" if card.deck > 1 else ""),
+            _BLACK if card.suit in SUITS["axis"] else _RED,
+            _POKER,
+            card.suit,
+            card.rank,
+        )
+        for card, title, text in _holders(units)
+        if card
+    ]
+    return [*deck, Piece("deck-joker", "Joker", "", "#6b5320", _POKER, "star")]
+
+
+def markers() -> list[Piece]:
+    return [
+        Piece(f"marker-{name.lower()}-{copy + 1}", name, "", color, _COUNTER, emblem)
+        for name, count, color, emblem in _MARKERS
+        for copy in range(count)
+    ]

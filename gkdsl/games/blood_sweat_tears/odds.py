@@ -1,26 +1,55 @@
-"""The chances of Pin, Suppress and Kill from the fire markers that a base places."""
+"""The rules of fire, and the chances of Pin, Suppress and Kill."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
-from gkdsl.games.blood_sweat_tears.fire import Frailty, frailty, short_range
 from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.odds import Odds, OddsFlag
+from gkdsl.model.combat import Odds, OddsOption
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import a, listed
+from gkdsl.model.wording import a, counted, listed
 
 OPTIONS = (
-    OddsFlag("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
-    OddsFlag("cover", "the target is in cover"),
+    OddsOption("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
+    OddsOption("cover", "the target is in cover"),
 )
 _OUTCOMES = ("no_effect", "pin", "suppress", "kill")
 _NO_HITS = (0, 0, 0)
 
 Row = dict[str, str | int | Fraction]
 Hits = tuple[int, int, int]  # pins, suppressions and kills
+
+
+class Frailty(NamedTuple):
+    """How a base takes fire."""
+
+    extra_dice: int = 0  # rolled besides one for each marker on it
+    kills: int = 2  # that remove it
+
+    @property
+    def rule(self) -> str:
+        removal = f"removed by {counted(self.kills, 'Kill')}."
+        more = counted(self.extra_dice, "more die", "more dice")
+        return (
+            f"rolls {more} than it has fire markers, and is {removal}"
+            if self.extra_dice
+            else removal
+        )
+
+
+def frailty(base: str | None, scope: Scope) -> Frailty:
+    weapon = scope.unit(("base", base), Base).weapon if base else None
+    if weapon and scope.unit(("weapon", weapon), Weapon).template == "flamethrower":
+        table = scope.rules.table("flamethrower")
+        extra, kills = (table.cell("value", rule=rule) for rule in Frailty._fields)
+        return Frailty(extra, max(1, kills))
+    return Frailty()
+
+
+def short_range(scope: Scope) -> int:
+    return int(scope.rules.table("reach_of_short_range").cell("cm", rule="short"))
 
 
 def odds(attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
@@ -42,7 +71,9 @@ def odds(attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope)
             who = {"base": base.id, "name": base.name, "against": against}
             rows += [{**who, **row} for row in _rows(volleys, options["cover"], frail, scope)]
     if not rows:
-        raise Refusal("no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1])
+        raise DiagnosticError(
+            "no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1]
+        )
     title = f"{attacker.name} against {target.name}"
     keys = ("name", *["against"] * (len(targets) > 1), "fire", "action")
     return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))
@@ -77,7 +108,7 @@ def _bases(unit: Unit, scope: Scope) -> list[Base]:
         members = (scope.unit((kind, id_), Unit) for kind, id_ in keys if id_)
         return list(dict.fromkeys(base for member in members for base in _bases(member, scope)))
     message = f"`{unit.id}` is {a(unit.kind)}, and odds are between bases, sections or platoons."
-    raise Refusal("no-odds", message)
+    raise DiagnosticError("no-odds", message)
 
 
 def _volleys(base: Base, given: int | None, scope: Scope) -> Iterator[tuple[str, int | None]]:

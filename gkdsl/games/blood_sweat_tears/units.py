@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import chain, repeat
 
 from gkdsl.games.blood_sweat_tears.deck import MOST_SECTIONS, Deal, PlayingCard, side_of
+from gkdsl.games.cards import National, national_fields
 from gkdsl.games.interface import Scope
-from gkdsl.games.national import National, national_fields
 from gkdsl.games.units import unit_fields
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record

@@ -4,24 +4,18 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
-from gkdsl.model.measures import alike
-from gkdsl.model.numbers import Exact
+from gkdsl.model.numbers import Exact, alike
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 
 if TYPE_CHECKING:
-    from gkdsl.model.army_list import Offer
+    from gkdsl.model.armies import Allowance, Branch, UnitRoster
+    from gkdsl.model.army_builder import BuilderData
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
-    from gkdsl.model.change import Change
-    from gkdsl.model.fitting import Fitting
-    from gkdsl.model.handout import Handout
-    from gkdsl.model.log_edit import Log
-    from gkdsl.model.muster import Muster
-    from gkdsl.model.odds import Odds, OddsFlag
-    from gkdsl.model.organisation import Allowance, Branch
-    from gkdsl.model.rolling import Dice, Rolled
-    from gkdsl.model.worth import Valuer
+    from gkdsl.model.combat import Odds, OddsOption, Valuer
+    from gkdsl.model.design import DesignChange, Fitting
+    from gkdsl.model.events import Dice, Handout, Log, Rolled
 
 
 class GearKrieg(Game):
@@ -67,8 +61,8 @@ class GearKrieg(Game):
         "force": ".forces.force.build_force",
         "weapon": ".parts.weapons.build_weapon",
         "trait": ".parts.weapons.build_trait",
-        "perk": ".parts.features.build_feature",
-        "flaw": ".parts.features.build_feature",
+        "perk": ".parts.mounts.build_feature",
+        "flaw": ".parts.mounts.build_feature",
         "equipment": ".parts.gear.build_equipment",
         "ability": ".infantry.heroes.build_ability",
         "ammunition": ".forces.support.build_ammunition",
@@ -76,7 +70,7 @@ class GearKrieg(Game):
         "nation": "gkdsl.games.units.build_nation",
         "scenario": ".scenarios.scenario.build_scenario",
         "campaign": ".campaigns.campaign.build_campaign",
-        "battle": ".campaigns.battle.build_battle",
+        "battle": ".campaigns.campaign.build_battle",
     }
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
@@ -97,7 +91,7 @@ class GearKrieg(Game):
         return fielded(unit, scope, scale)
 
     def blank_sheets(self) -> list["Sheet"]:
-        from gkdsl.games.gear_krieg.campaigns.blank import blank_sheets
+        from gkdsl.games.gear_krieg.campaigns.record_sheets import blank_sheets
 
         return blank_sheets()
 
@@ -133,13 +127,13 @@ class GearKrieg(Game):
 
         return organisation(unit, scope)
 
-    def muster(self, unit: Unit, scope: Scope) -> "Muster | None":
-        from gkdsl.games.gear_krieg.cards.muster import muster
+    def muster(self, unit: Unit, scope: Scope) -> "UnitRoster | None":
+        from gkdsl.games.gear_krieg.cards.builder_options import muster
 
         return muster(unit, scope)
 
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid":
-        from gkdsl.games.gear_krieg.parts_tables import parts_table
+        from gkdsl.games.gear_krieg.cards.parts_tables import parts_table
 
         return parts_table(units, scope, scale)
 
@@ -168,22 +162,22 @@ class GearKrieg(Game):
         return unit.budget or None, unit.least_tv
 
     def price_fields(self, kind: str) -> Sequence[str]:
-        from gkdsl.games.gear_krieg.forces.refereeing import price_fields
+        from gkdsl.games.gear_krieg.forces.referee import price_fields
 
         return price_fields(kind)
 
     def without_stated_prices(self, record: Record, official: Record | None) -> Record:
-        from gkdsl.games.gear_krieg.forces.refereeing import without_stated_prices
+        from gkdsl.games.gear_krieg.forces.referee import without_stated_prices
 
         return without_stated_prices(record, official)
 
     def morale_discounts(self, unit: Unit, scope: Scope) -> Iterable[tuple[Unit, str]]:
-        from gkdsl.games.gear_krieg.forces.refereeing import morale_discounts
+        from gkdsl.games.gear_krieg.forces.referee import morale_discounts
 
         return morale_discounts(unit, scope)
 
     def suits(self, part: Unit, user: Unit, scope: Scope) -> bool:
-        from gkdsl.games.gear_krieg.finding import suits
+        from gkdsl.games.gear_krieg.search import suits
 
         return suits(part, user, scope)
 
@@ -192,38 +186,38 @@ class GearKrieg(Game):
 
         return costs_by_quality(unit, scope)
 
-    def offer(self, units: Sequence[Unit], scope: Scope) -> "Offer":
-        from gkdsl.games.gear_krieg.cards.listings import offer
+    def offer(self, units: Sequence[Unit], scope: Scope) -> "BuilderData":
+        from gkdsl.games.gear_krieg.cards.army_builder import offer
 
         return offer(units, scope)
 
-    def changes(self, unit: Unit, scope: Scope) -> "list[Change] | None":
-        from gkdsl.games.gear_krieg.changes import changes
+    def changes(self, unit: Unit, scope: Scope) -> "list[DesignChange] | None":
+        from gkdsl.games.gear_krieg.design import changes
 
         return changes(unit, scope)
 
     def in_figures(self, value: Exact, unit: str, scope: Scope) -> int | None:
-        from gkdsl.games.gear_krieg.vehicles.chassis import movement_points
+        from gkdsl.games.gear_krieg.vehicles.design import movement_points
 
         return movement_points(value, unit, scope) if unit in alike("kph") else None
 
     def beside(self, unit: Unit) -> Iterable[tuple[str | Span, str]]:
-        from gkdsl.games.gear_krieg.beside import beside
+        from gkdsl.games.gear_krieg.design import beside
 
         return beside(unit)
 
     def moves(self, unit: Unit) -> Sequence[str]:
-        from gkdsl.games.gear_krieg.finding import moves
+        from gkdsl.games.gear_krieg.search import moves
 
         return moves(unit)
 
     def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
-        from gkdsl.games.gear_krieg.finding import in_service
+        from gkdsl.games.gear_krieg.search import in_service
 
         return in_service(unit, year, nation)
 
     def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> "Fitting":
-        from gkdsl.games.gear_krieg.vehicles.fitting import fitting
+        from gkdsl.games.gear_krieg.design import fitting
 
         return fitting(units, scope, to)
 
@@ -231,11 +225,11 @@ class GearKrieg(Game):
         return f"{line.get('id') or line.get('role') or number} {line.get('arc') or ''}".strip()
 
     def valuer(self, scope: Scope, library: Scope) -> "Valuer":
-        from gkdsl.games.gear_krieg.combat.worth import Panel
+        from gkdsl.games.gear_krieg.combat.worth import ReferencePanel
 
-        return Panel(scope, library)
+        return ReferencePanel(scope, library)
 
-    def odds_options(self) -> Sequence["OddsFlag"]:
+    def odds_options(self) -> Sequence["OddsOption"]:
         from gkdsl.games.gear_krieg.combat.situation import OPTIONS
 
         return OPTIONS

@@ -2,23 +2,19 @@
 
 from collections.abc import Mapping
 
-from gkdsl.games.gear_krieg.campaigns import next_battle, record_sheets
-from gkdsl.games.gear_krieg.campaigns import rolling as campaign_rolls
-from gkdsl.games.gear_krieg.campaigns.battle import Battle
-from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
+from gkdsl.games.gear_krieg.campaigns import record_sheets
+from gkdsl.games.gear_krieg.campaigns.campaign import Battle, Campaign, rolls
 from gkdsl.games.gear_krieg.campaigns.muster import muster
-from gkdsl.games.gear_krieg.campaigns.systems import systems
+from gkdsl.games.gear_krieg.campaigns.units import systems
 from gkdsl.games.gear_krieg.cards import fielded
 from gkdsl.games.gear_krieg.cards.counters import counters
-from gkdsl.games.gear_krieg.scenarios import briefing
-from gkdsl.games.gear_krieg.scenarios import rolling as scenario_rolls
+from gkdsl.games.gear_krieg.scenarios import briefing, scenario
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
-from gkdsl.games.gear_krieg.scenarios.terms import terms
+from gkdsl.games.gear_krieg.scenarios.tables import terms
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import Scale, Sheet
-from gkdsl.model.handout import Handout
+from gkdsl.model.events import Dice, Handout, Rolled
 from gkdsl.model.record import Record
-from gkdsl.model.rolling import Dice, Rolled
 from gkdsl.model.unit import Unit
 
 
@@ -67,7 +63,7 @@ def handouts(unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
             sheets.append(briefing.secret(scenario, side, scope))
             sides = [other for other in sides if other is not side]
         mustered = muster(campaign.replay, command, scope)
-        own = next_battle.handout(mustered, scope, scale) if mustered else Handout()
+        own = record_sheets.handout(mustered, scope, scale) if mustered else Handout()
         found.append(own._replace(sheets=[*sheets, *own.sheets]))
     return found + [_for_a_side(scenario, side, scope, scale) for side in sides if scenario]
 
@@ -75,7 +71,7 @@ def handouts(unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
 def _for_a_side(scenario: Scenario, side: Side, scope: Scope, scale: Scale) -> Handout:
     own = Handout()
     if side.muster:
-        own = next_battle.handout(side.muster, scope, scale)
+        own = record_sheets.handout(side.muster, scope, scale)
     elif side.army and (army := fielded(side.army, scope, scale)):
         own = Handout([army[0]], army[1], counters(side.army, scope, scale))
     return own._replace(sheets=[briefing.secret(scenario, side, scope), *own.sheets])
@@ -83,9 +79,9 @@ def _for_a_side(scenario: Scenario, side: Side, scope: Scope, scale: Scale) -> H
 
 def next_roll(unit: Unit, scope: Scope, dice: Dice) -> Rolled | None:
     if isinstance(unit, Scenario):
-        return next(scenario_rolls.rolls(unit, scope, dice), None)
+        return next(scenario.rolls(unit, scope, dice), None)
     campaign = _campaign(unit, scope)
-    found = next(campaign_rolls.rolls(campaign, dice), None) if campaign else None
+    found = next(rolls(campaign, dice), None) if campaign else None
     return found if found and (unit is campaign or found.record is unit.record) else None
 
 

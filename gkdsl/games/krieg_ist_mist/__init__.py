@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, ClassVar
 
 from gkdsl.games.interface import Game, Scope
-from gkdsl.games.krieg_ist_mist import armies, cards, formations, odds, orders, stands
+from gkdsl.games.krieg_ist_mist import cards, formations, odds, stands
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
-from gkdsl.model.odds import Odds, OddsFlag
-from gkdsl.model.organisation import Branch
+from gkdsl.model.combat import Odds, OddsOption
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted
 
@@ -37,10 +37,10 @@ class KriegIstMist(Game):
 
     def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
         is_army = isinstance(unit, formations.Formation)
-        return scope.once(armies.organisation, unit.id) if is_army else None
+        return scope.once(formations.organisation, unit.id) if is_army else None
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
-        return orders.order_cards(units, scope)
+        return cards.order_cards(units, scope)
 
     def beside(self, unit: Unit) -> Iterator[tuple[str, str]]:
         if isinstance(unit, stands.Stand) and (moves := unit.moves):
@@ -53,11 +53,11 @@ class KriegIstMist(Game):
         return [unit.troop_type] if isinstance(unit, stands.Stand) and unit.troop_type else []
 
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
-        from gkdsl.games.krieg_ist_mist.parts_tables import parts_table
+        from gkdsl.games.krieg_ist_mist.cards import parts_table
 
         return parts_table(units)
 
-    def odds_options(self) -> Sequence[OddsFlag]:
+    def odds_options(self) -> Sequence[OddsOption]:
         return odds.OPTIONS
 
     def odds_words(self, scope: Scope) -> Mapping[str, str]:

@@ -1,12 +1,14 @@
-"""Krieg Ist Mist's stand cards, formation cards and rosters."""
+"""What is printed: stand cards, formation cards, rosters, order cards and a book's table."""
 
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from gkdsl.games.cards import NAME, Row, grid, national_card
 from gkdsl.games.interface import Scope
-from gkdsl.games.krieg_ist_mist import armies
+from gkdsl.games.krieg_ist_mist import formations
 from gkdsl.games.krieg_ist_mist.formations import Formation
-from gkdsl.games.krieg_ist_mist.stands import CLASSES, ON_THE_MOVE, Stand
-from gkdsl.games.national import national_card
+from gkdsl.games.krieg_ist_mist.stands import CLASSES, ON_THE_MOVE, Gun, Stand
+from gkdsl.games.units import color_of
 from gkdsl.model import limits
 from gkdsl.model.card import (
     ASSUMED,
@@ -18,6 +20,7 @@ from gkdsl.model.card import (
     Heading,
     Panel,
     Panels,
+    Piece,
     Prose,
     Sheet,
     Stat,
@@ -25,9 +28,9 @@ from gkdsl.model.card import (
     Tracks,
     or_blank,
 )
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import signed
-from gkdsl.model.unit import Unit
+from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import counted, titled
 
 _MOST_BOXES = 40
@@ -44,6 +47,9 @@ _MORALE = Stat(
     "Count the stands lost. At the first number it may no longer advance. From the second, "
     "roll a d10 each turn: it retires on 1 or 2.",
 )
+# Forty of them fill one sheet of either paper.
+_SIZE = (38.0, 33.0)
+_COLOR = "#39434d"
 
 
 def _named(word: str | None) -> str:
@@ -195,11 +201,13 @@ def _stands_in_all(formation: Formation, scope: Scope) -> str:
 
 def fielded(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
     """One card for each formation in it, and one for each sort of stand."""
-    each = armies.each_fielded(armies.Fielded(army, (), ""), scope)
+    each = formations.each_fielded(formations.FieldedFormation(army, (), ""), scope)
     inside = list(islice(each, limits.FIELDED_CARDS + 1))
     if len(inside) > limits.FIELDED_CARDS:
         message = f"This army would print more than {limits.FIELDED_CARDS} cards."
-        raise Refusal("limit", message, army.record.span, "Print a smaller formation inside it.")
+        raise DiagnosticError(
+            "limit", message, army.record.span, "Print a smaller formation inside it."
+        )
     cards: list[tuple[Unit, Card]] = []
     for one in inside:
         label = f"{one.above}, unit {one.numeral}" if one.number else ""
@@ -215,7 +223,7 @@ def fielded(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card
     return Sheet(own.title, own.subtitle, own.color, [_strength(army), tree, Prose(words)]), cards
 
 
-def _tree_row(one: armies.Fielded) -> list[str]:
+def _tree_row(one: formations.FieldedFormation) -> list[str]:
     formation, morale = one.formation, one.formation.morale
     own = ", ".join(f"{line.count} × {or_blank(line.name)}" for line in formation.stands)
     numbers = f"{or_blank(morale.first)}/{or_blank(morale.second)}" if morale else BLANK
@@ -227,3 +235,41 @@ def _tree_row(one: armies.Fielded) -> list[str]:
         or_blank(formation.totals.cards),
         numbers if "morale" in formation.record else "",
     ]
+
+
+def order_cards(units: Sequence[Unit], scope: Scope) -> list[Piece]:
+    """An army is a formation that is in none of the others. With no army, a sheet is nobody's."""
+    formations = [unit for unit in units if isinstance(unit, Formation)]
+    inside = {line.id for formation in formations for line in formation.formations}
+    armies = [formation for formation in formations if formation.id not in inside]
+    return [card for army in armies for card in _sheet(army, scope)] or [*_sheet(None, scope)]
+
+
+def _sheet(army: Formation | None, scope: Scope) -> Iterator[Piece]:
+    """The arrow is ours: it points to the top of the card, and the player turns the card."""
+    nations = [scope.unit(("nation", id_), Nation) for id_ in army.nations] if army else []
+    for number, row in enumerate(scope.rules.table("order_cards").rows, 1):
+        for copy in range(row["count"] or 0):
+            yield Piece(
+                f"order-{number}-{copy + 1}",
+                row["type"] or "",
+                row["effect"] or "",
+                color_of(nations) if nations else _COLOR,
+                _SIZE,
+                "arrow" if row["arrow"] else "",
+                owner=army.name if army else "",
+            )
+
+
+def parts_table(units: Sequence[Unit]) -> Grid:
+    return grid([_gun(u) if isinstance(u, Gun) else {NAME: u.name} for u in units])
+
+
+def _gun(gun: Gun) -> Row:
+    modifier = BLANK if gun.modifier is None else signed(gun.modifier).replace("-", "−")
+    return {
+        NAME: gun.name,
+        Heading("Group", strong=True): or_blank(gun.group),
+        Heading("Modifier"): modifier,
+        Heading("Indirect fire"): "yes" * gun.indirect,
+    }

@@ -5,13 +5,15 @@ from fractions import Fraction
 
 from gkdsl.games.interface import Scope
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, ON_THE_MOVE, Stand, chart_score
-from gkdsl.model.diagnostic import Refusal, did_you_mean
-from gkdsl.model.odds import Odds, OddsFlag
+from gkdsl.model.combat import Odds, OddsOption
+from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, choices, listed
 from gkdsl.rules.table import Row
 
-OPTIONS = (OddsFlag("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),)
+OPTIONS = (
+    OddsOption("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),
+)
 _D10 = 10
 _TO_FIRE = ("troop_type", "gun", "gun_group", "gun_modifier")
 _TO_BE_HIT = ("armor_class", "armor_modifier", "target")
@@ -20,18 +22,20 @@ _TO_BE_HIT = ("armor_class", "armor_modifier", "target")
 def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> Odds:
     for unit, figures in ((attacker, _TO_FIRE), (target, _TO_BE_HIT)):
         if not isinstance(unit, Stand):
-            raise Refusal("no-odds", f"`{unit.id}` is {a(unit.kind)}, and odds are between stands.")
+            raise DiagnosticError(
+                "no-odds", f"`{unit.id}` is {a(unit.kind)}, and odds are between stands."
+            )
         needed = figures if unit.target else (*figures, "troop_type")
         if lost := [path for path in unit.unknown if path in needed]:
-            raise Refusal(
+            raise DiagnosticError(
                 "no-odds", f"The odds need {listed(lost)} of {unit.id}.", unit.record.span
             )
     assert isinstance(attacker, Stand) and isinstance(target, Stand)
     if "indirect" in chosen and not (attacker.ranges and attacker.ranges.indirect):
-        raise Refusal("bad-option", f"{attacker.name} cannot fire indirectly.")
+        raise DiagnosticError("bad-option", f"{attacker.name} cannot fire indirectly.")
     if attacker.moves_and_fires is False and set(chosen) & set(ON_THE_MOVE):
         hint = "Artillery and anti-tank guns never can, nor an `spg` without `turret: yes`."
-        raise Refusal("bad-option", f"{attacker.name} cannot move and fire.", hint=hint)
+        raise DiagnosticError("bad-option", f"{attacker.name} cannot move and fire.", hint=hint)
     on_foot = attacker.troop_type in ON_FOOT
     armor_class = target.armor_class or (CLASSES[-1] if target.target == "soft_skin" else None)
     by_chart = target.target == "armor" or (
@@ -51,7 +55,9 @@ def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> O
         fire = ("indirect", lobbed) if lobbed else ("direct", attacker.ranges.direct)
         shots.append((*fire, _D10, target.d10_to_hit - easier))
     if not shots:
-        raise Refusal("no-odds", f"{attacker.name} has no weapon that can hurt {target.name}.")
+        raise DiagnosticError(
+            "no-odds", f"{attacker.name} has no weapon that can hurt {target.name}."
+        )
     return Odds(
         title=f"{attacker.name} against {target.name}",
         settings={"modifier": [row["rule"] for row in rows]},
@@ -71,9 +77,9 @@ def _modifiers(chosen: Sequence[str], armor_class: str | None, scope: Scope) -> 
     for name in chosen:
         if name not in known:
             hint = did_you_mean(name, known, f"They are {choices(known, 'and')}.")
-            raise Refusal("bad-option", f"There is no modifier `{name}`.", hint=hint)
+            raise DiagnosticError("bad-option", f"There is no modifier `{name}`.", hint=hint)
     if "flank" in chosen and armor_class in (None, CLASSES[-1]):
-        raise Refusal("bad-option", "Only an armored vehicle has a flank or a rear.")
+        raise DiagnosticError("bad-option", "Only an armored vehicle has a flank or a rear.")
     return [known[name] for name in dict.fromkeys(chosen)]
 
 

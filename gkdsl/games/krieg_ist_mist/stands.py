@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from gkdsl.games.cards import National, national_fields
 from gkdsl.games.interface import Scope
-from gkdsl.games.national import National, national_fields
 from gkdsl.games.units import unit_fields
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 from datetime import date, time, timedelta
 
-from gkdsl.importing.cells import figures, remarks
+from gkdsl.importing.cells import figures
 from gkdsl.importing.cells.figures import Tell
+from gkdsl.importing.cells.text import without_marks, without_remarks
 from gkdsl.importing.files.worksheet import (
     NOT_WORKED_OUT,
     RECALCULATE,
@@ -47,7 +48,7 @@ def as_text(raw: Raw) -> str:
 
 
 def unmarked(text: str, tell: Tell, keep: Callable[[str], bool] = lambda _: False) -> str:
-    left, marks = remarks.without_marks(text, keep)
+    left, marks = without_marks(text, keep)
     if marks:
         tell("remark", f"{quoted(text)} has a footnote mark, and is read as {quoted(left)}.", "")
     return left
@@ -61,7 +62,7 @@ def bare(raw: Raw, shape: Shape, tell: Tell) -> Raw:
         return raw
     text = unmarked(raw, tell)
     if isinstance(shape, (QuantityShape, FiguresShape)):
-        text, found = remarks.without_remarks(text)
+        text, found = without_remarks(text)
         if figures.in_two_units(parts := figures.split(text)):
             text, found = str(parts[0]), [text]
         if found:

@@ -1,4 +1,4 @@
-"""Cells that hold figures, as source text."""
+"""Cells that hold figures or years as source text, including those that became dates."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -6,18 +6,28 @@ from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
-from gkdsl.importing.cells import years
-from gkdsl.importing.cells.remarks import TONS, UNIT, unit_named
+from gkdsl.importing.cells.text import TONS, UNIT, unit_named
 from gkdsl.importing.files.worksheet import BadCell, Raw, one_line
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Hint
-from gkdsl.model.measures import UNITS, alike, converted
-from gkdsl.model.numbers import Exact, exact
+from gkdsl.model.numbers import UNITS, Exact, alike, converted, exact
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape
 from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.validation import expected
 from gkdsl.syntax import writer
 
+_FULL = re.compile(r"(?<![0-9])(?:1[89]|2[01])[0-9]{2}(?![0-9])")
+# A month, by its name or its number, or a quarter. A day may come before or after it.
+_WITHIN = r"(?:(?:[^\W\d]+|q[1-4]|[1-4]q|0?[1-9]|1[0-2])[-./, ]+)"
+_DAY = r"(?:(?:0?[1-9]|[12][0-9]|3[01])[-./, ]+)"
+_DATE = rf"(?:{_DAY}{_WITHIN}|{_WITHIN}{_DAY}|{_WITHIN})?['’]?(1[3-9]|[2-9][0-9])"
+_SHORT = re.compile(rf"{_DATE}(?:\s*(?:[-/]|to)\s*{_DATE})?")
+_SHORT_TO_FULL = re.compile(
+    rf"{_WITHIN}?['’]?(3[2-9]|[4-9][0-9])\s*(?:-|to)\s*{_WITHIN}?19[0-9]{{2}}"
+)
+_NOT_A_START = re.compile(r"\b(until|till|before|pre|post|after|up to|ended)\b|[0-9]s\b|^[-<>]")
+# A spreadsheet counts days from here, so a year shown as a date falls in 1904 or 1905.
+_DAY_0 = date(1899, 12, 30).toordinal()
 RETYPE = "Set the column's format to Text, and type the figures again."
 _UNKNOWN = "Write `?` for a figure that is not known."
 _FIGURE = re.compile(
@@ -33,6 +43,33 @@ _SEVERAL = {
 }
 
 Tell = Callable[[str, str, Hint], None]
+_MONTHS = (
+    "jan,feb|fév,mar|mär|mrz,apr|avr,may|mai,jun|juin,jul|juil,aug|aoû,sep,oct|okt,nov,d[eé][cz]"
+)
+_THREE = re.compile(r"(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})([ T]0?0:00(:00)?)?")
+_NAMED = re.compile(
+    r"(?:(\d{1,2})[-. ]*)?([^\W\d]{3,9})\.?(?:[-., ]*(\d{1,2}))?(?:[-, ]+(\d{2,4}))?"
+)
+
+Date = tuple[int, int, int | None]  # month and day, in either order, and the year
+
+
+def year_in(raw: Raw, text: str) -> int | None:
+    """The first that it names. `text` is the cell, tidied."""
+    if isinstance(raw, date):
+        days = raw.toordinal() - _DAY_0
+        return days if _FULL.fullmatch(str(days)) else raw.year
+    if _NOT_A_START.search(text):
+        message = f"{quoted(str(raw))} does not say in which year it starts."
+        raise BadCell(message, "Write one year, or `?` if it is not known.")
+    if found := _SHORT_TO_FULL.fullmatch(text):
+        return 1900 + int(found[1])
+    if found := _FULL.search(text):
+        return int(found[0])
+    # `6/41-43` and `15/6/41` are both in 1941.
+    if (found := _SHORT.fullmatch(text)) and (not found[2] or found[2] >= found[1]):
+        return 1900 + int(found[1])
+    return None
 
 
 class Measure(NamedTuple):
@@ -65,7 +102,7 @@ class FigureReader(NamedTuple):
         assert isinstance(shape, QuantityShape)
         if (word := str(raw).lower()) in ("?", *shape.words):
             return word
-        if shape.sheet.is_a_date and (year := years.year_in(raw, tidy(str(raw)))):
+        if shape.sheet.is_a_date and (year := year_in(raw, tidy(str(raw)))):
             if str(year) != (said := one_line(raw).removesuffix(" 00:00:00")):
                 self.tell("assumed-reading", f"{quoted(said)} is read as {year}.", "")
             return str(year)
@@ -194,3 +231,37 @@ def _too_long() -> BadCell:
 def _ambiguous(digits: str, mark: str) -> BadCell:
     message = f"The `{mark}` in `{digits}` could mean a decimal point or thousands."
     return BadCell(message, "Write it with no mark for the thousands, and no zeros after a point.")
+
+
+def as_date(raw: Raw, lengths: set[int]) -> Date | None:
+    """`lengths` are how many figures the field takes, since `7/14/21` may be just what it says."""
+    if isinstance(raw, date):
+        return raw.month, raw.day, raw.year
+    text = str(raw).strip().lower()
+    if found := _THREE.fullmatch(text):
+        first, second, third = (int(found[n]) for n in (1, 3, 4))
+        if len(found[1]) == 4:
+            return second, third, first
+        is_figures = found[2] != "." and 3 in lengths and len(found[4]) < 4
+        return None if is_figures or min(first, second) > 12 else (first, second, third)
+    found = _NAMED.fullmatch(text)
+    months = [
+        n for n, names in enumerate(_MONTHS.split(","), 1) if found and re.match(names, found[2])
+    ]
+    if not found or not months or not (found[1] or found[3]):
+        return None
+    year = found[4] or (found[1] and found[3])
+    return months[0], int(found[1] or found[3]), int(year) if year else None
+
+
+def readings(when: Date, lengths: set[int]) -> list[tuple[int, ...]]:
+    """What may have been typed, in any country's order of day, month and year."""
+    month, day, year = when
+    found: list[tuple[int, ...]] = [(month, day), (day, month)]
+    if year is not None:
+        short = year % 100
+        found += [(month, day, short), (day, month, short), (short, month, day)]
+        # Where days come first, `7/13` becomes 1 July 2013.
+        if 1 in (day, month) and 12 < short <= 2 * max(day, month) + 1:
+            found.append((max(day, month), short))
+    return [figures for figures in dict.fromkeys(found) if len(figures) in lengths]

@@ -1,11 +1,20 @@
 """The entries of a cell's list, in the language's syntax or as a card prints them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from gkdsl.importing.cells import lists
-from gkdsl.importing.cells.figures import FigureReader, without_filler
-from gkdsl.importing.cells.roles import RoleReader
+from gkdsl.importing.cells.figures import FigureReader, Tell, tidy, without_filler
+from gkdsl.importing.cells.text import (
+    JOINT,
+    JOINT_OF_MEN,
+    QUOTED,
+    barely_counted,
+    counted,
+    head_and_arguments,
+    split,
+    unquoted,
+)
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import BadCell
 from gkdsl.model.shape import (
@@ -22,10 +31,91 @@ from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.shapes import FREE
 from gkdsl.syntax import writer
 
+_WITH = re.compile(r"(?i) (?:(?:each |all )?(?:armed )?with |w/ ?|[-–—] )")
+_EACH = re.compile(r"(?i)\b(?:each|apiece)\b")
+_NAMELESS = "Trooper"
 _NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_]*)\s*:\s*(.+)", re.DOTALL)
 _RATING = re.compile(r"(?:r|rating)? ?[-+−–]?([0-9]{1,12})\b[ ,]*(.*)", re.I)
 _RATED_NAME = re.compile(r"(.*?[^\W\d])( R?[-+−–]?| ?)([0-9]{1,12})")
 _FIGURE = re.compile(r"[0-9][0-9,]{0,12}")
+
+
+class Role(NamedTuple):
+    times: int | None
+    written: str
+    has: list[str]
+
+
+class RoleReader(NamedTuple):
+    words: Vocabulary
+    shape: ItemShape
+    tell: Tell
+
+    def read(self, text: str) -> Iterator[Role]:
+        """`9 Rifles + 1 LMG` is two entries, and `Leader with SMG and binoculars` is one."""
+        entries: list[str] = []
+        for part in split(text, JOINT_OF_MEN):
+            if not entries or not self._thing(part):
+                entries.append(part)
+            elif len(split(entries[-1], _WITH)) > 1 or ":" in entries[-1]:
+                entries[-1] += f", {part}"
+            else:
+                message = f"In {quoted(text)}, {quoted(part)} could be one more man, or their gear."
+                hint = f"Write `1 {part}` for a man, or put it in brackets after those who have it."
+                raise BadCell(message, hint)
+        return map(self._role, entries)
+
+    def _thing(self, text: str) -> Key | None:
+        among = self.shape.rest_list and self.shape.rest_list.reference
+        return self.words.find(text, [among]) if among and not QUOTED.match(text) else None
+
+    def _role(self, entry: str) -> Role:
+        if re.match(r"[0-9]+ ?(-|to|or|/) ?[0-9]", tidy(entry)):
+            hint = "Write the number to play with."
+            raise BadCell(f"{quoted(entry)} has a range, and one count is needed.", hint)
+        text, *after = split(entry, _WITH)
+        count, text = counted(text)
+        if count is None and not self._thing(text):
+            count, text = barely_counted(text)
+        head, has = head_and_arguments(text)
+        if count is None:
+            count, head = counted(head)
+        if count is None and has and re.fullmatch(r"[x×]? ?[0-9]{1,4}", has[0]):
+            count, has = int(has[0].lstrip("x× ")), has[1:]
+        has += [thing for things in after for thing in split(things)]
+        if count and count > 1 and not _EACH.search(entry):
+            has = [_one_mans(thing, count, entry, bool(after)) for thing in has]
+        has = [_EACH.sub("", thing).strip() for thing in has]
+        # `9 Rifles` are nine men with rifles, not nine unarmed men.
+        if thing := self._thing(head):
+            has = [thing[1], *(one for one in has if self._thing(one) != thing)]
+        elif head != "?" and not QUOTED.fullmatch(head):
+            self._doubt(entry, head, count, has)
+        written = "?" if head == "?" else writer.text(unquoted(head) or _NAMELESS)
+        return Role(count, written, [] if [one.lower() for one in has] == ["none"] else has)
+
+    def _doubt(self, entry: str, head: str, count: int | None, has: list[str]) -> None:
+        if not has:
+            hint = "Put it in brackets, as in `9 x Rifleman (Rifle)`, or write `(none)`."
+            self.tell("unarmed", f"{quoted(entry)} names no weapon, so has none.", hint)
+        if count is None and re.search(r"[0-9]", head):
+            hint = "A count goes in front, as in `9 x Rifleman`."
+            self.tell("assumed-reading", f"{quoted(entry)} is read as one man.", hint)
+
+
+def _one_mans(thing: str, men: int, entry: str, is_prose: bool) -> str:
+    """In `8 men with 8 rifles` the count is the total. The language's `2 x` is for each man."""
+    count, name = counted(thing)
+    if count is not None and not is_prose:
+        return thing
+    if count is None:
+        count, name = barely_counted(thing)
+    if count is None:
+        return thing
+    if count != men or not name:
+        message = f"In {quoted(entry)}, {quoted(thing)} could be for each man, or for them all."
+        raise BadCell(message, "Add `each`, or give those who carry it an entry of their own.")
+    return name
 
 
 class ItemReader:
@@ -55,7 +145,7 @@ class ItemReader:
                 for count, role, has in RoleReader(self._words, forms[0], self._tell).read(text)
             ]
         # `Germany/Italy` is two, and `Search and Rescue` is one.
-        parts = lists.split(text, lists.JOINT)
+        parts = split(text, JOINT)
         if (
             len(parts) < 2
             or self._knows(text, heads)
@@ -66,7 +156,7 @@ class ItemReader:
 
     def _labelled(self, text: str, form: ItemShape) -> str:
         """An entry that is led by the name of one thing, such as a unit's label."""
-        head, arguments = lists.head_and_arguments(text)
+        head, arguments = head_and_arguments(text)
         written = self._arguments(arguments, form, form.positional)
         return writer.item(self._argument(head, form.parts[form.head]), None, written)
 
@@ -78,15 +168,15 @@ class ItemReader:
         self, text: str, heads: Sequence[ReferenceShape], may_be_rated: bool
     ) -> tuple[int | None, str, list[str]]:
         """Its count, its name and its arguments. A known name is left whole."""
-        count, text = lists.counted(text)
-        head, arguments = lists.head_and_arguments(text)
+        count, text = counted(text)
+        head, arguments = head_and_arguments(text)
         if count is None:
-            count, head = lists.counted(head)
+            count, head = counted(head)
         if self._words.find(head, heads):
             return count, head, arguments
         if arguments and self._words.find(text, heads):
             return count, text, []  # `Walking Bomb (wire-guided)`
-        number, name = lists.barely_counted(head)
+        number, name = barely_counted(head)
         if count is None and name and self._words.find(name, heads):
             return number, name, arguments
         rated = _RATED_NAME.fullmatch(head) if may_be_rated else None
@@ -180,9 +270,9 @@ class ItemReader:
             case ChoiceShape() as among:
                 return choice(text, among)
             case TextShape(is_word=False):
-                return writer.text(lists.unquoted(text))
+                return writer.text(unquoted(text))
         is_figure = re.fullmatch(r"-?[0-9]{1,6}(\.[0-9]{1,6})?", text)
-        return text if is_figure else writer.word_or_text(lists.unquoted(text))
+        return text if is_figure else writer.word_or_text(unquoted(text))
 
 
 def choice(text: str, shape: ChoiceShape) -> str:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import date
 
-from gkdsl.importing.cells import dates, figures, lists
+from gkdsl.importing.cells import figures
 from gkdsl.importing.cells.contents import as_text, bare, is_nothing
 from gkdsl.importing.cells.figures import FigureReader, Tell
 from gkdsl.importing.cells.items import ItemReader, choice
+from gkdsl.importing.cells.text import counted, head_and_arguments, split
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import BadCell, Raw
 from gkdsl.importing.layout import headers
@@ -69,7 +70,7 @@ class CellReader:
             return False
         reference = shape.reference if isinstance(shape, ListShape) else shape
         kinds = reference.kinds if isinstance(reference, ReferenceShape) else ()
-        names = (lists.head_and_arguments(lists.counted(one)[1])[0] for one in lists.split(raw))
+        names = (head_and_arguments(counted(one)[1])[0] for one in split(raw))
         return raw.count("*") == sum(n.count("*") for n in names if self._words.is_a_name(n, kinds))
 
     def _read(self, raw: Raw, meaning: Meaning) -> Fields:
@@ -113,7 +114,7 @@ class CellReader:
         of_lists = [shape for name in names if isinstance(shape := self._fields[name], ListShape)]
         shapes = [shape.entry for shape in of_lists]
         text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-        for entry in lists.split(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
+        for entry in split(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
             try:
                 read = self._items.entries(entry, shapes)
             except BadCell as bad:
@@ -128,7 +129,7 @@ class CellReader:
     def _labelled(self, raw: Raw, names: tuple[str, ...], unit: str) -> Fields:
         """Several fields in one cell, each after its label."""
         usual = next(name for name in names if self._fields[name].sheet.shared_default)
-        if not isinstance(raw, str) or dates.as_date(raw, {2}):
+        if not isinstance(raw, str) or figures.as_date(raw, {2}):
             return {usual: [self._slashed(raw, usual, unit)]}
         known = headers.meanings({name: self._fields[name] for name in names})
         labels = "|".join(word for word, meaning in known.items() if meaning.fields[1:] == ())
@@ -149,10 +150,10 @@ class CellReader:
         shape = self._fields[name]
         assert isinstance(shape, FiguresShape)
         lengths = {len(form) for form in shape.forms}
-        if not (when := dates.as_date(raw, lengths)):
+        if not (when := figures.as_date(raw, lengths)):
             as_text(raw)
             return self._figures.slashed(figures.split(raw), shape, unit)
-        readings = dates.readings(when, lengths)
+        readings = figures.readings(when, lengths)
         guesses = dict.fromkeys(self._figures.slashed(one, shape, unit) for one in readings)
         legal = [guess for guess in guesses if self._is_legal(name, guess)]
         became = f"The spreadsheet has turned this into the date {str(raw)[:10]}"

@@ -6,13 +6,12 @@ from functools import cache
 
 from gkdsl.importing.files.worksheet import BadCell, narrowed
 from gkdsl.importing.layout.headers import plain
-from gkdsl.model.diagnostic import Hint, Later, closest
+from gkdsl.model.diagnostic import Hint, LazyHint, closest
 from gkdsl.model.numbers import Exact
 from gkdsl.model.shape import Key, ReferenceShape, Takes
-from gkdsl.model.wording import choices, listed, quoted
+from gkdsl.model.wording import choices, is_id, listed, quoted
 from gkdsl.resolve.arguments import Signature
 from gkdsl.resolve.ids import id_from
-from gkdsl.syntax.spelling import is_id
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -136,8 +135,8 @@ class Vocabulary:
         """
         kinds = [kind for head in heads for kind in head.kinds]
 
-        def hint(advice: str) -> Later:
-            return Later(lambda: self._did_you_mean(text, kinds) + advice)
+        def hint(advice: str) -> LazyHint:
+            return LazyHint(lambda: self._did_you_mean(text, kinds) + advice)
 
         what = f"There is no {listed(kinds, 'or')} called {quoted(text)}"
         if not key and is_id(text) and ("_" in text or self.catalog.kind(kinds[0]).required):

@@ -3,24 +3,53 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, islice
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from gkdsl.importing.files.hidden import warn_of_hidden
-from gkdsl.importing.files.raised import with_marks_apart
-from gkdsl.importing.files.scanning import SheetNotes, scan
+from gkdsl.importing.files.workbook_xml import SheetNotes, scan, with_marks_apart
 from gkdsl.importing.files.worksheet import (
     NOT_WORKED_OUT,
     RECALCULATE,
     Raw,
     Spot,
     Worksheet,
+    filled,
+    letters,
     one_line,
 )
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal, Reporter
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.wording import listed
+
+
+def warn_of_hidden(sheet: Worksheet, notes: SheetNotes | None, problems: Reporter) -> None:
+    """With no notes, the whole sheet is hidden."""
+    found = []
+    if notes is None:
+        found = [f'The sheet "{sheet.name}" is'] * any(map(filled, sheet.rows))
+    elif notes.hidden_rows or notes.hidden_columns:
+        rows = [number for number, row in enumerate(sheet.rows, 1) if filled(row)]
+        columns = sorted({number + 1 for row in sheet.rows for number, _ in filled(row)})
+        found += _named("Row", notes.hidden_rows, rows, str)
+        found += _named("Column", notes.hidden_columns, columns, lambda n: letters(n - 1))
+    for what in found:
+        message = f"{what} hidden, and read all the same."
+        problems.warn("hidden-cells", message, sheet.place(), "Delete what is not wanted.")
+
+
+def _named(
+    noun: str, hidden: list[range], used: list[int], name: Callable[[int], str]
+) -> list[str]:
+    """Such as `Rows 3 to 7 and 9 are`."""
+    among = (used[bisect_left(used, span.start) : bisect_left(used, span.stop)] for span in hidden)
+    numbers = sorted({number for some in among for number in some})
+    in_a_row = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    runs = ([name(number) for _, number in run] for _, run in in_a_row)
+    words = listed(f"{run[0]} to {run[-1]}" if run[1:] else run[0] for run in runs)
+    return [f"{noun}s {words} are" if numbers[1:] else f"{noun} {words} is"] * bool(numbers)
 
 
 def read(file: str, content: bytes, problems: Reporter) -> list[Worksheet]:
@@ -29,11 +58,11 @@ def read(file: str, content: bytes, problems: Reporter) -> list[Worksheet]:
         notes = scan(file, parts)
         book = CalamineWorkbook.from_filelike(_as_shown(parts) or io.BytesIO(content))
         sheets = [_worksheet(file, book, name, notes[name]) for name in book.sheet_names]
-    except (Refusal, KeyboardInterrupt, MemoryError):
+    except (DiagnosticError, KeyboardInterrupt, MemoryError):
         raise
     except BaseException:  # a damaged file can make the reader panic, which is no Exception
         hint = "Open it in your spreadsheet program, and save it again as XLSX, ODS or CSV."
-        raise Refusal("bad-sheet", "This workbook cannot be read.", file, hint) from None
+        raise DiagnosticError("bad-sheet", "This workbook cannot be read.", file, hint) from None
     for sheet, about in zip(sheets, book.sheets_metadata, strict=True):
         shows = about.visible == SheetVisibleEnum.Visible
         warn_of_hidden(sheet, notes[sheet.name] if shows else None, problems)
@@ -105,4 +134,6 @@ def _parts(file: str, content: bytes) -> Iterator[tuple[str, bytes]]:
             yield member.filename, part
     if too_large:
         message = f"Unpacked, this workbook is past the limit of {limits.FILE_BYTES // 1024**2} MB."
-        raise Refusal("limit", message, file, "Delete unused sheets and pictures, or split it.")
+        raise DiagnosticError(
+            "limit", message, file, "Delete unused sheets and pictures, or split it."
+        )

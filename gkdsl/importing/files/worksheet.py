@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from gkdsl.model.diagnostic import Hint
-from gkdsl.syntax.spelling import composed
+from gkdsl.model.wording import composed
 
 Raw = str | int | float | bool | date | time | timedelta
 Spot = tuple[int | None, int | None]  # a row, a column or both, counted from 0

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gkdsl.importing.cells.remarks import unit_named
+from gkdsl.importing.cells.text import unit_named
 from gkdsl.importing.files.worksheet import Worksheet, letters, one_line
 from gkdsl.importing.layout.headers import LOOSE, MAPPED, Meaning, Meanings, meaning_of, plain
 from gkdsl.model.diagnostic import Reporter, closest
-from gkdsl.model.measures import UNITS
+from gkdsl.model.numbers import UNITS
 from gkdsl.model.shape import ListShape
 from gkdsl.model.wording import choices, listed, quoted
 from gkdsl.schema.spreadsheet import parts_of

@@ -7,21 +7,31 @@ from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from gkdsl.importing.cells import remarks
-from gkdsl.importing.files.delimited import HEADER_ROWS
+from gkdsl.importing.cells.text import UNIT, unit_named, without_marks
+from gkdsl.importing.files.csv_files import HEADER_ROWS
 from gkdsl.importing.files.worksheet import Raw, Worksheet, one_line
-from gkdsl.model.measures import alike
-from gkdsl.model.shape import FiguresShape, Kind, QuantityShape, ReferenceShape, Shape
+from gkdsl.model.numbers import alike
+from gkdsl.model.shape import (
+    FiguresShape,
+    ItemShape,
+    Kind,
+    ListShape,
+    OwnSheet,
+    QuantityShape,
+    ReferenceShape,
+    Shape,
+)
+from gkdsl.model.wording import american
 from gkdsl.schema.shapes import FREE
 from gkdsl.schema.spreadsheet import NOT_DATA, parts_of
-from gkdsl.syntax.spelling import american
 
 # Units that no field takes. They are known so that their figures are not taken for ours.
 _FOREIGN = r"inch(?:es)?|ins?|ft|feet|yds?|yards|knots|kn|m/s|hp|kw|cwt|rm|usd|[$£€¥%]"
-_UNIT = re.compile(rf"(?<![\w/])(?:in (?=\S))?({remarks.UNIT}|{_FOREIGN})\.?(?![\w/])")
-_AFTER = re.compile(rf"(.+?)[ ,/]+((?:in )?(?:{remarks.UNIT}|{_FOREIGN})\.?)")
+_UNIT = re.compile(rf"(?<![\w/])(?:in (?=\S))?({UNIT}|{_FOREIGN})\.?(?![\w/])")
+_AFTER = re.compile(rf"(.+?)[ ,/]+((?:in )?(?:{UNIT}|{_FOREIGN})\.?)")
 _GARBLED_BOM = "ï»¿"  # where a program has opened a UTF-8 file as Latin-1
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+OWNER = "owner"
 
 
 class Meaning(NamedTuple):
@@ -120,7 +130,7 @@ def mapped(known: Meanings, pairs: Mapping[str, str]) -> Meanings:
     for header, field in pairs.items():
         if meaning := meaning_of(field, known) if field else Meaning(()):
             unit = meaning.unit or next(iter(units_in(header.lower())), "")
-            fits = remarks.unit_named(unit.rpartition(" ")[2]) in meaning.units
+            fits = unit_named(unit.rpartition(" ")[2]) in meaning.units
             found[plain(header)] = meaning._replace(unit=unit if fits else "", rank=MAPPED)
     return found
 
@@ -132,7 +142,7 @@ def units_in(text: str) -> list[str]:
 def meaning_of(header: Raw, known: Meanings) -> Meaning | None:
     """`Mass (kg)`, `Mass in kg` and `mass_kg` have a unit, and `Mass (loaded)` has a remark."""
     text = one_line(header)[:100]
-    label, marks = remarks.without_marks(text)
+    label, marks = without_marks(text)
     if found := known.get(plain(text)) or known.get(plain(label)):
         return found._replace(remark=" ".join(marks)) if marks and found.rank != MAPPED else found
     label = normalize("NFKC", label).lower().replace("_", " ").rstrip(":")
@@ -165,3 +175,35 @@ def recognised(row: Sequence[Raw], known: Meanings) -> int:
 def header_row(sheet: Worksheet, known: Meanings) -> int | None:
     counts = [recognised(row, known) for row in sheet.rows[:HEADER_ROWS]]
     return counts.index(max(counts)) if max(counts, default=0) >= 2 else None
+
+
+class Mounting(NamedTuple):
+    """`field` is a list of `owner`, whose entries are a `line` and name a `part`."""
+
+    owner: Kind
+    field: str
+    part: Kind
+    line: ItemShape
+    options: OwnSheet
+
+    @property
+    def line_fields(self) -> Mapping[str, Shape]:
+        taken = (self.line.head, "name", *self.part.fields)
+        return {name: shape for name, shape in self.line.parts.items() if name not in taken}
+
+    def meanings(self) -> Meanings:
+        found = meanings({**self.part.fields, **self.line_fields}, ["name"])
+        found |= {plain(self.part.name + end): Meaning(("name",)) for end in ("", "name", "id")}
+        found.setdefault(plain(self.field), Meaning(("name",)))
+        owners = (plain(self.owner.name + end) for end in ("", "name", "id"))
+        return found | dict.fromkeys([*owners, "unit"], Meaning((OWNER,)))
+
+
+def mountings(kind: Callable[[str], Kind], names: Iterable[str]) -> list[Mounting]:
+    return [
+        Mounting(owner, name, kind(shape.reference.kinds[0]), shape.entry, shape.sheet.own_sheet)
+        for owner in map(kind, names)
+        for name, shape in owner.fields.items()
+        if isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape)
+        if shape.reference and shape.sheet.own_sheet
+    ]

@@ -4,23 +4,22 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from gkdsl.emit.data import roster_rows
-from gkdsl.importing.cells.remarks import footnotes_in
-from gkdsl.importing.files.delimited import HEADER_ROWS
+from gkdsl.emit.data import sheet_rows
+from gkdsl.importing.cells.text import footnotes_in
+from gkdsl.importing.files.csv_files import HEADER_ROWS
 from gkdsl.importing.files.worksheet import Raw, Worksheet, filled
 from gkdsl.importing.layout import headers, tables
-from gkdsl.importing.layout.blocks import Lines
 from gkdsl.importing.layout.columns import SheetColumn, columns
-from gkdsl.importing.layout.headers import Meanings, plain
-from gkdsl.importing.layout.mountings import OWNER, Mounting, mountings
+from gkdsl.importing.layout.headers import OWNER, Meanings, Mounting, mountings, plain
+from gkdsl.importing.layout.tables import Lines
 from gkdsl.model.diagnostic import Reporter, did_you_mean
 from gkdsl.model.shape import Kind
 from gkdsl.model.wording import listed, quoted, titled
-from gkdsl.schema.baseline import KIND, Baseline, cell_checksum
+from gkdsl.schema.spreadsheet import KIND, Baseline, cell_checksum
 from gkdsl.workspace.catalog import Catalog
 
 
-class Table(NamedTuple):
+class SheetTable(NamedTuple):
     of: Kind | Mounting
     sheet: Worksheet
     header: int
@@ -68,7 +67,7 @@ class TableFinder:
         """Across or down. The right delimiter gives the most."""
         return len(tables.labels(rows, self._any))
 
-    def tables(self, sheets: Sequence[Worksheet], asked_for: str | None) -> list[Table]:
+    def tables(self, sheets: Sequence[Worksheet], asked_for: str | None) -> list[SheetTable]:
         sheets = [sheet for sheet in sheets if any(map(filled, sheet.rows))]
         # A footnote counts for its whole file, since a second sheet may repeat the marked names.
         notes: dict[str, set[str]] = {sheet.file: set() for sheet in sheets}
@@ -87,10 +86,10 @@ class TableFinder:
 
     def _in(
         self, sheet: Worksheet, asked_for: str | None, alone: bool, is_in_an_export: bool
-    ) -> Iterator[Table]:
+    ) -> Iterator[SheetTable]:
         """Among several sheets, one's own name counts for more than the kind that was asked for."""
         catalog = self._catalog
-        if set(roster_rows.HEADER[:3]) <= set(sheet.rows[0]):
+        if set(sheet_rows.HEADER[:3]) <= set(sheet.rows[0]):
             message = "This sheet is worked out from the army lists, so it is not read."
             return self._problems.note("left-out", message, sheet.place())
         if not asked_for and (exported := exported_as(sheet, KIND, catalog.game.kinds)):
@@ -139,7 +138,7 @@ class TableFinder:
         able = [kind for kind, (labels, has) in fits.items() if has and labels > count]
         return max(able, key=fits.__getitem__, default=None)
 
-    def _table(self, of: Kind | Mounting, sheet: Worksheet, alone: bool) -> Iterator[Table]:
+    def _table(self, of: Kind | Mounting, sheet: Worksheet, alone: bool) -> Iterator[SheetTable]:
         known = self._meanings(of)
         header = (
             0 if isinstance(of, Mounting) and sheet.origin else headers.header_row(sheet, known)
@@ -148,7 +147,7 @@ class TableFinder:
             for one, row in tables.one_by_one(sheet, header, known):
                 if not one.origin:
                     one, row = tables.with_one_header(one, row, known)
-                yield Table(of, one, row, columns(one, row, known, self._any, self._problems))
+                yield SheetTable(of, one, row, columns(one, row, known, self._any, self._problems))
         elif isinstance(of, Kind):
             say = self._problems.error if alone else self._problems.warn
             examples = listed(map(titled, ["name", *(of.required or of.fields)][:3]))
@@ -160,7 +159,7 @@ class TableFinder:
                 hint,
             )
 
-    def _check_mapped(self, found: Sequence[Table]) -> None:
+    def _check_mapped(self, found: Sequence[SheetTable]) -> None:
         seen = {plain(c.header): c for table in found for c in table.columns}
         meant = (c for table in found for c in table.columns if c.meaning)
         read = {plain(c.header) for c in meant if c.meaning and c.meaning.rank == headers.MAPPED}

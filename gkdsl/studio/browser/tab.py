@@ -8,11 +8,17 @@ from importlib import invalidate_caches
 from pathlib import Path
 from typing import Any
 
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio.app import Studio
-from gkdsl.studio.browser.mirror import Mirror, folder_name
-from gkdsl.studio.browser.projects import HANDLERS, Order, Projects, Stored
-from gkdsl.studio.exchange import Progress, Request, Response
+from gkdsl.studio.browser.projects import (
+    HANDLERS,
+    Mirror,
+    StorageCommand,
+    Stored,
+    StoredProjects,
+    folder_name,
+)
+from gkdsl.studio.http import Progress, Request, Response
 from gkdsl.studio.rendering import rendered
 
 Reply = dict[str, Any]  # as `python.js` describes it
@@ -49,17 +55,17 @@ class Tab:
     def respond(self, method: str, address: str, body: str, stored: Iterable[list[Any]]) -> Reply:
         session = self._studio.session
         self._history = copy(session.history)
-        projects = Projects(session, self._id, [Stored(*one) for one in stored])
+        projects = StoredProjects(session, self._id, [Stored(*one) for one in stored])
         try:
             request = Request.of(method, address, body.encode())._replace(progress=self._progress)
             handler = HANDLERS.get((method, request.path))
             answer = handler(projects, request) if handler else self._studio.respond(request)
-        except Refusal as refusal:
+        except DiagnosticError as refusal:
             answer = self._refusing(refusal)
         except Exception:  # a bug spoils one page, and the browser's console shows it
             traceback.print_exc()
             answer = Response(b"", status=500)
-        if isinstance(answer, Order):
+        if isinstance(answer, StorageCommand):
             return {"order": answer._asdict()}
         return self._reply(answer) | {"changes": self._mirror.changes() if method == "POST" else []}
 
@@ -68,9 +74,9 @@ class Tab:
         self._studio.session.history = self._history
         hint = "Make room by deleting a project or a picture, or files on this device."
         message = f"The browser could not store this: {reason}."
-        return self._reply(self._refusing(Refusal("unwritable", message, hint=hint)))
+        return self._reply(self._refusing(DiagnosticError("unwritable", message, hint=hint)))
 
-    def _refusing(self, refusal: Refusal) -> Response:
+    def _refusing(self, refusal: DiagnosticError) -> Response:
         shown = rendered("refusal", self._studio.session, found=refusal.diagnostic)
         return shown._replace(status=422)
 

@@ -7,15 +7,15 @@ from typing import Any
 
 from gkdsl.emit.print.plot import of_odds
 from gkdsl.model.card import Scale
-from gkdsl.model.diagnostic import Findings, Problems, Refusal
+from gkdsl.model.combat import OddsOption
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.numbers import percent
-from gkdsl.model.odds import OddsFlag
 from gkdsl.model.unit import Unit
+from gkdsl.reports.candidates import Candidate, offers
 from gkdsl.reports.compare import compare
 from gkdsl.reports.odds import odds_of
-from gkdsl.reports.offers import Offer, offers
-from gkdsl.studio.exchange import Request, Response, address
-from gkdsl.studio.pages import findings
+from gkdsl.studio.http import Request, Response, address
+from gkdsl.studio.pages.problems import errors, guarded, stopped
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, full_id
 from gkdsl.workspace.catalog import Catalog
@@ -26,7 +26,7 @@ _FIRST_OPTIONS = 4
 
 
 def _units(
-    session: Session, request: Request, left_out: Findings
+    session: Session, request: Request, left_out: DiagnosticList
 ) -> tuple[Catalog, dict[str, Unit]]:
     """By their full ids. The first one says which game it is."""
     found = []
@@ -48,7 +48,7 @@ def _sides(request: Request, ids: Sequence[str]) -> tuple[str, str]:
     return attacker, request("target") if request("target") in ids else usual
 
 
-def _unflagged(text: object, options: Sequence[OddsFlag]) -> str:
+def _unflagged(text: object, options: Sequence[OddsOption]) -> str:
     """With each flag as its control's label."""
     labels = {option.flag: f"“{option.label}”" for option in options}
     return _FLAG.sub(lambda found: labels.get(found[2], found[0]), str(text))
@@ -60,14 +60,14 @@ def _linked(request: Request, path: str, /, **changed: object) -> str:
     return address(path, **made | changed)
 
 
-def _offers(catalog: Catalog, kind: str = "") -> list[Offer]:
+def _offers(catalog: Catalog, kind: str = "") -> list[Candidate]:
     """Of any kind that has cards, unless that is one of the game's."""
     kinds = [kind] if kind in catalog.game.kinds else list(catalog.game.kinds)
     return [one for one in offers(catalog, kinds) if catalog.cards(one.unit, Scale())]
 
 
 def ask_unit(session: Session, request: Request) -> Response:
-    catalog, units = _units(session, request, Findings())
+    catalog, units = _units(session, request, DiagnosticList())
     others = [one for one in _offers(catalog) if one.unit not in units.values()]
     linked = partial(_linked, request)
     return rendered(
@@ -76,12 +76,12 @@ def ask_unit(session: Session, request: Request) -> Response:
 
 
 def show(session: Session, request: Request) -> Response:
-    catalog, units = _units(session, request, left_out := Findings())
+    catalog, units = _units(session, request, left_out := DiagnosticList())
     options = catalog.game.odds_options()
     shown: dict[str, Any] = {}
     if units:
         attacker, target = _sides(request, list(units))
-        comparison, no_fight = compare(catalog, list(units.values()), None), Findings()
+        comparison, no_fight = compare(catalog, list(units.values()), None), DiagnosticList()
         if any(comparison.judged):
             with no_fight.catching():
                 comparison = compare(catalog, comparison.units, units[target])
@@ -103,12 +103,12 @@ def show(session: Session, request: Request) -> Response:
         words=catalog.game.odds_words(catalog),
         request=request,
         linked=partial(_linked, request, unit=list(units), game=catalog.game.id),
-        problems=findings.errors(session),
+        problems=errors(session),
         **shown,
     )
 
 
-def _value(option: OddsFlag, request: Request) -> Any:
+def _value(option: OddsOption, request: Request) -> Any:
     if not (text := request(option.key).strip()):
         return None
     if option.choices:
@@ -117,30 +117,34 @@ def _value(option: OddsFlag, request: Request) -> Any:
         try:
             return option.whole(text)
         except ValueError as error:
-            raise Refusal("bad-option", f"This will not do for --{option.flag}: {error}.") from None
+            raise DiagnosticError(
+                "bad-option", f"This will not do for --{option.flag}: {error}."
+            ) from None
     if option.repeats:
         return list(request.fields[option.key])
     return text if option.names else True
 
 
 def show_odds(session: Session, request: Request) -> Response:
-    catalog, units = _units(session, request, Findings())
+    catalog, units = _units(session, request, DiagnosticList())
     if not units:
-        raise Refusal("no-odds", "There are no units to set against each other.")
+        raise DiagnosticError("no-odds", "There are no units to set against each other.")
     workspace, options, problems = session.workspace, catalog.game.odds_options(), Problems()
-    with problems.catching(), findings.guarded(session, problems, whole_project=False):
+    with problems.catching(), guarded(session, problems, whole_project=False):
         # Asked for again in here, so that the errors which bear on them are found.
         attacker, target = (
             catalog.unit(units[id_].record.key, Unit) for id_ in _sides(request, list(units))
         )
     if problems.failed:
-        return findings.stopped(session, problems)
+        return stopped(session, problems)
     try:
         given = {option.key: _value(option, request) for option in options}
         odds = odds_of(workspace, catalog, attacker, target, given)
-    except Refusal as refusal:
+    except DiagnosticError as refusal:
         code, message, at, hint = refusal.diagnostic[:4]
-        raise Refusal(code, _unflagged(message, options), at, _unflagged(hint, options)) from None
+        raise DiagnosticError(
+            code, _unflagged(message, options), at, _unflagged(hint, options)
+        ) from None
     return rendered(
         "odds",
         session,

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from gkdsl.calibration import calibrate
+from gkdsl.calibration.results import TARGETS, Calibrated
+from gkdsl.editing.history import StaleFileError
 from gkdsl.emit.print.plot import of_balance
-from gkdsl.model.diagnostic import Problems, Refusal
-from gkdsl.reports import audit, balance, calibrating
-from gkdsl.reports.calibration import TARGETS, Calibrated
-from gkdsl.studio.exchange import Done, Request, Response
-from gkdsl.studio.pages import findings
+from gkdsl.model.diagnostic import DiagnosticError, Problems
+from gkdsl.reports import audit, balance
+from gkdsl.studio.http import Done, Request, Response
+from gkdsl.studio.pages.problems import checked, errors, stopped
 from gkdsl.studio.pages.source import placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, mark_of
 from gkdsl.workspace import calibration_file
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.history import Stale
 
 _VIEWS = {"balance": "Balance", "audit": "Audit", "calibration": "Calibration"}
 # In pixels: a letter of a name, its line, and the least width of a chart on a laptop and a phone.
@@ -36,7 +37,7 @@ def show(session: Session, request: Request) -> Response:
         has_points=any(catalog.game.points for catalog in catalogs),
         library_adds=any(one.under_review(False) != one.under_review(True) for one in catalogs),
         saved=next(filter(None, (catalog.rules.calibration for catalog in catalogs)), None),
-        problems=findings.errors(session),
+        problems=errors(session),
     )
 
 
@@ -88,13 +89,13 @@ def show_audit(session: Session, request: Request) -> Response:
 
 def _fit(session: Session, request: Request) -> tuple[Catalog, Calibrated]:
     workspace, to = session.workspace, request.one_of("to", list(TARGETS))
-    found = calibrating.calibrate(workspace, to, bool(request("library")), request.progress)
-    return calibrating.catalog_to_calibrate(workspace), found
+    found = calibrate.calibrate(workspace, to, bool(request("library")), request.progress)
+    return calibrate.catalog_to_calibrate(workspace), found
 
 
 def try_fit(session: Session, request: Request) -> Response:
-    if (problems := findings.checked(session)).failed:
-        return findings.stopped(session, problems)
+    if (problems := checked(session)).failed:
+        return stopped(session, problems)
     catalog, found = _fit(session, request)
     return rendered("fit", session, catalog=catalog, fit=found, mark=_mark(found))
 
@@ -104,11 +105,13 @@ def _mark(found: Calibrated) -> str:
 
 
 def save_fit(session: Session, request: Request) -> Done | Response:
-    if (problems := findings.checked(session)).failed:
-        return findings.stopped(session, problems)
+    if (problems := checked(session)).failed:
+        return stopped(session, problems)
     workspace, (catalog, found) = session.workspace, _fit(session, request)
     if not found.is_better or request("mark") != _mark(found):
-        raise Stale("The cards have changed since this fit, so it is not saved.", "Try it again.")
+        raise StaleFileError(
+            "The cards have changed since this fit, so it is not saved.", "Try it again."
+        )
     path = calibration_file.place_for(workspace.project, catalog.rules.calibration, workspace.files)
     content = found.calibration.text().encode()
     session.save("the calibration", {path: content}, (request.here, request.here))
@@ -116,8 +119,8 @@ def save_fit(session: Session, request: Request) -> Done | Response:
 
 
 def remove_fit(session: Session, request: Request) -> Done:
-    if not (saved := calibrating.catalog_to_calibrate(session.workspace).rules.calibration):
-        raise Refusal("no-such-file", "There is no calibration to remove.")
+    if not (saved := calibrate.catalog_to_calibrate(session.workspace).rules.calibration):
+        raise DiagnosticError("no-such-file", "There is no calibration to remove.")
     session.save(
         "removing the calibration", {Path(saved.place): None}, (request.here, request.here)
     )

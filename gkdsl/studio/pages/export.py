@@ -8,16 +8,16 @@ from typing import Any
 from gkdsl.emit import formats, requests
 from gkdsl.emit.job import Job
 from gkdsl.model.card import spoken
-from gkdsl.model.diagnostic import Diagnostic, Findings, Problems, Refusal
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.layout import CARDS
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.ids import id_from
-from gkdsl.studio.exchange import Done, Request, Response, address
-from gkdsl.studio.pages import findings
+from gkdsl.studio.http import Done, Request, Response, address
+from gkdsl.studio.pages.problems import checked, guarded, listed, stopped
 from gkdsl.studio.pages.source import placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, full_id
-from gkdsl.workspace import archives, output, packing, print_settings, settings
+from gkdsl.workspace import files, output, print_settings, project_zip, settings
 from gkdsl.workspace.catalog import Catalog
 
 _LABELS = {
@@ -78,7 +78,7 @@ def _printing(texts: Mapping[str, str]) -> dict[str, Any]:
         try:
             found[name] = print_settings.read_setting(name, text)
         except ValueError as error:
-            raise Refusal(
+            raise DiagnosticError(
                 "bad-value", f"This will not do for “{_LABELS[name]}”: {error}."
             ) from None
     return found
@@ -87,15 +87,15 @@ def _printing(texts: Mapping[str, str]) -> dict[str, Any]:
 def _job(session: Session, request: Request, with_records: bool = True) -> Job:
     catalog, which, units = _choice(session, request, with_records)
     if which == "ticked" and with_records and not units:
-        raise Refusal("nothing-to-write", "Nothing is ticked yet.")
+        raise DiagnosticError("nothing-to-write", "Nothing is ticked yet.")
     only = [unit.id for unit in units if which == "ticked"]
-    asked = requests.Request((), only, _printing(_typed(session, request)), request.progress)
+    asked = requests.BuildRequest((), only, _printing(_typed(session, request)), request.progress)
     return requests.job(session.workspace, catalog, units, asked)
 
 
 def show(session: Session, request: Request) -> Response:
     catalog, which, units = _choice(session, request)
-    texts, problems = _typed(session, request), findings.checked(session)
+    texts, problems = _typed(session, request), checked(session)
     offered = catalog.everything() if which == "ticked" else []
     return rendered(
         "export",
@@ -121,7 +121,7 @@ def sample(session: Session, request: Request) -> Response:
     """The first card as it will print, and how many there are."""
     from gkdsl.typeset.imposition import grid_for
 
-    found = Findings()
+    found = DiagnosticList()
     shown: dict[str, Any] = {}
     with found.catching():
         job = _job(session, request)
@@ -138,32 +138,34 @@ def download(session: Session, request: Request) -> Response:
     name = request.one_of("format", formats.FORMATS)
     problems, made = Problems(), dict[str, bytes]()
     needs_all = _choice(session, request)[1] != "ticked" and formats.need_records([name])
-    with problems.catching(), findings.guarded(session, problems, whole_project=needs_all):
+    with problems.catching(), guarded(session, problems, whole_project=needs_all):
         job = _job(session, request, formats.need_records([name]))
         made = requests.emitted([job], [name])
         output.warn_of_reserved_names(made, Path(), problems)
     # The page lists the project's problems already.
-    known = {one[:3] for one in findings.checked(session).in_order()}
+    known = {one[:3] for one in checked(session).in_order()}
     fresh = [one for one in problems.in_order() if one[:3] not in known]
     if problems.failed and all(one.severity != "error" for one in fresh):
-        return findings.stopped(session, problems)
+        return stopped(session, problems)
     if problems.failed or not made:
-        return findings.listed(session, fresh, "Nothing was downloaded.")._replace(status=422)
+        return listed(session, fresh, "Nothing was downloaded.")._replace(status=422)
     if len(made) > 1:
-        return _file(session, f"{job.game.id}-{name}.zip", archives.zipped(made), fresh)
+        return _file(session, f"{job.game.id}-{name}.zip", files.zipped(made), fresh)
     [(path, content)] = made.items()
     return _file(session, PurePosixPath(path).name, content, fresh)
 
 
 def whole_project(session: Session, _request: Request) -> Response:
     if not session.has_project:
-        raise Refusal("no-sources", "There is no project yet.", hint="Start one under Units.")
-    content = packing.packed(session.workspace, found := Findings())
+        raise DiagnosticError(
+            "no-sources", "There is no project yet.", hint="Start one under Units."
+        )
+    content = project_zip.packed(session.workspace, found := DiagnosticList())
     return _file(session, f"{id_from(session.title, 'project')}.zip", content, found.all)
 
 
 def _file(session: Session, name: str, content: bytes, found: Sequence[Diagnostic]) -> Response:
-    notes = findings.listed(session, found, f"Downloaded {name}.").body.decode()
+    notes = listed(session, found, f"Downloaded {name}.").body.decode()
     return Response(content, "application/octet-stream").saying(download=name, notes=notes)
 
 
@@ -173,7 +175,9 @@ def save_settings(session: Session, request: Request) -> Done:
     path = own.file or own.folder / settings.NAME
     # Settings that have a mistake are not read at all.
     if path.exists() and not (own.document and (own.data or not own.document.data)):
-        raise Refusal("unwritable", f"{settings.NAME} has a mistake.", hint="Fix that first.")
+        raise DiagnosticError(
+            "unwritable", f"{settings.NAME} has a mistake.", hint="Fix that first."
+        )
     place = address("/export", **{n: request.fields.get(n) for n in ("game", "which", "only")})
     text = print_settings.saved_with(own, texts)
     session.save("the print settings", {path: text}, (place, place))

@@ -3,23 +3,24 @@
 from itertools import count
 from pathlib import Path, PureWindowsPath
 
+from gkdsl.editing import creation
+from gkdsl.editing.history import StaleFileError, on_disk
+from gkdsl.importing.importer import ImportPreview, tried
+from gkdsl.importing.journal import unused_source
 from gkdsl.importing.merge import Side
-from gkdsl.importing.placing import unused_source
-from gkdsl.importing.previous import HEADING
-from gkdsl.importing.reading import Asked, origin_of
-from gkdsl.importing.trying import Trial, tried
+from gkdsl.importing.previous_import import HEADING
+from gkdsl.importing.sheet_reader import ImportOptions, origin_of
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.wording import counted, listed
 from gkdsl.pipeline import open_workspace
 from gkdsl.resolve.ids import id_from
-from gkdsl.studio.exchange import Done, Request, Response, Upload, address
-from gkdsl.studio.pages import findings
+from gkdsl.studio.http import Done, Request, Response, Upload, address
+from gkdsl.studio.pages import problems
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, mark_of
 from gkdsl.syntax.decoding import encoded_like
-from gkdsl.workspace import creating, files
-from gkdsl.workspace.history import Stale, on_disk
+from gkdsl.workspace import files
 from gkdsl.workspace.sources import digest
 
 _ALPHABETS = {
@@ -45,7 +46,7 @@ def choose(session: Session, request: Request) -> Done:
     """A file joins those that are there, or takes the place of one with its name."""
     sheets = {one.name: one for one in session.uploads.get(request("sheets"), ())}
     if not request.files.get("sheet"):
-        raise Refusal("bad-sheet", "There is no file to read.")
+        raise DiagnosticError("bad-sheet", "There is no file to read.")
     for name, content in request.files["sheet"]:
         name = PureWindowsPath(name.encode(errors="replace").decode()).name or "sheet"
         sheets[name] = Upload(name, files.within_limit(Path(name), content, limits.FILE_BYTES))
@@ -62,21 +63,23 @@ def choose(session: Session, request: Request) -> Done:
     return Done("", address("/import", **{**options, "sheets": mark}))
 
 
-def _asked(session: Session, request: Request) -> Asked:
+def _asked(session: Session, request: Request) -> ImportOptions:
     if not session.has_project:
-        raise Refusal("no-sources", "There is no project to import into.", hint="Start one.")
+        raise DiagnosticError(
+            "no-sources", "There is no project to import into.", hint="Start one."
+        )
     if not (uploads := session.uploads.get(request("sheets"))):
         message = "The studio no longer has that spreadsheet."
-        raise Refusal("no-such-file", message, hint="Choose it again.")
-    if files.is_file(folder := creating.home(session.workspace)):
+        raise DiagnosticError("no-such-file", message, hint="Choose it again.")
+    if files.is_file(folder := creation.home(session.workspace)):
         message = "Only one file is open, and an import makes another."
-        raise Refusal("unwritable", message, hint="Open its whole folder.")
+        raise DiagnosticError("unwritable", message, hint="Open its whole folder.")
     first = Path(uploads[0].name)
     game = session.catalog(request, session.usual_game).game
     name = request("name").strip().removesuffix(".gk")
     out = _named_file(session, folder, name) if name else _usual_file(folder, first.stem)
     joins = out if request("updates") and on_disk(out) is not None else None
-    return Asked(
+    return ImportOptions(
         [(Path(one.name), one.content) for one in uploads],
         unused_source(joins.parent) if joins else out,
         game.id,
@@ -109,7 +112,7 @@ def _usual_file(folder: Path, name: str) -> Path:
     return next(path for path in paths if (on_disk(path) or heading).startswith(heading))
 
 
-def _trial(session: Session, asked: Asked) -> tuple[Trial, str]:
+def _trial(session: Session, asked: ImportOptions) -> tuple[ImportPreview, str]:
     """With the mark of what it writes, and of what that replaces."""
     trial = tried(session.workspace, open_workspace([session.path]), asked)
     texts = trial.result.texts.items()
@@ -155,7 +158,7 @@ def show_result(session: Session, request: Request) -> Response:
     )
 
 
-def _to_map(trial: Trial, asked: Asked) -> dict[str, list[str]]:
+def _to_map(trial: ImportPreview, asked: ImportOptions) -> dict[str, list[str]]:
     """The headers that were not known, each with the fields that it could be."""
     return {
         column.header: ["name", *table.fields]
@@ -168,10 +171,10 @@ def _to_map(trial: Trial, asked: Asked) -> dict[str, list[str]]:
 def save(session: Session, request: Request) -> Done | Response:
     trial, mark = _trial(session, asked := _asked(session, request))
     if trial.problems.failed:
-        return findings.stopped(session, trial.problems)
+        return problems.stopped(session, trial.problems)
     if request("mark") != mark:
         message = "The result has changed since it was shown, so nothing is saved."
-        raise Stale(message, "Look it over, and import it again.")
+        raise StaleFileError(message, "Look it over, and import it again.")
     # Bytes, since the logs have followed already. The file that it replaces may have had an
     # encoding that lacks these letters.
     texts, changed = trial.result.texts, {change.key for change in trial.result.changes}

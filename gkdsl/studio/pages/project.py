@@ -2,14 +2,15 @@
 
 from collections import Counter
 
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.editing import creation
+from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import alphabetical
-from gkdsl.studio.exchange import Done, Request, Response
+from gkdsl.studio.http import Done, Request, Response
 from gkdsl.studio.pages.records import kinds_of
 from gkdsl.studio.pages.source import editable, placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
-from gkdsl.workspace import files, starting
+from gkdsl.workspace import files
 
 
 def shell(session: Session, _request: Request) -> Response:
@@ -54,8 +55,8 @@ def _listing(session: Session, template: str, armies: bool) -> Response:
 
 def start(session: Session, request: Request) -> Done:
     if session.has_project or session.path.suffix.lower() == ".gk":
-        raise Refusal("file-exists", "A project cannot be started here.", str(session.path))
-    starting.start(session.path, request("name"), with_samples=bool(request("samples")))
+        raise DiagnosticError("file-exists", "A project cannot be started here.", str(session.path))
+    creation.start(session.path, request("name"), with_samples=bool(request("samples")))
     session.reload()
     return Done("The project is ready", "/units")
 

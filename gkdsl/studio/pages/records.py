@@ -1,20 +1,20 @@
 """Making, renaming and deleting records, and updating a campaign's record."""
 
+from gkdsl.editing import creation, events, renaming
+from gkdsl.editing.history import StaleFileError
+from gkdsl.editing.trials import text_of
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled, listed
-from gkdsl.reports.offers import offers
-from gkdsl.studio.exchange import Done, Request, Response
+from gkdsl.reports.candidates import offers
+from gkdsl.studio.http import Done, Request, Response
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, design_page, mark_of
 from gkdsl.syntax.edits import delete_record
-from gkdsl.workspace import creating, recording, renaming
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.history import Stale
-from gkdsl.workspace.trials import text_of
 
 _NAME_LENGTH = 150  # with room for a word after it
 
@@ -43,13 +43,13 @@ def new(session: Session, request: Request) -> Done:
     if way := next((way for way in ("variant", "copy") if request(way)), None):
         catalog, original = session.unit(request, way)
         name = name or f"{original.name[:_NAME_LENGTH]} ({way})"
-        make = creating.variant if way == "variant" else creating.copy
+        make = creation.variant if way == "variant" else creation.copy
         made = make(session.workspace, catalog, original.record, name)
     else:
         catalog = session.catalog(request)
         kind = request.one_of("kind", list(catalog.game.kinds))
         name = name or f"New {labelled(kind).lower()}"
-        made = creating.blank(session.workspace, catalog, kind, name)
+        made = creation.blank(session.workspace, catalog, kind, name)
     place = design_page(catalog, made.key)
     session.save(f"making {name}", made.contents, (request.here, place))
     if made.left_out:
@@ -76,7 +76,7 @@ def rename(session: Session, request: Request) -> Done:
     if (id_ := request("id").strip().lower()) == unit.id:
         return Done("The id is as it was")
     if not id_:
-        raise Refusal("bad-id", "It needs an id.")
+        raise DiagnosticError("bad-id", "It needs an id.")
     texts = renaming.rename(session.workspace, catalog, unit.record.key, id_)
     place = design_page(catalog, (unit.kind, id_))
     session.save(f"renaming {unit.id}", texts, (request.here, place))
@@ -86,10 +86,10 @@ def rename(session: Session, request: Request) -> Done:
 def record(session: Session, request: Request) -> Done:
     catalog, unit = session.own_unit(request)
     with session.workspace.trying_edits():
-        texts = recording.record(session.workspace, catalog.game.id, unit.record.key)
+        texts = events.record(session.workspace, catalog.game.id, unit.record.key)
     if not texts:
         message = f"{unit.name} cannot be recorded while it, or something that it uses, has errors."
-        raise Refusal("unwritable", message, hint="Fix those first.")
+        raise DiagnosticError("unwritable", message, hint="Fix those first.")
     session.save(f"recording {unit.name}", texts, (request.here, request.here))
     return Done(f"Updated the record of {unit.name}")
 
@@ -111,7 +111,7 @@ def ask_delete(session: Session, request: Request) -> Response:
 def delete(session: Session, request: Request) -> Done:
     catalog, unit = session.own_unit(request)
     if request("mark") != _deleting(catalog, unit)[1]:
-        raise Stale(
+        raise StaleFileError(
             f"{unit.name}, or what uses it, has just been changed elsewhere.",
             "Look at it again first.",
         )

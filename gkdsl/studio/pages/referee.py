@@ -1,9 +1,9 @@
 """A force as an organiser would see it: under the library's rules, or those of a pack."""
 
-from gkdsl.model.diagnostic import Problems, Refusal
+from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.pipeline import open_rules
 from gkdsl.reports.referee import SECTIONS, referee
-from gkdsl.studio.exchange import Request, Response
+from gkdsl.studio.http import Request, Response
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
 
@@ -13,7 +13,7 @@ def show(session: Session, request: Request) -> Response:
     chosen, problems, ruling = request("rules"), Problems(), None
     with problems.catching():
         if chosen and chosen not in packs:
-            raise Refusal("no-such-pack", "The project no longer uses that pack.")
+            raise DiagnosticError("no-such-pack", "The project no longer uses that pack.")
         organiser = open_rules(packs[chosen].folder, session.workspace) if chosen else None
         ruling = referee(request("record"), session.workspace, organiser, problems)
     return rendered(

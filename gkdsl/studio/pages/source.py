@@ -4,19 +4,20 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.model.diagnostic import Diagnostic, Problems, Refusal
+from gkdsl.editing import events
+from gkdsl.editing.history import StaleFileError
+from gkdsl.editing.trials import plain_lines, rewritten, text_of
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Problems
 from gkdsl.model.span import Source, Span
 from gkdsl.model.unit import Unit
-from gkdsl.studio.exchange import Done, Request, Response, address
-from gkdsl.studio.pages import beside
+from gkdsl.studio.http import Done, Request, Response, address
+from gkdsl.studio.pages import sidebar
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, design_page, mark_of
 from gkdsl.syntax import edits
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.parser import parse
-from gkdsl.workspace import files, recording
-from gkdsl.workspace.history import Stale
-from gkdsl.workspace.trials import plain_lines, rewritten, text_of
+from gkdsl.workspace import files
 
 _CHANGED = (
     "This text has been changed elsewhere.",
@@ -24,7 +25,7 @@ _CHANGED = (
 )
 
 
-class Placed(NamedTuple):
+class LinkedProblem(NamedTuple):
     problem: Diagnostic
     link: str  # the page on which it can be mended, if any
     label: str
@@ -48,21 +49,21 @@ def editable(session: Session) -> dict[str, Path]:
     return {session.name_of(path): path for path in filter(None, [project.settings.file, *own])}
 
 
-def placed(session: Session, problem: Diagnostic) -> Placed:
+def placed(session: Session, problem: Diagnostic) -> LinkedProblem:
     at, workspace = problem.at, session.workspace
     if isinstance(at, str):
-        return Placed(problem, "", at)
+        return LinkedProblem(problem, "", at)
     file, name = workspace.source(Path(at.source.name)), session.name_of(Path(at.source.name))
     for game, found in file.declared.items() if file and problem.code != "syntax" else ():
         for declared in found:
             catalog, span = workspace.catalog(game), declared.declaration.span
             is_open = declared.kind and catalog.names.find(declared.key) is declared
             if span.start <= at.start < span.end and is_open and not declared.is_a_guess:
-                return Placed(
+                return LinkedProblem(
                     problem, design_page(catalog, declared.key), catalog.record(declared.key).name
                 )
     link = address("/file", name=name) if name in editable(session) else ""
-    return Placed(problem, link, f"{name}, line {at.source.position(at.start)[0]}")
+    return LinkedProblem(problem, link, f"{name}, line {at.source.position(at.start)[0]}")
 
 
 def _marked(problems: Iterable[Diagnostic], shown: Span) -> list[Marked]:
@@ -93,7 +94,7 @@ def show_record(session: Session, request: Request) -> Response:
     return rendered(
         "source",
         session,
-        **beside.heading(session, catalog, unit),
+        **sidebar.heading(session, catalog, unit),
         is_readable=edits.is_readable(declaration),
         text=text,
         mark=mark_of(text),
@@ -105,7 +106,7 @@ def save_record(session: Session, request: Request) -> Done | Response:
     _, unit = session.own_unit(request)
     edits.lines_for(unit.record.declaration, "")
     if request("mark") != mark_of(text_of(unit.record)):
-        raise Stale(*_CHANGED)
+        raise StaleFileError(*_CHANGED)
     source = Source("the text", plain_lines(request("text")).strip())
     if found := _not_this_record(source, unit):
         # Saved as it is, it could swallow the records after it.
@@ -133,7 +134,7 @@ def _not_this_record(source: Source, unit: Unit) -> list[Diagnostic]:
 
 def _file(session: Session, request: Request) -> tuple[Path, Source]:
     if not (path := editable(session).get(request("name"))):
-        raise Refusal("no-such-file", "The project has no such file.")
+        raise DiagnosticError("no-such-file", "The project has no such file.")
     return path, decode(str(path), files.read(path))
 
 
@@ -157,10 +158,10 @@ def show_file(session: Session, request: Request) -> Response:
 def save_file(session: Session, request: Request) -> Done:
     path, source = _file(session, request)
     if request("mark") != mark_of(plain_lines(source.saved)):
-        raise Stale(*_CHANGED)
+        raise StaleFileError(*_CHANGED)
     text = plain_lines(request("text")).replace("\n", source.line_end)
     if "\0" in text:
-        raise Refusal("encoding", "Text cannot hold the invisible character U+0000.")
+        raise DiagnosticError("encoding", "Text cannot hold the invisible character U+0000.")
     places, topic = (request.here, request.here), request.topic(path)
     session.save(f"the change to {path.name}", {path: text}, places, topic, being_typed=path)
     return Done()
@@ -171,7 +172,7 @@ def _must_record_first(session: Session, path: Path) -> bool:
     last = session.history.done[-1].topic if session.history.done else None
     if isinstance(last, tuple) and path in last:
         return False  # the campaign is being typed in here
-    return files.real(path) in map(files.real, recording.with_logs(session.workspace, {}))
+    return files.real(path) in map(files.real, events.with_logs(session.workspace, {}))
 
 
 def record_campaigns(session: Session, request: Request) -> Done:

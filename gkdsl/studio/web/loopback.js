@@ -55,7 +55,7 @@ function reach(address, options) {
   return fetch(location.origin + address, options).catch(() => Promise.reject(new Error(STOPPED)));
 }
 
-/** Asks the server to sign a random text, as `guard.py` does. @param {string} token */
+/** Asks the server to sign a random text, as `access.py` does. @param {string} token */
 async function serverKnows(token) {
   const challenge = crypto.randomUUID();
   const response = await reach("/news", { headers: { "X-Challenge": challenge } });

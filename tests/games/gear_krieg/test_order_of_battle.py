@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import gkdsl
-from gkdsl.emit.requests import Request, jobs
+from gkdsl.emit.requests import BuildRequest, jobs
 from gkdsl.pipeline import open_workspace
 
 from support import record, tank
@@ -26,7 +26,7 @@ def source(header='force f "F"', **fields):
 
 def cards(desk, text):
     assert not [p for p in desk.problems(text) if p["severity"] == "error"]
-    [job] = jobs(open_workspace([Path("cards/a.gk")]), Request(only=["f"]))
+    [job] = jobs(open_workspace([Path("cards/a.gk")]), BuildRequest(only=["f"]))
     return [card for _, card in job.cards]
 
 

@@ -1,5 +1,6 @@
-"""The author's chapters as data for the template, with their links and pictures looked up."""
+"""The author's chapters as data for the template, and the book's pictures as files for it."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -8,17 +9,42 @@ from typing import Any
 from urllib.parse import unquote
 
 from gkdsl.emit.job import Job
-from gkdsl.emit.print.book.plan import Plan, anchor
-from gkdsl.emit.print.book.plates import Plates
+from gkdsl.emit.print.book.plan import BookPlan, anchor
+from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import did_you_mean
-from gkdsl.model.manuscript import Address, Chapter, Passage, Run, all_passages
-from gkdsl.model.wording import quoted
-from gkdsl.syntax.spelling import composed
+from gkdsl.model.layout import PAPERS
+from gkdsl.model.manuscript import Address, Chapter, Passage, TextRun, all_passages
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import composed, quoted
+from gkdsl.typeset.typesetter import Typesetter
 from gkdsl.workspace.files import real
 
+# In mm². A picture across the whole page still has 200 dots to the inch, and the book stays light.
+_AREA = 127 * 100
 Data = dict[str, Any]
 
 _WEB = re.compile(r"(?i)(https?://|mailto:)\S{1,2000}")
+
+
+class Plates:
+    def __init__(self, job: Job, setter: Typesetter) -> None:
+        self._job, self._setter = job, setter
+
+    def cover(self) -> str:
+        path = self._job.manuscript.cover
+        width, height = PAPERS[self._job.layout.paper]
+        return self.at(path, width * height) if path else ""
+
+    def at(self, path: Path, area: float = _AREA) -> str:
+        return self._added(self._job.pictures.for_print(path, area))
+
+    def of(self, unit: Unit) -> str:
+        content = self._job.picture(unit, _AREA)
+        return self._added(content) if content else ""
+
+    def _added(self, content: bytes) -> str:
+        name = f"plate-{hashlib.sha256(content).hexdigest()[:20]}.{picture_format(content)}"
+        return self._setter.add(name, content)
 
 
 def _key(file: Path) -> str:
@@ -31,7 +57,7 @@ def _anchor(number: int, heading: Passage) -> str:
 
 
 class Chapters:
-    def __init__(self, job: Job, plan: Plan, plates: Plates) -> None:
+    def __init__(self, job: Job, plan: BookPlan, plates: Plates) -> None:
         self._job, self._plan, self._plates = job, plan, plates
         book = job.manuscript
         files = [(n, c) for n, c in enumerate([*book.chapters, *book.appendices]) if c.passages]
@@ -92,7 +118,7 @@ class Chapters:
             elif any(run.words.strip() for run in runs):
                 yield plain | {"runs": self._runs(runs)}
 
-    def _runs(self, runs: Sequence[Run]) -> list[Data]:
+    def _runs(self, runs: Sequence[TextRun]) -> list[Data]:
         """Those of one link stand together."""
         found = []
         for link, group in groupby(runs, key=lambda run: run.link):
@@ -100,14 +126,14 @@ class Chapters:
             found.append(self._link(link, alike) | {"parts": list(map(self._run, alike))})
         return found
 
-    def _run(self, run: Run) -> Data:
+    def _run(self, run: TextRun) -> Data:
         if not run.picture:
             return {"words": run.words, "styles": run.styles, "picture": ""}
         caption = ". ".join(dict.fromkeys(filter(None, [run.words, run.picture.title])))
         file = self._plates.at(self._job.manuscript.pictures[run.picture])
         return {"words": caption, "styles": (), "picture": file}
 
-    def _link(self, link: Address | None, runs: Sequence[Run]) -> Data:
+    def _link(self, link: Address | None, runs: Sequence[TextRun]) -> Data:
         """Paper cannot be clicked, so a link also prints its page, or its address in a footnote."""
         found = {"web": "", "anchor": "", "footnote": ""}
         if link is None:

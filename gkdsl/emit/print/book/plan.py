@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gkdsl.emit.job import Job
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import Block, Card, Grid, Prose, Stat
-from gkdsl.model.organisation import Branch
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 from gkdsl.model.unit import NEUTRAL, Nation, Unit
 from gkdsl.model.wording import alphabetical, quoted, titled
-from gkdsl.resolve.references import references
+from gkdsl.resolve.records import references
 from gkdsl.typeset.fonts import check_glyphs
 
 # A rule that this many cards explain is listed once more, for entries that have no room for it.
@@ -49,7 +49,7 @@ def _unlike(cards: Iterable[Card]) -> list[Card]:
     return list(found.values())
 
 
-class Plan:
+class BookPlan:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._places = {id_: n for n, (id_, _) in reversed(list(enumerate(job.manuscript.order)))}

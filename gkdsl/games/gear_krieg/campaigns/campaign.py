@@ -1,15 +1,84 @@
-"""A campaign as it stands after the last battle that has been fought."""
+"""A campaign as it stands after its last battle, each battle as written, and the next roll."""
 
-from dataclasses import field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.gap import DueRoll, Outcome
-from gkdsl.games.gear_krieg.campaigns.replay import Replay, replay
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, DueRoll, Outcome, entries_of
+from gkdsl.games.gear_krieg.campaigns.replay import Replay, campaigns_by_battle, replay
+from gkdsl.games.gear_krieg.scenarios.tables import term
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import unit_fields
+from gkdsl.games.units import as_an_example, unit_fields
 from gkdsl.model.cost import INTERNAL
-from gkdsl.model.record import Record
+from gkdsl.model.events import Dice, Rolled
+from gkdsl.model.numbers import Exact
+from gkdsl.model.record import Parts, Record
+from gkdsl.model.shape import ListShape
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import listed
+
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
+    """An entry of one of a battle's lists. Its `subject` is a label, an id or a house rule."""
+
+    field: str
+    subject: str | None
+    arguments: Mapping[str, str | bool | Exact | None]
+
+
+class Battle(Unit):
+    campaigns: tuple[str, ...]
+    scenario: str | None
+    holds_field: str | None
+    short_gap: bool
+    year: int | None
+    theater: str | None
+    log: tuple[LogEntry, ...]
+
+
+def build_battle(record: Record, scope: Scope) -> Battle:
+    campaigns = scope.once(campaigns_by_battle).get(record.id, [])
+    for id_ in campaigns:
+        # Its mistakes can be seen only there.
+        scope.once(replay, id_)
+    if not campaigns and record.layer.is_project:
+        message = f"{record.name} is in no campaign, so it counts for nothing yet."
+        hint = f"Add `{record.id}` to a campaign's `battles`."
+        scope.problems.warn("no-campaign", message, record.span, hint)
+    own = [scope.record(("campaign", id_)) for id_ in campaigns if scope.is_own(("campaign", id_))]
+    if len(own) > 1 and record.layer.is_project:
+        names = listed([one.name for one in own])
+        message = f"{record.name} is in {names}, so a roll or a result in it changes them all."
+        hint = "Give each campaign battles of its own."
+        scope.problems.warn("duplicate-entry", message, record.span, hint)
+    for name, entry in _entries(record):
+        if not entry.is_whole and name not in record.faulty:
+            message = "This has a `?`, so it counts for nothing yet."
+            scope.problems.warn("not-counted", message, entry.at)
+    with as_an_example(record, scope):
+        theater = term(record, "theater", scope)
+    return Battle(
+        **unit_fields(record),
+        campaigns=tuple(campaigns),
+        scenario=record.text("scenario"),
+        holds_field=record.text("holds_field"),
+        short_gap=record.switch("short_gap"),
+        year=record.whole("year"),
+        theater=theater,
+        log=tuple(_exported(name, entry.given) for name, entry in _entries(record)),
+    )
+
+
+def _entries(record: Record) -> Iterator[tuple[str, BattleEntry]]:
+    lists = (name for name, shape in record.kind.fields.items() if isinstance(shape, ListShape))
+    return ((name, entry) for name in lists for entry in entries_of(record, name))
+
+
+def _exported(name: str, given: Parts) -> LogEntry:
+    parts = dict(given)
+    subject = next(part for part in ("unit", "id", "rule") if part in parts)
+    return LogEntry(name, parts.pop(subject), parts)
 
 
 class Campaign(Unit):
@@ -46,3 +115,19 @@ def build_campaign(record: Record, scope: Scope) -> Campaign:
         outcomes=tuple(outcome for gap in found.fought for outcome in gap.outcomes),
         replay=found,
     )
+
+
+def rolls(campaign: Campaign, dice: Dice) -> Iterator[Rolled]:
+    """Only the first is sure, since a later one may rest on it."""
+    for due in (due for due in campaign.rolls_due if not due.lacks):
+        battle = campaign.replay.fought[-1].record
+        spot = due.field, len(battle.entries(due.field)) if due.index is None else due.index
+        if due.among:
+            label = due.among[dice.die(spot, len(due.among), within=battle.id) - 1]
+            yield Rolled(battle, due.field, label)
+            continue
+        thrown = [dice.die(spot, 6, number, battle.id) for number in range(due.dice)]
+        roll = {"roll": max(thrown) + max(0, thrown.count(6) - 1)}
+        head = {"unit": due.unit} if due.unit else {"id": due.command}
+        whole = head | roll | ({"man": due.man} if due.man else {})
+        yield Rolled(battle, due.field, whole if due.index is None else roll, due.index)

@@ -1,15 +1,21 @@
-"""One player's Command, and how it stands against the others."""
+"""One player's Command, how it stands against the others, and which unit a label means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from itertools import count
+from typing import Literal, NamedTuple
 
-from gkdsl.games.gear_krieg.campaigns.roster import Roster
-from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.gear_krieg.campaigns.roster import StartingRoster
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
 from gkdsl.games.gear_krieg.forces.force import Force
+from gkdsl.games.gear_krieg.forces.labels import folded
 from gkdsl.model.cost import INTERNAL
+from gkdsl.model.diagnostic import DiagnosticError, LazyHint, QuickFix, advice, closest
 from gkdsl.model.numbers import Exact, known_sum
 from gkdsl.model.record import Parts
+from gkdsl.model.span import Span
+from gkdsl.model.wording import listed
+from gkdsl.syntax.writer import text
 
 
 @dataclass(eq=False, slots=True)
@@ -26,9 +32,9 @@ class Command:
     extra_supplies: int
     supply_modifier: int
     recruitment_modifier: int
-    units: list[Serving]
+    units: list[CampaignUnit]
     force: Force = field(metadata=INTERNAL)
-    roster: Roster = field(metadata=INTERNAL)  # as it set out
+    roster: StartingRoster = field(metadata=INTERNAL)  # as it set out
     status: Literal["active", "left", "gone"] = "active"
     place: int = 1
     score: Exact | None = None
@@ -42,10 +48,10 @@ class Command:
     # Lost, and not yet replaced or struck off.
     men_lost: int = field(default=0, metadata=INTERNAL)
     # Requested units, which join after the next battle.
-    awaited: list[Serving] = field(default_factory=list)
+    awaited: list[CampaignUnit] = field(default_factory=list)
 
     @classmethod
-    def of(cls, given: Parts, force: Force, roster: Roster) -> "Command":
+    def of(cls, given: Parts, force: Force, roster: StartingRoster) -> "Command":
         figures = (given.get(name) or 0 for name in ("extra_supplies", "supply", "recruitment"))
         extra, supply, recruitment = figures
         tv = given.get("paid", roster.tv if roster.is_recorded else force.tv.value)
@@ -54,7 +60,7 @@ class Command:
         return cls(*heading, extra, supply, recruitment, units, force, roster)
 
     @property
-    def present(self) -> list[Serving]:
+    def present(self) -> list[CampaignUnit]:
         return [unit for unit in self.units if not unit.lost_in]
 
     @property
@@ -89,3 +95,90 @@ def ranked(commands: Sequence[Command], percent_per_vp: int) -> list[Command]:
     for one in commands:
         one.place = 1 + sum(rank(other) < rank(one) for other in commands)
     return sorted(commands, key=rank)
+
+
+class LabelMatch(NamedTuple):
+    command: Command
+    label: str
+    units: list[CampaignUnit]
+    is_formation: bool = False
+
+
+class Labels:
+    """Where Commands share a label, a Command's name or id leads it: `Kampfgruppe, Tank 1`."""
+
+    def __init__(self, named: Iterable[LabelMatch]) -> None:
+        self.all: list[LabelMatch] = []
+        self._by_label: dict[str, list[LabelMatch]] = {}
+        for one in named:
+            self.add(one)
+
+    @classmethod
+    def of(cls, commands: Sequence[Command]) -> "Labels":
+        labels = cls(())
+        for command in commands:
+            for label, units in command.roster.formations():
+                labels.add(LabelMatch(command, label, units, is_formation=True))
+            for unit in command.units:
+                labels.add(LabelMatch(command, unit.label, [unit]))
+        return labels
+
+    def add(self, one: LabelMatch) -> None:
+        self.all.append(one)
+        for lead in ("", f"{one.command.name}, ", f"{one.command.id}, "):
+            if one not in (found := self._by_label.setdefault(folded(lead + one.label), [])):
+                found.append(one)
+
+    def written(self, command: Command, label: str) -> str:
+        """The shortest way to say it that means no other."""
+        ways = (label, f"{command.name}, {label}")
+        is_alone = (way for way in ways if len(self._by_label[folded(way)]) == 1)
+        return next(is_alone, f"{command.id}, {label}")
+
+    def every(self) -> Iterator[str]:
+        return (self.written(one.command, one.label) for one in self.all)
+
+    def get(self, label: str) -> LabelMatch | None:
+        found = self._by_label.get(folded(label), [])
+        return found[0] if len(found) == 1 else None
+
+    def find(self, label: str, at: Span) -> LabelMatch:
+        match self._by_label.get(folded(label), []):
+            case [one]:
+                return one
+            case []:
+                message = f"No Command has a unit with the label {text(label)}."
+                raise DiagnosticError(
+                    "unknown-unit", message, at, LazyHint(lambda: self._advice(label))
+                )
+            case several:
+                ways = [text(self.written(one.command, one.label)) for one in several]
+                hint = advice(
+                    f"Write {listed(ways, 'or')}.", *(QuickFix(w, text(label)) for w in ways)
+                )
+                raise DiagnosticError(
+                    "ambiguous-id", f"Several Commands have a {text(label)}.", at, hint
+                )
+
+    def _advice(self, label: str) -> str:
+        alike = (n for n in self.all if not n.is_formation and n.units[0].id == label)
+        if ways := [text(self.written(one.command, one.label)) for one in alike]:
+            mends = (QuickFix(way, text(label)) for way in ways)
+            return advice(f"Did you mean {listed(ways, 'or')}?", *mends)
+        if near := closest(label, self.every()):
+            return advice(f"Did you mean {text(near)}?", QuickFix(text(near), text(label)))
+        return (
+            "A label is on the unit's card and roster. A `name` on its line in the force sets it."
+        )
+
+    def free(self, command: Command, wanted: str | None, usual: str, at: Span) -> str:
+        """For a new unit. One that another Command has would make the earlier battles unclear."""
+        if wanted is None:
+            names = (f"{command.name} {usual} {number}" for number in count(1))
+            return next(name for name in names if folded(name) not in self._by_label)
+        if folded(wanted) in self._by_label:
+            message = f"This campaign has had a {text(wanted)} already."
+            raise DiagnosticError(
+                "duplicate-entry", message, at, "Give the new unit a `name` of its own."
+            )
+        return " ".join(wanted.split())

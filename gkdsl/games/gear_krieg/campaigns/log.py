@@ -5,18 +5,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
 
-from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.gap import entries_of
-from gkdsl.games.gear_krieg.campaigns.naming import Labels, Named
-from gkdsl.games.gear_krieg.campaigns.pairing import pair
-from gkdsl.games.gear_krieg.campaigns.recording import with_changes
+from gkdsl.games.gear_krieg.campaigns.command import Command, LabelMatch, Labels
+from gkdsl.games.gear_krieg.campaigns.post_battle import entries_of
+from gkdsl.games.gear_krieg.campaigns.record import with_changes
 from gkdsl.games.gear_krieg.campaigns.replay import Replay, replay
-from gkdsl.games.gear_krieg.campaigns.roster import Roster, StartingUnit, identity
-from gkdsl.games.gear_krieg.campaigns.serving import Serving
-from gkdsl.games.gear_krieg.forces.labels import Member, Step, everyone, folded
+from gkdsl.games.gear_krieg.campaigns.roster import StartingRoster, StartingUnit, identity, pair
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
+from gkdsl.games.gear_krieg.forces.labels import ForceMember, PathStep, everyone, folded
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.model.log_edit import ListChange, Log, LogEdit, NewEntry
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.events import ListChange, Log, LogEdit, NewEntry
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ItemShape, Key, Kind, ListShape, Shape, TextShape
 from gkdsl.syntax.writer import text
@@ -35,7 +33,7 @@ _RECORDED = {
 }
 _REMOVED = re.compile(r" \(removed( [0-9]+)?\)$")
 # Each unit that set out, with the member of the force that it now is.
-_Placing = dict[StartingUnit, Member | None]
+_Placing = dict[StartingUnit, ForceMember | None]
 
 
 def logs(scope: Scope) -> list[Log]:
@@ -67,7 +65,7 @@ class CampaignLog:
         return any(one.key == key for one in (self.record, *self.battles))
 
     def past(self) -> object:
-        def fate(unit: Serving) -> object:
+        def fate(unit: CampaignUnit) -> object:
             men = [(man.dead, man.wounds) for man in unit.men]
             hits = [hit.damage for hit in unit.hits]
             return unit.paid, bool(unit.lost_in), men, hits, sorted(unit.fired.values())
@@ -142,7 +140,7 @@ class CampaignLog:
         rosters = (command.roster for command in self.replay.commands)
         lines = {one.unit: one.identity.line for roster in rosters for one in roster.units}
 
-        def meaning(one: Named) -> object:
+        def meaning(one: LabelMatch) -> object:
             if one.is_formation:
                 return [unit.label for unit in one.units]
             return lines.get(one.units[0], one.units[0].id)
@@ -168,7 +166,7 @@ class CampaignLog:
         self,
         before: "CampaignLog",
         commands: Mapping[Command, Command],
-        labels: Mapping[Serving, str],
+        labels: Mapping[CampaignUnit, str],
     ) -> Iterator[LogEdit]:
         index = Labels(_named_now(before.replay.labels, commands, labels))
         changes: dict[tuple[Record, str], dict[int, object]] = {}
@@ -188,7 +186,7 @@ class CampaignLog:
         yield from (with_changes(*place, found) for place, found in changes.items())
 
     def _renamed_roster(
-        self, placings: Mapping[Command, _Placing], labels: Mapping[Serving, str]
+        self, placings: Mapping[Command, _Placing], labels: Mapping[CampaignUnit, str]
     ) -> Iterator[LogEdit]:
         """Each Command's entries keep the order of its force, which tells like units apart."""
         entries = [NewEntry(number) for number in range(len(self.record.entries("roster")))]
@@ -219,7 +217,7 @@ def _changed(given: Parts, **parts: object) -> dict[str, object]:
     return {name: value for name, value in parts.items() if (given.get(name) or None) != value}
 
 
-def _lines(roster: Roster) -> list[object]:
+def _lines(roster: StartingRoster) -> list[object]:
     return [identity(member).line for member in roster.fielded]
 
 
@@ -236,7 +234,7 @@ def _has_changed(old: Command, new: Command) -> bool:
     return state(old) != state(new)
 
 
-def _followed(old: Roster, new: Roster, change: ListChange | None) -> _Placing:
+def _followed(old: StartingRoster, new: StartingRoster, change: ListChange | None) -> _Placing:
     """From the force before an edit to the force after it."""
     if new.is_recorded and ((old.force_has_errors and not change) or old.moved):
         # The old force is no guide, so the roster is set against the new one.
@@ -262,7 +260,7 @@ def _followed(old: Roster, new: Roster, change: ListChange | None) -> _Placing:
     return placing
 
 
-def _put_back(old: Roster, added: list[Member], anywhere: bool) -> _Placing:
+def _put_back(old: StartingRoster, added: list[ForceMember], anywhere: bool) -> _Placing:
     """A count that is raised again, or a line of text that is pasted back, is the same units."""
     found: _Placing = {}
     for needs_its_label in (True, False) if anywhere else (True,):
@@ -276,7 +274,7 @@ def _put_back(old: Roster, added: list[Member], anywhere: bool) -> _Placing:
     return found
 
 
-def _is_in_the_list(member: Member, change: ListChange) -> bool:
+def _is_in_the_list(member: ForceMember, change: ListChange) -> bool:
     """Whether the edit's own account says where it has gone."""
     lists = {(step.force, step.field) for step in member.path}
     is_plain = all(step.force for step in member.path)
@@ -287,7 +285,7 @@ def _is_in_the_list(member: Member, change: ListChange) -> bool:
     )
 
 
-def _path_after(path: tuple[Step, ...], change: ListChange) -> tuple[Step, ...]:
+def _path_after(path: tuple[PathStep, ...], change: ListChange) -> tuple[PathStep, ...]:
     """Empty if its line has gone."""
     found = []
     for step in path:
@@ -325,26 +323,28 @@ def _check_are_free(placings: Mapping[Command, _Placing], replay: Replay) -> Non
     for member in (member for some in placings.values() for member in some.values() if member):
         if holder := taken.get(folded(member.label)):
             message = f"The campaign already has a {holder.name} called {text(holder.label)}."
-            raise Refusal("duplicate-entry", message, member.places[-1], "Choose another name.")
+            raise DiagnosticError(
+                "duplicate-entry", message, member.places[-1], "Choose another name."
+            )
 
 
 def _named_now(
-    old: Labels, commands: Mapping[Command, Command], labels: Mapping[Serving, str]
-) -> Iterator[Named]:
+    old: Labels, commands: Mapping[Command, Command], labels: Mapping[CampaignUnit, str]
+) -> Iterator[LabelMatch]:
     """The old units, under their new labels and in their new formations."""
     for one in old.all:
         if not one.is_formation:
             command = commands.get(one.command, one.command)
-            yield Named(command, labels.get(one.units[0], one.label), one.units)
+            yield LabelMatch(command, labels.get(one.units[0], one.label), one.units)
     for before, after in commands.items():
         by_label = {labels.get(one.unit, one.unit.label): one.unit for one in before.roster.units}
         for formation in (one for one in everyone(after.roster.members) if one.is_formation):
             inside = (member.label for member in everyone(formation.members))
             units = [by_label[label] for label in inside if label in by_label]
-            yield Named(after, formation.label, units, is_formation=True)
+            yield LabelMatch(after, formation.label, units, is_formation=True)
 
 
-def _written_now(named: Named, index: Labels) -> list[str]:
+def _written_now(named: LabelMatch, index: Labels) -> list[str]:
     """A formation that has been broken up becomes its units."""
     alike = (one for one in index.all if one.is_formation == named.is_formation)
     if same := next((one for one in alike if set(one.units) == set(named.units)), None):

@@ -4,10 +4,17 @@ from collections import Counter
 from functools import partial
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.gap import Entry, Gap, impossible
-from gkdsl.games.gear_krieg.campaigns.serving import Hit, Man, Serving
-from gkdsl.games.gear_krieg.campaigns.systems import hit_in_words, stock, systems, top_speed
-from gkdsl.model.diagnostic import Refusal, did_you_mean
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, PostBattle, impossible
+from gkdsl.games.gear_krieg.campaigns.units import (
+    CampaignUnit,
+    Hit,
+    Man,
+    hit_in_words,
+    stock,
+    systems,
+    top_speed,
+)
+from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices, counted
 
@@ -16,13 +23,13 @@ _CHANGED = (
 )
 
 
-def take_the_field(gap: Gap) -> None:
+def take_the_field(gap: PostBattle) -> None:
     present = (unit for command in gap.commands for unit in command.present)
     gap.fought = {unit for unit in present if not unit.is_out_of_action}
     gap.for_units("absent", lambda _command, unit, _entry: gap.fought.discard(unit), groups=True)
 
 
-def fight(gap: Gap) -> None:
+def fight(gap: PostBattle) -> None:
     _score(gap)
     # A unit may be hit, and fire, before it is lost.
     for name, apply in (("hits", _hit), ("ammunition", _fire), ("casualties", _casualties)):
@@ -35,7 +42,7 @@ def fight(gap: Gap) -> None:
                 lose(gap, command, unit)
 
 
-def _score(gap: Gap) -> None:
+def _score(gap: PostBattle) -> None:
     scores = {c: e.given["points"] if e else 0 for c, e in gap.by_command("victory_points")}
     for command, points in scores.items():
         has_won = points > max((p for c, p in scores.items() if c is not command), default=0)
@@ -44,13 +51,13 @@ def _score(gap: Gap) -> None:
         gap.tell(command, "victory_points", None, f"{decimal(points)} VP{', and won' * has_won}")
 
 
-def check_fought(gap: Gap, unit: Serving, entry: Entry) -> None:
+def check_fought(gap: PostBattle, unit: CampaignUnit, entry: BattleEntry) -> None:
     if unit not in gap.fought:
         why = "is out of action" if unit.is_out_of_action else "was absent"
         raise impossible(f"{unit.label} {why}, so it took no part in {gap.record.name}.", entry.at)
 
 
-def lose(gap: Gap, command: Command, unit: Serving) -> None:
+def lose(gap: PostBattle, command: Command, unit: CampaignUnit) -> None:
     """A vehicle's crew goes with it (assumed)."""
     kill(command, unit.living)
     unit.lost_in = gap.record.id
@@ -63,12 +70,12 @@ def kill(command: Command, men: list[Man]) -> None:
         man.dead, man.wounds = True, 0
 
 
-def _lost(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
+def _lost(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
     check_fought(gap, unit, entry)
     lose(gap, command, unit)
 
 
-def _hit(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
+def _hit(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
     check_fought(gap, unit, entry)
     given = entry.given
     if unit.kind not in ("vehicle", "gun"):
@@ -80,7 +87,7 @@ def _hit(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
         raise impossible(f"{unit.label} has no system `{system}`.", entry.at, hint)
     if "penalty" in given and "system" not in entry.given:
         message, hint = "A `penalty` needs its `system`.", f"It has {choices(known, 'and')}."
-        raise Refusal("missing-argument", message, entry.at, hint)
+        raise DiagnosticError("missing-argument", message, entry.at, hint)
     if (top := top_speed(unit.line)) is not None and given.get("mp", 0) > top:
         message = f"{unit.label} has at most {top} MP, so it cannot lose {given['mp']}."
         raise impossible(message, entry.at, f"If it cannot move at all, write `mp: {top}`.")
@@ -88,7 +95,7 @@ def _hit(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
     gap.tell(command, "hits", unit, hit_in_words(unit.hits[-1], unit))
 
 
-def _fire(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
+def _fire(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
     check_fought(gap, unit, entry)
     fired, is_ap = entry.given["fired"], bool(entry.given.get("ap"))
     if unit.is_support:
@@ -112,17 +119,19 @@ def _fire(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
     gap.tell(command, "ammunition", unit, f"{name}: {fired} fired")
 
 
-def _casualties(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None:
+def _casualties(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
     check_fought(gap, unit, entry)
     given, at = entry.given, entry.at
     killed, wounds = given.get("killed") or int(bool(given.get("hero"))), given.get("wounds") or 0
     wounded = given.get("wounded", int(bool(wounds)))
     if wounded and not wounds:
         hint = "As in `wounded: 2, wounds: 1`."
-        raise Refusal("missing-argument", "`wounded` needs the `wounds` that each has.", at, hint)
+        raise DiagnosticError(
+            "missing-argument", "`wounded` needs the `wounds` that each has.", at, hint
+        )
     if not given.keys() & {"killed", "wounds", "hero"}:
         message, hint = "This says nothing of what befell them.", "Give `killed` or `wounds`."
-        raise Refusal("missing-argument", message, at, hint)
+        raise DiagnosticError("missing-argument", message, at, hint)
     if not unit.men:
         raise impossible(f"{unit.label} has no men that can be counted.", at)
     men = [numbered(unit, entry)] if given.get("man") else unit.living
@@ -143,7 +152,7 @@ def _casualties(gap: Gap, command: Command, unit: Serving, entry: Entry) -> None
         _lose_the_hero(gap, unit, entry)
 
 
-def _lose_the_hero(gap: Gap, unit: Serving, entry: Entry) -> None:
+def _lose_the_hero(gap: PostBattle, unit: CampaignUnit, entry: BattleEntry) -> None:
     """The vehicle then counts for its share of what was paid."""
     before, unit.hero = unit.line.each, None
     unit.field_again(gap.scope)
@@ -154,7 +163,7 @@ def _lose_the_hero(gap: Gap, unit: Serving, entry: Entry) -> None:
         unit.paid = None if lost is None else max(0, paid - lost)
 
 
-def numbered(unit: Serving, entry: Entry) -> Man:
+def numbered(unit: CampaignUnit, entry: BattleEntry) -> Man:
     number: int = entry.given["man"]
     if number > len(unit.men) or unit.men[number - 1].dead:
         why = "is dead" if number <= len(unit.men) else "is not on its card"
@@ -162,7 +171,7 @@ def numbered(unit: Serving, entry: Entry) -> Man:
     return unit.men[number - 1]
 
 
-def _wound(unit: Serving, man: Man, wounds: int, entry: Entry) -> None:
+def _wound(unit: CampaignUnit, man: Man, wounds: int, entry: BattleEntry) -> None:
     if not unit.is_on_foot:
         message = f"The crew of {unit.label} can be `killed`, but takes no `wounds`."
         raise impossible(message, entry.at)

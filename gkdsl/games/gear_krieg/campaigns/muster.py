@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.campaigns.command import Command, is_over
 from gkdsl.games.gear_krieg.campaigns.replay import Replay, campaigns_by_battle, replay_until
-from gkdsl.games.gear_krieg.campaigns.serving import Serving
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force
-from gkdsl.games.gear_krieg.forces.labels import Member, everyone
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
-from gkdsl.games.gear_krieg.forces.tally import Tally, Totals
+from gkdsl.games.gear_krieg.forces.labels import ForceMember, everyone
+from gkdsl.games.gear_krieg.forces.support import Purchase
+from gkdsl.games.gear_krieg.forces.totals import Tally, Totals
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import weakest
-from gkdsl.model.diagnostic import Findings
+from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.numbers import known_sum
 
 
 class Muster(NamedTuple):
     command: Command
     force: Force
-    members: list[Member]
-    fit: dict[str, Serving]  # by label
+    members: list[ForceMember]
+    fit: dict[str, CampaignUnit]  # by label
     battle: str  # its name
 
 
@@ -34,7 +34,9 @@ def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
     if not fit or command.status != "active" or is_over(replay.commands):
         return None
     first = {member.label for member in everyone(command.roster.members)}
-    joined = [Member(u.line, u.line, label=u.label) for u in fit.values() if u.label not in first]
+    joined = [
+        ForceMember(u.line, u.line, label=u.label) for u in fit.values() if u.label not in first
+    ]
     force, prices = command.force, [unit.tv for unit in fit.values()]
     basis = weakest(unit.line.basis for unit in fit.values())
     year = replay.year or force.year
@@ -61,7 +63,7 @@ def in_a_scenario(scenario: str, force: str, scope: Scope) -> Muster | None:
     Where a campaign plays it more than once, this is for the last time.
     """
     found: dict[str, str] = {}
-    with scope.problems.collecting(Findings()):
+    with scope.problems.collecting(DiagnosticList()):
         for battle, campaigns in scope.once(campaigns_by_battle).items():
             if battle and scope.record(("battle", battle)).text("scenario") == scenario:
                 found |= dict.fromkeys(campaigns, battle)
@@ -72,7 +74,7 @@ def in_a_scenario(scenario: str, force: str, scope: Scope) -> Muster | None:
     return None
 
 
-def _as_now(members: list[Member], fit: dict[str, Serving]) -> Iterator[Member]:
+def _as_now(members: list[ForceMember], fit: dict[str, CampaignUnit]) -> Iterator[ForceMember]:
     """What was attached to a unit that is gone stands in its place."""
     for member in members:
         inside = list(_as_now(member.members, fit))
@@ -93,7 +95,7 @@ def _cost(line: Fielded | Purchase) -> int | None:
     return line.total if isinstance(line, Purchase) else line.each
 
 
-def _line(unit: Serving, attached: list[Member]) -> Fielded | Purchase:
+def _line(unit: CampaignUnit, attached: list[ForceMember]) -> Fielded | Purchase:
     if isinstance(unit.line, Purchase):
         return replace(unit.line, count=unit.count, total=unit.tv)
     has_him = unit.kind == "vehicle" or any(one.line.kind == "hero" for one in attached)
@@ -102,7 +104,7 @@ def _line(unit: Serving, attached: list[Member]) -> Fielded | Purchase:
     )
 
 
-def _totals(fit: dict[str, Serving], scope: Scope) -> Totals:
+def _totals(fit: dict[str, CampaignUnit], scope: Scope) -> Totals:
     tally, dead = Tally(), {True: 0, False: 0}
     for unit in fit.values():
         if isinstance(line := _line(unit, []), Purchase):

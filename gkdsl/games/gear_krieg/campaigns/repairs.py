@@ -3,13 +3,12 @@
 from collections import Counter
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.gap import Entry, Gap, impossible
-from gkdsl.games.gear_krieg.campaigns.serving import Hit, Serving
-from gkdsl.games.gear_krieg.campaigns.systems import hit_in_words
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, PostBattle, impossible
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit, Hit, hit_in_words
 from gkdsl.model.wording import counted
 
 
-def repair(gap: Gap) -> None:
+def repair(gap: PostBattle) -> None:
     workshop = _Workshop(gap, _salvage(gap))
     gap.for_units("repairs", workshop.work)
     for command in gap.commands:
@@ -23,7 +22,7 @@ def repair(gap: Gap) -> None:
             workshop.offer(command)
 
 
-def _salvage(gap: Gap) -> Counter[Command]:
+def _salvage(gap: PostBattle) -> Counter[Command]:
     """Each one's Margin of Success."""
     found, holder = Counter[Command](), gap.record.text("holds_field")
     with gap.scope.problems.catching():
@@ -48,7 +47,7 @@ def _salvage(gap: Gap) -> Counter[Command]:
     return found
 
 
-def _unrepaired(hits: list[Hit], points: int, gap: Gap) -> list[Hit]:
+def _unrepaired(hits: list[Hit], points: int, gap: PostBattle) -> list[Hit]:
     """Points go on the Heavy hits first, and on the oldest first (assumed)."""
     cleared = set()
     for number, hit in sorted(enumerate(hits), key=lambda pair: pair[1].damage != "heavy"):
@@ -59,16 +58,16 @@ def _unrepaired(hits: list[Hit], points: int, gap: Gap) -> list[Hit]:
 
 
 class _Workshop:
-    def __init__(self, gap: Gap, salvaged: Counter[Command]) -> None:
+    def __init__(self, gap: PostBattle, salvaged: Counter[Command]) -> None:
         self._gap, self._salvaged = gap, salvaged
         self._rolls: Counter[Command] = Counter()
-        self.points: Counter[Serving] = Counter()
-        self.tried: set[Serving] = set()
+        self.points: Counter[CampaignUnit] = Counter()
+        self.tried: set[CampaignUnit] = set()
 
     def may_roll(self, command: Command) -> bool:
         return not self._gap.is_short or self._rolls[command] < self._salvaged[command]
 
-    def work(self, command: Command, unit: Serving, entry: Entry) -> None:
+    def work(self, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
         if not unit.hits:
             raise impossible(f"{unit.label} has no hits to repair.", entry.at)
         if spent := entry.given.get("salvage"):
@@ -85,7 +84,7 @@ class _Workshop:
                 raise impossible(message, entry.at)
             self.roll(command, unit, entry)
 
-    def roll(self, command: Command, unit: Serving, entry: Entry | None) -> None:
+    def roll(self, command: Command, unit: CampaignUnit, entry: BattleEntry | None) -> None:
         gap, card = self._gap, unit.line.unit
         figure, lacks = gap.figures.of(card, "repair"), gap.figures.lacking(card, "repair")
         modifiers = {"theater": command.supply_modifier * (not gap.is_short)}

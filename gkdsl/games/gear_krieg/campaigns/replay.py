@@ -1,31 +1,64 @@
 """Goes through a campaign's battles in order, and through each one's steps in the book's."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.campaigns import (
-    house_rules,
-    losses,
-    manpower,
-    merit,
-    recording,
-    repairs,
-    requests,
-    supply,
+from gkdsl.games.gear_krieg.campaigns import experience, losses, reinforcements, repairs, supply
+from gkdsl.games.gear_krieg.campaigns.command import Command, Labels, is_over, ranked
+from gkdsl.games.gear_krieg.campaigns.post_battle import AvailabilityRolls, PostBattle
+from gkdsl.games.gear_krieg.campaigns.record import (
+    battle_edits,
+    campaign_edits,
+    of_battle,
+    warn_if_unrecorded,
 )
-from gkdsl.games.gear_krieg.campaigns.command import Command, is_over, ranked
-from gkdsl.games.gear_krieg.campaigns.figures import Figures
-from gkdsl.games.gear_krieg.campaigns.gap import Gap
-from gkdsl.games.gear_krieg.campaigns.naming import Labels
-from gkdsl.games.gear_krieg.campaigns.setting_up import commands_of
-from gkdsl.games.gear_krieg.scenarios.terms import term
+from gkdsl.games.gear_krieg.campaigns.roster import read_roster
+from gkdsl.games.gear_krieg.forces.limits import CAMPAIGN, check_limits, limit_of
+from gkdsl.games.gear_krieg.scenarios.limits import check_year
+from gkdsl.games.gear_krieg.scenarios.tables import term
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example
-from gkdsl.model.diagnostic import Findings
-from gkdsl.model.log_edit import LogEdit
+from gkdsl.model.diagnostic import DiagnosticList
+from gkdsl.model.events import LogEdit
+from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Record
+from gkdsl.model.span import Span
 
 # A battle that has no other field of its own kind is still to be fought.
 _PLANNED = {"scenario", "fought_by", "absent", "short_gap", "year", "theater", "modifiers"}
+
+
+def commands_of(record: Record, scope: Scope) -> list[Command]:
+    found: dict[str, Command] = {}
+    for given, at in record.lines("commands"):
+        if given["id"] and given["id"] not in found:
+            force, roster = read_roster(record, given["id"], scope)
+            found[given["id"]] = command = Command.of(given, force, roster)
+            check_year(command.force, record.whole("year"), at, scope)
+            if tv := record.whole("tv"):
+                _check(command, tv, record.switch("campaign_limits"), at, scope)
+    return list(found.values())
+
+
+def _check(command: Command, tv: int, has_limits: bool, at: Span, scope: Scope) -> None:
+    force = command.force
+    percent = command.extra_supplies * scope.rules.coefficients("campaign")["extra_supplies"].value
+    cost = force.least_tv if command.starting_tv is None else command.starting_tv
+    if (spent := cost + Fraction(tv * percent, 100)) > tv:
+        whole = f"{force.name}{', with its Extra Supplies,' * bool(percent)}"
+        message = f"{whole} costs {decimal(spent)} TV, and each Command starts with {tv}."
+        scope.problems.warn("over-budget", message, at)
+    if not has_limits:
+        return
+    if percent > (most := limit_of("extra_supplies_cap", scope, CAMPAIGN)):
+        spends = f"{force.name} spends {decimal(percent)}% of its TV on Extra Supplies"
+        scope.problems.warn("campaign-limit", f"{spends}, and the limit is {decimal(most)}%.", at)
+    limited = force.record.altered({"budget": tv, "campaign_limits": True}, {})
+    with scope.problems.collecting(found := DiagnosticList()):
+        check_limits(limited, force.tv, force.least_tv, force.totals, scope)
+    scope.problems.extend(d._replace(at=at) for d in found.all if d.code == "campaign-limit")
+
+
 _PLANNED |= {"house_rules", "source", "origin", "notes", "lore"}
 # The other rolls are a player's to pass up.
 _NEEDED = ("supply", "no_fuel", "shortage")
@@ -33,8 +66,10 @@ _NEEDED = ("supply", "no_fuel", "shortage")
 
 class Replay(NamedTuple):
     commands: list[Command]  # the leader first
-    fought: list[Gap]
-    coming: Gap | None  # the next battle, if there is to be one, with those who take the field
+    fought: list[PostBattle]
+    coming: (
+        PostBattle | None
+    )  # the next battle, if there is to be one, with those who take the field
     labels: Labels
     year: int | None
     theater: str | None
@@ -44,18 +79,18 @@ class Replay(NamedTuple):
 
 def replay(scope: Scope, id_: str) -> Replay:
     record = scope.record(("campaign", id_))
-    with scope.problems.collecting(problems := Findings()):
+    with scope.problems.collecting(problems := DiagnosticList()):
         found = _replay(record, scope)
     with as_an_example(record, scope):
         scope.problems.extend(problems.all)
     if found.fought and not any(one.severity == "error" for one in problems.all):
-        recording.warn_if_unrecorded(record, found.unrecorded, scope)
+        warn_if_unrecorded(record, found.unrecorded, scope)
     return found
 
 
 def replay_until(scope: Scope, id_: str, battle: str) -> Replay:
     """As it stood, or will stand, when that battle comes. The whole replay reports the mistakes."""
-    with scope.problems.collecting(Findings()):
+    with scope.problems.collecting(DiagnosticList()):
         return _replay(scope.record(("campaign", id_)), scope, battle)
 
 
@@ -63,7 +98,7 @@ def campaigns_by_battle(scope: Scope) -> dict[str, list[str]]:
     """The project's own first, and each one's battles in their order."""
     found: dict[str, list[str]] = {}
     ids = sorted(scope.ids("campaign"), key=lambda id_: not scope.is_own(("campaign", id_)))
-    with scope.problems.collecting(Findings()):
+    with scope.problems.collecting(DiagnosticList()):
         for id_ in ids:
             for entry in scope.record(("campaign", id_)).entries("battles"):
                 found.setdefault(entry["id"], []).append(id_)
@@ -76,9 +111,12 @@ def _is_fought(battle: Record) -> bool:
 
 def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     commands, theater = commands_of(record, scope), term(record, "theater", scope)
-    labels, figures = Labels.of(commands), Figures(record, record.whole("year"), scope, scope.rules)
+    labels, figures = (
+        Labels.of(commands),
+        AvailabilityRolls(record, record.whole("year"), scope, scope.rules),
+    )
     # Before any battle changes the units.
-    unrecorded = recording.campaign_edits(record, commands)
+    unrecorded = campaign_edits(record, commands)
     ids = [entry["id"] for entry in record.entries("battles")]
     # Without a Command or a battle, whatever follows would only seem to be wrong.
     is_whole = len(commands) == len(record.entries("commands"))
@@ -88,11 +126,11 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     stop = known.index(until) if until in known else None
     fought = [*filter(_is_fought, battles[:stop])]
     waiting = [b for b in battles if not _is_fought(b)] if stop is None else battles[stop:]
-    count, gaps = len(fought), list[Gap]()
+    count, gaps = len(fought), list[PostBattle]()
     for number, battle in enumerate([*fought, *waiting[:1]]):
         active = [c for c in commands if c.status == "active"]
-        figures.rules = rules = house_rules.of_battle(battle, scope)
-        gap = Gap(battle, active, labels, figures, record.whole("tv"), scope, rules)
+        figures.rules = rules = of_battle(battle, scope)
+        gap = PostBattle(battle, active, labels, figures, record.whole("tv"), scope, rules)
         if number < count:
             _check_may_follow(gap, gaps[-1:], commands)
         _muster(gap)
@@ -101,7 +139,7 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
             _play(gap, commands, len(ids) - number - 1)
             figures.year = _year_after(battle, figures.year, scope)
             theater = term(battle, "theater", scope) or theater
-            unrecorded += recording.battle_edits(gap)
+            unrecorded += battle_edits(gap)
     coming = gaps[count] if len(gaps) > count and not is_over(commands) else None
     last_rules = gaps[count - 1].rules if count else scope.rules
     step = int(last_rules.coefficients("campaign")["percent_per_vp"].value)
@@ -125,7 +163,7 @@ def _year_after(battle: Record, before: int | None, scope: Scope) -> int | None:
     return year or before
 
 
-def _check_may_follow(gap: Gap, earlier: list[Gap], commands: list[Command]) -> None:
+def _check_may_follow(gap: PostBattle, earlier: list[PostBattle], commands: list[Command]) -> None:
     if is_over(commands):
         message = f"The campaign was over before {gap.record.name}: too few Commands are left."
         gap.scope.problems.error("impossible", message, gap.record.span)
@@ -140,28 +178,28 @@ def _check_may_follow(gap: Gap, earlier: list[Gap], commands: list[Command]) -> 
             gap.scope.problems.warn("missed-roll", message, last.record.span, hint)
 
 
-def _muster(gap: Gap) -> None:
+def _muster(gap: PostBattle) -> None:
     if gap.record.entries("fought_by"):
         gap.commands = [command for command, entry in gap.by_command("fought_by") if entry]
     losses.take_the_field(gap)
 
 
-def _play(gap: Gap, commands: list[Command], unplayed: int) -> None:
+def _play(gap: PostBattle, commands: list[Command], unplayed: int) -> None:
     for command in commands:
         supply.rest(command, [unit for unit in command.present if unit not in gap.fought])
     losses.fight(gap)
-    deserving = merit.count_the_scenario(gap)
+    deserving = experience.count_the_scenario(gap)
     repairs.repair(gap)
-    manpower.recruit(gap)
-    merit.promote(gap)
-    merit.find_heroes(gap, deserving)
-    requests.request(gap, supply.resupply(gap))
+    reinforcements.recruit(gap)
+    experience.promote(gap)
+    experience.find_heroes(gap, deserving)
+    reinforcements.request(gap, supply.resupply(gap))
     for command in gap.commands:
         # A short gap gives no chance to replace them, so they are not struck off (assumed).
         command.men_lost *= gap.is_short
         if command.units and all(unit.is_support for unit in command.present):
             command.status = "gone"
-    requests.redeploy(gap, commands, unplayed)
+    reinforcements.redeploy(gap, commands, unplayed)
     for command, entry in gap.by_command("modifiers"):
         given = entry.given if entry else {}
         command.supply_modifier = given.get("supply", command.supply_modifier)

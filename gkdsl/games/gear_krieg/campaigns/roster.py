@@ -4,38 +4,144 @@ The roster has the last word. The force then gives only the units' order and the
 must agree with it on their labels.
 """
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
 
-from gkdsl.games.gear_krieg.campaigns.pairing import Identity, pair
-from gkdsl.games.gear_krieg.campaigns.serving import Serving
-from gkdsl.games.gear_krieg.forces.fielding import Fielded, Order, field_unit
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit
 from gkdsl.games.gear_krieg.forces.force import Force
-from gkdsl.games.gear_krieg.forces.labels import Member, everyone, folded, order_of_battle
-from gkdsl.games.gear_krieg.forces.purchases import Purchase, purchase
+from gkdsl.games.gear_krieg.forces.labels import ForceMember, everyone, folded, order_of_battle
 from gkdsl.games.gear_krieg.forces.quotes import SUPPORT
+from gkdsl.games.gear_krieg.forces.support import Purchase, purchase
 from gkdsl.games.gear_krieg.parts.quality import USUAL
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import Diagnostic, Findings
-from gkdsl.model.log_edit import UNIT_MOVED
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
+from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted, labelled, listed
-from gkdsl.schema.as_source import values_of
+from gkdsl.schema.source_text import values_of
 from gkdsl.syntax.writer import text
+
+
+class UnitIdentity(NamedTuple):
+    """All that tells one unit of a force from another."""
+
+    label: str
+    design: Hashable
+    options: Hashable
+    is_named: bool = False  # its label is its author's choice, and not its place
+    series: Hashable = None  # the line that names it and others, by counting up
+
+    @property
+    def formation(self) -> str:
+        """As a label that is made from its place says it."""
+        return self.label.partition(" #")[0] if " #" in self.label else ""
+
+    @property
+    def line(self) -> Hashable:
+        return self.design, self.options
+
+
+def pair(old: Mapping[int, UnitIdentity], new: Mapping[int, UnitIdentity]) -> dict[int, int]:
+    """The new unit that each old one has become, by their keys. One that has gone has none.
+
+    A label is trusted unless another reading keeps more units as they were.
+    """
+    by_label = _Pairs(old, new)
+    by_label.match(lambda one: folded(one.label))
+    if by_label.score == 2 * len(old):
+        return by_label.found
+    by_line = _Pairs(old, new)
+    named = _trusted_names(old.values(), new.values())
+    by_line.match(lambda one: folded(one.label) if folded(one.label) in named else None)
+    by_line.set_newcomers_aside()
+    # Each copy of a platoon has the same lines, so a unit is looked for in its own first.
+    for formation in dict.fromkeys(one.formation for one in old.values() if one.formation):
+        by_line.match_runs(formation)
+    by_line.match(lambda one: (one.formation, one.line) if one.formation else None)
+    by_line.match_runs()
+    by_line.match(lambda one: one.line)
+    by_line.match(lambda one: (folded(one.label), one.design))
+    by_line.match(lambda one: one.design)
+    by_line.match(lambda one: folded(one.label))
+    return by_line.found if by_line.score > by_label.score else by_label.found
+
+
+def _trusted_names(old: Collection[UnitIdentity], new: Collection[UnitIdentity]) -> set[str]:
+    """A series that has as many units as before, and a new label, has been renumbered."""
+    known = {folded(one.label) for one in old}
+    before, after = (Counter(one.line for one in side) for side in (old, new))
+    strangers = (one for one in new if one.series and folded(one.label) not in known)
+    renumbered = {one.series for one in strangers if before[one.line] == after[one.line]}
+    return {folded(one.label) for one in new if one.is_named and one.series not in renumbered}
+
+
+class _Pairs:
+    def __init__(self, old: Mapping[int, UnitIdentity], new: Mapping[int, UnitIdentity]) -> None:
+        self._old, self._new = dict(old), dict(new)  # those still without a partner
+        self.found: dict[int, int] = {}
+        self.score = 0
+
+    def _add(self, first: int, second: int) -> None:
+        old, new = self._old.pop(first), self._new.pop(second)
+        self.found[first] = second
+        self.score += (old.design == new.design) + (old.line == new.line)
+
+    def match(self, key: Callable[[UnitIdentity], Hashable]) -> None:
+        """Pairs those with the same key, in order. None is no key."""
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for number, one in self._new.items():
+            waiting[key(one)].append(number)
+        waiting.pop(None, None)
+        for number, one in list(self._old.items()):
+            if alike := waiting.get(key(one)):
+                self._add(number, alike.popleft())
+
+    def set_newcomers_aside(self) -> None:
+        """Where there are now more units of one sort, those with new names are the new ones."""
+        surplus = Counter(one.line for one in self._new.values())
+        surplus.subtract(one.line for one in self._old.values())
+        designs = Counter(one.design for one in self._new.values())
+        designs.subtract(one.design for one in self._old.values())
+        for number, one in reversed([*self._new.items()]):
+            if one.is_named and surplus[one.line] > 0 and designs[one.design] > 0:
+                surplus[one.line] -= 1
+                designs[one.design] -= 1
+                del self._new[number]
+
+    def match_runs(self, formation: str | None = None) -> None:
+        """Pairs runs of equal lines, so that a unit is known by its neighbours."""
+        sides = [
+            {n: one.line for n, one in side.items() if formation in (None, one.formation)}
+            for side in (self._old, self._new)
+        ]
+        old, new = map(list, sides)
+        for first, second in _runs(*([*side.values()] for side in sides)):
+            self._add(old[first], new[second])
+
+
+def _runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    shortest = min(len(old), len(new))
+    same = next((n for n in range(shortest) if old[n] != new[n]), shortest)
+    yield from ((n, n) for n in range(same))
+    for first, second, size in SequenceMatcher(None, old[same:], new[same:]).get_matching_blocks():
+        yield from ((same + first + n, same + second + n) for n in range(size))
 
 
 @dataclass(eq=False, slots=True)
 class StartingUnit:
-    unit: Serving
-    identity: Identity
+    unit: CampaignUnit
+    identity: UnitIdentity
     given: Parts  # its entry in the roster, or the one that it would have
     at: Span
     number: int | None = None  # of that entry, if it has one
-    member: Member | None = None  # in the force as it is now
+    member: ForceMember | None = None  # in the force as it is now
 
     @property
     def is_removed(self) -> bool:
@@ -43,20 +149,20 @@ class StartingUnit:
 
 
 @dataclass(eq=False, slots=True)
-class Roster:
+class StartingRoster:
     units: list[StartingUnit]
-    members: list[Member]  # of the force as it is now
+    members: list[ForceMember]  # of the force as it is now
     tv: int | None  # the sum of what was paid
     is_recorded: bool
     force_has_errors: bool
 
     @property
-    def fielded(self) -> list[Member]:
+    def fielded(self) -> list[ForceMember]:
         """The force's units and support, without its formations."""
         return [member for member in everyone(self.members) if not member.is_formation]
 
     @property
-    def moved(self) -> list[tuple[StartingUnit, Member]]:
+    def moved(self) -> list[tuple[StartingUnit, ForceMember]]:
         """Each unit whose label is now another's, or that now has another, with that member."""
         by_label = {folded(member.label): member for member in self.fielded}
         found = []
@@ -66,7 +172,7 @@ class Roster:
                 found.append((one, member))
         return found
 
-    def formations(self) -> Iterator[tuple[str, list[Serving]]]:
+    def formations(self) -> Iterator[tuple[str, list[CampaignUnit]]]:
         """Each formation's label, with its units."""
         by_member = {one.member: one.unit for one in self.units}
         for formation in (member for member in everyone(self.members) if member.is_formation):
@@ -80,13 +186,13 @@ def has_a_roster(campaign: Record) -> bool:
     return bool(owner and owner.layer.is_library == campaign.layer.is_library)
 
 
-def read_roster(campaign: Record, id_: str, scope: Scope) -> tuple[Force, Roster]:
-    with scope.problems.collecting(found := Findings()):
+def read_roster(campaign: Record, id_: str, scope: Scope) -> tuple[Force, StartingRoster]:
+    with scope.problems.collecting(found := DiagnosticList()):
         force = scope.unit(("force", id_), Force)
     scope.problems.extend(found.all)
     has_errors = any(one.severity == "error" for one in found.all)
     units = list(_recorded(campaign, id_, scope)) if has_a_roster(campaign) else []
-    roster = Roster(units, order_of_battle(force), None, bool(units), has_errors)
+    roster = StartingRoster(units, order_of_battle(force), None, bool(units), has_errors)
     if roster.is_recorded:
         _pair_with_force(roster)
         if not has_errors and "roster" not in campaign.faulty:
@@ -97,14 +203,14 @@ def read_roster(campaign: Record, id_: str, scope: Scope) -> tuple[Force, Roster
     return force, roster
 
 
-def identity(member: Member) -> Identity:
+def identity(member: ForceMember) -> UnitIdentity:
     *outer, step = member.path
     series = (*outer, step._replace(copy=0)) if member.name and member.whole.count > 1 else None
     return _identity(member.label, member.line)._replace(is_named=bool(member.name), series=series)
 
 
-def _identity(label: str, line: Fielded | Purchase) -> Identity:
-    return Identity(label, (line.kind, line.id), repr(_options(line)))
+def _identity(label: str, line: Fielded | Purchase) -> UnitIdentity:
+    return UnitIdentity(label, (line.kind, line.id), repr(_options(line)))
 
 
 def _options(line: Fielded | Purchase) -> dict[str, Any]:
@@ -122,7 +228,7 @@ def _options(line: Fielded | Purchase) -> dict[str, Any]:
 
 def _line(given: Parts, at: Span, scope: Scope) -> Fielded | Purchase:
     own = ("command", "name", "paid", "men", "removed")
-    order = Order({name: value for name, value in given.items() if name not in own}, None, at)
+    order = WrittenLine({name: value for name, value in given.items() if name not in own}, None, at)
     if given["kind"] in SUPPORT:
         return purchase(order, scope)
     return field_unit(order, scope.unit((given["kind"], given["id"]), Costed), scope)
@@ -139,11 +245,11 @@ def _recorded(campaign: Record, command: str, scope: Scope) -> Iterator[Starting
             continue
         labels.add(folded(label))
         line = _line(given, at, scope)
-        unit = Serving.of(label, line, given, scope)
+        unit = CampaignUnit.of(label, line, given, scope)
         yield StartingUnit(unit, _identity(label, line), given, at, number)
 
 
-def _from_force(member: Member, command: str, scope: Scope) -> StartingUnit:
+def _from_force(member: ForceMember, command: str, scope: Scope) -> StartingUnit:
     line, at = member.line, member.places[-1]
     given: dict[str, Any] = {"id": line.id, "kind": line.kind, "command": command}
     given |= {"name": member.label, **_options(line)}
@@ -154,11 +260,11 @@ def _from_force(member: Member, command: str, scope: Scope) -> StartingUnit:
     stated = scope.record(design.key).values if design else {}
     if stated.get("morale") and "morale" not in given:
         given["morale"] = 0
-    unit = Serving.of(member.label, line, {}, scope)
+    unit = CampaignUnit.of(member.label, line, {}, scope)
     return StartingUnit(unit, identity(member), given, at, member=member)
 
 
-def _pair_with_force(roster: Roster) -> None:
+def _pair_with_force(roster: StartingRoster) -> None:
     members = roster.fielded
     kept = {n: one.identity for n, one in enumerate(roster.units) if not one.is_removed}
     for number, place in pair(kept, dict(enumerate(map(identity, members)))).items():
@@ -171,7 +277,7 @@ def _pair_with_force(roster: Roster) -> None:
 
 
 def _disagreements(
-    roster: Roster, campaign: Record, force: Force, scope: Scope
+    roster: StartingRoster, campaign: Record, force: Force, scope: Scope
 ) -> Iterator[Diagnostic]:
     if moved := roster.moved:
         yield _moved(moved, campaign, force)
@@ -202,7 +308,7 @@ def _disagreements(
 
 
 def _changed(
-    changed: list[tuple[StartingUnit, Member]], campaign: Record, force: Force, scope: Scope
+    changed: list[tuple[StartingUnit, ForceMember]], campaign: Record, force: Force, scope: Scope
 ) -> Diagnostic:
     (one, member), others = changed[0], len(changed) - 1
     was, now = _options(_line(one.given, one.at, scope)), _options(member.line)
@@ -222,7 +328,9 @@ def _differs(message: str, at: Span, hint: str) -> Diagnostic:
     return Diagnostic("roster-differs", message, at, hint, "warning")
 
 
-def _moved(moved: list[tuple[StartingUnit, Member]], campaign: Record, force: Force) -> Diagnostic:
+def _moved(
+    moved: list[tuple[StartingUnit, ForceMember]], campaign: Record, force: Force
+) -> Diagnostic:
     one, member = moved[0]
     was = f"{text(one.unit.label)} ({one.unit.name}) in the log of {campaign.name}"
     if one.member:
@@ -239,7 +347,7 @@ def _moved(moved: list[tuple[StartingUnit, Member]], campaign: Record, force: Fo
     return Diagnostic(UNIT_MOVED, message, at, hint, also=also)
 
 
-def _place(member: Member, campaign: Record, force: Force) -> Span:
+def _place(member: ForceMember, campaign: Record, force: Force) -> Span:
     """Its own line, unless that is in the library or a pack, which the author cannot edit."""
     if force.record.layer.rank < campaign.layer.rank:
         return campaign.at("commands")

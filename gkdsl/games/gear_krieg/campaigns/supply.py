@@ -1,13 +1,128 @@
-"""The supply roll, what is spent to soften it, and healing."""
+"""The supply roll, what a failed one does to vehicles and men, and healing."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.gap import Entry, Gap
-from gkdsl.games.gear_krieg.campaigns.serving import Serving
-from gkdsl.games.gear_krieg.campaigns.shortage import Shortage, effects, suffer
+from gkdsl.games.gear_krieg.campaigns.losses import kill, lose
+from gkdsl.games.gear_krieg.campaigns.post_battle import (
+    BattleEntry,
+    DueRoll,
+    PostBattle,
+    impossible,
+)
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
+from gkdsl.games.gear_krieg.parts.quality import LEVELS, skill
 from gkdsl.model.wording import counted
+from gkdsl.rules.table import Row
+
+Tests = dict[tuple[CampaignUnit, int | None], BattleEntry]
 
 
-def resupply(gap: Gap) -> dict[Command, dict[str, int]]:
+class Shortage(NamedTuple):
+    """The failures that each suffers for."""
+
+    vehicles: int
+    infantry: int
+
+
+def effects(gap: PostBattle, failures: int) -> Row:
+    """Past the table's end, its last row."""
+    rows = gap.rules.table("campaign_shortage").rows
+    return [rows[0], *(row for row in rows if row["failures"] <= failures)][-1]
+
+
+def suffer(gap: PostBattle, shortages: Mapping[Command, Shortage]) -> None:
+    short = {}
+    for command, shortage in shortages.items():
+        if effects(gap, command.failed_supply_rolls)["gone"]:
+            for unit in command.present:
+                lose(gap, command, unit)
+        else:
+            short[command] = shortage
+    _run_dry(gap, {command: shortage.vehicles for command, shortage in short.items()})
+    tests = gap.by_unit("shortage")
+    for command, shortage in short.items():
+        for unit in (unit for unit in command.present if unit.is_on_foot and unit.quality):
+            _starve(gap, command, unit, effects(gap, shortage.infantry), tests)
+    for (unit, man), entry in tests.items():
+        who = f"Man {man} of {unit.label}" if man else unit.label
+        message = f"{who} has no test for shortage to take."
+        command = next(one for one in gap.commands if unit in one.units)
+        gap.scope.problems.error("impossible", message, entry.at, _not_due(command))
+
+
+def _not_due(command: Command) -> str:
+    failures = counted(command.failed_supply_rolls, "supply roll")
+    changed = "If a roll has been corrected, or they have been spared, delete this entry."
+    return f"{command.name} has now failed {failures} in a row. {changed}"
+
+
+def _run_dry(gap: PostBattle, failures: Mapping[Command, int]) -> None:
+    def fuelled(command: Command) -> list[CampaignUnit]:
+        vehicles = (unit for unit in command.present if unit.kind == "vehicle" and not unit.no_fuel)
+        return [unit for unit in vehicles if not unit.has("driving_on_fumes", gap.scope)]
+
+    def still_to_pick(command: Command) -> int:
+        vehicles = [unit for unit in command.present if unit.kind == "vehicle"]
+        percent = (effects(gap, failures[command])["no_fuel"] or 0) if command in failures else 0
+        wanted = len(vehicles) * percent // 100 - sum(unit.no_fuel for unit in vehicles)
+        return max(0, min(wanted, len(fuelled(command))))
+
+    def pick(command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
+        if unit not in fuelled(command):
+            message = f"{unit.label} is not a vehicle that can run out of fuel now."
+            raise impossible(message, entry.at, _not_due(command))
+        if not still_to_pick(command):
+            message = f"No more of {command.name}'s vehicles run out of fuel."
+            raise impossible(message, entry.at, _not_due(command))
+        unit.no_fuel = True
+        gap.tell(command, "no_fuel", unit, "has no fuel")
+
+    gap.for_units("no_fuel", pick)
+    for command in failures:
+        if left := still_to_pick(command):
+            among = tuple(gap.labels.written(command, unit.label) for unit in fuelled(command))
+            gives = f"{counted(left, 'vehicle')} to pick at random"
+            gap.due.append(DueRoll("no_fuel", command.id, dice=0, gives=gives, among=among))
+
+
+def _starve(gap: PostBattle, command: Command, unit: CampaignUnit, row: Row, tests: Tests) -> None:
+    assert unit.quality
+    is_elite = unit.kind == "hero" or LEVELS.index(unit.quality) >= LEVELS.index("elite")
+    applies = {"all": True, "below_elite": not is_elite}
+    unit.exhausted |= applies.get(row["exhausted"], False) and not unit.has("untiring", gap.scope)
+    if unit.kind == "hero":
+        return
+    about = {"dice": skill(unit.quality, gap.scope), "needs": row["against"] or 0}
+    was_down, before = unit.is_out_of_action, len(unit.living)
+    for number, man in enumerate(unit.men, 1):
+        if man.wounds and row["wounded"] == "test":
+            entry = tests.pop((unit, number), None)
+            result = gap.roll(
+                "shortage", command, unit, entry, man=number, gives="he lives", **about
+            )
+            if result:
+                kill(command, [man] * (not result.succeeds))
+                fate = "lives" if result.succeeds else "dies"
+                gap.tell(command, "shortage", unit, f"{result.words}: man {number} {fate}")
+        elif row["wounded"] == "die" and not man.dead and (man.wounds or was_down):
+            kill(command, [man])
+    if (dead := before - len(unit.living)) and row["wounded"] == "die":
+        gap.tell(command, "shortage", unit, f"{counted(dead, 'man', 'men')} dead")
+    if unit.men and not unit.living:
+        if unit.kind == "squad":
+            lose(gap, command, unit)
+    elif applies.get(row["tested"]):
+        entry = tests.pop((unit, None), None)
+        if result := gap.roll("shortage", command, unit, entry, gives="no wounds", **about):
+            wounds = max(0, -result.margin)
+            for man in unit.living:
+                man.wounds = min(man.wounds + wounds, man.stamina or man.wounds + wounds)
+            gap.tell(command, "shortage", unit, f"{result.words}: {counted(wounds, 'wound')} each")
+
+
+def resupply(gap: PostBattle) -> dict[Command, dict[str, int]]:
     """Returns each one's modifiers, which its requests have too."""
     found, short, settled = {}, {}, list(gap.commands) * gap.is_short
     if gap.is_short:
@@ -35,12 +150,12 @@ def resupply(gap: Gap) -> dict[Command, dict[str, int]]:
     return found
 
 
-def _trucks(gap: Gap, command: Command) -> int:
+def _trucks(gap: PostBattle, command: Command) -> int:
     trucks = sum(gap.figures.is_cargo(unit.line.unit) for unit in command.present)
     return min(trucks // gap.rule("trucks"), gap.rule("truck_bonus"))
 
 
-def _modifiers(gap: Gap, command: Command, entry: Entry | None) -> dict[str, int]:
+def _modifiers(gap: PostBattle, command: Command, entry: BattleEntry | None) -> dict[str, int]:
     trucks, extra = _trucks(gap, command), (entry and entry.given.get("extra_supplies")) or 0
     most = min(trucks, command.extra_supplies)
     if entry and extra > most:
@@ -55,7 +170,7 @@ def _modifiers(gap: Gap, command: Command, entry: Entry | None) -> dict[str, int
     return usual | {"theater": command.supply_modifier} | gap.connections(command)
 
 
-def _refill(gap: Gap, command: Command) -> None:
+def _refill(gap: PostBattle, command: Command) -> None:
     failures = command.failed_supply_rolls
     for unit in command.present:
         if not failures or effects(gap, failures)["ammunition"]:
@@ -64,7 +179,7 @@ def _refill(gap: Gap, command: Command) -> None:
             unit.no_fuel = unit.exhausted = False
 
 
-def _spared(gap: Gap, command: Command, entry: Entry) -> Shortage:
+def _spared(gap: PostBattle, command: Command, entry: BattleEntry) -> Shortage:
     """Whoever is spared suffers as for one failure fewer."""
     failures, spare = command.failed_supply_rolls, entry.given.get("spare")
     whole, price = Shortage(failures, failures), gap.rule("sparing")
@@ -87,7 +202,7 @@ def _spared(gap: Gap, command: Command, entry: Entry) -> Shortage:
     return Shortage(failures - (spare != "infantry"), failures - (spare != "vehicles"))
 
 
-def _heal(gap: Gap, command: Command) -> None:
+def _heal(gap: PostBattle, command: Command) -> None:
     is_supplied = not command.failed_supply_rolls
     for unit in command.present:
         points = gap.rule("healing") * is_supplied
@@ -97,7 +212,7 @@ def _heal(gap: Gap, command: Command) -> None:
             man.wounds = 0 if unit.has("tough_as_nails", gap.scope) else max(0, man.wounds - points)
 
 
-def rest(command: Command, units: list[Serving]) -> None:
+def rest(command: Command, units: list[CampaignUnit]) -> None:
     """Sitting a battle out heals all wounds, unless supply is failing."""
     for man in (man for unit in units for man in unit.wounded if not command.failed_supply_rolls):
         man.wounds = 0

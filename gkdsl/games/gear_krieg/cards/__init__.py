@@ -1,12 +1,12 @@
 """What goes on each of Gear Krieg's cards."""
 
-from gkdsl.games.gear_krieg.cards import infantry, roster, support, vehicle
-from gkdsl.games.gear_krieg.cards.setting import Setting
-from gkdsl.games.gear_krieg.cards.wear import Wear
+from gkdsl.games.gear_krieg.cards import infantry, support, vehicle
+from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
+from gkdsl.games.gear_krieg.cards.force import force_card, roster_sheet
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import everyone, order_of_battle
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.service import Costed
@@ -22,9 +22,9 @@ def card(
     scope: Scope,
     scale: Scale,
     line: Fielded | Purchase | None = None,
-    wear: Wear | None = None,
+    wear: PriorDamage | None = None,
 ) -> Card | None:
-    setting = Setting(scope, scale, line, wear)
+    setting = CardContext(scope, scale, line, wear)
     if isinstance(unit, Vehicle):
         return vehicle.vehicle_card(unit, setting)
     if isinstance(unit, Gun):
@@ -34,7 +34,7 @@ def card(
     if isinstance(unit, Hero):
         return infantry.hero_card(unit, setting)
     if isinstance(unit, Force):
-        return roster.force_card(unit, setting)
+        return force_card(unit, setting)
     return support.support_card(unit, setting) if isinstance(unit, Costed) else None
 
 
@@ -49,4 +49,4 @@ def fielded(
         for member in everyone(members)
         if (unit := member.line.unit) and (made := card(unit, scope, scale, member.line))
     ]
-    return roster.roster_sheet(force, members, Setting(scope, scale, None)), cards
+    return roster_sheet(force, members, CardContext(scope, scale, None)), cards

@@ -1,8 +1,8 @@
 """Cards to fill in by hand."""
 
 from gkdsl.games.gear_krieg.cards import infantry, tracks, vehicle
+from gkdsl.games.gear_krieg.cards.context import PriorDamage
 from gkdsl.games.gear_krieg.cards.figures import Distances
-from gkdsl.games.gear_krieg.cards.wear import Wear
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
     BLANK,
@@ -70,7 +70,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
                 Gun="Size, Shots", Attack="Accuracy, Damage", Range="Short, Medium, Long, Extreme"
             ),
             weapons(2, mounted),
-            Tracks("Lost", tracks.gun_crew(crew, None, Wear())),
+            Tracks("Lost", tracks.gun_crew(crew, None, PriorDamage())),
             fired(Track("Shots", 50), Track("AP", 20)),
         ],
     }

@@ -6,11 +6,10 @@ from math import ceil
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
-from gkdsl.games.gear_krieg.combat.book import Book
+from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
-from gkdsl.games.gear_krieg.forces.force import Force, Roster
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
-from gkdsl.games.gear_krieg.forces.support import Aircraft, Ammunition, Battery, Minefield
+from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
+from gkdsl.games.gear_krieg.forces.support import Aircraft, Ammunition, Battery, Minefield, Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
@@ -82,11 +81,11 @@ def counters(force: Force, scope: Scope, scale: Scale) -> list[Piece]:
 
 class _Census:
     def __init__(self, scope: Scope, scale: Scale) -> None:
-        self._scope, self._book = scope, Book(scope)
+        self._scope, self._book = scope, CombatTables(scope)
         self._is_skirmish = scale.name == "skirmish"
         self._counted: dict[int, Counter[_Sort]] = {}
 
-    def of(self, roster: Roster) -> Counter[_Sort]:
+    def of(self, roster: ForceLines) -> Counter[_Sort]:
         """A roster that is nested many times is counted once."""
         if id(roster) not in self._counted:
             found = Counter[_Sort]()
@@ -95,7 +94,7 @@ class _Census:
             self._counted[id(roster)] = found
         return self._counted[id(roster)]
 
-    def _needs(self, roster: Roster) -> Needs:
+    def _needs(self, roster: ForceLines) -> Needs:
         for number, line in enumerate(roster.units):
             inner = roster.inner.get(number)
             each = self.of(inner).items() if inner else self._unit(line)

@@ -8,7 +8,7 @@ from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, has, rating
-from gkdsl.games.gear_krieg.vehicles.chassis import Speed
+from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Scale, or_blank
 from gkdsl.model.cost import Basis, shown

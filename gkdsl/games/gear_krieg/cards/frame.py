@@ -1,15 +1,15 @@
-"""What all cards have: the heading, the footer, and the rules on the back."""
+"""What all cards and sheets have: the heading, the footer, and the rules on the back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from gkdsl.games.gear_krieg.cards import figures, rules, variants
-from gkdsl.games.gear_krieg.cards.setting import Setting
-from gkdsl.games.gear_krieg.forces.amendments import STATED, amendment_words
-from gkdsl.games.gear_krieg.forces.support import Battery
+from gkdsl.games.gear_krieg.cards import figures, variants
+from gkdsl.games.gear_krieg.cards.context import CardContext
+from gkdsl.games.gear_krieg.cards.figures import Distances, modifier
+from gkdsl.games.gear_krieg.forces.referee import STATED, amendment_words
+from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
 from gkdsl.games.gear_krieg.infantry.heroes import Ability, Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, all_kit
-from gkdsl.games.gear_krieg.parts.features import Feature
-from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.mounts import Feature, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -22,15 +22,97 @@ from gkdsl.model.card import (
     NO_RULES,
     Block,
     Card,
+    Grid,
+    Heading,
     Prose,
     Stat,
     Tracks,
     or_blank,
     told_apart,
 )
-from gkdsl.model.numbers import Exact
+from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import listed
+
+_SNIPER = (
+    "Stealth 1. Each of his attacks forces a Morale test. If stationary, he picks a man, "
+    "a system or an exposed crewman at no penalty."
+)
+_ZOMBIES = (
+    "They are Fanatic, and are never Pinned. They attack only in contact, with no melee bonus."
+)
+_CHARGES = (
+    "The book limits them to immobile targets, yet lets them attack vehicles. We allow any vehicle "
+    "in contact (assumed), aimed at Movement with no penalty."
+)
+_AIRCRAFT_HIT = "Heavy damage halves the attacks left. Overkill ends all strikes."
+_MINES = (
+    "A standing saturation attack, whose total is the threshold. It is aimed at Movement with "
+    "no penalty, and ignores added armor."
+)
+_GUN_CREW = (
+    "Attack its crew as a squad. It fires once a turn, as stationary, until all of them are "
+    "lost (assumed)."
+)
+_EMPLACEMENT = "It loses armor as a vehicle does, but ignores Movement and Maneuver results."
+KEY = Stat(ASSUMED, "marks our own reading, where the book gives no single answer.")
+
+
+def of_weapons(weapons: Sequence[SquadWeapon]) -> list[Stat]:
+    has_charges = any(row.weapon.group == "explosive" for row in weapons)
+    return [Stat("Charges.", _CHARGES)] if has_charges else []
+
+
+def of_kind(unit: Costed, scope: Scope, distances: Distances) -> Iterator[Stat]:
+    combat = {name: decimal(c.value) for name, c in scope.rules.coefficients("combat").items()}
+    if isinstance(unit, Squad):
+        yield from [Stat("Sniper.", _SNIPER)] * unit.sniper
+        yield from [Stat("Zombies.", _ZOMBIES)] * unit.zombies
+        yield from of_weapons(unit.weapons)
+    elif isinstance(unit, Aircraft):
+        yield Stat(
+            "Air strike.",
+            f"Roll {combat['aircraft_skill']} dice, as at Short range and Combat speed, against "
+            f"anything within {distances.length(1)} of a straight run. Only the target's own "
+            "Obscurement counts.",
+        )
+        yield Stat("Under fire.", _AIRCRAFT_HIT)
+    elif isinstance(unit, Battery):
+        yield Stat(
+            "Aim.",
+            "Roll Skill + Accuracy + the range modifier, and need "
+            f"{combat['artillery_aim']} or more. Each ranging shot at that spot adds "
+            f"{modifier(1)}. A miss deviates by the shortfall, in tactical MU.",
+        )
+    elif isinstance(unit, Minefield):
+        yield Stat("Mines.", _MINES)
+    elif isinstance(unit, Gun):
+        is_emplaced = "armor" in unit.record
+        yield Stat("Emplacement.", _EMPLACEMENT) if is_emplaced else Stat("Crew.", _GUN_CREW)
+
+
+def of_scale(
+    traits: Sequence[RatedTrait], blasts: Sequence[Exact], distances: Distances
+) -> Iterator[Stat]:
+    """What the front's figures mean. `blasts` are the radii of large guns that have no AE."""
+    if distances.name == "tactical":
+        return
+    ratings = sorted({t.rating for t in traits if t.rule == "ae" and t.rating is not None})
+    said = []
+    for rating in ratings:
+        radius = distances.radius(rating)
+        full = f"out to {distances.length(2 * rating)}" if rating else "only on what is struck"
+        said.append(
+            f"{distances.measured('AE', radius)} is a radius of {distances.length(radius)}, "
+            f"with full damage {full} and half beyond."
+        )
+    said += [
+        f"{distances.measured('AE', mu)} is a large gun's blast, of radius {distances.length(mu)}."
+        for mu in sorted(set(blasts))
+    ]
+    if said or any(trait.rule in ("ae", "mr", "slow") for trait in traits):
+        lead = "The figures on this card are already scaled."
+        yield Stat(f"{distances.name.title()} scale.", " ".join([lead, *said]))
 
 
 def color(unit: Costed, scope: Scope) -> str:
@@ -52,7 +134,7 @@ def framed(
     unit: Costed,
     role: str | None,
     blocks: Sequence[Block],
-    setting: Setting,
+    setting: CardContext,
     assumes: bool = False,
     traits: Sequence[RatedTrait] | None = None,
 ) -> Card:
@@ -122,7 +204,7 @@ def rule_text(record: Unit) -> str:
     return " ".join(filter(None, [getattr(record, "effect", None), record.notes]))
 
 
-def _blasts(unit: Costed, setting: Setting) -> list[Exact]:
+def _blasts(unit: Costed, setting: CardContext) -> list[Exact]:
     shots = []
     for line in [unit] if isinstance(unit, Battery) else _armament(unit):
         shots.append((line.traits, line.range, line.damage))
@@ -131,14 +213,14 @@ def _blasts(unit: Costed, setting: Setting) -> list[Exact]:
     return [radius for shot in shots if (radius := setting.distances.blast(*shot))]
 
 
-def _back(unit: Costed, setting: Setting, traits: Sequence[RatedTrait]) -> list[Block]:
+def _back(unit: Costed, setting: CardContext, traits: Sequence[RatedTrait]) -> list[Block]:
     scope, hero, distances = setting.scope, setting.hero, setting.distances
     own = [r for r in rule_records(unit, scope) if not isinstance(r, Ability)]
     records = [*own, *filter(None, abilities(hero, scope) if hero else ()), *setting.options()]
     explained = filter(rule_text, dict.fromkeys(records))
     found = [
-        *rules.of_kind(unit, scope, distances),
-        *rules.of_scale(traits, _blasts(unit, setting), distances),
+        *of_kind(unit, scope, distances),
+        *of_scale(traits, _blasts(unit, setting), distances),
         *(Stat(f"{rule_name(r)}.", distances.worded(rule_text(r))) for r in explained),
     ]
     unexplained = [rule_name(r) for r in records if not rule_text(r) and not r.house_design]
@@ -150,3 +232,16 @@ def _back(unit: Costed, setting: Setting, traits: Sequence[RatedTrait]) -> list[
         Prose(found or [NO_RULES]),
         *variants.blocks(scope.unit(unit.record.key, Costed), scope),
     ]
+
+
+def table(headings: str, rows: Sequence[Sequence[str]], title: str = "") -> Grid:
+    """The headings are parted by `|`. A `<` marks a column of words."""
+    labels = headings.split("|")
+    found = (Heading(h.lstrip("<"), wide=h[:1] == "<", strong=not n) for n, h in enumerate(labels))
+    return Grid(list(found), rows, title)
+
+
+def paragraphs(said: Iterable[Stat], title: str = "") -> list[Prose]:
+    """Without those that are empty, and nothing if all are."""
+    kept = [one for one in said if one.value]
+    return [Prose(kept, title)] if kept else []

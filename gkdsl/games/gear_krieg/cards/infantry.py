@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from gkdsl.games.gear_krieg.cards import figures, rules, tracks
+from gkdsl.games.gear_krieg.cards import figures, frame, tracks
+from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage, morale
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import abilities, framed
-from gkdsl.games.gear_krieg.cards.setting import Setting, morale
-from gkdsl.games.gear_krieg.cards.wear import Wear
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
@@ -42,7 +41,7 @@ _MOST_MEN_LISTED = 100
 _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 
 
-def squad_card(unit: Squad, setting: Setting) -> Card:
+def squad_card(unit: Squad, setting: CardContext) -> Card:
     gear = ", ".join(_issued(thing) for thing in unit.equipment)
     facts = [
         *([Stat("Equipment", gear)] if gear else []),
@@ -52,7 +51,7 @@ def squad_card(unit: Squad, setting: Setting) -> Card:
         move = f"{setting.distances.on_table(unit.movement)} {setting.distances.unit}"
         facts.append(Stat("Move in the clear", move))
     rows = weapon_table(unit.weapons, setting, assaults=not unit.zombies)
-    own_rules = list(rules.of_kind(unit, setting.scope, setting.distances))
+    own_rules = list(frame.of_kind(unit, setting.scope, setting.distances))
     blocks: list[Block] = [
         squad_panels(unit),
         *([Facts(facts)] if facts else []),
@@ -66,7 +65,7 @@ def squad_card(unit: Squad, setting: Setting) -> Card:
     return framed(unit, "Zombies" if unit.zombies else role, blocks, setting, bool(unit.assumed))
 
 
-def hero_card(unit: Hero, setting: Setting) -> Card:
+def hero_card(unit: Hero, setting: CardContext) -> Card:
     scope = setting.scope
     gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
@@ -84,7 +83,7 @@ def hero_card(unit: Hero, setting: Setting) -> Card:
                 else Stat("", BLANK)
                 for a in abilities(unit, scope)
             ]
-            + rules.of_weapons(unit.weapons)
+            + frame.of_weapons(unit.weapons)
         ),
         Tracks("Lost", stamina, note=tracks.carrying(stamina)),
     ]
@@ -126,7 +125,7 @@ def _issued(thing: Carried) -> str:
 
 
 def weapon_table(
-    weapons: Sequence[SquadWeapon], setting: Setting, assaults: bool = True
+    weapons: Sequence[SquadWeapon], setting: CardContext, assaults: bool = True
 ) -> list[list[str]]:
     distances, rows = setting.distances, []
     for row in heaviest_first(weapons):
@@ -157,7 +156,7 @@ def _circles(stamina: int | None) -> int:
     return min(stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
 
 
-def _roll(unit: Squad, wear: Wear) -> list[Track]:
+def _roll(unit: Squad, wear: PriorDamage) -> list[Track]:
     one_each = sum(man.count for man in unit.troopers) <= _MOST_MEN_LISTED
     roll = [
         Track(figures.counted(1 if one_each else man.count, man.role), _circles(man.stamina), note)

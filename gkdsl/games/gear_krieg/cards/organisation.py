@@ -1,15 +1,15 @@
 """A force's lines in words, and as a tree."""
 
 from gkdsl.games.gear_krieg.cards import figures
-from gkdsl.games.gear_krieg.cards.setting import morale
-from gkdsl.games.gear_krieg.forces import amendments
+from gkdsl.games.gear_krieg.cards.context import morale
+from gkdsl.games.gear_krieg.forces import referee
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
-from gkdsl.games.gear_krieg.forces.force import Force, Roster
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
+from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.parts.quality import USUAL
 from gkdsl.games.interface import Scope
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import or_blank
-from gkdsl.model.organisation import Branch
 from gkdsl.model.unit import Unit
 
 
@@ -18,35 +18,33 @@ def organisation(force: Unit, scope: Scope) -> Branch | None:
         return None
     branches = _branches(force.roster, scope, {})
     remarks = [f"budget {or_blank(force.budget)}"] if "budget" in force.record else []
-    remarks += amendments.amendment_words(force.record.key, scope)
+    remarks += referee.amendment_words(force.record.key, scope)
     if force.tv.stated and force.tv.basis == "printed":
-        remarks.append(amendments.STATED)
+        remarks.append(referee.STATED)
     is_rough = _hides_estimates(force.roster, scope, set())
     cost = figures.tv(force.tv.value, "estimate" if is_rough else force.tv.basis)
     return Branch(force.record.key, force.name, 1, cost, ", ".join(remarks), branches)
 
 
-def _hides_estimates(roster: Roster, scope: Scope, seen: set[int]) -> bool:
+def _hides_estimates(roster: ForceLines, scope: Scope, seen: set[int]) -> bool:
     """A price that an amendment states does not make an estimate exact, so it keeps its `≈`."""
     if id(roster) in seen:
         return False
     seen.add(id(roster))
-    return any(amendments.hides_an_estimate(line, scope) for line in roster.units) or any(
+    return any(referee.hides_an_estimate(line, scope) for line in roster.units) or any(
         _hides_estimates(inner, scope, seen) for inner in roster.inner.values()
     )
 
 
-def _total(line: Fielded | Purchase, inner: Roster | None, scope: Scope) -> str:
+def _total(line: Fielded | Purchase, inner: ForceLines | None, scope: Scope) -> str:
     is_rough = (
-        _hides_estimates(inner, scope, set())
-        if inner
-        else amendments.hides_an_estimate(line, scope)
+        _hides_estimates(inner, scope, set()) if inner else referee.hides_an_estimate(line, scope)
     )
     return figures.tv(line.total, "estimate" if is_rough else line.basis)
 
 
 def _branches(
-    force: Roster, scope: Scope, walked: dict[int, tuple[Branch, ...]]
+    force: ForceLines, scope: Scope, walked: dict[int, tuple[Branch, ...]]
 ) -> tuple[Branch, ...]:
     """A roster that many lines share is walked once."""
     if id(force) not in walked:
@@ -82,13 +80,13 @@ def named(line: Fielded | Purchase) -> list[str]:
 def options(line: Fielded | Purchase, scope: Scope) -> list[str]:
     if isinstance(line, Purchase):
         area = [f"{figures.number(line.area)} MU²"] if line.kind == "minefield" else []
-        return area + [extra.name for extra in line.extras] + amendments.line_words(line, scope)
+        return area + [extra.name for extra in line.extras] + referee.line_words(line, scope)
     switches = {"AP": line.ap, "Camouflage": line.camouflage, "Combat Drugs": line.combat_drugs}
     return [
         *([scope.record(("hero", line.hero)).name] if line.hero else []),
         *(f"Morale {stat.value}" for stat in morale(line) if line.unit),
         *(name for name, taken in switches.items() if taken),
-        *amendments.line_words(line, scope),
+        *referee.line_words(line, scope),
     ]
 
 

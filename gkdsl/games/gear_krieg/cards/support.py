@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from gkdsl.games.gear_krieg.cards import figures, rules, tracks
+from gkdsl.games.gear_krieg.cards import figures, frame, tracks
+from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import framed
-from gkdsl.games.gear_krieg.cards.setting import Setting
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
 from gkdsl.games.gear_krieg.forces.support import (
     Aircraft,
     Ammunition,
@@ -14,6 +13,7 @@ from gkdsl.games.gear_krieg.forces.support import (
     Minefield,
     Obstacle,
     Option,
+    Purchase,
 )
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
@@ -35,14 +35,14 @@ from gkdsl.model.card import (
 _SPARE_BOXES = 10
 
 
-def support_card(unit: Costed, setting: Setting) -> Card:
+def support_card(unit: Costed, setting: CardContext) -> Card:
     bought = setting.line if isinstance(setting.line, Purchase) else None
     role, blocks = contents(unit, setting)
     distances = setting.distances
     extras = bought.extras if bought else ()
     text = [Stat(f"{extra.name}.", distances.worded(extra.effect or "")) for extra in extras]
     if bought or isinstance(unit, Aircraft):
-        text += rules.of_kind(unit, setting.scope, distances)
+        text += frame.of_kind(unit, setting.scope, distances)
     if text:
         blocks.append(Prose(text))
     strength = unit.damage_points if isinstance(unit, Obstacle) else None
@@ -64,7 +64,7 @@ def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
     return found
 
 
-def contents(unit: Costed, setting: Setting) -> tuple[str, list[Block]]:
+def contents(unit: Costed, setting: CardContext) -> tuple[str, list[Block]]:
     if isinstance(unit, Battery):
         return "Rocket battery" if unit.rockets else "Battery", _battery(unit, setting)
     if isinstance(unit, Aircraft):
@@ -81,7 +81,7 @@ def _stats(unit: Costed, **labels: str) -> list[Stat]:
     return [Stat(labels[name], or_blank(getattr(unit, name))) for name in given]
 
 
-def _battery(unit: Battery, setting: Setting) -> list[Block]:
+def _battery(unit: Battery, setting: CardContext) -> list[Block]:
     distances = setting.distances
     bought = setting.line if isinstance(setting.line, Purchase) else None
     bands = [
@@ -119,7 +119,7 @@ def _widened(traits: tuple[RatedTrait, ...], bonus: int | None) -> list[RatedTra
     ]
 
 
-def _ammunition_prices(unit: Battery, setting: Setting) -> list[Block]:
+def _ammunition_prices(unit: Battery, setting: CardContext) -> list[Block]:
     scope = setting.scope
     kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
     kinds.sort(key=lambda kind: (kind.id != "high_explosive", kind.cost_multiplier or 0, kind.id))
@@ -149,7 +149,7 @@ def _aircraft(unit: Aircraft) -> list[Block]:
     return [Panels(panels), Facts([Stat("Price", "for each mission")])]
 
 
-def _minefield(unit: Minefield, setting: Setting) -> list[Block]:
+def _minefield(unit: Minefield, setting: CardContext) -> list[Block]:
     panels = [Panel("Attack", [Stat("Damage", multiplier(unit.damage))], True)]
     if thresholds := _stats(unit, vs_vehicles="Against vehicles", vs_infantry="Against infantry"):
         panels.append(Panel("Threshold", thresholds, True))
@@ -163,7 +163,7 @@ def _minefield(unit: Minefield, setting: Setting) -> list[Block]:
     return [Panels(panels), Facts([Stat("Special", special), area]), *_mine_options(setting)]
 
 
-def _mine_options(setting: Setting) -> list[Block]:
+def _mine_options(setting: CardContext) -> list[Block]:
     scope = setting.scope
     options = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
     rows = [[o.name, f"×{figures.number(o.cost_multiplier)}", o.effect or ""] for o in options]
@@ -175,7 +175,7 @@ def _mine_options(setting: Setting) -> list[Block]:
     return [] if setting.line else [Grid(headings, rows)]
 
 
-def _obstacle(unit: Obstacle, setting: Setting) -> list[Block]:
+def _obstacle(unit: Obstacle, setting: CardContext) -> list[Block]:
     stats = _stats(unit, damage_points="Damage points", size="Size")
     text = {"Price.": unit.per and f"For {unit.per}.", "Effect.": unit.effect}
     return [

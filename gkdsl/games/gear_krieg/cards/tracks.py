@@ -3,8 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from gkdsl.games.gear_krieg.cards.setting import Setting
-from gkdsl.games.gear_krieg.cards.wear import Wear
+from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
 from gkdsl.games.gear_krieg.infantry.squads import base_stamina
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
@@ -47,7 +46,7 @@ def carrying(tracks: Sequence[Track]) -> str:
     return _CARRYING if any(run.label == "1s" for track in tracks for run in track.runs) else ""
 
 
-def bought_ap(line: WeaponLine, setting: Setting) -> int:
+def bought_ap(line: WeaponLine, setting: CardContext) -> int:
     return (line.ap.ammo or 0) if line.ap and setting.fielded and setting.fielded.ap else 0
 
 
@@ -59,7 +58,11 @@ def takes_counters(scope: Scope) -> bool:
 
 
 def hull(
-    scope: Scope, armor: int | None, crew: int | None, modes: dict[str, int | None], wear: Wear
+    scope: Scope,
+    armor: int | None,
+    crew: int | None,
+    modes: dict[str, int | None],
+    wear: PriorDamage,
 ) -> list[Track]:
     """`modes` has the Top speed of each way in which it moves."""
 
@@ -79,17 +82,19 @@ def hull(
     ]
 
 
-def _out(wear: Wear, system: str | None, count: int) -> Run:
+def _out(wear: PriorDamage, system: str | None, count: int) -> Run:
     return Run("out", min(count, _MOST_OUT_BOXES), wear.take(("out", system), count))
 
 
-def weapon_damage(scope: Scope, wear: Wear, id_: str | None = None, count: int = 1) -> list[Run]:
+def weapon_damage(
+    scope: Scope, wear: PriorDamage, id_: str | None = None, count: int = 1
+) -> list[Run]:
     worse = wear.take(("penalty", id_)) + wear.lost["penalty", "weapons"]
     runs = [Run("Acc lost", _ACCURACY_BOXES, worse), _out(wear, id_, count)]
     return [] if takes_counters(scope) else runs
 
 
-def of_vehicle(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -> list[Tracks]:
+def of_vehicle(unit: Vehicle, lines: Sequence[WeaponLine], setting: CardContext) -> list[Tracks]:
     """`lines` are its weapons and pintle mounts, in the card's order."""
     scope, wear = setting.scope, setting.wear
     speeds = {"walk": unit.walk, "ground": unit.ground}
@@ -121,7 +126,7 @@ def of_vehicle(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -> 
     return _both([track for track in damage if track.boxes or track.runs], arms, lines, setting)
 
 
-def of_gun(unit: Gun, setting: Setting) -> list[Tracks]:
+def of_gun(unit: Gun, setting: CardContext) -> list[Tracks]:
     scope, crew = setting.scope, int(setting.scope.rules.coefficients("combat")["gun_crew"].value)
     if "armor" in unit.record:
         damage = hull(scope, unit.armor, crew, {}, setting.wear)
@@ -133,7 +138,7 @@ def of_gun(unit: Gun, setting: Setting) -> list[Tracks]:
     return _both(damage, list(arms), [unit.line], setting)
 
 
-def gun_crew(men: int, stamina: int | None, wear: Wear) -> list[Track]:
+def gun_crew(men: int, stamina: int | None, wear: PriorDamage) -> list[Track]:
     """A gun with no armor is attacked through its crew, as a squad is."""
     points = stamina or _UNKNOWN_CREW
     return [
@@ -142,12 +147,12 @@ def gun_crew(men: int, stamina: int | None, wear: Wear) -> list[Track]:
     ]
 
 
-def _auxiliary(name: str, wear: Wear, system: str | None = None, count: int = 1) -> Track:
+def _auxiliary(name: str, wear: PriorDamage, system: str | None = None, count: int = 1) -> Track:
     worse = wear.take(("penalty", system))
     return Track(name, _AUXILIARY_BOXES, runs=[_out(wear, system, count)], marked=worse)
 
 
-def _auxiliaries(unit: Vehicle, wear: Wear) -> Iterator[Track]:
+def _auxiliaries(unit: Vehicle, wear: PriorDamage) -> Iterator[Track]:
     for line in unit.perks:
         # A pintle mount is marked on its weapon's track.
         if line.feature and line.feature.aux and line.rule != PINTLE:
@@ -158,7 +163,7 @@ def _auxiliaries(unit: Vehicle, wear: Wear) -> Iterator[Track]:
 
 
 def _weapon(
-    label: str, line: WeaponLine, hits: list[Run], setting: Setting, one_each: int
+    label: str, line: WeaponLine, hits: list[Run], setting: CardContext, one_each: int
 ) -> Iterator[Track]:
     ap = bought_ap(line, setting)
     room = _UNKNOWN_ROUNDS if has(line.traits, "rof") or not line.weapon else _UNKNOWN_SHELLS
@@ -188,7 +193,7 @@ def _rounds(
 
 
 def _both(
-    damage: list[Track], arms: list[Track], lines: Sequence[WeaponLine], setting: Setting
+    damage: list[Track], arms: list[Track], lines: Sequence[WeaponLine], setting: CardContext
 ) -> list[Tracks]:
     bursts = [has(line.traits, "rockets") for line in lines if has(line.traits, "rof")]
     note = spending(arms, setting.distances.burst if False in bursts else None, any(bursts))
@@ -203,8 +208,8 @@ def spending(arms: Sequence[Track], burst: int | None, rockets: bool = False) ->
 
 
 def hull_to_fill_in(scope: Scope) -> list[Track]:
-    found = hull(scope, None, None, {"Walk": None, "Ground": None}, Wear())
-    others = [_auxiliary(name, Wear()) for name in ("Sensors", "Comms")]
+    found = hull(scope, None, None, {"Walk": None, "Ground": None}, PriorDamage())
+    others = [_auxiliary(name, PriorDamage()) for name in ("Sensors", "Comms")]
     return found if takes_counters(scope) else found + others
 
 
@@ -212,6 +217,6 @@ def weapons_to_fill_in(scope: Scope) -> list[Track]:
     """A gun and two machine guns, in the order of the table's rows."""
     most = {"1st": _UNKNOWN_SHELLS, "2nd": _UNKNOWN_ROUNDS, "3rd": 999}
     return [
-        Track(label, 0, runs=[*weapon_damage(scope, Wear()), *tally(n)])
+        Track(label, 0, runs=[*weapon_damage(scope, PriorDamage()), *tally(n)])
         for label, n in most.items()
     ]

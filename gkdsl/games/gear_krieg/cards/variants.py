@@ -12,8 +12,8 @@ from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import BLANK, Block, Prose, Stat, or_blank
-from gkdsl.model.organisation import Branch
 
 
 class _Outline(NamedTuple):

@@ -3,9 +3,9 @@
 from collections.abc import Container, Iterator, Sequence
 
 from gkdsl.games.gear_krieg.cards import completed, figures, tracks
+from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import framed
-from gkdsl.games.gear_krieg.cards.setting import Setting
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import Range
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -41,7 +41,7 @@ AP_ROW = "with AP"
 _FACINGS = {"Rt": 90, "Rr": 180, "L": 270}
 
 
-def vehicle_card(unit: Vehicle, setting: Setting) -> Card:
+def vehicle_card(unit: Vehicle, setting: CardContext) -> Card:
     scope, lines = setting.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
     features = {"Perks": unit.perks, "Flaws": unit.flaws}
     listed = [
@@ -62,7 +62,7 @@ def vehicle_card(unit: Vehicle, setting: Setting) -> Card:
     return completed.marked(framed(unit, unit.role, blocks, setting, assumes), unit, scope)
 
 
-def gun_card(unit: Gun, setting: Setting) -> Card:
+def gun_card(unit: Gun, setting: CardContext) -> Card:
     bands = setting.distances.bands(unit.range, known=False)
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
     is_emplaced = "armor" in unit.record
@@ -124,7 +124,7 @@ def panels(unit: Vehicle) -> Panels:
     )
 
 
-def facts(unit: Vehicle, setting: Setting) -> list[Stat]:
+def facts(unit: Vehicle, setting: CardContext) -> list[Stat]:
     distances = setting.distances
     found = [
         Stat("Sensors", figures.signal(unit.sensors, "sensors" in unit.unknown)),
@@ -138,7 +138,9 @@ def facts(unit: Vehicle, setting: Setting) -> list[Stat]:
     return found
 
 
-def weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -> list[list[str]]:
+def weapon_table(
+    unit: Vehicle, lines: Sequence[WeaponLine], setting: CardContext
+) -> list[list[str]]:
     binned = {found.id for found in unit.ammo_bins}
     rows: list[list[str]] = []
     for line in lines:
@@ -156,7 +158,9 @@ def weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], setting: Setting) -
     return rows
 
 
-def weapon_rows(line: WeaponLine, setting: Setting, binned: bool = False) -> Iterator[list[str]]:
+def weapon_rows(
+    line: WeaponLine, setting: CardContext, binned: bool = False
+) -> Iterator[list[str]]:
     """A weapon's row, and under it the row of any AP ammunition that it has or may buy."""
     distances, weapon = setting.distances, line.weapon
     range_is_known = bool(weapon and "range" not in weapon.unknown)

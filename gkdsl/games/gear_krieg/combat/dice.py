@@ -35,14 +35,14 @@ class Attack(NamedTuple):
     coax: tuple[Roll, int] | None = None  # an earlier burst, and what its hit adds
 
 
-class Result(NamedTuple):
+class AttackResult(NamedTuple):
     is_hit: bool
     margin: int | None  # None below 0
     is_halved: bool = False
 
 
-Results = Mapping[Result, Fraction]
-MISS = Result(False, None)
+Results = Mapping[AttackResult, Fraction]
+MISS = AttackResult(False, None)
 
 
 @cache
@@ -74,18 +74,18 @@ def deviation(total: int | None, threshold: int) -> int:
     return max(0, threshold - (total or 0))
 
 
-def _result(attack: int | None, defense: int | None, shell: Shell | None) -> Result:
+def _result(attack: int | None, defense: int | None, shell: Shell | None) -> AttackResult:
     if shell and (off := deviation(attack, shell.threshold)):
-        return Result(True, 1, off > shell.full_radius) if off <= shell.radius else MISS
+        return AttackResult(True, 1, off > shell.full_radius) if off <= shell.radius else MISS
     if attack is None:
         return MISS
     margin = attack - (defense or 0)
     if shell:
-        return Result(True, max(1, margin))
-    return MISS if margin < 0 else Result(margin > 0 or defense is None, margin)
+        return AttackResult(True, max(1, margin))
+    return MISS if margin < 0 else AttackResult(margin > 0 or defense is None, margin)
 
 
-def _tries(attack: Attack, defense: Roll) -> Iterator[tuple[Result, Fraction]]:
+def _tries(attack: Attack, defense: Roll) -> Iterator[tuple[AttackResult, Fraction]]:
     """The attacker tries his luck first, and then the defender."""
     first, second = totals(attack.roll), totals(defense)
     for against, chance in second.items():
@@ -102,7 +102,7 @@ def _tries(attack: Attack, defense: Roll) -> Iterator[tuple[Result, Fraction]]:
 
 @lru_cache(maxsize=8192)
 def results(attack: Attack, defense: Roll) -> Results:
-    found: dict[Result, Fraction] = defaultdict(Fraction)
+    found: dict[AttackResult, Fraction] = defaultdict(Fraction)
     if attack.coax:
         burst, bonus = attack.coax
         hit = sum(p for result, p in results(Attack(burst), defense).items() if result.is_hit)
@@ -117,6 +117,6 @@ def results(attack: Attack, defense: Roll) -> Results:
 
 
 @lru_cache(maxsize=8192)
-def hits(attack: Attack, defense: Roll) -> tuple[tuple[Result, float], ...]:
+def hits(attack: Attack, defense: Roll) -> tuple[tuple[AttackResult, float], ...]:
     """For sums over many turns, where fractions are too slow."""
     return tuple((r, float(p)) for r, p in results(attack, defense).items() if r.is_hit and p)

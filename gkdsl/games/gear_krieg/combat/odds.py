@@ -1,38 +1,183 @@
 """The answer of `gkdsl odds`: a row for each shot in each range band, and the turns that follow."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-from gkdsl.games.gear_krieg.combat import attacker, melee, remarks, rows, setting_up, spotting
+from gkdsl.games.gear_krieg.combat import attack_roll, dice, remarks, spotting, target, volleys
 from gkdsl.games.gear_krieg.combat import target as targets
-from gkdsl.games.gear_krieg.combat.attacker import Shot
-from gkdsl.games.gear_krieg.combat.attrition import Attrition
-from gkdsl.games.gear_krieg.combat.rates import Rates
-from gkdsl.games.gear_krieg.combat.schedule import schedule
-from gkdsl.games.gear_krieg.combat.setting_up import Fight
-from gkdsl.games.gear_krieg.combat.target import Hull
+from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll, Firing
+from gkdsl.games.gear_krieg.combat.kill_rates import Rates
+from gkdsl.games.gear_krieg.combat.shots import (
+    KINDS,
+    Shot,
+    available_shots,
+    blows,
+    impact,
+    impact_speed,
+    ram,
+)
+from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, side
+from gkdsl.games.gear_krieg.combat.tables import LEVELS, CombatTables
+from gkdsl.games.gear_krieg.combat.target import Hull, Target
+from gkdsl.games.gear_krieg.combat.turns import Attrition, schedule
 from gkdsl.games.gear_krieg.combat.volleys import plans
-from gkdsl.games.gear_krieg.forces.support import Battery, Minefield, Obstacle
+from gkdsl.games.gear_krieg.forces import fielding
+from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield, Obstacle
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.combat import Odds, Row
+from gkdsl.model.cost import MissingFigures
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import percent
-from gkdsl.model.odds import Odds, Row
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted, listed
+from gkdsl.model.wording import a, counted, listed
 
 # Only the plans with the best kill rates are played out.
 _PLANS_PLAYED = 4
 
 
+class Columns(NamedTuple):
+    outcomes: tuple[str, ...]
+    chances: tuple[str, ...] = ()
+    means: tuple[str, ...] = ()
+
+
+def columns(target: Target) -> Columns:
+    if isinstance(target.body, Hull):
+        return Columns(("miss", "no_effect", *LEVELS))
+    if target.is_infantry:
+        return Columns(("miss", "tie", "wound"), ("pin",), ("expected_damage", "expected_pins"))
+    return Columns(("miss", "hit"), (), ("expected_damage",))
+
+
+def chances(strike: AttackRoll, target: Target, book: CombatTables) -> dict[str, Fraction]:
+    found: dict[str, Fraction] = defaultdict(Fraction)
+    body = target.body
+    for result, chance in dice.results(strike.attack, target.roll).items():
+        damage = attack_roll.damage(strike, result, target) if result.is_hit else 0
+        if isinstance(body, Hull):
+            harm = book.harm(damage, attack_roll.armor_against(strike, body))
+            found["miss" if not result.is_hit else harm.name if harm else "no_effect"] += chance
+            continue
+        struck = len(body.tracks) + bool(body.hero) if strike.hits_everyone else 1
+        found["expected_damage"] += chance * damage * struck
+        if target.is_infantry:
+            found["wound" if damage else "tie" if result.margin == 0 else "miss"] += chance
+        else:
+            found["hit" if damage else "miss"] += chance
+    if target.can_be_pinned:
+        # A tie gives one Pinned counter and a wound two.
+        found["pin"] = found["tie"] + found["wound"]
+        found["expected_pins"] = found["tie"] + 2 * found["wound"]
+    return {name: found[name] for names in columns(target) for name in names}
+
+
+class Fight(NamedTuple):
+    firing: Firing
+    defender: Combatant
+    target: Target
+    observer: tuple[int, int] | None  # his Skill, and his radio's rating
+    missing: tuple[str, ...]
+
+
+def set_up_fight(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Fight:
+    """The flags that name a unit hold that unit."""
+    _check_kinds(unit, victim)
+    named: dict[str, Any] = {
+        name: value.id if isinstance(value, Unit) else value for name, value in given.items()
+    }
+    at = Situation(**{name: value for name, value in named.items() if value is not None})
+    if at.turns and isinstance(unit, Gun) and not given["attacker_speed"]:
+        at = at._replace(attacker_speed="stationary")
+    need, book = MissingFigures(), scope.once(CombatTables)
+    ours = side(unit, at.attacker_quality, _hero(unit, given["attacker_hero"]), need, scope)
+    theirs = side(victim, at.target_quality, _hero(victim, given["target_hero"]), need, scope)
+    struck = target.target(theirs, at, need, book)
+    if isinstance(unit, Vehicle) and not unit.pintle_mounts:
+        need(unit.fire_control, f"fire_control of {unit.id}")
+    if isinstance(unit, Vehicle) and (at.turns or at.actions):
+        need(unit.actions, f"crew of {unit.id}")
+    if ours.is_emplaced:
+        at = at._replace(attacker_speed="stationary")
+    elif isinstance(unit, (Squad, Hero)) and at.attacker_speed == "top":
+        at = at._replace(attacker_speed="combat")  # infantry has no Top speed
+    firing = Firing(ours, at, struck.is_infantry, book)
+    if at.turns and at.range is None:
+        firing = firing._replace(at=at._replace(range=_usual_range(firing)))
+    _check_flags(firing, bool(need.missing))
+    observer = _observer(given["observer"], need, scope) if at.observer else None
+    return Fight(firing, theirs, struck, observer, need.missing)
+
+
+def _usual_range(firing: Firing) -> int | None:
+    """The far end of the Short band of the weapon that reaches furthest."""
+    if isinstance(firing.side.unit, (Aircraft, Minefield)):
+        return None
+    shots = available_shots(firing.side, firing.at, firing.book)
+    reaches = (max(shot.range.short or 0, shot.least_range) for shot in shots if shot.range)
+    return max(reaches, default=0) * firing.book.scaled("range_multiplier", firing.at.scale)
+
+
+def _check_kinds(unit: Unit, victim: Unit) -> None:
+    if not isinstance(unit, KINDS):
+        message = f"`{unit.id}` is {a(unit.kind)}, and cannot be the attacker."
+        hint = "Name a vehicle, a gun, a squad, a hero, a battery, an aircraft or a minefield."
+        raise DiagnosticError("no-odds", message, hint=hint)
+    is_solid = not isinstance(victim, Obstacle) or "damage_points" in victim.record
+    if not isinstance(victim, target.KINDS) or not is_solid:
+        message = f"`{victim.id}` is {a(victim.kind)}, and its card has nothing to defend with."
+        hint = "Name a vehicle, a gun, a squad, a hero, or an obstacle that has damage points."
+        raise DiagnosticError("no-odds", message, hint=hint)
+
+
+def _hero(unit: Unit, hero: Unit | None) -> Hero | None:
+    if hero and not isinstance(unit, (Vehicle, Gun, Squad)):
+        raise DiagnosticError(
+            "bad-option", f"A hero can join a vehicle, a gun or a squad, not {unit.name}."
+        )
+    return hero if isinstance(hero, Hero) else None
+
+
+def _check_flags(firing: Firing, has_gaps: bool) -> None:
+    unit, at = firing.side.unit, firing.at
+    most = volleys.most_actions(firing)
+    for is_wrong, message in (
+        (
+            at.ap and not (isinstance(unit, (Vehicle, Gun)) and fielding.ap_lines(unit)),
+            f"{unit.name} has no AP ammunition.",
+        ),
+        ((at.actions or 1) > most and not has_gaps, f"{unit.name} has {counted(most, 'action')}."),
+        (at.light and at.range is None, "Whether a target is seen depends on the `--range`."),
+        (at.observer and not isinstance(unit, Battery), "Only a battery needs an observer."),
+        (at.observer_still and not at.observer, "`--observer-still` needs an `--observer`."),
+        (at.open_sheaf and not isinstance(unit, Battery), "Only a battery has an open sheaf."),
+        (at.aim and at.saturation, "Saturation fire cannot be aimed at a system."),
+        (at.aim and firing.on_infantry, "Infantry has no systems to aim at."),
+        (at.foxhole and not firing.on_infantry, "Only infantry gains from a foxhole."),
+    ):
+        if is_wrong:
+            raise DiagnosticError("bad-option", message)
+
+
+def _observer(unit: Unit, need: MissingFigures, scope: Scope) -> tuple[int, int]:
+    if not isinstance(unit, (Vehicle, Squad)) or not unit.comms:
+        hint = "Name a vehicle or a squad that has one."
+        raise DiagnosticError("bad-option", f"{unit.name} has no radio to call with.", hint=hint)
+    rating = need(unit.comms.rating, f"comms of {unit.id}")
+    return side(unit, None, None, need, scope).skill, int(rating)
+
+
 def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Odds:
-    fight = setting_up.fight(unit, victim, given, scope)
+    fight = set_up_fight(unit, victim, given, scope)
     firing, at = fight.firing, fight.firing.at
-    every = [*attacker.shots(firing.side, at, firing.book)]
-    every += melee.blows(firing.side, firing.book) if at.range == 0 else ()
+    every = [*available_shots(firing.side, at, firing.book)]
+    every += blows(firing.side, firing.book) if at.range == 0 else ()
     shots = [shot for shot in every if not shot.lost]
     rams, notes = _ramming(fight)
     notes += [note for shot in every for note in remarks.about_a_shot(shot, firing)]
@@ -44,7 +189,7 @@ def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Od
         why = f"they need {listed(fight.missing)}" if fight.missing else nothing
         notes += [_sighting(fight)] if at.light and not fight.missing else []
         message = f"There are no odds for {unit.name} against {victim.name}: {why}."
-        raise Refusal("no-odds", message, hint=" ".join(dict.fromkeys(notes)))
+        raise DiagnosticError("no-odds", message, hint=" ".join(dict.fromkeys(notes)))
     actions, turns = _by_turn(shots, fight) if at.turns else (None, [])
     if actions and actions != (at.actions or 1):
         notes.append(f"The rows are for 1 action. By turn, it does best to take {actions}.")
@@ -58,7 +203,7 @@ def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Od
         notes=list(dict.fromkeys([*notes, *_notes(fight)])),
         unapplied=list(dict.fromkeys(remarks.unapplied(shots, fight.defender, firing))),
         turns=turns,
-        **rows.columns(fight.target)._asdict(),
+        **columns(fight.target)._asdict(),
     )
 
 
@@ -88,7 +233,7 @@ def _rows(shot: Shot, fight: Fight) -> Iterator[Row]:
             "defense_modifier": fight.target.roll.modifier,
             "rof": rof,
             **({"rounds": firing.rounds(shot, rof)} if spends else {}),
-            **rows.chances(strike, fight.target, firing.book),
+            **chances(strike, fight.target, firing.book),
         }
 
 
@@ -98,12 +243,12 @@ def _ramming(fight: Fight) -> tuple[list[Shot], list[str]]:
         return [], []
     if not isinstance(victim, (Vehicle, Obstacle)):
         return [], []
-    speed = melee.impact_speed(side.unit, at, body.condition.mp if isinstance(body, Hull) else 0)
+    speed = impact_speed(side.unit, at, body.condition.mp if isinstance(body, Hull) else 0)
     if speed <= 0:
         return [], ["It cannot ram, since it is not closing on the target."]
-    if (shot := melee.ram(side.unit, speed, book)).lost:
+    if (shot := ram(side.unit, speed, book)).lost:
         return [], ["A ram is left out: there is a `?` in its Size or its Maneuver."]
-    back = melee.impact(victim.size, speed, book)
+    back = impact(victim.size, speed, book)
     halved = ", halved by a Ram Plate" if side.features("ram_plate") else ""
     return [shot], [f"A ram is at speed {speed}, and the rammer takes MoS × {back or '?'}{halved}."]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from gkdsl.games.gear_krieg.combat import ranges
-from gkdsl.games.gear_krieg.combat.attacker import Shot
-from gkdsl.games.gear_krieg.combat.firing import Firing
-from gkdsl.games.gear_krieg.combat.sides import Side
+from gkdsl.games.gear_krieg.combat import shots
+from gkdsl.games.gear_krieg.combat.attack_roll import Firing
+from gkdsl.games.gear_krieg.combat.shots import Shot
+from gkdsl.games.gear_krieg.combat.situation import Combatant
 from gkdsl.games.gear_krieg.forces.support import Battery, Minefield
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Ability
@@ -47,12 +47,12 @@ def about_a_shot(shot: Shot, firing: Firing) -> Iterator[str]:
         yield f"{shot.name} has a range band that is `?`, and that is left out."
     if at.is_skirmish and has(shot.traits, "ae"):
         is_open = bool(at.open_sheaf)
-        radius, full = ranges.blast(rating(shot.traits, "ae") + is_open, at, book)
+        radius, full = shots.blast(rating(shot.traits, "ae") + is_open, at, book)
         inner = f"within {decimal(full)} MU" if full else "only on what it strikes"
         yield f"{shot.name} has a radius of {decimal(radius)} MU, and does full damage {inner}."
 
 
-def unapplied(shots: Sequence[Shot], target: Side, firing: Firing) -> Iterator[str]:
+def unapplied(shots: Sequence[Shot], target: Combatant, firing: Firing) -> Iterator[str]:
     at, is_battery = firing.at, isinstance(firing.side.unit, Battery)
 
     is_mined = isinstance(firing.side.unit, Minefield)
@@ -72,7 +72,7 @@ def unapplied(shots: Sequence[Shot], target: Side, firing: Firing) -> Iterator[s
         yield from (f"the {role}'s {name}" for name in _others(side, known, firing))
 
 
-def _others(side: Side, known: list[str], firing: Firing) -> Iterator[str]:
+def _others(side: Combatant, known: list[str], firing: Firing) -> Iterator[str]:
     unit = side.unit
     if isinstance(unit, Vehicle):
         lines = (line for line in (*unit.perks, *unit.flaws) if line.rule not in known)

@@ -1,42 +1,53 @@
-"""What a player can say about a fight, and the flags of `gkdsl odds` that say it."""
+"""What a player can say about a fight, and each unit as it stands in it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.mounts import FeatureLine
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
-from gkdsl.model.odds import OddsFlag
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.combat import OddsOption
+from gkdsl.model.cost import MissingFigures
+from gkdsl.model.unit import Unit
 
 SYSTEMS = ("fire_control", "structure", "crew", "movement", "auxiliary")
 
 OPTIONS = (
-    OddsFlag("range", "the MU between them; 0 is contact", most=9999, usual="each band"),
-    OddsFlag("turns", "add the chance that the target is out by each turn", least=1, most=20),
-    OddsFlag("actions", "those declared; --turns finds the best", least=1, most=21, usual="1"),
-    OddsFlag("scale", "", ("tactical", "skirmish"), usual="tactical"),
-    OddsFlag("attacker-quality", "", LEVELS, usual="its card's"),
-    OddsFlag("target-quality", "", LEVELS, usual="its card's"),
-    OddsFlag("attacker-hero", "a hero who is with the attacker", names="hero"),
-    OddsFlag("target-hero", "a hero who is with the target", names="hero"),
-    OddsFlag("attacker-speed", "", ("stationary", "half", "combat", "top"), usual="combat"),
-    OddsFlag("target-moved", "the MU that the target moved", most=999, usual="its Combat speed"),
-    OddsFlag("mode", "how the target moves", ("ground", "walk"), usual="the faster way"),
-    OddsFlag(
+    OddsOption("range", "the MU between them; 0 is contact", most=9999, usual="each band"),
+    OddsOption("turns", "add the chance that the target is out by each turn", least=1, most=20),
+    OddsOption("actions", "those declared; --turns finds the best", least=1, most=21, usual="1"),
+    OddsOption("scale", "", ("tactical", "skirmish"), usual="tactical"),
+    OddsOption("attacker-quality", "", LEVELS, usual="its card's"),
+    OddsOption("target-quality", "", LEVELS, usual="its card's"),
+    OddsOption("attacker-hero", "a hero who is with the attacker", names="hero"),
+    OddsOption("target-hero", "a hero who is with the target", names="hero"),
+    OddsOption("attacker-speed", "", ("stationary", "half", "combat", "top"), usual="combat"),
+    OddsOption("target-moved", "the MU that the target moved", most=999, usual="its Combat speed"),
+    OddsOption("mode", "how the target moves", ("ground", "walk"), usual="the faster way"),
+    OddsOption(
         "arc",
         "the side that is hit; flank is the rear flank",
         ("front", "flank", "rear"),
         usual="front",
     ),
-    OddsFlag("obscurement", "the total between them", most=99, usual="0"),
-    OddsFlag("light", "with --range, say whether the target is seen", ("day", "dusk", "night")),
-    OddsFlag("foxhole", "the target's men are dug in"),
-    OddsFlag("pinned", "the attacker's Pinned counters", most=99),
-    OddsFlag("aim", "the system that is aimed at", SYSTEMS),
-    OddsFlag("rof", "the most ROF that is used", most=999, usual="all of it"),
-    OddsFlag("saturation", "saturate the target's square, with the weapons that can"),
-    OddsFlag("ap", "fire AP ammunition from the weapons that have it"),
-    OddsFlag("ranging-shots", "those fired at that spot before", most=20),
-    OddsFlag("open-sheaf", "a battery spreads its shells"),
-    OddsFlag("observer", "the unit that must call the battery", names="unit"),
-    OddsFlag("observer-still", "the turns for which it has stood still", most=99),
+    OddsOption("obscurement", "the total between them", most=99, usual="0"),
+    OddsOption("light", "with --range, say whether the target is seen", ("day", "dusk", "night")),
+    OddsOption("foxhole", "the target's men are dug in"),
+    OddsOption("pinned", "the attacker's Pinned counters", most=99),
+    OddsOption("aim", "the system that is aimed at", SYSTEMS),
+    OddsOption("rof", "the most ROF that is used", most=999, usual="all of it"),
+    OddsOption("saturation", "saturate the target's square, with the weapons that can"),
+    OddsOption("ap", "fire AP ammunition from the weapons that have it"),
+    OddsOption("ranging-shots", "those fired at that spot before", most=20),
+    OddsOption("open-sheaf", "a battery spreads its shells"),
+    OddsOption("observer", "the unit that must call the battery", names="unit"),
+    OddsOption("observer-still", "the turns for which it has stood still", most=99),
 )
 
 
@@ -71,3 +82,42 @@ class Situation(NamedTuple):
     @property
     def is_skirmish(self) -> bool:
         return self.scale == "skirmish"
+
+
+class Combatant(NamedTuple):
+    unit: Unit
+    level: Quality
+    skill: int
+    hero: Hero | None  # the unit itself, or one who is with it
+
+    def can(self, ability: str) -> bool:
+        return self.hero is not None and ability in self.hero.ability_rules
+
+    def features(self, id_: str) -> list[FeatureLine]:
+        unit = self.unit
+        lines = (*unit.perks, *unit.flaws) if isinstance(unit, Vehicle) else ()
+        return [line for line in lines if line.rule == id_]
+
+    @property
+    def is_emplaced(self) -> bool:
+        if isinstance(self.unit, Gun):
+            return "armor" in self.unit.record
+        return bool(self.features("emplacement"))
+
+
+def issued(unit: Squad | Hero) -> Sequence[Carried]:
+    """What every man has."""
+    if isinstance(unit, Hero):
+        return unit.gear
+    return [thing for thing in unit.equipment if thing.per_trooper]
+
+
+def side(
+    unit: Unit, given: Quality | None, hero: Hero | None, need: MissingFigures, scope: Scope
+) -> Combatant:
+    level: Quality | None = given or getattr(unit, "quality", quality.USUAL)
+    need.lacks(*([] if level else [f"quality of {unit.id}"]))
+    level = level or quality.USUAL
+    return Combatant(
+        unit, level, quality.skill(level, scope), unit if isinstance(unit, Hero) else hero
+    )

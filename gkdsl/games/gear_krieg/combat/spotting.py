@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import dice
-from gkdsl.games.gear_krieg.combat.book import Book
 from gkdsl.games.gear_krieg.combat.dice import Roll
 from gkdsl.games.gear_krieg.combat.situation import Situation
+from gkdsl.games.gear_krieg.combat.tables import CombatTables
 
 _METHODS = {"day": "Visual, day", "dusk": "Visual, dawn or dusk", "night": "Visual, night"}
 _GIANT = 15  # each such Size past the first adds 1 to Detection
@@ -25,7 +25,7 @@ class Sighting(NamedTuple):
         return f"{figures}, so the target is {verdict}."
 
 
-def sighting(size: int, moved: int, at: Situation, book: Book) -> Sighting:
+def sighting(size: int, moved: int, at: Situation, book: CombatTables) -> Sighting:
     """By eye, to the front. `size` is doubled already for a walker on its legs."""
     detection = book.table("detection_base").cell("value", method=_METHODS[at.light or "day"])
     detection += book.table("detection_range").cell("modifier", Fraction(at.range or 0, size))
@@ -35,11 +35,11 @@ def sighting(size: int, moved: int, at: Situation, book: Book) -> Sighting:
     return Sighting(detection + (size - 1) // _GIANT, concealment)
 
 
-def call_threshold(turns_still: int, book: Book) -> int:
+def call_threshold(turns_still: int, book: CombatTables) -> int:
     return max(book.figure("call_after_waiting"), book.figure("call") - turns_still)
 
 
-def calls(skill: int, radio: int, at: Situation, book: Book) -> Iterator[Fraction]:
+def calls(skill: int, radio: int, at: Situation, book: CombatTables) -> Iterator[Fraction]:
     """The chance that the call first gets through in each turn. A retry is at +1."""
     waiting = Fraction(1)
     for turn in range(at.turns or 1):
@@ -50,7 +50,7 @@ def calls(skill: int, radio: int, at: Situation, book: Book) -> Iterator[Fractio
         waiting *= 1 - chance
 
 
-def turns_to_land(at: Situation, book: Book) -> int:
+def turns_to_land(at: Situation, book: CombatTables) -> int:
     """After the turn of the call. Past the table's end, the time grows as its last rows do."""
     table = book.table("artillery_response_time")
     distance = Fraction(at.range or 0, book.scaled("range_multiplier", at.scale))

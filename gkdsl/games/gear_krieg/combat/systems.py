@@ -7,7 +7,7 @@ from math import comb
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.situation import SYSTEMS
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.rules.rulebook import Rulebook
 
 # "Roll twice" can recur for ever. A line of rolls that is less likely than this stops there.
@@ -153,7 +153,7 @@ def _apply(old: Condition, effect: Effect) -> Iterator[tuple[Condition | None, f
             mp = (old.mp + 1) // 2 if counters >= HEAVY_COUNTERS > old.counters else old.mp
             yield old._replace(counters=counters, mp=mp) if counters < FATAL_COUNTERS else None, 1
         case _:
-            raise Refusal(
+            raise DiagnosticError(
                 "table-gap", f"In `systems_damage_in_figures`, `{effect.does}` means nothing."
             )
 

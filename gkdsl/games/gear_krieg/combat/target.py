@@ -2,25 +2,61 @@
 
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.book import Book
-from gkdsl.games.gear_krieg.combat.casualties import Men
 from gkdsl.games.gear_krieg.combat.dice import Roll
-from gkdsl.games.gear_krieg.combat.sides import Side, issued
-from gkdsl.games.gear_krieg.combat.situation import Situation
+from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, issued
 from gkdsl.games.gear_krieg.combat.systems import Condition
+from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.forces.support import Obstacle
 from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
-from gkdsl.games.gear_krieg.vehicles.fights import FACES
+from gkdsl.games.gear_krieg.vehicles.arcs import FACES
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.cost import MissingFigures
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 
+# Just a Scratch: what the first, the second and the third deadly hit cost.
+_SCRATCHES = (0, 1, 2)
 KINDS = (Vehicle, Gun, Squad, Hero, Obstacle)
 _STANDING = Roll(None, 0)
+
+
+class Men(NamedTuple):
+    """The Stamina that each has left. Who falls first does not change when the last does."""
+
+    tracks: tuple[int, ...]
+    hero: int = 0
+    is_hit_last: bool = False  # Last Man Standing
+    scratches: int = len(_SCRATCHES)  # those that he has used
+    is_dying: bool = False  # he has one last turn
+
+    @property
+    def stamina(self) -> int:
+        return sum(self.tracks) + self.hero
+
+
+def after(men: Men, damage: int, hits_everyone: bool) -> Men | None:
+    """None when all are lost."""
+    tracks, rest = [], damage
+    for track in men.tracks:
+        taken = min(track, damage if hits_everyone else rest)
+        rest -= taken
+        tracks += [track - taken] * (track > taken)
+    if hits_everyone:
+        rest = 0 if men.is_hit_last and men.tracks else damage
+    men = men._replace(tracks=tuple(tracks))
+    if men.hero and rest >= men.hero and men.scratches < len(_SCRATCHES):
+        rest = _SCRATCHES[men.scratches]
+        men = men._replace(scratches=men.scratches + 1, is_dying=rest >= men.hero)
+    men = men._replace(hero=max(0, men.hero - rest))
+    return men if men.stamina or men.is_dying else None
+
+
+def next_turn(men: Men) -> Men | None:
+    """At the end of a dying hero's last turn."""
+    return men._replace(is_dying=False) if men.stamina else None
 
 
 class Hull(NamedTuple):
@@ -38,7 +74,7 @@ class Target(NamedTuple):
     can_be_pinned: bool = False
 
 
-def target(side: Side, at: Situation, need: MissingFigures, book: Book) -> Target:
+def target(side: Combatant, at: Situation, need: MissingFigures, book: CombatTables) -> Target:
     """A `?` that only matters over several turns is asked for only with `turns`."""
     unit, lasting = side.unit, need if at.turns else MissingFigures()
     if isinstance(unit, Vehicle):
@@ -52,12 +88,16 @@ def target(side: Side, at: Situation, need: MissingFigures, book: Book) -> Targe
     return _infantry(side, at, need, lasting, book)
 
 
-def _roll(side: Side, modifier: int) -> Roll:
+def _roll(side: Combatant, modifier: int) -> Roll:
     return Roll(side.skill, modifier + side.can("sixth_sense"), side.can("luck_of_the_irish"))
 
 
 def _infantry(
-    side: Side, at: Situation, need: MissingFigures, lasting: MissingFigures, book: Book
+    side: Combatant,
+    at: Situation,
+    need: MissingFigures,
+    lasting: MissingFigures,
+    book: CombatTables,
 ) -> Target:
     unit, scope = side.unit, book.scope
     modifier, tracks = book.defense("foxhole") if at.foxhole else 0, []
@@ -83,7 +123,9 @@ def _infantry(
     return Target(_roll(side, modifier), men, True, not is_fearless)
 
 
-def _track(man: Trooper, unit: Squad, side: Side, need: MissingFigures, book: Book) -> int:
+def _track(
+    man: Trooper, unit: Squad, side: Combatant, need: MissingFigures, book: CombatTables
+) -> int:
     if any(weapon.id == "flamethrower" for weapon in kit.weapons(man.carries)):
         return 1  # its bearer is lost to any hit
     track = int(need(man.stamina, f"stamina of {unit.id}"))
@@ -105,11 +147,11 @@ def usual_mode(unit: Vehicle) -> str:
 
 def _vehicle(
     unit: Vehicle,
-    side: Side,
+    side: Combatant,
     at: Situation,
     need: MissingFigures,
     lasting: MissingFigures,
-    book: Book,
+    book: CombatTables,
 ) -> Target:
     def rated(line: FeatureLine, need: MissingFigures = need) -> int:
         kind = line.feature.kind if line.feature else "perk"
@@ -117,7 +159,9 @@ def _vehicle(
 
     mode = at.mode or usual_mode(unit)
     if mode not in speeds(unit):
-        raise Refusal("bad-option", f"{unit.name} has no `{mode}` movement.", unit.record.span)
+        raise DiagnosticError(
+            "bad-option", f"{unit.name} has no `{mode}` movement.", unit.record.span
+        )
     roll, moved = _STANDING, 0
     if not side.is_emplaced:
         given = at.target_moved

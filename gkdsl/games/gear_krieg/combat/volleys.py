@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat import melee
-from gkdsl.games.gear_krieg.combat.attacker import CREW_SERVED, Shot
-from gkdsl.games.gear_krieg.combat.firing import Firing
-from gkdsl.games.gear_krieg.combat.strikes import Strike
+from gkdsl.games.gear_krieg.combat import shots
+from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll, Firing
+from gkdsl.games.gear_krieg.combat.shots import CREW_SERVED, Shot
 from gkdsl.games.gear_krieg.forces.support import Battery
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
@@ -27,7 +26,7 @@ class Use(NamedTuple):
 class Volley(NamedTuple):
     """A weapon, a linked set, or a coaxial burst and then the main gun."""
 
-    strikes: tuple[Strike, ...]
+    strikes: tuple[AttackRoll, ...]
     uses: tuple[Use, ...]
     arc: str
     actions: int = 1
@@ -35,7 +34,7 @@ class Volley(NamedTuple):
     reload: int = 0  # actions, after each
 
 
-class Plan(NamedTuple):
+class ActionPlan(NamedTuple):
     """Each team has that many actions a turn. In a squad, each type of weapon is a team."""
 
     actions: int
@@ -49,7 +48,7 @@ def most_actions(firing: Firing) -> int:
     return min(most, 2) if firing.at.is_skirmish else most
 
 
-def plans(firing: Firing, shots: Sequence[Shot]) -> Iterator[Plan]:
+def plans(firing: Firing, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
     """For each number of actions that it might declare. `firing` must have a range."""
     given = firing.at.actions
     for actions in [given] if given else range(1, most_actions(firing) + 1):
@@ -59,20 +58,20 @@ def plans(firing: Firing, shots: Sequence[Shot]) -> Iterator[Plan]:
             yield from _of_a_squad(each)
             continue
         team = [volley for _, found in each for volley in found]
-        yield Plan(actions, [[*team, *_linked(each), *_coaxial(each, actions)]])
+        yield ActionPlan(actions, [[*team, *_linked(each), *_coaxial(each, actions)]])
     if isinstance(firing.side.unit, Hero) and firing.side.can("two_fisted") and not given:
         faster = [shot._replace(rof=shot.rof + 1) for shot in shots if shot.rof]
-        yield Plan(1, [[volley for shot in faster for volley in _volleys(firing, shot)]])
+        yield ActionPlan(1, [[volley for shot in faster for volley in _volleys(firing, shot)]])
 
 
-def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[Plan]:
+def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[ActionPlan]:
     teams: dict[tuple[str, bool], list[Volley]] = defaultdict(list)
     for shot, found in each:
-        if shot.id == melee.ASSAULT and shot.weapon is None:
-            yield Plan(1, [found])
+        if shot.id == shots.ASSAULT and shot.weapon is None:
+            yield ActionPlan(1, [found])
         else:
             teams[shot.id, shot.firer == CREW_SERVED] += found
-    yield Plan(1, list(teams.values()))
+    yield ActionPlan(1, list(teams.values()))
 
 
 def _volleys(firing: Firing, shot: Shot) -> list[Volley]:

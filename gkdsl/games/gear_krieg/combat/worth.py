@@ -1,22 +1,26 @@
 """Worth: the TV at which a unit breaks even against a fixed panel. See docs/balance.md."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
 from math import sqrt
 from statistics import geometric_mean, median
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.fighter import Fighter, float_shares
-from gkdsl.games.gear_krieg.combat.force_lines import Bought, flattened
-from gkdsl.games.gear_krieg.forces.force import Force
+from gkdsl.games.gear_krieg.combat.kill_rates import Fighter, float_shares
+from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.quality import USUAL, Quality
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
+from gkdsl.model.combat import Norm, ValuedLine, Worth
+from gkdsl.model.cost import Basis
+from gkdsl.model.numbers import known_sum, signed
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.model.worth import Line, Norm, Worth
 
 # Each with the TV that it counts for. These are fixed, so that no price can move worth.
 _PANEL = {
@@ -46,6 +50,62 @@ _USUAL_VEHICLES = (
 _LITTLE = 0.05
 
 
+class Bought(NamedTuple):
+    unit: Unit
+    price: int | None
+    basis: Basis
+    options: tuple[str, ...] = ()
+    quality: Quality | None = None
+    hero: str | None = None
+    has_ap: bool = False
+
+
+def flattened(force: Force, scope: Scope) -> Counter[Bought]:
+    """A transport has a line of its own. A hero is counted with the unit that he joins."""
+    # A roster that is nested many times over is counted only once.
+    counted: dict[int, Counter[Bought]] = {}
+    # Infantry is built afresh for each line, so equal lines do not hold the same unit.
+    alike: dict[tuple[object, ...], Bought] = {}
+
+    def count(roster: ForceLines) -> Counter[Bought]:
+        if id(roster) in counted:
+            return counted[id(roster)]
+        found = counted[id(roster)] = Counter[Bought]()
+        for number, line in enumerate(roster.units):
+            inner = roster.inner.get(number)
+            for one, times in count(inner).items() if inner else _parts(line):
+                found[alike.setdefault((one.unit.record.key, *one[1:]), one)] += times * line.count
+        for item in roster.support:
+            if item.kind and item.id:
+                unit = scope.unit((item.kind, item.id), Unit)
+                found[Bought(unit, item.each, item.basis)] += item.count
+        return found
+
+    return count(force.roster)
+
+
+def _parts(line: Fielded) -> Iterator[tuple[Bought, int]]:
+    parts = list(line.parts or [line])
+    carrier = parts.pop() if line.transport else None
+    if unit := parts[0].unit:
+        yield _bought(parts[0], unit, known_sum([part.each for part in parts])), 1
+    if carrier and carrier.unit:
+        yield _bought(carrier, carrier.unit, carrier.each), carrier.count
+
+
+def _bought(line: Fielded, unit: Unit, price: int | None) -> Bought:
+    options = (
+        line.quality if line.quality != USUAL else None,
+        f"morale {signed(line.morale)}" if line.morale else None,
+        f"with {line.hero}" if line.hero else None,
+        "AP" if line.ap else None,
+        "camouflage" if line.camouflage else None,
+        "combat drugs" if line.combat_drugs else None,
+    )
+    words = tuple(filter(None, options))
+    return Bought(unit, price, line.basis, words, line.quality, line.hero, line.ap)
+
+
 class _Showing(NamedTuple):
     """Against an army that spends the same on each of the panel's units."""
 
@@ -63,7 +123,7 @@ class _Showing(NamedTuple):
         return sqrt(self.damage / self.risk)
 
 
-class Panel:
+class ReferencePanel:
     leaves_out = (
         "transport, radios, sensors and detection",
         "terrain, Top speed and Deployment Range",
@@ -138,11 +198,11 @@ class Panel:
         ratios, *others = zip(*rows, strict=True)
         return Norm(median(ratios), *map(geometric_mean, others))
 
-    def lines(self, force: Unit) -> list[Line] | None:
+    def lines(self, force: Unit) -> list[ValuedLine] | None:
         if not isinstance(force, Force):
             return None
         return [
-            Line(one.unit, times, one.options, one.price, one.basis, self._fielded_worth(one))
+            ValuedLine(one.unit, times, one.options, one.price, one.basis, self._fielded_worth(one))
             for one, times in flattened(force, self._scope).items()
         ]
 

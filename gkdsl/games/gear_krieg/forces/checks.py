@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gkdsl.games.gear_krieg.forces.fielding import DRUGS, Fielded, ap_lines, options_for
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
@@ -18,7 +18,7 @@ from gkdsl.games.gear_krieg.parts.service import (
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.lacking import in_one_line
+from gkdsl.model.missing import in_one_line
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, counted

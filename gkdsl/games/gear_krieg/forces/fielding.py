@@ -9,7 +9,7 @@ from gkdsl.games.gear_krieg.infantry.squads import Squad, build_squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Equipment
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
-from gkdsl.games.gear_krieg.parts.quality import Morale, Quality
+from gkdsl.games.gear_krieg.parts.quality import MoraleChange, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -23,7 +23,7 @@ from gkdsl.schema import shapes
 
 DRUGS = ("equipment", "combat_drugs")
 CAMOUFLAGE = ("obstacle", "camouflage")
-_NO_MORALE = Morale(None)
+_NO_MORALE = MoraleChange(None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +71,7 @@ class Fielded:
     parts: "tuple[Fielded, ...]" = field(default=(), metadata=INTERNAL)
 
 
-class Order(NamedTuple):
+class WrittenLine(NamedTuple):
     """A line as it is written, with the force's Quality filled in."""
 
     given: Mapping[str, Any]
@@ -79,12 +79,12 @@ class Order(NamedTuple):
     at: Span
 
 
-def fielded(
-    order: Order,
+def build_line(
+    order: WrittenLine,
     name: str | None,
     calculation: Calculation,
     level: Quality | None = None,
-    morale: Morale = _NO_MORALE,
+    morale: MoraleChange = _NO_MORALE,
     unit: Costed | None = None,
     heroic_tv: int = 0,
 ) -> Fielded:
@@ -114,7 +114,7 @@ def fielded(
     )
 
 
-def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
+def field_unit(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
     given, need = order.given, MissingFigures()
     need.lacks(*(f"{name} of {card.id}" for name, value in given.items() if value is None))
     stated = card.record.values.get("quality", order.default_quality or quality.USUAL)
@@ -143,7 +143,7 @@ def field_unit(order: Order, card: Costed, scope: Scope) -> Fielded:
     bases: list[Basis] = [basis, "rules"] if hero else [basis]
     calculation = need.settle(cost, weakest(bases))
     heroic_tv = max(0, int(heroic)) if calculation.ledger else 0
-    return fielded(order, unit.name, calculation, level, morale, unit, heroic_tv)
+    return build_line(order, unit.name, calculation, level, morale, unit, heroic_tv)
 
 
 def _card_tv(unit: Costed, need: MissingFigures) -> Term:
@@ -164,7 +164,7 @@ def has_drugs(unit: Costed) -> bool:
 
 
 def _reworked(
-    card: Costed, level: Quality | None, morale: object, order: Order, scope: Scope
+    card: Costed, level: Quality | None, morale: object, order: WrittenLine, scope: Scope
 ) -> Costed:
     """Infantry is derived afresh, since Quality changes its Skill and Stamina as well."""
     if not isinstance(card, (Squad, Hero)):
@@ -186,7 +186,7 @@ def _reworked(
 def _factors(
     card: Costed,
     level: Quality | None,
-    morale: Morale,
+    morale: MoraleChange,
     given: Mapping[str, Any],
     need: MissingFigures,
     scope: Scope,

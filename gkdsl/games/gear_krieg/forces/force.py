@@ -6,33 +6,111 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces import checks, fielding
-from gkdsl.games.gear_krieg.forces.attachments import field_line
-from gkdsl.games.gear_krieg.forces.edited import Where
-from gkdsl.games.gear_krieg.forces.fielding import Fielded, Order
+from gkdsl.games.gear_krieg.forces.fielding import (
+    Fielded,
+    Transport,
+    WrittenLine,
+    build_line,
+    field_unit,
+)
 from gkdsl.games.gear_krieg.forces.limits import check_limits
-from gkdsl.games.gear_krieg.forces.purchases import Purchase, purchase
-from gkdsl.games.gear_krieg.forces.tally import Tally, Totals
-from gkdsl.games.gear_krieg.parts.printed import is_stated, kept_card
+from gkdsl.games.gear_krieg.forces.support import Purchase, purchase
+from gkdsl.games.gear_krieg.forces.totals import Tally, Totals
+from gkdsl.games.gear_krieg.parts.printed_tv import is_stated, kept_card
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, USUAL, Quality, quality_term
 from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, costed_fields
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.games.nesting import may_contain
+from gkdsl.model.armies import Allowance
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures, weakest
 from gkdsl.model.ledger import Term, breakdown, figure, product, scaled, total
 from gkdsl.model.numbers import Exact
-from gkdsl.model.organisation import Allowance
-from gkdsl.model.record import Record
+from gkdsl.model.record import Parts, Record, places_inside
 from gkdsl.model.span import Span
 
 
-class Roster(NamedTuple):
+class EditLocation(NamedTuple):
+    """A force as it is declared or, with a `path` of its lines, an edited one inside it."""
+
+    force: str
+    path: tuple[int, ...] = ()
+
+    def inside(self, number: int, line: Parts) -> "EditLocation":
+        return (
+            EditLocation(self.force, (*self.path, number))
+            if "units" in line
+            else EditLocation(line["id"])
+        )
+
+    def record(self, scope: Scope) -> Record:
+        return scope.once(_edited, self) if self.path else scope.record(("force", self.force))
+
+
+def _edited(scope: Scope, where: EditLocation) -> Record:
+    """As a variant, so it keeps a printed TV only if nothing priced is changed."""
+    outer, number = EditLocation(where.force, where.path[:-1]).record(scope), where.path[-1]
+    line, at = outer.entries("units")[number], outer.places("units")[number]
+    plain = scope.record(("force", line["id"]))
+    values = {name: value for name, value in plain.values.items() if name != "printed_tv"}
+    return replace(
+        plain,
+        parent=plain,
+        values=values | {"units": line["units"]},
+        edited=plain.edited | {"units": places_inside(line["units"], at)},
+    )
+
+
+def field_line(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
+    line, given = field_unit(order, card, scope), order.given
+    parts = [line]
+    if line.hero and not isinstance(card, Vehicle):
+        without = {name: value for name, value in given.items() if name != "hero"}
+        alone = field_unit(order._replace(given=without), card, scope)
+        his = WrittenLine({"id": line.hero, "kind": "hero"}, None, order.at)
+        hero = field_unit(his, scope.unit(("hero", line.hero), Costed), scope)
+        parts = [replace(alone, hero=line.hero), hero]
+    if "transport" in given:
+        parts.append(_carrier(order, card, scope))
+        line = _riding(line, parts[-1])
+    return replace(line, parts=tuple(parts)) if len(parts) > 1 else line
+
+
+def _carrier(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
+    """Like any vehicle, it has its own Quality or else the force's, and not its passengers'."""
+    given = order.given["transport"]
+    own = order._replace(given={**given, "kind": "vehicle"})
+    if not given["id"]:
+        return build_line(own, None, Calculation(None, "unknown", (f"transport of {card.id}",)))
+    return field_unit(own, scope.unit(("vehicle", given["id"]), Vehicle), scope)
+
+
+def _riding(line: Fielded, by: Fielded) -> Fielded:
+    need = MissingFigures()
+    need.lacks(*line.calculation.missing, *by.calculation.missing)
+    men, one = (part.calculation.ledger or figure("?", 0) for part in (line, by))
+    vehicles = scaled(f"{by.count} × {by.name}", one, figure("count", by.count))
+    cost = total(f"{line.name} with transport", (men, vehicles))
+    calculation = need.settle(cost, weakest([line.basis, by.basis]))
+    each = calculation.whole
+    return replace(
+        line,
+        each=each,
+        total=None if each is None else line.count * each,
+        basis=calculation.basis,
+        calculation=calculation,
+        transport=Transport(by.id, by.count, by.label, by.quality, by.ap, by.camouflage, by.each),
+    )
+
+
+class ForceLines(NamedTuple):
     """A force at one default Quality. `inner` has the rosters of the lines that are forces."""
 
     units: tuple[Fielded, ...]
     support: tuple[Purchase, ...]
-    inner: dict[int, "Roster"]
+    inner: dict[int, "ForceLines"]
     lines_at: list[tuple[Fielded | Purchase, Span]]
-    wheres: dict[int, Where]  # of the inner rosters
+    wheres: dict[int, EditLocation]  # of the inner rosters
     tally: Tally
     calculation: Calculation
     has_stated: bool  # whether any price in it is stated, however far down
@@ -46,14 +124,14 @@ class Force(Costed):
     units: tuple[Fielded, ...]
     support: tuple[Purchase, ...]
     totals: Totals
-    roster: Roster = field(metadata=INTERNAL)
+    roster: ForceLines = field(metadata=INTERNAL)
     allowances: tuple[Allowance, ...] = field(metadata=INTERNAL)
     least_tv: int = field(metadata=INTERNAL)  # its TV, or else that of the lines that have one
 
 
 def build_force(record: Record, scope: Scope) -> Force:
     level = record.choice("quality", LEVELS)
-    where = Where(record.id)
+    where = EditLocation(record.id)
     roster = scope.once(_roster, where, level)
     scope.once(_check_members, where, level, Buyer.of(record))
     fields, totals = costed_fields(record, roster.calculation, scope), roster.tally.totals()
@@ -82,10 +160,10 @@ def _lines(units: Sequence[Fielded], support: Sequence[Purchase]) -> list[Fielde
 
 def check_members(force: Force, buyer: Buyer, scope: Scope) -> None:
     """As if the buyer fielded it."""
-    scope.once(_check_members, Where(force.id), None, buyer)
+    scope.once(_check_members, EditLocation(force.id), None, buyer)
 
 
-def _check_members(scope: Scope, where: Where, level: Quality | None, buyer: Buyer) -> None:
+def _check_members(scope: Scope, where: EditLocation, level: Quality | None, buyer: Buyer) -> None:
     """Once for each nation and year, however many forces share this one."""
     roster = scope.once(_roster, where, level)
     for line, at in roster.lines_at if buyer.nations or buyer.year else ():
@@ -96,19 +174,19 @@ def _check_members(scope: Scope, where: Where, level: Quality | None, buyer: Buy
             scope.once(_check_members, inner, roster.units[number].quality, one)
 
 
-def _roster(scope: Scope, where: Where, level: Quality | None) -> Roster:
+def _roster(scope: Scope, where: EditLocation, level: Quality | None) -> ForceLines:
     """Worked out once for each Quality, however many times it is nested."""
     record, tally, owner = where.record(scope), Tally(), ("force", where.force)
     units: list[Fielded] = []
-    inner: dict[int, Roster] = {}
-    wheres: dict[int, Where] = {}
+    inner: dict[int, ForceLines] = {}
+    wheres: dict[int, EditLocation] = {}
     for number, (given, at) in enumerate(record.lines("units")):
-        order, id_ = Order(given, level, at), given["id"]
+        order, id_ = WrittenLine(given, level, at), given["id"]
         is_force = id_ and given["kind"] == "force"
         if not id_ or (is_force and not may_contain(owner, "units", id_, scope)):
             tally.add_gap()
             gap = Calculation(None, "unknown", (f"units[{number}].id",))
-            line = fielding.fielded(order, None, gap)
+            line = fielding.build_line(order, None, gap)
         elif is_force:
             wheres[number] = where.inside(number, given)
             line, inner[number] = _field_force(order, wheres[number], scope)
@@ -119,7 +197,9 @@ def _roster(scope: Scope, where: Where, level: Quality | None) -> Roster:
             checks.check_line(line, card, at, scope)
             tally.add_unit(line, line.unit or card, scope)
         units.append(line)
-    support = [purchase(Order(given, level, at), scope) for given, at in record.lines("support")]
+    support = [
+        purchase(WrittenLine(given, level, at), scope) for given, at in record.lines("support")
+    ]
     for bought in support:
         tally.add_support(bought)
     lines = _lines(units, support)
@@ -131,17 +211,19 @@ def _roster(scope: Scope, where: Where, level: Quality | None) -> Roster:
         inner[number].has_stated or is_stated(one.record(scope), scope)
         for number, one in wheres.items()
     )
-    return Roster(
+    return ForceLines(
         tuple(units), tuple(support), inner, lines_at, wheres, tally, calculation, has_stated
     )
 
 
-def nested_line(order: Order, scope: Scope) -> Fielded:
+def nested_line(order: WrittenLine, scope: Scope) -> Fielded:
     """A force as a line of another that does not edit it."""
-    return _field_force(order, Where(order.given["id"]), scope)[0]
+    return _field_force(order, EditLocation(order.given["id"]), scope)[0]
 
 
-def _field_force(order: Order, where: Where, scope: Scope) -> tuple[Fielded, Roster]:
+def _field_force(
+    order: WrittenLine, where: EditLocation, scope: Scope
+) -> tuple[Fielded, ForceLines]:
     given, record = order.given, where.record(scope)
     checks.check_force_line(given, order.at, scope)
     level = given.get("quality") or record.choice("quality", LEVELS) or order.default_quality
@@ -150,11 +232,13 @@ def _field_force(order: Order, where: Where, scope: Scope) -> tuple[Fielded, Ros
     if given.get("quality", "") is None:
         missing = roster.calculation.missing or (f"quality of {record.id}",)
         calculation = Calculation(None, "unknown", missing)
-    line = fielding.fielded(order, record.name, calculation, level)
+    line = fielding.build_line(order, record.name, calculation, level)
     return replace(line, units=roster.units) if where.path else line, roster
 
 
-def _nested_cost(where: Where, level: Quality | None, roster: Roster, scope: Scope) -> Calculation:
+def _nested_cost(
+    where: EditLocation, level: Quality | None, roster: ForceLines, scope: Scope
+) -> Calculation:
     record = where.record(scope)
     own, label = roster.calculation, f"{record.name} (a force)"
     card = kept_card(record, scope) or record
@@ -165,7 +249,9 @@ def _nested_cost(where: Where, level: Quality | None, roster: Roster, scope: Sco
     return own if own.value is None else Calculation(figure(label, own.value), own.basis)
 
 
-def _at_quality(printed: Term, where: Where, level: Quality | None, scope: Scope) -> Calculation:
+def _at_quality(
+    printed: Term, where: EditLocation, level: Quality | None, scope: Scope
+) -> Calculation:
     """A printed TV is scaled as a unit's is, but only the share of it that takes the Quality."""
     record = where.record(scope)
     own = record.choice("quality", LEVELS)
@@ -185,7 +271,7 @@ def _at_quality(printed: Term, where: Where, level: Quality | None, scope: Scope
     return Calculation(fielding.rounded(record.name, printed, [factor]), "printed")
 
 
-def _following(scope: Scope, where: Where, level: Quality | None) -> Exact | None:
+def _following(scope: Scope, where: EditLocation, level: Quality | None) -> Exact | None:
     """The share of a force's TV that takes the force's Quality. None if that needs a `?`."""
     record, roster = where.record(scope), scope.once(_roster, where, level)
     shares: list[Exact | None] = []

@@ -8,10 +8,10 @@ from itertools import count
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
-from gkdsl.games.gear_krieg.forces.force import Force, Roster
-from gkdsl.games.gear_krieg.forces.purchases import Purchase
+from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
+from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Refusal
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Span
 from gkdsl.model.wording import ordinal_ending
 
@@ -20,7 +20,7 @@ _ORDINAL = re.compile(r"([0-9]+)(st|nd|rd|th)\b")
 _LAST = re.compile(r"([0-9]+)()(?=[^0-9]*$)")
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     """One step from a force down to a member: a line of a list, and which of its `count`."""
 
     force: str | None  # None where the list is an outer force's edited copy
@@ -30,7 +30,7 @@ class Step(NamedTuple):
 
 
 @dataclass(eq=False, slots=True)
-class Member:
+class ForceMember:
     """One formation with what is in it, one unit with what is attached, or a line of support.
 
     A unit's `line` has the TV of its own card, and `whole` has its attachments' too.
@@ -41,19 +41,19 @@ class Member:
     name: str | None = None  # from the line's own
     label: str = ""
     is_formation: bool = False
-    members: list["Member"] = field(default_factory=list)
-    path: tuple[Step, ...] = ()
+    members: list["ForceMember"] = field(default_factory=list)
+    path: tuple[PathStep, ...] = ()
     places: tuple[Span, ...] = ()  # of the lines on its path
 
 
-def order_of_battle(force: Force) -> list[Member]:
+def order_of_battle(force: Force) -> list[ForceMember]:
     """The members of the force itself. Raises if it is too large to print."""
     members = _Muster(force).members(force.roster, force.id, None)
     _Labeller(members).label(members, force.name)
     return members
 
 
-def everyone(members: list[Member]) -> Iterator[Member]:
+def everyone(members: list[ForceMember]) -> Iterator[ForceMember]:
     for member in members:
         yield member
         yield from everyone(member.members)
@@ -67,28 +67,30 @@ class _Muster:
         self,
         line: Fielded | Purchase,
         whole: Fielded | Purchase,
-        outer: Member | None,
-        step: Step,
+        outer: ForceMember | None,
+        step: PathStep,
         at: Span,
-    ) -> Member:
+    ) -> ForceMember:
         """Formations count too, so that the limit also bounds a force of empty ones."""
         self._made += 1
         if self._made > limits.FIELDED_CARDS:
             message = f"This force would print more than {limits.FIELDED_CARDS} cards."
             hint = "Print a smaller force inside it."
-            raise Refusal("limit", message, self._force.record.span, hint)
+            raise DiagnosticError("limit", message, self._force.record.span, hint)
         name = line.label if isinstance(line, Fielded) else None
         path, places = (outer.path, outer.places) if outer else ((), ())
-        return Member(line, whole, name, path=(*path, step), places=(*places, at))
+        return ForceMember(line, whole, name, path=(*path, step), places=(*places, at))
 
-    def members(self, roster: Roster, force: str | None, outer: Member | None) -> list[Member]:
+    def members(
+        self, roster: ForceLines, force: str | None, outer: ForceMember | None
+    ) -> list[ForceMember]:
         found, places = [], [at for _, at in roster.lines_at]
         for number, line in enumerate(roster.units):
             (own, *attached), at = line.parts or (line,), places[number]
             for copy in range(line.count):
-                member = self._one(own, line, outer, Step(force, "units", number, copy), at)
+                member = self._one(own, line, outer, PathStep(force, "units", number, copy), at)
                 member.members = [
-                    self._one(part, part, member, Step(force, str(part.kind), 0, n), at)
+                    self._one(part, part, member, PathStep(force, str(part.kind), 0, n), at)
                     for part in attached
                     for n in range(part.count)
                 ]
@@ -101,12 +103,12 @@ class _Muster:
         # One card serves a line of support: it has a box for each mission.
         support = zip(roster.support, places[len(roster.units) :], strict=True)
         return found + [
-            self._one(bought, bought, outer, Step(force, "support", number, 0), at)
+            self._one(bought, bought, outer, PathStep(force, "support", number, 0), at)
             for number, (bought, at) in enumerate(support)
         ]
 
 
-def _count_up(members: list[Member]) -> None:
+def _count_up(members: list[ForceMember]) -> None:
     """Within one formation, a name that several have is the first of a series."""
     uses = Counter(member.name for member in members if member.name)
     taken = {folded(name) for name, times in uses.items() if times == 1}
@@ -132,13 +134,13 @@ def folded(label: str) -> str:
 
 
 class _Labeller:
-    def __init__(self, members: list[Member]) -> None:
+    def __init__(self, members: list[ForceMember]) -> None:
         self._names = Counter(folded(member.name) for member in everyone(members) if member.name)
         self._numbers: Counter[str | None] = Counter()
         # A name that an author gave once is never taken by a label that we make up.
         self._taken = Counter(name for name, times in self._names.items() if times == 1)
 
-    def label(self, members: list[Member], formation: str) -> None:
+    def label(self, members: list[ForceMember], formation: str) -> None:
         units, support = count(1), count(1)
         for member in members:
             if member.is_formation:
@@ -150,21 +152,21 @@ class _Labeller:
                 self._give(member, formation, f"{formation} #{next(units)}")
                 self._label_attached(member, formation)
 
-    def _numbered(self, formation: Member) -> str:
+    def _numbered(self, formation: ForceMember) -> str:
         """It looks only at what comes before, so that a line added later renames nothing."""
         line = formation.line
         self._numbers[line.name] += 1
         number = self._numbers[line.name]
         return f"{line.name} {number}" if line.count > 1 or number > 1 else str(line.name)
 
-    def _label_attached(self, unit: Member, formation: str) -> None:
+    def _label_attached(self, unit: ForceMember, formation: str) -> None:
         vehicles = count(1)
         for one in unit.members:
             what = "hero" if one.line.kind == "hero" else "transport"
             number = f" {next(vehicles)}" if one.line.count > 1 else ""
             self._give(one, formation, f"{unit.label} {what}{number}")
 
-    def _give(self, member: Member, formation: str, usual: str) -> None:
+    def _give(self, member: ForceMember, formation: str, usual: str) -> None:
         if member.name and self._names[folded(member.name)] == 1:
             member.label = " ".join(member.name.split())
             return

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from gkdsl.games.gear_krieg.forces.tally import Totals
+from gkdsl.games.gear_krieg.forces.totals import Totals
 from gkdsl.games.interface import Scope
+from gkdsl.model.armies import Allowance
 from gkdsl.model.cost import Cost
 from gkdsl.model.numbers import Exact, decimal
-from gkdsl.model.organisation import Allowance
 from gkdsl.model.record import Record
 from gkdsl.model.wording import counted
 

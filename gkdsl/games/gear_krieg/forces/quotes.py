@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from gkdsl.games.gear_krieg.forces.fielding import Order, field_unit, options_for
+from gkdsl.games.gear_krieg.forces.fielding import WrittenLine, field_unit, options_for
 from gkdsl.games.gear_krieg.forces.force import Force, nested_line
-from gkdsl.games.gear_krieg.forces.purchases import purchase
+from gkdsl.games.gear_krieg.forces.support import purchase
 from gkdsl.games.gear_krieg.parts.quality import LEVELS
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import Findings
+from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.unit import Unit
 
 SUPPORT = ("battery", "aircraft", "minefield", "obstacle")
@@ -16,9 +16,9 @@ SUPPORT = ("battery", "aircraft", "minefield", "obstacle")
 
 def quote(unit: Costed, scope: Scope, **options: Any) -> int | None:
     """The TV of one, with these arguments on its line. None if that is unknown."""
-    order = Order({"id": unit.id, "kind": unit.kind, **options}, None, unit.record.span)
+    order = WrittenLine({"id": unit.id, "kind": unit.kind, **options}, None, unit.record.span)
     # Nobody wrote this line, so nobody is told what is wrong with it.
-    with scope.problems.collecting(Findings()):
+    with scope.problems.collecting(DiagnosticList()):
         if isinstance(unit, Force):
             return nested_line(order, scope).each
         if unit.kind in SUPPORT:

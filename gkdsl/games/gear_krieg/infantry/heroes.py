@@ -95,7 +95,7 @@ def build_hero(record: Record, scope: Scope) -> Hero:
     )
 
 
-def _multiplier(record: Record, morale: quality.Morale, scope: Scope) -> Calculation:
+def _multiplier(record: Record, morale: quality.MoraleChange, scope: Scope) -> Calculation:
     need = MissingFigures()
     need.lacks(*(p for p in record.unknown() if p.startswith(("quality", "morale", "abilities"))))
     terms = [

@@ -1,17 +1,43 @@
-"""A weapon as a vehicle or a towed gun has it, and a perk or a flaw as a vehicle has it."""
+"""Perks and flaws, and a weapon, perk or flaw as a vehicle or a towed gun has it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from gkdsl.games.gear_krieg.parts import weapons
-from gkdsl.games.gear_krieg.parts.features import Feature
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon
 from gkdsl.games.interface import Scope
+from gkdsl.games.units import unit_fields
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.numbers import Exact, nearest
+from gkdsl.model.record import Record
+from gkdsl.model.unit import Unit
+from gkdsl.resolve.arguments import Signature
 
 PINTLE = "pintle_mount"
+
+
+class Feature(Unit):
+    """A perk or a flaw."""
+
+    points: Exact | None
+    points_per_rating: Exact | None
+    aux: bool
+    effect: str | None
+    takes: tuple[str, ...]
+
+
+def build_feature(record: Record, scope: Scope) -> Feature:
+    takes = scope.takes(record.kind.name)
+    assert takes
+    return Feature(
+        **unit_fields(record),
+        points=record.number("points"),
+        points_per_rating=record.number("points_per_rating"),
+        aux=record.switch("aux"),
+        effect=record.text("effect"),
+        takes=Signature.declared_by(record, takes).in_order,
+    )
 
 
 @dataclass(frozen=True, slots=True)

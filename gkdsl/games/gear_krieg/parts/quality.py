@@ -31,24 +31,24 @@ def priced_as(quality: Quality, sniper: bool, scope: Scope) -> Term | None:
     return figure(label, multiplier.value, multiplier, levels)
 
 
-class Morale(NamedTuple):
+class MoraleChange(NamedTuple):
     """`change` is to the threshold, and None is a `?`. `level` is the Quality that gave it."""
 
     change: int | None
     level: Quality | None = None
 
 
-def morale_of(given: object, skill_level: Quality | None) -> Morale:
+def morale_of(given: object, skill_level: Quality | None) -> MoraleChange:
     """Each level above its Skill's lowers the threshold by 1, within the table (assumed)."""
     if not isinstance(given, str):
         assert given is None or isinstance(given, int)
-        return Morale(given)
+        return MoraleChange(given)
     steps = LEVELS.index(given)
     change = skill_level and max(_BEST, min(_WORST, LEVELS.index(skill_level) - steps))
-    return Morale(change, LEVELS[steps])
+    return MoraleChange(change, LEVELS[steps])
 
 
-def morale_terms(morale: Morale, scope: Scope) -> list[Term]:
+def morale_terms(morale: MoraleChange, scope: Scope) -> list[Term]:
     """The morale figure, if morale is changed."""
     if not (change := morale.change):
         return []

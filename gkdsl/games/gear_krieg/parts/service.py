@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from gkdsl.games.gear_krieg.parts.printed import Alike, as_printed, is_stated, same_priced_fields
+from gkdsl.games.gear_krieg.parts.printed_tv import Alike, as_printed, is_stated, same_priced_fields
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import sides, unit_fields
 from gkdsl.model.cost import Calculation, Cost
-from gkdsl.model.diagnostic import Later, did_you_mean
+from gkdsl.model.diagnostic import LazyHint, did_you_mean
 from gkdsl.model.ledger import Mark
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -105,7 +105,7 @@ def availability(record: Record, scope: Scope) -> tuple[Availability, ...]:
     by_name = scope.once(_availability_by_name)
     if name not in by_name:
         message = f'The availability table has no "{name}".'
-        hint = Later(lambda: did_you_mean(name, by_name))
+        hint = LazyHint(lambda: did_you_mean(name, by_name))
         scope.problems.error("unknown-id", message, record.at("availability"), hint)
     return tuple(by_name.get(name, ()))
 

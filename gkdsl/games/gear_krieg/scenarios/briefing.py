@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from gkdsl.games.gear_krieg.cards.sheets import KEY, paragraphs, table
+from gkdsl.games.gear_krieg.cards.frame import KEY, paragraphs, table
 from gkdsl.games.gear_krieg.forces.limits import limit_of
-from gkdsl.games.gear_krieg.scenarios import budgets
+from gkdsl.games.gear_krieg.scenarios import limits
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
-from gkdsl.games.gear_krieg.scenarios.terms import meaning
+from gkdsl.games.gear_krieg.scenarios.tables import meaning
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import provenance
+from gkdsl.model.armies import Allowance
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,
@@ -23,7 +24,6 @@ from gkdsl.model.card import (
 )
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
-from gkdsl.model.organisation import Allowance
 from gkdsl.model.unit import NEUTRAL
 from gkdsl.model.wording import counted
 
@@ -138,8 +138,8 @@ def _subplots(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Stat]:
         said = [
             f"{row['effect']}." for row in scope.rules.table("scenario_subplots").where(name=name)
         ]
-        if name == budgets.HERO and base:
-            said.append(f"He may cost {budgets.for_a_hero(base, scope)} TV.{ASSUMED}")
+        if name == limits.HERO and base:
+            said.append(f"He may cost {limits.for_a_hero(base, scope)} TV.{ASSUMED}")
         if name in ("Combat Fatigue", "Left-over Ammo"):
             said.append("The unit is the enemy's.")
         yield Stat(f"{name}.", " ".join(said)) if name else Stat("Still to roll:", BLANK)

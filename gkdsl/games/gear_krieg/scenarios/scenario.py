@@ -1,19 +1,21 @@
-"""A scenario, and each of its two sides."""
+"""A scenario, each of its two sides, and the generator's rolls."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from gkdsl.games.gear_krieg.campaigns.muster import Muster, in_a_scenario
 from gkdsl.games.gear_krieg.forces.force import Force
-from gkdsl.games.gear_krieg.scenarios import budgets, checks
-from gkdsl.games.gear_krieg.scenarios.budgets import Priorities
-from gkdsl.games.gear_krieg.scenarios.terms import listed_terms, term
+from gkdsl.games.gear_krieg.scenarios import limits
+from gkdsl.games.gear_krieg.scenarios.limits import Priorities
+from gkdsl.games.gear_krieg.scenarios.tables import column_of, listed_terms, term, word_for
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example, unit_fields
+from gkdsl.model.armies import Allowance
 from gkdsl.model.cost import INTERNAL
+from gkdsl.model.events import Dice, Rolled, Spot
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
-from gkdsl.model.organisation import Allowance
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 
@@ -79,7 +81,7 @@ class Scenario(Unit):
 
 def build_scenario(record: Record, scope: Scope) -> Scenario:
     with as_an_example(record, scope):
-        red, blue = (checks.priorities(record, side, scope) for side in SIDES)
+        red, blue = (limits.priorities(record, side, scope) for side in SIDES)
         conditions = term(record, "conditions", scope)
         return Scenario(
             **unit_fields(record, **_EXPORTED_AS),
@@ -107,23 +109,23 @@ def _side(
     record: Record, side: str, own: Priorities | None, enemy: Priorities | None, scope: Scope
 ) -> Side:
     tv, colour, id_ = record.whole("tv"), side.title(), record.text(f"{side}_force")
-    bid = checks.bid(record, side, scope)
+    bid = limits.bid(record, side, scope)
     subplots = listed_terms(record, f"{side}_subplots", scope)
     bought = max(0, len(subplots) - record.switch("free_subplots"))
     rerolls, secrets = (record.whole(f"{side}_{name}") or 0 for name in ("rerolls", "secrets"))
     behind = enemy.troops - own.troops if own and enemy else 0
-    most = budgets.budget(colour, tv, bid, bought, behind, scope) if tv and bid else None
+    most = limits.budget(colour, tv, bid, bought, behind, scope) if tv and bid else None
     is_settled = (own and enemy) or not any(f"{one}_priorities" in record for one in SIDES)
     budget = most if is_settled else None
-    allowance = budgets.allowance(colour, tv, own.support, scope) if tv and own else None
-    spying = budgets.intelligence(tv, rerolls, secrets, scope) if tv else None
+    allowance = limits.allowance(colour, tv, own.support, scope) if tv and own else None
+    spying = limits.intelligence(tv, rerolls, secrets, scope) if tv else None
     army = scope.unit(("force", id_), Force) if id_ else None
     if mustered := in_a_scenario(record.id, id_, scope) if id_ else None:
         army = mustered.force
     elif army:
-        checks.check_year(army, record.whole("year"), record.at(f"{side}_force"), scope)
-    heroes = subplots.count(budgets.HERO) * budgets.for_a_hero(bid or 0, scope)
-    extras = checks.Extras(spying or 0, min(heroes, army.totals.hero_tv) if army else 0)
+        limits.check_year(army, record.whole("year"), record.at(f"{side}_force"), scope)
+    heroes = subplots.count(limits.HERO) * limits.for_a_hero(bid or 0, scope)
+    extras = limits.Extras(spying or 0, min(heroes, army.totals.hero_tv) if army else 0)
     return Side(
         force=id_,
         mission=term(record, f"{side}_mission", scope),
@@ -145,7 +147,7 @@ def _side(
         muster=mustered,
         heroes_paid_for=extras.heroes,
         ledgers=tuple(filter(None, [budget, allowance])),
-        allowances=checks.spending(record, side, army, most, allowance, extras, scope),
+        allowances=limits.spending(record, side, army, most, allowance, extras, scope),
     )
 
 
@@ -153,3 +155,31 @@ def _scouting(margin: int, scope: Scope) -> str | None:
     """A margin past the table's end has its last row."""
     rows = [row for row in scope.rules.table("scenario_scouting").rows if row["margin"] <= margin]
     return rows[-1]["name"] if rows and margin > 0 else None
+
+
+def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[Rolled]:
+    """Only the first is sure, since a later one may rest on it."""
+    record = scenario.record
+
+    def read(column: str, spot: Spot, number: int = 0, **per: object) -> str | None:
+        """None if the table has no rows for a theater of the author's own."""
+        name, _, heading = column.partition(".")
+        table = scope.rules.table(name)
+        sides = (table.band and table.band.die) or 6
+        row = table.lookup(dice.die(spot, sides, number), **per)
+        return row[heading] if row else None
+
+    missions = (
+        f"{side}_{name}" for side in SIDES for name in ("mission", "objective", "time_limit")
+    )
+    for name in ("theater", "terrain", "conditions", *missions):
+        per = {"theater": scenario.theater} if name in ("terrain", "conditions") else {}
+        is_open = record.text(name) is None and name not in record.faulty
+        if is_open and (found := read(column_of(record, name), (name, 0), 0, **per)):
+            yield Rolled(record, name, word_for(found))
+    for name in (f"{side}_subplots" for side in SIDES if f"{side}_subplots" not in record.faulty):
+        for index, given in enumerate(record.values.get(name, [None] * scenario.free_subplots)):
+            if given is None:
+                group = read("scenario_subplot_groups.group", (name, index))
+                if found := read(column_of(record, name), (name, index), 1, group=group):
+                    yield Rolled(record, name, word_for(found), index if name in record else None)

@@ -5,11 +5,10 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts.mounts import AmmoBin, FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.printed import kept_card
+from gkdsl.games.gear_krieg.parts.printed_tv import kept_card
 from gkdsl.games.gear_krieg.parts.weapons import Weapon
-from gkdsl.games.gear_krieg.vehicles import chassis
-from gkdsl.games.gear_krieg.vehicles.anchoring import priced_alike
-from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
+from gkdsl.games.gear_krieg.pricing.anchoring import priced_alike
+from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, size_of
 from gkdsl.games.interface import Scope
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
@@ -76,7 +75,7 @@ def _chassis(record: Record, design: Design, scope: Scope) -> Figures:
     found = {
         **{f"nation.{entry['id']}": entry["id"] and _PRESENT for entry in record.entries("nation")},
         "year": record.whole("year"),
-        "size": chassis.size_of(record, scope)[0],
+        "size": size_of(record, scope)[0],
         "crew": record.whole("crew"),
         "actions": design.actions,
         "maneuver": design.maneuver,

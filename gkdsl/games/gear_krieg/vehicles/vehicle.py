@@ -8,18 +8,15 @@ from functools import partial
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import AmmoBin, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import Availability, Costed, availability, costed_fields
-from gkdsl.games.gear_krieg.vehicles import chassis
-from gkdsl.games.gear_krieg.vehicles.anchoring import (
+from gkdsl.games.gear_krieg.pricing.anchoring import (
     Anchor,
     anchor_of,
     priced_alike,
     tied_to_the_book,
 )
-from gkdsl.games.gear_krieg.vehicles.chassis import Armor, Speed
-from gkdsl.games.gear_krieg.vehicles.checks import check_vehicle
-from gkdsl.games.gear_krieg.vehicles.design import Design, design_of
-from gkdsl.games.gear_krieg.vehicles.estimate import Formula, formula_in_force
-from gkdsl.games.gear_krieg.vehicles.plausibility import check_plausibility
+from gkdsl.games.gear_krieg.pricing.formula import Formula, formula_in_force
+from gkdsl.games.gear_krieg.vehicles.checks import check_plausibility, check_vehicle
+from gkdsl.games.gear_krieg.vehicles.design import Armor, Design, Speed, design_of, size_of
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation
 from gkdsl.model.numbers import Exact, nearest
@@ -69,7 +66,7 @@ class Vehicle(Costed):
 
 
 def build_vehicle(record: Record, scope: Scope) -> Vehicle:
-    size, size_is_assumed = chassis.size_of(record, scope)
+    size, size_is_assumed = size_of(record, scope)
     design, formula = design_of(record, scope), scope.once(formula_in_force)
     check_vehicle(record, design, scope)
     found, anchor = formula.estimate(design), anchor_of(record, scope)

@@ -1,0 +1,1 @@
+"""Fits a price formula's coefficients to printed costs, or to worth."""

@@ -1,0 +1,158 @@
+"""Calibration: picks the cards, fits the estimate to them, and tries it on cards held out."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from gkdsl.calibration.results import Calibrated, Priced, by_group, left_out_data, left_out_words
+from gkdsl.model.design import Fitting, Parameter
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import Exact
+from gkdsl.model.unit import Unit
+from gkdsl.rules.rulebook import Calibration
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.workspace import Workspace
+
+LEAST_CARDS = 15
+FOLDS = 10
+Progress = Callable[[str, int, int], None]
+
+
+class TooFewCards(DiagnosticError):
+    def __init__(self, noun: str, to: str, count: int, left_out: Mapping[str, list[Unit]]) -> None:
+        having = "a printed cost" if to == "printed" else "a worth"
+        message = (
+            f"Calibrating needs {LEAST_CARDS} different {noun}s with {having} and an estimate, "
+            f"and there {'is' if count == 1 else 'are'} {count}: add {LEAST_CARDS - count} more."
+        )
+        hint = (
+            "Give each card from the book its `printed_tv`, or try `--to worth`."
+            if to == "printed"
+            else f"`--library` adds the library's {noun}s."
+        )
+        super().__init__(
+            "too-few-cards", message, hint=f"{left_out_words(left_out)} {hint}".strip()
+        )
+        self.data = {"cards": count, "needed": LEAST_CARDS, "unused": left_out_data(left_out)}
+
+
+class _Card(NamedTuple):
+    unit: Unit
+    ledger: Term
+    target: float
+
+
+def catalog_to_calibrate(workspace: Workspace) -> Catalog:
+    for catalog in workspace.catalogs_or_default:
+        if catalog.game.fitting([], catalog, None):
+            return catalog
+    raise DiagnosticError("no-cost", f"{catalog.game.title} has no estimated costs to calibrate.")
+
+
+def calibrate(
+    workspace: Workspace, to: str, whole_library: bool, progress: Progress = lambda *_: None
+) -> Calibrated:
+    """`to` is `printed` or `worth`. It starts from the defaults, whatever has been saved."""
+    if not all(map(find_spec, ("numpy", "scipy"))):
+        message = 'Calibrating needs SciPy: run `pip install ".[calibrate]"` in gkdsl\'s folder.'
+        raise DiagnosticError("system", message)
+    # The matrices are small, so more threads would only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from gkdsl.calibration.least_squares import FloatLedgers, fit
+
+    catalog = catalog_to_calibrate(workspace)
+    units = catalog.under_review(whole_library)
+    fitting = catalog.game.fitting(units, catalog.under(catalog.rules.calibrated(None)), to)
+    assert fitting
+    dials = fitting.dials
+    cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
+    designs = FloatLedgers([card.ledger for card in cards], [dial.name for dial in dials]).roots
+    if len(set(designs)) < LEAST_CARDS:
+        raise TooFewCards(fitting.noun, to, len(set(designs)), left_out)
+
+    def moved_by(fitted: Sequence[_Card]) -> tuple[dict[Parameter, Exact], list[int]]:
+        found = fit([card.ledger for card in fitted], [card.target for card in fitted], dials)
+        pairs = zip(dials, found.values, strict=True)
+        return {dial: value for dial, value in pairs if value != dial.default}, found.suspects
+
+    def calibration_of(moved: Mapping[Parameter, Exact]) -> Calibration:
+        return Calibration(catalog.game.id, fitting.formula, to, 0, {}, by_group(moved))
+
+    # Each fold is fitted afresh, so nothing that a card shows can reach its own held-out price.
+    held_out: dict[int, int] = {}
+    folds = _folds([card.unit for card in cards], designs)
+    for done, fold in enumerate(folds):
+        progress("Calibrating", done, len(folds) + 1)
+        moved, _ = moved_by([card for place, card in enumerate(cards) if place not in fold])
+        prices = _prices(catalog, [cards[place] for place in fold], calibration_of(moved))
+        held_out |= zip(fold, prices, strict=True)
+    moved, suspects = moved_by(cards)
+    progress("Calibrating", 1, 1)
+    before, after = _prices(catalog, cards, None), _prices(catalog, cards, calibration_of(moved))
+    priced = [
+        Priced(card.unit, card.target, before[n], held_out[n], after[n], n in suspects)
+        for n, card in enumerate(cards)
+    ]
+    fixed = sorted({name for card in cards for name in card.ledger.house_rules})
+    return Calibrated(catalog.game.id, fitting.formula, to, priced, left_out, moved, fixed)
+
+
+def _targets(catalog: Catalog, units: Sequence[Unit], to: str) -> Mapping[Unit, float]:
+    if to == "worth":
+        return catalog.worths(units)
+    return {u: u.cost.printed for u in units if u.cost and u.cost.printed is not None}
+
+
+def _cards(
+    fitting: Fitting, to: str, targets: Mapping[Unit, float]
+) -> tuple[list[_Card], dict[str, list[Unit]]]:
+    cards, left_out = [], defaultdict(list)
+    for unit, ledger in fitting.ledgers.items():
+        target = targets.get(unit)
+        if to == "printed" and target is None:
+            continue
+        if not unit.is_evidence:
+            left_out["figures that are filled in"].append(unit)
+        elif ledger is None or target is None:
+            left_out["a `?` that matters"].append(unit)
+        elif to == "printed" and unit.printed.erratum:
+            left_out["an erratum"].append(unit)
+        elif target < 1:
+            # No estimate is that low.
+            left_out[f"a {'cost' if to == 'printed' else 'worth'} below 1"].append(unit)
+        else:
+            cards.append(_Card(unit, ledger, target))
+    return cards, dict(left_out)
+
+
+def _folds(units: Sequence[Unit], designs: Sequence[int]) -> list[list[int]]:
+    """The places of the cards to hold out together.
+
+    A card would give away the price of its copies and its variants, so they go with it, unless
+    the family is so large that the rest could not be fitted.
+    """
+    among = {unit.id: design for unit, design in zip(units, designs, strict=True)}
+    heads: dict[int, int] = {}
+    for unit, design in zip(units, designs, strict=True):
+        elders = [among[record.id] for record in unit.record.ancestors() if record.id in among]
+        heads.setdefault(design, elders[-1] if elders else design)
+    sizes = Counter(heads.values())
+    families = defaultdict(list)
+    for place, design in enumerate(designs):
+        is_large = sizes[heads[design]] > len(heads) / 4
+        families[design if is_large else heads[design]].append(place)
+    folds: list[list[int]] = [[] for _ in range(min(FOLDS, len(families)))]
+    for family in sorted(families.values(), key=len, reverse=True):
+        min(folds, key=len).extend(family)
+    return folds
+
+
+def _prices(catalog: Catalog, cards: Sequence[_Card], calibration: Calibration | None) -> list[int]:
+    """Worked out afresh, since other coefficients may make another weapon a card's best."""
+    trial = catalog.under(catalog.rules.calibrated(calibration))
+    found = catalog.game.fitting([card.unit for card in cards], trial, None)
+    assert found
+    return [int((found.ledgers[card.unit] or card.ledger).value) for card in cards]

@@ -1,0 +1,1 @@
+"""Changes to a project's sources: fields, records, renaming, and undo."""

@@ -1,0 +1,1 @@
+"""Files for BattleScribe and other army builders."""

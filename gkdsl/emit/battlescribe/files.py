@@ -1,0 +1,39 @@
+"""`battlescribe/<game>/`: a game system, a catalogue for each nation, and the rosters asked for."""
+
+from collections.abc import Sequence
+
+from gkdsl.emit.battlescribe.roster import roster
+from gkdsl.emit.battlescribe.system import System
+from gkdsl.emit.job import Job
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import choices
+from gkdsl.workspace.files import zipped
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    armies = [unit for unit in job.units if job.picked and unit.kind in job.game.armies]
+    # A roster is opened with the files that the other players have, so those stay whole.
+    units = job.scope.with_references([*job.scope.own, *job.included]) if armies else job.included
+    offer = job.game.offer(units, job.scope)
+    _note_unpriced(job, units)
+    if not offer or not offer.listings:
+        return job.nothing_for("battlescribe")
+    if job.project is None:
+        message = "This project has no name, so it shares its ids with any other that has none."
+        job.scope.problems.note("no-name", message, hint="Give it a `name` in gkdsl.yaml.")
+    system = System(job, units, offer)
+    files = {f"{job.game.id}.gst": system.rendered("system.xml")}
+    for catalogue in system.catalogues:
+        files[f"{catalogue.nation}.cat"] = system.rendered("catalogue.xml", catalogue=catalogue)
+    for army in armies:
+        if written := roster(army, system):
+            files[f"{army.id}.rosz"] = zipped({f"{army.id}.ros": written})
+    return {f"battlescribe/{job.game.id}/{name}": content for name, content in files.items()}
+
+
+def _note_unpriced(job: Job, units: Sequence[Unit]) -> None:
+    entries = (unit for unit in units if unit.kind not in job.game.armies)
+    if unpriced := [unit.id for unit in entries if unit.cost and unit.cost.value is None]:
+        names = choices(unpriced[:20], "and") + (" and more" if len(unpriced) > 20 else "")
+        message = f"With no known cost, these are left out of the BattleScribe files: {names}."
+        job.scope.problems.note("left-out", message)

@@ -1,0 +1,143 @@
+"""An army list as a BattleScribe roster, which costs the same when a builder adds it up again.
+
+Formations are forces side by side: one client loses the units of a force that has others in it.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from gkdsl.emit.battlescribe.system import (
+    ADJUSTMENT,
+    LESS,
+    MORE,
+    SETTINGS,
+    Catalogue,
+    SelectionEntry,
+    System,
+)
+from gkdsl.model import limits
+from gkdsl.model.armies import RosterLine, UnitRoster
+from gkdsl.model.army_builder import Pick
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import listed
+
+_MOST_SAID = 5
+
+
+class Selection(NamedTuple):
+    entry: SelectionEntry
+    label: str
+    picks: dict[Pick, tuple[int, int]]  # how many of each, and the cost of them all
+
+    @property
+    def cost(self) -> int:
+        return self.entry.listing.cost + sum(cost for _, cost in self.picks.values())
+
+
+def roster(army: Unit, system: System) -> bytes | None:
+    job = system.job
+    try:
+        muster = _muster(army, system)
+    except DiagnosticError as refusal:
+        if refusal.diagnostic.code != "limit":
+            raise
+        message = (
+            f"{army.name} gets no roster: one holds {limits.FIELDED_CARDS} units and formations."
+        )
+        hint = "Choose a smaller force inside it."
+        job.scope.problems.warn("not-in-roster", message, army.record.span, hint)
+        return None
+    chooser = _Chooser(system)
+    chosen = [(unit.formation, one) for unit in muster.units for one in chooser.selections(unit)]
+    if muster.settings:
+        chosen.insert(0, (army.name, chooser.selection(system.entries[SETTINGS], muster.settings)))
+    remarks = list(chooser.remarks)
+    if len(remarks) > _MOST_SAID:
+        remarks[_MOST_SAID:] = [f"The roster's notes list {len(remarks) - _MOST_SAID} more."]
+    for remark in remarks:
+        message = f"In the roster of {army.name}: {remark}"
+        job.scope.problems.warn("not-in-roster", message, army.record.span)
+    return system.rendered(
+        "roster.xml",
+        army=army,
+        forces=_forces(army, chosen, system),
+        total=sum(one.cost for _, one in chosen),
+        budget=muster.budget,
+        remarks=chooser.remarks,
+    )
+
+
+def _muster(army: Unit, system: System) -> UnitRoster:
+    muster = system.job.game.muster(army, system.job.scope)
+    assert muster
+    if sum(unit.times for unit in muster.units) > limits.FIELDED_CARDS:
+        raise DiagnosticError("limit", "Each of a line's count is a selection of its own.")
+    return muster
+
+
+class _Chooser:
+    """What the files do not offer is made up with an adjustment, and remarked on."""
+
+    def __init__(self, system: System) -> None:
+        self._system = system
+        self.remarks: dict[str, None] = {}
+
+    def selection(
+        self, entry: SelectionEntry, picks: Collection[Pick], label: str = ""
+    ) -> Selection:
+        taken = entry.listing.taken(picks)
+        return Selection(entry, label, {pick: (1, cost) for pick, cost in taken.items()})
+
+    def selections(self, unit: RosterLine) -> Iterator[Selection]:
+        who = f"{unit.name} ({unit.label})"
+        for one in (unit, *unit.joined):
+            if one.each is None:
+                self.remarks[f"{one.name} ({one.label}) has no known cost, and is left out."] = None
+        cost = sum(one.each or 0 for one in (unit, *unit.joined))
+        entry = self._system.entries.get(unit.key) if unit.key else None
+        if unit.is_difference:
+            why = f"{unit.formation} has a cost that is not the sum of its units'"
+            yield from self._adjusted(cost, unit.name, why)
+        elif unit.each is None:
+            for one in unit.joined:
+                yield from self.selections(one) if one.each is not None else ()
+        elif not entry:
+            yield from self._adjusted(cost * unit.times, who, f"{who} has no entry to choose")
+        else:
+            chosen = self.selection(entry, unit.picks, unit.label)
+            yield from [chosen] * unit.times
+            lacking = listed(name for pick, name in unit.picks.items() if pick not in chosen.picks)
+            why = f"{who} cannot be given {lacking}" if lacking else f"{who} has another price"
+            if cost != chosen.cost:
+                label = f"{unit.label}: {lacking}" if lacking else unit.label
+                yield from self._adjusted((cost - chosen.cost) * unit.times, label, why)
+            elif lacking:
+                self.remarks[f"{why}."] = None
+
+    def _adjusted(self, amount: int, label: str, why: str) -> Iterator[Selection]:
+        points = self._system.job.game.points
+        self.remarks[f"{why}, so an adjustment of {amount:+} {points} makes up the total."] = None
+        if amount:
+            picks = {MORE if amount > 0 else LESS: (abs(amount), amount)}
+            yield Selection(self._system.entries[ADJUSTMENT], label, picks)
+
+
+def _forces(
+    army: Unit, chosen: list[tuple[str, Selection]], system: System
+) -> list[tuple[str, Catalogue, list[Selection]]]:
+    """A force draws on one catalogue, so a formation of several nations is a force for each."""
+    keys = {one.entry.key for _, one in chosen}
+    catalogues = sorted(
+        system.catalogues,
+        key=lambda one: (one.nation not in army.nations, -len(keys & one.entries.keys())),
+    )
+    forces: dict[tuple[str, int], list[Selection]] = defaultdict(list)
+    for formation, one in chosen:
+        number = next(n for n, found in enumerate(catalogues) if one.entry.key in found.entries)
+        forces[formation, number].append(one)
+    return [
+        (formation, catalogues[number], selections)
+        for (formation, number), selections in (forces or {(army.name, 0): []}).items()
+    ]

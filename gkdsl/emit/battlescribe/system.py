@@ -1,0 +1,111 @@
+"""A game system as BattleScribe has it: its entries, the catalogues that offer them, and ids."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from gkdsl.emit.jinja import xml
+from gkdsl.emit.job import Job
+from gkdsl.model.army_builder import EXTRA, BuilderData, Choice, Listing
+from gkdsl.model.numbers import decimal
+from gkdsl.model.shape import Key
+from gkdsl.model.unit import Nation, Unit
+
+# The catalogue of units that name no nation, in a project in which none does.
+_ANYONE = ("any-nation", "Any nation")
+# The entries that are no unit. No record has their kind.
+SETTINGS, ADJUSTMENT = ("roster entry", "settings"), ("roster entry", "adjustment")
+MORE, LESS = (EXTRA, "more"), (EXTRA, "less")
+
+
+class SelectionEntry(NamedTuple):
+    key: Key
+    name: str
+    listing: Listing
+    nations: tuple[str, ...] = ()
+    type: str = "unit"
+
+
+class Catalogue(NamedTuple):
+    nation: str
+    name: str
+    entries: dict[Key, SelectionEntry]
+
+
+class System:
+    def __init__(self, job: Job, units: Sequence[Unit], offer: BuilderData) -> None:
+        self.job, self.limits = job, offer.limits
+        priced = (
+            SelectionEntry(
+                unit.record.key, unit.name, offer.listings[unit.record.key], unit.nations
+            )
+            for unit in units
+            if unit.record.key in offer.listings
+        )
+        self.entries = {entry.key: entry for entry in (*priced, *self._others(offer.settings))}
+        self.catalogues = self._catalogues()
+        listings = [entry.listing for entry in self.entries.values()]
+        choices = [choice for listing in listings for choice in listing.choices.values()]
+        holders: list[Listing | Choice] = [*listings, *choices]
+        self.rules = sorted({rule for holder in holders for rule in holder.rules})
+        self.categories = sorted({listing.category for listing in listings})
+        counted = {tag for holder in holders for tag in holder.tags}
+        counted |= {limit.category for limit in self.limits}
+        counted |= {limit.per[1] for limit in self.limits if limit.per}
+        self.tags = sorted(counted - {*self.categories})
+        columns: dict[tuple[str, str], dict[str, None]] = defaultdict(dict)
+        for profile in (profile for holder in holders for profile in holder.profiles):
+            columns[profile.type, profile.part] |= dict.fromkeys(profile.figures)
+        self.columns = dict(sorted(columns.items()))
+
+    def id(self, *parts: str) -> str:
+        """Only ids go in, so that a saved roster outlives any change of name, cost or order.
+
+        The hyphens stop a client from reading an id such as 1234e567 as a number.
+        """
+        words = [self.job.project or "", self.job.game.id, *parts]
+        digest = hashlib.sha256("\0".join(words).encode()).hexdigest()
+        return "-".join(digest[start : start + 4] for start in range(0, 16, 4))
+
+    def link_id(self, catalogue: Catalogue, entry: SelectionEntry) -> str:
+        """A unit's first nation is left out, so that moving the unit keeps it."""
+        is_first = entry.nations[:1] == (catalogue.nation,)
+        return self.id("link", "" if is_first else catalogue.nation, *entry.key)
+
+    def rendered(self, name: str, **values: Any) -> bytes:
+        keys = {"settings": SETTINGS, "extra": EXTRA}
+        # A unit's few ids recur in each of its surcharges.
+        tools = {"id": cache(self.id), "figure": partial(decimal, places=6)}
+        return xml(name, system=self, job=self.job, **keys, **tools, **values)
+
+    def _others(self, settings: Listing) -> Iterator[SelectionEntry]:
+        points = self.job.game.points
+        steps = [
+            Choice(MORE[1], f"+1 {points}", 1, repeats=True),
+            Choice(LESS[1], f"−1 {points}", -1, repeats=True),
+        ]
+        yield SelectionEntry(SETTINGS, "Optional limits", settings, type="upgrade")
+        adjustment = Listing(settings.category, 0, extras=steps)
+        yield SelectionEntry(ADJUSTMENT, f"{points} adjustment", adjustment, type="upgrade")
+
+    def _catalogues(self) -> list[Catalogue]:
+        """An alliance's units go to each of its members, and those of no nation to everyone."""
+        named = sorted({id_ for entry in self.entries.values() for id_ in entry.nations})
+        nations = [self.job.scope.unit(("nation", id_), Nation) for id_ in named]
+        alliances = {nation.alliance for nation in nations}
+        catalogues = [
+            Catalogue(
+                nation.id,
+                nation.name,
+                {
+                    key: entry
+                    for key, entry in self.entries.items()
+                    if not entry.nations or {nation.id, nation.alliance} & set(entry.nations)
+                },
+            )
+            for nation in nations
+            if nation.id not in alliances or nation.alliance
+        ]
+        return catalogues or [Catalogue(*_ANYONE, self.entries)]

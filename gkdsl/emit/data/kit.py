@@ -1,0 +1,119 @@
+"""`kit/<game>/`: all that an app needs, with paths that lead to files inside the folder."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from gkdsl.emit.data import export_schema, exported_types, json_data
+from gkdsl.emit.jinja import template
+from gkdsl.emit.job import Job
+from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.print.png import CardSide, drawn
+from gkdsl.games.interface import Game
+from gkdsl.model.card import Piece, picture_format
+from gkdsl.model.shape import Key
+from gkdsl.model.unit import Unit
+
+# Not plain `cards`, which is a field of some records.
+_CARDS = "card_images"
+
+
+@dataclass(frozen=True)
+class CardImages:
+    """Paths from the JSON file's folder. A crowded side runs on to more images."""
+
+    title: str
+    label: str | None
+    fronts: tuple[str, ...]
+    backs: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PieceImage:
+    """A counter or a playing card, and how many of it a game needs."""
+
+    name: str
+    count: int
+    image: str
+
+
+class Images:
+    def __init__(self, job: Job) -> None:
+        check_text(job, backs=True)
+        self._job = job
+        self.files: dict[str, bytes] = {}  # by their paths in the kit
+        self.cards: dict[Key, list[CardImages]] = {}
+        self.pieces: dict[str, PieceImage] = {}
+        self.pictures: dict[Key, str] = {}
+        self._draw()
+        self._copy_pictures()
+
+    def _draw(self) -> None:
+        cards, alike = self._job.cards, dict[Piece, list[str]]()
+        for piece in self._job.pieces:
+            alike.setdefault(piece._replace(id=""), []).append(piece.id)
+        named = {f"cards/{card.id}-front": CardSide(card) for _, card in cards}
+        named |= {f"cards/{card.id}-back": CardSide(card, True) for _, card in cards if card.back}
+        named |= {f"pieces/{ids[0]}-front": CardSide(piece) for piece, ids in alike.items()}
+        pages = drawn(self._job, named)
+        self.files |= {path: page for side in pages.values() for path, page in side.items()}
+
+        def paths(name: str) -> tuple[str, ...]:
+            return tuple(pages.get(name, ()))
+
+        for unit, card in cards:
+            sides = paths(f"cards/{card.id}-front"), paths(f"cards/{card.id}-back")
+            images = CardImages(card.title, card.label or None, *sides)
+            self.cards.setdefault(unit.record.key, []).append(images)
+        for piece, ids in alike.items():
+            [image] = paths(f"pieces/{ids[0]}-front")
+            self.pieces[ids[0]] = PieceImage(piece.title, len(ids), image)
+
+    def _copy_pictures(self) -> None:
+        job, copied = self._job, dict[Path, str]()
+        for unit in job.units:
+            if not (source := job.pictures.of(unit.record)):
+                continue
+            if source not in copied:
+                # Named after its first user, since files in two folders or packs may have one name.
+                content = job.picture(unit, job.layout.card[0] * job.layout.card[1])
+                copied[source] = f"pictures/{unit.kind}-{unit.id}.{picture_format(content)}"
+                self.files[copied[source]] = content
+            self.pictures[unit.record.key] = copied[source]
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    # An app shows records, so each in the data has its own card, and no army's labelled copies.
+    job = replace(job, units=job.included, picked=False, layout=job.layout._replace(bleed=0))
+    game, images, schema = job.game.id, Images(job), _schema(job.game)
+
+    def record(unit: Unit) -> dict[str, Any]:
+        key = unit.record.key
+        paths = dict.fromkeys(unit.record.kind.pictures, images.pictures.get(key))
+        cards = json_data.as_data(images.cards.get(key, []))
+        return json_data.record_data(unit, job.scope) | paths | {_CARDS: cards}
+
+    data = json_data.export(job, lambda unit: unit) | {"pieces": json_data.as_data(images.pieces)}
+    readme = template("kit.md").render(
+        job=job, root=exported_types.ROOT, section=next(iter(job.kinds.values())).plural
+    )
+    files = {
+        "README.md": readme.encode(),
+        f"{game}.json": json_data.encoded(data, record),
+        f"{game}.schema.json": (json.dumps(schema, ensure_ascii=False, indent=2) + "\n").encode(),
+        f"{game}.d.ts": export_schema.typescript_types(schema).encode(),
+    }
+    return {f"kit/{game}/{name}": content for name, content in (files | images.files).items()}
+
+
+def _schema(game: Game) -> export_schema.Schema:
+    """The export's, with the kit's own keys. It is for this file alone, so none is optional."""
+    schema = export_schema.export_schema(game)
+    shapes = schema["$defs"] | export_schema.definitions([CardImages, PieceImage])
+    cards = exported_types.json_schema(tuple[CardImages, ...])
+    for name in {shape.__name__ for shape in exported_types.of_kinds(game).values()}:
+        shapes[name] = export_schema.with_key(shapes[name], _CARDS, cards)
+    pieces = export_schema.by_id(exported_types.json_schema(PieceImage))
+    heading = {"$schema": schema["$schema"], "$id": f"urn:gkdsl:kit:{game.id}:{json_data.FORMAT}"}
+    return heading | export_schema.with_key(schema, "pieces", pieces) | {"$defs": shapes}

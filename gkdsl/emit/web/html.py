@@ -1,0 +1,81 @@
+"""`<game>.html`: the catalogue as one file. Its cards are the printed ones, in outline."""
+
+import base64
+import gzip
+import json
+import re
+from collections import defaultdict
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from gkdsl.emit.jinja import template
+from gkdsl.emit.job import Job
+from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.web import catalogue
+from gkdsl.typeset import card_sides
+from gkdsl.typeset.typesetter import typesetter
+
+_PIECE = re.compile(rb"(?=<g[ >]|<path fill|<symbol|<image)")
+_LONG_ID = re.compile(r'(?:(?<=#)|(?<=id="))[a-z][0-9A-F]{20,32}\b')
+# To a thousandth of a point. A picture's scale, in a `matrix`, needs all of its figures.
+_LONG_FIGURE = re.compile(r"(matrix\((?!1 0 0 -1 )[^)]*|\.\d{3})\d*")
+_WEB = Path(__file__).parents[1] / "web"
+_IMPORT = re.compile(r'^import [^;]+ from "\./(\w+\.js)";\n', re.MULTILINE)
+_STYLES = ("theme.css", "ledger.css", "cards.css", "catalogue.css", "page.css")
+
+
+class Pieces:
+    def __init__(self) -> None:
+        self._numbers: dict[bytes, int] = defaultdict(count().__next__)
+
+    def add(self, svg: bytes) -> list[int]:
+        """The numbers of the pieces that, joined, make it."""
+        return [self._numbers[piece] for piece in _PIECE.split(svg)]
+
+    def table(self) -> list[str]:
+        ids: dict[str, int] = defaultdict(count().__next__)
+        # XML cannot hold this character.
+        whole = b"\0".join(self._numbers).decode()
+        whole = _LONG_ID.sub(lambda found: f"i{ids[found[0]]:x}", whole)
+        return _LONG_FIGURE.sub(lambda found: found[1], whole).split("\0")
+
+
+def emit(job: Job) -> dict[str, bytes]:
+    if not job.cards:
+        return job.nothing_for("html")
+    check_text(job, backs=True)
+    packed = gzip.compress(json.dumps(_contents(job), separators=(",", ":")).encode(), 6, mtime=0)
+    page = template("page.html").render(
+        title=job.title,
+        style="".join((_WEB / name).read_text("utf-8") for name in _STYLES),
+        script=_script("packed.js", set()),
+        packed=base64.b64encode(packed).decode(),
+    )
+    return {f"{job.game.id}.html": page.encode()}
+
+
+def _contents(job: Job) -> dict[str, Any]:
+    """`Packed` in `web/packed.js` describes it."""
+    entries, pieces = list(catalogue.entries_of(job)), Pieces()
+    parts: dict[str, Any] = {e.key: {"front": [], "back": [], "ledger": e.ledger} for e in entries}
+    sides = [(e, card, back) for back in (False, True) for e in entries for card in e.sides(back)]
+
+    def done(count: int) -> None:
+        job.progress("Drawing cards", count, len(sides))
+
+    with typesetter(job.layout.fonts) as setter:
+        all_faces = [card_sides.face(card, setter, back) for _, card, back in sides]
+        drawn = card_sides.outlines(all_faces, job.layout._replace(bleed=0), setter, done)
+        for (entry, _, back), pages in zip(sides, drawn, strict=True):
+            parts[entry.key]["back" if back else "front"] += map(pieces.add, pages)
+    index = catalogue.index(entries, job.layout)
+    return {"index": index, "parts": parts, "pieces": pieces.table()}
+
+
+def _script(name: str, included: set[str]) -> str:
+    """A module with its imports written out, since a page on disk can load no other."""
+    if name in included:
+        return ""
+    included.add(name)
+    return _IMPORT.sub(lambda found: _script(found[1], included), (_WEB / name).read_text("utf-8"))

@@ -1,0 +1,56 @@
+"""The frame of a card and a book's table of parts, for games that need no more than that."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import color_of, origin_words, provenance, unit_fields
+from gkdsl.model.card import Block, Card, Grid, Heading, Prose, Stat, told_apart
+from gkdsl.model.record import Record
+from gkdsl.model.unit import Nation, Unit
+
+NAME = Heading("Name", wide=True, strong=True)
+Row = dict[Heading, str]
+
+
+class National(Unit):
+    nation: tuple[str | None, ...]
+    image: str | None
+
+    @property
+    def nations(self) -> tuple[str, ...]:
+        return tuple(filter(None, self.nation))
+
+
+def national_fields(record: Record) -> dict[str, Any]:
+    nation = (record.text("nation"),) if "nation" in record else ()
+    return {**unit_fields(record), "nation": nation, "image": record.text("image")}
+
+
+def national_card(
+    unit: National, role: str, blocks: Sequence[Block], legend: Sequence[str], scope: Scope
+) -> Card:
+    nations = [scope.unit(("nation", id_), Nation) for id_ in unit.nations]
+    return Card(
+        id=unit.id,
+        title=unit.name,
+        subtitle=" · ".join([*(nation.name for nation in nations), role, *origin_words(unit)]),
+        color=color_of(nations),
+        badge=None,
+        blocks=[*told_apart(blocks), *([Prose([Stat("Notes", unit.notes)])] if unit.notes else [])],
+        footer=" · ".join(filter(None, [*legend, provenance(unit)])),
+    )
+
+
+def grid(rows: Sequence[Row], notes: Sequence[str] = ()) -> Grid:
+    """The fullest row gives the columns their order."""
+    fullest_first = sorted(rows, key=len, reverse=True)
+    headings = list(dict.fromkeys(heading for row in fullest_first for heading in row))
+    return Grid(
+        headings, [[row.get(heading, "") for heading in headings] for row in rows], "", notes
+    )
+
+
+def written(unit: Unit, field: str, words: str) -> str:
+    """A field that is left out is an empty cell, where a `?` is a line to write on."""
+    return words if field in unit.record else ""

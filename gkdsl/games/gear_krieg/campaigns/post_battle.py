@@ -1,0 +1,367 @@
+"""What the steps after one battle share: its entries, its rolls, and what has come of them."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from dataclasses import field as declared
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from gkdsl.games.gear_krieg.campaigns.command import Command, LabelMatch, Labels
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
+from gkdsl.games.gear_krieg.forces import checks
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit
+from gkdsl.games.gear_krieg.forces.quotes import SUPPORT
+from gkdsl.games.gear_krieg.forces.support import Purchase, purchase
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
+from gkdsl.games.gear_krieg.parts.service import Buyer, Costed
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.events import Spot
+from gkdsl.model.numbers import decimal, signed
+from gkdsl.model.record import Parts, Record
+from gkdsl.model.span import Span
+from gkdsl.model.wording import counted
+from gkdsl.rules.rulebook import Rulebook
+
+_CARGO = re.compile(r"(?i)\b(truck|lorry|cargo)\b").search
+FUMBLE = 1
+T = TypeVar("T")
+
+
+@dataclass
+class AvailabilityRolls:
+    """A variant that has none takes its parent's (assumed)."""
+
+    campaign: Record
+    year: int | None
+    scope: Scope
+    rules: Rulebook  # those of the battle in hand
+
+    def _lineage(self, unit: Costed) -> Iterator[tuple[Costed, Parts]]:
+        for record in (unit.record, *unit.record.ancestors()):
+            given = (
+                e
+                for e in self.campaign.entries("figures")
+                if (e.get("kind"), e["id"]) == record.key
+            )
+            yield self.scope.unit(record.key, Costed), next(given, {})
+
+    def of(self, unit: Costed | None, name: Literal["supply", "repair"]) -> int | None:
+        for one, given in self._lineage(unit) if unit else ():
+            found: int | None = given.get(name)
+            if found is not None or (found := self._printed(one, name)) is not None:
+                return found
+        return None
+
+    def is_agreed(self, unit: Costed | None, name: Literal["supply", "repair"]) -> bool:
+        """Whether it is from the campaign's own `figures`."""
+        for one, given in self._lineage(unit) if unit else ():
+            if name in given or self._printed(one, name) is not None:
+                return name in given
+        return False
+
+    def lacking(self, unit: Costed | None, name: Literal["supply", "repair"]) -> str:
+        if self.of(unit, name) is not None:
+            return ""
+        when = f" in {self.year}" if self.year else ", or the campaign's `year`"
+        return f"a {name} figure for `{unit.id if unit else '?'}`{when}"
+
+    def _printed(self, unit: Costed, name: str) -> int | None:
+        if isinstance(unit, (Vehicle, Gun)):
+            which = self.rules.coefficients("campaign")["repair_figure"].value
+            rows = (row for row in unit.availability if row.year == self.year)
+            is_first = (which == 1) == (name == "repair")
+            return next((row.first if is_first else row.second for row in rows), None)
+        return self._of_gear(unit) if isinstance(unit, (Squad, Hero)) and name == "supply" else None
+
+    def _of_gear(self, unit: Squad | Hero) -> int | None:
+        """That of its scarcest thing. A pair is for its first year, and then later (assumed)."""
+        kit = unit.gear if isinstance(unit, Hero) else all_kit(unit.troopers, unit.equipment)
+        found: list[int | None] = []
+        for gear in (thing.gear for thing in kit if thing.gear and "supply" in thing.gear.record):
+            pair, since = gear.record.figures("supply") or {}, gear.first_year
+            is_later = "second" in pair and not (since and self.year and self.year <= since)
+            found.append(pair.get("second" if is_later else "first"))
+        return None if None in found else max(filter(None, found), default=None)
+
+    def is_cargo(self, unit: Costed | None) -> bool:
+        if not isinstance(unit, Vehicle):
+            return False
+        said = (given["cargo"] for _, given in self._lineage(unit) if "cargo" in given)
+        return bool(next(said, _CARGO(unit.role or "")))
+
+
+@dataclass(frozen=True, slots=True)
+class DueRoll:
+    """`field` is where the battle takes it. `needs` is the least total that succeeds.
+
+    With `lacks`, it cannot be rolled until that is given.
+    """
+
+    field: str
+    command: str
+    unit: str | None = None
+    man: int | None = None
+    dice: int = 2
+    needs: int | None = None
+    modifiers: Mapping[str, int] = declared(default_factory=dict)
+    gives: str = ""
+    lacks: str = ""
+    index: int | None = declared(default=None, metadata=INTERNAL)  # of its entry, if it has one
+    among: tuple[str, ...] = declared(default=(), metadata=INTERNAL)  # if it picks a unit
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    battle: str
+    command: str
+    field: str
+    unit: str | None
+    result: str
+
+
+class BattleEntry(NamedTuple):
+    given: Parts
+    at: Span
+    field: str
+    number: int
+
+    @property
+    def is_whole(self) -> bool:
+        return all(value is not None for name, value in self.given.items() if name != "roll")
+
+
+def entries_of(battle: Record, name: str) -> Iterator[BattleEntry]:
+    lines: Iterator[tuple[Any, Span]] = battle.lines(name)
+    for number, (given, at) in enumerate(lines):
+        yield BattleEntry(given if isinstance(given, dict) else {"unit": given}, at, name, number)
+
+
+class RollResult(NamedTuple):
+    total: int  # 0 for a fumble
+    margin: int  # over what it needs
+    is_fumble: bool
+    words: str
+
+    @property
+    def succeeds(self) -> bool:
+        return self.margin >= 0 and not self.is_fumble
+
+
+def impossible(message: str, at: Span, hint: str = "") -> DiagnosticError:
+    return DiagnosticError("impossible", message, at, hint)
+
+
+@dataclass
+class PostBattle:
+    record: Record
+    commands: Sequence[Command]  # those that fought
+    labels: Labels
+    figures: AvailabilityRolls
+    tv: int | None  # that each Command may have
+    scope: Scope
+    rules: Rulebook  # those that it was played under
+    fought: set[CampaignUnit] = declared(default_factory=set)
+    due: list[DueRoll] = declared(default_factory=list)
+    outcomes: list[Outcome] = declared(default_factory=list)
+    choices: list[tuple[Command, str]] = declared(default_factory=list)  # still open to a player
+    # What its entries leave to today's prices, designs and forces, by their field and number:
+    # the parts that an entry lacks, or the labels of the units that a formation stands for.
+    unrecorded_parts: dict[Spot, dict[str, Any]] = declared(default_factory=dict)
+    unrecorded_units: dict[Spot, list[str]] = declared(default_factory=dict)
+
+    @property
+    def is_short(self) -> bool:
+        return self.record.switch("short_gap")
+
+    def rule(self, name: str) -> int:
+        return int(self.rules.coefficients("campaign")[name].value)
+
+    def recorded(self, entry: BattleEntry, part: str, today: Callable[[], T]) -> T:
+        """A part that the record keeps. Until it is recorded, it is as it would be today."""
+        if part not in entry.given:
+            self.to_record(entry, {part: (found := today())})
+            return found
+        kept: T = entry.given[part]
+        return kept
+
+    def to_record(self, entry: BattleEntry, parts: Mapping[str, Any]) -> None:
+        for part, value in parts.items():
+            if part not in entry.given and value is not None:
+                self.unrecorded_parts.setdefault((entry.field, entry.number), {})[part] = value
+
+    def tell(self, command: Command, name: str, unit: CampaignUnit | None, result: str) -> None:
+        self.outcomes.append(
+            Outcome(self.record.id, command.id, name, unit.label if unit else None, result)
+        )
+
+    def entries(self, name: str) -> Iterator[BattleEntry]:
+        """Without those that have a `?` or a mistake, which the battle itself reports."""
+        return (entry for entry in entries_of(self.record, name) if entry.is_whole)
+
+    def command(self, id_: str, at: Span) -> Command:
+        if found := next((one for one in self.commands if one.id == id_), None):
+            return found
+        name = self.scope.record(("force", id_)).name
+        hint = "It must be one of the campaign's `commands`, still in it, and in any `fought_by`."
+        raise impossible(f"{name} has no part in {self.record.name}.", at, hint)
+
+    def by_command(self, name: str) -> Iterator[tuple[Command, BattleEntry | None]]:
+        """Each that fought, with the entry that it has in a list."""
+        found = {}
+        for entry in self.entries(name):
+            with self.scope.problems.catching():
+                found[self.command(entry.given["id"], entry.at)] = entry
+        return ((command, found.get(command)) for command in self.commands)
+
+    def for_units(
+        self,
+        name: str,
+        apply: Callable[[Command, CampaignUnit, BattleEntry], None],
+        groups: bool = False,
+    ) -> None:
+        """A refusal is reported, and spoils only its own entry."""
+        for entry in self.entries(name):
+            with self.scope.problems.catching():
+                named = self.labels.find(entry.given["unit"], entry.at)
+                command = self.command(named.command.id, entry.at)
+                if named.is_formation and not groups:
+                    message = f"{named.label} is a formation, and `{name}` is for one of its units."
+                    raise impossible(message, entry.at)
+                units = named.units
+                if named.is_formation:
+                    units = [unit for unit in units if unit in self.fought and not unit.lost_in]
+                    labels = [self.labels.written(command, unit.label) for unit in units]
+                    self.unrecorded_units[name, entry.number] = labels
+                for unit in units:
+                    self._check_is_there(command, unit, entry.at)
+                    apply(command, unit, entry)
+
+    def _check_is_there(self, command: Command, unit: CampaignUnit, at: Span) -> None:
+        if unit in command.awaited:
+            raise impossible(f"{unit.label} has been requested, and has not yet come.", at)
+        if unit.lost_in:
+            battle = self.scope.record(("battle", unit.lost_in))
+            what = "used up" if unit.is_support else "lost"
+            hint = "If it was not, correct that battle, and all that follows is worked out again."
+            hint = "Leave it out here." if battle is self.record else hint
+            raise impossible(f"{unit.label} was {what} in {battle.name}.", at, hint)
+
+    def by_unit(self, name: str) -> dict[tuple[CampaignUnit, int | None], BattleEntry]:
+        """For a roll that a unit, or a man in it, makes once."""
+        found: dict[tuple[CampaignUnit, int | None], BattleEntry] = {}
+
+        def note(_: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
+            if found.setdefault((unit, entry.given.get("man")), entry) is not entry:
+                message = f"{unit.label} has this roll twice."
+                raise DiagnosticError("duplicate-entry", message, entry.at, "Keep one.")
+
+        self.for_units(name, note)
+        return found
+
+    def connections(self, command: Command) -> dict[str, int]:
+        has_them = any(unit.has("supply_connections", self.scope) for unit in command.present)
+        return {"Supply Connections": self.rule("connections") * has_them}
+
+    def roll(
+        self,
+        name: str,
+        command: Command,
+        unit: CampaignUnit | None,
+        entry: BattleEntry | None,
+        /,
+        **about: Any,
+    ) -> RollResult | None:
+        """None if it is not yet rolled, and then it is due. `about` are more of a `DueRoll`'s."""
+        about["modifiers"] = {why: by for why, by in about.get("modifiers", {}).items() if by}
+        label = unit and self.labels.written(command, unit.label)
+        about = {"unit": label, "index": entry and entry.number} | about
+        due = DueRoll(name, command.id, **about)
+        if not entry or not (rolled := entry.given.get("roll")):
+            self.due.append(due)
+            return None
+        if rolled > (most := 5 + due.dice):
+            message = (
+                f"{counted(due.dice, 'die', 'dice')} cannot roll {rolled}: the most is {most}."
+            )
+            hint = "Write the highest die, with 1 more for each further 6, and add no modifier."
+            self.scope.problems.error("impossible", message, entry.at, hint)
+            return None
+        if due.lacks:
+            message = f"This roll has nothing to be set against, without {due.lacks}."
+            example = f"my_tank({'repair' if name == 'repairs' else 'supply'}: 4)"
+            hint = f"Agree on it, and give it in the campaign's `figures`, as `{example}`."
+            self.scope.problems.error("no-figure", message, entry.at, hint)
+            return None
+        is_fumble, by = rolled == FUMBLE, sum(due.modifiers.values())
+        total = 0 if is_fumble else max(0, rolled + by)
+        words = "a fumble" if is_fumble else f"{rolled}{signed(by) if by else ''}"
+        words += f", needing {due.needs}" if due.needs is not None else ""
+        return RollResult(total, total - (due.needs or 0), is_fumble, words)
+
+    def refuse_in_a_short_gap(self, *names: str) -> None:
+        for entry in (entry for name in names for entry in self.entries(name)):
+            message = "The gap after this battle is too short for this."
+            self.scope.problems.error("impossible", message, entry.at, "Or delete `short_gap`.")
+
+    def overspent(self, message: str, at: Span) -> None:
+        """Only a warning: the players may have agreed to it."""
+        self.scope.problems.warn("overspent", message, at)
+
+    def price(self, entry: BattleEntry, line: Fielded | Purchase) -> int:
+        """What was paid for a purchase."""
+        return self.recorded(entry, "paid", lambda: known_tv(line.each, line.name, entry.at))
+
+    def in_vp(self, tv: int) -> int:
+        return -(-tv // self.rule("tv_per_vp"))
+
+    def check_can_pay(self, command: Command, vp: int, what: str, at: Span) -> None:
+        if vp > command.vp_left:
+            left = decimal(command.vp_left)
+            self.overspent(f"{what} costs {vp} VP, and {command.name} has {left} left.", at)
+
+    def use_a_spare_roll(self, command: Command, at: Span) -> None:
+        if command.spare_rolls_used >= (most := self.rule("spare_rolls")):
+            rolls = f"{counted(most, 'roll')} for reinforcement and redeployment"
+            raise impossible(f"{command.name} has used the {rolls} that a campaign allows.", at)
+        command.spare_rolls_used += 1
+
+
+def known_tv(tv: int | None, what: str | None, at: Span) -> int:
+    if tv is None:
+        message = f"The TV of {what} is not known, so it cannot be paid for."
+        raise DiagnosticError(
+            "no-figure", message, at, "Give the figures that it lacks, or a `printed_tv`."
+        )
+    return tv
+
+
+def line_for(
+    gap: PostBattle, command: Command, entry: BattleEntry, **given: Any
+) -> Fielded | Purchase:
+    """Priced and checked as a line of its force would be, in the campaign's present year."""
+    given = {"id": entry.given["id"], "kind": entry.given.get("kind", "squad")} | given
+    order, scope, year = WrittenLine(given, None, entry.at), gap.scope, gap.figures.year
+    line: Fielded | Purchase
+    if given["kind"] in SUPPORT:
+        line = purchase(order, scope)
+    else:
+        line = field_unit(order, scope.unit((given["kind"], given["id"]), Costed), scope)
+    buyer = Buyer(tuple((id_, year) for id_ in command.force.nations), year)
+    checks.check_in_service(line, buyer, entry.at, scope)
+    return line
+
+
+def enlisted(
+    gap: PostBattle, command: Command, entry: BattleEntry, line: Fielded | Purchase
+) -> CampaignUnit:
+    """It has its label from now on, whether or not it has come."""
+    label = gap.labels.free(command, entry.given.get("name"), line.name or "unit", entry.at)
+    unit = CampaignUnit.of(label, line, entry.given, gap.scope)
+    gap.labels.add(LabelMatch(command, label, [unit]))
+    gap.to_record(entry, {"name": label} | unit.to_record())
+    return unit

@@ -1,0 +1,224 @@
+"""One unit of a Command as its battles have left it, and what it has that can break or run out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import ceil
+from typing import Any, Literal
+
+from gkdsl.games.gear_krieg.cards.figures import heaviest_first
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit
+from gkdsl.games.gear_krieg.forces.support import Purchase
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad, base_stamina
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.quality import Quality
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import INTERNAL
+from gkdsl.model.numbers import known_sum
+from gkdsl.model.record import Parts
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """One that is not yet repaired. A `system` with no `penalty` is destroyed."""
+
+    damage: Literal["light", "heavy"]
+    mp: int = 0
+    maneuver: int = 0
+    system: str | None = None
+    penalty: int | None = None
+    note: str | None = None
+
+
+@dataclass(slots=True)
+class Man:
+    """A vehicle's crewman has no `stamina`, and takes no wounds."""
+
+    stamina: int | None
+    wounds: int = 0
+    dead: bool = False
+    alike: int = field(default=1, metadata=INTERNAL)  # how many the card has of his sort
+
+
+@dataclass(eq=False, slots=True)
+class CampaignUnit:
+    """A unit, or a line of support with the `count` that it has left.
+
+    `scenarios` are those that it has come through at this Quality. `fired` is by weapon. `paid`
+    is the TV of one as it came, which the score counts.
+    """
+
+    label: str
+    id: str | None
+    kind: str | None
+    name: str | None
+    quality: Quality | None
+    hero: str | None
+    count: int
+    tv: int | None
+    line: Fielded | Purchase = field(metadata=INTERNAL)  # at its present Quality
+    paid: int | None
+    first_quality: Quality | None = field(metadata=INTERNAL)
+    scenarios: int = 0
+    men: list[Man] = field(default_factory=list)
+    hits: list[Hit] = field(default_factory=list)
+    fired: Mapping[str, int] = field(default_factory=dict)
+    fired_ap: Mapping[str, int] = field(default_factory=dict)
+    no_fuel: bool = False
+    exhausted: bool = False
+    lost_in: str | None = None
+    # The scenarios that it has come through with half its men.
+    steady: int = field(default=0, metadata=INTERNAL)
+
+    @classmethod
+    def of(
+        cls, label: str, line: Fielded | Purchase, recorded: Parts, scope: Scope
+    ) -> "CampaignUnit":
+        """`recorded` is its entry in the log, whose price and men win over its design's."""
+        hero, count = (line.hero, 1) if isinstance(line, Fielded) else (None, line.count)
+        men, paid = _men(line, scope, recorded.get("men")), recorded.get("paid", line.each)
+        names = line.id, line.kind, line.name
+        return cls(
+            label, *names, line.quality, hero, count, None, line, paid, line.quality, men=men
+        )
+
+    def to_record(self) -> dict[str, int]:
+        """What `of` reads back. Ask before anything has happened to it."""
+        found = {} if self.paid is None else {"paid": self.paid}
+        return found | ({"men": len(self.men)} if self.men and self.kind != "hero" else {})
+
+    @property
+    def is_support(self) -> bool:
+        return isinstance(self.line, Purchase)
+
+    @property
+    def is_on_foot(self) -> bool:
+        return self.kind in ("squad", "hero", "gun")
+
+    @property
+    def living(self) -> list[Man]:
+        """The plainest last: they are the first to fall, since others take up their weapons."""
+        return sorted((man for man in self.men if not man.dead), key=lambda man: man.alike)
+
+    @property
+    def wounded(self) -> list[Man]:
+        return [man for man in self.living if man.wounds]
+
+    @property
+    def is_out_of_action(self) -> bool:
+        is_down = any(man.stamina and man.wounds >= man.stamina for man in self.living)
+        return is_down or (bool(self.men) and not self.living)
+
+    def has(self, ability: str, scope: Scope) -> bool:
+        """Whether it is a hero with the ability, or has one in its crew."""
+        id_ = self.id if self.kind == "hero" else self.hero if self.kind == "vehicle" else None
+        return bool(id_ and ability in scope.unit(("hero", id_), Hero).ability_rules)
+
+    def worth(self, each: int | None) -> int | None:
+        """Damage takes nothing off. A squad counts for the share of its men that it has left."""
+        if self.lost_in or each is None:
+            return 0 if self.lost_in else None
+        share = (
+            Fraction(len(self.living), len(self.men)) if self.kind == "squad" and self.men else 1
+        )
+        return ceil(each * self.count * share)
+
+    def priced(self, scope: Scope, **changes: Any) -> Fielded:
+        """Its line as a force would field it now, but for the changes, which may be of its `id`."""
+        line = self.line
+        assert isinstance(line, Fielded) and line.unit
+        given: dict[str, Any] = {"id": line.id, "kind": line.kind, "quality": self.quality}
+        given |= {"morale": line.morale_quality or line.morale, "ap": line.ap}
+        given |= {"camouflage": line.camouflage, "combat_drugs": line.combat_drugs}
+        # A hero on foot is a unit of his own.
+        given |= {"hero": self.hero} if self.hero and self.kind == "vehicle" else {}
+        given |= changes
+        card = scope.unit((given["kind"], given["id"]), Costed)
+        return field_unit(WrittenLine(given, None, card.record.span), card, scope)
+
+    def field_again(self, scope: Scope) -> None:
+        """After a change of Quality or of hero."""
+        self.line = self.priced(scope)
+        for man, fresh in zip(self.men, _men(self.line, scope, len(self.men)), strict=False):
+            man.stamina = fresh.stamina
+
+
+def _men(line: Fielded | Purchase, scope: Scope, recorded: int | None) -> list[Man]:
+    """As many as it came with, even if its design has gained or lost men since."""
+    men = _men_on_card(line, scope)
+    if recorded is None or not men:
+        return men
+    plainest = max(men, key=lambda man: man.alike)
+    return [*men, *(replace(plainest) for _ in range(recorded - len(men)))][:recorded]
+
+
+def _men_on_card(line: Fielded | Purchase, scope: Scope) -> list[Man]:
+    """One for each man on its card. Empty if their number is a `?`."""
+    match line.unit:
+        case Squad(men=men, troopers=troopers) if men:
+            return [Man(one.stamina, alike=one.count) for one in troopers for _ in range(one.count)]
+        case Hero() as hero:
+            return [Man(hero.damage_points)]
+        case Vehicle(crew=crew):
+            return [Man(None) for _ in range(crew or 0)]
+        case Gun():
+            men = int(scope.rules.coefficients("combat")["gun_crew"].value)
+            return [Man(base_stamina(line.quality, scope)) for _ in range(men)]
+    return []
+
+
+def _arms(line: Fielded | Purchase) -> list[WeaponLine]:
+    """In the card's order."""
+    if isinstance(unit := line.unit, Vehicle):
+        return heaviest_first([*unit.weapons, *unit.pintle_mounts])
+    return [unit.line] if isinstance(unit, Gun) else []
+
+
+def systems(line: Fielded | Purchase) -> dict[str, str]:
+    """Their names, by the words that a hit takes."""
+    found = {arm.weapon.id: arm.weapon.name for arm in _arms(line) if arm.weapon}
+    found |= {"weapons": "All weapons"} if found else {}
+    if isinstance(unit := line.unit, Vehicle):
+        found["fire_control"] = "Fire Control"
+        found |= {name: name.title() for name in ("sensors", "comms") if name in unit.record}
+        found |= {perk.id: perk.name or "" for perk in unit.perks if perk.id}
+    return found
+
+
+def stock(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
+    """A full load, by weapon. AP rounds take the place of others."""
+    arms, found = _arms(line), {}
+    bins = line.unit.ammo_bins if isinstance(line.unit, Vehicle) else ()
+    for id_ in dict.fromkeys(arm.id for arm in arms if arm.id):
+        own = [arm for arm in arms if arm.id == id_]
+        ap = [arm.ap.ammo for arm in own if arm.ap and isinstance(line, Fielded) and line.ap]
+        loads = [arm.ammo for arm in own if "ammo" in arm.given]
+        loads += [one.ammo for one in bins if one.id == id_]
+        if of_ap and ap:
+            found[id_] = known_sum(ap)
+        elif loads and not of_ap:
+            found[id_] = known_sum([*loads, *(-(rounds or 0) for rounds in ap)])
+    return found
+
+
+def hit_in_words(hit: Hit, unit: CampaignUnit) -> str:
+    system = systems(unit.line).get(hit.system or "", "")
+    effects = [f"−{hit.mp} MP" * bool(hit.mp), f"−{hit.maneuver} Maneuver" * bool(hit.maneuver)]
+    effects += [
+        system and f"{system} {f'−{hit.penalty}' if hit.penalty else 'out'}",
+        hit.note or "",
+    ]
+    said = ", ".join(filter(None, effects))
+    return f"{hit.damage.title()} hit{f' ({said})' if said else ''}"
+
+
+def top_speed(line: Fielded | Purchase) -> int | None:
+    """None if it is not known."""
+    if not isinstance(unit := line.unit, Vehicle):
+        return None
+    tops = [speed.top for speed in (unit.walk, unit.ground) if speed]
+    return None if None in tops else max(filter(None, tops), default=None)

@@ -1,0 +1,291 @@
+"""Units as an army builder offers them: the card's figures, and the choices that a force has."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gkdsl.games.gear_krieg import cards
+from gkdsl.games.gear_krieg.cards import builder_options, frame, vehicle
+from gkdsl.games.gear_krieg.cards.builder_options import LineOption, together
+from gkdsl.games.gear_krieg.cards.context import hero_in_words
+from gkdsl.games.gear_krieg.forces.fielding import DRUGS, has_drugs
+from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
+from gkdsl.games.gear_krieg.forces.quotes import SUPPORT, costs_by_quality, quote
+from gkdsl.games.gear_krieg.forces.support import Battery, Minefield, Option
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.interface import Scope
+from gkdsl.games.units import sides
+from gkdsl.model import army_builder
+from gkdsl.model.army_builder import EXTRA, BuilderData, Choice, Group, Listing, Pick, Profile, Rule
+from gkdsl.model.card import BLANK, Card, Facts, Grid, Panels, Prose, Scale, Stat
+from gkdsl.model.shape import Key
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import choices as in_words
+
+# Quality is a choice, so the profile does not fix it.
+_CHOSEN = ("Quality", "Skill")
+# A builder prints a profile as one row. So that each fits a page, these have rows of their own.
+_NOTES = "notes"
+_PARTS = {
+    **dict.fromkeys(("Armor: Light", "Armor: Heavy", "Armor: Overkill"), "systems"),
+    **dict.fromkeys(("Sensors", "Communications", "Deployment Range"), "systems"),
+    **dict.fromkeys(("Short", "Medium", "Long", "Extreme", "Artillery"), "range"),
+    **dict.fromkeys(("Equipment", "Gear", "Price"), _NOTES),
+}
+# Every combination has a price of its own in the files, so these keep them to a size that loads.
+_AREAS = range(2, 21)
+_MOST_MINE_OPTIONS = 6
+_MOST_SEATS = 1000  # pairs of a vehicle and a hero who may be in it
+
+
+def profiles(unit: Costed, scope: Scope) -> list[Profile]:
+    card = cards.card(unit, scope, Scale())
+    assert card
+    return [*_own_profiles(unit, card), *_weapon_profiles(unit, card)]
+
+
+def rules(records: Sequence[Unit]) -> list[Rule]:
+    return [
+        Rule(f"{r.kind}:{r.id}", frame.rule_name(r), frame.rule_text(r) or "See the rulebook.")
+        for r in records
+    ]
+
+
+def _shown(text: str) -> str:
+    return text.replace(BLANK, "?").replace("\u00a0", " ")
+
+
+def _own_profiles(unit: Costed, card: Card) -> list[Profile]:
+    stats: list[Stat] = []
+    prose: list[Stat] = []
+    for block in card.blocks:
+        if isinstance(block, Panels):
+            for panel in block.panels:
+                lead = f"{panel.title}: " if panel.title in ("Armor", "Radio") else ""
+                stats += [Stat(lead + stat.label, stat.value) for stat in panel.stats]
+        elif isinstance(block, Facts):
+            stats += block.facts
+        elif isinstance(block, Prose) and unit.kind != "hero":
+            prose += block.paragraphs
+    if isinstance(unit, Squad):
+        men = (f"{man.count} × {man.role or '?'}" for man in unit.troopers)
+        prose.append(Stat("Troopers", ", ".join(men)))
+    # The card's footer says if it is stated.
+    printed = "" if unit.tv.stated else "printed TV"
+    basis = {"estimate": "TV is an estimate", "printed": printed}.get(unit.tv.basis, "")
+    prose.append(Stat("About", " · ".join(filter(None, [card.subtitle, basis, card.footer]))))
+    parts: dict[str, dict[str, str]] = defaultdict(dict)
+    for usual, found in ("", stats), (_NOTES, prose):
+        for stat in (stat for stat in found if stat.label not in _CHOSEN):
+            # An obstacle has little but notes, and must keep the profile that it was released with.
+            part = "" if unit.kind == "obstacle" else _PARTS.get(stat.label, usual)
+            parts[part][stat.label.rstrip(".")] = _shown(stat.value)
+    return [
+        Profile(f"unit {part}".strip(), unit.kind.title(), unit.name, figures, part)
+        for part, figures in parts.items()
+    ]
+
+
+def _armament(unit: Costed) -> list[Any]:
+    if isinstance(unit, Gun):
+        return [unit.line]
+    return [*getattr(unit, "weapons", ()), *getattr(unit, "pintle_mounts", ())]
+
+
+def _weapon_profiles(unit: Costed, card: Card) -> Iterator[Profile]:
+    if unit.kind in SUPPORT:
+        return
+    sort = "Infantry weapon" if unit.kind in ("squad", "hero") else "Weapon"
+    for grid in (block for block in card.blocks if isinstance(block, Grid)):
+        seen: Counter[str] = Counter()
+        ids = {line.name: line.id for line in _armament(unit) if line.name and line.id}
+        last = ""
+        for name, *cells in grid.rows:
+            key = ids.get(name, name)
+            seen[key] += 1
+            name, last = (f"{last} {name}", last) if name == vehicle.AP_ROW else (name, name)
+            labels = (heading.label for heading in grid.headings[1:])
+            figures = dict(zip(labels, map(_shown, cells), strict=True))
+            yield Profile(f"{key}:{seen[key]}", sort, _shown(name), figures)
+
+
+class Tariff:
+    """A choice is offered only if its price is known whatever else is taken."""
+
+    def __init__(self, unit: Costed, plain: int, scope: Scope) -> None:
+        self._unit, self._scope, self._plain = unit, scope, plain
+        self._names: dict[Pick, str] = {}
+        self._flat: dict[Pick, army_builder.Price] = {}
+        self._lines: dict[army_builder.Combination, Sequence[LineOption]] = {(): ()}
+        self._totals: dict[army_builder.Combination, int] = {(): plain}
+
+    def multiply_by(self, alternatives: Sequence[LineOption], usual: Pick | None = None) -> None:
+        """At most one of these is taken, and its price rests on the choices before it.
+
+        `usual` is the one that the unit has already.
+        """
+        before = self._lines
+        self._lines = {(*picks, None): line for picks, line in before.items()}
+        self._totals = {(*picks, None): total for picks, total in self._totals.items()}
+        for one in alternatives:
+            if one.pick == usual:
+                self.add([one])
+                continue
+            lines = {(*picks, one.pick): [*line, one] for picks, line in before.items()}
+            quoted = ((picks, self._quote(line)) for picks, line in lines.items())
+            known = {picks: total for picks, total in quoted if total is not None}
+            if len(known) == len(lines):
+                self._names[one.pick] = one.name
+                self._lines |= lines
+                self._totals |= known
+
+    def add(self, arguments: Sequence[LineOption]) -> None:
+        """Each of these costs the same whatever else is taken."""
+        for one in arguments:
+            if (total := self._quote([one])) is not None:
+                self._names[one.pick] = one.name
+                self._flat[one.pick] = army_builder.Price(total - self._plain, [])
+
+    def _quote(self, line: Sequence[LineOption]) -> int | None:
+        return quote(self._unit, self._scope, **together(line))
+
+    def choices(self) -> dict[Pick, Choice]:
+        prices = army_builder.prices(self._totals) | self._flat
+        return {pick: Choice(pick[1], name, *prices[pick]) for pick, name in self._names.items()}
+
+
+def offer(units: Sequence[Unit], scope: Scope) -> BuilderData:
+    priced = [
+        unit
+        for unit in units
+        if isinstance(unit, Costed) and not isinstance(unit, Force) and unit.tv.value is not None
+    ]
+    shop = _Shop(units, priced, scope)
+    listings = {unit.record.key: shop.listing(unit) for unit in priced}
+    return BuilderData(listings, builder_options.settings(), builder_options.limits(scope))
+
+
+class _Shop:
+    """It offers what a unit's nations may have, and whatever else a force here has given it."""
+
+    def __init__(self, units: Sequence[Unit], priced: Sequence[Costed], scope: Scope) -> None:
+        self._scope = scope
+        self._heroes = [unit for unit in units if isinstance(unit, Hero)]
+        self._fielded = _fielded([unit.roster for unit in units if isinstance(unit, Force)], scope)
+        vehicles = (unit for unit in priced if unit.kind == "vehicle")
+        seats = sum(self._may_have(unit, hero) for unit in vehicles for hero in self._heroes)
+        self._is_crowded = seats > _MOST_SEATS
+        if self._is_crowded:
+            message = (
+                f"Heroes and vehicles make {seats} pairs, and an army builder's files hold "
+                f"{_MOST_SEATS}. A vehicle is offered only the heroes that a force puts in it."
+            )
+            scope.problems.note("left-out", message)
+
+    def listing(self, unit: Costed) -> Listing:
+        plain, scope = unit.tv.value or 0, self._scope
+        tariff, usual = Tariff(unit, plain, scope), list[LineOption]()
+        if isinstance(unit, Battery):
+            missions = builder_options.missions(unit, scope)
+            tariff.add(missions)
+            usual = [one for one in missions if one.given["quality"] == quality.USUAL]
+        elif isinstance(unit, Minefield):
+            self._mine(unit, tariff)
+        elif unit.kind not in SUPPORT:
+            usual = self._field(unit, tariff)
+        grouped: dict[str, list[Choice]] = defaultdict(list)
+        offered = tariff.choices()
+        required = next((one.pick for one in usual if one.pick in offered), None)
+        for (group, key), choice in offered.items():
+            # A choice that must be made carries the whole cost: none of those is then negative.
+            if required and group == required[0]:
+                choice = choice._replace(cost=plain + choice.cost)
+            grouped[group].append(self._hero(key, unit, choice) if group == "hero" else choice)
+        extras, defaults = grouped.pop(EXTRA, []), dict([required] if required else [])
+        category, *tags = builder_options.CATEGORIES[unit.kind]
+        return Listing(
+            category,
+            0 if required else plain,
+            profiles(unit, scope),
+            rules(frame.rule_records(unit, scope)),
+            [
+                Group(k, builder_options.GROUPS[k], found, defaults.get(k))
+                for k, found in grouped.items()
+            ],
+            extras,
+            tags,
+        )
+
+    def _field(self, unit: Costed, tariff: Tariff) -> list[LineOption]:
+        """Returns the unit's own Quality, if that is known."""
+        scope, own = self._scope, getattr(unit, "quality", quality.USUAL)
+        costs = costs_by_quality(unit, scope) or {}
+        levels = [q for q in quality.LEVELS if own and costs[q] is not None]
+        tariff.multiply_by(
+            [builder_options.at_quality(q, scope) for q in levels], own and ("quality", own)
+        )
+        tariff.multiply_by(builder_options.morales(unit))
+        fielded = self._fielded[unit.record.key]
+        may_have_drugs = self._may_have(unit, scope.unit(DRUGS, Unit)) and not has_drugs(unit)
+        if may_have_drugs or builder_options.DRUGS.pick in fielded:
+            tariff.multiply_by([builder_options.DRUGS])
+        is_open = not (self._is_crowded and unit.kind == "vehicle")
+        heroes = [
+            led
+            for hero in (self._heroes if unit.kind != "hero" else ())
+            if (led := builder_options.led_by(hero)).pick in fielded
+            or (is_open and self._may_have(unit, hero))
+        ]
+        (tariff.multiply_by if unit.kind == "vehicle" else tariff.add)(heroes)
+        tariff.add(builder_options.surcharges(unit))
+        return [builder_options.at_quality(own, scope)] if own else []
+
+    def _mine(self, unit: Minefield, tariff: Tariff) -> None:
+        scope, fielded = self._scope, self._fielded[unit.record.key]
+        kinds = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
+        kinds.sort(key=lambda kind: not kind.bundled)
+        for kind in kinds[:_MOST_MINE_OPTIONS]:
+            tariff.multiply_by([builder_options.laid_with(kind)])
+        if rest := [kind.id for kind in kinds[_MOST_MINE_OPTIONS:]]:
+            most = f"An army builder's files hold {_MOST_MINE_OPTIONS} options for a minefield"
+            scope.problems.note("left-out", f"{most}, and so lack {in_words(rest, 'and')}.")
+        areas = {*_AREAS, *(one.given["area"] for one in fielded.values() if "area" in one.given)}
+        tariff.multiply_by([builder_options.over(area) for area in sorted(areas)])
+
+    def _may_have(self, unit: Unit, part: Unit) -> bool:
+        return not (unit.nations and part.nations) or any(
+            sides(nation, part.nations, self._scope) for nation in unit.nations
+        )
+
+    def _hero(self, id_: str, unit: Costed, choice: Choice) -> Choice:
+        """On foot he has his own card's figures. In a vehicle, just his Skill and abilities."""
+        scope = self._scope
+        hero = scope.unit(("hero", id_), Hero)
+        on_foot = unit.kind != "vehicle"
+        abilities = [ability for ability in frame.abilities(hero, scope) if ability]
+        who = Rule(f"hero:{id_}", hero.name, hero_in_words(hero, scope))
+        return choice._replace(
+            profiles=profiles(hero, scope) if on_foot else (),
+            rules=[who, *rules(frame.rule_records(hero, scope) if on_foot else abilities)],
+            tags=[builder_options.HERO],
+        )
+
+
+def _fielded(rosters: list[ForceLines], scope: Scope) -> dict[Key, dict[Pick, LineOption]]:
+    """What the lines of these forces give each unit. A roster that many share is read once."""
+    found: dict[Key, dict[Pick, LineOption]] = defaultdict(dict)
+    seen: set[int] = set()
+    while rosters:
+        if id(roster := rosters.pop()) not in seen:
+            seen.add(id(roster))
+            rosters += roster.inner.values()
+            for line, _ in roster.lines_at:
+                if line.unit:
+                    found[line.unit.record.key] |= {
+                        a.pick: a for a in builder_options.written(line, scope)
+                    }
+    return found

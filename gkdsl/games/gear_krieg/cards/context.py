@@ -1,0 +1,106 @@
+"""What a card is printed for."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.cards.figures import Distances
+from gkdsl.games.gear_krieg.forces.fielding import CAMOUFLAGE, DRUGS, Fielded
+from gkdsl.games.gear_krieg.forces.support import Purchase
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts import quality
+from gkdsl.games.interface import Scope
+from gkdsl.model.card import ASSUMED, BLANK, Scale, Stat, or_blank
+from gkdsl.model.unit import Unit
+
+
+@dataclass(slots=True)
+class PriorDamage:
+    """It is for one card, which uses it up."""
+
+    # By a track's name, or by `fired`, `ap`, `penalty` or `out` and a system's id.
+    lost: Counter[Hashable] = field(default_factory=Counter)
+    men: Sequence[int | None] = ()  # each one's wounds. None is dead.
+    words: str = ""
+
+    def take(self, name: Hashable, most: int | None = None) -> int:
+        """Lines of one weapon share its marks, in the card's order."""
+        taken = self.lost[name] if most is None else min(most, self.lost[name])
+        self.lost[name] -= taken
+        return taken
+
+    def wounds(self, man: int, points: int) -> int:
+        wounds = self.men[man] if man < len(self.men) else 0
+        return points if wounds is None else wounds
+
+
+def morale(unit: Fielded | Squad | Hero) -> list[Stat]:
+    """Nothing, if it is what the unit's Quality gives."""
+    if unit.morale_quality:
+        return [Stat("Morale", unit.morale_quality.title())]
+    return [Stat("Morale", figures.modifier(unit.morale))] if unit.morale != 0 else []
+
+
+def hero_in_words(hero: Hero, scope: Scope) -> str:
+    assumed = hero.quality and quality.skill_is_assumed(hero.quality, scope)
+    skill = f"Skill {or_blank(hero.skill)}{ASSUMED if assumed else ''}"
+    able = (scope.record(("ability", id_)).name for id_ in hero.abilities if id_)
+    return f"{hero.name} ({', '.join([skill, *able])})"
+
+
+class CardContext:
+    """What a card is printed for: the scale of play, and the force's line if it is fielded."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        scale: Scale,
+        line: Fielded | Purchase | None,
+        wear: PriorDamage | None = None,
+    ) -> None:
+        self.scope, self.line, self.wear = scope, line, wear or PriorDamage()
+        self.fielded = line if isinstance(line, Fielded) else None
+        self.distances = Distances(scope, scale)
+
+    @property
+    def hero(self) -> Hero | None:
+        id_ = self.fielded.hero if self.fielded else None
+        return self.scope.unit(("hero", id_), Hero) if id_ else None
+
+    def options(self) -> list[Unit]:
+        """The records behind a line's switches."""
+        line = self.fielded
+        taken = {CAMOUFLAGE: line.camouflage, DRUGS: line.combat_drugs} if line else {}
+        return [self.scope.unit(key, Unit) for key, is_taken in taken.items() if is_taken]
+
+    @property
+    def _level(self) -> quality.Quality | None:
+        return self.fielded.quality if self.fielded else quality.USUAL
+
+    @property
+    def skill_is_assumed(self) -> bool:
+        return bool(self._level and quality.skill_is_assumed(self._level, self.scope))
+
+    def crew_facts(self) -> list[Stat]:
+        level = self._level
+        skill = level and quality.skill(level, self.scope)
+        star = ASSUMED if self.skill_is_assumed else ""
+        facts = [Stat("Quality", f"{level.title()}, Skill {skill}{star}" if level else BLANK)]
+        facts += morale(self.fielded) if self.fielded else []
+        return facts + self.option_facts()
+
+    def option_facts(self, carried: Sequence[Carried] = ()) -> list[Stat]:
+        shown_already = [thing.gear for thing in carried]
+        options = ", ".join(o.name for o in self.options() if o not in shown_already)
+        facts = [Stat("Hero", self._hero_in_words()), Stat("Options", options)]
+        return [fact for fact in facts if fact.value]
+
+    def _hero_in_words(self) -> str:
+        """A hero in a vehicle has no card of his own, so the vehicle's says what he is."""
+        hero = self.hero
+        if not hero or not self.fielded or self.fielded.kind != "vehicle":
+            return hero.name if hero else ""
+        return hero_in_words(hero, self.scope)

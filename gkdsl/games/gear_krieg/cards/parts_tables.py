@@ -1,0 +1,116 @@
+"""Gear Krieg's weapons, perks and other parts, as the tables of a book."""
+
+from collections.abc import Sequence
+
+from gkdsl.games.cards import NAME, Row, grid, written
+from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.forces.support import Ammunition, Option
+from gkdsl.games.gear_krieg.infantry.heroes import Ability
+from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
+from gkdsl.games.gear_krieg.parts.mounts import Feature
+from gkdsl.games.gear_krieg.parts.service import Offered
+from gkdsl.games.gear_krieg.parts.weapons import Trait, Weapon
+from gkdsl.games.interface import Scope
+from gkdsl.model.card import BLANK, Grid, Heading, Scale, or_blank
+from gkdsl.model.numbers import Exact
+from gkdsl.model.unit import Unit
+
+_EFFECT = Heading("Effect", wide=True)
+_USERS = Heading("Used by", wide=True)
+_BANDS = ("S", "M", "L", "Ex")
+
+
+def parts_table(units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
+    distances = figures.Distances(scope, scale)
+    notes = [f"{distances.legend}."] if units[0].kind == "weapon" else []
+    if any(isinstance(unit, Weapon) and "tv" in unit.record for unit in units):
+        notes.append("A weapon's TV is its price for infantry.")
+    return grid([_row(unit, distances, scope) for unit in units], notes)
+
+
+def _row(unit: Unit, distances: figures.Distances, scope: Scope) -> Row:
+    row: Row = {NAME: unit.name}
+    if "year" in unit.record.kind.fields and not isinstance(unit, Offered):
+        return row | _event(unit)
+    if isinstance(unit, Weapon):
+        return row | _weapon(unit, distances) | _gear(unit, scope)
+    if isinstance(unit, Equipment):
+        effect = " ".join(filter(None, [unit.effect, *_equipment_figures(unit)]))
+        return row | {_EFFECT: distances.worded(effect)} | _gear(unit, scope)
+    if isinstance(unit, Trait):
+        cost = _sum(unit, "cost", unit.cost_multiplier, "cost_per_rating", unit.cost_per_rating)
+        row |= {Heading("Code", left=True): unit.code, Heading("Cost"): cost and f"×{cost}"}
+    elif isinstance(unit, Feature):
+        points = _sum(unit, "points", unit.points, "points_per_rating", unit.points_per_rating)
+        row |= {Heading("Points"): points, Heading("AUX"): "yes" * unit.aux}
+    elif isinstance(unit, Ability):
+        row[Heading("Points")] = _figure(unit, "points", unit.points)
+        row[Heading("Only in", left=True)] = "a campaign" * unit.campaign_only
+    elif isinstance(unit, Option):
+        row[Heading("Cost")] = f"×{figures.number(unit.cost_multiplier)}"
+        if isinstance(unit, Ammunition) and unit.area_bonus != 0:
+            row[Heading("Area")] = written(unit, "area_bonus", figures.modifier(unit.area_bonus))
+    effect = distances.worded(or_blank(unit.record.text("effect")))
+    return row | {_EFFECT: written(unit, "effect", effect)}
+
+
+def _event(unit: Unit) -> Row:
+    """Nothing that a side keeps secret."""
+    names = ("theater", "terrain", "conditions")
+    return {
+        Heading("TV", strong=True): str(getattr(unit, "tv", None) or ""),
+        Heading("Year"): str(unit.first_year or ""),
+        Heading("Where", wide=True): ", ".join(filter(None, (getattr(unit, n, "") for n in names))),
+    }
+
+
+def _figure(unit: Unit, field: str, value: Exact | None) -> str:
+    return "" if value is None and field not in unit.record else figures.number(value)
+
+
+def _sum(unit: Unit, flat: str, base: Exact | None, rated: str, step: Exact | None) -> str:
+    each = _figure(unit, rated, step) if step != 0 else ""
+    parts = [_figure(unit, flat, base) if base != 0 or not each else "", each and f"{each} × R"]
+    both = " + ".join(filter(None, parts)).replace("-", "−")
+    return f"({both})" if isinstance(unit, Trait) and each else both
+
+
+def _weapon(weapon: Weapon, distances: figures.Distances) -> Row:
+    bands = distances.bands(weapon.range, known="range" not in weapon.unknown)
+    special = distances.special(weapon.traits, weapon.range, weapon.damage)
+    if "ap_damage" in weapon.record:
+        since = f" from {or_blank(weapon.ap_year)}" if "ap_year" in weapon.record else ""
+        special.append(f"AP {figures.multiplier(weapon.ap_damage)}{since}")
+    return {
+        **dict(zip(map(Heading, _BANDS), bands, strict=True)),
+        Heading("Acc"): figures.modifier(weapon.accuracy),
+        Heading("DM", strong=True): written(weapon, "damage", figures.multiplier(weapon.damage)),
+        Heading("Special", wide=True): ", ".join(special),
+    }
+
+
+def _equipment_figures(gear: Equipment) -> list[str]:
+    found = {
+        "comms": f"Communications {figures.signal(gear.comms, True)}.",
+        "stamina": f"Stamina {figures.modifier(gear.stamina)}.",
+        "movement": f"Movement {or_blank(gear.movement)}.",
+    }
+    # An effect gives these figures in its own words.
+    return [] if gear.effect else [text for name, text in found.items() if name in gear.record]
+
+
+def _gear(gear: Gear, scope: Scope) -> Row:
+    nations = [
+        (scope.record(("nation", id_)).name if id_ else BLANK)
+        + (f" ({or_blank(gear.nation_years[id_])})" if id_ and id_ in gear.nation_years else "")
+        for id_ in gear.nation
+    ]
+    price = _figure(gear, "tv", gear.tv)
+    if isinstance(gear, Equipment) and gear.multiplies:
+        price = f"×{figures.number(gear.tv_multiplier)}"
+    return {
+        _USERS: ", ".join(nations),
+        Heading("Year"): _figure(gear, "year", gear.year),
+        Heading("kg"): _figure(gear, "weight", gear.weight),
+        Heading("TV", strong=True): price,
+    }

@@ -1,0 +1,247 @@
+"""The attacks that a unit can make, at range and in contact, and the range band of each."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, issued
+from gkdsl.games.gear_krieg.combat.tables import CombatTables
+from gkdsl.games.gear_krieg.combat.target import usual_mode
+from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
+from gkdsl.games.gear_krieg.infantry import kit, squads
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.kit import Carried
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, Weapon, has, rating
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.model.numbers import Exact, known_sum
+
+KINDS = (Vehicle, Gun, Squad, Hero, Battery, Aircraft, Minefield)
+CREW_SERVED = "crew-served"
+# A man's modifier, and his bonus at Long and Extreme range.
+_Handling = tuple[int | None, int]
+ASSAULT, RAM = "assault", "ram"
+ARTILLERY = "artillery"
+_ALL = (*BANDS, ARTILLERY)
+
+
+class Shot(NamedTuple):
+    id: str
+    name: str
+    firer: str  # what sets it apart from the same weapon's other rows
+    range: Range | None  # None is contact
+    damage: int | None
+    traits: Sequence[RatedTrait]
+    rof: int
+    modifier: int | None  # all but range, movement and the target
+    far_bonus: int = 0
+    weapon: Weapon | None = None
+    arc: str = "T"
+    fitted: int = 1  # of that weapon, in all the vehicle's lines
+    linked: int = 0  # how many of them fire together
+    ammo: int | None = None  # None is no limit
+
+    @property
+    def is_charge(self) -> bool:
+        return self.weapon is not None and self.weapon.group == "explosive"
+
+    @property
+    def least_range(self) -> int:
+        return rating(self.traits, "mr")
+
+    @property
+    def lost(self) -> list[str]:
+        """Which of its figures are `?`."""
+        lacks = {
+            "range": self.weapon is not None and "range" in self.weapon.unknown,
+            "damage": self.damage is None,
+            "modifiers": self.modifier is None,
+            "ratings": any(trait.rated and trait.rating is None for trait in self.traits),
+        }
+        return [name for name, is_lost in lacks.items() if is_lost]
+
+
+def available_shots(side: Combatant, at: Situation, book: CombatTables) -> Iterator[Shot]:
+    unit, skilled = side.unit, side.can("crack_shot")
+    if isinstance(unit, Gun):
+        yield _mounted(unit.line, [unit.line], None, skilled, at)._replace(arc="F")
+    elif isinstance(unit, Vehicle):
+        lines = [*unit.weapons, *unit.pintle_mounts]
+        bins = {found.id: found.ammo for found in unit.ammo_bins}
+        for line in unit.weapons:
+            aid = 0 if line.is_melee else known_sum([unit.fire_control, skilled])
+            yield _mounted(line, lines, bins.get(line.id), aid, at)
+        rules = book.scope.rules.coefficients("pintle_mount")
+        jolts = {"combat": rules["above_half_combat"].value, "top": rules["top_speed"].value}
+        jolt = int(jolts.get(at.attacker_speed, 0))
+        for line in unit.pintle_mounts:
+            shot = _mounted(line, lines, bins.get(line.id), jolt + skilled, at)
+            yield shot._replace(firer="pintle")
+    elif isinstance(unit, (Squad, Hero)):
+        yield from _carried(unit, side, book)
+    elif isinstance(unit, Battery):
+        yield Shot(unit.id, unit.name, "", unit.range, unit.damage, unit.traits, 0, unit.accuracy)
+    elif isinstance(unit, Aircraft):
+        accuracy = None if "rof" in unit.unknown else unit.accuracy
+        strike = Shot(unit.id, unit.name, "", None, unit.damage, (), unit.rof or 0, accuracy)
+        yield strike._replace(ammo=unit.attacks)
+    elif isinstance(unit, Minefield):
+        yield Shot(unit.id, unit.name, "", None, unit.damage, unit.traits, 0, 0)
+
+
+def _mounted(
+    line: WeaponLine, lines: list[WeaponLine], binned: int | None, aid: int | None, at: Situation
+) -> Shot:
+    """Lines of one weapon share their ammunition."""
+    alike = [other for other in lines if other.id == line.id]
+    stated = [other.ammo for other in alike]
+    is_limited = binned is not None or None not in stated
+    shot = Shot(
+        line.id or "?",
+        line.weapon.name if line.weapon else "unnamed weapon",
+        "",
+        line.range,
+        line.damage,
+        line.traits,
+        rating(line.traits, "rof"),
+        known_sum([line.accuracy, aid]),
+        weapon=line.weapon,
+        arc=line.arc or "F",
+        fitted=sum(other.count for other in alike),
+        linked=line.count * has(line.traits, "linked"),
+        ammo=sum(filter(None, [binned, *stated])) if is_limited else None,
+    )
+    if at.ap and line.ap:
+        return shot._replace(
+            firer="AP", range=line.ap.range, damage=line.ap.damage, ammo=line.ap.ammo
+        )
+    return shot
+
+
+def massed_rof(men: int, side: Combatant, book: CombatTables) -> int:
+    if isinstance(side.unit, Squad) and side.unit.zombies:
+        return 0
+    bonus = side.can("two_fisted") and isinstance(side.unit, Squad)
+    return int(book.table("infantry_rof").cell("rof_bonus", men)) + bonus
+
+
+def handling(load: Sequence[Carried], side: Combatant, book: CombatTables) -> _Handling:
+    points = squads.encumbrance([thing for thing in load if thing.gear], side.level, book.scope)
+    sights = max((gear.long_range_bonus or 0 for gear in kit.equipment(load)), default=0)
+    return points and points * book.attack("encumbrance"), sights
+
+
+def _carried(unit: Squad | Hero, side: Combatant, book: CombatTables) -> Iterator[Shot]:
+    def shot(weapon: Weapon, firer: str, men: int, own: int | None, sights: int) -> Shot:
+        rof = rating(weapon.traits, "rof") + massed_rof(men, side, book)
+        figures = weapon.range, weapon.damage, weapon.traits, rof, known_sum([weapon.accuracy, own])
+        return Shot(weapon.id, weapon.name, firer, *figures, sights, weapon)
+
+    shared = issued(unit) if isinstance(unit, Squad) else ()
+    men = [(m.role, m.count, m.carries, 0) for m in getattr(unit, "troopers", ())]
+    if hero := side.hero:
+        men.append((hero.name, 1, hero.gear, side.can("crack_shot")))
+    alike: dict[Weapon, Counter[_Handling]] = defaultdict(Counter)
+    roles: dict[tuple[Weapon, _Handling], str] = {}
+    for role, count, carries, bonus in men:
+        burden, sights = handling([*carries, *shared], side, book)
+        how = known_sum([burden, bonus]), sights
+        for weapon in dict.fromkeys(kit.weapons(carries)):
+            alike[weapon][how] += count
+            roles.setdefault((weapon, how), role or "?")
+    for weapon, groups in alike.items():
+        # Men who fire together roll once, so the worst placed of them sets the modifiers.
+        burdens = [burden for burden, _ in groups]
+        worst = None if None in burdens else min(b or 0 for b in burdens), min(s for _, s in groups)
+        together = f"{groups.total()} men" if groups.total() > 1 else ""
+        yield shot(weapon, together, groups.total(), *worst)
+        for how, count in groups.items():
+            if how != worst:
+                yield shot(weapon, f"{roles[weapon, how]} alone", count, *how)
+    for row in unit.weapons:
+        if row.crew_served:
+            yield shot(row.weapon, CREW_SERVED, 1, *handling(shared, side, book))
+
+
+def blows(side: Combatant, book: CombatTables) -> Iterator[Shot]:
+    unit = side.unit
+    if isinstance(unit, Vehicle):
+        if "walk" in unit.record and not side.is_emplaced:
+            yield Shot("kick", "Kick", "", None, unit.size, (), 0, 0, arc="F")
+        arms = [line.arguments for line in side.features("manipulator_arm")]
+        for damage in dict.fromkeys(arm["damage"] for arm in arms if "damage" in arm):
+            multiplier = None if damage is None else int(damage)
+            yield Shot("punch", "Punch", "", None, multiplier, (), 0, 0, arc="F")
+    elif isinstance(unit, Hero) or (isinstance(unit, Squad) and not unit.zombies):
+        men = (unit.men or 1) if isinstance(unit, Squad) else 0
+        rof = massed_rof(men + bool(side.hero), side, book)
+        multiplier = int(book.scope.rules.coefficients("squads")["melee_damage"].value)
+        burden, _ = handling(issued(unit), side, book)
+        yield Shot(ASSAULT, "Assault", "", None, multiplier, (), rof, burden)
+
+
+def impact_speed(unit: Vehicle, at: Situation, other_speed: int) -> int:
+    speed = getattr(unit, usual_mode(unit))
+    combat, top = (speed.combat or 0, speed.top or 0) if speed else (0, 0)
+    own = {"stationary": 0, "half": combat // 2, "combat": combat, "top": top}[at.attacker_speed]
+    both = own + other_speed
+    return {"front": both, "flank": (both + 1) // 2, "rear": own - other_speed}[at.arc] * (own > 0)
+
+
+def impact(size: int | None, speed: int, book: CombatTables) -> int | None:
+    """The multiplier of the damage that a body of this Size does to the other."""
+    table = book.table("ramming_damage_modifiers")
+    row = table.lookup(speed) or table.rows[-1]
+    return None if size is None else max(1, size + int(row["damage_modifier"] or 0))
+
+
+def ram(unit: Vehicle, speed: int, book: CombatTables) -> Shot:
+    return Shot(RAM, "Ram", "", None, impact(unit.size, speed, book), (), 0, unit.maneuver)
+
+
+class RangeBand(NamedTuple):
+    name: str
+    is_point_blank: bool = False
+
+    @property
+    def past_short(self) -> int:
+        return _ALL.index(self.name)
+
+
+def every_band(shot: Shot, is_battery: bool) -> Iterator[RangeBand]:
+    """Those that a target can be in: not empty, and not wholly inside the minimum range."""
+    reached = -1
+    for name in (_ALL if is_battery else BANDS) if shot.range else BANDS[:1]:
+        reach = getattr(shot.range, name) if shot.range else 0
+        if reach is not None and reach > reached and reach >= shot.least_range:
+            yield RangeBand(name, reach == 0)
+        reached = reached if reach is None else reach
+
+
+def band_at(shot: Shot, distance: int, at: Situation, book: CombatTables) -> RangeBand | None:
+    """None if the shot cannot be taken, or if a `?` hides its band."""
+    times = book.scaled("range_multiplier", at.scale)
+    is_close = distance <= (book.figure("skirmish_point_blank") if at.is_skirmish else 0)
+    if distance < shot.least_range * times:
+        return None
+    if shot.weapon is None and shot.range is None:
+        return RangeBand("short", True) if distance == 0 else None
+    if is_close and (distance == 0 or not shot.is_charge):
+        return RangeBand("short", True)
+    is_sure = True
+    for name in _ALL if shot.range else ():
+        reach = getattr(shot.range, name)
+        if reach is not None and distance <= reach * times:
+            return RangeBand(name) if is_sure else None
+        is_sure = reach is not None
+    return None
+
+
+def blast(area: int, at: Situation, book: CombatTables) -> tuple[Exact, Exact]:
+    """The radius of an Area Effect in MU, and that within which its damage is full."""
+    if not at.is_skirmish:
+        return area, area
+    least = book.scope.rules.coefficients("skirmish")["ae0_radius"].value
+    return area * book.scaled("area_effect_multiplier", at.scale) or least, 2 * area

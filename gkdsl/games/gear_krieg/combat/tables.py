@@ -1,0 +1,56 @@
+"""The tables of combat, as the rules in force give them. Each figure is looked up once."""
+
+from functools import cache
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.combat.systems import Systems
+from gkdsl.games.interface import Scope
+
+LEVELS = ("light", "heavy", "overkill")
+
+
+class Harm(NamedTuple):
+    """A level of damage to a vehicle."""
+
+    name: str
+    multiple: int  # of its armor
+    armor_loss: int
+    effect: str
+
+
+class CombatTables:
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.table = scope, scope.rules.table
+        self.systems = Systems(scope.rules)
+        self.attack, self.defense = cache(self._attack), cache(self._defense)
+        self.moving, self.scaled = cache(self._moving), cache(self._scaled)
+        damage = self.table("damage_vs_armor")
+        self.harms = [
+            Harm(name, multiple, row["armor_loss"] or 0, row["effect"])
+            for name in LEVELS
+            for multiple in [damage.cell("armor_multiple", outcome=name)]
+            for row in damage.where(outcome=name)
+        ]
+        self._rules = {row["rule"] for row in self.table("attack_modifiers").rows}
+
+    def has(self, attack_rule: str) -> bool:
+        """The demo rules have other modifiers than the Companion."""
+        return attack_rule in self._rules
+
+    def figure(self, name: str) -> int:
+        return int(self.scope.rules.coefficients("combat")[name].value)
+
+    def harm(self, damage: int, armor: int) -> Harm | None:
+        return next((h for h in reversed(self.harms) if damage >= armor * h.multiple), None)
+
+    def _attack(self, rule: str) -> int:
+        return int(self.table("attack_modifiers").cell("modifier", rule=rule))
+
+    def _defense(self, rule: str) -> int:
+        return int(self.table("defense_modifiers").cell("modifier", rule=rule))
+
+    def _moving(self, distance: int) -> int:
+        return int(self.table("defense_movement").cell("modifier", distance))
+
+    def _scaled(self, column: str, scale: str | None) -> int:
+        return int(self.table("play_scales").cell(column, scale=scale or "tactical"))

@@ -1,0 +1,232 @@
+"""Help for a designer: derived figures, changes to try, and what a calibration may move."""
+
+from collections.abc import Iterator, Sequence
+
+from gkdsl.games.gear_krieg.forces.force import Force
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.quality import LEVELS
+from gkdsl.games.gear_krieg.parts.weapons import Range
+from gkdsl.games.gear_krieg.pricing.formula import (
+    Formula,
+    formula_in_force,
+    formula_named,
+    house_formula,
+)
+from gkdsl.games.gear_krieg.pricing.silhouette import unknown_arcs, unknown_reinforcement
+from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, kph_per_mp
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
+from gkdsl.model.cost import shown
+from gkdsl.model.design import DesignChange, Fitting
+from gkdsl.model.ledger import Term
+from gkdsl.model.numbers import Exact, nearest, ratio
+from gkdsl.model.record import Parts, Record
+from gkdsl.model.shape import ItemShape, ListShape
+from gkdsl.model.span import Span
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted
+
+_DEPLOYMENT_KM = 50
+_AMMO_SHARE = ratio(1, 10)
+# Unless the house rules choose one.
+_FORMULA_FOR = {"printed": "silhouette", "worth": "combat"}
+
+
+def beside(unit: Unit) -> Iterator[tuple[str | Span, str]]:
+    if isinstance(unit, Vehicle):
+        yield from _of_a_vehicle(unit)
+    elif isinstance(unit, Squad):
+        yield from _of_a_squad(unit)
+    elif isinstance(unit, Force):
+        for line, at in unit.roster.lines_at:
+            each = f" ({shown(line.each, line.basis)} each)" * (line.count > 1)
+            yield at, f"TV {shown(line.total, line.basis)}{each * (line.total is not None)}"
+        if unit.budget is not None and unit.tv.value is not None:
+            spare = unit.budget - unit.tv.value
+            yield "budget", f"{abs(spare)} {'over' if spare < 0 else 'left'}"
+    bands, given = getattr(unit, "range", None), unit.record.values.get("range")
+    if isinstance(bands, Range) and bands.short is not None and len(given or ()) == 1:
+        artillery = f", Artillery {bands.artillery}" * (bands.artillery is not None)
+        yield "range", f"{bands.short}/{bands.medium}/{bands.long}/{bands.extreme}{artillery}"
+
+
+def _starred(text: str, name: str, assumed: tuple[str, ...]) -> str:
+    return text + "*" * (name in assumed)
+
+
+def _of_a_vehicle(unit: Vehicle) -> Iterator[tuple[str, str]]:
+    record = unit.record
+    if "size" not in record and unit.size:
+        yield "mass", _starred(f"Size {unit.size}", "size", unit.assumed)
+    if "actions" not in record and unit.actions:
+        yield "crew", _starred(counted(unit.actions, "Action"), "actions", unit.assumed)
+    if unit.armor and len(record.parts("armor") or ()) == 1:
+        yield "armor", f"{unit.armor.light}/{unit.armor.heavy}/{unit.armor.overkill}"
+    for name, speed in (("walk", unit.walk), ("ground", unit.ground)):
+        if speed and "kph" in (record.parts(name) or ()):
+            yield name, f"{speed.combat}/{speed.top} MP"
+
+
+def _of_a_squad(unit: Squad) -> Iterator[tuple[str, str]]:
+    if unit.men:
+        yield "troopers", f"{counted(unit.men, 'man', 'men')}, Size {unit.size}"
+    if unit.skill is not None:
+        said = [_starred(f"Skill {unit.skill}", "skill", unit.assumed)]
+        said += [f"Stamina {unit.stamina}*"] * ("stamina" in unit.assumed)
+        yield "quality", ", ".join(said)
+
+
+def changes(unit: Unit, scope: Scope) -> list[DesignChange] | None:
+    """Some go past a field's range, which is for the caller to see."""
+    if isinstance(unit, Vehicle):
+        return list(_vehicle(unit, scope))
+    if isinstance(unit, Gun):
+        return list(_gun(unit))
+    if isinstance(unit, (Squad, Hero)):
+        return list(_infantry(unit, scope))
+    return None
+
+
+def _either_way(record: Record, field: str, now: Exact | None, by: Exact = 1) -> list[DesignChange]:
+    return (
+        [] if now is None else [DesignChange(record, field, now, now + step) for step in (-by, by)]
+    )
+
+
+def _multiples(
+    record: Record, field: str, base: str, times: dict[str, int]
+) -> Iterator[DesignChange]:
+    """For figures that follow from the first, however they are written."""
+    given = record.figures(field) or {}
+    if (now := given.get(base)) is not None:
+        regular = all(given.get(part) in (None, now * n) for part, n in times.items())
+        for new in (now - 1, now + 1):
+            before = {base: now} if regular else given
+            yield DesignChange(
+                record, field, before, {base: new} if regular else {**given, base: new}
+            )
+
+
+def _vehicle(unit: Vehicle, scope: Scope) -> Iterator[DesignChange]:
+    record = unit.record
+    for field in ("size", "crew", "actions", "maneuver", "fire_control"):
+        yield from _either_way(record, field, getattr(unit, field))
+    yield from _multiples(record, "armor", "light", {"heavy": 2, "overkill": 3})
+    for mode in ("walk", "ground"):
+        yield from _speed(record, mode, scope)
+    for field in ("sensors", "comms"):
+        given = record.parts(field) or {}
+        for part in (part for part in given if given[part] is not None):
+            for new in (given[part] - 1, given[part] + 1):
+                yield DesignChange(record, field, given, {**given, part: new})
+    yield from _either_way(record, "deployment", unit.deployment, _DEPLOYMENT_KM)
+    for field in ("weapons", "ammo_bins", "perks", "flaws"):
+        yield from _entries(record, field, scope)
+
+
+def _speed(record: Record, mode: str, scope: Scope) -> Iterator[DesignChange]:
+    """One MP of Top speed."""
+    given = record.parts(mode) or {}
+    for step in (-1, 1):
+        if given.get("kph") is not None:
+            yield DesignChange(
+                record, mode, given, {"kph": given["kph"] + step * kph_per_mp(scope)}
+            )
+        elif given.get("top") is not None:
+            top, combat = given["top"] + step, given["combat"]
+            yield DesignChange(
+                record, mode, given, {"combat": combat and min(combat, top), "top": top}
+            )
+
+
+def _gun(unit: Gun) -> Iterator[DesignChange]:
+    yield from _either_way(unit.record, "size", unit.size)
+    yield from _either_way(unit.record, "armor", unit.armor)
+    yield from _either_way(unit.record, "ammo", unit.ammo, _ammo_step(unit.ammo or 0))
+    if weapon := unit.line.weapon:
+        # A gun's price is all in its weapon's figures.
+        yield from _either_way(weapon.record, "damage", weapon.damage)
+        yield from _either_way(weapon.record, "accuracy", weapon.accuracy)
+        bands = {"medium": 2, "long": 4, "extreme": 8}
+        yield from _multiples(weapon.record, "range", "short", bands)
+
+
+def _infantry(unit: Squad | Hero, scope: Scope) -> Iterator[DesignChange]:
+    record = unit.record
+    if unit.quality:
+        now = LEVELS.index(unit.quality)
+        for level in (*LEVELS[:now][-1:], *LEVELS[now + 1 :][:1]):
+            yield DesignChange(record, "quality", unit.quality, level)
+    yield from _either_way(record, "morale", unit.morale)
+    if isinstance(unit, Squad):
+        for field in ("engineers", "sniper"):
+            yield DesignChange(record, field, record.switch(field), not record.switch(field))
+        for field in ("stamina", "movement"):
+            yield from _either_way(record, field, getattr(unit, field))
+        yield from _either_way(record, "tv_per_trooper", unit.tv_per_trooper)
+    for field in ("troopers", "equipment") if isinstance(unit, Squad) else ("abilities", "gear"):
+        yield from _entries(record, field, scope)
+
+
+def _ammo_step(rounds: int) -> int:
+    return max(1, nearest(rounds * _AMMO_SHARE))
+
+
+def _name(entry: Parts, kinds: tuple[str, ...], scope: Scope) -> str:
+    if id_ := entry.get("id"):
+        return entry.get("name") or scope.record((entry.get("kind") or kinds[0], id_)).name
+    return entry.get("role") or "?"
+
+
+def _entries(record: Record, field: str, scope: Scope) -> Iterator[DesignChange]:
+    shape = record.kind.fields[field]
+    assert isinstance(shape, ListShape)
+    assert isinstance(shape.entry, ItemShape)
+    kinds = shape.reference.kinds if shape.reference else ()
+    for index, entry in enumerate(record.entries(field)):
+        if entry[shape.entry.head] is None and not entry.get("carries"):
+            continue
+        name = _name(entry, kinds, scope) + " ammo bin" * (field == "ammo_bins")
+        for after, label in _of_an_entry(entry, name, scope):
+            yield DesignChange(record, field, entry, after, index, label)
+
+
+def _of_an_entry(entry: Parts, name: str, scope: Scope) -> Iterator[tuple[Parts | None, str]]:
+    count = entry.get("count", 1)
+    line = f"{count} × {name}" if count > 1 else name
+    yield None, f"without {line}"
+    if count > 1:
+        yield {**entry, "count": count - 1}, f"{name}: {count} → {count - 1}"
+    if count > 1 or "role" in entry:
+        yield {**entry, "count": count + 1}, f"{name}: {count} → {count + 1}"
+    for part in ("rating", "ammo"):
+        if (now := entry.get(part)) is not None:
+            step = _ammo_step(now) if part == "ammo" else 1
+            for new in (now - step, now + step):
+                yield {**entry, part: new}, f"{line}: {part} {now} → {new}"
+    carries = entry.get("carries", [])
+    for place, thing in enumerate(carries):
+        if thing["id"]:
+            rest = [*carries[:place], *carries[place + 1 :]]
+            yield {**entry, "carries": rest}, f"{line} without {_name(thing, (), scope)}"
+
+
+def fitting(units: Sequence[Unit], scope: Scope, to: str | None) -> Fitting:
+    if to:
+        formula = formula_named(house_formula(scope.rules) or _FORMULA_FOR[to], scope)
+    else:
+        formula = formula_in_force(scope)
+    # From its design, since the cost of a variant may be tied to its parent's printed one.
+    designs = {unit: design_of(unit.record, scope) for unit in units if isinstance(unit, Vehicle)}
+    ledgers: dict[Unit, Term | None] = {
+        unit: _ledger(design, formula) for unit, design in designs.items()
+    }
+    return Fitting("vehicle", formula.name, ledgers, sorted(formula.dials([*designs.values()])))
+
+
+def _ledger(design: Design, formula: Formula) -> Term | None:
+    """A fit may make an arc or a rating count that did not."""
+    lacks = unknown_arcs(design) or unknown_reinforcement(design)
+    return None if lacks else formula.estimate(design).calculation.ledger

@@ -1,0 +1,1 @@
+"""The two formulas that estimate a vehicle's Threat Value."""

@@ -1,0 +1,360 @@
+"""Firepower, in the combat formula: what a vehicle's best shots score in an average turn.
+
+The fights are those that worth is judged by. In each, every action goes to the shot that scores
+most, for as long as that weapon's ammunition and rate of fire allow.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.service import unknown_in
+from gkdsl.games.gear_krieg.parts.weapons import BANDS
+from gkdsl.games.gear_krieg.pricing.shot_scores import Score, ShotFigures, ShotScores
+from gkdsl.games.gear_krieg.vehicles.arcs import BEARING_ARCS, shares
+from gkdsl.games.gear_krieg.vehicles.design import Design
+from gkdsl.model.cost import MissingFigures
+from gkdsl.model.ledger import Term, breakdown, multiplied, total, worked
+from gkdsl.model.numbers import Exact, decimal
+from gkdsl.rules.rulebook import Rulebook
+
+# The traits that firepower prices. Of the others, only an advantage changes the price.
+FIGHTING_TRAITS = frozenset(
+    (
+        "ad",
+        "ae",
+        "ai",
+        "coax",
+        "hw",
+        "linked",
+        "mr",
+        "persistent",
+        "ph",
+        "rockets",
+        "rof",
+        "sb",
+        "slow",
+    )
+)
+LIMBS = ""  # the pool of kicks and punches, which is no weapon's id
+_BANDS = ("point_blank", *BANDS)
+# Past this, a burst is tried only with all its ROF.
+_ROF_STEPS = 10
+
+
+class PricedWeapon(NamedTuple):
+    name: str
+    pool: str  # lines of one weapon share their ammunition
+    arc: str
+    modifier: int  # Accuracy and Fire Control
+    damage: int
+    reach: tuple[int, ...] = ()  # of each band. With none, it is used in contact.
+    traits: frozenset[tuple[str, int]] = frozenset()  # with their ratings
+    number: int = 1  # on its line
+    fitted: int = 1  # of that weapon, in all the vehicle's lines
+    rounds: int | None = None  # None is no limit
+    is_pintle: bool = False
+    is_immobile: bool = False  # its vehicle cannot advance
+
+
+def armament(design: Design, need: MissingFigures) -> tuple[PricedWeapon, ...]:
+    """In a fixed order, so that the order of a card's lines changes nothing."""
+    lines = [(line, False) for line in design.weapons]
+    lines += [(line, True) for line in design.pintle_mounts]
+    fitted, rounds, unlimited = Counter[str | None](), Counter[str | None](), set()
+    for line, _ in lines:
+        fitted[line.id] += line.count
+        rounds[line.id] += line.ammo or 0
+        unlimited |= {line.id} if line.ammo is None else set()
+    for found in design.ammo_bins:
+        rounds[found.id] += found.ammo or 0
+        unlimited.discard(found.id)
+    arms = [
+        _arm(line, 0 if is_pintle or line.is_melee else design.fire_control or 0, need)._replace(
+            fitted=fitted[line.id],
+            rounds=None if line.id in unlimited else rounds[line.id],
+            is_pintle=is_pintle,
+        )
+        for line, is_pintle in lines
+        if line.weapon
+    ]
+    if not all(line.weapon for line in design.pintle_mounts):
+        need.lacks("weapon of perk pintle_mount")
+    arms += _limbs(design)
+    if design.is_immobile:
+        arms = [arm._replace(is_immobile=True) for arm in arms]
+    return tuple(sorted(arms, key=lambda arm: (*arm[:5], arm.is_pintle)))
+
+
+def _arm(line: WeaponLine, aid: int, need: MissingFigures) -> PricedWeapon:
+    weapon = line.weapon
+    assert weapon
+    need.lacks(*unknown_in(weapon, "damage", "accuracy", "range", "traits"))
+    reach = tuple([getattr(line.range, band) or 0 for band in BANDS]) if line.range else ()
+    traits = frozenset([(t.rule, t.rating or 0) for t in line.traits if t.rule in FIGHTING_TRAITS])
+    modifier, damage = (line.accuracy or 0) + aid, line.damage or 0
+    return PricedWeapon(
+        str(line.name), weapon.id, line.arc or "F", modifier, damage, reach, traits, line.count
+    )
+
+
+def _limbs(design: Design) -> Iterator[PricedWeapon]:
+    if design.walk and not design.is_emplaced:
+        yield PricedWeapon("Kick", LIMBS, "F", 0, design.size or 0)
+    arms = (line.arguments for line in design.perks if line.rule == "manipulator_arm")
+    if damage := [int(arm["damage"] or 0) for arm in arms if "damage" in arm]:
+        yield PricedWeapon("Punch", LIMBS, "F", 0, max(damage))
+
+
+class _Line(NamedTuple):
+    """A line of the ledger: one weapon's shots in one band."""
+
+    name: str
+    band: int
+    shot: ShotFigures
+
+
+class _Option(NamedTuple):
+    """One way to spend an action."""
+
+    rank: float  # its score for each action
+    most: Exact  # actions a turn
+    arc: str
+    pools: tuple[str, ...]  # the weapons that it uses
+    shots: tuple[tuple[_Line, Exact], ...]  # for each action
+
+
+class _Use(NamedTuple):
+    """One weapon fired once."""
+
+    arm: PricedWeapon
+    line: _Line
+    score: Score
+    actions: int
+    ammunition: Exact  # the share of its pool that a whole fight at one use a turn would spend
+    turns: Exact  # before it is ready again
+
+
+class Firepower:
+    def __init__(self, rules: Rulebook) -> None:
+        self._scores, self._turns = (
+            ShotScores(rules),
+            int(rules.coefficients("worth")["turns"].value),
+        )
+        self._ranges = [(int(k[3:]), share) for k, share in shares(rules, "worth_ranges").items()]
+        self._directions = shares(rules, "worth_arcs")
+        # Shares of the time are counted in these parts, since whole numbers add far faster.
+        self._parts = 2 * lcm(*(share.denominator for share in self._directions.values()))
+        self._parts *= lcm(*(share.denominator for _, share in self._ranges))
+        table = rules.table("attack_modifiers")
+        self._bands = [int(table.cell("modifier", rule=band)) for band in _BANDS]
+        self._extra_action = int(table.cell("modifier", rule="extra_action"))
+        self._burst = rules.table("play_scales").cell("rounds_per_rof_point", scale="tactical")
+        self._best: Callable[[tuple[PricedWeapon, ...], int], Term] = lru_cache(maxsize=2000)(
+            self._work_out
+        )
+        self._uses = lru_cache(maxsize=20_000)(self._uses_of)
+        self._single = lru_cache(maxsize=20_000)(self._options_of)
+        self._line = lru_cache(maxsize=20_000)(self._line_of)
+        self._sectors = lru_cache(maxsize=None)(self._sectors_of)
+
+    def of(self, arms: Sequence[PricedWeapon], actions: int) -> Term:
+        # Rounds that it could never fire change nothing, and without them more designs are alike.
+        most = actions * self._turns
+        return self._best(tuple([self._with_enough(arm, most) for arm in arms]), actions)
+
+    def _with_enough(self, arm: PricedWeapon, uses: int) -> PricedWeapon:
+        needed = uses * arm.fitted * self._rounds(arm, dict(arm.traits).get("rof", 0))
+        return arm._replace(rounds=None) if arm.rounds and arm.rounds >= needed else arm
+
+    def _rounds(self, arm: PricedWeapon, rof: int) -> int:
+        return (1 << rof if ("rockets", 0) in arm.traits else rof * self._burst) if rof else 1
+
+    def _work_out(self, arms: tuple[PricedWeapon, ...], actions: int) -> Term:
+        terms = []
+        for target, name in enumerate(("vehicles", "infantry")):
+            plans = (self._plan(arms, n, bool(target)) for n in range(1, actions + 1))
+            declared, (_, choices) = max(enumerate(plans, 1), key=lambda plan: plan[1][0])
+            label = f"against {name}" + (f", with {declared} actions" if declared > 1 else "")
+            terms.append(total(label, self._lines(choices)))
+        return breakdown("firepower", terms)
+
+    def _plan(
+        self, arms: tuple[PricedWeapon, ...], actions: int, on_infantry: bool
+    ) -> tuple[float, list[tuple[int, Exact, _Option]]]:
+        """Its score, and each option that it takes, with how often and for how many actions."""
+        score, choices = 0.0, []
+        sectors = self._sectors(frozenset([arm.arc for arm in arms]))
+        for number, (distance, _) in enumerate(self._ranges):
+            options = [o for arm in arms for o in self._single(arm, distance, actions, on_infantry)]
+            options += self._together(arms, distance, actions, on_infantry)
+            options += self._coaxial(arms, distance, actions, on_infantry)
+            options.sort(key=lambda option: -option.rank)
+            for arcs, often in sectors if options else ():
+                for option, spent in _best_use([o for o in options if o.arc in arcs], actions):
+                    score += often[number] * option.rank * spent
+                    choices.append((often[number], spent, option))
+        return score, choices
+
+    def _sectors_of(self, arcs: frozenset[str]) -> list[tuple[frozenset[str], list[int]]]:
+        """Each set of arcs that can bear together, and how often that is, at each range."""
+        found: dict[frozenset[str], Exact] = defaultdict(int)
+        for direction, share in self._directions.items():
+            for side in ("L", "Rt"):
+                found[arcs & {*BEARING_ARCS[direction], side}] += Fraction(share, 2)
+        return [
+            (bearing, [int(share * at * self._parts) for _, at in self._ranges])
+            for bearing, share in found.items()
+        ]
+
+    def _uses_of(
+        self, arm: PricedWeapon, distance: int, actions: int, on_infantry: bool
+    ) -> list[_Use]:
+        """With all its ROF last. Shorter bursts come before, if its ammunition could run out."""
+        traits, band = dict(arm.traits), _band(arm, distance)
+        if band is None or distance < traits.get("mr", 0):
+            return []
+        modifier = arm.modifier + self._bands[band] + self._extra_action * (actions - 1)
+        damage = max(0, arm.damage - max(0, band - 1) * traits.get("ad", 0))
+        sort = (
+            "ai" in traits,
+            "ae" in traits,
+            "hw" in traits,
+            bool({"sb", "persistent"} & {*traits}),
+            arm.is_immobile,
+        )
+        full, found = traits.get("rof", 0), []
+        turns = Fraction(traits["slow"], arm.fitted) if traits.get("slow") else 0
+        shorter = range(min(full, _ROF_STEPS)) if arm.rounds is not None else ()
+        for rof in (*shorter, self._longest_burst(arm, full)):
+            if arm.rounds is None or self._rounds(arm, rof) <= arm.rounds:
+                shot = ShotFigures(on_infantry, modifier, damage, rof, *sort)
+                spent = (
+                    Fraction(self._rounds(arm, rof) * self._turns, arm.rounds) if arm.rounds else 0
+                )
+                line, cost = _Line(arm.name, band, shot), max(1, traits.get("ph", 0))
+                found.append(_Use(arm, line, self._scores.of(shot), cost, spent, turns))
+        return found
+
+    def _longest_burst(self, arm: PricedWeapon, full: int) -> int:
+        possible = (
+            rof for rof in range(full, 0, -1) if self._rounds(arm, rof) <= (arm.rounds or 0)
+        )
+        return full if arm.rounds is None else next(possible, 0)
+
+    def _options_of(
+        self, arm: PricedWeapon, distance: int, actions: int, on_infantry: bool
+    ) -> list[_Option]:
+        uses = self._uses(arm, distance, actions, on_infantry)
+        return [_option([(use, 1)], use.actions, actions) for use in uses if use.score.rank]
+
+    def _together(
+        self, arms: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
+    ) -> Iterator[_Option]:
+        """The linked weapons of one arc are a set."""
+        sets: dict[str, list[list[_Use]]] = defaultdict(list)
+        for arm in arms:
+            if ("linked", 0) in arm.traits and (
+                uses := self._uses(arm, distance, actions, on_infantry)
+            ):
+                sets[arm.arc].append(uses)
+        for members in sets.values():
+            for step in range(max(map(len, members))):
+                fired = [uses[min(step, len(uses) - 1)] for uses in members]
+                cost = max(use.actions for use in fired)
+                yield _option([(use, use.arm.number) for use in fired], cost, actions)
+
+    def _coaxial(
+        self, arms: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
+    ) -> Iterator[_Option]:
+        """A burst and then another weapon, which gains half its ROF as often as the burst hits."""
+        for coax in (arm for arm in arms if actions > 1 and ("coax", 0) in arm.traits):
+            for burst in self._uses(coax, distance, actions, on_infantry)[-1:]:
+                bonus, hits = burst.line.shot.rof // 2, self._scores.hit_share(burst.line.shot)
+                for gun in (arm for arm in arms if bonus and arm.arc == coax.arc and arm != coax):
+                    helped = gun._replace(modifier=gun.modifier + bonus)
+                    plain, aided = (
+                        self._uses(arm, distance, actions, on_infantry) for arm in (gun, helped)
+                    )
+                    if plain and (cost := burst.actions + plain[-1].actions) <= actions:
+                        fired = [(burst, 1), (aided[-1], hits), (plain[-1], 1 - hits)]
+                        yield _option(fired, cost, actions)
+
+    def _lines(self, choices: Sequence[tuple[int, Exact, _Option]]) -> Iterator[Term]:
+        shots: dict[_Line, Exact] = {}
+        for often, spent, option in choices:
+            for line, each in option.shots:
+                shots[line] = shots.get(line, 0) + often * spent * each
+        return filter(None, (self._line(line, shots[line]) for line in sorted(shots)))
+
+    def _line_of(self, line: _Line, parts: Exact) -> Term | None:
+        score, shots = self._scores.of(line.shot), Fraction(parts, self._parts)
+        if not (score.rank and shots):
+            return None
+        band = _BANDS[line.band].replace("_", " ").title()
+        label = f"{line.name}, {band}: {decimal(shots, 3)} × {score.term.label}"
+        return worked(label, multiplied, shots, score.term, also=score.term.uses)
+
+
+def _band(arm: PricedWeapon, distance: int) -> int | None:
+    """Its place in `_BANDS`."""
+    within = (band for band, reach in enumerate(arm.reach, 1) if distance <= reach)
+    return next(within, None) if distance else 0
+
+
+def _option(fired: Sequence[tuple[_Use, Exact]], cost: int, actions: int) -> _Option:
+    """`fired` has each use with the number of weapons that make it."""
+    ammunition: dict[str, Exact] = defaultdict(int)
+    turns: dict[str, Exact] = defaultdict(int)
+    for use, count in fired:
+        ammunition[use.arm.pool] += count * use.ammunition
+        turns[use.arm.pool] += count * use.turns
+    interval = max(*ammunition.values(), *turns.values())
+    most = Fraction(cost, interval) if interval * actions > cost else actions
+    shots = tuple((use.line, Fraction(count, cost) if cost > 1 else count) for use, count in fired)
+    rank = sum(use.score.rank * float(count) for use, count in fired) / cost
+    return _Option(rank, most, fired[0][0].arm.arc, tuple(turns), shots)
+
+
+def _best_use(best_first: Sequence[_Option], actions: int) -> list[tuple[_Option, Exact]]:
+    """The actions that each option gets. A weapon gives less for each further one."""
+    if not best_first or best_first[0].most >= actions:
+        return [(option, actions) for option in best_first[:1]]
+    by_pools: dict[tuple[str, ...], list[_Option]] = defaultdict(list)
+    for option in best_first:
+        by_pools[option.pools].append(option)
+    steps = [step for options in by_pools.values() for step in _steps(options)]
+    left: Exact = actions
+    taken: dict[tuple[str, ...], list[tuple[_Option, Exact]]] = {}
+    for _, before, option in sorted(steps, key=lambda step: -step[0]):
+        width = option.most - (before.most if before else 0)
+        if left >= width:
+            taken[option.pools] = [(option, option.most)]
+        else:
+            part = Fraction(left, width)
+            taken[option.pools] = [(option, part * option.most)]
+            taken[option.pools] += [(before, (1 - part) * before.most)] if before else []
+        if (left := left - width) <= 0:
+            break
+    return [pair for pairs in taken.values() for pair in pairs]
+
+
+def _steps(options: Sequence[_Option]) -> Iterator[tuple[float, _Option | None, _Option]]:
+    """Each change to a shorter burst that scores more in all, with its gain for each action."""
+    before, actions, score = None, 0.0, 0.0
+    while True:
+        points = ((float(o.most), float(o.most) * o.rank, o) for o in options)
+        gains = [
+            ((y - score) / (x - actions), x, y, o)
+            for x, y, o in points
+            if x > actions and y > score
+        ]
+        if not gains:
+            return
+        gain, actions, score, option = max(gains, key=lambda found: found[:2])
+        yield gain, before, option
+        before = option

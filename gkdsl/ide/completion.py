@@ -1,0 +1,270 @@
+"""What can be written at the cursor."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from gkdsl import games
+from gkdsl.editing.creation import blank_fields
+from gkdsl.games.interface import Scope
+from gkdsl.ide.document import Arguments, Cursor, unit_of
+from gkdsl.model.shape import (
+    ChoiceShape,
+    ItemShape,
+    Key,
+    Kind,
+    ListShape,
+    QuantityShape,
+    ReferenceShape,
+    Shape,
+    SwitchShape,
+    TextShape,
+)
+from gkdsl.model.wording import american, labelled
+from gkdsl.reports.candidates import figures
+from gkdsl.resolve.arguments import Signature
+from gkdsl.resolve.declarations import Declared
+from gkdsl.resolve.variant_edits import VERBS
+from gkdsl.schema.facts import facts
+from gkdsl.schema.source_text import value_of
+from gkdsl.syntax import writer
+from gkdsl.workspace.catalog import Catalog
+
+_MOST = 150
+Sort = Literal["kind", "field", "argument", "record", "choice", "keyword"]
+
+
+def likeliest(cursor: Cursor, kinds: Sequence[str]) -> tuple[list[Key], bool]:
+    """The project's come first, and those of the wrong nation or year last.
+
+    Of a long list it gives only some, and says so: each costs time on every keystroke.
+    """
+    catalog, user = cursor.document.catalog, cursor.record
+    found = [one for one in catalog.names.all(kinds) if not _is_itself(one, user, catalog)]
+    typed, has_more = cursor.token.span.text.lower().strip("?"), len(found) > _MOST
+    if has_more:
+        found = [one for one in found if typed in one.id or typed in _name(one)]
+    found.sort(key=lambda one: (not one.id.startswith(typed), -one.layer.rank, one.id))
+    keys = [one.key for one in found[:_MOST]]
+    if cursor.standing.part == "value" and user and (unit := cursor.document.unit(user)):
+
+        def is_out_of_place(key: Key) -> bool:
+            part = unit_of(catalog, key)
+            return not (part and catalog.game.suits(part, unit, catalog))
+
+        keys.sort(key=is_out_of_place)
+    return keys, has_more
+
+
+def _is_itself(one: Declared, user: Declared | None, catalog: Catalog) -> bool:
+    """A record can name its own id only to amend the one below."""
+    return one is user and not catalog.names.find(one.key, below=one.layer)
+
+
+def _name(one: Declared) -> str:
+    return name.text.lower() if (name := one.declaration.name) else ""
+
+
+def in_brief(catalog: Catalog, key: Key) -> str:
+    return catalog.once(_in_brief, catalog, key)
+
+
+def _in_brief(_scope: Scope, catalog: Catalog, key: Key) -> str:
+    if not (unit := unit_of(catalog, key)):
+        return ""
+    if not unit.cost:
+        return " · ".join(filter(None, [unit.name, figures(catalog, unit)]))
+    # Its card would say more, but takes far longer to make.
+    service = " ".join([", ".join(unit.nations), str(unit.first_year or "")]).strip()
+    return " · ".join(filter(None, [unit.name, f"{catalog.game.points} {unit.cost}", service]))
+
+
+class Blank(str):
+    """A part of a suggestion that its user is to type over."""
+
+    __slots__ = ()
+
+
+class Suggestion(NamedTuple):
+    label: str
+    sort: Sort
+    detail: str = ""
+    about: str = ""  # Markdown
+    text: Sequence[str] = ()  # what it writes, if that is more than its label
+    key: Key | None = None  # of a record, which can also be found by its name
+    name: str = ""
+
+
+class Suggestions(NamedTuple):
+    found: list[Suggestion]  # the likeliest first
+    has_more: bool  # which further letters would bring up
+
+
+def suggestions(cursor: Cursor) -> Suggestions:
+    found: list[Suggestion] = []
+    if cursor.token.sort == "text" and cursor.standing.starts_a_value:
+        quoted = (one for one in _values(cursor, cursor.wanted()[0]) if one.sort == "choice")
+        return Suggestions([one for one in quoted if one.label.startswith('"')], False)
+    if cursor.token.sort != "word":
+        return Suggestions(found, False)
+    if cursor.standing.part == "heading":
+        found += _in_a_heading(cursor)
+    elif cursor.kind and cursor.standing.part == "label":
+        found += _in_a_label(cursor, cursor.kind)
+    elif cursor.kind:
+        found += _in_a_value(cursor, cursor.kind)
+    return Suggestions([one for one in found if one is not _MORE], _MORE in found)
+
+
+_MORE = Suggestion("", "record")
+
+
+def _rest_of_line(cursor: Cursor) -> str:
+    source, _, end = cursor.token.span
+    return source.text[end : source.end_of_line(end)].strip()
+
+
+def _in_a_heading(cursor: Cursor) -> Iterator[Suggestion]:
+    document, words = cursor.document, cursor.standing.words
+    kinds = document.catalog.game.kinds
+    if not words:
+        for kind in map(document.catalog.kind, kinds):
+            text = () if _rest_of_line(cursor) else _new_record(kind)
+            yield Suggestion(kind.name, "kind", "a new record", kind.description, text)
+        if not any(d.span.start < cursor.token.span.start for d in document.tree.declarations):
+            yield Suggestion("game", "keyword", "which game this file is for")
+    elif words == ("game",):
+        yield from (Suggestion(id_, "choice", games.load(id_).title) for id_ in games.GAMES)
+    elif len(words) > 2 and words[-1] == "extends" and words[0] in kinds:
+        yield from _records(cursor, words[:1], None)
+    elif 1 < len(words) < 4 and "extends" not in words[2:] and words[0] in kinds:
+        yield Suggestion("extends", "keyword", "makes it a variant", text=["extends "])
+
+
+def _new_record(kind: Kind) -> list[str]:
+    text = [f"{kind.name} ", Blank(f"my_{kind.name}"), ' "', Blank(f"My {labelled(kind.name)}")]
+    text.append('" {\n')
+    for name, value in blank_fields(kind).items():
+        text += [f"{writer.INDENT}{name}: ", Blank(value), "\n"]
+    return [*text, "}"] if text[5:] else [*text, writer.INDENT, Blank(), "\n}"]
+
+
+def _in_a_label(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
+    assert cursor.record
+    declaration, words, at = cursor.record.declaration, cursor.standing.words, cursor.token.span
+    if words and (len(words) > 1 or words[0] not in VERBS):
+        return
+    others = (line for line in declaration.lines if not line.span.start <= at.start < line.span.end)
+    given = {american(line.entry.field.text) for line in others}
+    needed = set() if declaration.parent else set(kind.required)
+    needed.update(*(names for names in kind.alternatives if needed and given.isdisjoint(names)))
+    for name, shape in sorted(kind.fields.items(), key=lambda pair: pair[0] not in needed):
+        if isinstance(shape, ListShape) if words else name not in given:
+            yield _labelled(cursor, name, "field", shape, name in needed)
+    for verb in VERBS if declaration.parent and not words else ():
+        yield Suggestion(verb, "keyword", "edits an inherited list", text=[f"{verb} "])
+
+
+def _labelled(cursor: Cursor, name: str, sort: Sort, shape: Shape, is_needed: bool) -> Suggestion:
+    is_text = isinstance(shape, TextShape) and not shape.is_word
+    text = [f'{name}: "', Blank(), '"'] if is_text else [f"{name}: "]
+    if cursor.token.has_a_colon or (sort == "argument" and isinstance(shape, SwitchShape)):
+        text = []
+    detail = ", ".join(
+        filter(None, ["needed" * is_needed, shape.example and f"as {shape.example}"])
+    )
+    return Suggestion(name, sort, detail, facts(shape, False).strip(), text)
+
+
+def _in_a_value(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
+    standing = cursor.standing
+    if not standing.starts_a_value:
+        if cursor.verb == "change" and not standing.brackets:
+            yield Suggestion("to", "keyword", "its new arguments", text=["to (", Blank(), ")"])
+        return
+    shape, arguments = cursor.wanted()
+    may_be_named = arguments and not standing.brackets[-1].name and standing.after != "count"
+    if arguments and may_be_named:
+        yield from _argument_names(cursor, arguments)
+    if may_be_named and cursor.token.has_a_colon:
+        return
+    is_an_edit = cursor.verb in ("remove", "change") and not standing.brackets
+    if is_an_edit and shape:
+        yield from _inherited(cursor, shape)
+    if not is_an_edit or (isinstance(shape, ItemShape) and shape.nests):
+        yield from _values(cursor, shape)
+    is_optional = cursor.field in kind.fields and cursor.field not in kind.required
+    is_a_variant = cursor.record and cursor.record.declaration.parent
+    is_whole = standing.after == ":" and not (standing.brackets or cursor.verb)
+    if is_whole and is_optional and is_a_variant and cursor.token.span.text:
+        yield Suggestion("none", "keyword", "drops what it would inherit")
+
+
+def _argument_names(cursor: Cursor, arguments: Arguments) -> Iterator[Suggestion]:
+    for name, shape in arguments.named.items():
+        if name not in arguments.given and not isinstance(shape, ListShape):
+            yield _labelled(cursor, name, "argument", shape, name in arguments.required)
+
+
+def _inherited(cursor: Cursor, shape: Shape) -> Iterator[Suggestion]:
+    """The entries that an edit can be of: those inherited, as the lines above leave them."""
+    assert cursor.record
+    catalog, declaration = cursor.document.catalog, cursor.record.declaration
+    sound = (line for line in declaration.lines if not line.entry.broken)
+    above = tuple(line for line in sound if line.span.end < cursor.token.span.start)
+    so_far, _ = catalog.read_again(
+        catalog.record(cursor.record.key), declaration._replace(lines=above)
+    )
+    found: dict[str, list[str]] = {}
+    for entry in so_far.entries(cursor.field):
+        head = entry
+        if isinstance(shape, ItemShape):
+            head = {shape.head: entry[shape.head]}
+        found.setdefault(value_of(head, shape), []).append(value_of(entry, shape))
+    yield from (Suggestion(head, "record", "; ".join(lines)) for head, lines in found.items())
+    if isinstance(shape, ItemShape):
+        yield Suggestion("all", "keyword", "every entry that matches")
+
+
+def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
+    match shape:
+        case ItemShape(reference=reference) if reference:
+            yield from _records(cursor, reference.kinds, shape)
+        case ItemShape(head=head, parts=parts) if getattr(parts[head], "offered", ""):
+            yield from _values(cursor, parts[head])
+        case ItemShape(head=head):
+            text = ['"', Blank(labelled(head)), '"(', Blank(), ")"]
+            yield Suggestion(f'"{labelled(head)}"(…)', "keyword", f"a {head} in quotes", text=text)
+        case ReferenceShape(kinds=kinds):
+            yield from _records(cursor, kinds, None)
+        case ChoiceShape():
+            yield from (Suggestion(one, "choice", shape.meaning(one)) for one in shape.choices)
+        case SwitchShape():
+            yield from (Suggestion(word, "choice") for word in ("yes", "no"))
+        case TextShape(offered=offered) if offered and cursor.record:
+            catalog = cursor.document.catalog
+            known = catalog.game.offered(offered, catalog.record(cursor.record.key), catalog)
+            for value, label in known.items():
+                yield Suggestion(
+                    value_of(value, shape), "choice", label * (label != value), name=value
+                )
+        case QuantityShape(words=words):
+            yield from (Suggestion(word, "choice") for word in words)
+
+
+def _records(cursor: Cursor, kinds: Sequence[str], item: ItemShape | None) -> Iterator[Suggestion]:
+    catalog = cursor.document.catalog
+    keys, has_more = likeliest(cursor, kinds)
+    has_brackets = _rest_of_line(cursor).startswith("(")
+    for key in keys:
+        inside: list[str] = []
+        if item and item.takes:
+            required = Signature.declared_by(catalog.record(key), item.takes).required
+            inside = [Blank("?")] * bool(required)
+        elif item and len(catalog.names.kinds_of(key[1], kinds)) > 1:
+            inside = [f"kind: {key[0]}"]
+        elif item and item.required:
+            inside = [Blank("?")]
+        text = [f"{key[1]}(", *inside, ")"] if inside and not has_brackets else []
+        brief, name = in_brief(catalog, key), catalog.record(key).name
+        yield Suggestion(key[1], "record", brief, text=text, key=key, name=name)
+    yield from [_MORE] * has_more

@@ -1,0 +1,175 @@
+"""One source as its workspace sees it, and what the schema wants at the cursor."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from gkdsl.model.declaration import Declaration
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.record import Mention
+from gkdsl.model.shape import ItemShape, Key, Kind, ListShape, Shape, SwitchShape
+from gkdsl.model.span import Source, Span
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import american
+from gkdsl.resolve.arguments import WITHIN
+from gkdsl.resolve.declarations import Declared
+from gkdsl.resolve.item_text import Written
+from gkdsl.resolve.variant_edits import VERBS
+from gkdsl.schema.shapes import FREE
+from gkdsl.syntax.parser import SyntaxTree
+from gkdsl.syntax.tokens import Brackets, Standing, Token, tokenize
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.sources import SourceFile
+from gkdsl.workspace.workspace import Workspace
+
+
+class Document(NamedTuple):
+    workspace: Workspace
+    file: SourceFile
+    tree: SyntaxTree
+
+    @property
+    def source(self) -> Source:
+        return self.tree.source
+
+    @property
+    def catalog(self) -> Catalog:
+        return self.workspace.catalog(self.file.game)
+
+    @property
+    def records(self) -> list[Declared]:
+        return [one for one in self.file.declared.get(self.file.game, ()) if one.kind]
+
+    def record_at(self, offset: int) -> Declared | None:
+        """The last to start at or before it."""
+        above = self._above(offset)
+        return next((one for one in self.records if one.declaration is above), None)
+
+    def counts(self, record: Declared) -> bool:
+        """Whether no other declaration of its id wins over it."""
+        return self.catalog.names.find(record.key) is record
+
+    def unit(self, record: Declared) -> Unit | None:
+        return unit_of(self.catalog, record.key) if self.counts(record) else None
+
+    def mentions(self, record: Declared) -> list[Mention]:
+        return self.catalog.mentions(record.key) if self.counts(record) else []
+
+    def tokens(self) -> Iterator[Token]:
+        starts = (one.span.start for one in self.tree.declarations)
+        for start, end in pairwise([0, *starts, len(self.source.text)]):
+            yield from tokenize(Span(self.source, start, end))
+
+    def tokens_around(self, offset: int) -> list[Token]:
+        """From the start of the record above it, to the end of that or of its own line."""
+        above = self._above(offset)
+        start, end = (above.span.start, above.span.end) if above else (0, 0)
+        line_end = self.source.text.find("\n", max(end, offset)) + 1 or len(self.source.text)
+        return list(tokenize(Span(self.source, start, line_end)))
+
+    def _above(self, offset: int) -> Declaration | None:
+        found = self.tree.declarations
+        number = bisect_right(found, offset, key=lambda one: one.span.start)
+        return found[number - 1] if number else None
+
+
+def is_sound(catalog: Catalog, unit: Unit) -> bool:
+    """A line that cannot be read is left out, and a cost without it would mislead."""
+    return not any(one.record.faulty for one in catalog.with_references([unit]))
+
+
+def unit_of(catalog: Catalog, key: Key) -> Unit | None:
+    """None if it has a mistake that stops it being worked out."""
+    try:
+        return catalog.unit(key, Unit)
+    except DiagnosticError:
+        return None
+
+
+class Arguments(NamedTuple):
+    """What an item takes, in the brackets that the cursor is in."""
+
+    named: dict[str, Shape]
+    required: tuple[str, ...]
+    given: set[str]
+    due: str  # the argument that a value with no name would be here, if any
+
+    def shape(self, name: str) -> Shape | None:
+        shape = self.named.get(american(name) or self.due)
+        return shape.entry if isinstance(shape, ListShape) else shape
+
+
+class Cursor(NamedTuple):
+    document: Document
+    token: Token  # the one that it touches, or else an empty `word`
+    record: Declared | None
+
+    @classmethod
+    def at(cls, document: Document, offset: int) -> "Cursor":
+        tokens = document.tokens_around(offset)
+        # A `?` is waiting to be replaced.
+        tokens = [t._replace(sort="word") if t.span.text == "?" else t for t in tokens]
+        touched = (t for t in tokens if t.sort != "mark" and t.span.start <= offset <= t.span.end)
+        token = next(touched, None) or next(t for t in tokens if t.span.start >= offset)
+        if token.sort in ("mark", "end") or token.span.start > offset:
+            token = Token("word", Span(document.source, offset, offset), token.standing)
+        return cls(document, token, document.record_at(offset))
+
+    @property
+    def standing(self) -> Standing:
+        return self.token.standing
+
+    @property
+    def wants_a_value(self) -> bool:
+        """Whether something must come next on this very line."""
+        part, words, *_ = standing = self.standing
+        if part == "value":
+            return standing.starts_a_value and standing.after != "\n"
+        return words[-1:] == ("extends",) or words in (("game",), *((verb,) for verb in VERBS))
+
+    @property
+    def kind(self) -> Kind | None:
+        return self.document.catalog.kind(self.record.kind) if self.record else None
+
+    @property
+    def verb(self) -> str:
+        """Of the edit that a value is in."""
+        return self.standing.words[0] if len(self.standing.words) > 1 else ""
+
+    @property
+    def field(self) -> str:
+        """The one that a value is in."""
+        return american(self.standing.words[-1]) if self.standing.words else ""
+
+    def wanted(self) -> tuple[Shape | None, Arguments | None]:
+        """The shape of one value here, and the arguments of the item that this is inside."""
+        shape = self.kind.fields.get(self.field) if self.kind else None
+        shape, arguments = shape.entry if isinstance(shape, ListShape) else shape, None
+        for brackets in self.standing.brackets:
+            arguments = self._arguments(shape, brackets) if isinstance(shape, ItemShape) else None
+            shape = arguments.shape(brackets.name) if arguments else None
+        return shape, arguments
+
+    def _arguments(self, shape: ItemShape, brackets: Brackets) -> Arguments | None:
+        with suppress(DiagnosticError):
+            assert self.record
+            catalog = self.document.catalog
+            item = Written.of(brackets.head, shape, catalog.reader(catalog.record(self.record.key)))
+            signature = item.signature
+            apt = shape.named_for(item.key[0]) if item.key and not shape.takes else None
+            names = [name for name in signature.named if apt is None or name in apt]
+            named = {name: shape.parts.get(name, FREE) for name in names if name != "kind"}
+            if shape.nests and self.verb:
+                named[WITHIN] = shape
+            words = list(map(american, brackets.words))
+            if (own := american(self.token.span.text.lower())) in words:
+                words.remove(own)
+            given = {*words, *(argument.name for argument in item.arguments)}
+            flags = sum(isinstance(named.get(word), SwitchShape) for word in words)
+            free = [name for name in signature.in_order if name not in given]
+            place = max(0, brackets.unnamed - flags)
+            due = next(iter(free[place:]), shape.rest if shape.rest in named else "")
+            return Arguments(named, signature.required, given | set(free[:place]), due or "")
+        return None

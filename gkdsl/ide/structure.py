@@ -1,0 +1,132 @@
+"""A source's outline, folds and colours, its formatting, and a search of every record by name."""
+
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from gkdsl.games import GAMES
+from gkdsl.ide.document import Document
+from gkdsl.model.declaration import Declaration, SourceLine
+from gkdsl.model.span import Span
+from gkdsl.resolve.declarations import Declared
+from gkdsl.resolve.variant_edits import VERBS
+from gkdsl.syntax.formatter import formatted
+from gkdsl.syntax.replacements import Replacement, smallest, starts_a_line
+from gkdsl.syntax.tokens import Token
+from gkdsl.workspace.workspace import Workspace
+
+Role = Literal[
+    "comment",
+    "text",
+    "number",
+    "keyword",
+    "field",
+    "argument",
+    "choice",
+    "declared",
+    "record",
+    "library",
+]
+_BY_SORT: dict[str, Role] = {
+    "comment": "comment",
+    "text": "text",
+    "number": "number",
+    "count": "number",
+}
+
+
+def roles(document: Document) -> Iterator[tuple[Span, Role]]:
+    """In order."""
+    ids: dict[int, Role] = {}
+    for record in document.records:
+        ids[record.declaration.id.span.start] = "declared"
+        for key, at in document.mentions(record):
+            named = document.catalog.names.find(key)
+            ids[at.start] = "library" if named and named.layer.is_library else "record"
+    for token in document.tokens():
+        if token.sort == "word":
+            yield token.span, _of_a_word(token, ids)
+        elif role := "number" if token.span.text == "?" else _BY_SORT.get(token.sort):
+            yield token.span, role
+
+
+def _of_a_word(token: Token, ids: Mapping[int, Role]) -> Role:
+    standing, word = token.standing, token.span.text.lower()
+    if token.span.start in ids:
+        return ids[token.span.start]
+    if standing.part == "heading":
+        return "keyword" if not standing.words or word == "extends" else "choice"
+    if standing.part == "label":
+        return "keyword" if word in VERBS and not token.has_a_colon else "field"
+    if standing.brackets and token.has_a_colon:
+        return "argument"
+    is_ours = word in ("none", "all") or (word == "to" and not standing.starts_a_value)
+    return "keyword" if is_ours else "choice"
+
+
+class Symbol(NamedTuple):
+    name: str
+    detail: str
+    at: Span  # its name
+    whole: Span
+    inside: tuple["Symbol", ...] = ()
+
+
+class Fold(NamedTuple):
+    first: int  # lines, from 1
+    last: int
+    is_a_comment: bool = False
+
+
+def outline(document: Document) -> Iterator[Symbol]:
+    for record in document.records:
+        found, unit = record.declaration, document.unit(record)
+        is_priced = unit and unit.cost and not unit.record.faulty
+        cost = f"{document.catalog.game.points} {unit.cost}" if unit and is_priced else ""
+        detail = " · ".join(filter(None, [record.kind, display_name(found), cost]))
+        fields = tuple(map(_field, found.lines))
+        yield Symbol(record.id, detail, found.id.span, found.span, fields)
+
+
+def _field(line: SourceLine) -> Symbol:
+    entry = line.entry
+    label = line.place((entry.verb or entry.field).span.through(entry.field.span))
+    value = "" if entry.broken else " ".join(line.value_span.text[:200].split())
+    return Symbol(label.text, value[:60] + "…" * (len(value) > 60), label, line.span)
+
+
+def display_name(declaration: Declaration) -> str:
+    return " ".join(declaration.name.text.split()) if declaration.name else ""
+
+
+def folds(document: Document) -> Iterator[Fold]:
+    """A closing bracket stays in sight."""
+    source = document.source
+    for declaration in document.tree.declarations:
+        for span in (declaration.span, *(line.span for line in declaration.lines)):
+            closer = span._replace(start=span.end - 1)
+            is_closed = closer.text in ("}", "]") and starts_a_line(closer)
+            first, last = source.position(span.start)[0], source.position(closer.start)[0]
+            yield from [Fold(first, last - is_closed)] * (last - is_closed > first)
+    alone = filter(starts_a_line, document.tree.comments())
+    lines = enumerate(source.position(comment.start)[0] for comment in alone)
+    for _, run in groupby(lines, key=lambda pair: pair[1] - pair[0]):
+        first, *others = (line for _, line in run)
+        yield from (Fold(first, last, True) for last in others[-1:])
+
+
+def tidied(document: Document) -> list[Replacement]:
+    """As `fmt` does, which leaves a file with a syntax error alone."""
+    whole = Span(document.source, 0, len(document.source.text))
+    return [] if document.tree.mistakes else smallest(whole, formatted(document.tree))
+
+
+def search(workspace: Workspace, words: str) -> Iterator[Declared]:
+    """By id, name and kind. With no words, just the project's own."""
+    wanted = words.casefold().split()
+    for game in workspace.own_games or GAMES[:1]:
+        names = workspace.catalog(game).names
+        for one in names.all(names.kinds):
+            if wanted or one.layer.is_project:
+                text = f"{one.id} {one.kind} {display_name(one.declaration)}".casefold()
+                yield from [one] * all(word in text for word in wanted)

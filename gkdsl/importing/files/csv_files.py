@@ -1,0 +1,96 @@
+"""Reads CSV and TSV, in the encodings and dialects that spreadsheets save them in."""
+
+import codecs
+import csv
+import io
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+
+import chardet
+import webencodings
+
+from gkdsl.importing.files.worksheet import Worksheet, tidied
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
+
+HEADER_ROWS = 50  # how far down a header may be, under titles and empty rows
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_MARKDOWN = re.compile(r"(?m)^ *(```\w* *|(?=.*\|)(?=.*---)[-|: ]+)$")
+_NAME_IT = "Name its encoding, as in `--encoding cp1251`, or save it again as CSV UTF-8."
+
+
+def read(
+    file: str,
+    name: str,
+    content: bytes,
+    encoding: str | None,
+    labels_in: Callable[[Sequence[Sequence[str]]], int],
+    problems: Reporter,
+) -> Worksheet:
+    """`labels_in` counts the headers in some rows: the right delimiter gives the most."""
+    text = tidied(_decode(file, content, encoding, problems)).removeprefix("\ufeff").rstrip("\x1a")
+    # A table that is copied from a chat or a forum keeps its Markdown.
+    text = _MARKDOWN.sub("", text) if "```" in text or "|" in text else text
+    if "\0" in text:
+        raise DiagnosticError(
+            "encoding", "This is not a CSV, TSV, XLSX or ODS file.", file, _NAME_IT
+        )
+    csv.field_size_limit(limits.FILE_BYTES)
+    if declared := _DECLARED.match(text):
+        delimiter, text = declared[1], "\n" + text[declared.end() :]
+    else:
+        delimiter = max(",;\t|", key=lambda mark: labels_in(_first_rows(text, mark)))
+    sheet = Worksheet(file, name, [], is_text=True, decimal_comma=delimiter == ";")
+    if delimiter in '" ':
+        raise DiagnosticError(
+            "bad-sheet", f"Columns cannot be parted by `{delimiter}`.", sheet.place(0)
+        )
+    return sheet._replace(rows=list(_rows(text, delimiter, sheet)))
+
+
+def _decode(file: str, content: bytes, named: str | None, problems: Reporter) -> str:
+    found = (
+        named
+        or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)[
+            "encoding"
+        ]
+    )
+    codec = codecs.lookup(found or "utf-8")
+    try:
+        text, used = webencodings.decode(
+            content, webencodings.Encoding(codec.name, codec), "strict"
+        )
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        message = f"This file cannot be read as {codec.name}."
+        raise DiagnosticError("encoding", message, f"{file}, row {line}", _NAME_IT) from None
+    if used.name == "cp1252" and not named and not text.isascii():
+        hint = "If accents come out wrong, name its encoding, as in `--encoding cp1251`."
+        problems.note(
+            "encoding", "This file is not UTF-8, so it is read as Windows-1252.", file, hint
+        )
+    return text
+
+
+def _first_rows(text: str, delimiter: str) -> list[list[str]]:
+    """A row that it does not part says nothing for it."""
+    rows = csv.reader(io.StringIO(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
+    return [row for row in islice(rows, HEADER_ROWS) if row[1:]]
+
+
+def _rows(text: str, delimiter: str, sheet: Worksheet) -> Iterator[list[str]]:
+    # The extra line ends up inside the last cell if a quote is never closed.
+    end = "\ue000"
+    rows = csv.reader(io.StringIO(f"{text}\n{end}"), delimiter=delimiter, skipinitialspace=True)
+    for number, row in enumerate(rows):
+        if row and row[-1].endswith(end):
+            if row != [end]:
+                place, hint = sheet.place(number, len(row) - 1), 'A quote inside a cell is "".'
+                raise DiagnosticError(
+                    "bad-sheet", "A quote opens here and is never closed.", place, hint
+                )
+            return
+        yield list(map(sys.intern, row))

@@ -1,0 +1,205 @@
+"""Places, diagnostics and text in the protocol's forms. An author's text stays text."""
+
+import re
+import stat
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from itertools import count
+from pathlib import Path
+from unicodedata import normalize
+
+from lsprotocol import types
+from pygls.uris import to_fs_path
+from pygls.workspace import PositionCodec
+
+from gkdsl.ide.completion import Blank
+from gkdsl.ide.hover import HoverText
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
+from gkdsl.model.span import Source, Span
+from gkdsl.resolve.declarations import path_of
+from gkdsl.syntax.replacements import Replacement
+from gkdsl.workspace.files import beside, is_file, real
+from gkdsl.workspace.workspace import Workspace
+
+_SPECIAL = re.compile(r"[\\`*\[\]<>&~$|]|(?<![^\W_])_|_(?![^\W_])|^[#+\-]|(?<=^[0-9])[.)]")
+_SEVERITIES = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "note": types.DiagnosticSeverity.Information,
+}
+_TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
+
+
+def _as_on_disk(path: Path) -> Path:
+    """macOS may store `ä` as two characters, where an editor sends one."""
+    if str(path).isascii() or not path.name:
+        return path
+    path = _as_on_disk(path.parent) / path.name
+    if path.name.isascii() or path.name in (names := beside(path)):
+        return path
+    alike = (name for name in names if normalize("NFC", name) == normalize("NFC", path.name))
+    return path.with_name(next(alike, path.name))
+
+
+class Places:
+    def __init__(self, scratch: Path) -> None:
+        self._scratch = scratch
+        self.codec = PositionCodec()  # counts in the units that the editor has agreed to
+        self._addresses: dict[Path, str] = {}  # as the editor spells them, by real paths
+        self._in_zips: dict[Path, Path] = {}  # by their copies
+
+    def path(self, address: str) -> Path:
+        """Text that is in no file has a place made up for it, where it stands alone."""
+        name = to_fs_path(address)
+        if name is None or "\0" in name:
+            return self._folder_for(address) / "untitled.gk"
+        return self._in_zips.get(Path(name)) or _as_on_disk(Path(name))
+
+    def opened(self, address: str) -> Path:
+        self._addresses[real(path := self.path(address))] = address
+        return path
+
+    def address(self, path: Path) -> str:
+        return self._addresses.get(real(path)) or path.absolute().as_uri()
+
+    def address_of(self, source: Source) -> str:
+        path = path_of(source)
+        if real(path) in self._addresses or is_file(path) or not any(map(is_file, path.parents)):
+            return self.address(path)
+        # An editor cannot open a file inside a zip.
+        copy = self._folder_for(f"{path}\n{source.saved}") / path.name
+        if copy not in self._in_zips:
+            copy.parent.mkdir(exist_ok=True)
+            copy.write_bytes(source.saved.encode())
+            copy.chmod(stat.S_IREAD)
+            self._in_zips[copy] = path
+        return copy.as_uri()
+
+    def _folder_for(self, words: str) -> Path:
+        return self._scratch / sha256(words.encode(errors="replace")).hexdigest()[:12]
+
+    def position(self, source: Source, offset: int) -> types.Position:
+        line, column = source.position(offset := max(0, min(offset, len(source.text))))
+        start = offset - column + 1
+        # Never between the two characters that end a line.
+        before = source.saved[start:offset].removesuffix("\r")
+        return types.Position(line - 1, self.width(before))
+
+    def width(self, text: str) -> int:
+        return len(text) if text.isascii() else int(self.codec.client_num_units(text))
+
+    def offset(self, source: Source, position: types.Position) -> int:
+        """One that is past the end of its line, or of the text, is at that end."""
+        if position.line >= source.position(len(source.text))[0]:
+            return len(source.text)
+        line, start = source.line(position.line + 1), source.offset_of_line(position.line + 1)
+        within = types.Position(0, min(position.character, self.width(line)))
+        return start + self.codec.position_from_client_units([line], within).character
+
+    def span(self, source: Source, range_: types.Range) -> Span:
+        return Span(source, self.offset(source, range_.start), self.offset(source, range_.end))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(*(self.position(span.source, end) for end in (span.start, span.end)))
+
+    def location(self, span: Span) -> types.Location:
+        return types.Location(self.address_of(span.source), self.range(span))
+
+    def edit(self, change: Replacement) -> types.TextEdit:
+        return types.TextEdit(self.range(change.span), change.text)
+
+    def edits(self, changes: list[Replacement]) -> types.WorkspaceEdit:
+        found: dict[str, list[types.TextEdit]] = {}
+        for change in changes:
+            found.setdefault(self.address_of(change.span.source), []).append(self.edit(change))
+        return types.WorkspaceEdit(changes=dict(found))
+
+
+def content(passages: Iterable[HoverText], formats: Sequence[str] | None) -> types.MarkupContent:
+    """`formats` are those that the editor has said it can show."""
+    if types.MarkupKind.Markdown not in (formats or ()):
+        text = "\n\n".join(passage.text for passage in passages)
+        return types.MarkupContent(types.MarkupKind.PlainText, text)
+    blocks, last = [], ""
+    for passage in passages:
+        blocks += ["\n" if passage.sort == last == "item" else "\n\n", _markdown(passage)]
+        last = passage.sort
+    return types.MarkupContent(types.MarkupKind.Markdown, "".join(blocks[1:]))
+
+
+def _markdown(passage: HoverText) -> str:
+    sort, text = passage
+    if sort == "markdown":
+        return text
+    if sort in ("source", "table"):
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        return f"{fence}{'gk' if sort == 'source' else 'text'}\n{text}\n{fence}"
+    text = _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
+    return {"title": f"**{text}**", "item": f"- {text}"}.get(sort, text)
+
+
+def snippet(parts: Sequence[str]) -> str:
+    stops = count(1)
+    return "".join(
+        f"${{{next(stops)}:{_escaped(part, '$}')}}}"
+        if isinstance(part, Blank)
+        else _escaped(part, "$")
+        for part in parts
+    )
+
+
+def _escaped(text: str, signs: str) -> str:
+    return re.sub(rf"[{signs}\\]", r"\\\g<0>", text)
+
+
+def by_address(workspaces: Iterable[Workspace], places: Places) -> dict[str, list[Diagnostic]]:
+    """Each once, though several projects may share a file. A file has only so many."""
+    found: dict[str, dict[object, Diagnostic]] = {}
+    addresses: dict[Source, str] = {}
+    for workspace in workspaces:
+        workspace.check(findings := DiagnosticList())
+        for one in findings.all:
+            if isinstance(at := one.at, Span):
+                if at.source not in addresses:
+                    addresses[at.source] = places.address_of(at.source)
+                address, spot = addresses[at.source], at[1:]
+            else:
+                path, one = _without_a_span(one, at, workspace)
+                address, spot = places.address(path), (0, 0)
+            found.setdefault(address, {}).setdefault((one.code, one.message, spot), one)
+    return {address: _most_needed(some.values()) for address, some in found.items()}
+
+
+def _most_needed(found: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Errors first. Past the limit the codes take turns, so that none crowds out another."""
+    ordered = sorted(found, key=lambda one: one.severity != "error")
+    seen: Counter[str] = Counter()
+    turns = []
+    for number, one in enumerate(ordered):
+        seen[one.code] += 1
+        turns.append((seen[one.code], number))
+    return [ordered[n] for n in sorted(n for _, n in sorted(turns)[: limits.MESSAGES])]
+
+
+def _without_a_span(one: Diagnostic, at: str, workspace: Workspace) -> tuple[Path, Diagnostic]:
+    """It is about a whole file, or else is shown where its project starts."""
+    path = Path(at.removesuffix(":1:1"))
+    if at and (is_file(path) or workspace.source(path)):
+        return path, one
+    first = (file.path for file in workspace.own_sources)
+    home = workspace.project.settings.file or next(first, workspace.project.paths[0])
+    return home, one._replace(message=f"{at}: {one.message}") if at else one
+
+
+def shown(one: Diagnostic, places: Places) -> types.Diagnostic:
+    related = [types.DiagnosticRelatedInformation(places.location(at), it) for at, it in one.also]
+    return types.Diagnostic(
+        range=places.range(one.at) if isinstance(one.at, Span) else _TOP,
+        message="\n".join(filter(None, [one.message, str(one.hint)])),
+        severity=_SEVERITIES[one.severity],
+        code=one.code,
+        source="gkdsl",
+        related_information=related or None,
+    )

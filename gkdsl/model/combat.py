@@ -1,0 +1,154 @@
+"""Odds and worth, in a form that belongs to no game."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
+
+from gkdsl.model.cost import Basis
+from gkdsl.model.numbers import percent
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import labelled
+
+Row = Mapping[str, str | int | Fraction]
+
+
+class OddsOption(NamedTuple):
+    """A flag of `gkdsl odds`. With nothing but its help, it is a switch."""
+
+    flag: str
+    help: str
+    choices: Sequence[str] = ()
+    least: int = 0
+    most: int | None = None
+    repeats: bool = False  # it takes a word that the game checks, any number of times
+    names: str = ""  # it takes the id of a record of this kind, or of any `unit`
+    usual: str = ""  # what holds if it is not given
+
+    @property
+    def key(self) -> str:
+        return self.flag.replace("-", "_")
+
+    @property
+    def label(self) -> str:
+        """An abbreviation is as its help spells it."""
+        return self.flag.upper() if self.flag.upper() in self.help.split() else labelled(self.key)
+
+    def whole(self, text: str) -> int:
+        """For a flag that takes a number. Raises ValueError with the reason."""
+        is_a_number = text.isascii() and text.isdigit() and len(text) < 10
+        if not (is_a_number and self.least <= int(text) <= (self.most or 0)):
+            raise ValueError(f"expected a whole number from {self.least} to {self.most}")
+        return int(text)
+
+
+class Odds(NamedTuple):
+    title: str
+    settings: Mapping[str, Any]
+    keys: Sequence[str]  # the columns that say which shot a row is
+    outcomes: Sequence[str]  # the columns whose chances add up to 1
+    rows: Sequence[Row]
+    notes: Sequence[str] = ()
+    unapplied: Sequence[str] = ()  # rules on the cards that the figures do not apply
+    chances: Sequence[str] = ()  # other columns that are chances
+    means: Sequence[str] = ()  # columns that are expected values
+    turns: Sequence[float] = ()  # the chance that the target is out of action by each
+
+    @staticmethod
+    def heading(column: str) -> str:
+        return column.replace("_", " ").capitalize()
+
+    def labels(self) -> list[list[str]]:
+        """Each row's keys, without those that only repeat the row above."""
+        found, above = [], [""] * len(self.keys)
+        for row in self.rows:
+            words = [str(row[key]).replace("_", " ") for key in self.keys]
+            same = [words[: n + 1] == above[: n + 1] for n in range(len(words))]
+            found.append(["" if is_same else w for w, is_same in zip(words, same, strict=True)])
+            above = words
+        return found
+
+    def table(self) -> list[list[str]]:
+        """Under a row of headings."""
+        chances = [*self.outcomes, *self.chances]
+        rows = [[""] * len(self.keys) + [self.heading(name) for name in (*chances, *self.means)]]
+        for labels, row in zip(self.labels(), self.rows, strict=True):
+            means = (f"{float(row[name]):.2f}" for name in self.means)
+            rows.append([*labels, *(percent(Fraction(row[name])) for name in chances), *means])
+        return rows
+
+    def footnotes(self) -> list[str]:
+        chosen = {
+            key.replace("_", " "): ", ".join(value) if isinstance(value, list) else value
+            for key, value in self.settings.items()
+            if value not in (None, []) and value is not False
+        }
+        settings = "; ".join(k if v is True else f"{k} {v}" for k, v in chosen.items())
+        unapplied = f"The figures leave out: {', '.join(self.unapplied)}." if self.unapplied else ""
+        return list(filter(None, [settings and f"With {settings}.", *self.notes, unapplied]))
+
+
+class Worth(NamedTuple):
+    """The price at which it would break even, or else the figures that it lacks."""
+
+    value: float | None
+    missing: Sequence[str] = ()
+    # The points that it destroys a turn, and the turns it lasts, over the panel's usual ones.
+    damage: float = 0
+    endurance: float = 0
+    remarks: Sequence[str] = ()
+    is_armed: bool = True
+
+
+class Norm(NamedTuple):
+    """What is usual for a kind of unit, over a fixed set of them at the prices in force."""
+
+    ratio: float  # the median of worth ÷ price
+    # Geometric means, which together describe the usual unit.
+    worth: float
+    damage: float
+    endurance: float
+
+
+class ValuedLine(NamedTuple):
+    """Units that a force fields alike. The price and worth are those of one of them."""
+
+    unit: Unit
+    times: int
+    options: Sequence[str]  # its Quality, and what else the force gives it
+    price: int | None
+    basis: Basis
+    worth: Worth | None  # None for a kind that has no worth
+
+
+class Point(NamedTuple):
+    """A unit on a chart."""
+
+    name: str
+    kind: str
+    price: int
+    fair_price: float
+    id: str
+
+
+class Valuer(Protocol):
+    @property
+    def panel(self) -> Mapping[Unit, int]:
+        """The fixed enemy that every unit is set against, each with its price."""
+
+    @property
+    def leaves_out(self) -> Sequence[str]: ...
+
+    def worth(self, unit: Unit) -> Worth | None:
+        """None for a kind that has no worth."""
+
+    def trial_worth(self, unit: Unit) -> Worth | None:
+        """For an altered unit, which is not the one that the project has under its id."""
+
+    def norm(self, kind: str) -> Norm:
+        """For a kind that has a worth."""
+
+    def lines(self, force: Unit) -> Sequence[ValuedLine] | None:
+        """All that it buys, however deeply nested. None if it is not a force."""
+
+    def kill_rates(self, attacker: Unit, target: Unit) -> Mapping[int, float] | None:
+        """Targets put out of action a turn, by range. None unless both have a worth."""

@@ -1,0 +1,114 @@
+"""Scenarios and campaigns, in a form that belongs to no game: handouts, dice and logs."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from gkdsl.model.card import Card, Piece, Sheet
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.record import Record
+from gkdsl.model.shape import Key, Kind
+from gkdsl.model.unit import Unit
+
+Spot = tuple[str, int]  # a field, and which of its entries
+# The codes of the messages that `Logs` can fix.
+UNIT_MOVED, NOT_RECORDED = "unit-moved", "not-recorded"
+
+
+class Handout(NamedTuple):
+    """It starts on a new sheet of paper, since it may be secret."""
+
+    sheets: Sequence[Sheet] = ()  # if it has an army's cards, the last is their roster
+    cards: Sequence[tuple[Unit, Card]] = ()
+    pieces: Sequence[Piece] = ()
+
+
+class Dice(NamedTuple):
+    """Each die rests on the seed and on what it is for alone, so fixing one moves no other."""
+
+    seed: int
+    fixed: Mapping[Spot, Sequence[int]] = {}
+
+    def die(self, spot: Spot, sides: int, number: int = 0, within: str = "") -> int:
+        if number >= len(given := self.fixed.get(spot, ())):
+            # Of its methods, only `random` is sure to stay the same in later Pythons.
+            chance = Random(f"{self.seed} {within} {spot[0]} {spot[1]} {number}").random()
+            return 1 + int(chance * sides)
+        if not 1 <= given[number] <= sides:
+            message = (
+                f"The die for `{spot[0]}` runs from 1 to {sides}, so it cannot be {given[number]}."
+            )
+            raise DiagnosticError("out-of-range", message)
+        return given[number]
+
+
+class Rolled(NamedTuple):
+    """A field's value or, in a list, a new entry or what an old one lacked."""
+
+    record: Record
+    field: str
+    value: Any
+    entry: int | None = None  # the old one's number
+
+
+class NewEntry(NamedTuple):
+    """An entry of a list. With an `origin` it is that old entry, with any change in `value`.
+
+    The change of an item is a mapping of its parts, where None takes a part away.
+    """
+
+    origin: int | None
+    value: Any = None
+
+
+class LogEdit(NamedTuple):
+    """The new entries of one list."""
+
+    record: Record
+    field: str
+    entries: Sequence[NewEntry]
+
+
+class ListChange(NamedTuple):
+    """How an edit moved the entries of one list. The text cannot tell, where two are alike."""
+
+    record: Record  # as it was before
+    field: str
+    origins: Sequence[int | None]  # each new entry's old index, or None if it was added
+
+
+class Log(Protocol):
+    """One campaign, as it was when it was asked for."""
+
+    @property
+    def key(self) -> Key: ...
+
+    @property
+    def has_begun(self) -> bool: ...
+
+    def includes(self, key: Key) -> bool:
+        """Whether that is the campaign, or one of its battles."""
+
+    def labels(self) -> list[str]:
+        """All that it names, in order."""
+
+    def meanings(self) -> list[str]:
+        """Each label that it could name, with what that stands for. A purchase adds to the end."""
+
+    def fields_with_labels(self, kind: Kind) -> list[str]:
+        """Those of a campaign or a battle that name units by their labels."""
+
+    def past(self) -> object:
+        """The standings, and what has happened to each unit, whatever its label or its id."""
+
+    def unrecorded(self) -> list[LogEdit]:
+        """What would record all that rests on today's prices, designs, forces and house rules."""
+
+    def relabelled(self, before: "Log", change: ListChange | None) -> list[LogEdit]:
+        """What would keep each entry with its unit, after an edit. `before` may be this log."""
+
+    def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
+        """What else must change when a record's id does, besides its references."""
+
+    def outdated(self, change: ListChange) -> list[LogEdit]:
+        """What would drop the recorded parts of an entry that is now for something else."""

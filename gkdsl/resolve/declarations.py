@@ -1,0 +1,150 @@
+"""The records that a file or the library declares, and messages about ids declared twice."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from gkdsl.model.declaration import Declaration
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter, closest, perhaps
+from gkdsl.model.record import Layer
+from gkdsl.model.shape import Key
+from gkdsl.model.span import Source
+from gkdsl.model.wording import choices, quoted
+from gkdsl.resolve.ids import check_id
+from gkdsl.schema.bundle import CARDS
+from gkdsl.syntax import parser
+from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.outline import Outline, outlines
+
+LIBRARY = Layer(0, CARDS, is_bundled=True)
+# The kind of a declaration that has had its message, and whose users are spared another.
+NO_KIND = ""
+_IN_THE_LIBRARY = "library/"
+
+
+class Declared:
+    __slots__ = ("_text", "id", "kind", "layer", "path")
+
+    def __init__(
+        self, kind: str, id_: str, layer: Layer, path: Path, text: Declaration | Outline
+    ) -> None:
+        self.kind, self.id, self.layer, self.path, self._text = kind, id_, layer, path, text
+
+    @property
+    def key(self) -> Key:
+        return self.kind, self.id
+
+    @property
+    def declaration(self) -> Declaration:
+        if isinstance(self._text, Outline):
+            self._text = parser.read(self._text)
+        return self._text
+
+    @property
+    def amends(self) -> bool:
+        parent = self.declaration.parent
+        return parent is not None and parent.text == self.id
+
+    @property
+    def is_a_guess(self) -> bool:
+        """Whether its kind was mistyped."""
+        return self.kind != self.declaration.kind.text
+
+    @property
+    def order(self) -> tuple[int, bool, Path, int]:
+        """The highest layer comes first, and within a layer the first in the files."""
+        return -self.layer.rank, self.is_a_guess, self.path, self.declaration.span.start
+
+
+@cache
+def in_the_library(game: str) -> list[Declared]:
+    """The tests check the library, so a run parses only the records that it needs."""
+    found = []
+    for path in sorted((CARDS / game).rglob("*.gk")):
+        source = decode(f"{_IN_THE_LIBRARY}{path.relative_to(CARDS).as_posix()}", path.read_bytes())
+        for outline in outlines(source):
+            kind, id_ = outline.header.text.split(None, 2)[:2]
+            if kind != "game":
+                found.append(Declared(kind, id_, LIBRARY, path, outline))
+    return found
+
+
+def path_of(source: Source) -> Path:
+    """In a workspace that was opened by full paths, so that only the library's names are not."""
+    name = source.name
+    return (
+        CARDS / name.removeprefix(_IN_THE_LIBRARY)
+        if name.startswith(_IN_THE_LIBRARY)
+        else Path(name)
+    )
+
+
+def declare(
+    declaration: Declaration, kinds: Collection[str], layer: Layer, path: Path, problems: Reporter
+) -> Iterator[Declared]:
+    kind, id_ = declaration.kind.text, declaration.id.text
+    if kind not in kinds:
+        yield Declared(NO_KIND, id_, layer, path, declaration)
+        kind = _guess_kind(declaration, kinds, problems)
+    if kind:
+        yield Declared(kind, id_, layer, path, declaration)
+    if kind and not declaration.broken:
+        try:
+            check_id(id_, declaration.id.span)
+        except DiagnosticError as refusal:
+            problems.add(refusal.diagnostic)
+
+
+def _guess_kind(declaration: Declaration, kinds: Collection[str], problems: Reporter) -> str:
+    kind = declaration.kind
+    guess = closest(kind.text, kinds)
+    if not declaration.broken or declaration.lines:
+        message = f"There is no kind of record called {quoted(kind.span.text)}."
+        hint = perhaps(guess) if guess else f"The kinds are {choices(kinds, 'and')}."
+        problems.error("unknown-kind", message, kind.span, hint)
+    return guess or NO_KIND
+
+
+def clashes(rivals: Sequence[Declared]) -> Iterator[Diagnostic]:
+    """`rivals` are one id's declarations, in order."""
+    for kind in dict.fromkeys(declared.kind for declared in rivals):
+        firsts: dict[int, Declared] = {}
+        for declared in rivals:
+            if declared.kind == kind and not declared.is_a_guess:
+                first = firsts.setdefault(declared.layer.rank, declared)
+                if first is not declared:
+                    yield _declared_twice(first, declared)
+        for upper, lower in pairwise(firsts.values()):
+            if upper.layer.is_project and not upper.amends:
+                break  # the project has settled it
+            on_purpose = upper.amends and lower.layer.rank in upper.layer.uses
+            if upper.layer.pack and lower.layer.pack and not on_purpose:
+                yield _in_two_packs(upper, lower)
+
+
+def _declared_twice(first: Declared, second: Declared) -> Diagnostic:
+    return Diagnostic(
+        "duplicate-id",
+        f"The {first.kind} `{first.id}` is declared twice.",
+        second.declaration.id.span,
+        "Give one of them another id. To make a variant, use `extends`.",
+        also=((first.declaration.id.span, "first declared here"),),
+    )
+
+
+def _in_two_packs(upper: Declared, lower: Declared) -> Diagnostic:
+    assert upper.layer.pack and lower.layer.pack
+    winner, loser = upper.layer.pack.name, lower.layer.pack.name
+    if winner == loser:
+        winner, loser = str(upper.layer.folder), str(lower.layer.folder)
+    how = "wins where they differ" if upper.amends else "wins"
+    return Diagnostic(
+        "pack-clash",
+        f'The packs "{loser}" and "{winner}" both declare the {upper.kind} `{upper.id}`. '
+        f'"{winner}" {how}.',
+        upper.declaration.id.span,
+        "The later pack in `uses` wins. Change their order, or declare it in your own project.",
+        "warning",
+        ((lower.declaration.id.span, f'declared by "{loser}"'),),
+    )

@@ -1,0 +1,68 @@
+"""A field's source with one control's value changed."""
+
+from collections.abc import Sequence
+
+from gkdsl.model.shape import ItemShape, ListShape, Shape
+from gkdsl.resolve.inherited_lists import carried_over
+from gkdsl.resolve.item_text import Written
+from gkdsl.resolve.values import ValueReader
+from gkdsl.schema.shapes import FREE
+from gkdsl.studio.forms.form import ADD, entry_shape
+
+
+def with_value(
+    texts: Sequence[str], shape: Shape, path: Sequence[str], text: str, reader: ValueReader
+) -> list[str]:
+    """`path` leads on from the field. With no text, what is there goes."""
+    if not path:
+        return [text] if text else []
+    step, *inner = path
+    item = entry_shape(shape)
+    if step == ADD:
+        return _added(texts, shape, text, reader) if text else list(texts)
+    if inner:
+        assert isinstance(item, ItemShape)
+        written, (name, *deeper) = Written.of(texts[int(step)], item, reader), inner
+        if name == item.head and item.reference and text:
+            text = _swapped(written, Written.of(text, item, reader), reader)
+        else:
+            values = with_value(
+                written.part(name), item.parts.get(name, FREE), deeper, text, reader
+            )
+            text = str(written.having(name, values))
+    return [*texts[: int(step)], *filter(None, [text]), *texts[int(step) + 1 :]]
+
+
+def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list[int | None]:
+    """For each entry that `put` gave, the index that it had before. None for an added one."""
+    if not path or (path[0] == ADD and list(old) == ["?"]):
+        return [None] * len(new)
+    if path[0] == ADD:
+        return [*range(len(old)), *[None] * (len(new) - len(old))]
+    is_removed = len(new) < len(old)
+    return [index for index in range(len(old)) if not (is_removed and index == int(path[0]))]
+
+
+def _swapped(old: Written, new: Written, reader: ValueReader) -> str:
+    """Its count and its arguments stay, but for those that belonged to what it named before."""
+    if old.key is None:  # a `?` or a misspelt id, which is only being put right
+        return str(old.having(old.shape.head, [new.head]).having("kind", new.part("kind")))
+    kept = carried_over(old.data, new.data, old.shape, reader)
+    for name in (name for name in kept if name not in (old.shape.head, "kind")):
+        new = new.having(name, old.part(name))
+    return str(new)
+
+
+def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -> list[str]:
+    """One more of just the same thing raises its count. A lone `?` was only keeping the place."""
+    found, item = [] if list(texts) == ["?"] else list(texts), entry_shape(shape)
+    if isinstance(shape, ListShape) and isinstance(item, ItemShape) and "count" in item.parts:
+        for index, old in enumerate(Written.of(other, item, reader) for other in found):
+            if str(old._replace(times=None)) == text:
+                found[index] = str(old._replace(times=(old.times or 1) + 1))
+                return found
+    if isinstance(item, ItemShape) and not item.reference:
+        new = Written.of(text, item, reader)
+        for name in (name for name in item.required if not new.part(name)):
+            text = str(new := new.having(name, ["?"]))
+    return [*found, text]

@@ -1,0 +1,170 @@
+"""A record's form, the changes that it makes, and choosing a record for one of its fields."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gkdsl.editing import creation, events, field_changes
+from gkdsl.editing.history import StaleFileError
+from gkdsl.model import limits
+from gkdsl.model.diagnostic import DiagnosticError, Problems
+from gkdsl.model.events import Dice, ListChange
+from gkdsl.model.shape import ListShape, ReferenceShape
+from gkdsl.model.unit import Unit
+from gkdsl.model.wording import counted
+from gkdsl.pipeline import open_workspace
+from gkdsl.reports.candidates import offers, offers_to_add
+from gkdsl.studio.forms.edits import origins, with_value
+from gkdsl.studio.forms.form import ADD, Control, control_of, entry_shape, form
+from gkdsl.studio.forms.inputs import in_the_forms_words, source_of
+from gkdsl.studio.http import Done, Request, Response
+from gkdsl.studio.pages import sidebar
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session, mark_of
+from gkdsl.syntax import edits, writer
+from gkdsl.workspace import picture_metadata
+from gkdsl.workspace.catalog import Catalog
+
+
+def show(session: Session, request: Request) -> Response:
+    catalog, unit = session.unit(request)
+    session.workspace.check_record(catalog, unit.record.key, problems := Problems())
+    return rendered(
+        "design",
+        session,
+        **sidebar.heading(session, catalog, unit),
+        form=form(catalog, unit, problems.in_order()),
+        is_readable=edits.is_readable(unit.record.declaration),
+    )
+
+
+class EditedControl(NamedTuple):
+    """The control that a request is about, as it is now."""
+
+    catalog: Catalog
+    unit: Unit
+    field: Control
+    control: Control
+
+    @classmethod
+    def of(cls, session: Session, request: Request) -> "EditedControl":
+        catalog, unit = session.own_unit(request)
+        path = request("path")
+        if (name := path.partition("/")[0]) not in unit.record.kind.fields:
+            raise DiagnosticError("unknown-field", f"{unit.name} has no such field.")
+        field = control_of(catalog, unit.record, name)
+        control = next((found for found in field.all() if found.path == path), None)
+        if control is None or control.mark != request("mark"):
+            now = f", and is now {control.said or 'empty'}" if control else ""
+            raise StaleFileError(
+                f"{(control or field).label} has been changed elsewhere{now[:200]}."
+            )
+        return cls(catalog, unit, field, control)
+
+    def change(
+        self,
+        session: Session,
+        request: Request,
+        texts: Sequence[str],
+        origins: Sequence[int | None],
+    ) -> Done:
+        catalog, unit, field, control = self
+        found = field_changes.change(catalog, unit.record, field.path, texts, origins)
+        # An emptied entry has gone, and its path is now the next one's.
+        is_still_there = control is field or len(texts) == len(field.texts)
+        # Keys go through a menu one choice at a time, and only the script can tell that.
+        is_browsed = control.sort == "choice" and request("visit")
+        is_typed = (control.sort in ("boxes", "prose") or is_browsed) and not control.adds
+        box = request("record"), control.path
+        topic = request.topic(*box) if is_typed and is_still_there else None
+        is_a_list = isinstance(field.shape, ListShape)
+        change = ListChange(unit.record, field.path, origins) if is_a_list else None
+        session.edit(self.label, found, (request.here, request.here), topic, change)
+        return Done()
+
+    @property
+    def label(self) -> str:
+        return f"the change to {self.field.label.lower()} of {self.unit.name}"
+
+
+def put(session: Session, request: Request) -> Done:
+    """`value` is as it is typed, and `source` as it is to be written."""
+    catalog, unit, field, control = target = EditedControl.of(session, request)
+    typed, is_a_field = request.fields.get("value", ()), control is field
+    if "source" in request.fields:
+        text = request("source")
+    else:
+        text = source_of(typed, control.boxes, control.shape, control.label, is_a_field)
+    path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
+    texts = with_value(field.texts, field.shape, path, text, reader)
+    with in_the_forms_words(control.path.rpartition("/")[2], control.label):
+        return target.change(session, request, texts, origins(field.texts, texts, path))
+
+
+def move_up(session: Session, request: Request) -> Done:
+    target = EditedControl.of(session, request)
+    texts, index = target.field.texts, target.control.path.partition("/")[2]
+    order = list(range(len(texts)))
+    if index.isdigit() and int(index):
+        order.insert(int(index) - 1, order.pop(int(index)))
+    return target.change(session, request, [texts[old] for old in order], order)
+
+
+def inherit(session: Session, request: Request) -> Done:
+    target = EditedControl.of(session, request)
+    found = edits.remove_field(target.unit.record.declaration, target.field.path)
+    session.edit(target.label, found, (request.here, request.here))
+    return Done()
+
+
+def name(session: Session, request: Request) -> Done:
+    _, unit = session.own_unit(request)
+    if request("mark") != mark_of(unit.name):
+        raise StaleFileError(f"The name has been changed elsewhere, and is now {unit.name}.")
+    if not 0 < len(new := " ".join(request("value").split())) <= limits.NAME_LENGTH:
+        raise DiagnosticError("limit", f"A name has from 1 to {limits.NAME_LENGTH} characters.")
+    found = edits.set_name(unit.record.declaration, new)
+    topic = request.topic(request("record"), "")
+    session.edit(f"naming {new}", found, (request.here, request.here), topic)
+    return Done()
+
+
+def roll(session: Session, request: Request) -> Done:
+    catalog, unit = session.own_unit(request)
+    # In a workspace of its own, since it lays each result over the files before any is saved.
+    dice, key = Dice(events.new_seed()), unit.record.key
+    rolls = events.roll(open_workspace([session.path]), catalog.game.id, key, dice)
+    session.save(f"the rolls for {unit.name}", rolls.texts, (request.here, request.here))
+    return Done(f"Made {counted(len(rolls.made), 'roll')}")
+
+
+def add_picture(session: Session, request: Request) -> Done:
+    catalog, unit, field, _ = target = EditedControl.of(session, request)
+    if field.sort != "picture" or not request.files.get("picture"):
+        raise DiagnosticError("bad-image", "There is no picture to add.")
+    upload = request.files["picture"][0]
+    session.workspace.pictures.examine(upload.content, upload.name, "")
+    content = picture_metadata.stripped(upload.content)
+    file = creation.picture_name(unit.id, content)
+    texts = session.workspace.after(
+        field_changes.change(catalog, unit.record, field.path, [writer.text(file)])
+    )
+    session.save(
+        target.label, {session.folder / file: content, **texts}, (request.here, request.here)
+    )
+    return Done("Saved the picture")
+
+
+def show_picker(session: Session, request: Request) -> Response:
+    catalog, unit, field, control = EditedControl.of(session, request)
+    if not isinstance(control.shape, ReferenceShape):
+        raise DiagnosticError("bad-value", f"{control.label} does not name a record.")
+    if control.adds:
+        whole = next(found for found in field.all() if f"{found.path}/{ADD}" == control.path)
+        found = offers_to_add(
+            catalog, unit, entry_shape(whole.shape), field.path if whole is field else None
+        )
+    else:
+        found = offers(catalog, control.shape.kinds, unit)
+    return rendered(
+        "pick", session, catalog=catalog, record=request("record"), control=control, offers=found
+    )

@@ -1,0 +1,106 @@
+"""What stands beside a record's form or its source. The dearer parts are fetched afterwards."""
+
+import base64
+from typing import Any
+
+from gkdsl.editing import events
+from gkdsl.emit import requests
+from gkdsl.emit.web.catalogue import ledger_html
+from gkdsl.model.card import spoken
+from gkdsl.model.diagnostic import DiagnosticList
+from gkdsl.model.events import Dice
+from gkdsl.model.missing import in_one_line
+from gkdsl.model.unit import Unit
+from gkdsl.reports.balance import judge
+from gkdsl.reports.description import whose
+from gkdsl.reports.steps import PricedChange, steps
+from gkdsl.schema.source_text import value_of
+from gkdsl.studio.forms.form import control_of, entry_shape
+from gkdsl.studio.http import Request, Response
+from gkdsl.studio.rendering import rendered
+from gkdsl.studio.session import Session, full_id, mark_of
+from gkdsl.workspace.catalog import Catalog
+
+# A platoon has a card for each of its parts, and a long one would hold the form up.
+_MOST_CARDS = 6
+
+
+def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
+    """What the template `record` takes."""
+    game, cost = catalog.game, unit.cost
+    declared = catalog.names.find(unit.record.key)
+    return {
+        "catalog": catalog,
+        "unit": unit,
+        "record": full_id(catalog, unit.record.key),
+        "is_own": unit.record.layer.is_project,
+        "file": declared and session.name_of(declared.path),
+        "whose": whose(unit.record),
+        "name_mark": mark_of(unit.name),
+        "lacks": cost and in_one_line(cost.missing, unit.record),
+        # An event's are in each side's own sheet, which starts closed.
+        "allowances": () if unit.kind in game.events else game.allowances(unit, catalog),
+        "report": game.report(unit, catalog) if unit.kind in game.events else [],
+        "can_roll": unit.kind in game.events and game.next_roll(unit, catalog, Dice(0)),
+        "can_record": unit.kind in game.events
+        and events.can_record(session.workspace, catalog, unit.record.key),
+        "tree": game.organisation(unit, catalog),
+        "cards": catalog.cards(unit, requests.layout(session.workspace, {}).distances),
+    }
+
+
+def card(session: Session, request: Request) -> Response:
+    from gkdsl.typeset.fonts import check_glyphs
+
+    catalog, unit = session.unit(request)
+    job, back = (
+        requests.job(session.workspace, catalog, [unit], requests.BuildRequest()),
+        bool(request("back")),
+    )
+    cards = catalog.cards(unit, job.layout.distances)
+    # A picture that cannot be used has its message at its field.
+    with DiagnosticList().catching():
+        cards = job.cards_of(unit)
+    shown = [one for one in cards[:_MOST_CARDS] if one.back or not back]
+    check_glyphs(
+        [(one, "") for one in shown if not back], job.layout.fonts, found := DiagnosticList()
+    )
+    pictures = [
+        (base64.b64encode(svg).decode(), "Continued" if number else spoken(one, back))
+        for one in shown
+        for number, svg in enumerate(session.drawer.pages(one, job.layout, back))
+    ]
+    more = len(cards[_MOST_CARDS:])
+    return rendered(
+        "card", session, pictures=pictures, size=job.layout.card, more=more, problems=found.all
+    )
+
+
+def worth(session: Session, request: Request) -> Response:
+    return rendered("worth", session, judged=judge(*session.unit(request)))
+
+
+def costs(session: Session, request: Request) -> Response:
+    catalog, unit = session.unit(request)
+    has_steps = unit.cost and catalog.game.changes(unit, catalog) is not None
+    tried = steps(catalog, unit) if has_steps else None
+    rows = zip(tried.rows(), tried.steps, strict=False) if tried else ()
+    return rendered(
+        "costs_beside",
+        session,
+        record=request("record"),
+        ledger=ledger_html(unit, catalog.game.points, "ledger"),
+        heading=tried.heading if tried else "",
+        rows=[(*row, _taking(catalog, unit, step)) for row, step in rows],
+    )
+
+
+def _taking(catalog: Catalog, unit: Unit, step: PricedChange) -> dict[str, str] | None:
+    """The form that makes a step. None if the step is in another record, or is not ours."""
+    change = step.change
+    if change.record is not unit.record or not unit.record.layer.is_project:
+        return None
+    field = control_of(catalog, unit.record, change.field)
+    control = field if change.entry is None else field.parts[change.entry]
+    source = "" if change.after is None else value_of(change.after, entry_shape(field.shape))
+    return {"path": control.path, "mark": control.mark, "source": source}
