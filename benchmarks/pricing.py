@@ -131,7 +131,9 @@ def fit(shop: Workshop) -> Figures:
         found[::2] = [designs.mutated(one, dice) for one in found[::2]]
     for _ in range(_PASSES):
         cards = [one for one in shop.priced(found) if one and one.worth >= 1]
-        fitting = shop.catalog.game.fitting([one.unit for one in cards], shop.catalog, "worth")
+        fitting = shop.catalog.game.design.fitting(
+            [one.unit for one in cards], shop.catalog, "worth"
+        )
         assert fitting
         ledgers = [ledger for one in cards if (ledger := fitting.ledgers[one.unit])]
         fitted = fit(ledgers, [one.worth for one in cards], fitting.dials, has_misprints=False)

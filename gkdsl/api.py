@@ -23,10 +23,12 @@ class SourceError(Exception):
 
 def check(*paths: AnyPath, config: AnyPath | None = None) -> list[dict[str, Any]]:
     """Every error and warning in the sources."""
+    from gkdsl.reports.diagnostics import diagnostic_data
+
     try:
         with _opened(paths, config) as (workspace, problems):
             workspace.check(problems)
-            return [found.data() for found in problems.in_order()]
+            return [diagnostic_data(found) for found in problems.in_order()]
     except SourceError as error:
         return error.problems
 
@@ -78,10 +80,12 @@ def _opened(
 ) -> Iterator[tuple["Workspace", "Problems"]]:
     from gkdsl.model.diagnostic import Problems
     from gkdsl.pipeline import open_workspace
-    from gkdsl.reports.diagnostics import report
+    from gkdsl.reports.diagnostics import diagnostic_data, report
 
     problems = Problems()
     with problems.catching():
         yield open_workspace([*map(Path, paths)], Path(config) if config else None), problems
     if problems.failed:
-        raise SourceError(report(problems), [found.data() for found in problems.in_order()])
+        raise SourceError(
+            report(problems), [diagnostic_data(found) for found in problems.in_order()]
+        )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from gkdsl.calibration.results import Calibrated, Priced, by_group, left_out_data, left_out_words
 from gkdsl.model.design import Fitting, Parameter
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
@@ -29,13 +30,11 @@ class TooFewCards(DiagnosticError):
             f"and there {'is' if count == 1 else 'are'} {count}: add {LEAST_CARDS - count} more."
         )
         hint = (
-            "Give each card from the book its `printed_tv`, or try `--to worth`."
+            ("Give each card from the book its printed TV.", Action("calibrate_to_worth"))
             if to == "printed"
-            else f"`--library` adds the library's {noun}s."
+            else Action("calibrate_with_library")
         )
-        super().__init__(
-            "too-few-cards", message, hint=f"{left_out_words(left_out)} {hint}".strip()
-        )
+        super().__init__("too-few-cards", message, hint=(left_out_words(left_out), hint))
         self.data = {"cards": count, "needed": LEAST_CARDS, "unused": left_out_data(left_out)}
 
 
@@ -47,7 +46,7 @@ class _Card(NamedTuple):
 
 def catalog_to_calibrate(workspace: Workspace) -> Catalog:
     for catalog in workspace.catalogs_or_default:
-        if catalog.game.fitting([], catalog, None):
+        if catalog.game.design.fitting([], catalog, None):
             return catalog
     raise DiagnosticError("no-cost", f"{catalog.game.title} has no estimated costs to calibrate.")
 
@@ -57,15 +56,15 @@ def calibrate(
 ) -> Calibrated:
     """`to` is `printed` or `worth`. It starts from the defaults, whatever has been saved."""
     if not all(map(find_spec, ("numpy", "scipy"))):
-        message = 'Calibrating needs SciPy: run `pip install ".[calibrate]"` in gkdsl\'s folder.'
-        raise DiagnosticError("system", message)
+        message = "Calibrating needs SciPy, a free maths package that is not installed here."
+        raise DiagnosticError("system", message, hint=Action("install_scipy"))
     # The matrices are small, so more threads would only wait for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from gkdsl.calibration.least_squares import FloatLedgers, fit
 
     catalog = catalog_to_calibrate(workspace)
     units = catalog.under_review(whole_library)
-    fitting = catalog.game.fitting(units, catalog.under(catalog.rules.calibrated(None)), to)
+    fitting = catalog.game.design.fitting(units, catalog.under(catalog.rules.calibrated(None)), to)
     assert fitting
     dials = fitting.dials
     cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
@@ -153,6 +152,6 @@ def _folds(units: Sequence[Unit], designs: Sequence[int]) -> list[list[int]]:
 def _prices(catalog: Catalog, cards: Sequence[_Card], calibration: Calibration | None) -> list[int]:
     """Worked out afresh, since other coefficients may make another weapon a card's best."""
     trial = catalog.under(catalog.rules.calibrated(calibration))
-    found = catalog.game.fitting([card.unit for card in cards], trial, None)
+    found = catalog.game.design.fitting([card.unit for card in cards], trial, None)
     assert found
     return [int((found.ledgers[card.unit] or card.ledger).value) for card in cards]

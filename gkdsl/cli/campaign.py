@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     console.say(*said * (not arguments.json))
     with compiled(arguments, problems, whole_project=False) as workspace:
         catalog, unit = _find(workspace, arguments.id)
-        found = catalog.game.report(unit, catalog)
+        found = catalog.game.events.report(unit, catalog)
     if arguments.json:
         return console.answer(unit_data(unit), problems)
     for number, sheet in enumerate(found):

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, opened, with_reason
-from gkdsl.model.diagnostic import DiagnosticList, Problems, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticList, Problems
+from gkdsl.model.hints import did_you_mean
 from gkdsl.reports.search import Listed, Search, everything, matching
 
 _FIGURE = r"([0-9]{1,12}(?:\.[0-9]{1,6})?)"

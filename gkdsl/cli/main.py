@@ -9,7 +9,8 @@ from importlib import import_module
 
 from gkdsl import __version__
 from gkdsl.cli import console
-from gkdsl.model.diagnostic import Problems, did_you_mean
+from gkdsl.model.diagnostic import Problems
+from gkdsl.model.hints import did_you_mean, hint_words
 
 # Each is a module with `configure(parser)` and `run(arguments, problems)`.
 _COMMANDS = {
@@ -91,6 +92,6 @@ def _without_a_command(argv: list[str]) -> int:
     _, unknown = parser.parse_known_args(argv)
     if unknown:
         hint = did_you_mean(unknown[0], _COMMANDS, "`gkdsl --help` lists them.")
-        parser.error(f"there is no command `{unknown[0]}`. {hint}")
+        parser.error(f"there is no command `{unknown[0]}`. {hint_words(hint, {})}")
     console.tell(parser.format_help().rstrip())
     return 2

@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_json(parser)
     for game in map(games.load, games.GAMES):
         group = parser.add_argument_group(f"for {game.title}")
-        for option in game.odds_options():
+        for option in game.odds_options:
             group.add_argument(f"--{option.flag}", help=_help(option), **_how(option))
 
 
@@ -68,9 +68,9 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 
 
 def _options(game: Game, arguments: argparse.Namespace) -> dict[str, Any]:
-    own = {option.key: getattr(arguments, option.key) for option in game.odds_options()}
+    own = {option.key: getattr(arguments, option.key) for option in game.odds_options}
     for other in map(games.load, games.GAMES):
-        for option in other.odds_options():
+        for option in other.odds_options:
             if option.key not in own and getattr(arguments, option.key) is not None:
                 raise console.UsageError(f"--{option.flag} is for {other.title}, not {game.title}")
     return own

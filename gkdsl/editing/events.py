@@ -150,7 +150,7 @@ def _follow(workspace: Workspace, before: _Logs, change: ListChange | None) -> T
 
 def _logs(workspace: Workspace) -> _Logs:
     catalogs = map(workspace.catalog, workspace.own_games)
-    return {(c.game.id, log.key): log for c in catalogs for log in c.game.logs(c)}
+    return {(c.game.id, log.key): log for c in catalogs for log in c.game.events.logs(c)}
 
 
 def _unrecorded(
@@ -244,7 +244,7 @@ def roll(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
     rolls = Rolls([], {})
     while True:
         catalog = workspace.catalog(game)
-        if not (one := catalog.game.next_roll(catalog.unit(key, Unit), catalog, dice)):
+        if not (one := catalog.game.events.next_roll(catalog.unit(key, Unit), catalog, dice)):
             rolls.texts.update(record(workspace, game, key))
             return rolls
         if not one.record.layer.is_project:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from gkdsl.model.diagnostic import did_you_mean
+from gkdsl.model.hints import did_you_mean, hint_words
 from gkdsl.model.wording import choices
 
 if TYPE_CHECKING:
@@ -68,5 +68,5 @@ def chosen(text: str) -> list[str]:
     for name in names:
         if name not in _MODULES:
             hint = did_you_mean(name, FORMATS, f"The formats are {choices(FORMATS, 'and')}.")
-            raise ValueError(f"there is no format `{name}`. {hint}")
+            raise ValueError(f"there is no format `{name}`. {hint_words(hint, {})}")
     return names

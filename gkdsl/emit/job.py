@@ -9,6 +9,7 @@ from typing import TypeVar
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.events import Handout
+from gkdsl.model.hints import Hint
 from gkdsl.model.layout import Layout
 from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind
@@ -62,9 +63,9 @@ class Job:
     def handouts(self, unit: Unit) -> list[Handout]:
         """An army list's, or an event's. No other unit has any."""
         game, scope, scale = self.game, self.scope, self.layout.distances
-        if army := game.fielded(unit, scope, scale):
+        if army := game.armies.roster_and_cards(unit, scope, scale):
             return [Handout([army[0]], army[1], self.pieces_for([unit]))]
-        return game.handouts(unit, scope, scale) if unit.kind in game.events else []
+        return game.events.handouts(unit, scope, scale) if unit.kind in game.event_kinds else []
 
     @cached_property
     def decks(self) -> list[Handout]:
@@ -108,7 +109,7 @@ class Job:
         )
         return [(unit, card) for (unit, _), card in zip(printed, named, strict=True)]
 
-    def nothing_for(self, output: str, hint: str = "") -> dict[str, bytes]:
+    def nothing_for(self, output: str, hint: Hint = "") -> dict[str, bytes]:
         message = f"{self.game.title} has nothing here for the format `{output}`."
         self.scope.problems.note("nothing-to-write", message, hint=hint)
         return {}

@@ -1,6 +1,7 @@
 """The frame of a card and a book's table of parts, for games that need no more than that."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from gkdsl.games.interface import Scope
@@ -13,6 +14,7 @@ NAME = Heading("Name", wide=True, strong=True)
 Row = dict[Heading, str]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class National(Unit):
     nation: tuple[str | None, ...]
     image: str | None

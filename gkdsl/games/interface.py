@@ -1,6 +1,8 @@
 """What a game gives the compiler, and what the compiler gives a game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, TypeVarTuple
 
@@ -60,8 +62,155 @@ class Scope(Protocol):
 Builder = Callable[[Record, Scope], Unit]
 
 
+class Combat(ABC):
+    """A game's rules of combat: odds, and optionally worth."""
+
+    def options(self) -> Sequence["OddsOption"]:
+        return ()
+
+    def option_values(self, scope: Scope) -> Mapping[str, str]:
+        """Those that an option which repeats can take, each with its meaning."""
+        return {}
+
+    @abstractmethod
+    def odds(
+        self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
+    ) -> "Odds":
+        """`options` has the value of each option, by its key."""
+
+    def valuer(self, scope: Scope, library: Scope) -> "Valuer | None":
+        """`library` has the bundled records alone."""
+        return None
+
+
+class Armies:
+    """A game's army lists. Each method answers with nothing, unless the game overrides it."""
+
+    # The codes of the warnings that make an army list illegal.
+    illegal_codes: Sequence[str] = ()
+
+    def __init__(self, kinds: Sequence[str]) -> None:
+        self._kinds = kinds
+
+    def roster_and_cards(
+        self, unit: Unit, scope: Scope, scale: "Scale"
+    ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
+        """Its roster, and a card for each unit in it."""
+        return None
+
+    def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
+        """Its TO&E."""
+        return None
+
+    def unit_roster(self, unit: Unit, scope: Scope) -> "UnitRoster | None":
+        """Each unit in it. Refuses one that is too large."""
+        from gkdsl.model.armies import mustered
+
+        root = self.organisation(unit, scope)
+        return mustered(root, self._kinds) if root else None
+
+    def allowances(self, unit: Unit, scope: Scope) -> "Sequence[Allowance]":
+        """Each limit on it, and how much of that is used."""
+        return ()
+
+    def spending(self, unit: Unit) -> tuple[int | None, int]:
+        """Its budget, and the least that it can cost."""
+        return None, 0
+
+    def price_fields(self, kind: str) -> Sequence[str]:
+        """Those with which an author can state a price."""
+        return ()
+
+    def without_stated_prices(self, record: Record, official: Record | None) -> Record:
+        """An entrant's record as a referee prices it. It extends `official`, if any."""
+        return record
+
+    def morale_discounts(self, unit: Unit, scope: Scope) -> Iterable[tuple[Unit, str]]:
+        """Each unit that poor morale makes cheaper, and by how much."""
+        return ()
+
+    def costs_by_quality(self, unit: Unit, scope: Scope) -> Mapping[str, int | None] | None:
+        """Its whole cost at each Quality, from the worst, as a line of an army list prices it.
+
+        A level has None if the unit cannot have it, or its price is unknown. It is for exports.
+        """
+        return None
+
+    def builder_data(self, units: Sequence[Unit], scope: Scope) -> "BuilderData | None":
+        """Those of the units that have a known cost, as an army builder offers them."""
+        return None
+
+
+class Events:
+    """A game's scenarios and campaigns. Each method answers with nothing, unless overridden."""
+
+    def blank_sheets(self) -> list["Sheet"]:
+        """Whole pages to fill in by hand."""
+        return []
+
+    def report(self, unit: Unit, scope: Scope) -> list["Sheet"]:
+        """All that there is to say of it, for a screen."""
+        return []
+
+    def handouts(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Handout"]:
+        """What its players need on paper."""
+        return []
+
+    def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "Rolled | None":
+        """The first roll that it is waiting for, made."""
+        return None
+
+    def logs(self, scope: Scope) -> "Sequence[Log]":
+        """Those of the project's own events that keep one."""
+        return ()
+
+    def choices(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
+        """The choices that a shape's `offered` names, each with its label."""
+        return {}
+
+
+class DesignHelp:
+    """Help with finding, designing and calibrating units. Each method has a neutral answer."""
+
+    # Other words for the ways that `moves` gives.
+    move_words: ClassVar[Mapping[str, str]] = {}
+
+    def derived_figures(self, unit: Unit) -> Iterable[tuple[str | Span, str]]:
+        """Its derived figures in a few words, each with the field or the entry that gives it."""
+        return ()
+
+    def changes(self, unit: Unit, scope: Scope) -> "list[DesignChange] | None":
+        """Those that a designer would try, for a kind whose cost follows from its figures."""
+        return None
+
+    def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> "Fitting | None":
+        """The estimates among these units, and what a calibration may move in them.
+
+        They are by the formula for fitting `to` printed costs or worth, or else by that in force.
+        """
+        return None
+
+    def from_real_measure(self, value: Exact, unit: str, scope: Scope) -> int | None:
+        """A real measure as a figure of the game's own, if it has a scale for that."""
+        return None
+
+    def is_available_to(self, part: Unit, user: Unit, scope: Scope) -> bool:
+        """Whether the user's nation and year allow it to have the part."""
+        return not (part.nations and user.nations) or bool({*part.nations} & {*user.nations})
+
+    def moves(self, unit: Unit) -> Sequence[str]:
+        return ()
+
+    def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
+        """For one of its own nations, or else for any of them."""
+        return False
+
+
 class Game:
-    """A game overrides what it has. Its methods import their modules, so `check` stays quick."""
+    """A game's kinds and cards, and its optional parts.
+
+    A game imports each part when it is first asked for, so that `check` stays quick.
+    """
 
     id: str
     title: str
@@ -76,15 +225,31 @@ class Game:
     # Fields that name records which the unit does not thereby have.
     only_mentions: Sequence[str] = ()
     # The kinds that are lists of other units.
-    armies: Sequence[str] = ()
+    army_kinds: Sequence[str] = ()
     # The kinds that are games to play, or records of those that have been played.
-    events: Sequence[str] = ()
+    event_kinds: Sequence[str] = ()
     # For a kind, the list that names records which belong to it alone, so a copy needs its own.
     owned_records: ClassVar[Mapping[str, str]] = {}
-    # The codes of the warnings that make an army list illegal.
-    illegal_codes: Sequence[str] = ()
-    # Other words for the ways that `moves` gives.
-    move_words: ClassVar[Mapping[str, str]] = {}
+
+    @cached_property
+    def combat(self) -> Combat | None:
+        return None
+
+    @cached_property
+    def armies(self) -> Armies:
+        return Armies(self.army_kinds)
+
+    @cached_property
+    def events(self) -> Events:
+        return Events()
+
+    @cached_property
+    def design(self) -> DesignHelp:
+        return DesignHelp()
+
+    @property
+    def odds_options(self) -> Sequence["OddsOption"]:
+        return self.combat.options() if self.combat else ()
 
     def builder(self, kind: str) -> Builder:
         module, _, name = self.kinds[kind].rpartition(".")
@@ -99,132 +264,14 @@ class Game:
         """One of each sort, to fill in by hand."""
         return []
 
-    def fielded(
-        self, unit: Unit, scope: Scope, scale: "Scale"
-    ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
-        """For an army list: its roster, and a card for each unit in it."""
-        return None
-
-    def blank_sheets(self) -> list["Sheet"]:
-        """Whole pages to fill in by hand."""
-        return []
-
-    def report(self, unit: Unit, scope: Scope) -> list["Sheet"]:
-        """For an event: all that there is to say of it, for a screen."""
-        return []
-
-    def handouts(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Handout"]:
-        """For an event: what its players need on paper."""
-        return []
-
-    def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "Rolled | None":
-        """For an event: the first roll that it is waiting for, made."""
-        return None
-
-    def logs(self, scope: Scope) -> "Sequence[Log]":
-        """Those of the project's own events that keep one."""
-        return ()
-
-    def offered(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
-        """The choices that a shape's `offered` names, each with its label."""
-        return {}
-
-    def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
-        """For an army list: its TO&E."""
-        return None
-
-    def muster(self, unit: Unit, scope: Scope) -> "UnitRoster | None":
-        """For an army list: each unit in it. Refuses one that is too large."""
-        from gkdsl.model.armies import mustered
-
-        root = self.organisation(unit, scope)
-        return mustered(root, self.armies) if root else None
-
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid | None":
         """For units of one kind that have no cards: a row for each, led by its name."""
         return None
-
-    def allowances(self, unit: Unit, scope: Scope) -> "Sequence[Allowance]":
-        """For an army list: each limit on it, and how much of that is used."""
-        return ()
-
-    def spending(self, unit: Unit) -> tuple[int | None, int]:
-        """For an army list: its budget, and the least that it can cost."""
-        return None, 0
-
-    def price_fields(self, kind: str) -> Sequence[str]:
-        """Those with which an author can state a price."""
-        return ()
-
-    def without_stated_prices(self, record: Record, official: Record | None) -> Record:
-        """An entrant's record as a referee prices it. It extends `official`, if any."""
-        return record
-
-    def morale_discounts(self, unit: Unit, scope: Scope) -> Iterable[tuple[Unit, str]]:
-        """For an army list: each unit that poor morale makes cheaper, and by how much."""
-        return ()
-
-    def suits(self, part: Unit, user: Unit, scope: Scope) -> bool:
-        """Whether the user's nation and year allow it to have the part."""
-        return not (part.nations and user.nations) or bool({*part.nations} & {*user.nations})
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> list["Piece"]:
         """The counters and playing cards that these units need."""
         return []
 
-    def costs_by_quality(self, unit: Unit, scope: Scope) -> Mapping[str, int | None] | None:
-        """Its whole cost at each Quality, from the worst, as a line of an army list prices it.
-
-        A level has None if the unit cannot have it, or its price is unknown. It is for exports.
-        """
-        return None
-
-    def offer(self, units: Sequence[Unit], scope: Scope) -> "BuilderData | None":
-        """Those of the units that have a known cost, as an army builder offers them."""
-        return None
-
-    def changes(self, unit: Unit, scope: Scope) -> "list[DesignChange] | None":
-        """Those that a designer would try, for a kind whose cost follows from its figures."""
-        return None
-
-    def in_figures(self, value: Exact, unit: str, scope: Scope) -> int | None:
-        """A real measure as a figure of the game's own, if it has a scale for that."""
-        return None
-
-    def beside(self, unit: Unit) -> Iterable[tuple[str | Span, str]]:
-        """Its derived figures in a few words, each with the field or the entry that gives it."""
-        return ()
-
-    def moves(self, unit: Unit) -> Sequence[str]:
-        return ()
-
-    def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
-        """For one of its own nations, or else for any of them."""
-        return False
-
-    def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> "Fitting | None":
-        """The estimates among these units, and what a calibration may move in them.
-
-        They are by the formula for fitting `to` printed costs or worth, or else by that in force.
-        """
-        return None
-
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
         """What tells an entry of an exported list from the others, for a diff."""
         return str(line.get("id") or number)
-
-    def valuer(self, scope: Scope, library: Scope) -> "Valuer | None":
-        """`library` has the bundled records alone."""
-        return None
-
-    def odds_options(self) -> Sequence["OddsOption"]:
-        return ()
-
-    def odds_words(self, scope: Scope) -> Mapping[str, str]:
-        """Those that an option which repeats can take, each with its meaning."""
-        return {}
-
-    def odds(
-        self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
-    ) -> "Odds":
-        raise NotImplementedError

@@ -49,7 +49,7 @@ def likeliest(cursor: Cursor, kinds: Sequence[str]) -> tuple[list[Key], bool]:
 
         def is_out_of_place(key: Key) -> bool:
             part = unit_of(catalog, key)
-            return not (part and catalog.game.suits(part, unit, catalog))
+            return not (part and catalog.game.design.is_available_to(part, unit, catalog))
 
         keys.sort(key=is_out_of_place)
     return keys, has_more
@@ -242,7 +242,7 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
             yield from (Suggestion(word, "choice") for word in ("yes", "no"))
         case TextShape(offered=offered) if offered and cursor.record:
             catalog = cursor.document.catalog
-            known = catalog.game.offered(offered, catalog.record(cursor.record.key), catalog)
+            known = catalog.game.events.choices(offered, catalog.record(cursor.record.key), catalog)
             for value, label in known.items():
                 yield Suggestion(
                     value_of(value, shape), "choice", label * (label != value), name=value

@@ -86,7 +86,7 @@ def about_a_record(catalog: Catalog, key: Key) -> list[HoverText]:
 def _figures(found: Description) -> Iterator[HoverText]:
     """Prose follows the figures, since an editor does not wrap source."""
     unit, lines, prose = found.unit, [], []
-    beside = dict(found.catalog.game.beside(unit))
+    beside = dict(found.catalog.game.design.derived_figures(unit))
     for name, value, text, setters in found.settings:
         if isinstance(value, str) and len(value) > 60:
             prose.append(HoverText("words", f"{name.capitalize()}: {value}"))

@@ -27,11 +27,11 @@ def inlays(document: Document, within: Span) -> Iterator[Inlay]:
 
 
 def _of(unit: Unit, declaration: Declaration, catalog: Catalog) -> Iterator[Inlay]:
-    game, beside = catalog.game, list(catalog.game.beside(unit))
+    game, beside = catalog.game, list(catalog.game.design.derived_figures(unit))
     heading = (declaration.parent or declaration.name or declaration.id).span
     if unit.cost and not is_sound(catalog, unit):
         yield Inlay(heading.end, f"{game.points} ?", "It rests on a line that has a mistake")
-        beside = [] if unit.kind in game.armies else beside
+        beside = [] if unit.kind in game.army_kinds else beside
     elif cost := unit.cost:
         yield Inlay(heading.end, f"{game.points} {cost}", cost.basis_words.capitalize())
         if game.printed_field and None not in (cost.printed, cost.computed):

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.editing import events
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, QuickFix
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.events import NOT_RECORDED, UNIT_MOVED
+from gkdsl.model.hints import QuickFix
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax.decoding import decode
@@ -32,7 +33,7 @@ def fixes(problem: Diagnostic, workspace: Workspace | None) -> Iterator[Fix]:
             texts = events.record_for(workspace, problem)
         if texts:
             yield Fix("Update the campaign's record", replacements(workspace, texts))
-    for mend in problem.mends if isinstance(problem.at, Span) else ():
+    for mend in problem.quick_fixes if isinstance(problem.at, Span) else ():
         assert isinstance(problem.at, Span)
         if (old := _replaced(mend, problem.at)) and old.text != mend.text:
             yield Fix(_title(old.text, mend.text), [Replacement(old, mend.text)])

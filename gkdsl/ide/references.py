@@ -49,7 +49,7 @@ def renamed(document: Document, named: Reference, new: str) -> list[Replacement]
 def label_at(document: Document, offset: int) -> Text | None:
     """An army list's own name, or that of a unit in it: what a campaign's labels are made from."""
     record = document.record_at(offset)
-    if not record or record.kind not in document.catalog.game.armies:
+    if not record or record.kind not in document.catalog.game.army_kinds:
         return None
     found = [record.declaration.name] if record.declaration.name else []
     for line in record.declaration.lines:

@@ -11,6 +11,7 @@ from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.drafts import Draft
 from gkdsl.importing.files.worksheet import one_line
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import Action
 from gkdsl.model.shape import FiguresShape, Key, ListShape, TextShape
 from gkdsl.model.unit import Unit
 from gkdsl.schema.source_text import values_of
@@ -178,7 +179,7 @@ def by_novelty(
             draft.fields |= {n: v for n, v in changed.get(draft, {}).items() if n in draft.fields}
             whose = "the library's" if record.layer.is_library else "a pack's"
             message = f"In your project, this replaces {whose} {draft.kind} `{draft.id}`."
-            hint = "To take only its changed cells, and follow the rest, add `--update`."
+            hint = Action("update_records")
             problems.note("replaces-library", message, draft.place("name"), hint)
     new = [draft for draft in drafts if draft in copied or draft.key not in catalog.names]
     own = {draft: found for draft, found in changed.items() if catalog.is_own(draft.key)}

@@ -11,7 +11,8 @@ from gkdsl.importing.drafts import Draft, Row
 from gkdsl.importing.files.worksheet import BadCell
 from gkdsl.importing.layout import headers
 from gkdsl.importing.layout.headers import OWNER, Mounting, plain
-from gkdsl.model.diagnostic import LazyHint, Reporter, did_you_mean
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.hints import LazyHint, did_you_mean
 from gkdsl.model.shape import Key, Kind, ReferenceShape
 from gkdsl.model.wording import a, is_id, quoted
 from gkdsl.schema.spreadsheet import AS_DERIVED, DERIVED

@@ -13,7 +13,8 @@ from gkdsl.importing.cells.text import is_part_of_a_name
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import BadCell, Place, Raw, Worksheet, one_line
 from gkdsl.importing.layout.columns import SheetColumn
-from gkdsl.model.diagnostic import Hint, Reporter
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.hints import Hint
 from gkdsl.model.shape import Key, ListShape, Shape
 
 # After these messages, the source alone does not say all that the cell did.

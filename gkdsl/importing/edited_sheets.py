@@ -10,6 +10,7 @@ from pathlib import Path
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Reporter
+from gkdsl.model.hints import Action
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
 
@@ -41,10 +42,7 @@ def protect(
             continue
         if not force and _has_edits(path, old, workspace, name in built):
             message = "This sheet has edits that are not in your sources, so nothing is written."
-            hint = (
-                f'To bring them in, run `gkdsl import "{path}" --update`, and build again. '
-                "To build without them, move the sheet elsewhere, or add `--force`."
-            )
+            hint = Action("import_edited_sheet", str(path))
             problems.error("file-exists", message, str(path), hint)
             continue
         names = (f"backups/{path.stem}{f'_{n}' if n > 1 else ''}{path.suffix}" for n in count(1))

@@ -30,6 +30,7 @@ from gkdsl.model.diagnostic import (
     Reporter,
 )
 from gkdsl.model.events import UNIT_MOVED
+from gkdsl.model.hints import Action
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, counted, listed
@@ -190,7 +191,7 @@ class _Importer:
     def _follow_logs(self, text: str) -> dict[Path, str]:
         """For the whole `text` of the file that is written."""
         workspace = self._workspace
-        if self._problems.failed or not self._catalog.game.logs(self._catalog):
+        if self._problems.failed or not self._catalog.game.events.logs(self._catalog):
             return {}
         workspace.edit(self._out, self._original[self._out])
         known = {one[:2] for one in _errors(workspace)}
@@ -250,20 +251,18 @@ class _Importer:
                 self._problems.note("left-out", message, draft.place("name"))
             elif draft.key in in_file:
                 message = f"This row would overwrite your own edits to `{draft.id}`."
-                hint = (
-                    "To change only the fields that the sheet has, add `--update`. "
-                    "Or add `--prefer sheet` or `--prefer source`, to take one of the two whole."
-                )
-                self._problems.error("conflict", message, draft.place("name"), hint)
+                ways = Action("update_records"), Action("prefer_one_side")
+                self._problems.error("conflict", message, draft.place("name"), ways)
             else:
                 rivals.append(draft)
         if rivals:
             ids = choices((draft.id for draft in rivals[:5]), "and")
             more = f", and {len(rivals) - 5} more" if rivals[5:] else ""
             message = f"The sheet changes records that the project already has: {ids}{more}."
-            hint = "To put the changed cells into your sources, add `--update`. "
-            hint += "For both, give the rows other names or ids."
-            self._problems.error("duplicate-id", message, rivals[0].place("id"), hint)
+            both = "To keep both, give the rows other names or ids."
+            self._problems.error(
+                "duplicate-id", message, rivals[0].place("id"), (Action("update_records"), both)
+            )
         return replacing
 
     def update(self) -> Imported:
@@ -333,7 +332,7 @@ class _Importer:
             if any(file.tree and file.tree.mistakes for file in workspace.own_sources):
                 raise AlreadyReported
             with workspace.avoiding(*find_doubts(workspace, whole_project=False)):
-                keys = [log.key for log in catalog.game.logs(catalog)]
+                keys = [log.key for log in catalog.game.events.logs(catalog)]
                 keys += [(d.kind, id_) for d in drafts for id_ in (d.id, d.parent) if id_]
                 for key in filter(catalog.names.__contains__, keys):
                     catalog.unit(key, Unit)

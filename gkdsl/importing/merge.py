@@ -21,6 +21,7 @@ from gkdsl.importing.journal import Journal, Merged, RowKey
 from gkdsl.importing.layout.columns import SheetColumn
 from gkdsl.importing.layout.headers import plain
 from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.hints import Action
 from gkdsl.model.shape import Key, Kind, ListShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import quoted
@@ -41,14 +42,14 @@ Side = Literal["sheet", "source"]
 _EMPTY = Baseline()
 _EXCELS_LIMIT = range(32750, 32768)  # of a cell, less any spaces at its end
 _THOUSANDS = re.compile(r"[0-9]{1,3}([.,\s'’][0-9]{3})+")
-_EITHER = "Or add `--prefer sheet` or `--prefer source`, to settle every conflict that way."
+_EITHER = Action("prefer_one_side")
 _BOTH = "was changed both in the sheet and in the source"
 _REVERTED = "is as it was exported, but an earlier update from a sheet of this name changed it"
 _UNDONE = "was taken from this sheet before, and has since been changed back in the source"
 _RELABELLED = "names units, but the campaign's labels have changed since the export"
 _EXPORT_AGAIN = (
-    "Move this sheet elsewhere, export a new one, and make the edit there. Or add "
-    "`--prefer sheet`, if the labels are right for the units as they are now."
+    "Move this sheet elsewhere, export a new one, and make the edit there.",
+    Action("prefer_sheet"),
 )
 # In a conflict: the letters that are shown on each side of the difference, and the most in all.
 _CONTEXT, _MOST_SHOWN = 30, 300
@@ -122,7 +123,7 @@ class Merge:
         # A row with no id cannot mean a record that another row names by its id.
         taken = {row.text("id").lower() for row in rows}
         relabelled = {id_ for id_, one in by_id.items() if self._is_relabelled(kind, one)}
-        logs = self._catalog.game.logs(self._catalog) if relabelled else ()
+        logs = self._catalog.game.events.logs(self._catalog) if relabelled else ()
         with_labels = {name for log in logs for name in log.fields_with_labels(kind)}
         for row in rows:
             id_, baseline = self._identify(kind, row, baselines.get(row), by_id, taken)
@@ -241,7 +242,8 @@ class Merge:
                 f"This row was edited, but the project no longer has the {one.kind.name} {name}."
             )
             hint = (
-                f"If it has a new id, put that in the row, and otherwise delete the row. {_EITHER}"
+                "If it has a new id, put that in the row, and otherwise delete the row.",
+                _EITHER,
             )
             self._problems.error("conflict", message, one.row.place(one.edited[0]), hint)
             one.edited, one.row.failed = (), ("id",)
@@ -326,7 +328,7 @@ class Merge:
                     ours, theirs = _differing_parts(cells.get(column), now.get(name))
                     message = f"`{name}` of `{draft.id}` {why}. The sheet has {ours}"
                     message += f", and the source has {theirs}." if name in now else "."
-                    hint = f"Make the two the same. {_EITHER}"
+                    hint = "Make the two the same.", _EITHER
                     hint = _EXPORT_AGAIN if why == _RELABELLED else hint
                     self._problems.error("conflict", message, one.row.place(column), hint)
                     one.row.failed += tuple(names)

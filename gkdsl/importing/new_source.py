@@ -13,7 +13,7 @@ from gkdsl import games
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.drafts import Draft
 from gkdsl.importing.previous_import import HEADING
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, LazyHint, Reporter
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
 from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.record import Record
 from gkdsl.model.shape import FiguresShape, Kind, ListShape, Shape
@@ -102,7 +102,7 @@ class Composition:
             self._cell(other) if other.source is at.source else other.place for other in others
         )
         also = [f"See also {place}." for place in places]
-        hint = LazyHint(lambda: " ".join([str(diagnostic.hint), *also]).strip())
+        hint = diagnostic.hint, *also
         return diagnostic._replace(at=self._cell(at), hint=hint, also=())
 
     def _cell(self, at: Span) -> str:

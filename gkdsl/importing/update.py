@@ -89,7 +89,7 @@ def follow_logs(workspace: Workspace, before: Mapping[Path, str]) -> dict[Path, 
 
     The workspace has the import's changes in it. `before` has each source's text without them.
     """
-    if not any(catalog.game.logs(catalog) for catalog in workspace.catalogs):
+    if not any(catalog.game.events.logs(catalog) for catalog in workspace.catalogs):
         return {}
     now = own_texts(workspace)
     changed = {path: text for path, text in now.items() if text != before[path]}

@@ -15,6 +15,7 @@ from gkdsl.ide.document import Document
 from gkdsl.lsp import editing, navigation
 from gkdsl.lsp.server import EditorServer
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.reports.diagnostics import hint_text
 
 _ABOUT_A_SOURCE: dict[str, Callable[[EditorServer, Document, Any], Any]] = {
     types.TEXT_DOCUMENT_COMPLETION: editing.complete,
@@ -75,6 +76,6 @@ def _handler(method: str) -> Callable[[EditorServer, Any], Any]:
             document = server.document(asked.text_document.uri)
             return _ABOUT_A_SOURCE[method](server, document, asked) if document else None
         except DiagnosticError as refusal:
-            raise _Refused(f"{refusal} {refusal.diagnostic.hint}".strip()) from None
+            raise _Refused(f"{refusal} {hint_text(refusal.diagnostic.hint)}".strip()) from None
 
     return answer

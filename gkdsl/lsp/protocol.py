@@ -18,6 +18,7 @@ from gkdsl.ide.hover import HoverText
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.span import Source, Span
+from gkdsl.reports.diagnostics import hint_text
 from gkdsl.resolve.declarations import path_of
 from gkdsl.syntax.replacements import Replacement
 from gkdsl.workspace.files import beside, is_file, real
@@ -197,7 +198,7 @@ def shown(one: Diagnostic, places: Places) -> types.Diagnostic:
     related = [types.DiagnosticRelatedInformation(places.location(at), it) for at, it in one.also]
     return types.Diagnostic(
         range=places.range(one.at) if isinstance(one.at, Span) else _TOP,
-        message="\n".join(filter(None, [one.message, str(one.hint)])),
+        message="\n".join(filter(None, [one.message, hint_text(one.hint)])),
         severity=_SEVERITIES[one.severity],
         code=one.code,
         source="gkdsl",

@@ -1,9 +1,9 @@
 """What each field takes: a kind's JSON Schema, compiled into typed shapes."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from gkdsl.model.frozen import Frozen
 from gkdsl.model.numbers import Exact
 
 Schema = dict[str, Any]
@@ -40,7 +40,8 @@ class SheetHints(NamedTuple):
     own_sheet: OwnSheet | None = None
 
 
-class Shape(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Shape:
     """On its own, this is the shape of a value that no schema describes."""
 
     checks: Schema  # what jsonschema checks of the value itself, without its parts
@@ -57,6 +58,7 @@ class Shape(Frozen):
     sheet: SheetHints
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class QuantityShape(Shape):
     whole: bool
     least: Exact | None
@@ -66,6 +68,7 @@ class QuantityShape(Shape):
     words: tuple[str, ...] = ()  # those that may stand in place of a number
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ChoiceShape(Shape):
     choices: tuple[str, ...]
     spellings: Mapping[str, str]  # every way to write each choice, in lower case
@@ -77,21 +80,25 @@ class ChoiceShape(Shape):
         return "" if choice.islower() or longest == choice.lower() else longest
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SwitchShape(Shape):
     uses: Key | None  # the record that it brings in
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TextShape(Shape):
     is_word: bool
     is_picture: bool
     offered: str = ""  # what its game calls the choices for it, which depend on the project
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ReferenceShape(Shape):
     kinds: tuple[str, ...]
     spellings: Mapping[str, str]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class FiguresShape(Shape):
     forms: tuple[tuple[str, ...], ...]
     parts: Mapping[str, QuantityShape]
@@ -106,6 +113,7 @@ class Takes(NamedTuple):
     required: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ItemShape(Shape):
     head: str
     parts: Mapping[str, Shape]
@@ -135,6 +143,7 @@ class ItemShape(Shape):
         return rest if isinstance(rest, ListShape) else None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ListShape(Shape):
     entry: Shape
     most: int
@@ -146,7 +155,8 @@ class ListShape(Shape):
         return self.entry.reference if isinstance(self.entry, ItemShape) else None
 
 
-class Kind(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Kind:
     """One kind of record."""
 
     name: str

@@ -1,10 +1,9 @@
 """What every game's typed records share. Their fields are the exported keys."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from gkdsl.model.cost import INTERNAL, Cost
-from gkdsl.model.frozen import Frozen
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Pack, Record
@@ -21,7 +20,8 @@ class Printed(NamedTuple):
     erratum_at: Span
 
 
-class Unit(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Unit:
     id: str
     name: str
     extends: str | None
@@ -97,6 +97,7 @@ class Unit(Frozen):
         return set()
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Nation(Unit):
     """A nation, or an alliance of them."""
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.cost import Cost
 from gkdsl.model.diagnostic import Problems
+from gkdsl.model.hints import Action
 from gkdsl.model.ledger import Term
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import decimal, plain, signed
@@ -239,7 +240,7 @@ def _judge(finding: AuditResult, tolerance: Fraction | None, problems: Problems)
     unit, cost = finding.unit, finding.cost
     at, printed = unit.printed.at, f"`{unit.id}` is {cost.printed_word} at {cost.printed}"
     excuse = "If that is meant" if cost.stated else "If the book is wrong"
-    hint = f"`gkdsl explain {unit.id}` shows the working. {excuse}, add an `erratum`."
+    hint = Action("explain", unit.id), f"{excuse}, add an `erratum`."
     if finding.status == "differs":
         message = (
             f"{printed}, and the rules give {cost.computed} ({signed(finding.difference or 0)})."

@@ -32,7 +32,7 @@ def offers(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> 
         ):
             is_clear = catalog.names.kinds_of(unit.id, kinds) == [kind]
             source = unit.id if is_clear else f"{unit.id}(kind: {kind})"
-            suits = user is None or catalog.game.suits(unit, user, catalog)
+            suits = user is None or catalog.game.design.is_available_to(unit, user, catalog)
             if unit is not user:
                 found.append(
                     Candidate(unit, source, figures(catalog, unit), unit.shown_price, suits)
@@ -55,7 +55,7 @@ def offers_to_add(catalog: Catalog, user: Unit, shape: Shape, field: str | None)
         item = Written.of(offer.source, shape, reader)
         for name in item.signature.required:
             # A rating can start anywhere. What happened in a game cannot.
-            example = shape.parts[name].example * (user.kind not in catalog.game.events)
+            example = shape.parts[name].example * (user.kind not in catalog.game.event_kinds)
             item = item.having(name, [example or "?"])
         found[number] = offer._replace(source=str(item))
         if field and user.cost and not offer.unit.cost:

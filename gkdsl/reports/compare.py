@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action
 from gkdsl.model.shape import FiguresShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
@@ -115,9 +116,7 @@ def _duels(catalog: Catalog, unit: Unit, enemy: Unit) -> list[Duel]:
     for side in (unit, enemy):
         if judge(catalog, side) is None:
             message = f"`{side.id}` is {a(side.kind)}, which has no fight to compare."
-            raise DiagnosticError(
-                "no-odds", message, hint="`gkdsl odds` covers more kinds of unit."
-            )
+            raise DiagnosticError("no-odds", message, hint=Action("show_odds"))
     if (found := judge(catalog, enemy)) and found.worth.value is None:
         raise DiagnosticError("no-odds", f"A fight against {enemy.name} needs {found.lacks}.")
     assert catalog.valuer

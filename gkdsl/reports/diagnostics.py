@@ -5,11 +5,69 @@ from collections.abc import Callable
 from typing import Any
 
 from gkdsl.model.diagnostic import Diagnostic, Problems
+from gkdsl.model.hints import ActionName, Hint, hint_words
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted, listed
 
 Paint = Callable[[str, str], str]
 _WIDTH = 100
+
+# For someone at a terminal or in an editor.
+COMMANDS: dict[ActionName, str] = {
+    "calibrate_again": "Delete the calibration, and run `gkdsl calibrate --write` again.",
+    "calibrate_to_worth": "Or try `--to worth`.",
+    "calibrate_with_library": "`--library` adds the library's cards.",
+    "choose_encoding": "You can name its encoding, as in `--encoding cp1251`.",
+    "choose_fewer_units": "Choose fewer or smaller ones with `--only`.",
+    "choose_force": "Name one with `--only`.",
+    "choose_kind": "`--kind` says what the rows are.",
+    "choose_output_folder": "Choose another `--out`.",
+    "explain": "`gkdsl explain {}` shows the working.",
+    "give_tts_address": "Give their address as `--tts-url`, or `tts_url` under `print` in gkdsl.yaml.",
+    "import_edited_sheet": (
+        'To bring them in, run `gkdsl import "{}" --update`, and build again. '
+        "To build without them, move the sheet elsewhere, or add `--force`."
+    ),
+    "import_workbook": "For a workbook, use `gkdsl import`.",
+    "install_scipy": 'Run `pip install ".[calibrate]"` in gkdsl\'s folder.',
+    "keep_builder_units": (
+        "To keep them, name all their forces in `--only`, or add `--library`, or choose another "
+        "`--out`."
+    ),
+    "list_ids": "`gkdsl list{}` shows the ids.",
+    "map_columns": "`--map` says what a column is.",
+    "prefer_one_side": "Or add `--prefer sheet` or `--prefer source`, to settle every conflict.",
+    "prefer_sheet": "Or add `--prefer sheet`, if the labels are right for the units as they are.",
+    "print_only": "Try `--only {}`.",
+    "record_campaign": "Run `gkdsl campaign {} --record`.",
+    "remove_ruler": "`--no-ruler` ends this note.",
+    "show_odds": "`gkdsl odds` covers more kinds of unit.",
+    "start_project": "`gkdsl init my_project` makes a project of your own.",
+    "update_records": "To put only the changed cells into your sources, add `--update`.",
+    "use_fonts": "Put a font that has it in a folder, and name that with `--fonts FOLDER`.",
+}
+
+
+def hint_text(hint: Hint) -> str:
+    return hint_words(hint, COMMANDS)
+
+
+def diagnostic_data(found: Diagnostic) -> dict[str, Any]:
+    return {
+        "code": found.code,
+        "severity": found.severity,
+        "message": found.message,
+        **_place_data(found.at),
+        "hint": hint_text(found.hint) or None,
+        "related": [{**_place_data(span), "message": label} for span, label in found.also],
+    }
+
+
+def _place_data(at: Span | str) -> dict[str, Any]:
+    if isinstance(at, str):
+        return {"file": at or None, "line": None, "column": None}
+    line, column = at.source.position(at.start)
+    return {"file": at.source.name, "line": line, "column": column}
 
 
 def _plain(text: str, _style: str) -> str:
@@ -36,7 +94,7 @@ def data(problems: Problems) -> dict[str, Any]:
         "errors": problems.counts["error"],
         "warnings": problems.counts["warning"],
         "left_out": problems.left_out,
-        "problems": [found.data() for found in problems.in_order()],
+        "problems": [diagnostic_data(found) for found in problems.in_order()],
     }
 
 
@@ -56,8 +114,8 @@ def _one(found: Diagnostic, paint: Paint) -> str:
         lines.append(f"  {paint('-->', 'frame')} {printable(found.at)}")
     for span, label in found.also:
         lines += _excerpt(span, label, "frame", paint)
-    if found.hint:
-        lines.append(f"  {paint('hint:', 'frame')} {printable(str(found.hint))}")
+    if hint := hint_text(found.hint):
+        lines.append(f"  {paint('hint:', 'frame')} {printable(hint)}")
     return "\n".join(lines) + "\n"
 
 

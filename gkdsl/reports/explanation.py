@@ -16,7 +16,7 @@ _MARKS = {
     "rule": "in the book, or shown by its printed costs",
     "fitted": "chosen to reproduce printed figures, or worth in a fight",
     "assumed": "a house value, not confirmed",
-    "calibrated": "fitted to this project's cards by `gkdsl calibrate`",
+    "calibrated": "fitted to this project's cards by a calibration",
 }
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from gkdsl.model.combat import Odds
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.lookup import lookup
@@ -15,8 +16,10 @@ def odds_of(
 ) -> Odds:
     """`given` has every option of the game's. One that names a record holds its id."""
     game, options = catalog.game, dict(given)
-    for flag in game.odds_options():
+    if not game.combat:
+        raise DiagnosticError("no-odds", f"{game.title} has no rules of combat here.")
+    for flag in game.combat.options():
         if flag.names and (id_ := options[flag.key]) is not None:
             kind = f"{flag.names}:" if flag.names in game.kinds else ""
             options[flag.key] = lookup(workspace, kind + id_, game.id)[1]
-    return game.odds(attacker, target, options, catalog)
+    return game.combat.odds(attacker, target, options, catalog)

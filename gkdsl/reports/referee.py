@@ -10,8 +10,8 @@ from gkdsl.model.diagnostic import (
     DiagnosticError,
     DiagnosticList,
     Reporter,
-    did_you_mean,
 )
+from gkdsl.model.hints import did_you_mean
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
@@ -91,7 +91,7 @@ def enter(
             moved = Declared(one.kind, one.id, layer, one.path, one.declaration)
             (amended if rivals else own).setdefault(one.key, []).append(moved)
             # A list says what he brings, so all of that is priced, whatever its id.
-            if not rivals or one.kind in game.armies:
+            if not rivals or one.kind in game.army_kinds:
                 added.append(moved)
     names.replace((), added)
 
@@ -103,7 +103,7 @@ def enter(
             base = base.base
         if organiser and record.key in amended:
             base = organiser.catalog(game_id).record(record.key)  # even if he does not extend it
-        return game.without_stated_prices(record, base)
+        return game.armies.without_stated_prices(record, base)
 
     rules = organiser.catalog(game_id).rules if organiser else Rulebook(game_id, {}, {}, None)
     records = Records(names, lambda kind: shapes.kind(game_id, kind), memo, adjust)
@@ -180,14 +180,14 @@ def referee(
     catalog, game = entry.catalog, entry.catalog.game
     points = game.points or ""
     used = catalog.with_references([force])
-    budget, least = game.spending(force)
+    budget, least = game.armies.spending(force)
     failures = list(_failures(entry, force, used, problems))
     findings = [RefereeFinding(topic, force, found.message) for topic, found in failures]
     problems.extend(found for _, found in failures)
     for unit in used:
         findings += _changes(entry, unit)
     findings += (
-        RefereeFinding("morale", *found) for found in game.morale_discounts(force, catalog)
+        RefereeFinding("morale", *found) for found in game.armies.morale_discounts(force, catalog)
     )
     balance = judge_force(catalog, force)
     findings += (_bargain(one, points) for one in balance.having("bargain"))
@@ -223,12 +223,12 @@ def _find(
     *prefix, id_ = wanted.lower().split(":")
     known: list[str] = []
     for game in map(games.load, games.GAMES):
-        if game.points and game.armies:
+        if game.points and game.army_kinds:
             entry = enter(game.id, entrant, organiser, files)
-            for kind in game.armies:
+            for kind in game.army_kinds:
                 if set(prefix) <= {game.id, kind} and (kind, id_) in entry.catalog.names:
                     return entry, entry.catalog.unit((kind, id_), Unit)
-            known += entry.catalog.names.ids(game.armies)
+            known += entry.catalog.names.ids(game.army_kinds)
     hint = did_you_mean(id_, known, "Name the entrant's file or folder after the force's id.")
     raise DiagnosticError(
         "unknown-id", f"There is no force with points called {quoted(wanted)}.", hint=hint
@@ -256,12 +256,12 @@ def _failures(
     for one in found.all:
         if one[:3] not in seen:
             seen.add(one[:3])
-            if one.code in catalog.game.illegal_codes:
+            if one.code in catalog.game.armies.illegal_codes:
                 yield "limit", one._replace(severity="error")
             else:
                 problems.add(one)
     at: Span = force.record.span
-    if catalog.game.spending(force)[0] is None:
+    if catalog.game.armies.spending(force)[0] is None:
         message = f"{force.name} has no budget, so its cost and its limits cannot be checked."
         yield "limit", Diagnostic("no-budget", message, at, "Give it the event's `budget`.")
     if force.cost and force.cost.value is None:
@@ -282,12 +282,12 @@ def _changes(entry: SubmittedList, unit: Unit) -> Iterator[RefereeFinding]:
             change = "replaces it"
         else:
             change = f"changes {choices(fields, 'and')}" if fields else "amends it"
-        if unit.kind in game.armies:
+        if unit.kind in game.army_kinds:
             result = "The units that the entrant lists are priced."
         else:
             result = f"The organiser's version counts{f', at {price}' if price else ''}."
         yield RefereeFinding("amended", unit, f"The entrant {change}. {result}")
-    elif versions and unit.kind not in game.armies:
+    elif versions and unit.kind not in game.army_kinds:
         parent = unit.record.parent
         what = f"A variant of {parent.name}" if parent else f"A new {unit.kind.replace('_', ' ')}"
         if parent and fields:
@@ -296,7 +296,7 @@ def _changes(entry: SubmittedList, unit: Unit) -> Iterator[RefereeFinding]:
             what += ", with no price here" if unit.cost.value is None else f", at {price}"
         yield RefereeFinding("own_design", unit, f"{what}.")
     for line in lines:
-        if (name := line.entry.field.text) in game.price_fields(unit.kind):
+        if (name := line.entry.field.text) in game.armies.price_fields(unit.kind):
             written = " ".join(line.value_span.text.split())
             yield RefereeFinding("stated", unit, f"`{name}: {written}` earns no discount here.")
 

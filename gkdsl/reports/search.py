@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
@@ -32,7 +33,7 @@ class Listed(NamedTuple):
 
     @property
     def moves(self) -> Sequence[str]:
-        return self.catalog.game.moves(self.unit)
+        return self.catalog.game.design.moves(self.unit)
 
     def row(self) -> list[str]:
         unit = self.unit
@@ -82,7 +83,7 @@ def matching(records: Sequence[Listed], search: Search) -> list[Listed]:
     if search.tv:
         found = [r for r in found if _within(r.tv, *search.tv)]
     if search.year is not None:
-        found = [r for r in found if r.catalog.game.in_service(r.unit, search.year)]
+        found = [r for r in found if r.catalog.game.design.in_service(r.unit, search.year)]
     return found
 
 
@@ -96,7 +97,7 @@ def _carrying(part: str, records: Sequence[Listed]) -> set[Unit]:
     meant = [r for r in records if word in (r.unit.id, f"{r.unit.kind}:{r.unit.id}")]
     meant = meant or [r for r in records if word in f"{r.unit.id}\n{r.unit.name}".casefold()]
     if not meant:
-        hint = did_you_mean(word, (r.unit.id for r in records), "`gkdsl list` shows the ids.")
+        hint = did_you_mean(word, (r.unit.id for r in records), Action("list_ids"))
         raise DiagnosticError("unknown-id", f"There is no {quoted(part)} to carry.", hint=hint)
     found: set[Unit] = set()
     for catalog in {r.catalog for r in meant}:
@@ -108,10 +109,14 @@ def _carrying(part: str, records: Sequence[Listed]) -> set[Unit]:
 
 def _moving(way: str, records: Sequence[Listed]) -> set[Unit]:
     word = way.casefold().replace(" ", "_")
-    found = {r.unit for r in records if r.catalog.game.move_words.get(word, word) in r.moves}
+    found = {r.unit for r in records if r.catalog.game.design.move_words.get(word, word) in r.moves}
     games = dict.fromkeys(r.catalog.game for r in records)
-    known = dict.fromkeys(mode for game in games for mode in game.move_words.values())
-    if not found and word not in known and not any(word in game.move_words for game in games):
+    known = dict.fromkeys(mode for game in games for mode in game.design.move_words.values())
+    if (
+        not found
+        and word not in known
+        and not any(word in game.design.move_words for game in games)
+    ):
         known |= dict.fromkeys(mode for r in records for mode in r.moves)
         hint = did_you_mean(word, known, f"The ways are {choices(known, 'and')}.")
         raise DiagnosticError("bad-value", f"Nothing moves by {quoted(way)}.", hint=hint)

@@ -81,7 +81,7 @@ class Steps(NamedTuple):
 
 
 def steps(catalog: Catalog, unit: Unit) -> Steps:
-    changes = catalog.game.changes(unit, catalog)
+    changes = catalog.game.design.changes(unit, catalog)
     if changes is None or unit.cost is None:
         message = f"`{unit.id}` is {a(unit.kind)}, whose cost has no figures to step."
         raise DiagnosticError(

@@ -5,7 +5,8 @@ from functools import cache
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Argument, Item, Number, Value, Word
-from gkdsl.model.diagnostic import DiagnosticError, closest, did_you_mean, perhaps
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import closest, did_you_mean, perhaps
 from gkdsl.model.record import Record
 from gkdsl.model.shape import (
     ChoiceShape,

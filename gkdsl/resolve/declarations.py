@@ -6,7 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter, closest, perhaps
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter
+from gkdsl.model.hints import closest, perhaps
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Source

@@ -6,15 +6,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, SourceLine, Value
-from gkdsl.model.diagnostic import (
-    Diagnostic,
-    DiagnosticError,
-    QuickFix,
-    advice,
-    closest,
-    did_you_mean,
-    perhaps,
-)
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
+from gkdsl.model.hints import Hint, QuickFix, advice, closest, did_you_mean, perhaps
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
@@ -88,7 +81,7 @@ def _sharing(kind: Kind, label: str) -> list[str]:
     return [name for name, shape in fields if shape.sheet.shared_column.lower() == label.lower()]
 
 
-def _advice(kind: Kind, label: str) -> str:
+def _advice(kind: Kind, label: str) -> Hint:
     if sharing := _sharing(kind, label):
         lines = (f"{name}: {kind.fields[name].example}" for name in sharing)
         return f"Each has a line of its own, as in {choices(lines, 'and')}."
@@ -96,7 +89,7 @@ def _advice(kind: Kind, label: str) -> str:
     return perhaps(guess) if guess else ""
 
 
-def _no_such_field(kind: Kind, at: Span, hint: str) -> DiagnosticError:
+def _no_such_field(kind: Kind, at: Span, hint: Hint) -> DiagnosticError:
     message = f"{a(kind.name).capitalize()} has no field {quoted(at.text)}."
     return DiagnosticError("unknown-field", message, at, hint)
 
@@ -206,6 +199,7 @@ class Filler:
         first = record.given[name]
         assert isinstance(first, SourceLine)
         also = ((first.place(first.entry.field.span), "first given here"),)
+        hint: Hint
         hint = "Keep one. To make a list longer, write `add` in front of the second."
         message, at = f"`{name}` is given twice.", line.entry.field.span
         ways = [QuickFix(f"add {at.text}")] * isinstance(record.kind.fields[name], ListShape)
@@ -218,6 +212,7 @@ class Filler:
         if missing and complete:
             names = listed("either " * (len(options) > 1) + choices(options) for options in missing)
             first = missing[0][0]
+            hint: Hint
             hint = validation.example(record.kind.fields[first], first)
             blanks = {one: placeholder(record.kind.fields[one]) for one, *_ in missing}
             hint += ". Write `?` for what is not known yet."

@@ -5,7 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import DiagnosticError, QuickFix, advice
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import QuickFix, advice
 from gkdsl.model.span import Span
 from gkdsl.model.wording import ID, RESERVED, is_id
 

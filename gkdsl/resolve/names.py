@@ -6,7 +6,8 @@ from typing import Any
 
 from gkdsl.model import limits
 from gkdsl.model.declaration import Word
-from gkdsl.model.diagnostic import DiagnosticError, LazyHint, closest, perhaps
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action, Hint, LazyHint, closest, perhaps
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.wording import a, listed, quoted
@@ -113,10 +114,10 @@ class Names:
         here = {declared.kind for declared in found if declared.layer.rank == rank}
         return [kind for kind in kinds if kind in here]
 
-    def suggestion(self, word: str, kinds: tuple[str, ...], otherwise: str) -> LazyHint:
+    def suggestion(self, word: str, kinds: tuple[str, ...], otherwise: Hint) -> LazyHint:
         return LazyHint(lambda: self._nearest(word, kinds) or otherwise)
 
-    def _work_out_nearest(self, word: str, kinds: tuple[str, ...], asker: str = "") -> str:
+    def _work_out_nearest(self, word: str, kinds: tuple[str, ...], asker: str = "") -> Hint:
         found = closest(word, (id_ for id_ in self.ids(kinds) if id_ != asker))
         return perhaps(found) if found else ""
 
@@ -134,13 +135,13 @@ class Names:
             LazyHint(lambda: self._advice(word.text, kinds, asker)),
         )
 
-    def _work_out_advice(self, word: str, kinds: tuple[str, ...], asker: str) -> str:
+    def _work_out_advice(self, word: str, kinds: tuple[str, ...], asker: str) -> Hint:
         if nearest := self._nearest(word, kinds, asker):
             return nearest
-        hint = f"Declare it, or see the ids with `gkdsl list {kinds[0]}`."
+        hint = Action("list_ids", f" {kinds[0]}")
         others = (id_ for id_ in self.ids(self.kinds) if id_.startswith(word) and id_ != asker)
         if near := closest(word, others):
-            hint = f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}. {hint}"
+            return f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}.", hint
         return hint
 
 

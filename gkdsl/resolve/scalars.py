@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
-from gkdsl.model.diagnostic import DiagnosticError, QuickFix, advice, perhaps
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Hint, QuickFix, advice, perhaps
 from gkdsl.model.numbers import SPELT_OUT, UNITS, Exact, alike, converted, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -76,6 +77,7 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
             advice("Write the whole number with no point.", whole),
         )
     if value.unit and not unit:
+        hint: Hint
         hint = "It is a figure of the game's own, so a real measurement does not carry over."
         hint = f"{hint * (value.unit in UNITS)} {example(shape, label)}".strip()
         raise DiagnosticError("bad-unit", f"`{label}` takes no unit here.", value.span, hint)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value, Word
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, QuickFix, advice
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
+from gkdsl.model.hints import Action, Hint, QuickFix, advice
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import (
     FiguresShape,
@@ -83,7 +84,7 @@ class ValueReader:
         if isinstance(value, Unknown):
             return "", None
         if isinstance(value, Text):
-            near = self.names.suggestion(value.text, kinds, "`gkdsl list` shows the ids.")
+            near = self.names.suggestion(value.text, kinds, Action("list_ids"))
             raise DiagnosticError(
                 "bad-value", f"`{label}` takes an id, without quotes.", value.span, near
             )
@@ -192,6 +193,7 @@ class ValueReader:
         for name in () if partial else signature.required:
             if name not in data and len(self.mistakes) == before and head:
                 typed = item.head.span.text if isinstance(item.head, Text) else head
+                hint: Hint
                 hint = f"Write it in brackets, as in `{typed}({shape.parts[name].example})`."
                 hint = advice(hint, with_argument(item.span, f"{name}: ?"))
                 self.report(
@@ -234,7 +236,7 @@ class ValueReader:
         return data
 
 
-def _write_it_as(text: str) -> str:
+def _write_it_as(text: str) -> Hint:
     return advice(f"Write it as `{text}`.", QuickFix(text))
 
 

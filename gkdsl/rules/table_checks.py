@@ -7,7 +7,8 @@ from typing import Any
 
 from jsonschema import Draft202012Validator
 
-from gkdsl.model.diagnostic import Diagnostic, did_you_mean
+from gkdsl.model.diagnostic import Diagnostic
+from gkdsl.model.hints import did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.shape import Schema
 from gkdsl.model.wording import choices, quoted

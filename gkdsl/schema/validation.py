@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, LazyHint, did_you_mean
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
+from gkdsl.model.hints import LazyHint, did_you_mean
 from gkdsl.model.numbers import alike, decimal
 from gkdsl.model.shape import (
     ChoiceShape,

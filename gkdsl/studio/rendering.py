@@ -13,8 +13,8 @@ from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import a, counted, labelled
 from gkdsl.reports.candidates import figures
 from gkdsl.reports.plain_words import nations_of
+from gkdsl.studio.hints import form_hint, source_hint
 from gkdsl.studio.http import Response, address
-from gkdsl.studio.rewording import on_a_page, reworded
 from gkdsl.studio.session import Session, design_page, full_id
 
 # From the package's folder.
@@ -32,7 +32,7 @@ _CODE = re.compile(r"`([^`]+)`")
 
 def _with_code(text: object) -> Markup:
     """A message, with its `quoted` words set apart."""
-    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(reworded(str(text))))))
+    return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
 @cache
@@ -40,7 +40,8 @@ def _environment() -> Environment:
     found = jinja.environment(Path(__file__).with_name("templates"))
     found.filters |= {
         "with_code": _with_code,
-        "on_a_page": on_a_page,
+        "form_hint": form_hint,
+        "source_hint": source_hint,
         "labelled": labelled,
         "decimal": decimal,
         "a": a,

@@ -21,7 +21,8 @@ from gkdsl.model.declaration import (
     Value,
     Word,
 )
-from gkdsl.model.diagnostic import DiagnosticError, QuickFix, advice, closest
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import QuickFix, advice, closest
 from gkdsl.model.numbers import exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import composed, quoted

@@ -3,6 +3,7 @@
 import webencodings
 
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action
 from gkdsl.model.span import Source, Span
 
 _SAVE_AS = "Save it again as plain text with the encoding UTF-8 (in Notepad: Save As, Encoding)."
@@ -10,7 +11,7 @@ _SAVE_AS = "Save it again as plain text with the encoding UTF-8 (in Notepad: Sav
 
 def decode(name: str, content: bytes) -> Source:
     if content.startswith(b"PK\3\4"):
-        hint = "Unzip a pack, or name it in `uses`. For a workbook, there is `gkdsl import`."
+        hint = "Unzip a pack, or name it in `uses`.", Action("import_workbook")
         raise DiagnosticError(
             "encoding", "This is a zip or an office document, not text.", name, hint
         )

@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from lark import UnexpectedInput, UnexpectedToken
 
-from gkdsl.model.diagnostic import DiagnosticError, QuickFix, advice
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Hint, QuickFix, advice
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax import engine
@@ -55,6 +56,7 @@ def _any_mistake(at: Span, token: str) -> DiagnosticError | None:
             "syntax", "A comment starts with `#`, not `//`.", at, advice("", slashes)
         )
     if token == "LONG_TEXT":
+        hint: Hint
         hint = "Only text that is a field's whole value can run over several lines."
         return DiagnosticError("syntax", "This text has no closing quote on its line.", at, hint)
     if token != "CHARACTER":
@@ -131,7 +133,7 @@ def entry_mistake(error: UnexpectedInput, piece: Span, offset: int, whole: bool)
     return DiagnosticError("syntax", f"Expected a value here, not {quoted(at.text)}.", at)
 
 
-def _colon(line: Span) -> str:
+def _colon(line: Span) -> Hint:
     """Only a way that can be read is offered."""
     words = line.text.split(" ", 2)
     pair = " " if words[0].lower() in ("add", "remove", "change") else "_"
@@ -150,6 +152,7 @@ def _colon(line: Span) -> str:
 
 
 def _no_comma(at: Span, before: str) -> DiagnosticError:
+    hint: Hint
     hint = 'Part a list with commas, put text in "quotes", and write a count as `2 x rifle`.'
     if before[-1:].isdigit() and at.text[0] in "-–":
         hint = advice("Figures are parted by a slash, as in `3/6`.", QuickFix(f"/{at.text[1:]}"))
@@ -176,6 +179,7 @@ def _cut_short(at: Span, piece: Span, before: str, still_open: bool) -> Diagnost
     if still_open:
         start = piece.start + before.rindex("(")
         opener = Span(piece.source, start, start + 1)
+        hint: Hint
         hint = advice("Add the missing `)`.", after(_line_of(opener, piece), ")"))
         return DiagnosticError("syntax", "This `(` is never closed.", opener, hint)
     last = before.rstrip()[-1:]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import QuickFix
+from gkdsl.model.hints import QuickFix
 from gkdsl.model.span import Span
 from gkdsl.syntax import writer
 from gkdsl.syntax.replacements import indent_at, removal, starts_a_line

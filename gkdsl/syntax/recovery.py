@@ -9,7 +9,8 @@ from contextlib import suppress
 from lark import UnexpectedInput
 
 from gkdsl.model.declaration import Declaration, Entry, SourceLine, Value, Word
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, QuickFix, advice
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
+from gkdsl.model.hints import Hint, QuickFix, advice
 from gkdsl.model.span import Source, Span
 from gkdsl.syntax import engine
 from gkdsl.syntax.error_messages import entry_mistake, header_mistake, masked
@@ -108,6 +109,7 @@ class Recovery:
             lines = self.body(self.take())
         elif self.at_field() and not (head and head.kind.text == "game"):
             if head and not head.broken:
+                hint: Hint
                 hint = "Put `{` at the end of this line, and `}` after the last field."
                 hint = advice(hint, after(piece, " {"))
                 self.report(DiagnosticError("syntax", "This record's `{` is missing.", piece, hint))
@@ -146,6 +148,7 @@ class Recovery:
         if self.peek() == "}":
             self.take()
         elif opener:
+            hint: Hint
             hint = "Put `}` on a line of its own after the record's last field."
             hint = advice(hint, line_after(opener._replace(end=self.position), "}"))
             self.report(DiagnosticError("syntax", "This `{` is never closed.", opener, hint))
@@ -196,6 +199,7 @@ class Recovery:
         """Reports a failed entry. Each line of a `[ … ]` list can have a mistake of its own."""
         first, last = self.shape(lines[0]), self.shape(lines[-1])
         if len(lines) > 1 and first.endswith(":") and not self.shape(lines[1]).startswith("["):
+            hint: Hint
             hint = "Put `[` after the colon, and `]` after the last entry."
             refusal = DiagnosticError(
                 "syntax", "A list on several lines goes in `[ ]`.", lines[0], hint

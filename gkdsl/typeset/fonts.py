@@ -12,6 +12,7 @@ import typst
 
 from gkdsl.model.card import BLANK, texts
 from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.hints import Action
 from gkdsl.model.span import Span
 from gkdsl.model.wording import listed
 
@@ -78,6 +79,6 @@ def check_glyphs(
         ]
         if missing:
             shown = listed(missing if len(missing) < 13 else [*missing[:12], "more"], "or")
-            hint = "Put a font that has it in a folder, and name that with `--fonts FOLDER`."
+            hint = Action("use_fonts")
             message = f"No font here can draw {shown}, so a box is printed instead."
             problems.warn("missing-glyph", message, at, hint)

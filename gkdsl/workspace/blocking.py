@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Set
 from pathlib import Path
 
-from gkdsl.model.diagnostic import AlreadyReported, Diagnostic, DiagnosticList, LazyHint
+from gkdsl.model.diagnostic import AlreadyReported, Diagnostic, DiagnosticList
 from gkdsl.model.span import Span
 from gkdsl.model.wording import ID
 from gkdsl.rules import rulebook
@@ -34,7 +34,7 @@ def as_unrelated(found: Diagnostic) -> Diagnostic:
     """An error that has not blocked the work, as a warning."""
     if found.severity != "error":
         return found
-    hint = LazyHint(lambda: f"{found.hint} This error does not affect what you asked for.".strip())
+    hint = found.hint, "This error does not affect what you asked for."
     return found._replace(severity="warning", hint=hint)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import Action
 from gkdsl.model.span import Span
 from gkdsl.rules.rulebook import HEADING, NAME, Calibration
 from gkdsl.schema import bundle
@@ -15,7 +16,7 @@ from gkdsl.workspace.files import Files
 from gkdsl.workspace.project import Project
 from gkdsl.workspace.settings import with_fractions
 
-_REMAKE = "`gkdsl calibrate --write` makes this file. Delete it, and run that again."
+_REMAKE = Action("calibrate_again")
 
 
 def is_calibration(path: Path, document: YamlDocument) -> bool:
@@ -33,7 +34,7 @@ def read(document: YamlDocument, game: str, problems: Reporter) -> Calibration |
     schema = bundle.load(f"{game}/{NAME}")
     data = with_fractions(validation.as_schema_means(document.data, schema))
     faults = list(validation.faults(document, (), data, schema))
-    problems.extend(fault._replace(hint=f"{fault.hint} {_REMAKE}".strip()) for fault in faults)
+    problems.extend(fault._replace(hint=(fault.hint, _REMAKE)) for fault in faults)
     if faults:
         return None
     _check_is_whole(document, data, problems)
@@ -49,7 +50,7 @@ def _check_is_whole(document: YamlDocument, data: Mapping[str, Any], problems: R
     text = document.source.text
     end = len(text.rstrip())
     at = Span(document.source, document.source.start_of_line(end), end)
-    hint = f"{_REMAKE} If you know that it is whole, add a last line: `end: yes`."
+    hint = _REMAKE, "If you know that it is whole, add a last line: `end: yes`."
     cut_short = DiagnosticError(
         "cut-short", "This calibration seems to be cut short here.", at, hint
     )
@@ -71,7 +72,7 @@ def place_for(project: Project, in_force: Calibration | None, files: Files) -> P
     path = Path(in_force.place) if in_force else project.settings.folder / "rules" / f"{NAME}.yaml"
     if bundle.is_bundled(path):
         message = "These cards are the bundled library, and a calibration is not saved in that."
-        hint = "Run this in a project of your own, with `--library`. `gkdsl init` makes one."
+        hint = Action("start_project"), Action("calibrate_with_library")
         raise DiagnosticError("unwritable", message, str(path), hint)
     if not in_force and files.is_file(path):
         document = YamlDocument(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))

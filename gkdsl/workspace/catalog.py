@@ -128,8 +128,10 @@ def _variants(catalog: Catalog, key: Key) -> list[Key]:
 
 def _valuer(catalog: Catalog) -> "Valuer | None":
     game, memo = catalog.game, Memo()
+    if not game.combat:
+        return None
     names = Names(game.id, list(game.kinds), memo, is_whole=True)
-    return game.valuer(catalog, Catalog(game, names, catalog.rules, memo))
+    return game.combat.valuer(catalog, Catalog(game, names, catalog.rules, memo))
 
 
 def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:

@@ -10,7 +10,8 @@ from os.path import commonprefix
 from pathlib import Path, PurePath, PureWindowsPath
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import did_you_mean
 from gkdsl.model.wording import composed
 
 Parts = tuple[str, ...]

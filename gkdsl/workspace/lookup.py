@@ -1,7 +1,8 @@
 """Finds the record that a command names, as `id`, `kind:id` or `game:kind:id`."""
 
 from gkdsl.games import GAMES
-from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
 from gkdsl.workspace.catalog import Catalog
@@ -23,7 +24,7 @@ def lookup(
     }
     if not ranks:
         known = [other for catalog, kind in places for other in catalog.names.ids([kind])]
-        hint = did_you_mean(id_, known, "`gkdsl list` shows the ids.")
+        hint = did_you_mean(id_, known, Action("list_ids"))
         raise DiagnosticError("unknown-id", f"There is no record {quoted(wanted)}.", hint=hint)
     # The highest layer's record comes first, and then that of a game that the project plays.
     found = [place for place, rank in ranks.items() if rank == max(ranks.values())]

@@ -7,7 +7,8 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import DiagnosticError, LazyHint, Reporter, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import LazyHint, did_you_mean
 from gkdsl.model.manuscript import Address, Chapter, Manuscript, Passage, all_passages
 from gkdsl.model.record import Layer
 from gkdsl.model.span import Span

@@ -14,6 +14,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import Action
 from gkdsl.syntax.decoding import encoded_like
 from gkdsl.workspace.files import read, real, reason
 
@@ -184,7 +185,7 @@ def _check(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> None:
             raise DiagnosticError("unwritable", message)
         if _identity(target) in sources:
             message = f"{target} is one of the project's own files, so nothing is written."
-            raise DiagnosticError("unwritable", message, hint="Choose another `--out`.")
+            raise DiagnosticError("unwritable", message, hint=Action("choose_output_folder"))
 
 
 def _identity(path: Path) -> object:

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import DiagnosticError, LazyHint, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Hint, LazyHint, did_you_mean
 from gkdsl.model.record import Layer, Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
@@ -96,7 +97,7 @@ class Pictures:
         hint = f"Its path starts from the folder of the file that names it, or from {folder}."
         hint += "" if layer.pack else " A `gkdsl.yaml` marks that folder."
 
-        def suggestion() -> str:
+        def suggestion() -> Hint:
             near = (Path(name).parent / n for place in places for n in files.beside(place))
             return did_you_mean(name, map(Path.as_posix, near), hint)
 

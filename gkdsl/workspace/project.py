@@ -7,13 +7,8 @@ from typing import Any, NamedTuple
 
 from gkdsl.games import GAMES
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import (
-    Diagnostic,
-    DiagnosticError,
-    DiagnosticList,
-    Reporter,
-    did_you_mean,
-)
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
+from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.record import Layer, Pack
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
@@ -199,8 +194,8 @@ def discover(
         problems.warn("replaces-library", message, str(table), hint)
     has_failed = any(problem.severity == "error" for problem in (*looking.all, *problems.all))
     if not ours and not has_failed and not own.file:
-        hint = "`gkdsl init my_project` makes a project to start from."
-        looking.error("no-sources", "There are no `.gk` files here.", str(paths[0]), hint)
+        message = "There are no `.gk` files here."
+        looking.error("no-sources", message, str(paths[0]), Action("start_project"))
     return Project(
         paths,
         own,

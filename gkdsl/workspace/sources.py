@@ -7,14 +7,8 @@ from pathlib import Path
 
 from gkdsl import games
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import (
-    Diagnostic,
-    DiagnosticError,
-    DiagnosticList,
-    Reporter,
-    closest,
-    did_you_mean,
-)
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
+from gkdsl.model.hints import closest, did_you_mean
 from gkdsl.model.record import Layer
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import choices

@@ -87,7 +87,7 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     }
     desk.write("cards/b.gk", "".join(tank(id_, **fields) for id_, fields in odd.items()))
     catalog, dice = open_workspace([Path("cards")]).catalog("gear_krieg"), random.Random(seed)
-    usual = catalog.game.fitting(catalog.everything(), catalog, "printed")
+    usual = catalog.game.design.fitting(catalog.everything(), catalog, "printed")
     values, figures = [], {}
     for dial in usual.dials:
         value = (dial.default + Fraction(1, 4)) * Fraction(dice.randint(30, 300), 100)
@@ -97,7 +97,7 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     rules = catalog.rules.calibrated(
         Calibration("gear_krieg", "silhouette", "printed", 1, {}, figures)
     )
-    other = catalog.game.fitting(catalog.everything(), catalog.under(rules), None)
+    other = catalog.game.design.fitting(catalog.everything(), catalog.under(rules), None)
     known = [unit for unit, ledger in usual.ledgers.items() if ledger]
     worked = FloatLedgers([usual.ledgers[u] for u in known], [d.name for d in usual.dials])
     defaults = [dial.default for dial in usual.dials]
@@ -109,7 +109,7 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
 def test_the_floats_agree_with_the_exact_combat_estimate(desk):
     save(Path("cards/a.gk"), designs(30, 1))
     catalog = open_workspace([Path("cards")]).catalog("gear_krieg")
-    fitting = catalog.game.fitting(catalog.everything(), catalog, "worth")
+    fitting = catalog.game.design.fitting(catalog.everything(), catalog, "worth")
     ledgers = [*filter(None, fitting.ledgers.values())]
     worked = FloatLedgers(ledgers, [dial.name for dial in fitting.dials])
     assert len(ledgers) > 70
@@ -125,7 +125,7 @@ def test_the_floats_agree_with_the_exact_combat_estimate(desk):
 def test_whatever_a_fit_can_give_can_be_read_back(to, one):
     catalog = open_workspace([CARDS]).catalog("gear_krieg")
     groups = bundle.load("gear_krieg/calibration")["properties"]["coefficients"]["properties"]
-    dials = catalog.game.fitting(catalog.everything(), catalog, to).dials
+    dials = catalog.game.design.fitting(catalog.everything(), catalog, to).dials
     assert one in [dial.name for dial in dials]
     for dial in dials:
         group, name = dial.name.split(".")

@@ -256,7 +256,7 @@ def outline(branch, depth=0):
 
 def tree(desk, text, game, key):
     catalog = open_workspace([desk.write("cards/a.gk", text)]).catalog(game)
-    return catalog.game.organisation(catalog.unit(key, Unit), catalog)
+    return catalog.game.armies.organisation(catalog.unit(key, Unit), catalog)
 
 
 def test_an_army_is_a_tree(desk):

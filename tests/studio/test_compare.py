@@ -52,7 +52,7 @@ def test_the_odds_are_the_commands(desk, studio, units, query, flags):
 def test_each_option_of_a_game_has_a_control(studio, game):
     first = studio.get(f"/compare/add?game={game}").page.xpath("//a/@href")[0]
     shown = studio.get(first[1:])
-    assert {one.key for one in games.load(game).odds_options()} <= set(shown.page.xpath("//@name"))
+    assert {one.key for one in games.load(game).odds_options} <= set(shown.page.xpath("//@name"))
     assert "--" not in shown.text
 
 
@@ -60,7 +60,7 @@ def test_each_option_of_a_game_has_a_control(studio, game):
     ("query", "said"),
     [
         ("range=far", "“Range”: expected a whole number"),
-        ("observer_still=2", "“Observer still” needs an “Observer”"),
+        ("observer_still=2", "An observer who stays still must be named"),
         ("foxhole=yes", "Only infantry"),
         ("arc=top", "no such arc"),
     ],

@@ -1,6 +1,4 @@
-import ast
 import io
-import re
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -10,9 +8,8 @@ from PIL import Image
 
 from gkdsl.emit.formats import FORMATS
 from gkdsl.studio.app import Studio
-from gkdsl.studio.rewording import PHRASES, reworded
 
-from support import ROOT, tank
+from support import tank
 
 FORCE = 'force band "Band" {\n  nation: germany\n  year: 1942\n  units: 2 x tank\n}\n'
 TIGER = "gear_krieg:vehicle:tiger_e"
@@ -181,18 +178,6 @@ def test_the_zip_names_a_pack_that_it_lacks(desk, studio, tmp_path_factory):
     answer = studio.post("/export/project")
     assert "not in the zip" in answer.note("notes")
     assert sorted(unzipped(answer)) == ["cards/a.gk", "gkdsl.yaml"]
-
-
-def test_each_reworded_phrase_is_still_in_some_message():
-    texts = "\n".join(
-        node.value
-        for path in (ROOT / "gkdsl").rglob("*.py")
-        if path.parent.name != "studio"
-        for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Constant) and isinstance(node.value, str)
-    )
-    assert [phrase for phrase in PHRASES if phrase not in texts] == []
-    assert not re.search("--|`gkdsl ", reworded(" ".join(PHRASES)))
 
 
 def test_printing_in_a_browser(desk, served, tab):

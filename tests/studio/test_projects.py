@@ -82,14 +82,14 @@ def test_deleting_the_open_project_opens_another(tab):
 def test_a_library_that_is_lacking_is_a_refusal_and_still_an_import_error():
     script = """
 import sys
-from gkdsl.model.diagnostic import Refusal
-from gkdsl.studio.browser.lacking import Gaps
-sys.meta_path[:] = [Gaps({"slow": "the slow part"})]
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.studio.browser.missing_libraries import MissingLibraryFinder
+sys.meta_path[:] = [MissingLibraryFinder({"slow": "the slow part"})]
 for name in "slow", "scipy.optimize", "other":
     try:
         __import__(name)
     except ImportError as error:
-        print(error.diagnostic.severity if isinstance(error, Refusal) else None, error)
+        print(error.diagnostic.severity if isinstance(error, DiagnosticError) else None, error)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() == [
         "note This needs the slow part, which is still on its way.",

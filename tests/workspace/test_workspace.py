@@ -14,6 +14,7 @@ from gkdsl.model.card import Scale
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
+from gkdsl.reports.diagnostics import diagnostic_data
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.syntax import edits
 
@@ -33,7 +34,7 @@ def unit(workspace, kind, id_):
 def everything(workspace):
     workspace.check(problems := Problems())
     units = [unit_data(unit) for catalog in workspace.catalogs for unit in catalog.own]
-    return sorted(map(str, (found.data() for found in problems.in_order()))), units
+    return sorted(map(str, map(diagnostic_data, problems.in_order()))), units
 
 
 @pytest.mark.parametrize("seed", range(4))

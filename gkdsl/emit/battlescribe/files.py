@@ -11,10 +11,10 @@ from gkdsl.workspace.files import zipped
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    armies = [unit for unit in job.units if job.picked and unit.kind in job.game.armies]
+    armies = [unit for unit in job.units if job.picked and unit.kind in job.game.army_kinds]
     # A roster is opened with the files that the other players have, so those stay whole.
     units = job.scope.with_references([*job.scope.own, *job.included]) if armies else job.included
-    offer = job.game.offer(units, job.scope)
+    offer = job.game.armies.builder_data(units, job.scope)
     _note_unpriced(job, units)
     if not offer or not offer.listings:
         return job.nothing_for("battlescribe")
@@ -32,7 +32,7 @@ def emit(job: Job) -> dict[str, bytes]:
 
 
 def _note_unpriced(job: Job, units: Sequence[Unit]) -> None:
-    entries = (unit for unit in units if unit.kind not in job.game.armies)
+    entries = (unit for unit in units if unit.kind not in job.game.army_kinds)
     if unpriced := [unit.id for unit in entries if unit.cost and unit.cost.value is None]:
         names = choices(unpriced[:20], "and") + (" and more" if len(unpriced) > 20 else "")
         message = f"With no known cost, these are left out of the BattleScribe files: {names}."

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from gkdsl.model.diagnostic import Diagnostic
+from gkdsl.model.hints import Action, Hint
 from gkdsl.model.wording import counted, listed
 
 _REVISION = re.compile(rb'<(?:gameSystem|catalogue)\s[^>]*?\brevision="([0-9]{1,18})"')
@@ -27,13 +28,14 @@ def warnings(made: Mapping[str, bytes], out: Path, picked: bool) -> Iterator[Dia
         was, is_now = _SYSTEM.search(old), _SYSTEM.search(new)
         if was and is_now and was[1] != is_now[1]:
             message = "This replaces a game system of another id, so saved rosters will not open."
+            hint: Hint
             hint = "Ids come from the project's `name` in gkdsl.yaml. To keep them, change it back."
             yield Diagnostic("other-ids", message, str(path), hint, "warning")
         elif picked and (lost := {*_UNIT.findall(old)} - {*_UNIT.findall(new)}):
             message = f"This file now lacks {counted(len(lost), 'unit')} that it had."
             hint = (
-                "Earlier rosters and catalogues that have them will not open. To keep them, name "
-                "all their forces in `--only`, or add `--library`, or choose another `--out`."
+                "Earlier rosters and catalogues that have them will not open.",
+                Action("keep_builder_units"),
             )
             yield Diagnostic("fewer-units", message, str(path), hint, "warning")
     for folder, files in stale.items():

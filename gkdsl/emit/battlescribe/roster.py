@@ -70,7 +70,7 @@ def roster(army: Unit, system: System) -> bytes | None:
 
 
 def _muster(army: Unit, system: System) -> UnitRoster:
-    muster = system.job.game.muster(army, system.job.scope)
+    muster = system.job.game.armies.unit_roster(army, system.job.scope)
     assert muster
     if sum(unit.times for unit in muster.units) > limits.FIELDED_CARDS:
         raise DiagnosticError("limit", "Each of a line's count is a selection of its own.")

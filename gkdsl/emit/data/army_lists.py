@@ -8,6 +8,7 @@ from gkdsl.model import limits
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import BLANK
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
 
 
@@ -15,7 +16,7 @@ def emit(job: Job) -> dict[str, bytes]:
     lists = [
         _army(job, unit, root)
         for unit in job.units
-        if (root := job.game.organisation(unit, job.scope))
+        if (root := job.game.armies.organisation(unit, job.scope))
     ]
     if not lists:
         return job.nothing_for("text", "It is for army lists.")
@@ -26,9 +27,7 @@ def _army(job: Job, unit: Unit, root: Branch) -> str:
     lines = list(islice(_tree(root, job.game.points, 0), limits.FIELDED_CARDS + 1))
     if len(lines) > limits.FIELDED_CARDS:
         message = f"This list would have more than {limits.FIELDED_CARDS} lines."
-        raise DiagnosticError(
-            "limit", message, unit.record.span, "Choose a smaller one with `--only`."
-        )
+        raise DiagnosticError("limit", message, unit.record.span, Action("choose_fewer_units"))
     nations = (job.scope.record(("nation", id_)).name for id_ in unit.nations)
     about = _one_line(
         ", ".join(map(str, filter(None, [job.game.title, *nations, unit.first_year])))

@@ -74,7 +74,7 @@ def as_data(value: Any) -> Any:
 def record_data(unit: Unit, scope: Catalog) -> dict[str, Any]:
     data = unit_data(unit)
     if unit.cost:
-        data[BY_QUALITY] = as_data(scope.game.costs_by_quality(unit, scope))
+        data[BY_QUALITY] = as_data(scope.game.armies.costs_by_quality(unit, scope))
     return data
 
 

@@ -9,6 +9,7 @@ from gkdsl.emit.job import Job
 from gkdsl.model import limits
 from gkdsl.model.armies import RosterLine
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Action
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
@@ -88,7 +89,7 @@ def _baseline(row: dict[str, Cell], catalog: Catalog, key: Key) -> str:
 
 def label_checksums(catalog: Catalog, key: Key) -> list[str]:
     """For the logs that a record is in. The last is today's, and the rest lack later purchases."""
-    logs = catalog.game.logs(catalog) if key[0] in catalog.game.events else ()
+    logs = catalog.game.events.logs(catalog) if key[0] in catalog.game.event_kinds else ()
     return running_checksums(one for log in logs if log.includes(key) for one in log.meanings())
 
 
@@ -145,7 +146,7 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
     """Those of the records, and then this one."""
     yield from tables(job)
     header: list[Cell] = [*HEADER, *(_WITH_POINTS if job.game.points else ())]
-    armies = [unit for unit in job.units if unit.kind in job.game.armies]
+    armies = [unit for unit in job.units if unit.kind in job.game.army_kinds]
     rows, too_large = [header], []
     for army in armies:
         if len(rows) > _MOST_ROWS or (units := _units(army, job)) is None:
@@ -156,7 +157,7 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
         names = choices(too_large[:20], "and") + (" and more" if len(too_large) > 20 else "")
         most = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MOST_ROWS} rows"
         message = f"The sheet `rosters` holds {most}, so it leaves out {names}."
-        job.scope.problems.warn("not-in-roster", message, hint="Choose a few with `--only`.")
+        job.scope.problems.warn("not-in-roster", message, hint=Action("choose_fewer_units"))
     if armies:
         yield "rosters", rows
 
@@ -164,7 +165,7 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
 def _units(army: Unit, job: Job) -> list[RosterLine] | None:
     """None if there are too many."""
     try:
-        muster = job.game.muster(army, job.scope)
+        muster = job.game.armies.unit_roster(army, job.scope)
     except DiagnosticError as refusal:
         if refusal.diagnostic.code != "limit":
             raise

@@ -15,5 +15,5 @@ def emit(job: Job) -> dict[str, bytes]:
         return job.nothing_for("blank")
     to_a_page = imposition.grid_for(job.layout.card, job.layout).holds
     cards = [card for card in blanks for _ in range(to_a_page)]
-    decks = [((), cards, ()), (job.game.blank_sheets(), (), ())]
+    decks = [((), cards, ()), (job.game.events.blank_sheets(), (), ())]
     return {f"{job.game.id}-blank.pdf": pdf.of_decks(job, decks)}

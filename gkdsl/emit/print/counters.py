@@ -2,6 +2,7 @@
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
+from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
 from gkdsl.typeset.fonts import check_glyphs
 
@@ -9,7 +10,7 @@ from gkdsl.typeset.fonts import check_glyphs
 def emit(job: Job) -> dict[str, bytes]:
     pieces = job.pieces or [piece for army in _armies(job) for piece in job.pieces_for([army])]
     if not pieces:
-        hint = "They are counted out for an army list. Name one with `--only`."
+        hint = "They are counted out for an army list.", Action("choose_force")
         return job.nothing_for("counters", hint)
     check_glyphs([(piece, "") for piece in pieces], job.layout.fonts, job.scope.problems)
     return {f"{job.game.id}-counters.pdf": pdf.document(job, (), (), pieces)}
@@ -17,6 +18,10 @@ def emit(job: Job) -> dict[str, bytes]:
 
 def _armies(job: Job) -> list[Unit]:
     """The army lists that are in none of the others."""
-    trees = [(unit, tree) for unit in job.units if (tree := job.game.organisation(unit, job.scope))]
+    trees = [
+        (unit, tree)
+        for unit in job.units
+        if (tree := job.game.armies.organisation(unit, job.scope))
+    ]
     inside = {branch.key for _, tree in trees for branch in tree.branches}
     return [unit for unit, tree in trees if tree.key not in inside]

@@ -8,6 +8,7 @@ from typing import Any
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
 from gkdsl.model.card import Card, Piece, Sheet
+from gkdsl.model.hints import Action
 from gkdsl.model.layout import PAPERS
 from gkdsl.typeset import card_sides, imposition
 from gkdsl.typeset.finishing import finished_pdf
@@ -19,10 +20,10 @@ SetPage = tuple[str, int]  # a PDF that the typesetter has, and a page of it
 
 def emit(job: Job) -> dict[str, bytes]:
     if not job.decks:
-        events = [unit.id for unit in job.units if unit.kind in job.game.events]
-        return job.nothing_for("pdf", f"Try `--only {events[0]}`." if events else "")
+        events = [unit.id for unit in job.units if unit.kind in job.game.event_kinds]
+        return job.nothing_for("pdf", Action("print_only", events[0]) if events else "")
     if any(job.layout.offset) and not job.layout.duplex.endswith("edge"):
-        hint = "It moves the backs of `--duplex long-edge` or `short-edge`."
+        hint = "It moves the backs of cards that are printed on both sides."
         job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
     check_text(job, backs=job.layout.duplex != "none")
     decks = [(sheets, [card for _, card in cards], pieces) for sheets, cards, pieces in job.decks]
@@ -55,7 +56,7 @@ def of_decks(job: Job, decks: Sequence[Contents]) -> bytes:
         numbers = setter.marks("sheets", data) if has_both else range(1, len(pages) + 1)
         pdf = setter.pdf("sheets", data)
     if layout.ruler and any(page["cuts"] and not page["ruler"] for page in pages):
-        message, hint = "The margin has no room for the ruler.", "`--no-ruler` ends this note."
+        message, hint = "The margin has no room for the ruler.", Action("remove_ruler")
         job.scope.problems.note("left-out", message, hint=hint)
     trims = {n: imposition.trim(page, layout) for n, page in zip(numbers, pages, strict=True)}
     return finished_pdf(pdf, layout.duplex if pages else None, trims)

@@ -13,6 +13,7 @@ from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
 from gkdsl.model.card import BLANK, Card, Piece
+from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled
 from gkdsl.typeset import card_sides, imposition
@@ -166,8 +167,10 @@ def _address(job: Job) -> str:
     job.scope.problems.note(
         "no-address",
         f"The sheets have no address, so Tabletop Simulator will look for them in {_USUAL_FOLDER}.",
-        hint="Copy them there to play alone. For other players, put them on the web and give "
-        "their folder's address. That is `--tts-url`, or `tts_url` under `print` in gkdsl.yaml.",
+        hint=(
+            "Copy them there to play alone. For other players, put them on the web.",
+            Action("give_tts_address"),
+        ),
     )
     return f"file:///{_USUAL_FOLDER}/"
 

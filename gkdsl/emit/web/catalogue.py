@@ -103,7 +103,7 @@ class _Game:
 
         @cache
         def years(side: str | None) -> set[int]:
-            return {year for year in self._years if self._game.in_service(unit, year, side)}
+            return {year for year in self._years if self._game.design.in_service(unit, year, side)}
 
         found = {"": sorted(years(None))}
         for nation in self.nations:
@@ -118,8 +118,8 @@ class _Game:
             nation = self._catalog.record(("nation", id_))
             yield from (id_, nation.name, *nation.words("aliases"))
         yield from (part for card in entry.cards for part in card.subtitle.split(" · "))
-        yield from (moves := game.moves(unit))
-        yield from (word for word, way in game.move_words.items() if way in moves)
+        yield from (moves := game.design.moves(unit))
+        yield from (word for word, way in game.design.move_words.items() if way in moves)
         for key in self._carried(unit):
             yield from (key[1], self._catalog.record(key).name)
 

@@ -20,7 +20,7 @@ _PIECE = re.compile(rb"(?=<g[ >]|<path fill|<symbol|<image)")
 _LONG_ID = re.compile(r'(?:(?<=#)|(?<=id="))[a-z][0-9A-F]{20,32}\b')
 # To a thousandth of a point. A picture's scale, in a `matrix`, needs all of its figures.
 _LONG_FIGURE = re.compile(r"(matrix\((?!1 0 0 -1 )[^)]*|\.\d{3})\d*")
-_WEB = Path(__file__).parents[1] / "web"
+_WEB = Path(__file__).parent
 _IMPORT = re.compile(r'^import [^;]+ from "\./(\w+\.js)";\n', re.MULTILINE)
 _STYLES = ("theme.css", "ledger.css", "cards.css", "catalogue.css", "page.css")
 

@@ -65,7 +65,9 @@ def odds(attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope)
     for base in bases:
         volleys = dict(_volleys(base, options["markers"], scope))
         if None in volleys.values():
-            notes.append(f"{base.name} has figures that are `?`. Supply them, or use `--markers`.")
+            notes.append(
+                f"{base.name} has figures that are `?`. Supply them, or give the number of markers."
+            )
         for frail, names in (targets or {Frailty(): [target.name]}).items():
             against = names[0] if len(names) == 1 else f"{names[0]} or the like"
             who = {"base": base.id, "name": base.name, "against": against}

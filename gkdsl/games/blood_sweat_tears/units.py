@@ -21,6 +21,7 @@ class Fire:
     long: int | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Weapon(Unit):
     close_combat: int | None
     stationary: Fire | None
@@ -28,6 +29,7 @@ class Weapon(Unit):
     template: str | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Base(National):
     """`close_combat` is the fire markers that it places there."""
 
@@ -45,6 +47,7 @@ class BaseLine:
     close_combat: int | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Section(National):
     """It has a `playing_card` of its own only if it is in no platoon."""
 
@@ -64,6 +67,7 @@ class Member:
     playing_card: PlayingCard | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Platoon(National):
     leader: str | None
     leader_cards: tuple[PlayingCard, ...]

@@ -10,7 +10,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.games.nesting import Counts, may_contain
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import or_blank
-from gkdsl.model.diagnostic import QuickFix, advice
+from gkdsl.model.hints import QuickFix, advice
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Record
 from gkdsl.model.wording import counted
@@ -40,6 +40,7 @@ class Totals:
     by_stand: Mapping[str, int]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Formation(National):
     stands: tuple[Line, ...]
     formations: tuple[Line, ...]

@@ -6,7 +6,8 @@ from fractions import Fraction
 from gkdsl.games.interface import Scope
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, ON_THE_MOVE, Stand, chart_score
 from gkdsl.model.combat import Odds, OddsOption
-from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import did_you_mean
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, choices, listed
 from gkdsl.rules.table import Row

@@ -17,6 +17,7 @@ HAND_HELD = 5  # the gun group of infantry anti-tank weapons
 _TARGETS = {name: name for name in ON_FOOT} | {"towed_artillery": "artillery"}
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Gun(Unit):
     group: int | None
     modifier: int | None
@@ -51,6 +52,7 @@ class Band:
     scores: Mapping[str, int | None]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Stand(National):
     """`assumed` names the fields that are ours, since the rules do not give them."""
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gkdsl.importing.cells.text import TONS, UNIT, unit_named
 from gkdsl.importing.files.worksheet import BadCell, Raw, one_line
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import Hint
+from gkdsl.model.hints import Hint
 from gkdsl.model.numbers import UNITS, Exact, alike, converted, exact
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape
 from gkdsl.model.wording import choices, quoted

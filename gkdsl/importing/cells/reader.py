@@ -13,7 +13,7 @@ from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import BadCell, Raw
 from gkdsl.importing.layout import headers
 from gkdsl.importing.layout.headers import Meaning
-from gkdsl.model.diagnostic import Hint
+from gkdsl.model.hints import Hint
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,

@@ -6,7 +6,7 @@ from functools import cache
 
 from gkdsl.importing.files.worksheet import BadCell, narrowed
 from gkdsl.importing.layout.headers import plain
-from gkdsl.model.diagnostic import Hint, LazyHint, closest
+from gkdsl.model.hints import Hint, LazyHint, closest
 from gkdsl.model.numbers import Exact
 from gkdsl.model.shape import Key, ReferenceShape, Takes
 from gkdsl.model.wording import choices, is_id, listed, quoted
@@ -36,7 +36,7 @@ class Vocabulary:
         self._next_suffix: dict[Key, int] = {}
 
     def in_figures(self, value: Exact, unit: str) -> int | None:
-        return self.catalog.game.in_figures(value, unit, self.catalog)
+        return self.catalog.game.design.from_real_measure(value, unit, self.catalog)
 
     def add(self, key: Key, name: str) -> str:
         self.imported[key] = name

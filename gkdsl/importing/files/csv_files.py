@@ -14,12 +14,13 @@ import webencodings
 from gkdsl.importing.files.worksheet import Worksheet, tidied
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import Action
 
 HEADER_ROWS = 50  # how far down a header may be, under titles and empty rows
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _MARKDOWN = re.compile(r"(?m)^ *(```\w* *|(?=.*\|)(?=.*---)[-|: ]+)$")
-_NAME_IT = "Name its encoding, as in `--encoding cp1251`, or save it again as CSV UTF-8."
+_NAME_IT = Action("choose_encoding"), "Or save it again as CSV UTF-8."
 
 
 def read(
@@ -68,7 +69,7 @@ def _decode(file: str, content: bytes, named: str | None, problems: Reporter) ->
         message = f"This file cannot be read as {codec.name}."
         raise DiagnosticError("encoding", message, f"{file}, row {line}", _NAME_IT) from None
     if used.name == "cp1252" and not named and not text.isascii():
-        hint = "If accents come out wrong, name its encoding, as in `--encoding cp1251`."
+        hint = "Check that its accents come out right.", Action("choose_encoding")
         problems.note(
             "encoding", "This file is not UTF-8, so it is read as Windows-1252.", file, hint
         )

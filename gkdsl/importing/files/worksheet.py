@@ -6,7 +6,7 @@ from datetime import date, time, timedelta
 from typing import NamedTuple
 from unicodedata import normalize
 
-from gkdsl.model.diagnostic import Hint
+from gkdsl.model.hints import Hint
 from gkdsl.model.wording import composed
 
 Raw = str | int | float | bool | date | time | timedelta

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from gkdsl.importing.cells.text import unit_named
 from gkdsl.importing.files.worksheet import Worksheet, letters, one_line
 from gkdsl.importing.layout.headers import LOOSE, MAPPED, Meaning, Meanings, meaning_of, plain
-from gkdsl.model.diagnostic import Reporter, closest
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.hints import closest
 from gkdsl.model.numbers import UNITS
 from gkdsl.model.shape import ListShape
 from gkdsl.model.wording import choices, listed, quoted

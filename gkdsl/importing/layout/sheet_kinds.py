@@ -12,7 +12,8 @@ from gkdsl.importing.layout import headers, tables
 from gkdsl.importing.layout.columns import SheetColumn, columns
 from gkdsl.importing.layout.headers import OWNER, Meanings, Mounting, mountings, plain
 from gkdsl.importing.layout.tables import Lines
-from gkdsl.model.diagnostic import Reporter, did_you_mean
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.shape import Kind
 from gkdsl.model.wording import listed, quoted, titled
 from gkdsl.schema.spreadsheet import KIND, Baseline, cell_checksum
@@ -112,7 +113,7 @@ class TableFinder:
             return self._problems.note("left-out", message, sheet.place(), hint)
         if not asked_for and (better := self._better_kind(sheet, kind)):
             message = f"By its headers, this sheet's rows are {better.plural.replace('_', ' ')}."
-            self._problems.note("assumed-reading", message, sheet.place(), "See also `--kind`.")
+            self._problems.note("assumed-reading", message, sheet.place(), Action("choose_kind"))
             kind, known = better, self._meanings(better)
         own = next((one for one in self._mountings if one.owner is kind), None)
         lines = Lines(self._meanings(own), kind.name) if own else None
@@ -151,7 +152,11 @@ class TableFinder:
         elif isinstance(of, Kind):
             say = self._problems.error if alone else self._problems.warn
             examples = listed(map(titled, ["name", *(of.required or of.fields)][:3]))
-            hint = f"It needs a row of headers, such as {examples}. See also `--kind` and `--map`."
+            hint = (
+                f"It needs a row of headers, such as {examples}.",
+                Action("choose_kind"),
+                Action("map_columns"),
+            )
             say(
                 "bad-sheet",
                 "No header row is found, so this sheet is not read.",
@@ -174,7 +179,7 @@ class TableFinder:
                 self._problems.error("bad-sheet", message, hint=hint)
             elif found and field and plain(header) not in read:
                 message = f"The rows under {quoted(header)} do not take {quoted(field)} from it."
-                self._problems.error("bad-sheet", message, hint="See also `--kind`.")
+                self._problems.error("bad-sheet", message, hint=Action("choose_kind"))
 
 
 def _is_a_better_fit(sheet: Worksheet, of_lines: Meanings, of_records: Meanings) -> bool:

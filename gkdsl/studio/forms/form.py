@@ -133,7 +133,7 @@ class Controls:
         return plain._replace(boxes=boxes(value, shape))
 
     def _offered(self, name: str) -> Mapping[str, str]:
-        return self._catalog.game.offered(name, self._record, self._catalog)
+        return self._catalog.game.events.choices(name, self._record, self._catalog)
 
     def _named(self, key: Key | None) -> Unit | None:
         return self._catalog.unit(key, Unit) if key and key in self._catalog.names else None

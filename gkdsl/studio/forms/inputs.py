@@ -10,6 +10,7 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape, TextShape
 from gkdsl.model.wording import labelled, quoted
 from gkdsl.schema.validation import expected
+from gkdsl.studio.hints import source_hint
 from gkdsl.syntax import writer
 from gkdsl.syntax.edits import parsed, wrapped
 
@@ -105,7 +106,7 @@ def in_the_forms_words(name: str, label: str) -> Iterator[None]:
         (code, message), hint = refusal.diagnostic[:2], refusal.diagnostic.hint
         if code not in ("bad-value", "bad-unit", "out-of-range"):
             raise
-        hint = re.sub(rf'`{re.escape(name)}: "?(.*?)"?`', r"`\1`", str(hint))
+        hint = re.sub(rf'`{re.escape(name)}: "?(.*?)"?`', r"`\1`", source_hint(hint))
         raise DiagnosticError(code, message.replace(f"`{name}`", label), hint=hint) from None
 
 

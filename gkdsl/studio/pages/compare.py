@@ -77,7 +77,7 @@ def ask_unit(session: Session, request: Request) -> Response:
 
 def show(session: Session, request: Request) -> Response:
     catalog, units = _units(session, request, left_out := DiagnosticList())
-    options = catalog.game.odds_options()
+    options = catalog.game.odds_options
     shown: dict[str, Any] = {}
     if units:
         attacker, target = _sides(request, list(units))
@@ -100,7 +100,7 @@ def show(session: Session, request: Request) -> Response:
         left_out=left_out.all,
         options=[one._replace(help=_unflagged(one.help, options)) for one in options],
         first_options=_FIRST_OPTIONS,
-        words=catalog.game.odds_words(catalog),
+        words=catalog.game.combat.option_values(catalog) if catalog.game.combat else {},
         request=request,
         linked=partial(_linked, request, unit=list(units), game=catalog.game.id),
         problems=errors(session),
@@ -129,7 +129,7 @@ def show_odds(session: Session, request: Request) -> Response:
     catalog, units = _units(session, request, DiagnosticList())
     if not units:
         raise DiagnosticError("no-odds", "There are no units to set against each other.")
-    workspace, options, problems = session.workspace, catalog.game.odds_options(), Problems()
+    workspace, options, problems = session.workspace, catalog.game.odds_options, Problems()
     with problems.catching(), guarded(session, problems, whole_project=False):
         # Asked for again in here, so that the errors which bear on them are found.
         attacker, target = (

@@ -29,7 +29,9 @@ def ask_kind(session: Session, request: Request) -> Response:
 
 
 def kinds_of(game: Game, armies: bool) -> list[str]:
-    return [kind for kind in game.kinds if (kind in (*game.armies, *game.events)) == armies]
+    return [
+        kind for kind in game.kinds if (kind in (*game.army_kinds, *game.event_kinds)) == armies
+    ]
 
 
 def ask_new(session: Session, request: Request) -> Response:

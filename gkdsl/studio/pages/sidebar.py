@@ -39,12 +39,14 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "name_mark": mark_of(unit.name),
         "lacks": cost and in_one_line(cost.missing, unit.record),
         # An event's are in each side's own sheet, which starts closed.
-        "allowances": () if unit.kind in game.events else game.allowances(unit, catalog),
-        "report": game.report(unit, catalog) if unit.kind in game.events else [],
-        "can_roll": unit.kind in game.events and game.next_roll(unit, catalog, Dice(0)),
-        "can_record": unit.kind in game.events
+        "allowances": ()
+        if unit.kind in game.event_kinds
+        else game.armies.allowances(unit, catalog),
+        "report": game.events.report(unit, catalog) if unit.kind in game.event_kinds else [],
+        "can_roll": unit.kind in game.event_kinds and game.events.next_roll(unit, catalog, Dice(0)),
+        "can_record": unit.kind in game.event_kinds
         and events.can_record(session.workspace, catalog, unit.record.key),
-        "tree": game.organisation(unit, catalog),
+        "tree": game.armies.organisation(unit, catalog),
         "cards": catalog.cards(unit, requests.layout(session.workspace, {}).distances),
     }
 
@@ -82,7 +84,7 @@ def worth(session: Session, request: Request) -> Response:
 
 def costs(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
-    has_steps = unit.cost and catalog.game.changes(unit, catalog) is not None
+    has_steps = unit.cost and catalog.game.design.changes(unit, catalog) is not None
     tried = steps(catalog, unit) if has_steps else None
     rows = zip(tried.rows(), tried.steps, strict=False) if tried else ()
     return rendered(

@@ -19,7 +19,7 @@ def costs(desk, text, key, game="gear_krieg"):
     catalog = workspace.catalog(game)
     unit = catalog.unit(key, Unit)
     with workspace.collecting(problems):
-        found = catalog.game.costs_by_quality(unit, catalog)
+        found = catalog.game.armies.costs_by_quality(unit, catalog)
     assert problems.in_order() == []
     return found
 

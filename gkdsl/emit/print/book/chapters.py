@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.book.plan import BookPlan, anchor
 from gkdsl.model.card import picture_format
-from gkdsl.model.diagnostic import did_you_mean
+from gkdsl.model.hints import did_you_mean
 from gkdsl.model.layout import PAPERS
 from gkdsl.model.manuscript import Address, Chapter, Passage, TextRun, all_passages
 from gkdsl.model.unit import Unit

@@ -100,7 +100,7 @@ class BookPlan:
         job, scope = self._job, self._job.scope
         found = {unit.record.key: unit for unit in job.units}
         for unit in (waiting := list(job.units)):
-            if not (chart := job.game.organisation(unit, scope)):
+            if not (chart := job.game.armies.organisation(unit, scope)):
                 continue
             self.charts[unit.record.key] = chart
             for key in self._fielded(unit, chart):

@@ -27,6 +27,7 @@ class LogEntry:
     arguments: Mapping[str, str | bool | Exact | None]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Battle(Unit):
     campaigns: tuple[str, ...]
     scenario: str | None
@@ -81,6 +82,7 @@ def _exported(name: str, given: Parts) -> LogEntry:
     return LogEntry(name, parts.pop(subject), parts)
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Campaign(Unit):
     """`year` and `theater` are the present ones. `standings` has the leader first."""
 

@@ -10,7 +10,8 @@ from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import folded
 from gkdsl.model.cost import INTERNAL
-from gkdsl.model.diagnostic import DiagnosticError, LazyHint, QuickFix, advice, closest
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import Hint, LazyHint, QuickFix, advice, closest
 from gkdsl.model.numbers import Exact, known_sum
 from gkdsl.model.record import Parts
 from gkdsl.model.span import Span
@@ -160,7 +161,7 @@ class Labels:
                     "ambiguous-id", f"Several Commands have a {text(label)}.", at, hint
                 )
 
-    def _advice(self, label: str) -> str:
+    def _advice(self, label: str) -> Hint:
         alike = (n for n in self.all if not n.is_formation and n.units[0].id == label)
         if ways := [text(self.written(one.command, one.label)) for one in alike]:
             mends = (QuickFix(way, text(label)) for way in ways)

@@ -14,7 +14,8 @@ from gkdsl.games.gear_krieg.campaigns.units import (
     systems,
     top_speed,
 )
-from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import did_you_mean
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices, counted
 

@@ -21,6 +21,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.events import Spot
+from gkdsl.model.hints import Hint
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -152,7 +153,7 @@ class RollResult(NamedTuple):
         return self.margin >= 0 and not self.is_fumble
 
 
-def impossible(message: str, at: Span, hint: str = "") -> DiagnosticError:
+def impossible(message: str, at: Span, hint: Hint = "") -> DiagnosticError:
     return DiagnosticError("impossible", message, at, hint)
 
 

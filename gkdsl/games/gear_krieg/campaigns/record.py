@@ -7,8 +7,9 @@ from gkdsl.games.gear_krieg.campaigns.command import Command
 from gkdsl.games.gear_krieg.campaigns.post_battle import PostBattle
 from gkdsl.games.gear_krieg.campaigns.roster import has_a_roster
 from gkdsl.games.interface import Scope
-from gkdsl.model.diagnostic import DiagnosticError, did_you_mean
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.events import NOT_RECORDED, LogEdit, NewEntry
+from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
@@ -157,5 +158,5 @@ def warn_if_unrecorded(campaign: Record, edits: Sequence[LogEdit], scope: Scope)
             f"{first.name} is not fully recorded, so a change to a price, a house rule or a force"
             " could change its past."
         )
-        hint = f"Run `gkdsl campaign {campaign.id} --record`."
+        hint = Action("record_campaign", campaign.id)
         scope.problems.warn(NOT_RECORDED, message, first.span, hint)

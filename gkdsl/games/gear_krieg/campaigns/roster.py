@@ -21,6 +21,7 @@ from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.events import UNIT_MOVED
+from gkdsl.model.hints import Action
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -340,8 +341,9 @@ def _moved(
     if others := len(moved) - 1:
         message += f" The labels of {counted(others, 'more unit')} have changed too."
     hint = (
-        f"To keep each loss and hit with its unit, run `gkdsl campaign {campaign.id} --record`."
-        f" Or put {force.name} back as it was."
+        "Recording the campaign keeps each loss and hit with its unit.",
+        Action("record_campaign", campaign.id),
+        f"Or put {force.name} back as it was.",
     )
     at, also = _place(member, campaign, force), ((one.at, "as it set out"),)
     return Diagnostic(UNIT_MOVED, message, at, hint, also=also)

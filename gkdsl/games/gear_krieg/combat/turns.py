@@ -150,7 +150,7 @@ class Attrition:
         if self._sums > limits.ODDS_SUMS:
             message = "This target can be damaged in too many ways to follow for so long."
             raise DiagnosticError(
-                "limit", message, hint="Ask for fewer `--turns`, or name the `--actions`."
+                "limit", message, hint="Ask for fewer turns, or give the number of actions."
             )
 
     def _work_out_after(

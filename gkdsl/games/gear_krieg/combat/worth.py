@@ -129,7 +129,7 @@ class ReferencePanel:
         "terrain, Top speed and Deployment Range",
         "morale, pinning and leadership",
         "aimed shots, ramming and Artillery range",
-        "the perks, flaws and gear that `odds --turns` names as left out",
+        "the perks, flaws and gear that the odds by turn name as left out",
     )
 
     def __init__(self, scope: Scope, library: Scope) -> None:

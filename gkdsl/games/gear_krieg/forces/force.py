@@ -1,7 +1,7 @@
 """Forces: army lists, and the platoons and companies inside them."""
 
 from collections.abc import Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -116,6 +116,7 @@ class ForceLines(NamedTuple):
     has_stated: bool  # whether any price in it is stated, however far down
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Force(Costed):
     budget: int | None
     quality: Quality | None

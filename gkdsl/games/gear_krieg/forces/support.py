@@ -19,6 +19,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, choices
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Battery(Costed):
     """`tv` is for one high-explosive mission, and `reload` is in tactical turns."""
 
@@ -30,6 +31,7 @@ class Battery(Costed):
     rockets: bool
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Aircraft(Costed):
     accuracy: int | None
     damage: int | None
@@ -39,6 +41,7 @@ class Aircraft(Costed):
     attacks: int | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Minefield(Costed):
     """`tv` is for one square tactical MU."""
 
@@ -48,6 +51,7 @@ class Minefield(Costed):
     traits: tuple[RatedTrait, ...]
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Obstacle(Costed):
     per: str | None
     damage_points: int | None
@@ -55,6 +59,7 @@ class Obstacle(Costed):
     effect: str | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Option(Unit):
     """Something that multiplies the price of a fire mission or a minefield."""
 
@@ -72,6 +77,7 @@ class Option(Unit):
         return figure(self.name, self.cost_multiplier, mark=price_mark(self.record))
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Ammunition(Option):
     area_bonus: int | None
     rockets: bool

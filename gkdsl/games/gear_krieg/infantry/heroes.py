@@ -1,6 +1,6 @@
 """Heroes and their abilities."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.kit import Carried
@@ -17,6 +17,7 @@ from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Ability(Unit):
     points: Exact | None
     effect: str | None
@@ -28,6 +29,7 @@ class Ability(Unit):
         return None if self.points is None else figure(self.name, self.points, mark=mark)
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Hero(Costed):
     """`tv` is his cost on foot. In a vehicle, his `multiplier` is averaged with the crew's."""
 

@@ -60,6 +60,7 @@ class SquadWeapon:
     weapon: Weapon = field(metadata=INTERNAL)
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Squad(Costed):
     """`encumbrance` is what every man has. `assumed` names the figures that are ours."""
 

@@ -24,6 +24,7 @@ class Supply:
     second: int | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Gear(Offered):
     tv: Exact | None
     weight: Exact | None
@@ -35,6 +36,7 @@ class Gear(Offered):
         return None if self.tv is None else figure(self.name, self.tv, mark=price_mark(self.record))
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Equipment(Gear):
     """It has either a price, `tv`, or a `tv_multiplier`. `weight` is in kg."""
 

@@ -17,6 +17,7 @@ from gkdsl.resolve.arguments import Signature
 PINTLE = "pintle_mount"
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Feature(Unit):
     """A perk or a flaw."""
 

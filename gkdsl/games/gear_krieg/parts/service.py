@@ -9,7 +9,7 @@ from gkdsl.games.gear_krieg.parts.printed_tv import Alike, as_printed, is_stated
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import sides, unit_fields
 from gkdsl.model.cost import Calculation, Cost
-from gkdsl.model.diagnostic import LazyHint, did_you_mean
+from gkdsl.model.hints import LazyHint, did_you_mean
 from gkdsl.model.ledger import Mark
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -17,6 +17,7 @@ from gkdsl.model.unit import Printed, Unit
 from gkdsl.model.wording import listed
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Offered(Unit):
     nation: tuple[str | None, ...]
     nation_years: Mapping[str, int | None]
@@ -35,6 +36,7 @@ class Offered(Unit):
         return set(filter(None, [self.year, *self.nation_years.values()]))
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Costed(Offered):
     tv: Cost
     erratum: str | None

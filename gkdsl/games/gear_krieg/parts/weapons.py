@@ -14,6 +14,7 @@ from gkdsl.model.unit import Unit
 BANDS = ("short", "medium", "long", "extreme")
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Trait(Unit):
     code: str
     effect: str | None
@@ -43,6 +44,7 @@ class Range:
     artillery: int | None
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Weapon(Gear):
     """`tv` is its price for infantry, and `weight` is in kg."""
 

@@ -6,6 +6,7 @@ A term that rests on one is `worked` by a formula, so that calibration can work 
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +27,7 @@ from gkdsl.games.gear_krieg.vehicles.design import (
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import MissingFigures
 from gkdsl.model.design import Parameter
-from gkdsl.model.frozen import Frozen
+from gkdsl.model.hints import Action
 from gkdsl.model.ledger import (
     Coefficient,
     Term,
@@ -75,7 +76,8 @@ class WeaponTerms(NamedTuple):
     mounted: dict[tuple[int, str | None], Term]  # remembered terms, by count and arc
 
 
-class Coefficients(Frozen):
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Coefficients:
     general: Mapping[str, Coefficient]
     curves: Mapping[str, Mapping[str, Coefficient]]
     arcs: Mapping[str | None, tuple[Term]]  # any other arc costs what the weapon does
@@ -130,7 +132,7 @@ def _check_parts(calibration: Calibration, scope: Scope) -> None:
         for group in (f"{kind}_{field}" for field in fields):
             for id_ in sorted(calibration.figures.get(group, {}).keys() - known):
                 message = f"There is no {kind} `{id_}`, so this price is not used."
-                hint = "Delete the line, or run `gkdsl calibrate --write` again."
+                hint = Action("calibrate_again")
                 scope.problems.warn("unknown-id", message, calibration.at(group, id_), hint)
 
 

@@ -12,7 +12,8 @@ from gkdsl.games.gear_krieg.parts.service import Buyer
 from gkdsl.games.gear_krieg.scenarios.tables import word_for
 from gkdsl.games.interface import Scope
 from gkdsl.model.armies import Allowance
-from gkdsl.model.diagnostic import DiagnosticList, QuickFix, advice
+from gkdsl.model.diagnostic import DiagnosticList
+from gkdsl.model.hints import Action, QuickFix, advice
 from gkdsl.model.ledger import Term, at_least, figure, round_down, total
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
@@ -137,7 +138,7 @@ def spending(
                 f"{army.name} spends {decimal(limit.used)} TV on {limit.label}, "
                 f"and {side.title()}'s {name} is {decimal(limit.most)}."
             )
-            hint = f"`gkdsl explain {record.id}` shows the working."
+            hint = Action("explain", record.id)
             scope.problems.warn(code, message, at, hint)
     return tuple(found)
 

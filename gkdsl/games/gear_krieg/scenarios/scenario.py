@@ -52,6 +52,7 @@ class Side:
     allowances: tuple[Allowance, ...] = field(metadata=INTERNAL)
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Scenario(Unit):
     """`tv` is the Threat Value a side. Its words are as the rules tables have them."""
 

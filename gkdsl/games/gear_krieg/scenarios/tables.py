@@ -4,7 +4,7 @@ import re
 
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED
-from gkdsl.model.diagnostic import closest, did_you_mean, perhaps
+from gkdsl.model.hints import closest, did_you_mean, perhaps
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, TextShape
 from gkdsl.model.span import Span

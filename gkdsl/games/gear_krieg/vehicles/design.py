@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.parts.weapons import rating
 from gkdsl.games.gear_krieg.vehicles.arcs import FACES
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation, MissingFigures
-from gkdsl.model.diagnostic import QuickFix, advice
+from gkdsl.model.hints import Hint, QuickFix, advice
 from gkdsl.model.ledger import Term, figure
 from gkdsl.model.numbers import Exact, converted, decimal, nearest
 from gkdsl.model.record import Record
@@ -89,6 +89,7 @@ def armor_of(record: Record, scope: Scope) -> Armor | None:
     if len(set(bases)) > 1 or any(base.denominator > 1 for base in bases):
         base = max(bases, key=bases.count)
         message = "Armor thresholds are 1, 2 and 3 times the base armor, and these are not."
+        hint: Hint
         hint = "Armor is the card's figure, such as `12/24/36`, and not millimetres of plate."
         # Only two figures that agree show which is the slip.
         if bases.count(base) > 1 and base.denominator == 1:

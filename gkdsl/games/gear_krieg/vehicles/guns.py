@@ -1,6 +1,6 @@
 """Towed guns. One with armor is an emplacement."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from gkdsl.games.gear_krieg.parts.mounts import ApShot, WeaponLine, weapon_line
 from gkdsl.games.gear_krieg.parts.service import (
@@ -24,6 +24,7 @@ _UNPRICED_TRAITS = ("ae", "ai", "hw", "if", "ill", "persistent", "sb", "wa")
 _AP_GAIN = 3
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Gun(Costed):
     weapon: str | None
     size: int | None

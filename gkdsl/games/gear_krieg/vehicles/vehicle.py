@@ -34,6 +34,7 @@ class Scores:
     misc: Exact
 
 
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Vehicle(Costed):
     """`mass` is in tonnes and `deployment` in km. `assumed` names the figures that are ours."""
 

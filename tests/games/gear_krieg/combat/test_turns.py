@@ -120,4 +120,4 @@ def test_in_the_demo_rules_four_light_hits_are_a_kill(desk):
 def test_a_fight_with_too_many_ways_to_go_is_refused(desk, monkeypatch):
     monkeypatch.setattr("gkdsl.model.limits.ODDS_SUMS", 20_000)
     assert desk.run("odds", "t26", "tiger_e", "--turns", 1, "--actions", 1).status == 0
-    assert "fewer `--turns`" in desk.run("odds", "t26", "tiger_e", "--turns", 20).err
+    assert "fewer turns" in desk.run("odds", "t26", "tiger_e", "--turns", 20).err
