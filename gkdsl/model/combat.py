@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
-from gkdsl.model.cost import Basis
+from gkdsl.model.cost import Basis, MissingFigure
 from gkdsl.model.numbers import percent
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled
@@ -91,7 +91,7 @@ class Worth(NamedTuple):
     """The price at which it would break even, or else the figures that it lacks."""
 
     value: float | None
-    missing: Sequence[str] = ()
+    missing: tuple[MissingFigure, ...] = ()
     # The points that it destroys a turn, and the turns it lasts, over the panel's usual ones.
     damage: float = 0
     endurance: float = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
@@ -20,12 +20,36 @@ _BASIS_WORDS = {
 INTERNAL: dict[str, Any] = {"internal": True}
 
 
+class MissingFigure(NamedTuple):
+    """A `?` that a result needs. As a string, it is an entry of an export's `missing`."""
+
+    path: str  # such as `weapons[1].ammo`
+    owner: str = ""  # the id of the record that has it, if that is another one
+    owner_kind: str = ""
+    members: tuple[str, ...] = ()  # the units of a group that lead to it, from the innermost
+    description: str = ""  # in place of a path, for a figure that no record has
+
+    @classmethod
+    def described(cls, description: str) -> "MissingFigure":
+        return cls("", description=description)
+
+    def inside(self, member: str) -> "MissingFigure":
+        return self._replace(members=(*self.members, member))
+
+    def __str__(self) -> str:
+        owner = ("of", self.owner_kind, self.owner) if self.owner else ()
+        members = (f"({member})" for member in self.members)
+        return " ".join(filter(None, (self.description, self.path, *owner, *members)))
+
+
 class Calculation:
     """A result and its ledger, or else the fields that it lacks."""
 
     __slots__ = ("_ledger", "basis", "missing", "value")
 
-    def __init__(self, ledger: Term | None, basis: Basis, missing: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self, ledger: Term | None, basis: Basis, missing: tuple[MissingFigure, ...] = ()
+    ) -> None:
         self._ledger: Term | Callable[[], Calculation] | None = ledger
         self.value = ledger.value if ledger else None
         self.basis, self.missing = basis, missing
@@ -62,10 +86,10 @@ class Cost:
     def of(
         cls, calculation: Calculation, printed: int | None = None, prefer_computed: bool = False
     ) -> "Cost":
-        computed = calculation.whole
+        computed, missing = calculation.whole, tuple(map(str, calculation.missing))
         if printed is not None and (computed is None or not prefer_computed):
-            return cls(printed, "printed", printed, computed, calculation.missing, calculation)
-        return cls(computed, calculation.basis, printed, computed, calculation.missing, calculation)
+            return cls(printed, "printed", printed, computed, missing, calculation)
+        return cls(computed, calculation.basis, printed, computed, missing, calculation)
 
     @property
     def basis_words(self) -> str:
@@ -97,20 +121,22 @@ class MissingFigures:
     """
 
     def __init__(self) -> None:
-        self._missing: dict[str, None] = {}
+        self._missing: dict[MissingFigure, None] = {}
 
-    def __call__(self, value: Exact | None, name: str) -> Exact:
+    def __call__(self, value: Exact | None, path: str, owner: str = "", kind: str = "") -> Exact:
         if value is None:
-            self.lacks(name)
+            self.lacks(MissingFigure(path, owner, kind))
             return 1
         return value
 
-    def lacks(self, *names: str) -> None:
-        for name in names:
-            self._missing[name.replace("].id", "]")] = None
+    def lacks(self, *figures: MissingFigure | str) -> None:
+        """A string is a path in the record in hand."""
+        for figure in figures:
+            found = MissingFigure(figure) if isinstance(figure, str) else figure
+            self._missing[found._replace(path=found.path.replace("].id", "]"))] = None
 
     @property
-    def missing(self) -> tuple[str, ...]:
+    def missing(self) -> tuple[MissingFigure, ...]:
         return tuple(self._missing)
 
     def settle(self, ledger: Term, basis: Basis) -> Calculation:

@@ -3,38 +3,37 @@
 import re
 from collections.abc import Iterable
 
+from gkdsl.model.cost import MissingFigure
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.wording import listed, ordinal_ending
 
-# A path, then whose it is if it is another record's, then the members of a group that lead to it.
-_LACK = re.compile(
-    r"(?P<field>\w+)(?:\[(?P<index>\d+)\])?(?:\.(?P<part>[\w.\[\]]+))?"
-    r"(?: of (?P<owner>\w+(?: \w+)?))?(?: \((?P<member>\w+)\))?(?: \(\w+\))*"
-)
+_PATH = re.compile(r"(\w+)(?:\[(\d+)\])?\.?(.*)")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
-def in_words(missing: Iterable[str], record: Record | None = None) -> list[str]:
+def in_words(missing: Iterable[MissingFigure], record: Record | None = None) -> list[str]:
     """`record` is the one that a path with no owner is in."""
     own: list[str] = []
     others: dict[str, dict[str, None]] = {}
-    for path in missing:
-        if not (found := _LACK.fullmatch(path)):
-            own.append(path)
-        elif owner := found["owner"] or found["member"]:
-            whose = f"the {owner}" if " " in owner else owner
-            others.setdefault(whose, {})[_name(found["field"])] = None
-        elif found["index"]:
-            own.append(_entry(found["field"], int(found["index"]), found["part"], record))
+    for figure in missing:
+        if not (found := _PATH.fullmatch(figure.path)):
+            own.append(str(figure))
+            continue
+        field, index, part = found.groups()
+        if owner := figure.owner or next(iter(figure.members), ""):
+            whose = f"the {figure.owner_kind} {owner}" if figure.owner_kind else owner
+            others.setdefault(whose, {})[_name(field)] = None
+        elif index:
+            own.append(_entry(field, int(index), part, record))
         else:
-            own.append(_figure(found["field"], found["part"], record))
+            own.append(_figure(field, part, record))
     # The plain figures go first, or "its" would seem to cover them.
     own = sorted(dict.fromkeys(own), key=lambda words: words.startswith(("its ", "the ")))
     return [*own, *(f"the {listed(names)} of {whose}" for whose, names in others.items())]
 
 
-def in_one_line(missing: Iterable[str], record: Record | None = None) -> str:
+def in_one_line(missing: Iterable[MissingFigure], record: Record | None = None) -> str:
     phrases = in_words(missing, record)
     return "; ".join(phrases) if any(" and " in p for p in phrases) else listed(phrases)
 

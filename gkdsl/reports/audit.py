@@ -62,7 +62,7 @@ class AuditResult(NamedTuple):
 
     @property
     def lacks(self) -> str:
-        return in_one_line(self.cost.missing, self.unit.record)
+        return in_one_line(self.cost.calculation.missing, self.unit.record)
 
     def data(self) -> dict[str, Any]:
         return {

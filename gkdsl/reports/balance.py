@@ -87,7 +87,10 @@ class Judged(NamedTuple):
 
     @property
     def lacks(self) -> str:
-        own = (path.removesuffix(f" of {self.unit.id}") for path in self.worth.missing)
+        own = (
+            it._replace(owner="") if (it.owner, it.owner_kind) == (self.unit.id, "") else it
+            for it in self.worth.missing
+        )
         return in_one_line(own, self.unit.record)
 
     @property
@@ -131,7 +134,7 @@ class Judged(NamedTuple):
             "ratio": _rounded(self.ratio, 3),
             "verdict": self.verdict,
             "reason": self.reason,
-            "missing": list(self.worth.missing),
+            "missing": list(map(str, self.worth.missing)),
         }
 
 

@@ -23,7 +23,7 @@ COMMANDS: dict[ActionName, str] = {
     "choose_kind": "`--kind` says what the rows are.",
     "choose_output_folder": "Choose another `--out`.",
     "explain": "`gkdsl explain {}` shows the working.",
-    "give_tts_address": "Give their address as `--tts-url`, or `tts_url` under `print` in gkdsl.yaml.",
+    "give_tts_address": "Give their address as `--tts-url`, or as `print.tts_url` in gkdsl.yaml.",
     "import_edited_sheet": (
         'To bring them in, run `gkdsl import "{}" --update`, and build again. '
         "To build without them, move the sheet elsewhere, or add `--force`."

@@ -61,7 +61,8 @@ class Explanation(NamedTuple):
         if unit.source:
             yield f"Source: {unit.source}"
         if cost and cost.missing:
-            yield f"It cannot be computed without: {in_one_line(cost.missing, unit.record)}."
+            lacks = in_one_line(cost.calculation.missing, unit.record)
+        yield f"It cannot be computed without: {lacks}."
 
     def lines(self) -> Iterator[str]:
         yield from self.heading()

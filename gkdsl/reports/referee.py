@@ -265,7 +265,7 @@ def _failures(
         message = f"{force.name} has no budget, so its cost and its limits cannot be checked."
         yield "limit", Diagnostic("no-budget", message, at, "Give it the event's `budget`.")
     if force.cost and force.cost.value is None:
-        lacks = in_one_line(force.cost.missing, force.record)
+        lacks = in_one_line(force.cost.calculation.missing, force.record)
         message = f"The price of {force.name} cannot be worked out without: {lacks}."
         hint = "To allow a record that no formula prices, put it in the organiser's project."
         yield "unpriced", Diagnostic("no-price", message, at, hint)

@@ -1,6 +1,6 @@
 """Declarations to records: follows `extends`, parents first, and only as records are asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from gkdsl.model import limits
@@ -163,3 +163,13 @@ def _inherit(record: Record, base: Record) -> None:
         record.name, record.parent, record.amended = base.name, base.parent, True
     else:
         record.parent = base
+
+
+def reachable(start: Iterable[Key], following: Callable[[Key], Iterable[Key]]) -> Iterator[Key]:
+    """Each record of `start`, and each that they lead to however far down, once."""
+    waiting = list(dict.fromkeys(start))
+    seen = set(waiting)
+    for key in waiting:
+        yield key
+        waiting += (fresh := [one for one in dict.fromkeys(following(key)) if one not in seen])
+        seen.update(fresh)

@@ -16,7 +16,7 @@ BUTTONS: dict[ActionName, str] = {
     "give_tts_address": "Then type their folder's address on this page.",
     "import_edited_sheet": "To bring them in, import it with “Update my records” ticked.",
     "import_workbook": "For a workbook, use the Import page.",
-    "install_scipy": "Close the studio and start it with `python run.py studio`, which installs it.",
+    "install_scipy": "Start the studio again with `python run.py studio`, which installs it.",
     "keep_builder_units": "To keep them, tick all their forces.",
     "list_ids": "The Library shows what there is.",
     "map_columns": "",

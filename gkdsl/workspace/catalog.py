@@ -11,7 +11,7 @@ from gkdsl.model.shape import Key, Kind, Takes
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
-from gkdsl.resolve.records import Records, references
+from gkdsl.resolve.records import Records, reachable, references
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.schema import shapes
 
@@ -107,13 +107,8 @@ class Catalog:
 
     def with_references(self, units: Iterable[Unit]) -> list[Unit]:
         """The units and everything that they refer to, however far down."""
-        found = {unit.record.key for unit in units}
-        waiting = list(found)
-        while waiting:
-            fresh = set(references(self.record(waiting.pop()))) - found
-            found |= fresh
-            waiting += fresh
-        return self.units(found)
+        keys = (unit.record.key for unit in units)
+        return self.units(reachable(keys, lambda key: references(self.record(key))))
 
 
 def _derive(catalog: Catalog, key: Key) -> Unit:
@@ -151,10 +146,5 @@ def holders(wanted: set[Key], records: list[Record], catalog: Catalog) -> set[Ke
     for record in records:
         for key in parts_of(record, catalog):
             held_by.setdefault(key, []).append(record.key)
-    found: set[Key] = set()
-    waiting = list(wanted)
-    while waiting:
-        fresh = set(held_by.get(waiting.pop(), ())) - found
-        found |= fresh
-        waiting += fresh
-    return found
+    holders = (holder for key in wanted for holder in held_by.get(key, ()))
+    return set(reachable(holders, lambda key: held_by.get(key, ())))

@@ -151,7 +151,7 @@ def ledger_html(unit: Unit, points: str | None, key: str) -> Markup:
             points=points,
             total=total,
             with_points=total and has_shares(total),
-            lacks=in_one_line(unit.cost.missing, unit.record),
+            lacks=in_one_line(unit.cost.calculation.missing, unit.record),
             shares=_shares(ledger) if ledger else [],
             divided=_divided_factor(ledger) if ledger else None,
         )

@@ -37,7 +37,7 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "file": declared and session.name_of(declared.path),
         "whose": whose(unit.record),
         "name_mark": mark_of(unit.name),
-        "lacks": cost and in_one_line(cost.missing, unit.record),
+        "lacks": cost and in_one_line(cost.calculation.missing, unit.record),
         # An event's are in each side's own sheet, which starts closed.
         "allowances": ()
         if unit.kind in game.event_kinds

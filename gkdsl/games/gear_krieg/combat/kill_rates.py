@@ -23,7 +23,7 @@ from gkdsl.games.gear_krieg.vehicles.arcs import BEARING_ARCS, SIDE_HIT, shares
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.cost import MissingFigures
+from gkdsl.model.cost import MissingFigure, MissingFigures
 
 _Hits = Sequence[tuple[AttackResult, float]]
 _FOUGHT_WITH = ("weapon", "ammo", "perks", "flaws", "troopers", "equipment", "fire_control")
@@ -173,7 +173,7 @@ class Fighter:
         self._waiting = _Stance(ours, "stationary", fires_ap, need, scope)
         self.is_armed = bool(self._waiting.shots)
         need.lacks(*_unknown(unit))
-        lost = (f"{shot.lost[0]} of {shot.name}" for shot in self._waiting.shots if shot.lost)
+        lost = (MissingFigure(shot.lost[0], shot.name) for shot in self._waiting.shots if shot.lost)
         self.missing = need.missing or tuple(lost)
 
     def kill_rate(self, other: "Fighter", distance: int) -> float:
@@ -252,7 +252,7 @@ def _can_advance(ours: Combatant) -> bool:
     return isinstance(ours.unit, Squad) and bool(ours.unit.movement)
 
 
-def _unknown(unit: Vehicle | Gun | Squad) -> Iterator[str]:
+def _unknown(unit: Vehicle | Gun | Squad) -> Iterator[MissingFigure | str]:
     for path in unit.unknown:
         is_needed = path.startswith(_FOUGHT_WITH) or path in ("actions", "movement")
         if is_needed and not path.endswith(("name", "role")):
@@ -260,4 +260,4 @@ def _unknown(unit: Vehicle | Gun | Squad) -> Iterator[str]:
     lines = [unit.line] if isinstance(unit, Gun) else unit.weapons
     for weapon in filter(None, (line.weapon for line in lines)):
         gaps = (path for path in weapon.unknown if path.startswith(("range", "traits")))
-        yield from (f"{path} of weapon {weapon.id}" for path in gaps)
+        yield from (MissingFigure(path, weapon.id, "weapon") for path in gaps)

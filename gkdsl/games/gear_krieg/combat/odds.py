@@ -32,7 +32,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.combat import Odds, Row
-from gkdsl.model.cost import MissingFigures
+from gkdsl.model.cost import MissingFigure, MissingFigures
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import percent
 from gkdsl.model.unit import Unit
@@ -83,7 +83,7 @@ class Fight(NamedTuple):
     defender: Combatant
     target: Target
     observer: tuple[int, int] | None  # his Skill, and his radio's rating
-    missing: tuple[str, ...]
+    missing: tuple[MissingFigure, ...]
 
 
 def set_up_fight(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Fight:
@@ -100,9 +100,9 @@ def set_up_fight(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scop
     theirs = side(victim, at.target_quality, _hero(victim, given["target_hero"]), need, scope)
     struck = target.target(theirs, at, need, book)
     if isinstance(unit, Vehicle) and not unit.pintle_mounts:
-        need(unit.fire_control, f"fire_control of {unit.id}")
+        need(unit.fire_control, "fire_control", unit.id)
     if isinstance(unit, Vehicle) and (at.turns or at.actions):
-        need(unit.actions, f"crew of {unit.id}")
+        need(unit.actions, "crew", unit.id)
     if ours.is_emplaced:
         at = at._replace(attacker_speed="stationary")
     elif isinstance(unit, (Squad, Hero)) and at.attacker_speed == "top":
@@ -172,7 +172,7 @@ def _observer(unit: Unit, need: MissingFigures, scope: Scope) -> tuple[int, int]
     if not isinstance(unit, (Vehicle, Squad)) or not unit.comms:
         hint = "Name a vehicle or a squad that has one."
         raise DiagnosticError("bad-option", f"{unit.name} has no radio to call with.", hint=hint)
-    rating = need(unit.comms.rating, f"comms of {unit.id}")
+    rating = need(unit.comms.rating, "comms", unit.id)
     return side(unit, None, None, need, scope).skill, int(rating)
 
 
@@ -189,7 +189,7 @@ def odds(unit: Unit, victim: Unit, given: Mapping[str, Any], scope: Scope) -> Od
         found += [row for row in _rows(shot, fight) if row not in found]
     if fight.missing or not found:
         nothing = _why_not(shots, fight)
-        why = f"they need {listed(fight.missing)}" if fight.missing else nothing
+        why = f"they need {listed(map(str, fight.missing))}" if fight.missing else nothing
         notes += [_sighting(fight)] if at.light and not fight.missing else []
         message = f"There are no odds for {unit.name} against {victim.name}: {why}."
         raise DiagnosticError("no-odds", message, hint=" ".join(dict.fromkeys(notes)))

@@ -13,7 +13,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.combat import OddsOption
-from gkdsl.model.cost import MissingFigures
+from gkdsl.model.cost import MissingFigure, MissingFigures
 from gkdsl.model.unit import Unit
 
 SYSTEMS = ("fire_control", "structure", "crew", "movement", "auxiliary")
@@ -116,7 +116,7 @@ def side(
     unit: Unit, given: Quality | None, hero: Hero | None, need: MissingFigures, scope: Scope
 ) -> Combatant:
     level: Quality | None = given or getattr(unit, "quality", quality.USUAL)
-    need.lacks(*([] if level else [f"quality of {unit.id}"]))
+    need.lacks(*([] if level else [MissingFigure("quality", unit.id)]))
     level = level or quality.USUAL
     return Combatant(
         unit, level, quality.skill(level, scope), unit if isinstance(unit, Hero) else hero

@@ -80,11 +80,11 @@ def target(side: Combatant, at: Situation, need: MissingFigures, book: CombatTab
     if isinstance(unit, Vehicle):
         return _vehicle(unit, side, at, need, lasting, book)
     if isinstance(unit, Obstacle):
-        points = need(unit.damage_points, f"damage_points of {unit.id}")
+        points = need(unit.damage_points, "damage_points", unit.id)
         return Target(_STANDING, Men((int(points),)))
     if isinstance(unit, Gun) and side.is_emplaced:
         crew = Condition(0, book.figure("gun_crew"), 1, 0, 0, side.can("tough_as_nails"))
-        return Target(_STANDING, Hull(int(need(unit.armor, f"armor of {unit.id}")), crew))
+        return Target(_STANDING, Hull(int(need(unit.armor, "armor", unit.id)), crew))
     return _infantry(side, at, need, lasting, book)
 
 
@@ -103,10 +103,10 @@ def _infantry(
     modifier, tracks = book.defense("foxhole") if at.foxhole else 0, []
     if isinstance(unit, (Squad, Hero)):
         load = [thing for thing in issued(unit) if thing.gear]
-        burden = need(squads.encumbrance(load, side.level, scope), f"encumbrance of {unit.id}")
+        burden = need(squads.encumbrance(load, side.level, scope), "encumbrance", unit.id)
         modifier += int(burden) * book.attack("encumbrance")
     if isinstance(unit, Squad):
-        need(unit.men, f"troopers of {unit.id}")
+        need(unit.men, "troopers", unit.id)
         for man in unit.troopers:
             tracks += [_track(man, unit, side, lasting, book)] * man.count
     elif isinstance(unit, Gun):
@@ -128,7 +128,7 @@ def _track(
 ) -> int:
     if any(weapon.id == "flamethrower" for weapon in kit.weapons(man.carries)):
         return 1  # its bearer is lost to any hit
-    track = int(need(man.stamina, f"stamina of {unit.id}"))
+    track = int(need(man.stamina, "stamina", unit.id))
     if "stamina" in unit.record or unit.stamina is None:
         return track
     return track - unit.stamina + (squads.base_stamina(side.level, book.scope) or 1)
@@ -155,7 +155,7 @@ def _vehicle(
 ) -> Target:
     def rated(line: FeatureLine, need: MissingFigures = need) -> int:
         kind = line.feature.kind if line.feature else "perk"
-        return line.count * int(need(line.rating, f"{kind}s of {unit.id}"))
+        return line.count * int(need(line.rating, f"{kind}s", unit.id))
 
     mode = at.mode or usual_mode(unit)
     if mode not in speeds(unit):
@@ -165,12 +165,12 @@ def _vehicle(
     roll, moved = _STANDING, 0
     if not side.is_emplaced:
         given = at.target_moved
-        moved = int(need(speeds(unit)[mode], f"{mode} of {unit.id}")) if given is None else given
+        moved = int(need(speeds(unit)[mode], mode, unit.id)) if given is None else given
         flaws = side.features("decreased_maneuver")
         clumsy = sum(rated(f) for f in flaws if f.arguments.get("movement") in (None, mode))
-        maneuver = int(need(unit.maneuver, f"maneuver of {unit.id}")) - clumsy
+        maneuver = int(need(unit.maneuver, "maneuver", unit.id)) - clumsy
         roll = _roll(side, maneuver + book.moving(moved) + book.defense(at.arc))
-    armor = int(need(unit.armor.light if unit.armor else None, f"armor of {unit.id}"))
+    armor = int(need(unit.armor.light if unit.armor else None, "armor", unit.id))
     faces = FACES[at.arc]
     added = min(sum(map(rated, _on(face, side.features("reinforced_armor")))) for face in faces)
     others = (p for p in unit.perks if p.feature and p.feature.aux and p.rule != PINTLE)

@@ -17,7 +17,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.combat import Norm, ValuedLine, Worth
-from gkdsl.model.cost import Basis
+from gkdsl.model.cost import Basis, MissingFigure
 from gkdsl.model.numbers import known_sum, signed
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
@@ -210,7 +210,7 @@ class ReferencePanel:
         if not isinstance(unit := one.unit, (Vehicle, Gun, Squad)):
             return None
         if one.quality is None:
-            return Worth(None, ("quality",))
+            return Worth(None, (MissingFigure("quality"),))
         hero = self._scope.unit(("hero", one.hero), Hero) if one.hero else None
         loads = (False, True) if one.has_ap else (False,)
         return self._worth_of([Fighter(unit, self._scope, one.quality, hero, ap) for ap in loads])

@@ -18,6 +18,7 @@ from gkdsl.games.gear_krieg.parts.service import (
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
+from gkdsl.model.cost import MissingFigure
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -88,7 +89,7 @@ def _seats(carrier: Vehicle) -> int | None:
 
 def _lost_figures(scope: Scope, id_: str) -> str:
     unit = scope.unit(("vehicle", id_), Vehicle)
-    lost = [p for p in unit.record.unknown() if p.split(".")[0].split("[")[0] in _PLAYED]
+    lost = [MissingFigure(figure.path) for figure in unknown_in(unit, *_PLAYED)]
     for line in _mounted(unit):
         if line.weapon and not line.weapon.record.faulty:
             lost += unknown_in(line.weapon, "range", "accuracy", "damage")

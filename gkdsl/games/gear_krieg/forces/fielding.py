@@ -14,7 +14,7 @@ from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigures, weakest
+from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigure, MissingFigures, weakest
 from gkdsl.model.ledger import Term, constant, figure, product, quotient, round_up, scaled, total
 from gkdsl.model.numbers import signed
 from gkdsl.model.shape import ItemShape, ListShape
@@ -116,7 +116,7 @@ def build_line(
 
 def field_unit(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
     given, need = order.given, MissingFigures()
-    need.lacks(*(f"{name} of {card.id}" for name, value in given.items() if value is None))
+    need.lacks(*(MissingFigure(name, card.id) for name, value in given.items() if value is None))
     stated = card.record.values.get("quality", order.default_quality or quality.USUAL)
     level: Quality | None = given.get("quality", stated)
     stated_morale = given.get("morale", card.record.values.get("morale", 0))
@@ -147,7 +147,9 @@ def field_unit(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
 
 
 def _card_tv(unit: Costed, need: MissingFigures) -> Term:
-    need.lacks(*(f"{path} ({unit.id})" for path in unit.tv.missing if unit.tv.value is None))
+    need.lacks(
+        *(one.inside(unit.id) for one in unit.tv.calculation.missing if unit.tv.value is None)
+    )
     words = {"printed": f"{unit.tv.printed_word} TV", "estimate": "estimate"}
     how = words.get(unit.tv.basis, "by the rules")
     return figure(f"{unit.name} ({how})", unit.tv.value or 0)
@@ -201,17 +203,19 @@ def _factors(
         if new and old:
             factors.append(ratio(new, old))
         else:
-            need.lacks(f"a Quality multiplier for {card.id}")
+            need.lacks(MissingFigure.described(f"a Quality multiplier for {card.id}"))
     if morale.change != own_morale.change:
         new_morale, old_morale = (
             (quality.morale_terms(change, scope) or [figure(f"morale {signed(0)}", 1)])[0]
             for change in (morale, own_morale)
         )
-        need(own_morale.change, f"morale of {card.id}")
+        need(own_morale.change, "morale", card.id)
         factors.append(ratio(new_morale, old_morale))
     if given.get("combat_drugs") and not has_drugs(card):
         drugs = scope.unit(DRUGS, Equipment)
-        factors.append(figure(drugs.name, need(drugs.tv_multiplier, "a multiplier for drugs")))
+        factors.append(
+            figure(drugs.name, need(drugs.tv_multiplier, "tv_multiplier", drugs.id, drugs.kind))
+        )
     return factors
 
 
@@ -220,8 +224,10 @@ def ratio(new: Term, old: Term) -> Term:
 
 
 def _crewed_by(hero: Hero, vehicle: Vehicle, factors: list[Term], need: MissingFigures) -> Term:
-    crew = int(need(vehicle.crew, f"crew ({vehicle.id})"))
-    need.lacks(*(f"{path} ({hero.id})" for path in hero.multiplier_calculation.missing))
+    if vehicle.crew is None:
+        need.lacks(MissingFigure("crew").inside(vehicle.id))
+    crew = vehicle.crew or 1
+    need.lacks(*(one.inside(hero.id) for one in hero.multiplier_calculation.missing))
     his = hero.multiplier_calculation.ledger or figure(hero.name, 0)
     others = product("the rest of the crew", figure("other crewmen", crew - 1), *factors)
     whole = total("the whole crew", (his._replace(label=hero.name), others))

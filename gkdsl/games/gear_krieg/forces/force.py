@@ -23,7 +23,7 @@ from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.games.nesting import may_contain
 from gkdsl.model.armies import Allowance
-from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures, weakest
+from gkdsl.model.cost import INTERNAL, Calculation, MissingFigure, MissingFigures, weakest
 from gkdsl.model.ledger import Term, breakdown, figure, product, scaled, total
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Parts, Record, places_inside
@@ -81,7 +81,9 @@ def _carrier(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
     given = order.given["transport"]
     own = order._replace(given={**given, "kind": "vehicle"})
     if not given["id"]:
-        return build_line(own, None, Calculation(None, "unknown", (f"transport of {card.id}",)))
+        return build_line(
+            own, None, Calculation(None, "unknown", (MissingFigure("transport", card.id),))
+        )
     return field_unit(own, scope.unit(("vehicle", given["id"]), Vehicle), scope)
 
 
@@ -186,7 +188,7 @@ def _roster(scope: Scope, where: EditLocation, level: Quality | None) -> ForceLi
         is_force = id_ and given["kind"] == "force"
         if not id_ or (is_force and not may_contain(owner, "units", id_, scope)):
             tally.add_gap()
-            gap = Calculation(None, "unknown", (f"units[{number}].id",))
+            gap = Calculation(None, "unknown", (MissingFigure(f"units[{number}].id"),))
             line = fielding.build_line(order, None, gap)
         elif is_force:
             wheres[number] = where.inside(number, given)
@@ -231,7 +233,7 @@ def _field_force(
     roster = scope.once(_roster, where, level)
     calculation = _nested_cost(where, level, roster, scope)
     if given.get("quality", "") is None:
-        missing = roster.calculation.missing or (f"quality of {record.id}",)
+        missing = roster.calculation.missing or (MissingFigure("quality", record.id),)
         calculation = Calculation(None, "unknown", missing)
     line = fielding.build_line(order, record.name, calculation, level)
     return replace(line, units=roster.units) if where.path else line, roster
@@ -257,12 +259,16 @@ def _at_quality(
     record = where.record(scope)
     own = record.choice("quality", LEVELS)
     if level and own is None and "quality" in record:
-        return Calculation(None, "unknown", (f"quality of {record.id}",))
+        return Calculation(None, "unknown", (MissingFigure("quality", record.id),))
     new, old = level or USUAL, own or USUAL
     share = 0 if new == old else scope.once(_following, where, own)
     if share is None:
         missing = scope.once(_roster, where, own).calculation.missing
-        return Calculation(None, "unknown", missing or (f"the TV of each unit in {record.id}",))
+        return Calculation(
+            None,
+            "unknown",
+            missing or (MissingFigure.described(f"the TV of each unit in {record.id}"),),
+        )
     if share == 0:
         return Calculation(printed, "printed")
     factor = fielding.ratio(quality_term(new, scope), quality_term(old, scope))

@@ -16,7 +16,7 @@ from gkdsl.model.numbers import signed
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.resolve.records import references
+from gkdsl.resolve.records import reachable, references
 
 STATED = "Stated TV"
 # These give a unit a card's TV in place of the formula's.
@@ -82,14 +82,11 @@ def _has_stated_tv(line: Fielded | Purchase, scope: Scope) -> bool:
 
 def _uses_an_amendment(scope: Scope, key: Key) -> bool:
     """However far down. A nation has no price, and is often amended for its colour."""
-    seen, waiting = {key}, [key]
-    while waiting:
-        if scope.overrides(one := waiting.pop()):
-            return True
-        fresh = {other for other in references(scope.record(one)) if other[0] != "nation"} - seen
-        seen |= fresh
-        waiting += fresh
-    return False
+
+    def priced_parts(one: Key) -> Iterator[Key]:
+        return (other for other in references(scope.record(one)) if other[0] != "nation")
+
+    return any(map(scope.overrides, reachable([key], priced_parts)))
 
 
 def price_fields(kind: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields, price_ma
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, range_of, rated_traits
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
-from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigures
+from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigure, MissingFigures
 from gkdsl.model.ledger import Term, figure, round_up, scaled
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
@@ -169,7 +169,9 @@ def purchase(order: WrittenLine, scope: Scope) -> Purchase:
     if None in (unit, level, area, given.get("ammo", ""), *options):
         need.lacks("support")
     name = unit.name if unit else "?"
-    price = figure(name, need(unit.tv.value if unit else None, f"tv ({given['id']})"), mark="rule")
+    if (tv := unit.tv.value if unit else None) is None:
+        need.lacks(MissingFigure("tv").inside(str(given["id"])))
+    price = figure(name, tv or 0, mark="rule")
     if unit and unit.tv.calculation.ledger:
         price = price._replace(mark=unit.tv.calculation.ledger.mark)
     factors = [extra.price for extra in extras if extra.price]

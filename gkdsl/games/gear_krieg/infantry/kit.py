@@ -9,7 +9,7 @@ from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
 from gkdsl.games.gear_krieg.parts.service import check_service
 from gkdsl.games.gear_krieg.parts.weapons import Weapon, has
 from gkdsl.games.interface import Scope
-from gkdsl.model.cost import INTERNAL, MissingFigures
+from gkdsl.model.cost import INTERNAL, MissingFigure, MissingFigures
 from gkdsl.model.ledger import Term, figure, total
 from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Record
@@ -56,7 +56,7 @@ def prices(kit: Iterable[Carried], need: MissingFigures, men: int = 1) -> list[T
         if gear is None or (isinstance(gear, Equipment) and gear.tv_multiplier is not None):
             continue
         if gear.price is None:
-            need.lacks(f"tv of {gear.kind} {gear.id}")
+            need.lacks(MissingFigure("tv", gear.id, gear.kind))
             continue
         times = thing.count * (men if thing.per_trooper else 1)
         label = f"{times} × {gear.name} at {decimal(gear.price.value)}" if times > 1 else gear.name

@@ -14,7 +14,7 @@ from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, rating
 from gkdsl.games.interface import Scope
-from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
+from gkdsl.model.cost import INTERNAL, Calculation, MissingFigure, MissingFigures
 from gkdsl.model.ledger import (
     Term,
     breakdown,
@@ -208,7 +208,7 @@ def _cost(
         if multiplier := quality.priced_as(level, record.switch("sniper"), scope):
             cost = scaled("at their Quality", cost, multiplier)
         else:
-            need.lacks(f"a multiplier for {level} snipers")
+            need.lacks(MissingFigure.described(f"a multiplier for {level} snipers"))
     rules = scope.rules.coefficients("squads")
     stamina, speed = base_stamina(level, scope) or 1, movement(shared, scope)
     cost = _with_stated_figures(cost, record, stamina, speed, scope)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from gkdsl.games.gear_krieg.parts.printed_tv import Alike, as_printed, is_stated, same_priced_fields
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import sides, unit_fields
-from gkdsl.model.cost import Calculation, Cost
+from gkdsl.model.cost import Calculation, Cost, MissingFigure
 from gkdsl.model.hints import LazyHint, did_you_mean
 from gkdsl.model.ledger import Mark
 from gkdsl.model.record import Parts, Record
@@ -93,12 +93,12 @@ def price_mark(record: Record) -> Mark:
     return "rule" if record.text("origin") == "published" and not record.amended else "assumed"
 
 
-def unknown_in(unit: Unit, *fields: str) -> list[str]:
-    """The `?`s in some of a part's fields, worded for the unit that has the part."""
+def unknown_in(unit: Unit, *fields: str) -> list[MissingFigure]:
+    """The `?`s in some of a part's fields, as the unit that has the part lacks them."""
     if not unit.unknown:
         return []
     paths = (path for path in unit.record.unknown() if path.split(".")[0].split("[")[0] in fields)
-    return [f"{path} of {unit.kind} {unit.id}" for path in paths]
+    return [MissingFigure(path, unit.id, unit.kind) for path in paths]
 
 
 def availability(record: Record, scope: Scope) -> tuple[Availability, ...]:

@@ -268,7 +268,7 @@ def _points(line: FeatureLine, sign: int, need: MissingFigures) -> Term | None:
         return None
     need.lacks(*unknown_in(feature, "points", "points_per_rating"))
     rated = (
-        need(line.rating, f"rating of {feature.kind} {line.id}") if feature.points_per_rating else 0
+        need(line.rating, "rating", feature.id, feature.kind) if feature.points_per_rating else 0
     )
     points = line.count * ((feature.points or 0) + (feature.points_per_rating or 0) * rated)
     label = f"{line.count} × {feature.name}" if line.count > 1 else feature.name

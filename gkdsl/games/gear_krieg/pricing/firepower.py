@@ -11,13 +11,13 @@ from functools import lru_cache
 from math import lcm
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import BANDS
 from gkdsl.games.gear_krieg.pricing.shot_scores import Score, ShotFigures, ShotScores
 from gkdsl.games.gear_krieg.vehicles.arcs import BEARING_ARCS, shares
 from gkdsl.games.gear_krieg.vehicles.design import Design
-from gkdsl.model.cost import MissingFigures
+from gkdsl.model.cost import MissingFigure, MissingFigures
 from gkdsl.model.ledger import Term, breakdown, multiplied, total, worked
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.rules.rulebook import Rulebook
@@ -83,7 +83,7 @@ def armament(design: Design, need: MissingFigures) -> tuple[PricedWeapon, ...]:
         if line.weapon
     ]
     if not all(line.weapon for line in design.pintle_mounts):
-        need.lacks("weapon of perk pintle_mount")
+        need.lacks(MissingFigure("weapon", PINTLE, "perk"))
     arms += _limbs(design)
     if design.is_immobile:
         arms = [arm._replace(is_immobile=True) for arm in arms]

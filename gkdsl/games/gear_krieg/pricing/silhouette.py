@@ -25,7 +25,7 @@ from gkdsl.games.gear_krieg.vehicles.design import (
     pintle_price,
 )
 from gkdsl.games.interface import Scope
-from gkdsl.model.cost import MissingFigures
+from gkdsl.model.cost import MissingFigure, MissingFigures
 from gkdsl.model.design import Parameter
 from gkdsl.model.hints import Action
 from gkdsl.model.ledger import (
@@ -72,7 +72,7 @@ class WeaponTerms(NamedTuple):
     factors: tuple[Term, ...]
     is_thrown: bool
     is_machine_gun: bool
-    missing: tuple[str, ...]
+    missing: tuple[MissingFigure, ...]
     mounted: dict[tuple[int, str | None], Term]  # remembered terms, by count and arc
 
 
@@ -296,7 +296,9 @@ def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficien
     need = MissingFigures()
     if weapon.unknown:
         need.lacks(*unknown_in(weapon, "damage", "accuracy", "traits"))
-        need.lacks(*(p for p in unknown_in(weapon, "range") if not p.startswith(_UNPRICED_BANDS)))
+        need.lacks(
+            *(p for p in unknown_in(weapon, "range") if not p.path.startswith(_UNPRICED_BANDS))
+        )
     factors = [_curve("handling", "accuracy", weapon.accuracy, c)]
     for rated in traits:
         if trait := rated.trait:
@@ -404,7 +406,7 @@ def _points(line: FeatureLine, sign: int, c: Coefficients, need: MissingFigures)
     if feature.unknown:
         need.lacks(*unknown_in(feature, "points", "points_per_rating"))
     if feature.points_per_rating:
-        need(line.rating, f"rating of {feature.kind} {line.id}")
+        need(line.rating, "rating", feature.id, feature.kind)
     return _feature(feature, line.count, line.rating, sign, c)
 
 

@@ -1,5 +1,6 @@
 """A vehicle's design: its own figures, and the Size, Actions, thresholds and MP that follow."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import rating
 from gkdsl.games.gear_krieg.vehicles.arcs import FACES
 from gkdsl.games.interface import Scope
-from gkdsl.model.cost import Calculation, MissingFigures
+from gkdsl.model.cost import Calculation, MissingFigure, MissingFigures
 from gkdsl.model.hints import Hint, QuickFix, advice
 from gkdsl.model.ledger import Term, figure
 from gkdsl.model.numbers import Exact, converted, decimal, nearest
@@ -68,12 +69,12 @@ def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
     return size
 
 
-def actions_of(record: Record) -> int | None:
+def actions_of(record: Record, flaws: Sequence[FeatureLine]) -> int | None:
     """1 for a crew of up to 3, and 1 more each time it doubles. Both the book's examples agree."""
     crew = record.whole("crew")
     if "actions" in record or crew is None:
         return record.whole("actions")
-    inefficient = "inefficient_controls" in [flaw["id"] for flaw in record.entries("flaws")]
+    inefficient = "inefficient_controls" in [flaw.rule for flaw in flaws]
     return max(1, crew.bit_length() - 1 - inefficient)
 
 
@@ -169,10 +170,11 @@ def design_of(record: Record, scope: Scope) -> Design:
     perks = [
         (mounts.feature_line("perk", given, scope), given) for given in record.entries("perks")
     ]
+    flaws = tuple([mounts.feature_line("flaw", given, scope) for given in record.entries("flaws")])
     return Design(
         size=size_of(record, scope)[0],
         crew=record.whole("crew"),
-        actions=actions_of(record),
+        actions=actions_of(record, flaws),
         maneuver=record.whole("maneuver"),
         fire_control=record.whole("fire_control"),
         armor=armor_of(record, scope),
@@ -182,9 +184,7 @@ def design_of(record: Record, scope: Scope) -> Design:
         comms=signal(record.parts("comms")),
         deployment=record.number("deployment"),
         perks=tuple([line for line, _ in perks]),
-        flaws=tuple(
-            [mounts.feature_line("flaw", given, scope) for given in record.entries("flaws")]
-        ),
+        flaws=flaws,
         weapons=tuple(
             mounts.weapon_line(given, scope, "vehicle_share", binned.get(given["id"]))
             for given in record.entries("weapons")
@@ -202,7 +202,7 @@ def design_of(record: Record, scope: Scope) -> Design:
 
 def pintle_price(line: WeaponLine, need: MissingFigures) -> Term:
     if line.weapon is None:
-        need.lacks("weapon of perk pintle_mount")
+        need.lacks(MissingFigure("weapon", PINTLE, "perk"))
     else:
         need.lacks(*unknown_in(line.weapon, "damage", "traits"))
     damage, rof = line.damage or 0, rating(line.traits, "rof")

@@ -204,6 +204,7 @@ def test_a_fortress_that_can_hardly_hit_is_not_free(desk):
         ("perk", "pintle_mount", "perks", "{}(heavy_mg, arc: F, ammo: 600)"),
         ("perk", "emplacement", "perks", "{}"),
         ("flaw", "decreased_maneuver", "flaws", "{}(2)"),
+        ("flaw", "inefficient_controls", "flaws", "{}"),
     ],
 )
 def test_a_variant_of_a_trait_or_perk_is_priced_and_fights_as_its_original(
