@@ -62,7 +62,7 @@ class Explanation(NamedTuple):
             yield f"Source: {unit.source}"
         if cost and cost.missing:
             lacks = in_one_line(cost.calculation.missing, unit.record)
-        yield f"It cannot be computed without: {lacks}."
+            yield f"It cannot be computed without: {lacks}."
 
     def lines(self) -> Iterator[str]:
         yield from self.heading()
