@@ -6,7 +6,7 @@ import pytest
 
 import gkdsl
 
-from support import SHARED, SILHOUETTE, needs_shared, record, tank
+from support import ROOT, SILHOUETTE, record, tank
 
 
 @pytest.fixture(autouse=True)
@@ -19,10 +19,9 @@ def vehicle(desk, **fields):
     return desk.load(tank(**fields))["vehicles"]["tank"]
 
 
-@needs_shared
 @pytest.mark.parametrize("path", ["", "workshop.gk", "platoon.gk"])
 def test_the_examples(silhouette, path):
-    folder = SHARED / "examples"
+    folder = ROOT / "tests/examples"
     assert gkdsl.check(folder / path) == []
     data = gkdsl.load(folder / path, config=silhouette)["gear_krieg"]
     kinds = ("vehicles", "guns", "squads", "heroes", "forces")
