@@ -23,6 +23,7 @@ class OddsOption(NamedTuple):
     repeats: bool = False  # it takes a word that the game checks, any number of times
     names: str = ""  # it takes the id of a record of this kind, or of any `unit`
     usual: str = ""  # what holds if it is not given
+    title: str = ""  # its label on a form, where the flag's own words are not enough
 
     @property
     def key(self) -> str:
@@ -30,8 +31,7 @@ class OddsOption(NamedTuple):
 
     @property
     def label(self) -> str:
-        """An abbreviation is as its help spells it."""
-        return self.flag.upper() if self.flag.upper() in self.help.split() else labelled(self.key)
+        return self.title or labelled(self.key)
 
     def whole(self, text: str) -> int:
         """For a flag that takes a number. Raises ValueError with the reason."""
