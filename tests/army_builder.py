@@ -75,7 +75,8 @@ class Builder:
         ways = [[None, extra] for extra in entry.iterfind("{*}selectionEntries/*")]
         for group in entry.iterfind("{*}selectionEntryGroups/*"):
             is_optional = group.find("{*}constraints/*[@type='min']") is None
-            ways.append([None] * is_optional + list(group.find("{*}selectionEntries")))
+            choices = list(group.find("{*}selectionEntries"))
+            ways.append([None, *choices] if is_optional else choices)
         return [[one for one in way if one is not None] for way in product(*ways)]
 
     def price_among(self, choice, chosen):
@@ -133,7 +134,7 @@ class Builder:
             is_budget = test.get("field") == f"limit::{self.points}"
             return budget if is_budget else len(of(test.get("childId")))
 
-        broken = ["budget"] * (0 <= budget < cost(roster))
+        broken = ["budget"] if 0 <= budget < cost(roster) else []
         for category in self.system.iterfind("{*}categoryEntries/*"):
             members = of(category.get("id"))
             for limit in category.iterfind("{*}constraints/*"):
@@ -141,5 +142,6 @@ class Builder:
                 used = len(members)
                 if limit.get("percentValue") == "true":
                     used = Fraction(100 * sum(one.cost for one in members), budget)
-                broken += [category.get("name")] * (most != -1 and used > most)
+                if most != -1 and used > most:
+                    broken.append(category.get("name"))
         return sorted(broken)

@@ -8,13 +8,6 @@ from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
 from gkdsl.schema.facts import facts
 
-# The first exports of format 1 lack these keys, and are still valid.
-_ADDED = {"pack", "zombies", "Gun.armor", "lore", "completes"}
-_ADDED |= {"morale_quality", "Fielded.label", "Fielded.transport", "Fielded.units"}
-_ADDED |= {"turret", "moves_and_fires", "aliases", "stated"}
-_ADDED |= {"GameData.name", "GameData.revision", "tv_by_quality"}
-_ADDED |= {"GameData.scenarios", "GameData.campaigns", "GameData.battles", "Serving.paid"}
-
 
 def _json(value, indent=0, lead=0):
     flat = json.dumps(value, ensure_ascii=False)
@@ -25,7 +18,7 @@ def _json(value, indent=0, lead=0):
 
 
 def export_schema(name):
-    return _json(schemas.export_schema(games.load(name), _ADDED)) + "\n"
+    return _json(schemas.export_schema(games.load(name))) + "\n"
 
 
 def _field_row(name, shape, required):

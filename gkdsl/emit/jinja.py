@@ -1,18 +1,19 @@
-"""The Jinja2 templates. Markup is escaped; the Python template is given only `repr`s."""
+"""Loads the Jinja templates, which are in the `templates` folder of each group of outputs."""
 
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-TEMPLATES = Path(__file__).with_name("templates")
+_FOLDERS = sorted(Path(__file__).parent.glob("*/templates"))
 
 
 @cache
 def environment(*folders: Path) -> Environment:
-    """Its templates can use the outputs' too."""
+    """Finds a template in these folders, or else among the outputs' templates."""
     return Environment(
-        loader=FileSystemLoader([*folders, TEMPLATES]),
+        loader=FileSystemLoader([*folders, *_FOLDERS]),
+        # The Python template writes users' text with `repr`.
         autoescape=lambda name: not str(name).endswith(".py.jinja"),
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -9,11 +9,16 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from jsonschema import Draft202012Validator
+import yaml
 from lxml import etree
+from stored import (
+    assert_arrives,
+    assert_keys_keep_their_types,
+    own_records,
+    written_fields_that_differ,
+)
 
 import gkdsl
-from gkdsl.schema.bundle import SCHEMAS
 
 FROZEN = Path(__file__).parent / "format_1_1720462"
 EXPORT = json.loads((FROZEN / "gear_krieg.json").read_bytes())
@@ -25,44 +30,47 @@ def project(desk):
 
 
 def history(data):
-    campaign = data["campaigns"]["dust"]
-    keys = ("label", "id", "quality", "men", "hits", "fired", "no_fuel", "lost_in", "tv")
-    return campaign["outcomes"], [
-        (
-            one["id"],
-            one["score"],
-            one["vp_spent"],
-            [[unit[k] for k in keys] for unit in one["units"]],
-        )
-        for one in campaign["standings"]
+    """What the log says has happened to each unit."""
+    keys = ("label", "id", "hits", "fired", "no_fuel", "lost_in")
+    return [
+        (command["id"], command["player"], command["supply_modifier"], command["vp_earned"], units)
+        for command in data["campaigns"]["dust"]["standings"]
+        for units in [[[unit[key] for key in keys] for unit in command["units"]]]
     ]
 
 
-def test_the_campaign_stands_as_it_did_before_and_after_it_is_recorded(desk, project):
+def test_every_record_arrives_with_all_that_was_written(project):
+    data = gkdsl.load(".")["gear_krieg"]
+    assert_arrives(own_records(EXPORT), data)
+    assert (data["name"], data["revision"]) == ("Frozen club", 4)
+    assert data["coefficients"]["campaign"]["tv_per_vp"]["value"] == 25
+    assert data["vehicles"]["lynx"]["pack"] == {"name": "North", "revision": 2}
+
+
+def test_every_calibrated_figure_arrives(project):
+    stored = yaml.safe_load(Path("rules/calibration.yaml").read_bytes())["coefficients"]
+    found = gkdsl.load(".")["gear_krieg"]["coefficients"]
+    assert stored == {
+        group: {name: found[group][name]["value"] for name in figures}
+        for group, figures in stored.items()
+    }
+
+
+def test_the_whole_log_is_replayed_before_and_after_it_is_recorded(desk, project):
     assert [problem["code"] for problem in gkdsl.check(".")] == ["not-recorded"]
-    assert history(gkdsl.load(".")["gear_krieg"]) == history(EXPORT)
+    before = gkdsl.load(".")["gear_krieg"]
     desk.ok("campaign", "dust", ".", "--record")
     assert gkdsl.check(".") == []
-    assert history(gkdsl.load(".")["gear_krieg"]) == history(EXPORT)
+    after = gkdsl.load(".")["gear_krieg"]
+    assert history(before) == history(after) == history(EXPORT)
+    assert before["campaigns"] == after["campaigns"]
 
 
-def test_the_calibration_and_the_zipped_pack_give_the_same_prices(project):
-    vehicles = gkdsl.load(".")["gear_krieg"]["vehicles"]
-    for id_ in ("terrier", "lynx"):
-        assert vehicles[id_]["tv"]["value"] == EXPORT["vehicles"][id_]["tv"]["value"]
-
-
-def test_the_export_is_valid_and_can_be_compared(desk, project):
-    schema = json.loads((SCHEMAS / "gear_krieg/export.schema.json").read_bytes())
-    assert not [error.message for error in Draft202012Validator(schema).iter_errors(EXPORT)]
+def test_the_export_keeps_its_types_and_can_be_compared(desk, project):
+    assert_keys_keep_their_types(EXPORT)
     answer = desk.ok("diff", FROZEN / "gear_krieg.json", ".", "--json").json
     assert answer["added"] == answer["removed"] == []
-    # The book's Actions are one fewer than we derived. Nothing else has moved.
-    changes = [change for changed in answer["changed"] for change in changed["changes"]]
-    assert {(c["field"], c["old"], c["new"]) for c in changes} == {
-        ("actions", 3, 2),
-        ("actions", 2, 1),
-    }
+    assert written_fields_that_differ(answer, EXPORT) == set()
 
 
 @pytest.mark.parametrize("sheets", ["gear_krieg.xlsx", "csv/*.csv"])

@@ -1,22 +1,18 @@
-"""The JSON Schema of a game's export, and TypeScript's types for it."""
+"""The JSON Schema of a game's export."""
 
-import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gkdsl.emit.data import exported_types
-from gkdsl.emit.data.exported_types import ROOT
 from gkdsl.emit.data.json_data import FORMAT
 from gkdsl.games.interface import Game
 from gkdsl.schema import shapes
 
 Schema = dict[str, Any]
 _TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
-_INDENT = "  "
 
 
-def export_schema(game: Game, optional: Collection[str] = ()) -> Schema:
-    """`optional` has the keys that a file may lack, each as `key`, or as `Shape.key`."""
+def export_schema(game: Game) -> Schema:
     sections = {
         shapes.kind(game.id, kind).plural: by_id(exported_types.json_schema(shape))
         for kind, shape in exported_types.of_kinds(game).items()
@@ -30,12 +26,11 @@ def export_schema(game: Game, optional: Collection[str] = ()) -> Schema:
         "tables": by_id({"$ref": "#/$defs/Table"}),
         "coefficients": by_id(by_id({"$ref": "#/$defs/Coefficient"})),
     }
-    described = definitions(exported_types.every_shape(game)) | _rules()
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"{game.title}, as gkdsl exports it",
-        **_without(optional, exported_types.ROOT, _object(top)),
-        "$defs": {name: _without(optional, name, one) for name, one in described.items()},
+        **_object(top),
+        "$defs": definitions(exported_types.every_shape(game)) | _rules(),
     }
 
 
@@ -57,11 +52,6 @@ def with_key(schema: Schema, key: str, value: Schema) -> Schema:
     assert key not in schema["properties"], key
     properties = {**schema["properties"], key: value}
     return schema | {"properties": properties, "required": [*schema["required"], key]}
-
-
-def _without(optional: Collection[str], name: str, schema: Schema) -> Schema:
-    needed = [k for k in schema["required"] if k not in optional and f"{name}.{k}" not in optional]
-    return schema | {"required": needed}
 
 
 def _object(properties: Mapping[str, Any]) -> Schema:
@@ -99,54 +89,3 @@ def _rules() -> dict[str, Schema]:
     mark = {"enum": ["rule", "fitted", "assumed", "calibrated"]}
     coefficient = {"value": {"type": "number"}, "mark": mark, "overridden": _FLAG}
     return {"Table": _object(table), "Coefficient": _object(coefficient)}
-
-
-def typescript_types(schema: Mapping[str, Any]) -> str:
-    """They use no global name, such as `Record`, since a game's own shape may hide it."""
-    named = {ROOT: schema, **schema["$defs"]}
-    parts = [f"// {schema['title']}. Edit the sources, not this file.\n"]
-    parts += [
-        f"{_comment(one, '')}export interface {name} {_typescript_object(one, '')}\n"
-        for name, one in named.items()
-    ]
-    return "\n".join(parts)
-
-
-def _comment(schema: Mapping[str, Any], indent: str) -> str:
-    about = " ".join(schema.get("description", "").split())
-    return f"{indent}/** {about} */\n" if about else ""
-
-
-def _options(schema: Mapping[str, Any], indent: str) -> Iterator[str]:
-    """The members of its union."""
-    if "$ref" in schema:
-        yield schema["$ref"].rpartition("/")[2]
-    elif "const" in schema or "enum" in schema:
-        yield from map(json.dumps, schema.get("enum") or [schema["const"]])
-    elif "anyOf" in schema:
-        yield from (option for one in schema["anyOf"] for option in _options(one, indent))
-    else:
-        for name in schema["type"] if isinstance(schema["type"], list) else [schema["type"]]:
-            if name == "object":
-                yield _typescript_object(schema, indent)
-            elif name == "array":
-                entry = list(_options(schema["items"], indent))
-                yield f"({' | '.join(entry)})[]" if len(entry) > 1 else f"{entry[0]}[]"
-            else:
-                yield "number" if name == "integer" else name
-
-
-def _typescript_object(schema: Mapping[str, Any], indent: str) -> str:
-    inner, properties = indent + _INDENT, schema.get("properties", {})
-    lines = [
-        f"{_comment(one, inner)}{inner}{key}{'?' * (key not in schema['required'])}: "
-        f"{' | '.join(_options(one, inner))};"
-        for key, one in properties.items()
-    ]
-    if others := schema["additionalProperties"]:
-        # An index signature has to cover the named keys too.
-        values = " | ".join(_options({"anyOf": [others, *properties.values()]}, inner))
-        if not lines:
-            return f"{{ [key: string]: {values} }}"
-        lines.append(f"{inner}[key: string]: {values};")
-    return "\n".join(["{", *lines, indent + "}"])

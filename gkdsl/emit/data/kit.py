@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gkdsl.emit.data import export_schema, exported_types, json_data
+from gkdsl.emit.data import export_schema, exported_types, json_data, typescript
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
@@ -102,13 +102,13 @@ def emit(job: Job) -> dict[str, bytes]:
         "README.md": readme.encode(),
         f"{game}.json": json_data.encoded(data, record),
         f"{game}.schema.json": (json.dumps(schema, ensure_ascii=False, indent=2) + "\n").encode(),
-        f"{game}.d.ts": export_schema.typescript_types(schema).encode(),
+        f"{game}.d.ts": typescript.declarations(schema).encode(),
     }
     return {f"kit/{game}/{name}": content for name, content in (files | images.files).items()}
 
 
 def _schema(game: Game) -> export_schema.Schema:
-    """The export's, with the kit's own keys. It is for this file alone, so none is optional."""
+    """The export's schema, with the kit's own keys added."""
     schema = export_schema.export_schema(game)
     shapes = schema["$defs"] | export_schema.definitions([CardImages, PieceImage])
     cards = exported_types.json_schema(tuple[CardImages, ...])

@@ -68,7 +68,8 @@ def piece_label(piece: Piece, job: Job) -> Label:
 def _description(unit: Unit, card: Card, job: Job) -> str:
     nations = (job.scope.record(("nation", id_)).name for id_ in unit.nations)
     about = _joined(*(name for name in nations if name not in card.subtitle), card.subtitle)
-    badge = " ".join(filter(None, [*card.badge, card.emblem])) if card.badge else ""
+    words = [card.badge.label, card.badge.value, card.emblem] if card.badge else []
+    badge = " ".join(filter(None, words))
     return "\n".join(filter(None, [about, _joined(labelled(unit.kind), badge)]))
 
 

@@ -1,11 +1,13 @@
 """A force as a `.rosz`, and the limits that an army builder checks."""
 
+from pathlib import Path
+
 import pytest
 from army_builder import FOLDER, Builder, assert_valid, roster
 
 import gkdsl
 
-from support import SHARED, TANK_TV, needs_shared, record, tank
+from support import TANK_TV, needs_shared, record, tank
 
 FOX = record('hero fox "Fox"', nation="germany", quality="veteran", gear="light_mg")
 RAID = FOX + record(
@@ -73,11 +75,13 @@ def test_equal_sources_give_equal_bytes_and_only_a_named_force_gets_a_roster(des
     assert (one.name, one.read_bytes()) == ("army.rosz", two.read_bytes())
 
 
+def test_qualities_ammunition_and_support_add_up(desk):
+    made, _, tv = written(desk, Path(__file__).with_name("roster.gk").read_text("utf-8"), "check")
+    assert Builder().total(made) == tv
+
+
 @needs_shared
 def test_it_is_valid_against_the_schema(desk):
-    case = (SHARED / "cases/exports/roster.gk").read_text("utf-8")
-    made, _, tv = written(desk, case, "check")
-    assert Builder().total(made) == tv
     for text in RAID, record("force army", units="panzer_3l, ?", printed_tv=9):
         assert_valid(written(desk, text)[0])
         assert_valid(Builder().system)

@@ -187,14 +187,15 @@ def notes(blocks: Sequence[Block]) -> Iterator[Data]:
         if not isinstance(block, Prose):
             yield {"type": "block", "head": "", "block": as_json(block)}
             continue
-        for number, (label, words) in enumerate(block.paragraphs):
+        for number, rule in enumerate(block.paragraphs):
             head = "" if number else block.title
-            yield {"type": "text", "head": head, "label": label, "words": words}
+            yield {"type": "text", "head": head, "label": rule.label, "words": rule.value}
 
 
 def _brief(all_notes: list[Data], plan: BookPlan) -> list[Data] | None:
     """For a crowded entry: the same, with a link in place of the rules that many cards have."""
-    common = [one for one in all_notes if (one.get("label"), one.get("words")) in plan.common_rules]
+    rules = {(rule.label, rule.value) for rule in plan.common_rules}
+    common = [one for one in all_notes if (one.get("label"), one.get("words")) in rules]
     if not common:
         return None
     names = ", ".join(one["label"].removesuffix(".") for one in common)
