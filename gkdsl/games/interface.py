@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.combat import Odds, OddsOption, Valuer
     from gkdsl.model.design import DesignChange, Fitting
-    from gkdsl.model.events import Dice, Handout, Log, Rolled
+    from gkdsl.model.events import Dice, Handout, Log, Rolled, ScenarioGenerator
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
@@ -144,6 +144,12 @@ class Armies:
 class Events:
     """A game's scenarios and campaigns. Each method answers with nothing, unless overridden."""
 
+    # The kinds that keep a log of play: the campaign's own, and then those of its parts.
+    campaign_kinds: Sequence[str] = ()
+
+    def scenario_generator(self) -> "ScenarioGenerator | None":
+        return None
+
     def blank_sheets(self) -> list["Sheet"]:
         """Whole pages to fill in by hand."""
         return []
@@ -246,6 +252,11 @@ class Game:
     @cached_property
     def design(self) -> DesignHelp:
         return DesignHelp()
+
+    def logs(self, scope: Scope) -> "Sequence[Log]":
+        """The project's campaign logs. Every edit asks, so `events` is loaded only if needed."""
+        keys = ((kind, id_) for kind in self.event_kinds for id_ in scope.ids(kind))
+        return self.events.logs(scope) if any(map(scope.is_own, keys)) else ()
 
     @property
     def odds_options(self) -> Sequence["OddsOption"]:

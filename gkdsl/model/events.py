@@ -23,6 +23,16 @@ class Handout(NamedTuple):
     pieces: Sequence[Piece] = ()
 
 
+class ScenarioGenerator(NamedTuple):
+    """What a game needs to roll a new scenario. The fields are those in its kind's sections."""
+
+    kind: str
+    required: Sequence[str]  # the fields that the user must give
+    switched_by: Mapping[str, str]  # a field that is not rolled when this switch is turned off
+    instructions: str  # how to choose a result in place of rolling it
+    comment: str  # stands above the new source, with `{seed}` for the seed
+
+
 class Dice(NamedTuple):
     """Each die rests on the seed and on what it is for alone, so fixing one moves no other."""
 

@@ -2,34 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from gkdsl.games.blood_sweat_tears import cards, odds, units
 from gkdsl.games.interface import Armies, Combat, Game, Scope
-from gkdsl.model.armies import Branch
-from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
-from gkdsl.model.combat import Odds, OddsOption
+from gkdsl.model.card import Card, Grid, Piece, Scale
 from gkdsl.model.unit import Unit
-
-
-class BloodSweatTearsArmies(Armies):
-    def roster_and_cards(
-        self, unit: Unit, scope: Scope, scale: Scale
-    ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
-        if not isinstance(unit, units.Platoon):
-            return None
-        return cards.roster(unit, scope), [(unit, card) for card in cards.cards(unit, scope)]
-
-    def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
-        return cards.organisation(unit, scope) if isinstance(unit, units.Platoon) else None
-
-
-class BloodSweatTearsCombat(Combat):
-    def options(self) -> Sequence[OddsOption]:
-        return odds.OPTIONS
-
-    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
-        return odds.odds(attacker, target, options, scope)
 
 
 class BloodSweatTears(Game):
@@ -48,17 +25,25 @@ class BloodSweatTears(Game):
 
     @cached_property
     def armies(self) -> Armies:
+        from gkdsl.games.blood_sweat_tears.cards import BloodSweatTearsArmies
+
         return BloodSweatTearsArmies(self.army_kinds)
 
     @cached_property
     def combat(self) -> Combat:
+        from gkdsl.games.blood_sweat_tears.odds import BloodSweatTearsCombat
+
         return BloodSweatTearsCombat()
 
     def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:
-        return cards.cards(unit, scope)
+        from gkdsl.games.blood_sweat_tears.cards import cards
+
+        return cards(unit, scope)
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
-        return [*cards.activation_deck(units), *cards.markers()]
+        from gkdsl.games.blood_sweat_tears.cards import activation_deck, markers
+
+        return [*activation_deck(units), *markers()]
 
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
         from gkdsl.games.blood_sweat_tears.cards import parts_table

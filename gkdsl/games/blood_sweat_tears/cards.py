@@ -7,7 +7,7 @@ from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_na
 from gkdsl.games.blood_sweat_tears.odds import Frailty, frailty, short_range
 from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
 from gkdsl.games.cards import NAME, Row, grid, national_card, written
-from gkdsl.games.interface import Scope
+from gkdsl.games.interface import Armies, Scope
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import (
     BLANK,
@@ -19,6 +19,7 @@ from gkdsl.model.card import (
     Panels,
     Piece,
     Prose,
+    Scale,
     Sheet,
     Stat,
     Track,
@@ -194,12 +195,12 @@ def _leader_card(platoon: Platoon, scope: Scope) -> Card:
     return _identified(card, next(iter(platoon.leader_cards), None))
 
 
-def roster(platoon: Platoon, scope: Scope) -> Sheet:
+def _roster(platoon: Platoon, scope: Scope) -> Sheet:
     card = national_card(platoon, "Roster", [_units(platoon)], (), scope)
     return Sheet(card.title, card.subtitle, card.color, card.blocks)
 
 
-def organisation(platoon: Platoon, scope: Scope) -> Branch:
+def _organisation(platoon: Platoon, scope: Scope) -> Branch:
     key = ("base", platoon.leader) if platoon.leader else None
     name = scope.record(key).name if key else BLANK
     branches = [Branch(key, name, 1, "", _acts_on(platoon.leader_cards))]
@@ -297,3 +298,15 @@ def markers() -> list[Piece]:
         for name, count, color, emblem in _MARKERS
         for copy in range(count)
     ]
+
+
+class BloodSweatTearsArmies(Armies):
+    def roster_and_cards(
+        self, unit: Unit, scope: Scope, scale: Scale
+    ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
+        if not isinstance(unit, Platoon):
+            return None
+        return _roster(unit, scope), [(unit, card) for card in cards(unit, scope)]
+
+    def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
+        return _organisation(unit, scope) if isinstance(unit, Platoon) else None

@@ -1,17 +1,17 @@
 """The rules of fire, and the chances of Pin, Suppress and Kill."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gkdsl.games.blood_sweat_tears.units import Base, Platoon, Section, Weapon
-from gkdsl.games.interface import Scope
+from gkdsl.games.interface import Combat, Scope
 from gkdsl.model.combat import Odds, OddsOption
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, counted, listed
 
-OPTIONS = (
+_OPTIONS = (
     OddsOption("markers", "the fire markers placed by shooting, in place of the weapon's", most=30),
     OddsOption("cover", "the target is in cover"),
 )
@@ -52,33 +52,39 @@ def short_range(scope: Scope) -> int:
     return int(scope.rules.table("reach_of_short_range").cell("cm", rule="short"))
 
 
-def odds(attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
-    bases = _bases(attacker, scope)
-    targets: dict[Frailty, list[str]] = {}
-    for base in _bases(target, scope):
-        targets.setdefault(frailty(base.id, scope), []).append(base.name)
-    notes = [
-        f"The figures are for one base firing at one base. Short range is {short_range(scope)} cm.",
-        *(f"{listed(names)}: {frail.rule}" for frail, names in targets.items()),
-    ]
-    rows: list[Row] = []
-    for base in bases:
-        volleys = dict(_volleys(base, options["markers"], scope))
-        if None in volleys.values():
-            notes.append(
-                f"{base.name} has figures that are `?`. Supply them, or give the number of markers."
+class BloodSweatTearsCombat(Combat):
+    def options(self) -> Sequence[OddsOption]:
+        return _OPTIONS
+
+    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
+        bases = _bases(attacker, scope)
+        targets: dict[Frailty, list[str]] = {}
+        for base in _bases(target, scope):
+            targets.setdefault(frailty(base.id, scope), []).append(base.name)
+        notes = [
+            f"The figures are for one base firing at one base. "
+            f"Short range is {short_range(scope)} cm.",
+            *(f"{listed(names)}: {frail.rule}" for frail, names in targets.items()),
+        ]
+        rows: list[Row] = []
+        for base in bases:
+            volleys = dict(_volleys(base, options["markers"], scope))
+            if None in volleys.values():
+                notes.append(
+                    f"{base.name} has figures that are `?`. "
+                    "Supply them, or give the number of markers."
+                )
+            for frail, names in (targets or {Frailty(): [target.name]}).items():
+                against = names[0] if len(names) == 1 else f"{names[0]} or the like"
+                who = {"base": base.id, "name": base.name, "against": against}
+                rows += [{**who, **row} for row in _rows(volleys, options["cover"], frail, scope)]
+        if not rows:
+            raise DiagnosticError(
+                "no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1]
             )
-        for frail, names in (targets or {Frailty(): [target.name]}).items():
-            against = names[0] if len(names) == 1 else f"{names[0]} or the like"
-            who = {"base": base.id, "name": base.name, "against": against}
-            rows += [{**who, **row} for row in _rows(volleys, options["cover"], frail, scope)]
-    if not rows:
-        raise DiagnosticError(
-            "no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1]
-        )
-    title = f"{attacker.name} against {target.name}"
-    keys = ("name", *["against"] * (len(targets) > 1), "fire", "action")
-    return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))
+        title = f"{attacker.name} against {target.name}"
+        keys = ("name", *["against"] * (len(targets) > 1), "fire", "action")
+        return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))
 
 
 def _rows(

@@ -1,11 +1,21 @@
-"""Help for a designer: derived figures, changes to try, and what a calibration may move."""
+"""Help for a designer: search terms, derived figures, changes to try, and calibration."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
-from gkdsl.games.gear_krieg.forces.force import Force
+from gkdsl.games.gear_krieg.forces.checks import check_unit_in_service
+from gkdsl.games.gear_krieg.forces.force import Force, check_members
+from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.quality import LEVELS
+from gkdsl.games.gear_krieg.parts.service import (
+    Buyer,
+    Costed,
+    Offered,
+    available,
+    check_service,
+)
 from gkdsl.games.gear_krieg.parts.weapons import Range
 from gkdsl.games.gear_krieg.pricing.formula import (
     Formula,
@@ -14,14 +24,15 @@ from gkdsl.games.gear_krieg.pricing.formula import (
     house_formula,
 )
 from gkdsl.games.gear_krieg.pricing.silhouette import unknown_arcs, unknown_reinforcement
-from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, kph_per_mp
+from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, kph_per_mp, movement_points
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
-from gkdsl.games.interface import Scope
+from gkdsl.games.interface import DesignHelp, Scope
 from gkdsl.model.cost import shown
 from gkdsl.model.design import DesignChange, Fitting
+from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.ledger import Term
-from gkdsl.model.numbers import Exact, nearest, ratio
+from gkdsl.model.numbers import Exact, alike, nearest, ratio
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.span import Span
@@ -34,29 +45,102 @@ _AMMO_SHARE = ratio(1, 10)
 _FORMULA_FOR = {"printed": "silhouette", "worth": "combat"}
 
 
-def beside(unit: Unit) -> Iterator[tuple[str | Span, str]]:
-    if isinstance(unit, Vehicle):
-        yield from _of_a_vehicle(unit)
-    elif isinstance(unit, Squad):
-        yield from _of_a_squad(unit)
-    elif isinstance(unit, Force):
-        for line, at in unit.roster.lines_at:
-            each = f" ({shown(line.each, line.basis)} each)" * (line.count > 1)
-            yield at, f"TV {shown(line.total, line.basis)}{each * (line.total is not None)}"
-        if unit.budget is not None and unit.tv.value is not None:
-            spare = unit.budget - unit.tv.value
-            yield "budget", f"{abs(spare)} {'over' if spare < 0 else 'left'}"
-    bands, given = getattr(unit, "range", None), unit.record.values.get("range")
-    if isinstance(bands, Range) and bands.short is not None and len(given or ()) == 1:
-        artillery = f", Artillery {bands.artillery}" * (bands.artillery is not None)
-        yield "range", f"{bands.short}/{bands.medium}/{bands.long}/{bands.extreme}{artillery}"
+class GearKriegDesign(DesignHelp):
+    move_words: ClassVar[Mapping[str, str]] = {
+        **dict.fromkeys(("walker", "walks", "walking", "legs"), "walk"),
+        **dict.fromkeys(("wheels", "wheeled", "tracks", "tracked"), "ground"),
+        "infantry": "foot",
+        "cavalry": "mounted",
+    }
+
+    def moves(self, unit: Unit) -> tuple[str, ...]:
+        if isinstance(unit, (Squad, Hero)):
+            gear = kit.equipment(unit.equipment if isinstance(unit, Squad) else unit.gear)
+            return ("mounted",) if any(thing.movement for thing in gear) else ("foot",)
+        if isinstance(unit, Vehicle):
+            return tuple(mode for mode in ("walk", "ground") if mode in unit.record)
+        return {"gun": ("towed",), "aircraft": ("air",)}.get(unit.kind, ())
+
+    def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
+        """Neither its own year nor the availability table may say otherwise."""
+        if not isinstance(unit, Offered):
+            return False
+        record = unit.record
+        # With no year, it is for any year. With a `?`, only the table can say.
+        usual = unit.year if "year" in record else 0
+        entries = (entry for entry in record.entries("nation") if nation in (None, entry["id"]))
+        starts = [entry.get("year", usual) for entry in entries] or [usual]
+        by_the_table = (
+            available(unit.availability, year) if isinstance(unit, (Vehicle, Gun)) else None
+        )
+        if any(start is not None and start <= year for start in starts):
+            return by_the_table is not False
+        return None in starts and bool(by_the_table)
+
+    def is_available_to(self, part: Unit, user: Unit, scope: Scope) -> bool:
+        """By the checks that would warn of it."""
+        if "year" not in user.record.kind.fields:
+            return True
+        buyer, at = Buyer.of(user.record), user.record.span
+        with scope.problems.collecting(found := DiagnosticList()):
+            if isinstance(part, Costed):
+                check_unit_in_service(part, buyer, at, scope)
+            else:
+                check_service(part.record, buyer, at, scope)
+            if isinstance(part, Force):
+                check_members(part, buyer, scope)
+        return not any(one.code in ("wrong-year", "wrong-nation") for one in found.all)
+
+    def derived_figures(self, unit: Unit) -> Iterator[tuple[str | Span, str]]:
+        if isinstance(unit, Vehicle):
+            yield from _vehicle_figures(unit)
+        elif isinstance(unit, Squad):
+            yield from _squad_figures(unit)
+        elif isinstance(unit, Force):
+            for line, at in unit.roster.lines_at:
+                each = f" ({shown(line.each, line.basis)} each)" * (line.count > 1)
+                yield at, f"TV {shown(line.total, line.basis)}{each * (line.total is not None)}"
+            if unit.budget is not None and unit.tv.value is not None:
+                spare = unit.budget - unit.tv.value
+                yield "budget", f"{abs(spare)} {'over' if spare < 0 else 'left'}"
+        bands, given = getattr(unit, "range", None), unit.record.values.get("range")
+        if isinstance(bands, Range) and bands.short is not None and len(given or ()) == 1:
+            artillery = f", Artillery {bands.artillery}" * (bands.artillery is not None)
+            yield "range", f"{bands.short}/{bands.medium}/{bands.long}/{bands.extreme}{artillery}"
+
+    def changes(self, unit: Unit, scope: Scope) -> list[DesignChange] | None:
+        """Some go past a field's range, which is for the caller to see."""
+        if isinstance(unit, Vehicle):
+            return list(_vehicle_changes(unit, scope))
+        if isinstance(unit, Gun):
+            return list(_gun_changes(unit))
+        if isinstance(unit, (Squad, Hero)):
+            return list(_infantry_changes(unit, scope))
+        return None
+
+    def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> Fitting:
+        if to:
+            formula = formula_named(house_formula(scope.rules) or _FORMULA_FOR[to], scope)
+        else:
+            formula = formula_in_force(scope)
+        # From its design, since the cost of a variant may be tied to its parent's printed one.
+        designs = {
+            unit: design_of(unit.record, scope) for unit in units if isinstance(unit, Vehicle)
+        }
+        ledgers: dict[Unit, Term | None] = {
+            unit: _ledger(design, formula) for unit, design in designs.items()
+        }
+        return Fitting("vehicle", formula.name, ledgers, sorted(formula.dials([*designs.values()])))
+
+    def from_real_measure(self, value: Exact, unit: str, scope: Scope) -> int | None:
+        return movement_points(value, unit, scope) if unit in alike("kph") else None
 
 
 def _starred(text: str, name: str, assumed: tuple[str, ...]) -> str:
     return text + "*" * (name in assumed)
 
 
-def _of_a_vehicle(unit: Vehicle) -> Iterator[tuple[str, str]]:
+def _vehicle_figures(unit: Vehicle) -> Iterator[tuple[str, str]]:
     record = unit.record
     if "size" not in record and unit.size:
         yield "mass", _starred(f"Size {unit.size}", "size", unit.assumed)
@@ -69,27 +153,18 @@ def _of_a_vehicle(unit: Vehicle) -> Iterator[tuple[str, str]]:
             yield name, f"{speed.combat}/{speed.top} MP"
 
 
-def _of_a_squad(unit: Squad) -> Iterator[tuple[str, str]]:
+def _squad_figures(unit: Squad) -> Iterator[tuple[str, str]]:
     if unit.men:
         yield "troopers", f"{counted(unit.men, 'man', 'men')}, Size {unit.size}"
     if unit.skill is not None:
-        said = [_starred(f"Skill {unit.skill}", "skill", unit.assumed)]
-        said += [f"Stamina {unit.stamina}*"] * ("stamina" in unit.assumed)
-        yield "quality", ", ".join(said)
+        figures = [_starred(f"Skill {unit.skill}", "skill", unit.assumed)]
+        figures += [f"Stamina {unit.stamina}*"] * ("stamina" in unit.assumed)
+        yield "quality", ", ".join(figures)
 
 
-def changes(unit: Unit, scope: Scope) -> list[DesignChange] | None:
-    """Some go past a field's range, which is for the caller to see."""
-    if isinstance(unit, Vehicle):
-        return list(_vehicle(unit, scope))
-    if isinstance(unit, Gun):
-        return list(_gun(unit))
-    if isinstance(unit, (Squad, Hero)):
-        return list(_infantry(unit, scope))
-    return None
-
-
-def _either_way(record: Record, field: str, now: Exact | None, by: Exact = 1) -> list[DesignChange]:
+def _up_and_down(
+    record: Record, field: str, now: Exact | None, by: Exact = 1
+) -> list[DesignChange]:
     return (
         [] if now is None else [DesignChange(record, field, now, now + step) for step in (-by, by)]
     )
@@ -109,24 +184,24 @@ def _multiples(
             )
 
 
-def _vehicle(unit: Vehicle, scope: Scope) -> Iterator[DesignChange]:
+def _vehicle_changes(unit: Vehicle, scope: Scope) -> Iterator[DesignChange]:
     record = unit.record
     for field in ("size", "crew", "actions", "maneuver", "fire_control"):
-        yield from _either_way(record, field, getattr(unit, field))
+        yield from _up_and_down(record, field, getattr(unit, field))
     yield from _multiples(record, "armor", "light", {"heavy": 2, "overkill": 3})
     for mode in ("walk", "ground"):
-        yield from _speed(record, mode, scope)
+        yield from _speed_changes(record, mode, scope)
     for field in ("sensors", "comms"):
         given = record.parts(field) or {}
         for part in (part for part in given if given[part] is not None):
             for new in (given[part] - 1, given[part] + 1):
                 yield DesignChange(record, field, given, {**given, part: new})
-    yield from _either_way(record, "deployment", unit.deployment, _DEPLOYMENT_KM)
+    yield from _up_and_down(record, "deployment", unit.deployment, _DEPLOYMENT_KM)
     for field in ("weapons", "ammo_bins", "perks", "flaws"):
-        yield from _entries(record, field, scope)
+        yield from _list_changes(record, field, scope)
 
 
-def _speed(record: Record, mode: str, scope: Scope) -> Iterator[DesignChange]:
+def _speed_changes(record: Record, mode: str, scope: Scope) -> Iterator[DesignChange]:
     """One MP of Top speed."""
     given = record.parts(mode) or {}
     for step in (-1, 1):
@@ -141,33 +216,33 @@ def _speed(record: Record, mode: str, scope: Scope) -> Iterator[DesignChange]:
             )
 
 
-def _gun(unit: Gun) -> Iterator[DesignChange]:
-    yield from _either_way(unit.record, "size", unit.size)
-    yield from _either_way(unit.record, "armor", unit.armor)
-    yield from _either_way(unit.record, "ammo", unit.ammo, _ammo_step(unit.ammo or 0))
+def _gun_changes(unit: Gun) -> Iterator[DesignChange]:
+    yield from _up_and_down(unit.record, "size", unit.size)
+    yield from _up_and_down(unit.record, "armor", unit.armor)
+    yield from _up_and_down(unit.record, "ammo", unit.ammo, _ammo_step(unit.ammo or 0))
     if weapon := unit.line.weapon:
         # A gun's price is all in its weapon's figures.
-        yield from _either_way(weapon.record, "damage", weapon.damage)
-        yield from _either_way(weapon.record, "accuracy", weapon.accuracy)
+        yield from _up_and_down(weapon.record, "damage", weapon.damage)
+        yield from _up_and_down(weapon.record, "accuracy", weapon.accuracy)
         bands = {"medium": 2, "long": 4, "extreme": 8}
         yield from _multiples(weapon.record, "range", "short", bands)
 
 
-def _infantry(unit: Squad | Hero, scope: Scope) -> Iterator[DesignChange]:
+def _infantry_changes(unit: Squad | Hero, scope: Scope) -> Iterator[DesignChange]:
     record = unit.record
     if unit.quality:
         now = LEVELS.index(unit.quality)
         for level in (*LEVELS[:now][-1:], *LEVELS[now + 1 :][:1]):
             yield DesignChange(record, "quality", unit.quality, level)
-    yield from _either_way(record, "morale", unit.morale)
+    yield from _up_and_down(record, "morale", unit.morale)
     if isinstance(unit, Squad):
         for field in ("engineers", "sniper"):
             yield DesignChange(record, field, record.switch(field), not record.switch(field))
         for field in ("stamina", "movement"):
-            yield from _either_way(record, field, getattr(unit, field))
-        yield from _either_way(record, "tv_per_trooper", unit.tv_per_trooper)
+            yield from _up_and_down(record, field, getattr(unit, field))
+        yield from _up_and_down(record, "tv_per_trooper", unit.tv_per_trooper)
     for field in ("troopers", "equipment") if isinstance(unit, Squad) else ("abilities", "gear"):
-        yield from _entries(record, field, scope)
+        yield from _list_changes(record, field, scope)
 
 
 def _ammo_step(rounds: int) -> int:
@@ -180,7 +255,7 @@ def _name(entry: Parts, kinds: tuple[str, ...], scope: Scope) -> str:
     return entry.get("role") or "?"
 
 
-def _entries(record: Record, field: str, scope: Scope) -> Iterator[DesignChange]:
+def _list_changes(record: Record, field: str, scope: Scope) -> Iterator[DesignChange]:
     shape = record.kind.fields[field]
     assert isinstance(shape, ListShape)
     assert isinstance(shape.entry, ItemShape)
@@ -189,11 +264,11 @@ def _entries(record: Record, field: str, scope: Scope) -> Iterator[DesignChange]
         if entry[shape.entry.head] is None and not entry.get("carries"):
             continue
         name = _name(entry, kinds, scope) + " ammo bin" * (field == "ammo_bins")
-        for after, label in _of_an_entry(entry, name, scope):
+        for after, label in _entry_changes(entry, name, scope):
             yield DesignChange(record, field, entry, after, index, label)
 
 
-def _of_an_entry(entry: Parts, name: str, scope: Scope) -> Iterator[tuple[Parts | None, str]]:
+def _entry_changes(entry: Parts, name: str, scope: Scope) -> Iterator[tuple[Parts | None, str]]:
     count = entry.get("count", 1)
     line = f"{count} × {name}" if count > 1 else name
     yield None, f"without {line}"
@@ -211,19 +286,6 @@ def _of_an_entry(entry: Parts, name: str, scope: Scope) -> Iterator[tuple[Parts 
         if thing["id"]:
             rest = [*carries[:place], *carries[place + 1 :]]
             yield {**entry, "carries": rest}, f"{line} without {_name(thing, (), scope)}"
-
-
-def fitting(units: Sequence[Unit], scope: Scope, to: str | None) -> Fitting:
-    if to:
-        formula = formula_named(house_formula(scope.rules) or _FORMULA_FOR[to], scope)
-    else:
-        formula = formula_in_force(scope)
-    # From its design, since the cost of a variant may be tied to its parent's printed one.
-    designs = {unit: design_of(unit.record, scope) for unit in units if isinstance(unit, Vehicle)}
-    ledgers: dict[Unit, Term | None] = {
-        unit: _ledger(design, formula) for unit, design in designs.items()
-    }
-    return Fitting("vehicle", formula.name, ledgers, sorted(formula.dials([*designs.values()])))
 
 
 def _ledger(design: Design, formula: Formula) -> Term | None:

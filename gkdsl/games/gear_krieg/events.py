@@ -1,9 +1,10 @@
-"""Scenarios, campaigns and battles: what each shows, prints, rolls and offers."""
+"""Scenarios, campaigns and battles: their reports, handouts, dice rolls and logs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from gkdsl.games.gear_krieg.campaigns import record_sheets
 from gkdsl.games.gear_krieg.campaigns.campaign import Battle, Campaign, rolls
+from gkdsl.games.gear_krieg.campaigns.log import own_logs
 from gkdsl.games.gear_krieg.campaigns.muster import muster
 from gkdsl.games.gear_krieg.campaigns.units import systems
 from gkdsl.games.gear_krieg.cards import fielded
@@ -11,11 +12,97 @@ from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.scenarios import briefing, scenario
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
 from gkdsl.games.gear_krieg.scenarios.tables import terms
-from gkdsl.games.interface import Scope
+from gkdsl.games.interface import Events, Scope
 from gkdsl.model.card import Scale, Sheet
-from gkdsl.model.events import Dice, Handout, Rolled
+from gkdsl.model.events import Dice, Handout, Log, Rolled, ScenarioGenerator
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
+
+
+class GearKriegEvents(Events):
+    campaign_kinds = ("campaign", "battle")
+
+    def scenario_generator(self) -> ScenarioGenerator:
+        return ScenarioGenerator(
+            kind="scenario",
+            required=("tv",),
+            switched_by={"red_subplots": "free_subplots", "blue_subplots": "free_subplots"},
+            instructions=(
+                "To choose a result, give its name or its die: --theater north_african, or "
+                "--theater 3. A subplot is a result, `roll`, or its two dice: "
+                "--red-subplots coward,roll,3/2"
+            ),
+            comment=(
+                "# Rolled with the seed {seed}. Each side can add its force, its priorities and "
+                "any bid, as in\n# `red_force: my_force`, `red_priorities: 1/2/2` (Scouting, "
+                "Troops, Support) and `red_bid: 900`.\n"
+            ),
+        )
+
+    def blank_sheets(self) -> list[Sheet]:
+        return record_sheets.blank_sheets()
+
+    def report(self, unit: Unit, scope: Scope) -> list[Sheet]:
+        if isinstance(unit, Scenario):
+            return [
+                briefing.shared(unit, scope),
+                *(briefing.secret(unit, s, scope) for s in unit.sides),
+            ]
+        if not (campaign := _campaign(unit, scope)):
+            return []
+        first = record_sheets.standings(campaign, scope)
+        own = [gap for gap in campaign.replay.fought if gap.record is unit.record]
+        log = record_sheets.log(
+            campaign, own if own or unit is not campaign else campaign.replay.fought[-1:], scope
+        )
+        first = first._replace(blocks=[*log, *first.blocks])
+        return [
+            first,
+            *(record_sheets.of_a_command(campaign, one, scope) for one in campaign.standings),
+        ]
+
+    def handouts(self, unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
+        """One for all to read, and then each player's own."""
+        if isinstance(unit, Scenario):
+            packs = (_for_a_side(unit, side, scope, scale) for side in unit.sides)
+            return [Handout([briefing.shared(unit, scope)]), *packs]
+        if not (campaign := _campaign(unit, scope)):
+            return []
+        coming = campaign.replay.coming
+        id_ = coming.record.text("scenario") if coming else None
+        scenario = scope.unit(("scenario", id_), Scenario) if id_ else None
+        shared = [briefing.shared(scenario, scope)] if scenario else []
+        sides = [*scenario.sides] if scenario else []
+        found = [Handout([record_sheets.with_the_log(campaign, scope), *shared])]
+        for command in campaign.standings:
+            sheets = [record_sheets.of_a_command(campaign, command, scope)]
+            if scenario and (side := next((s for s in sides if s.force == command.id), None)):
+                sheets.append(briefing.secret(scenario, side, scope))
+                sides = [other for other in sides if other is not side]
+            mustered = muster(campaign.replay, command, scope)
+            own = record_sheets.handout(mustered, scope, scale) if mustered else Handout()
+            found.append(own._replace(sheets=[*sheets, *own.sheets]))
+        return found + [_for_a_side(scenario, side, scope, scale) for side in sides if scenario]
+
+    def next_roll(self, unit: Unit, scope: Scope, dice: Dice) -> Rolled | None:
+        if isinstance(unit, Scenario):
+            return next(scenario.rolls(unit, scope, dice), None)
+        campaign = _campaign(unit, scope)
+        found = next(rolls(campaign, dice), None) if campaign else None
+        return found if found and (unit is campaign or found.record is unit.record) else None
+
+    def logs(self, scope: Scope) -> Sequence[Log]:
+        return own_logs(scope)
+
+    def choices(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
+        if "." in name:
+            return terms(name, scope)
+        if not (campaign := _campaign(scope.unit(record.key, Unit), scope)):
+            return {}
+        if name == "units":
+            return {label: label for label in campaign.replay.labels.every()}
+        lines = (unit.line for command in campaign.standings for unit in command.units)
+        return {word: label for line in lines for word, label in systems(line).items()}
 
 
 def _campaign(unit: Unit, scope: Scope) -> Campaign | None:
@@ -24,73 +111,11 @@ def _campaign(unit: Unit, scope: Scope) -> Campaign | None:
     return unit if isinstance(unit, Campaign) else None
 
 
-def report(unit: Unit, scope: Scope) -> list[Sheet]:
-    if isinstance(unit, Scenario):
-        return [
-            briefing.shared(unit, scope),
-            *(briefing.secret(unit, s, scope) for s in unit.sides),
-        ]
-    if not (campaign := _campaign(unit, scope)):
-        return []
-    first = record_sheets.standings(campaign, scope)
-    own = [gap for gap in campaign.replay.fought if gap.record is unit.record]
-    log = record_sheets.log(
-        campaign, own if own or unit is not campaign else campaign.replay.fought[-1:], scope
-    )
-    first = first._replace(blocks=[*log, *first.blocks])
-    return [
-        first,
-        *(record_sheets.of_a_command(campaign, one, scope) for one in campaign.standings),
-    ]
-
-
-def handouts(unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
-    """One for all to read, and then each player's own."""
-    if isinstance(unit, Scenario):
-        packs = (_for_a_side(unit, side, scope, scale) for side in unit.sides)
-        return [Handout([briefing.shared(unit, scope)]), *packs]
-    if not (campaign := _campaign(unit, scope)):
-        return []
-    coming = campaign.replay.coming
-    id_ = coming.record.text("scenario") if coming else None
-    scenario = scope.unit(("scenario", id_), Scenario) if id_ else None
-    shared = [briefing.shared(scenario, scope)] if scenario else []
-    sides = [*scenario.sides] if scenario else []
-    found = [Handout([record_sheets.with_the_log(campaign, scope), *shared])]
-    for command in campaign.standings:
-        sheets = [record_sheets.of_a_command(campaign, command, scope)]
-        if scenario and (side := next((s for s in sides if s.force == command.id), None)):
-            sheets.append(briefing.secret(scenario, side, scope))
-            sides = [other for other in sides if other is not side]
-        mustered = muster(campaign.replay, command, scope)
-        own = record_sheets.handout(mustered, scope, scale) if mustered else Handout()
-        found.append(own._replace(sheets=[*sheets, *own.sheets]))
-    return found + [_for_a_side(scenario, side, scope, scale) for side in sides if scenario]
-
-
 def _for_a_side(scenario: Scenario, side: Side, scope: Scope, scale: Scale) -> Handout:
     own = Handout()
     if side.muster:
         own = record_sheets.handout(side.muster, scope, scale)
-    elif side.army and (army := fielded(side.army, scope, scale)):
-        own = Handout([army[0]], army[1], counters(side.army, scope, scale))
+    elif side.army:
+        roster, cards = fielded(side.army, scope, scale)
+        own = Handout([roster], cards, counters(side.army, scope, scale))
     return own._replace(sheets=[briefing.secret(scenario, side, scope), *own.sheets])
-
-
-def next_roll(unit: Unit, scope: Scope, dice: Dice) -> Rolled | None:
-    if isinstance(unit, Scenario):
-        return next(scenario.rolls(unit, scope, dice), None)
-    campaign = _campaign(unit, scope)
-    found = next(rolls(campaign, dice), None) if campaign else None
-    return found if found and (unit is campaign or found.record is unit.record) else None
-
-
-def offered(name: str, record: Record, scope: Scope) -> Mapping[str, str]:
-    if "." in name:
-        return terms(name, scope)
-    if not (campaign := _campaign(scope.unit(record.key, Unit), scope)):
-        return {}
-    if name == "units":
-        return {label: label for label in campaign.replay.labels.every()}
-    lines = (unit.line for command in campaign.standings for unit in command.units)
-    return {word: label for line in lines for word, label in systems(line).items()}

@@ -1,50 +1,12 @@
 """Krieg Ist Mist: stands that stand for battalions, moved by order cards."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from gkdsl.games.interface import Armies, Combat, DesignHelp, Game, Scope
-from gkdsl.games.krieg_ist_mist import cards, formations, odds, stands
-from gkdsl.model.armies import Branch
-from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
-from gkdsl.model.combat import Odds, OddsOption
+from gkdsl.model.card import Card, Grid, Piece, Scale
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import counted
-
-
-class KriegIstMistArmies(Armies):
-    def roster_and_cards(
-        self, unit: Unit, scope: Scope, scale: Scale
-    ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
-        return cards.fielded(unit, scope) if isinstance(unit, formations.Formation) else None
-
-    def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
-        is_army = isinstance(unit, formations.Formation)
-        return scope.once(formations.organisation, unit.id) if is_army else None
-
-
-class KriegIstMistDesign(DesignHelp):
-    def derived_figures(self, unit: Unit) -> Iterator[tuple[str, str]]:
-        if isinstance(unit, stands.Stand) and (moves := unit.moves):
-            yield "troop_type", f"road {moves.road}, open {moves.open}, bad {moves.bad_going} mm"
-        if isinstance(unit, formations.Formation) and unit.totals.stands:
-            field = "formations" if unit.formations else "stands"
-            yield field, f"{counted(unit.totals.stands, 'stand')} in all"
-
-    def moves(self, unit: Unit) -> Sequence[str]:
-        return [unit.troop_type] if isinstance(unit, stands.Stand) and unit.troop_type else []
-
-
-class KriegIstMistCombat(Combat):
-    def options(self) -> Sequence[OddsOption]:
-        return odds.OPTIONS
-
-    def option_values(self, scope: Scope) -> Mapping[str, str]:
-        return {rule: row["condition"] or rule for rule, row in odds.for_fire(scope).items()}
-
-    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
-        return odds.odds(attacker, target, options["modifier"] or [], scope)
 
 
 class KriegIstMist(Game):
@@ -62,23 +24,31 @@ class KriegIstMist(Game):
 
     @cached_property
     def armies(self) -> Armies:
+        from gkdsl.games.krieg_ist_mist.cards import KriegIstMistArmies
+
         return KriegIstMistArmies(self.army_kinds)
 
     @cached_property
     def design(self) -> DesignHelp:
+        from gkdsl.games.krieg_ist_mist.design import KriegIstMistDesign
+
         return KriegIstMistDesign()
 
     @cached_property
     def combat(self) -> Combat:
+        from gkdsl.games.krieg_ist_mist.odds import KriegIstMistCombat
+
         return KriegIstMistCombat()
 
     def cards(self, unit: Unit, scope: Scope, scale: Scale) -> list[Card]:
-        if isinstance(unit, formations.Formation):
-            return [cards.formation_card(unit, scope)]
-        return [cards.stand_card(unit, scope)] if isinstance(unit, stands.Stand) else []
+        from gkdsl.games.krieg_ist_mist.cards import cards
+
+        return cards(unit, scope)
 
     def pieces(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> list[Piece]:
-        return cards.order_cards(units, scope)
+        from gkdsl.games.krieg_ist_mist.cards import order_cards
+
+        return order_cards(units, scope)
 
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
         from gkdsl.games.krieg_ist_mist.cards import parts_table

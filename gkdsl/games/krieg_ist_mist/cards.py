@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from gkdsl.games.cards import NAME, Row, grid, national_card
-from gkdsl.games.interface import Scope
+from gkdsl.games.interface import Armies, Scope
 from gkdsl.games.krieg_ist_mist import formations
 from gkdsl.games.krieg_ist_mist.formations import Formation
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, ON_THE_MOVE, Gun, Stand
 from gkdsl.games.units import color_of
 from gkdsl.model import limits
+from gkdsl.model.armies import Branch
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,
@@ -22,6 +23,7 @@ from gkdsl.model.card import (
     Panels,
     Piece,
     Prose,
+    Scale,
     Sheet,
     Stat,
     Track,
@@ -52,6 +54,12 @@ _SIZE = (38.0, 33.0)
 _COLOR = "#39434d"
 
 
+def cards(unit: Unit, scope: Scope) -> list[Card]:
+    if isinstance(unit, Formation):
+        return [_formation_card(unit, scope)]
+    return [_stand_card(unit, scope)] if isinstance(unit, Stand) else []
+
+
 def _named(word: str | None) -> str:
     return titled(word) if word else BLANK
 
@@ -65,7 +73,7 @@ def _with_modifier(figure: object, modifier: int | None) -> str:
     return f"{or_blank(figure)} {change.replace('-', '−')}".strip()
 
 
-def stand_card(stand: Stand, scope: Scope) -> Card:
+def _stand_card(stand: Stand, scope: Scope) -> Card:
     blocks: list[Block] = [Panels(_panels(stand)), Facts(_facts(stand, scope))]
     if stand.to_hit:
         headings = [
@@ -183,7 +191,7 @@ def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
     return [_strength(formation), *([Grid(headings, rows)] if rows else [])]
 
 
-def formation_card(formation: Formation, scope: Scope) -> Card:
+def _formation_card(formation: Formation, scope: Scope) -> Card:
     losses = [Track(or_blank(line.name), min(line.count, _MOST_BOXES)) for line in formation.stands]
     # Its morale counts the losses of the formations in it too.
     if formation.formations and formation.morale and (most := formation.morale.second):
@@ -199,7 +207,7 @@ def _stands_in_all(formation: Formation, scope: Scope) -> str:
     return ", ".join(f"{n} × {scope.record(('stand', id_)).name}" for id_, n in counts) or "None"
 
 
-def fielded(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
+def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
     """One card for each formation in it, and one for each sort of stand."""
     each = formations.each_fielded(formations.FieldedFormation(army, (), ""), scope)
     inside = list(islice(each, limits.FIELDED_CARDS + 1))
@@ -211,11 +219,11 @@ def fielded(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card
     cards: list[tuple[Unit, Card]] = []
     for one in inside:
         label = f"{one.above}, unit {one.numeral}" if one.number else ""
-        cards.append((one.formation, formation_card(one.formation, scope)._replace(label=label)))
+        cards.append((one.formation, _formation_card(one.formation, scope)._replace(label=label)))
     for id_, count in army.totals.by_stand.items():
         stand = scope.unit(("stand", id_), Stand)
         label = f"{army.name}, {counted(count, 'stand')}"
-        cards.append((stand, stand_card(stand, scope)._replace(label=label)))
+        cards.append((stand, _stand_card(stand, scope)._replace(label=label)))
     own = cards[0][1]
     tree = Grid(_TREE, [_tree_row(one) for one in inside])
     words = [Stat("Stands in all.", _stands_in_all(army, scope))]
@@ -273,3 +281,14 @@ def _gun(gun: Gun) -> Row:
         Heading("Modifier"): modifier,
         Heading("Indirect fire"): "yes" * gun.indirect,
     }
+
+
+class KriegIstMistArmies(Armies):
+    def roster_and_cards(
+        self, unit: Unit, scope: Scope, scale: Scale
+    ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
+        return _roster_and_cards(unit, scope) if isinstance(unit, Formation) else None
+
+    def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
+        is_army = isinstance(unit, Formation)
+        return scope.once(formations.organisation, unit.id) if is_army else None

@@ -1,9 +1,10 @@
 """The chance that one stand hits another. docs/other-games.md says how the modifiers are read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from typing import Any
 
-from gkdsl.games.interface import Scope
+from gkdsl.games.interface import Combat, Scope
 from gkdsl.games.krieg_ist_mist.stands import CLASSES, D20, ON_FOOT, ON_THE_MOVE, Stand, chart_score
 from gkdsl.model.combat import Odds, OddsOption
 from gkdsl.model.diagnostic import DiagnosticError
@@ -12,7 +13,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, choices, listed
 from gkdsl.rules.table import Row
 
-OPTIONS = (
+_OPTIONS = (
     OddsOption("modifier", "any of the modifiers table's, such as cover,flank", repeats=True),
 )
 _D10 = 10
@@ -20,7 +21,18 @@ _TO_FIRE = ("troop_type", "gun", "gun_group", "gun_modifier")
 _TO_BE_HIT = ("armor_class", "armor_modifier", "target")
 
 
-def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> Odds:
+class KriegIstMistCombat(Combat):
+    def options(self) -> Sequence[OddsOption]:
+        return _OPTIONS
+
+    def option_values(self, scope: Scope) -> Mapping[str, str]:
+        return {rule: row["condition"] or rule for rule, row in _fire_modifiers(scope).items()}
+
+    def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
+        return _odds(attacker, target, options["modifier"] or [], scope)
+
+
+def _odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> Odds:
     for unit, figures in ((attacker, _TO_FIRE), (target, _TO_BE_HIT)):
         if not isinstance(unit, Stand):
             raise DiagnosticError(
@@ -69,12 +81,12 @@ def odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> O
     )
 
 
-def for_fire(scope: Scope) -> dict[str, Row]:
+def _fire_modifiers(scope: Scope) -> dict[str, Row]:
     return {row["rule"]: row for row in scope.rules.table("modifiers").rows if row["for_fire"]}
 
 
 def _modifiers(chosen: Sequence[str], armor_class: str | None, scope: Scope) -> list[Row]:
-    known = for_fire(scope)
+    known = _fire_modifiers(scope)
     for name in chosen:
         if name not in known:
             hint = did_you_mean(name, known, f"They are {choices(known, 'and')}.")

@@ -36,7 +36,7 @@ _REMOVED = re.compile(r" \(removed( [0-9]+)?\)$")
 _Placing = dict[StartingUnit, ForceMember | None]
 
 
-def logs(scope: Scope) -> list[Log]:
+def own_logs(scope: Scope) -> list[Log]:
     keys = (("campaign", id_) for id_ in scope.ids("campaign"))
     return [_log(scope.record(key), scope) for key in keys if scope.is_own(key)]
 

@@ -38,11 +38,7 @@ def card(
     return support.support_card(unit, setting) if isinstance(unit, Costed) else None
 
 
-def fielded(
-    force: Unit, scope: Scope, scale: Scale
-) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
-    if not isinstance(force, Force):
-        return None
+def fielded(force: Force, scope: Scope, scale: Scale) -> tuple[Sheet, list[tuple[Unit, Card]]]:
     members = order_of_battle(force)
     cards: list[tuple[Unit, Card]] = [
         (unit, made._replace(label=member.label))

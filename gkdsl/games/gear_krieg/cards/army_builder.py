@@ -158,7 +158,7 @@ class Tariff:
         return {pick: Choice(pick[1], name, *prices[pick]) for pick, name in self._names.items()}
 
 
-def offer(units: Sequence[Unit], scope: Scope) -> BuilderData:
+def builder_data(units: Sequence[Unit], scope: Scope) -> BuilderData:
     priced = [
         unit
         for unit in units

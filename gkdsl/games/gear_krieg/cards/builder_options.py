@@ -21,7 +21,6 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.shape import QuantityShape
-from gkdsl.model.unit import Unit
 from gkdsl.schema import shapes
 
 GROUPS = {
@@ -199,9 +198,7 @@ def limits(scope: Scope) -> list[Limit]:
     return found
 
 
-def muster(force: Unit, scope: Scope) -> UnitRoster | None:
-    if not isinstance(force, Force):
-        return None
+def unit_roster(force: Force, scope: Scope) -> UnitRoster:
     units = _formation(order_of_battle(force), force.name, force.tv.value, force.record, scope)
     return UnitRoster(units, force.budget, settings_of(force))
 

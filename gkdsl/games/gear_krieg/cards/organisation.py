@@ -10,12 +10,9 @@ from gkdsl.games.gear_krieg.parts.quality import USUAL
 from gkdsl.games.interface import Scope
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import or_blank
-from gkdsl.model.unit import Unit
 
 
-def organisation(force: Unit, scope: Scope) -> Branch | None:
-    if not isinstance(force, Force):
-        return None
+def organisation(force: Force, scope: Scope) -> Branch:
     branches = _branches(force.roster, scope, {})
     remarks = [f"budget {or_blank(force.budget)}"] if "budget" in force.record else []
     remarks += referee.amendment_words(force.record.key, scope)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.organisation import organisation
+from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
@@ -70,8 +71,8 @@ def _outline(unit: Costed, scope: Scope) -> _Outline:
         outline.things.update(scope.record(("ability", id_)).name for id_ in unit.abilities if id_)
         for thing in unit.gear:
             outline.things[or_blank(thing.name)] += thing.count
-    elif tree := organisation(unit, scope):
-        outline.things.update(_fielded(tree.branches, {}))
+    elif isinstance(unit, Force):
+        outline.things.update(_fielded(organisation(unit, scope).branches, {}))
     if isinstance(unit, (Squad, Hero)):
         level = unit.quality.title() if unit.quality else BLANK
         outline.figures.update(Quality=level, Morale=figures.modifier(unit.morale))

@@ -124,8 +124,7 @@ def _listed_price(record: Record, official: Record | None, field: str) -> Any:
     return price if all(record.value(name) == official.value(name) for name in figures) else None
 
 
-def morale_discounts(force: Unit, scope: Scope) -> Iterator[tuple[Unit, str]]:
-    assert isinstance(force, Force)
+def morale_discounts(force: Force, scope: Scope) -> Iterator[tuple[Unit, str]]:
     found: dict[tuple[Costed, Any, int | None], None] = {}
     for line in _lines(force.roster, set()):
         if line.unit:
