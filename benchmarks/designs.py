@@ -64,6 +64,10 @@ def design(dice: random.Random, is_extreme: bool = False) -> Design:
         else:
             id_ = dice.choice(_LIBRARY_GUNS)
         vehicle["weapons"].append(_line(dice, id_))
+    if is_extreme and dice.random() < 0.15:
+        weapons["gun_5"] = _light_weapon(dice)
+        line = _line(dice, "gun_5") | {"count": dice.choice([1, 1, 4, 12])}
+        vehicle["weapons"] = [*vehicle["weapons"][: dice.randint(0, 1)], line]
     return vehicle, weapons
 
 
@@ -77,6 +81,19 @@ def weapon(dice: random.Random, is_extreme: bool) -> Fields:
         "range": {"short": dice.choice([0, 1, 1, 2, 2, 3, 4, 5, 6, 8, *[12, 20] * is_extreme])},
         "accuracy": dice.randint(-3, 3) if is_extreme else dice.choice([-2, -1, 0, 0, 0, 0, 1]),
         "damage": dice.randint(1, 36) if is_extreme else dice.randint(2, 22),
+        "traits": traits,
+    }
+
+
+def _light_weapon(dice: random.Random) -> Fields:
+    """One that does little damage, and so rests on reach, numbers or a blast."""
+    traits: list[Fields] = [{"id": id_} for id_ in ("ai", "linked") if dice.random() < 0.7]
+    if dice.random() < 0.6:
+        traits.append({"id": "ae", "rating": 0})
+    return {
+        "range": {"short": dice.choice([1, 2, 4, 8, 20])},
+        "accuracy": dice.randint(-6, 2),
+        "damage": dice.randint(1, 4),
         "traits": traits,
     }
 

@@ -133,11 +133,10 @@ towed_gun:
   constant: {value: 87, mark: fitted}
   divisor: {value: 11, mark: fitted}
 
-# The `combat` formula for vehicles. What is marked `fitted` here and in its nine tables is fitted to
+# The `combat` formula for vehicles. What is marked `fitted` here and in its ten tables is fitted to
 # worth, by `python -m benchmarks.pricing fit`.
 combat_formula:
   scale: {value: 1.51, mark: fitted}  # Multiplies the square root of firepower × endurance.
-  area_effect: {value: 5.73, mark: fitted}  # Multiplies damage to infantry, for a weapon with AE and AI.
   haywire: {value: 1.05, mark: fitted}  # Multiplies what a hit on a vehicle scores.
   lingering: {value: 0.278, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
   least_firepower: {value: 0.01, mark: assumed}  # For any armed vehicle.
@@ -207,7 +206,8 @@ aim_at_infantry:
 
 # The margin of a hit on infantry.
 margin_on_infantry:
-  minus_8: {value: 0, mark: assumed}
+  minus_9: {value: 0, mark: rule}  # No roll of two dice is above 0.
+  minus_8: {value: 0.04, mark: fitted}
   minus_7: {value: 0.1, mark: fitted}
   minus_6: {value: 0.396, mark: fitted}
   minus_5: {value: 0.7, mark: fitted}
@@ -243,6 +243,15 @@ damage_to_infantry:
   at_10: {value: 6.42, mark: fitted}
   at_25: {value: 19.7, mark: fitted}
   at_45: {value: 37.7, mark: fitted}
+
+# The same, for a weapon with AE and AI, which hits every man.
+area_damage_to_infantry:
+  at_0: {value: 0, mark: rule}
+  at_1: {value: 11.3, mark: fitted}
+  at_3: {value: 23.4, mark: fitted}
+  at_6: {value: 32.0, mark: fitted}
+  at_12: {value: 36.6, mark: fitted}
+  at_25: {value: 37.7, mark: fitted}
 
 # The risk of being put out of action, by armor. Between two rows it is in proportion.
 armor_risk:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import shots
+from gkdsl.games.gear_krieg.combat.bursts import burst_rounds
 from gkdsl.games.gear_krieg.combat.dice import Attack, AttackResult, Roll, Shell
 from gkdsl.games.gear_krieg.combat.shots import ARTILLERY, RangeBand, Shot
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation
@@ -95,10 +96,8 @@ class Firing(NamedTuple):
             return 1
         if self.at.saturation:
             return rof * self.book.figure(f"saturation_{_load(shot)}")
-        rockets = has(shot.traits, "rockets")
-        return (
-            1 << rof if rockets else rof * self.book.scaled("rounds_per_rof_point", self.at.scale)
-        )
+        per_point = self.book.scaled("rounds_per_rof_point", self.at.scale)
+        return burst_rounds(rof, has(shot.traits, "rockets"), per_point)
 
     def strike(self, shot: Shot, band: RangeBand, rof: int) -> AttackRoll:
         unit, at, traits = self.side.unit, self.at, shot.traits

@@ -119,9 +119,8 @@ def simplest(target: Target) -> Target:
 def option(volley: Volley, actions: int, turns: int) -> FiringOption:
     cost = volley.actions + volley.reload
     most = actions - volley.set_up / turns
-    for use in volley.uses:
-        if interval := max(use.ammo * turns, use.turns):
-            most = min(most, cost / interval)
+    if interval := volley.interval(turns):
+        most = min(most, cost / interval)
     return FiringOption(volley, cost, most)
 
 

@@ -176,7 +176,7 @@ def _vehicle(
     others = (p for p in unit.perks if p.feature and p.feature.aux and p.rule != PINTLE)
     condition = Condition(
         moved,
-        int(lasting(unit.crew, f"crew of {unit.id}")),
+        int(lasting(unit.crew, "crew", unit.id)),
         sum(line.count for line in unit.weapons),
         sum(line.count for line in unit.pintle_mounts),
         sum(line.count for line in others),

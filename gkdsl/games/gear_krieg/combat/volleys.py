@@ -6,15 +6,13 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import shots
 from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll, Firing
+from gkdsl.games.gear_krieg.combat.bursts import SHORTER_BURSTS, linked_sets
 from gkdsl.games.gear_krieg.combat.shots import CREW_SERVED, Shot
 from gkdsl.games.gear_krieg.forces.support import Battery
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.weapons import has, rating
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
-
-# Past this, a burst is tried only with all its ROF.
-_ROF_STEPS = 10
 
 
 class Use(NamedTuple):
@@ -32,6 +30,10 @@ class Volley(NamedTuple):
     actions: int = 1
     set_up: int = 0  # actions, before its first use
     reload: int = 0  # actions, after each
+
+    def interval(self, turns: int) -> float:
+        """The turns between uses, for its weapons to be ready and its ammunition to last."""
+        return max(max(use.ammo * turns, use.turns) for use in self.uses)
 
 
 class ActionPlan(NamedTuple):
@@ -58,7 +60,10 @@ def plans(firing: Firing, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
             yield from _of_a_squad(each)
             continue
         team = [volley for _, found in each for volley in found]
-        yield ActionPlan(actions, [[*team, *_linked(each), *_coaxial(each, actions)]])
+        yield ActionPlan(
+            actions,
+            [[*team, *_linked(each, firing.at.turns or 1, actions), *_coaxial(each, actions)]],
+        )
     if isinstance(firing.side.unit, Hero) and firing.side.can("two_fisted") and not given:
         faster = [shot._replace(rof=shot.rof + 1) for shot in shots if shot.rof]
         yield ActionPlan(1, [[volley for shot in faster for volley in _volleys(firing, shot)]])
@@ -95,7 +100,7 @@ def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
     most, found = firing.most_rof(shot), []
     needed = firing.rounds(shot, most) * (at.actions or 1) * (at.turns or 1) * shot.fitted
     is_short = shot.weapon and shot.ammo and shot.ammo < needed
-    fewer = range(bool(at.saturation), min(most, _ROF_STEPS)) if is_short else ()
+    fewer = range(bool(at.saturation), min(most, SHORTER_BURSTS)) if is_short else ()
     for rof in (*fewer, most):
         spent = firing.rounds(shot, rof) / shot.ammo if shot.ammo else 0
         use = Use(shot.id, min(spent, 1), turns / shot.fitted)
@@ -104,15 +109,19 @@ def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
     return found
 
 
-def _linked(each: list[tuple[Shot, list[Volley]]]) -> Iterator[Volley]:
+def _linked(each: list[tuple[Shot, list[Volley]]], turns: int, actions: int) -> Iterator[Volley]:
     """The linked weapons of one arc are a set. Each rolls for itself."""
     sets: dict[str, list[list[Volley]]] = defaultdict(list)
     for shot, found in each:
         if shot.linked:
             sets[shot.arc] += [found] * shot.linked
-    for members in sets.values():
-        for step in range(max(map(len, members))):
-            yield _together([found[min(step, len(found) - 1)] for found in members])
+
+    def limits(volley: Volley) -> tuple[int, float]:
+        # A limit that it cannot reach in the fight does not set it apart.
+        return volley.actions, max(volley.interval(turns), 1 / actions)
+
+    for lines in sets.values():
+        yield from map(_together, linked_sets(lines, limits))
 
 
 def _together(parts: list[Volley]) -> Volley:
@@ -127,7 +136,7 @@ def _together(parts: list[Volley]) -> Volley:
 
 def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Volley]:
     """Both must fire in one turn, before the target moves."""
-    bursts = [found[-1] for shot, found in each if has(shot.traits, "coax")]
+    bursts = [one for shot, found in each if has(shot.traits, "coax") for one in found]
     guns = [found[-1] for shot, found in each if shot.weapon and shot.range and not shot.rof]
     for burst, gun in ((burst, gun) for burst in bursts for gun in guns if burst.arc == gun.arc):
         [first], [second] = burst.strikes, gun.strikes

@@ -253,7 +253,7 @@ def _dial(name: str, value: Exact) -> Parameter:
         # Whatever the cards say, an advantage never makes a vehicle cheaper.
         case "immobile" | "one_crewman" | "one_weapon":
             return dial._replace(most=1)
-        case "haywire" | "area_effect":
+        case "haywire":
             return dial._replace(least=1)
     return dial
 

@@ -8,9 +8,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import product
 from math import lcm
 from typing import NamedTuple
 
+from gkdsl.games.gear_krieg.combat.bursts import SHORTER_BURSTS, burst_rounds, linked_sets
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import BANDS
@@ -42,8 +44,6 @@ FIGHTING_TRAITS = frozenset(
 )
 LIMBS = ""  # the pool of kicks and punches, which is no weapon's id
 _BANDS = ("point_blank", *BANDS)
-# Past this, a burst is tried only with all its ROF.
-_ROF_STEPS = 10
 
 
 class PricedWeapon(NamedTuple):
@@ -172,7 +172,7 @@ class Firepower:
         return arm._replace(rounds=None) if arm.rounds and arm.rounds >= needed else arm
 
     def _rounds(self, arm: PricedWeapon, rof: int) -> int:
-        return (1 << rof if ("rockets", 0) in arm.traits else rof * self._burst) if rof else 1
+        return burst_rounds(rof, ("rockets", 0) in arm.traits, self._burst)
 
     def _work_out(self, arms: tuple[PricedWeapon, ...], actions: int) -> Term:
         terms = []
@@ -229,7 +229,7 @@ class Firepower:
         )
         full, found = traits.get("rof", 0), []
         turns = Fraction(traits["slow"], arm.fitted) if traits.get("slow") else 0
-        shorter = range(min(full, _ROF_STEPS)) if arm.rounds is not None else ()
+        shorter = range(min(full, SHORTER_BURSTS)) if arm.rounds is not None else ()
         for rof in (*shorter, self._longest_burst(arm, full)):
             if arm.rounds is None or self._rounds(arm, rof) <= arm.rounds:
                 shot = ShotFigures(on_infantry, modifier, damage, rof, *sort)
@@ -262,9 +262,14 @@ class Firepower:
                 uses := self._uses(arm, distance, actions, on_infantry)
             ):
                 sets[arm.arc].append(uses)
-        for members in sets.values():
-            for step in range(max(map(len, members))):
-                fired = [uses[min(step, len(uses) - 1)] for uses in members]
+
+        def limits(use: _Use) -> tuple[int, Exact]:
+            # A limit that it cannot reach in the fight does not set it apart.
+            interval = use.arm.number * max(use.ammunition, use.turns)
+            return use.actions, max(interval, Fraction(1, actions))
+
+        for lines in sets.values():
+            for fired in linked_sets(lines, limits):
                 cost = max(use.actions for use in fired)
                 yield _option([(use, use.arm.number) for use in fired], cost, actions)
 
@@ -272,17 +277,21 @@ class Firepower:
         self, arms: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
     ) -> Iterator[_Option]:
         """A burst and then another weapon, which gains half its ROF as often as the burst hits."""
+        situation = distance, actions, on_infantry
         for coax in (arm for arm in arms if actions > 1 and ("coax", 0) in arm.traits):
-            for burst in self._uses(coax, distance, actions, on_infantry)[-1:]:
-                bonus, hits = burst.line.shot.rof // 2, self._scores.hit_share(burst.line.shot)
-                for gun in (arm for arm in arms if bonus and arm.arc == coax.arc and arm != coax):
-                    helped = gun._replace(modifier=gun.modifier + bonus)
-                    plain, aided = (
-                        self._uses(arm, distance, actions, on_infantry) for arm in (gun, helped)
-                    )
-                    if plain and (cost := burst.actions + plain[-1].actions) <= actions:
-                        fired = [(burst, 1), (aided[-1], hits), (plain[-1], 1 - hits)]
-                        yield _option(fired, cost, actions)
+            guns = [arm for arm in arms if arm.arc == coax.arc and arm != coax]
+            for burst, gun in product(self._uses(coax, *situation), guns):
+                if not (bonus := burst.line.shot.rof // 2):
+                    continue
+                hits = self._scores.hit_share(burst.line.shot)
+                helped = gun._replace(
+                    name=f"{gun.name} after a burst", modifier=gun.modifier + bonus
+                )
+                for plain, aided in zip(
+                    self._uses(gun, *situation), self._uses(helped, *situation), strict=True
+                ):
+                    if (cost := burst.actions + plain.actions) <= actions:
+                        yield _option([(burst, 1), (aided, hits), (plain, 1 - hits)], cost, actions)
 
     def _lines(self, choices: Sequence[tuple[int, Exact, _Option]]) -> Iterator[Term]:
         shots: dict[_Line, Exact] = {}
@@ -296,7 +305,9 @@ class Firepower:
         if not (score.rank and shots):
             return None
         band = _BANDS[line.band].replace("_", " ").title()
-        label = f"{line.name}, {band}: {decimal(shots, 3)} × {score.term.label}"
+        label = (
+            f"{line.name}, {band}: {decimal(shots, 3 if shots >= 0.1 else 5)} × {score.term.label}"
+        )
         return worked(label, multiplied, shots, score.term, also=score.term.uses)
 
 

@@ -18,6 +18,7 @@ TABLES = {
     "margin_on_infantry": True,
     "damage_to_vehicles": True,
     "damage_to_infantry": True,
+    "area_damage_to_infantry": True,
     "armor_risk": False,
     "defense_exposure": False,
     "defense_protection": True,

@@ -46,6 +46,7 @@ class ShotScores:
                 ("damage_to_vehicles", "damage_to_infantry"),
             )
         )
+        self._area = LookupTable(rules, "area_damage_to_infantry")
         self._not_for_men = int(rules.table("attack_modifiers").cell("modifier", rule="infantry"))
         self.of: Callable[[ShotFigures], Score] = lru_cache(maxsize=20_000)(self._score)
 
@@ -66,7 +67,8 @@ class ShotScores:
             return _NOTHING
         aim, margin = self._aim_at(shot, modifier), self._margin[shot.on_infantry].row(modifier)
         damage, value = (self._on_infantry if shot.on_infantry else self._on_vehicles)(shot, margin)
-        label = f"{decimal(aim.value, 3)} at {signed(modifier)} × {decimal(value.value)}"
+        still = ", immobile" if shot.is_immobile else ""
+        label = f"{decimal(aim.value, 3)} at {signed(modifier)}{still} × {decimal(value.value)}"
         label += f" for damage {decimal(damage.value, 1)}"
         term = worked(label, multiplied, aim, value, also=_uses(aim, damage, value))
         return Score(term, float(term.value))
@@ -98,12 +100,11 @@ class ShotScores:
 
     def _on_infantry(self, shot: ShotFigures, margin: Coefficient) -> tuple[Term, Term]:
         factors = self._lingering(shot, margin)
-        if shot.is_anti_infantry and shot.has_area_effect:
-            factors.append(worked("", arithmetic.same, self._figures["area_effect"]))
+        hits_everyone = shot.is_anti_infantry and shot.has_area_effect
         damage = worked(
             "", arithmetic.on_men, margin, shot.rof, shot.damage, *factors, also=_uses(*factors)
         )
-        return damage, self._damage[1].between("", damage)
+        return damage, (self._area if hits_everyone else self._damage[1]).between("", damage)
 
     def _lingering(self, shot: ShotFigures, margin: Coefficient) -> list[Term]:
         if not shot.lingers or margin.value <= 1:
