@@ -117,6 +117,8 @@ def results(attack: Attack, defense: Roll) -> Results:
 
 
 @lru_cache(maxsize=8192)
-def hits(attack: Attack, defense: Roll) -> tuple[tuple[AttackResult, float], ...]:
-    """For sums over many turns, where fractions are too slow."""
-    return tuple((r, float(p)) for r, p in results(attack, defense).items() if r.is_hit and p)
+def hits_and_ties(attack: Attack, defense: Roll) -> tuple[tuple[AttackResult, float], ...]:
+    """Hits and ties, in floats: fractions are too slow for sums over many turns."""
+    return tuple(
+        (r, float(p)) for r, p in results(attack, defense).items() if r.margin is not None and p
+    )

@@ -1,17 +1,22 @@
 """Kill rates: how many of a target a unit puts out of action in a turn, in the long run."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat import attack_roll, dice, shots, target, volleys
-from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll, Firing
+from gkdsl.games.gear_krieg.combat import dice, shots, target, volleys
+from gkdsl.games.gear_krieg.combat.attack_roll import Attacker, AttackRoll
+from gkdsl.games.gear_krieg.combat.damage import (
+    AttackEffects,
+    DamageRules,
+    State,
+    damage,
+    later_hits,
+)
 from gkdsl.games.gear_krieg.combat.dice import AttackResult
-from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, side
-from gkdsl.games.gear_krieg.combat.systems import FATAL_COUNTERS, Condition, Systems
+from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, make_combatant
+from gkdsl.games.gear_krieg.combat.systems import Condition, SystemsDamage
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.combat.target import Hull, Men, Target
 from gkdsl.games.gear_krieg.combat.volleys import Volley
@@ -26,6 +31,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.cost import MissingFigure, MissingFigures
 
 _Hits = Sequence[tuple[AttackResult, float]]
+_NEVER = 1e-12
 _FOUGHT_WITH = ("weapon", "ammo", "perks", "flaws", "troopers", "equipment", "fire_control")
 
 
@@ -35,75 +41,68 @@ class FiringOption(NamedTuple):
     most: float  # actions a turn, for its ammunition to last and its weapons to be ready
 
 
-class Rates:
+class KillRates:
     def __init__(self, scope: Scope) -> None:
-        self.book = scope.once(CombatTables)
-        self._systems = Systems(scope.rules, follows_movement=False)
-        self.of_strike = lru_cache(maxsize=100_000)(self._of_strike)
-        self._wear = lru_cache(maxsize=1000)(self._work_out_wear)
+        self.tables = scope.once(CombatTables)
+        systems = SystemsDamage(scope.rules, follows_movement=False)
+        self._rules = DamageRules(self.tables.damage_levels, systems, _as_new)
+        self.of_roll = lru_cache(maxsize=100_000)(self._of_roll)
 
     def of_volley(self, volley: Volley, target: Target) -> float:
-        return sum([self.of_strike(strike, target) for strike in volley.strikes])
+        return sum([self.of_roll(roll, target) for roll in volley.rolls])
 
-    def _of_strike(self, strike: AttackRoll, target: Target) -> float:
-        hits, body = dice.hits(strike.attack, target.roll), target.body
-        if isinstance(body, Men):
-            whole = max((*body.tracks, body.hero)) if strike.hits_everyone else body.stamina
-            return sum(p * min(1, _all_damage(strike, hit, target) / whole) for hit, p in hits)
-        # Each turn of burning counts as a strike of its own.
-        later: dict[int, list[tuple[AttackResult, float]]] = defaultdict(list)
-        for hit, chance in hits if strike.lingers else ():
-            for turn, burn in enumerate(attack_roll.afterwards(strike, hit)):
-                later[turn].append((burn, chance))
-        kills = sum(self._on_hull(strike, h, target, body) for h in (hits, *later.values()))
+    def _of_roll(self, roll: AttackRoll, target: Target) -> float:
+        hits = [pair for pair in dice.hits_and_ties(roll.attack, target.roll) if pair[0].is_hit]
+        if isinstance(target.body, Men):
+            return sum(
+                [chance * _share_lost(roll, hit, target, target.body) for hit, chance in hits]
+            )
+        if not roll.lingers:
+            return self._on_hull(roll, hits, target)
+        # Each turn of burning counts as an attack of its own.
+        turns: dict[int, list[tuple[AttackResult, float]]] = defaultdict(list)
+        for hit, chance in hits:
+            for turn, result in enumerate((hit, *later_hits(roll, hit))):
+                turns[turn].append((result, chance))
+        kills = sum(
+            self._on_hull(roll._replace(lingers=False), it, target) for it in turns.values()
+        )
         # However long it burns, a hit destroys its target only once.
-        return min(kills, sum(chance for _, chance in hits)) if later else kills
+        return min(kills, sum(chance for _, chance in hits))
 
-    def _on_hull(self, strike: AttackRoll, hits: _Hits, target: Target, hull: Hull) -> float:
-        """One over the strikes that it takes. Armor wears down; each systems roll starts afresh."""
-        damages = sorted([(attack_roll.damage(strike, hit, target), p) for hit, p in hits])
-        sizes = [damage for damage, _ in damages]
-        at_least = [*accumulate([p for _, p in reversed(damages)], initial=0.0)][::-1]
-        armor = attack_roll.armor_against(strike, hull)
-        wear, counts = self._wear(hull.condition, strike.aim, strike.systems_rolls)
-        last = FATAL_COUNTERS - 1 if counts else hull.armor - 1
-        needed = [0.0] * (last + 1)
-        if not any(at_least[bisect_left(sizes, armor * multiple)] for multiple, _, _ in wear):
-            return 0
-        for worn in range(last, -1, -1):
-            now = armor if counts else max(1, armor - worn)
-            total, leaves, worse = 1.0, 0.0, 0.0
-            for multiple, step, survives in wear:
-                chance = at_least[bisect_left(sizes, now * multiple)] - worse
-                worse += chance
-                if counts and worn + step > last:
-                    leaves += chance
-                elif step and worn < last:
-                    total += chance * survives * needed[min(last, worn + step)]
-                    leaves += chance
-                else:
-                    leaves += chance * (1 - survives)
-            if leaves <= 0:
+    def _on_hull(self, roll: AttackRoll, hits: _Hits, target: Target) -> float:
+        """One over the attacks that it takes, on average, to put the target out of action."""
+        next_states = AttackEffects(roll, hits, target, self._rules).next_states
+        start = State.undamaged(target)
+        following, waiting = {}, [start]
+        for state in waiting:
+            if state not in following:
+                following[state] = next_states(state)
+                waiting += following[state]
+        needed: dict[State, float] = {}
+        for state in sorted(following, key=_wear, reverse=True):
+            chances = following[state]
+            if (changes := 1 - chances.pop(state)) < _NEVER:
                 return 0
-            needed[worn] = total / leaves
-        return 1 / needed[0]
-
-    def _work_out_wear(
-        self, condition: Condition, aim: str | None, rolls: int
-    ) -> tuple[list[tuple[int, int, float]], bool]:
-        """From the worst harm: its multiple, the armor or counters lost, the chance to survive."""
-        systems, harms = self._systems, self.book.harms[::-1]
-        counters = [systems.counters(harm.effect) for harm in harms]
-        out = (systems.after(condition, h.effect, h.name, aim, rolls).get(None, 0) for h in harms)
-        steps = counters if any(counters) else [harm.armor_loss for harm in harms]
-        each = zip(harms, steps, out, strict=True)
-        return [(harm.multiple, step, 1 - gone) for harm, step, gone in each], any(counters)
+            needed[state] = (1 + sum([chances[new] * needed[new] for new in chances])) / changes
+        return 1 / needed[start]
 
 
-def _all_damage(strike: AttackRoll, hit: AttackResult, target: Target) -> int:
-    return sum(
-        attack_roll.damage(strike, h, target) for h in (hit, *attack_roll.afterwards(strike, hit))
-    )
+def _as_new(new: Condition, old: Condition) -> Condition:
+    """Armor wears down and counters add up, but each systems roll starts afresh."""
+    return old._replace(counters=new.counters)
+
+
+def _wear(state: State) -> int:
+    assert isinstance(state.body, Condition)
+    return state.armor_lost + state.body.counters
+
+
+def _share_lost(roll: AttackRoll, hit: AttackResult, target: Target, men: Men) -> float:
+    """Of the Stamina that must be lost for all the men to fall."""
+    stamina = max((*men.tracks, men.hero)) if roll.hits_everyone else men.stamina
+    points = sum([damage(roll, result, target) for result in (hit, *later_hits(roll, hit))])
+    return min(1, points / stamina)
 
 
 def simplest(target: Target) -> Target:
@@ -167,12 +166,16 @@ class Fighter:
         fires_ap: bool = False,
     ) -> None:
         need = MissingFigures()
-        ours = side(unit, level, hero, need, scope)
+        ours = make_combatant(unit, level, hero, need, scope)
         self._advancing = _Stance(ours, "combat", fires_ap, need, scope)
         self._waiting = _Stance(ours, "stationary", fires_ap, need, scope)
         self.is_armed = bool(self._waiting.shots)
         need.lacks(*_unknown(unit))
-        lost = (MissingFigure(shot.lost[0], shot.name) for shot in self._waiting.shots if shot.lost)
+        lost = (
+            MissingFigure(shot.unknown_figures[0], shot.name)
+            for shot in self._waiting.shots
+            if shot.unknown_figures
+        )
         self.missing = need.missing or tuple(lost)
 
     def kill_rate(self, other: "Fighter", distance: int) -> float:
@@ -184,27 +187,32 @@ class _Stance:
     def __init__(
         self, ours: Combatant, speed: str, fires_ap: bool, need: MissingFigures, scope: Scope
     ) -> None:
-        self._rates, unit = scope.once(Rates), ours.unit
+        self._rates, unit = scope.once(KillRates), ours.unit
         self._turns = int(scope.rules.coefficients("worth")["turns"].value)
         moved = 0 if speed == "stationary" else None
-        at = Situation(attacker_speed=speed, target_moved=moved, turns=self._turns, ap=fires_ap)
-        self._firing = Firing(ours, at, False, book := self._rates.book)
-        blows = list(shots.blows(ours, book))
-        self.shots = [*shots.available_shots(ours, at, book), *blows]
+        situation = Situation(
+            attacker_speed=speed, target_moved=moved, turns=self._turns, ap=fires_ap
+        )
+        self._attacker = Attacker(ours, situation, False, tables := self._rates.tables)
+        melee_attacks = list(shots.melee_attacks(ours, tables))
+        self.shots = [*shots.available_shots(ours, situation, tables), *melee_attacks]
         if speed != "stationary" and not _can_advance(ours):
             self.shots = []
-        elif speed != "stationary" and self._firing.on_foot:
+        elif speed != "stationary" and self._attacker.on_foot:
             self.shots = [shot for shot in self.shots if not has(shot.traits, "heavy")]
-        self._plans, self._against = cache(self._work_out_plans), cache(self._work_out_rate)
+        self._plans, self._against = cache(self._find_plans), cache(self._find_rate)
         self._targets: dict[Target, float] = defaultdict(float)
         self._bearing: dict[frozenset[str], float] = defaultdict(float)
         arcs = {shot.arc for shot in self.shots}
         modes = target.speeds(unit) if isinstance(unit, Vehicle) else [None]
         for direction, share in scope.once(float_shares, "worth_arcs").items():
             arc, bearing = SIDE_HIT[direction], BEARING_ARCS[direction]
-            ways = (target.target(ours, at._replace(arc=arc, mode=m), need, book) for m in modes)
+            ways = (
+                target.make_target(ours, situation._replace(arc=arc, mode=m), need, tables)
+                for m in modes
+            )
             best = simplest(max(ways, key=lambda way: way.roll.modifier))
-            self._targets[_with_limbs(best) if blows else best] += share
+            self._targets[_with_limbs(best) if melee_attacks else best] += share
             for hand in ("L", "Rt"):
                 self._bearing[frozenset(arcs & {*bearing, hand})] += share / 2
 
@@ -212,19 +220,19 @@ class _Stance:
         """Averaged over the directions that each may find the other in."""
         return sum([share * self._against(it, distance) for it, share in other._targets.items()])
 
-    def _work_out_plans(
+    def _find_plans(
         self, distance: int, on_infantry: bool
     ) -> list[tuple[int, list[list[FiringOption]]]]:
-        at, book = self._firing.at._replace(range=distance), self._rates.book
-        bands = ((shot, shots.band_at(shot, distance, at, book)) for shot in self.shots)
+        situation, tables = self._attacker.situation._replace(range=distance), self._rates.tables
+        bands = ((shot, shots.band_at(shot, distance, situation, tables)) for shot in self.shots)
         direct = [shot for shot, band in bands if band and band.name != shots.ARTILLERY]
-        firing = self._firing._replace(at=at, on_infantry=on_infantry)
+        attacker = self._attacker._replace(situation=situation, on_infantry=on_infantry)
         return [
             (actions, [[option(v, actions, self._turns) for v in team] for team in teams])
-            for actions, teams in (volleys.plans(firing, direct) if direct else ())
+            for actions, teams in (volleys.plans(attacker, direct) if direct else ())
         ]
 
-    def _work_out_rate(self, enemy: Target, distance: int) -> float:
+    def _find_rate(self, enemy: Target, distance: int) -> float:
         best, rate = dict.fromkeys(self._bearing, 0.0), self._rates.of_volley
         for actions, teams in self._plans(distance, enemy.is_infantry):
             rated = [
@@ -258,5 +266,5 @@ def _unknown(unit: Vehicle | Gun | Squad) -> Iterator[MissingFigure | str]:
             yield path
     lines = [unit.line] if isinstance(unit, Gun) else unit.weapons
     for weapon in filter(None, (line.weapon for line in lines)):
-        gaps = (path for path in weapon.unknown if path.startswith(("range", "traits")))
-        yield from (MissingFigure(path, weapon.id, "weapon") for path in gaps)
+        unknown = (path for path in weapon.unknown if path.startswith(("range", "traits")))
+        yield from (MissingFigure(path, weapon.id, "weapon") for path in unknown)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gkdsl.games.gear_krieg.combat import shots
-from gkdsl.games.gear_krieg.combat.attack_roll import Firing
+from gkdsl.games.gear_krieg.combat.attack_roll import Attacker
 from gkdsl.games.gear_krieg.combat.shots import Shot
 from gkdsl.games.gear_krieg.combat.situation import Combatant
 from gkdsl.games.gear_krieg.forces.support import Battery, Minefield
@@ -16,9 +16,12 @@ from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import listed
 
-# The ids that one strike applies, and those that only `--turns` does.
-_TRAITS = "rof ai ad mr thrown melee", "ae coax heavy hw if linked persistent ph rockets sb slow wa"
-_RULES = {
+# The ids that one attack applies, and those that only `--turns` does.
+_APPLIED_TRAITS = (
+    "rof ai ad mr thrown melee",
+    "ae coax heavy hw if linked persistent ph rockets sb slow wa",
+)
+_APPLIED_RULES = {
     "attacker": (
         f"{PINTLE} emplacement crack_shot luck_of_the_irish unpinnable",
         "inefficient_controls manipulator_arm stabilizer_mount real_gun two_fisted",
@@ -30,10 +33,14 @@ _RULES = {
 }
 
 
-def about_a_shot(shot: Shot, firing: Firing) -> Iterator[str]:
-    at, book = firing.at, firing.book
-    if shot.lost:
-        why = "it is not known" if shot.id == "?" else f"there is a `?` in its {listed(shot.lost)}"
+def about_a_shot(shot: Shot, attacker: Attacker) -> Iterator[str]:
+    situation, tables = attacker.situation, attacker.tables
+    if shot.unknown_figures:
+        why = (
+            "it is not known"
+            if shot.id == "?"
+            else f"there is a `?` in its {listed(shot.unknown_figures)}"
+        )
         yield f"{shot.name} is left out: {why}."
         return
     if shot.is_charge:
@@ -41,39 +48,45 @@ def about_a_shot(shot: Shot, firing: Firing) -> Iterator[str]:
             "The book limits charges to immobile targets, yet lets them attack vehicles. "
             "These odds allow any target in contact, even a moving one (assumed)."
         )
-    if least := shot.least_range * book.scaled("range_multiplier", at.scale):
+    if least := shot.least_range * tables.scaled("range_multiplier", situation.scale):
         yield f"{shot.name} cannot fire at less than {least} MU."
     if shot.range and None in (getattr(shot.range, band) for band in BANDS):
         yield f"{shot.name} has a range band that is `?`, and that is left out."
-    if at.is_skirmish and has(shot.traits, "ae"):
-        is_open = bool(at.open_sheaf)
-        radius, full = shots.blast(rating(shot.traits, "ae") + is_open, at, book)
+    if situation.is_skirmish and has(shot.traits, "ae"):
+        is_open = bool(situation.open_sheaf)
+        radius, full = shots.blast(rating(shot.traits, "ae") + is_open, situation, tables)
         inner = f"within {decimal(full)} MU" if full else "only on what it strikes"
         yield f"{shot.name} has a radius of {decimal(radius)} MU, and does full damage {inner}."
 
 
-def unapplied(shots: Sequence[Shot], target: Combatant, firing: Firing) -> Iterator[str]:
-    at, is_battery = firing.at, isinstance(firing.side.unit, Battery)
+def unapplied(shots: Sequence[Shot], target: Combatant, attacker: Attacker) -> Iterator[str]:
+    situation, is_battery = attacker.situation, isinstance(attacker.combatant.unit, Battery)
 
-    is_mined = isinstance(firing.side.unit, Minefield)
-    is_aimed = bool(at.aim) or is_mined or any(shot.is_charge for shot in shots)
+    is_mined = isinstance(attacker.combatant.unit, Minefield)
+    is_aimed = bool(situation.aim) or is_mined or any(shot.is_charge for shot in shots)
 
     def applied(ids: tuple[str, str]) -> list[str]:
-        return " ".join(ids[: 1 + bool(at.turns)]).split()
+        return " ".join(ids[: 1 + bool(situation.turns)]).split()
 
     for shot in shots:
-        known = applied(_TRAITS) + ["if"] * (at.range is not None)
-        known += ["ae"] * (is_battery or (firing.on_infantry and has(shot.traits, "ai")))
+        known = applied(_APPLIED_TRAITS)
+        if situation.range is not None:
+            known.append("if")
+        if is_battery or (attacker.on_infantry and has(shot.traits, "ai")):
+            known.append("ae")
         others = (trait for trait in shot.traits if trait.rule not in known)
         yield from (t.trait.name if t.trait else "unknown traits" for t in others)
-    for role, side in (("attacker", firing.side), ("target", target)):
-        known = applied(_RULES[role]) + ["weak_point"] * (role == "target" and is_aimed)
-        known += ["manipulator_arm", "ram_plate"] * (at.range == 0)
-        yield from (f"the {role}'s {name}" for name in _others(side, known, firing))
+    for role, combatant in (("attacker", attacker.combatant), ("target", target)):
+        known = applied(_APPLIED_RULES[role])
+        if role == "target" and is_aimed:
+            known.append("weak_point")
+        if situation.range == 0:
+            known += ["manipulator_arm", "ram_plate"]
+        yield from (f"the {role}'s {name}" for name in _others(combatant, known, attacker))
 
 
-def _others(side: Combatant, known: list[str], firing: Firing) -> Iterator[str]:
-    unit = side.unit
+def _others(combatant: Combatant, known: list[str], attacker: Attacker) -> Iterator[str]:
+    unit = combatant.unit
     if isinstance(unit, Vehicle):
         lines = (line for line in (*unit.perks, *unit.flaws) if line.rule not in known)
         yield from (line.name or "unknown perks and flaws" for line in lines)
@@ -81,9 +94,11 @@ def _others(side: Combatant, known: list[str], firing: Firing) -> Iterator[str]:
         held = all_kit(unit.troopers, unit.equipment)
         yield from (g.name for g in kit.equipment(held) if g.effect and not g.long_range_bonus)
         yield from ["special rules"] if unit.special else []
-    hero = side.hero
+    hero = combatant.hero
     for id_, rule in zip(hero.abilities, hero.ability_rules, strict=True) if hero else ():
         if rule not in known:
             yield (
-                firing.book.scope.unit(("ability", id_), Ability).name if id_ else "other abilities"
+                attacker.tables.scope.unit(("ability", id_), Ability).name
+                if id_
+                else "other abilities"
             )

@@ -52,47 +52,53 @@ class Shot(NamedTuple):
         return rating(self.traits, "mr")
 
     @property
-    def lost(self) -> list[str]:
+    def unknown_figures(self) -> list[str]:
         """Which of its figures are `?`."""
-        lacks = {
+        figures = {
             "range": self.weapon is not None and "range" in self.weapon.unknown,
             "damage": self.damage is None,
             "modifiers": self.modifier is None,
             "ratings": any(trait.rated and trait.rating is None for trait in self.traits),
         }
-        return [name for name, is_lost in lacks.items() if is_lost]
+        return [name for name, is_unknown in figures.items() if is_unknown]
 
 
-def available_shots(side: Combatant, at: Situation, book: CombatTables) -> Iterator[Shot]:
-    unit, skilled = side.unit, side.can("crack_shot")
+def available_shots(
+    combatant: Combatant, situation: Situation, tables: CombatTables
+) -> Iterator[Shot]:
+    unit, skilled = combatant.unit, combatant.can("crack_shot")
     if isinstance(unit, Gun):
-        yield _mounted(unit.line, [unit.line], None, skilled, at)._replace(arc="F")
+        yield _mounted(unit.line, [unit.line], None, skilled, situation)._replace(arc="F")
     elif isinstance(unit, Vehicle):
         lines = [*unit.weapons, *unit.pintle_mounts]
         bins = {found.id: found.ammo for found in unit.ammo_bins}
         for line in unit.weapons:
             aid = 0 if line.is_melee else known_sum([unit.fire_control, skilled])
-            yield _mounted(line, lines, bins.get(line.id), aid, at)
-        rules = book.scope.rules.coefficients("pintle_mount")
-        jolts = {"combat": rules["above_half_combat"].value, "top": rules["top_speed"].value}
-        jolt = int(jolts.get(at.attacker_speed, 0))
+            yield _mounted(line, lines, bins.get(line.id), aid, situation)
+        rules = tables.scope.rules.coefficients("pintle_mount")
+        penalties = {"combat": rules["above_half_combat"].value, "top": rules["top_speed"].value}
+        penalty = int(penalties.get(situation.attacker_speed, 0))
         for line in unit.pintle_mounts:
-            shot = _mounted(line, lines, bins.get(line.id), jolt + skilled, at)
+            shot = _mounted(line, lines, bins.get(line.id), penalty + skilled, situation)
             yield shot._replace(firer="pintle")
     elif isinstance(unit, (Squad, Hero)):
-        yield from _carried(unit, side, book)
+        yield from _carried(unit, combatant, tables)
     elif isinstance(unit, Battery):
         yield Shot(unit.id, unit.name, "", unit.range, unit.damage, unit.traits, 0, unit.accuracy)
     elif isinstance(unit, Aircraft):
         accuracy = None if "rof" in unit.unknown else unit.accuracy
-        strike = Shot(unit.id, unit.name, "", None, unit.damage, (), unit.rof or 0, accuracy)
-        yield strike._replace(ammo=unit.attacks)
+        shot = Shot(unit.id, unit.name, "", None, unit.damage, (), unit.rof or 0, accuracy)
+        yield shot._replace(ammo=unit.attacks)
     elif isinstance(unit, Minefield):
         yield Shot(unit.id, unit.name, "", None, unit.damage, unit.traits, 0, 0)
 
 
 def _mounted(
-    line: WeaponLine, lines: list[WeaponLine], binned: int | None, aid: int | None, at: Situation
+    line: WeaponLine,
+    lines: list[WeaponLine],
+    binned: int | None,
+    aid: int | None,
+    situation: Situation,
 ) -> Shot:
     """Lines of one weapon share their ammunition."""
     alike = [other for other in lines if other.id == line.id]
@@ -110,43 +116,45 @@ def _mounted(
         weapon=line.weapon,
         arc=line.arc or "F",
         fitted=sum(other.count for other in alike),
-        linked=line.count * has(line.traits, "linked"),
+        linked=line.count if has(line.traits, "linked") else 0,
         ammo=sum(filter(None, [binned, *stated])) if is_limited else None,
     )
-    if at.ap and line.ap:
+    if situation.ap and line.ap:
         return shot._replace(
             firer="AP", range=line.ap.range, damage=line.ap.damage, ammo=line.ap.ammo
         )
     return shot
 
 
-def massed_rof(men: int, side: Combatant, book: CombatTables) -> int:
-    if isinstance(side.unit, Squad) and side.unit.zombies:
+def massed_rof(men: int, combatant: Combatant, tables: CombatTables) -> int:
+    if isinstance(combatant.unit, Squad) and combatant.unit.zombies:
         return 0
-    bonus = side.can("two_fisted") and isinstance(side.unit, Squad)
-    return int(book.table("infantry_rof").cell("rof_bonus", men)) + bonus
+    bonus = combatant.can("two_fisted") and isinstance(combatant.unit, Squad)
+    return int(tables.table("infantry_rof").cell("rof_bonus", men)) + bonus
 
 
-def handling(load: Sequence[Carried], side: Combatant, book: CombatTables) -> _Handling:
-    points = squads.encumbrance([thing for thing in load if thing.gear], side.level, book.scope)
+def handling(load: Sequence[Carried], combatant: Combatant, tables: CombatTables) -> _Handling:
+    points = squads.encumbrance(
+        [thing for thing in load if thing.gear], combatant.level, tables.scope
+    )
     sights = max((gear.long_range_bonus or 0 for gear in kit.equipment(load)), default=0)
-    return points and points * book.attack("encumbrance"), sights
+    return points and points * tables.attack("encumbrance"), sights
 
 
-def _carried(unit: Squad | Hero, side: Combatant, book: CombatTables) -> Iterator[Shot]:
+def _carried(unit: Squad | Hero, combatant: Combatant, tables: CombatTables) -> Iterator[Shot]:
     def shot(weapon: Weapon, firer: str, men: int, own: int | None, sights: int) -> Shot:
-        rof = rating(weapon.traits, "rof") + massed_rof(men, side, book)
+        rof = rating(weapon.traits, "rof") + massed_rof(men, combatant, tables)
         figures = weapon.range, weapon.damage, weapon.traits, rof, known_sum([weapon.accuracy, own])
         return Shot(weapon.id, weapon.name, firer, *figures, sights, weapon)
 
     shared = issued(unit) if isinstance(unit, Squad) else ()
     men = [(m.role, m.count, m.carries, 0) for m in getattr(unit, "troopers", ())]
-    if hero := side.hero:
-        men.append((hero.name, 1, hero.gear, side.can("crack_shot")))
+    if hero := combatant.hero:
+        men.append((hero.name, 1, hero.gear, combatant.can("crack_shot")))
     alike: dict[Weapon, Counter[_Handling]] = defaultdict(Counter)
     roles: dict[tuple[Weapon, _Handling], str] = {}
     for role, count, carries, bonus in men:
-        burden, sights = handling([*carries, *shared], side, book)
+        burden, sights = handling([*carries, *shared], combatant, tables)
         how = known_sum([burden, bonus]), sights
         for weapon in dict.fromkeys(kit.weapons(carries)):
             alike[weapon][how] += count
@@ -162,43 +170,46 @@ def _carried(unit: Squad | Hero, side: Combatant, book: CombatTables) -> Iterato
                 yield shot(weapon, f"{roles[weapon, how]} alone", count, *how)
     for row in unit.weapons:
         if row.crew_served:
-            yield shot(row.weapon, CREW_SERVED, 1, *handling(shared, side, book))
+            yield shot(row.weapon, CREW_SERVED, 1, *handling(shared, combatant, tables))
 
 
-def blows(side: Combatant, book: CombatTables) -> Iterator[Shot]:
-    unit = side.unit
+def melee_attacks(combatant: Combatant, tables: CombatTables) -> Iterator[Shot]:
+    unit = combatant.unit
     if isinstance(unit, Vehicle):
-        if "walk" in unit.record and not side.is_emplaced:
+        if "walk" in unit.record and not combatant.is_emplaced:
             yield Shot("kick", "Kick", "", None, unit.size, (), 0, 0, arc="F")
-        arms = [line.arguments for line in side.features("manipulator_arm")]
+        arms = [line.arguments for line in combatant.features("manipulator_arm")]
         for damage in dict.fromkeys(arm["damage"] for arm in arms if "damage" in arm):
             multiplier = None if damage is None else int(damage)
             yield Shot("punch", "Punch", "", None, multiplier, (), 0, 0, arc="F")
     elif isinstance(unit, Hero) or (isinstance(unit, Squad) and not unit.zombies):
         men = (unit.men or 1) if isinstance(unit, Squad) else 0
-        rof = massed_rof(men + bool(side.hero), side, book)
-        multiplier = int(book.scope.rules.coefficients("squads")["melee_damage"].value)
-        burden, _ = handling(issued(unit), side, book)
+        rof = massed_rof(men + bool(combatant.hero), combatant, tables)
+        multiplier = int(tables.scope.rules.coefficients("squads")["melee_damage"].value)
+        burden, _ = handling(issued(unit), combatant, tables)
         yield Shot(ASSAULT, "Assault", "", None, multiplier, (), rof, burden)
 
 
-def impact_speed(unit: Vehicle, at: Situation, other_speed: int) -> int:
+def impact_speed(unit: Vehicle, situation: Situation, other_speed: int) -> int:
     speed = getattr(unit, usual_mode(unit))
     combat, top = (speed.combat or 0, speed.top or 0) if speed else (0, 0)
-    own = {"stationary": 0, "half": combat // 2, "combat": combat, "top": top}[at.attacker_speed]
+    own = {"stationary": 0, "half": combat // 2, "combat": combat, "top": top}[
+        situation.attacker_speed
+    ]
     both = own + other_speed
-    return {"front": both, "flank": (both + 1) // 2, "rear": own - other_speed}[at.arc] * (own > 0)
+    by_arc = {"front": both, "flank": (both + 1) // 2, "rear": own - other_speed}
+    return by_arc[situation.arc] if own else 0
 
 
-def impact(size: int | None, speed: int, book: CombatTables) -> int | None:
+def impact(size: int | None, speed: int, tables: CombatTables) -> int | None:
     """The multiplier of the damage that a body of this Size does to the other."""
-    table = book.table("ramming_damage_modifiers")
+    table = tables.table("ramming_damage_modifiers")
     row = table.lookup(speed) or table.rows[-1]
     return None if size is None else max(1, size + int(row["damage_modifier"] or 0))
 
 
-def ram(unit: Vehicle, speed: int, book: CombatTables) -> Shot:
-    return Shot(RAM, "Ram", "", None, impact(unit.size, speed, book), (), 0, unit.maneuver)
+def ram(unit: Vehicle, speed: int, tables: CombatTables) -> Shot:
+    return Shot(RAM, "Ram", "", None, impact(unit.size, speed, tables), (), 0, unit.maneuver)
 
 
 class RangeBand(NamedTuple):
@@ -220,10 +231,12 @@ def every_band(shot: Shot, is_battery: bool) -> Iterator[RangeBand]:
         reached = reached if reach is None else reach
 
 
-def band_at(shot: Shot, distance: int, at: Situation, book: CombatTables) -> RangeBand | None:
+def band_at(
+    shot: Shot, distance: int, situation: Situation, tables: CombatTables
+) -> RangeBand | None:
     """None if the shot cannot be taken, or if a `?` hides its band."""
-    times = book.scaled("range_multiplier", at.scale)
-    is_close = distance <= (book.figure("skirmish_point_blank") if at.is_skirmish else 0)
+    times = tables.scaled("range_multiplier", situation.scale)
+    is_close = distance <= (tables.figure("skirmish_point_blank") if situation.is_skirmish else 0)
     if distance < shot.least_range * times:
         return None
     if shot.weapon is None and shot.range is None:
@@ -239,9 +252,9 @@ def band_at(shot: Shot, distance: int, at: Situation, book: CombatTables) -> Ran
     return None
 
 
-def blast(area: int, at: Situation, book: CombatTables) -> tuple[Exact, Exact]:
+def blast(area: int, situation: Situation, tables: CombatTables) -> tuple[Exact, Exact]:
     """The radius of an Area Effect in MU, and that within which its damage is full."""
-    if not at.is_skirmish:
+    if not situation.is_skirmish:
         return area, area
-    least = book.scope.rules.coefficients("skirmish")["ae0_radius"].value
-    return area * book.scaled("area_effect_multiplier", at.scale) or least, 2 * area
+    least = tables.scope.rules.coefficients("skirmish")["ae0_radius"].value
+    return area * tables.scaled("area_effect_multiplier", situation.scale) or least, 2 * area

@@ -21,7 +21,9 @@ SYSTEMS = ("fire_control", "structure", "crew", "movement", "auxiliary")
 OPTIONS = (
     OddsOption("range", "the MU between them; 0 is contact", most=9999, usual="each band"),
     OddsOption("turns", "add the chance that the target is out by each turn", least=1, most=20),
-    OddsOption("actions", "those declared; --turns finds the best", least=1, most=21, usual="1"),
+    OddsOption(
+        "actions", "those declared; the odds by turn find the best", least=1, most=21, usual="1"
+    ),
     OddsOption("scale", "", ("tactical", "skirmish"), usual="tactical"),
     OddsOption("attacker-quality", "", LEVELS, usual="its card's"),
     OddsOption("target-quality", "", LEVELS, usual="its card's"),
@@ -37,7 +39,9 @@ OPTIONS = (
         usual="front",
     ),
     OddsOption("obscurement", "the total between them", most=99, usual="0"),
-    OddsOption("light", "with --range, say whether the target is seen", ("day", "dusk", "night")),
+    OddsOption(
+        "light", "say whether the target is seen; it needs a range", ("day", "dusk", "night")
+    ),
     OddsOption("foxhole", "the target's men are dug in"),
     OddsOption("pinned", "the attacker's Pinned counters", most=99),
     OddsOption("aim", "the system that is aimed at", SYSTEMS),
@@ -52,7 +56,7 @@ OPTIONS = (
 
 
 class Situation(NamedTuple):
-    """None is whatever is usual."""
+    """The options of one fight. None is whatever is usual."""
 
     attacker_quality: Quality | None = None
     target_quality: Quality | None = None
@@ -112,7 +116,7 @@ def issued(unit: Squad | Hero) -> Sequence[Carried]:
     return [thing for thing in unit.equipment if thing.per_trooper]
 
 
-def side(
+def make_combatant(
     unit: Unit, given: Quality | None, hero: Hero | None, need: MissingFigures, scope: Scope
 ) -> Combatant:
     level: Quality | None = given or getattr(unit, "quality", quality.USUAL)

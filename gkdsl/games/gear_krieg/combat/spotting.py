@@ -25,38 +25,42 @@ class Sighting(NamedTuple):
         return f"{figures}, so the target is {verdict}."
 
 
-def sighting(size: int, moved: int, at: Situation, book: CombatTables) -> Sighting:
+def sighting(size: int, moved: int, situation: Situation, tables: CombatTables) -> Sighting:
     """By eye, to the front. `size` is doubled already for a walker on its legs."""
-    detection = book.table("detection_base").cell("value", method=_METHODS[at.light or "day"])
-    detection += book.table("detection_range").cell("modifier", Fraction(at.range or 0, size))
-    row = book.table("detection_movement_concealment").lookup(moved)
+    detection = tables.table("detection_base").cell(
+        "value", method=_METHODS[situation.light or "day"]
+    )
+    detection += tables.table("detection_range").cell(
+        "modifier", Fraction(situation.range or 0, size)
+    )
+    row = tables.table("detection_movement_concealment").lookup(moved)
     moving = row["concealment_modifier"] if row else None
-    concealment = None if moving is None else int(moving) + at.obscurement
+    concealment = None if moving is None else int(moving) + situation.obscurement
     return Sighting(detection + (size - 1) // _GIANT, concealment)
 
 
-def call_threshold(turns_still: int, book: CombatTables) -> int:
-    return max(book.figure("call_after_waiting"), book.figure("call") - turns_still)
+def call_threshold(turns_still: int, tables: CombatTables) -> int:
+    return max(tables.figure("call_after_waiting"), tables.figure("call") - turns_still)
 
 
-def calls(skill: int, radio: int, at: Situation, book: CombatTables) -> Iterator[Fraction]:
+def calls(skill: int, radio: int, situation: Situation, tables: CombatTables) -> Iterator[Fraction]:
     """The chance that the call first gets through in each turn. A retry is at +1."""
     waiting = Fraction(1)
-    for turn in range(at.turns or 1):
-        still = at.observer_still or 0
-        threshold = call_threshold(still and still + turn * (not at.is_skirmish), book)
+    for turn in range(situation.turns or 1):
+        still = situation.observer_still or 0
+        threshold = call_threshold(still and still + turn * (not situation.is_skirmish), tables)
         chance = dice.chance_to_beat(Roll(skill, radio + (turn > 0)), threshold)
         yield waiting * chance
         waiting *= 1 - chance
 
 
-def turns_to_land(at: Situation, book: CombatTables) -> int:
+def turns_to_land(situation: Situation, tables: CombatTables) -> int:
     """After the turn of the call. Past the table's end, the time grows as its last rows do."""
-    table = book.table("artillery_response_time")
-    distance = Fraction(at.range or 0, book.scaled("range_multiplier", at.scale))
+    table = tables.table("artillery_response_time")
+    distance = Fraction(situation.range or 0, tables.scaled("range_multiplier", situation.scale))
     if row := table.lookup(distance):
-        return 1 + int(row[f"{at.scale or 'tactical'}_turns"] or 0)
+        return 1 + int(row[f"{situation.scale or 'tactical'}_turns"] or 0)
     step = table.rows[0]["max_distance_mu"] or 1
     skirmish = int(-(-distance // step)) - 1
-    slower = 1 if at.is_skirmish else book.scaled("reload_time_multiplier", "skirmish")
+    slower = 1 if situation.is_skirmish else tables.scaled("reload_time_multiplier", "skirmish")
     return 1 + skirmish // slower

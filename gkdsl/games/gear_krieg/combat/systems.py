@@ -12,7 +12,7 @@ from gkdsl.rules.rulebook import Rulebook
 
 # "Roll twice" can recur for ever. A line of rolls that is less likely than this stops there.
 _NEGLIGIBLE = 1e-5
-_FACES = range(1, 7)
+_DIE_FACES = range(1, 7)
 _OF_MOVEMENT = ("lose_mp", "keep_mp", "lose_maneuver")
 # In the demo rules, a Light hit is one counter and a Heavy two.
 HEAVY_COUNTERS, FATAL_COUNTERS = 2, 4
@@ -42,15 +42,12 @@ _Step = tuple[_Effects, tuple[str, ...]]  # and the tables that are still to be 
 _OUT: _Step = (Effect("out", 0),), ()
 
 
-class Systems:
+class SystemsDamage:
     def __init__(self, rules: Rulebook, follows_movement: bool = True) -> None:
         self._passed_over = ("nothing", *(() if follows_movement else _OF_MOVEMENT))
         self._table = rules.table
         self.after = lru_cache(maxsize=20_000)(self._after)
         self._rolled, self._faces = cache(self._roll_out), cache(self._read_faces)
-
-    def counters(self, words: str) -> int:
-        return int(sum(e.amount for e in self._meaning(words)[0] if e.does == "counters"))
 
     def _after(
         self, before: Condition, words: str, level: str, aim: str | None, rolls: int
@@ -97,11 +94,13 @@ class Systems:
         if table in SYSTEMS:
             cells = [self._table("systems_damage").cell(level, SYSTEMS.index(table) + 1)]
         elif table == "systems":
-            cells = [self._table("systems_damage").cell(level, face) for face in _FACES]
+            cells = [self._table("systems_damage").cell(level, face) for face in _DIE_FACES]
         elif table == "ammunition":
-            cells = [self._table("systems_damage_to_ammunition").cell("effect", f) for f in _FACES]
+            cells = [
+                self._table("systems_damage_to_ammunition").cell("effect", f) for f in _DIE_FACES
+            ]
         else:
-            rolled = (face + (level == "heavy") for face in _FACES)
+            rolled = (face + (level == "heavy") for face in _DIE_FACES)
             subtables = self._table("systems_damage_subtables")
             cells = [subtables.cell("effect", face, subtable=table) for face in rolled]
         found: dict[_Step, float] = defaultdict(float)
@@ -130,26 +129,26 @@ def _outcomes(old: Condition | None, effect: Effect) -> list[tuple[Condition | N
 
 
 def _apply(old: Condition, effect: Effect) -> Iterator[tuple[Condition | None, float]]:
-    whole = int(effect.amount)
+    amount = int(effect.amount)
     match effect.does:
         case "out":
             yield None, 1
         case "lose_mp":
-            yield old._replace(mp=max(0, old.mp - whole)), 1
+            yield old._replace(mp=max(0, old.mp - amount)), 1
         case "keep_mp":
             yield old._replace(mp=int(old.mp * effect.amount)), 1
         case "lose_maneuver":
-            yield old._replace(maneuver_lost=old.maneuver_lost + whole), 1
+            yield old._replace(maneuver_lost=old.maneuver_lost + amount), 1
         case "lose_crew":
             left = old.crew - max(1, int(old.crew * effect.amount))
             hero = old._replace(crew=1, has_tough_hero=False) if old.has_tough_hero else None
             yield old._replace(crew=left) if left > 0 else hero, 1
         case "lose_weapons":
-            yield _disarmed(old, old._replace(weapons=max(0, old.weapons - whole))), 1
+            yield _disarmed(old, old._replace(weapons=max(0, old.weapons - amount))), 1
         case "lose_auxiliaries":
-            yield from _auxiliaries_destroyed(old, whole)
+            yield from _auxiliaries_destroyed(old, amount)
         case "counters":
-            counters = old.counters + whole
+            counters = old.counters + amount
             mp = (old.mp + 1) // 2 if counters >= HEAVY_COUNTERS > old.counters else old.mp
             yield old._replace(counters=counters, mp=mp) if counters < FATAL_COUNTERS else None, 1
         case _:

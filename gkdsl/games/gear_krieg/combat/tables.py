@@ -3,13 +3,13 @@
 from functools import cache
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.systems import Systems
+from gkdsl.games.gear_krieg.combat.systems import SystemsDamage
 from gkdsl.games.interface import Scope
 
 LEVELS = ("light", "heavy", "overkill")
 
 
-class Harm(NamedTuple):
+class DamageLevel(NamedTuple):
     """A level of damage to a vehicle."""
 
     name: str
@@ -21,12 +21,12 @@ class Harm(NamedTuple):
 class CombatTables:
     def __init__(self, scope: Scope) -> None:
         self.scope, self.table = scope, scope.rules.table
-        self.systems = Systems(scope.rules)
+        self.systems = SystemsDamage(scope.rules)
         self.attack, self.defense = cache(self._attack), cache(self._defense)
         self.moving, self.scaled = cache(self._moving), cache(self._scaled)
         damage = self.table("damage_vs_armor")
-        self.harms = [
-            Harm(name, multiple, row["armor_loss"] or 0, row["effect"])
+        self.damage_levels = [
+            DamageLevel(name, multiple, row["armor_loss"] or 0, row["effect"])
             for name in LEVELS
             for multiple in [damage.cell("armor_multiple", outcome=name)]
             for row in damage.where(outcome=name)
@@ -40,8 +40,11 @@ class CombatTables:
     def figure(self, name: str) -> int:
         return int(self.scope.rules.coefficients("combat")[name].value)
 
-    def harm(self, damage: int, armor: int) -> Harm | None:
-        return next((h for h in reversed(self.harms) if damage >= armor * h.multiple), None)
+    def damage_level(self, damage: int, armor: int) -> DamageLevel | None:
+        return next(
+            (level for level in reversed(self.damage_levels) if damage >= armor * level.multiple),
+            None,
+        )
 
     def _attack(self, rule: str) -> int:
         return int(self.table("attack_modifiers").cell("modifier", rule=rule))

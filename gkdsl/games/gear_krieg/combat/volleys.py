@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import shots
-from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll, Firing
+from gkdsl.games.gear_krieg.combat.attack_roll import Attacker, AttackRoll
 from gkdsl.games.gear_krieg.combat.bursts import SHORTER_BURSTS, linked_sets
 from gkdsl.games.gear_krieg.combat.shots import CREW_SERVED, Shot
 from gkdsl.games.gear_krieg.forces.support import Battery
@@ -24,7 +24,7 @@ class Use(NamedTuple):
 class Volley(NamedTuple):
     """A weapon, a linked set, or a coaxial burst and then the main gun."""
 
-    strikes: tuple[AttackRoll, ...]
+    rolls: tuple[AttackRoll, ...]
     uses: tuple[Use, ...]
     arc: str
     actions: int = 1
@@ -43,30 +43,40 @@ class ActionPlan(NamedTuple):
     teams: list[list[Volley]]
 
 
-def most_actions(firing: Firing) -> int:
-    unit, more = firing.side.unit, firing.side.can("two_fisted")
+def most_actions(attacker: Attacker) -> int:
+    unit, more = attacker.combatant.unit, attacker.combatant.can("two_fisted")
     most = (unit.actions or 1) + more if isinstance(unit, Vehicle) else 1
     most += more and isinstance(unit, Hero)
-    return min(most, 2) if firing.at.is_skirmish else most
+    return min(most, 2) if attacker.situation.is_skirmish else most
 
 
-def plans(firing: Firing, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
+def plans(attacker: Attacker, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
     """For each number of actions that it might declare. `firing` must have a range."""
-    given = firing.at.actions
-    for actions in [given] if given else range(1, most_actions(firing) + 1):
-        now = firing._replace(at=firing.at._replace(actions=actions))
+    given = attacker.situation.actions
+    for actions in [given] if given else range(1, most_actions(attacker) + 1):
+        now = attacker._replace(situation=attacker.situation._replace(actions=actions))
         each = [(shot, found) for shot in shots if (found := _volleys(now, shot))]
-        if isinstance(firing.side.unit, Squad):
+        if isinstance(attacker.combatant.unit, Squad):
             yield from _of_a_squad(each)
             continue
         team = [volley for _, found in each for volley in found]
         yield ActionPlan(
             actions,
-            [[*team, *_linked(each, firing.at.turns or 1, actions), *_coaxial(each, actions)]],
+            [
+                [
+                    *team,
+                    *_linked(each, attacker.situation.turns or 1, actions),
+                    *_coaxial(each, actions),
+                ]
+            ],
         )
-    if isinstance(firing.side.unit, Hero) and firing.side.can("two_fisted") and not given:
+    if (
+        isinstance(attacker.combatant.unit, Hero)
+        and attacker.combatant.can("two_fisted")
+        and not given
+    ):
         faster = [shot._replace(rof=shot.rof + 1) for shot in shots if shot.rof]
-        yield ActionPlan(1, [[volley for shot in faster for volley in _volleys(firing, shot)]])
+        yield ActionPlan(1, [[volley for shot in faster for volley in _volleys(attacker, shot)]])
 
 
 def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[ActionPlan]:
@@ -79,33 +89,48 @@ def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[ActionPlan]:
     yield ActionPlan(1, list(teams.values()))
 
 
-def _volleys(firing: Firing, shot: Shot) -> list[Volley]:
+def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
     """With all its ROF last. Shorter bursts come before, if its ammunition could run out."""
-    band = next(firing.bands(shot), None)
+    band = next(attacker.bands(shot), None)
     if band is None or shot.ammo == 0:
         return []
-    side, at, book, unit = firing.side, firing.at, firing.book, firing.side.unit
+    combatant, situation, tables, unit = (
+        attacker.combatant,
+        attacker.situation,
+        attacker.tables,
+        attacker.combatant.unit,
+    )
     actions, set_up = max(1, rating(shot.traits, "ph")), 0
-    if firing.on_foot and has(shot.traits, "heavy") and not side.can("real_gun"):
+    if attacker.on_foot and has(shot.traits, "heavy") and not combatant.can("real_gun"):
         set_up = 1
-    if firing.on_foot and shot.is_charge:
-        actions += book.figure("priming" if getattr(unit, "engineers", 0) else "priming_untrained")
-    braced = [line.arguments.get("weapon") for line in side.features("stabilizer_mount")]
+    if attacker.on_foot and shot.is_charge:
+        actions += tables.figure(
+            "priming" if getattr(unit, "engineers", 0) else "priming_untrained"
+        )
+    braced = [line.arguments.get("weapon") for line in combatant.features("stabilizer_mount")]
     if shot.weapon and shot.id in braced:
-        is_still = at.attacker_speed == "stationary"
+        is_still = situation.attacker_speed == "stationary"
         set_up, actions = set_up + is_still, actions + (not is_still)
     turns = (unit.reload or 0) + 1 if isinstance(unit, Battery) else rating(shot.traits, "slow")
-    turns *= book.scaled("reload_time_multiplier", at.scale)
-    is_main_gun = bool(shot.weapon and shot.range) and not shot.rof and not firing.on_foot
-    most, found = firing.most_rof(shot), []
-    needed = firing.rounds(shot, most) * (at.actions or 1) * (at.turns or 1) * shot.fitted
+    turns *= tables.scaled("reload_time_multiplier", situation.scale)
+    is_main_gun = bool(shot.weapon and shot.range) and not shot.rof and not attacker.on_foot
+    most, found = attacker.most_rof(shot), []
+    needed = (
+        attacker.rounds(shot, most)
+        * (situation.actions or 1)
+        * (situation.turns or 1)
+        * shot.fitted
+    )
     is_short = shot.weapon and shot.ammo and shot.ammo < needed
-    fewer = range(bool(at.saturation), min(most, SHORTER_BURSTS)) if is_short else ()
+    fewer = range(bool(situation.saturation), min(most, SHORTER_BURSTS)) if is_short else ()
     for rof in (*fewer, most):
-        spent = firing.rounds(shot, rof) / shot.ammo if shot.ammo else 0
+        spent = attacker.rounds(shot, rof) / shot.ammo if shot.ammo else 0
         use = Use(shot.id, min(spent, 1), turns / shot.fitted)
-        strike, reload = firing.strike(shot, band, rof), int(is_main_gun and at.is_skirmish)
-        found.append(Volley((strike,), (use,), shot.arc, actions, set_up, reload))
+        roll, reload = (
+            attacker.attack_roll(shot, band, rof),
+            int(is_main_gun and situation.is_skirmish),
+        )
+        found.append(Volley((roll,), (use,), shot.arc, actions, set_up, reload))
     return found
 
 
@@ -129,9 +154,9 @@ def _together(parts: list[Volley]) -> Volley:
     for weapon, ammo, turns in (use for part in parts for use in part.uses):
         old = uses.get(weapon, Use(weapon, 0, 0))
         uses[weapon] = Use(weapon, old.ammo + ammo, old.turns + turns)
-    strikes = tuple(strike for part in parts for strike in part.strikes)
+    rolls = tuple(roll for part in parts for roll in part.rolls)
     slowest = (max(figures) for figures in zip(*(part[3:] for part in parts), strict=True))
-    return Volley(strikes, tuple(uses.values()), parts[-1].arc, *slowest)
+    return Volley(rolls, tuple(uses.values()), parts[-1].arc, *slowest)
 
 
 def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Volley]:
@@ -139,8 +164,8 @@ def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Vo
     bursts = [one for shot, found in each if has(shot.traits, "coax") for one in found]
     guns = [found[-1] for shot, found in each if shot.weapon and shot.range and not shot.rof]
     for burst, gun in ((burst, gun) for burst in bursts for gun in guns if burst.arc == gun.arc):
-        [first], [second] = burst.strikes, gun.strikes
+        [first], [second] = burst.rolls, gun.rolls
         if first.rof > 1 and burst.actions + gun.actions <= actions:
             attack = second.attack._replace(coax=(first.attack.roll, first.rof // 2))
-            both = _together([burst, gun._replace(strikes=(second._replace(attack=attack),))])
+            both = _together([burst, gun._replace(rolls=(second._replace(attack=attack),))])
             yield both._replace(actions=burst.actions + gun.actions)

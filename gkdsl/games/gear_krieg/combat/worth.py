@@ -50,7 +50,7 @@ _USUAL_VEHICLES = (
 _LITTLE = 0.05
 
 
-class Bought(NamedTuple):
+class _Purchase(NamedTuple):
     unit: Unit
     price: int | None
     basis: Basis
@@ -60,17 +60,17 @@ class Bought(NamedTuple):
     has_ap: bool = False
 
 
-def flattened(force: Force, scope: Scope) -> Counter[Bought]:
+def _purchases(force: Force, scope: Scope) -> Counter[_Purchase]:
     """A transport has a line of its own. A hero is counted with the unit that he joins."""
     # A roster that is nested many times over is counted only once.
-    counted: dict[int, Counter[Bought]] = {}
+    counted: dict[int, Counter[_Purchase]] = {}
     # Infantry is built afresh for each line, so equal lines do not hold the same unit.
-    alike: dict[tuple[object, ...], Bought] = {}
+    alike: dict[tuple[object, ...], _Purchase] = {}
 
-    def count(roster: ForceLines) -> Counter[Bought]:
+    def count(roster: ForceLines) -> Counter[_Purchase]:
         if id(roster) in counted:
             return counted[id(roster)]
-        found = counted[id(roster)] = Counter[Bought]()
+        found = counted[id(roster)] = Counter[_Purchase]()
         for number, line in enumerate(roster.units):
             inner = roster.inner.get(number)
             for one, times in count(inner).items() if inner else _parts(line):
@@ -78,22 +78,22 @@ def flattened(force: Force, scope: Scope) -> Counter[Bought]:
         for item in roster.support:
             if item.kind and item.id:
                 unit = scope.unit((item.kind, item.id), Unit)
-                found[Bought(unit, item.each, item.basis)] += item.count
+                found[_Purchase(unit, item.each, item.basis)] += item.count
         return found
 
     return count(force.roster)
 
 
-def _parts(line: Fielded) -> Iterator[tuple[Bought, int]]:
+def _parts(line: Fielded) -> Iterator[tuple[_Purchase, int]]:
     parts = list(line.parts or [line])
     carrier = parts.pop() if line.transport else None
     if unit := parts[0].unit:
-        yield _bought(parts[0], unit, known_sum([part.each for part in parts])), 1
+        yield _purchase(parts[0], unit, known_sum([part.each for part in parts])), 1
     if carrier and carrier.unit:
-        yield _bought(carrier, carrier.unit, carrier.each), carrier.count
+        yield _purchase(carrier, carrier.unit, carrier.each), carrier.count
 
 
-def _bought(line: Fielded, unit: Unit, price: int | None) -> Bought:
+def _purchase(line: Fielded, unit: Unit, price: int | None) -> _Purchase:
     options = (
         line.quality if line.quality != USUAL else None,
         f"morale {signed(line.morale)}" if line.morale else None,
@@ -103,10 +103,10 @@ def _bought(line: Fielded, unit: Unit, price: int | None) -> Bought:
         "combat drugs" if line.combat_drugs else None,
     )
     words = tuple(filter(None, options))
-    return Bought(unit, price, line.basis, words, line.quality, line.hero, line.ap)
+    return _Purchase(unit, price, line.basis, words, line.quality, line.hero, line.ap)
 
 
-class _Showing(NamedTuple):
+class _Performance(NamedTuple):
     """Against an army that spends the same on each of the panel's units."""
 
     on_vehicles: float  # the TV that it destroys in a turn
@@ -135,7 +135,7 @@ class ReferencePanel:
     def __init__(self, scope: Scope, library: Scope) -> None:
         """The panel fights by the project's rules, but nothing changes its cards or prices."""
         self._scope, self._library = scope, library
-        self._norms = cache(self._work_out_norm)
+        self._norms = cache(self._find_norm)
         self._ranges = {
             int(k[3:]): share for k, share in float_shares(scope, "worth_ranges").items()
         }
@@ -143,15 +143,20 @@ class ReferencePanel:
         self._members = {unit: _fighter(unit, scope) for unit in self.panel}
         least = scope.rules.coefficients("worth")["least_risk"].value
         self._least_risk = float(least) / geometric_mean(self.panel.values())
-        showings = {unit: self._showing([one]) for unit, one in self._members.items() if one}
-        own, vehicles = showings.values(), [unit for unit in showings if unit.kind == "vehicle"]
+        performances = {
+            unit: self._performance([one]) for unit, one in self._members.items() if one
+        }
+        own, vehicles = (
+            performances.values(),
+            [unit for unit in performances if unit.kind == "vehicle"],
+        )
         # Worth is in a vehicle's points. The book prices men on another scale.
-        even = sum(showings[unit].even_price for unit in vehicles)
+        even = sum(performances[unit].even_price for unit in vehicles)
         self._scale = sum(self.panel[unit] for unit in vehicles) / (even or 1)
         self._damage = geometric_mean([s.damage for s in own if s.damage] or [1])
         self._risk = geometric_mean(s.risk for s in own)
 
-    def _showing(self, loads: list[Fighter]) -> _Showing:
+    def _performance(self, loads: list[Fighter]) -> _Performance:
         """`loads` has one unit with each sort of ammunition. It fires whichever is best."""
         damage, risk = {"vehicle": 0.0, "squad": 0.0}, 0.0
         for unit, enemy in self._members.items():
@@ -161,7 +166,7 @@ class ReferencePanel:
                 kills = max([fighter.kill_rate(enemy, distance) for fighter in loads])
                 damage[unit.kind] += share * kills * price
                 risk += share * enemy.kill_rate(loads[0], distance) / price
-        return _Showing(damage["vehicle"], damage["squad"], risk + self._least_risk)
+        return _Performance(damage["vehicle"], damage["squad"], risk + self._least_risk)
 
     def worth(self, unit: Unit) -> Worth | None:
         return self._scope.once(self._worth, unit.record.key)
@@ -176,7 +181,7 @@ class ReferencePanel:
     def _worth_of(self, loads: list[Fighter]) -> Worth:
         if missing := next(filter(None, (fighter.missing for fighter in loads)), None):
             return Worth(None, missing)
-        found = self._showing(loads)
+        found = self._performance(loads)
         relative = found.damage / self._damage, self._risk / found.risk
         value = found.even_price * self._scale
         return Worth(value, (), *relative, list(_remarks(found)), loads[0].is_armed)
@@ -184,7 +189,7 @@ class ReferencePanel:
     def norm(self, kind: str) -> Norm:
         return self._norms(kind)
 
-    def _work_out_norm(self, kind: str) -> Norm:
+    def _find_norm(self, kind: str) -> Norm:
         """The library's own cards, priced by the project's house rules and calibration."""
         ids = _USUAL_VEHICLES if kind == "vehicle" else self._library.ids(kind)
         rows = []
@@ -203,10 +208,10 @@ class ReferencePanel:
             return None
         return [
             ValuedLine(one.unit, times, one.options, one.price, one.basis, self._fielded_worth(one))
-            for one, times in flattened(force, self._scope).items()
+            for one, times in _purchases(force, self._scope).items()
         ]
 
-    def _fielded_worth(self, one: Bought) -> Worth | None:
+    def _fielded_worth(self, one: _Purchase) -> Worth | None:
         if not isinstance(unit := one.unit, (Vehicle, Gun, Squad)):
             return None
         if one.quality is None:
@@ -226,7 +231,7 @@ def _fighter(unit: Unit, scope: Scope) -> Fighter | None:
     return Fighter(unit, scope) if isinstance(unit, (Vehicle, Gun, Squad)) else None
 
 
-def _remarks(found: _Showing) -> Iterator[str]:
+def _remarks(found: _Performance) -> Iterator[str]:
     if not found.damage:
         yield "It cannot hurt any of the panel."
     for sort, damage in (("vehicles", found.on_vehicles), ("infantry", found.on_infantry)):
