@@ -36,6 +36,11 @@ _TANK = {
 }
 
 
+def seeds(quick, total):
+    """For a fuzzer: the first seeds are in every run, and the rest are slow."""
+    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, total))]
+
+
 def record(header, **fields):
     lines = [f"  {k.replace('__', ' ')}: {v}" for k, v in fields.items() if v is not None]
     return "\n".join([f"{header} {{", *lines, "}\n"])

@@ -10,6 +10,8 @@ from gkdsl.model.unit import Unit
 
 
 class DesignChange(NamedTuple):
+    """One small change to a record, to be priced."""
+
     record: Record  # the unit's own, or a part's
     field: str
     before: Any  # the field's value, or one entry's if `entry` gives its place
@@ -44,12 +46,14 @@ class Parameter(NamedTuple):
     offset: float = 0
     least_cards: int = 1  # it stays as it is unless so many use it
     is_whole: bool = False  # then each value in its range is tried
-    # For a row of a table: the dial of the row before it. The fit then moves the step between the
-    # two, which keeps its direction, and `least`, `most` and `spread` are of that step.
+    # For a row of a table: the parameter of the row before it. The fit then moves the step between
+    # the two, which keeps its direction, and `least`, `most` and `spread` are that step's.
     follows: str | None = None
 
 
 class Fitting(NamedTuple):
+    """The estimates that a calibration fits, and the parameters that it may move."""
+
     noun: str  # what the units are
     formula: str
     ledgers: Mapping[Unit, Term | None]  # each unit's own estimate, or None if it lacks a figure

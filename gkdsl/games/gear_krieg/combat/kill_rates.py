@@ -155,7 +155,7 @@ def float_shares(scope: Scope, group: str) -> dict[str, float]:
 
 
 class Fighter:
-    """In half its fights it advances on a still enemy, and in the rest it waits for one."""
+    """A unit that advances on a still enemy in half its fights, and waits for one in the rest."""
 
     def __init__(
         self,
@@ -217,7 +217,7 @@ class _Stance:
                 self._bearing[frozenset(arcs & {*bearing, hand})] += share / 2
 
     def kill_rate(self, other: "_Stance", distance: int) -> float:
-        """Averaged over the directions that each may find the other in."""
+        """Its kills a turn, averaged over the directions that each may find the other in."""
         return sum([share * self._against(it, distance) for it, share in other._targets.items()])
 
     def _find_plans(
@@ -246,7 +246,7 @@ class _Stance:
 
 
 def _with_limbs(walker: Target) -> Target:
-    """They count as a weapon. Otherwise its first gun would only give it a way to be put out."""
+    """A walker whose limbs count as a weapon, or its first gun would make it easier to disarm."""
     if not isinstance(hull := walker.body, Hull):
         return walker
     armed = hull.condition._replace(weapons=hull.condition.weapons + 1)

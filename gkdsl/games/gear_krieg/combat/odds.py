@@ -87,7 +87,7 @@ class Fight(NamedTuple):
 
 
 def set_up_fight(unit: Unit, defender: Unit, given: Mapping[str, Any], scope: Scope) -> Fight:
-    """The flags that name a unit hold that unit."""
+    """The fight that is asked about. An option that names a unit holds that unit."""
     _check_kinds(unit, defender)
     named: dict[str, Any] = {
         name: value.id if isinstance(value, Unit) else value for name, value in given.items()

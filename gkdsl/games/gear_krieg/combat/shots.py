@@ -28,6 +28,8 @@ _ALL = (*BANDS, ARTILLERY)
 
 
 class Shot(NamedTuple):
+    """An attack that a unit can make, with what its card adds to the roll."""
+
     id: str
     name: str
     firer: str  # what sets it apart from the same weapon's other rows
@@ -100,7 +102,7 @@ def _mounted(
     aid: int | None,
     situation: Situation,
 ) -> Shot:
-    """Lines of one weapon share their ammunition."""
+    """The shot of a mounted weapon. Lines of one weapon share their ammunition."""
     alike = [other for other in lines if other.id == line.id]
     stated = [other.ammo for other in alike]
     is_limited = binned is not None or None not in stated
@@ -222,7 +224,7 @@ class RangeBand(NamedTuple):
 
 
 def every_band(shot: Shot, is_battery: bool) -> Iterator[RangeBand]:
-    """Those that a target can be in: not empty, and not wholly inside the minimum range."""
+    """The bands that a target can be in: not empty, and not inside the minimum range."""
     reached = -1
     for name in (_ALL if is_battery else BANDS) if shot.range else BANDS[:1]:
         reach = getattr(shot.range, name) if shot.range else 0
@@ -234,7 +236,7 @@ def every_band(shot: Shot, is_battery: bool) -> Iterator[RangeBand]:
 def band_at(
     shot: Shot, distance: int, situation: Situation, tables: CombatTables
 ) -> RangeBand | None:
-    """None if the shot cannot be taken, or if a `?` hides its band."""
+    """The band at a distance, or None if the shot cannot be taken or a `?` hides its band."""
     times = tables.scaled("range_multiplier", situation.scale)
     is_close = distance <= (tables.figure("skirmish_point_blank") if situation.is_skirmish else 0)
     if distance < shot.least_range * times:

@@ -22,7 +22,11 @@ OPTIONS = (
     OddsOption("range", "the MU between them; 0 is contact", most=9999, usual="each band"),
     OddsOption("turns", "add the chance that the target is out by each turn", least=1, most=20),
     OddsOption(
-        "actions", "those declared; the odds by turn find the best", least=1, most=21, usual="1"
+        "actions",
+        "how many are declared; with a number of turns, the best is found",
+        least=1,
+        most=21,
+        usual="1",
     ),
     OddsOption("scale", "", ("tactical", "skirmish"), usual="tactical"),
     OddsOption("attacker-quality", "", LEVELS, usual="its card's"),
@@ -39,15 +43,13 @@ OPTIONS = (
         usual="front",
     ),
     OddsOption("obscurement", "the total between them", most=99, usual="0"),
-    OddsOption(
-        "light", "say whether the target is seen; it needs a range", ("day", "dusk", "night")
-    ),
+    OddsOption("light", "with a range, say whether the target is seen", ("day", "dusk", "night")),
     OddsOption("foxhole", "the target's men are dug in"),
     OddsOption("pinned", "the attacker's Pinned counters", most=99),
     OddsOption("aim", "the system that is aimed at", SYSTEMS),
-    OddsOption("rof", "the most ROF that is used", most=999, usual="all of it"),
+    OddsOption("rof", "the most ROF that is used", most=999, usual="all of it", title="ROF"),
     OddsOption("saturation", "saturate the target's square, with the weapons that can"),
-    OddsOption("ap", "fire AP ammunition from the weapons that have it"),
+    OddsOption("ap", "fire AP ammunition from the weapons that have it", title="AP"),
     OddsOption("ranging-shots", "those fired at that spot before", most=20),
     OddsOption("open-sheaf", "a battery spreads its shells"),
     OddsOption("observer", "the unit that must call the battery", names="unit"),

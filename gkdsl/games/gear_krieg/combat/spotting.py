@@ -26,7 +26,7 @@ class Sighting(NamedTuple):
 
 
 def sighting(size: int, moved: int, situation: Situation, tables: CombatTables) -> Sighting:
-    """By eye, to the front. `size` is doubled already for a walker on its legs."""
+    """A sighting by eye, to the front. A walker's `size` is doubled already."""
     detection = tables.table("detection_base").cell(
         "value", method=_METHODS[situation.light or "day"]
     )
@@ -55,7 +55,7 @@ def calls(skill: int, radio: int, situation: Situation, tables: CombatTables) ->
 
 
 def turns_to_land(situation: Situation, tables: CombatTables) -> int:
-    """After the turn of the call. Past the table's end, the time grows as its last rows do."""
+    """The turns after the call. Past the table's end, the time grows as its last rows do."""
     table = tables.table("artillery_response_time")
     distance = Fraction(situation.range or 0, tables.scaled("range_multiplier", situation.scale))
     if row := table.lookup(distance):

@@ -37,7 +37,7 @@ class Volley(NamedTuple):
 
 
 class ActionPlan(NamedTuple):
-    """Each team has that many actions a turn. In a squad, each type of weapon is a team."""
+    """The actions that each team has a turn. In a squad, each type of weapon is a team."""
 
     actions: int
     teams: list[list[Volley]]
@@ -51,7 +51,7 @@ def most_actions(attacker: Attacker) -> int:
 
 
 def plans(attacker: Attacker, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
-    """For each number of actions that it might declare. `firing` must have a range."""
+    """A plan for each number of actions that it might declare. The range must be given."""
     given = attacker.situation.actions
     for actions in [given] if given else range(1, most_actions(attacker) + 1):
         now = attacker._replace(situation=attacker.situation._replace(actions=actions))
@@ -90,7 +90,7 @@ def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[ActionPlan]:
 
 
 def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
-    """With all its ROF last. Shorter bursts come before, if its ammunition could run out."""
+    """Its bursts, the longest last. It has shorter ones if its ammunition could run out."""
     band = next(attacker.bands(shot), None)
     if band is None or shot.ammo == 0:
         return []
@@ -135,7 +135,7 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
 
 
 def _linked(each: list[tuple[Shot, list[Volley]]], turns: int, actions: int) -> Iterator[Volley]:
-    """The linked weapons of one arc are a set. Each rolls for itself."""
+    """Linked weapons of one arc, fired together. Each rolls for itself."""
     sets: dict[str, list[list[Volley]]] = defaultdict(list)
     for shot, found in each:
         if shot.linked:
@@ -160,7 +160,7 @@ def _together(parts: list[Volley]) -> Volley:
 
 
 def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Volley]:
-    """Both must fire in one turn, before the target moves."""
+    """A coaxial burst and then the main gun, in one turn, before the target moves."""
     bursts = [one for shot, found in each if has(shot.traits, "coax") for one in found]
     guns = [found[-1] for shot, found in each if shot.weapon and shot.range and not shot.rof]
     for burst, gun in ((burst, gun) for burst in bursts for gun in guns if burst.arc == gun.arc):

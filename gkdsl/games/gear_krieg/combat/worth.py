@@ -61,7 +61,7 @@ class _Purchase(NamedTuple):
 
 
 def _purchases(force: Force, scope: Scope) -> Counter[_Purchase]:
-    """A transport has a line of its own. A hero is counted with the unit that he joins."""
+    """All that a force buys. A transport is counted alone, and a hero with his unit."""
     # A roster that is nested many times over is counted only once.
     counted: dict[int, Counter[_Purchase]] = {}
     # Infantry is built afresh for each line, so equal lines do not hold the same unit.
@@ -107,7 +107,7 @@ def _purchase(line: Fielded, unit: Unit, price: int | None) -> _Purchase:
 
 
 class _Performance(NamedTuple):
-    """Against an army that spends the same on each of the panel's units."""
+    """How a unit does against an army that spends the same on each of the panel's units."""
 
     on_vehicles: float  # the TV that it destroys in a turn
     on_infantry: float
@@ -124,6 +124,9 @@ class _Performance(NamedTuple):
 
 
 class ReferencePanel:
+    """The units that every other is matched against, to find its worth."""
+
+    range_unit = "MU"
     leaves_out = (
         "transport, radios, sensors and detection",
         "terrain, Top speed and Deployment Range",

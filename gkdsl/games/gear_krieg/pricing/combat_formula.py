@@ -44,7 +44,7 @@ from gkdsl.rules.rulebook import Rulebook
 
 _Defense = tuple[int, int] | None  # its modifiers when moving and when still. None is no roll.
 # The coefficients that its armor is multiplied by, for what one lucky hit can finish.
-_Frailties = tuple[str, ...]
+_Weaknesses = tuple[str, ...]
 # The `?`s that it can do without.
 _UNPRICED = re.compile(
     r"(role|nation|year|printed_tv|erratum|availability|image|source|notes|lore)\b"
@@ -59,6 +59,8 @@ _PRICED_APART = {
 
 
 class Endurance:
+    """How long a vehicle lasts under an average enemy's fire."""
+
     def __init__(self, rules: Rulebook) -> None:
         self._figures = rules.coefficients("combat_formula")
         self._risk = LookupTable(rules, "armor_risk")
@@ -72,30 +74,32 @@ class Endurance:
         self._moved = cache(lambda distance: int(moving.cell("modifier", distance)))
         # What an enemy who advances loses from his attack is counted as defense.
         self._steady = int(rules.table("attack_modifiers").cell("modifier", rule="stationary"))
-        self._term = lru_cache(maxsize=5000)(self._work_out)
-        self._line = lru_cache(maxsize=5000)(self._work_out_line)
+        self._term = lru_cache(maxsize=5000)(self._endurance_of)
+        self._line = lru_cache(maxsize=5000)(self._risk_line)
 
     def of(self, design: Design, weapons: int) -> Term:
-        """The same armor costs the same, whether it is base armor or Reinforced."""
+        """Its endurance. The same armor costs the same, base or Reinforced."""
         base = (design.armor.light or 0) if design.armor else 0
         armor = tuple([base + design.reinforcement(side) for side in self._sides])
-        frail = {"one_crewman": design.crew == 1, "one_weapon": weapons <= 1}
-        return self._term(armor, self._modifiers(design), tuple([k for k in frail if frail[k]]))
+        weak = {"one_crewman": design.crew == 1, "one_weapon": weapons <= 1}
+        return self._term(armor, self._modifiers(design), tuple([k for k in weak if weak[k]]))
 
     def _modifiers(self, design: Design) -> _Defense:
-        """In whichever of its modes is best for each."""
-        clumsy = [line for line in design.flaws if line.rule == "decreased_maneuver"]
+        """Its defense modifiers, each in whichever of its modes is best."""
+        flaws = [line for line in design.flaws if line.rule == "decreased_maneuver"]
         modes = []
         for mode, speed in (("ground", design.ground), ("walk", design.walk)):
             if speed:
-                here = (one for one in clumsy if one.arguments.get("movement") in (None, mode))
+                here = (one for one in flaws if one.arguments.get("movement") in (None, mode))
                 maneuver = (design.maneuver or 0) - sum(f.count * (f.rating or 0) for f in here)
                 modes.append((maneuver + self._moved(speed.combat or 0), maneuver + self._moved(0)))
         if design.is_emplaced or not modes:
             return None
         return max(moving for moving, _ in modes), max(still for _, still in modes)
 
-    def _work_out(self, armor: tuple[int, ...], defense: _Defense, frailties: _Frailties) -> Term:
+    def _endurance_of(
+        self, armor: tuple[int, ...], defense: _Defense, weaknesses: _Weaknesses
+    ) -> Term:
         """For half of the shots it advances on a still enemy, and for the rest he advances."""
         worst, often = self._exposure.keys[0], defaultdict[tuple[int, int], Exact](int)
         moving, still = defense or (worst, worst)
@@ -104,20 +108,20 @@ class Endurance:
         for share, arc, points in zip(self._sides.values(), self._arcs, armor, strict=True):
             often[max(worst, moving + arc), points] += Fraction(share, 2)
             often[max(least_still, still + arc + self._steady), points] += Fraction(share, 2)
-        lines = [self._line(often[key], *key, frailties) for key in sorted(often, reverse=True)]
+        lines = [self._line(often[key], *key, weaknesses) for key in sorted(often, reverse=True)]
         risk = total("risk", (*lines, constant("other risks", self._figures["other_risks"])))
         return quotient("endurance", figure("100", 100), risk)
 
-    def _work_out_line(
-        self, share: Exact, modifier: int, armor: int, frailties: _Frailties
-    ) -> Term:
-        factors = [self._protection.row(modifier), *(self._figures[name] for name in frailties)]
+    def _risk_line(self, share: Exact, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
+        factors = [self._protection.row(modifier), *(self._figures[name] for name in weaknesses)]
         counted = worked("", multiplied, armor, *factors)
         exposure, risk = self._exposure.row(modifier), self._risk.between("", counted)
         label = (
             f"defense {signed(modifier)}: {decimal(share, 3)} × {exposure} × {decimal(risk.value)}"
         )
-        label += f" for armor {decimal(counted.value, 1)} ({'×'.join(map(str, (armor, *factors)))})"
+        named = (f"{self._figures[name]} for {name.replace('_', ' ')}" for name in weaknesses)
+        working = " × ".join((str(armor), str(factors[0]), *named))
+        label += f" for armor {decimal(counted.value, 1)} ({working})"
         return worked(label, multiplied, share, exposure, risk, also=(*risk.uses, *counted.uses))
 
 
@@ -134,15 +138,17 @@ class CombatFormula:
     def estimate(self, design: Design) -> Estimate:
         need = MissingFigures()
         need.lacks(*self.unknown(design))
-        arms = armament(design, need)
+        weapons = armament(design, need)
         # All its limbs count as one weapon to lose.
-        weapons = sum(arm.number for arm in arms if arm.pool != LIMBS)
-        endurance = self._endurance.of(design, weapons + any(arm.pool == LIMBS for arm in arms))
+        count = sum(weapon.number for weapon in weapons if weapon.pool != LIMBS)
+        endurance = self._endurance.of(
+            design, count + any(weapon.pool == LIMBS for weapon in weapons)
+        )
         extras = self._extra_points(design, need)
-        firepower, tv = self._price(design, arms, endurance, extras)
+        firepower, tv = self._price(design, weapons, endurance, extras)
         if design.pintle_mounts:
             # The book prices a mount. That would be a gift to a hull whose best weapon it is.
-            others = [arm for arm in arms if not arm.is_pintle]
+            others = [weapon for weapon in weapons if not weapon.is_pintle]
             without, vehicle = self._price(design, others, endurance, extras)
             mounts = (pintle_price(line, need) for line in design.pintle_mounts)
             by_the_book = total("Threat Value", (vehicle._replace(label="vehicle"), *mounts))
@@ -175,11 +181,11 @@ class CombatFormula:
         )
 
     def _price(
-        self, design: Design, arms: Sequence[PricedWeapon], endurance: Term, extras: Term
+        self, design: Design, weapons: Sequence[PricedWeapon], endurance: Term, extras: Term
     ) -> tuple[Term, Term]:
         """Its firepower, and its TV."""
-        firepower = self._firepower.of(arms, design.actions or 1)
-        if arms:
+        firepower = self._firepower.of(weapons, design.actions or 1)
+        if weapons:
             # Its tables end at shots that almost never hit, and a tough hull gets many tries.
             firepower = greater(firepower, constant("firepower", self._figures["least_firepower"]))
         both = product("firepower × endurance", firepower, endurance)
@@ -196,7 +202,7 @@ class CombatFormula:
         return firepower, at_least(round_up("Threat Value", tv, "assumed"), 1, "assumed")
 
     def _extra_points(self, design: Design, need: MissingFigures) -> Term:
-        """For all that a fight leaves out. Flaws take off only a share of what the rest adds."""
+        """The points for what a fight leaves out. Flaws take off only a share of the rest."""
         gains = [*self._ranges(design), *self._traits(design, need)]
         gains += filter(None, (_points(line, 1, need) for line in design.perks))
         flaws = [*filter(None, (_points(line, -1, need) for line in design.flaws))]
@@ -220,7 +226,7 @@ class CombatFormula:
                 yield figure(f"{name} {decimal(km)} km ÷ {each}{limit}", points, each, most)
 
     def _traits(self, design: Design, need: MissingFigures) -> Iterator[Term]:
-        """Each once. One that firepower does not price is no drawback, so it earns no discount."""
+        """The points for helpful traits, each once. One that firepower ignores is no drawback."""
         best: dict[str, tuple[Exact, RatedTrait]] = {}
         for line in (*design.weapons, *design.pintle_mounts):
             for rated in line.traits:
@@ -238,24 +244,26 @@ class CombatFormula:
             )
 
     def dials(self, _designs: Sequence[Design]) -> list[Parameter]:
-        """What a fight leaves out has no worth to be fitted to, so the extras stay."""
+        """What a calibration may move. The extras stay, since they have no worth to fit to."""
         free = (one for one in self._figures.values() if one.mark != "assumed")
-        found = [_dial(one.name, one.value) for one in free if one.replaces is None]
-        return found + [dial for name in TABLES for dial in LookupTable(self._rules, name).dials()]
+        found = [_parameter(one.name, one.value) for one in free if one.replaces is None]
+        return found + [
+            parameter for name in TABLES for parameter in LookupTable(self._rules, name).dials()
+        ]
 
 
-def _dial(name: str, value: Exact) -> Parameter:
-    dial = Parameter(name, value, spread=0.15)
+def _parameter(name: str, value: Exact) -> Parameter:
+    parameter = Parameter(name, value, spread=0.15)
     match name.partition(".")[2]:
         case "scale":
             # It sets the scale of every price, and any one card speaks to that.
-            return dial._replace(spread=2)
+            return parameter._replace(spread=2)
         # Whatever the cards say, an advantage never makes a vehicle cheaper.
         case "immobile" | "one_crewman" | "one_weapon":
-            return dial._replace(most=1)
+            return parameter._replace(most=1)
         case "haywire":
-            return dial._replace(least=1)
-    return dial
+            return parameter._replace(least=1)
+    return parameter
 
 
 def _seats(line: FeatureLine) -> int:

@@ -47,6 +47,8 @@ _BANDS = ("point_blank", *BANDS)
 
 
 class PricedWeapon(NamedTuple):
+    """The figures of one weapon line that its firepower follows from."""
+
     name: str
     pool: str  # lines of one weapon share their ammunition
     arc: str
@@ -62,19 +64,22 @@ class PricedWeapon(NamedTuple):
 
 
 def armament(design: Design, need: MissingFigures) -> tuple[PricedWeapon, ...]:
-    """In a fixed order, so that the order of a card's lines changes nothing."""
+    """A design's weapons, kicks and punches, sorted so that a card's order changes nothing."""
     lines = [(line, False) for line in design.weapons]
     lines += [(line, True) for line in design.pintle_mounts]
     fitted, rounds, unlimited = Counter[str | None](), Counter[str | None](), set()
     for line, _ in lines:
         fitted[line.id] += line.count
         rounds[line.id] += line.ammo or 0
-        unlimited |= {line.id} if line.ammo is None else set()
+        if line.ammo is None:
+            unlimited.add(line.id)
     for found in design.ammo_bins:
         rounds[found.id] += found.ammo or 0
         unlimited.discard(found.id)
-    arms = [
-        _arm(line, 0 if is_pintle or line.is_melee else design.fire_control or 0, need)._replace(
+    weapons = [
+        _priced_weapon(
+            line, 0 if is_pintle or line.is_melee else design.fire_control or 0, need
+        )._replace(
             fitted=fitted[line.id],
             rounds=None if line.id in unlimited else rounds[line.id],
             is_pintle=is_pintle,
@@ -84,19 +89,19 @@ def armament(design: Design, need: MissingFigures) -> tuple[PricedWeapon, ...]:
     ]
     if not all(line.weapon for line in design.pintle_mounts):
         need.lacks(MissingFigure("weapon", PINTLE, "perk"))
-    arms += _limbs(design)
+    weapons += _limbs(design)
     if design.is_immobile:
-        arms = [arm._replace(is_immobile=True) for arm in arms]
-    return tuple(sorted(arms, key=lambda arm: (*arm[:5], arm.is_pintle)))
+        weapons = [weapon._replace(is_immobile=True) for weapon in weapons]
+    return tuple(sorted(weapons, key=lambda weapon: (*weapon[:5], weapon.is_pintle)))
 
 
-def _arm(line: WeaponLine, aid: int, need: MissingFigures) -> PricedWeapon:
+def _priced_weapon(line: WeaponLine, fire_control: int, need: MissingFigures) -> PricedWeapon:
     weapon = line.weapon
     assert weapon
     need.lacks(*unknown_in(weapon, "damage", "accuracy", "range", "traits"))
     reach = tuple([getattr(line.range, band) or 0 for band in BANDS]) if line.range else ()
     traits = frozenset([(t.rule, t.rating or 0) for t in line.traits if t.rule in FIGHTING_TRAITS])
-    modifier, damage = (line.accuracy or 0) + aid, line.damage or 0
+    modifier, damage = (line.accuracy or 0) + fire_control, line.damage or 0
     return PricedWeapon(
         str(line.name), weapon.id, line.arc or "F", modifier, damage, reach, traits, line.count
     )
@@ -105,8 +110,8 @@ def _arm(line: WeaponLine, aid: int, need: MissingFigures) -> PricedWeapon:
 def _limbs(design: Design) -> Iterator[PricedWeapon]:
     if design.walk and not design.is_emplaced:
         yield PricedWeapon("Kick", LIMBS, "F", 0, design.size or 0)
-    arms = (line.arguments for line in design.perks if line.rule == "manipulator_arm")
-    if damage := [int(arm["damage"] or 0) for arm in arms if "damage" in arm]:
+    fists = (line.arguments for line in design.perks if line.rule == "manipulator_arm")
+    if damage := [int(fist["damage"] or 0) for fist in fists if "damage" in fist]:
         yield PricedWeapon("Punch", LIMBS, "F", 0, max(damage))
 
 
@@ -131,7 +136,7 @@ class _Option(NamedTuple):
 class _Use(NamedTuple):
     """One weapon fired once."""
 
-    arm: PricedWeapon
+    weapon: PricedWeapon
     line: _Line
     score: Score
     actions: int
@@ -155,44 +160,48 @@ class Firepower:
         self._extra_action = int(table.cell("modifier", rule="extra_action"))
         self._burst = rules.table("play_scales").cell("rounds_per_rof_point", scale="tactical")
         self._best: Callable[[tuple[PricedWeapon, ...], int], Term] = lru_cache(maxsize=2000)(
-            self._work_out
+            self._best_firepower
         )
         self._uses = lru_cache(maxsize=20_000)(self._uses_of)
         self._single = lru_cache(maxsize=20_000)(self._options_of)
         self._line = lru_cache(maxsize=20_000)(self._line_of)
         self._sectors = lru_cache(maxsize=None)(self._sectors_of)
 
-    def of(self, arms: Sequence[PricedWeapon], actions: int) -> Term:
+    def of(self, weapons: Sequence[PricedWeapon], actions: int) -> Term:
         # Rounds that it could never fire change nothing, and without them more designs are alike.
         most = actions * self._turns
-        return self._best(tuple([self._with_enough(arm, most) for arm in arms]), actions)
+        return self._best(tuple([self._with_enough(weapon, most) for weapon in weapons]), actions)
 
-    def _with_enough(self, arm: PricedWeapon, uses: int) -> PricedWeapon:
-        needed = uses * arm.fitted * self._rounds(arm, dict(arm.traits).get("rof", 0))
-        return arm._replace(rounds=None) if arm.rounds and arm.rounds >= needed else arm
+    def _with_enough(self, weapon: PricedWeapon, uses: int) -> PricedWeapon:
+        needed = uses * weapon.fitted * self._rounds(weapon, dict(weapon.traits).get("rof", 0))
+        return weapon._replace(rounds=None) if weapon.rounds and weapon.rounds >= needed else weapon
 
-    def _rounds(self, arm: PricedWeapon, rof: int) -> int:
-        return burst_rounds(rof, ("rockets", 0) in arm.traits, self._burst)
+    def _rounds(self, weapon: PricedWeapon, rof: int) -> int:
+        return burst_rounds(rof, ("rockets", 0) in weapon.traits, self._burst)
 
-    def _work_out(self, arms: tuple[PricedWeapon, ...], actions: int) -> Term:
+    def _best_firepower(self, weapons: tuple[PricedWeapon, ...], actions: int) -> Term:
         terms = []
         for target, name in enumerate(("vehicles", "infantry")):
-            plans = (self._plan(arms, n, bool(target)) for n in range(1, actions + 1))
+            plans = (self._plan(weapons, n, bool(target)) for n in range(1, actions + 1))
             declared, (_, choices) = max(enumerate(plans, 1), key=lambda plan: plan[1][0])
             label = f"against {name}" + (f", with {declared} actions" if declared > 1 else "")
             terms.append(total(label, self._lines(choices)))
         return breakdown("firepower", terms)
 
     def _plan(
-        self, arms: tuple[PricedWeapon, ...], actions: int, on_infantry: bool
+        self, weapons: tuple[PricedWeapon, ...], actions: int, on_infantry: bool
     ) -> tuple[float, list[tuple[int, Exact, _Option]]]:
         """Its score, and each option that it takes, with how often and for how many actions."""
         score, choices = 0.0, []
-        sectors = self._sectors(frozenset([arm.arc for arm in arms]))
+        sectors = self._sectors(frozenset([weapon.arc for weapon in weapons]))
         for number, (distance, _) in enumerate(self._ranges):
-            options = [o for arm in arms for o in self._single(arm, distance, actions, on_infantry)]
-            options += self._together(arms, distance, actions, on_infantry)
-            options += self._coaxial(arms, distance, actions, on_infantry)
+            options = [
+                o
+                for weapon in weapons
+                for o in self._single(weapon, distance, actions, on_infantry)
+            ]
+            options += self._linked(weapons, distance, actions, on_infantry)
+            options += self._coaxial(weapons, distance, actions, on_infantry)
             options.sort(key=lambda option: -option.rank)
             for arcs, often in sectors if options else ():
                 for option, spent in _best_use([o for o in options if o.arc in arcs], actions):
@@ -212,74 +221,76 @@ class Firepower:
         ]
 
     def _uses_of(
-        self, arm: PricedWeapon, distance: int, actions: int, on_infantry: bool
+        self, weapon: PricedWeapon, distance: int, actions: int, on_infantry: bool
     ) -> list[_Use]:
-        """With all its ROF last. Shorter bursts come before, if its ammunition could run out."""
-        traits, band = dict(arm.traits), _band(arm, distance)
+        """Its bursts, the longest last. It has shorter ones if its ammunition could run out."""
+        traits, band = dict(weapon.traits), _band(weapon, distance)
         if band is None or distance < traits.get("mr", 0):
             return []
-        modifier = arm.modifier + self._bands[band] + self._extra_action * (actions - 1)
-        damage = max(0, arm.damage - max(0, band - 1) * traits.get("ad", 0))
-        sort = (
+        modifier = weapon.modifier + self._bands[band] + self._extra_action * (actions - 1)
+        damage = max(0, weapon.damage - max(0, band - 1) * traits.get("ad", 0))
+        flags = (
             "ai" in traits,
             "ae" in traits,
             "hw" in traits,
             bool({"sb", "persistent"} & {*traits}),
-            arm.is_immobile,
+            weapon.is_immobile,
         )
         full, found = traits.get("rof", 0), []
-        turns = Fraction(traits["slow"], arm.fitted) if traits.get("slow") else 0
-        shorter = range(min(full, SHORTER_BURSTS)) if arm.rounds is not None else ()
-        for rof in (*shorter, self._longest_burst(arm, full)):
-            if arm.rounds is None or self._rounds(arm, rof) <= arm.rounds:
-                shot = ShotFigures(on_infantry, modifier, damage, rof, *sort)
+        turns = Fraction(traits["slow"], weapon.fitted) if traits.get("slow") else 0
+        shorter = range(min(full, SHORTER_BURSTS)) if weapon.rounds is not None else ()
+        for rof in (*shorter, self._longest_burst(weapon, full)):
+            if weapon.rounds is None or self._rounds(weapon, rof) <= weapon.rounds:
+                shot = ShotFigures(on_infantry, modifier, damage, rof, *flags)
                 spent = (
-                    Fraction(self._rounds(arm, rof) * self._turns, arm.rounds) if arm.rounds else 0
+                    Fraction(self._rounds(weapon, rof) * self._turns, weapon.rounds)
+                    if weapon.rounds
+                    else 0
                 )
-                line, cost = _Line(arm.name, band, shot), max(1, traits.get("ph", 0))
-                found.append(_Use(arm, line, self._scores.of(shot), cost, spent, turns))
+                line, cost = _Line(weapon.name, band, shot), max(1, traits.get("ph", 0))
+                found.append(_Use(weapon, line, self._scores.of(shot), cost, spent, turns))
         return found
 
-    def _longest_burst(self, arm: PricedWeapon, full: int) -> int:
+    def _longest_burst(self, weapon: PricedWeapon, full: int) -> int:
         possible = (
-            rof for rof in range(full, 0, -1) if self._rounds(arm, rof) <= (arm.rounds or 0)
+            rof for rof in range(full, 0, -1) if self._rounds(weapon, rof) <= (weapon.rounds or 0)
         )
-        return full if arm.rounds is None else next(possible, 0)
+        return full if weapon.rounds is None else next(possible, 0)
 
     def _options_of(
-        self, arm: PricedWeapon, distance: int, actions: int, on_infantry: bool
+        self, weapon: PricedWeapon, distance: int, actions: int, on_infantry: bool
     ) -> list[_Option]:
-        uses = self._uses(arm, distance, actions, on_infantry)
+        uses = self._uses(weapon, distance, actions, on_infantry)
         return [_option([(use, 1)], use.actions, actions) for use in uses if use.score.rank]
 
-    def _together(
-        self, arms: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
+    def _linked(
+        self, weapons: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
     ) -> Iterator[_Option]:
         """The linked weapons of one arc are a set."""
         sets: dict[str, list[list[_Use]]] = defaultdict(list)
-        for arm in arms:
-            if ("linked", 0) in arm.traits and (
-                uses := self._uses(arm, distance, actions, on_infantry)
+        for weapon in weapons:
+            if ("linked", 0) in weapon.traits and (
+                uses := self._uses(weapon, distance, actions, on_infantry)
             ):
-                sets[arm.arc].append(uses)
+                sets[weapon.arc].append(uses)
 
         def limits(use: _Use) -> tuple[int, Exact]:
             # A limit that it cannot reach in the fight does not set it apart.
-            interval = use.arm.number * max(use.ammunition, use.turns)
+            interval = use.weapon.number * max(use.ammunition, use.turns)
             return use.actions, max(interval, Fraction(1, actions))
 
         for lines in sets.values():
             for fired in linked_sets(lines, limits):
                 cost = max(use.actions for use in fired)
-                yield _option([(use, use.arm.number) for use in fired], cost, actions)
+                yield _option([(use, use.weapon.number) for use in fired], cost, actions)
 
     def _coaxial(
-        self, arms: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
+        self, weapons: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
     ) -> Iterator[_Option]:
         """A burst and then another weapon, which gains half its ROF as often as the burst hits."""
         situation = distance, actions, on_infantry
-        for coax in (arm for arm in arms if actions > 1 and ("coax", 0) in arm.traits):
-            guns = [arm for arm in arms if arm.arc == coax.arc and arm != coax]
+        for coax in (weapon for weapon in weapons if actions > 1 and ("coax", 0) in weapon.traits):
+            guns = [weapon for weapon in weapons if weapon.arc == coax.arc and weapon != coax]
             for burst, gun in product(self._uses(coax, *situation), guns):
                 if not (bonus := burst.line.shot.rof // 2):
                     continue
@@ -311,9 +322,9 @@ class Firepower:
         return worked(label, multiplied, shots, score.term, also=score.term.uses)
 
 
-def _band(arm: PricedWeapon, distance: int) -> int | None:
-    """Its place in `_BANDS`."""
-    within = (band for band, reach in enumerate(arm.reach, 1) if distance <= reach)
+def _band(weapon: PricedWeapon, distance: int) -> int | None:
+    """The place in `_BANDS` of the band that a distance is in, or None if it is out of range."""
+    within = (band for band, reach in enumerate(weapon.reach, 1) if distance <= reach)
     return next(within, None) if distance else 0
 
 
@@ -322,13 +333,13 @@ def _option(fired: Sequence[tuple[_Use, Exact]], cost: int, actions: int) -> _Op
     ammunition: dict[str, Exact] = defaultdict(int)
     turns: dict[str, Exact] = defaultdict(int)
     for use, count in fired:
-        ammunition[use.arm.pool] += count * use.ammunition
-        turns[use.arm.pool] += count * use.turns
+        ammunition[use.weapon.pool] += count * use.ammunition
+        turns[use.weapon.pool] += count * use.turns
     interval = max(*ammunition.values(), *turns.values())
     most = Fraction(cost, interval) if interval * actions > cost else actions
     shots = tuple((use.line, Fraction(count, cost) if cost > 1 else count) for use, count in fired)
     rank = sum(use.score.rank * float(count) for use, count in fired) / cost
-    return _Option(rank, most, fired[0][0].arm.arc, tuple(turns), shots)
+    return _Option(rank, most, fired[0][0].weapon.arc, tuple(turns), shots)
 
 
 def _best_use(best_first: Sequence[_Option], actions: int) -> list[tuple[_Option, Exact]]:

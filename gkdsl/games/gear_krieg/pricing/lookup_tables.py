@@ -53,10 +53,12 @@ class LookupTable:
             if row.replaces is not None or not row.value:
                 before = None
                 continue
-            dial = Parameter(row.name, row.value, spread=0.1, least_cards=0, follows=before)
+            parameter = Parameter(row.name, row.value, spread=0.1, least_cards=0, follows=before)
             if before:
-                dial = dial._replace(least=1) if self._rises else dial._replace(most=1)
-            yield dial
+                parameter = (
+                    parameter._replace(least=1) if self._rises else parameter._replace(most=1)
+                )
+            yield parameter
             before = row.name
 
     def row(self, key: int) -> Coefficient:

@@ -77,7 +77,7 @@ class WeaponTerms(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Coefficients:
+class SilhouetteCoefficients:
     general: Mapping[str, Coefficient]
     curves: Mapping[str, Mapping[str, Coefficient]]
     arcs: Mapping[str | None, tuple[Term]]  # any other arc costs what the weapon does
@@ -89,7 +89,7 @@ class Coefficients:
     shots: "WeakKeyDictionary[Weapon, WeaponTerms]"  # remembered terms
 
     def price(self, part: Unit, field: str) -> Coefficient:
-        """A perk's, a flaw's or a trait's."""
+        """The price of a perk, a flaw or a trait."""
         group = f"{part.kind}_{field}"
         value = self.calibrated.get(group, {}).get(part.id)
         if value is None or has_house_price(part.record):
@@ -98,19 +98,19 @@ class Coefficients:
 
 
 def has_house_price(record: Record) -> bool:
-    """A price that the project gives is a house rule, unless the project is the library itself."""
+    """Whether the project sets its price. That is a house rule, unless it is the library itself."""
     setters = filter(None, map(record.set_by, PRICES[record.kind.name]))
     files = (Path(setter.span.source.name) for setter in setters if setter.layer.is_project)
     return not all(map(is_bundled, files))
 
 
-def coefficients_in_force(scope: Scope) -> Coefficients:
+def coefficients_in_force(scope: Scope) -> SilhouetteCoefficients:
     group, calibration = scope.rules.coefficients, scope.rules.calibration
     general = group("vehicle_estimate")
     calibration = calibration if calibration and calibration.formula == "silhouette" else None
     if calibration:
         _check_parts(calibration, scope)
-    return Coefficients(
+    return SilhouetteCoefficients(
         general=general,
         curves={name: group(name) for name in ("handling", "targeting")},
         arcs={
@@ -136,61 +136,6 @@ def _check_parts(calibration: Calibration, scope: Scope) -> None:
                 scope.problems.warn("unknown-id", message, calibration.at(group, id_), hint)
 
 
-def dials(designs: Sequence[Design], c: Coefficients) -> list[Parameter]:
-    """What a calibration to these designs may move."""
-    parts = dict.fromkeys(part for design in designs for part in _parts(design))
-    groups = (c.general, *c.curves.values())
-    found = [_dial(k) for group in groups for k in group.values() if k.replaces is None]
-    return found + [
-        d for part in parts if not has_house_price(part.record) for d in _prices(part, c)
-    ]
-
-
-def _dial(coefficient: Coefficient) -> Parameter:
-    dial = Parameter(coefficient.name, coefficient.value)
-    match coefficient.name.partition(".")[2]:
-        case "range_exponent":
-            return dial._replace(least=1, most=4, is_whole=True)
-        case "divisor":
-            # It sets the scale of every price, and any one card speaks to that.
-            return dial._replace(spread=2)
-        case "misc_weight" | "belt_weight":
-            return dial._replace(spread=1)
-        case "reinforced_armor":
-            return dial._replace(least=0, most=2, offset=0.5)
-        # Whatever the cards say, an advantage never makes a vehicle cheaper.
-        case "turret_arc":
-            return dial._replace(least=1, spread=0.25)
-        case "fixed_arc":
-            return dial._replace(most=1, spread=0.25)
-        case "plus_1" | "plus_2" | "plus_3":
-            return dial._replace(least=1)
-    return dial
-
-
-def _parts(design: Design) -> Iterator[Unit]:
-    features = (line.feature for line in (*design.perks, *design.flaws) if line.rule != PINTLE)
-    yield from filter(None, features)
-    yield from filter(None, (rated.trait for line in design.weapons for rated in line.traits))
-
-
-def _prices(part: Unit, c: Coefficients) -> Iterator[Parameter]:
-    flat, per_rating = (c.price(part, field) for field in PRICES[part.kind])
-    for price in [p for p in (flat, per_rating) if p.value] or [flat]:
-        dial = Parameter(
-            price.name, price.value, least=0, most=1000, least_cards=_CARDS_FOR_A_PRICE
-        )
-        if part.kind != "trait":
-            # Points are added, so a price that starts at 0 can grow.
-            yield dial._replace(offset=1)
-        elif price is per_rating or per_rating.value or price.value == 1:
-            yield dial._replace(spread=0.25, offset=0.01)
-        else:
-            # An advantage stays one, and so does a drawback.
-            least, most = (1, 1000) if price.value > 1 else (0, 1)
-            yield dial._replace(spread=0.25, offset=0.01, least=least, most=most)
-
-
 class Silhouette:
     name = "silhouette"
     least_share = None
@@ -209,10 +154,10 @@ class Silhouette:
         return [speed and speed.top for speed in (design.walk, design.ground)], _crew_score(design)
 
     def dials(self, designs: Sequence[Design]) -> list[Parameter]:
-        return dials(designs, self._coefficients)
+        return _parameters(designs, self._coefficients)
 
 
-def _estimate(design: Design, c: Coefficients, unknown: Sequence[str]) -> Estimate:
+def _estimate(design: Design, c: SilhouetteCoefficients, unknown: Sequence[str]) -> Estimate:
     need = MissingFigures()
     need.lacks(*unknown)
     scores = _offense(design, c, need), _defense(design, c, need), _misc(design, c, need)
@@ -226,7 +171,7 @@ def _estimate(design: Design, c: Coefficients, unknown: Sequence[str]) -> Estima
 
 # Few vehicles differ in the terms that are remembered here, and fractions are slow.
 @lru_cache(maxsize=256)
-def _curve(group: str, label: str, modifier: int | None, c: Coefficients) -> Term:
+def _curve(group: str, label: str, modifier: int | None, c: SilhouetteCoefficients) -> Term:
     """`handling` or `targeting`: a penalty divides, and a bonus has its own figure."""
     rules, modifier = c.curves[group], modifier or 0
     label = f"{label} {signed(modifier)}"
@@ -237,13 +182,15 @@ def _curve(group: str, label: str, modifier: int | None, c: Coefficients) -> Ter
 
 
 @lru_cache(maxsize=1024)
-def _power(name: str, value: Exact, unit: str, by: str, power: int, c: Coefficients) -> Term:
+def _power(
+    name: str, value: Exact, unit: str, by: str, power: int, c: SilhouetteCoefficients
+) -> Term:
     divisor = c.general[by]
     label = f"{name} ({decimal(value)} {unit} ÷ {divisor}){_POWERS[power - 1]}"
     return worked(label, arithmetic.scaled_power, value, divisor, power)
 
 
-def _offense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
+def _offense(design: Design, c: SilhouetteCoefficients, need: MissingFigures) -> Term:
     lines = [_line(line, line.weapon, c, need) for line in design.weapons if line.weapon]
     for found in design.ammo_bins:
         if found.weapon:
@@ -256,7 +203,9 @@ def _offense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
     return product("offense", total("weapons", lines), fire_control, c.offense_weight)
 
 
-def _line(line: WeaponLine, weapon: Weapon, c: Coefficients, need: MissingFigures) -> Term:
+def _line(
+    line: WeaponLine, weapon: Weapon, c: SilhouetteCoefficients, need: MissingFigures
+) -> Term:
     shot = _shot(weapon, line.traits, c, need)
     rounds = _rounds(line.ammo or 0, shot, c)
     label = f"{line.count} × {line.name}" if line.count > 1 else str(line.name)
@@ -269,7 +218,7 @@ def _line(line: WeaponLine, weapon: Weapon, c: Coefficients, need: MissingFigure
     return product(label, both, *shot.factors)
 
 
-def _rounds(rounds: int, shot: WeaponTerms, c: Coefficients) -> Term:
+def _rounds(rounds: int, shot: WeaponTerms, c: SilhouetteCoefficients) -> Term:
     score = shot.with_burst if shot.is_thrown else shot.core
     divisor = c.general["thrown_divisor" if shot.is_thrown else "ammo_divisor"]
     label = f"{rounds} rounds × {decimal(score.value)} ÷ {divisor}"
@@ -282,17 +231,19 @@ def _rounds(rounds: int, shot: WeaponTerms, c: Coefficients) -> Term:
 
 
 def _shot(
-    weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients, need: MissingFigures
+    weapon: Weapon, traits: tuple[RatedTrait, ...], c: SilhouetteCoefficients, need: MissingFigures
 ) -> WeaponTerms:
     if traits is not weapon.traits:
-        shot = _work_out_shot(weapon, traits, c)
+        shot = _weapon_terms(weapon, traits, c)
     else:
-        shot = c.shots.get(weapon) or c.shots.setdefault(weapon, _work_out_shot(weapon, traits, c))
+        shot = c.shots.get(weapon) or c.shots.setdefault(weapon, _weapon_terms(weapon, traits, c))
     need.lacks(*shot.missing)
     return shot
 
 
-def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficients) -> WeaponTerms:
+def _weapon_terms(
+    weapon: Weapon, traits: tuple[RatedTrait, ...], c: SilhouetteCoefficients
+) -> WeaponTerms:
     need = MissingFigures()
     if weapon.unknown:
         need.lacks(*unknown_in(weapon, "damage", "accuracy", "traits"))
@@ -312,14 +263,16 @@ def _work_out_shot(weapon: Weapon, traits: tuple[RatedTrait, ...], c: Coefficien
 
 
 @lru_cache(maxsize=1024)
-def _trait(trait: Trait, level: int | None, is_rated: bool, c: Coefficients) -> Term:
+def _trait(trait: Trait, level: int | None, is_rated: bool, c: SilhouetteCoefficients) -> Term:
     label = f"{trait.code}{level if is_rated else ''}"
     rated = (c.price(trait, "cost_per_rating"), level) if level and trait.cost_per_rating else ()
     return worked(label, arithmetic.price, 1, c.price(trait, "cost"), *rated)
 
 
 @lru_cache(maxsize=1024)
-def _one_weapon(full: int, lost: int, rof: int, base: int, c: Coefficients) -> tuple[Term, Term]:
+def _one_weapon(
+    full: int, lost: int, rof: int, base: int, c: SilhouetteCoefficients
+) -> tuple[Term, Term]:
     """Its core, and that with its burst."""
     exponent, half = c.general["range_exponent"], c.general["burst_divisor"]
     damage, shown = max(0, full - lost), f"({full} − AD {lost})" if lost else str(full)
@@ -336,7 +289,7 @@ def _one_weapon(full: int, lost: int, rof: int, base: int, c: Coefficients) -> t
 
 
 @lru_cache(maxsize=1024)
-def _armor(base: int, reinforcement: int, c: Coefficients) -> Term:
+def _armor(base: int, reinforcement: int, c: SilhouetteCoefficients) -> Term:
     if not reinforcement:
         return figure(f"armor {base}²", base**2, mark="assumed")
     share = c.general["reinforced_armor"]
@@ -344,7 +297,7 @@ def _armor(base: int, reinforcement: int, c: Coefficients) -> Term:
     return worked(f"armor {shown}²", arithmetic.armor, base, share, reinforcement)
 
 
-def _defense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
+def _defense(design: Design, c: SilhouetteCoefficients, need: MissingFigures) -> Term:
     if c.general["reinforced_armor"].value:
         need.lacks(*unknown_reinforcement(design))
     added = sum(
@@ -356,7 +309,9 @@ def _defense(design: Design, c: Coefficients, need: MissingFigures) -> Term:
 
 
 @lru_cache(maxsize=256)
-def _speeds(ground: Speed | None, walk: Speed | None, c: Coefficients) -> tuple[Term, ...]:
+def _speeds(
+    ground: Speed | None, walk: Speed | None, c: SilhouetteCoefficients
+) -> tuple[Term, ...]:
     modes = (("ground", ground), ("walk", walk))
     tops = [(mode, (speed.top or 0) * c.kph_per_mp) for mode, speed in modes if speed]
     return tuple(
@@ -378,7 +333,7 @@ def _crew(score: int) -> Term:
     return figure(f"crew score {score}³", score**3, mark="assumed")
 
 
-def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
+def _misc(design: Design, c: SilhouetteCoefficients, need: MissingFigures) -> Term:
     terms = [_crew(_crew_score(design))]
     for name, km, power in (
         ("comms", design.comms and design.comms.km, 3),
@@ -400,7 +355,7 @@ def _misc(design: Design, c: Coefficients, need: MissingFigures) -> Term:
     return product("misc", at_least(total("crew, range and perks", terms), 0), c.misc_weight)
 
 
-def _points(line: FeatureLine, sign: int, c: Coefficients, need: MissingFigures) -> Term:
+def _points(line: FeatureLine, sign: int, c: SilhouetteCoefficients, need: MissingFigures) -> Term:
     feature = line.feature
     assert feature
     if feature.unknown:
@@ -411,7 +366,9 @@ def _points(line: FeatureLine, sign: int, c: Coefficients, need: MissingFigures)
 
 
 @lru_cache(maxsize=1024)
-def _feature(feature: Feature, count: int, level: int | None, sign: int, c: Coefficients) -> Term:
+def _feature(
+    feature: Feature, count: int, level: int | None, sign: int, c: SilhouetteCoefficients
+) -> Term:
     label = f"{count} × {feature.name}" if count > 1 else feature.name
     label += f" {level}" if level is not None else ""
     rated = (c.price(feature, "points_per_rating"), level or 0) if feature.points_per_rating else ()
@@ -419,7 +376,7 @@ def _feature(feature: Feature, count: int, level: int | None, sign: int, c: Coef
 
 
 def unknown_arcs(design: Design) -> list[str]:
-    """These `?`s, and those below, matter only once the coefficients are not neutral."""
+    """The arcs that are `?`. Like ratings, they matter only once a coefficient prices them."""
     return [
         f"weapons[{place}].arc"
         for place, line in enumerate(design.weapons)
@@ -427,6 +384,61 @@ def unknown_arcs(design: Design) -> list[str]:
     ]
 
 
-def unknown_reinforcement(design: Design) -> list[str]:
-    lacking = (line for line in design.perks if line.rule == REINFORCED and line.rating is None)
-    return [f"rating of perk {line.id}" for line in lacking]
+def unknown_reinforcement(design: Design) -> list[MissingFigure]:
+    unrated = (line for line in design.perks if line.rule == REINFORCED and line.rating is None)
+    return [MissingFigure("rating", str(line.id), "perk") for line in unrated]
+
+
+def _parameters(designs: Sequence[Design], c: SilhouetteCoefficients) -> list[Parameter]:
+    """What a calibration to these designs may move."""
+    parts = dict.fromkeys(part for design in designs for part in _parts(design))
+    groups = (c.general, *c.curves.values())
+    found = [_parameter(k) for group in groups for k in group.values() if k.replaces is None]
+    return found + [
+        d for part in parts if not has_house_price(part.record) for d in _prices(part, c)
+    ]
+
+
+def _parameter(coefficient: Coefficient) -> Parameter:
+    parameter = Parameter(coefficient.name, coefficient.value)
+    match coefficient.name.partition(".")[2]:
+        case "range_exponent":
+            return parameter._replace(least=1, most=4, is_whole=True)
+        case "divisor":
+            # It sets the scale of every price, and any one card speaks to that.
+            return parameter._replace(spread=2)
+        case "misc_weight" | "belt_weight":
+            return parameter._replace(spread=1)
+        case "reinforced_armor":
+            return parameter._replace(least=0, most=2, offset=0.5)
+        # Whatever the cards say, an advantage never makes a vehicle cheaper.
+        case "turret_arc":
+            return parameter._replace(least=1, spread=0.25)
+        case "fixed_arc":
+            return parameter._replace(most=1, spread=0.25)
+        case "plus_1" | "plus_2" | "plus_3":
+            return parameter._replace(least=1)
+    return parameter
+
+
+def _parts(design: Design) -> Iterator[Unit]:
+    features = (line.feature for line in (*design.perks, *design.flaws) if line.rule != PINTLE)
+    yield from filter(None, features)
+    yield from filter(None, (rated.trait for line in design.weapons for rated in line.traits))
+
+
+def _prices(part: Unit, c: SilhouetteCoefficients) -> Iterator[Parameter]:
+    flat, per_rating = (c.price(part, field) for field in PRICES[part.kind])
+    for price in [p for p in (flat, per_rating) if p.value] or [flat]:
+        parameter = Parameter(
+            price.name, price.value, least=0, most=1000, least_cards=_CARDS_FOR_A_PRICE
+        )
+        if part.kind != "trait":
+            # Points are added, so a price that starts at 0 can grow.
+            yield parameter._replace(offset=1)
+        elif price is per_rating or per_rating.value or price.value == 1:
+            yield parameter._replace(spread=0.25, offset=0.01)
+        else:
+            # An advantage stays one, and so does a drawback.
+            least, most = (1, 1000) if price.value > 1 else (0, 1)
+            yield parameter._replace(spread=0.25, offset=0.01, least=least, most=most)

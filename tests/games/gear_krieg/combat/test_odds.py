@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from dice import against_armor, enumerate_rolls
 
-from support import SHARED, needs_shared, record, tank
+from support import ROOT, record, tank
 
 UNITS = (
     record("weapon zap", range=2, damage="x9", traits="AD1, ROF2, HW", ap_damage="x12")
@@ -36,9 +36,8 @@ def row(desk, command, weapon, band):
     return found
 
 
-@needs_shared
 def test_the_worked_example(desk):
-    source = SHARED / "examples/workshop.gk"
+    source = ROOT / "tests/examples/workshop.gk"
     rows = desk.ok("odds", "dachs", "heron", source, "--target-moved", 3, "--json").json["rows"]
     chances = {"miss": "781/1296", "no_effect": "1/432", "light": "109/648", "heavy": "19/162"}
     wanted = {"weapon": "long_50", "range": "short", "overkill": "71/648", **chances}

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from support import record, tank
+from support import record, seeds, tank
 
 GUNS = ["kwk_20mm", "kwk_37mm", "m3_75mm", "light_mg", "walker_flamer", "howitzer_105mm"]
 
@@ -51,7 +51,7 @@ def vehicle(id_, d):
     )
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(1, 4))
 def test_a_strictly_better_vehicle_is_never_worth_less(desk, seed):
     base = design(Random(seed))
     better = {name: base | {name: base[name] + 1} for name in base if name != "guns"}
@@ -103,6 +103,7 @@ def test_it_depends_on_no_price_and_on_no_other_unit(desk):
     assert worths(desk, tank(printed_tv=500) + others + tank("more"))["tank"] == alone
 
 
+@pytest.mark.slow
 def test_the_panel_is_worth_its_price(desk):
     answer = balance(desk, tank(), "--library")
     panel = [unit for unit in answer["units"] if unit["id"] in answer["panel"]]

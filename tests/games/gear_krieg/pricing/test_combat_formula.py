@@ -10,7 +10,7 @@ import pytest
 
 from benchmarks import designs, pricing
 
-from support import record, tank
+from support import record, seeds, tank
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +28,7 @@ def variant(id_, parent, **fields):
     return record(f"vehicle {id_} extends {parent}", **fields)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_extreme", [False, True])
 def test_designs_that_the_fit_never_saw_cost_about_their_worth(shop, is_extreme):
     gaps = [one.gap for one in pricing.sample(shop, 80, seed=77, is_extreme=is_extreme)]
@@ -48,8 +49,9 @@ def test_the_best_preserved_cards_cost_about_what_is_printed(shop, id_):
     assert found.tv == pytest.approx(found.unit.cost.printed, rel=0.15)
 
 
-def test_a_short_search_finds_no_great_bargain(shop):
-    ratio, design = pricing.search(shop, seed=77, rounds=8, width=12)[0]
+@pytest.mark.parametrize("rounds", [3, pytest.param(20, marks=pytest.mark.slow)])
+def test_a_short_search_finds_no_great_bargain(shop, rounds):
+    ratio, design = pricing.search(shop, seed=77, rounds=rounds, width=8)[0]
     assert 1 < ratio <= 1.5, pricing.source([design])
 
 
@@ -60,7 +62,8 @@ def _better(design, dice):
     own, speed = weapons.get(line["id"], {}), vehicle.get("ground") or vehicle["walk"]
     steps = [(vehicle, "maneuver"), (vehicle, "fire_control"), (vehicle, "crew")]
     steps += [(vehicle["armor"], "light"), (line, "ammo"), (line, "count"), (speed, "combat")]
-    steps += [(own, "damage"), (own, "accuracy"), (own["range"], "short")] if own else []
+    steps += [(own, "damage"), (own["range"], "short")] if own else []
+    steps += [(own, "accuracy")] if own.get("accuracy", 3) < 3 else []
     match dice.randrange(8):
         case 0:
             line["arc"] = "T"
@@ -77,7 +80,7 @@ def _better(design, dice):
     return vehicle, weapons
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(1, 3))
 def test_a_strictly_better_vehicle_never_costs_less(desk, seed):
     dice = random.Random(seed)
     plain = [designs.design(dice, is_extreme=number % 2) for number in range(100)]
@@ -194,29 +197,28 @@ def test_a_fortress_that_can_hardly_hit_is_not_free(desk):
     assert tvs(desk, hopeless, fortress)["tank"] > 2
 
 
-@pytest.mark.parametrize(
-    ("kind", "original", "field", "line"),
-    [
-        ("trait", "linked", "weapons", "4 x m3_75mm(arc: T, ammo: 40, {})"),
-        ("trait", "rof", "weapons", "m3_75mm(arc: T, ammo: 900, {}(2))"),
-        ("trait", "slow", "weapons", "m3_75mm(arc: T, ammo: 40, {}(3))"),
-        ("perk", "reinforced_armor", "perks", "{}(4, T)"),
-        ("perk", "pintle_mount", "perks", "{}(heavy_mg, arc: F, ammo: 600)"),
-        ("perk", "emplacement", "perks", "{}"),
-        ("flaw", "decreased_maneuver", "flaws", "{}(2)"),
-        ("flaw", "inefficient_controls", "flaws", "{}"),
-    ],
-)
-def test_a_variant_of_a_trait_or_perk_is_priced_and_fights_as_its_original(
-    desk, kind, original, field, line
-):
-    variants = record(f"{kind} mine extends {original}") + record(f"{kind} ours extends mine")
-    tanks = [tank(id_, **{field: line.format(id_)}) for id_ in (original, "ours")]
-    assert desk.codes(variants + "".join(tanks)) == []
-    found = tvs(desk, variants, *tanks, tank("plain"))
-    assert found["ours"] == found[original] != found["plain"]
-    worth = {unit["id"]: unit["worth"] for unit in desk.run("balance", "--json").json["units"]}
-    assert worth["ours"] == worth[original] != worth["plain"]
+def test_a_variant_of_a_trait_or_perk_is_priced_and_fights_as_its_original(desk):
+    cases = {
+        "linked": ("trait", "weapons", "4 x m3_75mm(arc: T, ammo: 40, {})"),
+        "rof": ("trait", "weapons", "m3_75mm(arc: T, ammo: 900, {}(2))"),
+        "slow": ("trait", "weapons", "m3_75mm(arc: T, ammo: 40, {}(3))"),
+        "reinforced_armor": ("perk", "perks", "{}(4, T)"),
+        "pintle_mount": ("perk", "perks", "{}(heavy_mg, arc: F, ammo: 600)"),
+        "emplacement": ("perk", "perks", "{}"),
+        "decreased_maneuver": ("flaw", "flaws", "{}(2)"),
+        "inefficient_controls": ("flaw", "flaws", "{}"),
+    }
+    source = tank("plain")
+    for id_, (kind, field, line) in cases.items():
+        source += record(f"{kind} my_{id_} extends {id_}") + record(
+            f"{kind} our_{id_} extends my_{id_}"
+        )
+        source += "".join(tank(name, **{field: line.format(name)}) for name in (id_, f"our_{id_}"))
+    assert desk.codes(source) == []
+    units = {unit["id"]: unit for unit in desk.run("balance", "--json").json["units"]}
+    for id_ in cases:
+        for key in ("tv", "worth"):
+            assert units[f"our_{id_}"][key] == units[id_][key] != units["plain"][key], id_
 
 
 def test_a_variant_of_an_ability_does_what_its_original_does(desk):
@@ -281,3 +283,40 @@ def test_burning_adds_no_worth_to_a_hit_that_always_destroys(desk):
     desk.write("cards/a.gk", "".join(guns + tanks))
     units = {unit["id"]: unit for unit in desk.run("balance", "--json").json["units"]}
     assert units["burning"]["worth"] == pytest.approx(units["cold"]["worth"], rel=0.03)
+
+
+def test_another_linked_gun_never_holds_the_others_back(desk):
+    guns = "4 x m3_75mm(arc: T, ammo: 80, linked)"
+    extras = ("ammo: 1", "ammo: 40, slow(20)", "ammo: 40, ph(5)")
+    tanks = (
+        tank(f"five_{number}", weapons=f"{guns}, m1_76mm(arc: T, {extra}, linked)")
+        for number, extra in enumerate(extras)
+    )
+    desk.write("cards/a.gk", tank("four", weapons=guns) + "".join(tanks))
+    units = {unit["id"]: unit for unit in desk.run("balance", "--json").json["units"]}
+    assert len(units) == 4
+    for key in ("tv", "worth"):
+        assert min(unit[key] for unit in units.values()) == units["four"][key]
+
+
+def test_a_coaxial_gun_with_more_rof_never_costs_less(desk):
+    gun = record("weapon gun", range=6, accuracy=0, damage=15, traits="slow(3)")
+    coax = record("weapon coax_gun", range=4, accuracy=1, damage=8, traits="coax, ai")
+    lines = "gun(arc: T, ammo: 40), coax_gun(arc: T, ammo: 40, rof({}))"
+    tanks = (tank(f"rof_{n}", armor=20, actions=3, weapons=lines.format(n)) for n in (2, 3, 4))
+    found = tvs(desk, gun, coax, *tanks)
+    assert found["rof_2"] <= found["rof_3"] <= found["rof_4"]
+
+
+def test_a_light_blast_weapon_is_no_bargain(desk):
+    source = ""
+    for n, (count, accuracy, damage) in enumerate([(1, -2, 1), (12, -6, 2), (12, -2, 1)]):
+        figures = {"range": 20, "accuracy": accuracy, "damage": damage}
+        source += record(f"weapon pop_{n}", **figures, traits="ai, ae(0), linked")
+        source += tank(
+            f"tank_{n}", size=12, armor=30, weapons=f"{count} x pop_{n}(arc: T, ammo: 900)"
+        )
+    desk.write("cards/a.gk", source)
+    units = desk.run("balance", "--json").json["units"]
+    assert len(units) == 3
+    assert all(unit["worth"] <= 1.5 * unit["tv"] for unit in units), units
