@@ -35,10 +35,12 @@ COMMANDS: dict[ActionName, str] = {
         "`--out`."
     ),
     "list_ids": "`gkdsl list{}` shows the ids.",
+    "map_column": 'If so, add `--map "{}"`.',
     "map_columns": "`--map` says what a column is.",
     "prefer_one_side": "Or add `--prefer sheet` or `--prefer source`, to settle every conflict.",
     "prefer_sheet": "Or add `--prefer sheet`, if the labels are right for the units as they are.",
     "print_only": "Try `--only {}`.",
+    "read_current_folder": "Put `.` after the command to use them.",
     "record_campaign": "Run `gkdsl campaign {} --record`.",
     "remove_ruler": "`--no-ruler` ends this note.",
     "show_odds": "`gkdsl odds` covers more kinds of unit.",

@@ -4,11 +4,10 @@ from collections.abc import Callable, Set
 from importlib import import_module
 from pathlib import Path
 
-from gkdsl.editing.history import StaleFileError
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio import side_effects
 from gkdsl.studio.http import Done, Request, Response
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.rendering import render_error, rendered
 from gkdsl.studio.session import Session
 from gkdsl.workspace.locking import project_lock
 from gkdsl.workspace.workspace import Workspace
@@ -74,6 +73,7 @@ _ACTIONS = {
 }
 # These can take long, and write nothing, so another studio need not wait for them.
 _READ_ONLY = {"/export", "/export/project", "/costs", "/import/choose"}
+_SHOW_SOURCE = {"/source", "/file"}
 
 
 class Studio:
@@ -116,9 +116,8 @@ class Studio:
     def _act(self, request: Request) -> Response:
         try:
             done = self._do(request)
-        except DiagnosticError as refusal:
-            shown = rendered("refusal", self._session, found=refusal.diagnostic)
-            return shown._replace(status=409 if isinstance(refusal, StaleFileError) else 422)
+        except DiagnosticError as error:
+            return render_error(self._session, error, request.path in _SHOW_SOURCE)
         if isinstance(done, Response):
             return done
         place = done.place or request.here

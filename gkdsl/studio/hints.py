@@ -2,40 +2,54 @@
 
 from gkdsl.model.hints import ActionName, Hint, hint_words
 
-# One that is empty cannot be done in the studio.
+# The words in quotes are the labels of controls. An empty action has no control in the studio.
 BUTTONS: dict[ActionName, str] = {
-    "calibrate_again": "Remove the calibration under Costs, and calibrate again.",
-    "calibrate_to_worth": "Or fit to worth instead.",
-    "calibrate_with_library": "Ticking “With the library” adds the library's cards.",
-    "choose_encoding": "You can choose its alphabet.",
-    "choose_fewer_units": "Choose fewer or smaller ones.",
-    "choose_force": "Make one under Forces, or tick one of the library's.",
-    "choose_kind": "Check the game, and what its rows are.",
+    "calibrate_again": (
+        "Under “Costs”, open “Calibration”, press “Go back to the defaults”, and calibrate again."
+    ),
+    "calibrate_to_worth": "Or choose “Fit to worth”.",
+    "calibrate_with_library": "Tick “With the library” to add the library's cards.",
+    "choose_encoding": "You can choose its “Alphabet”.",
+    "choose_fewer_units": "Choose “Those that I tick”, and tick fewer or smaller ones.",
+    "choose_force": (
+        "Make one under “Forces”. Or choose “Those that I tick”, and tick one of the library's."
+    ),
+    "choose_kind": "Check your choices for “Game” and “Its rows are”.",
     "choose_output_folder": "",
-    "explain": "Its page shows the working.",
-    "give_tts_address": "Then type their folder's address on this page.",
+    "explain": "Its page shows how this is worked out.",
+    "give_tts_address": "Then open “Tabletop Simulator”, and type the “Address of the sheets”.",
     "import_edited_sheet": "To bring them in, import it with “Update my records” ticked.",
-    "import_workbook": "For a workbook, use the Import page.",
+    "import_workbook": "For a workbook, use “Import”.",
+    # The one thing that only a command can do.
     "install_scipy": "Start the studio again with `python run.py studio`, which installs it.",
-    "keep_builder_units": "To keep them, tick all their forces.",
-    "list_ids": "The Library shows what there is.",
+    "keep_builder_units": "To keep them, choose “Those that I tick”, and tick all their forces.",
+    "list_ids": "The “Library” shows what there is.",
+    "map_column": "If so, choose its field under “Columns with headers of their own”.",
     "map_columns": "",
-    "prefer_one_side": "",
-    "prefer_sheet": "",
-    "print_only": "Tick a scenario or a campaign to print it.",
+    "prefer_one_side": "Or choose a side under “In a conflict”.",
+    "prefer_sheet": (
+        "Or, if the labels are right for the units as they are, choose “Take the spreadsheet's” "
+        "under “In a conflict”."
+    ),
+    "print_only": "To print a scenario or a campaign, choose “Those that I tick”, and tick it.",
+    "read_current_folder": "",
     "record_campaign": "Press “Update the record” on the campaign's page.",
-    "remove_ruler": "Widen the margin, or untick the ruler.",
+    "remove_ruler": "Under “Bleed, margins and marks”, widen the “Margin” or untick “A ruler”.",
     "show_odds": "The odds below cover more kinds of unit.",
-    "start_project": "Start a project under Units.",
+    "start_project": "To start a project of your own, open the studio in an empty folder.",
     "update_records": "To take only the changed cells, tick “Update my records”.",
-    "use_fonts": "Put a font that has it in a folder, and name that in gkdsl.yaml, as `fonts`.",
+    "use_fonts": (
+        "Put a font that has it in a folder. Then open gkdsl.yaml under “The project's files”, "
+        "and name that folder as `fonts` in its print settings."
+    ),
 }
 
 
 def form_hint(hint: Hint) -> str:
+    """A hint for someone who sees only forms and buttons."""
     return hint_words(hint, BUTTONS, on_a_form=True)
 
 
 def source_hint(hint: Hint) -> str:
-    """For the pages that show source text."""
+    """A hint for the pages that show source text."""
     return hint_words(hint, BUTTONS)

@@ -8,7 +8,9 @@ from typing import Any
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
+from gkdsl.editing.history import StaleFileError
 from gkdsl.emit import jinja
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import a, counted, labelled
 from gkdsl.reports.candidates import figures
@@ -61,3 +63,9 @@ def _environment() -> Environment:
 def rendered(template: str, session: Session, /, **values: Any) -> Response:
     html = _environment().get_template(f"{template}.html.jinja").render(session=session, **values)
     return Response(html.encode(errors="replace"))
+
+
+def render_error(session: Session, error: DiagnosticError, shows_source: bool = False) -> Response:
+    """The answer to a form that was not accepted."""
+    response = rendered("refusal", session, found=error.diagnostic, shows_source=shows_source)
+    return response._replace(status=409 if isinstance(error, StaleFileError) else 422)

@@ -81,7 +81,7 @@ def test_a_link_to_one_unit_ticks_it_in_its_own_game(studio):
         ({"card": "other", "size": "279x279"}, "does not fit on A4"),
         ({"tts_url": "cards"}, "“Address of the sheets”: expected"),
         ({"which": "ticked"}, "Nothing is ticked"),
-        ({"format": "counters"}, "Make one under Forces"),
+        ({"format": "counters"}, "Make one under “Forces”"),
     ],
 )
 def test_what_cannot_be_downloaded_says_why(studio, fields, said):

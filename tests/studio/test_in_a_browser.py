@@ -88,6 +88,28 @@ def test_changes_from_elsewhere_show_and_are_never_overwritten(desk, served, tab
     expect(tab.locator("#alerts textarea")).to_have_value("a few")
 
 
+def test_the_notice_of_a_failed_undo_goes_at_the_next_action(desk, served, tab):
+    def fail_to_undo(armor):
+        box(tab, "Armor").fill("15")
+        expect(tab.locator("#form-armor")).to_have_attribute("data-source", "15")
+        box(tab, "Armor").blur()
+        desk.write(A, tank(armor=armor))
+        expect(box(tab, "Armor")).to_have_value(str(armor))
+        button(tab, "Undo").click()
+        expect(notice).to_contain_text("cannot be undone")
+
+    notice = tab.locator("#alerts")
+    tab.goto(served.address(TANK))
+    for armor, act in (
+        (20, lambda: box(tab, "Crew").press_sequentially("1", delay=100)),
+        (21, lambda: button(tab, "Undo").click()),
+        (22, lambda: tab.get_by_role("link", name="Forces").click()),
+    ):
+        fail_to_undo(armor)
+        act()
+        expect(notice).to_be_empty()
+
+
 def test_slips_of_the_hand_change_only_what_was_meant(desk, served, tab):
     def holds(**fields):
         expect(tab.locator("#field-weapons .entry")).to_have_count(fields["weapons"].count("("))

@@ -19,7 +19,7 @@ from gkdsl.studio.browser.projects import (
     folder_name,
 )
 from gkdsl.studio.http import Progress, Request, Response
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.rendering import render_error
 
 Reply = dict[str, Any]  # as `python.js` describes it
 
@@ -60,8 +60,8 @@ class Tab:
             request = Request.of(method, address, body.encode())._replace(progress=self._progress)
             handler = HANDLERS.get((method, request.path))
             answer = handler(projects, request) if handler else self._studio.respond(request)
-        except DiagnosticError as refusal:
-            answer = self._refusing(refusal)
+        except DiagnosticError as error:
+            answer = render_error(session, error)
         except Exception:  # a bug spoils one page, and the browser's console shows it
             traceback.print_exc()
             answer = Response(b"", status=500)
@@ -74,11 +74,8 @@ class Tab:
         self._studio.session.history = self._history
         hint = "Make room by deleting a project or a picture, or files on this device."
         message = f"The browser could not store this: {reason}."
-        return self._reply(self._refusing(DiagnosticError("unwritable", message, hint=hint)))
-
-    def _refusing(self, refusal: DiagnosticError) -> Response:
-        shown = rendered("refusal", self._studio.session, found=refusal.diagnostic)
-        return shown._replace(status=422)
+        error = DiagnosticError("unwritable", message, hint=hint)
+        return self._reply(render_error(self._studio.session, error))
 
     def _reply(self, response: Response) -> Reply:
         body, content_type, status, headers = response.saying(version=self._studio.version)

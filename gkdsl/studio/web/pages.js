@@ -7,7 +7,7 @@
 import { all, byId, make, on, parsed } from "./dom.js";
 import { followEntries } from "./entries.js";
 import { morph } from "./morph.js";
-import { alertUntilClosed, showProgress } from "./status.js";
+import { alertUntilClosed, alertUntilNextAction, showProgress } from "./status.js";
 import { noteOf } from "./transport.js";
 
 export const BUG = "Something went wrong in gkdsl itself. Your files are as they were.";
@@ -148,7 +148,7 @@ export class Pages {
       if (!this.#dialog.open || !early.isConnected) return;
       if (!response?.ok) {
         this.#dialog.close();
-        return response && alertUntilClosed(problemsIn(content));
+        return response && alertUntilNextAction(problemsIn(content));
       }
       this.#dialog.className = "";
       this.#dialog.replaceChildren(content);

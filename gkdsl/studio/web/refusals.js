@@ -1,7 +1,7 @@
 /** Where an answer to a form is shown: beside the form, or else across the top. */
 
 import { all, make } from "./dom.js";
-import { alertUntilClosed } from "./status.js";
+import { alertUntilClosed, alertUntilNextAction } from "./status.js";
 
 /** @type {WeakMap<HTMLFormElement, Element>} */
 const notes = new WeakMap();
@@ -13,7 +13,7 @@ export function note(form, content, isARefusal = true) {
     form.closest("[data-notes]")?.querySelector(":scope > .notes, :scope > .marks > .notes");
   clearNote(form);
   if (!place?.isConnected) {
-    if (!("saves" in form.dataset)) alertUntilClosed(content);
+    if (!("saves" in form.dataset)) alertUntilNextAction(content);
     return;
   }
   const shown = make("div", {}, content);

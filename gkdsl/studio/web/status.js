@@ -32,9 +32,17 @@ export function alertOf(id, ...content) {
   else if (old.textContent !== bar.textContent) old.replaceWith(bar);
 }
 
+/** A bar that says why an action failed. It goes at the next action. @param {Node} reason */
+export function alertUntilNextAction(reason) {
+  const bar = alertUntilClosed(reason);
+  for (const type of ["submit", "input", "hashchange"]) {
+    addEventListener(type, () => bar.remove(), { capture: true, once: true });
+  }
+}
+
 /** A bar that stays until it is closed. @param {(Node | string)[]} content */
 export function alertUntilClosed(...content) {
   const bar = make("div", {}, ...content);
   bar.append(make("button", { type: "button", onclick: () => bar.remove() }, "Close"));
-  byId("alerts").append(bar);
+  return byId("alerts").appendChild(bar);
 }
