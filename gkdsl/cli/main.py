@@ -19,7 +19,7 @@ _COMMANDS = {
     "check": ("check", "report every problem in the sources"),
     "fmt": ("fmt", "give the sources one tidy layout"),
     "build": ("build", "write cards and data"),
-    "list": ("listing", "find ids in the project and the library"),
+    "list": ("list_", "find ids in the project and the library"),
     "show": ("show", "show a record's figures and rules, and what set each"),
     "compare": ("compare", "set units side by side, and against an enemy"),
     "explain": ("explain", "show a cost's working"),
@@ -31,7 +31,7 @@ _COMMANDS = {
     "odds": ("odds", "give the exact chances of an attack"),
     "scenario": ("scenario", "roll a scenario, and write it as source"),
     "campaign": ("campaign", "show how a campaign stands, and the rolls that are due"),
-    "import": ("importing", "turn a spreadsheet into source"),
+    "import": ("import_", "turn a spreadsheet into source"),
     "preview": ("preview", "show the cards in a browser, redrawn on each save"),
     "lsp": ("lsp", "help a text editor with sources, as its language server"),
 }

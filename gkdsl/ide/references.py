@@ -1,17 +1,24 @@
-"""The record that an id at the cursor stands for, where that is declared, and where it is used."""
+"""Finding records: by the id at the cursor or by a search, and then their uses and renames."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from gkdsl.editing import events, renaming
+from gkdsl.games import GAMES
 from gkdsl.ide.document import Document
 from gkdsl.ide.quick_fixes import replacements
+from gkdsl.ide.structure import display_name
 from gkdsl.model.declaration import Item, Text, Value
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Span
+from gkdsl.model.unit import Unit
 from gkdsl.resolve.declarations import Declared
 from gkdsl.syntax import writer
 from gkdsl.syntax.replacements import Replacement
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.search import SearchTerms, search, search_terms
+from gkdsl.workspace.workspace import Workspace
 
 
 class Reference(NamedTuple):
@@ -31,6 +38,29 @@ def named_at(document: Document, offset: int) -> Reference | None:
             declared = find(key, below=record.layer if is_amended else None)
             return Reference(at, declared) if declared else None
     return None
+
+
+def find_records(workspaces: Iterable[Workspace], query: str) -> list[Declared]:
+    """The records that match a query, the best first. With no query, the projects' own."""
+    catalogs = (w.catalog(game) for w in workspaces for game in w.own_games or GAMES[:1])
+    # Several projects may share a file, as they all share the library's.
+    records = {
+        (one.path, one.key): (catalog, one)
+        for catalog in catalogs
+        for one in catalog.names.all(catalog.names.kinds)
+    }
+    if query.strip():
+        scores = search(query, {place: _terms(*found) for place, found in records.items()})
+    else:
+        scores = {place: 0 for place, (_, one) in records.items() if one.layer.is_project}
+    found = [records[place][1] for place in scores]
+    return sorted(found, key=lambda one: (one.id != query, -scores[one.path, one.key], one.order))
+
+
+def _terms(catalog: Catalog, record: Declared) -> SearchTerms:
+    with suppress(DiagnosticError):
+        return search_terms(catalog, catalog.unit(record.key, Unit))
+    return SearchTerms([record.id, display_name(record.declaration)], [record.kind])
 
 
 def uses(document: Document, named: Reference, with_its_own: bool) -> list[Span]:

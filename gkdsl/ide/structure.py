@@ -1,19 +1,16 @@
-"""A source's outline, folds and colours, its formatting, and a search of every record by name."""
+"""A source's outline, folds and colours, and its formatting."""
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from gkdsl.games import GAMES
 from gkdsl.ide.document import Document
 from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.span import Span
-from gkdsl.resolve.declarations import Declared
 from gkdsl.resolve.variant_edits import VERBS
 from gkdsl.syntax.formatter import formatted
 from gkdsl.syntax.replacements import Replacement, smallest, starts_a_line
 from gkdsl.syntax.tokens import Token
-from gkdsl.workspace.workspace import Workspace
 
 Role = Literal[
     "comment",
@@ -119,14 +116,3 @@ def tidied(document: Document) -> list[Replacement]:
     """As `fmt` does, which leaves a file with a syntax error alone."""
     whole = Span(document.source, 0, len(document.source.text))
     return [] if document.tree.mistakes else smallest(whole, formatted(document.tree))
-
-
-def search(workspace: Workspace, words: str) -> Iterator[Declared]:
-    """By id, name and kind. With no words, just the project's own."""
-    wanted = words.casefold().split()
-    for game in workspace.own_games or GAMES[:1]:
-        names = workspace.catalog(game).names
-        for one in names.all(names.kinds):
-            if wanted or one.layer.is_project:
-                text = f"{one.id} {one.kind} {display_name(one.declaration)}".casefold()
-                yield from [one] * all(word in text for word in wanted)

@@ -1,7 +1,6 @@
 """The requests about ids and structure: definitions, uses, renames, outlines, folds, colours."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import Any
 
 from lsprotocol import types
@@ -95,11 +94,7 @@ def outline(
 def search(
     server: EditorServer, asked: types.WorkspaceSymbolParams
 ) -> list[types.SymbolInformation]:
-    found = {
-        (one.path, one.key): one
-        for workspace in server.projects.all()
-        for one in structure.search(workspace, asked.query)
-    }
+    found = references.find_records(server.projects.all(), asked.query)
     return [
         types.SymbolInformation(
             location=server.places.location(one.declaration.id.span),
@@ -108,7 +103,7 @@ def search(
             kind=types.SymbolKind.Class,
             container_name=one.kind,
         )
-        for one in islice(sorted(found.values(), key=lambda one: one.order), _MOST_SYMBOLS)
+        for one in found[:_MOST_SYMBOLS]
     ]
 
 

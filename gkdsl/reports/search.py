@@ -1,7 +1,7 @@
-"""The records that match a search, in every game."""
+"""The answer to `gkdsl list`: the records of every game that pass some filters."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import DiagnosticError
@@ -10,26 +10,23 @@ from gkdsl.model.numbers import Exact, plain
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
 from gkdsl.workspace.catalog import Catalog, holders
+from gkdsl.workspace.search import SearchTerms, search, search_terms
 from gkdsl.workspace.workspace import Workspace
 
 
-class Search(NamedTuple):
-    """A record must meet all of it."""
+class SearchFilters(NamedTuple):
+    """What a user asks for. A record must pass all of them."""
 
-    words: str = ""
+    query: str = ""
     carries: Sequence[str] = ()
     moves: Sequence[str] = ()
     tv: tuple[Exact | None, Exact | None] | None = None
     year: int | None = None
 
 
-class Listed(NamedTuple):
+class ListedRecord(NamedTuple):
     catalog: Catalog
     unit: Unit
-
-    @property
-    def tv(self) -> Exact | None:
-        return self.unit.in_points
 
     @property
     def moves(self) -> Sequence[str]:
@@ -38,18 +35,11 @@ class Listed(NamedTuple):
     def row(self) -> list[str]:
         unit = self.unit
         nations, year = ", ".join(unit.nations), str(unit.first_year or "")
-        return [
-            unit.id,
-            unit.kind,
-            nations,
-            year,
-            unit.shown_price,
-            unit.name,
-            str(unit.pack or ""),
-        ]
+        pack = str(unit.pack or "")
+        return [unit.id, unit.kind, nations, year, unit.shown_price, unit.name, pack]
 
-    def data(self) -> dict[str, Any]:
-        unit, tv = self.unit, self.tv
+    def data(self) -> dict[str, object]:
+        unit, tv = self.unit, self.unit.in_points
         return {
             "id": unit.id,
             "kind": unit.kind,
@@ -65,59 +55,65 @@ class Listed(NamedTuple):
         }
 
 
-def everything(workspace: Workspace) -> list[Listed]:
+def all_records(workspace: Workspace) -> list[ListedRecord]:
     catalogs = map(workspace.catalog, GAMES)
-    return [Listed(catalog, unit) for catalog in catalogs for unit in catalog.everything()]
+    return [ListedRecord(catalog, unit) for catalog in catalogs for unit in catalog.everything()]
 
 
-def matching(records: Sequence[Listed], search: Search) -> list[Listed]:
+def filter_records(records: Sequence[ListedRecord], filters: SearchFilters) -> list[ListedRecord]:
     found = list(records)
-    for word in search.words.casefold().split():
-        found = [r for r in found if word in " ".join([*r.row(), r.catalog.game.id]).casefold()]
-    for part in search.carries:
-        having = _carrying(part, records)
-        found = [r for r in found if r.unit in having]
-    for way in search.moves:
-        moving = _moving(way, records)
-        found = [r for r in found if r.unit in moving]
-    if search.tv:
-        found = [r for r in found if _within(r.tv, *search.tv)]
-    if search.year is not None:
-        found = [r for r in found if r.catalog.game.design.in_service(r.unit, search.year)]
+    if filters.query:
+        found = list(search(filters.query, {r: search_terms(r.catalog, r.unit) for r in records}))
+    for part in filters.carries:
+        carriers = _carriers(part, records)
+        found = [r for r in found if r.unit in carriers]
+    for way in filters.moves:
+        movers = _movers(way, records)
+        found = [r for r in found if r.unit in movers]
+    if filters.tv:
+        found = [r for r in found if _is_within(r.unit.in_points, *filters.tv)]
+    if filters.year is not None:
+        found = [r for r in found if r.catalog.game.design.in_service(r.unit, filters.year)]
     return found
 
 
-def _within(tv: Exact | None, least: Exact | None, most: Exact | None) -> bool:
+def names_a_record(query: str, records: Sequence[ListedRecord]) -> bool:
+    """Whether a query matches some record's id, name or pack, and not only what it carries."""
+    names = {
+        unit: SearchTerms([unit.id, unit.name], [unit.pack.name] if unit.pack else [])
+        for _, unit in records
+    }
+    return any(query == unit.kind for unit in names) or bool(search(query, names))
+
+
+def _is_within(tv: Exact | None, least: Exact | None, most: Exact | None) -> bool:
     return tv is not None and (least is None or tv >= least) and (most is None or tv <= most)
 
 
-def _carrying(part: str, records: Sequence[Listed]) -> set[Unit]:
-    """A whole id means just that record. Anything else is part of an id or a name."""
+def _carriers(part: str, records: Sequence[ListedRecord]) -> set[Unit]:
+    """The units that carry a part, which is a complete id, or else part of an id or a name."""
     word = part.casefold()
-    meant = [r for r in records if word in (r.unit.id, f"{r.unit.kind}:{r.unit.id}")]
-    meant = meant or [r for r in records if word in f"{r.unit.id}\n{r.unit.name}".casefold()]
-    if not meant:
+    parts = [r for r in records if word in (r.unit.id, f"{r.unit.kind}:{r.unit.id}")]
+    parts = parts or [r for r in records if word in f"{r.unit.id}\n{r.unit.name}".casefold()]
+    if not parts:
         hint = did_you_mean(word, (r.unit.id for r in records), Action("list_ids"))
         raise DiagnosticError("unknown-id", f"There is no {quoted(part)} to carry.", hint=hint)
     found: set[Unit] = set()
-    for catalog in {r.catalog for r in meant}:
-        wanted = {r.unit.record.key for r in meant if r.catalog is catalog}
+    for catalog in {r.catalog for r in parts}:
+        keys = {r.unit.record.key for r in parts if r.catalog is catalog}
         among = [r.unit.record for r in records if r.catalog is catalog]
-        found.update(catalog.units(holders(wanted, among, catalog)))
+        found.update(catalog.units(holders(keys, among, catalog)))
     return found
 
 
-def _moving(way: str, records: Sequence[Listed]) -> set[Unit]:
+def _movers(way: str, records: Sequence[ListedRecord]) -> set[Unit]:
+    """The units that move in this way."""
     word = way.casefold().replace(" ", "_")
     found = {r.unit for r in records if r.catalog.game.design.move_words.get(word, word) in r.moves}
     games = dict.fromkeys(r.catalog.game for r in records)
-    known = dict.fromkeys(mode for game in games for mode in game.design.move_words.values())
-    if (
-        not found
-        and word not in known
-        and not any(word in game.design.move_words for game in games)
-    ):
-        known |= dict.fromkeys(mode for r in records for mode in r.moves)
-        hint = did_you_mean(word, known, f"The ways are {choices(known, 'and')}.")
-        raise DiagnosticError("bad-value", f"Nothing moves by {quoted(way)}.", hint=hint)
-    return found
+    synonyms = {other: mode for game in games for other, mode in game.design.move_words.items()}
+    if found or word in synonyms or word in synonyms.values():
+        return found
+    known = dict.fromkeys([*synonyms.values(), *(mode for r in records for mode in r.moves)])
+    hint = did_you_mean(word, known, f"The ways to move are {choices(known, 'and')}.")
+    raise DiagnosticError("bad-value", f"{quoted(way)} is not a way to move.", hint=hint)

@@ -53,11 +53,11 @@ def test_list_finds_the_project_and_the_library(desk):
     assert {"tiger_e", "tiger_1"} <= {row[0] for row in rows if row}
 
 
-def test_wide_letters_keep_the_columns_straight(desk):
-    desk.write("pack/a.gk", tank("wide_a", "九七式") + tank("wide_b", "Type 97"))
+def test_zz_letters_keep_the_columns_straight(desk):
+    desk.write("pack/a.gk", tank("zz_a", "九七式") + tank("zz_b", "Type 97"))
     desk.write("gkdsl.yaml", "uses: [pack]")
     first, second = (
-        row.index("pack") for row in desk.ok("list", "wide_", ".").out.splitlines()[2:]
+        row.index("pack") for row in desk.ok("list", "zz_", ".").out.splitlines()[2:]
     )
     assert first + len("九七式") == second
 

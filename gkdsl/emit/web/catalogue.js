@@ -48,7 +48,7 @@ export class Catalogue {
   #tiles = new Map();
   /** @type {Tile[]} */
   #shown = [];
-  /** @type {{index: Index, search: Search} | undefined} */
+  /** @type {{index: Index, search: Search<Entry>} | undefined} */
   #contents;
   /** Where the list was, while the pinned are shown in its place. */
   #leftAt = this.#memory.place;
@@ -86,7 +86,7 @@ export class Catalogue {
   /** @param {Index} index @param {string[]} changed the keys of those to point out */
   show(index, changed = []) {
     this.#follow();
-    this.#contents = { index, search: new Search(index) };
+    this.#contents = { index, search: new Search(index.entries, index.spellings) };
     this.root.style.setProperty("--shape", `${index.shape}`);
     this.#one("#credit").textContent = index.credit && `${index.credit} ≈ marks an estimate.`;
     const old = this.#tiles;

@@ -1,36 +1,37 @@
-"""The catalogue's index and its ledgers as HTML, for the page, the preview and the studio.
+"""The catalogue's index, and its ledgers as HTML, for the page, the preview and the studio."""
 
-The browser only matches words and looks years up. What they mean is settled here.
-"""
-
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
+from gkdsl.games.interface import Scope
 from gkdsl.games.units import sides
 from gkdsl.model.card import Card, spoken
 from gkdsl.model.layout import Layout
 from gkdsl.model.ledger import Term, bill, has_shares
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import decimal
-from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import BRITISH, labelled
-from gkdsl.workspace.catalog import Catalog, parts_of
+from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.search import layer_name, search_terms
 
 
 class CatalogueItem(NamedTuple):
+    """One entry of the catalogue."""
+
     key: str  # its record's full id, and a number if that has another entry
     catalog: Catalog
     unit: Unit
     cards: Sequence[Card]
-    figures: str = ""  # in place of cards
+    figures: str = ""
 
     @property
     def ledger(self) -> str:
@@ -41,105 +42,79 @@ class CatalogueItem(NamedTuple):
 
 
 def entries_of(job: Job) -> Iterator[CatalogueItem]:
-    """One for each unit, or for each copy of it that an army list fields."""
-    seen: dict[str, int] = {}
+    """An entry for each unit, or for each copy of it in an army list."""
+    counts: Counter[str] = Counter()
     for (unit, _), pairs in groupby(job.cards, lambda p: (p[0], job.picked and p[1].label)):
         key = f"{job.game.id}:{unit.kind}:{unit.id}"
-        number = seen[key] = seen.get(key, 0) + 1
-        cards = [card for _, card in pairs]
-        yield CatalogueItem(f"{key}:{number}" if number > 1 else key, job.scope, unit, cards)
+        counts[key] += 1
+        if counts[key] > 1:
+            key = f"{key}:{counts[key]}"
+        yield CatalogueItem(key, job.scope, unit, [card for _, card in pairs])
 
 
-def index(entries: Sequence[CatalogueItem], layout: Layout) -> dict[str, Any]:
-    """`Index` in `web/catalogue.js` describes it."""
+def index(entries: Sequence[CatalogueItem], layout: Layout) -> dict[str, object]:
+    """What the scripts search and filter, as the JSON that `Index` in `catalogue.js` describes."""
     years = sorted({year for entry in entries for year in entry.unit.years})
-    games = {
-        catalog: _Game(catalog, years) for catalog in dict.fromkeys(e.catalog for e in entries)
-    }
+    catalogs = dict.fromkeys(entry.catalog for entry in entries)
     return {
-        "entries": [games[entry.catalog].described(entry) for entry in entries],
-        "nations": {id_: name for game in games.values() for id_, name in game.nations.items()},
+        "entries": [_entry_data(entry, years) for entry in entries],
+        "nations": {
+            id_: catalog.record(("nation", id_)).name
+            for catalog in catalogs
+            for id_ in catalog.ids("nation")
+        },
         "years": years,
         "spellings": list(BRITISH.items()),
         "shape": layout.card[0] / layout.card[1],
-        "credit": " ".join(catalog.game.credit for catalog in games),
+        "credit": " ".join(catalog.game.credit for catalog in catalogs),
     }
 
 
-class _Game:
-    """Describes one game's entries."""
-
-    def __init__(self, catalog: Catalog, years: Sequence[int]) -> None:
-        self._catalog, self._game, self._years = catalog, catalog.game, years
-        self.nations = {id_: catalog.record(("nation", id_)).name for id_ in catalog.ids("nation")}
-        self._parts = cache(lambda key: parts_of(catalog.record(key), catalog))
-        self._sides = cache(lambda nation, offered: sides(nation, offered, catalog))
-
-    def described(self, entry: CatalogueItem) -> dict[str, Any]:
-        unit, cards, layer = entry.unit, entry.cards, entry.unit.record.layer
-        whose = layer.pack.name if layer.pack else "Library" if layer.is_library else "This project"
-        label = cards[0].label if len(cards) == 1 else ""
-        return {
-            "key": entry.key,
-            "id": unit.id,
-            "name": f"{unit.name} ({label})" if label else unit.name,
-            "game": self._game.title,
-            "kind": labelled(unit.kind),
-            "whose": whose,
-            "price": unit.shown_price and f"{self._game.points or ''} {unit.shown_price}".strip(),
-            "value": None if unit.in_points is None else float(unit.in_points),
-            "year": unit.first_year,
-            "service": self._service(unit),
-            "names": _distinct([unit.name, unit.id, label, *(card.title for card in cards)]),
-            "terms": _distinct([whose, *self._terms(entry)]),
-            "text": " ".join(spoken(card, back=False) for card in cards) or entry.figures,
-            "back": " ".join(spoken(card, back=True) for card in entry.sides(back=True)),
-            "cards": len(cards),
-            "costed": bool(unit.cost),
-        }
-
-    def _service(self, unit: Unit) -> dict[str, list[int]]:
-        """Its years for each nation that may have it, and under "" for any of them."""
-
-        @cache
-        def years(side: str | None) -> set[int]:
-            return {year for year in self._years if self._game.design.in_service(unit, year, side)}
-
-        found = {"": sorted(years(None))}
-        for nation in self.nations:
-            if covering := self._sides(nation, unit.nations):
-                found[nation] = sorted(set[int]().union(*map(years, covering)))
-        return found
-
-    def _terms(self, entry: CatalogueItem) -> Iterator[str]:
-        unit, game = entry.unit, self._game
-        yield from (game.title, game.id, unit.kind, unit.record.kind.plural, unit.extends or "")
-        for id_ in unit.nations:
-            nation = self._catalog.record(("nation", id_))
-            yield from (id_, nation.name, *nation.words("aliases"))
-        yield from (part for card in entry.cards for part in card.subtitle.split(" · "))
-        yield from (moves := game.design.moves(unit))
-        yield from (word for word, way in game.design.move_words.items() if way in moves)
-        for key in self._carried(unit):
-            yield from (key[1], self._catalog.record(key).name)
-
-    def _carried(self, unit: Unit) -> list[Key]:
-        """However far down."""
-        found = parts_of(unit.record, self._catalog)
-        seen = set(found)
-        for key in found:
-            fresh = [part for part in self._parts(key) if part not in seen]
-            seen.update(fresh)
-            found += fresh
-        return found
+def _entry_data(entry: CatalogueItem, years: Sequence[int]) -> dict[str, object]:
+    catalog, unit, cards = entry.catalog, entry.unit, entry.cards
+    found = search_terms(catalog, unit, cards)
+    label = cards[0].label if len(cards) == 1 else ""
+    return {
+        "key": entry.key,
+        "id": unit.id,
+        "name": f"{unit.name} ({label})" if label else unit.name,
+        "game": catalog.game.title,
+        "kind": labelled(unit.kind),
+        "whose": layer_name(unit),
+        "price": unit.shown_price and f"{catalog.game.points or ''} {unit.shown_price}".strip(),
+        "value": None if unit.in_points is None else float(unit.in_points),
+        "year": unit.first_year,
+        "service": _service_years(catalog, unit, years),
+        "names": [*found.names, label] if label else found.names,
+        "terms": found.terms,
+        "text": found.text,
+        "back": " ".join(spoken(card, back=True) for card in entry.sides(back=True)),
+        "cards": len(cards),
+        "costed": bool(unit.cost),
+    }
 
 
-def _distinct(terms: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(filter(None, terms)))
+def _service_years(catalog: Catalog, unit: Unit, years: Sequence[int]) -> dict[str, list[int]]:
+    """A unit's years for each nation that may have it, and under "" for any of them."""
+
+    @cache
+    def in_service(side: str | None) -> set[int]:
+        return {year for year in years if catalog.game.design.in_service(unit, year, side)}
+
+    found = {"": sorted(in_service(None))}
+    for nation, covering in catalog.once(_sides_by_nation, unit.nations).items():
+        if covering:
+            found[nation] = sorted({year for side in covering for year in in_service(side)})
+    return found
+
+
+def _sides_by_nation(scope: Scope, nations: tuple[str, ...]) -> dict[str, list[str]]:
+    """For each of the game's nations, those of a unit's own `nations` that cover it."""
+    return {nation: list(sides(nation, nations, scope)) for nation in scope.ids("nation")}
 
 
 def ledger_html(unit: Unit, points: str | None, key: str) -> Markup:
-    """Empty for a unit with no cost. The id of each branch starts with `key`."""
+    """How a unit's cost is worked out, if it has one. Each branch's id starts with `key`."""
     if not unit.cost:
         return Markup()
     ledger = unit.cost.calculation.ledger
@@ -159,7 +134,7 @@ def ledger_html(unit: Unit, points: str | None, key: str) -> Markup:
 
 
 def _terms(ledger: Term) -> list[Term]:
-    """All of them, the outermost first."""
+    """Every term in a ledger, the outermost first."""
     found = [ledger]
     for term in found:
         found += term.terms
@@ -170,12 +145,17 @@ def _breakdown(ledger: Term) -> Term | None:
     return next((term for term in _terms(ledger) if term.is_breakdown and term.value > 0), None)
 
 
-def _shares(ledger: Term) -> list[dict[str, Any]]:
-    if not (whole := _breakdown(ledger)):
-        return [{"label": ledger.label, "percent": "100"}]
+class _Share(NamedTuple):
+    label: str
+    percent: str
+
+
+def _shares(ledger: Term) -> list[_Share]:
+    if not (total := _breakdown(ledger)):
+        return [_Share(ledger.label, "100")]
     return [
-        {"label": part.label, "percent": decimal(Fraction(100 * part.value, whole.value), 1)}
-        for part in whole.terms
+        _Share(part.label, decimal(Fraction(100 * part.value, total.value), 1))
+        for part in total.terms
         if part.value > 0
     ]
 

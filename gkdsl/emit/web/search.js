@@ -1,33 +1,42 @@
-/** Finds entries by the terms that come with them. @import { Entry, Index } from "./catalogue.js" */
+/**
+ * Matches a query against the terms from `workspace/search.py`. It must agree with `search` there.
+ *
+ * @typedef {object} SearchTerms
+ * @property {string[]} names a match in these ranks first
+ * @property {string[]} terms everything else that a record is, has and does
+ * @property {string} text the fronts of its cards, or else its summary
+ */
 
 const PHRASES = /(?<=^|\s)(-?)(?:["“”„]([^"“”„]*)["“”„]?|([^\s"“”„]+))|([^\s"“”„]+)/gu;
+// Japanese and Chinese have no spaces, so each of their characters is a word.
 const WORDS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{N}+|\p{L}+/gu;
-// A last s after two letters or more, in a pattern.
+// In a pattern: a final s after two letters or more.
 const PLURAL = /(?<=\p{L} \?\p{L}) \?s$/u;
 
-/** Without case, accents or punctuation. @param {string} text @returns {string[]} */
-function wordsOf(text) {
+/** The words of a text, without case, accents or punctuation. @param {string} text @returns {string[]} */
+export function wordsOf(text) {
   const plain = text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   return plain.replaceAll("ß", "ss").match(WORDS) ?? [];
 }
 
 /**
- * It starts where a word does, and stays inside one term. Spaces do not count, so that `pzkpfw`
- * finds "Pz.Kpfw.", but a number is never joined from two. A plural finds its singular too.
- * @param {string} phrase @param {boolean} isWhole
+ * A pattern that starts where a word does, and stays inside one term. Spaces do not count, so
+ * `pzkpfw` finds "Pz.Kpfw.", but two numbers are never joined. A plural also finds its singular.
+ * @param {string} phrase @param {boolean} isQuoted
  */
-function patternOf(phrase, isWhole) {
+function patternOf(phrase, isQuoted) {
   const words = wordsOf(phrase).map((word) => (/\p{N}/u.test(word) ? word : [...word].join(" ?")));
   const typed = words.join(" ?");
-  const ending = isWhole ? `${typed}(?: |$)` : typed.replace(PLURAL, "(?: ?s| |$$)");
+  const ending = isQuoted ? `${typed}(?: |$)` : typed.replace(PLURAL, "(?: ?s| |$$)");
   return new RegExp(`(?:^| )${ending}`, "mu");
 }
 
+/** @template {SearchTerms} T */
 export class Search {
   #rows;
 
-  /** @param {Index} index */
-  constructor({ entries, spellings }) {
+  /** @param {T[]} entries @param {[british: string, american: string][]} spellings */
+  constructor(entries, spellings) {
     /** A line for each term, in every spelling. @param {string[]} terms */
     function linesOf(terms) {
       const text = terms.map((term) => wordsOf(term).join(" ")).join("\n");
@@ -44,18 +53,18 @@ export class Search {
   }
 
   /**
-   * The entries that match, each with the number of phrases that its name has.
-   * @param {string} query @returns {Map<Entry, number>}
+   * The entries that match, each with the number of the query's phrases that its names have.
+   * @param {string} query @returns {Map<T, number>}
    */
   find(query) {
-    const tests = this.#phrases(query).map(({ text, isWhole, isUnwanted }) => {
-      const pattern = patternOf(text, isWhole);
-      // Every card prints "Heavy", so a card's other words count only where no term does.
-      const field = this.#isKnown(pattern) ? "terms" : "text";
-      return /** @type {const} */ ({ pattern, field, isUnwanted });
+    const tests = this.#phrases(query).map(({ text, isQuoted, isExcluded }) => {
+      const pattern = patternOf(text, isQuoted);
+      // Every card prints "Heavy", so a card's other words count only where no term matches.
+      const field = this.#matchesATerm(pattern) ? "terms" : "text";
+      return /** @type {const} */ ({ pattern, field, isExcluded });
     });
     const found = this.#rows.filter((row) =>
-      tests.every(({ pattern, field, isUnwanted }) => pattern.test(row[field]) !== isUnwanted),
+      tests.every(({ pattern, field, isExcluded }) => pattern.test(row[field]) !== isExcluded),
     );
     return new Map(
       found.map((row) => [row.entry, tests.filter((one) => one.pattern.test(row.names)).length]),
@@ -63,23 +72,23 @@ export class Search {
   }
 
   /** @param {RegExp} pattern */
-  #isKnown(pattern) {
+  #matchesATerm(pattern) {
     return this.#rows.some((row) => pattern.test(row.terms));
   }
 
-  /** Loose words make one phrase for as long as some term has them together. @param {string} query */
+  /** Plain words make one phrase for as long as some term has them together. @param {string} query */
   #phrases(query) {
-    /** @type {{text: string, isWhole: boolean, isUnwanted: boolean}[]} */
+    /** @type {{text: string, isQuoted: boolean, isExcluded: boolean}[]} */
     const phrases = [];
-    // The parts of a full id, such as `kind:id`, are terms of their own.
-    const parted = query.replace(/:(?=\S)/g, " ");
-    for (const [, minus, quoted, word, stray] of parted.matchAll(PHRASES)) {
+    // The parts of a full id, such as `kind:id`, are separate terms.
+    const separated = query.replace(/:(?=\S)/g, " ");
+    for (const [, minus, quoted, word, stray] of separated.matchAll(PHRASES)) {
       const [text, last] = [quoted ?? word ?? stray, phrases.at(-1)];
-      const phrase = { text, isWhole: quoted !== undefined, isUnwanted: Boolean(minus) };
+      const phrase = { text, isQuoted: quoted !== undefined, isExcluded: Boolean(minus) };
       if (!wordsOf(text).length) continue;
-      const areLoose = [last, phrase].every((one) => one && !one.isWhole && !one.isUnwanted);
+      const arePlain = [last, phrase].every((one) => one && !one.isQuoted && !one.isExcluded);
       const joined = `${last?.text} ${text}`;
-      if (last && areLoose && this.#isKnown(patternOf(joined, false))) last.text = joined;
+      if (last && arePlain && this.#matchesATerm(patternOf(joined, false))) last.text = joined;
       else phrases.push(phrase);
     }
     return phrases;
