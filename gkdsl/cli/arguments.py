@@ -15,7 +15,12 @@ from gkdsl.workspace.workspace import Workspace
 if TYPE_CHECKING:
     from gkdsl.emit.print.plot import Chart
 
-_SHOWN = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
+_METAVARS = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
+
+
+def flag_for(name: str) -> str:
+    """The flag that sets a field or a setting."""
+    return f"--{name.replace('_', '-')}"
 
 
 def add_sources(parser: argparse.ArgumentParser) -> None:
@@ -31,34 +36,36 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
 
 
 def add_config(parser: argparse.ArgumentParser) -> None:
-    about = "the settings to use, in place of the nearest gkdsl.yaml"
-    parser.add_argument("--config", type=Path, metavar="FILE", help=about)
+    help_text = "the settings to use instead of the nearest gkdsl.yaml"
+    parser.add_argument("--config", type=Path, metavar="FILE", help=help_text)
 
 
 def add_library(parser: argparse.ArgumentParser) -> None:
-    about = "cover the library's and the packs' units too, even those that the project does not use"
-    parser.add_argument("--library", action="store_true", help=about)
+    help_text = (
+        "include every unit of the library and the packs, even if the project does not use it"
+    )
+    parser.add_argument("--library", action="store_true", help=help_text)
 
 
 def add_seed(parser: argparse.ArgumentParser) -> None:
-    about = "the same seed gives the same rolls (default: a new one)"
-    parser.add_argument("--seed", type=int, metavar="N", help=about)
+    help_text = "the same seed gives the same rolls (default: a new one)"
+    parser.add_argument("--seed", type=int, metavar="N", help=help_text)
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="answer in JSON")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
 def with_reason(read: Callable[[str], Any]) -> Callable[[str], Any]:
-    """argparse would hide a ValueError's own words."""
+    """An argparse `type` that shows a ValueError's message, which argparse would hide."""
 
-    def checked(text: str) -> Any:
+    def convert(text: str) -> Any:
         try:
             return read(text)
         except ValueError as error:
             raise argparse.ArgumentTypeError(str(error)) from None
 
-    return checked
+    return convert
 
 
 def opened(arguments: argparse.Namespace) -> Workspace:
@@ -68,7 +75,7 @@ def opened(arguments: argparse.Namespace) -> Workspace:
 def compiled(
     arguments: argparse.Namespace, problems: Problems, whole_project: bool = True
 ) -> AbstractContextManager[Workspace]:
-    """Stops the command if an error could change its result."""
+    """The checked workspace. It stops the command if an error could change its result."""
     return checked(opened(arguments), problems, whole_project)
 
 
@@ -77,14 +84,15 @@ def add_print_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] 
     for name, schema in schemas().items():
         if name in leave_out:
             continue
-        about = schema["description"]
-        about += f" For example {schema['examples'][0]}" if "examples" in schema else ""
-        how: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+        help_text = schema["description"]
+        if "examples" in schema:
+            help_text += f" For example {schema['examples'][0]}"
+        options: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
         if name in READERS:
-            how = {"type": with_reason(READERS[name]), "metavar": _SHOWN.get(name, "LENGTH")}
+            options = {"type": with_reason(READERS[name]), "metavar": _METAVARS.get(name, "LENGTH")}
         elif "enum" in schema:
-            how = {"type": str.lower, "choices": schema["enum"]}
-        group.add_argument(f"--{name.replace('_', '-')}", help=about, **how)
+            options = {"type": str.lower, "choices": schema["enum"]}
+        group.add_argument(flag_for(name), help=help_text, **options)
 
 
 def print_flags(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -99,8 +107,8 @@ def _plot_file(text: str) -> Path:
 
 
 def add_plot_flag(parser: argparse.ArgumentParser) -> None:
-    about = "draw a chart too: a PNG, an SVG or a PDF"
-    parser.add_argument("--plot", type=with_reason(_plot_file), metavar="FILE", help=about)
+    help_text = "also draw a chart, as a PNG, an SVG or a PDF"
+    parser.add_argument("--plot", type=with_reason(_plot_file), metavar="FILE", help=help_text)
 
 
 def write_plot(chart: "Chart", file: Path, workspace: Workspace, problems: Problems) -> None:
