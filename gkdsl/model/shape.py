@@ -67,6 +67,10 @@ class QuantityShape(Shape):
     unsigned: bool  # a rating: 2, R2 and -2 are the same
     words: tuple[str, ...] = ()  # those that may stand in place of a number
 
+    def contains(self, value: Exact) -> bool:
+        """Whether it has a range, and the value is in it."""
+        return self.least is not None and self.most is not None and self.least <= value <= self.most
+
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ChoiceShape(Shape):

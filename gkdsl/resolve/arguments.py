@@ -1,4 +1,4 @@
-"""Which of an item's arguments each value in its brackets is."""
+"""Matches the values in an item's brackets to the arguments that it takes."""
 
 from collections.abc import Container
 from functools import cache
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gkdsl.model.declaration import Argument, Item, Number, Value, Word
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import closest, did_you_mean, perhaps
+from gkdsl.model.hints import Hint, QuickFix, closest, did_you_mean, source_advice
 from gkdsl.model.record import Record
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -24,6 +24,8 @@ WITHIN = "in"
 
 
 class Signature(NamedTuple):
+    """The arguments that an item takes."""
+
     named: tuple[str, ...]
     in_order: tuple[str, ...]  # those that can be given without their names
     required: tuple[str, ...]
@@ -35,33 +37,35 @@ class Signature(NamedTuple):
 
     @classmethod
     def declared_by(cls, record: Record, takes: Takes) -> "Signature":
-        """A record such as a perk says for itself what it takes."""
+        """The signature that a record, such as a perk, declares for itself."""
         listed = record.words(takes.field)
         implied = (name for field, name in takes.implied.items() if field in record)
         names = tuple(dict.fromkeys([*(name for name in implied if name not in listed), *listed]))
         return cls(names, names, tuple(name for name in takes.required if name in names))
 
 
-class Naming:
+class ArgumentMatcher:
     def __init__(self, item: Item, shape: ItemShape, signature: Signature, names: Names) -> None:
         self._item, self._shape, self._signature, self._names = item, shape, signature, names
 
     @property
-    def _offered(self) -> list[str]:
+    def _suggested(self) -> list[str]:
+        """The arguments that a hint may name."""
         return [name for name in self._signature.named if name not in ("kind", self._shape.rest)]
 
     def name_of(self, argument: Argument, given: Container[str]) -> str:
+        """Which argument this is. `given` are the names of those before it."""
         if argument.name:
-            return self._checked(argument.name, given)
+            return self._checked_name(argument.name, given)
         value, parts = argument.value, self._shape.parts
         bare = value.text if isinstance(value, Word) else ""
-        flags = [name for name in self._offered if isinstance(parts.get(name), SwitchShape)]
+        flags = [name for name in self._suggested if isinstance(parts.get(name), SwitchShape)]
         if isinstance(value, Word) and bare in flags:
-            return self._checked(value, given)
+            return self._checked_name(value, given)
         by_name = {other.name.text for other in self._item.arguments if other.name}
         if free := [n for n in self._signature.in_order if n not in given and n not in by_name]:
             return free[0]
-        meant = next((n for n in self._offered if n not in given and self._suits(value, n)), None)
+        meant = next((n for n in self._suggested if n not in given and self._fits(value, n)), None)
         rest = self._shape.rest_list
         if (
             rest
@@ -72,7 +76,10 @@ class Naming:
             return str(self._shape.rest)
         guess = f"{meant}: {value.span.text}" if meant else closest(bare, flags)
         head = self._item.head.span
-        hint = perhaps(guess) if guess and value.span != head else self._takes()
+        hint: Hint = self._what_it_takes()
+        if guess and value.span != head:
+            question = f"Did you mean `{guess}`?"
+            hint = source_advice(question, QuickFix(guess), on_a_form=self._what_it_takes())
         what = "a rating" if value.span == head else f"{quoted(value.span.text)} here"
         raise DiagnosticError(
             "bad-argument", f"{quoted(head.text)} cannot take {what}.", value.span, hint
@@ -83,26 +90,25 @@ class Naming:
         if not nests:
             return True
         is_group = isinstance(head, Word) and self._names.kinds_of(head.text, (nests,))
-        is_a_slip = not self._names.named(bare) and closest(bare, flags)
-        return bool(is_group and not is_a_slip)
+        is_a_typo = not self._names.named(bare) and closest(bare, flags)
+        return bool(is_group and not is_a_typo)
 
-    def _takes(self) -> str:
-        offered = self._offered
-        return f"It takes {choices(offered, 'and')}." if offered else "It takes no arguments."
+    def _what_it_takes(self) -> str:
+        names = self._suggested
+        return f"It takes {choices(names, 'and')}." if names else "It takes no arguments."
 
-    def _checked(self, word: Word, given: Container[str]) -> str:
+    def _checked_name(self, word: Word, given: Container[str]) -> str:
         named = self._signature.named
         name = word.text if word.text in named else american(word.text)
         if name not in named:
             owner = quoted(self._item.head.span.text)
             if name == WITHIN and self._shape.nests:
-                message = (
-                    f"`{WITHIN}` goes only in an `add`, `remove` or `change`, before any `to`."
-                )
-                raise DiagnosticError("bad-argument", message, word.span)
+                message = f"`{WITHIN}` cannot be used here."
+                hint = source_advice("It goes in an `add`, `remove` or `change`, before any `to`.")
+                raise DiagnosticError("bad-argument", message, word.span, hint)
             message = f"{owner} takes no argument called {quoted(word.span.text)}."
             raise DiagnosticError(
-                "bad-argument", message, word.span, did_you_mean(name, named, self._takes())
+                "bad-argument", message, word.span, did_you_mean(name, named, self._what_it_takes())
             )
         if name in given:
             raise DiagnosticError(
@@ -110,11 +116,11 @@ class Naming:
             )
         return name
 
-    def _suits(self, value: Value, name: str) -> bool:
-        """Whether a value with no name could well have been meant for this argument."""
+    def _fits(self, value: Value, name: str) -> bool:
+        """Whether a value with no name could have been meant for this argument."""
         match value, self._shape.parts.get(name):
-            case Number(), QuantityShape(least=least, most=most):
-                return least is not None and most is not None and least <= value.value <= most
+            case Number(), QuantityShape() as quantity:
+                return quantity.contains(value.value)
             case Word(), ChoiceShape(spellings=spellings):
                 return value.text in spellings
             case Word(), ReferenceShape(kinds=kinds, spellings=spellings):

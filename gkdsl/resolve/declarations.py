@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter
-from gkdsl.model.hints import closest, perhaps
+from gkdsl.model.hints import closest, perhaps, source_advice
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Source
@@ -19,12 +19,14 @@ from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.outline import Outline, outlines
 
 LIBRARY = Layer(0, CARDS, is_bundled=True)
-# The kind of a declaration that has had its message, and whose users are spared another.
+# Stands for a kind that has been reported as unknown, so that uses of its id are not errors too.
 NO_KIND = ""
 _IN_THE_LIBRARY = "library/"
 
 
 class Declared:
+    """A declaration in a layer. One from the library is parsed only when it is first needed."""
+
     __slots__ = ("_text", "id", "kind", "layer", "path")
 
     def __init__(
@@ -44,6 +46,7 @@ class Declared:
 
     @property
     def amends(self) -> bool:
+        """Whether it extends its own id, and so changes the record in a lower layer."""
         parent = self.declaration.parent
         return parent is not None and parent.text == self.id
 
@@ -54,13 +57,13 @@ class Declared:
 
     @property
     def order(self) -> tuple[int, bool, Path, int]:
-        """The highest layer comes first, and within a layer the first in the files."""
+        """A sort key: the highest layer first, and then the first in the files."""
         return -self.layer.rank, self.is_a_guess, self.path, self.declaration.span.start
 
 
 @cache
 def in_the_library(game: str) -> list[Declared]:
-    """The tests check the library, so a run parses only the records that it needs."""
+    """The library's declarations, not yet parsed. The tests check them, so a run need not."""
     found = []
     for path in sorted((CARDS / game).rglob("*.gk")):
         source = decode(f"{_IN_THE_LIBRARY}{path.relative_to(CARDS).as_posix()}", path.read_bytes())
@@ -72,7 +75,7 @@ def in_the_library(game: str) -> list[Declared]:
 
 
 def path_of(source: Source) -> Path:
-    """In a workspace that was opened by full paths, so that only the library's names are not."""
+    """The file of a source. Every name but the library's must be a full path."""
     name = source.name
     return (
         CARDS / name.removeprefix(_IN_THE_LIBRARY)
@@ -84,6 +87,7 @@ def path_of(source: Source) -> Path:
 def declare(
     declaration: Declaration, kinds: Collection[str], layer: Layer, path: Path, problems: Reporter
 ) -> Iterator[Declared]:
+    """The symbols that a declaration adds, with any error in its kind or its id reported."""
     kind, id_ = declaration.kind.text, declaration.id.text
     if kind not in kinds:
         yield Declared(NO_KIND, id_, layer, path, declaration)
@@ -93,8 +97,8 @@ def declare(
     if kind and not declaration.broken:
         try:
             check_id(id_, declaration.id.span)
-        except DiagnosticError as refusal:
-            problems.add(refusal.diagnostic)
+        except DiagnosticError as error:
+            problems.add(error.diagnostic)
 
 
 def _guess_kind(declaration: Declaration, kinds: Collection[str], problems: Reporter) -> str:
@@ -107,11 +111,11 @@ def _guess_kind(declaration: Declaration, kinds: Collection[str], problems: Repo
     return guess or NO_KIND
 
 
-def clashes(rivals: Sequence[Declared]) -> Iterator[Diagnostic]:
-    """`rivals` are one id's declarations, in order."""
-    for kind in dict.fromkeys(declared.kind for declared in rivals):
+def clashes(same_id: Sequence[Declared]) -> Iterator[Diagnostic]:
+    """The messages about one id's declarations, which are sorted by their `order`."""
+    for kind in dict.fromkeys(declared.kind for declared in same_id):
         firsts: dict[int, Declared] = {}
-        for declared in rivals:
+        for declared in same_id:
             if declared.kind == kind and not declared.is_a_guess:
                 first = firsts.setdefault(declared.layer.rank, declared)
                 if first is not declared:
@@ -129,7 +133,7 @@ def _declared_twice(first: Declared, second: Declared) -> Diagnostic:
         "duplicate-id",
         f"The {first.kind} `{first.id}` is declared twice.",
         second.declaration.id.span,
-        "Give one of them another id. To make a variant, use `extends`.",
+        ("Give one of them another id.", source_advice("To make a variant, use `extends`.")),
         also=((first.declaration.id.span, "first declared here"),),
     )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, SourceLine, Value
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.hints import Hint, QuickFix, advice, closest, did_you_mean, perhaps
+from gkdsl.model.hints import Hint, QuickFix, closest, did_you_mean, perhaps, source_advice
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
@@ -16,7 +16,7 @@ from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
 from gkdsl.resolve.scalars import is_none
 from gkdsl.resolve.values import ValueReader, unknown_entry
-from gkdsl.resolve.variant_edits import VERBS, Editor
+from gkdsl.resolve.variant_edits import VERBS, ListEditor
 from gkdsl.schema import validation
 from gkdsl.schema.source_text import placeholder
 from gkdsl.syntax import quick_fixes
@@ -25,41 +25,42 @@ _LABEL = re.compile(r"[^\S\n]*+([^\W\d][\w &.]{0,40}?) ?:")
 _DROPPED, _UNREADABLE = object(), object()
 
 
-def field_name(kind: Kind, entry: Entry, meant: set[str]) -> str:
-    """Raises if there is no such field, noting in `meant` the one that the author had in mind."""
+def _field_name(kind: Kind, entry: Entry, meant: set[str]) -> str:
+    """The field that a line sets or edits.
+
+    If the line is not valid it raises, and adds to `meant` the field that was probably meant.
+    """
     fields, verb = kind.fields, entry.verb
     name, at = entry.field.text, entry.field.span
     if verb and verb.text not in VERBS:
         if (name in fields and closest(verb.text, VERBS)) or verb.text == "delete":
             meant.update({name} & fields.keys())
-            hint = did_you_mean(verb.text, VERBS, f"Use {choices(VERBS)}.")
-            raise DiagnosticError(
-                "bad-edit", f"{quoted(verb.span.text)} is not an edit.", verb.span, hint
-            )
+            hint = did_you_mean(verb.text, VERBS, source_advice(f"Use {choices(VERBS)}."))
+            message = f"{quoted(verb.span.text)} is not an edit."
+            raise DiagnosticError("bad-edit", message, verb.span, hint)
         name, at = f"{verb.text} {name}", verb.span.through(at)
     if name not in fields and (name := american(name)) not in fields:
-        guess = _likeliest(kind, name)
-        meant.update([guess] if guess else _sharing(kind, name)[-1:])
-        hint = _advice(kind, name) or f"Its fields are {choices(fields, 'and')}."
+        guess = _closest_field(kind, name)
+        meant.update([guess] if guess else _fields_under(kind, name)[-1:])
+        hint = _field_hint(kind, name) or f"Its fields are {choices(fields, 'and')}."
         if name in ("name", "extends"):
-            hint = f'That goes in the first line: {kind.name} id "Name" extends other_id {{'
+            header = f'{kind.name} id "Name" extends other_id {{'
+            hint = source_advice(f"That goes in the first line: {header}")
         raise _no_such_field(kind, at, hint)
     if verb and not isinstance(fields[name], ListShape):
         meant.add(name)
-        hint = f"Just give the new value: `{name}: …`."
-        raise DiagnosticError(
-            "bad-edit", f"`{name}` is not a list, so it takes no edit.", verb.span, hint
-        )
+        message = f"`{name}` is not a list, so it has no entries to add, remove or change."
+        hint = source_advice(f"Just give the new value: `{name}: …`.")
+        raise DiagnosticError("bad-edit", message, verb.span, hint)
     if entry.to and not (verb and verb.text == "change" and len(entry.values) == 1):
         meant.add(name)
-        raise DiagnosticError(
-            "bad-edit", "`to (…)` goes only with a `change` of one entry.", entry.to.span
-        )
+        hint = source_advice("`to (…)` goes only with a `change` of one entry.")
+        raise DiagnosticError("bad-edit", "`to` cannot be used here.", entry.to.span, hint)
     return name
 
 
 @lru_cache(maxsize=256)
-def _likeliest(kind: Kind, word: str) -> str | None:
+def _closest_field(kind: Kind, word: str) -> str | None:
     labels = _labels(kind)
     return labels.get(closest(american(word), labels) or "")
 
@@ -75,17 +76,17 @@ def _labels(kind: Kind) -> dict[str, str]:
     return found | {name: name for name in kind.fields}
 
 
-def _sharing(kind: Kind, label: str) -> list[str]:
+def _fields_under(kind: Kind, label: str) -> list[str]:
     """The fields that a card prints under one label."""
     fields = kind.fields.items()
     return [name for name, shape in fields if shape.sheet.shared_column.lower() == label.lower()]
 
 
-def _advice(kind: Kind, label: str) -> Hint:
-    if sharing := _sharing(kind, label):
-        lines = (f"{name}: {kind.fields[name].example}" for name in sharing)
-        return f"Each has a line of its own, as in {choices(lines, 'and')}."
-    guess = _likeliest(kind, label.lower())
+def _field_hint(kind: Kind, label: str) -> Hint:
+    if names := _fields_under(kind, label):
+        lines = (f"{name}: {kind.fields[name].example}" for name in names)
+        return source_advice(f"Give each its own line, as in {choices(lines, 'and')}.")
+    guess = _closest_field(kind, label.lower())
     return perhaps(guess) if guess else ""
 
 
@@ -95,34 +96,37 @@ def _no_such_field(kind: Kind, at: Span, hint: Hint) -> DiagnosticError:
 
 
 def as_a_label(mistake: Diagnostic, kind: Kind) -> Diagnostic:
-    """A line copied from a card may not even parse, and then its label is the first thing wrong."""
+    """A syntax error as an unknown field, if its line starts with a label copied from a card."""
     if not isinstance(at := mistake.at, Span):
         return mistake
     line = _LABEL.match(at.source.text, at.source.start_of_line(at.start))
     label = " ".join(line[1].split()) if line else ""
     if not line or american(label.lower()) in kind.fields or label.split()[0].lower() in VERBS:
         return mistake
-    if american(label.lower()) not in _labels(kind) and not _sharing(kind, label):
+    if american(label.lower()) not in _labels(kind) and not _fields_under(kind, label):
         return mistake
-    return _no_such_field(kind, Span(at.source, *line.span(1)), _advice(kind, label)).diagnostic
+    return _no_such_field(kind, Span(at.source, *line.span(1)), _field_hint(kind, label)).diagnostic
 
 
 class FieldValue(NamedTuple):
-    """What a line says, wherever it stands. Nobody may change its data."""
+    """What a line says. Equal lines share one, so its data must not be changed."""
 
     data: Any
     mistakes: tuple[Diagnostic | None, ...]
     mentions: tuple[Mention, ...]
 
 
-class Filler:
+class FieldResolver:
     def __init__(self, names: Names, record: Callable[[Key], Record], memo: Memo) -> None:
         self._names, self._record, self._memo = names, record, memo
-        self._editor = Editor(record, memo)
+        self._editor = ListEditor(record, memo)
 
     def fill(self, record: Record, complete: bool) -> list[tuple[SourceLine, FieldValue]]:
-        """`complete` is false when a reported mistake may be hiding some of the record's fields."""
-        fields, readings = record.kind.fields, []
+        """Applies a record's own lines to it, and returns each with its value.
+
+        `complete` is false if a reported mistake may be hiding some of the record's fields.
+        """
+        fields, results = record.kind.fields, []
         meant: set[str] = set()
         if not complete:
             record.faulty = frozenset(fields)
@@ -131,26 +135,26 @@ class Filler:
             name = entry.field.text
             if entry.verb or entry.to or name not in fields:
                 try:
-                    name = field_name(record.kind, entry, meant)
-                except DiagnosticError as refusal:
-                    self._report(line, None if entry.broken else refusal.diagnostic)
+                    name = _field_name(record.kind, entry, meant)
+                except DiagnosticError as error:
+                    self._report(line, None if entry.broken else error.diagnostic)
                     continue
             if name in record.given and not entry.verb:
                 self._given_twice(record, name, line)
                 continue
-            reading = (self._edit if entry.verb else self._set)(record, name, line)
+            result = (self._edit if entry.verb else self._set)(record, name, line)
             record.given[name] = line
-            readings.append((line, reading))
-            if reading.mistakes or entry.broken:
+            results.append((line, result))
+            if result.mistakes or entry.broken:
                 record.faulty |= {name}
-                for mistake in reading.mistakes:
+                for mistake in result.mistakes:
                     self._report(line, mistake)
         for name in meant - record.given.keys():
             _leave_unknown(record, name)
         if not complete:
             record.faulty = frozenset(fields)
         self._check_required(record, complete)
-        return readings
+        return results
 
     def _report(self, line: SourceLine, found: Diagnostic | None) -> None:
         if found:
@@ -159,26 +163,26 @@ class Filler:
 
     def _set(self, record: Record, name: str, line: SourceLine) -> FieldValue:
         question = record.kind, name, line.entry, record.layer.rank, record.base is not None
-        reading = self._memo.ask_in_passing(self._read, *question)
+        result = self._memo.ask_in_passing(self._read, *question)
         if name in record.faulty:
             record.faulty -= {name}
-        for rival in record.kind.fields[name].replaces:
-            if rival not in record.given:
-                record.values.pop(rival, None)
-        if reading.data is _UNREADABLE:
+        for replaced in record.kind.fields[name].replaces:
+            if replaced not in record.given:
+                record.values.pop(replaced, None)
+        if result.data is _UNREADABLE:
             _leave_unknown(record, name)
-        elif reading.data is _DROPPED:
+        elif result.data is _DROPPED:
             record.values.pop(name, None)
         else:
-            record.values[name] = reading.data
-        return reading
+            record.values[name] = result.data
+        return result
 
     def _read(self, kind: Kind, name: str, entry: Entry, rank: int, is_variant: bool) -> FieldValue:
         reader = ValueReader(self._names, self._record, rank)
         try:
             data = _data(kind, name, entry, is_variant, reader)
-        except DiagnosticError as refusal:
-            reader.report(refusal)
+        except DiagnosticError as error:
+            reader.report(error)
             data = _UNREADABLE
         if isinstance(data, list):
             entry.compact()
@@ -199,38 +203,50 @@ class Filler:
         first = record.given[name]
         assert isinstance(first, SourceLine)
         also = ((first.place(first.entry.field.span), "first given here"),)
-        hint: Hint
-        hint = "Keep one. To make a list longer, write `add` in front of the second."
         message, at = f"`{name}` is given twice.", line.entry.field.span
-        ways = [QuickFix(f"add {at.text}")] * isinstance(record.kind.fields[name], ListShape)
-        hint = advice(hint, *ways, quick_fixes.without(line.span))
+        text, fixes = "Keep one.", [quick_fixes.without(line.span)]
+        if isinstance(record.kind.fields[name], ListShape):
+            text += " To make a list longer, write `add` in front of the second."
+            fixes.insert(0, QuickFix(f"add {at.text}"))
+        hint = source_advice(text, *fixes, on_a_form="Keep one.")
         self._report(line, Diagnostic("duplicate-field", message, at, hint, also=also))
         record.faulty |= {name}
 
     def _check_required(self, record: Record, complete: bool) -> None:
         missing = validation.missing(record.kind, tuple(record.values))
         if missing and complete:
-            names = listed("either " * (len(options) > 1) + choices(options) for options in missing)
-            first = missing[0][0]
-            hint: Hint
-            hint = validation.example(record.kind.fields[first], first)
-            blanks = {one: placeholder(record.kind.fields[one]) for one, *_ in missing}
-            hint += ". Write `?` for what is not known yet."
-            hint = advice(hint, quick_fixes.with_fields(record.declaration, blanks))
-            if below := self._names.find(record.key, below=record.layer):
-                start = f"{record.kind.name} {record.id} extends {record.id}"
-                whose = "the library's" if below.layer.is_library else "a pack's"
-                hint = f"This replaces {whose}. To change only part of that, write `{start}`."
-                end = (record.declaration.name or record.declaration.id).span
-                amending = QuickFix(f" extends {record.id}", end._replace(start=end.end))
-                hint = advice(hint, *[amending] * (record.declaration.parent is None))
+            names = listed(
+                f"either {choices(options)}" if len(options) > 1 else choices(options)
+                for options in missing
+            )
             message = f"The {record.kind.name} `{record.id}` needs {names}."
+            hint = self._amend_hint(record) or _missing_hint(record, [one for one, *_ in missing])
             self._memo.error("missing-field", message, record.span, hint)
         for options in missing:
             _leave_unknown(record, options[0])
 
+    def _amend_hint(self, record: Record) -> Hint:
+        """For a record that replaces one in a lower layer, and may be meant to amend it."""
+        if not (below := self._names.find(record.key, below=record.layer)):
+            return ""
+        declaration, extends = record.declaration, f" extends {record.id}"
+        end = (declaration.name or declaration.id).span
+        fixes = [] if declaration.parent else [quick_fixes.after(end, extends)]
+        how = f"To change only part of that, write `{record.kind.name} {record.id}{extends}`."
+        where = "the library" if below.layer.is_library else "a pack"
+        return f"This replaces the one in {where}.", source_advice(how, *fixes)
+
+
+def _missing_hint(record: Record, names: list[str]) -> Hint:
+    fields = record.kind.fields
+    fix = quick_fixes.with_fields(record.declaration, {n: placeholder(fields[n]) for n in names})
+    unknown = "Write `?` for what is not known yet."
+    text = f"For example: `{names[0]}: {fields[names[0]].example}`. {unknown}"
+    return source_advice(text, fix, on_a_form=unknown)
+
 
 def _data(kind: Kind, name: str, entry: Entry, is_variant: bool, reader: ValueReader) -> Any:
+    """A field's data, or else `_DROPPED` for `none`, or `_UNREADABLE` after a syntax error."""
     shape, values = kind.fields[name], entry.values
     if isinstance(shape, ListShape):
         data = reader.entries(values, shape, name)
@@ -248,7 +264,7 @@ def _data(kind: Kind, name: str, entry: Entry, is_variant: bool, reader: ValueRe
     if is_none(values[0]) and name not in kind.required:
         return _DROPPED
     if is_variant and _looks_relative(values[0], shape):
-        hint = f"A variant gives the whole new figure. {validation.example(shape, name)}"
+        hint = "Give the new value, not the difference.", validation.example(shape, name)
         raise DiagnosticError(
             "bad-value", f"`{name}` cannot be raised with `+`.", values[0].span, hint
         )
@@ -256,7 +272,7 @@ def _data(kind: Kind, name: str, entry: Entry, is_variant: bool, reader: ValueRe
 
 
 def _looks_relative(value: Value, shape: Shape) -> bool:
-    """`armor: +2` would be read as 2. Only a figure that can be negative has use for a sign."""
+    """Whether it is like `armor: +2`: a plus sign on a figure that cannot be negative."""
     first = next(iter(shape.parts.values())) if isinstance(shape, FiguresShape) else shape
     is_positive = isinstance(first, QuantityShape) and first.least is not None and first.least >= 0
     return is_positive and value.span.text.startswith("+")

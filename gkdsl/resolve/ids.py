@@ -16,7 +16,7 @@ _LATIN = dict(zip(map(ord, "абвгдежзиклмнопрстуфхцчшщъ
 
 def check_id(id_: str, at: Span) -> None:
     if RESERVED.fullmatch(id_):
-        message = f"`{id_}` is a word of the language, so it cannot be an id."
+        message = f"`{id_}` is a reserved word, so it cannot be an id."
         raise DiagnosticError(
             "bad-id", message, at, advice(f"Try `my_{id_}`.", QuickFix(f"my_{id_}"))
         )
@@ -24,7 +24,7 @@ def check_id(id_: str, at: Span) -> None:
         raise DiagnosticError("limit", f"An id can have at most {limits.ID_LENGTH} characters.", at)
     if not ID.fullmatch(id_):
         message = "An id has only the letters a to z, digits and `_`, and starts with a letter."
-        hint = f'Try `{id_from(id_)}`. The "name in quotes" after it can be anything.'
+        hint = f"Try `{id_from(id_)}`. The name can still be anything."
         raise DiagnosticError("bad-id", message, at, advice(hint, QuickFix(id_from(id_))))
 
 

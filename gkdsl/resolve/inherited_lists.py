@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, Item, Text, Unknown, Word
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter
+from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.span import Span
@@ -15,34 +16,37 @@ from gkdsl.schema import validation
 from gkdsl.schema.source_text import values_of
 
 
-def dropped(
+def _drop_warnings(
     old: Parts, named: Parts, new: Parts, shape: ItemShape, at: Span
 ) -> Iterator[Diagnostic]:
-    """`named` is what stands before `to`, and `new` has the arguments that the line is given."""
+    """Warns if a `change` replaces an inner list, and so drops entries that it did not name.
+
+    `named` is the pattern before `to`, and `new` has the new arguments.
+    """
     if not (name := shape.rest) or not new.get(name) or shape.nests:
         return
-    if lost := _unasked(old.get(name, ()), named.get(name, ()), new[name]):
+    if lost := _lost_unnamed(old.get(name, ()), named.get(name, ()), new[name]):
         things = choices(values_of(lost, shape.parts[name]), "and")
-        whole = ", ".join(values_of([*new[name], *lost], shape.parts[name]))
+        full = ", ".join(values_of([*new[name], *lost], shape.parts[name]))
         it = "it" if len(lost) == 1 else "them"
-        message = f"This `change` also drops {things}."
-        hint = (
-            f"The new list replaces the whole of the old one. To keep {it}, list `{whole}`."
-            f" To drop {it}, name {it} before `to`."
-        )
+        message = f"This change also drops {things}."
+        how = f"To keep {it}, list `{full}`. To drop {it}, name {it} before `to`."
+        hint = "The new list replaces all of the old one.", source_advice(how)
         yield Diagnostic("change-drops", message, at, hint, "warning")
 
 
-def _unasked(old: Sequence[Parts], named: Sequence[Parts], new: Sequence[Parts]) -> list[Parts]:
+def _lost_unnamed(
+    old: Sequence[Parts], named: Sequence[Parts], new: Sequence[Parts]
+) -> list[Parts]:
     lost, gained = _without(old, new), _without(new, old)
     unnamed = _without(lost, named)
 
     def is_swapped(kind: str | None) -> bool:
-        """A rifle for an SMG, in a list of several kinds, needs no more words."""
-        out, unsaid, back = (
+        """Whether as many of this kind were gained as lost, as when an SMG replaces a rifle."""
+        out, out_unnamed, back = (
             sum(entry.get("kind") == kind for entry in some) for some in (lost, unnamed, gained)
         )
-        return kind is not None and out == unsaid <= back
+        return kind is not None and out == out_unnamed <= back
 
     return [entry for entry in unnamed if not is_swapped(entry.get("kind"))]
 
@@ -66,7 +70,7 @@ class Edit(NamedTuple):
 
     entry: Entry
     pattern: Any
-    naming: tuple[str, ...]  # the parts of the pattern that say what it is
+    key_parts: tuple[str, ...]  # the parts of the pattern that identify an entry
     at: Span
     reader: ValueReader
     warnings: Reporter
@@ -77,11 +81,11 @@ class Edit(NamedTuple):
         return self.entry.verb.text
 
     @property
-    def sought(self) -> Any:
-        """Without `to`, the arguments of a `change` are the new ones."""
+    def search_pattern(self) -> Any:
+        """What to look for. In a `change` with no `to`, the arguments are the new ones."""
         if self.verb != "change" or self.entry.to or not isinstance(self.pattern, dict):
             return self.pattern
-        return {key: given for key, given in self.pattern.items() if key in self.naming}
+        return {key: given for key, given in self.pattern.items() if key in self.key_parts}
 
     def apply(self, draft: EditableList) -> None:
         if self.verb == "add":
@@ -94,6 +98,7 @@ class Edit(NamedTuple):
 
 
 def matches(line: Any, pattern: Any) -> bool:
+    """Whether an entry has everything that the pattern gives, apart from its count."""
     if isinstance(pattern, dict):
         return isinstance(line, dict) and all(
             matches(line.get(key, False if wanted is False else ()), wanted)
@@ -118,7 +123,8 @@ def _find(draft: EditableList, pattern: Any, at: Span) -> list[int]:
     found = [n for n, line in enumerate(draft.lines) if matches(line, pattern)]
     if not found:
         some = range(len(draft.lines))
-        hint = f"It has {_shown(draft, some)}." if some else f"`{draft.name}` is empty so far."
+        empty = f"`{draft.name}` is empty so far."
+        hint = source_advice(f"It has {_shown(draft, some)}.") if some else empty
         message = f"Nothing in `{draft.name}` matches {quoted(at.text)}."
         raise DiagnosticError("no-match", message, at, hint)
     return found
@@ -148,18 +154,19 @@ def _change(draft: EditableList, edit: Edit) -> None:
     entry, pattern, _, at, reader, warnings = edit
     if not isinstance(shape, ItemShape):
         message = f"The entries of `{name}` have no arguments to change."
-        raise DiagnosticError("bad-edit", message, at, "Use `remove` and `add`.")
-    found = _find(draft, edit.sought, at)
+        raise DiagnosticError("bad-edit", message, at, source_advice("Use `remove` and `add`."))
+    found = _find(draft, edit.search_pattern, at)
     if len(found) > 1:
-        message = f"There are {len(found)} lines that this could change, and `change` needs one."
-        hint = f"Write the one of {_shown(draft, found)} that you mean, and then `to (…)`."
+        message = f"This change matches {len(found)} entries, and it must match only one."
+        options = _shown(draft, found)
+        hint = source_advice(f"Write the one of {options} that you mean, and then `to (…)`.")
         raise DiagnosticError("many-matches", message, at, hint)
     [place] = found
-    if not (entry.to.arguments if entry.to else pattern != edit.sought):
-        hint = "Give the new arguments in brackets."
-        raise DiagnosticError("bad-edit", "This `change` changes nothing.", at, hint)
+    if not (entry.to.arguments if entry.to else pattern != edit.search_pattern):
+        hint = source_advice("Give the new arguments in brackets.")
+        raise DiagnosticError("bad-edit", "This edit changes nothing.", at, hint)
     if not entry.to:
-        warnings.extend(dropped(lines[place], {}, pattern, shape, at))
+        warnings.extend(_drop_warnings(lines[place], {}, pattern, shape, at))
         lines[place], spans[place] = lines[place] | pattern, at
         return
     before = len(reader.mistakes)
@@ -168,13 +175,13 @@ def _change(draft: EditableList, edit: Edit) -> None:
     if (picked := pattern.get("count", present)) > present:
         raise DiagnosticError("no-match", f"It has only {present} of these, not {picked}.", at)
     if len(reader.mistakes) == before:
-        warnings.extend(dropped(lines[place], pattern, settings, shape, at))
+        warnings.extend(_drop_warnings(lines[place], pattern, settings, shape, at))
     if picked == present:
         lines[place], spans[place] = changed | settings, at
         return
     # The count picks some of the line. What belongs to the line as a whole stays with the rest.
-    whole = [key for key, part in shape.parts.items() if part.for_the_line]
-    part = {key: given for key, given in changed.items() if key not in whole}
+    line_only = [key for key, part in shape.parts.items() if part.for_the_line]
+    part = {key: given for key, given in changed.items() if key not in line_only}
     lines[place] = lines[place] | {"count": present - picked}
     lines.insert(place + 1, part | {"count": picked} | settings)
     spans.insert(place + 1, at)
@@ -187,7 +194,7 @@ def _changed(
     named = {a.name.text: a for a in reversed(to.arguments) if a.name}
     head = named.get(shape.head)
     count = named.get("count") if "count" in shape.parts else None
-    # A list reads `none` for itself.
+    # `none` clears an argument. For the inner list it means an empty one, which is read below.
     cleared = {
         name: argument
         for name, argument in named.items()
@@ -200,7 +207,7 @@ def _changed(
     elif isinstance(head.value, (Word, Text, Unknown)):
         settings = reader.value(rest._replace(head=head.value), shape, shape.head, partial=True)
     else:
-        raise validation.wrong_form(shape.parts[shape.head], shape.head, head.value.span)
+        raise validation.wrong_type(shape.parts[shape.head], shape.head, head.value.span)
     if count:
         settings["count"] = reader.value(count.value, shape.parts["count"], "count") or 1
     kept = {name: given for name, given in line.items() if name not in cleared}
@@ -213,7 +220,7 @@ def _changed(
 
 
 def carried_over(old: Parts, new: Parts, shape: ItemShape, reader: ValueReader) -> dict[str, Any]:
-    """The parts of an entry that still apply when it names another record, as `new` does."""
+    """The parts of an entry that still apply when `new` makes it name another record."""
     id_, kind = new[shape.head], new.get("kind")
     if not shape.reference or (old[shape.head], old.get("kind")) == (id_, kind):
         return dict(old)

@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 from gkdsl.model.declaration import Item, Text, Unknown, Word
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.shape import ItemShape, Key, SwitchShape
-from gkdsl.resolve.arguments import Naming, Signature
+from gkdsl.resolve.arguments import ArgumentMatcher, Signature
 from gkdsl.resolve.values import ValueReader
 from gkdsl.syntax import edits, writer
 
 
 class _Argument(NamedTuple):
-    name: str  # empty if there is no telling which it is
+    name: str  # empty if it matches no argument
     value: str
     label: str  # the name that is written before it, if any
 
 
 class Written(NamedTuple):
+    """An item's source text in parts. `str` puts it together again."""
+
     shape: ItemShape
     head: str
     times: int | None
@@ -33,20 +35,23 @@ class Written(NamedTuple):
             value = Item(value, None, (), value.span)
         if not isinstance(value, Item):
             return cls(shape, text, None, (), Signature((), (), ()), data)
-        item = reader.spelled_out(value, shape)
+        item = reader.expand_shorthand(value, shape)
         signature = reader.signature(shape, data[shape.head]) or Signature((), (), ())
-        naming, found = Naming(item, shape, signature, reader.names), list[_Argument]()
+        matcher, found = ArgumentMatcher(item, shape, signature, reader.names), list[_Argument]()
         for argument in item.arguments:
             try:
-                name = naming.name_of(argument, [given.name for given in found])
+                name = matcher.name_of(argument, [given.name for given in found])
             except DiagnosticError:
                 name = ""
-            said, label = argument.value.span.text, argument.name.span.text if argument.name else ""
+            source, label = (
+                argument.value.span.text,
+                argument.name.span.text if argument.name else "",
+            )
             if argument.value.span == item.head.span:  # the rating of `ROF2`
-                said = said[len(said.rstrip("0123456789")) :]
+                source = source[len(source.rstrip("0123456789")) :]
             elif not label and isinstance(shape.parts.get(name), SwitchShape):
-                said = "yes"
-            found.append(_Argument(name, said, label))
+                source = "yes"
+            found.append(_Argument(name, source, label))
         head = item.head.span.text if item is value else data[shape.head]
         return cls(shape, head, item.times, found, signature, data)
 
@@ -65,14 +70,15 @@ class Written(NamedTuple):
         return [argument.value for argument in self.arguments if argument.name == name]
 
     def having(self, name: str, values: Sequence[str]) -> "Written":
-        """With no values, the part is left out, or is a `?` if it cannot be."""
+        """A copy with one part changed. With no values it is left out, or else is a `?`."""
         if name == self.shape.head:
             return self._replace(head=values[0] if values else "?")
         if name == "count":
             if values and not (values[0].isascii() and values[0].isdigit()):
-                raise DiagnosticError("bad-value", "A count is a whole number.")
+                raise DiagnosticError("bad-value", "A count must be a whole number.")
             return self._replace(times=int(values[0]) if values else None)
-        values = values or ["?"] * (name in self.signature.required)
+        if not values and name in self.signature.required:
+            values = ["?"]
         old = [argument for argument in self.arguments if argument.name == name]
         others = [argument for argument in self.arguments if argument.name != name]
         label = old[0].label if old else name if self._needs_its_name(name) else ""
@@ -87,15 +93,16 @@ class Written(NamedTuple):
         return not is_a_switch and name not in (self.shape.rest, *self.signature.in_order[:1])
 
     def __str__(self) -> str:
-        said, in_order = [], list(self.signature.in_order)
+        texts, in_order = [], list(self.signature.in_order)
         for name, value, label in self.arguments:
             if not label and isinstance(self.shape.parts.get(name), SwitchShape):
-                said.append(name if value == "yes" else f"{name}: {value}")
+                texts.append(name if value == "yes" else f"{name}: {value}")
             elif not label and in_order[:1] == [name]:
-                said.append(value)
+                texts.append(value)
                 del in_order[0]
             else:
                 # One that has lost its place among the unnamed ones needs its name.
-                label = label or name * (name in in_order)
-                said.append(f"{label}: {value}" if label else value)
-        return writer.item(self.head, self.times, said)
+                if not label and name in in_order:
+                    label = name
+                texts.append(f"{label}: {value}" if label else value)
+        return writer.item(self.head, self.times, texts)

@@ -1,6 +1,6 @@
 """Remembers the answer to each question, with its own diagnostics and what it depends on.
 
-When a fact changes, just the answers that rest on it are forgotten.
+When a fact changes, only the answers that depend on it are forgotten.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -9,98 +9,98 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
 
-_MOST_PASSING = 10_000
+_MAX_TRANSIENT = 10_000
 _SEARCH = object()  # a fact that marks the answers that depend on it as searches
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-Question = tuple[Any, ...]  # a function and its arguments
+_Question = tuple[Any, ...]  # a function and its arguments
 # An answer's own diagnostics, and among them the answers that it used that have any.
-Trail = list["Diagnostic | _Answer"]
+_Log = list["Diagnostic | _Answer"]
 
 
 class _Answer:
-    __slots__ = ("needs", "refusal", "trail", "value")
+    __slots__ = ("error", "log", "needs", "value")
     needs: tuple[Hashable, ...]  # facts and other answers
-    refusal: Diagnostic | None
-    trail: Trail | None
+    error: Diagnostic | None
+    log: _Log | None
     value: Any
 
 
 class Memo(Reporter):
-    """What is reported to it belongs to the question in hand. Only one thread may use it."""
+    """A cache with dependencies, for one thread. Diagnostics go to the current question."""
 
     def __init__(self) -> None:
         # In the order of finishing, so each comes after all that it needs.
-        self._answers: dict[Question, _Answer] = {}
-        self._passing: dict[Question, _Answer] = {}
+        self._answers: dict[_Question, _Answer] = {}
+        self._transient: dict[_Question, _Answer] = {}
         self._needs: set[Hashable] = set()
-        self._trail: Trail | None = None
+        self._log: _Log | None = None
 
     def add(self, diagnostic: Diagnostic) -> None:
-        if self._trail is not None:
-            self._trail.append(diagnostic)
+        if self._log is not None:
+            self._log.append(diagnostic)
 
     def depend_on(self, fact: Hashable) -> None:
         self._needs.add(fact)
 
-    def knows(self, work: Hashable, *arguments: Hashable) -> bool:
-        return (work, arguments) in self._answers
+    def knows(self, function: Hashable, *arguments: Hashable) -> bool:
+        return (function, arguments) in self._answers
 
-    def ask(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """`work(*arguments)`, worked out only if it is not known. A refusal is remembered too."""
-        question = (work, arguments)
+    def ask(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """`function(*arguments)`, computed only once. A `DiagnosticError` is remembered too."""
+        question = (function, arguments)
         answer = self._answers.get(question)
         if answer is None:
-            answer = self._answers[question] = self._work_out(work, arguments)
+            answer = self._answers[question] = self._compute(function, arguments)
         self._needs.add(answer)
-        value: T = self._take(answer) if answer.trail or answer.refusal else answer.value
+        value: T = self._take(answer) if answer.log or answer.error else answer.value
         return value
 
-    def ask_in_passing(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """The same, for questions that no fact would ever retire: any change forgets them."""
-        question = (work, arguments)
-        answer = self._passing.get(question)
+    def ask_in_passing(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Like `ask`, but any change forgets the answer. For arguments that may never recur."""
+        question = (function, arguments)
+        answer = self._transient.get(question)
         if answer is None:
-            if len(self._passing) == _MOST_PASSING:
-                self._passing.clear()
-            answer = self._passing[question] = self._work_out(work, arguments)
+            if len(self._transient) == _MAX_TRANSIENT:
+                self._transient.clear()
+            answer = self._transient[question] = self._compute(function, arguments)
         self._needs.update(answer.needs)
-        value: T = self._take(answer) if answer.trail or answer.refusal else answer.value
+        value: T = self._take(answer) if answer.log or answer.error else answer.value
         return value
 
     def _take(self, answer: _Answer) -> Any:
-        if answer.trail and self._trail is not None:
-            self._trail.append(answer)
-        if answer.refusal:
-            raise DiagnosticError(*answer.refusal[:5])
+        if answer.log and self._log is not None:
+            self._log.append(answer)
+        if answer.error:
+            raise DiagnosticError(*answer.error[:5])
         return answer.value
 
-    def _work_out(self, work: Callable[..., Any], arguments: tuple[Any, ...]) -> _Answer:
-        outer, answer = (self._needs, self._trail), _Answer()
-        self._needs, self._trail = set(), []
+    def _compute(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> _Answer:
+        outer, answer = (self._needs, self._log), _Answer()
+        self._needs, self._log = set(), []
         try:
-            answer.value, answer.refusal = work(*arguments), None
-        except DiagnosticError as refusal:
-            answer.value, answer.refusal = None, refusal.diagnostic
+            answer.value, answer.error = function(*arguments), None
+        except DiagnosticError as error:
+            answer.value, answer.error = None, error.diagnostic
         finally:
-            answer.needs, answer.trail = tuple(self._needs), self._trail or None
-            self._needs, self._trail = outer
+            answer.needs, answer.log = tuple(self._needs), self._log or None
+            self._needs, self._log = outer
         return answer
 
     @contextmanager
     def collecting(self, reporter: Reporter) -> Iterator[None]:
         """Afterwards, hands over the diagnostics of everything that was asked meanwhile."""
-        outer, trail = self._trail, Trail()
-        self._trail = trail
+        outer, log = self._log, _Log()
+        self._log = log
         try:
             yield
         finally:
-            self._trail = outer
-            reporter.extend(_diagnostics(trail))
+            self._log = outer
+            reporter.extend(_diagnostics(log))
 
     def searching(self) -> AbstractContextManager[None]:
-        """For a question that reads many records only to pick some: their errors are not its."""
+        """A context for reading many records only to pick some. Their errors are dropped."""
         self.depend_on(_SEARCH)
         return self.collecting(DiagnosticList())
 
@@ -108,7 +108,7 @@ class Memo(Reporter):
         self._needs.clear()
 
     def tracked_facts(self) -> set[Hashable]:
-        """What all the answers given since `start_tracking` rest on, searches aside."""
+        """The facts that the answers since `start_tracking` depend on, apart from searches."""
         found, waiting = set(self._needs), list(self._needs)
         while waiting:
             need = waiting.pop()
@@ -122,6 +122,7 @@ class Memo(Reporter):
         self.forget(())
 
     def forget(self, facts: Iterable[Hashable]) -> None:
+        """Forgets every answer that depends on one of these facts."""
         stale = set(facts)
         gone = []
         for question, answer in self._answers.items():
@@ -130,18 +131,18 @@ class Memo(Reporter):
                 gone.append(question)
         for question in gone:
             del self._answers[question]
-        self._passing.clear()
+        self._transient.clear()
         self._needs.clear()
 
 
-def _diagnostics(trail: Trail) -> Iterator[Diagnostic]:
+def _diagnostics(log: _Log) -> Iterator[Diagnostic]:
     seen: set[_Answer] = set()
-    # A stack of our own, since a line of variants can be longer than Python's.
-    waiting = trail[::-1]
+    # Not recursive, since a chain of variants can be deeper than Python's stack.
+    waiting = log[::-1]
     while waiting:
         found = waiting.pop()
         if isinstance(found, Diagnostic):
             yield found
         elif found not in seen:
             seen.add(found)
-            waiting += reversed(found.trail or ())
+            waiting += reversed(found.log or ())

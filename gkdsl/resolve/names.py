@@ -16,20 +16,22 @@ from gkdsl.resolve.memo import Memo
 
 
 class Names:
+    """The symbol table of one game."""
+
     def __init__(self, game: str, kinds: Sequence[str], memo: Memo, is_whole: bool) -> None:
-        """It is not whole if a pack is missing, and then any id may be that pack's."""
+        """`is_whole` is false if a pack is missing, and then any id may be that pack's."""
         self.kinds, self._memo, self.is_whole = tuple(kinds), memo, is_whole
         self._extending: dict[Hashable, set[Declared]] = {}
         # In order, so that the first of a kind is the one that counts.
         self._by_id: dict[str, list[Declared]] = {}
-        self._contested: dict[str, None] = {}
+        self._duplicated: dict[str, None] = {}
         # The same messages are shown again after every edit.
-        self._nearest = lru_cache(2 * limits.MESSAGES)(self._work_out_nearest)
-        self._advice = lru_cache(2 * limits.MESSAGES)(self._work_out_advice)
+        self._nearest = lru_cache(2 * limits.MESSAGES)(self._find_nearest)
+        self._hint = lru_cache(2 * limits.MESSAGES)(self._find_hint)
         self.replace((), in_the_library(game))
 
     def replace(self, old: Iterable[Declared], new: Iterable[Declared]) -> set[Hashable]:
-        """Returns the facts that this changes: ids, families, and kinds' lists of ids."""
+        """Swaps some declarations for others, and returns the memo's facts that this changes."""
         before, after, families = set(), set(), set()
         for declared in old:
             before.add((declared.key, declared.layer.rank))
@@ -47,15 +49,15 @@ class Names:
             del self._extending[family]
         ids = {id_ for (_, id_), _ in before | after}
         for id_ in ids:
-            self._contested.pop(id_, None)
+            self._duplicated.pop(id_, None)
             if len(self._by_id[id_]) > 1:
                 self._by_id[id_].sort(key=lambda declared: declared.order)
-                self._contested[id_] = None
+                self._duplicated[id_] = None
             elif not self._by_id[id_]:
                 del self._by_id[id_]
         if before != after:
             self._nearest.cache_clear()
-            self._advice.cache_clear()
+            self._hint.cache_clear()
         return {*ids, *families, *(("ids", kind) for (kind, _), _ in before ^ after)}
 
     def named(self, id_: str) -> Sequence[Declared]:
@@ -65,10 +67,10 @@ class Names:
 
     def contested(self) -> Iterator[Sequence[Declared]]:
         """The declarations of each id that has several."""
-        return map(self.named, sorted(self._contested))
+        return map(self.named, sorted(self._duplicated))
 
     def find(self, key: Key, below: Layer | None = None) -> Declared | None:
-        """The declaration that counts."""
+        """The declaration in force for a kind and an id, or the one in force below a layer."""
         for declared in self.named(key[1]):
             if declared.kind == key[0] and (not below or declared.layer.rank < below.rank):
                 return declared
@@ -78,22 +80,22 @@ class Names:
         return self.find(key) is not None
 
     def is_excused(self, id_: str) -> bool:
-        """Whether a declaration of it has had a message, so that its users need none."""
+        """Whether the reason that an id is unknown has been reported already."""
         return (NO_KIND, id_) in self or not self.is_whole
 
     def may_extend(self, key: Key) -> Iterator[Declared]:
-        """The project's variants of a record, and its amendments, whose parents are not written."""
+        """The project's records that may be variants of this one. Any amendment may be."""
         for family in (("family", *key), ("family", key[0], None)):
             self._memo.depend_on(family)
             yield from (d for d in self._extending.get(family, ()) if self.find(d.key) is d)
 
     def all(self, kinds: Iterable[str]) -> list[Declared]:
-        """Those that count."""
+        """The declarations in force, of these kinds."""
         wanted, found = set(kinds), {}
         for kind in wanted:
             self._memo.depend_on(("ids", kind))
-        for rivals in self._by_id.values():
-            for declared in reversed(rivals):
+        for same_id in self._by_id.values():
+            for declared in reversed(same_id):
                 if declared.kind in wanted:
                     found[declared.key] = declared
         return list(found.values())
@@ -117,12 +119,12 @@ class Names:
     def suggestion(self, word: str, kinds: tuple[str, ...], otherwise: Hint) -> LazyHint:
         return LazyHint(lambda: self._nearest(word, kinds) or otherwise)
 
-    def _work_out_nearest(self, word: str, kinds: tuple[str, ...], asker: str = "") -> Hint:
-        found = closest(word, (id_ for id_ in self.ids(kinds) if id_ != asker))
+    def _find_nearest(self, word: str, kinds: tuple[str, ...], excluded: str = "") -> Hint:
+        found = closest(word, (id_ for id_ in self.ids(kinds) if id_ != excluded))
         return perhaps(found) if found else ""
 
-    def unknown(self, word: Word, kinds: tuple[str, ...], asker: str = "") -> DiagnosticError:
-        """`asker` is the id of a record that cannot mean itself."""
+    def unknown(self, word: Word, kinds: tuple[str, ...], excluded: str = "") -> DiagnosticError:
+        """The error for an id that is not declared. `excluded` is an id not to suggest."""
         wanted = listed((kind.replace("_", " ") for kind in kinds), "or")
         message = f"There is no {wanted} called {quoted(word.span.text)}."
         if other := self.kinds_of(word.text, self.kinds):
@@ -132,20 +134,21 @@ class Names:
             "unknown-id",
             message,
             word.span,
-            LazyHint(lambda: self._advice(word.text, kinds, asker)),
+            LazyHint(lambda: self._hint(word.text, kinds, excluded)),
         )
 
-    def _work_out_advice(self, word: str, kinds: tuple[str, ...], asker: str) -> Hint:
-        if nearest := self._nearest(word, kinds, asker):
+    def _find_hint(self, word: str, kinds: tuple[str, ...], excluded: str) -> Hint:
+        if nearest := self._nearest(word, kinds, excluded):
             return nearest
         hint = Action("list_ids", f" {kinds[0]}")
-        others = (id_ for id_ in self.ids(self.kinds) if id_.startswith(word) and id_ != asker)
+        others = (id_ for id_ in self.ids(self.kinds) if id_.startswith(word) and id_ != excluded)
         if near := closest(word, others):
             return f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}.", hint
         return hint
 
 
 def _family(declared: Declared) -> Hashable:
+    """The key that groups the project's variants by parent, and its amendments by kind."""
     if not declared.layer.is_project or not (parent := declared.declaration.parent):
         return None
     return "family", declared.kind, None if declared.amends else parent.text

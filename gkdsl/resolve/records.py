@@ -6,40 +6,44 @@ from typing import Any
 from gkdsl.model import limits
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
+from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import ItemShape, Key, Kind, ListShape, ReferenceShape, Shape, SwitchShape
 from gkdsl.model.wording import titled
 from gkdsl.resolve.declarations import Declared
-from gkdsl.resolve.fields import Filler
+from gkdsl.resolve.fields import FieldResolver
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
 from gkdsl.resolve.values import ValueReader
 
 
 def references(record: Record) -> Iterator[Key]:
+    """The records that a record extends or names in its fields."""
     if record.parent:
         yield record.parent.key
     for name, shape in record.kind.fields.items():
-        yield from _within(record.value(name), shape)
+        yield from _references_in(record.value(name), shape)
 
 
-def _within(value: Any, shape: Shape | None, kind: str | None = None) -> Iterator[Key]:
+def _references_in(value: Any, shape: Shape | None, kind: str | None = None) -> Iterator[Key]:
     match shape if value else None:
         case SwitchShape(uses=uses) if uses:
             yield uses
         case ReferenceShape(kinds=kinds):
             yield kind or kinds[0], value
-        case ListShape(entry=of_entries):
+        case ListShape(entry=entry_shape):
             for entry in value:
-                yield from _within(entry, of_entries)
+                yield from _references_in(entry, entry_shape)
         case ItemShape(head=head, parts=parts):
             for name, inner in value.items():
-                yield from _within(
+                yield from _references_in(
                     inner, parts.get(name), value.get("kind") if name == head else None
                 )
 
 
 class Records:
+    """One game's records, each resolved when it is first asked for."""
+
     def __init__(
         self,
         names: Names,
@@ -49,7 +53,7 @@ class Records:
     ) -> None:
         """`adjust` may change each record before anything uses or extends it."""
         self._names, self._kind, self._memo, self._adjust = names, kind, memo, adjust
-        self._filler = Filler(names, self.get, memo)
+        self._fields = FieldResolver(names, self.get, memo)
 
     def get(self, key: Key) -> Record:
         declared = self._names.find(key)
@@ -57,27 +61,27 @@ class Records:
         return self._memo.ask(self._resolve, declared)
 
     def mentions(self, key: Key) -> list[Mention]:
-        """Every place where a record's own source names a record. Few ask, so none are kept."""
+        """Every place where a record's own source names a record."""
         record, found = self.get(key), []
         if record.base and record.declaration.parent:
             found.append(Mention(record.base.key, record.declaration.parent.span))
         with self._memo.collecting(DiagnosticList()):
-            readings = self._filler.fill(_emptied(record, record.declaration), complete=True)
+            results = self._fields.fill(_blank_copy(record, record.declaration), complete=True)
         return found + [
-            Mention(key, line.place(at)) for line, read in readings for key, at in read.mentions
+            Mention(key, line.place(at)) for line, read in results for key, at in read.mentions
         ]
 
     def read_again(
         self, record: Record, declaration: Declaration
     ) -> tuple[Record, list[Diagnostic]]:
         """The record as it would be with other lines of its own, and what is wrong with those."""
-        again, found = _emptied(record, declaration), DiagnosticList()
+        again, found = _blank_copy(record, declaration), DiagnosticList()
         with self._memo.collecting(found):
-            self._filler.fill(again, bool(record.base) == bool(declaration.parent))
+            self._fields.fill(again, bool(record.base) == bool(declaration.parent))
         return again, found.all
 
     def reader(self, record: Record) -> ValueReader:
-        """For values that are to stand in this record."""
+        """A reader for values that are to go in this record."""
         return ValueReader(self._names, self.get, record.layer.rank)
 
     def _resolve(self, declared: Declared) -> Record:
@@ -94,14 +98,14 @@ class Records:
         if name := declaration.name:
             record.name = name.text
             if not name.text.strip() or len(name.text) > limits.NAME_LENGTH:
-                message = f"A name has from 1 to {limits.NAME_LENGTH} characters."
+                message = f"A name must have from 1 to {limits.NAME_LENGTH} characters."
                 self._memo.error("limit", message, name.span, "Longer text goes in `notes`.")
         complete = not declaration.broken and bool(record.base) == bool(declaration.parent)
-        self._filler.fill(record, complete)
+        self._fields.fill(record, complete)
         return self._adjust(record) if self._adjust else record
 
     def _extended(self, declared: Declared) -> Declared | None:
-        """A record that extends its own id amends the one in the layer below."""
+        """The declaration that this one extends. For its own id, that is in a lower layer."""
         if not (parent := declared.declaration.parent):
             return None
         key = declared.kind, parent.text
@@ -118,37 +122,40 @@ class Records:
                     self._names.unknown(parent, (declared.kind,), declared.id).diagnostic
                 )
             return None
-        line, ring = self._unresolved_line(declared)
-        if ring and ring[-1] is declared:
-            ids = [member.id for member in ring]
+        chain, cycle = self._unresolved_chain(declared)
+        if cycle and cycle[-1] is declared:
+            ids = [member.id for member in cycle]
             path = " → ".join([*ids, ids[0]] if len(ids) < 9 else [*ids[:4], "…", ids[-1], ids[0]])
-            hint = "One of them must stand on its own, without `extends`."
+            hint = source_advice(
+                "Remove `extends` from one of them.",
+                on_a_form="One of them must not be a variant.",
+            )
             self._memo.error("cycle", f"`{ids[0]}` extends itself: {path}.", parent.span, hint)
             return None
-        # From the top down, so that a long line of variants needs no deep recursion.
-        for ancestor in reversed(line[2 : line.index(ring[-1]) + 1] if ring else line[2:]):
+        # From the top down, so that a long chain of variants needs no deep recursion.
+        for ancestor in reversed(chain[2 : chain.index(cycle[-1]) + 1] if cycle else chain[2:]):
             self._memo.ask(self._resolve, ancestor)
         return self._memo.ask(self._resolve, extended)
 
-    def _unresolved_line(self, start: Declared) -> tuple[list[Declared], list[Declared]]:
-        """A record and its unresolved ancestors, and any ring that they end in.
+    def _unresolved_chain(self, start: Declared) -> tuple[list[Declared], list[Declared]]:
+        """A record with its unresolved ancestors, and any cycle that they end in.
 
-        A ring starts at the first to be declared, so it is cut at one place whoever asks.
+        A cycle starts at its first declaration, so it is cut at the same place whoever asks.
         """
         seen = {start: None}
         declared = self._extended(start)
         while declared and declared not in seen and not self._memo.knows(self._resolve, declared):
             seen[declared] = None
             declared = self._extended(declared)
-        line = list(seen)
+        chain = list(seen)
         if declared is None or declared not in seen:
-            return line, []
-        ring = line[line.index(declared) :]
-        first = ring.index(min(ring, key=lambda member: member.order))
-        return line, ring[first:] + ring[:first]
+            return chain, []
+        cycle = chain[chain.index(declared) :]
+        first = cycle.index(min(cycle, key=lambda member: member.order))
+        return chain, cycle[first:] + cycle[:first]
 
 
-def _emptied(record: Record, declaration: Declaration) -> Record:
+def _blank_copy(record: Record, declaration: Declaration) -> Record:
     again = Record(record.kind, record.id, record.name, declaration, record.layer)
     if record.base:
         _inherit(again, record.base)

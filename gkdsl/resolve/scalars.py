@@ -5,7 +5,7 @@ from typing import Any
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import Hint, QuickFix, advice, perhaps
+from gkdsl.model.hints import QuickFix, advice, perhaps, source_advice
 from gkdsl.model.numbers import SPELT_OUT, UNITS, Exact, alike, converted, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -16,7 +16,7 @@ from gkdsl.model.shape import (
     TextShape,
 )
 from gkdsl.model.wording import american, choices, quoted
-from gkdsl.schema.validation import check, example, wrong_form
+from gkdsl.schema.validation import check, example, wrong_type
 from gkdsl.syntax import writer
 
 _FLAGS = {"yes": True, "no": False, "true": True, "false": False}
@@ -46,7 +46,7 @@ def read_scalar(value: Value, shape: Shape, label: str) -> Any:
     elif isinstance(shape, TextShape):
         data = _text(value, shape, label)
     if data is None:
-        raise wrong_form(shape, label, value.span)
+        raise wrong_type(shape, label, value.span)
     return check(data, shape, label, value.span)
 
 
@@ -54,9 +54,9 @@ def _text(value: Value, shape: TextShape, label: str) -> str | None:
     if shape.is_word and not (shape.offered and isinstance(value, Text)):
         return value.text if isinstance(value, Word) else None
     if not isinstance(value, Text):
-        text = QuickFix(writer.text(value.span.text))
-        hint = advice(f'Write it as "{value.span.text[:60]}".', text)
-        raise DiagnosticError("bad-value", f"`{label}` takes text in quotes.", value.span, hint)
+        fix = QuickFix(writer.text(value.span.text))
+        hint = source_advice(f'Put it in quotes: "{value.span.text[:60]}".', fix)
+        raise DiagnosticError("bad-value", f"`{label}` takes text.", value.span, hint)
     return value.text
 
 
@@ -69,35 +69,36 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     unit = shape.unit
     if shape.whole and _THOUSANDS.fullmatch(value.span.text):
         message = f"The point in `{value.span.text}` could mean a decimal or thousands."
-        whole = QuickFix(value.span.text.replace(".", ""))
-        raise DiagnosticError(
-            "digit-comma",
-            message,
-            value.span,
-            advice("Write the whole number with no point.", whole),
-        )
-    if value.unit and not unit:
-        hint: Hint
-        hint = "It is a figure of the game's own, so a real measurement does not carry over."
-        hint = f"{hint * (value.unit in UNITS)} {example(shape, label)}".strip()
-        raise DiagnosticError("bad-unit", f"`{label}` takes no unit here.", value.span, hint)
+        fix = QuickFix(value.span.text.replace(".", ""))
+        hint = advice("Write the whole number with no point.", fix)
+        raise DiagnosticError("digit-comma", message, value.span, hint)
     if value.unit == unit or (unit == "x" and not value.unit):
         return max(value.value, -value.value) if shape.unsigned else value.value
-    if unit not in UNITS:
+    if unit and unit not in UNITS:
         return None
-    if value.unit in (units := alike(unit)):
+    if value.unit in alike(unit):
         return converted(value.value, value.unit, unit)
-    figure, meant = decimal(value.value, 6), SPELT_OUT.get(value.unit)
-    hint = perhaps(f"{figure}{meant}") if meant in units else example(shape, label)
+    raise _bad_unit(value, shape, label)
+
+
+def _bad_unit(value: Number, shape: QuantityShape, label: str) -> DiagnosticError:
+    hint = example(shape, label)
+    if not shape.unit:
+        if value.unit in UNITS:
+            hint = "It is a game value, and not a real measurement.", hint
+        return DiagnosticError("bad-unit", f"`{label}` takes no unit here.", value.span, hint)
+    units, figure = alike(shape.unit), decimal(value.value, 6)
     if not value.unit:
-        ways = [figure + name for name in units]
-        hint = advice(f"Say which is meant, as in {choices(ways[:2])}.", *map(QuickFix, ways))
+        options = [figure + unit for unit in units]
+        hint = advice(f"Add the unit, as in {choices(options[:2])}.", *map(QuickFix, options))
+    elif (meant := SPELT_OUT.get(value.unit)) in units:
+        hint = perhaps(f"{figure}{meant}")
     message = f"`{label}` needs one of the units {choices(units)}."
-    raise DiagnosticError("bad-unit", message, value.span, hint)
+    return DiagnosticError("bad-unit", message, value.span, hint)
 
 
 def read_figures(value: Value, shape: FiguresShape, label: str) -> Any:
-    """`3/6` and the like, as an object with a key for each figure."""
+    """Reads `3/6` and the like, as a dict with a key for each figure."""
     if isinstance(value, Unknown):
         return None
     parts = value.parts if isinstance(value, Figures) else (value,)
@@ -110,7 +111,7 @@ def read_figures(value: Value, shape: FiguresShape, label: str) -> Any:
         elif not value.unit and "x" not in units:
             forms = []
     if not forms or not isinstance(value, (Figures, Number)):
-        raise wrong_form(shape, label, value.span)
+        raise wrong_type(shape, label, value.span)
     return {
         name: read_scalar(part, shape.parts[name], label)
         for name, part in zip(forms[0], parts, strict=True)
@@ -118,7 +119,7 @@ def read_figures(value: Value, shape: FiguresShape, label: str) -> Any:
 
 
 def read_free(value: Value, label: str) -> str | Exact | None:
-    """An argument that no schema describes: it is only printed and exported."""
+    """Reads an argument that no schema describes. It is only printed and exported."""
     if isinstance(value, Unknown):
         return None
     if isinstance(value, (Word, Text)):

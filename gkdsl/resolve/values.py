@@ -6,7 +6,7 @@ from typing import Any
 
 from gkdsl.model.declaration import Argument, Item, Number, Text, Unknown, Value, Word
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.hints import Action, Hint, QuickFix, advice
+from gkdsl.model.hints import Action, Hint, QuickFix, source_advice
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import (
     FiguresShape,
@@ -19,7 +19,7 @@ from gkdsl.model.shape import (
 )
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, american, titled
-from gkdsl.resolve.arguments import Naming, Signature
+from gkdsl.resolve.arguments import ArgumentMatcher, Signature
 from gkdsl.resolve.names import Names
 from gkdsl.resolve.scalars import is_none, read_figures, read_free, read_scalar
 from gkdsl.schema import validation
@@ -32,18 +32,19 @@ _SHORTHAND = re.compile(r"(.*[a-z])([0-9]{1,12})")
 
 
 class ValueReader:
-    """Reads one line. It notes each mistake and reads on, with a `?` in its place."""
+    """Reads one line's values. It collects each mistake and goes on, with a `?` in its place."""
 
     def __init__(self, names: Names, record: Callable[[Key], Record], rank: int) -> None:
         self.names, self._record, self._rank = names, record, rank
-        # None is a mistake whose cause has had its message elsewhere.
+        # None stands for a mistake whose cause is reported elsewhere.
         self.mistakes: list[Diagnostic | None] = []
         self.mentions: list[Mention] = []
 
-    def report(self, refusal: DiagnosticError) -> None:
-        self.mistakes.append(refusal.diagnostic)
+    def report(self, error: DiagnosticError) -> None:
+        self.mistakes.append(error.diagnostic)
 
     def value(self, value: Value, shape: Shape, label: str, partial: bool = False) -> Any:
+        """Reads one value. `label` names it in messages, and is used for nothing else."""
         try:
             if type(shape) is ItemShape:
                 return self._item(value, shape, label, partial)
@@ -52,8 +53,8 @@ class ValueReader:
             if type(shape) is FiguresShape:
                 return read_figures(value, shape, label)
             return read_scalar(value, shape, label)
-        except DiagnosticError as refusal:
-            self.report(refusal)
+        except DiagnosticError as error:
+            self.report(error)
             return unknown_entry(shape)
 
     def entries(self, values: Sequence[Value], shape: ListShape, label: str) -> list[Any]:
@@ -66,39 +67,46 @@ class ValueReader:
     ) -> None:
         try:
             validation.check(data, shape, label, at)
-        except DiagnosticError as refusal:
-            self.report(refusal)
+        except DiagnosticError as error:
+            self.report(error)
         seen = set()
         for entry, span in zip(data, spans, strict=True) if shape.unique else ():
             name = entry["id"] if isinstance(entry, dict) else entry
             if name is not None and name in seen:
                 message = f"`{name}` is in `{label}` twice."
-                hint = "Keep one. In a variant, `change` or `remove` the inherited one."
+                in_a_variant = "In a variant, `change` or `remove` the inherited one."
+                hint = "Keep one.", source_advice(in_a_variant)
                 self.report(DiagnosticError("duplicate-entry", message, span, hint))
             seen.add(name)
 
     def _reference(
         self, value: Value, shape: ReferenceShape, label: str, only: str | None = None
     ) -> tuple[str, str | None]:
+        """The kind and the id that a value names. `only` narrows the kinds that it may be."""
         kinds = (only,) if only and only in shape.kinds else shape.kinds
         if isinstance(value, Unknown):
             return "", None
         if isinstance(value, Text):
-            near = self.names.suggestion(value.text, kinds, Action("list_ids"))
+            suggestion = self.names.suggestion(value.text, kinds, Action("list_ids"))
+            hints = source_advice("An id has no quotes."), suggestion
             raise DiagnosticError(
-                "bad-value", f"`{label}` takes an id, without quotes.", value.span, near
+                "bad-value", f"`{label}` takes an id, not text.", value.span, hints
             )
         if not isinstance(value, Word):
-            raise validation.wrong_form(shape, label, value.span)
+            raise validation.wrong_type(shape, label, value.span)
         if is_none(value):
             raise DiagnosticError(
-                "bad-value", "`none` cannot stand here.", value.span, "Leave it out."
+                "bad-value", "`none` is not allowed here.", value.span, "Leave it out."
             )
         id_, found = self._find(value.text, shape, kinds)
         if len(found) > 1:
             message = f"`{id_}` is both {a(found[0])} and {a(found[1])}."
-            ways = (with_argument(value.span, f"kind: {kind}") for kind in found)
-            hint = advice(f"Say which, as in `{id_}(kind: {found[0]})`.", *ways)
+            fixes = (with_argument(value.span, f"kind: {kind}") for kind in found)
+            hint = source_advice(
+                f"Say which, as in `{id_}(kind: {found[0]})`.",
+                *fixes,
+                on_a_form="Choose the one that you mean from the list.",
+            )
             raise DiagnosticError("ambiguous-id", message, value.span, hint)
         if found:
             self.mentions.append(Mention((found[0], id_), value.span))
@@ -111,19 +119,20 @@ class ValueReader:
     def _find(
         self, word: str, shape: ReferenceShape, kinds: Sequence[str]
     ) -> tuple[str, list[str]]:
+        """The id that a word means, allowing for other spellings, and the kinds that have it."""
         if found := self.names.kinds_of(word, kinds, self._rank):
             return word, found
         other = shape.spellings.get(word) or american(word)
         return other, self.names.kinds_of(other, kinds, self._rank)
 
     def _item(self, value: Value, shape: ItemShape, label: str, partial: bool) -> Data:
-        """With `partial`, it is an edit's pattern: it may be `all`, and needs no argument."""
+        """Reads an item. A `partial` one is a pattern: it may be `all`, or lack arguments."""
         if isinstance(value, (Word, Text, Unknown)):
             value = Item(value, None, (), value.span)
         if not isinstance(value, Item):
-            raise validation.wrong_form(shape.parts[shape.head], label, value.span)
+            raise validation.wrong_type(shape.parts[shape.head], label, value.span)
         if shape.takes:
-            value = self.spelled_out(value, shape)
+            value = self.expand_shorthand(value, shape)
         data: Data = {}
         before = len(self.mistakes)
         if not (partial and isinstance(value.head, Word) and value.head.text == "all"):
@@ -131,12 +140,13 @@ class ValueReader:
         if value.times is not None:
             if "count" not in shape.parts:
                 message = f"An entry of `{label}` takes no count."
-                hint = "Delete the count and its `x`."
-                hint += " Each has an entry of its own." * isinstance(value.head, Text)
+                hint: Hint = source_advice("Delete the count and its `x`.")
+                if isinstance(value.head, Text):
+                    hint = hint, "Give each one its own entry."
                 raise DiagnosticError("bad-argument", message, value.span, hint)
             count = Number(value.times, "", value.span._replace(end=value.head.span.start - 1))
             data["count"] = self.value(count, shape.parts["count"], "count") or 1
-        # Without a sound head there is no telling which arguments are right.
+        # If the head is wrong, we cannot know which arguments it takes.
         if len(self.mistakes) == before or not shape.takes:
             data |= self.arguments(value, shape, data.get(shape.head), partial)
         return data
@@ -144,42 +154,45 @@ class ValueReader:
     def _head(self, item: Item, shape: ItemShape, label: str) -> Data:
         name, head = shape.head, shape.reference
         if head is None:
-            self._check_free_head(item, name)
+            self._check_text_head(item, name)
             return {name: self.value(item.head, shape.parts[name], name)}
-        several = len(head.kinds) > 1
+        has_several_kinds = len(head.kinds) > 1
         try:
             kind, id_ = self._reference(
-                item.head, head, label, _said_kind(item) if several else None
+                item.head, head, label, _given_kind(item) if has_several_kinds else None
             )
-        except DiagnosticError as refusal:
-            self.report(refusal)
+        except DiagnosticError as error:
+            self.report(error)
             return {name: None}
-        return {name: id_, "kind": kind} if id_ and several else {name: id_}
+        return {name: id_, "kind": kind} if id_ and has_several_kinds else {name: id_}
 
-    def _check_free_head(self, item: Item, name: str) -> None:
+    def _check_text_head(self, item: Item, name: str) -> None:
         head, names = item.head, self.names
         if isinstance(head, Word) and not item.arguments and names.kinds_of(head.text, names.kinds):
             hint = _write_it_as(f'"{titled(name)}"({head.text})')
-            raise DiagnosticError("bad-value", f"A {name} in quotes comes first.", head.span, hint)
+            raise DiagnosticError("bad-value", f"This entry needs a {name} first.", head.span, hint)
         if isinstance(head, Text) and (inside := _COUNTED.match(head.text)):
-            hint = _write_it_as(f"{inside[1]} x {writer.text(head.text[inside.end() :])}")
-            raise DiagnosticError("bad-value", "A count goes before the quotes.", head.span, hint)
+            fixed = f"{inside[1]} x {writer.text(head.text[inside.end() :])}"
+            hint = _write_it_as(fixed, on_a_form="Put the number in the box for the count.")
+            raise DiagnosticError(
+                "bad-value", f"A count is not part of the {name}.", head.span, hint
+            )
 
-    def spelled_out(self, item: Item, shape: ItemShape) -> Item:
-        """`ROF2` as `rof(2)`, unless something has that very id."""
+    def expand_shorthand(self, item: Item, shape: ItemShape) -> Item:
+        """Reads `ROF2` as `rof(2)`, unless a record has the id `rof2`."""
         word, head = item.head, shape.takes and shape.reference
-        if not (head and isinstance(word, Word) and (short := _SHORTHAND.fullmatch(word.text))):
+        if not (head and isinstance(word, Word) and (match := _SHORTHAND.fullmatch(word.text))):
             return item
         if (
             self._find(word.text, head, head.kinds)[1]
-            or not self._find(short[1], head, head.kinds)[1]
+            or not self._find(match[1], head, head.kinds)[1]
         ):
             return item
-        rating = Argument(None, Number(int(short[2]), "", word.span))
-        return item._replace(head=Word(short[1], word.span), arguments=(rating, *item.arguments))
+        rating = Argument(None, Number(int(match[2]), "", word.span))
+        return item._replace(head=Word(match[1], word.span), arguments=(rating, *item.arguments))
 
     def signature(self, shape: ItemShape, head: str | None) -> Signature | None:
-        """None if the record that would say has a mistake."""
+        """The arguments that an item takes. None if the record that lists them has a mistake."""
         if not (shape.takes and shape.reference and head):
             return Signature.of(shape)
         owner = self._record((shape.reference.kinds[0], head))
@@ -189,29 +202,29 @@ class ValueReader:
         if (signature := self.signature(shape, head)) is None:
             return {}
         before = len(self.mistakes)
-        data = self._given(item, shape, Naming(item, shape, signature, self.names))
+        data = self._read_arguments(
+            item, shape, ArgumentMatcher(item, shape, signature, self.names)
+        )
         for name in () if partial else signature.required:
             if name not in data and len(self.mistakes) == before and head:
                 typed = item.head.span.text if isinstance(item.head, Text) else head
-                hint: Hint
-                hint = f"Write it in brackets, as in `{typed}({shape.parts[name].example})`."
-                hint = advice(hint, with_argument(item.span, f"{name}: ?"))
-                self.report(
-                    DiagnosticError(
-                        "missing-argument", f"`{head}` needs its {name}.", item.span, hint
-                    )
+                hint = source_advice(
+                    f"Write it in brackets, as in `{typed}({shape.parts[name].example})`.",
+                    with_argument(item.span, f"{name}: ?"),
                 )
+                message = f"`{head}` needs its {name}."
+                self.mistakes.append(Diagnostic("missing-argument", message, item.span, hint))
             data.setdefault(name, None)
         return data
 
-    def _given(self, item: Item, shape: ItemShape, naming: Naming) -> Data:
+    def _read_arguments(self, item: Item, shape: ItemShape, matcher: ArgumentMatcher) -> Data:
         data: Data = {}
         rest: list[Value] = []
         for argument in item.arguments:
             try:
-                name = naming.name_of(argument, data)
-            except DiagnosticError as refusal:
-                self.report(refusal)
+                name = matcher.name_of(argument, data)
+            except DiagnosticError as error:
+                self.report(error)
                 continue
             part = shape.parts.get(name)
             if name == shape.rest:
@@ -224,26 +237,27 @@ class ValueReader:
             elif argument.name is None and isinstance(part, SwitchShape):
                 data[name] = True
             else:
-                sound = len(self.mistakes)
+                before = len(self.mistakes)
                 data[name] = self.value(argument.value, part, name)
-                if len(self.mistakes) > sound and argument.name is None:
+                if len(self.mistakes) > before and argument.name is None:
                     # They may be out of order, and then the others are wrong for the same reason.
                     break
-        if rest and shape.rest and (of_rest := shape.rest_list):
-            data[shape.rest] = entries = self.entries(rest, of_rest, shape.rest)
+        if rest and shape.rest and (rest_shape := shape.rest_list):
+            data[shape.rest] = entries = self.entries(rest, rest_shape, shape.rest)
             spans = [value.span for value in rest][: len(entries)]
-            self.check_list(entries, spans, of_rest, shape.rest, item.span)
+            self.check_list(entries, spans, rest_shape, shape.rest, item.span)
         return data
 
 
-def _write_it_as(text: str) -> Hint:
-    return advice(f"Write it as `{text}`.", QuickFix(text))
+def _write_it_as(text: str, on_a_form: str = "") -> Hint:
+    return source_advice(f"Write it as `{text}`.", QuickFix(text), on_a_form=on_a_form)
 
 
-def _said_kind(item: Item) -> str | None:
+def _given_kind(item: Item) -> str | None:
     named = (a.value for a in item.arguments if a.name and a.name.text == "kind")
     return next((value.span.text.lower() for value in named), None)
 
 
 def unknown_entry(shape: Shape) -> Data | None:
+    """The data of a `?`."""
     return {shape.head: None} if isinstance(shape, ItemShape) else None

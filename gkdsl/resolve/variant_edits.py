@@ -6,6 +6,7 @@ from typing import Any
 from gkdsl.model import limits
 from gkdsl.model.declaration import Item, SourceLine, Text, Value
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Parts, PlacedList, Record, places_inside
 from gkdsl.model.shape import ItemShape, Key, ListShape
 from gkdsl.model.span import Span
@@ -21,7 +22,7 @@ VERBS = ("add", "remove", "change")
 Path = tuple[int, ...]
 
 
-class Editor:
+class ListEditor:
     def __init__(self, record: Callable[[Key], Record], warnings: Reporter) -> None:
         self._record, self._warnings = record, warnings
         self._opening: list[Key] = []
@@ -29,38 +30,38 @@ class Editor:
     def edit(
         self, record: Record, name: str, shape: ListShape, line: SourceLine, reader: ValueReader
     ) -> None:
-        """Errors go to the reader, and leave the field faulty. Warnings do not."""
+        """Applies one line's edit to a record's list. Errors go to the reader."""
         entry, item = line.entry, shape.entry
         assert entry.verb
         if name not in record.edited:
             record.edited[name] = record.places(name)
         if len(record.values.get(name, ())) > shape.most:
-            return  # reported already, and copying it for each further edit would take for ever
+            return  # reported already, and copying it for each further edit would be slow
         # The list is the parent's, or is shared with equal lines, until it is copied.
         record.values[name] = list(record.values.get(name, ()))
         draft = EditableList(name, shape, record.values[name], record.edited[name])
         adds = entry.verb.text == "add"
         if adds and len(entry.values) == 1 and is_none(entry.values[0]):
             return
-        naming = (item.head, "kind") if isinstance(item, ItemShape) else ()
+        key_parts = (item.head, "kind") if isinstance(item, ItemShape) else ()
         for written in entry.values:
             before, at = len(reader.mistakes), line.place(written.span)
-            value, within = _parted(written, shape, reader)
+            value, within = _split_within(written, shape, reader)
             pattern = reader.value(value, item, name, partial=not adds)
-            is_sound = len(reader.mistakes) == before and not entry.broken
-            if not (is_sound and name not in record.faulty) and (within or not adds):
+            is_valid = len(reader.mistakes) == before and not entry.broken
+            if not (is_valid and name not in record.faulty) and (within or not adds):
                 continue
-            edit = Edit(entry, pattern, naming, at, reader, self._warnings)
+            edit = Edit(entry, pattern, key_parts, at, reader, self._warnings)
             try:
                 if isinstance(item, ItemShape) and item.nests:
-                    _Groups(draft, item, record, edit, self._open).apply(within)
+                    _NestedEdit(draft, item, record, edit, self._open).apply(within)
                 else:
                     edit.apply(draft)
-            except DiagnosticError as refusal:
-                reader.report(refusal)
+            except DiagnosticError as error:
+                reader.report(error)
 
     def _open(self, key: Key, at: Span) -> Record:
-        """A group's record, which may itself be editing inside others."""
+        """Resolves a group's record, whose own edits may reach inside other groups."""
         if key in self._opening or len(self._opening) > limits.NESTING:
             message = f"`{key[1]}` contains itself, or is nested too deep to be edited."
             raise DiagnosticError("cycle", message, at)
@@ -71,7 +72,7 @@ class Editor:
             self._opening.pop()
 
 
-def _parted(value: Value, shape: ListShape, reader: ValueReader) -> tuple[Value, list[Parts]]:
+def _split_within(value: Value, shape: ListShape, reader: ValueReader) -> tuple[Value, list[Parts]]:
     """A value without its `in`, and the groups that this names, from the outermost."""
     item = shape.entry
     if not (isinstance(item, ItemShape) and item.nests and isinstance(value, Item)):
@@ -82,15 +83,17 @@ def _parted(value: Value, shape: ListShape, reader: ValueReader) -> tuple[Value,
     rest = value._replace(arguments=tuple(a for a in value.arguments if a is not given))
     if isinstance(given.value, Text):
         return rest, [{"name": given.value.text}]
-    group, outer = _parted(given.value, shape, reader)
+    group, outer = _split_within(given.value, shape, reader)
     pattern = reader.value(group, item, WITHIN, partial=True)
     if "count" in pattern:
-        hint = 'Name those first, with `to (name: "1st Platoon")`, and write `in: "1st Platoon"`.'
+        hint = source_advice(
+            'Name those first, with `to (name: "1st Platoon")`, and write `in: "1st Platoon"`.'
+        )
         reader.report(DiagnosticError("bad-edit", f"`{WITHIN}` takes no count.", group.span, hint))
     return rest, [*outer, pattern]
 
 
-class _Groups:
+class _NestedEdit:
     """One edit of a list whose lines may be groups. A group's line keeps its edited list."""
 
     def __init__(
@@ -106,17 +109,17 @@ class _Groups:
 
     def apply(self, within: list[Parts]) -> None:
         edit = self._edit
-        if not within and (edit.verb == "add" or self._has_it(self._top)):
+        if not within and (edit.verb == "add" or self._has_match(self._top)):
             edit.apply(self._top)
             return
-        paths = self._named(within) if within else self._holders()
+        paths = self._named_groups(within) if within else self._groups_with_match()
         if not paths:
             edit.apply(self._top)  # for its error
         for path in paths:
             self._rewrite(self._top, path)
 
-    def _has_it(self, draft: EditableList) -> bool:
-        return any(matches(line, self._edit.sought) for line in draft.lines)
+    def _has_match(self, draft: EditableList) -> bool:
+        return any(matches(line, self._edit.search_pattern) for line in draft.lines)
 
     def _inside(self, draft: EditableList, number: int) -> EditableList:
         line, at = draft.lines[number], draft.spans[number]
@@ -139,7 +142,7 @@ class _Groups:
             if line["id"] and line["kind"] == self._item.nests:
                 self._seen += 1
                 if self._seen > limits.EDITED_GROUPS or len(path) == limits.NESTING:
-                    message = f"An edit can look inside at most {limits.EDITED_GROUPS} others"
+                    message = f"An edit can look inside at most {limits.EDITED_GROUPS} groups"
                     raise DiagnosticError(
                         "limit", f"{message}, {limits.NESTING} deep.", self._edit.at
                     )
@@ -148,7 +151,7 @@ class _Groups:
                 yield from self._walk(inner, (*path, number))
                 yield (*path, number), line, inner
 
-    def _named(self, within: list[Parts]) -> list[Path]:
+    def _named_groups(self, within: list[Parts]) -> list[Path]:
         groups = list(self._walk(self._top))
         found: set[Path] = {()}
         for pattern in within:
@@ -163,21 +166,26 @@ class _Groups:
             message = f"`{self._owner.id}` has no such {self._item.nests} inside it."
             raise DiagnosticError("no-match", message, self._edit.at, hint)
         named = [(path, inner) for path, _, inner in groups if path in found]
-        # Of several, those that an earlier edit has left without it are passed over.
-        having = [path for path, inner in named if self._edit.verb == "add" or self._has_it(inner)]
-        return having or [named[0][0]]
+        # An earlier edit may have removed the entry from some of them. Skip those.
+        matching = [
+            path for path, inner in named if self._edit.verb == "add" or self._has_match(inner)
+        ]
+        return matching or [named[0][0]]
 
-    def _holders(self) -> list[Path]:
-        """With no `in`, an edit reaches inside only where it can mean just one thing."""
+    def _groups_with_match(self) -> list[Path]:
+        """The groups that an edit with no `in` applies to. It raises if that is ambiguous."""
         edit = self._edit
-        found = [(path, line) for path, line, inner in self._walk(self._top) if self._has_it(inner)]
+        found = [
+            (path, line) for path, line, inner in self._walk(self._top) if self._has_match(inner)
+        ]
         names = list(dict.fromkeys(_as_written(line) for _, line in found))
         is_counted = "count" in edit.pattern
         if found and (is_counted or (edit.verb == "change" and len(names) > 1)):
             message = f"{quoted(edit.at.text)} is only inside {choices(names[:8], 'and')}."
             hint = f"Say where, with `{WITHIN}: {names[0]}` in its brackets."
-            hint += " The count is then for each one of those." * is_counted
-            raise DiagnosticError("no-match", message, edit.at, hint)
+            if is_counted:
+                hint += " The count is then for each one of those."
+            raise DiagnosticError("no-match", message, edit.at, source_advice(hint))
         return [path for path, _ in found]
 
     def _rewrite(self, draft: EditableList, path: Path) -> None:

@@ -15,7 +15,6 @@ from gkdsl.model.wording import choices, quoted
 from gkdsl.rules.table import Row, RowLimits, Table, read
 from gkdsl.schema import bundle, validation
 from gkdsl.schema.shapes import shape_of
-from gkdsl.schema.validation import refusal
 from gkdsl.syntax.strict_yaml import YamlDocument
 
 Faults = Iterator[Diagnostic]
@@ -72,7 +71,7 @@ def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocu
         for place, (name, validator) in enumerate(validators.items()):
             for error in islice(validator.iter_errors(row[name]), 1):
                 at = document.at((*path, name if isinstance(given, dict) else place))
-                yield refusal(error, shape_of(cells[name]), name, at).diagnostic
+                yield validation.explain_error(error, shape_of(cells[name]), name, at).diagnostic
 
 
 def _check_keys(table: Table, usual: Table, document: YamlDocument) -> Faults:

@@ -10,11 +10,12 @@ from typing import Any, TypeVar
 from jsonschema import Draft202012Validator, ValidationError
 
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.hints import LazyHint, did_you_mean
+from gkdsl.model.hints import Hint, LazyHint, did_you_mean, source_advice
 from gkdsl.model.numbers import alike, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
+    ItemShape,
     Kind,
     ListShape,
     QuantityShape,
@@ -43,26 +44,32 @@ def _validator(shape: Shape | Kind) -> Draft202012Validator:
 
 @lru_cache(maxsize=4096, typed=True)
 def _is_valid(shape: Shape, value: Any) -> bool:
-    """Cards repeat the same few figures. The whole value is the key, so this cannot be wrong."""
     return _validator(shape).is_valid(value)
 
 
 @lru_cache(maxsize=1024)
-def _is_valid_at_any_content(shape: Shape, length: int) -> bool:
-    """Whether a list of this length passes, and nothing is asked of it but its length."""
+def _is_valid_length(shape: Shape, length: int) -> bool:
+    """Whether every list of this length is valid, whatever its entries are."""
     validator: Any = _validator(shape)
-    asks_only_that = validator.schema.keys() <= {"type", "minItems", "maxItems"}
-    return bool(asks_only_that and validator.is_valid([None] * length))
+    checks_only_length = validator.schema.keys() <= {"type", "minItems", "maxItems"}
+    return bool(checks_only_length and validator.is_valid([None] * length))
+
+
+def _is_known_to_be_valid(value: object, shape: Shape) -> bool:
+    """A quick answer for the commonest values, since jsonschema is slow to ask."""
+    if type(value) is int and isinstance(shape, QuantityShape):
+        return shape.contains(value)
+    if isinstance(value, list):
+        return _is_valid_length(shape, len(value))
+    return not isinstance(shape, TextShape) and _is_valid(shape, value)
 
 
 def check(value: T, shape: Shape, label: str, at: Span) -> T:
-    if isinstance(value, list):
-        is_known_to_pass = _is_valid_at_any_content(shape, len(value))
-    else:
-        is_known_to_pass = not isinstance(shape, TextShape) and _is_valid(shape, value)
-    instance: Any = value
-    for error in () if is_known_to_pass else _validator(shape).iter_errors(instance):
-        raise refusal(error, shape, label, at)
+    """Returns the value if it is valid, and otherwise raises. `label` names it in the message."""
+    if not _is_known_to_be_valid(value, shape):
+        instance: Any = value
+        for error in _validator(shape).iter_errors(instance):
+            raise explain_error(error, shape, label, at)
     return value
 
 
@@ -102,16 +109,23 @@ def expected(shape: Shape) -> str:
     return "a set of `key: value` lines"
 
 
-def example(shape: Shape, label: str) -> str:
-    return f"For example: `{label}: {shape.example}`" if shape.example else ""
+def example(shape: Shape, label: str) -> Hint:
+    if not shape.example:
+        return ""
+    in_source = f"For example: `{label}: {shape.example}`"
+    if isinstance(shape, (ListShape, ItemShape)):
+        return source_advice(in_source)  # a form has a menu for these
+    typed = shape.example.strip('"') if isinstance(shape, TextShape) else shape.example
+    return source_advice(in_source, on_a_form=f"For example: `{typed}`")
 
 
-def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> DiagnosticError:
+def explain_error(error: ValidationError, shape: Shape, label: str, at: Span) -> DiagnosticError:
+    """An error from jsonschema, in an author's words."""
     rule: Any = error.validator_value
     if error.validator in ("minimum", "maximum") and isinstance(shape, QuantityShape):
         ends = (end for end in (shape.least, shape.most) if end is not None)
         bounds = " to ".join(decimal(end, 6) + shape.unit.strip("x") for end in ends)
-        message = f"`{label}` runs from {bounds}, so it cannot be {quoted(at.text)}."
+        message = f"`{label}` must be from {bounds}, so it cannot be {quoted(at.text)}."
         units = alike(shape.unit)
         hint = f"Is its unit right? It can be in {choices(units)}." if units else ""
         return DiagnosticError("out-of-range", message, at, hint)
@@ -119,34 +133,31 @@ def refusal(error: ValidationError, shape: Shape, label: str, at: Span) -> Diagn
         things = "characters" if error.validator == "maxLength" else "entries"
         return DiagnosticError("limit", f"`{label}` can have at most {rule} {things}.", at)
     if error.validator in ("minItems", "minLength", "minProperties"):
-        things = "character" if error.validator == "minLength" else "entry"
-        return DiagnosticError(
-            "bad-value", f"`{label}` needs at least {counted(rule, things)}.", at
-        )
+        is_text = error.validator == "minLength"
+        least = counted(rule, "character") if is_text else counted(rule, "entry", "entries")
+        return DiagnosticError("bad-value", f"`{label}` needs at least {least}.", at)
     if error.validator == "pattern":
-        hint = f"{shape.description} {example(shape, label)}".strip()
-        return DiagnosticError(
-            "bad-value", f"{quoted(at.text)} will not do for `{label}`.", at, hint
-        )
-    return wrong_form(shape, label, at)
+        message = f"{quoted(at.text)} is not valid for `{label}`."
+        return DiagnosticError("bad-value", message, at, (shape.description, example(shape, label)))
+    return wrong_type(shape, label, at)
 
 
-def wrong_form(shape: Shape, label: str, at: Span) -> DiagnosticError:
-    words = shape.choices if isinstance(shape, ChoiceShape) else ()
-    words = shape.words if isinstance(shape, QuantityShape) else words
-    about = shape.description if isinstance(shape, ChoiceShape) else ""
-    hint = LazyHint(
-        lambda: did_you_mean(at.text, words, f"{about} {example(shape, label)}".strip())
-    )
+def wrong_type(shape: Shape, label: str, at: Span) -> DiagnosticError:
+    """The error for a value that is not of the type that the shape asks for."""
+    words = shape.words if isinstance(shape, QuantityShape) else ()
+    otherwise = example(shape, label)
+    if isinstance(shape, ChoiceShape):
+        words, otherwise = shape.choices, (shape.description, otherwise)
     given = quoted(at.text) if at.text else "nothing"
-    return DiagnosticError(
-        "bad-value", f"`{label}` takes {expected(shape)}, not {given}.", at, hint
-    )
+    message = f"`{label}` takes {expected(shape)}, not {given}."
+    hint = LazyHint(lambda: did_you_mean(at.text, words, otherwise))
+    return DiagnosticError("bad-value", message, at, hint)
 
 
 def as_schema_means(data: Any, schema: Schema) -> Any:
-    """Reads `yes` as true only where a flag is wanted, `"2"` as 2 only where a number is, and
-    an empty section as empty.
+    """YAML data, converted to the types that the schema asks for.
+
+    `yes` is true only where a boolean is wanted, and `"2"` is 2 only where a number is.
     """
     wanted = schema.get("type", ())
     if isinstance(data, str) and "boolean" in wanted:
@@ -175,7 +186,7 @@ def _wants_a_number(schema: Schema) -> bool:
 def faults(
     document: YamlDocument, path: Sequence[str | int], data: Any, schema: Schema
 ) -> Iterator[Diagnostic]:
-    """What is wrong with `data`, which stands at `path`."""
+    """What is wrong with `data`, which is at `path` in the document."""
     reported: set[tuple[str | int, ...]] = set()
     for error in Draft202012Validator(schema).iter_errors(data):
         inner = (*path, *error.absolute_path)
@@ -196,7 +207,7 @@ def faults(
                 yield Diagnostic("missing-key", f"{choices(known, 'and')} must be given here.", at)
         elif "propertyNames" in error.absolute_schema_path:
             at = document.at((*inner, instance), key=True)
-            yield refusal(error, shape_of(failed), label, at).diagnostic
+            yield explain_error(error, shape_of(failed), label, at).diagnostic
         elif inner not in reported:
-            yield refusal(error, shape_of(failed), label, document.at(inner)).diagnostic
+            yield explain_error(error, shape_of(failed), label, document.at(inner)).diagnostic
         reported.add(inner)
