@@ -1,6 +1,8 @@
-"""Writes a scenario's or a campaign's rolls and record into its sources, and keeps its log true.
+"""Writes the rolls of scenarios and campaigns into their sources, and keeps campaign logs correct.
 
-The game says what to write. All is done in unsaved buffers, and the new texts are returned.
+A log names units by their labels, and records the prices and rules of each battle, so an edit to a
+force or a price may need an edit to the log too. The game says what to write. All the work is done
+in unsaved buffers, and the new texts are returned.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -21,6 +23,7 @@ from gkdsl.model.events import (
     NewEntry,
     Rolled,
 )
+from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, Key, ListShape, Shape
 from gkdsl.model.unit import Unit
@@ -31,18 +34,19 @@ from gkdsl.schema.source_text import value_of, values_of
 from gkdsl.syntax import edits
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.replacements import Replacement
+from gkdsl.workspace.blocking import find_doubts
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import real
 from gkdsl.workspace.workspace import Workspace
 
-Texts = dict[Path, str]
+Texts = dict[Path, str]  # the new text of each changed file
 _Logs = dict[tuple[str, Key], Log]  # by their game and key
 
 
 def record(workspace: Workspace, game: str, key: Key, even_if_not_begun: bool = False) -> Texts:
-    """Follows any units that have moved, and completes the record of one campaign.
+    """Updates one campaign's log: the labels of moved units, and all that is not yet recorded.
 
-    `key` may be one of its battles. Nothing is recorded while an error could make it wrong.
+    `key` is the campaign or one of its battles. Nothing is recorded if an error could affect it.
     """
 
     def own_logs() -> _Logs:
@@ -51,17 +55,17 @@ def record(workspace: Workspace, game: str, key: Key, even_if_not_begun: bool = 
 
     moves = ((game, edit) for log in own_logs().values() for edit in log.relabelled(log, None))
     texts = _apply(workspace, moves)
-    return texts | _apply(workspace, _unrecorded(workspace, own_logs(), even_if_not_begun))
+    return texts | _apply(workspace, _unrecorded_edits(workspace, own_logs(), even_if_not_begun))
 
 
 def can_record(workspace: Workspace, catalog: Catalog, key: Key) -> bool:
-    """Whether a campaign or a battle has a problem that `record` is for."""
+    """Whether a campaign or a battle has a problem that updating its log would fix."""
     workspace.check_record(catalog, key, found := DiagnosticList())
     return any(one.code in (NOT_RECORDED, UNIT_MOVED) for one in found.all)
 
 
 def record_for(workspace: Workspace, problem: Diagnostic) -> Texts:
-    """The same, for each campaign that has this problem."""
+    """Updates the log of each campaign that has this problem."""
     faulty = []
     for game, key in _logs(workspace):
         workspace.check_record(workspace.catalog(game), key, found := DiagnosticList())
@@ -76,36 +80,36 @@ def with_logs(
     change: ListChange | None = None,
     being_typed: Path | Record | None = None,
 ) -> Texts:
-    """The new texts of some sources, and of any that the campaigns' logs need changed with them.
+    """Adds to an edit's new texts any changes that campaign logs need because of it.
 
-    What was not yet recorded is recorded as it was before the edit. If that would change a text
-    while it is `being_typed`, the logs are left alone, as they are for any edit by hand.
+    Anything not yet recorded is recorded as it was before the edit. If that would change the text
+    that is `being_typed`, the logs are left alone, as they are after an edit in a text editor.
     """
     if not (before := _logs(workspace)):
         return dict(texts)
-    earlier = _unrecorded(workspace, before)
+    earlier = _unrecorded_edits(workspace, before)
     with workspace.trying_edits():
         for path, text in texts.items():
             workspace.edit(path, text)
-        typed, after = _text_of(being_typed, workspace), _logs(workspace)
-        # An edit that changes a log's labels itself is taken at its word.
+        typed, after = _current_text(being_typed, workspace), _logs(workspace)
+        # An edit that changes a log's labels itself is trusted.
         kept = {
             k: log for k, log in before.items() if k in after and log.labels() == after[k].labels()
         }
-        found = _apply(workspace, (pair for pair in earlier if _is_untouched(workspace, *pair)))
+        found = _apply(workspace, (pair for pair in earlier if _is_still_valid(workspace, *pair)))
         try:
-            found |= _follow(workspace, kept, change)
+            found |= _update_logs(workspace, kept, change)
         except DiagnosticError:
             if being_typed:
                 return dict(texts)
             raise
-        if _text_of(being_typed, workspace) != typed:
+        if _current_text(being_typed, workspace) != typed:
             return dict(texts)
     changed = set(map(real, found))
     return {path: text for path, text in texts.items() if real(path) not in changed} | found
 
 
-def _text_of(place: Path | Record | None, workspace: Workspace) -> object:
+def _current_text(place: Path | Record | None, workspace: Workspace) -> object:
     if isinstance(place, Record):
         file = workspace.source(path_of(place.span.source))
         found = (d for some in file.declared.values() for d in some) if file else ()
@@ -114,7 +118,7 @@ def _text_of(place: Path | Record | None, workspace: Workspace) -> object:
 
 
 def keeps_the_past(workspace: Workspace, contents: Mapping[Path, bytes | None]) -> bool:
-    """Whether every campaign that is still there would stand as it does, with these files."""
+    """Whether these file contents leave the results of every remaining campaign unchanged."""
     if not (before := _logs(workspace)):
         return True
     with workspace.trying_edits(), suppress(DiagnosticError):
@@ -129,45 +133,51 @@ def keeps_the_past(workspace: Workspace, contents: Mapping[Path, bytes | None]) 
 def with_new_id(
     workspace: Workspace, game: str, key: Key, new: str, rename: Callable[[], Iterable[Replacement]]
 ) -> Texts:
-    """The same, for a change of id. `rename` is called once the record, which has ids, is whole."""
+    """Applies a change of id, and the changes that campaign logs need because of it.
+
+    Logs contain ids, so `rename` is called only after they have been brought up to date.
+    """
     with workspace.trying_edits():
-        texts = _apply(workspace, _unrecorded(workspace, _logs(workspace)))
+        texts = _apply(workspace, _unrecorded_edits(workspace, _logs(workspace)))
         before = _logs(workspace)
         texts |= workspace.apply(rename())
         logs = [log for place, log in _logs(workspace).items() if place[0] == game]
         texts |= _apply(workspace, [(game, e) for log in logs for e in log.with_new_id(key, new)])
-        return texts | _follow(workspace, before, None)
+        return texts | _update_logs(workspace, before, None)
 
 
-def _follow(workspace: Workspace, before: _Logs, change: ListChange | None) -> Texts:
-    both = [(key[0], log, before[key]) for key, log in _logs(workspace).items() if key in before]
-    texts = _apply(workspace, [(g, e) for g, log, old in both for e in log.relabelled(old, change)])
+def _update_logs(workspace: Workspace, before: _Logs, change: ListChange | None) -> Texts:
+    new_labels = [
+        (game, edit)
+        for (game, key), log in _logs(workspace).items()
+        if (game, key) in before
+        for edit in log.relabelled(before[game, key], change)
+    ]
+    texts = _apply(workspace, new_labels)
     if change:
         now = _logs(workspace).items()
         texts |= _apply(workspace, [(key[0], e) for key, log in now for e in log.outdated(change)])
-    return texts | _apply(workspace, _unrecorded(workspace, _logs(workspace)))
+    return texts | _apply(workspace, _unrecorded_edits(workspace, _logs(workspace)))
 
 
 def _logs(workspace: Workspace) -> _Logs:
     catalogs = map(workspace.catalog, workspace.own_games)
-    return {(c.game.id, log.key): log for c in catalogs for log in c.game.events.logs(c)}
+    return {(c.game.id, log.key): log for c in catalogs for log in c.game.logs(c)}
 
 
-def _unrecorded(
+def _unrecorded_edits(
     workspace: Workspace, logs: _Logs, even_if_not_begun: bool = False
 ) -> list[tuple[str, LogEdit]]:
     return [
         (game, edit)
         for (game, key), log in logs.items()
         if (log.has_begun or even_if_not_begun) and log.unrecorded()
-        if _is_sound(workspace, game, key)
+        if _is_free_of_errors(workspace, game, key)
         for edit in log.unrecorded()
     ]
 
 
-def _is_sound(workspace: Workspace, game: str, key: Key) -> bool:
-    from gkdsl.workspace.blocking import find_doubts
-
+def _is_free_of_errors(workspace: Workspace, game: str, key: Key) -> bool:
     try:
         with workspace.avoiding(*find_doubts(workspace, whole_project=False)):
             workspace.catalog(game).unit(key, Unit)
@@ -176,7 +186,8 @@ def _is_sound(workspace: Workspace, game: str, key: Key) -> bool:
     return True
 
 
-def _is_untouched(workspace: Workspace, game: str, edit: LogEdit) -> bool:
+def _is_still_valid(workspace: Workspace, game: str, edit: LogEdit) -> bool:
+    """Whether the field that a log edit would replace is as it was when that was planned."""
     catalog, old = workspace.catalog(game), edit.record
     if not catalog.is_own(old.key):
         return False
@@ -184,19 +195,19 @@ def _is_untouched(workspace: Workspace, game: str, edit: LogEdit) -> bool:
 
 
 def _apply(workspace: Workspace, found: Iterable[tuple[str, LogEdit]]) -> Texts:
-    """Two campaigns can share a battle, and its list is then edited only once."""
-    waiting: dict[tuple[str, Key], dict[str, LogEdit]] = {}
+    """Applies log edits. If two campaigns share a battle, its list is edited only once."""
+    pending: dict[tuple[str, Key], dict[str, LogEdit]] = {}
     for game, edit in found:
         if edit.record.layer.is_project:
-            waiting.setdefault((game, edit.record.key), {}).setdefault(edit.field, edit)
+            pending.setdefault((game, edit.record.key), {}).setdefault(edit.field, edit)
     texts: Texts = {}
     # One field of each record at a time, since two new lines would want the same place.
-    while waiting:
+    while pending:
         replacements: list[Replacement] = []
-        for (game, _), fields in waiting.items():
+        for (game, _), fields in pending.items():
             replacements += _replacements(workspace.catalog(game), fields.pop(next(iter(fields))))
         texts |= workspace.apply(replacements)
-        waiting = {key: fields for key, fields in waiting.items() if fields}
+        pending = {key: fields for key, fields in pending.items() if fields}
     return texts
 
 
@@ -206,12 +217,12 @@ def _replacements(catalog: Catalog, edit: LogEdit) -> list[Replacement]:
         return []
     shape, old = now.kind.fields[edit.field], field_changes.written(catalog, now, edit.field)
     assert isinstance(shape, ListShape)
-    values = [entry_text(entry, old, shape.entry, catalog.reader(now)) for entry in edit.entries]
+    values = [_entry_text(entry, old, shape.entry, catalog.reader(now)) for entry in edit.entries]
     return edits.set_field(now.declaration, edit.field, values)
 
 
-def entry_text(entry: NewEntry, old: Sequence[str], shape: Shape, reader: ValueReader) -> str:
-    """Its source, in its author's words wherever it does not change."""
+def _entry_text(entry: NewEntry, old: Sequence[str], shape: Shape, reader: ValueReader) -> str:
+    """An entry's source text. The parts that do not change keep their author's spelling."""
     if entry.origin is not None and entry.value is None:
         return old[entry.origin]
     if not isinstance(shape, ItemShape):
@@ -229,7 +240,7 @@ def entry_text(entry: NewEntry, old: Sequence[str], shape: Shape, reader: ValueR
 
 class Rolls(NamedTuple):
     made: list[Rolled]
-    texts: dict[Path, str]  # of the files that they change, which are not yet saved
+    texts: Texts  # of the files that they change, which are not yet saved
 
 
 def new_seed() -> int:
@@ -237,35 +248,38 @@ def new_seed() -> int:
 
 
 def roll(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
-    """One at a time, since each result may change what is due next.
+    """Makes every roll that is due, and then updates the campaign's log.
 
-    A campaign's record is written too.
+    It rolls one at a time, since each result may change what is due next.
     """
     rolls = Rolls([], {})
     while True:
         catalog = workspace.catalog(game)
-        if not (one := catalog.game.events.next_roll(catalog.unit(key, Unit), catalog, dice)):
+        if not (rolled := catalog.game.events.next_roll(catalog.unit(key, Unit), catalog, dice)):
             rolls.texts.update(record(workspace, game, key))
             return rolls
-        if not one.record.layer.is_project:
-            message = f"{one.record.name} is not this project's own, so no roll can go in it."
-            hint = (
-                f"Amend it with `{one.record.kind.name} {one.record.id} extends {one.record.id}`."
+        if not rolled.record.layer.is_project:
+            message = (
+                f"{rolled.record.name} is not this project's own, so rolls cannot be saved in it."
             )
+            amendment = f"{rolled.record.kind.name} {rolled.record.id} extends {rolled.record.id}"
+            hint = source_advice(f"Amend it with `{amendment}`.", on_a_form="Make a copy of it.")
             raise DiagnosticError("unwritable", message, hint=hint)
-        changes = field_changes.change(catalog, one.record, one.field, _values(catalog, one))
-        assert changes, one
+        changes = field_changes.change(
+            catalog, rolled.record, rolled.field, _values_with_roll(catalog, rolled)
+        )
+        assert changes, rolled
         rolls.texts.update(workspace.apply(changes))
-        rolls.made.append(one)
+        rolls.made.append(rolled)
 
 
-def _values(catalog: Catalog, one: Rolled) -> list[str]:
-    shape = one.record.kind.fields[one.field]
+def _values_with_roll(catalog: Catalog, rolled: Rolled) -> list[str]:
+    shape = rolled.record.kind.fields[rolled.field]
     if not isinstance(shape, ListShape):
-        return [value_of(one.value, shape)]
-    values = field_changes.written(catalog, one.record, one.field)
-    if one.entry is None:
-        return [*values, value_of(one.value, shape.entry)]
-    change, reader = NewEntry(one.entry, one.value), catalog.reader(one.record)
-    values[one.entry] = entry_text(change, values, shape.entry, reader)
+        return [value_of(rolled.value, shape)]
+    values = field_changes.written(catalog, rolled.record, rolled.field)
+    if rolled.entry is None:
+        return [*values, value_of(rolled.value, shape.entry)]
+    change, reader = NewEntry(rolled.entry, rolled.value), catalog.reader(rolled.record)
+    values[rolled.entry] = _entry_text(change, values, shape.entry, reader)
     return values

@@ -1,4 +1,4 @@
-"""Finds the project's sources that are not in the tidy layout, and writes them again."""
+"""Finds the project's sources that are not in the standard layout, and reformats them."""
 
 from collections.abc import Iterator
 from os.path import commonprefix
@@ -16,8 +16,10 @@ from gkdsl.workspace.workspace import Workspace
 
 
 class Untidy(NamedTuple):
+    """A source file that the formatter would change."""
+
     path: Path
-    content: bytes  # as it should be
+    content: bytes  # after formatting
     first_change: Span
 
     def mend(self) -> None:
@@ -25,7 +27,7 @@ class Untidy(NamedTuple):
 
 
 def untidy(workspace: Workspace, problems: Reporter) -> Iterator[Untidy]:
-    """A file that cannot be read whole is reported, and left out."""
+    """The files to reformat. One with a syntax error is reported, and left out."""
     for file in workspace.own_sources:
         if file.tree is None or file.tree.mistakes:
             problems.extend(file.tree.mistakes if file.tree else file.problems)

@@ -1,138 +1,174 @@
-"""Saves changes to a project's own files, all or none, and takes them back again.
+"""Saves an edit to a project's own files, all or none, and undoes and redoes it.
 
 The caller holds the project's lock, so that no other gkdsl writes between a check and its write.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from gkdsl.editing import merge
+from gkdsl.editing import events
+from gkdsl.editing.merge import MergeConflictError, merge_file
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.events import ListChange
+from gkdsl.model.record import Record
+from gkdsl.syntax.decoding import encoded_like
 from gkdsl.workspace import files, output
+from gkdsl.workspace.sources import digest
+from gkdsl.workspace.workspace import Workspace
 
-Contents = Mapping[Path, bytes | None]  # None for no file
-_STEPS = 200
+_Contents = Mapping[Path, bytes | None]  # None means that there is no such file
+_MAX_STEPS = 200
+on_disk = files.read_if_present
+
+
+class Edit(NamedTuple):
+    """One change that a user has asked for."""
+
+    label: str  # such as "deleting Tiger"
+    contents: Mapping[Path, str | bytes | None]  # None deletes a file. Text keeps its encoding.
+    places: tuple[str, str]  # the pages to show after undoing it, and after redoing it
+    topic: Hashable = None  # consecutive edits on one topic, such as keystrokes, are undone as one
+    list_change: ListChange | None = None  # how it moved a list's entries
+    being_typed: Path | Record | None = None  # text that updating the logs must not change
+
+
+class UndoStep(NamedTuple):
+    label: str
+    before: _Contents
+    after: _Contents
+    places: tuple[str, str]
+    topic: Hashable = None
+    # Checks the files as they would be after undoing or redoing the step.
+    is_safe: Callable[[_Contents], bool] | None = None
 
 
 class StaleFileError(DiagnosticError):
-    """What was to be changed is no longer as its author saw it."""
+    """The text to be changed is no longer what its user saw."""
 
     def __init__(self, message: str, hint: str = "") -> None:
         super().__init__("unwritable", message, hint=hint)
 
 
-class _Unsafe(merge.Conflict):
-    """The texts would merge, but a later change rests on this one."""
-
-
-class UndoStep(NamedTuple):
-    label: str
-    before: Contents
-    after: Contents
-    places: tuple[str, str]  # where its author was before it, and after
-    topic: Hashable = None  # steps in a row on one topic, such as keystrokes, are one step
-    # Asked before it is undone or redone, of the files as they would then be.
-    is_safe: Callable[[Contents], bool] | None = None
-
-
 class History:
+    """The steps that can be undone and redone."""
+
     def __init__(self) -> None:
-        self.done: deque[UndoStep] = deque(maxlen=_STEPS)
-        self.undone: list[UndoStep] = []
-        self.written: dict[Path, bytes | None] = {}  # by their real paths
+        self.done: deque[UndoStep] = deque(maxlen=_MAX_STEPS)
+        self.undone: deque[UndoStep] = deque()
+        self.written: dict[Path, bytes | None] = {}  # what it last wrote, by real path
 
     def __copy__(self) -> "History":
-        made = History()
-        made.done, made.undone = self.done.copy(), self.undone.copy()
-        return made
+        copy = History()
+        copy.done, copy.undone = self.done.copy(), self.undone.copy()
+        return copy
+
+    def save_edit(self, workspace: Workspace, edit: Edit) -> bool:
+        """Writes the edit, with any updates to campaign logs. Returns whether a file changed."""
+        contents = _with_log_updates(workspace, edit)
+        before = {path: files.read_if_present(path) for path in contents}
+        for path, old in before.items():
+            if (known := workspace.source(path)) and known.digest != digest(old or b""):
+                raise StaleFileError(f"{path.name} has just been changed elsewhere.")
+        after = {
+            path: encoded_like(before[path] or b"", new) if isinstance(new, str) else new
+            for path, new in contents.items()
+        }
+        if after == before:
+            return False
+        # An edit that leaves the campaigns' past alone must also do so when it is undone.
+        keeps_the_past = partial(events.keeps_the_past, workspace)
+        is_safe = keeps_the_past if keeps_the_past(after) else None
+        step = UndoStep(edit.label, before, after, edit.places, edit.topic, is_safe)
+        self.save(step, workspace.project.settings.folder)
+        return True
 
     def save(self, step: UndoStep, folder: Path) -> None:
         self._write(step.before, step.after, folder)
         last = self.done[-1] if self.done and not self.undone else None
         if last and step.topic and last.topic == step.topic:
-            with suppress(merge.Conflict):
-                step = _joined(last, step)
+            with suppress(MergeConflictError):
+                step = _combine(last, step)
                 self.done.pop()
         if step.before != step.after:
             self.done.append(step)
         self.undone.clear()
 
     def undo(self, folder: Path) -> UndoStep:
-        step = self.done[-1]
-        try:
-            after, before = self._replay(step, step.after, step.before, folder)
-        except merge.Conflict as conflict:
-            self.done.pop()
-            hint = "Undo again to take back the change before it." if self.done else ""
-            raise StaleFileError(_cannot("undone", step, conflict), hint) from None
-        self.undone.append(self.done.pop()._replace(before=before, after=after))
-        return step
+        return self._reverse(self.done, self.undone, folder, "undo")
 
     def redo(self, folder: Path) -> UndoStep:
-        step = self.undone[-1]
+        return self._reverse(self.undone, self.done, folder, "redo")
+
+    def _reverse(
+        self,
+        stack: deque[UndoStep],
+        other_stack: deque[UndoStep],
+        folder: Path,
+        action: Literal["undo", "redo"],
+    ) -> UndoStep:
+        """Reverses the last step of a stack, and puts that reversal on the other stack.
+
+        Changes made elsewhere since then are kept. A step that conflicts with them is dropped.
+        """
+        step = stack[-1]
+        current = {path: files.read_if_present(path) for path in step.before}
         try:
-            before, after = self._replay(step, step.before, step.after, folder)
-        except merge.Conflict as conflict:
-            self.undone.pop()
-            hint = "Redo again to make the change after it." if self.undone else ""
-            raise StaleFileError(_cannot("redone", step, conflict), hint) from None
-        self.done.append(self.undone.pop()._replace(before=before, after=after))
-        return step
+            merged = {p: merge_file(p, step.after[p], current[p], step.before[p]) for p in current}
+        except MergeConflictError as conflict:
+            reason = f"the same part of {conflict.path.name} has been changed elsewhere"
+        else:
+            if not step.is_safe or step.is_safe(merged):
+                self._write(current, merged, folder)
+                other_stack.append(stack.pop()._replace(before=current, after=merged))
+                return step
+            reason = "after a change made elsewhere, that would alter a campaign's past"
+        stack.pop()
+        label = step.label[:1].upper() + step.label[1:]
+        verb, hint = {
+            "undo": ("undone", "Undo again to take back the change before it."),
+            "redo": ("redone", "Redo again to make the change after it."),
+        }[action]
+        message = f"{label} cannot be {verb}, since {reason}. Nothing has been changed."
+        raise StaleFileError(message, hint if stack else "")
 
-    def _replay(
-        self, step: UndoStep, old: Contents, new: Contents, folder: Path
-    ) -> tuple[Contents, Contents]:
-        """Makes that change to the files as they are now. Gives them as they were, and are."""
-        current = {path: on_disk(path) for path in new}
-        merged = {path: merge.merge(path, old[path], current[path], new[path]) for path in new}
-        if step.is_safe and not step.is_safe(merged):
-            raise _Unsafe(next(iter(merged)))
-        self._write(current, merged, folder)
-        return current, merged
-
-    def _write(self, before: Contents, after: Contents, folder: Path) -> None:
-        home = files.real(folder)
+    def _write(self, before: _Contents, after: _Contents, folder: Path) -> None:
+        root = files.real(folder)
         for path, content in after.items():
-            if not files.real(path).is_relative_to(home):
+            if not files.real(path).is_relative_to(root):
                 message = f"{path} is outside the project's folder, or is a link that leads out."
                 raise DiagnosticError("unwritable", message, hint="Change it in its own project.")
-            if on_disk(path) != before[path]:
-                raise StaleFileError(
-                    f"{path.name} has been changed elsewhere since, so it is left as it is."
-                )
+            if files.read_if_present(path) != before[path]:
+                raise StaleFileError(f"{path.name} has been changed elsewhere, so it is not saved.")
             if before[path] is not None:
                 output.check_writable(path)
             files.within_limit(path, content or b"", limits.FILE_BYTES)
         real = {files.real(path): content for path, content in after.items()}
-        output.write({str(p.relative_to(home)): c for p, c in real.items() if c is not None}, home)
+        output.write({str(p.relative_to(root)): c for p, c in real.items() if c is not None}, root)
         for path in (path for path, content in real.items() if content is None):
             output.delete(path)
         self.written |= real
 
 
-def _joined(first: UndoStep, second: UndoStep) -> UndoStep:
-    """One step for both, without anything that an editor did between them."""
+def _with_log_updates(workspace: Workspace, edit: Edit) -> dict[Path, str | bytes | None]:
+    sources = {
+        path: new
+        for path, new in edit.contents.items()
+        if isinstance(new, str) and path.suffix.lower() == ".gk"
+    }
+    others = {path: new for path, new in edit.contents.items() if path not in sources}
+    return {**events.with_logs(workspace, sources, edit.list_change, edit.being_typed), **others}
+
+
+def _combine(first: UndoStep, second: UndoStep) -> UndoStep:
+    """One step for both, which leaves out any change made elsewhere between them."""
     before = dict(second.before)
     for path, old in first.before.items():
         between = second.before.get(path, first.after[path])
-        before[path] = merge.merge(path, first.after[path], between, old)
+        before[path] = merge_file(path, first.after[path], between, old)
     after = {**first.after, **second.after}
     return second._replace(before=before, after=after, is_safe=first.is_safe and second.is_safe)
-
-
-def _cannot(verb: str, step: UndoStep, conflict: merge.Conflict) -> str:
-    if isinstance(conflict, _Unsafe):
-        reason = "after a change made elsewhere, that would alter a campaign's past"
-    else:
-        reason = f"the same part of {conflict.path.name} has been changed elsewhere"
-    label = step.label[:1].upper() + step.label[1:]
-    return f"{label} cannot be {verb}, since {reason}. Nothing has been changed."
-
-
-def on_disk(path: Path) -> bytes | None:
-    return files.read(path) if os.path.lexists(path) else None

@@ -29,10 +29,10 @@ _TOKEN = re.compile(rf"{_TEXT}|(?<!\S)#[^\r\n]*+|\r\n|[^\S\r\n]++|[\w.+-]++|.", 
 _WORD = re.compile(r"[^\W\d]\w*+")
 _COMMENT = re.compile(r"(?<!\S)#[^\r\n]*+")
 # Comparing words takes quadratic time, so a longer run of changed lines counts as one edit.
-_MOST_TOKENS = 3000
+_MAX_TOKENS = 3000
 
 
-class Conflict(Exception):
+class MergeConflictError(Exception):
     """Both sides have changed the same part of a file."""
 
     def __init__(self, path: Path) -> None:
@@ -40,26 +40,28 @@ class Conflict(Exception):
         self.path = path
 
 
-class _Collision(Exception):
-    """The same, in some text."""
+class _TextConflictError(Exception):
+    """Both sides have changed the same part of a text."""
 
 
-class _Edit(NamedTuple):
+class _Hunk(NamedTuple):
+    """A run of the base text, and what replaces it."""
+
     start: int
     end: int
     text: str
 
 
-def merge(
+def merge_file(
     path: Path, base: bytes | None, current: bytes | None, wanted: bytes | None
 ) -> bytes | None:
-    """`current`, with the change from `base` to `wanted`. None stands for no file."""
+    """Applies the change from `base` to `wanted` to `current`. None means no file."""
     if current in (base, wanted):
         return wanted
     if base == wanted:
         return current
     if current is None:
-        raise Conflict(path)
+        raise MergeConflictError(path)
     try:
         old, now, new = (decode("", content or b"") for content in (base, current, wanted))
         if old.line_end != now.line_end:
@@ -68,14 +70,14 @@ def merge(
             text = _merge_records(old, now, new)
         else:
             text = _merge_text(old.saved, now.saved, new.saved)
-    except (_Collision, DiagnosticError):  # a picture is refused as text
-        raise Conflict(path) from None
+    except (_TextConflictError, DiagnosticError):  # a picture cannot be decoded
+        raise MergeConflictError(path) from None
     return None if wanted is None and not text.strip() else encoded_like(current, text)
 
 
 def _merge_records(base: Source, current: Source, wanted: Source) -> str:
     old, now, new = map(_Records.of, (base, current, wanted))
-    changed = old.differences(new)
+    changed = old.changed_keys(new)
     shared = changed & old.keys & now.keys & new.keys
     merged = {key: _merge_text(old.text(key), now.text(key), new.text(key)) for key in shared}
     deleted = [key for key in changed - new.keys if old.text(key) == now.text(key)]
@@ -92,18 +94,20 @@ def _merge_records(base: Source, current: Source, wanted: Source) -> str:
     )
     # The rest was merged as plain text, which could have taken one record for another.
     result = _Records.of(Source("", text))
-    touched_another = (now.differences(result) & old.keys) - changed
+    touched_another = (now.changed_keys(result) & old.keys) - changed
     still_there = (changed - new.keys) & result.keys
     not_restored = changed - old.keys - result.keys
     is_broken = result.mistakes > now.mistakes + new.mistakes
     if touched_another or still_there or not_restored or is_broken:
-        raise _Collision
+        raise _TextConflictError
     return text
 
 
 class _Records(NamedTuple):
+    """The records of one version of a file."""
+
     declarations: dict[Key, Declaration]  # those that the file declares just once
-    mistakes: int
+    mistakes: int  # syntax errors, and fields that are given twice
 
     @classmethod
     def of(cls, source: Source) -> "_Records":
@@ -127,49 +131,53 @@ class _Records(NamedTuple):
     def text(self, key: Key) -> str:
         return as_saved(self.declarations[key].span) if key in self.declarations else ""
 
-    def differences(self, other: "_Records") -> set[Key]:
+    def changed_keys(self, other: "_Records") -> set[Key]:
         return {key for key in self.keys | other.keys if self.text(key) != other.text(key)}
 
 
 def _merge_text(base: str, current: str, wanted: str) -> str:
-    theirs = list(_edits(base, current))
-    ours = [_beside(base, edit, theirs) for edit in _edits(base, wanted) if edit not in theirs]
+    theirs = list(_hunks(base, current))
+    ours = [
+        _move_past_deletions(base, edit, theirs)
+        for edit in _hunks(base, wanted)
+        if edit not in theirs
+    ]
     for edit in ours:
-        for other in [other for other in theirs if _collide(base, edit, other)]:
-            if base[other.start : other.end].strip() or not _is_layout(base, other):
-                raise _Collision
+        for other in [other for other in theirs if _in_conflict(base, edit, other)]:
+            if base[other.start : other.end].strip() or not _changes_only_layout(base, other):
+                raise _TextConflictError
             # A comment that was added there outlives that text, on a line of its own.
             start = max(base.rfind(end, 0, edit.start) for end in "\r\n") + 1
             line_end = Source("", current).line_end
             comments = "".join(one + line_end for one in _COMMENT.findall(other.text))
-            theirs[theirs.index(other)] = _Edit(start, start, comments)
+            theirs[theirs.index(other)] = _Hunk(start, start, comments)
 
     # Where both insert at one place, their lines come first, unless they end the file.
-    def order(edit: _Edit) -> tuple[int, int, int]:
+    def order(edit: _Hunk) -> tuple[int, int, int]:
         leads = _is_whole_lines(base, edit) and (edit.start < len(base) or not base)
         return edit.start, edit.end, 1 if edit in ours else 0 if leads else 2
 
     parts, reached = [], 0
     for start, end, text in sorted([*ours, *theirs], key=order):
         if start < reached:
-            raise _Collision
+            raise _TextConflictError
         parts += [base[reached:start], text]
         reached = end
     return "".join([*parts, base[reached:]])
 
 
-def _beside(base: str, ours: _Edit, theirs: list[_Edit]) -> _Edit:
-    """New lines move past any empty ones that went with a deleted neighbour."""
+def _move_past_deletions(base: str, ours: _Hunk, theirs: list[_Hunk]) -> _Hunk:
+    """Moves inserted lines past any empty lines that were deleted with a neighbour."""
     if ours.start == ours.end and _is_whole_lines(base, ours):
         for other in (other for other in theirs if other.start < ours.start < other.end):
             for edge in (other.start, other.end):
-                gap = base[min(edge, ours.start) : max(edge, ours.start)]
-                if _starts_a_line(base, edge) and not gap.strip():
-                    return _Edit(edge, edge, ours.text)
+                between = base[min(edge, ours.start) : max(edge, ours.start)]
+                if _starts_a_line(base, edge) and not between.strip():
+                    return _Hunk(edge, edge, ours.text)
     return ours
 
 
-def _collide(base: str, ours: _Edit, theirs: _Edit) -> bool:
+def _in_conflict(base: str, ours: _Hunk, theirs: _Hunk) -> bool:
     if ours.start < theirs.end and theirs.start < ours.end:
         return True
     if ours.end != theirs.start and theirs.end != ours.start:
@@ -177,31 +185,33 @@ def _collide(base: str, ours: _Edit, theirs: _Edit) -> bool:
     # Edits that touch within a line may be of one value: `16` to `14`, and `16` to `16/32/48`.
     place = max(ours.start, theirs.start)
     is_between_lines = _starts_a_line(base, place) or theirs.text.startswith(("\r", "\n"))
-    return not (is_between_lines or _is_layout(base, theirs) or theirs.text.startswith(","))
+    return not (
+        is_between_lines or _changes_only_layout(base, theirs) or theirs.text.startswith(",")
+    )
 
 
 def _starts_a_line(text: str, offset: int) -> bool:
     return offset == 0 or text[offset - 1] in "\r\n"
 
 
-def _is_whole_lines(base: str, edit: _Edit) -> bool:
+def _is_whole_lines(base: str, edit: _Hunk) -> bool:
     places = ((base, edit.start), (base, edit.end), (edit.text, len(edit.text)))
     return all(_starts_a_line(*place) for place in places)
 
 
-def _is_layout(base: str, edit: _Edit) -> bool:
-    """It changes only space and comments."""
+def _changes_only_layout(base: str, edit: _Hunk) -> bool:
+    """Whether only spaces and comments change."""
     return not any(_COMMENT.sub("", t).strip() for t in (base[edit.start : edit.end], edit.text))
 
 
-def _edits(old: str, new: str) -> Iterator[_Edit]:
-    """By lines, and then by words within the lines that changed."""
-    for block in _differences(_LINE.findall(old), _LINE.findall(new)):
+def _hunks(old: str, new: str) -> Iterator[_Hunk]:
+    """The differences, by lines, and then by words within the lines that changed."""
+    for block in _diff(_LINE.findall(old), _LINE.findall(new)):
         before, after = _TOKEN.findall(old[block.start : block.end]), _TOKEN.findall(block.text)
-        if not (before and after) or len(before) + len(after) > _MOST_TOKENS:
+        if not (before and after) or len(before) + len(after) > _MAX_TOKENS:
             yield block
             continue
-        found = list(_differences(before, after, block.start))
+        found = list(_diff(before, after, block.start))
         # Entries that have changed places look like entries that have changed their names.
         removed, added = (
             {word for text in texts for word in _WORD.findall(_COMMENT.sub("", text))}
@@ -210,12 +220,12 @@ def _edits(old: str, new: str) -> Iterator[_Edit]:
         yield from [block] if len(found) > 1 and removed & added else found
 
 
-def _differences(old: list[str], new: list[str], offset: int = 0) -> Iterator[_Edit]:
+def _diff(old: list[str], new: list[str], offset: int = 0) -> Iterator[_Hunk]:
     starts = list(accumulate(map(len, old), initial=offset))
     head = len(commonprefix([old, new]))
     tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
-    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > _MOST_TOKENS)
+    matcher = SequenceMatcher(None, old, new, autojunk=len(new) > _MAX_TOKENS)
     for tag, first, last, start, stop in matcher.get_opcodes():
         if tag != "equal":
-            yield _Edit(starts[head + first], starts[head + last], "".join(new[start:stop]))
+            yield _Hunk(starts[head + first], starts[head + last], "".join(new[start:stop]))

@@ -1,4 +1,4 @@
-"""Every use of a record, and renaming its id in all of them."""
+"""Finds every use of a record, and changes its id in all of them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gkdsl.editing import events
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
+from gkdsl.model.hints import source_advice
 from gkdsl.model.manuscript import Chapter, all_passages
 from gkdsl.model.record import Mention
 from gkdsl.model.shape import Key
@@ -16,10 +17,18 @@ from gkdsl.syntax.replacements import Replacement, applied, smallest
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
-# After one of these, the rest of a line or a record may not have been read.
-_HIDING = {"syntax", "digit-comma", "limit", "encoding", "bad-game", "bad-edit", "bad-argument"}
-_HIDING |= {"duplicate-id", "duplicate-field", "unknown-kind", "unknown-field"}
-_ADDRESS = re.compile(r"\](?:\(|(?P<defines>:))\s*<?(?P<address>#[\w:]+)(?=[\s)>]|$)")
+# After an error with one of these codes, the rest of a line or a record may not have been read.
+_CODES_THAT_HIDE_TEXT = {
+    "syntax",
+    "digit-comma",
+    "limit",
+    "encoding",
+    "bad-game",
+    "bad-edit",
+    "bad-argument",
+}
+_CODES_THAT_HIDE_TEXT |= {"duplicate-id", "duplicate-field", "unknown-kind", "unknown-field"}
+_LINK_TARGET = re.compile(r"\](?:\(|(?P<defines>:))\s*<?(?P<address>#[\w:]+)(?=[\s)>]|$)")
 
 
 def uses(catalog: Catalog, key: Key) -> list[tuple[Declared, Span]]:
@@ -30,26 +39,36 @@ def uses(catalog: Catalog, key: Key) -> list[tuple[Declared, Span]]:
 def rename(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> dict[Path, str]:
     """The new text of each file that names it: sources, settings, calibration and chapters."""
     game = catalog.game.id
-    _in_sources(workspace, catalog, key, new)  # so that a refusal points into the files as they are
+    # A dry run, so that any error points into the files as they are now.
+    _rename_in_sources(workspace, catalog, key, new)
     by_source: dict[Source, list[Replacement]] = {}
-    for one in (*_in_the_book(workspace, catalog, key, new), *_in_calibration(catalog, key, new)):
+    for one in (
+        *_rename_in_book(workspace, catalog, key, new),
+        *_rename_in_calibration(catalog, key, new),
+    ):
         by_source.setdefault(one.span.source, []).append(one)
     texts = events.with_new_id(
-        workspace, game, key, new, lambda: _in_sources(workspace, workspace.catalog(game), key, new)
+        workspace,
+        game,
+        key,
+        new,
+        lambda: _rename_in_sources(workspace, workspace.catalog(game), key, new),
     )
     return texts | {path_of(source): applied(source, found) for source, found in by_source.items()}
 
 
-def _in_calibration(catalog: Catalog, key: Key, new: str) -> Iterator[Replacement]:
-    """It has prices by id, in groups whose names start with the kind."""
-    calibration = catalog.rules.calibration
-    for group, prices in catalog.rules.calibrated_prices().items() if calibration else ():
-        if calibration and group.startswith(f"{key[0]}_") and key[1] in prices:
-            at = calibration.at(group, key[1])
-            yield from _id_at_the_end(at, key[1], new) if isinstance(at, Span) else ()
+def _rename_in_calibration(catalog: Catalog, key: Key, new: str) -> Iterator[Replacement]:
+    """A calibration has prices by id, in groups whose names start with the kind."""
+    if not (calibration := catalog.rules.calibration):
+        return
+    kind, id_ = key
+    for group, prices in catalog.rules.calibrated_prices().items():
+        at = calibration.at(group, id_) if group.startswith(f"{kind}_") and id_ in prices else None
+        if isinstance(at, Span):
+            yield from _replace_final_id(at, id_, new)
 
 
-def _in_the_book(
+def _rename_in_book(
     workspace: Workspace, catalog: Catalog, key: Key, new: str
 ) -> Iterator[Replacement]:
     book, (kind, id_) = workspace.manuscript, key
@@ -58,33 +77,35 @@ def _in_the_book(
     names = {f"{kind}:{id_}", id_} if first == kind else {f"{kind}:{id_}"}
     for name, at in book.order:
         if name in names:
-            yield from _id_at_the_end(at, id_, new)
+            yield from _replace_final_id(at, id_, new)
     for chapter in {one.file: one for one in (*book.chapters, *book.appendices)}.values():
         headings = {passage.slug for passage in chapter.passages if passage.level}
         for at in _links(chapter, names - headings):
-            yield from _id_at_the_end(at, id_, new)
+            yield from _replace_final_id(at, id_, new)
 
 
 def _links(chapter: Chapter, names: set[str]) -> Iterator[Span]:
-    """The addresses that are `#` and one of the names, in a link or in a line that defines one."""
+    """The targets of the form `#name`, in a link or in a line that defines one."""
     targets = {f"#{name}" for name in names}
     linking = [
         passage.at
         for passage in all_passages(chapter.passages)
         if any(run.link and run.link.target.lower() in targets for run in passage.runs)
     ]
-    for found in _ADDRESS.finditer(linking[0].source.text) if linking else ():
+    for found in _LINK_TARGET.finditer(linking[0].source.text) if linking else ():
         at = Span(linking[0].source, *found.span("address"))
         if at.text.lower() in targets and (found["defines"] or any(p.holds(at) for p in linking)):
             yield at
 
 
-def _id_at_the_end(at: Span, id_: str, new: str) -> list[Replacement]:
+def _replace_final_id(at: Span, id_: str, new: str) -> list[Replacement]:
     start = at.start + at.text.lower().rfind(id_)
     return smallest(Span(at.source, start, start + len(id_)), new) if start >= at.start else []
 
 
-def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> list[Replacement]:
+def _rename_in_sources(
+    workspace: Workspace, catalog: Catalog, key: Key, new: str
+) -> list[Replacement]:
     declared = catalog.names.find(key)
     assert declared
     at = declared.declaration.id.span
@@ -92,29 +113,30 @@ def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> l
     mentions = list(_mentions(catalog))
     own = [(user, found.span) for user, found in mentions if found.key == key]
     check_is_own(catalog, key, [user for user, _ in own])
-    # `lmg` and `rof2` are no ids, and yet they mean something.
+    # `lmg` and `rof2` are not ids, but they already have a meaning.
     if (
         catalog.names.named(new)
         or new in catalog.spellings()
         or any(found.span.text.lower() == new and found.key != key for _, found in mentions)
     ):
         raise DiagnosticError(
-            "duplicate-id", f"`{new}` means something already.", at, "Choose another id."
+            "duplicate-id", f"`{new}` is already in use.", at, "Choose another id."
         )
-    _refuse_hidden_uses(workspace, key[1])
+    _check_no_hidden_uses(workspace, key[1])
     return [
         *smallest(at, new),
-        *(found for _, span in own for found in _renamed(span, key[1], new)),
+        *(found for _, span in own for found in _rename_mention(span, key[1], new)),
     ]
 
 
 def check_is_own(catalog: Catalog, key: Key, users: Iterable[Declared] = ()) -> None:
+    """Raises unless the record and all its users belong to the project."""
     declared = catalog.names.find(key)
     assert declared
-    is_below = catalog.names.find(key, below=declared.layer)
-    if is_below or not all(one.layer.is_project for one in (declared, *users)):
+    overrides = catalog.names.find(key, below=declared.layer)
+    if overrides or not all(one.layer.is_project for one in (declared, *users)):
         message = f"`{key[1]}` is an id of the library or of a pack, so it cannot be renamed."
-        hint = "Make a variant of it with `extends`."
+        hint = source_advice("Make a variant with `extends`.", on_a_form="Make a variant of it.")
         raise DiagnosticError("bad-id", message, declared.declaration.id.span, hint)
 
 
@@ -124,7 +146,7 @@ def _mentions(catalog: Catalog) -> Iterator[tuple[Declared, Mention]]:
             yield from ((user, found) for found in catalog.mentions(user.key))
 
 
-def _refuse_hidden_uses(workspace: Workspace, id_: str) -> None:
+def _check_no_hidden_uses(workspace: Workspace, id_: str) -> None:
     workspace.check(found := DiagnosticList())
     word = re.compile(rf"\b{id_}", re.IGNORECASE)
     for problem in found.all:
@@ -134,12 +156,12 @@ def _refuse_hidden_uses(workspace: Workspace, id_: str) -> None:
         # The arguments of an entry whose id is misspelt are not read.
         rest = at.source.text[at.end : at.source.end_of_line(at.end)]
         is_inside = problem.code == "unknown-id" and rest.lstrip()[:1] == "(" and word.search(rest)
-        if is_inside or (problem.code in _HIDING and word.search(at.source.text)):
+        if is_inside or (problem.code in _CODES_THAT_HIDE_TEXT and word.search(at.source.text)):
             message = f"This mistake may hide a use of `{id_}`, so nothing is renamed."
             raise DiagnosticError(problem.code, message, at, f"Fix it first. {problem.message}")
 
 
-def _renamed(span: Span, old: str, new: str) -> list[Replacement]:
+def _rename_mention(span: Span, old: str, new: str) -> list[Replacement]:
     rating = re.fullmatch(r"(?i).*[a-z]([0-9]+)", span.text) if not old[-1].isdigit() else None
     if not rating:
         return smallest(span, new)

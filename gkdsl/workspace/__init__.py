@@ -1,1 +1,1 @@
-"""A project's files, settings and packs, and the questions that can be asked of them."""
+"""A project's files, settings and packs. Start at `workspace.py`, which every front end opens."""

@@ -1,4 +1,4 @@
-"""Which of a project's errors block a piece of work: those that could change its result."""
+"""Decides which of a project's errors stop a job: only those that could change its result."""
 
 from collections.abc import Hashable, Iterable, Iterator, Set
 from pathlib import Path
@@ -14,7 +14,10 @@ from gkdsl.workspace.workspace import BOOK, Workspace
 
 
 def find_doubts(workspace: Workspace, whole_project: bool) -> tuple[Set[Hashable], Set[str]]:
-    """The memo's facts and the tables that errors put in doubt. Stops if that is all of them."""
+    """The memo keys and the table names that errors make unreliable.
+
+    Raises AlreadyReported if an error could affect everything.
+    """
     facts: set[Hashable] = set()
     for file in workspace.sources:
         workspace.check_file(file, found := DiagnosticList())
@@ -30,12 +33,12 @@ def find_doubts(workspace: Workspace, whole_project: bool) -> tuple[Set[Hashable
     return facts, {_table_at_fault(workspace, error) for error in _errors(found.all)}
 
 
-def as_unrelated(found: Diagnostic) -> Diagnostic:
-    """An error that has not blocked the work, as a warning."""
-    if found.severity != "error":
-        return found
-    hint = found.hint, "This error does not affect what you asked for."
-    return found._replace(severity="warning", hint=hint)
+def as_unrelated(problem: Diagnostic) -> Diagnostic:
+    """Turns an error that did not stop the job into a warning."""
+    if problem.severity != "error":
+        return problem
+    hint = problem.hint, "This error does not affect what you asked for."
+    return problem._replace(severity="warning", hint=hint)
 
 
 def _errors(found: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -43,6 +46,7 @@ def _errors(found: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def _unreadable_ids(file: SourceFile) -> Iterator[Hashable]:
+    """The memo keys of whatever a file's syntax errors may be hiding."""
     errors = _errors(file.problems)
     if file.tree is None or any(error.code == "bad-game" for error in errors):
         raise AlreadyReported
@@ -55,17 +59,14 @@ def _unreadable_ids(file: SourceFile) -> Iterator[Hashable]:
 
 
 def _faulty_ids(workspace: Workspace, file: SourceFile) -> Iterator[str]:
-    for game in filter(file.has_records, file.declared):
-        catalog = workspace.catalog(game)
-        for declared in file.declared[game]:
-            if declared.kind and catalog.names.find(declared.key) is declared:
-                workspace.check_record(catalog, declared.key, found := DiagnosticList())
-                if _errors(found.all):
-                    yield declared.id
+    for catalog, key in workspace.records_in(file):
+        workspace.check_record(catalog, key, found := DiagnosticList())
+        if _errors(found.all):
+            yield key[1]
 
 
 def _table_at_fault(workspace: Workspace, error: Diagnostic) -> str:
-    """Any other error of the project, as in its settings or its packs, can change everything."""
+    """The table that has this error. Raises for any other error, which could affect everything."""
     path = Path(error.at.source.name if isinstance(error.at, Span) else error.at)
     name = path.stem.lower()
     is_a_table = path in workspace.project.tables and ID.fullmatch(name)

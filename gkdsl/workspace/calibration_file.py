@@ -4,28 +4,26 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
-from gkdsl.model.hints import Action
+from gkdsl.model.hints import Action, source_advice
 from gkdsl.model.span import Span
 from gkdsl.rules.rulebook import HEADING, NAME, Calibration
 from gkdsl.schema import bundle
-from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import YamlDocument
 from gkdsl.workspace.files import Files
 from gkdsl.workspace.project import Project
-from gkdsl.workspace.settings import with_fractions
+from gkdsl.workspace.settings import read_yaml, with_fractions
 
-_REMAKE = Action("calibrate_again")
+_CALIBRATE_AGAIN = Action("calibrate_again")
 
 
 def is_calibration(path: Path, document: YamlDocument) -> bool:
-    """A table can have that name too, and then it has rows or columns."""
+    """Whether a file is a calibration. A table can have that name too, but has rows or columns."""
     is_table = isinstance(document.data, dict) and {"rows", "columns"} & document.data.keys()
     return path.stem.lower() == NAME and not is_table
 
 
-def read(document: YamlDocument, game: str, problems: Reporter) -> Calibration | None:
+def read_calibration(document: YamlDocument, game: str, problems: Reporter) -> Calibration | None:
     from gkdsl.schema import validation
 
     if not (bundle.SCHEMAS / game / f"{NAME}.schema.json").is_file():
@@ -33,36 +31,39 @@ def read(document: YamlDocument, game: str, problems: Reporter) -> Calibration |
         raise DiagnosticError("bad-game", message, document.at(["game"]))
     schema = bundle.load(f"{game}/{NAME}")
     data = with_fractions(validation.as_schema_means(document.data, schema))
-    faults = list(validation.faults(document, (), data, schema))
-    problems.extend(fault._replace(hint=(fault.hint, _REMAKE)) for fault in faults)
-    if faults:
+    errors = list(validation.faults(document, (), data, schema))
+    problems.extend(error._replace(hint=(error.hint, _CALIBRATE_AGAIN)) for error in errors)
+    if errors:
         return None
-    _check_is_whole(document, data, problems)
+    _check_not_truncated(document, data, problems)
     about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]
     formula = data.get("formula", schema["properties"]["formula"]["default"])
     return Calibration(game, formula, *about, document)
 
 
-def _check_is_whole(document: YamlDocument, data: Mapping[str, Any], problems: Reporter) -> None:
-    """What is left of a file that is cut short still reads, and gives other prices."""
+def _check_not_truncated(
+    document: YamlDocument, data: Mapping[str, Any], problems: Reporter
+) -> None:
+    """Reports a file that has lost its end, which would still be valid but give other prices."""
     if data.get("end"):
         return
     text = document.source.text
     end = len(text.rstrip())
     at = Span(document.source, document.source.start_of_line(end), end)
-    hint = _REMAKE, "If you know that it is whole, add a last line: `end: yes`."
-    cut_short = DiagnosticError(
-        "cut-short", "This calibration seems to be cut short here.", at, hint
+    add_end = source_advice("If you know that it is complete, add a last line: `end: yes`.")
+    hint = _CALIBRATE_AGAIN, add_end
+    truncated = DiagnosticError(
+        "cut-short", "The rest of this calibration seems to be missing.", at, hint
     )
     if data["format"] > 1:
-        raise cut_short
+        raise truncated
     if not text.startswith(HEADING[:40]):
-        return  # it was typed, so its order says nothing
+        return  # it was written by hand, so its order says nothing
     # Format 1 has no last line. Its figures are in order, and a fit moves most of the last ones.
     names = ((group, name) for group, some in data["coefficients"].items() for name in some)
     last = max(names, default=("", ""))
     if "\n" not in text[end:] or last < ("vehicle_estimate", "misc_weight"):
-        raise cut_short
+        raise truncated
     if last < ("vehicle_estimate", "top_speed_divisor"):
         problems.warn("cut-short", "This calibration may have lost its last lines.", at, hint)
 
@@ -71,14 +72,12 @@ def place_for(project: Project, in_force: Calibration | None, files: Files) -> P
     """Where a new calibration goes: over the one in force, or else with the project's tables."""
     path = Path(in_force.place) if in_force else project.settings.folder / "rules" / f"{NAME}.yaml"
     if bundle.is_bundled(path):
-        message = "These cards are the bundled library, and a calibration is not saved in that."
+        message = "These cards are the bundled library, where a calibration cannot be saved."
         hint = Action("start_project"), Action("calibrate_with_library")
         raise DiagnosticError("unwritable", message, str(path), hint)
-    if not in_force and files.is_file(path):
-        document = YamlDocument(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
-        if not is_calibration(path, document):
-            message = "A calibration is saved under this name, and this is one of your tables."
-            raise DiagnosticError("file-exists", message, str(path), "Give the table another name.")
+    if not in_force and files.is_file(path) and not is_calibration(path, read_yaml(path, files)):
+        message = "A calibration needs this file name, but one of your tables has it."
+        raise DiagnosticError("file-exists", message, str(path), "Give the table another name.")
     return path
 
 

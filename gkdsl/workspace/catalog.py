@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
 
 class Catalog:
+    """Answers questions about one game's records. It is the `Scope` that a game is given.
+
+    The memo keeps each answer until something that it depends on changes.
+    """
+
     def __init__(
         self, game: Game, names: Names, rules: Rulebook, memo: Memo, records: Records | None = None
     ) -> None:
@@ -33,11 +38,11 @@ class Catalog:
         self.builder, self._ask = cache(game.builder), memo.ask
 
     def under(self, rules: Rulebook) -> "Catalog":
-        """The same records under other rules. It does not follow edits, so ask for it anew."""
+        """The same records under other rules. It does not follow edits, so do not keep it."""
         return Catalog(self.game, self.names, rules, Memo(), self._records)
 
     def supposing(self, record: Record) -> "Catalog":
-        """The same, with an altered record in place of the real one. Its variants do not follow."""
+        """A catalog with an altered record in place of the real one. Variants are unchanged."""
         trial = self.under(self.rules)
         trial.record = lambda key: record if key == record.key else self.record(key)
         return trial
@@ -62,7 +67,7 @@ class Catalog:
         return shapes.takes(self.game.id, tuple(self.game.kinds), kind)
 
     def spellings(self) -> set[str]:
-        """The words that stand for some id, or that are a switch."""
+        """The words that are short for an id, or that are a switch. No new id may be one."""
         return {word for name in self.game.kinds for word in shapes.words(self.kind(name).fields)}
 
     def unit(self, key: Key, of: type[U]) -> U:
@@ -87,19 +92,20 @@ class Catalog:
         return {unit: worth.value for unit, worth in found if worth and worth.value is not None}
 
     def units(self, keys: Iterable[Key]) -> list[Unit]:
-        """In the order of every output: by kind, then by id."""
+        """The units, in the order of every output: by kind, then by id."""
         rank = {kind: place for place, kind in enumerate(self.game.kinds)}
         return [self.unit(key, Unit) for key in sorted(keys, key=lambda k: (rank[k[0]], k[1]))]
 
     @property
     def own(self) -> list[Unit]:
+        """The project's own units."""
         return self.units(d.key for d in self.names.all(self.game.kinds) if d.layer.is_project)
 
     def everything(self) -> list[Unit]:
         return self.units(declared.key for declared in self.names.all(self.game.kinds))
 
     def under_review(self, whole_library: bool) -> list[Unit]:
-        """What an audit or a diff looks at. A project of prices alone is about the library."""
+        """The units that an audit or a diff covers: all, if the project has only prices."""
         own = self.own
         if not whole_library and (any(unit.cost for unit in own) or not self.game.points):
             return self.with_references(own)
@@ -134,17 +140,17 @@ def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:
 
 
 def parts_of(record: Record, catalog: Catalog) -> list[Key]:
-    """Those that it names itself, in the order of its fields."""
+    """The records that a record names directly as its parts, in the order of its fields."""
     values = {n: v for n, v in record.values.items() if n not in catalog.game.only_mentions}
     named = references(replace(record, parent=None, values=values))
     return [key for key in dict.fromkeys(named) if key[0] != "nation"]
 
 
 def holders(wanted: set[Key], records: list[Record], catalog: Catalog) -> set[Key]:
-    """Those of the records that have any of the parts, however far down."""
+    """The records that have any of the wanted parts, directly or inside another part."""
     held_by: dict[Key, list[Key]] = {}
     for record in records:
         for key in parts_of(record, catalog):
             held_by.setdefault(key, []).append(record.key)
-    holders = (holder for key in wanted for holder in held_by.get(key, ()))
-    return set(reachable(holders, lambda key: held_by.get(key, ())))
+    direct = (holder for key in wanted for holder in held_by.get(key, ()))
+    return set(reachable(direct, lambda key: held_by.get(key, ())))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import Action
 from gkdsl.rules import rulebook
 from gkdsl.schema import bundle
 from gkdsl.workspace import settings
@@ -15,76 +16,13 @@ CARDS = "cards"
 NEW_PROJECT = Path("my_project")
 
 
-def warn_of_a_calibration_above(folder: Path, files: Files, problems: Reporter) -> None:
-    """With no settings to mark it, a project's folder depends on which path is named."""
-    for above in real(folder).parents:
-        if files.is_file(saved := above / "rules" / CALIBRATION):
-            message = "This calibration is not used, since it is outside the project's folder."
-            hint = (
-                f"To make {above} the project's folder, put a `gkdsl.yaml` there. It can be empty."
-            )
-            problems.warn("skipped-file", message, str(saved), hint)
-            return
-
-
-def subfolders(parent: Path, wanted: Sequence[str], files: Files) -> list[Path]:
-    """Those with these names, in any case, as on Windows and macOS. Each is spelt as on disk."""
-    try:
-        names = files.names_in(parent)
-    except DiagnosticError:  # the walk reports that
-        return []
-    return [*filter(files.is_folder, (parent / n for n in sorted(names) if n.lower() in wanted))]
-
-
-def is_table(path: Path) -> bool:
-    return path.suffix.lower() in (".yaml", ".yml") and path.parent.name.lower() == "rules"
-
-
-def find(
-    paths: Sequence[Path], files: Files, problems: Reporter, skip: Iterable[Path] = ()
-) -> list[Path]:
-    """Each once, however often it is linked. `skip` are folders not to look in."""
-    seen = set(map(real, skip))
-    found = []
-    for path in paths:
-        for file in _walk(path, files, seen, problems) if files.is_folder(path) else [path]:
-            if (target := real(file)) not in seen:
-                seen.add(target)
-                found.append(file)
-    return sorted(found)
-
-
-def _walk(top: Path, files: Files, seen: set[Path], problems: Reporter) -> Iterator[Path]:
-    waiting = [top]
-    while waiting:
-        folder = waiting.pop()
-        if real(folder) in seen:
-            continue
-        seen.add(real(folder))
-        names: set[str] = set()
-        with problems.catching():
-            names = files.names_in(folder)
-        # Hidden files are editors' locks and other systems' droppings.
-        for path in sorted(folder / name for name in names if not name.startswith((".", "~$"))):
-            if files.is_folder(path):
-                waiting.append(path)
-            elif path.suffix.lower() == ".gk" or is_table(path):
-                yield path
-            elif path.name.lower() == CALIBRATION:
-                hint = "Put it in a folder called `rules`."
-                problems.warn("skipped-file", "This file is not read.", str(path), hint)
-            elif path.name.lower().endswith((".gk.txt", ".gk.rtf")):
-                hint = "Save it as plain text, with a name that ends in `.gk`."
-                problems.warn("skipped-file", "This file is not read.", str(path), hint)
-
-
 def enclosing_project(folder: Path) -> Path | None:
     """The project that a folder is in: by the nearest `gkdsl.yaml`, or else by the name `cards`."""
     here = Path(os.path.abspath(folder))  # noqa: PTH100 (`resolve` would follow links)
     above = (here, *here.parents)
     if bundle.is_bundled(here):
         found: Path | None = bundle.CARDS
-    elif file := settings.nearest(folder, Files({})):
+    elif file := settings.nearest_file(folder, Files({})):
         # As the caller spells it, which may be through a link.
         found = next((one for one in above if real(one) == real(file.parent)), real(file.parent))
     else:
@@ -95,7 +33,7 @@ def enclosing_project(folder: Path) -> Path | None:
 
 
 def project_at(folder: Path) -> Path | None:
-    """The project that is meant by someone who stands in a folder."""
+    """The project that is meant by a command that is run in this folder."""
     cards = folder / CARDS
     has_its_own_settings = is_file(cards / settings.NAME) and not is_file(folder / settings.NAME)
     if has_its_own_settings or (is_folder(cards) and bundle.is_bundled(cards)):
@@ -113,7 +51,7 @@ def project_at(folder: Path) -> Path | None:
 
 
 def is_home(folder: Path) -> bool:
-    """Or above it. A stray source there must not make a project of all that its user owns."""
+    """Whether it is the home folder or above it, where a stray source does not make a project."""
     return real(Path(os.path.expanduser("~"))).is_relative_to(real(folder))  # noqa: PTH111
 
 
@@ -123,9 +61,8 @@ def default_paths(problems: Reporter) -> list[Path]:
     if not (project and real(Path()).is_relative_to(real(project))):
         for path in _loose_sources(Path())[:1]:
             used = f"the folder `{project}`" if project else "the bundled library"
-            message = f"The sources here are not read: with no PATH, gkdsl uses {used}."
-            hint = "Put `.` after the command to use them."
-            problems.warn("skipped-file", message, str(path), hint)
+            message = f"The sources here are not read: when no folder is named, gkdsl uses {used}."
+            problems.warn("skipped-file", message, str(path), Action("read_current_folder"))
     return [project or bundle.CARDS]
 
 
@@ -136,10 +73,73 @@ def usual_project() -> Path:
 
 
 def folder_for_new_sources() -> Path:
-    """In the current folder's project, if there is one."""
+    """The current project's folder for sources, or else the current folder."""
     project = project_at(Path()) or Path()
     return project / CARDS if is_folder(project / CARDS) else project
 
 
 def _loose_sources(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*.[gG][kK]"))
+
+
+def subfolders(parent: Path, wanted: Sequence[str], files: Files) -> list[Path]:
+    """The subfolders with these names, in upper or lower case, as they are spelt on disk."""
+    try:
+        names = files.names_in(parent)
+    except DiagnosticError:  # the walk reports that
+        return []
+    return [*filter(files.is_folder, (parent / n for n in sorted(names) if n.lower() in wanted))]
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.parent.name.lower() == "rules"
+
+
+def find(
+    paths: Sequence[Path], files: Files, problems: Reporter, skip: Iterable[Path] = ()
+) -> list[Path]:
+    """The sources and tables under these paths, each once. `skip` are folders not to look in."""
+    seen = set(map(real, skip))
+    found = []
+    for path in paths:
+        for file in _walk(path, files, seen, problems) if files.is_folder(path) else [path]:
+            if (target := real(file)) not in seen:
+                seen.add(target)
+                found.append(file)
+    return sorted(found)
+
+
+def _walk(top: Path, files: Files, seen: set[Path], problems: Reporter) -> Iterator[Path]:
+    pending = [top]
+    while pending:
+        folder = pending.pop()
+        if real(folder) in seen:
+            continue
+        seen.add(real(folder))
+        names: set[str] = set()
+        with problems.catching():
+            names = files.names_in(folder)
+        # Hidden files are editors' locks and the system's own.
+        for path in sorted(folder / name for name in names if not name.startswith((".", "~$"))):
+            if files.is_folder(path):
+                pending.append(path)
+            elif path.suffix.lower() == ".gk" or is_table(path):
+                yield path
+            elif path.name.lower() == CALIBRATION:
+                hint = "Put it in a folder called `rules`."
+                problems.warn("skipped-file", "This file is not read.", str(path), hint)
+            elif path.name.lower().endswith((".gk.txt", ".gk.rtf")):
+                hint = "Save it as plain text, with a name that ends in `.gk`."
+                problems.warn("skipped-file", "This file is not read.", str(path), hint)
+
+
+def warn_of_a_calibration_above(folder: Path, files: Files, problems: Reporter) -> None:
+    """Warns of a calibration that is missed because no `gkdsl.yaml` marks the project's folder."""
+    for above in real(folder).parents:
+        if files.is_file(saved := above / "rules" / CALIBRATION):
+            message = "This calibration is not used, since it is outside the project's folder."
+            hint = (
+                f"To make {above} the project's folder, put a `gkdsl.yaml` there. It can be empty."
+            )
+            problems.warn("skipped-file", message, str(saved), hint)
+            return

@@ -14,108 +14,27 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import did_you_mean
 from gkdsl.model.wording import composed
 
-Parts = tuple[str, ...]
+_Parts = tuple[str, ...]  # of a path inside a zip
 _SETTINGS = "gkdsl.yaml"
-_PARSED = (".gk", ".yaml", ".yml")
+_TEXT_SUFFIXES = (".gk", ".yaml", ".yml")
 _UTF8_FLAG = 0x800
 
 
-class Archive:
-    def __init__(self, path: Path, content: bytes) -> None:
-        self._path = path
-        try:
-            self._zip = zipfile.ZipFile(io.BytesIO(content))
-        except MemoryError:
-            raise
-        except Exception:  # a damaged zip fails in many ways
-            raise self._damaged(()) from None
-        members = self._zip.infolist()
-        if len(members) > limits.ZIP_FILES or sum(m.file_size for m in members) > limits.ZIP_BYTES:
-            most = f"{limits.ZIP_FILES:,} files, and {limits.ZIP_BYTES // 1024**2} MB unpacked"
-            raise DiagnosticError(
-                "limit", f"A zip can hold at most {most}.", str(path), "Unzip it."
-            )
-        self.files = _without_wrapper({_parts(m): m for m in members if _is_content(m)})
-        text = (m for parts, m in self.files.items() if parts[-1].lower().endswith(_PARSED))
-        if sum(member.file_size for member in text) > limits.ZIP_SOURCE_BYTES:
-            most = f"{limits.ZIP_SOURCE_BYTES // 1024**2} MB of sources and tables"
-            raise DiagnosticError(
-                "limit", f"A zip can hold at most {most}.", str(path), "Unzip it."
-            )
-        self.folders: dict[Parts, set[str]] = defaultdict(set, {(): set()})
-        for parts in self.files:
-            for depth, name in enumerate(parts):
-                self.folders[parts[:depth]].add(name)
-
-    def read(self, parts: Parts, most: int) -> bytes:
-        try:
-            with self._zip.open(self.files[parts]) as packed:
-                return packed.read(most)
-        except MemoryError:
-            raise
-        except Exception:  # the same, and it may have a password
-            raise self._damaged(parts) from None
-
-    def _damaged(self, parts: Parts) -> DiagnosticError:
-        hint = "It may be damaged, or have a password. Zip the folder again."
-        place = str(self._path.joinpath(*parts))
-        return DiagnosticError("unreadable", "This cannot be read as a zip.", place, hint)
-
-
-def zipped(contents: Mapping[str, bytes]) -> bytes:
-    """With no dates, so that equal files give equal bytes."""
-    with zipfile.ZipFile(made := io.BytesIO(), "w") as archive:
-        for name, content in sorted(contents.items()):
-            member = zipfile.ZipInfo(name)
-            member.external_attr = (0o40755 if member.is_dir() else 0o100644) << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    return made.getvalue()
-
-
-def _parts(member: zipfile.ZipInfo) -> Parts:
-    path = member.filename
-    # Finder writes UTF-8 and does not say so. Older encodings are hardly ever valid UTF-8.
-    if not member.flag_bits & _UTF8_FLAG:
-        with suppress(UnicodeError):
-            path = path.encode("cp437").decode()
-    names = composed(path).replace("\\", "/").split("/")
-    return tuple(name for name in names if name not in ("", "."))
-
-
-def _is_content(member: zipfile.ZipInfo) -> bool:
-    """Not a folder, a hidden file, a Mac's extras, or a path that leads out."""
-    parts = _parts(member)
-    if not 0 < len(parts) <= limits.NESTING or member.filename.endswith(("/", "\\")):
-        return False
-    has_drive = any(PureWindowsPath(name).drive for name in parts if ":" in name)
-    return not (has_drive or any(name.startswith(".") or name == "__MACOSX" for name in parts))
-
-
-def _without_wrapper(files: dict[Parts, zipfile.ZipInfo]) -> dict[Parts, zipfile.ZipInfo]:
-    """People zip the folder, perhaps with a readme beside it, as often as what is in it."""
-    sources = [parts for parts in files if parts[-1].lower().endswith(".gk")]
-    homes = sorted((parts[:-1] for parts in files if parts[-1].lower() == _SETTINGS), key=len)
-    around_sources, around_all = _common_folder(sources), _common_folder([*files])
-    found = (home for home in homes if not sources or around_sources[: len(home)] == home)
-    home = next(found, () if around_all[:1] == ("rules",) else around_all[:1])
-    return {p[len(home) :]: member for p, member in files.items() if p[: len(home)] == home}
-
-
-def _common_folder(paths: list[Parts]) -> Parts:
-    return tuple(commonprefix([parts[:-1] for parts in paths]))
-
-
 def reason(error: OSError) -> str:
+    """The system's words for an error, to end a sentence with."""
     return (error.strerror or str(error)).lower()
 
 
 def real(path: Path) -> Path:
-    """Like `resolve`, which raises on a symlink loop in some versions of Python."""
+    """The path with links resolved. `Path.resolve` raises on a loop in some Python versions."""
     return Path(os.path.realpath(path))
 
 
 def is_on_another_computer(path: PurePath, folders: Iterable[PurePath]) -> bool:
-    """Than any of the folders. Merely to look at such a path, Windows signs in there."""
+    """Whether the path is on a network share that none of the folders is on.
+
+    Windows signs in to that computer as soon as such a path is looked at.
+    """
     drive = path.drive.lower()
     return drive.startswith("\\\\") and all(drive != one.drive.lower() for one in folders)
 
@@ -128,83 +47,77 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 (the same)
 
 
-def read(path: Path, most: int = limits.FILE_BYTES) -> bytes:
+def read(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     try:
         if path.exists() and not path.is_file():
             raise DiagnosticError("unreadable", "This is not an ordinary file.", str(path))
         with path.open("rb") as file:
-            content = file.read(most + 1)
+            content = file.read(limit + 1)
     except FileNotFoundError:
-        raise missing(path) from None
+        raise _missing_error(path) from None
     except OSError as error:
-        raise unreadable(path, error) from None
-    return within_limit(path, content, most)
+        raise _unreadable_error(path, error) from None
+    return within_limit(path, content, limit)
 
 
-def within_limit(path: Path, content: bytes, most: int) -> bytes:
-    if len(content) > most:
-        message = f"This file is larger than the limit of {most // 1024**2} MB."
+def read_if_present(path: Path) -> bytes | None:
+    return read(path) if os.path.lexists(path) else None
+
+
+def within_limit(path: Path, content: bytes, limit: int) -> bytes:
+    """Returns the content, or raises if it is too large."""
+    if len(content) > limit:
+        message = f"This file is larger than the limit of {limit // 1024**2} MB."
         raise DiagnosticError("limit", message, str(path), "Split it into smaller files.")
     return content
 
 
-def unreadable(path: Path, error: OSError) -> DiagnosticError:
+def _unreadable_error(path: Path, error: OSError) -> DiagnosticError:
     return DiagnosticError("unreadable", f"This cannot be read: {reason(error)}.", str(path))
 
 
 def beside(path: Path) -> list[str]:
+    """The names in a path's folder on disk."""
     try:
         return [other.name for other in path.parent.iterdir()]
     except OSError:
         return []
 
 
-def missing(path: Path) -> DiagnosticError:
+def _missing_error(path: Path) -> DiagnosticError:
     if os.path.lexists(path):
         return DiagnosticError(
-            "no-such-file", "This is a link to something that is not there.", str(path)
+            "no-such-file", "This is a link to something that does not exist.", str(path)
         )
     hint = did_you_mean(str(path), (str(path.parent / name) for name in beside(path)))
     return DiagnosticError("no-such-file", "There is no such file or folder.", str(path), hint)
 
 
-def _stamp(path: Path) -> object:
-    try:
-        found = path.stat()
-    except (OSError, ValueError):
-        return None
-    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
-
-
-def _parts_below(folder: Path, path: Path) -> tuple[str, ...] | None:
-    """By their spelling alone. None if the path does not lead down from the folder."""
-    depth = len(folder.parts)
-    if path.parts[:depth] != folder.parts or path.anchor != folder.anchor:
-        return None
-    return None if ".." in path.parts[depth:] else path.parts[depth:]
-
-
 class Files:
-    """A zip that has been opened reads as a folder of that name."""
+    """A view of the disk, with unsaved buffers over it. An opened zip reads as a folder."""
 
     def __init__(self, buffers: dict[Path, bytes]) -> None:
         self._buffers = buffers  # by their real paths
         self._archives: dict[Path, Archive] = {}
-        self._seen: dict[Path, object] = {}
+        self._signatures: dict[Path, object] = {}
         self._packs: dict[Path, list[Path]] = {}  # each with the real folders that it may reach
 
     def have_changed(self) -> bool:
         """Whether anything on disk that has been looked at, or looked for, is now different."""
-        return any(_stamp(path) != stamp for path, stamp in self._seen.items())
+        return any(_signature(path) != signature for path, signature in self._signatures.items())
 
-    def _on_disk(self, path: Path) -> Path:
-        if path not in self._seen:
-            self._seen[path] = _stamp(path)
+    @property
+    def missing(self) -> list[Path]:
+        """The paths that have been looked for on disk, and were not there."""
+        return [path for path, signature in self._signatures.items() if signature is None]
+
+    def _tracked(self, path: Path) -> Path:
+        if path not in self._signatures:
+            self._signatures[path] = _signature(path)
         return path
 
     def open_zip(self, path: Path) -> None:
-
-        archive = Archive(path, read(self._on_disk(path), limits.ZIP_BYTES))
+        archive = Archive(path, read(self._tracked(path), limits.ZIP_BYTES))
         self._archives[path] = self._archives[real(path)] = archive
 
     def confine(self, pack: Path, allowed: Iterable[Path]) -> None:
@@ -222,11 +135,11 @@ class Files:
         for pack in self._packs:
             if _parts_below(pack, path) and not self.may_reach(pack, path):
                 message = "This is a link that leads out of the pack, so it is not read."
-                hint = "To let the pack use what it leads to, add that folder to your own `uses`."
+                hint = "To allow it, add the link's target folder to `uses` in your gkdsl.yaml."
                 raise DiagnosticError("outside-pack", message, str(path), hint)
 
     def locate(self, folder: Path, written: str) -> Path:
-        """A path from a folder. As on a Mac, neither case nor the form of an accent matters."""
+        """Finds a path that a user wrote. As on a Mac, case and accent form are ignored."""
         path = folder / written.replace("\\", "/")
         if is_on_another_computer(path, [folder.absolute()]) or self._exists(path):
             return path
@@ -234,10 +147,10 @@ class Files:
         for depth, name in enumerate(path.parts):
             if not self._exists(found / name):
                 wanted = composed(name).casefold()
-                alike = [n for n in self.beside(found / name) if composed(n).casefold() == wanted]
-                if len(alike) != 1:
+                matches = [n for n in self.beside(found / name) if composed(n).casefold() == wanted]
+                if len(matches) != 1:
                     return found.joinpath(*path.parts[depth:])
-                [name] = alike
+                [name] = matches
             found /= name
         return found
 
@@ -251,7 +164,7 @@ class Files:
         except (DiagnosticError, ValueError):
             return ()
 
-    def _in_a_zip(self, path: Path) -> "tuple[Archive, tuple[str, ...]] | None":
+    def _in_a_zip(self, path: Path) -> "tuple[Archive, _Parts] | None":
         # The spelling is tried first, since finding a real path is slow.
         for spell in (Path, real) if self._archives else ():
             spelled = spell(path)
@@ -266,34 +179,138 @@ class Files:
         return is_folder(path) or bool(self._unsaved_in(path))
 
     def _unsaved_in(self, folder: Path) -> set[str]:
-        """An unsaved file may be in a folder that is not yet on the disk."""
+        """The names of unsaved files in a folder, which need not be on the disk yet."""
         top = real(folder) if self._buffers else folder
         return {path.relative_to(top).parts[0] for path in self._buffers if top in path.parents}
 
     def is_file(self, path: Path) -> bool:
         if found := self._in_a_zip(path):
             return found[1] in found[0].files
-        return is_file(self._on_disk(path)) or self._buffer(path) is not None
+        return is_file(self._tracked(path)) or self._buffer(path) is not None
 
     def names_in(self, folder: Path) -> set[str]:
         if found := self._in_a_zip(folder):
             return found[0].folders.get(found[1], set())
         self._check_links(folder)
         unsaved = self._unsaved_in(folder)
-        if unsaved and not os.path.lexists(self._on_disk(folder)):
+        if unsaved and not os.path.lexists(self._tracked(folder)):
             return unsaved
         try:
-            return {path.name for path in self._on_disk(folder).iterdir()} | unsaved
+            return {path.name for path in self._tracked(folder).iterdir()} | unsaved
         except OSError as error:
-            raise unreadable(folder, error) from None
+            raise _unreadable_error(folder, error) from None
 
-    def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
+    def read(self, path: Path, limit: int = limits.FILE_BYTES) -> bytes:
         if (unsaved := self._buffer(path)) is not None:
             return unsaved
         if found := self._in_a_zip(path):
-            return within_limit(path, found[0].read(found[1], most + 1), most)
+            return within_limit(path, found[0].read(found[1], limit + 1), limit)
         self._check_links(path)
-        return read(self._on_disk(path), most)
+        return read(self._tracked(path), limit)
 
     def _buffer(self, path: Path) -> bytes | None:
         return self._buffers.get(real(path)) if self._buffers else None
+
+
+def _signature(path: Path) -> object:
+    """A value that changes when the file does. None if there is no such file."""
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
+
+
+def _parts_below(folder: Path, path: Path) -> _Parts | None:
+    """The path from the folder down, without following links. None if it is not inside."""
+    depth = len(folder.parts)
+    if path.parts[:depth] != folder.parts or path.anchor != folder.anchor:
+        return None
+    return None if ".." in path.parts[depth:] else path.parts[depth:]
+
+
+class Archive:
+    """A zip of a project. Hidden files, and any folder that wraps the project, are left out."""
+
+    def __init__(self, path: Path, content: bytes) -> None:
+        self._path = path
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(content))
+        except MemoryError:
+            raise
+        except Exception:  # a damaged zip fails in many ways
+            raise self._damaged(()) from None
+        members = self._zip.infolist()
+        if len(members) > limits.ZIP_FILES or sum(m.file_size for m in members) > limits.ZIP_BYTES:
+            limit = f"{limits.ZIP_FILES:,} files, and {limits.ZIP_BYTES // 1024**2} MB unpacked"
+            raise DiagnosticError(
+                "limit", f"A zip can hold at most {limit}.", str(path), "Unzip it."
+            )
+        self.files = _without_wrapper({_member_parts(m): m for m in members if _is_content(m)})
+        text = (m for parts, m in self.files.items() if parts[-1].lower().endswith(_TEXT_SUFFIXES))
+        if sum(member.file_size for member in text) > limits.ZIP_SOURCE_BYTES:
+            limit = f"{limits.ZIP_SOURCE_BYTES // 1024**2} MB of sources and tables"
+            raise DiagnosticError(
+                "limit", f"A zip can hold at most {limit}.", str(path), "Unzip it."
+            )
+        self.folders: dict[_Parts, set[str]] = defaultdict(set, {(): set()})
+        for parts in self.files:
+            for depth, name in enumerate(parts):
+                self.folders[parts[:depth]].add(name)
+
+    def read(self, parts: _Parts, limit: int) -> bytes:
+        try:
+            with self._zip.open(self.files[parts]) as packed:
+                return packed.read(limit)
+        except MemoryError:
+            raise
+        except Exception:  # it is damaged, or has a password
+            raise self._damaged(parts) from None
+
+    def _damaged(self, parts: _Parts) -> DiagnosticError:
+        hint = "It may be damaged, or have a password. Zip the folder again."
+        place = str(self._path.joinpath(*parts))
+        return DiagnosticError("unreadable", "This cannot be read as a zip.", place, hint)
+
+
+def zipped(contents: Mapping[str, bytes]) -> bytes:
+    """A zip of these files. It has no dates, so that equal files give equal bytes."""
+    with zipfile.ZipFile(made := io.BytesIO(), "w") as archive:
+        for name, content in sorted(contents.items()):
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (0o40755 if member.is_dir() else 0o100644) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return made.getvalue()
+
+
+def _member_parts(member: zipfile.ZipInfo) -> _Parts:
+    path = member.filename
+    # Finder writes UTF-8 and does not say so. Older encodings are hardly ever valid UTF-8.
+    if not member.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            path = path.encode("cp437").decode()
+    names = composed(path).replace("\\", "/").split("/")
+    return tuple(name for name in names if name not in ("", "."))
+
+
+def _is_content(member: zipfile.ZipInfo) -> bool:
+    """Whether it is a normal file: not a folder, a hidden file, or a path that leads out."""
+    parts = _member_parts(member)
+    if not 0 < len(parts) <= limits.NESTING or member.filename.endswith(("/", "\\")):
+        return False
+    has_drive = any(PureWindowsPath(name).drive for name in parts if ":" in name)
+    return not (has_drive or any(name.startswith(".") or name == "__MACOSX" for name in parts))
+
+
+def _without_wrapper(files: dict[_Parts, zipfile.ZipInfo]) -> dict[_Parts, zipfile.ZipInfo]:
+    """Removes the project's own folder from the paths, since people often zip that too."""
+    sources = [parts for parts in files if parts[-1].lower().endswith(".gk")]
+    roots = sorted((parts[:-1] for parts in files if parts[-1].lower() == _SETTINGS), key=len)
+    sources_folder, common_folder = _common_folder(sources), _common_folder([*files])
+    found = (root for root in roots if not sources or sources_folder[: len(root)] == root)
+    root = next(found, () if common_folder[:1] == ("rules",) else common_folder[:1])
+    return {p[len(root) :]: member for p, member in files.items() if p[: len(root)] == root}
+
+
+def _common_folder(paths: list[_Parts]) -> _Parts:
+    return tuple(commonprefix([parts[:-1] for parts in paths]))

@@ -1,7 +1,4 @@
-"""Lets one process at a time read, change and write a project's files.
-
-The operating system holds the lock, so it ends with its process. Its file is not in the project.
-"""
+"""The lock on a project's files."""
 
 import os
 import sys
@@ -20,7 +17,11 @@ _WAIT = 20  # seconds
 
 @contextmanager
 def project_lock(folder: Path) -> Iterator[None]:
-    """Hold it from before the files are read until they are written. It can be nested."""
+    """Lets one process at a time change a project. It can be nested.
+
+    Hold it from before the files are read until they are written. The operating system releases it
+    when the process ends. Its file is not in the project.
+    """
     if sys.platform == "emscripten":  # a browser's files belong to its one process
         yield
         return

@@ -12,7 +12,10 @@ from gkdsl.workspace.workspace import Workspace
 def lookup(
     workspace: Workspace, wanted: str, game: str | None = None, priced: bool = False
 ) -> tuple[Catalog, Unit]:
-    """With `priced`, a game that has points is meant before one that has none."""
+    """Finds the unit that a user names as `id`, `kind:id` or `game:kind:id`.
+
+    With `priced`, a game that has points is preferred to one that has none.
+    """
     *prefix, id_ = wanted.lower().split(":")
     catalogs = [workspace.catalog(name) for name in GAMES if game in (None, name)]
     places = [(c, kind) for c in catalogs for kind in c.names.kinds]

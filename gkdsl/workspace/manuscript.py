@@ -20,13 +20,15 @@ from gkdsl.workspace.files import Files, real
 from gkdsl.workspace.pictures import Pictures
 from gkdsl.workspace.settings import Settings
 
-_PRINTED = ("title", "subtitle", "author")
-# Measured, in kB. Typst aborts the whole program when it runs out.
+_TITLE_PAGE = ("title", "subtitle", "author")
+# The memory that Typst needs, as measured, in kB. It aborts the whole program when it runs out.
 _MEMORY_OF_BLOCK = {"h1": 400, "h2": 300, "h3": 100, "li": 25, "table": 150, "pre": 50}
 _LONG_WORD = re.compile(r"\S{34,}")  # each of its letters is set in a box of its own
 
 
-def read(settings: Settings, files: Files, pictures: Pictures, problems: Reporter) -> Manuscript:
+def read_book(
+    settings: Settings, files: Files, pictures: Pictures, problems: Reporter
+) -> Manuscript:
     book, layer = settings.data["book"], Layer(1, settings.folder)
 
     def listed(key: str) -> Iterator[tuple[str, Span]]:
@@ -34,37 +36,37 @@ def read(settings: Settings, files: Files, pictures: Pictures, problems: Reporte
             yield str(one), settings.at("book", key, number)
 
     chapters: dict[str, list[Chapter]] = {"chapters": [], "appendices": []}
-    room: float = limits.BOOK_MEMORY_KB
+    memory_left: float = limits.BOOK_MEMORY_KB
     for key, found in chapters.items():
         for name, at in listed(key):
-            if room < 0:
+            if memory_left < 0:
                 break
             with problems.catching():
                 chapter = _chapter(name, at, settings.folder, files, problems)
                 for passage in all_passages(chapter.passages):
-                    if (room := room - _memory_to_set(passage)) < 0:
-                        message = "The chapters have more than one book can hold, from here on."
+                    if (memory_left := memory_left - _memory_needed(passage)) < 0:
+                        message = "The chapters are too long for one book, starting here."
                         hint = "Make two books, or use fewer headings, cells or very long words."
                         raise DiagnosticError("limit", message, passage.at, hint)
                 found.append(chapter)
     cover, located = None, {}
     if "cover" in book:
         with problems.catching():
-            cover = pictures.named(book["cover"], settings.at("book", "cover"), layer)
+            cover = pictures.require(book["cover"], settings.at("book", "cover"), layer)
     for chapter in (*chapters["chapters"], *chapters["appendices"]):
         runs = (run for passage in all_passages(chapter.passages) for run in passage.runs)
         for address in filter(None, (run.picture for run in runs)):
             with problems.catching():
-                located[address] = pictures.named(_file_name(address), address.at, layer)
-    title, subtitle, author = (str(book.get(key, "")).strip() for key in _PRINTED)
-    places = {key: settings.at("book", key) for key in _PRINTED if key in book}
+                located[address] = pictures.require(_file_name(address), address.at, layer)
+    title, subtitle, author = (str(book.get(key, "")).strip() for key in _TITLE_PAGE)
+    places = {key: settings.at("book", key) for key in _TITLE_PAGE if key in book}
     order = [(id_.lower(), at) for id_, at in listed("order")]
     front, back = chapters.values()
     return Manuscript(title, subtitle, author, cover, order, front, back, located, places)
 
 
 def check_order(book: Manuscript, catalogs: Iterable[Catalog], problems: Reporter) -> None:
-    """A warning, since a command may be given only some of the project's sources."""
+    """Warns of unknown ids in `order`. A command may be reading only some of the sources."""
     known = {
         name
         for catalog in (catalogs if book.order else ())
@@ -74,8 +76,8 @@ def check_order(book: Manuscript, catalogs: Iterable[Catalog], problems: Reporte
     }
     for id_, at in book.order:
         if id_ not in known:
-            usual = "`order` takes the ids of nations and other records."
-            hint = LazyHint(partial(did_you_mean, id_, known, usual))
+            default_hint = "`order` takes the ids of nations and other records."
+            hint = LazyHint(partial(did_you_mean, id_, known, default_hint))
             problems.warn("unknown-id", f"There is no record {quoted(id_)}.", at, hint)
 
 
@@ -88,7 +90,9 @@ def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter
         )
     if not files.is_file(file):
         near = (str(Path(name).parent / other) for other in files.beside(file))
-        hint = did_you_mean(name, near, "Give a Markdown file's path from `gkdsl.yaml`.")
+        hint = did_you_mean(
+            name, near, "Give the path of a Markdown file, starting from the project's folder."
+        )
         raise DiagnosticError("no-such-file", f"There is no chapter {quoted(name)}.", at, hint)
     source = decode(str(file), files.read(file, limits.CHAPTER_BYTES))
     if not source.text.strip():
@@ -96,7 +100,7 @@ def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter
     return Chapter(real(file), markdown.passages(source, problems))
 
 
-def _memory_to_set(passage: Passage) -> float:
+def _memory_needed(passage: Passage) -> float:
     words = passage.words
     boxes = sum(map(len, _LONG_WORD.findall(words))) + 2 * words.count("\n")
     runs = sum(120 if run.link or run.picture else 22 for run in passage.runs)
@@ -104,7 +108,7 @@ def _memory_to_set(passage: Passage) -> float:
 
 
 def _file_name(address: Address) -> str:
-    """An editor writes a space in a file's name as `%20`."""
+    """The file that a picture's address names. An editor writes a space there as `%20`."""
     if re.match(r"(?i)https?:|data:", address.target):
         message = "A book takes its pictures from files, and not from the web."
         raise DiagnosticError("bad-image", message, address.at, "Save it in the project's folder.")

@@ -1,4 +1,4 @@
-"""Writes files so that a failure leaves the earlier ones whole."""
+"""Writes files safely: all of them or none, and one process at a time."""
 
 import errno
 import os
@@ -20,7 +20,7 @@ from gkdsl.workspace.files import read, real, reason
 
 PATTERN = ".gkdsl-*.tmp"
 SUFFIX = ".tmp"
-_NAME = re.compile(r"\.gkdsl-(?:([0-9]{1,9})-\w+|[0-9a-f]+)\.tmp")
+_TEMPORARY_NAME = re.compile(r"\.gkdsl-(?P<process>[0-9]{1,9})-\w+\.tmp")
 _LONGEST_BUILD = 3600  # seconds
 # Windows takes these for devices, whatever follows a dot.
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
@@ -28,70 +28,15 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IG
 _RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
 
 
-def temporary_prefix() -> str:
-    return f".gkdsl-{os.getpid()}-"
-
-
-def temporary_path(path: Path) -> Path:
-    return path.with_name(temporary_prefix() + os.urandom(8).hex() + SUFFIX)
-
-
-def delete_abandoned(paths: Iterable[Path]) -> None:
-    """Deletes those that are ours, and whose process has gone."""
-    for path in paths:
-        with suppress(OSError):
-            if (ours := _NAME.fullmatch(path.name)) and not (
-                ours[1] and _is_in_use(path, int(ours[1]))
-            ):
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
-
-
-def _is_in_use(path: Path, process: int) -> bool:
-    if os.name != "posix":  # where the signal below would end the process
-        return time.time() - path.stat().st_ctime < _LONGEST_BUILD
-    try:
-        os.kill(process, 0)
-    except ProcessLookupError:
-        return False
-    return True
-
-
-def write(made: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> list[Path]:
-    """All the files, or else none. `keep` are the sources."""
-    targets = {out / name: content for name, content in made.items()}
-    _check(targets, out, keep)
+def write(contents: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> list[Path]:
+    """Writes all the files into the folder `out`, or none. It never replaces those in `keep`."""
+    targets = {out / name: content for name, content in contents.items()}
+    _check_targets(targets, out, keep)
     return _write_all(targets)
 
 
-def _write_all(targets: Mapping[Path, bytes]) -> list[Path]:
-    """Writes every file beside its place, and then moves them all in."""
-    new = {target: temporary_path(target) for target in targets}
-    # Nothing can fail after the last one, so that needs no copy.
-    old = {t: temporary_path(t) for t in list(targets)[:-1] if os.path.lexists(t)}
-    try:
-        for target, content in targets.items():
-            with _reporting(target):
-                _prepare(target, content, new[target], old.get(target))
-        with _uninterrupted():
-            _move_in(new, old)
-    finally:
-        for spare in (*new.values(), *old.values()):
-            with suppress(OSError):
-                _retrying(spare.unlink)
-    return list(targets)
-
-
-def warn_of_reserved_names(names: Iterable[str], out: Path, problems: Reporter) -> None:
-    """On any system, since the files are made to be shared."""
-    for name in names:
-        for found in filter(None, map(_RESERVED.fullmatch, name.split("/"))):
-            message = f"Windows reserves the name `{found[1]}`, so it may not open or copy this."
-            hint = "A file is named by a record's id, so give that record another."
-            problems.warn("reserved-name", message, str(out / name), hint)
-
-
 def rewrite(source: Path, content: bytes) -> None:
-    """One of the user's own files, through any link to it."""
+    """Replaces one of the user's own files, following any link to it."""
     target = real(source)
     check_writable(source)
     delete_abandoned(target.parent.glob(PATTERN))
@@ -99,17 +44,17 @@ def rewrite(source: Path, content: bytes) -> None:
 
 
 def rewrite_all(texts: Mapping[Path, str]) -> None:
-    """Several of them, or else none. Each keeps its encoding."""
+    """Replaces all these files, or none. Each keeps its encoding."""
     contents = {}
     for source, text in texts.items():
-        if is_there := source.exists():
+        if exists := source.exists():
             check_writable(source)
-        contents[real(source)] = encoded_like(read(source) if is_there else b"", text)
+        contents[real(source)] = encoded_like(read(source) if exists else b"", text)
     _write_all(contents)
 
 
 def check_writable(source: Path) -> None:
-    """Moving a new file in would succeed even if its owner has locked the old one."""
+    """Raises if a file is read-only, since renaming a new one over it would still succeed."""
     if not os.access(source, os.W_OK):
         raise DiagnosticError("unwritable", f"{source} cannot be written: it is read-only.")
 
@@ -119,15 +64,55 @@ def delete(path: Path) -> None:
         _retrying(partial(path.unlink, missing_ok=True))
 
 
-def clear_up(out: Path) -> None:
-    """After a killed build. No output lies more than three folders down."""
-    for depth in range(4):
-        with suppress(OSError):
-            left = out.glob("*/" * depth + PATTERN)
-            delete_abandoned(p for p in left if real(p.parent).is_relative_to(real(out)))
+def warn_of_reserved_names(names: Iterable[str], out: Path, problems: Reporter) -> None:
+    """Warns of names that Windows forbids. It does so on any system, since files are shared."""
+    for name in names:
+        for found in filter(None, map(_RESERVED.fullmatch, name.split("/"))):
+            message = f"Windows reserves the name `{found[1]}`, so it may not open or copy this."
+            hint = "The file is named after a record's id, so give that record another id."
+            problems.warn("reserved-name", message, str(out / name), hint)
 
 
-def _prepare(target: Path, content: bytes, new: Path, old: Path | None) -> None:
+def _check_targets(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> None:
+    sources = set(map(_identity, keep))
+    for target in targets:
+        if not real(target.parent).is_relative_to(real(out)):
+            message = f"{target.parent} is a link that leads out of {out}, so nothing is written."
+            raise DiagnosticError("unwritable", message)
+        if _identity(target) in sources:
+            message = f"{target} is one of the project's own files, so nothing is written."
+            raise DiagnosticError("unwritable", message, hint=Action("choose_output_folder"))
+
+
+def _identity(path: Path) -> object:
+    """Identifies a file. Its name is not enough: on macOS, `Tank.png` is also `tank.png`."""
+    name = normalize("NFC", str(place := real(path))).casefold()
+    try:
+        return name, place.stat().st_ino
+    except OSError:
+        return place
+
+
+def _write_all(targets: Mapping[Path, bytes]) -> list[Path]:
+    """Writes every file under a temporary name, and then renames them all."""
+    new = {target: _temporary_path(target) for target in targets}
+    # Nothing can fail after the last one, so that needs no backup.
+    old = {t: _temporary_path(t) for t in list(targets)[:-1] if os.path.lexists(t)}
+    try:
+        for target, content in targets.items():
+            with _reporting(target):
+                _stage(target, content, new[target], old.get(target))
+        with _uninterrupted():
+            _move_in(new, old)
+    finally:
+        for temporary in (*new.values(), *old.values()):
+            with suppress(OSError):
+                _retrying(temporary.unlink)
+    return list(targets)
+
+
+def _stage(target: Path, content: bytes, new: Path, old: Path | None) -> None:
+    """Writes the content to `new`, and a backup of the target to `old`."""
     target.parent.mkdir(parents=True, exist_ok=True)
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, "a folder has that name")
@@ -142,12 +127,12 @@ def _prepare(target: Path, content: bytes, new: Path, old: Path | None) -> None:
 
 
 def _move_in(new: Mapping[Path, Path], old: Mapping[Path, Path]) -> None:
-    """All of them, or else none."""
+    """Renames each new file to its target. If one fails, the backups are restored."""
     done: list[Path] = []
     try:
-        for target, spare in new.items():
+        for target, temporary in new.items():
             with _reporting(target):
-                _retrying(partial(spare.replace, target))
+                _retrying(partial(temporary.replace, target))
             done.append(target)
     except DiagnosticError:
         for target in done:
@@ -171,35 +156,15 @@ def _reporting(target: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        is_held = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY) and target.is_file()
+        is_in_use = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY) and target.is_file()
         hint = "If it is open in a viewer or another program, close that and try again."
         message = f"{target} cannot be written: {reason(error)}."
-        raise DiagnosticError("unwritable", message, hint=hint if is_held else "") from None
-
-
-def _check(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> None:
-    sources = set(map(_identity, keep))
-    for target in targets:
-        if not real(target.parent).is_relative_to(real(out)):
-            message = f"{target.parent} is a link that leads out of {out}, so nothing is written."
-            raise DiagnosticError("unwritable", message)
-        if _identity(target) in sources:
-            message = f"{target} is one of the project's own files, so nothing is written."
-            raise DiagnosticError("unwritable", message, hint=Action("choose_output_folder"))
-
-
-def _identity(path: Path) -> object:
-    """Not just its name, since macOS takes `Tank.png` and `tank.png` for one file."""
-    name = normalize("NFC", str(place := real(path))).casefold()
-    try:
-        return name, place.stat().st_ino
-    except OSError:
-        return place
+        raise DiagnosticError("unwritable", message, hint=hint if is_in_use else "") from None
 
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    """Once the first file is replaced, Ctrl-C is too late: stopping would mix old and new."""
+    """Ignores Ctrl-C, since stopping halfway would leave a mix of old and new files."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -208,3 +173,42 @@ def _uninterrupted() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, handler)
+
+
+def temporary_prefix() -> str:
+    return f".gkdsl-{os.getpid()}-"
+
+
+def _temporary_path(path: Path) -> Path:
+    return path.with_name(temporary_prefix() + os.urandom(8).hex() + SUFFIX)
+
+
+def delete_abandoned(paths: Iterable[Path]) -> None:
+    """Deletes those that are our temporary files, if their process has ended."""
+    for path in paths:
+        with suppress(OSError):
+            name = _TEMPORARY_NAME.fullmatch(path.name)
+            if not name or _is_in_use(path, int(name["process"])):
+                continue
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+
+
+def _is_in_use(path: Path, process: int) -> bool:
+    if os.name != "posix":  # where the signal below would end the process
+        return time.time() - path.stat().st_ctime < _LONGEST_BUILD
+    try:
+        os.kill(process, 0)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+def clear_up(out: Path) -> None:
+    """Deletes the temporary files that a killed build left in its output folder."""
+    for depth in range(4):  # no output is more than three folders down
+        with suppress(OSError):
+            leftovers = out.glob("*/" * depth + PATTERN)
+            delete_abandoned(p for p in leftovers if real(p.parent).is_relative_to(real(out)))

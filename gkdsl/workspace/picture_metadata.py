@@ -1,7 +1,7 @@
-"""Removes from a picture all that is not needed to draw it, such as where it was taken.
+"""Reads the structure of picture files: to remove their metadata, and to see if they are intact.
 
-Each format keeps only the parts that are listed here. No pixel is decoded, so nothing is lost, a
-picture that is cut short stays so, and it works in a browser, which has no Pillow.
+Each format keeps only the parts that are listed here. No pixel is decoded, so no quality is lost,
+and it works in a browser, which has no Pillow.
 """
 
 import re
@@ -59,12 +59,38 @@ _JPEG_END, _JPEG_SCAN = 0xD9, 0xDA
 _APP0, _APP1, _APP2, _APP14 = 0xE0, 0xE1, 0xE2, 0xEE
 _PNG_CHUNKS = re.compile(rb"IHDR|PLTE|IDAT|IEND|tRNS|gAMA|cHRM|sRGB|sBIT|cICP|pHYs")
 _WEBP_CHUNKS = (b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF")
-_DEEPEST_SVG = 4
+_MAX_SVG_DEPTH = 4
 
 
-def strip_svg(content: bytes, strip_embedded: Callable[[bytes], bytes]) -> bytes:
-    """Raises ValueError if it is not an SVG."""
-    writer, parser = _Writer(strip_embedded), expat.ParserCreate(namespace_separator=" ")
+def stripped(content: bytes, depth: int = 0) -> bytes:
+    """The picture without metadata, such as where it was taken.
+
+    Raises ValueError if its format is not known. A truncated picture stays truncated.
+    """
+    if content.startswith(b"\x89PNG"):
+        return _strip_png(content)
+    if content.startswith(b"\xff\xd8"):
+        return _strip_jpeg(content)
+    # These two can be drawn only inside an SVG.
+    if content.startswith(b"GIF8"):
+        return _strip_gif(content)
+    if content.startswith(b"RIFF") and content[8:12] == b"WEBP":
+        return _strip_webp(content)
+    if depth == 0 and content.startswith(b"\x1f\x8b"):
+        content = _decompress(content)
+    if depth > _MAX_SVG_DEPTH:
+        raise ValueError("pictures are nested too deeply")
+    return _strip_svg(content, partial(stripped, depth=depth + 1))
+
+
+def linked_file(stripped_svg: bytes) -> str | None:
+    """The name of another file that the SVG needs, if any."""
+    found = _LINKED_FILE.search(stripped_svg)
+    return found[1].decode() if found else None
+
+
+def _strip_svg(content: bytes, strip_embedded: Callable[[bytes], bytes]) -> bytes:
+    writer, parser = _SvgWriter(strip_embedded), expat.ParserCreate(namespace_separator=" ")
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = writer.start, writer.end
     parser.CharacterDataHandler = writer.text
@@ -75,13 +101,9 @@ def strip_svg(content: bytes, strip_embedded: Callable[[bytes], bytes]) -> bytes
     return bytes(writer.written)
 
 
-def linked_file(stripped_svg: bytes) -> str | None:
-    """The name of a file that it needs and does not hold."""
-    found = _LINKED_FILE.search(stripped_svg)
-    return found[1].decode() if found else None
+class _SvgWriter:
+    """Expat's handlers, which write out only the elements and attributes that are drawn."""
 
-
-class _Writer:
     def __init__(self, strip_embedded: Callable[[bytes], bytes]) -> None:
         self._strip_embedded = strip_embedded
         self.written = bytearray()
@@ -145,30 +167,12 @@ class _Writer:
             if header.lower().endswith("base64"):
                 content = b64decode(content + b"==")
             content = self._strip_embedded(content)
-        except ValueError:  # nor could it be drawn
+        except ValueError:  # it could not be drawn either
             return ""
         return f"data:image/{_MEDIA_TYPES[content[:1]]};base64,{b64encode(content).decode()}"
 
 
-def stripped(content: bytes, depth: int = 0) -> bytes:
-    """Raises ValueError if it is no picture that we know."""
-    if content.startswith(b"\x89PNG"):
-        return _png(content)
-    if content.startswith(b"\xff\xd8"):
-        return _jpeg(content)
-    # These two can be drawn only inside an SVG.
-    if content.startswith(b"GIF8"):
-        return _gif(content)
-    if content.startswith(b"RIFF") and content[8:12] == b"WEBP":
-        return _webp(content)
-    if depth == 0 and content.startswith(b"\x1f\x8b"):
-        content = _inflated(content)
-    if depth > _DEEPEST_SVG:
-        raise ValueError("pictures are nested too deeply")
-    return strip_svg(content, partial(stripped, depth=depth + 1))
-
-
-def _jpeg(content: bytes) -> bytes:
+def _strip_jpeg(content: bytes) -> bytes:
     kept, at = [], 2
     headers: dict[int, bytes] = {}
     profile_parts: dict[bytes, bytes] = {}
@@ -200,7 +204,7 @@ def _jpeg(content: bytes) -> bytes:
     return b"".join([content[:2], *top, *kept])
 
 
-def _png(content: bytes) -> bytes:
+def _strip_png(content: bytes) -> bytes:
     kept, at, kind = bytearray(content[:8]), 8, b""
     while kind != b"IEND" and at + 8 <= len(content):
         length, kind = struct.unpack_from(">I4s", content, at)
@@ -211,7 +215,7 @@ def _png(content: bytes) -> bytes:
             kept += _png_chunk(kind, exif)
         elif kind == b"iCCP" and b"iCCP" not in kept:
             with suppress(ValueError):
-                if profile := _colors_only(_inflated(data.partition(b"\0")[2][1:])):
+                if profile := _colors_only(_decompress(data.partition(b"\0")[2][1:])):
                     kept += _png_chunk(kind, b"ICC\0\0" + zlib.compress(profile))
         at += length + 12
     return bytes(kept)
@@ -221,7 +225,7 @@ def _png_chunk(kind: bytes, data: bytes) -> bytes:
     return len(data).to_bytes(4) + kind + data + zlib.crc32(kind + data).to_bytes(4)
 
 
-def _gif(content: bytes) -> bytes:
+def _strip_gif(content: bytes) -> bytes:
     def palette_size(flags_at: int) -> int:
         flags = int.from_bytes(content[flags_at : flags_at + 1])
         return 3 * 2 ** ((flags & 7) + 1) if flags & 0x80 else 0
@@ -239,7 +243,7 @@ def _gif(content: bytes) -> bytes:
     return bytes(kept + b";")
 
 
-def _webp(content: bytes) -> bytes:
+def _strip_webp(content: bytes) -> bytes:
     kept, at = bytearray(b"WEBP"), 12
     end = min(len(content), 8 + int.from_bytes(content[4:8], "little"))
     while at + 8 < end:
@@ -298,8 +302,8 @@ def _colors_only(profile: bytes) -> bytes:
     return struct.pack(">I4x16s12x4s24x16s48xI", *header) + table + body
 
 
-def _inflated(packed: bytes) -> bytes:
-    """From zlib or gzip, and no larger than a file can be."""
+def _decompress(packed: bytes) -> bytes:
+    """Decompresses zlib or gzip, up to the size limit of a file."""
     try:
         return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(packed, limits.FILE_BYTES)
     except zlib.error as error:

@@ -1,8 +1,13 @@
-"""Finds and checks the pictures that sources name, each inside its own project's folder."""
+"""Finds the pictures that sources name, checks them, and scales them for print.
 
+Pillow is imported only for a large or damaged PNG or JPEG, since a browser does not have it.
+"""
+
+import io
 from collections.abc import Callable
+from math import sqrt
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
@@ -14,91 +19,104 @@ from gkdsl.resolve.memo import Memo
 from gkdsl.workspace.files import Files, real
 from gkdsl.workspace.sources import digest
 
-# Only the typesetter can say this, and it lies above the workspace.
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
+# Whether the typesetter can draw a picture. It is passed in, since that is a higher layer.
 CanDraw = Callable[[bytes], bool]
+_PIXELS_PER_SQUARE_MM = (300 / 25.4) ** 2
+_MAX_COLORS_IN_A_DRAWING = 1024
+_PILLOW_ERRORS = (OSError, ValueError, SyntaxError)
 
 
 class _Picture(NamedTuple):
-    is_whole: bool
+    is_intact: bool
     stripped: bytes | None  # None if it has to be scaled
     scaled: dict[float, bytes]  # by its area
 
 
 class Pictures:
-    # The fact that every picture depends on.
+    """The pictures that a workspace has found. Each must be inside its own project's folder."""
+
+    # The memo's key that every picture depends on.
     ON_DISK = "pictures on disk"
 
     def __init__(self, memo: Memo, can_draw: CanDraw) -> None:
         self._memo, self._can_draw = memo, can_draw
         self._files = Files({})
-        self.found: dict[Path, bytes] = {}  # the sound ones, each with its digest
+        self.found: dict[Path, bytes] = {}  # the usable ones, each with its digest
         self._known: dict[bytes, _Picture] = {}
 
-    def look_again(self, files: Files) -> None:
-        self._known = {mark: self._known[mark] for mark in self.found.values()} or self._known
+    def reset(self, files: Files) -> None:
+        """Forgets which paths were found, but keeps what is known of their contents."""
+        self._known = {
+            checksum: self._known[checksum] for checksum in self.found.values()
+        } or self._known
         self._files, self.found = files, {}
 
     def of(self, record: Record) -> Path | None:
+        """The path of a record's picture, if it has one."""
         for field in record.kind.pictures:
             if (name := record.text(field)) and (owner := record.set_by(field)):
-                return self.named(name, owner.at(field), owner.layer)
+                return self.require(name, owner.at(field), owner.layer)
         return None
 
-    def named(self, name: str, at: Span, layer: Layer) -> Path:
-        """From the folder of the file that names it, or else from the layer's."""
+    def require(self, name: str, at: Span, layer: Layer) -> Path:
+        """Finds and checks a picture, from the folder of the file that names it or the layer's."""
         return self._memo.ask_in_passing(self._locate, name, at, layer)
 
     def for_print(self, path: Path, area: float) -> bytes:
-        """One that has been found, with no metadata, nor more detail than so many mm² show."""
+        """A found picture with no metadata, and no more detail than `area` mm² can show."""
         if (known := self._known[self.found[path]]).stripped:
             return known.stripped
         if area not in known.scaled:
-            from gkdsl.workspace import photos, picture_metadata
+            from gkdsl.workspace import picture_metadata
 
-            known.scaled[area] = picture_metadata.stripped(
-                photos.scaled(self._files.read(path), area)
-            )
+            known.scaled[area] = picture_metadata.stripped(_scale(self._files.read(path), area))
         return known.scaled[area]
 
     def find(self, name: str, file: Path, layer: Layer) -> Path | None:
-        """Where a path in that file leads, if to any file."""
+        """The real path of a picture that `file` names, or None. Its content is not checked."""
         inside = (
-            p for p in self._places(name, file, layer) if self._files.may_reach(layer.folder, p)
+            p for p in self._candidates(name, file, layer) if self._files.may_reach(layer.folder, p)
         )
         return next((real(place) for place in inside if self._files.is_file(place)), None)
 
-    def _places(self, name: str, file: Path, layer: Layer) -> list[Path]:
+    def _candidates(self, name: str, file: Path, layer: Layer) -> list[Path]:
         return [self._files.locate(base, name) for base in (file.parent, layer.folder)]
 
     def _locate(self, name: str, at: Span, layer: Layer) -> Path:
         self._memo.depend_on(self.ON_DISK)
         if (found := self.find(name, Path(at.source.name), layer)) is None:
-            raise self._not_found(name, at, layer)
+            raise self._not_found_error(name, at, layer)
         if found not in self.found:
             content = self._files.read(found)
-            if (mark := digest(content)) not in self._known:
+            if (checksum := digest(content)) not in self._known:
                 try:
-                    self._known[mark] = self.examine(content, name, at)
-                except DiagnosticError as refusal:  # one for a library that is lacking has no place
-                    raise DiagnosticError(*refusal.diagnostic._replace(at=at)[:5]) from None
-            self.found[found] = mark
-        if not self._known[self.found[found]].is_whole:
-            message = f"The picture {quoted(name)} is cut short or damaged, so part of it is blank."
+                    self._known[checksum] = self.examine(content, name, at)
+                except DiagnosticError as error:  # the error for a missing library has no place
+                    raise DiagnosticError(*error.diagnostic._replace(at=at)[:5]) from None
+            self.found[found] = checksum
+        if not self._known[self.found[found]].is_intact:
+            message = (
+                f"The picture {quoted(name)} is incomplete or damaged, so part of it is blank."
+            )
             self._memo.warn("damaged-image", message, at, "Copy or download it again.")
         return found
 
-    def _not_found(self, name: str, at: Span, layer: Layer) -> DiagnosticError:
-        files, places = self._files, self._places(name, Path(at.source.name), layer)
+    def _not_found_error(self, name: str, at: Span, layer: Layer) -> DiagnosticError:
+        files, candidates = self._files, self._candidates(name, Path(at.source.name), layer)
         whose = "pack" if layer.pack else "project"
         folder = f"the {whose}'s folder" + (f", {layer.folder}" if layer.folder.name else "")
-        if not all(files.may_reach(layer.folder, place) for place in places):
+        if not all(files.may_reach(layer.folder, place) for place in candidates):
             message = f"The picture {quoted(name)} is outside the {whose}."
             return DiagnosticError("bad-image", message, at, f"Copy it into {folder}.")
         hint = f"Its path starts from the folder of the file that names it, or from {folder}."
-        hint += "" if layer.pack else " A `gkdsl.yaml` marks that folder."
+        if not layer.pack:
+            hint += " A `gkdsl.yaml` marks that folder."
 
         def suggestion() -> Hint:
-            near = (Path(name).parent / n for place in places for n in files.beside(place))
+            near = (Path(name).parent / n for place in candidates for n in files.beside(place))
             return did_you_mean(name, map(Path.as_posix, near), hint)
 
         return DiagnosticError(
@@ -106,7 +124,7 @@ class Pictures:
         )
 
     def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
-        """Refuses one that cannot be printed."""
+        """Checks a picture's content, and raises if it cannot be printed."""
         from gkdsl.model.card import picture_format
         from gkdsl.workspace import picture_metadata
         from gkdsl.workspace.small_photos import is_small_and_intact
@@ -127,22 +145,73 @@ class Pictures:
         is_svg = picture_format(content) == "svg"
         if (is_svg or is_small_and_intact(content)) and self._can_draw(content):
             return _Picture(True, content, {})
-        picture = None if is_svg else _examined_closely(content, at)
+        picture = None if is_svg else _check_with_pillow(content, at)
         if not picture or (picture.stripped and not self._can_draw(content)):
             raise unreadable
         return picture
 
 
-def _examined_closely(content: bytes, at: Span | str) -> _Picture | None:
-    """None if it cannot be read."""
-    from gkdsl.workspace import photos
+def _check_with_pillow(content: bytes, at: Span | str) -> _Picture | None:
+    """Checks a PNG or JPEG by decoding it. None if it cannot be read."""
+    from gkdsl.workspace.small_photos import SMALL_BYTES, SMALL_PIXELS
 
     try:
-        if photos.pixels(content) > limits.PIXELS:
+        width, height = _open(content).size
+        if width * height > limits.PIXELS:
             message = f"A picture can have at most {limits.PIXELS // 10**6} megapixels."
             raise DiagnosticError("limit", message, at, "A card needs about 1,000 × 700 pixels.")
-        if not (is_whole := photos.is_whole(content)):
-            photos.scaled(content, 1)
-        return _Picture(is_whole, content if is_whole and photos.is_small(content) else None, {})
-    except photos.FAULTS:
+        if not (is_intact := _is_intact(content)):
+            _scale(content, 1)  # raises if not even a part can be read
+    except _PILLOW_ERRORS:
         return None
+    is_small = len(content) <= SMALL_BYTES and width * height <= SMALL_PIXELS
+    return _Picture(is_intact, content if is_intact and is_small else None, {})
+
+
+def _open(content: bytes) -> "ImageFile":
+    """Reads only the header, so nothing is decoded before its size is known."""
+    from PIL.JpegImagePlugin import JpegImageFile
+    from PIL.PngImagePlugin import PngImageFile
+
+    from gkdsl.model.card import picture_format
+
+    reader = PngImageFile if picture_format(content) == "png" else JpegImageFile
+    return reader(io.BytesIO(content))
+
+
+def _is_intact(content: bytes) -> bool:
+    image = _open(content)
+    image.draft(None, (1, 1))
+    try:
+        image.load()
+    except _PILLOW_ERRORS:
+        return False
+    return True
+
+
+def _scale(content: bytes, area: float) -> bytes:
+    """Scales it down to `area` mm² at 300 dpi. The missing part of a damaged picture is blank."""
+    from PIL import Image, ImageFile, ImageOps
+
+    image = _open(content)
+    factor = min(1, sqrt(area * _PIXELS_PER_SQUARE_MM / (image.width * image.height)))
+    size = max(1, round(image.width * factor)), max(1, round(image.height * factor))
+    image.draft(None, size)
+    ImageFile.LOAD_TRUNCATED_IMAGES = True
+    try:
+        image.load()
+    finally:
+        ImageFile.LOAD_TRUNCATED_IMAGES = False
+    profile = image.info.get("icc_profile") if image.mode in ("RGB", "RGBA", "P") else None
+    # Converting would cut 16-bit greys off at 255.
+    plain = image.point(lambda grey: grey / 256) if image.mode.startswith("I") else image
+    plain = plain.convert("RGBA" if image.has_transparency_data else "RGB")
+    is_drawing = image.format == "PNG" and plain.getcolors(_MAX_COLORS_IN_A_DRAWING)
+    small = plain.resize(size, Image.Resampling.LANCZOS, reducing_gap=3)
+    ImageOps.exif_transpose(small, in_place=True)
+    saved = io.BytesIO()
+    if is_drawing or (small.mode == "RGBA" and small.getchannel("A").getextrema() != (255, 255)):
+        small.save(saved, "PNG", icc_profile=profile)
+    else:
+        small.convert("RGB").save(saved, "JPEG", quality=85, icc_profile=profile)
+    return saved.getvalue()

@@ -16,50 +16,24 @@ from gkdsl.syntax import strict_yaml
 from gkdsl.workspace.files import Files, is_folder
 from gkdsl.workspace.settings import Settings
 
-_EXPECTED = "expected a folder's address, such as https://example.org/cards/, or its full path"
+_EXPECTED_ADDRESS = (
+    "expected a folder's address, such as https://example.org/cards/, or its full path"
+)
 _FULL_PATH = re.compile(r"(?i)(?:file:///?)?([a-z]:(?:/.*)?)|(?:file://)?/(?!/)(.*)")
-_PAGES = re.compile(r"(?i)(?:www\.)?(?:drive\.google\.com|github\.com/[^/]+/[^/]+/(?:tree|blob))/")
+_VIEWER_PAGES = re.compile(
+    r"(?i)(?:www\.)?(?:drive\.google\.com|github\.com/[^/]+/[^/]+/(?:tree|blob))/"
+)
 _HOST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?")
-_LEAST_CARD, _MOST_CARD = (60, 50), 280
-_MOST_COPIES = 100
-_FIGURE = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
-_LENGTH = re.compile(rf'([-+]?{_FIGURE})\s*(mm|cm|in|inch|inches|")?')
+_MIN_CARD, _MAX_CARD = (60, 50), 280
+_MAX_COPIES = 100
+_NUMBER = r"[0-9]{1,6}(?:\.[0-9]{1,6})?"
+_LENGTH = re.compile(rf'([-+]?{_NUMBER})\s*(mm|cm|in|inch|inches|")?')
 _MM = {"mm": Fraction(1), "cm": Fraction(10), "in": Fraction("25.4")}
 
 
-def folder_address(text: str) -> str:
-    """It is absolute, and a file's name can follow it. Raises ValueError with the reason."""
-    text = text.strip().replace("\\", "/")
-    if not text.isprintable():
-        raise ValueError(_EXPECTED)
-    if re.search(r"(?i)\.(png|json)$", text):
-        raise ValueError("give the address of the folder, without a file's name")
-    # A path stays as it is typed, spaces and all, which is how the game itself saves one.
-    path = _FULL_PATH.fullmatch(text)
-    address = f"file:///{path[1] or path[2]}" if path else _on_the_web(text)
-    return address if address.endswith("/") else f"{address}/"
-
-
-def _on_the_web(text: str) -> str:
-    try:
-        parts = urlsplit(text)
-    except ValueError:
-        raise ValueError(_EXPECTED) from None
-    if "@" in parts.netloc:
-        raise ValueError("leave out the user and the password, which every player could read")
-    if parts.scheme not in ("http", "https") or not _HOST.fullmatch(parts.netloc):
-        raise ValueError(_EXPECTED)
-    if "?" in text or "#" in text:
-        raise ValueError("a file's name must follow the address, so it can have no `?` or `#`")
-    if _PAGES.match(f"{parts.netloc}{parts.path}"):
-        raise ValueError("that site shows a page about each picture, and not the picture itself")
-    path = quote(re.sub("%(?![0-9A-Fa-f]{2})", "%25", parts.path), safe="/%:@!$&'()*+,;=")
-    return f"{parts.scheme}://{parts.netloc}{path}"
-
-
-def _length(text: str, usual: str | None, example: str) -> tuple[Fraction, str]:
+def _length(text: str, default_unit: str | None, example: str) -> tuple[Fraction, str]:
     found = _LENGTH.fullmatch(text.strip().lower())
-    if not found or not (unit := found[2] or usual):
+    if not found or not (unit := found[2] or default_unit):
         raise ValueError(f"expected a length such as {example}")
     return Fraction(found[1]), unit if unit in _MM else "in"
 
@@ -71,77 +45,108 @@ def _millimetres(text: str, least: int, most: int, example: str) -> float:
     return float(value * _MM[unit])
 
 
-def card_size(text: str) -> tuple[float, float]:
+def _card_size(text: str) -> tuple[float, float]:
     if text.lower() in CARDS:
         return CARDS[text.lower()]
-    found = re.fullmatch(rf"({_FIGURE})\s*[x×]\s*({_FIGURE})\s*(mm|cm|in)?", text.strip().lower())
+    found = re.fullmatch(rf"({_NUMBER})\s*[x×]\s*({_NUMBER})\s*(mm|cm|in)?", text.strip().lower())
     if not found:
         raise ValueError(f"expected {choices(CARDS)}, or millimetres such as 120x80")
     width, height = (float(Fraction(found[n]) * _MM[found[3] or "mm"]) for n in (1, 2))
-    if width < _LEAST_CARD[0] or height < _LEAST_CARD[1] or max(width, height) > _MOST_CARD:
-        least = "x".join(map(str, _LEAST_CARD))
-        raise ValueError(f"a card is at least {least} mm, and at most {_MOST_CARD} mm a side")
+    if width < _MIN_CARD[0] or height < _MIN_CARD[1] or max(width, height) > _MAX_CARD:
+        least = "x".join(map(str, _MIN_CARD))
+        raise ValueError(f"a card is at least {least} mm, and at most {_MAX_CARD} mm a side")
     return width, height
 
 
-def bleed(text: str) -> float:
+def _bleed(text: str) -> float:
     return _millimetres(text, 0, 10, "3mm")
 
 
-def gap(text: str) -> float:
+def _gap(text: str) -> float:
     return _millimetres(text, 0, 50, "3mm")
 
 
-def margin(text: str) -> float:
+def _margin(text: str) -> float:
     return _millimetres(text, 0, 50, "10mm")
 
 
-def copies(text: str) -> int:
-    if not (re.fullmatch("[0-9]{1,3}", text.strip()) and 1 <= int(text) <= _MOST_COPIES):
-        raise ValueError(f"expected a whole number from 1 to {_MOST_COPIES}")
+def _copies(text: str) -> int:
+    if not (re.fullmatch("[0-9]{1,3}", text.strip()) and 1 <= int(text) <= _MAX_COPIES):
+        raise ValueError(f"expected a whole number from 1 to {_MAX_COPIES}")
     return int(text)
 
 
-def offset(text: str) -> tuple[float, float]:
+def _offset(text: str) -> tuple[float, float]:
     if re.search(r"^[-+]?[0-9]+,[0-9]+\s*[a-z]", text.strip()):
         raise ValueError("write a decimal as 1.5mm, or right and down as 1mm,5mm")
     right, _, down = text.partition(",")
     return _millimetres(right, -20, 20, "2mm,-1mm"), _millimetres(down or "0", -20, 20, "2mm,-1mm")
 
 
-def mu(text: str) -> tuple[Fraction, str]:
+def _mu(text: str) -> tuple[Fraction, str]:
     value, unit = _length(text, None, "4cm or 2in")
     if not 1 <= value * _MM[unit] <= 1000:
         raise ValueError("expected from 1 mm to 100 cm")
     return (value / 10, "cm") if unit == "mm" else (value, unit)
 
 
-def font_folder(text: str) -> Path:
+def _font_folder(text: str) -> Path:
     if not is_folder(Path(text)):
         raise ValueError(f"there is no folder {text}")
     return Path(text)
 
 
-# The settings that are more than a word or a switch. Each raises ValueError with the reason.
+def _folder_address(text: str) -> str:
+    """An absolute URL that a file's name can follow."""
+    text = text.strip().replace("\\", "/")
+    if not text.isprintable():
+        raise ValueError(_EXPECTED_ADDRESS)
+    if re.search(r"(?i)\.(png|json)$", text):
+        raise ValueError("give the address of the folder, without a file's name")
+    # A path stays as it is typed, spaces and all, which is how the game itself saves one.
+    path = _FULL_PATH.fullmatch(text)
+    address = f"file:///{path[1] or path[2]}" if path else _web_address(text)
+    return address if address.endswith("/") else f"{address}/"
+
+
+def _web_address(text: str) -> str:
+    try:
+        parts = urlsplit(text)
+    except ValueError:
+        raise ValueError(_EXPECTED_ADDRESS) from None
+    if "@" in parts.netloc:
+        raise ValueError("leave out the user name and the password, which every player could read")
+    if parts.scheme not in ("http", "https") or not _HOST.fullmatch(parts.netloc):
+        raise ValueError(_EXPECTED_ADDRESS)
+    if "?" in text or "#" in text:
+        raise ValueError("a file's name must follow the address, so it can have no `?` or `#`")
+    if _VIEWER_PAGES.match(f"{parts.netloc}{parts.path}"):
+        raise ValueError("that site shows a page about each picture, and not the picture itself")
+    path = quote(re.sub("%(?![0-9A-Fa-f]{2})", "%25", parts.path), safe="/%:@!$&'()*+,;=")
+    return f"{parts.scheme}://{parts.netloc}{path}"
+
+
+# Parsers for the settings that are not a word or a switch. Each raises ValueError with the reason.
 READERS: dict[str, Callable[[str], Any]] = {
-    "card": card_size,
-    "bleed": bleed,
-    "gap": gap,
-    "margin": margin,
-    "copies": copies,
-    "offset": offset,
-    "mu": mu,
-    "fonts": font_folder,
-    "tts_url": folder_address,
+    "card": _card_size,
+    "bleed": _bleed,
+    "gap": _gap,
+    "margin": _margin,
+    "copies": _copies,
+    "offset": _offset,
+    "mu": _mu,
+    "fonts": _font_folder,
+    "tts_url": _folder_address,
 }
 
 
 def schemas() -> dict[str, Any]:
+    """The JSON Schema of each print setting."""
     return dict(bundle.load("settings")["properties"]["print"]["properties"])
 
 
 def read_setting(name: str, text: str) -> Any:
-    """One that is as `as_text` gives it. Raises ValueError with the reason."""
+    """Parses a setting from the text that `as_text` gives. Raises ValueError with the reason."""
     if not text and Layout._field_defaults[name] is None:
         return None
     if name in READERS:
@@ -154,9 +159,9 @@ def read_setting(name: str, text: str) -> Any:
 
 
 def as_text(given: Mapping[str, Any]) -> dict[str, str]:
-    """Every setting, from those in a `print` section. One that has no value is empty."""
-    usual = {**Layout._field_defaults, "card": next(iter(CARDS)), "offset": "0,0"}
-    return {name: _text({**usual, **given}[name]) for name in schemas()}
+    """Every setting as text, from a `print` section and the defaults."""
+    defaults = {**Layout._field_defaults, "card": next(iter(CARDS)), "offset": "0,0"}
+    return {name: _text({**defaults, **given}[name]) for name in schemas()}
 
 
 def _text(value: Any) -> str:
@@ -166,13 +171,14 @@ def _text(value: Any) -> str:
 
 
 def saved_with(settings: Settings, texts: Mapping[str, str]) -> str:
-    """The text of `gkdsl.yaml`. Only the settings that change are touched."""
+    """The new text of `gkdsl.yaml` with these settings. Only those that change are touched."""
     old = as_text(settings.data.get("print", {}))
     changed = {name: text for name, text in texts.items() if text != old[name]}
     return strict_yaml.with_values(settings.document, "print", changed)
 
 
 def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
+    """The parsed values of the `print` section."""
     found = {}
     for name, value in settings.data["print"].items():
         text = _text(value)
@@ -182,5 +188,5 @@ def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
             found[name] = read(text) if read else value
         except ValueError as error:
             at = settings.at("print", name)
-            problems.error("bad-value", f"This will not do for `{name}`: {error}.", at)
+            problems.error("bad-value", f"`{name}` is not valid: {error}.", at)
     return found

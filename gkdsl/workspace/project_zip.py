@@ -16,13 +16,12 @@ from gkdsl.schema import shapes
 from gkdsl.syntax import markdown
 from gkdsl.syntax.decoding import decode, salvage
 from gkdsl.workspace import discovery, files, picture_metadata, settings
-from gkdsl.workspace.files import real
 from gkdsl.workspace.workspace import Workspace
 
-Role = Literal["picture", "folder", "unreadable", "other"]
+_Role = Literal["picture", "folder", "unreadable", "other"]
 
-_FONTS = (".ttf", ".otf", ".ttc", ".otc")
-_CHAPTERS = (".md", ".markdown", ".txt")
+_FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
+_CHAPTER_SUFFIXES = (".md", ".markdown", ".txt")
 _PICTURE_NAME = re.compile(r"(?i).{1,300}?\.(?:png|jpe?g|svgz?)\b")
 _STRING_OR_COMMENT = re.compile(r'("[^"\n]*"?)|#.*')
 # A field and its text, whose colon or quotes may be missing.
@@ -33,38 +32,71 @@ _MARKDOWN_TARGET = re.compile(r"\](?:\(|:) *<?([^\n]*)")
 _ADDED_IN_THE_STUDIO = re.compile(r"\w+-[0-9a-f]{8}\.(?:png|jpg|svg)")
 
 
-def used_files(workspace: Workspace) -> dict[Path, Role]:
-    """Those of the packs in its folder too. A zip's files are below the zip's own path."""
+def packed(workspace: Workspace, problems: Reporter) -> bytes:
+    """The project as a zip. It works whatever errors the project has, since it is also a backup."""
+    project = workspace.project
+    root = project.settings.folder
+    for pack in project.packs:
+        if not files.real(pack.layer.folder).is_relative_to(files.real(root)):
+            message = "This pack is outside the project's folder, so it is not in the zip."
+            problems.warn("left-out", message, pack.at, "Send it too, or move it into the folder.")
+    if "fonts" in project.printing and not _name_in(root, files.real(project.printing["fonts"])):
+        message = "These fonts are outside the project's folder, so they are not in the zip."
+        problems.warn("left-out", message, project.settings.at("print", "fonts"))
+    contents, bytes_left = {}, limits.ZIP_BYTES
+    for path, role in _used_files(workspace).items():
+        if not (name := _name_in(root, path)):
+            continue
+        try:
+            content = _content(workspace, path, role)
+        except DiagnosticError as error:
+            message = f"{error.diagnostic.message} It is not in the zip."
+            problems.warn("left-out", message, str(path))
+            continue
+        contents[f"{name}/" if role == "folder" else name] = content
+        if (bytes_left := bytes_left - len(content)) < 0 or len(contents) > limits.ZIP_FILES:
+            message = "The project is too large for a pack's zip."
+            raise DiagnosticError("limit", message, hint="Make its pictures smaller.")
+    return files.zipped(_with_inner_zips(contents, root))
+
+
+def _used_files(workspace: Workspace) -> dict[Path, _Role]:
+    """The files that the project uses, with those of any packs inside its folder.
+
+    The files of a zipped pack are listed below the zip's own path.
+    """
     workspace.check(problems := DiagnosticList())
-    project, search = workspace.project, _Search(workspace)
-    home = project.settings.folder
+    project, search = workspace.project, _FileSearch(workspace)
+    root = project.settings.folder
     # With no settings to mark it, the folder may be anybody's desktop.
-    if project.settings.file or workspace.files.is_file(home / settings.NAME):
-        search.add_project(home, project.settings.file)
+    if project.settings.file or workspace.files.is_file(root / settings.NAME):
+        search.add_project(root, project.settings.file)
     if not project.settings.may_hide_packs:  # whose files would pass for the project's own
         read = {**project.sources, **project.tables}
-        search.add_sources((path for path, layer in read.items() if layer.is_project), home)
+        search.add_sources((path for path, layer in read.items() if layer.is_project), root)
     if any(problem.severity == "error" for problem in problems.all):
         # The error may be in such a picture's name, and there may be no other copy of it.
-        for name in workspace.files.beside(home / "pictures" / "any"):
+        for name in workspace.files.beside(root / "pictures" / "any"):
             if _ADDED_IN_THE_STUDIO.fullmatch(name):
-                search.add_picture(f"pictures/{name}", home, home)
+                search.add_picture(f"pictures/{name}", root, root)
     return search.found
 
 
-class _Search:
+class _FileSearch:
+    """Collects the files that are named in text. It reads no records, so an error hides nothing."""
+
     def __init__(self, workspace: Workspace) -> None:
-        self._files, self._home = workspace.files, real(workspace.project.settings.folder)
-        self.found: dict[Path, Role] = {}
+        self._files, self._root = workspace.files, files.real(workspace.project.settings.folder)
+        self.found: dict[Path, _Role] = {}
         self._projects: set[Path] = set()
         kinds = [shapes.kind(game, kind) for game in games.GAMES for kind in games.load(game).kinds]
         self._picture_fields = {field for kind in kinds for field in kind.pictures}
         self._fields = {field for kind in kinds for field in kind.fields}
 
     def add_project(self, folder: Path, file: Path | None = None) -> None:
-        if real(folder) in self._projects:
+        if files.real(folder) in self._projects:
             return
-        self._projects.add(real(folder))
+        self._projects.add(files.real(folder))
         if self._files.is_file(file := file or self._files.locate(folder, settings.NAME)):
             self.found[file] = "other"
             if data := settings.read(file, self._files, DiagnosticList()).data:
@@ -77,14 +109,14 @@ class _Search:
                 self._add_fonts(fonts or "", folder)
             else:
                 self._add_from_faulty_settings(self._source(file).text, folder)
-        skipped = [*self._projects - {real(folder)}]
+        skipped = [*self._projects - {files.real(folder)}]
         self.add_sources(discovery.find([folder], self._files, DiagnosticList(), skipped), folder)
 
     def _add_from_faulty_settings(self, text: str, folder: Path) -> None:
         text = _YAML_COMMENT.sub("", text)
         values = [*_YAML_PUNCTUATION.split(text), *re.findall(r"""["'](.*?)["']""", text)]
         for name in (value.strip().strip("'") for value in values):
-            if name.lower().endswith(_CHAPTERS):
+            if name.lower().endswith(_CHAPTER_SUFFIXES):
                 self._add_chapter(name, folder)
             elif _PICTURE_NAME.fullmatch(name):
                 self.add_picture(name, folder, folder)
@@ -108,14 +140,14 @@ class _Search:
             elif field not in self._fields and _PICTURE_NAME.fullmatch(text):
                 yield text  # the field is misspelt
 
-    def add_picture(self, name: str, beside: Path, folder: Path) -> None:
-        for path in (self._reached(name, base, folder) for base in (beside, folder)):
+    def add_picture(self, name: str, start: Path, folder: Path) -> None:
+        for path in (self._path_inside(name, base, folder) for base in (start, folder)):
             if path and self._files.is_file(path):
                 self.found.setdefault(path, "picture")
                 return
 
     def _add_chapter(self, name: str, folder: Path) -> None:
-        path = self._reached(name, folder, folder)
+        path = self._path_inside(name, folder, folder)
         if not (path and self._files.is_file(path)):
             return
         self.found[path] = "other"
@@ -131,7 +163,7 @@ class _Search:
             self.add_picture(unquote(target), path.parent, folder)
 
     def _add_pack(self, name: str, folder: Path) -> None:
-        path = self._reached(name, folder, folder)
+        path = self._path_inside(name, folder, folder)
         if path and path.suffix.lower() == ".zip" and self._files.is_file(path):
             try:
                 self._files.open_zip(path)
@@ -141,20 +173,22 @@ class _Search:
             self.add_project(path)
 
     def _add_fonts(self, name: str, folder: Path, even_if_empty: bool = True) -> None:
-        path = self._reached(name, folder, folder)
+        path = self._path_inside(name, folder, folder)
         if path and self._files.is_folder(path):
             if even_if_empty:
                 self.found[path] = "folder"
             for font in path.rglob("*"):
-                if font.suffix.lower() in _FONTS and self._files.may_reach(folder, font):
+                if font.suffix.lower() in _FONT_SUFFIXES and self._files.may_reach(folder, font):
                     self.found[font] = "other"
 
-    def _reached(self, name: str, base: Path, folder: Path) -> Path | None:
-        """None if it is outside the project, or outside the pack in `folder` that names it."""
+    def _path_inside(self, name: str, base: Path, folder: Path) -> Path | None:
+        """The named path. None if it is outside the project, or outside the pack in `folder`."""
         if not name or "\0" in name:
             return None
         path = self._files.locate(base, name)
-        is_inside = self._files.may_reach(folder, path) and real(path).is_relative_to(self._home)
+        is_inside = self._files.may_reach(folder, path) and files.real(path).is_relative_to(
+            self._root
+        )
         return path if is_inside else None
 
     def _source(self, path: Path) -> Source:
@@ -165,38 +199,10 @@ class _Search:
         return salvage(str(path), content)
 
 
-def packed(workspace: Workspace, problems: Reporter) -> bytes:
-    """It works whatever mistakes the project has, since it is also a way to keep it safe."""
-    project = workspace.project
-    home = project.settings.folder
-    for pack in project.packs:
-        if not files.real(pack.layer.folder).is_relative_to(files.real(home)):
-            message = "This pack is outside the project's folder, so it is not in the zip."
-            problems.warn("left-out", message, pack.at, "Send it too, or move it into the folder.")
-    if "fonts" in project.printing and not _name_in(home, files.real(project.printing["fonts"])):
-        message = "These fonts are outside the project's folder, so they are not in the zip."
-        problems.warn("left-out", message, project.settings.at("print", "fonts"))
-    contents, room = {}, limits.ZIP_BYTES
-    for path, role in used_files(workspace).items():
-        if not (name := _name_in(home, path)):
-            continue
-        try:
-            content = _content(workspace, path, role)
-        except DiagnosticError as refusal:
-            message = f"{refusal.diagnostic.message} It is not in the zip."
-            problems.warn("left-out", message, str(path))
-            continue
-        contents[f"{name}/" if role == "folder" else name] = content
-        if (room := room - len(content)) < 0 or len(contents) > limits.ZIP_FILES:
-            message = "The project is larger than a pack's zip can be."
-            raise DiagnosticError("limit", message, hint="Make its pictures smaller.")
-    return files.zipped(_with_inner_zips(contents, home))
-
-
-def _content(workspace: Workspace, path: Path, role: Role) -> bytes:
+def _content(workspace: Workspace, path: Path, role: _Role) -> bytes:
     project = workspace.project
     # Until the packs are known, such a link may be a pack's, and not the project's own.
-    if not project.has_its_packs and not workspace.files.may_reach(project.settings.folder, path):
+    if not project.has_all_packs and not workspace.files.may_reach(project.settings.folder, path):
         raise DiagnosticError("outside-pack", "This is a link that leads out of the project.")
     if role == "unreadable":
         raise DiagnosticError("unreadable", "This cannot be read as a pack.")
@@ -207,25 +213,25 @@ def _content(workspace: Workspace, path: Path, role: Role) -> bytes:
         raise DiagnosticError("bad-image", "This cannot be read as a picture.") from None
 
 
-def _with_inner_zips(contents: dict[str, bytes], home: Path) -> dict[str, bytes]:
-    """A pack that was a zip is one again."""
+def _with_inner_zips(contents: dict[str, bytes], root: Path) -> dict[str, bytes]:
+    """Zips the files of each zipped pack again."""
     outer, inner = {}, dict[str, dict[str, bytes]]()
     for name, content in contents.items():
         zips = (str(p) for p in PurePosixPath(name).parents if p.suffix.lower() == ".zip")
-        if pack := next((one for one in zips if files.is_file(home / one)), None):
+        if pack := next((one for one in zips if files.is_file(root / one)), None):
             inner.setdefault(pack, {})[name.removeprefix(f"{pack}/")] = content
         else:
             outer[name] = content
     for pack, inside in inner.items():
-        # In a folder, which is taken off when it is read, so that none of its own is.
+        # In a folder, which is removed on reading, so that none of the pack's own folders is.
         wrapper = PurePosixPath(pack).stem.strip(".") or "pack"
         outer[pack] = files.zipped({f"{wrapper}/{n}": content for n, content in inside.items()})
     return outer
 
 
-def _name_in(home: Path, path: Path) -> str:
-    """Empty for what is outside. A link keeps its own name."""
-    for folder, place in ((home.absolute(), path.absolute()), (files.real(home), files.real(path))):
+def _name_in(root: Path, path: Path) -> str:
+    """A file's name in the zip. It is empty for a file outside. A link keeps its own name."""
+    for folder, place in ((root.absolute(), path.absolute()), (files.real(root), files.real(path))):
         if place.is_relative_to(folder) and ".." not in place.relative_to(folder).parts:
             return place.relative_to(folder).as_posix().encode(errors="replace").decode()
     return ""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ _FRACTION = re.compile(r"[0-9]{1,6}/[1-9][0-9]{0,5}")
 
 
 class Settings(NamedTuple):
+    """The valid contents of a `gkdsl.yaml`. `data` is empty if it is missing or has an error."""
+
     folder: Path
     data: dict[str, Any]
     file: Path | None = None
@@ -36,6 +39,7 @@ class Settings(NamedTuple):
         return int(self.data.get("revision", 1))
 
     def at(self, *path: str | int) -> Span:
+        """Where a key's value is written."""
         assert self.document
         return self.document.at(path)
 
@@ -45,8 +49,8 @@ class Settings(NamedTuple):
             yield str(pack), self.at("uses", number)
 
 
-def nearest(folder: Path, files: Files) -> Path | None:
-    """The settings in a folder or above it."""
+def nearest_file(folder: Path, files: Files) -> Path | None:
+    """The `gkdsl.yaml` in a folder, or in the nearest folder above it."""
     here = real(folder)
     found = next((f for f in (here, *here.parents) if files.is_file(f / NAME)), None)
     if found is None:
@@ -54,17 +58,14 @@ def nearest(folder: Path, files: Files) -> Path | None:
     return (found.relative_to(Path.cwd()) if found.is_relative_to(Path.cwd()) else found) / NAME
 
 
-def find(folder: Path, config: Path | None, files: Files, problems: Reporter) -> Settings:
-    """The settings at `config`, else the nearest ones."""
-    if file := config or nearest(folder, files):
+def find_settings(folder: Path, config: Path | None, files: Files, problems: Reporter) -> Settings:
+    """Reads the settings at `config`, or else the nearest ones."""
+    if file := config or nearest_file(folder, files):
         return read(file, files, problems)
-    for stray in (
-        f / name for f in (folder, folder.parent) for name in ("gkdsl.yml", f"{NAME}.txt")
-    ):
-        if files.is_file(stray):
-            problems.warn(
-                "skipped-file", "This file is not read.", str(stray), f"Rename it `{NAME}`."
-            )
+    for parent, name in product((folder, folder.parent), ("gkdsl.yml", f"{NAME}.txt")):
+        if files.is_file(misnamed := parent / name):
+            hint = f"Rename it `{NAME}`."
+            problems.warn("skipped-file", "This file is not read.", str(misnamed), hint)
     return Settings(folder, {})
 
 
@@ -74,11 +75,15 @@ def read(file: Path, files: Files, problems: Reporter) -> Settings:
         source = decode(str(file), files.read(file, limits.SETTINGS_BYTES))
         text = source.text
         document = YamlDocument(source)
-        found = Settings(file.parent, _checked(document, problems), file, document)
+        found = Settings(file.parent, _validated(document, problems), file, document)
     return found._replace(may_hide_packs=not found.data and bool(_USES.search(text)))
 
 
-def _checked(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
+def read_yaml(path: Path, files: Files) -> YamlDocument:
+    return YamlDocument(decode(str(path), files.read(path, limits.SETTINGS_BYTES)))
+
+
+def _validated(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
     from gkdsl.schema import validation
 
     schema = bundle.load("settings")
@@ -92,20 +97,20 @@ def _checked(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
                 book["order"] = book["order"].replace(",", " ").split()
             _as_lists(book, "order", "chapters", "appendices")
         data |= {game: with_fractions(data[game]) for game in GAMES if game in data}
-    faults = list(validation.faults(document, (), data, schema))
-    problems.extend(faults)
-    return {} if faults else data
+    errors = list(validation.faults(document, (), data, schema))
+    problems.extend(errors)
+    return {} if errors else data
 
 
 def _as_lists(data: dict[str, Any], *keys: str) -> None:
-    """A list of one needs no brackets."""
+    """Wraps single values in lists, since a list of one needs no brackets."""
     for key in keys:
         if key in data and not isinstance(data[key], list):
             data[key] = [] if data[key] is None else [data[key]]
 
 
 def with_fractions(data: Any) -> Any:
-    """A coefficient may be written as `1/3`, which no decimal gives exactly."""
+    """Turns text such as `1/3`, which no decimal gives exactly, into a number."""
     if isinstance(data, dict):
         return {key: with_fractions(inner) for key, inner in data.items()}
     return exact(data) if isinstance(data, str) and _FRACTION.fullmatch(data) else data

@@ -19,12 +19,12 @@ from gkdsl.syntax.decoding import decode, salvage
 from gkdsl.syntax.parser import SyntaxTree, parse
 
 # Ids are salvaged from this much of a file that cannot be decoded.
-_SALVAGED = 200_000
+_SALVAGE_BYTES = 200_000
 
 
 @dataclass(eq=False, repr=False)
 class SourceFile:
-    """It never changes. Other content is another source file."""
+    """One version of a `.gk` file. It is never changed: new content gives a new SourceFile."""
 
     path: Path
     layer: Layer
@@ -42,23 +42,24 @@ def digest(content: bytes) -> bytes:
     return sha256(content).digest()
 
 
-def unread(path: Path, layer: Layer, refusal: DiagnosticError) -> SourceFile:
-    return SourceFile(path, layer, b"", None, {}, [refusal.diagnostic])
+def unreadable_source(path: Path, layer: Layer, error: DiagnosticError) -> SourceFile:
+    return SourceFile(path, layer, b"", None, {}, [error.diagnostic])
 
 
 def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
+    """Parses a file's content, and collects its declarations by game."""
     problems = DiagnosticList()
     file = SourceFile(path, layer, digest(content), None, {}, problems.all)
     with problems.catching():
         file.tree = parse(decode(str(path), content))
     if file.tree is None:
-        text = salvage(str(path), content[:_SALVAGED]).saved.replace("\0", "")
-        _excuse(file, parse(Source(str(path), text)))
+        text = salvage(str(path), content[:_SALVAGE_BYTES]).saved.replace("\0", "")
+        _declare_placeholders(file, parse(Source(str(path), text)))
         return file
     game: str | None = games.GAMES[0]
     for number, declaration in enumerate(file.tree.declarations):
         if declaration.kind.text == "game":
-            game = _game(declaration, number == 0, problems)
+            game = _declared_game(declaration, number == 0, problems)
             file.game = game or file.game
         elif game:
             kinds = games.load(game).kinds
@@ -66,14 +67,14 @@ def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
                 declare(declaration, kinds, layer, path, problems)
             )
         if game is None:
-            _excuse(file, file.tree)
+            _declare_placeholders(file, file.tree)
             break
-    problems.all[:0] = (_in_its_record(mistake, file) for mistake in file.tree.mistakes)
+    problems.all[:0] = (_with_label_hint(mistake, file) for mistake in file.tree.mistakes)
     return file
 
 
-def _in_its_record(mistake: Diagnostic, file: SourceFile) -> Diagnostic:
-    """The parser knows no fields, so it cannot tell a card's label from any other slip."""
+def _with_label_hint(mistake: Diagnostic, file: SourceFile) -> Diagnostic:
+    """Improves a syntax error if it is a card's label, since the parser does not know fields."""
     start = mistake.at.start if isinstance(mistake.at, Span) else 0
     for game, found in file.declared.items():
         above = bisect_right(found, start, key=lambda one: one.declaration.span.start)
@@ -82,8 +83,8 @@ def _in_its_record(mistake: Diagnostic, file: SourceFile) -> Diagnostic:
     return mistake
 
 
-def _excuse(file: SourceFile, tree: SyntaxTree) -> None:
-    """Spares the users of these records a second message about a file already reported."""
+def _declare_placeholders(file: SourceFile, tree: SyntaxTree) -> None:
+    """Declares the ids of an unusable file, so that their users get no second message."""
     for game in games.GAMES:
         file.declared.setdefault(game, []).extend(
             Declared(NO_KIND, found.id.text, file.layer, file.path, found)
@@ -91,10 +92,10 @@ def _excuse(file: SourceFile, tree: SyntaxTree) -> None:
         )
 
 
-def _game(declaration: Declaration, is_first: bool, problems: Reporter) -> str | None:
+def _declared_game(declaration: Declaration, is_first: bool, problems: Reporter) -> str | None:
     id_ = declaration.id
     if not is_first or declaration.name or declaration.parent or declaration.lines:
-        message = "`game` and its id stand alone, once, at the top of a file."
+        message = "`game` and its id must be on a line of their own, once, at the top of a file."
         problems.error("bad-game", message, declaration.kind.span)
     if id_.text in games.GAMES:
         return id_.text

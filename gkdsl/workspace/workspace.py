@@ -1,6 +1,6 @@
-"""The workspace: a project's sources over its packs' and the library's, kept open.
+"""The workspace: a project's sources, layered over its packs' and the library's.
 
-Ask it anything at any time. After a change it redoes only what depends on that.
+It stays open while files change. After a change, it works out again only what depends on that.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
@@ -29,18 +29,20 @@ from gkdsl.workspace import house_rules, sources
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import Files, is_file, real, within_limit
 from gkdsl.workspace.pictures import CanDraw, Pictures
-from gkdsl.workspace.project import Project, discover
+from gkdsl.workspace.project import Project, find_project
 from gkdsl.workspace.sources import SourceFile
 
 if TYPE_CHECKING:
     from gkdsl.model.manuscript import Manuscript
 
-BOOK = "the book's chapters"  # a fact of the memo
+BOOK = "the book's chapters"  # the memo key that the book depends on
 
 
 class Workspace:
+    """An open project. It belongs to one thread."""
+
     project: Project
-    # An editor's unsaved text is held to a file's size. An import's is not, so that it is not lost.
+    # Whether unsaved text has a file's size limit. An import's has none, so that it is not lost.
     limits_unsaved_text = False
 
     def __init__(
@@ -50,39 +52,43 @@ class Workspace:
         can_draw: CanDraw,
         opens_zips: bool = False,
     ) -> None:
-        """With `opens_zips`, a path may be a project's zip, which can only be read."""
+        """`config` is a `gkdsl.yaml` to use. With `opens_zips`, a path may be a zip, read-only."""
         self._paths, self._config = paths, config
         self._zips = [p for p in paths if opens_zips and p.suffix.lower() == ".zip" and is_file(p)]
         self._buffers: dict[Path, bytes] = {}
         self._sources: dict[Path, SourceFile] = {}
         self._catalogs: dict[str, Catalog] = {}
         self._memo = Memo()
-        self._doubts: tuple[Set[Hashable], Set[str]] | None = None
+        self._unreliable: tuple[Set[Hashable], Set[str]] | None = None
         self.pictures = Pictures(self._memo, can_draw)
         self.reload()
 
     def reload(self) -> None:
-        """Looks at the disk again. A file whose content is the same is not read again."""
-        self._findings, self.files = DiagnosticList(), Files(self._buffers)
+        """Reads the disk again. A file whose content is the same is not parsed again."""
+        self._project_problems, self.files = DiagnosticList(), Files(self._buffers)
         for path in self._zips:
             self.files.open_zip(path)
-        self.project = discover(self._paths, self._config, self.files, self._findings)
-        self.pictures.look_again(self.files)
+        self.project = find_project(self._paths, self._config, self.files, self._project_problems)
+        self.pictures.reset(self.files)
         self._book: tuple[Manuscript, DiagnosticList] | None = None
         old = self._sources
-        self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
+        self._sources = {
+            p: self._read_source(p, layer) for p, layer in self.project.sources.items()
+        }
         self._by_real_path = {real(path): path for path in self._sources}
-        self._rules = house_rules.rulebooks(self.project, self._played, self.files, self._findings)
+        self._rules = house_rules.load_rulebooks(
+            self.project, self._games_in_layer, self.files, self._project_problems
+        )
         if not all(
-            c.rules.is_like(self._rules[game]) and c.names.is_whole == self.project.has_its_packs
+            c.rules.is_like(self._rules[game]) and c.names.is_whole == self.project.has_all_packs
             for game, c in self._catalogs.items()
         ):
             self._catalogs.clear()
             self._memo.clear()
-        self._replace(set(old.values()), set(self._sources.values()), Pictures.ON_DISK)
+        self._swap_sources(set(old.values()), set(self._sources.values()), Pictures.ON_DISK)
 
     def edit(self, path: Path, text: str | None) -> None:
-        """Lays unsaved text over a file. None takes it away again."""
+        """Puts unsaved text in place of a file. None removes the unsaved text."""
         place = real(path)
         if text is None:
             self._buffers.pop(place, None)
@@ -90,16 +96,17 @@ class Workspace:
             self._buffers[place] = text.encode(errors="surrogatepass")
         known = self._by_real_path.get(place)
         if known is None or text is None:
-            return self.reload()
+            self.reload()
+            return
         old = self._sources[known]
-        new = self._sources[known] = self._read(known, old.layer)
-        self._replace({old}, {new})
-        # A table that names no game follows the sources'.
-        return self.reload() if old.declared.keys() != new.declared.keys() else None
+        new = self._sources[known] = self._read_source(known, old.layer)
+        self._swap_sources({old}, {new})
+        if old.declared.keys() != new.declared.keys():
+            self.reload()  # a table that names no game belongs to the game of the sources
 
     @contextmanager
     def trying_edits(self) -> Iterator[None]:
-        """Afterwards, any unsaved text is as it was before."""
+        """Restores the unsaved text afterwards, so that edits can be tried."""
         before = dict(self._buffers)
         try:
             yield
@@ -117,7 +124,7 @@ class Workspace:
         return texts
 
     def after(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
-        """The text that edits would give each file."""
+        """The text that these replacements would give each file. Nothing is changed."""
         by_source: dict[Source, list[Replacement]] = {}
         for replacement in replacements:
             by_source.setdefault(replacement.span.source, []).append(replacement)
@@ -127,23 +134,24 @@ class Workspace:
             raise DiagnosticError("unwritable", message)
         return {paths[source]: applied(source, found) for source, found in by_source.items()}
 
-    def _read(self, path: Path, layer: Layer) -> SourceFile:
+    def _read_source(self, path: Path, layer: Layer) -> SourceFile:
         try:
             content = self.files.read(path)
             if self.limits_unsaved_text:
                 within_limit(path, content, limits.FILE_BYTES)
-        except DiagnosticError as refusal:
-            return sources.unread(path, layer, refusal)
+        except DiagnosticError as error:
+            return sources.unreadable_source(path, layer, error)
         known = self._sources.get(path)
         if known and (known.digest, known.layer) == (sources.digest(content), layer):
             return known
         return sources.source_file(path, layer, content)
 
-    def _replace(self, old: set[SourceFile], new: set[SourceFile], *also: Hashable) -> None:
+    def _swap_sources(self, old: set[SourceFile], new: set[SourceFile], *also: Hashable) -> None:
+        """Updates the catalogs' names, and forgets the answers that depended on the old files."""
         changed: set[Hashable] = {*also, *(old - new)}
         for game, catalog in self._catalogs.items():
-            gone, come = _declared(old - new, game), _declared(new - old, game)
-            changed |= catalog.names.replace(gone, come)
+            removed, added = _declared(old - new, game), _declared(new - old, game)
+            changed |= catalog.names.replace(removed, added)
         self._memo.forget(changed)
 
     def source(self, path: Path) -> SourceFile | None:
@@ -176,30 +184,30 @@ class Workspace:
 
         if self._book is None:
             with self.collecting(found := DiagnosticList()):
-                book = manuscript.read(self.project.settings, self.files, self.pictures, found)
+                book = manuscript.read_book(self.project.settings, self.files, self.pictures, found)
             self._book = book, found
         return self._book
 
     def catalog(self, game: str) -> Catalog:
         if game not in self._catalogs:
             loaded = games.load(game)
-            names = Names(game, list(loaded.kinds), self._memo, self.project.has_its_packs)
+            names = Names(game, list(loaded.kinds), self._memo, self.project.has_all_packs)
             names.replace((), _declared(self.sources, game))
             self._catalogs[game] = Catalog(loaded, names, self._rules[game], self._memo)
         return self._catalogs[game]
 
-    def _played(self, rank: int) -> list[str]:
+    def _games_in_layer(self, rank: int) -> list[str]:
         files = [file for file in self.sources if file.layer.rank == rank]
         return [game for game in games.GAMES if any(file.has_records(game) for file in files)]
 
     @property
     def own_games(self) -> list[str]:
-        """Those that the project has records of its own for."""
-        return self._played(len(self.project.packs) + 1)
+        """The games that the project has records of its own for."""
+        return self._games_in_layer(len(self.project.packs) + 1)
 
     @property
     def catalogs(self) -> list[Catalog]:
-        """Those of the games that the project has records or tables of its own for."""
+        """The catalogs of the games that the project has its own records or tables for."""
         tables = {str(path) for path, layer in self.project.tables.items() if layer.is_project}
         return [
             self.catalog(game)
@@ -209,7 +217,7 @@ class Workspace:
 
     @property
     def catalogs_or_default(self) -> list[Catalog]:
-        """A project that is nothing but house rules is still about a game."""
+        """The project's catalogs, or the default game's if it has only house rules."""
         return self.catalogs or [self.catalog(games.GAMES[0])]
 
     def collecting(self, problems: Reporter) -> AbstractContextManager[None]:
@@ -218,24 +226,24 @@ class Workspace:
 
     @contextmanager
     def avoiding(self, facts: Set[Hashable], tables: Set[str]) -> Iterator[None]:
-        """Stops the work if it uses any of these facts of the memo, or any of these tables."""
+        """Raises AlreadyReported if the work inside uses any of these memo keys or tables."""
         if tables:
             # The memo does not know which tables an answer used, so all is worked out afresh.
             self._memo.clear()
             for catalog in self._catalogs.values():
                 catalog.rules.forget_use()
         self._memo.start_tracking()
-        self._doubts = facts, tables
+        self._unreliable = facts, tables
         try:
             yield
             self.stop_if_blocked()
         finally:
-            self._doubts = None
+            self._unreliable = None
 
     def stop_if_blocked(self) -> None:
-        """Inside `avoiding`, spares the rest of the work from meeting faulty records."""
-        if self._doubts:
-            facts, tables = self._doubts
+        """Makes the check of `avoiding` now, so that later work does not meet faulty records."""
+        if self._unreliable:
+            facts, tables = self._unreliable
             uses_a_table = any(c.rules.has_used(tables) for c in self._catalogs.values())
             if uses_a_table or not facts.isdisjoint(self._memo.tracked_facts()):
                 raise AlreadyReported
@@ -260,12 +268,12 @@ class Workspace:
 
             book, found = self._read_book()
             problems.extend(found.all)
-            if self.project.has_its_packs:
+            if self.project.has_all_packs:
                 check_order(book, map(self.catalog, games.GAMES), problems)
 
     def check_project(self, problems: Reporter) -> None:
-        """Just its settings, its tables and where its files are."""
-        problems.extend([*self.project.about_the_files, *self._findings.all])
+        """Reports the problems of the settings and tables, and of finding the files."""
+        problems.extend([*self.project.about_the_files, *self._project_problems.all])
 
     def check_file(self, file: SourceFile, problems: Reporter) -> None:
         found = DiagnosticList()
@@ -288,24 +296,29 @@ class Workspace:
                         f"{'amends' if one.amends else 'replaces'} {whose} {one.kind} `{one.id}` "
                         "for the whole project."
                     )
-                    hint = "If that is meant, move it into `cards`, or else out of the project."
+                    hint = "If you want that, move it into `cards`, or else out of the project."
                     problems.warn("replaces-library", message, one.declaration.id.span, hint)
 
     def check_record(self, catalog: Catalog, key: Key, problems: Reporter) -> None:
-        """Reports the problems of one record, and of all that it rests on."""
+        """Reports the problems of one record, and of all that it depends on."""
         with self.collecting(problems), self._memo.catching():
             self.pictures.of(catalog.unit(key, Unit).record)
 
     def _derive_all(self, file: SourceFile) -> None:
         self._memo.depend_on(file)
+        for catalog, key in self.records_in(file):
+            try:
+                self.pictures.of(catalog.unit(key, Unit).record)
+            except DiagnosticError as error:
+                self._memo.add(error.diagnostic)
+
+    def records_in(self, file: SourceFile) -> Iterator[tuple[Catalog, Key]]:
+        """The records of a file that are in force: those that no other declaration replaces."""
         for game in filter(file.has_records, file.declared):
             catalog = self.catalog(game)
             for declared in file.declared[game]:
                 if declared.kind and catalog.names.find(declared.key) is declared:
-                    try:
-                        self.pictures.of(catalog.unit(declared.key, Unit).record)
-                    except DiagnosticError as refusal:
-                        self._memo.add(refusal.diagnostic)
+                    yield catalog, declared.key
 
 
 def _declared(files: Iterable[SourceFile], game: str) -> list[Declared]:

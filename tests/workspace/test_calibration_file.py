@@ -10,6 +10,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.rules.rulebook import Calibration
 from gkdsl.schema.bundle import CARDS
+from gkdsl.workspace.calibration_file import place_for
 
 from support import SILHOUETTE, TANK_TV, tank
 
@@ -140,12 +141,22 @@ def test_a_packs_calibration_prices_nothing(desk):
         (["cards"], "gkdsl.yaml", "rules/calibration.yaml"),
     ],
 )
+@pytest.mark.slow
 def test_it_is_written_where_it_is_found_again(desk, paths, settings, place):
     write_book(Path("cards"), Publisher("vehicle_estimate: {divisor: 2}", misprints=()), 15)
     if settings:
         desk.write(settings, "")
     assert Path(desk.ok("calibrate", *paths, "--write", "--json").json["written"]) == Path(place)
     assert "calibrated" in desk.ok("explain", "tank_1_000", *paths).out
+
+
+@pytest.mark.parametrize(
+    ("settings", "place"), [("cards/gkdsl.yaml", FILE), ("gkdsl.yaml", "rules/calibration.yaml")]
+)
+def test_a_new_one_goes_with_the_projects_tables(desk, settings, place):
+    desk.write(settings, ""), desk.write("cards/a.gk", tank())
+    workspace = open_workspace([Path("cards")])
+    assert place_for(workspace.project, None, workspace.files) == Path(place)
 
 
 def test_it_is_never_written_in_the_library(desk):
@@ -202,7 +213,8 @@ def test_show_and_diff_give_a_calibrated_price(desk):
 FROZEN = CARDS.parent / "tests/compatibility/format_1_1720462/project/rules/calibration.yaml"
 
 
-def test_a_file_that_is_cut_short_anywhere_is_an_error(desk):
+@pytest.mark.parametrize("step", [11, pytest.param(1, marks=pytest.mark.slow)])
+def test_a_file_that_is_cut_short_anywhere_is_an_error(desk, step):
     desk.write("cards/a.gk", tank())
     figures = {"handling": {"base": 3}, "vehicle_estimate": {"divisor": 2.25, "turret_arc": 1.5}}
     errors = dict.fromkeys(("mean_error", "median_error", "worst_error"), 1)
@@ -211,7 +223,7 @@ def test_a_file_that_is_cut_short_anywhere_is_an_error(desk):
     for whole in (text, text.rstrip(), text.replace("\n", "\r\n")):
         desk.write(FILE, whole)
         assert gkdsl.check("cards") == []
-    for length in range(len(text) - 1):
+    for length in range(0, len(text) - 1, step):
         desk.write(FILE, text[:length])
         assert "error" in [one["severity"] for one in gkdsl.check("cards")], text[:length]
 

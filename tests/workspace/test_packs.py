@@ -382,7 +382,7 @@ def test_an_amended_card_does_not_pass_for_the_packs(desk, finland):
         (r'"C:\Users"', "Write a path with `/`"),
     ],
 )
-def test_a_slip_in_uses_gets_the_right_hint(desk, finland, uses, hint):
+def test_a_mistake_in_uses_gets_the_right_hint(desk, finland, uses, hint):
     zipped("finland")
     desk.write("club/gkdsl.yaml", f"uses: {uses}\n")
     assert hint in desk.run("check", "club").err

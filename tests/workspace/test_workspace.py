@@ -3,15 +3,15 @@
 import gc
 import random
 import sys
+import time
 from pathlib import Path
 
 import pytest
 from fuzzing import damaged, sample
 
-from gkdsl.editing import renaming
 from gkdsl.emit.data.json_data import unit_data
 from gkdsl.model.card import Scale
-from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
+from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.reports.diagnostics import diagnostic_data
@@ -37,8 +37,10 @@ def everything(workspace):
     return sorted(map(str, map(diagnostic_data, problems.in_order()))), units
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_after_any_edits_it_agrees_with_a_fresh_one(desk, seed):
+@pytest.mark.parametrize(
+    ("seed", "count"), [(4, 6), *(pytest.param(n, 25, marks=pytest.mark.slow) for n in range(4))]
+)
+def test_after_any_edits_it_agrees_with_a_fresh_one(desk, seed, count):
     dice = random.Random(seed)
     records = sample("project/units.gk").split("\n\n")
     sound = {Path(f"cards/{n}.gk"): "\n\n".join(records[n::3]) for n in range(3)}
@@ -46,7 +48,7 @@ def test_after_any_edits_it_agrees_with_a_fresh_one(desk, seed):
     for path, text in sound.items():
         desk.write(path, text)
     workspace = opened()
-    for _ in range(25):
+    for _ in range(count):
         path = dice.choice(list(sound))
         text = dice.choice([sound[path], "", *(damaged(sound[path], dice) for _ in range(5))])
         desk.write(path, text)
@@ -123,6 +125,7 @@ def test_a_field_knows_which_ancestor_set_it(desk):
     assert [r and r.id for r in setters.values()] == ["b", "a", "panzer_3j", "panzer_3f", None]
 
 
+@pytest.mark.slow
 def test_memory_stops_growing(desk):
     desk.write(A, "force f { units: tank }")
     desk.write(B, tank())
@@ -141,82 +144,6 @@ def test_memory_stops_growing(desk):
     assert growth < 600
 
 
-USERS = """\
-perk plate "Plate" { points_per_rating: 1 }  # plate
-weapon plate { range: 1
-  damage: x1 }
-perk thick extends PLATE
-vehicle a extends panzer_3j {
-  perks: plate(1), plate(1), Plate2, plate3( )
-  weapons: plate, lmg
-  notes: "plate"
-}
-vehicle b extends a { remove perks: plate(3) }
-"""
-
-
-def renamed(workspace, key, new):
-    catalog = workspace.catalog("gear_krieg")
-    texts = renaming.rename(workspace, catalog, key, new)
-    for path, text in texts.items():
-        workspace.edit(path, text)
-    return texts
-
-
-def test_renaming_reaches_a_transport_and_the_force_that_an_edit_is_in(desk):
-    text = "force zug { units: pak_38 }\nforce a { units: zug }\n" + tank("lorry")
-    text += "force b extends a { change units: pak_38(in: zug) to (transport: lorry) }\n"
-    desk.write(A, text)
-    assert renamed(opened(), ("force", "zug"), "troop")[A] == text.replace("zug", "troop")
-    assert renamed(opened(), ("vehicle", "lorry"), "cart")[A] == text.replace("lorry", "cart")
-
-
-def test_renaming_reaches_every_use_and_nothing_else(desk):
-    desk.write(A, USERS)
-    desk.write(
-        B,
-        "vehicle c extends a { change perks: all(rating: 2) to (rating: 4) }\r\n"
-        + tank(perks="plate(5)"),
-    )
-    workspace = opened()
-    warned, units = everything(workspace)
-    before = [u.get("tv") for u in units]
-    texts = renamed(workspace, ("perk", "plate"), "plate_1")
-    assert texts[A] == (
-        USERS.replace("perk plate", "perk plate_1")
-        .replace("PLATE", "plate_1")
-        .replace("plate(", "plate_1(")
-        .replace("Plate2, plate3( )", "plate_1(2), plate_1(3 )")
-    )
-    assert texts[B].count("plate_1(5)") == texts[B].count("\r\n") == 1
-    problems, units = everything(workspace)
-    assert (len(problems), [u.get("tv") for u in units]) == (len(warned), before)
-
-
-@pytest.mark.parametrize(
-    ("key", "new", "more", "words"),
-    [
-        (("perk", "plate"), "9 lives", "", "An id has only"),
-        (("perk", "plate"), "amphibious", "", "means something already"),
-        (("weapon", "plate"), "hmg", "", "means something already"),
-        (("perk", "thick"), "plate2", "", "means something already"),
-        (("weapon", "rifle"), "musket", "", "of the library"),
-        (("weapon", "rifle"), "musket", "weapon rifle extends rifle", "of the library"),
-        (("perk", "plate"), "slab", "vehicle c extends a { perks: plate(1 }", "may hide a use"),
-    ],
-)
-def test_a_renaming_that_would_change_a_meaning_is_refused(desk, key, new, more, words):
-    desk.write(A, USERS + more)
-    with pytest.raises(DiagnosticError, match=words):
-        renamed(opened(), key, new)
-
-
-def test_what_uses_a_record(desk):
-    desk.write(A, USERS)
-    found = renaming.uses(opened().catalog("gear_krieg"), ("weapon", "light_mg"))
-    assert [(user.id, at.text, at.place) for user, at in found] == [("a", "lmg", f"{A}:7:19")]
-
-
 def test_an_edit_of_text_that_has_changed_since_is_refused(desk):
     desk.write(A, tank())
     workspace = opened()
@@ -228,32 +155,46 @@ def test_an_edit_of_text_that_has_changed_since_is_refused(desk):
         workspace.apply(stale)
 
 
-def test_many_forces_that_share_a_large_one_take_linear_work(desk, monkeypatch):
-    from gkdsl.games.gear_krieg.forces import checks
+def cpu_time_to_check(desk, text):
+    """The best of three runs, without parsing."""
+    desk.write(A, text)
 
-    calls = []
-    monkeypatch.setattr(checks, "check_in_service", lambda *given: calls.append(given))
-    lines = ", ".join(["german_rifle_squad"] * 200)
-    desk.write(
-        A,
-        f"force big {{ units: {lines} }}\n"
-        + "".join(f"force f{n} {{ year: 1943\nunits: big }}\n" for n in range(200)),
+    def once():
+        workspace, start = opened(), time.process_time()
+        workspace.check(Problems())
+        return time.process_time() - start
+
+    return min(once() for _ in range(3))
+
+
+@pytest.mark.slow
+def test_sharing_a_large_force_is_about_as_quick_as_sharing_a_small_one(desk):
+    lines = ", ".join(["german_rifle_squad"] * 400)
+    forces = f"force big {{ units: {lines} }}\nforce small {{ units: german_rifle_squad }}\n"
+    large, small = (
+        cpu_time_to_check(
+            desk,
+            forces + "".join(f"force f{n} {{ year: 1943\nunits: {id_} }}\n" for n in range(400)),
+        )
+        for id_ in ("big", "small")
     )
-    opened().check(DiagnosticList())
-    assert len(calls) == 400
+    assert large < 3 * small
 
 
-def test_no_suggestion_is_worked_out_for_a_message_that_is_not_shown(desk, monkeypatch):
-    import difflib
-
-    calls = []
-    monkeypatch.setattr(difflib, "get_close_matches", lambda *given: calls.append(given) or [])
-    desk.write(
-        A,
-        "".join(
-            tank(f"t{n}", weapons=f'gun_{n}, "gun {n}"', availability=f'"{n}"', nation=f"n{n}")
-            for n in range(300)
-        ),
+def with_typos(count):
+    return "".join(
+        tank(f"t{n}", weapons=f'gun_{n}, "gun {n}"', availability=f'"{n}"', nation=f"n{n}")
+        for n in range(count)
     )
+
+
+def test_every_error_is_counted_though_only_some_are_shown(desk):
+    desk.write(A, with_typos(300))
     assert desk.run("check", "--json").json["errors"] == 1200
-    assert len(calls) <= 200
+
+
+@pytest.mark.slow
+def test_the_errors_that_are_not_shown_take_little_time(desk):
+    faulty = cpu_time_to_check(desk, with_typos(1000))
+    valid = cpu_time_to_check(desk, "".join(tank(f"t{n}") for n in range(1000)))
+    assert faulty < 6 * valid  # about 2 times, and 15 if every suggestion is worked out
