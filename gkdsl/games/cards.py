@@ -6,7 +6,7 @@ from typing import Any
 
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import color_of, origin_words, provenance, unit_fields
-from gkdsl.model.card import Block, Card, Grid, Heading, Prose, Stat, told_apart
+from gkdsl.model.card import Block, Card, Grid, Heading, Prose, Stat, with_unique_tracks
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Nation, Unit
 
@@ -39,13 +39,16 @@ def national_card(
         subtitle=" · ".join([*(nation.name for nation in nations), role, *origin_words(unit)]),
         color=color_of(nations),
         badge=None,
-        blocks=[*told_apart(blocks), *([Prose([Stat("Notes", unit.notes)])] if unit.notes else [])],
+        blocks=[
+            *with_unique_tracks(blocks),
+            *([Prose([Stat("Notes", unit.notes)])] if unit.notes else []),
+        ],
         footer=" · ".join(filter(None, [*legend, provenance(unit)])),
     )
 
 
 def grid(rows: Sequence[Row], notes: Sequence[str] = ()) -> Grid:
-    """The fullest row gives the columns their order."""
+    """A table of rows. The fullest row gives the columns their order."""
     fullest_first = sorted(rows, key=len, reverse=True)
     headings = list(dict.fromkeys(heading for row in fullest_first for heading in row))
     return Grid(
@@ -54,5 +57,5 @@ def grid(rows: Sequence[Row], notes: Sequence[str] = ()) -> Grid:
 
 
 def written(unit: Unit, field: str, words: str) -> str:
-    """A field that is left out is an empty cell, where a `?` is a line to write on."""
+    """A field's cell: empty if the field is left out, while a `?` is a line to write on."""
     return words if field in unit.record else ""

@@ -32,19 +32,19 @@ class Scope(Protocol):
 
     @property
     def problems(self) -> Memo:
-        """What is reported here belongs to the unit, or other answer, that is being worked out."""
+        """The diagnostics of the unit, or other answer, that is being worked out."""
 
     @property
     def rules(self) -> Rulebook: ...
 
     def variants(self, key: Key, /) -> list[Key]:
-        """The project's own that extend a record, in the order of their ids."""
+        """The project's own records that extend a record, in the order of their ids."""
 
     def takes(self, kind: str, /) -> Takes | None:
         """How a record of this kind says which arguments it takes, if it can."""
 
     def ids(self, kind: str) -> list[str]:
-        """Those of every layer, in alphabetical order."""
+        """The ids of a kind in every layer, in alphabetical order."""
 
     def is_own(self, key: Key) -> bool: ...
 
@@ -69,17 +69,17 @@ class Combat(ABC):
         return ()
 
     def option_values(self, scope: Scope) -> Mapping[str, str]:
-        """Those that an option which repeats can take, each with its meaning."""
+        """The values that a repeatable option can take, each with its meaning."""
         return {}
 
     @abstractmethod
     def odds(
         self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
     ) -> "Odds":
-        """`options` has the value of each option, by its key."""
+        """The odds of an attack. `options` has the value of each option, by its key."""
 
     def valuer(self, scope: Scope, library: Scope) -> "Valuer | None":
-        """`library` has the bundled records alone."""
+        """What measures a unit's worth. `library` has only the bundled records."""
         return None
 
 
@@ -95,30 +95,30 @@ class Armies:
     def roster_and_cards(
         self, unit: Unit, scope: Scope, scale: "Scale"
     ) -> tuple["Sheet", list[tuple[Unit, "Card"]]] | None:
-        """Its roster, and a card for each unit in it."""
+        """An army's roster, and a card for each unit in it."""
         return None
 
     def organisation(self, unit: Unit, scope: Scope) -> "Branch | None":
-        """Its TO&E."""
+        """An army's TO&E, as a tree."""
         return None
 
     def unit_roster(self, unit: Unit, scope: Scope) -> "UnitRoster | None":
-        """Each unit in it. Refuses one that is too large."""
-        from gkdsl.model.armies import mustered
+        """An army's units one by one. Raises if there are too many."""
+        from gkdsl.model.armies import unit_roster_of
 
         root = self.organisation(unit, scope)
-        return mustered(root, self._kinds) if root else None
+        return unit_roster_of(root, self._kinds) if root else None
 
     def allowances(self, unit: Unit, scope: Scope) -> "Sequence[Allowance]":
-        """Each limit on it, and how much of that is used."""
+        """Each limit on an army, and how much of it is used."""
         return ()
 
     def spending(self, unit: Unit) -> tuple[int | None, int]:
-        """Its budget, and the least that it can cost."""
+        """An army's budget, and the least that it can cost."""
         return None, 0
 
     def price_fields(self, kind: str) -> Sequence[str]:
-        """Those with which an author can state a price."""
+        """The fields with which an author can state a price."""
         return ()
 
     def without_stated_prices(self, record: Record, official: Record | None) -> Record:
@@ -137,7 +137,7 @@ class Armies:
         return None
 
     def builder_data(self, units: Sequence[Unit], scope: Scope) -> "BuilderData | None":
-        """Those of the units that have a known cost, as an army builder offers them."""
+        """The units that have a known cost, with their options, for an army builder."""
         return None
 
 
@@ -155,19 +155,19 @@ class Events:
         return []
 
     def report(self, unit: Unit, scope: Scope) -> list["Sheet"]:
-        """All that there is to say of it, for a screen."""
+        """An event's sheets, for a screen."""
         return []
 
     def handouts(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Handout"]:
-        """What its players need on paper."""
+        """What an event's players need on paper."""
         return []
 
     def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "Rolled | None":
-        """The first roll that it is waiting for, made."""
+        """Makes the first roll that an event is waiting for."""
         return None
 
     def logs(self, scope: Scope) -> "Sequence[Log]":
-        """Those of the project's own events that keep one."""
+        """The logs of the project's own campaigns. Call `Game.logs`, which is quicker."""
         return ()
 
     def choices(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
@@ -182,11 +182,11 @@ class DesignHelp:
     move_words: ClassVar[Mapping[str, str]] = {}
 
     def derived_figures(self, unit: Unit) -> Iterable[tuple[str | Span, str]]:
-        """Its derived figures in a few words, each with the field or the entry that gives it."""
+        """A unit's derived figures in a few words, each with the field or entry that gives it."""
         return ()
 
     def changes(self, unit: Unit, scope: Scope) -> "list[DesignChange] | None":
-        """Those that a designer would try, for a kind whose cost follows from its figures."""
+        """The changes that a designer would try. Some may be outside their field's range."""
         return None
 
     def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> "Fitting | None":
@@ -205,10 +205,11 @@ class DesignHelp:
         return not (part.nations and user.nations) or bool({*part.nations} & {*user.nations})
 
     def moves(self, unit: Unit) -> Sequence[str]:
+        """The ways in which a unit moves, as search terms."""
         return ()
 
     def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
-        """For one of its own nations, or else for any of them."""
+        """Whether a unit is in service that year, for one of its nations or else for any."""
         return False
 
 
@@ -268,11 +269,11 @@ class Game:
         return found
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
-        """Parts such as weapons have none."""
+        """A unit's cards. Parts such as weapons have none."""
         return []
 
     def blank_cards(self, scope: Scope, scale: "Scale") -> list["Card"]:
-        """One of each sort, to fill in by hand."""
+        """One of each type, to fill in by hand."""
         return []
 
     def parts_table(self, units: Sequence[Unit], scope: Scope, scale: "Scale") -> "Grid | None":
@@ -284,5 +285,5 @@ class Game:
         return []
 
     def line_label(self, line: Mapping[str, Any], number: int) -> str:
-        """What tells an entry of an exported list from the others, for a diff."""
+        """The label of an entry of an exported list, for a diff."""
         return str(line.get("id") or number)

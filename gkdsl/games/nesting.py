@@ -1,4 +1,4 @@
-"""Groups inside groups, such as forces: where they ring or nest too deep, and their counts."""
+"""Groups inside groups, such as forces: their cycles, their depth and their counts."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,7 +22,7 @@ def may_contain(outer: Key, field: str, inner: str, scope: Scope) -> bool:
 
 
 class _Nesting:
-    """Walks every group in the order of their ids, so a ring is cut at one place whoever asks."""
+    """Walks every group in the order of their ids, so a cycle is always cut at one place."""
 
     def __init__(self, scope: Scope, kind: str, field: str) -> None:
         self._scope, self._kind, self._field = scope, kind, field
@@ -39,7 +39,7 @@ class _Nesting:
     def _groups(
         self, lines: Iterable[tuple[Parts, Span]], depth: int
     ) -> Iterator[tuple[str, Span, int]]:
-        """With their depths: a line may have its own copy of its group's list."""
+        """The groups among some lines, with their depths. A line may have its own edited list."""
         for given, at in lines:
             if given["id"] and given.get("kind", self._kind) == self._kind:
                 yield given["id"], at, depth
@@ -56,9 +56,9 @@ class _Nesting:
             for inner, at, _ in lines:
                 if inner in path:
                     ids = list(path)
-                    ring = [*ids[ids.index(inner) :], inner]
-                    ring = ring if len(ring) < 10 else [*ring[:4], "…", *ring[-2:]]
-                    message = f"The {self._kind} `{inner}` contains itself: {' → '.join(ring)}."
+                    cycle = [*ids[ids.index(inner) :], inner]
+                    cycle = cycle if len(cycle) < 10 else [*cycle[:4], "…", *cycle[-2:]]
+                    message = f"The {self._kind} `{inner}` contains itself: {' → '.join(cycle)}."
                     self.cut.setdefault((outer, inner), []).append(Diagnostic("cycle", message, at))
                 elif inner not in self._height:
                     path[inner] = self._inner(inner)
@@ -74,7 +74,7 @@ class _Nesting:
             if below > limits.NESTING:
                 message = f"A {self._kind} can be nested at most {limits.NESTING} deep."
                 is_first = self._height[inner] <= limits.NESTING
-                self.cut[outer, inner] = [Diagnostic("limit", message, at)] * is_first
+                self.cut[outer, inner] = [Diagnostic("limit", message, at)] if is_first else []
             height = max(height, below)
         return height
 

@@ -31,7 +31,7 @@ def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
 
 @contextmanager
 def as_an_example(record: Record, scope: Scope) -> Iterator[None]:
-    """A project may replace what a library record rests on, and that is no error of its own."""
+    """Turns a library record's errors into warnings: a project may replace what it depends on."""
     with scope.problems.collecting(found := DiagnosticList()):
         yield
     for one in found.all:
@@ -40,7 +40,7 @@ def as_an_example(record: Record, scope: Scope) -> Iterator[None]:
 
 
 def provenance(unit: Unit) -> str:
-    """For a card's footer: its source, and the pack that it is from."""
+    """A unit's source and its pack, for a card's footer."""
     return " · ".join(filter(None, [unit.source, str(unit.pack or "")]))
 
 
@@ -63,9 +63,9 @@ def build_nation(record: Record, _scope: object) -> Nation:
     )
 
 
-def sides(nation: str, offered: Collection[str], scope: Scope) -> list[str]:
-    """Those of `offered` that cover a nation: itself, or else its alliance, or else its members."""
+def sides(nation: str, candidates: Collection[str], scope: Scope) -> list[str]:
+    """The candidates that cover a nation: itself, or else its alliance, or else its members."""
     for side in (nation, scope.record(("nation", nation)).text("alliance")):
-        if side and side in offered:
+        if side and side in candidates:
             return [side]
-    return [id_ for id_ in offered if scope.record(("nation", id_)).text("alliance") == nation]
+    return [id_ for id_ in candidates if scope.record(("nation", id_)).text("alliance") == nation]

@@ -51,7 +51,7 @@ class UnitRoster(NamedTuple):
     settings: Collection[Pick] = ()
 
 
-def mustered(root: Branch, armies: Collection[str]) -> UnitRoster:
+def unit_roster_of(root: Branch, armies: Collection[str]) -> UnitRoster:
     """The leaves of a tree. `armies` are the kinds that are no unit even when they are empty."""
     steps = list(islice(_walk(root, root.name, "", armies), limits.FIELDED_CARDS + 1))
     if len(steps) > limits.FIELDED_CARDS:

@@ -73,14 +73,14 @@ class Listing(NamedTuple):
         return {(group.key, choice.key): choice for group in groups for choice in group.choices}
 
     def taken(self, wanted: Collection[Pick]) -> dict[Pick, int]:
-        """Those of the picks that it offers, and the defaults that they leave, each at its cost."""
-        offered = self.choices
-        picks = {pick for pick in wanted if pick in offered}
+        """The wanted picks that it has, and the remaining defaults, each with its cost."""
+        choices = self.choices
+        picks = {pick for pick in wanted if pick in choices}
         made = {group for group, _ in picks}
         picks |= {(g.key, g.default) for g in self.groups if g.default and g.key not in made}
         return {
             pick: choice.cost + sum(s.amount for s in choice.surcharges if picks >= {*s.given})
-            for pick, choice in offered.items()
+            for pick, choice in choices.items()
             if pick in picks
         }
 
@@ -113,7 +113,7 @@ class Price(NamedTuple):
 
 
 def prices(totals: Mapping[Combination, int]) -> dict[Pick, Price]:
-    """`totals` has the whole cost of every combination. A cost is over that of no picks."""
+    """Splits the `totals` of all combinations into each pick's cost and its surcharges."""
     amounts = dict(totals)
     # Differences along each group in turn leave what only the whole combination adds.
     for place in range(len(next(iter(amounts)))):

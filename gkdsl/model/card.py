@@ -93,7 +93,7 @@ class Arc(NamedTuple):
 
 
 class Arcs(NamedTuple):
-    """A small dial for each. A card that has no room for them leaves them out."""
+    """A small diagram of each fire arc. A card with no room leaves them out."""
 
     arcs: Sequence[Arc]
 
@@ -146,7 +146,7 @@ class Tree(NamedTuple):
 
 
 class Copy(NamedTuple):
-    """What one unit has for itself, among several that share their figures."""
+    """What is particular to one unit, among several that share their figures."""
 
     label: str
     facts: Sequence[Stat]
@@ -154,7 +154,7 @@ class Copy(NamedTuple):
 
 
 class Digest(NamedTuple):
-    """Like cards in little room: what they share once, and then each one's tracks."""
+    """Several equal cards in little room: what they share, and then each one's tracks."""
 
     title: str
     subtitle: str
@@ -194,7 +194,7 @@ def or_blank(value: object, before: str = "", after: str = "") -> str:
     return BLANK if value is None else f"{before}{value}{after}"
 
 
-def told_apart(blocks: Sequence[Block]) -> list[Block]:
+def with_unique_tracks(blocks: Sequence[Block]) -> list[Block]:
     """Numbers the tracks that would share a label. A roll has its numbers already."""
     ticked = {n: b for n, b in enumerate(blocks) if isinstance(b, Tracks) and not b.roll}
     counts = Counter(track.label for block in ticked.values() for track in block.tracks)

@@ -11,12 +11,12 @@ from gkdsl.model.shape import Key, Kind
 from gkdsl.model.unit import Unit
 
 Spot = tuple[str, int]  # a field, and which of its entries
-# The codes of the messages that `Logs` can fix.
+# The codes of the messages that a `Log` can fix.
 UNIT_MOVED, NOT_RECORDED = "unit-moved", "not-recorded"
 
 
 class Handout(NamedTuple):
-    """It starts on a new sheet of paper, since it may be secret."""
+    """What one player, or all of them, get on paper. It starts a new sheet, as it may be secret."""
 
     sheets: Sequence[Sheet] = ()  # if it has an army's cards, the last is their roster
     cards: Sequence[tuple[Unit, Card]] = ()
@@ -34,7 +34,7 @@ class ScenarioGenerator(NamedTuple):
 
 
 class Dice(NamedTuple):
-    """Each die rests on the seed and on what it is for alone, so fixing one moves no other."""
+    """Repeatable dice. Each depends only on the seed and its purpose, so fixing one is safe."""
 
     seed: int
     fixed: Mapping[Spot, Sequence[int]] = {}
@@ -53,7 +53,7 @@ class Dice(NamedTuple):
 
 
 class Rolled(NamedTuple):
-    """A field's value or, in a list, a new entry or what an old one lacked."""
+    """The result of a roll: a field's value or, in a list, a new entry or an old one's roll."""
 
     record: Record
     field: str
@@ -88,7 +88,7 @@ class ListChange(NamedTuple):
 
 
 class Log(Protocol):
-    """One campaign, as it was when it was asked for."""
+    """A snapshot of one campaign's log, which keeps its entries right when sources are edited."""
 
     @property
     def key(self) -> Key: ...
@@ -100,25 +100,25 @@ class Log(Protocol):
         """Whether that is the campaign, or one of its battles."""
 
     def labels(self) -> list[str]:
-        """All that it names, in order."""
+        """Every label that it names, in order."""
 
     def meanings(self) -> list[str]:
         """Each label that it could name, with what that stands for. A purchase adds to the end."""
 
     def fields_with_labels(self, kind: Kind) -> list[str]:
-        """Those of a campaign or a battle that name units by their labels."""
+        """The fields of a campaign or a battle that name units by their labels."""
 
     def past(self) -> object:
         """The standings, and what has happened to each unit, whatever its label or its id."""
 
     def unrecorded(self) -> list[LogEdit]:
-        """What would record all that rests on today's prices, designs, forces and house rules."""
+        """The edits that record all that depends on today's prices, designs and house rules."""
 
     def relabelled(self, before: "Log", change: ListChange | None) -> list[LogEdit]:
-        """What would keep each entry with its unit, after an edit. `before` may be this log."""
+        """The edits that keep each entry with its unit after a change. `before` may be itself."""
 
     def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
         """What else must change when a record's id does, besides its references."""
 
     def outdated(self, change: ListChange) -> list[LogEdit]:
-        """What would drop the recorded parts of an entry that is now for something else."""
+        """The edits that drop the recorded parts of an entry that now names something else."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_name
-from gkdsl.games.blood_sweat_tears.odds import Frailty, frailty, short_range
+from gkdsl.games.blood_sweat_tears.odds import Resilience, resilience, short_range
 from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
 from gkdsl.games.cards import NAME, Row, grid, national_card, written
 from gkdsl.games.interface import Armies, Scope
@@ -74,13 +74,13 @@ def _legend(scope: Scope) -> list[str]:
     return [f"Fire: markers within {short_range(scope)} cm / range in cm / markers at long range"]
 
 
-def _frail(bases: Iterable[str | None], scope: Scope) -> list[Stat]:
-    """The rule of each base that takes fire as others do not."""
-    each = {id_: frailty(id_, scope) for id_ in bases if id_}
+def _special_rules(bases: Iterable[str | None], scope: Scope) -> list[Stat]:
+    """The rule of each base that takes fire differently from the usual."""
+    each = {id_: resilience(id_, scope) for id_ in bases if id_}
     return [
-        Stat(scope.record(("base", id_)).name, frail.rule)
-        for id_, frail in each.items()
-        if frail != Frailty()
+        Stat(scope.record(("base", id_)).name, takes_fire.rule)
+        for id_, takes_fire in each.items()
+        if takes_fire != Resilience()
     ]
 
 
@@ -146,9 +146,9 @@ def _section_card(
         for row in command
         for label, key in (("Rifles", "rifles"), ("MG", "machine_gun"))
     ]
-    rules += _frail((line.id for line in section.bases), scope)
+    rules += _special_rules((line.id for line in section.bases), scope)
     kills = [
-        Track(or_blank(line.name), frailty(line.id, scope).kills)
+        Track(or_blank(line.name), resilience(line.id, scope).kills)
         for line in section.bases
         for _ in range(line.count)
     ]
@@ -183,12 +183,12 @@ def _units(platoon: Platoon) -> Grid:
 
 
 def _leader_card(platoon: Platoon, scope: Scope) -> Card:
-    rules = _frail([platoon.leader], scope)
+    rules = _special_rules([platoon.leader], scope)
     blocks: list[Block] = [
         Grid(_HEADINGS, [_base_row(1, platoon.leader, scope)]),
         _units(platoon),
         *([Prose(rules)] if rules else []),
-        Tracks("Kills", [Track("Leader", frailty(platoon.leader, scope).kills)]),
+        Tracks("Kills", [Track("Leader", resilience(platoon.leader, scope).kills)]),
     ]
     card = national_card(platoon, "Platoon leader", blocks, _legend(scope), scope)
     card = card._replace(back=_back(scope), label=f"{platoon.name}, leader")
@@ -247,7 +247,7 @@ def _row(unit: Unit, scope: Scope) -> Row:
         weapon = scope.record(("weapon", unit.weapon)).name if unit.weapon else BLANK
         return {
             Heading("Weapon", wide=True): written(unit, "weapon", weapon),
-            Heading("Role", left=True): "Leader" if unit.leader else "Crew" * unit.crew,
+            Heading("Role", left=True): "Leader" if unit.leader else "Crew" if unit.crew else "",
             _CLOSE: or_blank(unit.close_combat),
         }
     if isinstance(unit, Section):

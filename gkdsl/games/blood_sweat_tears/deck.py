@@ -38,7 +38,7 @@ def side_of(record: Record, scope: Scope) -> str | None:
 
 
 class Deal:
-    """The project's platoons by id, then its sections that are in none, then the library's."""
+    """Deals to the project's platoons, then its sections that are in none, then the library's."""
 
     def __init__(self, scope: Scope) -> None:
         self._scope = scope

@@ -17,12 +17,13 @@ _OPTIONS = (
 )
 _OUTCOMES = ("no_effect", "pin", "suppress", "kill")
 _NO_HITS = (0, 0, 0)
+_CLOSE_COMBAT = "close combat"
 
 Row = dict[str, str | int | Fraction]
 Hits = tuple[int, int, int]  # pins, suppressions and kills
 
 
-class Frailty(NamedTuple):
+class Resilience(NamedTuple):
     """How a base takes fire."""
 
     extra_dice: int = 0  # rolled besides one for each marker on it
@@ -39,13 +40,13 @@ class Frailty(NamedTuple):
         )
 
 
-def frailty(base: str | None, scope: Scope) -> Frailty:
+def resilience(base: str | None, scope: Scope) -> Resilience:
     weapon = scope.unit(("base", base), Base).weapon if base else None
     if weapon and scope.unit(("weapon", weapon), Weapon).template == "flamethrower":
         table = scope.rules.table("flamethrower")
-        extra, kills = (table.cell("value", rule=rule) for rule in Frailty._fields)
-        return Frailty(extra, max(1, kills))
-    return Frailty()
+        extra, kills = (table.cell("value", rule=rule) for rule in Resilience._fields)
+        return Resilience(extra, max(1, kills))
+    return Resilience()
 
 
 def short_range(scope: Scope) -> int:
@@ -58,13 +59,13 @@ class BloodSweatTearsCombat(Combat):
 
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
         bases = _bases(attacker, scope)
-        targets: dict[Frailty, list[str]] = {}
+        targets: dict[Resilience, list[str]] = {}
         for base in _bases(target, scope):
-            targets.setdefault(frailty(base.id, scope), []).append(base.name)
+            targets.setdefault(resilience(base.id, scope), []).append(base.name)
         notes = [
             f"The figures are for one base firing at one base. "
             f"Short range is {short_range(scope)} cm.",
-            *(f"{listed(names)}: {frail.rule}" for frail, names in targets.items()),
+            *(f"{listed(names)}: {takes_fire.rule}" for takes_fire, names in targets.items()),
         ]
         rows: list[Row] = []
         for base in bases:
@@ -74,35 +75,37 @@ class BloodSweatTearsCombat(Combat):
                     f"{base.name} has figures that are `?`. "
                     "Supply them, or give the number of markers."
                 )
-            for frail, names in (targets or {Frailty(): [target.name]}).items():
+            for takes_fire, names in (targets or {Resilience(): [target.name]}).items():
                 against = names[0] if len(names) == 1 else f"{names[0]} or the like"
                 who = {"base": base.id, "name": base.name, "against": against}
-                rows += [{**who, **row} for row in _rows(volleys, options["cover"], frail, scope)]
+                rows += [
+                    {**who, **row} for row in _rows(volleys, options["cover"], takes_fire, scope)
+                ]
         if not rows:
             raise DiagnosticError(
                 "no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1]
             )
         title = f"{attacker.name} against {target.name}"
-        keys = ("name", *["against"] * (len(targets) > 1), "fire", "action")
+        keys = ("name", *(["against"] if len(targets) > 1 else []), "fire", "action")
         return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))
 
 
 def _rows(
-    volleys: Mapping[str, int | None], in_cover: bool, frail: Frailty, scope: Scope
+    volleys: Mapping[str, int | None], in_cover: bool, takes_fire: Resilience, scope: Scope
 ) -> Iterator[Row]:
     to_hit = scope.rules.table("to_hit")
     for fire, placed in volleys.items():
-        close = fire == "close combat"
+        close = fire == _CLOSE_COMBAT
         if placed is None:
             continue
         if in_cover and not close and placed:
             lost = max(row["markers_discarded"] or 0 for row in scope.rules.table("cover").rows)
             placed = max(1, placed - lost)
-        dice = placed and placed + frail.extra_dice
+        dice = placed and placed + takes_fire.extra_dice
         for action in (row["rule"] for row in to_hit.rows if row["is_action"]):
             if (action == "close_combat") == close:
                 needed = to_hit.cell("d6_needed", rule=action)
-                chances = _chances(dice, needed, close, frail.kills, scope)
+                chances = _chances(dice, needed, close, takes_fire.kills, scope)
                 yield {"fire": f"{fire} ({placed})", "markers": placed, "action": action, **chances}
 
 
@@ -132,7 +135,7 @@ def _volleys(base: Base, given: int | None, scope: Scope) -> Iterator[tuple[str,
             if fire or mode in weapon.unknown:
                 yield f"{mode}, short", fire.short if fire else None
                 yield f"{mode}, long", fire.long if fire else None
-    yield "close combat", base.close_combat
+    yield _CLOSE_COMBAT, base.close_combat
 
 
 def _chances(
@@ -151,8 +154,8 @@ def _chances(
         return min(pins, 1), min(suppressions, 1), min(kills, removes)
 
     table = scope.rules.table("hit_resolution")
-    second = icepool.Die([str(table.cell("result", face)).lower() for face in range(1, 7)])
-    marker = icepool.d6.map(lambda face: second if face >= needed else "miss")
+    second = icepool.Die([str(table.cell("result", rolled)).lower() for rolled in range(1, 7)])
+    marker = icepool.d6.map(lambda rolled: second if rolled >= needed else "miss")
     hits = icepool.Die([_NO_HITS])
     for _ in range(dice):
         hits = icepool.map(add, hits, marker, star=False)
@@ -160,5 +163,6 @@ def _chances(
     for outcome in hits.outcomes():
         worst = max((place for place, count in enumerate(outcome, 1) if count), default=0)
         chances[_OUTCOMES[worst]] += hits.probability(outcome)
-        chances["removed"] += hits.probability(outcome) * (outcome[2] == removes)
+        if outcome[2] == removes:
+            chances["removed"] += hits.probability(outcome)
     return chances

@@ -96,7 +96,7 @@ def build_base(record: Record, scope: Scope) -> Base:
         markers = scope.rules.table("close_combat").cell("markers", rule="crew")
     elif own and "close_combat" not in own and not (record.faulty or own.faulty):
         message = f"The {own.name} has no figure for close combat."
-        hint = "Write `crew: yes` for a weapon crew, or give the weapon a `close_combat`."
+        hint = "Turn on `crew` for a weapon crew, or give the weapon a `close_combat`."
         scope.problems.error("missing-field", message, record.at("weapon"), hint)
     return Base(
         **national_fields(record),

@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.parts.quality import LEVELS
 from gkdsl.games.gear_krieg.parts.service import (
     Buyer,
     Costed,
-    Offered,
+    InService,
     available,
     check_service,
 )
@@ -62,8 +62,8 @@ class GearKriegDesign(DesignHelp):
         return {"gun": ("towed",), "aircraft": ("air",)}.get(unit.kind, ())
 
     def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
-        """Neither its own year nor the availability table may say otherwise."""
-        if not isinstance(unit, Offered):
+        """Whether both its own year and the availability table allow it."""
+        if not isinstance(unit, InService):
             return False
         record = unit.record
         # With no year, it is for any year. With a `?`, only the table can say.
@@ -78,7 +78,7 @@ class GearKriegDesign(DesignHelp):
         return None in starts and bool(by_the_table)
 
     def is_available_to(self, part: Unit, user: Unit, scope: Scope) -> bool:
-        """By the checks that would warn of it."""
+        """Whether the checks for nation and year would pass."""
         if "year" not in user.record.kind.fields:
             return True
         buyer, at = Buyer.of(user.record), user.record.span
@@ -98,18 +98,18 @@ class GearKriegDesign(DesignHelp):
             yield from _squad_figures(unit)
         elif isinstance(unit, Force):
             for line, at in unit.roster.lines_at:
-                each = f" ({shown(line.each, line.basis)} each)" * (line.count > 1)
-                yield at, f"TV {shown(line.total, line.basis)}{each * (line.total is not None)}"
+                has_each = line.count > 1 and line.total is not None
+                each = f" ({shown(line.each, line.basis)} each)" if has_each else ""
+                yield at, f"TV {shown(line.total, line.basis)}{each}"
             if unit.budget is not None and unit.tv.value is not None:
                 spare = unit.budget - unit.tv.value
                 yield "budget", f"{abs(spare)} {'over' if spare < 0 else 'left'}"
         bands, given = getattr(unit, "range", None), unit.record.values.get("range")
         if isinstance(bands, Range) and bands.short is not None and len(given or ()) == 1:
-            artillery = f", Artillery {bands.artillery}" * (bands.artillery is not None)
+            artillery = f", Artillery {bands.artillery}" if bands.artillery is not None else ""
             yield "range", f"{bands.short}/{bands.medium}/{bands.long}/{bands.extreme}{artillery}"
 
     def changes(self, unit: Unit, scope: Scope) -> list[DesignChange] | None:
-        """Some go past a field's range, which is for the caller to see."""
         if isinstance(unit, Vehicle):
             return list(_vehicle_changes(unit, scope))
         if isinstance(unit, Gun):
@@ -137,7 +137,7 @@ class GearKriegDesign(DesignHelp):
 
 
 def _starred(text: str, name: str, assumed: tuple[str, ...]) -> str:
-    return text + "*" * (name in assumed)
+    return f"{text}*" if name in assumed else text
 
 
 def _vehicle_figures(unit: Vehicle) -> Iterator[tuple[str, str]]:
@@ -158,7 +158,8 @@ def _squad_figures(unit: Squad) -> Iterator[tuple[str, str]]:
         yield "troopers", f"{counted(unit.men, 'man', 'men')}, Size {unit.size}"
     if unit.skill is not None:
         figures = [_starred(f"Skill {unit.skill}", "skill", unit.assumed)]
-        figures += [f"Stamina {unit.stamina}*"] * ("stamina" in unit.assumed)
+        if "stamina" in unit.assumed:
+            figures.append(f"Stamina {unit.stamina}*")
         yield "quality", ", ".join(figures)
 
 
@@ -173,7 +174,7 @@ def _up_and_down(
 def _multiples(
     record: Record, field: str, base: str, times: dict[str, int]
 ) -> Iterator[DesignChange]:
-    """For figures that follow from the first, however they are written."""
+    """Changes to a field whose other figures are multiples of its first."""
     given = record.figures(field) or {}
     if (now := given.get(base)) is not None:
         regular = all(given.get(part) in (None, now * n) for part, n in times.items())
@@ -202,7 +203,7 @@ def _vehicle_changes(unit: Vehicle, scope: Scope) -> Iterator[DesignChange]:
 
 
 def _speed_changes(record: Record, mode: str, scope: Scope) -> Iterator[DesignChange]:
-    """One MP of Top speed."""
+    """Changes of one MP of Top speed."""
     given = record.parts(mode) or {}
     for step in (-1, 1):
         if given.get("kph") is not None:
@@ -263,7 +264,7 @@ def _list_changes(record: Record, field: str, scope: Scope) -> Iterator[DesignCh
     for index, entry in enumerate(record.entries(field)):
         if entry[shape.entry.head] is None and not entry.get("carries"):
             continue
-        name = _name(entry, kinds, scope) + " ammo bin" * (field == "ammo_bins")
+        name = _name(entry, kinds, scope) + (" ammo bin" if field == "ammo_bins" else "")
         for after, label in _entry_changes(entry, name, scope):
             yield DesignChange(record, field, entry, after, index, label)
 
@@ -289,6 +290,6 @@ def _entry_changes(entry: Parts, name: str, scope: Scope) -> Iterator[tuple[Part
 
 
 def _ledger(design: Design, formula: Formula) -> Term | None:
-    """A fit may make an arc or a rating count that did not."""
+    """A design's ledger, unless an arc or a rating is unknown: a fit could make that count."""
     lacks = unknown_arcs(design) or unknown_reinforcement(design)
     return None if lacks else formula.estimate(design).calculation.ledger

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from gkdsl.games.gear_krieg.campaigns import record_sheets
 from gkdsl.games.gear_krieg.campaigns.campaign import Battle, Campaign, rolls
+from gkdsl.games.gear_krieg.campaigns.deployment import deployment
 from gkdsl.games.gear_krieg.campaigns.log import own_logs
-from gkdsl.games.gear_krieg.campaigns.muster import muster
 from gkdsl.games.gear_krieg.campaigns.units import systems
 from gkdsl.games.gear_krieg.cards import fielded
 from gkdsl.games.gear_krieg.cards.counters import counters
@@ -51,14 +51,14 @@ class GearKriegEvents(Events):
         if not (campaign := _campaign(unit, scope)):
             return []
         first = record_sheets.standings(campaign, scope)
-        own = [gap for gap in campaign.replay.fought if gap.record is unit.record]
+        own = [battle for battle in campaign.replay.fought if battle.record is unit.record]
         log = record_sheets.log(
             campaign, own if own or unit is not campaign else campaign.replay.fought[-1:], scope
         )
         first = first._replace(blocks=[*log, *first.blocks])
         return [
             first,
-            *(record_sheets.of_a_command(campaign, one, scope) for one in campaign.standings),
+            *(record_sheets.command_sheet(campaign, one, scope) for one in campaign.standings),
         ]
 
     def handouts(self, unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
@@ -68,19 +68,19 @@ class GearKriegEvents(Events):
             return [Handout([briefing.shared(unit, scope)]), *packs]
         if not (campaign := _campaign(unit, scope)):
             return []
-        coming = campaign.replay.coming
-        id_ = coming.record.text("scenario") if coming else None
+        next_battle = campaign.replay.next_battle
+        id_ = next_battle.record.text("scenario") if next_battle else None
         scenario = scope.unit(("scenario", id_), Scenario) if id_ else None
         shared = [briefing.shared(scenario, scope)] if scenario else []
         sides = [*scenario.sides] if scenario else []
-        found = [Handout([record_sheets.with_the_log(campaign, scope), *shared])]
+        found = [Handout([record_sheets.standings_and_log(campaign, scope), *shared])]
         for command in campaign.standings:
-            sheets = [record_sheets.of_a_command(campaign, command, scope)]
+            sheets = [record_sheets.command_sheet(campaign, command, scope)]
             if scenario and (side := next((s for s in sides if s.force == command.id), None)):
                 sheets.append(briefing.secret(scenario, side, scope))
                 sides = [other for other in sides if other is not side]
-            mustered = muster(campaign.replay, command, scope)
-            own = record_sheets.handout(mustered, scope, scale) if mustered else Handout()
+            deployed = deployment(campaign.replay, command, scope)
+            own = record_sheets.handout(deployed, scope, scale) if deployed else Handout()
             found.append(own._replace(sheets=[*sheets, *own.sheets]))
         return found + [_for_a_side(scenario, side, scope, scale) for side in sides if scenario]
 
@@ -100,7 +100,7 @@ class GearKriegEvents(Events):
         if not (campaign := _campaign(scope.unit(record.key, Unit), scope)):
             return {}
         if name == "units":
-            return {label: label for label in campaign.replay.labels.every()}
+            return {label: label for label in campaign.replay.labels.all_labels()}
         lines = (unit.line for command in campaign.standings for unit in command.units)
         return {word: label for line in lines for word, label in systems(line).items()}
 
@@ -113,8 +113,8 @@ def _campaign(unit: Unit, scope: Scope) -> Campaign | None:
 
 def _for_a_side(scenario: Scenario, side: Side, scope: Scope, scale: Scale) -> Handout:
     own = Handout()
-    if side.muster:
-        own = record_sheets.handout(side.muster, scope, scale)
+    if side.deployment:
+        own = record_sheets.handout(side.deployment, scope, scale)
     elif side.army:
         roster, cards = fielded(side.army, scope, scale)
         own = Handout([roster], cards, counters(side.army, scope, scale))

@@ -199,7 +199,8 @@ def _formation_card(formation: Formation, scope: Scope) -> Card:
     blocks = [*_formation_blocks(formation, scope), *([Tracks("Lost", losses)] if losses else [])]
     card = national_card(formation, "Formation", blocks, (), scope)
     stands = Stat("Stands in all.", _stands_in_all(formation, scope))
-    return card._replace(back=[Prose([stands, *[_MORALE] * ("morale" in formation.record)])])
+    rules = [stands, _MORALE] if "morale" in formation.record else [stands]
+    return card._replace(back=[Prose(rules)])
 
 
 def _stands_in_all(formation: Formation, scope: Scope) -> str:
@@ -208,7 +209,7 @@ def _stands_in_all(formation: Formation, scope: Scope) -> str:
 
 
 def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
-    """One card for each formation in it, and one for each sort of stand."""
+    """One card for each formation in it, and one for each type of stand."""
     each = formations.each_fielded(formations.FieldedFormation(army, (), ""), scope)
     inside = list(islice(each, limits.FIELDED_CARDS + 1))
     if len(inside) > limits.FIELDED_CARDS:
@@ -227,7 +228,8 @@ def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[
     own = cards[0][1]
     tree = Grid(_TREE, [_tree_row(one) for one in inside])
     words = [Stat("Stands in all.", _stands_in_all(army, scope))]
-    words += [_MORALE] * any("morale" in one.formation.record for one in inside)
+    if any("morale" in one.formation.record for one in inside):
+        words.append(_MORALE)
     return Sheet(own.title, own.subtitle, own.color, [_strength(army), tree, Prose(words)]), cards
 
 
@@ -246,7 +248,7 @@ def _tree_row(one: formations.FieldedFormation) -> list[str]:
 
 
 def order_cards(units: Sequence[Unit], scope: Scope) -> list[Piece]:
-    """An army is a formation that is in none of the others. With no army, a sheet is nobody's."""
+    """A sheet for each army, which is a formation in no other, or one sheet if there is none."""
     formations = [unit for unit in units if isinstance(unit, Formation)]
     inside = {line.id for formation in formations for line in formation.formations}
     armies = [formation for formation in formations if formation.id not in inside]
@@ -279,7 +281,7 @@ def _gun(gun: Gun) -> Row:
         NAME: gun.name,
         Heading("Group", strong=True): or_blank(gun.group),
         Heading("Modifier"): modifier,
-        Heading("Indirect fire"): "yes" * gun.indirect,
+        Heading("Indirect fire"): "yes" if gun.indirect else "",
     }
 
 

@@ -1,4 +1,4 @@
-"""The chance that one stand hits another. docs/other-games.md says how the modifiers are read."""
+"""The chance that one stand hits another."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -39,15 +39,15 @@ def _odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> 
                 "no-odds", f"`{unit.id}` is {a(unit.kind)}, and odds are between stands."
             )
         needed = figures if unit.target else (*figures, "troop_type")
-        if lost := [path for path in unit.unknown if path in needed]:
+        if missing := [path for path in unit.unknown if path in needed]:
             raise DiagnosticError(
-                "no-odds", f"The odds need {listed(lost)} of {unit.id}.", unit.record.span
+                "no-odds", f"The odds need {listed(missing)} of {unit.id}.", unit.record.span
             )
     assert isinstance(attacker, Stand) and isinstance(target, Stand)
     if "indirect" in chosen and not (attacker.ranges and attacker.ranges.indirect):
         raise DiagnosticError("bad-option", f"{attacker.name} cannot fire indirectly.")
     if attacker.moves_and_fires is False and set(chosen) & set(ON_THE_MOVE):
-        hint = "Artillery and anti-tank guns never can, nor an `spg` without `turret: yes`."
+        hint = "Artillery, anti-tank guns and an `spg` with no `turret` never can."
         raise DiagnosticError("bad-option", f"{attacker.name} cannot move and fire.", hint=hint)
     on_foot = attacker.troop_type in ON_FOOT
     armor_class = target.armor_class or (CLASSES[-1] if target.target == "soft_skin" else None)

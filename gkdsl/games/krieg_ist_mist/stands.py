@@ -179,7 +179,7 @@ def _to_hit(
 def _check(record: Record, group: int | None, target: str | None, scope: Scope) -> None:
     if target == "armor" and "armor_class" not in record and not record.faulty:
         message = f"The stand `{record.id}` is armor, so it needs an `armor_class`."
-        hint = "The classes run from A, the heaviest, to E. Write `?` if it is not known."
+        hint = "The classes run from A, the heaviest, to E. Use `?` if it is not known."
         scope.problems.error("missing-field", message, record.span, hint)
     if group == HAND_HELD and record.text("troop_type") not in (*ON_FOOT, None):
         at = record.at("gun_group" if "gun_group" in record else "gun")

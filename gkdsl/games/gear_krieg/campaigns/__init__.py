@@ -1,1 +1,1 @@
-"""Campaigns. Nothing is stored but the log of battles: `replay.py` derives all else from it."""
+"""Campaigns. Only the log of battles is stored, and `replay.py` derives the rest from it."""

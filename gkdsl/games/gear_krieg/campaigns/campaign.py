@@ -41,10 +41,10 @@ class Battle(Unit):
 def build_battle(record: Record, scope: Scope) -> Battle:
     campaigns = scope.once(campaigns_by_battle).get(record.id, [])
     for id_ in campaigns:
-        # Its mistakes can be seen only there.
+        # Only a replay of its campaign finds its mistakes.
         scope.once(replay, id_)
     if not campaigns and record.layer.is_project:
-        message = f"{record.name} is in no campaign, so it counts for nothing yet."
+        message = f"{record.name} is in no campaign, so it has no effect yet."
         hint = f"Add `{record.id}` to a campaign's `battles`."
         scope.problems.warn("no-campaign", message, record.span, hint)
     own = [scope.record(("campaign", id_)) for id_ in campaigns if scope.is_own(("campaign", id_))]
@@ -54,8 +54,8 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         hint = "Give each campaign battles of its own."
         scope.problems.warn("duplicate-entry", message, record.span, hint)
     for name, entry in _entries(record):
-        if not entry.is_whole and name not in record.faulty:
-            message = "This has a `?`, so it counts for nothing yet."
+        if not entry.is_complete and name not in record.faulty:
+            message = "This entry has a `?`, so it has no effect yet."
             scope.problems.warn("not-counted", message, entry.at)
     with as_an_example(record, scope):
         theater = term(record, "theater", scope)
@@ -113,14 +113,14 @@ def build_campaign(record: Record, scope: Scope) -> Campaign:
         battles=tuple(entry["id"] for entry in record.entries("battles")),
         battles_fought=len(found.fought),
         standings=tuple(found.commands),
-        rolls_due=tuple(due for gap in found.fought[-1:] for due in gap.due),
-        outcomes=tuple(outcome for gap in found.fought for outcome in gap.outcomes),
+        rolls_due=tuple(due for battle in found.fought[-1:] for due in battle.due),
+        outcomes=tuple(outcome for battle in found.fought for outcome in battle.outcomes),
         replay=found,
     )
 
 
 def rolls(campaign: Campaign, dice: Dice) -> Iterator[Rolled]:
-    """Only the first is sure, since a later one may rest on it."""
+    """The rolls that are due. Use only the first, since a later one may depend on it."""
     for due in (due for due in campaign.rolls_due if not due.lacks):
         battle = campaign.replay.fought[-1].record
         spot = due.field, len(battle.entries(due.field)) if due.index is None else due.index
@@ -131,5 +131,5 @@ def rolls(campaign: Campaign, dice: Dice) -> Iterator[Rolled]:
         thrown = [dice.die(spot, 6, number, battle.id) for number in range(due.dice)]
         roll = {"roll": max(thrown) + max(0, thrown.count(6) - 1)}
         head = {"unit": due.unit} if due.unit else {"id": due.command}
-        whole = head | roll | ({"man": due.man} if due.man else {})
-        yield Rolled(battle, due.field, whole if due.index is None else roll, due.index)
+        entry = head | roll | ({"man": due.man} if due.man else {})
+        yield Rolled(battle, due.field, entry if due.index is None else roll, due.index)

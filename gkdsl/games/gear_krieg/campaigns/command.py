@@ -35,7 +35,7 @@ class Command:
     recruitment_modifier: int
     units: list[CampaignUnit]
     force: Force = field(metadata=INTERNAL)
-    roster: StartingRoster = field(metadata=INTERNAL)  # as it set out
+    roster: StartingRoster = field(metadata=INTERNAL)  # as it was at the start
     status: Literal["active", "left", "gone"] = "active"
     place: int = 1
     score: Exact | None = None
@@ -70,26 +70,26 @@ class Command:
 
     @property
     def paid(self) -> int | None:
-        return known_sum([unit.worth(unit.paid) for unit in self.units])
+        return known_sum([unit.value_at(unit.paid) for unit in self.units])
 
 
 def is_over(commands: Sequence[Command]) -> bool:
-    """Because too few Commands are left. Players may also agree to stop."""
+    """Whether too few Commands are left to go on."""
     return sum(one.status == "active" for one in commands) < min(2, len(commands))
 
 
 def ranked(commands: Sequence[Command], percent_per_vp: int) -> list[Command]:
-    """The leader first. A Command that is gone comes after any that is not."""
+    """Scores the Commands, and returns them with the leader first and any that are gone last."""
     for one in commands:
         for unit in (*one.units, *one.awaited):
-            unit.tv = unit.worth(unit.line.each)
+            unit.tv = unit.value_at(unit.line.each)
         one.tv, one.remaining_tv = known_sum([unit.tv for unit in one.units]), one.paid
         if one.starting_tv is not None and one.remaining_tv is not None:
             kept = 100 * min(one.remaining_tv, one.starting_tv) // (one.starting_tv or 1)
             one.score = one.vp_left + kept // percent_per_vp
 
     def rank(one: Command) -> tuple[bool, Exact, int, int]:
-        """With any score unknown, the victory points alone can be compared."""
+        # If any score is unknown, only the victory points can be compared.
         score = one.vp_left if any(c.score is None for c in commands) else one.score or 0
         return one.status == "gone", -score, one.vp_spent, -one.scenarios_won
 
@@ -99,6 +99,8 @@ def ranked(commands: Sequence[Command], percent_per_vp: int) -> list[Command]:
 
 
 class LabelMatch(NamedTuple):
+    """The unit, or the formation of units, that a label names."""
+
     command: Command
     label: str
     units: list[CampaignUnit]
@@ -106,7 +108,10 @@ class LabelMatch(NamedTuple):
 
 
 class Labels:
-    """Where Commands share a label, a Command's name or id leads it: `Kampfgruppe, Tank 1`."""
+    """An index of a campaign's labels.
+
+    Where Commands share a label, a Command's name or id comes first: `Kampfgruppe, Tank 1`.
+    """
 
     def __init__(self, named: Iterable[LabelMatch]) -> None:
         self.all: list[LabelMatch] = []
@@ -126,18 +131,18 @@ class Labels:
 
     def add(self, one: LabelMatch) -> None:
         self.all.append(one)
-        for lead in ("", f"{one.command.name}, ", f"{one.command.id}, "):
-            if one not in (found := self._by_label.setdefault(folded(lead + one.label), [])):
+        for prefix in ("", f"{one.command.name}, ", f"{one.command.id}, "):
+            if one not in (found := self._by_label.setdefault(folded(prefix + one.label), [])):
                 found.append(one)
 
-    def written(self, command: Command, label: str) -> str:
-        """The shortest way to say it that means no other."""
+    def shortest(self, command: Command, label: str) -> str:
+        """The shortest form of a label that is not ambiguous."""
         ways = (label, f"{command.name}, {label}")
         is_alone = (way for way in ways if len(self._by_label[folded(way)]) == 1)
         return next(is_alone, f"{command.id}, {label}")
 
-    def every(self) -> Iterator[str]:
-        return (self.written(one.command, one.label) for one in self.all)
+    def all_labels(self) -> Iterator[str]:
+        return (self.shortest(one.command, one.label) for one in self.all)
 
     def get(self, label: str) -> LabelMatch | None:
         found = self._by_label.get(folded(label), [])
@@ -150,35 +155,34 @@ class Labels:
             case []:
                 message = f"No Command has a unit with the label {text(label)}."
                 raise DiagnosticError(
-                    "unknown-unit", message, at, LazyHint(lambda: self._advice(label))
+                    "unknown-unit", message, at, LazyHint(lambda: self._suggestions(label))
                 )
             case several:
-                ways = [text(self.written(one.command, one.label)) for one in several]
+                ways = [text(self.shortest(one.command, one.label)) for one in several]
                 hint = advice(
-                    f"Write {listed(ways, 'or')}.", *(QuickFix(w, text(label)) for w in ways)
+                    f"Use {listed(ways, 'or')}.", *(QuickFix(w, text(label)) for w in ways)
                 )
-                raise DiagnosticError(
-                    "ambiguous-id", f"Several Commands have a {text(label)}.", at, hint
-                )
+                message = f"Several Commands have a unit with the label {text(label)}."
+                raise DiagnosticError("ambiguous-id", message, at, hint)
 
-    def _advice(self, label: str) -> Hint:
+    def _suggestions(self, label: str) -> Hint:
         alike = (n for n in self.all if not n.is_formation and n.units[0].id == label)
-        if ways := [text(self.written(one.command, one.label)) for one in alike]:
-            mends = (QuickFix(way, text(label)) for way in ways)
-            return advice(f"Did you mean {listed(ways, 'or')}?", *mends)
-        if near := closest(label, self.every()):
+        if ways := [text(self.shortest(one.command, one.label)) for one in alike]:
+            fixes = (QuickFix(way, text(label)) for way in ways)
+            return advice(f"Did you mean {listed(ways, 'or')}?", *fixes)
+        if near := closest(label, self.all_labels()):
             return advice(f"Did you mean {text(near)}?", QuickFix(text(near), text(label)))
         return (
             "A label is on the unit's card and roster. A `name` on its line in the force sets it."
         )
 
-    def free(self, command: Command, wanted: str | None, usual: str, at: Span) -> str:
-        """For a new unit. One that another Command has would make the earlier battles unclear."""
+    def unused(self, command: Command, wanted: str | None, usual: str, at: Span) -> str:
+        """A label for a new unit. No Command may have it, or earlier battles become ambiguous."""
         if wanted is None:
             names = (f"{command.name} {usual} {number}" for number in count(1))
             return next(name for name in names if folded(name) not in self._by_label)
         if folded(wanted) in self._by_label:
-            message = f"This campaign has had a {text(wanted)} already."
+            message = f"This campaign has already used the label {text(wanted)}."
             raise DiagnosticError(
                 "duplicate-entry", message, at, "Give the new unit a `name` of its own."
             )

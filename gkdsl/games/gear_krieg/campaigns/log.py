@@ -32,7 +32,7 @@ _RECORDED = {
     "roster": (("id",), ("paid", "men")),
 }
 _REMOVED = re.compile(r" \(removed( [0-9]+)?\)$")
-# Each unit that set out, with the member of the force that it now is.
+# Each starting unit, with the member of the force that it now is.
 _Placing = dict[StartingUnit, ForceMember | None]
 
 
@@ -49,6 +49,8 @@ def _log(record: Record, scope: Scope) -> "CampaignLog":
 
 @dataclass
 class CampaignLog:
+    """Gear Krieg's `Log`: a campaign, its battles, and their replay."""
+
     record: Record
     battles: list[Record]
     replay: Replay
@@ -92,7 +94,7 @@ class CampaignLog:
         return [with_changes(record, change.field, changes)] if any(changes.values()) else []
 
     def with_new_id(self, key: Key, new: str) -> list[LogEdit]:
-        """A hit's `system` is a word, and not a reference, so the resolver does not see it."""
+        # A hit's `system` is a word and not a reference, so the resolver does not rename it.
         found = []
         for battle in self.battles if key[0] in ("weapon", "perk") else ():
             hits = enumerate(battle.entries("hits"))
@@ -123,7 +125,7 @@ class CampaignLog:
         changes = {commands[old]: placing for old, placing in placings.items()}
         return [*edits, *self._renamed_roster(changes, labels)]
 
-    def mentions(self) -> Iterator[tuple[Record, str, int, str]]:
+    def _mentions(self) -> Iterator[tuple[Record, str, int, str]]:
         """Each label in its battles, with the field and the number of its entry."""
         for battle in self.battles:
             for name, shape in battle.kind.fields.items():
@@ -132,9 +134,8 @@ class CampaignLog:
                         yield battle, name, entry.number, label
 
     def labels(self) -> list[str]:
-        """All that it names, in order."""
         names = (str(given.get("name")) for given in self.record.entries("roster"))
-        return [*names, *(label for *_, label in self.mentions())]
+        return [*names, *(label for *_, label in self._mentions())]
 
     def meanings(self) -> list[str]:
         rosters = (command.roster for command in self.replay.commands)
@@ -170,7 +171,7 @@ class CampaignLog:
     ) -> Iterator[LogEdit]:
         index = Labels(_named_now(before.replay.labels, commands, labels))
         changes: dict[tuple[Record, str], dict[int, object]] = {}
-        for battle, field, number, written in self.mentions():
+        for battle, field, number, written in self._mentions():
             if not (named := before.replay.labels.get(written)):
                 continue
             if (still := index.get(written)) and set(still.units) == set(named.units):
@@ -188,7 +189,7 @@ class CampaignLog:
     def _renamed_roster(
         self, placings: Mapping[Command, _Placing], labels: Mapping[CampaignUnit, str]
     ) -> Iterator[LogEdit]:
-        """Each Command's entries keep the order of its force, which tells like units apart."""
+        """Edits the roster. Entries keep their force's order, which tells equal units apart."""
         entries = [NewEntry(number) for number in range(len(self.record.entries("roster")))]
         unchanged = list(entries)
         for command, placing in placings.items():
@@ -235,7 +236,7 @@ def _has_changed(old: Command, new: Command) -> bool:
 
 
 def _followed(old: StartingRoster, new: StartingRoster, change: ListChange | None) -> _Placing:
-    """From the force before an edit to the force after it."""
+    """Follows each unit from the force before an edit to the force after it."""
     if new.is_recorded and ((old.force_has_errors and not change) or old.moved):
         # The old force is no guide, so the roster is set against the new one.
         return {one: now.member for one, now in zip(old.units, new.units, strict=True)}
@@ -261,7 +262,7 @@ def _followed(old: StartingRoster, new: StartingRoster, change: ListChange | Non
 
 
 def _put_back(old: StartingRoster, added: list[ForceMember], anywhere: bool) -> _Placing:
-    """A count that is raised again, or a line of text that is pasted back, is the same units."""
+    """Finds removed units that are back, because a count was raised or a line pasted again."""
     found: _Placing = {}
     for needs_its_label in (True, False) if anywhere else (True,):
         for one in (one for one in old.units if one.is_removed and one not in found):
@@ -275,7 +276,7 @@ def _put_back(old: StartingRoster, added: list[ForceMember], anywhere: bool) -> 
 
 
 def _is_in_the_list(member: ForceMember, change: ListChange) -> bool:
-    """Whether the edit's own account says where it has gone."""
+    """Whether the member is in the edited list, so that `change` says where it has gone."""
     lists = {(step.force, step.field) for step in member.path}
     is_plain = all(step.force for step in member.path)
     return (
@@ -286,7 +287,7 @@ def _is_in_the_list(member: ForceMember, change: ListChange) -> bool:
 
 
 def _path_after(path: tuple[PathStep, ...], change: ListChange) -> tuple[PathStep, ...]:
-    """Empty if its line has gone."""
+    """A member's path after the edit. It is empty if its line has gone."""
     found = []
     for step in path:
         if (step.force, step.field) == (change.record.id, change.field):
@@ -298,7 +299,7 @@ def _path_after(path: tuple[PathStep, ...], change: ListChange) -> tuple[PathSte
 
 
 def _new_labels(placing: _Placing, old: Command, new: Command) -> dict[StartingUnit, str]:
-    """A unit that has left the force gets a label that no line of it can take."""
+    """Each unit's label. One that has left the force gets a label that no line can take."""
     taken = {folded(unit.label) for unit in old.units}
     taken |= {folded(member.label) for member in new.roster.fielded}
     found = {}
@@ -313,7 +314,7 @@ def _new_labels(placing: _Placing, old: Command, new: Command) -> dict[StartingU
 
 
 def _check_are_free(placings: Mapping[Command, _Placing], replay: Replay) -> None:
-    """Two units with one label would have their entries merged, past telling apart."""
+    """Raises if a new label is taken, since the entries of two units would then be merged."""
     in_a_force = {one.unit for command in replay.commands for one in command.roster.units}
     in_a_force -= {
         one.unit for some in placings.values() for one in some if one.is_removed and not some[one]
@@ -345,9 +346,9 @@ def _named_now(
 
 
 def _written_now(named: LabelMatch, index: Labels) -> list[str]:
-    """A formation that has been broken up becomes its units."""
+    """The labels that now mean the same units. A formation that is broken up becomes its units."""
     alike = (one for one in index.all if one.is_formation == named.is_formation)
     if same := next((one for one in alike if set(one.units) == set(named.units)), None):
-        return [index.written(same.command, same.label)]
+        return [index.shortest(same.command, same.label)]
     units = (one for one in index.all if not one.is_formation and one.units[0] in named.units)
-    return [index.written(one.command, one.label) for one in units if not one.units[0].lost_in]
+    return [index.shortest(one.command, one.label) for one in units if not one.units[0].lost_in]

@@ -1,9 +1,9 @@
-"""What the steps after one battle share: its entries, its rolls, and what has come of them."""
+"""What the steps after one battle share: its entries, its rolls and their outcomes."""
 
+import dataclasses
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from dataclasses import field as declared
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from gkdsl.games.gear_krieg.campaigns.command import Command, LabelMatch, Labels
@@ -21,7 +21,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.events import Spot
-from gkdsl.model.hints import Hint
+from gkdsl.model.hints import Hint, source_advice
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -29,18 +29,18 @@ from gkdsl.model.wording import counted
 from gkdsl.rules.rulebook import Rulebook
 
 _CARGO = re.compile(r"(?i)\b(truck|lorry|cargo)\b").search
-FUMBLE = 1
+_FUMBLE = 1
 T = TypeVar("T")
 
 
 @dataclass
-class AvailabilityRolls:
-    """A variant that has none takes its parent's (assumed)."""
+class AvailabilityFigures:
+    """The supply and repair figures of units. A variant with none has its parent's (assumed)."""
 
     campaign: Record
     year: int | None
     scope: Scope
-    rules: Rulebook  # those of the battle in hand
+    rules: Rulebook  # of the battle that is being replayed
 
     def _lineage(self, unit: Costed) -> Iterator[tuple[Costed, Parts]]:
         for record in (unit.record, *unit.record.ancestors()):
@@ -59,13 +59,14 @@ class AvailabilityRolls:
         return None
 
     def is_agreed(self, unit: Costed | None, name: Literal["supply", "repair"]) -> bool:
-        """Whether it is from the campaign's own `figures`."""
+        """Whether the figure is from the campaign's own `figures`."""
         for one, given in self._lineage(unit) if unit else ():
             if name in given or self._printed(one, name) is not None:
                 return name in given
         return False
 
-    def lacking(self, unit: Costed | None, name: Literal["supply", "repair"]) -> str:
+    def missing(self, unit: Costed | None, name: Literal["supply", "repair"]) -> str:
+        """Names the figure if it is missing, or else is empty."""
         if self.of(unit, name) is not None:
             return ""
         when = f" in {self.year}" if self.year else ", or the campaign's `year`"
@@ -80,7 +81,7 @@ class AvailabilityRolls:
         return self._of_gear(unit) if isinstance(unit, (Squad, Hero)) and name == "supply" else None
 
     def _of_gear(self, unit: Squad | Hero) -> int | None:
-        """That of its scarcest thing. A pair is for its first year, and then later (assumed)."""
+        """The figure of its scarcest gear. A pair is for its first year, then later (assumed)."""
         kit = unit.gear if isinstance(unit, Hero) else all_kit(unit.troopers, unit.equipment)
         found: list[int | None] = []
         for gear in (thing.gear for thing in kit if thing.gear and "supply" in thing.gear.record):
@@ -92,8 +93,8 @@ class AvailabilityRolls:
     def is_cargo(self, unit: Costed | None) -> bool:
         if not isinstance(unit, Vehicle):
             return False
-        said = (given["cargo"] for _, given in self._lineage(unit) if "cargo" in given)
-        return bool(next(said, _CARGO(unit.role or "")))
+        stated = (given["cargo"] for _, given in self._lineage(unit) if "cargo" in given)
+        return bool(next(stated, _CARGO(unit.role or "")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,11 +110,13 @@ class DueRoll:
     man: int | None = None
     dice: int = 2
     needs: int | None = None
-    modifiers: Mapping[str, int] = declared(default_factory=dict)
+    modifiers: Mapping[str, int] = dataclasses.field(default_factory=dict)
     gives: str = ""
     lacks: str = ""
-    index: int | None = declared(default=None, metadata=INTERNAL)  # of its entry, if it has one
-    among: tuple[str, ...] = declared(default=(), metadata=INTERNAL)  # if it picks a unit
+    index: int | None = dataclasses.field(
+        default=None, metadata=INTERNAL
+    )  # of its entry, if it has one
+    among: tuple[str, ...] = dataclasses.field(default=(), metadata=INTERNAL)  # if it picks a unit
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,7 +135,7 @@ class BattleEntry(NamedTuple):
     number: int
 
     @property
-    def is_whole(self) -> bool:
+    def is_complete(self) -> bool:
         return all(value is not None for name, value in self.given.items() if name != "roll")
 
 
@@ -159,31 +162,35 @@ def impossible(message: str, at: Span, hint: Hint = "") -> DiagnosticError:
 
 @dataclass
 class PostBattle:
+    """One battle, while the rulebook's steps after it are applied to the Commands."""
+
     record: Record
     commands: Sequence[Command]  # those that fought
     labels: Labels
-    figures: AvailabilityRolls
+    figures: AvailabilityFigures
     tv: int | None  # that each Command may have
     scope: Scope
     rules: Rulebook  # those that it was played under
-    fought: set[CampaignUnit] = declared(default_factory=set)
-    due: list[DueRoll] = declared(default_factory=list)
-    outcomes: list[Outcome] = declared(default_factory=list)
-    choices: list[tuple[Command, str]] = declared(default_factory=list)  # still open to a player
+    fought: set[CampaignUnit] = dataclasses.field(default_factory=set)
+    due: list[DueRoll] = dataclasses.field(default_factory=list)
+    outcomes: list[Outcome] = dataclasses.field(default_factory=list)
+    choices: list[tuple[Command, str]] = dataclasses.field(
+        default_factory=list
+    )  # still open to a player
     # What its entries leave to today's prices, designs and forces, by their field and number:
     # the parts that an entry lacks, or the labels of the units that a formation stands for.
-    unrecorded_parts: dict[Spot, dict[str, Any]] = declared(default_factory=dict)
-    unrecorded_units: dict[Spot, list[str]] = declared(default_factory=dict)
+    unrecorded_parts: dict[Spot, dict[str, Any]] = dataclasses.field(default_factory=dict)
+    unrecorded_units: dict[Spot, list[str]] = dataclasses.field(default_factory=dict)
 
     @property
-    def is_short(self) -> bool:
+    def has_short_gap(self) -> bool:
         return self.record.switch("short_gap")
 
     def rule(self, name: str) -> int:
         return int(self.rules.coefficients("campaign")[name].value)
 
     def recorded(self, entry: BattleEntry, part: str, today: Callable[[], T]) -> T:
-        """A part that the record keeps. Until it is recorded, it is as it would be today."""
+        """A part of an entry. If it is not recorded yet, `today` gives it."""
         if part not in entry.given:
             self.to_record(entry, {part: (found := today())})
             return found
@@ -195,24 +202,26 @@ class PostBattle:
             if part not in entry.given and value is not None:
                 self.unrecorded_parts.setdefault((entry.field, entry.number), {})[part] = value
 
-    def tell(self, command: Command, name: str, unit: CampaignUnit | None, result: str) -> None:
+    def add_outcome(
+        self, command: Command, name: str, unit: CampaignUnit | None, result: str
+    ) -> None:
         self.outcomes.append(
             Outcome(self.record.id, command.id, name, unit.label if unit else None, result)
         )
 
     def entries(self, name: str) -> Iterator[BattleEntry]:
-        """Without those that have a `?` or a mistake, which the battle itself reports."""
-        return (entry for entry in entries_of(self.record, name) if entry.is_whole)
+        """A list's entries, but not those with a `?` or a mistake, which the battle reports."""
+        return (entry for entry in entries_of(self.record, name) if entry.is_complete)
 
     def command(self, id_: str, at: Span) -> Command:
         if found := next((one for one in self.commands if one.id == id_), None):
             return found
         name = self.scope.record(("force", id_)).name
-        hint = "It must be one of the campaign's `commands`, still in it, and in any `fought_by`."
+        hint = "It must be an active Command of the campaign, and in `fought_by` if that is set."
         raise impossible(f"{name} has no part in {self.record.name}.", at, hint)
 
     def by_command(self, name: str) -> Iterator[tuple[Command, BattleEntry | None]]:
-        """Each that fought, with the entry that it has in a list."""
+        """Each Command that fought, with its entry in a list."""
         found = {}
         for entry in self.entries(name):
             with self.scope.problems.catching():
@@ -225,7 +234,7 @@ class PostBattle:
         apply: Callable[[Command, CampaignUnit, BattleEntry], None],
         groups: bool = False,
     ) -> None:
-        """A refusal is reported, and spoils only its own entry."""
+        """Applies each entry of a list to the units that it names. An error skips that entry."""
         for entry in self.entries(name):
             with self.scope.problems.catching():
                 named = self.labels.find(entry.given["unit"], entry.at)
@@ -236,37 +245,37 @@ class PostBattle:
                 units = named.units
                 if named.is_formation:
                     units = [unit for unit in units if unit in self.fought and not unit.lost_in]
-                    labels = [self.labels.written(command, unit.label) for unit in units]
+                    labels = [self.labels.shortest(command, unit.label) for unit in units]
                     self.unrecorded_units[name, entry.number] = labels
                 for unit in units:
-                    self._check_is_there(command, unit, entry.at)
+                    self._check_is_present(command, unit, entry.at)
                     apply(command, unit, entry)
 
-    def _check_is_there(self, command: Command, unit: CampaignUnit, at: Span) -> None:
+    def _check_is_present(self, command: Command, unit: CampaignUnit, at: Span) -> None:
         if unit in command.awaited:
-            raise impossible(f"{unit.label} has been requested, and has not yet come.", at)
+            raise impossible(f"{unit.label} has been requested, and has not arrived yet.", at)
         if unit.lost_in:
             battle = self.scope.record(("battle", unit.lost_in))
             what = "used up" if unit.is_support else "lost"
-            hint = "If it was not, correct that battle, and all that follows is worked out again."
+            hint = "If it was not, correct that battle. The later battles are then recalculated."
             hint = "Leave it out here." if battle is self.record else hint
             raise impossible(f"{unit.label} was {what} in {battle.name}.", at, hint)
 
     def by_unit(self, name: str) -> dict[tuple[CampaignUnit, int | None], BattleEntry]:
-        """For a roll that a unit, or a man in it, makes once."""
+        """A list's entries by unit and man, for a roll that each makes once."""
         found: dict[tuple[CampaignUnit, int | None], BattleEntry] = {}
 
-        def note(_: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
+        def add(_: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
             if found.setdefault((unit, entry.given.get("man")), entry) is not entry:
                 message = f"{unit.label} has this roll twice."
                 raise DiagnosticError("duplicate-entry", message, entry.at, "Keep one.")
 
-        self.for_units(name, note)
+        self.for_units(name, add)
         return found
 
     def connections(self, command: Command) -> dict[str, int]:
         has_them = any(unit.has("supply_connections", self.scope) for unit in command.present)
-        return {"Supply Connections": self.rule("connections") * has_them}
+        return {"Supply Connections": self.rule("connections") if has_them else 0}
 
     def roll(
         self,
@@ -274,14 +283,23 @@ class PostBattle:
         command: Command,
         unit: CampaignUnit | None,
         entry: BattleEntry | None,
-        /,
-        **about: Any,
+        *,
+        dice: int = 2,
+        needs: int | None = None,
+        modifiers: Mapping[str, int] | None = None,
+        gives: str = "",
+        lacks: str = "",
+        man: int | None = None,
+        label: str | None = None,
     ) -> RollResult | None:
-        """None if it is not yet rolled, and then it is due. `about` are more of a `DueRoll`'s."""
-        about["modifiers"] = {why: by for why, by in about.get("modifiers", {}).items() if by}
-        label = unit and self.labels.written(command, unit.label)
-        about = {"unit": label, "index": entry and entry.number} | about
-        due = DueRoll(name, command.id, **about)
+        """The result of the roll in `entry`. If there is none yet, the roll is added to `due`.
+
+        `label` is for a unit that the Command does not have yet.
+        """
+        label = self.labels.shortest(command, unit.label) if unit else label
+        modifiers = {why: by for why, by in (modifiers or {}).items() if by}
+        index = entry.number if entry else None
+        due = DueRoll(name, command.id, label, man, dice, needs, modifiers, gives, lacks, index)
         if not entry or not (rolled := entry.given.get("roll")):
             self.due.append(due)
             return None
@@ -289,28 +307,29 @@ class PostBattle:
             message = (
                 f"{counted(due.dice, 'die', 'dice')} cannot roll {rolled}: the most is {most}."
             )
-            hint = "Write the highest die, with 1 more for each further 6, and add no modifier."
+            hint = "Give the highest die, plus 1 for each extra 6. Do not add any modifier."
             self.scope.problems.error("impossible", message, entry.at, hint)
             return None
         if due.lacks:
-            message = f"This roll has nothing to be set against, without {due.lacks}."
+            message = f"This roll cannot be resolved without {due.lacks}."
             example = f"my_tank({'repair' if name == 'repairs' else 'supply'}: 4)"
-            hint = f"Agree on it, and give it in the campaign's `figures`, as `{example}`."
-            self.scope.problems.error("no-figure", message, entry.at, hint)
+            hint = "Agree on it, and give it in the campaign's `figures`."
+            how = source_advice(f"For example: `{example}`")
+            self.scope.problems.error("no-figure", message, entry.at, (hint, how))
             return None
-        is_fumble, by = rolled == FUMBLE, sum(due.modifiers.values())
+        is_fumble, by = rolled == _FUMBLE, sum(due.modifiers.values())
         total = 0 if is_fumble else max(0, rolled + by)
         words = "a fumble" if is_fumble else f"{rolled}{signed(by) if by else ''}"
         words += f", needing {due.needs}" if due.needs is not None else ""
         return RollResult(total, total - (due.needs or 0), is_fumble, words)
 
-    def refuse_in_a_short_gap(self, *names: str) -> None:
+    def forbid_in_short_gap(self, *names: str) -> None:
         for entry in (entry for name in names for entry in self.entries(name)):
             message = "The gap after this battle is too short for this."
-            self.scope.problems.error("impossible", message, entry.at, "Or delete `short_gap`.")
+            self.scope.problems.error("impossible", message, entry.at, "Or turn off `short_gap`.")
 
     def overspent(self, message: str, at: Span) -> None:
-        """Only a warning: the players may have agreed to it."""
+        """Warns, and is no error, since the players may have agreed to it."""
         self.scope.problems.warn("overspent", message, at)
 
     def price(self, entry: BattleEntry, line: Fielded | Purchase) -> int:
@@ -336,33 +355,33 @@ def known_tv(tv: int | None, what: str | None, at: Span) -> int:
     if tv is None:
         message = f"The TV of {what} is not known, so it cannot be paid for."
         raise DiagnosticError(
-            "no-figure", message, at, "Give the figures that it lacks, or a `printed_tv`."
+            "no-figure", message, at, "Give its missing figures, or a `printed_tv`."
         )
     return tv
 
 
-def line_for(
-    gap: PostBattle, command: Command, entry: BattleEntry, **given: Any
+def purchased_line(
+    battle: PostBattle, command: Command, entry: BattleEntry, **given: Any
 ) -> Fielded | Purchase:
-    """Priced and checked as a line of its force would be, in the campaign's present year."""
+    """A purchase, priced and checked as a line of its force, in the campaign's present year."""
     given = {"id": entry.given["id"], "kind": entry.given.get("kind", "squad")} | given
-    order, scope, year = WrittenLine(given, None, entry.at), gap.scope, gap.figures.year
+    written, scope, year = WrittenLine(given, None, entry.at), battle.scope, battle.figures.year
     line: Fielded | Purchase
     if given["kind"] in SUPPORT:
-        line = purchase(order, scope)
+        line = purchase(written, scope)
     else:
-        line = field_unit(order, scope.unit((given["kind"], given["id"]), Costed), scope)
+        line = field_unit(written, scope.unit((given["kind"], given["id"]), Costed), scope)
     buyer = Buyer(tuple((id_, year) for id_ in command.force.nations), year)
     checks.check_in_service(line, buyer, entry.at, scope)
     return line
 
 
-def enlisted(
-    gap: PostBattle, command: Command, entry: BattleEntry, line: Fielded | Purchase
+def new_unit(
+    battle: PostBattle, command: Command, entry: BattleEntry, line: Fielded | Purchase
 ) -> CampaignUnit:
-    """It has its label from now on, whether or not it has come."""
-    label = gap.labels.free(command, entry.given.get("name"), line.name or "unit", entry.at)
-    unit = CampaignUnit.of(label, line, entry.given, gap.scope)
-    gap.labels.add(LabelMatch(command, label, [unit]))
-    gap.to_record(entry, {"name": label} | unit.to_record())
+    """A unit that has been bought. It has its label from now on, even before it arrives."""
+    label = battle.labels.unused(command, entry.given.get("name"), line.name or "unit", entry.at)
+    unit = CampaignUnit.of(label, line, entry.given, battle.scope)
+    battle.labels.add(LabelMatch(command, label, [unit]))
+    battle.to_record(entry, {"name": label} | unit.to_record())
     return unit

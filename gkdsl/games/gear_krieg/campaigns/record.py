@@ -1,4 +1,4 @@
-"""A campaign's record: the house rules that each battle was played under, and what is missing."""
+"""A campaign's record: the house rules that each battle was played under, and its missing parts."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -18,6 +18,7 @@ from gkdsl.rules.table import Column, Table
 
 _TABLES = ("campaign_experience", "campaign_reinforcements", "campaign_shortage")
 _MOST_ROWS = 100
+_RECORD_AGAIN = "Delete `house_rules`, and record the battle again."
 
 
 def changed_rules(rules: Rulebook) -> dict[str, Any]:
@@ -41,8 +42,8 @@ def _figures(rules: Rulebook) -> Iterator[tuple[str, Any]]:
                 yield f"{table.id}.{number}.{column.name}", word
 
 
-def of_battle(battle: Record, scope: Scope) -> Rulebook:
-    """Today's, until it is recorded."""
+def rules_of_battle(battle: Record, scope: Scope) -> Rulebook:
+    """The rules that a battle was played under: today's, until it is recorded."""
     if "house_rules" not in battle:
         return scope.rules
     rules = Rulebook(scope.rules.game, {}, {})
@@ -61,7 +62,7 @@ def _with_figure(rules: Rulebook, name: str, value: Any, at: Span) -> Rulebook:
     from gkdsl.schema import bundle
 
     if name not in (known := dict(_figures(rules))):
-        hint = did_you_mean(name, known, "Delete `house_rules`, and record the battle again.")
+        hint = did_you_mean(name, known, _RECORD_AGAIN)
         raise DiagnosticError("unknown-id", f"There is no campaign rule {quoted(name)}.", at, hint)
     first, second, *column = name.split(".")
     if first in _TABLES:
@@ -78,10 +79,10 @@ def _with_cell(table: Table, row: str, column: list[str], value: Any, at: Span) 
     if not column:
         _check(value, {"type": "integer", "minimum": 1, "maximum": _MOST_ROWS}, at)
         return table._replace(rows=tuple((rows + rows[-1:] * value)[:value]))
-    (about,) = (one for one in table.columns if one.name == column[0])
-    _check(value, _schema_of(about), at)
-    cell = value == "yes" if about.type == "flag" else value
-    rows[int(row) - 1] = {**rows[int(row) - 1], about.name: cell}
+    (target,) = (one for one in table.columns if one.name == column[0])
+    _check(value, _schema_of(target), at)
+    cell = value == "yes" if target.type == "flag" else value
+    rows[int(row) - 1] = {**rows[int(row) - 1], target.name: cell}
     return table._replace(rows=tuple(rows))
 
 
@@ -96,12 +97,11 @@ def _check(value: Any, schema: Mapping[str, Any], at: Span) -> None:
 
     plain = value if isinstance(value, (str, int)) else float(value)
     if not Draft202012Validator(dict(schema)).is_valid(plain):
-        hint = "Delete `house_rules`, and record the battle again."
-        raise DiagnosticError("bad-value", "That rule cannot have this value.", at, hint)
+        raise DiagnosticError("bad-value", "That rule cannot have this value.", at, _RECORD_AGAIN)
 
 
 def with_changes(record: Record, field: str, changes: Mapping[int, Any]) -> LogEdit:
-    """`changes` are by the entry's number. A list stands for several entries in place of one."""
+    """An edit of some entries of a list, by number. A list replaces one entry by several."""
     entries = []
     for number in range(len(record.entries(field))):
         if isinstance(change := changes.get(number), list):
@@ -112,7 +112,7 @@ def with_changes(record: Record, field: str, changes: Mapping[int, Any]) -> LogE
 
 
 def campaign_edits(campaign: Record, commands: Sequence[Command]) -> list[LogEdit]:
-    """For Commands that have not yet fought."""
+    """The edits that record the starting roster. Call it before any battle is applied."""
     added, completed, totals = [], {}, {}
     numbers = {given["id"]: n for n, given in enumerate(campaign.entries("commands"))}
     for command in commands:
@@ -120,11 +120,11 @@ def campaign_edits(campaign: Record, commands: Sequence[Command]) -> list[LogEdi
         if not all(one.unit.id for one in roster.units):
             continue  # a `?` in its force has yet to become a unit
         for one in roster.units:
-            lacking = {k: v for k, v in one.unit.to_record().items() if k not in one.given}
+            missing = {k: v for k, v in one.unit.to_record().items() if k not in one.given}
             if one.number is None:
-                added.append(NewEntry(None, {**one.given, **lacking}))
-            elif lacking:
-                completed[one.number] = lacking
+                added.append(NewEntry(None, {**one.given, **missing}))
+            elif missing:
+                completed[one.number] = missing
         is_new = (
             not roster.is_recorded
             and "paid" not in campaign.entries("commands")[numbers[command.id]]
@@ -138,17 +138,17 @@ def campaign_edits(campaign: Record, commands: Sequence[Command]) -> list[LogEdi
     return edits
 
 
-def battle_edits(gap: PostBattle) -> Iterator[LogEdit]:
-    """For a battle that has been played."""
+def battle_edits(battle: PostBattle) -> Iterator[LogEdit]:
+    """The edits that record a battle that has been played."""
     by_field: dict[str, dict[int, Any]] = {}
-    for (field, number), change in {**gap.unrecorded_parts, **gap.unrecorded_units}.items():
+    for (field, number), change in {**battle.unrecorded_parts, **battle.unrecorded_units}.items():
         by_field.setdefault(field, {})[number] = change
     for field, changes in by_field.items():
-        yield with_changes(gap.record, field, changes)
-    if "house_rules" not in gap.record:
-        rules = changed_rules(gap.rules).items()
+        yield with_changes(battle.record, field, changes)
+    if "house_rules" not in battle.record:
+        rules = changed_rules(battle.rules).items()
         entries = [NewEntry(None, {"rule": name, "value": value}) for name, value in rules]
-        yield LogEdit(gap.record, "house_rules", entries)
+        yield LogEdit(battle.record, "house_rules", entries)
 
 
 def warn_if_unrecorded(campaign: Record, edits: Sequence[LogEdit], scope: Scope) -> None:

@@ -6,14 +6,19 @@ from collections.abc import Hashable, Iterator
 from gkdsl.games.gear_krieg.campaigns import record
 from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
 from gkdsl.games.gear_krieg.campaigns.command import Command, is_over
-from gkdsl.games.gear_krieg.campaigns.muster import Muster
+from gkdsl.games.gear_krieg.campaigns.deployment import Deployment
 from gkdsl.games.gear_krieg.campaigns.post_battle import DueRoll, PostBattle
-from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit, hit_in_words, stock, systems
+from gkdsl.games.gear_krieg.campaigns.units import (
+    CampaignUnit,
+    full_ammunition,
+    hit_in_words,
+    systems,
+)
 from gkdsl.games.gear_krieg.cards import card, figures, frame
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
 from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.cards.force import roster_sheet
-from gkdsl.games.gear_krieg.cards.frame import KEY, paragraphs, table
+from gkdsl.games.gear_krieg.cards.frame import KEY, paragraphs, table, wide
 from gkdsl.games.gear_krieg.forces.labels import everyone
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -23,6 +28,7 @@ from gkdsl.model.card import (
     BLANK,
     Block,
     Facts,
+    Heading,
     Panel,
     Panels,
     Ruled,
@@ -43,6 +49,10 @@ _ROLLING = "A roll is the highest die, and 1 more for each further 6. Add the mo
 _PAID = "TV left is at what was paid, so a promotion adds nothing to it."
 _OTHER_RULES = "It keeps the house rules that it was played under, which have changed since."
 _BATTLES = "Battles are those that it has come through at its present Quality."
+_STANDINGS_COLUMNS = (wide("Command"), "Place", "Score", "VP", "Spent", "Won", "TV left")
+_DUE_COLUMNS = (wide("Roll"), wide("Who"), "Dice", "Needs", wide("Modifiers"), wide("For"))
+_UNIT_COLUMNS = (wide("Label"), wide("Unit"), "Quality", "Battles", "Men", "TV", wide("Condition"))
+_LOG_COLUMNS = (wide("Step"), wide("Command"), wide("Unit"), wide("Result"))
 
 
 def _armor_lost(unit: CampaignUnit, scope: Scope) -> int:
@@ -51,8 +61,8 @@ def _armor_lost(unit: CampaignUnit, scope: Scope) -> int:
     return sum(row["armor_loss"] or 0 for row in rows)
 
 
-def damage(unit: CampaignUnit, scope: Scope) -> Iterator[str]:
-    """All but its ammunition."""
+def _damage(unit: CampaignUnit, scope: Scope) -> Iterator[str]:
+    """A unit's condition in words, apart from its ammunition."""
     yield from (hit_in_words(hit, unit) for hit in unit.hits)
     card, lost = unit.line.unit, _armor_lost(unit, scope)
     if lost and isinstance(card, Vehicle) and card.armor and card.armor.light:
@@ -65,13 +75,16 @@ def damage(unit: CampaignUnit, scope: Scope) -> Iterator[str]:
         "Exhausted": unit.exhausted,
         "Out of action": unit.is_out_of_action,
     }
-    yield from (words for words, is_so in states.items() if is_so)
+    yield from (words for words, applies in states.items() if applies)
 
 
-def ammunition(unit: CampaignUnit) -> Iterator[str]:
+def _ammunition(unit: CampaignUnit) -> Iterator[str]:
     for is_ap, fired in ((False, unit.fired), (True, unit.fired_ap)):
         for id_, rounds in fired.items():
-            full, name = stock(unit.line, is_ap)[id_], systems(unit.line)[id_] + " AP" * is_ap
+            full, name = (
+                full_ammunition(unit.line, is_ap)[id_],
+                systems(unit.line)[id_] + (" AP" if is_ap else ""),
+            )
             yield (
                 f"{name}: {rounds} fired"
                 if full is None
@@ -79,7 +92,8 @@ def ammunition(unit: CampaignUnit) -> Iterator[str]:
             )
 
 
-def wear(unit: CampaignUnit, scope: Scope) -> PriorDamage:
+def _prior_damage(unit: CampaignUnit, scope: Scope) -> PriorDamage:
+    """What to mark on a unit's card for the next battle."""
     lost: Counter[Hashable] = Counter({"armor": _armor_lost(unit, scope)})
     lost["crew"] = len(unit.men) - len(unit.living)
     for hit in unit.hits:
@@ -87,48 +101,50 @@ def wear(unit: CampaignUnit, scope: Scope) -> PriorDamage:
         if hit.penalty:
             lost["penalty", hit.system] += hit.penalty
         elif hit.system == "weapons":
-            lost.update({("out", id_): 1000 for id_ in stock(unit.line, False)})
+            lost.update({("out", id_): 1000 for id_ in full_ammunition(unit.line, False)})
         elif hit.system:
             lost["out", hit.system] += 1
     lost.update({("fired", id_): rounds for id_, rounds in unit.fired.items()})
     lost.update({("ap", id_): rounds for id_, rounds in unit.fired_ap.items()})
-    strength = [f"{len(unit.living)} of {len(unit.men)} men"] * bool(lost["crew"])
-    words = "".join(f"{said}. " for said in (*strength, *damage(unit, scope))).strip()
+    strength = [f"{len(unit.living)} of {len(unit.men)} men"] if lost["crew"] else []
+    words = "".join(f"{part}. " for part in (*strength, *_damage(unit, scope))).strip()
     return PriorDamage(lost, [None if man.dead else man.wounds for man in unit.men], words)
 
 
 def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet:
-    """With the rolls that are due and, for whoever has the log open, the choices."""
+    """The standings, with the rolls that are due and, on a screen, the players' choices."""
     rows = [_standing(command) for command in campaign.standings]
     step = campaign.replay.percent_per_vp
     score = f"VP less those spent, and 1 for each full{ASSUMED} {step}% of its TV that remains."
-    grid = table("<Command|Place|Score|VP|Spent|Won|TV left", rows, "Standings")
-    blocks: list[Block] = [grid._replace(notes=[f"Score: {score}", _PAID, *_verdict(campaign)])]
+    notes = [f"Score: {score}", _PAID, *_verdict(campaign)]
+    blocks: list[Block] = [table(_STANDINGS_COLUMNS, rows, "Standings", notes)]
     names = {command.id: command.name for command in campaign.standings}
-    for gap in campaign.replay.fought[-1:]:
+    for battle in campaign.replay.fought[-1:]:
         due = [
             [labelled(d.field), _who(d, names), *_terms(d, on_paper)] for d in campaign.rolls_due
         ]
         how = [_ROLLING, *([] if on_paper else _how_to_write(campaign))]
-        title = f"Rolls due after {gap.record.name}"
-        blocks += [
-            table("<Roll|<Who|Dice|Needs|<Modifiers|<For", due, title)._replace(notes=how)
-        ] * bool(due)
-        choices = sorted(gap.choices, key=lambda one: campaign.standings.index(one[0]))
+        title = f"Rolls due after {battle.record.name}"
+        if due:
+            blocks.append(table(_DUE_COLUMNS, due, title, how))
+        choices = sorted(battle.choices, key=lambda one: campaign.standings.index(one[0]))
         may = (Stat(command.name, f"may {words}.") for command, words in choices)
         blocks += [] if on_paper else paragraphs(may, "Choices")
     return Sheet(campaign.name, _when(campaign), NEUTRAL, blocks, is_roomy=True)
 
 
 def _when(campaign: Campaign) -> str:
-    fought, coming = campaign.battles_fought, campaign.replay.coming
+    fought, next_battle = campaign.battles_fought, campaign.replay.next_battle
     stage = f"After {counted(fought, 'battle')}" if fought else "Before the first battle"
-    said = [f"{or_blank(campaign.tv)} TV", campaign.theater, campaign.year, stage]
-    return " · ".join(map(str, filter(None, [*said, coming and f"Next: {coming.record.name}"])))
+    parts = [f"{or_blank(campaign.tv)} TV", campaign.theater, campaign.year, stage]
+    return " · ".join(
+        map(str, filter(None, [*parts, next_battle and f"Next: {next_battle.record.name}"]))
+    )
 
 
 def _standing(command: Command) -> list[str]:
-    about = ", ".join(filter(None, [command.player, command.status * (command.status != "active")]))
+    status = "" if command.status == "active" else command.status
+    about = ", ".join(filter(None, [command.player, status]))
     left = f"{or_blank(command.remaining_tv)} of {or_blank(command.starting_tv)}"
     score = None if command.score is None else decimal(command.score)
     points = (
@@ -138,7 +154,7 @@ def _standing(command: Command) -> list[str]:
         command.vp_spent,
         command.scenarios_won,
     )
-    return [command.name + f" ({about})" * bool(about), *map(or_blank, points), left]
+    return [command.name + (f" ({about})" if about else ""), *map(or_blank, points), left]
 
 
 def _verdict(campaign: Campaign) -> Iterator[str]:
@@ -146,7 +162,7 @@ def _verdict(campaign: Campaign) -> Iterator[str]:
     result = f"{listed(first)} {'wins' if len(first) == 1 else 'draw'}"
     if is_over(campaign.standings):
         yield f"It is over: {result}."
-    elif campaign.battles_fought and not campaign.replay.coming:
+    elif campaign.battles_fought and not campaign.replay.next_battle:
         yield f"No further battle is listed. If it ends here, {result}."
 
 
@@ -155,9 +171,8 @@ def _how_to_write(campaign: Campaign) -> Iterator[str]:
     new = (due for due in reversed(campaign.rolls_due) if due.index is None and due.dice)
     firsts = {bool(due.unit): due for due in new}.values()
     ways = [f"`{d.field}: {text(d.unit) if d.unit else d.command}(4)`" for d in firsts]
-    yield from [f"Write it in the battle with no modifier, as in {listed(ways, 'or')}."] * bool(
-        ways
-    )
+    if ways:
+        yield f"Write it in the battle with no modifier, as in {listed(ways, 'or')}."
 
 
 def _who(due: DueRoll, names: dict[str, str]) -> str:
@@ -171,7 +186,7 @@ def _terms(due: DueRoll, on_paper: bool) -> list[str]:
     return [str(due.dice or ""), needs, modifiers, lacks if due.lacks else due.gives]
 
 
-def of_a_command(campaign: Campaign, command: Command, scope: Scope) -> Sheet:
+def command_sheet(campaign: Campaign, command: Command, scope: Scope) -> Sheet:
     spare = scope.rules.coefficients("campaign")["spare_rolls"]
     facts = {
         "TV now": figures.tv(command.tv, command.force.tv.basis),
@@ -185,16 +200,15 @@ def of_a_command(campaign: Campaign, command: Command, scope: Scope) -> Sheet:
     rows = [_unit(unit, scope) for unit in command.present]
     lost = (
         Stat(
-            f"Lost in {gap.record.name}:",
-            ", ".join(u.label for u in command.units if u.lost_in == gap.record.id),
+            f"Lost in {battle.record.name}:",
+            ", ".join(u.label for u in command.units if u.lost_in == battle.record.id),
         )
-        for gap in campaign.replay.fought
+        for battle in campaign.replay.fought
     )
     awaited = Stat("Coming after the next battle:", ", ".join(u.label for u in command.awaited))
     blocks: list[Block] = [
         Facts([*map(Stat, facts, facts.values())]),
-        *[table("<Label|<Unit|Quality|Battles|Men|TV|<Condition", rows)._replace(notes=[_BATTLES])]
-        * bool(rows),
+        *([table(_UNIT_COLUMNS, rows, notes=[_BATTLES])] if rows else []),
         *paragraphs([awaited, *lost]),
     ]
     about = " · ".join(filter(None, ["Record sheet", campaign.name, command.player]))
@@ -205,41 +219,42 @@ def _unit(unit: CampaignUnit, scope: Scope) -> list[str]:
     hero = scope.record(("hero", unit.hero)).name if unit.hero and unit.kind == "vehicle" else ""
     return [
         unit.label,
-        figures.counted(unit.count, unit.name) + f", with {hero}" * bool(hero),
+        figures.counted(unit.count, unit.name) + (f", with {hero}" if hero else ""),
         (unit.quality or "").title(),
         "" if unit.is_support else str(unit.scenarios),
         f"{len(unit.living)}/{len(unit.men)}" if unit.men else "",
         figures.tv(unit.tv, unit.line.basis),
-        "; ".join([*damage(unit, scope), *ammunition(unit)]),
+        "; ".join([*_damage(unit, scope), *_ammunition(unit)]),
     ]
 
 
-def log(campaign: Campaign, gaps: list[PostBattle], scope: Scope) -> list[Block]:
-    """What came of each entry."""
+def log(campaign: Campaign, battles: list[PostBattle], scope: Scope) -> list[Block]:
+    """A table for each battle, with the outcome of each entry."""
     names, blocks = {command.id: command.name for command in campaign.standings}, list[Block]()
-    for gap in gaps:
-        rows = [[labelled(o.field), names[o.command], o.unit or "", o.result] for o in gap.outcomes]
-        title = f"{campaign.replay.fought.index(gap) + 1}. {gap.record.name}"
-        notes = [*_played(gap, scope), *filter(None, [gap.record.text("notes")])]
-        if record.changed_rules(gap.rules) != record.changed_rules(scope.rules):
+    for battle in battles:
+        rows = [
+            [labelled(o.field), names[o.command], o.unit or "", o.result] for o in battle.outcomes
+        ]
+        title = f"{campaign.replay.fought.index(battle) + 1}. {battle.record.name}"
+        notes = [*_played(battle, scope), *filter(None, [battle.record.text("notes")])]
+        if record.changed_rules(battle.rules) != record.changed_rules(scope.rules):
             notes.append(_OTHER_RULES)
-        blocks += [table("<Step|<Command|<Unit|<Result", rows, title)._replace(notes=notes)] * bool(
-            rows
-        )
+        if rows:
+            blocks.append(table(_LOG_COLUMNS, rows, title, notes))
     return blocks
 
 
-def _played(gap: PostBattle, scope: Scope) -> Iterator[str]:
-    if id_ := gap.record.text("scenario"):
+def _played(battle: PostBattle, scope: Scope) -> Iterator[str]:
+    if id_ := battle.record.text("scenario"):
         one = scope.unit(("scenario", id_), Scenario)
         missions = (
-            f"{s.colour}: {s.mission} {s.objective or ''}".strip() for s in one.sides if s.mission
+            f"{s.name}: {s.mission} {s.objective or ''}".strip() for s in one.sides if s.mission
         )
-        said = [one.name, f"{or_blank(one.tv)} TV", one.terrain, one.conditions, *missions]
-        yield " · ".join(filter(None, said))
+        parts = [one.name, f"{or_blank(one.tv)} TV", one.terrain, one.conditions, *missions]
+        yield " · ".join(filter(None, parts))
 
 
-def with_the_log(campaign: Campaign, scope: Scope) -> Sheet:
+def standings_and_log(campaign: Campaign, scope: Scope) -> Sheet:
     sheet = standings(campaign, scope, on_paper=True)
     notes = paragraphs([Stat("Notes", campaign.notes or ""), KEY])
     return sheet._replace(
@@ -247,14 +262,14 @@ def with_the_log(campaign: Campaign, scope: Scope) -> Sheet:
     )
 
 
-def handout(mustered: Muster, scope: Scope, scale: Scale) -> Handout:
-    command, force, members, fit, battle = mustered
+def handout(deployed: Deployment, scope: Scope, scale: Scale) -> Handout:
+    command, force, members, fit, battle = deployed
     sheet = roster_sheet(force, members, CardContext(scope, scale, None))
     cards = [
         (unit, made._replace(label=one.label))
         for one in everyone(members)
         if not one.is_formation and (unit := one.line.unit)
-        if (made := card(unit, scope, scale, one.line, wear(fit[one.label], scope)))
+        if (made := card(unit, scope, scale, one.line, _prior_damage(fit[one.label], scope)))
     ]
     return Handout(
         [sheet._replace(subtitle=f"{sheet.subtitle} · {battle}")],
@@ -263,10 +278,8 @@ def handout(mustered: Muster, scope: Scope, scale: Scale) -> Handout:
     )
 
 
-def _ruled(title: str, rows: int, headings: str) -> Ruled:
-    """The headings are parted by `|`. A `<` marks a wide column."""
-    labels = headings.split("|")
-    return Ruled(title, [(h.lstrip("<"), 2.6 if h[0] == "<" else 1) for h in labels], rows)
+def _ruled(title: str, rows: int, *columns: str | Heading) -> Ruled:
+    return Ruled(title, [(c, 1) if isinstance(c, str) else (c.label, 2.6) for c in columns], rows)
 
 
 def blank_sheets() -> list[Sheet]:
@@ -276,21 +289,20 @@ def blank_sheets() -> list[Sheet]:
         "Victory points": ("Earned", "Spent", "Scenarios won"),
     }
     rolls = {"Failed supply rolls in a row": 5, "Reinforcement and redeployment rolls": 2}
-    units = (
-        "<Name|<Type|Quality|Battles|TV|Men|Wounds|Light|Heavy|Fuel|Ammo|<Hero, commander, observer"
-    )
+    state = ("Quality", "Battles", "TV", "Men", "Wounds", "Light", "Heavy", "Fuel", "Ammo")
+    orders = (wide("Scenario"), "TV", wide("Mission"), wide("Conditions"), "Priorities")
     command = (
-        _ruled("", 1, "Player|Nation|Theater|Options"),
+        _ruled("", 1, "Player", "Nation", "Theater", "Options"),
         Panels(
             [Panel(title, [Stat(one, BLANK) for one in names]) for title, names in panels.items()]
         ),
         Tracks("Used", [*map(Track, rolls, rolls.values())]),
-        _ruled("Units", 19, units),
+        _ruled("Units", 19, wide("Name"), wide("Type"), *state, wide("Hero, commander, observer")),
     )
     log = (
-        _ruled("Scenarios", 10, "<Scenario|TV|<Mission|<Conditions|Priorities|<Result|VP|Supply"),
-        _ruled("Support", 5, "<Bought|Number|TV|Used|<Called by"),
-        _ruled("Victory points spent", 6, "<After|<On|TV|VP|Roll"),
+        _ruled("Scenarios", 10, *orders, wide("Result"), "VP", "Supply"),
+        _ruled("Support", 5, wide("Bought"), "Number", "TV", "Used", wide("Called by")),
+        _ruled("Victory points spent", 6, wide("After"), wide("On"), "TV", "VP", "Roll"),
     )
     return [
         Sheet("Command record", "For a campaign", NEUTRAL, command, is_roomy=True),

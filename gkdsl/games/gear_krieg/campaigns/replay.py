@@ -1,18 +1,25 @@
-"""Goes through a campaign's battles in order, and through each one's steps in the book's."""
+"""Replays a campaign: its battles in order, and the rulebook's steps after each."""
 
 from fractions import Fraction
+from itertools import takewhile
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.campaigns import experience, losses, reinforcements, repairs, supply
 from gkdsl.games.gear_krieg.campaigns.command import Command, Labels, is_over, ranked
-from gkdsl.games.gear_krieg.campaigns.post_battle import AvailabilityRolls, PostBattle
+from gkdsl.games.gear_krieg.campaigns.post_battle import AvailabilityFigures, PostBattle
 from gkdsl.games.gear_krieg.campaigns.record import (
     battle_edits,
     campaign_edits,
-    of_battle,
+    rules_of_battle,
     warn_if_unrecorded,
 )
 from gkdsl.games.gear_krieg.campaigns.roster import read_roster
+from gkdsl.games.gear_krieg.campaigns.steps import (
+    experience,
+    losses,
+    reinforcements,
+    repairs,
+    supply,
+)
 from gkdsl.games.gear_krieg.forces.limits import CAMPAIGN, check_limits, limit_of
 from gkdsl.games.gear_krieg.scenarios.limits import check_year
 from gkdsl.games.gear_krieg.scenarios.tables import term
@@ -26,50 +33,17 @@ from gkdsl.model.span import Span
 
 # A battle that has no other field of its own kind is still to be fought.
 _PLANNED = {"scenario", "fought_by", "absent", "short_gap", "year", "theater", "modifiers"}
-
-
-def commands_of(record: Record, scope: Scope) -> list[Command]:
-    found: dict[str, Command] = {}
-    for given, at in record.lines("commands"):
-        if given["id"] and given["id"] not in found:
-            force, roster = read_roster(record, given["id"], scope)
-            found[given["id"]] = command = Command.of(given, force, roster)
-            check_year(command.force, record.whole("year"), at, scope)
-            if tv := record.whole("tv"):
-                _check(command, tv, record.switch("campaign_limits"), at, scope)
-    return list(found.values())
-
-
-def _check(command: Command, tv: int, has_limits: bool, at: Span, scope: Scope) -> None:
-    force = command.force
-    percent = command.extra_supplies * scope.rules.coefficients("campaign")["extra_supplies"].value
-    cost = force.least_tv if command.starting_tv is None else command.starting_tv
-    if (spent := cost + Fraction(tv * percent, 100)) > tv:
-        whole = f"{force.name}{', with its Extra Supplies,' * bool(percent)}"
-        message = f"{whole} costs {decimal(spent)} TV, and each Command starts with {tv}."
-        scope.problems.warn("over-budget", message, at)
-    if not has_limits:
-        return
-    if percent > (most := limit_of("extra_supplies_cap", scope, CAMPAIGN)):
-        spends = f"{force.name} spends {decimal(percent)}% of its TV on Extra Supplies"
-        scope.problems.warn("campaign-limit", f"{spends}, and the limit is {decimal(most)}%.", at)
-    limited = force.record.altered({"budget": tv, "campaign_limits": True}, {})
-    with scope.problems.collecting(found := DiagnosticList()):
-        check_limits(limited, force.tv, force.least_tv, force.totals, scope)
-    scope.problems.extend(d._replace(at=at) for d in found.all if d.code == "campaign-limit")
-
-
 _PLANNED |= {"house_rules", "source", "origin", "notes", "lore"}
-# The other rolls are a player's to pass up.
+# The rolls that must be made. A player may skip the others.
 _NEEDED = ("supply", "no_fuel", "shortage")
 
 
 class Replay(NamedTuple):
+    """The state of a campaign after its battles."""
+
     commands: list[Command]  # the leader first
     fought: list[PostBattle]
-    coming: (
-        PostBattle | None
-    )  # the next battle, if there is to be one, with those who take the field
+    next_battle: PostBattle | None  # the next battle, if there is one
     labels: Labels
     year: int | None
     theater: str | None
@@ -89,13 +63,13 @@ def replay(scope: Scope, id_: str) -> Replay:
 
 
 def replay_until(scope: Scope, id_: str, battle: str) -> Replay:
-    """As it stood, or will stand, when that battle comes. The whole replay reports the mistakes."""
+    """The campaign just before that battle. It reports no mistakes, since `replay` does."""
     with scope.problems.collecting(DiagnosticList()):
         return _replay(scope.record(("campaign", id_)), scope, battle)
 
 
 def campaigns_by_battle(scope: Scope) -> dict[str, list[str]]:
-    """The project's own first, and each one's battles in their order."""
+    """The campaigns that list each battle, with the project's own first."""
     found: dict[str, list[str]] = {}
     ids = sorted(scope.ids("campaign"), key=lambda id_: not scope.is_own(("campaign", id_)))
     with scope.problems.collecting(DiagnosticList()):
@@ -110,47 +84,78 @@ def _is_fought(battle: Record) -> bool:
 
 
 def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
-    commands, theater = commands_of(record, scope), term(record, "theater", scope)
-    labels, figures = (
-        Labels.of(commands),
-        AvailabilityRolls(record, record.whole("year"), scope, scope.rules),
-    )
+    commands, theater = _starting_commands(record, scope), term(record, "theater", scope)
+    labels = Labels.of(commands)
+    figures = AvailabilityFigures(record, record.whole("year"), scope, scope.rules)
     # Before any battle changes the units.
     unrecorded = campaign_edits(record, commands)
     ids = [entry["id"] for entry in record.entries("battles")]
     # Without a Command or a battle, whatever follows would only seem to be wrong.
-    is_whole = len(commands) == len(record.entries("commands"))
-    known = ids[: ids.index(None) if None in ids else None] * is_whole
+    is_complete = len(commands) == len(record.entries("commands"))
+    known = list(takewhile(bool, ids)) if is_complete else []
     battles = [scope.record(("battle", id_)) for id_ in known]
-    _check_none_is_passed_over(battles, scope)
+    _check_none_is_skipped(battles, scope)
     stop = known.index(until) if until in known else None
     fought = [*filter(_is_fought, battles[:stop])]
     waiting = [b for b in battles if not _is_fought(b)] if stop is None else battles[stop:]
-    count, gaps = len(fought), list[PostBattle]()
-    for number, battle in enumerate([*fought, *waiting[:1]]):
+    count, played = len(fought), list[PostBattle]()
+    for number, source in enumerate([*fought, *waiting[:1]]):
         active = [c for c in commands if c.status == "active"]
-        figures.rules = rules = of_battle(battle, scope)
-        gap = PostBattle(battle, active, labels, figures, record.whole("tv"), scope, rules)
+        figures.rules = rules = rules_of_battle(source, scope)
+        battle = PostBattle(source, active, labels, figures, record.whole("tv"), scope, rules)
         if number < count:
-            _check_may_follow(gap, gaps[-1:], commands)
-        _muster(gap)
-        gaps.append(gap)
+            _check_may_follow(battle, played[-1:], commands)
+        _choose_participants(battle)
+        played.append(battle)
         if number < count:
-            _play(gap, commands, len(ids) - number - 1)
-            figures.year = _year_after(battle, figures.year, scope)
-            theater = term(battle, "theater", scope) or theater
-            unrecorded += battle_edits(gap)
-    coming = gaps[count] if len(gaps) > count and not is_over(commands) else None
-    last_rules = gaps[count - 1].rules if count else scope.rules
+            _apply_steps(battle, commands, len(ids) - number - 1)
+            figures.year = _year_after(source, figures.year, scope)
+            theater = term(source, "theater", scope) or theater
+            unrecorded += battle_edits(battle)
+    next_battle = played[count] if len(played) > count and not is_over(commands) else None
+    last_rules = played[count - 1].rules if count else scope.rules
     step = int(last_rules.coefficients("campaign")["percent_per_vp"].value)
     standings = ranked(commands, step)
-    return Replay(standings, gaps[:count], coming, labels, figures.year, theater, step, unrecorded)
+    return Replay(
+        standings, played[:count], next_battle, labels, figures.year, theater, step, unrecorded
+    )
 
 
-def _check_none_is_passed_over(battles: list[Record], scope: Scope) -> None:
+def _starting_commands(record: Record, scope: Scope) -> list[Command]:
+    found: dict[str, Command] = {}
+    for given, at in record.lines("commands"):
+        if given["id"] and given["id"] not in found:
+            force, roster = read_roster(record, given["id"], scope)
+            found[given["id"]] = command = Command.of(given, force, roster)
+            check_year(command.force, record.whole("year"), at, scope)
+            if tv := record.whole("tv"):
+                _check_command(command, tv, record.switch("campaign_limits"), at, scope)
+    return list(found.values())
+
+
+def _check_command(command: Command, tv: int, has_limits: bool, at: Span, scope: Scope) -> None:
+    force = command.force
+    percent = command.extra_supplies * scope.rules.coefficients("campaign")["extra_supplies"].value
+    cost = force.least_tv if command.starting_tv is None else command.starting_tv
+    if (spent := cost + Fraction(tv * percent, 100)) > tv:
+        spender = f"{force.name}, with its Extra Supplies," if percent else force.name
+        message = f"{spender} costs {decimal(spent)} TV, and each Command starts with {tv}."
+        scope.problems.warn("over-budget", message, at)
+    if not has_limits:
+        return
+    if percent > (most := limit_of("extra_supplies_cap", scope, CAMPAIGN)):
+        spends = f"{force.name} spends {decimal(percent)}% of its TV on Extra Supplies"
+        scope.problems.warn("campaign-limit", f"{spends}, and the limit is {decimal(most)}%.", at)
+    limited = force.record.altered({"budget": tv, "campaign_limits": True}, {})
+    with scope.problems.collecting(found := DiagnosticList()):
+        check_limits(limited, force.tv, force.least_tv, force.totals, scope)
+    scope.problems.extend(d._replace(at=at) for d in found.all if d.code == "campaign-limit")
+
+
+def _check_none_is_skipped(battles: list[Record], scope: Scope) -> None:
     for number, battle in enumerate(battles):
         if not _is_fought(battle) and (later := next(filter(_is_fought, battles[number:]), None)):
-            message = f"{battle.name} has no result, and {later.name} has, so it is not counted."
+            message = f"{battle.name} is not counted: it has no result, but {later.name} has."
             hint = "Give its `victory_points`, or move it later in the campaign's `battles`."
             scope.problems.warn("not-counted", message, battle.span, hint)
 
@@ -163,47 +168,53 @@ def _year_after(battle: Record, before: int | None, scope: Scope) -> int | None:
     return year or before
 
 
-def _check_may_follow(gap: PostBattle, earlier: list[PostBattle], commands: list[Command]) -> None:
+def _check_may_follow(
+    battle: PostBattle, earlier: list[PostBattle], commands: list[Command]
+) -> None:
     if is_over(commands):
-        message = f"The campaign was over before {gap.record.name}: too few Commands are left."
-        gap.scope.problems.error("impossible", message, gap.record.span)
+        message = f"The campaign was over before {battle.record.name}: too few Commands are left."
+        battle.scope.problems.error("impossible", message, battle.record.span)
     for last in earlier:
         for name, id_ in dict.fromkeys(
             (d.field, d.command) for d in last.due if d.field in _NEEDED
         ):
-            whose = gap.scope.record(("force", id_)).name
-            message = f"{whose} has not rolled for `{name}`, and {gap.record.name} has been fought."
-            hint = "Roll it yourself, and add it here: only the last battle's are rolled for you."
-            hint += " If there was no time for supply, write `short_gap: yes`." * (name == "supply")
-            gap.scope.problems.warn("missed-roll", message, last.record.span, hint)
+            whose = battle.scope.record(("force", id_)).name
+            message = (
+                f"{whose} has not rolled for `{name}`, and {battle.record.name} has been fought."
+            )
+            hint = "Roll it yourself and add it here. Only the last battle is rolled for you."
+            if name == "supply":
+                hint += " If there was no time for supply, turn on `short_gap`."
+            battle.scope.problems.warn("missed-roll", message, last.record.span, hint)
 
 
-def _muster(gap: PostBattle) -> None:
-    if gap.record.entries("fought_by"):
-        gap.commands = [command for command, entry in gap.by_command("fought_by") if entry]
-    losses.take_the_field(gap)
+def _choose_participants(battle: PostBattle) -> None:
+    if battle.record.entries("fought_by"):
+        battle.commands = [command for command, entry in battle.by_command("fought_by") if entry]
+    losses.find_participants(battle)
 
 
-def _play(gap: PostBattle, commands: list[Command], unplayed: int) -> None:
+def _apply_steps(battle: PostBattle, commands: list[Command], unplayed: int) -> None:
     for command in commands:
-        supply.rest(command, [unit for unit in command.present if unit not in gap.fought])
-    losses.fight(gap)
-    deserving = experience.count_the_scenario(gap)
-    repairs.repair(gap)
-    reinforcements.recruit(gap)
-    experience.promote(gap)
-    experience.find_heroes(gap, deserving)
-    reinforcements.request(gap, supply.resupply(gap))
-    for command in gap.commands:
+        supply.rest(command, [unit for unit in command.present if unit not in battle.fought])
+    losses.apply_results(battle)
+    candidates = experience.count_battle(battle)
+    repairs.repair(battle)
+    reinforcements.recruit(battle)
+    experience.promote(battle)
+    experience.find_heroes(battle, candidates)
+    reinforcements.request(battle, supply.resupply(battle))
+    for command in battle.commands:
         # A short gap gives no chance to replace them, so they are not struck off (assumed).
-        command.men_lost *= gap.is_short
+        if not battle.has_short_gap:
+            command.men_lost = 0
         if command.units and all(unit.is_support for unit in command.present):
             command.status = "gone"
-    reinforcements.redeploy(gap, commands, unplayed)
-    for command, entry in gap.by_command("modifiers"):
+    reinforcements.redeploy(battle, commands, unplayed)
+    for command, entry in battle.by_command("modifiers"):
         given = entry.given if entry else {}
         command.supply_modifier = given.get("supply", command.supply_modifier)
         command.recruitment_modifier = given.get("recruitment", command.recruitment_modifier)
     going_on = {c.id for c in commands if c.status == "active" and not is_over(commands)}
-    gap.due[:] = [due for due in gap.due if due.command in going_on]
-    gap.choices[:] = [one for one in gap.choices if one[0].id in going_on]
+    battle.due[:] = [due for due in battle.due if due.command in going_on]
+    battle.choices[:] = [one for one in battle.choices if one[0].id in going_on]

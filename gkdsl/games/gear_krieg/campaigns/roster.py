@@ -1,7 +1,7 @@
-"""A Command's units as they set out: from the campaign's `roster`, or else from its force.
+"""A Command's starting units: from the campaign's `roster`, or else from its force.
 
-The roster has the last word. The force then gives only the units' order and their formations, and
-must agree with it on their labels.
+A recorded roster overrides the force. The force then gives only the units' order and their
+formations, and must agree with it on their labels.
 """
 
 from collections import Counter, defaultdict, deque
@@ -21,7 +21,7 @@ from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.events import UNIT_MOVED
-from gkdsl.model.hints import Action
+from gkdsl.model.hints import Action, Hint, source_advice
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -41,7 +41,7 @@ class UnitIdentity(NamedTuple):
 
     @property
     def formation(self) -> str:
-        """As a label that is made from its place says it."""
+        """The formation in a label that is made from the unit's place, such as `Platoon #2`."""
         return self.label.partition(" #")[0] if " #" in self.label else ""
 
     @property
@@ -75,11 +75,11 @@ def pair(old: Mapping[int, UnitIdentity], new: Mapping[int, UnitIdentity]) -> di
 
 
 def _trusted_names(old: Collection[UnitIdentity], new: Collection[UnitIdentity]) -> set[str]:
-    """A series that has as many units as before, and a new label, has been renumbered."""
+    """The names that still mean the same unit: not those of a series that is renumbered."""
     known = {folded(one.label) for one in old}
     before, after = (Counter(one.line for one in side) for side in (old, new))
-    strangers = (one for one in new if one.series and folded(one.label) not in known)
-    renumbered = {one.series for one in strangers if before[one.line] == after[one.line]}
+    added = (one for one in new if one.series and folded(one.label) not in known)
+    renumbered = {one.series for one in added if before[one.line] == after[one.line]}
     return {folded(one.label) for one in new if one.is_named and one.series not in renumbered}
 
 
@@ -105,7 +105,7 @@ class _Pairs:
                 self._add(number, alike.popleft())
 
     def set_newcomers_aside(self) -> None:
-        """Where there are now more units of one sort, those with new names are the new ones."""
+        """Drops the added units: where there are now more of one kind, those with new names."""
         surplus = Counter(one.line for one in self._new.values())
         surplus.subtract(one.line for one in self._old.values())
         designs = Counter(one.design for one in self._new.values())
@@ -137,6 +137,8 @@ def _runs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[in
 
 @dataclass(eq=False, slots=True)
 class StartingUnit:
+    """One unit that a Command had at the start of the campaign."""
+
     unit: CampaignUnit
     identity: UnitIdentity
     given: Parts  # its entry in the roster, or the one that it would have
@@ -182,7 +184,7 @@ class StartingRoster:
 
 
 def has_a_roster(campaign: Record) -> bool:
-    """One that extends the library's example sets out afresh, with its own forces and prices."""
+    """Whether it has a recorded roster. A variant of the library's example does not inherit one."""
     owner = campaign.set_by("roster")
     return bool(owner and owner.layer.is_library == campaign.layer.is_library)
 
@@ -200,13 +202,13 @@ def read_roster(campaign: Record, id_: str, scope: Scope) -> tuple[Force, Starti
             scope.problems.extend(_disagreements(roster, campaign, force, scope))
     else:
         roster.units = [_from_force(member, id_, scope) for member in roster.fielded]
-    roster.tv = known_sum([one.unit.worth(one.unit.paid) for one in roster.units])
+    roster.tv = known_sum([one.unit.value_at(one.unit.paid) for one in roster.units])
     return force, roster
 
 
 def identity(member: ForceMember) -> UnitIdentity:
     *outer, step = member.path
-    series = (*outer, step._replace(copy=0)) if member.name and member.whole.count > 1 else None
+    series = (*outer, step._replace(copy=0)) if member.name and member.full_line.count > 1 else None
     return _identity(member.label, member.line)._replace(is_named=bool(member.name), series=series)
 
 
@@ -215,7 +217,7 @@ def _identity(label: str, line: Fielded | Purchase) -> UnitIdentity:
 
 
 def _options(line: Fielded | Purchase) -> dict[str, Any]:
-    """Those that it has, as a force's line gives them. A hero on foot is a unit of his own."""
+    """The options of a line, as its source gives them. A hero on foot is a unit of his own."""
     found: dict[str, Any] = {"quality": line.quality}
     if isinstance(line, Purchase):
         found |= {"count": line.count if line.count > 1 else None, "ammo": line.ammo}
@@ -229,10 +231,12 @@ def _options(line: Fielded | Purchase) -> dict[str, Any]:
 
 def _line(given: Parts, at: Span, scope: Scope) -> Fielded | Purchase:
     own = ("command", "name", "paid", "men", "removed")
-    order = WrittenLine({name: value for name, value in given.items() if name not in own}, None, at)
+    written = WrittenLine(
+        {name: value for name, value in given.items() if name not in own}, None, at
+    )
     if given["kind"] in SUPPORT:
-        return purchase(order, scope)
-    return field_unit(order, scope.unit((given["kind"], given["id"]), Costed), scope)
+        return purchase(written, scope)
+    return field_unit(written, scope.unit((given["kind"], given["id"]), Costed), scope)
 
 
 def _recorded(campaign: Record, command: str, scope: Scope) -> Iterator[StartingUnit]:
@@ -288,20 +292,19 @@ def _disagreements(
         if member not in paired and member.line.id:
             given = _from_force(member, force.id, scope).given
             (entry,) = values_of([given], campaign.kind.fields["roster"])
-            message = f"{member.label} did not set out in {campaign.name}, so it is not counted."
-            hint = (
-                "A new unit is bought in a battle's `requests`."
-                f" If this one did set out, add `{entry}` to the campaign's `roster`."
-            )
+            message = f"{member.label} did not start in {campaign.name}, so it is not counted."
+            add = "If this one was there at the start, add {} to the campaign's `roster`."
+            how = source_advice(add.format(f"`{entry}`"), on_a_form=add.format("it"))
+            hint = "A new unit is bought in a battle's `requests`.", how
             yield _differs(message, _place(member, campaign, force), hint)
     for one in roster.units:
         if not one.member:
             message = f"{one.unit.label} is not in {force.name}, but is still in {campaign.name}."
-            hint = (
+            advice = (
                 "A unit that is destroyed goes in a battle's `lost`, and stays in its force."
-                " If this one never set out, delete it from the campaign's `roster`."
+                " If this one was never in the campaign, delete it from the campaign's `roster`."
             )
-            yield _differs(message, one.at, hint)
+            yield _differs(message, one.at, advice)
     changed = [(u, u.member) for u in roster.units if u.member]
     changed = [(u, member) for u, member in changed if identity(member).line != u.identity.line]
     if changed:
@@ -319,13 +322,13 @@ def _changed(
     message += f", and {counted(others, 'more unit')} changed too" if others else ""
     hint = (
         "To change a design from one battle on, use that battle's `refits`."
-        " If it did set out like this, change it in the campaign's `roster` too."
+        " If it really started like this, change it in the campaign's `roster` too."
     )
-    message += f". {campaign.name} keeps {'them as they' if others else 'it as it'} set out."
+    message += f". {campaign.name} keeps {'them as they' if others else 'it as it'} started."
     return _differs(message, _place(member, campaign, force), hint)
 
 
-def _differs(message: str, at: Span, hint: str) -> Diagnostic:
+def _differs(message: str, at: Span, hint: Hint) -> Diagnostic:
     return Diagnostic("roster-differs", message, at, hint, "warning")
 
 
@@ -345,12 +348,12 @@ def _moved(
         Action("record_campaign", campaign.id),
         f"Or put {force.name} back as it was.",
     )
-    at, also = _place(member, campaign, force), ((one.at, "as it set out"),)
+    at, also = _place(member, campaign, force), ((one.at, "as it started"),)
     return Diagnostic(UNIT_MOVED, message, at, hint, also=also)
 
 
 def _place(member: ForceMember, campaign: Record, force: Force) -> Span:
-    """Its own line, unless that is in the library or a pack, which the author cannot edit."""
+    """Where to report a member: its own line, unless that is in the library or a pack."""
     if force.record.layer.rank < campaign.layer.rank:
         return campaign.at("commands")
     source = force.record.span.source

@@ -41,7 +41,7 @@ class Man:
     stamina: int | None
     wounds: int = 0
     dead: bool = False
-    alike: int = field(default=1, metadata=INTERNAL)  # how many the card has of his sort
+    alike: int = field(default=1, metadata=INTERNAL)  # how many the card has like him
 
 
 @dataclass(eq=False, slots=True)
@@ -78,7 +78,7 @@ class CampaignUnit:
     def of(
         cls, label: str, line: Fielded | Purchase, recorded: Parts, scope: Scope
     ) -> "CampaignUnit":
-        """`recorded` is its entry in the log, whose price and men win over its design's."""
+        """A new unit. `recorded` is its entry in the log, which overrides its price and men."""
         hero, count = (line.hero, 1) if isinstance(line, Fielded) else (None, line.count)
         men, paid = _men(line, scope, recorded.get("men")), recorded.get("paid", line.each)
         names = line.id, line.kind, line.name
@@ -87,7 +87,7 @@ class CampaignUnit:
         )
 
     def to_record(self) -> dict[str, int]:
-        """What `of` reads back. Ask before anything has happened to it."""
+        """The parts that `of` reads back. Call it before anything has happened to the unit."""
         found = {} if self.paid is None else {"paid": self.paid}
         return found | ({"men": len(self.men)} if self.men and self.kind != "hero" else {})
 
@@ -101,7 +101,7 @@ class CampaignUnit:
 
     @property
     def living(self) -> list[Man]:
-        """The plainest last: they are the first to fall, since others take up their weapons."""
+        """The living men, the most common last: those die first, as others take their weapons."""
         return sorted((man for man in self.men if not man.dead), key=lambda man: man.alike)
 
     @property
@@ -118,8 +118,8 @@ class CampaignUnit:
         id_ = self.id if self.kind == "hero" else self.hero if self.kind == "vehicle" else None
         return bool(id_ and ability in scope.unit(("hero", id_), Hero).ability_rules)
 
-    def worth(self, each: int | None) -> int | None:
-        """Damage takes nothing off. A squad counts for the share of its men that it has left."""
+    def value_at(self, each: int | None) -> int | None:
+        """Its TV at a price of `each`. Damage takes nothing off, but a squad's dead men do."""
         if self.lost_in or each is None:
             return 0 if self.lost_in else None
         share = (
@@ -140,20 +140,20 @@ class CampaignUnit:
         card = scope.unit((given["kind"], given["id"]), Costed)
         return field_unit(WrittenLine(given, None, card.record.span), card, scope)
 
-    def field_again(self, scope: Scope) -> None:
-        """After a change of Quality or of hero."""
+    def reprice(self, scope: Scope) -> None:
+        """Prices its line again, after a change of Quality or of hero."""
         self.line = self.priced(scope)
         for man, fresh in zip(self.men, _men(self.line, scope, len(self.men)), strict=False):
             man.stamina = fresh.stamina
 
 
 def _men(line: Fielded | Purchase, scope: Scope, recorded: int | None) -> list[Man]:
-    """As many as it came with, even if its design has gained or lost men since."""
+    """Its men: as many as were recorded, even if its design has changed since."""
     men = _men_on_card(line, scope)
     if recorded is None or not men:
         return men
-    plainest = max(men, key=lambda man: man.alike)
-    return [*men, *(replace(plainest) for _ in range(recorded - len(men)))][:recorded]
+    commonest = max(men, key=lambda man: man.alike)
+    return [*men, *(replace(commonest) for _ in range(recorded - len(men)))][:recorded]
 
 
 def _men_on_card(line: Fielded | Purchase, scope: Scope) -> list[Man]:
@@ -172,14 +172,14 @@ def _men_on_card(line: Fielded | Purchase, scope: Scope) -> list[Man]:
 
 
 def _arms(line: Fielded | Purchase) -> list[WeaponLine]:
-    """In the card's order."""
+    """Its mounted weapons, in the card's order."""
     if isinstance(unit := line.unit, Vehicle):
         return heaviest_first([*unit.weapons, *unit.pintle_mounts])
     return [unit.line] if isinstance(unit, Gun) else []
 
 
 def systems(line: Fielded | Purchase) -> dict[str, str]:
-    """Their names, by the words that a hit takes."""
+    """The name of each system that can be hit, by its word in a battle's `hits`."""
     found = {arm.weapon.id: arm.weapon.name for arm in _arms(line) if arm.weapon}
     found |= {"weapons": "All weapons"} if found else {}
     if isinstance(unit := line.unit, Vehicle):
@@ -189,7 +189,7 @@ def systems(line: Fielded | Purchase) -> dict[str, str]:
     return found
 
 
-def stock(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
+def full_ammunition(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
     """A full load, by weapon. AP rounds take the place of others."""
     arms, found = _arms(line), {}
     bins = line.unit.ammo_bins if isinstance(line.unit, Vehicle) else ()
@@ -207,17 +207,18 @@ def stock(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
 
 def hit_in_words(hit: Hit, unit: CampaignUnit) -> str:
     system = systems(unit.line).get(hit.system or "", "")
-    effects = [f"−{hit.mp} MP" * bool(hit.mp), f"−{hit.maneuver} Maneuver" * bool(hit.maneuver)]
-    effects += [
+    effects = [
+        f"−{hit.mp} MP" if hit.mp else "",
+        f"−{hit.maneuver} Maneuver" if hit.maneuver else "",
         system and f"{system} {f'−{hit.penalty}' if hit.penalty else 'out'}",
         hit.note or "",
     ]
-    said = ", ".join(filter(None, effects))
-    return f"{hit.damage.title()} hit{f' ({said})' if said else ''}"
+    details = ", ".join(filter(None, effects))
+    return f"{hit.damage.title()} hit{f' ({details})' if said else ''}"
 
 
 def top_speed(line: Fielded | Purchase) -> int | None:
-    """None if it is not known."""
+    """Its highest Top speed, or None if that is not known."""
     if not isinstance(unit := line.unit, Vehicle):
         return None
     tops = [speed.top for speed in (unit.walk, unit.ground) if speed]

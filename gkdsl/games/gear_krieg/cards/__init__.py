@@ -22,20 +22,20 @@ def card(
     scope: Scope,
     scale: Scale,
     line: Fielded | Purchase | None = None,
-    wear: PriorDamage | None = None,
+    prior_damage: PriorDamage | None = None,
 ) -> Card | None:
-    setting = CardContext(scope, scale, line, wear)
+    context = CardContext(scope, scale, line, prior_damage)
     if isinstance(unit, Vehicle):
-        return vehicle.vehicle_card(unit, setting)
+        return vehicle.vehicle_card(unit, context)
     if isinstance(unit, Gun):
-        return vehicle.gun_card(unit, setting)
+        return vehicle.gun_card(unit, context)
     if isinstance(unit, Squad):
-        return infantry.squad_card(unit, setting)
+        return infantry.squad_card(unit, context)
     if isinstance(unit, Hero):
-        return infantry.hero_card(unit, setting)
+        return infantry.hero_card(unit, context)
     if isinstance(unit, Force):
-        return force_card(unit, setting)
-    return support.support_card(unit, setting) if isinstance(unit, Costed) else None
+        return force_card(unit, context)
+    return support.support_card(unit, context) if isinstance(unit, Costed) else None
 
 
 def fielded(force: Force, scope: Scope, scale: Scale) -> tuple[Sheet, list[tuple[Unit, Card]]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from gkdsl.games.gear_krieg import cards
 from gkdsl.games.gear_krieg.cards import builder_options, frame, vehicle
-from gkdsl.games.gear_krieg.cards.builder_options import LineOption, together
+from gkdsl.games.gear_krieg.cards.builder_options import LineOption, combined_arguments
 from gkdsl.games.gear_krieg.cards.context import hero_in_words
 from gkdsl.games.gear_krieg.forces.fielding import DRUGS, has_drugs
 from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
@@ -113,8 +113,8 @@ def _weapon_profiles(unit: Costed, card: Card) -> Iterator[Profile]:
             yield Profile(f"{key}:{seen[key]}", sort, _shown(name), figures)
 
 
-class Tariff:
-    """A choice is offered only if its price is known whatever else is taken."""
+class _OptionPrices:
+    """The prices of a unit's options. One is kept only if it is known in every combination."""
 
     def __init__(self, unit: Costed, plain: int, scope: Scope) -> None:
         self._unit, self._scope, self._plain = unit, scope, plain
@@ -124,7 +124,7 @@ class Tariff:
         self._totals: dict[army_builder.Combination, int] = {(): plain}
 
     def multiply_by(self, alternatives: Sequence[LineOption], usual: Pick | None = None) -> None:
-        """At most one of these is taken, and its price rests on the choices before it.
+        """Adds a group of which at most one is taken, at a price that depends on earlier groups.
 
         `usual` is the one that the unit has already.
         """
@@ -144,14 +144,14 @@ class Tariff:
                 self._totals |= known
 
     def add(self, arguments: Sequence[LineOption]) -> None:
-        """Each of these costs the same whatever else is taken."""
+        """Adds options that each cost the same whatever else is taken."""
         for one in arguments:
             if (total := self._quote([one])) is not None:
                 self._names[one.pick] = one.name
                 self._flat[one.pick] = army_builder.Price(total - self._plain, [])
 
     def _quote(self, line: Sequence[LineOption]) -> int | None:
-        return quote(self._unit, self._scope, **together(line))
+        return quote(self._unit, self._scope, **combined_arguments(line))
 
     def choices(self) -> dict[Pick, Choice]:
         prices = army_builder.prices(self._totals) | self._flat
@@ -164,13 +164,13 @@ def builder_data(units: Sequence[Unit], scope: Scope) -> BuilderData:
         for unit in units
         if isinstance(unit, Costed) and not isinstance(unit, Force) and unit.tv.value is not None
     ]
-    shop = _Shop(units, priced, scope)
-    listings = {unit.record.key: shop.listing(unit) for unit in priced}
+    builder = _ListingBuilder(units, priced, scope)
+    listings = {unit.record.key: builder.listing(unit) for unit in priced}
     return BuilderData(listings, builder_options.settings(), builder_options.limits(scope))
 
 
-class _Shop:
-    """It offers what a unit's nations may have, and whatever else a force here has given it."""
+class _ListingBuilder:
+    """Lists the options that a unit's nations may have, and any that a force has given it."""
 
     def __init__(self, units: Sequence[Unit], priced: Sequence[Costed], scope: Scope) -> None:
         self._scope = scope
@@ -188,19 +188,19 @@ class _Shop:
 
     def listing(self, unit: Costed) -> Listing:
         plain, scope = unit.tv.value or 0, self._scope
-        tariff, usual = Tariff(unit, plain, scope), list[LineOption]()
+        prices, usual = _OptionPrices(unit, plain, scope), list[LineOption]()
         if isinstance(unit, Battery):
-            missions = builder_options.missions(unit, scope)
-            tariff.add(missions)
-            usual = [one for one in missions if one.given["quality"] == quality.USUAL]
+            mission_options = builder_options.mission_options(unit, scope)
+            prices.add(mission_options)
+            usual = [one for one in mission_options if one.given["quality"] == quality.USUAL]
         elif isinstance(unit, Minefield):
-            self._mine(unit, tariff)
+            self._add_mine_options(unit, prices)
         elif unit.kind not in SUPPORT:
-            usual = self._field(unit, tariff)
+            usual = self._add_unit_options(unit, prices)
         grouped: dict[str, list[Choice]] = defaultdict(list)
-        offered = tariff.choices()
-        required = next((one.pick for one in usual if one.pick in offered), None)
-        for (group, key), choice in offered.items():
+        choices = prices.choices()
+        required = next((one.pick for one in usual if one.pick in choices), None)
+        for (group, key), choice in choices.items():
             # A choice that must be made carries the whole cost: none of those is then negative.
             if required and group == required[0]:
                 choice = choice._replace(cost=plain + choice.cost)
@@ -220,41 +220,41 @@ class _Shop:
             tags,
         )
 
-    def _field(self, unit: Costed, tariff: Tariff) -> list[LineOption]:
-        """Returns the unit's own Quality, if that is known."""
+    def _add_unit_options(self, unit: Costed, prices: _OptionPrices) -> list[LineOption]:
+        """Adds the options of a unit that is fielded. Returns its own Quality, if known."""
         scope, own = self._scope, getattr(unit, "quality", quality.USUAL)
         costs = costs_by_quality(unit, scope) or {}
         levels = [q for q in quality.LEVELS if own and costs[q] is not None]
-        tariff.multiply_by(
-            [builder_options.at_quality(q, scope) for q in levels], own and ("quality", own)
+        prices.multiply_by(
+            [builder_options.quality_option(q, scope) for q in levels], own and ("quality", own)
         )
-        tariff.multiply_by(builder_options.morales(unit))
+        prices.multiply_by(builder_options.morale_options(unit))
         fielded = self._fielded[unit.record.key]
         may_have_drugs = self._may_have(unit, scope.unit(DRUGS, Unit)) and not has_drugs(unit)
         if may_have_drugs or builder_options.DRUGS.pick in fielded:
-            tariff.multiply_by([builder_options.DRUGS])
+            prices.multiply_by([builder_options.DRUGS])
         is_open = not (self._is_crowded and unit.kind == "vehicle")
         heroes = [
-            led
+            option
             for hero in (self._heroes if unit.kind != "hero" else ())
-            if (led := builder_options.led_by(hero)).pick in fielded
+            if (option := builder_options.hero_option(hero)).pick in fielded
             or (is_open and self._may_have(unit, hero))
         ]
-        (tariff.multiply_by if unit.kind == "vehicle" else tariff.add)(heroes)
-        tariff.add(builder_options.surcharges(unit))
-        return [builder_options.at_quality(own, scope)] if own else []
+        (prices.multiply_by if unit.kind == "vehicle" else prices.add)(heroes)
+        prices.add(builder_options.flat_options(unit))
+        return [builder_options.quality_option(own, scope)] if own else []
 
-    def _mine(self, unit: Minefield, tariff: Tariff) -> None:
+    def _add_mine_options(self, unit: Minefield, prices: _OptionPrices) -> None:
         scope, fielded = self._scope, self._fielded[unit.record.key]
         kinds = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
         kinds.sort(key=lambda kind: not kind.bundled)
         for kind in kinds[:_MOST_MINE_OPTIONS]:
-            tariff.multiply_by([builder_options.laid_with(kind)])
+            prices.multiply_by([builder_options.mine_option(kind)])
         if rest := [kind.id for kind in kinds[_MOST_MINE_OPTIONS:]]:
             most = f"An army builder's files hold {_MOST_MINE_OPTIONS} options for a minefield"
             scope.problems.note("left-out", f"{most}, and so lack {in_words(rest, 'and')}.")
         areas = {*_AREAS, *(one.given["area"] for one in fielded.values() if "area" in one.given)}
-        tariff.multiply_by([builder_options.over(area) for area in sorted(areas)])
+        prices.multiply_by([builder_options.area_option(area) for area in sorted(areas)])
 
     def _may_have(self, unit: Unit, part: Unit) -> bool:
         return not (unit.nations and part.nations) or any(
@@ -262,7 +262,7 @@ class _Shop:
         )
 
     def _hero(self, id_: str, unit: Costed, choice: Choice) -> Choice:
-        """On foot he has his own card's figures. In a vehicle, just his Skill and abilities."""
+        """A hero's choice: his card's figures on foot, or his Skill and abilities in a vehicle."""
         scope = self._scope
         hero = scope.unit(("hero", id_), Hero)
         on_foot = unit.kind != "vehicle"
@@ -286,6 +286,6 @@ def _fielded(rosters: list[ForceLines], scope: Scope) -> dict[Key, dict[Pick, Li
             for line, _ in roster.lines_at:
                 if line.unit:
                     found[line.unit.record.key] |= {
-                        a.pick: a for a in builder_options.written(line, scope)
+                        a.pick: a for a in builder_options.options_of(line, scope)
                     }
     return found

@@ -25,8 +25,8 @@ def _blanks(*labels: str) -> list[Stat]:
     return [Stat(label, BLANK) for label in labels]
 
 
-def _panels(**panels: str) -> Panels:
-    return Panels([Panel(title, _blanks(*labels.split(", "))) for title, labels in panels.items()])
+def _panels(**panels: list[str]) -> Panels:
+    return Panels([Panel(title, _blanks(*labels)) for title, labels in panels.items()])
 
 
 def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
@@ -37,29 +37,29 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
     distances = Distances(scope, scale)
 
     def fired(*arms: Track) -> Tracks:
-        return Tracks("Weapons", arms, note=tracks.spending(arms, distances.burst), lined=True)
+        return Tracks("Weapons", arms, note=tracks.ammo_note(arms, distances.burst), lined=True)
 
     crew = int(scope.rules.coefficients("combat")["gun_crew"].value)
     contents: dict[str, list[Block]] = {
         "Vehicle": [
             _panels(
-                Vehicle="Size, Crew, Actions",
-                Handling="Maneuver, Fire Control",
-                Movement="Walk, Ground",
-                Armor="Light, Heavy, Overkill",
+                Vehicle=["Size", "Crew", "Actions"],
+                Handling=["Maneuver", "Fire Control"],
+                Movement=["Walk", "Ground"],
+                Armor=["Light", "Heavy", "Overkill"],
             ),
             Facts([Stat(f, BLANK * 3) for f in ("Sensors", "Communications", "Deployment Range")]),
             weapons(3, mounted),
             Prose(_blanks("Perks", "Flaws")),
-            Tracks("Lost", tracks.hull_to_fill_in(scope)),
-            fired(*tracks.weapons_to_fill_in(scope)),
+            Tracks("Lost", tracks.blank_hull(scope)),
+            fired(*tracks.blank_weapons(scope)),
         ],
         "Infantry": [
             _panels(
-                Training="Quality, Skill",
-                Movement="MP, Encumbrance",
-                Squad="Men, Size, Stamina",
-                Radio="Rating/range",
+                Training=["Quality", "Skill"],
+                Movement=["MP", "Encumbrance"],
+                Squad=["Men", "Size", "Stamina"],
+                Radio=["Rating/range"],
             ),
             Prose(_blanks("Equipment")),
             weapons(3, carried),
@@ -67,7 +67,9 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
         ],
         "Towed gun": [
             _panels(
-                Gun="Size, Shots", Attack="Accuracy, Damage", Range="Short, Medium, Long, Extreme"
+                Gun=["Size", "Shots"],
+                Attack=["Accuracy", "Damage"],
+                Range=["Short", "Medium", "Long", "Extreme"],
             ),
             weapons(2, mounted),
             Tracks("Lost", tracks.gun_crew(crew, None, PriorDamage())),

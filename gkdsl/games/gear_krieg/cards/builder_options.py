@@ -50,7 +50,7 @@ _POINTS = "support_points"
 
 
 class LineOption(NamedTuple):
-    """Its pick is part of an id in saved rosters, so that must never change."""
+    """One option of a force's line. Saved rosters have `pick` in their ids: never change it."""
 
     pick: Pick
     name: str
@@ -66,18 +66,18 @@ CAMOUFLAGE = _switch("camouflage", "Camouflage")
 DRUGS = _switch("combat_drugs", "Combat Drugs")
 
 
-def at_quality(level: quality.Quality, scope: Scope) -> LineOption:
+def quality_option(level: quality.Quality, scope: Scope) -> LineOption:
     name = f"{level.title()} (Skill {quality.skill(level, scope)})"
     return LineOption(("quality", level), name, {"quality": level})
 
 
 def _mission(ammo: Ammunition, level: quality.Quality) -> LineOption:
-    """Each mission is rounded once, so its ammunition and its Quality are one choice."""
+    """A fire mission. It is rounded once, so its ammunition and its Quality are one choice."""
     given = {"quality": level, "ammo": ammo.id}
     return LineOption(("mission", f"{ammo.id}:{level}"), f"{ammo.name}, {level.title()}", given)
 
 
-def missions(battery: Battery, scope: Scope) -> list[LineOption]:
+def mission_options(battery: Battery, scope: Scope) -> list[LineOption]:
     kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
     return [
         _mission(kind, level)
@@ -93,8 +93,8 @@ def _morale(change: int) -> LineOption:
     return LineOption(("morale", str(change)), name, {"morale": change})
 
 
-def morales(card: Costed) -> list[LineOption]:
-    """A Morale Quality is priced as one of these, so it needs no choices of its own."""
+def morale_options(card: Costed) -> list[LineOption]:
+    """The Morale options. A Morale Quality is priced as one of these, so it needs none."""
     return [_morale(change) for change in quality.CHANGES if change != _stated_morale(card)]
 
 
@@ -102,24 +102,24 @@ def _stated_morale(card: Costed) -> object:
     return card.record.values.get("morale", 0)
 
 
-def led_by(hero: Hero) -> LineOption:
+def hero_option(hero: Hero) -> LineOption:
     return LineOption(("hero", hero.id), hero.name, {"hero": hero.id})
 
 
-def over(area: Exact) -> LineOption:
+def area_option(area: Exact) -> LineOption:
     return LineOption(("area", str(area)), f"{figures.number(area)} MU²", {"area": area})
 
 
-def laid_with(option: Option) -> LineOption:
+def mine_option(option: Option) -> LineOption:
     return LineOption((EXTRA, option.id), option.name, {"options": [{"id": option.id}]})
 
 
-def surcharges(card: Costed) -> list[LineOption]:
-    """Those that are added last, at a flat price."""
+def flat_options(card: Costed) -> list[LineOption]:
+    """The options that are added last, at a flat price."""
     return [*([AP] if ap_lines(card) else []), CAMOUFLAGE]
 
 
-def together(arguments: Sequence[LineOption]) -> dict[str, Any]:
+def combined_arguments(arguments: Sequence[LineOption]) -> dict[str, Any]:
     given: dict[str, Any] = {}
     for argument in arguments:
         for name, value in argument.given.items():
@@ -127,8 +127,8 @@ def together(arguments: Sequence[LineOption]) -> dict[str, Any]:
     return given
 
 
-def written(line: Fielded | Purchase, scope: Scope) -> Iterator[LineOption]:
-    """Those that a line has."""
+def options_of(line: Fielded | Purchase, scope: Scope) -> Iterator[LineOption]:
+    """The options that a line has."""
     if not line.unit:
         return
     if isinstance(line, Purchase):
@@ -136,19 +136,24 @@ def written(line: Fielded | Purchase, scope: Scope) -> Iterator[LineOption]:
             ammo = scope.unit(("ammunition", line.ammo or _USUAL_AMMO), Ammunition)
             yield _mission(ammo, line.quality)
         elif line.area:
-            yield from map(laid_with, line.extras)
-            yield from [over(line.area)] * (line.area != 1)
+            yield from map(mine_option, line.extras)
+            if line.area != 1:
+                yield area_option(line.area)
         return
     card = scope.unit(line.unit.record.key, Costed)
     if line.quality:
-        yield at_quality(line.quality, scope)
+        yield quality_option(line.quality, scope)
     usual = quality.morale_of(_stated_morale(card), line.quality).change
     if line.morale is not None and line.morale != usual:
         yield _morale(line.morale)
     if line.hero:
-        yield led_by(scope.unit(("hero", line.hero), Hero))
-    yield from [DRUGS] * (line.combat_drugs and not has_drugs(card))
-    yield from [AP] * line.ap + [CAMOUFLAGE] * line.camouflage
+        yield hero_option(scope.unit(("hero", line.hero), Hero))
+    if line.combat_drugs and not has_drugs(card):
+        yield DRUGS
+    if line.ap:
+        yield AP
+    if line.camouflage:
+        yield CAMOUFLAGE
 
 
 def _points() -> range:
@@ -167,9 +172,9 @@ def settings() -> Listing:
     )
 
 
-def settings_of(force: Force) -> list[Pick]:
+def _settings_of(force: Force) -> list[Pick]:
     points = [] if force.support_points is None else [(_POINTS, str(force.support_points))]
-    return points + [_IN_A_CAMPAIGN] * force.campaign_limits
+    return [*points, _IN_A_CAMPAIGN] if force.campaign_limits else points
 
 
 def limits(scope: Scope) -> list[Limit]:
@@ -200,13 +205,13 @@ def limits(scope: Scope) -> list[Limit]:
 
 def unit_roster(force: Force, scope: Scope) -> UnitRoster:
     units = _formation(order_of_battle(force), force.name, force.tv.value, force.record, scope)
-    return UnitRoster(units, force.budget, settings_of(force))
+    return UnitRoster(units, force.budget, _settings_of(force))
 
 
 def _formation(
     members: list[ForceMember], label: str, tv: int | None, force: Record, scope: Scope
 ) -> list[RosterLine]:
-    """What is known of the rows adds up to `tv`, if that is known."""
+    """A formation's rows. Those that have a cost add up to `tv`, if that is known."""
     units: list[RosterLine] = []
     for member in members:
         if member.is_formation:
@@ -224,15 +229,15 @@ def _formation(
 
 def _with_attachments(member: ForceMember, formation: str, scope: Scope) -> Iterator[RosterLine]:
     attached = [
-        (one.line.kind, _enlisted(one, formation, scope)._replace(attached_to=member.label))
+        (one.line.kind, _roster_line(one, formation, scope)._replace(attached_to=member.label))
         for one in member.members
     ]
     heroes = [one for kind, one in attached if kind == "hero"]
-    yield _enlisted(member, formation, scope)._replace(joined=heroes)
+    yield _roster_line(member, formation, scope)._replace(joined=heroes)
     yield from (one for kind, one in attached if kind != "hero")
 
 
-def _enlisted(member: ForceMember, formation: str, scope: Scope) -> RosterLine:
+def _roster_line(member: ForceMember, formation: str, scope: Scope) -> RosterLine:
     line = member.line
     return RosterLine(
         formation,
@@ -244,5 +249,5 @@ def _enlisted(member: ForceMember, formation: str, scope: Scope) -> RosterLine:
         line.basis,
         line.quality or "",
         ", ".join(organisation.options(line, scope)),
-        picks={one.pick: one.name for one in written(line, scope)},
+        picks={one.pick: one.name for one in options_of(line, scope)},
     )

@@ -1,4 +1,4 @@
-"""What a card is printed for."""
+"""The context of a card: the scale of play, its line in a force, and any earlier damage."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -19,7 +19,7 @@ from gkdsl.model.unit import Unit
 
 @dataclass(slots=True)
 class PriorDamage:
-    """It is for one card, which uses it up."""
+    """The damage that a unit brings from earlier battles. Drawing its card uses it up."""
 
     # By a track's name, or by `fired`, `ap`, `penalty` or `out` and a system's id.
     lost: Counter[Hashable] = field(default_factory=Counter)
@@ -27,7 +27,7 @@ class PriorDamage:
     words: str = ""
 
     def take(self, name: Hashable, most: int | None = None) -> int:
-        """Lines of one weapon share its marks, in the card's order."""
+        """Uses up to `most` of the marks, so that lines of one weapon share them in order."""
         taken = self.lost[name] if most is None else min(most, self.lost[name])
         self.lost[name] -= taken
         return taken
@@ -38,7 +38,7 @@ class PriorDamage:
 
 
 def morale(unit: Fielded | Squad | Hero) -> list[Stat]:
-    """Nothing, if it is what the unit's Quality gives."""
+    """The unit's Morale, unless it is what its Quality gives."""
     if unit.morale_quality:
         return [Stat("Morale", unit.morale_quality.title())]
     return [Stat("Morale", figures.modifier(unit.morale))] if unit.morale != 0 else []
@@ -59,9 +59,9 @@ class CardContext:
         scope: Scope,
         scale: Scale,
         line: Fielded | Purchase | None,
-        wear: PriorDamage | None = None,
+        prior_damage: PriorDamage | None = None,
     ) -> None:
-        self.scope, self.line, self.wear = scope, line, wear or PriorDamage()
+        self.scope, self.line, self.prior_damage = scope, line, prior_damage or PriorDamage()
         self.fielded = line if isinstance(line, Fielded) else None
         self.distances = Distances(scope, scale)
 
@@ -99,7 +99,7 @@ class CardContext:
         return [fact for fact in facts if fact.value]
 
     def _hero_in_words(self) -> str:
-        """A hero in a vehicle has no card of his own, so the vehicle's says what he is."""
+        """The line's hero. In a vehicle he has no card, so this gives his Skill and abilities."""
         hero = self.hero
         if not hero or not self.fielded or self.fielded.kind != "vehicle":
             return hero.name if hero else ""

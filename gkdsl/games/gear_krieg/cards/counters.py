@@ -21,9 +21,9 @@ from gkdsl.model.card import Piece, Scale
 from gkdsl.model.unit import Unit
 
 _SIZE = (20.0, 20.0)
-_MOST = 36  # of one sort: a large force never has every unit marked at once
+_MOST = 36  # of one type: a large force never has every unit marked at once
 _RANGING_SHOTS = 3  # for each battery
-# One color for each sort of business, in the order that they print in.
+# One color for each purpose, in the order that they print in.
 _COLORS = _MOVE, _ACT, _HARM, _FIRE, _CLOUD, _GROUND = (
     "#3b5772",
     "#2f6150",
@@ -40,7 +40,7 @@ _SPEEDS = {
 }
 
 
-class _Sort(NamedTuple):
+class _CounterType(NamedTuple):
     id: str
     title: str
     text: str
@@ -52,60 +52,60 @@ class _Sort(NamedTuple):
         return Piece(id_, self.title, self.text, self.color, _SIZE, self.emblem, owner=owner)
 
 
-Needs = Iterator[tuple[_Sort, int]]
+_Needs = Iterator[tuple[_CounterType, int]]
 
-_ACQUIRED = _Sort("acquired", "Acquired", "", _ACT, "sight")
-_RELOADING = _Sort("reloading", "Reloading", "", _ACT, "shell")
-_SET_UP = _Sort("set-up", "Set up", "", _ACT, "tripod")
-_STUNNED = _Sort("stunned", "Stunned", "−1 action", _HARM, "star")
-_SATURATION = _Sort("saturation", "Saturation", "", _FIRE, "burst")
-_AIM = _Sort("aim", "Aim point", "", _FIRE, "sight")
-_RANGING = _Sort("ranging", "Ranging", "+1 to aim", _FIRE, "rings")
+_ACQUIRED = _CounterType("acquired", "Acquired", "", _ACT, "sight")
+_RELOADING = _CounterType("reloading", "Reloading", "", _ACT, "shell")
+_SET_UP = _CounterType("set-up", "Set up", "", _ACT, "tripod")
+_STUNNED = _CounterType("stunned", "Stunned", "−1 action", _HARM, "star")
+_SATURATION = _CounterType("saturation", "Saturation", "", _FIRE, "burst")
+_AIM = _CounterType("aim", "Aim point", "", _FIRE, "sight")
+_RANGING = _CounterType("ranging", "Ranging", "+1 to aim", _FIRE, "rings")
 _BY_TRAIT = {
     "slow": _RELOADING,
     "rof": _SATURATION,
-    "sb": _Sort("burning", "Burning", "", _FIRE, "flame"),
-    "persistent": _Sort("persistent", "Persistent", "", _CLOUD, "cloud"),
-    "ill": _Sort("blinded", "Blinded", "", _HARM, "sun"),
+    "sb": _CounterType("burning", "Burning", "", _FIRE, "flame"),
+    "persistent": _CounterType("persistent", "Persistent", "", _CLOUD, "cloud"),
+    "ill": _CounterType("blinded", "Blinded", "", _HARM, "sun"),
 }
 
 
 def counters(force: Force, scope: Scope, scale: Scale) -> list[Piece]:
-    needed = _Census(scope, scale).of(force.roster)
+    needed = _CounterTally(scope, scale).of(force.roster)
     return [
-        sort.piece(copy, force.name)
-        for sort in sorted(needed, key=lambda sort: _COLORS.index(sort.color))
-        for copy in range(1, min(needed[sort], _MOST) + 1)
+        type_.piece(copy, force.name)
+        for type_ in sorted(needed, key=lambda type_: _COLORS.index(type_.color))
+        for copy in range(1, min(needed[type_], _MOST) + 1)
     ]
 
 
-class _Census:
+class _CounterTally:
     def __init__(self, scope: Scope, scale: Scale) -> None:
-        self._scope, self._book = scope, CombatTables(scope)
+        self._scope, self._tables = scope, CombatTables(scope)
         self._is_skirmish = scale.name == "skirmish"
-        self._counted: dict[int, Counter[_Sort]] = {}
+        self._counted: dict[int, Counter[_CounterType]] = {}
 
-    def of(self, roster: ForceLines) -> Counter[_Sort]:
-        """A roster that is nested many times is counted once."""
+    def of(self, roster: ForceLines) -> Counter[_CounterType]:
+        """The counters that a roster needs. One that is nested many times is counted once."""
         if id(roster) not in self._counted:
-            found = Counter[_Sort]()
-            for sort, count in self._needs(roster):
-                found[sort] += count
+            found = Counter[_CounterType]()
+            for type_, count in self._needs(roster):
+                found[type_] += count
             self._counted[id(roster)] = found
         return self._counted[id(roster)]
 
-    def _needs(self, roster: ForceLines) -> Needs:
+    def _needs(self, roster: ForceLines) -> _Needs:
         for number, line in enumerate(roster.units):
             inner = roster.inner.get(number)
             each = self.of(inner).items() if inner else self._unit(line)
-            yield from ((sort, count * line.count) for sort, count in each)
+            yield from ((type_, count * line.count) for type_, count in each)
         for bought in roster.support:
             yield from _support(bought)
 
     def _to_attack(self, rule: str) -> str:
-        return _on_attacks(self._book.attack(rule))
+        return _modifier_to("attack", self._tables.attack(rule))
 
-    def _unit(self, line: Fielded) -> Needs:
+    def _unit(self, line: Fielded) -> _Needs:
         unit = line.unit
         hero = self._scope.unit(("hero", line.hero), Hero) if line.hero else unit
         abilities = hero.ability_rules if isinstance(hero, Hero) else ()
@@ -121,32 +121,34 @@ class _Census:
             yield _SET_UP, is_heavy and "real_gun" not in abilities
             yield from self._extra_actions(isinstance(unit, Hero) and "two_fisted" in abilities)
         if _can_be_pinned(unit) and "unpinnable" not in abilities:
-            text = _on_attacks(self._book.figure("pinned"))
-            yield _Sort("pinned", "Pinned", text, _HARM, "down"), 2  # as many as a wound gives
+            text = _modifier_to("attack", self._tables.figure("pinned"))
+            yield (
+                _CounterType("pinned", "Pinned", text, _HARM, "down"),
+                2,
+            )  # as many as a wound gives
         if line.transport:
             carrier = line.parts[-1]
-            yield from ((sort, count * carrier.count) for sort, count in self._unit(carrier))
+            yield from ((type_, count * carrier.count) for type_, count in self._unit(carrier))
 
-    def _vehicle(self, unit: Vehicle, is_two_fisted: bool) -> Needs:
+    def _vehicle(self, unit: Vehicle, is_two_fisted: bool) -> _Needs:
         if "walk" in unit.record or "ground" in unit.record:
             for pace, (rule, title) in enumerate(_SPEEDS.items()):
-                yield _Sort(rule, title, self._to_attack(rule), _MOVE, f"pace:{pace}"), 1
+                yield _CounterType(rule, title, self._to_attack(rule), _MOVE, f"pace:{pace}"), 1
         # With `?` for its actions, it may have one more.
         yield from self._extra_actions((unit.actions or 2) - 1 + is_two_fisted)
         yield _SET_UP, any(perk.rule == "stabilizer_mount" for perk in (*unit.perks, *unit.flaws))
         if self._scope.rules.setting("ruleset") == "demo":
-            yield _Sort("light", "Light", "damage", _HARM, "burst"), 1
-            yield _Sort("heavy", "Heavy", "damage", _HARM, "flame"), 1
+            yield _CounterType("light", "Light", "damage", _HARM, "burst"), 1
+            yield _CounterType("heavy", "Heavy", "damage", _HARM, "flame"), 1
         else:
             yield _STUNNED, 1
 
-    def _extra_actions(self, most: int) -> Needs:
-        text = self._to_attack("extra_action")
-        if self._is_skirmish:
-            text, most = text.replace("attack", "all rolls"), min(most, 1)
-        yield _Sort("extra-action", "Extra action", text, _ACT, "plus"), most
+    def _extra_actions(self, most: int) -> _Needs:
+        rolls, most = ("all rolls", min(most, 1)) if self._is_skirmish else ("attack", most)
+        text = _modifier_to(rolls, self._tables.attack("extra_action"))
+        yield _CounterType("extra-action", "Extra action", text, _ACT, "plus"), most
 
-    def _mounted(self, lines: Sequence[WeaponLine]) -> Needs:
+    def _mounted(self, lines: Sequence[WeaponLine]) -> _Needs:
         yield from _weapons(lines)
         if self._is_skirmish and lines:
             yield _ACQUIRED, 1
@@ -154,27 +156,27 @@ class _Census:
             yield _RELOADING, sum(not any(has(w.traits, t) for t in quick) for w in lines)
 
 
-def _on_attacks(modifier: int) -> str:
-    return f"{figures.modifier(modifier) if modifier else '+0'} attack"
+def _modifier_to(rolls: str, modifier: int) -> str:
+    return f"{figures.modifier(modifier) if modifier else '+0'} {rolls}"
 
 
 def _can_be_pinned(unit: Unit | None) -> bool:
-    """A gun's crew is shot at as a squad, unless the gun has armor."""
+    """Whether it is shot at as infantry, as the crew of a gun with no armor is."""
     if isinstance(unit, Gun):
         return "armor" not in unit.record
     return isinstance(unit, Hero) or (isinstance(unit, Squad) and not unit.zombies)
 
 
-def _weapons(weapons: Sequence[WeaponLine | SquadWeapon]) -> Needs:
+def _weapons(weapons: Sequence[WeaponLine | SquadWeapon]) -> _Needs:
     traits = {trait.rule for weapon in weapons for trait in weapon.traits}
     if any(isinstance(weapon, SquadWeapon) and weapon.massed_rof for weapon in weapons):
         traits.add("rof")
-    yield from ((sort, 1) for trait, sort in _BY_TRAIT.items() if trait in traits)
+    yield from ((type_, 1) for trait, type_ in _BY_TRAIT.items() if trait in traits)
     if "if" in traits:
         yield from ((_AIM, 1), (_RANGING, 2))
 
 
-def _support(bought: Purchase) -> Needs:
+def _support(bought: Purchase) -> _Needs:
     unit = bought.unit
     if isinstance(unit, Battery):
         yield from ((_AIM, bought.count), (_RANGING, _RANGING_SHOTS))
@@ -182,11 +184,16 @@ def _support(bought: Purchase) -> Needs:
             if isinstance(ammo, Ammunition) and ammo.effect:
                 emblem = "sun" if ammo.id == "illumination" else "cloud"
                 name, _, more = ammo.name.partition(" (")
-                yield _Sort(f"ammo-{ammo.id}", name, more.rstrip(")"), _CLOUD, emblem), bought.count
+                yield (
+                    _CounterType(f"ammo-{ammo.id}", name, more.rstrip(")"), _CLOUD, emblem),
+                    bought.count,
+                )
     elif isinstance(unit, Aircraft):
         # One for each end of the run.
-        yield _Sort("air-strike", "Air strike", "", _FIRE, "arrow"), 2
+        yield _CounterType("air-strike", "Air strike", "", _FIRE, "arrow"), 2
     elif isinstance(unit, Minefield):
         title = unit.name.removesuffix(" Mines")
-        sort = _Sort(f"mines-{unit.id}", title, figures.multiplier(unit.damage), _GROUND, "mine")
-        yield sort, bought.count * ceil(bought.area or 1)
+        type_ = _CounterType(
+            f"mines-{unit.id}", title, figures.multiplier(unit.damage), _GROUND, "mine"
+        )
+        yield type_, bought.count * ceil(bought.area or 1)

@@ -42,7 +42,7 @@ def counted(count: int, name: str | None) -> str:
 
 
 def heaviest_first(lines: Sequence[Line]) -> list[Line]:
-    """By damage and ROF, with what is thrown or swung last. A damage of `?` keeps its place."""
+    """Weapons by damage and ROF, with thrown and melee ones last. A `?` keeps its place."""
 
     def weight(line: Line) -> tuple[bool, int, int]:
         by_hand = has(line.traits, "thrown") or has(line.traits, "melee")
@@ -119,14 +119,14 @@ class Distances:
     def length(self, mu: Exact) -> str:
         return f"{self.on_table(mu)}\u00a0{self.unit}"
 
-    def worded(self, rule: str) -> str:
+    def scaled_text(self, rule: str) -> str:
         """A rule with its `20 tactical MU` and `2 tactical turns` given at the scale of play."""
 
         def scaled(found: re.Match[str]) -> str:
             if found[2] == "MU":
                 return self.length(int(found[1]) * self._times("range"))
             turns = self.turns(int(found[1]))
-            return f"{turns} turn{'s' * (turns != '1')}"
+            return f"{turns} {'turn' if turns == '1' else 'turns'}"
 
         each = self.turns(1)
         rule = rule.replace(

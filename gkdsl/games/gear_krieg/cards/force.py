@@ -8,7 +8,7 @@ from gkdsl.games.gear_krieg.cards.organisation import named, options, transport
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import ForceMember
-from gkdsl.games.gear_krieg.forces.referee import STATED
+from gkdsl.games.gear_krieg.forces.referee import has_stated_tv
 from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import provenance
@@ -39,15 +39,15 @@ _HEADINGS = (
 _TREE_HEADINGS = ("Label", "Unit", "Quality", "Options", "TV")
 
 
-def force_card(force: Force, setting: CardContext) -> Card:
+def force_card(force: Force, context: CardContext) -> Card:
     lines: list[Fielded | Purchase] = [*force.units, *force.support]
-    rows = [_row(line, setting.scope) for line in lines]
+    rows = [_row(line, context.scope) for line in lines]
     blocks: list[Block] = [_totals(force), *([Grid(_HEADINGS, rows)] if rows else [])]
-    return frame.framed(force, "Force", blocks, setting)
+    return frame.framed(force, "Force", blocks, context)
 
 
-def roster_sheet(force: Force, members: list[ForceMember], setting: CardContext) -> Sheet:
-    scope, totals = setting.scope, force.totals
+def roster_sheet(force: Force, members: list[ForceMember], context: CardContext) -> Sheet:
+    scope, totals = context.scope, force.totals
     arms = ", ".join(
         figures.counted(count, scope.record(("weapon", id_)).name)
         for id_, count in totals.weapons.items()
@@ -100,7 +100,7 @@ def _row(line: Fielded | Purchase, scope: Scope) -> list[str]:
 def _twigs(
     members: list[ForceMember], scope: Scope, rails: tuple[bool, ...] = ()
 ) -> Iterator[Twig]:
-    """A unit has its own card's TV, and a formation the subtotal of what is in it."""
+    """The rows of a roster. A unit has its own card's TV, and a formation its subtotal."""
     for number, member in enumerate(members, 1):
         line, own = member.line, (*rails, number < len(members))
         count, cost = (line.count, line.total) if isinstance(line, Purchase) else (1, line.each)
@@ -119,8 +119,9 @@ def _twigs(
 def _remarks(member: ForceMember, scope: Scope) -> list[str]:
     """Its options, and why a subtotal is not the sum of the rows under it."""
     words = options(member.line, scope)
-    lines = [inner.whole for inner in member.members]
+    lines = [inner.full_line for inner in member.members]
     found = sum((line.total if isinstance(line, Purchase) else line.each) or 0 for line in lines)
-    if member.is_formation and member.line.each not in (None, found) and STATED not in words:
+    differs = member.is_formation and member.line.each not in (None, found)
+    if differs and not has_stated_tv(member.line, scope):
         words.append("TV as printed")
     return words

@@ -28,7 +28,7 @@ from gkdsl.model.card import (
     Stat,
     Tracks,
     or_blank,
-    told_apart,
+    with_unique_tracks,
 )
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.unit import Nation, Unit
@@ -58,17 +58,19 @@ _EMPLACEMENT = "It loses armor as a vehicle does, but ignores Movement and Maneu
 KEY = Stat(ASSUMED, "marks our own reading, where the book gives no single answer.")
 
 
-def of_weapons(weapons: Sequence[SquadWeapon]) -> list[Stat]:
+def weapon_rules(weapons: Sequence[SquadWeapon]) -> list[Stat]:
     has_charges = any(row.weapon.group == "explosive" for row in weapons)
     return [Stat("Charges.", _CHARGES)] if has_charges else []
 
 
-def of_kind(unit: Costed, scope: Scope, distances: Distances) -> Iterator[Stat]:
+def kind_rules(unit: Costed, scope: Scope, distances: Distances) -> Iterator[Stat]:
     combat = {name: decimal(c.value) for name, c in scope.rules.coefficients("combat").items()}
     if isinstance(unit, Squad):
-        yield from [Stat("Sniper.", _SNIPER)] * unit.sniper
-        yield from [Stat("Zombies.", _ZOMBIES)] * unit.zombies
-        yield from of_weapons(unit.weapons)
+        if unit.sniper:
+            yield Stat("Sniper.", _SNIPER)
+        if unit.zombies:
+            yield Stat("Zombies.", _ZOMBIES)
+        yield from weapon_rules(unit.weapons)
     elif isinstance(unit, Aircraft):
         yield Stat(
             "Air strike.",
@@ -91,28 +93,28 @@ def of_kind(unit: Costed, scope: Scope, distances: Distances) -> Iterator[Stat]:
         yield Stat("Emplacement.", _EMPLACEMENT) if is_emplaced else Stat("Crew.", _GUN_CREW)
 
 
-def of_scale(
+def _scale_rules(
     traits: Sequence[RatedTrait], blasts: Sequence[Exact], distances: Distances
 ) -> Iterator[Stat]:
     """What the front's figures mean. `blasts` are the radii of large guns that have no AE."""
     if distances.name == "tactical":
         return
     ratings = sorted({t.rating for t in traits if t.rule == "ae" and t.rating is not None})
-    said = []
+    text = []
     for rating in ratings:
         radius = distances.radius(rating)
         full = f"out to {distances.length(2 * rating)}" if rating else "only on what is struck"
-        said.append(
+        text.append(
             f"{distances.measured('AE', radius)} is a radius of {distances.length(radius)}, "
             f"with full damage {full} and half beyond."
         )
-    said += [
+    text += [
         f"{distances.measured('AE', mu)} is a large gun's blast, of radius {distances.length(mu)}."
         for mu in sorted(set(blasts))
     ]
-    if said or any(trait.rule in ("ae", "mr", "slow") for trait in traits):
+    if text or any(trait.rule in ("ae", "mr", "slow") for trait in traits):
         lead = "The figures on this card are already scaled."
-        yield Stat(f"{distances.name.title()} scale.", " ".join([lead, *said]))
+        yield Stat(f"{distances.name.title()} scale.", " ".join([lead, *text]))
 
 
 def color(unit: Costed, scope: Scope) -> str:
@@ -134,19 +136,23 @@ def framed(
     unit: Costed,
     role: str | None,
     blocks: Sequence[Block],
-    setting: CardContext,
+    context: CardContext,
     assumes: bool = False,
     traits: Sequence[RatedTrait] | None = None,
 ) -> Card:
-    """`traits` are those on the front, where they are not the unit's own."""
-    line, scope = setting.line, setting.scope
+    """A unit's card around its blocks. `traits` are those on the front, if not the unit's own."""
+    line, scope = context.line, context.scope
     value, basis = (line.each, line.basis) if line else (unit.tv.value, unit.tv.basis)
     notes: list[Block] = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
-    notes += [Prose([Stat("Condition", setting.wear.words)])] if setting.wear.words else []
+    notes += (
+        [Prose([Stat("Condition", context.prior_damage.words)])]
+        if context.prior_damage.words
+        else []
+    )
     ticks = [block for block in blocks if isinstance(block, Tracks) and not block.roll]
     card_tv = scope.unit(unit.record.key, Costed).tv
     legend = [
-        setting.distances.legend,
+        context.distances.legend,
         f"{ASSUMED} assumed" if assumes else "",
         "≈ estimate" if basis == "estimate" else "",
         STATED if card_tv.stated and card_tv.basis == "printed" else "",
@@ -158,8 +164,12 @@ def framed(
         subtitle=subtitle(unit, role, scope),
         color=color(unit, scope),
         badge=Stat("TV", figures.tv(value, basis)),
-        blocks=[*(block for block in blocks if block not in ticks), *notes, *told_apart(ticks)],
-        back=_back(unit, setting, _traits(unit) if traits is None else traits),
+        blocks=[
+            *(block for block in blocks if block not in ticks),
+            *notes,
+            *with_unique_tracks(ticks),
+        ],
+        back=_back(unit, context, _traits(unit) if traits is None else traits),
         footer=" · ".join(filter(None, legend)),
     )
 
@@ -204,24 +214,24 @@ def rule_text(record: Unit) -> str:
     return " ".join(filter(None, [getattr(record, "effect", None), record.notes]))
 
 
-def _blasts(unit: Costed, setting: CardContext) -> list[Exact]:
+def _blasts(unit: Costed, context: CardContext) -> list[Exact]:
     shots = []
     for line in [unit] if isinstance(unit, Battery) else _armament(unit):
         shots.append((line.traits, line.range, line.damage))
-        if isinstance(line, WeaponLine) and line.ap and (not setting.fielded or setting.fielded.ap):
+        if isinstance(line, WeaponLine) and line.ap and (not context.fielded or context.fielded.ap):
             shots.append((line.traits, line.ap.range, line.ap.damage))
-    return [radius for shot in shots if (radius := setting.distances.blast(*shot))]
+    return [radius for shot in shots if (radius := context.distances.blast(*shot))]
 
 
-def _back(unit: Costed, setting: CardContext, traits: Sequence[RatedTrait]) -> list[Block]:
-    scope, hero, distances = setting.scope, setting.hero, setting.distances
+def _back(unit: Costed, context: CardContext, traits: Sequence[RatedTrait]) -> list[Block]:
+    scope, hero, distances = context.scope, context.hero, context.distances
     own = [r for r in rule_records(unit, scope) if not isinstance(r, Ability)]
-    records = [*own, *filter(None, abilities(hero, scope) if hero else ()), *setting.options()]
+    records = [*own, *filter(None, abilities(hero, scope) if hero else ()), *context.options()]
     explained = filter(rule_text, dict.fromkeys(records))
     found = [
-        *of_kind(unit, scope, distances),
-        *of_scale(traits, _blasts(unit, setting), distances),
-        *(Stat(f"{rule_name(r)}.", distances.worded(rule_text(r))) for r in explained),
+        *kind_rules(unit, scope, distances),
+        *_scale_rules(traits, _blasts(unit, context), distances),
+        *(Stat(f"{rule_name(r)}.", distances.scaled_text(rule_text(r))) for r in explained),
     ]
     unexplained = [rule_name(r) for r in records if not rule_text(r) and not r.house_design]
     if unexplained:
@@ -234,14 +244,23 @@ def _back(unit: Costed, setting: CardContext, traits: Sequence[RatedTrait]) -> l
     ]
 
 
-def table(headings: str, rows: Sequence[Sequence[str]], title: str = "") -> Grid:
-    """The headings are parted by `|`. A `<` marks a column of words."""
-    labels = headings.split("|")
-    found = (Heading(h.lstrip("<"), wide=h[:1] == "<", strong=not n) for n, h in enumerate(labels))
-    return Grid(list(found), rows, title)
+def wide(label: str) -> Heading:
+    """The heading of a column of words."""
+    return Heading(label, wide=True)
 
 
-def paragraphs(said: Iterable[Stat], title: str = "") -> list[Prose]:
-    """Without those that are empty, and nothing if all are."""
-    kept = [one for one in said if one.value]
+def table(
+    columns: Sequence[str | Heading],
+    rows: Sequence[Sequence[str]],
+    title: str = "",
+    notes: Sequence[str] = (),
+) -> Grid:
+    """A sheet's table, with its first column in bold."""
+    first, *rest = (Heading(one) if isinstance(one, str) else one for one in columns)
+    return Grid([first._replace(strong=True), *rest], rows, title, notes)
+
+
+def paragraphs(text: Iterable[Stat], title: str = "") -> list[Prose]:
+    """A block of the paragraphs that are not empty, or no block if all are."""
+    kept = [one for one in text if one.value]
     return [Prose(kept, title)] if kept else []

@@ -36,58 +36,60 @@ HEADINGS = (
     Heading("Massed", strong=True),
     Heading("Special", wide=True),
 )
-# A larger mob gets a line for each sort of man, not for each man.
+# A larger mob gets a line for each kind of man, not for each man.
 _MOST_MEN_LISTED = 100
 _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 
 
-def squad_card(unit: Squad, setting: CardContext) -> Card:
+def squad_card(unit: Squad, context: CardContext) -> Card:
     gear = ", ".join(_issued(thing) for thing in unit.equipment)
     facts = [
         *([Stat("Equipment", gear)] if gear else []),
-        *setting.option_facts(carried=unit.equipment),
+        *context.option_facts(carried=unit.equipment),
     ]
-    if setting.distances.unit != "MU":
-        move = f"{setting.distances.on_table(unit.movement)} {setting.distances.unit}"
+    if context.distances.unit != "MU":
+        move = f"{context.distances.on_table(unit.movement)} {context.distances.unit}"
         facts.append(Stat("Move in the clear", move))
-    rows = weapon_table(unit.weapons, setting, assaults=not unit.zombies)
-    own_rules = list(frame.of_kind(unit, setting.scope, setting.distances))
+    rows = _weapon_table(unit.weapons, context, assaults=not unit.zombies)
+    own_rules = list(frame.kind_rules(unit, context.scope, context.distances))
     blocks: list[Block] = [
-        squad_panels(unit),
+        _squad_panels(unit),
         *([Facts(facts)] if facts else []),
         *([Grid(HEADINGS, rows)] if rows else []),
-        Tracks("Troopers", _roll(unit, setting.wear), roll=True),
+        Tracks("Troopers", _roll(unit, context.prior_damage), roll=True),
         *([Prose(own_rules)] if own_rules else []),
         *([Prose([Stat("Special", or_blank(unit.special))])] if "special" in unit.record else []),
     ]
     role = "Snipers" if unit.sniper else "Engineers" if unit.engineers else "Infantry"
     role = "Engineer snipers" if unit.sniper and unit.engineers else role
-    return framed(unit, "Zombies" if unit.zombies else role, blocks, setting, bool(unit.assumed))
+    return framed(unit, "Zombies" if unit.zombies else role, blocks, context, bool(unit.assumed))
 
 
-def hero_card(unit: Hero, setting: CardContext) -> Card:
-    scope = setting.scope
+def hero_card(unit: Hero, context: CardContext) -> Card:
+    scope = context.scope
     gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
     points = unit.damage_points or _CIRCLES_FOR_A_BLANK
-    stamina = [tracks.counter(f"Stamina{ASSUMED}", points, marked=setting.wear.wounds(0, points))]
+    stamina = [
+        tracks.counter(f"Stamina{ASSUMED}", points, marked=context.prior_damage.wounds(0, points))
+    ]
     cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
     blocks: list[Block] = [
         Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
         *([Facts([Stat("Gear", gear)])] if gear else []),
-        Grid(HEADINGS, weapon_table(unit.weapons, setting)),
+        Grid(HEADINGS, _weapon_table(unit.weapons, context)),
         Prose(
             [
-                Stat(f"{a.name}.", setting.distances.worded(a.effect or ""))
+                Stat(f"{a.name}.", context.distances.scaled_text(a.effect or ""))
                 if a
                 else Stat("", BLANK)
                 for a in abilities(unit, scope)
             ]
-            + frame.of_weapons(unit.weapons)
+            + frame.weapon_rules(unit.weapons)
         ),
-        Tracks("Lost", stamina, note=tracks.carrying(stamina)),
+        Tracks("Lost", stamina, note=tracks.carry_note(stamina)),
     ]
-    return framed(unit, "Hero", blocks, setting, assumes=True)
+    return framed(unit, "Hero", blocks, context, assumes=True)
 
 
 def _training(unit: Squad | Hero, skill_is_assumed: bool) -> Panel:
@@ -104,7 +106,7 @@ def _moving(unit: Squad | Hero) -> Panel:
     return Panel("Movement", stats, strong=True)
 
 
-def squad_panels(unit: Squad) -> Panels:
+def _squad_panels(unit: Squad) -> Panels:
     stamina = or_blank(unit.stamina, after=ASSUMED if "stamina" in unit.assumed else "")
     strength = [*map(Stat, ("Men", "Size"), map(or_blank, (unit.men, unit.size)))]
     return Panels(
@@ -124,10 +126,10 @@ def _issued(thing: Carried) -> str:
     return f"{name} (encumbrance {gear.encumbrance})" if gear and gear.encumbrance else name
 
 
-def weapon_table(
-    weapons: Sequence[SquadWeapon], setting: CardContext, assaults: bool = True
+def _weapon_table(
+    weapons: Sequence[SquadWeapon], context: CardContext, assaults: bool = True
 ) -> list[list[str]]:
-    distances, rows = setting.distances, []
+    distances, rows = context.distances, []
     for row in heaviest_first(weapons):
         traits = [trait for trait in row.traits if trait.rule != "rof"]
         special = distances.special(traits, row.range, row.damage)
@@ -143,12 +145,12 @@ def weapon_table(
                 multiplier(row.damage),
                 BLANK if lost else str(rating(row.traits, "rof")),
                 NOTHING if row.crew_served else BLANK if lost else str(row.massed_rof),
-                ", ".join(["Crew-served"] * row.crew_served + special),
+                ", ".join(["Crew-served", *special] if row.crew_served else special),
             ]
         )
     if not assaults:
         return rows
-    melee = int(setting.scope.rules.coefficients("squads")["melee_damage"].value)
+    melee = int(context.scope.rules.coefficients("squads")["melee_damage"].value)
     return [*rows, ["Melee", *[NOTHING] * 6, multiplier(melee), NOTHING, NOTHING, ""]]
 
 
@@ -156,16 +158,18 @@ def _circles(stamina: int | None) -> int:
     return min(stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
 
 
-def _roll(unit: Squad, wear: PriorDamage) -> list[Track]:
+def _roll(unit: Squad, prior_damage: PriorDamage) -> list[Track]:
     one_each = sum(man.count for man in unit.troopers) <= _MOST_MEN_LISTED
     roll = [
         Track(figures.counted(1 if one_each else man.count, man.role), _circles(man.stamina), note)
         for man in unit.troopers
         for note in [_load(man, unit)] * (man.count if one_each else 1)
     ]
-    for number, man in enumerate(roll if one_each and wear.men else ()):
-        is_dead = number >= len(wear.men) or wear.men[number] is None
-        roll[number] = man._replace(marked=wear.wounds(number, man.boxes), is_struck=is_dead)
+    for number, man in enumerate(roll if one_each and prior_damage.men else ()):
+        is_dead = number >= len(prior_damage.men) or prior_damage.men[number] is None
+        roll[number] = man._replace(
+            marked=prior_damage.wounds(number, man.boxes), is_struck=is_dead
+        )
     return roll
 
 

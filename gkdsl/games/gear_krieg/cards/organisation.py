@@ -24,7 +24,7 @@ def organisation(force: Force, scope: Scope) -> Branch:
 
 
 def _hides_estimates(roster: ForceLines, scope: Scope, seen: set[int]) -> bool:
-    """A price that an amendment states does not make an estimate exact, so it keeps its `≈`."""
+    """Whether an amendment states a price over an estimate, so that the total keeps its `≈`."""
     if id(roster) in seen:
         return False
     seen.add(id(roster))
@@ -43,7 +43,7 @@ def _total(line: Fielded | Purchase, inner: ForceLines | None, scope: Scope) -> 
 def _branches(
     force: ForceLines, scope: Scope, walked: dict[int, tuple[Branch, ...]]
 ) -> tuple[Branch, ...]:
-    """A roster that many lines share is walked once."""
+    """A force's lines as branches. A roster that many lines share is walked once."""
     if id(force) not in walked:
         lines: list[Fielded | Purchase] = [*force.units, *force.support]
         walked[id(force)] = tuple(
@@ -62,7 +62,7 @@ def _branches(
 
 def _each(line: Fielded | Purchase, is_formation: bool) -> list[str]:
     """What the branches under it add up to."""
-    return [f"{figures.tv(line.each, line.basis)} each"] * (is_formation and line.count > 1)
+    return [f"{figures.tv(line.each, line.basis)} each"] if is_formation and line.count > 1 else []
 
 
 def _remarks(line: Fielded | Purchase, scope: Scope) -> list[str]:

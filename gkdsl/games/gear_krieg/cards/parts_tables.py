@@ -8,7 +8,7 @@ from gkdsl.games.gear_krieg.forces.support import Ammunition, Option
 from gkdsl.games.gear_krieg.infantry.heroes import Ability
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
 from gkdsl.games.gear_krieg.parts.mounts import Feature
-from gkdsl.games.gear_krieg.parts.service import Offered
+from gkdsl.games.gear_krieg.parts.service import InService
 from gkdsl.games.gear_krieg.parts.weapons import Trait, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Grid, Heading, Scale, or_blank
@@ -30,32 +30,32 @@ def parts_table(units: Sequence[Unit], scope: Scope, scale: Scale) -> Grid:
 
 def _row(unit: Unit, distances: figures.Distances, scope: Scope) -> Row:
     row: Row = {NAME: unit.name}
-    if "year" in unit.record.kind.fields and not isinstance(unit, Offered):
+    if "year" in unit.record.kind.fields and not isinstance(unit, InService):
         return row | _event(unit)
     if isinstance(unit, Weapon):
         return row | _weapon(unit, distances) | _gear(unit, scope)
     if isinstance(unit, Equipment):
         effect = " ".join(filter(None, [unit.effect, *_equipment_figures(unit)]))
-        return row | {_EFFECT: distances.worded(effect)} | _gear(unit, scope)
+        return row | {_EFFECT: distances.scaled_text(effect)} | _gear(unit, scope)
     if isinstance(unit, Trait):
         cost = _sum(unit, "cost", unit.cost_multiplier, "cost_per_rating", unit.cost_per_rating)
         row |= {Heading("Code", left=True): unit.code, Heading("Cost"): cost and f"×{cost}"}
     elif isinstance(unit, Feature):
         points = _sum(unit, "points", unit.points, "points_per_rating", unit.points_per_rating)
-        row |= {Heading("Points"): points, Heading("AUX"): "yes" * unit.aux}
+        row |= {Heading("Points"): points, Heading("AUX"): "yes" if unit.aux else ""}
     elif isinstance(unit, Ability):
         row[Heading("Points")] = _figure(unit, "points", unit.points)
-        row[Heading("Only in", left=True)] = "a campaign" * unit.campaign_only
+        row[Heading("Only in", left=True)] = "a campaign" if unit.campaign_only else ""
     elif isinstance(unit, Option):
         row[Heading("Cost")] = f"×{figures.number(unit.cost_multiplier)}"
         if isinstance(unit, Ammunition) and unit.area_bonus != 0:
             row[Heading("Area")] = written(unit, "area_bonus", figures.modifier(unit.area_bonus))
-    effect = distances.worded(or_blank(unit.record.text("effect")))
+    effect = distances.scaled_text(or_blank(unit.record.text("effect")))
     return row | {_EFFECT: written(unit, "effect", effect)}
 
 
 def _event(unit: Unit) -> Row:
-    """Nothing that a side keeps secret."""
+    """The row of a scenario or a campaign, with nothing that a side keeps secret."""
     names = ("theater", "terrain", "conditions")
     return {
         Heading("TV", strong=True): str(getattr(unit, "tv", None) or ""),

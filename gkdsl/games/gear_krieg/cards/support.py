@@ -35,23 +35,23 @@ from gkdsl.model.card import (
 _SPARE_BOXES = 10
 
 
-def support_card(unit: Costed, setting: CardContext) -> Card:
-    bought = setting.line if isinstance(setting.line, Purchase) else None
-    role, blocks = contents(unit, setting)
-    distances = setting.distances
+def support_card(unit: Costed, context: CardContext) -> Card:
+    bought = context.line if isinstance(context.line, Purchase) else None
+    role, blocks = _contents(unit, context)
+    distances = context.distances
     extras = bought.extras if bought else ()
-    text = [Stat(f"{extra.name}.", distances.worded(extra.effect or "")) for extra in extras]
+    text = [Stat(f"{extra.name}.", distances.scaled_text(extra.effect or "")) for extra in extras]
     if bought or isinstance(unit, Aircraft):
-        text += frame.of_kind(unit, setting.scope, distances)
+        text += frame.kind_rules(unit, context.scope, distances)
     if text:
         blocks.append(Prose(text))
     strength = unit.damage_points if isinstance(unit, Obstacle) else None
     lost = [tracks.counter("Damage points", strength)] if strength else []
     for title, found in (("Used", _used(unit, bought)), ("Lost", lost)):
         if found:
-            blocks.append(Tracks(title, found, note=tracks.carrying(found)))
+            blocks.append(Tracks(title, found, note=tracks.carry_note(found)))
     traits = _fired(unit, bought) if isinstance(unit, Battery) else None
-    return framed(unit, role, blocks, setting, traits=traits)
+    return framed(unit, role, blocks, context, traits=traits)
 
 
 def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
@@ -64,15 +64,15 @@ def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
     return found
 
 
-def contents(unit: Costed, setting: CardContext) -> tuple[str, list[Block]]:
+def _contents(unit: Costed, context: CardContext) -> tuple[str, list[Block]]:
     if isinstance(unit, Battery):
-        return "Rocket battery" if unit.rockets else "Battery", _battery(unit, setting)
+        return "Rocket battery" if unit.rockets else "Battery", _battery(unit, context)
     if isinstance(unit, Aircraft):
         return "Air strike", _aircraft(unit)
     if isinstance(unit, Minefield):
-        return "Minefield", _minefield(unit, setting)
+        return "Minefield", _minefield(unit, context)
     assert isinstance(unit, Obstacle)
-    return "Field work", _obstacle(unit, setting)
+    return "Field work", _obstacle(unit, context)
 
 
 def _stats(unit: Costed, **labels: str) -> list[Stat]:
@@ -81,9 +81,9 @@ def _stats(unit: Costed, **labels: str) -> list[Stat]:
     return [Stat(labels[name], or_blank(getattr(unit, name))) for name in given]
 
 
-def _battery(unit: Battery, setting: CardContext) -> list[Block]:
-    distances = setting.distances
-    bought = setting.line if isinstance(setting.line, Purchase) else None
+def _battery(unit: Battery, context: CardContext) -> list[Block]:
+    distances = context.distances
+    bought = context.line if isinstance(context.line, Purchase) else None
     bands = [
         *distances.bands(unit.range, False),
         distances.reach(unit.range.artillery if unit.range else None),
@@ -93,7 +93,10 @@ def _battery(unit: Battery, setting: CardContext) -> list[Block]:
     traits = _fired(unit, bought)
     facts = [
         Stat("Special", ", ".join(distances.special(traits, unit.range, unit.damage)) or "None"),
-        Stat("Reload", f"{turns} turn{'s' * (turns != '1')}" if unit.reload != 0 else "None"),
+        Stat(
+            "Reload",
+            ("1 turn" if turns == "1" else f"{turns} turns") if unit.reload != 0 else "None",
+        ),
         Stat("Price", "for each mission"),
         *([Stat("Quality", bought.quality.title())] if bought and bought.quality else []),
     ]
@@ -101,7 +104,7 @@ def _battery(unit: Battery, setting: CardContext) -> list[Block]:
     return [
         Panels([Panel("Attack", shot, True), Panel("Range", [*map(Stat, names, bands)], True)]),
         Facts(facts),
-        *([] if bought else _ammunition_prices(unit, setting)),
+        *([] if bought else _ammunition_prices(unit, context)),
     ]
 
 
@@ -119,15 +122,15 @@ def _widened(traits: tuple[RatedTrait, ...], bonus: int | None) -> list[RatedTra
     ]
 
 
-def _ammunition_prices(unit: Battery, setting: CardContext) -> list[Block]:
-    scope = setting.scope
+def _ammunition_prices(unit: Battery, context: CardContext) -> list[Block]:
+    scope = context.scope
     kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
     kinds.sort(key=lambda kind: (kind.id != "high_explosive", kind.cost_multiplier or 0, kind.id))
     area = tuple(trait for trait in unit.traits if trait.rule == "ae")
     cells = [
         [
             kind.name,
-            ", ".join(setting.distances.traits(_widened(area, kind.area_bonus))) or NOTHING,
+            ", ".join(context.distances.traits(_widened(area, kind.area_bonus))) or NOTHING,
             f"×{figures.number(kind.cost_multiplier)}",
         ]
         for kind in kinds
@@ -149,22 +152,22 @@ def _aircraft(unit: Aircraft) -> list[Block]:
     return [Panels(panels), Facts([Stat("Price", "for each mission")])]
 
 
-def _minefield(unit: Minefield, setting: CardContext) -> list[Block]:
+def _minefield(unit: Minefield, context: CardContext) -> list[Block]:
     panels = [Panel("Attack", [Stat("Damage", multiplier(unit.damage))], True)]
     if thresholds := _stats(unit, vs_vehicles="Against vehicles", vs_infantry="Against infantry"):
         panels.append(Panel("Threshold", thresholds, True))
     area = Stat("Price", "for one square tactical MU, or ten skirmish ones")
-    if isinstance(bought := setting.line, Purchase):
+    if isinstance(bought := context.line, Purchase):
         skirmish = figures.number(bought.area and bought.area * 10)
         area = Stat(
             "Area", f"{figures.number(bought.area)} square tactical MU, {skirmish} skirmish"
         )
-    special = ", ".join(setting.distances.traits(unit.traits)) or "None"
-    return [Panels(panels), Facts([Stat("Special", special), area]), *_mine_options(setting)]
+    special = ", ".join(context.distances.traits(unit.traits)) or "None"
+    return [Panels(panels), Facts([Stat("Special", special), area]), *_mine_options(context)]
 
 
-def _mine_options(setting: CardContext) -> list[Block]:
-    scope = setting.scope
+def _mine_options(context: CardContext) -> list[Block]:
+    scope = context.scope
     options = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
     rows = [[o.name, f"×{figures.number(o.cost_multiplier)}", o.effect or ""] for o in options]
     headings = [
@@ -172,15 +175,19 @@ def _mine_options(setting: CardContext) -> list[Block]:
         Heading("TV", strong=True),
         Heading("Effect", wide=True),
     ]
-    return [] if setting.line else [Grid(headings, rows)]
+    return [] if context.line else [Grid(headings, rows)]
 
 
-def _obstacle(unit: Obstacle, setting: CardContext) -> list[Block]:
+def _obstacle(unit: Obstacle, context: CardContext) -> list[Block]:
     stats = _stats(unit, damage_points="Damage points", size="Size")
     text = {"Price.": unit.per and f"For {unit.per}.", "Effect.": unit.effect}
     return [
         *([Panels([Panel("Strength", stats, True)])] if stats else []),
         Prose(
-            [Stat(label, setting.distances.worded(words)) for label, words in text.items() if words]
+            [
+                Stat(label, context.distances.scaled_text(words))
+                for label, words in text.items()
+                if words
+            ]
         ),
     ]

@@ -41,33 +41,33 @@ AP_ROW = "with AP"
 _FACINGS = {"Rt": 90, "Rr": 180, "L": 270}
 
 
-def vehicle_card(unit: Vehicle, setting: CardContext) -> Card:
-    scope, lines = setting.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
+def vehicle_card(unit: Vehicle, context: CardContext) -> Card:
+    scope, lines = context.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
     features = {"Perks": unit.perks, "Flaws": unit.flaws}
     listed = [
         Stat(name, ", ".join(figures.feature(line, scope) for line in found))
         for name, found in features.items()
         if found
     ]
-    rows = weapon_table(unit, lines, setting)
+    rows = weapon_table(unit, lines, context)
     blocks: list[Block] = [
         panels(unit),
-        Facts([*facts(unit, setting), *setting.crew_facts()]),
+        Facts([*facts(unit, context), *context.crew_facts()]),
         *([Grid(HEADINGS, rows)] if rows else []),
         *([Prose(listed)] if listed else []),
         *fire_arcs({line.arc for line in lines}, scope),
-        *tracks.of_vehicle(unit, lines, setting),
+        *tracks.vehicle_tracks(unit, lines, context),
     ]
-    assumes = bool(unit.assumed) or setting.skill_is_assumed
-    return completed.marked(framed(unit, unit.role, blocks, setting, assumes), unit, scope)
+    assumes = bool(unit.assumed) or context.skill_is_assumed
+    return completed.marked(framed(unit, unit.role, blocks, context, assumes), unit, scope)
 
 
-def gun_card(unit: Gun, setting: CardContext) -> Card:
-    bands = setting.distances.bands(unit.range, known=False)
+def gun_card(unit: Gun, context: CardContext) -> Card:
+    bands = context.distances.bands(unit.range, known=False)
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
     is_emplaced = "armor" in unit.record
     gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
-    facts = setting.crew_facts()
+    facts = context.crew_facts()
     if is_emplaced:
         thresholds = (or_blank(unit.armor and unit.armor * times) for times in (1, 2, 3))
         gun.append(Stat("Armor", "/".join(thresholds)))
@@ -81,11 +81,11 @@ def gun_card(unit: Gun, setting: CardContext) -> Card:
             ]
         ),
         Facts(facts),
-        Grid(HEADINGS, list(weapon_rows(unit.line, setting))),
-        *tracks.of_gun(unit, setting),
+        Grid(HEADINGS, list(weapon_rows(unit.line, context))),
+        *tracks.gun_tracks(unit, context),
     ]
     role = "Emplacement" if is_emplaced else "Towed gun"
-    return framed(unit, role, blocks, setting, setting.skill_is_assumed or not is_emplaced)
+    return framed(unit, role, blocks, context, context.skill_is_assumed or not is_emplaced)
 
 
 def fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
@@ -124,8 +124,8 @@ def panels(unit: Vehicle) -> Panels:
     )
 
 
-def facts(unit: Vehicle, setting: CardContext) -> list[Stat]:
-    distances = setting.distances
+def facts(unit: Vehicle, context: CardContext) -> list[Stat]:
+    distances = context.distances
     found = [
         Stat("Sensors", figures.signal(unit.sensors, "sensors" in unit.unknown)),
         Stat("Communications", figures.signal(unit.comms, "comms" in unit.unknown)),
@@ -139,12 +139,12 @@ def facts(unit: Vehicle, setting: CardContext) -> list[Stat]:
 
 
 def weapon_table(
-    unit: Vehicle, lines: Sequence[WeaponLine], setting: CardContext
+    unit: Vehicle, lines: Sequence[WeaponLine], context: CardContext
 ) -> list[list[str]]:
     binned = {found.id for found in unit.ammo_bins}
     rows: list[list[str]] = []
     for line in lines:
-        own = weapon_rows(line, setting, line.id in binned)
+        own = weapon_rows(line, context, line.id in binned)
         rows += completed.weapon_rows(unit, line, own, HEADINGS)
         if any(line is mount for mount in unit.pintle_mounts):
             rows[-1][-1] = ", ".join(filter(None, ["Pintle", rows[-1][-1]]))
@@ -153,16 +153,18 @@ def weapon_table(
         for line in unit.perks
         if line.rule == "manipulator_arm"
     ]
-    for name, damage, count in [*blows, *([("Kick", unit.size, 1)] * ("walk" in unit.record))]:
+    if "walk" in unit.record:
+        blows.append(("Kick", unit.size, 1))
+    for name, damage, count in blows:
         rows.append([name, *[NOTHING] * 6, or_blank(damage, "×"), str(count), NOTHING, "Melee"])
     return rows
 
 
 def weapon_rows(
-    line: WeaponLine, setting: CardContext, binned: bool = False
+    line: WeaponLine, context: CardContext, binned: bool = False
 ) -> Iterator[list[str]]:
     """A weapon's row, and under it the row of any AP ammunition that it has or may buy."""
-    distances, weapon = setting.distances, line.weapon
+    distances, weapon = context.distances, line.weapon
     range_is_known = bool(weapon and "range" not in weapon.unknown)
 
     def row(name: str, bands: Range | None, damage: int | None, ammo: str, *more: str) -> list[str]:
@@ -183,14 +185,14 @@ def weapon_rows(
             ", ".join(special) if weapon else BLANK,
         ]
 
-    bought = tracks.bought_ap(line, setting)
+    bought = tracks.bought_ap(line, context)
     ammo = "Bin" if binned else NOTHING
     if "ammo" in line.given or not weapon:
         ammo = or_blank(None if line.ammo is None else line.ammo - bought)
     yield row(or_blank(line.name), line.range, line.damage, ammo)
-    if line.ap and setting.fielded and setting.fielded.ap:
+    if line.ap and context.fielded and context.fielded.ap:
         yield row(AP_ROW, line.ap.range, line.ap.damage, or_blank(line.ap.ammo))
-    elif line.ap and not setting.fielded:
-        price = decimal(setting.scope.rules.coefficients("ap_ammunition")["tv"].value)
+    elif line.ap and not context.fielded:
+        price = decimal(context.scope.rules.coefficients("ap_ammunition")["tv"].value)
         share = NOTHING if line.ap.ammo is None else f"({line.ap.ammo})"
         yield row(AP_ROW, line.ap.range, line.ap.damage, share, f"Option: +{price} TV")

@@ -19,6 +19,7 @@ from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import MissingFigure
+from gkdsl.model.hints import Hint, source_advice
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -33,7 +34,8 @@ def check_force_line(given: Parts, at: Span, scope: Scope) -> None:
     takes = ("id", "kind", "count", *options_for("units", "force"))
     if wrong := [name for name in given if name not in takes]:
         message = f"A force inside a force takes only `name` and `quality`, not {choices(wrong)}."
-        hint = f"Put it on a unit's line. A `change` reaches those with `in: {given['id']}`."
+        change = source_advice(f"A `change` reaches those with `in: {given['id']}`.")
+        hint = "Put it on a unit's line.", change
         scope.problems.error("bad-option", message, at, hint)
 
 
@@ -50,34 +52,41 @@ def check_line(line: Fielded, card: Costed, at: Span, scope: Scope) -> None:
         if not (unit := part.unit) or unit.record.faulty:
             continue
         if isinstance(unit, Hero) and part.each == 0:
-            message = f"{unit.name} costs nothing on foot, since he has no gear to multiply."
+            message = f"{unit.name} costs nothing on foot, since he has no gear with a price."
             scope.problems.warn("unarmed", message, at, "Give him a weapon in `gear`.")
         if part.ap and not any(found.weapon for found in ap_lines(unit)):
             hint = "A vehicle or a towed gun can buy it if its weapon has an `ap_damage`."
             message = f"{unit.name} has no AP ammunition to buy."
             scope.problems.error("bad-option", message, at, hint)
-        if isinstance(unit, Vehicle) and (lost := scope.once(_lost_figures, unit.id)):
-            _warn_unplayable(unit, lost, at, scope)
+        if isinstance(unit, Vehicle) and (missing := scope.once(_missing_figures, unit.id)):
+            _warn_unplayable(unit, missing, at, scope)
 
 
 def _check_seats(line: Fielded, carrier: Vehicle, count: int, at: Span, scope: Scope) -> None:
-    """A gun is towed, and its crew needs seats (assumed)."""
+    """Warns if a transport has too few seats. A towed gun's crew needs them (assumed)."""
     unit, seats = line.unit, _seats(carrier)
     men = unit.men if isinstance(unit, Squad) else 1
     if isinstance(unit, Gun):
         men = int(scope.rules.coefficients("combat")["gun_crew"].value)
     if men is None or seats is None or (men := men + bool(line.hero)) <= seats * count:
         return
-    who = f"{line.name}{' with its hero' * bool(line.hero)} needs {counted(men, 'seat')}"
+    who = f"{line.name}{' with its hero' if line.hero else ''} needs {counted(men, 'seat')}"
     has = f"{count} × {carrier.name} have" if count > 1 else f"{carrier.name} has"
-    hint = f"A vehicle has seats with the perk `{_SEATS}({men})`."
+    hint = source_advice(
+        f"A vehicle has seats with the perk `{_SEATS}({men})`.",
+        on_a_form=f"A vehicle has seats with the perk `{_SEATS}`.",
+    )
     if seats:
-        hint = f"Choose a larger vehicle, or write `transport: {-(-men // seats)} x {carrier.id}`."
+        needed = -(-men // seats)
+        hint = source_advice(
+            f"Choose a larger vehicle, or write `transport: {needed} x {carrier.id}`.",
+            on_a_form=f"Choose a larger vehicle, or use {needed} of them.",
+        )
     scope.problems.warn("too-few-seats", f"{who}, and {has} {seats * count or 'none'}.", at, hint)
 
 
 def _seats(carrier: Vehicle) -> int | None:
-    """None if a `?` may be hiding them."""
+    """A vehicle's seats, or None if a `?` may be hiding them."""
     seats = 0
     for perk in carrier.perks:
         if perk.rule == _SEATS or "seats" in perk.arguments:
@@ -87,26 +96,29 @@ def _seats(carrier: Vehicle) -> int | None:
     return seats or (None if any(perk.id is None for perk in carrier.perks) else 0)
 
 
-def _lost_figures(scope: Scope, id_: str) -> str:
+def _missing_figures(scope: Scope, id_: str) -> str:
     unit = scope.unit(("vehicle", id_), Vehicle)
-    lost = [MissingFigure(figure.path) for figure in unknown_in(unit, *_PLAYED)]
+    missing = [MissingFigure(figure.path) for figure in unknown_in(unit, *_PLAYED)]
     for line in _mounted(unit):
         if line.weapon and not line.weapon.record.faulty:
-            lost += unknown_in(line.weapon, "range", "accuracy", "damage")
-    return in_one_line(lost, unit.record) if lost else ""
+            missing += unknown_in(line.weapon, "range", "accuracy", "damage")
+    return in_one_line(missing, unit.record) if missing else ""
 
 
-def _warn_unplayable(unit: Vehicle, lost: str, at: Span, scope: Scope) -> None:
-    message = f"{unit.name} will print with blanks for {lost}."
-    hint = f"Give the figures in a variant that `extends {unit.id}`, or write them on the card."
-    if whole := scope.once(_completed).get(unit.id):
-        message += f" Its completed version is {choices(whole)}."
-        hint = "Field that in its place."
+def _warn_unplayable(unit: Vehicle, missing: str, at: Span, scope: Scope) -> None:
+    message = f"{unit.name} will print with blanks for {missing}."
+    hint: Hint = source_advice(
+        f"Give the figures in a variant that `extends {unit.id}`, or write them on the card.",
+        on_a_form="Give the figures in a variant of it, or write them on the card.",
+    )
+    if completed := scope.once(_completed).get(unit.id):
+        message += f" Its completed version is {choices(completed)}."
+        hint = "Use that one instead."
     scope.problems.warn("incomplete-unit", message, at, hint)
 
 
 def _completed(scope: Scope) -> dict[str, list[str]]:
-    """It reads every vehicle, so it is asked only once there is something to warn of."""
+    """The vehicles that complete each damaged card. It reads them all, so call it only to warn."""
     found: dict[str, list[str]] = {}
     with scope.problems.searching():
         for id_ in scope.ids("vehicle"):
@@ -116,7 +128,7 @@ def _completed(scope: Scope) -> dict[str, list[str]]:
 
 
 def check_in_service(line: Fielded | Purchase, buyer: Buyer, at: Span, scope: Scope) -> None:
-    """Against the nation and the year of a force that has the line, however far down."""
+    """Checks a line against the nation and the year of a force that has it, at any depth."""
     if isinstance(line, Purchase):
         for thing in filter(None, (line.unit, *line.extras)):
             check_service(thing.record, buyer, at, scope)
@@ -131,14 +143,14 @@ def check_in_service(line: Fielded | Purchase, buyer: Buyer, at: Span, scope: Sc
     for part in line.parts or (line,):
         if not (unit := part.unit):
             continue
-        check_unit_in_service(unit, buyer, at, scope, is_drugged=bool(part.combat_drugs))
+        check_unit_in_service(unit, buyer, at, scope, has_drugs=bool(part.combat_drugs))
         for weapon in filter(None, (found.weapon for found in ap_lines(unit) if part.ap)):
             name, nations = f"AP for the {weapon.name}", weapon.record.entries("ap_nation")
             check_access(name, nations, weapon.ap_year or usual, buyer, at, scope)
 
 
 def check_unit_in_service(
-    unit: Costed, buyer: Buyer, at: Span, scope: Scope, is_drugged: bool = False
+    unit: Costed, buyer: Buyer, at: Span, scope: Scope, has_drugs: bool = False
 ) -> None:
     table = unit.availability if isinstance(unit, (Vehicle, Gun)) else ()
     # If the unit itself is out of place, so is its gear, and one warning is enough.
@@ -146,7 +158,7 @@ def check_unit_in_service(
         unit.name, table, buyer, at, scope
     ):
         for gear in dict.fromkeys(_gear(unit)):
-            if gear.key != DRUGS or not is_drugged:
+            if gear.key != DRUGS or not has_drugs:
                 check_service(gear, buyer, at, scope, f"The {gear.name} of {unit.name}")
 
 

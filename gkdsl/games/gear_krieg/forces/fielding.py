@@ -80,7 +80,7 @@ class WrittenLine(NamedTuple):
 
 
 def build_line(
-    order: WrittenLine,
+    written: WrittenLine,
     name: str | None,
     calculation: Calculation,
     level: Quality | None = None,
@@ -88,7 +88,7 @@ def build_line(
     unit: Costed | None = None,
     heroic_tv: int = 0,
 ) -> Fielded:
-    given = order.given
+    given = written.given
     count, each = given.get("count", 1), calculation.whole
     return Fielded(
         id=given["id"],
@@ -114,14 +114,14 @@ def build_line(
     )
 
 
-def field_unit(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
-    given, need = order.given, MissingFigures()
+def field_unit(written: WrittenLine, card: Costed, scope: Scope) -> Fielded:
+    given, need = written.given, MissingFigures()
     need.lacks(*(MissingFigure(name, card.id) for name, value in given.items() if value is None))
-    stated = card.record.values.get("quality", order.default_quality or quality.USUAL)
+    stated = card.record.values.get("quality", written.default_quality or quality.USUAL)
     level: Quality | None = given.get("quality", stated)
     stated_morale = given.get("morale", card.record.values.get("morale", 0))
     morale = quality.morale_of(stated_morale, level)
-    unit = _reworked(card, level, stated_morale, order, scope)
+    unit = _at_quality(card, level, stated_morale, written, scope)
     hero = scope.unit(("hero", given["hero"]), Hero) if given.get("hero") else None
     if isinstance(unit, (Squad, Hero)) and card.tv.basis != "printed":
         cost, basis = _card_tv(unit, need), unit.tv.basis
@@ -143,7 +143,7 @@ def field_unit(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
     bases: list[Basis] = [basis, "rules"] if hero else [basis]
     calculation = need.settle(cost, weakest(bases))
     heroic_tv = max(0, int(heroic)) if calculation.ledger else 0
-    return build_line(order, unit.name, calculation, level, morale, unit, heroic_tv)
+    return build_line(written, unit.name, calculation, level, morale, unit, heroic_tv)
 
 
 def _card_tv(unit: Costed, need: MissingFigures) -> Term:
@@ -165,22 +165,22 @@ def has_drugs(unit: Costed) -> bool:
     return any((thing.kind, thing.id) == DRUGS for thing in held)
 
 
-def _reworked(
-    card: Costed, level: Quality | None, morale: object, order: WrittenLine, scope: Scope
+def _at_quality(
+    card: Costed, level: Quality | None, morale: object, written: WrittenLine, scope: Scope
 ) -> Costed:
-    """Infantry is derived afresh, since Quality changes its Skill and Stamina as well."""
+    """The unit at a line's Quality. Infantry is built again, since its Skill and Stamina change."""
     if not isinstance(card, (Squad, Hero)):
         return card
-    drugs = order.given.get("combat_drugs") and not has_drugs(card)
+    drugs = written.given.get("combat_drugs") and not has_drugs(card)
     if (level, morale) == (card.quality, card.record.value("morale")) and not drugs:
         return card
     old = card.record
     record = old.altered(
-        {"quality": level, "morale": morale, "printed_tv": None}, {"quality": order.at}
+        {"quality": level, "morale": morale, "printed_tv": None}, {"quality": written.at}
     )
     if drugs:
         name = "equipment" if isinstance(card, Squad) else "gear"
-        record.edited[name] = [*old.places(name), order.at]
+        record.edited[name] = [*old.places(name), written.at]
         record.values[name] = [*old.values.get(name, ()), {"kind": DRUGS[0], "id": DRUGS[1]}]
     return (build_squad if isinstance(card, Squad) else build_hero)(record, scope)
 
@@ -228,10 +228,10 @@ def _crewed_by(hero: Hero, vehicle: Vehicle, factors: list[Term], need: MissingF
         need.lacks(MissingFigure("crew").inside(vehicle.id))
     crew = vehicle.crew or 1
     need.lacks(*(one.inside(hero.id) for one in hero.multiplier_calculation.missing))
-    his = hero.multiplier_calculation.ledger or figure(hero.name, 0)
+    hero_term = hero.multiplier_calculation.ledger or figure(hero.name, 0)
     others = product("the rest of the crew", figure("other crewmen", crew - 1), *factors)
-    whole = total("the whole crew", (his._replace(label=hero.name), others))
-    mean = quotient("mean multiplier", whole, figure("crew", crew))
+    crew_total = total("the whole crew", (hero_term._replace(label=hero.name), others))
+    mean = quotient("mean multiplier", crew_total, figure("crew", crew))
     cost = product("scaled", _card_tv(vehicle, need), mean)
     return round_up(f"{vehicle.name} with {hero.name}", cost, "rule")
 

@@ -47,9 +47,12 @@ class EditLocation(NamedTuple):
         return scope.once(_edited, self) if self.path else scope.record(("force", self.force))
 
 
-def _edited(scope: Scope, where: EditLocation) -> Record:
-    """As a variant, so it keeps a printed TV only if nothing priced is changed."""
-    outer, number = EditLocation(where.force, where.path[:-1]).record(scope), where.path[-1]
+def _edited(scope: Scope, location: EditLocation) -> Record:
+    """An edited inner force, as a variant: it keeps a printed TV only if its price is the same."""
+    outer, number = (
+        EditLocation(location.force, location.path[:-1]).record(scope),
+        location.path[-1],
+    )
     line, at = outer.entries("units")[number], outer.places("units")[number]
     plain = scope.record(("force", line["id"]))
     values = {name: value for name, value in plain.values.items() if name != "printed_tv"}
@@ -61,25 +64,25 @@ def _edited(scope: Scope, where: EditLocation) -> Record:
     )
 
 
-def field_line(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
-    line, given = field_unit(order, card, scope), order.given
+def _field_line(written: WrittenLine, card: Costed, scope: Scope) -> Fielded:
+    line, given = field_unit(written, card, scope), written.given
     parts = [line]
     if line.hero and not isinstance(card, Vehicle):
         without = {name: value for name, value in given.items() if name != "hero"}
-        alone = field_unit(order._replace(given=without), card, scope)
-        his = WrittenLine({"id": line.hero, "kind": "hero"}, None, order.at)
-        hero = field_unit(his, scope.unit(("hero", line.hero), Costed), scope)
+        alone = field_unit(written._replace(given=without), card, scope)
+        hero_line = WrittenLine({"id": line.hero, "kind": "hero"}, None, written.at)
+        hero = field_unit(hero_line, scope.unit(("hero", line.hero), Costed), scope)
         parts = [replace(alone, hero=line.hero), hero]
     if "transport" in given:
-        parts.append(_carrier(order, card, scope))
+        parts.append(_carrier(written, card, scope))
         line = _riding(line, parts[-1])
     return replace(line, parts=tuple(parts)) if len(parts) > 1 else line
 
 
-def _carrier(order: WrittenLine, card: Costed, scope: Scope) -> Fielded:
-    """Like any vehicle, it has its own Quality or else the force's, and not its passengers'."""
-    given = order.given["transport"]
-    own = order._replace(given={**given, "kind": "vehicle"})
+def _carrier(written: WrittenLine, card: Costed, scope: Scope) -> Fielded:
+    """A line's transport. It has its own Quality or else the force's, and not its passengers'."""
+    given = written.given["transport"]
+    own = written._replace(given={**given, "kind": "vehicle"})
     if not given["id"]:
         return build_line(
             own, None, Calculation(None, "unknown", (MissingFigure("transport", card.id),))
@@ -112,7 +115,7 @@ class ForceLines(NamedTuple):
     support: tuple[Purchase, ...]
     inner: dict[int, "ForceLines"]
     lines_at: list[tuple[Fielded | Purchase, Span]]
-    wheres: dict[int, EditLocation]  # of the inner rosters
+    locations: dict[int, EditLocation]  # of the inner rosters
     tally: Tally
     calculation: Calculation
     has_stated: bool  # whether any price in it is stated, however far down
@@ -134,9 +137,9 @@ class Force(Costed):
 
 def build_force(record: Record, scope: Scope) -> Force:
     level = record.choice("quality", LEVELS)
-    where = EditLocation(record.id)
-    roster = scope.once(_roster, where, level)
-    scope.once(_check_members, where, level, Buyer.of(record))
+    location = EditLocation(record.id)
+    roster = scope.once(_roster, location, level)
+    scope.once(_check_members, location, level, Buyer.of(record))
     fields, totals = costed_fields(record, roster.calculation, scope), roster.tally.totals()
     if fields["tv"].basis == "printed" and fields["tv"].printed is None and roster.has_stated:
         fields["tv"] = replace(fields["tv"], stated=True)
@@ -162,41 +165,43 @@ def _lines(units: Sequence[Fielded], support: Sequence[Purchase]) -> list[Fielde
 
 
 def check_members(force: Force, buyer: Buyer, scope: Scope) -> None:
-    """As if the buyer fielded it."""
+    """Checks a force's lines against the nation and the year of the buyer."""
     scope.once(_check_members, EditLocation(force.id), None, buyer)
 
 
-def _check_members(scope: Scope, where: EditLocation, level: Quality | None, buyer: Buyer) -> None:
-    """Once for each nation and year, however many forces share this one."""
-    roster = scope.once(_roster, where, level)
+def _check_members(
+    scope: Scope, location: EditLocation, level: Quality | None, buyer: Buyer
+) -> None:
+    """Runs once for each nation and year, however many forces share this one."""
+    roster = scope.once(_roster, location, level)
     for line, at in roster.lines_at if buyer.nations or buyer.year else ():
         checks.check_in_service(line, buyer, at, scope)
-    for number, inner in roster.wheres.items():
+    for number, inner in roster.locations.items():
         # An edited force is not built by itself, so its own nation and year are checked here.
         for one in {buyer: None} | ({Buyer.of(inner.record(scope)): None} if inner.path else {}):
             scope.once(_check_members, inner, roster.units[number].quality, one)
 
 
-def _roster(scope: Scope, where: EditLocation, level: Quality | None) -> ForceLines:
-    """Worked out once for each Quality, however many times it is nested."""
-    record, tally, owner = where.record(scope), Tally(), ("force", where.force)
+def _roster(scope: Scope, location: EditLocation, level: Quality | None) -> ForceLines:
+    """A force's lines, built once for each Quality, however many times it is nested."""
+    record, tally, owner = location.record(scope), Tally(), ("force", location.force)
     units: list[Fielded] = []
     inner: dict[int, ForceLines] = {}
-    wheres: dict[int, EditLocation] = {}
+    locations: dict[int, EditLocation] = {}
     for number, (given, at) in enumerate(record.lines("units")):
-        order, id_ = WrittenLine(given, level, at), given["id"]
+        written, id_ = WrittenLine(given, level, at), given["id"]
         is_force = id_ and given["kind"] == "force"
         if not id_ or (is_force and not may_contain(owner, "units", id_, scope)):
-            tally.add_gap()
-            gap = Calculation(None, "unknown", (MissingFigure(f"units[{number}].id"),))
-            line = fielding.build_line(order, None, gap)
+            tally.add_unknown()
+            unknown = Calculation(None, "unknown", (MissingFigure(f"units[{number}].id"),))
+            line = fielding.build_line(written, None, unknown)
         elif is_force:
-            wheres[number] = where.inside(number, given)
-            line, inner[number] = _field_force(order, wheres[number], scope)
+            locations[number] = location.inside(number, given)
+            line, inner[number] = _field_force(written, locations[number], scope)
             tally.add_force(inner[number].tally, line.count)
         else:
             card = scope.unit((given["kind"], id_), Costed)
-            line = field_line(order, card, scope)
+            line = _field_line(written, card, scope)
             checks.check_line(line, card, at, scope)
             tally.add_unit(line, line.unit or card, scope)
         units.append(line)
@@ -212,58 +217,58 @@ def _roster(scope: Scope, where: EditLocation, level: Quality | None) -> ForceLi
         scope.unit(line.unit.record.key, Costed).tv.stated for line in lines if line.unit
     ) or any(
         inner[number].has_stated or is_stated(one.record(scope), scope)
-        for number, one in wheres.items()
+        for number, one in locations.items()
     )
     return ForceLines(
-        tuple(units), tuple(support), inner, lines_at, wheres, tally, calculation, has_stated
+        tuple(units), tuple(support), inner, lines_at, locations, tally, calculation, has_stated
     )
 
 
-def nested_line(order: WrittenLine, scope: Scope) -> Fielded:
+def nested_line(written: WrittenLine, scope: Scope) -> Fielded:
     """A force as a line of another that does not edit it."""
-    return _field_force(order, EditLocation(order.given["id"]), scope)[0]
+    return _field_force(written, EditLocation(written.given["id"]), scope)[0]
 
 
 def _field_force(
-    order: WrittenLine, where: EditLocation, scope: Scope
+    written: WrittenLine, location: EditLocation, scope: Scope
 ) -> tuple[Fielded, ForceLines]:
-    given, record = order.given, where.record(scope)
-    checks.check_force_line(given, order.at, scope)
-    level = given.get("quality") or record.choice("quality", LEVELS) or order.default_quality
-    roster = scope.once(_roster, where, level)
-    calculation = _nested_cost(where, level, roster, scope)
+    given, record = written.given, location.record(scope)
+    checks.check_force_line(given, written.at, scope)
+    level = given.get("quality") or record.choice("quality", LEVELS) or written.default_quality
+    roster = scope.once(_roster, location, level)
+    calculation = _nested_cost(location, level, roster, scope)
     if given.get("quality", "") is None:
         missing = roster.calculation.missing or (MissingFigure("quality", record.id),)
         calculation = Calculation(None, "unknown", missing)
-    line = fielding.build_line(order, record.name, calculation, level)
-    return replace(line, units=roster.units) if where.path else line, roster
+    line = fielding.build_line(written, record.name, calculation, level)
+    return replace(line, units=roster.units) if location.path else line, roster
 
 
 def _nested_cost(
-    where: EditLocation, level: Quality | None, roster: ForceLines, scope: Scope
+    location: EditLocation, level: Quality | None, roster: ForceLines, scope: Scope
 ) -> Calculation:
-    record = where.record(scope)
+    record = location.record(scope)
     own, label = roster.calculation, f"{record.name} (a force)"
     card = kept_card(record, scope) or record
     printed = card.whole("printed_tv")
     if printed is not None and (own.value is None or not scope.rules.setting("prefer_computed")):
-        return _at_quality(figure(label, printed), where, level, scope)
+        return _at_quality(figure(label, printed), location, level, scope)
     # A leaf, since the full tree would double with each level of forces that do.
     return own if own.value is None else Calculation(figure(label, own.value), own.basis)
 
 
 def _at_quality(
-    printed: Term, where: EditLocation, level: Quality | None, scope: Scope
+    printed: Term, location: EditLocation, level: Quality | None, scope: Scope
 ) -> Calculation:
-    """A printed TV is scaled as a unit's is, but only the share of it that takes the Quality."""
-    record = where.record(scope)
+    """A force's printed TV at another Quality. Only the share that takes the Quality is scaled."""
+    record = location.record(scope)
     own = record.choice("quality", LEVELS)
     if level and own is None and "quality" in record:
         return Calculation(None, "unknown", (MissingFigure("quality", record.id),))
     new, old = level or USUAL, own or USUAL
-    share = 0 if new == old else scope.once(_following, where, own)
+    share = 0 if new == old else scope.once(_quality_share, location, own)
     if share is None:
-        missing = scope.once(_roster, where, own).calculation.missing
+        missing = scope.once(_roster, location, own).calculation.missing
         return Calculation(
             None,
             "unknown",
@@ -278,15 +283,15 @@ def _at_quality(
     return Calculation(fielding.rounded(record.name, printed, [factor]), "printed")
 
 
-def _following(scope: Scope, where: EditLocation, level: Quality | None) -> Exact | None:
+def _quality_share(scope: Scope, location: EditLocation, level: Quality | None) -> Exact | None:
     """The share of a force's TV that takes the force's Quality. None if that needs a `?`."""
-    record, roster = where.record(scope), scope.once(_roster, where, level)
+    record, roster = location.record(scope), scope.once(_roster, location, level)
     shares: list[Exact | None] = []
     for number, (given, line) in enumerate(zip(record.entries("units"), roster.units, strict=True)):
         card = scope.record((line.kind, line.id)) if line.kind and line.id else ()
         follows = "quality" not in given and "quality" not in card
         if follows and number in roster.inner:
-            shares.append(scope.once(_following, roster.wheres[number], line.quality))
+            shares.append(scope.once(_quality_share, roster.locations[number], line.quality))
         elif (by := line.transport) and by.each and line.each:
             riding = Fraction(by.count * by.each, line.each)
             shares.append(follows * (1 - riding) + ("quality" not in given["transport"]) * riding)
@@ -295,18 +300,18 @@ def _following(scope: Scope, where: EditLocation, level: Quality | None) -> Exac
     shares += [0] * len(roster.support)
     if len(set(shares)) < 2 and None not in shares:
         return shares[0] if shares else 1
-    whole = roster.calculation.value
-    if whole is None or None in shares:
+    force_tv = roster.calculation.value
+    if force_tv is None or None in shares:
         return None
     lines = zip(_lines(roster.units, roster.support), shares, strict=True)
-    return Fraction(sum((line.total or 0) * (share or 0) for line, share in lines), whole or 1)
+    return Fraction(sum((line.total or 0) * (share or 0) for line, share in lines), force_tv or 1)
 
 
 def _sum(lines: list[Fielded | Purchase], quality_is_unknown: bool) -> Calculation:
-    gaps = [line.calculation.missing for line in lines if line.calculation.missing]
-    if len(gaps) == 1 and not quality_is_unknown:
+    missing = [line.calculation.missing for line in lines if line.calculation.missing]
+    if len(missing) == 1 and not quality_is_unknown:
         # Shared, and not copied: this may be a large force that many others have too.
-        return Calculation(None, "unknown", gaps[0])
+        return Calculation(None, "unknown", missing[0])
     need = MissingFigures()
     need.lacks(*(["quality"] if quality_is_unknown else []))
     terms: list[Term] = []

@@ -33,11 +33,11 @@ class PathStep(NamedTuple):
 class ForceMember:
     """One formation with what is in it, one unit with what is attached, or a line of support.
 
-    A unit's `line` has the TV of its own card, and `whole` has its attachments' too.
+    A unit's `line` has the TV of its own card, and `full_line` includes its attachments.
     """
 
     line: Fielded | Purchase
-    whole: Fielded | Purchase
+    full_line: Fielded | Purchase
     name: str | None = None  # from the line's own
     label: str = ""
     is_formation: bool = False
@@ -48,7 +48,7 @@ class ForceMember:
 
 def order_of_battle(force: Force) -> list[ForceMember]:
     """The members of the force itself. Raises if it is too large to print."""
-    members = _Muster(force).members(force.roster, force.id, None)
+    members = _MemberBuilder(force).members(force.roster, force.id, None)
     _Labeller(members).label(members, force.name)
     return members
 
@@ -59,19 +59,19 @@ def everyone(members: list[ForceMember]) -> Iterator[ForceMember]:
         yield from everyone(member.members)
 
 
-class _Muster:
+class _MemberBuilder:
     def __init__(self, force: Force) -> None:
         self._force, self._made = force, 0
 
-    def _one(
+    def _member(
         self,
         line: Fielded | Purchase,
-        whole: Fielded | Purchase,
+        full_line: Fielded | Purchase,
         outer: ForceMember | None,
         step: PathStep,
         at: Span,
     ) -> ForceMember:
-        """Formations count too, so that the limit also bounds a force of empty ones."""
+        """One more member. Formations count too, so the limit also bounds a list of empty ones."""
         self._made += 1
         if self._made > limits.FIELDED_CARDS:
             message = f"This force would print more than {limits.FIELDED_CARDS} cards."
@@ -79,7 +79,7 @@ class _Muster:
             raise DiagnosticError("limit", message, self._force.record.span, hint)
         name = line.label if isinstance(line, Fielded) else None
         path, places = (outer.path, outer.places) if outer else ((), ())
-        return ForceMember(line, whole, name, path=(*path, step), places=(*places, at))
+        return ForceMember(line, full_line, name, path=(*path, step), places=(*places, at))
 
     def members(
         self, roster: ForceLines, force: str | None, outer: ForceMember | None
@@ -88,9 +88,9 @@ class _Muster:
         for number, line in enumerate(roster.units):
             (own, *attached), at = line.parts or (line,), places[number]
             for copy in range(line.count):
-                member = self._one(own, line, outer, PathStep(force, "units", number, copy), at)
+                member = self._member(own, line, outer, PathStep(force, "units", number, copy), at)
                 member.members = [
-                    self._one(part, part, member, PathStep(force, str(part.kind), 0, n), at)
+                    self._member(part, part, member, PathStep(force, str(part.kind), 0, n), at)
                     for part in attached
                     for n in range(part.count)
                 ]
@@ -103,13 +103,13 @@ class _Muster:
         # One card serves a line of support: it has a box for each mission.
         support = zip(roster.support, places[len(roster.units) :], strict=True)
         return found + [
-            self._one(bought, bought, outer, PathStep(force, "support", number, 0), at)
+            self._member(bought, bought, outer, PathStep(force, "support", number, 0), at)
             for number, (bought, at) in enumerate(support)
         ]
 
 
 def _count_up(members: list[ForceMember]) -> None:
-    """Within one formation, a name that several have is the first of a series."""
+    """Numbers the members of one formation that share a name, counting up from that name."""
     uses = Counter(member.name for member in members if member.name)
     taken = {folded(name) for name, times in uses.items() if times == 1}
     series = {name: _series(name) for name, times in uses.items() if times > 1}
@@ -144,16 +144,16 @@ class _Labeller:
         units, support = count(1), count(1)
         for member in members:
             if member.is_formation:
-                self._give(member, formation, "" if member.name else self._numbered(member))
+                self._assign(member, formation, "" if member.name else self._numbered(member))
                 self.label(member.members, member.label)
             elif isinstance(member.line, Purchase):
-                self._give(member, formation, f"{formation} support {next(support)}")
+                self._assign(member, formation, f"{formation} support {next(support)}")
             else:
-                self._give(member, formation, f"{formation} #{next(units)}")
+                self._assign(member, formation, f"{formation} #{next(units)}")
                 self._label_attached(member, formation)
 
     def _numbered(self, formation: ForceMember) -> str:
-        """It looks only at what comes before, so that a line added later renames nothing."""
+        """A formation's label. It depends only on earlier lines, so a new line renames nothing."""
         line = formation.line
         self._numbers[line.name] += 1
         number = self._numbers[line.name]
@@ -164,9 +164,9 @@ class _Labeller:
         for one in unit.members:
             what = "hero" if one.line.kind == "hero" else "transport"
             number = f" {next(vehicles)}" if one.line.count > 1 else ""
-            self._give(one, formation, f"{unit.label} {what}{number}")
+            self._assign(one, formation, f"{unit.label} {what}{number}")
 
-    def _give(self, member: ForceMember, formation: str, usual: str) -> None:
+    def _assign(self, member: ForceMember, formation: str, usual: str) -> None:
         if member.name and self._names[folded(member.name)] == 1:
             member.label = " ".join(member.name.split())
             return

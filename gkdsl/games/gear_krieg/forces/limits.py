@@ -23,7 +23,7 @@ def limit_of(rule: str, scope: Scope, table: str = "scenario_budget_rules") -> E
 def check_limits(
     record: Record, cost: Cost, known: int, totals: Totals, scope: Scope
 ) -> tuple[Allowance, ...]:
-    """`known` is the TV of the lines that have one: the least that the force can cost."""
+    """Warns of each limit that is broken. `known` is the sum of the lines that have a TV."""
     found = tuple(_check_spending(record, cost, known, totals, scope))
     others = totals.vehicles + totals.guns + totals.squads
     per_hero = scope.rules.coefficients("heroes")["units_per_hero"]
@@ -55,7 +55,8 @@ def _check_spending(
         scope.problems.warn("over-budget", message, record.at("budget"))
     for code, what, used, percent in _shares(record, totals, scope):
         most = Fraction(budget * percent, 100)
-        yield Allowance(f"TV on {what}{' in a campaign' * (code == 'campaign-limit')}", used, most)
+        label = f"TV on {what} in a campaign" if code == "campaign-limit" else f"TV on {what}"
+        yield Allowance(label, used, most)
         if used > most:
             limit = f"{decimal(most)} ({decimal(percent)}% of its budget of {budget})"
             message = f"{record.name} spends {used} TV on {what}, and the limit is {limit}."

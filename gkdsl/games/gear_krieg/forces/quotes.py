@@ -16,22 +16,22 @@ SUPPORT = ("battery", "aircraft", "minefield", "obstacle")
 
 def quote(unit: Costed, scope: Scope, **options: Any) -> int | None:
     """The TV of one, with these arguments on its line. None if that is unknown."""
-    order = WrittenLine({"id": unit.id, "kind": unit.kind, **options}, None, unit.record.span)
+    written = WrittenLine({"id": unit.id, "kind": unit.kind, **options}, None, unit.record.span)
     # Nobody wrote this line, so nobody is told what is wrong with it.
     with scope.problems.collecting(DiagnosticList()):
         if isinstance(unit, Force):
-            return nested_line(order, scope).each
+            return nested_line(written, scope).each
         if unit.kind in SUPPORT:
-            return purchase(order, scope).each
-        return field_unit(order, unit, scope).each
+            return purchase(written, scope).each
+        return field_unit(written, unit, scope).each
 
 
-def takes(unit: Costed) -> tuple[str, ...]:
+def _line_options(unit: Costed) -> tuple[str, ...]:
     """The arguments that its line may have."""
     return options_for("support" if unit.kind in SUPPORT else "units", unit.kind)
 
 
 def costs_by_quality(unit: Unit, scope: Scope) -> dict[str, int | None] | None:
-    if not isinstance(unit, Costed) or "quality" not in takes(unit):
+    if not isinstance(unit, Costed) or "quality" not in _line_options(unit):
         return None
     return {level: quote(unit, scope, quality=level) for level in LEVELS}

@@ -41,7 +41,7 @@ _TERMS = ("budget", "nation", "year", "campaign_limits", "support_points")
 
 
 def amendment_words(key: Key, scope: Scope, extras: Iterable[Key] = ()) -> list[str]:
-    """`extras` are what a line adds to the unit."""
+    """Says whether a unit, or the `extras` that a line adds to it, has been amended."""
     if any(scope.overrides(one.key) for one in (scope.record(key), *scope.record(key).ancestors())):
         return ["Amended"]
     if any(scope.once(_uses_an_amendment, one) for one in (key, *extras)):
@@ -59,19 +59,19 @@ def line_words(line: Fielded | Purchase, scope: Scope) -> list[str]:
         extras = [key for key, is_taken in options if is_taken]
         extras += [("hero", line.hero)] if line.hero else []
     words = amendment_words((line.kind, line.id), scope, extras)
-    return [*words, STATED] if _has_stated_tv(line, scope) else words
+    return [*words, STATED] if has_stated_tv(line, scope) else words
 
 
 def hides_an_estimate(line: Fielded | Purchase, scope: Scope) -> bool:
     """Whether an amendment states a price where the original has an estimate."""
     if isinstance(line, Fielded) and line.parts:
         return any(hides_an_estimate(part, scope) for part in line.parts)
-    if not (line.unit and _has_stated_tv(line, scope)):
+    if not (line.unit and has_stated_tv(line, scope)):
         return False
     return scope.overrides(line.unit.record.key) and line.unit.tv.calculation.basis == "estimate"
 
 
-def _has_stated_tv(line: Fielded | Purchase, scope: Scope) -> bool:
+def has_stated_tv(line: Fielded | Purchase, scope: Scope) -> bool:
     if line.unit:
         cost = scope.unit(line.unit.record.key, Costed).tv
         return cost.stated and cost.basis == "printed"
@@ -81,7 +81,7 @@ def _has_stated_tv(line: Fielded | Purchase, scope: Scope) -> bool:
 
 
 def _uses_an_amendment(scope: Scope, key: Key) -> bool:
-    """However far down. A nation has no price, and is often amended for its colour."""
+    """Whether a record uses an amended one, at any depth. A nation has no price, so is skipped."""
 
     def priced_parts(one: Key) -> Iterator[Key]:
         return (other for other in references(scope.record(one)) if other[0] != "nation")
@@ -114,7 +114,7 @@ def without_stated_prices(record: Record, official: Record | None) -> Record:
 
 
 def _listed_price(record: Record, official: Record | None, field: str) -> Any:
-    """The organiser's, for a thing of his under another name. Otherwise it is unknown."""
+    """The organiser's price, for his record under another name. Otherwise it is unknown."""
     if official is None or field != "tv":
         return None
     price = official.values.get(field)
@@ -142,7 +142,7 @@ def morale_discounts(force: Force, scope: Scope) -> Iterator[tuple[Unit, str]]:
 
 
 def _lines(roster: ForceLines, seen: set[int]) -> Iterator[Fielded]:
-    """A roster that many lines share is read once."""
+    """Every line at any depth. A roster that many lines share is read once."""
     if id(roster) not in seen:
         seen.add(id(roster))
         yield from roster.units

@@ -156,8 +156,8 @@ class Purchase:
     extras: tuple[Option, ...] = field(metadata=INTERNAL)
 
 
-def purchase(order: WrittenLine, scope: Scope) -> Purchase:
-    given, need = order.given, MissingFigures()
+def purchase(written: WrittenLine, scope: Scope) -> Purchase:
+    given, need = written.given, MissingFigures()
     kind = given.get("kind")
     unit = scope.unit((given["kind"], given["id"]), Costed) if given["id"] else None
     options = tuple(entry["id"] for entry in given.get("options", ()))
@@ -186,7 +186,7 @@ def purchase(order: WrittenLine, scope: Scope) -> Purchase:
     each = calculation.whole
     count = given.get("count", 1)
     if unit:
-        _check(order, unit, extras, scope)
+        _check(written, unit, extras, scope)
     return Purchase(
         given["id"],
         kind,
@@ -205,14 +205,14 @@ def purchase(order: WrittenLine, scope: Scope) -> Purchase:
     )
 
 
-def _check(order: WrittenLine, unit: Costed, extras: list[Option], scope: Scope) -> None:
+def _check(written: WrittenLine, unit: Costed, extras: list[Option], scope: Scope) -> None:
     takes = options_for("support", unit.kind)
-    if wrong := [name for name in order.given if name not in ("id", "kind", "count", *takes)]:
+    if wrong := [name for name in written.given if name not in ("id", "kind", "count", *takes)]:
         message = f"{a(unit.kind).capitalize()} takes no {choices(wrong)}."
         hint = f"It takes {choices(takes, 'and')}." if takes else "It is bought as it is listed."
-        scope.problems.error("bad-option", message, order.at, hint)
+        scope.problems.error("bad-option", message, written.at, hint)
     elif isinstance(unit, Battery) and unit.rockets:
         for extra in extras:
             if isinstance(extra, Ammunition) and not extra.rockets:
                 message = f"Rockets fire only high explosive, not {extra.name}."
-                scope.problems.warn("rocket-ammunition", message, order.at)
+                scope.problems.warn("rocket-ammunition", message, written.at)

@@ -33,6 +33,8 @@ class Totals:
 
 
 class Tally:
+    """Adds up a force's `Totals`, one line at a time."""
+
     def __init__(self) -> None:
         self._figures: Counter[str] = Counter()
         self._weapons: Counter[str] = Counter()
@@ -43,7 +45,7 @@ class Tally:
         self._figures.update({name: times * n for name, n in inner._figures.items()})
         self._inner.append((inner.weapons, times))
 
-    def add_gap(self) -> None:
+    def add_unknown(self) -> None:
         self._figures.update(["men unknown", "crew unknown"])
 
     def add_unit(self, line: Fielded, unit: Costed, scope: Scope) -> None:

@@ -8,6 +8,7 @@ from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
 from gkdsl.games.gear_krieg.parts.weapons import has
 from gkdsl.games.interface import Scope
+from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 
@@ -40,22 +41,25 @@ def check_squad(record: Record, troopers: Men, shared: Sequence[Carried], scope:
     level = record.choice("quality", quality.LEVELS)
     if level and quality.priced_as(level, record.switch("sniper"), scope) is None:
         message = f"A sniper is priced at a higher Quality, and {level.title()} leaves none."
-        hint = "The rules stop snipers at Veteran. This squad's TV is unknown."
+        hint = "The rules allow snipers only up to Veteran. This squad's TV is unknown."
         scope.problems.warn("sniper-quality", message, record.at("quality"), hint)
 
 
 def _check_armed(record: Record, things: Sequence[Carried], scope: Scope) -> None:
-    """Men with a flat price, such as zombies, are paid for whatever they carry."""
+    """Warns of a squad with no weapon, unless its men have a flat price, as zombies do."""
     if kit.weapons(things) or "tv_per_trooper" in record or record.switch("zombies"):
         return
     if not any(path.startswith(("troopers", "equipment")) for path in record.unknown()):
         message = f"The squad `{record.id}` has no weapon at all."
-        hint = 'A role is only a name. Weapons go in brackets, as in `9 x "Rifleman"(rifle)`.'
+        hint = source_advice(
+            'A role is only a name. Weapons go in brackets, as in `9 x "Rifleman"(rifle)`.',
+            on_a_form="A role is only a name. Add weapons to what each man carries.",
+        )
         scope.problems.warn("unarmed", message, record.at("troopers"), hint)
 
 
 def _check_free_men(record: Record, troopers: Men, shared: Sequence[Carried], scope: Scope) -> None:
-    """The book prices only what men carry, so a man with nothing takes hits for free."""
+    """Warns of too many unarmed men, who take hits for free: the book prices only gear."""
     if record.number("tv_per_trooper") or _is_paid_for(t for t in shared if t.per_trooper):
         return
     if record.switch("zombies") and "tv_per_trooper" not in record:
@@ -76,7 +80,7 @@ def _check_free_men(record: Record, troopers: Men, shared: Sequence[Carried], sc
 
 
 def _is_paid_for(things: Iterable[Carried]) -> bool:
-    """A price that is not known may be one. A multiplier is none, since it multiplies nothing."""
+    """Whether anything has a price, or may have one. A multiplier alone is no price."""
     return any(
         thing.gear is None
         or thing.gear.price is None
@@ -86,7 +90,7 @@ def _is_paid_for(things: Iterable[Carried]) -> bool:
 
 
 def _check_bearers(gear: Equipment, sets: int, troopers: Men, at: Span, scope: Scope) -> None:
-    """The squad's gear has no named bearer, so some man must be free to carry it."""
+    """Checks that enough men may carry a squad's shared gear."""
     free = sum(count for count, carries in troopers if not kit.barred(gear, kit.weapons(carries)))
     needed = min(sets, gear.at_least or 1, sum(count for count, _ in troopers))
     if not free:
@@ -114,7 +118,7 @@ def _check_snipers(record: Record, troopers: Men, shared: Sequence[Carried], sco
         scopes -= count if has_rifle and not has_scope else 0
         if not has_rifle or (not has_scope and scopes < 0):
             message = "Each sniper needs a scoped rifle or an anti-tank rifle."
-            hint = "Give him `rifle, scope` or `at_rifle`, or variants of them."
+            hint = "Give him a `rifle` and a `scope`, or an `at_rifle`, or variants of them."
             scope.problems.warn("sniper-team", message, at, hint)
 
 

@@ -10,6 +10,7 @@ from gkdsl.games.gear_krieg.parts.service import check_service
 from gkdsl.games.gear_krieg.parts.weapons import Weapon, has
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, MissingFigure, MissingFigures
+from gkdsl.model.hints import source_advice
 from gkdsl.model.ledger import Term, figure, total
 from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Record
@@ -71,7 +72,7 @@ def subtotal(label: str, terms: Sequence[Term]) -> Term:
 
 
 def multipliers(kit: Iterable[Carried]) -> list[Term]:
-    """Each sort of multiplier gear counts once, however many of it there are."""
+    """A term for each kind of multiplier gear, which counts once however many there are."""
     found = {gear.id: gear for gear in equipment(kit) if gear.tv_multiplier is not None}
     return [gear.price._replace(label=gear.name) for gear in found.values() if gear.price]
 
@@ -88,8 +89,8 @@ def added(kit: Iterable[Carried], figure_name: str) -> int | None:
 def barred(gear: Equipment, arms: Iterable[Weapon]) -> Weapon | None:
     """A weapon that the bearer of this gear may not carry."""
     for weapon in arms:
-        sorts = {"heavy": has(weapon.traits, "heavy"), "explosive": weapon.group == "explosive"}
-        if any(sorts[sort] for sort in gear.bearer_never) or (
+        classes = {"heavy": has(weapon.traits, "heavy"), "explosive": weapon.group == "explosive"}
+        if any(classes[name] for name in gear.bearer_never) or (
             gear.bearer_only and None not in gear.bearer_only and weapon.id not in gear.bearer_only
         ):
             return weapon
@@ -132,6 +133,9 @@ def check_sets(held: Iterable[tuple[Carried, int, Span]], scope: Scope) -> None:
             places.setdefault(thing.gear, at)
     for gear, count in counts.items():
         if count < (gear.at_least or 1):
-            message = f"The {gear.name} works only in sets of {gear.at_least}, and here is {count}."
-            hint = f"Write `{gear.at_least} x {gear.id}`."
+            message = f"The {gear.name} works only in sets of {gear.at_least}, not {count}."
+            hint = source_advice(
+                f"Write `{gear.at_least} x {gear.id}`.",
+                on_a_form=f"Set the count to {gear.at_least}.",
+            )
             scope.problems.warn("incomplete-set", message, places[gear], hint)

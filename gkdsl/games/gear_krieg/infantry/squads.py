@@ -95,7 +95,7 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         for given in record.entries("troopers")
         for carries in [kit.carried(given.get("carries", ()), scope)]
     )
-    men = None if any(_is_a_gap(t) for t in troopers) else sum(t.count for t in troopers)
+    men = None if any(_is_unknown(t) for t in troopers) else sum(t.count for t in troopers)
     everything = all_kit(troopers, shared)
     radios = [gear.comms for gear in kit.equipment(everything) if gear.comms]
     assumed = {
@@ -132,7 +132,7 @@ def all_kit(troopers: Sequence[Trooper], shared: Sequence[Carried]) -> list[Carr
     return [*shared, *(thing for man in troopers for thing in man.carries)]
 
 
-def _is_a_gap(man: Trooper) -> bool:
+def _is_unknown(man: Trooper) -> bool:
     """A bare `?` among the troopers stands for any number of men."""
     return man.role is None and not man.carries
 
@@ -198,8 +198,10 @@ def _cost(
     record: Record, troopers: Sequence[Trooper], shared: Sequence[Carried], scope: Scope
 ) -> Calculation:
     need = MissingFigures()
-    gaps = {f"troopers[{n}].role" for n, man in enumerate(troopers) if _is_a_gap(man)}
-    unknown = (path for path in record.unknown() if path in gaps or not path.endswith(".role"))
+    unknown_men = {f"troopers[{n}].role" for n, man in enumerate(troopers) if _is_unknown(man)}
+    unknown = (
+        path for path in record.unknown() if path in unknown_men or not path.endswith(".role")
+    )
     need.lacks(*(path for path in unknown if path.startswith(_PRICED)))
     men = sum(man.count for man in troopers)
     lines = [_trooper_cost(man, need) for man in troopers if man.carries]
@@ -230,7 +232,7 @@ def _cost(
 def _with_stated_figures(
     cost: Term, record: Record, usual_stamina: int, usual_speed: int, scope: Scope
 ) -> Term:
-    """Multiplied for each that is above the usual. The book has no price for either."""
+    """The cost, scaled for a Stamina or MP above the usual. The book has no price for either."""
     rules, factors = scope.rules.coefficients("squads"), []
     if (stamina := record.whole("stamina") or 0) > usual_stamina:
         # A root, since fighting strength is that of firepower times endurance.

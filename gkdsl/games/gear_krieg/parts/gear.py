@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from gkdsl.games.gear_krieg.parts.service import Offered, offered_fields, price_mark
+from gkdsl.games.gear_krieg.parts.service import InService, price_mark, service_fields
 from gkdsl.games.interface import Scope
 from gkdsl.model.ledger import Term, figure
 from gkdsl.model.numbers import Exact
@@ -25,7 +25,7 @@ class Supply:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Gear(Offered):
+class Gear(InService):
     tv: Exact | None
     weight: Exact | None
     encumbrance: int | None
@@ -83,7 +83,7 @@ def build_equipment(record: Record, _scope: Scope) -> Equipment:
 def gear_fields(record: Record) -> dict[str, Any]:
     supply = record.figures("supply")
     return {
-        **offered_fields(record),
+        **service_fields(record),
         "weight": record.number("weight"),
         "encumbrance": record.whole("encumbrance"),
         "supply": supply and Supply(supply["first"], supply.get("second")),

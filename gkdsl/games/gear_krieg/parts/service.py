@@ -18,7 +18,7 @@ from gkdsl.model.wording import listed
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Offered(Unit):
+class InService(Unit):
     nation: tuple[str | None, ...]
     nation_years: Mapping[str, int | None]
     year: int | None
@@ -37,7 +37,7 @@ class Offered(Unit):
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
-class Costed(Offered):
+class Costed(InService):
     tv: Cost
     erratum: str | None
     image: str | None
@@ -62,7 +62,7 @@ class Availability:
     doubtful: bool
 
 
-def offered_fields(record: Record, **renamed: str) -> dict[str, Any]:
+def service_fields(record: Record, **renamed: str) -> dict[str, Any]:
     nations = record.entries("nation")
     return {
         **unit_fields(record, **renamed),
@@ -81,7 +81,7 @@ def costed_fields(
     if (cost.basis == "printed" or cost.printed is not None) and is_stated(record, scope):
         cost = replace(cost, stated=True)
     return {
-        **offered_fields(record, printed_tv="tv.printed", tv="tv.value"),
+        **service_fields(record, printed_tv="tv.printed", tv="tv.value"),
         "tv": cost,
         "erratum": record.text("erratum"),
         "image": record.values.get("image"),
@@ -89,7 +89,7 @@ def costed_fields(
 
 
 def price_mark(record: Record) -> Mark:
-    """A price is a rule only while it is the book's own."""
+    """How a ledger marks a record's price: as a rule only while it is the book's own."""
     return "rule" if record.text("origin") == "published" and not record.amended else "assumed"
 
 
@@ -121,7 +121,10 @@ def _availability_by_name(scope: Scope) -> dict[str, list[Availability]]:
 
 
 def available(table: Sequence[Availability], year: int) -> bool | None:
-    """That year's row. Failing that, it stays in service, and is not before it is first listed."""
+    """Whether the table has it in service that year, or None if it does not say.
+
+    With no row for the year, it stays in service, and is not before it is first listed.
+    """
     rows = sorted(table, key=lambda row: row.year)
     known = {row.year: row.status == "available" for row in rows if row.status != "unreadable"}
     if year in known:
@@ -161,7 +164,7 @@ def check_availability(
     years = [year for _, year in buyer.nations] or [buyer.year]
     if not table or not all(year and available(table, year) is False for year in years):
         return True
-    message = f"{name} is not in service in {years[0]}, by the availability table."
+    message = f"{name} is not in service in {years[0]}, according to the availability table."
     listed_in = [str(row.year) for row in table if row.status == "available"]
     hint = f"The table has it in {listed(listed_in)}." if listed_in else ""
     scope.problems.warn("wrong-year", message, at, hint)
@@ -179,21 +182,23 @@ def check_access(
     if not nations and since is None:
         return True
     users, usual = user if isinstance(user, Buyer) else Buyer.of(user)
-    offered = {entry["id"]: entry.get("year", since) for entry in nations}
+    first_years = {entry["id"]: entry.get("year", since) for entry in nations}
     years = [(since, year) for _, year in users]
-    if users and offered and None not in offered:
+    if users and first_years and None not in first_years:
         years = [
-            (offered[side], year) for id_, year in users for side in sides(id_, offered, scope)[:1]
+            (first_years[side], year)
+            for id_, year in users
+            for side in sides(id_, first_years, scope)[:1]
         ]
         if not years:
             has, wants = (
                 listed([scope.record(("nation", id_)).name for id_ in ids], joint)
-                for ids, joint in ((offered, "and"), (dict(users), "or"))
+                for ids, joint in ((first_years, "and"), (dict(users), "or"))
             )
             scope.problems.warn("wrong-nation", f"{name} is for {has}, not {wants}.", at)
             return False
     elif not users:
-        first = since if None in offered.values() else min(offered.values(), default=since)
+        first = since if None in first_years.values() else min(first_years.values(), default=since)
         years = [(first, usual)]
     if all(first and year and year < first for first, year in years):
         first, year = years[0]

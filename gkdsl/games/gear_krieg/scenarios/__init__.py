@@ -1,1 +1,1 @@
-"""The scenario generator: one game for two sides, their budgets, and its pack of papers."""
+"""The scenario generator: one game for two sides, their budgets, and their briefings."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gkdsl.games.gear_krieg.cards.frame import KEY, paragraphs, table
+from gkdsl.games.gear_krieg.cards.frame import KEY, paragraphs, table, wide
 from gkdsl.games.gear_krieg.forces.limits import limit_of
 from gkdsl.games.gear_krieg.scenarios import limits
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
@@ -27,7 +27,7 @@ from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.unit import NEUTRAL
 from gkdsl.model.wording import counted
 
-_COLOURS = {"Red": "#8c2f2b", "Blue": "#2b4a78"}
+_COLORS = {"red": "#8c2f2b", "blue": "#2b4a78"}
 
 
 def _figure(value: Exact | None) -> str:
@@ -35,12 +35,12 @@ def _figure(value: Exact | None) -> str:
 
 
 def _explained(label: str, field: str, term: str | None, scope: Scope, *more: str) -> Stat:
-    said = " ".join(filter(None, [meaning(field, term, scope), *more]))
-    return Stat(f"{label}: {term}.", said) if term else Stat(f"{label}:", BLANK)
+    text = " ".join(filter(None, [meaning(field, term, scope), *more]))
+    return Stat(f"{label}: {term}.", text) if term else Stat(f"{label}:", BLANK)
 
 
 def shared(scenario: Scenario, scope: Scope) -> Sheet:
-    """It has nothing that either side keeps secret."""
+    """The briefing for both sides, with nothing that either keeps secret."""
     place = [scenario.theater, scenario.terrain, scenario.conditions]
     size = [Stat("TV a side", or_blank(scenario.tv)), Stat("Year", or_blank(scenario.year))]
     where = [*map(Stat, ("Theater", "Terrain", "Conditions"), map(or_blank, place))]
@@ -56,12 +56,15 @@ def shared(scenario: Scenario, scope: Scope) -> Sheet:
             ]
         ),
         Banner("The sides"),
-        table("<Side|Bid|Scouting|Troops|Support|VP ×", [*map(_in_public, scenario.sides)]),
+        table(
+            (wide("Side"), "Bid", "Scouting", "Troops", "Support", "VP ×"),
+            [*map(_in_public, scenario.sides)],
+        ),
         Banner("Winning"),
         Prose(list(_winning(scope))),
         table(
-            "<Side|Mission met|Turn|Victory points",
-            [[s.colour, *[BLANK * 2] * 3] for s in scenario.sides],
+            (wide("Side"), "Mission met", "Turn", "Victory points"),
+            [[s.name, *[BLANK * 2] * 3] for s in scenario.sides],
         ),
         *paragraphs(
             [Stat("Notes", scenario.notes or ""), Stat("Source", provenance(scenario)), KEY]
@@ -71,11 +74,11 @@ def shared(scenario: Scenario, scope: Scope) -> Sheet:
 
 
 def _in_public(side: Side) -> list[str]:
-    """Priorities are secret only until both sides have chosen."""
+    """A side's row in the briefing. Priorities are secret until both sides have chosen."""
     own = side.priorities if side.budget is not None else None
     points = (own.scouting, own.troops, own.support) if own else (None,) * 3
-    name = f"{side.colour}: {side.army.name}" if side.army else side.colour
-    times = _figure(side.vp_multiplier) + ASSUMED * (side.vp_multiplier not in (None, 1))
+    name = f"{side.name}: {side.army.name}" if side.army else side.name
+    times = _figure(side.vp_multiplier) + (ASSUMED if side.vp_multiplier not in (None, 1) else "")
     return [name, str(side.bid or "–"), *map(or_blank, points), times]
 
 
@@ -88,7 +91,7 @@ def _set_up(scenario: Scenario, scope: Scope) -> Stat:
         return Stat("Setting up.", f"{share} The higher in Scouting gains by the difference. {won}")
     for side in (side for side in scenario.sides if side.scouting):
         effect = next(row["effect"] for row in rows if row["name"] == side.scouting)
-        return Stat(f"Scouting: {side.scouting}, to {side.colour}.", f"{effect}.")
+        return Stat(f"Scouting: {side.scouting}, to {side.name}.", f"{effect}.")
     return Stat("Scouting: even.", " ".join(f"{r['effect']}." for r in rows if not r["margin"]))
 
 
@@ -105,6 +108,7 @@ def _winning(scope: Scope) -> Iterator[Stat]:
 
 
 def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
+    """One side's secret orders."""
     owner = meaning("owner", side.mission, scope)
     money = [
         Stat("Budget", or_blank(side.budget)),
@@ -112,6 +116,7 @@ def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
     ]
     orders = (side.mission, side.objective, side.time_limit)
     mission = [*map(Stat, ("Mission", "Objective", "Time limit"), map(or_blank, orders))]
+    subplots: list[Block] = [Banner("Subplots"), Prose([*_subplots(scenario, side, scope)])]
     blocks: list[Block] = [
         Panels([Panel("Orders", mission, True), Panel("Threat Value", money)]),
         Banner("Your mission"),
@@ -122,69 +127,65 @@ def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
                 _explained("Time limit", "time_limit", side.time_limit, scope),
             ]
         ),
-        *[Banner("Subplots")] * bool(side.subplots),
-        *[Prose([*_subplots(scenario, side, scope)])] * bool(side.subplots),
+        *(subplots if side.subplots else []),
         Banner("What you may spend"),
         *_spending(scenario, side, scope),
         Prose([KEY]),
     ]
     about = " · ".join(filter(None, [scenario.name, side.army.name if side.army else "", "Secret"]))
-    return Sheet(f"{side.colour}'s orders", about, _COLOURS[side.colour], blocks, is_roomy=True)
+    return Sheet(f"{side.name}'s orders", about, _COLORS[side.key], blocks, is_roomy=True)
 
 
 def _subplots(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Stat]:
     base = side.bid or scenario.tv
     for name in side.subplots:
-        said = [
+        text = [
             f"{row['effect']}." for row in scope.rules.table("scenario_subplots").where(name=name)
         ]
         if name == limits.HERO and base:
-            said.append(f"He may cost {limits.for_a_hero(base, scope)} TV.{ASSUMED}")
+            text.append(f"He may cost {limits.for_a_hero(base, scope)} TV.{ASSUMED}")
         if name in ("Combat Fatigue", "Left-over Ammo"):
-            said.append("The unit is the enemy's.")
-        yield Stat(f"{name}.", " ".join(said)) if name else Stat("Still to roll:", BLANK)
+            text.append("The unit is the enemy's.")
+        yield Stat(f"{name}.", " ".join(text)) if name else Stat("Still to roll:", BLANK)
     yield Stat("", f"Read each from your own side. One that comes twice counts twice.{ASSUMED}")
 
 
 def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
     if rows := [row for ledger in side.ledgers for row in _working(ledger)]:
-        yield table("<Working|TV", rows)
+        yield table((wide("Working"), "TV"), rows)
     if side.allowances:
-        used = (
-            [one.label.partition(": ")[2].capitalize(), _spent(one), _figure(one.most)]
-            for one in side.allowances
-        )
+        used = ([one.label.capitalize(), _spent(one), _figure(one.most)] for one in side.allowances)
         notes = [f"The subplot pays {side.heroes_paid_for} TV of the roster's total."]
-        grid = table("<Your force spends on|TV|Limit", list(used))
-        yield grid._replace(notes=notes * bool(side.heroes_paid_for))
-    said = []
+        columns = (wide("Your force spends on"), "TV", "Limit")
+        yield table(columns, list(used), notes=notes if side.heroes_paid_for else [])
+    text = []
     if side.priorities is None or side.budget is None:
         less, more = (decimal(limit_of(r, scope)) for r in ("troop_advantage", "support_allowance"))
         words = (
             f"Take {less}% of the TV a side off your budget for each point that you are behind in "
             f"Troops. Each of your points in Support lets you spend {more}% of it on support."
         )
-        said.append(Stat("Once priorities are shown:", words))
+        text.append(Stat("Once priorities are shown:", words))
     if side.rerolls or side.secrets:
         bought = f"{counted(side.rerolls, 'reroll')} and {counted(side.secrets, 'secret')}"
         words = f"{bought}, for {_figure(side.intelligence)} TV beyond the roster's total."
-        said.append(Stat("Intelligence:", words))
+        text.append(Stat("Intelligence:", words))
     if side.army and side.army.totals.air_tv:
-        said.append(Stat("The unit with a radio that calls your air strikes:", BLANK))
-    yield from paragraphs(said)
+        text.append(Stat("The unit with a radio that calls your air strikes:", BLANK))
+    yield from paragraphs(text)
 
 
 def _spent(limit: Allowance) -> str:
     over = limit.used - limit.most
-    return _figure(limit.used) + f" ({_figure(over)} over)" * (over > 0)
+    return _figure(limit.used) + (f" ({_figure(over)} over)" if over > 0 else "")
 
 
 def _working(term: Term) -> Iterator[list[str]]:
-    """Its figures, and then its result."""
+    """A ledger's figures, and then its result."""
     leaves, waiting = [], [term]
     for one in waiting:
         waiting += one.terms[:1] if one.operation == "maximum" else one.terms
         leaves += [] if one.terms else [one]
     for one in (*leaves, term):
         label = f"= {one.heading}" if one is term else one.label[:1].upper() + one.label[1:]
-        yield [label + ASSUMED * (one.mark == "assumed"), _figure(one.value)]
+        yield [label + (ASSUMED if one.mark == "assumed" else ""), _figure(one.value)]

@@ -39,27 +39,27 @@ def _share(what: str, rule: str, times: int, of: int, scope: Scope) -> Term:
     return figure(label, share(rule, times, of, scope), mark="rule")
 
 
-def _off(term: Term) -> Term:
+def _negated(term: Term) -> Term:
     return term._replace(value=-term.value)
 
 
-def budget(colour: str, tv: int, bid: int, bought: int, behind: int, scope: Scope) -> Term:
-    """`bought` are its extra subplots, and `behind` how many Troops points the enemy has more."""
+def budget(side: str, tv: int, bid: int, bought: int, behind: int, scope: Scope) -> Term:
+    """A side's budget. It has `bought` extra subplots, and is `behind` by so many Troops points."""
     terms = [figure("TV a side" if bid == tv else f"its bid, in place of {tv}", bid, mark="rule")]
     if bought:
         # The book's rule charges on the TV a side, and its example on the bid.
         price = _share(counted(bought, "extra subplot"), "extra_subplot", bought, bid, scope)
-        terms.append(_off(price if bid == tv else price._replace(mark="assumed")))
+        terms.append(_negated(price if bid == tv else price._replace(mark="assumed")))
     if behind > 0:
         what = f"{counted(behind, 'point')} behind in Troops"
-        terms.append(_off(_share(what, "troop_advantage", behind, tv, scope)))
+        terms.append(_negated(_share(what, "troop_advantage", behind, tv, scope)))
     left = at_least(total("what is left", terms), 0, "assumed")
-    return round_down(f"{colour}'s budget", left, "assumed")
+    return round_down(f"{side}'s budget", left, "assumed")
 
 
-def allowance(colour: str, tv: int, points: int, scope: Scope) -> Term:
+def allowance(side: str, tv: int, points: int, scope: Scope) -> Term:
     each = _share(f"{counted(points, 'point')} in Support", "support_allowance", points, tv, scope)
-    return total(f"{colour}'s Support allowance, out of its budget", [each], "assumed")
+    return total(f"{side}'s Support allowance, out of its budget", [each], "assumed")
 
 
 def intelligence(tv: int, rerolls: int, secrets: int, scope: Scope) -> Exact:
@@ -69,7 +69,7 @@ def intelligence(tv: int, rerolls: int, secrets: int, scope: Scope) -> Exact:
 
 
 def for_a_hero(bid: int, scope: Scope) -> int:
-    """What the subplot pays: its own price, even if it was free (assumed)."""
+    """What the Hero subplot pays: its own price, even if it was free (assumed)."""
     return floor(share("extra_subplot", 1, bid, scope))
 
 
@@ -88,7 +88,7 @@ def priorities(record: Record, side: str, scope: Scope) -> Priorities | None:
     if not given or None in given.values():
         return None
     if (spent := sum(given.values())) != (points := limit_of("priority_points", scope)):
-        message = f"These priorities come to {spent}, and a side has {decimal(points)} points."
+        message = f"These priorities add up to {spent}, and a side has {decimal(points)} points."
         hint = "They are for Scouting, Troops and Support, in that order."
         scope.problems.error("bad-priorities", message, record.at(name), hint)
         return None
@@ -109,8 +109,8 @@ def bid(record: Record, side: str, scope: Scope) -> int | None:
     step = bid_step(tv, scope)
     if step and (short := (tv - own) % step) and not record.switch("going_for_glory"):
         near = [decimal(one) for one in (own + short - step, own + short) if one > 0]
-        message = f"Bids go down from {tv} in steps of {decimal(step)}, and {own} is on none."
-        hint = f"Bid {' or '.join(near)}, or write `going_for_glory: yes`."
+        message = f"Bids go down from {tv} in steps of {decimal(step)}, and {own} is not a step."
+        hint = f"Bid {' or '.join(near)}, or turn on `going_for_glory`."
         scope.problems.warn("bad-bid", message, record.at(name), advice(hint, *map(QuickFix, near)))
     return own
 
@@ -124,7 +124,7 @@ def spending(
     extras: Extras,
     scope: Scope,
 ) -> tuple[Allowance, ...]:
-    """`budget` is the most that it can be, if the priorities are not yet known."""
+    """Checks a side's force against its limits. Without priorities, `budget` is the highest."""
     if not army:
         return ()
     at, found = record.at(f"{side}_force"), []
@@ -132,7 +132,7 @@ def spending(
         message = f"{army.name} has air strikes, and Winds forbids them."
         scope.problems.warn("support-limit", message, at)
     for code, limit, name in _limits(army, budget, allowance, extras, scope):
-        found.append(limit._replace(label=f"{side.title()}: {limit.label}"))
+        found.append(limit)
         if limit.used > limit.most:
             message = (
                 f"{army.name} spends {decimal(limit.used)} TV on {limit.label}, "
@@ -161,7 +161,7 @@ def _limits(
 
 
 def check_year(army: Force, year: int | None, at: Span, scope: Scope) -> None:
-    """The force is sound in its own year, so the message is where it is brought to this one."""
+    """Warns, at `at`, of units that are not in service in the year of a scenario or campaign."""
     if year and year != army.year:
         nations = tuple((id_, year) for id_ in army.nations)
         with scope.problems.collecting(found := DiagnosticList()):

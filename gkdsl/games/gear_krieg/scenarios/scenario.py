@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from gkdsl.games.gear_krieg.campaigns.muster import Muster, in_a_scenario
+from gkdsl.games.gear_krieg.campaigns.deployment import Deployment, scenario_deployment
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.scenarios import limits
 from gkdsl.games.gear_krieg.scenarios.limits import Priorities
@@ -19,7 +19,12 @@ from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 
-SIDES = ("red", "blue")
+_SIDES = ("red", "blue")
+_EXPORTED_AS = {
+    f"{side}_{name}": f"{side}.{name}"
+    for side in _SIDES
+    for name in ("force", "mission", "objective", "time_limit", "priorities", "bid")
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,11 +50,15 @@ class Side:
     vp_multiplier: Exact | None
     scouting: str | None
     heroes_paid_for: int = field(metadata=INTERNAL)
-    colour: str = field(metadata=INTERNAL)
+    key: str = field(metadata=INTERNAL)  # `red` or `blue`
     army: Force | None = field(metadata=INTERNAL)
-    muster: Muster | None = field(metadata=INTERNAL)  # if its force is a Command in a campaign
+    deployment: Deployment | None = field(metadata=INTERNAL)  # if its force is in a campaign
     ledgers: tuple[Term, ...] = field(metadata=INTERNAL)
     allowances: tuple[Allowance, ...] = field(metadata=INTERNAL)
+
+    @property
+    def name(self) -> str:
+        return self.key.title()
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -82,7 +91,7 @@ class Scenario(Unit):
 
 def build_scenario(record: Record, scope: Scope) -> Scenario:
     with as_an_example(record, scope):
-        red, blue = (limits.priorities(record, side, scope) for side in SIDES)
+        red, blue = (limits.priorities(record, side, scope) for side in _SIDES)
         conditions = term(record, "conditions", scope)
         return Scenario(
             **unit_fields(record, **_EXPORTED_AS),
@@ -99,34 +108,27 @@ def build_scenario(record: Record, scope: Scope) -> Scenario:
         )
 
 
-_EXPORTED_AS = {
-    f"{side}_{name}": f"{side}.{name}"
-    for side in SIDES
-    for name in ("force", "mission", "objective", "time_limit", "priorities", "bid")
-}
-
-
 def _side(
     record: Record, side: str, own: Priorities | None, enemy: Priorities | None, scope: Scope
 ) -> Side:
-    tv, colour, id_ = record.whole("tv"), side.title(), record.text(f"{side}_force")
+    tv, title, id_ = record.whole("tv"), side.title(), record.text(f"{side}_force")
     bid = limits.bid(record, side, scope)
     subplots = listed_terms(record, f"{side}_subplots", scope)
     bought = max(0, len(subplots) - record.switch("free_subplots"))
     rerolls, secrets = (record.whole(f"{side}_{name}") or 0 for name in ("rerolls", "secrets"))
     behind = enemy.troops - own.troops if own and enemy else 0
-    most = limits.budget(colour, tv, bid, bought, behind, scope) if tv and bid else None
-    is_settled = (own and enemy) or not any(f"{one}_priorities" in record for one in SIDES)
+    most = limits.budget(title, tv, bid, bought, behind, scope) if tv and bid else None
+    is_settled = (own and enemy) or not any(f"{one}_priorities" in record for one in _SIDES)
     budget = most if is_settled else None
-    allowance = limits.allowance(colour, tv, own.support, scope) if tv and own else None
-    spying = limits.intelligence(tv, rerolls, secrets, scope) if tv else None
+    allowance = limits.allowance(title, tv, own.support, scope) if tv and own else None
+    intelligence = limits.intelligence(tv, rerolls, secrets, scope) if tv else None
     army = scope.unit(("force", id_), Force) if id_ else None
-    if mustered := in_a_scenario(record.id, id_, scope) if id_ else None:
-        army = mustered.force
+    if deployed := scenario_deployment(record.id, id_, scope) if id_ else None:
+        army = deployed.force
     elif army:
         limits.check_year(army, record.whole("year"), record.at(f"{side}_force"), scope)
     heroes = subplots.count(limits.HERO) * limits.for_a_hero(bid or 0, scope)
-    extras = limits.Extras(spying or 0, min(heroes, army.totals.hero_tv) if army else 0)
+    extras = limits.Extras(intelligence or 0, min(heroes, army.totals.hero_tv) if army else 0)
     return Side(
         force=id_,
         mission=term(record, f"{side}_mission", scope),
@@ -140,12 +142,12 @@ def _side(
         secrets=secrets,
         budget=int(budget.value) if budget else None,
         support_allowance=allowance.value if allowance else None,
-        intelligence=spying,
+        intelligence=intelligence,
         vp_multiplier=Fraction(tv, bid) if tv and bid else None,
         scouting=_scouting(own.scouting - enemy.scouting, scope) if own and enemy else None,
-        colour=colour,
+        key=side,
         army=army,
-        muster=mustered,
+        deployment=deployed,
         heroes_paid_for=extras.heroes,
         ledgers=tuple(filter(None, [budget, allowance])),
         allowances=limits.spending(record, side, army, most, allowance, extras, scope),
@@ -153,17 +155,17 @@ def _side(
 
 
 def _scouting(margin: int, scope: Scope) -> str | None:
-    """A margin past the table's end has its last row."""
+    """What a side wins by this margin in Scouting. Past the table's end, it is the last row."""
     rows = [row for row in scope.rules.table("scenario_scouting").rows if row["margin"] <= margin]
     return rows[-1]["name"] if rows and margin > 0 else None
 
 
 def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[Rolled]:
-    """Only the first is sure, since a later one may rest on it."""
+    """The rolls still to make. Use only the first, since a later one may depend on it."""
     record = scenario.record
 
     def read(column: str, spot: Spot, number: int = 0, **per: object) -> str | None:
-        """None if the table has no rows for a theater of the author's own."""
+        """Rolls on a table. None if it has no rows for a theater of the author's own."""
         name, _, heading = column.partition(".")
         table = scope.rules.table(name)
         sides = (table.band and table.band.die) or 6
@@ -171,15 +173,16 @@ def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[Rolled]:
         return row[heading] if row else None
 
     missions = (
-        f"{side}_{name}" for side in SIDES for name in ("mission", "objective", "time_limit")
+        f"{side}_{name}" for side in _SIDES for name in ("mission", "objective", "time_limit")
     )
     for name in ("theater", "terrain", "conditions", *missions):
         per = {"theater": scenario.theater} if name in ("terrain", "conditions") else {}
         is_open = record.text(name) is None and name not in record.faulty
         if is_open and (found := read(column_of(record, name), (name, 0), 0, **per)):
             yield Rolled(record, name, word_for(found))
-    for name in (f"{side}_subplots" for side in SIDES if f"{side}_subplots" not in record.faulty):
-        for index, given in enumerate(record.values.get(name, [None] * scenario.free_subplots)):
+    free = [None] if scenario.free_subplots else []
+    for name in (f"{side}_subplots" for side in _SIDES if f"{side}_subplots" not in record.faulty):
+        for index, given in enumerate(record.values.get(name, free)):
             if given is None:
                 group = read("scenario_subplot_groups.group", (name, index))
                 if found := read(column_of(record, name), (name, index), 1, group=group):

@@ -4,7 +4,7 @@ import re
 
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED
-from gkdsl.model.hints import closest, did_you_mean, perhaps
+from gkdsl.model.hints import closest, did_you_mean, perhaps, source_advice
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, TextShape
 from gkdsl.model.span import Span
@@ -19,7 +19,7 @@ def word_for(term: str) -> str:
 
 
 def terms(column: str, scope: Scope) -> dict[str, str]:
-    """Those in `table.column`, by their words."""
+    """The terms in `table.column`, by their words in a source."""
     table, _, name = column.partition(".")
     return {word_for(row[name]): row[name] for row in scope.rules.table(table).rows if row[name]}
 
@@ -41,7 +41,7 @@ def listed_terms(record: Record, field: str, scope: Scope) -> tuple[str | None, 
 
 
 def _term(word: str | None, record: Record, field: str, at: Span, scope: Scope) -> str | None:
-    """As its table has it. Text in quotes may be the author's own."""
+    """A word's term, as its table spells it. Text in quotes may be the author's own."""
     known = terms(column_of(record, field), scope)
     if word is None or word_for(word) in known:
         return word and known[word_for(word)]
@@ -50,8 +50,11 @@ def _term(word: str | None, record: Record, field: str, at: Span, scope: Scope) 
             message = f"{quoted(word)} is not in the table, so it is taken as one of your own."
             scope.problems.warn("assumed-reading", message, at, perhaps(near))
         return word
-    own = f'For one of your own, write it in quotes with a capital: "{labelled(word)}".'
-    hint = did_you_mean(word, known, f"It has {choices(known, 'and')}. {own}")
+    own = source_advice(
+        f'For one of your own, write it in quotes with a capital: "{labelled(word)}".',
+        on_a_form="For one of your own, start it with a capital letter.",
+    )
+    hint = did_you_mean(word, known, (f"It has {choices(known, 'and')}.", own))
     table = column_of(record, field).partition(".")[0]
     scope.problems.error("unknown-id", f"The table `{table}` has no {quoted(word)}.", at, hint)
     return None
@@ -59,4 +62,4 @@ def _term(word: str | None, record: Record, field: str, at: Span, scope: Scope) 
 
 def meaning(field: str, term: str | None, scope: Scope) -> str:
     rows = scope.rules.table("scenario_terms").where(field=field, term=term)
-    return " ".join((row["meaning"] or "") + ASSUMED * bool(row["assumed"]) for row in rows)
+    return " ".join((row["meaning"] or "") + (ASSUMED if row["assumed"] else "") for row in rows)

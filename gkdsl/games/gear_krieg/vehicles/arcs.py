@@ -1,4 +1,4 @@
-"""The fights that a vehicle is both priced and judged by: how often each range and direction is."""
+"""Fire arcs and sides of a vehicle, and how often each range and direction occurs in a fight."""
 
 from fractions import Fraction
 
@@ -23,5 +23,5 @@ FACES: dict[str, list[tuple[str, ...]]] = {
 
 def shares(rules: Rulebook, group: str) -> dict[str, Exact]:
     weights = rules.coefficients(group)
-    whole = sum(weight.value for weight in weights.values())
-    return {name: Fraction(weight.value, whole) for name, weight in weights.items()}
+    total = sum(weight.value for weight in weights.values())
+    return {name: Fraction(weight.value, total) for name, weight in weights.items()}

@@ -1,4 +1,4 @@
-"""What is illegal in a vehicle, or is legal but far more likely a slip: kilograms as tonnes."""
+"""What is illegal in a vehicle, or is legal but probably a typo, such as kilograms as tonnes."""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
@@ -10,14 +10,15 @@ from gkdsl.games.gear_krieg.vehicles.arcs import FACES
 from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic
+from gkdsl.model.hints import Hint, source_advice
 from gkdsl.model.numbers import Exact, converted, decimal, signed
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
 
 _THROWING_RANGE = 1  # in MU, as for the infantry's grenades
-Bounds = Mapping[str, Exact]
-# A field, what it says, and what may have been meant.
-Doubt = tuple[str, str, str]
+_Bounds = Mapping[str, Exact]
+# A field, its value in words, and a hint.
+_Finding = tuple[str, str, Hint]
 
 _SILENCE = "If it is right, widen `plausible` in gkdsl.yaml."
 
@@ -44,14 +45,17 @@ def _check_contact_traits(line: WeaponLine, at: Span, scope: Scope) -> None:
     for trait, furthest in (("melee", 0), ("thrown", _THROWING_RANGE)):
         if line.range and (line.range.extreme or 0) > furthest and has(line.traits, trait):
             message = f"The {line.name} reaches {line.range.extreme} MU, so it is not `{trait}`."
-            hint = "The trait is no drawback here. Delete it, or give the weapon `range: none`."
+            hint = source_advice(
+                "The trait is no drawback here. Delete it, or give the weapon `range: none`.",
+                on_a_form="The trait is no drawback here. Delete it, or remove the weapon's range.",
+            )
             scope.problems.warn("no-drawback", message, at, hint)
 
 
 def _check_pintle(record: Record, given: Parts, at: Span, scope: Scope) -> None:
     if "weapon" not in given and "perks" not in record.faulty:
-        hint = "For example: `pintle_mount(light_mg, arc: F, ammo: 600)`"
-        scope.problems.error("missing-argument", "A pintle mount needs its weapon.", at, hint)
+        example = source_advice("For example: `pintle_mount(light_mg, arc: F, ammo: 600)`")
+        scope.problems.error("missing-argument", "A pintle mount needs its weapon.", at, example)
     if not given.get("weapon"):
         return
     weapon = scope.record(("weapon", given["weapon"]))
@@ -74,14 +78,17 @@ def _check_bins(record: Record, design: Design, scope: Scope) -> None:
     for given, at in record.lines("ammo_bins") if None not in mounted else ():
         if given["id"] and given["id"] not in mounted:
             message = f"The vehicle `{record.id}` pays for this ammunition, and has no gun for it."
-            hint = f"A variant can drop it with `remove ammo_bins: {given['id']}`."
+            hint = source_advice(
+                f"A variant can drop it with `remove ammo_bins: {given['id']}`.",
+                on_a_form="Remove it from `ammo_bins`.",
+            )
             scope.problems.warn("unused-ammo", message, at, hint)
         elif given["id"] and "ammo_bins" not in record.faulty:
             _check_inherited_bin(record, given, scope)
 
 
 def _check_inherited_bin(record: Record, bin_: Parts, scope: Scope) -> None:
-    """A bin is left over once the variant has given every gun that it fed rounds of its own."""
+    """Warns of an inherited bin, once the variant has given all its guns rounds of their own."""
     if not record.base or not _is_inherited(record, "ammo_bins", bin_):
         return
     id_ = bin_["id"]
@@ -93,8 +100,10 @@ def _check_inherited_bin(record: Record, bin_: Parts, scope: Scope) -> None:
         message = (
             f"The {name} has its own `ammo`, and `{record.id}` also pays for an inherited bin."
         )
-        hint = (
-            f"Drop the bin with `remove ammo_bins: {id_}`. To keep both, give `ammo_bins` here too."
+        hint = source_advice(
+            f"Drop the bin with `remove ammo_bins: {id_}`. "
+            "To keep both, give `ammo_bins` here too.",
+            on_a_form="Remove the bin from `ammo_bins`, unless it has both.",
         )
         scope.problems.warn("inherited-ammo", message, own[0], hint)
 
@@ -117,7 +126,7 @@ def _is_inherited(record: Record, name: str, entry: Parts) -> bool:
 
 
 def _has_bin(record: Record, weapon: str) -> bool:
-    """A bin of `?` may be for any weapon."""
+    """Whether the weapon has a bin. A bin of `?` may be for any weapon."""
     return any(given["id"] in (weapon, None) for given in record.entries("ammo_bins"))
 
 
@@ -130,7 +139,7 @@ def _check_rounds(record: Record, design: Design, scope: Scope) -> None:
         at = record.places("weapons")[number]
         if record.base and _is_inherited(record, "weapons", line.given):
             if not _has_bin(record.base, line.id):
-                continue  # the parent's own slip
+                continue  # the parent's own mistake
             at = record.at("ammo_bins")
         message = f"The {line.name} has no `ammo` and no bin, so its rounds are not counted."
         hint = "Give it `ammo`, or 0 if it is empty. Lines of one weapon can share `ammo_bins`."
@@ -138,7 +147,7 @@ def _check_rounds(record: Record, design: Design, scope: Scope) -> None:
 
 
 def _check_repeats(record: Record, name: str, scope: Scope) -> None:
-    """Another arc, system or other argument makes another perk. Another rating does not."""
+    """Warns of a perk or flaw that is given twice with the same arguments, whatever the rating."""
     seen: dict[frozenset[tuple[str, object]], int] = {}
     for number, given in enumerate(record.entries(name)):
         what = {key: part for key, part in given.items() if key not in ("count", "rating")}
@@ -149,9 +158,11 @@ def _check_repeats(record: Record, name: str, scope: Scope) -> None:
             continue
         kind, id_, places = name.removesuffix("s"), given["id"], record.places(name)
         message = f"The {kind} {scope.record((kind, id_)).name} is given twice, and counts twice."
-        hint = f"Keep one, or write `2 x {id_}` if it has two."
+        keep = f"Keep one, or write `2 x {id_}` if it has two."
+        hint = source_advice(keep, on_a_form="Keep one, and set its count to 2 if it has two.")
         if "rating" in given:
-            hint = f"Keep one. A variant gives a new rating with `change {name}`, not `add`."
+            keep = f"Keep one. A variant gives a new rating with `change {name}`, not `add`."
+            hint = source_advice(keep, on_a_form="Keep one, with the right rating.")
         is_seen = places[first] not in (places[number], record.span)
         also = ((places[first], "first given here"),) if is_seen else ()
         found = Diagnostic("given-twice", message, places[number], hint, "warning", also)
@@ -162,31 +173,31 @@ def check_plausibility(
     record: Record, design: Design, size: int | None, estimate: int | None, scope: Scope
 ) -> None:
     bounds = scope.once(_bounds)
-    for name, what, hint in _doubts(record, design, size, estimate, bounds):
+    for name, what, hint in _implausible(record, design, size, estimate, bounds):
         if name not in record.faulty:
             message = f"{what} is not plausible for a vehicle."
-            scope.problems.warn("implausible", message, record.at(name), f"{hint} {_SILENCE}")
+            scope.problems.warn("implausible", message, record.at(name), (hint, _SILENCE))
 
 
-def _bounds(scope: Scope) -> Bounds:
+def _bounds(scope: Scope) -> _Bounds:
     return {name: found.value for name, found in scope.rules.coefficients("plausible").items()}
 
 
-def _doubts(
-    record: Record, design: Design, size: int | None, estimate: int | None, most: Bounds
-) -> Iterator[Doubt]:
+def _implausible(
+    record: Record, design: Design, size: int | None, estimate: int | None, most: _Bounds
+) -> Iterator[_Finding]:
     values = record.values
     if (mass := values.get("mass")) and not most["least_mass"] <= mass <= most["mass"]:
-        said, unit = (mass, "t") if mass > most["mass"] else (mass * 1000, "kg")
+        amount, unit = (mass, "t") if mass > most["mass"] else (mass * 1000, "kg")
         other = {"t": "kg", "kg": "t"}[unit]
         if record.at("mass").text.endswith("lb"):
-            said, unit = converted(mass, "t", "lb"), "lb"
-        figure = decimal(said, 3)
+            amount, unit = converted(mass, "t", "lb"), "lb"
+        figure = decimal(amount, 3)
         hint = f"Which unit is meant? If it is {other}, write `{figure}{other}`."
         yield "mass", f"A mass of {figure} {unit}", hint
         size = None
     elif values.get("size") and size and size > most["size"]:
-        yield "size", f"Size {size}", "Size is not a mass. To give that, write `mass`."
+        yield "size", f"Size {size}", "Size is not a mass. To give a mass, use `mass`."
     scale = min(size or most["size"], max(most["size"], 1))
     sized = f" at Size {size}" if size else ""
     if (crew := values.get("crew")) and crew > most["crew_per_size"] * scale:
@@ -194,7 +205,7 @@ def _doubts(
     if (actions := values.get("actions")) and actions > most["actions"]:
         yield "actions", f"A figure of {actions} Actions", "Leave it out, and the crew decides."
     armor = design.armor and design.armor.light
-    if armor and armor > most["armor_per_size"] * scale and not _has_a_fault(design):
+    if armor and armor > most["armor_per_size"] * scale and not _has_bad_thresholds(design):
         hint = "It is the card's figure, and not millimetres of plate."
         yield "armor", f"Armor {armor}{sized}", hint
     added = max(map(design.reinforcement, FACES)) if design.perks else 0
@@ -208,7 +219,7 @@ def _doubts(
     for name, modifier in (("maneuver", design.maneuver), ("fire_control", design.fire_control)):
         if modifier and modifier > most["modifier"]:
             what = f"{name.replace('_', ' ').title()} {signed(modifier)}"
-            yield name, what, "Has it lost a minus sign?"
+            yield name, what, "Is a minus sign missing?"
     if design.fire_control and design.fire_control < most["least_fire_control"]:
         yield "fire_control", f"Fire Control {design.fire_control}", "It could hardly ever hit."
     reach = design.deployment
@@ -226,7 +237,7 @@ def _doubts(
         yield "printed_tv", f"A Threat Value of {printed}", "It is in points, and not money."
 
 
-def _has_a_fault(design: Design) -> bool:
-    """Thresholds that do not agree have had their error."""
+def _has_bad_thresholds(design: Design) -> bool:
+    """Whether the armor thresholds disagree, which has already been reported."""
     armor = design.armor
     return bool(armor and armor.light and armor.heavy not in (None, 2 * armor.light))

@@ -1,4 +1,4 @@
-"""A vehicle that completes a damaged card: what it fills in, and where it departs from the card."""
+"""A vehicle that completes a damaged card: what it fills in, and where it differs from the card."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts.mounts import AmmoBin, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.printed_tv import kept_card
-from gkdsl.games.gear_krieg.parts.weapons import Weapon
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, Weapon
 from gkdsl.games.gear_krieg.pricing.anchoring import priced_alike
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, size_of
 from gkdsl.games.interface import Scope
@@ -20,7 +20,6 @@ Line = WeaponLine | FeatureLine | AmmoBin
 
 _SLASHED = ("armor", "walk", "ground", "sensors", "comms")
 _LISTS = ("perks", "flaws", "weapons", "ammo_bins")
-_BANDS = ("short", "medium", "long", "extreme")
 _PRESENT = "yes"
 
 
@@ -59,7 +58,7 @@ def _own_figures(
 ) -> Iterator[str]:
     ours = _chassis(record, design, scope)
     printed = _chassis(card, theirs if "actions" in card else theirs._replace(actions=None), scope)
-    # One warning will do for all three armor thresholds.
+    # One warning is enough for all three armor thresholds.
     for name, path in {_field(path): path for path in _differing(ours, printed)[::-1]}.items():
         if name not in record.faulty:
             _warn(record, _difference(path, ours, printed), record.at(name), scope)
@@ -139,23 +138,23 @@ def _paired(
         [place for place, own in enumerate(mine) if not _differing(own, known)] for known in printed
     ]
 
-    def seat(wanted: int, tried: set[int]) -> bool:
+    def assign(wanted: int, tried: set[int]) -> bool:
         id_ = theirs[wanted].id
         for place in sorted(agreeing[wanted], key=lambda p: (p in pairs, ours[p].id != id_)):
             if place not in tried:
                 tried.add(place)
-                if place not in pairs or seat(pairs[place], tried):
+                if place not in pairs or assign(pairs[place], tried):
                     pairs[place] = wanted
                     return True
         return False
 
     for wanted in sorted(range(len(theirs)), key=lambda place: -len(printed[place])):
-        seat(wanted, set())
+        assign(wanted, set())
     return pairs
 
 
 def _figures(line: Line) -> Figures:
-    """A weapon goes by its figures, since one with a `?` is completed under another id."""
+    """A line's figures. A weapon is matched by these, since its completion has another id."""
     if isinstance(line, AmmoBin):
         weapon = {} if line.weapon is None else _weapon(line.weapon)
         return _known({"ammo": line.ammo, **weapon})
@@ -179,7 +178,7 @@ def _figures(line: Line) -> Figures:
 
 def _weapon(weapon: Weapon) -> dict[str, str | Exact | None]:
     found: dict[str, str | Exact | None] = {
-        f"range.{band}": getattr(weapon.range, band, None) for band in _BANDS
+        f"range.{band}": getattr(weapon.range, band, None) for band in BANDS
     }
     if weapon.range is None and "range" not in weapon.unknown:
         found["range"] = "none"
@@ -212,6 +211,6 @@ def _difference(path: str, ours: Figures, printed: Figures) -> str:
 def _warn(record: Record, difference: str, at: Span, scope: Scope) -> None:
     if record.layer.is_library:
         return  # the user has put the book's figures on the card, and cannot edit our guesses
-    message = f"`{record.id}` departs from `{record.text('completes')}`: {difference}."
+    message = f"`{record.id}` differs from `{record.text('completes')}`: {difference}."
     hint = "A completion keeps every printed figure. To change one, make a variant of it."
     scope.problems.warn("contradicts-card", message, at, hint)

@@ -70,7 +70,7 @@ def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
 
 
 def actions_of(record: Record, flaws: Sequence[FeatureLine]) -> int | None:
-    """1 for a crew of up to 3, and 1 more each time it doubles. Both the book's examples agree."""
+    """Its Actions: 1 for a crew of up to 3, and 1 more each time it doubles, as in the book."""
     crew = record.whole("crew")
     if "actions" in record or crew is None:
         return record.whole("actions")
@@ -92,10 +92,10 @@ def armor_of(record: Record, scope: Scope) -> Armor | None:
         message = "Armor thresholds are 1, 2 and 3 times the base armor, and these are not."
         hint: Hint
         hint = "Armor is the card's figure, such as `12/24/36`, and not millimetres of plate."
-        # Only two figures that agree show which is the slip.
+        # Only two figures that agree show which is the typo.
         if bases.count(base) > 1 and base.denominator == 1:
-            hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Fix the odd one, or"
-            hint += " give just the first figure and leave the other two out."
+            hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Fix the wrong one, or"
+            hint += " give only the first figure and leave the other two out."
             hint = advice(
                 hint, QuickFix(f"{base}/{2 * base}/{3 * base}", "/".join(map(str, figures)))
             )
@@ -151,11 +151,11 @@ class Design(NamedTuple):
         return self.is_emplaced or not any(speed.combat or speed.top for speed in speeds)
 
     def reinforcement(self, side: str) -> int:
-        """On the front, the flanks or the rear."""
+        """The rating of its Reinforced Armor on the front, the flanks or the rear."""
         plates = [line for line in self.perks if line.rule == REINFORCED]
         return min(
-            sum(p.count * (p.rating or 0) for p in plates if p.arguments.get("arc", "T") in face)
-            for face in FACES[side]
+            sum(p.count * (p.rating or 0) for p in plates if p.arguments.get("arc", "T") in arcs)
+            for arcs in FACES[side]
         )
 
 

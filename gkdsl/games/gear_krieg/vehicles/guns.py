@@ -81,7 +81,7 @@ def _estimate(line: WeaponLine, scope: Scope) -> Calculation:
 
 
 def _check_fit(record: Record, line: WeaponLine, scope: Scope) -> None:
-    """Every printed gun is alike in these figures, so the formula cannot price a change in them."""
+    """Warns of figures that the formula cannot price, since no printed gun differs in them."""
     shots = record.kind.fields["ammo"].default
     ap_gain = (line.ap.damage or 0) - line.damage if line.ap and line.damage is not None else 0
     differences = {

@@ -9,60 +9,64 @@ from gkdsl.games.gear_krieg.campaigns.units import (
     CampaignUnit,
     Hit,
     Man,
+    full_ammunition,
     hit_in_words,
-    stock,
     systems,
     top_speed,
 )
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import did_you_mean
+from gkdsl.model.hints import did_you_mean, source_advice
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices, counted
 
-_CHANGED = (
-    "If its design has changed since, change that back, and put a variant in a battle's `refits`."
-)
+_CHANGED = "If you have changed its design, undo that, and put a variant in a battle's `refits`."
 
 
-def take_the_field(gap: PostBattle) -> None:
-    present = (unit for command in gap.commands for unit in command.present)
-    gap.fought = {unit for unit in present if not unit.is_out_of_action}
-    gap.for_units("absent", lambda _command, unit, _entry: gap.fought.discard(unit), groups=True)
+def find_participants(battle: PostBattle) -> None:
+    present = (unit for command in battle.commands for unit in command.present)
+    battle.fought = {unit for unit in present if not unit.is_out_of_action}
+    battle.for_units(
+        "absent", lambda _command, unit, _entry: battle.fought.discard(unit), groups=True
+    )
 
 
-def fight(gap: PostBattle) -> None:
-    _score(gap)
+def apply_results(battle: PostBattle) -> None:
+    _score(battle)
     # A unit may be hit, and fire, before it is lost.
     for name, apply in (("hits", _hit), ("ammunition", _fire), ("casualties", _casualties)):
-        gap.for_units(name, partial(apply, gap))
-    gap.for_units("lost", partial(_lost, gap), groups=True)
-    for command in gap.commands:
+        battle.for_units(name, partial(apply, battle))
+    battle.for_units("lost", partial(_lost, battle), groups=True)
+    for command in battle.commands:
         for unit in command.present:
             is_wiped_out = unit.kind in ("squad", "hero") and unit.men and not unit.living
             if is_wiped_out or not unit.count:
-                lose(gap, command, unit)
+                lose(battle, command, unit)
 
 
-def _score(gap: PostBattle) -> None:
-    scores = {c: e.given["points"] if e else 0 for c, e in gap.by_command("victory_points")}
+def _score(battle: PostBattle) -> None:
+    scores = {c: e.given["points"] if e else 0 for c, e in battle.by_command("victory_points")}
     for command, points in scores.items():
         has_won = points > max((p for c, p in scores.items() if c is not command), default=0)
         command.vp_earned += points
         command.scenarios_won += has_won
-        gap.tell(command, "victory_points", None, f"{decimal(points)} VP{', and won' * has_won}")
+        battle.add_outcome(
+            command, "victory_points", None, f"{decimal(points)} VP{', and won' if has_won else ''}"
+        )
 
 
-def check_fought(gap: PostBattle, unit: CampaignUnit, entry: BattleEntry) -> None:
-    if unit not in gap.fought:
+def check_fought(battle: PostBattle, unit: CampaignUnit, entry: BattleEntry) -> None:
+    if unit not in battle.fought:
         why = "is out of action" if unit.is_out_of_action else "was absent"
-        raise impossible(f"{unit.label} {why}, so it took no part in {gap.record.name}.", entry.at)
+        raise impossible(
+            f"{unit.label} {why}, so it took no part in {battle.record.name}.", entry.at
+        )
 
 
-def lose(gap: PostBattle, command: Command, unit: CampaignUnit) -> None:
-    """A vehicle's crew goes with it (assumed)."""
+def lose(battle: PostBattle, command: Command, unit: CampaignUnit) -> None:
+    """Removes a unit from its Command. A vehicle's crew is lost with it (assumed)."""
     kill(command, unit.living)
-    unit.lost_in = gap.record.id
-    gap.tell(command, "lost", unit, "used up" if not unit.count else "struck off")
+    unit.lost_in = battle.record.id
+    battle.add_outcome(command, "lost", unit, "used up" if not unit.count else "struck off")
 
 
 def kill(command: Command, men: list[Man]) -> None:
@@ -71,13 +75,13 @@ def kill(command: Command, men: list[Man]) -> None:
         man.dead, man.wounds = True, 0
 
 
-def _lost(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
-    check_fought(gap, unit, entry)
-    lose(gap, command, unit)
+def _lost(battle: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
+    check_fought(battle, unit, entry)
+    lose(battle, command, unit)
 
 
-def _hit(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
-    check_fought(gap, unit, entry)
+def _hit(battle: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
+    check_fought(battle, unit, entry)
     given = entry.given
     if unit.kind not in ("vehicle", "gun"):
         message = f"{unit.label} is not a vehicle or a gun, so it takes no hits."
@@ -91,80 +95,84 @@ def _hit(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEnt
         raise DiagnosticError("missing-argument", message, entry.at, hint)
     if (top := top_speed(unit.line)) is not None and given.get("mp", 0) > top:
         message = f"{unit.label} has at most {top} MP, so it cannot lose {given['mp']}."
-        raise impossible(message, entry.at, f"If it cannot move at all, write `mp: {top}`.")
+        raise impossible(message, entry.at, f"If it cannot move at all, it has lost {top} MP.")
     unit.hits.append(Hit(**{name: given[name] for name in given.keys() - {"unit"}}))
-    gap.tell(command, "hits", unit, hit_in_words(unit.hits[-1], unit))
+    battle.add_outcome(command, "hits", unit, hit_in_words(unit.hits[-1], unit))
 
 
-def _fire(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
-    check_fought(gap, unit, entry)
+def _fire(battle: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
+    check_fought(battle, unit, entry)
     fired, is_ap = entry.given["fired"], bool(entry.given.get("ap"))
     if unit.is_support:
         if fired > unit.count:
             raise impossible(f"{unit.label} has only {unit.count} left to use.", entry.at)
         unit.count -= fired
-        gap.tell(command, "ammunition", unit, f"{fired} used")
+        battle.add_outcome(command, "ammunition", unit, f"{fired} used")
         return
-    full, what = stock(unit.line, is_ap), "AP ammunition" if is_ap else "ammunition"
-    if (weapon := gap.recorded(entry, "weapon", lambda: next(iter(full), ""))) not in full:
+    full, what = full_ammunition(unit.line, is_ap), "AP ammunition" if is_ap else "ammunition"
+    if (weapon := battle.recorded(entry, "weapon", lambda: next(iter(full), ""))) not in full:
         message = f"{unit.label} has no {what} to count{f' for `{weapon}`' if weapon else ''}."
         hint = f"It has some for {choices(full, 'and')}. {_CHANGED}" if full else ""
         raise impossible(message, entry.at, hint)
     before = Counter(unit.fired_ap if is_ap else unit.fired)
     if (most := full[weapon]) is not None and fired > (left := most - before[weapon]):
         message = f"{unit.label} had only {counted(left, 'round')} of {what} for `{weapon}`."
-        raise impossible(message, entry.at, "Give just what it fired in this battle.")
+        raise impossible(message, entry.at, "Give only what it fired in this battle.")
     after = dict(before + Counter({weapon: fired}))
     unit.fired, unit.fired_ap = (unit.fired, after) if is_ap else (after, unit.fired_ap)
-    name = systems(unit.line)[weapon] + " AP" * is_ap
-    gap.tell(command, "ammunition", unit, f"{name}: {fired} fired")
+    name = systems(unit.line)[weapon] + (" AP" if is_ap else "")
+    battle.add_outcome(command, "ammunition", unit, f"{name}: {fired} fired")
 
 
-def _casualties(gap: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
-    check_fought(gap, unit, entry)
+def _casualties(
+    battle: PostBattle, command: Command, unit: CampaignUnit, entry: BattleEntry
+) -> None:
+    check_fought(battle, unit, entry)
     given, at = entry.given, entry.at
     killed, wounds = given.get("killed") or int(bool(given.get("hero"))), given.get("wounds") or 0
     wounded = given.get("wounded", int(bool(wounds)))
     if wounded and not wounds:
-        hint = "As in `wounded: 2, wounds: 1`."
-        raise DiagnosticError(
-            "missing-argument", "`wounded` needs the `wounds` that each has.", at, hint
-        )
+        message = "`wounded` needs the `wounds` that each has."
+        example = source_advice("For example: `wounded: 2, wounds: 1`")
+        raise DiagnosticError("missing-argument", message, at, example)
     if not given.keys() & {"killed", "wounds", "hero"}:
-        message, hint = "This says nothing of what befell them.", "Give `killed` or `wounds`."
+        message, hint = (
+            "This entry does not say what happened to the men.",
+            "Give `killed` or `wounds`.",
+        )
         raise DiagnosticError("missing-argument", message, at, hint)
     if not unit.men:
         raise impossible(f"{unit.label} has no men that can be counted.", at)
-    men = [numbered(unit, entry)] if given.get("man") else unit.living
+    men = [_numbered_man(unit, entry)] if given.get("man") else unit.living
     if killed + wounded > len(men):
         has = "`man` is one man" if given.get("man") else f"{unit.label} has {len(men)} alive"
         raise impossible(f"This is {counted(killed + wounded, 'man', 'men')}, and {has}.", at)
-    spared = men[: len(men) - killed]
-    unhurt_last = sorted(spared, key=lambda man: not man.wounds)
+    survivors = men[: len(men) - killed]
+    unhurt_last = sorted(survivors, key=lambda man: not man.wounds)
     for man in unhurt_last[::-1][:wounded]:
         _wound(unit, man, wounds, entry)
     if given.get("hero") and not (unit.hero and unit.kind == "vehicle"):
         hint = "A hero on foot has a label of his own."
         raise impossible(f"{unit.label} has no hero in its crew.", at, hint)
-    kill(command, men[len(spared) :])
-    said = [f"{killed} killed"] * bool(killed) + [f"{wounded} wounded"] * bool(wounded)
-    gap.tell(command, "casualties", unit, ", ".join(said))
+    kill(command, men[len(survivors) :])
+    counts = (f"{n} {what}" for n, what in ((killed, "killed"), (wounded, "wounded")) if n)
+    battle.add_outcome(command, "casualties", unit, ", ".join(counts))
     if unit.kind == "vehicle" and unit.hero and (given.get("hero") or not unit.living):
-        _lose_the_hero(gap, unit, entry)
+        _lose_the_hero(battle, unit, entry)
 
 
-def _lose_the_hero(gap: PostBattle, unit: CampaignUnit, entry: BattleEntry) -> None:
-    """The vehicle then counts for its share of what was paid."""
+def _lose_the_hero(battle: PostBattle, unit: CampaignUnit, entry: BattleEntry) -> None:
+    """Takes the hero out of a crew. The vehicle keeps only its own share of what was paid."""
     before, unit.hero = unit.line.each, None
-    unit.field_again(gap.scope)
+    unit.reprice(battle.scope)
     paid, after = unit.paid, unit.line.each
     share = paid - paid * after // before if paid and before and after is not None else None
-    lost = gap.recorded(entry, "paid", lambda: share and max(0, share))
+    lost = battle.recorded(entry, "paid", lambda: share and max(0, share))
     if paid:
         unit.paid = None if lost is None else max(0, paid - lost)
 
 
-def numbered(unit: CampaignUnit, entry: BattleEntry) -> Man:
+def _numbered_man(unit: CampaignUnit, entry: BattleEntry) -> Man:
     number: int = entry.given["man"]
     if number > len(unit.men) or unit.men[number - 1].dead:
         why = "is dead" if number <= len(unit.men) else "is not on its card"

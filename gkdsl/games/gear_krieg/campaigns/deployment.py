@@ -1,4 +1,4 @@
-"""A Command as it takes the field: a force of the units that are fit, as they are now."""
+"""A Command as it goes into a battle: a force of its fit units, as they are now."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +18,7 @@ from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.numbers import known_sum
 
 
-class Muster(NamedTuple):
+class Deployment(NamedTuple):
     command: Command
     force: Force
     members: list[ForceMember]
@@ -26,10 +26,10 @@ class Muster(NamedTuple):
     battle: str  # its name
 
 
-def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
-    """For the coming battle. None if it has no part in that."""
-    coming = replay.coming
-    present = (u for u in command.present if not coming or u in coming.fought)
+def deployment(replay: Replay, command: Command, scope: Scope) -> Deployment | None:
+    """The Command in the next battle, or None if it takes no part."""
+    next_battle = replay.next_battle
+    present = (u for u in command.present if not next_battle or u in next_battle.fought)
     fit = {unit.label: unit for unit in present if not unit.is_out_of_action}
     if not fit or command.status != "active" or is_over(replay.commands):
         return None
@@ -40,7 +40,7 @@ def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
     force, prices = command.force, [unit.tv for unit in fit.values()]
     basis = weakest(unit.line.basis for unit in fit.values())
     year = replay.year or force.year
-    # Its own budget was for setting out. Promotions and requests may take it past that.
+    # Its own budget applied only at the start. Promotions and requests may exceed it.
     record = force.record.altered({"year": year}, {})
     record.values.pop("budget", None)
     force = replace(
@@ -52,15 +52,15 @@ def muster(replay: Replay, command: Command, scope: Scope) -> Muster | None:
         budget=None,
         year=year,
     )
-    name = coming.record.name if coming else f"Battle {len(replay.fought) + 1}"
+    name = next_battle.record.name if next_battle else f"Battle {len(replay.fought) + 1}"
     members = list(_as_now([*command.roster.members, *joined], fit))
-    return Muster(command, force, members, fit, name)
+    return Deployment(command, force, members, fit, name)
 
 
-def in_a_scenario(scenario: str, force: str, scope: Scope) -> Muster | None:
-    """If a battle plays the scenario, and the force is a Command in that battle's campaign.
+def scenario_deployment(scenario: str, force: str, scope: Scope) -> Deployment | None:
+    """The force as a Command, if a battle of its campaign plays the scenario.
 
-    Where a campaign plays it more than once, this is for the last time.
+    If several battles play it, this is for the last.
     """
     found: dict[str, str] = {}
     with scope.problems.collecting(DiagnosticList()):
@@ -70,23 +70,23 @@ def in_a_scenario(scenario: str, force: str, scope: Scope) -> Muster | None:
         for campaign, battle in found.items():
             replay = scope.once(replay_until, campaign, battle)
             for command in (one for one in replay.commands if one.id == force):
-                return muster(replay, command, scope)
+                return deployment(replay, command, scope)
     return None
 
 
 def _as_now(members: list[ForceMember], fit: dict[str, CampaignUnit]) -> Iterator[ForceMember]:
-    """What was attached to a unit that is gone stands in its place."""
+    """The members that are fit. What was attached to a lost unit takes its place."""
     for member in members:
         inside = list(_as_now(member.members, fit))
         if member.is_formation and inside:
-            tv = known_sum([_cost(one.whole) for one in inside])
+            tv = known_sum([_cost(one.full_line) for one in inside])
             line = replace(member.line, each=tv, total=tv)
-            yield replace(member, line=line, whole=line, members=inside)
+            yield replace(member, line=line, full_line=line, members=inside)
         elif unit := None if member.is_formation else fit.get(member.label):
             line = _line(unit, inside)
-            tv = known_sum([unit.tv, *(_cost(one.whole) for one in inside)])
-            whole = line if unit.is_support else replace(line, each=tv)
-            yield replace(member, line=line, whole=whole, members=inside)
+            tv = known_sum([unit.tv, *(_cost(one.full_line) for one in inside)])
+            full_line = line if unit.is_support else replace(line, each=tv)
+            yield replace(member, line=line, full_line=full_line, members=inside)
         else:
             yield from inside
 
@@ -98,9 +98,9 @@ def _cost(line: Fielded | Purchase) -> int | None:
 def _line(unit: CampaignUnit, attached: list[ForceMember]) -> Fielded | Purchase:
     if isinstance(unit.line, Purchase):
         return replace(unit.line, count=unit.count, total=unit.tv)
-    has_him = unit.kind == "vehicle" or any(one.line.kind == "hero" for one in attached)
+    has_hero = unit.kind == "vehicle" or any(one.line.kind == "hero" for one in attached)
     return replace(
-        unit.line, count=1, each=unit.tv, total=unit.tv, hero=unit.hero if has_him else None
+        unit.line, count=1, each=unit.tv, total=unit.tv, hero=unit.hero if has_hero else None
     )
 
 
@@ -111,9 +111,10 @@ def _totals(fit: dict[str, CampaignUnit], scope: Scope) -> Totals:
             tally.add_support(line)
         elif line.unit:
             tally.add_unit(line, line.unit, scope)
-            dead[unit.is_on_foot] += (len(unit.men) - len(unit.living)) * (unit.kind != "gun")
+            if unit.kind != "gun":
+                dead[unit.is_on_foot] += len(unit.men) - len(unit.living)
         else:
-            tally.add_gap()
+            tally.add_unknown()
     found = tally.totals()
     return replace(
         found,

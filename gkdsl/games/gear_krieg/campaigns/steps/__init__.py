@@ -1,0 +1,1 @@
+"""The steps after a battle, a module for each. `replay.py` applies them in order."""

@@ -1,0 +1,126 @@
+"""Salvage, and the repairs that follow."""
+
+from collections import Counter
+
+from gkdsl.games.gear_krieg.campaigns.command import Command
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, PostBattle, impossible
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit, Hit, hit_in_words
+from gkdsl.model.wording import counted
+
+
+def repair(battle: PostBattle) -> None:
+    repairs = _Repairs(battle, _salvage(battle))
+    battle.for_units("repairs", repairs.apply)
+    for command in battle.commands:
+        for unit in (unit for unit in command.present if unit.hits):
+            before, unit.hits = unit.hits, _unrepaired(unit.hits, repairs.points[unit], battle)
+            for hit in (Counter(before) - Counter(unit.hits)).elements():
+                battle.add_outcome(command, "repairs", unit, f"{hit_in_words(hit, unit)} cleared")
+            if unit.hits and unit not in repairs.tried and repairs.may_roll(command):
+                repairs.roll(command, unit, None)
+        if any(unit.hits for unit in command.present):
+            repairs.add_choices(command)
+
+
+def _salvage(battle: PostBattle) -> Counter[Command]:
+    """Rolls for salvage, and returns each Command's Margin of Success."""
+    found, holder = Counter[Command](), battle.record.text("holds_field")
+    with battle.scope.problems.catching():
+        holder = holder and battle.command(holder, battle.record.at("holds_field")).id
+    for command, entry in battle.by_command("salvage"):
+        if holder not in (None, command.id):
+            if entry:
+                message = f"{command.name} did not hold the field, so it has nothing to salvage."
+                battle.scope.problems.error("impossible", message, entry.at)
+        elif entry or any(unit.hits for unit in command.present):
+            noun = "repair roll" if battle.has_short_gap else "repair point"
+            bonus = {"holds the field": battle.rule("field_bonus") if holder else 0}
+            needs, gives = battle.rule("salvage") + 1, f"a {noun}, and 1 for each point more"
+            result = battle.roll(
+                "salvage", command, None, entry, needs=needs, modifiers=bonus, gives=gives
+            )
+            if result:
+                found[command] = result.margin + 1 if result.succeeds else 0
+                battle.add_outcome(
+                    command, "salvage", None, f"{result.words}: {counted(found[command], noun)}"
+                )
+    return found
+
+
+def _unrepaired(hits: list[Hit], points: int, battle: PostBattle) -> list[Hit]:
+    """The hits that are left. Points go on Heavy hits first, and then on the oldest (assumed)."""
+    cleared = set()
+    for number, hit in sorted(enumerate(hits), key=lambda pair: pair[1].damage != "heavy"):
+        if points >= (cost := battle.rule("heavy_repair") if hit.damage == "heavy" else 1):
+            points -= cost
+            cleared.add(number)
+    return [hit for number, hit in enumerate(hits) if number not in cleared]
+
+
+class _Repairs:
+    """The repair points and rolls after one battle."""
+
+    def __init__(self, battle: PostBattle, salvaged: Counter[Command]) -> None:
+        self._battle, self._salvaged = battle, salvaged
+        self._rolls: Counter[Command] = Counter()
+        self.points: Counter[CampaignUnit] = Counter()
+        self.tried: set[CampaignUnit] = set()
+
+    def may_roll(self, command: Command) -> bool:
+        return not self._battle.has_short_gap or self._rolls[command] < self._salvaged[command]
+
+    def apply(self, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
+        if not unit.hits:
+            raise impossible(f"{unit.label} has no hits to repair.", entry.at)
+        if spent := entry.given.get("salvage"):
+            if spent > (left := 0 if self._battle.has_short_gap else self._salvaged[command]):
+                hint = (
+                    "In a short gap, salvage gives repair rolls."
+                    if self._battle.has_short_gap
+                    else ""
+                )
+                message = f"{command.name} has {counted(left, 'salvage point')} to spend."
+                raise impossible(message, entry.at, hint)
+            self._salvaged[command] -= spent
+            self.points[unit] += spent
+        if "roll" in entry.given or "salvage" not in entry.given:
+            if not self.may_roll(command):
+                rolls = counted(self._salvaged[command], "repair roll")
+                message = f"The gap is short, and salvage has given {command.name} {rolls}."
+                raise impossible(message, entry.at)
+            self.roll(command, unit, entry)
+
+    def roll(self, command: Command, unit: CampaignUnit, entry: BattleEntry | None) -> None:
+        battle, card = self._battle, unit.line.unit
+        figure, lacks = battle.figures.of(card, "repair"), battle.figures.missing(card, "repair")
+        modifiers = {"theater": 0 if battle.has_short_gap else command.supply_modifier}
+        modifiers |= battle.connections(command) | {"earlier repairs": -self._rolls[command]}
+        if not lacks:
+            self._rolls[command] += 1
+        self.tried.add(unit)
+        needs = None if figure is None else figure + 1
+        gives = "a repair point, and 1 for each point more"
+        if result := battle.roll(
+            "repairs",
+            command,
+            unit,
+            entry,
+            needs=needs,
+            modifiers=modifiers,
+            gives=gives,
+            lacks=lacks,
+        ):
+            points = result.margin + 1 if result.succeeds else 0
+            self.points[unit] += points
+            battle.add_outcome(
+                command, "repairs", unit, f"{result.words}: {counted(points, 'repair point')}"
+            )
+
+    def add_choices(self, command: Command) -> None:
+        if not self._battle.has_short_gap and (left := self._salvaged[command]):
+            words = f"spend {counted(left, 'salvage point')}, in `repairs`"
+            self._battle.choices.append((command, words))
+        is_due = any((d.field, d.command) == ("repairs", command.id) for d in self._battle.due)
+        if self._rolls[command] and self.may_roll(command) and not is_due:
+            words = "roll again in `repairs`, at 1 less each time"
+            self._battle.choices.append((command, words))
