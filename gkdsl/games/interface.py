@@ -263,6 +263,10 @@ class Game:
     def odds_options(self) -> Sequence["OddsOption"]:
         return self.combat.options() if self.combat else ()
 
+    def implied_house_rules(self, rules: Rulebook) -> Mapping[str, str]:
+        """The house rules that other rules choose, as coefficients may choose their formula."""
+        return {}
+
     def builder(self, kind: str) -> Builder:
         module, _, name = self.kinds[kind].rpartition(".")
         found: Builder = getattr(import_module(module, self.__module__), name)

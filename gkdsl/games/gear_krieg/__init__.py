@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from gkdsl.games.interface import Armies, Combat, DesignHelp, Events, Game, Scope
 from gkdsl.model.unit import Unit
+from gkdsl.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
     from gkdsl.model.card import Card, Grid, Piece, Scale
@@ -96,6 +97,12 @@ class GearKrieg(Game):
     @cached_property
     def combat(self) -> Combat:
         return GearKriegCombat()
+
+    def implied_house_rules(self, rules: Rulebook) -> Mapping[str, str]:
+        from gkdsl.games.gear_krieg.pricing.formula import house_formula
+
+        formula = house_formula(rules) or (rules.calibration.formula if rules.calibration else None)
+        return {"vehicle_formula": formula} if formula else {}
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         from gkdsl.games.gear_krieg.cards import card

@@ -214,7 +214,7 @@ def hit_in_words(hit: Hit, unit: CampaignUnit) -> str:
         hit.note or "",
     ]
     details = ", ".join(filter(None, effects))
-    return f"{hit.damage.title()} hit{f' ({details})' if said else ''}"
+    return f"{hit.damage.title()} hit{f' ({details})' if details else ''}"
 
 
 def top_speed(line: Fielded | Purchase) -> int | None:

@@ -95,7 +95,11 @@ def _hit(battle: PostBattle, command: Command, unit: CampaignUnit, entry: Battle
         raise DiagnosticError("missing-argument", message, entry.at, hint)
     if (top := top_speed(unit.line)) is not None and given.get("mp", 0) > top:
         message = f"{unit.label} has at most {top} MP, so it cannot lose {given['mp']}."
-        raise impossible(message, entry.at, f"If it cannot move at all, it has lost {top} MP.")
+        how = source_advice(
+            f"If it cannot move at all, write `mp: {top}`.",
+            on_a_form=f"If it cannot move at all, it has lost {top} MP.",
+        )
+        raise impossible(message, entry.at, how)
     unit.hits.append(Hit(**{name: given[name] for name in given.keys() - {"unit"}}))
     battle.add_outcome(command, "hits", unit, hit_in_words(unit.hits[-1], unit))
 
