@@ -86,12 +86,12 @@ def _copy(
     for field in kind.fields:
         if kind.fields[field].sheet.names_it and field in original:
             new.left_out.append(field)
-            _change_field(workspace, game, new, field, [])
+            _set_field(workspace, game, new, field, [])
         elif field in kind.pictures and picture:
-            place = _picture_for_copy(workspace, picture, original, new)
+            place = _copy_picture(workspace, picture, original, new)
             relative = Path(os.path.relpath(real(place), real(file).parent)).as_posix()
             if field in workspace.catalog(game).record(new.key).given:
-                _change_field(workspace, game, new, field, [writer.text(relative)])
+                _set_field(workspace, game, new, field, [writer.text(relative)])
     _copy_owned_records(workspace, game, new)
     return new
 
@@ -120,9 +120,7 @@ def _copy_of_values(catalog: Catalog, original: Record, new: NewRecord, name: st
     return writer.declaration(original.kind.name, new.key[1], name, None, fields)
 
 
-def _picture_for_copy(
-    workspace: Workspace, picture: Path, original: Record, new: NewRecord
-) -> Path:
+def _copy_picture(workspace: Workspace, picture: Path, original: Record, new: NewRecord) -> Path:
     """The path of the copy's picture. A pack's is copied into the project, unless inherited."""
     owner = original.set_by(original.kind.pictures[0])
     is_inherited = original.layer.is_project and not original.amended
@@ -154,7 +152,7 @@ def _copy_owned_records(workspace: Workspace, game: str, new: NewRecord) -> None
             owned_copy = _copy(workspace, catalog, owned, owned.name, f"{record.id} {owned.id}")
             new.contents.update(owned_copy.contents)
             ids.append(owned_copy.key[1])
-    _change_field(workspace, game, new, field, ids)
+    _set_field(workspace, game, new, field, ids)
 
 
 def _add_record(workspace: Workspace, catalog: Catalog, new: NewRecord, text: str) -> Path:
@@ -164,11 +162,11 @@ def _add_record(workspace: Workspace, catalog: Catalog, new: NewRecord, text: st
     return path
 
 
-def _change_field(
-    workspace: Workspace, game: str, new: NewRecord, field: str, values: list[str]
+def _set_field(
+    workspace: Workspace, game: str, new: NewRecord, name: str, texts: list[str]
 ) -> None:
     catalog = workspace.catalog(game)
-    replacements = field_changes.change(catalog, catalog.record(new.key), field, values)
+    replacements = field_changes.change(catalog, catalog.record(new.key), name, texts)
     new.contents.update(workspace.apply(replacements))
 
 
@@ -189,14 +187,12 @@ def _file_with_record(
         if file is None and not workspace.files.is_file(path):
             return path, text if game == GAMES[0] else f"game {game}\n\n{text}"
         if file and file.layer.is_project and file.tree and not file.tree.mistakes:
-            first = file.tree.declarations[:1]
-            if game == next((d.id.text for d in first if d.kind.text == "game"), GAMES[0]):
-                source = file.tree.source
+            source = file.tree.source
+            if file.game == game and not any(p.code == "bad-game" for p in file.problems):
                 return file.path, applied(source, edits.add_record(source, text))
     message = f"Only one file is open, and a record for {catalog.game.title} cannot go in it."
-    raise DiagnosticError(
-        "unwritable", message, hint="Fix any mistake in it, or open its new_text folder."
-    )
+    hint = "Fix any mistake in it, or open its whole folder."
+    raise DiagnosticError("unwritable", message, hint=hint)
 
 
 def home(workspace: Workspace) -> Path:
@@ -221,11 +217,7 @@ def start(folder: Path, name: str, with_samples: bool = True) -> list[Path]:
         message = "There is already a project here, so nothing is written."
         raise DiagnosticError("file-exists", message, str(taken[0]), "Choose another folder.")
     name = "".join(c if c.isprintable() else " " for c in name)[:100].strip() or "My project"
-    contents = {
-        file: (_STARTER / file)
-        .read_text(encoding="utf-8")
-        .replace('"My project"', json.dumps(name, ensure_ascii=False))
-        .encode()
-        for file in names
-    }
+    quoted = json.dumps(name, ensure_ascii=False)
+    texts = {file: (_STARTER / file).read_text(encoding="utf-8") for file in names}
+    contents = {file: text.replace('"My project"', quoted).encode() for file, text in texts.items()}
     return output.write(contents, folder)

@@ -258,15 +258,13 @@ def roll(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
         if not (rolled := catalog.game.events.next_roll(catalog.unit(key, Unit), catalog, dice)):
             rolls.texts.update(record(workspace, game, key))
             return rolls
-        if not rolled.record.layer.is_project:
-            message = (
-                f"{rolled.record.name} is not this project's own, so rolls cannot be saved in it."
-            )
-            amendment = f"{rolled.record.kind.name} {rolled.record.id} extends {rolled.record.id}"
+        if not (target := rolled.record).layer.is_project:
+            message = f"{target.name} is not this project's own, so rolls cannot be saved in it."
+            amendment = f"{target.kind.name} {target.id} extends {target.id}"
             hint = source_advice(f"Amend it with `{amendment}`.", on_a_form="Make a copy of it.")
             raise DiagnosticError("unwritable", message, hint=hint)
         changes = field_changes.change(
-            catalog, rolled.record, rolled.field, _values_with_roll(catalog, rolled)
+            catalog, target, rolled.field, _values_with_roll(catalog, rolled)
         )
         assert changes, rolled
         rolls.texts.update(workspace.apply(changes))

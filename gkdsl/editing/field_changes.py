@@ -128,10 +128,8 @@ class _Trial(NamedTuple):
 
 
 def _set_field(current: _Trial, name: str, values: Sequence[str]) -> _Trial:
-    record, trial = (
-        current.record,
-        current.after(edits.set_field(current.declaration, name, values)),
-    )
+    record = current.record
+    trial = current.after(edits.set_field(current.declaration, name, values))
     if name in record:
         return trial
     # If either of two fields is enough, a `?` for the other one was only a placeholder.

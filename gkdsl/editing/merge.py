@@ -137,14 +137,10 @@ class _Records(NamedTuple):
 
 def _merge_text(base: str, current: str, wanted: str) -> str:
     theirs = list(_hunks(base, current))
-    ours = [
-        _move_past_deletions(base, edit, theirs)
-        for edit in _hunks(base, wanted)
-        if edit not in theirs
-    ]
+    ours = [_shift(base, edit, theirs) for edit in _hunks(base, wanted) if edit not in theirs]
     for edit in ours:
         for other in [other for other in theirs if _in_conflict(base, edit, other)]:
-            if base[other.start : other.end].strip() or not _changes_only_layout(base, other):
+            if base[other.start : other.end].strip() or not _is_layout_only(base, other):
                 raise _TextConflictError
             # A comment that was added there outlives that text, on a line of its own.
             start = max(base.rfind(end, 0, edit.start) for end in "\r\n") + 1
@@ -166,7 +162,7 @@ def _merge_text(base: str, current: str, wanted: str) -> str:
     return "".join([*parts, base[reached:]])
 
 
-def _move_past_deletions(base: str, ours: _Hunk, theirs: list[_Hunk]) -> _Hunk:
+def _shift(base: str, ours: _Hunk, theirs: list[_Hunk]) -> _Hunk:
     """Moves inserted lines past any empty lines that were deleted with a neighbour."""
     if ours.start == ours.end and _is_whole_lines(base, ours):
         for other in (other for other in theirs if other.start < ours.start < other.end):
@@ -185,9 +181,7 @@ def _in_conflict(base: str, ours: _Hunk, theirs: _Hunk) -> bool:
     # Edits that touch within a line may be of one value: `16` to `14`, and `16` to `16/32/48`.
     place = max(ours.start, theirs.start)
     is_between_lines = _starts_a_line(base, place) or theirs.text.startswith(("\r", "\n"))
-    return not (
-        is_between_lines or _changes_only_layout(base, theirs) or theirs.text.startswith(",")
-    )
+    return not (is_between_lines or _is_layout_only(base, theirs) or theirs.text.startswith(","))
 
 
 def _starts_a_line(text: str, offset: int) -> bool:
@@ -199,7 +193,7 @@ def _is_whole_lines(base: str, edit: _Hunk) -> bool:
     return all(_starts_a_line(*place) for place in places)
 
 
-def _changes_only_layout(base: str, edit: _Hunk) -> bool:
+def _is_layout_only(base: str, edit: _Hunk) -> bool:
     """Whether only spaces and comments change."""
     return not any(_COMMENT.sub("", t).strip() for t in (base[edit.start : edit.end], edit.text))
 

@@ -18,16 +18,8 @@ from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
 # After an error with one of these codes, the rest of a line or a record may not have been read.
-_CODES_THAT_HIDE_TEXT = {
-    "syntax",
-    "digit-comma",
-    "limit",
-    "encoding",
-    "bad-game",
-    "bad-edit",
-    "bad-argument",
-}
-_CODES_THAT_HIDE_TEXT |= {"duplicate-id", "duplicate-field", "unknown-kind", "unknown-field"}
+_HIDING = {"syntax", "digit-comma", "limit", "encoding", "bad-game", "bad-edit", "bad-argument"}
+_HIDING |= {"duplicate-id", "duplicate-field", "unknown-kind", "unknown-field"}
 _LINK_TARGET = re.compile(r"\](?:\(|(?P<defines>:))\s*<?(?P<address>#[\w:]+)(?=[\s)>]|$)")
 
 
@@ -40,24 +32,17 @@ def rename(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> dict[P
     """The new text of each file that names it: sources, settings, calibration and chapters."""
     game = catalog.game.id
     # A dry run, so that any error points into the files as they are now.
-    _rename_in_sources(workspace, catalog, key, new)
+    _in_sources(workspace, catalog, key, new)
     by_source: dict[Source, list[Replacement]] = {}
-    for one in (
-        *_rename_in_book(workspace, catalog, key, new),
-        *_rename_in_calibration(catalog, key, new),
-    ):
+    for one in (*_in_book(workspace, catalog, key, new), *_in_calibration(catalog, key, new)):
         by_source.setdefault(one.span.source, []).append(one)
     texts = events.with_new_id(
-        workspace,
-        game,
-        key,
-        new,
-        lambda: _rename_in_sources(workspace, workspace.catalog(game), key, new),
+        workspace, game, key, new, lambda: _in_sources(workspace, workspace.catalog(game), key, new)
     )
     return texts | {path_of(source): applied(source, found) for source, found in by_source.items()}
 
 
-def _rename_in_calibration(catalog: Catalog, key: Key, new: str) -> Iterator[Replacement]:
+def _in_calibration(catalog: Catalog, key: Key, new: str) -> Iterator[Replacement]:
     """A calibration has prices by id, in groups whose names start with the kind."""
     if not (calibration := catalog.rules.calibration):
         return
@@ -68,9 +53,7 @@ def _rename_in_calibration(catalog: Catalog, key: Key, new: str) -> Iterator[Rep
             yield from _replace_final_id(at, id_, new)
 
 
-def _rename_in_book(
-    workspace: Workspace, catalog: Catalog, key: Key, new: str
-) -> Iterator[Replacement]:
+def _in_book(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> Iterator[Replacement]:
     book, (kind, id_) = workspace.manuscript, key
     # Of two records with one id, the bare id means the one whose kind comes first.
     first = next(other for other in catalog.game.kinds if catalog.names.find((other, id_)))
@@ -103,9 +86,7 @@ def _replace_final_id(at: Span, id_: str, new: str) -> list[Replacement]:
     return smallest(Span(at.source, start, start + len(id_)), new) if start >= at.start else []
 
 
-def _rename_in_sources(
-    workspace: Workspace, catalog: Catalog, key: Key, new: str
-) -> list[Replacement]:
+def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> list[Replacement]:
     declared = catalog.names.find(key)
     assert declared
     at = declared.declaration.id.span
@@ -119,14 +100,10 @@ def _rename_in_sources(
         or new in catalog.spellings()
         or any(found.span.text.lower() == new and found.key != key for _, found in mentions)
     ):
-        raise DiagnosticError(
-            "duplicate-id", f"`{new}` is already in use.", at, "Choose another id."
-        )
+        message = f"`{new}` is already in use."
+        raise DiagnosticError("duplicate-id", message, at, "Choose another id.")
     _check_no_hidden_uses(workspace, key[1])
-    return [
-        *smallest(at, new),
-        *(found for _, span in own for found in _rename_mention(span, key[1], new)),
-    ]
+    return smallest(at, new) + [r for _, span in own for r in _rename_mention(span, key[1], new)]
 
 
 def check_is_own(catalog: Catalog, key: Key, users: Iterable[Declared] = ()) -> None:
@@ -156,7 +133,7 @@ def _check_no_hidden_uses(workspace: Workspace, id_: str) -> None:
         # The arguments of an entry whose id is misspelt are not read.
         rest = at.source.text[at.end : at.source.end_of_line(at.end)]
         is_inside = problem.code == "unknown-id" and rest.lstrip()[:1] == "(" and word.search(rest)
-        if is_inside or (problem.code in _CODES_THAT_HIDE_TEXT and word.search(at.source.text)):
+        if is_inside or (problem.code in _HIDING and word.search(at.source.text)):
             message = f"This mistake may hide a use of `{id_}`, so nothing is renamed."
             raise DiagnosticError(problem.code, message, at, f"Fix it first. {problem.message}")
 
@@ -169,6 +146,5 @@ def _rename_mention(span: Span, old: str, new: str) -> list[Replacement]:
     opened = re.compile(r"[^\S\n]*\((?=[^\S\n]*(\)?))").match(span.source.text, span.end)
     if not opened:
         return smallest(span, f"{new}({rating[1]})")
-    return smallest(
-        span._replace(end=opened.end()), f"{new}({rating[1]}{'' if opened[1] else ', '}"
-    )
+    comma = "" if opened[1] else ", "
+    return smallest(span._replace(end=opened.end()), f"{new}({rating[1]}{comma}")

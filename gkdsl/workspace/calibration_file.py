@@ -35,15 +35,13 @@ def read_calibration(document: YamlDocument, game: str, problems: Reporter) -> C
     problems.extend(error._replace(hint=(error.hint, _CALIBRATE_AGAIN)) for error in errors)
     if errors:
         return None
-    _check_not_truncated(document, data, problems)
+    _check_complete(document, data, problems)
     about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]
     formula = data.get("formula", schema["properties"]["formula"]["default"])
     return Calibration(game, formula, *about, document)
 
 
-def _check_not_truncated(
-    document: YamlDocument, data: Mapping[str, Any], problems: Reporter
-) -> None:
+def _check_complete(document: YamlDocument, data: Mapping[str, Any], problems: Reporter) -> None:
     """Reports a file that has lost its end, which would still be valid but give other prices."""
     if data.get("end"):
         return
@@ -52,9 +50,7 @@ def _check_not_truncated(
     at = Span(document.source, document.source.start_of_line(end), end)
     add_end = source_advice("If you know that it is complete, add a last line: `end: yes`.")
     hint = _CALIBRATE_AGAIN, add_end
-    truncated = DiagnosticError(
-        "cut-short", "The rest of this calibration seems to be missing.", at, hint
-    )
+    truncated = DiagnosticError("cut-short", "This calibration seems to be incomplete.", at, hint)
     if data["format"] > 1:
         raise truncated
     if not text.startswith(HEADING[:40]):

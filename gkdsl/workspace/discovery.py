@@ -138,8 +138,6 @@ def warn_of_a_calibration_above(folder: Path, files: Files, problems: Reporter) 
     for above in real(folder).parents:
         if files.is_file(saved := above / "rules" / CALIBRATION):
             message = "This calibration is not used, since it is outside the project's folder."
-            hint = (
-                f"To make {above} the project's folder, put a `gkdsl.yaml` there. It can be empty."
-            )
+            hint = f"To make {above} the project's folder, put an empty `gkdsl.yaml` there."
             problems.warn("skipped-file", message, str(saved), hint)
             return

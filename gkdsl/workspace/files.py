@@ -86,9 +86,8 @@ def beside(path: Path) -> list[str]:
 
 def _missing_error(path: Path) -> DiagnosticError:
     if os.path.lexists(path):
-        return DiagnosticError(
-            "no-such-file", "This is a link to something that does not exist.", str(path)
-        )
+        message = "This is a link to something that does not exist."
+        return DiagnosticError("no-such-file", message, str(path))
     hint = did_you_mean(str(path), (str(path.parent / name) for name in beside(path)))
     return DiagnosticError("no-such-file", "There is no such file or folder.", str(path), hint)
 
@@ -242,17 +241,12 @@ class Archive:
             raise self._damaged(()) from None
         members = self._zip.infolist()
         if len(members) > limits.ZIP_FILES or sum(m.file_size for m in members) > limits.ZIP_BYTES:
-            limit = f"{limits.ZIP_FILES:,} files, and {limits.ZIP_BYTES // 1024**2} MB unpacked"
-            raise DiagnosticError(
-                "limit", f"A zip can hold at most {limit}.", str(path), "Unzip it."
-            )
+            size = limits.ZIP_BYTES // 1024**2
+            raise self._too_large(f"{limits.ZIP_FILES:,} files, and {size} MB unpacked")
         self.files = _without_wrapper({_member_parts(m): m for m in members if _is_content(m)})
         text = (m for parts, m in self.files.items() if parts[-1].lower().endswith(_TEXT_SUFFIXES))
         if sum(member.file_size for member in text) > limits.ZIP_SOURCE_BYTES:
-            limit = f"{limits.ZIP_SOURCE_BYTES // 1024**2} MB of sources and tables"
-            raise DiagnosticError(
-                "limit", f"A zip can hold at most {limit}.", str(path), "Unzip it."
-            )
+            raise self._too_large(f"{limits.ZIP_SOURCE_BYTES // 1024**2} MB of sources and tables")
         self.folders: dict[_Parts, set[str]] = defaultdict(set, {(): set()})
         for parts in self.files:
             for depth, name in enumerate(parts):
@@ -266,6 +260,10 @@ class Archive:
             raise
         except Exception:  # it is damaged, or has a password
             raise self._damaged(parts) from None
+
+    def _too_large(self, limit: str) -> DiagnosticError:
+        message = f"A zip can hold at most {limit}."
+        return DiagnosticError("limit", message, str(self._path), "Unzip it.")
 
     def _damaged(self, parts: _Parts) -> DiagnosticError:
         hint = "It may be damaged, or have a password. Zip the folder again."

@@ -4,9 +4,11 @@ A pack's new tables are added. Its other rules are not used, and get a warning w
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from gkdsl import games
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import source_advice
@@ -26,7 +28,6 @@ from gkdsl.schema import bundle
 from gkdsl.syntax.strict_yaml import YamlDocument
 from gkdsl.workspace import calibration_file
 from gkdsl.workspace.files import Files
-from gkdsl.workspace.packs import UsedPack
 from gkdsl.workspace.project import Project
 from gkdsl.workspace.settings import read_yaml
 
@@ -59,8 +60,16 @@ def load_rulebooks(
         }
         house, tables = project.settings.data.get(game, {}), added | ours.tables[game]
         found[game] = Rulebook(game, house, tables, ours.calibrations.get(game))
-    for pack, rules in theirs:
-        _warn_of_other_rules(pack, rules, found, problems)
+    for pack, rule_files in theirs:
+        differences: list[str] = []
+        for game, in_force in found.items():
+            house, tables = pack.settings.data.get(game, {}), rule_files.tables[game]
+            its_rules = Rulebook(game, house, tables, rule_files.calibrations.get(game))
+            differences += _differences(its_rules, in_force)
+        if differences and (about := pack.layer.pack):
+            message = f'The pack "{about.name}" has other house rules: {listed(differences)}.'
+            hint = "Your own rules price its units. To play by the pack's rules, copy them here."
+            problems.warn("pack-rules", message, pack.at, hint)
     return found
 
 
@@ -70,24 +79,18 @@ def _read_rule_files(
     """Reads one layer's tables and calibrations. `played` are the games of its sources."""
     found = _RuleFiles({game: {} for game in GAMES}, {})
     documents: dict[str, YamlDocument] = {}
-    for path in paths:
-        if not bundle.is_bundled(path):
-            with problems.catching():
-                document = read_yaml(path, files)
-                if calibration_file.is_calibration(path, document):
-                    _add_calibration(document, found.calibrations, problems)
-                    continue
-                name = path.stem.lower()
-                if not ID.fullmatch(name):
-                    hint = "Use only the letters a to z, digits and `_`, starting with a letter."
-                    raise DiagnosticError(
-                        "bad-id", "A table's file name is its id.", str(path), hint
-                    )
-                game = _declared_game(document) or _guess_game(path, name, played)
-                found.tables[game] |= _read_table(
-                    name, game, document, found.tables[game], problems
-                )
-                documents[document.source.name] = document
+    for path in filterfalse(bundle.is_bundled, paths):
+        with problems.catching():
+            document, name = read_yaml(path, files), path.stem.lower()
+            if calibration_file.is_calibration(path, document):
+                _add_calibration(document, found.calibrations, problems)
+                continue
+            if not ID.fullmatch(name):
+                hint = "Use only the letters a to z, digits and `_`, starting with a letter."
+                raise DiagnosticError("bad-id", "A table's file name is its id.", str(path), hint)
+            game = _declared_game(document) or _guess_game(path, name, played)
+            found.tables[game] |= _read_table(name, game, document, found.tables[game], problems)
+            documents[document.source.name] = document
     for game, tables in found.tables.items():
         rules = Rulebook(game, {}, tables)
         for table in tables.values():
@@ -114,9 +117,8 @@ def _add_calibration(
     game = _declared_game(document) or GAMES[0]
     if game in found:
         hint = f"The other is {found[game].place}. Keep only one."
-        raise DiagnosticError(
-            "duplicate-id", "There are two calibrations.", document.source.name, hint
-        )
+        message = "There are two calibrations."
+        raise DiagnosticError("duplicate-id", message, document.source.name, hint)
     if calibration := calibration_file.read_calibration(document, game, problems):
         found[game] = calibration
 
@@ -156,51 +158,38 @@ def _guess_game(path: Path, name: str, played: Sequence[str]) -> str:
     having = [game for game in GAMES if name in bundled_names(game)]
     found = [game for game in having if game in played] or having or played[:1] or GAMES[:1]
     if len(found) > 1:
-        hint = source_advice(
-            f"Add a line such as `game: {found[0]}`.", on_a_form="Name its game in the file."
-        )
+        hint = source_advice(f"Add a line such as `game: {found[0]}`.")
         raise DiagnosticError("bad-game", f"Several games have a table `{name}`.", str(path), hint)
     return found[0]
 
 
-def _warn_of_other_rules(
-    pack: UsedPack, its: _RuleFiles, in_force: dict[str, Rulebook], problems: Reporter
-) -> None:
-    differences = []
-    for game, rules in in_force.items():
-        differences += [
-            f"`{name}` is {_format_value(theirs)} there and {_format_value(ours)} here"
-            for name, theirs, ours in _house_rules(pack.settings.data.get(game, {}), rules)
-            if theirs != ours
-        ]
-        differences += [
-            f"it has its own table `{name}`"
-            for name, table in its.tables[game].items()
-            if not _is_same_table(table, rules.own_tables.get(name))
-        ]
-        if calibration := its.calibrations.get(game):
-            is_ours = rules.calibration and rules.calibration.figures == calibration.figures
-            differences += [] if is_ours else ["it has its own calibration"]
-    if differences:
-        assert pack.layer.pack
-        message = f'The pack "{pack.layer.pack.name}" has other house rules: {listed(differences)}.'
-        hint = "This project's rules price its units. To play by the pack's, copy them here."
-        problems.warn("pack-rules", message, pack.at, hint)
+def _differences(pack: Rulebook, project: Rulebook) -> Iterator[str]:
+    """Describes each rule that a pack sets, and that is not in force in the project."""
+    for name, theirs, ours in _house_rule_values(pack, project):
+        if theirs != ours:
+            yield f"`{name}` is {_format_value(theirs)} there and {_format_value(ours)} here"
+    for name, table in pack.own_tables.items():
+        other = project.own_tables.get(name)
+        if other is None or (table.rows, table.band) != (other.rows, other.band):
+            yield f"it has its own table `{name}`"
+    figures = project.calibration.figures if project.calibration else None
+    if pack.calibration and pack.calibration.figures != figures:
+        yield "it has its own calibration"
 
 
-def _house_rules(given: dict[str, Any], rules: Rulebook) -> Iterator[tuple[str, Any, Any]]:
-    """Each with its value in the pack, and the one in force."""
-    for name, value in given.items():
+def _house_rule_values(pack: Rulebook, project: Rulebook) -> Iterator[tuple[str, Any, Any]]:
+    """Each house rule that a pack states or implies, with its value there and in the project."""
+    if not (pack.house_rules or pack.calibration):
+        return  # without loading the game
+    implied = games.load(pack.game).implied_house_rules
+    theirs, ours = ({**rules.house_rules, **implied(rules)} for rules in (pack, project))
+    for name, value in theirs.items():
         if isinstance(value, dict):
-            ours = rules.coefficients(name)
-            yield from ((f"{name}.{key}", value[key], ours[key].value) for key in value)
+            group = project.coefficients(name)
+            yield from ((f"{name}.{key}", value[key], group[key].value) for key in value)
         else:
-            usual = bundle.load(f"{rules.game}/house_rules")["properties"][name]["default"]
-            yield name, value, rules.house_rules.get(name, usual)
-
-
-def _is_same_table(table: Table, other: Table | None) -> bool:
-    return other is not None and (table.rows, table.band) == (other.rows, other.band)
+            default = bundle.load(f"{pack.game}/house_rules")["properties"][name]["default"]
+            yield name, value, ours.get(name, default)
 
 
 def _format_value(value: Any) -> str:

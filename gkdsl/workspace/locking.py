@@ -36,9 +36,8 @@ def project_lock(folder: Path) -> Iterator[None]:
         lock.acquire(timeout=_WAIT, poll_interval=0.005)
     except Timeout:
         message = "Another gkdsl is still changing this project, so nothing is written."
-        raise DiagnosticError(
-            "unwritable", message, hint="Try again when it has finished."
-        ) from None
+        hint = "Try again when it has finished."
+        raise DiagnosticError("unwritable", message, hint=hint) from None
     except OSError as error:
         raise DiagnosticError("unwritable", f"{file} cannot be written: {reason(error)}.") from None
     try:

@@ -85,14 +85,11 @@ def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter
     file = files.locate(folder, name)
     if not files.may_reach(folder, file):
         message = f"The chapter {quoted(name)} is outside the project."
-        raise DiagnosticError(
-            "bad-value", message, at, f"Copy it into {folder}, the project's folder."
-        )
+        advice = f"Copy it into {folder}, the project's folder."
+        raise DiagnosticError("bad-value", message, at, advice)
     if not files.is_file(file):
         near = (str(Path(name).parent / other) for other in files.beside(file))
-        hint = did_you_mean(
-            name, near, "Give the path of a Markdown file, starting from the project's folder."
-        )
+        hint = did_you_mean(name, near, "Give its path, starting from the project's folder.")
         raise DiagnosticError("no-such-file", f"There is no chapter {quoted(name)}.", at, hint)
     source = decode(str(file), files.read(file, limits.CHAPTER_BYTES))
     if not source.text.strip():

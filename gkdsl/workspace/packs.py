@@ -34,9 +34,7 @@ class PackFinder:
     def follow(self, user: Settings) -> frozenset[int]:
         """Returns the ranks of every pack that `user` builds on."""
         if not self._chain:
-            self._allowed = [
-                real(self._pack_path(user.folder, written)) for written, _ in user.uses()
-            ]
+            self._allowed = [real(self._pack_path(user.folder, name)) for name, _ in user.uses()]
         ranks: set[int] = set()
         self._chain[real(user.folder)] = _name(user)
         self.has_missing_packs |= user.may_hide_packs
@@ -64,9 +62,8 @@ class PackFinder:
             raise _outside_error(written, at)
         if place not in self.found:
             if len(self._chain) > limits.NESTING:
-                raise DiagnosticError(
-                    "limit", f"Packs can use others at most {limits.NESTING} deep.", at
-                )
+                message = f"Packs can use others at most {limits.NESTING} deep."
+                raise DiagnosticError("limit", message, at)
             self._open_if_zip(folder, written, at)
             self._files.confine(folder, self._allowed)
             own = Settings(folder, {})
@@ -84,11 +81,8 @@ class PackFinder:
         if not self._files.is_file(folder):
             stem = written.rstrip("/\\").removesuffix(folder.name)
             others = (stem + name for name in self._files.beside(folder))
-            hint = did_you_mean(
-                written,
-                others,
-                f"Paths start from this file's folder, and {folder} does not exist.",
-            )
+            otherwise = f"Paths start from this file's folder, and {folder} does not exist."
+            hint = did_you_mean(written, others, otherwise)
             if f"{folder.name}.zip" in self._files.beside(folder):
                 hint = f"Did you mean `{written}.zip`?"
             elif "," in written:

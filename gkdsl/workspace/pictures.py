@@ -49,9 +49,7 @@ class Pictures:
 
     def reset(self, files: Files) -> None:
         """Forgets which paths were found, but keeps what is known of their contents."""
-        self._known = {
-            checksum: self._known[checksum] for checksum in self.found.values()
-        } or self._known
+        self._known = {key: self._known[key] for key in self.found.values()} or self._known
         self._files, self.found = files, {}
 
     def of(self, record: Record) -> Path | None:
@@ -77,9 +75,8 @@ class Pictures:
 
     def find(self, name: str, file: Path, layer: Layer) -> Path | None:
         """The real path of a picture that `file` names, or None. Its content is not checked."""
-        inside = (
-            p for p in self._candidates(name, file, layer) if self._files.may_reach(layer.folder, p)
-        )
+        paths = self._candidates(name, file, layer)
+        inside = (path for path in paths if self._files.may_reach(layer.folder, path))
         return next((real(place) for place in inside if self._files.is_file(place)), None)
 
     def _candidates(self, name: str, file: Path, layer: Layer) -> list[Path]:
@@ -98,9 +95,7 @@ class Pictures:
                     raise DiagnosticError(*error.diagnostic._replace(at=at)[:5]) from None
             self.found[found] = checksum
         if not self._known[self.found[found]].is_intact:
-            message = (
-                f"The picture {quoted(name)} is incomplete or damaged, so part of it is blank."
-            )
+            message = f"The picture {quoted(name)} is damaged, so part of it is blank."
             self._memo.warn("damaged-image", message, at, "Copy or download it again.")
         return found
 
@@ -119,9 +114,8 @@ class Pictures:
             near = (Path(name).parent / n for place in candidates for n in files.beside(place))
             return did_you_mean(name, map(Path.as_posix, near), hint)
 
-        return DiagnosticError(
-            "bad-image", f"There is no picture {quoted(name)}.", at, LazyHint(suggestion)
-        )
+        message = f"There is no picture {quoted(name)}."
+        return DiagnosticError("bad-image", message, at, LazyHint(suggestion))
 
     def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Checks a picture's content, and raises if it cannot be printed."""
@@ -130,18 +124,16 @@ class Pictures:
         from gkdsl.workspace.small_photos import is_small_and_intact
 
         hint = "Save it again as a PNG, a JPEG or an SVG."
-        unreadable = DiagnosticError(
-            "bad-image", f"{quoted(name)} cannot be read as a picture.", at, hint
-        )
+        message = f"{quoted(name)} cannot be read as a picture."
+        unreadable = DiagnosticError("bad-image", message, at, hint)
         try:
             content = picture_metadata.stripped(content)
         except ValueError:
             raise unreadable from None
         if content.startswith(b"<svg") and (linked := picture_metadata.linked_file(content)):
             message = f"The picture {quoted(name)} links to another file, {quoted(linked)}."
-            raise DiagnosticError(
-                "bad-image", message, at, "Save it again with its pictures embedded."
-            )
+            hint = "Save it again with its pictures embedded."
+            raise DiagnosticError("bad-image", message, at, hint)
         is_svg = picture_format(content) == "svg"
         if (is_svg or is_small_and_intact(content)) and self._can_draw(content):
             return _Picture(True, content, {})

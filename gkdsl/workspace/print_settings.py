@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -16,13 +17,9 @@ from gkdsl.syntax import strict_yaml
 from gkdsl.workspace.files import Files, is_folder
 from gkdsl.workspace.settings import Settings
 
-_EXPECTED_ADDRESS = (
-    "expected a folder's address, such as https://example.org/cards/, or its full path"
-)
+_BAD_URL = "expected a folder's address, such as https://example.org/cards/, or its full path"
 _FULL_PATH = re.compile(r"(?i)(?:file:///?)?([a-z]:(?:/.*)?)|(?:file://)?/(?!/)(.*)")
-_VIEWER_PAGES = re.compile(
-    r"(?i)(?:www\.)?(?:drive\.google\.com|github\.com/[^/]+/[^/]+/(?:tree|blob))/"
-)
+_PAGES = re.compile(r"(?i)(?:www\.)?(?:drive\.google\.com|github\.com/[^/]+/[^/]+/(?:tree|blob))/")
 _HOST = re.compile(r"(?:[\w-]+(?:\.[\w-]+)*\.?|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?")
 _MIN_CARD, _MAX_CARD = (60, 50), 280
 _MAX_COPIES = 100
@@ -58,18 +55,6 @@ def _card_size(text: str) -> tuple[float, float]:
     return width, height
 
 
-def _bleed(text: str) -> float:
-    return _millimetres(text, 0, 10, "3mm")
-
-
-def _gap(text: str) -> float:
-    return _millimetres(text, 0, 50, "3mm")
-
-
-def _margin(text: str) -> float:
-    return _millimetres(text, 0, 50, "10mm")
-
-
 def _copies(text: str) -> int:
     if not (re.fullmatch("[0-9]{1,3}", text.strip()) and 1 <= int(text) <= _MAX_COPIES):
         raise ValueError(f"expected a whole number from 1 to {_MAX_COPIES}")
@@ -100,7 +85,7 @@ def _folder_address(text: str) -> str:
     """An absolute URL that a file's name can follow."""
     text = text.strip().replace("\\", "/")
     if not text.isprintable():
-        raise ValueError(_EXPECTED_ADDRESS)
+        raise ValueError(_BAD_URL)
     if re.search(r"(?i)\.(png|json)$", text):
         raise ValueError("give the address of the folder, without a file's name")
     # A path stays as it is typed, spaces and all, which is how the game itself saves one.
@@ -113,14 +98,14 @@ def _web_address(text: str) -> str:
     try:
         parts = urlsplit(text)
     except ValueError:
-        raise ValueError(_EXPECTED_ADDRESS) from None
+        raise ValueError(_BAD_URL) from None
     if "@" in parts.netloc:
         raise ValueError("leave out the user name and the password, which every player could read")
     if parts.scheme not in ("http", "https") or not _HOST.fullmatch(parts.netloc):
-        raise ValueError(_EXPECTED_ADDRESS)
+        raise ValueError(_BAD_URL)
     if "?" in text or "#" in text:
         raise ValueError("a file's name must follow the address, so it can have no `?` or `#`")
-    if _VIEWER_PAGES.match(f"{parts.netloc}{parts.path}"):
+    if _PAGES.match(f"{parts.netloc}{parts.path}"):
         raise ValueError("that site shows a page about each picture, and not the picture itself")
     path = quote(re.sub("%(?![0-9A-Fa-f]{2})", "%25", parts.path), safe="/%:@!$&'()*+,;=")
     return f"{parts.scheme}://{parts.netloc}{path}"
@@ -129,9 +114,9 @@ def _web_address(text: str) -> str:
 # Parsers for the settings that are not a word or a switch. Each raises ValueError with the reason.
 READERS: dict[str, Callable[[str], Any]] = {
     "card": _card_size,
-    "bleed": _bleed,
-    "gap": _gap,
-    "margin": _margin,
+    "bleed": partial(_millimetres, least=0, most=10, example="3mm"),
+    "gap": partial(_millimetres, least=0, most=50, example="3mm"),
+    "margin": partial(_millimetres, least=0, most=50, example="10mm"),
     "copies": _copies,
     "offset": _offset,
     "mu": _mu,

@@ -56,11 +56,7 @@ def find_project(
     folders = {own.folder, *(pack.layer.folder for pack in packs)}
     named = set(map(real, paths))
     # The nearest file counts unless `--config` names another.
-    in_force = [
-        own.file,
-        settings.nearest_file(home, files),
-        *(pack.settings.file for pack in packs),
-    ]
+    in_force = [own.file, settings.nearest_file(home, files), *(p.settings.file for p in packs)]
 
     def without_other_projects(inside: list[Path], outer: Settings) -> list[Path]:
         for other in _other_settings(inside, {real(f) for f in in_force if f}, files):
@@ -97,9 +93,7 @@ def find_project(
         message = "This table is outside `cards`, but it still applies to the whole project."
         hint = "If you want that, move it into `rules`. If not, move it out of the project."
         problems.warn("replaces-library", message, str(table), hint)
-    has_failed = any(
-        problem.severity == "error" for problem in (*search_problems.all, *problems.all)
-    )
+    has_failed = any(p.severity == "error" for p in (*search_problems.all, *problems.all))
     if not ours and not has_failed and not own.file:
         message = "There are no `.gk` files here."
         search_problems.error("no-sources", message, str(paths[0]), Action("start_project"))

@@ -186,10 +186,8 @@ class _FileSearch:
         if not name or "\0" in name:
             return None
         path = self._files.locate(base, name)
-        is_inside = self._files.may_reach(folder, path) and files.real(path).is_relative_to(
-            self._root
-        )
-        return path if is_inside else None
+        may_reach = self._files.may_reach(folder, path)
+        return path if may_reach and files.real(path).is_relative_to(self._root) else None
 
     def _source(self, path: Path) -> Source:
         content = b""

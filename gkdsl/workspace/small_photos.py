@@ -27,9 +27,7 @@ def _png_pixels(content: bytes) -> int:
     while kind != b"IEND":
         length, kind = struct.unpack_from(">I4s", content, at)
         end = at + 8 + length
-        if end > len(content) or content[end : end + 4] != zlib.crc32(
-            content[at + 4 : end]
-        ).to_bytes(4):
+        if content[end : end + 4] != zlib.crc32(content[at + 4 : end]).to_bytes(4):
             return 0
         at = end + 4
     return int(width * height) if first == b"IHDR" else 0

@@ -65,19 +65,17 @@ class Workspace:
 
     def reload(self) -> None:
         """Reads the disk again. A file whose content is the same is not parsed again."""
-        self._project_problems, self.files = DiagnosticList(), Files(self._buffers)
+        self._problems, self.files = DiagnosticList(), Files(self._buffers)
         for path in self._zips:
             self.files.open_zip(path)
-        self.project = find_project(self._paths, self._config, self.files, self._project_problems)
+        self.project = find_project(self._paths, self._config, self.files, self._problems)
         self.pictures.reset(self.files)
         self._book: tuple[Manuscript, DiagnosticList] | None = None
         old = self._sources
-        self._sources = {
-            p: self._read_source(p, layer) for p, layer in self.project.sources.items()
-        }
+        self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
         self._by_real_path = {real(path): path for path in self._sources}
         self._rules = house_rules.load_rulebooks(
-            self.project, self._games_in_layer, self.files, self._project_problems
+            self.project, self._games_in_layer, self.files, self._problems
         )
         if not all(
             c.rules.is_like(self._rules[game]) and c.names.is_whole == self.project.has_all_packs
@@ -99,7 +97,7 @@ class Workspace:
             self.reload()
             return
         old = self._sources[known]
-        new = self._sources[known] = self._read_source(known, old.layer)
+        new = self._sources[known] = self._read(known, old.layer)
         self._swap_sources({old}, {new})
         if old.declared.keys() != new.declared.keys():
             self.reload()  # a table that names no game belongs to the game of the sources
@@ -134,7 +132,7 @@ class Workspace:
             raise DiagnosticError("unwritable", message)
         return {paths[source]: applied(source, found) for source, found in by_source.items()}
 
-    def _read_source(self, path: Path, layer: Layer) -> SourceFile:
+    def _read(self, path: Path, layer: Layer) -> SourceFile:
         try:
             content = self.files.read(path)
             if self.limits_unsaved_text:
@@ -273,7 +271,7 @@ class Workspace:
 
     def check_project(self, problems: Reporter) -> None:
         """Reports the problems of the settings and tables, and of finding the files."""
-        problems.extend([*self.project.about_the_files, *self._project_problems.all])
+        problems.extend([*self.project.about_the_files, *self._problems.all])
 
     def check_file(self, file: SourceFile, problems: Reporter) -> None:
         found = DiagnosticList()

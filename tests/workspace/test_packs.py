@@ -15,7 +15,12 @@ import gkdsl
 from gkdsl.schema.bundle import CARDS
 from gkdsl.workspace.files import is_on_another_computer
 
-from support import TANK_TV, record, tank
+from support import SILHOUETTE, TANK_TV, record, tank
+
+
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
 
 HEAVIER = "gear_krieg:\n  vehicle_estimate:\n    divisor: 2\n"
 
@@ -51,7 +56,7 @@ def zipped(folder, wrapper=""):
     shutil.rmtree(folder)
 
 
-@pytest.mark.parametrize("wrapper", [None, "", "finland-3/"])
+@pytest.mark.parametrize("wrapper", [*slow(None, ""), "finland-3/"])
 def test_a_project_amends_a_packs_vehicle_and_prints_it_with_its_picture(desk, finland, wrapper):
     if wrapper is not None:
         zipped("finland", wrapper)
@@ -73,6 +78,7 @@ def test_a_project_amends_a_packs_vehicle_and_prints_it_with_its_picture(desk, f
     assert ((255, 0, 0) in colors, (0, 0, 255) in colors) == (True, False)
 
 
+@pytest.mark.slow
 def test_its_cards_print_when_they_are_asked_for_or_fielded(desk, finland):
     desk.write("club/a.gk", "force troop { units: 2 x unused }")
     for only, count in (["--only", "unused"], 1), (["--only", "troop"], 2), ([], 0):
@@ -229,7 +235,7 @@ def test_a_pack_cannot_use_what_is_outside_it(desk, finland, tmp_path, monkeypat
     assert found("club") == []
 
 
-@pytest.mark.parametrize("link", ["b.gk", "more", "rules/mine.yaml", "rules", "gkdsl.yaml"])
+@pytest.mark.parametrize("link", ["b.gk", *slow("more", "rules/mine.yaml", "rules", "gkdsl.yaml")])
 def test_a_packs_link_cannot_lead_outside_it(desk, finland, link):
     desk.write("private/b.gk", tank("secret"))
     desk.write("private/more/b.gk", tank("other_secret"))
@@ -242,7 +248,7 @@ def test_a_packs_link_cannot_lead_outside_it(desk, finland, link):
     path.symlink_to(Path("private", link).resolve())
     errors = [(p["code"], p["file"]) for p in gkdsl.check("club") if p["severity"] == "error"]
     assert errors == [("outside-pack", str(path))]
-    assert "secret" not in str(desk.run("list", "secret", "club").out).lower()
+    assert "secret" not in desk.run("list", "secret", "club").out.lower()
     desk.write("club/gkdsl.yaml", "uses: [../finland, ../private]")
     desk.ok("check", "club")
 
@@ -278,7 +284,7 @@ class FindersMember(zipfile.ZipInfo):
         return unicodedata.normalize("NFD", self.filename).encode(), 0
 
 
-@pytest.mark.parametrize("pack", ["Spähtrupp", "Spähtrupp.zip"])
+@pytest.mark.parametrize("pack", [*slow("Spähtrupp"), "Spähtrupp.zip"])
 def test_names_are_found_as_on_a_mac(desk, pack):
     contents = {
         "Spähtrupp/GKDSL.yaml": b"name: Scouts",
@@ -320,6 +326,46 @@ def test_the_projects_house_rules_price_everything(desk, finland):
     desk.write("club/gkdsl.yaml", f"uses: [../finland]\n{HEAVIER}  prefer_computed: yes\n")
     assert found("club") == []
     assert gkdsl.explain("unused", "club")["tv"]["value"] == 49
+
+
+COMBAT = "gear_krieg: {vehicle_formula: combat}"
+# It is at its default value, so all that it does is to choose its formula.
+COEFFICIENT = "gear_krieg: {vehicle_estimate: {divisor: 3}}"
+CALIBRATION = """\
+format: 1
+game: gear_krieg
+fitted_to: printed
+cards: 60
+held_out: {mean_error: 3, median_error: 1, worst_error: 12}
+coefficients: {vehicle_estimate: {divisor: 3}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("theirs", "ours", "difference"),
+    [
+        (COMBAT, COEFFICIENT, "combat there and silhouette here"),
+        (COMBAT, CALIBRATION, "combat there and silhouette here"),
+        (COEFFICIENT, "", "silhouette there and combat here"),
+        (CALIBRATION, "", "silhouette there and combat here"),
+        (SILHOUETTE, COEFFICIENT, None),
+        (SILHOUETTE, CALIBRATION, None),
+        (COMBAT, "", None),
+    ],
+    ids=lambda text: str(text)[:28],
+)
+def test_a_pack_priced_by_another_formula_gets_a_warning(desk, theirs, ours, difference):
+    for folder, rules, uses in (("pack", theirs, ""), ("club", ours, "uses: [../pack]\n")):
+        desk.write(f"{folder}/gkdsl.yaml", uses if rules == CALIBRATION else uses + rules)
+        if rules == CALIBRATION:
+            desk.write(f"{folder}/rules/calibration.yaml", rules)
+    desk.write("pack/a.gk", tank())
+    there, here = (gkdsl.explain("tank", folder)["tv"]["value"] for folder in ("pack", "club"))
+    warnings = [p["message"] for p in gkdsl.check("club") if p["code"] == "pack-rules"]
+    if difference:
+        assert there != here and f"`vehicle_formula` is {difference}" in warnings[0]
+    else:
+        assert (there, warnings) == (here, [])
 
 
 def test_a_packs_new_table_is_taken_and_its_replacement_is_not(desk, finland):

@@ -53,7 +53,13 @@ def test_a_project_with_no_examples_is_not_the_library(desk):
     assert vehicles() == {"tank"}
 
 
-@pytest.mark.parametrize("rules", ["print: {paper: a3}", "name: A\ngear_krieg: {ruleset: demo}"])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        pytest.param("print: {paper: a3}", marks=pytest.mark.slow),
+        "name: A\ngear_krieg: {ruleset: demo}",
+    ],
+)
 def test_rules_with_no_sources_are_for_the_library(desk, rules):
     desk.write("gkdsl.yaml", rules)
     assert "the bundled library" in desk.ok("check").out
@@ -126,6 +132,7 @@ def test_a_stray_source_does_not_make_a_project_of_the_home_folder(desk, monkeyp
     assert "the bundled library" in result.out and "skipped-file" in result.err
 
 
+@pytest.mark.slow
 def test_the_checkout_builds_the_library_and_the_studio_keeps_out_of_it(desk, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert f"in {len([*CARDS.rglob('*.gk')])} files" in desk.ok("check").out
