@@ -25,7 +25,7 @@ def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspa
 
 
 def open_rules(path: Path, entrant: Workspace) -> Workspace:
-    """An organiser's project, by its folder, its zip or its `gkdsl.yaml`."""
+    """Opens an organiser's project, by its folder, its zip or its `gkdsl.yaml`."""
     folder = path.parent if path.name == settings.NAME else path
     workspace = Workspace([folder], None, _can_draw, opens_zips=True)
     found = workspace.project.settings.file
@@ -78,7 +78,7 @@ def checked(
         if not problems.failed:
             problems.extend(map(as_unrelated, found.all))
     finally:
-        problems.extend(found.all)  # none is taken twice
+        problems.extend(found.all)  # `Problems` drops duplicates
 
 
 def build(
@@ -99,15 +99,15 @@ def build(
 
     whole_project = not request.only and formats.need_records(request.formats)
     with checked(workspace, problems, whole_project):
-        made = requests.emitted(requests.jobs(workspace, request), request.formats)
+        outputs = requests.emitted(requests.jobs(workspace, request), request.formats)
     if problems.failed:
         return []
-    more, notes = edited_sheets.protect(made, out, workspace, force, problems)
+    extra_files, notes = edited_sheets.protect(outputs, out, workspace, force, problems)
     if problems.failed:
         return []
-    output.warn_of_reserved_names(made, out, problems)
-    replacing = list(revisions.warnings(made, out, bool(request.only)))
+    output.warn_of_reserved_names(outputs, out, problems)
+    revision_warnings = list(revisions.warnings(outputs, out, bool(request.only)))
     output.clear_up(out)
-    output.write(more | made, out, keep=workspace.inputs)
-    problems.extend([*replacing, *notes.all])
-    return [out / name for name in made]
+    output.write(extra_files | outputs, out, keep=workspace.inputs)
+    problems.extend([*revision_warnings, *notes.all])
+    return [out / name for name in outputs]

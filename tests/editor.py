@@ -25,7 +25,7 @@ CAPABLE = {
 }
 _UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_PATIENCE = 15
+_TIMEOUT = 15
 
 
 class Failed(Exception):
@@ -37,57 +37,59 @@ def address(name):
 
 
 class Editor:
-    def __init__(self, *folders, able=CAPABLE):
+    def __init__(self, *folders, capabilities=CAPABLE):
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the process)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._log}
         self.process = subprocess.Popen([sys.executable, "-m", "gkdsl", "lsp"], **pipes)
-        self._heard, self._ids = Queue(), count(1)
+        self._inbox, self._ids = Queue(), count(1)
         self.texts, self.published, self.asked = {}, {}, []
         threading.Thread(target=self._listen, daemon=True).start()
         listed = [{"uri": address(folder), "name": ""} for folder in folders]
-        hello = self.ask("initialize", processId=None, capabilities=able, workspaceFolders=listed)
-        self.offers = hello["capabilities"]
-        self.tell("initialized")
+        hello = self.ask(
+            "initialize", processId=None, capabilities=capabilities, workspaceFolders=listed
+        )
+        self.capabilities = hello["capabilities"]
+        self.notify("initialized")
 
     def _listen(self):
         while header := self.process.stdout.readline():
             while self.process.stdout.readline().strip():
                 pass
-            self._heard.put(json.loads(self.process.stdout.read(int(header.split(b":")[1]))))
-        self._heard.put(None)
+            self._inbox.put(json.loads(self.process.stdout.read(int(header.split(b":")[1]))))
+        self._inbox.put(None)
 
     def send(self, body):
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%b" % (len(body), body))
         self.process.stdin.flush()
 
-    def _say(self, **message):
+    def _write(self, **message):
         self.send(json.dumps({"jsonrpc": "2.0", **message}).encode())
 
-    def tell(self, method, **params):
-        self._say(method=method, params=params)
+    def notify(self, method, **params):
+        self._write(method=method, params=params)
 
     def ask(self, method, **params):
-        self._say(id=(id_ := next(self._ids)), method=method, params=params or None)
-        while (heard := self._hear()).get("id") != id_ or "method" in heard:
+        self._write(id=(id_ := next(self._ids)), method=method, params=params or None)
+        while (message := self._receive()).get("id") != id_ or "method" in message:
             pass
-        if "error" in heard:
-            raise Failed(heard["error"])
-        return heard["result"]
+        if "error" in message:
+            raise Failed(message["error"])
+        return message["result"]
 
-    def _hear(self):
-        heard = self._heard.get(timeout=_PATIENCE)
-        assert heard, f"the server has stopped\n{self.log}"
-        if heard.get("method") == "textDocument/publishDiagnostics":
-            self.published[heard["params"]["uri"]] = heard["params"]["diagnostics"]
-        elif "method" in heard and "id" in heard:
-            self.asked.append(heard["method"])
-            self._say(id=heard["id"], result=None)
-        return heard
+    def _receive(self):
+        message = self._inbox.get(timeout=_TIMEOUT)
+        assert message, f"the server has stopped\n{self.log}"
+        if message.get("method") == "textDocument/publishDiagnostics":
+            self.published[message["params"]["uri"]] = message["params"]["diagnostics"]
+        elif "method" in message and "id" in message:
+            self.asked.append(message["method"])
+            self._write(id=message["id"], result=None)
+        return message
 
-    def until(self, is_so):
+    def until(self, condition):
         """Asks nothing meanwhile, so the server must speak of its own accord."""
-        while not is_so():
-            self._hear()
+        while not condition():
+            self._receive()
 
     @property
     def log(self):
@@ -96,13 +98,13 @@ class Editor:
 
     def leave(self):
         self.ask("shutdown")
-        self._say(method="exit")
-        return self.process.wait(_PATIENCE)
+        self._write(method="exit")
+        return self.process.wait(_TIMEOUT)
 
     def folders(self, added=(), removed=()):
         sides = {"added": added, "removed": removed}
         event = {k: [{"uri": address(f), "name": ""} for f in v] for k, v in sides.items()}
-        self.tell("workspace/didChangeWorkspaceFolders", event=event)
+        self.notify("workspace/didChangeWorkspaceFolders", event=event)
 
     def type(self, text, name="cards/a.gk"):
         """Opens the file if need be, and gives it this text. A § is where the cursor is left."""
@@ -110,9 +112,11 @@ class Editor:
         uri, text = address(name), before + after
         file = {"uri": uri, "version": next(self._ids)}
         if uri in self.texts:
-            self.tell("textDocument/didChange", textDocument=file, contentChanges=[{"text": text}])
+            self.notify(
+                "textDocument/didChange", textDocument=file, contentChanges=[{"text": text}]
+            )
         else:
-            self.tell(
+            self.notify(
                 "textDocument/didOpen", textDocument=file | {"languageId": "gk", "text": text}
             )
         self.texts[uri], self.uri, self.cursor = text, uri, self.end_of(before)
@@ -120,7 +124,7 @@ class Editor:
 
     def close(self, name):
         del self.texts[address(name)]
-        self.tell("textDocument/didClose", textDocument={"uri": address(name)})
+        self.notify("textDocument/didClose", textDocument={"uri": address(name)})
 
     def here(self, method, **params):
         """Asks about the cursor, in the file that was last typed in."""
@@ -143,13 +147,13 @@ class Editor:
         return [problem["code"] for problem in self.problems(name)]
 
     def end_of(self, text):
-        codec, size = _UNITS[self.offers["positionEncoding"]]
+        codec, size = _UNITS[self.capabilities["positionEncoding"]]
         *above, line = _LINE_END.split(text)
         return {"line": len(above), "character": len(line.encode(codec, "surrogatepass")) // size}
 
     def offset(self, text, position):
         """It fails for one that is past its line's end, or inside a character."""
-        codec, size = _UNITS[self.offers["positionEncoding"]]
+        codec, size = _UNITS[self.capabilities["positionEncoding"]]
         start = [0, *(found.end() for found in _LINE_END.finditer(text))][position["line"]]
         line = _LINE_END.split(text[start:], maxsplit=1)[0].encode(codec, "surrogatepass")
         assert position["character"] * size <= len(line)

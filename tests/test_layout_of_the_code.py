@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import zipfile
+from functools import cache
 from graphlib import TopologicalSorter
 
 import pytest
@@ -17,29 +18,34 @@ from support import ROOT
 
 PACKAGE = ROOT / "gkdsl"
 # Each may import only those after it.
-ORDER = "__main__ cli __init__ api studio lsp pipeline ide reports calibration importing emit"
 ORDER = [
-    *ORDER.split(),
-    "typeset",
-    "editing",
-    "workspace",
-    "games",
-    "resolve",
-    "rules",
-    "schema",
-    "syntax",
-    "model",
+    *("__main__", "cli", "__init__", "api", "studio", "lsp", "pipeline", "ide", "reports"),
+    *("calibration", "importing", "emit", "typeset", "editing", "workspace", "games", "resolve"),
+    *("rules", "schema", "syntax", "model"),
 ]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in PACKAGE.rglob("*.py")
 }
-# The exports name a unit's cost `tv`, and every game has these fields and this kind.
-SHARED_WORDS = {"nation", "source", "origin", "notes", "tv", "erratum"}
+# What every game has: the kind `nation` with its fields, the common fields, and a cost called `tv`.
+SHARED_WORDS = {"nation", "alliance", "aliases", "color", "source", "origin", "notes", "lore"}
+SHARED_WORDS |= {"image", "tv", "erratum"}
+# Words of gkdsl's own that some game also happens to use.
+OWN_WORDS = {"cards", "assumed", "takes", "section", "sections", "modifier", "per", "size", "code"}
+OWN_WORDS |= {"cost", "points", "target", "units"}
+OWN_WORDS_IN = {
+    "cli": {"force", "year"},  # an argument of `referee`, and a column of `list`
+    "model": {"mass", "armor", "maneuver"},  # a quantity, and American spellings
+}
+
+
+@cache
+def nodes(path):
+    return list(ast.walk(ast.parse(path.read_bytes())))
 
 
 def imports(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
+    for node in nodes(path):
         if isinstance(node, ast.ImportFrom):
             yield from (f"{node.module}.{name.name}" for name in node.names)
         elif isinstance(node, ast.Import):
@@ -47,7 +53,7 @@ def imports(path):
 
 
 def our_imports(module):
-    """Those inside functions count too."""
+    """The modules of ours that a module imports, even inside a function."""
     ours = (name for name in imports(MODULES[module]) if name.startswith("gkdsl"))
     return {name if name in MODULES else name.rpartition(".")[0] for name in ours} - {module}
 
@@ -70,39 +76,43 @@ def test_no_modules_import_each_other_in_a_ring():
     assert len([*TopologicalSorter({m: our_imports(m) for m in MODULES}).static_order()]) > 100
 
 
-@pytest.mark.parametrize("name", sorted(set(ORDER) - {"games", "cli"}))
+def shared_files(name):
+    """The files of a folder, or a loose module, that must work for any game."""
+    if name == "games":
+        return [path for path in (PACKAGE / name).glob("*.py") if path.stem != "__init__"]
+    found = [*PACKAGE.glob(f"{name}.py"), *(PACKAGE / name).rglob("*.*")]
+    # The starter is a sample project.
+    return [path for path in found if path.suffix != ".pyc" and "starter" not in path.parts]
+
+
+def strings_in(path):
+    """A module's strings, except the keys of its own dictionaries, such as those of our JSON."""
+    keys = {key for node in nodes(path) if isinstance(node, ast.Dict) for key in node.keys}
+    return {n.value for n in nodes(path) if isinstance(n, ast.Constant) and n not in keys}
+
+
+@pytest.mark.parametrize("name", ORDER)
 def test_only_the_games_name_a_game(name):
-    for path in (PACKAGE / name).rglob("*.*"):
-        if path.suffix != ".pyc" and "starter" not in path.parts:  # that is a sample project
-            assert not re.search(r"(?i)krieg|blood.{1,2}sweat", path.read_text("utf-8")), path
+    assert shared_files(name)
+    for path in shared_files(name):
+        assert not re.search(rb"(?i)krieg|blood.{1,2}sweat", path.read_bytes()), path
 
 
-@pytest.mark.parametrize(
-    "name", ["lsp", "ide", "editing", "importing", "workspace", "resolve", "schema"]
-)
+@pytest.mark.parametrize("name", ORDER)
 def test_only_the_games_name_their_kinds_and_fields(name):
     kinds = [shapes.kind(game, kind) for game in GAMES for kind in games.load(game).kinds]
-    words = {word for kind in kinds for word in (kind.name, *kind.fields)} - SHARED_WORDS
-    # These are also words of the compiler's own.
-    words -= {
-        "cards",
-        "assumed",
-        "takes",
-        "range",
-        "section",
-        "modifier",
-        "mass",
-        "size",
-        "printed",
-    }
-    for module in (path for module, path in MODULES.items() if folder(module) == name):
-        nodes = ast.walk(ast.parse(module.read_bytes()))
-        assert not words & {n.value for n in nodes if isinstance(n, ast.Constant)}, module
+    words = {word for kind in kinds for word in (kind.name, *kind.fields)}
+    words -= SHARED_WORDS | OWN_WORDS | OWN_WORDS_IN.get(name, set())
+    found = {path: words & strings_in(path) for path in shared_files(name) if path.suffix == ".py"}
+    assert {path.name: named for path, named in found.items() if named} == {}
 
 
-def test_only_the_shapes_read_our_keywords():
-    reading = {module for module, path in MODULES.items() if '"x-' in path.read_text("utf-8")}
-    assert reading == {"gkdsl.schema.shapes", "gkdsl.schema.bundle"}
+def test_only_the_schemas_folder_reads_our_keywords():
+    def has_a_keyword(path):
+        strings = (n.value for n in nodes(path) if isinstance(n, ast.Constant))
+        return any(isinstance(text, str) and text.startswith("x-") for text in strings)
+
+    assert {folder(module) for module, path in MODULES.items() if has_a_keyword(path)} == {"schema"}
 
 
 def test_the_tests_mirror_the_package():
@@ -149,6 +159,7 @@ def test_a_check_loads_only_what_it_needs(desk):
     assert not {*heavy, "gkdsl.games.gear_krieg.forces"} & set(loaded)
 
 
+@pytest.mark.slow
 def test_the_wheel_works_away_from_the_checkout(desk, tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
@@ -159,6 +170,6 @@ def test_the_wheel_works_away_from_the_checkout(desk, tmp_path):
         "main(['init', 'demo']); main(['build', 'demo', '--format', 'json,python,pdf,html'])"
     )
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-    said = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
-    assert said.startswith(str(tmp_path / "site"))
+    printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert printed.startswith(str(tmp_path / "site"))
     assert {path.suffix for path in tmp_path.glob("build/*")} == {".json", ".py", ".pdf", ".html"}

@@ -26,7 +26,7 @@ async function start() {
     middleware: {
       async provideCompletionItem(document, position, context, token, next) {
         const found = await next(document, position, context, token);
-        (Array.isArray(found) ? found : found?.items)?.forEach(goOnSuggesting);
+        (Array.isArray(found) ? found : found?.items)?.forEach(suggestAgain);
         return found;
       },
     },
@@ -35,7 +35,7 @@ async function start() {
     await starting.start();
     client = starting;
   } catch {
-    void askForThePath();
+    void askForPath();
   }
 }
 
@@ -43,21 +43,21 @@ async function start() {
  * A field that has been chosen wants its value next.
  * @param {vscode.CompletionItem} item
  */
-function goOnSuggesting(item) {
+function suggestAgain(item) {
   if (typeof item.insertText === "string" && item.insertText.endsWith(" ")) {
     item.command = { command: "editor.action.triggerSuggest", title: "" };
   }
 }
 
-async function askForThePath() {
+async function askForPath() {
   const message = `"${program()}" did not start. Install gkdsl, or say where it is.`;
   if (await vscode.window.showErrorMessage(message, "Set the Path")) {
     await vscode.commands.executeCommand("workbench.action.openSettings", "gkdsl.path");
   }
 }
 
-async function openTheStudio() {
-  if (!client) return askForThePath();
+async function openStudio() {
+  if (!client) return askForPath();
   const uri = vscode.window.activeTextEditor?.document.uri;
   /** @type {string | null | undefined} */
   const own =
@@ -75,7 +75,7 @@ async function openTheStudio() {
 /** @param {vscode.ExtensionContext} context */
 async function activate(context) {
   context.subscriptions.push(
-    vscode.commands.registerCommand("gkdsl.studio", openTheStudio),
+    vscode.commands.registerCommand("gkdsl.studio", openStudio),
     vscode.commands.registerCommand("gkdsl.restart", start),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("gkdsl.path")) void start();

@@ -20,7 +20,7 @@ from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import counted
 
 # A folder with more files than this, or further down, is reported as one line.
-_MOST_LISTED, _DEEPEST_LISTED = 24, 2
+_MAX_FILES_LISTED, _MAX_DEPTH_LISTED = 24, 2
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -40,11 +40,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         type=lambda text: [word.strip() for word in text.split(",")],
         action="extend",
         metavar="ID,…",
-        help="just these records; a force, a scenario or a campaign gives its sheets and its cards",
+        help="only these records; a force, a scenario or a campaign gives its sheets and its cards",
     )
     add_library(parser)
-    about = "replace a sheet whose edits have not been imported. A backup of it is kept"
-    parser.add_argument("--force", action="store_true", help=about)
+    help_text = "replace a sheet whose edits have not been imported. A backup of it is kept"
+    parser.add_argument("--force", action="store_true", help=help_text)
     add_print_flags(parser)
 
 
@@ -66,22 +66,19 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         if not request.only or folder.relative_to(arguments.out).parts[0] in formats.SETS:
             _note_leftovers(folder, set(written), problems)
     if not written and not problems.failed and not problems.counts["note"]:
-        message = "The sources declare nothing, so nothing is written."
-        has_packs = bool(workspace.project.packs)
-        hint = (
-            "To print a pack's units, name them with `--only`, or add `--library`."
-            if has_packs
-            else ""
-        )
-        problems.note("nothing-to-write", message, hint=hint)
+        message = "The sources have no records, so nothing is written."
+        hint = "To print a pack's units, name them with `--only`, or add `--library`."
+        problems.note("nothing-to-write", message, hint=hint if workspace.project.packs else "")
 
 
 def _is_listed(folder: Path, files: int) -> bool:
-    return not folder.parts or (files <= _MOST_LISTED and len(folder.parts) <= _DEEPEST_LISTED)
+    return not folder.parts or (
+        files <= _MAX_FILES_LISTED and len(folder.parts) <= _MAX_DEPTH_LISTED
+    )
 
 
 def _note_leftovers(folder: Path, written: set[Path], problems: Problems) -> None:
-    """A build deletes nothing, so a removed unit's picture or a nation's catalogue stays behind."""
+    """Names the files that an earlier build left, such as the picture of a unit that has gone."""
     suffixes = {path.suffix for path in written if path.parent == folder}
     old = sorted(p.name for p in folder.iterdir() if p.suffix in suffixes and p not in written)
     if old:

@@ -1,6 +1,6 @@
-"""The process: it starts, runs one command, and ends in one line whatever stops it.
+"""The process's entry point. Ctrl-C or a lack of memory ends it with a one-line message.
 
-It imports nothing of ours until Ctrl-C is taken care of.
+It imports nothing of ours until it can catch those.
 """
 
 import gc

@@ -14,10 +14,10 @@ from gkdsl.workspace.workspace import Workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    about = "files or folders (default: the project that you are in)"
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=about)
-    about = "change nothing, and fail if a file would be changed"
-    parser.add_argument("--check", action="store_true", help=about)
+    help_text = "files or folders (default: the project that you are in)"
+    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=help_text)
+    help_text = "change nothing, and fail if a file would be changed"
+    parser.add_argument("--check", action="store_true", help=help_text)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -35,7 +35,7 @@ def _format(workspace: Workspace, only_check: bool, problems: Problems) -> None:
     changed = 0
     for file in untidy(workspace, problems):
         if only_check:
-            message, hint = "This file is not tidy, from here on.", "`gkdsl fmt` tidies it."
+            message, hint = "The layout of this file is not tidy.", "`gkdsl fmt` tidies it."
             problems.error("unformatted", message, file.first_change, hint)
             continue
         with problems.catching():

@@ -30,7 +30,7 @@ def _encoding(name: str) -> str:
     return codecs.lookup(name).name
 
 
-def _pair(text: str) -> tuple[str, str]:
+def _column_mapping(text: str) -> tuple[str, str]:
     header, equals, field = text.rpartition("=")
     if not (equals and header.strip()):
         raise ValueError('write it as "Header=field", such as "Gewicht=mass"')
@@ -38,44 +38,44 @@ def _pair(text: str) -> tuple[str, str]:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    about = "CSV, TSV, XLSX or ODS. Several are read as the sheets of one workbook"
-    parser.add_argument("sheets", nargs="+", type=Path, metavar="SHEET", help=about)
-    about = "what to write. With --update it is where new records go, and can be left out"
-    parser.add_argument("--out", type=Path, metavar="FILE.gk", help=about)
-    about = "put the changed cells into the project's own sources, and show what changed"
-    parser.add_argument("--update", action="store_true", help=about)
-    about = "write the good rows, with `?` and a comment for a cell that cannot be read"
-    parser.add_argument("--keep-going", action="store_true", help=about)
-    about = "read a column as a field, or with no field keep it as comments. It can be repeated"
-    pair = with_reason(_pair)
-    parser.add_argument("--map", type=pair, action="append", metavar="HEADER=FIELD", help=about)
-    about = "what the rows are, such as weapons (default: the sheet's name, or else vehicles)"
-    parser.add_argument("--kind", help=about)
+    help_text = "CSV, TSV, XLSX or ODS. Several are read as the sheets of one workbook"
+    parser.add_argument("sheets", nargs="+", type=Path, metavar="SHEET", help=help_text)
+    help_text = "what to write. With --update it is where new records go, and can be left out"
+    parser.add_argument("--out", type=Path, metavar="FILE.gk", help=help_text)
+    help_text = "put the changed cells into the project's own sources, and show what changed"
+    parser.add_argument("--update", action="store_true", help=help_text)
+    help_text = "write the good rows, with `?` and a comment for a cell that cannot be read"
+    parser.add_argument("--keep-going", action="store_true", help=help_text)
+    help_text = "read a column as a field, or with no field keep it as comments. It can be repeated"
+    pair = with_reason(_column_mapping)
+    parser.add_argument("--map", type=pair, action="append", metavar="HEADER=FIELD", help=help_text)
+    help_text = "what the rows are, such as weapons (default: the sheet's name, or else vehicles)"
+    parser.add_argument("--kind", help=help_text)
     parser.add_argument("--game", choices=games.GAMES, help=f"(default: {games.GAMES[0]})")
-    about = "of a CSV that is not UTF-8, UTF-16 or Windows-1252"
-    parser.add_argument("--encoding", type=with_reason(_encoding), help=about)
-    about = "write FILE.gk again. What you have added to it or edited in it is kept"
-    parser.add_argument("--force", action="store_true", help=about)
-    about = "which side wins where the sheet and the source have both changed"
-    parser.add_argument("--prefer", choices=("sheet", "source"), help=about)
+    help_text = "the encoding of a CSV that is not UTF-8, UTF-16 or Windows-1252"
+    parser.add_argument("--encoding", type=with_reason(_encoding), help=help_text)
+    help_text = "write FILE.gk again. What you have added to it or edited in it is kept"
+    parser.add_argument("--force", action="store_true", help=help_text)
+    help_text = "which side wins where the sheet and the source have both changed"
+    parser.add_argument("--prefer", choices=("sheet", "source"), help=help_text)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    out, joins = _places(arguments)
+    out, existing = _output_files(arguments)
     workspace = workspace_around(out, with_its_folder=arguments.update)
     with project_lock(workspace.project.settings.folder):
         # A studio may have saved since.
         if workspace.files.have_changed():
-            out, joins = _places(arguments)
+            out, existing = _output_files(arguments)
             workspace = workspace_around(out, with_its_folder=arguments.update)
-        _import(workspace, arguments, out, joins, problems)
+        _import(workspace, arguments, out, existing, problems)
 
 
 def _import(
     workspace: Workspace,
     arguments: argparse.Namespace,
     out: Path,
-    joins: Path | None,
+    existing: Path | None,
     problems: Problems,
 ) -> None:
     sheets = [(path, files.read(path)) for path in arguments.sheets]
@@ -85,17 +85,19 @@ def _import(
     if arguments.kind and not kind:
         known = choices(catalog.game.kinds)
         raise console.UsageError(f"there is no kind `{arguments.kind}`: use {known}")
-    options = dict(arguments.map or ()), arguments.keep_going, arguments.update, joins
-    asked = ImportOptions(sheets, out, game, kind, arguments.encoding, *options, arguments.prefer)
-    result = imported(workspace, asked, problems)
+    options = dict(arguments.map or ()), arguments.keep_going, arguments.update, existing
+    import_options = ImportOptions(
+        sheets, out, game, kind, arguments.encoding, *options, arguments.prefer
+    )
+    result = imported(workspace, import_options, problems)
     if problems.failed:
         return
     _save(result, arguments)
-    _tell(result, arguments.update)
+    _print_summary(result, arguments.update)
 
 
 def _save(result: Imported, arguments: argparse.Namespace) -> None:
-    """The backups go first and the journal last, so that a failure between them loses nothing."""
+    """Writes the backups first and the journal last, so that a failure between loses nothing."""
     for path, content in result.backups.items():
         output.write({path.name: content}, path.parent)
     if arguments.update:
@@ -108,7 +110,7 @@ def _save(result: Imported, arguments: argparse.Namespace) -> None:
         output.write({path.name: content}, path.parent)
 
 
-def _places(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
+def _output_files(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
     """The new source, and any old one that its records are to join."""
     out: Path | None = arguments.out
     if out is None and not arguments.update:
@@ -121,17 +123,17 @@ def _places(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
         hint = (
             "Choose another `--out`, or add `--force` to import into it, or `--update` to edit it."
         )
-        raise DiagnosticError("file-exists", "This file exists already.", str(out), hint)
+        raise DiagnosticError("file-exists", "This file already exists.", str(out), hint)
     return out, None
 
 
-def _tell(result: Imported, updates: bool) -> None:
+def _print_summary(result: Imported, is_update: bool) -> None:
     for (file, (kind, id_)), changes in groupby(result.changes, lambda change: change[:2]):
         console.say(f"Changed {kind} {id_} in {file}:")
         console.say(*(f"  {change.what}: {change.old} → {change.new}" for change in changes))
     counts = Counter(kind for kind, _ in result.added)
     added = listed(f"{number} × {kind}" for kind, number in counts.items())
-    if not updates:
+    if not is_update:
         console.say(f"Wrote {result.home}: {added or 'nothing new'}.")
     elif added:
         console.say(f"Added to {result.home}: {added}.")
@@ -147,8 +149,9 @@ def _tell(result: Imported, updates: bool) -> None:
         ids = listed(id_ for _, id_ in result.removed)
         console.say(f"Removed {ids}, which an earlier import made and the sheet no longer has.")
     if result.left_out:
-        same = "the project, a pack or the library has already, just the same"
-        which = "with no change" if updates else f"that {same}"
+        which = (
+            "with no change" if is_update else "that the project, a pack or the library already has"
+        )
         console.say(f"Left out {counted(result.left_out, 'row')} {which}.")
     for path in result.backups:
-        console.say(f"The file as it was before is in {path}.")
+        console.say(f"A backup of the old file is in {path}.")

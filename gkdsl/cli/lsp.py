@@ -9,14 +9,16 @@ from gkdsl.model.diagnostic import Problems
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    about = "speak on standard input and output, as it always does (some editors add this)"
-    parser.add_argument("--stdio", action="store_true", help=about)
+    help_text = "use standard input and output, as it always does (some editors add this flag)"
+    parser.add_argument("--stdio", action="store_true", help=help_text)
 
 
 def run(_arguments: argparse.Namespace, problems: Problems) -> None:
     if sys.stdin.isatty():
-        raise UsageError("this is for an editor to start. See docs/editors.md in gkdsl's manual.")
+        raise UsageError(
+            "a text editor starts this command. See docs/editors.md in gkdsl's manual."
+        )
     from gkdsl.lsp.main import serve
 
     if not serve(__version__):
-        problems.error("system", "The editor left without shutting the language server down.")
+        problems.error("system", "The editor closed without shutting the language server down.")

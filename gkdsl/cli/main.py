@@ -12,29 +12,30 @@ from gkdsl.cli import console
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.hints import did_you_mean, hint_words
 
-# Each is a module with `configure(parser)` and `run(arguments, problems)`.
+# Each has a module of that name, with `configure(parser)` and `run(arguments, problems)`.
 _COMMANDS = {
-    "studio": ("studio", "design, price and print in a browser"),
-    "init": ("init", "make a starter project"),
-    "check": ("check", "report every problem in the sources"),
-    "fmt": ("fmt", "give the sources one tidy layout"),
-    "build": ("build", "write cards and data"),
-    "list": ("list_", "find ids in the project and the library"),
-    "show": ("show", "show a record's figures and rules, and what set each"),
-    "compare": ("compare", "set units side by side, and against an enemy"),
-    "explain": ("explain", "show a cost's working"),
-    "audit": ("audit", "set printed and stated costs against computed ones"),
-    "balance": ("balance", "set each unit's price against its worth in a fight"),
-    "referee": ("referee", "price and check an entrant's force under an organiser's rules"),
-    "calibrate": ("calibrate", "fit the vehicle estimate to your cards"),
-    "diff": ("diff", "show what changed between two sources or JSON exports"),
-    "odds": ("odds", "give the exact chances of an attack"),
-    "scenario": ("scenario", "roll a scenario, and write it as source"),
-    "campaign": ("campaign", "show how a campaign stands, and the rolls that are due"),
-    "import": ("import_", "turn a spreadsheet into source"),
-    "preview": ("preview", "show the cards in a browser, redrawn on each save"),
-    "lsp": ("lsp", "help a text editor with sources, as its language server"),
+    "studio": "design, price and print in a browser",
+    "init": "make a starter project",
+    "check": "report every problem in the sources",
+    "fmt": "give the sources one tidy layout",
+    "build": "write cards and data",
+    "list": "find records in the project and the library",
+    "show": "show a record's values and rules, and where each comes from",
+    "compare": "compare units with each other, and against an enemy",
+    "explain": "show how a cost is worked out",
+    "audit": "compare printed and stated costs with computed ones",
+    "balance": "compare each unit's price with its worth in a fight",
+    "referee": "price and check an entrant's force under an organiser's rules",
+    "calibrate": "fit the vehicle estimate to your cards",
+    "diff": "show what changed between two sources or JSON exports",
+    "odds": "give the exact chances of an attack",
+    "scenario": "roll a scenario, and write it as source",
+    "campaign": "show the state of a campaign, and the rolls that are due",
+    "import": "turn a spreadsheet into source",
+    "preview": "show the cards in a browser, redrawn on each save",
+    "lsp": "run the language server, for a text editor",
 }
+_RESERVED_NAMES = {"list": "list_", "import": "import_"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -52,7 +53,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return 141
         place = f" ({error.filename})" if error.filename else ""
-        console.tell(f"error[system]: gkdsl cannot go on: {error.strerror or error}{place}.")
+        console.tell(f"error[system]: gkdsl cannot continue: {error.strerror or error}{place}.")
         return 1
     return status
 
@@ -60,11 +61,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(argv: list[str]) -> int:
     if not argv or argv[0] not in _COMMANDS:
         return _without_a_command(argv)
-    name, about = _COMMANDS[argv[0]]
-    command = import_module(f"gkdsl.cli.{name}")
+    name, summary = argv[0], _COMMANDS[argv[0]]
+    command = import_module(f"gkdsl.cli.{_RESERVED_NAMES.get(name, name)}")
     # Abbreviations would make every new flag a possible break.
     parser = argparse.ArgumentParser(
-        f"gkdsl {argv[0]}", description=f"{about[0].upper()}{about[1:]}.", allow_abbrev=False
+        f"gkdsl {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
     )
     command.configure(parser)
     arguments = parser.parse_intermixed_args(argv[1:])
@@ -72,19 +73,19 @@ def _run(argv: list[str]) -> int:
     try:
         with problems.catching():
             command.run(arguments, problems)
-    except console.UsageError as wrong:
-        parser.error(str(wrong))
+    except console.UsageError as error:
+        parser.error(str(error))
     console.finish(problems, as_json=getattr(arguments, "json", False))
     return int(problems.failed)
 
 
 def _without_a_command(argv: list[str]) -> int:
-    commands = "\n".join(f"  {name:11}{about}" for name, (_, about) in _COMMANDS.items())
+    commands = "\n".join(f"  {name:11}{summary}" for name, summary in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         "gkdsl",
         usage="gkdsl COMMAND [options]",
         description=f"Compiles datacards and rules data for WW2 wargames.\n\ncommands:\n{commands}",
-        epilog="Start with `gkdsl studio`. `gkdsl COMMAND --help` says more.",
+        epilog="Start with `gkdsl studio`. For more, run `gkdsl COMMAND --help`.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )

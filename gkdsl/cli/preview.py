@@ -9,29 +9,22 @@ from gkdsl.model.diagnostic import Problems
 from gkdsl.studio.preview import Preview
 from gkdsl.workspace import files
 
+_PAPER_SETTINGS = (
+    *("paper", "crop_marks", "ruler", "bleed", "gap"),
+    *("margin", "copies", "duplex", "offset", "tts_url"),
+)
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
-    web_server.add_flags(parser, usual_port=8539)
-    paper_only = (
-        "paper",
-        "crop_marks",
-        "ruler",
-        "bleed",
-        "gap",
-        "margin",
-        "copies",
-        "duplex",
-        "offset",
-        "tts_url",
-    )
-    add_print_flags(parser, leave_out=paper_only)
+    web_server.add_flags(parser, default_port=8539)
+    add_print_flags(parser, leave_out=_PAPER_SETTINGS)
 
 
 def run(arguments: argparse.Namespace, _problems: Problems) -> None:
     for path in arguments.paths:
         if not files.is_folder(path):
-            files.read(path)
-    given = print_flags(arguments)
-    with closing(Preview(opened(arguments), given, console.show)) as preview:
-        web_server.serve(preview, arguments, "Previewing", [given.get("fonts")])
+            files.read(path)  # stops here if it cannot be read
+    settings = print_flags(arguments)
+    with closing(Preview(opened(arguments), settings, console.show)) as preview:
+        web_server.serve(preview, arguments, "Previewing", [settings.get("fonts")])

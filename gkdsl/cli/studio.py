@@ -11,9 +11,11 @@ from gkdsl.workspace.discovery import usual_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    about = "a project's folder, which need not exist yet (default: the one here, or ./my_project)"
-    parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help=about)
-    web_server.add_flags(parser, usual_port=8540)
+    help_text = (
+        "a project's folder, which need not exist yet (default: the one here, or ./my_project)"
+    )
+    parser.add_argument("path", nargs="?", type=Path, metavar="PATH", help=help_text)
+    web_server.add_flags(parser, default_port=8540)
 
 
 def run(arguments: argparse.Namespace, _problems: Problems) -> None:

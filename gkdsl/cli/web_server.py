@@ -21,15 +21,15 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def add_flags(parser: argparse.ArgumentParser, usual_port: int) -> None:
-    about = f"(default: {usual_port}, or a free one; 0 is any free one)"
-    parser.add_argument("--port", type=with_reason(_port), help=about)
+def add_flags(parser: argparse.ArgumentParser, default_port: int) -> None:
+    help_text = f"(default: {default_port}, or a free one; 0 is any free one)"
+    parser.add_argument("--port", type=with_reason(_port), help=help_text)
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
-    parser.set_defaults(usual_port=usual_port)
+    parser.set_defaults(default_port=default_port)
 
 
 def _open_in_browser(address: str, private_folder: Path) -> None:
-    """Through a file, since other users can read a browser's command line."""
+    """Opens the address through a file, since other users can read a browser's command line."""
     page = private_folder / "open.html"
     page.touch(mode=0o600)
     page.write_text(
@@ -41,10 +41,13 @@ def _open_in_browser(address: str, private_folder: Path) -> None:
 
 
 def serve(
-    app: App, arguments: argparse.Namespace, doing: str, also_watched: Iterable[Path | None] = ()
+    app: App,
+    arguments: argparse.Namespace,
+    announcement: str,
+    also_watched: Iterable[Path | None] = (),
 ) -> None:
     def announce() -> None:
-        print(f"{doing} at {server.address} (Ctrl-C stops it)", flush=True)
+        print(f"{announcement} at {server.address} (Ctrl-C stops it)", flush=True)
         if sys.stdout.isatty() and not arguments.no_browser:
             with suppress(OSError):  # the printed address still works
                 folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="gkdsl-"))
@@ -52,7 +55,7 @@ def serve(
 
     port = arguments.port
     try:
-        server = WebServer(app, arguments.usual_port if port is None else port, also_watched)
+        server = WebServer(app, arguments.default_port if port is None else port, also_watched)
     except OSError as error:
         if port is not None:
             message = f"gkdsl cannot use port {port}: {files.reason(error)}."

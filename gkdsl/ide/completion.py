@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from gkdsl import games
 from gkdsl.editing.creation import blank_fields
 from gkdsl.games.interface import Scope
-from gkdsl.ide.document import Arguments, Cursor, unit_of
+from gkdsl.ide.document import Cursor, ExpectedArguments, unit_of
 from gkdsl.model.shape import (
     ChoiceShape,
     ItemShape,
@@ -20,7 +20,6 @@ from gkdsl.model.shape import (
     TextShape,
 )
 from gkdsl.model.wording import american, labelled
-from gkdsl.reports.candidates import figures
 from gkdsl.resolve.arguments import Signature
 from gkdsl.resolve.declarations import Declared
 from gkdsl.resolve.variant_edits import VERBS
@@ -28,65 +27,23 @@ from gkdsl.schema.facts import facts
 from gkdsl.schema.source_text import value_of
 from gkdsl.syntax import writer
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.search import summary
 
-_MOST = 150
-Sort = Literal["kind", "field", "argument", "record", "choice", "keyword"]
-
-
-def likeliest(cursor: Cursor, kinds: Sequence[str]) -> tuple[list[Key], bool]:
-    """The project's come first, and those of the wrong nation or year last.
-
-    Of a long list it gives only some, and says so: each costs time on every keystroke.
-    """
-    catalog, user = cursor.document.catalog, cursor.record
-    found = [one for one in catalog.names.all(kinds) if not _is_itself(one, user, catalog)]
-    typed, has_more = cursor.token.span.text.lower().strip("?"), len(found) > _MOST
-    if has_more:
-        found = [one for one in found if typed in one.id or typed in _name(one)]
-    found.sort(key=lambda one: (not one.id.startswith(typed), -one.layer.rank, one.id))
-    keys = [one.key for one in found[:_MOST]]
-    if cursor.standing.part == "value" and user and (unit := cursor.document.unit(user)):
-
-        def is_out_of_place(key: Key) -> bool:
-            part = unit_of(catalog, key)
-            return not (part and catalog.game.design.is_available_to(part, unit, catalog))
-
-        keys.sort(key=is_out_of_place)
-    return keys, has_more
+_MAX_RECORDS = 150
+Category = Literal["kind", "field", "argument", "record", "choice", "keyword"]
 
 
-def _is_itself(one: Declared, user: Declared | None, catalog: Catalog) -> bool:
-    """A record can name its own id only to amend the one below."""
-    return one is user and not catalog.names.find(one.key, below=one.layer)
-
-
-def _name(one: Declared) -> str:
-    return name.text.lower() if (name := one.declaration.name) else ""
-
-
-def in_brief(catalog: Catalog, key: Key) -> str:
-    return catalog.once(_in_brief, catalog, key)
-
-
-def _in_brief(_scope: Scope, catalog: Catalog, key: Key) -> str:
-    if not (unit := unit_of(catalog, key)):
-        return ""
-    if not unit.cost:
-        return " · ".join(filter(None, [unit.name, figures(catalog, unit)]))
-    # Its card would say more, but takes far longer to make.
-    service = " ".join([", ".join(unit.nations), str(unit.first_year or "")]).strip()
-    return " · ".join(filter(None, [unit.name, f"{catalog.game.points} {unit.cost}", service]))
-
-
-class Blank(str):
+class Placeholder(str):
     """A part of a suggestion that its user is to type over."""
 
     __slots__ = ()
 
 
 class Suggestion(NamedTuple):
+    """One item in an editor's list of completions."""
+
     label: str
-    sort: Sort
+    category: Category
     detail: str = ""
     about: str = ""  # Markdown
     text: Sequence[str] = ()  # what it writes, if that is more than its label
@@ -99,10 +56,14 @@ class Suggestions(NamedTuple):
     has_more: bool  # which further letters would bring up
 
 
+# Stands among the suggestions for the records that were left out.
+_MORE = Suggestion("", "record")
+
+
 def suggestions(cursor: Cursor) -> Suggestions:
     found: list[Suggestion] = []
     if cursor.token.sort == "text" and cursor.standing.starts_a_value:
-        quoted = (one for one in _values(cursor, cursor.wanted()[0]) if one.sort == "choice")
+        quoted = (one for one in _values(cursor, cursor.expected()[0]) if one.category == "choice")
         return Suggestions([one for one in quoted if one.label.startswith('"')], False)
     if cursor.token.sort != "word":
         return Suggestions(found, False)
@@ -113,9 +74,6 @@ def suggestions(cursor: Cursor) -> Suggestions:
     elif cursor.kind:
         found += _in_a_value(cursor, cursor.kind)
     return Suggestions([one for one in found if one is not _MORE], _MORE in found)
-
-
-_MORE = Suggestion("", "record")
 
 
 def _rest_of_line(cursor: Cursor) -> str:
@@ -141,11 +99,16 @@ def _in_a_heading(cursor: Cursor) -> Iterator[Suggestion]:
 
 
 def _new_record(kind: Kind) -> list[str]:
-    text = [f"{kind.name} ", Blank(f"my_{kind.name}"), ' "', Blank(f"My {labelled(kind.name)}")]
+    text = [
+        f"{kind.name} ",
+        Placeholder(f"my_{kind.name}"),
+        ' "',
+        Placeholder(f"My {labelled(kind.name)}"),
+    ]
     text.append('" {\n')
     for name, value in blank_fields(kind).items():
-        text += [f"{writer.INDENT}{name}: ", Blank(value), "\n"]
-    return [*text, "}"] if text[5:] else [*text, writer.INDENT, Blank(), "\n}"]
+        text += [f"{writer.INDENT}{name}: ", Placeholder(value), "\n"]
+    return [*text, "}"] if text[5:] else [*text, writer.INDENT, Placeholder(), "\n}"]
 
 
 def _in_a_label(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
@@ -155,33 +118,37 @@ def _in_a_label(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
         return
     others = (line for line in declaration.lines if not line.span.start <= at.start < line.span.end)
     given = {american(line.entry.field.text) for line in others}
-    needed = set() if declaration.parent else set(kind.required)
-    needed.update(*(names for names in kind.alternatives if needed and given.isdisjoint(names)))
-    for name, shape in sorted(kind.fields.items(), key=lambda pair: pair[0] not in needed):
+    required = set() if declaration.parent else set(kind.required)
+    required.update(*(names for names in kind.alternatives if required and given.isdisjoint(names)))
+    for name, shape in sorted(kind.fields.items(), key=lambda pair: pair[0] not in required):
         if isinstance(shape, ListShape) if words else name not in given:
-            yield _labelled(cursor, name, "field", shape, name in needed)
+            yield _field_or_argument(cursor, name, "field", shape, name in required)
     for verb in VERBS if declaration.parent and not words else ():
         yield Suggestion(verb, "keyword", "edits an inherited list", text=[f"{verb} "])
 
 
-def _labelled(cursor: Cursor, name: str, sort: Sort, shape: Shape, is_needed: bool) -> Suggestion:
+def _field_or_argument(
+    cursor: Cursor, name: str, category: Category, shape: Shape, is_required: bool
+) -> Suggestion:
     is_text = isinstance(shape, TextShape) and not shape.is_word
-    text = [f'{name}: "', Blank(), '"'] if is_text else [f"{name}: "]
-    if cursor.token.has_a_colon or (sort == "argument" and isinstance(shape, SwitchShape)):
+    text = [f'{name}: "', Placeholder(), '"'] if is_text else [f"{name}: "]
+    if cursor.token.has_a_colon or (category == "argument" and isinstance(shape, SwitchShape)):
         text = []
-    detail = ", ".join(
-        filter(None, ["needed" * is_needed, shape.example and f"as {shape.example}"])
-    )
-    return Suggestion(name, sort, detail, facts(shape, False).strip(), text)
+    details = ["required"] if is_required else []
+    if shape.example:
+        details.append(f"such as {shape.example}")
+    return Suggestion(name, category, ", ".join(details), facts(shape, False).strip(), text)
 
 
 def _in_a_value(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
     standing = cursor.standing
     if not standing.starts_a_value:
         if cursor.verb == "change" and not standing.brackets:
-            yield Suggestion("to", "keyword", "its new arguments", text=["to (", Blank(), ")"])
+            yield Suggestion(
+                "to", "keyword", "its new arguments", text=["to (", Placeholder(), ")"]
+            )
         return
-    shape, arguments = cursor.wanted()
+    shape, arguments = cursor.expected()
     may_be_named = arguments and not standing.brackets[-1].name and standing.after != "count"
     if arguments and may_be_named:
         yield from _argument_names(cursor, arguments)
@@ -194,23 +161,23 @@ def _in_a_value(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
         yield from _values(cursor, shape)
     is_optional = cursor.field in kind.fields and cursor.field not in kind.required
     is_a_variant = cursor.record and cursor.record.declaration.parent
-    is_whole = standing.after == ":" and not (standing.brackets or cursor.verb)
-    if is_whole and is_optional and is_a_variant and cursor.token.span.text:
-        yield Suggestion("none", "keyword", "drops what it would inherit")
+    is_entire_value = standing.after == ":" and not (standing.brackets or cursor.verb)
+    if is_entire_value and is_optional and is_a_variant and cursor.token.span.text:
+        yield Suggestion("none", "keyword", "removes the inherited value")
 
 
-def _argument_names(cursor: Cursor, arguments: Arguments) -> Iterator[Suggestion]:
+def _argument_names(cursor: Cursor, arguments: ExpectedArguments) -> Iterator[Suggestion]:
     for name, shape in arguments.named.items():
         if name not in arguments.given and not isinstance(shape, ListShape):
-            yield _labelled(cursor, name, "argument", shape, name in arguments.required)
+            yield _field_or_argument(cursor, name, "argument", shape, name in arguments.required)
 
 
 def _inherited(cursor: Cursor, shape: Shape) -> Iterator[Suggestion]:
-    """The entries that an edit can be of: those inherited, as the lines above leave them."""
+    """The entries that an edit can apply to: those inherited, as the lines above leave them."""
     assert cursor.record
     catalog, declaration = cursor.document.catalog, cursor.record.declaration
-    sound = (line for line in declaration.lines if not line.entry.broken)
-    above = tuple(line for line in sound if line.span.end < cursor.token.span.start)
+    readable = (line for line in declaration.lines if not line.entry.broken)
+    above = tuple(line for line in readable if line.span.end < cursor.token.span.start)
     so_far, _ = catalog.read_again(
         catalog.record(cursor.record.key), declaration._replace(lines=above)
     )
@@ -232,7 +199,7 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
         case ItemShape(head=head, parts=parts) if getattr(parts[head], "offered", ""):
             yield from _values(cursor, parts[head])
         case ItemShape(head=head):
-            text = ['"', Blank(labelled(head)), '"(', Blank(), ")"]
+            text = ['"', Placeholder(labelled(head)), '"(', Placeholder(), ")"]
             yield Suggestion(f'"{labelled(head)}"(…)', "keyword", f"a {head} in quotes", text=text)
         case ReferenceShape(kinds=kinds):
             yield from _records(cursor, kinds, None)
@@ -244,27 +211,69 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
             catalog = cursor.document.catalog
             known = catalog.game.events.choices(offered, catalog.record(cursor.record.key), catalog)
             for value, label in known.items():
-                yield Suggestion(
-                    value_of(value, shape), "choice", label * (label != value), name=value
-                )
+                detail = "" if label == value else label
+                yield Suggestion(value_of(value, shape), "choice", detail, name=value)
         case QuantityShape(words=words):
             yield from (Suggestion(word, "choice") for word in words)
 
 
 def _records(cursor: Cursor, kinds: Sequence[str], item: ItemShape | None) -> Iterator[Suggestion]:
     catalog = cursor.document.catalog
-    keys, has_more = likeliest(cursor, kinds)
+    keys, has_more = _likeliest_records(cursor, kinds)
     has_brackets = _rest_of_line(cursor).startswith("(")
     for key in keys:
         inside: list[str] = []
         if item and item.takes:
             required = Signature.declared_by(catalog.record(key), item.takes).required
-            inside = [Blank("?")] * bool(required)
+            inside = [Placeholder("?")] if required else []
         elif item and len(catalog.names.kinds_of(key[1], kinds)) > 1:
             inside = [f"kind: {key[0]}"]
         elif item and item.required:
-            inside = [Blank("?")]
+            inside = [Placeholder("?")]
         text = [f"{key[1]}(", *inside, ")"] if inside and not has_brackets else []
-        brief, name = in_brief(catalog, key), catalog.record(key).name
-        yield Suggestion(key[1], "record", brief, text=text, key=key, name=name)
-    yield from [_MORE] * has_more
+        detail, name = catalog.once(_detail, catalog, key), catalog.record(key).name
+        yield Suggestion(key[1], "record", detail, text=text, key=key, name=name)
+    if has_more:
+        yield _MORE
+
+
+def _likeliest_records(cursor: Cursor, kinds: Sequence[str]) -> tuple[list[Key], bool]:
+    """The records to suggest, and whether there are more. Each costs time on every keystroke.
+
+    The project's come first, and those of the wrong nation or year last.
+    """
+    catalog, user = cursor.document.catalog, cursor.record
+    found = [one for one in catalog.names.all(kinds) if not _is_itself(one, user, catalog)]
+    typed, has_more = cursor.token.span.text.lower().strip("?"), len(found) > _MAX_RECORDS
+    if has_more:
+        found = [one for one in found if typed in one.id or typed in _lower_name(one)]
+    found.sort(key=lambda one: (not one.id.startswith(typed), -one.layer.rank, one.id))
+    keys = [one.key for one in found[:_MAX_RECORDS]]
+    if cursor.standing.part == "value" and user and (unit := cursor.document.unit(user)):
+
+        def is_unavailable(key: Key) -> bool:
+            part = unit_of(catalog, key)
+            return not (part and catalog.game.design.is_available_to(part, unit, catalog))
+
+        keys.sort(key=is_unavailable)
+    return keys, has_more
+
+
+def _is_itself(one: Declared, user: Declared | None, catalog: Catalog) -> bool:
+    """Whether it is the record being written, which can name itself only to amend a lower one."""
+    return one is user and not catalog.names.find(one.key, below=one.layer)
+
+
+def _lower_name(one: Declared) -> str:
+    return name.text.lower() if (name := one.declaration.name) else ""
+
+
+def _detail(_scope: Scope, catalog: Catalog, key: Key) -> str:
+    """A record in a few words."""
+    if not (unit := unit_of(catalog, key)):
+        return ""
+    if not unit.cost:
+        return " · ".join(filter(None, [unit.name, summary(catalog, unit)]))
+    # Its card would say more, but takes far longer to make.
+    service = " ".join([", ".join(unit.nations), str(unit.first_year or "")]).strip()
+    return " · ".join(filter(None, [unit.name, f"{catalog.game.points} {unit.cost}", service]))

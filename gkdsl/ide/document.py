@@ -1,4 +1,4 @@
-"""One source as its workspace sees it, and what the schema wants at the cursor."""
+"""One source as its workspace sees it, and what the schema expects at the cursor."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -26,6 +26,8 @@ from gkdsl.workspace.workspace import Workspace
 
 
 class Document(NamedTuple):
+    """A parsed source file, with its workspace."""
+
     workspace: Workspace
     file: SourceFile
     tree: SyntaxTree
@@ -43,19 +45,19 @@ class Document(NamedTuple):
         return [one for one in self.file.declared.get(self.file.game, ()) if one.kind]
 
     def record_at(self, offset: int) -> Declared | None:
-        """The last to start at or before it."""
+        """The last record that starts at or before an offset."""
         above = self._above(offset)
         return next((one for one in self.records if one.declaration is above), None)
 
-    def counts(self, record: Declared) -> bool:
+    def is_in_effect(self, record: Declared) -> bool:
         """Whether no other declaration of its id wins over it."""
         return self.catalog.names.find(record.key) is record
 
     def unit(self, record: Declared) -> Unit | None:
-        return unit_of(self.catalog, record.key) if self.counts(record) else None
+        return unit_of(self.catalog, record.key) if self.is_in_effect(record) else None
 
     def mentions(self, record: Declared) -> list[Mention]:
-        return self.catalog.mentions(record.key) if self.counts(record) else []
+        return self.catalog.mentions(record.key) if self.is_in_effect(record) else []
 
     def tokens(self) -> Iterator[Token]:
         starts = (one.span.start for one in self.tree.declarations)
@@ -63,7 +65,7 @@ class Document(NamedTuple):
             yield from tokenize(Span(self.source, start, end))
 
     def tokens_around(self, offset: int) -> list[Token]:
-        """From the start of the record above it, to the end of that or of its own line."""
+        """The tokens of the record above an offset, and on to the end of the offset's line."""
         above = self._above(offset)
         start, end = (above.span.start, above.span.end) if above else (0, 0)
         line_end = self.source.text.find("\n", max(end, offset)) + 1 or len(self.source.text)
@@ -75,33 +77,35 @@ class Document(NamedTuple):
         return found[number - 1] if number else None
 
 
-def is_sound(catalog: Catalog, unit: Unit) -> bool:
-    """A line that cannot be read is left out, and a cost without it would mislead."""
+def is_fully_readable(catalog: Catalog, unit: Unit) -> bool:
+    """Whether every line that a unit depends on can be read. If not, its cost would mislead."""
     return not any(one.record.faulty for one in catalog.with_references([unit]))
 
 
 def unit_of(catalog: Catalog, key: Key) -> Unit | None:
-    """None if it has a mistake that stops it being worked out."""
+    """A record's unit, or None if a mistake stops it being worked out."""
     try:
         return catalog.unit(key, Unit)
     except DiagnosticError:
         return None
 
 
-class Arguments(NamedTuple):
+class ExpectedArguments(NamedTuple):
     """What an item takes, in the brackets that the cursor is in."""
 
     named: dict[str, Shape]
     required: tuple[str, ...]
     given: set[str]
-    due: str  # the argument that a value with no name would be here, if any
+    positional: str  # the argument that a value with no name would be here, if any
 
     def shape(self, name: str) -> Shape | None:
-        shape = self.named.get(american(name) or self.due)
+        shape = self.named.get(american(name) or self.positional)
         return shape.entry if isinstance(shape, ListShape) else shape
 
 
 class Cursor(NamedTuple):
+    """A place in a document, and what the schema expects there."""
+
     document: Document
     token: Token  # the one that it touches, or else an empty `word`
     record: Declared | None
@@ -122,7 +126,7 @@ class Cursor(NamedTuple):
         return self.token.standing
 
     @property
-    def wants_a_value(self) -> bool:
+    def expects_a_value(self) -> bool:
         """Whether something must come next on this very line."""
         part, words, *_ = standing = self.standing
         if part == "value":
@@ -135,15 +139,15 @@ class Cursor(NamedTuple):
 
     @property
     def verb(self) -> str:
-        """Of the edit that a value is in."""
+        """The verb, such as `add`, of the edit that the cursor is in."""
         return self.standing.words[0] if len(self.standing.words) > 1 else ""
 
     @property
     def field(self) -> str:
-        """The one that a value is in."""
+        """The name of the field that the cursor is in."""
         return american(self.standing.words[-1]) if self.standing.words else ""
 
-    def wanted(self) -> tuple[Shape | None, Arguments | None]:
+    def expected(self) -> tuple[Shape | None, ExpectedArguments | None]:
         """The shape of one value here, and the arguments of the item that this is inside."""
         shape = self.kind.fields.get(self.field) if self.kind else None
         shape, arguments = shape.entry if isinstance(shape, ListShape) else shape, None
@@ -152,14 +156,14 @@ class Cursor(NamedTuple):
             shape = arguments.shape(brackets.name) if arguments else None
         return shape, arguments
 
-    def _arguments(self, shape: ItemShape, brackets: Brackets) -> Arguments | None:
+    def _arguments(self, shape: ItemShape, brackets: Brackets) -> ExpectedArguments | None:
         with suppress(DiagnosticError):
             assert self.record
             catalog = self.document.catalog
             item = Written.of(brackets.head, shape, catalog.reader(catalog.record(self.record.key)))
             signature = item.signature
-            apt = shape.named_for(item.key[0]) if item.key and not shape.takes else None
-            names = [name for name in signature.named if apt is None or name in apt]
+            allowed = shape.named_for(item.key[0]) if item.key and not shape.takes else None
+            names = [name for name in signature.named if allowed is None or name in allowed]
             named = {name: shape.parts.get(name, FREE) for name in names if name != "kind"}
             if shape.nests and self.verb:
                 named[WITHIN] = shape
@@ -170,6 +174,8 @@ class Cursor(NamedTuple):
             flags = sum(isinstance(named.get(word), SwitchShape) for word in words)
             free = [name for name in signature.in_order if name not in given]
             place = max(0, brackets.unnamed - flags)
-            due = next(iter(free[place:]), shape.rest if shape.rest in named else "")
-            return Arguments(named, signature.required, given | set(free[:place]), due or "")
+            positional = next(iter(free[place:]), shape.rest if shape.rest in named else "")
+            return ExpectedArguments(
+                named, signature.required, given | set(free[:place]), positional or ""
+            )
         return None

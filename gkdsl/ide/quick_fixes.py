@@ -1,4 +1,4 @@
-"""The changes of text that a message's hint comes to."""
+"""The edits that an editor can make to follow a message's hint."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -21,26 +21,27 @@ from gkdsl.workspace.workspace import Workspace
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
-class Fix(NamedTuple):
+class CodeAction(NamedTuple):
     title: str
     changes: list[Replacement]
 
 
-def fixes(problem: Diagnostic, workspace: Workspace | None) -> Iterator[Fix]:
+def code_actions(problem: Diagnostic, workspace: Workspace | None) -> Iterator[CodeAction]:
     if workspace and problem.code in (UNIT_MOVED, NOT_RECORDED):
         texts = {}
         with workspace.trying_edits(), suppress(DiagnosticError):
             texts = events.record_for(workspace, problem)
         if texts:
-            yield Fix("Update the campaign's record", replacements(workspace, texts))
-    for mend in problem.quick_fixes if isinstance(problem.at, Span) else ():
-        assert isinstance(problem.at, Span)
-        if (old := _replaced(mend, problem.at)) and old.text != mend.text:
-            yield Fix(_title(old.text, mend.text), [Replacement(old, mend.text)])
+            yield CodeAction("Update the campaign's record", replacements(workspace, texts))
+    if not isinstance(problem.at, Span):
+        return
+    for fix in problem.quick_fixes:
+        if (old := _replaced(fix, problem.at)) and old.text != fix.text:
+            yield CodeAction(_title(old.text, fix.text), [Replacement(old, fix.text)])
 
 
 def replacements(workspace: Workspace, texts: Mapping[Path, str]) -> list[Replacement]:
-    """The small changes that give files these texts, so that an editor keeps its marks."""
+    """The small changes that give files these texts, so that an editor keeps its bookmarks."""
     found = []
     for path, text in texts.items():
         source = decode(str(path), workspace.files.read(path))
@@ -54,14 +55,14 @@ def replacements(workspace: Workspace, texts: Mapping[Path, str]) -> list[Replac
     return found
 
 
-def _replaced(mend: QuickFix, at: Span) -> Span | None:
-    """None if the words are not there, as when the fault is in what a variant inherits."""
-    if not isinstance(mend.old, str):
-        return mend.old
-    if not mend.old:
+def _replaced(fix: QuickFix, at: Span) -> Span | None:
+    """The text that a fix replaces. None if it is not there, as when a variant inherits it."""
+    if not isinstance(fix.old, str):
+        return fix.old
+    if not fix.old:
         return at
-    words = re.compile(re.escape(mend.old), re.IGNORECASE)
-    found = words.search(at.source.text, at.start, at.end + len(mend.old) - 1)
+    words = re.compile(re.escape(fix.old), re.IGNORECASE)
+    found = words.search(at.source.text, at.start, at.end + len(fix.old) - 1)
     return Span(at.source, *found.span()) if found else None
 
 

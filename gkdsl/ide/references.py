@@ -22,11 +22,13 @@ from gkdsl.workspace.workspace import Workspace
 
 
 class Reference(NamedTuple):
+    """An id in a source, and the record that it stands for."""
+
     at: Span  # the id, as it is written here
     declared: Declared
 
 
-def named_at(document: Document, offset: int) -> Reference | None:
+def reference_at(document: Document, offset: int) -> Reference | None:
     if not (record := document.record_at(offset)):
         return None
     declaration, find = record.declaration, document.catalog.names.find
@@ -63,16 +65,18 @@ def _terms(catalog: Catalog, record: Declared) -> SearchTerms:
     return SearchTerms([record.id, display_name(record.declaration)], [record.kind])
 
 
-def uses(document: Document, named: Reference, with_its_own: bool) -> list[Span]:
-    found = [at for _, at in renaming.uses(document.catalog, named.declared.key)]
+def uses(document: Document, reference: Reference, include_declaration: bool) -> list[Span]:
+    found = [at for _, at in renaming.uses(document.catalog, reference.declared.key)]
     found.sort(key=lambda at: (at.source.name, at.start))
-    return list(dict.fromkeys([*[named.declared.declaration.id.span] * with_its_own, *found]))
+    if include_declaration:
+        found.insert(0, reference.declared.declaration.id.span)
+    return list(dict.fromkeys(found))
 
 
-def renamed(document: Document, named: Reference, new: str) -> list[Replacement]:
-    if new == named.declared.id:
+def rename_record(document: Document, reference: Reference, new: str) -> list[Replacement]:
+    if new == reference.declared.id:
         return []
-    texts = renaming.rename(document.workspace, document.catalog, named.declared.key, new)
+    texts = renaming.rename(document.workspace, document.catalog, reference.declared.key, new)
     return replacements(document.workspace, texts)
 
 
@@ -95,8 +99,8 @@ def _names_in(values: Iterable[Value]) -> Iterator[Text]:
         yield from _names_in([value])
 
 
-def relabelled(document: Document, label: Text, new: str) -> list[Replacement]:
-    """Any campaign's log follows."""
+def rename_label(document: Document, label: Text, new: str) -> list[Replacement]:
+    """The edits that change a label, here and in any campaign's log."""
     if not new.strip():
         raise DiagnosticError("bad-value", "A name cannot be empty.", label.span)
     workspace = document.workspace

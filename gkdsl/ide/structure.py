@@ -24,7 +24,7 @@ Role = Literal[
     "record",
     "library",
 ]
-_BY_SORT: dict[str, Role] = {
+_ROLE_OF_TOKEN: dict[str, Role] = {
     "comment": "comment",
     "text": "text",
     "number": "number",
@@ -33,7 +33,7 @@ _BY_SORT: dict[str, Role] = {
 
 
 def roles(document: Document) -> Iterator[tuple[Span, Role]]:
-    """In order."""
+    """The role of each token that an editor colours, in order."""
     ids: dict[int, Role] = {}
     for record in document.records:
         ids[record.declaration.id.span.start] = "declared"
@@ -42,12 +42,12 @@ def roles(document: Document) -> Iterator[tuple[Span, Role]]:
             ids[at.start] = "library" if named and named.layer.is_library else "record"
     for token in document.tokens():
         if token.sort == "word":
-            yield token.span, _of_a_word(token, ids)
-        elif role := "number" if token.span.text == "?" else _BY_SORT.get(token.sort):
+            yield token.span, _role_of_word(token, ids)
+        elif role := "number" if token.span.text == "?" else _ROLE_OF_TOKEN.get(token.sort):
             yield token.span, role
 
 
-def _of_a_word(token: Token, ids: Mapping[int, Role]) -> Role:
+def _role_of_word(token: Token, ids: Mapping[int, Role]) -> Role:
     standing, word = token.standing, token.span.text.lower()
     if token.span.start in ids:
         return ids[token.span.start]
@@ -64,9 +64,9 @@ def _of_a_word(token: Token, ids: Mapping[int, Role]) -> Role:
 class Symbol(NamedTuple):
     name: str
     detail: str
-    at: Span  # its name
-    whole: Span
-    inside: tuple["Symbol", ...] = ()
+    name_span: Span
+    span: Span
+    children: tuple["Symbol", ...] = ()
 
 
 class Fold(NamedTuple):
@@ -89,7 +89,7 @@ def _field(line: SourceLine) -> Symbol:
     entry = line.entry
     label = line.place((entry.verb or entry.field).span.through(entry.field.span))
     value = "" if entry.broken else " ".join(line.value_span.text[:200].split())
-    return Symbol(label.text, value[:60] + "…" * (len(value) > 60), label, line.span)
+    return Symbol(label.text, f"{value[:60]}…" if len(value) > 60 else value, label, line.span)
 
 
 def display_name(declaration: Declaration) -> str:
@@ -97,22 +97,26 @@ def display_name(declaration: Declaration) -> str:
 
 
 def folds(document: Document) -> Iterator[Fold]:
-    """A closing bracket stays in sight."""
+    """The records, lists and comments that can be folded. A closing bracket stays in sight."""
     source = document.source
     for declaration in document.tree.declarations:
         for span in (declaration.span, *(line.span for line in declaration.lines)):
             closer = span._replace(start=span.end - 1)
             is_closed = closer.text in ("}", "]") and starts_a_line(closer)
             first, last = source.position(span.start)[0], source.position(closer.start)[0]
-            yield from [Fold(first, last - is_closed)] * (last - is_closed > first)
+            if is_closed:
+                last -= 1
+            if last > first:
+                yield Fold(first, last)
     alone = filter(starts_a_line, document.tree.comments())
     lines = enumerate(source.position(comment.start)[0] for comment in alone)
     for _, run in groupby(lines, key=lambda pair: pair[1] - pair[0]):
         first, *others = (line for _, line in run)
-        yield from (Fold(first, last, True) for last in others[-1:])
+        if others:
+            yield Fold(first, others[-1], is_a_comment=True)
 
 
-def tidied(document: Document) -> list[Replacement]:
-    """As `fmt` does, which leaves a file with a syntax error alone."""
-    whole = Span(document.source, 0, len(document.source.text))
-    return [] if document.tree.mistakes else smallest(whole, formatted(document.tree))
+def formatting_edits(document: Document) -> list[Replacement]:
+    """The edits that `fmt` would make. It leaves a file with a syntax error alone."""
+    everything = Span(document.source, 0, len(document.source.text))
+    return [] if document.tree.mistakes else smallest(everything, formatted(document.tree))

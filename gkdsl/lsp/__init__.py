@@ -1,1 +1,1 @@
-"""The language server: a face that puts what `writing` knows into the protocol's words."""
+"""The language server: it gives the answers of `ide` to an editor, over the protocol."""

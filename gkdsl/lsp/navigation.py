@@ -13,7 +13,7 @@ from gkdsl.ide.structure import Role, roles
 from gkdsl.lsp.server import EditorServer
 from gkdsl.model.span import Span
 
-_MOST_SYMBOLS = 500
+_MAX_SYMBOLS = 500
 _TOKENS: dict[Role, tuple[str, int]] = {
     "comment": ("comment", 0),
     "text": ("string", 0),
@@ -30,101 +30,116 @@ _TYPES = list(dict.fromkeys(name for name, _ in _TOKENS.values()))
 LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary"])
 
 
-def _named(server: EditorServer, document: Document, position: types.Position) -> Reference | None:
-    return references.named_at(document, server.places.offset(document.source, position))
+def _reference(
+    server: EditorServer, document: Document, position: types.Position
+) -> Reference | None:
+    return references.reference_at(document, server.converter.offset(document.source, position))
 
 
-def define(
-    server: EditorServer, document: Document, asked: types.DefinitionParams
+def definition(
+    server: EditorServer, document: Document, params: types.DefinitionParams
 ) -> types.Location | None:
-    named = _named(server, document, asked.position)
-    return named and server.places.location(named.declared.declaration.id.span)
+    reference = _reference(server, document, params.position)
+    return reference and server.converter.location(reference.declared.declaration.id.span)
 
 
-def refer(
-    server: EditorServer, document: Document, asked: types.ReferenceParams
+def find_references(
+    server: EditorServer, document: Document, params: types.ReferenceParams
 ) -> list[types.Location]:
-    named = _named(server, document, asked.position)
-    found = references.uses(document, named, asked.context.include_declaration) if named else []
-    return [server.places.location(at) for at in found]
+    reference = _reference(server, document, params.position)
+    found = (
+        references.uses(document, reference, params.context.include_declaration)
+        if reference
+        else []
+    )
+    return [server.converter.location(at) for at in found]
 
 
-def prepare_to_rename(
-    server: EditorServer, document: Document, asked: types.PrepareRenameParams
+def prepare_rename(
+    server: EditorServer, document: Document, params: types.PrepareRenameParams
 ) -> types.PrepareRenamePlaceholder | None:
     if label := references.label_at(
-        document, server.places.offset(document.source, asked.position)
+        document, server.converter.offset(document.source, params.position)
     ):
-        return types.PrepareRenamePlaceholder(server.places.range(label.span), label.text)
-    if not (named := _named(server, document, asked.position)):
+        return types.PrepareRenamePlaceholder(server.converter.range(label.span), label.text)
+    if not (reference := _reference(server, document, params.position)):
         return None
-    renaming.check_is_own(document.catalog, named.declared.key)
-    return types.PrepareRenamePlaceholder(server.places.range(named.at), named.declared.id)
+    renaming.check_is_own(document.catalog, reference.declared.key)
+    return types.PrepareRenamePlaceholder(
+        server.converter.range(reference.at), reference.declared.id
+    )
 
 
 def rename(
-    server: EditorServer, document: Document, asked: types.RenameParams
+    server: EditorServer, document: Document, params: types.RenameParams
 ) -> types.WorkspaceEdit | None:
     if label := references.label_at(
-        document, server.places.offset(document.source, asked.position)
+        document, server.converter.offset(document.source, params.position)
     ):
-        return server.places.edits(references.relabelled(document, label, asked.new_name))
-    named = _named(server, document, asked.position)
-    return named and server.places.edits(references.renamed(document, named, asked.new_name))
+        return server.converter.edits(references.rename_label(document, label, params.new_name))
+    reference = _reference(server, document, params.position)
+    return reference and server.converter.edits(
+        references.rename_record(document, reference, params.new_name)
+    )
 
 
-def outline(
+def document_symbols(
     server: EditorServer, document: Document, _: object
 ) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     def symbol(heading: structure.Symbol, kind: types.SymbolKind) -> types.DocumentSymbol:
-        whole, name = server.places.range(heading.whole), server.places.range(heading.at)
-        inside = [symbol(one, types.SymbolKind.Field) for one in heading.inside]
+        extent, name = (
+            server.converter.range(heading.span),
+            server.converter.range(heading.name_span),
+        )
+        children = [symbol(one, types.SymbolKind.Field) for one in heading.children]
         return types.DocumentSymbol(
-            heading.name, kind, whole, name, heading.detail, children=inside or None
+            heading.name, kind, extent, name, heading.detail, children=children or None
         )
 
     headings, kind = structure.outline(document), types.SymbolKind.Class
-    nests = "text_document.document_symbol.hierarchical_document_symbol_support"
-    if server.editor_has(nests):
+    capability = "text_document.document_symbol.hierarchical_document_symbol_support"
+    if server.capability(capability):
         return [symbol(heading, kind) for heading in headings]
-    place = server.places.location
-    return [types.SymbolInformation(place(one.whole), one.name, kind) for one in headings]
+    place = server.converter.location
+    return [types.SymbolInformation(place(one.span), one.name, kind) for one in headings]
 
 
-def search(
-    server: EditorServer, asked: types.WorkspaceSymbolParams
+def workspace_symbols(
+    server: EditorServer, params: types.WorkspaceSymbolParams
 ) -> list[types.SymbolInformation]:
-    found = references.find_records(server.projects.all(), asked.query)
+    found = references.find_records(server.projects.all(), params.query)
     return [
         types.SymbolInformation(
-            location=server.places.location(one.declaration.id.span),
+            location=server.converter.location(one.declaration.id.span),
             # An editor matches the words against this again.
             name=f"{one.id} {structure.display_name(one.declaration)}".strip(),
             kind=types.SymbolKind.Class,
             container_name=one.kind,
         )
-        for one in found[:_MOST_SYMBOLS]
+        for one in found[:_MAX_SYMBOLS]
     ]
 
 
-def fold(_server: EditorServer, document: Document, _: object) -> list[types.FoldingRange]:
+def folding_ranges(
+    _server: EditorServer, document: Document, _: object
+) -> list[types.FoldingRange]:
     return [
         types.FoldingRange(first - 1, last - 1, kind="comment" if is_a_comment else None)
         for first, last, is_a_comment in structure.folds(document)
     ]
 
 
-def colour(server: EditorServer, document: Document, _: object) -> types.SemanticTokens:
+def semantic_tokens(server: EditorServer, document: Document, _: object) -> types.SemanticTokens:
     data: list[int] = []
     line = reached = 0
-    for whole, role in roles(document):
+    for token, role in roles(document):
         name, modifiers = _TOKENS[role]
-        for span in _lines_of(whole):
+        for span in _lines_of(token):
             now, indent = document.source.position(span.start)
             # From the last token, and not from the line's start: a line may be very long.
             start = reached if now - 1 == line else span.start - indent + 1
-            step = server.places.width(span.source.text[start : span.start])
-            data += [now - 1 - line, step, server.places.width(span.text)]
+            step = server.converter.width(span.source.text[start : span.start])
+            data += [now - 1 - line, step, server.converter.width(span.text)]
             data += [_TYPES.index(name), modifiers]
             line, reached = now - 1, span.start
     return types.SemanticTokens(data)
@@ -133,11 +148,12 @@ def colour(server: EditorServer, document: Document, _: object) -> types.Semanti
 def _lines_of(span: Span) -> Iterator[Span]:
     start = span.start
     for line in span.text.split("\n"):
-        yield from [Span(span.source, start, start + len(line.rstrip()))] * bool(line.strip())
+        if line.strip():
+            yield Span(span.source, start, start + len(line.rstrip()))
         start += len(line) + 1
 
 
-def project(server: EditorServer, asked: Any) -> str | None:
-    """Ours, and not the protocol's: the path that a command takes for a file's project."""
-    workspace = server.projects.workspace_of(server.places.path(asked.uri))
+def project_path(server: EditorServer, params: Any) -> str | None:
+    """The path of a file's project. This request is our own, for the extension."""
+    workspace = server.projects.workspace_of(server.converter.path(params.uri))
     return str(workspace.project.paths[0]) if workspace else None

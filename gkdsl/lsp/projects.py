@@ -13,61 +13,68 @@ from gkdsl.workspace.files import Files, is_file, real
 from gkdsl.workspace.workspace import Workspace
 
 
-class Home(NamedTuple):
+class _Root(NamedTuple):
+    """Where a project is."""
+
     path: Path  # a folder, or a file that stands alone
     settings: Path | None = None
 
 
-def marked(folder: Path) -> Home | None:
+def _enclosing_root(folder: Path) -> _Root | None:
     """The project that a folder is in, by its `gkdsl.yaml`, or else by the name `cards`."""
-    return _home(discovery.enclosing_project(folder))
+    return _root_of(discovery.enclosing_project(folder))
 
 
-def _home(project: Path | None) -> Home | None:
+def _root_of(project: Path | None) -> _Root | None:
     if project is None or bundle.is_bundled(project):
         return None
-    return Home(project, file if is_file(file := project / settings.NAME) else None)
+    return _Root(project, file if is_file(file := project / settings.NAME) else None)
 
 
-def unmarked(file: Path, folders: Sequence[Path]) -> Home:
-    """The editor's folder, unless it only holds other projects. Or else the file alone."""
+def _fallback_root(file: Path, folders: Sequence[Path]) -> _Root:
+    """The project of a file that is in none: the editor's folder, or else the file alone.
+
+    A folder that only holds other projects does not count.
+    """
     around = [folder for folder in folders if file.is_relative_to(folder)]
     folder = max(around, key=lambda one: len(one.parts), default=None)
     if not folder or discovery.is_home(folder) or bundle.is_bundled(file):
-        return Home(file)
+        return _Root(file)
     if discovery.project_at(folder) == folder:
-        return Home(folder)
-    places = {path.parent for path in discovery.find([folder], Files({}), DiagnosticList())}
-    return Home(file if any(bundle.is_bundled(p) or marked(p) for p in places) else folder)
+        return _Root(folder)
+    converter = {path.parent for path in discovery.find([folder], Files({}), DiagnosticList())}
+    return _Root(
+        file if any(bundle.is_bundled(p) or _enclosing_root(p) for p in converter) else folder
+    )
 
 
-def in_a_window(folder: Path) -> Iterator[Home]:
-    """Those to check before any file is opened: the folder's own, and those directly in it."""
-    own = _home(discovery.project_at(folder))
+def _roots_in(folder: Path) -> Iterator[_Root]:
+    """The projects to check before any file is opened: a folder's own, and those directly in it."""
+    own = _root_of(discovery.project_at(folder))
     inside = (file.parent for file in folder.glob(f"[!.]*/{settings.NAME}") if is_file(file))
-    yield from filter(None, [own, *map(_home, sorted(inside))])
+    yield from filter(None, [own, *map(_root_of, sorted(inside))])
 
 
-class _Open:
-    def __init__(self, home: Home) -> None:
-        self.workspace = open_workspace([home.path], home.settings)
+class _OpenProject:
+    def __init__(self, root: _Root) -> None:
+        self.workspace = open_workspace([root.path], root.settings)
         self.workspace.limits_unsaved_text = True
-        self._laid: dict[Path, str] = {}
+        self._overlaid: dict[Path, str] = {}
 
     def reads(self, path: Path) -> bool:
         if _is_yaml(path):
             return real(path) in map(real, self.workspace.inputs)
         return self.workspace.source(path) is not None
 
-    def lay(self, texts: dict[Path, str]) -> None:
-        """Just these texts."""
-        for path in self._laid.keys() - texts.keys():
+    def overlay(self, texts: dict[Path, str]) -> None:
+        """Lays these unsaved texts over the files, and takes any others away."""
+        for path in self._overlaid.keys() - texts.keys():
             self.workspace.edit(path, None)
         for path, text in texts.items():
-            if self._laid.get(path) is not text:
-                # The mark that starts a file is dropped, and this one has a place in the editor.
-                self.workspace.edit(path, "\ufeff" * text.startswith("\ufeff") + text)
-        self._laid = texts
+            if self._overlaid.get(path) is not text:
+                # Reading drops one byte order mark, but the editor counts this one as a character.
+                self.workspace.edit(path, f"\ufeff{text}" if text.startswith("\ufeff") else text)
+        self._overlaid = texts
 
 
 def _is_yaml(path: Path) -> bool:
@@ -75,29 +82,29 @@ def _is_yaml(path: Path) -> bool:
 
 
 class OpenProjects:
-    """Changes are only noted, so a burst of keys costs one parse."""
+    """Every open project. Changes are applied lazily, so a burst of keys costs one parse."""
 
     def __init__(self) -> None:
         self._folders: list[Path] = []
         self._texts: dict[Path, str] = {}
-        self._open: dict[Home, _Open] = {}
-        self._homes: dict[Path, Home] = {}  # of the open files
-        self._is_grouped = self._is_laid = False
+        self._open: dict[_Root, _OpenProject] = {}
+        self._roots: dict[Path, _Root] = {}  # of the open files
+        self._is_grouped = self._is_overlaid = False
 
     def set_folders(self, folders: list[Path]) -> None:
         self._folders, self._is_grouped = folders, False
 
     def set_text(self, path: Path, text: str | None) -> None:
-        """None closes it."""
+        """Sets a file's unsaved text. None closes the file."""
         self._is_grouped &= text is not None and path in self._texts
-        self._is_laid = False
+        self._is_overlaid = False
         if text is None:
             self._texts.pop(path, None)
         else:
             self._texts[path] = text
 
-    def follow_the_disk(self) -> bool:
-        """Whether anything had changed there."""
+    def reload_if_changed(self) -> bool:
+        """Reloads each project whose files have changed, and returns whether there was any."""
         stale = [one.workspace for one in self._open.values() if one.workspace.files.have_changed()]
         for workspace in stale:
             workspace.reload()
@@ -107,16 +114,16 @@ class OpenProjects:
     def all(self) -> list[Workspace]:
         if not self._is_grouped:
             self._group()
-        if not self._is_laid:
-            for home in self._open:
-                self._lay(home)
-        self._is_grouped = self._is_laid = True
+        if not self._is_overlaid:
+            for root in self._open:
+                self._overlay(root)
+        self._is_grouped = self._is_overlaid = True
         return [one.workspace for one in self._open.values()]
 
     def workspace_of(self, path: Path) -> Workspace | None:
-        having = (workspace for workspace in self.all() if workspace.source(path))
+        readers = (workspace for workspace in self.all() if workspace.source(path))
         return (
-            self._open[self._homes[path]].workspace if path in self._homes else next(having, None)
+            self._open[self._roots[path]].workspace if path in self._roots else next(readers, None)
         )
 
     def document(self, path: Path) -> Document | None:
@@ -124,37 +131,41 @@ class OpenProjects:
         file = workspace.source(path) if workspace else None
         return Document(workspace, file, file.tree) if workspace and file and file.tree else None
 
-    def _lay(self, home: Home) -> None:
-        one = self._open[home]
+    def _overlay(self, root: _Root) -> None:
+        one = self._open[root]
         # Settings go first, since they may bring in a pack whose files are open too.
         for _ in range(2):
             texts = self._texts.items()
-            one.lay({p: text for p, text in texts if self._homes.get(p) == home or one.reads(p)})
+            one.overlay(
+                {p: text for p, text in texts if self._roots.get(p) == root or one.reads(p)}
+            )
 
     def _group(self) -> None:
-        earlier, self._open, self._homes = self._open, {}, {}
+        earlier, self._open, self._roots = self._open, {}, {}
 
-        def keep(home: Home) -> _Open:
-            if home not in self._open:
-                self._open[home] = earlier.get(home) or _Open(home)
-            return self._open[home]
+        def keep(root: _Root) -> _OpenProject:
+            if root not in self._open:
+                self._open[root] = earlier.get(root) or _OpenProject(root)
+            return self._open[root]
 
-        for home in (home for folder in self._folders for home in in_a_window(folder)):
-            keep(home)
-        marks = {path: marked(path.parent) for path in self._texts}
+        for root in (root for folder in self._folders for root in _roots_in(folder)):
+            keep(root)
+        enclosing = {path: _enclosing_root(path.parent) for path in self._texts}
         # A file with no project of its own may be in a pack of another's.
-        for path in sorted(marks, key=lambda path: marks[path] is None):
-            for home in self._likely_homes(path, marks[path]):
-                one, self._homes[path] = keep(home), home
-                self._lay(home)
+        for path in sorted(enclosing, key=lambda path: enclosing[path] is None):
+            for root in self._possible_roots(path, enclosing[path]):
+                one, self._roots[path] = keep(root), root
+                self._overlay(root)
                 if one.reads(path):
                     break
-        self._is_laid = False
+        self._is_overlaid = False
 
-    def _likely_homes(self, path: Path, marked: Home | None) -> Iterator[Home]:
-        """In order. A project passes over some files, such as hidden ones."""
-        yield from filter(None, [marked])
-        yield from [home for home, one in self._open.items() if one.reads(path)]
+    def _possible_roots(self, path: Path, enclosing: _Root | None) -> Iterator[_Root]:
+        """Where a file may belong, in order. A project skips some files, such as hidden ones."""
+        if enclosing:
+            yield enclosing
+        yield from [root for root, one in self._open.items() if one.reads(path)]
         if not _is_yaml(path):
-            yield from [] if marked else [unmarked(path, self._folders)]
-            yield Home(path)
+            if not enclosing:
+                yield _fallback_root(path, self._folders)
+            yield _Root(path)

@@ -1,4 +1,4 @@
-"""Places, diagnostics and text in the protocol's forms. An author's text stays text."""
+"""Locations, diagnostics and text in the protocol's forms. An author's text stays text."""
 
 import re
 import stat
@@ -13,7 +13,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
-from gkdsl.ide.completion import Blank
+from gkdsl.ide.completion import Placeholder
 from gkdsl.ide.hover import HoverText
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
@@ -24,7 +24,7 @@ from gkdsl.syntax.replacements import Replacement
 from gkdsl.workspace.files import beside, is_file, real
 from gkdsl.workspace.workspace import Workspace
 
-_SPECIAL = re.compile(r"[\\`*\[\]<>&~$|]|(?<![^\W_])_|_(?![^\W_])|^[#+\-]|(?<=^[0-9])[.)]")
+_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>&~$|]|(?<![^\W_])_|_(?![^\W_])|^[#+\-]|(?<=^[0-9])[.)]")
 _SEVERITIES = {
     "error": types.DiagnosticSeverity.Error,
     "warning": types.DiagnosticSeverity.Warning,
@@ -34,7 +34,7 @@ _TOP = types.Range(types.Position(0, 0), types.Position(0, 0))
 
 
 def _as_on_disk(path: Path) -> Path:
-    """macOS may store `ä` as two characters, where an editor sends one."""
+    """A path as the disk spells it: macOS may store `ä` as two characters, and an editor as one."""
     if str(path).isascii() or not path.name:
         return path
     path = _as_on_disk(path.parent) / path.name
@@ -44,31 +44,33 @@ def _as_on_disk(path: Path) -> Path:
     return path.with_name(next(alike, path.name))
 
 
-class Places:
+class Converter:
+    """Converts paths to URIs and offsets to positions, and back."""
+
     def __init__(self, scratch: Path) -> None:
         self._scratch = scratch
         self.codec = PositionCodec()  # counts in the units that the editor has agreed to
-        self._addresses: dict[Path, str] = {}  # as the editor spells them, by real paths
+        self._uris: dict[Path, str] = {}  # as the editor spells them, by real paths
         self._in_zips: dict[Path, Path] = {}  # by their copies
 
-    def path(self, address: str) -> Path:
-        """Text that is in no file has a place made up for it, where it stands alone."""
-        name = to_fs_path(address)
+    def path(self, uri: str) -> Path:
+        """The path of a URI. Text that is in no file gets a made-up path in a folder of its own."""
+        name = to_fs_path(uri)
         if name is None or "\0" in name:
-            return self._folder_for(address) / "untitled.gk"
+            return self._folder_for(uri) / "untitled.gk"
         return self._in_zips.get(Path(name)) or _as_on_disk(Path(name))
 
-    def opened(self, address: str) -> Path:
-        self._addresses[real(path := self.path(address))] = address
+    def register(self, uri: str) -> Path:
+        self._uris[real(path := self.path(uri))] = uri
         return path
 
-    def address(self, path: Path) -> str:
-        return self._addresses.get(real(path)) or path.absolute().as_uri()
+    def uri(self, path: Path) -> str:
+        return self._uris.get(real(path)) or path.absolute().as_uri()
 
-    def address_of(self, source: Source) -> str:
+    def uri_of(self, source: Source) -> str:
         path = path_of(source)
-        if real(path) in self._addresses or is_file(path) or not any(map(is_file, path.parents)):
-            return self.address(path)
+        if real(path) in self._uris or is_file(path) or not any(map(is_file, path.parents)):
+            return self.uri(path)
         # An editor cannot open a file inside a zip.
         copy = self._folder_for(f"{path}\n{source.saved}") / path.name
         if copy not in self._in_zips:
@@ -92,7 +94,7 @@ class Places:
         return len(text) if text.isascii() else int(self.codec.client_num_units(text))
 
     def offset(self, source: Source, position: types.Position) -> int:
-        """One that is past the end of its line, or of the text, is at that end."""
+        """A position's offset. One past the end of its line, or of the text, is at that end."""
         if position.line >= source.position(len(source.text))[0]:
             return len(source.text)
         line, start = source.line(position.line + 1), source.offset_of_line(position.line + 1)
@@ -106,7 +108,7 @@ class Places:
         return types.Range(*(self.position(span.source, end) for end in (span.start, span.end)))
 
     def location(self, span: Span) -> types.Location:
-        return types.Location(self.address_of(span.source), self.range(span))
+        return types.Location(self.uri_of(span.source), self.range(span))
 
     def edit(self, change: Replacement) -> types.TextEdit:
         return types.TextEdit(self.range(change.span), change.text)
@@ -114,38 +116,38 @@ class Places:
     def edits(self, changes: list[Replacement]) -> types.WorkspaceEdit:
         found: dict[str, list[types.TextEdit]] = {}
         for change in changes:
-            found.setdefault(self.address_of(change.span.source), []).append(self.edit(change))
+            found.setdefault(self.uri_of(change.span.source), []).append(self.edit(change))
         return types.WorkspaceEdit(changes=dict(found))
 
 
-def content(passages: Iterable[HoverText], formats: Sequence[str] | None) -> types.MarkupContent:
-    """`formats` are those that the editor has said it can show."""
+def markup(passages: Iterable[HoverText], formats: Sequence[str] | None) -> types.MarkupContent:
+    """Passages as Markdown, if that is among the editor's `formats`, or else as plain text."""
     if types.MarkupKind.Markdown not in (formats or ()):
         text = "\n\n".join(passage.text for passage in passages)
         return types.MarkupContent(types.MarkupKind.PlainText, text)
     blocks, last = [], ""
     for passage in passages:
-        blocks += ["\n" if passage.sort == last == "item" else "\n\n", _markdown(passage)]
-        last = passage.sort
+        blocks += ["\n" if passage.style == last == "item" else "\n\n", _markdown(passage)]
+        last = passage.style
     return types.MarkupContent(types.MarkupKind.Markdown, "".join(blocks[1:]))
 
 
 def _markdown(passage: HoverText) -> str:
-    sort, text = passage
-    if sort == "markdown":
+    style, text = passage
+    if style == "markdown":
         return text
-    if sort in ("source", "table"):
+    if style in ("source", "table"):
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-        return f"{fence}{'gk' if sort == 'source' else 'text'}\n{text}\n{fence}"
-    text = _SPECIAL.sub(r"\\\g<0>", " ".join(text.split()))
-    return {"title": f"**{text}**", "item": f"- {text}"}.get(sort, text)
+        return f"{fence}{'gk' if style == 'source' else 'text'}\n{text}\n{fence}"
+    text = _MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(text.split()))
+    return {"title": f"**{text}**", "item": f"- {text}"}.get(style, text)
 
 
 def snippet(parts: Sequence[str]) -> str:
     stops = count(1)
     return "".join(
         f"${{{next(stops)}:{_escaped(part, '$}')}}}"
-        if isinstance(part, Blank)
+        if isinstance(part, Placeholder)
         else _escaped(part, "$")
         for part in parts
     )
@@ -155,26 +157,28 @@ def _escaped(text: str, signs: str) -> str:
     return re.sub(rf"[{signs}\\]", r"\\\g<0>", text)
 
 
-def by_address(workspaces: Iterable[Workspace], places: Places) -> dict[str, list[Diagnostic]]:
-    """Each once, though several projects may share a file. A file has only so many."""
+def diagnostics_by_uri(
+    workspaces: Iterable[Workspace], converter: Converter
+) -> dict[str, list[Diagnostic]]:
+    """Each file's diagnostics, up to a limit. Each comes once, though projects may share a file."""
     found: dict[str, dict[object, Diagnostic]] = {}
-    addresses: dict[Source, str] = {}
+    uris: dict[Source, str] = {}
     for workspace in workspaces:
-        workspace.check(findings := DiagnosticList())
-        for one in findings.all:
+        workspace.check(diagnostics := DiagnosticList())
+        for one in diagnostics.all:
             if isinstance(at := one.at, Span):
-                if at.source not in addresses:
-                    addresses[at.source] = places.address_of(at.source)
-                address, spot = addresses[at.source], at[1:]
+                if at.source not in uris:
+                    uris[at.source] = converter.uri_of(at.source)
+                uri, spot = uris[at.source], at[1:]
             else:
                 path, one = _without_a_span(one, at, workspace)
-                address, spot = places.address(path), (0, 0)
-            found.setdefault(address, {}).setdefault((one.code, one.message, spot), one)
-    return {address: _most_needed(some.values()) for address, some in found.items()}
+                uri, spot = converter.uri(path), (0, 0)
+            found.setdefault(uri, {}).setdefault((one.code, one.message, spot), one)
+    return {uri: _within_limit(some.values()) for uri, some in found.items()}
 
 
-def _most_needed(found: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Errors first. Past the limit the codes take turns, so that none crowds out another."""
+def _within_limit(found: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Those to show, errors first. Past the limit the codes take turns, so that each is seen."""
     ordered = sorted(found, key=lambda one: one.severity != "error")
     seen: Counter[str] = Counter()
     turns = []
@@ -185,7 +189,7 @@ def _most_needed(found: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def _without_a_span(one: Diagnostic, at: str, workspace: Workspace) -> tuple[Path, Diagnostic]:
-    """It is about a whole file, or else is shown where its project starts."""
+    """Places a diagnostic that has no span: in its file, or else where its project starts."""
     path = Path(at.removesuffix(":1:1"))
     if at and (is_file(path) or workspace.source(path)):
         return path, one
@@ -194,10 +198,12 @@ def _without_a_span(one: Diagnostic, at: str, workspace: Workspace) -> tuple[Pat
     return home, one._replace(message=f"{at}: {one.message}") if at else one
 
 
-def shown(one: Diagnostic, places: Places) -> types.Diagnostic:
-    related = [types.DiagnosticRelatedInformation(places.location(at), it) for at, it in one.also]
+def diagnostic(one: Diagnostic, converter: Converter) -> types.Diagnostic:
+    related = [
+        types.DiagnosticRelatedInformation(converter.location(at), it) for at, it in one.also
+    ]
     return types.Diagnostic(
-        range=places.range(one.at) if isinstance(one.at, Span) else _TOP,
+        range=converter.range(one.at) if isinstance(one.at, Span) else _TOP,
         message="\n".join(filter(None, [one.message, hint_text(one.hint)])),
         severity=_SEVERITIES[one.severity],
         code=one.code,

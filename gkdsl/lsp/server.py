@@ -1,9 +1,10 @@
-"""The conversation with an editor: it follows the text and the disk, and tells of problems."""
+"""The server's state: it follows an editor's text and the disk, and publishes diagnostics."""
 
 import asyncio
 from collections.abc import Callable
 from functools import reduce
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from lsprotocol import types
@@ -14,11 +15,13 @@ from pygls.protocol import LanguageServerProtocol
 from gkdsl.ide.document import Document
 from gkdsl.lsp import protocol
 from gkdsl.lsp.projects import OpenProjects
-from gkdsl.lsp.protocol import Places
+from gkdsl.lsp.protocol import Converter
 from gkdsl.model.diagnostic import Diagnostic
+from gkdsl.workspace import watcher
+from gkdsl.workspace.workspace import Workspace
 
-# In seconds. Keys that have queued up behind a check all come within the first.
-_SETTLING, _BETWEEN_LOOKS = 0.005, 0.5
+# In seconds. Keys that have queued up behind a check all arrive within it.
+_PUBLISH_DELAY = 0.005
 
 
 class _Protocol(LanguageServerProtocol):
@@ -36,94 +39,108 @@ class EditorServer(LanguageServer):
     def __init__(self, version: str, scratch: Path) -> None:
         # Whole texts, because pygls would count a form feed or a U+2028 as the end of a line.
         super().__init__("gkdsl", version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
-        self.projects, self.places = OpenProjects(), Places(scratch)
+        self.projects, self.converter = OpenProjects(), Converter(scratch)
         self.was_shut_down = False
         self._versions: dict[str, int] = {}  # of the open files
         self._published: dict[str, list[Diagnostic]] = {}
         self._touched: set[str] = set()  # the files that the editor has changed since then
-        self._due: asyncio.TimerHandle | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._watched = watcher.WatchedPaths()
+        self._inputs: object = None  # what `_watched` was made from
         for method, handler in _NOTIFICATIONS.items():
             self.feature(method)(handler)
 
-    def editor_has(self, capability: str) -> Any:
-        """By its dotted path, any step of which the editor may have left out."""
+    def capability(self, capability: str) -> Any:
+        """A capability of the editor's, by its dotted path. Any step of that may be missing."""
         found = self.client_capabilities
         return reduce(
             lambda outer, name: outer and getattr(outer, name), capability.split("."), found
         )
 
-    def document(self, address: str) -> Document | None:
-        return self.projects.document(self.places.path(address))
+    def document(self, uri: str) -> Document | None:
+        return self.projects.document(self.converter.path(uri))
 
-    def problems_in(self, address: str) -> list[Diagnostic]:
-        if self._due:
+    def problems_in(self, uri: str) -> list[Diagnostic]:
+        if self._timer:
             self._publish()
-        return self._published.get(self.places.address(self.places.path(address)), [])
+        return self._published.get(self.converter.uri(self.converter.path(uri)), [])
 
-    def set_text(self, address: str, text: str | None, version: int = 0) -> None:
-        self.projects.set_text(self.places.opened(address), text)
-        self._versions[address] = version
+    def set_text(self, uri: str, text: str | None, version: int = 0) -> None:
+        self.projects.set_text(self.converter.register(uri), text)
+        self._versions[uri] = version
         if text is None:
-            del self._versions[address]
-        self._touched.add(address)
+            del self._versions[uri]
+        self._touched.add(uri)
         self.publish_soon()
 
-    def follow_the_disk(self) -> None:
-        if self.projects.follow_the_disk():
+    def reload_if_changed(self) -> None:
+        if self.projects.reload_if_changed():
             self._touched.add("")
             self.publish_soon()
 
-    def keep_looking(self) -> None:
-        """Editors differ in what they watch, and few watch a pack outside their own folder."""
-        asyncio.get_running_loop().call_later(_BETWEEN_LOOKS, self.keep_looking)
-        self.follow_the_disk()
+    def start_watching(self) -> None:
+        """Watches the disk itself, since few editors watch a pack outside their own folder."""
+        loop = asyncio.get_running_loop()
+
+        def forward_changes() -> None:
+            for _ in watcher.watch(lambda: self._watched, Path.cwd()):
+                loop.call_soon_threadsafe(self.reload_if_changed)
+
+        Thread(target=forward_changes, daemon=True).start()
+
+    def _update_watched_paths(self, workspaces: list[Workspace]) -> None:
+        # Resolving the paths is too slow to do after every key.
+        inputs = [(workspace.inputs, workspace.files.missing) for workspace in workspaces]
+        if inputs != self._inputs:
+            self._inputs, self._watched = inputs, watcher.watched_paths(workspaces)
 
     def publish_soon(self) -> None:
-        if self._due:
-            self._due.cancel()
-        self._due = asyncio.get_running_loop().call_later(_SETTLING, self._publish)
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_PUBLISH_DELAY, self._publish)
 
     def _publish(self) -> None:
-        if self._due:
-            self._due.cancel()
-        touched, self._touched, self._due = self._touched, set(), None
+        if self._timer:
+            self._timer.cancel()
+        touched, self._touched, self._timer = self._touched, set(), None
         if self.was_shut_down:
             return
-        old = self._published
-        self._published = new = protocol.by_address(self.projects.all(), self.places)
-        # Clearing comes first: an opened file moves to the editor's spelling of its address, and
+        old, workspaces = self._published, self.projects.all()
+        self._published = new = protocol.diagnostics_by_uri(workspaces, self.converter)
+        self._update_watched_paths(workspaces)
+        # Clearing comes first: an opened file moves to the editor's spelling of its URI, and
         # the editor takes both spellings for the one file.
-        cleared = [address for address in old if address not in new]
-        for address in dict.fromkeys([*cleared, *filter(None, touched), *new]):
+        cleared = [uri for uri in old if uri not in new]
+        for uri in dict.fromkeys([*cleared, *filter(None, touched), *new]):
             # The same message may have a new hint, which matters only where someone is looking.
-            is_watched = address in self._versions and address in new
-            if address in touched or is_watched or new.get(address) != old.get(address):
-                shown = [protocol.shown(one, self.places) for one in new.get(address, ())]
+            is_open = uri in self._versions and uri in new
+            if uri in touched or is_open or new.get(uri) != old.get(uri):
+                shown = [protocol.diagnostic(one, self.converter) for one in new.get(uri, ())]
                 self.text_document_publish_diagnostics(
-                    types.PublishDiagnosticsParams(address, shown, self._versions.get(address))
+                    types.PublishDiagnosticsParams(uri, shown, self._versions.get(uri))
                 )
-        if any(touched - {address} for address in self._versions):
+        if any(touched - {uri} for uri in self._versions):
             self._ask_to_refresh()
 
     def _ask_to_refresh(self) -> None:
-        """A unit's cost may rest on another file."""
-        if self.editor_has("workspace.inlay_hint.refresh_support"):
+        """Has the editor ask for hints and colours again, since they may depend on another file."""
+        if self.capability("workspace.inlay_hint.refresh_support"):
             self.workspace_inlay_hint_refresh(None)
-        if self.editor_has("workspace.semantic_tokens.refresh_support"):
+        if self.capability("workspace.semantic_tokens.refresh_support"):
             self.workspace_semantic_tokens_refresh(None)
 
 
 def _started(server: EditorServer, _: object) -> None:
-    server.places.codec = server.workspace.position_codec
+    server.converter.codec = server.workspace.position_codec
     _folders_changed(server, None)
-    server.keep_looking()
+    server.start_watching()
 
 
 def _folders_changed(server: EditorServer, event: object) -> None:
     root = [] if event else filter(None, [server.workspace.root_uri])
     # Not its keys, which pygls has unquoted already.
-    addresses = [folder.uri for folder in server.workspace.folders.values()] or root
-    server.projects.set_folders([server.places.path(address) for address in addresses])
+    uris = [folder.uri for folder in server.workspace.folders.values()] or root
+    server.projects.set_folders([server.converter.path(uri) for uri in uris])
     server.publish_soon()
 
 
@@ -142,7 +159,7 @@ def _closed(server: EditorServer, params: types.DidCloseTextDocumentParams) -> N
 
 
 def _saved(server: EditorServer, _: object) -> None:
-    server.follow_the_disk()
+    server.reload_if_changed()
 
 
 def _shut_down(server: EditorServer, _: object) -> None:

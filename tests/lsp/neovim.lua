@@ -17,7 +17,7 @@ seen.problem = { problem.code, line(problem.lnum + 1):sub(problem.col + 1, probl
 vim.api.nvim_win_set_cursor(0, { problem.lnum + 1, problem.col })
 vim.lsp.buf.code_action({ apply = true })
 until_("its fix", function() return #vim.diagnostic.get(0) == 0 end)
-seen.mended = line(1)
+seen.fixed = line(1)
 
 until_("the TV", function() return #vim.lsp.inlay_hint.get({ bufnr = 0 }) > 0 end)
 seen.inlay = vim.lsp.inlay_hint.get({ bufnr = 0 })[1].inlay_hint.label
@@ -26,7 +26,7 @@ seen.colour = vim.lsp.semantic_tokens.get_at_pos(0, 0, 0)[1].type
 
 local client = vim.lsp.get_clients()[1]
 local at = vim.lsp.util.make_position_params(0, client.offset_encoding)
-seen.offered = client:request_sync("textDocument/completion", at, 60000).result.items[1].label
+seen.suggested = client:request_sync("textDocument/completion", at, 60000).result.items[1].label
 
 vim.lsp.buf.rename("lion")
 until_("the rename", function() return line(1):find("lion") ~= nil end)

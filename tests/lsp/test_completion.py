@@ -8,7 +8,7 @@ from gkdsl import games
 from support import TANK_TV, tank
 
 
-def offered(editor, text, **params):
+def completions(editor, text, **params):
     found = editor.type(text).here("completion", **params)["items"]
     return {item["label"]: item for item in sorted(found, key=lambda item: item["sortText"])}
 
@@ -63,30 +63,30 @@ def taken(editor, item):
     ],
 )
 def test_it_knows_where_it_is(editor, text, among, not_among):
-    labels = offered(editor, text).keys()
+    labels = completions(editor, text).keys()
     assert set(among.split()) <= labels
     assert labels.isdisjoint(not_among.split())
 
 
 @pytest.mark.parametrize("text", ["# a §", tank(notes='"a §b"'), tank(crew="4§"), tank(crew="4 §")])
 def test_nothing_is_offered_in_prose_or_after_a_figure(editor, text):
-    assert offered(editor, text) == {}
+    assert completions(editor, text) == {}
 
 
 def test_a_space_brings_up_values_but_not_fields(editor):
     context = {"triggerKind": 2, "triggerCharacter": " "}
-    assert "germany" in offered(editor, tank(nation="§"), context=context)
-    assert offered(editor, "vehicle v {\n  §\n}", context=context) == {}
+    assert "germany" in completions(editor, tank(nation="§"), context=context)
+    assert completions(editor, "vehicle v {\n  §\n}", context=context) == {}
 
 
 def test_needed_fields_come_first(editor):
-    first = next(iter(offered(editor, tank(crew=None).replace("}", "§\n}")).values()))
+    first = next(iter(completions(editor, tank(crew=None).replace("}", "§\n}")).values()))
     assert (first["label"], first["textEdit"]["newText"]) == ("crew", "crew: ")
-    assert first["detail"].startswith("needed")
+    assert first["detail"].startswith("required")
 
 
 def test_ids_come_with_their_figures_and_then_their_description(editor):
-    found = offered(editor, tank() + "force f {\n  units: ta§\n}")
+    found = completions(editor, tank() + "force f {\n  units: ta§\n}")
     assert next(iter(found)) == "tank"
     assert found["tank"]["detail"] == f"Tank · TV ≈{TANK_TV} · germany 1942"
     assert (
@@ -99,20 +99,20 @@ def test_ids_come_with_their_figures_and_then_their_description(editor):
 def test_a_long_list_is_cut_and_further_letters_find_the_rest(editor):
     many = "".join(f"vehicle v{n} extends panzer_3f\n" for n in range(300))
     assert editor.type(many + "force f { units: § }").here("completion")["isIncomplete"]
-    assert "v299" in offered(editor, many + "force f { units: v29§ }")
+    assert "v299" in completions(editor, many + "force f { units: v29§ }")
 
 
 @pytest.mark.parametrize("game", games.GAMES)
 def test_a_new_record_of_any_kind_lacks_no_field(editor, game):
     for kind in games.load(game).kinds:
-        text = taken(editor, offered(editor, f"game {game}\n§")[kind])
+        text = taken(editor, completions(editor, f"game {game}\n§")[kind])
         assert f"{kind} my_{kind} " in text
         assert not {"missing-field", "syntax"} & {*editor.type(text).codes()}, text
 
 
 def test_a_plain_editor_gets_no_snippet_and_no_markdown(desk):
-    editor = Editor(able={})
-    item = offered(editor, "§")["vehicle"]
+    editor = Editor(capabilities={})
+    item = completions(editor, "§")["vehicle"]
     assert "crew: ?" in item["textEdit"]["newText"]
     assert "$" not in item["textEdit"]["newText"]
     assert editor.type(tank("ta§nk")).here("hover")["contents"]["kind"] == "plaintext"

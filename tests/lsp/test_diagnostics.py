@@ -53,14 +53,14 @@ def test_one_kind_of_message_does_not_crowd_out_another(editor):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
 def test_positions_are_right_after_accents_and_emoji(desk, encoding):
-    editor = Editor(able=CAPABLE | {"general": {"positionEncodings": [encoding]}})
-    assert editor.offers["positionEncoding"] == encoding
+    editor = Editor(capabilities=CAPABLE | {"general": {"positionEncodings": [encoding]}})
+    assert editor.capabilities["positionEncoding"] == encoding
     heading = 'vehicle a "Kö\u0301nig 🐅𝔊 九" extends '
     for start in ("", "\ufeff", "# a\u2028b\x0cc\x85\n", "# 🐅\r\n\r\n", "# é\r\r"):
         (found,) = editor.type(f"{start}{heading}§panzer_3ff").problems()
         assert (editor.covered(found), found["range"]["start"]) == ("panzer_3ff", editor.cursor)
-        mended = editor.after(editor.fixes()[0]["edit"])[editor.uri]
-        assert mended == f"{start}{heading}panzer_3f"
+        fixed = editor.after(editor.fixes()[0]["edit"])[editor.uri]
+        assert fixed == f"{start}{heading}panzer_3f"
         editor.type(f"{start}{heading}panzer_3f§")
         assert editor.covered(editor.here("hover")) == "panzer_3f"
     assert (editor.leave(), editor.log) == (0, "")
@@ -107,7 +107,7 @@ def test_no_fix_is_offered_where_it_would_be_a_guess(editor, text):
 
 
 def test_every_quick_fix_takes_its_message_away(editor):
-    mended = 0
+    fixed = 0
     for text in TEXTS:
         (problem,) = editor.type(text).problems()
         results = [editor.after(fix["edit"])[editor.uri] for fix in editor.fixes()]
@@ -115,8 +115,8 @@ def test_every_quick_fix_takes_its_message_away(editor):
             left = editor.type(result).problems()
             assert problem["message"] not in [one["message"] for one in left], result
             assert "syntax" not in editor.codes(), result
-        mended += bool(results)
-    assert mended > len(TEXTS) / 3
+        fixed += bool(results)
+    assert fixed > len(TEXTS) / 3
 
 
 def test_fixes_are_for_the_lines_and_the_kind_asked(editor):

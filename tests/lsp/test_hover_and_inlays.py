@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 from support import TANK_TV, record, tank
 
 
-def said(editor, text):
+def hover_text(editor, text):
     found = editor.type(text).here("hover")
     return found and found["contents"]["value"]
 
@@ -29,18 +29,18 @@ def with_inlays(editor, text):
     ],
 )
 def test_hover(editor, text, words):
-    found = said(editor, text)
+    found = hover_text(editor, text)
     assert [word for word in words if word not in found] == [], found
 
 
 @pytest.mark.parametrize("text", ["# ar§mor", "§", tank(notes='"ar§mor"')])
 def test_prose_has_no_hover(editor, text):
-    assert said(editor, text) is None
+    assert hover_text(editor, text) is None
 
 
 def test_an_authors_words_stay_words(editor):
     words = "*a* _b_ [c](http://d.example) ![e](f) <b>g</b> `h` ``` &amp; $(zap) ~~i~~ and so on"
-    text = said(editor, tank("ta§nk", name=words, notes=f'"{words}"', role='"```"'))
+    text = hover_text(editor, tank("ta§nk", name=words, notes=f'"{words}"', role='"```"'))
     page = MarkdownIt("commonmark").enable("strikethrough").render(text)
     escaped = words.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     assert page.count(escaped) == 2

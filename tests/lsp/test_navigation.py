@@ -78,6 +78,13 @@ def test_symbols_are_found_by_id_or_name(editor, desk):
         assert editor.covered(editor.ask("workspace/symbol", query=query)[0]["location"]) == id_
 
 
+def test_symbols_are_found_by_the_catalogues_terms(editor):
+    editor.type(tank("zz_a", walk="3/5") + tank("zz_b", crew="many"))
+    for query, ids in {"zz walkers": ["zz_a"], "zz -walker": ["zz_b"]}.items():
+        found = editor.ask("workspace/symbol", query=query)
+        assert [editor.covered(one["location"]) for one in found] == ids
+
+
 def test_folds(editor):
     text = "# a\n# b\nforce f {\n  units: [\n    panzer_3f\n  ]\n}\nforce g { units: f }\n"
     found = editor.type(text).here("foldingRange")
@@ -98,7 +105,7 @@ def test_formatting_is_what_fmt_does(editor, desk, end):
 def test_semantic_tokens(editor):
     text = 'vehicle v "🐅" extends panzer_3f { # é\n  add weapons: 2 x light_mg(arc: T)\n}'
     data = editor.type(text).here("semanticTokens/full")["data"]
-    names, found, line, start = editor.offers["semanticTokensProvider"]["legend"], [], 0, 0
+    names, found, line, start = editor.capabilities["semanticTokensProvider"]["legend"], [], 0, 0
     for down, along, width, sort, _ in zip(*[iter(data)] * 5, strict=True):
         line, start = line + down, along + start * (not down)
         ends = {"start": start, "end": start + width}

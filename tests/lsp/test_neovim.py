@@ -5,9 +5,12 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
+import pytest
+
 from support import ROOT, TANK_TV, program, tank
 
 
+@pytest.mark.slow
 def test_neovim_with_the_manuals_lines(desk, tmp_path):
     manual = (ROOT / "docs/editors.md").read_text("utf-8")
     desk.write("init.lua", re.search(r"(?s)```lua\n(.*?)```", manual)[1])
@@ -25,10 +28,10 @@ def test_neovim_with_the_manuals_lines(desk, tmp_path):
     assert done.returncode == 0, done.stderr
     assert json.loads(done.stdout) == {
         "problem": ["unknown-id", "kiten"],
-        "mended": 'vehicle v "König 🐅" extends kitten',
+        "fixed": 'vehicle v "König 🐅" extends kitten',
         "inlay": f"TV ≈{TANK_TV}",
         "colour": "keyword",
-        "offered": "kitten",
+        "suggested": "kitten",
         "defined": ["b.gk", "lion"],
     }
     assert Path("b.gk").read_text("utf-8") == tank("lion")

@@ -11,18 +11,22 @@ from fuzzing import damaged, sample
 from support import tank
 
 ENDS = ["\n", "\r\n"]
+SEEDS = int(os.environ.get("GKDSL_SEEDS", "8"))
 
 
 def ranges_in(answer):
     """Those in the file that was asked about."""
     if isinstance(answer, dict) and "uri" not in answer:
-        yield from [answer] * ("range" in answer)
+        if "range" in answer:
+            yield answer
         yield from ranges_in([*answer.values()])
     for one in answer if isinstance(answer, list) else ():
         yield from ranges_in(one)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GKDSL_SEEDS", "8"))))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, SEEDS))]
+)
 def test_every_request_on_damaged_sources(editor, seed):
     dice = Random(seed)
     text = damaged(sample(f"project/{dice.choice(['units.gk', 'mist.gk', 'tears.gk'])}"), dice)
@@ -35,7 +39,7 @@ def test_every_request_on_damaged_sources(editor, seed):
         editor.cursor = editor.end_of(text[: dice.randrange(len(text) + 1)])
         answers += map(editor.here, ("completion", "hover", "definition"))
         answers.append(editor.here("references", context={"includeDeclaration": True}))
-        with suppress(Failed):  # a fault, as against a refusal, would be in the log
+        with suppress(Failed):  # an unexpected error would be in the log
             answers.append(editor.here("rename", newName="new"))
     assert all(editor.covered(found) in text for found in ranges_in(answers))
 
@@ -62,7 +66,7 @@ def test_it_outlasts_a_faulty_editor(desk):
     editor = Editor()
     for body in (b"{", b"[]", b"\xff", b'{"jsonrpc": "2.0", "method": "textDocument/didOpen"}'):
         editor.send(body)
-    editor.tell("textDocument/didClose", textDocument={"uri": "file:///never/opened.gk"})
+    editor.notify("textDocument/didClose", textDocument={"uri": "file:///never/opened.gk"})
     for method in ("no/such", "textDocument/hover", "gkdsl/project"):
         with pytest.raises(Failed):
             editor.ask(method, nonsense=1)

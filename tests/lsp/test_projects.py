@@ -53,6 +53,26 @@ def test_it_follows_the_settings_and_a_pack_outside_the_window(editor, desk):
     assert editor.covered(found | {"uri": uri}) == "nmae"
 
 
+def test_it_notices_when_a_missing_pack_arrives(editor, desk):
+    desk.write("club/gkdsl.yaml", "uses: [../pack]")
+    editor.type(FORCE, "club/a.gk")
+    assert editor.codes("club/gkdsl.yaml")
+    desk.write("pack/b.gk", tank())
+    comes_to(editor, "club/gkdsl.yaml", [])
+
+
+def test_it_follows_a_project_in_the_home_folder(desk, monkeypatch, tmp_path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    desk.write("gkdsl.yaml", "")
+    desk.write("b.gk", tank("other"))
+    editor = Editor()
+    assert editor.type(FORCE, "a.gk").codes() == ["unknown-id"]
+    desk.write("b.gk", tank())
+    comes_to(editor, "a.gk", [])
+    assert editor.leave() == 0
+
+
 def test_unsaved_settings_count(editor, desk):
     desk.write("pack/b.gk", tank())
     desk.write("club/gkdsl.yaml", "")
@@ -123,7 +143,7 @@ def test_a_name_that_macos_has_decomposed_is_the_same_file(editor, desk):
 
 
 def test_an_editor_that_declares_no_code_actions_gets_none(desk):
-    editor = Editor(able={})
+    editor = Editor(capabilities={})
     assert editor.type("vehicle v extends panzer_3ff").codes() == ["unknown-id"]
     assert editor.fixes() == []
     assert editor.leave() == 0

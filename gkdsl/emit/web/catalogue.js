@@ -13,8 +13,8 @@
  * @property {number | null} year its first
  * @property {Record<string, number[]>} service its years by nation, and under "" for any nation
  * @property {string[]} names
- * @property {string[]} terms all else that it is, has and does
- * @property {string} text its cards' fronts in words, or its figures if it has no card
+ * @property {string[]} terms
+ * @property {string} text these three are its `SearchTerms`
  * @property {string} back
  * @property {number} cards
  * @property {boolean} costed whether it has a ledger
@@ -32,7 +32,7 @@
  */
 
 import { all, make } from "./dom.js";
-import { chosenOf, doubtsOf, menusOf } from "./filters.js";
+import { filterAndSort, caveatsOf, menusOf } from "./filters.js";
 import { recall, remember } from "./memory.js";
 import { Painter } from "./painter.js";
 import { Search } from "./search.js";
@@ -60,7 +60,7 @@ export class Catalogue {
   constructor(root, source) {
     this.root = root;
     this.#painter = new Painter(source, (tile, part, content) => {
-      this.#follow();
+      this.#followScroll();
       tile.take(part, content);
       this.#reopen(tile);
       // A ledger that has come late may have moved the reader's place.
@@ -73,19 +73,19 @@ export class Catalogue {
     };
     this.#one("#filters").onsubmit = (event) => event.preventDefault();
     this.#one("#clear").onclick = () => {
-      if (this.#memory.together) return this.#gather(false);
+      if (this.#memory.together) return this.#showPinsOnly(false);
       this.#choose({ order: this.#memory.choices.order });
       this.#one("#search").focus();
     };
-    this.#one("#together").onclick = () => this.#gather(!this.#memory.together);
+    this.#one("#together").onclick = () => this.#showPinsOnly(!this.#memory.together);
     this.#one("#unpin").onclick = () => this.#pin([]);
     root.addEventListener("toggle", ({ target }) => this.#toggled(target), true);
-    addEventListener("scroll", () => this.#follow(), { passive: true });
+    addEventListener("scroll", () => this.#followScroll(), { passive: true });
   }
 
-  /** @param {Index} index @param {string[]} changed the keys of those to point out */
+  /** @param {Index} index @param {string[]} changed the keys of those to highlight */
   show(index, changed = []) {
-    this.#follow();
+    this.#followScroll();
     this.#contents = { index, search: new Search(index.entries, index.spellings) };
     this.root.style.setProperty("--shape", `${index.shape}`);
     this.#one("#credit").textContent = index.credit && `${index.credit} ≈ marks an estimate.`;
@@ -93,9 +93,9 @@ export class Catalogue {
     this.#tiles = new Map(index.entries.map((e) => [e.key, old.get(e.key) ?? this.#tile(e)]));
     for (const [key, tile] of old) if (!this.#tiles.has(key)) this.#painter.forget(tile);
     for (const entry of index.entries) this.#tileOf(entry).entry = entry;
-    this.#arrange();
+    this.#render();
     this.resume();
-    this.#pointOut(this.#shown.filter((tile) => changed.includes(tile.entry.key)));
+    this.#highlight(this.#shown.filter((tile) => changed.includes(tile.entry.key)));
     this.redraw();
   }
 
@@ -134,43 +134,43 @@ export class Catalogue {
   /** @param {Record<string, string>} choices */
   #choose(choices) {
     Object.assign(this.#memory, { choices, together: false });
-    this.#arrange();
-    this.#toTheTop();
+    this.#render();
+    this.#scrollToTop();
   }
 
   /** @param {string[]} pins */
   #pin(pins) {
     this.#memory.pins = pins;
-    if (this.#memory.together && !this.#pins.length) this.#gather(false);
-    else this.#arrange();
+    if (this.#memory.together && !this.#pins.length) this.#showPinsOnly(false);
+    else this.#render();
   }
 
-  /** A pin outlasts a mistake that takes its unit away for a while. */
+  /** The pinned tiles. A pin outlasts a mistake that takes its unit away for a while. */
   get #pins() {
     return this.#memory.pins.flatMap((key) => this.#tiles.get(key) ?? []);
   }
 
   /** @param {boolean} together */
-  #gather(together) {
+  #showPinsOnly(together) {
     if (together) this.#leftAt = this.#memory.place;
     Object.assign(this.#memory, { together, place: together ? null : this.#leftAt });
-    this.#arrange();
-    if (together) this.#toTheTop();
+    this.#render();
+    if (together) this.#scrollToTop();
     else this.resume();
   }
 
-  #toTheTop() {
+  #scrollToTop() {
     if (this.root.getBoundingClientRect().top < 0) scrollTo(0, 0);
-    this.#notePlace();
+    this.#rememberPlace();
   }
 
-  /** Makes the page say what the memory does. */
-  #arrange() {
+  /** Brings the page into line with the memory. */
+  #render() {
     if (!this.#contents) return;
     const { index, search } = this.#contents;
     const [choices, pins] = [this.#fillMenus(index), this.#pins];
     const isTogether = this.#memory.together && pins.length > 0;
-    const found = chosenOf(search.find(choices.search), choices).map((e) => this.#tileOf(e));
+    const found = filterAndSort(search.find(choices.search), choices).map((e) => this.#tileOf(e));
     this.#shown = isTogether ? pins : found;
     // What the chosen entries all share goes without saying.
     const varied = /** @type {const} */ (["game", "whose"]).filter(
@@ -179,7 +179,7 @@ export class Catalogue {
     for (const tile of this.#shown) {
       const { entry } = tile;
       const tags = [...(entry.cards ? [] : [entry.kind]), ...varied.map((name) => entry[name])];
-      tile.describe(tags, isTogether ? [] : doubtsOf(entry, choices), pins.includes(tile));
+      tile.describe(tags, isTogether ? [] : caveatsOf(entry, choices), pins.includes(tile));
     }
     place(
       this.#one("#entries"),
@@ -203,16 +203,16 @@ export class Catalogue {
     const choices = { search: wanted.search ?? "" };
     const box = /** @type {HTMLInputElement} */ (this.#one("#search"));
     if (box.value !== choices.search) box.value = choices.search;
-    for (const [name, offers] of Object.entries(menusOf(index, wanted.game))) {
+    for (const [name, options] of Object.entries(menusOf(index, wanted.game))) {
       const menu = /** @type {HTMLSelectElement} */ (this.#one(`#${name}`));
-      if (menu.dataset.offers !== `${offers}`) {
-        menu.replaceChildren(...offers.map(([value, label]) => new Option(label, value)));
-        menu.dataset.offers = `${offers}`;
+      if (menu.dataset.options !== `${options}`) {
+        menu.replaceChildren(...options.map(([value, label]) => new Option(label, value)));
+        menu.dataset.options = `${options}`;
       }
-      choices[name] = offers.some(([value]) => value === wanted[name]) ? wanted[name] : "";
+      choices[name] = options.some(([value]) => value === wanted[name]) ? wanted[name] : "";
       menu.value = choices[name];
       menu.classList.toggle("chosen", choices[name] !== "");
-      menu.closest("label")?.toggleAttribute("hidden", !offers.length);
+      menu.closest("label")?.toggleAttribute("hidden", !options.length);
     }
     return choices;
   }
@@ -245,7 +245,7 @@ export class Catalogue {
     this.#painter.draw();
   }
 
-  /** Only new branches: the reader may have just closed an old one. @param {Tile} tile */
+  /** Opens the remembered branches, but only new ones: the reader may have just closed an old one. @param {Tile} tile */
   #reopen(tile) {
     for (const branch of all(tile.element, "details:not([data-known])")) {
       branch.toggleAttribute("open", this.#memory.open.includes(branch.id));
@@ -254,11 +254,11 @@ export class Catalogue {
   }
 
   /** A scroll's event comes a frame late, so this also goes before anything that resumes. */
-  #follow() {
-    if (scrollY !== this.#resumedAt) this.#notePlace();
+  #followScroll() {
+    if (scrollY !== this.#resumedAt) this.#rememberPlace();
   }
 
-  #notePlace() {
+  #rememberPlace() {
     this.#resumedAt = undefined;
     if (!this.#contents || !this.root.isConnected) return;
     const boxOf = (/** @type {Tile} */ tile) => tile.element.getBoundingClientRect();
@@ -268,7 +268,7 @@ export class Catalogue {
   }
 
   /** @param {Tile[]} changed */
-  #pointOut(changed) {
+  #highlight(changed) {
     this.#painter.urgent = new Set(changed);
     for (const { element } of changed) {
       element.animate({ boxShadow: ["0 0 0 6px var(--brass)", "0 0 0 0 transparent"] }, 1500);
@@ -277,7 +277,7 @@ export class Catalogue {
     if (boxes.some((box) => box.bottom > 100 && box.top < innerHeight - 100)) return;
     if (!changed.length) return;
     changed[0].element.scrollIntoView({ block: "center" });
-    this.#notePlace();
+    this.#rememberPlace();
   }
 }
 
@@ -286,7 +286,7 @@ function toggled(keys, key) {
   return keys.includes(key) ? keys.filter((one) => one !== key) : [...keys, key];
 }
 
-/** Moves only what it must, since moving takes the focus away. @param {Element} list @param {Element[]} wanted */
+/** Sets a list's children. It moves as few as it can, since moving loses the focus. @param {Element} list @param {Element[]} wanted */
 function place(list, wanted) {
   const kept = new Set(wanted);
   for (const child of [...list.children]) if (!kept.has(child)) child.remove();

@@ -1,4 +1,4 @@
-/** Typed ways into the page. */
+/** Typed helpers for the DOM. */
 
 /** An element of the shell, which is always there. @param {string} id */
 export function byId(id) {

@@ -6,7 +6,7 @@ export function useEnlarging() {
   const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
   on("mousedown", "dialog", (_, event) => {
     if (event.target !== dialog) return;
-    // The second half of the double click that opened it is no wish to close it.
+    // The second half of the double click that opened it must not close it.
     if (event.detail > 1) event.preventDefault();
     else dialog.close();
   });

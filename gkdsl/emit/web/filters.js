@@ -1,9 +1,9 @@
 /**
- * The catalogue's menus: what each offers, and which entries a choice leaves, in what order.
+ * The catalogue's menus: the options in each, and which entries a choice leaves, in what order.
  * @import { Entry, Index } from "./catalogue.js"
  *
  * @typedef {Record<string, string>} Choices by the name of the control
- * @typedef {[value: string, label: string]} Offer
+ * @typedef {[value: string, label: string]} MenuOption
  */
 
 const ALPHABET = new Intl.Collator("en", { numeric: true, sensitivity: "base" });
@@ -13,30 +13,30 @@ const LAST = Number.MAX_SAFE_INTEGER;
 const ORDERS = {
   name: ["Name", (a, b) => ALPHABET.compare(a.name, b.name)],
   cheapest: ["Cheapest first", (a, b) => (a.value ?? LAST) - (b.value ?? LAST)],
-  dearest: ["Dearest first", (a, b) => (b.value ?? -LAST) - (a.value ?? -LAST)],
+  costliest: ["Most expensive first", (a, b) => (b.value ?? -LAST) - (a.value ?? -LAST)],
   earliest: ["Earliest first", (a, b) => (a.year ?? LAST) - (b.year ?? LAST)],
   latest: ["Latest first", (a, b) => (b.year ?? -LAST) - (a.year ?? -LAST)],
 };
 
 /**
- * What is worth offering in the chosen game. A menu with nothing to choose between is empty.
- * @param {Index} index @param {string} game @returns {Record<string, Offer[]>}
+ * Each menu's options in the chosen game. A menu with nothing to choose between is empty.
+ * @param {Index} index @param {string} game @returns {Record<string, MenuOption[]>}
  */
 export function menusOf({ entries, nations, years }, game) {
   const some = entries.filter((entry) => entry.game === game);
   const among = some.length ? some : entries;
-  /** @param {string[]} values @returns {Offer[]} */
+  /** @param {string[]} values @returns {MenuOption[]} */
   function distinct(values, label = (/** @type {string} */ value) => value) {
-    const offers = [...new Set(values)].map(
-      (value) => /** @type {Offer} */ ([value, label(value)]),
+    const options = [...new Set(values)].map(
+      (value) => /** @type {MenuOption} */ ([value, label(value)]),
     );
-    return offers.length > 1 ? offers.sort((a, b) => ALPHABET.compare(a[1], b[1])) : [];
+    return options.length > 1 ? options.sort((a, b) => ALPHABET.compare(a[1], b[1])) : [];
   }
-  /** @param {string} any @param {Offer[]} offers @returns {Offer[]} */
-  const menu = (any, offers) => (offers.length ? [["", any], ...offers] : []);
+  /** @param {string} any @param {MenuOption[]} options @returns {MenuOption[]} */
+  const menu = (any, options) => (options.length ? [["", any], ...options] : []);
   const isDated = among.some((entry) => entry.year);
   const isPriced = among.some((entry) => entry.value !== null);
-  const orders = ["name", ...(isPriced ? ["cheapest", "dearest"] : [])];
+  const orders = ["name", ...(isPriced ? ["cheapest", "costliest"] : [])];
   if (isDated) orders.push("earliest", "latest");
   const served = among.flatMap((entry) => Object.keys(entry.service)).filter(Boolean);
   return {
@@ -56,7 +56,7 @@ export function menusOf({ entries, nations, years }, game) {
 }
 
 /** Why an entry passes a filter that it says nothing about. @param {Entry} entry @param {Choices} choices */
-export function doubtsOf({ service, year }, choices) {
+export function caveatsOf({ service, year }, choices) {
   return [
     ...(choices.nation && Object.keys(service).length === 1 ? ["No nation given"] : []),
     ...(choices.year && !year ? ["No year given"] : []),
@@ -77,9 +77,9 @@ function passes(entry, { game, kind, whose, nation, year }) {
 }
 
 /** @param {Map<Entry, number>} matches with their scores @param {Choices} choices */
-export function chosenOf(matches, choices) {
+export function filterAndSort(matches, choices) {
   const rank = (/** @type {Entry} */ entry) =>
-    (doubtsOf(entry, choices).length ? 100 : 0) - (matches.get(entry) ?? 0);
+    (caveatsOf(entry, choices).length ? 100 : 0) - (matches.get(entry) ?? 0);
   const order = ORDERS[choices.order]?.[1] ?? ((a, b) => rank(a) - rank(b));
   return [...matches.keys()].filter((entry) => passes(entry, choices)).sort(order);
 }

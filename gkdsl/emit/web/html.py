@@ -7,7 +7,6 @@ import re
 from collections import defaultdict
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
@@ -19,26 +18,28 @@ from gkdsl.typeset.typesetter import typesetter
 _PIECE = re.compile(rb"(?=<g[ >]|<path fill|<symbol|<image)")
 _LONG_ID = re.compile(r'(?:(?<=#)|(?<=id="))[a-z][0-9A-F]{20,32}\b')
 # To a thousandth of a point. A picture's scale, in a `matrix`, needs all of its figures.
-_LONG_FIGURE = re.compile(r"(matrix\((?!1 0 0 -1 )[^)]*|\.\d{3})\d*")
+_LONG_NUMBER = re.compile(r"(matrix\((?!1 0 0 -1 )[^)]*|\.\d{3})\d*")
 _WEB = Path(__file__).parent
 _IMPORT = re.compile(r'^import [^;]+ from "\./(\w+\.js)";\n', re.MULTILINE)
 _STYLES = ("theme.css", "ledger.css", "cards.css", "catalogue.css", "page.css")
 
 
-class Pieces:
+class _SvgPieces:
+    """The cards' SVG cut into pieces, so that one which many cards share is stored once."""
+
     def __init__(self) -> None:
         self._numbers: dict[bytes, int] = defaultdict(count().__next__)
 
     def add(self, svg: bytes) -> list[int]:
-        """The numbers of the pieces that, joined, make it."""
+        """Stores a picture, and returns the numbers of its pieces."""
         return [self._numbers[piece] for piece in _PIECE.split(svg)]
 
     def table(self) -> list[str]:
         ids: dict[str, int] = defaultdict(count().__next__)
         # XML cannot hold this character.
-        whole = b"\0".join(self._numbers).decode()
-        whole = _LONG_ID.sub(lambda found: f"i{ids[found[0]]:x}", whole)
-        return _LONG_FIGURE.sub(lambda found: found[1], whole).split("\0")
+        text = b"\0".join(self._numbers).decode()
+        text = _LONG_ID.sub(lambda found: f"i{ids[found[0]]:x}", text)
+        return _LONG_NUMBER.sub(lambda found: found[1], text).split("\0")
 
 
 def emit(job: Job) -> dict[str, bytes]:
@@ -55,20 +56,24 @@ def emit(job: Job) -> dict[str, bytes]:
     return {f"{job.game.id}.html": page.encode()}
 
 
-def _contents(job: Job) -> dict[str, Any]:
-    """`Packed` in `web/packed.js` describes it."""
-    entries, pieces = list(catalogue.entries_of(job)), Pieces()
-    parts: dict[str, Any] = {e.key: {"front": [], "back": [], "ledger": e.ledger} for e in entries}
+def _contents(job: Job) -> dict[str, object]:
+    """The page's data, as the JSON that `Packed` in `packed.js` describes."""
+    entries, pieces = list(catalogue.entries_of(job)), _SvgPieces()
+    pictures: dict[tuple[str, bool], list[list[int]]] = defaultdict(list)
     sides = [(e, card, back) for back in (False, True) for e in entries for card in e.sides(back)]
 
-    def done(count: int) -> None:
+    def progress(count: int) -> None:
         job.progress("Drawing cards", count, len(sides))
 
     with typesetter(job.layout.fonts) as setter:
         all_faces = [card_sides.face(card, setter, back) for _, card, back in sides]
-        drawn = card_sides.outlines(all_faces, job.layout._replace(bleed=0), setter, done)
+        drawn = card_sides.outlines(all_faces, job.layout._replace(bleed=0), setter, progress)
         for (entry, _, back), pages in zip(sides, drawn, strict=True):
-            parts[entry.key]["back" if back else "front"] += map(pieces.add, pages)
+            pictures[entry.key, back] += map(pieces.add, pages)
+    parts = {
+        e.key: {"front": pictures[e.key, False], "back": pictures[e.key, True], "ledger": e.ledger}
+        for e in entries
+    }
     index = catalogue.index(entries, job.layout)
     return {"index": index, "parts": parts, "pieces": pieces.table()}
 

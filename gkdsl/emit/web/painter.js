@@ -5,7 +5,7 @@
  */
 
 export class Painter {
-  /** Those that go before the rest. @type {Set<Tile>} */
+  /** The tiles to draw before the rest. @type {Set<Tile>} */
   urgent = new Set();
   /** @type {Map<Element, Tile>} */
   #tiles = new Map();
@@ -33,7 +33,7 @@ export class Painter {
     tile.discard();
   }
 
-  /** Any part may have changed, or may be had now. */
+  /** Fetches every part again, since any may have changed. */
   redraw() {
     for (const tile of this.#tiles.values()) tile.fresh = new Set();
     this.draw();
@@ -54,10 +54,10 @@ export class Painter {
   async draw() {
     if (this.#isBusy) return;
     this.#isBusy = true;
-    for (let tile = this.#next(); tile?.lacking; tile = this.#next()) {
-      const [part, fresh] = [tile.lacking, tile.fresh];
+    for (let tile = this.#next(); tile?.missingPart; tile = this.#next()) {
+      const [part, fresh] = [tile.missingPart, tile.fresh];
       const content = await this.#source(tile.entry.key, part).catch(() => undefined);
-      // One that cannot be had waits for `redraw`, or until it comes into view again.
+      // A part that cannot be fetched waits for `redraw`, or until it comes into view again.
       fresh.add(part);
       if (part === "front") tile.element.toggleAttribute("data-failed", !content);
       if (!content) continue;
@@ -69,7 +69,7 @@ export class Painter {
   }
 
   #next() {
-    const waiting = [...this.#tiles.values()].filter((tile) => tile.isNear && tile.lacking);
+    const waiting = [...this.#tiles.values()].filter((tile) => tile.isNear && tile.missingPart);
     const distances = waiting.map((tile) => {
       const { top, bottom } = tile.element.getBoundingClientRect();
       if (bottom < 0) return innerHeight - bottom;

@@ -1,12 +1,12 @@
 /** One entry on the page. @import { Entry, Part } from "./catalogue.js" */
 
 import { all, make, parsed } from "./dom.js";
-import { joined } from "./outlines.js";
+import { joinGlyphs } from "./glyphs.js";
 
 export class Tile {
   /** Whether it is on screen, or nearly. */
   isNear = false;
-  /** Those that are as the source now has them. @type {Set<Part>} */
+  /** The parts that are up to date. @type {Set<Part>} */
   fresh = new Set();
   /** @type {Partial<Record<Part, string[]>>} */
   #pictures = {};
@@ -28,8 +28,8 @@ export class Tile {
     return all(this.element, selector)[0];
   }
 
-  /** @param {string[]} tags @param {string[]} doubts @param {boolean} isPinned */
-  describe(tags, doubts, isPinned) {
+  /** @param {string[]} tags @param {string[]} caveats @param {boolean} isPinned */
+  describe(tags, caveats, isPinned) {
     const { name, id, price, cards, text, back, costed } = this.entry;
     for (const [selector, words] of [
       [".name", name],
@@ -43,17 +43,17 @@ export class Tile {
     Object.assign(this.one(".pin"), { ariaPressed: `${isPinned}`, ariaLabel: `Pin ${name}` });
     this.one(".tags").replaceChildren(
       ...tags.map((tag) => make("small", {}, tag)),
-      ...doubts.map((doubt) => make("small", { className: "warning" }, doubt)),
+      ...caveats.map((caveat) => make("small", { className: "warning" }, caveat)),
     );
     this.element.classList.toggle("cardless", !cards);
     this.one(".front").hidden = !cards;
     this.one(".front").ariaLabel = `Enlarge the card: ${text}`;
     this.one(".ledger").hidden = !costed;
-    this.#headBack(back);
+    this.#labelBack(back);
   }
 
-  /** Further cards go with the backs, so that drawing moves nothing. @param {string} back */
-  #headBack(back) {
+  /** Labels the backs. Further cards go with them, so that drawing moves nothing. @param {string} back */
+  #labelBack(back) {
     const more = (this.#pictures.front?.length ?? this.entry.cards) - 1;
     const further = `${more} more ${more === 1 ? "card" : "cards"}${back ? ", and the backs" : ""}`;
     this.one(".back > summary").textContent = more > 0 ? further : "Back of the card";
@@ -61,7 +61,7 @@ export class Tile {
   }
 
   /** The first part that is wanted and is not fresh. @returns {Part | undefined} */
-  get lacking() {
+  get missingPart() {
     const isOpen = (/** @type {string} */ part) =>
       this.one(`.${part}`).matches("[open]:not([hidden])");
     /** @type {[Part, boolean][]} */
@@ -83,14 +83,14 @@ export class Tile {
     const old = this.#pictures[part] ?? [];
     const type = "image/svg+xml";
     this.#pictures[part] = content.map((svg) =>
-      URL.createObjectURL(new Blob([joined(svg)], { type })),
+      URL.createObjectURL(new Blob([joinGlyphs(svg)], { type })),
     );
     this.paint();
     for (const link of old) URL.revokeObjectURL(link);
-    this.#headBack(this.entry.back);
+    this.#labelBack(this.entry.back);
   }
 
-  /** A drawn card takes a megabyte or more, so one that is far away is only kept as a file. */
+  /** Shows its pictures. A drawn card takes a megabyte or more, so one that is far away is only kept as a file. */
   paint() {
     const { front = [], back = [] } = this.#pictures;
     this.#paint(this.one(".front"), front[0], this.entry.text);

@@ -1,4 +1,4 @@
-/** A browser draws a card several times faster with one path for each run of letters. */
+/** Joins each run of letters into one path, which a browser draws several times faster. */
 
 // Only a glyph whose steps are all relative can be moved by changing where it starts.
 const GLYPH = /<symbol id="(\w+)" overflow="visible"><path d="M 0 0([^"A-Y]*)"\/><\/symbol>/g;
@@ -7,7 +7,7 @@ const RUN =
   /<use \S+ x="[^"]+" y="[^"]+"( fill="#\w+" fill-rule="nonzero")\/>(?:<use \S+ x="[^"]+" y="[^"]+"\1\/>)*/g;
 
 /** @param {string} svg as Typst writes it */
-export function joined(svg) {
+export function joinGlyphs(svg) {
   const glyphs = new Map([...svg.matchAll(GLYPH)].map(([, id, steps]) => [id, steps]));
   const body = svg.replace(RUN, (run, paint) => {
     const letters = [...run.matchAll(LETTER)];
