@@ -34,7 +34,9 @@ SHARED_WORDS |= {"image", "tv", "erratum"}
 OWN_WORDS = {"cards", "assumed", "takes", "section", "sections", "modifier", "per", "size", "code"}
 OWN_WORDS |= {"cost", "points", "target", "units"}
 OWN_WORDS_IN = {
-    "cli": {"force", "year"},  # an argument of `referee`, and a column of `list`
+    "cli": {"force", "year", "range"},  # an argument of `referee`, and a column of `list`
+    "reports": {"morale"},
+    "emit": {"force", "formation", "quality"},
     "model": {"mass", "armor", "maneuver"},  # a quantity, and American spellings
 }
 

@@ -42,9 +42,9 @@ def _fallback_root(file: Path, folders: Sequence[Path]) -> _Root:
         return _Root(file)
     if discovery.project_at(folder) == folder:
         return _Root(folder)
-    converter = {path.parent for path in discovery.find([folder], Files({}), DiagnosticList())}
+    parents = {path.parent for path in discovery.find([folder], Files({}), DiagnosticList())}
     return _Root(
-        file if any(bundle.is_bundled(p) or _enclosing_root(p) for p in converter) else folder
+        file if any(bundle.is_bundled(p) or _enclosing_root(p) for p in parents) else folder
     )
 
 

@@ -50,12 +50,10 @@ class EditorServer(LanguageServer):
         for method, handler in _NOTIFICATIONS.items():
             self.feature(method)(handler)
 
-    def capability(self, capability: str) -> Any:
+    def capability(self, path: str) -> Any:
         """A capability of the editor's, by its dotted path. Any step of that may be missing."""
         found = self.client_capabilities
-        return reduce(
-            lambda outer, name: outer and getattr(outer, name), capability.split("."), found
-        )
+        return reduce(lambda outer, name: outer and getattr(outer, name), path.split("."), found)
 
     def document(self, uri: str) -> Document | None:
         return self.projects.document(self.converter.path(uri))
@@ -75,7 +73,7 @@ class EditorServer(LanguageServer):
 
     def reload_if_changed(self) -> None:
         if self.projects.reload_if_changed():
-            self._touched.add("")
+            self._touched.add("")  # stands for a file that the editor does not have open
             self.publish_soon()
 
     def start_watching(self) -> None:

@@ -13,7 +13,7 @@ SQUADS = (
     + record("squad gunners", troopers='2 x "A"(light_mg)', printed_tv=6)
     + "squad more_rifles extends rifles\nforce army { units: more_rifles, gunners }\n"
 )
-DEARER = "weapon rifle extends rifle { tv: 3 }"
+EXPENSIVE_RIFLE = "weapon rifle extends rifle { tv: 3 }"
 
 
 def ids(entries):
@@ -29,6 +29,7 @@ def test_a_new_project_builds_and_is_never_overwritten(desk):
     assert Path("my army/cards/my_units.gk").read_text() == "# mine"
 
 
+@pytest.mark.slow
 def test_a_bare_build_writes_all_three_games(desk):
     assert desk.ok("build").err == ""
     games = ("gear_krieg", "krieg_ist_mist", "blood_sweat_tears")
@@ -53,12 +54,10 @@ def test_list_finds_the_project_and_the_library(desk):
     assert {"tiger_e", "tiger_1"} <= {row[0] for row in rows if row}
 
 
-def test_zz_letters_keep_the_columns_straight(desk):
+def test_wide_letters_keep_the_columns_straight(desk):
     desk.write("pack/a.gk", tank("zz_a", "九七式") + tank("zz_b", "Type 97"))
     desk.write("gkdsl.yaml", "uses: [pack]")
-    first, second = (
-        row.index("pack") for row in desk.ok("list", "zz_", ".").out.splitlines()[2:]
-    )
+    first, second = (row.index("pack") for row in desk.ok("list", "zz_", ".").out.splitlines()[2:])
     assert first + len("九七式") == second
 
 
@@ -77,10 +76,10 @@ def test_an_id_that_two_games_have_means_the_one_in_play(desk):
 def test_explain_shows_both_figures_the_gap_and_each_mark(desk):
     computed = desk.load(tank(perks="pintle_mount(light_mg)"))["vehicles"]["tank"]["tv"]["value"]
     desk.write("cards/a.gk", tank(printed_tv=computed + 3, perks="pintle_mount(light_mg)"))
-    said = desk.ok("explain", "tank").out
-    assert f"Stated {computed + 3}, computed ≈{computed}, difference -3." in said
+    printed = desk.ok("explain", "tank").out
+    assert f"Stated {computed + 3}, computed ≈{computed}, difference -3." in printed
     assert {"rule", "fitted", "assumed"} <= {
-        line.split()[-1] for line in said.splitlines() if "  " in line
+        line.split()[-1] for line in printed.splitlines() if "  " in line
     }
 
 
@@ -104,26 +103,26 @@ def test_the_library_passes_its_audit(desk):
 def test_an_erratum_excuses_one_record_until_it_is_stale(desk):
     excused = record("squad s", troopers='"A"(rifle)', printed_tv=3, erratum='"A misprint."')
     desk.write("cards/a.gk", excused)
-    assert "+1" not in (said := desk.ok("audit").out)
-    assert "-1  A misprint." in said
+    assert "+1" not in (printed := desk.ok("audit").out)
+    assert "-1  A misprint." in printed
     desk.write("cards/a.gk", excused + "squad v extends s { printed_tv: 3 }")
     assert "`v` is stated at 3" in desk.run("audit").err
-    desk.write("cards/a.gk", excused + DEARER)
+    desk.write("cards/a.gk", excused + EXPENSIVE_RIFLE)
     assert "stale-erratum" in desk.ok("audit").err
 
 
 def test_estimates_fail_only_past_the_tolerance(desk):
     priced = tank("a", printed_tv=TANK_TV) + tank("b", printed_tv=2 * TANK_TV)
     desk.write("cards/a.gk", priced + tank("c", armor="?"))
-    said = desk.ok("audit").out
-    assert "mean error 25%, worst 50%" in said
-    assert "c  TV ?  armor" in said
+    printed = desk.ok("audit").out
+    assert "mean error 25%, worst 50%" in printed
+    assert "c  TV ?  armor" in printed
     assert [desk.run("audit", "--tolerance", percent).status for percent in (50, 49.9)] == [0, 1]
 
 
 def test_one_changed_price_names_just_the_units_affected(desk):
     desk.write("old/a.gk", SQUADS)
-    desk.write("new/a.gk", SQUADS + DEARER)
+    desk.write("new/a.gk", SQUADS + EXPENSIVE_RIFLE)
     result = desk.run("audit", "new", "--json")
     assert result.status == 1
     assert ids(u for u in result.json["units"] if u["status"] == "differs") == ["rifles"]
@@ -145,7 +144,7 @@ def test_a_project_of_prices_alone_is_about_the_library(desk):
 
 
 def test_the_library_can_be_audited_under_a_projects_prices(desk):
-    desk.write("cards/a.gk", tank() + DEARER)
+    desk.write("cards/a.gk", tank() + EXPENSIVE_RIFLE)
     assert [desk.run("audit", *flags).status for flags in ([], ["--library"])] == [0, 1]
 
 
@@ -171,11 +170,11 @@ def test_diff_follows_a_weapon_a_perk_and_a_parent(desk):
     answer = desk.ok("diff", "old.gk", "new.gk", "--json").json
     assert (ids(answer["added"]), ids(answer["removed"])) == (["fresh"], ["gone"])
     assert ids(answer["changed"]) == ["armed", "base", "child", "perky", "w", "p"]
-    said = desk.ok("diff", "old.gk", "new.gk").out
+    printed = desk.ok("diff", "old.gk", "new.gk").out
     now = desk.ok("explain", "child", "new.gk", "--json").json["tv"]["value"]
     assert now > TANK_TV
-    assert f"~ vehicles child (Child): TV ≈{TANK_TV} → ≈{now}\n    armor.light: 12 → 15" in said
-    assert "weapons[w].damage: 5 → 9" in said
+    assert f"~ vehicles child (Child): TV ≈{TANK_TV} → ≈{now}\n    armor.light: 12 → 15" in printed
+    assert "weapons[w].damage: 5 → 9" in printed
 
 
 @pytest.mark.parametrize(

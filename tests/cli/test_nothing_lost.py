@@ -71,7 +71,14 @@ def test_ctrl_c_among_the_last_renames_does_not_mix_old_and_new(desk, earlier, m
     assert changed == {".gkdsl-sheets.json", "gear_krieg.json", "gear_krieg.py", "vehicles.csv"}
 
 
-@pytest.mark.parametrize("held", ["gear_krieg.json", "gear_krieg.py", "vehicles.csv"])
+@pytest.mark.parametrize(
+    "held",
+    [
+        "gear_krieg.py",
+        pytest.param("gear_krieg.json", marks=pytest.mark.slow),
+        pytest.param("vehicles.csv", marks=pytest.mark.slow),
+    ],
+)
 def test_a_file_that_a_viewer_holds_leaves_every_file_as_it_was(desk, earlier, monkeypatch, held):
     replace = Path.replace
 
@@ -104,7 +111,10 @@ def test_the_next_build_clears_up_after_a_killed_one(desk, earlier, monkeypatch,
     assert not list(scratch.iterdir())
 
 
-@pytest.mark.parametrize("module", ["argparse", "pathlib", "lark", "gkdsl.games.gear_krieg"])
+@pytest.mark.parametrize(
+    "module",
+    ["argparse", "pathlib", "lark", pytest.param("gkdsl.games.gear_krieg", marks=pytest.mark.slow)],
+)
 @pytest.mark.parametrize(
     ("failure", "status", "words"),
     [("KeyboardInterrupt", 130, b"Stopped."), ("MemoryError", 1, b"out of memory")],

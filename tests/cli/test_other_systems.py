@@ -48,8 +48,8 @@ def test_the_older_console_of_windows_gets_no_colour_codes(desk, monkeypatch, is
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     desk.write("cards/a.gk", tank(crew="many"))
-    said = desk.run("check").err
-    assert "bad-value" in said and ("\x1b" in said) != is_old
+    printed = desk.run("check").err
+    assert "bad-value" in printed and ("\x1b" in printed) != is_old
 
 
 def test_an_output_does_not_replace_a_source_whose_name_differs_only_in_case(desk):

@@ -58,6 +58,7 @@ QUESTIONS = [
     ("odds", "tank", "t26"),
     ("compare", "tank,t26"),
 ]
+WITHOUT_AN_ERROR = []  # the results that are expected, kept from the first case
 
 
 def write(desk, files):
@@ -65,23 +66,33 @@ def write(desk, files):
         desk.write(name, content)
 
 
-@pytest.mark.parametrize("files", UNRELATED.values(), ids=UNRELATED)
+def cases(files_by_name, quick):
+    return [
+        pytest.param(files, id=name, marks=() if name in quick else pytest.mark.slow)
+        for name, files in files_by_name.items()
+    ]
+
+
+@pytest.mark.parametrize("files", cases(UNRELATED, quick=["a bad value"]))
 def test_an_unrelated_error_changes_no_card_and_no_answer(desk, files):
     def results():
         built = desk.ok("build", "--only", "outer", "--format", "pdf")
         answers = [desk.ok(*question).out for question in QUESTIONS[1:]]
-        return built.err, Path("build/gear_krieg.pdf").read_bytes(), answers
+        return built.err, (Path("build/gear_krieg.pdf").read_bytes(), answers)
 
-    write(desk, {})
-    _, *sound = results()
+    if not WITHOUT_AN_ERROR:
+        write(desk, {})
+        WITHOUT_AN_ERROR.extend(results()[1])
     write(desk, files)
-    said, *with_the_error = results()
-    assert with_the_error == sound
-    assert "does not affect what you asked for" in said and "error[" not in said
+    messages, with_the_error = results()
+    assert list(with_the_error) == WITHOUT_AN_ERROR
+    assert "does not affect what you asked for" in messages and "error[" not in messages
     assert desk.run("check").status == 1
 
 
-@pytest.mark.parametrize("files", RELATED.values(), ids=RELATED)
+@pytest.mark.parametrize(
+    "files", cases(RELATED, quick=["itself", "its gun", "no kind", "house rules"])
+)
 def test_an_error_that_could_change_the_result_stops_it(desk, files):
     write(desk, files)
     for command in [("build", "--only", "tank"), *QUESTIONS]:
@@ -121,6 +132,7 @@ def test_the_whole_project_needs_all_its_sources(desk, case):
     assert desk.run("build", "--format", "json").status == 1
 
 
+@pytest.mark.slow
 def test_a_packs_error_stops_only_what_uses_it(desk):
     write(desk, UNRELATED["a pack's record"])
     desk.ok("build", "--format", "json")

@@ -110,7 +110,7 @@ def test_a_new_record_of_any_kind_lacks_no_field(editor, game):
         assert not {"missing-field", "syntax"} & {*editor.type(text).codes()}, text
 
 
-def test_a_plain_editor_gets_no_snippet_and_no_markdown(desk):
+def test_a_plain_editor_gets_no_snippet_markdown_or_code_action(desk):
     editor = Editor(capabilities={})
     item = completions(editor, "§")["vehicle"]
     assert "crew: ?" in item["textEdit"]["newText"]
@@ -119,4 +119,6 @@ def test_a_plain_editor_gets_no_snippet_and_no_markdown(desk):
     assert [editor.covered(one["location"]) for one in editor.here("documentSymbol")] == [
         tank().strip()
     ]
+    assert editor.type("vehicle v extends panzer_3ff").codes() == ["unknown-id"]
+    assert editor.fixes() == []
     assert (editor.leave(), editor.log) == (0, "")

@@ -51,7 +51,14 @@ def test_one_kind_of_message_does_not_crowd_out_another(editor):
     assert (len(codes), set(codes)) == (100, {"unknown-id", "out-of-range"})
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32"])
+@pytest.mark.parametrize(
+    "encoding",
+    [
+        "utf-16",
+        pytest.param("utf-8", marks=pytest.mark.slow),
+        pytest.param("utf-32", marks=pytest.mark.slow),
+    ],
+)
 def test_positions_are_right_after_accents_and_emoji(desk, encoding):
     editor = Editor(capabilities=CAPABLE | {"general": {"positionEncodings": [encoding]}})
     assert editor.capabilities["positionEncoding"] == encoding

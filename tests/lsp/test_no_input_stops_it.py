@@ -46,7 +46,14 @@ def test_every_request_on_damaged_sources(editor, seed):
 
 @pytest.mark.parametrize(
     "text",
-    ["\0", "\ud83d", "vehicle v { a: " + "b(" * 5000, '"' * 5000, "é" * 200_000, "x" * 30_000_000],
+    [
+        "\0",
+        "\ud83d",
+        "vehicle v { a: " + "b(" * 5000,
+        '"' * 5000,
+        "é" * 200_000,
+        pytest.param("x" * 30_000_000, marks=pytest.mark.slow),
+    ],
     ids=["nul", "surrogate", "deep", "quotes", "long", "huge"],
 )
 def test_strange_text_gets_a_message(editor, text):

@@ -61,6 +61,7 @@ def test_it_notices_when_a_missing_pack_arrives(editor, desk):
     comes_to(editor, "club/gkdsl.yaml", [])
 
 
+@pytest.mark.slow
 def test_it_follows_a_project_in_the_home_folder(desk, monkeypatch, tmp_path):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(tmp_path))
@@ -128,7 +129,14 @@ def test_opening_a_file_by_another_spelling_keeps_its_errors(window, desk, pytho
     assert [one["code"] for one in shown[Path("Spähtrupp/cards/a.gk").absolute()]] == ["unknown-id"]
 
 
-@pytest.mark.parametrize("folder", ["Club #1", "100%25 tanks", "What?"])
+@pytest.mark.parametrize(
+    "folder",
+    [
+        "100%25 tanks",
+        pytest.param("Club #1", marks=pytest.mark.slow),
+        pytest.param("What?", marks=pytest.mark.slow),
+    ],
+)
 def test_a_folder_with_signs_in_its_name_is_checked_at_the_start(desk, folder):
     desk.write(f"{folder}/cards/a.gk", FORCE)
     editor = Editor(folder)
@@ -140,13 +148,6 @@ def test_a_name_that_macos_has_decomposed_is_the_same_file(editor, desk):
     desk.write(normalize("NFD", "cards/Späh/Kübel.gk"), tank())
     assert editor.type(tank() + FORCE, "cards/Späh/Kübel.gk").codes() == []
     assert editor.type("force g { units: f }").codes() == []
-
-
-def test_an_editor_that_declares_no_code_actions_gets_none(desk):
-    editor = Editor(capabilities={})
-    assert editor.type("vehicle v extends panzer_3ff").codes() == ["unknown-id"]
-    assert editor.fixes() == []
-    assert editor.leave() == 0
 
 
 def test_a_window_on_a_subfolder_checks_the_whole_project(window, desk):

@@ -20,7 +20,9 @@ def comes_to_show(served, words):
         time.sleep(0.05)
 
 
-@pytest.mark.parametrize("name", [f"{LATIN_1}.txt", f"{LATIN_1}/a.txt"])
+@pytest.mark.parametrize(
+    "name", [f"{LATIN_1}.txt", pytest.param(f"{LATIN_1}/a.txt", marks=pytest.mark.slow)]
+)
 def test_a_new_file_whose_name_is_not_utf_8(desk, served, name):
     desk.write(name, "")
     for title in ("First", "Second"):
@@ -28,6 +30,7 @@ def test_a_new_file_whose_name_is_not_utf_8(desk, served, name):
         comes_to_show(served, title)
 
 
+@pytest.mark.slow
 def test_a_source_whose_name_is_not_utf_8(desk, served):
     desk.write(f"cards/{LATIN_1}.gk", tank("scout", "Scout", crew="4 4"))
     comes_to_show(served, "Scout")

@@ -32,7 +32,7 @@
  */
 
 import { all, make } from "./dom.js";
-import { filterAndSort, caveatsOf, menusOf } from "./filters.js";
+import { caveatsOf, filterAndSort, menusOf } from "./filters.js";
 import { recall, remember } from "./memory.js";
 import { Painter } from "./painter.js";
 import { Search } from "./search.js";
