@@ -35,8 +35,8 @@ OWN_WORDS = {"cards", "assumed", "takes", "section", "sections", "modifier", "pe
 OWN_WORDS |= {"cost", "points", "target", "units"}
 OWN_WORDS_IN = {
     "cli": {"force", "year", "range"},  # an argument of `referee`, and a column of `list`
-    "reports": {"morale"},
-    "emit": {"force", "formation", "quality"},
+    "reports": {"morale"},  # a topic in the referee's JSON
+    "emit": {"force", "formation", "quality"},  # columns of the sheet of army lists
     "model": {"mass", "armor", "maneuver"},  # a quantity, and American spellings
 }
 
