@@ -6,7 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from gkdsl.calibration.results import Calibrated, Priced, by_group, left_out_data, left_out_words
+from gkdsl.calibration.results import (
+    CalibrationResult,
+    FittedCard,
+    by_group,
+    left_out_data,
+    left_out_words,
+)
 from gkdsl.model.design import Fitting, Parameter
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Action
@@ -17,8 +23,8 @@ from gkdsl.rules.rulebook import Calibration
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
-LEAST_CARDS = 15
-FOLDS = 10
+_LEAST_CARDS = 15
+_FOLDS = 10
 Progress = Callable[[str, int, int], None]
 
 
@@ -26,16 +32,16 @@ class TooFewCards(DiagnosticError):
     def __init__(self, noun: str, to: str, count: int, left_out: Mapping[str, list[Unit]]) -> None:
         having = "a printed cost" if to == "printed" else "a worth"
         message = (
-            f"Calibrating needs {LEAST_CARDS} different {noun}s with {having} and an estimate, "
-            f"and there {'is' if count == 1 else 'are'} {count}: add {LEAST_CARDS - count} more."
+            f"Calibrating needs {_LEAST_CARDS} different {noun}s with {having} and an estimate, "
+            f"and there {'is' if count == 1 else 'are'} {count}: add {_LEAST_CARDS - count} more."
         )
         hint = (
-            ("Give each card from the book its printed TV.", Action("calibrate_to_worth"))
+            ("Give each card from the book its printed cost.", Action("calibrate_to_worth"))
             if to == "printed"
             else Action("calibrate_with_library")
         )
         super().__init__("too-few-cards", message, hint=(left_out_words(left_out), hint))
-        self.data = {"cards": count, "needed": LEAST_CARDS, "unused": left_out_data(left_out)}
+        self.data = {"cards": count, "needed": _LEAST_CARDS, "unused": left_out_data(left_out)}
 
 
 class _Card(NamedTuple):
@@ -53,8 +59,8 @@ def catalog_to_calibrate(workspace: Workspace) -> Catalog:
 
 def calibrate(
     workspace: Workspace, to: str, whole_library: bool, progress: Progress = lambda *_: None
-) -> Calibrated:
-    """`to` is `printed` or `worth`. It starts from the defaults, whatever has been saved."""
+) -> CalibrationResult:
+    """Fits the estimate `to` `printed` or `worth`, from the defaults, whatever has been saved."""
     if not all(map(find_spec, ("numpy", "scipy"))):
         message = "Calibrating needs SciPy, a free maths package that is not installed here."
         raise DiagnosticError("system", message, hint=Action("install_scipy"))
@@ -66,16 +72,20 @@ def calibrate(
     units = catalog.under_review(whole_library)
     fitting = catalog.game.design.fitting(units, catalog.under(catalog.rules.calibrated(None)), to)
     assert fitting
-    dials = fitting.dials
+    parameters = fitting.dials
     cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
-    designs = FloatLedgers([card.ledger for card in cards], [dial.name for dial in dials]).roots
-    if len(set(designs)) < LEAST_CARDS:
+    designs = FloatLedgers(
+        [card.ledger for card in cards], [parameter.name for parameter in parameters]
+    ).roots
+    if len(set(designs)) < _LEAST_CARDS:
         raise TooFewCards(fitting.noun, to, len(set(designs)), left_out)
 
     def moved_by(fitted: Sequence[_Card]) -> tuple[dict[Parameter, Exact], list[int]]:
-        found = fit([card.ledger for card in fitted], [card.target for card in fitted], dials)
-        pairs = zip(dials, found.values, strict=True)
-        return {dial: value for dial, value in pairs if value != dial.default}, found.suspects
+        found = fit([card.ledger for card in fitted], [card.target for card in fitted], parameters)
+        pairs = zip(parameters, found.values, strict=True)
+        return {
+            parameter: value for parameter, value in pairs if value != parameter.default
+        }, found.suspects
 
     def calibration_of(moved: Mapping[Parameter, Exact]) -> Calibration:
         return Calibration(catalog.game.id, fitting.formula, to, 0, {}, by_group(moved))
@@ -92,11 +102,11 @@ def calibrate(
     progress("Calibrating", 1, 1)
     before, after = _prices(catalog, cards, None), _prices(catalog, cards, calibration_of(moved))
     priced = [
-        Priced(card.unit, card.target, before[n], held_out[n], after[n], n in suspects)
+        FittedCard(card.unit, card.target, before[n], held_out[n], after[n], n in suspects)
         for n, card in enumerate(cards)
     ]
     fixed = sorted({name for card in cards for name in card.ledger.house_rules})
-    return Calibrated(catalog.game.id, fitting.formula, to, priced, left_out, moved, fixed)
+    return CalibrationResult(catalog.game.id, fitting.formula, to, priced, left_out, moved, fixed)
 
 
 def _targets(catalog: Catalog, units: Sequence[Unit], to: str) -> Mapping[Unit, float]:
@@ -136,21 +146,21 @@ def _folds(units: Sequence[Unit], designs: Sequence[int]) -> list[list[int]]:
     among = {unit.id: design for unit, design in zip(units, designs, strict=True)}
     heads: dict[int, int] = {}
     for unit, design in zip(units, designs, strict=True):
-        elders = [among[record.id] for record in unit.record.ancestors() if record.id in among]
-        heads.setdefault(design, elders[-1] if elders else design)
+        ancestors = [among[record.id] for record in unit.record.ancestors() if record.id in among]
+        heads.setdefault(design, ancestors[-1] if ancestors else design)
     sizes = Counter(heads.values())
     families = defaultdict(list)
     for place, design in enumerate(designs):
         is_large = sizes[heads[design]] > len(heads) / 4
         families[design if is_large else heads[design]].append(place)
-    folds: list[list[int]] = [[] for _ in range(min(FOLDS, len(families)))]
+    folds: list[list[int]] = [[] for _ in range(min(_FOLDS, len(families)))]
     for family in sorted(families.values(), key=len, reverse=True):
         min(folds, key=len).extend(family)
     return folds
 
 
 def _prices(catalog: Catalog, cards: Sequence[_Card], calibration: Calibration | None) -> list[int]:
-    """Worked out afresh, since other coefficients may make another weapon a card's best."""
+    """The cards' estimates, from new ledgers: other coefficients may pick another best weapon."""
     trial = catalog.under(catalog.rules.calibrated(calibration))
     found = catalog.game.design.fitting([card.unit for card in cards], trial, None)
     assert found

@@ -31,7 +31,7 @@ _LEAST_SCATTER = 0.005
 _MOST_ROUNDS = 10
 _STEP = 1e-6
 # The log of the odds against a whole number that is not the default, before any card is seen.
-_DOUBT = 2
+_INTEGER_PRIOR = 2
 # A suspect is this many standard deviations out, and also by this share and these points.
 _SUSPECT_DEVIATIONS, _SUSPECT_SHARE, _SUSPECT_POINTS = 4, 0.08, 1.5
 
@@ -81,6 +81,8 @@ class _Node(NamedTuple):
 
 
 class FloatLedgers:
+    """Ledgers as a graph of operations on arrays, so that many trials are quick."""
+
     def __init__(self, ledgers: Sequence[Term], names: Sequence[str]) -> None:
         """`names` are the coefficients that can change. Every other figure stays as it is."""
         self._named = {name: place for place, name in enumerate(names)}
@@ -147,14 +149,14 @@ class FloatLedgers:
 
 
 class Fit(NamedTuple):
-    values: list[Exact]  # one for each dial
+    values: list[Exact]  # one for each parameter
     suspects: list[int]  # places among the cards that were fitted
 
 
 class _Trial(NamedTuple):
     """A fit at one choice of the whole numbers."""
 
-    surprise: float  # minus the log of the chance of the cards, with every other dial averaged out
+    neg_log_likelihood: float  # of the cards, with every other parameter averaged out
     values: Floats
     suspects: list[int]
 
@@ -162,38 +164,42 @@ class _Trial(NamedTuple):
 def fit(
     ledgers: Sequence[Term],
     prices: Sequence[float],
-    dials: Sequence[Parameter],
+    parameters: Sequence[Parameter],
     has_misprints: bool = True,
 ) -> Fit:
-    """With no misprints, a card pulls the harder the further out it is."""
-    worked = FloatLedgers(ledgers, [dial.name for dial in dials])
+    """The parameters' values that give these prices. With misprints, outliers count for little."""
+    worked = FloatLedgers(ledgers, [parameter.name for parameter in parameters])
     users = worked.uses[np.unique(worked.roots, return_index=True)[1]].sum(axis=0)
-    moving = [place for place, dial in enumerate(dials) if users[place] >= dial.least_cards]
-    whole = [place for place in moving if dials[place].is_whole]
-    free = np.array([place for place in moving if place not in whole], dtype=np.intp)
-    defaults = np.array([float(dial.default) for dial in dials])
+    moving = [
+        place for place, parameter in enumerate(parameters) if users[place] >= parameter.least_cards
+    ]
+    integers = [place for place in moving if parameters[place].is_whole]
+    free = np.array([place for place in moving if place not in integers], dtype=np.intp)
+    defaults = np.array([float(parameter.default) for parameter in parameters])
     trials = []
-    for choice in product(*(range(int(dials[p].least), int(dials[p].most) + 1) for p in whole)):
+    for choice in product(
+        *(range(int(parameters[p].least), int(parameters[p].most) + 1) for p in integers)
+    ):
         start = defaults.copy()
-        start[whole] = choice
-        trial = _Problem(worked, np.array(prices), start, free, dials, has_misprints).solve()
-        doubt = _DOUBT * float(np.abs(start - defaults).sum())
-        trials.append(trial._replace(surprise=trial.surprise + doubt))
-    best = min(trials, key=lambda trial: trial.surprise)
+        start[integers] = choice
+        trial = _Problem(worked, np.array(prices), start, free, parameters, has_misprints).solve()
+        prior = _INTEGER_PRIOR * float(np.abs(start - defaults).sum())
+        trials.append(trial._replace(neg_log_likelihood=trial.neg_log_likelihood + prior))
+    best = min(trials, key=lambda trial: trial.neg_log_likelihood)
     values = [
-        _tidy(value) if place in moving else dial.default
-        for place, (dial, value) in enumerate(zip(dials, best.values, strict=True))
+        _rounded(value) if place in moving else parameter.default
+        for place, (parameter, value) in enumerate(zip(parameters, best.values, strict=True))
     ]
     return Fit(values, best.suspects)
 
 
-def _tidy(value: float) -> Exact:
-    """Three figures are more than any cards can show, and read well in a ledger."""
+def _rounded(value: float) -> Exact:
+    """To three significant figures, which is more than any cards can show."""
     return exact(f"{float(f'{value:.3g}'):.3f}")
 
 
 class _Problem:
-    """Its unknowns are how far each free dial has moved, in its own spreads."""
+    """One least-squares problem. Its unknowns are how far each parameter moves, in its spreads."""
 
     def __init__(
         self,
@@ -201,18 +207,21 @@ class _Problem:
         prices: Floats,
         start: Floats,
         free: Places,
-        dials: Sequence[Parameter],
+        parameters: Sequence[Parameter],
         has_misprints: bool,
     ) -> None:
         self._has_misprints = has_misprints
         self._worked, self._prices, self._start, self._free = worked, prices, start, free
-        figures = [(dials[p].spread, dials[p].offset, dials[p].least, dials[p].most) for p in free]
+        figures = [
+            (parameters[p].spread, parameters[p].offset, parameters[p].least, parameters[p].most)
+            for p in free
+        ]
         self._spread, self._offset, *limits = np.array(figures).reshape(-1, 4).T
-        # Each row says which steps add up to a dial: its own, and those of the rows before it.
-        columns = {dials[place].name: column for column, place in enumerate(free)}
+        # Each row says which steps add up to a parameter: its own, and those of the rows before it.
+        columns = {parameters[place].name: column for column, place in enumerate(free)}
         self._chains = np.eye(len(free))
         for column, place in enumerate(free):
-            while (before := columns.get(dials[place].follows or "")) is not None:
+            while (before := columns.get(parameters[place].follows or "")) is not None:
                 self._chains[column, before], place = 1, free[before]
         self._origin = np.linalg.solve(self._chains, np.log(start[free] + self._offset))
         self._low, self._high = (
@@ -223,7 +232,7 @@ class _Problem:
     def solve(self) -> _Trial:
         # The solver crawls if it starts on a limit.
         moves = np.clip(np.zeros(len(self._free)), self._low + 0.2, self._high - 0.2)
-        scatter = max(0.1, _deviation(self._gaps(moves[:, None])[:, 0]))
+        scatter = max(0.1, _deviation(self._errors(moves[:, None])[:, 0]))
         for _ in range(_MOST_ROUNDS):
             self._noise = np.hypot(scatter, _ROUNDING / self._prices)
             if len(moves):
@@ -235,19 +244,21 @@ class _Problem:
                     ftol=1e-4,
                     max_nfev=50,
                 ).x
-            gaps, information = self._fair_gaps(moves)
+            errors, information = self._leave_one_out_errors(moves)
             # It narrows by steps, or a card that is slow to come in would be taken for a misprint.
-            before, scatter = scatter, max(self._scatter(gaps), scatter / 3)
+            before, scatter = scatter, max(self._scatter(errors), scatter / 3)
             if abs(np.log(scatter / before)) < 0.1:
                 break
         misfit = float(np.sum(self._residuals(moves) ** 2))
-        surprise = (misfit + np.linalg.slogdet(information)[1]) / 2 + np.log(self._noise).sum()
+        neg_log_likelihood = (misfit + np.linalg.slogdet(information)[1]) / 2 + np.log(
+            self._noise
+        ).sum()
         values = self._values(moves[:, None])
         out_by = np.abs(self._worked.totals(values)[:, 0] - self._prices)
-        is_suspect = (np.abs(gaps) > _SUSPECT_DEVIATIONS * self._noise) & (
+        is_suspect = (np.abs(errors) > _SUSPECT_DEVIATIONS * self._noise) & (
             out_by > np.maximum(_SUSPECT_POINTS, _SUSPECT_SHARE * self._prices)
         )
-        return _Trial(float(surprise), values[:, 0], np.flatnonzero(is_suspect).tolist())
+        return _Trial(float(neg_log_likelihood), values[:, 0], np.flatnonzero(is_suspect).tolist())
 
     def _values(self, moves: Floats) -> Floats:
         values = np.repeat(self._start[:, None], moves.shape[1], axis=1)
@@ -255,58 +266,58 @@ class _Problem:
         values[self._free] = moved.T
         return values
 
-    def _gaps(self, moves: Floats) -> Floats:
+    def _errors(self, moves: Floats) -> Floats:
         totals = self._worked.totals(self._values(moves), smooth=True)
         return np.log(totals / self._prices[:, None])
 
     def _residuals(self, moves: Floats) -> Floats:
-        gaps = self._gaps(moves[:, None])[:, 0]
-        return self._softened(np.concatenate([gaps / self._noise, moves]))[0]
+        errors = self._errors(moves[:, None])[:, 0]
+        return self._softened(np.concatenate([errors / self._noise, moves]))[0]
 
     def _softened(self, deviations: Floats) -> tuple[Floats, Floats]:
-        """Residuals whose squares are the surprise at each deviation, and the weight of each."""
+        """Residuals whose squares are each deviation's negative log-likelihood, and weights."""
         if not self._has_misprints:
             return deviations, np.ones(len(deviations))
         likely = (1 + deviations**2 / _TAILS) ** (-(_TAILS + 1) / 2)
         # A misprint is as likely to be far out as near, so past a point a card stops pulling.
-        slip = np.concatenate([_MISPRINTS * self._noise, np.zeros(len(self._free))])
-        residuals = np.sign(deviations) * np.sqrt(-2 * np.log((likely + slip) / (1 + slip)))
-        return residuals, (_TAILS + 1) / (_TAILS + deviations**2) * likely / (likely + slip)
+        misprint = np.concatenate([_MISPRINTS * self._noise, np.zeros(len(self._free))])
+        residuals = np.sign(deviations) * np.sqrt(-2 * np.log((likely + misprint) / (1 + misprint)))
+        return residuals, (_TAILS + 1) / (_TAILS + deviations**2) * likely / (likely + misprint)
 
-    def _plain(self, moves: Floats) -> tuple[Floats, Floats]:
-        """The deviations of the cards and then of the dials, and their slopes."""
+    def _deviations(self, moves: Floats) -> tuple[Floats, Floats]:
+        """The deviations of the cards and then of the parameters, and their slopes."""
         each = np.eye(len(moves))
-        found = self._gaps(np.column_stack([moves, moves[:, None] + _STEP * each]))
+        found = self._errors(np.column_stack([moves, moves[:, None] + _STEP * each]))
         found /= self._noise[:, None]
         slopes = (found[:, 1:] - found[:, :1]) / _STEP
         return np.concatenate([found[:, 0], moves]), np.vstack([slopes, each])
 
     def _slopes(self, moves: Floats) -> Floats:
-        deviations, slopes = self._plain(moves)
+        deviations, slopes = self._deviations(moves)
         residuals, weights = self._softened(deviations)
         is_small = np.abs(deviations) < 1e-4
         away = weights * deviations / np.where(is_small, 1, residuals)
         return slopes * np.where(is_small, np.sqrt(weights), away)[:, None]
 
-    def _fair_gaps(self, moves: Floats) -> tuple[Floats, Floats]:
-        """Each card's gap, widened by as much as it has pulled the fit towards itself."""
-        deviations, slopes = self._plain(moves)
+    def _leave_one_out_errors(self, moves: Floats) -> tuple[Floats, Floats]:
+        """Each card's error, widened by as much as it has pulled the fit towards itself."""
+        deviations, slopes = self._deviations(moves)
         slopes *= np.sqrt(self._softened(deviations)[1])[:, None]
         information = slopes.T @ slopes
         cards = slopes[: len(self._prices)]
         pull = np.sum((cards @ np.linalg.inv(information)) * cards, axis=1)
-        gaps = deviations[: len(cards)] * self._noise / np.sqrt(np.maximum(1 - pull, 1e-6))
-        return gaps, information
+        errors = deviations[: len(cards)] * self._noise / np.sqrt(np.maximum(1 - pull, 1e-6))
+        return errors, information
 
-    def _scatter(self, gaps: Floats) -> float:
-        """The least that explains the gaps, beyond what rounding does."""
+    def _scatter(self, errors: Floats) -> float:
+        """The least scatter that explains the errors, beyond what rounding does."""
         tried = np.geomspace(_LEAST_SCATTER, 10, 200)
-        scaled = gaps / np.hypot(tried[:, None], _ROUNDING / self._prices)
+        scaled = errors / np.hypot(tried[:, None], _ROUNDING / self._prices)
         return float(
             next((s for s, row in zip(tried, scaled, strict=True) if _deviation(row) <= 1), 10)
         )
 
 
-def _deviation(gaps: Floats) -> float:
+def _deviation(errors: Floats) -> float:
     """The standard deviation, judged by the median so that misprints do not count."""
-    return 1.4826 * float(np.median(np.abs(gaps)))
+    return 1.4826 * float(np.median(np.abs(errors)))

@@ -5,7 +5,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "frame": "34"}
-_PLAINER = dict(zip("≈×÷−–─│├└·›", "~x/---||`->", strict=True))
-_PLAINER |= {"→": "->", "…": "...", "¹": "^1", "²": "^2", "³": "^3", "⁴": "^4"}
+_ASCII_SIGNS = dict(zip("≈×÷−–─│├└·›", "~x/---||`->", strict=True))
+_ASCII_SIGNS |= {"→": "->", "…": "...", "¹": "^1", "²": "^2", "³": "^3", "⁴": "^4"}
+_WIDEST_COLUMN = 48
 
 
 class UsageError(Exception):
@@ -26,25 +27,25 @@ class UsageError(Exception):
 
 
 class _State:
-    answered = False  # whether the problems are out already
+    problems_printed = False
     bar: "Progress | None" = None
 
 
-def _plainer(error: UnicodeError) -> tuple[str, int]:
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
     letters = error.object[error.start : error.end]
-    return "".join(_PLAINER.get(c) or ascii(c)[1:-1] for c in letters), error.end
+    return "".join(_ASCII_SIGNS.get(c) or ascii(c)[1:-1] for c in letters), error.end
 
 
 def prepare() -> None:
-    """A console that is not UTF-8 gets plainer signs, not an exception."""
-    _State.answered, _State.bar = False, None
-    codecs.register_error("gkdsl-plainer", _plainer)
+    """Sets up the streams. One that is not UTF-8 gets ASCII signs, and not an exception."""
+    _State.problems_printed, _State.bar = False, None
+    codecs.register_error("gkdsl-ascii", _in_ascii)
     # A stream that is closed at the start is None.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="gkdsl-plainer")
+            stream.reconfigure(errors="gkdsl-ascii")
 
 
 def say(*lines: str) -> None:
@@ -60,21 +61,25 @@ def tell(text: str) -> None:
 
 
 def answer(data: dict[str, Any], problems: Problems) -> None:
-    """A result in JSON. The problems are part of it."""
-    _State.answered = True
+    """Prints a result as JSON, with the problems in it."""
+    _State.problems_printed = True
     print(json.dumps(data | diagnostics.data(problems), indent=2))
 
 
 def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), indent: str = "") -> None:
-    """Prints rows in columns. `right` are the columns of figures. No cell is cut or wrapped."""
+    say(*(indent + line for line in aligned(rows, right)))
+
+
+def aligned(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
+    """Rows as lines in columns. `right` are the columns of figures. No cell is cut or wrapped."""
     from rich.cells import cell_len
 
     cells = [list(map(printable, row)) for row in rows]
-    widths = [min(48, max(map(cell_len, column))) for column in zip(*cells, strict=True)]
+    widths = [min(_WIDEST_COLUMN, max(map(cell_len, one))) for one in zip(*cells, strict=True)]
     for row in cells:
-        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = (gaps[n] + cell if n in right else cell + gaps[n] for n, cell in enumerate(row))
-        say((indent + "  ".join(padded)).rstrip())
+        spaces = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (spaces[n] + c if n in right else c + spaces[n] for n, c in enumerate(row))
+        yield "  ".join(padded).rstrip()
 
 
 def progress(task: str, done: int, total: int) -> None:
@@ -115,7 +120,7 @@ def _has_color() -> bool:
         return False
     from rich.console import Console
 
-    # These would print the codes themselves.
+    # These terminals would show the colour codes as text.
     console = Console(stderr=True)
     return not (console.legacy_windows or console.is_dumb_terminal)
 
@@ -126,15 +131,16 @@ def show(problems: Problems) -> None:
     def paint(text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if in_color else text
 
-    _State.answered = True
+    _State.problems_printed = True
     if problems.counts.total():
         tell(diagnostics.report(problems, paint).rstrip("\n"))
 
 
 def finish(problems: Problems, as_json: bool) -> None:
+    """Prints the problems, unless the command has done so."""
     _close_bar()
     sys.stdout.flush()
-    if _State.answered:
+    if _State.problems_printed:
         return
     if as_json:
         answer({}, problems)

@@ -2,8 +2,8 @@
 
 import argparse
 
-from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json, add_sources, compiled
+from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.explanation import explanation
 from gkdsl.reports.steps import steps
@@ -21,12 +21,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     with compiled(arguments, problems, whole_project=False) as workspace:
         catalog, unit = lookup(workspace, arguments.id, priced=True)
-        found = explanation(catalog, unit)
-        tried = steps(catalog, unit) if arguments.steps else None
-    if arguments.json:
-        console.answer(found.data() | (tried.data() if tried else {}), problems)
-    elif tried:
-        console.say(*found.heading(), "", tried.heading)
-        console.table(tried.rows(), right=[1, 2, 4], indent="  ")
-    else:
-        console.say(*found.lines())
+        result = steps(catalog, unit) if arguments.steps else explanation(catalog, unit)
+    print_result(result, problems, arguments.json)

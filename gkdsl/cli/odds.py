@@ -1,41 +1,26 @@
-"""`gkdsl odds`"""
+"""`gkdsl odds`
+
+The attacker says which game it is, and two games may give one flag different meanings. So the
+parser only collects each flag's text, and the attacker's game then reads it.
+"""
 
 import argparse
-from fractions import Fraction
+import os
+from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from gkdsl import games
 from gkdsl.cli import console
-from gkdsl.cli.arguments import (
-    add_json,
-    add_plot_flag,
-    add_sources,
-    compiled,
-    with_reason,
-    write_plot,
-)
+from gkdsl.cli.arguments import add_json, add_plot_flag, add_sources, compiled, write_plot
+from gkdsl.cli.report_text import print_result
+from gkdsl.emit.print.plot import of_odds
 from gkdsl.games.interface import Game
-from gkdsl.model.combat import Odds, OddsOption
+from gkdsl.model.combat import OddsOption
 from gkdsl.model.diagnostic import Problems
-from gkdsl.model.numbers import percent
-from gkdsl.reports.odds import odds_of
+from gkdsl.model.wording import listed
+from gkdsl.reports.odds import combat_of, odds_of
 from gkdsl.workspace.lookup import lookup
-
-
-def _help(option: OddsOption) -> str:
-    return f"{option.help} (default: {option.usual})".strip() if option.usual else option.help
-
-
-def _how(option: OddsOption) -> dict[str, Any]:
-    if option.choices:
-        return {"type": str.lower, "choices": option.choices}
-    if option.most is not None:
-        return {"type": with_reason(option.whole), "metavar": "N"}
-    if option.names:
-        return {"metavar": "ID"}
-    if option.repeats:
-        return {"type": lambda text: text.lower().split(","), "action": "extend", "metavar": "WORD"}
-    return {"action": "store_true", "default": None}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,61 +29,79 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
     add_plot_flag(parser)
     add_json(parser)
-    for game in map(games.load, games.GAMES):
-        group = parser.add_argument_group(f"for {game.title}")
-        for option in game.odds_options:
-            group.add_argument(f"--{option.flag}", help=_help(option), **_how(option))
+    for flag, meanings in _flags().items():
+        how: dict[str, Any] = {"action": "append"}
+        if all(option.is_switch for option in meanings.values()):
+            how = {"action": "append_const", "const": ""}
+        elif any(option.is_switch for option in meanings.values()):
+            how |= {"nargs": "?", "const": ""}
+        parser.add_argument(flag, dest=flag, help=argparse.SUPPRESS, **how)
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "\n".join(filter(None, map(_help, map(games.load, games.GAMES))))
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
+    _take_back_paths(arguments)
     with compiled(arguments, problems, whole_project=False) as workspace:
         catalog, attacker = lookup(workspace, arguments.attacker)
-        game = catalog.game
-        _, target = lookup(workspace, arguments.target, game.id)
-        odds = odds_of(workspace, catalog, attacker, target, _options(game, arguments))
+        _, target = lookup(workspace, arguments.target, catalog.game.id)
+        result = odds_of(workspace, catalog, attacker, target, _values(catalog.game, arguments))
     if arguments.plot:
-        from gkdsl.emit.print.plot import of_odds
-
-        write_plot(of_odds(odds), arguments.plot, workspace, problems)
-    if arguments.json:
-        units = {"game": game.id, "attacker": attacker.id, "target": target.id}
-        console.answer(units | _data(odds), problems)
-    else:
-        _print(odds)
+        write_plot(of_odds(result.odds), arguments.plot, workspace, problems)
+    print_result(result, problems, arguments.json)
 
 
-def _options(game: Game, arguments: argparse.Namespace) -> dict[str, Any]:
-    own = {option.key: getattr(arguments, option.key) for option in game.odds_options}
-    for other in map(games.load, games.GAMES):
-        for option in other.odds_options:
-            if option.key not in own and getattr(arguments, option.key) is not None:
-                raise console.UsageError(f"--{option.flag} is for {other.title}, not {game.title}")
-    return own
+def _flags() -> dict[str, dict[Game, OddsOption]]:
+    """Every game's flags, each with its meaning in each game that has it."""
+    flags: dict[str, dict[Game, OddsOption]] = defaultdict(dict)
+    for game in map(games.load, games.GAMES):
+        for option in game.odds_options:
+            flags[f"--{option.flag}"][game] = option
+    return flags
 
 
-def _data(odds: Odds) -> dict[str, Any]:
-    return {
-        "settings": dict(odds.settings),
-        "outcomes": list(odds.outcomes),
-        "rows": [
-            {key: str(cell) if isinstance(cell, Fraction) else cell for key, cell in row.items()}
-            for row in odds.rows
-        ],
-        "turns": [
-            {"turn": turn, "out_of_action": round(chance, 4)}
-            for turn, chance in enumerate(odds.turns, 1)
-        ],
-        "notes": list(odds.notes),
-        "unapplied": list(odds.unapplied),
-    }
+def _help(game: Game) -> str:
+    """One game's flags, laid out as argparse lays out the others."""
+    parser = argparse.ArgumentParser(usage=argparse.SUPPRESS, add_help=False)
+    group = parser.add_argument_group(f"for {game.title}")
+    for option in game.odds_options:
+        how: dict[str, Any] = {
+            "metavar": "ID" if option.names else "WORD" if option.repeats else "N"
+        }
+        if option.choices:
+            how = {"choices": option.choices}
+        elif option.is_switch:
+            how = {"action": "store_true"}
+        about = f"{option.help} (default: {option.usual})".strip() if option.usual else option.help
+        group.add_argument(f"--{option.flag}", help=about, **how)
+    return parser.format_help()
 
 
-def _print(odds: Odds) -> None:
-    rows = odds.table()
-    console.say(odds.title, "")
-    console.table(rows, right=range(len(odds.keys), len(rows[0])))
-    if odds.turns:
-        console.say("", "Out of action")
-        turns = enumerate(odds.turns, 1)
-        console.table(([f"by turn {n}", percent(p)] for n, p in turns), right=[1], indent="  ")
-    console.say("", *odds.footnotes())
+def _take_back_paths(arguments: argparse.Namespace) -> None:
+    """A flag that is a switch in only some games has taken the next word, even if it is a path."""
+    for flag, meanings in _flags().items():
+        texts = getattr(arguments, flag) or []
+        if any(option.is_switch for option in meanings.values()):
+            for number, text in enumerate(texts):
+                if text and os.path.lexists(text):
+                    arguments.paths = [*arguments.paths, Path(text)]
+                    texts[number] = ""
+
+
+def _values(game: Game, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The flags that are given, as this game reads them."""
+    combat_of(game)
+    values = {}
+    for flag, meanings in _flags().items():
+        if not (texts := getattr(arguments, flag)):
+            continue
+        if not (option := meanings.get(game)):
+            others = listed(other.title for other in meanings)
+            raise console.UsageError(f"{flag} is for {others}, not {game.title}")
+        if option.is_switch and any(texts):
+            raise console.UsageError(f"{flag} takes no value in {game.title}")
+        try:
+            values[option.key] = option.parse(texts)
+        except ValueError as error:
+            raise console.UsageError(f"argument {flag}: {error}") from None
+    return values

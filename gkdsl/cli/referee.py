@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from gkdsl.cli import console
 from gkdsl.cli.arguments import add_json
+from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import open_rules, open_workspace
-from gkdsl.reports.referee import SECTIONS, referee
+from gkdsl.reports.referee import referee
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -25,13 +25,4 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     entrant = open_workspace(arguments.paths)
     organiser = open_rules(arguments.rules, entrant) if arguments.rules else None
     ruling = referee(arguments.force, entrant, organiser, problems)
-    if arguments.json:
-        console.answer(ruling.data(), problems)
-        return
-    # The verdict is the last thing on the screen.
-    console.show(problems)
-    for topic, title in SECTIONS.items():
-        if findings := ruling.having(topic):
-            lines = (f"  {one.unit.kind} {one.unit.id}: {one.message}" for one in findings)
-            console.say(title, *lines, "")
-    console.say(ruling.verdict)
+    print_result(ruling, problems, arguments.json)

@@ -1,4 +1,4 @@
-"""A sheet, as text for a terminal."""
+"""Prints a scenario's or a campaign's sheet in a terminal."""
 
 from gkdsl.cli import console
 from gkdsl.model.card import BLANK, Facts, Grid, Prose, Sheet
@@ -19,6 +19,6 @@ def show(sheet: Sheet) -> None:
             console.table(([*map(_plain, row)] for row in rows), figures, "  ")
             console.say(*(f"  {note}" for note in block.notes))
         elif isinstance(block, Prose):
-            console.say(*(_plain(f"  {label} {words}") for label, words in block.paragraphs))
+            console.say(*(_plain(f"  {one.label} {one.value}") for one in block.paragraphs))
         elif isinstance(block, Facts):
-            console.table(([label, _plain(words)] for label, words in block.facts), indent="  ")
+            console.table(([one.label, _plain(one.value)] for one in block.facts), indent="  ")

@@ -5,15 +5,17 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from gkdsl.model.cost import Basis, MissingFigure
-from gkdsl.model.numbers import percent
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import labelled
+from gkdsl.model.wording import labelled, listed
 
 Row = Mapping[str, str | int | Fraction]
 
 
 class OddsOption(NamedTuple):
-    """A flag of `gkdsl odds`. With nothing but its help, it is a switch."""
+    """Something to say about a fight: a flag of `gkdsl odds`, and a control in the studio.
+
+    With nothing but its help, it is a switch. The help is shown in both, so it names no flag.
+    """
 
     flag: str
     help: str
@@ -33,15 +35,30 @@ class OddsOption(NamedTuple):
     def label(self) -> str:
         return self.title or labelled(self.key)
 
-    def whole(self, text: str) -> int:
-        """For a flag that takes a number. Raises ValueError with the reason."""
-        is_a_number = text.isascii() and text.isdigit() and len(text) < 10
-        if not (is_a_number and self.least <= int(text) <= (self.most or 0)):
-            raise ValueError(f"expected a whole number from {self.least} to {self.most}")
-        return int(text)
+    @property
+    def is_switch(self) -> bool:
+        return not (self.choices or self.most is not None or self.repeats or self.names)
+
+    def parse(self, texts: Sequence[str]) -> bool | int | str | list[str]:
+        """Its value, from a text for each time that it is given. Raises ValueError with why not."""
+        text = texts[-1]
+        if self.choices:
+            if text.lower() not in self.choices:
+                raise ValueError(f"expected {listed(self.choices, 'or')}")
+            return text.lower()
+        if self.most is not None:
+            is_a_number = text.isascii() and text.isdigit() and len(text) < 10
+            if not (is_a_number and self.least <= int(text) <= self.most):
+                raise ValueError(f"expected a whole number from {self.least} to {self.most}")
+            return int(text)
+        if self.repeats:
+            return [word for one in texts for word in one.lower().split(",")]
+        return text if self.names else True
 
 
 class Odds(NamedTuple):
+    """The chances of an attack, with a row for each shot."""
+
     title: str
     settings: Mapping[str, Any]
     keys: Sequence[str]  # the columns that say which shot a row is
@@ -67,15 +84,6 @@ class Odds(NamedTuple):
             above = words
         return found
 
-    def table(self) -> list[list[str]]:
-        """Under a row of headings."""
-        chances = [*self.outcomes, *self.chances]
-        rows = [[""] * len(self.keys) + [self.heading(name) for name in (*chances, *self.means)]]
-        for labels, row in zip(self.labels(), self.rows, strict=True):
-            means = (f"{float(row[name]):.2f}" for name in self.means)
-            rows.append([*labels, *(percent(Fraction(row[name])) for name in chances), *means])
-        return rows
-
     def footnotes(self) -> list[str]:
         chosen = {
             key.replace("_", " "): ", ".join(value) if isinstance(value, list) else value
@@ -88,7 +96,7 @@ class Odds(NamedTuple):
 
 
 class Worth(NamedTuple):
-    """The price at which it would break even, or else the figures that it lacks."""
+    """The price at which a unit would break even, or else the figures that it lacks."""
 
     value: float | None
     missing: tuple[MissingFigure, ...] = ()
@@ -114,7 +122,7 @@ class ValuedLine(NamedTuple):
 
     unit: Unit
     times: int
-    options: Sequence[str]  # its Quality, and what else the force gives it
+    options: Sequence[str]  # what the force gives it, in words
     price: int | None
     basis: Basis
     worth: Worth | None  # None for a kind that has no worth
@@ -131,24 +139,31 @@ class Point(NamedTuple):
 
 
 class Valuer(Protocol):
+    """A game's model of what units are worth in a fight."""
+
+    @property
+    def range_unit(self) -> str:
+        """What `kill_rates` measures range in."""
+
     @property
     def panel(self) -> Mapping[Unit, int]:
         """The fixed enemy that every unit is set against, each with its price."""
 
     @property
-    def leaves_out(self) -> Sequence[str]: ...
+    def leaves_out(self) -> Sequence[str]:
+        """The rules that worth does not count, in words."""
 
     def worth(self, unit: Unit) -> Worth | None:
-        """None for a kind that has no worth."""
+        """A unit's worth, or None for a kind that has none."""
 
     def trial_worth(self, unit: Unit) -> Worth | None:
-        """For an altered unit, which is not the one that the project has under its id."""
+        """The worth of an altered unit, which is not the one that the project has under its id."""
 
     def norm(self, kind: str) -> Norm:
-        """For a kind that has a worth."""
+        """What is usual for a kind. It must be one that has a worth."""
 
     def lines(self, force: Unit) -> Sequence[ValuedLine] | None:
-        """All that it buys, however deeply nested. None if it is not a force."""
+        """All that a force buys, however deeply nested. None if it is not a force."""
 
     def kill_rates(self, attacker: Unit, target: Unit) -> Mapping[int, float] | None:
         """Targets put out of action a turn, by range. None unless both have a worth."""

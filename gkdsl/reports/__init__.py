@@ -1,1 +1,5 @@
-"""Answers about a compiled project: worked out here, and printed by `cli`."""
+"""Reports on a compiled project, one to a module.
+
+Each module works out a typed result. Its `data()` is the JSON, and its `report()` is a `Report`
+(see `model.py`), which the terminal and the studio each know how to draw.
+"""

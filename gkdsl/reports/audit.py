@@ -1,11 +1,12 @@
-"""Printed costs against computed ones."""
+"""The audit: printed costs against computed ones."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from gkdsl.model.cost import Cost
+from gkdsl.model.cost import Cost, shown
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.hints import Action
 from gkdsl.model.ledger import Term
@@ -15,6 +16,19 @@ from gkdsl.model.record import Layer
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted, listed
+from gkdsl.reports.model import (
+    UNIT_HEADING,
+    Badge,
+    Paragraph,
+    Report,
+    ReportBlock,
+    ReportRow,
+    ReportSection,
+    ReportTable,
+    UnitLink,
+    Wording,
+    columns,
+)
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -22,11 +36,12 @@ Status = Literal["matches", "differs", "erratum", "estimate", "not_computable"]
 # Whether the formula was fitted to a card. A calibration may or may not have been.
 Sample = Literal["in_sample", "out_of_sample", "calibrated"]
 _OVER_THE_LIBRARY = Layer(1, Path())
-SECTIONS: dict[Status, str] = {
+_TITLES: dict[Status, str] = {
     "matches": "Costs that match the rules",
     "differs": "Costs that differ from the rules",
     "erratum": "Costs that differ, with an erratum",
     "estimate": "Estimates",
+    "not_computable": "Costs that cannot be computed, and what each lacks",
 }
 _SAMPLES: dict[Sample, str] = {
     "in_sample": "In-sample: the formula was fitted to these, so this is no test of it.",
@@ -35,7 +50,8 @@ _SAMPLES: dict[Sample, str] = {
 }
 
 
-class AuditResult(NamedTuple):
+class AuditedCost(NamedTuple):
+    catalog: Catalog
     unit: Unit
     cost: Cost
     status: Status
@@ -52,17 +68,16 @@ class AuditResult(NamedTuple):
         """As a percentage of the printed cost."""
         return Fraction(100 * (self.difference or 0), self.cost.printed or 1)
 
-    @property
-    def figures(self) -> list[str]:
-        """The printed cost, the computed one and the difference."""
-        estimated = self.cost.calculation.basis == "estimate"
-        gap = signed(self.difference or 0)
-        gap += f" ({signed(round(self.error, 1))}%)" if estimated else ""
-        return [str(self.cost.printed), f"{'≈' * estimated}{self.cost.computed}", gap]
-
-    @property
-    def lacks(self) -> str:
-        return in_one_line(self.cost.calculation.missing, self.unit.record)
+    def row(self) -> ReportRow:
+        link, cost = UnitLink(self.catalog, self.unit), self.cost
+        if self.difference is None:
+            missing = in_one_line(cost.calculation.missing, self.unit.record)
+            return ReportRow([link, f"{self.catalog.game.points} {cost}"], missing)
+        difference = signed(self.difference)
+        if cost.calculation.basis == "estimate":
+            difference += f" ({signed(round(self.error, 1))}%)"
+        figures = [str(cost.printed), shown(cost.computed, cost.calculation.basis), difference]
+        return ReportRow([link, *figures], self.erratum or Wording(self.unit.name, ""))
 
     def data(self) -> dict[str, Any]:
         return {
@@ -82,7 +97,7 @@ class AuditResult(NamedTuple):
 
 
 def _sample(unit: Unit, cost: Cost, catalog: Catalog) -> Sample:
-    """What is marked as fitted was fitted to the cards that the library has a printed cost for."""
+    """Whether the formula was fitted to this unit, as it was to the library's printed costs."""
     ledger = cost.calculation.ledger if cost.calculation.basis == "estimate" else None
     marks = _marks(ledger) if ledger else set()
     if "calibrated" in marks:
@@ -98,7 +113,7 @@ def _marks(term: Term) -> set[str | None]:
     return {term.mark, *(mark for inner in term.terms for mark in _marks(inner))}
 
 
-class Accuracy(NamedTuple):
+class EstimateAccuracy(NamedTuple):
     """How near the estimates of one kind come, in percent."""
 
     kind: Kind
@@ -111,7 +126,6 @@ class Accuracy(NamedTuple):
         return {
             "kind": self.kind.name,
             "sample": self.sample,
-            "in_sample": None if self.sample == "calibrated" else self.sample == "in_sample",
             "estimates": self.cards,
             "mean_error_percent": plain(round(self.mean, 2)),
             "worst_error_percent": plain(round(self.worst, 2)),
@@ -119,74 +133,84 @@ class Accuracy(NamedTuple):
 
 
 class Audit(NamedTuple):
-    findings: Sequence[AuditResult]
-    unprinted: int
-    estimated: Sequence[Kind]
+    costs: Sequence[AuditedCost]
+    unprinted: int  # how many have a computed cost and no printed one
+    estimated: Sequence[Kind]  # the kinds whose costs are estimates
+    list_all: bool  # whether the report lists the costs that match too
 
-    def accuracy(self) -> list[Accuracy]:
+    def accuracy(self) -> list[EstimateAccuracy]:
         groups: dict[tuple[Kind, Sample], list[Fraction]] = {}
-        for found in self.having("estimate"):
+        for found in self.with_status("estimate"):
             groups.setdefault((found.unit.record.kind, found.sample), []).append(abs(found.error))
         return [
-            Accuracy(*group, len(errors), sum(errors, Fraction()) / len(errors), max(errors))
+            EstimateAccuracy(
+                *group, len(errors), sum(errors, Fraction()) / len(errors), max(errors)
+            )
             for group, errors in groups.items()
         ]
 
     def unchecked(self) -> list[Kind]:
         """The kinds with estimates, none of which has a printed cost to be set against."""
-        checked = {f.unit.record.kind for f in self.findings if f.difference is not None}
+        checked = {one.unit.record.kind for one in self.costs if one.difference is not None}
         return [kind for kind in self.estimated if kind not in checked]
 
-    @property
-    def label(self) -> str:
-        """What the costs here are called."""
-        return " or ".join(sorted({one.cost.printed_word for one in self.findings})) or "printed"
+    def with_status(self, status: Status) -> list[AuditedCost]:
+        return [audited for audited in self.costs if audited.status == status]
 
-    def having(self, status: Status) -> list[AuditResult]:
-        return [finding for finding in self.findings if finding.status == status]
+    def report(self) -> Report:
+        return Report([one for status in _TITLES for one in self._section(status)], self._summary())
 
-    def summary(self) -> list[str]:
-        count = {status: len(self.having(status)) for status in SECTIONS}
+    def _section(self, status: Status) -> Iterator[ReportSection]:
+        """The costs of one status, if there are any, with a table for each source."""
+        costs = [one for one in self.with_status(status) if self.list_all or one.difference != 0]
+        if not costs:
+            return
+        rows: dict[tuple[str | None, str], list[ReportRow]] = {}
+        for one in costs:
+            rows.setdefault((one.unit.source, one.cost.printed_word), []).append(one.row())
+        blocks: list[ReportBlock] = []
+        if status == "differs":
+            advice = "If a book is wrong, say so in that unit's erratum."
+            blocks.append(Paragraph(advice, "note"))
+        for (source, word), group in rows.items():
+            headings = columns(UNIT_HEADING, word, "computed", "difference")
+            table = ReportTable(columns("", "") if status == "not_computable" else headings, group)
+            blocks.append(ReportSection(f"Source: {source or 'not given'}", [table]))
+        count = Badge(str(len(costs)), "error" if status == "differs" else "")
+        collapsed = status in ("matches", "not_computable")
+        yield ReportSection(_TITLES[status], blocks, status, count, collapsed)
+
+    def _summary(self) -> ReportSection:
+        word = " or ".join(sorted({one.cost.printed_word for one in self.costs})) or "printed"
+        count = Counter(one.status for one in self.costs)
         verdicts = [
             f"{count['matches']} match the rules",
             f"{count['erratum']} differ with an erratum",
             f"{count['differs']} differ without one",
         ]
-        lines = [f"{self.label.capitalize()} costs: {listed(verdicts)}."]
+        blocks = []
         for group in self.accuracy():
             cards = counted(group.cards, group.kind.name, group.kind.plural)
             errors = f"mean error {decimal(group.mean, 1)}%, worst {decimal(group.worst, 1)}%"
-            lines += [
-                f"Estimates of {cards} with a {self.label} cost: {errors}.",
-                f"  {_SAMPLES[group.sample]}",
-            ]
-        if kinds := [kind.plural for kind in self.unchecked()]:
-            lines.append(
-                f"Estimates of {listed(kinds)}: unchecked, as none has a printed cost too."
+            blocks.append(Paragraph(f"Estimates of {cards} with a {word} cost: {errors}."))
+            blocks.append(Paragraph(_SAMPLES[group.sample], "note"))
+        if kinds := listed(kind.plural for kind in self.unchecked()):
+            blocks.append(
+                Paragraph(f"Estimates of {kinds}: unchecked, as none has a printed cost.")
             )
-        lacking = len(self.having("not_computable"))
-        return [
-            *lines,
-            f"Not computable: {lacking}. Computed, with no printed cost: {self.unprinted}.",
-        ]
-
-    def estimate_errors(self) -> tuple[Fraction, Fraction] | None:
-        """The mean and the worst, without their signs."""
-        errors = [abs(finding.error) for finding in self.having("estimate")]
-        return (sum(errors, Fraction()) / len(errors), max(errors)) if errors else None
+        unprinted = f"Computed, with no printed cost: {self.unprinted}."
+        blocks.append(Paragraph(f"Not computable: {count['not_computable']}. {unprinted}"))
+        return ReportSection(f"{word.capitalize()} costs: {listed(verdicts)}.", blocks, "summary")
 
     def data(self) -> dict[str, Any]:
-        errors = [plain(round(error, 2)) for error in self.estimate_errors() or ()]
         return {
-            "units": [finding.data() for finding in self.findings],
+            "units": [audited.data() for audited in self.costs],
             "summary": {
-                "matches": len(self.having("matches")),
-                "differs": len(self.having("differs")),
-                "errata": len(self.having("erratum")),
-                "estimates": len(self.having("estimate")),
-                "mean_error_percent": errors[0] if errors else None,
-                "worst_error_percent": errors[1] if errors else None,
-                "not_computable": len(self.having("not_computable")),
+                "matches": len(self.with_status("matches")),
+                "differs": len(self.with_status("differs")),
+                "errata": len(self.with_status("erratum")),
+                "estimates": len(self.with_status("estimate")),
+                "not_computable": len(self.with_status("not_computable")),
                 "not_printed": self.unprinted,
                 "estimates_by_kind": [group.data() for group in self.accuracy()],
                 "unchecked_kinds": [kind.name for kind in self.unchecked()],
@@ -200,9 +224,13 @@ def under_review(workspace: Workspace, whole_library: bool) -> list[tuple[Catalo
 
 
 def audit(
-    units: Sequence[tuple[Catalog, Unit]], tolerance: Fraction | None, problems: Problems
+    units: Sequence[tuple[Catalog, Unit]],
+    problems: Problems,
+    list_all: bool,
+    tolerance: Fraction | None = None,
 ) -> Audit:
-    findings, unprinted = [], 0
+    """Each cost that differs from the rules is also reported as an error."""
+    costs, unprinted = [], 0
     for catalog, unit in units:
         if not (cost := unit.cost):
             continue
@@ -220,10 +248,10 @@ def audit(
             unprinted += 1
         elif unit.is_evidence:
             status, sample = _status(cost, erratum), _sample(unit, cost, catalog)
-            findings.append(AuditResult(unit, cost, status, erratum, sample))
-            _judge(findings[-1], tolerance, problems)
+            costs.append(AuditedCost(catalog, unit, cost, status, erratum, sample))
+            _report_difference(costs[-1], tolerance, problems)
     kinds = (u.record.kind for _, u in units if u.cost and u.cost.calculation.basis == "estimate")
-    return Audit(findings, unprinted, list(dict.fromkeys(kinds)))
+    return Audit(costs, unprinted, list(dict.fromkeys(kinds)), list_all)
 
 
 def _status(cost: Cost, erratum: str | None) -> Status:
@@ -236,16 +264,20 @@ def _status(cost: Cost, erratum: str | None) -> Status:
     return "matches" if cost.printed == cost.computed else "differs"
 
 
-def _judge(finding: AuditResult, tolerance: Fraction | None, problems: Problems) -> None:
-    unit, cost = finding.unit, finding.cost
+def _report_difference(
+    audited: AuditedCost, tolerance: Fraction | None, problems: Problems
+) -> None:
+    unit, cost = audited.unit, audited.cost
     at, printed = unit.printed.at, f"`{unit.id}` is {cost.printed_word} at {cost.printed}"
-    excuse = "If that is meant" if cost.stated else "If the book is wrong"
-    hint = Action("explain", unit.id), f"{excuse}, add an `erratum`."
-    if finding.status == "differs":
+    condition = "If that is intended" if cost.stated else "If the book is wrong"
+    hint = Action("explain", unit.id), f"{condition}, add an `erratum`."
+    if audited.status == "differs":
         message = (
-            f"{printed}, and the rules give {cost.computed} ({signed(finding.difference or 0)})."
+            f"{printed}, and the rules give {cost.computed} ({signed(audited.difference or 0)})."
         )
         problems.error("cost-differs", message, at, hint)
-    elif finding.status == "estimate" and tolerance is not None and abs(finding.error) > tolerance:
-        gap = f"{decimal(abs(finding.error), 1)}% out, past the tolerance of {decimal(tolerance)}%"
-        problems.error("cost-differs", f"{printed}, and ≈{cost.computed} is {gap}.", at, hint)
+    elif audited.status == "estimate" and tolerance is not None and abs(audited.error) > tolerance:
+        error = (
+            f"{decimal(abs(audited.error), 1)}% out, past the tolerance of {decimal(tolerance)}%"
+        )
+        problems.error("cost-differs", f"{printed}, and ≈{cost.computed} is {error}.", at, hint)

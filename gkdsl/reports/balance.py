@@ -1,7 +1,7 @@
-"""Sets each unit's price against its worth, and against what is usual for its kind."""
+"""The balance: each unit's price against its worth, and against what is usual for its kind."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import log
 from statistics import StatisticsError, correlation
 from typing import Any, Literal, NamedTuple
@@ -12,6 +12,22 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, counted, listed
+from gkdsl.reports.model import (
+    UNIT_HEADING,
+    Badge,
+    Bullets,
+    FactList,
+    Paragraph,
+    Report,
+    ReportBlock,
+    ReportRow,
+    ReportSection,
+    ReportTable,
+    RichText,
+    Tone,
+    UnitLink,
+    columns,
+)
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -19,14 +35,21 @@ from gkdsl.workspace.workspace import Workspace
 MARGIN = 1.5
 
 Verdict = Literal["bargain", "overpriced", "fair", "unknown"]
-SECTIONS: dict[Verdict, str] = {
+_TITLES: dict[Verdict, str] = {
     "bargain": "Bargains",
     "overpriced": "Overpriced",
     "fair": f"Fair, to within {MARGIN}×",
 }
+TONES: dict[Verdict, Tone] = {
+    "bargain": "bargain",
+    "overpriced": "overpriced",
+    "fair": "fair",
+    "unknown": "",
+}
+_LONG_LIST = 12
 
 
-def shown_figure(value: float | None) -> str:
+def _shown_figure(value: float | None) -> str:
     return "?" if value is None else f"{value:.0f}" if value >= 9.95 else f"{value:.1f}"
 
 
@@ -42,8 +65,8 @@ def _verdict(fair_price: float | None, price: float | None) -> Verdict:
     return "overpriced" if fair_price * MARGIN < price else "fair"
 
 
-class Judged(NamedTuple):
-    """A unit as its card has it, or as a `line` of a force fields it."""
+class UnitBalance(NamedTuple):
+    """One unit's price against its worth: as on its card, or as in a `line` of a force."""
 
     unit: Unit
     worth: Worth
@@ -73,20 +96,20 @@ class Judged(NamedTuple):
 
     @property
     def ratio(self) -> float | None:
-        """Above 1, it gives more for its price than is usual for its kind."""
+        """Fair price ÷ price. Above 1, it gives more for its price than is usual."""
         fair = self.fair_price
         return fair / self.price if fair is not None and self.price else None
 
     @property
     def shown_worth(self) -> str:
-        return shown_figure(self.worth.value)
+        return _shown_figure(self.worth.value)
 
     @property
     def shown_fair_price(self) -> str:
-        return shown_figure(self.fair_price) if self.worth.is_armed else "–"
+        return _shown_figure(self.fair_price) if self.worth.is_armed else "–"
 
     @property
-    def lacks(self) -> str:
+    def missing_figures(self) -> str:
         own = (
             it._replace(owner="") if (it.owner, it.owner_kind) == (self.unit.id, "") else it
             for it in self.worth.missing
@@ -96,10 +119,10 @@ class Judged(NamedTuple):
     @property
     def why_unknown(self) -> str:
         if self.worth.value is None:
-            return f"Its worth needs {self.lacks}."
+            return f"Its worth needs {self.missing_figures}."
         if not self.worth.is_armed:
             return "It is unarmed, and worth counts only fighting."
-        return f"It is worth {self.shown_worth}, and its TV is {self.shown_price}."
+        return f"It is worth {self.shown_worth}, and its price is {self.shown_price}."
 
     @property
     def verdict(self) -> Verdict:
@@ -107,7 +130,7 @@ class Judged(NamedTuple):
 
     @property
     def reason(self) -> str:
-        """It sets the unit beside the usual one of its kind."""
+        """Why it has its verdict: how it compares with the usual unit of its kind."""
         worth, norm = self.worth, self.norm
         if worth.value is None:
             return ""
@@ -148,10 +171,11 @@ def _times(multiple: float) -> str:
     return f"{multiple:.0f}×" if multiple >= 10 else f"{max(multiple, 0.01):.2g}×"
 
 
-class Total(NamedTuple):
+class ForceBalance(NamedTuple):
     """A force's judged lines, added up."""
 
     force: Unit
+    points: str | None  # what the game calls them
     price: float  # their share of the force's price
     worth: float
     fair_price: float | None  # None if no line is judged
@@ -167,14 +191,14 @@ class Total(NamedTuple):
 
     @property
     def summary(self) -> str:
-        costs = f"{self.force.name} costs {self.force.cost} TV"
+        costs = f"{self.force.name} costs {self.force.cost} {self.points}"
         if self.fair_price is None:
             return f"{costs}, and none of it is judged."
         ratio = "" if self.ratio is None else f", a ratio of {self.ratio:.2f}"
         verdict = "a bargain" if self.verdict == "bargain" else self.verdict
         return (
             f"{costs}. The lines judged cost {self.price:.0f} and are worth {self.worth:.0f}. "
-            f"Their fair TV is {self.fair_price:.0f}{ratio}: {verdict}."
+            f"Their fair {self.points} is {self.fair_price:.0f}{ratio}: {verdict}."
         )
 
     def data(self) -> dict[str, Any]:
@@ -195,18 +219,10 @@ class Total(NamedTuple):
 
 
 class Balance(NamedTuple):
-    units: Sequence[Judged]
+    catalog: Catalog
+    units: Sequence[UnitBalance]
     valuer: Valuer
-    total: Total | None = None  # if they are the lines of a force
-
-    @property
-    def not_judged(self) -> list[tuple[str, str]]:
-        """Each one's label, and why."""
-        others = self.total.others if self.total else ()
-        return [
-            *((it.label, it.why_unknown) for it in self.having("unknown")),
-            *((_label(line), f"Worth does not cover {a(line.unit.kind)}.") for line in others),
-        ]
+    total: ForceBalance | None = None  # if they are the lines of a force
 
     @property
     def kinds(self) -> dict[str, float]:
@@ -214,28 +230,14 @@ class Balance(NamedTuple):
         kinds = [next(iter(self.valuer.panel)).kind, *(it.unit.kind for it in self.units)]
         return {kind: self.valuer.norm(kind).ratio for kind in kinds}
 
-    @property
-    def finding(self) -> str:
-        """How the kinds compare, which is a fact about the game and not about any one unit."""
-        (base, usual), *others = self.kinds.items()
-        if not others:
-            return ""
-        times = listed(f"{ratio / usual:.1f}× as much in {a(kind)}" for kind, ratio in others)
-        return f"In this model, a TV usually buys {times} as in {a(base)}. No verdict counts that."
-
-    def having(self, verdict: Verdict) -> list[Judged]:
-        """The furthest out first."""
+    def with_verdict(self, verdict: Verdict) -> list[UnitBalance]:
+        """The units that have it, with the most unfair price first."""
         found = [unit for unit in self.units if unit.verdict == verdict]
         return sorted(found, key=lambda unit: unit.ratio or 0, reverse=verdict != "overpriced")
 
     @property
-    def tally(self) -> str:
-        bargains, overpriced, fair = (len(self.having(verdict)) for verdict in SECTIONS)
-        return f"{counted(bargains, 'bargain')}, {overpriced} overpriced and {fair} fair."
-
-    @property
     def correlation(self) -> float | None:
-        """Between the logarithms of price and fair price."""
+        """The correlation between the logarithms of price and fair price."""
         pairs = [(u.price, u.fair_price) for u in self.units if u.price and u.fair_price]
         try:
             return correlation([log(x) for x, _ in pairs], [log(y) for _, y in pairs])
@@ -261,32 +263,102 @@ class Balance(NamedTuple):
             "leaves_out": list(self.valuer.leaves_out),
         }
 
+    def report(self) -> Report:
+        sections = [self._section(verdict) for verdict in _TITLES if self.with_verdict(verdict)]
+        return Report([*sections, *self._not_judged()], self._summary())
 
-def judge(catalog: Catalog, unit: Unit) -> Judged | None:
+    def _section(self, verdict: Verdict) -> ReportSection:
+        units, points = self.with_verdict(verdict), self.catalog.game.points or ""
+        is_fair = verdict == "fair"
+        rows = []
+        for it in units:
+            ratio = "" if it.ratio is None else f"{it.ratio:.2f}"
+            figures = [it.shown_price, it.shown_worth, it.shown_fair_price, ratio]
+            link = UnitLink(self.catalog, it.unit, it.label)
+            rows.append(ReportRow([link, *figures], "" if is_fair else it.reason))
+        table = ReportTable(
+            columns(UNIT_HEADING, points, "worth", f"fair {points}", "ratio"),
+            rows,
+            note_heading="" if is_fair else "compared with the usual one of its kind",
+        )
+        count = Badge(str(len(units)), TONES[verdict])
+        collapsed = is_fair and len(units) >= _LONG_LIST
+        return ReportSection(_TITLES[verdict], [table], verdict, count, collapsed)
+
+    def _not_judged(self) -> Iterator[ReportSection]:
+        facts = [
+            (UnitLink(self.catalog, it.unit, it.label), it.why_unknown)
+            for it in self.with_verdict("unknown")
+        ]
+        for line in self.total.others if self.total else ():
+            link = UnitLink(self.catalog, line.unit, _label(line))
+            facts.append((link, f"Worth does not cover {a(line.unit.kind)}."))
+        if facts:
+            count = Badge(str(len(facts)))
+            yield ReportSection("Not judged", [FactList(facts)], "unknown", count, collapsed=True)
+
+    def _summary(self) -> ReportSection:
+        blocks: list[ReportBlock] = [Paragraph(self.total.summary)] if self.total else []
+        if not self.units:
+            return ReportSection("" if self.total else "No unit here has a worth.", blocks)
+        points = self.catalog.game.points
+        method = (
+            f"Each unit is judged against its own kind: its fair {points} is what that worth "
+            "usually costs there."
+        )
+        blocks.append(Paragraph(method, "note"))
+        (base, usual), *others = self.kinds.items()
+        if times := listed(f"{ratio / usual:.1f}× as much in {a(kind)}" for kind, ratio in others):
+            buys = f"In this model, a {points} usually buys {times} as in {a(base)}."
+            blocks.append(Paragraph(f"{buys} No verdict counts that.", "note"))
+        bargains, overpriced, fair = (len(self.with_verdict(verdict)) for verdict in _TITLES)
+        tally = f"{counted(bargains, 'bargain')}, {overpriced} overpriced and {fair} fair."
+        return ReportSection(tally, [*blocks, self._about_worth()])
+
+    def _about_worth(self) -> ReportSection:
+        first, *others = (UnitLink(self.catalog, unit) for unit in self.valuer.panel)
+        panel: RichText = first, *((", ", link) for link in others)
+        meaning = f"It is the {self.catalog.game.points} at which a unit breaks even against these:"
+        blocks: list[ReportBlock] = [
+            Paragraph((meaning, " ", panel, ".")),
+            Paragraph("It leaves out:"),
+            Bullets(self.valuer.leaves_out),
+        ]
+        return ReportSection("Worth is a model, not play-testing", blocks, "model", collapsed=True)
+
+
+def judge(catalog: Catalog, unit: Unit) -> UnitBalance | None:
     if not (valuer := catalog.valuer) or not (worth := valuer.worth(unit)):
         return None
-    return Judged(unit, worth, valuer.norm(unit.kind))
+    return UnitBalance(unit, worth, valuer.norm(unit.kind))
 
 
 def judge_force(catalog: Catalog, force: Unit) -> Balance:
-    """Each line at its Quality and with its options, those of nested forces included."""
+    """The balance of each line with its options, those of nested forces included."""
     valuer = catalog.valuer
     if not valuer or (lines := valuer.lines(force)) is None:
         message = f"`{force.id}` is {a(force.kind)}, and not a force that has points."
         raise DiagnosticError(
-            "no-cost", message, hint="Name a force, or nothing to judge every unit."
+            "no-cost", message, hint="Name a force. With none, every unit is judged."
         )
-    units = [Judged(it.unit, it.worth, valuer.norm(it.unit.kind), it) for it in lines if it.worth]
+    units = [
+        UnitBalance(it.unit, it.worth, valuer.norm(it.unit.kind), it) for it in lines if it.worth
+    ]
     judged = [(it, it.line.times) for it in units if it.line and it.verdict != "unknown"]
     price: float = sum((it.price or 0) * times for it, times in judged)
     # A force or formation with a price of its own may cost less than its lines do.
-    whole = force.cost.value if force.cost else None
-    if price and whole is not None and all(line.price is not None for line in lines):
-        price *= whole / sum((line.price or 0) * line.times for line in lines)
+    force_price = force.cost.value if force.cost else None
+    if price and force_price is not None and all(line.price is not None for line in lines):
+        price *= force_price / sum((line.price or 0) * line.times for line in lines)
     worth = sum((it.worth.value or 0) * times for it, times in judged)
     fair_price = sum((it.fair_price or 0) * times for it, times in judged) if judged else None
     others = [line for line in lines if not line.worth]
-    return Balance(units, valuer, Total(force, price, worth, fair_price, others))
+    return Balance(
+        catalog,
+        units,
+        valuer,
+        ForceBalance(force, catalog.game.points, price, worth, fair_price, others),
+    )
 
 
 def balance(
@@ -297,8 +369,8 @@ def balance(
             units, found = catalog.under_review(whole_library), []
             for done, unit in enumerate(units, 1):
                 found.append(judge(catalog, unit))
-                progress("Fighting it out", done, len(units))
-            return Balance([unit for unit in found if unit], valuer)
+                progress("Working out worth", done, len(units))
+            return Balance(catalog, [unit for unit in found if unit], valuer)
     raise DiagnosticError(
         "no-cost", "The project's games have no points, so there is nothing to balance."
     )

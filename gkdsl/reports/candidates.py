@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gkdsl.model.card import BLANK, Scale
 from gkdsl.model.design import DesignChange
 from gkdsl.model.numbers import signed
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ReferenceShape, Shape
-from gkdsl.model.unit import Nation, Unit
+from gkdsl.model.unit import Unit
 from gkdsl.model.wording import alphabetical
 from gkdsl.resolve.item_text import Written
 from gkdsl.workspace.catalog import Catalog
+from gkdsl.workspace.search import summary
 
 
 class Candidate(NamedTuple):
@@ -19,29 +19,29 @@ class Candidate(NamedTuple):
     source: str
     figures: str
     price: str
-    suits: bool  # the nation and the year of the record that would have it
+    suits: bool  # whether the nation and the year of the record in hand allow it
 
 
 def offers(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> list[Candidate]:
-    """The project's own come first in each kind."""
+    """The records of these kinds that `user` could name, with the project's own first in each."""
     found = []
     for kind in kinds:
         units = catalog.units((kind, id_) for id_ in catalog.ids(kind))
         for unit in sorted(
             units, key=lambda u: (not u.record.layer.is_project, alphabetical(u.name))
         ):
-            is_clear = catalog.names.kinds_of(unit.id, kinds) == [kind]
-            source = unit.id if is_clear else f"{unit.id}(kind: {kind})"
-            suits = user is None or catalog.game.design.is_available_to(unit, user, catalog)
+            is_unambiguous = catalog.names.kinds_of(unit.id, kinds) == [kind]
+            source = unit.id if is_unambiguous else f"{unit.id}(kind: {kind})"
+            is_available = user is None or catalog.game.design.is_available_to(unit, user, catalog)
             if unit is not user:
                 found.append(
-                    Candidate(unit, source, figures(catalog, unit), unit.shown_price, suits)
+                    Candidate(unit, source, summary(catalog, unit), unit.shown_price, is_available)
                 )
     return found
 
 
 def offers_to_add(catalog: Catalog, user: Unit, shape: Shape, field: str | None) -> list[Candidate]:
-    """With the arguments that each needs.
+    """The candidates for a new entry of a list, with the arguments that each needs.
 
     In a `field` of the user's own, a part's price is what it would add to the user's cost.
     """
@@ -51,20 +51,20 @@ def offers_to_add(catalog: Catalog, user: Unit, shape: Shape, field: str | None)
     if not isinstance(shape, ItemShape):
         return found
     reader = catalog.reader(user.record)
-    for number, offer in enumerate(found):
-        item = Written.of(offer.source, shape, reader)
+    for number, candidate in enumerate(found):
+        item = Written.of(candidate.source, shape, reader)
         for name in item.signature.required:
             # A rating can start anywhere. What happened in a game cannot.
-            example = shape.parts[name].example * (user.kind not in catalog.game.event_kinds)
+            example = "" if user.kind in catalog.game.event_kinds else shape.parts[name].example
             item = item.having(name, [example or "?"])
-        found[number] = offer._replace(source=str(item))
-        if field and user.cost and not offer.unit.cost:
+        found[number] = candidate._replace(source=str(item))
+        if field and user.cost and not candidate.unit.cost:
             entry = Written.of(str(item), shape, reader).data
-            found[number] = found[number]._replace(price=_rise(catalog, user, field, entry))
+            found[number] = found[number]._replace(price=_added_cost(catalog, user, field, entry))
     return found
 
 
-def _rise(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
+def _added_cost(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
     if not user.cost or user.cost.computed is None:
         return ""
     adding = DesignChange(user.record, field, None, entry, len(user.record.entries(field)))
@@ -72,17 +72,4 @@ def _rise(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
     return signed(cost.computed - user.cost.computed) if cost and cost.computed is not None else ""
 
 
-def figures(catalog: Catalog, unit: Unit) -> str:
-    """A record in one line."""
-    cards = catalog.cards(unit, Scale())
-    if (
-        cards
-        or isinstance(unit, Nation)
-        or not (grid := catalog.game.parts_table([unit], catalog, Scale()))
-    ):
-        return cards[0].subtitle if cards else ""
-    cells = [*zip(grid.headings, grid.rows[0], strict=True)][1:]
-    said = (
-        cell if heading.wide else f"{heading.label}\xa0{cell}" for heading, cell in cells if cell
-    )
-    return " · ".join(said).replace(BLANK, "?")
+figures = summary

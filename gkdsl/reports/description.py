@@ -1,16 +1,30 @@
-"""A record as the compiler sees it: each figure, who set it, what follows, and its rules."""
+"""`show`: each field of a record and what set it, the derived figures, and its parts' rules."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gkdsl.emit.data.json_data import as_data, record_data, unit_data
 from gkdsl.model.declaration import SourceLine
-from gkdsl.model.numbers import Exact, plain
+from gkdsl.model.numbers import Exact, decimal, plain
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
 from gkdsl.model.unit import Unit
+from gkdsl.reports.explanation import title
+from gkdsl.reports.model import (
+    FactList,
+    Multiline,
+    Paragraph,
+    Report,
+    ReportColumn,
+    ReportRow,
+    ReportSection,
+    ReportTable,
+    UnitLink,
+    Wording,
+)
 from gkdsl.resolve.arguments import Signature
 from gkdsl.schema.bundle import is_bundled
 from gkdsl.schema.source_text import values_of
@@ -87,6 +101,53 @@ class Description(NamedTuple):
             "unit": record_data(unit, self.catalog),
         }
 
+    def report(self) -> Report:
+        sections = [self._heading(), ReportSection("Fields", [self._field_table()])]
+        if self.derived:
+            facts = [(name, _derived_lines(value)) for name, value in self.derived.items()]
+            sections.append(ReportSection("Derived", [FactList(facts)]))
+        if prices := [(name, decimal(price, 4)) for name, price in self.calibrated.items()]:
+            heading = "Calibrated, and in force unless the project gives a price"
+            sections.append(ReportSection(heading, [FactList(prices)]))
+        if self.takes is not None:
+            taken = [
+                (one.name, f"{one.about} (needed)" if one.required else one.about)
+                for one in self.takes
+            ]
+            block = FactList(taken) if taken else Paragraph("no arguments")
+            sections.append(ReportSection("Takes", [block]))
+        if self.parts:
+            rows = [
+                ReportRow([UnitLink(self.catalog, part), Wording(part.name, "")], rules_of(part))
+                for part in self.parts
+            ]
+            table = ReportTable([ReportColumn(), ReportColumn()], rows)
+            sections.append(ReportSection("Parts and their rules", [table]))
+        return Report(sections)
+
+    def _heading(self) -> ReportSection:
+        game, record = self.catalog.game, self.unit.record
+        lines = [title(self.unit, game.points)]
+        lines.append(f"{game.title}, in {whose(record)}: {record.span.place}")
+        for variant, base in pairwise(self.lineage):
+            verb = "amends" if base.id == variant.id else "extends"
+            lines.append(f"{variant.id} {verb} {base.id}, in {whose(base)}.")
+        return ReportSection("", [Paragraph(line) for line in lines])
+
+    def _field_table(self) -> ReportTable:
+        def label(record: Record) -> str:
+            if record.layer == self.unit.record.layer:
+                return record.id
+            return f"{record.id} ({record.layer.pack or 'library'})"
+
+        rows = [
+            ReportRow(
+                [one.name, Multiline(one.text), ", after ".join(map(label, one.by)) or "default"]
+            )
+            for one in self.settings
+        ]
+        return ReportTable([ReportColumn(one) for one in ("field", "value", "set by")], rows)
+
 
 def description(catalog: Catalog, unit: Unit) -> Description:
     record = unit.record
@@ -105,6 +166,7 @@ def description(catalog: Catalog, unit: Unit) -> Description:
 
 
 def whose(record: Record) -> str:
+    """Where a record comes from, in words: the library, a pack or the project."""
     layer = record.layer
     return f"the pack {layer.pack}" if layer.pack else f"the {_layer(record)}"
 
@@ -115,22 +177,27 @@ def rules_of(part: Unit) -> str:
         return f"costs {part.cost}"
     record = part.record
     given = {n: s for n, s in record.kind.fields.items() if n in record and n not in _NOT_RULES}
-    said = {name: ", ".join(_text(record.values[name], shape)) for name, shape in given.items()}
-    return "; ".join(f"{name.replace('_', ' ')} {text}" for name, text in said.items())
+    texts = {name: ", ".join(_text(record.values[name], shape)) for name, shape in given.items()}
+    return "; ".join(f"{name.replace('_', ' ')} {text}" for name, text in texts.items())
 
 
-def in_short(value: Any) -> str:
+def _derived_lines(value: Any) -> Multiline:
+    is_a_table = isinstance(value, list) and isinstance(value[0], dict)
+    return Multiline([_one_line(line) for line in (value if is_a_table else [value])])
+
+
+def _one_line(value: Any) -> str:
     """Exported data as one line."""
     if isinstance(value, Mapping):
         shown = {k: v for k, v in value.items() if v is not None and v != [] and v is not False}
         return ", ".join(
             f"{key.replace('_', ' ')} " + (f"({text})" if " " in text and is_nested else text)
             for key, inner in shown.items()
-            for text, is_nested in [(in_short(inner), isinstance(inner, (list, Mapping)))]
+            for text, is_nested in [(_one_line(inner), isinstance(inner, (list, Mapping)))]
         )
     if isinstance(value, list):
         return ("; " if any(isinstance(v, Mapping) for v in value) else ", ").join(
-            map(in_short, value)
+            map(_one_line, value)
         )
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -172,14 +239,14 @@ def _setters(record: Record, name: str) -> Iterator[Record]:
 def _derived(unit: Unit, settings: list[FieldDescription]) -> dict[str, Any]:
     """The exported figures that say more than the fields do."""
     given = {setting.name: as_data(setting.value) for setting in settings}
-    said = [_known(value) for value in given.values() if isinstance(value, dict)]
+    given_figures = [_known(value) for value in given.values() if isinstance(value, dict)]
     return {
         name: value
         for name, value in unit_data(unit).items()
         if name not in _NOT_DERIVED
         and value not in (None, [], {})
         and value != given.get(name)
-        and (not isinstance(value, dict) or _known(value) not in said)
+        and (not isinstance(value, dict) or _known(value) not in given_figures)
         and not isinstance(unit.record.kind.fields.get(name), ListShape)
     }
 

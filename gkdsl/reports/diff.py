@@ -2,10 +2,11 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from gkdsl import games
 from gkdsl.emit import requests
@@ -14,8 +15,14 @@ from gkdsl.emit.data.json_data import FORMAT, HEADING, export, unit_data
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model import limits
-from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.cost import shown
+from gkdsl.model.diagnostic import AlreadyReported, DiagnosticError, Problems
 from gkdsl.model.span import Span
+from gkdsl.reports.model import (
+    Bullets,
+    Report,
+    ReportSection,
+)
 from gkdsl.syntax.decoding import decode
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
@@ -24,24 +31,115 @@ Exports = Mapping[str, Mapping[str, Any]]  # by game
 # Where a record is declared is no change to it. Its other costs only echo a change that is shown.
 _BOOKKEEPING = ("bundled", "amended", "pack", BY_QUALITY)
 # Keys inside a field that earlier releases did not export.
-_ADDED_INSIDE = ("stated", "paid")
+_NEWER_KEYS = ("stated", "paid")
+Change = Literal["added", "removed", "changed"]
+_SIGNS: dict[Change, str] = {"added": "+", "removed": "-", "changed": "~"}
+_LONGEST_VALUE = 70
+
+
+class FieldChange(NamedTuple):
+    field: str  # a path, such as `weapons[rifle].ammo`
+    old: Any
+    new: Any
+    is_entry: bool = False  # whether the path is that of a whole entry of a list
+
+    def __str__(self) -> str:
+        if self.is_entry:
+            return f"{self.field}: {'added' if self.old is None else 'removed'}"
+        texts = (json.dumps(value, ensure_ascii=False) for value in (self.old, self.new))
+        old, new = (t if len(t) <= _LONGEST_VALUE else t[: _LONGEST_VALUE - 1] + "…" for t in texts)
+        return f"{self.field}: {old} → {new}"
+
+
+class Difference(NamedTuple):
+    """One record that is added, removed or changed."""
+
+    status: Change
+    game: str
+    section: str  # the export's key, such as `vehicles`
+    id: str
+    old: Mapping[str, Any]
+    new: Mapping[str, Any]
+    changes: list[FieldChange]
+
+    @property
+    def name(self) -> str:
+        either = self.new or self.old
+        return str(either.get("name") or either.get("title") or self.id)
+
+    def data(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "section": self.section,
+            "id": self.id,
+            "name": self.name,
+            "changes": [{"field": c.field, "old": c.old, "new": c.new} for c in self.changes],
+        }
+
+    def block(self) -> ReportSection:
+        title = f"{_SIGNS[self.status]} {self.section} {self.id}"
+        if self.name != self.id:
+            title += f" ({self.name})"
+        if costs := dict.fromkeys(filter(None, (_cost(self.old), _cost(self.new)))):
+            points = games.load(self.game).points if self.game in GAMES else None
+            title += f": {points or 'cost'} {' → '.join(costs)}"
+        # The computed cost is worth a line only if a printed one hides its change.
+        in_title = ("tv", "tv.value", "tv.computed") if len(costs) > 1 else ("tv", "tv.value")
+        lines = [str(change) for change in self.changes if change.field not in in_title]
+        return ReportSection(title, [Bullets(lines)])
+
+
+def _cost(record: Mapping[str, Any]) -> str:
+    cost = record.get("tv")
+    if isinstance(cost, dict):
+        return shown(cost.get("value"), cost.get("basis", "rules"))
+    return "" if cost is None else str(cost)
+
+
+class Diff(NamedTuple):
+    differences: Sequence[Difference]
+
+    def data(self) -> dict[str, Any]:
+        found = self.differences
+        return {status: [one.data() for one in found if one.status == status] for status in _SIGNS}
+
+    def report(self) -> Report:
+        if not self.differences:
+            return Report([], ReportSection("No differences.", []))
+        counts = Counter(one.status for one in self.differences)
+        tally = ", ".join(f"{counts[status]} {status}" for status in _SIGNS)
+        records = ReportSection("", [one.block() for one in self.differences])
+        return Report([records], ReportSection(f"{tally}.", []))
+
+
+def diff(sides: list[Workspace | Exports], library: bool, problems: Problems) -> Diff:
+    """`sides` are the old and the new. An error in either stops the work."""
+    workspaces = [side for side in sides if isinstance(side, Workspace)]
+    for workspace in workspaces:
+        workspace.check(problems)
+    if problems.failed:
+        raise AlreadyReported
+    with ExitStack() as stack:
+        for workspace in workspaces:
+            stack.enter_context(workspace.collecting(problems))
+        return Diff(list(_differences(*_as_exports(sides, library))))
 
 
 def read_export(path: Path) -> Exports:
     source = decode(str(path), files.read(path, limits.EXPORT_BYTES))
-    hint = "Give a file that `gkdsl build --format json` wrote, or sources."
-    refusal = DiagnosticError(
+    hint = "Name a JSON file that gkdsl has built, or source files."
+    not_an_export = DiagnosticError(
         "bad-export", "This is not one of gkdsl's JSON exports.", str(path), hint
     )
     try:
         data = json.loads(source.text, parse_constant=int)
     except json.JSONDecodeError as error:
         at = Span(source, error.pos, error.pos + 1)
-        raise DiagnosticError("bad-export", "This JSON is damaged here.", at, hint) from None
+        raise DiagnosticError("bad-export", "This JSON is not valid here.", at, hint) from None
     except (RecursionError, ValueError):
-        raise refusal from None
+        raise not_an_export from None
     if not (isinstance(data, dict) and isinstance(data.get("game"), str) and "format" in data):
-        raise refusal
+        raise not_an_export
     if data["format"] != FORMAT:
         message = f"This export is not of format {FORMAT}, the one that this gkdsl reads."
         raise DiagnosticError(
@@ -52,7 +150,7 @@ def read_export(path: Path) -> Exports:
         isinstance(section, dict) and all(isinstance(entry, dict) for entry in section.values())
         for section in sections
     ):
-        raise refusal
+        raise not_an_export
     return {data["game"]: data}
 
 
@@ -64,12 +162,12 @@ def _too_deep(data: Any) -> bool:
     return bool(level)
 
 
-def as_exports(sides: list[Workspace | Exports], library: bool) -> list[Exports]:
+def _as_exports(sides: list[Workspace | Exports], library: bool) -> list[Exports]:
     wanted = _under_review(sides, library)
     found = [_exports(side, wanted) if isinstance(side, Workspace) else side for side in sides]
     # An export holds one game, so it says nothing of a project's others.
-    games = {game for side in sides if not isinstance(side, Workspace) for game in side} or GAMES
-    return [{game: data for game, data in side.items() if game in games} for side in found]
+    compared = {game for side in sides if not isinstance(side, Workspace) for game in side} or GAMES
+    return [{game: data for game, data in side.items() if game in compared} for side in found]
 
 
 def _under_review(sides: list[Workspace | Exports], library: bool) -> dict[str, set[str]]:
@@ -100,39 +198,9 @@ def _exports(workspace: Workspace, wanted: dict[str, set[str]]) -> Exports:
     return exports
 
 
-class FieldChange(NamedTuple):
-    field: str
-    old: Any
-    new: Any
-
-
-class Difference(NamedTuple):
-    status: str  # added, removed or changed
-    game: str
-    section: str  # the export's key, such as `vehicles`
-    id: str
-    old: Mapping[str, Any]
-    new: Mapping[str, Any]
-    changes: list[FieldChange]
-
-    @property
-    def name(self) -> str:
-        either = self.new or self.old
-        return str(either.get("name") or either.get("title") or self.id)
-
-    def data(self) -> dict[str, Any]:
-        return {
-            "game": self.game,
-            "section": self.section,
-            "id": self.id,
-            "name": self.name,
-            "changes": [change._asdict() for change in self.changes],
-        }
-
-
-def differences(old: Exports, new: Exports) -> Iterator[Difference]:
+def _differences(old: Exports, new: Exports) -> Iterator[Difference]:
     for game in dict.fromkeys([*old, *new]):
-        rules = games.load(game) if game in games.GAMES else Game()
+        rules = games.load(game) if game in GAMES else Game()
         before, after = old.get(game, {}), new.get(game, {})
         for section in dict.fromkeys([*before, *after]):
             if section in HEADING or (section == "coefficients" and not (before and after)):
@@ -146,17 +214,17 @@ def differences(old: Exports, new: Exports) -> Iterator[Difference]:
                 elif _is_own(first or second) and (
                     section != "coefficients" or _is_set(first or second)
                 ):
-                    status = "added" if second else "removed"
+                    status: Change = "added" if second else "removed"
                     yield Difference(status, game, section, id_, first, second, [])
 
 
 def _is_own(record: Mapping[str, Any]) -> bool:
-    """A record of the library or a pack comes and goes with the units that refer to it."""
+    """Whether it is the project's. Others come and go with the units that refer to them."""
     return not record.get("bundled") and bool(record.get("amended") or not record.get("pack"))
 
 
 def _is_set(group: Mapping[str, Any]) -> bool:
-    """A later release's own new coefficients are no change to the project."""
+    """Whether the project sets any of these coefficients, and they are not just a release's."""
     figures = (figure for figure in group.values() if isinstance(figure, dict))
     return any(it.get("overridden") or it.get("mark") == "calibrated" for it in figures)
 
@@ -167,14 +235,17 @@ def _changes(old: Any, new: Any, path: str, game: Game) -> Iterator[FieldChange]
     if isinstance(old, dict) and isinstance(new, dict):
         for key in dict.fromkeys([*old, *new]):
             # A key that only a later release exports is no change either.
-            if (not path or key in _ADDED_INSIDE) and not (key in old and key in new):
+            if (not path or key in _NEWER_KEYS) and not (key in old and key in new):
                 continue
             if path or key not in _BOOKKEEPING:
                 yield from _changes(old.get(key), new.get(key), f"{path}.{key}".lstrip("."), game)
     elif _are_lines(old) and _are_lines(new):
         was, now = _by_name(old, game), _by_name(new, game)
         for name in dict.fromkeys([*was, *now]):
-            yield from _changes(was.get(name), now.get(name), f"{path}[{name}]", game)
+            if name in was and name in now:
+                yield from _changes(was[name], now[name], f"{path}[{name}]", game)
+            else:
+                yield FieldChange(f"{path}[{name}]", was.get(name), now.get(name), is_entry=True)
     else:
         yield FieldChange(path, old, new)
 

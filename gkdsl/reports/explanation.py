@@ -1,18 +1,26 @@
-"""A cost with its working."""
+"""`explain`: a cost with its working."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gkdsl.calibration.results import FitAccuracy, held_out_error
+from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.ledger import BillLine, Term, bill, has_shares
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import plain, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
+from gkdsl.reports.model import (
+    Paragraph,
+    Preformatted,
+    Report,
+    ReportBlock,
+    ReportSection,
+)
 from gkdsl.workspace.catalog import Catalog
 
-_MARKS = {
+_LEGEND = {
     "rule": "in the book, or shown by its printed costs",
     "fitted": "chosen to reproduce printed figures, or worth in a fight",
     "assumed": "a house value, not confirmed",
@@ -46,32 +54,38 @@ class Explanation(NamedTuple):
             "other_ledgers": [ledger.data() for ledger in unit.other_ledgers],
         }
 
-    def heading(self) -> Iterator[str]:
+    def remarks(self) -> Iterator[str]:
+        """Sentences on how far the cost can be trusted."""
         unit, cost = self.unit, self.unit.cost
-        yield title(unit, self.points)
         if cost and cost.printed is not None and cost.computed is not None:
-            computed = f"{'≈' * (cost.calculation.basis == 'estimate')}{cost.computed}"
-            gap = signed(cost.computed - cost.printed)
+            computed = shown(cost.computed, cost.calculation.basis)
             given = f"{cost.printed_word.title()} {cost.printed}"
-            yield f"{given}, computed {computed}, difference {gap}."
+            difference = signed(cost.computed - cost.printed)
+            yield f"{given}, computed {computed}, difference {difference}."
         if self.accuracy:
             yield self.accuracy.sentence
         if erratum := unit.printed.erratum:
             yield f"Erratum: {erratum}"
-        if unit.source:
-            yield f"Source: {unit.source}"
         if cost and cost.missing:
-            lacks = in_one_line(cost.calculation.missing, unit.record)
-            yield f"It cannot be computed without: {lacks}."
+            missing = in_one_line(cost.calculation.missing, unit.record)
+            yield f"It cannot be computed without: {missing}."
 
-    def lines(self) -> Iterator[str]:
-        yield from self.heading()
-        bills = [*map(bill, (*filter(None, [self.ledger]), *self.unit.other_ledgers))]
-        for total in bills:
-            yield from ["", *_printed(total, self.points)]
+    def heading(self) -> list[str]:
+        source = [f"Source: {self.unit.source}"] if self.unit.source else []
+        return [title(self.unit, self.points), *self.remarks(), *source]
+
+    def report(self) -> Report:
+        bills = [bill(ledger) for ledger in (self.ledger, *self.unit.other_ledgers) if ledger]
         used = {line.term.remark for total in bills for _, line in (*total.below(0), (0, total))}
-        if legend := [f"{mark}: {text}" for mark, text in _MARKS.items() if mark in used]:
-            yield from ["", *legend]
+        legend = [
+            Paragraph(f"{name}: {text}", "note") for name, text in _LEGEND.items() if name in used
+        ]
+        groups: list[Sequence[ReportBlock]] = [
+            [Paragraph(line) for line in self.heading()],
+            *([Preformatted(list(_bill_lines(total, self.points)))] for total in bills),
+            legend,
+        ]
+        return Report([ReportSection("", blocks) for blocks in groups if blocks])
 
 
 def title(unit: Unit, points: str | None) -> str:
@@ -79,7 +93,7 @@ def title(unit: Unit, points: str | None) -> str:
     return f"{words}: {points} {cost}, {cost.basis_words}" if cost else words
 
 
-def _printed(total: BillLine, points: str) -> Iterator[str]:
+def _bill_lines(total: BillLine, points: str) -> Iterator[str]:
     from rich.cells import cell_len
 
     lines, shares = [*total.below(0), (0, total)], has_shares(total)
@@ -87,14 +101,14 @@ def _printed(total: BillLine, points: str) -> Iterator[str]:
     width = min(70, max(map(cell_len, labels))) + 2
 
     def row(label: str, figure: str, share: str, remark: str = "") -> str:
-        gap, column = " " * (width - cell_len(label)), f" {share:>7}" * shares
-        return f"{label}{gap}{figure:>9}{column}  {remark}".rstrip()
+        padding, column = " " * (width - cell_len(label)), f" {share:>7}" if shares else ""
+        return f"{label}{padding}{figure:>9}{column}  {remark}".rstrip()
 
     if shares:
         yield row("", "figure", points)
     for label, (_, line) in zip(labels, lines, strict=True):
         if line is total and total.lines:
-            yield "─" * (width + 9 + 8 * shares)
+            yield "─" * (width + (17 if shares else 9))
         yield row(
             label, line.figure, line.figure if line is total else line.points, line.term.remark
         )
@@ -107,6 +121,6 @@ def explanation(catalog: Catalog, unit: Unit) -> Explanation:
         )
     if unit.cost is None and unit.price is None and not unit.other_ledgers:
         message = f"`{unit.id}` is {a(unit.kind)} with no price of its own."
-        raise DiagnosticError("no-cost", message, hint="Explain a unit that has it.")
+        raise DiagnosticError("no-cost", message, hint="Choose a unit that has it.")
     ledger = unit.cost.calculation.ledger if unit.cost else unit.price
     return Explanation(unit, catalog.game.points, ledger, held_out_error(catalog.rules, ledger))

@@ -1,25 +1,105 @@
-"""One unit's chances against another."""
+"""The odds: one unit's chances against another."""
 
 from collections.abc import Mapping
-from typing import Any
+from fractions import Fraction
+from typing import Any, NamedTuple
 
+from gkdsl.emit.print.plot import of_odds
+from gkdsl.games.interface import Combat, Game
 from gkdsl.model.combat import Odds
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.numbers import percent
 from gkdsl.model.unit import Unit
+from gkdsl.reports.model import (
+    Paragraph,
+    Report,
+    ReportColumn,
+    ReportRow,
+    ReportSection,
+    ReportTable,
+    columns,
+)
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.lookup import lookup
 from gkdsl.workspace.workspace import Workspace
 
 
+class AttackOdds(NamedTuple):
+    game: Game
+    attacker: Unit
+    target: Unit
+    odds: Odds
+
+    def data(self) -> dict[str, Any]:
+        odds = self.odds
+        return {
+            "game": self.game.id,
+            "attacker": self.attacker.id,
+            "target": self.target.id,
+            "settings": dict(odds.settings),
+            "outcomes": list(odds.outcomes),
+            "rows": [
+                {
+                    key: str(cell) if isinstance(cell, Fraction) else cell
+                    for key, cell in row.items()
+                }
+                for row in odds.rows
+            ],
+            "turns": [
+                {"turn": turn, "out_of_action": round(chance, 4)}
+                for turn, chance in enumerate(odds.turns, 1)
+            ],
+            "notes": list(odds.notes),
+            "unapplied": list(odds.unapplied),
+        }
+
+    def report(self) -> Report:
+        odds = self.odds
+        sections = [ReportSection(odds.title, []), ReportSection("", [self._shots()])]
+        if odds.turns:
+            rows = [
+                ReportRow([f"by turn {turn}", percent(chance)], shares=[chance])
+                for turn, chance in enumerate(odds.turns, 1)
+            ]
+            sections.append(ReportSection("Out of action", [ReportTable(columns("", ""), rows)]))
+        notes = [Paragraph(note, "note") for note in odds.footnotes()]
+        return Report([*sections, ReportSection("", notes)])
+
+    def _shots(self) -> ReportTable:
+        odds = self.odds
+        chances = [*odds.outcomes, *odds.chances]
+        colors = dict(zip(odds.outcomes, of_odds(odds).data["colors"], strict=False))
+        headings = [
+            ReportColumn(odds.heading(name), numeric=True, color=colors.get(name, ""))
+            for name in (*chances, *odds.means)
+        ]
+        rows = []
+        for row in odds.rows:
+            *group, label = (str(row[key]).replace("_", " ") for key in odds.keys)
+            figures = [percent(Fraction(row[name])) for name in chances]
+            figures += (f"{float(row[name]):.2f}" for name in odds.means)
+            shares = [float(row[name]) for name in odds.outcomes]
+            rows.append(ReportRow([label, *figures], group=tuple(group), shares=shares))
+        return ReportTable([ReportColumn(), *headings], rows)
+
+
+def combat_of(game: Game) -> Combat:
+    if not game.combat:
+        message = f"There are no odds for {game.title}, since gkdsl has no rules of combat for it."
+        raise DiagnosticError("no-odds", message)
+    return game.combat
+
+
 def odds_of(
     workspace: Workspace, catalog: Catalog, attacker: Unit, target: Unit, given: Mapping[str, Any]
-) -> Odds:
-    """`given` has every option of the game's. One that names a record holds its id."""
-    game, options = catalog.game, dict(given)
-    if not game.combat:
-        raise DiagnosticError("no-odds", f"{game.title} has no rules of combat here.")
-    for flag in game.combat.options():
-        if flag.names and (id_ := options[flag.key]) is not None:
-            kind = f"{flag.names}:" if flag.names in game.kinds else ""
-            options[flag.key] = lookup(workspace, kind + id_, game.id)[1]
-    return game.combat.odds(attacker, target, options, catalog)
+) -> AttackOdds:
+    """`given` has the values of the game's options, by key. One that names a record has its id."""
+    game, combat = catalog.game, combat_of(catalog.game)
+    values = {}
+    for option in combat.options():
+        value = given.get(option.key)
+        if option.names and value is not None:
+            kind = f"{option.names}:" if option.names in game.kinds else ""
+            value = lookup(workspace, kind + value, game.id)[1]
+        values[option.key] = value
+    return AttackOdds(game, attacker, target, combat.odds(attacker, target, values, catalog))

@@ -12,12 +12,12 @@ from gkdsl.workspace.catalog import Catalog
 
 
 def nations_of(catalog: Catalog, unit: Unit) -> str:
-    """Many armies have a unit of one name, and this tells them apart."""
+    """The names of a unit's nations, which distinguish units that have the same name."""
     return ", ".join(_name(id_, ["nation"], catalog) for id_ in unit.nations)
 
 
 def in_words(data: Any, shape: Shape, catalog: Catalog) -> list[str]:
-    """A line for each entry of a list."""
+    """A value in words, with a line for each entry of a list."""
     if isinstance(shape, ListShape) and data is not None:
         return [_value(entry, shape.entry, catalog) for entry in data] or ["none"]
     return [_value(data, shape, catalog)]

@@ -17,8 +17,15 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import choices, quoted
-from gkdsl.reports.balance import Judged, judge_force
+from gkdsl.model.wording import choices, labelled, quoted
+from gkdsl.reports.balance import UnitBalance, judge_force
+from gkdsl.reports.model import (
+    Paragraph,
+    Report,
+    ReportSection,
+    UnitLink,
+    Wording,
+)
 from gkdsl.resolve.declarations import Declared, clashes, in_the_library
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import Names
@@ -31,34 +38,34 @@ from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import Workspace
 
 Topic = Literal["limit", "unpriced", "amended", "stated", "own_design", "morale", "bargain"]
-SECTIONS: dict[Topic, str] = {
+_TITLES: dict[Topic, str] = {
     "limit": "Broken limits",
     "unpriced": "Prices that cannot be worked out",
     "amended": "Amended records",
     "stated": "Stated prices",
     "own_design": "Own designs",
     "morale": "Morale discounts",
-    "bargain": "Outlying bargains",
+    "bargain": "Bargains",
 }
 
 
-class SubmittedList(NamedTuple):
+class _SubmittedList(NamedTuple):
     catalog: Catalog  # the organiser's records, with the entrant's lists and own designs
     amended: dict[Key, list[Declared]]  # the entrant's versions of the organiser's records
     own: dict[Key, list[Declared]]  # his records that the organiser does not have
 
 
-def organisers_files(
+def _organisers_files(
     entrant: Workspace, organiser: Workspace | None, problems: Reporter
 ) -> list[SourceFile]:
-    """An entrant's file must never count as the organiser's."""
+    """The organiser's source files. An entrant's file must never count as one."""
     if organiser is None:
         return []
     entered = {real(file.path) for file in entrant.own_sources if not file.layer.is_bundled}
     shared = [file for file in organiser.own_sources if real(file.path) in entered]
     if shared and {*map(real, entrant.project.paths)} != {*map(real, organiser.project.paths)}:
         message = "This file is in both the entrant's project and the organiser's."
-        hint = "Keep entries outside the organiser's folder, and name just the entry as the PATH."
+        hint = "Keep entries outside the organiser's folder, and name only the entry's own folder."
         raise DiagnosticError("nested-project", message, str(shared[0].path), hint)
     if shared:
         message = (
@@ -69,10 +76,10 @@ def organisers_files(
     return [file for file in organiser.sources if file not in shared]
 
 
-def enter(
+def _submitted_list(
     game_id: str, entrant: Workspace, organiser: Workspace | None, files: Sequence[SourceFile]
-) -> SubmittedList:
-    """`files` are the organiser's. With no organiser, the library and the default rules apply."""
+) -> _SubmittedList:
+    """The entrant's records over the organiser's `files`, or else over the library alone."""
     game, memo = games.load(game_id), Memo()
     names = Names(game_id, list(game.kinds), memo, is_whole=True)
     added = [one for file in files for one in file.declared.get(game_id, ())]
@@ -85,13 +92,13 @@ def enter(
     for file in entrant.sources:
         layer = file.layer._replace(rank=top_rank + file.layer.rank)
         for one in file.declared.get(game_id, ()):
-            rivals = official.get(one.key, [])
-            if not one.kind or _words(one) in map(_words, rivals):
+            same_key = official.get(one.key, [])
+            if not one.kind or _words(one) in map(_words, same_key):
                 continue  # a copy of the organiser's, as when the entrant uses his pack
             moved = Declared(one.kind, one.id, layer, one.path, one.declaration)
-            (amended if rivals else own).setdefault(one.key, []).append(moved)
+            (amended if same_key else own).setdefault(one.key, []).append(moved)
             # A list says what he brings, so all of that is priced, whatever its id.
-            if not rivals or one.kind in game.army_kinds:
+            if not same_key or one.kind in game.army_kinds:
                 added.append(moved)
     names.replace((), added)
 
@@ -107,11 +114,11 @@ def enter(
 
     rules = organiser.catalog(game_id).rules if organiser else Rulebook(game_id, {}, {}, None)
     records = Records(names, lambda kind: shapes.kind(game_id, kind), memo, adjust)
-    return SubmittedList(Catalog(game, names, rules, memo, records), amended, own)
+    return _SubmittedList(Catalog(game, names, rules, memo, records), amended, own)
 
 
 def _words(declared: Declared) -> list[list[str]]:
-    """Line by line, since a line's end also ends a comment."""
+    """A record's text without its spacing. Lines stay apart, since each ends a comment."""
     return [line.split() for line in declared.declaration.span.text.splitlines()]
 
 
@@ -119,6 +126,7 @@ class RefereeFinding(NamedTuple):
     topic: Topic
     unit: Unit
     message: str
+    on_a_form: str = ""  # in place of a message that quotes source text
 
     def data(self) -> dict[str, Any]:
         unit = self.unit
@@ -127,19 +135,19 @@ class RefereeFinding(NamedTuple):
 
 
 class Ruling(NamedTuple):
+    catalog: Catalog
     force: Unit
-    points: str
     rules: str  # whose, in words
     budget: int | None
     least: int  # its cost, or else that of the lines that have one
     findings: Sequence[RefereeFinding]
 
-    def having(self, topic: Topic) -> list[RefereeFinding]:
+    def with_topic(self, topic: Topic) -> list[RefereeFinding]:
         return [finding for finding in self.findings if finding.topic == topic]
 
     @property
     def passes(self) -> bool:
-        return not (self.having("limit") or self.having("unpriced"))
+        return not (self.with_topic("limit") or self.with_topic("unpriced"))
 
     @property
     def verdict(self) -> str:
@@ -151,7 +159,7 @@ class Ruling(NamedTuple):
         result = "passes" if self.passes else "fails"
         return (
             f"{self.force.name} ({terms}) {result}. Under {self.rules}, "
-            f"it costs {price} {self.points}, and it has {budget}."
+            f"it costs {price} {self.catalog.game.points}, and it has {budget}."
         )
 
     def data(self) -> dict[str, Any]:
@@ -169,12 +177,27 @@ class Ruling(NamedTuple):
             "findings": [finding.data() for finding in self.findings],
         }
 
+    def report(self) -> Report:
+        sections = [
+            ReportSection(title, [self._paragraph(one) for one in findings], topic)
+            for topic, title in _TITLES.items()
+            if (findings := self.with_topic(topic))
+        ]
+        return Report(sections, ReportSection("", [Paragraph(self.verdict, "strong")]))
+
+    def _paragraph(self, finding: RefereeFinding) -> Paragraph:
+        topic, unit, message, on_a_form = finding
+        if topic in ("limit", "unpriced"):
+            return Paragraph(message)
+        link = UnitLink(self.catalog, unit, f"{unit.kind} {unit.id}")
+        return Paragraph((link, ": ", Wording(message, on_a_form) if on_a_form else message))
+
 
 def referee(
     wanted: str, entrant: Workspace, organiser: Workspace | None, problems: Reporter
 ) -> Ruling:
-    """Each reason to fail the list is also reported as an error."""
-    files = organisers_files(entrant, organiser, problems)
+    """The ruling on one force. Each reason to fail it is also reported as an error."""
+    files = _organisers_files(entrant, organiser, problems)
     _check_sources(entrant, organiser, problems)
     entry, force = _find(wanted, entrant, organiser, files)
     catalog, game = entry.catalog, entry.catalog.game
@@ -190,18 +213,18 @@ def referee(
         RefereeFinding("morale", *found) for found in game.armies.morale_discounts(force, catalog)
     )
     balance = judge_force(catalog, force)
-    findings += (_bargain(one, points) for one in balance.having("bargain"))
+    findings += (_bargain(one, points) for one in balance.with_verdict("bargain"))
     if balance.total and balance.total.verdict == "bargain":
         findings.append(RefereeFinding("bargain", force, balance.total.summary))
     rules = "the bundled library and the default rules"
     if organiser:
         project = organiser.project
         rules = f"the rules of {project.settings.name or project.paths[0]}"
-    return Ruling(force, points, rules, budget, least, findings)
+    return Ruling(catalog, force, rules, budget, least, findings)
 
 
 def _check_sources(entrant: Workspace, organiser: Workspace | None, problems: Reporter) -> None:
-    """The entrant's settings, tables and packs are not used, so their mistakes do not matter."""
+    """Stops at an error in what is used, which the entrant's settings and tables are not."""
     found = DiagnosticList()
     if organiser:
         organiser.check(found)
@@ -219,24 +242,24 @@ def _stop_on_errors(found: Sequence[Diagnostic], problems: Reporter) -> None:
 
 def _find(
     wanted: str, entrant: Workspace, organiser: Workspace | None, files: Sequence[SourceFile]
-) -> tuple[SubmittedList, Unit]:
+) -> tuple[_SubmittedList, Unit]:
     *prefix, id_ = wanted.lower().split(":")
     known: list[str] = []
     for game in map(games.load, games.GAMES):
         if game.points and game.army_kinds:
-            entry = enter(game.id, entrant, organiser, files)
+            entry = _submitted_list(game.id, entrant, organiser, files)
             for kind in game.army_kinds:
                 if set(prefix) <= {game.id, kind} and (kind, id_) in entry.catalog.names:
                     return entry, entry.catalog.unit((kind, id_), Unit)
             known += entry.catalog.names.ids(game.army_kinds)
-    hint = did_you_mean(id_, known, "Name the entrant's file or folder after the force's id.")
+    hint = did_you_mean(id_, known, "Give the force's id, and then the entrant's file or folder.")
     raise DiagnosticError(
         "unknown-id", f"There is no force with points called {quoted(wanted)}.", hint=hint
     )
 
 
 def _failures(
-    entry: SubmittedList, force: Unit, used: Sequence[Unit], problems: Reporter
+    entry: _SubmittedList, force: Unit, used: Sequence[Unit], problems: Reporter
 ) -> Iterator[tuple[Topic, Diagnostic]]:
     catalog, found, allowed = entry.catalog, DiagnosticList(), DiagnosticList()
     with catalog.problems.collecting(found):
@@ -265,13 +288,13 @@ def _failures(
         message = f"{force.name} has no budget, so its cost and its limits cannot be checked."
         yield "limit", Diagnostic("no-budget", message, at, "Give it the event's `budget`.")
     if force.cost and force.cost.value is None:
-        lacks = in_one_line(force.cost.calculation.missing, force.record)
-        message = f"The price of {force.name} cannot be worked out without: {lacks}."
+        missing = in_one_line(force.cost.calculation.missing, force.record)
+        message = f"The price of {force.name} cannot be worked out without: {missing}."
         hint = "To allow a record that no formula prices, put it in the organiser's project."
         yield "unpriced", Diagnostic("no-price", message, at, hint)
 
 
-def _changes(entry: SubmittedList, unit: Unit) -> Iterator[RefereeFinding]:
+def _changes(entry: _SubmittedList, unit: Unit) -> Iterator[RefereeFinding]:
     game, key = entry.catalog.game, unit.record.key
     versions = entry.amended.get(key) or entry.own.get(key) or []
     lines = [line for one in versions for line in one.declaration.lines]
@@ -298,10 +321,12 @@ def _changes(entry: SubmittedList, unit: Unit) -> Iterator[RefereeFinding]:
     for line in lines:
         if (name := line.entry.field.text) in game.armies.price_fields(unit.kind):
             written = " ".join(line.value_span.text.split())
-            yield RefereeFinding("stated", unit, f"`{name}: {written}` earns no discount here.")
+            message = f"`{name}: {written}` earns no discount here."
+            on_a_form = f"Its “{labelled(name)}” of {written} earns no discount here."
+            yield RefereeFinding("stated", unit, message, on_a_form)
 
 
-def _bargain(line: Judged, points: str) -> RefereeFinding:
+def _bargain(line: UnitBalance, points: str) -> RefereeFinding:
     times = f", {line.ratio:.1f}× that" if line.ratio else ""
     fair = f"a fair price for its kind is {line.fair_price or 0:.0f}{times}"
     return RefereeFinding(

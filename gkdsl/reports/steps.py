@@ -1,4 +1,4 @@
-"""What each small change to a unit would cost and be worth. Each is built as any record is."""
+"""`explain --steps`: what each small change to a unit would cost and be worth."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -11,6 +11,17 @@ from gkdsl.model.numbers import plain, signed
 from gkdsl.model.shape import FiguresShape, ItemShape, ListShape, QuantityShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
+from gkdsl.reports.explanation import Explanation, explanation
+from gkdsl.reports.model import (
+    Bullets,
+    Paragraph,
+    Report,
+    ReportBlock,
+    ReportRow,
+    ReportSection,
+    ReportTable,
+    columns,
+)
 from gkdsl.schema.source_text import value_of, values_of
 from gkdsl.workspace.catalog import Catalog
 
@@ -39,56 +50,66 @@ class PricedChange(NamedTuple):
 
 
 class Steps(NamedTuple):
+    explanation: Explanation
     now: Cost
-    points: str
     steps: list[PricedChange]
     worth: float | None  # as it is now
 
     def data(self) -> dict[str, Any]:
-        return {
+        return self.explanation.data() | {
             "worth": None if self.worth is None else round(self.worth, 2),
             "steps": [step.data() for step in self.steps],
         }
 
-    @property
-    def heading(self) -> str:
-        if not self.rows():
-            return f"No one change gives a {self.points} that can be computed."
+    def report(self) -> Report:
+        heading = ReportSection("", [Paragraph(line) for line in self.explanation.heading()])
+        points = self.explanation.points
+        nothing = ReportSection(f"No one change gives a {points} that can be computed.", [])
+        return Report([heading, self.section() or nothing])
+
+    def section(self) -> ReportSection | None:
+        """The steps owner cost can be computed, if there are any."""
+        known = [step for step in self.steps if step.cost.computed is not None]
+        if not known:
+            return None
+        rows, no_difference = [], []
+        for step in known:
+            if step.cost.computed == self.now.computed and not self._gain(step):
+                no_difference.append(step.label)
+            else:
+                rows.append(self._row(step))
+        blocks: list[ReportBlock] = [ReportTable(columns("", "", ""), rows)]
+        if no_difference:
+            title = "These make no difference"
+            blocks.append(ReportSection(title, [Bullets(no_difference)], "free", collapsed=True))
+        points = self.explanation.points
         if self.now.basis == "printed" and self.now.printed is not None:
-            price = f"{self.now.printed_word} {self.points}"
-            return f"The {price} stands. One change would make the computed one:"
-        return f"One change would make the {self.points}:"
+            stands = f"The {self.now.printed_word} {points} stands."
+            return ReportSection(f"{stands} One change would make the computed one:", blocks)
+        return ReportSection(f"One change would make the {points}:", blocks)
 
-    def rows(self) -> list[list[str]]:
-        """Each step's label, its computed cost and its worth, each with the difference."""
-        if all(step.cost.computed is None for step in self.steps):
-            return []
-        now, rows = self.now.computed, []
-        for step in self.steps:
-            new = step.cost.computed
-            gap = "" if new is None or now is None else signed(new - now)
-            cost = shown(new, step.cost.calculation.basis)
-            rows.append([step.label, cost, gap, *self._worth_cells(step)])
-        return rows
+    def _row(self, step: PricedChange) -> ReportRow:
+        now, new, gain = self.now.computed, step.cost.computed, self._gain(step)
+        difference = "" if new is None or now is None else signed(new - now)
+        worth = "" if step.worth is None else f"worth {step.worth:.1f}"
+        cells = [step.label, shown(new, step.cost.calculation.basis), difference]
+        return ReportRow(cells, f"{worth} ({signed(gain)})" if gain else worth, subject=step)
 
-    def _worth_cells(self, step: PricedChange) -> list[str]:
-        if step.worth is None:
-            return ["", ""]
-        if self.worth is None:
-            return [f"worth {step.worth:.1f}", ""]
-        gap = Fraction(round(10 * (step.worth - self.worth)), 10)
-        return [f"worth {step.worth:.1f}", signed(gap)]
+    def _gain(self, step: PricedChange) -> Fraction:
+        """The change in worth, to one decimal place."""
+        if step.worth is None or self.worth is None:
+            return Fraction()
+        return Fraction(round(10 * (step.worth - self.worth)), 10)
 
 
 def steps(catalog: Catalog, unit: Unit) -> Steps:
+    explained = explanation(catalog, unit)
     changes = catalog.game.design.changes(unit, catalog)
     if changes is None or unit.cost is None:
-        message = f"`{unit.id}` is {a(unit.kind)}, whose cost has no figures to step."
-        raise DiagnosticError(
-            "no-cost", message, hint="Leave out `--steps`, or explain a single unit."
-        )
+        message = f"`{unit.id}` is {a(unit.kind)}, so there are no small changes to try."
+        raise DiagnosticError("no-cost", message, hint="Choose a single unit.")
     tried = list(_priced(catalog, unit, changes))
-    return Steps(unit.cost, catalog.game.points or "", tried, _worth(catalog, unit))
+    return Steps(explained, unit.cost, tried, _worth(catalog, unit))
 
 
 def _worth(catalog: Catalog, unit: Unit) -> float | None:
@@ -97,7 +118,7 @@ def _worth(catalog: Catalog, unit: Unit) -> float | None:
 
 
 def _priced(catalog: Catalog, unit: Unit, changes: list[DesignChange]) -> Iterator[PricedChange]:
-    """Leaves out what a source could not say without an error."""
+    """Each change with its cost, leaving out those that would be errors in a source."""
     for change in changes:
         if not _in_range(change.after, _shape(change)):
             continue
@@ -134,8 +155,8 @@ def _in_range(value: Any, shape: Shape | None) -> bool:
 
 def _label(change: DesignChange, unit: Unit) -> str:
     before, after = (value_of(value, _shape(change)) for value in (change.before, change.after))
-    whose = "" if change.record is unit.record else f"{change.record.name}: "
-    return f"{whose}{change.field.replace('_', ' ')} {before} → {after}"
+    owner = "" if change.record is unit.record else f"{change.record.name}: "
+    return f"{owner}{change.field.replace('_', ' ')} {before} → {after}"
 
 
 def _plain(value: Any, shape: Shape) -> Any:

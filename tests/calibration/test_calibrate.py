@@ -1,7 +1,6 @@
 """The fit, on books of cards that were priced by other coefficients."""
 
 import random
-import subprocess
 import sys
 from fractions import Fraction
 from pathlib import Path
@@ -25,15 +24,15 @@ from gkdsl.rules.rulebook import Calibration
 from gkdsl.schema import bundle
 from gkdsl.schema.bundle import CARDS
 
-from support import SILHOUETTE, tank
+from support import SILHOUETTE, seeds, tank
 
 CUBE = PUBLISHERS["the family's cube"]
-DEARER = Publisher("vehicle_estimate: {divisor: 2}", misprints=())
+HIGHER_PRICES = Publisher("vehicle_estimate: {divisor: 2}", misprints=())
 SAVED = Path("cards/rules/calibration.yaml")
 SPEED = "gear_krieg: {vehicle_estimate: {range_exponent: 2%s}}"
 
 
-def book(publisher=DEARER, cards=20):
+def book(publisher=HIGHER_PRICES, cards=20):
     return write_book(Path("cards"), publisher, cards)
 
 
@@ -49,6 +48,7 @@ def moved(answer):
 @pytest.mark.parametrize(
     "name", [name for name in PUBLISHERS if "misprints" in name or "cheap" in name]
 )
+@pytest.mark.slow
 def test_sixty_cards_price_unseen_designs(desk, name):
     publisher = PUBLISHERS[name]
     true = book(publisher, 60)
@@ -76,7 +76,7 @@ def in_floats(ledgers, values):
     return ledgers.totals(np.array([[float(value)] for value in values]))[:, 0].tolist()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(1, 4))
 def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     save(Path("cards/a.gk"), designs(30, seed))
     odd = {
@@ -89,10 +89,10 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     catalog, dice = open_workspace([Path("cards")]).catalog("gear_krieg"), random.Random(seed)
     usual = catalog.game.design.fitting(catalog.everything(), catalog, "printed")
     values, figures = [], {}
-    for dial in usual.dials:
-        value = (dial.default + Fraction(1, 4)) * Fraction(dice.randint(30, 300), 100)
-        values.append(dice.randint(1, 4) if dial.is_whole else value)
-        group, name = dial.name.split(".")
+    for parameter in usual.dials:
+        value = (parameter.default + Fraction(1, 4)) * Fraction(dice.randint(30, 300), 100)
+        values.append(dice.randint(1, 4) if parameter.is_whole else value)
+        group, name = parameter.name.split(".")
         figures.setdefault(group, {})[name] = values[-1]
     rules = catalog.rules.calibrated(
         Calibration("gear_krieg", "silhouette", "printed", 1, {}, figures)
@@ -100,7 +100,7 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     other = catalog.game.design.fitting(catalog.everything(), catalog.under(rules), None)
     known = [unit for unit, ledger in usual.ledgers.items() if ledger]
     worked = FloatLedgers([usual.ledgers[u] for u in known], [d.name for d in usual.dials])
-    defaults = [dial.default for dial in usual.dials]
+    defaults = [parameter.default for parameter in usual.dials]
     assert len(known) > 70
     assert in_floats(worked, values) == [other.ledgers[unit].value for unit in known]
     assert in_floats(worked, defaults) == [usual.ledgers[u].value for u in known]
@@ -111,11 +111,11 @@ def test_the_floats_agree_with_the_exact_combat_estimate(desk):
     catalog = open_workspace([Path("cards")]).catalog("gear_krieg")
     fitting = catalog.game.design.fitting(catalog.everything(), catalog, "worth")
     ledgers = [*filter(None, fitting.ledgers.values())]
-    worked = FloatLedgers(ledgers, [dial.name for dial in fitting.dials])
+    worked = FloatLedgers(ledgers, [parameter.name for parameter in fitting.dials])
     assert len(ledgers) > 70
     # The exact square root is cut to two places, which can change the rounding.
     expected = pytest.approx([one.value for one in ledgers], abs=1)
-    assert in_floats(worked, [dial.default for dial in fitting.dials]) == expected
+    assert in_floats(worked, [parameter.default for parameter in fitting.dials]) == expected
 
 
 @pytest.mark.parametrize(
@@ -126,15 +126,16 @@ def test_whatever_a_fit_can_give_can_be_read_back(to, one):
     catalog = open_workspace([CARDS]).catalog("gear_krieg")
     groups = bundle.load("gear_krieg/calibration")["properties"]["coefficients"]["properties"]
     dials = catalog.game.design.fitting(catalog.everything(), catalog, to).dials
-    assert one in [dial.name for dial in dials]
-    for dial in dials:
-        group, name = dial.name.split(".")
+    assert one in [parameter.name for parameter in dials]
+    for parameter in dials:
+        group, name = parameter.name.split(".")
         shape = (
             groups[group].get("properties", {}).get(name) or groups[group]["additionalProperties"]
         )
-        assert float(shape["minimum"]) <= dial.least <= dial.most <= shape["maximum"]
+        assert float(shape["minimum"]) <= parameter.least <= parameter.most <= shape["maximum"]
 
 
+@pytest.mark.slow
 def test_a_cards_own_price_never_reaches_its_held_out_estimate(desk):
     book(CUBE)
     first = desk.ok("calibrate", "--json").json["units"]
@@ -146,6 +147,7 @@ def test_a_cards_own_price_never_reaches_its_held_out_estimate(desk):
     assert [card["held_out"] for card in second] != [card["held_out"] for card in first]
 
 
+@pytest.mark.slow
 def test_a_fit_is_the_same_each_time_whatever_is_saved(desk):
     book(), quick(desk)
     first, text = desk.ok("calibrate", "--write", "--json").json, SAVED.read_text()
@@ -156,12 +158,13 @@ def test_a_fit_is_the_same_each_time_whatever_is_saved(desk):
 
 def test_cards_that_the_defaults_price_need_no_calibration(desk):
     book(Publisher("", misprints=(3,))), quick(desk)
-    said = desk.ok("calibrate", "--write").out
-    assert "no better than the defaults, so nothing is written" in said
-    assert "tank_1_000" in said
+    output = desk.ok("calibrate", "--write").out
+    assert "no better than the defaults, so there is nothing to save" in output
+    assert "tank_1_000" in output
     assert not SAVED.exists()
 
 
+@pytest.mark.slow
 def test_prices_at_random_are_not_learnt(desk):
     dice = random.Random(3)
     cards = {id_: f | {"printed_tv": dice.randint(10, 200)} for id_, f in designs(20, 1).items()}
@@ -200,7 +203,7 @@ def test_only_a_cards_own_printed_cost_counts(desk):
         "vehicle copy extends tank_1_000 { printed_tv: 99 }",
         tank("no_armor", armor="?", printed_tv=30),
         tank("no_arc", weapons="m3_75mm(arc: ?, ammo: 9)", printed_tv=30),
-        tank("wrong", printed_tv=3, erratum='"A slip"'),
+        tank("wrong", printed_tv=3, erratum='"A misprint"'),
         tank("free", printed_tv=0),
     ]
     desk.write("cards/more.gk", "\n".join(more))
@@ -223,6 +226,7 @@ def test_variants_of_one_card_are_fitted_by_their_own_estimates(desk):
     assert answer["units"][1]["before"] == 36
 
 
+@pytest.mark.slow
 def test_fitted_to_worth_silhouettes_median_gap_falls_by_a_third(desk):
     desk.write("gkdsl.yaml", SILHOUETTE)
     answer = desk.ok("calibrate", "--to", "worth", "--write", "--json").json
@@ -237,6 +241,7 @@ def test_fitted_to_worth_silhouettes_median_gap_falls_by_a_third(desk):
     assert mine["worth"] == pytest.approx(t26["target"], abs=0.1)
 
 
+@pytest.mark.slow
 def test_fitted_to_worth_a_combat_calibration_is_saved_and_is_in_force(desk):
     save(Path("cards/a.gk"), designs(20, 1))
     # The defaults were fitted to worth already, so a house rule puts them out.
@@ -249,18 +254,17 @@ def test_fitted_to_worth_a_combat_calibration_is_saved_and_is_in_force(desk):
     fitted = {card["id"]: card["fitted"] for card in answer["units"]}
     assert fitted.items() <= estimates(Path("cards")).items()
     assert fitted != {card["id"]: card["before"] for card in answer["units"]}
-    said = desk.ok("explain", "tank_1_000").out
-    assert "firepower × endurance" in said and "Calibrated to the worth of" in said
+    output = desk.ok("explain", "tank_1_000").out
+    assert "firepower × endurance" in output and "Calibrated to the worth of" in output
 
 
 def test_a_game_with_no_estimate_is_refused(desk):
     assert "[no-cost]" in desk.run("calibrate", CARDS / "blood_sweat_tears").err
 
 
-def test_without_scipy_it_says_what_to_install(desk):
-    script = "import sys; sys.modules['scipy'] = None; from gkdsl.cli.entry import run; run()"
-    done = subprocess.run([sys.executable, "-c", script, "calibrate"], capture_output=True)
-    assert done.returncode == 1
-    assert (
-        b'error[system]: Calibrating needs SciPy: run `pip install ".[calibrate]"`' in done.stderr
-    )
+def test_without_scipy_it_says_what_to_install(desk, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    result = desk.run("calibrate")
+    assert result.status == 1
+    assert "error[system]: Calibrating needs SciPy" in result.err
+    assert 'pip install ".[calibrate]"' in result.err

@@ -21,6 +21,7 @@ def force(desk, units, more=""):
     return desk.ok("balance", "f", "--json").json
 
 
+@pytest.mark.slow
 def test_each_kind_is_judged_against_itself(desk):
     units = desk.ok("balance", "--library", "--json").json["units"]
     for kind in ("vehicle", "gun", "squad"):
@@ -30,6 +31,7 @@ def test_each_kind_is_judged_against_itself(desk):
     assert desk.ok("balance", "--library").out.count("as in a vehicle") == 1
 
 
+@pytest.mark.slow
 def test_verdicts_follow_the_prices_in_force(desk):
     desk.write("cards/a.gk", tank())
     before, [old] = verdicts(desk), desk.ok("balance", "--json").json["units"]

@@ -62,7 +62,7 @@ def test_each_option_of_a_game_has_a_control(studio, game):
         ("range=far", "“Range”: expected a whole number"),
         ("observer_still=2", "An observer who stays still must be named"),
         ("foxhole=yes", "Only infantry"),
-        ("arc=top", "no such arc"),
+        ("arc=top", "“Arc”: expected front, flank or rear"),
     ],
 )
 def test_a_situation_that_makes_no_sense_is_refused_by_its_labels(studio, query, said):

@@ -13,7 +13,7 @@ def rows(element):
     return [[row.xpath("string(.//a)"), *row.xpath("td/text()")] for row in found]
 
 
-def dear_cards(desk):
+def expensive_cards(desk):
     """Each is printed at half as much again as its estimate."""
     designs = {f"t{n}": {"armor": 5 + n, "size": 5 + n % 7} for n in range(16)}
     priced = desk.load("".join(tank(id_, **fields) for id_, fields in designs.items()))["vehicles"]
@@ -23,7 +23,9 @@ def dear_cards(desk):
 
 
 def test_the_balance_is_the_commands(desk, studio):
-    desk.write("cards/b.gk", tank("cheap", "<i>Cheap", printed_tv=5) + tank("dear", printed_tv=300))
+    desk.write(
+        "cards/b.gk", tank("cheap", "<i>Cheap", printed_tv=5) + tank("costly", printed_tv=300)
+    )
     studio.app.notice(set())
     page = studio.get("/costs/balance").page
     for unit in desk.ok("balance", "--json").json["units"]:
@@ -51,8 +53,9 @@ def test_a_project_with_a_mistake_still_has_its_costs(desk, studio):
     assert studio.post("/costs").status == 422
 
 
+@pytest.mark.slow
 def test_a_fit_is_seen_then_saved_as_the_command_saves_it(desk, studio):
-    dear_cards(desk)
+    expensive_cards(desk)
     [mark] = studio.post("/costs").page.xpath("//button[@name='mark']/@value")
     assert not SAVED.exists()
     shown = studio.post("/costs/save", {"mark": mark}, here="/costs?view=calibration")
@@ -68,13 +71,33 @@ def test_a_fit_is_seen_then_saved_as_the_command_saves_it(desk, studio):
     assert SAVED.read_bytes() == ours
 
 
+def test_a_calibration_that_cannot_be_read_can_be_removed(desk, studio):
+    assert "Go back" not in studio.get("/costs?view=calibration").text
+    desk.write(SAVED, "format: 2\ngame: gear_krieg\ncards: many\n")
+    studio.app.notice(set())
+    assert "cannot be read" in studio.get("/costs?view=calibration").text_of("saved-fit")
+    studio.post("/costs/remove")
+    assert not SAVED.exists()
+    studio.post("/undo")
+    assert "many" in SAVED.read_text()
+
+
+def test_a_step_can_be_made_from_the_sidebar(studio):
+    page = studio.get("/design/costs?record=gear_krieg:vehicle:tank").page
+    [form] = page.xpath("//form[button/@aria-label='Make the change: armor 12 → 13']")
+    studio.post(form.action, form.form_values())
+    assert "armor: 13" in Path("cards/a.gk").read_text()
+
+
 def test_a_fit_that_was_not_seen_is_not_saved(desk, studio):
-    dear_cards(desk)
+    expensive_cards(desk)
     assert studio.post("/costs/save", {"mark": "another"}).status == 409
     assert not SAVED.exists()
 
 
-@pytest.mark.parametrize(("to", "advice"), [("printed", "fit to worth"), ("worth", "Ticking")])
+@pytest.mark.parametrize(
+    ("to", "advice"), [("printed", "Fit to worth"), ("worth", "Tick “With the library”")]
+)
 def test_too_few_cards_is_said_with_no_flag(studio, to, advice):
     text = studio.post("/costs", {"to": to}).text
     assert advice in text and "--" not in text
@@ -88,7 +111,7 @@ def test_a_missing_scipy_is_explained(studio, monkeypatch):
 def test_costs_in_a_browser(desk, served, tab):
     from playwright.sync_api import expect
 
-    dear_cards(desk)
+    expensive_cards(desk)
     tab.get_by_role("link", name="Costs").click()
     tab.locator(".point[href$=t15]").click()
     expect(tab).to_have_url(served.address("/design?record=gear_krieg:vehicle:t15"))

@@ -1,15 +1,12 @@
 """Units side by side, and their odds against each other."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from gkdsl.emit.print.plot import of_odds
 from gkdsl.model.card import Scale
 from gkdsl.model.combat import OddsOption
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
-from gkdsl.model.numbers import percent
 from gkdsl.model.unit import Unit
 from gkdsl.reports.candidates import Candidate, offers
 from gkdsl.reports.compare import compare
@@ -20,7 +17,6 @@ from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, full_id
 from gkdsl.workspace.catalog import Catalog
 
-_FLAG = re.compile(r"(`?)--([a-z-]+)\1")
 # A game lists its options with the most used first.
 _FIRST_OPTIONS = 4
 
@@ -28,7 +24,7 @@ _FIRST_OPTIONS = 4
 def _units(
     session: Session, request: Request, left_out: DiagnosticList
 ) -> tuple[Catalog, dict[str, Unit]]:
-    """By their full ids. The first one says which game it is."""
+    """The chosen units, by their full ids. The first one says which game it is."""
     found = []
     for id_ in filter(None, request.fields.get("unit", ())):
         with left_out.catching():
@@ -42,34 +38,27 @@ def _units(
 
 
 def _sides(request: Request, ids: Sequence[str]) -> tuple[str, str]:
-    """The attacker and the target. A unit on its own meets its like."""
+    """The attacker and the target. A unit on its own fights a copy of itself."""
     attacker = request("attacker") if request("attacker") in ids else ids[0]
     usual = next((id_ for id_ in ids if id_ != attacker), attacker)
     return attacker, request("target") if request("target") in ids else usual
 
 
-def _unflagged(text: object, options: Sequence[OddsOption]) -> str:
-    """With each flag as its control's label."""
-    labels = {option.flag: f"“{option.label}”" for option in options}
-    return _FLAG.sub(lambda found: labels.get(found[2], found[0]), str(text))
-
-
-def _linked(request: Request, path: str, /, **changed: object) -> str:
-    """With the choices that have been made."""
+def _address_with_choices(request: Request, path: str, /, **changed: object) -> str:
     made = {name: [*filter(None, values)] for name, values in request.fields.items()}
     return address(path, **made | changed)
 
 
-def _offers(catalog: Catalog, kind: str = "") -> list[Candidate]:
-    """Of any kind that has cards, unless that is one of the game's."""
+def _candidates(catalog: Catalog, kind: str = "") -> list[Candidate]:
+    """The units that have cards: of this kind, or of any if the game has no such kind."""
     kinds = [kind] if kind in catalog.game.kinds else list(catalog.game.kinds)
     return [one for one in offers(catalog, kinds) if catalog.cards(one.unit, Scale())]
 
 
 def ask_unit(session: Session, request: Request) -> Response:
     catalog, units = _units(session, request, DiagnosticList())
-    others = [one for one in _offers(catalog) if one.unit not in units.values()]
-    linked = partial(_linked, request)
+    others = [one for one in _candidates(catalog) if one.unit not in units.values()]
+    linked = partial(_address_with_choices, request)
     return rendered(
         "compare_add", session, catalog=catalog, offers=others, ids=[*units], linked=linked
     )
@@ -87,8 +76,8 @@ def show(session: Session, request: Request) -> Response:
                 comparison = compare(catalog, comparison.units, units[target])
         shown = {
             "chosen": {"attacker": attacker, "target": target},
-            "comparison": comparison,
-            "no_fight": no_fight.all,
+            "report": comparison.report(),
+            "no_fight": no_fight.all[:1],
         }
     return rendered(
         "compare",
@@ -96,39 +85,36 @@ def show(session: Session, request: Request) -> Response:
         catalog=catalog,
         games=session.games,
         units=units,
-        nameable={kind: _offers(catalog, kind) for kind in {one.names for one in options} - {""}},
+        nameable={
+            kind: _candidates(catalog, kind) for kind in {one.names for one in options} - {""}
+        },
         left_out=left_out.all,
-        options=[one._replace(help=_unflagged(one.help, options)) for one in options],
+        options=options,
         first_options=_FIRST_OPTIONS,
         words=catalog.game.combat.option_values(catalog) if catalog.game.combat else {},
         request=request,
-        linked=partial(_linked, request, unit=list(units), game=catalog.game.id),
+        linked=partial(_address_with_choices, request, unit=list(units), game=catalog.game.id),
         problems=errors(session),
         **shown,
     )
 
 
-def _value(option: OddsOption, request: Request) -> Any:
-    if not (text := request(option.key).strip()):
-        return None
-    if option.choices:
-        return request.one_of(option.key, option.choices)
-    if option.most is not None:
-        try:
-            return option.whole(text)
-        except ValueError as error:
-            raise DiagnosticError(
-                "bad-option", f"This will not do for --{option.flag}: {error}."
-            ) from None
-    if option.repeats:
-        return list(request.fields[option.key])
-    return text if option.names else True
+def _option_values(options: Sequence[OddsOption], request: Request) -> dict[str, Any]:
+    values = {}
+    for option in options:
+        if texts := [text.strip() for text in request.fields.get(option.key, ()) if text.strip()]:
+            try:
+                values[option.key] = option.parse(texts)
+            except ValueError as error:
+                message = f"This is not valid for “{option.label}”: {error}."
+                raise DiagnosticError("bad-option", message) from None
+    return values
 
 
 def show_odds(session: Session, request: Request) -> Response:
     catalog, units = _units(session, request, DiagnosticList())
     if not units:
-        raise DiagnosticError("no-odds", "There are no units to set against each other.")
+        raise DiagnosticError("no-odds", "There are no units to compare.")
     workspace, options, problems = session.workspace, catalog.game.odds_options, Problems()
     with problems.catching(), guarded(session, problems, whole_project=False):
         # Asked for again in here, so that the errors which bear on them are found.
@@ -137,19 +123,5 @@ def show_odds(session: Session, request: Request) -> Response:
         )
     if problems.failed:
         return stopped(session, problems)
-    try:
-        given = {option.key: _value(option, request) for option in options}
-        odds = odds_of(workspace, catalog, attacker, target, given)
-    except DiagnosticError as refusal:
-        code, message, at, hint = refusal.diagnostic[:4]
-        raise DiagnosticError(
-            code, _unflagged(message, options), at, _unflagged(hint, options)
-        ) from None
-    return rendered(
-        "odds",
-        session,
-        odds=odds,
-        chart=of_odds(odds).data,
-        turns=[(chance, percent(chance)) for chance in odds.turns],
-        notes=[_unflagged(note, options) for note in odds.footnotes()],
-    )
+    odds = odds_of(workspace, catalog, attacker, target, _option_values(options, request))
+    return rendered("odds", session, report=odds.report())

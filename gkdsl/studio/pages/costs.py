@@ -1,15 +1,18 @@
-"""Whether the prices are right: the balance, the audit and calibration."""
+"""The Costs page: the balance, the audit and calibration."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from gkdsl.calibration import calibrate
-from gkdsl.calibration.results import TARGETS, Calibrated
+from gkdsl.calibration.results import TARGETS, CalibrationResult
 from gkdsl.editing.history import StaleFileError
 from gkdsl.emit.print.plot import of_balance
 from gkdsl.model.diagnostic import DiagnosticError, Problems
+from gkdsl.model.hints import Action, hint_parts
+from gkdsl.model.span import Span
 from gkdsl.reports import audit, balance
+from gkdsl.reports.calibration import CalibrationReport
 from gkdsl.studio.http import Done, Request, Response
 from gkdsl.studio.pages.problems import checked, errors, stopped
 from gkdsl.studio.pages.source import placed
@@ -24,12 +27,12 @@ _LETTER, _LINE, _WIDE, _NARROW = 7, 16, 500, 270
 
 
 def show(session: Session, request: Request) -> Response:
-    catalogs = session.workspace.catalogs_or_default
+    catalogs, view = session.workspace.catalogs_or_default, request.one_of("view", list(_VIEWS))
     return rendered(
         "costs",
         session,
         views=_VIEWS,
-        view=request.one_of("view", list(_VIEWS)),
+        view=view,
         library=request("library"),
         to=request.one_of("to", list(TARGETS)),
         targets=TARGETS,
@@ -37,6 +40,7 @@ def show(session: Session, request: Request) -> Response:
         has_points=any(catalog.game.points for catalog in catalogs),
         library_adds=any(one.under_review(False) != one.under_review(True) for one in catalogs),
         saved=next(filter(None, (catalog.rules.calibration for catalog in catalogs)), None),
+        has_file=view == "calibration" and _calibration_file(session),
         problems=errors(session),
     )
 
@@ -47,9 +51,8 @@ def show_balance(session: Session, request: Request) -> Response:
     return rendered(
         "balance",
         session,
-        catalog=next(one for one in session.workspace.catalogs_or_default if one.valuer),
-        balance=found,
-        sections=balance.SECTIONS,
+        catalog=found.catalog,
+        report=found.report(),
         judged={it.unit.record.key: it for it in found.units},
         chart=chart,
         named=list(_with_room_for_a_name(chart["points"], _WIDE)),
@@ -60,7 +63,7 @@ def show_balance(session: Session, request: Request) -> Response:
 def _with_room_for_a_name(
     points: Sequence[Mapping[str, Any]], width: int
 ) -> Iterator[Mapping[str, Any]]:
-    """A name stands to the right of its point, where it hides no other point or name."""
+    """The points whose names, drawn to their right, would hide no other point or name."""
     letter, line = _LETTER / width, _LINE / width
     taken = {n: (p["x"] - letter, p["x"] + letter, p["y"]) for n, p in enumerate(points)}
     for number, point in enumerate(points):
@@ -76,18 +79,13 @@ def _with_room_for_a_name(
 
 def show_audit(session: Session, request: Request) -> Response:
     units, problems = audit.under_review(session.workspace, bool(request("library"))), Problems()
-    return rendered(
-        "audit",
-        session,
-        audit=audit.audit(units, None, problems),
-        sections=audit.SECTIONS,
-        catalogs={unit: catalog for catalog, unit in units},
-        # Its errors are the rows of a table here.
-        warnings=[placed(session, one) for one in problems.in_order() if one.severity != "error"],
-    )
+    report = audit.audit(units, problems, list_all=True).report()
+    # Its errors are the rows of a table here.
+    warnings = [placed(session, one) for one in problems.in_order() if one.severity != "error"]
+    return rendered("audit", session, report=report, warnings=warnings)
 
 
-def _fit(session: Session, request: Request) -> tuple[Catalog, Calibrated]:
+def _fit(session: Session, request: Request) -> tuple[Catalog, CalibrationResult]:
     workspace, to = session.workspace, request.one_of("to", list(TARGETS))
     found = calibrate.calibrate(workspace, to, bool(request("library")), request.progress)
     return calibrate.catalog_to_calibrate(workspace), found
@@ -97,10 +95,11 @@ def try_fit(session: Session, request: Request) -> Response:
     if (problems := checked(session)).failed:
         return stopped(session, problems)
     catalog, found = _fit(session, request)
-    return rendered("fit", session, catalog=catalog, fit=found, mark=_mark(found))
+    report = CalibrationReport(catalog, found, list_cards=True).report()
+    return rendered("fit", session, report=report, is_better=found.is_better, mark=_etag(found))
 
 
-def _mark(found: Calibrated) -> str:
+def _etag(found: CalibrationResult) -> str:
     return mark_of(found.is_better and found.calibration.text())
 
 
@@ -108,7 +107,7 @@ def save_fit(session: Session, request: Request) -> Done | Response:
     if (problems := checked(session)).failed:
         return stopped(session, problems)
     workspace, (catalog, found) = session.workspace, _fit(session, request)
-    if not found.is_better or request("mark") != _mark(found):
+    if not found.is_better or request("mark") != _etag(found):
         raise StaleFileError(
             "The cards have changed since this fit, so it is not saved.", "Try it again."
         )
@@ -118,10 +117,19 @@ def save_fit(session: Session, request: Request) -> Done | Response:
     return Done("Saved the calibration. Every estimate now follows it.")
 
 
+def _calibration_file(session: Session) -> Path | None:
+    """The file of the calibration in force, or else of one that cannot be read."""
+    for catalog in session.workspace.catalogs_or_default:
+        if saved := catalog.rules.calibration:
+            return Path(saved.place)
+    for problem in checked(session).in_order():
+        if isinstance(problem.at, Span) and Action("calibrate_again") in hint_parts(problem.hint):
+            return Path(problem.at.source.name)
+    return None
+
+
 def remove_fit(session: Session, request: Request) -> Done:
-    if not (saved := calibrate.catalog_to_calibrate(session.workspace).rules.calibration):
+    if not (path := _calibration_file(session)):
         raise DiagnosticError("no-such-file", "There is no calibration to remove.")
-    session.save(
-        "removing the calibration", {Path(saved.place): None}, (request.here, request.here)
-    )
+    session.save("removing the calibration", {path: None}, (request.here, request.here))
     return Done("Removed the calibration. Undo brings it back.")

@@ -2,7 +2,7 @@
 
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.pipeline import open_rules
-from gkdsl.reports.referee import SECTIONS, referee
+from gkdsl.reports.referee import referee
 from gkdsl.studio.http import Request, Response
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
@@ -20,8 +20,7 @@ def show(session: Session, request: Request) -> Response:
         "referee",
         session,
         record=request("record"),
-        ruling=ruling,
-        sections=SECTIONS,
+        report=ruling and ruling.report(),
         problems=problems.in_order(),
         packs=packs,
         in_a_dialog=bool(chosen),

@@ -1,6 +1,7 @@
-"""What stands beside a record's form or its source. The dearer parts are fetched afterwards."""
+"""The sidebar of a record's form or source. Its slow parts are fetched after the page."""
 
 import base64
+from functools import partial
 from typing import Any
 
 from gkdsl.editing import events
@@ -26,7 +27,7 @@ _MOST_CARDS = 6
 
 
 def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
-    """What the template `record` takes."""
+    """The values that the template `record` needs."""
     game, cost = catalog.game, unit.cost
     declared = catalog.names.find(unit.record.key)
     return {
@@ -85,20 +86,18 @@ def worth(session: Session, request: Request) -> Response:
 def costs(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     has_steps = unit.cost and catalog.game.design.changes(unit, catalog) is not None
-    tried = steps(catalog, unit) if has_steps else None
-    rows = zip(tried.rows(), tried.steps, strict=False) if tried else ()
     return rendered(
         "costs_beside",
         session,
         record=request("record"),
         ledger=ledger_html(unit, catalog.game.points, "ledger"),
-        heading=tried.heading if tried else "",
-        rows=[(*row, _taking(catalog, unit, step)) for row, step in rows],
+        steps=steps(catalog, unit).section() if has_steps else None,
+        form_fields=partial(_form_fields, catalog, unit),
     )
 
 
-def _taking(catalog: Catalog, unit: Unit, step: PricedChange) -> dict[str, str] | None:
-    """The form that makes a step. None if the step is in another record, or is not ours."""
+def _form_fields(catalog: Catalog, unit: Unit, step: PricedChange) -> dict[str, str] | None:
+    """The form that makes a step. None if the step changes another record, or a read-only one."""
     change = step.change
     if change.record is not unit.record or not unit.record.layer.is_project:
         return None

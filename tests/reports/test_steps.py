@@ -6,7 +6,7 @@ import pytest
 
 import gkdsl
 
-from support import SILHOUETTE, TANK_TV, record, tank
+from support import SILHOUETTE, TANK_TV, record, seeds, tank
 
 BOOK = tank("book", printed_tv=50, flaws="inefficient_controls")
 SQUAD = {
@@ -39,11 +39,11 @@ CASES = {
 
 def test_each_step_is_worth_what_that_edit_is(desk):
     found = {step["label"]: step["worth"] for step in steps(desk, tank("it"))}
-    said = desk.ok("explain", "it", "--steps").out
+    output = desk.ok("explain", "it", "--steps").out
     desk.write("cards/a.gk", tank("it", armor=13))
     [thicker] = desk.ok("balance", "--json").json["units"]
     assert found["armor 12 → 13"] == thicker["worth"] > found["armor 12 → 11"]
-    assert f"worth {thicker['worth']:.1f}" in said
+    assert f"worth {thicker['worth']:.1f}" in output
 
 
 def steps(desk, text):
@@ -73,14 +73,17 @@ def hold_to_the_source(desk, text, found):
         assert (step["tv"], step["computed"]) == (tv["value"], tv["computed"]), step
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize(
+    "case",
+    [one if one in ("gun", "hero") else pytest.param(one, marks=pytest.mark.slow) for one in CASES],
+)
 def test_each_step_costs_what_that_edit_does(desk, case):
     found = steps(desk, CASES[case])
     assert len({step["computed"] for step in found}) > 2
     hold_to_the_source(desk, CASES[case], found)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(1, 3))
 def test_so_does_each_step_at_the_ends_of_the_ranges(desk, seed):
     pick = random.Random(seed).choice
     text = tank(
@@ -113,10 +116,10 @@ def test_a_worked_step_and_every_removal(desk):
 
 def test_a_printed_cost_stands_and_the_table_says_so(desk):
     assert {step["tv"] for step in steps(desk, CASES["printed"])} == {50}
-    said = desk.ok("explain", "it", "--steps").out
-    assert "The stated TV stands." in said
+    output = desk.ok("explain", "it", "--steps").out
+    assert "The stated TV stands." in output
     thicker = desk.load(tank(armor=13))["vehicles"]["tank"]["tv"]["value"]
-    assert f"armor 12 → 13 ≈{thicker} +{thicker - TANK_TV}" in " ".join(said.split())
+    assert f"armor 12 → 13 ≈{thicker} +{thicker - TANK_TV}" in " ".join(output.split())
 
 
 def test_unknown_figures_are_not_stepped(desk):
