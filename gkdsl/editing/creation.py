@@ -41,7 +41,6 @@ class NewRecord(NamedTuple):
 
 
 def blank_fields(kind: Kind) -> dict[str, str]:
-    """A placeholder for each field that a record of this kind needs."""
     required = {*kind.required, *(group[0] for group in kind.alternatives)}
     return {name: placeholder(shape) for name, shape in kind.fields.items() if name in required}
 
@@ -171,7 +170,6 @@ def _set_field(
 
 
 def free_id(catalog: Catalog, kind: str, name: str) -> str:
-    """An id for this name that nothing uses yet."""
     stem, taken = id_from(name, kind), catalog.spellings()
     ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     return next(id_ for id_ in ids if not catalog.names.named(id_) and id_ not in taken)
@@ -211,7 +209,6 @@ def _candidate_files(workspace: Workspace, game: str, plural: str) -> Iterator[P
 
 
 def start(folder: Path, name: str, with_samples: bool = True) -> list[Path]:
-    """Creates a project in a folder, and returns its files."""
     names = [settings.NAME, _SAMPLES] if with_samples else [settings.NAME]
     if taken := [folder / file for file in names if os.path.lexists(folder / file)]:
         message = "There is already a project here, so nothing is written."

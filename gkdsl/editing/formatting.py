@@ -16,8 +16,6 @@ from gkdsl.workspace.workspace import Workspace
 
 
 class Untidy(NamedTuple):
-    """A source file that the formatter would change."""
-
     path: Path
     content: bytes  # after formatting
     first_change: Span

@@ -55,8 +55,6 @@ class StaleFileError(DiagnosticError):
 
 
 class History:
-    """The steps that can be undone and redone."""
-
     def __init__(self) -> None:
         self.done: deque[UndoStep] = deque(maxlen=_MAX_STEPS)
         self.undone: deque[UndoStep] = deque()

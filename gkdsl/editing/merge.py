@@ -194,7 +194,6 @@ def _is_whole_lines(base: str, edit: _Hunk) -> bool:
 
 
 def _is_layout_only(base: str, edit: _Hunk) -> bool:
-    """Whether only spaces and comments change."""
     return not any(_COMMENT.sub("", t).strip() for t in (base[edit.start : edit.end], edit.text))
 
 

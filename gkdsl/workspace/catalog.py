@@ -98,7 +98,6 @@ class Catalog:
 
     @property
     def own(self) -> list[Unit]:
-        """The project's own units."""
         return self.units(d.key for d in self.names.all(self.game.kinds) if d.layer.is_project)
 
     def everything(self) -> list[Unit]:

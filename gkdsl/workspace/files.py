@@ -77,7 +77,6 @@ def _unreadable_error(path: Path, error: OSError) -> DiagnosticError:
 
 
 def beside(path: Path) -> list[str]:
-    """The names in a path's folder on disk."""
     try:
         return [other.name for other in path.parent.iterdir()]
     except OSError:

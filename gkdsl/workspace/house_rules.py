@@ -33,8 +33,6 @@ from gkdsl.workspace.settings import read_yaml
 
 
 class _RuleFiles(NamedTuple):
-    """What one project or pack has in `rules/`."""
-
     tables: dict[str, dict[str, Table]]  # by game and by id
     calibrations: dict[str, Calibration]  # by game
 

@@ -126,7 +126,6 @@ READERS: dict[str, Callable[[str], Any]] = {
 
 
 def schemas() -> dict[str, Any]:
-    """The JSON Schema of each print setting."""
     return dict(bundle.load("settings")["properties"]["print"]["properties"])
 
 

@@ -35,7 +35,6 @@ class Project(NamedTuple):
 
     @property
     def inputs(self) -> list[Path]:
-        """Its files and its packs' folders."""
         projects = [self.settings, *(pack.settings for pack in self.packs)]
         folders = (pack.layer.folder for pack in self.packs)
         return [*self.sources, *self.tables, *folders, *(p.file for p in projects if p.file)]

@@ -47,7 +47,6 @@ def unreadable_source(path: Path, layer: Layer, error: DiagnosticError) -> Sourc
 
 
 def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
-    """Parses a file's content, and collects its declarations by game."""
     problems = DiagnosticList()
     file = SourceFile(path, layer, digest(content), None, {}, problems.all)
     with problems.catching():
