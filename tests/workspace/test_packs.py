@@ -218,7 +218,7 @@ def test_a_zip_is_measured_before_it_is_read_and_cannot_reach_out(desk, finland)
     assert found("club") == [("limit", "club/gkdsl.yaml", 1)]
 
 
-@pytest.mark.parametrize("pack", ["finland", "finland.zip"])
+@pytest.mark.parametrize("pack", ["finland", *slow("finland.zip")])
 @pytest.mark.parametrize("uses", ["../private", "{top}/private", "cards/../../private", "~"])
 def test_a_pack_cannot_use_what_is_outside_it(desk, finland, tmp_path, monkeypatch, pack, uses):
     monkeypatch.setenv("HOME", str(tmp_path / "private"))

@@ -25,13 +25,20 @@ LAYOUTS = {
     "loose sources": ({"p/a.gk", "p/deep/b.gk"}, ["p"]),
     "the studio's own": ({"my_project/gkdsl.yaml", "my_project/a.gk"}, [".", "my_project"]),
 }
+SLOW = ("settings and a source", "sources beside cards")
 
 
 def vehicles():
     return set(gkdsl.load()["gear_krieg"]["vehicles"])
 
 
-@pytest.mark.parametrize(("names", "folders"), LAYOUTS.values(), ids=LAYOUTS)
+@pytest.mark.parametrize(
+    ("names", "folders"),
+    [
+        pytest.param(*layout, id=name, marks=[pytest.mark.slow] if name in SLOW else [])
+        for name, layout in LAYOUTS.items()
+    ],
+)
 def test_a_project_is_the_same_from_each_of_its_folders(desk, monkeypatch, names, folders):
     ids = {Path(name).stem for name in names if name.endswith(".gk")}
     for name in names:
