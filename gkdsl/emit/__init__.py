@@ -1,1 +1,1 @@
-"""One module an output. Each returns bytes and calculates no game figure."""
+"""The outputs of `build`. `formats.py` lists them, and says how to add one."""

@@ -1,4 +1,10 @@
-"""Every output format. A module is imported only when its format is asked for."""
+"""Every output format. The command line, the studio and the API all take them from here.
+
+To add one, write a module in `data/`, `print/` or `web/`, and give it a line below. The module has
+`emit(job: Job) -> dict[str, bytes]`, which returns files by their paths in the output folder, and
+calculates no game figure: `data/csv_tables.py` is a short example. Its Jinja templates go in its
+folder's `templates/`, and its Typst ones in `typeset/templates/`.
+"""
 
 from collections.abc import Callable, Iterable
 from importlib import import_module
@@ -12,28 +18,25 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
-    module: str
+    module: str  # imported only when the format is asked for
     title: str
     about: str
 
 
-# Under what they are for.
 PURPOSES = {
     "To print": {
         "pdf": Format("print.pdf", "Cards", "A PDF of the cards at true size, ready to cut out."),
         "summary": Format("print.summary", "Force summary", "Each force on a page or two."),
         "counters": Format("print.counters", "Counters", "The counters that a force needs."),
         "reference": Format("print.reference", "Reference sheet", "The game's tables."),
-        "blank": Format(
-            "print.blank", "Blank cards", "Cards and record sheets, to fill in by hand."
-        ),
+        "blank": Format("print.blank", "Blank cards", "Cards and sheets to fill in by hand."),
         "book": Format("print.book", "Book", "A supplement, with lore, cards and an index."),
     },
     "To share, or play on a screen": {
         "html": Format("web.html", "Web page", "One file of cards to search, even offline."),
         "png": Format("print.png", "Pictures", "A PNG of each card."),
-        "text": Format("data.army_lists", "Forum list", "Each force as plain text."),
-        "tts": Format("print.tts", "Tabletop Simulator", "Decks of named cards, to drop in."),
+        "text": Format("data.forum_list", "Forum list", "Each force as plain text."),
+        "tts": Format("print.tts", "Tabletop Simulator", "Decks of cards, ready to load."),
         "battlescribe": Format("battlescribe.files", "BattleScribe", "Army builder catalogues."),
     },
     "As data": {
@@ -41,7 +44,7 @@ PURPOSES = {
         "csv": Format("data.csv_tables", "CSV", "The same sheets, as plain files."),
         "json": Format("data.json_data", "JSON", "Every figure, for other programs."),
         "python": Format("data.python_tables", "Python", "Typed tables, for your own scripts."),
-        "kit": Format("data.kit", "App kit", "Data, types and card images, for an app's maker."),
+        "kit": Format("data.kit", "App kit", "Data, types and card images, for app developers."),
     },
 }
 _MODULES = {name: one.module for group in PURPOSES.values() for name, one in group.items()}

@@ -28,5 +28,5 @@ def template(name: str) -> Template:
 
 
 def xml(name: str, /, **values: object) -> bytes:
-    """Army builders show a quotation mark's numeric reference, which Jinja writes, as it is."""
+    """Renders XML. Jinja writes `"` as `&#34;`, which army builders do not decode."""
     return template(name).render(values).replace("&#34;", "&quot;").encode()

@@ -7,18 +7,21 @@ from functools import cached_property
 from typing import TypeVar
 
 from gkdsl.games.interface import Game
+from gkdsl.model.armies import UnitRoster
 from gkdsl.model.card import Card, Piece, Sheet
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.events import Handout
 from gkdsl.model.hints import Hint
 from gkdsl.model.layout import Layout
 from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.pictures import Pictures
 
-Progress = Callable[[str, int, int], None]
-Part = TypeVar("Part", Card, Piece)
+Progress = Callable[[str, int, int], None]  # the task, how many are done, and of how many
+_Part = TypeVar("_Part", Card, Piece)
 # The most of a card that its picture takes.
 _PICTURE_SHARE = 0.45
 
@@ -46,22 +49,37 @@ class Job:
     def title(self) -> str:
         return f"{self.game.title}: {self.project}" if self.project else self.game.title
 
+    def progress_of(self, task: str, total: int) -> Callable[[int], None]:
+        return lambda done: self.progress(task, done, total)
+
+    def nation_names(self, unit: Unit) -> list[str]:
+        return [self.scope.record(("nation", id_)).name for id_ in unit.nations]
+
+    def unit_roster(self, army: Unit) -> UnitRoster | None:
+        """An army list's units, one by one. None if there are too many."""
+        try:
+            return self.game.armies.unit_roster(army, self.scope)
+        except DiagnosticError as error:
+            if error.diagnostic.code != "limit":
+                raise
+            return None
+
     def picture(self, unit: Unit, area: float) -> bytes:
-        """To print over so many mm². Empty if the unit has none."""
+        """A unit's picture, scaled to print over so many mm². Empty if it has none."""
         path = self.pictures.of(unit.record)
         return self.pictures.for_print(path, area) if path else b""
 
     def cards_of(self, unit: Unit) -> list[Card]:
         return [
-            self._pictured(unit, card) for card in self.scope.cards(unit, self.layout.distances)
+            self._with_picture(unit, card) for card in self.scope.cards(unit, self.layout.distances)
         ]
 
-    def _pictured(self, unit: Unit, card: Card) -> Card:
+    def _with_picture(self, unit: Unit, card: Card) -> Card:
         image = self.picture(unit, _PICTURE_SHARE * self.layout.card[0] * self.layout.card[1])
         return card._replace(image=image) if image else card
 
     def handouts(self, unit: Unit) -> list[Handout]:
-        """An army list's, or an event's. No other unit has any."""
+        """What is printed for an army list or an event. Other units have no handouts."""
         game, scope, scale = self.game, self.scope, self.layout.distances
         if army := game.armies.roster_and_cards(unit, scope, scale):
             return [Handout([army[0]], army[1], self.pieces_for([unit]))]
@@ -74,7 +92,7 @@ class Job:
         for unit in self.units if self.picked else sorted(self.units, key=self.place_in_a_deck):
             handouts = self.handouts(unit) if self.picked else []
             for one in handouts:
-                cards = [(member, self._pictured(member, card)) for member, card in one.cards]
+                cards = [(member, self._with_picture(member, card)) for member, card in one.cards]
                 decks.append(one._replace(cards=cards))
             if not handouts:
                 loose += [(unit, card) for card in self.cards_of(unit)]
@@ -86,7 +104,7 @@ class Job:
         return self.game.pieces(units, self.scope, self.layout.distances)
 
     def place_in_a_deck(self, unit: Unit) -> tuple[bool, str, int, int, str]:
-        nation = self.scope.record(("nation", unit.nations[0])).name if unit.nations else ""
+        nation = self.nation_names(unit)[0] if unit.nations else ""
         kind = list(self.kinds).index(unit.kind)
         return not nation, nation.casefold(), kind, unit.first_year or 0, unit.name.casefold()
 
@@ -96,27 +114,33 @@ class Job:
 
     @property
     def pieces(self) -> list[Piece]:
-        return _apart(piece for deck in self.decks for piece in deck.pieces)
+        return _with_unique_ids(piece for deck in self.decks for piece in deck.pieces)
 
     @cached_property
     def cards(self) -> list[tuple[Unit, Card]]:
-        """Each with an id that no other has, since files are named by it."""
+        """Every card, each with a unique id, since files are named by it."""
         printed = [pair for deck in self.decks for pair in deck.cards]
         kinds = Counter(id_ for id_, _ in {(card.id, unit.kind) for unit, card in printed})
-        named = _apart(
+        named = _with_unique_ids(
             card._replace(id=f"{card.id}-{unit.kind}") if kinds[card.id] > 1 else card
             for unit, card in printed
         )
         return [(unit, card) for (unit, _), card in zip(printed, named, strict=True)]
 
     def nothing_for(self, output: str, hint: Hint = "") -> dict[str, bytes]:
+        """Notes that an output has nothing to write, and returns its files: none."""
         message = f"{self.game.title} has nothing here for the format `{output}`."
         self.scope.problems.note("nothing-to-write", message, hint=hint)
         return {}
 
 
-def _apart(parts: Iterable[Part]) -> list[Part]:
-    """The second with an id is `<id>-copy2`."""
+def first_ids(ids: Sequence[str]) -> str:
+    """A list for a message, cut short if it is long."""
+    return choices(ids[:20], "and") + (" and more" if len(ids) > 20 else "")
+
+
+def _with_unique_ids(parts: Iterable[_Part]) -> list[_Part]:
+    """The second that has an id becomes `<id>-copy2`, and so on."""
     seen: Counter[str] = Counter()
     named = []
     for part in parts:

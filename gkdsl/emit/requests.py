@@ -22,32 +22,32 @@ class BuildRequest(NamedTuple):
 
 
 def jobs(workspace: Workspace, request: BuildRequest) -> list[Job]:
-    """One for each game."""
+    """One job for each game."""
     chosen: dict[Catalog, list[Unit]] = {}
     for wanted in request.only:
         catalog, unit = lookup(workspace, wanted)
         if unit not in chosen.setdefault(catalog, []):
             chosen[catalog].append(unit)
     if not chosen and request.library:
-        chosen = {catalog: catalog.everything() for catalog in _played(workspace)}
+        chosen = {catalog: catalog.everything() for catalog in _catalogs_in_use(workspace)}
     if not formats.need_records(request.formats):
         return [job(workspace, catalog, [], request) for catalog in chosen or workspace.catalogs]
     everything = chosen or {catalog: catalog.own for catalog in workspace.catalogs}
     return [job(workspace, catalog, units, request) for catalog, units in everything.items()]
 
 
-def _played(workspace: Workspace) -> list[Catalog]:
-    """The games that the project or its packs have anything for, or else all of them."""
+def _catalogs_in_use(workspace: Workspace) -> list[Catalog]:
+    """Those of the games that the project or its packs have anything for, or else of all."""
     named = {*(catalog.game.id for catalog in workspace.catalogs), *workspace.project.settings.data}
-    played = [
+    in_use = [
         game
         for game in GAMES
         if game in named or any(file.has_records(game) for file in workspace.sources)
     ]
-    return [workspace.catalog(game) for game in played or GAMES]
+    return [workspace.catalog(game) for game in in_use or GAMES]
 
 
-def _shared(catalog: Catalog) -> list[Unit]:
+def _library_units(catalog: Catalog) -> list[Unit]:
     """The library's and the packs' records, each as the project has it, amended or not."""
     declared = (
         one for id_ in catalog.names.ids(catalog.game.kinds) for one in catalog.names.named(id_)
@@ -63,7 +63,9 @@ def job(
     workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: BuildRequest
 ) -> Job:
     project = workspace.project
-    included = catalog.with_references([*units, *(_shared(catalog) if request.library else ())])
+    included = catalog.with_references(
+        [*units, *(_library_units(catalog) if request.library else ())]
+    )
     workspace.stop_if_blocked()
     return Job(
         game=catalog.game,
@@ -83,8 +85,8 @@ def job(
 
 def emitted(jobs: Iterable[Job], wanted: Sequence[str]) -> dict[str, bytes]:
     """Every file, by its path in the output folder."""
-    made: dict[str, bytes] = {}
+    files: dict[str, bytes] = {}
     for one in jobs:
         for name in wanted:
-            made |= formats.emitter(name)(one)
-    return made
+            files |= formats.emitter(name)(one)
+    return files

@@ -7,8 +7,6 @@ from typing import NamedTuple
 from gkdsl.model.card import Scale
 
 PAPERS = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
-
-
 CARDS = {
     "index": (127.0, 76.2),
     "tarot": (120.0, 70.0),
@@ -29,11 +27,20 @@ class Layout(NamedTuple):
     margin: float = 6  # what an ordinary printer cannot reach
     copies: int = 1
     duplex: str = "none"
-    offset: tuple[float, float] = (0, 0)
+    offset: tuple[float, float] = (0, 0)  # of the backs
     fonts: Path | None = None
     scale: str | None = None
-    mu: tuple[Fraction, str] | None = None
+    mu: tuple[Fraction, str] | None = None  # one unit of distance on the table, such as 2 in
     tts_url: str | None = None  # of a folder, with its closing slash
+
+    @property
+    def has_backs(self) -> bool:
+        return self.duplex != "none"
+
+    @property
+    def is_two_sided(self) -> bool:
+        """Whether the paper is printed on both sides, and not folded."""
+        return self.duplex in ("long-edge", "short-edge")
 
     @property
     def distances(self) -> Scale:

@@ -26,9 +26,9 @@ class TextRun(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """A block of Markdown. Its `sort` is its HTML tag: `p`, `h2`, `ul`, `li`, `td` and so on."""
+    """A block of Markdown."""
 
-    sort: str
+    sort: str  # its HTML tag: `p`, `h2`, `ul`, `li`, `td` and so on
     at: Span
     runs: Sequence[TextRun] = ()
     inner: Sequence["Passage"] = ()
@@ -46,7 +46,7 @@ class Passage(NamedTuple):
 
     @property
     def level(self) -> int:
-        """A heading's, else 0."""
+        """From 1 to 6 for a heading, and otherwise 0."""
         return int(self.sort[1]) if self.sort[1:].isdigit() else 0
 
 

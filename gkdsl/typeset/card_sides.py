@@ -1,182 +1,196 @@
-"""Lays cards out, one page a side: tightened until they fit, and past that continued."""
+"""Sets each side of a card as a page: tightened until it fits, or else continued on more pages."""
 
-import hashlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise
-from math import ceil, inf
-from typing import Any, NamedTuple, TypeVar
+from itertools import accumulate, islice, pairwise
+from math import ceil
+from typing import NamedTuple, TypeVar
 
-from gkdsl.model.card import Card, Piece, picture_format
-from gkdsl.model.layout import Layout
-from gkdsl.typeset.typesetter import Typesetter, as_json
+from gkdsl.model.card import Arcs, Block, Card, Facts, Grid, Panels, Piece, Prose, Stat, Tracks
+from gkdsl.model.layout import CARDS, Layout
+from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
-# In points, on the usual card. Other cards have them in proportion.
-_BODY, _HEADING = 7.5, 7.6
-# No card's own size is below the first, and nothing on a crowded card is below the second.
-_LEAST_USUAL, _LEAST = 6.4, 6.0
-_STEP = 0.93
-# Each step of air makes a side about so much deeper.
-_AIR_ADDS, _MOST_AIR = 0.16, 3
-_MM_A_POINT = 25.4 / 72
-_USUAL_CARD = (127.0, 76.2)
+# Font sizes in points, on an index card. Other cards have them in proportion.
+_BODY_SIZE, _HEADING_SIZE = 7.5, 7.6
+_MIN_USUAL_SIZE, _MIN_CROWDED_SIZE = 6.4, 6.0
+_SHRINK_FACTOR = 0.93
+# Each step of roominess makes a side's content about this much taller.
+_ROOMINESS_STEP, _MAX_ROOMINESS = 0.16, 3
+_MM_PER_POINT = 25.4 / 72
 # Typst keeps its last ten documents in memory, so a large deck is set a few cards at a time.
 _BATCH = 24
 
-Face = dict[str, Any]
 T = TypeVar("T")
+OnProgress = Callable[[int], None]  # is given the number of faces that are done
 
 
-class Batch(NamedTuple):
-    """What the template `faces.typ` takes, and how many pages each face comes to."""
+class Face(NamedTuple):
+    """One side of a card or a piece."""
 
-    data: dict[str, Any]
-    pages: list[int]
+    part: Card | Piece  # a card's `blocks` are this side's
+    image: str = ""  # a file that the typesetter has
+    is_back: bool = False
+
+
+class PdfPage(NamedTuple):
+    file: str  # one that the typesetter has
+    number: int
+
+
+class _Fit(NamedTuple):
+    """How tightly a side is set."""
+
+    font_size: float
+    roominess: int = 0  # more space between lines, and larger boxes
+    compact: bool = False  # without the arcs' diagrams or the notes on tracks
 
 
 def face(part: Card | Piece, setter: Typesetter, back: bool = False) -> Face:
     if isinstance(part, Piece):
-        return dict(as_json(part))
-    image = ""
-    if part.image and not back:
-        name = f"{hashlib.sha256(part.image).hexdigest()[:20]}.{picture_format(part.image)}"
-        image = setter.add(name, part.image)
-    shown = part._replace(blocks=part.back if back else part.blocks, back=(), image=b"")
-    return {**as_json(shown), "image": image, "is_back": back}
+        return Face(part)
+    side = part._replace(blocks=part.back if back else part.blocks, back=(), image=b"")
+    return Face(side, "" if back else setter.add_picture(part.image), back)
 
 
-def batches(
+def as_pngs(
+    faces: Sequence[Face], layout: Layout, setter: Typesetter, ppi: float, done: OnProgress
+) -> Iterator[list[bytes]]:
+    """Each face's pages."""
+    draw = partial(setter.pages, "faces", kind="png", ppi=ppi)
+    return _by_face(_batches(faces, layout, setter, draw, done))
+
+
+def outlines(
+    faces: Sequence[Face], layout: Layout, setter: Typesetter, done: OnProgress = lambda _: None
+) -> Iterator[list[bytes]]:
+    """Each face's pages, as SVGs."""
+    draw = partial(setter.pages, "faces", kind="svg")
+    return _by_face(_batches(faces, layout, setter, draw, done))
+
+
+def as_pdf_pages(
+    faces: Sequence[Face], layout: Layout, setter: Typesetter, done: OnProgress
+) -> list[list[PdfPage]]:
+    """Each face's pages, for another template to place."""
+    batches, pdfs = [], _batches(faces, layout, setter, partial(setter.pdf, "faces"), done)
+    for number, (pdf, counts) in enumerate(pdfs):
+        file = setter.add(f"faces-{number}.pdf", pdf)
+        batches.append(([PdfPage(file, n + 1) for n in range(sum(counts))], counts))
+    return list(_by_face(batches))
+
+
+def _by_face(batches: Iterable[tuple[list[T], list[int]]]) -> Iterator[list[T]]:
+    for pages, counts in batches:
+        assert len(pages) == sum(counts)
+        remaining = iter(pages)
+        yield from (list(islice(remaining, count)) for count in counts)
+
+
+def _batches(
     faces: Sequence[Face],
     layout: Layout,
     setter: Typesetter,
-    draw: Callable[[dict[str, Any]], T],
-    done: Callable[[int], None],
+    draw: Callable[[TemplateData], T],
+    done: OnProgress,
 ) -> Iterator[tuple[T, list[int]]]:
-    """What `draw` makes of each batch's data, and how many pages each of its faces comes to."""
+    """What `draw` makes of each batch, and how many pages each of its faces has."""
 
-    def drawn(start: int) -> tuple[T, list[int]]:
+    def fit_and_draw(start: int) -> tuple[T, list[int]]:
         # Drawn straight after fitting, while Typst still remembers the layout.
-        batch = _fitted(faces[start : start + _BATCH], layout, setter)
-        return draw(batch.data), batch.pages
+        data, counts = _fit_batch(faces[start : start + _BATCH], layout, setter)
+        return draw(data), counts
 
     starts = range(0, len(faces), _BATCH)
-    for start, made in zip(starts, setter.workers.map(drawn, starts), strict=True):
-        yield made
+    for start, batch in zip(starts, setter.workers.map(fit_and_draw, starts), strict=True):
+        yield batch
         done(min(start + _BATCH, len(faces)))
 
 
-def _scale(layout: Layout) -> float:
-    return min(2, *(side / usual for side, usual in zip(layout.card, _USUAL_CARD, strict=True)))
-
-
-def body_size(layout: Layout) -> float:
-    """The size of type, in points, of every card that is not crowded."""
-    return round(max(_BODY * _scale(layout), _LEAST_USUAL), 1)
-
-
-def _depth(block: Face, across: float) -> float:
-    """Roughly how deep a block is, if the card is `across` wide. Both are in ems."""
-
-    def lines(*widths: float) -> int:
-        return ceil(sum(widths) / across)
-
-    def width(stat: Face) -> float:
-        return 0.42 * len(stat["label"] + stat["value"]) + 1
-
-    match block["type"]:
-        case "Panels":
-            return 3.8 * lines(*(3.3 * len(panel["stats"]) for panel in block["panels"]))
-        case "Facts":
-            return 1.2 * lines(*map(width, block["facts"])) - 0.5
-        case "Prose":
-            return 1.2 * sum(lines(width(one)) for one in block["paragraphs"]) - 0.5
-        case "Grid":
-            is_stacked = across < 2.8 * len(block["headings"])
-            return 1.2 + (2.5 if is_stacked else 1.3) * len(block["rows"])
-        case "Tracks" if block["roll"]:
-            return 1.3 * lines(*(17 for _ in block["tracks"]))
-        case "Tracks":
-            widths = [
-                4 + 0.8 * track["boxes"] + sum(2 + 0.8 * run["boxes"] for run in track["runs"])
-                for track in block["tracks"]
-            ]
-            return 1 + (sum(map(lines, widths)) if block["lined"] else lines(*widths) - 0.5)
-    return 0.7
-
-
-def _air(one: Face, layout: Layout) -> int:
-    """A guess at the most air that a side has room for. Too high a guess costs only time."""
-    em = body_size(layout) * _MM_A_POINT
-    across, down = (layout.card[0] - 6) / em, (layout.card[1] - 8) / em - 3.2
-    used = 1 + sum(0.5 + _depth(block, across) for block in one["blocks"])
-    return 0 if one["image"] else max(0, min(_MOST_AIR, int((down / used - 1) / _AIR_ADDS)))
-
-
-def _settings(one: Face, layout: Layout) -> list[dict[str, Any]]:
-    """The ways to set a side, in the order to try them.
-
-    A side with room to spare has more air between its lines, and larger boxes, but the same type.
-    """
-    size = body_size(layout)
-    found = [{"body": size, "air": air, "bare": False} for air in range(_air(one, layout), -1, -1)]
-    while size > _LEAST:
-        size = round(size * _STEP, 1) if size * _STEP > _LEAST + 0.2 else _LEAST
-        found.append({"body": size, "air": 0, "bare": False})
-    if one["image"] or any(block["type"] in ("Arcs", "Tracks") for block in one["blocks"]):
-        found.append({"body": size, "air": 0, "bare": True})
-    return found
-
-
-def _fitted(faces: Sequence[Face], layout: Layout, setter: Typesetter) -> Batch:
+def _fit_batch(
+    faces: Sequence[Face], layout: Layout, setter: Typesetter
+) -> tuple[TemplateData, list[int]]:
+    """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
     page = {
         "card": layout.card,
         "bleed": layout.bleed,
         "ink": layout.theme == "ink",
-        "heading": max(_HEADING * _scale(layout), _LEAST_USUAL),
+        "heading_size": max(_HEADING_SIZE * _scale(layout), _MIN_USUAL_SIZE),
     }
-    fitted = [{**one, "first": 0, "pages": inf if one["type"] == "Card" else 1} for one in faces]
-    crowded = [(one, _settings(one, layout)) for one in fitted if one["type"] == "Card"]
-    while crowded:
-        tried = [{**one, **ways.pop(0), "pages": 1} for one, ways in crowded]
-        ends = pairwise([0, *setter.marks("faces", {**page, "faces": tried})])
-        for (one, _), way, (before, end) in zip(crowded, tried, ends, strict=True):
+    contents = [as_json(one.part) | {"image": one.image, "is_back": one.is_back} for one in faces]
+    untried = {n: _fits(one, layout) for n, one in enumerate(faces) if isinstance(one.part, Card)}
+    best: dict[int, _Fit] = {}
+    counts = [1] * len(faces)
+    while untried:
+        trial = {n: fits.pop(0) for n, fits in untried.items()}
+        tried = [contents[n] | fit._asdict() | {"first": 0, "pages": 1} for n, fit in trial.items()]
+        ends = setter.pages_with_label("face-end", "faces", {**page, "faces": tried})
+        for (n, fit), (before, end) in zip(trial.items(), pairwise([0, *ends]), strict=True):
             # Smaller type is kept only if it saves a card.
-            if end - before < one["pages"]:
-                one |= {**way, "pages": end - before}
-        crowded = [(one, ways) for one, ways in crowded if one["pages"] > 1 and ways]
-    first = 1
-    for one in fitted:
-        one["first"] = first if one["pages"] > 1 else 0
-        first += one["pages"]
-    return Batch({**page, "faces": fitted}, [one["pages"] for one in fitted])
+            if n not in best or end - before < counts[n]:
+                best[n], counts[n] = fit, end - before
+        untried = {n: fits for n, fits in untried.items() if counts[n] > 1 and fits}
+    firsts = list(accumulate(counts, initial=1))
+    for n, fit in best.items():
+        # A face of one page stays exactly as it was tried, so that Typst reuses its layout.
+        contents[n] |= fit._asdict() | {
+            "first": firsts[n] if counts[n] > 1 else 0,
+            "pages": counts[n],
+        }
+    return {**page, "faces": contents}, counts
 
 
-def pictures(
-    faces: Sequence[Face],
-    layout: Layout,
-    setter: Typesetter,
-    ppi: float,
-    done: Callable[[int], None] = lambda _: None,
-) -> Iterator[list[bytes]]:
-    """Each face's pages, as PNGs."""
-    draw = partial(setter.pages, "faces", kind="png", ppi=ppi)
-    return _by_face(batches(faces, layout, setter, draw, done))
+def _scale(layout: Layout) -> float:
+    return min(2, *(side / usual for side, usual in zip(layout.card, CARDS["index"], strict=True)))
 
 
-def outlines(
-    faces: Sequence[Face],
-    layout: Layout,
-    setter: Typesetter,
-    done: Callable[[int], None] = lambda _: None,
-) -> Iterator[list[bytes]]:
-    """Each face's pages, as SVGs."""
-    draw = partial(setter.pages, "faces", kind="svg")
-    return _by_face(batches(faces, layout, setter, draw, done))
+def _fits(side: Face, layout: Layout) -> list[_Fit]:
+    """The ways to set a card's side, from the roomiest to the tightest."""
+    assert isinstance(side.part, Card)
+    size, blocks = round(max(_BODY_SIZE * _scale(layout), _MIN_USUAL_SIZE), 1), side.part.blocks
+    roomiest = 0 if side.image else _estimate_roominess(blocks, size, layout)
+    fits = [_Fit(size, roominess) for roominess in range(roomiest, -1, -1)]
+    while size > _MIN_CROWDED_SIZE:
+        size *= _SHRINK_FACTOR
+        size = round(size, 1) if size > _MIN_CROWDED_SIZE + 0.2 else _MIN_CROWDED_SIZE
+        fits.append(_Fit(size))
+    if side.image or any(isinstance(block, Arcs | Tracks) for block in blocks):
+        fits.append(_Fit(size, compact=True))
+    return fits
 
 
-def _by_face(made: Iterator[tuple[list[bytes], list[int]]]) -> Iterator[list[bytes]]:
-    for drawn, counts in made:
-        assert len(drawn) == sum(counts)
-        pages = iter(drawn)
-        for count in counts:
-            yield [next(pages) for _ in range(count)]
+def _estimate_roominess(blocks: Sequence[Block], font_size: float, layout: Layout) -> int:
+    """The most that a side probably has room for. Too high an estimate costs only time."""
+    em = font_size * _MM_PER_POINT
+    width, height = (layout.card[0] - 6) / em, (layout.card[1] - 8) / em - 3.2
+    used = 1 + sum(0.5 + _estimate_height(block, width) for block in blocks)
+    return max(0, min(_MAX_ROOMINESS, int((height / used - 1) / _ROOMINESS_STEP)))
+
+
+def _estimate_height(block: Block, card_width: float) -> float:
+    """The height of a block. All lengths are in ems."""
+
+    def lines(*widths: float) -> int:
+        return ceil(sum(widths) / card_width)
+
+    def width(stat: Stat) -> float:
+        return 0.42 * len(stat.label + stat.value) + 1
+
+    match block:
+        case Panels():
+            return 3.8 * lines(*(3.3 * len(panel.stats) for panel in block.panels))
+        case Facts():
+            return 1.2 * lines(*map(width, block.facts)) - 0.5
+        case Prose():
+            return 1.2 * sum(lines(width(one)) for one in block.paragraphs) - 0.5
+        case Grid():
+            is_stacked = card_width < 2.8 * len(block.headings)
+            return 1.2 + (2.5 if is_stacked else 1.3) * len(block.rows)
+        case Tracks(roll=True):
+            return 1.3 * lines(17 * len(block.tracks))
+        case Tracks():
+            widths = [
+                4 + 0.8 * track.boxes + sum(2 + 0.8 * run.boxes for run in track.runs)
+                for track in block.tracks
+            ]
+            return 1 + (sum(map(lines, widths)) if block.lined else lines(*widths) - 0.5)
+    return 0.7

@@ -21,26 +21,26 @@ _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 
 
 def listing(folder: Path | None) -> Hashable:
-    """It changes when the folder's fonts do, so that a running program sees a new one."""
+    """A value that changes when the folder's fonts do, so that a running program sees new ones."""
     found = set()
     for path in folder.rglob("*") if folder else ():
         if path.suffix.lower() in _SUFFIXES:
             with suppress(OSError):
-                found.add((path, (known := path.stat()).st_size, known.st_mtime_ns))
+                found.add((path, (stat := path.stat()).st_size, stat.st_mtime_ns))
     return frozenset(found)
 
 
-def fonts(folder: Path | None, with_text_faces: bool = False) -> typst.Fonts:
-    """System fonts are left out, so that a card looks the same on every machine.
+def fonts(folder: Path | None, with_book_fonts: bool = False) -> typst.Fonts:
+    """The card font and the folder's, but not the system's, so cards look the same everywhere.
 
-    The text faces are those inside Typst, which a book's chapters are set in.
+    The book's fonts, for its chapters, are those inside Typst.
     """
-    return _fonts(folder, with_text_faces, listing(folder))
+    return _fonts(folder, with_book_fonts, listing(folder))
 
 
 @cache
-def _fonts(folder: Path | None, with_text_faces: bool, _listing: Hashable) -> typst.Fonts:
-    return typst.Fonts(False, with_text_faces, [_BUNDLED, *([folder] if folder else [])])
+def _fonts(folder: Path | None, with_book_fonts: bool, _listing: Hashable) -> typst.Fonts:
+    return typst.Fonts(False, with_book_fonts, [_BUNDLED, *([folder] if folder else [])])
 
 
 def families(folder: Path | None) -> list[str]:
@@ -53,12 +53,12 @@ def _drawable(folder: Path | None, _listing: Hashable) -> frozenset[int]:
     from fontTools.ttLib import TTFont
 
     logging.getLogger("fontTools").setLevel(logging.CRITICAL)
-    faces = {(str(_BUNDLED / "FiraSansCondensed-Regular.ttf"), 0)}
+    font_files = {(str(_BUNDLED / "FiraSansCondensed-Regular.ttf"), 0)}
     for font in fonts(folder).fonts():
         if font.path and Path(font.path).parent != _BUNDLED:
-            faces.add((font.path, font.index))
+            font_files.add((font.path, font.index))
     found: set[int] = set()
-    for path, index in faces:
+    for path, index in font_files:
         with TTFont(path, fontNumber=index, lazy=True) as font_file:
             found.update(font_file.getBestCmap() or ())
     return frozenset(found)
@@ -67,18 +67,19 @@ def _drawable(folder: Path | None, _listing: Hashable) -> frozenset[int]:
 def check_glyphs(
     parts: Iterable[tuple[object, Span | str]], folder: Path | None, problems: Reporter
 ) -> None:
-    """Typst draws a box for a character that it lacks, and says nothing."""
-    there = listing(folder)
+    """Warns of characters that no font has. Typst draws a box for each, and says nothing."""
+    fonts_now = listing(folder)
     for part, at in parts:
-        odd = {letter for text in texts(part) if not text.isascii() for letter in text} - {BLANK}
+        letters = {letter for text in texts(part) if not text.isascii() for letter in text} - {
+            BLANK
+        }
         missing = [
             f"{letter} (U+{ord(letter):04X})"
-            for letter in sorted(odd)
+            for letter in sorted(letters)
             if unicodedata.category(letter) not in ("Cc", "Cf", "Zs")
-            and ord(letter) not in _drawable(folder, there)
+            and ord(letter) not in _drawable(folder, fonts_now)
         ]
         if missing:
             shown = listed(missing if len(missing) < 13 else [*missing[:12], "more"], "or")
-            hint = Action("use_fonts")
             message = f"No font here can draw {shown}, so a box is printed instead."
-            problems.warn("missing-glyph", message, at, hint)
+            problems.warn("missing-glyph", message, at, Action("use_fonts"))

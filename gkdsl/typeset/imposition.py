@@ -1,20 +1,39 @@
 """Where cards go on the paper. Lengths are in mm, from the top left of the page."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.layout import PAPERS, Layout
-from gkdsl.typeset.finishing import Trim
+from gkdsl.typeset.card_sides import PdfPage
 
 _ROOM_FOR_A_RULER = 4.0
 
 T = TypeVar("T")
+_Pair = tuple[float, float]
+
+
+class Placement(NamedTuple):
+    position: _Pair
+    face: PdfPage
+    upside_down: bool = False
+
+
+class CardPage(NamedTuple):
+    """A page of cards, for `document.typ`."""
+
+    size: _Pair
+    corner: _Pair  # of the grid
+    cut: _Pair
+    folded: bool
+    placed: Sequence[Placement] = ()
+    cuts: Sequence[_Pair] = ()  # the corner of each card that gets crop marks
+    ruler: bool = False
 
 
 class PageGrid(NamedTuple):
-    page: tuple[float, float]
-    cut: tuple[float, float]  # a card as it is cut out: both sides, if it is to be folded
+    page: _Pair
+    cut: _Pair  # a card as it is cut out: both sides, if it is to be folded
     space: float  # from one cut to the next
     columns: int
     rows: int
@@ -23,8 +42,8 @@ class PageGrid(NamedTuple):
     def holds(self) -> int:
         return self.columns * self.rows
 
-    def corner(self, place: int) -> tuple[float, float]:
-        """The grid is centred, so that it is in the same place on both sides of the paper."""
+    def corner(self, place: int) -> _Pair:
+        """A card's top left. The grid is centred, so it matches on both sides of the paper."""
         steps = [side + self.space for side in self.cut]
         left = (self.page[0] - self.columns * steps[0] + self.space) / 2
         top = (self.page[1] - self.rows * steps[1] + self.space) / 2
@@ -32,8 +51,8 @@ class PageGrid(NamedTuple):
         return left + column * steps[0], top + row * steps[1]
 
 
-def grid_for(size: tuple[float, float], layout: Layout, folded: bool = False) -> PageGrid:
-    """The paper is turned whichever way holds more."""
+def grid_for(size: _Pair, layout: Layout, folded: bool = False) -> PageGrid:
+    """The grid for cards of a size, with the paper turned whichever way holds more."""
     cut = (size[0], size[1] * (2 if folded else 1))
     upright, space = PAPERS[layout.paper], 2 * layout.bleed + layout.gap
     grids = []
@@ -55,46 +74,36 @@ def grid_for(size: tuple[float, float], layout: Layout, folded: bool = False) ->
     return best
 
 
-def sides(fronts: Sequence[T], backs: Sequence[T]) -> list[tuple[T, T | None]]:
-    """One unit's pages as pieces of card. Backs that outnumber the fronts take both sides."""
+def pair_sides(fronts: Sequence[T], backs: Sequence[T]) -> list[tuple[T, T | None]]:
+    """One unit's pages as two-sided cards. Backs that outnumber the fronts take both sides."""
     spare = backs[len(fronts) :]
     pairs = [*zip(fronts, [*backs, *[None] * len(fronts)], strict=False)]
     return [*pairs, *zip(spare[::2], [*spare[1::2], None], strict=False)]
 
 
 def pages(
-    cards: Sequence[tuple[Any, Any]], grid: PageGrid, layout: Layout, folded: bool = False
-) -> Iterator[dict[str, Any]]:
-    """What `sheets.typ` takes for each page. A card is its front and its back, or None."""
+    cards: Sequence[tuple[PdfPage, PdfPage | None]],
+    grid: PageGrid,
+    layout: Layout,
+    folded: bool = False,
+) -> Iterator[CardPage]:
+    """The pages for these fronts and backs."""
+    empty = CardPage(grid.page, grid.corner(0), grid.cut, folded)
+    has_ruler = layout.ruler and empty.corner[1] - layout.bleed >= _ROOM_FOR_A_RULER
     for start in range(0, len(cards), grid.holds):
         here = [(grid.corner(n), *card) for n, card in enumerate(cards[start : start + grid.holds])]
-        page = {"size": grid.page, "corner": grid.corner(0), "cut": grid.cut, "folded": folded}
-        page |= {"cuts": [], "ruler": False}
-        placed = [{"at": at, "face": front, "turned": False} for at, front, _ in here]
+        placed = [Placement(at, front) for at, front, _ in here]
+        backs = [(at, back) for at, _, back in here if back]
         if folded:
-            placed += [
-                {"at": (x, y + grid.cut[1] / 2), "face": back, "turned": True}
-                for (x, y), _, back in here
-                if back
-            ]
-        cuts = [at for at, _, _ in here]
-        has_ruler = layout.ruler and cuts[0][1] - layout.bleed >= _ROOM_FOR_A_RULER
-        yield {**page, "placed": placed, "cuts": cuts, "ruler": has_ruler}
-        if layout.duplex.endswith("edge"):
-            backs = [_behind(at, back, grid, layout) for at, _, back in here if back]
-            yield {**page, "placed": backs}
+            placed += [Placement((x, y + grid.cut[1] / 2), back, True) for (x, y), back in backs]
+        yield empty._replace(placed=placed, cuts=[at for at, _, _ in here], ruler=has_ruler)
+        if layout.is_two_sided:
+            yield empty._replace(placed=[_behind(at, back, grid, layout) for at, back in backs])
 
 
-def trim(page: dict[str, Any], layout: Layout) -> Trim:
-    """Around all the places for cards on one of `pages`, so a front's and its back's agree."""
-    (width, height), (left, top) = page["size"], page["corner"]
-    return Trim((left, top, width - left, height - top), layout.bleed)
-
-
-def _behind(at: tuple[float, float], back: Any, grid: PageGrid, layout: Layout) -> dict[str, Any]:
-    """A back is upright when its card is turned over from left to right."""
+def _behind(at: _Pair, back: PdfPage, grid: PageGrid, layout: Layout) -> Placement:
+    """Places a back so that it is upright when its card is turned over from left to right."""
     (x, y), (width, height) = at, grid.page
     like_a_book = (layout.duplex == "long-edge") == (height > width)
     x, y = (width - x - grid.cut[0], y) if like_a_book else (x, height - y - grid.cut[1])
-    place = (x + layout.offset[0], y + layout.offset[1])
-    return {"at": place, "face": back, "turned": not like_a_book}
+    return Placement((x + layout.offset[0], y + layout.offset[1]), back, not like_a_book)

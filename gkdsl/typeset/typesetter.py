@@ -1,9 +1,12 @@
 """Runs a Typst template. Users' text reaches it only as JSON, so it stays text."""
 
+import hashlib
 import json
 import os
 import shutil
+import struct
 import threading
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -17,21 +20,22 @@ from typing import Any, Literal, TypeVar
 import typst
 
 from gkdsl.model.card import picture_format
-from gkdsl.typeset.finishing import finished_png
 from gkdsl.typeset.fonts import fonts
 from gkdsl.workspace import output
 
 # Typst spreads a document's pages over the cores itself, and these fill the gaps that it leaves.
 # More would push each other's layouts out of its cache, which they share.
 _THREADS = 2
+_TEMPLATES = Path(__file__).with_name("templates")
+_PNG_HEADER_BYTES = 33  # to the end of the chunk that must come first
 
 T = TypeVar("T")
 R = TypeVar("R")
-_TEMPLATES = Path(__file__).with_name("templates")
+TemplateData = Mapping[str, object]  # a template reads it from `data.json`
 
 
 class Workers:
-    """No thread starts until there are several jobs, and several cores to do them."""
+    """A small pool of threads. None starts until there are several jobs and several cores."""
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_THREADS, "gkdsl-typeset")
@@ -62,7 +66,7 @@ class Workers:
 
 
 def as_json(part: Any) -> Any:
-    """A card or any part of one, each named tuple as an object that says its `type`."""
+    """Makes each named tuple a dictionary, with its class's name as `type`."""
     if not isinstance(part, (list, tuple)):
         return part
     inner = [one if isinstance(one, str) else as_json(one) for one in part]
@@ -72,7 +76,7 @@ def as_json(part: Any) -> Any:
 
 
 class Typesetter:
-    """Typst can read nothing but the folder that this makes for it."""
+    """Compiles templates in a folder of its own, which is all that Typst can read."""
 
     def __init__(self, folder: Path, font_folder: Path | None, workers: Workers) -> None:
         self._folder, self._font_folder, self.workers = folder, font_folder, workers
@@ -82,42 +86,55 @@ class Typesetter:
             shutil.copyfile(template, folder / template.name)
 
     def add(self, name: str, content: bytes) -> str:
-        """Gives the path by which a template finds the file."""
+        """Saves a file, and gives the path by which a template finds it."""
         (self._folder / name).write_bytes(content)
         return f"/{name}"
 
-    def _compiler(self, template: str, data: Mapping[str, Any]) -> typst.Compiler:
-        """Each thread keeps a compiler for each template, with a `data.json` of its own."""
+    def add_picture(self, content: bytes) -> str:
+        """Like `add`. No picture gives no path."""
+        name = f"{hashlib.sha256(content).hexdigest()[:20]}.{picture_format(content)}"
+        return self.add(name, content) if content else ""
+
+    def _compiler(self, template: str, data: TemplateData) -> typst.Compiler:
+        """This thread's compiler for a template, with the data in a `data.json` of its own."""
         key = threading.get_ident(), template
         if key not in self._compilers:
             main = self._folder / str(next(self._numbers)) / f"{template}.typ"
             main.parent.mkdir()
             shutil.copyfile(_TEMPLATES / main.name, main)
-            faces = fonts(self._font_folder, template == "book")
-            compiler = typst.Compiler(main, root=self._folder, font_paths=faces)
+            found = fonts(self._font_folder, with_book_fonts=template == "book")
+            compiler = typst.Compiler(main, root=self._folder, font_paths=found)
             self._compilers[key] = compiler, main.with_name("data.json")
         compiler, file = self._compilers[key]
         # In `sys.inputs`, new data would make all that Typst remembers of the last run useless.
-        file.write_bytes(json.dumps(data).encode())
+        file.write_bytes(json.dumps({key: as_json(data[key]) for key in data}).encode())
         return compiler
 
-    def marks(self, template: str, data: Mapping[str, Any]) -> list[int]:
-        """The page of each `<mark>`. A document that asked this itself would be laid out twice."""
-        pages = self._compiler(template, data).eval("query(<mark>).map(m => m.location().page())")
-        return list(json.loads(pages))
+    def pages_with_label(self, label: str, template: str, data: TemplateData) -> list[int]:
+        """The page of each use of a label. A document that asked this would be laid out twice."""
+        query = f"query(<{label}>).map(found => found.location().page())"
+        return list(json.loads(self._compiler(template, data).eval(query)))
 
-    def pdf(self, template: str, data: Mapping[str, Any]) -> bytes:
-        made = self._compiler(template, data).compile(format="pdf", pdf_tags=False)
-        assert isinstance(made, bytes)
-        return made
+    def pdf(self, template: str, data: TemplateData) -> bytes:
+        result = self._compiler(template, data).compile(format="pdf", pdf_tags=False)
+        assert isinstance(result, bytes)
+        return result
 
     def pages(
-        self, template: str, data: Mapping[str, Any], kind: Literal["png", "svg"], ppi: float = 150
+        self, template: str, data: TemplateData, kind: Literal["png", "svg"], ppi: float = 150
     ) -> list[bytes]:
-        made = self._compiler(template, data).compile(format=kind, ppi=ppi)
-        assert made is not None
-        pages = [made] if isinstance(made, bytes) else list(made)
-        return [finished_png(page, ppi) for page in pages] if kind == "png" else pages
+        result = self._compiler(template, data).compile(format=kind, ppi=ppi)
+        assert result is not None
+        pages = [result] if isinstance(result, bytes) else list(result)
+        return [_with_resolution(page, ppi) for page in pages] if kind == "png" else pages
+
+
+def _with_resolution(png: bytes, ppi: float) -> bytes:
+    """Adds the chunk that gives other programs its true size. The browser has no Pillow for it."""
+    per_metre = round(ppi / 0.0254)
+    body = b"pHYs" + struct.pack(">IIB", per_metre, per_metre, 1)
+    chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+    return png[:_PNG_HEADER_BYTES] + chunk + png[_PNG_HEADER_BYTES:]
 
 
 @contextmanager
@@ -134,7 +151,7 @@ def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
 def can_draw(picture: bytes) -> bool:
     with typesetter() as setter:
         try:
-            setter.pdf("picture", {"file": setter.add(f"p.{picture_format(picture)}", picture)})
+            setter.pdf("picture_check", {"file": setter.add_picture(picture)})
         except typst.TypstError:
             return False
     return True

@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 import pytest
+from cases import first_is_quick
 from stored import (
     assert_arrives,
     assert_keys_keep_their_types,
@@ -85,7 +86,7 @@ def test_an_export_can_be_compared_and_new_keys_are_no_difference(desk, loaded, 
     assert written_fields_that_differ(answer, exported(game)) == set()
 
 
-@pytest.mark.parametrize("sheets", ["gear_krieg.xlsx", "csv/*.csv"])
+@pytest.mark.parametrize("sheets", first_is_quick(["gear_krieg.xlsx", "csv/*.csv"]))
 def test_exported_sheets_still_import(desk, sheets):
     desk.ok("import", *FROZEN.glob(sheets), "--out", "back.gk")
     old = own_records(exported("gear_krieg"))

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from cases import first_is_quick
 from lxml import etree
 from stored import (
     assert_arrives,
@@ -73,7 +74,7 @@ def test_the_export_keeps_its_types_and_can_be_compared(desk, project):
     assert written_fields_that_differ(answer, EXPORT) == set()
 
 
-@pytest.mark.parametrize("sheets", ["gear_krieg.xlsx", "csv/*.csv"])
+@pytest.mark.parametrize("sheets", first_is_quick(["gear_krieg.xlsx", "csv/*.csv"]))
 def test_the_sheets_still_update_the_project_and_change_nothing(desk, project, sheets):
     before = Path("cards/war.gk").read_bytes()
     desk.ok("import", *FROZEN.glob(sheets), "--update")

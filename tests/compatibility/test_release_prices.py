@@ -7,6 +7,8 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
+
 import gkdsl
 from gkdsl.schema.bundle import CARDS
 
@@ -35,6 +37,7 @@ def of_each_unit(key):
     return [[unit[key] for unit in command["units"]] for command in campaign(".")["standings"]]
 
 
+@pytest.mark.slow
 def test_a_stored_campaign_can_be_recorded_at_its_old_prices(desk):
     shutil.copytree(HERE / "format_1_1720462/project", ".", dirs_exist_ok=True)
     Path("rules/calibration.yaml").unlink()

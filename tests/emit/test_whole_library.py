@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from cases import first_is_quick
 from reading import pdf_text
 
 from gkdsl.games import GAMES
@@ -25,13 +26,15 @@ def test_it_adds_the_library_and_the_packs_as_the_project_has_them(desk, library
 
 @pytest.mark.parametrize(
     ("files", "games"),
-    [
-        ({"a.gk": MIST}, ["krieg_ist_mist"]),
-        ({"a.gk": MIST, "b.gk": tank()}, ["gear_krieg", "krieg_ist_mist"]),
-        ({"gkdsl.yaml": "uses: [pack]", "pack/a.gk": MIST}, ["krieg_ist_mist"]),
-        ({"gkdsl.yaml": "gear_krieg: {prefer_computed: yes}"}, ["gear_krieg"]),
-        ({"gkdsl.yaml": "name: Nothing yet"}, GAMES),
-    ],
+    first_is_quick(
+        [
+            ({"a.gk": MIST}, ["krieg_ist_mist"]),
+            ({"a.gk": MIST, "b.gk": tank()}, ["gear_krieg", "krieg_ist_mist"]),
+            ({"gkdsl.yaml": "uses: [pack]", "pack/a.gk": MIST}, ["krieg_ist_mist"]),
+            ({"gkdsl.yaml": "gear_krieg: {prefer_computed: yes}"}, ["gear_krieg"]),
+            ({"gkdsl.yaml": "name: Nothing yet"}, GAMES),
+        ]
+    ),
 )
 def test_it_covers_the_games_that_the_project_is_about(desk, library, files, games):
     for name, text in files.items():
@@ -42,6 +45,7 @@ def test_it_covers_the_games_that_the_project_is_about(desk, library, files, gam
         assert desk.built_json(game)["nations"].keys() >= library[game]["nations"].keys()
 
 
+@pytest.mark.slow
 def test_the_librarys_cards_are_printed(desk, library):
     desk.build("game blood_sweat_tears\nnation mine", "--format", "pdf", "--library")
     text = " ".join(pdf_text("build/blood_sweat_tears.pdf"))

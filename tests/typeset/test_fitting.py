@@ -28,7 +28,7 @@ def card(number, rows):
 def drawn(done=lambda _: None):
     with typesetter() as setter:
         all_faces = [card_sides.face(card(*both), setter) for both in enumerate(ROWS)]
-        return list(card_sides.pictures(all_faces, Layout(), setter, 30, done))
+        return list(card_sides.as_pngs(all_faces, Layout(), setter, 30, done))
 
 
 def test_threads_draw_what_one_core_draws(monkeypatch):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from gkdsl.emit.battlescribe.roster import roster
 from gkdsl.emit.battlescribe.system import System
-from gkdsl.emit.job import Job
+from gkdsl.emit.job import Job, first_ids
+from gkdsl.model.hints import source_advice
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import choices
 from gkdsl.workspace.files import zipped
 
 
@@ -14,26 +14,27 @@ def emit(job: Job) -> dict[str, bytes]:
     armies = [unit for unit in job.units if job.picked and unit.kind in job.game.army_kinds]
     # A roster is opened with the files that the other players have, so those stay whole.
     units = job.scope.with_references([*job.scope.own, *job.included]) if armies else job.included
-    offer = job.game.armies.builder_data(units, job.scope)
+    data = job.game.armies.builder_data(units, job.scope)
     _note_unpriced(job, units)
-    if not offer or not offer.listings:
+    if not data or not data.listings:
         return job.nothing_for("battlescribe")
     if job.project is None:
         message = "This project has no name, so it shares its ids with any other that has none."
-        job.scope.problems.note("no-name", message, hint="Give it a `name` in gkdsl.yaml.")
-    system = System(job, units, offer)
-    files = {f"{job.game.id}.gst": system.rendered("system.xml")}
+        hint = source_advice("Give it a `name` in gkdsl.yaml.", on_a_form="Give it a name.")
+        job.scope.problems.note("no-name", message, hint=hint)
+    system = System(job, units, data)
+    files = {f"{job.game.id}.gst": system.render("system.xml")}
     for catalogue in system.catalogues:
-        files[f"{catalogue.nation}.cat"] = system.rendered("catalogue.xml", catalogue=catalogue)
+        files[f"{catalogue.nation}.cat"] = system.render("catalogue.xml", catalogue=catalogue)
     for army in armies:
-        if written := roster(army, system):
-            files[f"{army.id}.rosz"] = zipped({f"{army.id}.ros": written})
+        if xml := roster(army, system):
+            files[f"{army.id}.rosz"] = zipped({f"{army.id}.ros": xml})
     return {f"battlescribe/{job.game.id}/{name}": content for name, content in files.items()}
 
 
 def _note_unpriced(job: Job, units: Sequence[Unit]) -> None:
     entries = (unit for unit in units if unit.kind not in job.game.army_kinds)
     if unpriced := [unit.id for unit in entries if unit.cost and unit.cost.value is None]:
-        names = choices(unpriced[:20], "and") + (" and more" if len(unpriced) > 20 else "")
-        message = f"With no known cost, these are left out of the BattleScribe files: {names}."
+        names = first_ids(unpriced)
+        message = f"These have no known cost, and are left out of the BattleScribe files: {names}."
         job.scope.problems.note("left-out", message)

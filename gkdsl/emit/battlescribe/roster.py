@@ -17,13 +17,12 @@ from gkdsl.emit.battlescribe.system import (
     System,
 )
 from gkdsl.model import limits
-from gkdsl.model.armies import RosterLine, UnitRoster
+from gkdsl.model.armies import RosterLine
 from gkdsl.model.army_builder import Pick
-from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import listed
 
-_MOST_SAID = 5
+_MAX_WARNINGS = 5
 
 
 class Selection(NamedTuple):
@@ -38,47 +37,38 @@ class Selection(NamedTuple):
 
 def roster(army: Unit, system: System) -> bytes | None:
     job = system.job
-    try:
-        muster = _muster(army, system)
-    except DiagnosticError as refusal:
-        if refusal.diagnostic.code != "limit":
-            raise
-        message = (
-            f"{army.name} gets no roster: one holds {limits.FIELDED_CARDS} units and formations."
-        )
+    fielded = job.unit_roster(army)
+    # Each of a line's count is a selection of its own.
+    if not fielded or sum(line.times for line in fielded.units) > limits.FIELDED_CARDS:
+        limit = f"{limits.FIELDED_CARDS} units and formations"
+        message = f"{army.name} gets no roster, because a roster holds at most {limit}."
         hint = "Choose a smaller force inside it."
         job.scope.problems.warn("not-in-roster", message, army.record.span, hint)
         return None
-    chooser = _Chooser(system)
-    chosen = [(unit.formation, one) for unit in muster.units for one in chooser.selections(unit)]
-    if muster.settings:
-        chosen.insert(0, (army.name, chooser.selection(system.entries[SETTINGS], muster.settings)))
-    remarks = list(chooser.remarks)
-    if len(remarks) > _MOST_SAID:
-        remarks[_MOST_SAID:] = [f"The roster's notes list {len(remarks) - _MOST_SAID} more."]
+    selector = _Selector(system)
+    chosen = [(unit.formation, one) for unit in fielded.units for one in selector.selections(unit)]
+    if fielded.settings:
+        chosen.insert(
+            0, (army.name, selector.selection(system.entries[SETTINGS], fielded.settings))
+        )
+    remarks = list(selector.remarks)
+    if len(remarks) > _MAX_WARNINGS:
+        remarks[_MAX_WARNINGS:] = [f"The roster's notes list {len(remarks) - _MAX_WARNINGS} more."]
     for remark in remarks:
         message = f"In the roster of {army.name}: {remark}"
         job.scope.problems.warn("not-in-roster", message, army.record.span)
-    return system.rendered(
+    return system.render(
         "roster.xml",
         army=army,
         forces=_forces(army, chosen, system),
         total=sum(one.cost for _, one in chosen),
-        budget=muster.budget,
-        remarks=chooser.remarks,
+        budget=fielded.budget,
+        remarks=selector.remarks,
     )
 
 
-def _muster(army: Unit, system: System) -> UnitRoster:
-    muster = system.job.game.armies.unit_roster(army, system.job.scope)
-    assert muster
-    if sum(unit.times for unit in muster.units) > limits.FIELDED_CARDS:
-        raise DiagnosticError("limit", "Each of a line's count is a selection of its own.")
-    return muster
-
-
-class _Chooser:
-    """What the files do not offer is made up with an adjustment, and remarked on."""
+class _Selector:
+    """Turns lines into selections. Any price that no choice gives becomes an adjustment."""
 
     def __init__(self, system: System) -> None:
         self._system = system
@@ -91,34 +81,38 @@ class _Chooser:
         return Selection(entry, label, {pick: (1, cost) for pick, cost in taken.items()})
 
     def selections(self, unit: RosterLine) -> Iterator[Selection]:
-        who = f"{unit.name} ({unit.label})"
+        title = f"{unit.name} ({unit.label})"
         for one in (unit, *unit.joined):
             if one.each is None:
                 self.remarks[f"{one.name} ({one.label}) has no known cost, and is left out."] = None
         cost = sum(one.each or 0 for one in (unit, *unit.joined))
         entry = self._system.entries.get(unit.key) if unit.key else None
         if unit.is_difference:
-            why = f"{unit.formation} has a cost that is not the sum of its units'"
-            yield from self._adjusted(cost, unit.name, why)
+            reason = f"{unit.formation} has a cost that is not the sum of its units'"
+            yield from self._adjustment(cost, unit.name, reason)
         elif unit.each is None:
             for one in unit.joined:
                 yield from self.selections(one) if one.each is not None else ()
         elif not entry:
-            yield from self._adjusted(cost * unit.times, who, f"{who} has no entry to choose")
+            yield from self._adjustment(cost * unit.times, title, f"{title} has no entry to choose")
         else:
             chosen = self.selection(entry, unit.picks, unit.label)
             yield from [chosen] * unit.times
-            lacking = listed(name for pick, name in unit.picks.items() if pick not in chosen.picks)
-            why = f"{who} cannot be given {lacking}" if lacking else f"{who} has another price"
+            missing = listed(name for pick, name in unit.picks.items() if pick not in chosen.picks)
+            reason = (
+                f"{title} cannot be given {missing}" if missing else f"{title} has another price"
+            )
             if cost != chosen.cost:
-                label = f"{unit.label}: {lacking}" if lacking else unit.label
-                yield from self._adjusted((cost - chosen.cost) * unit.times, label, why)
-            elif lacking:
-                self.remarks[f"{why}."] = None
+                label = f"{unit.label}: {missing}" if missing else unit.label
+                yield from self._adjustment((cost - chosen.cost) * unit.times, label, reason)
+            elif missing:
+                self.remarks[f"{reason}."] = None
 
-    def _adjusted(self, amount: int, label: str, why: str) -> Iterator[Selection]:
+    def _adjustment(self, amount: int, label: str, reason: str) -> Iterator[Selection]:
         points = self._system.job.game.points
-        self.remarks[f"{why}, so an adjustment of {amount:+} {points} makes up the total."] = None
+        self.remarks[f"{reason}, so an adjustment of {amount:+} {points} makes up the total."] = (
+            None
+        )
         if amount:
             picks = {MORE if amount > 0 else LESS: (abs(amount), amount)}
             yield Selection(self._system.entries[ADJUSTMENT], label, picks)
@@ -127,7 +121,7 @@ class _Chooser:
 def _forces(
     army: Unit, chosen: list[tuple[str, Selection]], system: System
 ) -> list[tuple[str, Catalogue, list[Selection]]]:
-    """A force draws on one catalogue, so a formation of several nations is a force for each."""
+    """The roster's forces. Each uses one catalogue, so a formation has one for each nation."""
     keys = {one.entry.key for _, one in chosen}
     catalogues = sorted(
         system.catalogues,

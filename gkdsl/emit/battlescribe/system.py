@@ -1,10 +1,10 @@
-"""A game system as BattleScribe has it: its entries, the catalogues that offer them, and ids."""
+"""A game system as BattleScribe has it: its entries, the catalogues that list them, and ids."""
 
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gkdsl.emit.jinja import xml
 from gkdsl.emit.job import Job
@@ -14,7 +14,7 @@ from gkdsl.model.shape import Key
 from gkdsl.model.unit import Nation, Unit
 
 # The catalogue of units that name no nation, in a project in which none does.
-_ANYONE = ("any-nation", "Any nation")
+_ANY_NATION = ("any-nation", "Any nation")
 # The entries that are no unit. No record has their kind.
 SETTINGS, ADJUSTMENT = ("roster entry", "settings"), ("roster entry", "adjustment")
 MORE, LESS = (EXTRA, "more"), (EXTRA, "less")
@@ -35,16 +35,16 @@ class Catalogue(NamedTuple):
 
 
 class System:
-    def __init__(self, job: Job, units: Sequence[Unit], offer: BuilderData) -> None:
-        self.job, self.limits = job, offer.limits
+    def __init__(self, job: Job, units: Sequence[Unit], data: BuilderData) -> None:
+        self.job, self.limits = job, data.limits
         priced = (
-            SelectionEntry(
-                unit.record.key, unit.name, offer.listings[unit.record.key], unit.nations
-            )
+            SelectionEntry(unit.record.key, unit.name, data.listings[unit.record.key], unit.nations)
             for unit in units
-            if unit.record.key in offer.listings
+            if unit.record.key in data.listings
         )
-        self.entries = {entry.key: entry for entry in (*priced, *self._others(offer.settings))}
+        self.entries = {
+            entry.key: entry for entry in (*priced, *self._non_unit_entries(data.settings))
+        }
         self.catalogues = self._catalogues()
         listings = [entry.listing for entry in self.entries.values()]
         choices = [choice for listing in listings for choice in listing.choices.values()]
@@ -61,7 +61,7 @@ class System:
         self.columns = dict(sorted(columns.items()))
 
     def id(self, *parts: str) -> str:
-        """Only ids go in, so that a saved roster outlives any change of name, cost or order.
+        """An id, made only from other ids, so that saved rosters outlive new names and costs.
 
         The hyphens stop a client from reading an id such as 1234e567 as a number.
         """
@@ -70,17 +70,17 @@ class System:
         return "-".join(digest[start : start + 4] for start in range(0, 16, 4))
 
     def link_id(self, catalogue: Catalogue, entry: SelectionEntry) -> str:
-        """A unit's first nation is left out, so that moving the unit keeps it."""
+        """The id of a catalogue's link. It omits a unit's first nation, so that can change."""
         is_first = entry.nations[:1] == (catalogue.nation,)
         return self.id("link", "" if is_first else catalogue.nation, *entry.key)
 
-    def rendered(self, name: str, **values: Any) -> bytes:
+    def render(self, name: str, **values: object) -> bytes:
         keys = {"settings": SETTINGS, "extra": EXTRA}
         # A unit's few ids recur in each of its surcharges.
-        tools = {"id": cache(self.id), "figure": partial(decimal, places=6)}
-        return xml(name, system=self, job=self.job, **keys, **tools, **values)
+        functions = {"id": cache(self.id), "number": partial(decimal, places=6)}
+        return xml(name, system=self, job=self.job, **keys, **functions, **values)
 
-    def _others(self, settings: Listing) -> Iterator[SelectionEntry]:
+    def _non_unit_entries(self, settings: Listing) -> Iterator[SelectionEntry]:
         points = self.job.game.points
         steps = [
             Choice(MORE[1], f"+1 {points}", 1, repeats=True),
@@ -91,7 +91,7 @@ class System:
         yield SelectionEntry(ADJUSTMENT, f"{points} adjustment", adjustment, type="upgrade")
 
     def _catalogues(self) -> list[Catalogue]:
-        """An alliance's units go to each of its members, and those of no nation to everyone."""
+        """One a nation. An alliance's units go to its members, and those of no nation to all."""
         named = sorted({id_ for entry in self.entries.values() for id_ in entry.nations})
         nations = [self.job.scope.unit(("nation", id_), Nation) for id_ in named]
         alliances = {nation.alliance for nation in nations}
@@ -108,4 +108,4 @@ class System:
             for nation in nations
             if nation.id not in alliances or nation.alliance
         ]
-        return catalogues or [Catalogue(*_ANYONE, self.entries)]
+        return catalogues or [Catalogue(*_ANY_NATION, self.entries)]

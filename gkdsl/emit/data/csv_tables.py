@@ -14,6 +14,6 @@ def emit(job: Job) -> dict[str, bytes]:
         text = io.StringIO()
         safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
         csv.writer(text).writerows(safe)
-        # Without the mark, Excel reads accents wrongly.
+        # Without a byte order mark, Excel reads accents wrongly.
         files[f"csv/{job.game.id}/{name}.csv"] = text.getvalue().encode("utf-8-sig")
     return files or job.nothing_for("csv")

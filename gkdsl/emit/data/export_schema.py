@@ -14,8 +14,8 @@ _TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
 
 def export_schema(game: Game) -> Schema:
     sections = {
-        shapes.kind(game.id, kind).plural: by_id(exported_types.json_schema(shape))
-        for kind, shape in exported_types.of_kinds(game).items()
+        shapes.kind(game.id, kind).plural: by_id(exported_types.json_schema(cls))
+        for kind, cls in exported_types.classes_by_kind(game).items()
     }
     top = {
         "format": {"const": FORMAT},
@@ -30,16 +30,16 @@ def export_schema(game: Game) -> Schema:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"{game.title}, as gkdsl exports it",
         **_object(top),
-        "$defs": definitions(exported_types.every_shape(game)) | _rules(),
+        "$defs": definitions(exported_types.all_classes(game)) | _rules_definitions(),
     }
 
 
 def definitions(classes: Iterable[type]) -> dict[str, Schema]:
     found = {}
-    for shape in classes:
-        keys, about = exported_types.keys(shape), exported_types.about(shape)
-        whole = _object({key: exported_types.json_schema(hint) for key, hint in keys.items()})
-        found[shape.__name__] = ({"description": about} if about else {}) | whole
+    for cls in classes:
+        keys, text = exported_types.keys(cls), exported_types.description(cls)
+        schema = _object({key: exported_types.json_schema(hint) for key, hint in keys.items()})
+        found[cls.__name__] = ({"description": text} if text else {}) | schema
     return found
 
 
@@ -67,8 +67,8 @@ def _list(schema: Schema) -> Schema:
     return {"type": "array", "items": schema}
 
 
-def _rules() -> dict[str, Schema]:
-    """What `table_data` and `coefficient_data` give."""
+def _rules_definitions() -> dict[str, Schema]:
+    """The schemas of what `json_data` writes for a table and a coefficient."""
     or_null = {"type": ["object", "null"]}
     band = {
         "from": {"type": ["string", "null"]},

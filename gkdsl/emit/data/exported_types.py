@@ -1,4 +1,4 @@
-"""The shape of the exported data, read off the games' dataclasses."""
+"""The types of the exported data, read from the games' dataclasses."""
 
 import dataclasses
 import inspect
@@ -12,59 +12,61 @@ from typing import Any, Literal, get_args, get_origin
 from gkdsl.games.interface import Game
 from gkdsl.model.cost import Cost
 
-# What the shape of the whole file is called.
+# What the type of the whole file is called.
 ROOT = "GameData"
 # The key that a unit with a cost gains. It is no field, so that only an export pays for it.
 BY_QUALITY = "tv_by_quality"
 
 
 @cache
-def exported(shape: type) -> dict[str, Any]:
+def exported_fields(cls: type) -> dict[str, Any]:
     """The type of each exported field."""
-    hints = typing.get_type_hints(shape)
+    hints = typing.get_type_hints(cls)
     return {
-        f.name: hints[f.name] for f in dataclasses.fields(shape) if not f.metadata.get("internal")
+        f.name: hints[f.name] for f in dataclasses.fields(cls) if not f.metadata.get("internal")
     }
 
 
 @cache
-def keys(shape: type) -> dict[str, Any]:
+def keys(cls: type) -> dict[str, Any]:
     """The type of each key in the export: its fields, and what is worked out only for that."""
-    has_a_cost = Cost in exported(shape).values()
-    return exported(shape) | ({BY_QUALITY: Mapping[str, int | None] | None} if has_a_cost else {})
+    has_a_cost = Cost in exported_fields(cls).values()
+    return exported_fields(cls) | (
+        {BY_QUALITY: Mapping[str, int | None] | None} if has_a_cost else {}
+    )
 
 
-def about(shape: type) -> str:
-    """Its own docstring, where it has one that `dataclass` did not make up."""
-    text = inspect.cleandoc(vars(shape).get("__doc__") or "")
-    return "" if text.startswith(f"{shape.__name__}(") else text
+def description(cls: type) -> str:
+    """A class's own docstring, unless `dataclass` generated it."""
+    text = inspect.cleandoc(vars(cls).get("__doc__") or "")
+    return "" if text.startswith(f"{cls.__name__}(") else text
 
 
-def of_kinds(game: Game) -> dict[str, type]:
+def classes_by_kind(game: Game) -> dict[str, type]:
     return {kind: typing.get_type_hints(game.builder(kind))["return"] for kind in game.kinds}
 
 
-def every_shape(game: Game) -> list[type]:
-    """Each after the ones that it is made of."""
+def all_classes(game: Game) -> list[type]:
+    """Every exported class, each after the ones that it is made of."""
     found: list[type] = []
     seen: set[type] = set()
 
     def visit(hint: Any) -> None:
         if isinstance(hint, type) and dataclasses.is_dataclass(hint) and hint not in seen:
             seen.add(hint)
-            for inner in exported(hint).values():
+            for inner in exported_fields(hint).values():
                 visit(inner)
             found.append(hint)
         for inner in get_args(hint):
             visit(inner)
 
-    for shape in of_kinds(game).values():
-        visit(shape)
+    for cls in classes_by_kind(game).values():
+        visit(cls)
     return found
 
 
-def options(hint: Any) -> list[Any]:
-    """The members of a union. An exact number is exported as a plain one, which covers `int`."""
+def union_members(hint: Any) -> list[Any]:
+    """A union's types. A `Fraction` is exported as a plain number, which covers `int`."""
     members = (
         list(get_args(hint)) if get_origin(hint) in (types.UnionType, typing.Union) else [hint]
     )
@@ -72,7 +74,7 @@ def options(hint: Any) -> list[Any]:
 
 
 def python_type(hint: Any) -> str:
-    if len(members := options(hint)) > 1 or members[0] is not hint:
+    if len(members := union_members(hint)) > 1 or members[0] is not hint:
         return " | ".join(map(python_type, members))
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Literal:
@@ -85,7 +87,7 @@ def python_type(hint: Any) -> str:
 
 
 def json_schema(hint: Any) -> dict[str, Any]:
-    if len(members := options(hint)) > 1 or members[0] is not hint:
+    if len(members := union_members(hint)) > 1 or members[0] is not hint:
         schemas = [json_schema(member) for member in members]
         if all(set(schema) == {"type"} for schema in schemas):
             return {"type": [schema["type"] for schema in schemas]}

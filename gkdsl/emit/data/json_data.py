@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from gkdsl.emit.data.exported_types import BY_QUALITY, exported
+from gkdsl.emit.data.exported_types import BY_QUALITY, exported_fields
 from gkdsl.emit.job import Job
 from gkdsl.model.numbers import plain
 from gkdsl.model.unit import Unit
@@ -23,11 +23,11 @@ _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
 
 def emit(job: Job) -> dict[str, bytes]:
     data = export(job, lambda unit: unit)
-    return {f"{job.game.id}.json": encoded(data, lambda unit: record_data(unit, job.scope))}
+    return {f"{job.game.id}.json": encode(data, lambda unit: record_data(unit, job.scope))}
 
 
-def encoded(data: Mapping[str, Any], of_unit: Callable[[Unit], Any]) -> bytes:
-    """A unit at a time: all of a large project's data would take many times the file's size."""
+def encode(data: Mapping[str, Any], convert: Callable[[Unit], Any]) -> bytes:
+    """Writes JSON, converting one unit at a time: all at once would take far more memory."""
     saved, encoder = io.BytesIO(), json.JSONEncoder(ensure_ascii=False, indent=2)
 
     def write(value: Any, depth: int) -> None:
@@ -39,7 +39,7 @@ def encoded(data: Mapping[str, Any], of_unit: Callable[[Unit], Any]) -> bytes:
                 write(inner, depth + 1)
             saved.write(f"{line}}}".encode())
         else:
-            text = encoder.encode(of_unit(value) if isinstance(value, Unit) else value)
+            text = encoder.encode(convert(value) if isinstance(value, Unit) else value)
             saved.write(text.replace("\n", line).encode())
 
     write(data, 0)
@@ -47,16 +47,17 @@ def encoded(data: Mapping[str, Any], of_unit: Callable[[Unit], Any]) -> bytes:
     return saved.getvalue()
 
 
-def export(job: Job, of_unit: Callable[[Unit], Any] | None = None) -> dict[str, Any]:
+def export(job: Job, convert: Callable[[Unit], Any] | None = None) -> dict[str, Any]:
+    """The whole file's data. `convert` gives what stands for a unit, by default `record_data`."""
     heading = FORMAT, job.game.id, job.project, job.revision
     data: dict[str, Any] = dict(zip(HEADING, heading, strict=True))
     data |= {kind.plural: {} for kind in job.kinds.values()}
     for unit in job.included:
-        record = of_unit(unit) if of_unit else record_data(unit, job.scope)
+        record = convert(unit) if convert else record_data(unit, job.scope)
         data[unit.record.kind.plural][unit.id] = record
     rules = job.scope.rules
-    data["tables"] = {table.id: table_data(table) for table in rules.tables()}
-    return data | {"coefficients": coefficient_data(rules)}
+    data["tables"] = {table.id: _table_data(table) for table in rules.tables()}
+    return data | {"coefficients": _coefficient_data(rules)}
 
 
 def as_data(value: Any) -> Any:
@@ -68,7 +69,7 @@ def as_data(value: Any) -> Any:
         return [as_data(inner) for inner in value]
     if isinstance(value, Mapping):
         return {key: as_data(inner) for key, inner in value.items()}
-    return {name: as_data(getattr(value, name)) for name in exported(value.__class__)}
+    return {name: as_data(getattr(value, name)) for name in exported_fields(value.__class__)}
 
 
 def record_data(unit: Unit, scope: Catalog) -> dict[str, Any]:
@@ -79,7 +80,7 @@ def record_data(unit: Unit, scope: Catalog) -> dict[str, Any]:
 
 
 def unit_data(unit: Unit) -> dict[str, Any]:
-    """Its own fields."""
+    """A unit's own fields, without what only an export works out."""
     data: dict[str, Any] = as_data(unit)
     data["unknown"] = list(dict.fromkeys(_exported_path(data, path) for path in unit.unknown))
     return data
@@ -101,7 +102,7 @@ def _exported_path(data: Any, path: str) -> str:
     return path
 
 
-def table_data(table: Table) -> dict[str, Any]:
+def _table_data(table: Table) -> dict[str, Any]:
     band, other = table.band, table.alternative
     return {
         "id": table.id,
@@ -117,7 +118,7 @@ def table_data(table: Table) -> dict[str, Any]:
     }
 
 
-def coefficient_data(rules: Rulebook) -> dict[str, Any]:
+def _coefficient_data(rules: Rulebook) -> dict[str, Any]:
     prices = {
         group: {
             id_: {"value": plain(value), "mark": "calibrated", "overridden": False}

@@ -9,7 +9,7 @@ from gkdsl.emit.data import export_schema, exported_types, json_data, typescript
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
-from gkdsl.emit.print.png import CardSide, drawn
+from gkdsl.emit.print.png import CardSide, draw_sides
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Piece, picture_format
 from gkdsl.model.shape import Key
@@ -38,7 +38,9 @@ class PieceImage:
     image: str
 
 
-class Images:
+class _Images:
+    """Draws the cards and pieces, and copies the pictures."""
+
     def __init__(self, job: Job) -> None:
         check_text(job, backs=True)
         self._job = job
@@ -53,18 +55,18 @@ class Images:
         cards, alike = self._job.cards, dict[Piece, list[str]]()
         for piece in self._job.pieces:
             alike.setdefault(piece._replace(id=""), []).append(piece.id)
-        named = {f"cards/{card.id}-front": CardSide(card) for _, card in cards}
-        named |= {f"cards/{card.id}-back": CardSide(card, True) for _, card in cards if card.back}
-        named |= {f"pieces/{ids[0]}-front": CardSide(piece) for piece, ids in alike.items()}
-        pages = drawn(self._job, named)
+        sides = {f"cards/{card.id}-front": CardSide(card) for _, card in cards}
+        sides |= {f"cards/{card.id}-back": CardSide(card, True) for _, card in cards if card.back}
+        sides |= {f"pieces/{ids[0]}-front": CardSide(piece) for piece, ids in alike.items()}
+        pages = draw_sides(self._job, sides)
         self.files |= {path: page for side in pages.values() for path, page in side.items()}
 
         def paths(name: str) -> tuple[str, ...]:
             return tuple(pages.get(name, ()))
 
         for unit, card in cards:
-            sides = paths(f"cards/{card.id}-front"), paths(f"cards/{card.id}-back")
-            images = CardImages(card.title, card.label or None, *sides)
+            front, back = paths(f"cards/{card.id}-front"), paths(f"cards/{card.id}-back")
+            images = CardImages(card.title, card.label or None, front, back)
             self.cards.setdefault(unit.record.key, []).append(images)
         for piece, ids in alike.items():
             [image] = paths(f"pieces/{ids[0]}-front")
@@ -86,7 +88,7 @@ class Images:
 def emit(job: Job) -> dict[str, bytes]:
     # An app shows records, so each in the data has its own card, and no army's labelled copies.
     job = replace(job, units=job.included, picked=False, layout=job.layout._replace(bleed=0))
-    game, images, schema = job.game.id, Images(job), _schema(job.game)
+    game, images, schema = job.game.id, _Images(job), _schema(job.game)
 
     def record(unit: Unit) -> dict[str, Any]:
         key = unit.record.key
@@ -100,7 +102,7 @@ def emit(job: Job) -> dict[str, bytes]:
     )
     files = {
         "README.md": readme.encode(),
-        f"{game}.json": json_data.encoded(data, record),
+        f"{game}.json": json_data.encode(data, record),
         f"{game}.schema.json": (json.dumps(schema, ensure_ascii=False, indent=2) + "\n").encode(),
         f"{game}.d.ts": typescript.declarations(schema).encode(),
     }
@@ -110,10 +112,10 @@ def emit(job: Job) -> dict[str, bytes]:
 def _schema(game: Game) -> export_schema.Schema:
     """The export's schema, with the kit's own keys added."""
     schema = export_schema.export_schema(game)
-    shapes = schema["$defs"] | export_schema.definitions([CardImages, PieceImage])
+    definitions = schema["$defs"] | export_schema.definitions([CardImages, PieceImage])
     cards = exported_types.json_schema(tuple[CardImages, ...])
-    for name in {shape.__name__ for shape in exported_types.of_kinds(game).values()}:
-        shapes[name] = export_schema.with_key(shapes[name], _CARDS, cards)
+    for name in {cls.__name__ for cls in exported_types.classes_by_kind(game).values()}:
+        definitions[name] = export_schema.with_key(definitions[name], _CARDS, cards)
     pieces = export_schema.by_id(exported_types.json_schema(PieceImage))
     heading = {"$schema": schema["$schema"], "$id": f"urn:gkdsl:kit:{game.id}:{json_data.FORMAT}"}
-    return heading | export_schema.with_key(schema, "pieces", pieces) | {"$defs": shapes}
+    return heading | export_schema.with_key(schema, "pieces", pieces) | {"$defs": definitions}

@@ -3,7 +3,7 @@
 import dataclasses
 import keyword
 from collections.abc import Mapping
-from typing import Any, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
 from gkdsl.emit.data import exported_types, json_data
 from gkdsl.emit.jinja import template
@@ -11,34 +11,40 @@ from gkdsl.emit.job import Job
 from gkdsl.rules.table import Table
 
 _CELLS = {"integer": "int", "modifier": "int", "number": "float", "text": "str", "flag": "bool"}
-_TAKEN = {*keyword.kwlist, *_CELLS.values(), "tuple", "self"}
+_RESERVED = {*keyword.kwlist, *_CELLS.values(), "tuple", "self"}
+
+
+class _TableCode(NamedTuple):
+    table: Table
+    attribute: str
+    stem: str  # of its classes' names
+    names: dict[str, str]  # each column's in Python
+    types: dict[str, str]  # by those names
+    rows: list[str]  # each row's arguments
 
 
 def emit(job: Job) -> dict[str, bytes]:
     data = json_data.export(job)
     classes = [
         {
-            "name": shape.__name__,
-            "about": exported_types.about(shape),
-            "fields": {
-                n: _annotation(hint, shape) for n, hint in exported_types.keys(shape).items()
-            },
+            "name": cls.__name__,
+            "description": exported_types.description(cls),
+            "fields": {n: _annotation(hint, cls) for n, hint in exported_types.keys(cls).items()},
         }
-        for shape in exported_types.every_shape(job.game)
+        for cls in exported_types.all_classes(job.game)
     ]
     kinds = [
         {
             "constant": job.kinds[kind].plural.upper(),
-            "type": shape.__name__,
+            "type": cls.__name__,
             "records": {
-                id_: _arguments(record, shape)
-                for id_, record in data[job.kinds[kind].plural].items()
+                id_: _arguments(record, cls) for id_, record in data[job.kinds[kind].plural].items()
             },
         }
-        for kind, shape in exported_types.of_kinds(job.game).items()
+        for kind, cls in exported_types.classes_by_kind(job.game).items()
     ]
-    taken = {shape.__name__ for shape in exported_types.every_shape(job.game)}
-    tables = [_table(t, data["tables"][t.id], taken) for t in job.scope.rules.tables()]
+    taken = {cls.__name__ for cls in exported_types.all_classes(job.game)}
+    tables = [_table(t, data["tables"][t.id]["rows"], taken) for t in job.scope.rules.tables()]
     text = template("tables.py").render(
         game=job.game, data=data, classes=classes, kinds=kinds, tables=tables, repr=repr
     )
@@ -46,14 +52,14 @@ def emit(job: Job) -> dict[str, bytes]:
 
 
 def _annotation(hint: Any, owner: type) -> str:
-    """In quotation marks if it names its own class, which does not exist yet."""
+    """A field's type, in quotation marks if it names its own class, which does not exist yet."""
     text = exported_types.python_type(hint)
     return repr(text) if f"[{owner.__name__}," in text else text
 
 
-def _arguments(data: Mapping[str, Any], shape: type) -> list[str]:
+def _arguments(data: Mapping[str, Any], cls: type) -> list[str]:
     return [
-        f"{name}={_literal(data[name], hint)}" for name, hint in exported_types.keys(shape).items()
+        f"{name}={_literal(data[name], hint)}" for name, hint in exported_types.keys(cls).items()
     ]
 
 
@@ -61,7 +67,9 @@ def _literal(data: Any, hint: Any) -> str:
     if not isinstance(data, (dict, list)):
         return repr(data)
     hint = next(
-        m for m in exported_types.options(hint) if get_origin(m) or dataclasses.is_dataclass(m)
+        m
+        for m in exported_types.union_members(hint)
+        if get_origin(m) or dataclasses.is_dataclass(m)
     )
     if isinstance(data, list):
         entries = [_literal(entry, get_args(hint)[0]) for entry in data]
@@ -71,40 +79,28 @@ def _literal(data: Any, hint: Any) -> str:
     return f"{hint.__name__}({', '.join(_arguments(data, hint))})"
 
 
-def _name(name: str, others: list[str]) -> str:
+def _identifier(name: str, others: list[str]) -> str:
     """A name that Python can take, and that no sibling has."""
-    if name not in _TAKEN:
+    if name not in _RESERVED:
         return name
-    while name in _TAKEN or name in others:
+    while name in _RESERVED or name in others:
         name += "_"
     return name
 
 
-def _table(table: Table, data: dict[str, Any], taken: set[str]) -> dict[str, Any]:
+def _table(table: Table, rows: list[dict[str, Any]], taken: set[str]) -> _TableCode:
     stem = table.id.title().replace("_", "")
     while f"{stem}Row" in taken:
         stem += "_"
     taken.add(f"{stem}Row")
-    given = [column.name for column in table.columns]
-    names = {name: _name(name, given) for name in given}
-    fields = {}
+    columns = [column.name for column in table.columns]
+    names = {name: _identifier(name, columns) for name in columns}
+    types = {}
     for column in table.columns:
-        has_gaps = any(row[column.name] is None for row in table.rows)
-        fields[names[column.name]] = _CELLS[column.type] + (" | None" if has_gaps else "")
-    band = table.band
-    return {
-        **data,
-        "attribute": _name(table.id, []),
-        "stem": stem,
-        "fields": fields,
-        "rows": [
-            ", ".join([*(repr(row[name]) for name in given), repr(tuple(row["unknown"]))])
-            for row in data["rows"]
-        ],
-        "band": band
-        and {
-            "low": band.low and names[band.low],
-            "high": names[band.high],
-            "per": {names[name]: fields[names[name]] for name in band.per},
-        },
-    }
+        is_optional = any(row[column.name] is None for row in table.rows)
+        types[names[column.name]] = _CELLS[column.type] + (" | None" if is_optional else "")
+    arguments = [
+        ", ".join([*(repr(row[name]) for name in columns), repr(tuple(row["unknown"]))])
+        for row in rows
+    ]
+    return _TableCode(table, _identifier(table.id, []), stem, names, types, arguments)

@@ -5,15 +5,13 @@ from itertools import groupby
 from typing import Any
 
 from gkdsl.emit.data.json_data import as_data
-from gkdsl.emit.job import Job
+from gkdsl.emit.job import Job, first_ids
 from gkdsl.model import limits
 from gkdsl.model.armies import RosterLine
-from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Action
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import choices
 from gkdsl.schema.source_text import values_of
 from gkdsl.schema.spreadsheet import (
     AS_DERIVED,
@@ -37,24 +35,24 @@ Cell = str | int | float | None
 HEADER = ("force", "formation", "label", "id", "name", "kind", "count")
 _WITH_POINTS = ("quality", "options", "attached_to", "tv", "tv_basis")
 # Once the sheet has this many, no further list is begun.
-_MOST_ROWS = 100_000
+_MAX_ROWS = 100_000
 
 
-def tables(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
-    """Each kind's plural, and its rows under a header."""
+def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
+    """Each sheet's name, and its rows under a header: one for each kind, and then `rosters`."""
     has_packs = any(unit.pack for unit in job.included)
     for kind, units in groupby(job.included, key=lambda unit: unit.record.kind):
-        rows = [
-            row
-            | (_pack(unit) if has_packs else {})
-            | {
+        rows = []
+        for unit in units:
+            row = row_of(unit)
+            checksums = {
                 AS_INHERITED: _inherited(unit.record, row),
                 BASELINE: _baseline(row, job.scope, unit.record.key),
             }
-            for unit in units
-            for row in [row_of(unit)]
-        ]
+            rows.append(row | (_pack(unit) if has_packs else {}) | checksums)
         yield kind.plural, [list(rows[0]), *(list(row.values()) for row in rows)]
+    if armies := [unit for unit in job.units if unit.kind in job.game.army_kinds]:
+        yield "rosters", _roster_rows(armies, job)
 
 
 def row_of(unit: Unit) -> dict[str, Cell]:
@@ -81,15 +79,15 @@ def row_of(unit: Unit) -> dict[str, Cell]:
 
 
 def _baseline(row: dict[str, Cell], catalog: Catalog, key: Key) -> str:
-    """It covers the cost too, so that whoever types over that can be told."""
+    """A row's checksums. They cover the cost too, so that whoever types over it can be told."""
     cells = {n: row[n] for n in row if n not in NOT_DATA or n == CALCULATED[0]}
     labels = label_checksums(catalog, key)[-1]
     return str(Baseline.of(cells | {GAME: catalog.game.id, KIND: key[0], LABELS: labels}))
 
 
 def label_checksums(catalog: Catalog, key: Key) -> list[str]:
-    """For the logs that a record is in. The last is today's, and the rest lack later purchases."""
-    logs = catalog.game.events.logs(catalog) if key[0] in catalog.game.event_kinds else ()
+    """Checksums of a record's logs. The last is today's, and the rest lack later purchases."""
+    logs = catalog.game.logs(catalog) if key[0] in catalog.game.event_kinds else ()
     return running_checksums(one for log in logs if log.includes(key) for one in log.meanings())
 
 
@@ -108,15 +106,15 @@ def _pack(unit: Unit) -> dict[str, Cell]:
     return dict(zip(PACK, cells, strict=True))
 
 
-def _dropped(record: Record, name: str) -> str | None:
-    """An empty cell would inherit what the parent has."""
+def _unset_cell(record: Record, name: str) -> str | None:
+    """The cell for a field with no value: `none` if an empty cell would inherit the parent's."""
     inherits = record.kind.fields[name].inherited
     return "none" if inherits and record.parent and name in record.parent else None
 
 
 def _cell(record: Record, name: str, shape: Shape) -> Cell:
     if name not in record and shape.default is None:
-        return _dropped(record, name)
+        return _unset_cell(record, name)
     value = record.value(name)
     if value is None or isinstance(value, bool) or isinstance(shape, ListShape):
         return ", ".join(values_of(value, shape))
@@ -129,7 +127,7 @@ def figures_of(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
     if given is None:
         return ["?"] * len(parts)
     if not given:
-        first = "none" if name in unit.record else _dropped(unit.record, name)
+        first = "none" if name in unit.record else _unset_cell(unit.record, name)
         return [first, *[None] * (len(parts) - 1)]
     # The unit has the figures that follow from those given, such as every range band.
     derived: Any = as_data(getattr(unit, name, None))
@@ -142,50 +140,37 @@ def figures_of(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
     return ["?" if figures.get(part, "") is None else figures.get(part) for part in parts]
 
 
-def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
-    """Those of the records, and then this one."""
-    yield from tables(job)
+def _roster_rows(armies: list[Unit], job: Job) -> list[list[Cell]]:
     header: list[Cell] = [*HEADER, *(_WITH_POINTS if job.game.points else ())]
-    armies = [unit for unit in job.units if unit.kind in job.game.army_kinds]
     rows, too_large = [header], []
     for army in armies:
-        if len(rows) > _MOST_ROWS or (units := _units(army, job)) is None:
+        if len(rows) > _MAX_ROWS or not (roster := job.unit_roster(army)):
             too_large.append(army.id)
         else:
-            rows += (_row(army, unit)[: len(header)] for unit in units)
+            lines = (one for line in roster.units for one in (line, *line.joined))
+            rows += (_roster_row(army, line)[: len(header)] for line in lines)
     if too_large:
-        names = choices(too_large[:20], "and") + (" and more" if len(too_large) > 20 else "")
-        most = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MOST_ROWS} rows"
-        message = f"The sheet `rosters` holds {most}, so it leaves out {names}."
+        limit = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MAX_ROWS} rows"
+        message = (
+            f"The sheet `rosters` holds at most {limit}, so it leaves out {first_ids(too_large)}."
+        )
         job.scope.problems.warn("not-in-roster", message, hint=Action("choose_fewer_units"))
-    if armies:
-        yield "rosters", rows
+    return rows
 
 
-def _units(army: Unit, job: Job) -> list[RosterLine] | None:
-    """None if there are too many."""
-    try:
-        muster = job.game.armies.unit_roster(army, job.scope)
-    except DiagnosticError as refusal:
-        if refusal.diagnostic.code != "limit":
-            raise
-        return None
-    return [one for unit in (muster.units if muster else ()) for one in (unit, *unit.joined)]
-
-
-def _row(army: Unit, unit: RosterLine) -> list[Cell]:
-    kind, id_ = unit.key or ((None, None) if unit.is_difference else ("?", "?"))
+def _roster_row(army: Unit, line: RosterLine) -> list[Cell]:
+    kind, id_ = line.key or ((None, None) if line.is_difference else ("?", "?"))
     return [
         army.id,
-        unit.formation,
-        unit.label or None,
+        line.formation,
+        line.label or None,
         id_,
-        unit.name,
+        line.name,
         kind,
-        None if unit.is_difference else unit.times,
-        unit.quality or None,
-        unit.options or None,
-        unit.attached_to or None,
-        "?" if unit.each is None else unit.times * unit.each,
-        unit.basis,
+        None if line.is_difference else line.times,
+        line.quality or None,
+        line.options or None,
+        line.attached_to or None,
+        "?" if line.each is None else line.times * line.each,
+        line.basis,
     ]

@@ -9,8 +9,8 @@ from gkdsl.emit.data.sheet_rows import sheets
 from gkdsl.emit.job import Job
 from gkdsl.model.diagnostic import DiagnosticError
 
-_LONGEST_CELL = 32767
-_WIDEST_COLUMN = 45
+_MAX_CELL_LENGTH = 32767
+_MAX_COLUMN_WIDTH = 45
 
 
 def emit(job: Job) -> dict[str, bytes]:
@@ -29,7 +29,7 @@ def emit(job: Job) -> dict[str, bytes]:
             sheet.autofilter(0, 0, len(rows) - 1, len(rows[0]) - 1)
             for x, column in enumerate(zip(*rows, strict=True)):
                 width = max(len(str(cell or "")) for cell in column) + 4
-                sheet.set_column(x, x, min(width, _WIDEST_COLUMN))
+                sheet.set_column(x, x, min(width, _MAX_COLUMN_WIDTH))
                 for y, cell in enumerate(column):
                     if isinstance(cell, str):
                         style = text if y else header
@@ -42,8 +42,8 @@ def emit(job: Job) -> dict[str, bytes]:
 def _write_text(
     sheet: xlsxwriter.worksheet.Worksheet, y: int, x: int, cell: str, style: object, what: str
 ) -> None:
-    if len(cell) >= _LONGEST_CELL:
-        message = f"The {what} is longer than the {_LONGEST_CELL} characters that a cell holds."
+    if len(cell) >= _MAX_CELL_LENGTH:
+        message = f"The {what} is longer than the {_MAX_CELL_LENGTH} characters that a cell holds."
         raise DiagnosticError("limit", message, hint="The CSV files have no such limit.")
     if cell.startswith("<r>") and cell.endswith("</r>"):
         # XlsxWriter would pass this through as its own markup.

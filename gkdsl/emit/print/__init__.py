@@ -1,1 +1,1 @@
-"""The outputs for people to look at."""
+"""The outputs that Typst draws: PDFs and pictures."""

@@ -1,4 +1,4 @@
-"""`<game>-blank.pdf`: a page of each sort of card, and any record sheets, to fill in by hand."""
+"""`<game>-blank.pdf`: a page of each kind of card, and any record sheets, to fill in by hand."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ def emit(job: Job) -> dict[str, bytes]:
     blanks = job.game.blank_cards(job.scope, job.layout.distances)
     if not blanks:
         return job.nothing_for("blank")
-    to_a_page = imposition.grid_for(job.layout.card, job.layout).holds
-    cards = [card for card in blanks for _ in range(to_a_page)]
-    decks = [((), cards, ()), (job.game.events.blank_sheets(), (), ())]
-    return {f"{job.game.id}-blank.pdf": pdf.of_decks(job, decks)}
+    per_page = imposition.grid_for(job.layout.card, job.layout).holds
+    cards = [card for card in blanks for _ in range(per_page)]
+    decks = pdf.PrintDeck(cards=cards), pdf.PrintDeck(job.game.events.blank_sheets())
+    return {f"{job.game.id}-blank.pdf": pdf.document(job, *decks)}

@@ -8,15 +8,17 @@ from gkdsl.typeset.fonts import check_glyphs
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    pieces = job.pieces or [piece for army in _armies(job) for piece in job.pieces_for([army])]
+    pieces = job.pieces or [
+        piece for army in _outermost_armies(job) for piece in job.pieces_for([army])
+    ]
     if not pieces:
-        hint = "They are counted out for an army list.", Action("choose_force")
+        hint = "Counters are made for an army list.", Action("choose_force")
         return job.nothing_for("counters", hint)
     check_glyphs([(piece, "") for piece in pieces], job.layout.fonts, job.scope.problems)
-    return {f"{job.game.id}-counters.pdf": pdf.document(job, (), (), pieces)}
+    return {f"{job.game.id}-counters.pdf": pdf.document(job, pdf.PrintDeck(pieces=pieces))}
 
 
-def _armies(job: Job) -> list[Unit]:
+def _outermost_armies(job: Job) -> list[Unit]:
     """The army lists that are in none of the others."""
     trees = [
         (unit, tree)

@@ -1,4 +1,4 @@
-"""Warns of what no font can draw, before a job is printed."""
+"""Warns of the characters in a job that no font can draw. This is not an output."""
 
 from gkdsl.emit.job import Job
 from gkdsl.typeset.fonts import check_glyphs

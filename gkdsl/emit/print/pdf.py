@@ -1,114 +1,118 @@
 """`<game>.pdf`: cards at true size on the paper, each army's after its roster."""
 
+import io
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import groupby, islice
-from typing import Any
+from typing import NamedTuple
+
+from pypdf import PdfWriter
+from pypdf.generic import NameObject, RectangleObject
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print.glyphs import check_text
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.hints import Action
-from gkdsl.model.layout import PAPERS
+from gkdsl.model.layout import PAPERS, Layout
 from gkdsl.typeset import card_sides, imposition
-from gkdsl.typeset.finishing import finished_pdf
-from gkdsl.typeset.typesetter import Typesetter, as_json, typesetter
+from gkdsl.typeset.card_sides import PdfPage
+from gkdsl.typeset.typesetter import typesetter
 
-Contents = tuple[Sequence[Sheet], Sequence[Card], Sequence[Piece]]
-SetPage = tuple[str, int]  # a PDF that the typesetter has, and a page of it
+_POINTS_PER_MM = 72 / 25.4
+_DUPLEX = {"long-edge": "/DuplexFlipLongEdge", "short-edge": "/DuplexFlipShortEdge"}
+
+
+class PrintDeck(NamedTuple):
+    """What is printed together, starting on a new sheet of paper."""
+
+    sheets: Sequence[Sheet] = ()
+    cards: Sequence[Card] = ()
+    pieces: Sequence[Piece] = ()
+
+
+class _ImposedDeck(NamedTuple):
+    sheets: Sequence[Sheet]
+    pages: list[imposition.CardPage]
 
 
 def emit(job: Job) -> dict[str, bytes]:
     if not job.decks:
         events = [unit.id for unit in job.units if unit.kind in job.game.event_kinds]
         return job.nothing_for("pdf", Action("print_only", events[0]) if events else "")
-    if any(job.layout.offset) and not job.layout.duplex.endswith("edge"):
+    if any(job.layout.offset) and not job.layout.is_two_sided:
         hint = "It moves the backs of cards that are printed on both sides."
         job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
-    check_text(job, backs=job.layout.duplex != "none")
-    decks = [(sheets, [card for _, card in cards], pieces) for sheets, cards, pieces in job.decks]
-    return {f"{job.game.id}.pdf": of_decks(job, decks)}
+    check_text(job, backs=job.layout.has_backs)
+    decks = [
+        PrintDeck(one.sheets, [card for _, card in one.cards], one.pieces) for one in job.decks
+    ]
+    return {f"{job.game.id}.pdf": document(job, *decks)}
 
 
-def document(
-    job: Job, sheets: Sequence[Sheet], cards: Sequence[Card] = (), pieces: Sequence[Piece] = ()
-) -> bytes:
-    return of_decks(job, [(sheets, cards, pieces)])
-
-
-def of_decks(job: Job, decks: Sequence[Contents]) -> bytes:
-    layout, turns = job.layout, (False,) if job.layout.duplex == "none" else (False, True)
+def document(job: Job, *decks: PrintDeck) -> bytes:
+    layout, backs = job.layout, (False, True) if job.layout.has_backs else (False,)
+    if any(deck.cards for deck in decks):
+        imposition.grid_for(
+            layout.card, layout, layout.duplex == "fold"
+        )  # fails before the slow part
     with typesetter(layout.fonts) as setter:
-        all_faces = []
-        for _, cards, pieces in decks:
-            if cards:
-                imposition.grid_for(layout.card, layout, layout.duplex == "fold")  # or refuse now
-            all_faces += [card_sides.face(card, setter, back) for card in cards for back in turns]
-            all_faces += [card_sides.face(piece, setter) for piece in pieces]
-        laid_out = iter(set_faces(job, all_faces, setter))
-        placed = [copy for deck in decks for copy in _placed(job, deck, laid_out)]
-        for number, deck in enumerate(placed, 1):
-            deck["is_followed"] = bool(deck["pages"]) or number < len(placed)
-        pages = [page for deck in placed for page in deck["pages"]]
-        data = _sheet_data(job, placed)
-        # Only the typesetter knows how many pages a roster comes to.
-        has_both = pages and any(sheets for sheets, _, _ in decks)
-        numbers = setter.marks("sheets", data) if has_both else range(1, len(pages) + 1)
-        pdf = setter.pdf("sheets", data)
-    if layout.ruler and any(page["cuts"] and not page["ruler"] for page in pages):
+        faces = []
+        for deck in decks:
+            faces += [card_sides.face(card, setter, back) for card in deck.cards for back in backs]
+            faces += [card_sides.face(piece, setter) for piece in deck.pieces]
+        done = job.progress_of("Laying out cards", len(faces))
+        face_pages = iter(card_sides.as_pdf_pages(faces, layout, setter, done))
+        imposed = [copy for deck in decks for copy in _impose(deck, face_pages, layout)]
+        data = {
+            "title": job.game.title,
+            "credit": job.game.credit,
+            "paper": PAPERS[layout.paper],
+            "margin": layout.margin,
+            "ink": layout.theme == "ink",
+            "bleed": layout.bleed,
+            "crop_marks": layout.crop_marks,
+            "duplex": layout.is_two_sided,
+            "decks": imposed,
+        }
+        pdf = setter.pdf("document", data)
+    pages = [page for deck in imposed for page in deck.pages]
+    if layout.ruler and any(page.cuts and not page.ruler for page in pages):
         message, hint = "The margin has no room for the ruler.", Action("remove_ruler")
         job.scope.problems.note("left-out", message, hint=hint)
-    trims = {n: imposition.trim(page, layout) for n, page in zip(numbers, pages, strict=True)}
-    return finished_pdf(pdf, layout.duplex if pages else None, trims)
+    return _with_printer_settings(pdf, layout, has_cards=bool(pages))
 
 
-def _placed(job: Job, deck: Contents, laid_out: Iterator[list[SetPage]]) -> list[dict[str, Any]]:
-    """Each copy of an army starts a new sheet. Copies of other cards run on, to save paper."""
-    (sheets, cards, pieces), layout = deck, job.layout
-    apart, together = (layout.copies, 1) if sheets else (1, layout.copies)
-    pages: list[dict[str, Any]] = []
-    if cards:
-        folded, has_backs = layout.duplex == "fold", layout.duplex != "none"
-        cut = [
-            pair
-            for _ in cards
-            for pair in imposition.sides(next(laid_out), next(laid_out) if has_backs else [])
-        ]
+def _impose(
+    deck: PrintDeck, face_pages: Iterator[list[PdfPage]], layout: Layout
+) -> list[_ImposedDeck]:
+    """The deck's copies. An army's each start a new sheet, and others run on to save paper."""
+    separate_copies, repeats = (layout.copies, 1) if deck.sheets else (1, layout.copies)
+    pages: list[imposition.CardPage] = []
+    if deck.cards:
+        cards, folded = [], layout.duplex == "fold"
+        for _ in deck.cards:
+            fronts = next(face_pages)
+            cards += imposition.pair_sides(fronts, next(face_pages) if layout.has_backs else [])
         grid = imposition.grid_for(layout.card, layout, folded)
-        pages += imposition.pages(cut * together, grid, layout, folded)
-    for (size, _), alike in groupby((piece.size, piece.owner) for piece in pieces):
-        one_sided = [(page, None) for [page] in islice(laid_out, len(list(alike)))]
-        pages += imposition.pages(one_sided * together, imposition.grid_for(size, layout), layout)
-    return [{"sheets": as_json(sheets), "pages": pages} for _ in range(apart)]
+        pages += imposition.pages(cards * repeats, grid, layout, folded)
+    for (size, _), alike in groupby((piece.size, piece.owner) for piece in deck.pieces):
+        one_sided = [(page, None) for [page] in islice(face_pages, len(list(alike)))]
+        pages += imposition.pages(one_sided * repeats, imposition.grid_for(size, layout), layout)
+    return [_ImposedDeck(deck.sheets, pages)] * separate_copies
 
 
-def set_faces(
-    job: Job, all_faces: list[card_sides.Face], setter: Typesetter
-) -> list[list[SetPage]]:
-    """Sets faces into PDFs of their own, and gives each face's pages."""
-    found = []
-
-    def done(count: int) -> None:
-        job.progress("Laying out cards", count, len(all_faces))
-
-    batches = card_sides.batches(all_faces, job.layout, setter, partial(setter.pdf, "faces"), done)
-    for number, (pdf, counts) in enumerate(batches):
-        name = setter.add(f"faces-{number}.pdf", pdf)
-        numbers = iter(range(1, sum(counts) + 1))
-        found += [[(name, next(numbers)) for _ in range(count)] for count in counts]
-    return found
-
-
-def _sheet_data(job: Job, decks: list[dict[str, Any]]) -> dict[str, Any]:
-    layout = job.layout
-    return {
-        "title": job.game.title,
-        "credit": job.game.credit,
-        "paper": PAPERS[layout.paper],
-        "margin": layout.margin,
-        "ink": layout.theme == "ink",
-        "bleed": layout.bleed,
-        "crop_marks": layout.crop_marks,
-        "duplex": layout.duplex.endswith("edge"),
-        "decks": decks,
-    }
+def _with_printer_settings(pdf: bytes, layout: Layout, has_cards: bool) -> bytes:
+    """Adds what Typst cannot write: not to scale, which edge to flip on, and the bleed boxes."""
+    writer = PdfWriter(clone_from=io.BytesIO(pdf))
+    writer.pdf_header = pdf[: len("%PDF-1.7")].decode()
+    preferences = writer.create_viewer_preferences()
+    preferences[NameObject("/PrintScaling")] = NameObject("/None")
+    if has_cards:
+        preferences[NameObject("/Duplex")] = NameObject(_DUPLEX.get(layout.duplex, "/Simplex"))
+    bleed = layout.bleed * _POINTS_PER_MM
+    for page in writer.pages:
+        if "/TrimBox" in page:
+            left, bottom, right, top = page.trimbox
+            corner = max(0, left - bleed), max(0, bottom - bleed)
+            page.bleedbox = RectangleObject((*corner, right + bleed, top + bleed))
+    writer.write(saved := io.BytesIO())
+    return saved.getvalue()

@@ -40,36 +40,36 @@ def of_odds(odds: Odds) -> Chart:
         ],
         "turns": list(odds.turns),
     }
-    return Chart("plot", data)
+    return Chart("odds_chart", data)
 
 
 def of_balance(points: Sequence[Point], margin: float) -> Chart:
-    """Both axes are the same, and logarithmic. Anything under 1 sits on the edge."""
+    """Price against fair price, on equal logarithmic axes. Anything under 1 sits on the edge."""
     figures = [
         max(1, figure) for point in points for figure in (point.price, point.fair_price)
     ] or [10]
-    least = max(tick for tick in _TICKS if tick <= max(1, min(figures) / margin))
-    most = min(tick for tick in _TICKS if tick >= max(figures) * 1.2)
+    low = max(tick for tick in _TICKS if tick <= max(1, min(figures) / margin))
+    high = min(tick for tick in _TICKS if tick >= max(figures) * 1.2)
 
-    def place(figure: float) -> float:
-        return log10(max(figure, least) / least) / log10(most / least)
+    def position(figure: float) -> float:
+        return log10(max(figure, low) / low) / log10(high / low)
 
     # The furthest out come first, and so get the room for their names.
-    ordered = sorted(points, key=lambda p: -abs(place(p.fair_price) - place(p.price)))
+    ordered = sorted(points, key=lambda p: -abs(position(p.fair_price) - position(p.price)))
     data = {
-        "ticks": [(str(tick), place(tick)) for tick in _TICKS if least <= tick <= most],
+        "ticks": [(str(tick), position(tick)) for tick in _TICKS if low <= tick <= high],
         "margin": margin,
-        "band": place(least * margin),
+        "band": position(low * margin),
         "kinds": list(dict.fromkeys(point.kind for point in points)),
         "points": [
             {
                 "name": p.name,
                 "kind": p.kind,
                 "id": p.id,
-                "x": place(p.price),
-                "y": place(p.fair_price),
+                "x": position(p.price),
+                "y": position(p.fair_price),
             }
             for p in ordered
         ],
     }
-    return Chart("balance", data)
+    return Chart("balance_chart", data)

@@ -21,12 +21,12 @@ _ID = re.compile(r"[a-z_]+")
 
 def emit(job: Job) -> dict[str, bytes]:
     rules = job.scope.rules
-    usual = [table for table in rules.tables() if table.on_sheet and not table.alternative]
-    order = [*job.game.sections, *sorted({table.section for table in usual})]
+    printed = [table for table in rules.tables() if table.on_sheet and not table.alternative]
+    order = [*job.game.sections, *sorted({table.section for table in printed})]
     blocks: list[Block] = []
     sources: set[str] = set()
     for section in dict.fromkeys(order):
-        tables = [rules.table(table.id) for table in usual if table.section == section]
+        tables = [rules.table(table.id) for table in printed if table.section == section]
         tables = [_at_scale(table, job.layout.scale) for table in tables]
         tables = [table for table in tables if table.rows]
         tables.sort(key=lambda table: table.order)
@@ -35,11 +35,11 @@ def emit(job: Job) -> dict[str, bytes]:
     title = f"{job.game.title}: quick reference"
     sheet = Sheet(title, f"From: {'; '.join(sorted(sources))}", _COLOR, blocks, columns=2)
     check_glyphs([(sheet, "")], job.layout.fonts, job.scope.problems)
-    return {f"{job.game.id}-reference.pdf": pdf.document(job, [sheet])}
+    return {f"{job.game.id}-reference.pdf": pdf.document(job, pdf.PrintDeck([sheet]))}
 
 
-def _at_scale(table: Table, asked: str | None) -> Table:
-    if not (scale := procedures.scale_of(table, asked)):
+def _at_scale(table: Table, wanted: str | None) -> Table:
+    if not (scale := procedures.scale_of(table, wanted)):
         return table
     rows = tuple(row for row in table.rows if row["scale"] in (None, scale))
     return table._replace(title=f"{table.title}, at {scale} scale", rows=rows)
@@ -51,24 +51,24 @@ def _grid(table: Table) -> Grid:
     merged = band.low if band and band.low != band.high else None
     columns = [c for c in table.columns if c.name != merged and c.printed]
     rows = [[_cell(row, column, table) for column in columns] for row in table.rows]
-    for place, column in enumerate(columns):
+    for index, column in enumerate(columns):
         if band and column.name in band.per:
             for above, row in reversed(list(pairwise(rows))):
-                row[place] = "" if row[place] == above[place] else row[place]
+                row[index] = "" if row[index] == above[index] else row[index]
     headings = []
-    for place, column in enumerate(columns):
-        wide = column.type == "text" and _wraps([row[place] for row in rows])
-        if all(_ID.fullmatch(row[place]) for row in rows) and column.type == "text":
+    for index, column in enumerate(columns):
+        wide = column.type == "text" and _wraps([row[index] for row in rows])
+        if all(_ID.fullmatch(row[index]) for row in rows) and column.type == "text":
             for row in rows:
-                row[place] = titled(row[place])
+                row[index] = titled(row[index])
         strong = column.type == "modifier" or bool(band and column.name == band.high)
-        strong |= table.is_procedure and not place
+        strong |= table.is_procedure and not index
         headings.append(Heading(column.label, wide, strong, left=column.type == "text"))
     return Grid(headings, rows, table.title, table.notes)
 
 
 def _wraps(cells: list[str]) -> bool:
-    """Not if it is little more than one word, since wrapping would break the word."""
+    """Whether a column's text is long. One long word does not count, as wrapping would break it."""
     word = max((len(word) for cell in cells for word in cell.split()), default=0)
     return max(map(len, cells)) > max(_SHORT_TEXT, min(word, _SHORT_TEXT) + _SHORT_WORD)
 

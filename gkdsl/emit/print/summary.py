@@ -35,18 +35,19 @@ def emit(job: Job) -> dict[str, bytes]:
     if not sheets:
         return job.nothing_for("summary", "It is for army lists.")
     check_glyphs(sheets, job.layout.fonts, job.scope.problems)
-    return {f"{job.game.id}-summary.pdf": pdf.document(job, [sheet for sheet, _ in sheets])}
+    deck = pdf.PrintDeck([sheet for sheet, _ in sheets])
+    return {f"{job.game.id}-summary.pdf": pdf.document(job, deck)}
 
 
 def _summary(roster: Sheet, cards: Sequence[Card]) -> Sheet:
     alike: dict[str, list[Card]] = {}
     for card in cards:
-        alike.setdefault(repr(_shared(card)), []).append(card)
-    totals = [_in_words(row.panels[0]) for row in _of(Panels, roster.blocks)[:1]]
+        alike.setdefault(repr(_grouping_key(card)), []).append(card)
+    totals = [_in_words(row.panels[0]) for row in _of_type(Panels, roster.blocks)[:1]]
     about = ["Summary" if words == "Roster" else words for words in roster.subtitle.split(" · ")]
     subtitle = " · ".join([*about, *totals])
     return Sheet(
-        roster.title, subtitle, roster.color, [*map(_digest, alike.values()), *_key(cards)]
+        roster.title, subtitle, roster.color, [*map(_digest, alike.values()), *_legend(cards)]
     )
 
 
@@ -54,28 +55,28 @@ def _in_words(panel: Panel) -> str:
     return f"{panel.title}: {', '.join(f'{s.label.lower()} {s.value}' for s in panel.stats)}"
 
 
-def _key(cards: Sequence[Card]) -> list[Digest]:
-    """What each card says for itself is said once: how to use its tracks, and its footer."""
-    notes = dict.fromkeys(tracks.note for card in cards for tracks in _of(Tracks, card.blocks))
-    fullest = [n for n in notes if not any(n.rstrip(".") in other for other in notes if other != n)]
+def _legend(cards: Sequence[Card]) -> list[Digest]:
+    """The cards' footers and their notes on how to use the tracks, each once."""
+    notes = dict.fromkeys(tracks.note for card in cards for tracks in _of_type(Tracks, card.blocks))
+    longest = [n for n in notes if not any(n.rstrip(".") in other for other in notes if other != n)]
     footer = dict.fromkeys(words for card in cards for words in card.footer.split(" · ") if words)
-    said = [Stat("", words) for words in (*fullest, " · ".join(footer)) if words]
-    return [Digest("Key", "", (), [Prose(said)], ())] if said else []
+    paragraphs = [Stat("", words) for words in (*longest, " · ".join(footer)) if words]
+    return [Digest("Key", "", (), [Prose(paragraphs)], ())] if paragraphs else []
 
 
-def _of(sort: type[T], blocks: Sequence[object]) -> list[T]:
-    return [block for block in blocks if isinstance(block, sort)]
+def _of_type(block_type: type[T], blocks: Sequence[object]) -> list[T]:
+    return [block for block in blocks if isinstance(block, block_type)]
 
 
-def _shared(card: Card) -> tuple[object, ...]:
+def _grouping_key(card: Card) -> tuple[object, ...]:
     """Cards that agree in these are printed together, whatever their crews and their costs."""
-    rolls = [tracks for tracks in _of(Tracks, card.blocks) if tracks.roll]
-    tables = (_of(sort, card.blocks) for sort in (Panels, Grid, Prose))
+    rolls = [tracks for tracks in _of_type(Tracks, card.blocks) if tracks.roll]
+    tables = (_of_type(block_type, card.blocks) for block_type in (Panels, Grid, Prose))
     return card.title, card.subtitle, rolls, *tables
 
 
 def _facts(card: Card) -> list[Stat]:
-    return [fact for block in _of(Facts, card.blocks) for fact in block.facts]
+    return [fact for block in _of_type(Facts, card.blocks) for fact in block.facts]
 
 
 def _digest(cards: Sequence[Card]) -> Digest:
@@ -85,16 +86,14 @@ def _digest(cards: Sequence[Card]) -> Digest:
         Copy(
             card.label,
             [*_badge(card), *(fact for fact in own if fact not in common)],
-            [tracks._replace(note="") for tracks in _of(Tracks, card.blocks)],
+            [tracks._replace(note="") for tracks in _of_type(Tracks, card.blocks)],
         )
         for card, own in zip(cards, facts, strict=True)
     ]
-    blocks: list[Block] = [
-        *([Facts(common)] if common else []),
-        *_of(Grid, first.blocks),
-        *(prose for prose in _of(Prose, first.blocks) if prose.paragraphs),
-    ]
-    panels = [panel for row in _of(Panels, first.blocks) for panel in row.panels]
+    blocks: list[Block] = [Facts(common)] if common else []
+    blocks += _of_type(Grid, first.blocks)
+    blocks += [prose for prose in _of_type(Prose, first.blocks) if prose.paragraphs]
+    panels = [panel for row in _of_type(Panels, first.blocks) for panel in row.panels]
     return Digest(first.title, first.subtitle, panels, blocks, copies)
 
 

@@ -22,16 +22,18 @@ from gkdsl.typeset.typesetter import Typesetter, typesetter
 # The game reads `[b]` as BBCode and `{en}` as a language, and has no escape for either.
 _AS_TEXT = str.maketrans(f"[]{{}}\u00a0{BLANK}", "()() ?")
 # A card of scale 1 is as tall as a playing card: so many mm, and so many of the table's units.
-_USUAL_MM, _USUAL_UNITS = 88.9, 3.1
-_COLUMNS, _ROWS, _MOST_PIXELS = 5, 4, 4096
+_CARD_MM, _CARD_UNITS = 88.9, 3.1
+_COLUMNS, _ROWS, _MAX_PIXELS = 5, 4, 4096
 # The last cell is the face that other players see of a card in a hand.
-_TO_A_SHEET = _COLUMNS * _ROWS - 1
-_PLAIN = "#3a3a3a"
+_PER_SHEET = _COLUMNS * _ROWS - 1
+_BACKGROUND = "#3a3a3a"
 # An address must be absolute, and the output folder's would differ from one build to the next.
-_USUAL_FOLDER = "C:/gkdsl"
+_LOCAL_FOLDER = "C:/gkdsl"
+
+_GameObject = dict[str, Any]  # in the game's own JSON
 
 
-class Pile(NamedTuple):
+class _Pile(NamedTuple):
     """Cards of one size and one owner, which lie together."""
 
     name: str
@@ -39,98 +41,20 @@ class Pile(NamedTuple):
     army: int | None  # which of the job's decks, since two may have one name. None for pieces.
 
 
-class Label(NamedTuple):
-    pile: Pile
+class _Label(NamedTuple):
+    pile: _Pile
     name: str
     description: str
 
 
-class Cell(NamedTuple):
-    label: Label
+class _Cell(NamedTuple):
+    label: _Label
     sheet: int  # from 1
     place: int  # from 0, along the rows
 
 
-def card_labels(job: Job) -> Iterator[Label]:
-    """One for each of the job's cards."""
-    for number, deck in enumerate(job.decks):
-        pile = Pile(deck.sheets[0].title if deck.sheets else job.title, job.layout.card, number)
-        for unit, card in deck.cards:
-            yield Label(pile, _joined(card.title, card.label), _description(unit, card, job))
-
-
-def piece_label(piece: Piece, job: Job) -> Label:
-    pile = Pile(_joined(piece.owner or job.title, "Pieces"), piece.size, None)
-    playing_card = f"{piece.corner} of {piece.emblem}" if piece.corner else ""
-    return Label(pile, _joined(piece.title, playing_card), _joined(piece.text, piece.owner))
-
-
-def _description(unit: Unit, card: Card, job: Job) -> str:
-    nations = (job.scope.record(("nation", id_)).name for id_ in unit.nations)
-    about = _joined(*(name for name in nations if name not in card.subtitle), card.subtitle)
-    words = [card.badge.label, card.badge.value, card.emblem] if card.badge else []
-    badge = " ".join(filter(None, words))
-    return "\n".join(filter(None, [about, _joined(labelled(unit.kind), badge)]))
-
-
-def _joined(*parts: str) -> str:
-    return " · ".join(filter(None, parts))
-
-
-def saved_object(title: str, cells: Sequence[Cell], sheets: Mapping[int, Any]) -> bytes:
-    """`sheets` has each one's entry in `CustomDeck`, by its number."""
-    piles: dict[Pile, list[Cell]] = {}
-    for cell in cells:
-        piles.setdefault(cell.label.pile, []).append(cell)
-    objects, left = [], 0.0
-    for pile, inside in piles.items():
-        width = pile.size[0] / _USUAL_MM * _USUAL_UNITS
-        shared = _lying(pile, left + width / 2)
-        cards = [shared | _card(cell, sheets) for cell in inside]
-        # The game cannot load a deck of one card.
-        objects.append(shared | _deck(pile, cards) if len(cards) > 1 else cards[0])
-        left += width + 1
-    saved = {"SaveName": title.translate(_AS_TEXT), "ObjectStates": objects}
-    return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode()
-
-
-def _lying(pile: Pile, across: float) -> dict[str, Any]:
-    """Face up, and the right way round for whoever drops it."""
-    scale = round(pile.size[1] / _USUAL_MM, 3)
-    figures = {"pos": (round(across, 3), 1, 0), "rot": (0, 180, 0), "scale": (scale, 1, scale)}
-    return {
-        "Transform": {
-            name + axis: figure
-            for name, three in figures.items()
-            for axis, figure in zip("XYZ", three, strict=True)
-        },
-        # A unit's back has its rules, but an order or an activation is a secret.
-        "HideWhenFaceDown": pile.army is None,
-    }
-
-
-def _card(cell: Cell, sheets: Mapping[int, Any]) -> dict[str, Any]:
-    return {
-        "Name": "Card",
-        "Nickname": cell.label.name.translate(_AS_TEXT),
-        "Description": cell.label.description.translate(_AS_TEXT),
-        "CardID": 100 * cell.sheet + cell.place,
-        "CustomDeck": {cell.sheet: sheets[cell.sheet]},
-    }
-
-
-def _deck(pile: Pile, cards: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    return {
-        "Name": "DeckCustom",
-        "Nickname": pile.name.translate(_AS_TEXT),
-        "DeckIDs": [card["CardID"] for card in cards],
-        "CustomDeck": {n: sheet for card in cards for n, sheet in card["CustomDeck"].items()},
-        "ContainedObjects": cards,
-    }
-
-
-class _Drawn(NamedTuple):
-    label: Label
+class _DrawnCard(NamedTuple):
+    label: _Label
     front: bytes
     back: bytes | None
 
@@ -149,12 +73,12 @@ def emit(job: Job) -> dict[str, bytes]:
         files[sheet.face] = _tiled([one.front for one in drawn], drawn[0].front)
         files[sheet.back] = _tiled([one.back for one in drawn], drawn[0].front)
         sheets.append(sheet)
-        cells += [Cell(one.label, number, place) for place, one in enumerate(drawn)]
+        cells += [_Cell(one.label, number, place) for place, one in enumerate(drawn)]
     if not sheets:
         return job.nothing_for("tts")
     address, saved = _address(job), f"{game}.json"
-    entries = {number: _entry(sheet, address) for number, sheet in enumerate(sheets, 1)}
-    files[saved] = saved_object(job.title, cells, entries)
+    entries = {number: _custom_deck(sheet, address) for number, sheet in enumerate(sheets, 1)}
+    files[saved] = _saved_object(job.title, cells, entries)
     steps = template("tts.txt").render(
         address=address, saved=saved, sheets=sheets, columns=_COLUMNS, rows=_ROWS
     )
@@ -167,16 +91,137 @@ def _address(job: Job) -> str:
         return job.layout.tts_url
     job.scope.problems.note(
         "no-address",
-        f"The sheets have no address, so Tabletop Simulator will look for them in {_USUAL_FOLDER}.",
+        f"The sheets have no address, so Tabletop Simulator will look for them in {_LOCAL_FOLDER}.",
         hint=(
             "Copy them there to play alone. For other players, put them on the web.",
             Action("give_tts_address"),
         ),
     )
-    return f"file:///{_USUAL_FOLDER}/"
+    return f"file:///{_LOCAL_FOLDER}/"
 
 
-def _entry(sheet: _Sheet, address: str) -> dict[str, Any]:
+def _by_sheet(job: Job) -> Iterator[list[_DrawnCard]]:
+    """The cards of each sheet, which are all of one size."""
+    pieces = [(_piece_label(piece, job), piece) for piece in job.pieces]
+    groups: list[Sequence[tuple[_Label, Card | Piece]]] = [
+        list(zip(_card_labels(job), (card for _, card in job.cards), strict=True)),
+        *(list(alike) for _, alike in groupby(pieces, key=lambda pair: pair[1].size)),
+    ]
+    with typesetter(job.layout.fonts) as setter:
+        for group in filter(None, groups):
+            drawn = _draw(job, group, setter)
+            while sheet := list(islice(drawn, _PER_SHEET)):
+                yield sheet
+
+
+def _draw(
+    job: Job, parts: Sequence[tuple[_Label, Card | Piece]], setter: Typesetter
+) -> Iterator[_DrawnCard]:
+    width, height = parts[0][0].pile.size
+    ppi = min(300, 25.4 * (_MAX_PIXELS - 10) / max(width * _COLUMNS, height * _ROWS))
+    backs = (False, True) if isinstance(parts[0][1], Card) else (False,)
+    faces = [card_sides.face(part, setter, back) for _, part in parts for back in backs]
+    done = job.progress_of("Drawing decks", len(faces))
+    drawn = card_sides.as_pngs(faces, job.layout._replace(bleed=0), setter, ppi, done)
+    for (label, _), fronts in zip(parts, drawn, strict=True):
+        sides = imposition.pair_sides(fronts, next(drawn) if len(backs) > 1 else [])
+        for number, (front, back) in enumerate(sides, 1):
+            which = f" ({number} of {len(sides)})" if len(sides) > 1 else ""
+            yield _DrawnCard(label._replace(name=label.name + which), front, back)
+
+
+def _tiled(cells: Sequence[bytes | None], sample: bytes) -> bytes:
+    first = Image.open(io.BytesIO(sample))
+    width, height = first.size
+    sheet = Image.new("RGB", (width * _COLUMNS, height * _ROWS), _BACKGROUND)
+    for place, cell in enumerate(cells):
+        if cell:
+            row, column = divmod(place, _COLUMNS)
+            sheet.paste(Image.open(io.BytesIO(cell)).convert("RGB"), (column * width, row * height))
+    saved = io.BytesIO()
+    sheet.save(saved, "PNG", compress_level=3, dpi=first.info["dpi"])
+    return saved.getvalue()
+
+
+def _card_labels(job: Job) -> Iterator[_Label]:
+    """One for each of the job's cards."""
+    for number, deck in enumerate(job.decks):
+        pile = _Pile(deck.sheets[0].title if deck.sheets else job.title, job.layout.card, number)
+        for unit, card in deck.cards:
+            yield _Label(pile, _joined(card.title, card.label), _description(unit, card, job))
+
+
+def _piece_label(piece: Piece, job: Job) -> _Label:
+    pile = _Pile(_joined(piece.owner or job.title, "Pieces"), piece.size, None)
+    playing_card = f"{piece.corner} of {piece.emblem}" if piece.corner else ""
+    return _Label(pile, _joined(piece.title, playing_card), _joined(piece.text, piece.owner))
+
+
+def _description(unit: Unit, card: Card, job: Job) -> str:
+    nations = job.nation_names(unit)
+    about = _joined(*(name for name in nations if name not in card.subtitle), card.subtitle)
+    words = [card.badge.label, card.badge.value, card.emblem] if card.badge else []
+    badge = " ".join(filter(None, words))
+    return "\n".join(filter(None, [about, _joined(labelled(unit.kind), badge)]))
+
+
+def _joined(*parts: str) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def _saved_object(title: str, cells: Sequence[_Cell], sheets: Mapping[int, _GameObject]) -> bytes:
+    """The file that the game loads. `sheets` has each one's `CustomDeck` entry, by its number."""
+    piles: dict[_Pile, list[_Cell]] = {}
+    for cell in cells:
+        piles.setdefault(cell.label.pile, []).append(cell)
+    objects, left = [], 0.0
+    for pile, pile_cells in piles.items():
+        width = pile.size[0] / _CARD_MM * _CARD_UNITS
+        shared = _placement(pile, left + width / 2)
+        cards = [shared | _card(cell, sheets) for cell in pile_cells]
+        # The game cannot load a deck of one card.
+        objects.append(shared | _deck(pile, cards) if len(cards) > 1 else cards[0])
+        left += width + 1
+    saved = {"SaveName": title.translate(_AS_TEXT), "ObjectStates": objects}
+    return (json.dumps(saved, ensure_ascii=False, indent=2) + "\n").encode()
+
+
+def _placement(pile: _Pile, x: float) -> _GameObject:
+    """Where a pile lies: face up, and the right way round for whoever drops it."""
+    scale = round(pile.size[1] / _CARD_MM, 3)
+    figures = {"pos": (round(x, 3), 1, 0), "rot": (0, 180, 0), "scale": (scale, 1, scale)}
+    return {
+        "Transform": {
+            name + axis: figure
+            for name, three in figures.items()
+            for axis, figure in zip("XYZ", three, strict=True)
+        },
+        # A unit's back has its rules, but an order or an activation is a secret.
+        "HideWhenFaceDown": pile.army is None,
+    }
+
+
+def _card(cell: _Cell, sheets: Mapping[int, _GameObject]) -> _GameObject:
+    return {
+        "Name": "Card",
+        "Nickname": cell.label.name.translate(_AS_TEXT),
+        "Description": cell.label.description.translate(_AS_TEXT),
+        "CardID": 100 * cell.sheet + cell.place,
+        "CustomDeck": {cell.sheet: sheets[cell.sheet]},
+    }
+
+
+def _deck(pile: _Pile, cards: Sequence[_GameObject]) -> _GameObject:
+    return {
+        "Name": "DeckCustom",
+        "Nickname": pile.name.translate(_AS_TEXT),
+        "DeckIDs": [card["CardID"] for card in cards],
+        "CustomDeck": {n: sheet for card in cards for n, sheet in card["CustomDeck"].items()},
+        "ContainedObjects": cards,
+    }
+
+
+def _custom_deck(sheet: _Sheet, address: str) -> _GameObject:
     return {
         "FaceURL": address + quote(sheet.face),
         "BackURL": address + quote(sheet.back),
@@ -185,49 +230,3 @@ def _entry(sheet: _Sheet, address: str) -> dict[str, Any]:
         "UniqueBack": True,
         "BackIsHidden": False,
     }
-
-
-def _by_sheet(job: Job) -> Iterator[list[_Drawn]]:
-    """A sheet's cells are of one size."""
-    pieces = [(piece_label(piece, job), piece) for piece in job.pieces]
-    runs: list[Sequence[tuple[Label, Card | Piece]]] = [
-        list(zip(card_labels(job), (card for _, card in job.cards), strict=True)),
-        *(list(alike) for _, alike in groupby(pieces, key=lambda pair: pair[1].size)),
-    ]
-    with typesetter(job.layout.fonts) as setter:
-        for run in filter(None, runs):
-            drawn = _drawn(job, run, setter)
-            while sheet := list(islice(drawn, _TO_A_SHEET)):
-                yield sheet
-
-
-def _drawn(
-    job: Job, parts: Sequence[tuple[Label, Card | Piece]], setter: Typesetter
-) -> Iterator[_Drawn]:
-    width, height = parts[0][0].pile.size
-    ppi = min(300, 25.4 * (_MOST_PIXELS - 10) / max(width * _COLUMNS, height * _ROWS))
-    turns = (False, True) if isinstance(parts[0][1], Card) else (False,)
-    all_faces = [card_sides.face(part, setter, back) for _, part in parts for back in turns]
-
-    def done(count: int) -> None:
-        job.progress("Drawing decks", count, len(all_faces))
-
-    drawn = card_sides.pictures(all_faces, job.layout._replace(bleed=0), setter, ppi, done)
-    for (label, _), fronts in zip(parts, drawn, strict=True):
-        sides = imposition.sides(fronts, next(drawn) if len(turns) > 1 else [])
-        for number, (front, back) in enumerate(sides, 1):
-            which = f" ({number} of {len(sides)})" if len(sides) > 1 else ""
-            yield _Drawn(label._replace(name=label.name + which), front, back)
-
-
-def _tiled(cells: Sequence[bytes | None], sample: bytes) -> bytes:
-    first = Image.open(io.BytesIO(sample))
-    width, height = first.size
-    sheet = Image.new("RGB", (width * _COLUMNS, height * _ROWS), _PLAIN)
-    for place, cell in enumerate(cells):
-        if cell:
-            row, column = divmod(place, _COLUMNS)
-            sheet.paste(Image.open(io.BytesIO(cell)).convert("RGB"), (column * width, row * height))
-    saved = io.BytesIO()
-    sheet.save(saved, "PNG", compress_level=3, dpi=first.info["dpi"])
-    return saved.getvalue()

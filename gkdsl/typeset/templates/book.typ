@@ -1,7 +1,8 @@
 // A supplement: the cover, the contents, each part in turn, and the index.
 #import "/book_style.typ": *
 #import "/book_text.typ": chapter
-#import "/book_units.typ": nation, tables
+#import "/book_units.typ": nation
+#import "/book_tables.typ": tables
 
 #let data = json("data.json")
 #let (width, height) = data.paper.map(side => side * 1mm)
@@ -13,27 +14,27 @@
   let share = calc.min(1, area.width / wide, (area.height - 30mm) / tall)
   (wide * share, tall * share)
 }
-#let measure-of-text = calc.max(127mm, calc.min(area.width - 59mm, 170mm))
-#let look-of(color) = palette(if color == none { data.color } else { color }, data.ink) + area + (
-  card: card, measure: measure-of-text, hang: area.width - measure-of-text, fonts: data.fonts,
+#let text-width = calc.max(127mm, calc.min(area.width - 59mm, 170mm))
+#let style-of(color) = palette(if color == none { data.color } else { color }, data.ink) + area + (
+  card: card, text-width: text-width, text-indent: area.width - text-width, fonts: data.fonts,
 )
-#let look = look-of(none)
+#let style = style-of(none)
 
 #set document(title: data.title, author: if data.author == "" { () } else { data.author }, date: none)
-#show: house-style
+#show: base-style
 #set text(font: data.fonts, fallback: false, size: 9pt)
 #set heading(outlined: false, bookmarked: true)
 #show heading: none
-#set footnote.entry(separator: line(length: 30mm, stroke: 0.4pt + look.rule), indent: 0mm, gap: 2mm)
-#show footnote.entry: set text(size: 7.5pt, fill: look.faint)
+#set footnote.entry(separator: line(length: 30mm, stroke: 0.4pt + style.rule), indent: 0mm, gap: 2mm)
+#show footnote.entry: set text(size: 7.5pt, fill: style.faint)
 
 #let fan = {
   let (wide, tall) = card
   let share = calc.min(width * 0.6 / wide, height * 0.26 / tall)
   let middle = (data.fan.len() - 1) / 2
-  for (number, (file, page)) in data.fan.enumerate() {
+  for (number, side) in data.fan.enumerate() {
     let turn = number - middle
-    let one = box(stroke: 0.6pt + luma(90), image(file, page: page, width: wide * share, height: tall * share))
+    let one = box(stroke: 0.6pt + luma(90), image(side.file, page: side.number, width: wide * share, height: tall * share))
     place(center + horizon, dx: turn * width * 0.1, dy: turn * height * 0.105, rotate(-4deg + turn * 5deg, one))
   }
 }
@@ -45,30 +46,30 @@
   image(data.cover, width: room.width, height: room.height, fit: if shape > 0.7 and shape < 1.45 { "cover" } else { "contain" })
 })
 
-#page(width: width, height: height, margin: 0mm, fill: look.band, {
-  set text(fill: look.on-band)
+#page(width: width, height: height, margin: 0mm, fill: style.band, {
+  set text(fill: style.on-band)
   let letters = data.title.clusters().len()
-  let size = calc.min(if letters > 50 { 30pt } else if letters > 22 { 44pt } else { 60pt }, calc.max(24pt, (width - 40mm) / calc.max(1, longest-word(data.title, 1.05pt) / 1pt)))
+  let size = calc.min(if letters > 50 { 30pt } else if letters > 22 { 44pt } else { 60pt }, calc.max(24pt, (width - 40mm) / calc.max(1, longest-word-width(data.title, 1.05pt) / 1pt)))
   let stripes = if data.stripes.len() < 2 { (gold,) } else { data.stripes.map(rgb) }
   grid(
     columns: 1fr, rows: (auto, auto, 1fr, auto, auto),
     pad(x: 18mm, top: 22mm, bottom: 12mm, {
       if data.title != data.game { block(below: 7mm, text(size: 13pt, weight: 700, tracking: 0.22em, upper(data.game))) }
-      par(leading: 0.28em, text(size: size, weight: 800, say(data.title, long: 30)))
-      block(above: 8mm, text(size: 17pt, say(data.subtitle, long: 40)))
+      par(leading: 0.28em, text(size: size, weight: 800, user-text(data.title, long: 30)))
+      block(above: 8mm, text(size: 17pt, user-text(data.subtitle, long: 40)))
     }),
     grid(columns: (1fr,) * stripes.len(), rows: if data.ink { 1mm } else { 2.5mm }, fill: (x, _) => stripes.at(x), ..stripes.map(_ => [])),
-    block(width: 100%, height: 100%, clip: true, fill: if not data.ink { color-mix(look.deep, 16%) }, if data.cover != "" { cover-picture } else { fan }),
+    block(width: 100%, height: 100%, clip: true, fill: if not data.ink { tinted(style.dark, 16%) }, if data.cover != "" { cover-picture } else { fan }),
     rect(width: 100%, height: 1mm, fill: gold),
     pad(x: 18mm, top: 10mm, bottom: 14mm, {
       let words = if data.author != "" { data.author } else { data.nations }
-      if words != "" { block(below: 5mm, text(size: 15pt, weight: 600, say(words, long: 40))) }
+      if words != "" { block(below: 5mm, text(size: 15pt, weight: 600, user-text(words, long: 40))) }
       text(size: 8.5pt)[#data.credit #h(1fr) Revision #data.revision]
     }),
   )
 })
 
-#let clipped(words) = if words.clusters().len() > 55 { words.clusters().slice(0, 54).join() + "…" } else { words }
+#let truncated(words) = if words.clusters().len() > 55 { words.clusters().slice(0, 54).join() + "…" } else { words }
 
 // The part and the section that the page's first lines belong to.
 #let running-head = context {
@@ -81,30 +82,30 @@
   }
   let part = marks.rev().find(mark => mark.level == 1)
   if part == none { return }
-  let section = if marks.last().level == 2 { text(fill: look.faint, clipped(marks.last().title)) }
-  let sides = (text(weight: 700, fill: part.color, clipped(part.title)), section)
+  let section = if marks.last().level == 2 { text(fill: style.faint, truncated(marks.last().title)) }
+  let sides = (text(weight: 700, fill: part.color, truncated(part.title)), section)
   set text(size: 8pt, tracking: 0.08em)
   block(width: 100%, inset: (bottom: 1.6mm), stroke: (bottom: 0.4pt + part.color), upper((if calc.odd(number) { sides.rev() } else { sides }).join(h(1fr))))
 }
 
 #let running-foot = context {
-  let sides = (text(size: 9.5pt, weight: 700, str(here().page())), text(size: 7.5pt, fill: look.faint, clipped(data.title)))
+  let sides = (text(size: 9.5pt, weight: 700, str(here().page())), text(size: 7.5pt, fill: style.faint, truncated(data.title)))
   if calc.odd(here().page()) { align(right, sides.rev().join(h(3mm))) } else { sides.join(h(3mm)) }
 }
 
 #set page(width: width, height: height, margin: margin, header: running-head, header-ascent: 5mm, footer: running-foot, footer-descent: 6mm)
 
-#banner((anchor: "contents", title: "Contents"), look)
+#banner((anchor: "contents", title: "Contents"), style)
 #{
-  let all = data.contents + (((anchor: "index", title: "Index", level: 1, color: none),),)
-  let short = all.flatten().len() <= 36
+  let all-lines = data.contents + (((anchor: "index", title: "Index", level: 1, color: none),),)
+  let short = all-lines.flatten().len() <= 36
   let line(one) = block(width: 100%, breakable: false, sticky: one.level == 1, inset: (top: (4.6mm, 2.1mm, 1.8mm).at(one.level - 1), left: (one.level - 1) * 3.5mm), {
     set text(size: (11.5pt, 9.5pt, 9pt).at(one.level - 1), weight: (700, 500, 400).at(one.level - 1))
-    leader(one.anchor, text(fill: if one.level == 1 { look-of(one.color).deep } else { luma(20) }, say(one.title)))
+    leader(one.anchor, text(fill: if one.level == 1 { style-of(one.color).dark } else { luma(20) }, user-text(one.title)))
   })
-  let groups = all.map(lines => if lines.len() > 16 { lines.map(line) } else { block(breakable: false, lines.map(line).join()) }).flatten()
+  let groups = all-lines.map(lines => if lines.len() > 16 { lines.map(line) } else { block(breakable: false, lines.map(line).join()) }).flatten()
   v(-4mm)
-  if short { pad(left: look.hang, groups.join()) } else { level-columns(groups, 2, area.width, area.height - 35mm) }
+  if short { pad(left: style.text-indent, groups.join()) } else { balanced-columns(groups, 2, area.width, area.height - 35mm) }
   pagebreak()
 }
 
@@ -112,19 +113,19 @@
 #for part in data.parts {
   if part.at("starts_page", default: false) { pagebreak(weak: true) }
   v(10mm, weak: true)
-  needs(if part.type == "nation" { calc.min(area.height, card.last() + 47mm) } else { area.height * 0.42 })
-  (chapter: chapter, nation: nation, tables: tables).at(part.type)(part, look-of(part.at("color", default: none)))
+  require-space(if part.type == "NationPart" { calc.min(area.height, card.last() + 47mm) } else { area.height * 0.42 })
+  (ChapterPart: chapter, NationPart: nation, TablesPart: tables).at(part.type)(part, style-of(part.at("color", default: none)))
 }
 
 #context {
   set text(size: 8.3pt)
   let lines = data.index.map(one => block(width: 100%, breakable: false, inset: (top: 1.55mm), {
-    if one.head != "" { block(inset: (top: 2.2mm, bottom: 1.8mm), text(size: 11pt, weight: 800, fill: look.deep, one.head)) }
-    leader(one.anchor, say(one.title) + if one.note != "" { text(fill: look.faint)[ (#say(one.note))] })
+    if one.letter != "" { block(inset: (top: 2.2mm, bottom: 1.8mm), text(size: 11pt, weight: 800, fill: style.dark, one.letter)) }
+    leader(one.anchor, user-text(one.title) + if one.note != "" { text(fill: style.faint)[ (#user-text(one.note))] })
   }))
   v(10mm, weak: true)
-  needs(calc.min(area.height * 0.52, 36mm + lines.len() * 2.6mm))
-  banner((anchor: "index", title: "Index"), look)
+  require-space(calc.min(area.height * 0.52, 36mm + lines.len() * 2.6mm))
+  banner((anchor: "index", title: "Index"), style)
   v(-3mm)
-  level-columns(lines, 3, area.width, area.height - 45mm)
+  balanced-columns(lines, 3, area.width, area.height - 45mm)
 }

@@ -7,7 +7,7 @@
   let pen = (paint: fill, thickness: 0.1 * size, cap: "round", join: "round")
   let shape(..points) = place(polygon(fill: fill, ..points.pos().map(p => at(..p))))
   let stroked(first, ..rest) = place(curve(stroke: pen, curve.move(at(..first)), ..rest.pos().map(p => curve.line(at(..p)))))
-  let round(x, y, r, ..look) = place(dx: (x - r) * size, dy: (y - r) * size, circle(radius: r * size, ..look))
+  let round(x, y, r, ..options) = place(dx: (x - r) * size, dy: (y - r) * size, circle(radius: r * size, ..options))
   let disc = round.with(fill: fill)
   let ring(r) = round(0.5, 0.5, r, stroke: pen)
   let polar(r, angle) = (0.5 + r * calc.sin(angle), 0.5 - r * calc.cos(angle))
@@ -40,55 +40,55 @@
 }
 
 // One line, cut short if it is too long.
-#let one-line(words, width, ..style) = context {
+#let one-line(words, width, ..options) = context {
   let count = calc.min(words.clusters().len(), 80)
-  let shown(count) = text(..style, shortened(words, count))
+  let shown(count) = text(..options, shortened(words, count))
   while count > 4 and measure(shown(count)).width > width { count -= 1 }
   box(shown(count))
 }
 
 // A band along the foot, which says whose it is.
-#let owner-band(face, look, height, bleed, fill, ink) = place(bottom, block(
+#let owner-band(face, style, height, bleed, fill, ink) = place(bottom, block(
   width: 100%, height: height + bleed, fill: fill, inset: (bottom: bleed + 0.3mm),
-  stroke: if fill == none { (top: 0.4pt + look.deep) },
-  align(center + horizon, one-line(face.owner, face.size.first() * 1mm - 2.4mm, size: least, weight: 600, fill: ink)),
+  stroke: if fill == none { (top: 0.4pt + style.dark) },
+  align(center + horizon, one-line(face.owner, face.size.first() * 1mm - 2.4mm, size: min-font-size, weight: 600, fill: ink)),
 ))
 
-#let counter(face, look, bleed) = {
+#let counter(face, style, bleed) = {
   let (width, height) = face.size.map(side => side * 1mm)
-  let fill = if look.ink { look.deep } else { look.on-band }
+  let fill = if style.ink { style.dark } else { style.on-band }
   let foot = if face.owner == "" { 0mm } else { 3.7mm }
   let room = width - 2.4mm
-  let wraps = about(face.title, least) > room
-  let title = if wraps { least } else { calc.min(room / (about(face.title, 1pt) / 1pt), if face.emblem == "" { 10pt } else { 8.5pt }) }
+  let wraps = estimated-width(face.title, min-font-size) > room
+  let title = if wraps { min-font-size } else { calc.min(room / (estimated-width(face.title, 1pt) / 1pt), if face.emblem == "" { 10pt } else { 8.5pt }) }
   let words = face.title.split(" ")
   let lines = if wraps and words.len() > 1 { (words.first(), words.slice(1).join(" ")) } else { (face.title,) }
   let parts = lines.map(line => one-line(line, room, size: title, weight: 800))
-  if face.text != "" { parts.push(if face.text.contains(blank-mark) { text(size: 6.5pt, say(face.text)) } else { one-line(face.text, room, size: 6.5pt, weight: 500) }) }
+  if face.text != "" { parts.push(if face.text.contains(blank-mark) { text(size: 6.5pt, user-text(face.text)) } else { one-line(face.text, room, size: 6.5pt, weight: 500) }) }
   if face.emblem != "" { parts.insert(0, symbol(face.emblem, (height - foot) * (0.6 - 0.115 * parts.len()), fill)) }
-  page(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, fill: if look.ink { white } else { look.band }, {
+  page(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, fill: if style.ink { white } else { style.band }, {
     set text(fill: fill)
-    if face.owner != "" { owner-band(face, look, foot, bleed, if not look.ink { look.band.darken(if look.on-band == white { 35% } else { 12% }) }, fill) }
-    if look.ink { place(center + horizon, rect(width: width - 1mm, height: height - 1mm, radius: 0.8mm, stroke: 0.6pt + look.deep)) }
+    if face.owner != "" { owner-band(face, style, foot, bleed, if not style.ink { style.band.darken(if style.on-band == white { 35% } else { 12% }) }, fill) }
+    if style.ink { place(center + horizon, rect(width: width - 1mm, height: height - 1mm, radius: 0.8mm, stroke: 0.6pt + style.dark)) }
     place(center + horizon, dy: -foot / 2, stack(spacing: 1.1mm, ..parts.map(part => align(center, part))))
   })
 }
 
-#let playing-card(face, look, bleed) = {
+#let playing-card(face, style, bleed) = {
   let (width, height) = face.size.map(side => side * 1mm)
   let unit = calc.min(width, height)
-  let fill = look.deep
+  let fill = style.dark
   let foot = if face.owner == "" { 0mm } else { 4.6mm }
-  let title = calc.max(least, calc.min((width - 5mm) / (longest-word(face.title, 1.12pt) / 1pt), unit * if face.corner == "" { 0.15 } else { 0.115 }))
-  let body = calc.max(least, unit * 0.058)
+  let title = calc.max(min-font-size, calc.min((width - 5mm) / (longest-word-width(face.title, 1.12pt) / 1pt), unit * if face.corner == "" { 0.15 } else { 0.115 }))
+  let body = calc.max(min-font-size, unit * 0.058)
   let edge = bleed + unit * 0.06
   page(
-    width: width + 2 * bleed, height: height + 2 * bleed, fill: look.paper,
+    width: width + 2 * bleed, height: height + 2 * bleed, fill: style.paper,
     margin: (rest: edge, bottom: if face.owner == "" { edge } else { bleed + foot + 1.2mm }),
-    background: if face.owner != "" { owner-band(face, look, foot, bleed, look.band, look.on-band) },
+    background: if face.owner != "" { owner-band(face, style, foot, bleed, style.band, style.on-band) },
     {
       set text(fill: fill)
-      place(rect(width: 100%, height: 100%, radius: unit * 0.05, stroke: 0.9pt + look.deep))
+      place(rect(width: 100%, height: 100%, radius: unit * 0.05, stroke: 0.9pt + style.dark))
       if face.corner != "" {
         let corner = pad(unit * 0.05, stack(
           spacing: unit * 0.025,
@@ -100,8 +100,8 @@
       }
       let parts = (
         if face.emblem != "" { emblem(face.emblem, unit * if face.owner == "" { 0.33 } else { 0.25 }, fill) },
-        par(leading: 0.3em, text(size: if face.title.len() > 40 { body } else { title }, weight: 800, say(face.title))),
-        if face.text != "" { text(size: body, fill: luma(30), say(face.text)) },
+        par(leading: 0.3em, text(size: if face.title.len() > 40 { body } else { title }, weight: 800, user-text(face.title))),
+        if face.text != "" { text(size: body, fill: luma(30), user-text(face.text)) },
       )
       place(center + horizon, pad(x: unit * 0.04, stack(
         spacing: unit * 0.05, ..parts.filter(part => part != none).map(part => align(center, part)),

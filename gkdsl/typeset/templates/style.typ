@@ -1,36 +1,38 @@
 // Type, colour and small drawings that every page shares.
 
-#let least = 6pt
+#let min-font-size = 6pt
 #let blank-mark = "\u{fffc}"
+#let gold = rgb("#c9a55a")
 
-#let color-mix(deep, share) = color.mix((deep, share), (rgb("#fbf8f0"), 100% - share), space: rgb)
+#let tinted(dark, share) = color.mix((dark, share), (rgb("#fbf8f0"), 100% - share), space: rgb)
 
+// The colours of a card or a page. With its font size and width added, it is passed on as `style`.
 #let palette(hex, ink) = {
   let main = rgb(hex)
-  let pale = oklab(main).components().first() > 68%
-  let deep = if pale { main.darken(60%) } else { main }
+  let is-pale = oklab(main).components().first() > 68%
+  let dark = if is-pale { main.darken(60%) } else { main }
   (
     ink: ink,
     band: if ink { none } else { main },
-    on-band: if ink or pale { luma(15) } else { white },
-    deep: deep,
-    head: if ink { none } else { deep },
-    on-head: if ink { deep } else { white },
+    on-band: if ink or is-pale { luma(15) } else { white },
+    dark: dark,
+    head: if ink { none } else { dark },
+    on-head: if ink { dark } else { white },
     paper: if ink { white } else { rgb("#fbf8f0") },
-    plate: if ink { none } else { white },
-    tint: if ink { none } else { color-mix(deep, 13%) },
-    zebra: if ink { none } else { color-mix(deep, 7%) },
-    rule: deep.lighten(45%),
+    panel-fill: if ink { none } else { white },
+    tint: if ink { none } else { tinted(dark, 13%) },
+    zebra: if ink { none } else { tinted(dark, 7%) },
+    rule: dark.lighten(45%),
     faint: luma(80),
   )
 }
 
-#let small(body) = calc.max(least, body * 0.8)
+#let small(size) = calc.max(min-font-size, size * 0.8)
 
 // From 0 to 3: how much room a card has to spare.
-#let air(look) = look.at("air", default: 0)
+#let roominess(style) = style.at("roominess", default: 0)
 
-#let house-style(body) = {
+#let base-style(body) = {
   set text(font: "Fira Sans", stretch: 75%, fill: luma(20), hyphenate: false, lang: "en")
   set text(top-edge: "cap-height", bottom-edge: "baseline", number-width: "tabular")
   set par(leading: 0.48em, spacing: 0.6em, linebreaks: "simple")
@@ -39,18 +41,18 @@
 }
 
 // A word too long for its cell may break between any two letters.
-#let breakable(word) = {
+#let break-anywhere(word) = {
   let letters = word.clusters().map(box).join()
   if word.len() > 60 { letters } else { box(letters) }
 }
 
-#let write-on(width) = box(width: width, height: 0.7em, stroke: (bottom: 0.5pt + luma(165)))
+#let blank-line(width) = box(width: width, height: 0.7em, stroke: (bottom: 0.5pt + luma(165)))
 
-// A function, so that Typst compiles each pattern once.
+// The pattern for a long word. It is a function so that Typst compiles each pattern once.
 #let long-word(long) = regex("[^\s]{" + str(long) + ",}")
 
-// Users' text, as text: with its blanks drawn, and its long words able to wrap.
-#let say(words, blank: 1.5em, long: 18) = {
+// Sets a user's text as plain text, with a line for each blank, and long words able to wrap.
+#let user-text(words, blank: 1.5em, long: 18) = {
   if not words.contains(blank-mark) and words.len() < long { return words }
   let parts = words.split(blank-mark).map(part => {
     let start = 0
@@ -58,31 +60,31 @@
       part.slice(start, found.start)
       // A word that can break at its hyphens needs no help.
       let pieces = found.text.split(regex("-\p{L}"))
-      if pieces.all(piece => piece.clusters().len() < long - 2) { found.text } else { breakable(found.text) }
+      if pieces.all(piece => piece.clusters().len() < long - 2) { found.text } else { break-anywhere(found.text) }
       start = found.end
     }
     part.slice(start)
   })
-  parts.map(part => [#part]).join(write-on(blank))
+  parts.map(part => [#part]).join(blank-line(blank))
 }
 
-// Names differ most at their ends, so it is the middle that goes.
-#let shortened(words, most) = {
+// Cuts out the middle of a long name, since names differ most at their ends.
+#let shortened(words, limit) = {
   let letters = words.clusters()
-  let half = calc.quo(most, 2)
-  if letters.len() <= most { words } else { letters.slice(0, half).join() + "…" + letters.slice(1 - half).join() }
+  let half = calc.quo(limit, 2)
+  if letters.len() <= limit { words } else { letters.slice(0, half).join() + "…" + letters.slice(1 - half).join() }
 }
 
-#let label(words, look) = text(size: small(look.body), weight: 600, fill: look.deep, say(words))
+#let label-text(words, style) = text(size: small(style.font-size), weight: 600, fill: style.dark, user-text(words))
 
-// A guess at a width, since measuring every cell is slow.
-#let widest(texts, size) = {
-  let most = 0
-  for words in texts { most = calc.max(most, words.clusters().len() + 2 * words.matches(blank-mark).len()) }
-  most * 0.52 * size
+// Estimates from the number of letters, since measuring every cell is slow.
+#let estimated-max-width(texts, size) = {
+  let longest = 0
+  for words in texts { longest = calc.max(longest, words.clusters().len() + 2 * words.matches(blank-mark).len()) }
+  longest * 0.52 * size
 }
-#let about(words, size) = widest((words,), size)
-#let longest-word(words, size) = widest(words.split(" "), size)
+#let estimated-width(words, size) = estimated-max-width((words,), size)
+#let longest-word-width(words, size) = estimated-max-width(words.split(" "), size)
 
 #let emblem(name, size, fill) = {
   let at(x, y) = (x * size, y * size)

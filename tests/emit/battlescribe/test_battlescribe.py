@@ -46,6 +46,7 @@ def cost(entry):
     return int(entry.find("{*}costs/{*}cost").get("value"))
 
 
+@pytest.mark.slow
 @needs_shared
 def test_it_is_valid_against_the_schema(roots):
     for root in roots:

@@ -4,6 +4,7 @@ import re
 
 import pytest
 from army_builder import Builder
+from cases import first_is_quick
 
 from support import record, tank
 
@@ -46,17 +47,19 @@ def offered(builder, name):
 
 @pytest.mark.parametrize(
     ("unit", "count"),
-    [
-        (tank("u", "U"), 5 * 5 * 2 * 3 * 4),
-        (tank("u", "U", crew=1, printed_tv=37), 5 * 5 * 2 * 3 * 4),
-        ('gun u "U" extends pak_38\n', 5 * 5 * 2 * 2 * 4),
-        (record('squad u "U"', **MEN, engineers="yes", morale="-1"), 5 * 5 * 2 * 2 * 2),
-        (record('squad u "U"', **MEN, morale="elite", printed_tv=23), 5 * 6 * 2 * 2 * 2),
-        (record('squad u "U"', troopers='"A"(rifle, scope)', sniper="yes"), 3 * 5 * 2 * 3 * 2),
-        (record('hero u "U"', quality="elite", gear="light_mg"), 5 * 5 * 2 * 2),
-        ('minefield u "U" extends anti_armor_mines { tv: 7 }\n', 16 * 20),
-    ],
-    ids=["vehicle", "printed", "gun", "squad", "printed squad", "sniper", "hero", "minefield"],
+    first_is_quick(
+        [
+            (record('hero u "U"', quality="elite", gear="light_mg"), 5 * 5 * 2 * 2),
+            (tank("u", "U"), 5 * 5 * 2 * 3 * 4),
+            (tank("u", "U", crew=1, printed_tv=37), 5 * 5 * 2 * 3 * 4),
+            ('gun u "U" extends pak_38\n', 5 * 5 * 2 * 2 * 4),
+            (record('squad u "U"', **MEN, engineers="yes", morale="-1"), 5 * 5 * 2 * 2 * 2),
+            (record('squad u "U"', **MEN, morale="elite", printed_tv=23), 5 * 6 * 2 * 2 * 2),
+            (record('squad u "U"', troopers='"A"(rifle, scope)', sniper="yes"), 3 * 5 * 2 * 3 * 2),
+            ('minefield u "U" extends anti_armor_mines { tv: 7 }\n', 16 * 20),
+        ]
+    ),
+    ids=["hero", "vehicle", "printed", "gun", "squad", "printed squad", "sniper", "minefield"],
 )
 def test_every_combination(desk, unit, count):
     builder, _ = built(desk, PEOPLE + unit)
@@ -83,6 +86,7 @@ def test_a_choice_with_no_known_price_is_not_offered(desk):
     assert offered(builder, "T") & {"Fox", "Combat Drugs"} == {"Combat Drugs"}
 
 
+@pytest.mark.slow
 def test_too_many_combinations_are_left_out_with_a_note(desk):
     text = "".join(tank(f"t{n}", f"T{n}", nation="usa") for n in range(26))
     text += "".join(f'hero h{n} "H{n}" {{ gear: rifle }}\n' for n in range(40))

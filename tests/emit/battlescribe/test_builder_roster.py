@@ -80,6 +80,7 @@ def test_qualities_ammunition_and_support_add_up(desk):
     assert Builder().total(made) == tv
 
 
+@pytest.mark.slow
 @needs_shared
 def test_it_is_valid_against_the_schema(desk):
     for text in RAID, record("force army", units="panzer_3l, ?", printed_tv=9):
@@ -87,6 +88,7 @@ def test_it_is_valid_against_the_schema(desk):
         assert_valid(Builder().system)
 
 
+@pytest.mark.slow
 def test_each_force_in_the_library_has_its_tv(desk, library):
     forces = {k: v for k, v in library["gear_krieg"]["forces"].items() if v["tv"]["value"]}
     desk.build("", "--only", ",".join(forces), "--format", "battlescribe")

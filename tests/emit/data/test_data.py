@@ -130,6 +130,7 @@ def test_the_python_tables_have_the_facts_of_the_json(desk, library):
             assert plain(getattr(module["TABLES"], name).rows) == table["rows"]
 
 
+@pytest.mark.slow
 def test_the_python_tables_are_frozen_typed_and_need_nothing_else(desk):
     columns = (
         "columns:\n  from: {type: integer}\n  int: {type: text}\nband: {from: from, to: from}\n"

@@ -37,6 +37,7 @@ def images_in(folder):
     return {path.relative_to(folder).as_posix() for path in folder.glob("*/*")}
 
 
+@pytest.mark.slow
 def test_each_games_kit_is_valid_and_its_paths_are_its_files(desk):
     desk.ok("build", ROOT / "tests/compatibility/format_1/project", *SMALL)
     ids = set()

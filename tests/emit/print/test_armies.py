@@ -67,6 +67,7 @@ def test_a_companys_summary_is_one_page_with_a_circle_for_each_point_of_stamina(
     assert min(letter["size"] for letter in page.chars) > 5.99
 
 
+@pytest.mark.slow
 def test_a_tank_company_fits_two_pages_inside_the_margin(desk):
     text = 'force f { units: 14 x panzer_3l(name: "Tank 101"), panzer_3l(quality: elite) }'
     desk.build(text, "--format", "summary", "--margin", "20")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pdfplumber
 import pytest
+from cases import first_is_quick
 from PIL import Image
 from reading import MM, box, pages, pdf_text
 
@@ -108,6 +109,7 @@ def test_a_book_needs_no_settings(desk):
     assert followed > 40
 
 
+@pytest.mark.slow
 def test_settings_give_the_cover_and_the_order(desk):
     desk.write("cover.jpg", photo(4000, 3000))
     desk.write("02-night_fighting.md", "Stay close to the [leader](#elk2), as in [x](z.md#motti).")
@@ -129,6 +131,7 @@ def test_settings_give_the_cover_and_the_order(desk):
     assert 2000 < picture["srcsize"][0] < 4000
 
 
+@pytest.mark.slow
 def test_a_large_formation_is_drawn_once(desk):
     lines = ", ".join(f"{n} x t26" for n in range(2, 14))
     source = record('force wing "Wing"', units=lines) + record("force a", units="wing, t26")
@@ -136,6 +139,7 @@ def test_a_large_formation_is_drawn_once(desk):
     assert whole.count("13 × T-26") == 1
 
 
+@pytest.mark.slow
 def test_only_a_force_brings_its_units_and_their_parts(desk):
     army = record('force army "Army"', units="troop, elk(hero: fox)") + 'hero fox "Fox"\n'
     contents = book(desk, CLUB + army, "--only", "army")[1]
@@ -143,6 +147,7 @@ def test_only_a_force_brings_its_units_and_their_parts(desk):
     assert not re.search("Wolf|Squadron", contents)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags", [("--card", "63.5x88.9", "--theme", "ink"), ("--card", "photo", "--paper", "letter")]
 )
@@ -154,12 +159,14 @@ def test_any_card_and_paper_keep_to_the_margins(desk, flags):
         assert_is_tidy(page)
 
 
+@pytest.mark.slow
 def test_even_the_shorter_paper_holds_three_cards(desk):
     source = "".join(tank(f"t{n}", lore=f'"{"It was slow. " * 12}"') for n in range(5))
     texts = book(desk, source, "--paper", "letter")
     assert max(text.count("Overkill") for text in texts[1:]) == 3
 
 
+@pytest.mark.slow
 def test_a_chart_is_on_the_page_of_its_card(desk):
     source = "".join(record(f"force f{n}", units="t26, grenadier_platoon") for n in range(4))
     for text in book(desk, source)[2:]:
@@ -173,10 +180,20 @@ def test_no_row_of_a_table_is_alone_on_a_page(desk):
 
 @pytest.mark.parametrize(
     ("game", "army", "words"),
-    [
-        ("krieg_ist_mist", 'formation a "Ours" { stands: 4 x sherman, 2 x firefly }', "Sherman"),
-        ("blood_sweat_tears", 'platoon a "Ours" { nation: usa\n sections: 3 x us_squad }', "Rifle"),
-    ],
+    first_is_quick(
+        [
+            (
+                "krieg_ist_mist",
+                'formation a "Ours" { stands: 4 x sherman, 2 x firefly }',
+                "Sherman",
+            ),
+            (
+                "blood_sweat_tears",
+                'platoon a "Ours" { nation: usa\n sections: 3 x us_squad }',
+                "Rifle",
+            ),
+        ]
+    ),
 )
 def test_the_other_games_have_charts_too(desk, game, army, words):
     desk.build(f"game {game}\n{army}", "--format", "book")
@@ -185,6 +202,7 @@ def test_the_other_games_have_charts_too(desk, game, army, words):
     assert whole.count("Fire and move") < 2  # like cards are shown once
 
 
+@pytest.mark.slow
 def test_a_chart_from_many_cards_backs_is_printed_once(desk):
     parents = ["sherman", "firefly", "infantry", "armored_infantry"]
     stands = "".join(f"stand my_{id_} extends {id_}\n" for id_ in parents)
@@ -202,6 +220,7 @@ def test_pictures_are_large_and_light(desk):
     assert 1200 < found[0]["srcsize"][0] < 2000
 
 
+@pytest.mark.slow
 def test_a_picture_is_on_the_page_of_its_card(desk):
     desk.write("cards/wide.jpg", photo(800, 600))
     desk.write("cards/tall.jpg", photo(600, 800))
@@ -346,6 +365,7 @@ HUGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
 @pytest.mark.parametrize("name", HUGE)
 def test_a_chapter_that_would_exhaust_the_memory_is_refused(desk, name):

@@ -4,6 +4,7 @@ import io
 import re
 
 import pytest
+from cases import first_is_quick
 from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
 
@@ -63,7 +64,7 @@ def test_one_shell_can_be_ticked_off_at_any_capacity(desk):
         assert f"Light MG (T) #{number} Acc lost [3] out [1] {wanted}" in found
 
 
-@pytest.mark.parametrize(("scale", "burst"), [("tactical", 10), ("skirmish", 5)])
+@pytest.mark.parametrize(("scale", "burst"), first_is_quick([("tactical", 10), ("skirmish", 5)]))
 def test_a_card_says_what_a_burst_spends(desk, scale, burst):
     found = front(desk, tank(weapons="light_mg(arc: T, ammo: 600)"), "--scale", scale)
     assert f"Tick 1 a shot, {burst} a point of ROF" in found
@@ -83,6 +84,7 @@ def test_the_demo_rules_count_hits(desk):
     assert "Acc lost" not in found
 
 
+@pytest.mark.slow
 def test_bases_of_one_name_are_told_apart(desk):
     desk.build("game blood_sweat_tears\nplatoon p extends british_platoon", "--format", "pdf")
     assert "KILLS Riflemen #1 Riflemen #2 Magazine" in pdf_text("build/blood_sweat_tears.pdf")[0]
@@ -102,12 +104,13 @@ def test_a_skirmish_back_agrees_with_its_front(desk):
     assert "five times" not in behind
 
 
-@pytest.mark.parametrize(("scale", "flight"), [("tactical", 20), ("skirmish", 100)])
+@pytest.mark.parametrize(("scale", "flight"), first_is_quick([("tactical", 20), ("skirmish", 100)]))
 def test_a_rule_is_worded_at_the_scale_of_play(desk, scale, flight):
     text = "squad s extends rockettruppen_raider_group"
     assert f"fly up to {flight} MU" in both_sides(desk, text, "--scale", scale)[1]
 
 
+@pytest.mark.slow
 def test_aircraft_snipers_and_zombies_print_their_rules(desk):
     kinds = {"fighter": 10, "fighter_bomber": 6, "light_bomber": 3}
     text = "".join(f'aircraft a{n} "A{n}" extends {id_}\n' for n, id_ in enumerate(kinds))
@@ -123,6 +126,7 @@ def test_aircraft_snipers_and_zombies_print_their_rules(desk):
     assert "Germany" in zombies
 
 
+@pytest.mark.slow
 def test_only_a_crowded_card_has_smaller_type(desk):
     def size(card):
         words = card.extract_words(x_tolerance=1, extra_attrs=["size"])
@@ -137,6 +141,7 @@ def test_only_a_crowded_card_has_smaller_type(desk):
     assert 6 <= crowded < 7.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [POKER, UPRIGHT, (60, 50)])
 def test_every_continuation_has_something_to_read_or_tick(desk, size):
     text = "vehicle t extends tiger_e\nsquad z extends zombie_mob\n"
@@ -147,12 +152,14 @@ def test_every_continuation_has_something_to_read_or_tick(desk, size):
     assert [body[1] for body in filter(None, bodies) if len(body[1].split()) < 4] == []
 
 
+@pytest.mark.slow
 def test_tracks_deeper_than_a_small_card_run_on_to_the_next(desk):
     for card in cards(desk, tank(), (60, 50), "--only", "t34_76a_completed"):
         footer = min(word["top"] for word in card.search("Tactical scale"))
         assert all(one["bottom"] < footer for one in card.rects if one["height"] * MM < 3.5)
 
 
+@pytest.mark.slow
 def test_a_weapons_name_and_figures_are_on_one_card(desk):
     found = [marked(card) for card in cards(desk, tank(), (60, 50), "--only", "tiger_e")]
     assert any("8.8cm KwK 36 L/56 T 6 12 24 48" in one for one in found)
@@ -167,6 +174,7 @@ def test_a_picture_never_has_a_card_to_itself(desk):
     assert letters_in(card, box(picture)) == ""
 
 
+@pytest.mark.slow
 def test_a_heading_wraps_only_if_its_table_is_short_of_room(desk):
     text = "game blood_sweat_tears\nsection s extends british_section"
     desk.build(text, "--format", "pdf", "--duplex", "short-edge")
@@ -181,18 +189,20 @@ def test_a_vehicles_front_says_what_its_hero_can_do(desk):
 
 @pytest.mark.parametrize(
     ("variant", "words"),
-    [
-        (
-            "force v extends grenadier_company {\n"
-            "change units: 1 x german_rifle_squad(in: grenadier_platoon) to (quality: elite)\n"
-            "add support: fighter }",
-            "Remove: 3 × Rifle Squad. Add: 3 × Rifle Squad (Elite), Fighter.",
-        ),
-        (
-            "hero v extends panzer_ace {\nquality: elite\nabilities: real_gun\nadd gear: smg }",
-            "Remove: Crack Shot. Add: Real Gun, SMG. Change: Quality Elite.",
-        ),
-    ],
+    first_is_quick(
+        [
+            (
+                "force v extends grenadier_company {\n"
+                "change units: 1 x german_rifle_squad(in: grenadier_platoon) to (quality: elite)\n"
+                "add support: fighter }",
+                "Remove: 3 × Rifle Squad. Add: 3 × Rifle Squad (Elite), Fighter.",
+            ),
+            (
+                "hero v extends panzer_ace {\nquality: elite\nabilities: real_gun\nadd gear: smg }",
+                "Remove: Crack Shot. Add: Real Gun, SMG. Change: Quality Elite.",
+            ),
+        ]
+    ),
     ids=["force", "hero"],
 )
 def test_a_variants_back_says_what_differs(desk, variant, words):
@@ -200,10 +210,10 @@ def test_a_variants_back_says_what_differs(desk, variant, words):
     assert words in " ".join(pdf_text())
 
 
-@pytest.mark.parametrize("shape", [(60, 40), (40, 60), (100, 30)])
-def test_a_picture_is_large_and_covers_no_words(desk, shape):
+@pytest.mark.parametrize(("width", "height"), first_is_quick([(60, 40), (40, 60), (100, 30)]))
+def test_a_picture_is_large_and_covers_no_words(desk, width, height):
     saved = io.BytesIO()
-    Image.new("RGB", shape, "red").save(saved, "PNG")
+    Image.new("RGB", (width, height), "red").save(saved, "PNG")
     desk.write("cards/a.png", saved.getvalue())
     text = tank(image='"a.png"') + 'squad s extends german_rifle_squad { image: "a.png" }'
     found = cards(desk, text)
@@ -220,6 +230,7 @@ def test_a_picture_is_large_and_covers_no_words(desk, shape):
         assert letters_in(card, (0, middle, left, bottom))
 
 
+@pytest.mark.slow
 def test_a_label_is_on_each_of_a_units_cards(desk):
     text = tank(notes=f'"{"word " * 300}"') + 'force f { units: tank(name: "Tank 231") }'
     found = [marked(card) for card in cards(desk, text, POKER, "--only", "f")]
@@ -227,6 +238,7 @@ def test_a_label_is_on_each_of_a_units_cards(desk):
     assert all("Tank 231" in one[:60] for one in found)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [INDEX, POKER])
 def test_a_blank_vehicle_has_its_tracks_on_one_card(desk, size):
     desk.build(tank(), "--format", "blank", "--card", "{}x{}".format(*size))
@@ -234,3 +246,10 @@ def test_a_blank_vehicle_has_its_tracks_on_one_card(desk, size):
     assert len(sheets) == 5
     assert "Command record" in sheets[3], "which follows a sheet for each of three kinds"
     assert all(words in sheets[0] for words in ("Fire Control out", "Acc lost", "10s 1s"))
+
+
+def test_blank_cards_fill_a_page_for_each_kind(desk):
+    desk.build(tank(), "--format", "blank")
+    sheets = list(pages("build/gear_krieg-blank.pdf"))
+    assert [len(faces(page, *INDEX)) for page in sheets] == [4, 4, 4, 0, 0]
+    assert sheets[0].search("Fire Control", x_tolerance=1)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from cases import first_is_quick
 from PIL import ExifTags, Image, ImageChops, ImageCms, PngImagePlugin
 from reading import pages
 
@@ -128,6 +129,7 @@ def is_red(image, x, y):
     return red > blue
 
 
+@pytest.mark.slow
 def test_no_output_holds_metadata_or_the_projects_place(desk, tmp_path):
     for name, content in PICTURES.items():
         assert holds(content), name
@@ -150,8 +152,10 @@ def test_no_output_holds_metadata_or_the_projects_place(desk, tmp_path):
             assert sum(apart.convert("L").histogram()[:6]) > 10_000, name
 
 
-@pytest.mark.parametrize("size", [(60, 30), (2000, 1000)])
-@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+@pytest.mark.parametrize(
+    ("kind", "size"),
+    first_is_quick([(k, s) for k in ("JPEG", "PNG") for s in ((60, 30), (2000, 1000))]),
+)
 def test_it_stands_upright_in_its_own_colors(desk, kind, size):
     seen = printed(desk, photo(kind, size, orientation=6, icc_profile=profile()))
     assert seen.height > seen.width
@@ -162,6 +166,7 @@ def test_a_picture_that_is_cut_short_loses_it_too(desk):
     assert is_red(printed(desk, photo("JPEG", (600, 300))[:-500]), 0.25, 0.25)
 
 
+@pytest.mark.slow
 def test_it_needs_no_pillow(desk):
     small = [name for name in PICTURES if "large" not in name]
     for name in small:

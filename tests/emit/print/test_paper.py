@@ -1,6 +1,7 @@
 """Where cards land on the paper, in what order, and what the printer is told."""
 
 from itertools import pairwise
+from pathlib import Path
 
 import pdfplumber
 import pypdfium2
@@ -16,9 +17,11 @@ def wire(count):
     return "".join(record(f"obstacle o{n}", tv=n) for n in range(count))
 
 
-def wishes():
-    with pdfplumber.open("build/gear_krieg.pdf") as pdf:
-        return {key: value.name for key, value in pdf.doc.catalog["ViewerPreferences"].items()}
+def preferences(path="build/gear_krieg.pdf"):
+    with pdfplumber.open(path) as pdf:
+        return {
+            key: value.name for key, value in pdf.doc.catalog["ViewerPreferences"].resolve().items()
+        }
 
 
 def boxes(name):
@@ -95,10 +98,24 @@ def test_each_force_and_each_copy_of_one_starts_a_new_sheet(desk):
 )
 def test_the_printer_is_told_not_to_scale_and_where_to_cut(desk, duplex, edge):
     desk.build(wire(4), "--format", "pdf", "--bleed", "3mm", "--duplex", duplex)
-    assert (wishes()["PrintScaling"], wishes()["Duplex"]) == ("None", edge)
+    assert preferences() == {"PrintScaling": "None", "Duplex": edge}
     bled = faces(next(pages()), 133, 82.2)
     around = [round(side, 1) for side in (*bled[0][:2], *bled[-1][2:])]
     assert boxes("bleedbox")[0] == around
     assert boxes("trimbox")[0] == pytest.approx(
         [a + b for a, b in zip(around, (3, 3, -3, -3), strict=True)]
     )
+
+
+def test_a_grid_that_fills_the_paper_is_trimmed_nowhere(desk):
+    desk.build(wire(1), "--format", "pdf", "--margin", "0", "--card", "148.5x105")
+    assert boxes("mediabox") == [[0, 0, 297, 210]]
+    assert boxes("trimbox")[0] in (None, [0, 0, 297, 210])
+
+
+def test_equal_sources_give_equal_bytes_and_a_sheet_names_no_duplex_edge(desk):
+    for out in ("build", "again"):
+        desk.build("force f {}", "--format", "pdf,summary", "--out", out)
+    for name in ("gear_krieg.pdf", "gear_krieg-summary.pdf"):
+        assert Path("build", name).read_bytes() == Path("again", name).read_bytes()
+    assert preferences("build/gear_krieg-summary.pdf") == {"PrintScaling": "None"}

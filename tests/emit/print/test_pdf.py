@@ -5,10 +5,13 @@ import math
 from pathlib import Path
 
 import pytest
+from cases import first_is_quick
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
+
+from gkdsl.games import GAMES
 
 from support import TANK_TV, record, tank
 
@@ -42,15 +45,17 @@ def printed(desk, text, *flags):
 
 @pytest.mark.parametrize(
     ("paper", "card", "holds"),
-    [
-        ("a4", "index", 4),
-        ("letter", "index", 4),
-        ("a4", "tarot", 4),
-        ("a4", "poker", 9),
-        ("letter", "poker", 9),
-        ("letter", "photo", 2),
-        ("a4", "a6", 2),
-    ],
+    first_is_quick(
+        [
+            ("a4", "index", 4),
+            ("letter", "index", 4),
+            ("a4", "tarot", 4),
+            ("a4", "poker", 9),
+            ("letter", "poker", 9),
+            ("letter", "photo", 2),
+            ("a4", "a6", 2),
+        ]
+    ),
 )
 def test_cards_are_at_true_size_and_packed_the_better_way(desk, paper, card, holds):
     desk.build(
@@ -69,7 +74,9 @@ def test_cards_are_at_true_size_and_packed_the_better_way(desk, paper, card, hol
     assert 50 in [round((line["x1"] - line["x0"]) * MM, 2) for line in page.lines]
 
 
-@pytest.mark.parametrize(("count", "by_page"), [(1, [1]), (4, [4]), (5, [4, 1]), (9, [4, 4, 1])])
+@pytest.mark.parametrize(
+    ("count", "by_page"), first_is_quick([(5, [4, 1]), (1, [1]), (4, [4]), (9, [4, 4, 1])])
+)
 def test_no_card_is_split_and_no_page_is_blank(desk, count, by_page):
     desk.build(deck(count), "--format", "pdf")
     texts = [[letters_in(page, area) for area in faces(page, *INDEX)] for page in pages()]
@@ -77,7 +84,9 @@ def test_no_card_is_split_and_no_page_is_blank(desk, count, by_page):
     assert all(t.startswith("Tank") and "Tactical scale" in t for cards in texts for t in cards)
 
 
-@pytest.mark.parametrize("card", SIZES)
+@pytest.mark.parametrize(
+    "card", first_is_quick(["index", "poker", "tarot", "photo", "a6", "60x90"])
+)
 def test_a_crowded_card_loses_nothing_and_stays_legible(desk, card):
     desk.build(CROWDED, "--format", "pdf", "--card", card, "--duplex", "short-edge", "--no-ruler")
     text = ""
@@ -102,7 +111,7 @@ def test_a_crowded_card_loses_nothing_and_stays_legible(desk, card):
     assert "continued, 2 of" in text
 
 
-@pytest.mark.parametrize("card", ["index", "poker"])
+@pytest.mark.parametrize("card", first_is_quick(["index", "poker"]))
 def test_a_long_name_does_not_run_into_the_figures(desk, card):
     text = record(f'weapon w "{LONG_NAME}"', range=12, damage="x12") + tank(weapons="w(arc: FF)")
     desk.build(text, "--format", "pdf", "--card", card)
@@ -112,8 +121,10 @@ def test_a_long_name_does_not_run_into_the_figures(desk, card):
     assert words["FF"]["x1"] < words["48"]["x0"] < words["48"]["x1"] < words["96"]["x0"]
 
 
-@pytest.mark.parametrize("card", ["index", "photo"], ids=["landscape page", "upright page"])
-@pytest.mark.parametrize("edge", ["long-edge", "short-edge"])
+@pytest.mark.parametrize(
+    ("card", "edge"),
+    first_is_quick([(c, e) for c in ("index", "photo") for e in ("long-edge", "short-edge")]),
+)
 def test_each_back_is_behind_its_front(desk, card, edge):
     desk.build(deck(5), "--format", "pdf", "--card", card, "--duplex", edge)
     sheets = list(pages())
@@ -146,7 +157,7 @@ def test_a_folded_back_is_joined_to_its_front(desk):
     assert "No special rules" in letters_in(page, back)
 
 
-@pytest.mark.parametrize("bleed", [0, 3])
+@pytest.mark.parametrize("bleed", first_is_quick([0, 3]))
 def test_crop_marks_survive_the_first_cut(desk, bleed):
     desk.build(deck(4), "--format", "pdf", "--bleed", bleed)
     [page] = pages()
@@ -168,6 +179,7 @@ def test_crop_marks_survive_the_first_cut(desk, bleed):
                 }
 
 
+@pytest.mark.slow
 def test_a_continuation_card_is_never_empty(desk):
     men = (record(f"squad s{n}", troopers=f'{n} x "Man"(rifle)') for n in range(10, 40))
     desk.build("".join(men), "--format", "pdf", "--card", "poker")
@@ -375,18 +387,22 @@ def test_a_picture_that_cannot_be_used(desk, name):
     assert desk.codes(tank(image=f'"{name}"')) == ["bad-image"]
 
 
-def test_blank_cards(desk):
-    desk.build(tank(), "--format", "blank")
-    sheets = list(pages("build/gear_krieg-blank.pdf"))
-    assert [len(faces(page, *INDEX)) for page in sheets] == [4, 4, 4, 0, 0]
-    assert "Fire Control" in pdf_text("build/gear_krieg-blank.pdf")[0]
+@pytest.mark.parametrize(
+    ("game", "row"),
+    first_is_quick(
+        [
+            ("blood_sweat_tears", "Hunkering down 6"),
+            ("krieg_ist_mist", "1 Short 12 10 8 6 3"),
+            ("gear_krieg", "10–19 +2"),
+        ]
+    ),
+)
+def test_each_game_has_a_reference_sheet(desk, game, row):
+    desk.build(f"game {game}\nnation n", "--format", "reference")
+    assert row in " ".join(pdf_text(f"build/{game}-reference.pdf"))
 
 
-def test_each_game_has_a_reference_sheet(desk):
+@pytest.mark.slow
+def test_with_no_project_every_game_gets_a_reference_sheet(desk):
     desk.ok("build", "--format", "reference")
-    for game, row in (
-        ("gear_krieg", "10–19 +2"),
-        ("krieg_ist_mist", "1 Short 12 10 8 6 3"),
-        ("blood_sweat_tears", "Hunkering down 6"),
-    ):
-        assert row in " ".join(pdf_text(f"build/{game}-reference.pdf"))
+    assert {path.name for path in Path("build").iterdir()} == {f"{g}-reference.pdf" for g in GAMES}

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from cases import first_is_quick
 from PIL import ExifTags, Image
 from reading import pages
 
@@ -67,12 +68,14 @@ def test_a_photo_taken_sideways_stands_upright(desk):
     assert is_near(seen, 0.5, 0.7, BLUE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "kind"), [("P", "PNG"), ("RGBA", "PNG"), ("CMYK", "JPEG")])
 def test_colors_survive(desk, mode, kind):
     _, seen = printed(desk, saved(halves(mode), kind))
     assert is_near(seen, 0.3, 0.5, RED)
 
 
+@pytest.mark.slow
 def test_deep_greys_and_clear_parts_survive(desk):
     _, seen = printed(desk, saved(Image.new("I;16", (2000, 1000), 128 * 256), "PNG"))
     assert is_near(seen, 0.5, 0.5, (128, 128, 128))
@@ -81,7 +84,8 @@ def test_deep_greys_and_clear_parts_survive(desk):
 
 
 @pytest.mark.parametrize(
-    ("kind", "options"), [("PNG", {}), ("JPEG", {}), ("JPEG", {"progressive": True})]
+    ("kind", "options"),
+    first_is_quick([("PNG", {}), ("JPEG", {}), ("JPEG", {"progressive": True})]),
 )
 def test_a_truncated_picture_warns_and_still_prints(desk, kind, options):
     whole = saved(noise(300, 200), kind, **options)
@@ -104,6 +108,7 @@ def test_pictures_state_their_resolution(desk):
             assert image.width / image.info["dpi"][0] * 25.4 == pytest.approx(127 * cards, abs=1)
 
 
+@pytest.mark.slow
 def test_a_small_picture_is_checked_and_printed_without_pillow(desk):
     desk.write("cards/p.jpg", saved(noise(300, 200), "JPEG", progressive=True))
     desk.write("cards/p.png", saved(Image.new("RGBA", (1000, 1000)), "PNG"))

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from PIL import Image
 
 from support import record, tank
@@ -17,6 +18,7 @@ def test_a_png_for_each_card_named_by_its_id(desk):
     assert files == dict.fromkeys(names, (1500, 900))
 
 
+@pytest.mark.slow
 def test_deck_sheets_leave_the_last_cell_free(desk):
     desk.build("".join(record(f"obstacle o{n}", tv=n) for n in range(20)), "--format", "tts")
     for name, count in (("1", 19), ("1-backs", 19), ("2", 1)):

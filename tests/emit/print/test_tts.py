@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from cases import first_is_quick
 from PIL import Image, ImageChops, ImageStat
 
 from support import TANK_TV, record, tank
@@ -37,6 +38,7 @@ def most_like(image, others):
     )
 
 
+@pytest.mark.slow
 def test_each_card_points_at_its_own_front_and_back(desk):
     """A continuation shifts those after it, and the last sheet has one card."""
     names = {f"Zed {letter * 6}": f"t_{letter.lower()}" for letter in "ABCDEFGHIJKLMNOPQR"}
@@ -81,6 +83,7 @@ def test_each_army_has_its_cards_and_its_counters_apart(desk):
     assert len({thing["Transform"]["posX"] for thing in objects()}) == 4
 
 
+@pytest.mark.slow
 def test_a_lone_piece_of_its_size_is_no_deck(desk):
     desk.build("game blood_sweat_tears\nnation n\nsection s extends us_squad { nation: n }", *SMALL)
     _, joker, markers = objects("blood_sweat_tears")
@@ -89,16 +92,18 @@ def test_a_lone_piece_of_its_size_is_no_deck(desk):
 
 @pytest.mark.parametrize(
     ("given", "address"),
-    [
-        ("HTTPS://example.org:8443", "https://example.org:8443/"),
-        (
-            "https://example.org/été 100%/a%20b/",
-            "https://example.org/%C3%A9t%C3%A9%20100%25/a%20b/",
-        ),
-        ("D:\\My Games\\cards", "file:///D:/My Games/cards/"),
-        ("/home/me/cards/", "file:///home/me/cards/"),
-        ("file:///C:/cards", "file:///C:/cards/"),
-    ],
+    first_is_quick(
+        [
+            ("HTTPS://example.org:8443", "https://example.org:8443/"),
+            (
+                "https://example.org/été 100%/a%20b/",
+                "https://example.org/%C3%A9t%C3%A9%20100%25/a%20b/",
+            ),
+            ("D:\\My Games\\cards", "file:///D:/My Games/cards/"),
+            ("/home/me/cards/", "file:///home/me/cards/"),
+            ("file:///C:/cards", "file:///C:/cards/"),
+        ]
+    ),
 )
 def test_the_flag_gives_the_address_and_wins_over_the_file(desk, given, address):
     desk.write("gkdsl.yaml", "print: {tts_url: 'https://example.org/usual'}")
@@ -108,6 +113,7 @@ def test_the_flag_gives_the_address_and_wins_over_the_file(desk, given, address)
     assert entry["BackURL"] == f"{address}gear_krieg-1-backs.png"
 
 
+@pytest.mark.slow
 def test_with_no_address_the_user_is_told_and_the_folder_makes_no_difference(desk):
     assert "--tts-url" in desk.build("obstacle o { tv: 1 }", *SMALL).err
     desk.ok("build", *SMALL, "--out", "elsewhere")
@@ -130,4 +136,4 @@ def test_an_address_that_cannot_work_is_refused(desk, given):
     result = desk.run("build", "--tts-url", given)
     assert result.status == 2 and "argument --tts-url" in result.err
     desk.write("gkdsl.yaml", f"print: {{tts_url: {json.dumps(given)}}}")
-    assert "This will not do for `tts_url`" in desk.run("check").err
+    assert "`tts_url` is not valid" in desk.run("check").err

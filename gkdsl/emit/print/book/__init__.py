@@ -1,66 +1,40 @@
 """`<game>-book.pdf`: a supplement, with the author's chapters, each nation's units and an index."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 from gkdsl.emit.job import Job
-from gkdsl.emit.print import pdf
-from gkdsl.emit.print.book import entries
-from gkdsl.emit.print.book.chapters import Chapters, Plates
+from gkdsl.emit.print.book import tables
+from gkdsl.emit.print.book.chapters import ChapterPart, Chapters
+from gkdsl.emit.print.book.nations import KindSection, NationPart, nation_parts
 from gkdsl.emit.print.book.plan import BookPlan, anchor
 from gkdsl.model.layout import PAPERS
+from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import alphabetical, listed, titled
 from gkdsl.typeset import card_sides
+from gkdsl.typeset.card_sides import PdfPage
 from gkdsl.typeset.fonts import families
-from gkdsl.typeset.typesetter import Typesetter, typesetter
+from gkdsl.typeset.typesetter import TemplateData, Typesetter, typesetter
 
-Data = dict[str, Any]
-
+_Part = ChapterPart | NationPart | tables.TablesPart
 # The contents name every unit if they then have no more lines than this.
-_MOST_LINES = 70
+_MAX_CONTENTS_LINES = 70
 _COLOR = "#39434d"
 _CARDS_ON_THE_COVER = 3
 
 
-def contents(parts: Sequence[Data]) -> list[list[Data]]:
-    """Each part's lines."""
-    found: list[list[Data]] = []
-    for part in parts:
-        lines = [_line(part, 1) | {"color": part.get("color")}]
-        for section in part["sections"]:
-            lines += [_line(section, 2), *(_line(one, 3) for one in section.get("entries", ()))]
-        found.append(lines)
-    deepest = 3 if sum(map(len, found)) <= _MOST_LINES else 2
-    return [[line for line in lines if line["level"] <= deepest] for lines in found]
+class _Line(NamedTuple):
+    """A line of the contents or the index."""
 
-
-def _line(of: Data, level: int) -> Data:
-    return {"anchor": of["anchor"], "title": of["title"], "level": level}
-
-
-def index(job: Job, plan: BookPlan, parts: Sequence[Data]) -> list[Data]:
-    names = Counter(unit.name for unit in plan.units)
-    namesakes = Counter((unit.name, unit.kind) for unit in plan.units)
-    lines = []
-    for unit in plan.units:
-        note = titled(unit.kind).lower() if names[unit.name] > 1 else ""
-        if namesakes[unit.name, unit.kind] > 1 and unit.nations:
-            note = job.scope.record(("nation", unit.nations[0])).name
-        lines.append({"anchor": anchor(unit.record.key), "title": unit.name, "note": note})
-    for part in parts:
-        topics = {"chapter": [part, *part["sections"]], "nation": [part]}.get(part["type"], [])
-        lines += [{"anchor": one["anchor"], "title": one["title"], "note": ""} for one in topics]
-    lines.sort(key=lambda line: (alphabetical(line["title"]), line["note"]))
-    found, before = [], None
-    for line in lines:
-        first = "".join(alphabetical(line["title"]))[:1]
-        letter = first.upper() if first.isalpha() else "0–9"
-        found.append({**line, "head": "" if letter == before else letter})
-        before = letter
-    return found
+    anchor: str
+    title: str
+    level: int = 1
+    color: str | None = None
+    note: str = ""
+    letter: str = ""  # printed above it, if it is the first with that initial
 
 
 def emit(job: Job) -> dict[str, bytes]:
@@ -72,64 +46,98 @@ def emit(job: Job) -> dict[str, bytes]:
     printed = [(getattr(book, key), at) for key, at in book.places.items()]
     plan.check_glyphs([*printed, (job.project, "")])
     with typesetter(job.layout.fonts) as setter:
-        plates = Plates(job, setter)
-        set_cards = _set_cards(job, plan, setter)
-        chapters = Chapters(job, plan, plates)
-        parts = [
-            *chapters.front,
-            *entries.nations(job, plan, set_cards, plates),
-            *entries.part(job, plan),
-            *chapters.back,
-        ]
+        cards, chapters = _card_pages(plan, setter), Chapters(plan, setter)
+        parts: list[_Part] = [*chapters.front, *nation_parts(plan, cards, setter)]
+        if sections := list(tables.sections(plan)):
+            parts.append(tables.TablesPart(sections))
+        parts += chapters.back
         data = {
-            **_cover(job, plan, set_cards, plates),
+            **_cover(plan, cards, setter),
             "paper": PAPERS[job.layout.paper],
             "card": job.layout.card,
             "ink": job.layout.theme == "ink",
             "fonts": families(job.layout.fonts),
             "parts": parts,
-            "contents": contents(parts),
-            "index": index(job, plan, parts),
+            "contents": _contents(parts),
+            "index": list(_index(plan, parts)),
         }
         return {f"{job.game.id}-book.pdf": setter.pdf("book", data)}
 
 
-def _set_cards(job: Job, plan: BookPlan, setter: Typesetter) -> entries.SetCards:
-    owned = [(key, card) for key, cards in plan.cards.items() for card in cards]
-    fronts = pdf.set_faces(job, [card_sides.face(card, setter) for _, card in owned], setter)
-    found: entries.SetCards = {key: [] for key in plan.cards}
-    for (key, _), pages in zip(owned, fronts, strict=True):
-        found[key] += pages
-    return found
+def _card_pages(plan: BookPlan, setter: Typesetter) -> dict[Key, list[PdfPage]]:
+    """The fronts of each unit's cards."""
+    faces = [card_sides.face(card, setter) for cards in plan.cards.values() for card in cards]
+    done = plan.job.progress_of("Laying out cards", len(faces))
+    fronts = iter(card_sides.as_pdf_pages(faces, plan.job.layout, setter, done))
+    return {
+        key: [page for _ in cards for page in next(fronts)] for key, cards in plan.cards.items()
+    }
 
 
-def _cover(job: Job, plan: BookPlan, set_cards: entries.SetCards, plates: Plates) -> dict[str, Any]:
-    book, game = job.manuscript, job.game
-    nations = [part for part in plan.nations if part.nation and part.units]
+def _cover(plan: BookPlan, cards: Mapping[Key, list[PdfPage]], setter: Typesetter) -> TemplateData:
+    job, book, game = plan.job, plan.job.manuscript, plan.job.game
+    nations = [group for group in plan.nations if group.nation and group.units]
     title = book.title or job.project or game.title
-    usual = "A supplement" if title == game.title else f"A supplement for {game.title}"
-    kinds = list(job.kinds)
+    default_subtitle = "A supplement" if title == game.title else f"A supplement for {game.title}"
+    width, height = PAPERS[job.layout.paper]
+    picture = job.pictures.for_print(book.cover, width * height) if book.cover else b""
 
-    def showiness(unit: Unit) -> tuple[int, bool, int]:
-        return -kinds.index(unit.kind), not unit.unknown, unit.first_year or 0
+    def appeal(unit: Unit) -> tuple[int, bool, int]:
+        return -list(job.kinds).index(unit.kind), not unit.unknown, unit.first_year or 0
 
     # The best card of each nation, and then the next best.
     ranked = [
-        (place, unit.record.key)
-        for part in plan.nations
-        for place, unit in enumerate(sorted(part.units, key=showiness, reverse=True))
+        (rank, unit.record.key)
+        for group in plan.nations
+        for rank, unit in enumerate(sorted(group.units, key=appeal, reverse=True))
     ]
     shown = sorted(ranked, key=lambda pair: pair[0])[:_CARDS_ON_THE_COVER]
     return {
         "title": title,
-        "subtitle": book.subtitle or usual,
+        "subtitle": book.subtitle or default_subtitle,
         "author": book.author,
         "game": game.title,
         "credit": game.credit,
         "revision": job.revision,
         "color": nations[0].color if len(nations) == 1 else _COLOR,
-        "stripes": [part.color for part in nations],
-        "nations": listed(part.title for part in nations) if len(nations) < 13 else "",
-        "cover": plates.cover(),
-        "fan": [set_cards[key][0] for _, key in reversed(shown)],
+        "stripes": [group.color for group in nations],
+        "nations": listed(group.title for group in nations) if len(nations) < 13 else "",
+        "cover": setter.add_picture(picture),
+        "fan": [cards[key][0] for _, key in reversed(shown)],
     }
+
+
+def _contents(parts: Sequence[_Part]) -> list[list[_Line]]:
+    """Each part's lines."""
+    groups = []
+    for part in parts:
+        lines = [_Line(part.anchor, part.title, 1, getattr(part, "color", None))]
+        for section in part.sections:
+            lines.append(_Line(section.anchor, section.title, 2))
+            if isinstance(section, KindSection):
+                lines += [_Line(entry.anchor, entry.title, 3) for entry in section.entries]
+        groups.append(lines)
+    deepest = 3 if sum(map(len, groups)) <= _MAX_CONTENTS_LINES else 2
+    return [[line for line in lines if line.level <= deepest] for lines in groups]
+
+
+def _index(plan: BookPlan, parts: Sequence[_Part]) -> Iterator[_Line]:
+    names = Counter(unit.name for unit in plan.units)
+    names_in_kind = Counter((unit.name, unit.kind) for unit in plan.units)
+    lines = []
+    for unit in plan.units:
+        note = titled(unit.kind).lower() if names[unit.name] > 1 else ""
+        if names_in_kind[unit.name, unit.kind] > 1 and unit.nations:
+            note = plan.job.nation_names(unit)[0]
+        lines.append(_Line(anchor(unit.record.key), unit.name, note=note))
+    for part in parts:
+        if not isinstance(part, tables.TablesPart):
+            lines.append(_Line(part.anchor, part.title))
+        if isinstance(part, ChapterPart):
+            lines += [_Line(section.anchor, section.title) for section in part.sections]
+    previous = None
+    for line in sorted(lines, key=lambda line: (alphabetical(line.title), line.note)):
+        initial = "".join(alphabetical(line.title))[:1]
+        letter = initial.upper() if initial.isalpha() else "0–9"
+        yield line if letter == previous else line._replace(letter=letter)
+        previous = letter

@@ -1,158 +1,154 @@
-"""The author's chapters as data for the template, and the book's pictures as files for it."""
+"""The author's chapters, with their links and pictures resolved, for `book_text.typ`."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 from urllib.parse import unquote
 
-from gkdsl.emit.job import Job
-from gkdsl.emit.print.book.plan import BookPlan, anchor
-from gkdsl.model.card import picture_format
+from gkdsl.emit.print.book.plan import PICTURE_AREA, BookPlan, anchor
 from gkdsl.model.hints import did_you_mean
-from gkdsl.model.layout import PAPERS
 from gkdsl.model.manuscript import Address, Chapter, Passage, TextRun, all_passages
-from gkdsl.model.unit import Unit
 from gkdsl.model.wording import composed, quoted
 from gkdsl.typeset.typesetter import Typesetter
 from gkdsl.workspace.files import real
 
-# In mm². A picture across the whole page still has 200 dots to the inch, and the book stays light.
-_AREA = 127 * 100
-Data = dict[str, Any]
-
-_WEB = re.compile(r"(?i)(https?://|mailto:)\S{1,2000}")
+_WEB_ADDRESS = re.compile(r"(?i)(https?://|mailto:)\S{1,2000}")
 
 
-class Plates:
-    def __init__(self, job: Job, setter: Typesetter) -> None:
-        self._job, self._setter = job, setter
-
-    def cover(self) -> str:
-        path = self._job.manuscript.cover
-        width, height = PAPERS[self._job.layout.paper]
-        return self.at(path, width * height) if path else ""
-
-    def at(self, path: Path, area: float = _AREA) -> str:
-        return self._added(self._job.pictures.for_print(path, area))
-
-    def of(self, unit: Unit) -> str:
-        content = self._job.picture(unit, _AREA)
-        return self._added(content) if content else ""
-
-    def _added(self, content: bytes) -> str:
-        name = f"plate-{hashlib.sha256(content).hexdigest()[:20]}.{picture_format(content)}"
-        return self._setter.add(name, content)
+class _Words(NamedTuple):
+    words: str
+    styles: tuple[str, ...] = ()
+    picture: str = ""  # a file, whose caption the words are
 
 
-def _key(file: Path) -> str:
-    """As a Mac compares names."""
-    return composed(str(file)).casefold()
+class _Run(NamedTuple):
+    """The words of one link, or those between links."""
+
+    parts: list[_Words]
+    web: str = ""
+    anchor: str = ""
+    footnote: str = ""
 
 
-def _anchor(number: int, heading: Passage) -> str:
-    return f"chapter-{number}-{heading.at.start}"
+class _Block(NamedTuple):
+    """A `Passage`, as the template takes it."""
+
+    tag: str
+    level: int
+    words: str
+    start: int
+    align: str
+    runs: Sequence[_Run] = ()
+    children: Sequence["_Block"] = ()
+    anchor: str = ""
+
+
+class Subheading(NamedTuple):
+    anchor: str
+    title: str
+
+
+class ChapterPart(NamedTuple):
+    anchor: str
+    title: str
+    file_anchor: str  # if it is the first in its file
+    body: list[_Block]
+    sections: list[Subheading]
 
 
 class Chapters:
-    def __init__(self, job: Job, plan: BookPlan, plates: Plates) -> None:
-        self._job, self._plan, self._plates = job, plan, plates
-        book = job.manuscript
+    """`front` has the chapters, and `back` the appendices."""
+
+    def __init__(self, plan: BookPlan, setter: Typesetter) -> None:
+        self._job, self._plan, self._setter = plan.job, plan, setter
+        book, kinds = plan.job.manuscript, list(plan.job.kinds)
         files = [(n, c) for n, c in enumerate([*book.chapters, *book.appendices]) if c.passages]
         # Of two records with one id, the unit is meant before its weapon.
-        kinds = list(job.kinds)
         keys = sorted(plan.keys, key=lambda key: (-kinds.index(key[0]), key))
-        self._names = {name: anchor(key) for key in keys for name in (key[1], anchor(key))}
-        self._in_files: dict[str, dict[str, str]] = {}
+        self._anchors = {name: anchor(key) for key in keys for name in (key[1], anchor(key))}
+        self._anchors_by_file: dict[str, dict[str, str]] = {}
         for number, chapter in files:
-            own = self._in_files[_key(chapter.file)] = {"": f"chapter-{number}"}
+            own = self._anchors_by_file[_file_key(chapter.file)] = {"": f"chapter-{number}"}
             for heading in (one for one in chapter.passages if one.level):
-                own.setdefault(heading.slug, _anchor(number, heading))
-            self._names = own | self._names
-        self.front: list[Data] = []
-        self.back: list[Data] = []
+                own.setdefault(heading.slug, _heading_anchor(number, heading))
+            self._anchors = own | self._anchors
+        self.front: list[ChapterPart] = []
+        self.back: list[ChapterPart] = []
         for number, chapter in files:
             side = self.front if number < len(book.chapters) else self.back
             side += self._parts(number, chapter)
 
-    def _parts(self, number: int, chapter: Chapter) -> list[Data]:
-        """Each `#` heading starts a chapter. A file that opens with none goes by its name."""
+    def _parts(self, number: int, chapter: Chapter) -> list[ChapterPart]:
+        """One for each `#` heading. A file that opens with none goes by its name."""
         self._file = chapter.file
-        texts = [(passage.words, passage.at) for passage in all_passages(chapter.passages)]
-        self._plan.check_glyphs(texts)
-        parts: list[Data] = []
+        self._plan.check_glyphs((one.words, one.at) for one in all_passages(chapter.passages))
+        parts: list[ChapterPart] = []
         for passage in chapter.passages:
             if passage.sort == "p" and not passage.runs:
                 continue  # it held only a comment
-            at = _anchor(number, passage)
+            at = _heading_anchor(number, passage)
             # A banner has room for words alone.
             is_title = passage.level == 1 and not any(r.picture or r.link for r in passage.runs)
             if passage.level == 1 or not parts:
-                title = passage.words if passage.level == 1 else _named(chapter.file)
+                title = passage.words if passage.level == 1 else _title_from_name(chapter.file)
+                file_anchor = "" if parts else f"chapter-{number}"
                 parts.append(
-                    {"type": "chapter", "anchor": at if is_title else f"{at}-top", "title": title}
-                    | {"start": "" if parts else f"chapter-{number}", "body": [], "sections": []}
+                    ChapterPart(at if is_title else f"{at}-top", title, file_anchor, [], [])
                 )
             if passage.level == 2:
-                parts[-1]["sections"].append({"anchor": at, "title": passage.words})
+                parts[-1].sections.append(Subheading(at, passage.words))
             if not is_title:
-                parts[-1]["body"] += [
-                    {**one, "anchor": at if passage.level else ""} for one in self._blocks(passage)
-                ]
+                for block in self._blocks(passage):
+                    parts[-1].body.append(block._replace(anchor=at) if passage.level else block)
         return parts
 
-    def _blocks(self, passage: Passage) -> Iterator[Data]:
-        """A paragraph is parted at each picture, which stands on a line of its own."""
-        plain = passage._asdict() | {"at": None, "level": passage.level, "anchor": ""}
-        plain |= {"words": passage.words, "inner": []}
+    def _blocks(self, passage: Passage) -> Iterator[_Block]:
+        """A paragraph is split at each picture, which stands on a line of its own."""
+        block = _Block(passage.sort, passage.level, passage.words, passage.start, passage.align)
         if passage.sort != "p":
-            inner = [block for one in passage.inner for block in self._blocks(one)]
-            yield plain | {"runs": self._runs(passage.runs), "inner": inner}
+            children = [child for one in passage.inner for child in self._blocks(one)]
+            yield block._replace(runs=self._runs(passage.runs), children=children)
             return
         for picture, group in groupby(passage.runs, key=lambda run: run.picture):
             runs = list(group)
             if picture:
-                yield from (plain | {"sort": "img", "runs": self._runs([run])} for run in runs)
+                yield from (block._replace(tag="img", runs=self._runs([run])) for run in runs)
             elif any(run.words.strip() for run in runs):
-                yield plain | {"runs": self._runs(runs)}
+                yield block._replace(runs=self._runs(runs))
 
-    def _runs(self, runs: Sequence[TextRun]) -> list[Data]:
-        """Those of one link stand together."""
-        found = []
-        for link, group in groupby(runs, key=lambda run: run.link):
-            alike = list(group)
-            found.append(self._link(link, alike) | {"parts": list(map(self._run, alike))})
-        return found
+    def _runs(self, runs: Sequence[TextRun]) -> list[_Run]:
+        by_link = groupby(runs, key=lambda run: run.link)
+        return [self._run(link, list(group)) for link, group in by_link]
 
-    def _run(self, run: TextRun) -> Data:
-        if not run.picture:
-            return {"words": run.words, "styles": run.styles, "picture": ""}
-        caption = ". ".join(dict.fromkeys(filter(None, [run.words, run.picture.title])))
-        file = self._plates.at(self._job.manuscript.pictures[run.picture])
-        return {"words": caption, "styles": (), "picture": file}
-
-    def _link(self, link: Address | None, runs: Sequence[TextRun]) -> Data:
+    def _run(self, link: Address | None, runs: Sequence[TextRun]) -> _Run:
         """Paper cannot be clicked, so a link also prints its page, or its address in a footnote."""
-        found = {"web": "", "anchor": "", "footnote": ""}
+        parts = list(map(self._words, runs))
         if link is None:
-            return found
-        if _WEB.fullmatch(link.target):
-            found["web"] = link.target
-        else:
-            found["anchor"] = self._inside(link)
+            return _Run(parts)
+        web = link.target if _WEB_ADDRESS.fullmatch(link.target) else ""
+        target = "" if web else self._find_anchor(link)
         address = link.target.removeprefix("mailto:")
-        words = "".join(run.words for run in runs)
-        is_told = found["anchor"] or address == words or address.startswith("#")
-        found["footnote"] = ": ".join(filter(None, [link.title, "" if is_told else address]))
-        self._plan.check_glyphs([(found["footnote"], link.at)])
-        return found
+        if target or address == "".join(run.words for run in runs) or address.startswith("#"):
+            address = ""
+        footnote = ": ".join(filter(None, [link.title, address]))
+        self._plan.check_glyphs([(footnote, link.at)])
+        return _Run(parts, web, target, footnote)
 
-    def _inside(self, link: Address) -> str:
+    def _words(self, run: TextRun) -> _Words:
+        if not run.picture:
+            return _Words(run.words, run.styles)
+        caption = ". ".join(dict.fromkeys(filter(None, [run.words, run.picture.title])))
+        content = self._job.pictures.for_print(
+            self._job.manuscript.pictures[run.picture], PICTURE_AREA
+        )
+        return _Words(caption, picture=self._setter.add_picture(content))
+
+    def _find_anchor(self, link: Address) -> str:
         name, _, wanted = unquote(link.target).replace("\0", "").partition("#")
         file = real(self._file.parent / name.replace("\\", "/")) if name else self._file
-        known = ({} if name else self._names) | self._in_files.get(_key(file), {})
+        known = ({} if name else self._anchors) | self._anchors_by_file.get(_file_key(file), {})
         if found := known.get(wanted.lower()):
             return found
         usual = "A link leads to `#an_id`, `#a-heading`, another chapter's file, or `https://…`."
@@ -162,6 +158,15 @@ class Chapters:
         return ""
 
 
-def _named(file: Path) -> str:
+def _file_key(file: Path) -> str:
+    """Equal for two names that a Mac takes for the same file."""
+    return composed(str(file)).casefold()
+
+
+def _heading_anchor(number: int, heading: Passage) -> str:
+    return f"chapter-{number}-{heading.at.start}"
+
+
+def _title_from_name(file: Path) -> str:
     words = re.sub(r"^[0-9]{1,2}[-_. ]+(?=.)", "", file.stem).replace("_", " ").replace("-", " ")
     return words[:1].upper() + words[1:]

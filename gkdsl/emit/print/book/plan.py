@@ -15,11 +15,13 @@ from gkdsl.model.wording import alphabetical, quoted, titled
 from gkdsl.resolve.records import references
 from gkdsl.typeset.fonts import check_glyphs
 
+# In mm². A picture across the whole page still has 200 dots to the inch, and the book stays light.
+PICTURE_AREA = 127 * 100
 # A rule that this many cards explain is listed once more, for entries that have no room for it.
 _COMMON = 4
 
 
-class NationPart(NamedTuple):
+class NationGroup(NamedTuple):
     nation: Nation | None  # None for the units that name no nation
     units: list[Unit]
     guests: list[Unit]  # it fields these too, but they are printed under another
@@ -34,6 +36,7 @@ class NationPart(NamedTuple):
 
 
 def anchor(key: Key) -> str:
+    """The name by which links inside the book find a record."""
     return ":".join(key)
 
 
@@ -41,8 +44,8 @@ def paragraphs(text: str | None) -> list[str]:
     return [part.strip() for part in re.split(r"\n\s*\n", text or "") if part.strip()]
 
 
-def _unlike(cards: Iterable[Card]) -> list[Card]:
-    """A platoon has a card for each of its three rifle sections, and its page needs only one."""
+def _distinct(cards: Iterable[Card]) -> list[Card]:
+    """One of each different card, since a platoon has the same card for three sections."""
     found: dict[tuple[str, str], Card] = {}
     for card in cards:
         found.setdefault((card.title, repr(card.blocks)), card)
@@ -51,14 +54,14 @@ def _unlike(cards: Iterable[Card]) -> list[Card]:
 
 class BookPlan:
     def __init__(self, job: Job) -> None:
-        self._job = job
-        self._places = {id_: n for n, (id_, _) in reversed(list(enumerate(job.manuscript.order)))}
+        self.job = job
+        self._order = {id_: n for n, (id_, _) in reversed(list(enumerate(job.manuscript.order)))}
         self._kinds = list(job.kinds)
         self.charts: dict[Key, Branch] = {}
         self.fielded_in: defaultdict[Key, list[Unit]] = defaultdict(list)
-        units = sorted(self._chosen(), key=self._rank)
+        units = sorted(self._chosen_units(), key=self._sort_key)
         self.cards: dict[Key, list[Card]] = {
-            unit.record.key: _unlike(cards)
+            unit.record.key: _distinct(cards)
             for unit in units
             if (cards := job.scope.cards(unit, job.layout.distances))
         }
@@ -67,24 +70,24 @@ class BookPlan:
         for unit in (unit for unit in units if job.pictures.of(unit.record)):
             parents = (one for one in unit.record.ancestors() if one.key in self.cards)
             if job.pictures.of(unit.record) in map(job.pictures.of, parents):
-                self.cards[unit.record.key] = _unlike(job.cards_of(unit))
+                self.cards[unit.record.key] = _distinct(job.cards_of(unit))
             else:
                 self.pictured.add(unit.record.key)
         self.nations = self._nations(units)
-        self.tabled = [
+        self.in_tables = [
             u for u in units if u.record.key not in self.cards and not isinstance(u, Nation)
         ]
-        self.units = [*(unit for part in self.nations for unit in part.units), *self.tabled]
+        self.units = [*(unit for group in self.nations for unit in group.units), *self.in_tables]
         self.keys = {
             *(unit.record.key for unit in self.units),
-            *(part.nation.record.key for part in self.nations if part.nation),
+            *(group.nation.record.key for group in self.nations if group.nation),
         }
         self.common_backs = self._common_backs()
         self.common_rules = self._common_rules()
         self._check()
 
     def plural(self, kind: str) -> str:
-        return titled(self._job.scope.kind(kind).plural)
+        return titled(self.job.scope.kind(kind).plural)
 
     def by_kind(self, units: Iterable[Unit]) -> dict[str, list[Unit]]:
         found: dict[str, list[Unit]] = {kind: [] for kind in self._kinds}
@@ -93,13 +96,13 @@ class BookPlan:
         return {kind: alike for kind, alike in found.items() if alike}
 
     def check_glyphs(self, printed: Iterable[tuple[object, Span | str]]) -> None:
-        check_glyphs(printed, self._job.layout.fonts, self._job.scope.problems)
+        check_glyphs(printed, self.job.layout.fonts, self.job.scope.problems)
 
-    def _chosen(self) -> list[Unit]:
-        """A picked army list brings its units, and any unit the project's own parts that it has."""
-        job, scope = self._job, self._job.scope
+    def _chosen_units(self) -> list[Unit]:
+        """The job's units. Picked ones bring what they field, and the project's own parts."""
+        job, scope = self.job, self.job.scope
         found = {unit.record.key: unit for unit in job.units}
-        for unit in (waiting := list(job.units)):
+        for unit in (queue := list(job.units)):
             if not (chart := job.game.armies.organisation(unit, scope)):
                 continue
             self.charts[unit.record.key] = chart
@@ -107,57 +110,56 @@ class BookPlan:
                 self.fielded_in[key].append(unit)
                 if job.picked and key not in found:
                     found[key] = scope.unit(key, Unit)
-                    waiting.append(found[key])
+                    queue.append(found[key])
         for unit in job.included if job.picked else ():
             if scope.is_own(unit.record.key) and not scope.cards(unit, job.layout.distances):
                 found.setdefault(unit.record.key, unit)
         return list(found.values())
 
     def _fielded(self, army: Unit, chart: Branch) -> list[Key]:
-        """Its lines, and the heroes and transports that they name."""
-        scope = self._job.scope
+        """An army list's lines, and the heroes and transports that they name."""
+        scope = self.job.scope
         named = [
             key
             for key in references(army.record)
-            if key[0] != army.kind
-            and scope.cards(scope.unit(key, Unit), self._job.layout.distances)
+            if key[0] != army.kind and scope.cards(scope.unit(key, Unit), self.job.layout.distances)
         ]
         return list(dict.fromkeys(filter(None, [*(one.key for one in chart.branches), *named])))
 
-    def _place(self, unit: Unit) -> int:
+    def _place_in_order(self, unit: Unit) -> int:
         names = (unit.id, anchor(unit.record.key))
-        return min(self._places.get(name, len(self._job.manuscript.order)) for name in names)
+        return min(self._order.get(name, len(self.job.manuscript.order)) for name in names)
 
-    def _rank(self, unit: Unit) -> tuple[int, int, list[str], str]:
-        has_cards = bool(self._job.scope.cards(unit, self._job.layout.distances))
+    def _sort_key(self, unit: Unit) -> tuple[int, int, list[str], str]:
+        has_cards = bool(self.job.scope.cards(unit, self.job.layout.distances))
         year = (unit.first_year or 9999) if has_cards else 0
-        return self._place(unit), year, alphabetical(unit.name), unit.id
+        return self._place_in_order(unit), year, alphabetical(unit.name), unit.id
 
-    def _nations(self, units: list[Unit]) -> list[NationPart]:
-        parts: dict[str | None, NationPart] = {}
+    def _nations(self, units: list[Unit]) -> list[NationGroup]:
+        groups: dict[str | None, NationGroup] = {}
 
-        def part(id_: str | None) -> NationPart:
-            nation = self._job.scope.unit(("nation", id_), Nation) if id_ else None
-            return parts.setdefault(id_, NationPart(nation, [], []))
+        def group(id_: str | None) -> NationGroup:
+            nation = self.job.scope.unit(("nation", id_), Nation) if id_ else None
+            return groups.setdefault(id_, NationGroup(nation, [], []))
 
         for unit in units:
             if unit.record.key in self.cards:
-                part(next(iter(unit.nations), None)).units.append(unit)
+                group(next(iter(unit.nations), None)).units.append(unit)
             elif isinstance(unit, Nation) and (unit.lore or unit.notes):
-                part(unit.id)
+                group(unit.id)
         for unit in (unit for unit in units if unit.record.key in self.cards):
             for id_ in unit.nations[1:]:
-                part(id_).guests.append(unit)
+                group(id_).guests.append(unit)
         named = [
-            ((self._place(one.nation), -len(one.units), alphabetical(one.title)), one)
-            for one in parts.values()
+            ((self._place_in_order(one.nation), -len(one.units), alphabetical(one.title)), one)
+            for one in groups.values()
             if one.nation
         ]
         ordered = [one for _, one in sorted(named, key=lambda pair: pair[0])]
-        return ordered + ([parts[None]] if None in parts else [])
+        return ordered + ([groups[None]] if None in groups else [])
 
     def _common_backs(self) -> list[list[Block]]:
-        """A chart of the rules that is the back of many cards is printed once."""
+        """The backs with a chart of the rules that several cards have. Each is printed once."""
         backs = [list(card.back) for cards in self.cards.values() for card in cards]
         charts = [back for back in backs if any(isinstance(block, Grid) for block in back)]
         counts = Counter(map(repr, charts))
@@ -174,8 +176,8 @@ class BookPlan:
         return {rule for rule, count in counts.items() if rule.label and count >= _COMMON}
 
     def _check(self) -> None:
-        job = self._job
-        nations = [part.nation for part in self.nations if part.nation]
+        job = self.job
+        nations = [group.nation for group in self.nations if group.nation]
         printed: list[tuple[object, Span]] = [
             ((unit.name, unit.notes, self.cards.get(unit.record.key)), unit.record.span)
             for unit in (*self.units, *nations)
@@ -185,6 +187,6 @@ class BookPlan:
         names = {name for key in self.keys for name in (key[1], anchor(key))}
         for id_, at in () if job.picked else job.manuscript.order:
             if id_ not in names and id_.rpartition(":")[2] in job.scope.names.ids(job.kinds):
-                message = f"{quoted(id_)} has no place in the book of {job.game.title}."
+                message = f"{quoted(id_)} is not in the book of {job.game.title}."
                 hint = "A book has the project's own records, and the nations of its units."
                 job.scope.problems.warn("left-out", message, at, hint)

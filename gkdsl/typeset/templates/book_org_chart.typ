@@ -4,44 +4,44 @@
 #let lead = 2mm // above each box
 #let elbow = lead + 2.8mm // where a line meets a box's side
 
-#let unit-box(one, width, look, root: false) = {
-  let filled = root and not look.ink
+#let unit-box(one, width, style, root: false) = {
+  let filled = root and not style.ink
   let body = block(
     width: width, inset: (x: 1.8mm, y: 1.7mm), radius: 0.8mm,
-    fill: if filled { look.deep } else if one.formation and not look.ink { look.tint } else { white },
-    stroke: if one.formation { 0.9pt } else { 0.45pt } + look.deep,
+    fill: if filled { style.dark } else if one.is_formation and not style.ink { style.tint } else { white },
+    stroke: if one.is_formation { 0.9pt } else { 0.45pt } + style.dark,
     {
       set text(size: if root { 10.5pt } else { 8.3pt }, fill: if filled { white } else { luma(20) })
       set par(leading: 0.42em)
       set align(if root { center } else { left })
-      let faint = text.with(size: 0.84em, fill: if filled { white } else { look.faint })
+      let faint = text.with(size: 0.84em, fill: if filled { white } else { style.faint })
       let paged(words) = grid(
         columns: (1fr, auto), align: (auto, bottom),
         words, if one.anchor != "" { faint(box(width: 2.9em, align(right)[p.~#page-of(one.anchor)])) },
       )
       let name = par({
-        if one.times > 1 { text(weight: 800, fill: look.deep)[#one.times × ] }
-        text(weight: if one.formation { 700 } else { 500 }, say(one.title, long: 16))
+        if one.times > 1 { text(weight: 800, fill: style.dark)[#one.times × ] }
+        text(weight: if one.is_formation { 700 } else { 500 }, user-text(one.title, long: 16))
       })
       let details = (one.cost, one.remarks).filter(words => words != "")
-      if details == () { paged(name) } else { name + block(above: 1.4mm, paged(faint(say(details.join(" · "), long: 16)))) }
+      if details == () { paged(name) } else { name + block(above: 1.4mm, paged(faint(user-text(details.join(" · "), long: 16)))) }
     },
   )
   if one.anchor == "" { body } else { link(label(one.anchor), body) }
 }
 
-#let chart(part, look) = context {
-  let pen = (paint: look.deep, thickness: 0.6pt, cap: "square")
+#let chart(part, style) = context {
+  let pen = (paint: style.dark, thickness: 0.6pt, cap: "square")
   let draw(from, to) = place(line(start: from, end: to, stroke: pen))
   let many = part.bands.len() > 1
   // Further bands hang from a trunk down the left.
   let trunk = if many { 4mm } else { 0mm }
-  let width = calc.min(56mm + part.depth * 2mm, column-width(look.width - trunk, part.across))
-  let start = (look.width + trunk - part.across * (width + gutter) + gutter) / 2
+  let width = calc.min(56mm + part.depth * 2mm, column-width(style.width - trunk, part.across))
+  let start = (style.width + trunk - part.across * (width + gutter) + gutter) / 2
   let left-of(column) = start + column * (width + gutter)
   let middle = (start + left-of(part.across) - gutter) / 2
   let step = calc.min(3.6mm, width * 0.45 / calc.max(1, part.depth))
-  let root = unit-box(part.root, 72mm, look, root: true)
+  let root = unit-box(part.root, 72mm, style, root: true)
   let tall = measure(root).height
   let rows = (block(width: 100%, height: tall + 3mm, {
     draw((middle, tall), (middle, tall + 3mm))
@@ -50,7 +50,7 @@
   let total = tall
   for (number, band) in part.bands.enumerate() {
     for (line-number, row) in band.enumerate() {
-      let boxes = row.map(one => if one != none { unit-box(one, width - one.rails.len() * step, look) })
+      let boxes = row.map(one => if one != none { unit-box(one, width - one.rails.len() * step, style) })
       let sizes = boxes.map(one => measure(one).height)
       let bus = if number > 0 { 4mm } else { 0mm }
       let top = if line-number == 0 { bus + 3mm } else { lead }
@@ -72,15 +72,15 @@
             if runs-on or level + 1 == depth { draw((x(level), 0mm), (x(level), if runs-on { height } else { elbow })) }
           }
           if depth > 0 { draw((x(depth - 1), elbow), (x(depth - 0.5), elbow)) }
-          if one.open { draw((x(depth), top + size), (x(depth), height)) }
+          if one.is_open { draw((x(depth), top + size), (x(depth), height)) }
           place(dx: left-of(column) + depth * step, dy: top, drawn)
         }
       }))
     }
   }
   // The header comes again on each page that the chart runs on to.
-  let title = pad(bottom: 2.5mm, small-head("TO&E: " + part.root.title, look))
-  block(above: 5mm, inset: (bottom: 2mm), breakable: total > look.height * 0.6, grid(
+  let title = pad(bottom: 2.5mm, small-head("TO&E: " + part.root.title, style))
+  block(above: 5mm, inset: (bottom: 2mm), breakable: total > style.height * 0.6, grid(
     columns: 1fr, grid.header(title), ..((rows.slice(0, 2).join(),) + rows.slice(2)).map(grid.cell.with(breakable: false)),
   ))
 }

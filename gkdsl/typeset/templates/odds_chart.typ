@@ -3,7 +3,7 @@
 
 #let data = json("data.json")
 #let colors = data.colors.map(rgb)
-#show: house-style
+#show: base-style
 #set page(width: 200mm, height: auto, margin: 9mm, fill: white)
 #set text(size: 9.5pt)
 
@@ -15,7 +15,7 @@
   },
 )))
 
-#par(text(size: 15pt, weight: 800, say(data.title)))
+#par(text(size: 15pt, weight: 800, user-text(data.title)))
 #block(above: 4mm, below: 3mm, data.outcomes.zip(colors).map(((name, fill)) => {
   box(width: 3.2mm, height: 3.2mm, fill: fill, baseline: 0.4mm) + h(1.2mm) + name
 }).join(h(5mm)))
@@ -24,7 +24,7 @@
   columns: (..(auto,) * keys, 118mm), align: horizon,
   inset: (x, y) => (right: if x < keys { 2.5mm } else { 0mm }, top: if data.rows.at(y).labels.slice(0, -1).any(word => word != "") { 2.6mm } else { 0.7mm }),
   ..data.rows.map(row => (
-    ..row.labels.enumerate().map(((n, word)) => text(weight: if n == 0 { 700 } else { 400 }, say(word))),
+    ..row.labels.enumerate().map(((n, word)) => text(weight: if n == 0 { 700 } else { 400 }, user-text(word))),
     bar(row.chances),
   )).flatten(),
 )
@@ -40,4 +40,4 @@
   )
 }
 #v(2mm)
-#for note in data.notes { block(above: 2mm, text(size: 8pt, fill: luma(80), say(note))) }
+#for note in data.notes { block(above: 2mm, text(size: 8pt, fill: luma(80), user-text(note))) }

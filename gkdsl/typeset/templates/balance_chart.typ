@@ -4,7 +4,7 @@
 #let data = json("data.json")
 #let side = 168mm
 #let ink = (rgb("#2f5d7c"), rgb("#c4552b"), rgb("#5f7d32"))
-#show: house-style
+#show: base-style
 #set page(width: 200mm, height: auto, margin: 9mm, fill: white)
 #set text(size: 9.5pt)
 
@@ -46,7 +46,7 @@
   // A name goes on the side away from the diagonal if it can, and nowhere if there is no room.
   for point in data.points.slice(0, calc.min(data.points.len(), 150)) {
     let (x, y) = at(point.x, point.y)
-    let name = text(size: 7pt, fill: luma(50), say(point.name))
+    let name = text(size: 7pt, fill: luma(50), user-text(point.name))
     let w = measure(name).width
     let spots = (x + 1.8mm, x - 1.8mm - w).map(x => (x: x, y: y - 1.25mm, w: w, h: 2.5mm))
     let spot = (if point.y > point.x { spots.rev() } else { spots }).find(spot => {

@@ -28,12 +28,10 @@ def _army(job: Job, unit: Unit, root: Branch) -> str:
     if len(lines) > limits.FIELDED_CARDS:
         message = f"This list would have more than {limits.FIELDED_CARDS} lines."
         raise DiagnosticError("limit", message, unit.record.span, Action("choose_fewer_units"))
-    nations = (job.scope.record(("nation", id_)).name for id_ in unit.nations)
-    about = _one_line(
-        ", ".join(map(str, filter(None, [job.game.title, *nations, unit.first_year])))
-    )
+    facts = filter(None, [job.game.title, *job.nation_names(unit), unit.first_year])
+    subtitle = _one_line(", ".join(map(str, facts)))
     legend = ["", "≈ marks an estimate."] if any("≈" in line for line in lines) else []
-    return "\n".join([_line(root, job.game.points), about, "", *lines, *legend, ""])
+    return "\n".join([_line(root, job.game.points), subtitle, "", *lines, *legend, ""])
 
 
 def _tree(parent: Branch, points: str | None, depth: int) -> Iterator[str]:

@@ -1,4 +1,4 @@
-// The printed document. Each deck has whole sheets such as a roster, then pages of set cards.
+// A PDF to print. Each deck has whole sheets, such as a roster, and then pages of cards.
 #import "/style.typ": *
 #import "/sheet.typ": sheet
 
@@ -6,7 +6,7 @@
 #let mm(pair) = pair.map(length => length * 1mm)
 #let bleed = data.bleed * 1mm
 #set document(title: data.title, date: none)
-#show: house-style
+#show: base-style
 
 #let hairline(x, y, length, angle) = {
   for stroke in (0.7pt + white, 0.25pt + black) {
@@ -50,31 +50,33 @@
   let y = room - calc.min(6mm, room * 0.3)
   place(dx: x, dy: y, line(length: 50mm, stroke: 0.4pt))
   for step in range(6) { place(dx: x + step * 10mm, dy: y - 1.4mm, line(length: 1.4mm, angle: 90deg, stroke: 0.4pt)) }
-  place(dx: x + 52mm, dy: y - 1.5mm, text(size: least)[50 mm, if printed at actual size])
+  place(dx: x + 52mm, dy: y - 1.5mm, text(size: min-font-size)[50 mm, if printed at actual size])
 }
 
 #let cards(part) = {
   let (width, height) = mm(part.size)
   let (w, h) = mm(part.cut)
   let h = if part.folded { h / 2 } else { h }
-  page(width: width, height: height, margin: 0mm, {
+  // The grid is the page and the paper around it is bleed, so that Typst writes its trim box.
+  let (x, y) = mm(part.corner).map(length => calc.max(0mm, length))
+  page(width: width - 2 * x, height: height - 2 * y, bleed: (x: x, y: y), margin: (x: -x, y: -y), {
     for one in part.placed {
-      let (x, y) = mm(one.at("at"))
-      let face = image(one.face.first(), page: one.face.last(), width: w + 2 * bleed, height: h + 2 * bleed)
+      let (x, y) = mm(one.position)
+      let face = image(one.face.file, page: one.face.number, width: w + 2 * bleed, height: h + 2 * bleed)
       // A folded card has no bleed along its fold.
       if part.folded and bleed > 0mm { face = box(width: w + 2 * bleed, height: h + bleed, clip: true, place(face)) }
-      let above = if part.folded and one.turned { 0mm } else { bleed }
-      place(dx: x - bleed, dy: y - above, if one.turned { rotate(180deg, face) } else { face })
+      let above = if part.folded and one.upside_down { 0mm } else { bleed }
+      place(dx: x - bleed, dy: y - above, if one.upside_down { rotate(180deg, face) } else { face })
     }
     if part.cuts.len() > 0 and data.crop_marks { crop-marks(part) }
     if part.ruler { ruler(part) }
-    [#metadata(none) <mark>]
   })
 }
 
-#for deck in data.decks {
+#for (number, deck) in data.decks.enumerate(start: 1) {
   for part in deck.sheets { sheet(part, data) }
-  if data.duplex and deck.sheets.len() > 0 and deck.is_followed {
+  // What follows a roster starts on a new sheet of paper, and not on its back.
+  if data.duplex and deck.sheets.len() > 0 and (deck.pages.len() > 0 or number < data.decks.len()) {
     set page(width: data.paper.first() * 1mm, height: data.paper.last() * 1mm)
     pagebreak(to: "odd", weak: true)
   }

@@ -1,0 +1,153 @@
+// Where a card's blocks and its picture go, under its heading.
+#import "style.typ": *
+#import "blocks.typ": draw
+#import "drawings.typ": arcs-width
+
+#let gap(style) = style.font-size * (0.5 + 0.14 * roominess(style))
+
+// The most of a picture that may be cropped, and the share of a card that makes it a good size.
+#let max-crop = 0.12
+#let good-share = 0.055
+// The shares of a card's width that a picture may take, and the most that a panel may grow beside it.
+#let shares = (0.5, 0.43, 0.36, 0.3, 0.24, 0.18, 0.12)
+#let max-extra-height = 5mm
+
+// The main blocks, and those from the first tracks on, which stand at the foot of the card.
+#let split-at-tracks(face) = {
+  let blocks = face.blocks.filter(part => not (face.compact and part.type == "Arcs"))
+  let foot = blocks.position(part => part.type == "Tracks" and not part.roll)
+  if foot == none { (blocks, ()) } else { (blocks.slice(0, foot), blocks.slice(foot)) }
+}
+
+// One block under another, but with the arcs beside the words before them, to save height.
+#let stack-blocks(blocks, style) = for (number, part) in blocks.enumerate() {
+  let beside(n) = (
+    n > 0 and n < blocks.len() and blocks.at(n).type == "Arcs" and blocks.at(n - 1).type == "Prose"
+      and arcs-width(blocks.at(n), style) < style.width * 0.5
+  )
+  if beside(number) { continue }
+  block(above: gap(style), width: 100%, if beside(number + 1) {
+    let diagrams = blocks.at(number + 1)
+    grid(columns: (1fr, arcs-width(diagrams, style)), column-gutter: 2mm, draw(part, style), draw(diagrams, style))
+  } else { draw(part, style) })
+}
+
+// Lines to write on, in what room is left.
+#let writing-lines(height, style) = {
+  let count = calc.floor((height - 1mm) / 5mm)
+  if count > 0 {
+    curve(stroke: 0.25pt + style.rule.lighten(35%), ..for n in range(count) {
+      let y = (n + 1) * (height - 1mm) / count
+      (curve.move((0pt, y)), curve.line((style.width, y)))
+    })
+  }
+}
+
+#let fill-with-lines(style) = block(height: 1fr, width: 100%, layout(size => writing-lines(size.height, style)))
+
+#let height-of(blocks, style) = if blocks.len() == 0 { 0pt } else { measure(stack-blocks(blocks, style), width: style.width).height }
+
+// A few tracks are kept together, so that a card never continues with the last line of them.
+#let foot-blocks(blocks, style) = if blocks.len() > 0 {
+  let lines = blocks.map(part => if part.type == "Tracks" { part.tracks.map(track => 1 + calc.quo(track.boxes, 20) + calc.quo(track.label.len(), 20) + calc.quo(track.runs.len(), 4)).sum(default: 0) } else { 99 })
+  // On a small card even a few may be taller than a whole side. Measuring them is slow.
+  let is-small = style.width < 100mm or style.depth < 55mm
+  let keep-together = lines.sum() * style.font-size < 130pt and not (is-small and height-of(blocks, style) > style.depth)
+  block(above: gap(style), width: 100%, breakable: not keep-together, stack-blocks(blocks, style))
+}
+
+#let body-without-picture(face, style) = {
+  let (main, foot) = split-at-tracks(face)
+  stack-blocks(main, style)
+  if not face.is_back { fill-with-lines(style) }
+  foot-blocks(foot, style)
+}
+
+// How to make `blocks` as tall as `height`: with taller panels, and then with empty space.
+#let stretch-to(blocks, height, style) = {
+  let natural = height-of(blocks, style)
+  let rows = calc.round((height-of(blocks, style + (extra-height: 1mm)) - natural) / 1mm)
+  let extra = calc.max(0pt, height - natural)
+  let extra-height = if rows == 0 { 0pt } else { calc.min(extra / rows, max-extra-height) }
+  (extra-height: extra-height, remaining: extra - extra-height * rows)
+}
+
+#let beside-picture(width, style) = style + (width: style.width - width - gap(style))
+
+// The best size for a picture beside `blocks` in `room`, or none if no size scores over `min-score`.
+// Its score is its area, less `waste` times what it leaves over beside it.
+#let fit-beside(blocks, aspect, room, min-score, waste, style) = {
+  let full-height = calc.min(room, style.width / aspect)
+  if blocks.len() == 0 and full-height * aspect / style.width >= 1 - max-crop {
+    return (width: style.width, height: full-height, score: style.width.mm() * full-height.mm())
+  }
+  let has-table = blocks.any(part => part.type not in ("Panels", "Facts", "Prose", "Arcs"))
+  let best = none
+  for width in shares.map(share => calc.min(style.width * share, room * aspect)).dedup() {
+    if width.mm() * width.mm() / aspect / (1 - max-crop) <= min-score { break }
+    if has-table and style.width - width < 30 * style.font-size { continue }
+    let narrow = beside-picture(width, style)
+    let needed = height-of(blocks, narrow)
+    if needed > room or width < needed * aspect * (1 - max-crop) { continue }
+    let height = calc.max(needed, width / aspect)
+    let stretch = stretch-to(blocks, height, narrow)
+    let score = width.mm() * height.mm() - waste * narrow.width.mm() * stretch.remaining.mm()
+    if score > min-score { (min-score, best) = (score, (width: width, height: height, score: score, ..stretch)) }
+  }
+  best
+}
+
+#let picture-row(blocks, file, size, style) = {
+  let picture = block(radius: 0.8mm, clip: true, stroke: 0.4pt + style.rule, image(file, width: size.width, height: size.height, fit: "cover"))
+  block(above: gap(style), width: 100%, breakable: false, if "extra-height" not in size { align(center, picture) } else {
+    let narrow = beside-picture(size.width, style) + (extra-height: size.extra-height)
+    let beside = stack-blocks(blocks, narrow) + block(height: size.remaining, writing-lines(size.remaining, narrow))
+    grid(columns: (1fr, size.width), column-gutter: gap(style), beside, picture)
+  })
+}
+
+#let aspect-of(file) = {
+  let shape = measure(image(file, width: 10cm))
+  shape.width / shape.height
+}
+
+// The picture stands beside the first blocks or the last, wherever it can be largest.
+// The most crowded card may have no place for it, and then this gives none.
+#let body-with-picture(face, style, room, area) = {
+  let (main, foot) = split-at-tracks(face)
+  let aspect = aspect-of(face.image)
+  let count = main.len()
+  let below = if foot.len() > 0 { height-of(foot, style) + gap(style) } else { 0pt }
+  let first-prose = count
+  while first-prose > 0 and main.at(first-prose - 1).type in ("Prose", "Arcs") { first-prose -= 1 }
+  let spans = (..range(1, calc.min(count, 3) + 1).map(end => (0, end)), (0, count), (first-prose, count), (count, count)).dedup()
+  let largest(room) = {
+    let best = (score: 0)
+    for (start, end) in spans {
+      let others = (main.slice(0, start), main.slice(end)).map(blocks => if blocks.len() > 0 { height-of(blocks, style) + gap(style) } else { 0pt })
+      let remaining = room - others.sum() - gap(style) - 0.2mm
+      // Beside the first blocks it looks best, so another place must be much better.
+      let min-score = best.score * if start > 0 { 1.25 } else { 1 }
+      // After the last block come lines to write on. Anywhere else, what is left over is a hole.
+      let waste = if end == count { 0.3 } else { 4 }
+      let size = if remaining > 6mm { fit-beside(main.slice(start, end), aspect, remaining, min-score, waste, style) }
+      if size != none and size.score > min-score { best = size + (start: start, end: end) }
+    }
+    best
+  }
+  // With no room for a good one, the tracks overflow, and then the picture itself.
+  // So the card is set smaller, or continues.
+  let good = area * good-share * if face.compact { 0.5 } else { 1 }
+  let best = largest(room - below)
+  if best.score < good { best = largest(room) }
+  if best.score < good {
+    if face.compact { return none }
+    let height = calc.min(room * 0.55, style.width / aspect)
+    best = (width: height * aspect, height: height, start: count, end: count)
+  }
+  stack-blocks(main.slice(0, best.start), style)
+  picture-row(main.slice(best.start, best.end), face.image, best, style)
+  stack-blocks(main.slice(best.end), style)
+  fill-with-lines(style)
+  foot-blocks(foot, style)
+}
