@@ -48,6 +48,10 @@ def run(desk, content, *flags, name="sheet.csv"):
 def imported(desk, content, *flags, kind="vehicles", name="sheet.csv"):
     result = run(desk, content, *flags, name=name)
     assert result.status == 0, result.err
+    return records(kind)
+
+
+def records(kind="vehicles"):
     return gkdsl.load("out.gk")["gear_krieg"][kind]
 
 
@@ -65,3 +69,13 @@ def written():
 def swapped(row, old, new, cell):
     """With another header and cell in the place of one."""
     return dict((new, cell) if header == old else (header, row[header]) for header in row)
+
+
+_EXPECTED = {}
+
+
+def expected(desk, content=CLEAN):
+    """The vehicles of a sheet that many tests compare with. It is imported only once."""
+    if content not in _EXPECTED:
+        _EXPECTED[content] = imported(desk, content)
+    return _EXPECTED[content]

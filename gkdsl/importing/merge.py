@@ -7,6 +7,7 @@ import then treats the other cells as absent columns, which change nothing.
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cache
 from os.path import commonprefix
 from pathlib import Path
@@ -14,12 +15,12 @@ from typing import Literal
 
 from gkdsl.emit.data.sheet_rows import Cell, label_checksums, row_of
 from gkdsl.importing.cells.reader import Fields
+from gkdsl.importing.cells.rows import Row
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.drafts import Draft, Row
-from gkdsl.importing.files.worksheet import Raw, one_line
-from gkdsl.importing.journal import Journal, Merged, RowKey
-from gkdsl.importing.layout.columns import SheetColumn
-from gkdsl.importing.layout.headers import plain
+from gkdsl.importing.files.worksheet import CellValue, one_line
+from gkdsl.importing.new_source.drafts import Draft
+from gkdsl.importing.tables.headers import SheetColumn
+from gkdsl.importing.update.journal import Journal, MergedCells, RowKey
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Action
 from gkdsl.model.shape import Key, Kind, ListShape
@@ -42,51 +43,58 @@ Side = Literal["sheet", "source"]
 _EMPTY = Baseline()
 _EXCELS_LIMIT = range(32750, 32768)  # of a cell, less any spaces at its end
 _THOUSANDS = re.compile(r"[0-9]{1,3}([.,\s'’][0-9]{3})+")
-_EITHER = Action("prefer_one_side")
-_BOTH = "was changed both in the sheet and in the source"
-_REVERTED = "is as it was exported, but an earlier update from a sheet of this name changed it"
-_UNDONE = "was taken from this sheet before, and has since been changed back in the source"
-_RELABELLED = "names units, but the campaign's labels have changed since the export"
+_PREFER_A_SIDE = Action("prefer_one_side")
 _EXPORT_AGAIN = (
     "Move this sheet elsewhere, export a new one, and make the edit there.",
     Action("prefer_sheet"),
 )
-# In a conflict: the letters that are shown on each side of the difference, and the most in all.
+# In a conflict: the characters that are shown on each side of the difference, and the most in all.
 _CONTEXT, _MOST_SHOWN = 30, 300
 
 
+class _Conflict(Enum):
+    """Why a cell is in conflict, with the words for its message."""
+
+    BOTH = "was changed both in the sheet and in the project"
+    REVERTED = "has its exported value, but an earlier update from a sheet of this name changed it"
+    UNDONE = "was imported from this sheet before, but has since been changed back in the project"
+    RELABELLED = "names units, but the campaign's labels have changed since the export"
+
+
 @dataclass(slots=True)
-class _Tracked:
+class _TrackedRow:
+    """What the merge knows about one row."""
+
     row: Row
     kind: Kind
     id: str | None  # of its record, if there is one
     baseline: Baseline | None  # it is empty for a row that was added to an exported sheet
     journal_key: RowKey
     columns: list[SheetColumn]  # of its data
-    cells: Sequence[Raw]
+    cells: Sequence[CellValue]
     source: Baseline = _EMPTY  # the record before the update
     edited: tuple[SheetColumn, ...] = ()
-    conflicts: dict[SheetColumn, str] = field(default_factory=dict)
+    conflicts: dict[SheetColumn, _Conflict] = field(default_factory=dict)
     relabelled: Sequence[SheetColumn] = ()  # those whose labels may mean other units by now
 
     def sheet_checksums(self) -> dict[SheetColumn, str]:
-        whole = Row(self.row.sheet, self.row.number, self.columns, self.row.problems, self.cells)
-        found = {column: self._checksum(column, cell) for column, cell in whole.cells()}
+        uncut = Row(self.row.sheet, self.row.number, self.columns, self.row.problems, self.cells)
+        found = {column: self._checksum(column, cell) for column, cell in uncut.cells()}
         return {column: found.get(column, "") for column in self.columns}
 
-    def _checksum(self, column: SheetColumn, cell: Raw) -> str:
-        """A number format may have put marks between the thousands of the exported figure."""
+    def _checksum(self, column: SheetColumn, cell: CellValue) -> str:
+        """A cell's checksum, without any thousands separators that a number format has added."""
         if self.baseline and isinstance(cell, str) and _THOUSANDS.fullmatch(cell):
-            exported = self.baseline[_name(column)]
+            exported = self.baseline[column.export_name]
             if cell_checksum(re.sub(r"\D", "", cell)) == exported:
                 return exported
         return cell_checksum(cell)
 
     def source_checksum(self, column: SheetColumn, source: Baseline) -> str:
-        """A column of the user's own, such as `Movement`, may stand for several of ours."""
+        """A column's checksum in `source`. One such as `Movement` covers several of ours."""
         assert column.meaning
         if column.meaning.part:
-            return source[_name(column)]
+            return source[column.export_name]
         parts = (
             (name, parts_of(self.kind.fields[name]) if name in self.kind.fields else [])
             for name in column.meaning.fields
@@ -96,34 +104,36 @@ class _Tracked:
         )
 
 
-class Merge:
+class SheetMerge:
+    """Selects the cells of an update that were edited, and finds the conflicts among them."""
+
     def __init__(
-        self, words: Vocabulary, journal: Journal, prefers: Side | None, problems: Reporter
+        self, vocabulary: Vocabulary, journal: Journal, prefer: Side | None, problems: Reporter
     ) -> None:
-        self._words, self._catalog = words, words.catalog
-        self._journal, self._prefers, self._problems = journal, prefers, problems
-        self._tracked: dict[Row, _Tracked] = {}
+        self._vocabulary, self._catalog = vocabulary, vocabulary.catalog
+        self._journal, self._prefer, self._problems = journal, prefer, problems
+        self._tracked: dict[Row, _TrackedRow] = {}
         self._ids_by_checksum = cache(self._find_ids_by_checksum)
         self._sheet_name = cache(self._find_sheet_name)
         self.has_baselines = self._has_skipped = False
-        self.untouched = 0  # the rows that are left out
-        self.deleted: list[Row] = []  # untouched, and for records that have gone
+        self.untouched = 0  # how many rows had no edit
+        self.deleted: list[Row] = []  # the unedited rows whose records have been deleted
 
-    def rows(self, kind: Kind, rows: Sequence[Row], keeps_all: bool) -> Iterator[Row]:
-        """One table's rows, cut down. One with no edit is left out, unless it `keeps_all`."""
+    def rows(self, kind: Kind, rows: Sequence[Row], keep_all: bool) -> Iterator[Row]:
+        """One table's rows, with only their edited cells. Unedited rows need `keep_all`."""
         if not rows:
             return
         baselines = {row: found for row in rows if (found := self._baseline_in(row))}
         self.has_baselines |= bool(baselines)
         # By id, since a sort may have left the baselines behind.
         by_id = {baseline["id"]: baseline for baseline in baselines.values()}
-        columns = [c for c in rows[0].columns if c.meaning and _field(c) not in ("id", *NOT_DATA)]
-        headers = " ".join(sorted(map(_name, columns)))
+        columns = [c for c in rows[0].columns if c.meaning and c.field not in ("id", *NOT_DATA)]
+        headers = " ".join(sorted(column.export_name for column in columns))
         seen: set[str] = set()
         # A row with no id cannot mean a record that another row names by its id.
         taken = {row.text("id").lower() for row in rows}
-        relabelled = {id_ for id_, one in by_id.items() if self._is_relabelled(kind, one)}
-        logs = self._catalog.game.events.logs(self._catalog) if relabelled else ()
+        relabelled = {id_ for id_, base in by_id.items() if self._is_relabelled(kind, base)}
+        logs = self._catalog.game.logs(self._catalog) if relabelled else ()
         with_labels = {name for log in logs for name in log.fields_with_labels(kind)}
         for row in rows:
             id_, baseline = self._identify(kind, row, baselines.get(row), by_id, taken)
@@ -141,47 +151,48 @@ class Merge:
             name = f"{origin} {kind.name} {row.text('id') or row.text('name')}"
             key = RowKey(checksum(name, 16), checksum(str(baseline)))
             known = id_ if (kind.name, id_ or "") in self._catalog.names else None
-            one = self._tracked[row] = _Tracked(row, kind, known, baseline, key, columns, row.raw)
+            tracked = _TrackedRow(row, kind, known, baseline, key, columns, row.raw)
+            self._tracked[row] = tracked
             # An added row is taken to be as old as the others.
             if baseline is _EMPTY or (baseline and baseline["id"] in relabelled):
-                one.relabelled = [c for c, _ in row.cells(columns) if _field(c) in with_labels]
+                tracked.relabelled = [c for c, _ in row.cells(columns) if c.field in with_labels]
             if not known:
-                is_wanted = self._without_a_record(one) and self._has_sound_labels(one)
+                is_wanted = self._merge_without_record(tracked) and self._has_valid_labels(tracked)
             elif not baseline:
-                is_wanted = self._without_a_baseline(one)
+                is_wanted = self._merge_without_baseline(tracked)
             else:
-                is_wanted = self._cut_down(one) or keeps_all
+                is_wanted = self._keep_edited_cells(tracked) or keep_all
                 if not is_wanted:
                     self.untouched += 1
-                    self._words.add((kind.name, known), row.text("name") or known)
+                    self._vocabulary.add((kind.name, known), row.text("name") or known)
             if is_wanted:
                 yield row
 
     def _is_relabelled(self, kind: Kind, baseline: Baseline) -> bool:
+        """Whether the labels in a battle's row have come to mean other units since the export."""
         id_ = baseline[LABELS] and self._ids_by_checksum(kind.name).get(baseline["id"])
         if not id_:
             return False
         now = label_checksums(self._catalog, (kind.name, id_))
         return baseline[LABELS] not in map(cell_checksum, now)
 
-    def _has_sound_labels(self, one: _Tracked) -> bool:
-        """For a row that makes a record."""
-        if not one.relabelled or self._prefers == "sheet":
+    def _has_valid_labels(self, tracked: _TrackedRow) -> bool:
+        """Whether the labels in a new record's row can be trusted. If not, it is a conflict."""
+        if not tracked.relabelled or self._prefer == "sheet":
             return True
-        if not self._prefers:
-            message, place = f"This row {_RELABELLED}.", one.row.place(one.relabelled[0])
+        if not self._prefer:
+            message = f"This row {_Conflict.RELABELLED.value}."
+            place = tracked.row.place(tracked.relabelled[0])
             self._problems.error("conflict", message, place, _EXPORT_AGAIN)
-            one.edited, one.row.failed = (), ("id",)
+            tracked.edited, tracked.row.failed = (), ("id",)
         return False
 
     def _baseline_in(self, row: Row) -> Baseline | None:
         baseline = Baseline.parse(text) if (text := row.text(BASELINE)) else None
         if text and not baseline:
-            message = "This cell has been changed, so the row's edits cannot be told from the rest."
-            hint = (
-                "Undo that change, or empty the cell to have each difference shown as a conflict."
-            )
-            row.tell(BASELINE, "bad-cell", message, hint)
+            message = "This cell has been changed, so your edits in this row cannot be found."
+            hint = "Undo that change, or empty the cell to see each difference as a conflict."
+            row.report(BASELINE, "bad-cell", message, hint)
         return baseline
 
     def _identify(
@@ -202,7 +213,7 @@ class Merge:
             found = self._ids_by_checksum(kind.name).get(own["id"])
             if found not in taken:
                 return found, own
-        named = self._words.own_named(kind.name, row.name())
+        named = self._vocabulary.own_named(kind.name, row.name())
         found = next((id_ for id_ in named if id_ not in taken), None)
         return found, by_id.get(cell_checksum(found))
 
@@ -210,7 +221,11 @@ class Merge:
         return {cell_checksum(id_): id_ for id_ in self._catalog.ids(kind)}
 
     def _find_sheet_name(self, file: str) -> str:
-        """Two people's copies of one export have the same baselines, but not the same edits."""
+        """A file's name in the journal.
+
+        It includes the folder, since two people's copies of one export have the same baselines but
+        not the same edits.
+        """
         path, home = Path(file), real(self._journal.path.parent)
         if path.parent == Path():
             return file
@@ -218,7 +233,7 @@ class Merge:
         return (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
 
     def _repeated(self, kind: Kind, row: Row, id_: str) -> Iterator[Row]:
-        """A row that is copied to make a new record may still have the old id."""
+        """Handles a second row with one id, such as a copy that still has the old one."""
         if not row.text(BASELINE):
             yield row
             return
@@ -226,119 +241,127 @@ class Merge:
         message = f"The {kind.name} `{id_}` has two rows."
         self._problems.error("duplicate-id", message, row.place("id"), "Give the copy a new id.")
 
-    def _without_a_record(self, one: _Tracked) -> bool:
+    def _merge_without_record(self, tracked: _TrackedRow) -> bool:
         """Whether the row makes a record. One that the project has deleted stays deleted."""
-        sheet, last = one.sheet_checksums(), self._journal.get(one.journal_key)
-        if not one.baseline:
+        sheet, last = tracked.sheet_checksums(), self._journal.get(tracked.journal_key)
+        if not tracked.baseline:
             return True
-        one.edited = tuple(c for c in sheet if sheet[c] != _last_seen(c, one.baseline, last))
-        if one.baseline is _EMPTY and not last:
+        tracked.edited = tuple(
+            c for c in sheet if sheet[c] != _last_seen(c, tracked.baseline, last)
+        )
+        if tracked.baseline is _EMPTY and not last:
             return True
-        if not one.edited:
-            self.deleted.append(one.row)
-        elif not self._prefers:
-            name = quoted(one.row.text("id") or one.row.text("name"))
-            message = (
-                f"This row was edited, but the project no longer has the {one.kind.name} {name}."
-            )
+        if not tracked.edited:
+            self.deleted.append(tracked.row)
+        elif not self._prefer:
+            name = quoted(tracked.row.text("id") or tracked.row.text("name"))
+            record = f"{tracked.kind.name} {name}"
+            message = f"This row was edited, but the project no longer has the {record}."
             hint = (
-                "If it has a new id, put that in the row, and otherwise delete the row.",
-                _EITHER,
+                "If it has a new id, put that in the row. Otherwise, delete the row.",
+                _PREFER_A_SIDE,
             )
-            self._problems.error("conflict", message, one.row.place(one.edited[0]), hint)
-            one.edited, one.row.failed = (), ("id",)
-        return bool(one.edited) and self._prefers == "sheet"
+            self._problems.error("conflict", message, tracked.row.place(tracked.edited[0]), hint)
+            tracked.edited, tracked.row.failed = (), ("id",)
+        return bool(tracked.edited) and self._prefer == "sheet"
 
-    def _without_a_baseline(self, one: _Tracked) -> bool:
-        """Every cell counts, but for those that an earlier update from the sheet left behind."""
-        assert one.id
-        sheet, last = one.sheet_checksums(), self._journal.get(one.journal_key)
-        one.source = Baseline.of(self._source_row(one.kind, one.id))
-        given = self._catalog.record((one.kind.name, one.id)).given
-        stale = {c for c in sheet if _name(c) in last and last[_name(c)][0] == sheet[c]}
-        fields = {_field(c) for c in stale if _field(c) not in given}
-        fields -= {_field(c) for c in sheet if c not in stale}
+    def _merge_without_baseline(self, tracked: _TrackedRow) -> bool:
+        """Keeps every cell, except those that an earlier update from the sheet made outdated."""
+        assert tracked.id
+        sheet, last = tracked.sheet_checksums(), self._journal.get(tracked.journal_key)
+        tracked.source = Baseline.of(self._source_row(tracked.kind, tracked.id))
+        given = self._catalog.record((tracked.kind.name, tracked.id)).given
+        stale = {c for c in sheet if c.export_name in last and last[c.export_name][0] == sheet[c]}
+        fields = {c.field for c in stale if c.field not in given}
+        fields -= {c.field for c in sheet if c not in stale}
         if fields:
-            one.row.columns = [c for c in one.row.columns if _field(c) not in fields]
+            tracked.row.columns = [c for c in tracked.row.columns if c.field not in fields]
         return True
 
-    def _cut_down(self, one: _Tracked) -> bool:
+    def _keep_edited_cells(self, tracked: _TrackedRow) -> bool:
         """Leaves the row with just its edited cells. False if it has none."""
-        assert one.id and one.baseline
-        row, base = one.row, one.baseline
-        sheet, last = one.sheet_checksums(), self._journal.get(one.journal_key)
-        now = self._source_row(one.kind, one.id)
-        one.source = Baseline.of(now)
+        assert tracked.id and tracked.baseline
+        row, current = tracked.row, self._source_row(tracked.kind, tracked.id)
+        tracked.source = Baseline.of(current)
+        self._find_edits(tracked, current)
+        rejected = tracked.conflicts if self._prefer == "source" else {}
+        taken = [column for column in tracked.edited if column not in rejected]
+        fields = {"name", *(column.field for column in taken)}
+        kept, cost = {"id", DERIVED, *fields}, CALCULATED[0]
+        if row.columns_for(cost) and tracked.baseline[cost] != cell_checksum(row.text(cost)):
+            kept.update(CALCULATED)
+        # The other cells of an edited field are read too, so they get the source's values.
+        raw = row.padded()
+        for column in tracked.columns:
+            if column.field in fields and column not in taken:
+                cell = current.get(column.export_name)
+                raw[column.number] = "" if cell is None else cell
+        row.raw, row.id = raw, tracked.id
+        row.columns = [c for c in row.columns if not c.meaning or c.field in kept]
+        return bool(taken) or cost in kept
+
+    def _find_edits(self, tracked: _TrackedRow, current: Mapping[str, Cell]) -> None:
+        """Sets the row's edited cells and its conflicts. `current` is its record as a row."""
+        assert tracked.id and tracked.baseline
+        base, last = tracked.baseline, self._journal.get(tracked.journal_key)
         # A row that is added for one of the library's records overwrites nothing of the user's.
-        is_safe = base is _EMPTY and not self._catalog.is_own((one.kind.name, one.id))
-        cells, moved = dict(row.cells()), set()
-        for column, ours in sheet.items():
-            exported, theirs = (one.source_checksum(column, of) for of in (base, one.source))
-            seen, merged = last.get(_name(column), (base[_name(column)], exported))
-            is_as_exported = ours == base[_name(column)]
-            moved |= {column} if theirs not in (exported, merged) else set()
+        is_safe = base is _EMPTY and not self._catalog.is_own((tracked.kind.name, tracked.id))
+        cells, changed_in_source = dict(tracked.row.cells()), set()
+        for column, ours in tracked.sheet_checksums().items():
+            name = column.export_name
+            exported = tracked.source_checksum(column, base)
+            theirs = tracked.source_checksum(column, tracked.source)
+            seen, merged = last.get(name, (base[name], exported))
+            is_as_exported = ours == base[name]
+            if theirs not in (exported, merged):
+                changed_in_source.add(column)
             if ours == seen:
                 if not is_as_exported and theirs == exported != merged:
-                    one.edited += (column,)
-                    one.conflicts[column] = _UNDONE
-            elif not _is_garbled(cells.get(column), now.get(_name(column))):
-                one.edited += (column,)
-                if column in one.relabelled:
-                    one.conflicts[column] = _RELABELLED
+                    tracked.edited += (column,)
+                    tracked.conflicts[column] = _Conflict.UNDONE
+            elif not _is_garbled(cells.get(column), current.get(name)):
+                tracked.edited += (column,)
+                if column in tracked.relabelled:
+                    tracked.conflicts[column] = _Conflict.RELABELLED
                 elif is_as_exported and theirs != exported:
-                    one.conflicts[column] = _REVERTED
-                elif column in moved and not is_safe:
-                    one.conflicts[column] = _BOTH
+                    tracked.conflicts[column] = _Conflict.REVERTED
+                elif column in changed_in_source and not is_safe:
+                    tracked.conflicts[column] = _Conflict.BOTH
         # Slashed figures merge one by one, unless the source has dropped them or made them `?`.
-        for column in moved.difference(one.edited):
-            if not isinstance(now.get(_name(column)), (int, float)):
-                one.conflicts |= {c: _BOTH for c in one.edited if _field(c) == _field(column)}
-        refused = one.conflicts if self._prefers == "source" else {}
-        taken = [column for column in one.edited if column not in refused]
-        fields = {"name", *map(_field, taken)}
-        kept = {"id", DERIVED, *fields}
-        if row.columns_for(CALCULATED[0]) and base[CALCULATED[0]] != cell_checksum(
-            row.text(CALCULATED[0])
-        ):
-            kept.update(CALCULATED)
-        raw = [*row.raw, *[""] * (row.columns[-1].number + 1 - len(row.raw))]
-        for column in sheet:
-            if _field(column) in fields and column not in taken:
-                cell = now.get(_name(column))
-                raw[column.number] = "" if cell is None else cell
-        row.raw, row.id = raw, one.id
-        row.columns = [c for c in row.columns if not c.meaning or _field(c) in kept]
-        return bool(taken) or CALCULATED[0] in kept
+        for column in changed_in_source.difference(tracked.edited):
+            if not isinstance(current.get(column.export_name), (int, float)):
+                same_field = (c for c in tracked.edited if c.field == column.field)
+                tracked.conflicts |= dict.fromkeys(same_field, _Conflict.BOTH)
 
     def _source_row(self, kind: Kind, id_: str) -> dict[str, Cell]:
         return row_of(self._catalog.unit((kind.name, id_), Unit))
 
     def report_conflicts(self, changed: Mapping[Draft, Fields]) -> None:
-        """Two sides that say the same are in no conflict, however each spells it."""
-        for draft, fields in changed.items() if not self._prefers else ():
-            one = self._tracked.get(draft.row) if draft.row and not draft.is_a_part else None
-            if not one or not one.conflicts:
+        """Reports the conflicts, unless both sides mean the same, however each spells it."""
+        for draft, fields in changed.items() if not self._prefer else ():
+            tracked = self._tracked.get(draft.row) if draft.row and not draft.is_a_part else None
+            if not tracked or not tracked.conflicts:
                 continue
-            now, cells = self._source_row(one.kind, draft.id), dict(one.row.cells())
-            sheet = one.sheet_checksums()
-            for column, why in one.conflicts.items():
+            now, cells = self._source_row(tracked.kind, draft.id), dict(tracked.row.cells())
+            sheet = tracked.sheet_checksums()
+            for column, conflict in tracked.conflicts.items():
                 assert column.meaning
-                names, name = fields.keys() & column.meaning.fields, _name(column)
-                if names and sheet[column] != one.source_checksum(column, one.source):
+                names, name = fields.keys() & column.meaning.fields, column.export_name
+                if names and sheet[column] != tracked.source_checksum(column, tracked.source):
                     ours, theirs = _differing_parts(cells.get(column), now.get(name))
-                    message = f"`{name}` of `{draft.id}` {why}. The sheet has {ours}"
-                    message += f", and the source has {theirs}." if name in now else "."
-                    hint = "Make the two the same.", _EITHER
-                    hint = _EXPORT_AGAIN if why == _RELABELLED else hint
-                    self._problems.error("conflict", message, one.row.place(column), hint)
-                    one.row.failed += tuple(names)
+                    message = f"`{name}` of `{draft.id}` {conflict.value}. The sheet has {ours}"
+                    message += f", and the project has {theirs}." if name in now else "."
+                    hint = "Make the two the same.", _PREFER_A_SIDE
+                    hint = _EXPORT_AGAIN if conflict is _Conflict.RELABELLED else hint
+                    self._problems.error("conflict", message, tracked.row.place(column), hint)
+                    tracked.row.failed += tuple(names)
 
-    def is_blind(self, draft: Draft) -> bool:
+    def may_overwrite_edits(self, draft: Draft) -> bool:
         """Whether the row's changes may overwrite edits in the source."""
-        one = self._tracked.get(draft.row) if draft.row and not draft.is_a_part else None
-        if not one or not one.baseline or draft.own_rows:
+        tracked = self._tracked.get(draft.row) if draft.row and not draft.is_a_part else None
+        if not tracked or not tracked.baseline or draft.own_rows:
             return True
-        return bool(one.conflicts) and self._prefers == "sheet"
+        return bool(tracked.conflicts) and self._prefer == "sheet"
 
     @property
     def took_all(self) -> bool:
@@ -347,59 +370,54 @@ class Merge:
     def remember(
         self, drafts: Iterable[Draft], has_changed: bool, rebased: Container[tuple[Key, str]]
     ) -> None:
-        """After the update: notes the cells that were merged, and those that it left behind.
+        """Writes in the journal the cells that were merged, and those that are now outdated.
 
-        A list that has taken changes from elsewhere, as a `rebased` one has, is not noted as
+        A list that has taken changes from elsewhere, as a `rebased` one has, is not recorded as
         merged. Its cell still has the old entries, which a later edit would bring back.
         """
         ids = {draft.row: draft.id for draft in drafts if not draft.is_a_part}
-        for row, one in self._tracked.items():
-            if not (one.edited or has_changed):
-                continue
-            key: Key = one.kind.name, ids.get(row) or one.id or ""
-            exists = key in self._catalog.names
-            after = Baseline.of(self._source_row(one.kind, key[1])) if exists else _EMPTY
-            last, found = self._journal.get(one.journal_key), Merged()
-            sheet = one.sheet_checksums()
-            followed = set()
-            for column, ours in sheet.items():
-                before, now = (one.source_checksum(column, of) for of in (one.source, after))
-                if column in one.edited:
-                    if _field(column) not in row.failed:
-                        is_behind = (key, _field(column)) in rebased
-                        found[_name(column)] = ours, ours if is_behind else now
-                elif one.id and now != before:
-                    if one.baseline and isinstance(one.kind.fields.get(_field(column)), ListShape):
-                        continue
-                    seen = one.source_checksum(column, one.baseline) if one.baseline else ours
-                    if before == last.get(_name(column), ("", seen))[1]:
-                        followed.add(column)
-            if not one.baseline:
-                given = self._catalog.record(key).given if exists else {}
-                fields = {_field(c) for c in followed}.difference(given, row.failed)
-                followed = {column for column in sheet if _field(column) in fields}
-            found |= {_name(c): (sheet[c], one.source_checksum(c, after)) for c in followed}
-            self._journal.add(one.journal_key, found)
+        for row, tracked in self._tracked.items():
+            if tracked.edited or has_changed:
+                key = tracked.kind.name, ids.get(row) or tracked.id or ""
+                self._journal.add(tracked.journal_key, self._merged_cells(tracked, key, rebased))
+
+    def _merged_cells(
+        self, tracked: _TrackedRow, key: Key, rebased: Container[tuple[Key, str]]
+    ) -> MergedCells:
+        exists, baseline, failed = key in self._catalog.names, tracked.baseline, tracked.row.failed
+        after = Baseline.of(self._source_row(tracked.kind, key[1])) if exists else _EMPTY
+        sheet, last = tracked.sheet_checksums(), self._journal.get(tracked.journal_key)
+        merged = MergedCells()
+        followed = set()  # the unedited cells whose values the update has changed
+        for column, ours in sheet.items():
+            before = tracked.source_checksum(column, tracked.source)
+            now = tracked.source_checksum(column, after)
+            if column in tracked.edited:
+                if column.field not in failed:
+                    is_behind = (key, column.field) in rebased
+                    merged[column.export_name] = ours, ours if is_behind else now
+            elif tracked.id and now != before:
+                if baseline and isinstance(tracked.kind.fields.get(column.field), ListShape):
+                    continue
+                seen = tracked.source_checksum(column, baseline) if baseline else ours
+                if before == last.get(column.export_name, ("", seen))[1]:
+                    followed.add(column)
+        if not baseline:
+            given = self._catalog.record(key).given if exists else {}
+            fields = {column.field for column in followed}.difference(given, failed)
+            followed = {column for column in sheet if column.field in fields}
+        for column in followed:
+            merged[column.export_name] = sheet[column], tracked.source_checksum(column, after)
+        return merged
 
 
-def _field(column: SheetColumn) -> str:
-    return column.meaning.fields[-1] if column.meaning else ""
+def _last_seen(column: SheetColumn, baseline: Baseline, last: MergedCells) -> str:
+    """A cell's checksum at the last update, or else at the export."""
+    name = column.export_name
+    return last[name][0] if name in last else baseline[name]
 
 
-def _name(column: SheetColumn) -> str:
-    """As an export has it, whatever its header is now."""
-    meaning = column.meaning
-    assert meaning
-    if meaning.part:
-        return f"{meaning.fields[-1]}_{meaning.part}"
-    return plain(column.header) if meaning.entry or meaning.fields[1:] else meaning.fields[0]
-
-
-def _last_seen(column: SheetColumn, baseline: Baseline, last: Merged) -> str:
-    return last[_name(column)][0] if _name(column) in last else baseline[_name(column)]
-
-
-def _is_garbled(cell: Raw | None, source: Cell) -> bool:
+def _is_garbled(cell: CellValue | None, source: Cell) -> bool:
     """Whether a CSV's text was only cut at a cell's limit, or went through the wrong encoding."""
     if not (isinstance(cell, str) and isinstance(source, str)):
         return False
@@ -415,8 +433,8 @@ def _is_garbled(cell: Raw | None, source: Cell) -> bool:
     return (lost and cell != source) or cell_checksum(cell) in map(cell_checksum, misread)
 
 
-def _differing_parts(*cells: Raw | None) -> list[str]:
-    """For a message. Long cells lose most of what they have in common at each end."""
+def _differing_parts(*cells: CellValue | None) -> list[str]:
+    """The cells quoted for a message, without most of the start and end that they share."""
     texts = ["" if cell is None else one_line(cell) for cell in cells]
     same_start = len(commonprefix(texts))
     same_end = len(commonprefix([text[same_start:][::-1] for text in texts]))

@@ -1,32 +1,41 @@
-"""The file that an import writes over: which of its records are the import's own to replace.
+"""Importing again: which records in the file are the import's own to replace.
 
-An import ends its file with a checksum for each record: of its id and name, of the row that it
-was made from, and of its text. Any text that no checksum matches is the user's, and is kept.
+An import ends its file with checksums for each record: of its id and name, of the row that it was
+made from, and of its text. Any text that no checksum matches is the user's, and is kept.
 """
 
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.editing.history import on_disk
-from gkdsl.importing.drafts import Draft
-from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.importing.merge import Side
+from gkdsl.importing.new_source.comparison import differences
+from gkdsl.importing.new_source.drafts import Draft
+from gkdsl.model.diagnostic import DiagnosticError, Reporter
+from gkdsl.model.hints import Action
 from gkdsl.model.shape import Key
+from gkdsl.model.wording import choices
 from gkdsl.schema.spreadsheet import checksum
 from gkdsl.workspace import sources
+from gkdsl.workspace.files import read_if_present
 from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import Workspace
 
+# Users' files have these lines, so they must not change.
 HEADING = "# Imported from a spreadsheet by gkdsl.\n"
-_ABOUT = "# By these checksums, a later import knows what you have changed since."
-_LINE = re.compile(r"# import:((?: [a-z]{18})+)")
-_TO_A_LINE = 4
+_FOOTER_TITLE = "# By these checksums, a later import knows what you have changed since."
+_CHECKSUM_LINE = re.compile(r"# import:((?: [a-z]{18})+)")
+_RECORDS_PER_LINE = 4
+_MOST_COMPARED = 10_000  # pairs of a row and a record, in the search for renamed rows
 
 
-class Checksums(NamedTuple):
-    origin: str
+class _Checksums(NamedTuple):
+    """What an imported file's footer has for one record."""
+
+    origin: str  # of its kind, id and name
     row: str
     text: str
 
@@ -40,7 +49,7 @@ class _Piece(NamedTuple):
 
 
 def row_checksum(draft: Draft) -> str:
-    """Ask before the draft is completed."""
+    """The checksum of a row as it was read, before its draft is completed."""
     id_ = draft.row.text("id") if draft.row else ""
     return checksum(repr((draft.kind, id_, draft.name, draft.parent, sorted(draft.fields.items()))))
 
@@ -53,30 +62,34 @@ def _text_checksum(text: str) -> str:
     return checksum(" ".join(text.split()))
 
 
-def _checksums_in(file: SourceFile) -> Iterator[Checksums]:
-    for line in _LINE.finditer(file.tree.source.text if file.tree else ""):
-        yield from (Checksums(word[:6], word[6:12], word[12:]) for word in line[1].split())
+def _checksums_in(file: SourceFile) -> Iterator[_Checksums]:
+    for line in _CHECKSUM_LINE.finditer(file.tree.source.text if file.tree else ""):
+        yield from (_Checksums(word[:6], word[6:12], word[12:]) for word in line[1].split())
 
 
 class PreviousImport:
+    """The file that an import writes over, split into the import's records and the user's."""
+
     def __init__(self, workspace: Workspace, path: Path, game: str) -> None:
         """`path` is an empty buffer in the workspace. The file that it covers need not exist."""
-        self._workspace, self._path = workspace, path
+        self._workspace, self._catalog = workspace, workspace.catalog(game)
         buffer = workspace.source(path)
         assert buffer
-        file = sources.source_file(path, buffer.layer, on_disk(path) or b"")
+        file = sources.source_file(path, buffer.layer, read_if_present(path) or b"")
         if (
             not file.tree
             or file.tree.mistakes
             or (file.game != game and any(file.declared.values()))
         ):
-            why = "is for another game" if file.game != game else "has mistakes"
-            message = f"This file {why}, so an import cannot keep what is in it."
+            why = "is for another game" if file.game != game else "has errors"
+            message = f"This file {why}, so nothing can be imported into it."
             raise DiagnosticError("file-exists", message, str(path), "Choose another file name.")
         self.text = file.tree.source.saved
         self._checksums = list(_checksums_in(file))
-        # With no checksums, nothing tells an import's record from one that was edited.
-        self.is_unknown = not self._checksums and file.tree.source.text.startswith(HEADING.strip())
+        # With no checksums, an import's record cannot be distinguished from an edited one.
+        self.lacks_checksums = not self._checksums and file.tree.source.text.startswith(
+            HEADING.strip()
+        )
         everywhere = [c for other in workspace.own_sources for c in _checksums_in(other)]
         self._origins = {one.origin for one in (*self._checksums, *everywhere)}
         self._rows = {one.row for one in (*self._checksums, *everywhere)}
@@ -90,7 +103,7 @@ class PreviousImport:
             elif piece.key:
                 self._untouched[piece.key] = piece
 
-    def made(self, key: Key, name: str) -> bool:
+    def was_imported(self, key: Key, name: str) -> bool:
         """Whether an import gave this id to this name, whatever the record is called now."""
         return _origin_checksum(key, name) in self._origins
 
@@ -106,25 +119,59 @@ class PreviousImport:
     def kept(self) -> list[Key]:
         return [piece.key for piece in self._kept if piece.key]
 
-    def kept_texts(self) -> dict[Key, str]:
-        return {piece.key: piece.text for piece in self._kept if piece.key}
+    def is_the_same_part(self, part: Draft, id_: str) -> bool:
+        """Whether a part is the record with this id. Two guns of one name are often different."""
+        known = replace(part, id=id_)
+        is_edited = self.was_imported(known.key, part.name or "") and known.key in self.kept
+        return (
+            is_edited or self.has_row(row_checksum(known)) or not differences(known, self._catalog)
+        )
+
+    def renamed_rows(self, drafts: Sequence[Draft]) -> dict[Key, str]:
+        """The old ids of renamed rows, by kind and new name, for a file with no checksums."""
+        texts = {piece.key: piece.text for piece in self._kept if piece.key}
+        rows = [draft for draft in drafts if draft.row and not draft.is_a_part]
+        new = [d for d in rows if d.key not in texts and d.name and d.row and not d.row.text("id")]
+        taken = {draft.key for draft in drafts}
+        unclaimed = [key for key in texts if key not in taken and key in self._catalog.names]
+        # Another sheet may have other units with the same figures.
+        can_compare = not taken.isdisjoint(texts) and len(new) * len(unclaimed) <= _MOST_COMPARED
+
+        def candidates(draft: Draft) -> list[Key]:
+            # An import that left part of a name out kept the whole cell as a comment.
+            comment = f"# name: {draft.name}\n".lower()
+            found = [key for key in texts if key[0] == draft.kind and comment in texts[key].lower()]
+            if found or not can_compare:
+                return found
+            trials = (
+                replace(draft, id=id_, name=None) for kind, id_ in unclaimed if kind == draft.kind
+            )
+            return [trial.key for trial in trials if not differences(trial, self._catalog)]
+
+        found = {draft: candidates(draft) for draft in new}
+        claims = Counter(key for keys in found.values() for key in keys)
+        return {
+            (draft.kind, draft.name or ""): keys[0][1]
+            for draft, keys in found.items()
+            if len(keys) == 1 and claims[keys[0]] == 1
+        }
 
     def former_ids(self) -> dict[Key, str]:
-        """Of the import's own records, by kind and name, where no two share that."""
+        """The ids of the import's own records, by kind and name, where no two share those."""
         named = [((kind, p.name), id_) for (kind, id_), p in self._untouched.items() if p.name]
         counts = Counter(name for name, _ in named)
         return {name: id_ for name, id_ in named if counts[name] == 1}
 
     def kept_text(self, heading: Collection[str] = ()) -> str:
-        """Without the comments that the new heading has."""
+        """The user's records and comments, without the comments that `heading` has."""
         pieces = (p for p in self._kept if p.key or p.text.strip() not in heading)
         return "".join(f"\n{piece.text}" for piece in pieces)
 
-    def replace(self, keys: Collection[Key]) -> None:
+    def discard(self, keys: Collection[Key]) -> None:
         self._kept = [piece for piece in self._kept if piece.key not in keys]
 
-    def remove_the_rest(self, drafts: Sequence[Draft]) -> list[Key]:
-        """Of the import's own records, those whose rows have gone and that nothing else uses."""
+    def remove_unused(self, drafts: Sequence[Draft]) -> list[Key]:
+        """Removes the import's own records that have no row now, and that nothing uses."""
         keys = {draft.key for draft in drafts}
         gone = {key: piece for key, piece in self._untouched.items() if key not in keys}
         ours = {one.origin for one in self._checksums}
@@ -142,18 +189,21 @@ class PreviousImport:
     def footer(
         self, records: Mapping[Draft, str], rows: Mapping[Draft, str], comments: Iterable[str]
     ) -> str:
-        """`records` have their new text, and `rows` their rows' checksums."""
+        """The checksums for the end of the file.
+
+        `records` has the new text of each draft, and `rows` the checksum of its row.
+        """
         found = [
-            Checksums(_origin_checksum(draft.key, draft.name), rows[draft], _text_checksum(text))
+            _Checksums(_origin_checksum(draft.key, draft.name), rows[draft], _text_checksum(text))
             for draft, text in records.items()
         ]
         origins = {_origin_checksum(d.key, d.name) for d in rows if d not in records}
         texts = {_text_checksum(piece.text) for piece in self._kept}
         found += (one for one in self._checksums if one.origin in origins or one.text in texts)
-        found += (Checksums(*[_text_checksum(line)] * 3) for line in comments)
+        found += (_Checksums(*[_text_checksum(line)] * 3) for line in comments)
         words = ["".join(one) for one in dict.fromkeys(found)]
-        lines = (words[n : n + _TO_A_LINE] for n in range(0, len(words), _TO_A_LINE))
-        return f"\n{_ABOUT}\n" + "".join(f"# import: {' '.join(line)}\n" for line in lines)
+        lines = (words[n : n + _RECORDS_PER_LINE] for n in range(0, len(words), _RECORDS_PER_LINE))
+        return f"\n{_FOOTER_TITLE}\n" + "".join(f"# import: {' '.join(line)}\n" for line in lines)
 
 
 def _pieces(file: SourceFile, game: str) -> Iterator[_Piece]:
@@ -166,22 +216,101 @@ def _pieces(file: SourceFile, game: str) -> Iterator[_Piece]:
         rest = source.text[span.end : source.end_of_line(span.end)]
         reached = span.end + (len(rest) if rest.lstrip().startswith("#") else 0)
         if declaration.kind.text == "game":
-            yield from _apart([*loose, above, source.text[span.end : reached]])
+            yield from _loose_comments([*loose, above, source.text[span.end : reached]])
             continue
-        yield from _apart(loose)
+        yield from _loose_comments(loose)
         text = re.sub(r"\r\n?", "\n", source.saved[span.start : reached])
         key = kinds.get(span, (declaration.kind.text, declaration.id.text))
         name = declaration.name.text if declaration.name else None
         yield _Piece(f"{''.join(_comments(above))}{text}\n", key, name)
-    yield from _apart([source.text[reached:]])
+    yield from _loose_comments([source.text[reached:]])
 
 
-def _apart(paragraphs: Iterable[str]) -> Iterator[_Piece]:
+def _loose_comments(paragraphs: Iterable[str]) -> Iterator[_Piece]:
     return (_Piece(line) for text in paragraphs for line in _comments(text))
 
 
 def _comments(text: str) -> list[str]:
-    """Without the import's own."""
+    """The lines of comment in some text, without the import's heading and footer."""
     lines = (line.strip() for line in text.split("\n"))
-    ours = ("", HEADING.strip(), _ABOUT)
-    return [f"{line}\n" for line in lines if line not in ours and not _LINE.fullmatch(line)]
+    ours = ("", HEADING.strip(), _FOOTER_TITLE)
+    return [
+        f"{line}\n" for line in lines if line not in ours and not _CHECKSUM_LINE.fullmatch(line)
+    ]
+
+
+class Reimport:
+    """Decides what an import may replace, and what it leaves out, in the previous one's file."""
+
+    def __init__(
+        self,
+        previous: PreviousImport,
+        drafts: Sequence[Draft],
+        prefer: Side | None,
+        problems: Reporter,
+    ) -> None:
+        self._previous, self._drafts = previous, drafts
+        self._prefer, self._problems = prefer, problems
+        self.row_checksums = {draft: row_checksum(draft) for draft in drafts}
+
+    def replacements(self, changed: Iterable[Draft]) -> list[Draft]:
+        """Of the rows that differ from the project's own records, those that replace them."""
+        previous, prefer, in_file = self._previous, self._prefer, set(self._previous.kept)
+        sheet_wins = prefer == "sheet" or (previous.lacks_checksums and not prefer)
+        replacing, duplicates = [], []
+        for draft in changed:
+            if draft.key in in_file and sheet_wins:
+                replacing.append(draft)
+            elif previous.has_row(self.row_checksums[draft]) or prefer == "source":
+                message = f"`{draft.id}` has been edited in the project, so it is not changed."
+                self._problems.note("left-out", message, draft.place("name"))
+            elif draft.key in in_file:
+                message = f"This row would overwrite your own edits to `{draft.id}`."
+                hint = Action("update_records"), Action("prefer_one_side")
+                self._problems.error("conflict", message, draft.place("name"), hint)
+            else:
+                duplicates.append(draft)
+        if duplicates:
+            self._report_duplicates(duplicates)
+        return replacing
+
+    def _report_duplicates(self, drafts: Sequence[Draft]) -> None:
+        ids = choices((draft.id for draft in drafts[:5]), "and")
+        more = f", and {len(drafts) - 5} more" if len(drafts) > 5 else ""
+        message = f"The sheet changes records that the project already has: {ids}{more}."
+        hint = Action("update_records"), "To keep both, give the rows other names or ids."
+        self._problems.error("duplicate-id", message, drafts[0].place("id"), hint)
+
+    def without_deleted(self, new: Sequence[Draft]) -> list[Draft]:
+        """Leaves out what the user has deleted from the file, unless another row needs it."""
+        was_deleted = self._previous.was_deleted
+        deleted = {
+            draft for draft in new if draft.row and was_deleted(draft, self.row_checksums[draft])
+        }
+        if not deleted or self._prefer == "sheet":
+            return list(new)
+        used, wanted = _ids_used_by(new), []
+        for draft in new:
+            if draft.row and draft in deleted and draft.id not in used:
+                message = f"`{draft.id}` has been deleted since it was imported, so it is left out."
+                hint = "To bring it back, import the sheet into a file with another name."
+                self._problems.note("left-out", message, draft.row.place(), hint)
+            else:
+                wanted.append(draft)
+        return wanted
+
+    def report_records_without_rows(self, file: Path) -> None:
+        used = _ids_used_by(self._drafts) | {draft.id for draft in self._drafts}
+        if ids := [id_ for _, id_ in self._previous.kept if id_ not in used]:
+            they_are = "they are" if len(ids) > 1 else "it is"
+            message = f"No row has {choices(ids)}, so {they_are} kept unchanged."
+            hint = (
+                "If a row has been renamed or removed, delete its old record. "
+                "Or, to keep that record's id, give the row that `id` and delete the new record."
+            )
+            self._problems.note("assumed-reading", message, str(file), hint)
+
+
+def _ids_used_by(drafts: Sequence[Draft]) -> set[str]:
+    values = (f"{draft.parent} {draft.fields.values()}" for draft in drafts)
+    return {word for text in values for word in re.findall(r"\w+", text)}

@@ -22,7 +22,7 @@ def speed(combat, top):
 
 
 @pytest.mark.parametrize(
-    ("column", "cell", "key", "value", "told"),
+    ("column", "cell", "key", "value", "reported"),
     [
         ("Crew", "4*", "crew", 4, ["remark"]),
         ("Crew", "4¹", "crew", 4, ["remark"]),
@@ -71,10 +71,10 @@ def speed(combat, top):
         ("Nation", "Russia/Finland", "nation", ["ussr", "finland"], ["unknown-id"]),
     ],
 )
-def test_an_ordinary_cell(desk, column, cell, key, value, told):
+def test_an_ordinary_cell(desk, column, cell, key, value, reported):
     unit, found = read(desk, ROW | {column: cell})
-    assert (unit[key], found) == (value, told)
-    assert "remark" not in told or f"# {column}: {cell}" in written()
+    assert (unit[key], found) == (value, reported)
+    assert "remark" not in reported or f"# {column}: {cell}" in written()
 
 
 @pytest.mark.parametrize("cell", [date(1941, 6, 1), date(1905, 4, 24), 1941.0])
@@ -98,8 +98,8 @@ def test_a_year_that_a_spreadsheet_holds_as_a_date(desk, cell):
         ("Year", "until 1943", "in which year"),
         ("Year", "1940s", "in which year"),
         ("Armor", "80/50/40", "not millimetres of plate"),
-        ("Armor", "80 mm", "does not carry over"),
-        ("Armor", "12 (mm)", "does not carry over"),
+        ("Armor", "80 mm", "not a real measurement"),
+        ("Armor", "12 (mm)", "not a real measurement"),
         ("Mass", "9000 stone", "needs one of the units"),
         ("Perks & Flaws", "Manipulator Arm x4", "a count or a multiplier"),
     ],
@@ -150,16 +150,16 @@ def test_a_weapons_arguments_without_their_names(desk, cell):
     ],
 )
 def test_a_squads_men(desk, cell):
-    squad, told = read(desk, {"Name": "Men", "Troopers": cell}, "squads")
-    assert (squad["men"], squad["tv"]["value"], told) == (10, 9 * 2 + 3, [])
+    squad, reported = read(desk, {"Name": "Men", "Troopers": cell}, "squads")
+    assert (squad["men"], squad["tv"]["value"], reported) == (10, 9 * 2 + 3, [])
 
 
 @pytest.mark.parametrize(
     ("cell", "men"), [("10 x Rifleman", 10), ("10", 10), ("8 Rifles, 2 LMG gunners", 10)]
 )
 def test_men_with_no_weapon_are_told_of(desk, cell, men):
-    squad, told = read(desk, {"Name": "Men", "Troopers": cell}, "squads")
-    assert (squad["men"], set(told)) == (men, {"unarmed"})
+    squad, reported = read(desk, {"Name": "Men", "Troopers": cell}, "squads")
+    assert (squad["men"], set(reported)) == (men, {"unarmed"})
 
 
 @pytest.mark.parametrize("cell", ["9 Rifles and grenades", "9-10 Rifles"])
@@ -174,7 +174,8 @@ def test_the_books_own_gun_table(desk):
     assert (gun["tv"]["printed"], gun["nation"]) == (16, ["commonwealth", "germany"])
 
 
-def test_any_figure_with_any_trimming_is_read_rightly(desk):
+@pytest.mark.parametrize("count", [30, pytest.param(200, marks=pytest.mark.slow)])
+def test_any_figure_with_any_trimming_is_read_rightly(desk, count):
     chance, rows, expected = random.Random(14), [], {}
     units = {
         "": 1,
@@ -183,7 +184,7 @@ def test_any_figure_with_any_trimming_is_read_rightly(desk):
         " kg": Fraction(1, 1000),
         " lbs": Fraction("0.00045359237"),
     }
-    for number in range(200):
+    for number in range(count):
         unit, size = chance.choice([*units.items()])
         figure = chance.randint(3, 60) if size == 1 else chance.randint(9000, 90000)
         digits = chance.choice([str(figure), f"{figure:,}", f"{figure:,}".replace(",", " ")])
@@ -209,8 +210,8 @@ def test_any_figure_with_any_trimming_is_read_rightly(desk):
     ids=str,
 )
 def test_a_unit_is_only_for_the_figures_that_it_is_given_for(desk, cells):
-    unit, told = read(desk, {k: v for k, v in ROW.items() if k != "Movement"} | cells)
-    assert (unit["ground"], told) == (speed(3, 6), [])
+    unit, reported = read(desk, {k: v for k, v in ROW.items() if k != "Movement"} | cells)
+    assert (unit["ground"], reported) == (speed(3, 6), [])
 
 
 @pytest.mark.parametrize(

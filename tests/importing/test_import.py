@@ -1,3 +1,5 @@
+"""Files, encodings, dates and kinds, in a first import."""
+
 import subprocess
 import zipfile
 from datetime import date
@@ -5,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
-from sheets import CLEAN, ROW, as_csv, as_workbook, imported, run
+from sheets import CLEAN, ROW, as_csv, as_workbook, expected, imported, records, run
 
 import gkdsl
 
@@ -58,7 +60,7 @@ def test_cells_as_printed(desk):
     ids=lambda _: "",
 )
 def test_a_file_as_people_save_it(desk, saved):
-    assert imported(desk, saved) == imported(desk, CLEAN)
+    assert imported(desk, saved) == expected(desk)
 
 
 def test_encodings(desk):
@@ -83,7 +85,7 @@ def test_encodings(desk):
 def test_a_date_with_one_legal_reading_is_recovered(desk, column, cell):
     content = as_workbook(Tanks=[ROW | {column: cell}])
     assert "date-in-cell" in run(desk, content).err
-    assert imported(desk, content) == imported(desk, CLEAN)
+    assert records() == expected(desk)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +116,7 @@ def test_a_bad_cell_is_refused_with_its_place(desk, column, cell, place, cause):
 def test_an_empty_required_cell_is_unknown_with_a_warning(desk):
     content = as_csv(ROW | {"Crew": ""})
     assert "column D (Crew)" in run(desk, content).err
-    assert imported(desk, content)["walkure"]["unknown"] == ["crew"]
+    assert records()["walkure"]["unknown"] == ["crew"]
 
 
 def test_unknown_columns_and_perks_are_reported_and_kept(desk):
@@ -210,6 +212,7 @@ def test_a_damaged_file(desk, content, words):
     assert (result.status, words in result.err) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_sheet_that_makes_too_large_a_source_is_still_written(desk):
     rows = (ROW | {"Name": f"T{n}", "Gossip": "€" * 60_000} for n in range(100))
     desk.write("big.csv", as_csv(*rows).encode("cp1252"))
@@ -228,6 +231,7 @@ def test_a_small_file_that_claims_a_vast_sheet(desk):
 
 
 @pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+@pytest.mark.slow
 def test_a_workbook_saved_by_libreoffice(desk, tmp_path, suffix):
     """It is left to guess at the cells, as it does when someone types them."""
     desk.write("typed.csv", as_csv(ROW, ROW | {"Name": "Other", "Threat Value": "=1/0"}))
@@ -238,5 +242,5 @@ def test_a_workbook_saved_by_libreoffice(desk, tmp_path, suffix):
     subprocess.run([*command, "typed.csv", "sound.csv"], check=True, capture_output=True)
     saved = Path(f"sound.{suffix}").read_bytes()
     assert "date-in-cell" in run(desk, saved).err
-    assert imported(desk, saved) == imported(desk, CLEAN)
+    assert imported(desk, saved) == expected(desk)
     assert "cell B3" in run(desk, Path(f"typed.{suffix}").read_bytes()).err

@@ -1,6 +1,7 @@
 """An import over an earlier one deletes and overwrites nothing of the user's."""
 
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -14,14 +15,19 @@ FILE = Path("cards/v.gk")
 OX, ELK = ROW | {"Name": "Ox"}, ROW | {"Name": "Elk", "Armor": "", "Perks & Flaws": "Odd Thing"}
 
 
-@pytest.fixture
-def again(desk):
-    def run(*rows, flags=(), out=FILE):
-        sheet = desk.write("v.csv", "Our tanks\n" + as_csv(*rows))
-        return desk.run("import", sheet, "--out", out, "--force", *flags)
+def run(desk, *rows, flags=(), out=FILE):
+    sheet = desk.write("v.csv", "Our tanks\n" + as_csv(*rows))
+    return desk.run("import", sheet, "--out", out, "--force", *flags)
 
-    assert run(OX, ELK).status == 0
-    return run
+
+def first_import(desk):
+    assert run(desk, OX, ELK).status == 0
+
+
+@pytest.fixture
+def again(desk, prepare):
+    prepare(first_import, desk)
+    return partial(run, desk)
 
 
 def crews():
@@ -35,6 +41,11 @@ def change(old, new):
 def test_the_same_sheet_gives_the_same_file(again):
     before = FILE.read_bytes()
     assert (again(OX, ELK).status, FILE.read_bytes()) == (0, before)
+
+
+def test_the_checksums_are_made_the_same_way_in_every_release(desk):
+    desk.ok("import", desk.write("nations.csv", "Name,Notes\nOz,Far away\n"), "--out", FILE)
+    assert FILE.read_text("utf-8").endswith("# import: mspfngsqnhnhhpfrmh\n")
 
 
 def test_its_own_records_are_replaced_and_removed(desk, again):

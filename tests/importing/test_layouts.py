@@ -7,7 +7,19 @@ from pathlib import Path
 
 import pytest
 import xlsxwriter
-from sheets import CLEAN, ROW, as_csv, as_workbook, codes, imported, run, swapped, written
+from sheets import (
+    CLEAN,
+    ROW,
+    as_csv,
+    as_workbook,
+    codes,
+    expected,
+    imported,
+    records,
+    run,
+    swapped,
+    written,
+)
 
 import gkdsl
 
@@ -36,7 +48,7 @@ PAIR = as_csv(ROW, ROW | {"Name": "Stoat", "Crew": "2"})
 def test_a_header_as_people_write_it(desk, old, header, cell):
     sheet = as_csv(swapped(ROW, old, header, cell))
     assert codes(run(desk, sheet)) == []
-    assert imported(desk, sheet) == imported(desk, CLEAN)
+    assert records() == expected(desk)
 
 
 @pytest.mark.parametrize(
@@ -53,10 +65,10 @@ def test_a_header_as_people_write_it(desk, old, header, cell):
     ],
 )
 def test_a_column_that_would_give_a_wrong_figure_is_only_kept(desk, header, code):
-    result = run(desk, sheet := as_csv(ROW | {header: "80"}))
+    result = run(desk, as_csv(ROW | {header: "80"}))
     assert (codes(result), "Did you mean" in result.err) == ([code], False)
     assert f"# {header}: 80" in written()
-    assert imported(desk, sheet) == imported(desk, CLEAN)
+    assert records() == expected(desk)
 
 
 def test_a_remark_in_a_header_is_told_of(desk):
@@ -70,8 +82,8 @@ def test_a_remark_in_a_header_is_told_of(desk):
 )
 def test_a_headers_hint_works(desk, old, header):
     sheet = as_csv(swapped(ROW, old, header, ROW[old]))
-    flag, pair = run(desk, sheet).err.split("Then add `")[1].split("`")[0].split(" ", 1)
-    assert imported(desk, sheet, flag, pair.strip('"')) == imported(desk, CLEAN)
+    flag, pair = run(desk, sheet).err.split("If so, add `")[1].split("`")[0].split(" ", 1)
+    assert imported(desk, sheet, flag, pair.strip('"')) == expected(desk)
 
 
 def test_headers_of_its_own_are_mapped(desk):
@@ -99,7 +111,7 @@ def test_a_column_is_mapped_to_nothing(desk):
         ("Crew", 2, "Header=field"),
         ("Crew=crw", 1, "Did you mean `crew`?"),
         ("Crw=crew", 1, "Did you mean `Crew`?"),
-        ("Crew=troopers", 1, "do not take `troopers`"),
+        ("Crew=troopers", 1, "cannot give `troopers`"),
     ],
 )
 def test_a_map_that_is_wrong(desk, pair, status, words):
@@ -164,7 +176,7 @@ def as_markdown():
 )
 def test_another_layout_gives_the_same_records(desk, sheet):
     assert set(codes(run(desk, sheet))) <= {"skipped-row", "unknown-column"}
-    assert imported(desk, sheet) == imported(desk, PAIR)
+    assert records() == expected(desk, PAIR)
 
 
 def test_a_heading_and_a_footnote_are_kept_as_comments(desk):
@@ -222,7 +234,7 @@ def with_all_that_does_not_show(book, sheet):
     old.hide()
 
 
-@pytest.mark.parametrize("suffix", ["", "ods"])
+@pytest.mark.parametrize("suffix", ["", pytest.param("ods", marks=pytest.mark.slow)])
 def test_what_a_workbook_shows_and_hides(desk, tmp_path, suffix):
     content = workbook(with_all_that_does_not_show)
     if suffix:
@@ -299,7 +311,7 @@ def test_numbered_columns_are_mapped_to_one_list(desk):
 
 
 @pytest.mark.parametrize("header", ["Size", "#"])
-def test_another_kinds_header_is_no_slip(desk, header):
+def test_another_kinds_header_is_not_a_typo(desk, header):
     sheet = as_csv({"Name": "Men", "Troopers": "9 Rifles", header: "9"})
     result = run(desk, sheet, "--kind", "squads")
     assert (codes(result), "Did you mean" in result.err) == (["unknown-column"], False)
@@ -310,7 +322,7 @@ def test_two_rows_of_one_name_are_warned_of(desk):
     assert (result.status, codes(result)) == (0, ["duplicate-id"])
 
 
-@pytest.mark.parametrize("suffix", ["xlsx", "ods"])
+@pytest.mark.parametrize("suffix", ["xlsx", pytest.param("ods", marks=pytest.mark.slow)])
 def test_a_struck_out_figure_is_not_joined_to_its_correction(desk, tmp_path, suffix):
     with xlsxwriter.Workbook("a.xlsx") as book:
         sheet = book.add_worksheet()

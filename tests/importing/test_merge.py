@@ -17,7 +17,7 @@ from gkdsl import games
 from gkdsl.schema import shapes
 from gkdsl.schema.spreadsheet import GAME, KIND, Baseline, column_tag, parts_of
 
-from support import tank
+from support import program, tank
 
 A = Path("cards/a.gk")
 SHEET = Path("build/csv/gear_krieg/vehicles.csv")
@@ -51,9 +51,13 @@ def project():
     return {path.name: path.read_bytes() for path in Path("cards").iterdir()}
 
 
-@pytest.fixture
-def update(desk):
+def export(desk):
     desk.build(source(), "--format", "csv,xlsx")
+
+
+@pytest.fixture
+def update(desk, prepare):
+    prepare(export, desk)
     return lambda *flags, sheet=SHEET: desk.run("import", sheet, "--update", *flags)
 
 
@@ -102,7 +106,7 @@ def test_a_cell_changed_on_both_sides_is_a_conflict(desk, update, flags, crew):
     edit(crew=2, maneuver=-1)
     result = update()
     assert (result.status, codes(result), A.read_text()) == (1, ["conflict"], source(crew=3))
-    assert "The sheet has `2`, and the source has `3`" in result.err and "row 2" in result.err
+    assert "The sheet has `2`, and the project has `3`" in result.err and "row 2" in result.err
     assert (update(*flags).status, A.read_text()) == (0, source(crew=crew, maneuver=-1))
     assert Path("cards/a.gk.bak").exists() == (crew == 2)
     assert codes(update()) == (["conflict"] if flags == ["--keep-going"] else [])
@@ -208,14 +212,14 @@ def test_a_copy_with_its_id_emptied_leaves_the_original_alone(update, order):
     ("game", "name"),
     [("gear_krieg", "flaws"), ("gear_krieg", "weapons"), ("blood_sweat_tears", "nations")],
 )
-def test_a_renamed_csv_still_says_what_its_rows_are(desk, game, name):
-    gkdsl.build(formats=["csv"])
+def test_a_renamed_csv_still_says_what_its_rows_are(desk, library_csv, game, name):
     desk.write(A, "")
-    first, *rest = read(Path(f"build/csv/{game}/{name}.csv"))
+    first, *rest = read(library_csv / game / f"{name}.csv")
     desk.ok("import", write([first | {"name": "New"}, *rest], Path("perks.csv")), "--update")
     assert gkdsl.load("cards")[game][name][first["id"]]["name"] == "New"
 
 
+@pytest.mark.slow
 def test_a_cell_that_excel_cuts_short_is_no_edit(desk):
     gun = "g" * 80
     lines = (f'{gun}(arc: F, ammo: 9, name: "{"Long " * 11}{n}")' for n in range(200))
@@ -239,13 +243,22 @@ def test_letters_that_a_plain_csv_loses_are_no_edit(desk):
     assert A.read_text("utf-8") == text
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+@pytest.mark.slow
 @pytest.mark.parametrize(("sheet", "to"), [(BOOK, "ods"), (BOOK, "xlsx"), (SHEET, "xlsx")])
 def test_a_save_by_libreoffice_is_no_edit(desk, tmp_path_factory, sheet, to):
     text = source(mass="26.5t", notes='"3/6"', lore='"=Spah\\n\\n  two"', source='"007"')
     desk.build(text.replace('"B"', '"Späh"'), "--format", "csv,xlsx")
     profile = f"-env:UserInstallation={(tmp_path_factory.getbasetemp() / 'office').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", to, "--outdir", "saved", sheet]
+    command = [
+        program("soffice"),
+        profile,
+        "--headless",
+        "--convert-to",
+        to,
+        "--outdir",
+        "saved",
+        sheet,
+    ]
     subprocess.run(command, check=True, capture_output=True)
     desk.write(A, later := source(crew=2).replace('"B"', '"Späh"'))
     assert desk.ok("import", *Path("saved").iterdir(), "--update").err == ""
@@ -283,7 +296,9 @@ def test_a_baseline_is_made_the_same_way_in_every_release():
     )
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
+)
 def test_random_edits_on_both_sides_merge_as_a_model_says(desk, seed):
     chance = random.Random(seed)
     options = {"crew": range(2, 6), "maneuver": range(-3, 1), "year": range(1940, 1944)}

@@ -15,12 +15,12 @@ import gkdsl
 )
 def test_a_first_speed_above_the_second_is_refused(desk, header, cell):
     result = run(desk, as_csv(swapped(ROW, "Movement", header, cell)))
-    assert (result.status, "the first speed is above the second" in result.err) == (1, True)
+    assert (result.status, "the first speed is higher than the second" in result.err) == (1, True)
 
 
 def test_so_are_two_columns_of_speeds(desk):
     row = swapped(ROW, "Movement", "Ground Combat (km/h)", 50) | {"Ground Top (km/h)": 45}
-    assert "the first speed is above" in run(desk, as_csv(row)).err
+    assert "the first speed is higher" in run(desk, as_csv(row)).err
 
 
 def test_a_month_is_not_taken_for_a_year(desk):

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import shutil
 from pathlib import Path
 
 import pytest
@@ -23,10 +24,14 @@ SOURCE = (
 A = Path("cards/a.gk")
 
 
-@pytest.fixture
-def export(desk):
-    """Gives a function from changed cells, by id, to the sheets."""
+def build_sheets(desk):
     desk.build(SOURCE, "--format", "csv")
+
+
+@pytest.fixture
+def export(desk, prepare):
+    """Gives a function from changed cells, by id, to the sheets."""
+    prepare(build_sheets, desk)
     folder = Path("build/csv/gear_krieg")
 
     def edited(kind="vehicles", without=(), **changes):
@@ -48,18 +53,33 @@ def vehicles(path="cards"):
 
 @pytest.mark.parametrize(
     "sheets",
-    ["gear_krieg.xlsx", "csv/gear_krieg/*.csv", "csv/krieg_ist_mist/*", "blood_sweat_tears.xlsx"],
+    [
+        pytest.param("gear_krieg.xlsx", marks=pytest.mark.slow),
+        pytest.param("csv/gear_krieg/*.csv", marks=pytest.mark.slow),
+        "csv/krieg_ist_mist/*",
+        pytest.param("blood_sweat_tears.xlsx", marks=pytest.mark.slow),
+    ],
 )
-def test_the_librarys_rows_are_left_out(desk, sheets):
-    gkdsl.build(formats=["csv", "xlsx"])
+def test_the_librarys_rows_are_left_out(desk, library_csv, sheets):
+    if sheets.endswith(".xlsx"):
+        gkdsl.build(formats=["xlsx"])
+    else:
+        shutil.copytree(library_csv, "build/csv")
     result = desk.ok("import", *Path("build").glob(sheets), "--out", "out.gk")
     assert (codes(result), "nothing new" in result.out, "{" in written()) == ([], True, False)
 
 
-@pytest.mark.parametrize("game", ["gear_krieg", "krieg_ist_mist", "blood_sweat_tears"])
-def test_the_library_comes_back_the_same(desk, library, game):
+@pytest.mark.parametrize(
+    "game",
+    [
+        pytest.param("gear_krieg", marks=pytest.mark.slow),
+        "krieg_ist_mist",
+        pytest.param("blood_sweat_tears", marks=pytest.mark.slow),
+    ],
+)
+def test_the_library_comes_back_the_same(desk, library, library_csv, game):
     """Each row is given a new source, so that none is left out."""
-    gkdsl.build(formats=["csv"])
+    shutil.copytree(library_csv, "build/csv")
     for path in (sheets := [*Path(f"build/csv/{game}").iterdir()]):
         rows = csv.DictReader(io.StringIO(path.read_text("utf-8-sig")))
         desk.write(path, as_csv(*(row | {"source": "Ours"} for row in rows)))
@@ -183,7 +203,9 @@ def test_typing_over_a_worked_out_cost_is_told_of(desk, export):
     assert "`printed_tv`" in desk.ok("import", *export(a={"tv_value": 99}), "--update").err
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 3))]
+)
 def test_any_edits_arrive_and_a_second_update_finds_nothing(desk, export, seed):
     chance = random.Random(seed)
     options = {"crew": range(5, 9), "fire_control": (-1, 0), "deployment": range(50, 99)}

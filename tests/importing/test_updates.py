@@ -58,7 +58,11 @@ def errors():
 
 
 @pytest.fixture
-def war(desk):
+def war(desk, prepare):
+    prepare(export_the_war, desk)
+
+
+def export_the_war(desk):
     desk.write(WAR, CAMPAIGN + tank("ox"))
     desk.ok("campaign", "sand", "--record")
     desk.ok("build", "--format", "csv")
@@ -221,7 +225,7 @@ def test_an_error_in_a_rows_own_record_stops_an_update(desk):
     assert Path("cards/a.gk").read_text() == text
 
 
-@pytest.mark.parametrize("name", ["blank", "reference"])
+@pytest.mark.parametrize("name", ["blank", pytest.param("reference", marks=pytest.mark.slow)])
 def test_an_error_in_a_record_does_not_stop_a_format_that_has_none(desk, name):
     desk.build(tank(armor="banana"), "--format", name)
     assert Path(f"build/gear_krieg-{name}.pdf").exists()

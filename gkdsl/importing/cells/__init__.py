@@ -1,1 +1,1 @@
-"""What one cell says, as source text."""
+"""Reads the cells of a table's rows as source text."""

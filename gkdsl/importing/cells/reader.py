@@ -1,18 +1,37 @@
-"""One cell as the values of one field, or of the several that share its column."""
+"""Cleans one cell, and reads it as the values of its field."""
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import date
+from datetime import date, time, timedelta
 
-from gkdsl.importing.cells import figures
-from gkdsl.importing.cells.contents import as_text, bare, is_nothing
-from gkdsl.importing.cells.figures import FigureReader, Tell
-from gkdsl.importing.cells.items import ItemReader, choice
-from gkdsl.importing.cells.text import counted, head_and_arguments, split
+from gkdsl.importing.cells.figures import (
+    RETYPE_HINT,
+    FigureReader,
+    ProblemCallback,
+    as_date,
+    date_readings,
+    in_two_units,
+    simplified,
+    split_figures,
+)
+from gkdsl.importing.cells.lists import (
+    ItemReader,
+    head_and_arguments,
+    read_choice,
+    split_count,
+    split_entries,
+)
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.files.worksheet import BadCell, Raw
-from gkdsl.importing.layout import headers
-from gkdsl.importing.layout.headers import Meaning
+from gkdsl.importing.files.worksheet import (
+    NOT_CALCULATED,
+    RECALCULATE_HINT,
+    CellError,
+    CellValue,
+    half_width,
+    normalized,
+)
+from gkdsl.importing.tables.headers import ColumnMeaning, field_meanings, match_key
+from gkdsl.importing.tables.notation import without_marks, without_remarks
 from gkdsl.model.hints import Hint
 from gkdsl.model.shape import (
     ChoiceShape,
@@ -26,54 +45,118 @@ from gkdsl.model.shape import (
 )
 from gkdsl.model.wording import a, choices, quoted
 from gkdsl.schema.shapes import shape_of
+from gkdsl.schema.spreadsheet import unguarded
 from gkdsl.syntax import writer
 
-_FLAGS = dict.fromkeys(("yes", "y", "true", "x", "1"), "yes")
-_FLAGS |= dict.fromkeys(("no", "n", "false", "0"), "no")
+_NOTHING = ("none", "-", "--", "n/a", "any", "all")
+_NOT_KNOWN = re.compile(r"\?+|unknown|unk\.?|tbd|tbc", re.IGNORECASE)
+_FAILED = re.compile(r"#(VALUE!|REF!|DIV/0!|NAME\?|N/A|NUM!|NULL!|#{2,})|Err:\d+")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
+
+_SWITCHES = dict.fromkeys(("yes", "y", "true", "x", "1"), "yes")
+_SWITCHES |= dict.fromkeys(("no", "n", "false", "0"), "no")
 _LABELLED = re.compile(r"([^\W\d]*)[.:\s]*([0-9?].*)", re.DOTALL)
 
 _RATING = shape_of({"type": "integer"})
 
-Fields = dict[str, list[str]]
+Fields = dict[str, list[str]]  # each field's values, as source text
+
+
+def cleaned(raw: CellValue, from_text: bool) -> CellValue:
+    """A cell without stray spaces, invisible characters, or the apostrophe that an export adds."""
+    if isinstance(raw, str):
+        text = _INVISIBLE.sub("", normalized(raw)).strip()
+        text = unguarded(text) if from_text else text
+        return text.replace("\u00a0", " ") if len(text) < 60 else text
+    return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
+
+
+def is_nothing(raw: CellValue) -> bool:
+    """Whether the cell says that there is none, as `-` and `n/a` do."""
+    return isinstance(raw, str) and simplified(raw[:20]) in _NOTHING
+
+
+def as_text(raw: CellValue) -> str:
+    """The cell's text. A date or a failed formula is an error."""
+    if isinstance(raw, (date, time, timedelta)):
+        raise CellError("The spreadsheet has turned this into a date or a time.", RETYPE_HINT)
+    if (text := str(raw)) == NOT_CALCULATED:
+        raise CellError(
+            "The formula here has no value yet, because it was never calculated.", RECALCULATE_HINT
+        )
+    if _FAILED.fullmatch(text):
+        raise CellError("The formula here has no value.", "Fix the formula, or type the value.")
+    return text
+
+
+def unmarked(
+    text: str, report: ProblemCallback, keep: Callable[[str], bool] = lambda _: False
+) -> str:
+    """The text without its footnote marks, with a warning if it had any."""
+    left, marks = without_marks(text, keep)
+    if marks:
+        report("remark", f"{quoted(text)} has a footnote mark, and is read as {quoted(left)}.", "")
+    return left
+
+
+def without_annotations(raw: CellValue, shape: Shape, report: ProblemCallback) -> CellValue:
+    """A cell without its footnote marks, and a figure without its remarks. Text keeps both."""
+    if not isinstance(raw, str) or isinstance(shape, TextShape):
+        return raw
+    if as_text(raw := half_width(raw)).isdecimal():
+        return raw
+    text = unmarked(raw, report)
+    if isinstance(shape, (QuantityShape, FiguresShape)):
+        text, found = without_remarks(text)
+        if in_two_units(parts := split_figures(text)):
+            text, found = str(parts[0]), [text]
+        if found:
+            report(
+                "remark", f"{quoted(raw)} is read as {quoted(text)}, and the rest is ignored.", ""
+            )
+    return "?" if _NOT_KNOWN.fullmatch(text) else text
 
 
 class CellReader:
+    """Reads a cell as the values of one field, or of several that share its column."""
+
     def __init__(
         self,
         fields: Mapping[str, Shape],
-        words: Vocabulary,
+        vocabulary: Vocabulary,
         decimal_comma: bool,
-        is_legal: Callable[[str, str], bool],
-        tell: Tell,
+        is_valid: Callable[[str, str], bool],
+        report: ProblemCallback,
     ) -> None:
-        self._fields, self._is_legal, self._tell = fields, is_legal, tell
-        self._words = words
-        self._figures = FigureReader(decimal_comma, tell, words.in_figures)
-        self._items = ItemReader(words, self._figures)
+        self._fields, self._is_valid, self._report = fields, is_valid, report
+        self._vocabulary = vocabulary
+        self._figures = FigureReader(decimal_comma, report, vocabulary.to_game_value)
+        self._items = ItemReader(vocabulary, self._figures)
 
-    def read(self, raw: Raw, meaning: Meaning) -> Fields:
-        """What it leaves out is told of only once the rest is read."""
-        said: list[tuple[str, str, Hint]] = []
+    def read(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
+        warnings: list[tuple[str, str, Hint]] = []  # held back, in case the cell is not valid
         shape = _RATING if meaning.entry else self._fields[meaning.fields[0]]
         if not (
             isinstance(shape, (ListShape, ReferenceShape)) and self._has_a_starred_name(raw, shape)
         ):
-            raw = bare(raw, shape, lambda *words: said.append(words))
+            raw = without_annotations(raw, shape, lambda *warning: warnings.append(warning))
         found = self._read(raw, meaning)
-        for words in said:
-            self._tell(*words)
+        for warning in warnings:
+            self._report(*warning)
         return found
 
-    def _has_a_starred_name(self, raw: Raw, shape: Shape) -> bool:
+    def _has_a_starred_name(self, raw: CellValue, shape: Shape) -> bool:
         """Whether each star in the cell ends the name of a record."""
         if not isinstance(raw, str) or "*" not in raw:
             return False
         reference = shape.reference if isinstance(shape, ListShape) else shape
         kinds = reference.kinds if isinstance(reference, ReferenceShape) else ()
-        names = (head_and_arguments(counted(one)[1])[0] for one in split(raw))
-        return raw.count("*") == sum(n.count("*") for n in names if self._words.is_a_name(n, kinds))
+        names = (head_and_arguments(split_count(one)[1])[0] for one in split_entries(raw))
+        return raw.count("*") == sum(
+            n.count("*") for n in names if self._vocabulary.is_a_name(n, kinds)
+        )
 
-    def _read(self, raw: Raw, meaning: Meaning) -> Fields:
+    def _read(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
         names = meaning.fields
         shape = self._fields[names[0]]
         if meaning.entry:
@@ -85,12 +168,12 @@ class CellReader:
             return self._lists(as_text(raw), names)
         if len(names) > 1:
             return self._labelled(raw, names, meaning.unit)
-        if (second := shape.sheet.followed_by) and len(both := figures.split(raw)) == 2:
+        if (second := shape.sheet.followed_by) and len(both := split_figures(raw)) == 2:
             pairs = zip((names[0], second), both, strict=True)
             return {n: [self._single(part, n, "")] for n, part in pairs if not is_nothing(part)}
         return {names[0]: [self._single(raw, names[0], meaning.unit)]}
 
-    def _single(self, raw: Raw, name: str, unit: str) -> str:
+    def _single(self, raw: CellValue, name: str, unit: str) -> str:
         shape = self._fields[name]
         if isinstance(shape, FiguresShape):
             return self._slashed(raw, name, unit)
@@ -104,9 +187,9 @@ class CellReader:
         if isinstance(shape, ReferenceShape):
             return self._items.reference(text, [shape])[1]
         if isinstance(shape, ChoiceShape):
-            return choice(text, shape)
+            return read_choice(text, shape)
         if isinstance(shape, SwitchShape):
-            return _FLAGS.get(text.lower()) or writer.word_or_text(text.lower())
+            return _SWITCHES.get(text.lower()) or writer.word_or_text(text.lower())
         return "none" if text == "none" else writer.text(text)
 
     def _lists(self, text: str, names: tuple[str, ...]) -> Fields:
@@ -114,68 +197,74 @@ class CellReader:
         of_lists = [shape for name in names if isinstance(shape := self._fields[name], ListShape)]
         shapes = [shape.entry for shape in of_lists]
         text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-        for entry in split(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
+        for entry in split_entries(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
             try:
                 read = self._items.entries(entry, shapes)
-            except BadCell as bad:
-                self._tell("bad-cell", str(bad), bad.hint)
+            except CellError as error:
+                self._report("bad-cell", str(error), error.hint)
                 read = [(0, "?")]
             for which, written in read:
                 entries = found.setdefault(names[which], [])
-                # Canada and Britain are one nation here.
-                entries += [written] * (written not in entries or not of_lists[which].unique)
+                # Two names may mean one record, as Canada and Britain do.
+                if written not in entries or not of_lists[which].unique:
+                    entries.append(written)
         return found
 
-    def _labelled(self, raw: Raw, names: tuple[str, ...], unit: str) -> Fields:
-        """Several fields in one cell, each after its label."""
+    def _labelled(self, raw: CellValue, names: tuple[str, ...], unit: str) -> Fields:
+        """Reads several fields from one cell, each after its label: `Walk 2/4, Gr. 3/5`."""
         usual = next(name for name in names if self._fields[name].sheet.shared_default)
-        if not isinstance(raw, str) or figures.as_date(raw, {2}):
+        if not isinstance(raw, str) or as_date(raw, {2}):
             return {usual: [self._slashed(raw, usual, unit)]}
-        known = headers.meanings({name: self._fields[name] for name in names})
+        known = field_meanings({name: self._fields[name] for name in names})
         labels = "|".join(word for word, meaning in known.items() if meaning.fields[1:] == ())
         found: Fields = {}
-        gap = rf"(?i)(?<=[\w?])(?:[\s/]++(?=(?:{labels})\b)|\s*+[,;]\s*+(?!\d))"
-        for text in filter(None, re.split(gap, raw)):
+        separator = rf"(?i)(?<=[\w?])(?:[\s/]++(?=(?:{labels})\b)|\s*+[,;]\s*+(?!\d))"
+        for text in filter(None, re.split(separator, raw)):
             part = _LABELLED.fullmatch(text.strip(" /,;"))
-            label = known.get(headers.plain(part[1] or usual)) if part else None
+            label = known.get(match_key(part[1] or usual)) if part else None
             if not part or not label or label.part or label.fields[-1] in found:
                 sheet, modes = self._fields[usual].sheet, choices(names, "and")
                 hint = f"Write it like `{sheet.shared_example}`. The modes are {modes}."
                 what = a(sheet.shared_column.lower())
-                raise BadCell(f"{quoted(text)} cannot be read as {what}.", hint)
+                raise CellError(f"{quoted(text)} cannot be read as {what}.", hint)
             found[label.fields[-1]] = [self._slashed(part[2], label.fields[-1], unit)]
         return found
 
-    def _slashed(self, raw: Raw, name: str, unit: str) -> str:
+    def _slashed(self, raw: CellValue, name: str, unit: str) -> str:
+        """Reads slashed figures, and recovers those that have become a date."""
         shape = self._fields[name]
         assert isinstance(shape, FiguresShape)
         lengths = {len(form) for form in shape.forms}
-        if not (when := figures.as_date(raw, lengths)):
+        if not (when := as_date(raw, lengths)):
             as_text(raw)
-            return self._figures.slashed(figures.split(raw), shape, unit)
-        readings = figures.readings(when, lengths)
+            return self._figures.slashed(split_figures(raw), shape, unit)
+        readings = date_readings(when, lengths)
         guesses = dict.fromkeys(self._figures.slashed(one, shape, unit) for one in readings)
-        legal = [guess for guess in guesses if self._is_legal(name, guess)]
+        valid = [guess for guess in guesses if self._is_valid(name, guess)]
         became = f"The spreadsheet has turned this into the date {str(raw)[:10]}"
-        if len(legal) != 1:
+        if len(valid) != 1:
             reason = (
-                f"it could have been {choices(legal)}" if legal else "no reading of it is legal"
+                f"it could have been {choices(valid)}" if valid else "no reading of it is valid"
             )
-            raise BadCell(f"{became}, and {reason}.", figures.RETYPE)
-        self._tell("date-in-cell", f"{became}. Its one legal reading is `{legal[0]}`.", "Check it.")
-        return legal[0]
+            raise CellError(f"{became}, and {reason}.", RETYPE_HINT)
+        self._report(
+            "date-in-cell", f"{became}. Its only valid reading is `{valid[0]}`.", "Check it."
+        )
+        return valid[0]
 
-    def parts(self, name: str, cells: dict[str, Raw], units: dict[str, str]) -> str:
-        """A slashed field whose figures each have a column."""
+    def parts(self, name: str, cells: dict[str, CellValue], units: dict[str, str]) -> str:
+        """Reads a slashed field whose figures each have a column."""
         shape = self._fields[name]
         assert isinstance(shape, FiguresShape)
         if all(map(is_nothing, cells.values())):
             return "none"
         forms = (form for form in shape.forms if cells.keys() <= set(form))
         if not (form := min(forms, key=len, default=None)):
-            raise BadCell(f"`{name}` takes only one of {choices(cells, 'and')}.")
-        if gaps := [part for part in form if part not in cells]:
-            self._tell("empty-cell", f"`{name}` has no {choices(gaps)}, so that is `?`.", "")
+            raise CellError(f"`{name}` takes only one of {choices(cells, 'and')}.")
+        if missing := [part for part in form if part not in cells]:
+            self._report(
+                "empty-cell", f"`{name}` has no {choices(missing)}, so that is left as `?`.", ""
+            )
         given = ["?" if is_nothing(cell := cells.get(part, "?")) else cell for part in form]
         shapes = [shape.parts[part] for part in form]
         written = self._figures.in_form(given, shapes, [units.get(part, "") for part in form])

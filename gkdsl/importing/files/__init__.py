@@ -1,1 +1,1 @@
-"""CSV files and workbooks, to grids of cells."""
+"""Reads CSV files and workbooks as grids of cells."""

@@ -11,50 +11,51 @@ from itertools import islice
 import chardet
 import webencodings
 
-from gkdsl.importing.files.worksheet import Worksheet, tidied
+from gkdsl.importing.files.worksheet import HEADER_ROWS, Worksheet, normalized
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import Action
 
-HEADER_ROWS = 50  # how far down a header may be, under titles and empty rows
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_DELIMITER_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _MARKDOWN = re.compile(r"(?m)^ *(```\w* *|(?=.*\|)(?=.*---)[-|: ]+)$")
-_NAME_IT = Action("choose_encoding"), "Or save it again as CSV UTF-8."
+_ENCODING_HINT = Action("choose_encoding"), "Or save it again as CSV UTF-8."
 
 
-def read(
+def read_csv(
     file: str,
     name: str,
     content: bytes,
     encoding: str | None,
-    labels_in: Callable[[Sequence[Sequence[str]]], int],
+    count_headers: Callable[[Sequence[Sequence[str]]], int],
     problems: Reporter,
 ) -> Worksheet:
-    """`labels_in` counts the headers in some rows: the right delimiter gives the most."""
-    text = tidied(_decode(file, content, encoding, problems)).removeprefix("\ufeff").rstrip("\x1a")
+    """Reads a file as one sheet. The delimiter is the one with which `count_headers` finds most."""
+    text = (
+        normalized(_decode(file, content, encoding, problems)).removeprefix("\ufeff").rstrip("\x1a")
+    )
     # A table that is copied from a chat or a forum keeps its Markdown.
     text = _MARKDOWN.sub("", text) if "```" in text or "|" in text else text
     if "\0" in text:
         raise DiagnosticError(
-            "encoding", "This is not a CSV, TSV, XLSX or ODS file.", file, _NAME_IT
+            "encoding", "This is not a CSV, TSV, XLSX or ODS file.", file, _ENCODING_HINT
         )
     csv.field_size_limit(limits.FILE_BYTES)
-    if declared := _DECLARED.match(text):
+    if declared := _DELIMITER_LINE.match(text):
         delimiter, text = declared[1], "\n" + text[declared.end() :]
     else:
-        delimiter = max(",;\t|", key=lambda mark: labels_in(_first_rows(text, mark)))
+        delimiter = max(",;\t|", key=lambda candidate: count_headers(_first_rows(text, candidate)))
     sheet = Worksheet(file, name, [], is_text=True, decimal_comma=delimiter == ";")
     if delimiter in '" ':
         raise DiagnosticError(
-            "bad-sheet", f"Columns cannot be parted by `{delimiter}`.", sheet.place(0)
+            "bad-sheet", f"Columns cannot be separated by `{delimiter}`.", sheet.place(0)
         )
     return sheet._replace(rows=list(_rows(text, delimiter, sheet)))
 
 
-def _decode(file: str, content: bytes, named: str | None, problems: Reporter) -> str:
+def _decode(file: str, content: bytes, encoding: str | None, problems: Reporter) -> str:
     found = (
-        named
+        encoding
         or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)[
             "encoding"
         ]
@@ -67,9 +68,9 @@ def _decode(file: str, content: bytes, named: str | None, problems: Reporter) ->
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
         message = f"This file cannot be read as {codec.name}."
-        raise DiagnosticError("encoding", message, f"{file}, row {line}", _NAME_IT) from None
-    if used.name == "cp1252" and not named and not text.isascii():
-        hint = "Check that its accents come out right.", Action("choose_encoding")
+        raise DiagnosticError("encoding", message, f"{file}, row {line}", _ENCODING_HINT) from None
+    if used.name == "cp1252" and not encoding and not text.isascii():
+        hint = "Check that its accented letters are correct.", Action("choose_encoding")
         problems.note(
             "encoding", "This file is not UTF-8, so it is read as Windows-1252.", file, hint
         )
@@ -77,7 +78,7 @@ def _decode(file: str, content: bytes, named: str | None, problems: Reporter) ->
 
 
 def _first_rows(text: str, delimiter: str) -> list[list[str]]:
-    """A row that it does not part says nothing for it."""
+    """The rows at the top that this delimiter splits into several cells."""
     rows = csv.reader(io.StringIO(text[:100_000]), delimiter=delimiter, skipinitialspace=True)
     return [row for row in islice(rows, HEADER_ROWS) if row[1:]]
 
@@ -89,7 +90,10 @@ def _rows(text: str, delimiter: str, sheet: Worksheet) -> Iterator[list[str]]:
     for number, row in enumerate(rows):
         if row and row[-1].endswith(end):
             if row != [end]:
-                place, hint = sheet.place(number, len(row) - 1), 'A quote inside a cell is "".'
+                place, hint = (
+                    sheet.place(number, len(row) - 1),
+                    'To have a quote inside a cell, type it twice: "".',
+                )
                 raise DiagnosticError(
                     "bad-sheet", "A quote opens here and is never closed.", place, hint
                 )

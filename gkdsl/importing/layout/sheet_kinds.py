@@ -1,17 +1,34 @@
-"""Tells what a sheet's rows are: records of some kind, or the lines of other records' lists."""
+"""Finds each sheet's tables, and decides whether their rows are records or entries of lists."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from gkdsl.emit.data import sheet_rows
-from gkdsl.importing.cells.text import footnotes_in
-from gkdsl.importing.files.csv_files import HEADER_ROWS
-from gkdsl.importing.files.worksheet import Raw, Worksheet, filled
-from gkdsl.importing.layout import headers, tables
-from gkdsl.importing.layout.columns import SheetColumn, columns
-from gkdsl.importing.layout.headers import OWNER, Meanings, Mounting, mountings, plain
-from gkdsl.importing.layout.tables import Lines
+from gkdsl.importing.files.worksheet import HEADER_ROWS, CellValue, Worksheet, filled_cells
+from gkdsl.importing.tables.headers import (
+    MAPPED,
+    OWNER,
+    KnownHeaders,
+    ListSheet,
+    SheetColumn,
+    header_count,
+    header_row,
+    kind_meanings,
+    list_sheets,
+    match_key,
+    meaning_of,
+    read_columns,
+    with_mapped_headers,
+)
+from gkdsl.importing.tables.layouts import (
+    CardTable,
+    as_tables,
+    known_labels,
+    stacked_tables,
+    with_one_header,
+)
+from gkdsl.importing.tables.notation import footnotes_in
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.shape import Kind
@@ -21,9 +38,11 @@ from gkdsl.workspace.catalog import Catalog
 
 
 class SheetTable(NamedTuple):
-    of: Kind | Mounting
+    """A table with a header row, whose rows are records of a kind or entries of their lists."""
+
+    of: Kind | ListSheet
     sheet: Worksheet
-    header: int
+    header: int  # the number of its row
     columns: list[SheetColumn]
 
     @property
@@ -33,101 +52,110 @@ class SheetTable(NamedTuple):
 
 
 def kind_named(word: str, catalog: Catalog) -> str | None:
-    """A kind by its name or its plural."""
+    """The kind that has this name or this plural."""
     kinds = (catalog.kind(name) for name in catalog.game.kinds)
-    return next((k.name for k in kinds if plain(word) in (plain(k.name), plain(k.plural))), None)
+    return next(
+        (k.name for k in kinds if match_key(word) in (match_key(k.name), match_key(k.plural))), None
+    )
 
 
-def exported_as(sheet: Worksheet, part: str, among: Iterable[str]) -> str | None:
-    """The `GAME` or the `KIND` that a sheet's first baseline is for."""
+def exported_as(sheet: Worksheet, part: str, names: Iterable[str]) -> str | None:
+    """Which of these games or kinds a sheet was exported for. `part` is `GAME` or `KIND`."""
     cells = (cell for row in sheet.rows[:HEADER_ROWS] for cell in row[:200])
     words = (cell.strip() for cell in cells if isinstance(cell, str) and len(cell) > 30)
     baseline = next(filter(None, map(Baseline.parse, words)), Baseline())
-    return next((name for name in among if cell_checksum(name) == baseline[part]), None)
+    return next((name for name in names if cell_checksum(name) == baseline[part]), None)
 
 
 class TableFinder:
+    """Finds the tables in sheets, and decides what the rows of each are."""
+
     def __init__(
         self, catalog: Catalog, mapped: Mapping[str, str], updates: bool, problems: Reporter
     ) -> None:
         """`mapped` has fields by the user's own headers."""
         self._updates = updates
         self._catalog, self._mapped, self._problems = catalog, mapped, problems
-        self._mountings = mountings(catalog.kind, catalog.names.kinds)
-        self._meanings = cache(self._work_out_meanings)
-        self._any: Meanings = {}
-        sorts: list[Kind | Mounting] = [*map(catalog.kind, catalog.game.kinds), *self._mountings]
-        for of in sorts:
-            self._any |= self._meanings(of)
+        self._list_sheets = list_sheets(catalog.kind, catalog.names.kinds)
+        self._meanings = cache(self._meanings_for)
+        self._all_known: KnownHeaders = {}
+        row_types: list[Kind | ListSheet] = [
+            *map(catalog.kind, catalog.game.kinds),
+            *self._list_sheets,
+        ]
+        for of in row_types:
+            self._all_known |= self._meanings(of)
 
-    def _work_out_meanings(self, of: Kind | Mounting) -> Meanings:
-        own = of.meanings() if isinstance(of, Mounting) else headers.of_kind(of, self._catalog.kind)
-        return headers.mapped(own, self._mapped)
+    def _meanings_for(self, of: Kind | ListSheet) -> KnownHeaders:
+        own = of.meanings() if isinstance(of, ListSheet) else kind_meanings(of, self._catalog.kind)
+        return with_mapped_headers(own, self._mapped)
 
-    def labels_in(self, rows: Sequence[Sequence[Raw]]) -> int:
-        """Across or down. The right delimiter gives the most."""
-        return len(tables.labels(rows, self._any))
+    def count_headers(self, rows: Sequence[Sequence[CellValue]]) -> int:
+        """How many known headers these rows have, across or down."""
+        return len(known_labels(rows, self._all_known))
 
-    def tables(self, sheets: Sequence[Worksheet], asked_for: str | None) -> list[SheetTable]:
-        sheets = [sheet for sheet in sheets if any(map(filled, sheet.rows))]
+    def tables(self, sheets: Sequence[Worksheet], chosen_kind: str | None) -> list[SheetTable]:
+        sheets = [sheet for sheet in sheets if any(map(filled_cells, sheet.rows))]
         # A footnote counts for its whole file, since a second sheet may repeat the marked names.
-        notes: dict[str, set[str]] = {sheet.file: set() for sheet in sheets}
+        footnotes: dict[str, set[str]] = {sheet.file: set() for sheet in sheets}
         for sheet in sheets:
-            notes[sheet.file] |= footnotes_in(cell for row in sheet.rows for cell in row)
-        sheets = [sheet._replace(footnotes=notes[sheet.file]) for sheet in sheets]
+            footnotes[sheet.file] |= footnotes_in(cell for row in sheet.rows for cell in row)
+        sheets = [sheet._replace(footnotes=footnotes[sheet.file]) for sheet in sheets]
         kinds = self._catalog.game.kinds
         exports = {sheet.file for sheet in sheets if exported_as(sheet, KIND, kinds)}
         found = [
             table
             for sheet in sheets
-            for table in self._in(sheet, asked_for, len(sheets) == 1, sheet.file in exports)
+            for table in self._tables_in(
+                sheet, chosen_kind, len(sheets) == 1, sheet.file in exports
+            )
         ]
         self._check_mapped(found)
         return found
 
-    def _in(
-        self, sheet: Worksheet, asked_for: str | None, alone: bool, is_in_an_export: bool
+    def _tables_in(
+        self, sheet: Worksheet, chosen_kind: str | None, is_alone: bool, is_in_an_export: bool
     ) -> Iterator[SheetTable]:
-        """Among several sheets, one's own name counts for more than the kind that was asked for."""
+        """One sheet's tables. Among several sheets, its name overrides the chosen kind."""
         catalog = self._catalog
         if set(sheet_rows.HEADER[:3]) <= set(sheet.rows[0]):
-            message = "This sheet is worked out from the army lists, so it is not read."
+            message = "This sheet is calculated from the army lists, so it is not imported."
             return self._problems.note("left-out", message, sheet.place())
-        if not asked_for and (exported := exported_as(sheet, KIND, catalog.game.kinds)):
-            return (yield from self._table(catalog.kind(exported), sheet, alone))
+        if not chosen_kind and (exported := exported_as(sheet, KIND, catalog.game.kinds)):
+            return (yield from self._tables_of(catalog.kind(exported), sheet, is_alone))
         named = kind_named(sheet.name, catalog)
-        name = (asked_for or named) if alone else (named or asked_for)
+        name = (chosen_kind or named) if is_alone else (named or chosen_kind)
         kind = catalog.kind(name or catalog.names.kinds[0])
         known = self._meanings(kind)
-        # Alone, a sheet of lines can still declare new records, but must not overwrite old ones.
-        for mounting in () if alone and not self._updates else self._mountings:
-            if _is_a_better_fit(sheet, self._meanings(mounting), known):
-                return (yield from self._table(mounting, sheet, alone))
+        # Alone, a list sheet can still declare new records, but must not overwrite old ones.
+        for list_sheet in () if is_alone and not self._updates else self._list_sheets:
+            if _is_a_list_sheet(sheet, self._meanings(list_sheet), known):
+                return (yield from self._tables_of(list_sheet, sheet, is_alone))
         if is_in_an_export and not name:
             message = (
-                "This sheet was not exported, and its name is no kind of record, so it is not read."
+                "This sheet is new, and its name is not a kind of record, so it is not imported."
             )
-            hint = (
-                f"To import its rows, name it for what they are, such as `{titled(kind.plural)}`."
-            )
+            hint = f"To import its rows, give it a name such as `{titled(kind.plural)}`."
             return self._problems.note("left-out", message, sheet.place(), hint)
-        if not asked_for and (better := self._better_kind(sheet, kind)):
-            message = f"By its headers, this sheet's rows are {better.plural.replace('_', ' ')}."
+        if not chosen_kind and (better := self._better_kind(sheet, kind)):
+            message = (
+                f"The headers show that this sheet's rows are {better.plural.replace('_', ' ')}."
+            )
             self._problems.note("assumed-reading", message, sheet.place(), Action("choose_kind"))
             kind, known = better, self._meanings(better)
-        own = next((one for one in self._mountings if one.owner is kind), None)
-        lines = Lines(self._meanings(own), kind.name) if own else None
-        for of, table in zip((kind, own), tables.as_tables(sheet, known, lines), strict=False):
+        own = next((one for one in self._list_sheets if one.owner is kind), None)
+        lines = CardTable(self._meanings(own), kind.name) if own else None
+        for of, table in zip((kind, own), as_tables(sheet, known, lines), strict=False):
             assert of
-            yield from self._table(of, table, alone)
+            yield from self._tables_of(of, table, is_alone)
         return None
 
     def _better_kind(self, sheet: Worksheet, usual: Kind) -> Kind | None:
-        """If the sheet has nothing that the usual kind needs, and much of another."""
+        """Another kind that fits well, if the sheet has no field that the usual one requires."""
 
         def fit(kind: Kind) -> tuple[int, int]:
             """How many of the kind's labels it has, and how many of those are needed."""
-            found = tables.labels(sheet.rows, self._meanings(kind))
+            found = known_labels(sheet.rows, self._meanings(kind))
             needed = {*kind.required, *(name for names in kind.alternatives for name in names)}
             has = needed & {name for meaning in found for name in meaning.fields}
             return len(found), len(has)
@@ -136,55 +164,59 @@ class TableFinder:
         if has_needed:
             return None
         fits = {kind: fit(kind) for kind in map(self._catalog.kind, self._catalog.game.kinds)}
-        able = [kind for kind, (labels, has) in fits.items() if has and labels > count]
-        return max(able, key=fits.__getitem__, default=None)
+        candidates = [kind for kind, (labels, has) in fits.items() if has and labels > count]
+        return max(candidates, key=fits.__getitem__, default=None)
 
-    def _table(self, of: Kind | Mounting, sheet: Worksheet, alone: bool) -> Iterator[SheetTable]:
+    def _tables_of(
+        self, of: Kind | ListSheet, sheet: Worksheet, is_alone: bool
+    ) -> Iterator[SheetTable]:
         known = self._meanings(of)
-        header = (
-            0 if isinstance(of, Mounting) and sheet.origin else headers.header_row(sheet, known)
-        )
+        header = 0 if isinstance(of, ListSheet) and sheet.origin else header_row(sheet, known)
         if header is not None:
-            for one, row in tables.one_by_one(sheet, header, known):
+            for one, row in stacked_tables(sheet, header, known):
                 if not one.origin:
-                    one, row = tables.with_one_header(one, row, known)
-                yield SheetTable(of, one, row, columns(one, row, known, self._any, self._problems))
+                    one, row = with_one_header(one, row, known)
+                yield SheetTable(
+                    of, one, row, read_columns(one, row, known, self._all_known, self._problems)
+                )
         elif isinstance(of, Kind):
-            say = self._problems.error if alone else self._problems.warn
+            report = self._problems.error if is_alone else self._problems.warn
             examples = listed(map(titled, ["name", *(of.required or of.fields)][:3]))
             hint = (
                 f"It needs a row of headers, such as {examples}.",
                 Action("choose_kind"),
                 Action("map_columns"),
             )
-            say(
+            report(
                 "bad-sheet",
-                "No header row is found, so this sheet is not read.",
+                "No header row was found, so this sheet is not imported.",
                 sheet.place(),
                 hint,
             )
 
     def _check_mapped(self, found: Sequence[SheetTable]) -> None:
-        seen = {plain(c.header): c for table in found for c in table.columns}
-        meant = (c for table in found for c in table.columns if c.meaning)
-        read = {plain(c.header) for c in meant if c.meaning and c.meaning.rank == headers.MAPPED}
+        """Reports each of the user's mappings that has no column or no field."""
+        seen = {match_key(c.header): c for table in found for c in table.columns}
+        columns = (c for table in found for c in table.columns if c.meaning)
+        read = {match_key(c.header) for c in columns if c.meaning and c.meaning.rank == MAPPED}
         for header, field in self._mapped.items():
-            if field and not headers.meaning_of(field, self._any):
-                fields = {name for meaning in self._any.values() for name in meaning.fields}
+            if field and not meaning_of(field, self._all_known):
+                fields = {name for meaning in self._all_known.values() for name in meaning.fields}
                 message = f"There is no field {quoted(field)} to read {quoted(header)} as."
                 self._problems.error("unknown-field", message, hint=did_you_mean(field, fields))
-            elif found and plain(header) not in seen:
+            elif found and match_key(header) not in seen:
                 hint = did_you_mean(header, (column.header for column in seen.values()))
-                message = f"No sheet has a column {quoted(header)} to map."
+                message = f"No sheet has a column called {quoted(header)}."
                 self._problems.error("bad-sheet", message, hint=hint)
-            elif found and field and plain(header) not in read:
-                message = f"The rows under {quoted(header)} do not take {quoted(field)} from it."
+            elif found and field and match_key(header) not in read:
+                message = f"The column {quoted(header)} cannot give {quoted(field)} to these rows."
                 self._problems.error("bad-sheet", message, hint=Action("choose_kind"))
 
 
-def _is_a_better_fit(sheet: Worksheet, of_lines: Meanings, of_records: Meanings) -> bool:
-    row = headers.header_row(sheet, of_lines)
+def _is_a_list_sheet(sheet: Worksheet, of_entries: KnownHeaders, of_records: KnownHeaders) -> bool:
+    """Whether the headers are those of a list sheet, more than those of records."""
+    row = header_row(sheet, of_entries)
     cells = () if row is None else sheet.rows[row]
-    meanings = (headers.meaning_of(cell, of_lines) for cell in cells)
+    meanings = (meaning_of(cell, of_entries) for cell in cells)
     has_owner = any(meaning and meaning.fields == (OWNER,) for meaning in meanings)
-    return has_owner and headers.recognised(cells, of_lines) > headers.recognised(cells, of_records)
+    return has_owner and header_count(cells, of_entries) > header_count(cells, of_records)

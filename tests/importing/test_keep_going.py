@@ -18,7 +18,12 @@ def test_an_absent_column_warns_once(desk):
 def test_warnings_are_grouped_by_cause(desk):
     result = run(desk, as_csv(*many(Crew=lambda n: "" if n % 2 else f"{n % 5 + 1}*")))
     assert sorted(codes(result)) == ["empty-cell", "remark"]
-    assert "39 more, making 40: D4 (`3*`), D6 (`5*`)," in result.err
+    assert "39 more like this, making 40: D4 (`3*`), D6 (`5*`)," in result.err
+
+
+def test_two_messages_about_one_cell_are_both_shown(desk):
+    result = run(desk, as_csv(*many(Crew=lambda _: "4* (or more)")))
+    assert (codes(result), result.err.count("making 80")) == (["remark"] * 2, 2)
 
 
 def test_one_error_in_every_row_does_not_hide_another(desk):

@@ -1,3 +1,5 @@
+"""Whole sheets, each with a mistake or a layout that is easy to misread."""
+
 from pathlib import Path
 
 import pytest
@@ -5,14 +7,11 @@ from sheets import codes
 
 import gkdsl
 
-from support import SHARED, needs_shared
-
-pytestmark = needs_shared
-CASES = SHARED / "cases/import"
+SAMPLES = Path(__file__).parent / "samples"
 
 
 @pytest.mark.parametrize(
-    ("sheets", "told", "expected"),
+    ("sheets", "reported", "expected"),
     [
         ("troopers.csv", {"unarmed"}, {"b.tv.value": 18, "c.tv.value": 21, "d.tv.value": 21}),
         ("superscript.xlsx", {"remark"}, {"otter.crew": 4, "otter.armor.light": 12}),
@@ -58,12 +57,12 @@ CASES = SHARED / "cases/import"
         ("sections.csv", {"skipped-row"}, {"otter.crew": 4}),
     ],
 )
-def test_a_case(desk, sheets, told, expected):
-    result = desk.run("import", *(CASES / name for name in sheets.split()), "--out", "out.gk")
-    assert (set(codes(result)), "Did you mean" in result.err) == (told, False)
+def test_a_sample_is_read_rightly_or_reported(desk, sheets, reported, expected):
+    result = desk.run("import", *(SAMPLES / name for name in sheets.split()), "--out", "out.gk")
+    assert (set(codes(result)), "Did you mean" in result.err) == (reported, False)
     assert Path("out.gk").exists() == (expected is not None)
+    data = gkdsl.load("out.gk")["gear_krieg"] if expected else {}
     for path, value in (expected or {}).items():
-        data = gkdsl.load("out.gk")["gear_krieg"]
         found = data["vehicles"] | data["squads"] | data["guns"]
         for step in path.split("."):
             found = found[int(step) if step.isdigit() else step]

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from gkdsl.editing import events, field_changes
 from gkdsl.importing.cells.reader import Fields
-from gkdsl.importing.drafts import Draft
+from gkdsl.importing.messages import diagnostics_of, except_for, with_two_step_hint
+from gkdsl.importing.new_source.drafts import Draft
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
-from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.shape import Key, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
@@ -22,103 +22,9 @@ from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
 
-def _edits(old: Sequence[str], new: Sequence[str]) -> tuple[list[str | None], list[list[str]]]:
-    """What each old entry has become, and the entries added before each, and at the end."""
-    became: list[str | None] = [*old]
-    added: list[list[str]] = [[] for _ in range(len(old) + 1)]
-    for _, first, last, start, stop in SequenceMatcher(None, old, new, False).get_opcodes():
-        place = start
-        for index in range(first, last):
-            # Among more entries or fewer, an edited one is the one that still looks most like it.
-            spare = (stop - place) - (last - index)
-            if spare > 0:
-                ratios = [_likeness(old[index], one) for one in new[place : place + spare + 1]]
-                skipped = ratios.index(max(ratios))
-                added[index] += new[place : place + skipped]
-                place += skipped
-            elif spare < 0:
-                rivals = old[index : index - spare + 1] if place < stop else ()
-                ratios = [_likeness(one, new[place]) for one in rivals]
-                if not ratios or ratios[0] < max(ratios):
-                    became[index] = None
-                    continue
-            became[index] = new[place]
-            place += 1
-        added[last] += new[place:stop]
-    return became, added
-
-
-def _likeness(first: str, second: str) -> float:
-    return SequenceMatcher(None, first, second).ratio()
-
-
-def merged(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
-    """Both sides' edits of `base`. Where both have edited one entry, ours wins."""
-    (our_entries, our_added), (their_entries, their_added) = (
-        _edits(base, side) for side in (ours, theirs)
-    )
-    found: list[str | None] = []
-    for index, added in enumerate(our_added):
-        found += [*their_added[index], *(one for one in added if one not in their_added[index])]
-        if index < len(base):
-            is_edited = our_entries[index] != base[index]
-            found.append(our_entries[index] if is_edited else their_entries[index])
-    return [one for one in found if one is not None]
-
-
-def steps(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, list[str]]]:
-    """From one list to the other. Each is a slice of the list so far, and what replaces it."""
-    became, added = _edits(old, new)
-    place = 0
-    for index, entries in enumerate(added):
-        for entry in entries:
-            yield place, place, [entry]
-            place += 1
-        if index == len(old):
-            return
-        if (edited := became[index]) is None:
-            yield place, place + 1, []
-            continue
-        if edited != old[index]:
-            yield place, place + 1, [edited]
-        place += 1
-
-
-def follow_logs(workspace: Workspace, before: Mapping[Path, str]) -> dict[Path, str]:
-    """Makes the edits that the logs need, and returns the new text of each file that has any.
-
-    The workspace has the import's changes in it. `before` has each source's text without them.
-    """
-    if not any(catalog.game.events.logs(catalog) for catalog in workspace.catalogs):
-        return {}
-    now = own_texts(workspace)
-    changed = {path: text for path, text in now.items() if text != before[path]}
-    if not changed:
-        return {}
-    for path in changed:
-        workspace.edit(path, before[path])
-    texts = events.with_logs(workspace, changed)
-    for path, text in texts.items():
-        workspace.edit(path, text)
-    return {path: text for path, text in texts.items() if text != now[path]}
-
-
-def own_texts(workspace: Workspace) -> dict[Path, str]:
-    return {file.path: file.tree.source.saved for file in workspace.own_sources if file.tree}
-
-
-def with_import_hint(found: Diagnostic) -> Diagnostic:
-    """The usual hint is to record the campaign, but nothing has been written for it to record."""
-    if found.code != UNIT_MOVED:
-        return found
-    hint = (
-        "An import cannot change both the units and the log that names them. Do it in two steps: "
-        "first import the log's changes, with the old labels, and then the units'."
-    )
-    return found._replace(hint=hint, also=())
-
-
 class FieldUpdate(NamedTuple):
+    """A change that an update has made, for showing to the user."""
+
     file: Path
     key: Key
     what: str  # a field, or the game's word for a cost
@@ -126,47 +32,45 @@ class FieldUpdate(NamedTuple):
     new: str
 
 
-def _fail(draft: Draft, names: Iterable[str]) -> None:
-    if draft.row:
-        draft.row.failed += tuple(names)
+class SourceUpdater:
+    """Edits the project's sources, so that records have the values of their changed cells."""
 
-
-class Updater:
     def __init__(self, workspace: Workspace, catalog: Catalog, problems: Reporter) -> None:
         self._workspace, self._catalog, self._problems = workspace, catalog, problems
-        self.logs: list[Path] = []  # the files in which campaigns' logs have followed
+        self.logs: list[Path] = []  # the files in which campaigns' logs were updated
         self.rebased: set[tuple[Key, str]] = set()  # lists that took a parent's change as well
 
     def update(
-        self, wanted: Mapping[Draft, Fields], keeps_going: bool, original: Mapping[Path, str]
+        self, wanted: Mapping[Draft, Fields], keep_going: bool, original: Mapping[Path, str]
     ) -> tuple[dict[Path, str], list[FieldUpdate]]:
-        """The new text of each file. Every record must be the project's own by now.
+        """Makes the changes, and returns them with the new text of each file.
 
-        If it `keeps_going`, a cell that cannot be taken leaves its field as it was.
-        `original` has each source's text from before the import added any record.
+        Every record must be the project's own by now. With `keep_going`, an invalid cell leaves its
+        field as it was. `original` has each source's text from before the import added any record.
         """
-        plan = {draft: self._possible(draft, fields) for draft, fields in wanted.items()}
+        plan = {draft: self._changeable(draft, fields) for draft, fields in wanted.items()}
         start = own_texts(self._workspace)
-        before, known = dict(self._shown(plan)), {d[:2] for d in self._diagnostics()}
+        before, known = dict(self._current_values(plan)), diagnostics_of(self._workspace)
         while True:
             texts = self._apply(plan)
-            logs = follow_logs(self._workspace, original)
+            logs = update_logs(self._workspace, original)
             texts, self.logs = texts | logs, list(logs)
-            found = [(d, self._cell(d, plan)) for d in self._diagnostics() if d[:2] not in known]
-            refused = [
-                one for one in found if one[1] and one[0].severity == "error" and keeps_going
+            new = except_for(known, diagnostics_of(self._workspace))
+            found = [(diagnostic, self._cell(diagnostic, plan)) for diagnostic in new]
+            rejected = [
+                (d, cell) for d, cell in found if cell and d.severity == "error" and keep_going
             ]
-            for diagnostic, cell in refused or found:
+            for diagnostic, cell in rejected or found:
                 at = cell[0].place(cell[1]) if cell else diagnostic.at
-                self._problems.add(with_import_hint(diagnostic)._replace(at=at))
-            if not refused:
+                self._problems.add(with_two_step_hint(diagnostic)._replace(at=at))
+            if not rejected:
                 break
-            for draft, name in (cell for _, cell in refused if cell):
-                _fail(draft, plan[draft] if name == "id" else [name])
+            for draft, name in (cell for _, cell in rejected if cell):
+                _mark_failed(draft, plan[draft] if name == "id" else [name])
                 plan[draft] = {n: v for n, v in plan[draft].items() if name not in (n, "id")}
             for path in texts:
                 self._workspace.edit(path, start[path])
-        after, find = dict(self._shown(plan)), self._catalog.names.find
+        after, find = dict(self._current_values(plan)), self._catalog.names.find
         changed = (pair for pair in before if pair in after and before[pair] != after[pair])
         return texts, [
             FieldUpdate(declared.path, key, what, before[key, what], after[key, what])
@@ -174,12 +78,13 @@ class Updater:
             if (declared := find(key))
         ]
 
-    def _possible(self, draft: Draft, fields: Fields) -> Fields:
+    def _changeable(self, draft: Draft, fields: Fields) -> Fields:
+        """The fields that can be changed, in the order to change them."""
         if "extends" in fields:
-            message = "An update cannot change what a record extends."
-            hint = f"Change that in the source of `{draft.id}`, or give this row a new id."
+            message = "An update cannot change which record this one is a variant of."
+            hint = f"Change that in the project's `{draft.id}`, or give this row a new id."
             self._problems.error("bad-cell", message, draft.place("extends"), hint)
-            _fail(draft, ["extends"])
+            _mark_failed(draft, ["extends"])
         unread = {"extends", *(draft.row.failed if draft.row else ())}
         unread |= {name for (name, _), row in draft.own_rows.items() if row.failed}
         # Derived figures go last, since the other cells may give them.
@@ -187,7 +92,7 @@ class Updater:
         return {name: fields[name] for name in names if name not in unread}
 
     def _apply(self, plan: dict[Draft, Fields]) -> dict[Path, str]:
-        """Parents go first, and each round makes one change to every record that still has one."""
+        """Edits the sources, parents first. Each round makes one change to each record."""
 
         def depth(draft: Draft) -> int:
             return self._catalog.record(draft.key).depth
@@ -220,7 +125,7 @@ class Updater:
         return all(line.entry.verb for line in edits.lines_giving(record.declaration, name))
 
     def _entries(self, draft: Draft, name: str, values: list[str] | None = None) -> list[str]:
-        """A record's, or these. They are all spelt one way, so that they can be compared."""
+        """The entries of a record's list, or of `values`, spelt one way for comparing."""
         record = self._catalog.record(draft.key)
         shape, reader = record.kind.fields[name], self._catalog.reader(record)
         assert isinstance(shape, ListShape)
@@ -235,14 +140,17 @@ class Updater:
     def _list_edits(
         self, draft: Draft, name: str, values: list[str], base: list[str]
     ) -> Iterator[list[Replacement]]:
-        """`base` is the list from before the update, in which its parent's may have changed."""
+        """Edits a variant's list one entry at a time, so that the rest still follows its parent.
+
+        `base` is the list from before the update, in which the parent's may have changed.
+        """
         ours, now = self._entries(draft, name, values), self._entries(draft, name)
-        wanted = merged(base, ours, now)
+        wanted = _merged_lists(base, ours, now)
         if wanted != ours:
             self.rebased.add((draft.key, name))
         spellings = dict(zip(ours, values, strict=True))
         with suppress(DiagnosticError):  # the last edit reports it, unless it was only in passing
-            for start, stop, entries in steps(now, wanted):
+            for start, stop, entries in _list_steps(now, wanted):
                 record = self._catalog.record(draft.key)
                 step = field_changes.written(self._catalog, record, name)
                 step[start:stop] = [spellings.get(entry, entry) for entry in entries]
@@ -262,12 +170,8 @@ class Updater:
                 return edits.remove_field(record.declaration, name)
             return field_changes.change(self._catalog, record, name, values)
         self._problems.extend(one._replace(at=draft.place(name)) for one in found.all)
-        _fail(draft, [name])
+        _mark_failed(draft, [name])
         return []
-
-    def _diagnostics(self) -> list[Diagnostic]:
-        self._workspace.check(found := DiagnosticList())
-        return found.all
 
     def _cell(self, found: Diagnostic, plan: dict[Draft, Fields]) -> tuple[Draft, str] | None:
         """The changed cell that a message is about, or else its row, as "id"."""
@@ -282,8 +186,10 @@ class Updater:
                 return draft, next((n for n, line in lines if line.span.holds(at)), "id")
         return None
 
-    def _shown(self, plan: Mapping[Draft, Fields]) -> Iterator[tuple[tuple[Key, str], str]]:
-        """The fields that are to change, and every cost, since a variant's follows its parent's."""
+    def _current_values(
+        self, plan: Mapping[Draft, Fields]
+    ) -> Iterator[tuple[tuple[Key, str], str]]:
+        """The text of each field in the plan, and of every cost, since variants' change too."""
         for draft, fields in plan.items():
             record = self._catalog.record(draft.key)
             for name in fields:
@@ -293,3 +199,93 @@ class Updater:
                 yield (draft.key, name), " ".join(", ".join(values).split()) or "none"
         for unit in self._catalog.own if (points := self._catalog.game.points) else ():
             yield (unit.record.key, str(points)), str(unit.cost)
+
+
+def _mark_failed(draft: Draft, names: Iterable[str]) -> None:
+    if draft.row:
+        draft.row.failed += tuple(names)
+
+
+def update_logs(workspace: Workspace, before: Mapping[Path, str]) -> dict[Path, str]:
+    """Makes the edits that the logs need, and returns the new text of each file that has any.
+
+    The workspace has the import's changes in it. `before` has each source's text without them.
+    """
+    if not any(catalog.game.logs(catalog) for catalog in workspace.catalogs):
+        return {}
+    now = own_texts(workspace)
+    changed = {path: text for path, text in now.items() if text != before[path]}
+    if not changed:
+        return {}
+    for path in changed:
+        workspace.edit(path, before[path])
+    texts = events.with_logs(workspace, changed)
+    for path, text in texts.items():
+        workspace.edit(path, text)
+    return {path: text for path, text in texts.items() if text != now[path]}
+
+
+def own_texts(workspace: Workspace) -> dict[Path, str]:
+    return {file.path: file.tree.source.saved for file in workspace.own_sources if file.tree}
+
+
+def _merged_lists(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
+    """Both sides' edits of `base`. Where both have edited one entry, ours wins."""
+    (our_entries, our_added), (their_entries, their_added) = (
+        _list_diff(base, side) for side in (ours, theirs)
+    )
+    found: list[str | None] = []
+    for index, added in enumerate(our_added):
+        found += [*their_added[index], *(one for one in added if one not in their_added[index])]
+        if index < len(base):
+            is_edited = our_entries[index] != base[index]
+            found.append(our_entries[index] if is_edited else their_entries[index])
+    return [one for one in found if one is not None]
+
+
+def _list_steps(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, list[str]]]:
+    """The edits from one list to the other: each a slice of the list so far, and its entries."""
+    became, added = _list_diff(old, new)
+    place = 0
+    for index, entries in enumerate(added):
+        for entry in entries:
+            yield place, place, [entry]
+            place += 1
+        if index == len(old):
+            return
+        if (edited := became[index]) is None:
+            yield place, place + 1, []
+            continue
+        if edited != old[index]:
+            yield place, place + 1, [edited]
+        place += 1
+
+
+def _list_diff(old: Sequence[str], new: Sequence[str]) -> tuple[list[str | None], list[list[str]]]:
+    """What each old entry has become, and the entries added before each, and at the end."""
+    became: list[str | None] = [*old]
+    added: list[list[str]] = [[] for _ in range(len(old) + 1)]
+    for _, first, last, start, stop in SequenceMatcher(None, old, new, False).get_opcodes():
+        place = start
+        for index in range(first, last):
+            # Among more entries or fewer, an edited one is the one that still looks most like it.
+            surplus = (stop - place) - (last - index)
+            if surplus > 0:
+                ratios = [_likeness(old[index], one) for one in new[place : place + surplus + 1]]
+                skipped = ratios.index(max(ratios))
+                added[index] += new[place : place + skipped]
+                place += skipped
+            elif surplus < 0:
+                candidates = old[index : index - surplus + 1] if place < stop else ()
+                ratios = [_likeness(one, new[place]) for one in candidates]
+                if not ratios or ratios[0] < max(ratios):
+                    became[index] = None
+                    continue
+            became[index] = new[place]
+            place += 1
+        added[last] += new[place:stop]
+    return became, added
+
+
+def _likeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, first, second).ratio()

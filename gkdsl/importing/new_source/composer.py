@@ -1,4 +1,4 @@
-"""The file that an import writes: composed from the drafts, and tried on the compiler."""
+"""Composes a source from drafts, checks it, and places the compiler's messages in their cells."""
 
 import os
 from bisect import bisect_right
@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from gkdsl import games
 from gkdsl.importing.cells.reader import Fields
-from gkdsl.importing.drafts import Draft
+from gkdsl.importing.new_source.drafts import Draft
 from gkdsl.importing.previous_import import HEADING
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
 from gkdsl.model.events import UNIT_MOVED
+from gkdsl.model.hints import Action
 from gkdsl.model.record import Record
 from gkdsl.model.shape import FiguresShape, Kind, ListShape, Shape
 from gkdsl.model.span import Span
@@ -27,23 +28,29 @@ from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import real
 from gkdsl.workspace.workspace import Workspace
 
-Found = tuple[Diagnostic, Span, list[Span]]
+
+class _Problem(NamedTuple):
+    """One of the compiler's messages about the new source."""
+
+    diagnostic: Diagnostic
+    span: Span  # its place in the new source
+    other_spans: list[Span]
 
 
-def complete(draft: Draft, kind: Kind, problems: Reporter) -> None:
-    """An empty cell of a required field becomes `?`. A variant inherits instead."""
-    for options in (
-        () if draft.parent else [*((name,) for name in kind.required), *kind.alternatives]
-    ):
+def fill_required_fields(draft: Draft, kind: Kind, problems: Reporter) -> None:
+    """Gives `?` to each required field that is empty. A variant inherits instead."""
+    if draft.parent:
+        return
+    for options in [*((name,) for name in kind.required), *kind.alternatives]:
         can_be_none = _may_be_none(kind.fields[options[0]])
         if all(draft.fields.get(n) in (None, None if can_be_none else ["none"]) for n in options):
             draft.fields[options[0]] = ["?"]
             if draft.row and (there := [name for name in options if draft.row.columns_for(name)]):
-                message = f"`{draft.id}` has no {choices(options)}, so that is `?` for now."
+                message = f"`{draft.id}` has no {choices(options)}, so that is left as `?`."
                 problems.warn("empty-cell", message, draft.place(there[0]))
             elif draft.row:
-                message = f"No column has {choices(options)}, so that is `?` for now."
-                hint = f'If one does, say which: `--map "HEADER={options[0]}"`.'
+                message = f"No column has {choices(options)}, so that is left as `?`."
+                hint = "Is it under another header?", Action("map_column", f"HEADER={options[0]}")
                 problems.warn("empty-cell", message, draft.row.sheet.place(), hint)
 
 
@@ -51,8 +58,8 @@ def _may_be_none(shape: Shape) -> bool:
     return isinstance(shape, FiguresShape) and shape.may_be_none
 
 
-def without_repeats(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
-    """Leaves out what a person would: defaults, and what a variant inherits."""
+def remove_redundant_fields(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
+    """Removes what a person would not write: defaults, and what a variant inherits."""
     parents = {(draft.kind, draft.parent) for draft in drafts}
     full = {(d.kind, d.id): dict(d.fields) for d in drafts if (d.kind, d.id) in parents}
     for draft in drafts:
@@ -66,18 +73,20 @@ def without_repeats(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> Non
                 usual = [] if shape.default is None else [values_of(shape.default, shape)]
                 # An export has `none` only where the source said it, which may mean something.
                 is_meant = _may_be_none(shape) or (is_exported and shape.default is None)
-                same = own.get(name) in (*usual, *([] if is_meant else [["none"]]))
+                same = own.get(name) in usual or (own.get(name) == ["none"] and not is_meant)
             if same and draft.parent != draft.id:
                 draft.fields.pop(name, None)
 
 
-class DraftPlace(NamedTuple):
+class _Origin(NamedTuple):
     draft: Draft
     field: str  # "id", for the record as a whole
     entry: int
 
 
-class Composition:
+class ComposedSource:
+    """The text of some drafts, in which any span can be traced to its cell."""
+
     def __init__(self, heading: str, drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
         self._drafts, self._starts, parts = drafts, [], [heading]
         length = len(heading) + 1
@@ -91,6 +100,7 @@ class Composition:
         self.text = "\n".join(parts)
 
     def records(self) -> dict[Draft, str]:
+        """Each draft's own text."""
         ends = [*self._starts[1:], len(self.text)]
         return {
             d: self.text[a:b] for d, a, b in zip(self._drafts, self._starts, ends, strict=False)
@@ -109,7 +119,8 @@ class Composition:
         draft, field, entry = self.origin(at)
         return draft.place(field, entry)
 
-    def origin(self, at: Span) -> DraftPlace:
+    def origin(self, at: Span) -> _Origin:
+        """The draft, the field and the entry that a span of the text came from."""
         number = max(0, bisect_right(self._starts, at.start) - 1)
         draft, start = self._drafts[number], self._starts[number]
         line = self.text.find("\n", at.start)
@@ -118,8 +129,8 @@ class Composition:
                 reached, ends = self.text.find(":", line), []
                 for value in draft.fields[field]:
                     ends.append(reached := self.text.find(value, reached) + len(value))
-                return DraftPlace(draft, field, min(bisect_right(ends, at.start), len(ends) - 1))
-        return DraftPlace(draft, "id", 0)
+                return _Origin(draft, field, min(bisect_right(ends, at.start), len(ends) - 1))
+        return _Origin(draft, "id", 0)
 
 
 def as_comments(lines: Sequence[str]) -> str:
@@ -127,58 +138,65 @@ def as_comments(lines: Sequence[str]) -> str:
 
 
 class NewSource:
+    """Writes drafts into an unsaved buffer, and has the compiler check them there."""
+
     def __init__(
-        self, game: str, workspace: Workspace, path: Path, elsewhere: Container[str] | None
+        self, game: str, workspace: Workspace, path: Path, undeclared_ids: Container[str] | None
     ) -> None:
         """`path` is an empty buffer in the workspace.
 
-        Pictures, and the ids in `elsewhere`, can come later. If that is None, nothing can.
+        Pictures, and the records in `undeclared_ids`, may be missing for now. If that is None,
+        nothing may be.
         """
-        self._workspace, self._path, self._elsewhere = workspace, path, elsewhere
+        self._workspace, self._path, self._undeclared_ids = workspace, path, undeclared_ids
         self._catalog = workspace.catalog(game)
         self._kind = self._catalog.kind
-        self.game_line = "" if game == games.GAMES[0] else f"game {game}\n"
+        self._game_line = "" if game == games.GAMES[0] else f"game {game}\n"
         self._kept, self._length = "", 0
 
     def keep(self, text: str) -> None:
-        """The user's own records, which stay in the file after the import's."""
+        """Sets the text that follows the import's records in the file: the user's own."""
         self._kept = text
-        self._lay(self.game_line)
+        self._set_text(self._game_line)
 
     def accepts(self, kind: str, name: str, figures: str) -> bool:
-        """Whether these figures are legal in a record that has nothing else."""
+        """Whether these figures are valid in a record that has nothing else."""
         draft = Draft(kind, "trial_of_figures", None, fields={name: [figures]})
-        complete(draft, self._kind(kind), DiagnosticList())
-        self._lay(self.game_line + writer.declaration(kind, draft.id, None, None, draft.fields))
+        fill_required_fields(draft, self._kind(kind), DiagnosticList())
+        self._set_text(
+            self._game_line + writer.declaration(kind, draft.id, None, None, draft.fields)
+        )
         found = [diagnostic for diagnostic, *_ in self._diagnostics()]
-        self._lay(self.game_line)
+        self._set_text(self._game_line)
         return not any(diagnostic.severity == "error" for diagnostic in found)
 
     def write(
-        self, drafts: list[Draft], asides: list[str], keeps_going: bool, problems: Reporter
-    ) -> Composition:
-        """If it `keeps_going`, what the compiler refuses is taken out of `drafts`."""
+        self, drafts: list[Draft], file_comments: list[str], keep_going: bool, problems: Reporter
+    ) -> ComposedSource:
+        """Composes and checks the source. With `keep_going`, what has errors is left out."""
         known = {draft for draft in drafts if draft.derived and draft.key in self._catalog.names}
         tries: Counter[tuple[Draft, str]] = Counter()
         while True:
-            heading = HEADING + as_comments(asides) + self.game_line
-            composition = Composition(heading, drafts, self._kind)
-            self._lay(composition.text)
-            if sum(self._settle_derived(draft, draft in known, problems) for draft in drafts):
+            heading = HEADING + as_comments(file_comments) + self._game_line
+            composed = ComposedSource(heading, drafts, self._kind)
+            self._set_text(composed.text)
+            if sum(self._add_edited_derived(draft, draft in known, problems) for draft in drafts):
                 continue
             found = list(self._diagnostics())
-            errors = [one for one in found if one[0].severity == "error" and keeps_going]
-            problems.extend(composition.in_the_sheet(*one) for one in errors or found)
+            errors = [one for one in found if one.diagnostic.severity == "error" and keep_going]
+            problems.extend(composed.in_the_sheet(*one) for one in errors or found)
             if not errors:
-                return composition
-            origins = dict.fromkeys(composition.origin(at) for _, at, _ in errors)
-            tries.update({origin[:2] for origin in origins})
-            lost = {o.draft: None for o in origins if not self._spare(o, tries[o[:2]])}
-            asides += map(Draft.as_comment, lost)
-            drafts[:] = (draft for draft in drafts if draft not in lost)
+                return composed
+            origins = dict.fromkeys(composed.origin(at) for _, at, _ in errors)
+            tries.update({(origin.draft, origin.field) for origin in origins})
+            dropped = {
+                o.draft: None for o in origins if not self._remove_value(o, tries[o.draft, o.field])
+            }
+            file_comments += map(Draft.as_comment, dropped)
+            drafts[:] = (draft for draft in drafts if draft not in dropped)
 
-    def _spare(self, origin: DraftPlace, tries: int) -> bool:
-        """Makes a refused value `?`, or else leaves it out. False if its record cannot stay."""
+    def _remove_value(self, origin: _Origin, tries: int) -> bool:
+        """Makes an invalid value `?`, or else removes it. False if its record cannot stay."""
         draft, name, entry = origin
         if name not in draft.fields:
             return False
@@ -193,11 +211,11 @@ class NewSource:
             draft.fields[name] = ["?"]
         else:
             del draft.fields[name]
-            complete(draft, kind, DiagnosticList())
+            fill_required_fields(draft, kind, DiagnosticList())
         return True
 
-    def _settle_derived(self, draft: Draft, was_known: bool, problems: Reporter) -> bool:
-        """A figure that an export worked out is written only if it was typed over since."""
+    def _add_edited_derived(self, draft: Draft, was_known: bool, problems: Reporter) -> bool:
+        """Adds each calculated figure that has been typed over. True if there was one."""
         if not draft.derived or not draft.row or draft.key not in self._catalog.names:
             return False
         unit, before = self._catalog.unit(draft.key, Unit), len(draft.fields)
@@ -213,20 +231,19 @@ class NewSource:
             else:
                 draft.derived[name] = None
                 message = (
-                    f"`{name}` follows from the other cells, so it is {now} and not {cell[0]}."
+                    f"`{name}` is calculated from other cells, so it is {now} and not {cell[0]}."
                 )
                 hint = f"To keep {cell[0]}, delete `{name}` from this row's `{DERIVED}` cell."
                 problems.warn("assumed-reading", message, draft.place(name), hint)
         return len(draft.fields) > before
 
-    def _lay(self, text: str) -> None:
+    def _set_text(self, text: str) -> None:
         # The old text goes first, so that two large ones are never held at once.
-        self._workspace.edit(self._path, self.game_line)
+        self._workspace.edit(self._path, self._game_line)
         self._workspace.edit(self._path, text + self._kept)
         self._length = len(text)
 
-    def _diagnostics(self) -> Iterator[Found]:
-        """The compiler's messages about the new file, each with its place there and its others."""
+    def _diagnostics(self) -> Iterator[_Problem]:
         found, file = DiagnosticList(), self._workspace.source(self._path)
         assert file and file.tree
         self._workspace.check(found)
@@ -235,18 +252,20 @@ class NewSource:
             spans = [at for at in places if isinstance(at, Span)]
             in_file = (at for at in spans if at.source is file.tree.source)
             ours = next((at for at in in_file if at.start < self._length), None)
-            # The logs have yet to follow their units.
+            # The campaigns' logs are brought up to date later.
             if not ours or diagnostic.code == UNIT_MOVED:
                 continue
-            if self._elsewhere is not None:
-                if diagnostic.code == "unknown-id" and ours.text in self._elsewhere:
+            if self._undeclared_ids is not None:
+                if diagnostic.code == "unknown-id" and ours.text in self._undeclared_ids:
                     continue
                 if diagnostic.code == "bad-image":
                     diagnostic = diagnostic._replace(severity="warning")
-            yield diagnostic, ours, [at for at in spans if at is not ours]
+            yield _Problem(diagnostic, ours, [at for at in spans if at is not ours])
 
 
 class PicturePaths:
+    """Keeps a copied row's picture, when the new record goes into another folder."""
+
     def __init__(self, workspace: Workspace, catalog: Catalog) -> None:
         self._workspace, self._catalog = workspace, catalog
         self._users = cache(self._find_users)

@@ -1,1 +1,0 @@
-"""Where a sheet has its headers, its records and its asides."""

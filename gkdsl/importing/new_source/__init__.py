@@ -1,0 +1,1 @@
+"""Makes drafts of records from rows, and writes them as a source."""

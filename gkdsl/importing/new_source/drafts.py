@@ -1,0 +1,358 @@
+"""Makes drafts of records from rows, and adds the rows of a list sheet to their owners."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache, partial
+
+from gkdsl.importing.cells.reader import Fields, is_nothing
+from gkdsl.importing.cells.rows import Row
+from gkdsl.importing.cells.vocabulary import Vocabulary
+from gkdsl.importing.files.worksheet import CellError
+from gkdsl.importing.tables.headers import (
+    OWNER,
+    ListSheet,
+    SheetColumn,
+    match_key,
+    parent_shape,
+    same_row,
+)
+from gkdsl.model.diagnostic import Reporter
+from gkdsl.model.hints import LazyHint, did_you_mean
+from gkdsl.model.shape import Key, Kind, ReferenceShape
+from gkdsl.model.wording import a, is_id, quoted
+from gkdsl.schema.spreadsheet import AS_DERIVED, DERIVED
+from gkdsl.syntax import writer
+
+# Takes a kind, a field and some figures, and says whether the compiler accepts them.
+IsValid = Callable[[str, str, str], bool]
+
+
+@dataclass(eq=False, slots=True)
+class Draft:
+    """A record as source text, which remembers the cells that it came from."""
+
+    kind: str
+    id: str
+    name: str | None
+    row: Row | None = None
+    parent: str | None = None
+    fields: Fields = field(default_factory=dict)
+    columns: dict[str, SheetColumn] = field(default_factory=dict)
+    # The entries of a list that each had a row of their own, by field and number.
+    own_rows: dict[tuple[str, int], Row] = field(default_factory=dict)
+    comments: list[str] = field(default_factory=list)
+    # The figures that an export calculated. None is for one that has not been edited since.
+    derived: dict[str, list[str] | None] = field(default_factory=dict)
+    is_a_part: bool = False  # its figures are in another record's row
+
+    @property
+    def key(self) -> Key:
+        return self.kind, self.id
+
+    def place(self, name: str, entry: int = 0) -> str:
+        if own := self.own_rows.get((name, max(0, entry))):
+            return own.place()
+        return self.row.place(self.columns.get(name, name)) if self.row else ""
+
+    def cells_of(self, name: str, entry: int = 0) -> list[str]:
+        """The cells of a field, or of one entry of it, as comments."""
+        if own := self.own_rows.get((name, max(0, entry))):
+            return [", ".join(own.as_comments())]
+        columns = [self.columns[name]] if name in self.columns else []
+        return self.row.as_comments(self.row.columns_for(name) or columns) if self.row else []
+
+    def as_comment(self) -> str:
+        return ", ".join(self.row.as_comments()) if self.row else f"{self.kind} {self.id}"
+
+
+# Whether a part, such as a weapon, may be the project's record that has its name and this id.
+MayBeRecord = Callable[[Draft, str], bool]
+
+
+class DraftBuilder:
+    """Makes a draft of each row of records."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, is_valid: IsValid, may_be: MayBeRecord, problems: Reporter
+    ) -> None:
+        self._may_be = may_be
+        self._vocabulary, self._is_valid, self._problems = vocabulary, is_valid, problems
+        self._catalog, self._names = vocabulary.catalog, vocabulary.catalog.names
+        self._same_row = cache(partial(same_row, kinds=self._catalog.kind))
+        self._first_row_named: dict[Key, Row] = {}
+
+    def drafts(self, rows: list[tuple[Kind, Row]], file_comments: list[str]) -> list[Draft]:
+        """The rows' drafts. Every row gets its id first, since any may refer to any other."""
+        given = {(kind.name, row.id or row.text("id").lower()) for kind, row in rows}
+        found = []
+        for kind, row in rows:
+            if draft := self._identify(kind, row, given):
+                found.append((draft, kind, row))
+            else:
+                row.report("name", "bad-cell", "This row has no name and no id.")
+                file_comments.append(", ".join(row.as_comments()))
+        for draft, kind, row in found:
+            self._record_parameters((kind.name, draft.id), row)
+        inner = [self._part_in_same_row(draft, kind, row) for draft, kind, row in found]
+        for (draft, kind, row), part in zip(found, inner, strict=True):
+            self._fill(draft, kind, row, part)
+        return [*filter(None, inner), *(draft for draft, _, _ in found)]
+
+    def placeholders(self) -> list[Draft]:
+        """A draft with unknown figures for each name that the rows use and nothing declares."""
+        drafts = []
+        for key, name in self._vocabulary.placeholders.items():
+            kind = self._catalog.kind(key[0])
+            fields = {
+                n: ["?"] for n, s in kind.fields.items() if n in kind.required or s.sheet.priced
+            }
+            if (takes := self._catalog.takes(key[0])) and self._vocabulary.takes[key]:
+                fields[takes.field] = self._vocabulary.takes[key]
+            drafts.append(Draft(*key, name, fields=fields, comments=["Not known to the import."]))
+        return drafts
+
+    def _name_column(self, kind: Kind, row: Row) -> str:
+        """The field that names the row. In a table of guns, `Weapon` names the gun."""
+        return "name" if row.columns_for("name") else self._same_row(kind)[0] or "name"
+
+    def _identify(self, kind: Kind, row: Row, given: set[Key]) -> Draft | None:
+        """An empty draft with the row's id and name, or None if it has neither."""
+        id_ = row.id or row.text("id").lower()
+        name = row.name("name" if id_ else self._name_column(kind, row))
+        if not id_ and not name:
+            return None
+        if is_id(id_):
+            self._vocabulary.add((kind.name, id_), name or id_)
+        elif id_:
+            message = f"{quoted(id_)} is not a valid id, so one is made from it."
+            self._problems.warn("bad-id", message, row.place("id"))
+            id_ = self._vocabulary.new_id(kind.name, name or id_, given.__contains__, id_)
+        else:
+            if (first := self._first_row_named.setdefault((kind.name, name), row)) is not row:
+                message = (
+                    f"{quoted(name)} is also in an earlier row, so this is a second {kind.name}."
+                )
+                hint = f"If you want both, give them different names or ids. See {first.place()}."
+                self._problems.warn("duplicate-id", message, row.place("name"), hint)
+            is_own = self._catalog.is_own
+            id_ = self._vocabulary.new_id(
+                kind.name,
+                name,
+                lambda key: key in given or is_own(key),
+                "",
+                lambda own: (kind.name, own) not in given,
+            )
+        return Draft(kind.name, id_, name or None, row)
+
+    def _record_parameters(self, key: Key, row: Row) -> None:
+        """Records the arguments that the row's record takes, for the rows that use it."""
+        takes = self._catalog.takes(key[0])
+        if takes and (row.columns_for(takes.field) or key not in self._names):
+            implied = [name for field, name in takes.implied.items() if row.text(field)]
+            self._vocabulary.takes[key] = [
+                *dict.fromkeys(implied + _words_in(row.text(takes.field)))
+            ]
+
+    def _fill(self, draft: Draft, kind: Kind, row: Row, part: Draft | None) -> None:
+        is_valid, shapes = partial(self._is_valid, kind.name), dict(kind.fields)
+        parent, _ = row.fields({"extends": parent_shape(kind)}, self._vocabulary, is_valid)
+        draft.parent = next((i for i in parent.get("extends", ()) if i not in ("none", "?")), None)
+        field = self._same_row(kind)[0]
+        if part:
+            del shapes[field]
+            if row.text(field) and self._name_column(kind, row) != field:
+                message = f"This row names its {field}, but also has figures for a new one."
+                row.report(field, "bad-cell", message, "Keep either the name or the figures.")
+        draft.fields, draft.columns = row.fields(shapes, self._vocabulary, is_valid)
+        if part:
+            draft.fields[field] = [part.id]
+        draft.comments = row.comments()
+        exported = dict(re.findall(r"(\w+) (\S+?)(?:,|$)", row.text(AS_DERIVED)))
+        for name in row.text(DERIVED).replace(",", " ").split():
+            if name in draft.fields and kind.fields[name].derived:
+                cell = draft.fields.pop(name)
+                draft.derived[name] = None if cell == [exported.get(name)] else cell
+
+    def _part_in_same_row(self, draft: Draft, kind: Kind, row: Row) -> Draft | None:
+        """The draft of a part whose figures are in its owner's row, as a gun's weapon is."""
+        field, shapes = self._same_row(kind)
+        if not isinstance(reference := kind.fields.get(field), ReferenceShape):
+            return None
+        [of] = reference.kinds
+        figures, columns = row.fields(shapes, self._vocabulary, partial(self._is_valid, of))
+        if not figures:
+            return None
+        name, is_taken = draft.name or draft.id, self._names.__contains__
+        part = Draft(of, "", draft.name, row, fields=figures, columns=columns, is_a_part=True)
+        may_be = partial(self._may_be, part)
+        part.id = self._vocabulary.new_id(of, name, is_taken, f"{draft.id} {of}", may_be)
+        return part
+
+
+class ListSheetReader:
+    """Adds each row of a list sheet to its owner's draft.
+
+    Rows with the same name and figures share one new record.
+    """
+
+    def __init__(
+        self,
+        list_sheet: ListSheet,
+        drafts: list[Draft],
+        vocabulary: Vocabulary,
+        is_valid: IsValid,
+        may_be: MayBeRecord,
+    ) -> None:
+        self.parts: dict[str, Draft] = {}
+        self._list_sheet, self._vocabulary, self._may_be = list_sheet, vocabulary, may_be
+        self._is_valid = partial(is_valid, list_sheet.part.name)
+        self._options = list_sheet.options
+        self._pool_label = re.compile(rf"\b{re.escape(self._options.pool_label)}\b", re.IGNORECASE)
+        self._owners: dict[str, list[Draft]] = {}
+        owners = [draft for draft in drafts if draft.kind == list_sheet.owner.name]
+        for draft in owners:
+            self._owners.setdefault(match_key(draft.name or draft.id), []).append(draft)
+        self._part_ids: dict[tuple[Draft, str], set[str]] = {}  # their new records, by name
+        self._by_id = {draft.id: draft for draft in owners}
+
+    def add(self, rows: Iterable[Row], file_comments: list[str]) -> None:
+        """Adds the rows. New records are made first, so that the rows' order does not matter."""
+        lines, pools = [], []
+        for row, owner in self._with_owners(rows, file_comments):
+            if self._pool_label.search(row.text("name")):
+                pools.append((row, owner))
+            else:
+                lines.append((row, owner, *self._part(row, owner)))
+        for row, owner, id_, extras in lines:
+            line = "?"
+            with row.catching_errors("name"):
+                line = self._line(row, id_ or self._named(row, owner), extras)
+            self._append(owner, self._list_sheet.field, line, row)
+        for row, owner in pools:
+            with row.catching_errors("name"):
+                self._append(owner, self._options.pool, self._pool(row, owner), row)
+        for row, owner in (*(line[:2] for line in lines), *pools):
+            owner.comments += [", ".join(row.as_comments())] if row.failed else row.comments()
+
+    def _with_owners(
+        self, rows: Iterable[Row], file_comments: list[str]
+    ) -> Iterator[tuple[Row, Draft]]:
+        name = ""
+        for row in rows:
+            # An empty cell is under a merged one, or under a row that has only that.
+            name = row.name(OWNER) or name
+            if len([*row.cells()]) == 1 and row.text(OWNER):
+                continue
+            with row.catching_errors(OWNER):
+                yield row, self._owner(name)
+                continue
+            file_comments.append(", ".join(row.as_comments()))
+
+    def _owner(self, name: str) -> Draft:
+        found = self._owners.get(match_key(name), [])
+        exactly = [draft for draft in found if draft.name == name]
+        if len(exactly) != 1 and name in self._by_id:
+            return self._by_id[name]
+        if len(found := exactly or found) == 1:
+            return found[0]
+        kind = self._list_sheet.owner
+        if found:
+            hint = "Give them an `id` column, and use the id here."
+            raise CellError(f"Several {kind.plural} are called {quoted(name)}.", hint)
+
+        def names() -> list[str]:
+            return [draft.name or draft.id for draft in self._by_id.values()]
+
+        message = f"No {kind.name} in this import is called {quoted(name)}."
+        hint = f"Import the sheet of {kind.plural} together with this one."
+        raise CellError(message, LazyHint(lambda: did_you_mean(name, names(), hint)))
+
+    def _append(self, owner: Draft, field: str, line: str, row: Row) -> None:
+        lines = [other for other in owner.fields.get(field, ()) if other != "none"]
+        owner.fields[field] = [*lines, line]
+        owner.own_rows[field, len(lines)] = row
+
+    def _part(self, row: Row, owner: Draft) -> tuple[str | None, list[str]]:
+        """The id of the record that a row's figures declare, if any, and what stays on its line."""
+        figures, columns = row.fields(
+            self._list_sheet.part.fields, self._vocabulary, self._is_valid
+        )
+        rest, name = self._list_sheet.line.rest or "", row.name()
+        extras = [extra for extra in figures.pop(rest, []) if extra != "none"]
+        if not name or all(values == ["none"] for values in figures.values()):
+            return None, extras
+        own = [extra for extra in extras if extra not in self._options.line_only]
+        if own:
+            figures[rest] = own
+        id_ = self._new_part(
+            Draft(self._list_sheet.part.name, "", name, row, None, figures, columns)
+        )
+        self._part_ids.setdefault((owner, match_key(name)), set()).add(id_)
+        return id_, [extra for extra in extras if extra not in own]
+
+    def _new_part(self, draft: Draft) -> str:
+        same = repr((draft.name, sorted(draft.fields.items())))
+        if same not in self.parts:
+            is_taken = self._vocabulary.catalog.names.__contains__
+            self.parts[same], draft.is_a_part = draft, True
+            may_be = partial(self._may_be, draft)
+            draft.id = self._vocabulary.new_id(draft.kind, draft.name or "", is_taken, "", may_be)
+        return self.parts[same].id
+
+    def _named(self, row: Row, owner: Draft) -> str:
+        """The id for a row with no figures: the record of that name, and its owner's first."""
+        name, list_sheet = row.name(), self._list_sheet
+        if not name:
+            hint = "Write `?` if its name is not known."
+            raise CellError(f"This row names no {list_sheet.part.name}.", hint)
+        if len(own := self._part_ids.get((owner, match_key(name)), ())) == 1:
+            return next(iter(own))
+        assert list_sheet.line.reference
+        heads = [list_sheet.line.reference]
+        if name == "?":
+            return name
+        if not (key := self._vocabulary.find(name, heads)):
+            return self._new_part(Draft(list_sheet.part.name, "", name, row))
+        is_imported = key in self._vocabulary.imported
+        existing = self._vocabulary.existing_named(name, heads) if is_imported else []
+        if existing not in ([], [key]):
+            message = f"{quoted(name)} is read as the one whose figures are in this import."
+            hint = f"For the existing one, write `{existing[0][1]}`."
+            row.report("name", "assumed-reading", message, hint)
+        return key[1]
+
+    def _line(self, row: Row, id_: str, extras: list[str]) -> str:
+        given, _ = row.fields(self._list_sheet.line_fields, self._vocabulary, self._is_valid)
+        arguments = {name: value for name, [value] in given.items() if value != "none"}
+        count = arguments.pop("count", "1")
+        if not count.isdecimal() or count == "0":
+            if "count" not in row.failed:
+                message = f"The count must be a whole number, 1 or more, not `{count}`."
+                row.report("count", "bad-cell", message)
+            return "?"
+        named = (f"{name}: {value}" for name, value in arguments.items())
+        return writer.item(id_, int(count), [*named, *extras])
+
+    def _pool(self, row: Row, owner: Draft) -> str:
+        """The entry for a row such as `Ammo Bin`, which serves the line that has no amount."""
+        given, _ = row.fields(self._list_sheet.line_fields, self._vocabulary, self._is_valid)
+        lines = owner.fields.get(self._list_sheet.field, ())
+        amount, part, options = self._options.amount, self._list_sheet.part.name, self._options
+        without_amount = {
+            re.sub(r"^\d+ x |\(.*", "", line) for line in lines if f"{amount}:" not in line
+        }
+        if len(without_amount) != 1:
+            hint = f"Leave the {amount.title()} of just that {part} empty"
+            hint += f", or use an `{options.pool}` column."
+            raise CellError(f"It is not clear which {part} this {options.pool_label} is for.", hint)
+        used = [column for name in (OWNER, "name", amount) for column in row.columns_for(name)]
+        for column, cell in row.cells():
+            if column.meaning and column not in used and not is_nothing(cell):
+                message = f"This is ignored in a row for {a(options.pool_label)}."
+                row.report(column, "remark", message)
+        return writer.item(without_amount.pop(), None, given.get(amount, ["?"]))
+
+
+def _words_in(text: str) -> list[str]:
+    return re.findall(r"\b(?!none\b)\w+", text.lower())

@@ -1,0 +1,1 @@
+"""Finds the tables in a sheet, and what their columns mean."""

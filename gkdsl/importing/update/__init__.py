@@ -1,0 +1,1 @@
+"""Puts a sheet's edited cells into the sources that exist."""
