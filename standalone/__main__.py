@@ -1,4 +1,4 @@
-"""`python run.py site`"""
+"""The command `python run.py site`, which writes both builds."""
 
 import argparse
 import sys
@@ -8,31 +8,30 @@ from tempfile import TemporaryDirectory
 import standalone
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.workspace import output
-from standalone import fetching, parts
+from standalone import fetch, parts
 from standalone.page import Page
 
 
 def build(out: Path) -> None:
-    fetching.check_the_list()
+    fetch.check_library_list()
     print("Fetching and packing Python and its libraries. This takes a minute.", file=sys.stderr)
     with TemporaryDirectory() as work:
-        modules = fetching.from_npm(Path(work))
+        modules = fetch.from_npm(Path(work))
         gathered, licences = parts.gather(Path(work), modules)
         page = Page(modules, gathered)
-    made = {f"site/{part.file}": part.content for part in gathered} | {
+    outputs = {f"site/{part.file}": part.content for part in gathered} | {
         "site/licences.txt": licences.encode(),
-        "site/offline.js": (fetching.HERE / "worker/offline.js").read_bytes(),
+        "site/offline.js": (fetch.HERE / "worker/offline.js").read_bytes(),
         "site/index.html": page.for_a_site().encode(),
         "gkdsl.html": page.as_one_file().encode(),
     }
-    written = output.write(made, out)
+    written = output.write(outputs, out)
     for old in set(out.glob(f"site/*-{'[0-9a-f]' * 16}{parts.SUFFIX}")).difference(written):
         output.delete(old)
-    first, later = (
-        sum(len(p.content) for p in gathered if bool(p.later) is b) for b in (False, True)
-    )
+    first = sum(len(part.content) for part in gathered if not part.deferred)
+    later = sum(len(part.content) for part in gathered if part.deferred)
     print(f"{out / 'site'}: for any web host ({first / 1e6:.1f} MB, and then {later / 1e6:.1f} MB)")
-    print(f"{out / 'gkdsl.html'}: to open as it is ({len(made['gkdsl.html']) / 1e6:.1f} MB)")
+    print(f"{out / 'gkdsl.html'}: to open as it is ({len(outputs['gkdsl.html']) / 1e6:.1f} MB)")
 
 
 if __name__ == "__main__":
@@ -40,5 +39,5 @@ if __name__ == "__main__":
     parser.add_argument("--out", type=Path, default=Path("dist"), help="a folder (default: dist)")
     try:
         build(parser.parse_args().out)
-    except DiagnosticError as refusal:
-        sys.exit(str(refusal))
+    except DiagnosticError as error:
+        sys.exit(str(error))

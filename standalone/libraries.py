@@ -1,18 +1,18 @@
 """The Python libraries that go with the site, in the order that the page downloads them.
 
-They are listed, since resolving for this platform picks an empty release where a wheel is lacking.
+They are listed, since resolving for this platform picks an empty release where a wheel is missing.
 Their versions are CI's, from `.ci/constraints.txt`.
 """
 
 from typing import NamedTuple
 
-# These are of the Pyodide in `package.json`, and change with it.
+# These change with the Pyodide in `package.json`.
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
 
 
 class Download(NamedTuple):
     name: str
-    called: str  # for its user
+    title: str  # its name for the user
     libraries: tuple[str, ...]
 
 
@@ -25,11 +25,11 @@ FIRST = Download(
         *("icepool", "rich"),
     ),
 )
-LATER = (
+DEFERRED = (
     Download("sheets", "the spreadsheet reader", ("python-calamine", "chardet", "xlsxwriter")),
     Download("typst", "the card printer", ("typst", "fontpkg-fira-sans-condensed", "fonttools")),
 )
 # Their wheels are all for other platforms, but they work without their compiled parts.
-STRIPPED = {"pyyaml", "markupsafe"}
+PURE_PYTHON = {"pyyaml", "markupsafe"}
 # `studio/browser/missing_libraries.py` has the words for any of these that a page can ask for.
 LEFT_OUT = {"filelock", "pillow", "pygls", "starlette", "uvicorn", "watchfiles"}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
-_RULE = "=" * 80
+_SEPARATOR = "=" * 80
 _FILES = re.compile(r"(?i)licen[cs]e|copying|notice|authors|ofl")
 # Their packages carry no licence of their own.
 _IN_PYODIDE = {
@@ -32,27 +32,27 @@ def text(modules: Path, folders: Iterable[Path]) -> str:
     pyodide = json.loads((modules / "pyodide/package.json").read_bytes())
     source = f"Unchanged, from {pyodide['homepage']}. It holds:"
     sections = [
-        _section(f"Pyodide {pyodide['version']}: {pyodide['license']}", source, *_of(_IN_PYODIDE))
+        _section(
+            f"Pyodide {pyodide['version']}: {pyodide['license']}", source, *_bullets(_IN_PYODIDE)
+        )
     ]
     found = distributions(path=[str(folder) for folder in folders])
     sections += [_library(one) for one in sorted(found, key=lambda one: one.name.lower())]
     standard = json.loads((modules / "spdx-license-list/spdx-full.json").read_bytes())
-    named = set(
-        re.findall(r"[\w.-]*\w", " ".join(re.findall(r"(?m)^[*#] .*: (.*)$", "".join(sections))))
-    )
+    expressions = re.findall(r"(?m)^[*#] .*: (.*)$", "".join(sections))
+    named = set(re.findall(r"[\w.-]*\w", " ".join(expressions)))
     sections += [
         _section(f"The text of {name}", standard[name]["licenseText"])
         for name in sorted(named & standard.keys())
     ]
-    return "This page runs gkdsl with the software below, under these licences.\n" + "".join(
-        sections
-    )
+    heading = "This page runs gkdsl with the software below, under these licences.\n"
+    return heading + "".join(sections)
 
 
 def _library(library: Distribution) -> str:
     about = library.metadata.json
     name = about.get("license_expression") or str(about.get("license", "")).partition("\n")[0]
-    parts = [*_of(_IN_TYPST)] if library.name == "typst" else []
+    parts = [*_bullets(_IN_TYPST)] if library.name == "typst" else []
     for file in sorted(library.files or ()):
         if "sboms" in file.parts:
             parts += _compiled_in(file.read_text(encoding="utf-8"))
@@ -61,8 +61,8 @@ def _library(library: Distribution) -> str:
     return _section(f"{library.name} {library.version}: {name or 'as follows'}", *parts)
 
 
-def _compiled_in(bill: str) -> Iterator[str]:
-    for part in json.loads(bill)["components"]:
+def _compiled_in(sbom: str) -> Iterator[str]:
+    for part in json.loads(sbom)["components"]:
         by = re.sub(r" <[^>]*>", "", f", by {part['author']}") if "author" in part else ""
         names = [
             one.get("expression") or one["license"].get("id") or one["license"]["name"]
@@ -71,9 +71,9 @@ def _compiled_in(bill: str) -> Iterator[str]:
         yield f"* {part['name']} {part['version']}{by}: {' AND '.join(names)}"
 
 
-def _of(parts: dict[str, str]) -> Iterator[str]:
+def _bullets(parts: dict[str, str]) -> Iterator[str]:
     return (f"* {part}: {licence}" for part, licence in parts.items())
 
 
 def _section(heading: str, *parts: str) -> str:
-    return "\n".join(["", _RULE, f"# {heading}", "", *parts, ""])
+    return "\n".join(["", _SEPARATOR, f"# {heading}", "", *parts, ""])

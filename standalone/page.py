@@ -8,7 +8,7 @@ from pathlib import Path
 import gkdsl
 from gkdsl.emit import jinja
 from gkdsl.studio.rendering import STYLES
-from standalone.fetching import HERE, run
+from standalone.fetch import HERE, run
 from standalone.parts import Part
 
 _PACKAGE = Path(gkdsl.__file__).parent
@@ -21,17 +21,17 @@ class Page:
 
         flags = ("--bundle", "--format=esm", "--minify-whitespace")
         self._parts, self._script = parts, bundled(HERE / "web/start.js")
-        self._worker = _as_address(bundled(HERE / "worker/python.js").encode(), "text/javascript")
+        self._worker = _data_url(bundled(HERE / "worker/python.js").encode(), "text/javascript")
         sheets = [*(_PACKAGE / sheet for sheet in STYLES), HERE / "web/site.css"]
         self._style = "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
     def for_a_site(self) -> str:
-        """Its build is a mark of all else in it, by which an open page knows of a newer one."""
-        unmarked = self._html(lambda part: part.file, "")
-        return self._html(lambda part: part.file, sha256(unmarked.encode()).hexdigest()[:16])
+        """The page for a web host. It carries its own hash, to tell when there is a newer one."""
+        without_hash = self._html(lambda part: part.file, "")
+        return self._html(lambda part: part.file, sha256(without_hash.encode()).hexdigest()[:16])
 
     def as_one_file(self) -> str:
-        return self._html(lambda part: _as_address(part.content, "application/gzip"), "")
+        return self._html(lambda part: _data_url(part.content, "application/gzip"), "")
 
     def _html(self, address_of: Callable[[Part], str], build: str) -> str:
         templates = jinja.environment(HERE / "templates", _PACKAGE / "studio/templates")
@@ -39,11 +39,11 @@ class Page:
             parts=[(part, address_of(part)) for part in self._parts],
             build=build,
             script=self._script,
-            script_mark=base64.b64encode(sha256(self._script.encode()).digest()).decode(),
+            script_hash=base64.b64encode(sha256(self._script.encode()).digest()).decode(),
             style=self._style,
             worker=self._worker,
         )
 
 
-def _as_address(content: bytes, kind: str) -> str:
+def _data_url(content: bytes, kind: str) -> str:
     return f"data:{kind};base64,{base64.b64encode(content).decode()}"

@@ -71,7 +71,7 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class LazyHint:
-    """A hint that is slow to work out, so that is left until its message is shown."""
+    """A hint that is slow to compute, so that waits until its message is shown."""
 
     work_out: Callable[[], "Hint"]
 
@@ -91,7 +91,8 @@ def source_advice(text: str, *fixes: QuickFix, on_a_form: str = "") -> SourceAdv
 def hint_parts(hint: Hint) -> Iterator[Advice | Action]:
     match hint:
         case str():
-            yield from [Advice(hint)] if hint else []
+            if hint:
+                yield Advice(hint)
         case LazyHint():
             yield from hint_parts(hint.work_out())
         case tuple():
@@ -102,7 +103,7 @@ def hint_parts(hint: Hint) -> Iterator[Advice | Action]:
 
 
 def hint_words(hint: Hint, actions: Mapping[ActionName, str], on_a_form: bool = False) -> str:
-    """`actions` has a front end's sentence for each action, with `{}` for its subject."""
+    """A hint as text. `actions` has a front end's sentences, with `{}` for the subject."""
 
     def words(part: Advice | Action) -> str:
         if isinstance(part, Action):
@@ -113,24 +114,24 @@ def hint_words(hint: Hint, actions: Mapping[ActionName, str], on_a_form: bool = 
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that a word is a slip or a shortening of. Sharing some letters is not enough."""
+    """The choice that a word is a typo or a short form of. Sharing some letters is not enough."""
     from difflib import SequenceMatcher, get_close_matches
 
     typed, by_lower = word.lower()[: limits.ID_LENGTH], {one.lower(): one for one in choices}
     if len(typed) == 1 and sum(one.startswith(typed) for one in by_lower) > 1:
         return by_lower.get(typed)
     for near in get_close_matches(typed, sorted(by_lower), 8, 0.5):
-        likeness = SequenceMatcher(None, near, typed).ratio()
-        # Few slips are in the first letter, and `height` is not `weight`.
-        is_a_slip = likeness >= (0.75 if near[:1] == typed[:1] else 0.88)
+        similarity = SequenceMatcher(None, near, typed).ratio()
+        # Few typos are in the first letter, and `height` is not `weight`.
+        is_a_typo = similarity >= (0.75 if near[:1] == typed[:1] else 0.88)
         is_short_for_it = typed in near if len(typed) > 3 else near.startswith(typed)
-        if is_a_slip or is_short_for_it or _is_one_key_off(typed, near):
+        if is_a_typo or is_short_for_it or _is_one_key_off(typed, near):
             return by_lower[near]
     return None
 
 
 def _is_one_key_off(typed: str, near: str) -> bool:
-    """Two letters swapped, or one lost or added: in a short word, that is a large share."""
+    """Whether two letters are swapped, or one is lost or added. A short word needs this test."""
     if len(typed) == len(near):
         swaps = (near[:n] + near[n + 1] + near[n] + near[n + 2 :] for n in range(len(near) - 1))
         return typed in swaps
@@ -139,8 +140,8 @@ def _is_one_key_off(typed: str, near: str) -> bool:
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: Hint = "") -> Hint:
-    found = closest(word, choices)
-    return perhaps(found, word) if found else otherwise
+    meant = closest(word, choices)
+    return perhaps(meant, word) if meant else otherwise
 
 
 def perhaps(text: str, old: str | Span = "") -> Advice:

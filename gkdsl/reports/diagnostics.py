@@ -9,7 +9,7 @@ from gkdsl.model.hints import ActionName, Hint, hint_words
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted, listed
 
-Paint = Callable[[str, str], str]
+Paint = Callable[[str, str], str]  # gives some text a style, by the style's name
 _WIDTH = 100
 
 # For someone at a terminal or in an editor.
@@ -22,7 +22,7 @@ COMMANDS: dict[ActionName, str] = {
     "choose_force": "Name one with `--only`.",
     "choose_kind": "`--kind` says what the rows are.",
     "choose_output_folder": "Choose another `--out`.",
-    "explain": "`gkdsl explain {}` shows the working.",
+    "explain": "`gkdsl explain {}` shows how this is worked out.",
     "give_tts_address": "Give their address as `--tts-url`, or as `print.tts_url` in gkdsl.yaml.",
     "import_edited_sheet": (
         'To bring them in, run `gkdsl import "{}" --update`, and build again. '
@@ -42,7 +42,7 @@ COMMANDS: dict[ActionName, str] = {
     "print_only": "Try `--only {}`.",
     "read_current_folder": "Put `.` after the command to use them.",
     "record_campaign": "Run `gkdsl campaign {} --record`.",
-    "remove_ruler": "`--no-ruler` ends this note.",
+    "remove_ruler": "`--no-ruler` turns off this note.",
     "show_odds": "`gkdsl odds` covers more kinds of unit.",
     "start_project": "`gkdsl init my_project` makes a project of your own.",
     "update_records": "To put only the changed cells into your sources, add `--update`.",
@@ -54,14 +54,14 @@ def hint_text(hint: Hint) -> str:
     return hint_words(hint, COMMANDS)
 
 
-def diagnostic_data(found: Diagnostic) -> dict[str, Any]:
+def diagnostic_data(problem: Diagnostic) -> dict[str, Any]:
     return {
-        "code": found.code,
-        "severity": found.severity,
-        "message": found.message,
-        **_place_data(found.at),
-        "hint": hint_text(found.hint) or None,
-        "related": [{**_place_data(span), "message": label} for span, label in found.also],
+        "code": problem.code,
+        "severity": problem.severity,
+        "message": problem.message,
+        **_place_data(problem.at),
+        "hint": hint_text(problem.hint) or None,
+        "related": [{**_place_data(span), "message": label} for span, label in problem.also],
     }
 
 
@@ -72,14 +72,14 @@ def _place_data(at: Span | str) -> dict[str, Any]:
     return {"file": at.source.name, "line": line, "column": column}
 
 
-def _plain(text: str, _style: str) -> str:
+def _unstyled(text: str, _style: str) -> str:
     return text
 
 
-def report(problems: Problems, paint: Paint = _plain) -> str:
-    parts = [_one(found, paint) for found in problems.in_order()]
+def report(problems: Problems, paint: Paint = _unstyled) -> str:
+    parts = [_format_diagnostic(problem, paint) for problem in problems.in_order()]
     if problems.left_out:
-        parts.append(f"… and {problems.left_out} more. Mend these, and run again for the rest.\n")
+        parts.append(f"… and {problems.left_out} more. Fix these, and run again for the rest.\n")
     if problems.counts["error"] + problems.counts["warning"] > 1:
         parts.append(f"{tally(problems)}.\n")
     return "\n".join(parts)
@@ -96,32 +96,33 @@ def data(problems: Problems) -> dict[str, Any]:
         "errors": problems.counts["error"],
         "warnings": problems.counts["warning"],
         "left_out": problems.left_out,
-        "problems": [diagnostic_data(found) for found in problems.in_order()],
+        "problems": [diagnostic_data(problem) for problem in problems.in_order()],
     }
 
 
 def printable(text: str) -> str:
-    """With nothing in it that a terminal would act on."""
+    """Text without the control characters that a terminal would act on."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
 
 
-def _one(found: Diagnostic, paint: Paint) -> str:
-    lines = [f"{paint(f'{found.severity}[{found.code}]', found.severity)}: "]
-    lines[0] += paint(printable(found.message), "bold")
-    if isinstance(found.at, Span):
-        lines += _excerpt(found.at, "", found.severity, paint)
-    elif found.at:
-        lines.append(f"  {paint('-->', 'frame')} {printable(found.at)}")
-    for span, label in found.also:
-        lines += _excerpt(span, label, "frame", paint)
-    if hint := hint_text(found.hint):
+def _format_diagnostic(problem: Diagnostic, paint: Paint) -> str:
+    label = paint(f"{problem.severity}[{problem.code}]", problem.severity)
+    lines = [f"{label}: {paint(printable(problem.message), 'bold')}"]
+    if isinstance(problem.at, Span):
+        lines += _excerpt(problem.at, "", problem.severity, paint)
+    elif problem.at:
+        lines.append(f"  {paint('-->', 'frame')} {printable(problem.at)}")
+    for span, note in problem.also:
+        lines += _excerpt(span, note, "frame", paint)
+    if hint := hint_text(problem.hint):
         lines.append(f"  {paint('hint:', 'frame')} {printable(hint)}")
     return "\n".join(lines) + "\n"
 
 
 def _width(text: str) -> int:
+    """How many columns of a terminal the text takes."""
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
@@ -130,10 +131,10 @@ def _excerpt(span: Span, label: str, style: str, paint: Paint) -> list[str]:
     number, column = span.source.position(span.start)
     line, start = span.source.line(number), column - 1
     skipped = max(0, start - _WIDTH // 2) if len(line) > _WIDTH else 0
-    before = "…" * bool(skipped) + printable(line[skipped:start])
+    before = ("…" if skipped else "") + printable(line[skipped:start])
     rest = printable(line[start : skipped + _WIDTH])
     carets = "^" * max(1, _width(rest[: span.end - span.start]))
-    cut = "…" * (len(line) > skipped + _WIDTH)
+    cut = "…" if len(line) > skipped + _WIDTH else ""
     margin = " " * len(str(number))
     return [
         f" {margin}{paint('-->', 'frame')} {printable(span.place)}",

@@ -1,1 +1,1 @@
-"""The faces for a browser: the studio and the preview, and the server that they share."""
+"""The front ends for a browser: the studio and the preview, and the server that they share."""

@@ -7,7 +7,6 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from secrets import compare_digest
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
@@ -27,12 +26,12 @@ _HEADERS = {
 _FORBIDDEN = Path(__file__).with_name("templates") / "forbidden.html"
 
 
-def for_server(identity: str) -> str:
-    """The same after a restart, so an open page carries on. It opens no other server."""
+def server_token(identity: str) -> str:
+    """A token for one server. It is the same after a restart, so an open page carries on."""
     return hmac.new(_secret(), os.fsencode(identity), "sha256").hexdigest()[:32]
 
 
-def sign(token: str, message: str) -> str:
+def _sign(token: str, message: str) -> str:
     """Shows knowledge of the token without giving it away. `web/loopback.js` checks this."""
     return hmac.new(token.encode(), message.encode(), "sha256").hexdigest()
 
@@ -45,8 +44,8 @@ def _secret() -> bytes:
         if not _is_usable(file):
             file.parent.mkdir(mode=0o700, exist_ok=True)
             handle, name = tempfile.mkstemp(dir=file.parent)
-            with os.fdopen(handle, "wb") as opened:
-                opened.write(new)
+            with os.fdopen(handle, "wb") as stream:
+                stream.write(new)
             Path(name).replace(file)
         if _is_usable(file):
             return file.read_bytes()
@@ -54,14 +53,16 @@ def _secret() -> bytes:
 
 
 def _is_usable(file: Path) -> bool:
-    if not file.is_file() or (found := file.stat()).st_size != _SECRET_BYTES:
+    if not file.is_file() or (status := file.stat()).st_size != _SECRET_BYTES:
         return False
     # Windows has no such modes: there, the whole of a user's folder is private.
-    return not hasattr(os, "getuid") or (found.st_uid == os.getuid() and not found.st_mode & 0o077)
+    return not hasattr(os, "getuid") or (
+        status.st_uid == os.getuid() and not status.st_mode & 0o077
+    )
 
 
-class Guard:
-    """Every request needs the token, in its address or in `X-Token`.
+class TokenGuard:
+    """Middleware that lets a request in only with the token, in its address or in `X-Token`.
 
     A browser sends neither for a script or a style sheet, so a cookie opens those. It opens nothing
     else, since a browser gives a host's cookies to every port, and so to other users' servers.
@@ -70,14 +71,14 @@ class Guard:
     def __init__(self, app: ASGIApp, token: str, port: int, static: Iterable[str]) -> None:
         self._app, self._token = app, token
         self._static = tuple(f"/{folder}/" for folder in static)
-        self._cookie_name, self._cookie = f"gkdsl-{port}", sign(token, "static files")
+        self._cookie_name, self._cookie = f"gkdsl-{port}", _sign(token, "static files")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, headers, answer = Request(scope), dict(_HEADERS), self._app
+        request, headers, app = Request(scope), dict(_HEADERS), self._app
         if not (_is_same_origin(request) and self._is_authorized(request)):
-            answer = HTMLResponse(_FORBIDDEN.read_bytes(), 403)
+            app = HTMLResponse(_FORBIDDEN.read_bytes(), 403)
             if challenge := request.headers.get("X-Challenge"):
-                headers["X-Proof"] = sign(self._token, f"challenge {challenge}")
+                headers["X-Proof"] = _sign(self._token, f"challenge {challenge}")
         elif scope["path"] == "/":
             headers["Set-Cookie"] = f"{self._cookie_name}={self._cookie}; HttpOnly; SameSite=Lax"
 
@@ -86,15 +87,15 @@ class Guard:
                 MutableHeaders(scope=message).update(headers)
             await send(message)
 
-        await answer(scope, receive, with_headers)
+        await app(scope, receive, with_headers)
 
     def _is_authorized(self, request: Request) -> bool:
         token = request.headers.get("X-Token") or request.query_params.get("token", "")
-        if compare_digest(token.encode(), self._token.encode()):
+        if hmac.compare_digest(token.encode(), self._token.encode()):
             return True
         cookie = request.cookies.get(self._cookie_name, "")
         is_static = request.scope["path"].startswith(self._static)
-        return is_static and compare_digest(cookie.encode(), self._cookie.encode())
+        return is_static and hmac.compare_digest(cookie.encode(), self._cookie.encode())
 
 
 def _is_same_origin(request: Request) -> bool:

@@ -38,8 +38,8 @@ _PAGES = {
     "/costs": "costs.show",
     "/costs/balance": "costs.show_balance",
     "/costs/audit": "costs.show_audit",
-    "/import": "importing.show",
-    "/import/result": "importing.show_result",
+    "/import": "sheet_import.show",
+    "/import/result": "sheet_import.show_result",
     "/compare": "compare.show",
     "/compare/add": "compare.ask_unit",
     "/compare/odds": "compare.show_odds",
@@ -49,13 +49,13 @@ _ACTIONS = {
     "/undo": "project.undo",
     "/redo": "project.redo",
     "/dismiss": "project.dismiss",
-    "/new": "records.new",
+    "/new": "records.create",
     "/rename": "records.rename",
     "/delete": "records.delete",
-    "/record": "records.record",
-    "/design/name": "record_form.name",
-    "/design/set": "record_form.put",
-    "/design/raise": "record_form.move_up",
+    "/record": "records.record_campaign",
+    "/design/name": "record_form.set_name",
+    "/design/set": "record_form.set_value",
+    "/design/move-up": "record_form.move_up",
     "/design/inherit": "record_form.inherit",
     "/design/roll": "record_form.roll",
     "/design/picture": "record_form.add_picture",
@@ -64,12 +64,12 @@ _ACTIONS = {
     "/file/record": "source.record_campaigns",
     "/export": "export.download",
     "/export/settings": "export.save_settings",
-    "/export/project": "export.whole_project",
+    "/export/project": "export.download_project",
     "/costs": "costs.try_fit",
     "/costs/save": "costs.save_fit",
     "/costs/remove": "costs.remove_fit",
-    "/import/choose": "importing.choose",
-    "/import": "importing.save",
+    "/import/choose": "sheet_import.upload",
+    "/import": "sheet_import.save",
 }
 # These can take long, and write nothing, so another studio need not wait for them.
 _READ_ONLY = {"/export", "/export/project", "/costs", "/import/choose"}
@@ -77,72 +77,69 @@ _SHOW_SOURCE = {"/source", "/file"}
 
 
 class Studio:
-    """It belongs to one thread, as its workspace does."""
+    """One open project's pages and actions. It belongs to one thread, as its workspace does."""
 
     def __init__(self, path: Path, in_a_browser: bool = False) -> None:
-        self._session = Session(path, in_a_browser)
-
-    @property
-    def session(self) -> Session:
-        return self._session
+        self.session = Session(path, in_a_browser)
 
     @property
     def workspace(self) -> Workspace:
-        return self._session.workspace
+        return self.session.workspace
 
     @property
     def version(self) -> str:
-        return self._session.version
+        return self.session.version
 
     def notice(self, changed: Set[Path]) -> None:
-        self._session.notice(changed)
+        self.session.notice(changed)
 
     def close(self) -> None:
-        self._session.drawer.close()
+        self.session.drawer.close()
 
     def respond(self, request: Request) -> Response:
-        answer = self._act if request.method == "POST" else self._show
-        return answer(request).saying(version=self.version)
+        handle = self._post if request.method == "POST" else self._get
+        return handle(request).with_metadata(version=self.version)
 
-    def _show(self, request: Request) -> Response:
-        self._session.caused_elsewhere = side_effects.shown(self._session, request)
+    def _get(self, request: Request) -> Response:
+        self.session.banner_problems = side_effects.for_banner(self.session, request)
         try:
-            shown = _handler(_PAGES, request)(self._session, request)
-        except DiagnosticError as refusal:
-            return rendered("missing", self._session, found=refusal.diagnostic)._replace(status=404)
-        assert isinstance(shown, Response)
-        return shown
-
-    def _act(self, request: Request) -> Response:
-        try:
-            done = self._do(request)
+            response = _handler(_PAGES, request)(self.session, request)
         except DiagnosticError as error:
-            return render_error(self._session, error, request.path in _SHOW_SOURCE)
-        if isinstance(done, Response):
-            return done
-        place = done.place or request.here
-        page = self._show(Request.of("GET", place)._replace(progress=request.progress))
-        return page._replace(status=200).saying(place=place, said=done.said)
+            page = rendered("not_found", self.session, diagnostic=error.diagnostic)
+            return page._replace(status=404)
+        assert isinstance(response, Response)
+        return response
 
-    def _do(self, request: Request) -> Response | Done:
-        session, handler = self._session, _handler(_ACTIONS, request)
+    def _post(self, request: Request) -> Response:
+        try:
+            result = self._run_action(request)
+        except DiagnosticError as error:
+            return render_error(self.session, error, request.path in _SHOW_SOURCE)
+        if isinstance(result, Response):
+            return result
+        place = result.place or request.here
+        page = self._get(Request.parse("GET", place)._replace(progress=request.progress))
+        return page._replace(status=200).with_metadata(place=place, message=result.message)
+
+    def _run_action(self, request: Request) -> Response | Done:
+        session, handler = self.session, _handler(_ACTIONS, request)
         if request.path in _READ_ONLY:
             self.workspace.reload()
             return handler(session, request)
         with project_lock(session.folder):
             # So that no change rests on an old reading of the files.
             self.workspace.reload()
-            before, version = side_effects.problems(session), session.version
-            done = handler(session, request)
+            before, version = side_effects.current_problems(session), session.version
+            result = handler(session, request)
         if session.version != version:
-            place = done.place if isinstance(done, Done) else ""
-            side_effects.note(session, before, Request.of("GET", place or request.here))
-        return done
+            place = result.place if isinstance(result, Done) else ""
+            side_effects.track(session, before, Request.parse("GET", place or request.here))
+        return result
 
 
-def _handler(table: dict[str, str], request: Request) -> _Handler:
-    if request.path not in table:
+def _handler(routes: dict[str, str], request: Request) -> _Handler:
+    if request.path not in routes:
         raise DiagnosticError("no-such-file", "The studio has no such page.")
-    module, _, name = table[request.path].partition(".")
-    found: _Handler = getattr(import_module(f"gkdsl.studio.pages.{module}"), name)
-    return found
+    module, _, name = routes[request.path].partition(".")
+    handler: _Handler = getattr(import_module(f"gkdsl.studio.pages.{module}"), name)
+    return handler

@@ -11,37 +11,37 @@ from gkdsl.model.layout import Layout
 if TYPE_CHECKING:
     from gkdsl.typeset.typesetter import Typesetter
 
-_KEPT = 64
+_CACHE_SIZE = 64
 
 
-class Drawer:
-    """It keeps its typesetter, since Typst is far quicker on a card like its last."""
+class CardRenderer:
+    """Cards as SVG. It keeps its typesetter, since Typst is far quicker on a card like its last."""
 
     def __init__(self) -> None:
-        self._open = ExitStack()
-        self._setter: Typesetter | None = None
+        self._resources = ExitStack()
+        self._typesetter: Typesetter | None = None
         self._fonts: Hashable = None
-        self._drawn: dict[bytes, list[bytes]] = {}
+        self._cache: dict[bytes, list[bytes]] = {}
 
     def pages(self, card: Card, layout: Layout, back: bool) -> list[bytes]:
         """One side as SVGs: the card, and any that continue it."""
         from gkdsl.typeset import card_sides, fonts
         from gkdsl.typeset.typesetter import typesetter
 
-        if self._fonts != (there := (layout.fonts, fonts.listing(layout.fonts))):
+        if self._fonts != (available := (layout.fonts, fonts.listing(layout.fonts))):
             self.close()
-            self._fonts = there
+            self._fonts = available
         key = sha256(repr((card._replace(image=b""), layout, back)).encode() + card.image).digest()
-        if key not in self._drawn:
-            setter = self._setter or self._open.enter_context(typesetter(layout.fonts))
-            self._setter = setter
+        if key not in self._cache:
+            setter = self._typesetter or self._resources.enter_context(typesetter(layout.fonts))
+            self._typesetter = setter
             side = card_sides.face(card, setter, back)
-            [self._drawn[key]] = card_sides.outlines([side], layout._replace(bleed=0), setter)
-            if len(self._drawn) > _KEPT:
-                del self._drawn[next(iter(self._drawn))]
-        return self._drawn[key]
+            [self._cache[key]] = card_sides.outlines([side], layout._replace(bleed=0), setter)
+            if len(self._cache) > _CACHE_SIZE:
+                del self._cache[next(iter(self._cache))]
+        return self._cache[key]
 
     def close(self) -> None:
-        self._open.close()
-        self._setter = None
-        self._drawn.clear()
+        self._resources.close()
+        self._typesetter = None
+        self._cache.clear()

@@ -25,31 +25,32 @@ class Request(NamedTuple):
     progress: Progress = lambda _task, _done, _total: None
 
     @classmethod
-    def of(cls, method: str, address: str, body: bytes = b"") -> "Request":
-        """A form comes as JSON. Raises ValueError at one that is not as `saving.js` sends it."""
+    def parse(cls, method: str, address: str, body: bytes = b"") -> "Request":
+        """Reads a request. Raises ValueError if its body is not the JSON of `form_data.js`."""
         path, _, query = address.partition("?")
         fields = parse_qs(query, keep_blank_values=True, errors="surrogateescape")
         files: dict[str, list[Upload]] = {}
         try:
-            sent = json.loads(body or b"{}")
-            for name, value in sent.get("fields", ()):
+            form = json.loads(body or b"{}")
+            for name, value in form.get("fields", ()):
                 # A browser's text can hold half a character, which no file can.
                 fields.setdefault(name, []).append(value.encode(errors="replace").decode())
-            for name, file_name, content in sent.get("files", ()):
+            for name, file_name, content in form.get("files", ()):
                 files.setdefault(name, []).append(Upload(str(file_name), base64.b64decode(content)))
-            return cls(method, path, fields, files, str(sent.get("here", "/")))
+            return cls(method, path, fields, files, str(form.get("here", "/")))
         except (AttributeError, TypeError, RecursionError) as error:
             raise ValueError(error) from None
 
-    def __call__(self, name: str, otherwise: str = "") -> str:
-        return self.fields.get(name, [otherwise])[-1]
+    def __call__(self, name: str, default: str = "") -> str:
+        """A field's value: the last, if it has several."""
+        return self.fields.get(name, [default])[-1]
 
-    def topic(self, *box: Hashable) -> Hashable:
-        """What is typed in one box is one step to undo. The script numbers each visit to a box."""
+    def undo_group(self, *box: Hashable) -> Hashable:
+        """A key that makes one undo step of all that is typed in one visit to a box."""
         return *box, self("visit")
 
     def one_of(self, name: str, choices: Sequence[str]) -> str:
-        """The first, if none is given."""
+        """A field that must be one of the choices. The first is the default."""
         if (chosen := self(name, choices[0])) not in choices:
             raise DiagnosticError("bad-value", f"There is no such {name}.")
         return chosen
@@ -61,20 +62,25 @@ class Response(NamedTuple):
     status: int = 200
     headers: Mapping[str, str] = {}
 
-    def saying(self, **notes: str) -> "Response":
-        """With notes for the page's script, such as `place` or `download`."""
-        more = {f"X-{name.title()}": quote(text, errors="replace") for name, text in notes.items()}
+    def with_metadata(self, **texts: str) -> "Response":
+        """Adds headers for the page's script, such as `X-Place` for `place`."""
+        more = {f"X-{name.title()}": quote(text, errors="replace") for name, text in texts.items()}
         return self._replace(headers={**self.headers, **more})
 
 
 class Done(NamedTuple):
     """What an action did, and the page to show next."""
 
-    said: str = "Saved"
-    place: str = ""  # empty for the one that it was on
+    message: str = "Saved"
+    place: str = ""  # empty to stay on the same page
+
+
+def json_response(data: object) -> Response:
+    return Response(json.dumps(data).encode(), "application/json")
 
 
 def address(path: str, /, **query: object) -> str:
+    """A URL within the studio. Empty values are left out of its query."""
     given = {name: value for name, value in query.items() if value}
     # A file's name need not be UTF-8.
     encoded = urlencode(given, doseq=True, safe=":/", errors="surrogateescape")

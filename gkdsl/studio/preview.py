@@ -1,8 +1,8 @@
 """The last good cards of a project, and the problems of its latest save."""
 
-import os
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -15,24 +15,39 @@ from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.layout import Layout
 from gkdsl.pipeline import checked
 from gkdsl.reports.diagnostics import report, tally
-from gkdsl.studio.card_images import Drawer
-from gkdsl.studio.http import Request, Response
-from gkdsl.studio.session import full_id
-from gkdsl.studio.shelf import as_json, cards_at_best, part_of
+from gkdsl.studio.card_images import CardRenderer
+from gkdsl.studio.catalogue import drawable_cards, entry_part
+from gkdsl.studio.http import Request, Response, json_response
+from gkdsl.studio.session import full_id, new_version
 from gkdsl.workspace.workspace import Workspace
 
 
+@dataclass
+class _State:
+    """What the page shows. It is `State` in `web/preview.js`."""
+
+    title: str = ""
+    index: object = None
+    etags: dict[str, str] = field(default_factory=dict)
+    problems: str = ""
+    tally: str = ""
+    failed: bool = False
+
+
 class Preview:
-    """Cards are drawn only when the browser asks, so a save that changes them all is quick too."""
+    """The preview's server side. It draws a card only when asked, so every save is quick."""
 
     def __init__(
-        self, workspace: Workspace, printing: Mapping[str, Any], tell: Callable[[Problems], None]
+        self,
+        workspace: Workspace,
+        printing: Mapping[str, Any],
+        on_check: Callable[[Problems], None],
     ) -> None:
-        self.workspace, self.version = workspace, os.urandom(6).hex()
-        self._request, self._tell = requests.BuildRequest(printing=printing), tell
-        self._drawer, self._layout = Drawer(), Layout()
+        self.workspace, self.version = workspace, new_version()
+        self._request, self._on_check = requests.BuildRequest(printing=printing), on_check
+        self._renderer, self._layout = CardRenderer(), Layout()
         self._entries: dict[str, CatalogueItem] = {}
-        self._state: dict[str, Any] = {}  # `State` in `web/preview.js` describes it
+        self._state = _State()
         self._has_been_good = False
 
     def notice(self, _changed: Set[Path]) -> None:
@@ -44,53 +59,50 @@ class Preview:
                 entries += catalogue.entries_of(job)
         self._has_been_good |= not problems.failed
         if not problems.failed:
-            self._take(entries)
+            self._show(entries)
         elif not self._has_been_good:
-            self._take(self._entries_at_best())
-        self._state |= {
-            "problems": report(problems),
-            "tally": tally(problems),
-            "failed": problems.failed,
-        }
-        self.version = os.urandom(6).hex()
-        self._tell(problems)
+            self._show(self._entries_despite_errors())
+        self._state.problems, self._state.tally = report(problems), tally(problems)
+        self._state.failed = problems.failed
+        self.version = new_version()
+        self._on_check(problems)
 
-    def _entries_at_best(self) -> list[CatalogueItem]:
-        """With each mistake standing as a `?`."""
+    def _entries_despite_errors(self) -> list[CatalogueItem]:
+        """The entries, with a `?` in place of each mistake."""
         return [
             CatalogueItem(full_id(job.scope, unit.record.key), job.scope, unit, cards)
             for job in requests.jobs(self.workspace, self._request)
             for unit in sorted(job.units, key=job.place_in_a_deck)
-            if (cards := cards_at_best(job, unit))
+            if (cards := drawable_cards(job, unit))
         ]
 
-    def _take(self, entries: list[CatalogueItem]) -> None:
+    def _show(self, entries: list[CatalogueItem]) -> None:
         self._entries = {entry.key: entry for entry in entries}
         self._layout = requests.layout(self.workspace, self._request.printing)
-        self._state = {
-            "title": self.workspace.project.settings.name or "Preview",
-            "index": catalogue.index(entries, self._layout),
-            "marks": {entry.key: _mark(entry) for entry in entries},
-        }
+        self._state = _State(
+            self.workspace.project.settings.name or "Preview",
+            catalogue.index(entries, self._layout),
+            {entry.key: _etag(entry) for entry in entries},
+        )
 
     def respond(self, request: Request) -> Response:
         if request.path == "/":
-            found = jinja.environment(Path(__file__).with_name("templates"))
-            return Response(found.get_template("preview.html.jinja").render().encode())
+            templates = jinja.environment(Path(__file__).with_name("templates"))
+            return Response(templates.get_template("preview.html.jinja").render().encode())
         if request.path == "/state":
-            return as_json(self._state or None)
+            return json_response(vars(self._state) if self._state.index else None)
         if request.path == "/part" and (entry := self._entries.get(request("key"))):
             with suppress(DiagnosticError):
-                return part_of(entry, request, self._layout, self._drawer)
+                return entry_part(entry, request, self._layout, self._renderer)
         return Response(b"Not found", "text/plain", 404)
 
     def close(self) -> None:
-        self._drawer.close()
+        self._renderer.close()
 
 
-def _mark(entry: CatalogueItem) -> str:
-    """It changes when the cards do."""
-    mark = sha256()
+def _etag(entry: CatalogueItem) -> str:
+    """A hash that changes when the cards do."""
+    digest = sha256()
     for card in entry.cards:
-        mark.update(repr(card._replace(image=b"")).encode() + card.image)
-    return mark.hexdigest()[:12]
+        digest.update(repr(card._replace(image=b"")).encode() + card.image)
+    return digest.hexdigest()[:12]

@@ -19,7 +19,7 @@ from gkdsl.studio.hints import form_hint, source_hint
 from gkdsl.studio.http import Response, address
 from gkdsl.studio.session import Session, design_page, full_id
 
-# From the package's folder.
+# Relative to the package's folder.
 STYLES = (
     "emit/web/theme.css",
     "emit/web/ledger.css",
@@ -33,14 +33,14 @@ _CODE = re.compile(r"`([^`]+)`")
 
 
 def _with_code(text: object) -> Markup:
-    """A message, with its `quoted` words set apart."""
+    """Text as HTML, with the words in backticks set as code."""
     return Markup(_CODE.sub(r"<code>\1</code>", str(escape(text))))
 
 
 @cache
 def _environment() -> Environment:
-    found = jinja.environment(Path(__file__).with_name("templates"))
-    found.filters |= {
+    environment = jinja.environment(Path(__file__).with_name("templates"))
+    environment.filters |= {
         "with_code": _with_code,
         "form_hint": form_hint,
         "source_hint": source_hint,
@@ -48,7 +48,7 @@ def _environment() -> Environment:
         "decimal": decimal,
         "a": a,
     }
-    found.globals |= {
+    environment.globals |= {
         "address": address,
         "counted": counted,
         "design_page": design_page,
@@ -57,7 +57,7 @@ def _environment() -> Environment:
         "nations_of": nations_of,
         "styles": STYLES,
     }
-    return found
+    return environment
 
 
 def rendered(template: str, session: Session, /, **values: Any) -> Response:
@@ -67,5 +67,5 @@ def rendered(template: str, session: Session, /, **values: Any) -> Response:
 
 def render_error(session: Session, error: DiagnosticError, shows_source: bool = False) -> Response:
     """The answer to a form that was not accepted."""
-    response = rendered("refusal", session, found=error.diagnostic, shows_source=shows_source)
+    response = rendered("error", session, diagnostic=error.diagnostic, shows_source=shows_source)
     return response._replace(status=409 if isinstance(error, StaleFileError) else 422)

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
-from typing import Any, Protocol
+from typing import NamedTuple, Protocol
 
 import uvicorn
 from starlette import requests, responses
@@ -22,35 +22,15 @@ from starlette.staticfiles import StaticFiles
 
 from gkdsl.model import limits
 from gkdsl.studio import access, watcher
-from gkdsl.studio.access import HOST, Guard
+from gkdsl.studio.access import HOST, TokenGuard
 from gkdsl.studio.http import Request, Response
+from gkdsl.studio.session import new_version
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
 
-_PATIENCE = 20  # seconds that a request may wait for a change
+_POLL_SECONDS = 20
 _PACKAGE = Path(__file__).parents[1]
 _STATIC = ("studio/web", "emit/web")
-
-
-class Notifications:
-    def __init__(self, loop: asyncio.AbstractEventLoop, **first: Any) -> None:
-        self._loop, self._changed, self._latest = loop, asyncio.Event(), first
-
-    def tell(self, **changed: Any) -> None:
-        """From the thread that does the work."""
-        if not changed.items() <= self._latest.items():
-            self._latest = self._latest | changed | {"stamp": os.urandom(6).hex()}
-            self._loop.call_soon_threadsafe(self._wake)
-
-    def _wake(self) -> None:
-        self._changed.set()
-        self._changed.clear()
-
-    async def after(self, stamp: str | None) -> dict[str, Any]:
-        if stamp == self._latest["stamp"]:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), _PATIENCE)
-        return self._latest
 
 
 # Starlette asks `mimetypes`, which believes Windows' registry, where these are often wrong.
@@ -58,13 +38,47 @@ mimetypes.add_type("text/javascript", ".js")
 mimetypes.add_type("text/css", ".css")
 
 
+class _Update(NamedTuple):
+    """What an open page hears without asking. It is `Update` in `web/transport.js`."""
+
+    version: str = ""
+    progress: tuple[str, int, int] | None = None
+
+
+class _Updates:
+    """Passes updates from the working thread to the pages' long polls."""
+
+    def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
+        self._loop, self._changed = loop, asyncio.Event()
+        self._latest = _Update(), new_version()
+
+    def publish(self, update: _Update) -> None:
+        if update != self._latest[0]:
+            self._latest = update, new_version()
+            self._loop.call_soon_threadsafe(self._wake)
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed.clear()
+
+    async def poll(self, request: requests.Request) -> responses.Response:
+        """Answers with the latest update, after a wait if the page has that one already."""
+        if request.query_params.get("after") == self._latest[1]:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), _POLL_SECONDS)
+        update, stamp = self._latest
+        return responses.JSONResponse({**update._asdict(), "stamp": stamp})
+
+
 class App(Protocol):
+    """The studio or the preview."""
+
     @property
     def workspace(self) -> Workspace: ...
 
     @property
     def version(self) -> str:
-        """It changes whenever a page might."""
+        """A tag that changes whenever a page might."""
 
     def respond(self, request: Request) -> Response: ...
 
@@ -74,15 +88,15 @@ class App(Protocol):
 
 class WebServer:
     def __init__(self, app: App, port: int, also_watched: Iterable[Path | None] = ()) -> None:
-        """Raises OSError if the port cannot be had."""
+        """Raises OSError if the port is not available."""
         self._socket = socket.create_server((HOST, port))
         self._app, self._also_watched = app, [*also_watched]
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._loop = asyncio.new_event_loop()
         paths = [files.real(path) for path in app.workspace.project.paths]
         # What was typed for one project must never be saved into another.
-        self._token = access.for_server(repr((type(app).__name__, self.port, paths)))
-        self._news = Notifications(self._loop, progress=None)
+        self._token = access.server_token(repr((type(app).__name__, self.port, paths)))
+        self._updates = _Updates(self._loop)
         self._version, self._home = "", Path.cwd()
         self._publish()
 
@@ -95,10 +109,10 @@ class WebServer:
         return f"http://{HOST}:{self.port}/?token={self._token}"
 
     def run(self, when_ready: Callable[[], None]) -> None:
-        """Until it is interrupted."""
+        """Serves until it is interrupted."""
         config = uvicorn.Config(self._routes(), log_level="error", lifespan="off", ws="none")
-        serving = uvicorn.Server(config).serve([self._socket])
-        Thread(target=self._loop.run_until_complete, args=[serving], daemon=True).start()
+        server = uvicorn.Server(config).serve([self._socket])
+        Thread(target=self._loop.run_until_complete, args=[server], daemon=True).start()
         Thread(target=self._watch, args=[when_ready], daemon=True).start()
         while True:
             try:
@@ -113,7 +127,7 @@ class WebServer:
         if self._version != self._app.version:
             self._version = self._app.version
             self._watched = watcher.watched(self._app.workspace, self._also_watched)
-        self._news.tell(version=self._version, progress=None)
+        self._updates.publish(_Update(self._version))
 
     def _watch(self, when_ready: Callable[[], None]) -> None:
         try:
@@ -137,36 +151,33 @@ class WebServer:
     def _routes(self) -> Starlette:
         return Starlette(
             routes=[
-                Route("/news", self._tell),
+                Route("/news", self._updates.poll),
                 *(Mount(f"/{name}", StaticFiles(directory=_PACKAGE / name)) for name in _STATIC),
-                Route("/{path:path}", self._answer, methods=["GET", "POST"]),
+                Route("/{path:path}", self._handle, methods=["GET", "POST"]),
             ],
-            middleware=[Middleware(Guard, token=self._token, port=self.port, static=_STATIC)],
+            middleware=[Middleware(TokenGuard, token=self._token, port=self.port, static=_STATIC)],
         )
 
-    async def _tell(self, request: requests.Request) -> responses.Response:
-        return responses.JSONResponse(await self._news.after(request.query_params.get("after")))
-
-    async def _answer(self, sent: requests.Request) -> responses.Response:
+    async def _handle(self, incoming: requests.Request) -> responses.Response:
         # Base64 makes a file a third longer.
-        if int(sent.headers.get("content-length", 0)) > 2 * limits.FILE_BYTES:
-            return responses.PlainTextResponse("That is too large a file.", 413)
+        if int(incoming.headers.get("content-length", 0)) > 2 * limits.FILE_BYTES:
+            return responses.PlainTextResponse("That file is too large.", 413)
         try:
-            request = Request.of(
-                sent.method, f"{sent.url.path}?{sent.url.query}", await sent.body()
+            request = Request.parse(
+                incoming.method, f"{incoming.url.path}?{incoming.url.query}", await incoming.body()
             )
         except (ValueError, requests.ClientDisconnect):
-            return responses.PlainTextResponse("That is not a form of this page's.", 400)
-        answer: Future[Response] = Future()
-        self._jobs.put(partial(self._work, request._replace(progress=self._progress), answer))
-        body, content_type, status, headers = await asyncio.wrap_future(answer)
+            return responses.PlainTextResponse("That form is not valid.", 400)
+        response: Future[Response] = Future()
+        self._jobs.put(partial(self._work, request._replace(progress=self._progress), response))
+        body, content_type, status, headers = await asyncio.wrap_future(response)
         return responses.Response(body, status, headers, content_type)
 
-    def _work(self, request: Request, answer: Future[Response]) -> None:
+    def _work(self, request: Request, response: Future[Response]) -> None:
         try:
-            answer.set_result(self._app.respond(request))
+            response.set_result(self._app.respond(request))
         except Exception as error:  # a bug spoils one page, and uvicorn prints it
-            answer.set_exception(error)
+            response.set_exception(error)
 
     def _progress(self, task: str, done: int, total: int) -> None:
-        self._news.tell(progress=(task, done, total))
+        self._updates.publish(_Update(self._version, (task, done, total)))

@@ -16,7 +16,7 @@ from gkdsl.model.events import ListChange
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
-from gkdsl.studio.card_images import Drawer
+from gkdsl.studio.card_images import CardRenderer
 from gkdsl.studio.http import Request, Upload, address
 from gkdsl.syntax.decoding import encoded_like
 from gkdsl.syntax.replacements import Replacement
@@ -35,20 +35,26 @@ def design_page(catalog: Catalog, key: tuple[str, str]) -> str:
 
 
 def mark_of(*shown: object) -> str:
-    """A form sends this back, to say what its user was looking at."""
+    """A short hash, which a form sends back to say what its user was looking at."""
     return sha256(repr(shown).encode()).hexdigest()[:12]
+
+
+def new_version() -> str:
+    """A random tag, by which an open page knows that it is out of date."""
+    return os.urandom(6).hex()
 
 
 class Session:
     def __init__(self, path: Path, in_a_browser: bool = False) -> None:
         self.in_a_browser = in_a_browser  # with no server, and no folder that its user can see
         self.path, self.workspace = path, open_workspace([path])
-        self.history, self.drawer = History(), Drawer()
-        self.version = os.urandom(6).hex()
-        self.caused: set[tuple[str, ...]] = set()  # problems, as `side_effects` knows them
-        # For the page in hand: the first of those that it does not mark itself, and their number.
-        self.caused_elsewhere: tuple[Sequence[object], int] = (), 0
-        self.uploads: dict[str, Sequence[Upload]] = {}  # waiting to be imported, by their mark
+        self.history, self.drawer = History(), CardRenderer()
+        self.version = new_version()
+        # `side_effects.py` keeps these: every problem that a change has caused, and, for the page
+        # being rendered, the first few that it does not show itself, with their total.
+        self.caused_problems: set[tuple[str, ...]] = set()
+        self.banner_problems: tuple[Sequence[object], int] = (), 0
+        self.uploads: dict[str, Sequence[Upload]] = {}  # waiting to be imported, by their etag
 
     @property
     def folder(self) -> Path:
@@ -65,7 +71,7 @@ class Session:
         return (name or files.real(self.path).name) if self.has_project else ""
 
     def name_of(self, path: Path) -> str:
-        """As the project's author knows a file."""
+        """A file's path from the project's folder."""
         try:
             return Path(os.path.relpath(path, self.folder)).as_posix()
         except ValueError:  # on Windows, it is on another drive
@@ -73,10 +79,10 @@ class Session:
 
     def reload(self) -> None:
         self.workspace.reload()
-        self.version = os.urandom(6).hex()
+        self.version = new_version()
 
     def notice(self, changed: Set[Path]) -> None:
-        """Something on disk has changed. If that was our own doing, it is known already."""
+        """Reloads after a change on disk, unless the studio made that change itself."""
         written = self.history.written
         with suppress(DiagnosticError):
             if changed and all(p in written and on_disk(p) == written.pop(p) for p in changed):
@@ -91,22 +97,24 @@ class Session:
     def usual_game(self) -> str:
         return self.workspace.catalogs_or_default[0].game.id
 
-    def catalog(self, request: Request, usual: str = GAMES[0]) -> Catalog:
-        choices = sorted(GAMES, key=lambda game: game != usual)
+    def catalog(self, request: Request, default: str = GAMES[0]) -> Catalog:
+        """The catalog of the game that the request names."""
+        choices = sorted(GAMES, key=lambda game: game != default)
         return self.workspace.catalog(request.one_of("game", choices))
 
     def unit(self, request: Request, name: str = "record") -> tuple[Catalog, Unit]:
+        """The record that a field of the request names."""
         game = request(name).partition(":")[0]
         try:
             return lookup(self.workspace, request(name), game if game in GAMES else None)
-        except DiagnosticError as refusal:
+        except DiagnosticError as error:
             hint = "It may have been renamed or deleted."
-            raise DiagnosticError(*refusal.diagnostic[:2], hint=hint) from None
+            raise DiagnosticError(*error.diagnostic[:2], hint=hint) from None
 
     def own_unit(self, request: Request) -> tuple[Catalog, Unit]:
         catalog, unit = self.unit(request)
         if not unit.record.layer.is_project:
-            message = f"{unit.name} is not this project's own, so it cannot be changed."
+            message = f"{unit.name} does not belong to this project, so it cannot be changed."
             raise DiagnosticError("unwritable", message, hint="Make a variant or a copy of it.")
         return catalog, unit
 
@@ -115,24 +123,27 @@ class Session:
         label: str,
         replacements: Iterable[Replacement],
         places: tuple[str, str],
-        topic: Hashable = None,
+        undo_group: Hashable = None,
         change: ListChange | None = None,
         being_typed: Path | Record | None = None,
     ) -> None:
-        self.save(label, self.workspace.after(replacements), places, topic, change, being_typed)
+        self.save(
+            label, self.workspace.after(replacements), places, undo_group, change, being_typed
+        )
 
     def save(
         self,
         label: str,
         contents: Mapping[Path, str | bytes | None],
         places: tuple[str, str],
-        topic: Hashable = None,
+        undo_group: Hashable = None,
         change: ListChange | None = None,
         being_typed: Path | Record | None = None,
     ) -> None:
-        """Text keeps its file's encoding. `places` are the pages to show on undoing and redoing.
+        """Writes files, as one step to undo. `places` are the pages to show on undo and on redo.
 
-        Campaigns' logs follow the edit in the same step, but never within a text `being_typed`.
+        Text keeps its file's encoding. Campaigns' logs follow the edit in the same step,
+        but never within a text `being_typed`.
         """
         if not self.has_project:
             raise DiagnosticError(
@@ -157,5 +168,7 @@ class Session:
             # An edit that leaves the campaigns' past alone must do so when it is undone, too.
             keeps_the_past = partial(events.keeps_the_past, self.workspace)
             is_safe = keeps_the_past if keeps_the_past(after) else None
-            self.history.save(UndoStep(label, before, after, places, topic, is_safe), self.folder)
+            self.history.save(
+                UndoStep(label, before, after, places, undo_group, is_safe), self.folder
+            )
             self.reload()

@@ -5,12 +5,12 @@
  * @property {string} name
  * @property {string} address
  * @property {number} size gzipped, in bytes
- * @property {string} later what it is called, if the studio can start without it
+ * @property {string} deferred its name for the user, if the studio can start without it
  */
 
-import { all, make } from "../../gkdsl/studio/web/dom.js";
+import { all, make } from "../../gkdsl/emit/web/dom.js";
 
-const RETRY = 3000;
+const RETRY_MS = 3000;
 
 /** @returns {Part[]} */
 export function listedParts() {
@@ -18,40 +18,40 @@ export function listedParts() {
     name: dataset.part ?? "",
     address: textContent,
     size: Number(dataset.size),
-    later: dataset.later ?? "",
+    deferred: dataset.deferred ?? "",
   }));
 }
 
 /**
- * It waits for as long as they cannot be had, and says so.
+ * Fetches parts, with a progress bar. Without a connection it says so, and keeps trying.
  * @param {Part[]} parts @param {Cache | undefined} cache
- * @param {HTMLElement} meter @param {string} called @param {() => void} onFailure
+ * @param {HTMLElement} meter @param {string} title @param {() => void} onFailure
  */
-export function fetched(parts, cache, meter, called, onFailure) {
+export function fetchParts(parts, cache, meter, title, onFailure) {
   const max = parts.reduce((sum, { size }) => sum + size, 0);
-  const [words, bar] = [new Text(), make("progress", { value: 0, max })];
+  const [text, bar] = [new Text(), make("progress", { value: 0, max })];
   const counts = parts.map(() => 0);
-  meter.replaceChildren(words, bar);
+  meter.replaceChildren(text, bar);
   /** @param {Part} part @param {number} index @returns {Promise<Blob>} */
-  const patiently = (part, index) =>
-    unpacked(part, cache, (count) => {
+  const withRetries = (part, index) =>
+    fetchPart(part, cache, (count) => {
       counts[index] = count;
       bar.value = counts.reduce((a, b) => a + b);
-      words.data = `Loading ${called}: ${Math.round(bar.value / 1e6)} of ${Math.round(max / 1e6)} MB`;
+      text.data = `Loading ${title}: ${Math.round(bar.value / 1e6)} of ${Math.round(max / 1e6)} MB`;
     }).catch(async () => {
-      words.data = `Waiting for a connection, to load ${called}`;
+      text.data = `Waiting for a connection, to load ${title}`;
       onFailure();
-      await new Promise((resume) => setTimeout(resume, RETRY));
-      return patiently(part, index);
+      await new Promise((resume) => setTimeout(resume, RETRY_MS));
+      return withRetries(part, index);
     });
-  words.data = `Loading ${called}`;
-  return Promise.all(parts.map(patiently));
+  text.data = `Loading ${title}`;
+  return Promise.all(parts.map(withRetries));
 }
 
-/** @param {Part} part @param {Cache | undefined} cache @param {(count: number) => void} tell */
-async function unpacked({ address }, cache, tell) {
-  const kept = await cache?.match(address);
-  const response = kept ?? (await fetch(address));
+/** @param {Part} part @param {Cache | undefined} cache @param {(count: number) => void} onProgress */
+async function fetchPart({ address }, cache, onProgress) {
+  const cached = await cache?.match(address);
+  const response = cached ?? (await fetch(address));
   if (!response.ok || !response.body) throw new Error(response.statusText);
   /** @type {Uint8Array<ArrayBuffer>[]} */
   const chunks = [];
@@ -60,7 +60,7 @@ async function unpacked({ address }, cache, tell) {
     transform(chunk, onward) {
       chunks.push(chunk);
       count += chunk.length;
-      tell(count);
+      onProgress(count);
       onward.enqueue(chunk);
     },
   });
@@ -71,6 +71,6 @@ async function unpacked({ address }, cache, tell) {
     throw error;
   });
   // With no room for it, the page still works while there is a connection.
-  if (!kept) await cache?.put(address, new Response(new Blob(chunks))).catch(console.warn);
+  if (!cached) await cache?.put(address, new Response(new Blob(chunks))).catch(console.warn);
   return content;
 }

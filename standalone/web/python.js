@@ -1,14 +1,14 @@
 /**
  * Calls Python, in its worker.
  *
- * @typedef {[string, Uint8Array | undefined]} Change a path, with nothing if its file has gone
+ * @typedef {[string, Uint8Array | undefined]} Change a path, with no content if its file was deleted
  *
- * @typedef {object} Order what to do with the stored projects, and the page to show then
- * @property {string} said
+ * @typedef {object} StorageCommand what to do with the stored projects, and the page to show then
+ * @property {string} message
  * @property {string} place
- * @property {string} opens
- * @property {string} deletes
- * @property {[string, Change[]]} [adds] the title and the files of the project to open
+ * @property {string} open_id
+ * @property {string} delete_id
+ * @property {[string, Change[]]} [added] the title and the files of the project to open
  *
  * @typedef {object} Reply
  * @property {Uint8Array<ArrayBuffer>} body
@@ -16,16 +16,16 @@
  * @property {Record<string, string>} headers
  * @property {string} title
  * @property {Change[]} changes
- * @property {Order} [order] in place of all the rest
+ * @property {StorageCommand} [command] in place of all the rest
  */
 
-import { byId } from "../../gkdsl/studio/web/dom.js";
+import { byId } from "../../gkdsl/emit/web/dom.js";
 
 export class Python {
   // A page that is opened as a file may start no other kind of worker.
   #worker = new Worker(byId("worker").textContent, { type: "module" });
   /** @type {Promise<never>} */
-  #broken = new Promise((_, reject) => {
+  #failure = new Promise((_, reject) => {
     this.#worker.onerror = ({ message }) => reject(new Error(message ?? "its worker cannot start"));
   });
   /** @type {(progress: [string, number, number]) => void} */
@@ -43,6 +43,6 @@ export class Python {
         else resolve(data.result);
       };
     });
-    return Promise.race([answer, this.#broken]);
+    return Promise.race([answer, this.#failure]);
   }
 }

@@ -1,14 +1,14 @@
 /**
  * The line above every page that says whether the open project exists outside this browser.
  * It is always there, so that the page does not move under its user's hand when that changes.
- * @import { InBrowser } from "./in_browser.js"
+ * @import { WorkerTransport } from "./worker_transport.js"
  * @import { Storage } from "./storage.js"
  */
 
-import { make } from "../../gkdsl/studio/web/dom.js";
-import { download } from "../../gkdsl/studio/web/sending.js";
-import { noteOf } from "../../gkdsl/studio/web/transport.js";
-import { ZIP } from "./in_browser.js";
+import { make } from "../../gkdsl/emit/web/dom.js";
+import { download } from "../../gkdsl/studio/web/form_data.js";
+import { metadataOf } from "../../gkdsl/studio/web/transport.js";
+import { ZIP_ACTION } from "./worker_transport.js";
 
 const IS_A_FILE = location.protocol === "file:";
 const NO_PROJECT = IS_A_FILE
@@ -17,18 +17,18 @@ const NO_PROJECT = IS_A_FILE
 const SAFE = "Your last zip of this project has every change.";
 const AT_RISK = "This work is only in this browser.";
 const MAY_BE_CLEARED = "The browser may delete it: Safari does after seven days without a visit.";
-const FOLLOWS_THE_FILE = "In Firefox, it vanishes if this file is moved or renamed.";
+const FOLLOWS_THE_FILE = "In Firefox, it disappears if this file is moved or renamed.";
 
-/** @param {InBrowser} transport @param {Storage} storage */
+/** @param {WorkerTransport} transport @param {Storage} storage */
 export function useReminder(transport, storage) {
-  const words = make("span");
+  const text = make("span");
   const button = make("button", { type: "button", onclick: downloadZip }, "Download a copy");
-  const line = make("aside", { id: "reminder", ariaLabel: "Keeping your work" }, words, button);
+  const line = make("aside", { id: "reminder", ariaLabel: "Keeping your work" }, text, button);
   document.body.prepend(line);
 
   async function downloadZip() {
-    const response = await transport.send("POST", ZIP, "{}");
-    const name = noteOf(response, "download");
+    const response = await transport.send("POST", ZIP_ACTION, "{}");
+    const name = metadataOf(response, "download");
     if (name) download(await response.blob(), name);
     else location.hash = "/projects"; // its button shows the reason
   }
@@ -39,11 +39,11 @@ export function useReminder(transport, storage) {
     const risks = [AT_RISK];
     if (!isPersistent) risks.push(MAY_BE_CLEARED);
     if (IS_A_FILE) risks.push(FOLLOWS_THE_FILE);
-    if (!project) words.textContent = NO_PROJECT;
-    else words.textContent = isAtRisk ? risks.join(" ") : SAFE;
+    if (!project) text.textContent = NO_PROJECT;
+    else text.textContent = isAtRisk ? risks.join(" ") : SAFE;
     line.classList.toggle("at-risk", isAtRisk);
     button.style.visibility = isAtRisk ? "" : "hidden";
   }
 
-  transport.onTurn = storage.onPersistence = () => void show().catch(console.warn);
+  transport.afterWork = storage.onPersistence = () => void show().catch(console.warn);
 }

@@ -10,7 +10,7 @@
  */
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */
-function answer(request) {
+function resultOf(request) {
   return new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
@@ -26,34 +26,34 @@ export class Storage {
   /** @type {IDBDatabase | undefined} */
   #database;
   /** @type {Promise<void> | undefined} */
-  #asked;
+  #persistenceRequest;
   /** Called when the browser has answered the request to keep the projects. */
   onPersistence = () => {};
   /** Other tabs hear of each change. */
-  news = new BroadcastChannel("gkdsl");
+  channel = new BroadcastChannel("gkdsl");
 
-  /** The last to be changed is first. */
+  /** The projects, with the last to be changed first. */
   async projects() {
     /** @type {Project[]} */
-    const found = await this.#within("readonly", (projects) => answer(projects.getAll()));
+    const found = await this.#transaction("readonly", (projects) => resultOf(projects.getAll()));
     return found.sort((a, b) => b.changed - a.changed);
   }
 
   /** @param {string} id @returns {Promise<[Project | undefined, Change[]]>} */
   read(id) {
-    return this.#within("readonly", (projects, files) =>
-      Promise.all([answer(projects.get(id)), answer(files.getAll(filesOf(id)))]),
+    return this.#transaction("readonly", (projects, files) =>
+      Promise.all([resultOf(projects.get(id)), resultOf(files.getAll(filesOf(id)))]),
     );
   }
 
   /**
-   * Gives the new revision. If another tab has changed the project since that one, it gives 0.
+   * Stores changes, and returns the new revision, or 0 if another tab has changed the project.
    * @param {string} id @param {number} revision @param {string} title @param {Change[]} changes
    */
   write(id, revision, title, changes) {
     this.#askToPersist();
-    return this.#within("readwrite", async (projects, files) => {
-      const old = await answer(projects.get(id));
+    return this.#transaction("readwrite", async (projects, files) => {
+      const old = await resultOf(projects.get(id));
       if ((old?.changed ?? 0) !== revision) return 0;
       const changed = Math.max(Date.now(), revision + 1);
       projects.put({ ...old, id, title, changed }, id);
@@ -66,9 +66,9 @@ export class Storage {
   }
 
   /** Notes that a zip of this revision exists. @param {string} id @param {number} revision */
-  noteZip(id, revision) {
-    return this.#within("readwrite", async (projects) => {
-      const project = await answer(projects.get(id));
+  markZipped(id, revision) {
+    return this.#transaction("readwrite", async (projects) => {
+      const project = await resultOf(projects.get(id));
       if (project) projects.put({ ...project, zipped: revision }, id);
     });
   }
@@ -78,31 +78,33 @@ export class Storage {
     return (await navigator.storage?.persisted?.().catch(() => false)) ?? false;
   }
 
-  /** Once in a visit. It is not awaited, since Firefox waits for its user's answer. */
+  /** Asks once in a visit. It is not awaited, since Firefox waits for its user's answer. */
   #askToPersist() {
-    this.#asked ??= navigator.storage?.persist?.().then(this.onPersistence, console.warn);
+    this.#persistenceRequest ??= navigator.storage
+      ?.persist?.()
+      .then(this.onPersistence, console.warn);
   }
 
   /** @param {string} id */
   delete(id) {
-    return this.#within("readwrite", async (projects, files) => {
+    return this.#transaction("readwrite", async (projects, files) => {
       projects.delete(id);
       files.delete(filesOf(id));
     });
   }
 
   /**
-   * It ends only once what was written is on the disk.
+   * Runs work in one transaction, which ends only once what was written is on the disk.
    * @template T
    * @param {IDBTransactionMode} mode
    * @param {(projects: IDBObjectStore, files: IDBObjectStore) => Promise<T>} work
    */
-  async #within(mode, work) {
+  async #transaction(mode, work) {
     const stores = ["projects", "files"];
     if (!this.#database) {
       const opening = indexedDB.open("gkdsl", 1);
       opening.onupgradeneeded = () => stores.map((name) => opening.result.createObjectStore(name));
-      this.#database = await answer(opening);
+      this.#database = await resultOf(opening);
       // Clearing the browser's data closes it.
       this.#database.onclose = () => {
         this.#database = undefined;
@@ -116,7 +118,7 @@ export class Storage {
     const working = work(transaction.objectStore("projects"), transaction.objectStore("files"));
     working.catch(() => transaction.error ?? transaction.abort());
     const [result] = await Promise.all([working, ended]);
-    if (mode === "readwrite") this.news.postMessage("changed");
+    if (mode === "readwrite") this.channel.postMessage("changed");
     return result;
   }
 }

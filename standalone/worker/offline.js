@@ -2,22 +2,22 @@
 
 const scope = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const home = scope.registration.scope;
-// Milliseconds that a poor connection may hold up a page that is kept.
-const PATIENCE = 4000;
+// How long a poor connection may hold up a page that is cached.
+const TIMEOUT_MS = 4000;
 
-/** The published page if it can be had, so that a new build is seen at once. */
+/** The published page if it can be fetched, so that a new build is seen at once. */
 async function page() {
   const fresh = fetch(`${home}index.html`, { cache: "no-cache" }).then(
     // A navigation takes no response that has been redirected.
     (response) => new Response(response.body, response),
   );
-  const kept = await caches.match(`${home}index.html`, { cacheName: home });
-  if (!kept) return fresh;
-  const late = new Promise((resolve) => setTimeout(resolve, PATIENCE, kept));
+  const cached = await caches.match(`${home}index.html`, { cacheName: home });
+  if (!cached) return fresh;
+  const late = new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS, cached));
   return Promise.race([
     fresh.then(
-      (found) => (found.ok ? found : kept),
-      () => kept,
+      (found) => (found.ok ? found : cached),
+      () => cached,
     ),
     late,
   ]);

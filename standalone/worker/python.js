@@ -5,7 +5,7 @@ const START = `
 import json, sys
 sys.path.append("${LIBRARIES}")
 from gkdsl.studio.browser.missing_libraries import MissingLibraryFinder
-sys.meta_path.append(MissingLibraryFinder(json.loads(coming)))
+sys.meta_path.append(MissingLibraryFinder(json.loads(pending)))
 from gkdsl.studio.browser.tab import Tab
 Tab("/projects", progress)
 `;
@@ -36,8 +36,8 @@ async function start(parts) {
   });
   await unpack(parts.libraries);
   await unpack(parts.gkdsl);
-  const progress = (/** @type {unknown[]} */ ...told) => caller.postMessage({ progress: told });
-  const globals = pyodide.toPy({ coming: await parts.coming.text(), progress });
+  const progress = (/** @type {unknown[]} */ ...values) => caller.postMessage({ progress: values });
+  const globals = pyodide.toPy({ pending: await parts.pending.text(), progress });
   tab = pyodide.runPython(START, { globals });
 }
 

@@ -51,14 +51,14 @@ class Visitor:
         self.app = app
 
     def get(self, place):
-        return Answer(self.app.respond(Request.of("GET", place)), place)
+        return Answer(self.app.respond(Request.parse("GET", place)), place)
 
     def post(self, action, fields=(), files=(), here="/units"):
         """`fields` are pairs or a dict, and each of `files` is a field, a name and bytes."""
         pairs = list(fields.items() if isinstance(fields, dict) else fields)
         encoded = [[field, name, base64.b64encode(data).decode()] for field, name, data in files]
         body = json.dumps({"fields": pairs, "files": encoded, "here": here}).encode()
-        answer = Answer(self.app.respond(Request.of("POST", action, body)), here)
+        answer = Answer(self.app.respond(Request.parse("POST", action, body)), here)
         return answer._replace(place=answer.note("place") or here)
 
     def submit(self, shown, form_id, *values, action=None, files=(), **fields):
@@ -106,8 +106,8 @@ class Served:
         self._process = subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=self.environment
         )
-        said = self._process.stdout.readline()
-        found = re.search(r" at (http://127\.0\.0\.1:(\d+)/\?token=(\w+)) ", said)
+        message = self._process.stdout.readline()
+        found = re.search(r" at (http://127\.0\.0\.1:(\d+)/\?token=(\w+)) ", message)
         self.port, self.token = int(found[2]), found[3]
         return found[1]
 

@@ -19,7 +19,7 @@ def opened(studio, desk, text, record="force:red"):
 
 
 def move_up(studio, shown, path):
-    return studio.submit(shown, f"tools-{path}", action="/design/raise")
+    return studio.submit(shown, f"tools-{path}", action="/design/move-up")
 
 
 def remove(studio, shown, path):

@@ -37,7 +37,7 @@ def test_a_copy_of_ones_own_has_every_field_its_comments_and_the_same_picture(st
     desk.write("cards/finns/a.gk", ELK)
     own = desk.write("cards/finns/art/elk.png", PICTURE)
     desk.write("cards/art/elk.png", (ROOT / "docs/images/odds.png").read_bytes())
-    assert copied(studio, "vehicle:elk").note("said") == "Made Twin"
+    assert copied(studio, "vehicle:elk").note("message") == "Made Twin"
     vehicles = gkdsl.load(".")["gear_krieg"]["vehicles"]
     for key in ("armor", "availability", "source", "lore", "extends"):
         assert vehicles["twin"][key] == vehicles["elk"][key]
@@ -59,14 +59,14 @@ def test_a_copy_from_a_pack_has_its_lore_and_its_picture(studio, desk):
 
 
 def test_a_copy_of_a_published_card_says_what_it_leaves_behind(studio):
-    said = copied(studio, "gun:pak_38").note("said")
-    assert all(words in said for words in ("Printed TV", "Source", "Origin"))
+    message = copied(studio, "gun:pak_38").note("message")
+    assert all(words in message for words in ("Printed TV", "Source", "Origin"))
     twin = gkdsl.load(".")["gear_krieg"]["guns"]["twin"]
     assert twin["house_design"] and twin["availability"]
 
 
 def test_a_copy_of_a_nation_does_not_answer_to_its_other_names(studio):
-    assert "Aliases" in copied(studio, "nation:ussr").note("said")
+    assert "Aliases" in copied(studio, "nation:ussr").note("message")
     assert gkdsl.load(".")["gear_krieg"]["nations"]["twin"]["aliases"] == []
 
 

@@ -30,7 +30,7 @@ def test_a_scenario_is_chosen_from_its_tables_or_rolled_and_that_can_be_undone(s
     shown = studio.submit(shown, "form-theater", "far_eastern")
     chosen = Path("cards/b.gk").read_text("utf-8")
     shown = studio.post("/design/roll?record=gear_krieg:scenario:s", here=shown.place)
-    assert shown.note("said") == "Made 10 rolls"
+    assert shown.note("message") == "Made 10 rolls"
     assert "theater: far_eastern" in Path("cards/b.gk").read_text("utf-8")
     assert "Roll the dice" not in shown.text
     studio.post("/undo")

@@ -74,7 +74,7 @@ def test_a_link_to_one_unit_ticks_it_in_its_own_game(studio):
 
 
 @pytest.mark.parametrize(
-    ("fields", "said"),
+    ("fields", "message"),
     [
         ({"bleed": "lots"}, "“Bleed”: expected a length"),
         ({"paper": "<b>"}, "“Paper”: expected a4"),
@@ -84,10 +84,10 @@ def test_a_link_to_one_unit_ticks_it_in_its_own_game(studio):
         ({"format": "counters"}, "Make one under “Forces”"),
     ],
 )
-def test_what_cannot_be_downloaded_says_why(studio, fields, said):
+def test_what_cannot_be_downloaded_says_why(studio, fields, message):
     answer = studio.post("/export", {"format": "pdf"} | fields)
     assert (answer.status, answer.note("download")) == (422, "")
-    assert said in answer.text
+    assert message in answer.text
 
 
 def test_an_error_stops_a_download_and_leads_to_its_record(desk, studio):
@@ -135,7 +135,7 @@ def test_saving_the_settings_changes_nothing_else(desk, studio, before, after):
     file = desk.write("gkdsl.yaml", before)
     answer = studio.post("/export/settings", {"paper": "letter", "mu": ""})
     assert file.read_bytes().decode() == after
-    assert answer.text_of("keeping") == "These are the project's usual settings."
+    assert answer.text_of("defaults") == "These are the project's default settings."
     studio.post("/undo")
     assert file.read_bytes().decode() == before
 
@@ -195,8 +195,8 @@ def test_printing_in_a_browser(desk, served, tab):
     expect(tab.locator("#export .notes")).to_contain_text("Downloaded gear_krieg.pdf")
     tab.reload()
     expect(tab.locator("#sample")).to_contain_text("3 cards")
-    tab.get_by_role("button", name="Make these the usual").click()
-    expect(tab.locator("#keeping")).to_contain_text("project's usual settings")
+    tab.get_by_role("button", name="Make these the default").click()
+    expect(tab.locator("#defaults")).to_contain_text("project's default settings")
     assert "copies: 3" in Path("gkdsl.yaml").read_text()
 
 

@@ -218,7 +218,7 @@ def use_at_random(studio, shown, chance):
         sources = studio.get(choosers[0]).page.xpath("//button[@name='source']/@value")
         return studio.submit(shown, id_, source=chance.choice(sources or [""]))
     if id_.startswith("tools"):
-        return studio.submit(shown, id_, action=chance.choice([None, "/design/raise"]))
+        return studio.submit(shown, id_, action=chance.choice([None, "/design/move-up"]))
     values = form.xpath(".//option/@value") or ["", "?", "1", "2", "3", "yes", "1942", 'a "b"']
     boxes = form.xpath(".//*[@name='value']")
     return studio.submit(shown, id_, *(chance.choice(values) for _ in boxes))
@@ -237,7 +237,7 @@ def test_any_use_of_a_form_leaves_readable_text_and_can_be_undone(studio, seed):
         shown = answer if answer.status == 200 else shown
         assert "disabled" not in shown.page.get_element_by_id("fields").attrib
     assert {part.status for part in parts_of(studio, shown)} <= {200}
-    while "nothing" not in studio.post("/undo").note("said"):
+    while "nothing" not in studio.post("/undo").note("message"):
         pass
     assert [*Path().rglob("*.gk")] == [Path("cards/a.gk")]
 

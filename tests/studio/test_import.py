@@ -52,7 +52,7 @@ def test_it_is_shown_first_and_then_saved_as_the_command_would(
     before, result = sources(), tried(studio, content, options=options)
     assert "makes the new file cards/walkers.gk" in result.text
     assert sources() == before
-    assert saved(studio, result).note("said").startswith("Imported 1 record")
+    assert saved(studio, result).note("message").startswith("Imported 1 record")
     ours = sources()
     studio.post("/undo")
     assert sources() == before
@@ -135,7 +135,7 @@ def test_an_exported_workbook_is_an_update_of_just_its_edited_cells(desk, studio
     studio.app.notice(set())
     before, result = sources(), tried(studio, workbook, "from Ann.xlsx")
     assert "This changes cards/a.gk" in result.text and "Crew42" in result.text
-    assert saved(studio, result).note("said").startswith("Imported 1 record.")
+    assert saved(studio, result).note("message").startswith("Imported 1 record.")
     assert sources()["a.gk"] == text.replace("crew: 4", "crew: 2", 1).encode()
     studio.post("/undo")
     assert sources() == before
@@ -149,9 +149,9 @@ def test_a_conflict_is_shown_and_can_be_settled(desk, studio, side, crew):
     result = tried(studio, workbook, "a.xlsx")
     assert "In a conflict" in result.text and "--" not in result.text
     assert saved(studio, result).status == 422
-    said = saved(studio, tried(studio, workbook, "a.xlsx", f"prefers={side}")).note("said")
+    message = saved(studio, tried(studio, workbook, "a.xlsx", f"prefers={side}")).note("message")
     assert sources()["a.gk"] == tank(crew=crew).encode()
-    assert ("cards/a.gk.bak" in said) == (side == "sheet")
+    assert ("cards/a.gk.bak" in message) == (side == "sheet")
     assert "Nothing new to import" in tried(studio, workbook, "a.xlsx").text
 
 
@@ -159,7 +159,7 @@ def test_it_can_keep_going(studio):
     result = tried(
         studio, HEADERS + STILT + MULE.replace(",5,", ",big,"), options="keeps-going=yes"
     )
-    assert saved(studio, result).note("said").startswith("Imported 2 records")
+    assert saved(studio, result).note("message").startswith("Imported 2 records")
     assert b"# Size: big" in sources()["walkers.gk"]
 
 
@@ -206,7 +206,7 @@ def test_a_campaigns_log_follows_an_imported_force_just_once(desk, studio, lost)
     desk.ok("build", "--format", "csv")
     before, sheet = war.read_text(), Path("build/csv/gear_krieg/forces.csv").read_bytes()
     sheet = sheet.replace(b"crusader_3, matilda_2", b"matilda_2, crusader_3")
-    assert saved(studio, tried(studio, sheet, "forces.csv")).note("said").startswith("Imported")
+    assert saved(studio, tried(studio, sheet, "forces.csv")).note("message").startswith("Imported")
     assert 'crusader_3(rats, name: "Rats #2"' in war.read_text()
     assert lost.replace("#1", "#2") in war.read_text()
     studio.post("/undo")

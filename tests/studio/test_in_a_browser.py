@@ -110,7 +110,7 @@ def test_the_notice_of_a_failed_undo_goes_at_the_next_action(desk, served, tab):
         expect(notice).to_be_empty()
 
 
-def test_slips_of_the_hand_change_only_what_was_meant(desk, served, tab):
+def test_typos_and_stray_clicks_change_only_what_was_meant(desk, served, tab):
     def holds(**fields):
         expect(tab.locator("#field-weapons .entry")).to_have_count(fields["weapons"].count("("))
         assert A.read_text() == tank(**fields)
@@ -178,7 +178,7 @@ def test_the_source_is_marked_as_it_is_typed_and_a_photo_is_dropped_in(served, t
     tab.get_by_role("link", name="Source").click()
     text = box(tab, "Source of Tank")
     text.fill(tank(role='"🐘 tank" }'))
-    expect(tab.locator(".marks")).to_contain_text("Not saved")
+    expect(tab.locator(".annotations")).to_contain_text("Not saved")
     text.fill(tank(nation="germany  # 🐘", weapons='light_mg(name: "🐘 gun", ammo: 90), nonsuch'))
     expect(tab.locator(".editor mark")).to_have_text(["nonsuch"])
 

@@ -109,7 +109,7 @@ class Session:
         lines, place = self.model["lines"], self.line(1)
         if lines[place][:2] != lines[place - 1][:2]:
             lines.insert(place - 1, lines.pop(place))
-            self.form("force:red", before, f"tools-units/{place}", action="/design/raise")
+            self.form("force:red", before, f"tools-units/{place}", action="/design/move-up")
 
     def delete(self, before):
         if len(self.model["lines"]) > 2:

@@ -80,14 +80,14 @@ def test_a_server_that_is_started_again_with_a_mistake(desk, preview, page, expe
     first, last = page.locator("article[data-id=a]"), page.locator("article[data-id=t11]")
     expect(first.locator(".front img")).to_be_visible()
     preview.stop()
-    expect(page.locator("#trouble")).to_contain_text("has stopped")
+    expect(page.locator("#disconnected")).to_contain_text("has stopped")
     last.scroll_into_view_if_needed()
     expect(last).to_have_attribute("data-failed", "")
 
     desk.write("cards/a.gk", tank("a", "A").replace("armor", "armuor") + others)
     preview.start()
     expect(page.locator("#problems")).to_contain_text("armuor")
-    expect(page.locator("#trouble")).to_be_hidden()
+    expect(page.locator("#disconnected")).to_be_hidden()
     expect(last.locator(".front img")).to_be_visible()
     expect(first.locator(".points")).to_have_text(f"TV ≈{TANK_TV}")
 

@@ -112,7 +112,7 @@ def test_a_mistake_changes_nothing_in_it(desk, studio, file, old, new):
     assert files[file] == content
 
 
-def test_a_picture_that_was_added_in_the_studio_outlasts_a_slip_in_its_name(desk, studio):
+def test_a_picture_that_was_added_in_the_studio_outlasts_a_typo_in_its_name(desk, studio):
     desk.write("pictures/tank-0123abcd.jpg", photo())
     assert set(download(studio)) == USED
     desk.write("cards/b.gk", tank("b", image='"pictures/tank-0123abc.jpg"'))

@@ -35,7 +35,7 @@ def test_a_reply_has_just_the_files_that_changed_and_can_be_taken_back(tab):
     [(name, content)] = post(tab, "/new", copy="gear_krieg:vehicle:tank")["changes"]
     assert post(tab, "/undo")["changes"] == [(name, TANK if name == "a.gk" else None)]
     assert post(tab, "/redo")["changes"] == [(name, content)]
-    assert tab.take_back("it has no room left")["status"] == 422
+    assert tab.roll_back("it has no room left")["status"] == 422
     tab.open("one", "Mine", [("a.gk", TANK)])
     assert post(tab, "/undo")["changes"] == []
     assert post(tab, "/redo")["changes"] == [(name, content)]
@@ -50,9 +50,9 @@ def test_a_reply_has_just_the_files_that_changed_and_can_be_taken_back(tab):
     ],
 )
 def test_a_zip_becomes_a_new_project(tab, inside, title, names):
-    order = post(tab, "/projects/add", [("Sent.zip", zipped(inside))])["order"]
-    assert order["opens"] not in ("one", "two")
-    assert (order["adds"][0], sorted(dict(order["adds"][1]))) == (title, names)
+    command = post(tab, "/projects/add", [("Sent.zip", zipped(inside))])["command"]
+    assert command["open_id"] not in ("one", "two")
+    assert (command["added"][0], sorted(dict(command["added"][1]))) == (title, names)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_zip_becomes_a_new_project(tab, inside, title, names):
         (b"", "cannot be read as a zip"),
         (zipped({"a.gk": TANK})[:-30], "cannot be read as a zip"),
         (zipped({"a.txt": b""}), "no project in this zip"),
-        (zipped({"a.gk": b"", "a.gk/b.gk": b""}), "have one name"),
+        (zipped({"a.gk": b"", "a.gk/b.gk": b""}), "have the same name"),
         (zipped({f"{n}.gk": b"" for n in range(4)}), "at most 3 files"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -74,12 +74,12 @@ def test_what_is_no_project_is_refused(tab, monkeypatch, content, words):
 
 
 def test_deleting_the_open_project_opens_another(tab):
-    assert post(tab, "/projects/delete?project=one")["order"]["opens"] == "two"
-    assert post(tab, "/projects/delete?project=two")["order"]["opens"] == "one"
+    assert post(tab, "/projects/delete?project=one")["command"]["open_id"] == "two"
+    assert post(tab, "/projects/delete?project=two")["command"]["open_id"] == "one"
     assert b"has been deleted" in post(tab, "/projects/open?project=three")["body"]
 
 
-def test_a_library_that_is_lacking_is_a_refusal_and_still_an_import_error():
+def test_a_library_that_is_missing_is_a_message_and_still_an_import_error():
     script = """
 import sys
 from gkdsl.model.diagnostic import DiagnosticError
@@ -92,7 +92,7 @@ for name in "slow", "scipy.optimize", "other":
         print(error.diagnostic.severity if isinstance(error, DiagnosticError) else None, error)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() == [
-        "note This needs the slow part, which is still on its way.",
+        "note This needs the slow part, which is still loading.",
         "error Calibrating cannot be done in the browser.",
         "None No module named 'other'",
     ]

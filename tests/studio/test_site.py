@@ -70,7 +70,9 @@ def tab(page):
     profile.set_default_timeout(60_000)
     expect.set_options(timeout=60_000)
     profile.on("weberror", lambda fault: faults.append(fault.error))
-    profile.on("console", lambda said: "Traceback" in said.text and faults.append(said.text))
+    profile.on(
+        "console", lambda message: "Traceback" in message.text and faults.append(message.text)
+    )
     yield profile.new_page()
     assert faults == []
 
@@ -230,7 +232,7 @@ def test_it_is_usable_before_the_printer_comes_and_then_works_offline(desk, host
     save(tab, "Armor", "15")
     expect(tab.locator("#cost")).to_have_text(f"TV ≈{armor_15_tv}")
     expect(tab.locator("#worth")).to_contain_text("It fights like")
-    expect(tab.locator("#card")).to_contain_text("the card printer, which is still on its way")
+    expect(tab.locator("#card")).to_contain_text("the card printer, which is still loading")
     expect(tab.locator("#downloading")).to_contain_text("Waiting for a connection")
     expect(tab.locator(".problem.error")).to_have_count(0)
 

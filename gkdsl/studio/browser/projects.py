@@ -14,101 +14,111 @@ from gkdsl.studio.session import Session
 from gkdsl.workspace import files, settings
 from gkdsl.workspace.files import Archive
 
-Change = tuple[str, bytes | None]  # a path in the project, and None if its file has gone
+FileChange = tuple[str, bytes | None]  # a path in the project, and None if its file was deleted
 
 
 def folder_name(title: str) -> str:
-    """A project whose settings give no name is known by its folder's."""
+    """A safe folder name for a title. It names a project whose settings give no name."""
     plain = "".join(c if c.isprintable() and c not in "/\\" else " " for c in title)
     return plain[:60].strip(" .").replace(".", " ") or "My project"
 
 
-class Mirror:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._seen = folder, dict[Path, object]()
+class WorkingCopy:
+    """The open project's stored files, in a folder of the worker's memory."""
 
-    def lay_out(self, stored: Iterable[tuple[str, bytes]]) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._last_stamps = folder, dict[Path, object]()
+
+    def reset(self, stored: Iterable[tuple[str, bytes]]) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         for name, content in stored:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(content)
-        self._seen = self._marks()
+        self._last_stamps = self._stamps()
 
-    def changes(self) -> list[Change]:
-        """Since it was laid out, or last asked."""
-        before, self._seen = self._seen, self._marks()
+    def changes(self) -> list[FileChange]:
+        """The files that have changed since the last call, or since `reset`."""
+        before, self._last_stamps = self._last_stamps, self._stamps()
         return [
-            (path.relative_to(self.folder).as_posix(), path.read_bytes() if mark else None)
-            for path in before | self._seen
-            if (mark := self._seen.get(path)) != before.get(path)
+            (path.relative_to(self.folder).as_posix(), path.read_bytes() if stamp else None)
+            for path in before | self._last_stamps
+            if (stamp := self._last_stamps.get(path)) != before.get(path)
         ]
 
-    def _marks(self) -> dict[Path, object]:
-        """A save moves a new file in, so its number changes even within one tick of the clock."""
-        found = {path: path.stat() for path in self.folder.rglob("*") if path.is_file()}
-        return {path: (s.st_ino, s.st_size, s.st_mtime_ns) for path, s in found.items()}
+    def _stamps(self) -> dict[Path, object]:
+        # A save moves a new file in, so its inode changes even within project tick of the clock.
+        stats = {path: path.stat() for path in self.folder.rglob("*") if path.is_file()}
+        return {path: (s.st_ino, s.st_size, s.st_mtime_ns) for path, s in stats.items()}
 
 
-class Stored(NamedTuple):
+class StoredProject(NamedTuple):
     id: str
     title: str
-    changed: str  # in the browser's words for a time
+    changed: str  # a time, as the browser words it
     is_zipped: bool = False  # whether its user has a zip of it as it is now
 
 
 class StorageCommand(NamedTuple):
-    said: str
+    """What the script is to do with the stored projects, and the page to show then."""
+
+    message: str
     place: str
-    opens: str
-    deletes: str = ""
-    adds: tuple[str, list[tuple[str, bytes]]] | None = None  # the title and files of `opens`
+    open_id: str
+    delete_id: str = ""
+    added: tuple[str, list[tuple[str, bytes]]] | None = None  # the title and files of `open_id`
 
 
-class StoredProjects(NamedTuple):
+class ProjectsPage(NamedTuple):
+    """The handlers of the Projects page."""
+
     session: Session
     open_id: str
-    stored: Sequence[Stored]  # the last to be changed is first
+    stored: Sequence[StoredProject]  # the last to be changed is first
 
     def show(self, _request: Request) -> Response:
         return rendered("projects", self.session, projects=self.stored, open_id=self.open_id)
 
     def ask_delete(self, request: Request) -> Response:
-        return rendered("project_delete", self.session, project=self._named(request))
+        return rendered("project_delete", self.session, project=self._requested(request))
 
     def new(self, _request: Request) -> StorageCommand:
-        """It is stored once it has been started."""
+        """Opens an empty project. It is stored once it has been started."""
         return StorageCommand("", "/units", _new_id())
 
     def open(self, request: Request) -> StorageCommand:
-        project = self._named(request)
+        project = self._requested(request)
         return StorageCommand(f"Opened {project.title}", "/units", project.id)
 
     def delete(self, request: Request) -> StorageCommand:
-        gone = self._named(request)
-        others = [one.id for one in self.stored if one is not gone] or [_new_id()]
-        opens = others[0] if gone.id == self.open_id else self.open_id
-        return StorageCommand(f"Deleted {gone.title}", "/projects", opens, deletes=gone.id)
+        deleted = self._requested(request)
+        others = [project.id for project in self.stored if project is not deleted] or [_new_id()]
+        next_id = others[0] if deleted.id == self.open_id else self.open_id
+        return StorageCommand(
+            f"Deleted {deleted.title}", "/projects", next_id, delete_id=deleted.id
+        )
 
     def add(self, request: Request) -> StorageCommand:
-        """Always as a new project, so that it replaces nothing."""
+        """Adds a zip, always as a new project, so that it replaces nothing."""
         if not request.files.get("zip"):
             raise DiagnosticError("no-such-file", "Choose a project's zip first.")
         name, content = request.files["zip"][0]
         archive = Archive(Path(name), files.within_limit(Path(name), content, limits.ZIP_BYTES))
         if archive.files.keys() & archive.folders.keys():
             raise DiagnosticError(
-                "unreadable", "A file and a folder in this zip have one name.", name
+                "unreadable", "A file and a folder in this zip have the same name.", name
             )
-        inside = {"/".join(parts): archive.read(parts, limits.ZIP_BYTES) for parts in archive.files}
-        if settings.NAME not in inside and not any(n.lower().endswith(".gk") for n in inside):
+        contents = {
+            "/".join(parts): archive.read(parts, limits.ZIP_BYTES) for parts in archive.files
+        }
+        if settings.NAME not in contents and not any(n.lower().endswith(".gk") for n in contents):
             hint = f"A project has `.gk` files, or a `{settings.NAME}`."
             raise DiagnosticError("no-sources", "There is no project in this zip.", name, hint)
-        title = _name_in(inside) or folder_name(Path(name).stem)
+        title = _name_in_settings(contents) or folder_name(Path(name).stem)
         return StorageCommand(
-            f"Added {title}", "/units", _new_id(), adds=(title, [*inside.items()])
+            f"Added {title}", "/units", _new_id(), added=(title, [*contents.items()])
         )
 
-    def _named(self, request: Request) -> Stored:
+    def _requested(self, request: Request) -> StoredProject:
         for project in self.stored:
             if project.id == request("project"):
                 return project
@@ -117,13 +127,13 @@ class StoredProjects(NamedTuple):
         )
 
 
-HANDLERS: dict[tuple[str, str], Callable[[StoredProjects, Request], Response | StorageCommand]] = {
-    ("GET", "/projects"): StoredProjects.show,
-    ("GET", "/projects/delete"): StoredProjects.ask_delete,
-    ("POST", "/projects/new"): StoredProjects.new,
-    ("POST", "/projects/open"): StoredProjects.open,
-    ("POST", "/projects/delete"): StoredProjects.delete,
-    ("POST", "/projects/add"): StoredProjects.add,
+HANDLERS: dict[tuple[str, str], Callable[[ProjectsPage, Request], Response | StorageCommand]] = {
+    ("GET", "/projects"): ProjectsPage.show,
+    ("GET", "/projects/delete"): ProjectsPage.ask_delete,
+    ("POST", "/projects/new"): ProjectsPage.new,
+    ("POST", "/projects/open"): ProjectsPage.open,
+    ("POST", "/projects/delete"): ProjectsPage.delete,
+    ("POST", "/projects/add"): ProjectsPage.add,
 }
 
 
@@ -131,7 +141,7 @@ def _new_id() -> str:
     return os.urandom(8).hex()
 
 
-def _name_in(project: dict[str, bytes]) -> str | None:
+def _name_in_settings(project: dict[str, bytes]) -> str | None:
     file = Path(settings.NAME)
     unsaved = files.Files({files.real(file): project.get(settings.NAME, b"")})
     return settings.read(file, unsaved, DiagnosticList()).name

@@ -13,7 +13,7 @@ from gkdsl.studio.forms.form import ADD, entry_shape
 def with_value(
     texts: Sequence[str], shape: Shape, path: Sequence[str], text: str, reader: ValueReader
 ) -> list[str]:
-    """`path` leads on from the field. With no text, what is there goes."""
+    """The field's values, with `text` at `path` within them. Empty text removes what is there."""
     if not path:
         return [text] if text else []
     step, *inner = path
@@ -22,7 +22,8 @@ def with_value(
         return _added(texts, shape, text, reader) if text else list(texts)
     if inner:
         assert isinstance(item, ItemShape)
-        written, (name, *deeper) = Written.of(texts[int(step)], item, reader), inner
+        written = Written.of(texts[int(step)], item, reader)
+        name, *deeper = inner
         if name == item.head and item.reference and text:
             text = _swapped(written, Written.of(text, item, reader), reader)
         else:
@@ -34,7 +35,7 @@ def with_value(
 
 
 def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list[int | None]:
-    """For each entry that `put` gave, the index that it had before. None for an added one."""
+    """For each entry that `with_value` gave, the index that it had before. None for an added one."""
     if not path or (path[0] == ADD and list(old) == ["?"]):
         return [None] * len(new)
     if path[0] == ADD:
@@ -44,8 +45,8 @@ def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list
 
 
 def _swapped(old: Written, new: Written, reader: ValueReader) -> str:
-    """Its count and its arguments stay, but for those that belonged to what it named before."""
-    if old.key is None:  # a `?` or a misspelt id, which is only being put right
+    """An entry that names another record. It keeps its count, and the arguments that still apply."""
+    if old.key is None:  # a `?` or a misspelt id, which is only being corrected
         return str(old.having(old.shape.head, [new.head]).having("kind", new.part("kind")))
     kept = carried_over(old.data, new.data, old.shape, reader)
     for name in (name for name in kept if name not in (old.shape.head, "kind")):
@@ -54,15 +55,16 @@ def _swapped(old: Written, new: Written, reader: ValueReader) -> str:
 
 
 def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -> list[str]:
-    """One more of just the same thing raises its count. A lone `?` was only keeping the place."""
-    found, item = [] if list(texts) == ["?"] else list(texts), entry_shape(shape)
+    """The list with a new entry, or a higher count for an equal one. A lone `?` is replaced."""
+    entries = [] if list(texts) == ["?"] else list(texts)
+    item = entry_shape(shape)
     if isinstance(shape, ListShape) and isinstance(item, ItemShape) and "count" in item.parts:
-        for index, old in enumerate(Written.of(other, item, reader) for other in found):
+        for index, old in enumerate(Written.of(other, item, reader) for other in entries):
             if str(old._replace(times=None)) == text:
-                found[index] = str(old._replace(times=(old.times or 1) + 1))
-                return found
+                entries[index] = str(old._replace(times=(old.times or 1) + 1))
+                return entries
     if isinstance(item, ItemShape) and not item.reference:
         new = Written.of(text, item, reader)
         for name in (name for name in item.required if not new.part(name)):
             text = str(new := new.having(name, ["?"]))
-    return [*found, text]
+    return [*entries, text]

@@ -28,33 +28,35 @@ from gkdsl.studio.session import mark_of
 from gkdsl.syntax.edits import lines_giving, parsed
 from gkdsl.workspace.catalog import Catalog
 
-Sort = Literal["boxes", "prose", "choice", "switch", "reference", "picture", "list", "entry"]
+Widget = Literal["boxes", "prose", "choice", "switch", "reference", "picture", "list", "entry"]
 ADD = "+"  # the last step of the path of a list's new entry
-_PROSE = 1000  # characters
-_IN_THE_ROW = 3  # an entry with more arguments than this folds some away
+_PROSE_LENGTH = 1000  # text that may be longer gets a box of several lines
+_INLINE_ARGUMENTS = 3  # an entry with this many arguments folds some away
 _FIGURES, _WORDS, _ORIGIN = "Figures", "Words and pictures", "Where it comes from"
 
 
 class Control(NamedTuple):
-    sort: Sort
-    path: str
+    """The widget for a field, for an entry of a list, or for an argument of an entry."""
+
+    widget: Widget
+    path: str  # such as `weapons/1/ammo`
     label: str
     shape: Shape
     texts: Sequence[str]  # what it stands for, as source
     mark: str
-    within: str  # a mark of the entries that it is inside
+    parent_etag: str  # of the entries that it is inside
     boxes: Sequence[Box] = ()
     options: Sequence[tuple[str, str]] = ()  # each with its label
     chosen: str = ""
-    named: Unit | None = None  # the record that it names
+    referenced: Unit | None = None  # the record that it names
     # A list's entries and its adder, or an entry's head and arguments.
     parts: Sequence["Control"] = ()
-    times: "Control | None" = None
+    count_control: "Control | None" = None
     folded: Sequence["Control"] = ()
     is_optional: bool = True  # an entry's head is not
 
     @property
-    def adds(self) -> bool:
+    def is_adder(self) -> bool:
         return self.path.endswith(ADD)
 
     @property
@@ -63,150 +65,163 @@ class Control(NamedTuple):
 
     @property
     def words(self) -> Sequence[str]:
-        """Those that it takes in place of a figure."""
+        """The words that it takes in place of a figure."""
         return self.shape.words if isinstance(self.shape, QuantityShape) else ()
 
     @property
     def noun(self) -> str:
-        """What it names, if that is always of one kind."""
+        """The kind of record that it names, if there is only one."""
         kinds = self.shape.kinds if isinstance(self.shape, ReferenceShape) else ()
         return labelled(kinds[0]).lower() if len(kinds) == 1 else ""
 
-    def all(self) -> Iterator["Control"]:
-        """The innermost first."""
-        for part in filter(None, (*self.parts, self.times, *self.folded)):
-            yield from part.all()
+    def walk(self) -> Iterator["Control"]:
+        """This control and all those inside it, the innermost first."""
+        for part in filter(None, (*self.parts, self.count_control, *self.folded)):
+            yield from part.walk()
         yield self
 
     @property
-    def said(self) -> str:
+    def summary(self) -> str:
         """Its value in a few words."""
         if self.parts:
-            return ", ".join(filter(None, (part.said for part in self.parts if not part.adds)))
-        if self.sort == "switch":
-            return self.label * (self.chosen == "yes")
-        return (
-            self.named.name
-            if self.named
-            else "/".join(box.value for box in self.boxes) or self.chosen
-        )
+            return ", ".join(
+                filter(None, (part.summary for part in self.parts if not part.is_adder))
+            )
+        if self.widget == "switch":
+            return self.label if self.chosen else ""
+        if self.referenced:
+            return self.referenced.name
+        return "/".join(box.value for box in self.boxes) or self.chosen
 
 
 def entry_shape(shape: Shape) -> Shape:
     return shape.entry if isinstance(shape, ListShape) else shape
 
 
-class Controls:
+class _ControlBuilder:
     def __init__(self, catalog: Catalog, record: Record) -> None:
         self._catalog, self._record, self._reader = catalog, record, catalog.reader(record)
 
-    def of(
+    def build(
         self, path: str, name: str, shape: Shape, texts: Sequence[str], within: Sequence[str] = ()
     ) -> Control:
-        """`within` has the heads of the entries that it is inside."""
+        """The control for a value. `within` has the heads of the entries that it is inside."""
         label = shape.title or labelled(name)
-        plain = Control(
+        control = Control(
             "boxes", path, label, shape, texts, mark_of(within, [*texts]), mark_of(*within)
         )
         if isinstance(shape, (ListShape, ItemShape)):
-            return plain._replace(sort="list", parts=list(self._entries(plain, name, within)))
+            return control._replace(widget="list", parts=list(self._entries(control, name, within)))
         value = parsed(texts[0]) if texts else None
         word = value.text if isinstance(value, Word) else texts[0] if texts else ""
         match shape:
             case SwitchShape():
-                return plain._replace(sort="switch", chosen="yes" * (word in ("yes", "true")))
+                chosen = "yes" if word in ("yes", "true") else ""
+                return control._replace(widget="switch", chosen=chosen)
             case ChoiceShape():
                 chosen = shape.spellings.get(word.lower(), word)
-                return plain._replace(sort="choice", chosen=chosen, options=_options(shape, chosen))
+                options = _menu(_choice_labels(shape), chosen)
+                return control._replace(widget="choice", chosen=chosen, options=options)
             case ReferenceShape():
                 id_ = self._reader.value(value, shape, name) if value and word != "none" else None
-                named = self._named((shape.kinds[0], id_) if id_ else None)
-                return plain._replace(sort="reference", chosen=word, named=named)
-            case TextShape(offered=offered) if offered and (known := self._offered(offered)):
+                referenced = self._unit((shape.kinds[0], id_) if id_ else None)
+                return control._replace(widget="reference", chosen=word, referenced=referenced)
+            case TextShape() if known := self._game_choices(shape):
                 chosen = value.text if isinstance(value, Text) else word
-                options = [*known.items(), *[(chosen, chosen)] * (chosen not in ("", *known))]
-                return plain._replace(sort="choice", chosen=chosen, options=options)
+                options = _menu(known, chosen)
+                return control._replace(widget="choice", chosen=chosen, options=options)
             case TextShape(is_picture=True):
-                plain = plain._replace(sort="picture")
-            case TextShape() if shape.checks.get("maxLength", 0) > _PROSE:
-                plain = plain._replace(sort="prose")
-        return plain._replace(boxes=boxes(value, shape))
+                control = control._replace(widget="picture")
+            case TextShape() if shape.checks.get("maxLength", 0) > _PROSE_LENGTH:
+                control = control._replace(widget="prose")
+        return control._replace(boxes=boxes(value, shape))
 
-    def _offered(self, name: str) -> Mapping[str, str]:
-        return self._catalog.game.events.choices(name, self._record, self._catalog)
+    def _game_choices(self, shape: TextShape) -> Mapping[str, str]:
+        """The choices that depend on the project, such as the units in a campaign."""
+        if not shape.offered:
+            return {}
+        return self._catalog.game.events.choices(shape.offered, self._record, self._catalog)
 
-    def _named(self, key: Key | None) -> Unit | None:
+    def _unit(self, key: Key | None) -> Unit | None:
         return self._catalog.unit(key, Unit) if key and key in self._catalog.names else None
 
-    def _entries(self, whole: Control, name: str, within: Sequence[str]) -> Iterator[Control]:
-        shape = entry_shape(whole.shape)
-        for index, text in enumerate(whole.texts):
-            path = f"{whole.path}/{index}"
+    def _entries(self, owner: Control, name: str, within: Sequence[str]) -> Iterator[Control]:
+        shape = entry_shape(owner.shape)
+        for index, text in enumerate(owner.texts):
+            path = f"{owner.path}/{index}"
             mark = mark_of(within, [text])
-            entry = Control("entry", path, whole.label, shape, [text], mark, whole.within)
+            entry = Control("entry", path, owner.label, shape, [text], mark, owner.parent_etag)
             if isinstance(shape, ItemShape):
                 yield self._item(entry, Written.of(text, shape, self._reader), within)
             else:
-                only = self.of(path, name, shape, [text], within)._replace(is_optional=False)
+                only = self.build(path, name, shape, [text], within)._replace(is_optional=False)
                 yield entry._replace(parts=[only])
         # An argument that is itself an item is a list of at most one.
-        if isinstance(whole.shape, ListShape) or not whole.texts:
+        if isinstance(owner.shape, ListShape) or not owner.texts:
             head = shape.parts[shape.head] if isinstance(shape, ItemShape) else shape
-            adder = self.of(f"{whole.path}/{ADD}", name, head, [], within)
-            yield adder._replace(label=whole.label)
+            adder = self.build(f"{owner.path}/{ADD}", name, head, [], within)
+            yield adder._replace(label=owner.label)
 
     def _item(self, entry: Control, item: Written, within: Sequence[str]) -> Control:
         shape = item.shape
 
         def control(name: str) -> Control:
             path, inside = f"{entry.path}/{name}", [*within, item.head]
-            return self.of(path, name, shape.parts.get(name, FREE), item.part(name), inside)
+            return self.build(path, name, shape.parts.get(name, FREE), item.part(name), inside)
 
         head = control(shape.head)._replace(is_optional=False)
         if shape.reference:
-            head = head._replace(named=self._named(item.key), label=entry.label)
-        offered = item.signature.named
+            head = head._replace(referenced=self._unit(item.key), label=entry.label)
+        accepted = item.signature.named
         if item.key and not shape.takes:
-            offered = shape.named_for(item.key[0])
-        names = [n for n in item.signature.named if n != "kind" and (n in offered or item.part(n))]
+            accepted = shape.named_for(item.key[0])
+        names = [n for n in item.signature.named if n != "kind" and (n in accepted or item.part(n))]
         # The list inside a group is edited in that group's own form.
         rest = [name for name in names if name == shape.rest and not shape.nests]
         names = [name for name in names if name != shape.rest]
         names.sort(key=lambda name: isinstance(shape.parts.get(name), TextShape))
         if not shape.reference:  # with no record to name, what it holds is all there is to it
             names, rest = [*names, *rest], []
-        shown = len(names) if shape.takes or len(names) < _IN_THE_ROW else _IN_THE_ROW - 1
+        shown = (
+            len(names) if shape.takes or len(names) < _INLINE_ARGUMENTS else _INLINE_ARGUMENTS - 1
+        )
         return entry._replace(
-            named=head.named,
+            referenced=head.referenced,
             parts=[head, *map(control, names[:shown])],
-            times=control("count") if "count" in shape.parts else None,
+            count_control=control("count") if "count" in shape.parts else None,
             folded=[*map(control, [*names[shown:], *rest])],
         )
 
 
-def _options(shape: ChoiceShape, chosen: str) -> list[tuple[str, str]]:
-    """A choice that is a code, such as `FF`, has its meaning beside it."""
-    found = []
+def _choice_labels(shape: ChoiceShape) -> dict[str, str]:
+    """Each choice's label. A code, such as `FF`, is followed by its meaning."""
+    labels = {}
     for choice in shape.choices:
         label = f"{choice} ({meaning})" if (meaning := shape.meaning(choice)) else choice
-        found.append((choice, labelled(choice) if choice.islower() else label))
-    return found + [(chosen, chosen)] * (chosen not in ("", *shape.choices))
+        labels[choice] = labelled(choice) if choice.islower() else label
+    return labels
 
 
-class Field(NamedTuple):
+def _menu(labels: Mapping[str, str], chosen: str) -> list[tuple[str, str]]:
+    """A menu's options. The chosen value is always among them, even if it is not valid."""
+    options = list(labels.items())
+    return [*options, (chosen, chosen)] if chosen and chosen not in labels else options
+
+
+class FormField(NamedTuple):
     name: str
     control: Control
-    is_needed: bool  # it must be given, and is still a `?`
-    usual: str  # what it is if it is left empty
+    is_missing: bool  # it must be given, and is still a `?`
+    default: str  # what it is if it is left empty
     is_inherited: bool
-    parents: Control | None  # what it would inherit, if it has been changed
+    overridden: Control | None  # what it would inherit, if it has been changed
 
 
 class Form(NamedTuple):
-    sections: Mapping[str, Sequence[Field]]
+    sections: Mapping[str, Sequence[FormField]]
     problems: Mapping[str, Sequence[Diagnostic]]  # by a control's path, or else under ""
 
-    def problems_in(self, fields: Sequence[Field]) -> list[Diagnostic]:
+    def problems_in(self, fields: Sequence[FormField]) -> list[Diagnostic]:
         names = {field.name for field in fields}
         paths = (path for path in self.problems if path.partition("/")[0] in names)
         return [problem for path in paths for problem in self.problems[path]]
@@ -214,10 +229,10 @@ class Form(NamedTuple):
 
 def control_of(catalog: Catalog, record: Record, name: str) -> Control:
     shape, texts = record.kind.fields[name], written(catalog, record, name)
-    return Controls(catalog, record).of(name, name, shape, texts)
+    return _ControlBuilder(catalog, record).build(name, name, shape, texts)
 
 
-def form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> Form:
+def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> Form:
     record, kind = unit.record, unit.record.kind
     fields = {name: _field(catalog, unit, name) for name in kind.fields}
     sections = {
@@ -225,34 +240,37 @@ def form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> Form:
     }
     sections |= {_FIGURES: [], _WORDS: [], _ORIGIN: []}
     for name, field in fields.items():
-        is_words = field.control.sort in ("prose", "picture") and name != "erratum"
-        sections[
-            _WORDS if is_words else _FIGURES if kind.fields[name].inherited else _ORIGIN
-        ].append(field)
-    placed: dict[str, list[Diagnostic]] = {}
-    for found in problems:
-        placed.setdefault(_path_of(found.at, record), []).append(found)
-    return Form({title: found for title, found in sections.items() if found}, placed)
+        is_words = field.control.widget in ("prose", "picture") and name != "erratum"
+        if is_words:
+            sections[_WORDS].append(field)
+        else:
+            sections[_FIGURES if kind.fields[name].inherited else _ORIGIN].append(field)
+    by_path: dict[str, list[Diagnostic]] = {}
+    for problem in problems:
+        by_path.setdefault(_path_of(problem.at, record), []).append(problem)
+    return Form({title: members for title, members in sections.items() if members}, by_path)
 
 
-def _field(catalog: Catalog, unit: Unit, name: str) -> Field:
+def _field(catalog: Catalog, unit: Unit, name: str) -> FormField:
     record, base = unit.record, unit.record.base
     shape, control = record.kind.fields[name], control_of(catalog, record, name)
     is_required = any(name in group for group in (record.kind.required, *record.kind.alternatives))
     derived = getattr(unit, name, None) if shape.derived else None
-    usual = next((str(value) for value in (derived, shape.default) if value is not None), "")
+    default = next((str(value) for value in (derived, shape.default) if value is not None), "")
     may_inherit = base and name in base and (shape.inherited or record.amended)
-    return Field(
+    return FormField(
         name,
         control,
         is_required and list(control.texts) == ["?"],
-        usual,
+        default,
         base is not None and name in base and name in record and name not in record.given,
         control_of(catalog, base, name) if base and may_inherit and name in record.given else None,
     )
 
 
 def _path_of(at: Span | str, record: Record) -> str:
+    """The path of the control for a place in the source. Empty if it has none."""
+
     def is_in(span: Span) -> bool:
         if isinstance(at, str) or span == record.span:
             return False
@@ -262,11 +280,7 @@ def _path_of(at: Span | str, record: Record) -> str:
         for index, place in enumerate(record.places(name) if isinstance(shape, ListShape) else ()):
             if is_in(place):
                 return f"{name}/{index}"
-        if any(
-            map(
-                is_in,
-                [record.at(name), *(line.span for line in lines_giving(record.declaration, name))],
-            )
-        ):
+        lines = lines_giving(record.declaration, name)
+        if is_in(record.at(name)) or any(is_in(line.span) for line in lines):
             return name
     return ""

@@ -1,16 +1,15 @@
-"""Between a value's source and the boxes that it is typed in: no quotes there, and no units."""
+"""Converts between a value's source and its text boxes, which hold no quotes and no units."""
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape, TextShape
 from gkdsl.model.wording import labelled, quoted
-from gkdsl.schema.validation import expected
-from gkdsl.studio.hints import source_hint
+from gkdsl.resolve.scalars import is_none
+from gkdsl.resolve.values import ValueReader
+from gkdsl.schema.validation import example, expected
 from gkdsl.syntax import writer
 from gkdsl.syntax.edits import parsed, wrapped
 
@@ -19,27 +18,26 @@ class Box(NamedTuple):
     value: str
     unit: str = ""  # `x` goes before it, and any other after
     label: str = ""  # of one of several figures
-    example: str = ""
 
 
 def boxes(value: Value | None, shape: Shape) -> list[Box]:
-    example = parsed(shape.example) if shape.example else None
+    """The boxes that show a value: one for each of its figures."""
     if not isinstance(shape, FiguresShape):
-        return [Box(_shown(value, shape), _unit(shape), "", _shown(example, shape))]
-    form = _form(value, shape) or _form(example, shape) or shape.forms[0]
+        return [Box(_box_text(value, shape), _unit(shape))]
+    sample = parsed(shape.example) if shape.example else None
+    form = _form(value, shape) or _form(sample, shape) or shape.forms[0]
     given = _parts(value) if _form(value, shape) else [value, *[None] * (len(form) - 1)]
     if _unit_chooses_the_form(form, shape):
-        return [Box(value.span.text if value else "", example=shape.example)]
-    examples = _parts(example) if _form(example, shape) == form else [None] * len(form)
+        return [Box(value.span.text if value else "")]
+    shapes = [shape.parts[name] for name in form]
     return [
-        Box(_shown(part, one), one.unit, _part_label(name, one, form), _shown(sample, one))
-        for name, part, sample in zip(form, given, examples, strict=True)
-        for one in [shape.parts[name]]
+        Box(_box_text(part, part_shape), part_shape.unit, _part_label(name, part_shape, form))
+        for name, part, part_shape in zip(form, given, shapes, strict=True)
     ]
 
 
 def _unit_chooses_the_form(form: Sequence[str], shape: FiguresShape) -> bool:
-    """`2` and `x2` mean different things there, so the box holds the `x` too."""
+    """Whether `2` and `x2` mean different things, so that the box must hold the `x` too."""
     return len(form) == 1 and sum(len(other) == 1 for other in shape.forms) > 1
 
 
@@ -65,7 +63,7 @@ def _form(value: Value | None, shape: FiguresShape) -> tuple[str, ...] | None:
     return next(alike, forms[0] if forms else None)
 
 
-def _shown(value: Value | None, shape: Shape) -> str:
+def _box_text(value: Value | None, shape: Shape) -> str:
     if isinstance(value, Text):
         return value.text
     if isinstance(value, Number) and value.unit and value.unit == _unit(shape):
@@ -76,7 +74,7 @@ def _shown(value: Value | None, shape: Shape) -> str:
 def source_of(
     typed: Sequence[str], shown: Sequence[Box], shape: Shape, label: str, is_a_field: bool
 ) -> str:
-    """Empty if nothing is typed."""
+    """The source for what is typed in a control's boxes. Empty if nothing is typed."""
     typed = [text.strip().replace("\r\n", "\n") for text in typed]
     if not any(typed):
         return ""
@@ -85,32 +83,27 @@ def source_of(
             return "?"
         return wrapped(typed[0]) if is_a_field else writer.text(typed[0])
     try:
-        return _figures(typed, shown, shape)
-    except DiagnosticError as refusal:
+        return _figures_source(typed, shown, shape)
+    except DiagnosticError as error:
         if type(shape) is Shape:  # an argument that takes anything
             return writer.text(typed[0])
-        if refusal.diagnostic.code != "syntax":
+        if error.diagnostic.code != "syntax":
             raise
-        message = f"{label} takes {expected(shape)}, not {quoted('/'.join(filter(None, typed)))}."
-        raise DiagnosticError(
-            "bad-value", message, hint=shape.example and f"For example: `{shape.example}`"
-        ) from None
+        given = quoted("/".join(filter(None, typed)))
+        message = f"`{label}` takes {expected(shape)}, not {given}."
+        raise DiagnosticError("bad-value", message, hint=example(shape, label)) from None
 
 
-@contextmanager
-def in_the_forms_words(name: str, label: str) -> Iterator[None]:
-    """A refusal names the box by its label, and its example is what to type there."""
-    try:
-        yield
-    except DiagnosticError as refusal:
-        (code, message), hint = refusal.diagnostic[:2], refusal.diagnostic.hint
-        if code not in ("bad-value", "bad-unit", "out-of-range"):
-            raise
-        hint = re.sub(rf'`{re.escape(name)}: "?(.*?)"?`', r"`\1`", source_hint(hint))
-        raise DiagnosticError(code, message.replace(f"`{name}`", label), hint=hint) from None
+def check_value(text: str, shape: Shape, label: str, reader: ValueReader) -> None:
+    """Reads one control's source on its own, so that an error names the control by its label."""
+    if not text or type(shape) is Shape or is_none(value := parsed(text)):
+        return
+    reader.value(value, shape, label)
+    if error := next(filter(None, reader.mistakes), None):
+        raise DiagnosticError(error.code, error.message, hint=error.hint)
 
 
-def _figures(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:
+def _figures_source(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:
     first = parsed(typed[0] or "?")
     units = [box.unit for box in shown] or [""]
     if isinstance(shape, FiguresShape):
@@ -135,7 +128,7 @@ def _figures(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:
 def _without_emptied(
     typed: Sequence[str], shown: Sequence[Box], shape: FiguresShape
 ) -> Sequence[str]:
-    """Emptying the last boxes asks for the shorter form, if there is one: `16`, not `16/?/?`."""
+    """Drops emptied last boxes, if the value has a shorter form: `16`, not `16/?/?`."""
     count = max(number for number, text in enumerate(typed, 1) if text)
     was_emptied = any(box.value not in ("", "?") for box in shown[count:])
     shorter = (form[:count] for form in shape.forms if len(form) == len(typed))

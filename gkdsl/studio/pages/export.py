@@ -13,7 +13,7 @@ from gkdsl.model.layout import CARDS
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.ids import id_from
 from gkdsl.studio.http import Done, Request, Response, address
-from gkdsl.studio.pages.problems import checked, guarded, listed, stopped
+from gkdsl.studio.pages.problems import checked, guarded, render_problems, stopped
 from gkdsl.studio.pages.source import placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session, full_id
@@ -39,14 +39,14 @@ _LABELS = {
 _OTHER_SIZE = "other"
 
 
-def _choice(
+def _selection(
     session: Session, request: Request, with_records: bool = True
 ) -> tuple[Catalog, str, list[Unit]]:
     """The game, which of its units are meant, and those units."""
     only = list(dict.fromkeys(request.fields.get("only", ())))
-    usual = only[0].partition(":")[0] if only else session.usual_game
-    catalog = session.catalog(request, usual)
-    which = request.one_of("which", ["ticked"] * bool(only) + ["own", "ticked", "all"])
+    game = only[0].partition(":")[0] if only else session.usual_game
+    catalog = session.catalog(request, game)
+    which = request.one_of("which", ["ticked" if only else "own", "own", "ticked", "all"])
     if not with_records:
         return catalog, which, []
     if which != "ticked":
@@ -57,46 +57,50 @@ def _choice(
     return catalog, which, [catalog.unit(known[id_], Unit) for id_ in only if id_ in known]
 
 
-def _saved(session: Session) -> dict[str, str]:
+def _saved_settings(session: Session) -> dict[str, str]:
     texts = print_settings.as_text(session.workspace.project.settings.data.get("print", {}))
     return {name: texts[name] for name in _LABELS}
 
 
-def _typed(session: Session, request: Request) -> dict[str, str]:
-    usual = print_settings.as_text({})
+def _typed_settings(session: Session, request: Request) -> dict[str, str]:
+    """The print settings as the page has them, over the saved ones."""
+    defaults = print_settings.as_text({})
     texts = {
-        name: request(name, old).strip() or usual[name] for name, old in _saved(session).items()
+        name: request(name, old).strip() or defaults[name]
+        for name, old in _saved_settings(session).items()
     }
     if texts["card"] == _OTHER_SIZE:
         texts["card"] = request("size").strip() or "120x80"
     return texts
 
 
-def _printing(texts: Mapping[str, str]) -> dict[str, Any]:
-    found = {}
+def _parse_settings(texts: Mapping[str, str]) -> dict[str, Any]:
+    values = {}
     for name, text in texts.items():
         try:
-            found[name] = print_settings.read_setting(name, text)
+            values[name] = print_settings.read_setting(name, text)
         except ValueError as error:
             raise DiagnosticError(
-                "bad-value", f"This will not do for “{_LABELS[name]}”: {error}."
+                "bad-value", f"This is not valid for “{_LABELS[name]}”: {error}."
             ) from None
-    return found
+    return values
 
 
 def _job(session: Session, request: Request, with_records: bool = True) -> Job:
-    catalog, which, units = _choice(session, request, with_records)
+    catalog, which, units = _selection(session, request, with_records)
     if which == "ticked" and with_records and not units:
         raise DiagnosticError("nothing-to-write", "Nothing is ticked yet.")
     only = [unit.id for unit in units if which == "ticked"]
-    asked = requests.BuildRequest((), only, _printing(_typed(session, request)), request.progress)
-    return requests.job(session.workspace, catalog, units, asked)
+    build = requests.BuildRequest(
+        (), only, _parse_settings(_typed_settings(session, request)), request.progress
+    )
+    return requests.job(session.workspace, catalog, units, build)
 
 
 def show(session: Session, request: Request) -> Response:
-    catalog, which, units = _choice(session, request)
-    texts, problems = _typed(session, request), checked(session)
-    offered = catalog.everything() if which == "ticked" else []
+    catalog, which, units = _selection(session, request)
+    texts, problems = _typed_settings(session, request), checked(session)
+    candidates = catalog.everything() if which == "ticked" else []
     return rendered(
         "export",
         session,
@@ -104,10 +108,10 @@ def show(session: Session, request: Request) -> Response:
         games=session.games,
         which=which,
         units=units,
-        offered=sorted(offered, key=lambda unit: not unit.record.layer.is_project),
+        candidates=sorted(candidates, key=lambda unit: not unit.record.layer.is_project),
         labels=_LABELS,
         texts=texts,
-        is_saved=texts == _saved(session),
+        is_saved=texts == _saved_settings(session),
         schemas=print_settings.schemas(),
         sizes=CARDS,
         other_size=_OTHER_SIZE,
@@ -121,57 +125,58 @@ def sample(session: Session, request: Request) -> Response:
     """The first card as it will print, and how many there are."""
     from gkdsl.typeset.imposition import grid_for
 
-    found = DiagnosticList()
-    shown: dict[str, Any] = {}
-    with found.catching():
+    errors = DiagnosticList()
+    with errors.catching():
         job = _job(session, request)
-        layout = job.layout
-        shown = {"job": job, "cards": job.cards}
+        layout, pictures, per_page = job.layout, [], 0
         if job.cards:
-            shown["to_a_page"] = grid_for(layout.card, layout, layout.duplex == "fold").holds
+            per_page = grid_for(layout.card, layout, layout.duplex == "fold").holds
             svg = session.drawer.pages(card := job.cards[0][1], layout, False)[0]
-            shown |= {"pictures": [(base64.b64encode(svg).decode(), spoken(card, False))]}
-    return rendered("export_sample", session, refused=found.all, **{"job": None, **shown})
+            pictures = [(base64.b64encode(svg).decode(), spoken(card, False))]
+        return rendered("export_sample", session, job=job, pictures=pictures, per_page=per_page)
+    return render_problems(session, errors.all, "")
 
 
 def download(session: Session, request: Request) -> Response:
     name = request.one_of("format", formats.FORMATS)
-    problems, made = Problems(), dict[str, bytes]()
-    needs_all = _choice(session, request)[1] != "ticked" and formats.need_records([name])
+    problems, outputs = Problems(), dict[str, bytes]()
+    needs_all = _selection(session, request)[1] != "ticked" and formats.need_records([name])
     with problems.catching(), guarded(session, problems, whole_project=needs_all):
         job = _job(session, request, formats.need_records([name]))
-        made = requests.emitted([job], [name])
-        output.warn_of_reserved_names(made, Path(), problems)
+        outputs = requests.emitted([job], [name])
+        output.warn_of_reserved_names(outputs, Path(), problems)
     # The page lists the project's problems already.
     known = {one[:3] for one in checked(session).in_order()}
-    fresh = [one for one in problems.in_order() if one[:3] not in known]
-    if problems.failed and all(one.severity != "error" for one in fresh):
+    new = [one for one in problems.in_order() if one[:3] not in known]
+    if problems.failed and all(one.severity != "error" for one in new):
         return stopped(session, problems)
-    if problems.failed or not made:
-        return listed(session, fresh, "Nothing was downloaded.")._replace(status=422)
-    if len(made) > 1:
-        return _file(session, f"{job.game.id}-{name}.zip", files.zipped(made), fresh)
-    [(path, content)] = made.items()
-    return _file(session, PurePosixPath(path).name, content, fresh)
+    if problems.failed or not outputs:
+        return render_problems(session, new, "Nothing was downloaded.")._replace(status=422)
+    if len(outputs) > 1:
+        return _download(session, f"{job.game.id}-{name}.zip", files.zipped(outputs), new)
+    [(path, content)] = outputs.items()
+    return _download(session, PurePosixPath(path).name, content, new)
 
 
-def whole_project(session: Session, _request: Request) -> Response:
+def download_project(session: Session, _request: Request) -> Response:
     if not session.has_project:
         raise DiagnosticError(
-            "no-sources", "There is no project yet.", hint="Start one under Units."
+            "no-sources", "There is no project yet.", hint="Start one under “Units”."
         )
-    content = project_zip.packed(session.workspace, found := DiagnosticList())
-    return _file(session, f"{id_from(session.title, 'project')}.zip", content, found.all)
+    content = project_zip.packed(session.workspace, problems := DiagnosticList())
+    return _download(session, f"{id_from(session.title, 'project')}.zip", content, problems.all)
 
 
-def _file(session: Session, name: str, content: bytes, found: Sequence[Diagnostic]) -> Response:
-    notes = listed(session, found, f"Downloaded {name}.").body.decode()
-    return Response(content, "application/octet-stream").saying(download=name, notes=notes)
+def _download(
+    session: Session, name: str, content: bytes, problems: Sequence[Diagnostic]
+) -> Response:
+    notes = render_problems(session, problems, f"Downloaded {name}.").body.decode()
+    return Response(content, "application/octet-stream").with_metadata(download=name, notes=notes)
 
 
 def save_settings(session: Session, request: Request) -> Done:
-    own, texts = session.workspace.project.settings, _typed(session, request)
-    _printing(texts)
+    own, texts = session.workspace.project.settings, _typed_settings(session, request)
+    _parse_settings(texts)
     path = own.file or own.folder / settings.NAME
     # Settings that have a mistake are not read at all.
     if path.exists() and not (own.document and (own.data or not own.document.data)):

@@ -10,12 +10,12 @@ from gkdsl.studio.pages.source import LinkedProblem, placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
 
-# Those of a download travel in a header, which has only so much room.
-_MOST_SHOWN = 20
+# A download's problems travel in a header, which has only so much room.
+_MAX_SHOWN = 20
 
 
 def checked(session: Session) -> Problems:
-    """Having no project is no problem here: the library can be used without one."""
+    """The project's problems. Having no project is not one: the library works without it."""
     problems = Problems()
     if session.has_project:
         session.workspace.check(problems)
@@ -35,13 +35,14 @@ def errors(session: Session) -> list[LinkedProblem]:
     return [placed(session, one) for one in checked(session).in_order() if one.severity == "error"]
 
 
-def listed(session: Session, found: Iterable[Diagnostic], heading: str = "") -> Response:
-    """For a form's notes."""
-    problems = [placed(session, one) for one in found]
-    shown, more = problems[:_MOST_SHOWN], len(problems[_MOST_SHOWN:])
-    return rendered("findings", session, heading=heading, problems=shown, more=more)
+def render_problems(session: Session, diagnostics: Iterable[Diagnostic], heading: str) -> Response:
+    """A list of problems, to show beside a form."""
+    problems = [placed(session, one) for one in diagnostics]
+    shown, more = problems[:_MAX_SHOWN], len(problems[_MAX_SHOWN:])
+    return rendered("problem_list", session, heading=heading, problems=shown, more=more)
 
 
 def stopped(session: Session, problems: Problems) -> Response:
-    found = (one for one in problems.in_order() if one.severity == "error")
-    return listed(session, found, "This must be fixed first.")._replace(status=422)
+    """The answer to an action that the project's errors have stopped."""
+    blocking = (one for one in problems.in_order() if one.severity == "error")
+    return render_problems(session, blocking, "This must be fixed first.")._replace(status=422)

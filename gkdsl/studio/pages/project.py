@@ -7,7 +7,7 @@ from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import alphabetical
 from gkdsl.studio.http import Done, Request, Response
 from gkdsl.studio.pages.records import kinds_of
-from gkdsl.studio.pages.source import editable, placed
+from gkdsl.studio.pages.source import editable_files, placed
 from gkdsl.studio.rendering import rendered
 from gkdsl.studio.session import Session
 from gkdsl.workspace import files
@@ -18,19 +18,19 @@ def shell(session: Session, _request: Request) -> Response:
 
 
 def units(session: Session, _request: Request) -> Response:
-    return _listing(session, "units", armies=False)
+    return _record_list(session, "units", armies=False)
 
 
 def forces(session: Session, _request: Request) -> Response:
-    return _listing(session, "forces", armies=True)
+    return _record_list(session, "forces", armies=True)
 
 
-def _listing(session: Session, template: str, armies: bool) -> Response:
+def _record_list(session: Session, template: str, armies: bool) -> Response:
     if not session.has_project:
         return rendered("start", session, folder=files.real(session.path))
     workspace, problems = session.workspace, Problems()
     workspace.check(problems)
-    found = [placed(session, problem) for problem in problems.in_order()]
+    linked = [placed(session, problem) for problem in problems.in_order()]
     groups = [
         (catalog, catalog.kind(kind), sorted(members, key=lambda unit: alphabetical(unit.name)))
         for catalog in workspace.catalogs
@@ -43,13 +43,13 @@ def _listing(session: Session, template: str, armies: bool) -> Response:
         template,
         session,
         groups=groups,
-        problems=found,
+        problems=linked,
         left_out=problems.left_out,
-        counts=Counter((one.link, one.problem.severity) for one in found),
+        counts=Counter((one.link, one.problem.severity) for one in linked),
         game=game,
-        usual=kinds_of(game, armies)[0],
+        default_kind=kinds_of(game, armies)[0],
         folder=files.real(session.folder),
-        files=editable(session),
+        files=editable_files(session),
     )
 
 
@@ -62,7 +62,7 @@ def start(session: Session, request: Request) -> Done:
 
 
 def dismiss(session: Session, _request: Request) -> Done:
-    session.caused.clear()
+    session.caused_problems.clear()
     return Done("They are still listed under Units")
 
 

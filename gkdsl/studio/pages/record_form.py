@@ -14,8 +14,8 @@ from gkdsl.model.wording import counted
 from gkdsl.pipeline import open_workspace
 from gkdsl.reports.candidates import offers, offers_to_add
 from gkdsl.studio.forms.edits import origins, with_value
-from gkdsl.studio.forms.form import ADD, Control, control_of, entry_shape, form
-from gkdsl.studio.forms.inputs import in_the_forms_words, source_of
+from gkdsl.studio.forms.form import ADD, Control, build_form, control_of, entry_shape
+from gkdsl.studio.forms.inputs import check_value, source_of
 from gkdsl.studio.http import Done, Request, Response
 from gkdsl.studio.pages import sidebar
 from gkdsl.studio.rendering import rendered
@@ -32,12 +32,12 @@ def show(session: Session, request: Request) -> Response:
         "design",
         session,
         **sidebar.heading(session, catalog, unit),
-        form=form(catalog, unit, problems.in_order()),
+        form=build_form(catalog, unit, problems.in_order()),
         is_readable=edits.is_readable(unit.record.declaration),
     )
 
 
-class EditedControl(NamedTuple):
+class _Target(NamedTuple):
     """The control that a request is about, as it is now."""
 
     catalog: Catalog
@@ -46,15 +46,15 @@ class EditedControl(NamedTuple):
     control: Control
 
     @classmethod
-    def of(cls, session: Session, request: Request) -> "EditedControl":
+    def from_request(cls, session: Session, request: Request) -> "_Target":
         catalog, unit = session.own_unit(request)
         path = request("path")
         if (name := path.partition("/")[0]) not in unit.record.kind.fields:
             raise DiagnosticError("unknown-field", f"{unit.name} has no such field.")
         field = control_of(catalog, unit.record, name)
-        control = next((found for found in field.all() if found.path == path), None)
+        control = next((one for one in field.walk() if one.path == path), None)
         if control is None or control.mark != request("mark"):
-            now = f", and is now {control.said or 'empty'}" if control else ""
+            now = f", and is now {control.summary or 'empty'}" if control else ""
             raise StaleFileError(
                 f"{(control or field).label} has been changed elsewhere{now[:200]}."
             )
@@ -68,17 +68,17 @@ class EditedControl(NamedTuple):
         origins: Sequence[int | None],
     ) -> Done:
         catalog, unit, field, control = self
-        found = field_changes.change(catalog, unit.record, field.path, texts, origins)
+        replacements = field_changes.change(catalog, unit.record, field.path, texts, origins)
         # An emptied entry has gone, and its path is now the next one's.
         is_still_there = control is field or len(texts) == len(field.texts)
-        # Keys go through a menu one choice at a time, and only the script can tell that.
-        is_browsed = control.sort == "choice" and request("visit")
-        is_typed = (control.sort in ("boxes", "prose") or is_browsed) and not control.adds
+        # Arrow keys go through a menu one choice at a time, which is like typing.
+        is_browsed = control.widget == "choice" and request("visit")
+        is_typed = (control.widget in ("boxes", "prose") or is_browsed) and not control.is_adder
         box = request("record"), control.path
-        topic = request.topic(*box) if is_typed and is_still_there else None
+        group = request.undo_group(*box) if is_typed and is_still_there else None
         is_a_list = isinstance(field.shape, ListShape)
         change = ListChange(unit.record, field.path, origins) if is_a_list else None
-        session.edit(self.label, found, (request.here, request.here), topic, change)
+        session.edit(self.label, replacements, (request.here, request.here), group, change)
         return Done()
 
     @property
@@ -86,22 +86,22 @@ class EditedControl(NamedTuple):
         return f"the change to {self.field.label.lower()} of {self.unit.name}"
 
 
-def put(session: Session, request: Request) -> Done:
-    """`value` is as it is typed, and `source` as it is to be written."""
-    catalog, unit, field, control = target = EditedControl.of(session, request)
+def set_value(session: Session, request: Request) -> Done:
+    """Changes one control: to its `value` as it was typed, or else to some `source` text."""
+    catalog, unit, field, control = target = _Target.from_request(session, request)
     typed, is_a_field = request.fields.get("value", ()), control is field
     if "source" in request.fields:
         text = request("source")
     else:
         text = source_of(typed, control.boxes, control.shape, control.label, is_a_field)
+        check_value(text, control.shape, control.label, catalog.reader(unit.record))
     path, reader = control.path.split("/")[1:], catalog.reader(unit.record)
     texts = with_value(field.texts, field.shape, path, text, reader)
-    with in_the_forms_words(control.path.rpartition("/")[2], control.label):
-        return target.change(session, request, texts, origins(field.texts, texts, path))
+    return target.change(session, request, texts, origins(field.texts, texts, path))
 
 
 def move_up(session: Session, request: Request) -> Done:
-    target = EditedControl.of(session, request)
+    target = _Target.from_request(session, request)
     texts, index = target.field.texts, target.control.path.partition("/")[2]
     order = list(range(len(texts)))
     if index.isdigit() and int(index):
@@ -110,21 +110,23 @@ def move_up(session: Session, request: Request) -> Done:
 
 
 def inherit(session: Session, request: Request) -> Done:
-    target = EditedControl.of(session, request)
-    found = edits.remove_field(target.unit.record.declaration, target.field.path)
-    session.edit(target.label, found, (request.here, request.here))
+    target = _Target.from_request(session, request)
+    replacements = edits.remove_field(target.unit.record.declaration, target.field.path)
+    session.edit(target.label, replacements, (request.here, request.here))
     return Done()
 
 
-def name(session: Session, request: Request) -> Done:
+def set_name(session: Session, request: Request) -> Done:
     _, unit = session.own_unit(request)
     if request("mark") != mark_of(unit.name):
         raise StaleFileError(f"The name has been changed elsewhere, and is now {unit.name}.")
     if not 0 < len(new := " ".join(request("value").split())) <= limits.NAME_LENGTH:
-        raise DiagnosticError("limit", f"A name has from 1 to {limits.NAME_LENGTH} characters.")
-    found = edits.set_name(unit.record.declaration, new)
-    topic = request.topic(request("record"), "")
-    session.edit(f"naming {new}", found, (request.here, request.here), topic)
+        raise DiagnosticError(
+            "limit", f"A name must have from 1 to {limits.NAME_LENGTH} characters."
+        )
+    replacements = edits.set_name(unit.record.declaration, new)
+    group = request.undo_group(request("record"), "")
+    session.edit(f"naming {new}", replacements, (request.here, request.here), group)
     return Done()
 
 
@@ -138,8 +140,8 @@ def roll(session: Session, request: Request) -> Done:
 
 
 def add_picture(session: Session, request: Request) -> Done:
-    catalog, unit, field, _ = target = EditedControl.of(session, request)
-    if field.sort != "picture" or not request.files.get("picture"):
+    catalog, unit, field, _ = target = _Target.from_request(session, request)
+    if field.widget != "picture" or not request.files.get("picture"):
         raise DiagnosticError("bad-image", "There is no picture to add.")
     upload = request.files["picture"][0]
     session.workspace.pictures.examine(upload.content, upload.name, "")
@@ -155,16 +157,21 @@ def add_picture(session: Session, request: Request) -> Done:
 
 
 def show_picker(session: Session, request: Request) -> Response:
-    catalog, unit, field, control = EditedControl.of(session, request)
+    catalog, unit, field, control = _Target.from_request(session, request)
     if not isinstance(control.shape, ReferenceShape):
         raise DiagnosticError("bad-value", f"{control.label} does not name a record.")
-    if control.adds:
-        whole = next(found for found in field.all() if f"{found.path}/{ADD}" == control.path)
-        found = offers_to_add(
-            catalog, unit, entry_shape(whole.shape), field.path if whole is field else None
+    if control.is_adder:
+        owner = next(one for one in field.walk() if f"{one.path}/{ADD}" == control.path)
+        candidates = offers_to_add(
+            catalog, unit, entry_shape(owner.shape), field.path if owner is field else None
         )
     else:
-        found = offers(catalog, control.shape.kinds, unit)
+        candidates = offers(catalog, control.shape.kinds, unit)
     return rendered(
-        "pick", session, catalog=catalog, record=request("record"), control=control, offers=found
+        "picker",
+        session,
+        catalog=catalog,
+        record=request("record"),
+        control=control,
+        candidates=candidates,
     )

@@ -16,7 +16,7 @@ from gkdsl.studio.session import Session, design_page, mark_of
 from gkdsl.syntax.edits import delete_record
 from gkdsl.workspace.catalog import Catalog
 
-_NAME_LENGTH = 150  # with room for a word after it
+_MAX_NAME_LENGTH = 150  # with room for a word after it
 
 
 def ask_kind(session: Session, request: Request) -> Response:
@@ -29,6 +29,7 @@ def ask_kind(session: Session, request: Request) -> Response:
 
 
 def kinds_of(game: Game, armies: bool) -> list[str]:
+    """The kinds that are listed under Forces, or else those under Units."""
     return [
         kind for kind in game.kinds if (kind in (*game.army_kinds, *game.event_kinds)) == armies
     ]
@@ -37,25 +38,27 @@ def kinds_of(game: Game, armies: bool) -> list[str]:
 def ask_new(session: Session, request: Request) -> Response:
     catalog = session.catalog(request)
     kind = catalog.kind(request.one_of("kind", list(catalog.game.kinds)))
-    return rendered("new", session, catalog=catalog, kind=kind, offers=offers(catalog, [kind.name]))
+    return rendered(
+        "new", session, catalog=catalog, kind=kind, candidates=offers(catalog, [kind.name])
+    )
 
 
-def new(session: Session, request: Request) -> Done:
-    name = " ".join(request("name").split())[:_NAME_LENGTH]
-    if way := next((way for way in ("variant", "copy") if request(way)), None):
-        catalog, original = session.unit(request, way)
-        name = name or f"{original.name[:_NAME_LENGTH]} ({way})"
-        make = creation.variant if way == "variant" else creation.copy
-        made = make(session.workspace, catalog, original.record, name)
+def create(session: Session, request: Request) -> Done:
+    name = " ".join(request("name").split())[:_MAX_NAME_LENGTH]
+    if mode := next((mode for mode in ("variant", "copy") if request(mode)), None):
+        catalog, original = session.unit(request, mode)
+        name = name or f"{original.name[:_MAX_NAME_LENGTH]} ({mode})"
+        make = creation.variant if mode == "variant" else creation.copy
+        created = make(session.workspace, catalog, original.record, name)
     else:
         catalog = session.catalog(request)
         kind = request.one_of("kind", list(catalog.game.kinds))
         name = name or f"New {labelled(kind).lower()}"
-        made = creation.blank(session.workspace, catalog, kind, name)
-    place = design_page(catalog, made.key)
-    session.save(f"making {name}", made.contents, (request.here, place))
-    if made.left_out:
-        fields = listed([labelled(field) for field in made.left_out])
+        created = creation.blank(session.workspace, catalog, kind, name)
+    place = design_page(catalog, created.key)
+    session.save(f"making {name}", created.contents, (request.here, place))
+    if created.left_out:
+        fields = listed([labelled(field) for field in created.left_out])
         return Done(f"Made {name}, without what is true only of the original: {fields}", place)
     return Done(f"Made {name}", place)
 
@@ -76,7 +79,7 @@ def ask_rename(session: Session, request: Request) -> Response:
 def rename(session: Session, request: Request) -> Done:
     catalog, unit = session.own_unit(request)
     if (id_ := request("id").strip().lower()) == unit.id:
-        return Done("The id is as it was")
+        return Done("The id has not changed")
     if not id_:
         raise DiagnosticError("bad-id", "It needs an id.")
     texts = renaming.rename(session.workspace, catalog, unit.record.key, id_)
@@ -85,7 +88,7 @@ def rename(session: Session, request: Request) -> Done:
     return Done(f"Renamed {unit.id} to {id_} everywhere", place)
 
 
-def record(session: Session, request: Request) -> Done:
+def record_campaign(session: Session, request: Request) -> Done:
     catalog, unit = session.own_unit(request)
     with session.workspace.trying_edits():
         texts = events.record(session.workspace, catalog.game.id, unit.record.key)
@@ -96,26 +99,26 @@ def record(session: Session, request: Request) -> Done:
     return Done(f"Updated the record of {unit.name}")
 
 
-def _deleting(catalog: Catalog, unit: Unit) -> tuple[list[Unit], str]:
+def _users_and_etag(catalog: Catalog, unit: Unit) -> tuple[list[Unit], str]:
     users = _users(catalog, unit.record)
     return users, mark_of(text_of(unit.record), [user.id for user in users])
 
 
 def ask_delete(session: Session, request: Request) -> Response:
     catalog, unit = session.own_unit(request)
-    users, mark = _deleting(catalog, unit)
-    below = catalog.names.find(unit.record.key, below=unit.record.layer)
+    users, etag = _users_and_etag(catalog, unit)
+    original = catalog.names.find(unit.record.key, below=unit.record.layer)
     return rendered(
-        "delete", session, catalog=catalog, unit=unit, users=users, mark=mark, below=below
+        "delete", session, catalog=catalog, unit=unit, users=users, etag=etag, original=original
     )
 
 
 def delete(session: Session, request: Request) -> Done:
     catalog, unit = session.own_unit(request)
-    if request("mark") != _deleting(catalog, unit)[1]:
+    if request("mark") != _users_and_etag(catalog, unit)[1]:
         raise StaleFileError(
             f"{unit.name}, or what uses it, has just been changed elsewhere.",
-            "Look at it again first.",
+            "Look at it again before you delete it.",
         )
     place = "/forces" if unit.kind in kinds_of(catalog.game, True) else "/units"
     session.edit(

@@ -1,4 +1,4 @@
-"""A record's text, or a whole file's, with its problems marked."""
+"""A record's text, or a whole file's, with its problems highlighted."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -19,7 +19,7 @@ from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.parser import parse
 from gkdsl.workspace import files
 
-_CHANGED = (
+_STALE_TEXT = (
     "This text has been changed elsewhere.",
     "Discard yours to see it, or save yours in its place.",
 )
@@ -27,11 +27,11 @@ _CHANGED = (
 
 class LinkedProblem(NamedTuple):
     problem: Diagnostic
-    link: str  # the page on which it can be mended, if any
+    link: str  # the page on which it can be fixed, if any
     label: str
 
 
-class Marked(NamedTuple):
+class Highlight(NamedTuple):
     """A problem in the text that is shown. Its line is 0 if it is somewhere else."""
 
     problem: Diagnostic
@@ -40,7 +40,7 @@ class Marked(NamedTuple):
     length: int = 0
 
 
-def editable(session: Session) -> dict[str, Path]:
+def editable_files(session: Session) -> dict[str, Path]:
     """The project's own files of text, by name. A request can name no other."""
     project = session.workspace.project
     own = [
@@ -50,24 +50,27 @@ def editable(session: Session) -> dict[str, Path]:
 
 
 def placed(session: Session, problem: Diagnostic) -> LinkedProblem:
+    """A problem with a link to its record's form, or else to its file."""
     at, workspace = problem.at, session.workspace
     if isinstance(at, str):
         return LinkedProblem(problem, "", at)
     file, name = workspace.source(Path(at.source.name)), session.name_of(Path(at.source.name))
-    for game, found in file.declared.items() if file and problem.code != "syntax" else ():
-        for declared in found:
+    by_game = file.declared if file and problem.code != "syntax" else {}
+    for game, declarations in by_game.items():
+        for declared in declarations:
             catalog, span = workspace.catalog(game), declared.declaration.span
-            is_open = declared.kind and catalog.names.find(declared.key) is declared
-            if span.start <= at.start < span.end and is_open and not declared.is_a_guess:
+            has_a_form = declared.kind and catalog.names.find(declared.key) is declared
+            if span.start <= at.start < span.end and has_a_form and not declared.is_a_guess:
                 return LinkedProblem(
                     problem, design_page(catalog, declared.key), catalog.record(declared.key).name
                 )
-    link = address("/file", name=name) if name in editable(session) else ""
+    link = address("/file", name=name) if name in editable_files(session) else ""
     return LinkedProblem(problem, link, f"{name}, line {at.source.position(at.start)[0]}")
 
 
-def _marked(problems: Iterable[Diagnostic], shown: Span) -> list[Marked]:
-    found, (first_line, first_column) = [], shown.source.position(shown.start)
+def _highlights(problems: Iterable[Diagnostic], shown: Span) -> list[Highlight]:
+    highlights = []
+    first_line, first_column = shown.source.position(shown.start)
     for problem in problems:
         at = problem.at
         if (
@@ -76,14 +79,15 @@ def _marked(problems: Iterable[Diagnostic], shown: Span) -> list[Marked]:
             and shown.start <= at.start <= shown.end
         ):
             line, column = at.source.position(at.start)
-            column -= (first_column - 1) * (line == first_line)
-            found.append(Marked(problem, line - first_line + 1, column, at.end - at.start))
+            if line == first_line:
+                column -= first_column - 1
+            highlights.append(Highlight(problem, line - first_line + 1, column, at.end - at.start))
         else:
-            found.append(Marked(problem))
-    return found
+            highlights.append(Highlight(problem))
+    return highlights
 
 
-def _whole(source: Source) -> Span:
+def _full_span(source: Source) -> Span:
     return Span(source, 0, len(source.text))
 
 
@@ -97,8 +101,8 @@ def show_record(session: Session, request: Request) -> Response:
         **sidebar.heading(session, catalog, unit),
         is_readable=edits.is_readable(declaration),
         text=text,
-        mark=mark_of(text),
-        marked=_marked(problems.in_order(), declaration.span),
+        etag=mark_of(text),
+        highlights=_highlights(problems.in_order(), declaration.span),
     )
 
 
@@ -106,69 +110,71 @@ def save_record(session: Session, request: Request) -> Done | Response:
     _, unit = session.own_unit(request)
     edits.lines_for(unit.record.declaration, "")
     if request("mark") != mark_of(text_of(unit.record)):
-        raise StaleFileError(*_CHANGED)
+        raise StaleFileError(*_STALE_TEXT)
     source = Source("the text", plain_lines(request("text")).strip())
-    if found := _not_this_record(source, unit):
+    if errors := _check_is_one_record(source, unit):
         # Saved as it is, it could swallow the records after it.
-        return rendered("unsaved", session, marked=_marked(found, _whole(source)))._replace(
-            status=422
-        )
-    places, topic = (request.here, request.here), request.topic(request("record"))
+        return rendered(
+            "unsaved", session, highlights=_highlights(errors, _full_span(source))
+        )._replace(status=422)
+    places, group = (request.here, request.here), request.undo_group(request("record"))
     edit = rewritten(unit.record, source.saved)
-    session.edit(f"the change to {unit.name}", edit, places, topic, being_typed=unit.record)
+    session.edit(f"the change to {unit.name}", edit, places, group, being_typed=unit.record)
     return Done()
 
 
-def _not_this_record(source: Source, unit: Unit) -> list[Diagnostic]:
+def _check_is_one_record(source: Source, unit: Unit) -> list[Diagnostic]:
     tree = parse(source)
     if tree.mistakes:
         return list(tree.mistakes)
-    if [found.span for found in tree.declarations] != [_whole(source)]:
+    if [declaration.span for declaration in tree.declarations] != [_full_span(source)]:
         hint = "A comment goes inside its braces. For anything more, open the whole file."
         return [Diagnostic("syntax", "This text must be one record, and nothing else.", hint=hint)]
-    if ((found := tree.declarations[0]).kind.text, found.id.text) != unit.record.key:
+    [declaration] = tree.declarations
+    if (declaration.kind.text, declaration.id.text) != unit.record.key:
         message = f"This must still start with `{unit.kind} {unit.id}`."
-        return [Diagnostic("bad-id", message, found.id.span, "Rename changes its id in every use.")]
+        hint = "“Change id” changes it everywhere that it is used."
+        return [Diagnostic("bad-id", message, declaration.id.span, hint)]
     return []
 
 
-def _file(session: Session, request: Request) -> tuple[Path, Source]:
-    if not (path := editable(session).get(request("name"))):
+def _requested_file(session: Session, request: Request) -> tuple[Path, Source]:
+    if not (path := editable_files(session).get(request("name"))):
         raise DiagnosticError("no-such-file", "The project has no such file.")
     return path, decode(str(path), files.read(path))
 
 
 def show_file(session: Session, request: Request) -> Response:
-    path, source = _file(session, request)
+    path, source = _requested_file(session, request)
     must_record = _must_record_first(session, path)
     session.workspace.check(problems := Problems())
-    marked, text = _marked(problems.in_order(), _whole(source)), plain_lines(source.saved)
-    found = [one for one in marked if one.line]
+    highlights = _highlights(problems.in_order(), _full_span(source))
+    text = plain_lines(source.saved)
     return rendered(
         "file",
         session,
         name=request("name"),
         text=text,
-        mark=mark_of(text),
-        marked=found,
+        etag=mark_of(text),
+        highlights=[highlight for highlight in highlights if highlight.line],
         must_record=must_record,
     )
 
 
 def save_file(session: Session, request: Request) -> Done:
-    path, source = _file(session, request)
+    path, source = _requested_file(session, request)
     if request("mark") != mark_of(plain_lines(source.saved)):
-        raise StaleFileError(*_CHANGED)
+        raise StaleFileError(*_STALE_TEXT)
     text = plain_lines(request("text")).replace("\n", source.line_end)
     if "\0" in text:
         raise DiagnosticError("encoding", "Text cannot hold the invisible character U+0000.")
-    places, topic = (request.here, request.here), request.topic(path)
-    session.save(f"the change to {path.name}", {path: text}, places, topic, being_typed=path)
+    places, group = (request.here, request.here), request.undo_group(path)
+    session.save(f"the change to {path.name}", {path: text}, places, group, being_typed=path)
     return Done()
 
 
 def _must_record_first(session: Session, path: Path) -> bool:
-    """A campaign's record cannot be written into a text while that is typed, so it goes before."""
+    """Whether the file has a campaign to record. That cannot be done while it is typed in."""
     last = session.history.done[-1].topic if session.history.done else None
     if isinstance(last, tuple) and path in last:
         return False  # the campaign is being typed in here

@@ -1,8 +1,8 @@
-/** Choices that change what is shown, and nothing in the project. @import { Pages } from "./pages.js" */
+/** Forms with `data-chooses`, which change what is shown and nothing in the project. @import { Pages } from "./pages.js" */
 
-import { all, on } from "./dom.js";
-import { here } from "./pages.js";
-import { say } from "./status.js";
+import { all, on } from "../../emit/web/dom.js";
+import { currentPlace } from "./pages.js";
+import { showStatus } from "./status.js";
 
 /** @param {Element} element */
 function labelOf(element) {
@@ -17,7 +17,7 @@ export function useChoices(pages) {
   const held = new Set();
   let isReplaying = false;
 
-  /** They are kept in the address, so that they outlast a reload. @param {HTMLElement} element */
+  /** Puts the choices in the address, so that they outlast a reload. @param {HTMLElement} element */
   function choose(element) {
     const form = /** @type {HTMLFormElement} */ (element);
     typedIn = null;
@@ -27,34 +27,34 @@ export function useChoices(pages) {
   }
 
   /**
-   * A link, or a button in a part that is fetched, was made from the earlier choices. So its press
-   * waits for the new ones, and is dropped only if it has come to say something else.
+   * Holds back a click on a link, or on a button in a fetched part, since it was made from the
+   * earlier choices. The click is replayed afterwards, unless the label has changed.
    * @param {MouseEvent} event
    */
-  async function press(event) {
+  async function holdClick(event) {
     const target = event.target instanceof Element ? event.target : null;
     if (isReplaying || !target?.closest("form[data-chooses] :is(a, button)")) return;
     if (typedIn?.isConnected) choose(typedIn);
     const pressed = target.closest("a[href^='#'], [data-load] button");
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!pressed || opensElsewhere || !pages.isBehind(pressed)) return;
+    if (!pressed || opensElsewhere || !pages.isOutOfDate(pressed)) return;
     event.preventDefault();
     event.stopPropagation();
     if (held.has(pressed)) return;
-    const [label, place] = [labelOf(pressed), here()];
+    const [label, place] = [labelOf(pressed), currentPlace()];
     held.add(pressed);
-    await pages.caughtUp(pressed);
+    await pages.whenUpToDate(pressed);
     held.delete(pressed);
-    if (place !== here()) return;
+    if (place !== currentPlace()) return;
     const now = pressed.isConnected ? pressed : document.getElementById(pressed.id);
     if (!(now instanceof HTMLElement) || labelOf(now) !== label) {
-      return say("Your choice has changed what that does. Look at it again.");
+      return showStatus("Your choice has changed what that does. Look at it again.");
     }
     isReplaying = true;
     now.click();
     isReplaying = false;
   }
-  addEventListener("click", press, true);
+  addEventListener("click", holdClick, true);
   on("input", "form[data-chooses]", (form, { target }) => {
     if (target instanceof HTMLInputElement && target.name) typedIn = form;
   });
@@ -70,8 +70,8 @@ export function useChoices(pages) {
   );
   document.addEventListener("shown", () => {
     for (const box of all(document, "[data-remembers]")) {
-      const kept = localStorage.getItem(key(box));
-      if (kept) Object.assign(box, { checked: kept === "true" });
+      const stored = localStorage.getItem(key(box));
+      if (stored) Object.assign(box, { checked: stored === "true" });
     }
   });
 }

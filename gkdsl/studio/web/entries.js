@@ -1,24 +1,24 @@
 /**
- * Keeps each entry of a list with its own elements when entries come, go or move.
+ * Preserve each entry of a list with its own elements when entries come, go or move.
  * An entry's ids hold its index, so morphing alone would give its focus and typing to a neighbour.
  */
 
-import { all } from "./dom.js";
+import { all } from "../../emit/web/dom.js";
 
 /**
- * Call it before morphing into `page`, and call what it returns afterwards.
+ * Renumbers the entries, before morphing into `page`. Returns a function that restores the focus.
  * @param {DocumentFragment} page
  */
 export function followEntries(page) {
   const focused = document.activeElement;
-  const nearby = placesNear(focused);
+  const fallbacks = focusFallbacks(focused);
   // Outer lists come first, and give the lists inside them their new ids.
   for (const wanted of all(page, "ul.entries")) {
     const list = document.getElementById(wanted.id);
     if (list) renumber(entriesOf(list), entriesOf(wanted));
   }
   return () => {
-    if (!focused?.isConnected) nearby.find((one) => one.isConnected)?.focus();
+    if (!focused?.isConnected) fallbacks.find((one) => one.isConnected)?.focus();
   };
 }
 
@@ -27,8 +27,12 @@ function entriesOf(list) {
   return all(list, ":scope > .entry");
 }
 
-/** Its entry and the later rows. Not their buttons, which a repeated key would press. @param {Element | null} element */
-function placesNear(element) {
+/**
+ * Where the focus can go if the element is removed: its entry, or a later row.
+ * Not their buttons, which a repeated key would press.
+ * @param {Element | null} element
+ */
+function focusFallbacks(element) {
   const entry = element?.closest(".entry");
   if (!(entry instanceof HTMLElement && entry.parentElement)) return [];
   const rows = all(entry.parentElement, ":scope > li");
@@ -55,18 +59,20 @@ function renumber(old, wanted) {
  * @param {HTMLElement[]} old @param {HTMLElement[]} wanted
  */
 function paired(old, wanted) {
-  const spare = new Set(old);
+  const unmatched = new Set(old);
   const take = (/** @type {HTMLElement | undefined} */ entry) =>
-    entry && spare.delete(entry) ? entry : undefined;
+    entry && unmatched.delete(entry) ? entry : undefined;
   const texts = wanted.map(({ dataset }) => dataset.text);
   const pairs = texts
     .map((text, at) =>
       old.length === wanted.length && old[at].dataset.text === text ? take(old[at]) : undefined,
     )
-    .map((entry, at) => entry ?? take([...spare].find((one) => one.dataset.text === texts[at])));
+    .map(
+      (entry, at) => entry ?? take([...unmatched].find((one) => one.dataset.text === texts[at])),
+    );
   // If as many are left on each side, they have been edited where they stand.
-  const isEdited = spare.size === pairs.filter((entry) => !entry).length;
-  return isEdited ? pairs.map((entry) => entry ?? take([...spare][0])) : pairs;
+  const isEdited = unmatched.size === pairs.filter((entry) => !entry).length;
+  return isEdited ? pairs.map((entry) => entry ?? take([...unmatched][0])) : pairs;
 }
 
 /** @param {HTMLElement} entry @param {HTMLElement} wanted */

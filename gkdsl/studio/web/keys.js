@@ -1,8 +1,11 @@
-/** The keyboard's short cuts, and double clicks. */
+/** Keyboard shortcuts, and double clicks. */
 
-import { byId, on } from "./dom.js";
+import { byId, on } from "../../emit/web/dom.js";
 
-/** By the second click, another button may be under the pointer. @param {MouseEvent} event */
+/**
+ * Ignores a double click's second half, since another button may be under the pointer by then.
+ * @param {MouseEvent} event
+ */
 function dropSecondClick(event) {
   const pressed = event.target instanceof Element && event.target.closest("a, button");
   if (event.detail < 2 || !pressed || pressed.closest("#history")) return;

@@ -1,9 +1,9 @@
 /** The Library page: the catalogue, with ways into the studio. @import { Transport } from "./transport.js" */
 
 import { Catalogue } from "../../emit/web/catalogue.js";
-import { all, byId } from "./dom.js";
-import { BUG } from "./pages.js";
-import { partsAt } from "./shelf.js";
+import { all, byId } from "../../emit/web/dom.js";
+import { catalogueSource } from "./catalogue_source.js";
+import { BUG_MESSAGE } from "./pages.js";
 import { alertUntilClosed } from "./status.js";
 
 /** @param {string} path @param {string} name @param {string[]} keys */
@@ -13,7 +13,7 @@ function linkTo(path, name, keys) {
 
 /** @param {HTMLElement} root @param {Transport} transport */
 function catalogueIn(root, transport) {
-  const catalogue = new Catalogue(root, partsAt(transport, "/library/part"));
+  const catalogue = new Catalogue(root, catalogueSource(transport, "/library/part"));
   catalogue.dress = (entry, key) => {
     all(entry, ".name")[0].setAttribute("href", linkTo("/design", "record", [key]));
     for (const button of all(entry, "form button")) button.setAttribute("value", key);
@@ -30,7 +30,7 @@ function catalogueIn(root, transport) {
 export function useLibrary(transport) {
   /** It is kept while other pages are shown, with all that it has drawn. @type {Catalogue | undefined} */
   let catalogue;
-  let asked = 0;
+  let latestRequest = 0;
 
   async function refresh() {
     const root = document.getElementById("catalogue");
@@ -40,12 +40,12 @@ export function useLibrary(transport) {
       root.replaceWith(catalogue.root);
       catalogue.resume();
     }
-    const turn = ++asked;
-    // If Python cannot be reached, the news says so.
+    const request = ++latestRequest;
+    // If Python cannot be reached, an update says so.
     const response = await transport.send("GET", "/library/index").catch(() => undefined);
-    if (response && !response.ok) return alertUntilClosed(BUG);
+    if (response && !response.ok) return alertUntilClosed(BUG_MESSAGE);
     const index = await response?.json();
-    if (index && turn === asked) catalogue.show(index);
+    if (index && request === latestRequest) catalogue.show(index);
   }
 
   byId("app").addEventListener("shown", ({ target }) => target === byId("app") && refresh());

@@ -1,7 +1,7 @@
 /** The transport to `server.py`. @import { Transport } from "./transport.js" */
 
 const STOPPED = "gkdsl has stopped. Start it again, and this page will carry on where it was.";
-const OTHER =
+const OTHER_PROJECT =
   "Another project is open at this address now. To see it, use the address that gkdsl printed.";
 
 /** @returns {Transport} */
@@ -13,10 +13,10 @@ export function loopback() {
   /** @type {Transport["send"]} */
   async function send(method, address, body) {
     try {
-      if (!isVerified && !(await serverKnows(token))) throw new Error(OTHER);
+      if (!isVerified && !(await serverHasToken(token))) throw new Error(OTHER_PROJECT);
       isVerified = true;
-      const response = await reach(address, { method, body, headers: { "X-Token": token } });
-      if (response.status === 403) throw new Error(OTHER);
+      const response = await fetchLocal(address, { method, body, headers: { "X-Token": token } });
+      if (response.status === 403) throw new Error(OTHER_PROJECT);
       return response;
     } catch (error) {
       isVerified = false;
@@ -26,15 +26,15 @@ export function loopback() {
 
   return {
     send,
-    async listen(hear) {
+    async listen(onUpdate) {
       for (let after = ""; ; ) {
         try {
-          const heard = await (await send("GET", `/news?after=${after}`)).json();
-          after = heard.stamp;
-          hear(heard);
+          const update = await (await send("GET", `/news?after=${after}`)).json();
+          after = update.stamp;
+          onUpdate(update);
         } catch (error) {
           after = "";
-          hear({ trouble: /** @type {Error} */ (error).message });
+          onUpdate({ error: /** @type {Error} */ (error).message });
           await new Promise((resume) => setTimeout(resume, 500));
         }
         // A browser has only six connections to a server, so a hidden tab must not hold one.
@@ -51,14 +51,14 @@ export function loopback() {
 }
 
 /** @param {string} address @param {RequestInit} [options] */
-function reach(address, options) {
+function fetchLocal(address, options) {
   return fetch(location.origin + address, options).catch(() => Promise.reject(new Error(STOPPED)));
 }
 
 /** Asks the server to sign a random text, as `access.py` does. @param {string} token */
-async function serverKnows(token) {
+async function serverHasToken(token) {
   const challenge = crypto.randomUUID();
-  const response = await reach("/news", { headers: { "X-Challenge": challenge } });
+  const response = await fetchLocal("/news", { headers: { "X-Challenge": challenge } });
   const pairs = response.headers.get("X-Proof")?.match(/../g) ?? [];
   const proof = Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16));
   const [secret, text] = [token, `challenge ${challenge}`].map((s) => new TextEncoder().encode(s));

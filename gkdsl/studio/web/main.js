@@ -3,33 +3,33 @@
 import { useEnlarging } from "../../emit/web/enlarging.js";
 import { useChoices } from "./choices.js";
 import { useEditors } from "./editor.js";
+import { FormSender } from "./forms.js";
 import { useKeys } from "./keys.js";
 import { useLibrary } from "./library.js";
 import { Pages } from "./pages.js";
 import { usePickers } from "./picker.js";
-import { takeDrops } from "./pictures.js";
-import { Saving } from "./saving.js";
-import { alertOf, showProgress } from "./status.js";
+import { useFileDrops } from "./pictures.js";
+import { setAlert, showProgress } from "./status.js";
 
 /** @param {Transport} transport */
 export function start(transport) {
   const pages = new Pages(transport);
-  const saving = new Saving(transport, pages);
+  const forms = new FormSender(transport, pages);
   useChoices(pages);
   useEditors();
   useEnlarging();
   useKeys();
   useLibrary(transport);
   usePickers();
-  takeDrops();
-  let last = "";
-  transport.listen(({ version, progress, trouble }) => {
-    alertOf("trouble", trouble ?? "");
+  useFileDrops();
+  let lastVersion = "";
+  transport.listen(({ version, progress, error }) => {
+    setAlert("disconnected", error ?? "");
     if (progress !== undefined) showProgress(progress);
-    if (trouble) last = "";
+    if (error) lastVersion = "";
     if (!version) return;
-    saving.retry();
-    if (version !== last) pages.refresh(version);
-    last = version;
+    forms.retry();
+    if (version !== lastVersion) pages.refresh(version);
+    lastVersion = version;
   });
 }

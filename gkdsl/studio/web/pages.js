@@ -1,26 +1,26 @@
 /**
  * Shows the page that the address names, its slower parts, and dialogs.
  * @import { Transport } from "./transport.js"
- * @import { Keeps } from "./morph.js"
+ * @import { Preserve } from "./morph.js"
  */
 
-import { all, byId, make, on, parsed } from "./dom.js";
+import { all, byId, make, on, parsed } from "../../emit/web/dom.js";
 import { followEntries } from "./entries.js";
 import { morph } from "./morph.js";
 import { alertUntilClosed, alertUntilNextAction, showProgress } from "./status.js";
-import { noteOf } from "./transport.js";
+import { metadataOf } from "./transport.js";
 
-export const BUG = "Something went wrong in gkdsl itself. Your files are as they were.";
+export const BUG_MESSAGE = "Something went wrong in gkdsl itself. Your files are as they were.";
 
-export function here() {
+export function currentPlace() {
   return location.hash.length > 2 ? location.hash.slice(1) : "/units";
 }
 
 export class Pages {
   place = "";
   version = "";
-  /** @type {Keeps} */
-  keeps = () => undefined;
+  /** @type {Preserve} */
+  preserve = () => undefined;
   #transport;
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
@@ -33,12 +33,12 @@ export class Pages {
     this.#transport = transport;
     addEventListener("hashchange", () => this.refresh());
     on("toggle", "details", () => this.#loadParts());
-    on("click", "[data-dialog]", (opener) => this.#open(opener));
+    on("click", "[data-dialog]", (opener) => this.#openDialog(opener));
     on("click", "[data-closes], dialog a[href^='#']", () => this.#dialog.close());
   }
 
-  /** One piece of work at a time, so that answers come in order. @param {() => Promise<void>} work */
-  inTurn(work) {
+  /** Runs work one piece at a time, so that answers come in order. @param {() => Promise<void>} work */
+  enqueue(work) {
     this.#waiting += 1;
     const slow = setTimeout(() => showProgress(["Working…", 0, 0]), 700);
     this.#last = this.#last
@@ -54,26 +54,26 @@ export class Pages {
 
   /** @param {string} [version] If the page is of this version, it is fresh enough. */
   refresh(version) {
-    this.inTurn(async () => {
-      const place = here();
+    this.enqueue(async () => {
+      const place = currentPlace();
       if (version === this.version && place === this.place) return this.#retryParts();
       const response = await this.#get(place);
-      if (response && place === here()) await this.show(response, place);
+      if (response && place === currentPlace()) await this.show(response, place);
     });
   }
 
-  /** @param {Response} response @param {string} place @param {Keeps} keeps */
-  async show(response, place, keeps = this.keeps) {
+  /** @param {Response} response @param {string} place @param {Preserve} preserve */
+  async show(response, place, preserve = this.preserve) {
     // Before any wait, in which its user might go somewhere else.
-    if (place !== here()) history.pushState(null, "", `#${place}`);
+    if (place !== currentPlace()) history.pushState(null, "", `#${place}`);
     const [app, page] = [byId("app"), parsed(await response.text())];
-    const isSame = place.split("?")[0] === this.place.split("?")[0] && this.#isAbout(place);
+    const isSame = place.split("?")[0] === this.place.split("?")[0] && this.#isSamePage(place);
     if (isSame) {
       const refocus = followEntries(page);
-      morph(app, page, keeps);
+      morph(app, page, preserve);
       refocus();
     } else app.replaceChildren(page);
-    [this.place, this.version] = [place, noteOf(response, "version")];
+    [this.place, this.version] = [place, metadataOf(response, "version")];
     document.title = `${byId("main").dataset.title} · gkdsl`;
     if (!isSame) {
       this.#dialog.close();
@@ -85,29 +85,29 @@ export class Pages {
   }
 
   /** Whether an element is about to be brought up to date. @param {Element} element */
-  isBehind(element) {
+  isOutOfDate(element) {
     return this.#waiting > 0 || Boolean(element.closest("[data-load][aria-busy]"));
   }
 
   /** @param {Element} element */
-  async caughtUp(element) {
-    while (this.isBehind(element)) {
+  async whenUpToDate(element) {
+    while (this.isOutOfDate(element)) {
       await (this.#waiting
         ? this.#last
         : new Promise((done) => document.addEventListener("shown", done, { once: true })));
     }
   }
 
-  /** A page that only its own form has changed is still that page. @param {string} place */
-  #isAbout(place) {
+  /** Whether only the page's own form has changed the address. @param {string} place */
+  #isSamePage(place) {
     return place === this.place || Boolean(document.querySelector("main form[data-chooses]"));
   }
 
-  /** Nothing, if Python cannot be reached: the news says so. @param {string} address */
+  /** Undefined if Python cannot be reached. An update says so. @param {string} address */
   async #get(address) {
     const response = await this.#transport.send("GET", address).catch(() => undefined);
     if (!response || response.status < 500) return response;
-    alertUntilClosed(BUG);
+    alertUntilClosed(BUG_MESSAGE);
     return undefined;
   }
 
@@ -115,7 +115,7 @@ export class Pages {
     for (const part of all(document, "[data-load][data-failed]")) part.ariaBusy = "true";
   }
 
-  /** One at a time, and never ahead of a change. */
+  /** Fetches the slow parts one at a time, and never ahead of a change. */
   async #loadParts() {
     if (this.#isLoading || this.#waiting) return;
     const part = all(document, "[data-load][aria-busy]").find(
@@ -127,7 +127,7 @@ export class Pages {
     const response = await this.#get(address);
     const content = response && parsed(await response.text());
     this.#isLoading = false;
-    if (content) morph(part, response.ok ? content : problemsIn(content), this.keeps);
+    if (content) morph(part, response.ok ? content : problemsIn(content), this.preserve);
     if (address === part.dataset.load && version === this.version) part.ariaBusy = null;
     part.toggleAttribute("data-failed", !content);
     part.dispatchEvent(new Event("shown", { bubbles: true }));
@@ -135,14 +135,14 @@ export class Pages {
     this.#loadParts();
   }
 
-  /** It opens at once, to catch what is typed before its content comes. @param {HTMLElement} opener */
-  #open({ dataset }) {
+  /** Opens a dialog at once, to catch what is typed before its content comes. @param {HTMLElement} opener */
+  #openDialog({ dataset }) {
     const early = make("input", { ariaLabel: "Opening" });
     this.#dialog.className = "opening";
     this.#dialog.replaceChildren(early);
     this.#dialog.showModal();
     early.focus();
-    this.inTurn(async () => {
+    this.enqueue(async () => {
       const response = await this.#get(dataset.dialog ?? "");
       const content = parsed((await response?.text()) ?? "");
       if (!this.#dialog.open || !early.isConnected) return;
@@ -166,7 +166,7 @@ export class Pages {
   }
 }
 
-/** A refused page comes whole, and only its reason is wanted. @param {DocumentFragment} page */
+/** The messages of an error page, without its frame. @param {DocumentFragment} page */
 function problemsIn(page) {
   const found = new DocumentFragment();
   found.append(...all(page, ".problem"));

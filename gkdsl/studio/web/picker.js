@@ -1,9 +1,9 @@
-/** Narrows a list as its search box is typed in. */
+/** Filters a list as its search box is typed in. */
 
-import { all, on } from "./dom.js";
+import { all, on } from "../../emit/web/dom.js";
 
-/** Without case, accents or punctuation, so that `t34` finds "T-34". @param {string} text */
-function plain(text) {
+/** Text without case, accents or punctuation, so that `t34` finds "T-34". @param {string} text */
+function normalized(text) {
   return text
     .normalize("NFKD")
     .toLowerCase()
@@ -11,29 +11,32 @@ function plain(text) {
 }
 
 /** @param {HTMLElement} picker */
-function narrow(picker) {
+function filter(picker) {
   const [search, others] = /** @type {HTMLInputElement[]} */ (all(picker, ".finder input"));
-  const words = plain(search?.value ?? "").split(/\s+/);
-  const has = (/** @type {string} */ text) => words.every((word) => plain(text).includes(word));
+  const words = normalized(search?.value ?? "").split(/\s+/);
+  const has = (/** @type {string} */ text) =>
+    words.every((word) => normalized(text).includes(word));
   const rows = all(picker, "[data-words]");
-  const suited = rows.filter((row) => others?.checked || !row.matches(".unsuited"));
+  const available = rows.filter((row) => others?.checked || !row.matches(".unavailable"));
   const name = (/** @type {HTMLElement} */ row) =>
     `${all(row, "b")[0].textContent} ${row.dataset.words}`;
   // Every weapon's figures say "damage", so they count only where no name does.
-  const named = suited.filter((row) => has(name(row)));
+  const named = available.filter((row) => has(name(row)));
   const found = named.length
     ? named
-    : suited.filter((row) => has(all(row, ".about")[0].textContent));
+    : available.filter((row) => has(all(row, ".about")[0].textContent));
   // Enter takes the first, and `rifle` does not mean the Anti-Tank Rifle.
-  const exact = found.find((row) => plain(all(row, "b")[0].textContent) === words.join(" ").trim());
+  const exact = found.find(
+    (row) => normalized(all(row, "b")[0].textContent) === words.join(" ").trim(),
+  );
   if (exact?.matches("dialog *")) exact.parentElement?.prepend(exact);
   for (const row of rows) row.hidden = !found.includes(row);
   for (const empty of all(picker, ":scope > .empty")) empty.hidden = found.length > 0;
 }
 
 export function usePickers() {
-  on("input", ".picker", narrow);
-  document.addEventListener("shown", () => all(document, "main .picker").forEach(narrow));
+  on("input", ".picker", filter);
+  document.addEventListener("shown", () => all(document, "main .picker").forEach(filter));
   on("keydown", ".picker", (picker, event) => {
     const rows = all(picker, "[data-words]:not([hidden])");
     const at = rows.findIndex((row) => row.contains(document.activeElement));

@@ -1,18 +1,18 @@
-/** Files that are dropped on the page, and photos made light enough for a card. */
+/** Files that are dropped on the page, and photos shrunk small enough for a card. */
 
-import { on } from "./dom.js";
+import { on } from "../../emit/web/dom.js";
 
 // More than a card or a book prints. A project then stays small, and quick to draw.
-const PIXELS = 1e6;
-const BYTES = 300_000;
+const MAX_PIXELS = 1e6;
+const MAX_BYTES = 300_000;
 
 /** @param {File} file @returns {Promise<Blob>} */
-export async function forACard(file) {
+export async function shrinkForCard(file) {
   // Python says what is wrong with a file that the browser cannot read.
   const picture = await createImageBitmap(file).catch(() => undefined);
   if (!picture) return file;
-  let scale = Math.min(1, Math.sqrt(PIXELS / (picture.width * picture.height)));
-  if (scale === 1 && file.size <= BYTES && file.type === "image/png") return file;
+  let scale = Math.min(1, Math.sqrt(MAX_PIXELS / (picture.width * picture.height)));
+  if (scale === 1 && file.size <= MAX_BYTES && file.type === "image/png") return file;
   for (; ; scale *= 0.8) {
     const [width, height] = [picture.width, picture.height].map((n) => Math.floor(n * scale) || 1);
     const canvas = new OffscreenCanvas(width, height);
@@ -21,16 +21,16 @@ export async function forACard(file) {
     context.drawImage(picture, 0, 0, width, height);
     const { data } = context.getImageData(0, 0, width, height);
     const isSolid = data.every((value, index) => index % 4 < 3 || value === 255);
-    const made = await canvas.convertToBlob({
+    const shrunk = await canvas.convertToBlob({
       type: `image/${isSolid ? "jpeg" : "png"}`,
       quality: 0.85,
     });
-    if (made.size <= BYTES) return made;
+    if (shrunk.size <= MAX_BYTES) return shrunk;
   }
 }
 
 /** A file that is dropped anywhere goes to the page's file input. */
-export function takeDrops() {
+export function useFileDrops() {
   const input = () => document.querySelector("main [type=file]:enabled");
   on("dragover", "html", (html, event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;

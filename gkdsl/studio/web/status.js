@@ -1,30 +1,30 @@
 /** What the studio says outside the page: what it did, what it is doing, and what is wrong. */
 
-import { byId, make } from "./dom.js";
+import { byId, make } from "../../emit/web/dom.js";
 
-let fading = 0;
+let hideTimer = 0;
 
 /** @param {string} text */
-export function say(text) {
-  clearTimeout(fading);
+export function showStatus(text) {
+  clearTimeout(hideTimer);
   byId("status").textContent = text;
-  fading = setTimeout(() => say(""), text ? 1200 + 60 * text.length : 2 ** 30);
+  hideTimer = setTimeout(() => showStatus(""), text ? 1200 + 60 * text.length : 2 ** 30);
 }
 
 /** @param {[string, number, number] | null} progress With a total of 0, its end is unknown. */
 export function showProgress(progress) {
   const status = byId("status");
   if (!progress) {
-    if (status.querySelector("progress")) say("");
+    if (status.querySelector("progress")) showStatus("");
     return;
   }
   const [task, value, max] = progress;
-  clearTimeout(fading);
+  clearTimeout(hideTimer);
   status.replaceChildren(task, make("progress", { ariaLabel: task, ...(max && { value, max }) }));
 }
 
-/** A bar across the top. With nothing in it, it goes. @param {string} id @param {(Node | string)[]} content */
-export function alertOf(id, ...content) {
+/** Shows a bar, or with no content removes it. @param {string} id @param {(Node | string)[]} content */
+export function setAlert(id, ...content) {
   const old = document.getElementById(id);
   const bar = make("div", { id }, ...content);
   if (!bar.textContent) old?.remove();

@@ -4,19 +4,19 @@
  * @typedef {object} Transport
  * @property {(method: "GET" | "POST", address: string, body?: string) => Promise<Response>} send
  *   It rejects, with words for the user, if Python cannot be reached.
- * @property {(hear: (news: News) => void) => void} listen
+ * @property {(onUpdate: (update: Update) => void) => void} listen
  *
- * @typedef {object} News
+ * @typedef {object} Update
  * @property {string} [version] of the project's files
  * @property {[string, number, number] | null} [progress] a task, how much is done, and of how much
- * @property {string} [trouble] why Python cannot be reached
+ * @property {string} [error] why Python cannot be reached
  */
 
 /**
- * One of the notes that `Response.saying` adds.
+ * One of the headers that `Response.with_metadata` adds.
  * @param {Response} response
- * @param {"notes" | "place" | "said" | "version" | "download"} name
+ * @param {"notes" | "place" | "message" | "version" | "download"} name
  */
-export function noteOf(response, name) {
+export function metadataOf(response, name) {
   return decodeURIComponent(response.headers.get(`X-${name}`) ?? "");
 }

@@ -7,27 +7,28 @@ import sys
 import tomllib
 from pathlib import Path
 
-from standalone.libraries import FIRST, LATER, LEFT_OUT, PLATFORM, PYTHON, STRIPPED, Download
+from standalone.libraries import DEFERRED, FIRST, LEFT_OUT, PLATFORM, PURE_PYTHON, PYTHON, Download
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent
 
 
 def run(program: str, *arguments: str | Path, cwd: Path = ROOT) -> str:
-    """Gives what it printed."""
-    if not (found := shutil.which(program)):
+    """Runs a program, and returns its output. If it fails, so does the build."""
+    if not (path := shutil.which(program)):
         sys.exit(f"Building the site needs Node.js and npm, and `{program}` is not installed.")
-    done = subprocess.run([found, *arguments], cwd=cwd, capture_output=True, encoding="utf-8")
+    done = subprocess.run([path, *arguments], cwd=cwd, capture_output=True, encoding="utf-8")
     if done.returncode:
         sys.exit(f"{done.stderr[-4000:]}\nThe site was not built, since `{program}` failed.")
     return done.stdout
 
 
-def check_the_list() -> None:
+def check_library_list() -> None:
+    """Stops if `libraries.py` does not mention one of gkdsl's dependencies."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     needed = {re.split(r"[^\w-]", line)[0].lower() for line in project["dependencies"]}
-    if unplaced := needed.difference(LEFT_OUT, *(one.libraries for one in (FIRST, *LATER))):
-        sys.exit(f"Add {', '.join(sorted(unplaced))} to standalone/libraries.py, or leave it out.")
+    if unlisted := needed.difference(LEFT_OUT, *(one.libraries for one in (FIRST, *DEFERRED))):
+        sys.exit(f"Add {', '.join(sorted(unlisted))} to standalone/libraries.py, or leave it out.")
 
 
 def from_npm(work: Path) -> Path:
@@ -38,7 +39,7 @@ def from_npm(work: Path) -> Path:
 
 def from_pip(download: Download, folder: Path) -> None:
     wanted = set(download.libraries)
-    for platform, names in (PLATFORM, wanted - STRIPPED), ("win_amd64", wanted & STRIPPED):
+    for platform, names in (PLATFORM, wanted - PURE_PYTHON), ("win_amd64", wanted & PURE_PYTHON):
         if names:
             run(
                 *(sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile"),
@@ -53,7 +54,7 @@ def from_pip(download: Download, folder: Path) -> None:
         shutil.rmtree(folder / unused, ignore_errors=True)
 
 
-def our_own(work: Path, folder: Path) -> None:
-    """The wheel itself, so that the site has just what an install has."""
+def build_gkdsl(work: Path, folder: Path) -> None:
+    """Unpacks gkdsl's own wheel, so that the site has just what an install has."""
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", work, ROOT)
     shutil.unpack_archive(next(work.glob("gkdsl-*.whl")), folder, "zip")

@@ -1,3 +1,5 @@
+/** Starts the studio in a page that `server.py` serves. */
+
 import { loopback } from "./loopback.js";
 import { start } from "./main.js";
 

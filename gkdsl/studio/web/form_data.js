@@ -1,19 +1,19 @@
-/** A form as `Request.of` reads it, and a download as a file. */
+/** Encodes a form for `Request.parse`, and saves a download as a file. */
 
-import { make } from "./dom.js";
-import { forACard } from "./pictures.js";
+import { make } from "../../emit/web/dom.js";
+import { shrinkForCard } from "./pictures.js";
 
 /**
- * What is in the form at this moment. Its files are read afterwards.
+ * The form's values at this moment, as JSON. Its files are read afterwards.
  * @param {HTMLFormElement} form @param {HTMLElement | null} submitter @param {string} here
- * @param {string[][]} fields any to send besides
+ * @param {string[][]} fields any more to send
  */
-export async function bodyOf(form, submitter, here, fields = []) {
+export async function encodeForm(form, submitter, here, fields = []) {
   const files = [];
   for (const [name, value] of [...new FormData(form, submitter)]) {
     if (typeof value === "string") fields.push([name, value]);
     else if (value.name) {
-      const content = "picture" in form.dataset ? await forACard(value) : value;
+      const content = "picture" in form.dataset ? await shrinkForCard(value) : value;
       files.push([name, value.name, await base64(content)]);
     }
   }

@@ -1,16 +1,16 @@
-/** Where an answer to a form is shown: beside the form, or else across the top. */
+/** Shows the answer to a form: beside the form, or else in a bar across the page. */
 
-import { all, make } from "./dom.js";
+import { all, make } from "../../emit/web/dom.js";
 import { alertUntilClosed, alertUntilNextAction } from "./status.js";
 
 /** @type {WeakMap<HTMLFormElement, Element>} */
 const notes = new WeakMap();
 
 /** @param {HTMLFormElement} form @param {Node} content */
-export function note(form, content, isARefusal = true) {
+export function showNote(form, content, isError = true) {
   const place =
     form.querySelector(".notes") ??
-    form.closest("[data-notes]")?.querySelector(":scope > .notes, :scope > .marks > .notes");
+    form.closest("[data-notes]")?.querySelector(":scope > .notes, :scope > .annotations > .notes");
   clearNote(form);
   if (!place?.isConnected) {
     if (!("saves" in form.dataset)) alertUntilNextAction(content);
@@ -19,7 +19,7 @@ export function note(form, content, isARefusal = true) {
   const shown = make("div", {}, content);
   notes.set(form, shown);
   place.append(shown);
-  if (isARefusal && "saves" in form.dataset) setInvalid(form, "true");
+  if (isError && "saves" in form.dataset) setInvalid(form, "true");
   else shown.scrollIntoView({ block: "nearest" });
   place.dispatchEvent(new Event("shown", { bubbles: true }));
 }
@@ -35,8 +35,8 @@ function setInvalid(form, value) {
   for (const control of all(form, "[aria-label]")) control.ariaInvalid = value;
 }
 
-/** Keeps what was typed in a form that has gone. @param {HTMLFormElement} form */
-export function rescue(form) {
+/** Shows what was typed in a form that has left the page. @param {HTMLFormElement} form */
+export function showUnsavedText(form) {
   const typed = [...new FormData(form)].filter(([name]) => ["value", "text"].includes(name));
   const value = typed.map(([, text]) => text).join(" / ");
   const ariaLabel = all(form, "[aria-label]")[0]?.ariaLabel;

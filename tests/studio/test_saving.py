@@ -31,7 +31,7 @@ def test_keystrokes_in_one_box_are_one_step_to_undo_and_redo(studio):
         shown = studio.submit(shown, f"form-{form}", typed)
     undone = studio.post("/undo")
     assert (A.read_text(), undone.place) == (tank(crew=3), TANK)
-    assert undone.note("said") == "Undone: the change to armor of Tank"
+    assert undone.note("message") == "Undone: the change to armor of Tank"
     studio.post("/undo")
     assert A.read_text() == tank()
     studio.post("/redo"), studio.post("/redo")
@@ -115,7 +115,7 @@ def test_source_is_saved_with_its_problems_marked(studio, desk):
     assert [mark.get(f"data-{name}") for name in ("line", "column", "length")] == ["8", "3", "6"]
 
 
-def test_a_broken_file_is_mended_whole(studio, desk):
+def test_a_broken_file_is_fixed_whole(studio, desk):
     desk.write(A, tank().replace("{", "{ {"))
     studio.app.notice(set())
     [link] = {*studio.get("/units").page.xpath("//*[@id='problems']//a/@href")}

@@ -1,4 +1,4 @@
-"""As much of `rpds-py` as jsonschema uses, by copying. That has no wheel for the browser."""
+"""The part of `rpds-py` that jsonschema uses, in plain Python. It has no wheel for the browser."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
@@ -34,9 +34,9 @@ class HashTrieMap(Mapping[K, V]):
         return HashTrieMap(self._items | dict(others))
 
     def remove(self, key: K) -> "HashTrieMap[K, V]":
-        made = HashTrieMap(self._items)
-        del made._items[key]
-        return made
+        copy = HashTrieMap(self._items)
+        del copy._items[key]
+        return copy
 
 
 class HashTrieSet(frozenset[K]):

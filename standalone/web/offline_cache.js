@@ -1,15 +1,15 @@
-/** Keeps the site for use offline, and tells of a newer build. @import { Part } from "./parts.js" */
+/** Preserve the site for use offline, and tells of a newer build. @import { Part } from "./parts.js" */
 
-import { byId, make } from "../../gkdsl/studio/web/dom.js";
-import { alertOf } from "../../gkdsl/studio/web/status.js";
+import { byId, make } from "../../gkdsl/emit/web/dom.js";
+import { setAlert } from "../../gkdsl/studio/web/status.js";
 
 const HOME = new URL(".", location.href).href;
 const PAGE = `${HOME}index.html`;
-/** One file has no build, since it is whole and nothing can update it. */
+/** This build's hash. The single file has none, since nothing can update it. */
 export const BUILD = byId("build").getAttribute("content");
 
 /** A button that loads the page afresh. @param {string} label @param {string} [place] */
-export function reloading(label, place) {
+export function reloadButton(label, place) {
   function onclick() {
     if (place) history.pushState(null, "", `#${place}`);
     location.reload();
@@ -17,7 +17,7 @@ export function reloading(label, place) {
   return make("button", { type: "button", onclick }, label);
 }
 
-/** A browser keeps nothing for a site without HTTPS. */
+/** The site's cache, if any. A browser gives no cache to a site without HTTPS. */
 export async function openCache() {
   if (!BUILD || !("serviceWorker" in navigator)) return undefined;
   try {
@@ -28,15 +28,15 @@ export async function openCache() {
   }
 }
 
-/** The published page, if it is this one. If it is another, that is said. */
+/** Announces a newer build. Returns the published page, if it is this build. */
 export async function checkForUpdate() {
   const response = BUILD ? await fetch(PAGE, { cache: "no-cache" }).catch(() => {}) : undefined;
   const text = response?.ok ? await response.text() : "";
   const build = /<meta id="build" name="build" content="(\w+)">/.exec(text)?.[1];
   if (build && build !== BUILD) {
-    const reload = reloading("Reload");
-    const later = make("button", { type: "button", onclick: () => alertOf("update") }, "Later");
-    alertOf(
+    const reload = reloadButton("Reload");
+    const later = make("button", { type: "button", onclick: () => setAlert("update") }, "Later");
+    setAlert(
       "update",
       "There is a new version of gkdsl. Your projects stay as they are.",
       reload,
@@ -47,10 +47,10 @@ export async function checkForUpdate() {
 }
 
 /**
- * The page is kept last, so an update that is cut short leaves the old build whole.
+ * Caches the page. It goes in last, so an update that is cut short leaves the old build whole.
  * @param {Cache} cache @param {Part[]} parts @returns {Promise<boolean>} whether it works offline
  */
-export async function keep(cache, parts) {
+export async function storeForOffline(cache, parts) {
   const wanted = [PAGE, ...parts.map(({ address }) => HOME + address)];
   const [page, kept] = [await checkForUpdate(), (await cache.keys()).map(({ url }) => url)];
   if (!page || !wanted.slice(1).every((url) => kept.includes(url))) return kept.includes(PAGE);

@@ -7,29 +7,29 @@
  * @typedef {object} Unsaved
  * @property {number} edits how often it has been changed, to tell if a save has them all
  * @property {number} timer
- * @property {"typed" | "refused" | "stale" | "unsent"} state
+ * @property {"typed" | "invalid" | "stale" | "unsent"} state
  * @property {string} place the page that it was typed on
- * @property {string} visit the stay in a box in which it was typed, which is one step to undo
+ * @property {string} visit an id for this visit to its box, which is one step to undo
  */
 
-import { all, make, on, parsed } from "./dom.js";
+import { all, make, on, parsed } from "../../emit/web/dom.js";
+import { download, encodeForm } from "./form_data.js";
+import { clearNote, showNote, showUnsavedText } from "./form_notes.js";
 import { isText } from "./morph.js";
-import { BUG, here } from "./pages.js";
-import { clearNote, note, rescue } from "./refusals.js";
-import { bodyOf, download } from "./sending.js";
-import { say } from "./status.js";
-import { noteOf } from "./transport.js";
+import { BUG_MESSAGE, currentPlace } from "./pages.js";
+import { showStatus } from "./status.js";
+import { metadataOf } from "./transport.js";
 
 // Milliseconds after the last key. Keys that come during a save go together in the next.
 const PAUSE = { figure: 10, text: 350 };
 
-export class Saving {
+export class FormSender {
   /** @type {Map<HTMLFormElement, Unsaved>} */
   #unsaved = new Map();
   /** @type {Set<HTMLFormElement>} */
   #sending = new Set();
-  /** @type {WeakMap<Element, string | undefined>} each form's source before this spell of typing */
-  #earlier = new WeakMap();
+  /** @type {WeakMap<Element, string | undefined>} each form's source before this typing began */
+  #originalSource = new WeakMap();
   /** @type {EventTarget | null} */
   #typedIn = null;
   #visit = newVisit();
@@ -42,20 +42,22 @@ export class Saving {
   constructor(transport, pages) {
     this.#transport = transport;
     this.#pages = pages;
-    pages.keeps = (element) => {
+    pages.preserve = (element) => {
       if (this.#unsaved.has(asForm(element))) return "all";
       // The answer to one choice may come while the next is being typed.
       return isText(element) && element.matches("[data-chooses] :focus") ? "typed" : undefined;
     };
-    on("input", "form[data-saves]", (form, { target }) => this.#typed(asForm(form), target));
+    on("input", "form[data-saves]", (form, { target }) => this.#onInput(asForm(form), target));
     on("focusin", "form[data-saves]", (form) => {
       this.#visit = newVisit();
-      if (!this.#unsaved.has(asForm(form))) this.#earlier.delete(form);
+      if (!this.#unsaved.has(asForm(form))) this.#originalSource.delete(form);
     });
     for (const type of /** @type {const} */ (["keydown", "keypress"])) {
-      on(type, "form[data-saves]:has(select)", (form, event) => this.#keyed(asForm(form), event));
+      on(type, "form[data-saves]:has(select)", (form, event) =>
+        this.#onMenuKey(asForm(form), event),
+      );
     }
-    on("focusout", "form[data-saves]", (form, event) => this.#left(asForm(form), event));
+    on("focusout", "form[data-saves]", (form, event) => this.#onFocusOut(asForm(form), event));
     on("submit", "form[method=post]", (element, event) => {
       const form = asForm(element);
       event.preventDefault();
@@ -65,13 +67,13 @@ export class Saving {
       this.#send(form, event.submitter, true);
       this.#visit = newVisit();
     });
-    document.addEventListener("shown", () => this.#rescue());
+    document.addEventListener("shown", () => this.#rescueDetached());
     addEventListener("beforeunload", (event) => {
       if (this.#unsaved.size || this.#sending.size) event.preventDefault();
     });
   }
 
-  /** Python can be reached again. */
+  /** Sends what could not be sent while Python was out of reach. */
   retry() {
     for (const [form, unsaved] of this.#unsaved) {
       if (unsaved.state === "unsent") this.#send(form, null, true);
@@ -79,7 +81,7 @@ export class Saving {
   }
 
   /** @param {HTMLFormElement} form @param {EventTarget | null} control */
-  #typed(form, control) {
+  #onInput(form, control) {
     const { place } = this.#pages;
     const unsaved = this.#unsaved.get(form) ?? {
       edits: 0,
@@ -91,7 +93,7 @@ export class Saving {
     const isConfirmed = !isText(control) && !this.#isBrowsing;
     unsaved.visit = isConfirmed ? newVisit() : this.#visit;
     this.#unsaved.set(form, unsaved);
-    if (!this.#earlier.has(form)) this.#earlier.set(form, form.dataset.source);
+    if (!this.#originalSource.has(form)) this.#originalSource.set(form, form.dataset.source);
     this.#typedIn = control;
     unsaved.edits += 1;
     clearTimeout(unsaved.timer);
@@ -101,13 +103,14 @@ export class Saving {
     const box = /** @type {HTMLInputElement} */ (control);
     // An empty box takes its entry away, and is often only on the way to another figure.
     if (!box.value.trim()) return;
-    if (form.dataset.saves === "when-done") return isText(control) || say("Press Enter to add it");
+    if (form.dataset.saves === "when-done")
+      return isText(control) || showStatus("Press Enter to add it");
     const pause = "steps" in box.dataset ? PAUSE.figure : PAUSE.text;
     unsaved.timer = setTimeout(() => this.#send(form, null, box.name === "text"), pause);
   }
 
-  /** A key in a menu. @param {HTMLFormElement} form @param {KeyboardEvent} event */
-  #keyed(form, event) {
+  /** @param {HTMLFormElement} form @param {KeyboardEvent} event */
+  #onMenuKey(form, event) {
     const isPending = this.#unsaved.has(form);
     if (event.key === "Enter") {
       if (!isPending) return;
@@ -125,7 +128,7 @@ export class Saving {
   }
 
   /** @param {HTMLFormElement} form @param {FocusEvent} event */
-  #left(form, { relatedTarget }) {
+  #onFocusOut(form, { relatedTarget }) {
     // Looking at another window does not confirm half an entry.
     if (form.dataset.saves === "when-done" && !document.hasFocus()) return;
     const hasLeft = !(relatedTarget instanceof Node && form.contains(relatedTarget));
@@ -135,42 +138,47 @@ export class Saving {
 
   /**
    * @param {HTMLFormElement} form @param {HTMLElement | null} submitter
-   * @param {boolean} isDone If not, a refusal goes unsaid, since half a figure is seldom right.
+   * @param {boolean} isDone If not, an error is held back, since half a figure is seldom right.
    */
   #send(form, submitter, isDone) {
     const action = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
-    const isOfTyping = "saves" in form.dataset && !submitter?.hasAttribute("formaction");
+    const isAutosave = "saves" in form.dataset && !submitter?.hasAttribute("formaction");
     // What is still being typed elsewhere goes first.
-    const ahead = [...(isOfTyping ? [] : this.#unsaved)].filter(
+    const ahead = [...(isAutosave ? [] : this.#unsaved)].filter(
       ([other, { state }]) => state === "typed" && other !== form,
     );
     for (const [other] of ahead) this.#send(other, null, true);
     // A button means what it meant when it was pressed. Typing goes as it is by then.
-    const pressed = isOfTyping ? undefined : bodyOf(form, submitter, this.#pages.place);
-    const { within } = form.dataset;
+    const pressed = isAutosave ? undefined : encodeForm(form, submitter, this.#pages.place);
+    const { parentEtag } = form.dataset;
     clearTimeout(this.#unsaved.get(form)?.timer);
     this.#sending.add(form);
-    this.#pages.inTurn(async () => {
+    this.#pages.enqueue(async () => {
       const unsaved = this.#unsaved.get(form);
       const [edits, place] = [unsaved?.edits, unsaved?.place ?? this.#pages.place];
       try {
-        if (isOfTyping && !unsaved) return;
-        // That typing is no change from elsewhere, so a button beside it takes the new mark.
-        const follows =
-          ahead.length && within && form.isConnected && within === form.dataset.within;
+        if (isAutosave && !unsaved) return;
+        // That typing is no change from elsewhere, so a button beside it takes the new etag.
+        const takesNewEtag =
+          ahead.length && parentEtag && form.isConnected && parentEtag === form.dataset.parentEtag;
         const sent = String(new FormData(form).get("value"));
         const visit = [["visit", unsaved?.visit ?? ""]];
-        const body = await (pressed && !follows ? pressed : bodyOf(form, submitter, place, visit));
+        const body = await (pressed && !takesNewEtag
+          ? pressed
+          : encodeForm(form, submitter, place, visit));
         const response = await this.#transport.send("POST", action, body);
-        if (!response.ok) return await this.#refused(form, response, isDone, place);
+        if (!response.ok) return await this.#onFailure(form, response, isDone, place);
         if (unsaved?.edits === edits) this.#unsaved.delete(form);
-        if (isDone) this.#earlier.delete(form);
+        if (isDone) this.#originalSource.delete(form);
         if (form.dataset.saves === "when-done") emptyAdder(form, sent);
-        say(noteOf(response, "said"));
-        await this.#done(form, response, place);
+        showStatus(metadataOf(response, "message"));
+        await this.#onSuccess(form, response, place);
       } catch (error) {
         if (unsaved) unsaved.state = "unsent";
-        note(form, make("p", { className: "problem error" }, /** @type {Error} */ (error).message));
+        showNote(
+          form,
+          make("p", { className: "problem error" }, /** @type {Error} */ (error).message),
+        );
       } finally {
         this.#sending.delete(form);
       }
@@ -178,18 +186,18 @@ export class Saving {
   }
 
   /** @param {HTMLFormElement} form @param {Response} response @param {string} place */
-  async #done(form, response, place) {
-    const [file, next] = [noteOf(response, "download"), noteOf(response, "place")];
+  async #onSuccess(form, response, place) {
+    const [file, next] = [metadataOf(response, "download"), metadataOf(response, "place")];
     clearNote(form);
-    if (noteOf(response, "notes")) note(form, parsed(noteOf(response, "notes")), false);
+    if (metadataOf(response, "notes")) showNote(form, parsed(metadataOf(response, "notes")), false);
     if (file) return download(await response.blob(), file);
-    if (!next) return note(form, parsed(await response.text()), false);
+    if (!next) return showNote(form, parsed(await response.text()), false);
     if (form.closest("dialog")) this.#pages.closeDialog();
-    if (next === place && place !== here()) return this.#pages.refresh();
+    if (next === place && place !== currentPlace()) return this.#pages.refresh();
     if (form.querySelector("[type=file]")) form.reset();
     await this.#pages.show(response, next, (element) => {
-      // The form takes its new mark, but its text is not tidied under the typist's fingers.
-      if (!form.contains(element)) return this.#pages.keeps(element);
+      // The form takes its new etag, but its text is not tidied under the typist's fingers.
+      if (!form.contains(element)) return this.#pages.preserve(element);
       const isInUse = element === document.activeElement && element === this.#typedIn;
       return this.#unsaved.has(form) || (isInUse && isText(element)) ? "typed" : undefined;
     });
@@ -199,55 +207,55 @@ export class Saving {
    * @param {HTMLFormElement} form @param {Response} response
    * @param {boolean} isDone @param {string} place
    */
-  async #refused(form, response, isDone, place) {
+  async #onFailure(form, response, isDone, place) {
     const unsaved = this.#unsaved.get(form);
     const isStale = response.status === 409;
     if (!isDone && response.status === 422 && form.contains(document.activeElement)) {
-      // It is said once the typing has stopped.
+      // It is shown once the typing has stopped.
       if (unsaved) unsaved.timer = setTimeout(() => this.#send(form, null, true), 1200);
       return;
     }
-    const bug = make("p", { className: "problem error" }, BUG);
+    const bug = make("p", { className: "problem error" }, BUG_MESSAGE);
     const reason = response.status < 500 ? parsed(await response.text()) : bug;
     if (isStale) this.#pages.refresh();
     if (!unsaved || form.querySelector("[type=file]")) {
       if (this.#unsaved.delete(form)) form.reset();
-      return note(form, reason);
+      return showNote(form, reason);
     }
-    unsaved.state = isStale ? "stale" : "refused";
-    if (response.status === 422) await this.#takeBack(form, place);
+    unsaved.state = isStale ? "stale" : "invalid";
+    if (response.status === 422) await this.#revert(form, place);
     const again = isStale
       ? button("Save mine", () => this.#overwrite(form))
       : button("Try again", () => this.#send(form, null, true));
     const discard = button("Discard mine", () => this.#discard(form));
     const choices = make("p", { className: "buttons" }, make("b", {}, "Not saved"), again, discard);
-    note(form, make("div", {}, reason, choices));
-    this.#rescue();
+    showNote(form, make("div", {}, reason, choices));
+    this.#rescueDetached();
   }
 
   /**
-   * The `2` of a refused `2o` was saved as it was typed, and nobody meant it.
+   * Puts the old value back. The `2` of an invalid `2o` was saved as it was typed.
    * @param {HTMLFormElement} form @param {string} place
    */
-  async #takeBack(form, place) {
-    const source = this.#earlier.get(form);
+  async #revert(form, place) {
+    const source = this.#originalSource.get(form);
     if (source === undefined || source === form.dataset.source) return;
     const visit = this.#unsaved.get(form)?.visit ?? "";
-    const body = await bodyOf(form, null, place, Object.entries({ source, visit }));
+    const body = await encodeForm(form, null, place, Object.entries({ source, visit }));
     const response = await this.#transport.send("POST", form.getAttribute("action") ?? "", body);
     if (!response.ok) return;
-    say("");
-    await this.#done(form, response, place);
+    showStatus("");
+    await this.#onSuccess(form, response, place);
   }
 
-  /** Takes the mark of what is there now, unless that is another entry. @param {HTMLFormElement} form */
+  /** Saves over a change from elsewhere, unless this is now another entry. @param {HTMLFormElement} form */
   #overwrite(form) {
-    this.#pages.inTurn(async () => {
-      const page = parsed(await (await this.#transport.send("GET", here())).text());
+    this.#pages.enqueue(async () => {
+      const page = parsed(await (await this.#transport.send("GET", currentPlace())).text());
       const fresh = page.getElementById(form.id);
-      if (fresh?.dataset.within !== form.dataset.within) return;
-      const [[mark], [now]] = [form, fresh ?? form].map((one) => all(one, "[name=mark]"));
-      mark.setAttribute("value", now.getAttribute("value") ?? "");
+      if (fresh?.dataset.parentEtag !== form.dataset.parentEtag) return;
+      const [[etag], [now]] = [form, fresh ?? form].map((one) => all(one, "[name=mark]"));
+      etag.setAttribute("value", now.getAttribute("value") ?? "");
       this.#send(form, null, true);
     });
   }
@@ -260,12 +268,12 @@ export class Saving {
     this.#pages.refresh();
   }
 
-  /** A form that has left the page can no longer show what it could not save. */
-  #rescue() {
+  /** Sends or shows the unsaved text of forms that have left the page. */
+  #rescueDetached() {
     for (const [form, { state }] of this.#unsaved) {
       if (form.isConnected || state === "unsent") continue;
       if (state === "typed") this.#send(form, null, true);
-      else if (this.#unsaved.delete(form)) rescue(form);
+      else if (this.#unsaved.delete(form)) showUnsavedText(form);
     }
   }
 }
@@ -279,7 +287,7 @@ function newVisit() {
   return String(Math.random());
 }
 
-/** An adder is emptied, but for what has been typed since. @param {HTMLFormElement} form @param {string} sent */
+/** Empties an adder, except for what has been typed since. @param {HTMLFormElement} form @param {string} sent */
 function emptyAdder(form, sent) {
   const box = form.elements.namedItem("value");
   const isNext = box instanceof HTMLSelectElement && box.value !== sent;

@@ -23,8 +23,8 @@ from gkdsl.syntax.decoding import encoded_like
 from gkdsl.workspace import files
 from gkdsl.workspace.sources import digest
 
-_ALPHABETS = {
-    "": "Work it out",
+_ENCODINGS = {
+    "": "Detect it",
     "cp1252": "Western European",
     "cp1250": "Central European",
     "cp1257": "Baltic",
@@ -37,33 +37,33 @@ _ALPHABETS = {
     "gb18030": "Chinese",
 }
 _SIDES: dict[Side, str] = {"sheet": "Take the spreadsheet's", "source": "Keep the project's"}
-_MAPS = "map:"  # and then a header
+_MAP_PREFIX = "map:"  # of the name of the menu for a header
 _UPLOADS_KEPT = 4
-_MOST_LISTED = 500
+_MAX_LISTED = 500
 
 
-def choose(session: Session, request: Request) -> Done:
-    """A file joins those that are there, or takes the place of one with its name."""
+def upload(session: Session, request: Request) -> Done:
+    """Adds files to those waiting to be imported. Each replaces any that has its name."""
     sheets = {one.name: one for one in session.uploads.get(request("sheets"), ())}
     if not request.files.get("sheet"):
         raise DiagnosticError("bad-sheet", "There is no file to read.")
     for name, content in request.files["sheet"]:
         name = PureWindowsPath(name.encode(errors="replace").decode()).name or "sheet"
         sheets[name] = Upload(name, files.within_limit(Path(name), content, limits.FILE_BYTES))
-    mark = mark_of([(name, digest(content)) for name, content in sheets.values()])
-    earlier = [pair for pair in session.uploads.items() if pair[0] != mark][1 - _UPLOADS_KEPT :]
-    session.uploads = {**dict(earlier), mark: list(sheets.values())}
+    etag = mark_of([(name, digest(content)) for name, content in sheets.values()])
+    earlier = [pair for pair in session.uploads.items() if pair[0] != etag][1 - _UPLOADS_KEPT :]
+    session.uploads = {**dict(earlier), etag: list(sheets.values())}
     # The options that were chosen for the earlier files stay.
-    options = Request.of("GET", request.here).fields if request("sheets") else {}
+    query = Request.parse("GET", request.here).fields if request("sheets") else {}
     origins = [origin_of(Path(name), content) for name, content in sheets.values()]
     if any(origin.is_an_export for origin in origins):
-        options = {**options, "updates": ["yes"]}
+        query = {**query, "updates": ["yes"]}
     if game := origins[0].game:
-        options = {**options, "game": [game]}
-    return Done("", address("/import", **{**options, "sheets": mark}))
+        query = {**query, "game": [game]}
+    return Done("", address("/import", **{**query, "sheets": etag}))
 
 
-def _asked(session: Session, request: Request) -> ImportOptions:
+def _options(session: Session, request: Request) -> ImportOptions:
     if not session.has_project:
         raise DiagnosticError(
             "no-sources", "There is no project to import into.", hint="Start one."
@@ -77,18 +77,18 @@ def _asked(session: Session, request: Request) -> ImportOptions:
     first = Path(uploads[0].name)
     game = session.catalog(request, session.usual_game).game
     name = request("name").strip().removesuffix(".gk")
-    out = _named_file(session, folder, name) if name else _usual_file(folder, first.stem)
+    out = _named_file(session, folder, name) if name else _default_file(folder, first.stem)
     joins = out if request("updates") and on_disk(out) is not None else None
     return ImportOptions(
         [(Path(one.name), one.content) for one in uploads],
         unused_source(joins.parent) if joins else out,
         game.id,
         request("kind") if request("kind") in game.kinds else None,
-        request.one_of("encoding", list(_ALPHABETS)) or None,
+        request.one_of("encoding", list(_ENCODINGS)) or None,
         {
-            key.removeprefix(_MAPS): request(key)
+            key.removeprefix(_MAP_PREFIX): request(key)
             for key in request.fields
-            if key.startswith(_MAPS) and request(key)
+            if key.startswith(_MAP_PREFIX) and request(key)
         },
         bool(request("keeps-going")),
         bool(request("updates")),
@@ -98,96 +98,98 @@ def _asked(session: Session, request: Request) -> ImportOptions:
 
 
 def _named_file(session: Session, folder: Path, name: str) -> Path:
-    """One of the project's, or else a name that any system can hold."""
+    """The project's file of that name, or else a new one whose name is safe on any system."""
     own = {file.path for file in session.workspace.own_sources}
     typed = folder / f"{name}.gk"
     return typed if typed in own else folder / f"{id_from(name, 'imported')}.gk"
 
 
-def _usual_file(folder: Path, name: str) -> Path:
-    """It may be an earlier import's, but never one that was written by hand."""
+def _default_file(folder: Path, name: str) -> Path:
+    """A new file, or an earlier import's, but never one that was written by hand."""
     stem = id_from(name, "imported")
-    paths = (folder / f"{stem}{f'_{n}' * (n > 1)}.gk" for n in count(1))
+    paths = (folder / (f"{stem}_{n}.gk" if n > 1 else f"{stem}.gk") for n in count(1))
     heading = HEADING.strip().encode()
     return next(path for path in paths if (on_disk(path) or heading).startswith(heading))
 
 
-def _trial(session: Session, asked: ImportOptions) -> tuple[ImportPreview, str]:
-    """With the mark of what it writes, and of what that replaces."""
-    trial = tried(session.workspace, open_workspace([session.path]), asked)
-    texts = trial.result.texts.items()
-    return trial, mark_of([(str(path), text, on_disk(path)) for path, text in texts])
+def _preview(session: Session, options: ImportOptions) -> tuple[ImportPreview, str]:
+    """What the import would do, with an etag of what it writes and of what that replaces."""
+    preview = tried(session.workspace, open_workspace([session.path]), options)
+    texts = preview.result.texts.items()
+    return preview, mark_of([(str(path), text, on_disk(path)) for path, text in texts])
 
 
 def show(session: Session, request: Request) -> Response:
     has_sheets = session.has_project and request("sheets") in session.uploads
-    asked = _asked(session, request) if has_sheets else None
-    usual = asked.game if asked else session.usual_game
-    catalog = session.catalog(request, usual)
+    options = _options(session, request) if has_sheets else None
+    game = options.game if options else session.usual_game
+    catalog = session.catalog(request, game)
     return rendered(
         "import",
         session,
-        asked=asked,
+        options=options,
         request=request,
         catalog=catalog,
         games=session.games,
         kinds=[catalog.kind(kind) for kind in catalog.game.kinds],
-        alphabets=_ALPHABETS,
+        encodings=_ENCODINGS,
         sides=[("", "Stop and show me"), *_SIDES.items()],
         result=address("/import/result", **request.fields),
     )
 
 
 def show_result(session: Session, request: Request) -> Response:
-    trial, mark = _trial(session, asked := _asked(session, request))
+    preview, etag = _preview(session, options := _options(session, request))
     workspace = session.workspace
-    names, old = workspace.catalog(asked.game).names, workspace.source(asked.out)
-    rows = [(unit, names.find(unit.record.key)) for unit in trial.units[:_MOST_LISTED]]
+    names, old = workspace.catalog(options.game).names, workspace.source(options.out)
+    rows = [(unit, names.find(unit.record.key)) for unit in preview.units[:_MAX_LISTED]]
     return rendered(
         "import_result",
         session,
-        trial=trial,
-        asked=asked,
-        mark=mark,
+        preview=preview,
+        options=options,
+        etag=etag,
         rows=rows,
-        changes=trial.result.changes[:_MOST_LISTED],
-        columns=_to_map(trial, asked),
-        maps=_MAPS,
-        is_there=old is not None,
-        lost=[workspace.catalog(asked.game).record(key).name for key in trial.result.removed],
+        changes=preview.result.changes[:_MAX_LISTED],
+        columns=_unmapped_columns(preview, options),
+        map_prefix=_MAP_PREFIX,
+        file_exists=old is not None,
+        deleted=[
+            workspace.catalog(options.game).record(key).name for key in preview.result.removed
+        ],
     )
 
 
-def _to_map(trial: ImportPreview, asked: ImportOptions) -> dict[str, list[str]]:
+def _unmapped_columns(preview: ImportPreview, options: ImportOptions) -> dict[str, list[str]]:
     """The headers that were not known, each with the fields that it could be."""
     return {
         column.header: ["name", *table.fields]
-        for table in trial.result.tables
-        for column in table.columns[:_MOST_LISTED]
-        if column.header and (not column.meaning or column.header in asked.mapped)
+        for table in preview.result.tables
+        for column in table.columns[:_MAX_LISTED]
+        if column.header and (not column.meaning or column.header in options.mapped)
     }
 
 
 def save(session: Session, request: Request) -> Done | Response:
-    trial, mark = _trial(session, asked := _asked(session, request))
-    if trial.problems.failed:
-        return problems.stopped(session, trial.problems)
-    if request("mark") != mark:
+    preview, etag = _preview(session, options := _options(session, request))
+    if preview.problems.failed:
+        return problems.stopped(session, preview.problems)
+    if request("mark") != etag:
         message = "The result has changed since it was shown, so nothing is saved."
-        raise StaleFileError(message, "Look it over, and import it again.")
+        raise StaleFileError(message, "Check it, and import it again.")
     # Bytes, since the logs have followed already. The file that it replaces may have had an
     # encoding that lacks these letters.
-    texts, changed = trial.result.texts, {change.key for change in trial.result.changes}
+    texts, changed = preview.result.texts, {change.key for change in preview.result.changes}
     contents = {
-        path: text.encode() if path == asked.out else encoded_like(on_disk(path) or b"", text)
+        path: text.encode() if path == options.out else encoded_like(on_disk(path) or b"", text)
         for path, text in texts.items()
     }
-    contents = {**trial.result.backups, **contents, **trial.result.journal}
+    contents = {**preview.result.backups, **contents, **preview.result.journal}
     session.save(
         f"importing {session.uploads[request('sheets')][0].name}", contents, ("/units", "/units")
     )
-    said = f"Imported {counted(len(trial.units) + len(changed), 'record')}."
-    said += " Undo takes that back."
-    if backups := [session.name_of(path) for path in trial.result.backups]:
-        said += f" What was there before is also in {listed(backups)}."
-    return Done(said, "/units")
+    message = f"Imported {counted(len(preview.units) + len(changed), 'record')}."
+    message += " You can undo this."
+    if backups := [session.name_of(path) for path in preview.result.backups]:
+        message += f" What was there before is also in {listed(backups)}."
+    return Done(message, "/units")
