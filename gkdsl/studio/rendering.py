@@ -12,12 +12,12 @@ from gkdsl.editing.history import StaleFileError
 from gkdsl.emit import jinja
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import decimal
-from gkdsl.model.wording import a, counted, labelled
-from gkdsl.reports.candidates import figures
+from gkdsl.model.wording import BRITISH, a, counted, labelled
 from gkdsl.reports.plain_words import nations_of
 from gkdsl.studio.hints import form_hint, source_hint
 from gkdsl.studio.http import Response, address
 from gkdsl.studio.session import Session, design_page, full_id
+from gkdsl.workspace.search import search_terms, summary
 
 # Relative to the package's folder.
 STYLES = (
@@ -52,10 +52,12 @@ def _environment() -> Environment:
         "address": address,
         "counted": counted,
         "design_page": design_page,
-        "figures": figures,
         "full_id": full_id,
         "nations_of": nations_of,
+        "search_terms": search_terms,
+        "spellings": list(BRITISH.items()),
         "styles": STYLES,
+        "summary": summary,
     }
     return environment
 

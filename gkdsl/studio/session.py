@@ -3,12 +3,10 @@
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
-from gkdsl.editing import events
-from gkdsl.editing.history import History, StaleFileError, UndoStep, on_disk
+from gkdsl.editing.history import Edit, History
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import DiagnosticError
@@ -18,12 +16,10 @@ from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.studio.card_images import CardRenderer
 from gkdsl.studio.http import Request, Upload, address
-from gkdsl.syntax.decoding import encoded_like
 from gkdsl.syntax.replacements import Replacement
 from gkdsl.workspace import files
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.lookup import lookup
-from gkdsl.workspace.sources import digest
 
 
 def full_id(catalog: Catalog, key: tuple[str, str]) -> str:
@@ -85,7 +81,9 @@ class Session:
         """Reloads after a change on disk, unless the studio made that change itself."""
         written = self.history.written
         with suppress(DiagnosticError):
-            if changed and all(p in written and on_disk(p) == written.pop(p) for p in changed):
+            if changed and all(
+                p in written and files.read_if_present(p) == written.pop(p) for p in changed
+            ):
                 return
         self.reload()
 
@@ -140,35 +138,11 @@ class Session:
         change: ListChange | None = None,
         being_typed: Path | Record | None = None,
     ) -> None:
-        """Writes files, as one step to undo. `places` are the pages to show on undo and on redo.
-
-        Text keeps its file's encoding. Campaigns' logs follow the edit in the same step,
-        but never within a text `being_typed`.
-        """
+        """Writes files, as one step to undo. The arguments are those of an `Edit`."""
         if not self.has_project:
             raise DiagnosticError(
                 "no-sources", "There is no project to save this in.", hint="Start one."
             )
-        sources = {
-            path: new
-            for path, new in contents.items()
-            if isinstance(new, str) and path.suffix.lower() == ".gk"
-        }
-        others = {path: new for path, new in contents.items() if path not in sources}
-        contents = {**events.with_logs(self.workspace, sources, change, being_typed), **others}
-        before = {path: on_disk(path) for path in contents}
-        for path, old in before.items():
-            if (known := self.workspace.source(path)) and known.digest != digest(old or b""):
-                raise StaleFileError(f"{path.name} has just been changed elsewhere.")
-        after = {
-            path: encoded_like(before[path] or b"", new) if isinstance(new, str) else new
-            for path, new in contents.items()
-        }
-        if after != before:
-            # An edit that leaves the campaigns' past alone must do so when it is undone, too.
-            keeps_the_past = partial(events.keeps_the_past, self.workspace)
-            is_safe = keeps_the_past if keeps_the_past(after) else None
-            self.history.save(
-                UndoStep(label, before, after, places, undo_group, is_safe), self.folder
-            )
+        edit = Edit(label, contents, places, undo_group, change, being_typed)
+        if self.history.save_edit(self.workspace, edit):
             self.reload()

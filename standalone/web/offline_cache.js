@@ -1,4 +1,4 @@
-/** Preserve the site for use offline, and tells of a newer build. @import { Part } from "./parts.js" */
+/** Keeps the site for use offline, and tells of a newer build. @import { Part } from "./parts.js" */
 
 import { byId, make } from "../../gkdsl/emit/web/dom.js";
 import { setAlert } from "../../gkdsl/studio/web/status.js";

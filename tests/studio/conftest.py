@@ -106,8 +106,8 @@ class Served:
         self._process = subprocess.Popen(
             command, stdout=subprocess.PIPE, text=True, env=self.environment
         )
-        message = self._process.stdout.readline()
-        found = re.search(r" at (http://127\.0\.0\.1:(\d+)/\?token=(\w+)) ", message)
+        line = self._process.stdout.readline()
+        found = re.search(r" at (http://127\.0\.0\.1:(\d+)/\?token=(\w+)) ", line)
         self.port, self.token = int(found[2]), found[3]
         return found[1]
 

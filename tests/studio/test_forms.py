@@ -28,13 +28,13 @@ def picker(studio, shown, path):
     return studio.get(shown.page.get_element_by_id(f"in-{path}").get("data-dialog"))
 
 
-def offered(shown):
-    rows = shown.page.xpath("//li[@data-words]")
-    return {row.get("data-words"): row for row in rows}
+def candidates(shown):
+    rows = shown.page.xpath("//li[@data-terms]")
+    return {row.find("button").get("value").partition("(")[0]: row for row in rows}
 
 
 def pick(studio, shown, path, id_):
-    chosen = offered(picker(studio, shown, path))[id_].find("button").get("value")
+    chosen = candidates(picker(studio, shown, path))[id_].find("button").get("value")
     return studio.submit(shown, f"form-{path}", source=chosen)
 
 
@@ -79,7 +79,7 @@ def test_what_is_typed_needs_no_quotes_or_units(studio, form, typed, line):
         ("armor", "12 } vehicle b {", "Armor takes"),
         ("armor", "12, crew: 9", "Armor takes"),
         ("crew", "2.5", "whole number"),
-        ("crew", "-1", "Crew runs from"),
+        ("crew", "-1", "Crew must be from"),
         ("fire_control", "O", "Fire control takes a whole number, not O. For example: -2"),
         ("deployment", "120 miles", "Did you mean 120mi?"),
         ("mass", "9000 cwt", "For example"),
@@ -124,7 +124,7 @@ def test_the_library_cannot_be_changed(studio):
 
 def test_a_picker_gives_figures_and_what_each_would_add(studio):
     shown = studio.get(TANK)
-    row = offered(picker(studio, shown, "weapons/+"))["kwk_88mm_l56"]
+    row = candidates(picker(studio, shown, "weapons/+"))["kwk_88mm_l56"]
     assert "DM\xa0×12" in row.text_content()
     rise = int(row.find_class("price")[0].text)
     assert (
@@ -160,7 +160,7 @@ def test_no_hint_sends_its_reader_to_a_terminal(studio, desk):
 def test_a_force_offers_what_is_legal_and_watches_its_budget(studio, desk):
     force = record("force mine", nation="germany", year=1942, budget=60, units="tank")
     shown = opened(studio, desk, tank(printed_tv=33) + force, "mine", "force")
-    rows = offered(picker(studio, shown, "units/+"))
+    rows = candidates(picker(studio, shown, "units/+"))
     hidden = {id_: "hidden" in rows[id_].attrib for id_ in ("tiger_e", "panther_d", "t26")}
     assert hidden == {"tiger_e": False, "panther_d": True, "t26": True}
     assert "33 of 60, 27 left" in shown.text_of("limits")
@@ -175,7 +175,7 @@ def test_a_force_offers_what_is_legal_and_watches_its_budget(studio, desk):
 def test_a_platoon_is_legal_only_if_all_its_gear_is(studio, desk):
     for year, is_hidden in ((1941, True), (1942, False)):
         shown = opened(studio, desk, record("force f", nation="germany", year=year), "f", "force")
-        row = offered(picker(studio, shown, "units/+"))["grenadier_platoon"]
+        row = candidates(picker(studio, shown, "units/+"))["grenadier_platoon"]
         warnings = pick(studio, shown, "units/+", "grenadier_platoon").page.find_class("warning")
         assert ("hidden" in row.attrib) == bool(warnings) == is_hidden
 

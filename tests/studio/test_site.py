@@ -70,9 +70,7 @@ def tab(page):
     profile.set_default_timeout(60_000)
     expect.set_options(timeout=60_000)
     profile.on("weberror", lambda fault: faults.append(fault.error))
-    profile.on(
-        "console", lambda message: "Traceback" in message.text and faults.append(message.text)
-    )
+    profile.on("console", lambda line: "Traceback" in line.text and faults.append(line.text))
     yield profile.new_page()
     assert faults == []
 

@@ -31,7 +31,6 @@ class CatalogueItem(NamedTuple):
     catalog: Catalog
     unit: Unit
     cards: Sequence[Card]
-    figures: str = ""
 
     @property
     def ledger(self) -> str:

@@ -10,7 +10,7 @@ _NO_CALIBRATION = "Calibrating cannot be done in the browser.", _USE_AN_INSTALL
 _UNAVAILABLE = {
     "PIL": (
         "The browser cannot make Tabletop Simulator's decks, or use a large or damaged picture.",
-        f"A picture that is added in a unit's form is made small enough. Otherwise: {_USE_AN_INSTALL}",
+        f"A unit's form shrinks a picture that you add there. Otherwise: {_USE_AN_INSTALL}",
     ),
     "numpy": _NO_CALIBRATION,
     "scipy": _NO_CALIBRATION,

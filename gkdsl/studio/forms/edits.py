@@ -35,7 +35,7 @@ def with_value(
 
 
 def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list[int | None]:
-    """For each entry that `with_value` gave, the index that it had before. None for an added one."""
+    """The old index of each entry that `with_value` gave. None for an added one."""
     if not path or (path[0] == ADD and list(old) == ["?"]):
         return [None] * len(new)
     if path[0] == ADD:
@@ -45,7 +45,7 @@ def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list
 
 
 def _swapped(old: Written, new: Written, reader: ValueReader) -> str:
-    """An entry that names another record. It keeps its count, and the arguments that still apply."""
+    """The entry with another record in it. It keeps its count and the arguments that apply."""
     if old.key is None:  # a `?` or a misspelt id, which is only being corrected
         return str(old.having(old.shape.head, [new.head]).having("kind", new.part("kind")))
     kept = carried_over(old.data, new.data, old.shape, reader)
@@ -55,7 +55,7 @@ def _swapped(old: Written, new: Written, reader: ValueReader) -> str:
 
 
 def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -> list[str]:
-    """The list with a new entry, or a higher count for an equal one. A lone `?` is replaced."""
+    """The list with a new entry, or with an equal one's count raised. It replaces a lone `?`."""
     entries = [] if list(texts) == ["?"] else list(texts)
     item = entry_shape(shape)
     if isinstance(shape, ListShape) and isinstance(item, ItemShape) and "count" in item.parts:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape, TextShape
+from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import labelled, quoted
 from gkdsl.resolve.scalars import is_none
 from gkdsl.resolve.values import ValueReader
@@ -98,6 +99,8 @@ def check_value(text: str, shape: Shape, label: str, reader: ValueReader) -> Non
     """Reads one control's source on its own, so that an error names the control by its label."""
     if not text or type(shape) is Shape or is_none(value := parsed(text)):
         return
+    if isinstance(value, Text):  # a message quotes it as it was typed
+        value = value._replace(span=Span(Source("", value.text), 0, len(value.text)))
     reader.value(value, shape, label)
     if error := next(filter(None, reader.mistakes), None):
         raise DiagnosticError(error.code, error.message, hint=error.hint)

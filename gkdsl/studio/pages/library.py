@@ -4,7 +4,6 @@ from gkdsl.emit import requests
 from gkdsl.emit.web import catalogue
 from gkdsl.emit.web.catalogue import CatalogueItem
 from gkdsl.games import GAMES
-from gkdsl.reports.candidates import figures
 from gkdsl.studio.catalogue import drawable_cards, entry_part
 from gkdsl.studio.http import Request, Response, json_response
 from gkdsl.studio.rendering import rendered
@@ -21,10 +20,7 @@ def index(session: Session, _request: Request) -> Response:
         job = requests.job(session.workspace, catalog, [], requests.BuildRequest())
         for unit in sorted(catalog.everything(), key=job.place_in_a_deck):
             cards = catalog.cards(unit, layout.distances)
-            summary = "" if cards else figures(catalog, unit)
-            entries.append(
-                CatalogueItem(full_id(catalog, unit.record.key), catalog, unit, cards, summary)
-            )
+            entries.append(CatalogueItem(full_id(catalog, unit.record.key), catalog, unit, cards))
     entries.sort(key=lambda entry: (not entry.cards, -entry.unit.record.layer.rank))
     return json_response(catalogue.index(entries, layout))
 

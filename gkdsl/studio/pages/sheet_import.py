@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path, PureWindowsPath
 
 from gkdsl.editing import creation
-from gkdsl.editing.history import StaleFileError, on_disk
+from gkdsl.editing.history import StaleFileError
 from gkdsl.importing.importer import ImportPreview, tried
 from gkdsl.importing.journal import unused_source
 from gkdsl.importing.merge import Side
@@ -78,7 +78,7 @@ def _options(session: Session, request: Request) -> ImportOptions:
     game = session.catalog(request, session.usual_game).game
     name = request("name").strip().removesuffix(".gk")
     out = _named_file(session, folder, name) if name else _default_file(folder, first.stem)
-    joins = out if request("updates") and on_disk(out) is not None else None
+    joins = out if request("updates") and files.read_if_present(out) is not None else None
     return ImportOptions(
         [(Path(one.name), one.content) for one in uploads],
         unused_source(joins.parent) if joins else out,
@@ -109,14 +109,18 @@ def _default_file(folder: Path, name: str) -> Path:
     stem = id_from(name, "imported")
     paths = (folder / (f"{stem}_{n}.gk" if n > 1 else f"{stem}.gk") for n in count(1))
     heading = HEADING.strip().encode()
-    return next(path for path in paths if (on_disk(path) or heading).startswith(heading))
+    return next(
+        path for path in paths if (files.read_if_present(path) or heading).startswith(heading)
+    )
 
 
 def _preview(session: Session, options: ImportOptions) -> tuple[ImportPreview, str]:
     """What the import would do, with an etag of what it writes and of what that replaces."""
     preview = tried(session.workspace, open_workspace([session.path]), options)
     texts = preview.result.texts.items()
-    return preview, mark_of([(str(path), text, on_disk(path)) for path, text in texts])
+    return preview, mark_of(
+        [(str(path), text, files.read_if_present(path)) for path, text in texts]
+    )
 
 
 def show(session: Session, request: Request) -> Response:
@@ -181,7 +185,9 @@ def save(session: Session, request: Request) -> Done | Response:
     # encoding that lacks these letters.
     texts, changed = preview.result.texts, {change.key for change in preview.result.changes}
     contents = {
-        path: text.encode() if path == options.out else encoded_like(on_disk(path) or b"", text)
+        path: text.encode()
+        if path == options.out
+        else encoded_like(files.read_if_present(path) or b"", text)
         for path, text in texts.items()
     }
     contents = {**preview.result.backups, **contents, **preview.result.journal}

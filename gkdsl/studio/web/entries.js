@@ -1,5 +1,5 @@
 /**
- * Preserve each entry of a list with its own elements when entries come, go or move.
+ * Keeps each entry of a list with its own elements when entries come, go or move.
  * An entry's ids hold its index, so morphing alone would give its focus and typing to a neighbour.
  */
 

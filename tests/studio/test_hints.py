@@ -1,0 +1,159 @@
+"""A form's messages name its own controls, and show no source syntax, flag or command."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import lxml.html
+import pytest
+from test_codes import CASES, CUT_CALIBRATION
+
+from gkdsl.model.hints import ActionName
+from gkdsl.reports.diagnostics import COMMANDS
+from gkdsl.studio.hints import BUTTONS
+
+from support import record, tank, war
+
+ID = "record=gear_krieg:vehicle:tank"
+COMMAND = re.compile(r"(?<![\w-])--[a-z]|\bgkdsl (?:build|check|list|explain|import|campaign|init)")
+# Within what is set as code: `field: value`, brackets, quotes, a count, or a word of the grammar.
+SYNTAX = re.compile(r'\w: |[(){}\[\]"]|\d x |^[,:]$|\bextends\b|^(?:add|remove|change)\b')
+UNMARKED_SYNTAX = re.compile(r"\w\(|[{}]|\bin (?:quotes|brackets)|without quotes")
+# Their messages are about the text itself, and the studio links them to it.
+ABOUT_THE_TEXT = {"syntax", "yaml"}
+
+
+def problems_on(*pages):
+    return [problem for page in pages for problem in page.find_class("problem")]
+
+
+def unfit_for_a_form(problems, users_text=""):
+    """The problems that show syntax or a command. Quoting what the user wrote is allowed."""
+
+    def shows_syntax(problem):
+        quoted = [code.text for code in problem.xpath("code") if code.text not in users_text]
+        advised = problem.xpath("span/code/text()")
+        plain = problem.xpath("text() | span[@class='hint']/text()")
+        return any(map(SYNTAX.search, quoted + advised)) or any(map(UNMARKED_SYNTAX.search, plain))
+
+    unfit = (one for one in problems if COMMAND.search(one.text_content()) or shows_syntax(one))
+    return sorted({" ".join(problem.text_content().split()) for problem in unfit})
+
+
+def upload(studio, name, content, options=""):
+    """The Import page, and its result."""
+    chosen = studio.post("/import/choose", files=[("sheet", name, content)], here="/import")
+    shown = studio.get(f"{chosen.place}&{options}")
+    return [shown.page, studio.get(shown.page.xpath("//@data-load")[0]).page]
+
+
+def pages_for(studio, command):
+    """Does in the studio what the command does."""
+    listed = studio.get("/units").page
+    links = {link[1:] for link in listed.xpath("//*[@id='problems']//a/@href")}
+    pages = [listed, *(studio.get(link).page for link in links if link.startswith("/design"))]
+    match command:
+        case "import", name, *_:
+            pages += upload(studio, name, Path(name).read_bytes())
+        case "build", *_, "--format", name:
+            answer = studio.post("/export", {"format": name})
+            notes = answer.note("notes")
+            pages.append(lxml.html.fromstring(notes) if notes else answer.page)
+        case ("calibrate",):
+            pages.append(studio.post("/costs").page)
+        case ("audit",):
+            pages.append(studio.get("/costs/audit").page)
+    return pages
+
+
+QUICK = {"missing-field", "missing-argument", "bad-edit", "roster-differs", "bad-cell", "no-name"}
+
+
+@pytest.mark.parametrize(
+    "code", [pytest.param(code, marks=() if code in QUICK else pytest.mark.slow) for code in CASES]
+)
+def test_no_problem_shows_syntax_or_a_command(desk, studio, code):
+    files, command = CASES[code]
+    Path("cards/a.gk").unlink()
+    for name, content in files.items():
+        desk.write(name, content)
+    studio.app.notice(set())
+    problems = problems_on(*pages_for(studio, command))
+    assert problems or command != ("check",)
+    if code in ABOUT_THE_TEXT:
+        assert not any(COMMAND.search(problem.text_content()) for problem in problems)
+    else:
+        users_text = " ".join(text for text in files.values() if isinstance(text, str))
+        assert unfit_for_a_form(problems, users_text) == []
+
+
+BAD_VALUES = ["thick", "-99999", "2.5", "1.500", "7t", "+2", "1/2/3/4/5", "a b", "?", "x" * 5000]
+
+
+@pytest.mark.parametrize(
+    ("key", "paths"),
+    [
+        ("vehicle:mine", "crew armor deployment role"),
+        ("vehicle:mine", "ground sensors year nation/+"),
+        ("vehicle:mine", "weapons/0/arc weapons/0/ammo weapons/0/count weapons/0/name weapons/+"),
+        ("weapon:gun", "range damage traits/0/rating"),
+        ("nation:land", "color aliases/+"),
+        ("squad:men", "sniper quality troopers/0/role troopers/+"),
+    ],
+)
+def test_no_bad_value_is_answered_with_syntax(studio, desk, key, paths):
+    text = "vehicle mine extends tank\nnation land\nsquad men extends german_rifle_squad\n"
+    desk.write("cards/b.gk", text + record("weapon gun extends rifle", traits="rof(2)"))
+    studio.app.notice(set())
+    shown = studio.get(f"/design?record=gear_krieg:{key}")
+    for path in paths.split():
+        problems = []
+        for value in BAD_VALUES:
+            answer = studio.submit(shown, f"form-{path}", value)
+            problems += problems_on(answer.page)
+            if answer.status == 200:
+                studio.post("/undo")
+        assert problems, path
+        assert unfit_for_a_form(problems) == []
+
+
+def test_only_the_pages_that_show_source_say_how_to_write_it(studio, desk):
+    desk.write("cards/a.gk", tank(crew="many"))
+    studio.app.notice(set())
+    for place in (f"/source?{ID}", "/file?name=cards/a.gk"):
+        assert "For example: crew: " in studio.get(place).text
+    for place in (f"/design?{ID}", "/units", "/export", "/costs"):
+        assert re.search(r"For example: \d", studio.get(place).text)
+
+
+def test_both_front_ends_word_every_action():
+    assert {*get_args(ActionName)} == COMMANDS.keys() == BUTTONS.keys()
+    assert all(COMMANDS.values())
+    assert [name for name, words in BUTTONS.items() if COMMAND.search(words)] == []
+
+
+# The page on which each action's controls are. Any other action names only the tabs of every page.
+ACTIONS_BY_PAGE = {
+    "/costs?view=calibration": "calibrate_again calibrate_to_worth calibrate_with_library",
+    "/export": "choose_fewer_units choose_force give_tts_address keep_builder_units print_only "
+    "remove_ruler",
+    "/import": "choose_encoding choose_kind import_edited_sheet map_column prefer_one_side "
+    "prefer_sheet update_records",
+    "/design?record=gear_krieg:campaign:dust": "record_campaign",
+    "/units": "use_fonts",
+}
+
+
+def test_every_control_that_an_action_names_is_on_its_page(studio, desk):
+    desk.write("cards/war.gk", war())
+    desk.write("rules/calibration.yaml", CUT_CALIBRATION + "end: yes\n")
+    studio.app.notice(set())
+    pages = {place: [studio.get(place).page] for place in ACTIONS_BY_PAGE}
+    pages["/import"] = upload(studio, "a.csv", b"Name,Size,Armor,Mood\nA,9,12,glum")
+    place_of = {name: place for place, names in ACTIONS_BY_PAGE.items() for name in names.split()}
+    controls = "//nav/a | //button | //label | //option | //summary | //h3"
+    for name, words in BUTTONS.items():
+        shown = pages[place_of.get(name, "/units")]
+        labels = [one.text_content().strip() for page in shown for one in page.xpath(controls)]
+        for label in re.findall("“(.*?)”", words):
+            assert any(text.startswith(label) for text in labels), (name, label)
