@@ -27,7 +27,9 @@ FIRST = Download(
 )
 DEFERRED = (
     Download("sheets", "the spreadsheet reader", ("python-calamine", "chardet", "xlsxwriter")),
-    Download("typst", "the card printer", ("typst", "fontpkg-fira-sans-condensed", "fonttools")),
+    Download(
+        "typst", "the card printer", ("typst", "fontpkg-fira-sans-condensed", "fonttools", "pypdf")
+    ),
 )
 # Their wheels are all for other platforms, but they work without their compiled parts.
 PURE_PYTHON = {"pyyaml", "markupsafe"}

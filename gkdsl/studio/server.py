@@ -21,11 +21,11 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gkdsl.model import limits
-from gkdsl.studio import access, watcher
+from gkdsl.studio import access
 from gkdsl.studio.access import HOST, TokenGuard
 from gkdsl.studio.http import Request, Response
 from gkdsl.studio.session import new_version
-from gkdsl.workspace import files
+from gkdsl.workspace import files, watcher
 from gkdsl.workspace.workspace import Workspace
 
 _POLL_SECONDS = 20
@@ -126,12 +126,12 @@ class WebServer:
     def _publish(self) -> None:
         if self._version != self._app.version:
             self._version = self._app.version
-            self._watched = watcher.watched(self._app.workspace, self._also_watched)
+            self._watched = watcher.watched_paths([self._app.workspace], self._also_watched)
         self._updates.publish(_Update(self._version))
 
     def _watch(self, when_ready: Callable[[], None]) -> None:
         try:
-            for number, changed in enumerate(watcher.saves(lambda: self._watched, self._home)):
+            for number, changed in enumerate(watcher.watch(lambda: self._watched, self._home)):
                 self._jobs.put(partial(self._notice, changed))
                 if number == 0:
                     self._jobs.put(when_ready)

@@ -12,6 +12,7 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
+from slow import slow_except
 
 from gkdsl.studio.server import WebServer
 
@@ -22,7 +23,7 @@ SCRIPT = "/studio/web/loopback.js"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs file modes and a terminal")
 
 
-@pytest.mark.parametrize("command", ["studio", "preview"])
+@pytest.mark.parametrize("command", slow_except(["studio"], ["studio", "preview"]))
 def test_without_the_token_everything_is_refused(desk, server, command):
     desk.write("cards/a.gk", tank())
     server.command = command
@@ -59,6 +60,7 @@ def test_the_cookie_that_other_ports_see_opens_only_the_scripts(served):
 
 
 @posix
+@pytest.mark.slow
 def test_the_token_lasts_until_its_secret_is_exposed(served):
     def token_after_a_restart():
         served.stop()
@@ -74,6 +76,7 @@ def test_the_token_lasts_until_its_secret_is_exposed(served):
     assert sorted(map(str, Path().rglob("*"))) == ["cards", "cards/a.gk", "gkdsl.yaml"]
 
 
+@pytest.mark.slow
 def test_it_starts_with_no_home_folder(server):
     server.home /= "missing"
     server.start()
@@ -142,6 +145,7 @@ def test_the_browser_is_opened_through_a_private_file(desk, server, page):
     assert not file.exists()
 
 
+@pytest.mark.slow
 def test_scripts_are_scripts_whatever_the_registry_says(server):
     wrong = "import mimetypes as m; m.add_type('text/plain', '.js'); m.add_type('text/xml', '.css')"
     server.program = [sys.executable, "-c", f"{wrong}; from gkdsl.cli.entry import run; run()"]

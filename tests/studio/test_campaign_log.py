@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from slow import slow_except
 
 import gkdsl
 
@@ -125,7 +126,7 @@ def test_the_campaigns_page_fixes_an_edit_by_hand(studio, desk):
     assert fates() == {"Red #1": MATILDA, "Red #2": CRUSADER}
 
 
-@pytest.mark.parametrize("way", ["copy", "variant"])
+@pytest.mark.parametrize("way", slow_except(["copy"], ["copy", "variant"]))
 def test_a_copy_of_a_campaign_has_battles_of_its_own(studio, desk, way):
     opened(studio, desk, war())
     before = campaign()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from slow import slow_except
 
 from gkdsl.emit.formats import FORMATS
 from gkdsl.studio.app import Studio
@@ -32,7 +33,7 @@ def test_the_page_offers_every_format(studio):
     )
 
 
-@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("name", slow_except(["json", "csv", "pdf"], FORMATS))
 def test_a_download_is_what_the_command_writes(desk, studio, name):
     desk.write("cards/b.gk", FORCE)
     desk.ok("build", "--format", name)
@@ -53,6 +54,7 @@ def test_choices_lie_over_the_projects_settings_as_flags_do(desk, studio):
     assert studio.post("/export", fields).response.body == built()["gear_krieg.pdf"]
 
 
+@pytest.mark.slow
 def test_the_address_of_the_sheets_is_typed_in_and_kept(desk, studio):
     assert studio.get("/export").page.xpath("//input[@name='tts_url']/@value") == [""]
     notes = studio.post("/export", {"format": "tts"}).note("notes")

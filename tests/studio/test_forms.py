@@ -4,14 +4,16 @@ import random
 from pathlib import Path
 
 import pytest
+from slow import slow_except
 
 import gkdsl
 from gkdsl import games
 
-from support import TANK_TV, record, tank
+from support import TANK_TV, record, seeds, tank
 
 TANK = "/design?record=gear_krieg:vehicle:tank"
 KINDS = [(game, kind) for game in games.GAMES for kind in games.load(game).kinds]
+QUICK_KINDS = [("gear_krieg", "squad"), ("krieg_ist_mist", "stand"), ("blood_sweat_tears", "base")]
 
 
 def source(name="cards/a.gk"):
@@ -180,7 +182,7 @@ def test_a_platoon_is_legal_only_if_all_its_gear_is(studio, desk):
         assert ("hidden" in row.attrib) == bool(warnings) == is_hidden
 
 
-@pytest.mark.parametrize(("game", "kind"), KINDS)
+@pytest.mark.parametrize(("game", "kind"), slow_except(QUICK_KINDS, KINDS))
 def test_every_kind_starts_from_nothing_with_a_control_for_each_field(studio, game, kind):
     assert studio.get(f"/new?game={game}&kind={kind}").status == 200
     shown = studio.post(f"/new?game={game}&kind={kind}", {"name": "Mine"})
@@ -224,7 +226,7 @@ def use_at_random(studio, shown, chance):
     return studio.submit(shown, id_, *(chance.choice(values) for _ in boxes))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(1, 8))
 def test_any_use_of_a_form_leaves_readable_text_and_can_be_undone(studio, seed):
     chance = random.Random(seed)
     catalog = studio.app.workspace.catalog(chance.choice([*games.GAMES, *games.GAMES[:1] * 3]))

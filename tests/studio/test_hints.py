@@ -6,6 +6,7 @@ from typing import get_args
 
 import lxml.html
 import pytest
+from slow import slow_except
 from test_codes import CASES, CUT_CALIBRATION
 
 from gkdsl.model.hints import ActionName
@@ -69,9 +70,7 @@ def pages_for(studio, command):
 QUICK = {"missing-field", "missing-argument", "bad-edit", "roster-differs", "bad-cell", "no-name"}
 
 
-@pytest.mark.parametrize(
-    "code", [pytest.param(code, marks=() if code in QUICK else pytest.mark.slow) for code in CASES]
-)
+@pytest.mark.parametrize("code", slow_except(QUICK, CASES))
 def test_no_problem_shows_syntax_or_a_command(desk, studio, code):
     files, command = CASES[code]
     Path("cards/a.gk").unlink()
@@ -88,19 +87,17 @@ def test_no_problem_shows_syntax_or_a_command(desk, studio, code):
 
 
 BAD_VALUES = ["thick", "-99999", "2.5", "1.500", "7t", "+2", "1/2/3/4/5", "a b", "?", "x" * 5000]
+CONTROLS = [
+    ("vehicle:mine", "crew deployment weapons/0/arc"),
+    ("nation:land", "color aliases/+"),
+    ("vehicle:mine", "armor ground sensors year role notes nation"),
+    ("vehicle:mine", "weapons/0/ammo weapons/0/count weapons/0/name weapons/+"),
+    ("weapon:gun", "range damage traits/0/rating"),
+    ("squad:men", "sniper quality troopers/0/role troopers/+"),
+]
 
 
-@pytest.mark.parametrize(
-    ("key", "paths"),
-    [
-        ("vehicle:mine", "crew armor deployment role"),
-        ("vehicle:mine", "ground sensors year nation/+"),
-        ("vehicle:mine", "weapons/0/arc weapons/0/ammo weapons/0/count weapons/0/name weapons/+"),
-        ("weapon:gun", "range damage traits/0/rating"),
-        ("nation:land", "color aliases/+"),
-        ("squad:men", "sniper quality troopers/0/role troopers/+"),
-    ],
-)
+@pytest.mark.parametrize(("key", "paths"), slow_except(CONTROLS[:2], CONTROLS))
 def test_no_bad_value_is_answered_with_syntax(studio, desk, key, paths):
     text = "vehicle mine extends tank\nnation land\nsquad men extends german_rifle_squad\n"
     desk.write("cards/b.gk", text + record("weapon gun extends rifle", traits="rof(2)"))

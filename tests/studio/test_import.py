@@ -141,7 +141,9 @@ def test_an_exported_workbook_is_an_update_of_just_its_edited_cells(desk, studio
     assert sources() == before
 
 
-@pytest.mark.parametrize(("side", "crew"), [("sheet", 2), ("source", 3)])
+@pytest.mark.parametrize(
+    ("side", "crew"), [("sheet", 2), pytest.param("source", 3, marks=pytest.mark.slow)]
+)
 def test_a_conflict_is_shown_and_can_be_settled(desk, studio, side, crew):
     workbook = exported(studio, crew=2)
     desk.write("cards/a.gk", tank(crew=3))

@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from support import tank
 
 
@@ -22,6 +24,7 @@ def test_it_has_every_layer_and_the_parts_too(desk, studio, tmp_path_factory):
     assert "×4" in weapon["text"]
 
 
+@pytest.mark.slow
 def test_its_terms_and_years_are_those_of_the_list_command(desk, studio):
     entries = data(studio, "/library/index")["entries"]
     for flags, has in (

@@ -8,7 +8,7 @@ import pytest
 import gkdsl
 from gkdsl.editing import field_changes
 
-from support import record, tank
+from support import record, seeds, tank
 
 GUNS = (
     "kwk_50mm_l60(arc: T, ammo: 80), light_mg(arc: T, ammo: 900, coax), "
@@ -119,7 +119,7 @@ def test_a_swap_that_cannot_be_read_is_an_error_at_its_line(desk, to):
     assert found == [("error", tank().count("\n") + 1)]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(1, 6))
 def test_no_edit_in_a_variant_touches_another_entry(studio, desk, seed):
     kind, parent, field = [
         ("vehicle", "sherman_vc_firefly", "weapons"),

@@ -16,7 +16,7 @@ import pytest
 
 import gkdsl
 
-from support import tank, war
+from support import seeds, tank, war
 
 DESIGNS, WAR = Path("cards/a.gk"), Path("cards/war.gk")
 CREWS = {"v0": 2, "v1": 3, "v2": 4}  # which also tell the designs apart when their ids change
@@ -236,7 +236,7 @@ STEPS += ["undo"] * 3 + ["export", "import_"] * 2
 STEPS += ["comment_by_hand", "set_armor_by_hand", "move_by_hand", "change_the_house_rules"]
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("GKDSL_SEEDS", "4"))))
+@pytest.mark.parametrize("seed", seeds(1, int(os.environ.get("GKDSL_SEEDS", "4"))))
 def test_nothing_changes_but_what_was_meant(studio, desk, seed):
     session = Session(studio, desk, chance := Random(seed))
     steps = chance.choices(STEPS, k=25)

@@ -140,6 +140,7 @@ def test_it_follows_new_settings_and_a_pack(desk, tmp_path_factory, preview, arm
     comes_to(preview, [f"TV ≈{armor_15_tv}"], prices)
 
 
+@pytest.mark.slow
 def test_it_follows_folders_that_come_and_go(desk, preview):
     desk.write("project/gkdsl.yaml", "name: Trials\n")
     desk.write("project/cards/a.gk", tank("a"))
@@ -164,6 +165,7 @@ def test_it_follows_folders_that_come_and_go(desk, preview):
         comes_to(preview, [f"saved{number}"])
 
 
+@pytest.mark.slow
 def test_it_follows_the_folder_that_it_was_started_in(desk, tmp_path, preview, monkeypatch):
     desk.write("project/cards/a.gk", tank("a"))
     with monkeypatch.context() as inside:
@@ -176,6 +178,7 @@ def test_it_follows_the_folder_that_it_was_started_in(desk, tmp_path, preview, m
         comes_to(preview, [id_])
 
 
+@pytest.mark.slow
 def test_it_follows_a_font_that_is_added(desk, preview):
     def lacks_one(state):
         return "missing-glyph" in state["problems"]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import lxml.html
 import pytest
+from slow import slow_except
 
 from gkdsl.workspace import locking
 
@@ -55,8 +56,9 @@ EDITORS = {
 }
 
 
-@pytest.mark.parametrize("edit", EDITORS.values(), ids=EDITORS)
-def test_undo_and_redo_keep_what_an_editor_changed(studio, desk, edit):
+@pytest.mark.parametrize("name", slow_except(["a comment on the line", "another id"], EDITORS))
+def test_undo_and_redo_keep_what_an_editor_changed(studio, desk, name):
+    edit = EDITORS[name]
     shown = studio.submit(opened(studio, desk, TWO), "form-armor", "15")
     studio.submit(shown, "form-weapons/0/ammo", "9")
     changed = edit(A.read_text())
@@ -184,6 +186,7 @@ def test_a_problem_that_was_there_or_is_on_the_page_is_not_news(studio, desk):
     assert caused(studio.get("/units")) == []
 
 
+@pytest.mark.slow
 def test_two_studios_lose_no_save(desk, served):
     other, saves = type(served)(served.home), 25
     desk.write(A, tank() + tank("twin"))
