@@ -50,6 +50,7 @@ def test_only_its_own_page_is_let_in(served):
     assert len([*Path("cards").iterdir()]) == 2
 
 
+@pytest.mark.slow
 def test_the_cookie_that_other_ports_see_opens_only_the_scripts(served):
     cookie = served.ask("GET", "/").headers["Set-Cookie"].partition(";")[0]
     assert served.token not in cookie

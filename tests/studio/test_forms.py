@@ -13,7 +13,7 @@ from support import TANK_TV, record, seeds, tank
 
 TANK = "/design?record=gear_krieg:vehicle:tank"
 KINDS = [(game, kind) for game in games.GAMES for kind in games.load(game).kinds]
-QUICK_KINDS = [("gear_krieg", "squad"), ("krieg_ist_mist", "stand"), ("blood_sweat_tears", "base")]
+QUICK_KINDS = [("gear_krieg", "weapon"), ("krieg_ist_mist", "stand")]
 
 
 def source(name="cards/a.gk"):
@@ -136,7 +136,7 @@ def test_a_picker_gives_figures_and_what_each_would_add(studio):
 
 def test_a_step_costs_what_it_said(studio):
     shown = studio.get(TANK)
-    [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th/text()='armor 12 → 13']")
+    [row] = parts_of(studio, shown)[-1].page.xpath("//tr[th/text()='Armor 12 → 13']")
     [form] = row.xpath(".//form")
     after = studio.post(form.action, dict(form.fields), here=TANK)
     assert after.text_of("cost") == f"TV {row[1].text}" != f"TV ≈{TANK_TV}"

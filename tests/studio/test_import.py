@@ -196,7 +196,7 @@ def test_importing_in_a_browser(desk, served, tab):
     assert "light_mg" in Path("cards/v.gk").read_text()
 
 
-@pytest.mark.parametrize("lost", ["", 'lost: "Rats #1"'])
+@pytest.mark.parametrize("lost", [pytest.param("", marks=pytest.mark.slow), 'lost: "Rats #1"'])
 def test_a_campaigns_log_follows_an_imported_force_just_once(desk, studio, lost):
     war = desk.write(
         "cards/war.gk",

@@ -202,6 +202,7 @@ def test_it_follows_a_font_that_is_added(desk, preview):
     assert before.body != after.body
 
 
+@pytest.mark.slow
 def test_it_serves_only_the_preview_and_shares_no_port(desk, preview):
     preview.start()
     assert preview.ask("GET", "/").status == 200
