@@ -186,7 +186,7 @@ def test_diff_refuses_what_is_no_export(desk, content):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
-@pytest.mark.parametrize("no_color", ["", "1"])
+@pytest.mark.parametrize("no_color", ["", pytest.param("1", marks=pytest.mark.slow)])
 def test_colour_and_a_progress_bar_only_on_a_terminal(desk, no_color):
     import pty
 

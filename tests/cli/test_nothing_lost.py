@@ -186,7 +186,7 @@ def test_a_console_that_is_not_utf_8(desk):
 def test_a_closed_pipe(desk):
     reader, writer = os.pipe()
     os.close(reader)
-    done = gkdsl("list", stdout=writer)
+    done = gkdsl("explain", "rifle", stdout=writer)
     os.close(writer)
     assert (done.returncode, done.stderr) == (141, b"")
 

@@ -113,6 +113,7 @@ def test_no_fix_is_offered_where_it_would_be_a_guess(editor, text):
     assert editor.fixes() == []
 
 
+@pytest.mark.slow
 def test_every_quick_fix_takes_its_message_away(editor):
     fixed = 0
     for text in TEXTS:

@@ -69,6 +69,7 @@ def test_a_place_beyond_the_text_or_a_file_that_is_not_open(editor):
     assert editor.ask("textDocument/hover", **place) is None
 
 
+@pytest.mark.slow
 def test_it_outlasts_a_faulty_editor(desk):
     editor = Editor()
     for body in (b"{", b"[]", b"\xff", b'{"jsonrpc": "2.0", "method": "textDocument/didOpen"}'):

@@ -83,6 +83,7 @@ def test_what_a_query_finds(workspace, query, ids):
     assert listed(workspace, query) == [f"gear_krieg:vehicle:{id_}" for id_ in ids]
 
 
+@pytest.mark.slow
 def test_a_folder_is_not_taken_for_a_word_on_some_card(desk):
     desk.write("tracks/a.gk", tank("zz_a"))
     assert "zz_a" in desk.ok("list", "--tv", "1-", "tracks").out
