@@ -34,8 +34,8 @@ SHARED_WORDS |= {"image", "tv", "erratum"}
 OWN_WORDS = {"cards", "assumed", "takes", "section", "sections", "modifier", "per", "size", "code"}
 OWN_WORDS |= {"cost", "points", "target", "units"}
 OWN_WORDS_IN = {
-    "cli": {"force", "year", "range"},  # an argument of `referee`, and a column of `list`
-    "reports": {"morale"},  # a topic in the referee's JSON
+    "cli": {"force", "year"},  # an argument of `referee`, and a column of `list`
+    "reports": {"morale", "range"},  # a topic of the referee's, and a column of `compare`
     "emit": {"force", "formation", "quality"},  # columns of the sheet of army lists
     "model": {"mass", "armor", "maneuver"},  # a quantity, and American spellings
 }

@@ -113,8 +113,7 @@ def _cost(found: Description) -> Iterator[HoverText]:
     if not found.unit.cost:
         return
     working = explanation(found.catalog, found.unit)
-    remarks = (line for line in [*working.heading()][1:] if not line.startswith("Source"))
-    yield from (HoverText("prose", line) for line in remarks)
+    yield from (HoverText("prose", line) for line in working.remarks())
     if working.ledger:
         total = bill(working.ledger)
         rows = [(line.label, line.figure) for line in total.lines]
