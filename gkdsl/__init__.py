@@ -4,7 +4,7 @@ These five names are the whole of it. Every module under `gkdsl` is private.
 """
 
 __all__ = ["SourceError", "build", "check", "explain", "load"]
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # The command line starts here too, and must be ready for Ctrl-C before anything is imported.
 TYPE_CHECKING = False

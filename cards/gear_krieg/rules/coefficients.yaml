@@ -136,168 +136,168 @@ towed_gun:
 # The `combat` formula for vehicles. What is marked `fitted` here and in its ten tables is fitted to
 # worth, by `python -m benchmarks.pricing fit`.
 combat_formula:
-  scale: {value: 1.51, mark: fitted}  # Multiplies the square root of firepower × endurance.
-  haywire: {value: 1.05, mark: fitted}  # Multiplies what a hit on a vehicle scores.
-  lingering: {value: 0.278, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
+  scale: {value: 1.46, mark: fitted}  # Multiplies the square root of firepower × endurance.
+  haywire: {value: 1, mark: fitted}  # Multiplies what a hit on a vehicle scores.
+  lingering: {value: 0.344, mark: fitted}  # For SB and Persistent: the share added for each point of margin past 1.
   least_firepower: {value: 0.01, mark: assumed}  # For any armed vehicle.
-  immobile: {value: 0.579, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
+  immobile: {value: 0.601, mark: fitted}  # Multiplies the aim factor of a vehicle that cannot move.
   hits_only_when_still: {value: -6, mark: assumed}  # Such a vehicle keeps the whole aim factor up to this modifier.
   least_still_defense: {value: -3, mark: assumed}  # The worst defense modifier that counts against an enemy who is advancing.
-  one_crewman: {value: 0.909, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
-  one_weapon: {value: 0.938, mark: fitted}  # The same, for one that has only one weapon to lose.
-  other_risks: {value: 0.079, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
+  one_crewman: {value: 0.913, mark: fitted}  # Multiplies the armor of a vehicle that one crew hit empties.
+  one_weapon: {value: 0.932, mark: fitted}  # The same, for one that has only one weapon to lose.
+  other_risks: {value: 0.08, mark: fitted}  # Added to the risk, so that nothing lasts for ever.
 
 # How well a shot at a vehicle is aimed, by its modifier. It multiplies what a hit scores. Below the first row it is 0.
 aim_factor:
-  minus_8: {value: 0.012, mark: fitted}
-  minus_7: {value: 0.111, mark: fitted}
-  minus_6: {value: 0.334, mark: fitted}
-  minus_5: {value: 0.644, mark: fitted}
-  minus_4: {value: 0.945, mark: fitted}
-  minus_3: {value: 1.22, mark: fitted}
-  minus_2: {value: 1.38, mark: fitted}
-  minus_1: {value: 1.57, mark: fitted}
-  plus_0: {value: 1.65, mark: fitted}
-  plus_1: {value: 1.66, mark: fitted}
-  plus_2: {value: 1.67, mark: fitted}
-  plus_3: {value: 1.67, mark: fitted}
-  plus_4: {value: 1.69, mark: fitted}
+  minus_8: {value: 0.014, mark: fitted}
+  minus_7: {value: 0.126, mark: fitted}
+  minus_6: {value: 0.359, mark: fitted}
+  minus_5: {value: 0.683, mark: fitted}
+  minus_4: {value: 0.971, mark: fitted}
+  minus_3: {value: 1.29, mark: fitted}
+  minus_2: {value: 1.47, mark: fitted}
+  minus_1: {value: 1.63, mark: fitted}
+  plus_0: {value: 1.73, mark: fitted}
+  plus_1: {value: 1.73, mark: fitted}
+  plus_2: {value: 1.73, mark: fitted}
+  plus_3: {value: 1.73, mark: fitted}
+  plus_4: {value: 1.77, mark: fitted}
   plus_5: {value: 1.77, mark: fitted}
   plus_6: {value: 1.77, mark: fitted}
   plus_7: {value: 1.78, mark: fitted}
 
 # Roughly a hit's Margin of Success, by the same modifier.
 hit_margin:
-  minus_8: {value: 0.761, mark: fitted}
-  minus_7: {value: 1.01, mark: fitted}
-  minus_6: {value: 1.37, mark: fitted}
-  minus_5: {value: 1.9, mark: fitted}
-  minus_4: {value: 2.5, mark: fitted}
-  minus_3: {value: 3.34, mark: fitted}
-  minus_2: {value: 3.99, mark: fitted}
-  minus_1: {value: 5.16, mark: fitted}
-  plus_0: {value: 6.38, mark: fitted}
-  plus_1: {value: 7.05, mark: fitted}
-  plus_2: {value: 8.8, mark: fitted}
-  plus_3: {value: 10.3, mark: fitted}
-  plus_4: {value: 10.3, mark: fitted}
-  plus_5: {value: 10.4, mark: fitted}
-  plus_6: {value: 11.5, mark: fitted}
-  plus_7: {value: 12.9, mark: fitted}
+  minus_8: {value: 0.754, mark: fitted}
+  minus_7: {value: 0.978, mark: fitted}
+  minus_6: {value: 1.32, mark: fitted}
+  minus_5: {value: 1.89, mark: fitted}
+  minus_4: {value: 2.58, mark: fitted}
+  minus_3: {value: 3.25, mark: fitted}
+  minus_2: {value: 3.92, mark: fitted}
+  minus_1: {value: 5.3, mark: fitted}
+  plus_0: {value: 6.32, mark: fitted}
+  plus_1: {value: 7.13, mark: fitted}
+  plus_2: {value: 8.51, mark: fitted}
+  plus_3: {value: 10, mark: fitted}
+  plus_4: {value: 10.6, mark: fitted}
+  plus_5: {value: 10.8, mark: fitted}
+  plus_6: {value: 11.8, mark: fitted}
+  plus_7: {value: 13.3, mark: fitted}
 
 # The aim factor for a shot at infantry. Below the first row it is that row's, since men can fumble.
 aim_at_infantry:
-  minus_8: {value: 0.027, mark: fitted}
-  minus_7: {value: 0.029, mark: fitted}
-  minus_6: {value: 0.041, mark: fitted}
-  minus_5: {value: 0.084, mark: fitted}
-  minus_4: {value: 0.23, mark: fitted}
-  minus_3: {value: 0.316, mark: fitted}
-  minus_2: {value: 0.806, mark: fitted}
-  minus_1: {value: 0.817, mark: fitted}
-  plus_0: {value: 1.1, mark: fitted}
-  plus_1: {value: 1.95, mark: fitted}
-  plus_2: {value: 2.69, mark: fitted}
-  plus_3: {value: 2.77, mark: fitted}
-  plus_4: {value: 2.86, mark: fitted}
-  plus_5: {value: 2.95, mark: fitted}
-  plus_6: {value: 3.06, mark: fitted}
-  plus_7: {value: 3.21, mark: fitted}
+  minus_8: {value: 0.03, mark: fitted}
+  minus_7: {value: 0.03, mark: fitted}
+  minus_6: {value: 0.038, mark: fitted}
+  minus_5: {value: 0.08, mark: fitted}
+  minus_4: {value: 0.19, mark: fitted}
+  minus_3: {value: 0.289, mark: fitted}
+  minus_2: {value: 0.77, mark: fitted}
+  minus_1: {value: 0.805, mark: fitted}
+  plus_0: {value: 1.18, mark: fitted}
+  plus_1: {value: 2.25, mark: fitted}
+  plus_2: {value: 2.99, mark: fitted}
+  plus_3: {value: 2.99, mark: fitted}
+  plus_4: {value: 3.13, mark: fitted}
+  plus_5: {value: 3.2, mark: fitted}
+  plus_6: {value: 3.32, mark: fitted}
+  plus_7: {value: 3.48, mark: fitted}
 
 # The margin of a hit on infantry.
 margin_on_infantry:
   minus_9: {value: 0, mark: rule}  # No roll of two dice is above 0.
-  minus_8: {value: 0.04, mark: fitted}
-  minus_7: {value: 0.1, mark: fitted}
-  minus_6: {value: 0.396, mark: fitted}
-  minus_5: {value: 0.7, mark: fitted}
-  minus_4: {value: 0.925, mark: fitted}
-  minus_3: {value: 1.55, mark: fitted}
-  minus_2: {value: 2.75, mark: fitted}
-  minus_1: {value: 2.75, mark: fitted}
-  plus_0: {value: 2.75, mark: fitted}
-  plus_1: {value: 3.06, mark: fitted}
-  plus_2: {value: 4.12, mark: fitted}
-  plus_3: {value: 5.51, mark: fitted}
-  plus_4: {value: 5.85, mark: fitted}
-  plus_5: {value: 7.14, mark: fitted}
-  plus_6: {value: 8.49, mark: fitted}
-  plus_7: {value: 9.08, mark: fitted}
+  minus_8: {value: 0.036, mark: fitted}
+  minus_7: {value: 0.086, mark: fitted}
+  minus_6: {value: 0.33, mark: fitted}
+  minus_5: {value: 0.647, mark: fitted}
+  minus_4: {value: 0.813, mark: fitted}
+  minus_3: {value: 1.47, mark: fitted}
+  minus_2: {value: 2.74, mark: fitted}
+  minus_1: {value: 2.74, mark: fitted}
+  plus_0: {value: 2.8, mark: fitted}
+  plus_1: {value: 3.28, mark: fitted}
+  plus_2: {value: 4.63, mark: fitted}
+  plus_3: {value: 6.21, mark: fitted}
+  plus_4: {value: 6.68, mark: fitted}
+  plus_5: {value: 8.13, mark: fitted}
+  plus_6: {value: 9.67, mark: fitted}
+  plus_7: {value: 10.3, mark: fitted}
 
 # What a hit on a vehicle scores, by its damage. Between two rows it is in proportion.
 damage_to_vehicles:
   at_2: {value: 0, mark: assumed}
-  at_5: {value: 0.516, mark: fitted}
-  at_10: {value: 8.5, mark: fitted}
-  at_15: {value: 18.6, mark: fitted}
-  at_20: {value: 30, mark: fitted}
-  at_30: {value: 63.1, mark: fitted}
-  at_45: {value: 101, mark: fitted}
-  at_60: {value: 142, mark: fitted}
-  at_90: {value: 166, mark: fitted}
-  at_130: {value: 179, mark: fitted}
+  at_5: {value: 0.565, mark: fitted}
+  at_10: {value: 8.87, mark: fitted}
+  at_15: {value: 19.6, mark: fitted}
+  at_20: {value: 32.4, mark: fitted}
+  at_30: {value: 63.4, mark: fitted}
+  at_45: {value: 106, mark: fitted}
+  at_60: {value: 146, mark: fitted}
+  at_90: {value: 169, mark: fitted}
+  at_130: {value: 188, mark: fitted}
 
 # The same, for a hit on infantry.
 damage_to_infantry:
   at_0: {value: 0, mark: rule}
-  at_10: {value: 6.42, mark: fitted}
-  at_25: {value: 19.7, mark: fitted}
-  at_45: {value: 37.7, mark: fitted}
+  at_10: {value: 7.15, mark: fitted}
+  at_25: {value: 21.2, mark: fitted}
+  at_45: {value: 34.3, mark: fitted}
 
 # The same, for a weapon with AE and AI, which hits every man.
 area_damage_to_infantry:
   at_0: {value: 0, mark: rule}
-  at_1: {value: 11.3, mark: fitted}
-  at_3: {value: 23.4, mark: fitted}
-  at_6: {value: 32.0, mark: fitted}
-  at_12: {value: 36.6, mark: fitted}
-  at_25: {value: 37.7, mark: fitted}
+  at_1: {value: 11.2, mark: fitted}
+  at_3: {value: 23.9, mark: fitted}
+  at_6: {value: 33.5, mark: fitted}
+  at_12: {value: 41.2, mark: fitted}
+  at_25: {value: 41.2, mark: fitted}
 
 # The risk of being put out of action, by armor. Between two rows it is in proportion.
 armor_risk:
-  at_1: {value: 45.5, mark: fitted}
-  at_2: {value: 44.5, mark: fitted}
-  at_4: {value: 34.4, mark: fitted}
-  at_6: {value: 25.8, mark: fitted}
-  at_8: {value: 19, mark: fitted}
-  at_11: {value: 11.3, mark: fitted}
+  at_1: {value: 45.3, mark: fitted}
+  at_2: {value: 44.1, mark: fitted}
+  at_4: {value: 35.1, mark: fitted}
+  at_6: {value: 25.7, mark: fitted}
+  at_8: {value: 19.2, mark: fitted}
+  at_11: {value: 11, mark: fitted}
   at_14: {value: 6.8, mark: fitted}
-  at_18: {value: 3.47, mark: fitted}
-  at_23: {value: 1.68, mark: fitted}
-  at_30: {value: 0.626, mark: fitted}
-  at_40: {value: 0.165, mark: fitted}
+  at_18: {value: 3.44, mark: fitted}
+  at_23: {value: 1.67, mark: fitted}
+  at_30: {value: 0.634, mark: fitted}
+  at_40: {value: 0.161, mark: fitted}
   at_60: {value: 0.005, mark: fitted}
   at_100: {value: 0, mark: assumed}
 
 # What that risk is multiplied by, by the modifier to its defense.
 defense_exposure:
-  minus_7: {value: 1.49, mark: fitted}
-  minus_6: {value: 1.44, mark: fitted}
-  minus_5: {value: 1.31, mark: fitted}
+  minus_7: {value: 1.48, mark: fitted}
+  minus_6: {value: 1.48, mark: fitted}
+  minus_5: {value: 1.36, mark: fitted}
   minus_4: {value: 1.15, mark: fitted}
-  minus_3: {value: 0.877, mark: fitted}
-  minus_2: {value: 0.667, mark: fitted}
-  minus_1: {value: 0.448, mark: fitted}
-  plus_0: {value: 0.301, mark: fitted}
-  plus_1: {value: 0.213, mark: fitted}
-  plus_2: {value: 0.141, mark: fitted}
-  plus_3: {value: 0.085, mark: fitted}
-  plus_4: {value: 0.028, mark: fitted}
+  minus_3: {value: 0.878, mark: fitted}
+  minus_2: {value: 0.69, mark: fitted}
+  minus_1: {value: 0.457, mark: fitted}
+  plus_0: {value: 0.316, mark: fitted}
+  plus_1: {value: 0.22, mark: fitted}
+  plus_2: {value: 0.157, mark: fitted}
+  plus_3: {value: 0.092, mark: fitted}
+  plus_4: {value: 0.03, mark: fitted}
 
 # What its armor is multiplied by first, by the same modifier: a good defense leaves less margin.
 defense_protection:
-  minus_7: {value: 0.963, mark: fitted}
-  minus_6: {value: 0.963, mark: fitted}
-  minus_5: {value: 0.983, mark: fitted}
+  minus_7: {value: 0.958, mark: fitted}
+  minus_6: {value: 0.961, mark: fitted}
+  minus_5: {value: 0.986, mark: fitted}
   minus_4: {value: 1.02, mark: fitted}
-  minus_3: {value: 1.14, mark: fitted}
-  minus_2: {value: 1.23, mark: fitted}
+  minus_3: {value: 1.13, mark: fitted}
+  minus_2: {value: 1.24, mark: fitted}
   minus_1: {value: 1.27, mark: fitted}
-  plus_0: {value: 1.33, mark: fitted}
-  plus_1: {value: 1.82, mark: fitted}
-  plus_2: {value: 1.82, mark: fitted}
-  plus_3: {value: 2.5, mark: fitted}
-  plus_4: {value: 2.75, mark: fitted}
+  plus_0: {value: 1.36, mark: fitted}
+  plus_1: {value: 1.78, mark: fitted}
+  plus_2: {value: 1.78, mark: fitted}
+  plus_3: {value: 2.36, mark: fitted}
+  plus_4: {value: 2.6, mark: fitted}
 
 # What the `combat` formula adds for all that a fight leaves out.
 vehicle_extras:
