@@ -44,6 +44,7 @@ def national_card(
             *([Prose([Stat("Notes", unit.notes)])] if unit.notes else []),
         ],
         footer=" · ".join(filter(None, [*legend, provenance(unit)])),
+        short_footer=legend[0] if legend else "",
     )
 
 

@@ -12,8 +12,11 @@ ASSUMED = "*"
 
 
 class Stat(NamedTuple):
+    """A labelled figure or paragraph. Code that looks for one matches its `key`."""
+
     label: str
     value: str
+    key: str = ""
 
 
 # For a back that would be blank.
@@ -43,6 +46,7 @@ class Heading(NamedTuple):
     wide: bool = False  # it has words that may wrap; other columns fit their cells
     strong: bool = False
     left: bool = False  # for a narrow column of words
+    key: str = ""  # for code that looks for this column
 
 
 class Grid(NamedTuple):
@@ -50,6 +54,7 @@ class Grid(NamedTuple):
     rows: Sequence[Sequence[str]]
     title: str = ""
     notes: Sequence[str] = ()
+    row_keys: Sequence[str] = ()  # one for each row, if code looks for its rows
 
 
 class Prose(NamedTuple):
@@ -65,6 +70,7 @@ class Run(NamedTuple):
     label: str
     boxes: int
     marked: int = 0
+    place: int = 0  # what each box counts for, if it is one of a run for each decimal place
 
 
 class Track(NamedTuple):
@@ -117,6 +123,7 @@ class Card(NamedTuple):
     emblem: str = ""  # a suit, drawn beside the badge's value
     image: bytes = b""
     label: str = ""  # which one of a force's units this is
+    short_footer: str = ""  # for a side that is continued on the next card
 
 
 class Piece(NamedTuple):
@@ -180,6 +187,7 @@ class Sheet(NamedTuple):
     blocks: Sequence[Block | Tree | Digest | Ruled]
     columns: int = 1
     is_roomy: bool = False  # it has little to say, and says it large
+    summary_subtitle: str = ""  # for a summary of this roster, if that needs another
 
 
 class Scale(NamedTuple):
@@ -212,12 +220,19 @@ def with_unique_tracks(blocks: Sequence[Block]) -> list[Block]:
 
 
 def texts(part: object) -> Iterator[str]:
-    """Every piece of text in a block, a card or any part of them."""
-    if isinstance(part, str):
-        yield part
-    elif isinstance(part, (tuple, list)):
-        for inner in part:
-            yield from texts(inner)
+    """Every piece of printed text in a block, a card or any part of them."""
+    match part:
+        case str():
+            yield part
+        case Stat():
+            yield from (part.label, part.value)
+        case Heading():
+            yield part.label
+        case Grid():
+            yield from texts((part.headings, part.rows, part.title, part.notes))
+        case tuple() | list():
+            for inner in part:
+                yield from texts(inner)
 
 
 def spoken(card: Card, back: bool) -> str:

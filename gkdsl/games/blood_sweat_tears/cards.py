@@ -197,7 +197,8 @@ def _leader_card(platoon: Platoon, scope: Scope) -> Card:
 
 def _roster(platoon: Platoon, scope: Scope) -> Sheet:
     card = national_card(platoon, "Roster", [_units(platoon)], (), scope)
-    return Sheet(card.title, card.subtitle, card.color, card.blocks)
+    summary = national_card(platoon, "Summary", (), (), scope).subtitle
+    return Sheet(card.title, card.subtitle, card.color, card.blocks, summary_subtitle=summary)
 
 
 def _organisation(platoon: Platoon, scope: Scope) -> Branch:

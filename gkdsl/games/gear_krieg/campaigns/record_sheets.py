@@ -271,11 +271,11 @@ def handout(deployed: Deployment, scope: Scope, scale: Scale) -> Handout:
         if not one.is_formation and (unit := one.line.unit)
         if (made := card(unit, scope, scale, one.line, _prior_damage(fit[one.label], scope)))
     ]
-    return Handout(
-        [sheet._replace(subtitle=f"{sheet.subtitle} · {battle}")],
-        cards,
-        counters(command.force, scope, scale),
+    sheet = sheet._replace(
+        subtitle=f"{sheet.subtitle} · {battle}",
+        summary_subtitle=f"{sheet.summary_subtitle} · {battle}",
     )
+    return Handout([sheet], cards, counters(command.force, scope, scale))
 
 
 def _ruled(title: str, rows: int, *columns: str | Heading) -> Ruled:

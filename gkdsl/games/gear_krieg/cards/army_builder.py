@@ -1,8 +1,7 @@
-"""Units as an army builder offers them: the card's figures, and the choices that a force has."""
+"""Units for an army builder: each one's options with their prices, and its card as profiles."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from gkdsl.games.gear_krieg import cards
 from gkdsl.games.gear_krieg.cards import builder_options, frame, vehicle
@@ -16,7 +15,6 @@ from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.service import Costed
-from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import sides
 from gkdsl.model import army_builder
@@ -24,17 +22,19 @@ from gkdsl.model.army_builder import EXTRA, BuilderData, Choice, Group, Listing,
 from gkdsl.model.card import BLANK, Card, Facts, Grid, Panels, Prose, Scale, Stat
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
-from gkdsl.model.wording import choices as in_words
+from gkdsl.model.wording import listed
 
-# Quality is a choice, so the profile does not fix it.
-_CHOSEN = ("Quality", "Skill")
+# The keys of a card's stats. Quality is a choice, so a profile leaves these out.
+_CHOSEN = ("quality", "skill")
+# These need their panel's title to make sense.
+_WITH_TITLE = ("armor.light", "armor.heavy", "armor.overkill", "radio")
 # A builder prints a profile as one row. So that each fits a page, these have rows of their own.
+# They are by the first word of the key.
 _NOTES = "notes"
 _PARTS = {
-    **dict.fromkeys(("Armor: Light", "Armor: Heavy", "Armor: Overkill"), "systems"),
-    **dict.fromkeys(("Sensors", "Communications", "Deployment Range"), "systems"),
-    **dict.fromkeys(("Short", "Medium", "Long", "Extreme", "Artillery"), "range"),
-    **dict.fromkeys(("Equipment", "Gear", "Price"), _NOTES),
+    **dict.fromkeys(("armor", "sensors", "comms", "deployment"), "systems"),
+    "range": "range",
+    **dict.fromkeys(("equipment", "gear", "price"), _NOTES),
 }
 # Every combination has a price of its own in the files, so these keep them to a size that loads.
 _AREAS = range(2, 21)
@@ -42,75 +42,15 @@ _MOST_MINE_OPTIONS = 6
 _MOST_SEATS = 1000  # pairs of a vehicle and a hero who may be in it
 
 
-def profiles(unit: Costed, scope: Scope) -> list[Profile]:
-    card = cards.card(unit, scope, Scale())
-    assert card
-    return [*_own_profiles(unit, card), *_weapon_profiles(unit, card)]
-
-
-def rules(records: Sequence[Unit]) -> list[Rule]:
-    return [
-        Rule(f"{r.kind}:{r.id}", frame.rule_name(r), frame.rule_text(r) or "See the rulebook.")
-        for r in records
+def builder_data(units: Sequence[Unit], scope: Scope) -> BuilderData:
+    priced = [
+        unit
+        for unit in units
+        if isinstance(unit, Costed) and not isinstance(unit, Force) and unit.tv.value is not None
     ]
-
-
-def _shown(text: str) -> str:
-    return text.replace(BLANK, "?").replace("\u00a0", " ")
-
-
-def _own_profiles(unit: Costed, card: Card) -> list[Profile]:
-    stats: list[Stat] = []
-    prose: list[Stat] = []
-    for block in card.blocks:
-        if isinstance(block, Panels):
-            for panel in block.panels:
-                lead = f"{panel.title}: " if panel.title in ("Armor", "Radio") else ""
-                stats += [Stat(lead + stat.label, stat.value) for stat in panel.stats]
-        elif isinstance(block, Facts):
-            stats += block.facts
-        elif isinstance(block, Prose) and unit.kind != "hero":
-            prose += block.paragraphs
-    if isinstance(unit, Squad):
-        men = (f"{man.count} × {man.role or '?'}" for man in unit.troopers)
-        prose.append(Stat("Troopers", ", ".join(men)))
-    # The card's footer says if it is stated.
-    printed = "" if unit.tv.stated else "printed TV"
-    basis = {"estimate": "TV is an estimate", "printed": printed}.get(unit.tv.basis, "")
-    prose.append(Stat("About", " · ".join(filter(None, [card.subtitle, basis, card.footer]))))
-    parts: dict[str, dict[str, str]] = defaultdict(dict)
-    for usual, found in ("", stats), (_NOTES, prose):
-        for stat in (stat for stat in found if stat.label not in _CHOSEN):
-            # An obstacle has little but notes, and must keep the profile that it was released with.
-            part = "" if unit.kind == "obstacle" else _PARTS.get(stat.label, usual)
-            parts[part][stat.label.rstrip(".")] = _shown(stat.value)
-    return [
-        Profile(f"unit {part}".strip(), unit.kind.title(), unit.name, figures, part)
-        for part, figures in parts.items()
-    ]
-
-
-def _armament(unit: Costed) -> list[Any]:
-    if isinstance(unit, Gun):
-        return [unit.line]
-    return [*getattr(unit, "weapons", ()), *getattr(unit, "pintle_mounts", ())]
-
-
-def _weapon_profiles(unit: Costed, card: Card) -> Iterator[Profile]:
-    if unit.kind in SUPPORT:
-        return
-    sort = "Infantry weapon" if unit.kind in ("squad", "hero") else "Weapon"
-    for grid in (block for block in card.blocks if isinstance(block, Grid)):
-        seen: Counter[str] = Counter()
-        ids = {line.name: line.id for line in _armament(unit) if line.name and line.id}
-        last = ""
-        for name, *cells in grid.rows:
-            key = ids.get(name, name)
-            seen[key] += 1
-            name, last = (f"{last} {name}", last) if name == vehicle.AP_ROW else (name, name)
-            labels = (heading.label for heading in grid.headings[1:])
-            figures = dict(zip(labels, map(_shown, cells), strict=True))
-            yield Profile(f"{key}:{seen[key]}", sort, _shown(name), figures)
+    builder = _ListingBuilder(units, priced, scope)
+    listings = {unit.record.key: builder.listing(unit) for unit in priced}
+    return BuilderData(listings, builder_options.settings(), builder_options.limits(scope))
 
 
 class _OptionPrices:
@@ -158,17 +98,6 @@ class _OptionPrices:
         return {pick: Choice(pick[1], name, *prices[pick]) for pick, name in self._names.items()}
 
 
-def builder_data(units: Sequence[Unit], scope: Scope) -> BuilderData:
-    priced = [
-        unit
-        for unit in units
-        if isinstance(unit, Costed) and not isinstance(unit, Force) and unit.tv.value is not None
-    ]
-    builder = _ListingBuilder(units, priced, scope)
-    listings = {unit.record.key: builder.listing(unit) for unit in priced}
-    return BuilderData(listings, builder_options.settings(), builder_options.limits(scope))
-
-
 class _ListingBuilder:
     """Lists the options that a unit's nations may have, and any that a force has given it."""
 
@@ -210,8 +139,8 @@ class _ListingBuilder:
         return Listing(
             category,
             0 if required else plain,
-            profiles(unit, scope),
-            rules(frame.rule_records(unit, scope)),
+            _profiles(unit, scope),
+            _rules(frame.rule_records(unit, scope)),
             [
                 Group(k, builder_options.GROUPS[k], found, defaults.get(k))
                 for k, found in grouped.items()
@@ -250,9 +179,9 @@ class _ListingBuilder:
         kinds.sort(key=lambda kind: not kind.bundled)
         for kind in kinds[:_MOST_MINE_OPTIONS]:
             prices.multiply_by([builder_options.mine_option(kind)])
-        if rest := [kind.id for kind in kinds[_MOST_MINE_OPTIONS:]]:
+        if rest := [f"`{kind.id}`" for kind in kinds[_MOST_MINE_OPTIONS:]]:
             most = f"An army builder's files hold {_MOST_MINE_OPTIONS} options for a minefield"
-            scope.problems.note("left-out", f"{most}, and so lack {in_words(rest, 'and')}.")
+            scope.problems.note("left-out", f"{most}, and so lack {listed(rest)}.")
         areas = {*_AREAS, *(one.given["area"] for one in fielded.values() if "area" in one.given)}
         prices.multiply_by([builder_options.area_option(area) for area in sorted(areas)])
 
@@ -269,8 +198,8 @@ class _ListingBuilder:
         abilities = [ability for ability in frame.abilities(hero, scope) if ability]
         who = Rule(f"hero:{id_}", hero.name, hero_in_words(hero, scope))
         return choice._replace(
-            profiles=profiles(hero, scope) if on_foot else (),
-            rules=[who, *rules(frame.rule_records(hero, scope) if on_foot else abilities)],
+            profiles=_profiles(hero, scope) if on_foot else (),
+            rules=[who, *_rules(frame.rule_records(hero, scope) if on_foot else abilities)],
             tags=[builder_options.HERO],
         )
 
@@ -289,3 +218,70 @@ def _fielded(rosters: list[ForceLines], scope: Scope) -> dict[Key, dict[Pick, Li
                         a.pick: a for a in builder_options.options_of(line, scope)
                     }
     return found
+
+
+def _profiles(unit: Costed, scope: Scope) -> list[Profile]:
+    card = cards.card(unit, scope, Scale())
+    assert card
+    return [*_own_profiles(unit, card), *_weapon_profiles(unit, card)]
+
+
+def _rules(records: Sequence[Unit]) -> list[Rule]:
+    return [
+        Rule(f"{r.kind}:{r.id}", frame.rule_name(r), frame.rule_text(r) or "See the rulebook.")
+        for r in records
+    ]
+
+
+def _shown(text: str) -> str:
+    return text.replace(BLANK, "?").replace("\u00a0", " ")
+
+
+def _own_profiles(unit: Costed, card: Card) -> list[Profile]:
+    stats: list[Stat] = []
+    prose: list[Stat] = []
+    for block in card.blocks:
+        if isinstance(block, Panels):
+            stats += [
+                stat._replace(label=f"{panel.title}: {stat.label}")
+                if stat.key in _WITH_TITLE
+                else stat
+                for panel in block.panels
+                for stat in panel.stats
+            ]
+        elif isinstance(block, Facts):
+            stats += block.facts
+        elif isinstance(block, Prose) and unit.kind != "hero":
+            prose += block.paragraphs
+    if isinstance(unit, Squad):
+        men = (f"{man.count} × {man.role or '?'}" for man in unit.troopers)
+        prose.append(Stat("Troopers", ", ".join(men)))
+    # The card's footer says if it is stated.
+    printed = "" if unit.tv.stated else "printed TV"
+    basis = {"estimate": "TV is an estimate", "printed": printed}.get(unit.tv.basis, "")
+    prose.append(Stat("About", " · ".join(filter(None, [card.subtitle, basis, card.footer]))))
+    parts: dict[str, dict[str, str]] = defaultdict(dict)
+    for usual, found in ("", stats), (_NOTES, prose):
+        for stat in (stat for stat in found if stat.key not in _CHOSEN):
+            part = _PARTS.get(stat.key.partition(".")[0], usual)
+            parts[part][stat.label.rstrip(".")] = _shown(stat.value)
+    return [
+        Profile(f"unit {part}".strip(), unit.kind.title(), unit.name, figures, part)
+        for part, figures in parts.items()
+    ]
+
+
+def _weapon_profiles(unit: Costed, card: Card) -> Iterator[Profile]:
+    type_ = "Infantry weapon" if unit.kind in ("squad", "hero") else "Weapon"
+    for grid in (block for block in card.blocks if isinstance(block, Grid) and block.row_keys):
+        labels = [heading.label for heading in grid.headings[1:]]
+        seen: Counter[str] = Counter()
+        weapon = ""
+        for key, (name, *cells) in zip(grid.row_keys, grid.rows, strict=True):
+            seen[key] += 1
+            if key == vehicle.AP_KEY:
+                name = f"{weapon} {name}"
+            else:
+                weapon = name
+            figures = dict(zip(labels, map(_shown, cells), strict=True))
+            yield Profile(f"{key}:{seen[key]}", type_, _shown(name), figures)

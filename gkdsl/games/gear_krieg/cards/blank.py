@@ -86,6 +86,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
             blocks,
             (),
             distances.legend,
+            short_footer=distances.title,
         )
         for role, blocks in contents.items()
     ]

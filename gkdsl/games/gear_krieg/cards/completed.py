@@ -1,53 +1,21 @@
 """Marks, on a completed vehicle's card, each figure that the published card does not give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.cards import figures, frame
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED, Block, Card, Facts, Heading, Panels, Prose, Stat
 
-# By their labels on the card. Size, Crew and Actions are marked on every vehicle's.
-_FIGURES = {
-    "Maneuver": "maneuver",
-    "Fire Control": "fire_control",
-    "Walk": "walk",
-    "Walk in the clear": "walk",
-    "Ground": "ground",
-    "Ground in the clear": "ground",
-    "Light": "armor.light",
-    "Heavy": "armor.heavy",
-    "Overkill": "armor.overkill",
-    "Sensors": "sensors",
-    "Communications": "comms",
-    "Deployment Range": "deployment",
-}
-_COLUMNS = {
-    "Name": "id",
-    "Arc": "arc",
-    "S": "range.short",
-    "M": "range.medium",
-    "L": "range.long",
-    "Ex": "range.extreme",
-    "Acc": "accuracy",
-    "DM": "damage",
-    "Ammo": "ammo",
-    "Special": "traits",
-}
-
 
 def marked(card: Card, unit: Vehicle, scope: Scope) -> Card:
-    if not unit.completes:
-        return card
-    words = card.subtitle.split(" · ")
-    for place, word in enumerate(words):
-        is_nation = place == 0 and bool(unit.nation) and _is_filled(unit, "nation")
-        words[place] += ASSUMED * (
-            is_nation or (word == str(unit.year) and _is_filled(unit, "year"))
-        )
+    """The card with its marks. A stat's key is the path of its figure in the vehicle."""
+    filled = [name for name in ("nation", "year") if _is_filled(unit, name)]
+    words = [frame.subtitle(unit, unit.role, scope, filled)]
     # Whatever its `origin`, it must not pass for the publisher's card.
-    words += ["Completed"] * ("completed" not in card.title.casefold())
+    if "completed" not in unit.name.casefold():
+        words.append("Completed")
     badge = card.badge
     if badge and unit.tv.basis == "printed" and _is_filled(unit, "tv.printed"):
         badge = badge._replace(value=badge.value + ASSUMED)
@@ -58,23 +26,20 @@ def marked(card: Card, unit: Vehicle, scope: Scope) -> Card:
     )
 
 
-def weapon_rows(
-    unit: Vehicle, line: WeaponLine, rows: Iterable[list[str]], headings: Sequence[Heading]
-) -> Iterable[list[str]]:
-    """A weapon's row and any for its AP ammunition, with their marks."""
-    if not unit.completes:
-        return rows
+def mark_weapon_rows(
+    unit: Vehicle, line: WeaponLine, rows: Sequence[list[str]], headings: Sequence[Heading]
+) -> None:
+    """Marks a weapon's row, and any row for its AP ammunition."""
     own, *ap = rows
-    filled = _filled_columns(unit, line)
+    filled = _filled_columns(unit, line, {heading.key for heading in headings if heading.key})
     for place, heading in enumerate(headings):
-        if _COLUMNS.get(heading.label) in filled and own[place] not in ("", figures.NOTHING):
+        if heading.key in filled and own[place] not in ("", figures.NOTHING):
             own[place] += ASSUMED
     for row in ap if filled & {"id", "ap"} else ():
         row[0] += ASSUMED
-    return [own, *ap]
 
 
-def _filled_columns(unit: Vehicle, line: WeaponLine) -> set[str]:
+def _filled_columns(unit: Vehicle, line: WeaponLine, columns: set[str]) -> set[str]:
     if any(line is mount for mount in unit.pintle_mounts):
         mounts = [place for place, perk in enumerate(unit.perks) if perk.rule == PINTLE]
         at = f"perks[{mounts[_place(line, unit.pintle_mounts)]}]"
@@ -85,9 +50,9 @@ def _filled_columns(unit: Vehicle, line: WeaponLine) -> set[str]:
             found.add("id")
     else:
         at = f"weapons[{_place(line, unit.weapons)}]"
-        found = {part for part in (*_COLUMNS.values(), "ap") if _is_filled(unit, f"{at}.{part}")}
+        found = {part for part in (*columns, "ap") if _is_filled(unit, f"{at}.{part}")}
     if "id" in found:
-        found |= set(_COLUMNS.values()) - {"arc", "ammo"}
+        found |= columns - {"arc", "ammo"}
     for place, bin_ in enumerate(unit.ammo_bins):
         is_drawn_on = bin_.id == line.id and "ammo" not in line.given
         if is_drawn_on and _is_filled(unit, f"ammo_bins[{place}].ammo"):
@@ -96,12 +61,12 @@ def _filled_columns(unit: Vehicle, line: WeaponLine) -> set[str]:
 
 
 def _place(line: WeaponLine, lines: Sequence[WeaponLine]) -> int:
-    """Two lines can be equal, and only one of them printed."""
+    """A line's index, by identity: two lines can be equal, and only one of them printed."""
     return next(place for place, other in enumerate(lines) if other is line)
 
 
 def _is_filled(unit: Vehicle, path: str) -> bool:
-    """Whether the figure is, or a part of it, or what it is a part of."""
+    """Whether the completion gave this figure, a part of it, or what it is a part of."""
     return any(
         f"{path}.".startswith(f"{other}.") or other.startswith(f"{path}.") for other in unit.assumed
     )
@@ -110,19 +75,21 @@ def _is_filled(unit: Vehicle, path: str) -> bool:
 def _block(block: Block, unit: Vehicle, scope: Scope) -> Block:
     def stats(found: Sequence[Stat]) -> list[Stat]:
         return [
-            Stat(label, value + ASSUMED * (label in _FIGURES and _is_filled(unit, _FIGURES[label])))
-            for label, value in found
+            stat._replace(value=stat.value + ASSUMED)
+            if stat.key and _is_filled(unit, stat.key)
+            else stat
+            for stat in found
         ]
 
     if isinstance(block, Panels):
         return Panels([panel._replace(stats=stats(panel.stats)) for panel in block.panels])
     if isinstance(block, Facts):
         return block._replace(facts=stats(block.facts))
-    if isinstance(block, Prose) and {s.label for s in block.paragraphs} & {"Perks", "Flaws"}:
-        lists = {"perks": unit.perks, "flaws": unit.flaws}
+    lists = {"perks": unit.perks, "flaws": unit.flaws}
+    if isinstance(block, Prose) and any(stat.key in lists for stat in block.paragraphs):
         return block._replace(
             paragraphs=[
-                Stat(name.title(), _features(name, lines, unit, scope))
+                Stat(name.title(), _features(name, lines, unit, scope), name)
                 for name, lines in lists.items()
                 if lines or name in unit.assumed
             ]
@@ -132,7 +99,7 @@ def _block(block: Block, unit: Vehicle, scope: Scope) -> Block:
 
 def _features(name: str, lines: Sequence[FeatureLine], unit: Vehicle, scope: Scope) -> str:
     found = [
-        figures.feature(line, scope) + ASSUMED * _is_filled(unit, f"{name}[{place}]")
+        figures.feature(line, scope) + (ASSUMED if _is_filled(unit, f"{name}[{place}]") else "")
         for place, line in enumerate(lines)
     ]
     if name in unit.assumed:

@@ -88,7 +88,9 @@ class CardContext:
         level = self._level
         skill = level and quality.skill(level, self.scope)
         star = ASSUMED if self.skill_is_assumed else ""
-        facts = [Stat("Quality", f"{level.title()}, Skill {skill}{star}" if level else BLANK)]
+        facts = [
+            Stat("Quality", f"{level.title()}, Skill {skill}{star}" if level else BLANK, "quality")
+        ]
         facts += morale(self.fielded) if self.fielded else []
         return facts + self.option_facts()
 

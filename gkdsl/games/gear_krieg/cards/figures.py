@@ -7,10 +7,10 @@ from typing import TypeVar
 from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, has, rating
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, Weapon, has, rating
 from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import BLANK, Scale, or_blank
+from gkdsl.model.card import BLANK, Scale, Stat, or_blank
 from gkdsl.model.cost import Basis, shown
 from gkdsl.model.numbers import Exact, decimal, signed
 
@@ -39,6 +39,12 @@ def tv(value: int | None, basis: Basis) -> str:
 
 def counted(count: int, name: str | None) -> str:
     return f"{count} × {or_blank(name)}" if count > 1 else or_blank(name)
+
+
+def range_stats(bands: Sequence[str]) -> list[Stat]:
+    """The four range bands, and the Artillery band if there is a fifth."""
+    named = zip((*BANDS, "artillery"), bands, strict=False)
+    return [Stat(band.title(), reach, f"range.{band}") for band, reach in named]
 
 
 def heaviest_first(lines: Sequence[Line]) -> list[Line]:
@@ -91,11 +97,15 @@ class Distances:
         return int(self._rules.table("play_scales").cell(f"{column}_multiplier", scale=self.name))
 
     @property
+    def title(self) -> str:
+        return f"{self.name.title()} scale"
+
+    @property
     def legend(self) -> str:
         length = self._scale.length
         detail = f", 1 MU = {decimal(length)} {self.unit}" if length else ""
         unit = "inches" if self.unit == "in" else self.unit
-        return f"{self.name.title()} scale{detail}, ranges in {unit}"
+        return f"{self.title}{detail}, ranges in {unit}"
 
     def on_table(self, mu: Exact | None) -> str:
         return BLANK if mu is None else decimal(mu * (self._scale.length or 1), 1)

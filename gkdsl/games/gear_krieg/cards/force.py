@@ -67,7 +67,8 @@ def roster_sheet(force: Force, members: list[ForceMember], context: CardContext)
         Prose([Stat(label, words) for label, words in text.items() if words]),
     ]
     subtitle = frame.subtitle(force, "Roster", scope)
-    return Sheet(force.name, subtitle, frame.color(force, scope), blocks)
+    summary = frame.subtitle(force, "Summary", scope)
+    return Sheet(force.name, subtitle, frame.color(force, scope), blocks, summary_subtitle=summary)
 
 
 def _totals(force: Force) -> Panels:

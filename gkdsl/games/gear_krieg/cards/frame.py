@@ -1,6 +1,6 @@
 """What all cards and sheets have: the heading, the footer, and the rules on the back."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from gkdsl.games.gear_krieg.cards import figures, variants
 from gkdsl.games.gear_krieg.cards.context import CardContext
@@ -114,22 +114,26 @@ def _scale_rules(
     ]
     if text or any(trait.rule in ("ae", "mr", "slow") for trait in traits):
         lead = "The figures on this card are already scaled."
-        yield Stat(f"{distances.name.title()} scale.", " ".join([lead, *text]))
+        yield Stat(f"{distances.title}.", " ".join([lead, *text]))
 
 
 def color(unit: Costed, scope: Scope) -> str:
     return color_of(scope.unit(("nation", id_), Nation) for id_ in unit.nations)
 
 
-def subtitle(unit: Costed, role: str | None, scope: Scope) -> str:
+def subtitle(unit: Costed, role: str | None, scope: Scope, assumed: Container[str] = ()) -> str:
+    """The line under a title. It marks the `nation` and the `year` if they are in `assumed`."""
     nations = [
         (scope.record(("nation", id_)).name if id_ else BLANK)
         + (f" ({or_blank(unit.nation_years[id_])})" if id_ and id_ in unit.nation_years else "")
         for id_ in unit.nation
     ]
-    year = or_blank(unit.year) if "year" in unit.record else ""
+    if nations and "nation" in assumed:
+        nations[-1] += ASSUMED
+    year = or_blank(unit.year, after=ASSUMED if "year" in assumed else "")
     marks = dict.fromkeys([*origin_words(unit), *amendment_words(unit.record.key, scope)])
-    return " · ".join(filter(None, [", ".join(nations), year, role, *marks]))
+    parts = [", ".join(nations), year if "year" in unit.record else "", role, *marks]
+    return " · ".join(filter(None, parts))
 
 
 def framed(
@@ -171,6 +175,7 @@ def framed(
         ],
         back=_back(unit, context, _traits(unit) if traits is None else traits),
         footer=" · ".join(filter(None, legend)),
+        short_footer=context.distances.title,
     )
 
 

@@ -36,6 +36,7 @@ HEADINGS = (
     Heading("Massed", strong=True),
     Heading("Special", wide=True),
 )
+_MELEE_KEY = "Melee"  # army builders make an id from it, so it must not change
 # A larger mob gets a line for each kind of man, not for each man.
 _MOST_MEN_LISTED = 100
 _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
@@ -44,18 +45,18 @@ _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 def squad_card(unit: Squad, context: CardContext) -> Card:
     gear = ", ".join(_issued(thing) for thing in unit.equipment)
     facts = [
-        *([Stat("Equipment", gear)] if gear else []),
+        *([Stat("Equipment", gear, "equipment")] if gear else []),
         *context.option_facts(carried=unit.equipment),
     ]
     if context.distances.unit != "MU":
         move = f"{context.distances.on_table(unit.movement)} {context.distances.unit}"
         facts.append(Stat("Move in the clear", move))
-    rows = _weapon_table(unit.weapons, context, assaults=not unit.zombies)
+    weapons = _weapon_table(unit.weapons, context, assaults=not unit.zombies)
     own_rules = list(frame.kind_rules(unit, context.scope, context.distances))
     blocks: list[Block] = [
         _squad_panels(unit),
         *([Facts(facts)] if facts else []),
-        *([Grid(HEADINGS, rows)] if rows else []),
+        *([weapons] if weapons.rows else []),
         Tracks("Troopers", _roll(unit, context.prior_damage), roll=True),
         *([Prose(own_rules)] if own_rules else []),
         *([Prose([Stat("Special", or_blank(unit.special))])] if "special" in unit.record else []),
@@ -76,8 +77,8 @@ def hero_card(unit: Hero, context: CardContext) -> Card:
     cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
     blocks: list[Block] = [
         Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
-        *([Facts([Stat("Gear", gear)])] if gear else []),
-        Grid(HEADINGS, _weapon_table(unit.weapons, context)),
+        *([Facts([Stat("Gear", gear, "gear")])] if gear else []),
+        _weapon_table(unit.weapons, context),
         Prose(
             [
                 Stat(f"{a.name}.", context.distances.scaled_text(a.effect or ""))
@@ -94,8 +95,8 @@ def hero_card(unit: Hero, context: CardContext) -> Card:
 
 def _training(unit: Squad | Hero, skill_is_assumed: bool) -> Panel:
     stats = [
-        Stat("Quality", unit.quality.title() if unit.quality else BLANK),
-        Stat("Skill", or_blank(unit.skill, after=ASSUMED if skill_is_assumed else "")),
+        Stat("Quality", unit.quality.title() if unit.quality else BLANK, "quality"),
+        Stat("Skill", or_blank(unit.skill, after=ASSUMED if skill_is_assumed else ""), "skill"),
         *morale(unit),
     ]
     return Panel("Training", stats, strong=True)
@@ -114,7 +115,7 @@ def _squad_panels(unit: Squad) -> Panels:
             _training(unit, "skill" in unit.assumed),
             _moving(unit),
             Panel("Squad", [*strength, Stat("Stamina", stamina)]),
-            Panel("Radio", [Stat("Rating/range", figures.signal(unit.comms))]),
+            Panel("Radio", [Stat("Rating/range", figures.signal(unit.comms), "radio")]),
         ]
     )
 
@@ -128,14 +129,15 @@ def _issued(thing: Carried) -> str:
 
 def _weapon_table(
     weapons: Sequence[SquadWeapon], context: CardContext, assaults: bool = True
-) -> list[list[str]]:
-    distances, rows = context.distances, []
+) -> Grid:
+    distances, rows, keys = context.distances, [], []
     for row in heaviest_first(weapons):
         traits = [trait for trait in row.traits if trait.rule != "rof"]
         special = distances.special(traits, row.range, row.damage)
         if row.range and row.range.artillery:
             special.append(f"Artillery\u00a0{distances.reach(row.range.artillery)}")
         lost = any(t.id is None or (t.rule == "rof" and t.rating is None) for t in row.traits)
+        keys.append(row.id)
         rows.append(
             [
                 row.name,
@@ -148,10 +150,11 @@ def _weapon_table(
                 ", ".join(["Crew-served", *special] if row.crew_served else special),
             ]
         )
-    if not assaults:
-        return rows
-    melee = int(context.scope.rules.coefficients("squads")["melee_damage"].value)
-    return [*rows, ["Melee", *[NOTHING] * 6, multiplier(melee), NOTHING, NOTHING, ""]]
+    if assaults:
+        melee = int(context.scope.rules.coefficients("squads")["melee_damage"].value)
+        rows.append(["Melee", *[NOTHING] * 6, multiplier(melee), NOTHING, NOTHING, ""])
+        keys.append(_MELEE_KEY)
+    return Grid(HEADINGS, rows, row_keys=keys)
 
 
 def _circles(stamina: int | None) -> int:

@@ -15,7 +15,7 @@ from gkdsl.model.card import BLANK, Grid, Heading, Scale, or_blank
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
 
-_EFFECT = Heading("Effect", wide=True)
+_EFFECT = Heading("Effect", wide=True, key="effect")
 _USERS = Heading("Used by", wide=True)
 _BANDS = ("S", "M", "L", "Ex")
 

@@ -97,12 +97,15 @@ def _battery(unit: Battery, context: CardContext) -> list[Block]:
             "Reload",
             ("1 turn" if turns == "1" else f"{turns} turns") if unit.reload != 0 else "None",
         ),
-        Stat("Price", "for each mission"),
-        *([Stat("Quality", bought.quality.title())] if bought and bought.quality else []),
+        Stat("Price", "for each mission", "price"),
+        *(
+            [Stat("Quality", bought.quality.title(), "quality")]
+            if bought and bought.quality
+            else []
+        ),
     ]
-    names = ("Short", "Medium", "Long", "Extreme", "Artillery")
     return [
-        Panels([Panel("Attack", shot, True), Panel("Range", [*map(Stat, names, bands)], True)]),
+        Panels([Panel("Attack", shot, True), Panel("Range", figures.range_stats(bands), True)]),
         Facts(facts),
         *([] if bought else _ammunition_prices(unit, context)),
     ]
@@ -149,14 +152,14 @@ def _aircraft(unit: Aircraft) -> list[Block]:
     plane = _stats(unit, armor="Armor", attacks="Attacks")
     plane += [Stat("Priority", modifier(unit.priority))] if "priority" in unit.record else []
     panels = [Panel("Attack", attack, True), *([Panel("Aircraft", plane)] if plane else [])]
-    return [Panels(panels), Facts([Stat("Price", "for each mission")])]
+    return [Panels(panels), Facts([Stat("Price", "for each mission", "price")])]
 
 
 def _minefield(unit: Minefield, context: CardContext) -> list[Block]:
     panels = [Panel("Attack", [Stat("Damage", multiplier(unit.damage))], True)]
     if thresholds := _stats(unit, vs_vehicles="Against vehicles", vs_infantry="Against infantry"):
         panels.append(Panel("Threshold", thresholds, True))
-    area = Stat("Price", "for one square tactical MU, or ten skirmish ones")
+    area = Stat("Price", "for one square tactical MU, or ten skirmish ones", "price")
     if isinstance(bought := context.line, Purchase):
         skirmish = figures.number(bought.area and bought.area * 10)
         area = Stat(
@@ -173,7 +176,7 @@ def _mine_options(context: CardContext) -> list[Block]:
     headings = [
         Heading("Option", wide=True, strong=True),
         Heading("TV", strong=True),
-        Heading("Effect", wide=True),
+        Heading("Effect", wide=True, key="effect"),
     ]
     return [] if context.line else [Grid(headings, rows)]
 

@@ -30,9 +30,9 @@ def _tally(count: int, one_each: int = _ONE_EACH, marked: int = 0) -> list[Run]:
         return [Run("", count, marked)]
     runs, place = [], 1
     while count // place > _MOST_IN_THE_TOP_PLACE:
-        runs.append(Run(f"{place:,}s", 9, marked // place % 10))
+        runs.append(Run(f"{place:,}s", 9, marked // place % 10, place))
         place *= 10
-    return [Run(f"{place:,}s", count // place, marked // place), *reversed(runs)]
+    return [Run(f"{place:,}s", count // place, marked // place, place), *reversed(runs)]
 
 
 def counter(label: str, count: int, one_each: int = _ONE_EACH_ALONE, marked: int = 0) -> Track:
@@ -43,7 +43,7 @@ def counter(label: str, count: int, one_each: int = _ONE_EACH_ALONE, marked: int
 
 def carry_note(tracks: Sequence[Track]) -> str:
     """How to use the tracks that count by decimal places, if there are any."""
-    return _CARRYING if any(run.label == "1s" for track in tracks for run in track.runs) else ""
+    return _CARRYING if any(run.place for track in tracks for run in track.runs) else ""
 
 
 def bought_ap(line: WeaponLine, context: CardContext) -> int:

@@ -6,8 +6,7 @@ from gkdsl.games.gear_krieg.cards import completed, figures, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
 from gkdsl.games.gear_krieg.cards.frame import framed
-from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import Range
+from gkdsl.games.gear_krieg.parts.mounts import ApShot, WeaponLine
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -29,37 +28,45 @@ from gkdsl.model.card import (
 )
 from gkdsl.model.numbers import decimal
 
+# A column's key is the path of its figure in a weapon's line.
 HEADINGS = (
-    Heading("Name", wide=True, strong=True),
-    *map(Heading, ("Arc", "S", "M", "L", "Ex", "Acc")),
-    Heading("DM", strong=True),
+    Heading("Name", wide=True, strong=True, key="id"),
+    Heading("Arc", key="arc"),
+    Heading("S", key="range.short"),
+    Heading("M", key="range.medium"),
+    Heading("L", key="range.long"),
+    Heading("Ex", key="range.extreme"),
+    Heading("Acc", key="accuracy"),
+    Heading("DM", strong=True, key="damage"),
     Heading("#"),
-    Heading("Ammo"),
-    Heading("Special", wide=True),
+    Heading("Ammo", key="ammo"),
+    Heading("Special", wide=True, key="traits"),
 )
-AP_ROW = "with AP"
+# The keys of the rows that are no weapon. Army builders make ids from them, so they must stay.
+AP_KEY, _PUNCH_KEY, _KICK_KEY = "with AP", "Punch", "Kick"
 _FACINGS = {"Rt": 90, "Rr": 180, "L": 270}
 
 
 def vehicle_card(unit: Vehicle, context: CardContext) -> Card:
     scope, lines = context.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
-    features = {"Perks": unit.perks, "Flaws": unit.flaws}
+    features = {"perks": unit.perks, "flaws": unit.flaws}
     listed = [
-        Stat(name, ", ".join(figures.feature(line, scope) for line in found))
+        Stat(name.title(), ", ".join(figures.feature(line, scope) for line in found), name)
         for name, found in features.items()
         if found
     ]
-    rows = weapon_table(unit, lines, context)
+    weapons = _weapon_table(unit, lines, context)
     blocks: list[Block] = [
-        panels(unit),
-        Facts([*facts(unit, context), *context.crew_facts()]),
-        *([Grid(HEADINGS, rows)] if rows else []),
+        _panels(unit),
+        Facts([*_facts(unit, context), *context.crew_facts()]),
+        *([weapons] if weapons.rows else []),
         *([Prose(listed)] if listed else []),
-        *fire_arcs({line.arc for line in lines}, scope),
+        *_fire_arcs({line.arc for line in lines}, scope),
         *tracks.vehicle_tracks(unit, lines, context),
     ]
     assumes = bool(unit.assumed) or context.skill_is_assumed
-    return completed.marked(framed(unit, unit.role, blocks, context, assumes), unit, scope)
+    card = framed(unit, unit.role, blocks, context, assumes)
+    return completed.marked(card, unit, scope) if unit.completes else card
 
 
 def gun_card(unit: Gun, context: CardContext) -> Card:
@@ -67,7 +74,7 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
     shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
     is_emplaced = "armor" in unit.record
     gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
-    facts = context.crew_facts()
+    facts, rows = context.crew_facts(), list(_weapon_rows(unit.line, context))
     if is_emplaced:
         thresholds = (or_blank(unit.armor and unit.armor * times) for times in (1, 2, 3))
         gun.append(Stat("Armor", "/".join(thresholds)))
@@ -77,18 +84,18 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
             [
                 Panel("Gun", gun),
                 Panel("Attack", shot, strong=True),
-                Panel("Range", [*map(Stat, ("Short", "Medium", "Long", "Extreme"), bands)], True),
+                Panel("Range", figures.range_stats(bands), True),
             ]
         ),
         Facts(facts),
-        Grid(HEADINGS, list(weapon_rows(unit.line, context))),
+        Grid(HEADINGS, rows, row_keys=_row_keys(unit.line, rows)),
         *tracks.gun_tracks(unit, context),
     ]
     role = "Emplacement" if is_emplaced else "Towed gun"
     return framed(unit, role, blocks, context, context.skill_is_assumed or not is_emplaced)
 
 
-def fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
+def _fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
     arcs = [
         Arc(row["code"], row["degrees"], _FACINGS.get(row["code"], 0))
         for row in scope.rules.table("fire_arcs").rows
@@ -97,85 +104,94 @@ def fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
     return [Arcs(arcs)] if arcs else []
 
 
-def panels(unit: Vehicle) -> Panels:
+def _panels(unit: Vehicle) -> Panels:
     def marked(name: str) -> Stat:
         value = getattr(unit, name)
         return Stat(name.title(), or_blank(value, after=ASSUMED if name in unit.assumed else ""))
 
-    armor = unit.armor
-    thresholds = (armor.light, armor.heavy, armor.overkill) if armor else (None,) * 3
+    armor = [
+        Stat(name.title(), or_blank(getattr(unit.armor, name, None)), f"armor.{name}")
+        for name in ("light", "heavy", "overkill")
+    ]
     modes = [
-        Stat(mode.title(), figures.speed(speed, True))
+        Stat(mode.title(), figures.speed(speed, True), mode)
         for mode, speed in (("walk", unit.walk), ("ground", unit.ground))
         if mode in unit.record
     ]
-    handling = {"Maneuver": unit.maneuver, "Fire Control": unit.fire_control}
+    handling = [
+        Stat("Maneuver", modifier(unit.maneuver), "maneuver"),
+        Stat("Fire Control", modifier(unit.fire_control), "fire_control"),
+    ]
     return Panels(
         [
             Panel("Vehicle", [marked(name) for name in ("size", "crew", "actions")]),
-            Panel("Handling", [Stat(name, modifier(value)) for name, value in handling.items()]),
+            Panel("Handling", handling),
             Panel("Movement", modes, strong=True),
-            Panel(
-                "Armor",
-                [*map(Stat, ("Light", "Heavy", "Overkill"), map(or_blank, thresholds))],
-                True,
-            ),
+            Panel("Armor", armor, strong=True),
         ]
     )
 
 
-def facts(unit: Vehicle, context: CardContext) -> list[Stat]:
+def _facts(unit: Vehicle, context: CardContext) -> list[Stat]:
     distances = context.distances
     found = [
-        Stat("Sensors", figures.signal(unit.sensors, "sensors" in unit.unknown)),
-        Stat("Communications", figures.signal(unit.comms, "comms" in unit.unknown)),
-        Stat("Deployment Range", figures.number(unit.deployment, " km")),
+        Stat("Sensors", figures.signal(unit.sensors, "sensors" in unit.unknown), "sensors"),
+        Stat("Communications", figures.signal(unit.comms, "comms" in unit.unknown), "comms"),
+        Stat("Deployment Range", figures.number(unit.deployment, " km"), "deployment"),
     ]
-    for mode, speed in (("Walk", unit.walk), ("Ground", unit.ground)):
+    for mode, speed in (("walk", unit.walk), ("ground", unit.ground)):
         if speed and distances.unit != "MU":
             both = f"{distances.on_table(speed.combat)}/{distances.on_table(speed.top)}"
-            found.append(Stat(f"{mode} in the clear", f"{both} {distances.unit}"))
+            found.append(Stat(f"{mode.title()} in the clear", f"{both} {distances.unit}", mode))
     return found
 
 
-def weapon_table(
-    unit: Vehicle, lines: Sequence[WeaponLine], context: CardContext
-) -> list[list[str]]:
+def _weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], context: CardContext) -> Grid:
     binned = {found.id for found in unit.ammo_bins}
     rows: list[list[str]] = []
+    keys: list[str] = []
     for line in lines:
-        own = weapon_rows(line, context, line.id in binned)
-        rows += completed.weapon_rows(unit, line, own, HEADINGS)
+        own = list(_weapon_rows(line, context, line.id in binned))
+        if unit.completes:
+            completed.mark_weapon_rows(unit, line, own, HEADINGS)
         if any(line is mount for mount in unit.pintle_mounts):
-            rows[-1][-1] = ", ".join(filter(None, ["Pintle", rows[-1][-1]]))
+            own[-1][-1] = ", ".join(filter(None, ["Pintle", own[-1][-1]]))
+        rows += own
+        keys += _row_keys(line, own)
     blows = [
-        ("Punch", line.arguments.get("damage"), line.count)
+        (_PUNCH_KEY, "Punch", line.arguments.get("damage"), line.count)
         for line in unit.perks
         if line.rule == "manipulator_arm"
     ]
     if "walk" in unit.record:
-        blows.append(("Kick", unit.size, 1))
-    for name, damage, count in blows:
+        blows.append((_KICK_KEY, "Kick", unit.size, 1))
+    for key, name, damage, count in blows:
         rows.append([name, *[NOTHING] * 6, or_blank(damage, "×"), str(count), NOTHING, "Melee"])
-    return rows
+        keys.append(key)
+    return Grid(HEADINGS, rows, row_keys=keys)
 
 
-def weapon_rows(
+def _row_keys(line: WeaponLine, rows: Sequence[Sequence[str]]) -> list[str]:
+    return [line.id or or_blank(line.name), *(AP_KEY for _ in rows[1:])]
+
+
+def _weapon_rows(
     line: WeaponLine, context: CardContext, binned: bool = False
 ) -> Iterator[list[str]]:
     """A weapon's row, and under it the row of any AP ammunition that it has or may buy."""
     distances, weapon = context.distances, line.weapon
     range_is_known = bool(weapon and "range" not in weapon.unknown)
 
-    def row(name: str, bands: Range | None, damage: int | None, ammo: str, *more: str) -> list[str]:
+    def row(shot: WeaponLine | ApShot, ammo: str, *more: str) -> list[str]:
+        bands, damage = shot.range, shot.damage
         special = [*more, *distances.special(line.traits, bands, damage)]
-        if name == AP_ROW:
+        if shot is not line:
             usual = distances.special(line.traits, line.range, line.damage)
             special = [words for words in special if words not in usual]
         if bands and bands.artillery:
             special.append(f"Artillery\u00a0{distances.reach(bands.artillery)}")
         return [
-            name,
+            or_blank(line.name) if shot is line else "with AP",
             or_blank(line.arc) if "arc" in line.given or not weapon else NOTHING,
             *distances.bands(bands, range_is_known),
             modifier(line.accuracy),
@@ -189,10 +205,10 @@ def weapon_rows(
     ammo = "Bin" if binned else NOTHING
     if "ammo" in line.given or not weapon:
         ammo = or_blank(None if line.ammo is None else line.ammo - bought)
-    yield row(or_blank(line.name), line.range, line.damage, ammo)
+    yield row(line, ammo)
     if line.ap and context.fielded and context.fielded.ap:
-        yield row(AP_ROW, line.ap.range, line.ap.damage, or_blank(line.ap.ammo))
+        yield row(line.ap, or_blank(line.ap.ammo))
     elif line.ap and not context.fielded:
         price = decimal(context.scope.rules.coefficients("ap_ammunition")["tv"].value)
         share = NOTHING if line.ap.ammo is None else f"({line.ap.ammo})"
-        yield row(AP_ROW, line.ap.range, line.ap.damage, share, f"Option: +{price} TV")
+        yield row(line.ap, share, f"Option: +{price} TV")
