@@ -171,7 +171,7 @@ class Events:
         return ()
 
     def choices(self, name: str, record: Record, scope: Scope) -> Mapping[str, str]:
-        """The choices that a shape's `offered` names, each with its label."""
+        """The choices that a text field's shape names, each with its label."""
         return {}
 
 

@@ -18,6 +18,7 @@ MIST, TEARS = "game krieg_ist_mist\n", "game blood_sweat_tears\n"
 def test_neither_has_points(library, desk):
     for game in ("krieg_ist_mist", "blood_sweat_tears"):
         assert '"tv"' not in json.dumps(library[game])
+    desk.write("cards/a.gk", MIST)
     assert "no points" in desk.run("explain", "firefly").err
 
 
@@ -70,6 +71,7 @@ def test_mistakes_in_a_stand_or_a_formation(desk, text, code):
     ],
 )
 def test_the_odds_of_a_stand(desk, command, hits):
+    desk.write("cards/a.gk", MIST)
     assert [row["hit"] for row in desk.ok("odds", *command.split(), "--json").json["rows"]] == hits
 
 
@@ -151,12 +153,14 @@ def test_the_odds_of_fire_markers(desk, flags, fire, action, figures):
         "cards/a.gk",
         TEARS + record("weapon rifles extends rifles", stationary="3/60/2", moving="2/15/1"),
     )
+    desk.write("cards/a.gk", TEARS)
     rows = desk.ok("odds", "rifle_base", "us_squad", *flags, "--json").json["rows"]
     [found] = (row for row in rows if (row["fire"], row["action"]) == (fire, action))
     assert by_enumeration(*figures).items() <= found.items()
 
 
 def test_lost_ranged_figures_are_not_made_up(desk):
+    desk.write("cards/a.gk", TEARS)
     answer = desk.ok("odds", "rifle_base", "us_squad", "--json").json
     fires = {row["fire"] for row in answer["rows"]}
     assert fires == {"stationary, short (3)", "moving, short (2)", "close combat (3)"}
@@ -223,7 +227,9 @@ ARMIES = MIST + "".join(
 )
 
 
-@pytest.mark.parametrize("flags", [[], ["--only", "blue,red"]])
+@pytest.mark.parametrize(
+    "flags", [[], pytest.param(["--only", "blue,red"], marks=pytest.mark.slow)]
+)
 def test_each_army_has_its_own_order_cards(desk, flags):
     desk.build(ARMIES, "--format", "counters", *flags)
     sheets = pdf_text("build/krieg_ist_mist-counters.pdf")

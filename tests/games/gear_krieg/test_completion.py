@@ -1,7 +1,10 @@
 """A vehicle that completes a damaged card: its marks, its TV, and its place as evidence."""
 
+from pathlib import Path
+
 import pdfplumber
 import pytest
+from lxml import etree
 
 from support import TANK_TV, record, tank
 
@@ -55,7 +58,7 @@ def test_a_figure_from_the_book_takes_its_mark_away(desk):
     assert "size" not in assumed
 
 
-def test_a_figure_from_the_book_that_belies_our_guess_leaves_it_marked_and_does_not_warn(desk):
+def test_a_figure_from_the_book_that_contradicts_our_guess_leaves_it_marked_and_does_not_warn(desk):
     desk.write("cards/a.gk", "vehicle bt_7 extends bt_7 { size: 9 }")
     assert not desk.ok("build", "--format", "json", "--only", "bt_7_completed").err.count("warning")
     whole = desk.built_json()["vehicles"]["bt_7_completed"]
@@ -77,10 +80,10 @@ def test_a_figure_from_the_book_that_belies_our_guess_leaves_it_marked_and_does_
         ({"completes": "whole"}, "cannot complete itself"),
     ],
 )
-def test_a_printed_figure_that_is_not_kept_warns_once(desk, change, said):
+def test_a_printed_figure_that_is_not_kept_warns_once(desk, change, message):
     [problem] = desk.problems(pair(**change))
     assert (problem["code"], problem["severity"]) == ("contradicts-card", "warning")
-    assert said in problem["message"]
+    assert message in problem["message"]
 
 
 def test_two_vehicles_may_complete_each_other_without_a_hang(desk):
@@ -123,3 +126,13 @@ def test_its_card_marks_each_figure_and_says_that_it_is_completed(desk):
     ):
         assert marked.casefold() in words.casefold()
     assert "36*" not in words
+
+
+def test_an_army_builder_names_the_weapon_of_a_marked_ap_row(desk):
+    text = tank("damaged", weapons="?(arc: T)") + tank(
+        "whole", completes="damaged", weapons="pak_38_gun(arc: T, ammo: 20)"
+    )
+    desk.build(text, "--format", "battlescribe", "--only", "whole")
+    system = etree.fromstring(Path("build/battlescribe/gear_krieg/gear_krieg.gst").read_bytes())
+    weapon, ap = (one.get("name") for one in system.iterfind(".//{*}profile[@typeName='Weapon']"))
+    assert (weapon[-1], ap) == ("*", f"{weapon} with AP*")

@@ -325,7 +325,7 @@ class PostBattle:
 
     def forbid_in_short_gap(self, *names: str) -> None:
         for entry in (entry for name in names for entry in self.entries(name)):
-            message = "The gap after this battle is too short for this."
+            message = "There is not enough time after this battle for this."
             self.scope.problems.error("impossible", message, entry.at, "Or turn off `short_gap`.")
 
     def overspent(self, message: str, at: Span) -> None:

@@ -334,7 +334,7 @@ def test_nothing_is_rolled_into_a_faulty_log_or_the_library(desk):
     assert "[unwritable]" in desk.run("campaign", "road_to_the_pass", "--roll").err
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_whatever_the_dice_say_the_log_is_sound_and_adds_up(desk, seed):
     dice, red = Random(seed), f'{RED}, men(name: "E", quality: elite), pak_38(name: "G"), ace'
     file = desk.write("cards/a.gk", war(red=red, command=f"red(supply: {-seed})", planned=6))
@@ -446,7 +446,9 @@ def test_a_scenario_checks_a_command_as_it_stands(desk):
     assert "spends 60 TV" in problem["message"]
 
 
-@pytest.mark.parametrize("only", ["s", "c", "b2"])
+@pytest.mark.parametrize(
+    "only", ["c", *(pytest.param(id_, marks=pytest.mark.slow) for id_ in ("s", "b2"))]
+)
 def test_the_evenings_pack_has_the_orders_and_the_commands_as_they_stand(desk, only):
     desk.build(with_a_scenario(60), "--only", only, "--format", "pdf")
     pages = pdf_text()

@@ -83,30 +83,30 @@ EVERY_PURCHASE = (
 MEN = record("squad men", troopers='3 x "Rifleman"(rifle)')
 SHORTAGE = (ROOT / "cards/gear_krieg/rules/campaign_shortage.yaml").read_text("utf-8")
 CALIBRATION = ROOT / "tests/compatibility/format_1_1720462/project/rules/calibration.yaml"
+CHANGES = [
+    lambda desk: edit("armor: 12", "armor: 19"),
+    lambda desk: edit('3 x "Rifleman"', '7 x "Rifleman"'),
+    lambda desk: desk.write("cards/b.gk", "weapon rifle extends rifle { tv: 9 }"),
+    lambda desk: desk.write(
+        "cards/b.gk",
+        "squad commonwealth_rifle_squad extends commonwealth_rifle_squad {\n"
+        ' add troopers: 4 x "Extra"(rifle)\n}',
+    ),
+    lambda desk: desk.write("rules/calibration.yaml", CALIBRATION.read_bytes()),
+    lambda desk: desk.write("gkdsl.yaml", "gear_krieg: {vehicle_estimate: {divisor: 1}}"),
+    lambda desk: desk.write(
+        "gkdsl.yaml",
+        "gear_krieg: {campaign: {tv_per_vp: 5, percent_per_vp: 3, supply: 9, recruit_tv: 1,"
+        " repair_figure: 1, spare_rolls: 0}}",
+    ),
+    lambda desk: desk.write(
+        "rules/campaign_shortage.yaml", SHORTAGE.replace("0, live, no]", "0, live, yes]", 1)
+    ),
+]
 
 
 @pytest.mark.parametrize(
-    "change",
-    [
-        lambda desk: edit("armor: 12", "armor: 19"),
-        lambda desk: edit('3 x "Rifleman"', '7 x "Rifleman"'),
-        lambda desk: desk.write("cards/b.gk", "weapon rifle extends rifle { tv: 9 }"),
-        lambda desk: desk.write(
-            "cards/b.gk",
-            "squad commonwealth_rifle_squad extends commonwealth_rifle_squad {\n"
-            ' add troopers: 4 x "Extra"(rifle)\n}',
-        ),
-        lambda desk: desk.write("rules/calibration.yaml", CALIBRATION.read_bytes()),
-        lambda desk: desk.write("gkdsl.yaml", "gear_krieg: {vehicle_estimate: {divisor: 1}}"),
-        lambda desk: desk.write(
-            "gkdsl.yaml",
-            "gear_krieg: {campaign: {tv_per_vp: 5, percent_per_vp: 3, supply: 9, recruit_tv: 1,"
-            " repair_figure: 1, spare_rolls: 0}}",
-        ),
-        lambda desk: desk.write(
-            "rules/campaign_shortage.yaml", SHORTAGE.replace("0, live, no]", "0, live, yes]", 1)
-        ),
-    ],
+    "change", [CHANGES[0], *(pytest.param(one, marks=pytest.mark.slow) for one in CHANGES[1:])]
 )
 def test_no_price_house_rule_or_calibration_changes_the_past(desk, change):
     units = 'terrier(name: "T1"), terrier(name: "T2", hero: ace), terrier(name: "T3"), '
@@ -207,9 +207,11 @@ def test_a_force_that_is_renamed_by_hand(desk):
     "units",
     [
         "crusader_3, matilda_2, universal_carrier, crusader_3",
-        "crusader_3, matilda_2",
-        "crusader_3(quality: elite), matilda_2, universal_carrier",
-        "crusader_3, crusader_3, universal_carrier",
+        pytest.param("crusader_3, matilda_2", marks=pytest.mark.slow),
+        pytest.param(
+            "crusader_3(quality: elite), matilda_2, universal_carrier", marks=pytest.mark.slow
+        ),
+        pytest.param("crusader_3, crusader_3, universal_carrier", marks=pytest.mark.slow),
     ],
 )
 def test_the_roster_stands_when_its_force_is_used_for_something_else(desk, units):

@@ -147,7 +147,7 @@ def test_the_rolls_read_a_projects_own_table(desk):
         (["--theater", "7"], "from 1 to 6"),
         (["--red-bid", "1 }"], "--red-bid"),
         (["--red-force", "nobody"], "no force"),
-        (["--tv", "0"], "runs from 1"),
+        (["--tv", "0"], "must be from 1"),
     ],
 )
 def test_a_bad_flag_writes_nothing(desk, flags, words):

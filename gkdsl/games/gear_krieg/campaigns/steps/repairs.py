@@ -74,11 +74,8 @@ class _Repairs:
             raise impossible(f"{unit.label} has no hits to repair.", entry.at)
         if spent := entry.given.get("salvage"):
             if spent > (left := 0 if self._battle.has_short_gap else self._salvaged[command]):
-                hint = (
-                    "In a short gap, salvage gives repair rolls."
-                    if self._battle.has_short_gap
-                    else ""
-                )
+                short = "In a short gap, salvage gives repair rolls."
+                hint = short if self._battle.has_short_gap else ""
                 message = f"{command.name} has {counted(left, 'salvage point')} to spend."
                 raise impossible(message, entry.at, hint)
             self._salvaged[command] -= spent

@@ -1,4 +1,4 @@
-"""Slips that change a price, and the designs that only look like them."""
+"""Mistakes that change a price, and the designs that only look like them."""
 
 import pytest
 
@@ -44,7 +44,7 @@ def test_a_pintle_takes_a_personal_weapon(desk, weapon, warns):
         ({"add__weapons": "light_mg(arc: Rr, ammo: 50)"}, None),
     ],
 )
-def test_an_inherited_bin_beside_a_variants_own_rounds(desk, fields, place):
+def test_an_inherited_bin_and_a_variants_own_rounds(desk, fields, place):
     text = BINNED + record("vehicle a extends tank", **fields) + "vehicle b extends a"
     assert warnings(desk, text) == ([("inherited-ammo", place)] if place else [])
 
@@ -104,7 +104,7 @@ def test_a_perk_or_a_flaw_given_twice(desk, name, first, second, warns):
 def test_a_change_that_drops_gear(desk, change, lost):
     found = desk.problems(SQUAD + record("squad v extends p", change__troopers=change))
     assert [(p["code"], p["severity"], p["line"], p["message"]) for p in found] == (
-        [("change-drops", "warning", 5, f"This `change` also drops {lost}.")] if lost else []
+        [("change-drops", "warning", 5, f"This change also drops {lost}.")] if lost else []
     )
 
 
