@@ -66,7 +66,7 @@ def test_a_figure_from_the_book_that_contradicts_our_guess_leaves_it_marked_and_
 
 
 @pytest.mark.parametrize(
-    ("change", "said"),
+    ("change", "message"),
     [
         ({"armor": "13"}, "`armor` (light) is 12 on the card, and 13 here"),
         ({"size": None, "mass": "5t"}, "`size` is 9 on the card, and 6 here"),
