@@ -237,10 +237,8 @@ def parts_table(units: Sequence[Unit], scope: Scope) -> Grid:
 def _row(unit: Unit, scope: Scope) -> Row:
     if isinstance(unit, Weapon):
         return {
-            Heading("Stationary", strong=True): written(
-                unit, "stationary", _fire_cell(unit.stationary)
-            ),
-            Heading("Moving", strong=True): written(unit, "moving", _fire_cell(unit.moving)),
+            Heading("Stationary", strong=True): _fire_cell(unit, "stationary"),
+            Heading("Moving", strong=True): _fire_cell(unit, "moving"),
             _CLOSE: written(unit, "close_combat", or_blank(unit.close_combat)),
             Heading("Template", wide=True): written(unit, "template", or_blank(unit.template)),
         }
@@ -262,8 +260,8 @@ def _row(unit: Unit, scope: Scope) -> Row:
     return {}
 
 
-def _fire_cell(fire: Fire | None) -> str:
-    return "/".join(map(or_blank, (fire.short, fire.cm, fire.long))) if fire else BLANK
+def _fire_cell(weapon: Weapon, mode: str) -> str:
+    return written(weapon, mode, _fire(weapon, mode) if getattr(weapon, mode) else BLANK)
 
 
 def _holders(units: Sequence[Unit]) -> Iterator[tuple[PlayingCard | None, str, str]]:

@@ -1,6 +1,6 @@
 """Gear Krieg's army lists: their rosters, limits and prices."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 from gkdsl.games.gear_krieg.cards import army_builder, builder_options, fielded
 from gkdsl.games.gear_krieg.cards.organisation import organisation
@@ -8,9 +8,7 @@ from gkdsl.games.gear_krieg.forces import quotes, referee
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.interface import Armies, Scope
 from gkdsl.model.armies import Allowance, Branch, UnitRoster
-from gkdsl.model.army_builder import BuilderData
 from gkdsl.model.card import Card, Scale, Sheet
-from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 
 
@@ -20,6 +18,10 @@ class GearKriegArmies(Armies):
         *("wrong-nation", "wrong-year", "too-few-seats", "rocket-ammunition", "pintle-weapon"),
         *("barred-weapon", "incomplete-set", "sniper-quality", "sniper-team"),
     )
+    price_fields = staticmethod(referee.price_fields)
+    without_stated_prices = staticmethod(referee.without_stated_prices)
+    costs_by_quality = staticmethod(quotes.costs_by_quality)
+    builder_data = staticmethod(army_builder.builder_data)
 
     def roster_and_cards(
         self, unit: Unit, scope: Scope, scale: Scale
@@ -39,18 +41,6 @@ class GearKriegArmies(Armies):
         assert isinstance(unit, Force)
         return unit.budget or None, unit.least_tv
 
-    def price_fields(self, kind: str) -> Sequence[str]:
-        return referee.price_fields(kind)
-
-    def without_stated_prices(self, record: Record, official: Record | None) -> Record:
-        return referee.without_stated_prices(record, official)
-
     def morale_discounts(self, unit: Unit, scope: Scope) -> Iterable[tuple[Unit, str]]:
         assert isinstance(unit, Force)
         return referee.morale_discounts(unit, scope)
-
-    def costs_by_quality(self, unit: Unit, scope: Scope) -> Mapping[str, int | None] | None:
-        return quotes.costs_by_quality(unit, scope)
-
-    def builder_data(self, units: Sequence[Unit], scope: Scope) -> BuilderData:
-        return army_builder.builder_data(units, scope)

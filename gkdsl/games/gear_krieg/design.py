@@ -9,13 +9,7 @@ from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.quality import LEVELS
-from gkdsl.games.gear_krieg.parts.service import (
-    Buyer,
-    Costed,
-    InService,
-    available,
-    check_service,
-)
+from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, InService, available, check_service
 from gkdsl.games.gear_krieg.parts.weapons import Range
 from gkdsl.games.gear_krieg.pricing.formula import (
     Formula,

@@ -44,6 +44,11 @@ _TREE = (
     Heading("Cards"),
     Heading("Morale"),
 )
+_MODIFIER_HEADINGS = (
+    Heading("Modifier", wide=True),
+    Heading("", strong=True),
+    Heading("To the", left=True),
+)
 _MORALE = Stat(
     "Morale.",
     "Count the stands lost. At the first number it may no longer advance. From the second, "
@@ -101,43 +106,25 @@ def _stand_card(stand: Stand, scope: Scope) -> Card:
     lines = [
         [r["condition"], signed(r["value"] or 0), titled(r["applies_to"] or "")] for r in modifiers
     ]
-    return card._replace(
-        back=[
-            Grid(
-                [
-                    Heading("Modifier", wide=True),
-                    Heading("", strong=True),
-                    Heading("To the", left=True),
-                ],
-                lines,
-            )
-        ]
-    )
+    return card._replace(back=[Grid(_MODIFIER_HEADINGS, lines)])
 
 
 def _panels(stand: Stand) -> list[Panel]:
     moves, ranges, star = stand.moves, stand.ranges, _star(stand, "troop_type")
     paces = (moves.road, moves.open) if moves else (None, None)
-    panels = [
-        Panel(
-            "Move", [*map(Stat, ("Road", "Open"), (or_blank(p, after=star) for p in paces))], True
-        )
-    ]
+    road, open_ = (or_blank(pace, after=star) for pace in paces)
+    panels = [Panel("Move", [Stat("Road", road), Stat("Open", open_)], True)]
     if ranges:
         reach = {"Direct": ranges.direct, "Indirect": ranges.indirect}
         reach |= {"Anti-tank": ranges.anti_tank} if ranges.anti_tank != ranges.direct else {}
         panels.append(Panel("Range", [Stat(name, str(mm)) for name, mm in reach.items() if mm]))
     if "gun" in stand.record or "gun_group" in stand.record:
-        group = _with_modifier(stand.gun_group, stand.gun_modifier) + _star(
-            stand, "gun", "gun_group"
-        )
-        panels.append(Panel("Gun", [Stat("Group", group)], True))
+        group = _with_modifier(stand.gun_group, stand.gun_modifier)
+        panels.append(Panel("Gun", [Stat("Group", group + _star(stand, "gun", "gun_group"))], True))
     defense = [Stat("d10 to hit it", f"{stand.d10_to_hit}+")] if stand.d10_to_hit else []
     if "armor_class" in stand.record:
-        armor = _with_modifier(stand.armor_class, stand.armor_modifier) + _star(
-            stand, "armor_class"
-        )
-        defense.insert(0, Stat("Armor class", armor))
+        armor = _with_modifier(stand.armor_class, stand.armor_modifier)
+        defense.insert(0, Stat("Armor class", armor + _star(stand, "armor_class")))
     return [*panels, Panel("Defense", defense or [Stat("", BLANK)], True)]
 
 
@@ -175,13 +162,8 @@ def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
     for line in formation.formations:
         inner = scope.unit(("formation", line.id), Formation).totals if line.id else None
         figures = (inner.stands, inner.cards) if inner else (None, None)
-        rows.append(
-            [
-                str(line.count),
-                or_blank(line.name),
-                *(or_blank(n and n * line.count) for n in figures),
-            ]
-        )
+        totals = (or_blank(n and n * line.count) for n in figures)
+        rows.append([str(line.count), or_blank(line.name), *totals])
     headings = [
         Heading("#"),
         Heading("Unit", wide=True, strong=True),

@@ -50,10 +50,8 @@ class Formation(National):
 
 
 def build_formation(record: Record, scope: Scope) -> Formation:
-    stands, inner = (
-        _lines(record, "stands", "stand", scope),
-        _lines(record, "formations", "formation", scope),
-    )
+    stands = _lines(record, "stands", "stand", scope)
+    inner = _lines(record, "formations", "formation", scope)
     by_stand: Counter[str] = Counter()
     inside = []
     counts: list[int | None] = []

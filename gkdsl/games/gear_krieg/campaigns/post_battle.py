@@ -9,11 +9,10 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from gkdsl.games.gear_krieg.campaigns.command import Command, LabelMatch, Labels
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
 from gkdsl.games.gear_krieg.forces import checks
-from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit
-from gkdsl.games.gear_krieg.forces.quotes import SUPPORT
-from gkdsl.games.gear_krieg.forces.support import Purchase, purchase
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, carried_gear
+from gkdsl.games.gear_krieg.forces.support import Purchase, priced_line
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
-from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
+from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.service import Buyer, Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -82,9 +81,8 @@ class AvailabilityFigures:
 
     def _of_gear(self, unit: Squad | Hero) -> int | None:
         """The figure of its scarcest gear. A pair is for its first year, then later (assumed)."""
-        kit = unit.gear if isinstance(unit, Hero) else all_kit(unit.troopers, unit.equipment)
         found: list[int | None] = []
-        for gear in (thing.gear for thing in kit if thing.gear and "supply" in thing.gear.record):
+        for gear in (gear for gear in carried_gear(unit) if "supply" in gear.record):
             pair, since = gear.record.figures("supply") or {}, gear.first_year
             is_later = "second" in pair and not (since and self.year and self.year <= since)
             found.append(pair.get("second" if is_later else "first"))
@@ -150,6 +148,7 @@ class RollResult(NamedTuple):
     margin: int  # over what it needs
     is_fumble: bool
     words: str
+    report: Callable[[str], None]  # adds an outcome: the roll, and then these words
 
     @property
     def succeeds(self) -> bool:
@@ -208,6 +207,10 @@ class PostBattle:
         self.outcomes.append(
             Outcome(self.record.id, command.id, name, unit.label if unit else None, result)
         )
+
+    def error(self, message: str, at: Span, hint: Hint = "") -> None:
+        """Reports an entry that cannot have happened, and goes on."""
+        self.scope.problems.error("impossible", message, at, hint)
 
     def entries(self, name: str) -> Iterator[BattleEntry]:
         """A list's entries, but not those with a `?` or a mistake, which the battle reports."""
@@ -308,7 +311,7 @@ class PostBattle:
                 f"{counted(due.dice, 'die', 'dice')} cannot roll {rolled}: the most is {most}."
             )
             hint = "Give the highest die, plus 1 for each extra 6. Do not add any modifier."
-            self.scope.problems.error("impossible", message, entry.at, hint)
+            self.error(message, entry.at, hint)
             return None
         if due.lacks:
             message = f"This roll cannot be resolved without {due.lacks}."
@@ -321,12 +324,16 @@ class PostBattle:
         total = 0 if is_fumble else max(0, rolled + by)
         words = "a fumble" if is_fumble else f"{rolled}{signed(by) if by else ''}"
         words += f", needing {due.needs}" if due.needs is not None else ""
-        return RollResult(total, total - (due.needs or 0), is_fumble, words)
+
+        def report(outcome: str) -> None:
+            self.add_outcome(command, name, unit, f"{words}: {outcome}")
+
+        return RollResult(total, total - (due.needs or 0), is_fumble, words, report)
 
     def forbid_in_short_gap(self, *names: str) -> None:
         for entry in (entry for name in names for entry in self.entries(name)):
             message = "There is not enough time after this battle for this."
-            self.scope.problems.error("impossible", message, entry.at, "Or turn off `short_gap`.")
+            self.error(message, entry.at, "Or turn off `short_gap`.")
 
     def overspent(self, message: str, at: Span) -> None:
         """Warns, and is no error, since the players may have agreed to it."""
@@ -366,11 +373,7 @@ def purchased_line(
     """A purchase, priced and checked as a line of its force, in the campaign's present year."""
     given = {"id": entry.given["id"], "kind": entry.given.get("kind", "squad")} | given
     written, scope, year = WrittenLine(given, None, entry.at), battle.scope, battle.figures.year
-    line: Fielded | Purchase
-    if given["kind"] in SUPPORT:
-        line = purchase(written, scope)
-    else:
-        line = field_unit(written, scope.unit((given["kind"], given["id"]), Costed), scope)
+    line = priced_line(written, scope)
     buyer = Buyer(tuple((id_, year) for id_ in command.force.nations), year)
     checks.check_in_service(line, buyer, entry.at, scope)
     return line

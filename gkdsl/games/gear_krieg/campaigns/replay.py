@@ -173,7 +173,7 @@ def _check_may_follow(
 ) -> None:
     if is_over(commands):
         message = f"The campaign was over before {battle.record.name}: too few Commands are left."
-        battle.scope.problems.error("impossible", message, battle.record.span)
+        battle.error(message, battle.record.span)
     for last in earlier:
         for name, id_ in dict.fromkeys(
             (d.field, d.command) for d in last.due if d.field in _NEEDED

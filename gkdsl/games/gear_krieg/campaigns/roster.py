@@ -11,13 +11,11 @@ from difflib import SequenceMatcher
 from typing import Any, NamedTuple
 
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
-from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.forces.labels import ForceMember, everyone, folded, order_of_battle
-from gkdsl.games.gear_krieg.forces.quotes import SUPPORT
-from gkdsl.games.gear_krieg.forces.support import Purchase, purchase
+from gkdsl.games.gear_krieg.forces.support import Purchase, priced_line
 from gkdsl.games.gear_krieg.parts.quality import USUAL
-from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.events import UNIT_MOVED
@@ -234,9 +232,7 @@ def _line(given: Parts, at: Span, scope: Scope) -> Fielded | Purchase:
     written = WrittenLine(
         {name: value for name, value in given.items() if name not in own}, None, at
     )
-    if given["kind"] in SUPPORT:
-        return purchase(written, scope)
-    return field_unit(written, scope.unit((given["kind"], given["id"]), Costed), scope)
+    return priced_line(written, scope)
 
 
 def _recorded(campaign: Record, command: str, scope: Scope) -> Iterator[StartingUnit]:

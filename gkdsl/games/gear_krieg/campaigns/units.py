@@ -7,11 +7,10 @@ from math import ceil
 from typing import Any, Literal
 
 from gkdsl.games.gear_krieg.cards.figures import heaviest_first
-from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit, mounted_weapons
 from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, base_stamina
-from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.quality import Quality
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -171,16 +170,10 @@ def _men_on_card(line: Fielded | Purchase, scope: Scope) -> list[Man]:
     return []
 
 
-def _arms(line: Fielded | Purchase) -> list[WeaponLine]:
-    """Its mounted weapons, in the card's order."""
-    if isinstance(unit := line.unit, Vehicle):
-        return heaviest_first([*unit.weapons, *unit.pintle_mounts])
-    return [unit.line] if isinstance(unit, Gun) else []
-
-
 def systems(line: Fielded | Purchase) -> dict[str, str]:
     """The name of each system that can be hit, by its word in a battle's `hits`."""
-    found = {arm.weapon.id: arm.weapon.name for arm in _arms(line) if arm.weapon}
+    arms = heaviest_first(mounted_weapons(line.unit))
+    found = {arm.weapon.id: arm.weapon.name for arm in arms if arm.weapon}
     found |= {"weapons": "All weapons"} if found else {}
     if isinstance(unit := line.unit, Vehicle):
         found["fire_control"] = "Fire Control"
@@ -191,7 +184,7 @@ def systems(line: Fielded | Purchase) -> dict[str, str]:
 
 def full_ammunition(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
     """A full load, by weapon. AP rounds take the place of others."""
-    arms, found = _arms(line), {}
+    arms, found = heaviest_first(mounted_weapons(line.unit)), {}
     bins = line.unit.ammo_bins if isinstance(line.unit, Vehicle) else ()
     for id_ in dict.fromkeys(arm.id for arm in arms if arm.id):
         own = [arm for arm in arms if arm.id == id_]

@@ -8,9 +8,9 @@ from gkdsl.games.gear_krieg.cards import builder_options, frame, vehicle
 from gkdsl.games.gear_krieg.cards.builder_options import LineOption, combined_arguments
 from gkdsl.games.gear_krieg.cards.context import hero_in_words
 from gkdsl.games.gear_krieg.forces.fielding import DRUGS, has_drugs
-from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
-from gkdsl.games.gear_krieg.forces.quotes import SUPPORT, costs_by_quality, quote
-from gkdsl.games.gear_krieg.forces.support import Battery, Minefield, Option
+from gkdsl.games.gear_krieg.forces.force import Force, ForceLines, each_roster
+from gkdsl.games.gear_krieg.forces.quotes import costs_by_quality, quote
+from gkdsl.games.gear_krieg.forces.support import SUPPORT, Battery, Minefield, Option
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
@@ -205,18 +205,12 @@ class _ListingBuilder:
 
 
 def _fielded(rosters: list[ForceLines], scope: Scope) -> dict[Key, dict[Pick, LineOption]]:
-    """What the lines of these forces give each unit. A roster that many share is read once."""
+    """What the lines of these forces give each unit."""
     found: dict[Key, dict[Pick, LineOption]] = defaultdict(dict)
-    seen: set[int] = set()
-    while rosters:
-        if id(roster := rosters.pop()) not in seen:
-            seen.add(id(roster))
-            rosters += roster.inner.values()
-            for line, _ in roster.lines_at:
-                if line.unit:
-                    found[line.unit.record.key] |= {
-                        a.pick: a for a in builder_options.options_of(line, scope)
-                    }
+    for line, _ in (line for one in each_roster(rosters, set()) for line in one.lines_at):
+        if line.unit:
+            options = builder_options.options_of(line, scope)
+            found[line.unit.record.key] |= {option.pick: option for option in options}
     return found
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
-from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, mounted_weapons
 from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Ammunition, Battery, Minefield, Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
@@ -111,15 +111,13 @@ class _CounterTally:
         abilities = hero.ability_rules if isinstance(hero, Hero) else ()
         if isinstance(unit, Vehicle):
             yield from self._vehicle(unit, "two_fisted" in abilities)
-            yield from self._mounted([*unit.weapons, *unit.pintle_mounts])
-        elif isinstance(unit, Gun):
-            yield from self._mounted([unit.line])
         elif isinstance(unit, (Squad, Hero)):
             arms = [*unit.weapons, *(hero.weapons if isinstance(hero, Hero) else ())]
             yield from _weapons(arms)
             is_heavy = any(has(weapon.traits, "heavy") for weapon in arms)
             yield _SET_UP, is_heavy and "real_gun" not in abilities
             yield from self._extra_actions(isinstance(unit, Hero) and "two_fisted" in abilities)
+        yield from self._mounted(mounted_weapons(unit))
         if _can_be_pinned(unit) and "unpinnable" not in abilities:
             text = _modifier_to("attack", self._tables.figure("pinned"))
             yield (

@@ -5,12 +5,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from gkdsl.games.gear_krieg.cards import figures, variants
 from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import Distances, modifier
+from gkdsl.games.gear_krieg.forces.fielding import carried_gear, mounted_weapons
 from gkdsl.games.gear_krieg.forces.referee import STATED, amendment_words
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
 from gkdsl.games.gear_krieg.infantry.heroes import Ability, Hero
-from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, all_kit
+from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon
 from gkdsl.games.gear_krieg.parts.mounts import Feature, WeaponLine
-from gkdsl.games.gear_krieg.parts.service import Costed
+from gkdsl.games.gear_krieg.parts.service import Costed, InService
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -121,13 +122,18 @@ def color(unit: Costed, scope: Scope) -> str:
     return color_of(scope.unit(("nation", id_), Nation) for id_ in unit.nations)
 
 
-def subtitle(unit: Costed, role: str | None, scope: Scope, assumed: Container[str] = ()) -> str:
-    """The line under a title. It marks the `nation` and the `year` if they are in `assumed`."""
-    nations = [
+def nation_names(unit: InService, scope: Scope) -> list[str]:
+    """Its nations, each with the year if that is its own."""
+    return [
         (scope.record(("nation", id_)).name if id_ else BLANK)
         + (f" ({or_blank(unit.nation_years[id_])})" if id_ and id_ in unit.nation_years else "")
         for id_ in unit.nation
     ]
+
+
+def subtitle(unit: Costed, role: str | None, scope: Scope, assumed: Container[str] = ()) -> str:
+    """The line under a title. It marks the `nation` and the `year` if they are in `assumed`."""
+    nations = nation_names(unit, scope)
     if nations and "nation" in assumed:
         nations[-1] += ASSUMED
     year = or_blank(unit.year, after=ASSUMED if "year" in assumed else "")
@@ -180,11 +186,7 @@ def framed(
 
 
 def _armament(unit: Costed) -> Sequence[WeaponLine | SquadWeapon]:
-    if isinstance(unit, Vehicle):
-        return (*unit.weapons, *unit.pintle_mounts)
-    if isinstance(unit, Gun):
-        return [unit.line]
-    return unit.weapons if isinstance(unit, (Squad, Hero)) else ()
+    return unit.weapons if isinstance(unit, (Squad, Hero)) else mounted_weapons(unit)
 
 
 def _traits(unit: Costed) -> list[RatedTrait]:
@@ -196,10 +198,9 @@ def rule_records(unit: Costed, scope: Scope) -> list[Unit]:
     found: list[Unit | None] = []
     if isinstance(unit, Vehicle):
         found += [line.feature for line in (*unit.perks, *unit.flaws)]
-    elif isinstance(unit, Squad):
-        found += [thing.gear for thing in all_kit(unit.troopers, unit.equipment)]
     elif isinstance(unit, Hero):
-        found += [*abilities(unit, scope), *(thing.gear for thing in unit.gear)]
+        found += abilities(unit, scope)
+    found += carried_gear(unit)
     found += [*(rated.trait for rated in _traits(unit)), *(w.weapon for w in _armament(unit))]
     records = dict.fromkeys(filter(None, found))
     return [r for r in records if isinstance(r, (Trait, Feature)) or rule_text(r)]

@@ -4,7 +4,7 @@ from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.context import morale
 from gkdsl.games.gear_krieg.forces import referee
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
-from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
+from gkdsl.games.gear_krieg.forces.force import Force, ForceLines, each_roster
 from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.parts.quality import USUAL
 from gkdsl.games.interface import Scope
@@ -18,25 +18,19 @@ def organisation(force: Force, scope: Scope) -> Branch:
     remarks += referee.amendment_words(force.record.key, scope)
     if force.tv.stated and force.tv.basis == "printed":
         remarks.append(referee.STATED)
-    is_rough = _hides_estimates(force.roster, scope, set())
+    is_rough = _hides_estimates(force.roster, scope)
     cost = figures.tv(force.tv.value, "estimate" if is_rough else force.tv.basis)
     return Branch(force.record.key, force.name, 1, cost, ", ".join(remarks), branches)
 
 
-def _hides_estimates(roster: ForceLines, scope: Scope, seen: set[int]) -> bool:
+def _hides_estimates(roster: ForceLines, scope: Scope) -> bool:
     """Whether an amendment states a price over an estimate, so that the total keeps its `≈`."""
-    if id(roster) in seen:
-        return False
-    seen.add(id(roster))
-    return any(referee.hides_an_estimate(line, scope) for line in roster.units) or any(
-        _hides_estimates(inner, scope, seen) for inner in roster.inner.values()
-    )
+    lines = (line for one in each_roster([roster], set()) for line in one.units)
+    return any(referee.hides_an_estimate(line, scope) for line in lines)
 
 
 def _total(line: Fielded | Purchase, inner: ForceLines | None, scope: Scope) -> str:
-    is_rough = (
-        _hides_estimates(inner, scope, set()) if inner else referee.hides_an_estimate(line, scope)
-    )
+    is_rough = _hides_estimates(inner, scope) if inner else referee.hides_an_estimate(line, scope)
     return figures.tv(line.total, "estimate" if is_rough else line.basis)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from gkdsl.games.cards import NAME, Row, grid, written
 from gkdsl.games.gear_krieg.cards import figures
+from gkdsl.games.gear_krieg.cards.frame import nation_names
 from gkdsl.games.gear_krieg.forces.support import Ammunition, Option
 from gkdsl.games.gear_krieg.infantry.heroes import Ability
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
@@ -11,7 +12,7 @@ from gkdsl.games.gear_krieg.parts.mounts import Feature
 from gkdsl.games.gear_krieg.parts.service import InService
 from gkdsl.games.gear_krieg.parts.weapons import Trait, Weapon
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import BLANK, Grid, Heading, Scale, or_blank
+from gkdsl.model.card import Grid, Heading, Scale, or_blank
 from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
 
@@ -100,16 +101,11 @@ def _equipment_figures(gear: Equipment) -> list[str]:
 
 
 def _gear(gear: Gear, scope: Scope) -> Row:
-    nations = [
-        (scope.record(("nation", id_)).name if id_ else BLANK)
-        + (f" ({or_blank(gear.nation_years[id_])})" if id_ and id_ in gear.nation_years else "")
-        for id_ in gear.nation
-    ]
     price = _figure(gear, "tv", gear.tv)
     if isinstance(gear, Equipment) and gear.multiplies:
         price = f"×{figures.number(gear.tv_multiplier)}"
     return {
-        _USERS: ", ".join(nations),
+        _USERS: ", ".join(nation_names(gear, scope)),
         Heading("Year"): _figure(gear, "year", gear.year),
         Heading("kg"): _figure(gear, "weight", gear.weight),
         Heading("TV", strong=True): price,

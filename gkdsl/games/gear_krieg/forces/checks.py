@@ -1,12 +1,16 @@
 """What is wrong with one line of a force: its options, its seats, its `?`s and its service."""
 
-from collections.abc import Iterator
-
-from gkdsl.games.gear_krieg.forces.fielding import DRUGS, Fielded, ap_lines, options_for
+from gkdsl.games.gear_krieg.forces.fielding import (
+    DRUGS,
+    Fielded,
+    ap_lines,
+    carried_gear,
+    mounted_weapons,
+    options_for,
+)
 from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
-from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
-from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.service import (
     Buyer,
     Costed,
@@ -21,7 +25,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.cost import MissingFigure
 from gkdsl.model.hints import Hint, source_advice
 from gkdsl.model.missing import in_one_line
-from gkdsl.model.record import Parts, Record
+from gkdsl.model.record import Parts
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, counted
 
@@ -99,7 +103,7 @@ def _seats(carrier: Vehicle) -> int | None:
 def _missing_figures(scope: Scope, id_: str) -> str:
     unit = scope.unit(("vehicle", id_), Vehicle)
     missing = [MissingFigure(figure.path) for figure in unknown_in(unit, *_PLAYED)]
-    for line in _mounted(unit):
+    for line in mounted_weapons(unit):
         if line.weapon and not line.weapon.record.faulty:
             missing += unknown_in(line.weapon, "range", "accuracy", "damage")
     return in_one_line(missing, unit.record) if missing else ""
@@ -157,19 +161,7 @@ def check_unit_in_service(
     if check_service(unit.record, buyer, at, scope) and check_availability(
         unit.name, table, buyer, at, scope
     ):
-        for gear in dict.fromkeys(_gear(unit)):
+        weapons = (line.weapon for line in mounted_weapons(unit) if line.weapon)
+        for gear in dict.fromkeys(one.record for one in (*weapons, *carried_gear(unit))):
             if gear.key != DRUGS or not has_drugs:
                 check_service(gear, buyer, at, scope, f"The {gear.name} of {unit.name}")
-
-
-def _mounted(unit: Costed) -> tuple[WeaponLine, ...]:
-    if isinstance(unit, Vehicle):
-        return *unit.weapons, *unit.pintle_mounts
-    return (unit.line,) if isinstance(unit, Gun) else ()
-
-
-def _gear(unit: Costed) -> Iterator[Record]:
-    yield from (line.weapon.record for line in _mounted(unit) if line.weapon)
-    if isinstance(unit, (Squad, Hero)):
-        kit = unit.gear if isinstance(unit, Hero) else all_kit(unit.troopers, unit.equipment)
-        yield from (thing.gear.record for thing in kit if thing.gear)

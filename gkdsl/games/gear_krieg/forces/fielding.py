@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from gkdsl.games.gear_krieg.infantry.heroes import Hero, build_hero
-from gkdsl.games.gear_krieg.infantry.squads import Squad, build_squad
+from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit, build_squad
 from gkdsl.games.gear_krieg.parts import quality
-from gkdsl.games.gear_krieg.parts.gear import Equipment
+from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
 from gkdsl.games.gear_krieg.parts.quality import MoraleChange, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed
@@ -245,9 +245,20 @@ def _extras(given: Mapping[str, Any], need: MissingFigures, scope: Scope) -> lis
     return extras
 
 
+def mounted_weapons(unit: Costed | None) -> tuple[WeaponLine, ...]:
+    if isinstance(unit, Vehicle):
+        return *unit.weapons, *unit.pintle_mounts
+    return (unit.line,) if isinstance(unit, Gun) else ()
+
+
+def carried_gear(unit: Costed) -> list[Gear]:
+    kit = unit.gear if isinstance(unit, Hero) else ()
+    things = all_kit(unit.troopers, unit.equipment) if isinstance(unit, Squad) else kit
+    return [thing.gear for thing in things if thing.gear]
+
+
 def ap_lines(unit: Costed) -> list[WeaponLine]:
-    lines = [unit.line] if isinstance(unit, Gun) else getattr(unit, "weapons", ())
-    return [line for line in lines if isinstance(line, WeaponLine) and line.ap]
+    return [line for line in mounted_weapons(unit) if line.ap]
 
 
 def options_for(name: str, kind: str) -> tuple[str, ...]:

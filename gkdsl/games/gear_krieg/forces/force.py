@@ -1,6 +1,6 @@
 """Forces: army lists, and the platoons and companies inside them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -119,6 +119,15 @@ class ForceLines(NamedTuple):
     tally: Tally
     calculation: Calculation
     has_stated: bool  # whether any price in it is stated, however far down
+
+
+def each_roster(rosters: Iterable[ForceLines], seen: set[int]) -> Iterator[ForceLines]:
+    """These rosters and all inside them. One that many lines share comes once."""
+    for roster in rosters:
+        if id(roster) not in seen:
+            seen.add(id(roster))
+            yield roster
+            yield from each_roster(roster.inner.values(), seen)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -4,14 +4,12 @@ from typing import Any
 
 from gkdsl.games.gear_krieg.forces.fielding import WrittenLine, field_unit, options_for
 from gkdsl.games.gear_krieg.forces.force import Force, nested_line
-from gkdsl.games.gear_krieg.forces.support import purchase
+from gkdsl.games.gear_krieg.forces.support import SUPPORT, purchase
 from gkdsl.games.gear_krieg.parts.quality import LEVELS
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.unit import Unit
-
-SUPPORT = ("battery", "aircraft", "minefield", "obstacle")
 
 
 def quote(unit: Costed, scope: Scope, **options: Any) -> int | None:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from gkdsl.games.gear_krieg.forces.fielding import CAMOUFLAGE, DRUGS, Fielded
-from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
-from gkdsl.games.gear_krieg.forces.quotes import SUPPORT, quote
-from gkdsl.games.gear_krieg.forces.support import Purchase
+from gkdsl.games.gear_krieg.forces.force import Force, each_roster
+from gkdsl.games.gear_krieg.forces.quotes import quote
+from gkdsl.games.gear_krieg.forces.support import SUPPORT, Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.parts.printed_tv import is_stated
 from gkdsl.games.gear_krieg.parts.service import Costed
@@ -126,7 +126,7 @@ def _listed_price(record: Record, official: Record | None, field: str) -> Any:
 
 def morale_discounts(force: Force, scope: Scope) -> Iterator[tuple[Unit, str]]:
     found: dict[tuple[Costed, Any, int | None], None] = {}
-    for line in _lines(force.roster, set()):
+    for line in (line for one in each_roster([force.roster], set()) for line in one.units):
         if line.unit:
             found[scope.unit(line.unit.record.key, Costed), line.quality, line.morale] = None
         if line.hero:
@@ -139,12 +139,3 @@ def morale_discounts(force: Force, scope: Scope) -> Iterator[tuple[Unit, str]]:
                 yield unit, f"It takes the discount for Morale {signed(morale)}."
             elif paid < full:
                 yield unit, f"Morale {signed(morale)} takes each from {full} TV to {paid}."
-
-
-def _lines(roster: ForceLines, seen: set[int]) -> Iterator[Fielded]:
-    """Every line at any depth. A roster that many lines share is read once."""
-    if id(roster) not in seen:
-        seen.add(id(roster))
-        yield from roster.units
-        for inner in roster.inner.values():
-            yield from _lines(inner, seen)

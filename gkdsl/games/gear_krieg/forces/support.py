@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from gkdsl.games.gear_krieg.forces.fielding import WrittenLine, options_for
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, WrittenLine, field_unit, options_for
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.quality import Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields, price_mark, unknown_in
@@ -17,6 +17,8 @@ from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, choices
+
+SUPPORT = ("battery", "aircraft", "minefield", "obstacle")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -154,6 +156,14 @@ class Purchase:
     calculation: Calculation = field(metadata=INTERNAL)  # of one
     unit: Costed | None = field(metadata=INTERNAL)
     extras: tuple[Option, ...] = field(metadata=INTERNAL)
+
+
+def priced_line(written: WrittenLine, scope: Scope) -> Fielded | Purchase:
+    """A line of either `units` or `support`, as its kind decides."""
+    key = written.given["kind"], written.given["id"]
+    if key[0] in SUPPORT:
+        return purchase(written, scope)
+    return field_unit(written, scope.unit(key, Costed), scope)
 
 
 def purchase(written: WrittenLine, scope: Scope) -> Purchase:

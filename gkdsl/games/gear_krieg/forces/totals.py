@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from gkdsl.games.gear_krieg.forces.fielding import Fielded
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, mounted_weapons
 from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.service import Costed
-from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.games.nesting import Counts
@@ -62,15 +61,12 @@ class Tally:
 
     def _count(self, unit: Costed, times: int) -> None:
         self._figures[unit.kind] += times
-        arms: list[tuple[str | None, int]] = []
+        arms = [(line.id, line.count) for line in mounted_weapons(unit)]
         if isinstance(unit, Vehicle):
             self._people("crew", unit.crew, times)
-            arms = [(line.id, line.count) for line in (*unit.weapons, *unit.pintle_mounts)]
         elif isinstance(unit, (Squad, Hero)):
             self._people("men", unit.men if isinstance(unit, Squad) else 1, times)
             arms = [(row.id, row.count) for row in unit.weapons]
-        elif isinstance(unit, Gun):
-            arms = [(unit.weapon, 1)]
         for id_, count in arms:
             if id_:
                 self._weapons[id_] += times * count

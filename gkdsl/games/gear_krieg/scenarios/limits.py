@@ -73,7 +73,7 @@ def for_a_hero(bid: int, scope: Scope) -> int:
     return floor(share("extra_subplot", 1, bid, scope))
 
 
-def bid_step(tv: int, scope: Scope) -> Exact:
+def _bid_step(tv: int, scope: Scope) -> Exact:
     is_small = tv <= scope.rules.coefficients("scenario")["small_game"].value
     return limit_of("bid_step_small" if is_small else "bid_step_large", scope)
 
@@ -106,7 +106,7 @@ def bid(record: Record, side: str, scope: Scope) -> int | None:
         message = f"A bid of {own} is above the {tv} TV a side."
         scope.problems.error("bad-bid", message, record.at(name), "A side can only bid lower.")
         return None
-    step = bid_step(tv, scope)
+    step = _bid_step(tv, scope)
     if step and (short := (tv - own) % step) and not record.switch("going_for_glory"):
         near = [decimal(one) for one in (own + short - step, own + short) if one > 0]
         message = f"Bids go down from {tv} in steps of {decimal(step)}, and {own} is not a step."

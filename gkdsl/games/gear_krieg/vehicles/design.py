@@ -69,7 +69,7 @@ def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
     return size
 
 
-def actions_of(record: Record, flaws: Sequence[FeatureLine]) -> int | None:
+def _actions_of(record: Record, flaws: Sequence[FeatureLine]) -> int | None:
     """Its Actions: 1 for a crew of up to 3, and 1 more each time it doubles, as in the book."""
     crew = record.whole("crew")
     if "actions" in record or crew is None:
@@ -78,7 +78,7 @@ def actions_of(record: Record, flaws: Sequence[FeatureLine]) -> int | None:
     return max(1, crew.bit_length() - 1 - inefficient)
 
 
-def armor_of(record: Record, scope: Scope) -> Armor | None:
+def _armor_of(record: Record, scope: Scope) -> Armor | None:
     given = record.figures("armor")
     if given is None:
         return None
@@ -103,7 +103,7 @@ def armor_of(record: Record, scope: Scope) -> Armor | None:
     return Armor(*figures)
 
 
-def speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
+def _speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
     given = record.parts(mode)
     if given is None:
         return None
@@ -174,12 +174,12 @@ def design_of(record: Record, scope: Scope) -> Design:
     return Design(
         size=size_of(record, scope)[0],
         crew=record.whole("crew"),
-        actions=actions_of(record, flaws),
+        actions=_actions_of(record, flaws),
         maneuver=record.whole("maneuver"),
         fire_control=record.whole("fire_control"),
-        armor=armor_of(record, scope),
-        walk=speed_of(record, "walk", scope),
-        ground=speed_of(record, "ground", scope),
+        armor=_armor_of(record, scope),
+        walk=_speed_of(record, "walk", scope),
+        ground=_speed_of(record, "ground", scope),
         sensors=signal(record.parts("sensors")),
         comms=signal(record.parts("comms")),
         deployment=record.number("deployment"),

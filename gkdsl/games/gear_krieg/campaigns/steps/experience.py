@@ -67,16 +67,14 @@ def promote(battle: PostBattle) -> None:
                 unit.quality, unit.scenarios = better, 0
                 unit.reprice(battle.scope)
             now = "now" if result.succeeds else "still"
-            battle.add_outcome(
-                command, "experience", unit, f"{result.words}: {now} {unit.quality.title()}"
-            )
+            result.report(f"{now} {unit.quality.title()}")
     for (unit, _), entry in entries.items():
         has = f"has {counted(unit.scenarios, 'scenario')} as {str(unit.quality).title()}"
         why = has if unit in battle.fought else "was not in this battle"
         needed = "The table `campaign_experience` says how many it needs."
         hint = needed if unit in battle.fought else ""
         message = f"{unit.label} {why}, so it has no roll for experience."
-        battle.scope.problems.error("impossible", message, entry.at, hint)
+        battle.error(message, entry.at, hint)
 
 
 def find_heroes(battle: PostBattle, candidates: set[CampaignUnit]) -> None:
@@ -91,9 +89,7 @@ def find_heroes(battle: PostBattle, candidates: set[CampaignUnit]) -> None:
         result = battle.roll("heroes", command, unit, entry, dice=dice, needs=needs, gives="a hero")
         if not (result and entry):
             continue
-        battle.add_outcome(
-            command, "heroes", unit, f"{result.words}: {'a' if result.succeeds else 'no'} hero"
-        )
+        result.report(f"{'a' if result.succeeds else 'no'} hero")
         with battle.scope.problems.catching():
             if entry.given.get("hero") and not result.succeeds:
                 raise impossible(f"{unit.label} needed {needs} for a hero.", entry.at)
@@ -103,9 +99,7 @@ def find_heroes(battle: PostBattle, candidates: set[CampaignUnit]) -> None:
                 battle.choices.append((command, f"name the `hero` of {unit.label}, in `heroes`"))
     for (unit, _), entry in entries.items():
         hint = "It must have fought, have no hero aboard, and be `steadfast` or have one survivor."
-        battle.scope.problems.error(
-            "impossible", f"{unit.label} has no roll for a hero.", entry.at, hint
-        )
+        battle.error(f"{unit.label} has no roll for a hero.", entry.at, hint)
 
 
 def _make_a_hero(

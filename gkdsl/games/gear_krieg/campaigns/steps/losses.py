@@ -57,9 +57,8 @@ def _score(battle: PostBattle) -> None:
 def check_fought(battle: PostBattle, unit: CampaignUnit, entry: BattleEntry) -> None:
     if unit not in battle.fought:
         why = "is out of action" if unit.is_out_of_action else "was absent"
-        raise impossible(
-            f"{unit.label} {why}, so it took no part in {battle.record.name}.", entry.at
-        )
+        message = f"{unit.label} {why}, so it took no part in {battle.record.name}."
+        raise impossible(message, entry.at)
 
 
 def lose(battle: PostBattle, command: Command, unit: CampaignUnit) -> None:
@@ -140,11 +139,8 @@ def _casualties(
         example = source_advice("For example: `wounded: 2, wounds: 1`")
         raise DiagnosticError("missing-argument", message, at, example)
     if not given.keys() & {"killed", "wounds", "hero"}:
-        message, hint = (
-            "This entry does not say what happened to the men.",
-            "Give `killed` or `wounds`.",
-        )
-        raise DiagnosticError("missing-argument", message, at, hint)
+        message = "This entry does not say what happened to the men."
+        raise DiagnosticError("missing-argument", message, at, "Give `killed` or `wounds`.")
     if not unit.men:
         raise impossible(f"{unit.label} has no men that can be counted.", at)
     men = [_numbered_man(unit, entry)] if given.get("man") else unit.living

@@ -35,9 +35,7 @@ class _Funds:
         gives = f"{each} TV for each point"
         if result := battle.roll(self.name, command, None, entry, modifiers=modifiers, gives=gives):
             self.left[command] = result.total * each
-            battle.add_outcome(
-                command, self.name, None, f"{result.words}: {result.total * each} TV"
-            )
+            result.report(f"{result.total * each} TV")
 
     def spend(self, command: Command, tv: Exact, men: int, entry: BattleEntry) -> None:
         if command not in self.left:
@@ -95,9 +93,8 @@ def recruit(battle: PostBattle) -> None:
                 battle.use_a_spare_roll(command, entry.at)
                 others.roll(command, entry)
         elif command.men_lost and (left := battle.rule("spare_rolls") - command.spare_rolls_used):
-            battle.choices.append(
-                (command, f"use 1 of its {counted(left, 'roll')} for `reinforcement`")
-            )
+            words = f"use 1 of its {counted(left, 'roll')} for `reinforcement`"
+            battle.choices.append((command, words))
     for entry in battle.entries("reinforcements"):
         with battle.scope.problems.catching():
             _reinforce(others, battle.command(entry.given["command"], entry.at), entry)
@@ -111,10 +108,9 @@ def _replace(funds: _Funds, command: Command, unit: CampaignUnit, entry: BattleE
     if men > len(dead):
         message = f"{unit.label} is {counted(len(dead), 'man', 'men')} short, and not {men}."
         raise impossible(message, entry.at)
-    as_rookies = unit.priced(
-        funds.battle.scope, quality="rookie", hero="", ap=False, camouflage=False
-    )
-    rookie_tv = funds.battle.recorded(
+    battle = funds.battle
+    as_rookies = unit.priced(battle.scope, quality="rookie", hero="", ap=False, camouflage=False)
+    rookie_tv = battle.recorded(
         entry, "rookie_tv", lambda: known_tv(as_rookies.each, unit.label, entry.at)
     )
     tv = Fraction(rookie_tv * men, len(unit.men))
@@ -122,7 +118,7 @@ def _replace(funds: _Funds, command: Command, unit: CampaignUnit, entry: BattleE
     for man in sorted(dead, key=lambda man: man.alike)[:men]:
         man.dead = False
     words = f"gains {counted(men, 'man', 'men')}, for {decimal(tv)} TV"
-    funds.battle.add_outcome(command, "replacements", unit, words)
+    battle.add_outcome(command, "replacements", unit, words)
 
 
 def _reinforce(funds: _Funds, command: Command, entry: BattleEntry) -> None:
@@ -163,9 +159,8 @@ def request(battle: PostBattle, modifiers: Mapping[Command, Mapping[str, int]]) 
     for command in battle.commands:
         if command.vp_left >= 1 and (_room(battle, command) or 0) > 0:
             each = f"at {battle.rule('tv_per_vp')} TV each"
-            battle.choices.append(
-                (command, f"spend {decimal(command.vp_left)} VP in `requests`, {each}")
-            )
+            words = f"spend {decimal(command.vp_left)} VP in `requests`, {each}"
+            battle.choices.append((command, words))
 
 
 def _room(battle: PostBattle, command: Command) -> int | None:
@@ -197,18 +192,8 @@ def _request(
         figure = battle.recorded(entry, "needs", lambda: figure)
     lacks = battle.figures.missing(line.unit, "supply") if figure is None else ""
     gives = "it comes after the next battle, or with 1 more at once"
-    result = battle.roll(
-        "requests",
-        command,
-        None,
-        entry,
-        needs=figure,
-        modifiers=modifiers,
-        gives=gives,
-        lacks=lacks,
-        label=name,
-    )
-    if not result:
+    roll = partial(battle.roll, "requests", command, None, entry, label=name)
+    if not (result := roll(needs=figure, modifiers=modifiers, gives=gives, lacks=lacks)):
         return
     unit = new_unit(battle, command, entry, line) if result.succeeds else None
     if result.succeeds or result.is_fumble:
@@ -280,7 +265,7 @@ def redeploy(battle: PostBattle, commands: Sequence[Command], unplayed: int) -> 
             ):
                 command.status = "left" if result.succeeds else command.status
                 words = "leaves" if result.succeeds else "stays"
-                battle.add_outcome(command, "redeployment", None, f"{result.words}: {words}")
+                result.report(words)
     staying = [command for command in commands if command.status == "active"]
     if len(staying) == 1 and any(command.status == "left" for command in battle.commands):
         points = unplayed * battle.rules.coefficients("scenario")["major_win"].value

@@ -1,6 +1,7 @@
 """Salvage, and the repairs that follow."""
 
 from collections import Counter
+from functools import partial
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
 from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, PostBattle, impossible
@@ -31,7 +32,7 @@ def _salvage(battle: PostBattle) -> Counter[Command]:
         if holder not in (None, command.id):
             if entry:
                 message = f"{command.name} did not hold the field, so it has nothing to salvage."
-                battle.scope.problems.error("impossible", message, entry.at)
+                battle.error(message, entry.at)
         elif entry or any(unit.hits for unit in command.present):
             noun = "repair roll" if battle.has_short_gap else "repair point"
             bonus = {"holds the field": battle.rule("field_bonus") if holder else 0}
@@ -41,9 +42,7 @@ def _salvage(battle: PostBattle) -> Counter[Command]:
             )
             if result:
                 found[command] = result.margin + 1 if result.succeeds else 0
-                battle.add_outcome(
-                    command, "salvage", None, f"{result.words}: {counted(found[command], noun)}"
-                )
+                result.report(counted(found[command], noun))
     return found
 
 
@@ -97,21 +96,11 @@ class _Repairs:
         self.tried.add(unit)
         needs = None if figure is None else figure + 1
         gives = "a repair point, and 1 for each point more"
-        if result := battle.roll(
-            "repairs",
-            command,
-            unit,
-            entry,
-            needs=needs,
-            modifiers=modifiers,
-            gives=gives,
-            lacks=lacks,
-        ):
+        roll = partial(battle.roll, "repairs", command, unit, entry)
+        if result := roll(needs=needs, modifiers=modifiers, gives=gives, lacks=lacks):
             points = result.margin + 1 if result.succeeds else 0
             self.points[unit] += points
-            battle.add_outcome(
-                command, "repairs", unit, f"{result.words}: {counted(points, 'repair point')}"
-            )
+            result.report(counted(points, "repair point"))
 
     def add_choices(self, command: Command) -> None:
         if not self._battle.has_short_gap and (left := self._salvaged[command]):

@@ -35,11 +35,10 @@ def resupply(battle: PostBattle) -> dict[Command, dict[str, int]]:
     if battle.has_short_gap:
         battle.forbid_in_short_gap("supply")
     for command, entry in battle.by_command("supply"):
-        found[command] = modifiers = _modifiers(
-            battle, command, None if battle.has_short_gap else entry
-        )
         if battle.has_short_gap:
+            found[command] = _modifiers(battle, command, None)
             continue
+        found[command] = modifiers = _modifiers(battle, command, entry)
         needs, gives = battle.rule("supply"), "fuel, ammunition and healing"
         result = battle.roll(
             "supply", command, None, entry, needs=needs, modifiers=modifiers, gives=gives
@@ -51,7 +50,7 @@ def resupply(battle: PostBattle) -> dict[Command, dict[str, int]]:
             failures = 0 if result.succeeds else command.failed_supply_rolls + 1
             command.failed_supply_rolls = failures
             words = f"{counted(failures, 'failure')} in a row" if failures else "all is refilled"
-            battle.add_outcome(command, "supply", None, f"{result.words}: {words}")
+            result.report(words)
             _refill(battle, command)
             if failures:
                 short[command] = _spared(battle, command, entry)
@@ -84,7 +83,7 @@ def _apply_shortages(battle: PostBattle, shortages: Mapping[Command, _Shortage])
         who = f"Man {man} of {unit.label}" if man else unit.label
         message = f"{who} has no test for shortage to take."
         command = next(one for one in battle.commands if unit in one.units)
-        battle.scope.problems.error("impossible", message, entry.at, _not_due(command))
+        battle.error(message, entry.at, _not_due(command))
 
 
 def _not_due(command: Command) -> str:
@@ -99,10 +98,10 @@ def _run_out_of_fuel(battle: PostBattle, failures: Mapping[Command, int]) -> Non
         return [unit for unit in vehicles if not unit.has("driving_on_fumes", battle.scope)]
 
     def still_to_pick(command: Command) -> int:
+        if command not in failures:
+            return 0
         vehicles = [unit for unit in command.present if unit.kind == "vehicle"]
-        percent = (
-            (_effects(battle, failures[command])["no_fuel"] or 0) if command in failures else 0
-        )
+        percent = _effects(battle, failures[command])["no_fuel"] or 0
         wanted = len(vehicles) * percent // 100 - sum(unit.no_fuel for unit in vehicles)
         return max(0, min(wanted, len(fuelled(command))))
 
@@ -130,9 +129,8 @@ def _test_infantry(
     assert unit.quality
     is_elite = unit.kind == "hero" or LEVELS.index(unit.quality) >= LEVELS.index("elite")
     applies = {"all": True, "below_elite": not is_elite}
-    unit.exhausted |= applies.get(row["exhausted"], False) and not unit.has(
-        "untiring", battle.scope
-    )
+    if applies.get(row["exhausted"]) and not unit.has("untiring", battle.scope):
+        unit.exhausted = True
     if unit.kind == "hero":
         return
     dice, needs = skill(unit.quality, battle.scope), row["against"] or 0
@@ -145,9 +143,7 @@ def _test_infantry(
                 if not result.succeeds:
                     kill(command, [man])
                 fate = "lives" if result.succeeds else "dies"
-                battle.add_outcome(
-                    command, "shortage", unit, f"{result.words}: man {number} {fate}"
-                )
+                result.report(f"man {number} {fate}")
         elif row["wounded"] == "die" and not man.dead and (man.wounds or was_down):
             kill(command, [man])
     if (dead := before - len(unit.living)) and row["wounded"] == "die":
@@ -161,9 +157,7 @@ def _test_infantry(
             wounds = max(0, -result.margin)
             for man in unit.living:
                 man.wounds = min(man.wounds + wounds, man.stamina or man.wounds + wounds)
-            battle.add_outcome(
-                command, "shortage", unit, f"{result.words}: {counted(wounds, 'wound')} each"
-            )
+            result.report(f"{counted(wounds, 'wound')} each")
 
 
 def _trucks(battle: PostBattle, command: Command) -> int:
@@ -178,7 +172,7 @@ def _modifiers(battle: PostBattle, command: Command, entry: BattleEntry | None) 
         has = f"has {command.extra_supplies}, and a truck bonus of {trucks}"
         message = f"{command.name} can spend {most} of its Extra Supplies on this roll: it {has}."
         hint = f"The bonus is 1 for each {battle.rule('trucks')} cargo vehicles."
-        battle.scope.problems.error("impossible", message, entry.at, hint)
+        battle.error(message, entry.at, hint)
     elif most and not (battle.has_short_gap or extra or (entry and entry.given.get("roll"))):
         words = f"add up to {most} `extra_supplies` to its entry in `supply`, before the roll"
         battle.choices.append((command, words))
@@ -213,7 +207,7 @@ def _spared(battle: PostBattle, command: Command, entry: BattleEntry) -> _Shorta
     if not has_trucks or price > command.extra_supplies:
         has = f"has {command.extra_supplies}" if has_trucks else "has too few trucks to carry them"
         message = f"Sparing them costs {price} Extra Supplies, and {command.name} {has}."
-        battle.scope.problems.error("impossible", message, entry.at)
+        battle.error(message, entry.at)
         return full
     command.extra_supplies -= price
     return _Shortage(failures - (spare != "infantry"), failures - (spare != "vehicles"))
@@ -225,10 +219,9 @@ def _heal(battle: PostBattle, command: Command) -> None:
         points = battle.rule("healing") if is_supplied else 0
         if unit.kind == "hero":
             points = battle.rule("hero_healing" if is_supplied else "healing")
+        is_tough = unit.has("tough_as_nails", battle.scope)
         for man in unit.wounded:
-            man.wounds = (
-                0 if unit.has("tough_as_nails", battle.scope) else max(0, man.wounds - points)
-            )
+            man.wounds = 0 if is_tough else max(0, man.wounds - points)
 
 
 def rest(command: Command, units: list[CampaignUnit]) -> None:
