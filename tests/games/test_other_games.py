@@ -153,7 +153,6 @@ def test_the_odds_of_fire_markers(desk, flags, fire, action, figures):
         "cards/a.gk",
         TEARS + record("weapon rifles extends rifles", stationary="3/60/2", moving="2/15/1"),
     )
-    desk.write("cards/a.gk", TEARS)
     rows = desk.ok("odds", "rifle_base", "us_squad", *flags, "--json").json["rows"]
     [found] = (row for row in rows if (row["fire"], row["action"]) == (fire, action))
     assert by_enumeration(*figures).items() <= found.items()
@@ -227,9 +226,8 @@ ARMIES = MIST + "".join(
 )
 
 
-@pytest.mark.parametrize(
-    "flags", [[], pytest.param(["--only", "blue,red"], marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [[], ["--only", "blue,red"]])
 def test_each_army_has_its_own_order_cards(desk, flags):
     desk.build(ARMIES, "--format", "counters", *flags)
     sheets = pdf_text("build/krieg_ist_mist-counters.pdf")
@@ -237,6 +235,7 @@ def test_each_army_has_its_own_order_cards(desk, flags):
     assert [[sheet.count(word) for word in words] for sheet in sheets] == [[40, 0, 2], [0, 40, 2]]
 
 
+@pytest.mark.slow
 def test_a_fielded_formation_has_a_label_and_a_row_on_the_roster(desk):
     desk.build(ARMIES, "--format", "pdf", "--only", "blue")
     roster, *cards, _ = pdf_text("build/krieg_ist_mist.pdf")
@@ -247,6 +246,7 @@ def test_a_fielded_formation_has_a_label_and_a_row_on_the_roster(desk):
     assert " ".join(cards).count("In all") == 1
 
 
+@pytest.mark.slow
 def test_a_fielded_section_has_a_label(desk):
     text = TEARS + record('platoon p "Able"', nation="usa", sections="2 x us_squad")
     desk.build(text, "--format", "pdf", "--only", "p")

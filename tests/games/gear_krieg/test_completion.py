@@ -96,6 +96,7 @@ def test_a_variant_of_a_completed_card_is_tied_to_the_printed_tv(desk):
     assert (mine["tv"]["value"], mine["completes"]) == (59, None)
 
 
+@pytest.mark.slow
 def test_it_is_no_evidence_for_the_formula(desk):
     desk.write("cards/a.gk", pair() + tank("real", printed_tv=TANK_TV))
     audit = desk.ok("audit", "--tolerance", "1", "--json").json

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from reading import box, faces, pages, pdf_text
 
 from support import record, tank
@@ -23,12 +24,14 @@ def test_a_force_has_the_counters_that_its_units_need(desk):
     assert min(letter["size"] for letter in page.chars) > 5.9
 
 
+@pytest.mark.slow
 def test_long_names_keep_the_ends_that_tell_them_apart(desk):
     names = {"a": "Panzergrenadier Company A", "b": "Panzergrenadier Company B"}
     text = "".join(record(f'force {id_} "{name}"', units="pak_38") for id_, name in names.items())
     assert counted(desk, text, ("any A", "any B")) == [2, 2]
 
 
+@pytest.mark.slow
 def test_a_transport_has_a_vehicles_counters(desk):
     text = tank() + record("force f", units="2 x german_rifle_squad(transport: 2 x tank)")
     assert counted(desk, text, ("Pinned", "Top speed")) == [4, 4]
@@ -47,12 +50,14 @@ def test_counters_follow_the_house_rules(desk):
     assert counted(desk, COMPANY, words) == [8, 1, 0]
 
 
+@pytest.mark.slow
 def test_zombies_are_never_pinned_and_a_horde_has_a_limit(desk):
     text = "squad dead extends german_rifle_squad { zombies: yes }\n"
     text += record("force f", units="3 x dead, 500 x panzer_3j")
     assert counted(desk, text, ("Pinned", "Stunned")) == [0, 36]
 
 
+@pytest.mark.slow
 def test_counters_follow_a_named_force_and_stay_out_of_a_whole_deck(desk):
     desk.build(tank() + PLATOON, "--format", "pdf", "--only", "platoon")
     *_, last = pages()
@@ -61,12 +66,14 @@ def test_counters_follow_a_named_force_and_stay_out_of_a_whole_deck(desk):
     assert not any(faces(page, 20, 20) for page in pages())
 
 
+@pytest.mark.slow
 def test_two_forces_counters_are_all_saved_as_pictures(desk):
     text = record("force a", units="german_rifle_squad") + "force b extends a"
     desk.build(text, "--format", "png", "--only", "a,b")
     assert len(list(Path("build/png/gear_krieg").glob("counter-pinned-*"))) == 4
 
 
+@pytest.mark.slow
 def test_no_crop_mark_strikes_out_the_rulers_words(desk):
     desk.build(PLATOON, "--format", "counters")
     [page] = pages(SHEET)

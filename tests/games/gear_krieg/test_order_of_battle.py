@@ -1,11 +1,13 @@
 """A force's labels, transport and Morale, its variants, and what it is warned of."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 import gkdsl
 from gkdsl.emit.requests import BuildRequest, jobs
+from gkdsl.model.card import texts
 from gkdsl.pipeline import open_workspace
 
 from support import record, tank
@@ -118,7 +120,7 @@ def test_a_morale_quality_is_priced_by_its_distance_from_the_skill(desk, unit):
     [line] = forces["f"]["units"]
     assert (line["quality"], line["morale_quality"], line["morale"]) == ("veteran", "elite", -1)
     assert line["total"] == forces["g"]["tv"]["value"]
-    assert "Stat(label='Morale', value='Elite')" in str(cards(desk, text)[0].blocks)
+    assert ("Morale", "Elite") in pairwise(texts(cards(desk, text)[0].blocks))
 
 
 @pytest.mark.parametrize(

@@ -334,7 +334,8 @@ def test_nothing_is_rolled_into_a_faulty_log_or_the_library(desk):
     assert "[unwritable]" in desk.run("campaign", "road_to_the_pass", "--roll").err
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(4))
 def test_whatever_the_dice_say_the_log_is_sound_and_adds_up(desk, seed):
     dice, red = Random(seed), f'{RED}, men(name: "E", quality: elite), pak_38(name: "G"), ace'
     file = desk.write("cards/a.gk", war(red=red, command=f"red(supply: {-seed})", planned=6))
@@ -415,7 +416,7 @@ def test_the_leader_is_named_once_no_battle_is_left(desk):
     [
         ({"hits": '"T1"'}, '`"T1"(light)`'),
         ({"hits": '"T1"(overkill)'}, "`lost`"),
-        ({"hits": '2 x "T1"(light)'}, "an entry of its own"),
+        ({"hits": '2 x "T1"(light)'}, "its own entry"),
         ({"hits": '"T1"(heavy, mp: 20)'}, "`mp: 7`"),
         ({"lost": '"tank"'}, '"T1" or "T2"'),
         ({"casualties": '"M"(wounded: 2)'}, "wounds: 1"),

@@ -164,24 +164,27 @@ def test_rounds_stay_with_the_gun_that_fired_them(desk):
     assert "`refits`" in problem["hint"]
 
 
+HAND_EDITS = [
+    ("matilda_2, crusader_3, universal_carrier", ["Red #2", "Red #1"], []),
+    ("matilda_2, universal_carrier", ["Red #1 (removed)", "Red #1"], ["roster-differs"]),
+    ("crusader_3, universal_carrier", ["Red #1", "Red #2 (removed)"], ["roster-differs"]),
+    (
+        "crusader_3, crusader_3, matilda_2, universal_carrier",
+        ["Red #1", "Red #3"],
+        ["roster-differs"],
+    ),
+    (
+        'matilda_2(name: "New"), crusader_3, matilda_2, universal_carrier',
+        ["Red #2", "Red #3"],
+        ["roster-differs"],
+    ),
+    ('crusader_3, matilda_2(name: "Boadicea"), universal_carrier', ["Red #1", "Boadicea"], []),
+]
+
+
 @pytest.mark.parametrize(
     ("units", "after", "warnings"),
-    [
-        ("matilda_2, crusader_3, universal_carrier", ["Red #2", "Red #1"], []),
-        ("matilda_2, universal_carrier", ["Red #1 (removed)", "Red #1"], ["roster-differs"]),
-        ("crusader_3, universal_carrier", ["Red #1", "Red #2 (removed)"], ["roster-differs"]),
-        (
-            "crusader_3, crusader_3, matilda_2, universal_carrier",
-            ["Red #1", "Red #3"],
-            ["roster-differs"],
-        ),
-        (
-            'matilda_2(name: "New"), crusader_3, matilda_2, universal_carrier',
-            ["Red #2", "Red #3"],
-            ["roster-differs"],
-        ),
-        ('crusader_3, matilda_2(name: "Boadicea"), universal_carrier', ["Red #1", "Boadicea"], []),
-    ],
+    [HAND_EDITS[0], *(pytest.param(*one, marks=pytest.mark.slow) for one in HAND_EDITS[1:])],
 )
 def test_a_hand_edit_that_would_move_a_loss_is_an_error_with_a_fix(desk, units, after, warnings):
     recorded(desk, war())
@@ -195,6 +198,7 @@ def test_a_hand_edit_that_would_move_a_loss_is_an_error_with_a_fix(desk, units, 
     assert (standings(), codes()) == (table, warnings)
 
 
+@pytest.mark.slow
 def test_a_force_that_is_renamed_by_hand(desk):
     recorded(desk, war(log=['lost: "red, red #2"', 'hits: "Blue, Wagen 1"(light)']))
     edit('force red "Red"', 'force red "Crimson"')
@@ -221,6 +225,7 @@ def test_the_roster_stands_when_its_force_is_used_for_something_else(desk, units
     desk.ok("build", "--only", "dust", "--format", "summary")
 
 
+@pytest.mark.slow
 def test_a_unit_that_was_forgotten_joins_by_its_hint(desk):
     recorded(desk, war())
     edit("universal_carrier\n", "universal_carrier, crusader_3(quality: veteran)\n")
@@ -232,6 +237,7 @@ def test_a_unit_that_was_forgotten_joins_by_its_hint(desk):
     assert ("Red #4", "veteran") in [(unit["label"], unit["quality"]) for unit in red["units"]]
 
 
+@pytest.mark.slow
 def test_a_formation_that_was_lost_is_the_units_that_it_had_then(desk):
     troop = "force troop { units: crusader_3, matilda_2 }\n"
     recorded(desk, war('troop(name: "A"), universal_carrier', ['lost: "A"'], troop))
@@ -274,6 +280,7 @@ def test_a_refit_that_cannot_have_happened(desk, log):
     assert desk.codes(war(log=log)) == ["impossible"]
 
 
+@pytest.mark.slow
 def test_a_campaign_that_extends_the_example_has_a_roster_of_its_own(desk):
     desk.write(
         A,
@@ -298,6 +305,7 @@ def test_a_battle_in_two_campaigns_gets_a_warning(desk):
         ("2 x crusader_3, matilda_2", ["Troop 1 #3", "Troop 2 #1"]),
     ],
 )
+@pytest.mark.slow
 def test_a_unit_stays_in_its_own_copy_of_a_formation(desk, troop, labels):
     log = ['lost: "Troop 1 #2"', 'hits: "Troop 2 #1"(heavy)']
     recorded(desk, war("2 x troop", log, "force troop { units: crusader_3, matilda_2 }"))

@@ -131,6 +131,7 @@ def test_every_face_of_every_die_is_written_so_that_it_reads_back(desk):
         assert (found["red"]["time_limit"] == "None") == (die < 3)
 
 
+@pytest.mark.slow
 def test_the_rolls_read_a_projects_own_table(desk):
     table = (ROOT / "cards/gear_krieg/rules/scenario_terrain.yaml").read_text("utf-8")
     desk.write("gkdsl.yaml", "")
