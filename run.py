@@ -3,7 +3,7 @@
 python run.py build     or any other gkdsl command
 python run.py site      the studio as a static site and as one file, in `dist`. It needs npm.
 python run.py vsix      the extension for VS Code, in `dist`. It needs npm.
-python run.py test      any further arguments go to pytest
+python run.py test      the quick tests. `--all` adds the slow ones. Other arguments go to pytest.
 """
 
 import os

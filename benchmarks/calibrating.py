@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import gkdsl
 from benchmarks import samples
-from benchmarks.timing import held, once
+from benchmarks.timing import measure_once, meets_target
 
 UNSEEN = 200
 
@@ -107,10 +107,12 @@ def main() -> int:
         with tempfile.TemporaryDirectory() as folder:
             true = write_book(Path(folder), PUBLISHERS[name], cards)
             before = mean_error(Path(folder), true)
-            took = once([sys.executable, "-m", "gkdsl", "calibrate", folder, "--write"])
+            took = measure_once([sys.executable, "-m", "gkdsl", "calibrate", folder, "--write"])
             after = mean_error(Path(folder), true)
-        verdicts.append(held(f"{cards} cards: {name}", after, 5, "%", f"from {before:.0f}%"))
-        verdicts.append(held("  and time", took.seconds, 60, " s"))
+        verdicts.append(
+            meets_target(f"{cards} cards: {name}", after, 5, "%", f"from {before:.0f}%")
+        )
+        verdicts.append(meets_target("  and time", took.seconds, 60, " s"))
     return int(not all(verdicts))
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "0862010e3cec6bdd3e1f0b013cebfd42e9785e48"  # 1.0.0
+RELEASE = "1720462c4d623d423500fec010160f9fd4e640a9"
 
 Command = Sequence[str | Path]
 
@@ -29,7 +29,7 @@ def install_release(folder: Path) -> Path:
     return python
 
 
-def once(command: Command) -> Measure:
+def measure_once(command: Command) -> Measure:
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
@@ -39,7 +39,7 @@ def once(command: Command) -> Measure:
     return Measure(time.perf_counter() - start, usage.ru_maxrss / unit)
 
 
-def held(work: str, figure: float, most: float, unit: str, detail: str = "") -> bool:
+def meets_target(work: str, figure: float, most: float, unit: str, detail: str = "") -> bool:
     verdict = "ok" if figure <= most else "MISSED"
     print(f"{work}\n  {figure:.3g}{unit} (at most {most}{unit}) {detail}: {verdict}", flush=True)
     return figure <= most
@@ -49,8 +49,10 @@ def compare(
     work: str, base: Command, ours: Command, most: float, rounds: int, megabytes: int | None = None
 ) -> bool:
     """The two take turns, and the best round of each counts."""
-    pairs = [(once(base), once(ours)) for _ in range(rounds)]
+    pairs = [(measure_once(base), measure_once(ours)) for _ in range(rounds)]
     first, second = (min(measures) for measures in zip(*pairs, strict=True))
     times = f"{first.seconds:.2f} s, then {second.seconds:.2f} s"
-    is_quick = held(work, second.seconds / first.seconds, most, "x", times)
-    return (not megabytes or held("  and memory", second.megabytes, megabytes, " MB")) and is_quick
+    is_quick = meets_target(work, second.seconds / first.seconds, most, "x", times)
+    return (
+        not megabytes or meets_target("  and memory", second.megabytes, megabytes, " MB")
+    ) and is_quick

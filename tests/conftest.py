@@ -12,7 +12,7 @@ from gkdsl.schema.bundle import CARDS
 
 from support import Result, program
 
-# The command collects seldom too. A long run's heap makes each collection dear.
+# The command collects seldom too. A long run's heap makes each collection slow.
 gc.set_threshold(200_000, 20, 20)
 # A background job ignores Ctrl-C, and so would the programs that tests stop with it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
