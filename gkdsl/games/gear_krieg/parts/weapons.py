@@ -126,6 +126,6 @@ def range_of(record: Record, indirect: bool, scope: Scope) -> Range | None:
     known = [reach for reach in (short, medium, long, extreme) if reach is not None]
     if known != sorted(known):
         message = "A range band cannot be shorter than the one before it."
-        hint = "The order is Short, Medium, Long and Extreme, such as 1/2/4/8."
+        hint = "The order is Short/Medium/Long/Extreme, as in `1/2/4/8`."
         scope.problems.error("bad-range", message, record.at("range"), hint)
     return with_artillery(Range(short, medium, long, extreme, None), indirect)

@@ -95,7 +95,7 @@ def _armor_of(record: Record, scope: Scope) -> Armor | None:
         # Only two figures that agree show which is the typo.
         if bases.count(base) > 1 and base.denominator == 1:
             hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Fix the wrong one, or"
-            hint += " give only the first figure and leave the other two out."
+            hint += " give just the first figure and leave the other two out."
             hint = advice(
                 hint, QuickFix(f"{base}/{2 * base}/{3 * base}", "/".join(map(str, figures)))
             )
