@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from slow import slow_except
 
 import gkdsl
 
@@ -105,9 +106,7 @@ CHANGES = [
 ]
 
 
-@pytest.mark.parametrize(
-    "change", [CHANGES[0], *(pytest.param(one, marks=pytest.mark.slow) for one in CHANGES[1:])]
-)
+@pytest.mark.parametrize("change", slow_except(CHANGES[:1], CHANGES))
 def test_no_price_house_rule_or_calibration_changes_the_past(desk, change):
     units = 'terrier(name: "T1"), terrier(name: "T2", hero: ace), terrier(name: "T3"), '
     units += 'commonwealth_rifle_squad(name: "S"), commonwealth_rifle_squad(name: "Z")'
