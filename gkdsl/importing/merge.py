@@ -17,7 +17,7 @@ from gkdsl.emit.data.sheet_rows import Cell, label_checksums, row_of
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.cells.rows import Row
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.files.worksheet import CellValue, one_line
+from gkdsl.importing.files.worksheet import Cells, CellValue, one_line
 from gkdsl.importing.new_source.drafts import Draft
 from gkdsl.importing.tables.headers import SheetColumn
 from gkdsl.importing.update.journal import Journal, MergedCells, RowKey
@@ -71,7 +71,7 @@ class _TrackedRow:
     baseline: Baseline | None  # it is empty for a row that was added to an exported sheet
     journal_key: RowKey
     columns: list[SheetColumn]  # of its data
-    cells: Sequence[CellValue]
+    cells: Cells
     source: Baseline = _EMPTY  # the record before the update
     edited: tuple[SheetColumn, ...] = ()
     conflicts: dict[SheetColumn, _Conflict] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from gkdsl import games
 from gkdsl.importing.cells.rows import Row, data_rows
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.csv_files import read_csv
-from gkdsl.importing.files.worksheet import HEADER_ROWS, CellValue, Worksheet
+from gkdsl.importing.files.worksheet import HEADER_ROWS, Grid, Worksheet
 from gkdsl.importing.layout.sheet_kinds import TableFinder, exported_as
 from gkdsl.importing.merge import SheetMerge, Side
 from gkdsl.importing.new_source.drafts import (
@@ -96,7 +96,7 @@ def _read_file(
     path: Path,
     content: bytes,
     encoding: str | None,
-    count_headers: Callable[[Sequence[Sequence[CellValue]]], int],
+    count_headers: Callable[[Grid], int],
     problems: Reporter,
 ) -> list[Worksheet]:
     if content.startswith(b"PK\x03\x04"):
@@ -119,7 +119,7 @@ class SheetOrigin(NamedTuple):
 def origin_of(path: Path, content: bytes) -> SheetOrigin:
     """Whether gkdsl exported a file, and for which game."""
 
-    def count_headers(rows: Sequence[Sequence[CellValue]]) -> int:
+    def count_headers(rows: Grid) -> int:
         headers = {match_key(cell) for row in rows[:HEADER_ROWS] for cell in row}
         return len(headers.intersection(map(match_key, _EXPORT_COLUMNS)))
 

@@ -6,7 +6,7 @@ from datetime import date
 from fractions import Fraction
 from typing import NamedTuple
 
-from gkdsl.importing.files.worksheet import CellError, CellValue, one_line
+from gkdsl.importing.files.worksheet import CellError, Cells, CellValue, one_line
 from gkdsl.importing.tables.notation import TONS, UNIT, unit_named
 from gkdsl.model import limits
 from gkdsl.model.hints import Hint
@@ -96,7 +96,7 @@ class FigureReader(NamedTuple):
         value, unit = self._measure(raw, shape, usual_unit)
         return writer.number(value, unit or shape.unit)
 
-    def slashed(self, parts: Sequence[CellValue], shape: FiguresShape, usual_unit: str = "") -> str:
+    def slashed(self, parts: Cells, shape: FiguresShape, usual_unit: str = "") -> str:
         """Reads the figures of a cell such as `7/14/21`, which is already split."""
         if all(part == "?" for part in parts):
             return "?"
@@ -128,9 +128,7 @@ class FigureReader(NamedTuple):
             usual_unit = quietly._measure(parts[-1], shapes[-1], usual_unit).unit
         return self.in_form(parts, shapes, [usual_unit] * len(parts))
 
-    def in_form(
-        self, parts: Sequence[CellValue], shapes: Sequence[QuantityShape], units: Sequence[str]
-    ) -> str:
+    def in_form(self, parts: Cells, shapes: Sequence[QuantityShape], units: Sequence[str]) -> str:
         """Reads one figure for each shape. `units` are for the parts that have none."""
         if any(shape.unit for shape in shapes):
             figures = zip(parts, shapes, units, strict=True)
@@ -200,7 +198,7 @@ class FigureReader(NamedTuple):
         return Fraction(digits.replace(",", "."))
 
 
-def in_two_units(parts: Sequence[CellValue]) -> bool:
+def in_two_units(parts: Cells) -> bool:
     """Whether the figures are one measure in several units, as in `33 mph / 53 km/h`."""
     found = [_FIGURE.fullmatch(simplified(str(part))) for part in parts]
     units = [unit_named(one[4].rpartition(" ")[2]) for one in found if one]

@@ -129,19 +129,15 @@ class ItemReader:
         if not heads and "count" not in forms[0].parts:
             return [(0, self._labelled(text, forms[0]))]
         if not heads:
+            roles = _RoleReader(self._vocabulary, forms[0], self._report).read(text)
             return [
                 (0, writer.item(role, count, self._arguments(equipment, forms[0], [])))
-                for count, role, equipment in _RoleReader(
-                    self._vocabulary, forms[0], self._report
-                ).read(text)
+                for count, role, equipment in roles
             ]
         # `Germany/Italy` is two, and `Search and Rescue` is one.
         parts = split_entries(text, _JOINT)
-        if (
-            len(parts) < 2
-            or self._is_known(text, heads)
-            or not any(self._is_known(p, heads) for p in parts)
-        ):
+        is_one = len(parts) < 2 or self._is_known(text, heads)
+        if is_one or not any(self._is_known(part, heads) for part in parts):
             parts = [text]
         return [self._entry(part, forms, heads) for part in parts]
 
@@ -234,9 +230,7 @@ class ItemReader:
         for name, part in figures if len(figures) == 1 else ():
             if _FIGURE.fullmatch(figure := without_filler(text, part).removeprefix(f"{name} ")):
                 if figure == text:
-                    hint = (
-                        f"A count goes in front, as in `2 x`. To confirm, write `{name}: {text}`."
-                    )
+                    hint = f"To confirm, write `{name}: {text}`. A count goes in front: `2 x`."
                     self._report("assumed-reading", f"The `{text}` is read as `{name}`.", hint)
                 return [f"{name}: {self._argument(figure, part)}"]
         assert shape.rest_list
@@ -347,18 +341,15 @@ class _RoleReader(NamedTuple):
         elif head != "?" and not _QUOTED.fullmatch(head):
             self._warn_of_doubts(entry, head, count, equipment)
         written = "?" if head == "?" else writer.text(_unquoted(head) or _NAMELESS)
-        return _Role(
-            count, written, [] if [one.lower() for one in equipment] == ["none"] else equipment
-        )
+        has_none = [item.lower() for item in equipment] == ["none"]
+        return _Role(count, written, [] if has_none else equipment)
 
     def _warn_of_doubts(
         self, entry: str, head: str, count: int | None, equipment: list[str]
     ) -> None:
         if not equipment:
             hint = "Put the weapon in brackets, as in `9 x Rifleman (Rifle)`, or write `(none)`."
-            self.report(
-                "unarmed", f"{quoted(entry)} names no weapon, so it is read as unarmed.", hint
-            )
+            self.report("unarmed", f"{quoted(entry)} names no weapon, so it is unarmed.", hint)
         if count is None and re.search(r"[0-9]", head):
             hint = "A count goes in front, as in `9 x Rifleman`."
             self.report("assumed-reading", f"{quoted(entry)} is read as one man.", hint)

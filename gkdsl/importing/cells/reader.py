@@ -4,23 +4,9 @@ import re
 from collections.abc import Callable, Mapping
 from datetime import date, time, timedelta
 
-from gkdsl.importing.cells.figures import (
-    RETYPE_HINT,
-    FigureReader,
-    ProblemCallback,
-    as_date,
-    date_readings,
-    in_two_units,
-    simplified,
-    split_figures,
-)
-from gkdsl.importing.cells.lists import (
-    ItemReader,
-    head_and_arguments,
-    read_choice,
-    split_count,
-    split_entries,
-)
+from gkdsl.importing.cells import figures, lists
+from gkdsl.importing.cells.figures import FigureReader, ProblemCallback, split_figures
+from gkdsl.importing.cells.lists import ItemReader
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import (
     NOT_CALCULATED,
@@ -73,17 +59,17 @@ def cleaned(raw: CellValue, from_text: bool) -> CellValue:
 
 def is_nothing(raw: CellValue) -> bool:
     """Whether the cell says that there is none, as `-` and `n/a` do."""
-    return isinstance(raw, str) and simplified(raw[:20]) in _NOTHING
+    return isinstance(raw, str) and figures.simplified(raw[:20]) in _NOTHING
 
 
 def as_text(raw: CellValue) -> str:
     """The cell's text. A date or a failed formula is an error."""
     if isinstance(raw, (date, time, timedelta)):
-        raise CellError("The spreadsheet has turned this into a date or a time.", RETYPE_HINT)
-    if (text := str(raw)) == NOT_CALCULATED:
         raise CellError(
-            "The formula here has no value yet, because it was never calculated.", RECALCULATE_HINT
+            "The spreadsheet has turned this into a date or a time.", figures.RETYPE_HINT
         )
+    if (text := str(raw)) == NOT_CALCULATED:
+        raise CellError("The formula here has not been calculated yet.", RECALCULATE_HINT)
     if _FAILED.fullmatch(text):
         raise CellError("The formula here has no value.", "Fix the formula, or type the value.")
     return text
@@ -108,12 +94,10 @@ def without_annotations(raw: CellValue, shape: Shape, report: ProblemCallback) -
     text = unmarked(raw, report)
     if isinstance(shape, (QuantityShape, FiguresShape)):
         text, found = without_remarks(text)
-        if in_two_units(parts := split_figures(text)):
+        if figures.in_two_units(parts := split_figures(text)):
             text, found = str(parts[0]), [text]
         if found:
-            report(
-                "remark", f"{quoted(raw)} is read as {quoted(text)}, and the rest is ignored.", ""
-            )
+            report("remark", f"{quoted(raw)} is read as just {quoted(text)}.", "")
     return "?" if _NOT_KNOWN.fullmatch(text) else text
 
 
@@ -136,9 +120,7 @@ class CellReader:
     def read(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
         warnings: list[tuple[str, str, Hint]] = []  # held back, in case the cell is not valid
         shape = _RATING if meaning.entry else self._fields[meaning.fields[0]]
-        if not (
-            isinstance(shape, (ListShape, ReferenceShape)) and self._has_a_starred_name(raw, shape)
-        ):
+        if not self._has_a_starred_name(raw, shape):
             raw = without_annotations(raw, shape, lambda *warning: warnings.append(warning))
         found = self._read(raw, meaning)
         for warning in warnings:
@@ -147,14 +129,15 @@ class CellReader:
 
     def _has_a_starred_name(self, raw: CellValue, shape: Shape) -> bool:
         """Whether each star in the cell ends the name of a record."""
-        if not isinstance(raw, str) or "*" not in raw:
+        can_have_names = isinstance(shape, (ListShape, ReferenceShape))
+        if not (can_have_names and isinstance(raw, str) and "*" in raw):
             return False
         reference = shape.reference if isinstance(shape, ListShape) else shape
         kinds = reference.kinds if isinstance(reference, ReferenceShape) else ()
-        names = (head_and_arguments(split_count(one)[1])[0] for one in split_entries(raw))
-        return raw.count("*") == sum(
-            n.count("*") for n in names if self._vocabulary.is_a_name(n, kinds)
-        )
+        entries = (lists.split_count(entry)[1] for entry in lists.split_entries(raw))
+        names = (lists.head_and_arguments(entry)[0] for entry in entries)
+        known = (name for name in names if self._vocabulary.is_a_name(name, kinds))
+        return raw.count("*") == sum(name.count("*") for name in known)
 
     def _read(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
         names = meaning.fields
@@ -187,7 +170,7 @@ class CellReader:
         if isinstance(shape, ReferenceShape):
             return self._items.reference(text, [shape])[1]
         if isinstance(shape, ChoiceShape):
-            return read_choice(text, shape)
+            return lists.read_choice(text, shape)
         if isinstance(shape, SwitchShape):
             return _SWITCHES.get(text.lower()) or writer.word_or_text(text.lower())
         return "none" if text == "none" else writer.text(text)
@@ -197,7 +180,7 @@ class CellReader:
         of_lists = [shape for name in names if isinstance(shape := self._fields[name], ListShape)]
         shapes = [shape.entry for shape in of_lists]
         text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
-        for entry in split_entries(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
+        for entry in lists.split_entries(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
             try:
                 read = self._items.entries(entry, shapes)
             except CellError as error:
@@ -213,7 +196,7 @@ class CellReader:
     def _labelled(self, raw: CellValue, names: tuple[str, ...], unit: str) -> Fields:
         """Reads several fields from one cell, each after its label: `Walk 2/4, Gr. 3/5`."""
         usual = next(name for name in names if self._fields[name].sheet.shared_default)
-        if not isinstance(raw, str) or as_date(raw, {2}):
+        if not isinstance(raw, str) or figures.as_date(raw, {2}):
             return {usual: [self._slashed(raw, usual, unit)]}
         known = field_meanings({name: self._fields[name] for name in names})
         labels = "|".join(word for word, meaning in known.items() if meaning.fields[1:] == ())
@@ -235,21 +218,17 @@ class CellReader:
         shape = self._fields[name]
         assert isinstance(shape, FiguresShape)
         lengths = {len(form) for form in shape.forms}
-        if not (when := as_date(raw, lengths)):
+        if not (when := figures.as_date(raw, lengths)):
             as_text(raw)
             return self._figures.slashed(split_figures(raw), shape, unit)
-        readings = date_readings(when, lengths)
+        readings = figures.date_readings(when, lengths)
         guesses = dict.fromkeys(self._figures.slashed(one, shape, unit) for one in readings)
         valid = [guess for guess in guesses if self._is_valid(name, guess)]
         became = f"The spreadsheet has turned this into the date {str(raw)[:10]}"
         if len(valid) != 1:
-            reason = (
-                f"it could have been {choices(valid)}" if valid else "no reading of it is valid"
-            )
-            raise CellError(f"{became}, and {reason}.", RETYPE_HINT)
-        self._report(
-            "date-in-cell", f"{became}. Its only valid reading is `{valid[0]}`.", "Check it."
-        )
+            reason = f"it could have been {choices(valid)}" if valid else "no reading is valid"
+            raise CellError(f"{became}, and {reason}.", figures.RETYPE_HINT)
+        self._report("date-in-cell", f"{became}. It is read as `{valid[0]}`.", "Check it.")
         return valid[0]
 
     def parts(self, name: str, cells: dict[str, CellValue], units: dict[str, str]) -> str:
@@ -262,9 +241,8 @@ class CellReader:
         if not (form := min(forms, key=len, default=None)):
             raise CellError(f"`{name}` takes only one of {choices(cells, 'and')}.")
         if missing := [part for part in form if part not in cells]:
-            self._report(
-                "empty-cell", f"`{name}` has no {choices(missing)}, so that is left as `?`.", ""
-            )
+            message = f"`{name}` has no {choices(missing)}, so that is left as `?`."
+            self._report("empty-cell", message, "")
         given = ["?" if is_nothing(cell := cells.get(part, "?")) else cell for part in form]
         shapes = [shape.parts[part] for part in form]
         written = self._figures.in_form(given, shapes, [units.get(part, "") for part in form])

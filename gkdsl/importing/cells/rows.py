@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache, partial
 
@@ -18,6 +18,7 @@ from gkdsl.importing.cells.reader import (
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import (
     CellError,
+    Cells,
     CellValue,
     SheetPlace,
     Worksheet,
@@ -54,7 +55,7 @@ class Row:
         number: int,
         columns: list[SheetColumn],
         problems: Reporter,
-        raw: Sequence[CellValue] | None = None,
+        raw: Cells | None = None,
     ):
         self.sheet, self.number, self.columns, self.problems = sheet, number, columns, problems
         self.raw = sheet.rows[number] if raw is None else raw
@@ -148,9 +149,7 @@ class Row:
 
         def take(name: str, values: list[str]) -> None:
             if name in found and not isinstance(shapes[name], ListShape):
-                raise CellError(
-                    f"`{name}` is in another column of this row too.", "Keep only one of them."
-                )
+                raise CellError(f"`{name}` is in another column of this row too.", "Keep only one.")
             both = [value for value in (*found.get(name, ()), *values) if value != "none"]
             found[name], origins[name] = _shared_list(*both or ["none"]), current
 

@@ -9,7 +9,7 @@ import re
 import zipfile
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, islice
 from xml.parsers import expat
@@ -20,6 +20,7 @@ from gkdsl.importing.files.worksheet import (
     NOT_CALCULATED,
     RECALCULATE_HINT,
     CellValue,
+    Grid,
     Position,
     Worksheet,
     column_letters,
@@ -150,7 +151,7 @@ def _worksheet(
     return Worksheet(file, name, rows, merged=merged)
 
 
-def _cell_at(rows: Sequence[Sequence[CellValue]], row: int, column: int) -> CellValue:
+def _cell_at(rows: Grid, row: int, column: int) -> CellValue:
     return rows[row - 1][column - 1] if row <= len(rows) and column <= len(rows[row - 1]) else ""
 
 

@@ -10,6 +10,8 @@ from gkdsl.model.hints import Hint
 from gkdsl.model.wording import composed
 
 CellValue = str | int | float | bool | date | time | timedelta
+Cells = Sequence[CellValue]  # one row
+Grid = Sequence[Cells]
 Position = tuple[int | None, int | None]  # a row, a column or both, counted from 0
 
 HEADER_ROWS = 50  # how far down a header may be, under titles and empty rows
@@ -42,7 +44,7 @@ class Worksheet(NamedTuple):
 
     file: str
     name: str
-    rows: Sequence[Sequence[CellValue]]
+    rows: Grid
     is_text: bool = False  # it is a CSV or TSV file
     decimal_comma: bool = False
     # Where each cell really is, if the rows were gathered from another layout.
@@ -77,7 +79,7 @@ def column_letters(column: int) -> str:
     return (column_letters(above - 1) if above else "") + chr(ord("A") + last)
 
 
-def filled_cells(row: Sequence[CellValue]) -> list[tuple[int, str]]:
+def filled_cells(row: Cells) -> list[tuple[int, str]]:
     """The number and the text of each cell that is not empty."""
     return [(number, text) for number, cell in enumerate(row) if (text := one_line(cell))]
 

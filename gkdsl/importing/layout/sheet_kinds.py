@@ -5,29 +5,9 @@ from functools import cache
 from typing import NamedTuple
 
 from gkdsl.emit.data import sheet_rows
-from gkdsl.importing.files.worksheet import HEADER_ROWS, CellValue, Worksheet, filled_cells
-from gkdsl.importing.tables.headers import (
-    MAPPED,
-    OWNER,
-    KnownHeaders,
-    ListSheet,
-    SheetColumn,
-    header_count,
-    header_row,
-    kind_meanings,
-    list_sheets,
-    match_key,
-    meaning_of,
-    read_columns,
-    with_mapped_headers,
-)
-from gkdsl.importing.tables.layouts import (
-    CardTable,
-    as_tables,
-    known_labels,
-    stacked_tables,
-    with_one_header,
-)
+from gkdsl.importing.files.worksheet import HEADER_ROWS, Grid, Worksheet, filled_cells
+from gkdsl.importing.tables import headers, layouts
+from gkdsl.importing.tables.headers import KnownHeaders, ListSheet, SheetColumn, match_key
 from gkdsl.importing.tables.notation import footnotes_in
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Action, did_you_mean
@@ -54,9 +34,8 @@ class SheetTable(NamedTuple):
 def kind_named(word: str, catalog: Catalog) -> str | None:
     """The kind that has this name or this plural."""
     kinds = (catalog.kind(name) for name in catalog.game.kinds)
-    return next(
-        (k.name for k in kinds if match_key(word) in (match_key(k.name), match_key(k.plural))), None
-    )
+    key = match_key(word)
+    return next((k.name for k in kinds if key in (match_key(k.name), match_key(k.plural))), None)
 
 
 def exported_as(sheet: Worksheet, part: str, names: Iterable[str]) -> str | None:
@@ -76,23 +55,23 @@ class TableFinder:
         """`mapped` has fields by the user's own headers."""
         self._updates = updates
         self._catalog, self._mapped, self._problems = catalog, mapped, problems
-        self._list_sheets = list_sheets(catalog.kind, catalog.names.kinds)
+        self._list_sheets = headers.list_sheets(catalog.kind, catalog.names.kinds)
         self._meanings = cache(self._meanings_for)
         self._all_known: KnownHeaders = {}
-        row_types: list[Kind | ListSheet] = [
-            *map(catalog.kind, catalog.game.kinds),
-            *self._list_sheets,
-        ]
-        for of in row_types:
+        for of in (*map(catalog.kind, catalog.game.kinds), *self._list_sheets):
             self._all_known |= self._meanings(of)
 
     def _meanings_for(self, of: Kind | ListSheet) -> KnownHeaders:
-        own = of.meanings() if isinstance(of, ListSheet) else kind_meanings(of, self._catalog.kind)
-        return with_mapped_headers(own, self._mapped)
+        own = (
+            of.meanings()
+            if isinstance(of, ListSheet)
+            else headers.kind_meanings(of, self._catalog.kind)
+        )
+        return headers.with_mapped_headers(own, self._mapped)
 
-    def count_headers(self, rows: Sequence[Sequence[CellValue]]) -> int:
+    def count_headers(self, rows: Grid) -> int:
         """How many known headers these rows have, across or down."""
-        return len(known_labels(rows, self._all_known))
+        return len(layouts.known_labels(rows, self._all_known))
 
     def tables(self, sheets: Sequence[Worksheet], chosen_kind: str | None) -> list[SheetTable]:
         sheets = [sheet for sheet in sheets if any(map(filled_cells, sheet.rows))]
@@ -103,13 +82,9 @@ class TableFinder:
         sheets = [sheet._replace(footnotes=footnotes[sheet.file]) for sheet in sheets]
         kinds = self._catalog.game.kinds
         exports = {sheet.file for sheet in sheets if exported_as(sheet, KIND, kinds)}
-        found = [
-            table
-            for sheet in sheets
-            for table in self._tables_in(
-                sheet, chosen_kind, len(sheets) == 1, sheet.file in exports
-            )
-        ]
+        found: list[SheetTable] = []
+        for sheet in sheets:
+            found += self._tables_in(sheet, chosen_kind, len(sheets) == 1, sheet.file in exports)
         self._check_mapped(found)
         return found
 
@@ -132,20 +107,16 @@ class TableFinder:
             if _is_a_list_sheet(sheet, self._meanings(list_sheet), known):
                 return (yield from self._tables_of(list_sheet, sheet, is_alone))
         if is_in_an_export and not name:
-            message = (
-                "This sheet is new, and its name is not a kind of record, so it is not imported."
-            )
+            message = "This new sheet is not named after a kind of record, so it is not imported."
             hint = f"To import its rows, give it a name such as `{titled(kind.plural)}`."
             return self._problems.note("left-out", message, sheet.place(), hint)
         if not chosen_kind and (better := self._better_kind(sheet, kind)):
-            message = (
-                f"The headers show that this sheet's rows are {better.plural.replace('_', ' ')}."
-            )
+            message = f"The headers show that these rows are {better.plural.replace('_', ' ')}."
             self._problems.note("assumed-reading", message, sheet.place(), Action("choose_kind"))
             kind, known = better, self._meanings(better)
         own = next((one for one in self._list_sheets if one.owner is kind), None)
-        lines = CardTable(self._meanings(own), kind.name) if own else None
-        for of, table in zip((kind, own), as_tables(sheet, known, lines), strict=False):
+        lines = layouts.CardTable(self._meanings(own), kind.name) if own else None
+        for of, table in zip((kind, own), layouts.as_tables(sheet, known, lines), strict=False):
             assert of
             yield from self._tables_of(of, table, is_alone)
         return None
@@ -155,7 +126,7 @@ class TableFinder:
 
         def fit(kind: Kind) -> tuple[int, int]:
             """How many of the kind's labels it has, and how many of those are needed."""
-            found = known_labels(sheet.rows, self._meanings(kind))
+            found = layouts.known_labels(sheet.rows, self._meanings(kind))
             needed = {*kind.required, *(name for names in kind.alternatives for name in names)}
             has = needed & {name for meaning in found for name in meaning.fields}
             return len(found), len(has)
@@ -171,36 +142,32 @@ class TableFinder:
         self, of: Kind | ListSheet, sheet: Worksheet, is_alone: bool
     ) -> Iterator[SheetTable]:
         known = self._meanings(of)
-        header = 0 if isinstance(of, ListSheet) and sheet.origin else header_row(sheet, known)
+        header = (
+            0 if isinstance(of, ListSheet) and sheet.origin else headers.header_row(sheet, known)
+        )
         if header is not None:
-            for one, row in stacked_tables(sheet, header, known):
+            for one, row in layouts.stacked_tables(sheet, header, known):
                 if not one.origin:
-                    one, row = with_one_header(one, row, known)
-                yield SheetTable(
-                    of, one, row, read_columns(one, row, known, self._all_known, self._problems)
-                )
+                    one, row = layouts.with_one_header(one, row, known)
+                columns = headers.read_columns(one, row, known, self._all_known, self._problems)
+                yield SheetTable(of, one, row, columns)
         elif isinstance(of, Kind):
             report = self._problems.error if is_alone else self._problems.warn
             examples = listed(map(titled, ["name", *(of.required or of.fields)][:3]))
-            hint = (
-                f"It needs a row of headers, such as {examples}.",
-                Action("choose_kind"),
-                Action("map_columns"),
-            )
-            report(
-                "bad-sheet",
-                "No header row was found, so this sheet is not imported.",
-                sheet.place(),
-                hint,
-            )
+            message = "No header row was found, so this sheet is not imported."
+            advice = f"It needs a row of headers, such as {examples}."
+            hint = advice, Action("choose_kind"), Action("map_columns")
+            report("bad-sheet", message, sheet.place(), hint)
 
     def _check_mapped(self, found: Sequence[SheetTable]) -> None:
         """Reports each of the user's mappings that has no column or no field."""
         seen = {match_key(c.header): c for table in found for c in table.columns}
         columns = (c for table in found for c in table.columns if c.meaning)
-        read = {match_key(c.header) for c in columns if c.meaning and c.meaning.rank == MAPPED}
+        read = {
+            match_key(c.header) for c in columns if c.meaning and c.meaning.rank == headers.MAPPED
+        }
         for header, field in self._mapped.items():
-            if field and not meaning_of(field, self._all_known):
+            if field and not headers.meaning_of(field, self._all_known):
                 fields = {name for meaning in self._all_known.values() for name in meaning.fields}
                 message = f"There is no field {quoted(field)} to read {quoted(header)} as."
                 self._problems.error("unknown-field", message, hint=did_you_mean(field, fields))
@@ -215,8 +182,9 @@ class TableFinder:
 
 def _is_a_list_sheet(sheet: Worksheet, of_entries: KnownHeaders, of_records: KnownHeaders) -> bool:
     """Whether the headers are those of a list sheet, more than those of records."""
-    row = header_row(sheet, of_entries)
+    row = headers.header_row(sheet, of_entries)
     cells = () if row is None else sheet.rows[row]
-    meanings = (meaning_of(cell, of_entries) for cell in cells)
-    has_owner = any(meaning and meaning.fields == (OWNER,) for meaning in meanings)
-    return has_owner and header_count(cells, of_entries) > header_count(cells, of_records)
+    meanings = (headers.meaning_of(cell, of_entries) for cell in cells)
+    has_owner = any(meaning and meaning.fields == (headers.OWNER,) for meaning in meanings)
+    count = headers.header_count(cells, of_entries)
+    return has_owner and count > headers.header_count(cells, of_records)

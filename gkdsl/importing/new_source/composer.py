@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from gkdsl import games
 from gkdsl.importing.cells.reader import Fields
+from gkdsl.importing.messages import diagnostics_of
 from gkdsl.importing.new_source.drafts import Draft
 from gkdsl.importing.previous_import import HEADING
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
@@ -163,9 +164,8 @@ class NewSource:
         """Whether these figures are valid in a record that has nothing else."""
         draft = Draft(kind, "trial_of_figures", None, fields={name: [figures]})
         fill_required_fields(draft, self._kind(kind), DiagnosticList())
-        self._set_text(
-            self._game_line + writer.declaration(kind, draft.id, None, None, draft.fields)
-        )
+        declaration = writer.declaration(kind, draft.id, None, None, draft.fields)
+        self._set_text(self._game_line + declaration)
         found = [diagnostic for diagnostic, *_ in self._diagnostics()]
         self._set_text(self._game_line)
         return not any(diagnostic.severity == "error" for diagnostic in found)
@@ -230,9 +230,7 @@ class NewSource:
                 draft.fields[name] = cell
             else:
                 draft.derived[name] = None
-                message = (
-                    f"`{name}` is calculated from other cells, so it is {now} and not {cell[0]}."
-                )
+                message = f"`{name}` is calculated, so it is {now} and not {cell[0]}."
                 hint = f"To keep {cell[0]}, delete `{name}` from this row's `{DERIVED}` cell."
                 problems.warn("assumed-reading", message, draft.place(name), hint)
         return len(draft.fields) > before
@@ -244,10 +242,9 @@ class NewSource:
         self._length = len(text)
 
     def _diagnostics(self) -> Iterator[_Problem]:
-        found, file = DiagnosticList(), self._workspace.source(self._path)
+        file = self._workspace.source(self._path)
         assert file and file.tree
-        self._workspace.check(found)
-        for diagnostic in found.all:
+        for diagnostic in diagnostics_of(self._workspace):
             places = [diagnostic.at, *(at for at, _ in diagnostic.also)]
             spans = [at for at in places if isinstance(at, Span)]
             in_file = (at for at in spans if at.source is file.tree.source)

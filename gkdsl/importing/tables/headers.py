@@ -5,13 +5,14 @@ A header can be a field's name, a label as a card prints it, or one that the use
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
 from gkdsl.importing.files.worksheet import (
     HEADER_ROWS,
+    Cells,
     CellValue,
     Worksheet,
     column_letters,
@@ -64,6 +65,10 @@ class ColumnMeaning(NamedTuple):
     def target(self) -> "ColumnMeaning":
         """What the column fills. It is the same for all the headers of one thing."""
         return ColumnMeaning(self.fields, self.part, self.entry)
+
+    @property
+    def is_name_or_id(self) -> bool:
+        return self.fields in (("name",), ("id",))
 
     @property
     def units(self) -> list[str]:
@@ -191,12 +196,12 @@ def meaning_of(header: CellValue, known: KnownHeaders) -> ColumnMeaning | None:
     return found._replace(unit=" or ".join(units), remark=", ".join([*left, *marks]))
 
 
-def headers_in(row: Sequence[CellValue], known: KnownHeaders) -> set[ColumnMeaning]:
+def headers_in(row: Cells, known: KnownHeaders) -> set[ColumnMeaning]:
     found = (meaning_of(cell, known) for cell in row[:200] if cell != "")
     return {meaning.target for meaning in found if meaning}
 
 
-def header_count(row: Sequence[CellValue], known: KnownHeaders) -> int:
+def header_count(row: Cells, known: KnownHeaders) -> int:
     """How many different known headers the row has."""
     return len(headers_in(row, known))
 
@@ -316,21 +321,17 @@ def read_columns(
 
 
 def _unknown_columns_message(found: list[SheetColumn]) -> str:
+    if len(found) == 1 and (header := found[0].header):
+        return f"The column {quoted(header)} is not known, so it is kept only as comments."
     if len(found) == 1:
-        header = found[0].header
-        what = (
-            f"The column {quoted(header)} is not known" if header else "This column has no header"
-        )
-        return f"{what}, so it is kept only as comments."
+        return "This column has no header, so it is kept only as comments."
     names = [
         quoted(one.header) if one.header else f"one with no header ({column_letters(one.number)})"
         for one in found[:_MOST_NAMED]
     ]
     if len(found) > _MOST_NAMED:
         names.append(f"{len(found) - _MOST_NAMED} more")
-    return (
-        f"{len(found)} columns are not known, so they are kept only as comments: {listed(names)}."
-    )
+    return f"{len(found)} columns are not known, so they are kept as comments: {listed(names)}."
 
 
 def _unknown_columns_hint(

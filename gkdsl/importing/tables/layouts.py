@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from gkdsl.importing.files.worksheet import (
     HEADER_ROWS,
+    Cells,
     CellValue,
+    Grid,
     Position,
     Worksheet,
     filled_cells,
@@ -37,7 +39,7 @@ class CardTable(NamedTuple):
     known: KnownHeaders
     owner: str  # the header of the column that names each row's card
 
-    def is_header(self, row: Sequence[CellValue]) -> bool:
+    def is_header(self, row: Cells) -> bool:
         cells = filled_cells(row)
         return len(cells) >= 3 and header_count(row, self.known) > 0.6 * len(cells)
 
@@ -62,16 +64,13 @@ def as_tables(
     return [_transposed(sheet, column, labelled[0], known)]
 
 
-def known_labels(rows: Sequence[Sequence[CellValue]], known: KnownHeaders) -> set[ColumnMeaning]:
+def known_labels(rows: Grid, known: KnownHeaders) -> set[ColumnMeaning]:
     """The known headers in these rows, whether they run across or down."""
-    return max(
-        _labels_across(rows, known), set().union(*_labels_down(rows, known).values()), key=len
-    )
+    down = {meaning for column in _labels_down(rows, known).values() for meaning in column}
+    return max(_labels_across(rows, known), down, key=len)
 
 
-def _labels_down(
-    rows: Sequence[Sequence[CellValue]], known: KnownHeaders
-) -> dict[int, set[ColumnMeaning]]:
+def _labels_down(rows: Grid, known: KnownHeaders) -> dict[int, set[ColumnMeaning]]:
     """The labels in each column that has several. One alone may be chance."""
     found: dict[int, set[ColumnMeaning]] = defaultdict(set)
     for row in rows[:HEADER_ROWS]:
@@ -81,7 +80,7 @@ def _labels_down(
     return {number: found[number] for number in found if len(found[number]) > 1}
 
 
-def _labels_across(rows: Sequence[Sequence[CellValue]], known: KnownHeaders) -> set[ColumnMeaning]:
+def _labels_across(rows: Grid, known: KnownHeaders) -> set[ColumnMeaning]:
     return max((headers_in(row, known) for row in rows[:HEADER_ROWS]), key=len, default=set())
 
 
@@ -90,7 +89,7 @@ def _transposed(sheet: Worksheet, column: int, first: int, known: KnownHeaders) 
     rows = [list(row) for row in zip_longest(*sheet.rows, fillvalue="")]
     meanings = (meaning_of(label, known) for label in rows[column])
     # The names are over their columns, and the corner cell may have anything in it.
-    if not any(meaning and meaning.fields in (("name",), ("id",)) for meaning in meanings):
+    if not any(meaning and meaning.is_name_or_id for meaning in meanings):
         above = (n for n in reversed(range(first)) if filled_cells(sheet.rows[n][column + 1 :]))
         if (top := next(above, None)) is not None:
             rows[column][top] = "Name"
@@ -143,9 +142,8 @@ class _TableBuilder:
 
     def sheet(self, original: Worksheet) -> Worksheet:
         def origin(position: Position) -> Position:
-            return self._origins.get(position) or self._origins.get(
-                (position[0], None), (None, None)
-            )
+            of_its_row = self._origins.get((position[0], None), (None, None))
+            return self._origins.get(position, of_its_row)
 
         rows = [[row.get(n, "") for n in range(len(self._columns))] for row in self.rows]
         return original._replace(rows=rows, origin=origin)
@@ -168,9 +166,8 @@ def _from_cards(
             header, pending_label = number, ""
         elif card_table and header and cells[1:] and not _is_a_label(cells[0][1], known):
             lines.start(number)
-            lines.put(
-                card_table.owner, (None, None), cards.rows[-1].get(name_at, ""), (number, None)
-            )
+            card_name = cards.rows[-1].get(name_at, "")
+            lines.put(card_table.owner, (None, None), card_name, (number, None))
             labels = dict(filled_cells(sheet.rows[header]))
             for at, _ in cells:
                 lines.put(labels.get(at, ""), (header, at), row[at], (number, at))
@@ -191,9 +188,8 @@ def _add_to_card(
     if len(set(labels)) < len(labels) or (len(pairs) > 1 and not labels):
         last = str(pairs[-1].label or pairs[-1].value)
         message = f"{quoted(last)} belongs to a second card in this row."
-        raise DiagnosticError(
-            "bad-sheet", message, sheet.place(number), "Put one card under another."
-        )
+        hint = "Put one card under another."
+        raise DiagnosticError("bad-sheet", message, sheet.place(number), hint)
     for index, (label, label_at, value, at) in enumerate(pairs):
         is_title = not (label or index or (len(cards.rows) > 1 and is_a_footnote(str(value))))
         if is_title or len(cards.rows) == 1 or (label and cards.has(label)):
@@ -201,7 +197,7 @@ def _add_to_card(
         cards.put(_NAME if is_title else label, (number, label_at), value, (number, at))
 
 
-def _pairs(row: Sequence[CellValue], known: KnownHeaders) -> Iterator[_LabelledCell]:
+def _pairs(row: Cells, known: KnownHeaders) -> Iterator[_LabelledCell]:
     """A row's labels with their values. Any other cell is given an empty label."""
     cells = filled_cells(row)
     while cells:
@@ -223,9 +219,7 @@ def _is_a_label(text: str, known: KnownHeaders) -> bool:
     return text.endswith(":") or bool(meaning_of(text.partition(":")[0], known))
 
 
-def _is_card_title(
-    rows: Sequence[Sequence[CellValue]], number: int, cards: _TableBuilder, known: KnownHeaders
-) -> bool:
+def _is_card_title(rows: Grid, number: int, cards: _TableBuilder, known: KnownHeaders) -> bool:
     """Whether the next row starts with a label that the current card already has."""
     first = next(_pairs(rows[number + 1], known), None) if number + 1 < len(rows) else None
     return bool(first and first.label and cards.has(first.label))
@@ -237,20 +231,18 @@ def stacked_tables(
     """Each table of a sheet that has several, one under another, with the row of its header."""
     start, rows = 0, sheet.rows
     for number in range(header + 1, len(rows)):
-        if _is_a_header(rows[number], known) and filled_cells(rows[number]) != filled_cells(
-            rows[header]
-        ):
+        row = rows[number]
+        if _is_a_header(row, known) and filled_cells(row) != filled_cells(rows[header]):
             yield sheet._replace(rows=[*[()] * start, *rows[start:number]]), header
             start = header = number
     yield sheet._replace(rows=[*[()] * start, *rows[start:]]) if start else sheet, header
 
 
-def _is_a_header(row: Sequence[CellValue], known: KnownHeaders) -> bool:
+def _is_a_header(row: Cells, known: KnownHeaders) -> bool:
     if any(str(cell)[:1].isdigit() for cell in row):
         return False
-    return header_count(row, known) > max(2, len(filled_cells(row)) / 2) and bool(
-        _name_columns(row, known)
-    )
+    is_mostly_known = header_count(row, known) > max(2, len(filled_cells(row)) / 2)
+    return is_mostly_known and bool(_name_columns(row, known))
 
 
 def with_one_header(sheet: Worksheet, row: int, known: KnownHeaders) -> tuple[Worksheet, int]:
@@ -261,14 +253,14 @@ def with_one_header(sheet: Worksheet, row: int, known: KnownHeaders) -> tuple[Wo
             continue
         joined = _joined_headers(sheet.rows[top], lower, known)
         has_figures = any(re.search(r"[0-9]", text) for _, text in filled_cells(lower))
-        is_better = header_count(joined, known) - count >= (top < row)
+        gain = header_count(joined, known) - count
+        is_better = gain >= 0 if top == row else gain > 0
         if top == row:
             is_better = is_better and _is_mostly_headers(lower, joined, known)
             is_better = not has_figures and (is_better or _is_nameless(sheet, row, known))
         if is_better:
-            return sheet._replace(
-                rows=[*sheet.rows[:top], [], joined, *sheet.rows[top + 2 :]]
-            ), top + 1
+            rows = [*sheet.rows[:top], [], joined, *sheet.rows[top + 2 :]]
+            return sheet._replace(rows=rows), top + 1
     return sheet, row
 
 
@@ -280,23 +272,19 @@ def _is_nameless(sheet: Worksheet, header: int, known: KnownHeaders) -> bool:
     return bool(name_columns) and len(below) > 1 and is_split and not name_columns & below.keys()
 
 
-def _name_columns(header: Sequence[CellValue], known: KnownHeaders) -> set[int]:
+def _name_columns(header: Cells, known: KnownHeaders) -> set[int]:
     """The numbers of the columns that have a record's name or id."""
     meanings = ((number, meaning_of(text, known)) for number, text in filled_cells(header[:200]))
-    return {number for number, one in meanings if one and one.fields in (("name",), ("id",))}
+    return {number for number, one in meanings if one and one.is_name_or_id}
 
 
-def _is_mostly_headers(
-    lower: Sequence[CellValue], joined: Sequence[CellValue], known: KnownHeaders
-) -> bool:
+def _is_mostly_headers(lower: Cells, joined: Cells, known: KnownHeaders) -> bool:
     """Whether most of the lower row is known headers. In a row of records, few cells are."""
     cells = filled_cells(lower)
     return 2 * sum(bool(meaning_of(joined[number], known)) for number, _ in cells) > len(cells)
 
 
-def _joined_headers(
-    upper: Sequence[CellValue], lower: Sequence[CellValue], known: KnownHeaders
-) -> list[CellValue]:
+def _joined_headers(upper: Cells, lower: Cells, known: KnownHeaders) -> list[CellValue]:
     found: list[CellValue] = []
     group = ""
     for above, below in (map(one_line, pair) for pair in zip_longest(upper, lower, fillvalue="")):

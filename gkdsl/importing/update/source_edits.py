@@ -57,9 +57,8 @@ class SourceUpdater:
             texts, self.logs = texts | logs, list(logs)
             new = except_for(known, diagnostics_of(self._workspace))
             found = [(diagnostic, self._cell(diagnostic, plan)) for diagnostic in new]
-            rejected = [
-                (d, cell) for d, cell in found if cell and d.severity == "error" and keep_going
-            ]
+            errors = [(one, cell) for one, cell in found if cell and one.severity == "error"]
+            rejected = errors if keep_going else []
             for diagnostic, cell in rejected or found:
                 at = cell[0].place(cell[1]) if cell else diagnostic.at
                 self._problems.add(with_two_step_hint(diagnostic)._replace(at=at))
@@ -231,9 +230,8 @@ def own_texts(workspace: Workspace) -> dict[Path, str]:
 
 def _merged_lists(base: Sequence[str], ours: Sequence[str], theirs: Sequence[str]) -> list[str]:
     """Both sides' edits of `base`. Where both have edited one entry, ours wins."""
-    (our_entries, our_added), (their_entries, their_added) = (
-        _list_diff(base, side) for side in (ours, theirs)
-    )
+    our_entries, our_added = _list_diff(base, ours)
+    their_entries, their_added = _list_diff(base, theirs)
     found: list[str | None] = []
     for index, added in enumerate(our_added):
         found += [*their_added[index], *(one for one in added if one not in their_added[index])]
