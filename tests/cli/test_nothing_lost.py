@@ -93,6 +93,7 @@ def test_a_file_that_a_viewer_holds_leaves_every_file_as_it_was(desk, earlier, m
     assert files() == earlier
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="needs signals")
 def test_the_next_build_clears_up_after_a_killed_one(desk, earlier, monkeypatch, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()

@@ -18,7 +18,7 @@ def save(editor, change):
         path_of(uri).write_bytes(text.encode())
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\r\n", pytest.param("\n", marks=pytest.mark.slow)])
 def test_the_fix_for_a_unit_that_has_moved(editor, desk, end):
     desk.write(A, war().replace("\n", end))
     (fix,) = editor.type(A.read_bytes().decode()).fixes()

@@ -82,6 +82,7 @@ def test_it_outlasts_a_faulty_editor(desk):
     assert editor.leave() == 0
 
 
+@pytest.mark.slow
 def test_it_ends_when_its_editor_has_gone():
     command = [sys.executable, "-m", "gkdsl", "lsp", "--stdio"]
     done = subprocess.run(command, input="", capture_output=True, text=True, timeout=60)
