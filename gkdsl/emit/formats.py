@@ -60,7 +60,6 @@ def need_records(names: Iterable[str]) -> bool:
 
 
 def emitter(name: str) -> Callable[["Job"], dict[str, bytes]]:
-    """A function from a job to its files, by their paths in the output folder."""
     emit: Callable[[Job], dict[str, bytes]] = import_module(f"gkdsl.emit.{_MODULES[name]}").emit
     return emit
 

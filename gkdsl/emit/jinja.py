@@ -25,8 +25,3 @@ def environment(*folders: Path) -> Environment:
 
 def template(name: str) -> Template:
     return environment().get_template(f"{name}.jinja")
-
-
-def xml(name: str, /, **values: object) -> bytes:
-    """Renders XML. Jinja writes `"` as `&#34;`, which army builders do not decode."""
-    return template(name).render(values).replace("&#34;", "&quot;").encode()

@@ -15,6 +15,7 @@ from gkdsl.model.hints import Hint
 from gkdsl.model.layout import Layout
 from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind
+from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
@@ -55,6 +56,12 @@ class Job:
     def nation_names(self, unit: Unit) -> list[str]:
         return [self.scope.record(("nation", id_)).name for id_ in unit.nations]
 
+    def check_glyphs(self, printed: Iterable[tuple[object, Span | str]]) -> None:
+        """Warns of characters that no font has, in any text of these parts, each at its place."""
+        from gkdsl.typeset.fonts import check_glyphs
+
+        check_glyphs(printed, self.layout.fonts, self.scope.problems)
+
     def unit_roster(self, army: Unit) -> UnitRoster | None:
         """An army list's units, one by one. None if there are too many."""
         try:
@@ -70,9 +77,8 @@ class Job:
         return self.pictures.for_print(path, area) if path else b""
 
     def cards_of(self, unit: Unit) -> list[Card]:
-        return [
-            self._with_picture(unit, card) for card in self.scope.cards(unit, self.layout.distances)
-        ]
+        cards = self.scope.cards(unit, self.layout.distances)
+        return [self._with_picture(unit, card) for card in cards]
 
     def _with_picture(self, unit: Unit, card: Card) -> Card:
         image = self.picture(unit, _PICTURE_SHARE * self.layout.card[0] * self.layout.card[1])

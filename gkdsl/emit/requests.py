@@ -49,9 +49,8 @@ def _catalogs_in_use(workspace: Workspace) -> list[Catalog]:
 
 def _library_units(catalog: Catalog) -> list[Unit]:
     """The library's and the packs' records, each as the project has it, amended or not."""
-    declared = (
-        one for id_ in catalog.names.ids(catalog.game.kinds) for one in catalog.names.named(id_)
-    )
+    names = catalog.names
+    declared = (one for id_ in names.ids(catalog.game.kinds) for one in names.named(id_))
     return catalog.units({one.key for one in declared if one.kind and not one.layer.is_project})
 
 
@@ -63,9 +62,8 @@ def job(
     workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: BuildRequest
 ) -> Job:
     project = workspace.project
-    included = catalog.with_references(
-        [*units, *(_library_units(catalog) if request.library else ())]
-    )
+    library = _library_units(catalog) if request.library else []
+    included = catalog.with_references([*units, *library])
     workspace.stop_if_blocked()
     return Job(
         game=catalog.game,

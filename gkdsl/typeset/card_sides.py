@@ -132,10 +132,8 @@ def _fit_batch(
     firsts = list(accumulate(counts, initial=1))
     for n, fit in best.items():
         # A face of one page stays exactly as it was tried, so that Typst reuses its layout.
-        contents[n] |= fit._asdict() | {
-            "first": firsts[n] if counts[n] > 1 else 0,
-            "pages": counts[n],
-        }
+        first = firsts[n] if counts[n] > 1 else 0
+        contents[n] |= fit._asdict() | {"first": first, "pages": counts[n]}
     return {**page, "faces": contents}, counts
 
 

@@ -70,12 +70,10 @@ def check_glyphs(
     """Warns of characters that no font has. Typst draws a box for each, and says nothing."""
     fonts_now = listing(folder)
     for part, at in parts:
-        letters = {letter for text in texts(part) if not text.isascii() for letter in text} - {
-            BLANK
-        }
+        letters = {letter for text in texts(part) if not text.isascii() for letter in text}
         missing = [
             f"{letter} (U+{ord(letter):04X})"
-            for letter in sorted(letters)
+            for letter in sorted(letters - {BLANK})
             if unicodedata.category(letter) not in ("Cc", "Cf", "Zs")
             and ord(letter) not in _drawable(folder, fonts_now)
         ]

@@ -65,12 +65,9 @@ def grid_for(size: _Pair, layout: Layout, folded: bool = False) -> PageGrid:
     best = max(grids, key=lambda grid: grid.holds)
     if not best.holds:
         what = f"{'A folded card' if folded else 'A card'} of {cut[0]:g} × {cut[1]:g} mm"
-        hint = (
-            "Cards are never scaled. Choose a smaller card, larger paper, or less bleed or margin."
-        )
-        raise DiagnosticError(
-            "bad-layout", f"{what} does not fit on {layout.paper.title()}.", hint=hint
-        )
+        hint = "Choose a smaller card, larger paper, or less bleed or margin."
+        message = f"{what} does not fit on {layout.paper.title()}."
+        raise DiagnosticError("bad-layout", message, hint=("Cards are never scaled.", hint))
     return best
 
 

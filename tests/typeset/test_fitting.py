@@ -55,9 +55,9 @@ def test_cards_are_drawn_where_no_thread_can_start(monkeypatch):
 
 
 def test_progress_is_told_in_order_on_the_calling_thread():
-    told = []
-    drawn(lambda count: told.append((count, threading.get_ident())))
-    assert told == [(count, threading.get_ident()) for count in (2, 4, 6, 7)]
+    calls = []
+    drawn(lambda count: calls.append((count, threading.get_ident())))
+    assert calls == [(count, threading.get_ident()) for count in (2, 4, 6, 7)]
 
 
 def test_an_interrupted_build_leaves_no_thread():

@@ -32,10 +32,8 @@ def warnings(new_files: Mapping[str, bytes], out: Path, picked: bool) -> Iterato
             yield Diagnostic("other-ids", message, str(path), hint, "warning")
         elif picked and (lost := {*_UNIT.findall(old)} - {*_UNIT.findall(new)}):
             message = f"This file now lacks {counted(len(lost), 'unit')} that it had."
-            hint = (
-                "Earlier rosters and catalogues that have them will not open.",
-                Action("keep_builder_units"),
-            )
+            effect = "Earlier rosters and catalogues that have them will not open."
+            hint = effect, Action("keep_builder_units")
             yield Diagnostic("fewer-units", message, str(path), hint, "warning")
     for folder, files in stale.items():
         highest, current = max(files.values())

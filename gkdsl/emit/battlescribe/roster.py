@@ -48,9 +48,8 @@ def roster(army: Unit, system: System) -> bytes | None:
     selector = _Selector(system)
     chosen = [(unit.formation, one) for unit in fielded.units for one in selector.selections(unit)]
     if fielded.settings:
-        chosen.insert(
-            0, (army.name, selector.selection(system.entries[SETTINGS], fielded.settings))
-        )
+        settings = selector.selection(system.entries[SETTINGS], fielded.settings)
+        chosen.insert(0, (army.name, settings))
     remarks = list(selector.remarks)
     if len(remarks) > _MAX_WARNINGS:
         remarks[_MAX_WARNINGS:] = [f"The roster's notes list {len(remarks) - _MAX_WARNINGS} more."]
@@ -72,7 +71,7 @@ class _Selector:
 
     def __init__(self, system: System) -> None:
         self._system = system
-        self.remarks: dict[str, None] = {}
+        self.remarks: dict[str, None] = {}  # each once, in order
 
     def selection(
         self, entry: SelectionEntry, picks: Collection[Pick], label: str = ""
@@ -99,9 +98,7 @@ class _Selector:
             chosen = self.selection(entry, unit.picks, unit.label)
             yield from [chosen] * unit.times
             missing = listed(name for pick, name in unit.picks.items() if pick not in chosen.picks)
-            reason = (
-                f"{title} cannot be given {missing}" if missing else f"{title} has another price"
-            )
+            reason = title + (f" cannot be given {missing}" if missing else " has another price")
             if cost != chosen.cost:
                 label = f"{unit.label}: {missing}" if missing else unit.label
                 yield from self._adjustment((cost - chosen.cost) * unit.times, label, reason)
@@ -110,9 +107,8 @@ class _Selector:
 
     def _adjustment(self, amount: int, label: str, reason: str) -> Iterator[Selection]:
         points = self._system.job.game.points
-        self.remarks[f"{reason}, so an adjustment of {amount:+} {points} makes up the total."] = (
-            None
-        )
+        remark = f"{reason}, so an adjustment of {amount:+} {points} makes up the total."
+        self.remarks[remark] = None
         if amount:
             picks = {MORE if amount > 0 else LESS: (abs(amount), amount)}
             yield Selection(self._system.entries[ADJUSTMENT], label, picks)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
-from gkdsl.emit.jinja import xml
+from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.model.army_builder import EXTRA, BuilderData, Choice, Listing
 from gkdsl.model.numbers import decimal
@@ -42,9 +42,8 @@ class System:
             for unit in units
             if unit.record.key in data.listings
         )
-        self.entries = {
-            entry.key: entry for entry in (*priced, *self._non_unit_entries(data.settings))
-        }
+        others = self._non_unit_entries(data.settings)
+        self.entries = {entry.key: entry for entry in (*priced, *others)}
         self.catalogues = self._catalogues()
         listings = [entry.listing for entry in self.entries.values()]
         choices = [choice for listing in listings for choice in listing.choices.values()]
@@ -78,7 +77,9 @@ class System:
         keys = {"settings": SETTINGS, "extra": EXTRA}
         # A unit's few ids recur in each of its surcharges.
         functions = {"id": cache(self.id), "number": partial(decimal, places=6)}
-        return xml(name, system=self, job=self.job, **keys, **functions, **values)
+        xml = template(name).render(system=self, job=self.job, **keys, **functions, **values)
+        # Army builders do not decode the numeric reference that Jinja writes for a quotation mark.
+        return xml.replace("&#34;", "&quot;").encode()
 
     def _non_unit_entries(self, settings: Listing) -> Iterator[SelectionEntry]:
         points = self.job.game.points

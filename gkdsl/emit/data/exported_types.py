@@ -31,9 +31,8 @@ def exported_fields(cls: type) -> dict[str, Any]:
 def keys(cls: type) -> dict[str, Any]:
     """The type of each key in the export: its fields, and what is worked out only for that."""
     has_a_cost = Cost in exported_fields(cls).values()
-    return exported_fields(cls) | (
-        {BY_QUALITY: Mapping[str, int | None] | None} if has_a_cost else {}
-    )
+    by_quality = {BY_QUALITY: Mapping[str, int | None] | None} if has_a_cost else {}
+    return exported_fields(cls) | by_quality
 
 
 def description(cls: type) -> str:
@@ -67,9 +66,8 @@ def all_classes(game: Game) -> list[type]:
 
 def union_members(hint: Any) -> list[Any]:
     """A union's types. A `Fraction` is exported as a plain number, which covers `int`."""
-    members = (
-        list(get_args(hint)) if get_origin(hint) in (types.UnionType, typing.Union) else [hint]
-    )
+    is_union = get_origin(hint) in (types.UnionType, typing.Union)
+    members = get_args(hint) if is_union else (hint,)
     return [member for member in members if not (member is int and Fraction in members)]
 
 

@@ -38,75 +38,68 @@ class PieceImage:
     image: str
 
 
-class _Images:
-    """Draws the cards and pieces, and copies the pictures."""
-
-    def __init__(self, job: Job) -> None:
-        check_text(job, backs=True)
-        self._job = job
-        self.files: dict[str, bytes] = {}  # by their paths in the kit
-        self.cards: dict[Key, list[CardImages]] = {}
-        self.pieces: dict[str, PieceImage] = {}
-        self.pictures: dict[Key, str] = {}
-        self._draw()
-        self._copy_pictures()
-
-    def _draw(self) -> None:
-        cards, alike = self._job.cards, dict[Piece, list[str]]()
-        for piece in self._job.pieces:
-            alike.setdefault(piece._replace(id=""), []).append(piece.id)
-        sides = {f"cards/{card.id}-front": CardSide(card) for _, card in cards}
-        sides |= {f"cards/{card.id}-back": CardSide(card, True) for _, card in cards if card.back}
-        sides |= {f"pieces/{ids[0]}-front": CardSide(piece) for piece, ids in alike.items()}
-        pages = draw_sides(self._job, sides)
-        self.files |= {path: page for side in pages.values() for path, page in side.items()}
-
-        def paths(name: str) -> tuple[str, ...]:
-            return tuple(pages.get(name, ()))
-
-        for unit, card in cards:
-            front, back = paths(f"cards/{card.id}-front"), paths(f"cards/{card.id}-back")
-            images = CardImages(card.title, card.label or None, front, back)
-            self.cards.setdefault(unit.record.key, []).append(images)
-        for piece, ids in alike.items():
-            [image] = paths(f"pieces/{ids[0]}-front")
-            self.pieces[ids[0]] = PieceImage(piece.title, len(ids), image)
-
-    def _copy_pictures(self) -> None:
-        job, copied = self._job, dict[Path, str]()
-        for unit in job.units:
-            if not (source := job.pictures.of(unit.record)):
-                continue
-            if source not in copied:
-                # Named after its first user, since files in two folders or packs may have one name.
-                content = job.picture(unit, job.layout.card[0] * job.layout.card[1])
-                copied[source] = f"pictures/{unit.kind}-{unit.id}.{picture_format(content)}"
-                self.files[copied[source]] = content
-            self.pictures[unit.record.key] = copied[source]
-
-
 def emit(job: Job) -> dict[str, bytes]:
     # An app shows records, so each in the data has its own card, and no army's labelled copies.
     job = replace(job, units=job.included, picked=False, layout=job.layout._replace(bleed=0))
-    game, images, schema = job.game.id, _Images(job), _schema(job.game)
+    game, schema = job.game.id, _schema(job.game)
+    files: dict[str, bytes] = {}
+    cards, pieces = _draw(job, files)
+    pictures = _copy_pictures(job, files)
 
     def record(unit: Unit) -> dict[str, Any]:
         key = unit.record.key
-        paths = dict.fromkeys(unit.record.kind.pictures, images.pictures.get(key))
-        cards = json_data.as_data(images.cards.get(key, []))
-        return json_data.record_data(unit, job.scope) | paths | {_CARDS: cards}
+        paths = dict.fromkeys(unit.record.kind.pictures, pictures.get(key))
+        images = json_data.as_data(cards.get(key, []))
+        return json_data.record_data(unit, job.scope) | paths | {_CARDS: images}
 
-    data = json_data.export(job, lambda unit: unit) | {"pieces": json_data.as_data(images.pieces)}
+    data = json_data.export(job, lambda unit: unit) | {"pieces": json_data.as_data(pieces)}
     readme = template("kit.md").render(
         job=job, root=exported_types.ROOT, section=next(iter(job.kinds.values())).plural
     )
-    files = {
+    documents = {
         "README.md": readme.encode(),
         f"{game}.json": json_data.encode(data, record),
         f"{game}.schema.json": (json.dumps(schema, ensure_ascii=False, indent=2) + "\n").encode(),
         f"{game}.d.ts": typescript.declarations(schema).encode(),
     }
-    return {f"kit/{game}/{name}": content for name, content in (files | images.files).items()}
+    return {f"kit/{game}/{name}": content for name, content in (documents | files).items()}
+
+
+def _draw(
+    job: Job, files: dict[str, bytes]
+) -> tuple[dict[Key, list[CardImages]], dict[str, PieceImage]]:
+    """Adds the images of the cards and the pieces to `files`, and gives their paths."""
+    check_text(job, backs=True)
+    alike: dict[Piece, list[str]] = {}
+    for piece in job.pieces:
+        alike.setdefault(piece._replace(id=""), []).append(piece.id)
+    sides = {f"cards/{card.id}-front": CardSide(card) for _, card in job.cards}
+    sides |= {f"cards/{card.id}-back": CardSide(card, True) for _, card in job.cards if card.back}
+    sides |= {f"pieces/{ids[0]}-front": CardSide(piece) for piece, ids in alike.items()}
+    pages = draw_sides(job, sides)
+    files |= {path: page for side in pages.values() for path, page in side.items()}
+    cards: dict[Key, list[CardImages]] = {}
+    for unit, card in job.cards:
+        front, back = (tuple(pages.get(f"cards/{card.id}-{s}", ())) for s in ("front", "back"))
+        images = CardImages(card.title, card.label or None, front, back)
+        cards.setdefault(unit.record.key, []).append(images)
+    return cards, {
+        ids[0]: PieceImage(piece.title, len(ids), f"pieces/{ids[0]}-front.png")
+        for piece, ids in alike.items()
+    }
+
+
+def _copy_pictures(job: Job, files: dict[str, bytes]) -> dict[Key, str]:
+    """Adds the units' pictures to `files`, and gives their paths."""
+    sources = [(unit, path) for unit in job.units if (path := job.pictures.of(unit.record))]
+    copies: dict[Path, str] = {}
+    for unit, source in sources:
+        if source not in copies:
+            # Named after its first user, since files in two folders or packs may have one name.
+            content = job.picture(unit, job.layout.card[0] * job.layout.card[1])
+            copies[source] = f"pictures/{unit.kind}-{unit.id}.{picture_format(content)}"
+            files[copies[source]] = content
+    return {unit.record.key: copies[source] for unit, source in sources}
 
 
 def _schema(game: Game) -> export_schema.Schema:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import keyword
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, get_args, get_origin
 
 from gkdsl.emit.data import exported_types, json_data
@@ -25,52 +25,38 @@ class _TableCode(NamedTuple):
 
 def emit(job: Job) -> dict[str, bytes]:
     data = json_data.export(job)
-    classes = [
-        {
-            "name": cls.__name__,
-            "description": exported_types.description(cls),
-            "fields": {n: _annotation(hint, cls) for n, hint in exported_types.keys(cls).items()},
-        }
-        for cls in exported_types.all_classes(job.game)
-    ]
-    kinds = [
-        {
-            "constant": job.kinds[kind].plural.upper(),
-            "type": cls.__name__,
-            "records": {
-                id_: _arguments(record, cls) for id_, record in data[job.kinds[kind].plural].items()
-            },
-        }
-        for kind, cls in exported_types.classes_by_kind(job.game).items()
-    ]
-    taken = {cls.__name__ for cls in exported_types.all_classes(job.game)}
+    classes = exported_types.all_classes(job.game)
+    kinds = exported_types.classes_by_kind(job.game)
+    taken = {cls.__name__ for cls in classes}
     tables = [_table(t, data["tables"][t.id]["rows"], taken) for t in job.scope.rules.tables()]
     text = template("tables.py").render(
-        game=job.game, data=data, classes=classes, kinds=kinds, tables=tables, repr=repr
+        {"game": job.game, "data": data, "classes": classes, "tables": tables},
+        sections={job.kinds[kind].plural: cls for kind, cls in kinds.items()},
+        description=exported_types.description,
+        annotations=_annotations,
+        arguments=_arguments,
+        repr=repr,
     )
     return {f"{job.game.id}.py": text.encode()}
 
 
-def _annotation(hint: Any, owner: type) -> str:
-    """A field's type, in quotation marks if it names its own class, which does not exist yet."""
-    text = exported_types.python_type(hint)
-    return repr(text) if f"[{owner.__name__}," in text else text
+def _annotations(cls: type) -> Iterator[tuple[str, str]]:
+    """Each field's type, in quotation marks if it names its own class, which does not exist yet."""
+    for name, hint in exported_types.keys(cls).items():
+        text = exported_types.python_type(hint)
+        yield name, repr(text) if f"[{cls.__name__}," in text else text
 
 
 def _arguments(data: Mapping[str, Any], cls: type) -> list[str]:
-    return [
-        f"{name}={_literal(data[name], hint)}" for name, hint in exported_types.keys(cls).items()
-    ]
+    hints = exported_types.keys(cls)
+    return [f"{name}={_literal(data[name], hint)}" for name, hint in hints.items()]
 
 
 def _literal(data: Any, hint: Any) -> str:
     if not isinstance(data, (dict, list)):
         return repr(data)
-    hint = next(
-        m
-        for m in exported_types.union_members(hint)
-        if get_origin(m) or dataclasses.is_dataclass(m)
-    )
+    members = exported_types.union_members(hint)
+    hint = next(one for one in members if get_origin(one) or dataclasses.is_dataclass(one))
     if isinstance(data, list):
         entries = [_literal(entry, get_args(hint)[0]) for entry in data]
         return f"({', '.join(entries)}{',' if len(entries) == 1 else ''})"

@@ -131,10 +131,8 @@ def figures_of(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
         return [first, *[None] * (len(parts) - 1)]
     # The unit has the figures that follow from those given, such as every range band.
     derived: Any = as_data(getattr(unit, name, None))
-    figures = (
-        {k: v for k, v in derived.items() if v is not None} if isinstance(derived, dict) else {}
-    )
-    figures = as_data(given) | figures
+    pairs = derived.items() if isinstance(derived, dict) else ()
+    figures = as_data(given) | {part: figure for part, figure in pairs if figure is not None}
     if not figures.keys() & set(parts):
         figures = dict.fromkeys(parts)
     return ["?" if figures.get(part, "") is None else figures.get(part) for part in parts]
@@ -151,9 +149,8 @@ def _roster_rows(armies: list[Unit], job: Job) -> list[list[Cell]]:
             rows += (_roster_row(army, line)[: len(header)] for line in lines)
     if too_large:
         limit = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MAX_ROWS} rows"
-        message = (
-            f"The sheet `rosters` holds at most {limit}, so it leaves out {first_ids(too_large)}."
-        )
+        names = first_ids(too_large)
+        message = f"The sheet `rosters` holds at most {limit}, so it leaves out {names}."
         job.scope.problems.warn("not-in-roster", message, hint=Action("choose_fewer_units"))
     return rows
 

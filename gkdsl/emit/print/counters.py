@@ -4,21 +4,18 @@ from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
 from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
-from gkdsl.typeset.fonts import check_glyphs
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    pieces = job.pieces or [
-        piece for army in _outermost_armies(job) for piece in job.pieces_for([army])
-    ]
+    pieces = job.pieces or [one for army in _top_armies(job) for one in job.pieces_for([army])]
     if not pieces:
         hint = "Counters are made for an army list.", Action("choose_force")
         return job.nothing_for("counters", hint)
-    check_glyphs([(piece, "") for piece in pieces], job.layout.fonts, job.scope.problems)
+    job.check_glyphs([(piece, "") for piece in pieces])
     return {f"{job.game.id}-counters.pdf": pdf.document(job, pdf.PrintDeck(pieces=pieces))}
 
 
-def _outermost_armies(job: Job) -> list[Unit]:
+def _top_armies(job: Job) -> list[Unit]:
     """The army lists that are in none of the others."""
     trees = [
         (unit, tree)

@@ -42,18 +42,15 @@ def emit(job: Job) -> dict[str, bytes]:
         hint = "It moves the backs of cards that are printed on both sides."
         job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
     check_text(job, backs=job.layout.has_backs)
-    decks = [
-        PrintDeck(one.sheets, [card for _, card in one.cards], one.pieces) for one in job.decks
-    ]
+    decks = [PrintDeck(d.sheets, [card for _, card in d.cards], d.pieces) for d in job.decks]
     return {f"{job.game.id}.pdf": document(job, *decks)}
 
 
 def document(job: Job, *decks: PrintDeck) -> bytes:
     layout, backs = job.layout, (False, True) if job.layout.has_backs else (False,)
     if any(deck.cards for deck in decks):
-        imposition.grid_for(
-            layout.card, layout, layout.duplex == "fold"
-        )  # fails before the slow part
+        # A card that fits on no page is an error before the slow part.
+        imposition.grid_for(layout.card, layout, layout.duplex == "fold")
     with typesetter(layout.fonts) as setter:
         faces = []
         for deck in decks:

@@ -45,9 +45,7 @@ def of_odds(odds: Odds) -> Chart:
 
 def of_balance(points: Sequence[Point], margin: float) -> Chart:
     """Price against fair price, on equal logarithmic axes. Anything under 1 sits on the edge."""
-    figures = [
-        max(1, figure) for point in points for figure in (point.price, point.fair_price)
-    ] or [10]
+    figures = [max(1, figure) for p in points for figure in (p.price, p.fair_price)] or [10]
     low = max(tick for tick in _TICKS if tick <= max(1, min(figures) / margin))
     high = min(tick for tick in _TICKS if tick >= max(figures) * 1.2)
 

@@ -10,7 +10,6 @@ from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import titled
 from gkdsl.rules import procedures
 from gkdsl.rules.table import Column, Row, Table
-from gkdsl.typeset.fonts import check_glyphs
 
 _COLOR = "#39434d"
 # A column with longer text than this wraps.
@@ -34,7 +33,7 @@ def emit(job: Job) -> dict[str, bytes]:
         sources.update(name for table in tables for name in table.source.split("; "))
     title = f"{job.game.title}: quick reference"
     sheet = Sheet(title, f"From: {'; '.join(sorted(sources))}", _COLOR, blocks, columns=2)
-    check_glyphs([(sheet, "")], job.layout.fonts, job.scope.problems)
+    job.check_glyphs([(sheet, "")])
     return {f"{job.game.id}-reference.pdf": pdf.document(job, pdf.PrintDeck([sheet]))}
 
 

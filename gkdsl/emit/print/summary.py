@@ -5,21 +5,7 @@ from typing import TypeVar
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
-from gkdsl.model.card import (
-    Block,
-    Card,
-    Copy,
-    Digest,
-    Facts,
-    Grid,
-    Panel,
-    Panels,
-    Prose,
-    Sheet,
-    Stat,
-    Tracks,
-)
-from gkdsl.typeset.fonts import check_glyphs
+from gkdsl.model.card import Card, Copy, Digest, Facts, Grid, Panels, Prose, Sheet, Stat, Tracks
 
 T = TypeVar("T")
 
@@ -34,7 +20,7 @@ def emit(job: Job) -> dict[str, bytes]:
     ]
     if not sheets:
         return job.nothing_for("summary", "It is for army lists.")
-    check_glyphs(sheets, job.layout.fonts, job.scope.problems)
+    job.check_glyphs(sheets)
     deck = pdf.PrintDeck([sheet for sheet, _ in sheets])
     return {f"{job.game.id}-summary.pdf": pdf.document(job, deck)}
 
@@ -43,16 +29,12 @@ def _summary(roster: Sheet, cards: Sequence[Card]) -> Sheet:
     alike: dict[str, list[Card]] = {}
     for card in cards:
         alike.setdefault(repr(_grouping_key(card)), []).append(card)
-    totals = [_in_words(row.panels[0]) for row in _of_type(Panels, roster.blocks)[:1]]
-    about = ["Summary" if words == "Roster" else words for words in roster.subtitle.split(" · ")]
-    subtitle = " · ".join([*about, *totals])
-    return Sheet(
-        roster.title, subtitle, roster.color, [*map(_digest, alike.values()), *_legend(cards)]
-    )
-
-
-def _in_words(panel: Panel) -> str:
-    return f"{panel.title}: {', '.join(f'{s.label.lower()} {s.value}' for s in panel.stats)}"
+    subtitle = ["Summary" if words == "Roster" else words for words in roster.subtitle.split(" · ")]
+    for row in _of_type(Panels, roster.blocks)[:1]:
+        totals = ", ".join(f"{stat.label.lower()} {stat.value}" for stat in row.panels[0].stats)
+        subtitle.append(f"{row.panels[0].title}: {totals}")
+    blocks = [*map(_digest, alike.values()), *_legend(cards)]
+    return Sheet(roster.title, " · ".join(subtitle), roster.color, blocks)
 
 
 def _legend(cards: Sequence[Card]) -> list[Digest]:
@@ -90,9 +72,9 @@ def _digest(cards: Sequence[Card]) -> Digest:
         )
         for card, own in zip(cards, facts, strict=True)
     ]
-    blocks: list[Block] = [Facts(common)] if common else []
-    blocks += _of_type(Grid, first.blocks)
-    blocks += [prose for prose in _of_type(Prose, first.blocks) if prose.paragraphs]
+    prose = [prose for prose in _of_type(Prose, first.blocks) if prose.paragraphs]
+    blocks: list[Facts | Grid | Prose] = [Facts(common)] if common else []
+    blocks += [*_of_type(Grid, first.blocks), *prose]
     panels = [panel for row in _of_type(Panels, first.blocks) for panel in row.panels]
     return Digest(first.title, first.subtitle, panels, blocks, copies)
 

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -28,7 +28,7 @@ _COLUMNS, _ROWS, _MAX_PIXELS = 5, 4, 4096
 _PER_SHEET = _COLUMNS * _ROWS - 1
 _BACKGROUND = "#3a3a3a"
 # An address must be absolute, and the output folder's would differ from one build to the next.
-_LOCAL_FOLDER = "C:/gkdsl"
+_FOLDER = "C:/gkdsl"
 
 _GameObject = dict[str, Any]  # in the game's own JSON
 
@@ -47,12 +47,6 @@ class _Label(NamedTuple):
     description: str
 
 
-class _Cell(NamedTuple):
-    label: _Label
-    sheet: int  # from 1
-    place: int  # from 0, along the rows
-
-
 class _DrawnCard(NamedTuple):
     label: _Label
     front: bytes
@@ -62,23 +56,22 @@ class _DrawnCard(NamedTuple):
 class _Sheet(NamedTuple):
     face: str
     back: str
-    cards: int
+    labels: list[_Label]  # of its cards, along the rows
 
 
 def emit(job: Job) -> dict[str, bytes]:
     check_text(job, backs=True)
-    game, files, sheets, cells = job.game.id, {}, list[_Sheet](), []
+    game, files, sheets = job.game.id, {}, []
     for number, drawn in enumerate(_by_sheet(job), 1):
-        sheet = _Sheet(f"{game}-{number}.png", f"{game}-{number}-backs.png", len(drawn))
+        name = f"{game}-{number}"
+        sheet = _Sheet(f"{name}.png", f"{name}-backs.png", [one.label for one in drawn])
         files[sheet.face] = _tiled([one.front for one in drawn], drawn[0].front)
         files[sheet.back] = _tiled([one.back for one in drawn], drawn[0].front)
         sheets.append(sheet)
-        cells += [_Cell(one.label, number, place) for place, one in enumerate(drawn)]
     if not sheets:
         return job.nothing_for("tts")
     address, saved = _address(job), f"{game}.json"
-    entries = {number: _custom_deck(sheet, address) for number, sheet in enumerate(sheets, 1)}
-    files[saved] = _saved_object(job.title, cells, entries)
+    files[saved] = _saved_object(job.title, sheets, address)
     steps = template("tts.txt").render(
         address=address, saved=saved, sheets=sheets, columns=_COLUMNS, rows=_ROWS
     )
@@ -89,15 +82,10 @@ def emit(job: Job) -> dict[str, bytes]:
 def _address(job: Job) -> str:
     if job.layout.tts_url:
         return job.layout.tts_url
-    job.scope.problems.note(
-        "no-address",
-        f"The sheets have no address, so Tabletop Simulator will look for them in {_LOCAL_FOLDER}.",
-        hint=(
-            "Copy them there to play alone. For other players, put them on the web.",
-            Action("give_tts_address"),
-        ),
-    )
-    return f"file:///{_LOCAL_FOLDER}/"
+    message = f"The sheets have no address, so Tabletop Simulator will look for them in {_FOLDER}."
+    hint = "Copy them there to play alone. For other players, put them on the web."
+    job.scope.problems.note("no-address", message, hint=(hint, Action("give_tts_address")))
+    return f"file:///{_FOLDER}/"
 
 
 def _by_sheet(job: Job) -> Iterator[list[_DrawnCard]]:
@@ -158,27 +146,35 @@ def _piece_label(piece: Piece, job: Job) -> _Label:
 
 
 def _description(unit: Unit, card: Card, job: Job) -> str:
-    nations = job.nation_names(unit)
-    about = _joined(*(name for name in nations if name not in card.subtitle), card.subtitle)
+    nations = (name for name in job.nation_names(unit) if name not in card.subtitle)
     words = [card.badge.label, card.badge.value, card.emblem] if card.badge else []
     badge = " ".join(filter(None, words))
-    return "\n".join(filter(None, [about, _joined(labelled(unit.kind), badge)]))
+    lines = _joined(*nations, card.subtitle), _joined(labelled(unit.kind), badge)
+    return "\n".join(filter(None, lines))
 
 
 def _joined(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _saved_object(title: str, cells: Sequence[_Cell], sheets: Mapping[int, _GameObject]) -> bytes:
-    """The file that the game loads. `sheets` has each one's `CustomDeck` entry, by its number."""
-    piles: dict[_Pile, list[_Cell]] = {}
-    for cell in cells:
-        piles.setdefault(cell.label.pile, []).append(cell)
+def _saved_object(title: str, sheets: Sequence[_Sheet], address: str) -> bytes:
+    """The file that the game loads, with the piles side by side."""
+    piles: dict[_Pile, list[_GameObject]] = {}
+    for number, sheet in enumerate(sheets, 1):
+        for place, label in enumerate(sheet.labels):
+            card = {
+                "Name": "Card",
+                "Nickname": label.name.translate(_AS_TEXT),
+                "Description": label.description.translate(_AS_TEXT),
+                "CardID": 100 * number + place,
+                "CustomDeck": {number: _custom_deck(sheet, address)},
+            }
+            piles.setdefault(label.pile, []).append(card)
     objects, left = [], 0.0
-    for pile, pile_cells in piles.items():
+    for pile, unplaced in piles.items():
         width = pile.size[0] / _CARD_MM * _CARD_UNITS
         shared = _placement(pile, left + width / 2)
-        cards = [shared | _card(cell, sheets) for cell in pile_cells]
+        cards = [shared | card for card in unplaced]
         # The game cannot load a deck of one card.
         objects.append(shared | _deck(pile, cards) if len(cards) > 1 else cards[0])
         left += width + 1
@@ -198,16 +194,6 @@ def _placement(pile: _Pile, x: float) -> _GameObject:
         },
         # A unit's back has its rules, but an order or an activation is a secret.
         "HideWhenFaceDown": pile.army is None,
-    }
-
-
-def _card(cell: _Cell, sheets: Mapping[int, _GameObject]) -> _GameObject:
-    return {
-        "Name": "Card",
-        "Nickname": cell.label.name.translate(_AS_TEXT),
-        "Description": cell.label.description.translate(_AS_TEXT),
-        "CardID": 100 * cell.sheet + cell.place,
-        "CustomDeck": {cell.sheet: sheets[cell.sheet]},
     }
 
 

@@ -37,11 +37,11 @@ def argument(name):
 
 
 def built(desk, text):
-    said = desk.build(text, "--format", "battlescribe").err
-    return Builder(), said
+    messages = desk.build(text, "--format", "battlescribe").err
+    return Builder(), messages
 
 
-def offered(builder, name):
+def choices_of(builder, name):
     return {e.get("name") for e in builder.entry(name).iterfind(".//{*}selectionEntry")}
 
 
@@ -77,13 +77,13 @@ def test_a_unit_is_offered_what_its_nation_has_and_what_a_force_gives_it(desk):
     tanks = tank("t", "T", nation="ussr") + tank("u", "U", nation="ussr")
     builder, _ = built(desk, PEOPLE + tanks + "force f { units: u(hero: fox, combat_drugs) }")
     special = {"Fox", "Cub", "Bear", "Combat Drugs"}
-    assert offered(builder, "T") & special == {"Bear"}
-    assert offered(builder, "U") & special == {"Bear", "Fox", "Combat Drugs"}
+    assert choices_of(builder, "T") & special == {"Bear"}
+    assert choices_of(builder, "U") & special == {"Bear", "Fox", "Combat Drugs"}
 
 
 def test_a_choice_with_no_known_price_is_not_offered(desk):
     builder, _ = built(desk, PEOPLE + tank("t", "T", crew="?", printed_tv=30))
-    assert offered(builder, "T") & {"Fox", "Combat Drugs"} == {"Combat Drugs"}
+    assert choices_of(builder, "T") & {"Fox", "Combat Drugs"} == {"Combat Drugs"}
 
 
 @pytest.mark.slow
@@ -92,6 +92,6 @@ def test_too_many_combinations_are_left_out_with_a_note(desk):
     text += "".join(f'hero h{n} "H{n}" {{ gear: rifle }}\n' for n in range(40))
     text += "".join(f"mine_option z{n} {{ cost: x2 }}\n" for n in range(3))
     army = record("force f", units="t0(hero: h1)", support="anti_armor_mines")
-    builder, said = built(desk, text + army)
-    assert "make 1040 pairs" in said and "and so lack `z2`" in said
-    assert offered(builder, "T0") & {"H0", "H1"} == {"H1"}
+    builder, messages = built(desk, text + army)
+    assert "make 1040 pairs" in messages and "and so lack `z2`" in messages
+    assert choices_of(builder, "T0") & {"H0", "H1"} == {"H1"}

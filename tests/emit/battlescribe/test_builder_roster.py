@@ -35,8 +35,8 @@ RAID = FOX + record(
 
 def written(desk, text, id_="army"):
     desk.write("gkdsl.yaml", "name: Club\n")
-    said = desk.build(text, "--only", id_, "--format", "battlescribe,json").err
-    return roster(id_), said, desk.built_json()["forces"][id_]["tv"]["value"]
+    messages = desk.build(text, "--only", id_, "--format", "battlescribe,json").err
+    return roster(id_), messages, desk.built_json()["forces"][id_]["tv"]["value"]
 
 
 def labels(element):
@@ -44,8 +44,8 @@ def labels(element):
 
 
 def test_everything_in_a_force_comes_out(desk):
-    made, said, tv = written(desk, RAID)
-    assert "not-in-roster" not in said
+    made, messages, tv = written(desk, RAID)
+    assert "not-in-roster" not in messages
     assert Builder().total(made) == tv
     own, *platoons, captured = made.find("{*}forces")
     assert labels(own) == [
@@ -121,19 +121,19 @@ def test_each_force_in_the_library_has_its_tv(desk, library):
     ids=["printed", "printed inside", "not offered", "no entry"],
 )
 def test_what_has_no_choice_is_made_up_and_said(desk, text, remark):
-    made, said, tv = written(desk, tank(printed_tv=33) + text)
+    made, messages, tv = written(desk, tank(printed_tv=33) + text)
     assert Builder().total(made) == tv
     assert remark in made.findtext("{*}customNotes")
-    assert remark in " ".join(said.split()) and "warning[not-in-roster]" in said
+    assert remark in " ".join(messages.split()) and "warning[not-in-roster]" in messages
 
 
 def test_what_has_no_cost_is_left_out_and_said(desk):
     units = "tank, ?, tank(quality: ?), german_rifle_squad(hero: puller), lost(hero: fox)"
     lost = record("squad lost", troopers="?")
-    made, said, _ = written(desk, tank() + FOX + lost + record("force army", units=units))
+    made, messages, _ = written(desk, tank() + FOX + lost + record("force army", units=units))
     assert Builder().total(made) == TANK_TV + 19 + desk.built_json()["heroes"]["fox"]["tv"]["value"]
     assert made.findtext("{*}customNotes").count("has no known cost") == 4
-    assert said.count("warning[not-in-roster]") == 5
+    assert messages.count("warning[not-in-roster]") == 5
 
 
 def test_a_vast_force_gets_the_catalogues_and_no_roster(desk):
@@ -173,6 +173,6 @@ def test_a_builder_and_a_check_agree_on_the_limits(desk, fields, broken):
     guns = record("battery guns", tv=10, range=5, damage="x5")
     ace = record("hero ace", quality="legendary", gear="rifle")  # He adds 132 to a tank.
     units = tank(printed_tv=33) + FOX + ace + guns
-    made, said, _ = written(desk, units + record("force army", **fields))
+    made, messages, _ = written(desk, units + record("force army", **fields))
     assert Builder().broken_limits(made) == broken
-    assert said.count("-limit]") + said.count("[over-budget]") == len(broken)
+    assert messages.count("-limit]") + messages.count("[over-budget]") == len(broken)

@@ -297,10 +297,10 @@ def test_the_settings_faults_are_located(desk):
         ("no-such-file", "gkdsl.yaml", 2),
         ("unknown-id", "gkdsl.yaml", 4),
     ]
-    said = desk.run("build", "--format", "book")
-    assert said.status == 1
-    assert "`text/a.md`" in said.err
-    assert "`germany`" in said.err
+    messages = desk.run("build", "--format", "book")
+    assert messages.status == 1
+    assert "`text/a.md`" in messages.err
+    assert "`germany`" in messages.err
 
 
 def test_nothing_is_read_from_outside_the_project(desk):
@@ -320,8 +320,8 @@ def test_nothing_is_read_from_outside_the_project(desk):
 
 def test_a_link_to_nowhere_keeps_its_words(desk):
     with_chapter(desk, "# A\n\nSee [the elk](#ekl).")
-    said = desk.build(tank("elk"), "--format", "book")
-    assert re.search(r"(?s)broken-link.*a\.md:3:15.*`#elk`", said.err)
+    messages = desk.build(tank("elk"), "--format", "book")
+    assert re.search(r"(?s)broken-link.*a\.md:3:15.*`#elk`", messages.err)
     assert "See the elk." in pdf_text(BOOK)[2]
 
 

@@ -90,7 +90,7 @@ def test_bases_of_one_name_are_told_apart(desk):
     assert "KILLS Riflemen #1 Riflemen #2 Magazine" in pdf_text("build/blood_sweat_tears.pdf")[0]
 
 
-def test_the_heaviest_weapon_is_first_and_each_arc_has_a_dial(desk):
+def test_the_heaviest_weapon_is_first_and_each_arc_has_a_diagram(desk):
     found = front(desk, tank(weapons="light_mg(arc: FF), heavy_mg(arc: F), m3_75mm(arc: FF)"))
     assert found.index("75mm M3") < found.index("Heavy MG") < found.index("Light MG")
     assert re.findall(r"\d+°", found) == ["180°", "120°"]

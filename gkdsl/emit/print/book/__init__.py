@@ -44,7 +44,7 @@ def emit(job: Job) -> dict[str, bytes]:
     if not (plan.keys or book.chapters or book.appendices):
         return job.nothing_for("book")
     printed = [(getattr(book, key), at) for key, at in book.places.items()]
-    plan.check_glyphs([*printed, (job.project, "")])
+    job.check_glyphs([*printed, (job.project, "")])
     with typesetter(job.layout.fonts) as setter:
         cards, chapters = _card_pages(plan, setter), Chapters(plan, setter)
         parts: list[_Part] = [*chapters.front, *nation_parts(plan, cards, setter)]

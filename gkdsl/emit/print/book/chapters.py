@@ -62,7 +62,7 @@ class Chapters:
     """`front` has the chapters, and `back` the appendices."""
 
     def __init__(self, plan: BookPlan, setter: Typesetter) -> None:
-        self._job, self._plan, self._setter = plan.job, plan, setter
+        self._job, self._setter = plan.job, setter
         book, kinds = plan.job.manuscript, list(plan.job.kinds)
         files = [(n, c) for n, c in enumerate([*book.chapters, *book.appendices]) if c.passages]
         # Of two records with one id, the unit is meant before its weapon.
@@ -83,7 +83,7 @@ class Chapters:
     def _parts(self, number: int, chapter: Chapter) -> list[ChapterPart]:
         """One for each `#` heading. A file that opens with none goes by its name."""
         self._file = chapter.file
-        self._plan.check_glyphs((one.words, one.at) for one in all_passages(chapter.passages))
+        self._job.check_glyphs((one.words, one.at) for one in all_passages(chapter.passages))
         parts: list[ChapterPart] = []
         for passage in chapter.passages:
             if passage.sort == "p" and not passage.runs:
@@ -94,9 +94,8 @@ class Chapters:
             if passage.level == 1 or not parts:
                 title = passage.words if passage.level == 1 else _title_from_name(chapter.file)
                 file_anchor = "" if parts else f"chapter-{number}"
-                parts.append(
-                    ChapterPart(at if is_title else f"{at}-top", title, file_anchor, [], [])
-                )
+                title_at = at if is_title else f"{at}-top"
+                parts.append(ChapterPart(title_at, title, file_anchor, [], []))
             if passage.level == 2:
                 parts[-1].sections.append(Subheading(at, passage.words))
             if not is_title:
@@ -133,16 +132,15 @@ class Chapters:
         if target or address == "".join(run.words for run in runs) or address.startswith("#"):
             address = ""
         footnote = ": ".join(filter(None, [link.title, address]))
-        self._plan.check_glyphs([(footnote, link.at)])
+        self._job.check_glyphs([(footnote, link.at)])
         return _Run(parts, web, target, footnote)
 
     def _words(self, run: TextRun) -> _Words:
         if not run.picture:
             return _Words(run.words, run.styles)
         caption = ". ".join(dict.fromkeys(filter(None, [run.words, run.picture.title])))
-        content = self._job.pictures.for_print(
-            self._job.manuscript.pictures[run.picture], PICTURE_AREA
-        )
+        file = self._job.manuscript.pictures[run.picture]
+        content = self._job.pictures.for_print(file, PICTURE_AREA)
         return _Words(caption, picture=self._setter.add_picture(content))
 
     def _find_anchor(self, link: Address) -> str:

@@ -75,21 +75,11 @@ def nation_parts(
     def entry(unit: Unit) -> BookEntry:
         key = unit.record.key
         picture = plan.job.picture(unit, PICTURE_AREA) if key in plan.pictured else b""
-        notes = [
-            *_backs(key, plan),
-            *_links("See also", related[key]),
-            *_links("Fielded in", plan.fielded_in[key]),
-        ]
-        return BookEntry(
-            anchor(key),
-            unit.name,
-            setter.add_picture(picture),
-            paragraphs(unit.lore),
-            cards[key],
-            notes,
-            _shortened(notes, plan),
-            org_chart(plan, unit),
-        )
+        notes = [*_backs(key, plan), *_links("See also", related[key])]
+        notes += _links("Fielded in", plan.fielded_in[key])
+        lore, short, chart = paragraphs(unit.lore), _shortened(notes, plan), org_chart(plan, unit)
+        file = setter.add_picture(picture)
+        return BookEntry(anchor(key), unit.name, file, lore, cards[key], notes, short, chart)
 
     def section(kind: str, units: list[Unit]) -> KindSection:
         first = anchor(units[0].record.key)

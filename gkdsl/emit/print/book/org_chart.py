@@ -44,7 +44,7 @@ def org_chart(plan: BookPlan, unit: Unit) -> OrgChart | None:
     drawn: set[object] = set()
     trees = [list(_tree(plan, branch, (), drawn)) for branch in root.branches]
     boxes = [box for tree in trees for box in tree]
-    plan.check_glyphs([([(box.title, box.remarks) for box in boxes], unit.record.span)])
+    plan.job.check_glyphs([([(box.title, box.remarks) for box in boxes], unit.record.span)])
     depth = max(len(box.rails) for box in boxes)
     max_across = 4 if depth <= 3 else 2  # deep trees need wide boxes
     # Five make bands of three and two, and not of four and one.
@@ -56,9 +56,8 @@ def org_chart(plan: BookPlan, unit: Unit) -> OrgChart | None:
 def _box(plan: BookPlan, branch: Branch, rails: tuple[bool, ...]) -> OrgBox:
     cost = f"{branch.cost} {plan.job.game.points or ''}".strip() if branch.cost else ""
     link = anchor(branch.key) if branch.key and branch.key in plan.keys else ""
-    return OrgBox(
-        branch.name, branch.times, cost, branch.remarks, link, bool(branch.branches), rails
-    )
+    is_formation = bool(branch.branches)
+    return OrgBox(branch.name, branch.times, cost, branch.remarks, link, is_formation, rails)
 
 
 def _tree(

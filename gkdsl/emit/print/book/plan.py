@@ -13,7 +13,6 @@ from gkdsl.model.span import Span
 from gkdsl.model.unit import NEUTRAL, Nation, Unit
 from gkdsl.model.wording import alphabetical, quoted, titled
 from gkdsl.resolve.records import references
-from gkdsl.typeset.fonts import check_glyphs
 
 # In mm². A picture across the whole page still has 200 dots to the inch, and the book stays light.
 PICTURE_AREA = 127 * 100
@@ -94,9 +93,6 @@ class BookPlan:
         for unit in units:
             found[unit.kind].append(unit)
         return {kind: alike for kind, alike in found.items() if alike}
-
-    def check_glyphs(self, printed: Iterable[tuple[object, Span | str]]) -> None:
-        check_glyphs(printed, self.job.layout.fonts, self.job.scope.problems)
 
     def _chosen_units(self) -> list[Unit]:
         """The job's units. Picked ones bring what they field, and the project's own parts."""
@@ -183,7 +179,7 @@ class BookPlan:
             for unit in (*self.units, *nations)
         ]
         printed += [(u.lore, u.record.at("lore")) for u in (*self.units, *nations) if u.lore]
-        self.check_glyphs(printed)
+        job.check_glyphs(printed)
         names = {name for key in self.keys for name in (key[1], anchor(key))}
         for id_, at in () if job.picked else job.manuscript.order:
             if id_ not in names and id_.rpartition(":")[2] in job.scope.names.ids(job.kinds):

@@ -71,7 +71,7 @@ def _table(plan: BookPlan, units: Sequence[Unit]) -> PartsTable:
     all_house_designs = all(unit.house_design for unit in units)
     rows = []
     for unit, row in zip(units, grid.rows, strict=True):
-        plan.check_glyphs([(row, unit.record.span)])
+        job.check_glyphs([(row, unit.record.span)])
         dagger = _HOUSE_DESIGN if unit.house_design and not all_house_designs else ""
         texts = paragraphs(unit.notes), paragraphs(unit.lore)
         rows.append(PartsRow(anchor(unit.record.key), dagger, [row[n] for n in used], *texts))
