@@ -52,6 +52,7 @@ def test_the_librarys_cards_are_printed(desk, library):
     assert all(one["name"] in text for one in library["blood_sweat_tears"]["platoons"].values())
 
 
+@pytest.mark.slow
 def test_only_still_chooses_the_cards_and_the_projects_own_records(desk, library):
     text = tank() + tank("secret") + "vehicle t26 extends t26 { crew: 9 }"
     desk.build(text, "--format", "json,png", "--library", "--only", "tank")

@@ -29,7 +29,7 @@ def _summary(roster: Sheet, cards: Sequence[Card]) -> Sheet:
     alike: dict[str, list[Card]] = {}
     for card in cards:
         alike.setdefault(repr(_grouping_key(card)), []).append(card)
-    subtitle = ["Summary" if words == "Roster" else words for words in roster.subtitle.split(" · ")]
+    subtitle = [roster.summary_subtitle or roster.subtitle]
     for row in _of_type(Panels, roster.blocks)[:1]:
         totals = ", ".join(f"{stat.label.lower()} {stat.value}" for stat in row.panels[0].stats)
         subtitle.append(f"{row.panels[0].title}: {totals}")

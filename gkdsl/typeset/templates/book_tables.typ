@@ -7,7 +7,7 @@
   let size = 8.3pt
   let columns = heads.enumerate().map(((n, head)) => {
     let cells = section.rows.map(row => row.cells.at(n))
-    if head.wide { (calc.clamp(calc.max(..cells.map(str.len)), 12, if head.label == "Effect" or heads.len() < 5 { 90 } else { 30 }) + 4) * 1fr } else {
+    if head.wide { (calc.clamp(calc.max(..cells.map(str.len)), 12, if head.key == "effect" or heads.len() < 5 { 90 } else { 30 }) + 4) * 1fr } else {
       calc.min(calc.max(estimated-width(head.label, size), estimated-max-width(cells, size)), 30mm) + if heads.len() > 9 { 2.6mm } else { 8mm }
     }
   })

@@ -83,10 +83,9 @@
     ))
   }
   if number < face.pages {
-    // The footer comes only at the end, and its first words say the scale.
-    let scale = face.footer.split(" · ").first().split(", ").first()
+    // The footer comes only at the end, so until then its short form gives the scale.
     place(bottom, dy: -bleed - 2.2mm, pad(x: edge + bleed, text(size: min-font-size, {
-      if scale.len() < 20 { text(fill: style.faint, scale) }
+      if face.short_footer.len() < 20 { text(fill: style.faint, face.short_footer) }
       h(1fr) + text(weight: 700, fill: style.dark)[continued on the next card]
     })))
   }

@@ -53,6 +53,7 @@ def test_it_is_valid_against_the_schema(roots):
         assert_valid(root)
 
 
+@pytest.mark.slow
 def test_ids_are_unique_and_no_link_dangles(roots):
     counts = Counter(ids(roots))
     assert max(counts.values()) == 1
@@ -63,6 +64,7 @@ def test_ids_are_unique_and_no_link_dangles(roots):
     assert len(roots) == 10
 
 
+@pytest.mark.slow
 def test_every_unit_can_be_reached_from_a_force(roots):
     system, *catalogues = roots
     offered = {
@@ -90,6 +92,7 @@ def test_quality_sets_the_right_cost(desk):
     assert totals == {"Tank": ([33, 9, 75, 132, 528], 33), "Men": ([31, 4, 14, 54, 216], 31)}
 
 
+@pytest.mark.slow
 def test_every_default_is_listed_first(roots):
     groups = roots[0].findall(".//*[@defaultSelectionEntryId]")
     assert {group.get("name") for group in groups} == {"Quality", "Mission"}
@@ -110,6 +113,7 @@ def test_only_references_that_builders_decode_are_written(desk):
         assert name in etree.fromstring(content).xpath("//@name")
 
 
+@pytest.mark.slow
 def test_no_profile_is_too_wide_for_a_page(desk, roots):
     bunker = "gun bunker_gun extends pak_38 { armor: 10 }\n"
     odd = 'squad odd extends german_rifle_squad {\n  morale: -1\n  special: "Odd"\n}\n'

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from army_builder import FOLDER, Builder, assert_valid, roster
+from cases import first_is_quick
 
 import gkdsl
 
@@ -148,26 +149,31 @@ SQUAD = "german_rifle_squad"
 
 @pytest.mark.parametrize(
     ("fields", "broken"),
-    [
-        ({"budget": 33, "units": "tank"}, []),
-        ({"budget": 32, "units": "tank"}, ["budget"]),
-        ({"budget": 99, "units": "tank(hero: fox)"}, []),
-        ({"units": f"fox, {SQUAD}(hero: fox), 16 x tank"}, ["Hero"]),
-        ({"units": f"fox, {SQUAD}(hero: fox), 17 x tank"}, []),
-        ({"units": "2 x fox"}, ["Hero"]),
-        ({"budget": 2640, "units": "2 x tank(hero: ace), 16 x tank"}, []),
-        ({"budget": 2639, "units": "2 x tank(hero: ace), 16 x tank"}, ["Hero"]),
-        ({"support": "9 x guns"}, []),
-        ({"budget": 80, "support": "2 x guns, fighter_bomber"}, []),
-        ({"budget": 79, "support": "2 x guns"}, ["Artillery"]),
-        ({"budget": 75, "support_points": 2, "support": "guns, fighter_bomber"}, []),
-        ({"budget": 74, "support_points": 2, "support": "guns, fighter_bomber"}, [CALLED]),
-        ({"budget": 99, "support_points": 0, "support": "anti_armor_mines"}, []),
-        ({"budget": 99, "campaign_limits": "yes", "support": "guns, fighter_bomber"}, [CALLED]),
-        ({"budget": 999, "campaign_limits": "yes", "units": f"2 x tank, {SQUAD}"}, []),
-        ({"budget": 999, "campaign_limits": "yes", "units": f"3 x tank, {SQUAD}"}, ["Vehicle"]),
-        ({"budget": 999, "campaign_limits": "yes", "units": f"2 x fox, 18 x {SQUAD}"}, ["Hero"]),
-    ],
+    first_is_quick(
+        [
+            ({"units": f"fox, {SQUAD}(hero: fox), 16 x tank"}, ["Hero"]),
+            ({"budget": 33, "units": "tank"}, []),
+            ({"budget": 32, "units": "tank"}, ["budget"]),
+            ({"budget": 99, "units": "tank(hero: fox)"}, []),
+            ({"units": f"fox, {SQUAD}(hero: fox), 17 x tank"}, []),
+            ({"units": "2 x fox"}, ["Hero"]),
+            ({"budget": 2640, "units": "2 x tank(hero: ace), 16 x tank"}, []),
+            ({"budget": 2639, "units": "2 x tank(hero: ace), 16 x tank"}, ["Hero"]),
+            ({"support": "9 x guns"}, []),
+            ({"budget": 80, "support": "2 x guns, fighter_bomber"}, []),
+            ({"budget": 79, "support": "2 x guns"}, ["Artillery"]),
+            ({"budget": 75, "support_points": 2, "support": "guns, fighter_bomber"}, []),
+            ({"budget": 74, "support_points": 2, "support": "guns, fighter_bomber"}, [CALLED]),
+            ({"budget": 99, "support_points": 0, "support": "anti_armor_mines"}, []),
+            ({"budget": 99, "campaign_limits": "yes", "support": "guns, fighter_bomber"}, [CALLED]),
+            ({"budget": 999, "campaign_limits": "yes", "units": f"2 x tank, {SQUAD}"}, []),
+            ({"budget": 999, "campaign_limits": "yes", "units": f"3 x tank, {SQUAD}"}, ["Vehicle"]),
+            (
+                {"budget": 999, "campaign_limits": "yes", "units": f"2 x fox, 18 x {SQUAD}"},
+                ["Hero"],
+            ),
+        ]
+    ),
 )
 def test_a_builder_and_a_check_agree_on_the_limits(desk, fields, broken):
     guns = record("battery guns", tv=10, range=5, damage="x5")

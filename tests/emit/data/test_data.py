@@ -172,6 +172,7 @@ def test_quotes_and_markup_survive_every_format(desk):
     assert NAME in pdf_text()[0]
 
 
+@pytest.mark.slow
 def test_one_trait_is_in_every_format(desk):
     text = 'trait zapper { code: "ZAPPER" }\n' + record(
         "weapon w", range=1, damage="x1", traits="zapper"

@@ -54,6 +54,7 @@ def test_the_text_is_a_list_to_paste(desk):
     ]
 
 
+@pytest.mark.slow
 def test_a_companys_summary_is_one_page_with_a_circle_for_each_point_of_stamina(desk, library):
     desk.build(tank(), "--format", "summary", "--only", "grenadier_company")
     [page], [text] = pages(SUMMARY), pdf_text(SUMMARY)

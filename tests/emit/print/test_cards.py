@@ -210,7 +210,8 @@ def test_a_variants_back_says_what_differs(desk, variant, words):
     assert words in " ".join(pdf_text())
 
 
-@pytest.mark.parametrize(("width", "height"), first_is_quick([(60, 40), (40, 60), (100, 30)]))
+@pytest.mark.parametrize(("width", "height"), [(60, 40), (40, 60), (100, 30)])
+@pytest.mark.slow
 def test_a_picture_is_large_and_covers_no_words(desk, width, height):
     saved = io.BytesIO()
     Image.new("RGB", (width, height), "red").save(saved, "PNG")

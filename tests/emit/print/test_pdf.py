@@ -345,6 +345,7 @@ def test_a_force_prints_its_roster_and_just_its_cards(desk):
     assert (found.count("25-pdr"), found.count("Spare")) == (1, 0)
 
 
+@pytest.mark.slow
 def test_a_fielded_cards_back_lists_its_variants_as_they_are_written(desk):
     text = record("squad a", troopers='"R"(rifle)') + 'squad b extends a { add troopers: "G" }\n'
     text += "force f { units: a(quality: veteran, combat_drugs) }"

@@ -51,6 +51,7 @@ def is_near(image, x, y, color):
     return max(abs(a - b) for a, b in zip(pixel, color, strict=True)) < 45
 
 
+@pytest.mark.slow
 def test_a_phone_photo_is_scaled_down_to_print_resolution(desk):
     photo = saved(noise(4032, 3024), "JPEG", quality=85)
     (width, height), _ = printed(desk, photo)
