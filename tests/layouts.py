@@ -1,15 +1,33 @@
 """Sources of every layout that the grammar allows, for the property tests."""
 
 from functools import cache
+from inspect import Parameter, Signature, signature
 
-from hypothesis import settings
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gkdsl.model.declaration import Argument, Figures, Item, Number, Unknown
 from gkdsl.model.span import Source
 from gkdsl.syntax.parser import parse
 
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=80)
+
+def for_examples(*strategies):
+    """Like `given`, with a few seeded examples in the quick run and many in the slow one."""
+
+    def decorate(test):
+        def run(examples, **parameters):
+            seeded = settings(derandomize=True, deadline=None, database=None, max_examples=examples)
+            seeded(given(*strategies)(test))(**parameters)
+
+        names = ["examples", *list(signature(test).parameters)[: -len(strategies)]]
+        run.__signature__ = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in names])
+        sizes = [10, pytest.param(80, marks=pytest.mark.slow)]
+        return pytest.mark.parametrize("examples", sizes)(run)
+
+    return decorate
+
+
 one_of = st.sampled_from
 
 space = one_of(["", " ", "  ", "\t", "\u00a0"])

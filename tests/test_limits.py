@@ -1,10 +1,12 @@
-"""At a limit all is well, and past it there is one clear refusal."""
+"""At a limit all is well, and past it there is one clear error."""
 
 import pytest
 
 import gkdsl
 
 from support import tank
+
+SLOW = pytest.mark.slow
 
 
 def variants(depth):
@@ -18,7 +20,9 @@ def doubling(depth):
     return "force f0 { units: german_rifle_squad }\n" + "".join(lines)
 
 
-@pytest.mark.parametrize(("depth", "codes"), [(100, []), (101, ["limit"]), (3000, ["limit"])])
+@pytest.mark.parametrize(
+    ("depth", "codes"), [(100, []), (101, ["limit"]), pytest.param(3000, ["limit"], marks=SLOW)]
+)
 def test_variants(desk, depth, codes):
     assert desk.codes(variants(depth)) == codes
 
@@ -30,7 +34,7 @@ def test_forces_that_double_at_each_level(desk):
     assert "5000 cards" in desk.run("build", "--only", "f32").err
 
 
-@pytest.mark.parametrize("depth", [33, 3000])
+@pytest.mark.parametrize("depth", [33, pytest.param(3000, marks=SLOW)])
 def test_forces_nested_too_deep(desk, depth):
     assert set(desk.codes(doubling(depth))) == {"limit"}
 
@@ -57,13 +61,14 @@ def test_a_file_too_large(desk):
     assert desk.codes("#" * (16 * 1024**2 + 1)) == ["limit"]
 
 
-def test_thousands_of_mistakes_are_capped_and_counted(desk):
-    desk.write(
-        "a.gk", "".join(f"perk p{n} {{ points: = }}\nperk q{n} extends z{n}\n" for n in range(2000))
-    )
-    answer = desk.run("check", "a.gk", "--json").json
-    assert (answer["errors"], len(answer["problems"]), answer["left_out"]) == (4000, 100, 3900)
-    assert "and 3900 more" in desk.run("check", "a.gk").err
+@pytest.mark.parametrize("pairs", [100, pytest.param(2000, marks=SLOW)])
+def test_many_mistakes_are_capped_and_counted(desk, pairs):
+    lines = (f"perk p{n} {{ points: = }}\nperk q{n} extends z{n}\n" for n in range(pairs))
+    desk.write("a.gk", "".join(lines))
+    answer, left_out = desk.run("check", "a.gk", "--json").json, 2 * pairs - 100
+    assert (answer["errors"], len(answer["problems"])) == (2 * pairs, 100)
+    assert answer["left_out"] == left_out
+    assert f"and {left_out} more" in desk.run("check", "a.gk").err
     assert len(gkdsl.check("a.gk")) == 100
 
 

@@ -95,7 +95,9 @@ def worked_again(term):
 
 
 # `combat` cannot price a Tesla cannon, whose Extreme range is lost.
-@pytest.mark.parametrize(("settings", "least"), [("", 400), (SILHOUETTE, 450)])
+@pytest.mark.parametrize(
+    ("settings", "least"), [pytest.param("", 400, marks=pytest.mark.slow), (SILHOUETTE, 450)]
+)
 def test_every_ledgers_terms_give_its_total(desk, settings, least):
     desk.write("gkdsl.yaml", settings)
     generated = desk.write("a.gk", "".join(random_units(random.Random(1), 80)))
@@ -123,10 +125,13 @@ def test_any_text_survives_being_written(desk):
     assert [perks[f"p{n}"]["effect"] for n in range(200)] == texts
 
 
-def test_the_order_of_files_and_records_does_not_matter(desk):
+@pytest.mark.parametrize(
+    "more", [[], pytest.param(["pdf", "xlsx", "battlescribe"], marks=pytest.mark.slow)]
+)
+def test_the_order_of_files_and_records_does_not_matter(desk, more):
     dice = random.Random(4)
     records = list(random_units(dice, 3))
-    formats = ["json", "python", "pdf", "csv", "xlsx", "battlescribe"]
+    formats = ["json", "python", "csv", *more]
     builds = []
     for folder in ("one", "two ü"):
         dice.shuffle(records)
@@ -139,5 +144,11 @@ def test_the_order_of_files_and_records_does_not_matter(desk):
 
 @pytest.mark.parametrize("target", FUZZERS)
 def test_damaged_input_gives_messages_and_never_a_traceback(desk, target):
+    assert FUZZERS[target](random.Random(60)) in (0, 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", FUZZERS)
+def test_much_damaged_input_is_sometimes_accepted_and_sometimes_not(desk, target):
     statuses = [FUZZERS[target](random.Random(seed)) for seed in range(60)]
     assert set(statuses) == {0, 1}

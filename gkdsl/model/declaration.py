@@ -24,10 +24,14 @@ class Text(NamedTuple):
 
 
 class Unknown(NamedTuple):
+    """A `?`."""
+
     span: Span
 
 
 class Figures(NamedTuple):
+    """Figures with slashes between them, such as `3/6`."""
+
     parts: tuple[Number | Unknown, ...]
     span: Span
 
@@ -53,7 +57,7 @@ class Entry:
     """One `field: value` line, or an edit such as `add field: value`.
 
     Cards repeat the same few lines, so equal ones share an entry. Its spans are then in its own
-    text, and a `Line` says where that stands.
+    text, and a `SourceLine` says where that is in a file.
     """
 
     __slots__ = (
@@ -93,7 +97,7 @@ class Entry:
         return self._values
 
     def compact(self) -> None:
-        """Lets go of its values until they are next wanted. They are most of a tree's memory."""
+        """Frees its values until they are next needed. They are most of a tree's memory."""
         if self.parse_again:
             self._values = None
 
@@ -126,6 +130,8 @@ class SourceLine(NamedTuple):
 
 
 class Declaration(NamedTuple):
+    """A record as it is written."""
+
     kind: Word
     id: Word
     name: Text | None

@@ -12,7 +12,7 @@ from gkdsl.model.hints import Advice, Hint, QuickFix, hint_parts
 from gkdsl.model.span import Span
 
 Severity = Literal["error", "warning", "note"]
-_PARTICULAR = re.compile(r"`[^`]*`|\S*[A-Z0-9]\S*")
+_DETAILS = re.compile(r"`[^`]*`|\S*[A-Z0-9]\S*")
 
 
 class Diagnostic(NamedTuple):
@@ -31,7 +31,7 @@ class Diagnostic(NamedTuple):
 
 
 class DiagnosticError(Exception):
-    """Stops the piece of work in hand, with the message that says why."""
+    """Stops the current piece of work, with the message that says why."""
 
     def __init__(
         self,
@@ -70,11 +70,11 @@ class Reporter(ABC):
 
     @contextmanager
     def catching(self) -> Iterator[None]:
-        """Takes a refusal as an error, so that the work after this piece goes on."""
+        """Reports a `DiagnosticError` and goes on with the work after the block."""
         try:
             yield
-        except DiagnosticError as refusal:
-            self.add(refusal.diagnostic)
+        except DiagnosticError as error:
+            self.add(error.diagnostic)
         except AlreadyReported:
             pass
 
@@ -98,7 +98,7 @@ class Problems(Reporter):
     def __init__(self) -> None:
         self.counts: Counter[Severity] = Counter()
         self._kept: dict[int, Diagnostic] = {}  # by the order that they came in
-        # The numbers of those, by severity, code and wording.
+        # The numbers of those, by severity, code, and message without its details.
         self._kinds: dict[Severity, dict[str, dict[str, list[int]]]] = {}
         self._seen: set[tuple[str, str, Span | str]] = set()
 
@@ -110,17 +110,19 @@ class Problems(Reporter):
         self._seen.add(key)
         self.counts[diagnostic.severity] += 1
         codes = self._kinds.setdefault(diagnostic.severity, {})
-        wordings = codes.setdefault(diagnostic.code, {})
-        wording = _PARTICULAR.sub("", diagnostic.message)
+        templates = codes.setdefault(diagnostic.code, {})
+        template = _DETAILS.sub("", diagnostic.message)
         if self.counts[diagnostic.severity] > limits.MESSAGES:
             sizes = {code: sum(map(len, of.values())) for code, of in codes.items()}
             largest = max(sizes, key=sizes.__getitem__)
             is_rarer = sizes[largest] > sizes[diagnostic.code] + 1
-            crowd = max((codes[largest] if is_rarer else wordings).values(), key=len, default=[])
-            if not is_rarer and len(crowd) <= len(wordings.get(wording, ())) + 1:
+            commonest = max(
+                (codes[largest] if is_rarer else templates).values(), key=len, default=[]
+            )
+            if not is_rarer and len(commonest) <= len(templates.get(template, ())) + 1:
                 return
-            del self._kept[crowd.pop()]
-        wordings.setdefault(wording, []).append(len(self._seen))
+            del self._kept[commonest.pop()]
+        templates.setdefault(template, []).append(len(self._seen))
         self._kept[len(self._seen)] = diagnostic._replace(hint=tuple(hint_parts(diagnostic.hint)))
 
     @property

@@ -1,7 +1,6 @@
 """Exact numbers: how they are rounded and shown, and the units that they can be written in."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from fractions import Fraction
 
 Exact = int | Fraction
@@ -14,18 +13,19 @@ def exact(value: Exact | str) -> Exact:
     return fraction.numerator if fraction.denominator == 1 else fraction
 
 
-def ratio(above: int, below: int) -> Exact:
-    return Fraction(above, below) if above % below else above // below
+def ratio(numerator: int, denominator: int) -> Exact:
+    """An exact quotient."""
+    return Fraction(numerator, denominator) if numerator % denominator else numerator // denominator
 
 
 def nearest(value: Exact, times: int = 1) -> int:
     """Rounds `value × times` to the nearest whole number, a half going up."""
-    above, below = value.as_integer_ratio()
-    return (2 * times * above + below) // (2 * below)
+    numerator, denominator = value.as_integer_ratio()
+    return (2 * times * numerator + denominator) // (2 * denominator)
 
 
 def known_sum(figures: Sequence[int | None]) -> int | None:
-    """A `?` is never taken for 0, so one of them makes the sum unknown."""
+    """The sum, or None if any figure is unknown. A `?` is never taken for 0."""
     return None if None in figures else sum(filter(None, figures))
 
 
@@ -33,8 +33,10 @@ def decimal(value: Exact, places: int = 2) -> str:
     """The value to at most so many places, with no trailing zeros."""
     if isinstance(value, int):
         return str(value)
-    text = format(Decimal(f"{nearest(value, 10**places)}e-{places}"), "f")
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    scaled = nearest(value, 10**places)
+    units, fraction = divmod(abs(scaled), 10**places)
+    text = f"{units}.{fraction:0{places}}".rstrip("0") if fraction else str(units)
+    return f"-{text}" if scaled < 0 else text
 
 
 def signed(value: Exact) -> str:
@@ -47,13 +49,13 @@ def plain(value: Exact) -> int | float:
 
 
 def percent(chance: Exact | float) -> str:
-    """Only what is impossible or certain shows as 0% or 100%."""
+    """A chance as a percentage. Only what is impossible or certain shows as 0% or 100%."""
     if chance in (0, 1):
         return f"{int(chance) * 100}%"
     return f"{min(max(nearest(Fraction(chance) * 1000), 1), 999) / 10:.1f}%"
 
 
-# What each measures, and its size.
+# What each unit measures, and its size.
 UNITS: dict[str, tuple[str, Exact]] = {
     "km": ("length", 1000),
     "m": ("length", 1),
@@ -83,7 +85,7 @@ SPELT_OUT = {word: unit for unit, words in _WORDS.items() for word in words.spli
 
 
 def alike(unit: str) -> list[str]:
-    """Those that measure the same thing."""
+    """The units that measure the same thing as this one."""
     return [name for name in UNITS if unit in UNITS and UNITS[name][0] == UNITS[unit][0]]
 
 

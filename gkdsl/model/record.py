@@ -13,7 +13,7 @@ from gkdsl.model.span import Span
 
 # One entry of a list, or one set of slashed figures, by the names of its parts.
 Parts = Mapping[str, Any]
-Word = TypeVar("Word", bound=str)
+_Choice = TypeVar("_Choice", bound=str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,8 @@ class Pack:
 
 
 class Layer(NamedTuple):
+    """The library, a pack or the project. A higher rank overrides a lower one."""
+
     rank: int
     folder: Path
     pack: Pack | None = None
@@ -59,13 +61,16 @@ class PlacedList(list[Parts]):
 
 
 def places_inside(entries: Sequence[Parts], at: Span) -> list[Span]:
-    """`at` is the place of the entry that holds the list."""
+    """The places of an inner list's entries. `at` is that of the entry which holds the list."""
     return list(entries.places) if isinstance(entries, PlacedList) else [at] * len(entries)
 
 
 @dataclass(eq=False, repr=False, slots=True)
 class Record:
-    """In `values`, None is a `?`. So is a field with a reported mistake, to stop echoes of it."""
+    """A resolved record.
+
+    In `values`, None is a `?`. A field with a reported mistake is None too, so it causes no more.
+    """
 
     kind: Kind
     id: str
@@ -77,12 +82,11 @@ class Record:
     depth: int = 0
     amended: bool = False
     values: dict[str, Any] = field(default_factory=dict)
-    given: dict[str, SourceLine | Span] = field(
-        default_factory=dict
-    )  # the fields that it sets itself
+    # The fields that it sets itself.
+    given: dict[str, SourceLine | Span] = field(default_factory=dict)
     # The places of the entries of any list that is not just as one line gives it.
     edited: dict[str, list[Span]] = field(default_factory=dict)
-    faulty: frozenset[str] = frozenset()
+    faulty: frozenset[str] = frozenset()  # the fields that have a reported mistake
     _unknown: tuple[str, ...] | None = field(default=None, init=False)
 
     @property
@@ -121,7 +125,7 @@ class Record:
         assert value is None or isinstance(value, str)
         return value
 
-    def choice(self, name: str, among: Sequence[Word]) -> Word | None:
+    def choice(self, name: str, among: Sequence[_Choice]) -> _Choice | None:
         value = self.value(name)
         return None if value is None else among[among.index(value)]
 
@@ -129,7 +133,7 @@ class Record:
         return bool(self.value(name))
 
     def figures(self, name: str) -> Mapping[str, int | None] | None:
-        """Slashed figures that are all whole."""
+        """Slashed figures that are all integers."""
         return self.parts(name)
 
     def parts(self, name: str) -> Parts | None:
@@ -150,7 +154,7 @@ class Record:
         return zip(self.entries(name), self.places(name), strict=True)
 
     def places(self, name: str) -> list[Span]:
-        """Of a list's entries. Like `at`, it gives none in a lower layer."""
+        """The places of a list's entries. Like `at`, it gives none in a lower layer."""
         count, record = len(self.entries(name)), self
         while count and name not in record.edited:
             if isinstance(line := record.given.get(name), SourceLine):
@@ -168,7 +172,7 @@ class Record:
         return record
 
     def at(self, name: str) -> Span:
-        """A field's value. The author cannot edit a lower layer, so no place is in one."""
+        """The place of a field's value. It is never in a lower layer, which cannot be edited."""
         record = self
         while name not in record.given:
             if not record.base or name not in record.values:
@@ -191,7 +195,7 @@ class Record:
         return self.parent.original_id if self.parent else self.id
 
     def altered(self, values: Mapping[str, object], at: Mapping[str, Span]) -> "Record":
-        """A copy with other values, some of which stand at other places."""
+        """A copy with other values, some of which are at other places."""
         return replace(
             self,
             values={**self.values, **values},
@@ -210,13 +214,13 @@ class Record:
 
 
 def _has_unknown(values: Parts) -> bool:
-    """Far quicker than building every path, and most records have no `?` at all."""
+    """Whether there is any `?`. Most records have none, and this is quicker than listing them."""
     waiting = list(values.values())
     for value in waiting:
-        sort = type(value)
-        if sort is dict:
+        type_ = type(value)
+        if type_ is dict:
             waiting += value.values()
-        elif sort is list or sort is PlacedList:
+        elif type_ is list or type_ is PlacedList:
             waiting += value
         elif value is None:
             return True

@@ -23,7 +23,7 @@ class SheetHints(NamedTuple):
     """How an import finds a field."""
 
     labels: tuple[str, ...] = ()
-    loose_labels: tuple[str, ...] = ()  # these give way to any other column for the field
+    loose_labels: tuple[str, ...] = ()  # used only if no other column has the field
     near: tuple[str, ...] = ()  # these may mean something else, so they get only a hint
     part_labels: Mapping[str, str] = {}
     rating_columns: Mapping[str, str] = {}
@@ -42,10 +42,10 @@ class SheetHints(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Shape:
-    """On its own, this is the shape of a value that no schema describes."""
+    """What a field or an argument takes. The base class is for one that no schema describes."""
 
     checks: Schema  # what jsonschema checks of the value itself, without its parts
-    title: str = ""  # where its name would not do as a label
+    title: str = ""  # a label, if its name is not a good one
     description: str = ""
     example: str = ""
     default: Exact | str | None = None
@@ -60,12 +60,14 @@ class Shape:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class QuantityShape(Shape):
+    """A number, which may have a unit."""
+
     whole: bool
     least: Exact | None
     most: Exact | None
     unit: str  # "" for a plain number, "x" for a multiplier
     unsigned: bool  # a rating: 2, R2 and -2 are the same
-    words: tuple[str, ...] = ()  # those that may stand in place of a number
+    words: tuple[str, ...] = ()  # those that may be given in place of a number
 
     def contains(self, value: Exact) -> bool:
         """Whether it has a range, and the value is in it."""
@@ -78,7 +80,7 @@ class ChoiceShape(Shape):
     spellings: Mapping[str, str]  # every way to write each choice, in lower case
 
     def meaning(self, choice: str) -> str:
-        """Of a choice that is a code, such as `FF`. Empty for a plain word."""
+        """What a code such as `FF` stands for. It is empty for a choice that is a plain word."""
         words = [word for word, meant in self.spellings.items() if meant == choice]
         longest = max(words, key=len).replace("_", " ")
         return "" if choice.islower() or longest == choice.lower() else longest
@@ -86,6 +88,8 @@ class ChoiceShape(Shape):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SwitchShape(Shape):
+    """`yes` or `no`."""
+
     uses: Key | None  # the record that it brings in
 
 
@@ -93,24 +97,28 @@ class SwitchShape(Shape):
 class TextShape(Shape):
     is_word: bool
     is_picture: bool
-    offered: str = ""  # what its game calls the choices for it, which depend on the project
+    offered: str = ""  # the name of the game's list of suggestions for it
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ReferenceShape(Shape):
+    """The id of another record."""
+
     kinds: tuple[str, ...]
     spellings: Mapping[str, str]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class FiguresShape(Shape):
+    """Figures with slashes between them, such as `3/6`."""
+
     forms: tuple[tuple[str, ...], ...]
     parts: Mapping[str, QuantityShape]
     may_be_none: bool  # `none` is a value of its own
 
 
 class Takes(NamedTuple):
-    """The record that an item names says for itself which arguments it takes."""
+    """How the record that an item names, such as a perk, declares the item's arguments."""
 
     field: str
     implied: Mapping[str, str]  # a field of that record, and the argument that it brings
@@ -119,6 +127,8 @@ class Takes(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ItemShape(Shape):
+    """An entry with a head and arguments, such as `2 x light_mg(arc: T)`."""
+
     head: str
     parts: Mapping[str, Shape]
     named: tuple[str, ...]  # the parts that are arguments

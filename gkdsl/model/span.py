@@ -17,14 +17,14 @@ class Source:
         self._line_starts: list[int] | None = None
 
     def _starts(self) -> list[int]:
-        """Lines are counted only when a message needs them."""
+        """The offset of each line. They are found only when a message needs them."""
         if self._line_starts is None:
             self._line_starts = [0, *(found.end() for found in re.finditer("\n", self.text))]
         return self._line_starts
 
     @property
     def line_end(self) -> str:
-        """The sort that the file mostly has."""
+        """The line ending that the file mostly uses."""
         both = self.saved.count("\r\n")
         counts = {end: self.saved.count(end) - both for end in "\n\r"} | {"\r\n": both}
         return max(counts, key=counts.__getitem__)
@@ -38,7 +38,7 @@ class Source:
         return self.text.rfind("\n", 0, offset) + 1
 
     def end_of_line(self, offset: int) -> int:
-        """Where the line's end begins, whichever sort it is."""
+        """Where the line's end begins, whichever kind it is."""
         end = self.text.find("\n", offset)
         if end < 0:
             return len(self.text)
@@ -67,7 +67,7 @@ class Span(NamedTuple):
         return f"{self.source.name}:{line}:{column}"
 
     def holds(self, at: "Span | str") -> bool:
-        """Whether a message's place starts in this."""
+        """Whether a message's place starts inside this span."""
         if not isinstance(at, Span) or at.source is not self.source:
             return False
         return self.start <= at.start < self.end

@@ -13,7 +13,7 @@ NEUTRAL = "#4a4f54"
 
 
 class Printed(NamedTuple):
-    """Where a unit's printed cost stands, and any excuse for it."""
+    """The place of a unit's printed cost, and any erratum that explains it."""
 
     at: Span
     erratum: str | None
@@ -73,14 +73,16 @@ class Unit:
 
     @property
     def shown_price(self) -> str:
-        """Its cost, or else its price as a part."""
+        """Its cost, or else its price as a part, as text."""
         if self.cost:
             return str(self.cost)
-        return "×" * self.multiplies + decimal(self.price.value) if self.price else ""
+        if not self.price:
+            return ""
+        return f"×{decimal(self.price.value)}" if self.multiplies else decimal(self.price.value)
 
     @property
     def other_ledgers(self) -> tuple[Term, ...]:
-        """Working that can be shown though the cost itself is not known."""
+        """Calculations that can be shown even though the cost itself is not known."""
         return ()
 
     @property
@@ -93,7 +95,7 @@ class Unit:
 
     @property
     def years(self) -> set[int]:
-        """Each in which it enters some nation's service."""
+        """The years in which it enters some nation's service."""
         return set()
 
 

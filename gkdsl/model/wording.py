@@ -15,6 +15,7 @@ composed = partial(unicodedata.normalize, "NFC")
 
 
 def a(noun: str) -> str:
+    """A noun with `a` or `an` before it."""
     noun = noun.replace("_", " ")
     return f"{'an' if noun[:1] in 'aeio' else 'a'} {noun}"
 
@@ -25,6 +26,7 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
 
 
 def choices(words: Iterable[object], joint: str = "or") -> str:
+    """Words in backticks, as a list in a sentence."""
     return listed((f"`{word}`" for word in words), joint)
 
 
@@ -38,7 +40,7 @@ def ordinal_ending(number: int) -> str:
 
 
 def quoted(text: str) -> str:
-    """The user's own words inside a message, cut short if they run on."""
+    """The user's own words inside a message, shortened if they are long."""
     line = text.partition("\n")[0]
     return f"`{line}`" if len(text) <= 60 and line == text else f"`{line[:57]}…`"
 
@@ -56,7 +58,7 @@ def labelled(word: str) -> str:
 
 
 def alphabetical(name: str) -> list[str]:
-    """Without case or accents, and with `Mk 2` before `Mk 10`."""
+    """A sort key that ignores case and accents, and puts `Mk 2` before `Mk 10`."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     plain = re.sub(r"^\W+", "", "".join(c for c in letters if not unicodedata.combining(c)))
     return [p.zfill(12) if p.isdigit() else p for p in re.split(r"([0-9]+)", plain) if p]

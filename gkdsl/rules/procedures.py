@@ -10,11 +10,12 @@ _NAME = re.compile(r"\{(\w+(?:\.\w+){1,2})\}")
 
 
 def quotes(row: Row) -> list[str]:
+    """The names of the figures that a row's text quotes."""
     return [name for value in row.values() if type(value) is str for name in _NAME.findall(value)]
 
 
 def filled(table: Table, figure: Callable[[str], str | None]) -> Table:
-    """With each `{name}` as its figure. A step whose figure the rule set lacks is left out."""
+    """The table with each `{name}` replaced by its figure, less any step that lacks one."""
 
     def quoted(found: re.Match[str]) -> str:
         return str(figure(found[1]))
@@ -44,6 +45,6 @@ def cell(table: Table, key: str, name: str) -> str | None:
 
 
 def scale_of(table: Table, asked: str | None) -> str | None:
-    """The one asked for, else the first that it names. None if no step depends on it."""
+    """The scale to print: the one asked for, else its first. None if no step has a scale."""
     named = [row["scale"] for row in table.rows if table.is_procedure and row.get("scale")]
     return (asked or named[0]) if named else None

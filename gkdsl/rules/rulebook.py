@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from gkdsl.model.ledger import Coefficient
+from gkdsl.model.ledger import Coefficient, Mark
 from gkdsl.model.numbers import Exact, decimal, exact
 from gkdsl.model.span import Span
 from gkdsl.rules import procedures, table
@@ -14,16 +14,19 @@ from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import YamlDocument
 
 NAME = "calibration"
-FORMAT = 2
+_CALIBRATION_FORMAT = 2
+# Stored files are recognised by how this starts, so its first line must not change.
 HEADING = """\
 # Written by `gkdsl calibrate --write`. Delete this file to undo it.
-# House rules win over it, so make your own changes in gkdsl.yaml.
+# House rules override it, so make your own changes in gkdsl.yaml.
 """
 COEFFICIENTS = "coefficients"
 _ALL_TABLES = "*"
 
 
 class Calibration(NamedTuple):
+    """A project's fitted coefficients, as in its calibration file."""
+
     game: str
     formula: str
     fitted_to: str
@@ -41,12 +44,12 @@ class Calibration(NamedTuple):
 
     @property
     def identity(self) -> object:
-        """Equal for two readings of a file that has not changed."""
+        """A value that is equal for two readings of a file that has not changed."""
         return self[:-1], self.place, self.document and self.document.source.text
 
     def text(self) -> str:
         data = {
-            "format": FORMAT,
+            "format": _CALIBRATION_FORMAT,
             "game": self.game,
             "formula": self.formula,
             "fitted_to": self.fitted_to,
@@ -55,14 +58,14 @@ class Calibration(NamedTuple):
             "coefficients": self.figures,
             "end": "yes",
         }
-        return HEADING + "".join(_lines(data, ""))
+        return HEADING + "".join(_yaml_lines(data, ""))
 
 
-def _lines(data: Mapping[str, Any], indent: str) -> Iterator[str]:
+def _yaml_lines(data: Mapping[str, Any], indent: str) -> Iterator[str]:
     for key, value in data.items():
         if isinstance(value, Mapping):
             yield f"{indent}{key}:\n"
-            yield from _lines(value, indent + "  ")
+            yield from _yaml_lines(value, indent + "  ")
         else:
             yield f"{indent}{key}: {value if isinstance(value, str) else decimal(value, 6)}\n"
 
@@ -85,7 +88,7 @@ def bundled_table(game: str, name: str) -> Table:
 
 
 class Rulebook:
-    """It never changes. Other rules are another rulebook."""
+    """The tables and coefficients in force. It never changes: other rules need another one."""
 
     def __init__(
         self,
@@ -137,8 +140,8 @@ class Rulebook:
     def _in_force(self, name: str) -> Table:
         self._used.add(name)
         chosen = None if name in self.own_tables else self.setting("ruleset")
-        every = map(self._named, self._names() if chosen else ())
-        others = (table for table in every if table.alternative == (chosen, name))
+        tables = map(self._named, self._names() if chosen else ())
+        others = (table for table in tables if table.alternative == (chosen, name))
         return next(others, None) or self._named(name)
 
     def _filled(self, table: Table) -> Table:
@@ -159,21 +162,21 @@ class Rulebook:
     def coefficients(self, group: str) -> Mapping[str, Coefficient]:
         if group not in self._groups:
             self._groups[group] = {
-                name: self._coefficient(group, name, about)
+                name: self._coefficient(group, name, exact(about["value"]), about["mark"])
                 for name, about in bundled_data(self.game, COEFFICIENTS)[group].items()
             }
         return self._groups[group]
 
-    def _coefficient(self, group: str, name: str, about: Any) -> Coefficient:
-        whole_name, usual = f"{group}.{name}", exact(about["value"])
+    def _coefficient(self, group: str, name: str, usual: Exact, mark: Mark) -> Coefficient:
+        full_name = f"{group}.{name}"
         if name in (house := self.house_rules.get(group, {})):
-            return Coefficient(whole_name, house[name], about["mark"], usual)
+            return Coefficient(full_name, house[name], mark, usual)
         if self.calibration and name in (fitted := self.calibration.figures.get(group, {})):
-            return Coefficient(whole_name, fitted[name], "calibrated")
-        return Coefficient(whole_name, usual, about["mark"])
+            return Coefficient(full_name, fitted[name], "calibrated")
+        return Coefficient(full_name, usual, mark)
 
     def calibrated_prices(self) -> dict[str, Mapping[str, Exact]]:
-        """The calibration's other groups, which stand in for prices in records."""
+        """The calibration's other groups, which replace prices in records."""
         figures = self.calibration.figures if self.calibration else {}
         return {
             group: figures[group] for group in figures if group not in self.coefficient_groups()

@@ -8,6 +8,7 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.wording import titled
 
+# Cells by their column's name. `unknown` names the columns whose cell is a `?`.
 Row = Mapping[str, Any]
 _FLAGS = {"yes": True, "no": False}
 
@@ -17,11 +18,11 @@ class Column(NamedTuple):
     label: str
     type: str  # integer, number, modifier, text or flag
     printed: bool = True
-    allows: Mapping[str, Any] = {}  # its own range or choices, as JSON Schema
+    allows: Mapping[str, object] = {}  # its own range or choices, as JSON Schema
 
 
 class RowLimits(NamedTuple):
-    """Which columns hold a row's limits. A row with no upper limit runs on for ever."""
+    """Which columns hold a row's limits. A row with no upper limit is open-ended."""
 
     low: str | None  # None for a continuous table, whose rows start where the last one ends
     high: str
@@ -59,7 +60,7 @@ class Table(NamedTuple):
         return [row for row in self.rows if all(row[k] == v for k, v in wanted.items())]
 
     def cell(self, column: str, value: Exact | None = None, /, **wanted: object) -> Any:
-        """One cell that a calculation cannot do without, by its band or by other cells."""
+        """One cell, found by its band or by other cells. It raises if the table lacks it."""
         rows = self.where(**wanted) if value is None else [self.lookup(value, **wanted) or {}]
         if rows and rows[0].get(column) is not None:
             return rows[0][column]
@@ -74,45 +75,37 @@ class Table(NamedTuple):
 
 
 def read(name: str, data: Any, place: str = "") -> Table:
-    """The table of a document whose shape is known to be sound."""
-    columns = tuple(
-        Column(
-            key,
-            about.get("label", titled(key)),
-            about["type"],
-            _flag(about, "on_sheet"),
-            _allows(about),
-        )
-        for key, about in data["columns"].items()
-    )
-    band = data.get("band")
-    other = data.get("alternative")
+    """The table in a YAML document that is valid by table.schema.json."""
+    columns = tuple(_column(key, about) for key, about in data["columns"].items())
+    band, other = data.get("band"), data.get("alternative")
+    if band:
+        band = RowLimits(band.get("from"), band["to"], tuple(band.get("per", ())), band.get("die"))
     return Table(
-        name,
-        data["title"],
-        data.get("section", "House tables"),
-        data["source"],
-        columns,
-        tuple(_row(row, columns) for row in data["rows"]),
-        band
-        and RowLimits(band.get("from"), band["to"], tuple(band.get("per", ())), band.get("die")),
-        tuple(data.get("notes", ())),
-        other and (other["name"], other["replaces"]),
-        _flag(data, "on_sheet"),
-        data.get("order", 1000),
-        tuple(data.get("key", ())),
-        place,
-        data.get("procedure") in (True, "yes"),
+        id=name,
+        title=data["title"],
+        section=data.get("section", "House tables"),
+        source=data["source"],
+        columns=columns,
+        rows=tuple(_row(row, columns) for row in data["rows"]),
+        band=band,
+        notes=tuple(data.get("notes", ())),
+        alternative=other and (other["name"], other["replaces"]),
+        on_sheet=_is_on_sheet(data),
+        order=data.get("order", 1000),
+        key=tuple(data.get("key", ())),
+        place=place,
+        is_procedure=data.get("procedure") in (True, "yes"),
     )
 
 
-def _allows(about: Any) -> dict[str, Any]:
-    words = {"min": "minimum", "max": "maximum", "choices": "enum"}
-    return {word: about[key] for key, word in words.items() if key in about}
+def _column(name: str, data: Any) -> Column:
+    keywords = {"min": "minimum", "max": "maximum", "choices": "enum"}
+    allows = {keyword: data[key] for key, keyword in keywords.items() if key in data}
+    return Column(name, data.get("label", titled(name)), data["type"], _is_on_sheet(data), allows)
 
 
-def _flag(data: Any, key: str) -> bool:
-    return data.get(key, True) in (True, "yes")
+def _is_on_sheet(data: Any) -> bool:
+    return data.get("on_sheet", True) in (True, "yes")
 
 
 def _row(given: Any, columns: tuple[Column, ...]) -> Row:

@@ -8,7 +8,7 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from gkdsl.model.diagnostic import Diagnostic
-from gkdsl.model.hints import did_you_mean
+from gkdsl.model.hints import did_you_mean, source_advice
 from gkdsl.model.numbers import decimal
 from gkdsl.model.shape import Schema
 from gkdsl.model.wording import choices, quoted
@@ -17,7 +17,7 @@ from gkdsl.schema import bundle, validation
 from gkdsl.schema.shapes import shape_of
 from gkdsl.syntax.strict_yaml import YamlDocument
 
-Faults = Iterator[Diagnostic]
+_Errors = Iterator[Diagnostic]
 
 
 def checked(
@@ -31,32 +31,34 @@ def checked(
     table = read(name, data, document.source.name)
     usual = replaces or table
     bands = _check_bands(table, table.band, document) if table.band else ()
-    for faults in (
-        _check_stands_in(table, usual, document),
+    for errors in (
+        _check_replacement(table, usual, document),
         _check_cells(table, usual, data["rows"], document),
         chain(_check_keys(table, usual, document), bands),
     ):
-        if found := list(faults):
+        if found := list(errors):
             return None, found
     return table, []
 
 
-def _check_stands_in(table: Table, usual: Table, document: YamlDocument) -> Faults:
-    """Calculations and other programs rely on a bundled table's columns and bands."""
-    has = {column.name: column.type for column in table.columns}
-    lacks = [f"{c.name}: {c.type}" for c in usual.columns if has.get(c.name) != c.type]
+def _check_replacement(table: Table, usual: Table, document: YamlDocument) -> _Errors:
+    """Checks that a replacement has the bundled table's columns and bands, which code uses."""
+    types = {column.name: column.type for column in table.columns}
+    missing = [f"{c.name}: {c.type}" for c in usual.columns if types.get(c.name) != c.type]
     if usual.band and (table.band or ())[:3] != usual.band[:3]:
-        lacks.append("band")
-    if lacks:
-        message = f"To replace the table `{table.id}`, this needs its {choices(lacks, 'and')}."
+        missing.append("band")
+    if missing:
+        message = f"To replace the table `{table.id}`, this needs its {choices(missing, 'and')}."
         hint = "Start from a copy of the bundled table, or give this file another name."
         yield Diagnostic("bad-table", message, document.at(["columns"], key=True), hint)
 
 
-def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocument) -> Faults:
+def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocument) -> _Errors:
     types = bundle.load("cells")["properties"]
-    kept = {column.name: column.allows for column in usual.columns}
-    cells = {c.name: {**types[c.type], **c.allows, **kept.get(c.name, {})} for c in table.columns}
+    original = {column.name: column.allows for column in usual.columns}
+    cells = {
+        c.name: {**types[c.type], **c.allows, **original.get(c.name, {})} for c in table.columns
+    }
     names: Schema = {"properties": dict.fromkeys(cells, True), "additionalProperties": False}
     validators = {name: Draft202012Validator(schema) for name, schema in cells.items()}
     for number, (given, row) in enumerate(zip(rows, table.rows, strict=True)):
@@ -65,7 +67,9 @@ def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocu
             yield from validation.faults(document, path, given, names)
         elif len(given) != len(cells):
             message = f"This row has {len(given)} cells, and the table has {len(cells)} columns."
-            hint = "Put text that has a comma in quotes, and write `~` for an empty cell."
+            hint = source_advice(
+                "Put text that has a comma in quotes, and write `~` for an empty cell."
+            )
             yield Diagnostic("bad-row", message, document.at(path), hint)
             continue
         for place, (name, validator) in enumerate(validators.items()):
@@ -74,7 +78,7 @@ def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocu
                 yield validation.explain_error(error, shape_of(cells[name]), name, at).diagnostic
 
 
-def _check_keys(table: Table, usual: Table, document: YamlDocument) -> Faults:
+def _check_keys(table: Table, usual: Table, document: YamlDocument) -> _Errors:
     if unknown := [name for name in usual.key if name not in table.rows[0]]:
         message = f"The table has no column {choices(unknown)}."
         yield Diagnostic("bad-table", message, document.at(["key"]))
@@ -86,14 +90,14 @@ def _check_keys(table: Table, usual: Table, document: YamlDocument) -> Faults:
             yield Diagnostic("bad-row", message, document.at(("rows", number)), "Keep one.")
         seen.add(key)
     wanted = (tuple(row[name] for name in usual.key) for row in usual.rows if usual.key)
-    if lacks := [" ".join(map(str, key)) for key in wanted if key not in seen]:
+    if missing := [" ".join(map(str, key)) for key in wanted if key not in seen]:
         message = (
-            f"To replace the table `{table.id}`, this needs a row for {choices(lacks, 'and')}."
+            f"To replace the table `{table.id}`, this needs a row for {choices(missing, 'and')}."
         )
         yield Diagnostic("table-gap", message, document.at(["rows"], key=True))
 
 
-def _check_bands(table: Table, band: RowLimits, document: YamlDocument) -> Faults:
+def _check_bands(table: Table, band: RowLimits, document: YamlDocument) -> _Errors:
     types = {column.name: column.type for column in table.columns}
     for name in (*filter(None, (band.low, band.high)), *band.per):
         at = document.at(("band",))
@@ -101,41 +105,45 @@ def _check_bands(table: Table, band: RowLimits, document: YamlDocument) -> Fault
             message = f"The table has no column {quoted(name)}."
             yield Diagnostic("bad-band", message, at, did_you_mean(name, types))
             return
-        whole = ("integer", "modifier")
-        if name not in band.per and types[name] not in (whole if band.low else (*whole, "number")):
-            hint = "`from` and `to` take whole numbers. A continuous table gives only `to`."
+        integers = ("integer", "modifier")
+        if name not in band.per and types[name] not in (
+            integers if band.low else (*integers, "number")
+        ):
+            hint = source_advice(
+                "`from` and `to` take whole numbers. A continuous table gives only `to`."
+            )
             yield Diagnostic("bad-band", f"`{name}` cannot hold a band's limit.", at, hint)
             return
     groups: dict[tuple[object, ...], list[tuple[int, Row]]] = defaultdict(list)
     for number, row in enumerate(table.rows):
         groups[tuple(row[name] for name in band.per)].append((number, row))
     for rows in groups.values():
-        for number, code, message in _band_faults(rows, band):
+        for number, code, message in _band_errors(rows, band):
             yield Diagnostic(code, message, document.at(("rows", number)))
 
 
-def _band_faults(rows: list[tuple[int, Row]], band: RowLimits) -> list[tuple[int, str, str]]:
-    faults = []
+def _band_errors(rows: list[tuple[int, Row]], band: RowLimits) -> list[tuple[int, str, str]]:
+    errors = []
     last = 0 if band.die else None
     for position, (number, row) in enumerate(rows):
         low, high = row[band.low] if band.low else None, row[band.high]
         if (band.low and low is None) or (high is None and position < len(rows) - 1):
             return [(number, "bad-band", "Only the last row's upper limit may be left open.")]
         if low is not None and high is not None and high < low:
-            return [(number, "bad-band", f"This row runs backwards, from {low} to {high}.")]
+            return [(number, "bad-band", f"This row goes backwards, from {low} to {high}.")]
         start = high if low is None else low
         if last is not None and start is not None and start <= last:
-            message = f"This row overlaps what comes before it, which runs to {decimal(last)}."
-            faults.append((number, "band-overlap", message))
+            message = f"This row overlaps the rows before it, which go up to {decimal(last)}."
+            errors.append((number, "band-overlap", message))
         elif last is not None and low is not None and low > last + 1:
-            faults.append((number, "band-gap", f"No row covers {_run(last + 1, low - 1)}."))
+            errors.append((number, "band-gap", f"No row covers {_range(last + 1, low - 1)}."))
         last = high
     if band.die and last is not None and last < band.die:
-        faults.append((rows[-1][0], "band-gap", f"No row covers {_run(last + 1, band.die)}."))
+        errors.append((rows[-1][0], "band-gap", f"No row covers {_range(last + 1, band.die)}."))
     elif band.die and last is not None and last > band.die:
-        faults.append((rows[-1][0], "bad-band", f"A d{band.die} cannot roll {last}."))
-    return faults
+        errors.append((rows[-1][0], "bad-band", f"A d{band.die} cannot roll {last}."))
+    return errors
 
 
-def _run(low: int, high: int) -> str:
+def _range(low: int, high: int) -> str:
     return str(low) if low == high else f"{low} to {high}"

@@ -17,7 +17,7 @@ SCHEMAS = _ROOT / "schemas"
 
 
 def is_bundled(path: Path) -> bool:
-    """Whether it is the library's folder, or inside it."""
+    """Whether a path is the library's folder, or is inside it."""
     return Path(os.path.realpath(path)).is_relative_to(CARDS)
 
 
@@ -50,7 +50,7 @@ def _inline(node: Any, path: Path) -> Any:
         schema = {**_definition(target if file else path, name), **schema}
     for part in schema.get("allOf", ()):
         own, shared = schema.get("properties", {}), part.get("properties", {})
-        schema["properties"] = shared | own if part.get("x-leads") else own | shared
+        schema["properties"] = shared | own if part.get("x-first") else own | shared
     if rules := [part for part in schema.pop("allOf", ()) if "properties" not in part]:
         schema["allOf"] = rules
     return schema

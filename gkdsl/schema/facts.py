@@ -5,14 +5,17 @@ from gkdsl.model.shape import ChoiceShape, QuantityShape, Shape
 
 
 def facts(shape: Shape, is_needed: bool) -> str:
-    said = ["**Needed.**"] * is_needed + [shape.description]
-    if isinstance(shape, QuantityShape) and (reach := bounds(shape)):
-        said.append(f"From {reach}.")
+    """A field's description, with its range or choices and its default."""
+    parts = ["**Needed.**", shape.description] if is_needed else [shape.description]
+    if isinstance(shape, QuantityShape) and bounds(shape):
+        parts.append(f"From {bounds(shape)}.")
     if isinstance(shape, ChoiceShape):
-        said.append(f"One of {', '.join(f'`{choice}`' for choice in shape.choices)}.")
-    if (usual := shape.default) is not None:
-        said.append(f"Default `{('no', 'yes')[usual] if isinstance(usual, bool) else usual}`.")
-    return " ".join(said)
+        parts.append(f"One of {', '.join(f'`{choice}`' for choice in shape.choices)}.")
+    if isinstance(shape.default, bool):
+        parts.append(f"Default `{'yes' if shape.default else 'no'}`.")
+    elif shape.default is not None:
+        parts.append(f"Default `{shape.default}`.")
+    return " ".join(parts)
 
 
 def bounds(shape: QuantityShape) -> str:

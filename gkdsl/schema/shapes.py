@@ -5,8 +5,9 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, TypedDict
 
+from gkdsl.model.numbers import Exact
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -33,6 +34,7 @@ FREE = Shape(checks={}, may_be_unknown=True, sheet=SheetHints())
 
 @cache
 def kind(game: str, name: str) -> Kind:
+    """A game's kind of record, from `schemas/<game>/<name>.schema.json`."""
     schema = load(f"{game}/{name}")
     fields = _parts(schema)
     rules = (rule["anyOf"] for rule in schema.get("allOf", ()))
@@ -53,7 +55,7 @@ def kind(game: str, name: str) -> Kind:
 
 @cache
 def takes(game: str, kinds: tuple[str, ...], of: str) -> Takes | None:
-    """How a record of one kind says which arguments it takes, as the lists that name it have it."""
+    """How the records of the kind `of` declare their arguments, if any list of `kinds` says."""
     for shape in (shape for name in kinds for shape in kind(game, name).fields.values()):
         while isinstance(shape, ListShape) and isinstance(item := shape.entry, ItemShape):
             if item.takes and item.reference and of in item.reference.kinds:
@@ -63,6 +65,7 @@ def takes(game: str, kinds: tuple[str, ...], of: str) -> Takes | None:
 
 
 def words(parts: Mapping[str, Shape]) -> Iterator[str]:
+    """The switches' names and the other spellings of ids, at any depth in these shapes."""
     for name, shape in parts.items():
         if isinstance(shape, ReferenceShape):
             yield from shape.spellings
@@ -104,8 +107,8 @@ def shape_of(schema: Schema) -> Shape:
         entry, unique = shape_of(schema.get("items", {})), schema.get("x-unique", False)
         return ListShape(**common, entry=entry, most=schema.get("maxItems", 0), unique=unique)
     if "string" in types:
-        is_word, is_picture = schema.get("x-word", False), schema.get("x-file", False)
-        offered = schema.get("x-offered", "")
+        is_word, is_picture = schema.get("x-word", False), schema.get("x-picture", False)
+        offered = schema.get("x-suggestions", "")
         return TextShape(**common, is_word=is_word, is_picture=is_picture, offered=offered)
     return Shape(**common)
 
@@ -123,7 +126,24 @@ def _parts(schema: Schema) -> dict[str, Shape]:
     return {name: shape_of(part) for name, part in schema["properties"].items()}
 
 
-def _common(schema: Schema) -> dict[str, Any]:
+class _Common(TypedDict):
+    """The arguments that every shape takes."""
+
+    checks: Schema
+    title: str
+    description: str
+    example: str
+    default: Exact | str | None
+    may_be_unknown: bool
+    inherited: bool
+    replaces: tuple[str, ...]
+    derived: bool
+    for_the_line: bool
+    only_for: tuple[str, ...]
+    sheet: SheetHints
+
+
+def _common(schema: Schema) -> _Common:
     return {
         "checks": _own_checks(schema),
         "title": schema.get("title", ""),
@@ -158,7 +178,7 @@ def _quantity(schema: Schema) -> QuantityShape:
         least=schema.get("minimum"),
         most=schema.get("maximum"),
         unit=schema.get("x-unit", ""),
-        unsigned=schema.get("x-magnitude", False),
+        unsigned=schema.get("x-unsigned", False),
         words=tuple(schema.get("x-or-words", ())),
     )
 
@@ -166,14 +186,14 @@ def _quantity(schema: Schema) -> QuantityShape:
 def _nesting(schema: Schema) -> ListShape:
     """A list that is a part of its own entries."""
     entry = _item(schema["items"], schema["x-nests"])
-    whole = ListShape(**_common(schema), entry=entry, most=schema["maxItems"], unique=False)
+    shape = ListShape(**_common(schema), entry=entry, most=schema["maxItems"], unique=False)
     assert isinstance(entry.parts, dict)
-    entry.parts[entry.rest] = whole
-    return whole
+    entry.parts[entry.rest] = shape
+    return shape
 
 
 def _item(schema: Schema, nests: str | None = None) -> ItemShape:
-    form, takes, parts = schema["x-item"], schema.get("x-takes"), _parts(schema)
+    form, takes, parts = schema["x-item"], schema.get("x-signature"), _parts(schema)
     return ItemShape(
         **_common(schema),
         head=form["head"],

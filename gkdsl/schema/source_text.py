@@ -17,13 +17,14 @@ from gkdsl.syntax import writer
 
 
 def values_of(data: Any, shape: Shape) -> list[str]:
+    """The source of each entry of a list, or else of the one value."""
     if isinstance(shape, ListShape):
         return [value_of(entry, shape.entry) for entry in data] or ["none"]
     return [value_of(data, shape)]
 
 
 def placeholder(shape: Shape) -> str:
-    """For a field that must be given, until its author knows what it is."""
+    """The source to write for a required field whose value is not known yet."""
     return "?" if shape.may_be_unknown or isinstance(shape, ListShape) else shape.example
 
 
@@ -54,11 +55,10 @@ def _item(data: dict[str, Any], shape: ItemShape) -> str:
     # A lone argument that can only mean one thing needs no name.
     obvious = shape.takes.required if shape.takes else shape.positional
     lone = tuple(named) == obvious and head != "?"
-    arguments = [
-        name if value is True else shown if lone else f"{name}: {shown}"
-        for name, value in named.items()
-        for shown in [value_of(value, shape.parts.get(name, FREE))]
-    ]
+    arguments = []
+    for name, value in named.items():
+        text = value_of(value, shape.parts.get(name, FREE))
+        arguments.append(name if value is True else text if lone else f"{name}: {text}")
     if shape.rest and (data.get(shape.rest) or (shape.nests and shape.rest in data)):
         arguments += values_of(data[shape.rest], shape.parts[shape.rest])
     return writer.item(head, data.get("count"), arguments)

@@ -1,6 +1,6 @@
 """What the sheets that we write and read agree on, including each row's baseline checksums.
 
-Sheets that users keep hold these, so the way that they are made must never change.
+Users keep sheets that hold these checksums, so the way that they are made must never change.
 """
 
 import re
@@ -14,13 +14,13 @@ from gkdsl.model.shape import FiguresShape, Shape
 
 # Columns that are worked out, so that an import has nothing to take from them.
 CALCULATED = ("tv_value", "tv_basis", "tv_computed", "house_design")
-# Where a record is from, in the sheets of a project that uses packs. An import passes over them.
+# Where a record is from, in the sheets of a project that uses packs. An import skips them.
 PACK = ("pack", "pack_revision")
 # Names the cells of its row that were derived and not given.
 DERIVED = "derived"
-# Their figures once more, by which an import tells a cell that was edited from one left behind.
+# Their figures again, so that an import can see whether such a cell was edited.
 AS_DERIVED = "as_derived"
-# A mark of each field that a variant's row inherited, for the same purpose.
+# A checksum of each field that a variant's row inherited, for the same purpose.
 AS_INHERITED = "as_inherited"
 # A checksum of each cell as it was exported.
 BASELINE = "baseline"
@@ -38,14 +38,14 @@ _LETTERS = str.maketrans("0123456789abcdef", "bcdfghjkmnpqrstv")
 _NUMBER = re.compile(r"[-+]?[0-9]{1,15}(?![.,][0-9]{2}0$)([.,][0-9]{1,20})?([eE][-+][0-9]{1,2})?")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffe\uffff]")
 _TAG, _VALUE = 4, 6
-# In a baseline, these stand beside the columns. A file's name may no longer say what it holds.
+# A baseline has these as well as its columns, since the file may have been renamed.
 GAME, KIND = "(game)", "(kind)"
-# And this, in the row of a record in a campaign's log, for the units that its labels stood for.
+# A campaign's or a battle's row also has this, for the units that its labels meant.
 LABELS = "(labels)"
 
 
 def guarded(text: str) -> str:
-    """With an apostrophe in front if a spreadsheet would take it for a formula, date or number."""
+    """The text, after an apostrophe if a spreadsheet would see a formula, date or number."""
     return f"'{text}" if _MISREAD.fullmatch(text[:200]) else text
 
 
@@ -54,7 +54,7 @@ def unguarded(text: str) -> str:
 
 
 def mark_of(field: str, cells: Iterable[object]) -> str:
-    """It starts with a letter, so that no spreadsheet takes it for a number."""
+    """A checksum of a field's cells. It starts with a letter, so it never looks like a number."""
     words = " ".join([field, *(str(cell) for cell in cells if cell is not None)]).split()
     return "m" + sha256(" ".join(words).encode(errors="replace")).hexdigest()[:6]
 
@@ -71,13 +71,13 @@ def checksum(text: str, length: int = _VALUE) -> str:
 
 
 def running_checksums(texts: Iterable[str]) -> list[str]:
-    """Of no text, of the first, of the first two, and so on."""
+    """The checksums of no text, of the first, of the first two, and so on."""
     return list(accumulate(texts, lambda so_far, text: checksum(so_far + text, 16), initial=""))
 
 
 @lru_cache(maxsize=4096, typed=True)
 def cell_checksum(cell: object) -> str:
-    """The same however a spreadsheet saves the cell. An empty cell has none."""
+    """A cell's checksum, which is the same however it is saved. An empty cell has none."""
     text = "" if cell is None else normalize("NFC", re.sub(r"\r\n?", "\n", str(cell)))
     # A CSV's apostrophe stays in front when it is saved as a workbook.
     lines = _INVISIBLE.sub("", text).lstrip("' \n").strip().split("\n")
@@ -94,7 +94,7 @@ def column_tag(column: str) -> str:
 
 
 class Baseline:
-    """Cells are found by their column's name, so columns can be moved, added and deleted."""
+    """A row's checksums as it was exported. They go by column name, so columns can be moved."""
 
     __slots__ = ("_text",)
 
@@ -108,7 +108,7 @@ class Baseline:
 
     @classmethod
     def parse(cls, cell: str) -> "Baseline | None":
-        """None if the cell is not as it was written."""
+        """The baseline in a cell, or None if the cell has been changed."""
         text, check = cell.lower()[:-_VALUE], cell.lower()[-_VALUE:]
         return cls(text) if text and checksum(text) == check else None
 

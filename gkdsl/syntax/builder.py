@@ -1,4 +1,4 @@
-"""Turns each rule of the grammar into a declaration's part, as Lark meets it."""
+"""Builds the syntax tree. Lark calls the method that is named for each rule of the grammar."""
 
 import re
 from collections.abc import Callable
@@ -22,7 +22,7 @@ from gkdsl.model.declaration import (
     Word,
 )
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import QuickFix, advice, closest
+from gkdsl.model.hints import Hint, QuickFix, closest, source_advice
 from gkdsl.model.numbers import exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import composed, quoted
@@ -31,16 +31,20 @@ from gkdsl.model.wording import composed, quoted
 _new = tuple.__new__
 _NUMBER = re.compile(r"([^0-9.]*)([0-9.]+)\s*(.*)")
 _PLAIN_ARGUMENT = re.compile(r"(?:(\w++): )?(\w++)")
-_DEEPER = {"LPAR": 1, "RPAR": -1, "PLAIN_ARGUMENTS": 0}
 _MINUS = ("-", "−", "–", "‑")
 _ESCAPES = {'"': '"', "“": '"', "”": '"', "„": '"', "\\": "\\", "n": "\n"}
-_NEEDS_CARE = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
-_BREAK_OR_CARE = re.compile(rf"(?:\\n|(?<!\s))[^\S\n]*+\n\s*+|{_NEEDS_CARE.pattern}")
+_SPECIAL = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
+_BREAK_OR_SPECIAL = re.compile(rf"(?:\\n|(?<!\s))[^\S\n]*+\n\s*+|{_SPECIAL.pattern}")
 _FIELD_OR_COMMENT = re.compile(r"\s*+(?:#|(?:(?:add|remove|change) )?[a-z_]++:)")
 
 
-def too_long(at: Span) -> DiagnosticError:
+def too_many_digits(at: Span) -> DiagnosticError:
     return DiagnosticError("limit", f"A figure can have at most {limits.DIGITS} digits.", at)
+
+
+def syntax_error(message: str, at: Span, hint: str = "", *fixes: QuickFix) -> DiagnosticError:
+    """An error whose hint is about source text, so that no form shows the hint."""
+    return DiagnosticError("syntax", message, at, source_advice(hint, *fixes))
 
 
 def with_body(header: Declaration, lines: tuple[SourceLine, ...], braces: Span) -> Declaration:
@@ -53,33 +57,40 @@ class Builder(Transformer[Token, list[Declaration]]):
         self.begin(Source("", ""), 0)
 
     def begin(self, source: Source, offset: int) -> None:
-        """Says where in which file the text about to be parsed stands."""
+        """Sets the file and the offset of the text that is parsed next."""
         self._source, self._offset, self._depth = source, offset, 0
 
-    def span(self, token: Token) -> Span:
-        start = (token.start_pos or 0) + self._offset
-        return _new(Span, (self._source, start, start + len(token)))
-
     def lexer_callbacks(self) -> dict[str, Callable[[Token], Token]]:
-        brackets = dict.fromkeys(_DEEPER, self.bracket)
-        return brackets | {"DIGIT_COMMA": self.digit_comma}
+        """Checks that are made on a token as soon as it is read."""
+        return {
+            "LPAR": self._open,
+            "RPAR": self._close,
+            "PLAIN_ARGUMENTS": lambda token: self._close(self._open(token)),
+            "DIGIT_COMMA": self._digit_comma,
+        }
 
-    def bracket(self, token: Token) -> Token:
-        """Called by the lexer, so that deep nesting is refused before the rest is read."""
-        if self._depth == limits.NESTING and token.type != "RPAR":
-            message, at = f"Brackets are nested more than {limits.NESTING} deep.", self.span(token)
+    def _open(self, token: Token) -> Token:
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            message = f"Brackets are nested more than {limits.NESTING} deep."
+            at = self._span(token)
             raise DiagnosticError("limit", message, at._replace(end=at.start + 1))
-        self._depth += _DEEPER[token.type]
         return token
 
-    def digit_comma(self, token: Token) -> Token:
-        hint = "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma."
-        raise DiagnosticError(
-            "digit-comma",
-            f"The comma in {quoted(token)} could mean a decimal point, thousands or a list.",
-            self.span(token),
-            advice(hint, *(QuickFix(token.replace(",", meant)) for meant in _meanings(token))),
+    def _close(self, token: Token) -> Token:
+        self._depth -= 1
+        return token
+
+    def _digit_comma(self, token: Token) -> Token:
+        message = f"The comma in {quoted(token)} could mean a decimal point, thousands or a list."
+        before, _, after = token.partition(",")
+        separators = ("", ", ") if len(after) == 3 and before != "0" else (".", "/", ", ")
+        hint = source_advice(
+            "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma.",
+            *(QuickFix(before + separator + after) for separator in separators),
+            on_a_form="Write 26.5 for a decimal, or 2700 for thousands.",
         )
+        raise DiagnosticError("digit-comma", message, self._span(token), hint)
 
     def start(self, parts: list[Declaration]) -> list[Declaration]:
         return parts
@@ -94,162 +105,149 @@ class Builder(Transformer[Token, list[Declaration]]):
     def header(self, parts: list[Any]) -> Declaration:
         kind, id_, name, keyword, parent = parts
         if keyword is not None and keyword.lower() != "extends":
-            raise DiagnosticError(
-                "syntax",
-                f"Expected `extends` or `{{` here, not {quoted(keyword)}.",
-                self.span(keyword),
-                advice(
-                    'A record starts like this: vehicle my_tank "My Tank" extends other_tank {',
-                    *[QuickFix("extends")] * bool(closest(keyword, ["extends"])),
-                ),
-            )
+            message = f"Expected `extends` or `{{` here, not {quoted(keyword)}."
+            hint = 'A record starts like this: vehicle my_tank "My Tank" extends other_tank {'
+            fixes = [QuickFix("extends")] if closest(keyword, ["extends"]) else []
+            raise syntax_error(message, self._span(keyword), hint, *fixes)
         kind, id_ = self._word(kind), self._word(id_)
         name, parent = name and self._text(name), parent and self._word(parent)
-        return Declaration(
-            kind, id_, name, parent, (), kind.span.through((parent or name or id_).span)
-        )
+        span = kind.span.through((parent or name or id_).span)
+        return Declaration(kind, id_, name, parent, (), span)
 
     def entry(self, parts: list[Any]) -> Entry:
         first, second, (values, brackets), keyword, arguments = parts
-        to = None
+        verb = self._word(first) if second else None
+        field, to = self._word(second or first), None
         if keyword is not None:
             if keyword.lower() != "to":
-                message = f"Expected a comma before {quoted(keyword)}."
-                hint = advice("A count is written `2 x rifle`.", QuickFix(f"x {keyword}"))
-                is_a_count = isinstance(values[-1] if values else None, Number)
-                raise DiagnosticError(
-                    "syntax", message, self.span(keyword), hint if is_a_count else ""
-                )
+                raise self._missing_comma(keyword, values)
             word = self._word(keyword)
             to = Item(word, None, arguments[0], word.span.through(arguments[1]))
-        first = self._word(first)
-        span = first.span.through(to.span if to else brackets or values[-1].span)
-        if second is None:
-            return Entry(None, first, values, span, brackets, to)
-        return Entry(first, self._word(second), values, span, brackets, to)
+        span = (verb or field).span.through(to.span if to else brackets or values[-1].span)
+        return Entry(verb, field, values, span, brackets, to)
+
+    def _missing_comma(self, word: Token, before: tuple[Value, ...]) -> DiagnosticError:
+        hint: Hint = ""
+        if before and isinstance(before[-1], Number):
+            hint = source_advice("A count is written `2 x rifle`.", QuickFix(f"x {word}"))
+        message = f"Expected a comma before {quoted(word)}."
+        return DiagnosticError("syntax", message, self._span(word), hint)
 
     def values(self, parts: list[Value]) -> tuple[tuple[Value, ...], None]:
+        """The values, and None since they have no square brackets."""
         return tuple(parts), None
-
-    def long_text(self, parts: list[Token]) -> tuple[tuple[Value, ...], None]:
-        text, span = self._text(parts[0], _BREAK_OR_CARE)
-        if _FIELD_OR_COMMENT.match(last := parts[0].rpartition("\n")[2]):
-            message = f"This text runs on into {quoted(last.strip())}."
-            hint = 'End it with " sooner. If that line is part of it, put its " on the next line.'
-            raise DiagnosticError("syntax", message, span._replace(end=span.start + 1), hint)
-        return (Text(text.strip(), span),), None
 
     def bracketed(self, parts: list[Any]) -> tuple[tuple[Value, ...], Span]:
         return tuple(parts[1:-1]), self._between(parts[0], parts[-1])
 
-    def _between(self, opener: Token, closer: Token) -> Span:
-        """An opening bracket's token starts with the space before it."""
-        return Span(self._source, self.span(opener).end - 1, self.span(closer).end)
+    def long_text(self, parts: list[Token]) -> tuple[tuple[Value, ...], None]:
+        text, span = self._text(parts[0], _BREAK_OR_SPECIAL)
+        if _FIELD_OR_COMMENT.match(last := parts[0].rpartition("\n")[2]):
+            message = f"This text continues into {quoted(last.strip())}."
+            hint = 'End it with " sooner. If that line is part of it, put its " on the next line.'
+            raise syntax_error(message, span._replace(end=span.start + 1), hint)
+        return (Text(text.strip(), span),), None
+
+    def atom(self, parts: list[Token]) -> Value:
+        token = parts[0]
+        if token.type == "WORD":
+            return self._word(token)
+        if token.type == "TEXT":
+            return self._text(token)
+        return Unknown(self._span(token)) if token.type == "UNKNOWN" else self._number(token)
 
     def figures(self, parts: list[Any]) -> Figures:
         for part in parts:
             if not isinstance(part, (Number, Unknown)):
-                raise DiagnosticError(
-                    "syntax",
-                    f"Only figures go between slashes, and {quoted(part.span.text)} is not one.",
-                    part.span,
-                    'Text goes in quotes, as in "T34/76". A figure not known is `?`.',
-                )
+                shown = quoted(part.span.text)
+                message = f"Only figures go between slashes, and {shown} is not one."
+                hint = 'Text goes in quotes, as in "T34/76". Write `?` for an unknown figure.'
+                raise syntax_error(message, part.span, hint)
         return Figures(tuple(parts), parts[0].span.through(parts[-1].span))
 
     def item(self, parts: list[Any]) -> Item:
         count, head, arguments = parts
-        span = self.span(count)
         inside, last = arguments or ((), head.span)
-        return Item(self._head(head), int(self._number(count).value), inside, span.through(last))
+        head, number = _item_head(head), self._number(count)
+        return Item(head, int(number.value), inside, number.span.through(last))
 
     def single_item(self, parts: list[Any]) -> Item:
         head, (inside, last) = parts
-        return _new(Item, (self._head(head), None, inside, head.span.through(last)))
-
-    def arguments(self, parts: list[Any]) -> tuple[tuple[Argument, ...], Span]:
-        return tuple(parts[1:-1]), self.span(parts[-1])
-
-    def plain_arguments(self, parts: list[Token]) -> tuple[tuple[Argument, ...], Span]:
-        source, start, _ = whole = self.span(parts[0])
-        arguments = []
-        for found in _PLAIN_ARGUMENT.finditer(parts[0]):
-            (name, text), (first, last) = found.groups(), found.span()
-            at = _new(Span, (source, start + last - len(text), start + last))
-            value = (
-                _new(Number, (int(text), "", at))
-                if text[0] <= "9"
-                else _new(Word, (intern(text.lower()), at))
-            )
-            if name:
-                at = _new(Span, (source, start + first, start + first + len(name)))
-                name = _new(Word, (intern(name), at))
-            arguments.append(_new(Argument, (name, value)))
-        return tuple(arguments), whole
+        return _new(Item, (_item_head(head), None, inside, head.span.through(last)))
 
     def argument(self, parts: list[Value]) -> Argument:
         return Argument(None, parts[0])
 
     def named_argument(self, parts: list[Any]) -> Argument:
-        return _new(Argument, (self._word(parts[0]), parts[1]))
+        return Argument(self._word(parts[0]), parts[1])
 
-    def atom(self, parts: list[Token]) -> Value:
-        token = parts[0]
-        kind = token.type
-        if kind == "WORD":
-            return self._word(token)
-        if kind == "TEXT":
-            return self._text(token)
-        return Unknown(self.span(token)) if kind == "UNKNOWN" else self._number(token)
+    def arguments(self, parts: list[Any]) -> tuple[tuple[Argument, ...], Span]:
+        """The arguments, and the place of their `)`."""
+        return tuple(parts[1:-1]), self._span(parts[-1])
 
-    def _head(self, head: Value) -> Word | Text | Unknown:
-        if isinstance(head, (Word, Text, Unknown)):
-            return head
-        message = f"Expected an id here, not the figure {quoted(head.span.text)}."
-        raise DiagnosticError(
-            "syntax", message, head.span, "An id starts with a letter, as in `gun_37mm`."
-        )
+    def plain_arguments(self, parts: list[Token]) -> tuple[tuple[Argument, ...], Span]:
+        source, offset, _ = span = self._span(parts[0])
+        arguments = []
+        for found in _PLAIN_ARGUMENT.finditer(parts[0]):
+            name, text = found.groups()
+            start, end = offset + found.start(), offset + found.end()
+            at = _new(Span, (source, end - len(text), end))
+            if text.isdigit():
+                value: Value = _new(Number, (int(text), "", at))
+            else:
+                value = _new(Word, (intern(text.lower()), at))
+            if name:
+                name = _new(Word, (intern(name), _new(Span, (source, start, start + len(name)))))
+            arguments.append(_new(Argument, (name, value)))
+        return tuple(arguments), span
+
+    def _span(self, token: Token) -> Span:
+        start = (token.start_pos or 0) + self._offset
+        return _new(Span, (self._source, start, start + len(token)))
+
+    def _between(self, opener: Token, closer: Token) -> Span:
+        # An opening bracket's token starts with the space before it.
+        return Span(self._source, self._span(opener).end - 1, self._span(closer).end)
 
     def _word(self, token: Token) -> Word:
         text = token.lower()
-        return _new(Word, (intern(text if text.isascii() else composed(text)), self.span(token)))
+        return _new(Word, (intern(text if text.isascii() else composed(text)), self._span(token)))
 
     def _number(self, token: Token) -> Number:
-        span = self.span(token)
+        span = self._span(token)
         if token.isdigit() and len(token) <= limits.DIGITS:
             return _new(Number, (int(token), "", span))
         found = _NUMBER.match(token)
         assert found
         before, digits, unit = found.groups()
         if len(digits) - digits.count(".") > limits.DIGITS:
-            raise too_long(span)
+            raise too_many_digits(span)
         value = exact(digits) if "." in digits else int(digits)
         if token.type == "MULTIPLIER":
             return Number(value, "x", span)
         return Number(-value if before in _MINUS else value, unit.lower(), span)
 
-    def _text(self, token: Token, care: re.Pattern[str] = _NEEDS_CARE) -> Text:
-        span = self.span(token)
+    def _text(self, token: Token, special: re.Pattern[str] = _SPECIAL) -> Text:
+        span = self._span(token)
 
         def unescape(found: re.Match[str]) -> str:
             if breaks := found[0].count("\n"):
-                # Lines run on, and an empty one starts a paragraph.
+                # Lines are joined, and an empty one starts a paragraph.
                 return "\n\n" if breaks > 1 else "\n" if found[0][0] == "\\" else " "
             if found[0][1:] in _ESCAPES:
                 return _ESCAPES[found[0][1:]]
             at = Span(span.source, span.start + 1 + found.start(), span.start + 1 + found.end())
             if len(found[0]) == 1:
-                message = f"Text cannot hold the invisible character U+{ord(found[0]):04X}."
+                message = f"Text cannot contain the invisible character U+{ord(found[0]):04X}."
                 raise DiagnosticError("syntax", message, at, "Delete it, or type the line again.")
             hint = 'Write \\\\ for a backslash, \\" for a quote and \\n for a new line.'
-            raise DiagnosticError(
-                "syntax", f"{quoted(found[0])} means nothing inside text.", at, hint
-            )
+            raise syntax_error(f"{quoted(found[0])} means nothing inside text.", at, hint)
 
-        return Text(composed(care.sub(unescape, token[1:-1])), span)
+        return Text(composed(special.sub(unescape, token[1:-1])), span)
 
 
-def _meanings(figures: str) -> tuple[str, ...]:
-    """What a comma between digits may stand for."""
-    whole, _, rest = figures.partition(",")
-    return ("", ", ") if len(rest) == 3 and whole != "0" else (".", "/", ", ")
+def _item_head(head: Value) -> Word | Text | Unknown:
+    if isinstance(head, (Word, Text, Unknown)):
+        return head
+    message = f"Expected an id here, not the figure {quoted(head.span.text)}."
+    raise syntax_error(message, head.span, "An id starts with a letter, as in `gun_37mm`.")

@@ -1,4 +1,4 @@
-"""Bytes to text and back: UTF-8, or UTF-16 with its mark."""
+"""Bytes to text and back: UTF-8, or UTF-16 with a byte order mark."""
 
 import webencodings
 
@@ -11,7 +11,7 @@ _SAVE_AS = "Save it again as plain text with the encoding UTF-8 (in Notepad: Sav
 
 def decode(name: str, content: bytes) -> Source:
     if content.startswith(b"PK\3\4"):
-        hint = "Unzip a pack, or name it in `uses`.", Action("import_workbook")
+        hint = "If it is a pack, unzip it or name it in `uses`.", Action("import_workbook")
         raise DiagnosticError(
             "encoding", "This is a zip or an office document, not text.", name, hint
         )
@@ -33,12 +33,12 @@ def decode(name: str, content: bytes) -> Source:
 
 
 def salvage(name: str, content: bytes) -> Source:
-    """What can be read of a file that `decode` refuses."""
+    """What can be read of a file that `decode` rejects."""
     return Source(name, webencodings.decode(content, webencodings.UTF8)[0])
 
 
 def encoded_like(content: bytes, text: str) -> bytes:
-    """New text for a file, in the encoding and with the mark that it has."""
+    """New text for a file, with the file's own encoding and byte order mark."""
     old, encoding = webencodings.decode(content, webencodings.UTF8)
-    mark = content[: len(content) - len(old.encode(encoding.name))]
-    return mark + text.encode(encoding.name)
+    bom = content[: len(content) - len(old.encode(encoding.name))]
+    return bom + text.encode(encoding.name)

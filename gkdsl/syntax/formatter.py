@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from gkdsl.model.declaration import Declaration, Figures, Item, Number, SourceLine, Value
 from gkdsl.model.span import Span
-from gkdsl.syntax import engine, writer
+from gkdsl.syntax import grammar, writer
 from gkdsl.syntax.parser import SyntaxTree
 
 
@@ -20,23 +20,23 @@ class _Row(NamedTuple):
 
 
 def formatted(tree: SyntaxTree) -> str:
-    """The tree must have no mistakes."""
+    """The tidy text of a file that has no syntax errors."""
     assert not tree.mistakes
     page = _Page(tree)
     for declaration in tree.declarations:
         for row in _record(declaration):
             page.add(row)
-        page.needs_gap = True
+        page.needs_empty_line = True
     page.add_comments(before=len(tree.source.text), depth=0)
     return "".join(line + page.line_end for line in page.lines)
 
 
 class _Page:
-    """Rows, with the source's comments and empty lines set among them."""
+    """Rows, with the source's comments and empty lines placed among them."""
 
     def __init__(self, tree: SyntaxTree) -> None:
         self.lines: list[str] = []
-        self.needs_gap, self.line_end = False, tree.source.line_end
+        self.needs_empty_line, self.line_end = False, tree.source.line_end
         self._text, self._comments = tree.source.text, deque(tree.comments())
         self._reached = 0  # in the source
         self._last_row: int | None = None  # in `lines`, while a comment can still join it
@@ -44,10 +44,10 @@ class _Page:
 
     def add(self, row: _Row) -> None:
         if row.span:
-            depth = row.depth + (row.role == "closes")
+            depth = row.depth + 1 if row.role == "closes" else row.depth
             self.add_comments(before=row.span.start, depth=depth)
             if row.role != "closes":
-                self._gap_before(row.span.start)
+                self._keep_empty_line(row.span.start)
             # A comment from inside an item's brackets goes above it.
             while self._comments and self._comments[0].start < row.span.end:
                 self.lines.append(writer.INDENT * depth + self._comments.popleft().text)
@@ -63,7 +63,7 @@ class _Page:
             if self._last_row is not None and not self._breaks_before(comment.start):
                 self.lines[self._last_row] += f"  {comment.text}"
             else:
-                self._gap_before(comment.start)
+                self._keep_empty_line(comment.start)
                 self.lines.append(writer.INDENT * depth + comment.text)
                 self._has_just_opened = False
             self._reached, self._last_row = comment.end, None
@@ -71,17 +71,17 @@ class _Page:
     def _breaks_before(self, offset: int) -> int:
         return self._text.count("\n", self._reached, offset)
 
-    def _gap_before(self, offset: int) -> None:
-        if self.needs_gap or (self._breaks_before(offset) > 1 and not self._has_just_opened):
+    def _keep_empty_line(self, offset: int) -> None:
+        if self.needs_empty_line or (self._breaks_before(offset) > 1 and not self._has_just_opened):
             self.lines.append("")
-        self.needs_gap = False
+        self.needs_empty_line = False
 
 
 def _record(declaration: Declaration) -> Iterator[_Row]:
     kind, id_, name, parent, lines, span, braces, _ = declaration
     words = [kind.span.text, id_.span.text, name and name.span.text]
     header = " ".join(filter(None, [*words, parent and f"extends {parent.span.text}"]))
-    if not braces or not (lines or engine.comments(braces)):
+    if not braces or not (lines or grammar.comments(braces)):
         yield _Row(header, 0, span)
         return
     yield _Row(header + " {", 0, span._replace(end=braces.start + 1), "opens")
@@ -91,24 +91,24 @@ def _record(declaration: Declaration) -> Iterator[_Row]:
 
 
 def _field(line: SourceLine) -> Iterator[_Row]:
-    entry, whole = line.entry, line.span
+    entry, full = line.entry, line.span
     label = " ".join(word.span.text for word in (entry.verb, entry.field) if word)
     values = [_value(value) for value in entry.values]
     to = f" to {_arguments(entry.to)}" if entry.to else ""
     brackets = entry.brackets and line.place(entry.brackets)
-    has_notes = "#" in whole.text and (brackets or len(values) > 1) and engine.comments(whole)
+    has_notes = "#" in full.text and (brackets or len(values) > 1) and grammar.comments(full)
     if not (has_notes or writer.needs_brackets(label, values) or (to and brackets)):
-        yield _Row(f"{label}: {', '.join(values) or '[]'}{to}", 1, whole)
-    elif not brackets and "\n" not in whole.text:
+        yield _Row(f"{label}: {', '.join(values) or '[]'}{to}", 1, full)
+    elif not brackets and "\n" not in full.text:
         # A comment after it is about the whole list.
-        yield _Row(f"{label}: [", 1, whole, "opens")
+        yield _Row(f"{label}: [", 1, full, "opens")
         yield from (_Row(text, 2, None) for text in values)
         yield _Row(f"]{to}", 1, None, "closes")
     else:
         spans = [line.place(span) for span in entry.value_spans]
         opened = brackets.start + 1 if brackets else spans[0].start
-        closed = whole._replace(start=brackets.end - 1 if brackets else spans[-1].end)
-        yield _Row(f"{label}: [", 1, whole._replace(end=opened), "opens")
+        closed = full._replace(start=brackets.end - 1 if brackets else spans[-1].end)
+        yield _Row(f"{label}: [", 1, full._replace(end=opened), "opens")
         yield from (_Row(text, 2, span) for text, span in zip(values, spans, strict=True))
         yield _Row(f"]{to}", 1, closed if closed.text else None, "closes")
 

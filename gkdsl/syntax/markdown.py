@@ -1,4 +1,4 @@
-"""Markdown as plain passages. Whatever Markdown itself would drop in silence is reported."""
+"""Markdown as plain passages. Anything that Markdown would silently drop is reported."""
 
 import re
 import unicodedata
@@ -48,6 +48,7 @@ class _Parser(MarkdownIt):
 
 
 def passages(source: Source, problems: Reporter) -> list[Passage]:
+    """A chapter's blocks, in order."""
     parser = _Parser("commonmark", {"store_labels": True})
     parser.enable(["table", "strikethrough"]).disable("html_block")
     # The lists of rules that end a table or a list are tried at each of its rows or items.
@@ -58,16 +59,16 @@ def passages(source: Source, problems: Reporter) -> list[Passage]:
     text = _FRONT_MATTER.sub(lambda top: "\n" * top[0].count("\n"), text)
     text = _MARKER.sub(lambda marker: marker[0].replace("\xa0", " "), text)
     reader = _Reader(source, text, problems)
-    found: dict[str, Any] = {"steps": 0}
-    tokens = parser.parse(reader.text, found)
+    env: dict[str, Any] = {"steps": 0}
+    tokens = parser.parse(reader.text, env)
     if deep := next((token for token in tokens if token.level > _DEEPEST and token.map), None):
         message = "Lists and quotes are nested too deeply here."
         raise DiagnosticError(
-            "limit", message, reader.lines(deep.map), "Six lists, one in another, fit."
+            "limit", message, reader.lines(deep.map), "Lists can be at most six deep."
         )
     read = [reader.passage(node, reader.lines(None)) for node in _blocks(tokens).children]
-    unused = [one for name, one in found.get("references", {}).items() if name not in reader.labels]
-    for one in (*unused, *found.get("duplicate_refs", ())):
+    unused = [one for name, one in env.get("references", {}).items() if name not in reader.labels]
+    for one in (*unused, *env.get("duplicate_refs", ())):
         message = "This line gives an address that no link uses, so it is not printed."
         hint = "To print it as it is, put `\\` before its `[`."
         problems.warn("left-out", message, reader.lines(one["map"]), hint)
@@ -78,13 +79,15 @@ def _stop_if_huge(source: Source, state: StateBlock | StateInline, *_: object) -
     """A rule that matches nothing. A megabyte of marks would fill the memory with tokens."""
     state.env["steps"] += 1
     if state.env["steps"] + len(state.tokens) > limits.MARKDOWN_STEPS:
-        message = "This chapter has more cells, items and marks than a book can hold."
-        raise DiagnosticError("limit", message, Span(source, 0, 0), "Make two books of it.")
+        message = (
+            "This chapter has more table cells, list items and formatting than a book can hold."
+        )
+        raise DiagnosticError("limit", message, Span(source, 0, 0), "Split it into two books.")
     return False
 
 
 def _blocks(tokens: Sequence[Token]) -> SyntaxTreeNode:
-    """Emphasis can nest without end, so it is kept out of the tree."""
+    """The tree of blocks. Emphasis can nest without limit, so it is kept out of the tree."""
     return SyntaxTreeNode([t.copy(children=None, meta={"inline": t.children}) for t in tokens])
 
 
@@ -102,20 +105,20 @@ def _comments(text: str) -> Iterator[tuple[int, int | None]]:
 
 
 def _comment_ends(text: str) -> dict[int, int | None]:
-    """By their starts. A comment can hold others, and else it goes to the first `-->`."""
+    """Each comment's end, by its start. Comments can nest, and else end at the first `-->`."""
     ends: dict[int, int | None] = {}
     open_: list[int] = []
-    endless: list[int] = []
+    unclosed: list[int] = []
     for mark in _COMMENT_MARK.finditer(text):
         if mark["empty"]:
             ends[mark.start()] = mark.end()
         elif mark["start"]:
             ends[mark.start()] = None
             open_.append(mark.start())
-            endless.append(mark.start())
+            unclosed.append(mark.start())
         elif open_ and not (mark["dash"] and text.startswith("<!--", open_[-1])):
-            ends |= dict.fromkeys([open_.pop(), *endless], mark.end())
-            endless = []
+            ends |= dict.fromkeys([open_.pop(), *unclosed], mark.end())
+            unclosed = []
     return ends
 
 
@@ -131,7 +134,7 @@ class _Reader:
         self.text = "\n".join(self._lines)
 
     def _take_lines(self, text: str) -> None:
-        """Comments go before Markdown is read, since one can run through any of its blocks."""
+        """Removes comments before Markdown is parsed, since one can cross any of its blocks."""
         at = number = 0
         for start, end in [*_comments(text), (len(text), len(text))]:
             first, *others = text[at:start].split("\n")
@@ -153,7 +156,7 @@ class _Reader:
         self._line_numbers.append(number + 1)
 
     def lines(self, numbers: Sequence[int] | None) -> Span:
-        """From the parser's numbers."""
+        """The place in the file of a range of the parser's line numbers."""
         first, after = numbers or (0, 1)
         return self._span(self._line_numbers[first], self._line_numbers[after])
 
@@ -212,7 +215,7 @@ class _Reader:
 
 
 def _words(token: Token) -> str:
-    """Of HTML, a comment is left out and `<br>` ends a line. The rest is only text."""
+    """A token's text. An HTML comment is left out, `<br>` ends a line, and other HTML is text."""
     if token.type == "html_inline" and token.content.startswith("<!--"):
         return ""
     if token.type == "html_inline" and re.fullmatch(r"(?i)<br */?>", token.content):

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from gkdsl.model.span import Source, Span
 
-# A wrong cut, as inside curly quotes, only gives a piece that the grammar refuses, and recovery
-# then reads that record. The tests hold the result to that of the grammar alone.
+# A wrong cut, as inside curly quotes, only gives a piece that the grammar rejects, and recovery
+# then reads that record. The tests compare the result with that of the grammar alone.
 _TEXT = r'"(?:[^"\\\n]++|\\.|\n(?![^\S\n]*+\}))*+"'
 _COMMENT = r"#[^\n]*+"
 _GAP = rf"(?:[\s\u200b\ufeff]++|{_COMMENT})*+"
@@ -26,6 +26,8 @@ _LINES = re.compile(rf'{_GAP}((?:[^"#\n\[\],]++|{_TEXT}|,{_GAP}|{_LIST})++|.|\Z)
 
 
 class Outline(NamedTuple):
+    """The places of a record's first line and of its body."""
+
     header: Span
     braces: Span | None
 
@@ -42,14 +44,14 @@ class Outline(NamedTuple):
 
 
 def next_start(source: Source, position: int) -> int:
-    """Past any space and comments."""
+    """The offset of the next thing that is not space or a comment."""
     found = _SKIP(source.text, position)
     assert found
     return found.end()
 
 
 def outline_at(source: Source, start: int) -> Outline | None:
-    """None if what starts there is not laid out as a record."""
+    """The record that starts at an offset, or None if the text there does not look like one."""
     found = _RECORD(source.text, start)
     if not found:
         return None
@@ -58,7 +60,7 @@ def outline_at(source: Source, start: int) -> Outline | None:
 
 
 def outlines(source: Source) -> Iterator[Outline]:
-    """Of a file that is known to be sound."""
+    """The records of a file that is known to have no errors."""
     position = 0
     while found := outline_at(source, next_start(source, position)):
         yield found

@@ -1,4 +1,7 @@
-"""Source text to a tree that loses nothing: every part has its true place in the text."""
+"""Parses a file. outline.py cuts it into pieces, the grammar reads each, and recovery.py the rest.
+
+Every part of the tree has its place in the text, so an edit or the formatter loses nothing.
+"""
 
 import re
 from bisect import bisect_right
@@ -10,24 +13,23 @@ from lark import UnexpectedInput
 from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.span import Source, Span
-from gkdsl.syntax import engine, outline
+from gkdsl.syntax import grammar, outline
 from gkdsl.syntax.builder import with_body
-from gkdsl.syntax.engine import comments
 
-# All that may be a record's first line. What follows its brace is a field.
+# Anything that may be a record's first line. What follows its brace is a field.
 _HEADER = re.compile(r'(?im)^(?:.*\{(?!.*\bextends\b)|.*\bextends\b.*|[^\S\n]*\w+ +[\w-]+ *")')
 _WORD = re.compile(r"[\w-]+")
 
 
 class SyntaxTree(NamedTuple):
-    """All that lies between its parts is space, punctuation and comments."""
+    """A parsed file. Between its parts there are only space, punctuation and comments."""
 
     source: Source
     declarations: tuple[Declaration, ...]
     mistakes: tuple[Diagnostic, ...]
 
     def comments(self) -> list[Span]:
-        return comments(Span(self.source, 0, len(self.source.text)))
+        return grammar.comments(Span(self.source, 0, len(self.source.text)))
 
 
 def parse(source: Source) -> SyntaxTree:
@@ -36,18 +38,18 @@ def parse(source: Source) -> SyntaxTree:
     recovery = None
     position = 0
     while (start := outline.next_start(source, position)) < len(source.text):
-        if found := _sound_record(source, start):
+        if found := _valid_record(source, start):
             declarations.append(found)
             position = found.span.end
         else:
             from gkdsl.syntax.recovery import Recovery
 
             recovery = recovery or Recovery(source)
-            position = recovery.read_on(start, declarations)
+            position = recovery.read_record(start, declarations)
     return SyntaxTree(source, tuple(declarations), tuple(recovery.mistakes) if recovery else ())
 
 
-def _sound_record(source: Source, start: int) -> Declaration | None:
+def _valid_record(source: Source, start: int) -> Declaration | None:
     found = outline.outline_at(source, start)
     try:
         return found and read(found)
@@ -56,17 +58,19 @@ def _sound_record(source: Source, start: int) -> Declaration | None:
 
 
 def read(found: outline.Outline) -> Declaration:
-    """A record that is known to be sound."""
-    header, source = engine.header(found.header), found.header.source
+    """Parses one outlined record, and raises if it has a syntax error."""
+    header, source = grammar.parse_header(found.header), found.header.source
     if not found.braces:
         return header
-    lines = [SourceLine(engine.entry(text), source, start) for text, start in found.lines()]
+    lines = [SourceLine(grammar.parse_entry(text), source, start) for text, start in found.lines()]
     return with_body(header, tuple(lines), found.braces)
 
 
 def hidden_ids(tree: SyntaxTree, offsets: Iterable[int]) -> Iterator[str]:
-    """For mistakes at these offsets: the id of the record around each, and any word near it that
-    may belong to another record's first line. Quoted text counts, as a quote may be the mistake.
+    """The ids that syntax errors at these offsets may be hiding.
+
+    They are the id of the record around each, and any word near it that may be part of another
+    record's first line. Quoted text counts, since the error may be a missing quote.
     """
     text, declarations = tree.source.text, tree.declarations
     bounds = [0, *(declaration.span.start for declaration in declarations), len(text)]

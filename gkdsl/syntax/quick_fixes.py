@@ -1,4 +1,4 @@
-"""The changes of text that hints come to, where those depend on how the text is laid out."""
+"""Quick fixes that depend on how the source text is laid out."""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +17,7 @@ def after(span: Span, text: str) -> QuickFix:
 
 
 def line_after(span: Span, text: str) -> QuickFix:
-    """Below its last line, and as far in as its first."""
+    """Adds a line below a span's last one, indented like its first."""
     source, end = span.source, span.source.end_of_line(span.end)
     return QuickFix(source.line_end + indent_at(source, span.start) + text, Span(source, end, end))
 
@@ -28,7 +28,7 @@ def without(line: Span) -> QuickFix:
 
 
 def with_argument(item: Span, argument: str) -> QuickFix:
-    """`item` is a whole item, or only its head."""
+    """Adds an argument to an item. The span is the whole item, or only its head."""
     if item.text.endswith(")"):
         start = item.text[:-1].rstrip()
         return QuickFix(f"{start}{'' if start.endswith('(') else ', '}{argument})")
@@ -38,7 +38,7 @@ def with_argument(item: Span, argument: str) -> QuickFix:
 
 
 def with_fields(record: Declaration, fields: Mapping[str, str]) -> QuickFix:
-    """At its end."""
+    """Adds fields at a record's end."""
     source, lines = record.span.source, record.lines
     own_line = next((line.span for line in lines if starts_a_line(line.span)), None)
     end = source.line_end
@@ -47,5 +47,5 @@ def with_fields(record: Declaration, fields: Mapping[str, str]) -> QuickFix:
     if not source.text.endswith("}", 0, record.span.end):
         return after(record.span, text if lines else f" {{{text}{end}}}")
     inside = source.text[: record.span.end - 1]
-    gap = Span(source, len(inside.rstrip()), len(inside))
-    return QuickFix(text + end, gap)
+    space = Span(source, len(inside.rstrip()), len(inside))
+    return QuickFix(text + end, space)

@@ -10,10 +10,11 @@ from lark import UnexpectedInput
 
 from gkdsl.model.declaration import Declaration, Entry, SourceLine, Value, Word
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.hints import Hint, QuickFix, advice
+from gkdsl.model.hints import QuickFix
 from gkdsl.model.span import Source, Span
-from gkdsl.syntax import engine
-from gkdsl.syntax.error_messages import entry_mistake, header_mistake, masked
+from gkdsl.syntax import grammar
+from gkdsl.syntax.builder import syntax_error
+from gkdsl.syntax.error_messages import entry_error, header_error, masked
 from gkdsl.syntax.quick_fixes import after, line_after
 
 # A brace, or a line's worth of anything else, without the space around it.
@@ -26,17 +27,18 @@ _BARE_HEADER = re.compile(rf'{_WORD}\s+{_WORD}(\s*"+(\s*extends\s.*)?|\s+extends
 
 
 class Recovery:
+    """Reads the parts of one file that the grammar alone could not."""
+
     def __init__(self, source: Source) -> None:
         self.source, self.mask = source, masked(source.text)
         self.mistakes: list[Diagnostic] = []
         self.position = 0
 
-    def read_on(self, start: int, declarations: list[Declaration]) -> int:
-        """Reads the faulty record or the stray text at `start`, and says where that ends."""
+    def read_record(self, start: int, declarations: list[Declaration]) -> int:
+        """Reads the faulty record or the stray text at `start`, and returns where it ends."""
         self.position, reported, count = start, len(self.mistakes), len(declarations)
         if self.peek() == "}":
-            hint = advice("", QuickFix(""))
-            self.report(DiagnosticError("syntax", "This `}` closes nothing.", self.take(), hint))
+            self.report(syntax_error("This `}` closes nothing.", self.take(), "", QuickFix("")))
         elif self.peek() == "{" or self.at_field():
             self.stray_fields()
             declarations[-1:] = [last._replace(broken=True) for last in declarations[-1:]]
@@ -45,22 +47,22 @@ class Recovery:
         else:
             self.position = len(self.mask)
         if len(self.mistakes) == reported:
-            self.check_joints(Span(self.source, start, self.position), declarations, count)
+            self.parse_whole(Span(self.source, start, self.position), declarations, count)
         return self.position
 
-    def check_joints(self, whole: Span, declarations: list[Declaration], count: int) -> None:
-        """The pieces are sound, so any fault is in how they join. The grammar has the last word."""
+    def parse_whole(self, span: Span, declarations: list[Declaration], count: int) -> None:
+        """Parses a record whose lines are each valid, to find any error in how they join."""
         try:
-            declarations[count:] = engine.declarations(whole.text, self.source, whole.start)
-        except DiagnosticError as refusal:
-            self.report(refusal)
+            declarations[count:] = grammar.parse_declarations(span.text, self.source, span.start)
+        except DiagnosticError as error:
+            self.report(error)
         except UnexpectedInput as error:
-            start = min(whole.start + (error.pos_in_stream or 0), whole.end - 1)
+            start = min(span.start + (error.pos_in_stream or 0), span.end - 1)
             hint = "Write one field a line, and start each record on a line of its own."
             at = Span(self.source, start, start + 1)
             if at.text == "{":
                 hint = "Put it at the end of the record's first line, before any comment."
-            self.report(DiagnosticError("syntax", "This cannot be read here.", at, hint))
+            self.report(syntax_error("This cannot be read here.", at, hint))
 
     def peek(self, ahead: int = 0) -> str:
         found = _PIECE.search(self.mask, self.position)
@@ -68,7 +70,7 @@ class Recovery:
             found = _PIECE.search(self.mask, found.end())
         return found[0] if found else ""
 
-    def shape(self, piece: Span) -> str:
+    def masked_text(self, piece: Span) -> str:
         return self.mask[piece.start : piece.end]
 
     def next_piece(self) -> Span:
@@ -81,8 +83,8 @@ class Recovery:
         self.position = piece.end
         return piece
 
-    def report(self, refusal: DiagnosticError) -> None:
-        self.mistakes.append(refusal.diagnostic)
+    def report(self, error: DiagnosticError) -> None:
+        self.mistakes.append(error.diagnostic)
 
     def at_field(self) -> bool:
         return _FIELD.match(self.peek()) is not None
@@ -94,40 +96,37 @@ class Recovery:
 
     def stray_fields(self) -> None:
         hint = 'Fields go between the braces of a record: vehicle my_tank "My Tank" { … }'
-        self.report(
-            DiagnosticError("syntax", "This stands outside any record.", self.next_piece(), hint)
-        )
+        self.report(syntax_error("This is outside any record.", self.next_piece(), hint))
         if self.peek() == "{":
             self.take()
         self.body(None)
 
     def declaration(self) -> Declaration | None:
         piece = self.take()
-        head = self.header(piece)
+        header = self.header(piece)
         lines: list[SourceLine | None] = []
         if self.peek() == "{":
             lines = self.body(self.take())
-        elif self.at_field() and not (head and head.kind.text == "game"):
-            if head and not head.broken:
-                hint: Hint
+        elif self.at_field() and not (header and header.kind.text == "game"):
+            if header and not header.broken:
                 hint = "Put `{` at the end of this line, and `}` after the last field."
-                hint = advice(hint, after(piece, " {"))
-                self.report(DiagnosticError("syntax", "This record's `{` is missing.", piece, hint))
+                fix = after(piece, " {")
+                self.report(syntax_error("This record's `{` is missing.", piece, hint, fix))
             lines = self.body(None)
-        return head and head._replace(
+        return header and header._replace(
             lines=tuple(filter(None, lines)),
             span=Span(self.source, piece.start, self.position),
-            broken=head.broken or None in lines,
+            broken=header.broken or None in lines,
         )
 
     def header(self, piece: Span) -> Declaration | None:
         try:
-            return engine.declarations(piece.text, self.source, piece.start)[0]
+            return grammar.parse_declarations(piece.text, self.source, piece.start)[0]
         except UnexpectedInput as error:
-            self.report(header_mistake(error, piece))
-        except DiagnosticError as refusal:
-            self.report(refusal)
-        # Keeping the id spares its users a second message.
+            self.report(header_error(error, piece))
+        except DiagnosticError as error:
+            self.report(error)
+        # Keep the id, so that the records which use it get no error of their own.
         kind, id_ = self.words(_FIRST_WORDS, piece)
         return Declaration(kind, id_, None, None, (), piece, broken=True) if kind and id_ else None
 
@@ -148,27 +147,26 @@ class Recovery:
         if self.peek() == "}":
             self.take()
         elif opener:
-            hint: Hint
             hint = "Put `}` on a line of its own after the record's last field."
-            hint = advice(hint, line_after(opener._replace(end=self.position), "}"))
-            self.report(DiagnosticError("syntax", "This `{` is never closed.", opener, hint))
+            fix = line_after(opener._replace(end=self.position), "}")
+            self.report(syntax_error("This `{` is never closed.", opener, hint, fix))
         return lines
 
     def line(self) -> SourceLine | None:
         lines = self.lines_of_entry()
-        whole = lines[0].through(lines[-1])
+        span = lines[0].through(lines[-1])
         with suppress(UnexpectedInput, DiagnosticError):
-            return SourceLine(engine.entry(whole.text), self.source, whole.start)
+            return SourceLine(grammar.parse_entry(span.text), self.source, span.start)
         try:
-            return SourceLine(_parse_entry(whole), self.source)
-        except DiagnosticError as refusal:
-            values = self.mistakes_in_list(lines, refusal)
-        verb, field = self.words(_FIELD, whole)
+            return SourceLine(_parse_entry(span), self.source)
+        except DiagnosticError as error:
+            values = self.report_entry(lines, error)
+        verb, field = self.words(_FIELD, span)
         # A second colon outside the brackets may be another field's.
-        if verb is None or re.sub(r"\([^()]*+\)?", "", self.shape(whole)).count(":") > 1:
+        if verb is None or re.sub(r"\([^()]*+\)?", "", self.masked_text(span)).count(":") > 1:
             return None
         return SourceLine(
-            Entry(field and verb, field or verb, values, whole, broken=True), self.source
+            Entry(field and verb, field or verb, values, span, broken=True), self.source
         )
 
     def lines_of_entry(self) -> list[Span]:
@@ -176,17 +174,17 @@ class Recovery:
         if self.peek() == "{":
             # Braces in place of a list's square brackets.
             lines = [self.take()]
-            while self.peek() and not self.at_field() and self.shape(lines[-1]) != "}":
+            while self.peek() and not self.at_field() and self.masked_text(lines[-1]) != "}":
                 lines.append(self.take())
             return lines
         lines, depth = [self.take()], 0
         while self.peek() not in ("", "}") and not self.at_header():
-            last = self.shape(lines[-1])
+            last = self.masked_text(lines[-1])
             depth = depth + last.count("(") - last.count(")") if last.endswith(",") else 0
             in_arguments = depth > 0
             if (self.at_field() and not in_arguments) or last.endswith("]"):
                 break
-            opening = self.shape(lines[0])
+            opening = self.masked_text(lines[0])
             in_text = _TEXT_OPENS.fullmatch(lines[0].text) and (len(lines) == 1 or '"' not in last)
             if not (in_text or last.endswith(",") or "[" in opening or opening.endswith(":")):
                 break
@@ -195,47 +193,52 @@ class Recovery:
             lines.append(self.take())
         return lines
 
-    def mistakes_in_list(self, lines: list[Span], refusal: DiagnosticError) -> tuple[Value, ...]:
-        """Reports a failed entry. Each line of a `[ … ]` list can have a mistake of its own."""
-        first, last = self.shape(lines[0]), self.shape(lines[-1])
-        if len(lines) > 1 and first.endswith(":") and not self.shape(lines[1]).startswith("["):
-            hint: Hint
+    def report_entry(self, lines: list[Span], error: DiagnosticError) -> tuple[Value, ...]:
+        """Reports an entry that did not parse, and returns the values that can still be read.
+
+        Each line of a list in square brackets can have an error of its own.
+        """
+        first, last = self.masked_text(lines[0]), self.masked_text(lines[-1])
+        if (
+            len(lines) > 1
+            and first.endswith(":")
+            and not self.masked_text(lines[1]).startswith("[")
+        ):
             hint = "Put `[` after the colon, and `]` after the last entry."
-            refusal = DiagnosticError(
-                "syntax", "A list on several lines goes in `[ ]`.", lines[0], hint
-            )
-        shape = self.shape(lines[0].through(lines[-1]))
-        if shape.count("[") > shape.count("]") and shape.count('"') < len(shape) - 1:
-            start = lines[0].start + shape.index("[")
+            error = syntax_error("A list on several lines goes in `[ ]`.", lines[0], hint)
+        span = lines[0].through(lines[-1])
+        text = self.masked_text(span)
+        if text.count("[") > text.count("]") and text.count('"') < len(text) - 1:
+            start = lines[0].start + text.index("[")
             opener = Span(self.source, start, start + 1)
-            whole = lines[0].through(lines[-1])
-            closing = line_after(whole, "]") if len(lines) > 1 else after(whole, "]")
-            hint = advice("Add the missing `]`.", closing)
-            refusal = DiagnosticError("syntax", "This `[` is never closed.", opener, hint)
+            closing = line_after(span, "]") if len(lines) > 1 else after(span, "]")
+            error = syntax_error(
+                "This `[` is never closed.", opener, "Add the missing `]`.", closing
+            )
         if not (first.endswith("[") and last == "]" and _FIELD.match(first)):
-            self.report(refusal)
+            self.report(error)
             return ()
         values: list[Value] = []
-        sound = True
+        lines_are_valid = True
         for line in lines[1:-1]:
             try:
                 values += _parse_entry(line, "field: [", "\n]").values
-            except DiagnosticError as mistake:
-                sound = False
-                self.report(mistake)
-        if sound:
-            self.report(refusal)
+            except DiagnosticError as line_error:
+                lines_are_valid = False
+                self.report(line_error)
+        if lines_are_valid:
+            self.report(error)
         return tuple(values)
 
 
-def _parse_entry(span: Span, lead: str = "", tail: str = "") -> Entry:
-    """One field's line, alone. `lead` and `tail` complete a line that is only part of one."""
-    opening = "kind id {\n" + lead
+def _parse_entry(span: Span, prefix: str = "", suffix: str = "") -> Entry:
+    """Parses one field. `prefix` and `suffix` complete a line that is only part of one."""
+    opening = "kind id {\n" + prefix
     offset = span.start - len(opening)
     try:
-        found = engine.declarations(f"{opening}{span.text}{tail}\n}}", span.source, offset)
+        found = grammar.parse_declarations(f"{opening}{span.text}{suffix}\n}}", span.source, offset)
     except UnexpectedInput as error:
-        raise entry_mistake(error, span, offset, whole=not lead) from None
+        raise entry_error(error, span, offset, has_label=not prefix) from None
     if len(found) != 1 or len(found[0].lines) != 1:
-        raise DiagnosticError("syntax", "Expected one field here.", span, "Write one field a line.")
+        raise syntax_error("Expected one field here.", span, "Write one field a line.")
     return found[0].lines[0].entry

@@ -6,7 +6,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from gkdsl.model.span import Source, Span
-from gkdsl.syntax import engine
+from gkdsl.syntax import grammar
 
 _INDENT = re.compile(r"[^\S\n]*")
 _REST_OF_LINE = re.compile(r"[^\S\n]*+(,?)[^\S\n]*+(#.*)?$", re.MULTILINE)
@@ -18,6 +18,7 @@ class Replacement(NamedTuple):
 
 
 def applied(source: Source, replacements: Iterable[Replacement]) -> str:
+    """The source's text as it is saved, with the replacements made."""
     parts, reached = list[str](), 0
     for (_, start, end), text in sorted(replacements, key=lambda found: found.span[1:]):
         # Two removals may both take the empty line between them.
@@ -28,16 +29,18 @@ def applied(source: Source, replacements: Iterable[Replacement]) -> str:
 
 
 def as_saved(span: Span) -> str:
+    """A span's text with the file's own line ends."""
     return span.source.saved[span.start : span.end]
 
 
 def smallest(span: Span, text: str) -> list[Replacement]:
-    """Without what the old and the new text start and end with alike."""
+    """Replaces a span's text, leaving alone what the old and the new start and end with."""
     old = as_saved(span)
     head = len(commonprefix([old, text]).removesuffix("\r"))
     tail = len(commonprefix([old[head:][::-1], text[head:][::-1]]))
     # An editor cannot cut a line's end in two.
-    tail -= any(part[: len(part) - tail].endswith("\r") for part in (old, text)) and tail > 0
+    if tail and any(part[: len(part) - tail].endswith("\r") for part in (old, text)):
+        tail -= 1
     changed = Span(span.source, span.start + head, span.end - tail)
     return [Replacement(changed, text[head : len(text) - tail])] if old != text else []
 
@@ -56,25 +59,25 @@ def starts_a_line(span: Span) -> bool:
 
 
 def ends_a_line(span: Span) -> re.Match[str] | None:
-    """The match has any comma after it, and any comment."""
+    """Matches if only a comma (group 1) and a comment (group 2) follow a span on its line."""
     return _REST_OF_LINE.match(span.source.text, span.end)
 
 
 def whole_lines(span: Span) -> Span:
-    """With the last one's end."""
+    """The lines that a span is on, with the last one's line end."""
     source = span.source
     end = source.text.find("\n", span.end) + 1
     return Span(source, source.start_of_line(span.start), end or len(source.text))
 
 
 def comments_as_lines(span: Span, before: int) -> str:
-    """The comments in a span, as text to stand on lines of their own before an offset."""
-    gap = span.source.line_end + indent_at(span.source, before)
-    return "".join(comment.text + gap for comment in engine.comments(span))
+    """The comments in a span, as lines of their own to insert at the offset `before`."""
+    line_break = span.source.line_end + indent_at(span.source, before)
+    return "".join(comment.text + line_break for comment in grammar.comments(span))
 
 
 def removal(span: Span, keep_comments: bool = True) -> Replacement:
-    """Of a thing that may have lines to itself. Those go too, unless they have a comment."""
+    """Removes a span, and its lines too if nothing else is on them."""
     source, rest = span.source, ends_a_line(span)
     kept = comments_as_lines(span, span.start) if keep_comments else ""
     if rest and rest[2]:

@@ -10,13 +10,14 @@ import yaml
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.hints import source_advice
 from gkdsl.model.numbers import Exact, exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import composed, quoted
-from gkdsl.syntax.builder import too_long
+from gkdsl.syntax.builder import too_many_digits
 from gkdsl.syntax.replacements import Replacement, applied, indent_at, insertion, removal
 
-Path = tuple[str | int, ...]
+_Path = tuple[str | int, ...]
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PLAIN = str.maketrans("０１２３４５６７８９．＋－−–", "0123456789.+---")
@@ -26,12 +27,12 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 # What a word processor puts in place of indentation and of the quotes around a value.
 _ODD_SPACE = re.compile(r"(?<![^\r\n])[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+(?![^\r\n])")
 _CURLY = re.compile(r"[“„](.*)[”“]")
-_BACKSLASH = "Inside double quotes, a backslash starts a code. Write a path with `/`."
+_BACKSLASH = "Inside double quotes, a backslash has a special meaning. Write a path with `/`."
 _PLAIN_VALUE = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 
 
 def as_number(text: str) -> Exact | None:
-    """None if the text is no number, or has too many digits."""
+    """The number that a text is, or None if it is not one or has too many digits."""
     text = text.strip().translate(_PLAIN)
     is_a_number = _NUMBER.fullmatch(text) and sum(map(str.isdigit, text)) <= limits.DIGITS
     return exact(text) if is_a_number else None
@@ -42,8 +43,8 @@ class YamlDocument:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._values: dict[Path, Span] = {}
-        self._keys: dict[Path, Span] = {}
+        self._values: dict[_Path, Span] = {}
+        self._keys: dict[_Path, Span] = {}
         self.data: Any = None
         if found := _INVISIBLE.search(source.text):
             raise self._invisible(Span(source, *found.span()))
@@ -72,15 +73,18 @@ class YamlDocument:
                 elif data is not None:
                     message = "A second document starts here, and a file holds only one."
                     raise DiagnosticError(
-                        "yaml", message, self._span(event), "Delete the `---` line."
+                        "yaml", message, self._span(event), source_advice("Delete the `---` line.")
                     )
 
-    def _node(self, event: Any, events: Iterator[Any], path: Path) -> Any:
+    def _node(self, event: Any, events: Iterator[Any], path: _Path) -> Any:
         span = self._values[path] = self._span(event)
         if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
             message = "YAML's aliases, anchors and tags (`*`, `&`, `!`) are not supported."
             raise DiagnosticError(
-                "yaml", message, span, "Write the value out, in quotes if it is text."
+                "yaml",
+                message,
+                span,
+                source_advice("Write the value in full, in quotes if it is text."),
             )
         if isinstance(event, yaml.ScalarEvent):
             return self._scalar(event, span)
@@ -93,7 +97,7 @@ class YamlDocument:
             return items
         return self._mapping(events, path)
 
-    def _mapping(self, events: Iterator[Any], path: Path) -> dict[str, Any]:
+    def _mapping(self, events: Iterator[Any], path: _Path) -> dict[str, Any]:
         pairs: dict[str, Any] = {}
         while not isinstance(event := next(events), yaml.MappingEndEvent):
             span = self._span(event)
@@ -117,7 +121,7 @@ class YamlDocument:
             return text
         if _NUMBER.fullmatch(text.translate(_PLAIN)):
             if (value := as_number(text)) is None:
-                raise too_long(span)
+                raise too_many_digits(span)
             return value
         if curly := _CURLY.fullmatch(text):
             return curly[1]
@@ -127,7 +131,7 @@ class YamlDocument:
         return Span(self.source, event.start_mark.index, event.end_mark.index)
 
     def _invisible(self, span: Span) -> DiagnosticError:
-        hint = _BACKSLASH if "\\" in span.text else "Delete it."
+        hint = source_advice(_BACKSLASH) if "\\" in span.text else "Delete it."
         return DiagnosticError("yaml", "There is an invisible control character here.", span, hint)
 
     def _unreadable(self, error: yaml.MarkedYAMLError) -> DiagnosticError:
@@ -139,11 +143,12 @@ class YamlDocument:
         if "escape" in (error.problem or "") or "hexdecimal" in (error.problem or ""):
             hint = _BACKSLASH
         at = Span(self.source, start, start + 1)
-        return DiagnosticError("yaml", "This line cannot be read as `key: value`.", at, hint)
+        message = "This line cannot be read as `key: value`."
+        return DiagnosticError("yaml", message, at, source_advice(hint))
 
 
 def with_values(document: YamlDocument | None, section: str, values: Mapping[str, str]) -> str:
-    """The file's new text. An empty value takes its key away."""
+    """The file's text with these keys set in a section. An empty value removes its key."""
     document = document or YamlDocument(Source("", ""))
     for key, value in values.items():
         document = _with_value(document, section, key, value)
@@ -152,14 +157,14 @@ def with_values(document: YamlDocument | None, section: str, values: Mapping[str
 
 def _with_value(old: YamlDocument, section: str, key: str, value: str) -> YamlDocument:
     text = value if _PLAIN_VALUE.fullmatch(value) else json.dumps(value, ensure_ascii=False)
-    whole = old.data or {}
-    kept = {name: one for name, one in (whole.get(section) or {}).items() if name != key}
+    data = old.data or {}
+    kept = {name: one for name, one in (data.get(section) or {}).items() if name != key}
     wanted = kept | ({key: YamlDocument(Source("", text)).data} if value else {})
-    edit = _setting(old, section, key, text) if value else _removal(old, section, key)
+    edit = _assignment(old, section, key, text) if value else _removal(old, section, key)
     # YAML has many layouts, so the result is read back before it is trusted.
     with suppress(DiagnosticError):
         new = YamlDocument(Source(old.source.name, applied(old.source, [edit])))
-        if new.data in (whole | {section: wanted}, whole | {section: wanted or None}):
+        if new.data in (data | {section: wanted}, data | {section: wanted or None}):
             return new
     message = f"`{key}` cannot be saved, because of the way that `{section}` is laid out."
     raise DiagnosticError(
@@ -171,16 +176,18 @@ def _removal(document: YamlDocument, section: str, key: str) -> Replacement:
     return removal(document.at([section, key], key=True).through(document.at([section, key])))
 
 
-def _setting(document: YamlDocument, section: str, key: str, text: str) -> Replacement:
+def _assignment(document: YamlDocument, section: str, key: str, text: str) -> Replacement:
     source, end = document.source, document.source.line_end
     if section not in (document.data or {}):
-        gap = end * (source.text[-1:] not in ("", "\n"))
-        return insertion(source, len(source.text), f"{gap}{section}:{end}  {key}: {text}{end}")
+        line_break = "" if source.text[-1:] in ("", "\n") else end
+        return insertion(
+            source, len(source.text), f"{line_break}{section}:{end}  {key}: {text}{end}"
+        )
     others, start = document.data[section] or {}, document.at([section])
     if key in others:
         return Replacement(document.at([section, key]), text)
     if start.text == "{":
-        return insertion(source, start.end, f"{key}: {text}" + ", " * bool(others))
+        return insertion(source, start.end, f"{key}: {text}, " if others else f"{key}: {text}")
     if not others:
         heading = document.at([section], key=True)
         return insertion(source, source.end_of_line(heading.end), f"{end}  {key}: {text}")

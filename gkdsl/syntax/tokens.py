@@ -1,6 +1,6 @@
-"""Text as tokens, each with where it stands in its record. It takes text that is half written.
+"""Tokens for an editor, each with its context in its record. The text may be half written.
 
-The parser says what a record means, and gives up on a faulty line. This only follows the layout.
+The parser gives up on a line with an error. This only follows the layout, so it never does.
 """
 
 import re
@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from gkdsl.model import limits
 from gkdsl.model.span import Span
-from gkdsl.syntax import engine
+from gkdsl.syntax import grammar
 
 _COLON = re.compile(r"[^\S\n]*+:").match
 _LABEL = re.compile(r"\w++(?:[^\S\n]++\w++)?[^\S\n]*+:").match
@@ -18,20 +18,22 @@ _LIST_FOLLOWS = re.compile(r"\s*+\[").match
 
 
 class Brackets(NamedTuple):
-    """An item's `(` that is open, and the argument in hand."""
+    """An item's open `(`, and the current argument inside it."""
 
     head: str  # as it is written. After `to`, it is that of the entry which is changed.
     words: list[str]  # the names and the bare words in it, later ones too
-    name: str = ""  # of the argument in hand, if it has one
+    name: str = ""  # of the current argument, if it has one
     unnamed: int = 0  # the arguments before it that have none
 
 
 class Standing(NamedTuple):
+    """Where in a record a token is."""
+
     part: Literal["heading", "label", "value"] = "heading"
     words: tuple[str, ...] = ()  # the heading's so far, or the label's, in lower case
     brackets: tuple[Brackets, ...] = ()  # from the outermost
     in_a_list: bool = False
-    after: str = "\n"  # the last mark, or else the last token's sort
+    after: str = "\n"  # the last punctuation mark, or else the last token's kind
 
     @property
     def starts_a_value(self) -> bool:
@@ -50,8 +52,8 @@ class Token(NamedTuple):
 
 @cache
 def _any_token() -> re.Pattern[str]:
-    of = engine.pattern
-    sorts = {
+    of = grammar.terminal_pattern
+    patterns = {
         "comment": r"#[^\n]*+",
         "text": rf"{of('LONG_TEXT')}|{of('TEXT')}|[\"“”„][^\n]*+",
         "count": of("COUNT"),
@@ -59,64 +61,65 @@ def _any_token() -> re.Pattern[str]:
         "word": of("WORD"),
         "mark": r"[^\s\u200b\ufeff]|\n",
     }
-    return re.compile("|".join(f"(?P<{sort}>{pattern})" for sort, pattern in sorts.items()))
+    return re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in patterns.items()))
 
 
 def tokenize(piece: Span) -> Iterator[Token]:
-    """`piece` starts outside any record, or at the start of one. The last token is its `end`."""
-    source, standing, head, changed = piece.source, Standing(), "", ""
+    """The tokens of text that starts outside any record. The last one is of the kind `end`."""
+    source, context, head, changed = piece.source, Standing(), "", ""
     for found in _any_token().finditer(source.text, piece.start, piece.end):
-        sort = found.lastgroup or ""
+        kind = found.lastgroup or ""
         # A field's line ends a list that was left open, and stands for a `{` that is missing.
-        if standing.after == "\n" and not standing.brackets and _LABEL(source.text, found.start()):
-            standing = Standing("label")
-        yield (token := Token(sort, Span(source, *found.span()), standing))
-        if sort == "mark":
-            standing = _past_mark(token, head)
-        elif sort != "comment":
-            is_to = not standing.starts_a_value and found[0].lower() == "to"
+        if context.after == "\n" and not context.brackets and _LABEL(source.text, found.start()):
+            context = Standing("label")
+        yield (token := Token(kind, Span(source, *found.span()), context))
+        if kind == "mark":
+            context = _after_mark(token, head)
+        elif kind != "comment":
+            is_to = not context.starts_a_value and found[0].lower() == "to"
             head = changed if is_to else found[0]
-            changed = changed if standing.brackets else head
-            standing = _past_word(token)
-    yield Token("end", piece._replace(start=piece.end), standing)
+            changed = changed if context.brackets else head
+            context = _after_word(token)
+    yield Token("end", piece._replace(start=piece.end), context)
 
 
-def _past_word(token: Token) -> Standing:
-    standing, word = token.standing._replace(after=token.sort), token.span.text.lower()
-    if standing.part != "value":
+def _after_word(token: Token) -> Standing:
+    context, word = token.standing._replace(after=token.sort), token.span.text.lower()
+    if context.part != "value":
         # No heading has more than five, and a line of prose may have any number.
-        return standing._replace(words=(*standing.words, word)[:6])
-    if standing.brackets and token.sort == "word" and not standing.brackets[-1].name:
-        *outer, last = standing.brackets
+        return context._replace(words=(*context.words, word)[:6])
+    if context.brackets and token.sort == "word" and not context.brackets[-1].name:
+        *outer, last = context.brackets
         last.words.append(word)
-        return standing._replace(brackets=(*outer, last._replace(name=word * token.has_a_colon)))
-    return standing
+        name = word if token.has_a_colon else ""
+        return context._replace(brackets=(*outer, last._replace(name=name)))
+    return context
 
 
-def _past_mark(token: Token, head: str) -> Standing:
+def _after_mark(token: Token, head: str) -> Standing:
     before, mark = token.standing, token.span.text
-    standing, brackets = before._replace(after=mark), before.brackets
+    context, brackets = before._replace(after=mark), before.brackets
     match before.part, mark:
         case _, "{":
             return Standing("label")
         case _, "}":
             return Standing()
         case "label", ":":
-            return standing._replace(part="value")
+            return context._replace(part="value")
         case "heading" | "label", "\n":
             return Standing(before.part)
         case "value", "\n":
             if before.after == "," or _LIST_FOLLOWS(token.span.source.text, token.span.end):
-                return standing if not brackets else before
-            return standing._replace(brackets=()) if before.in_a_list else Standing("label")
+                return context if not brackets else before
+            return context._replace(brackets=()) if before.in_a_list else Standing("label")
         case "value", "[" | "]":
-            return standing._replace(in_a_list=mark == "[", brackets=())
+            return context._replace(in_a_list=mark == "[", brackets=())
         case "value", "(" if len(brackets) < limits.NESTING:
-            return standing._replace(brackets=(*brackets, Brackets(head, [])))
+            return context._replace(brackets=(*brackets, Brackets(head, [])))
         case "value", ")":
-            return standing._replace(brackets=brackets[:-1])
+            return context._replace(brackets=brackets[:-1])
         case "value", "," if brackets:
             last = brackets[-1]
-            moved = last._replace(name="", unnamed=last.unnamed + (not last.name))
-            return standing._replace(brackets=(*brackets[:-1], moved))
-    return standing
+            moved = last._replace(name="", unnamed=last.unnamed if last.name else last.unnamed + 1)
+            return context._replace(brackets=(*brackets[:-1], moved))
+    return context

@@ -11,10 +11,12 @@ _PLAIN_WORD = re.compile(r"(?!(all|none|x\d*)$)[a-z][a-z0-9_]*")
 
 
 def text(value: str) -> str:
+    """Text in quotes, on one line."""
     return '"' + value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") + '"'
 
 
 def long_text(value: str) -> str:
+    """Text in quotes, wrapped over several lines."""
     from textwrap import wrap
 
     inside = text(value)[1:-1]
@@ -42,6 +44,7 @@ def item(head: str, count: int | None, arguments: Sequence[str]) -> str:
 def declaration(
     kind: str, id_: str, name: str | None, parent: str | None, fields: dict[str, list[str]]
 ) -> str:
+    """A whole record. `fields` has the source of each field's values."""
     words = [kind, id_, text(name) if name else "", f"extends {parent}" if parent else ""]
     header = " ".join(filter(None, words))
     if not fields:

@@ -36,6 +36,7 @@ def test_the_sheet_opens_with_the_procedures(desk):
     assert "Not acquired" not in page and "{" not in page
 
 
+@pytest.mark.slow
 def test_no_word_on_the_sheet_is_broken(desk):
     desk.build(tank(), "--format", "reference")
     *_, last = pages("build/gear_krieg-reference.pdf")

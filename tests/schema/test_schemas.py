@@ -27,6 +27,10 @@ REGISTRY = Registry().with_resources((u, Resource.from_contents(s)) for u, s in 
 META = Draft202012Validator(FILES[(SCHEMAS / "meta.schema.json").as_uri()])
 # What the compiler calls the faults that a schema can find.
 SHAPE_CODES = {"bad-value", "out-of-range", "limit", "missing-field"}
+# The quick run has only one small game.
+for_each_game = pytest.mark.parametrize(
+    "game", [g if g == "krieg_ist_mist" else pytest.param(g, marks=pytest.mark.slow) for g in GAMES]
+)
 
 
 def plain_validator(game, kind):
@@ -34,7 +38,7 @@ def plain_validator(game, kind):
     return Draft202012Validator({"$ref": address}, registry=REGISTRY)
 
 
-def test_every_schema_is_sound():
+def test_every_schema_is_valid():
     for schema in FILES.values():
         Draft202012Validator.check_schema(schema)
 
@@ -54,7 +58,7 @@ def test_a_typo_in_a_schema_fails(field):
     assert not META.is_valid({"properties": {"a": {"items": field}}})
 
 
-@pytest.mark.parametrize("game", GAMES)
+@for_each_game
 def test_plain_jsonschema_accepts_the_library(game):
     for unit in own_units(CARDS / game):
         plain_validator(game, unit.kind).validate(unit.record.values)
@@ -81,7 +85,7 @@ def spoil(values, dice):
     return None
 
 
-@pytest.mark.parametrize("game", GAMES)
+@for_each_game
 def test_plain_jsonschema_agrees_with_the_compiler(desk, game):
     """The compiler validates a piece at a time, with references inlined."""
     dice, records = random.Random(5), [unit.record for unit in own_units(CARDS / game)]

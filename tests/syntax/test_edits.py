@@ -1,18 +1,18 @@
 """Each edit changes what it says, and keeps every other record and every comment."""
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from gkdsl.model.declaration import Text
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Source
 from gkdsl.model.wording import american
-from gkdsl.syntax import edits, engine
+from gkdsl.syntax import edits, grammar
 from gkdsl.syntax.parser import parse
 from gkdsl.syntax.replacements import applied, ends_a_line, starts_a_line
 
-from layouts import comments_of, meaning, records_of, seeded, source, tree_of
+from layouts import comments_of, for_examples, meaning, records_of, source, tree_of
 
 numbers = st.integers(0, 100)
 names = st.sampled_from(["crew", "armor", "weapons", "other"])
@@ -21,7 +21,7 @@ NONE = [("Word", "none")]
 
 
 def means(text):
-    return meaning(engine.entry(f"f: {text}").values[0])
+    return meaning(grammar.parse_entry(f"f: {text}").values[0])
 
 
 def pick(things, number):
@@ -37,8 +37,7 @@ def assert_gives(tree, replacements, records, comments=None):
         assert set(saved.replace(tree.source.line_end, "")).isdisjoint("\r\n")
 
 
-@seeded
-@given(source(), numbers, names, st.lists(new_value, min_size=1, max_size=3))
+@for_examples(source(), numbers, names, st.lists(new_value, min_size=1, max_size=3))
 def test_set_a_field(text, number, name, values):
     tree = tree_of(text)
     records, which = records_of(tree.declarations), pick(tree.declarations, number)
@@ -51,8 +50,7 @@ def test_set_a_field(text, number, name, values):
     assert_gives(tree, edits.set_field(tree.declarations[which], name, values), records)
 
 
-@seeded
-@given(source(), numbers, names)
+@for_examples(source(), numbers, names)
 def test_remove_a_field(text, number, name):
     tree = tree_of(text)
     records, which = records_of(tree.declarations), pick(tree.declarations, number)
@@ -61,8 +59,7 @@ def test_remove_a_field(text, number, name):
 
 
 @pytest.mark.parametrize("how", ["add", "change", "remove", "move"])
-@seeded
-@given(source(), numbers, numbers, numbers, new_value)
+@for_examples(source(), numbers, numbers, numbers, new_value)
 def test_edit_a_list(how, text, number, index, to, value):
     tree = tree_of(text)
     records = records_of(tree.declarations)
@@ -102,8 +99,7 @@ def test_edit_a_list(how, text, number, index, to, value):
     assert_gives(tree, found, records)
 
 
-@seeded
-@given(source(), numbers)
+@for_examples(source(), numbers)
 def test_add_and_delete_a_record(text, number):
     tree, new = tree_of(text), "perk new {\n  points: 1\n}"
     records = records_of(tree.declarations)

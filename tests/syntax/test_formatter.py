@@ -2,13 +2,12 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import given
 
 import gkdsl
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.formatter import formatted
 
-from layouts import comments_of, records_of, seeded, source, tree_of
+from layouts import comments_of, for_examples, records_of, source, tree_of
 from support import ROOT, tank
 
 MESSY = """\
@@ -66,8 +65,7 @@ perk b {
 """
 
 
-@seeded
-@given(source())
+@for_examples(source())
 def test_same_records_same_comments_and_stable(text):
     before = tree_of(text)
     after = tree_of(tidy := formatted(before))
@@ -133,11 +131,16 @@ def test_it_keeps_links_and_modes_and_leaves_packs_and_the_library_alone(desk):
     assert Path("cards/a.gk").is_symlink()
 
 
-def test_the_library_the_starter_and_an_import_are_tidy(desk):
+def test_the_library_and_the_starter_are_tidy(desk):
     desk.ok("init", "new")
+    desk.ok("fmt", "--check", CARDS, ".")
+
+
+@pytest.mark.slow
+def test_an_import_is_tidy(desk):
     sheets = ROOT / "tests/compatibility/format_1"
     desk.ok("import", *sheets.glob("typed/*.csv"), "--out", "typed.gk")
     desk.ok("build", CARDS, "--format", "xlsx")
     for game in ("gear_krieg", "krieg_ist_mist"):
         desk.ok("import", f"build/{game}.xlsx", "--out", f"{game}.gk")
-    desk.ok("fmt", "--check", CARDS, ".")
+    desk.ok("fmt", "--check", ".")

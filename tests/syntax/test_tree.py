@@ -1,10 +1,10 @@
-"""Our lexer, our outline and our shared lines give what Lark gives on its own."""
+"""The outline, shared lines and the shortcut for arguments give what the plain grammar gives."""
 
 import re
 from functools import cache
+from importlib.resources import files
 
 import pytest
-from hypothesis import given
 from hypothesis import strategies as st
 from lark import Lark, UnexpectedInput
 
@@ -12,28 +12,25 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.span import Source
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.builder import Builder
-from gkdsl.syntax.engine import GRAMMAR
 from gkdsl.syntax.parser import parse
 
-from layouts import records_of, seeded, source, tree_of
+from layouts import for_examples, records_of, source, tree_of
 from support import tank
 
 
 @cache
-def stock():
-    """With Lark's own lexer, and without the shortcut for plain arguments."""
-    builder, grammar = (
-        Builder(),
-        re.sub(r"(?m)^.*PLAIN_ARGUMENTS.*\n", "", GRAMMAR.read_text("utf-8")),
-    )
-    callbacks = {name: f for name, f in builder.lexer_callbacks().items() if name in grammar}
+def plain_parser():
+    """A parser of whole files, without the shortcut for plain arguments."""
+    text = (files("gkdsl.syntax") / "grammar.lark").read_text("utf-8")
+    text, builder = re.sub(r"(?m)^.*PLAIN_ARGUMENTS.*\n", "", text), Builder()
+    callbacks = {name: f for name, f in builder.lexer_callbacks().items() if name in text}
     return builder, Lark(
-        grammar, parser="lalr", lexer="basic", transformer=builder, lexer_callbacks=callbacks
+        text, parser="lalr", lexer="basic", transformer=builder, lexer_callbacks=callbacks
     )
 
 
 def read_by_lark(text):
-    builder, parser = stock()
+    builder, parser = plain_parser()
     builder.begin(source := Source("a.gk", text), 0)
     return parser.parse(source.text + "\n")
 
@@ -61,8 +58,7 @@ def assert_alike(text):
     assert (records_of(ours), places(ours)) == (records_of(theirs), places(theirs))
 
 
-@seeded
-@given(source())
+@for_examples(source())
 def test_any_layout(text):
     assert_alike(text)
 
@@ -72,9 +68,10 @@ def test_the_library():
         assert_alike(path.read_text("utf-8"))
 
 
-@seeded
-@given(source(), st.integers(0, 10**4), st.sampled_from(["", *'{}[](),:"#\n“', " a ", "\n{"]))
-def test_damaged_text_is_refused_by_both_or_by_neither(text, at, scrap):
+@for_examples(
+    source(), st.integers(0, 10**4), st.sampled_from(["", *'{}[](),:"#\n“', " a ", "\n{"])
+)
+def test_damaged_text_is_rejected_by_both_or_by_neither(text, at, scrap):
     at %= len(text)
     text = text[:at] + scrap + text[at + (not scrap) :]
     try:
