@@ -86,7 +86,7 @@ def test_no_problem_shows_syntax_or_a_command(desk, studio, code):
         assert unfit_for_a_form(problems, users_text) == []
 
 
-BAD_VALUES = ["thick", "-99999", "2.5", "1.500", "7t", "+2", "1/2/3/4/5", "a b", "?", "x" * 5000]
+BAD_VALUES = ["thick", "-99999", "2.5", "1.500", "7t", "+2", "1/2/3/4/5", "a b", "?", "x" * 10**5]
 CONTROLS = [
     ("vehicle:mine", "crew deployment weapons/0/arc"),
     ("nation:land", "color aliases/+"),
