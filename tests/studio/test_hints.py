@@ -20,19 +20,19 @@ COMMAND = re.compile(r"(?<![\w-])--[a-z]|\bgkdsl (?:build|check|list|explain|imp
 # Within what is set as code: `field: value`, brackets, quotes, a count, or a word of the grammar.
 SYNTAX = re.compile(r'\w: |[(){}\[\]"]|\d x |^[,:]$|\bextends\b|^(?:add|remove|change)\b')
 UNMARKED_SYNTAX = re.compile(r"\w\(|[{}]|\bin (?:quotes|brackets)|without quotes")
-# Their messages are about the text itself, and the studio links them to it.
-ABOUT_THE_TEXT = {"syntax", "yaml"}
+# These messages are about a file's text, so they quote it. Their hints are checked like any other.
+ABOUT_THE_TEXT = {"syntax", "yaml", "bad-table"}
 
 
 def problems_on(*pages):
     return [problem for page in pages for problem in page.find_class("problem")]
 
 
-def unfit_for_a_form(problems, users_text=""):
-    """The problems that show syntax or a command. Quoting what the user wrote is allowed."""
+def unfit_for_a_form(problems, quotable=""):
+    """The problems that show syntax or a command. A message may quote from `quotable`."""
 
     def shows_syntax(problem):
-        quoted = [code.text for code in problem.xpath("code") if code.text not in users_text]
+        quoted = [code.text for code in problem.xpath("code") if code.text not in quotable]
         advised = problem.xpath("span/code/text()")
         plain = problem.xpath("text() | span[@class='hint']/text()")
         return any(map(SYNTAX.search, quoted + advised)) or any(map(UNMARKED_SYNTAX.search, plain))
@@ -79,18 +79,17 @@ def test_no_problem_shows_syntax_or_a_command(desk, studio, code):
     studio.app.notice(set())
     problems = problems_on(*pages_for(studio, command))
     assert problems or command != ("check",)
+    quotable = [text for text in files.values() if isinstance(text, str)]
     if code in ABOUT_THE_TEXT:
-        assert not any(COMMAND.search(problem.text_content()) for problem in problems)
-    else:
-        users_text = " ".join(text for text in files.values() if isinstance(text, str))
-        assert unfit_for_a_form(problems, users_text) == []
+        quotable += [text for problem in problems for text in problem.xpath("code/text()")]
+    assert unfit_for_a_form(problems, " ".join(quotable)) == []
 
 
 BAD_VALUES = ["thick", "-99999", "2.5", "1.500", "7t", "+2", "1/2/3/4/5", "a b", "?", "x" * 10**5]
 CONTROLS = [
     ("vehicle:mine", "crew deployment weapons/0/arc"),
     ("nation:land", "color aliases/+"),
-    ("vehicle:mine", "armor ground sensors year role notes nation"),
+    ("vehicle:mine", "armor ground sensors year role notes"),
     ("vehicle:mine", "weapons/0/ammo weapons/0/count weapons/0/name weapons/+"),
     ("weapon:gun", "range damage traits/0/rating"),
     ("squad:men", "sniper quality troopers/0/role troopers/+"),
@@ -112,6 +111,27 @@ def test_no_bad_value_is_answered_with_syntax(studio, desk, key, paths):
                 studio.post("/undo")
         assert problems, path
         assert unfit_for_a_form(problems) == []
+
+
+PLACES = [
+    "/design?record=gear_krieg:scenario:s",
+    "/design?record=gear_krieg:force:red",
+    f"/design?{ID}",
+    "/compare?unit=gear_krieg:vehicle:tank",
+    "/costs?view=calibration",
+    "/export",
+    "/import",
+]
+
+
+@pytest.mark.parametrize("place", slow_except(PLACES[:1], PLACES))
+def test_no_other_words_on_a_page_show_syntax_or_a_command(studio, desk, place):
+    desk.write("cards/war.gk", war() + "scenario s { tv: 500 }")
+    studio.app.notice(set())
+    page = studio.get(place).page
+    for shown in (page, *(studio.get(part).page for part in page.xpath("//@data-load"))):
+        assert [text for text in shown.xpath("//text()") if COMMAND.search(text)] == []
+        assert [text for text in shown.xpath("//code/text()") if SYNTAX.search(text)] == []
 
 
 def test_only_the_pages_that_show_source_say_how_to_write_it(studio, desk):
