@@ -13,7 +13,7 @@ Key = tuple[str, str]  # kind and id
 class OwnSheet(NamedTuple):
     """How a list is read from a sheet that has a row for each of its entries."""
 
-    amount: str  # the argument that a pool stands in for
+    amount: str  # the argument that a pool replaces
     line_only: tuple[str, ...]  # what stays on the line, when a row declares a new record
     pool: str  # the field for an amount that several lines share
     pool_label: str  # what a row for that is called
@@ -181,4 +181,3 @@ class Kind:
     alternatives: tuple[tuple[str, ...], ...]  # it needs one field of each
     pictures: tuple[str, ...]  # the fields that name one
     sections: Mapping[str, tuple[str, ...]]  # how a form groups its fields
-    checks: Schema

@@ -45,6 +45,8 @@ class Signature(NamedTuple):
 
 
 class ArgumentMatcher:
+    """Names each of one item's arguments."""
+
     def __init__(self, item: Item, shape: ItemShape, signature: Signature, names: Names) -> None:
         self._item, self._shape, self._signature, self._names = item, shape, signature, names
 

@@ -18,7 +18,7 @@ from gkdsl.syntax import parser
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.outline import Outline, outlines
 
-LIBRARY = Layer(0, CARDS, is_bundled=True)
+_LIBRARY = Layer(0, CARDS, is_bundled=True)
 # Stands for a kind that has been reported as unknown, so that uses of its id are not errors too.
 NO_KIND = ""
 _IN_THE_LIBRARY = "library/"
@@ -70,7 +70,7 @@ def in_the_library(game: str) -> list[Declared]:
         for outline in outlines(source):
             kind, id_ = outline.header.text.split(None, 2)[:2]
             if kind != "game":
-                found.append(Declared(kind, id_, LIBRARY, path, outline))
+                found.append(Declared(kind, id_, _LIBRARY, path, outline))
     return found
 
 

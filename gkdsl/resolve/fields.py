@@ -117,6 +117,8 @@ class FieldValue(NamedTuple):
 
 
 class FieldResolver:
+    """Applies declarations' lines to their records."""
+
     def __init__(self, names: Names, record: Callable[[Key], Record], memo: Memo) -> None:
         self._names, self._record, self._memo = names, record, memo
         self._editor = ListEditor(record, memo)

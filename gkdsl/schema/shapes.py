@@ -5,9 +5,8 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import Any, TypedDict
+from typing import Any
 
-from gkdsl.model.numbers import Exact
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -27,7 +26,9 @@ from gkdsl.model.shape import (
 from gkdsl.model.wording import american
 from gkdsl.schema.bundle import load
 
-_ABOUT_PARTS = ("properties", "items", "unevaluatedProperties")
+# Keywords that check nothing, or that check parts, which have shapes of their own.
+_NOT_CHECKS = {"title", "description", "examples", "default"}
+_NOT_CHECKS |= {"properties", "items", "unevaluatedProperties"}
 # The shape of an argument that no schema describes.
 FREE = Shape(checks={}, may_be_unknown=True, sheet=SheetHints())
 
@@ -49,7 +50,6 @@ def kind(game: str, name: str) -> Kind:
             n for n, shape in fields.items() if isinstance(shape, TextShape) and shape.is_picture
         ),
         sections={title: tuple(names) for title, names in schema.get("x-sections", {}).items()},
-        checks=_own_checks(schema),
     )
 
 
@@ -79,7 +79,7 @@ def words(parts: Mapping[str, Shape]) -> Iterator[str]:
 
 
 def shape_of(schema: Schema) -> Shape:
-    common, types = _common(schema), _types(schema)
+    common, types = vars(_common(schema)), _types(schema)
     spellings = schema.get("x-spellings", {})
     if "enum" in schema:
         choices = tuple(str(word) for word in schema["enum"] if word is not None)
@@ -118,46 +118,26 @@ def _types(schema: Schema) -> list[str]:
     return [types] if isinstance(types, str) else list(types)
 
 
-def _own_checks(schema: Schema) -> Schema:
-    return {word: rule for word, rule in schema.items() if word not in _ABOUT_PARTS}
-
-
 def _parts(schema: Schema) -> dict[str, Shape]:
     return {name: shape_of(part) for name, part in schema["properties"].items()}
 
 
-class _Common(TypedDict):
-    """The arguments that every shape takes."""
-
-    checks: Schema
-    title: str
-    description: str
-    example: str
-    default: Exact | str | None
-    may_be_unknown: bool
-    inherited: bool
-    replaces: tuple[str, ...]
-    derived: bool
-    for_the_line: bool
-    only_for: tuple[str, ...]
-    sheet: SheetHints
-
-
-def _common(schema: Schema) -> _Common:
-    return {
-        "checks": _own_checks(schema),
-        "title": schema.get("title", ""),
-        "description": schema.get("description", ""),
-        "example": schema.get("examples", [""])[0],
-        "default": schema.get("default"),
-        "may_be_unknown": None in schema["enum"] if "enum" in schema else "null" in _types(schema),
-        "inherited": schema.get("x-inherited", True),
-        "replaces": tuple(schema.get("x-replaces", ())),
-        "derived": schema.get("x-derived", False),
-        "for_the_line": schema.get("x-for-the-line", False),
-        "only_for": tuple(schema.get("x-only-for", ())),
-        "sheet": _sheet_hints(schema["x-sheet"]) if "x-sheet" in schema else FREE.sheet,
-    }
+def _common(schema: Schema) -> Shape:
+    """What every type of shape has."""
+    return Shape(
+        checks={k: v for k, v in schema.items() if k not in _NOT_CHECKS and not k.startswith("x-")},
+        title=schema.get("title", ""),
+        description=schema.get("description", ""),
+        example=schema.get("examples", [""])[0],
+        default=schema.get("default"),
+        may_be_unknown=None in schema["enum"] if "enum" in schema else "null" in _types(schema),
+        inherited=schema.get("x-inherited", True),
+        replaces=tuple(schema.get("x-replaces", ())),
+        derived=schema.get("x-derived", False),
+        for_the_line=schema.get("x-for-the-line", False),
+        only_for=tuple(schema.get("x-only-for", ())),
+        sheet=_sheet_hints(schema["x-sheet"]) if "x-sheet" in schema else FREE.sheet,
+    )
 
 
 def _sheet_hints(given: Schema) -> SheetHints:
@@ -173,7 +153,7 @@ def _as_arguments(given: Schema) -> dict[str, Any]:
 
 def _quantity(schema: Schema) -> QuantityShape:
     return QuantityShape(
-        **_common(schema),
+        **vars(_common(schema)),
         whole="integer" in _types(schema),
         least=schema.get("minimum"),
         most=schema.get("maximum"),
@@ -186,7 +166,7 @@ def _quantity(schema: Schema) -> QuantityShape:
 def _nesting(schema: Schema) -> ListShape:
     """A list that is a part of its own entries."""
     entry = _item(schema["items"], schema["x-nests"])
-    shape = ListShape(**_common(schema), entry=entry, most=schema["maxItems"], unique=False)
+    shape = ListShape(**vars(_common(schema)), entry=entry, most=schema["maxItems"], unique=False)
     assert isinstance(entry.parts, dict)
     entry.parts[entry.rest] = shape
     return shape
@@ -195,7 +175,7 @@ def _nesting(schema: Schema) -> ListShape:
 def _item(schema: Schema, nests: str | None = None) -> ItemShape:
     form, takes, parts = schema["x-item"], schema.get("x-signature"), _parts(schema)
     return ItemShape(
-        **_common(schema),
+        **vars(_common(schema)),
         head=form["head"],
         parts=parts,
         named=tuple(name for name in parts if name not in (form["head"], "count")),

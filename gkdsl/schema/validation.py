@@ -1,6 +1,6 @@
 """Checks values and YAML documents with jsonschema, and words each failure for an author.
 
-A value is checked one level at a time, where its place is still at hand.
+A value is checked one level at a time, while its place is still known.
 """
 
 from collections.abc import Iterator, Sequence
@@ -35,11 +35,8 @@ _FLAGS = {"yes": True, "no": False, "on": True, "off": False}
 
 
 @cache
-def _validator(shape: Shape | Kind) -> Draft202012Validator:
-    known = Draft202012Validator.VALIDATORS
-    return Draft202012Validator(
-        {word: rule for word, rule in shape.checks.items() if word in known}
-    )
+def _validator(shape: Shape) -> Draft202012Validator:
+    return Draft202012Validator(shape.checks)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -50,9 +47,8 @@ def _is_valid(shape: Shape, value: Any) -> bool:
 @lru_cache(maxsize=1024)
 def _is_valid_length(shape: Shape, length: int) -> bool:
     """Whether every list of this length is valid, whatever its entries are."""
-    validator: Any = _validator(shape)
-    checks_only_length = validator.schema.keys() <= {"type", "minItems", "maxItems"}
-    return bool(checks_only_length and validator.is_valid([None] * length))
+    checks_only_length = shape.checks.keys() <= {"type", "minItems", "maxItems"}
+    return checks_only_length and _validator(shape).is_valid([None] * length)
 
 
 def _is_known_to_be_valid(value: object, shape: Shape) -> bool:
@@ -74,14 +70,10 @@ def check(value: T, shape: Shape, label: str, at: Span) -> T:
 
 
 @lru_cache(maxsize=1024)
-def missing(kind: Kind, given: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
-    """Each required field that is not given, with the fields that could stand in for it."""
-    failed = {tuple(e.schema_path) for e in _validator(kind).iter_errors(dict.fromkeys(given))}
-    required = kind.required if ("required",) in failed else ()
-    return (
-        *((name,) for name in required if name not in given),
-        *(names for n, names in enumerate(kind.alternatives) if ("allOf", n, "anyOf") in failed),
-    )
+def missing(kind: Kind, given: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Each required field that is not given, with any fields that could be given instead."""
+    needs = [(name,) for name in kind.required] + list(kind.alternatives)
+    return [names for names in needs if set(names).isdisjoint(given)]
 
 
 def expected(shape: Shape) -> str:
