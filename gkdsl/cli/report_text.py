@@ -82,7 +82,7 @@ def _table_lines(table: ReportTable) -> Iterator[str]:
         above = row.group
     headings = [_plain(column.heading) for column in table.columns]
     if any(headings):
-        rows.insert(0, [*("" for _ in lead), *headings, table.note_heading])
+        rows.insert(0, [*("" for _ in lead), *headings, _plain(table.note_heading)])
     right = [n for n, column in enumerate(table.columns, len(lead)) if column.numeric]
     yield from console.aligned(rows, right)
     if any(row.differs for row in table.rows):

@@ -26,6 +26,7 @@ from gkdsl.reports.model import (
     RichText,
     Tone,
     UnitLink,
+    Wording,
     columns,
 )
 from gkdsl.workspace.catalog import Catalog
@@ -47,6 +48,9 @@ TONES: dict[Verdict, Tone] = {
     "unknown": "",
 }
 _LONG_LIST = 12
+_ABOUT_REASONS = Wording(
+    "compared with the usual one of its kind", "Each is compared with the usual one of its kind."
+)
 
 
 def _shown_figure(value: float | None) -> str:
@@ -279,7 +283,7 @@ class Balance(NamedTuple):
         table = ReportTable(
             columns(UNIT_HEADING, points, "worth", f"fair {points}", "ratio"),
             rows,
-            note_heading="" if is_fair else "compared with the usual one of its kind",
+            note_heading="" if is_fair else _ABOUT_REASONS,
         )
         count = Badge(str(len(units)), TONES[verdict])
         collapsed = is_fair and len(units) >= _LONG_LIST

@@ -125,9 +125,11 @@ class Comparison(NamedTuple):
     def _price_rows(self) -> Iterator[ReportRow]:
         points, judged = self.catalog.game.points or "", self.judged
         if any(unit.cost for unit in self.units):
-            yield ReportRow([points, *(str(unit.cost or "–") for unit in self.units)])
+            yield ReportRow([points, *(str(unit.cost or "–") for unit in self.units)], strong=True)
         if any(judged):
-            yield ReportRow(["worth", *(it.shown_worth if it else "–" for it in judged)])
+            yield ReportRow(
+                ["worth", *(it.shown_worth if it else "–" for it in judged)], strong=True
+            )
             fair_prices = (it.shown_fair_price if it else "–" for it in judged)
             yield ReportRow([f"fair {points}", *fair_prices])
             yield ReportRow(["verdict", *map(_verdict, judged)])

@@ -98,6 +98,7 @@ class ReportRow:
     group: tuple[str, ...] = ()  # labels that it shares with its neighbours, shown once
     shares: Sequence[float] = ()  # fractions of 1, which the studio draws as a bar
     differs: bool | None = None  # in a comparison, whether its cells differ
+    strong: bool = False
     subject: object = None  # what it is about, so that the studio can add a button
 
 
@@ -106,7 +107,7 @@ class ReportTable:
     kind: ClassVar = "table"
     columns: Sequence[ReportColumn]
     rows: Sequence[ReportRow]
-    note_heading: str = ""
+    note_heading: RichText = ""  # over the rows' notes in a terminal, and a caption in the studio
     equal_widths: bool = False  # for units side by side
 
 
