@@ -62,6 +62,7 @@ def test_sixty_cards_price_unseen_designs(desk, name):
     assert answer["held_out"]["worst_error"] > 45
 
 
+@pytest.mark.slow
 def test_the_exponent_and_the_prices_of_perks_are_found(desk):
     book(CUBE._replace(prices="perk amphibious extends amphibious { points: 7 }"), 40)
     figures = moved(desk.ok("calibrate", "--json").json)
@@ -120,7 +121,10 @@ def test_the_floats_agree_with_the_exact_combat_estimate(desk):
 
 @pytest.mark.parametrize(
     ("to", "one"),
-    [("printed", "perk_points_per_rating.reinforced_armor"), ("worth", "combat_formula.scale")],
+    [
+        ("printed", "perk_points_per_rating.reinforced_armor"),
+        pytest.param("worth", "combat_formula.scale", marks=pytest.mark.slow),
+    ],
 )
 def test_whatever_a_fit_can_give_can_be_read_back(to, one):
     catalog = open_workspace([CARDS]).catalog("gear_krieg")
@@ -176,6 +180,7 @@ def test_prices_at_random_are_not_learnt(desk):
             assert 1 / 3 < found["value"] / found["default"] < 3
 
 
+@pytest.mark.slow
 def test_what_house_rules_fix_is_not_fitted(desk):
     book(PUBLISHERS["other prices for perks"], 30), quick(desk, ", divisor: 4")
     desk.write("cards/perks.gk", "perk amphibious extends amphibious { points: 2 }")
@@ -195,6 +200,7 @@ def test_house_rules_can_leave_nothing_to_fit(desk):
     assert (answer["better"], answer["coefficients"]) == (False, [])
 
 
+@pytest.mark.slow
 def test_only_a_cards_own_printed_cost_counts(desk):
     book(cards=11)
     more = [
@@ -220,8 +226,9 @@ def test_variants_of_one_card_are_fitted_by_their_own_estimates(desk):
         for n in range(13, 30)
     ]
     desk.write("cards/a.gk", tank(printed_tv=68) + "".join(variants)), quick(desk)
-    answer = desk.ok("calibrate", "--json").json
+    answer = desk.ok("calibrate", "--write", "--json").json
     assert answer["held_out"]["mean_error"] < 3
+    assert Path(answer["written"]).samefile(SAVED)
     # Tied to its parent, it would be 68 + 3.
     assert answer["units"][1]["before"] == 36
 

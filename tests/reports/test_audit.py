@@ -7,7 +7,7 @@ from gkdsl.schema.bundle import CARDS
 from support import TANK_TV, record, tank
 
 
-@pytest.mark.parametrize("paths", [[], [CARDS]])
+@pytest.mark.parametrize("paths", [[], pytest.param([CARDS], marks=pytest.mark.slow)])
 def test_the_audit_says_that_the_guns_are_in_sample(desk, paths):
     summary = desk.ok("audit", *paths, "--json").json["summary"]
     [guns] = summary["estimates_by_kind"]

@@ -37,6 +37,7 @@ def test_show_says_what_a_perk_takes(desk):
     assert "no arguments" in desk.ok("show", "amphibious").out
 
 
+@pytest.mark.slow
 def test_every_kind_of_every_game_can_be_shown(desk):
     desk.write("cards/a.gk", "")
     units = desk.ok("list", "--json").json["units"]

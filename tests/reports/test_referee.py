@@ -10,6 +10,8 @@ import gkdsl
 
 from support import tank
 
+pytestmark = pytest.mark.usefixtures("shared_norms")
+
 REPRICED = "vehicle tiger_e extends tiger_e { printed_tv: 1 }\n"
 SQUAD = 'squad men {{ troopers: 10 x "Man"({}) }}\n'
 
@@ -59,24 +61,48 @@ def test_an_honest_list_passes(desk):
     ("cheat", "honest", "units"),
     [
         ("weapon rifle extends rifle { tv: 0 }", "", "grenadier_platoon"),
-        (tank("tiger_e", printed_tv=1), "", "tiger_e"),
-        (
+        pytest.param(tank("tiger_e", printed_tv=1), "", "tiger_e", marks=pytest.mark.slow),
+        pytest.param(
             "force grenadier_platoon extends grenadier_platoon { printed_tv: 1 }",
             "",
             "grenadier_platoon",
+            marks=pytest.mark.slow,
         ),
-        (REPRICED + "vehicle a extends tiger_e {}", "vehicle a extends tiger_e {}", "a"),
-        (tank("p", printed_tv=1) + "\nvehicle a extends p {}", tank("a"), "a"),
+        pytest.param(
+            REPRICED + "vehicle a extends tiger_e {}",
+            "vehicle a extends tiger_e {}",
+            "a",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            tank("p", printed_tv=1) + "\nvehicle a extends p {}",
+            tank("a"),
+            "a",
+            marks=pytest.mark.slow,
+        ),
         (tank("a", completes="t34_76a"), tank("a"), "a"),
-        ("flaw f { points: 50 }\n" + tank("a", flaws="f"), tank("a"), "a"),
-        (
+        pytest.param(
+            "flaw f { points: 50 }\n" + tank("a", flaws="f"), tank("a"), "a", marks=pytest.mark.slow
+        ),
+        pytest.param(
             "trait t { cost: 0.1 }\n" + tank("a", weapons="pak_43_gun(arc: T, ammo: 20, t)"),
             tank("a", weapons="pak_43_gun(arc: T, ammo: 20)"),
             "a",
+            marks=pytest.mark.slow,
         ),
-        ("force p { units: tiger_e\nprinted_tv: 1 }", "force p { units: tiger_e }", "p"),
+        pytest.param(
+            "force p { units: tiger_e\nprinted_tv: 1 }",
+            "force p { units: tiger_e }",
+            "p",
+            marks=pytest.mark.slow,
+        ),
         ("weapon w extends rifle { tv: 0 }\n" + SQUAD.format("w"), SQUAD.format("rifle"), "men"),
-        ("obstacle camouflage extends camouflage { tv: 0 }", "", "tiger_e(camouflage)"),
+        pytest.param(
+            "obstacle camouflage extends camouflage { tv: 0 }",
+            "",
+            "tiger_e(camouflage)",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_trick_buys_nothing_and_is_named(desk, cheat, honest, units):
@@ -89,12 +115,28 @@ def test_a_trick_buys_nothing_and_is_named(desk, cheat, honest, units):
     "text",
     [
         "weapon w { range: 9\ndamage: 20\ntv: 0 }\n" + SQUAD.format("w") + force("men"),
-        "weapon w extends rifle { damage: 20 }\n" + SQUAD.format("w") + force("men"),
-        "equipment e { tv: x0.1 }\n" + SQUAD.format("rifle, e") + force("men"),
-        "ability x { points: 0 }\nhero h { abilities: x\ngear: rifle }\n" + force("h"),
+        pytest.param(
+            "weapon w extends rifle { damage: 20 }\n" + SQUAD.format("w") + force("men"),
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "equipment e { tv: x0.1 }\n" + SQUAD.format("rifle, e") + force("men"),
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            "ability x { points: 0 }\nhero h { abilities: x\ngear: rifle }\n" + force("h"),
+            marks=pytest.mark.slow,
+        ),
         "aircraft a { damage: 30\ntv: 1 }\n" + force("tiger_e", more="support: a"),
-        "mine_option o { cost: x1/9 }\n" + force("tiger_e", more="support: anti_armor_mines(o)"),
-        'squad z { troopers: 9 x "Z"\nzombies: yes\ntv_per_trooper: 0.1 }\n' + force("z"),
+        pytest.param(
+            "mine_option o { cost: x1/9 }\n"
+            + force("tiger_e", more="support: anti_armor_mines(o)"),
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
+            'squad z { troopers: 9 x "Z"\nzombies: yes\ntv_per_trooper: 0.1 }\n' + force("z"),
+            marks=pytest.mark.slow,
+        ),
         tank("a", armor="?", printed_tv=1) + "\n" + force("a"),
     ],
 )
@@ -110,6 +152,7 @@ def test_units_added_to_a_library_platoon_are_paid_for(desk):
     assert answer["tv"] == ruling(desk, force("grenadier_platoon, tiger_e"))["tv"]
 
 
+@pytest.mark.slow
 def test_only_the_organisers_rules_and_packs_count(desk, monkeypatch):
     units = force("tiger_e(quality: veteran)")
     usual = ruling(desk, units)["tv"]
@@ -217,6 +260,7 @@ def test_an_authors_price_is_stated(desk, text, words):
     assert '"basis": "printed"' in desk.ok("explain", "a", "--json").out
 
 
+@pytest.mark.slow
 def test_the_library_is_bundled_with_no_project_and_states_no_price(desk):
     assert all(one["bundled"] for one in json.loads(desk.ok("list", "--json").out)["units"])
     data = json.dumps(gkdsl.load(), default=dict)

@@ -9,6 +9,21 @@ def found(desk, *arguments):
     return [unit["id"] for unit in desk.ok("list", *arguments, "--json").json["units"]]
 
 
+def test_the_filters_combine(desk):
+    walker = {"walk": "2/4", "printed_tv": 90}
+    desk.write(
+        "cards/a.gk",
+        tank("zz_all", **walker)
+        + tank("zz_late", year=1944, **walker)
+        + tank("zz_other_gun", weapons="light_mg", **walker)
+        + tank("zz_cheap", walk="2/4", printed_tv=9)
+        + tank("zz_tracked", printed_tv=90),
+    )
+    flags = "--moves", "walk", "--tv", "80-", "--year", 1942, "--carries", "kwk_50mm_l60"
+    assert found(desk, "zz_", *flags) == ["zz_all"]
+
+
+@pytest.mark.slow
 def test_list_by_what_is_carried(desk):
     desk.write(
         "cards/a.gk",
@@ -26,6 +41,7 @@ def test_list_by_what_is_carried(desk):
     assert "Did you mean `heavy_mg`" in desk.run("list", "--carries", "heavy_gm").err
 
 
+@pytest.mark.slow
 def test_list_by_movement_and_cost(desk):
     desk.write(
         "army/a.gk",
@@ -54,6 +70,7 @@ def test_a_filter_that_cannot_be_read_is_refused(desk, flag):
     assert desk.run("list", flag)[:2] == (2, "")
 
 
+@pytest.mark.slow
 def test_list_by_year_respects_the_availability_table(desk):
     late = '"3in ATG"'  # not available until 1942
     desk.write(

@@ -37,6 +37,7 @@ CASES = {
 }
 
 
+@pytest.mark.slow
 def test_each_step_is_worth_what_that_edit_is(desk):
     found = {step["label"]: step["worth"] for step in steps(desk, tank("it"))}
     output = desk.ok("explain", "it", "--steps").out
@@ -103,6 +104,7 @@ def test_so_does_each_step_at_the_ends_of_the_ranges(desk, seed):
     hold_to_the_source(desk, text, found)
 
 
+@pytest.mark.slow
 def test_a_worked_step_and_every_removal(desk):
     desk.write("gkdsl.yaml", SILHOUETTE)
     found = steps(desk, tank("it"))
@@ -129,6 +131,7 @@ def test_unknown_figures_are_not_stepped(desk):
     assert "No one change" in desk.ok("explain", "it", "--steps").out
 
 
+@pytest.mark.slow
 def test_the_last_trooper_is_not_removed(desk):
     text = record("squad it", troopers='"A"(rifle)')
     hold_to_the_source(desk, text, steps(desk, text))

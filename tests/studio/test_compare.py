@@ -31,8 +31,13 @@ def test_figures_stand_side_by_side_in_words(desk, studio):
 @pytest.mark.parametrize(
     ("units", "query", "flags"),
     [
-        ("tank tiger_e", "", ""),
-        ("tank tiger_e", "range=3&turns=2&arc=rear", "--range 3 --turns 2 --arc rear"),
+        pytest.param("tank tiger_e", "", "", marks=pytest.mark.slow),
+        pytest.param(
+            "tank tiger_e",
+            "range=3&turns=2&arc=rear",
+            "--range 3 --turns 2 --arc rear",
+            marks=pytest.mark.slow,
+        ),
         (
             "cromwell krieg_ist_mist:stand:panther",
             "modifier=cover&modifier=flank",
@@ -69,6 +74,7 @@ def test_a_situation_that_makes_no_sense_is_refused_by_its_labels(studio, query,
     assert said in studio.get(f"/compare/odds?{PAIR}&{query}").text
 
 
+@pytest.mark.slow
 def test_what_cannot_be_compared_is_named_and_the_rest_is_shown(studio):
     shown = studio.get("/compare?unit=tank&unit=gone&unit=smg_base&unit=light_mg&target=x")
     assert "no record gone" in shown.text and "is left out" in shown.text

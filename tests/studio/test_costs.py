@@ -45,6 +45,7 @@ def test_the_audit_is_the_commands(desk, studio):
     assert desk.ok("audit", "--library").out.endswith("".join(f"{one.text}\n" for one in summary))
 
 
+@pytest.mark.slow
 def test_a_project_with_a_mistake_still_has_its_costs(desk, studio):
     desk.write("cards/b.gk", tank("broken", armor="thick"))
     studio.app.notice(set())
