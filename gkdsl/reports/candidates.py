@@ -70,6 +70,3 @@ def _added_cost(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
     adding = DesignChange(user.record, field, None, entry, len(user.record.entries(field)))
     cost = catalog.supposing(adding.applied()).unit(user.record.key, Unit).cost
     return signed(cost.computed - user.cost.computed) if cost and cost.computed is not None else ""
-
-
-figures = summary

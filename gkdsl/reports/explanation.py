@@ -1,6 +1,6 @@
 """`explain`: a cost with its working."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from gkdsl.calibration.results import FitAccuracy, held_out_error
@@ -15,7 +15,6 @@ from gkdsl.reports.model import (
     Paragraph,
     Preformatted,
     Report,
-    ReportBlock,
     ReportSection,
 )
 from gkdsl.workspace.catalog import Catalog
@@ -70,9 +69,10 @@ class Explanation(NamedTuple):
             missing = in_one_line(cost.calculation.missing, unit.record)
             yield f"It cannot be computed without: {missing}."
 
-    def heading(self) -> list[str]:
+    def heading(self) -> ReportSection:
         source = [f"Source: {self.unit.source}"] if self.unit.source else []
-        return [title(self.unit, self.points), *self.remarks(), *source]
+        lines = [title(self.unit, self.points), *self.remarks(), *source]
+        return ReportSection("", [Paragraph(line) for line in lines])
 
     def report(self) -> Report:
         bills = [bill(ledger) for ledger in (self.ledger, *self.unit.other_ledgers) if ledger]
@@ -80,12 +80,9 @@ class Explanation(NamedTuple):
         legend = [
             Paragraph(f"{name}: {text}", "note") for name, text in _LEGEND.items() if name in used
         ]
-        groups: list[Sequence[ReportBlock]] = [
-            [Paragraph(line) for line in self.heading()],
-            *([Preformatted(list(_bill_lines(total, self.points)))] for total in bills),
-            legend,
-        ]
-        return Report([ReportSection("", blocks) for blocks in groups if blocks])
+        workings = [Preformatted(list(_bill_lines(total, self.points))) for total in bills]
+        sections = (ReportSection("", [working]) for working in workings)
+        return Report([self.heading(), *sections, ReportSection("", legend)])
 
 
 def title(unit: Unit, points: str | None) -> str:

@@ -14,7 +14,6 @@ from gkdsl.model.wording import a
 from gkdsl.reports.explanation import Explanation, explanation
 from gkdsl.reports.model import (
     Bullets,
-    Paragraph,
     Report,
     ReportBlock,
     ReportRow,
@@ -62,10 +61,9 @@ class Steps(NamedTuple):
         }
 
     def report(self) -> Report:
-        heading = ReportSection("", [Paragraph(line) for line in self.explanation.heading()])
         points = self.explanation.points
         nothing = ReportSection(f"No one change gives a {points} that can be computed.", [])
-        return Report([heading, self.section() or nothing])
+        return Report([self.explanation.heading(), self.section() or nothing])
 
     def section(self) -> ReportSection | None:
         """The steps owner cost can be computed, if there are any."""

@@ -1,5 +1,7 @@
 """`show`: each field, and what set it."""
 
+import pytest
+
 
 def flat(text):
     return " ".join(text.split())
