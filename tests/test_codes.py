@@ -250,5 +250,7 @@ def test_a_port_that_is_taken_is_the_systems_fault(desk):
 
 
 def test_every_code_in_the_manual_is_here():
-    rows = re.findall(r"(?m)^\| (`.*?) \|", (ROOT / "docs/messages.md").read_text("utf-8"))
+    rows = re.findall(
+        r"(?m)^\| (`.*?) \|", (ROOT / "docs/reference/messages.md").read_text("utf-8")
+    )
     assert set(re.findall(r"`([a-z-]+)`", " ".join(rows))) == {*CASES, "system"}

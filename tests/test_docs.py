@@ -1,4 +1,8 @@
-"""Runs each page's sources and commands, in order, in an empty folder."""
+"""Checks the manual's links, and runs each page's examples, in order, in an empty folder.
+
+A page marks a code block with `<!-- save: FILE -->` or `<!-- append: FILE -->`, and edits a file
+with `<!-- replace: FILE OLD NEW -->`. In a `console` block, a line of `…` stands for any output.
+"""
 
 import os
 import re
@@ -11,7 +15,17 @@ import pytest
 
 from support import ROOT, program
 
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SLOW_PAGES = {
+    "balance.md",
+    "campaigns.md",
+    "checking-prices.md",
+    "designing.md",
+    "forces.md",
+    "house-rules.md",
+    "other-programs.md",
+    "spreadsheets.md",
+}
 STEP = re.compile(
     r"<!-- (save|append): (\S+) -->\n```\w*\n(.*?)```"
     r"|<!-- replace: (\S+) (\S+) (\S+) -->"
@@ -22,6 +36,34 @@ STEP = re.compile(
 
 def read(path):
     return path.read_text(encoding="utf-8")
+
+
+def page_name(path):
+    return path.relative_to(ROOT).as_posix()
+
+
+def pages_with_examples():
+    for path in PAGES:
+        if STEP.search(read(path)):
+            marks = [pytest.mark.slow] if path.name in SLOW_PAGES else []
+            yield pytest.param(path, id=page_name(path), marks=marks)
+
+
+def without_code_blocks(path):
+    return re.sub(r"(?s)```.*?```", "", read(path))
+
+
+def links(path):
+    """Yields the file and the anchor of each link and picture on a page."""
+    text = re.sub(r"`[^`\n]*`", "", without_code_blocks(path))
+    for link in re.findall(r"\]\(([^)]+)\)", text) + re.findall(r'src="([^"]+)"', text):
+        file, _, anchor = link.partition("#")
+        yield (path.parent / file).resolve() if file else path, anchor
+
+
+def anchors(path):
+    headings = re.findall(r"(?m)^#+ (.*)", without_code_blocks(path))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def run_session(session):
@@ -41,7 +83,7 @@ def run_session(session):
         assert re.fullmatch(pattern, done.stdout, re.DOTALL), f"{command}\n{done.stdout}"
 
 
-@pytest.mark.parametrize("path", [p for p in PAGES if STEP.search(read(p))], ids=lambda p: p.name)
+@pytest.mark.parametrize("path", list(pages_with_examples()))
 def test_a_page_does_what_it_says(path, desk):
     for verb, name, text, edited, old, new, session in STEP.findall(read(path)):
         if verb:
@@ -54,26 +96,28 @@ def test_a_page_does_what_it_says(path, desk):
         assert desk.ok("check", source.parent).err == ""
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.parametrize("path", PAGES, ids=page_name)
 def test_links_lead_somewhere(path):
-    text = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", read(path))
-    for link in re.findall(r"\]\(([^)]+)\)", text) + re.findall(r'src="([^"]+)"', text):
-        file, _, anchor = link.partition("#")
-        target = path.parent / file if file else path
-        assert target.exists(), link
+    for target, anchor in links(path):
+        assert target.exists()
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", read(target))
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+            assert anchor in anchors(target), target
+
+
+def test_the_index_links_to_every_page():
+    index = ROOT / "docs/README.md"
+    linked = {target for target, _ in links(index)}
+    assert set(PAGES) - linked == {ROOT / "README.md", index}
 
 
 def test_the_field_reference_is_current(same_as_file):
-    same_as_file(ROOT / "docs/fields.md", generated.field_reference())
+    same_as_file(ROOT / "docs/reference/fields.md", generated.field_reference())
 
 
 def test_the_manual_has_just_the_codes_that_the_code_has():
     source = "\n".join(read(path) for path in (ROOT / "gkdsl").rglob("*.py"))
     used = set(re.findall(r'\b(?:Refusal|Diagnostic|error|warn|note|say)\(\s*"([a-z-]+)"', source))
-    listed = re.findall(r"(?m)^\| (`.*?) \|", read(ROOT / "docs/messages.md"))
+    listed = re.findall(r"(?m)^\| (`.*?) \|", read(ROOT / "docs/reference/messages.md"))
     documented = set(re.findall(r"`([a-z-]+)`", " ".join(listed)))
     assert used <= documented
     assert [code for code in documented if f'"{code}"' not in source] == []
