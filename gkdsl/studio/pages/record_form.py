@@ -162,16 +162,16 @@ def show_picker(session: Session, request: Request) -> Response:
         raise DiagnosticError("bad-value", f"{control.label} does not name a record.")
     if control.is_adder:
         owner = next(one for one in field.walk() if f"{one.path}/{ADD}" == control.path)
-        candidates = offers_to_add(
+        choices = offers_to_add(
             catalog, unit, entry_shape(owner.shape), field.path if owner is field else None
         )
     else:
-        candidates = offers(catalog, control.shape.kinds, unit)
+        choices = offers(catalog, control.shape.kinds, unit)
     return rendered(
         "picker",
         session,
         catalog=catalog,
         record=request("record"),
         control=control,
-        candidates=candidates,
+        candidates=choices,
     )
