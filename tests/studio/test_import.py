@@ -26,8 +26,8 @@ def tried(studio, content, name="walkers.csv", options=""):
 
 def saved(studio, result):
     fields = parse_qsl(result.place.partition("?")[2])
-    marks = result.page.xpath("//button[@name='mark']/@value")
-    return studio.post("/import", [*fields, *(("mark", mark) for mark in marks)])
+    etags = result.page.xpath("//button[@name='mark']/@value")
+    return studio.post("/import", [*fields, *(("mark", etag) for etag in etags)])
 
 
 def sources():

@@ -226,8 +226,8 @@ class Session:
         uploads = [("sheet", name, data) for name, data in files.items()]
         chosen = self.studio.post("/import/choose", files=uploads, here="/import")
         result = self.studio.get(chosen.page.xpath("//@data-load")[0])
-        if marks := result.page.xpath("//button[@name='mark' and not(@disabled)]/@value"):
-            fields = [*parse_qsl(result.place.partition("?")[2]), ("mark", marks[0])]
+        if etags := result.page.xpath("//button[@name='mark' and not(@disabled)]/@value"):
+            fields = [*parse_qsl(result.place.partition("?")[2]), ("mark", etags[0])]
             self.in_the_studio(lambda: self.studio.post("/import", fields), before)
 
 
