@@ -111,7 +111,7 @@ def test_undo_goes_back_one_visit_to_a_box(show, tab):
 def test_the_base_armor_alone_gives_all_three_figures(show, tab):
     show("vehicle:v", "vehicle v extends t34_76a_completed\n")
     type_over(tab, "in-armor", "16")
-    expect(tab.locator("#field-armor")).to_contain_text("give only the first figure")
+    expect(tab.locator("#field-armor")).to_contain_text("give just the first figure")
     press(tab, "Tab", "Delete", "Tab", "Delete", "Tab")
     holds(tab, "armor: 16\n")
     expect(tab.locator("#card img")).to_have_attribute("alt", re.compile(r"16\D+32\D+48"))
