@@ -12,7 +12,7 @@ from gkdsl.editing.history import StaleFileError
 from gkdsl.emit import jinja
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import decimal
-from gkdsl.model.wording import BRITISH, a, counted, labelled
+from gkdsl.model.wording import BRITISH, counted, labelled
 from gkdsl.reports.plain_words import nations_of
 from gkdsl.studio.hints import form_hint, source_hint
 from gkdsl.studio.http import Response, address
@@ -46,7 +46,6 @@ def _environment() -> Environment:
         "source_hint": source_hint,
         "labelled": labelled,
         "decimal": decimal,
-        "a": a,
     }
     environment.globals |= {
         "address": address,

@@ -1,7 +1,7 @@
 """A project that is open in the studio: its workspace, and the changes that can be undone."""
 
 import os
-from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
+from collections.abc import Hashable, Mapping, Sequence, Set
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -16,7 +16,6 @@ from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.studio.card_images import CardRenderer
 from gkdsl.studio.http import Request, Upload, address
-from gkdsl.syntax.replacements import Replacement
 from gkdsl.workspace import files
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.lookup import lookup
@@ -115,19 +114,6 @@ class Session:
             message = f"{unit.name} does not belong to this project, so it cannot be changed."
             raise DiagnosticError("unwritable", message, hint="Make a variant or a copy of it.")
         return catalog, unit
-
-    def edit(
-        self,
-        label: str,
-        replacements: Iterable[Replacement],
-        places: tuple[str, str],
-        undo_group: Hashable = None,
-        change: ListChange | None = None,
-        being_typed: Path | Record | None = None,
-    ) -> None:
-        self.save(
-            label, self.workspace.after(replacements), places, undo_group, change, being_typed
-        )
 
     def save(
         self,

@@ -78,7 +78,8 @@ class _Target(NamedTuple):
         group = request.undo_group(*box) if is_typed and is_still_there else None
         is_a_list = isinstance(field.shape, ListShape)
         change = ListChange(unit.record, field.path, origins) if is_a_list else None
-        session.edit(self.label, replacements, (request.here, request.here), group, change)
+        contents = session.workspace.after(replacements)
+        session.save(self.label, contents, (request.here, request.here), group, change)
         return Done()
 
     @property
@@ -111,8 +112,8 @@ def move_up(session: Session, request: Request) -> Done:
 
 def inherit(session: Session, request: Request) -> Done:
     target = _Target.from_request(session, request)
-    replacements = edits.remove_field(target.unit.record.declaration, target.field.path)
-    session.edit(target.label, replacements, (request.here, request.here))
+    removal = edits.remove_field(target.unit.record.declaration, target.field.path)
+    session.save(target.label, session.workspace.after(removal), (request.here, request.here))
     return Done()
 
 
@@ -121,12 +122,11 @@ def set_name(session: Session, request: Request) -> Done:
     if request("mark") != mark_of(unit.name):
         raise StaleFileError(f"The name has been changed elsewhere, and is now {unit.name}.")
     if not 0 < len(new := " ".join(request("value").split())) <= limits.NAME_LENGTH:
-        raise DiagnosticError(
-            "limit", f"A name must have from 1 to {limits.NAME_LENGTH} characters."
-        )
-    replacements = edits.set_name(unit.record.declaration, new)
+        message = f"A name must have from 1 to {limits.NAME_LENGTH} characters."
+        raise DiagnosticError("limit", message)
+    texts = session.workspace.after(edits.set_name(unit.record.declaration, new))
     group = request.undo_group(request("record"), "")
-    session.edit(f"naming {new}", replacements, (request.here, request.here), group)
+    session.save(f"naming {new}", texts, (request.here, request.here), group)
     return Done()
 
 

@@ -121,7 +121,6 @@ def delete(session: Session, request: Request) -> Done:
             "Look at it again before you delete it.",
         )
     place = "/forces" if unit.kind in kinds_of(catalog.game, True) else "/units"
-    session.edit(
-        f"deleting {unit.name}", delete_record(unit.record.declaration), (request.here, place)
-    )
+    texts = session.workspace.after(delete_record(unit.record.declaration))
+    session.save(f"deleting {unit.name}", texts, (request.here, place))
     return Done(f"Deleted {unit.name}. Undo brings it back.", place)

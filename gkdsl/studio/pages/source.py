@@ -118,8 +118,8 @@ def save_record(session: Session, request: Request) -> Done | Response:
             "unsaved", session, highlights=_highlights(errors, _full_span(source))
         )._replace(status=422)
     places, group = (request.here, request.here), request.undo_group(request("record"))
-    edit = rewritten(unit.record, source.saved)
-    session.edit(f"the change to {unit.name}", edit, places, group, being_typed=unit.record)
+    texts = session.workspace.after(rewritten(unit.record, source.saved))
+    session.save(f"the change to {unit.name}", texts, places, group, being_typed=unit.record)
     return Done()
 
 
