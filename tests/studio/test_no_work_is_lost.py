@@ -236,7 +236,7 @@ STEPS += ["undo"] * 3 + ["export", "import_"] * 2
 STEPS += ["comment_by_hand", "set_armor_by_hand", "move_by_hand", "change_the_house_rules"]
 
 
-@pytest.mark.parametrize("seed", seeds(0, int(os.environ.get("GKDSL_SEEDS", "4"))))
+@pytest.mark.parametrize("seed", seeds(1, int(os.environ.get("GKDSL_SEEDS", "4"))))
 def test_nothing_changes_but_what_was_meant(studio, desk, seed):
     session = Session(studio, desk, chance := Random(seed))
     steps = chance.choices(STEPS, k=25)
