@@ -9,8 +9,8 @@ from pathlib import Path
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import open_workspace
-from gkdsl.reports.balance import judge
-from gkdsl.workspace.lookup import lookup
+from gkdsl.reports.balance import unit_balance
+from gkdsl.workspace.workspace import find_unit
 
 
 def with_armor(text: str, armor: int) -> str:
@@ -27,7 +27,7 @@ def seconds_to_check_and_to_edit(project: Path, file: Path, vehicle: str) -> tup
         start = time.perf_counter()
         workspace.edit(file, with_armor(text, armor))
         workspace.check(Problems())
-        cost = lookup(workspace, vehicle)[1].cost
+        cost = find_unit(workspace, vehicle)[1].cost
         values.add(cost and cost.value)
         times.append(time.perf_counter() - start)
     assert len(values) > 1, "the edits did not reach the TV"
@@ -54,6 +54,6 @@ def seconds_to_value(file: Path, vehicle: str) -> float:
     for armor in range(4, 25):
         start = time.perf_counter()
         workspace.edit(file, with_armor(text, armor))
-        assert judge(*lookup(workspace, vehicle))
+        assert unit_balance(*find_unit(workspace, vehicle))
         times.append(time.perf_counter() - start)
     return statistics.median(times)

@@ -6,7 +6,7 @@ import random
 from typing import Any
 
 from gkdsl.schema import shapes
-from gkdsl.schema.source_text import values_of
+from gkdsl.schema.source_text import values_source
 from gkdsl.syntax import writer
 
 _NATIONS = ("germany", "commonwealth", "usa", "ussr", "japan", "italy", "france")
@@ -65,7 +65,7 @@ def source(found: dict[tuple[str, str], Fields]) -> str:
     parts = []
     for (kind, id_), fields in found.items():
         of = shapes.kind("gear_krieg", kind).fields
-        lines = {name: values_of(value, of[name]) for name, value in fields.items()}
+        lines = {name: values_source(value, of[name]) for name, value in fields.items()}
         parts.append(writer.declaration(kind, id_, id_.replace("_", " No. ").title(), None, lines))
     return "\n".join(parts)
 
@@ -80,7 +80,9 @@ def armies(count: int) -> str:
 def sheet(vehicles: int) -> str:
     found = records(vehicles).values()
     of = shapes.kind("gear_krieg", "vehicle").fields
-    rows = [{name: ", ".join(values_of(v, of[name])) for name, v in one.items()} for one in found]
+    rows = [
+        {name: ", ".join(values_source(v, of[name])) for name, v in one.items()} for one in found
+    ]
     table = csv.DictWriter(text := io.StringIO(), ["name", *rows[0]])
     table.writeheader()
     table.writerows(row | {"name": f"Tank {number}"} for number, row in enumerate(rows))

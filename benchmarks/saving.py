@@ -31,13 +31,13 @@ def _one_save(source: Path, address: str, armor: int) -> float:
         request = Request(origin + path, headers={"X-Token": token})
         return build_opener(ProxyHandler({})).open(request).read()
 
-    news, state = json.loads(get("/news")), json.loads(get("/state"))
-    seen = state["marks"]
+    update, state = json.loads(get("/updates")), json.loads(get("/state"))
+    seen = state["etags"]
     text = with_armor(source.read_text(encoding="utf-8"), armor)
     start = time.perf_counter()
     source.write_text(text, encoding="utf-8")
-    while not (changed := [key for key, mark in state["marks"].items() if mark != seen[key]]):
-        news = json.loads(get(f"/news?after={news['stamp']}"))
+    while not (changed := [key for key, etag in state["etags"].items() if etag != seen[key]]):
+        update = json.loads(get(f"/updates?after={update['stamp']}"))
         state = json.loads(get("/state"))
     get(f"/part?part=front&key={changed[0]}")
     return time.perf_counter() - start

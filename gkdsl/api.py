@@ -38,21 +38,23 @@ def load(
 ) -> dict[str, dict[str, Any]]:
     """The data of each game in the sources, by the game's id: just what its JSON file holds."""
     from gkdsl.emit.data.json_data import export
-    from gkdsl.emit.requests import BuildRequest, jobs
+    from gkdsl.emit.requests import BuildRequest, make_jobs
     from gkdsl.pipeline import checked
 
     with _opened(paths, config) as opened, checked(*opened) as workspace:
-        return {job.game.id: export(job) for job in jobs(workspace, BuildRequest(library=library))}
+        return {
+            job.game.id: export(job) for job in make_jobs(workspace, BuildRequest(library=library))
+        }
 
 
 def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str, Any]:
     """A unit's cost with its ledger, as `gkdsl explain --json` gives it."""
     from gkdsl.pipeline import checked
     from gkdsl.reports.explanation import explanation
-    from gkdsl.workspace.lookup import lookup
+    from gkdsl.workspace.workspace import find_unit
 
     with _opened(paths, config) as opened, checked(*opened, whole_project=False) as workspace:
-        return explanation(*lookup(workspace, id, priced=True)).data()
+        return explanation(*find_unit(workspace, id, priced=True)).data()
 
 
 def build(
@@ -65,11 +67,11 @@ def build(
 ) -> list[Path]:
     """Writes the outputs, and returns their paths."""
     from gkdsl import pipeline
-    from gkdsl.emit.formats import chosen
+    from gkdsl.emit.formats import parse_formats
     from gkdsl.emit.requests import BuildRequest
 
     wanted, ids = ([words] if isinstance(words, str) else list(words) for words in (formats, only))
-    request = BuildRequest(chosen(",".join(wanted)), ids, library=library)
+    request = BuildRequest(parse_formats(",".join(wanted)), ids, library=library)
     with _opened(paths, config) as (workspace, problems):
         return pipeline.build(workspace, request, Path(out), problems)
 
@@ -80,12 +82,12 @@ def _opened(
 ) -> Iterator[tuple["Workspace", "Problems"]]:
     from gkdsl.model.diagnostic import Problems
     from gkdsl.pipeline import open_workspace
-    from gkdsl.reports.diagnostics import diagnostic_data, report
+    from gkdsl.reports.diagnostics import diagnostic_data, format_problems
 
     problems = Problems()
     with problems.catching():
         yield open_workspace([*map(Path, paths)], Path(config) if config else None), problems
     if problems.failed:
         raise SourceError(
-            report(problems), [diagnostic_data(found) for found in problems.in_order()]
+            format_problems(problems), [diagnostic_data(found) for found in problems.in_order()]
         )

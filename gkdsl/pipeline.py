@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl.model.diagnostic import DiagnosticList, Problems
-from gkdsl.workspace import discovery, settings
-from gkdsl.workspace.files import is_folder, real
+from gkdsl.workspace import settings
+from gkdsl.workspace.files import is_folder, real_path
+from gkdsl.workspace.project import enclosing_project
 from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,23 +25,23 @@ def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspa
     return Workspace(paths, config, _can_draw)
 
 
-def open_rules(path: Path, entrant: Workspace) -> Workspace:
+def open_organiser_workspace(path: Path, entrant: Workspace) -> Workspace:
     """Opens an organiser's project, by its folder, its zip or its `gkdsl.yaml`."""
     folder = path.parent if path.name == settings.NAME else path
     workspace = Workspace([folder], None, _can_draw, opens_zips=True)
     found = workspace.project.settings.file
-    if found is None or real(found).is_relative_to(real(folder)):
+    if found is None or real_path(found).is_relative_to(real_path(folder)):
         return workspace
     # It has no settings of its own, and must not take the entrant's from a folder above.
-    if any(real(found).is_relative_to(real(one)) for one in entrant.project.paths):
+    if any(real_path(found).is_relative_to(real_path(one)) for one in entrant.project.paths):
         workspace = Workspace([folder], folder / settings.NAME, _can_draw, opens_zips=True)
         workspace.edit(folder / settings.NAME, "")
     return workspace
 
 
-def workspace_around(new_source: Path, with_its_folder: bool = False) -> Workspace:
+def workspace_for_new_file(new_source: Path, with_its_folder: bool = False) -> Workspace:
     """The project that a new file would join, if any, with that file in it and empty."""
-    project = discovery.enclosing_project(new_source.parent)
+    project = enclosing_project(new_source.parent)
     folder = project or (new_source.parent if with_its_folder else None)
     workspace = open_workspace(
         [folder, new_source] if folder and is_folder(folder) else [new_source]
@@ -69,10 +70,10 @@ def checked(
         with workspace.collecting(problems):
             yield workspace
         return
-    from gkdsl.workspace.blocking import as_unrelated, find_doubts
+    from gkdsl.workspace.blockers import affected_by_errors, as_unrelated
 
     try:
-        doubts = find_doubts(workspace, whole_project)
+        doubts = affected_by_errors(workspace, whole_project)
         with workspace.avoiding(*doubts), workspace.collecting(problems):
             yield workspace
         if not problems.failed:
@@ -94,20 +95,22 @@ def build(
     """
     from gkdsl.emit import formats, requests
     from gkdsl.emit.battlescribe import revisions
-    from gkdsl.importing import edited_sheets
-    from gkdsl.workspace import output
+    from gkdsl.importing.update import edited_sheets
+    from gkdsl.workspace import safe_writes
 
     whole_project = not request.only and formats.need_records(request.formats)
     with checked(workspace, problems, whole_project):
-        outputs = requests.emitted(requests.jobs(workspace, request), request.formats)
+        outputs = requests.emit_files(requests.make_jobs(workspace, request), request.formats)
     if problems.failed:
         return []
-    extra_files, notes = edited_sheets.protect(outputs, out, workspace, force, problems)
+    extra_files, notes = edited_sheets.protect_edited_sheets(
+        outputs, out, workspace, force, problems
+    )
     if problems.failed:
         return []
-    output.warn_of_reserved_names(outputs, out, problems)
+    safe_writes.warn_of_reserved_names(outputs, out, problems)
     revision_warnings = list(revisions.warnings(outputs, out, bool(request.only)))
-    output.clear_up(out)
-    output.write(extra_files | outputs, out, keep=workspace.inputs)
+    safe_writes.delete_leftovers(out)
+    safe_writes.write(extra_files | outputs, out, keep=workspace.inputs)
     problems.extend([*revision_warnings, *notes.all])
     return [out / name for name in outputs]

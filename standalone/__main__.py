@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import standalone
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.workspace import output
+from gkdsl.workspace import safe_writes
 from standalone import fetch, parts
 from standalone.page import Page
 
@@ -25,9 +25,9 @@ def build(out: Path) -> None:
         "site/index.html": page.for_a_site().encode(),
         "gkdsl.html": page.as_one_file().encode(),
     }
-    written = output.write(outputs, out)
+    written = safe_writes.write(outputs, out)
     for old in set(out.glob(f"site/*-{'[0-9a-f]' * 16}{parts.SUFFIX}")).difference(written):
-        output.delete(old)
+        safe_writes.delete(old)
     first = sum(len(part.content) for part in gathered if not part.deferred)
     later = sum(len(part.content) for part in gathered if part.deferred)
     print(f"{out / 'site'}: for any web host ({first / 1e6:.1f} MB, and then {later / 1e6:.1f} MB)")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import gkdsl
 from gkdsl.emit import jinja
-from gkdsl.studio.rendering import STYLES
+from gkdsl.studio.render import STYLES
 from standalone.fetch import HERE, run
 from standalone.parts import Part
 

@@ -6,7 +6,7 @@ from gkdsl import games
 from gkdsl.emit.data import export_schema as schemas
 from gkdsl.model.wording import choices
 from gkdsl.schema import shapes
-from gkdsl.schema.facts import facts
+from gkdsl.schema.descriptions import field_help
 
 
 def _json(value, indent=0, lead=0):
@@ -22,7 +22,7 @@ def export_schema(name):
 
 
 def _field_row(name, shape, required):
-    return f"| `{name}` | `{shape.example or 'yes'}` | {facts(shape, required)} |"
+    return f"| `{name}` | `{shape.example or 'yes'}` | {field_help(shape, required)} |"
 
 
 def field_reference():

@@ -11,7 +11,7 @@ from fuzzing import FUZZERS
 import gkdsl
 from gkdsl.games import GAMES
 from gkdsl.schema.bundle import CARDS
-from gkdsl.schema.source_text import values_of
+from gkdsl.schema.source_text import values_source
 from gkdsl.syntax import writer
 
 from support import SILHOUETTE, own_units, record, tank
@@ -66,7 +66,7 @@ def random_units(dice, count):
 def source_of(record):
     """The record with everything that it inherits written out."""
     fields = {
-        name: values_of(record.values[name], schema)
+        name: values_source(record.values[name], schema)
         for name, schema in record.kind.fields.items()
         if name in record
     }

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
 from gkdsl.model.design import Parameter
-from gkdsl.model.ledger import Coefficient, Term, multiplied, over
+from gkdsl.model.ledger import Coefficient, Term, divide, multiplied
 from gkdsl.model.numbers import Exact, exact
 
 Floats = NDArray[np.float64]
@@ -66,7 +66,7 @@ _SMOOTH: dict[Formula, Formula] = {_down: _down_on_average, _up: _up_on_average}
 _OPERATIONS: dict[str, Formula] = {
     "sum": _added,
     "product": multiplied,
-    "quotient": over,
+    "quotient": divide,
     "maximum": max,
     "round_down": _down,
     "round_up": _up,

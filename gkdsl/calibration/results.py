@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.model.design import Parameter
 from gkdsl.model.ledger import Term
-from gkdsl.model.numbers import Exact, decimal, exact, plain
+from gkdsl.model.numbers import Exact, decimal, exact, json_number
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted, listed
 from gkdsl.rules.rulebook import Calibration, Rulebook
@@ -81,7 +81,7 @@ def left_out_data(left_out: Mapping[str, Sequence[Unit]]) -> list[dict[str, str]
 
 
 def errors_data(errors: Mapping[str, Exact]) -> dict[str, int | float]:
-    return {name: plain(error) for name, error in errors.items()}
+    return {name: json_number(error) for name, error in errors.items()}
 
 
 class FitAccuracy(NamedTuple):

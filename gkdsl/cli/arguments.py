@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import checked, open_workspace
-from gkdsl.workspace import output
-from gkdsl.workspace.print_settings import READERS, schemas
+from gkdsl.workspace import safe_writes
+from gkdsl.workspace.print_settings import PARSERS, setting_schemas
 from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gkdsl.emit.print.plot import Chart
+    from gkdsl.emit.charts import Chart
 
 _METAVARS = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
 
@@ -32,31 +32,31 @@ def add_sources(parser: argparse.ArgumentParser) -> None:
         metavar="PATH",
         help="files or folders (default: the project that you are in, or else the bundled library)",
     )
-    add_config(parser)
+    add_config_flag(parser)
 
 
-def add_config(parser: argparse.ArgumentParser) -> None:
+def add_config_flag(parser: argparse.ArgumentParser) -> None:
     help_text = "the settings to use instead of the nearest gkdsl.yaml"
     parser.add_argument("--config", type=Path, metavar="FILE", help=help_text)
 
 
-def add_library(parser: argparse.ArgumentParser) -> None:
+def add_library_flag(parser: argparse.ArgumentParser) -> None:
     help_text = (
         "include every unit of the library and the packs, even if the project does not use it"
     )
     parser.add_argument("--library", action="store_true", help=help_text)
 
 
-def add_seed(parser: argparse.ArgumentParser) -> None:
+def add_seed_flag(parser: argparse.ArgumentParser) -> None:
     help_text = "the same seed gives the same rolls (default: a new one)"
     parser.add_argument("--seed", type=int, metavar="N", help=help_text)
 
 
-def add_json(parser: argparse.ArgumentParser) -> None:
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def with_reason(read: Callable[[str], Any]) -> Callable[[str], Any]:
+def argument_type(read: Callable[[str], Any]) -> Callable[[str], Any]:
     """An argparse `type` that shows a ValueError's message, which argparse would hide."""
 
     def convert(text: str) -> Any:
@@ -68,35 +68,38 @@ def with_reason(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
-def opened(arguments: argparse.Namespace) -> Workspace:
+def open_project(arguments: argparse.Namespace) -> Workspace:
     return open_workspace(arguments.paths, arguments.config)
 
 
-def compiled(
+def checked_project(
     arguments: argparse.Namespace, problems: Problems, whole_project: bool = True
 ) -> AbstractContextManager[Workspace]:
     """The checked workspace. It stops the command if an error could change its result."""
-    return checked(opened(arguments), problems, whole_project)
+    return checked(open_project(arguments), problems, whole_project)
 
 
 def add_print_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) -> None:
     group = parser.add_argument_group("print settings")
-    for name, schema in schemas().items():
+    for name, schema in setting_schemas().items():
         if name in leave_out:
             continue
         help_text = schema["description"]
         if "examples" in schema:
             help_text += f" For example {schema['examples'][0]}"
         options: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
-        if name in READERS:
-            options = {"type": with_reason(READERS[name]), "metavar": _METAVARS.get(name, "LENGTH")}
+        if name in PARSERS:
+            options = {
+                "type": argument_type(PARSERS[name]),
+                "metavar": _METAVARS.get(name, "LENGTH"),
+            }
         elif "enum" in schema:
             options = {"type": str.lower, "choices": schema["enum"]}
         group.add_argument(flag_for(name), help=help_text, **options)
 
 
 def print_flags(arguments: argparse.Namespace) -> dict[str, Any]:
-    flags = {name: getattr(arguments, name, None) for name in schemas()}
+    flags = {name: getattr(arguments, name, None) for name in setting_schemas()}
     return {name: value for name, value in flags.items() if value is not None}
 
 
@@ -108,9 +111,9 @@ def _plot_file(text: str) -> Path:
 
 def add_plot_flag(parser: argparse.ArgumentParser) -> None:
     help_text = "also draw a chart, as a PNG, an SVG or a PDF"
-    parser.add_argument("--plot", type=with_reason(_plot_file), metavar="FILE", help=help_text)
+    parser.add_argument("--plot", type=argument_type(_plot_file), metavar="FILE", help=help_text)
 
 
 def write_plot(chart: "Chart", file: Path, workspace: Workspace, problems: Problems) -> None:
     drawn = chart.drawn(file.suffix.lower()[1:], problems)
-    output.write({file.name: drawn}, file.parent, keep=workspace.inputs)
+    safe_writes.write({file.name: drawn}, file.parent, keep=workspace.inputs)

@@ -4,7 +4,13 @@ import argparse
 import re
 from fractions import Fraction
 
-from gkdsl.cli.arguments import add_json, add_library, add_sources, compiled, with_reason
+from gkdsl.cli.arguments import (
+    add_json_flag,
+    add_library_flag,
+    add_sources,
+    argument_type,
+    checked_project,
+)
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.audit import audit, under_review
@@ -19,14 +25,14 @@ def _percent(text: str) -> Fraction:
 def configure(parser: argparse.ArgumentParser) -> None:
     add_sources(parser)
     about = "fail if an estimate is further than this from its printed cost"
-    parser.add_argument("--tolerance", type=with_reason(_percent), metavar="PERCENT", help=about)
+    parser.add_argument("--tolerance", type=argument_type(_percent), metavar="PERCENT", help=about)
     parser.add_argument("--all", action="store_true", help="list the costs that match too")
-    add_library(parser)
-    add_json(parser)
+    add_library_flag(parser)
+    add_json_flag(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with compiled(arguments, problems) as workspace:
+    with checked_project(arguments, problems) as workspace:
         units = under_review(workspace, arguments.library)
     result = audit(units, problems, arguments.all, arguments.tolerance)
     print_result(result, problems, arguments.json)

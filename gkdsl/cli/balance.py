@@ -6,17 +6,17 @@ import re
 
 from gkdsl.cli import console
 from gkdsl.cli.arguments import (
-    add_json,
-    add_library,
+    add_json_flag,
+    add_library_flag,
     add_plot_flag,
     add_sources,
-    compiled,
+    checked_project,
     write_plot,
 )
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.balance import MARGIN, balance, judge_force
-from gkdsl.workspace.lookup import lookup
+from gkdsl.reports.balance import MARGIN, balance, force_balance
+from gkdsl.workspace.workspace import find_unit
 
 _ID = re.compile(r"(\w+:){0,2}\w+")
 
@@ -25,25 +25,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.usage = "%(prog)s [FORCE] [PATH ...] [options]"
     parser.epilog = "FORCE is a force's id. With it, each line of that force is judged."
     add_sources(parser)
-    add_library(parser)
+    add_library_flag(parser)
     add_plot_flag(parser)
-    add_json(parser)
+    add_json_flag(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     force = _take_force(arguments)
-    with compiled(arguments, problems, whole_project=not force) as workspace:
+    with checked_project(arguments, problems, whole_project=not force) as workspace:
         if force:
-            result = judge_force(*lookup(workspace, force, priced=True))
+            result = force_balance(*find_unit(workspace, force, priced=True))
         else:
             result = balance(workspace, arguments.library, console.progress)
     if arguments.plot:
-        from gkdsl.emit.print.plot import of_balance
+        from gkdsl.emit.charts import balance_chart
 
-        write_plot(of_balance(result.points(), MARGIN), arguments.plot, workspace, problems)
+        write_plot(balance_chart(result.points(), MARGIN), arguments.plot, workspace, problems)
     print_result(result, problems, arguments.json)
     if not (arguments.json or force or result.units):
-        console.say("`--library` covers the library's units.")
+        console.print_lines("`--library` covers the library's units.")
 
 
 def _take_force(arguments: argparse.Namespace) -> str | None:

@@ -7,12 +7,12 @@ from pathlib import Path
 from gkdsl import pipeline
 from gkdsl.cli import console
 from gkdsl.cli.arguments import (
-    add_library,
+    add_library_flag,
     add_print_flags,
     add_sources,
-    opened,
+    argument_type,
+    open_project,
     print_flags,
-    with_reason,
 )
 from gkdsl.emit import formats
 from gkdsl.emit.requests import BuildRequest
@@ -30,10 +30,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--format",
-        type=with_reason(formats.chosen),
+        type=argument_type(formats.parse_formats),
         action="extend",
         metavar="F,…",
-        help=f"any of {', '.join(formats.FORMATS)} (default: {','.join(formats.DEFAULT)})",
+        help=f"any of {', '.join(formats.FORMATS)} (default: {','.join(formats.DEFAULT_FORMATS)})",
     )
     parser.add_argument(
         "--only",
@@ -42,17 +42,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="ID,…",
         help="only these records; a force, a scenario or a campaign gives its sheets and its cards",
     )
-    add_library(parser)
+    add_library_flag(parser)
     help_text = "replace a sheet whose edits have not been imported. A backup of it is kept"
     parser.add_argument("--force", action="store_true", help=help_text)
     add_print_flags(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT))
+    wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT_FORMATS))
     only, settings = arguments.only or (), print_flags(arguments)
     request = BuildRequest(wanted, only, settings, console.progress, arguments.library)
-    workspace = opened(arguments)
+    workspace = open_project(arguments)
     written = pipeline.build(workspace, request, arguments.out, problems, arguments.force)
     folders = Counter(path.parent for path in written)
     lines = (
@@ -61,9 +61,12 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         else f"Wrote {counted(folders[path.parent], 'file')} in {path.parent}"
         for path in written
     )
-    console.say(*dict.fromkeys(lines))
+    console.print_lines(*dict.fromkeys(lines))
     for folder in sorted(folders.keys() - {arguments.out}):
-        if not request.only or folder.relative_to(arguments.out).parts[0] in formats.SETS:
+        if (
+            not request.only
+            or folder.relative_to(arguments.out).parts[0] in formats.WHOLE_FOLDER_FORMATS
+        ):
             _note_leftovers(folder, set(written), problems)
     if not written and not problems.failed and not problems.counts["note"]:
         message = "The sources have no records, so nothing is written."

@@ -2,15 +2,21 @@
 
 import argparse
 
-from gkdsl.cli import console, sheets
-from gkdsl.cli.arguments import add_json, add_seed, add_sources, compiled, opened
-from gkdsl.editing import events
+from gkdsl.cli import console, report_text
+from gkdsl.cli.arguments import (
+    add_json_flag,
+    add_seed_flag,
+    add_sources,
+    checked_project,
+    open_project,
+)
+from gkdsl.editing import event_logs
 from gkdsl.editing.campaigns import find_campaign, save_record, save_rolls
 from gkdsl.emit.data.json_data import unit_data
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.events import Dice
 from gkdsl.model.wording import counted
-from gkdsl.workspace.locking import project_lock
+from gkdsl.workspace.safe_writes import project_lock
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +26,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--roll", action="store_true", help=help_text)
     help_text = "record what each unit cost, and update the log for any units that have moved"
     parser.add_argument("--record", action="store_true", help=help_text)
-    add_seed(parser)
-    add_json(parser)
+    add_seed_flag(parser)
+    add_json_flag(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -29,26 +35,26 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         raise console.UsageError("--seed needs --roll")
     lines: list[str] = []
     if arguments.record or arguments.roll:
-        with project_lock(opened(arguments).project.settings.folder):
+        with project_lock(open_project(arguments).project.settings.folder):
             lines += _record(arguments) if arguments.record else []
             lines += _roll(arguments) if arguments.roll else []
     if not arguments.json:
-        console.say(*lines)
+        console.print_lines(*lines)
     # This also reports any errors that stopped the record or the rolls.
-    with compiled(arguments, problems, whole_project=False) as workspace:
+    with checked_project(arguments, problems, whole_project=False) as workspace:
         catalog, unit = find_campaign(workspace, arguments.id)
         report = catalog.game.events.report(unit, catalog)
     if arguments.json:
-        console.answer(unit_data(unit), problems)
+        console.print_json(unit_data(unit), problems)
         return
     for number, sheet in enumerate(report):
         if number or lines:
-            console.say("")
-        sheets.show(sheet)
+            console.print_lines("")
+        report_text.print_sheet(sheet)
 
 
 def _record(arguments: argparse.Namespace) -> list[str]:
-    workspace = opened(arguments)
+    workspace = open_project(arguments)
     if (texts := save_record(workspace, arguments.id)) is None:
         return []
     name = find_campaign(workspace, arguments.id)[1].name
@@ -58,8 +64,8 @@ def _record(arguments: argparse.Namespace) -> list[str]:
 
 
 def _roll(arguments: argparse.Namespace) -> list[str]:
-    workspace = opened(arguments)
-    dice = Dice(events.new_seed() if arguments.seed is None else arguments.seed)
+    workspace = open_project(arguments)
+    dice = Dice(event_logs.new_seed() if arguments.seed is None else arguments.seed)
     if (rolls := save_rolls(workspace, arguments.id, dice)) is None:
         return []
     files = ", ".join(map(str, rolls.texts))

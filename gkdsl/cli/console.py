@@ -48,26 +48,26 @@ def prepare() -> None:
             stream.reconfigure(errors="gkdsl-ascii")
 
 
-def say(*lines: str) -> None:
+def print_lines(*lines: str) -> None:
     _close_bar()
     for line in lines:
         print(printable(line))
 
 
-def tell(text: str) -> None:
+def print_error(text: str) -> None:
     with suppress(OSError):
         _close_bar()
         print(text, file=sys.stderr, flush=True)
 
 
-def answer(data: dict[str, Any], problems: Problems) -> None:
+def print_json(data: dict[str, Any], problems: Problems) -> None:
     """Prints a result as JSON, with the problems in it."""
     _State.problems_printed = True
-    print(json.dumps(data | diagnostics.data(problems), indent=2))
+    print(json.dumps(data | diagnostics.problems_data(problems), indent=2))
 
 
-def table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), indent: str = "") -> None:
-    say(*(indent + line for line in aligned(rows, right)))
+def print_table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), indent: str = "") -> None:
+    print_lines(*(indent + line for line in aligned(rows, right)))
 
 
 def aligned(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
@@ -125,7 +125,7 @@ def _has_color() -> bool:
     return not (console.legacy_windows or console.is_dumb_terminal)
 
 
-def show(problems: Problems) -> None:
+def print_problems(problems: Problems) -> None:
     in_color = bool(problems.counts.total()) and _has_color()
 
     def paint(text: str, style: str) -> str:
@@ -133,7 +133,7 @@ def show(problems: Problems) -> None:
 
     _State.problems_printed = True
     if problems.counts.total():
-        tell(diagnostics.report(problems, paint).rstrip("\n"))
+        print_error(diagnostics.format_problems(problems, paint).rstrip("\n"))
 
 
 def finish(problems: Problems, as_json: bool) -> None:
@@ -143,6 +143,6 @@ def finish(problems: Problems, as_json: bool) -> None:
     if _State.problems_printed:
         return
     if as_json:
-        answer({}, problems)
+        print_json({}, problems)
     else:
-        show(problems)
+        print_problems(problems)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from gkdsl.cli.arguments import add_config, add_json, add_library
+from gkdsl.cli.arguments import add_config_flag, add_json_flag, add_library_flag
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import open_workspace
@@ -15,9 +15,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     for name in ("old", "new"):
         about = "a source file, a folder of them, or a JSON export"
         parser.add_argument(name, type=Path, metavar=name.upper(), help=about)
-    add_config(parser)
-    add_library(parser)
-    add_json(parser)
+    add_config_flag(parser)
+    add_library_flag(parser)
+    add_json_flag(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

@@ -5,11 +5,11 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from gkdsl.cli import console
-from gkdsl.editing.formatting import untidy
+from gkdsl.editing.reformat import unformatted_files
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import counted
 from gkdsl.pipeline import open_workspace
-from gkdsl.workspace.locking import project_lock
+from gkdsl.workspace.safe_writes import project_lock
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -33,14 +33,14 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 
 def _format(workspace: Workspace, only_check: bool, problems: Problems) -> None:
     changed = 0
-    for file in untidy(workspace, problems):
+    for file in unformatted_files(workspace, problems):
         if only_check:
             message, hint = "The layout of this file is not tidy.", "`gkdsl fmt` tidies it."
             problems.error("unformatted", message, file.first_change, hint)
             continue
         with problems.catching():
             file.mend()
-            console.say(f"Tidied {file.path}")
+            console.print_lines(f"Tidied {file.path}")
             changed += 1
     if not problems.failed and (rest := len(workspace.own_sources) - changed):
-        console.say(f"{counted(rest, 'file')} {'is' if rest == 1 else 'are'} tidy already.")
+        console.print_lines(f"{counted(rest, 'file')} {'is' if rest == 1 else 'are'} tidy already.")

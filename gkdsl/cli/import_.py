@@ -9,16 +9,15 @@ from pathlib import Path
 
 from gkdsl import games
 from gkdsl.cli import console
-from gkdsl.cli.arguments import with_reason
-from gkdsl.importing.importer import Imported, imported
-from gkdsl.importing.journal import unused_source
-from gkdsl.importing.layout.sheet_kinds import kind_named
+from gkdsl.cli.arguments import argument_type
+from gkdsl.importing.importer import ImportResult, run_import, unused_source_path
 from gkdsl.importing.sheet_reader import ImportOptions, origin_of
+from gkdsl.importing.tables.finder import kind_named
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import choices, counted, listed
-from gkdsl.pipeline import workspace_around
-from gkdsl.workspace import discovery, files, output
-from gkdsl.workspace.locking import project_lock
+from gkdsl.pipeline import workspace_for_new_file
+from gkdsl.workspace import files, project, safe_writes
+from gkdsl.workspace.safe_writes import project_lock
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -47,13 +46,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     help_text = "write the good rows, with `?` and a comment for a cell that cannot be read"
     parser.add_argument("--keep-going", action="store_true", help=help_text)
     help_text = "read a column as a field, or with no field keep it as comments. It can be repeated"
-    pair = with_reason(_column_mapping)
+    pair = argument_type(_column_mapping)
     parser.add_argument("--map", type=pair, action="append", metavar="HEADER=FIELD", help=help_text)
     help_text = "what the rows are, such as weapons (default: the sheet's name, or else vehicles)"
     parser.add_argument("--kind", help=help_text)
     parser.add_argument("--game", choices=games.GAMES, help=f"(default: {games.GAMES[0]})")
     help_text = "the encoding of a CSV that is not UTF-8, UTF-16 or Windows-1252"
-    parser.add_argument("--encoding", type=with_reason(_encoding), help=help_text)
+    parser.add_argument("--encoding", type=argument_type(_encoding), help=help_text)
     help_text = "write FILE.gk again. What you have added to it or edited in it is kept"
     parser.add_argument("--force", action="store_true", help=help_text)
     help_text = "which side wins where the sheet and the source have both changed"
@@ -62,12 +61,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     out, existing = _output_files(arguments)
-    workspace = workspace_around(out, with_its_folder=arguments.update)
+    workspace = workspace_for_new_file(out, with_its_folder=arguments.update)
     with project_lock(workspace.project.settings.folder):
         # A studio may have saved since.
         if workspace.files.have_changed():
             out, existing = _output_files(arguments)
-            workspace = workspace_around(out, with_its_folder=arguments.update)
+            workspace = workspace_for_new_file(out, with_its_folder=arguments.update)
         _import(workspace, arguments, out, existing, problems)
 
 
@@ -89,25 +88,25 @@ def _import(
     import_options = ImportOptions(
         sheets, out, game, kind, arguments.encoding, *options, arguments.prefer
     )
-    result = imported(workspace, import_options, problems)
+    result = run_import(workspace, import_options, problems)
     if problems.failed:
         return
     _save(result, arguments)
     _print_summary(result, arguments.update)
 
 
-def _save(result: Imported, arguments: argparse.Namespace) -> None:
+def _save(result: ImportResult, arguments: argparse.Namespace) -> None:
     """Writes the backups first and the journal last, so that a failure between loses nothing."""
     for path, content in result.backups.items():
-        output.write({path.name: content}, path.parent)
+        safe_writes.write({path.name: content}, path.parent)
     if arguments.update:
-        output.rewrite_all(result.texts)
+        safe_writes.rewrite_all(result.texts)
     else:
         out = result.home
-        output.write({out.name: result.texts[out].encode()}, out.parent, keep=arguments.sheets)
-        output.rewrite_all({path: text for path, text in result.texts.items() if path != out})
+        safe_writes.write({out.name: result.texts[out].encode()}, out.parent, keep=arguments.sheets)
+        safe_writes.rewrite_all({path: text for path, text in result.texts.items() if path != out})
     for path, content in result.journal.items():
-        output.write({path.name: content}, path.parent)
+        safe_writes.write({path.name: content}, path.parent)
 
 
 def _output_files(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
@@ -116,9 +115,9 @@ def _output_files(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
     if out is None and not arguments.update:
         raise console.UsageError("give `--out FILE.gk`, or `--update` to change your own sources")
     if out is None:
-        return unused_source(discovery.folder_for_new_sources()), None
+        return unused_source_path(project.folder_for_new_sources()), None
     if os.path.lexists(out) and arguments.update:
-        return unused_source(out.parent), out
+        return unused_source_path(out.parent), out
     if os.path.lexists(out) and not arguments.force:
         hint = (
             "Choose another `--out`, or add `--force` to import into it, or `--update` to edit it."
@@ -127,31 +126,37 @@ def _output_files(arguments: argparse.Namespace) -> tuple[Path, Path | None]:
     return out, None
 
 
-def _print_summary(result: Imported, is_update: bool) -> None:
+def _print_summary(result: ImportResult, is_update: bool) -> None:
     for (file, (kind, id_)), changes in groupby(result.changes, lambda change: change[:2]):
-        console.say(f"Changed {kind} {id_} in {file}:")
-        console.say(*(f"  {change.what}: {change.old} → {change.new}" for change in changes))
+        console.print_lines(f"Changed {kind} {id_} in {file}:")
+        console.print_lines(
+            *(f"  {change.what}: {change.old} → {change.new}" for change in changes)
+        )
     counts = Counter(kind for kind, _ in result.added)
     added = listed(f"{number} × {kind}" for kind, number in counts.items())
     if not is_update:
-        console.say(f"Wrote {result.home}: {added or 'nothing new'}.")
+        console.print_lines(f"Wrote {result.home}: {added or 'nothing new'}.")
     elif added:
-        console.say(f"Added to {result.home}: {added}.")
+        console.print_lines(f"Added to {result.home}: {added}.")
     elif not result.changes:
-        console.say("Nothing has changed.")
+        console.print_lines("Nothing has changed.")
     if result.logs:
-        console.say(
+        console.print_lines(
             f"Brought the campaigns' records up to date in {listed(map(str, result.logs))}."
         )
     if result.kept:
-        console.say(f"Kept {counted(len(result.kept), 'record')} that the file already had.")
+        console.print_lines(
+            f"Kept {counted(len(result.kept), 'record')} that the file already had."
+        )
     if result.removed:
         ids = listed(id_ for _, id_ in result.removed)
-        console.say(f"Removed {ids}, which an earlier import made and the sheet no longer has.")
+        console.print_lines(
+            f"Removed {ids}, which an earlier import made and the sheet no longer has."
+        )
     if result.left_out:
         which = (
             "with no change" if is_update else "that the project, a pack or the library already has"
         )
-        console.say(f"Left out {counted(result.left_out, 'row')} {which}.")
+        console.print_lines(f"Left out {counted(result.left_out, 'row')} {which}.")
     for path in result.backups:
-        console.say(f"A backup of the old file is in {path}.")
+        console.print_lines(f"A backup of the old file is in {path}.")

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from gkdsl.cli import console
-from gkdsl.editing.creation import start
+from gkdsl.editing.creation import create_project
 from gkdsl.model.diagnostic import Problems
 from gkdsl.workspace import files
 
@@ -15,6 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, _problems: Problems) -> None:
     folder: Path = arguments.folder
-    console.say(*(f"Wrote {path}" for path in start(folder, files.real(folder).name)))
+    console.print_lines(
+        *(f"Wrote {path}" for path in create_project(folder, files.real_path(folder).name))
+    )
     where = f'"{folder}"' if " " in str(folder) else folder
-    console.say("", f"Next: gkdsl build {where}", f"Or:   gkdsl studio {where}")
+    console.print_lines("", f"Next: gkdsl build {where}", f"Or:   gkdsl studio {where}")

@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_json, add_sources, opened, with_reason
+from gkdsl.cli.arguments import add_json_flag, add_sources, argument_type, open_project
 from gkdsl.model.diagnostic import DiagnosticList, Problems
 from gkdsl.model.hints import did_you_mean
 from gkdsl.reports.search import (
@@ -57,15 +57,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             flag,
             action="extend",
-            type=with_reason(_word_list),
+            type=argument_type(_word_list),
             default=[],
             metavar=name,
             help=help_text,
         )
     help_text = "costs this much: 20-40, 20- or 0-40"
-    parser.add_argument("--tv", type=with_reason(_tv_range), metavar="RANGE", help=help_text)
-    parser.add_argument("--year", type=with_reason(_year), help="is in service by this year")
-    add_json(parser)
+    parser.add_argument("--tv", type=argument_type(_tv_range), metavar="RANGE", help=help_text)
+    parser.add_argument("--year", type=argument_type(_year), help="is in service by this year")
+    add_json_flag(parser)
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -84,7 +84,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         hint = did_you_mean(query, [record.unit.id for record in records])
         problems.note("unknown-id", f"Nothing matches `{query}`.", hint=hint)
     if arguments.json:
-        console.answer({"units": [record.data() for record in found]}, problems)
+        console.print_json({"units": [record.data() for record in found]}, problems)
     else:
         _print_tables(found)
 
@@ -93,15 +93,15 @@ def _print_tables(records: list[ListedRecord]) -> None:
     for number, (game, group) in enumerate(groupby(records, lambda record: record.catalog.game)):
         rows = [record.row() for record in group]
         if number:
-            console.say("")
-        console.say(game.title)
+            console.print_lines("")
+        console.print_lines(game.title)
         headings = ["id", "kind", "nation", "year", game.points or "", "name"]
         headings.append("pack" if any(row[-1] for row in rows) else "")
-        console.table([headings, *rows], right=[4], indent="  ")
+        console.print_table([headings, *rows], right=[4], indent="  ")
 
 
 def _read(arguments: argparse.Namespace) -> tuple[list[ListedRecord], DiagnosticList]:
-    workspace, diagnostics = opened(arguments), DiagnosticList()
+    workspace, diagnostics = open_project(arguments), DiagnosticList()
     workspace.check(diagnostics)
     with workspace.collecting(diagnostics):
         return all_records(workspace), diagnostics

@@ -10,7 +10,7 @@ from importlib import import_module
 from gkdsl import __version__
 from gkdsl.cli import console
 from gkdsl.model.diagnostic import Problems
-from gkdsl.model.hints import did_you_mean, hint_words
+from gkdsl.model.hints import did_you_mean, format_hint
 
 # Each has a module of that name, with `configure(parser)` and `run(arguments, problems)`.
 _COMMANDS = {
@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
-        console.tell("Stopped.")
+        console.print_error("Stopped.")
         return 130
     except OSError as error:
         # Python would try the unwritable stream again as it exits.
@@ -53,7 +53,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return 141
         place = f" ({error.filename})" if error.filename else ""
-        console.tell(f"error[system]: gkdsl cannot continue: {error.strerror or error}{place}.")
+        console.print_error(
+            f"error[system]: gkdsl cannot continue: {error.strerror or error}{place}."
+        )
         return 1
     return status
 
@@ -93,6 +95,6 @@ def _without_a_command(argv: list[str]) -> int:
     _, unknown = parser.parse_known_args(argv)
     if unknown:
         hint = did_you_mean(unknown[0], _COMMANDS, "`gkdsl --help` lists them.")
-        parser.error(f"there is no command `{unknown[0]}`. {hint_words(hint, {})}")
-    console.tell(parser.format_help().rstrip())
+        parser.error(f"there is no command `{unknown[0]}`. {format_hint(hint, {})}")
+    console.print_error(parser.format_help().rstrip())
     return 2

@@ -12,15 +12,21 @@ from typing import Any
 
 from gkdsl import games
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_json, add_plot_flag, add_sources, compiled, write_plot
+from gkdsl.cli.arguments import (
+    add_json_flag,
+    add_plot_flag,
+    add_sources,
+    checked_project,
+    write_plot,
+)
 from gkdsl.cli.report_text import print_result
-from gkdsl.emit.print.plot import of_odds
+from gkdsl.emit.charts import odds_chart
 from gkdsl.games.interface import Game
 from gkdsl.model.combat import OddsOption
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import listed
 from gkdsl.reports.odds import combat_of, odds_of
-from gkdsl.workspace.lookup import lookup
+from gkdsl.workspace.workspace import find_unit
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(name, metavar=name.upper(), help="a unit's id, or kind:id")
     add_sources(parser)
     add_plot_flag(parser)
-    add_json(parser)
+    add_json_flag(parser)
     for flag, meanings in _flags().items():
         how: dict[str, Any] = {"action": "append"}
         if all(option.is_switch for option in meanings.values()):
@@ -42,12 +48,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     _take_back_paths(arguments)
-    with compiled(arguments, problems, whole_project=False) as workspace:
-        catalog, attacker = lookup(workspace, arguments.attacker)
-        _, target = lookup(workspace, arguments.target, catalog.game.id)
+    with checked_project(arguments, problems, whole_project=False) as workspace:
+        catalog, attacker = find_unit(workspace, arguments.attacker)
+        _, target = find_unit(workspace, arguments.target, catalog.game.id)
         result = odds_of(workspace, catalog, attacker, target, _values(catalog.game, arguments))
     if arguments.plot:
-        write_plot(of_odds(result.odds), arguments.plot, workspace, problems)
+        write_plot(odds_chart(result.odds), arguments.plot, workspace, problems)
     print_result(result, problems, arguments.json)
 
 

@@ -4,7 +4,7 @@ import argparse
 from contextlib import closing
 
 from gkdsl.cli import console, web_server
-from gkdsl.cli.arguments import add_print_flags, add_sources, opened, print_flags
+from gkdsl.cli.arguments import add_print_flags, add_sources, open_project, print_flags
 from gkdsl.model.diagnostic import Problems
 from gkdsl.studio.preview import Preview
 from gkdsl.workspace import files
@@ -26,5 +26,5 @@ def run(arguments: argparse.Namespace, _problems: Problems) -> None:
         if not files.is_folder(path):
             files.read(path)  # stops here if it cannot be read
     settings = print_flags(arguments)
-    with closing(Preview(opened(arguments), settings, console.show)) as preview:
+    with closing(Preview(open_project(arguments), settings, console.print_problems)) as preview:
         web_server.serve(preview, arguments, "Previewing", [settings.get("fonts")])

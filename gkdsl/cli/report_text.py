@@ -1,9 +1,10 @@
-"""Draws any report as text for a terminal."""
+"""Draws any report, or a scenario's or a campaign's sheet, as text for a terminal."""
 
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from gkdsl.cli import console
+from gkdsl.model.card import BLANK, Facts, Grid, Prose, Sheet
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.model import (
     Badge,
@@ -27,12 +28,12 @@ _INDENT = "  "
 
 def print_result(result: Reportable, problems: Problems, as_json: bool) -> None:
     if as_json:
-        console.answer(result.data(), problems)
+        console.print_json(result.data(), problems)
         return
     report = result.report()
     if report.summary:
         # The summary must be the last thing on the screen.
-        console.show(problems)
+        console.print_problems(problems)
     print_report(report)
 
 
@@ -43,8 +44,8 @@ def print_report(report: Report) -> None:
         parts.append(title + [line for block in summary.blocks for line in _lines(block)])
     for number, lines in enumerate(filter(None, parts)):
         if number:
-            console.say("")
-        console.say(*lines)
+            console.print_lines("")
+        console.print_lines(*lines)
 
 
 def _lines(block: ReportBlock) -> Iterator[str]:
@@ -109,3 +110,27 @@ def _plain(text: RichText) -> str:
             return ", ".join(map(_plain, text.lines))
         case tuple():
             return "".join(map(_plain, text))
+
+
+def _without_blanks(text: str) -> str:
+    return text.replace(BLANK, "?")
+
+
+def print_sheet(sheet: Sheet) -> None:
+    console.print_lines(_without_blanks(f"{sheet.title}: {sheet.subtitle}"))
+    for block in sheet.blocks:
+        if isinstance(block, (Grid, Prose)):
+            console.print_lines("", *filter(None, [block.title]))
+        if isinstance(block, Grid):
+            rows = [[heading.label for heading in block.headings], *block.rows]
+            figures = [number for number, heading in enumerate(block.headings) if not heading.wide]
+            console.print_table(([*map(_without_blanks, row)] for row in rows), figures, "  ")
+            console.print_lines(*(f"  {note}" for note in (*block.notes, *block.source_notes)))
+        elif isinstance(block, Prose):
+            console.print_lines(
+                *(_without_blanks(f"  {one.label} {one.value}") for one in block.paragraphs)
+            )
+        elif isinstance(block, Facts):
+            console.print_table(
+                ([one.label, _without_blanks(one.value)] for one in block.facts), indent="  "
+            )

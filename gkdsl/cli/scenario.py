@@ -5,19 +5,19 @@ import os
 from pathlib import Path
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_seed, flag_for
-from gkdsl.editing import events
+from gkdsl.cli.arguments import add_seed_flag, flag_for
+from gkdsl.editing import event_logs
 from gkdsl.editing.scenarios import ScenarioRoller, UnreadableChoiceError
-from gkdsl.importing.journal import unused_source
+from gkdsl.importing.importer import unused_source_path
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.shape import Key, SwitchShape
-from gkdsl.pipeline import workspace_around
-from gkdsl.workspace import discovery, output
+from gkdsl.pipeline import workspace_for_new_file
+from gkdsl.workspace import project, safe_writes
 from gkdsl.workspace.workspace import Workspace
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_seed(parser)
+    add_seed_flag(parser)
     parser.add_argument("--out", type=Path, metavar="FILE.gk", help="(default: show it)")
     parser.add_argument("--force", action="store_true", help="overwrite FILE.gk if it exists")
     parser.add_argument("--name", help="(default: Scenario, and the seed)")
@@ -34,16 +34,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    out = arguments.out or unused_source(discovery.folder_for_new_sources())
+    out = arguments.out or unused_source_path(project.folder_for_new_sources())
     if os.path.lexists(out) and not arguments.force:
         hint = "Choose another `--out`, or add `--force` to overwrite it."
         raise DiagnosticError("file-exists", "This file already exists.", str(out), hint)
     if out.suffix.lower() != ".gk":
         raise console.UsageError("the name of a source file must end in .gk")
-    seed = events.new_seed() if arguments.seed is None else arguments.seed
+    seed = event_logs.new_seed() if arguments.seed is None else arguments.seed
     roller, flags = ScenarioRoller(), vars(arguments)
     chosen = {name: flags[name] for name in roller.fields if flags[name] is not None}
-    workspace = workspace_around(out, with_its_folder=roller.refers_to_records(chosen))
+    workspace = workspace_for_new_file(out, with_its_folder=roller.refers_to_records(chosen))
     try:
         key, text = roller.roll(workspace, out, chosen, seed, arguments.name)
     except UnreadableChoiceError as error:
@@ -53,10 +53,10 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if problems.failed:
         return
     if arguments.out:
-        output.write({out.name: text.encode()}, out.parent)
-        console.say(f"Wrote {out}: the scenario `{key[1]}`, with the seed {seed}.")
+        safe_writes.write({out.name: text.encode()}, out.parent)
+        console.print_lines(f"Wrote {out}: the scenario `{key[1]}`, with the seed {seed}.")
     else:
-        console.say(*text.splitlines())
+        console.print_lines(*text.splitlines())
 
 
 def _check(workspace: Workspace, game: str, key: Key, problems: Problems) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from gkdsl.cli import web_server
 from gkdsl.model.diagnostic import Problems
 from gkdsl.studio.app import Studio
-from gkdsl.workspace.discovery import usual_project
+from gkdsl.workspace.project import default_project
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,5 +19,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace, _problems: Problems) -> None:
-    with closing(Studio(arguments.path or usual_project())) as studio:
+    with closing(Studio(arguments.path or default_project())) as studio:
         web_server.serve(studio, arguments, "The studio is open")

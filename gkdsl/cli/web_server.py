@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from gkdsl.cli.arguments import with_reason
+from gkdsl.cli.arguments import argument_type
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio.server import App, WebServer
 from gkdsl.workspace import files
@@ -23,7 +23,7 @@ def _port(text: str) -> int:
 
 def add_flags(parser: argparse.ArgumentParser, default_port: int) -> None:
     help_text = f"(default: {default_port}, or a free one; 0 is any free one)"
-    parser.add_argument("--port", type=with_reason(_port), help=help_text)
+    parser.add_argument("--port", type=argument_type(_port), help=help_text)
     parser.add_argument("--no-browser", action="store_true", help="do not open the page")
     parser.set_defaults(default_port=default_port)
 
@@ -58,7 +58,7 @@ def serve(
         server = WebServer(app, arguments.default_port if port is None else port, also_watched)
     except OSError as error:
         if port is not None:
-            message = f"gkdsl cannot use port {port}: {files.reason(error)}."
+            message = f"gkdsl cannot use port {port}: {files.os_error_reason(error)}."
             raise DiagnosticError("system", message, hint="Choose another with `--port`.") from None
         # It is in use, or Windows has reserved it.
         server = WebServer(app, 0, also_watched)

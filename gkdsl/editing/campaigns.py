@@ -3,17 +3,16 @@
 from contextlib import suppress
 
 from gkdsl import games
-from gkdsl.editing import events
+from gkdsl.editing import event_logs
 from gkdsl.model.diagnostic import AlreadyReported, DiagnosticError, Problems
 from gkdsl.model.events import Dice
 from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
-from gkdsl.workspace import output
-from gkdsl.workspace.blocking import find_doubts
+from gkdsl.workspace import safe_writes
+from gkdsl.workspace.blockers import affected_by_errors
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.lookup import lookup
-from gkdsl.workspace.workspace import Workspace
+from gkdsl.workspace.workspace import Workspace, find_unit
 
 
 def find_campaign(workspace: Workspace, id_: str) -> tuple[Catalog, Unit]:
@@ -21,36 +20,38 @@ def find_campaign(workspace: Workspace, id_: str) -> tuple[Catalog, Unit]:
     kinds = next(filter(None, (games.load(game).events.campaign_kinds for game in games.GAMES)))
     for kind in kinds:
         with suppress(DiagnosticError, AlreadyReported):
-            return lookup(workspace, f"{kind}:{id_}")
+            return find_unit(workspace, f"{kind}:{id_}")
     try:
-        _, other = lookup(workspace, id_)
+        _, other = find_unit(workspace, id_)
     except (DiagnosticError, AlreadyReported):
         # This raises an error whose hint names only campaigns.
-        return lookup(workspace, f"{kinds[0]}:{id_}")
+        return find_unit(workspace, f"{kinds[0]}:{id_}")
     message = f"`{other.id}` is {a(other.kind)}, but {a(kinds[0])} is needed here."
     raise DiagnosticError("unknown-id", message, hint=Action("list_ids", f" {kinds[0]}"))
 
 
-def save_record(workspace: Workspace, id_: str) -> events.Texts | None:
+def save_record(workspace: Workspace, id_: str) -> event_logs.Texts | None:
     """Brings a campaign's record up to date. If that leaves errors, it saves nothing: None."""
     catalog, unit = find_campaign(workspace, id_)
     if not unit.record.layer.is_project:
         message = f"{unit.name} does not belong to this project, so nothing can be recorded in it."
         raise DiagnosticError("unwritable", message, hint="Copy it in the studio, or amend it.")
-    texts = events.record(workspace, catalog.game.id, unit.record.key, even_if_not_begun=True)
+    texts = event_logs.update_log(
+        workspace, catalog.game.id, unit.record.key, even_if_not_begun=True
+    )
     if _has_errors(workspace, id_):
         return None
-    output.rewrite_all(texts)
+    safe_writes.rewrite_all(texts)
     return texts
 
 
-def save_rolls(workspace: Workspace, id_: str, dice: Dice) -> events.Rolls | None:
+def save_rolls(workspace: Workspace, id_: str, dice: Dice) -> event_logs.Rolls | None:
     """Makes the rolls that are due. If the campaign has errors, it makes none: None."""
     if _has_errors(workspace, id_):
         return None
     catalog, unit = find_campaign(workspace, id_)
-    rolls = events.roll(workspace, catalog.game.id, unit.record.key, dice)
-    output.rewrite_all(rolls.texts)
+    rolls = event_logs.make_rolls(workspace, catalog.game.id, unit.record.key, dice)
+    safe_writes.rewrite_all(rolls.texts)
     return rolls
 
 
@@ -58,7 +59,7 @@ def _has_errors(workspace: Workspace, id_: str) -> bool:
     """Whether the campaign has an error, or depends on something that has one."""
     problems = Problems()
     try:
-        doubts = find_doubts(workspace, whole_project=False)
+        doubts = affected_by_errors(workspace, whole_project=False)
         with workspace.avoiding(*doubts), workspace.collecting(problems):
             find_campaign(workspace, id_)
     except (AlreadyReported, DiagnosticError):

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.editing import field_changes
-from gkdsl.editing.trials import text_of
 from gkdsl.games import GAMES
 from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
@@ -18,11 +17,12 @@ from gkdsl.model.span import Source
 from gkdsl.resolve.ids import id_from
 from gkdsl.schema.source_text import placeholder
 from gkdsl.syntax import edits, writer
+from gkdsl.syntax.edits import record_text
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.replacements import Replacement, applied
-from gkdsl.workspace import output, picture_metadata, settings
+from gkdsl.syntax.replacements import Replacement, apply_replacements
+from gkdsl.workspace import picture_formats, safe_writes, settings
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import real
+from gkdsl.workspace.files import real_path
 from gkdsl.workspace.sources import digest
 from gkdsl.workspace.workspace import Workspace
 
@@ -45,17 +45,17 @@ def blank_fields(kind: Kind) -> dict[str, str]:
     return {name: placeholder(shape) for name, shape in kind.fields.items() if name in required}
 
 
-def blank(workspace: Workspace, catalog: Catalog, kind: str, name: str) -> NewRecord:
+def create_blank(workspace: Workspace, catalog: Catalog, kind: str, name: str) -> NewRecord:
     """A new record with a `?` for each figure that it needs."""
-    id_ = free_id(catalog, kind, name)
+    id_ = unused_id(catalog, kind, name)
     fields = {field: [value] for field, value in blank_fields(catalog.kind(kind)).items()}
     text = writer.declaration(kind, id_, name, None, fields)
     path, new_text = _file_with_record(workspace, catalog, kind, text)
     return NewRecord((kind, id_), {path: new_text}, [])
 
 
-def variant(workspace: Workspace, catalog: Catalog, parent: Record, name: str) -> NewRecord:
-    kind, id_ = parent.kind.name, free_id(catalog, parent.kind.name, name)
+def create_variant(workspace: Workspace, catalog: Catalog, parent: Record, name: str) -> NewRecord:
+    kind, id_ = parent.kind.name, unused_id(catalog, parent.kind.name, name)
     new = NewRecord((kind, id_), {}, [])
     with workspace.trying_edits():
         _add_record(workspace, catalog, new, writer.declaration(kind, id_, name, parent.id, {}))
@@ -63,7 +63,7 @@ def variant(workspace: Workspace, catalog: Catalog, parent: Record, name: str) -
     return new
 
 
-def copy(workspace: Workspace, catalog: Catalog, original: Record, name: str) -> NewRecord:
+def create_copy(workspace: Workspace, catalog: Catalog, original: Record, name: str) -> NewRecord:
     """An independent copy: later changes to the original do not reach it."""
     with workspace.trying_edits():
         return _copy(workspace, catalog, original, name, name)
@@ -73,7 +73,7 @@ def _copy(
     workspace: Workspace, catalog: Catalog, original: Record, name: str, id_words: str
 ) -> NewRecord:
     kind, game = original.kind, catalog.game.id
-    new = NewRecord((kind.name, free_id(catalog, kind.name, id_words)), {}, [])
+    new = NewRecord((kind.name, unused_id(catalog, kind.name, id_words)), {}, [])
     picture = None
     with DiagnosticList().catching():
         picture = workspace.pictures.of(original)
@@ -88,7 +88,7 @@ def _copy(
             _set_field(workspace, game, new, field, [])
         elif field in kind.pictures and picture:
             place = _copy_picture(workspace, picture, original, new)
-            relative = Path(os.path.relpath(real(place), real(file).parent)).as_posix()
+            relative = Path(os.path.relpath(real_path(place), real_path(file).parent)).as_posix()
             if field in workspace.catalog(game).record(new.key).given:
                 _set_field(workspace, game, new, field, [writer.text(relative)])
     _copy_owned_records(workspace, game, new)
@@ -97,11 +97,13 @@ def _copy(
 
 def _copy_of_text(original: Record, id_: str, name: str) -> str:
     """The source with its comments. It keeps its parent, on which its price may depend."""
-    tree = parse(Source("", text_of(original)))
+    tree = parse(Source("", record_text(original)))
     if tree.mistakes:
         raise DiagnosticError(*tree.mistakes[0][:4])
     own = tree.declarations[0]
-    return applied(own.span.source, [Replacement(own.id.span, id_), *edits.set_name(own, name)])
+    return apply_replacements(
+        own.span.source, [Replacement(own.id.span, id_), *edits.set_name(own, name)]
+    )
 
 
 def _copy_of_values(catalog: Catalog, original: Record, new: NewRecord, name: str) -> str:
@@ -110,7 +112,7 @@ def _copy_of_values(catalog: Catalog, original: Record, new: NewRecord, name: st
     printed_only = {*_PRINTED_CARD_FIELDS, catalog.game.printed_field} if is_published else set()
     fields = {}
     for field, shape in original.kind.fields.items():
-        if values := field_changes.written(catalog, original, field):
+        if values := field_changes.field_source(catalog, original, field):
             links_to_printed_card = not shape.inherited and isinstance(shape, ReferenceShape)
             if field in printed_only or links_to_printed_card:
                 new.left_out.append(field)
@@ -125,7 +127,7 @@ def _copy_picture(workspace: Workspace, picture: Path, original: Record, new: Ne
     is_inherited = original.layer.is_project and not original.amended
     if is_inherited or (owner and owner.layer.is_project):
         return picture
-    content = picture_metadata.stripped(workspace.files.read(picture))
+    content = picture_formats.strip_metadata(workspace.files.read(picture))
     place = workspace.project.settings.folder / picture_name(new.key[1], content)
     new.contents[place] = content
     return place
@@ -165,11 +167,11 @@ def _set_field(
     workspace: Workspace, game: str, new: NewRecord, name: str, texts: list[str]
 ) -> None:
     catalog = workspace.catalog(game)
-    replacements = field_changes.change(catalog, catalog.record(new.key), name, texts)
+    replacements = field_changes.change_field(catalog, catalog.record(new.key), name, texts)
     new.contents.update(workspace.apply(replacements))
 
 
-def free_id(catalog: Catalog, kind: str, name: str) -> str:
+def unused_id(catalog: Catalog, kind: str, name: str) -> str:
     stem, taken = id_from(name, kind), catalog.spellings()
     ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     return next(id_ for id_ in ids if not catalog.names.named(id_) and id_ not in taken)
@@ -187,20 +189,20 @@ def _file_with_record(
         if file and file.layer.is_project and file.tree and not file.tree.mistakes:
             source = file.tree.source
             if file.game == game and not any(p.code == "bad-game" for p in file.problems):
-                return file.path, applied(source, edits.add_record(source, text))
+                return file.path, apply_replacements(source, edits.add_record(source, text))
     message = f"Only one file is open, and a record for {catalog.game.title} cannot go in it."
     hint = "Fix any mistake in it, or open its whole folder."
     raise DiagnosticError("unwritable", message, hint=hint)
 
 
-def home(workspace: Workspace) -> Path:
+def sources_folder(workspace: Workspace) -> Path:
     """The folder for new sources, or the file if only one file is open."""
     top = workspace.project.paths[0]
     return top / "cards" if workspace.files.is_folder(top / "cards") else top
 
 
 def _candidate_files(workspace: Workspace, game: str, plural: str) -> Iterator[Path]:
-    if workspace.files.is_file(folder := home(workspace)):
+    if workspace.files.is_file(folder := sources_folder(workspace)):
         yield folder
         return
     folder = folder if game == GAMES[0] else folder / game
@@ -208,7 +210,7 @@ def _candidate_files(workspace: Workspace, game: str, plural: str) -> Iterator[P
     yield from (folder / f"{plural}_{number}.gk" for number in count(2))
 
 
-def start(folder: Path, name: str, with_samples: bool = True) -> list[Path]:
+def create_project(folder: Path, name: str, with_samples: bool = True) -> list[Path]:
     names = [settings.NAME, _SAMPLES] if with_samples else [settings.NAME]
     if taken := [folder / file for file in names if os.path.lexists(folder / file)]:
         message = "There is already a project here, so nothing is written."
@@ -217,4 +219,4 @@ def start(folder: Path, name: str, with_samples: bool = True) -> list[Path]:
     quoted = json.dumps(name, ensure_ascii=False)
     texts = {file: (_STARTER / file).read_text(encoding="utf-8") for file in names}
     contents = {file: text.replace('"My project"', quoted).encode() for file, text in texts.items()}
-    return output.write(contents, folder)
+    return safe_writes.write(contents, folder)

@@ -10,22 +10,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from gkdsl.editing.trials import rewritten, text_of
+from gkdsl.editing.item_text import ItemText
 from gkdsl.model.declaration import Declaration, SourceLine, Text
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ItemShape, ListShape, Shape, SwitchShape
 from gkdsl.model.span import Source, Span
-from gkdsl.resolve.inherited_lists import carried_over
-from gkdsl.resolve.item_text import Written
-from gkdsl.schema.source_text import value_of
+from gkdsl.resolve.list_edits import carried_over
+from gkdsl.schema.source_text import value_source
 from gkdsl.syntax import edits
+from gkdsl.syntax.edits import record_text, replace_record
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.replacements import Replacement, applied
+from gkdsl.syntax.replacements import Replacement, apply_replacements
 from gkdsl.workspace.catalog import Catalog
 
 
-def change(
+def change_field(
     catalog: Catalog,
     record: Record,
     name: str,
@@ -37,8 +37,8 @@ def change(
     With no values, the field is left out, or becomes a `?` if it is required. Raises if the field
     cannot take the values. `origins` has each entry's old index, or None for an added entry.
     """
-    edits.lines_for(record.declaration, name)  # raises if the record has a syntax error
-    current, old = _Trial.of(catalog, record), written(catalog, record, name)
+    edits.editable_field_lines(record.declaration, name)  # raises if the record has a syntax error
+    current, old = _Trial.of(catalog, record), field_source(catalog, record, name)
     if list(new) == old:
         return []
     # Writing the whole field out always works, so the smaller edits are compared with that.
@@ -50,28 +50,28 @@ def change(
     list_edits = _list_edits(current, name, old, new, _first_difference(old, new, origins))
     for candidate in chain([inherited], list_edits):
         if _has_same_values(candidate, wanted, name) and not candidate.new_problems(wanted):
-            return rewritten(record, candidate.text)
-    return rewritten(record, wanted.text)
+            return replace_record(record, candidate.text)
+    return replace_record(record, wanted.text)
 
 
-def written(catalog: Catalog, record: Record, name: str) -> list[str]:
+def field_source(catalog: Catalog, record: Record, name: str) -> list[str]:
     """A field's values as source text: the author's own, unless a later edit has changed them."""
-    shape, lines = record.kind.fields[name], edits.lines_giving(record.declaration, name)
+    shape, lines = record.kind.fields[name], edits.field_lines(record.declaration, name)
     if name not in record:
         return []
     if not isinstance(shape, ListShape):
         own = lines[0].entry.values[:1] if lines else ()
-        return [own[0].span.text if own else value_of(record.values[name], shape)]
+        return [own[0].span.text if own else value_source(record.values[name], shape)]
     texts, reader = [], catalog.reader(record)
     for index, entry in enumerate(record.entries(name)):
-        text = value_of(entry, shape.entry)
+        text = value_source(entry, shape.entry)
         line, position = _own_line(record, name, index)
         if line and (value := line.entry.values[position]):
             is_one_line = isinstance(value, Text) or "\n" not in value.span.text
             if is_one_line and reader.value(value, shape.entry, name) == entry:
                 text = value.span.text
         if isinstance(shape.entry, ItemShape) and "kind" in entry:
-            item = Written.of(text, shape.entry, reader)
+            item = ItemText.of(text, shape.entry, reader)
             if item.data.get("kind") != entry["kind"]:
                 text = str(item.having("kind", [entry["kind"]]))
         texts.append(text)
@@ -81,7 +81,7 @@ def written(catalog: Catalog, record: Record, name: str) -> list[str]:
 def _own_line(record: Record, name: str, index: int) -> tuple[SourceLine | None, int]:
     """The record's own line that has an entry, and its position there. None if it is inherited."""
     place = record.places(name)[index]
-    for line in edits.lines_giving(record.declaration, name):
+    for line in edits.field_lines(record.declaration, name):
         for position, span in enumerate(line.entry.value_spans):
             if line.place(span) == place:
                 return line, position
@@ -97,7 +97,7 @@ class _Trial(NamedTuple):
 
     @classmethod
     def of(cls, catalog: Catalog, record: Record, text: str | None = None) -> "_Trial":
-        source = Source("", text_of(record) if text is None else text)
+        source = Source("", record_text(record) if text is None else text)
         tree = parse(source)
         if tree.mistakes:
             raise DiagnosticError(*tree.mistakes[0][:4])
@@ -114,7 +114,7 @@ class _Trial(NamedTuple):
         return self.declaration.span.source.saved
 
     def after(self, replacements: Iterable[Replacement]) -> "_Trial":
-        text = applied(self.declaration.span.source, replacements)
+        text = apply_replacements(self.declaration.span.source, replacements)
         return _Trial.of(self.catalog, self.record, text)
 
     def with_line(self, label: str, value: str, to: str = "") -> "_Trial":
@@ -201,7 +201,7 @@ def _list_edits(
 
 
 def _append_edits(current: _Trial, name: str, text: str) -> Iterator[_Trial]:
-    lines = edits.lines_giving(current.declaration, name)
+    lines = edits.field_lines(current.declaration, name)
     if lines and (not (verb := lines[-1].entry.verb) or verb.text == "add"):
         yield current.after(edits.add_entry(lines[-1], text))
     elif lines or current.record.entries(name):
@@ -215,13 +215,13 @@ def _new_line_edits(
     if index >= len(entries := current.record.entries(name)):
         return
     reader, entry = current.catalog.reader(current.record), entries[index]
-    patterns = [value_of(pattern, shape) for pattern in _patterns(entry, shape)]
+    patterns = [value_source(pattern, shape) for pattern in _patterns(entry, shape)]
     if isinstance(shape, ItemShape) and entry.get("kind"):
         # Two kinds of record can share an id, and then only `kind` says which is meant.
-        items = [Written.of(pattern, shape, reader) for pattern in patterns]
+        items = [ItemText.of(pattern, shape, reader) for pattern in patterns]
         patterns += [str(item.having("kind", [entry["kind"]])) for item in items if not item.key]
     if text and isinstance(shape, ItemShape):
-        yield from _change_lines(current, name, entry, Written.of(text, shape, reader), patterns)
+        yield from _change_lines(current, name, entry, ItemText.of(text, shape, reader), patterns)
         return
     for pattern in patterns:
         removed = current.with_line(f"remove {name}", pattern)
@@ -229,7 +229,7 @@ def _new_line_edits(
 
 
 def _change_lines(
-    current: _Trial, name: str, old: Parts, new: Written, patterns: list[str]
+    current: _Trial, name: str, old: Parts, new: ItemText, patterns: list[str]
 ) -> Iterator[_Trial]:
     """Ways to turn the item `old` into `new` by a `change` line that names only what differs."""
     shape, data = new.shape, new.data

@@ -10,14 +10,14 @@ from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from gkdsl.editing import events
+from gkdsl.editing import event_logs
 from gkdsl.editing.merge import MergeConflictError, merge_file
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.events import ListChange
 from gkdsl.model.record import Record
-from gkdsl.syntax.decoding import encoded_like
-from gkdsl.workspace import files, output
+from gkdsl.syntax.decoding import encode_like
+from gkdsl.workspace import files, safe_writes
 from gkdsl.workspace.sources import digest
 from gkdsl.workspace.workspace import Workspace
 
@@ -73,13 +73,13 @@ class History:
             if (known := workspace.source(path)) and known.digest != digest(old or b""):
                 raise StaleFileError(f"{path.name} has just been changed elsewhere.")
         after = {
-            path: encoded_like(before[path] or b"", new) if isinstance(new, str) else new
+            path: encode_like(before[path] or b"", new) if isinstance(new, str) else new
             for path, new in contents.items()
         }
         if after == before:
             return False
         # An edit that leaves the campaigns' past alone must also do so when it is undone.
-        keeps_the_past = partial(events.keeps_the_past, workspace)
+        keeps_the_past = partial(event_logs.keeps_results, workspace)
         is_safe = keeps_the_past if keeps_the_past(after) else None
         step = UndoStep(edit.label, before, after, edit.places, edit.topic, is_safe)
         self.save(step, workspace.project.settings.folder)
@@ -135,20 +135,22 @@ class History:
         raise StaleFileError(message, hint if stack else "")
 
     def _write(self, before: _Contents, after: _Contents, folder: Path) -> None:
-        root = files.real(folder)
+        root = files.real_path(folder)
         for path, content in after.items():
-            if not files.real(path).is_relative_to(root):
+            if not files.real_path(path).is_relative_to(root):
                 message = f"{path} is outside the project's folder, or is a link that leads out."
                 raise DiagnosticError("unwritable", message, hint="Change it in its own project.")
             if files.read_if_present(path) != before[path]:
                 raise StaleFileError(f"{path.name} has been changed elsewhere, so it is not saved.")
             if before[path] is not None:
-                output.check_writable(path)
+                safe_writes.check_writable(path)
             files.within_limit(path, content or b"", limits.FILE_BYTES)
-        real = {files.real(path): content for path, content in after.items()}
-        output.write({str(p.relative_to(root)): c for p, c in real.items() if c is not None}, root)
+        real = {files.real_path(path): content for path, content in after.items()}
+        safe_writes.write(
+            {str(p.relative_to(root)): c for p, c in real.items() if c is not None}, root
+        )
         for path in (path for path, content in real.items() if content is None):
-            output.delete(path)
+            safe_writes.delete(path)
         self.written |= real
 
 
@@ -159,7 +161,10 @@ def _with_log_updates(workspace: Workspace, edit: Edit) -> dict[Path, str | byte
         if isinstance(new, str) and path.suffix.lower() == ".gk"
     }
     others = {path: new for path, new in edit.contents.items() if path not in sources}
-    return {**events.with_logs(workspace, sources, edit.list_change, edit.being_typed), **others}
+    return {
+        **event_logs.with_log_updates(workspace, sources, edit.list_change, edit.being_typed),
+        **others,
+    }
 
 
 def _combine(first: UndoStep, second: UndoStep) -> UndoStep:

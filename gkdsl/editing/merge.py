@@ -17,10 +17,10 @@ from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Source
-from gkdsl.syntax.decoding import decode, encoded_like
+from gkdsl.syntax.decoding import decode, encode_like
 from gkdsl.syntax.edits import delete_record
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.replacements import Replacement, applied, as_saved
+from gkdsl.syntax.replacements import Replacement, apply_replacements, as_saved
 
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -72,7 +72,7 @@ def merge_file(
             text = _merge_text(old.saved, now.saved, new.saved)
     except (_TextConflictError, DiagnosticError):  # a picture cannot be decoded
         raise MergeConflictError(path) from None
-    return None if wanted is None and not text.strip() else encoded_like(current, text)
+    return None if wanted is None and not text.strip() else encode_like(current, text)
 
 
 def _merge_records(base: Source, current: Source, wanted: Source) -> str:
@@ -85,7 +85,7 @@ def _merge_records(base: Source, current: Source, wanted: Source) -> str:
     def edited(source: Source, records: _Records, texts: dict[Key, str]) -> str:
         found = [Replacement(records.declarations[key].span, texts[key]) for key in shared]
         found += [edit for key in deleted for edit in delete_record(records.declarations[key])]
-        return applied(source, found)
+        return apply_replacements(source, found)
 
     text = _merge_text(
         edited(base, old, {key: new.text(key) for key in shared}),

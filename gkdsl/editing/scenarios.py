@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl import games
-from gkdsl.editing import creation, events
+from gkdsl.editing import creation, event_logs
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.events import Dice, ScenarioGenerator, Spot
+from gkdsl.model.events import Dice, EntryPosition, ScenarioGenerator
 from gkdsl.model.shape import Key, ListShape, ReferenceShape, Shape, TextShape
 from gkdsl.schema import shapes
 from gkdsl.syntax import edits, writer
@@ -58,19 +58,19 @@ class ScenarioRoller:
         """Leaves the new source in the workspace, as the unsaved text of `path`."""
         values, fixed_dice = self._values(chosen)
         kind, name = self.generator.kind, name or f"Scenario {seed}"
-        key = kind, creation.free_id(workspace.catalog(self.game), kind, name)
+        key = kind, creation.unused_id(workspace.catalog(self.game), kind, name)
         text = self.generator.comment.format(seed=seed)
         text += writer.declaration(*key, name, None, values)
         workspace.edit(path, text)
-        rolls = events.roll(workspace, self.game, key, Dice(seed, fixed_dice))
+        rolls = event_logs.make_rolls(workspace, self.game, key, Dice(seed, fixed_dice))
         return NewScenario(key, next(iter(rolls.texts.values()), text))
 
     def _values(
         self, chosen: Mapping[str, str | bool]
-    ) -> tuple[dict[str, list[str]], dict[Spot, list[int]]]:
+    ) -> tuple[dict[str, list[str]], dict[EntryPosition, list[int]]]:
         """Each field as source, with a `?` for each roll, and the dice that have been chosen."""
         values: dict[str, list[str]] = {}
-        fixed_dice: dict[Spot, list[int]] = {}
+        fixed_dice: dict[EntryPosition, list[int]] = {}
         for name, shape in self.fields.items():
             choice, is_list = chosen.get(name), isinstance(shape, ListShape)
             is_turned_off = chosen.get(self.generator.switched_by.get(name, "")) is False
@@ -103,7 +103,7 @@ def _as_source(field: str, choice: str, shape: Shape) -> str:
     if _is_rolled(shape):
         choice = _result_as_source(choice, shape)
     elif isinstance(shape, TextShape):
-        return edits.wrapped(choice)
+        return edits.wrapped_text(choice)
     try:
         return edits.checked_value(choice)
     except DiagnosticError:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from gkdsl.model.hints import did_you_mean, hint_words
+from gkdsl.model.hints import did_you_mean, format_hint
 from gkdsl.model.wording import choices
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class Format(NamedTuple):
     about: str
 
 
-PURPOSES = {
+FORMATS_BY_PURPOSE = {
     "To print": {
         "pdf": Format("print.pdf", "Cards", "A PDF of the cards at true size, ready to cut out."),
         "summary": Format("print.summary", "Force summary", "Each force on a page or two."),
@@ -47,11 +47,13 @@ PURPOSES = {
         "kit": Format("data.kit", "App kit", "Data, types and card images, for app developers."),
     },
 }
-_MODULES = {name: one.module for group in PURPOSES.values() for name, one in group.items()}
+_MODULES = {
+    name: one.module for group in FORMATS_BY_PURPOSE.values() for name, one in group.items()
+}
 FORMATS = tuple(_MODULES)
-DEFAULT = ("json", "python", "pdf")
+DEFAULT_FORMATS = ("json", "python", "pdf")
 # Their folders are used whole, so an old file there misleads even after a build of a few units.
-SETS = ("battlescribe", "tts", "kit")
+WHOLE_FOLDER_FORMATS = ("battlescribe", "tts", "kit")
 
 
 def need_records(names: Iterable[str]) -> bool:
@@ -64,11 +66,11 @@ def emitter(name: str) -> Callable[["Job"], dict[str, bytes]]:
     return emit
 
 
-def chosen(text: str) -> list[str]:
+def parse_formats(text: str) -> list[str]:
     """The formats in a list such as `json,pdf`. Raises ValueError at one that does not exist."""
     names = list(dict.fromkeys(name.strip().lower() for name in text.split(",")))
     for name in names:
         if name not in _MODULES:
             hint = did_you_mean(name, FORMATS, f"The formats are {choices(FORMATS, 'and')}.")
-            raise ValueError(f"there is no format `{name}`. {hint_words(hint, {})}")
+            raise ValueError(f"there is no format `{name}`. {format_hint(hint, {})}")
     return names

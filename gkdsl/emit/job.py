@@ -154,3 +154,9 @@ def _with_unique_ids(parts: Iterable[_Part]) -> list[_Part]:
         copy = seen[part.id]
         named.append(part._replace(id=f"{part.id}-copy{copy}") if copy > 1 else part)
     return named
+
+
+def check_job_glyphs(job: Job, backs: bool) -> None:
+    """Warns of characters that no font has, on all of a job's cards, sheets and pieces."""
+    job.check_glyphs((c if backs else c._replace(back=()), u.record.span) for u, c in job.cards)
+    job.check_glyphs((part, "") for part in (*job.sheets, *job.pieces))

@@ -9,31 +9,32 @@ from gkdsl.games import GAMES
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.lookup import lookup
-from gkdsl.workspace.workspace import Workspace
+from gkdsl.workspace.workspace import Workspace, find_unit
 
 
 class BuildRequest(NamedTuple):
-    formats: Sequence[str] = formats.DEFAULT
+    formats: Sequence[str] = formats.DEFAULT_FORMATS
     only: Sequence[str] = ()
     printing: Mapping[str, Any] = {}  # print settings that win over the project's
     progress: Progress = lambda _task, _done, _total: None
     library: bool = False  # whether the library's and the packs' records come too
 
 
-def jobs(workspace: Workspace, request: BuildRequest) -> list[Job]:
+def make_jobs(workspace: Workspace, request: BuildRequest) -> list[Job]:
     """One job for each game."""
     chosen: dict[Catalog, list[Unit]] = {}
     for wanted in request.only:
-        catalog, unit = lookup(workspace, wanted)
+        catalog, unit = find_unit(workspace, wanted)
         if unit not in chosen.setdefault(catalog, []):
             chosen[catalog].append(unit)
     if not chosen and request.library:
         chosen = {catalog: catalog.everything() for catalog in _catalogs_in_use(workspace)}
     if not formats.need_records(request.formats):
-        return [job(workspace, catalog, [], request) for catalog in chosen or workspace.catalogs]
+        return [
+            make_job(workspace, catalog, [], request) for catalog in chosen or workspace.catalogs
+        ]
     everything = chosen or {catalog: catalog.own for catalog in workspace.catalogs}
-    return [job(workspace, catalog, units, request) for catalog, units in everything.items()]
+    return [make_job(workspace, catalog, units, request) for catalog, units in everything.items()]
 
 
 def _catalogs_in_use(workspace: Workspace) -> list[Catalog]:
@@ -54,11 +55,11 @@ def _library_units(catalog: Catalog) -> list[Unit]:
     return catalog.units({one.key for one in declared if one.kind and not one.layer.is_project})
 
 
-def layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
+def make_layout(workspace: Workspace, printing: Mapping[str, Any]) -> Layout:
     return Layout(**{**workspace.project.printing, **printing})
 
 
-def job(
+def make_job(
     workspace: Workspace, catalog: Catalog, units: Sequence[Unit], request: BuildRequest
 ) -> Job:
     project = workspace.project
@@ -74,14 +75,14 @@ def job(
         picked=bool(request.only),
         project=project.settings.name,
         revision=project.settings.revision,
-        layout=layout(workspace, request.printing),
+        layout=make_layout(workspace, request.printing),
         pictures=workspace.pictures,
         read_manuscript=lambda: workspace.manuscript,
         progress=request.progress,
     )
 
 
-def emitted(jobs: Iterable[Job], wanted: Sequence[str]) -> dict[str, bytes]:
+def emit_files(jobs: Iterable[Job], wanted: Sequence[str]) -> dict[str, bytes]:
     """Every file, by its path in the output folder."""
     files: dict[str, bytes] = {}
     for one in jobs:

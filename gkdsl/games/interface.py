@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, TypeVarTuple
 
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
-from gkdsl.model.shape import Key, Takes
+from gkdsl.model.shape import Key, SignatureRule
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
     from gkdsl.model.combat import Odds, OddsOption, Valuer
     from gkdsl.model.design import DesignChange, Fitting
-    from gkdsl.model.events import Dice, Handout, Log, Rolled, ScenarioGenerator
+    from gkdsl.model.events import Dice, Handout, Log, RolledValue, ScenarioGenerator
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
@@ -40,7 +40,7 @@ class Scope(Protocol):
     def variants(self, key: Key, /) -> list[Key]:
         """The project's own records that extend a record, in the order of their ids."""
 
-    def takes(self, kind: str, /) -> Takes | None:
+    def takes(self, kind: str, /) -> SignatureRule | None:
         """How a record of this kind says which arguments it takes, if it can."""
 
     def ids(self, kind: str) -> list[str]:
@@ -162,7 +162,7 @@ class Events:
         """What an event's players need on paper."""
         return []
 
-    def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "Rolled | None":
+    def next_roll(self, unit: Unit, scope: Scope, dice: "Dice") -> "RolledValue | None":
         """Makes the first roll that an event is waiting for."""
         return None
 

@@ -7,7 +7,7 @@ from typing import Any
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.record import Record
-from gkdsl.model.unit import NEUTRAL, Nation, Unit
+from gkdsl.model.unit import NEUTRAL_COLOR, Nation, Unit
 
 
 def unit_fields(record: Record, **renamed: str) -> dict[str, Any]:
@@ -51,7 +51,7 @@ def origin_words(unit: Unit) -> list[str]:
 
 
 def color_of(nations: Iterable[Nation]) -> str:
-    return next(filter(None, (nation.color for nation in nations)), NEUTRAL)
+    return next(filter(None, (nation.color for nation in nations)), NEUTRAL_COLOR)
 
 
 def build_nation(record: Record, _scope: object) -> Nation:
@@ -63,7 +63,7 @@ def build_nation(record: Record, _scope: object) -> Nation:
     )
 
 
-def sides(nation: str, candidates: Collection[str], scope: Scope) -> list[str]:
+def covering_nations(nation: str, candidates: Collection[str], scope: Scope) -> list[str]:
     """The candidates that cover a nation: itself, or else its alliance, or else its members."""
     for side in (nation, scope.record(("nation", nation)).text("alliance")):
         if side and side in candidates:

@@ -22,9 +22,9 @@ from gkdsl.model.shape import (
 from gkdsl.model.wording import american, labelled
 from gkdsl.resolve.arguments import Signature
 from gkdsl.resolve.declarations import Declared
-from gkdsl.resolve.variant_edits import VERBS
-from gkdsl.schema.facts import facts
-from gkdsl.schema.source_text import value_of
+from gkdsl.resolve.list_edits import VERBS
+from gkdsl.schema.descriptions import field_help
+from gkdsl.schema.source_text import value_source
 from gkdsl.syntax import writer
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.search import summary
@@ -137,7 +137,7 @@ def _field_or_argument(
     details = ["required"] if is_required else []
     if shape.example:
         details.append(f"such as {shape.example}")
-    return Suggestion(name, category, ", ".join(details), facts(shape, False).strip(), text)
+    return Suggestion(name, category, ", ".join(details), field_help(shape, False).strip(), text)
 
 
 def _in_a_value(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
@@ -186,7 +186,7 @@ def _inherited(cursor: Cursor, shape: Shape) -> Iterator[Suggestion]:
         head = entry
         if isinstance(shape, ItemShape):
             head = {shape.head: entry[shape.head]}
-        found.setdefault(value_of(head, shape), []).append(value_of(entry, shape))
+        found.setdefault(value_source(head, shape), []).append(value_source(entry, shape))
     yield from (Suggestion(head, "record", "; ".join(lines)) for head, lines in found.items())
     if isinstance(shape, ItemShape):
         yield Suggestion("all", "keyword", "every entry that matches")
@@ -212,7 +212,7 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
             known = catalog.game.events.choices(offered, catalog.record(cursor.record.key), catalog)
             for value, label in known.items():
                 detail = "" if label == value else label
-                yield Suggestion(value_of(value, shape), "choice", detail, name=value)
+                yield Suggestion(value_source(value, shape), "choice", detail, name=value)
         case QuantityShape(words=words):
             yield from (Suggestion(word, "choice") for word in words)
 

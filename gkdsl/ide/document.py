@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
+from gkdsl.editing.item_text import ItemText
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.record import Mention
@@ -15,11 +16,10 @@ from gkdsl.model.unit import Unit
 from gkdsl.model.wording import american
 from gkdsl.resolve.arguments import WITHIN
 from gkdsl.resolve.declarations import Declared
-from gkdsl.resolve.item_text import Written
-from gkdsl.resolve.variant_edits import VERBS
-from gkdsl.schema.shapes import FREE
+from gkdsl.resolve.list_edits import VERBS
+from gkdsl.schema.shapes import ANY_SHAPE
 from gkdsl.syntax.parser import SyntaxTree
-from gkdsl.syntax.tokens import Brackets, Standing, Token, tokenize
+from gkdsl.syntax.tokens import Brackets, Token, TokenContext, tokenize
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import Workspace
@@ -122,7 +122,7 @@ class Cursor(NamedTuple):
         return cls(document, token, document.record_at(offset))
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> TokenContext:
         return self.token.standing
 
     @property
@@ -160,11 +160,13 @@ class Cursor(NamedTuple):
         with suppress(DiagnosticError):
             assert self.record
             catalog = self.document.catalog
-            item = Written.of(brackets.head, shape, catalog.reader(catalog.record(self.record.key)))
+            item = ItemText.of(
+                brackets.head, shape, catalog.reader(catalog.record(self.record.key))
+            )
             signature = item.signature
             allowed = shape.named_for(item.key[0]) if item.key and not shape.takes else None
             names = [name for name in signature.named if allowed is None or name in allowed]
-            named = {name: shape.parts.get(name, FREE) for name in names if name != "kind"}
+            named = {name: shape.parts.get(name, ANY_SHAPE) for name in names if name != "kind"}
             if shape.nests and self.verb:
                 named[WITHIN] = shape
             words = list(map(american, brackets.words))

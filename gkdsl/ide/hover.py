@@ -9,9 +9,9 @@ from gkdsl.model.ledger import bill
 from gkdsl.model.shape import FiguresShape, ItemShape, Key, ListShape, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import american, choices
-from gkdsl.reports.description import Description, description, rules_of, whose
+from gkdsl.reports.description import Description, description, origin_in_words, rules_text
 from gkdsl.reports.explanation import explanation, title
-from gkdsl.schema.facts import bounds, facts
+from gkdsl.schema.descriptions import field_help, range_text
 from gkdsl.syntax import writer
 from gkdsl.workspace.catalog import Catalog
 
@@ -56,9 +56,9 @@ def _describe_word(cursor: Cursor) -> Iterator[HoverText]:
 
 
 def _describe_field(name: str, shape: Shape, is_required: bool) -> Iterator[HoverText]:
-    sentences = [facts(shape, is_required)]
+    sentences = [field_help(shape, is_required)]
     if isinstance(shape, FiguresShape):
-        sentences += (f"`{part}` runs from {bounds(of)}." for part, of in shape.parts.items())
+        sentences += (f"`{part}` runs from {range_text(of)}." for part, of in shape.parts.items())
     entry = shape.entry if isinstance(shape, ListShape) else shape
     if isinstance(entry, ItemShape) and not entry.takes:
         names = [name for name in entry.named if name not in ("kind", entry.rest)]
@@ -81,11 +81,11 @@ def describe_record(catalog: Catalog, key: Key) -> list[HoverText]:
     parent = f", a variant of {unit.extends}" if unit.extends else ""
     passages = [
         HoverText("title", title(unit, catalog.game.points)),
-        HoverText("prose", f"In {whose(unit.record)}{parent}.{caveat}"),
+        HoverText("prose", f"In {origin_in_words(unit.record)}{parent}.{caveat}"),
         *_cost(found),
         *_fields(found),
         *(HoverText("item", f"{taken.name}: {taken.about}") for taken in found.takes or ()),
-        *(HoverText("item", f"{one.name}: {rules_of(one)}") for one in found.parts[:_MAX_LINES]),
+        *(HoverText("item", f"{one.name}: {rules_text(one)}") for one in found.parts[:_MAX_LINES]),
     ]
     if len(found.parts) > _MAX_LINES:
         passages.append(HoverText("item", "…"))

@@ -8,7 +8,7 @@ from gkdsl.model.cost import shown
 from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
-from gkdsl.syntax.edits import lines_giving
+from gkdsl.syntax.edits import field_lines
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -49,7 +49,7 @@ def _hints_for(unit: Unit, declaration: Declaration, catalog: Catalog) -> Iterat
         if isinstance(where, Span):
             if where in listed:
                 yield InlayHint(where.end, text)
-        elif lines := [line for line in lines_giving(declaration, where) if not line.entry.broken]:
+        elif lines := [line for line in field_lines(declaration, where) if not line.entry.broken]:
             yield InlayHint(_hint_offset(lines[-1]), text)
 
 

@@ -8,14 +8,14 @@ from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.editing import events
+from gkdsl.editing import event_logs
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.events import NOT_RECORDED, UNIT_MOVED
 from gkdsl.model.hints import QuickFix
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax.decoding import decode
-from gkdsl.syntax.replacements import Replacement, smallest
+from gkdsl.syntax.replacements import Replacement, minimal_replacement
 from gkdsl.workspace.workspace import Workspace
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
@@ -30,7 +30,7 @@ def code_actions(problem: Diagnostic, workspace: Workspace | None) -> Iterator[C
     if workspace and problem.code in (UNIT_MOVED, NOT_RECORDED):
         texts = {}
         with workspace.trying_edits(), suppress(DiagnosticError):
-            texts = events.record_for(workspace, problem)
+            texts = event_logs.update_logs_with_problem(workspace, problem)
         if texts:
             yield CodeAction("Update the campaign's record", replacements(workspace, texts))
     if not isinstance(problem.at, Span):
@@ -49,7 +49,7 @@ def replacements(workspace: Workspace, texts: Mapping[Path, str]) -> list[Replac
         starts = [0, *accumulate(map(len, old))]
         for tag, first, last, start, stop in SequenceMatcher(None, old, new).get_opcodes():
             if tag != "equal":
-                found += smallest(
+                found += minimal_replacement(
                     Span(source, starts[first], starts[last]), "".join(new[start:stop])
                 )
     return found

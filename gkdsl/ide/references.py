@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from gkdsl.editing import events, renaming
+from gkdsl.editing import event_logs, rename
 from gkdsl.games import GAMES
 from gkdsl.ide.document import Document
 from gkdsl.ide.quick_fixes import replacements
@@ -66,7 +66,7 @@ def _terms(catalog: Catalog, record: Declared) -> SearchTerms:
 
 
 def uses(document: Document, reference: Reference, include_declaration: bool) -> list[Span]:
-    found = [at for _, at in renaming.uses(document.catalog, reference.declared.key)]
+    found = [at for _, at in rename.find_uses(document.catalog, reference.declared.key)]
     found.sort(key=lambda at: (at.source.name, at.start))
     if include_declaration:
         found.insert(0, reference.declared.declaration.id.span)
@@ -76,7 +76,7 @@ def uses(document: Document, reference: Reference, include_declaration: bool) ->
 def rename_record(document: Document, reference: Reference, new: str) -> list[Replacement]:
     if new == reference.declared.id:
         return []
-    texts = renaming.rename(document.workspace, document.catalog, reference.declared.key, new)
+    texts = rename.rename_record(document.workspace, document.catalog, reference.declared.key, new)
     return replacements(document.workspace, texts)
 
 
@@ -105,4 +105,4 @@ def rename_label(document: Document, label: Text, new: str) -> list[Replacement]
         raise DiagnosticError("bad-value", "A name cannot be empty.", label.span)
     workspace = document.workspace
     texts = workspace.after([Replacement(label.span, writer.text(" ".join(new.split())))])
-    return replacements(workspace, events.with_logs(workspace, texts))
+    return replacements(workspace, event_logs.with_log_updates(workspace, texts))

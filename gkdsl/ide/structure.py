@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from gkdsl.ide.document import Document
 from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.span import Span
-from gkdsl.resolve.variant_edits import VERBS
-from gkdsl.syntax.formatter import formatted
-from gkdsl.syntax.replacements import Replacement, smallest, starts_a_line
+from gkdsl.resolve.list_edits import VERBS
+from gkdsl.syntax.formatter import format_tree
+from gkdsl.syntax.replacements import Replacement, minimal_replacement, starts_a_line
 from gkdsl.syntax.tokens import Token
 
 Role = Literal[
@@ -119,4 +119,8 @@ def folds(document: Document) -> Iterator[Fold]:
 def formatting_edits(document: Document) -> list[Replacement]:
     """The edits that `fmt` would make. It leaves a file with a syntax error alone."""
     everything = Span(document.source, 0, len(document.source.text))
-    return [] if document.tree.mistakes else smallest(everything, formatted(document.tree))
+    return (
+        []
+        if document.tree.mistakes
+        else minimal_replacement(everything, format_tree(document.tree))
+    )

@@ -10,8 +10,6 @@ from typing import NamedTuple
 from gkdsl.games import GAMES
 from gkdsl.importing.cells.rows import Row
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.layout.sheet_kinds import SheetTable
-from gkdsl.importing.merge import SheetMerge
 from gkdsl.importing.messages import (
     GroupedMessages,
     diagnostics_of,
@@ -33,9 +31,11 @@ from gkdsl.importing.new_source.composer import (
     remove_redundant_fields,
 )
 from gkdsl.importing.new_source.drafts import Draft, MayBeRecord
-from gkdsl.importing.previous_import import PreviousImport, Reimport
+from gkdsl.importing.new_source.reimport import PreviousImport, Reimport
 from gkdsl.importing.sheet_reader import ImportOptions, SheetReader
+from gkdsl.importing.tables.finder import SheetTable
 from gkdsl.importing.update.journal import Journal
+from gkdsl.importing.update.merge import SheetMerge
 from gkdsl.importing.update.source_edits import FieldUpdate, SourceUpdater, own_texts, update_logs
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import (
@@ -50,13 +50,13 @@ from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted
-from gkdsl.syntax.replacements import applied, insertion
-from gkdsl.workspace.blocking import as_unrelated, find_doubts
+from gkdsl.syntax.replacements import apply_replacements, insertion
+from gkdsl.workspace.blockers import affected_by_errors, as_unrelated
 from gkdsl.workspace.files import read_if_present
 from gkdsl.workspace.workspace import Workspace
 
 
-class Imported(NamedTuple):
+class ImportResult(NamedTuple):
     """What an import has done, and the files that the caller is to save."""
 
     texts: Mapping[Path, str]  # of each source that changes
@@ -72,7 +72,7 @@ class Imported(NamedTuple):
     logs: Sequence[Path] = ()  # the sources in which campaigns' logs were updated
 
 
-def imported(workspace: Workspace, options: ImportOptions, problems: Reporter) -> Imported:
+def run_import(workspace: Workspace, options: ImportOptions, problems: Reporter) -> ImportResult:
     """Runs an import, and leaves its changes unsaved in the workspace.
 
     The caller saves the result only if no error was reported.
@@ -86,18 +86,18 @@ def imported(workspace: Workspace, options: ImportOptions, problems: Reporter) -
 
 
 class ImportPreview(NamedTuple):
-    result: Imported
+    result: ImportResult
     units: Sequence[Unit]  # the new ones
     problems: Problems  # those in the sheets
     left_to_mend: Sequence[Diagnostic]  # the errors that the project would gain
 
 
-def tried(current: Workspace, scratch: Workspace, options: ImportOptions) -> ImportPreview:
+def preview_import(current: Workspace, scratch: Workspace, options: ImportOptions) -> ImportPreview:
     """Previews an import in `scratch`, which is the `current` project opened again."""
-    problems, result = Problems(), Imported({}, options.out, [], [], 0, [])
+    problems, result = Problems(), ImportResult({}, options.out, [], [], 0, [])
     scratch.edit(options.out, "")
     with problems.catching():
-        result = imported(scratch, options, problems)
+        result = run_import(scratch, options, problems)
     new_errors = [] if problems.failed else except_for(diagnostics_of(current), errors_of(scratch))
     catalog = scratch.catalog(options.game)
     keys = [key for key in dict.fromkeys(result.added) if key in catalog.names]
@@ -160,7 +160,7 @@ class _Import:
 class _ImportIntoFile(_Import):
     """A first import or a reimport. The first is just a reimport over an empty file."""
 
-    def run(self) -> Imported:
+    def run(self) -> ImportResult:
         options, previous = self._options, self._previous
         if kept := previous.kept_text():
             self._source.keep(kept)
@@ -187,7 +187,7 @@ class _ImportIntoFile(_Import):
         text = composed.text + kept + footer
         logs = self._update_logs(text)
         self._warn_if_too_large(text)
-        return Imported(
+        return ImportResult(
             texts={options.out: text} | logs,
             home=options.out,
             added=_new_keys(written),
@@ -228,7 +228,7 @@ class _ImportIntoFile(_Import):
 class _UpdateOfSources(_Import):
     """An update: edited cells change their records in place, and new rows go into a new source."""
 
-    def run(self) -> Imported:
+    def run(self) -> ImportResult:
         options, workspace, problems = self._options, self._workspace, self._problems
         old_errors = errors_of(workspace)
         self._stop_if_blocked(old_errors, ())
@@ -266,7 +266,7 @@ class _UpdateOfSources(_Import):
         problems.extend(map(as_unrelated, old_errors))
 
         at_risk = {draft.key for draft in classified.changed if merge.may_overwrite_edits(draft)}
-        result = Imported(
+        result = ImportResult(
             texts=texts,
             home=options.out,
             added=_new_keys(written),
@@ -294,7 +294,7 @@ class _UpdateOfSources(_Import):
         try:
             if any(file.tree and file.tree.mistakes for file in workspace.own_sources):
                 raise AlreadyReported
-            with workspace.avoiding(*find_doubts(workspace, whole_project=False)):
+            with workspace.avoiding(*affected_by_errors(workspace, whole_project=False)):
                 keys = [log.key for log in catalog.game.logs(catalog)]
                 keys += [(d.kind, id_) for d in drafts for id_ in (d.id, d.parent) if id_]
                 for key in filter(catalog.names.__contains__, keys):
@@ -332,7 +332,7 @@ class _UpdateOfSources(_Import):
             # A plain string is not grouped with the notes about single rows.
             self._problems.note("left-out", message, str(commented[0].place("id")))
 
-    def _appended_to(self, path: Path, result: Imported) -> Imported:
+    def _appended_to(self, path: Path, result: ImportResult) -> ImportResult:
         """Moves the new records to the end of an existing source, if that is for the same game."""
         file, game = self._workspace.source(path), self._options.game
         if not (file and file.tree and file.layer.is_project):
@@ -344,7 +344,7 @@ class _UpdateOfSources(_Import):
         records = texts.pop(result.home).replace(f"\ngame {game}\n", "\n", 1)
         line_ends = source.text[len(source.text.rstrip()) :].count("\n")
         added = ("\n" * max(0, 2 - line_ends) + records).replace("\n", source.line_end)
-        texts[file.path] = applied(source, [insertion(source, len(source.text), added)])
+        texts[file.path] = apply_replacements(source, [insertion(source, len(source.text), added)])
         changes = [c._replace(file=path) if c.file == result.home else c for c in result.changes]
         return result._replace(texts=texts, home=path, changes=changes)
 
@@ -363,3 +363,9 @@ def _backups(sources: Iterable[Path]) -> dict[Path, bytes]:
             paths = map(source.with_name, names)
             copies[next(path for path in paths if not os.path.lexists(path))] = content
     return copies
+
+
+def unused_source_path(folder: Path) -> Path:
+    """The first of `imported.gk`, `imported_2.gk` and so on that does not exist."""
+    paths = (folder / (f"imported_{n}.gk" if n > 1 else "imported.gk") for n in count(1))
+    return next(path for path in paths if not os.path.lexists(path))

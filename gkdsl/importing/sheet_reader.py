@@ -9,8 +9,6 @@ from gkdsl.importing.cells.rows import Row, data_rows
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.csv_files import read_csv
 from gkdsl.importing.files.worksheet import HEADER_ROWS, Grid, Worksheet
-from gkdsl.importing.layout.sheet_kinds import TableFinder, exported_as
-from gkdsl.importing.merge import SheetMerge, Side
 from gkdsl.importing.new_source.drafts import (
     Draft,
     DraftBuilder,
@@ -18,7 +16,9 @@ from gkdsl.importing.new_source.drafts import (
     ListSheetReader,
     MayBeRecord,
 )
+from gkdsl.importing.tables.finder import TableFinder, exported_as
 from gkdsl.importing.tables.headers import ListSheet, match_key
+from gkdsl.importing.update.merge import PreferredSide, SheetMerge
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Reporter
 from gkdsl.model.shape import Kind
 from gkdsl.schema.spreadsheet import AS_INHERITED, BASELINE, CALCULATED, GAME
@@ -38,7 +38,7 @@ class ImportOptions(NamedTuple):
     keeps_going: bool = False
     updates: bool = False
     joins: Path | None = None  # in an update, an existing source to add the new records to
-    prefers: Side | None = None  # the side that wins a conflict
+    prefers: PreferredSide | None = None  # the side that wins a conflict
 
 
 class SheetReader:

@@ -5,7 +5,7 @@ from typing import Any
 
 from lsprotocol import types
 
-from gkdsl.editing import renaming
+from gkdsl.editing.rename import check_is_own
 from gkdsl.ide import references, structure
 from gkdsl.ide.document import Document
 from gkdsl.ide.references import Reference
@@ -64,7 +64,7 @@ def prepare_rename(
         return types.PrepareRenamePlaceholder(server.converter.range(label.span), label.text)
     if not (reference := _reference(server, document, params.position)):
         return None
-    renaming.check_is_own(document.catalog, reference.declared.key)
+    check_is_own(document.catalog, reference.declared.key)
     return types.PrepareRenamePlaceholder(
         server.converter.range(reference.at), reference.declared.id
     )

@@ -8,8 +8,8 @@ from gkdsl.ide.document import Document
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.pipeline import open_workspace
 from gkdsl.schema import bundle
-from gkdsl.workspace import discovery, settings
-from gkdsl.workspace.files import Files, is_file, real
+from gkdsl.workspace import project, settings
+from gkdsl.workspace.files import Files, is_file, real_path
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -22,7 +22,7 @@ class _Root(NamedTuple):
 
 def _enclosing_root(folder: Path) -> _Root | None:
     """The project that a folder is in, by its `gkdsl.yaml`, or else by the name `cards`."""
-    return _root_of(discovery.enclosing_project(folder))
+    return _root_of(project.enclosing_project(folder))
 
 
 def _root_of(project: Path | None) -> _Root | None:
@@ -38,11 +38,11 @@ def _fallback_root(file: Path, folders: Sequence[Path]) -> _Root:
     """
     around = [folder for folder in folders if file.is_relative_to(folder)]
     folder = max(around, key=lambda one: len(one.parts), default=None)
-    if not folder or discovery.is_home(folder) or bundle.is_bundled(file):
+    if not folder or project.is_home(folder) or bundle.is_bundled(file):
         return _Root(file)
-    if discovery.project_at(folder) == folder:
+    if project.project_at(folder) == folder:
         return _Root(folder)
-    parents = {path.parent for path in discovery.find([folder], Files({}), DiagnosticList())}
+    parents = {path.parent for path in project.find_sources([folder], Files({}), DiagnosticList())}
     return _Root(
         file if any(bundle.is_bundled(p) or _enclosing_root(p) for p in parents) else folder
     )
@@ -50,7 +50,7 @@ def _fallback_root(file: Path, folders: Sequence[Path]) -> _Root:
 
 def _roots_in(folder: Path) -> Iterator[_Root]:
     """The projects to check before any file is opened: a folder's own, and those directly in it."""
-    own = _root_of(discovery.project_at(folder))
+    own = _root_of(project.project_at(folder))
     inside = (file.parent for file in folder.glob(f"[!.]*/{settings.NAME}") if is_file(file))
     yield from filter(None, [own, *map(_root_of, sorted(inside))])
 
@@ -63,7 +63,7 @@ class _OpenProject:
 
     def reads(self, path: Path) -> bool:
         if _is_yaml(path):
-            return real(path) in map(real, self.workspace.inputs)
+            return real_path(path) in map(real_path, self.workspace.inputs)
         return self.workspace.source(path) is not None
 
     def overlay(self, texts: dict[Path, str]) -> None:

@@ -21,7 +21,7 @@ from gkdsl.model.span import Source, Span
 from gkdsl.reports.diagnostics import hint_text
 from gkdsl.resolve.declarations import path_of
 from gkdsl.syntax.replacements import Replacement
-from gkdsl.workspace.files import beside, is_file, real
+from gkdsl.workspace.files import is_file, real_path, sibling_names
 from gkdsl.workspace.workspace import Workspace
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>&~$|]|(?<![^\W_])_|_(?![^\W_])|^[#+\-]|(?<=^[0-9])[.)]")
@@ -38,7 +38,7 @@ def _as_on_disk(path: Path) -> Path:
     if str(path).isascii() or not path.name:
         return path
     path = _as_on_disk(path.parent) / path.name
-    if path.name.isascii() or path.name in (names := beside(path)):
+    if path.name.isascii() or path.name in (names := sibling_names(path)):
         return path
     alike = (name for name in names if normalize("NFC", name) == normalize("NFC", path.name))
     return path.with_name(next(alike, path.name))
@@ -61,15 +61,15 @@ class Converter:
         return self._in_zips.get(Path(name)) or _as_on_disk(Path(name))
 
     def register(self, uri: str) -> Path:
-        self._uris[real(path := self.path(uri))] = uri
+        self._uris[real_path(path := self.path(uri))] = uri
         return path
 
     def uri(self, path: Path) -> str:
-        return self._uris.get(real(path)) or path.absolute().as_uri()
+        return self._uris.get(real_path(path)) or path.absolute().as_uri()
 
     def uri_of(self, source: Source) -> str:
         path = path_of(source)
-        if real(path) in self._uris or is_file(path) or not any(map(is_file, path.parents)):
+        if real_path(path) in self._uris or is_file(path) or not any(map(is_file, path.parents)):
             return self.uri(path)
         # An editor cannot open a file inside a zip.
         copy = self._folder_for(f"{path}\n{source.saved}") / path.name

@@ -55,6 +55,7 @@ class Grid(NamedTuple):
     title: str = ""
     notes: Sequence[str] = ()
     row_keys: Sequence[str] = ()  # one for each row, if code looks for its rows
+    source_notes: Sequence[str] = ()  # on how to write source, so only a terminal shows them
 
 
 class Prose(NamedTuple):
@@ -235,7 +236,7 @@ def texts(part: object) -> Iterator[str]:
                 yield from texts(inner)
 
 
-def spoken(card: Card, back: bool) -> str:
+def alt_text(card: Card, back: bool) -> str:
     """One side in words, for those who cannot see it."""
     side = card.back if back else [card.title, card.subtitle, card.badge, card.blocks, card.footer]
     return " ".join(filter(None, texts(side))).replace(BLANK, "?").replace("\u00a0", " ")

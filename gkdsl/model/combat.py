@@ -8,7 +8,7 @@ from gkdsl.model.cost import Basis, MissingFigure
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled, listed
 
-Row = Mapping[str, str | int | Fraction]
+OddsRow = Mapping[str, str | int | Fraction]
 
 
 class OddsOption(NamedTuple):
@@ -63,7 +63,7 @@ class Odds(NamedTuple):
     settings: Mapping[str, Any]
     keys: Sequence[str]  # the columns that say which shot a row is
     outcomes: Sequence[str]  # the columns whose chances add up to 1
-    rows: Sequence[Row]
+    rows: Sequence[OddsRow]
     notes: Sequence[str] = ()
     unapplied: Sequence[str] = ()  # rules on the cards that the figures do not apply
     chances: Sequence[str] = ()  # other columns that are chances
@@ -128,7 +128,7 @@ class ValuedLine(NamedTuple):
     worth: Worth | None  # None for a kind that has no worth
 
 
-class Point(NamedTuple):
+class ChartPoint(NamedTuple):
     """A unit on a chart."""
 
     name: str

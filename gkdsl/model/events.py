@@ -10,7 +10,7 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, Kind
 from gkdsl.model.unit import Unit
 
-Spot = tuple[str, int]  # a field, and which of its entries
+EntryPosition = tuple[str, int]  # a field, and which of its entries
 # The codes of the messages that a `Log` can fix.
 UNIT_MOVED, NOT_RECORDED = "unit-moved", "not-recorded"
 
@@ -37,9 +37,9 @@ class Dice(NamedTuple):
     """Repeatable dice. Each depends only on the seed and its purpose, so fixing one is safe."""
 
     seed: int
-    fixed: Mapping[Spot, Sequence[int]] = {}
+    fixed: Mapping[EntryPosition, Sequence[int]] = {}
 
-    def die(self, spot: Spot, sides: int, number: int = 0, within: str = "") -> int:
+    def die(self, spot: EntryPosition, sides: int, number: int = 0, within: str = "") -> int:
         if number >= len(given := self.fixed.get(spot, ())):
             # Of its methods, only `random` is sure to stay the same in later Pythons.
             chance = Random(f"{self.seed} {within} {spot[0]} {spot[1]} {number}").random()
@@ -52,7 +52,7 @@ class Dice(NamedTuple):
         return given[number]
 
 
-class Rolled(NamedTuple):
+class RolledValue(NamedTuple):
     """The result of a roll: a field's value or, in a list, a new entry or an old one's roll."""
 
     record: Record

@@ -102,7 +102,7 @@ def hint_parts(hint: Hint) -> Iterator[Advice | Action]:
             yield hint
 
 
-def hint_words(hint: Hint, actions: Mapping[ActionName, str], on_a_form: bool = False) -> str:
+def format_hint(hint: Hint, actions: Mapping[ActionName, str], on_a_form: bool = False) -> str:
     """A hint as text. `actions` has a front end's sentences, with `{}` for the subject."""
 
     def words(part: Advice | Action) -> str:
@@ -141,8 +141,8 @@ def _is_one_key_off(typed: str, near: str) -> bool:
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: Hint = "") -> Hint:
     meant = closest(word, choices)
-    return perhaps(meant, word) if meant else otherwise
+    return suggest(meant, word) if meant else otherwise
 
 
-def perhaps(text: str, old: str | Span = "") -> Advice:
+def suggest(text: str, old: str | Span = "") -> Advice:
     return advice(f"Did you mean `{text}`?", QuickFix(text, old))

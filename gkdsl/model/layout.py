@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from gkdsl.model.card import Scale
 
-PAPERS = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
-CARDS = {
+PAPER_SIZES = {"a4": (210.0, 297.0), "a3": (297.0, 420.0), "letter": (215.9, 279.4)}
+CARD_SIZES = {
     "index": (127.0, 76.2),
     "tarot": (120.0, 70.0),
     "poker": (88.9, 63.5),
@@ -18,7 +18,7 @@ CARDS = {
 
 class Layout(NamedTuple):
     paper: str = "a4"
-    card: tuple[float, float] = CARDS["index"]
+    card: tuple[float, float] = CARD_SIZES["index"]
     theme: str = "color"
     crop_marks: bool = True
     ruler: bool = True

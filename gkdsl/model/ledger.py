@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import ceil, floor, isqrt, prod
 from typing import Any, Literal, NamedTuple
 
-from gkdsl.model.numbers import Exact, decimal, nearest, plain, ratio
+from gkdsl.model.numbers import Exact, decimal, json_number, ratio, round_half_up
 
 Mark = Literal["rule", "fitted", "assumed", "calibrated"]
 Operation = Literal[
@@ -87,12 +87,16 @@ class Term(NamedTuple):
     def data(self) -> dict[str, Any]:
         return {
             "label": self.label,
-            "value": plain(self.value),
+            "value": json_number(self.value),
             "exact": str(self.value),
             "operation": self.operation,
             "mark": self.mark,
             "overridden": [
-                {"name": c.name, "value": plain(c.value), "default": plain(c.replaces or 0)}
+                {
+                    "name": c.name,
+                    "value": json_number(c.value),
+                    "default": json_number(c.replaces or 0),
+                }
                 for c in self.overrides
             ],
             "terms": [term.data() for term in self.terms],
@@ -114,7 +118,7 @@ def _weakest(uses: tuple[Coefficient, ...]) -> Mark:
     return weakest
 
 
-def worked(
+def computed(
     label: str,
     formula: Callable[..., Any],
     *inputs: Exact | Coefficient | Term,
@@ -136,7 +140,7 @@ def worked(
     return _new(Term, (label, value, "figure", (), mark, uses, False, (formula, *inputs)))
 
 
-def over(above: Any, below: Any) -> Any:
+def divide(above: Any, below: Any) -> Any:
     """Divides, for a formula. Two whole numbers give a fraction, and not a float."""
     return Fraction(above, below) if type(above) is type(below) is int else above / below
 
@@ -146,7 +150,7 @@ def multiplied(*factors: Any) -> Any:
 
 
 def constant(label: str, coefficient: Coefficient) -> Term:
-    return worked(label, multiplied, coefficient)
+    return computed(label, multiplied, coefficient)
 
 
 def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
@@ -227,7 +231,7 @@ def round_down(label: str, term: Term, mark: Mark | None = None) -> Term:
 
 
 def round_nearest(label: str, term: Term, mark: Mark | None = None) -> Term:
-    return Term(label, nearest(term.value), "round_nearest", (term,), mark)
+    return Term(label, round_half_up(term.value), "round_nearest", (term,), mark)
 
 
 class BillLine(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gkdsl.model.span import Span
 
 
-class Address(NamedTuple):
+class LinkTarget(NamedTuple):
     """Where a link leads, or where a picture is, as the author wrote it."""
 
     target: str
@@ -21,8 +21,8 @@ class TextRun(NamedTuple):
 
     words: str
     styles: tuple[str, ...] = ()  # of `em`, `strong`, `s` and `code`
-    link: Address | None = None
-    picture: Address | None = None
+    link: LinkTarget | None = None
+    picture: LinkTarget | None = None
 
 
 class Passage(NamedTuple):
@@ -63,7 +63,7 @@ class Manuscript(NamedTuple):
     order: Sequence[tuple[str, Span]] = ()
     chapters: Sequence[Chapter] = ()
     appendices: Sequence[Chapter] = ()
-    pictures: Mapping[Address, Path] = {}  # the chapters'
+    pictures: Mapping[LinkTarget, Path] = {}  # the chapters'
     places: Mapping[str, Span] = {}  # of the settings that are printed
 
 

@@ -18,7 +18,7 @@ def ratio(numerator: int, denominator: int) -> Exact:
     return Fraction(numerator, denominator) if numerator % denominator else numerator // denominator
 
 
-def nearest(value: Exact, times: int = 1) -> int:
+def round_half_up(value: Exact, times: int = 1) -> int:
     """Rounds `value × times` to the nearest whole number, a half going up."""
     numerator, denominator = value.as_integer_ratio()
     return (2 * times * numerator + denominator) // (2 * denominator)
@@ -33,7 +33,7 @@ def decimal(value: Exact, places: int = 2) -> str:
     """The value to at most so many places, with no trailing zeros."""
     if isinstance(value, int):
         return str(value)
-    scaled = nearest(value, 10**places)
+    scaled = round_half_up(value, 10**places)
     units, fraction = divmod(abs(scaled), 10**places)
     text = f"{units}.{fraction:0{places}}".rstrip("0") if fraction else str(units)
     return f"-{text}" if scaled < 0 else text
@@ -43,7 +43,7 @@ def signed(value: Exact) -> str:
     return f"+{decimal(value)}" if value > 0 else decimal(value)
 
 
-def plain(value: Exact) -> int | float:
+def json_number(value: Exact) -> int | float:
     """The value for JSON. Past 2**53 a float holds no fraction, and in the end overflows."""
     return int(value) if value == int(value) or not -(2**53) < value < 2**53 else float(value)
 
@@ -52,7 +52,7 @@ def percent(chance: Exact | float) -> str:
     """A chance as a percentage. Only what is impossible or certain shows as 0% or 100%."""
     if chance in (0, 1):
         return f"{int(chance) * 100}%"
-    return f"{min(max(nearest(Fraction(chance) * 1000), 1), 999) / 10:.1f}%"
+    return f"{min(max(round_half_up(Fraction(chance) * 1000), 1), 999) / 10:.1f}%"
 
 
 # What each unit measures, and its size.
@@ -84,7 +84,7 @@ _WORDS = {
 SPELT_OUT = {word: unit for unit, words in _WORDS.items() for word in words.split()}
 
 
-def alike(unit: str) -> list[str]:
+def compatible_units(unit: str) -> list[str]:
     """The units that measure the same thing as this one."""
     return [name for name in UNITS if unit in UNITS and UNITS[name][0] == UNITS[unit][0]]
 

@@ -117,7 +117,7 @@ class FiguresShape(Shape):
     may_be_none: bool  # `none` is a value of its own
 
 
-class Takes(NamedTuple):
+class SignatureRule(NamedTuple):
     """How the record that an item names, such as a perk, declares the item's arguments."""
 
     field: str
@@ -135,7 +135,7 @@ class ItemShape(Shape):
     positional: tuple[str, ...]
     required: tuple[str, ...]
     rest: str | None  # the list that takes the other arguments
-    takes: Takes | None
+    takes: SignatureRule | None
     # Only a head of this kind takes `rest`, which is then the very list that this is an entry of.
     nests: str | None = None
 

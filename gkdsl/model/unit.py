@@ -9,10 +9,10 @@ from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Pack, Record
 from gkdsl.model.span import Span
 
-NEUTRAL = "#4a4f54"
+NEUTRAL_COLOR = "#4a4f54"
 
 
-class Printed(NamedTuple):
+class PrintedCost(NamedTuple):
     """The place of a unit's printed cost, and any erratum that explains it."""
 
     at: Span
@@ -46,8 +46,8 @@ class Unit:
         return None
 
     @property
-    def printed(self) -> Printed:
-        return Printed(self.record.span, None, self.record.span)
+    def printed(self) -> PrintedCost:
+        return PrintedCost(self.record.span, None, self.record.span)
 
     @property
     def is_evidence(self) -> bool:

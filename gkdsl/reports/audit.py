@@ -11,7 +11,7 @@ from gkdsl.model.diagnostic import Problems
 from gkdsl.model.hints import Action
 from gkdsl.model.ledger import Term
 from gkdsl.model.missing import in_one_line
-from gkdsl.model.numbers import decimal, plain, signed
+from gkdsl.model.numbers import decimal, json_number, signed
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
@@ -90,7 +90,7 @@ class AuditedCost(NamedTuple):
             "stated": self.cost.stated,
             "computed": self.cost.computed,
             "difference": self.difference,
-            "error_percent": None if self.difference is None else plain(round(self.error, 2)),
+            "error_percent": None if self.difference is None else json_number(round(self.error, 2)),
             "erratum": self.erratum,
             "missing": list(self.cost.missing),
         }
@@ -127,8 +127,8 @@ class EstimateAccuracy(NamedTuple):
             "kind": self.kind.name,
             "sample": self.sample,
             "estimates": self.cards,
-            "mean_error_percent": plain(round(self.mean, 2)),
-            "worst_error_percent": plain(round(self.worst, 2)),
+            "mean_error_percent": json_number(round(self.mean, 2)),
+            "worst_error_percent": json_number(round(self.worst, 2)),
         }
 
 

@@ -6,7 +6,7 @@ from math import log
 from statistics import StatisticsError, correlation
 from typing import Any, Literal, NamedTuple
 
-from gkdsl.model.combat import Norm, Point, ValuedLine, Valuer, Worth
+from gkdsl.model.combat import ChartPoint, Norm, ValuedLine, Valuer, Worth
 from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.missing import in_one_line
@@ -248,12 +248,12 @@ class Balance(NamedTuple):
         except StatisticsError:
             return None
 
-    def points(self) -> list[Point]:
+    def points(self) -> list[ChartPoint]:
         names, points = Counter(it.unit.name for it in self.units), []
         for it in self.units:
             if it.price is not None and it.fair_price is not None:
                 name = it.unit.name if names[it.unit.name] == 1 else it.label
-                points.append(Point(name, it.unit.kind, it.price, it.fair_price, it.unit.id))
+                points.append(ChartPoint(name, it.unit.kind, it.price, it.fair_price, it.unit.id))
         return points
 
     def data(self) -> dict[str, Any]:
@@ -331,13 +331,13 @@ class Balance(NamedTuple):
         return ReportSection("Worth is a model, not play-testing", blocks, "model", collapsed=True)
 
 
-def judge(catalog: Catalog, unit: Unit) -> UnitBalance | None:
+def unit_balance(catalog: Catalog, unit: Unit) -> UnitBalance | None:
     if not (valuer := catalog.valuer) or not (worth := valuer.worth(unit)):
         return None
     return UnitBalance(unit, worth, valuer.norm(unit.kind))
 
 
-def judge_force(catalog: Catalog, force: Unit) -> Balance:
+def force_balance(catalog: Catalog, force: Unit) -> Balance:
     """The balance of each line with its options, those of nested forces included."""
     valuer = catalog.valuer
     if not valuer or (lines := valuer.lines(force)) is None:
@@ -372,7 +372,7 @@ def balance(
         if valuer := catalog.valuer:
             units, found = catalog.under_review(whole_library), []
             for done, unit in enumerate(units, 1):
-                found.append(judge(catalog, unit))
+                found.append(unit_balance(catalog, unit))
                 progress("Working out worth", done, len(units))
             return Balance(catalog, [unit for unit in found if unit], valuer)
     raise DiagnosticError(

@@ -11,7 +11,7 @@ from gkdsl.calibration.results import (
     left_out_data,
     left_out_words,
 )
-from gkdsl.model.numbers import decimal, plain
+from gkdsl.model.numbers import decimal, json_number
 from gkdsl.model.wording import listed
 from gkdsl.reports.model import (
     UNIT_HEADING,
@@ -51,7 +51,7 @@ class CalibrationReport(NamedTuple):
             "without_outliers": errors(without_suspects=True),
             "better": fit.is_better,
             "coefficients": [
-                {"name": one.name, "default": plain(one.default), "value": plain(value)}
+                {"name": one.name, "default": json_number(one.default), "value": json_number(value)}
                 for one, value in fit.moved.items()
             ],
             "house_rules": list(fit.fixed),

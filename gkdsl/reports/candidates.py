@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gkdsl.editing.item_text import ItemText
 from gkdsl.model.design import DesignChange
 from gkdsl.model.numbers import signed
 from gkdsl.model.record import Parts
 from gkdsl.model.shape import ItemShape, ReferenceShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import alphabetical
-from gkdsl.resolve.item_text import Written
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.search import summary
 
@@ -22,7 +22,7 @@ class Candidate(NamedTuple):
     suits: bool  # whether the nation and the year of the record in hand allow it
 
 
-def offers(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> list[Candidate]:
+def candidates(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> list[Candidate]:
     """The records of these kinds that `user` could name, with the project's own first in each."""
     found = []
     for kind in kinds:
@@ -40,26 +40,28 @@ def offers(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> 
     return found
 
 
-def offers_to_add(catalog: Catalog, user: Unit, shape: Shape, field: str | None) -> list[Candidate]:
+def candidates_to_add(
+    catalog: Catalog, user: Unit, shape: Shape, field: str | None
+) -> list[Candidate]:
     """The candidates for a new entry of a list, with the arguments that each needs.
 
     In a `field` of the user's own, a part's price is what it would add to the user's cost.
     """
     reference = shape.reference if isinstance(shape, ItemShape) else shape
     assert isinstance(reference, ReferenceShape)
-    found = offers(catalog, reference.kinds, user)
+    found = candidates(catalog, reference.kinds, user)
     if not isinstance(shape, ItemShape):
         return found
     reader = catalog.reader(user.record)
     for number, candidate in enumerate(found):
-        item = Written.of(candidate.source, shape, reader)
+        item = ItemText.of(candidate.source, shape, reader)
         for name in item.signature.required:
             # A rating can start anywhere. What happened in a game cannot.
             example = "" if user.kind in catalog.game.event_kinds else shape.parts[name].example
             item = item.having(name, [example or "?"])
         found[number] = candidate._replace(source=str(item))
         if field and user.cost and not candidate.unit.cost:
-            entry = Written.of(str(item), shape, reader).data
+            entry = ItemText.of(str(item), shape, reader).data
             found[number] = found[number]._replace(price=_added_cost(catalog, user, field, entry))
     return found
 

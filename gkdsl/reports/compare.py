@@ -11,7 +11,7 @@ from gkdsl.model.hints import Action
 from gkdsl.model.shape import FiguresShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, labelled
-from gkdsl.reports.balance import TONES, UnitBalance, judge
+from gkdsl.reports.balance import TONES, UnitBalance, unit_balance
 from gkdsl.reports.model import (
     Badge,
     Multiline,
@@ -27,7 +27,7 @@ from gkdsl.reports.model import (
     Wording,
 )
 from gkdsl.reports.plain_words import in_words
-from gkdsl.schema.source_text import values_of
+from gkdsl.schema.source_text import values_source
 from gkdsl.workspace.catalog import Catalog
 
 # These fields say nothing of how the unit plays.
@@ -164,7 +164,8 @@ def compare(catalog: Catalog, units: Sequence[Unit], enemy: Unit | None) -> Comp
     as_words = partial(in_words, catalog=catalog)
     fields = [
         ComparedField(
-            name, *([_cell(unit, name, write) for unit in units] for write in (values_of, as_words))
+            name,
+            *([_cell(unit, name, write) for unit in units] for write in (values_source, as_words)),
         )
         for name in names
     ]
@@ -172,7 +173,7 @@ def compare(catalog: Catalog, units: Sequence[Unit], enemy: Unit | None) -> Comp
         catalog,
         units,
         [field for field in fields if any(field.cells)],
-        [judge(catalog, unit) for unit in units],
+        [unit_balance(catalog, unit) for unit in units],
         enemy,
         [_duels(catalog, unit, enemy) if enemy else [] for unit in units],
     )
@@ -193,10 +194,10 @@ def _cell(unit: Unit, name: str, write: Callable[[Any, Shape], list[str]]) -> li
 
 def _duels(catalog: Catalog, unit: Unit, enemy: Unit) -> list[Duel]:
     for side in (unit, enemy):
-        if judge(catalog, side) is None:
+        if unit_balance(catalog, side) is None:
             message = f"`{side.id}` is {a(side.kind)}, which has no fight to compare."
             raise DiagnosticError("no-odds", message, hint=Action("show_odds"))
-    if (found := judge(catalog, enemy)) and found.worth.value is None:
+    if (found := unit_balance(catalog, enemy)) and found.worth.value is None:
         raise DiagnosticError(
             "no-odds", f"A fight against {enemy.name} needs {found.missing_figures}."
         )

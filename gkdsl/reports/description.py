@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from gkdsl.emit.data.json_data import as_data, record_data, unit_data
 from gkdsl.model.declaration import SourceLine
-from gkdsl.model.numbers import Exact, decimal, plain
+from gkdsl.model.numbers import Exact, decimal, json_number
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
 from gkdsl.model.unit import Unit
@@ -27,8 +27,8 @@ from gkdsl.reports.model import (
 )
 from gkdsl.resolve.arguments import Signature
 from gkdsl.schema.bundle import is_bundled
-from gkdsl.schema.source_text import values_of
-from gkdsl.workspace.catalog import Catalog, parts_of
+from gkdsl.schema.source_text import values_source
+from gkdsl.workspace.catalog import Catalog, part_keys
 
 # The heading has these, or the fields say the same.
 _NOT_DERIVED = {field.name for field in fields(Unit)} | {"tv", "nation", "nation_years"}
@@ -92,10 +92,10 @@ class Description(NamedTuple):
             "lineage": [_setter(record) for record in self.lineage],
             "fields": {setting.name: setting.data() for setting in self.settings},
             "derived": self.derived,
-            "calibrated": {name: plain(price) for name, price in self.calibrated.items()},
+            "calibrated": {name: json_number(price) for name, price in self.calibrated.items()},
             "takes": None if self.takes is None else [taken._asdict() for taken in self.takes],
             "rules": [
-                {"id": part.id, "kind": part.kind, "name": part.name, "text": rules_of(part)}
+                {"id": part.id, "kind": part.kind, "name": part.name, "text": rules_text(part)}
                 for part in self.parts
             ],
             "unit": record_data(unit, self.catalog),
@@ -118,7 +118,7 @@ class Description(NamedTuple):
             sections.append(ReportSection("Takes", [block]))
         if self.parts:
             rows = [
-                ReportRow([UnitLink(self.catalog, part), Wording(part.name, "")], rules_of(part))
+                ReportRow([UnitLink(self.catalog, part), Wording(part.name, "")], rules_text(part))
                 for part in self.parts
             ]
             table = ReportTable([ReportColumn(), ReportColumn()], rows)
@@ -128,10 +128,10 @@ class Description(NamedTuple):
     def _heading(self) -> ReportSection:
         game, record = self.catalog.game, self.unit.record
         lines = [title(self.unit, game.points)]
-        lines.append(f"{game.title}, in {whose(record)}: {record.span.place}")
+        lines.append(f"{game.title}, in {origin_in_words(record)}: {record.span.place}")
         for variant, base in pairwise(self.lineage):
             verb = "amends" if base.id == variant.id else "extends"
-            lines.append(f"{variant.id} {verb} {base.id}, in {whose(base)}.")
+            lines.append(f"{variant.id} {verb} {base.id}, in {origin_in_words(base)}.")
         return ReportSection("", [Paragraph(line) for line in lines])
 
     def _field_table(self) -> ReportTable:
@@ -156,22 +156,22 @@ def description(catalog: Catalog, unit: Unit) -> Description:
         for name, shape in record.kind.fields.items()
         if (value := record.value(name)) is not None or name in record
     ]
-    parts = [catalog.unit(key, Unit) for key in parts_of(record, catalog)]
+    parts = [catalog.unit(key, Unit) for key in part_keys(record, catalog)]
     # A weapon's traits are the unit's rules too, but a member's weapons are the member's.
-    inner = (key for part in parts if not part.cost for key in parts_of(part.record, catalog))
+    inner = (key for part in parts if not part.cost for key in part_keys(part.record, catalog))
     parts = list(dict.fromkeys([*parts, *(catalog.unit(key, Unit) for key in inner)]))
     return Description(
         catalog, unit, settings, _derived(unit, settings), _takes(record, catalog), parts
     )
 
 
-def whose(record: Record) -> str:
+def origin_in_words(record: Record) -> str:
     """Where a record comes from, in words: the library, a pack or the project."""
     layer = record.layer
     return f"the pack {layer.pack}" if layer.pack else f"the {_layer(record)}"
 
 
-def rules_of(part: Unit) -> str:
+def rules_text(part: Unit) -> str:
     """A part's own figures and effect, on one line."""
     if part.cost:
         return f"costs {part.cost}"
@@ -205,7 +205,7 @@ def _one_line(value: Any) -> str:
 
 
 def _text(value: Any, shape: Shape) -> list[str]:
-    return ["?"] if value is None else values_of(value, shape)
+    return ["?"] if value is None else values_source(value, shape)
 
 
 def _layer(record: Record) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from gkdsl.model.diagnostic import Diagnostic, Problems
-from gkdsl.model.hints import ActionName, Hint, hint_words
+from gkdsl.model.hints import ActionName, Hint, format_hint
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted, listed
 
@@ -51,7 +51,7 @@ COMMANDS: dict[ActionName, str] = {
 
 
 def hint_text(hint: Hint) -> str:
-    return hint_words(hint, COMMANDS)
+    return format_hint(hint, COMMANDS)
 
 
 def diagnostic_data(problem: Diagnostic) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def _unstyled(text: str, _style: str) -> str:
     return text
 
 
-def report(problems: Problems, paint: Paint = _unstyled) -> str:
+def format_problems(problems: Problems, paint: Paint = _unstyled) -> str:
     parts = [_format_diagnostic(problem, paint) for problem in problems.in_order()]
     if problems.left_out:
         parts.append(f"… and {problems.left_out} more. Fix these, and run again for the rest.\n")
@@ -90,7 +90,7 @@ def tally(problems: Problems) -> str:
     return listed(counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind])
 
 
-def data(problems: Problems) -> dict[str, Any]:
+def problems_data(problems: Problems) -> dict[str, Any]:
     return {
         "ok": not problems.failed,
         "errors": problems.counts["error"],

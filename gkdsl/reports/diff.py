@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from gkdsl import games
 from gkdsl.emit import requests
 from gkdsl.emit.data.exported_types import BY_QUALITY
-from gkdsl.emit.data.json_data import FORMAT, HEADING, export, unit_data
+from gkdsl.emit.data.json_data import FORMAT, HEADER_KEYS, export, unit_data
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model import limits
@@ -145,7 +145,7 @@ def read_export(path: Path) -> Exports:
         raise DiagnosticError(
             "bad-export", message, str(path), "A later gkdsl may have written it."
         )
-    sections = [section for key, section in data.items() if key not in HEADING]
+    sections = [section for key, section in data.items() if key not in HEADER_KEYS]
     if _too_deep(data) or not all(
         isinstance(section, dict) and all(isinstance(entry, dict) for entry in section.values())
         for section in sections
@@ -193,7 +193,7 @@ def _exports(workspace: Workspace, wanted: dict[str, set[str]]) -> Exports:
         catalog = workspace.catalog(game)
         declared = catalog.names.all(catalog.game.kinds)
         keys = [d.key for d in declared if d.layer.is_project or d.id in wanted[game]]
-        job = requests.job(workspace, catalog, [], requests.BuildRequest())
+        job = requests.make_job(workspace, catalog, [], requests.BuildRequest())
         exports[game] = export(replace(job, included=catalog.units(keys)), unit_data)
     return exports
 
@@ -203,7 +203,7 @@ def _differences(old: Exports, new: Exports) -> Iterator[Difference]:
         rules = games.load(game) if game in GAMES else Game()
         before, after = old.get(game, {}), new.get(game, {})
         for section in dict.fromkeys([*before, *after]):
-            if section in HEADING or (section == "coefficients" and not (before and after)):
+            if section in HEADER_KEYS or (section == "coefficients" and not (before and after)):
                 continue
             was, now = before.get(section, {}), after.get(section, {})
             for id_ in sorted({*was, *now}):

@@ -8,7 +8,7 @@ from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.ledger import BillLine, Term, bill, has_shares
 from gkdsl.model.missing import in_one_line
-from gkdsl.model.numbers import plain, signed
+from gkdsl.model.numbers import json_number, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
 from gkdsl.reports.model import (
@@ -35,7 +35,7 @@ class Explanation(NamedTuple):
 
     def data(self) -> dict[str, Any]:
         unit, cost = self.unit, self.unit.cost
-        price = plain(self.ledger.value) if self.ledger else None
+        price = json_number(self.ledger.value) if self.ledger else None
         value, basis = (cost.value, cost.basis) if cost else (price, "rules")
         printed, computed = (cost.printed, cost.computed) if cost else (None, price)
         return {

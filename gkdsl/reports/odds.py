@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from gkdsl.emit.print.plot import of_odds
+from gkdsl.emit.charts import odds_chart
 from gkdsl.games.interface import Combat, Game
 from gkdsl.model.combat import Odds
 from gkdsl.model.diagnostic import DiagnosticError
@@ -20,8 +20,7 @@ from gkdsl.reports.model import (
     columns,
 )
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.lookup import lookup
-from gkdsl.workspace.workspace import Workspace
+from gkdsl.workspace.workspace import Workspace, find_unit
 
 
 class AttackOdds(NamedTuple):
@@ -68,7 +67,7 @@ class AttackOdds(NamedTuple):
     def _shots(self) -> ReportTable:
         odds = self.odds
         chances = [*odds.outcomes, *odds.chances]
-        colors = dict(zip(odds.outcomes, of_odds(odds).data["colors"], strict=False))
+        colors = dict(zip(odds.outcomes, odds_chart(odds).data["colors"], strict=False))
         headings = [
             ReportColumn(odds.heading(name), numeric=True, color=colors.get(name, ""))
             for name in (*chances, *odds.means)
@@ -100,6 +99,6 @@ def odds_of(
         value = given.get(option.key)
         if option.names and value is not None:
             kind = f"{option.names}:" if option.names in game.kinds else ""
-            value = lookup(workspace, kind + value, game.id)[1]
+            value = find_unit(workspace, kind + value, game.id)[1]
         values[option.key] = value
     return AttackOdds(game, attacker, target, combat.odds(attacker, target, values, catalog))

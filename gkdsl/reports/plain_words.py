@@ -6,8 +6,8 @@ from typing import Any
 from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, ReferenceShape, Shape, TextShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled
-from gkdsl.schema.shapes import FREE
-from gkdsl.schema.source_text import value_of
+from gkdsl.schema.shapes import ANY_SHAPE
+from gkdsl.schema.source_text import value_source
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -31,7 +31,7 @@ def _value(data: Any, shape: Shape, catalog: Catalog) -> str:
             return _name(data, kinds, catalog)
         case ChoiceShape() | TextShape(is_word=True):
             return str(data).replace("_", " ")
-    return data if isinstance(data, str) else value_of(data, shape)
+    return data if isinstance(data, str) else value_source(data, shape)
 
 
 def _name(id_: str, kinds: Sequence[str], catalog: Catalog) -> str:
@@ -48,7 +48,7 @@ def _item(data: dict[str, Any], shape: ItemShape, catalog: Catalog) -> str:
     for name, value in data.items():
         if name in (shape.head, "count", "kind") or value == []:
             continue
-        words = ", ".join(in_words(value, shape.parts.get(name, FREE), catalog))
+        words = ", ".join(in_words(value, shape.parts.get(name, ANY_SHAPE), catalog))
         label = labelled(name).lower()
         arguments.append(
             label if value is True else words if name == shape.rest else f"{label} {words}"

@@ -18,7 +18,7 @@ from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, labelled, quoted
-from gkdsl.reports.balance import UnitBalance, judge_force
+from gkdsl.reports.balance import UnitBalance, force_balance
 from gkdsl.reports.model import (
     Paragraph,
     Report,
@@ -26,14 +26,14 @@ from gkdsl.reports.model import (
     UnitLink,
     Wording,
 )
-from gkdsl.resolve.declarations import Declared, clashes, in_the_library
+from gkdsl.resolve.declarations import Declared, clashes, library_declarations
 from gkdsl.resolve.memo import Memo
-from gkdsl.resolve.names import Names
-from gkdsl.resolve.records import Records
+from gkdsl.resolve.names import SymbolTable
+from gkdsl.resolve.records import RecordResolver
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.schema import shapes
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import real
+from gkdsl.workspace.files import real_path
 from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import Workspace
 
@@ -61,9 +61,11 @@ def _organisers_files(
     """The organiser's source files. An entrant's file must never count as one."""
     if organiser is None:
         return []
-    entered = {real(file.path) for file in entrant.own_sources if not file.layer.is_bundled}
-    shared = [file for file in organiser.own_sources if real(file.path) in entered]
-    if shared and {*map(real, entrant.project.paths)} != {*map(real, organiser.project.paths)}:
+    entered = {real_path(file.path) for file in entrant.own_sources if not file.layer.is_bundled}
+    shared = [file for file in organiser.own_sources if real_path(file.path) in entered]
+    if shared and {*map(real_path, entrant.project.paths)} != {
+        *map(real_path, organiser.project.paths)
+    }:
         message = "This file is in both the entrant's project and the organiser's."
         hint = "Keep entries outside the organiser's folder, and name only the entry's own folder."
         raise DiagnosticError("nested-project", message, str(shared[0].path), hint)
@@ -81,10 +83,10 @@ def _submitted_list(
 ) -> _SubmittedList:
     """The entrant's records over the organiser's `files`, or else over the library alone."""
     game, memo = games.load(game_id), Memo()
-    names = Names(game_id, list(game.kinds), memo, is_whole=True)
+    names = SymbolTable(game_id, list(game.kinds), memo, is_whole=True)
     added = [one for file in files for one in file.declared.get(game_id, ())]
     official: dict[Key, list[Declared]] = {}
-    for one in (*in_the_library(game_id), *added):
+    for one in (*library_declarations(game_id), *added):
         official.setdefault(one.key, []).append(one)
     top_rank = max((file.layer.rank for file in files), default=0)
     amended: dict[Key, list[Declared]] = {}
@@ -113,7 +115,7 @@ def _submitted_list(
         return game.armies.without_stated_prices(record, base)
 
     rules = organiser.catalog(game_id).rules if organiser else Rulebook(game_id, {}, {}, None)
-    records = Records(names, lambda kind: shapes.kind(game_id, kind), memo, adjust)
+    records = RecordResolver(names, lambda kind: shapes.kind(game_id, kind), memo, adjust)
     return _SubmittedList(Catalog(game, names, rules, memo, records), amended, own)
 
 
@@ -212,7 +214,7 @@ def referee(
     findings += (
         RefereeFinding("morale", *found) for found in game.armies.morale_discounts(force, catalog)
     )
-    balance = judge_force(catalog, force)
+    balance = force_balance(catalog, force)
     findings += (_bargain(one, points) for one in balance.with_verdict("bargain"))
     if balance.total and balance.total.verdict == "bargain":
         findings.append(RefereeFinding("bargain", force, balance.total.summary))

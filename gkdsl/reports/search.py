@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Action, did_you_mean
-from gkdsl.model.numbers import Exact, plain
+from gkdsl.model.numbers import Exact, json_number
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
 from gkdsl.workspace.catalog import Catalog, holders
@@ -47,7 +47,7 @@ class ListedRecord(NamedTuple):
             "name": unit.name,
             "nation": list(unit.nations),
             "year": unit.first_year,
-            "tv": None if tv is None else plain(tv),
+            "tv": None if tv is None else json_number(tv),
             "basis": unit.cost.basis if unit.cost else None if tv is None else "rules",
             "moves": list(self.moves),
             "bundled": unit.bundled,

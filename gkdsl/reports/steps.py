@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from gkdsl.model.cost import Cost, shown
 from gkdsl.model.design import DesignChange
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
-from gkdsl.model.numbers import plain, signed
+from gkdsl.model.numbers import json_number, signed
 from gkdsl.model.shape import FiguresShape, ItemShape, ListShape, QuantityShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
@@ -21,7 +21,7 @@ from gkdsl.reports.model import (
     ReportTable,
     columns,
 )
-from gkdsl.schema.source_text import value_of, values_of
+from gkdsl.schema.source_text import value_source, values_source
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -130,7 +130,7 @@ def _priced(catalog: Catalog, unit: Unit, changes: list[DesignChange]) -> Iterat
         if (cost := changed.cost) and all(
             diagnostic.severity != "error" for diagnostic in found.all
         ):
-            line = f"{change.field}: {', '.join(values_of(value, shape))}"
+            line = f"{change.field}: {', '.join(values_source(value, shape))}"
             label = change.label or _label(change, unit)
             yield PricedChange(change, cost, label, line, _worth(catalog, changed))
 
@@ -152,7 +152,7 @@ def _in_range(value: Any, shape: Shape | None) -> bool:
 
 
 def _label(change: DesignChange, unit: Unit) -> str:
-    before, after = (value_of(value, _shape(change)) for value in (change.before, change.after))
+    before, after = (value_source(value, _shape(change)) for value in (change.before, change.after))
     owner = "" if change.record is unit.record else f"{change.record.name}: "
     return f"{owner}{change.field.replace('_', ' ')} {before} → {after}"
 
@@ -165,4 +165,4 @@ def _plain(value: Any, shape: Shape) -> Any:
         [(part, figure)] = value.items()
         return _plain(figure, shape.parts[part])
     is_bare = isinstance(shape, QuantityShape) and shape.unit in ("", "x")
-    return plain(value) if is_bare else value_of(value, shape)
+    return json_number(value) if is_bare else value_source(value, shape)

@@ -13,11 +13,11 @@ from gkdsl.model.shape import (
     ItemShape,
     QuantityShape,
     ReferenceShape,
+    SignatureRule,
     SwitchShape,
-    Takes,
 )
 from gkdsl.model.wording import american, choices, quoted
-from gkdsl.resolve.names import Names
+from gkdsl.resolve.names import SymbolTable
 
 # The argument of an edit that says which group inside a record it is for.
 WITHIN = "in"
@@ -36,7 +36,7 @@ class Signature(NamedTuple):
         return Signature(shape.named, shape.positional, shape.required)
 
     @classmethod
-    def declared_by(cls, record: Record, takes: Takes) -> "Signature":
+    def declared_by(cls, record: Record, takes: SignatureRule) -> "Signature":
         """The signature that a record, such as a perk, declares for itself."""
         listed = record.words(takes.field)
         implied = (name for field, name in takes.implied.items() if field in record)
@@ -47,7 +47,9 @@ class Signature(NamedTuple):
 class ArgumentMatcher:
     """Names each of one item's arguments."""
 
-    def __init__(self, item: Item, shape: ItemShape, signature: Signature, names: Names) -> None:
+    def __init__(
+        self, item: Item, shape: ItemShape, signature: Signature, names: SymbolTable
+    ) -> None:
         self._item, self._shape, self._signature, self._names = item, shape, signature, names
 
     @property

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gkdsl.model.declaration import Declaration
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter
-from gkdsl.model.hints import closest, perhaps, source_advice
+from gkdsl.model.hints import closest, source_advice, suggest
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Source
@@ -62,7 +62,7 @@ class Declared:
 
 
 @cache
-def in_the_library(game: str) -> list[Declared]:
+def library_declarations(game: str) -> list[Declared]:
     """The library's declarations, not yet parsed. The tests check them, so a run need not."""
     found = []
     for path in sorted((CARDS / game).rglob("*.gk")):
@@ -106,7 +106,7 @@ def _guess_kind(declaration: Declaration, kinds: Collection[str], problems: Repo
     guess = closest(kind.text, kinds)
     if not declaration.broken or declaration.lines:
         message = f"There is no kind of record called {quoted(kind.span.text)}."
-        hint = perhaps(guess) if guess else f"The kinds are {choices(kinds, 'and')}."
+        hint = suggest(guess) if guess else f"The kinds are {choices(kinds, 'and')}."
         problems.error("unknown-kind", message, kind.span, hint)
     return guess or NO_KIND
 

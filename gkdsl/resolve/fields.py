@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, SourceLine, Value
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.hints import Hint, QuickFix, closest, did_you_mean, perhaps, source_advice
+from gkdsl.model.hints import Hint, QuickFix, closest, did_you_mean, source_advice, suggest
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, american, choices, listed, quoted
+from gkdsl.resolve.list_edits import VERBS, ListEditor
 from gkdsl.resolve.memo import Memo
-from gkdsl.resolve.names import Names
+from gkdsl.resolve.names import SymbolTable
 from gkdsl.resolve.scalars import is_none
 from gkdsl.resolve.values import ValueReader, unknown_entry
-from gkdsl.resolve.variant_edits import VERBS, ListEditor
 from gkdsl.schema import validation
 from gkdsl.schema.source_text import placeholder
 from gkdsl.syntax import quick_fixes
@@ -87,7 +87,7 @@ def _field_hint(kind: Kind, label: str) -> Hint:
         lines = (f"{name}: {kind.fields[name].example}" for name in names)
         return source_advice(f"Give each its own line, as in {choices(lines, 'and')}.")
     guess = _closest_field(kind, label.lower())
-    return perhaps(guess) if guess else ""
+    return suggest(guess) if guess else ""
 
 
 def _no_such_field(kind: Kind, at: Span, hint: Hint) -> DiagnosticError:
@@ -95,7 +95,7 @@ def _no_such_field(kind: Kind, at: Span, hint: Hint) -> DiagnosticError:
     return DiagnosticError("unknown-field", message, at, hint)
 
 
-def as_a_label(mistake: Diagnostic, kind: Kind) -> Diagnostic:
+def as_unknown_field(mistake: Diagnostic, kind: Kind) -> Diagnostic:
     """A syntax error as an unknown field, if its line starts with a label copied from a card."""
     if not isinstance(at := mistake.at, Span):
         return mistake
@@ -119,7 +119,7 @@ class FieldValue(NamedTuple):
 class FieldResolver:
     """Applies declarations' lines to their records."""
 
-    def __init__(self, names: Names, record: Callable[[Key], Record], memo: Memo) -> None:
+    def __init__(self, names: SymbolTable, record: Callable[[Key], Record], memo: Memo) -> None:
         self._names, self._record, self._memo = names, record, memo
         self._editor = ListEditor(record, memo)
 

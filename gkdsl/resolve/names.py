@@ -7,15 +7,15 @@ from typing import Any
 from gkdsl.model import limits
 from gkdsl.model.declaration import Word
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import Action, Hint, LazyHint, closest, perhaps
+from gkdsl.model.hints import Action, Hint, LazyHint, closest, suggest
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.wording import a, listed, quoted
-from gkdsl.resolve.declarations import NO_KIND, Declared, in_the_library
+from gkdsl.resolve.declarations import NO_KIND, Declared, library_declarations
 from gkdsl.resolve.memo import Memo
 
 
-class Names:
+class SymbolTable:
     """The symbol table of one game."""
 
     def __init__(self, game: str, kinds: Sequence[str], memo: Memo, is_whole: bool) -> None:
@@ -28,7 +28,7 @@ class Names:
         # The same messages are shown again after every edit.
         self._nearest = lru_cache(2 * limits.MESSAGES)(self._find_nearest)
         self._hint = lru_cache(2 * limits.MESSAGES)(self._find_hint)
-        self.replace((), in_the_library(game))
+        self.replace((), library_declarations(game))
 
     def replace(self, old: Iterable[Declared], new: Iterable[Declared]) -> set[Hashable]:
         """Swaps some declarations for others, and returns the memo's facts that this changes."""
@@ -121,7 +121,7 @@ class Names:
 
     def _find_nearest(self, word: str, kinds: tuple[str, ...], excluded: str = "") -> Hint:
         found = closest(word, (id_ for id_ in self.ids(kinds) if id_ != excluded))
-        return perhaps(found) if found else ""
+        return suggest(found) if found else ""
 
     def unknown(self, word: Word, kinds: tuple[str, ...], excluded: str = "") -> DiagnosticError:
         """The error for an id that is not declared. `excluded` is an id not to suggest."""

@@ -13,7 +13,7 @@ from gkdsl.model.wording import titled
 from gkdsl.resolve.declarations import Declared
 from gkdsl.resolve.fields import FieldResolver
 from gkdsl.resolve.memo import Memo
-from gkdsl.resolve.names import Names
+from gkdsl.resolve.names import SymbolTable
 from gkdsl.resolve.values import ValueReader
 
 
@@ -41,12 +41,12 @@ def _references_in(value: Any, shape: Shape | None, kind: str | None = None) -> 
                 )
 
 
-class Records:
+class RecordResolver:
     """One game's records, each resolved when it is first asked for."""
 
     def __init__(
         self,
-        names: Names,
+        names: SymbolTable,
         kind: Callable[[str], Kind],
         memo: Memo,
         adjust: Callable[[Record], Record] | None = None,

@@ -5,8 +5,8 @@ from typing import Any
 
 from gkdsl.model.declaration import Figures, Number, Text, Unknown, Value, Word
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import QuickFix, advice, perhaps, source_advice
-from gkdsl.model.numbers import SPELT_OUT, UNITS, Exact, alike, converted, decimal
+from gkdsl.model.hints import QuickFix, advice, source_advice, suggest
+from gkdsl.model.numbers import SPELT_OUT, UNITS, Exact, compatible_units, converted, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -76,7 +76,7 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
         return max(value.value, -value.value) if shape.unsigned else value.value
     if unit and unit not in UNITS:
         return None
-    if value.unit in alike(unit):
+    if value.unit in compatible_units(unit):
         return converted(value.value, value.unit, unit)
     raise _bad_unit(value, shape, label)
 
@@ -87,12 +87,12 @@ def _bad_unit(value: Number, shape: QuantityShape, label: str) -> DiagnosticErro
         if value.unit in UNITS:
             hint = "It is a game value, and not a real measurement.", hint
         return DiagnosticError("bad-unit", f"`{label}` takes no unit here.", value.span, hint)
-    units, figure = alike(shape.unit), decimal(value.value, 6)
+    units, figure = compatible_units(shape.unit), decimal(value.value, 6)
     if not value.unit:
         options = [figure + unit for unit in units]
         hint = advice(f"Add the unit, as in {choices(options[:2])}.", *map(QuickFix, options))
     elif (meant := SPELT_OUT.get(value.unit)) in units:
-        hint = perhaps(f"{figure}{meant}")
+        hint = suggest(f"{figure}{meant}")
     message = f"`{label}` needs one of the units {choices(units)}."
     return DiagnosticError("bad-unit", message, value.span, hint)
 

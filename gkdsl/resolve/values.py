@@ -20,7 +20,7 @@ from gkdsl.model.shape import (
 from gkdsl.model.span import Span
 from gkdsl.model.wording import a, american, titled
 from gkdsl.resolve.arguments import ArgumentMatcher, Signature
-from gkdsl.resolve.names import Names
+from gkdsl.resolve.names import SymbolTable
 from gkdsl.resolve.scalars import is_none, read_figures, read_free, read_scalar
 from gkdsl.schema import validation
 from gkdsl.syntax import writer
@@ -34,7 +34,7 @@ _SHORTHAND = re.compile(r"(.*[a-z])([0-9]{1,12})")
 class ValueReader:
     """Reads one line's values. It collects each mistake and goes on, with a `?` in its place."""
 
-    def __init__(self, names: Names, record: Callable[[Key], Record], rank: int) -> None:
+    def __init__(self, names: SymbolTable, record: Callable[[Key], Record], rank: int) -> None:
         self.names, self._record, self._rank = names, record, rank
         # None stands for a mistake whose cause is reported elsewhere.
         self.mistakes: list[Diagnostic | None] = []

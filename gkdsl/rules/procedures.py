@@ -9,12 +9,12 @@ from gkdsl.rules.table import Row, Table
 _NAME = re.compile(r"\{(\w+(?:\.\w+){1,2})\}")
 
 
-def quotes(row: Row) -> list[str]:
+def quoted_names(row: Row) -> list[str]:
     """The names of the figures that a row's text quotes."""
     return [name for value in row.values() if type(value) is str for name in _NAME.findall(value)]
 
 
-def filled(table: Table, figure: Callable[[str], str | None]) -> Table:
+def with_figures(table: Table, figure: Callable[[str], str | None]) -> Table:
     """The table with each `{name}` replaced by its figure, less any step that lacks one."""
 
     def quoted(found: re.Match[str]) -> str:
@@ -23,12 +23,12 @@ def filled(table: Table, figure: Callable[[str], str | None]) -> Table:
     rows = (
         {key: _NAME.sub(quoted, v) if type(v) is str else v for key, v in row.items()}
         for row in table.rows
-        if None not in map(figure, quotes(row))
+        if None not in map(figure, quoted_names(row))
     )
     return table._replace(rows=tuple(rows))
 
 
-def shown(value: Exact, is_modifier: bool = False) -> str:
+def figure_text(value: Exact, is_modifier: bool = False) -> str:
     return (signed(int(value)) if is_modifier else decimal(value, 4)).replace("-", "−")
 
 
@@ -41,7 +41,7 @@ def cell(table: Table, key: str, name: str) -> str | None:
         return None
     if row[name] is None or types[name] in ("text", "flag"):
         return "?" if row[name] is None else str(row[name])
-    return shown(row[name], types[name] == "modifier")
+    return figure_text(row[name], types[name] == "modifier")
 
 
 def scale_of(table: Table, asked: str | None) -> str | None:

@@ -13,10 +13,10 @@ from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import YamlDocument
 
-NAME = "calibration"
+CALIBRATION_NAME = "calibration"
 _CALIBRATION_FORMAT = 2
 # Stored files are recognised by how this starts, so its first line must not change.
-HEADING = """\
+CALIBRATION_HEADING = """\
 # Written by `gkdsl calibrate --write`. Delete this file to undo it.
 # House rules override it, so make your own changes in gkdsl.yaml.
 """
@@ -58,7 +58,7 @@ class Calibration(NamedTuple):
             "coefficients": self.figures,
             "end": "yes",
         }
-        return HEADING + "".join(_yaml_lines(data, ""))
+        return CALIBRATION_HEADING + "".join(_yaml_lines(data, ""))
 
 
 def _yaml_lines(data: Mapping[str, Any], indent: str) -> Iterator[str]:
@@ -145,14 +145,14 @@ class Rulebook:
         return next(others, None) or self._named(name)
 
     def _filled(self, table: Table) -> Table:
-        return procedures.filled(table, self.quoted) if table.is_procedure else table
+        return procedures.with_figures(table, self.quoted) if table.is_procedure else table
 
     def quoted(self, name: str) -> str | None:
         """A coefficient, as `group.name`, or a cell, as `table.row.column`, as it prints."""
         first, second, *column = name.split(".")
         if not column:
             group = self.coefficients(first) if first in self.coefficient_groups() else {}
-            return procedures.shown(group[second].value) if second in group else None
+            return procedures.figure_text(group[second].value) if second in group else None
         is_table = first in self._names()
         return procedures.cell(self._in_force(first), second, *column) if is_table else None
 

@@ -20,13 +20,13 @@ from gkdsl.syntax.strict_yaml import YamlDocument
 _Errors = Iterator[Diagnostic]
 
 
-def checked(
+def check_table(
     name: str, document: YamlDocument, replaces: Table | None = None
 ) -> tuple[Table | None, list[Diagnostic]]:
     """The table, or else what is wrong with it. Each check relies on those before it."""
     schema = bundle.load("table")
-    data = validation.as_schema_means(document.data, schema)
-    if found := list(validation.faults(document, (), data, schema)):
+    data = validation.coerce_to_schema(document.data, schema)
+    if found := list(validation.document_errors(document, (), data, schema)):
         return None, found
     table = read(name, data, document.source.name)
     usual = replaces or table
@@ -64,7 +64,7 @@ def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocu
     for number, (given, row) in enumerate(zip(rows, table.rows, strict=True)):
         path = ("rows", number)
         if isinstance(given, dict):
-            yield from validation.faults(document, path, given, names)
+            yield from validation.document_errors(document, path, given, names)
         elif len(given) != len(cells):
             message = f"This row has {len(given)} cells, and the table has {len(cells)} columns."
             hint = source_advice(

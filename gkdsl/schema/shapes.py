@@ -19,8 +19,8 @@ from gkdsl.model.shape import (
     Schema,
     Shape,
     SheetHints,
+    SignatureRule,
     SwitchShape,
-    Takes,
     TextShape,
 )
 from gkdsl.model.wording import american
@@ -30,7 +30,7 @@ from gkdsl.schema.bundle import load
 _NOT_CHECKS = {"title", "description", "examples", "default"}
 _NOT_CHECKS |= {"properties", "items", "unevaluatedProperties"}
 # The shape of an argument that no schema describes.
-FREE = Shape(checks={}, may_be_unknown=True, sheet=SheetHints())
+ANY_SHAPE = Shape(checks={}, may_be_unknown=True, sheet=SheetHints())
 
 
 @cache
@@ -54,7 +54,7 @@ def kind(game: str, name: str) -> Kind:
 
 
 @cache
-def takes(game: str, kinds: tuple[str, ...], of: str) -> Takes | None:
+def signature_rule(game: str, kinds: tuple[str, ...], of: str) -> SignatureRule | None:
     """How the records of the kind `of` declare their arguments, if any list of `kinds` says."""
     for shape in (shape for name in kinds for shape in kind(game, name).fields.values()):
         while isinstance(shape, ListShape) and isinstance(item := shape.entry, ItemShape):
@@ -64,7 +64,7 @@ def takes(game: str, kinds: tuple[str, ...], of: str) -> Takes | None:
     return None
 
 
-def words(parts: Mapping[str, Shape]) -> Iterator[str]:
+def special_words(parts: Mapping[str, Shape]) -> Iterator[str]:
     """The switches' names and the other spellings of ids, at any depth in these shapes."""
     for name, shape in parts.items():
         if isinstance(shape, ReferenceShape):
@@ -73,7 +73,7 @@ def words(parts: Mapping[str, Shape]) -> Iterator[str]:
             yield name
         elif isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape):
             item = shape.entry
-            yield from words(
+            yield from special_words(
                 {n: part for n, part in item.parts.items() if not (item.nests and n == item.rest)}
             )
 
@@ -136,7 +136,7 @@ def _common(schema: Schema) -> Shape:
         derived=schema.get("x-derived", False),
         for_the_line=schema.get("x-for-the-line", False),
         only_for=tuple(schema.get("x-only-for", ())),
-        sheet=_sheet_hints(schema["x-sheet"]) if "x-sheet" in schema else FREE.sheet,
+        sheet=_sheet_hints(schema["x-sheet"]) if "x-sheet" in schema else ANY_SHAPE.sheet,
     )
 
 
@@ -182,6 +182,6 @@ def _item(schema: Schema, nests: str | None = None) -> ItemShape:
         positional=tuple(form.get("positional", ())),
         required=tuple(schema.get("required", ())),
         rest=form.get("rest"),
-        takes=takes and Takes(takes["list"], takes["implied"], tuple(takes["required"])),
+        takes=takes and SignatureRule(takes["list"], takes["implied"], tuple(takes["required"])),
         nests=nests,
     )

@@ -12,15 +12,15 @@ from gkdsl.model.shape import (
     Shape,
     TextShape,
 )
-from gkdsl.schema.shapes import FREE
+from gkdsl.schema.shapes import ANY_SHAPE
 from gkdsl.syntax import writer
 
 
-def values_of(data: Any, shape: Shape) -> list[str]:
+def values_source(data: Any, shape: Shape) -> list[str]:
     """The source of each entry of a list, or else of the one value."""
     if isinstance(shape, ListShape):
-        return [value_of(entry, shape.entry) for entry in data] or ["none"]
-    return [value_of(data, shape)]
+        return [value_source(entry, shape.entry) for entry in data] or ["none"]
+    return [value_source(data, shape)]
 
 
 def placeholder(shape: Shape) -> str:
@@ -28,7 +28,7 @@ def placeholder(shape: Shape) -> str:
     return "?" if shape.may_be_unknown or isinstance(shape, ListShape) else shape.example
 
 
-def value_of(data: Any, shape: Shape) -> str:
+def value_source(data: Any, shape: Shape) -> str:
     if data is None:
         return "?"
     if isinstance(data, bool):
@@ -37,7 +37,7 @@ def value_of(data: Any, shape: Shape) -> str:
         case ItemShape():
             return _item(data, shape)
         case FiguresShape():
-            return "/".join(value_of(data[part], shape.parts[part]) for part in data) or "none"
+            return "/".join(value_source(data[part], shape.parts[part]) for part in data) or "none"
         case QuantityShape() if not isinstance(data, str):
             return writer.number(data, shape.unit)
         case TextShape(is_word=True, offered=offered) if offered:
@@ -50,15 +50,15 @@ def value_of(data: Any, shape: Shape) -> str:
 
 
 def _item(data: dict[str, Any], shape: ItemShape) -> str:
-    head = value_of(data[shape.head], shape.parts[shape.head])
+    head = value_source(data[shape.head], shape.parts[shape.head])
     named = {k: v for k, v in data.items() if k not in (shape.head, "count", "kind", shape.rest)}
     # A lone argument that can only mean one thing needs no name.
     obvious = shape.takes.required if shape.takes else shape.positional
     lone = tuple(named) == obvious and head != "?"
     arguments = []
     for name, value in named.items():
-        text = value_of(value, shape.parts.get(name, FREE))
+        text = value_source(value, shape.parts.get(name, ANY_SHAPE))
         arguments.append(name if value is True else text if lone else f"{name}: {text}")
     if shape.rest and (data.get(shape.rest) or (shape.nests and shape.rest in data)):
-        arguments += values_of(data[shape.rest], shape.parts[shape.rest])
+        arguments += values_source(data[shape.rest], shape.parts[shape.rest])
     return writer.item(head, data.get("count"), arguments)

@@ -44,22 +44,22 @@ GAME, KIND = "(game)", "(kind)"
 LABELS = "(labels)"
 
 
-def guarded(text: str) -> str:
+def escape_cell(text: str) -> str:
     """The text, after an apostrophe if a spreadsheet would see a formula, date or number."""
     return f"'{text}" if _MISREAD.fullmatch(text[:200]) else text
 
 
-def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
+def unescape_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and escape_cell(text[1:]) == text else text
 
 
-def mark_of(field: str, cells: Iterable[object]) -> str:
+def field_checksum(field: str, cells: Iterable[object]) -> str:
     """A checksum of a field's cells. It starts with a letter, so it never looks like a number."""
     words = " ".join([field, *(str(cell) for cell in cells if cell is not None)]).split()
     return "m" + sha256(" ".join(words).encode(errors="replace")).hexdigest()[:6]
 
 
-def parts_of(shape: Shape) -> list[str]:
+def figure_names(shape: Shape) -> list[str]:
     """The figures of a slashed field, each of which has a column. `3/6` would become a date."""
     forms = shape.forms if isinstance(shape, FiguresShape) else ()
     longest = max(map(len, forms), default=0)

@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.hints import Hint, LazyHint, did_you_mean, source_advice
-from gkdsl.model.numbers import alike, decimal
+from gkdsl.model.numbers import compatible_units, decimal
 from gkdsl.model.shape import (
     ChoiceShape,
     FiguresShape,
@@ -118,7 +118,7 @@ def explain_error(error: ValidationError, shape: Shape, label: str, at: Span) ->
         ends = (end for end in (shape.least, shape.most) if end is not None)
         bounds = " to ".join(decimal(end, 6) + shape.unit.strip("x") for end in ends)
         message = f"`{label}` must be from {bounds}, so it cannot be {quoted(at.text)}."
-        units = alike(shape.unit)
+        units = compatible_units(shape.unit)
         hint = f"Is its unit right? It can be in {choices(units)}." if units else ""
         return DiagnosticError("out-of-range", message, at, hint)
     if error.validator in ("maxLength", "maxItems", "maxProperties"):
@@ -146,7 +146,7 @@ def wrong_type(shape: Shape, label: str, at: Span) -> DiagnosticError:
     return DiagnosticError("bad-value", message, at, hint)
 
 
-def as_schema_means(data: Any, schema: Schema) -> Any:
+def coerce_to_schema(data: Any, schema: Schema) -> Any:
     """YAML data, converted to the types that the schema asks for.
 
     `yes` is true only where a boolean is wanted, and `"2"` is 2 only where a number is.
@@ -159,12 +159,12 @@ def as_schema_means(data: Any, schema: Schema) -> Any:
     if isinstance(data, str) and _wants_a_number(schema) and (found := as_number(data)) is not None:
         return found
     if isinstance(data, list) and isinstance(items := schema.get("items"), dict):
-        return [as_schema_means(inner, items) for inner in data]
+        return [coerce_to_schema(inner, items) for inner in data]
     if data is None and wanted == "object":
         return {}
     if isinstance(data, dict):
         known, other = schema.get("properties", {}), schema.get("additionalProperties") or {}
-        return {key: as_schema_means(inner, known.get(key, other)) for key, inner in data.items()}
+        return {key: coerce_to_schema(inner, known.get(key, other)) for key, inner in data.items()}
     return data
 
 
@@ -175,7 +175,7 @@ def _wants_a_number(schema: Schema) -> bool:
     return "string" not in wanted and ("number" in wanted or "integer" in wanted)
 
 
-def faults(
+def document_errors(
     document: YamlDocument, path: Sequence[str | int], data: Any, schema: Schema
 ) -> Iterator[Diagnostic]:
     """What is wrong with `data`, which is at `path` in the document."""

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio import side_effects
-from gkdsl.studio.http import Done, Request, Response
-from gkdsl.studio.rendering import render_error, rendered
+from gkdsl.studio.http import ActionResult, Request, Response
+from gkdsl.studio.render import render, render_error
 from gkdsl.studio.session import Session
-from gkdsl.workspace.locking import project_lock
+from gkdsl.workspace.safe_writes import project_lock
 from gkdsl.workspace.workspace import Workspace
 
-_Handler = Callable[[Session, Request], Response | Done]
+_Handler = Callable[[Session, Request], Response | ActionResult]
 # Each is `module.function` in `pages/`, imported when it is first asked for.
 _PAGES = {
     "/": "project.shell",
@@ -90,11 +90,11 @@ class Studio:
     def version(self) -> str:
         return self.session.version
 
-    def notice(self, changed: Set[Path]) -> None:
-        self.session.notice(changed)
+    def files_changed(self, changed: Set[Path]) -> None:
+        self.session.files_changed(changed)
 
     def close(self) -> None:
-        self.session.drawer.close()
+        self.session.card_renderer.close()
 
     def respond(self, request: Request) -> Response:
         handle = self._post if request.method == "POST" else self._get
@@ -105,7 +105,7 @@ class Studio:
         try:
             response = _handler(_PAGES, request)(self.session, request)
         except DiagnosticError as error:
-            page = rendered("not_found", self.session, diagnostic=error.diagnostic)
+            page = render("not_found", self.session, diagnostic=error.diagnostic)
             return page._replace(status=404)
         assert isinstance(response, Response)
         return response
@@ -121,7 +121,7 @@ class Studio:
         page = self._get(Request.parse("GET", place)._replace(progress=request.progress))
         return page._replace(status=200).with_metadata(place=place, message=result.message)
 
-    def _run_action(self, request: Request) -> Response | Done:
+    def _run_action(self, request: Request) -> Response | ActionResult:
         session, handler = self.session, _handler(_ACTIONS, request)
         if request.path in _READ_ONLY:
             self.workspace.reload()
@@ -132,7 +132,7 @@ class Studio:
             before, version = side_effects.current_problems(session), session.version
             result = handler(session, request)
         if session.version != version:
-            place = result.place if isinstance(result, Done) else ""
+            place = result.place if isinstance(result, ActionResult) else ""
             side_effects.track(session, before, Request.parse("GET", place or request.here))
         return result
 

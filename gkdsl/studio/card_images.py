@@ -28,7 +28,7 @@ class CardRenderer:
         from gkdsl.typeset import card_sides, fonts
         from gkdsl.typeset.typesetter import typesetter
 
-        if self._fonts != (available := (layout.fonts, fonts.listing(layout.fonts))):
+        if self._fonts != (available := (layout.fonts, fonts.fingerprint(layout.fonts))):
             self.close()
             self._fonts = available
         key = sha256(repr((card._replace(image=b""), layout, back)).encode() + card.image).digest()
@@ -36,7 +36,7 @@ class CardRenderer:
             setter = self._typesetter or self._resources.enter_context(typesetter(layout.fonts))
             self._typesetter = setter
             side = card_sides.face(card, setter, back)
-            [self._cache[key]] = card_sides.outlines([side], layout._replace(bleed=0), setter)
+            [self._cache[key]] = card_sides.as_svgs([side], layout._replace(bleed=0), setter)
             if len(self._cache) > _CACHE_SIZE:
                 del self._cache[next(iter(self._cache))]
         return self._cache[key]

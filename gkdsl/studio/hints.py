@@ -1,6 +1,6 @@
 """Hints in the studio's words, which name its pages and buttons."""
 
-from gkdsl.model.hints import ActionName, Hint, hint_words
+from gkdsl.model.hints import ActionName, Hint, format_hint
 
 # The words in quotes are the labels of controls. An empty action has no control in the studio.
 BUTTONS: dict[ActionName, str] = {
@@ -47,9 +47,9 @@ BUTTONS: dict[ActionName, str] = {
 
 def form_hint(hint: Hint) -> str:
     """A hint for someone who sees only forms and buttons."""
-    return hint_words(hint, BUTTONS, on_a_form=True)
+    return format_hint(hint, BUTTONS, on_a_form=True)
 
 
 def source_hint(hint: Hint) -> str:
     """A hint for the pages that show source text."""
-    return hint_words(hint, BUTTONS)
+    return format_hint(hint, BUTTONS)

@@ -41,17 +41,17 @@ class Request(NamedTuple):
         except (AttributeError, TypeError, RecursionError) as error:
             raise ValueError(error) from None
 
-    def __call__(self, name: str, default: str = "") -> str:
+    def get(self, name: str, default: str = "") -> str:
         """A field's value: the last, if it has several."""
         return self.fields.get(name, [default])[-1]
 
     def undo_group(self, *box: Hashable) -> Hashable:
         """A key that makes one undo step of all that is typed in one visit to a box."""
-        return *box, self("visit")
+        return *box, self.get("visit")
 
     def one_of(self, name: str, choices: Sequence[str]) -> str:
         """A field that must be one of the choices. The first is the default."""
-        if (chosen := self(name, choices[0])) not in choices:
+        if (chosen := self.get(name, choices[0])) not in choices:
             raise DiagnosticError("bad-value", f"There is no such {name}.")
         return chosen
 
@@ -68,7 +68,7 @@ class Response(NamedTuple):
         return self._replace(headers={**self.headers, **more})
 
 
-class Done(NamedTuple):
+class ActionResult(NamedTuple):
     """What an action did, and the page to show next."""
 
     message: str = "Saved"

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from gkdsl.emit import jinja, requests
-from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.job import check_job_glyphs
 from gkdsl.emit.web import catalogue
 from gkdsl.emit.web.catalogue import CatalogueItem
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.layout import Layout
 from gkdsl.pipeline import checked
-from gkdsl.reports.diagnostics import report, tally
+from gkdsl.reports.diagnostics import format_problems, tally
 from gkdsl.studio.card_images import CardRenderer
 from gkdsl.studio.catalogue import drawable_cards, entry_part
 from gkdsl.studio.http import Request, Response, json_response
@@ -50,19 +50,19 @@ class Preview:
         self._state = _State()
         self._has_been_good = False
 
-    def notice(self, _changed: Set[Path]) -> None:
+    def files_changed(self, _changed: Set[Path]) -> None:
         problems, entries = Problems(), list[CatalogueItem]()
         self.workspace.reload()
         with problems.catching(), checked(self.workspace, problems):
-            for job in requests.jobs(self.workspace, self._request):
-                check_text(job, backs=True)
+            for job in requests.make_jobs(self.workspace, self._request):
+                check_job_glyphs(job, backs=True)
                 entries += catalogue.entries_of(job)
         self._has_been_good |= not problems.failed
         if not problems.failed:
             self._show(entries)
         elif not self._has_been_good:
             self._show(self._entries_despite_errors())
-        self._state.problems, self._state.tally = report(problems), tally(problems)
+        self._state.problems, self._state.tally = format_problems(problems), tally(problems)
         self._state.failed = problems.failed
         self.version = new_version()
         self._on_check(problems)
@@ -71,14 +71,14 @@ class Preview:
         """The entries, with a `?` in place of each mistake."""
         return [
             CatalogueItem(full_id(job.scope, unit.record.key), job.scope, unit, cards)
-            for job in requests.jobs(self.workspace, self._request)
+            for job in requests.make_jobs(self.workspace, self._request)
             for unit in sorted(job.units, key=job.place_in_a_deck)
             if (cards := drawable_cards(job, unit))
         ]
 
     def _show(self, entries: list[CatalogueItem]) -> None:
         self._entries = {entry.key: entry for entry in entries}
-        self._layout = requests.layout(self.workspace, self._request.printing)
+        self._layout = requests.make_layout(self.workspace, self._request.printing)
         self._state = _State(
             self.workspace.project.settings.name or "Preview",
             catalogue.index(entries, self._layout),
@@ -91,7 +91,7 @@ class Preview:
             return Response(templates.get_template("preview.html.jinja").render().encode())
         if request.path == "/state":
             return json_response(vars(self._state) if self._state.index else None)
-        if request.path == "/part" and (entry := self._entries.get(request("key"))):
+        if request.path == "/part" and (entry := self._entries.get(request.get("key"))):
             with suppress(DiagnosticError):
                 return entry_part(entry, request, self._layout, self._renderer)
         return Response(b"Not found", "text/plain", 404)

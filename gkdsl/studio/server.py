@@ -82,7 +82,7 @@ class App(Protocol):
 
     def respond(self, request: Request) -> Response: ...
 
-    def notice(self, changed: Set[Path]) -> None:
+    def files_changed(self, changed: Set[Path]) -> None:
         """These paths have changed on disk. If there are none, any may have."""
 
 
@@ -93,7 +93,7 @@ class WebServer:
         self._app, self._also_watched = app, [*also_watched]
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._loop = asyncio.new_event_loop()
-        paths = [files.real(path) for path in app.workspace.project.paths]
+        paths = [files.real_path(path) for path in app.workspace.project.paths]
         # What was typed for one project must never be saved into another.
         self._token = access.server_token(repr((type(app).__name__, self.port, paths)))
         self._updates = _Updates(self._loop)
@@ -132,7 +132,7 @@ class WebServer:
     def _watch(self, when_ready: Callable[[], None]) -> None:
         try:
             for number, changed in enumerate(watcher.watch(lambda: self._watched, self._home)):
-                self._jobs.put(partial(self._notice, changed))
+                self._jobs.put(partial(self._files_changed, changed))
                 if number == 0:
                     self._jobs.put(when_ready)
         except Exception as error:  # pages that no longer follow the files would mislead
@@ -140,18 +140,18 @@ class WebServer:
             failed.set_exception(error)
             self._jobs.put(failed.result)
 
-    def _notice(self, changed: Set[Path]) -> None:
+    def _files_changed(self, changed: Set[Path]) -> None:
         # A process stays with its folder when that is moved away and another takes its name.
         with suppress(OSError):
             os.chdir(self._home)
         # No path means anything until there is such a folder again.
         with suppress(FileNotFoundError):
-            self._app.notice(changed)
+            self._app.files_changed(changed)
 
     def _routes(self) -> Starlette:
         return Starlette(
             routes=[
-                Route("/news", self._updates.poll),
+                Route("/updates", self._updates.poll),
                 *(Mount(f"/{name}", StaticFiles(directory=_PACKAGE / name)) for name in _STATIC),
                 Route("/{path:path}", self._handle, methods=["GET", "POST"]),
             ],

@@ -18,7 +18,7 @@ from gkdsl.studio.card_images import CardRenderer
 from gkdsl.studio.http import Request, Upload, address
 from gkdsl.workspace import files
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.lookup import lookup
+from gkdsl.workspace.workspace import find_unit
 
 
 def full_id(catalog: Catalog, key: tuple[str, str]) -> str:
@@ -29,7 +29,7 @@ def design_page(catalog: Catalog, key: tuple[str, str]) -> str:
     return address("/design", record=full_id(catalog, key))
 
 
-def mark_of(*shown: object) -> str:
+def etag_of(*shown: object) -> str:
     """A short hash, which a form sends back to say what its user was looking at."""
     return sha256(repr(shown).encode()).hexdigest()[:12]
 
@@ -43,7 +43,7 @@ class Session:
     def __init__(self, path: Path, in_a_browser: bool = False) -> None:
         self.in_a_browser = in_a_browser  # with no server, and no folder that its user can see
         self.path, self.workspace = path, open_workspace([path])
-        self.history, self.drawer = History(), CardRenderer()
+        self.history, self.card_renderer = History(), CardRenderer()
         self.version = new_version()
         # `side_effects.py` keeps these: every problem that a change has caused, and, for the page
         # being rendered, the first few that it does not show itself, with their total.
@@ -63,7 +63,7 @@ class Session:
     @property
     def title(self) -> str:
         name = self.workspace.project.settings.name
-        return (name or files.real(self.path).name) if self.has_project else ""
+        return (name or files.real_path(self.path).name) if self.has_project else ""
 
     def name_of(self, path: Path) -> str:
         """A file's path from the project's folder."""
@@ -76,7 +76,7 @@ class Session:
         self.workspace.reload()
         self.version = new_version()
 
-    def notice(self, changed: Set[Path]) -> None:
+    def files_changed(self, changed: Set[Path]) -> None:
         """Reloads after a change on disk, unless the studio made that change itself."""
         written = self.history.written
         with suppress(DiagnosticError):
@@ -91,7 +91,7 @@ class Session:
         return [self.workspace.catalog(game).game for game in GAMES]
 
     @property
-    def usual_game(self) -> str:
+    def default_game(self) -> str:
         return self.workspace.catalogs_or_default[0].game.id
 
     def catalog(self, request: Request, default: str = GAMES[0]) -> Catalog:
@@ -101,9 +101,9 @@ class Session:
 
     def unit(self, request: Request, name: str = "record") -> tuple[Catalog, Unit]:
         """The record that a field of the request names."""
-        game = request(name).partition(":")[0]
+        game = request.get(name).partition(":")[0]
         try:
-            return lookup(self.workspace, request(name), game if game in GAMES else None)
+            return find_unit(self.workspace, request.get(name), game if game in GAMES else None)
         except DiagnosticError as error:
             hint = "It may have been renamed or deleted."
             raise DiagnosticError(*error.diagnostic[:2], hint=hint) from None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.span import Source, Span
 from gkdsl.studio.http import Request, address
-from gkdsl.studio.pages.source import LinkedProblem, placed
+from gkdsl.studio.pages.source import LinkedProblem, link_problem
 from gkdsl.studio.session import Session
 
 _MAX_SHOWN = 20
@@ -67,7 +67,7 @@ def for_banner(session: Session, page: Request) -> tuple[list[LinkedProblem], in
     remaining = {key: problem for key, problem in current.items() if key in session.caused_problems}
     elsewhere = _not_shown_on(session, page, remaining).values()
     in_order = sorted(elsewhere, key=lambda problem: problem.severity != "error")
-    return [placed(session, problem) for problem in in_order[:_MAX_SHOWN]], len(in_order)
+    return [link_problem(session, problem) for problem in in_order[:_MAX_SHOWN]], len(in_order)
 
 
 def _not_shown_on(
@@ -75,11 +75,11 @@ def _not_shown_on(
 ) -> Mapping[ProblemKey, Diagnostic]:
     """The problems that the page does not show at their own fields or lines."""
     if page.path == "/file":
-        link = address("/file", name=page("name"))
+        link = address("/file", name=page.get("name"))
         return {
             key: problem
             for key, problem in problems.items()
-            if placed(session, problem).link != link
+            if link_problem(session, problem).link != link
         }
     if not (problems and page.path in ("/design", "/source")):
         return problems

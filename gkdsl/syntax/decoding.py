@@ -22,7 +22,7 @@ def decode(name: str, content: bytes) -> Source:
         raise DiagnosticError(
             "encoding",
             "This file is not saved as UTF-8, so this character cannot be read.",
-            Span(salvage(name, content), start, start + 1),
+            Span(decode_lossy(name, content), start, start + 1),
             _SAVE_AS,
         ) from None
     if "\0" in text or text.startswith("{\\rtf"):
@@ -32,12 +32,12 @@ def decode(name: str, content: bytes) -> Source:
     return Source(name, text)
 
 
-def salvage(name: str, content: bytes) -> Source:
+def decode_lossy(name: str, content: bytes) -> Source:
     """What can be read of a file that `decode` rejects."""
     return Source(name, webencodings.decode(content, webencodings.UTF8)[0])
 
 
-def encoded_like(content: bytes, text: str) -> bytes:
+def encode_like(content: bytes, text: str) -> bytes:
     """New text for a file, with the file's own encoding and byte order mark."""
     old, encoding = webencodings.decode(content, webencodings.UTF8)
     bom = content[: len(content) - len(old.encode(encoding.name))]

@@ -3,14 +3,18 @@
 Values are given as source text. No comment is lost, but for those inside a deleted record.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
+from difflib import SequenceMatcher
+from operator import add
 
 from lark import UnexpectedInput
 
 from gkdsl.model.declaration import Declaration, SourceLine, Text, Value
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import source_advice
+from gkdsl.model.record import Record
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import american, quoted
 from gkdsl.syntax import grammar, parser, writer
@@ -21,14 +25,14 @@ from gkdsl.syntax.replacements import (
     ends_a_line,
     indent_at,
     insertion,
+    minimal_replacement,
     removal,
-    smallest,
     starts_a_line,
     whole_lines,
 )
 
 
-def parsed(text: str) -> Value:
+def parse_value(text: str) -> Value:
     """Parses the source of one value."""
     try:
         values = grammar.parse_entry(f"field: {text}").values
@@ -45,7 +49,7 @@ def parsed(text: str) -> Value:
 def checked_value(text: str) -> str:
     """The text, which must be one value, so that it cannot add another field or record."""
     text = text.strip()
-    if (not isinstance(parsed(text), Text) and "\n" in text) or "\r" in text:
+    if (not isinstance(parse_value(text), Text) and "\n" in text) or "\r" in text:
         raise _not_one_value(text)
     return text
 
@@ -56,10 +60,13 @@ def _not_one_value(text: str) -> DiagnosticError:
     )
 
 
-def wrapped(value: str) -> str:
+def wrapped_text(value: str) -> str:
     """A field's text as source, over several lines if it is long and reads the same that way."""
     with suppress(DiagnosticError):
-        if isinstance(read := parsed(long := writer.long_text(value)), Text) and read.text == value:
+        if (
+            isinstance(read := parse_value(long := writer.long_text(value)), Text)
+            and read.text == value
+        ):
             return long
     return writer.text(value)
 
@@ -68,17 +75,17 @@ def is_readable(declaration: Declaration) -> bool:
     return not (declaration.broken or any(line.entry.broken for line in declaration.lines))
 
 
-def lines_giving(declaration: Declaration, name: str) -> list[SourceLine]:
+def field_lines(declaration: Declaration, name: str) -> list[SourceLine]:
     """The line that sets a field, and those that edit it."""
     return [line for line in declaration.lines if american(line.entry.field.text) == name]
 
 
-def lines_for(declaration: Declaration, name: str) -> list[SourceLine]:
+def editable_field_lines(declaration: Declaration, name: str) -> list[SourceLine]:
     """The lines of a field that is to be changed. It raises if the record has a syntax error."""
     if not is_readable(declaration):
         message = "This record has a line that cannot be read, so it cannot be changed."
         raise DiagnosticError("syntax", message, declaration.id.span, "Fix that line first.")
-    return lines_giving(declaration, name)
+    return field_lines(declaration, name)
 
 
 def add_record(source: Source, text: str) -> list[Replacement]:
@@ -110,19 +117,24 @@ def delete_record(declaration: Declaration) -> list[Replacement]:
 def set_name(declaration: Declaration, name: str) -> list[Replacement]:
     text, id_ = checked_value(writer.text(name)), declaration.id.span
     if declaration.name:
-        return smallest(declaration.name.span, text)
+        return minimal_replacement(declaration.name.span, text)
     return [insertion(id_.source, id_.end, f" {text}")]
 
 
 def set_field(declaration: Declaration, name: str, values: Sequence[str]) -> list[Replacement]:
     """Gives a field exactly these values, removing any `add`, `remove` or `change` of it."""
-    lines, values = lines_for(declaration, name), [*map(checked_value, values)] or ["none"]
+    lines, values = (
+        editable_field_lines(declaration, name),
+        [*map(checked_value, values)] or ["none"],
+    )
     if not lines:
         return add_line(declaration, name, values)
     first, entry = lines[0], lines[0].entry
     found = [*_set_values(first, values), *(removal(line.span) for line in lines[1:])]
     if entry.verb:
-        found += smallest(first.span._replace(end=first.place(entry.field.span).start), "")
+        found += minimal_replacement(
+            first.span._replace(end=first.place(entry.field.span).start), ""
+        )
     if entry.to:
         end = first.place(entry.brackets or entry.value_span).end
         found += _replace_within(first, first.span._replace(start=end), "")
@@ -144,7 +156,7 @@ def _set_values(line: SourceLine, values: Sequence[str]) -> list[Replacement]:
 
 
 def remove_field(declaration: Declaration, name: str) -> list[Replacement]:
-    return [removal(line.span) for line in lines_for(declaration, name)]
+    return [removal(line.span) for line in editable_field_lines(declaration, name)]
 
 
 def add_line(
@@ -154,7 +166,7 @@ def add_line(
 
     `to` is the new arguments of a `change`, in their brackets.
     """
-    lines_for(declaration, label)
+    editable_field_lines(declaration, label)
     source, braces, lines = declaration.span.source, declaration.braces, declaration.lines
     own_line = next((line.span for line in lines if starts_a_line(line.span)), None)
     indent, end = indent_at(source, own_line.start) if own_line else writer.INDENT, source.line_end
@@ -167,9 +179,9 @@ def add_line(
         return [insertion(source, source.start_of_line(closer.start), text + end)]
     # A record on one line has room for only one field.
     last = lines[-1].span.end if lines else braces.start + 1
-    found = smallest(Span(source, last, closer.start), end + text + end)
+    found = minimal_replacement(Span(source, last, closer.start), end + text + end)
     if lines and "\n" not in (space := Span(source, braces.start + 1, lines[0].span.start)).text:
-        found += smallest(space, end + indent)
+        found += minimal_replacement(space, end + indent)
     return found
 
 
@@ -181,7 +193,7 @@ def add_entry(line: SourceLine, value: str, index: int | None = None) -> list[Re
             "syntax", "Text over several lines cannot be part of a list.", line.span
         )
     if [span.text.lower() for span in spans] == ["none"]:
-        return smallest(spans[0], value)
+        return minimal_replacement(spans[0], value)
     index = len(spans) if index is None else index
     if line.entry.brackets:
         brackets = line.place(line.entry.brackets)
@@ -242,7 +254,9 @@ def move_entry(line: SourceLine, index: int, to: int) -> list[Replacement]:
     texts = [as_saved(span) for span in spans]
     texts.insert(to, texts.pop(index))
     return [
-        found for span, text in zip(spans, texts, strict=True) for found in smallest(span, text)
+        found
+        for span, text in zip(spans, texts, strict=True)
+        for found in minimal_replacement(span, text)
     ]
 
 
@@ -259,4 +273,23 @@ def _replace_within(line: SourceLine, span: Span, text: str) -> list[Replacement
     """Replaces part of a field's line. Any comment in that part moves above the field."""
     kept = comments_as_lines(span, line.span.start)
     moved = [insertion(span.source, line.span.start, kept)] if kept else []
-    return moved + smallest(span, text)
+    return moved + minimal_replacement(span, text)
+
+
+def with_unix_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def record_text(record: Record) -> str:
+    return with_unix_line_ends(as_saved(record.declaration.span))
+
+
+def replace_record(record: Record, text: str) -> list[Replacement]:
+    """Replaces a record's text. Each line keeps its old line end, since a file may mix them."""
+    span, lines = record.declaration.span, text.split("\n")
+    old_ends, ends = re.findall(r"\r\n?|\n", as_saved(span)), [span.source.line_end] * len(lines)
+    matcher = SequenceMatcher(None, record_text(record).split("\n"), lines)
+    for _, old_start, old_stop, start, stop in matcher.get_opcodes():
+        kept = old_ends[old_start:old_stop][: stop - start]
+        ends[start : start + len(kept)] = kept
+    return minimal_replacement(span, "".join(map(add, lines, [*ends[:-1], ""])))

@@ -19,7 +19,7 @@ class _Row(NamedTuple):
     role: Literal["opens", "closes", ""] = ""
 
 
-def formatted(tree: SyntaxTree) -> str:
+def format_tree(tree: SyntaxTree) -> str:
     """The tidy text of a file that has no syntax errors."""
     assert not tree.mistakes
     page = _Page(tree)

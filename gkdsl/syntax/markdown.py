@@ -15,7 +15,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
-from gkdsl.model.manuscript import Address, Passage, TextRun
+from gkdsl.model.manuscript import LinkTarget, Passage, TextRun
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import counted, quoted
 
@@ -227,10 +227,10 @@ def _run(words: str) -> TextRun:
     return TextRun(unicodedata.normalize("NFC", words))
 
 
-def _address(token: Token, name: str, around: Span) -> Address:
+def _address(token: Token, name: str, around: Span) -> LinkTarget:
     target = str(token.attrs[name])
     text = around.text
     found = text.find(target, max(text.find(f"({target}"), 0)) if target else -1
     start = around.start + found
     at = around if found < 0 else Span(around.source, start, start + len(target))
-    return Address(target, str(token.attrs.get("title", "")), at)
+    return LinkTarget(target, str(token.attrs.get("title", "")), at)

@@ -17,7 +17,7 @@ class Replacement(NamedTuple):
     text: str
 
 
-def applied(source: Source, replacements: Iterable[Replacement]) -> str:
+def apply_replacements(source: Source, replacements: Iterable[Replacement]) -> str:
     """The source's text as it is saved, with the replacements made."""
     parts, reached = list[str](), 0
     for (_, start, end), text in sorted(replacements, key=lambda found: found.span[1:]):
@@ -33,7 +33,7 @@ def as_saved(span: Span) -> str:
     return span.source.saved[span.start : span.end]
 
 
-def smallest(span: Span, text: str) -> list[Replacement]:
+def minimal_replacement(span: Span, text: str) -> list[Replacement]:
     """Replaces a span's text, leaving alone what the old and the new start and end with."""
     old = as_saved(span)
     head = len(commonprefix([old, text]).removesuffix("\r"))

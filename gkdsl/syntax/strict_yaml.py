@@ -15,7 +15,7 @@ from gkdsl.model.numbers import Exact, exact
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import composed, quoted
 from gkdsl.syntax.builder import too_many_digits
-from gkdsl.syntax.replacements import Replacement, applied, indent_at, insertion, removal
+from gkdsl.syntax.replacements import Replacement, apply_replacements, indent_at, insertion, removal
 
 _Path = tuple[str | int, ...]
 
@@ -163,7 +163,7 @@ def _with_value(old: YamlDocument, section: str, key: str, value: str) -> YamlDo
     edit = _assignment(old, section, key, text) if value else _removal(old, section, key)
     # YAML has many layouts, so the result is read back before it is trusted.
     with suppress(DiagnosticError):
-        new = YamlDocument(Source(old.source.name, applied(old.source, [edit])))
+        new = YamlDocument(Source(old.source.name, apply_replacements(old.source, [edit])))
         if new.data in (data | {section: wanted}, data | {section: wanted or None}):
             return new
     message = f"`{key}` cannot be saved, because of the way that `{section}` is laid out."

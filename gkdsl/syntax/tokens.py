@@ -26,7 +26,7 @@ class Brackets(NamedTuple):
     unnamed: int = 0  # the arguments before it that have none
 
 
-class Standing(NamedTuple):
+class TokenContext(NamedTuple):
     """Where in a record a token is."""
 
     part: Literal["heading", "label", "value"] = "heading"
@@ -43,7 +43,7 @@ class Standing(NamedTuple):
 class Token(NamedTuple):
     sort: str  # comment, text, count, number, word, mark, or end
     span: Span
-    standing: Standing
+    standing: TokenContext
 
     @property
     def has_a_colon(self) -> bool:
@@ -66,12 +66,12 @@ def _any_token() -> re.Pattern[str]:
 
 def tokenize(piece: Span) -> Iterator[Token]:
     """The tokens of text that starts outside any record. The last one is of the kind `end`."""
-    source, context, head, changed = piece.source, Standing(), "", ""
+    source, context, head, changed = piece.source, TokenContext(), "", ""
     for found in _any_token().finditer(source.text, piece.start, piece.end):
         kind = found.lastgroup or ""
         # A field's line ends a list that was left open, and stands for a `{` that is missing.
         if context.after == "\n" and not context.brackets and _LABEL(source.text, found.start()):
-            context = Standing("label")
+            context = TokenContext("label")
         yield (token := Token(kind, Span(source, *found.span()), context))
         if kind == "mark":
             context = _after_mark(token, head)
@@ -83,7 +83,7 @@ def tokenize(piece: Span) -> Iterator[Token]:
     yield Token("end", piece._replace(start=piece.end), context)
 
 
-def _after_word(token: Token) -> Standing:
+def _after_word(token: Token) -> TokenContext:
     context, word = token.standing._replace(after=token.sort), token.span.text.lower()
     if context.part != "value":
         # No heading has more than five, and a line of prose may have any number.
@@ -96,22 +96,22 @@ def _after_word(token: Token) -> Standing:
     return context
 
 
-def _after_mark(token: Token, head: str) -> Standing:
+def _after_mark(token: Token, head: str) -> TokenContext:
     before, mark = token.standing, token.span.text
     context, brackets = before._replace(after=mark), before.brackets
     match before.part, mark:
         case _, "{":
-            return Standing("label")
+            return TokenContext("label")
         case _, "}":
-            return Standing()
+            return TokenContext()
         case "label", ":":
             return context._replace(part="value")
         case "heading" | "label", "\n":
-            return Standing(before.part)
+            return TokenContext(before.part)
         case "value", "\n":
             if before.after == "," or _LIST_FOLLOWS(token.span.source.text, token.span.end):
                 return context if not brackets else before
-            return context._replace(brackets=()) if before.in_a_list else Standing("label")
+            return context._replace(brackets=()) if before.in_a_list else TokenContext("label")
         case "value", "[" | "]":
             return context._replace(in_a_list=mark == "[", brackets=())
         case "value", "(" if len(brackets) < limits.NESTING:

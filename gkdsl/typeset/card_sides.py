@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple, TypeVar
 
 from gkdsl.model.card import Arcs, Block, Card, Facts, Grid, Panels, Piece, Prose, Stat, Tracks
-from gkdsl.model.layout import CARDS, Layout
+from gkdsl.model.layout import CARD_SIZES, Layout
 from gkdsl.typeset.typesetter import TemplateData, Typesetter, as_json
 
 # Font sizes in points, on an index card. Other cards have them in proportion.
@@ -60,7 +60,7 @@ def as_pngs(
     return _by_face(_batches(faces, layout, setter, draw, done))
 
 
-def outlines(
+def as_svgs(
     faces: Sequence[Face], layout: Layout, setter: Typesetter, done: OnProgress = lambda _: None
 ) -> Iterator[list[bytes]]:
     """Each face's pages, as SVGs."""
@@ -138,7 +138,9 @@ def _fit_batch(
 
 
 def _scale(layout: Layout) -> float:
-    return min(2, *(side / usual for side, usual in zip(layout.card, CARDS["index"], strict=True)))
+    return min(
+        2, *(side / usual for side, usual in zip(layout.card, CARD_SIZES["index"], strict=True))
+    )
 
 
 def _fits(side: Face, layout: Layout) -> list[_Fit]:

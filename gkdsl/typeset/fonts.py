@@ -20,7 +20,7 @@ _BUNDLED = Path(str(files("fontpkg_fira_sans_condensed"))) / "files"
 _SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 
 
-def listing(folder: Path | None) -> Hashable:
+def fingerprint(folder: Path | None) -> Hashable:
     """A value that changes when the folder's fonts do, so that a running program sees new ones."""
     found = set()
     for path in folder.rglob("*") if folder else ():
@@ -35,7 +35,7 @@ def fonts(folder: Path | None, with_book_fonts: bool = False) -> typst.Fonts:
 
     The book's fonts, for its chapters, are those inside Typst.
     """
-    return _fonts(folder, with_book_fonts, listing(folder))
+    return _fonts(folder, with_book_fonts, fingerprint(folder))
 
 
 @cache
@@ -68,7 +68,7 @@ def check_glyphs(
     parts: Iterable[tuple[object, Span | str]], folder: Path | None, problems: Reporter
 ) -> None:
     """Warns of characters that no font has. Typst draws a box for each, and says nothing."""
-    fonts_now = listing(folder)
+    fonts_now = fingerprint(folder)
     for part, at in parts:
         letters = {letter for text in texts(part) if not text.isascii() for letter in text}
         missing = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.layout import PAPERS, Layout
+from gkdsl.model.layout import PAPER_SIZES, Layout
 from gkdsl.typeset.card_sides import PdfPage
 
 _ROOM_FOR_A_RULER = 4.0
@@ -54,7 +54,7 @@ class PageGrid(NamedTuple):
 def grid_for(size: _Pair, layout: Layout, folded: bool = False) -> PageGrid:
     """The grid for cards of a size, with the paper turned whichever way holds more."""
     cut = (size[0], size[1] * (2 if folded else 1))
-    upright, space = PAPERS[layout.paper], 2 * layout.bleed + layout.gap
+    upright, space = PAPER_SIZES[layout.paper], 2 * layout.bleed + layout.gap
     grids = []
     for page in (upright, upright[::-1]):
         columns, rows = (

@@ -21,7 +21,7 @@ import typst
 
 from gkdsl.model.card import picture_format
 from gkdsl.typeset.fonts import fonts
-from gkdsl.workspace import output
+from gkdsl.workspace import safe_writes
 
 # Typst spreads a document's pages over the cores itself, and these fill the gaps that it leaves.
 # More would push each other's layouts out of its cache, which they share.
@@ -139,10 +139,10 @@ def _with_resolution(png: bytes, ppi: float) -> bytes:
 
 @contextmanager
 def typesetter(font_folder: Path | None = None) -> Iterator[Typesetter]:
-    output.delete_abandoned(Path(gettempdir()).glob(output.PATTERN))
+    safe_writes.delete_abandoned(Path(gettempdir()).glob(safe_writes.TEMPORARY_PATTERN))
     # The workers stop before the folder that they write in is removed.
     with (
-        TemporaryDirectory(output.SUFFIX, output.temporary_prefix()) as folder,
+        TemporaryDirectory(safe_writes.TEMPORARY_SUFFIX, safe_writes.temporary_prefix()) as folder,
         closing(Workers()) as workers,
     ):
         yield Typesetter(Path(folder), font_folder, workers)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from gkdsl.games.interface import Arguments, Game, Scope, T, U
 from gkdsl.model.record import Record
-from gkdsl.model.shape import Key, Kind, Takes
+from gkdsl.model.shape import Key, Kind, SignatureRule
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
-from gkdsl.resolve.names import Names
-from gkdsl.resolve.records import Records, reachable, references
+from gkdsl.resolve.names import SymbolTable
+from gkdsl.resolve.records import RecordResolver, reachable, references
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.schema import shapes
 
@@ -27,11 +27,16 @@ class Catalog:
     """
 
     def __init__(
-        self, game: Game, names: Names, rules: Rulebook, memo: Memo, records: Records | None = None
+        self,
+        game: Game,
+        names: SymbolTable,
+        rules: Rulebook,
+        memo: Memo,
+        records: RecordResolver | None = None,
     ) -> None:
         self.game, self.names, self.rules, self.problems = game, names, rules, memo
         self.kind: Callable[[str], Kind] = partial(shapes.kind, game.id)
-        self._records = records or Records(names, self.kind, memo)
+        self._records = records or RecordResolver(names, self.kind, memo)
         self.record: Callable[[Key], Record] = self._records.get
         self.mentions, self.reader = self._records.mentions, self._records.reader
         self.read_again = self._records.read_again
@@ -63,12 +68,16 @@ class Catalog:
     def variants(self, key: Key) -> list[Key]:
         return self._ask(_variants, self, key)
 
-    def takes(self, kind: str) -> Takes | None:
-        return shapes.takes(self.game.id, tuple(self.game.kinds), kind)
+    def takes(self, kind: str) -> SignatureRule | None:
+        return shapes.signature_rule(self.game.id, tuple(self.game.kinds), kind)
 
     def spellings(self) -> set[str]:
         """The words that are short for an id, or that are a switch. No new id may be one."""
-        return {word for name in self.game.kinds for word in shapes.words(self.kind(name).fields)}
+        return {
+            word
+            for name in self.game.kinds
+            for word in shapes.special_words(self.kind(name).fields)
+        }
 
     def unit(self, key: Key, of: type[U]) -> U:
         unit = self._ask(_derive, self, key)
@@ -130,7 +139,7 @@ def _valuer(catalog: Catalog) -> "Valuer | None":
     game, memo = catalog.game, Memo()
     if not game.combat:
         return None
-    names = Names(game.id, list(game.kinds), memo, is_whole=True)
+    names = SymbolTable(game.id, list(game.kinds), memo, is_whole=True)
     return game.combat.valuer(catalog, Catalog(game, names, catalog.rules, memo))
 
 
@@ -138,7 +147,7 @@ def _cards(catalog: Catalog, key: Key, scale: "Scale") -> list["Card"]:
     return catalog.game.cards(catalog.unit(key, Unit), catalog, scale)
 
 
-def parts_of(record: Record, catalog: Catalog) -> list[Key]:
+def part_keys(record: Record, catalog: Catalog) -> list[Key]:
     """The records that a record names directly as its parts, in the order of its fields."""
     values = {n: v for n, v in record.values.items() if n not in catalog.game.only_mentions}
     named = references(replace(record, parent=None, values=values))
@@ -149,7 +158,7 @@ def holders(wanted: set[Key], records: list[Record], catalog: Catalog) -> set[Ke
     """The records that have any of the wanted parts, directly or inside another part."""
     held_by: dict[Key, list[Key]] = {}
     for record in records:
-        for key in parts_of(record, catalog):
+        for key in part_keys(record, catalog):
             held_by.setdefault(key, []).append(record.key)
     direct = (holder for key in wanted for holder in held_by.get(key, ()))
     return set(reachable(direct, lambda key: held_by.get(key, ())))

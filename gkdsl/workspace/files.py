@@ -20,12 +20,12 @@ _TEXT_SUFFIXES = (".gk", ".yaml", ".yml")
 _UTF8_FLAG = 0x800
 
 
-def reason(error: OSError) -> str:
+def os_error_reason(error: OSError) -> str:
     """The system's words for an error, to end a sentence with."""
     return (error.strerror or str(error)).lower()
 
 
-def real(path: Path) -> Path:
+def real_path(path: Path) -> Path:
     """The path with links resolved. `Path.resolve` raises on a loop in some Python versions."""
     return Path(os.path.realpath(path))
 
@@ -73,10 +73,12 @@ def within_limit(path: Path, content: bytes, limit: int) -> bytes:
 
 
 def _unreadable_error(path: Path, error: OSError) -> DiagnosticError:
-    return DiagnosticError("unreadable", f"This cannot be read: {reason(error)}.", str(path))
+    return DiagnosticError(
+        "unreadable", f"This cannot be read: {os_error_reason(error)}.", str(path)
+    )
 
 
-def beside(path: Path) -> list[str]:
+def sibling_names(path: Path) -> list[str]:
     try:
         return [other.name for other in path.parent.iterdir()]
     except OSError:
@@ -87,7 +89,7 @@ def _missing_error(path: Path) -> DiagnosticError:
     if os.path.lexists(path):
         message = "This is a link to something that does not exist."
         return DiagnosticError("no-such-file", message, str(path))
-    hint = did_you_mean(str(path), (str(path.parent / name) for name in beside(path)))
+    hint = did_you_mean(str(path), (str(path.parent / name) for name in sibling_names(path)))
     return DiagnosticError("no-such-file", "There is no such file or folder.", str(path), hint)
 
 
@@ -116,18 +118,18 @@ class Files:
 
     def open_zip(self, path: Path) -> None:
         archive = Archive(path, read(self._tracked(path), limits.ZIP_BYTES))
-        self._archives[path] = self._archives[real(path)] = archive
+        self._archives[path] = self._archives[real_path(path)] = archive
 
     def confine(self, pack: Path, allowed: Iterable[Path]) -> None:
         """From now on, no link in the pack is followed unless it leads into these real folders."""
-        self._packs[pack] = [real(pack), *allowed]
+        self._packs[pack] = [real_path(pack), *allowed]
 
     def may_reach(self, folder: Path, path: Path) -> bool:
         """Whether the project or pack in `folder` may use this path."""
-        allowed = self._packs.get(folder) or [real(folder)]
+        allowed = self._packs.get(folder) or [real_path(folder)]
         if is_on_another_computer(path, [folder, *allowed]):
             return False
-        return any(map(real(path).is_relative_to, allowed))
+        return any(map(real_path(path).is_relative_to, allowed))
 
     def _check_links(self, path: Path) -> None:
         for pack in self._packs:
@@ -164,7 +166,7 @@ class Files:
 
     def _in_a_zip(self, path: Path) -> "tuple[Archive, _Parts] | None":
         # The spelling is tried first, since finding a real path is slow.
-        for spell in (Path, real) if self._archives else ():
+        for spell in (Path, real_path) if self._archives else ():
             spelled = spell(path)
             for place, archive in self._archives.items():
                 if (parts := _parts_below(place, spelled)) is not None:
@@ -178,7 +180,7 @@ class Files:
 
     def _unsaved_in(self, folder: Path) -> set[str]:
         """The names of unsaved files in a folder, which need not be on the disk yet."""
-        top = real(folder) if self._buffers else folder
+        top = real_path(folder) if self._buffers else folder
         return {path.relative_to(top).parts[0] for path in self._buffers if top in path.parents}
 
     def is_file(self, path: Path) -> bool:
@@ -207,7 +209,7 @@ class Files:
         return read(self._tracked(path), limit)
 
     def _buffer(self, path: Path) -> bytes | None:
-        return self._buffers.get(real(path)) if self._buffers else None
+        return self._buffers.get(real_path(path)) if self._buffers else None
 
 
 def _signature(path: Path) -> object:

@@ -11,7 +11,7 @@ from gkdsl.model.record import Layer, Pack
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.workspace import settings
-from gkdsl.workspace.files import Files, is_file, is_on_another_computer, real
+from gkdsl.workspace.files import Files, is_file, is_on_another_computer, real_path
 from gkdsl.workspace.settings import Settings
 
 
@@ -34,9 +34,11 @@ class PackFinder:
     def follow(self, user: Settings) -> frozenset[int]:
         """Returns the ranks of every pack that `user` builds on."""
         if not self._chain:
-            self._allowed = [real(self._pack_path(user.folder, name)) for name, _ in user.uses()]
+            self._allowed = [
+                real_path(self._pack_path(user.folder, name)) for name, _ in user.uses()
+            ]
         ranks: set[int] = set()
-        self._chain[real(user.folder)] = _name(user)
+        self._chain[real_path(user.folder)] = _name(user)
         self.has_missing_packs |= user.may_hide_packs
         for written, at in user.uses():
             try:
@@ -53,7 +55,7 @@ class PackFinder:
         if is_in_a_pack and is_on_another_computer(base / written, self._allowed):
             raise _outside_error(written, at)
         folder = self._pack_path(base, written)
-        place = real(folder)
+        place = real_path(folder)
         if place in self._chain:
             names = list(self._chain.values())[list(self._chain).index(place) :]
             message = f'"{names[0]}" uses itself: {" → ".join([*names, names[0]])}.'
@@ -102,7 +104,7 @@ class PackFinder:
         expanded = os.path.expanduser(written.replace("\\", "/"))  # noqa: PTH111 (that one raises)
         path = self._files.locate(base, expanded)
         short = Path(os.path.normpath(path))
-        return short if real(short) == real(path) else real(path)
+        return short if real_path(short) == real_path(path) else real_path(path)
 
 
 def _outside_error(written: str, at: Span) -> DiagnosticError:
@@ -112,4 +114,4 @@ def _outside_error(written: str, at: Span) -> DiagnosticError:
 
 
 def _name(project: Settings) -> str:
-    return project.name or real(project.folder).name.removesuffix(".zip")
+    return project.name or real_path(project.folder).name.removesuffix(".zip")

@@ -16,7 +16,7 @@ from gkdsl.model.record import Layer, Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.resolve.memo import Memo
-from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.files import Files, real_path
 from gkdsl.workspace.sources import digest
 
 if TYPE_CHECKING:
@@ -68,16 +68,18 @@ class Pictures:
         if (known := self._known[self.found[path]]).stripped:
             return known.stripped
         if area not in known.scaled:
-            from gkdsl.workspace import picture_metadata
+            from gkdsl.workspace import picture_formats
 
-            known.scaled[area] = picture_metadata.stripped(_scale(self._files.read(path), area))
+            known.scaled[area] = picture_formats.strip_metadata(
+                _scale(self._files.read(path), area)
+            )
         return known.scaled[area]
 
     def find(self, name: str, file: Path, layer: Layer) -> Path | None:
         """The real path of a picture that `file` names, or None. Its content is not checked."""
         paths = self._candidates(name, file, layer)
         inside = (path for path in paths if self._files.may_reach(layer.folder, path))
-        return next((real(place) for place in inside if self._files.is_file(place)), None)
+        return next((real_path(place) for place in inside if self._files.is_file(place)), None)
 
     def _candidates(self, name: str, file: Path, layer: Layer) -> list[Path]:
         return [self._files.locate(base, name) for base in (file.parent, layer.folder)]
@@ -120,17 +122,17 @@ class Pictures:
     def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Checks a picture's content, and raises if it cannot be printed."""
         from gkdsl.model.card import picture_format
-        from gkdsl.workspace import picture_metadata
-        from gkdsl.workspace.small_photos import is_small_and_intact
+        from gkdsl.workspace import picture_formats
+        from gkdsl.workspace.picture_formats import is_small_and_intact
 
         hint = "Save it again as a PNG, a JPEG or an SVG."
         message = f"{quoted(name)} cannot be read as a picture."
         unreadable = DiagnosticError("bad-image", message, at, hint)
         try:
-            content = picture_metadata.stripped(content)
+            content = picture_formats.strip_metadata(content)
         except ValueError:
             raise unreadable from None
-        if content.startswith(b"<svg") and (linked := picture_metadata.linked_file(content)):
+        if content.startswith(b"<svg") and (linked := picture_formats.linked_file(content)):
             message = f"The picture {quoted(name)} links to another file, {quoted(linked)}."
             hint = "Save it again with its pictures embedded."
             raise DiagnosticError("bad-image", message, at, hint)
@@ -145,7 +147,7 @@ class Pictures:
 
 def _check_with_pillow(content: bytes, at: Span | str) -> _Picture | None:
     """Checks a PNG or JPEG by decoding it. None if it cannot be read."""
-    from gkdsl.workspace.small_photos import SMALL_BYTES, SMALL_PIXELS
+    from gkdsl.workspace.picture_formats import SMALL_BYTES, SMALL_PIXELS
 
     try:
         width, height = _open(content).size

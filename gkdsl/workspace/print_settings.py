@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote, urlsplit
 
 from gkdsl.model.diagnostic import Reporter
-from gkdsl.model.layout import CARDS, Layout
+from gkdsl.model.layout import CARD_SIZES, Layout
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices
 from gkdsl.schema import bundle
@@ -43,11 +43,11 @@ def _millimetres(text: str, least: int, most: int, example: str) -> float:
 
 
 def _card_size(text: str) -> tuple[float, float]:
-    if text.lower() in CARDS:
-        return CARDS[text.lower()]
+    if text.lower() in CARD_SIZES:
+        return CARD_SIZES[text.lower()]
     found = re.fullmatch(rf"({_NUMBER})\s*[x×]\s*({_NUMBER})\s*(mm|cm|in)?", text.strip().lower())
     if not found:
-        raise ValueError(f"expected {choices(CARDS)}, or millimetres such as 120x80")
+        raise ValueError(f"expected {choices(CARD_SIZES)}, or millimetres such as 120x80")
     width, height = (float(Fraction(found[n]) * _MM[found[3] or "mm"]) for n in (1, 2))
     if width < _MIN_CARD[0] or height < _MIN_CARD[1] or max(width, height) > _MAX_CARD:
         least = "x".join(map(str, _MIN_CARD))
@@ -112,7 +112,7 @@ def _web_address(text: str) -> str:
 
 
 # Parsers for the settings that are not a word or a switch. Each raises ValueError with the reason.
-READERS: dict[str, Callable[[str], Any]] = {
+PARSERS: dict[str, Callable[[str], Any]] = {
     "card": _card_size,
     "bleed": partial(_millimetres, least=0, most=10, example="3mm"),
     "gap": partial(_millimetres, least=0, most=50, example="3mm"),
@@ -125,17 +125,17 @@ READERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-def schemas() -> dict[str, Any]:
+def setting_schemas() -> dict[str, Any]:
     return dict(bundle.load("settings")["properties"]["print"]["properties"])
 
 
-def read_setting(name: str, text: str) -> Any:
+def parse_setting(name: str, text: str) -> Any:
     """Parses a setting from the text that `as_text` gives. Raises ValueError with the reason."""
     if not text and Layout._field_defaults[name] is None:
         return None
-    if name in READERS:
-        return READERS[name](text)
-    words = schemas()[name].get("enum")
+    if name in PARSERS:
+        return PARSERS[name](text)
+    words = setting_schemas()[name].get("enum")
     known = {word: word for word in words} if words else {"yes": True, "no": False}
     if text not in known:
         raise ValueError(f"expected {choices(known)}")
@@ -144,8 +144,8 @@ def read_setting(name: str, text: str) -> Any:
 
 def as_text(given: Mapping[str, Any]) -> dict[str, str]:
     """Every setting as text, from a `print` section and the defaults."""
-    defaults = {**Layout._field_defaults, "card": next(iter(CARDS)), "offset": "0,0"}
-    return {name: _text({**defaults, **given}[name]) for name in schemas()}
+    defaults = {**Layout._field_defaults, "card": next(iter(CARD_SIZES)), "offset": "0,0"}
+    return {name: _text({**defaults, **given}[name]) for name in setting_schemas()}
 
 
 def _text(value: Any) -> str:
@@ -154,7 +154,7 @@ def _text(value: Any) -> str:
     return "" if value is None else value if isinstance(value, str) else decimal(value, 6)
 
 
-def saved_with(settings: Settings, texts: Mapping[str, str]) -> str:
+def updated_yaml(settings: Settings, texts: Mapping[str, str]) -> str:
     """The new text of `gkdsl.yaml` with these settings. Only those that change are touched."""
     old = as_text(settings.data.get("print", {}))
     changed = {name: text for name, text in texts.items() if text != old[name]}
@@ -167,7 +167,7 @@ def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
     for name, value in settings.data["print"].items():
         text = _text(value)
         try:
-            read = READERS.get(name)
+            read = PARSERS.get(name)
             text = str(Files({}).locate(settings.folder, text)) if name == "fonts" else text
             found[name] = read(text) if read else value
         except ValueError as error:

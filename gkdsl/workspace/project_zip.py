@@ -14,8 +14,8 @@ from gkdsl.model.manuscript import all_passages
 from gkdsl.model.span import Source
 from gkdsl.schema import shapes
 from gkdsl.syntax import markdown
-from gkdsl.syntax.decoding import decode, salvage
-from gkdsl.workspace import discovery, files, picture_metadata, settings
+from gkdsl.syntax.decoding import decode, decode_lossy
+from gkdsl.workspace import files, picture_formats, project, settings
 from gkdsl.workspace.workspace import Workspace
 
 _Role = Literal["picture", "folder", "unreadable", "other"]
@@ -32,15 +32,17 @@ _MARKDOWN_TARGET = re.compile(r"\](?:\(|:) *<?([^\n]*)")
 _ADDED_IN_THE_STUDIO = re.compile(r"\w+-[0-9a-f]{8}\.(?:png|jpg|svg)")
 
 
-def packed(workspace: Workspace, problems: Reporter) -> bytes:
+def zip_project(workspace: Workspace, problems: Reporter) -> bytes:
     """The project as a zip. It works whatever errors the project has, since it is also a backup."""
     project = workspace.project
     root = project.settings.folder
     for pack in project.packs:
-        if not files.real(pack.layer.folder).is_relative_to(files.real(root)):
+        if not files.real_path(pack.layer.folder).is_relative_to(files.real_path(root)):
             message = "This pack is outside the project's folder, so it is not in the zip."
             problems.warn("left-out", message, pack.at, "Send it too, or move it into the folder.")
-    if "fonts" in project.printing and not _name_in(root, files.real(project.printing["fonts"])):
+    if "fonts" in project.printing and not _name_in(
+        root, files.real_path(project.printing["fonts"])
+    ):
         message = "These fonts are outside the project's folder, so they are not in the zip."
         problems.warn("left-out", message, project.settings.at("print", "fonts"))
     contents, bytes_left = {}, limits.ZIP_BYTES
@@ -86,7 +88,10 @@ class _FileSearch:
     """Collects the files that are named in text. It reads no records, so an error hides nothing."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._files, self._root = workspace.files, files.real(workspace.project.settings.folder)
+        self._files, self._root = (
+            workspace.files,
+            files.real_path(workspace.project.settings.folder),
+        )
         self.found: dict[Path, _Role] = {}
         self._projects: set[Path] = set()
         kinds = [shapes.kind(game, kind) for game in games.GAMES for kind in games.load(game).kinds]
@@ -94,9 +99,9 @@ class _FileSearch:
         self._fields = {field for kind in kinds for field in kind.fields}
 
     def add_project(self, folder: Path, file: Path | None = None) -> None:
-        if files.real(folder) in self._projects:
+        if files.real_path(folder) in self._projects:
             return
-        self._projects.add(files.real(folder))
+        self._projects.add(files.real_path(folder))
         if self._files.is_file(file := file or self._files.locate(folder, settings.NAME)):
             self.found[file] = "other"
             if data := settings.read(file, self._files, DiagnosticList()).data:
@@ -109,8 +114,10 @@ class _FileSearch:
                 self._add_fonts(fonts or "", folder)
             else:
                 self._add_from_faulty_settings(self._source(file).text, folder)
-        skipped = [*self._projects - {files.real(folder)}]
-        self.add_sources(discovery.find([folder], self._files, DiagnosticList(), skipped), folder)
+        skipped = [*self._projects - {files.real_path(folder)}]
+        self.add_sources(
+            project.find_sources([folder], self._files, DiagnosticList(), skipped), folder
+        )
 
     def _add_from_faulty_settings(self, text: str, folder: Path) -> None:
         text = _YAML_COMMENT.sub("", text)
@@ -128,7 +135,7 @@ class _FileSearch:
         for path in paths:
             if path not in self.found:
                 self.found[path] = "other"
-                if not discovery.is_table(path):
+                if not project.is_table(path):
                     for name in self._pictures_in(self._source(path).text):
                         self.add_picture(name, path.parent, folder)
 
@@ -187,14 +194,14 @@ class _FileSearch:
             return None
         path = self._files.locate(base, name)
         may_reach = self._files.may_reach(folder, path)
-        return path if may_reach and files.real(path).is_relative_to(self._root) else None
+        return path if may_reach and files.real_path(path).is_relative_to(self._root) else None
 
     def _source(self, path: Path) -> Source:
         content = b""
         with suppress(DiagnosticError):
             content = self._files.read(path)
             return decode(str(path), content)
-        return salvage(str(path), content)
+        return decode_lossy(str(path), content)
 
 
 def _content(workspace: Workspace, path: Path, role: _Role) -> bytes:
@@ -206,7 +213,7 @@ def _content(workspace: Workspace, path: Path, role: _Role) -> bytes:
         raise DiagnosticError("unreadable", "This cannot be read as a pack.")
     content = b"" if role == "folder" else workspace.files.read(path, limits.ZIP_BYTES)
     try:
-        return picture_metadata.stripped(content) if role == "picture" else content
+        return picture_formats.strip_metadata(content) if role == "picture" else content
     except ValueError:
         raise DiagnosticError("bad-image", "This cannot be read as a picture.") from None
 
@@ -229,7 +236,10 @@ def _with_inner_zips(contents: dict[str, bytes], root: Path) -> dict[str, bytes]
 
 def _name_in(root: Path, path: Path) -> str:
     """A file's name in the zip. It is empty for a file outside. A link keeps its own name."""
-    for folder, place in ((root.absolute(), path.absolute()), (files.real(root), files.real(path))):
+    for folder, place in (
+        (root.absolute(), path.absolute()),
+        (files.real_path(root), files.real_path(path)),
+    ):
         if place.is_relative_to(folder) and ".." not in place.relative_to(folder).parts:
             return place.relative_to(folder).as_posix().encode(errors="replace").decode()
     return ""

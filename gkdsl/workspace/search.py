@@ -11,12 +11,12 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import BLANK, Card, Scale, spoken
+from gkdsl.model.card import BLANK, Card, Scale, alt_text
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Nation, Unit
 from gkdsl.model.wording import BRITISH, american
 from gkdsl.resolve.records import reachable
-from gkdsl.workspace.catalog import Catalog, parts_of
+from gkdsl.workspace.catalog import Catalog, part_keys
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ def search_terms(catalog: Catalog, unit: Unit, cards: Sequence[Card] | None = No
     return SearchTerms(
         _distinct([unit.name, unit.id, *(card.title for card in cards)]),
         _distinct(_other_terms(catalog, unit, cards)),
-        " ".join(spoken(card, back=False) for card in cards) or summary(catalog, unit),
+        " ".join(alt_text(card, back=False) for card in cards) or summary(catalog, unit),
     )
 
 
@@ -84,13 +84,13 @@ def _other_terms(catalog: Catalog, unit: Unit, cards: Sequence[Card]) -> Iterato
     moves = game.design.moves(unit)
     yield from moves
     yield from (word for word, way in game.design.move_words.items() if way in moves)
-    parts = parts_of(unit.record, catalog)
+    parts = part_keys(unit.record, catalog)
     for key in reachable(parts, lambda part: catalog.once(_parts, catalog, part)):
         yield from (key[1], catalog.record(key).name)
 
 
 def _parts(_scope: Scope, catalog: Catalog, key: Key) -> list[Key]:
-    return parts_of(catalog.record(key), catalog)
+    return part_keys(catalog.record(key), catalog)
 
 
 def _distinct(terms: Iterable[str]) -> list[str]:

@@ -14,7 +14,7 @@ from gkdsl.model.span import Span
 from gkdsl.schema import bundle
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import YamlDocument
-from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.files import Files, real_path
 
 NAME = "gkdsl.yaml"
 _USES = re.compile(r"(?m)^\s*uses\b")
@@ -51,7 +51,7 @@ class Settings(NamedTuple):
 
 def nearest_file(folder: Path, files: Files) -> Path | None:
     """The `gkdsl.yaml` in a folder, or in the nearest folder above it."""
-    here = real(folder)
+    here = real_path(folder)
     found = next((f for f in (here, *here.parents) if files.is_file(f / NAME)), None)
     if found is None:
         return None
@@ -89,7 +89,7 @@ def _validated(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
     schema = bundle.load("settings")
     games = {game: bundle.load(f"{game}/house_rules") for game in GAMES}
     schema = {**schema, "properties": {**schema["properties"], **games}}
-    data = validation.as_schema_means(document.data, schema)
+    data = validation.coerce_to_schema(document.data, schema)
     if isinstance(data, dict):
         _as_lists(data, "uses")
         if isinstance(book := data.get("book"), dict):
@@ -97,7 +97,7 @@ def _validated(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
                 book["order"] = book["order"].replace(",", " ").split()
             _as_lists(book, "order", "chapters", "appendices")
         data |= {game: with_fractions(data[game]) for game in GAMES if game in data}
-    errors = list(validation.faults(document, (), data, schema))
+    errors = list(validation.document_errors(document, (), data, schema))
     problems.extend(errors)
     return {} if errors else data
 

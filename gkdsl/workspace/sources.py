@@ -13,9 +13,9 @@ from gkdsl.model.record import Layer
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import choices
 from gkdsl.resolve.declarations import NO_KIND, Declared, declare
-from gkdsl.resolve.fields import as_a_label
+from gkdsl.resolve.fields import as_unknown_field
 from gkdsl.schema import shapes
-from gkdsl.syntax.decoding import decode, salvage
+from gkdsl.syntax.decoding import decode, decode_lossy
 from gkdsl.syntax.parser import SyntaxTree, parse
 
 # Ids are salvaged from this much of a file that cannot be decoded.
@@ -46,13 +46,13 @@ def unreadable_source(path: Path, layer: Layer, error: DiagnosticError) -> Sourc
     return SourceFile(path, layer, b"", None, {}, [error.diagnostic])
 
 
-def source_file(path: Path, layer: Layer, content: bytes) -> SourceFile:
+def parse_source(path: Path, layer: Layer, content: bytes) -> SourceFile:
     problems = DiagnosticList()
     file = SourceFile(path, layer, digest(content), None, {}, problems.all)
     with problems.catching():
         file.tree = parse(decode(str(path), content))
     if file.tree is None:
-        text = salvage(str(path), content[:_SALVAGE_BYTES]).saved.replace("\0", "")
+        text = decode_lossy(str(path), content[:_SALVAGE_BYTES]).saved.replace("\0", "")
         _declare_placeholders(file, parse(Source(str(path), text)))
         return file
     game: str | None = games.GAMES[0]
@@ -78,7 +78,7 @@ def _with_label_hint(mistake: Diagnostic, file: SourceFile) -> Diagnostic:
     for game, found in file.declared.items():
         above = bisect_right(found, start, key=lambda one: one.declaration.span.start)
         if above and (one := found[above - 1]).kind and start < one.declaration.span.end:
-            return as_a_label(mistake, shapes.kind(game, one.kind))
+            return as_unknown_field(mistake, shapes.kind(game, one.kind))
     return mistake
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import watchfiles
 
-from gkdsl.workspace import discovery, files, settings
+from gkdsl.workspace import files, project, settings
 from gkdsl.workspace.workspace import Workspace
 
 _SOURCES = (".gk", ".yaml", ".yml", ".zip", ".md")
@@ -28,16 +28,16 @@ class WatchedPaths(NamedTuple):
 def watched_paths(
     workspaces: Iterable[Workspace], also: Iterable[Path | None] = ()
 ) -> WatchedPaths:
-    inputs = {files.real(path) for path in also if path}
+    inputs = {files.real_path(path) for path in also if path}
     folders: set[Path] = set()
     missing: set[Path] = set()
     for workspace in workspaces:
         project = workspace.project
         paths = (*project.paths, *workspace.inputs, project.printing.get("fonts"))
-        inputs.update(files.real(path) for path in paths if path)
-        missing.update(map(files.real, workspace.files.missing))
+        inputs.update(files.real_path(path) for path in paths if path)
+        missing.update(map(files.real_path, workspace.files.missing))
         if project.settings.file or not project.is_the_library:
-            folders.add(files.real(project.settings.folder))
+            folders.add(files.real_path(project.settings.folder))
     folders.update(path.parent if files.is_file(path) else path for path in inputs)
     return WatchedPaths(
         folders={folder for folder in folders if folders.isdisjoint(folder.parents)},
@@ -72,7 +72,7 @@ def _changes(current: Callable[[], WatchedPaths]) -> Iterator[Set[Path] | None]:
     """Yields None at each tick with no change. It ends if one of the folders goes."""
     folders = set(filter(files.is_folder, current().folders))
     # One stray source in a user's home folder is no reason to watch everything that he owns.
-    if folders and not any(map(discovery.is_home, folders)):
+    if folders and not any(map(project.is_home, folders)):
         has_started = False
         try:
             for changed in _notified_changes(folders, current):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl import games
+from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import (
     AlreadyReported,
@@ -17,17 +18,19 @@ from gkdsl.model.diagnostic import (
     DiagnosticList,
     Reporter,
 )
+from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Source
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import choices, quoted
 from gkdsl.resolve.declarations import Declared, clashes
 from gkdsl.resolve.memo import Memo
-from gkdsl.resolve.names import Names
-from gkdsl.syntax.replacements import Replacement, applied
-from gkdsl.workspace import house_rules, sources
+from gkdsl.resolve.names import SymbolTable
+from gkdsl.syntax.replacements import Replacement, apply_replacements
+from gkdsl.workspace import rule_files, sources
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import Files, is_file, real, within_limit
+from gkdsl.workspace.files import Files, is_file, real_path, within_limit
 from gkdsl.workspace.pictures import CanDraw, Pictures
 from gkdsl.workspace.project import Project, find_project
 from gkdsl.workspace.sources import SourceFile
@@ -73,8 +76,8 @@ class Workspace:
         self._book: tuple[Manuscript, DiagnosticList] | None = None
         old = self._sources
         self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
-        self._by_real_path = {real(path): path for path in self._sources}
-        self._rules = house_rules.load_rulebooks(
+        self._by_real_path = {real_path(path): path for path in self._sources}
+        self._rules = rule_files.load_rulebooks(
             self.project, self._games_in_layer, self.files, self._problems
         )
         if not all(
@@ -87,7 +90,7 @@ class Workspace:
 
     def edit(self, path: Path, text: str | None) -> None:
         """Puts unsaved text in place of a file. None removes the unsaved text."""
-        place = real(path)
+        place = real_path(path)
         if text is None:
             self._buffers.pop(place, None)
         else:
@@ -130,7 +133,9 @@ class Workspace:
         if not by_source.keys() <= paths.keys():
             message = "This edit is for text that has changed since, or is not the project's own."
             raise DiagnosticError("unwritable", message)
-        return {paths[source]: applied(source, found) for source, found in by_source.items()}
+        return {
+            paths[source]: apply_replacements(source, found) for source, found in by_source.items()
+        }
 
     def _read(self, path: Path, layer: Layer) -> SourceFile:
         try:
@@ -142,7 +147,7 @@ class Workspace:
         known = self._sources.get(path)
         if known and (known.digest, known.layer) == (sources.digest(content), layer):
             return known
-        return sources.source_file(path, layer, content)
+        return sources.parse_source(path, layer, content)
 
     def _swap_sources(self, old: set[SourceFile], new: set[SourceFile], *also: Hashable) -> None:
         """Updates the catalogs' names, and forgets the answers that depended on the old files."""
@@ -153,7 +158,7 @@ class Workspace:
         self._memo.forget(changed)
 
     def source(self, path: Path) -> SourceFile | None:
-        known = self._by_real_path.get(real(path))
+        known = self._by_real_path.get(real_path(path))
         return self._sources[known] if known else None
 
     @property
@@ -178,18 +183,18 @@ class Workspace:
         return self._read_book()[0] if "book" in self.project.settings.data else Manuscript()
 
     def _read_book(self) -> "tuple[Manuscript, DiagnosticList]":
-        from gkdsl.workspace import manuscript
+        from gkdsl.workspace import book_files
 
         if self._book is None:
             with self.collecting(found := DiagnosticList()):
-                book = manuscript.read_book(self.project.settings, self.files, self.pictures, found)
+                book = book_files.read_book(self.project.settings, self.files, self.pictures, found)
             self._book = book, found
         return self._book
 
     def catalog(self, game: str) -> Catalog:
         if game not in self._catalogs:
             loaded = games.load(game)
-            names = Names(game, list(loaded.kinds), self._memo, self.project.has_all_packs)
+            names = SymbolTable(game, list(loaded.kinds), self._memo, self.project.has_all_packs)
             names.replace((), _declared(self.sources, game))
             self._catalogs[game] = Catalog(loaded, names, self._rules[game], self._memo)
         return self._catalogs[game]
@@ -262,7 +267,7 @@ class Workspace:
 
     def check_book(self, problems: Reporter) -> None:
         if "book" in self.project.settings.data:
-            from gkdsl.workspace.manuscript import check_order
+            from gkdsl.workspace.book_files import check_order
 
             book, found = self._read_book()
             problems.extend(found.all)
@@ -321,3 +326,38 @@ class Workspace:
 
 def _declared(files: Iterable[SourceFile], game: str) -> list[Declared]:
     return [declared for file in files for declared in file.declared.get(game, ())]
+
+
+def find_unit(
+    workspace: Workspace, wanted: str, game: str | None = None, priced: bool = False
+) -> tuple[Catalog, Unit]:
+    """Finds the unit that a user names as `id`, `kind:id` or `game:kind:id`.
+
+    With `priced`, a game that has points is preferred to one that has none.
+    """
+    *prefix, id_ = wanted.lower().split(":")
+    catalogs = [workspace.catalog(name) for name in GAMES if game in (None, name)]
+    places = [(c, kind) for c in catalogs for kind in c.names.kinds]
+    places = [(c, kind) for c, kind in places if set(prefix) <= {kind, c.game.id}]
+    ranks = {
+        (catalog, kind): declared.layer.rank
+        for catalog, kind in places
+        if (declared := catalog.names.find((kind, id_)))
+    }
+    if not ranks:
+        known = [other for catalog, kind in places for other in catalog.names.ids([kind])]
+        hint = did_you_mean(id_, known, Action("list_ids"))
+        raise DiagnosticError("unknown-id", f"There is no record {quoted(wanted)}.", hint=hint)
+    # The highest layer's record comes first, and then that of a game that the project plays.
+    found = [place for place, rank in ranks.items() if rank == max(ranks.values())]
+    found = [(c, kind) for c, kind in found if c.game.id in workspace.own_games] or found
+    found = [(c, kind) for c, kind in found if priced and c.game.points] or found
+    if len(found) > 1:
+        one_game = len({catalog for catalog, _ in found}) == 1
+        full = [f"{'' if one_game else c.game.id + ':'}{kind}:{id_}" for c, kind in found]
+        hint = f"Write {choices(full)}."
+        raise DiagnosticError("ambiguous-id", f"Several records are called `{id_}`.", hint=hint)
+    [(catalog, kind)] = found
+    unit = catalog.unit((kind, id_), Unit)
+    workspace.stop_if_blocked()
+    return catalog, unit

@@ -10,7 +10,7 @@ import pytest
 import rich.console
 
 import gkdsl
-from gkdsl.workspace import output
+from gkdsl.workspace import safe_writes
 
 from support import tank
 
@@ -37,7 +37,7 @@ def test_a_virus_scanner_does_not_stop_a_build_or_a_save(desk, monkeypatch):
     assert sorted(os.listdir("build")) == ["gear_krieg.json", "gear_krieg.py"]  # noqa: PTH208
     desk.ok("fmt")
     assert "  crew: 5" in Path("cards/a.gk").read_text()
-    output.delete(Path("cards/a.gk"))
+    safe_writes.delete(Path("cards/a.gk"))
     assert not Path("cards/a.gk").exists()
 
 
@@ -57,7 +57,7 @@ def test_an_output_does_not_replace_a_source_whose_name_differs_only_in_case(des
     if not Path("art/tank.png").exists():
         os.link(source, "art/tank.png")  # one file with both names, as on macOS
     with pytest.raises(Exception, match="one of the project's own files"):
-        output.write({"tank.png": b"a card"}, Path("art"), keep=[source])
+        safe_writes.write({"tank.png": b"a card"}, Path("art"), keep=[source])
 
 
 def test_a_folder_called_rules_counts_once_in_any_case(desk):

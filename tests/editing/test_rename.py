@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from gkdsl.editing import renaming
+from gkdsl.editing import rename
 from gkdsl.emit.data.json_data import unit_data
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.pipeline import open_workspace
@@ -36,7 +36,7 @@ def problems_and_costs(workspace):
 
 def renamed(workspace, key, new):
     catalog = workspace.catalog("gear_krieg")
-    texts = renaming.rename(workspace, catalog, key, new)
+    texts = rename.rename_record(workspace, catalog, key, new)
     for path, text in texts.items():
         workspace.edit(path, text)
     return texts
@@ -90,5 +90,5 @@ def test_a_renaming_that_would_change_a_meaning_is_refused(desk, key, new, more,
 
 def test_what_uses_a_record(desk):
     desk.write(A, USERS)
-    found = renaming.uses(opened().catalog("gear_krieg"), ("weapon", "light_mg"))
+    found = rename.find_uses(opened().catalog("gear_krieg"), ("weapon", "light_mg"))
     assert [(user.id, at.text, at.place) for user, at in found] == [("a", "lmg", f"{A}:7:19")]

@@ -7,7 +7,7 @@ import pytest
 
 import gkdsl
 from gkdsl.games import GAMES
-from gkdsl.resolve.declarations import in_the_library
+from gkdsl.resolve.declarations import library_declarations
 from gkdsl.schema.bundle import CARDS
 
 from support import needs_shared, own_units, reference
@@ -38,7 +38,7 @@ def test_it_has_no_warning():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_read_as_the_library_it_has_the_records_that_it_has_as_a_project(game):
-    keys = [declared.key for declared in in_the_library(game)]
+    keys = [declared.key for declared in library_declarations(game)]
     assert sorted(keys) == sorted(unit.record.key for unit in own_units(CARDS / game))
     assert max(Counter(id_ for _, id_ in keys).values()) == 1
 

@@ -15,7 +15,7 @@ from sheets import as_csv, as_workbook, codes
 import gkdsl
 from gkdsl import games
 from gkdsl.schema import shapes
-from gkdsl.schema.spreadsheet import GAME, KIND, Baseline, column_tag, parts_of
+from gkdsl.schema.spreadsheet import GAME, KIND, Baseline, column_tag, figure_names
 
 from support import program, tank
 
@@ -285,7 +285,7 @@ def test_a_second_update_from_an_old_export_pins_nothing(desk):
 @pytest.mark.parametrize("game", games.GAMES)
 def test_no_two_columns_of_a_sheet_share_a_tag(game):
     for kind in (shapes.kind(game, name) for name in games.load(game).kinds):
-        parts = (f"{n}_{part}" for n, shape in kind.fields.items() for part in parts_of(shape))
+        parts = (f"{n}_{part}" for n, shape in kind.fields.items() for part in figure_names(shape))
         columns = {"id", "name", "extends", "tv_value", GAME, KIND, *kind.fields, *parts}
         assert len(set(map(column_tag, columns))) == len(columns)
 

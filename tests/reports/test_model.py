@@ -21,7 +21,7 @@ from gkdsl.reports.model import (
     Wording,
     columns,
 )
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.render import render
 
 TERMINAL = """\
 Closed
@@ -61,7 +61,7 @@ def test_a_terminal_aligns_the_columns_and_ends_with_the_summary(report, capsys)
 
 
 def test_the_studio_links_units_escapes_text_and_starts_with_the_summary(report):
-    page = lxml.html.fromstring(rendered("odds", None, report=report).body.decode())
+    page = lxml.html.fromstring(render("odds", None, report=report).body.decode())
     assert " ".join(" ".join(page.itertext()).split()) == (
         "Verdict It is fair : one Table Unit Cost T-26 USSR cheap <b>note <i> 3 Closed A 1 2 <pre>"
     )

@@ -7,7 +7,7 @@ import pytest
 from mistakes import MISTAKES
 
 from gkdsl.model.diagnostic import DiagnosticList
-from gkdsl.model.hints import Advice, hint_parts, hint_words
+from gkdsl.model.hints import Advice, format_hint, hint_parts
 from gkdsl.pipeline import open_workspace
 
 from support import record, tank
@@ -60,7 +60,7 @@ def on_a_form(desk, text):
     """The advice that a form would show for each of a source's problems."""
     open_workspace([desk.write("a.gk", text)]).check(found := DiagnosticList())
     parts = (part for problem in found.all for part in hint_parts(problem.hint))
-    return [hint_words(part, {}, on_a_form=True) for part in parts if isinstance(part, Advice)]
+    return [format_hint(part, {}, on_a_form=True) for part in parts if isinstance(part, Advice)]
 
 
 def test_a_form_gets_no_source_syntax(desk):

@@ -1,7 +1,7 @@
 import pytest
 
 import gkdsl
-from gkdsl.rules.table_checks import checked
+from gkdsl.rules.table_checks import check_table
 from gkdsl.schema.bundle import CARDS
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.strict_yaml import YamlDocument
@@ -17,7 +17,7 @@ def table(band, *rows):
 
 def test_every_bundled_table_passes_the_checks():
     paths = [path for path in CARDS.glob("*/rules/*.yaml") if path.stem != "coefficients"]
-    tables = [checked(p.stem, YamlDocument(decode(p.name, p.read_bytes()))) for p in paths]
+    tables = [check_table(p.stem, YamlDocument(decode(p.name, p.read_bytes()))) for p in paths]
     assert [faults for table, faults in tables if faults or not table] == []
     assert len(tables) > 60
 

@@ -17,7 +17,7 @@ from gkdsl.pipeline import open_workspace
 from gkdsl.rules.rulebook import COEFFICIENTS, bundled_data, bundled_names
 from gkdsl.schema import bundle, shapes, validation
 from gkdsl.schema.bundle import CARDS, SCHEMAS
-from gkdsl.schema.source_text import values_of
+from gkdsl.schema.source_text import values_source
 from gkdsl.syntax import writer
 
 from support import own_units
@@ -94,7 +94,9 @@ def test_plain_jsonschema_agrees_with_the_compiler(desk, game):
         valid = {}
         for number, record in enumerate(dice.choices([r for r in records if r.values], k=40)):
             spoil(values := copy.deepcopy(record.values), dice)
-            fields = {name: values_of(v, record.kind.fields[name]) for name, v in values.items()}
+            fields = {
+                name: values_source(v, record.kind.fields[name]) for name, v in values.items()
+            }
             text = writer.declaration(record.kind.name, f"spoilt_{number}", None, None, fields)
             path = desk.write(f"{batch}/{number}.gk", f"game {game}\n{text}")
             valid[str(path)] = plain_validator(game, record.kind.name).is_valid(values)

@@ -72,7 +72,7 @@ class Visitor:
 
 @pytest.fixture
 def studio(desk):
-    """On a project with one tank. After writing a file, call `studio.app.notice(set())`."""
+    """On a project with one tank. After writing a file, call `studio.app.files_changed(set())`."""
     desk.write("gkdsl.yaml", "name: Trials\n")
     desk.write("cards/a.gk", tank())
     with closing(Studio(Path())) as app:

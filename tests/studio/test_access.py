@@ -28,7 +28,7 @@ def test_without_the_token_everything_is_refused(desk, server, command):
     desk.write("cards/a.gk", tank())
     server.command = command
     server.start(".")
-    for path in ("/", "/news", "/units", "/state", SCRIPT, "/nothing", "/?token=%C3%A4"):
+    for path in ("/", "/updates", "/units", "/state", SCRIPT, "/nothing", "/?token=%C3%A4"):
         for method in ("GET", "POST"):
             for token in ("", "guess"):
                 answer = server.ask(method, path, X_Token=token)
@@ -39,8 +39,8 @@ def test_without_the_token_everything_is_refused(desk, server, command):
 
 
 def test_only_its_own_page_is_let_in(served):
-    assert served.ask("GET", "/news", Host=f"example.org:{served.port}").status == 403
-    assert served.ask("GET", "/news", Origin="http://example.org").status == 403
+    assert served.ask("GET", "/updates", Host=f"example.org:{served.port}").status == 403
+    assert served.ask("GET", "/updates", Origin="http://example.org").status == 403
     assert served.ask("POST", NEW, X_Token="").status == 403
     assert served.ask("POST", NEW, Origin="http://127.0.0.1:1").status == 403
     for path in ("/cards/a.gk", "/studio/web/../app.py", "/studio/web/%2e%2e/app.py"):
@@ -55,7 +55,7 @@ def test_the_cookie_that_other_ports_see_opens_only_the_scripts(served):
     cookie = served.ask("GET", "/").headers["Set-Cookie"].partition(";")[0]
     assert served.token not in cookie
     assert served.ask("GET", SCRIPT, X_Token="", Cookie=cookie).status == 200
-    for path in ("/", "/news", "/units"):
+    for path in ("/", "/updates", "/units"):
         assert served.ask("GET", path, X_Token="", Cookie=cookie).status == 403
     assert served.ask("GET", "/studio/web/../../units", X_Token="", Cookie=cookie).status == 404
 

@@ -15,7 +15,7 @@ CRUSADER, MATILDA = ("crusader_3", "heavy"), ("matilda_2", "lost")
 
 def opened(studio, desk, text, record="force:red"):
     desk.write(A, text)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     return studio.get(f"/design?record=gear_krieg:{record}")
 
 

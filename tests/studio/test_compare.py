@@ -15,7 +15,7 @@ def cells(element):
 
 def test_figures_stand_side_by_side_in_words(desk, studio):
     desk.write("cards/a.gk", tank(name="<b>Tank", role='"<i>x"'))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     page = studio.get(f"/compare?{PAIR}").page
     rows = {label: rest for label, *rest in cells(page.get_element_by_id("figures"))}
     assert rows[""] == ["<b>Tank ✕", "Tiger Ausf E ✕"]

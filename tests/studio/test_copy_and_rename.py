@@ -24,7 +24,7 @@ ELK = """vehicle elk "Elk" extends t26 {
 
 
 def copied(studio, original):
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     return studio.post("/new", {"copy": f"gear_krieg:{original}", "name": "Twin"})
 
 
@@ -71,7 +71,7 @@ def test_a_copy_of_a_nation_does_not_answer_to_its_other_names(studio):
 
 
 def renamed(studio, old, new):
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     return studio.post(f"/rename?record=gear_krieg:{old}", {"id": new})
 
 

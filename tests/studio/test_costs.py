@@ -26,7 +26,7 @@ def test_the_balance_is_the_commands(desk, studio):
     desk.write(
         "cards/b.gk", tank("cheap", "<i>Cheap", printed_tv=5) + tank("costly", printed_tv=300)
     )
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     page = studio.get("/costs/balance").page
     for unit in desk.ok("balance", "--json").json["units"]:
         [[name, _, worth, fair, _]] = rows(page.get_element_by_id(unit["verdict"]))
@@ -38,7 +38,7 @@ def test_the_balance_is_the_commands(desk, studio):
 
 def test_the_audit_is_the_commands(desk, studio):
     desk.write("cards/a.gk", tank(printed_tv=2 * TANK_TV))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     row = ["Tank", str(2 * TANK_TV), f"≈{TANK_TV}", f"-{TANK_TV} (-50%)"]
     assert rows(studio.get("/costs/audit").page) == [row]
     summary = studio.get("/costs/audit?library=yes").page.get_element_by_id("summary")
@@ -48,7 +48,7 @@ def test_the_audit_is_the_commands(desk, studio):
 @pytest.mark.slow
 def test_a_project_with_a_mistake_still_has_its_costs(desk, studio):
     desk.write("cards/b.gk", tank("broken", armor="thick"))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     assert "may be wrong" in studio.get("/costs").text
     assert TANK in studio.get("/costs/balance").page.xpath("//a/@href")
     assert studio.post("/costs").status == 422
@@ -57,9 +57,9 @@ def test_a_project_with_a_mistake_still_has_its_costs(desk, studio):
 @pytest.mark.slow
 def test_a_fit_is_seen_then_saved_as_the_command_saves_it(desk, studio):
     expensive_cards(desk)
-    [mark] = studio.post("/costs").page.xpath("//button[@name='mark']/@value")
+    [etag] = studio.post("/costs").page.xpath("//button[@name='etag']/@value")
     assert not SAVED.exists()
-    shown = studio.post("/costs/save", {"mark": mark}, here="/costs?view=calibration")
+    shown = studio.post("/costs/save", {"etag": etag}, here="/costs?view=calibration")
     assert "printed costs of 16 cards" in shown.text_of("saved-fit")
     ours = SAVED.read_bytes()
     studio.post("/costs/remove")
@@ -75,7 +75,7 @@ def test_a_fit_is_seen_then_saved_as_the_command_saves_it(desk, studio):
 def test_a_calibration_that_cannot_be_read_can_be_removed(desk, studio):
     assert "Go back" not in studio.get("/costs?view=calibration").text
     desk.write(SAVED, "format: 2\ngame: gear_krieg\ncards: many\n")
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     assert "cannot be read" in studio.get("/costs?view=calibration").text_of("saved-fit")
     studio.post("/costs/remove")
     assert not SAVED.exists()
@@ -92,7 +92,7 @@ def test_a_step_can_be_made_from_the_sidebar(studio):
 
 def test_a_fit_that_was_not_seen_is_not_saved(desk, studio):
     expensive_cards(desk)
-    assert studio.post("/costs/save", {"mark": "another"}).status == 409
+    assert studio.post("/costs/save", {"etag": "another"}).status == 409
     assert not SAVED.exists()
 
 

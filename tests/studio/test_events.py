@@ -16,7 +16,7 @@ battle b { victory_points: f(2) }
 
 def opened(studio, desk, text, record):
     desk.write("cards/b.gk", text)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     return studio.get(f"/design?record=gear_krieg:{record}")
 
 

@@ -22,7 +22,7 @@ def source(name="cards/a.gk"):
 
 def opened(studio, desk, text, id_="tank", kind="vehicle"):
     desk.write("cards/a.gk", text)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     return studio.get(f"/design?record=gear_krieg:{kind}:{id_}")
 
 

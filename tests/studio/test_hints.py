@@ -76,7 +76,7 @@ def test_no_problem_shows_syntax_or_a_command(desk, studio, code):
     Path("cards/a.gk").unlink()
     for name, content in files.items():
         desk.write(name, content)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     problems = problems_on(*pages_for(studio, command))
     assert problems or command != ("check",)
     quotable = [text for text in files.values() if isinstance(text, str)]
@@ -100,7 +100,7 @@ CONTROLS = [
 def test_no_bad_value_is_answered_with_syntax(studio, desk, key, paths):
     text = "vehicle mine extends tank\nnation land\nsquad men extends german_rifle_squad\n"
     desk.write("cards/b.gk", text + record("weapon gun extends rifle", traits="rof(2)"))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     shown = studio.get(f"/design?record=gear_krieg:{key}")
     for path in paths.split():
         problems = []
@@ -114,6 +114,8 @@ def test_no_bad_value_is_answered_with_syntax(studio, desk, key, paths):
 
 
 PLACES = [
+    "/design?record=gear_krieg:campaign:dust",
+    "/design?record=gear_krieg:battle:one",
     "/design?record=gear_krieg:scenario:s",
     "/design?record=gear_krieg:force:red",
     f"/design?{ID}",
@@ -127,7 +129,7 @@ PLACES = [
 @pytest.mark.parametrize("place", slow_except(PLACES[:1], PLACES))
 def test_no_other_words_on_a_page_show_syntax_or_a_command(studio, desk, place):
     desk.write("cards/war.gk", war() + "scenario s { tv: 500 }")
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     page = studio.get(place).page
     for shown in (page, *(studio.get(part).page for part in page.xpath("//@data-load"))):
         assert [text for text in shown.xpath("//text()") if COMMAND.search(text)] == []
@@ -136,7 +138,7 @@ def test_no_other_words_on_a_page_show_syntax_or_a_command(studio, desk, place):
 
 def test_only_the_pages_that_show_source_say_how_to_write_it(studio, desk):
     desk.write("cards/a.gk", tank(crew="many"))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     for place in (f"/source?{ID}", "/file?name=cards/a.gk"):
         assert "For example: crew: " in studio.get(place).text
     for place in (f"/design?{ID}", "/units", "/export", "/costs"):
@@ -164,7 +166,7 @@ ACTIONS_BY_PAGE = {
 def test_every_control_that_an_action_names_is_on_its_page(studio, desk):
     desk.write("cards/war.gk", war())
     desk.write("rules/calibration.yaml", CUT_CALIBRATION + "end: yes\n")
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     pages = {place: [studio.get(place).page] for place in ACTIONS_BY_PAGE}
     pages["/import"] = upload(studio, "a.csv", b"Name,Size,Armor,Mood\nA,9,12,glum")
     place_of = {name: place for place, names in ACTIONS_BY_PAGE.items() for name in names.split()}

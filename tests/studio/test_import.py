@@ -26,8 +26,8 @@ def tried(studio, content, name="walkers.csv", options=""):
 
 def saved(studio, result):
     fields = parse_qsl(result.place.partition("?")[2])
-    etags = result.page.xpath("//button[@name='mark']/@value")
-    return studio.post("/import", [*fields, *(("mark", etag) for etag in etags)])
+    etags = result.page.xpath("//button[@name='etag']/@value")
+    return studio.post("/import", [*fields, *(("etag", etag) for etag in etags)])
 
 
 def sources():
@@ -90,7 +90,7 @@ def test_importing_again_keeps_what_the_user_made_or_edited(desk, studio):
     saved(studio, tried(studio, HEADERS + STILT + MULE))
     text = Path("cards/walkers.gk").read_text().replace("200km", "150km") + tank("mine")
     desk.write("cards/walkers.gk", text)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     result = tried(studio, HEADERS + STILT.replace("75 km", "80 km") + MULE)
     assert "and delete 1" not in result.text and "will be deleted" not in result.text
     saved(studio, result)
@@ -132,7 +132,7 @@ def exported(studio, **cells):
 def test_an_exported_workbook_is_an_update_of_just_its_edited_cells(desk, studio):
     workbook = exported(studio, crew=2)
     desk.write("cards/a.gk", text := "# Mine\n" + tank(armor=20) + tank("other"))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     before, result = sources(), tried(studio, workbook, "from Ann.xlsx")
     assert "This changes cards/a.gk" in result.text and "Crew42" in result.text
     assert saved(studio, result).note("message").startswith("Imported 1 record.")
@@ -147,7 +147,7 @@ def test_an_exported_workbook_is_an_update_of_just_its_edited_cells(desk, studio
 def test_a_conflict_is_shown_and_can_be_settled(desk, studio, side, crew):
     workbook = exported(studio, crew=2)
     desk.write("cards/a.gk", tank(crew=3))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     result = tried(studio, workbook, "a.xlsx")
     assert "In a conflict" in result.text and "--" not in result.text
     assert saved(studio, result).status == 422

@@ -153,7 +153,7 @@ def test_typos_and_stray_clicks_change_only_what_was_meant(desk, served, tab):
     tab.keyboard.type("rifle")
     held[0].continue_()
     expect(tab.get_by_role("searchbox")).to_have_value("rifle")
-    expect(tab.locator(".offers li:visible b").first).to_have_text("Rifle")
+    expect(tab.locator(".rows li:visible b").first).to_have_text("Rifle")
     holds(ground="4/8", weapons=", ".join(guns[2:]))
 
 

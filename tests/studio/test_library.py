@@ -15,7 +15,7 @@ def test_it_has_every_layer_and_the_parts_too(desk, studio, tmp_path_factory):
     desk.write(pack / "gkdsl.yaml", "name: Desert\n")
     desk.write(pack / "a.gk", tank("theirs"))
     desk.write("gkdsl.yaml", f"uses: {pack.as_posix()}\n")
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     entries = data(studio, "/library/index")["entries"]
     assert [entry["whose"] for entry in entries[:3]] == ["This project", "Desert", "Library"]
     assert len({entry["game"] for entry in entries}) == 3
@@ -41,7 +41,7 @@ def test_its_terms_and_years_are_those_of_the_list_command(desk, studio):
 
 def test_a_design_with_mistakes_is_listed_and_drawn(desk, studio):
     desk.write("cards/a.gk", tank(armor="x", nation="nowhere", weapons="nothing", image='"no.png"'))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     assert data(studio, "/library/index")["entries"][0]["id"] == "tank"
     [front] = data(studio, "/library/part?key=gear_krieg:vehicle:tank")
     assert front.startswith("<svg")

@@ -18,7 +18,7 @@ GUNS = (
 
 def opened(studio, desk, text, key="vehicle:v"):
     desk.write("cards/b.gk", text)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     return studio.get(f"/design?record=gear_krieg:{key}")
 
 
@@ -28,7 +28,7 @@ def saved():
 
 def entries(studio, field, key="vehicle:v"):
     catalog = studio.app.workspace.catalog("gear_krieg")
-    return field_changes.written(catalog, catalog.record(tuple(key.split(":"))), field)
+    return field_changes.field_source(catalog, catalog.record(tuple(key.split(":"))), field)
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ class Session:
         return f"{word}{'abcdefghijklmnopqrstuvwxyz'[self.count % 26]}{'x' * (self.count // 26)}"
 
     def page(self, record):
-        self.studio.app.notice(set())
+        self.studio.app.files_changed(set())
         return self.studio.get(f"/design?record=gear_krieg:{record}")
 
     def in_the_studio(self, change, before):
@@ -226,8 +226,8 @@ class Session:
         uploads = [("sheet", name, data) for name, data in files.items()]
         chosen = self.studio.post("/import/choose", files=uploads, here="/import")
         result = self.studio.get(chosen.page.xpath("//@data-load")[0])
-        if etags := result.page.xpath("//button[@name='mark' and not(@disabled)]/@value"):
-            fields = [*parse_qsl(result.place.partition("?")[2]), ("mark", etags[0])]
+        if etags := result.page.xpath("//button[@name='etag' and not(@disabled)]/@value"):
+            fields = [*parse_qsl(result.place.partition("?")[2]), ("etag", etags[0])]
             self.in_the_studio(lambda: self.studio.post("/import", fields), before)
 
 

@@ -136,7 +136,7 @@ def test_a_picture_that_cannot_be_stripped_is_named_and_left_out(desk, studio):
 
 
 def test_a_picture_loses_its_metadata_as_it_is_added(studio):
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     page = studio.get("/design?record=gear_krieg:vehicle:tank")
     assert studio.submit(page, "form-image", files=[("picture", "a.jpg", photo())]).status == 200
     [added] = Path("pictures").glob("tank-*.jpg")

@@ -66,7 +66,7 @@ def test_renaming_updates_every_use(studio, desk):
     desk.write(
         "cards/b.gk", "vehicle b extends tank  # tank\n" + record("force f", units="2 x tank")
     )
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     before = everything()
     asked = studio.get(f"/rename?{ID}")
     assert "F, B too" in asked.text or "B, F too" in asked.text
@@ -107,7 +107,7 @@ def test_source_that_would_spoil_its_neighbours_is_not_saved(studio, text, words
 
 def test_source_is_saved_with_its_problems_marked(studio, desk):
     desk.write(A, f"# Before\n\n{tank()}# After\n".replace("\n", "\r\n"))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     text = tank().replace("armor", "armuor")
     shown = studio.submit(studio.get(f"/source?{ID}"), "text", text=text)
     assert A.read_bytes().decode() == f"# Before\n\n{text}# After\n".replace("\n", "\r\n")
@@ -117,7 +117,7 @@ def test_source_is_saved_with_its_problems_marked(studio, desk):
 
 def test_a_broken_file_is_fixed_whole(studio, desk):
     desk.write(A, tank().replace("{", "{ {"))
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     [link] = {*studio.get("/units").page.xpath("//*[@id='problems']//a/@href")}
     shown = studio.submit(studio.get(link[1:]), "text", text=tank())
     assert (A.read_text(), shown.page.find_class("problem")) == (tank(), [])
@@ -127,7 +127,7 @@ def test_no_request_reaches_a_file_that_is_not_the_projects(studio, desk, tmp_pa
     outside = desk.write(tmp_path_factory.mktemp("other") / "b.gk", tank("linked"))
     desk.write("secret.txt", "secret")
     Path("cards/link.gk").symlink_to(outside)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     for name in ("secret.txt", outside, os.path.relpath(outside), "cards/../secret.txt"):
         assert studio.get(f"/file?name={name}").status == 404
         assert studio.post(f"/file?name={name}", {"text": ""}).status == 422
@@ -156,7 +156,7 @@ def test_text_from_a_pack_stays_text(studio, desk, tmp_path_factory):
     desk.write(pack / "a.gk", perk + tank("theirs", words, role=f'"{words}"', perks="p"))
     desk.write("gkdsl.yaml", f"name: <blink>\nuses: {pack.as_posix()}\n")
     desk.write(A, "vehicle tank extends theirs { role: none }\nforce f { units: theirs }")
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     places = ["/units", "/new?kind=vehicle", TANK, "/design?record=gear_krieg:force:f"]
     places += [f"/{view}?record=gear_krieg:vehicle:theirs" for view in ("design", "source")]
     pages = [studio.get(place) for place in [*places, "/design?record=<blink>"]]

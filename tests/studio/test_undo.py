@@ -10,8 +10,6 @@ import lxml.html
 import pytest
 from slow import slow_except
 
-from gkdsl.workspace import locking
-
 from support import record, tank
 
 ID = "record=gear_krieg:vehicle:tank"
@@ -22,7 +20,7 @@ TWO = tank(weapons="light_mg(ammo: 5), heavy_mg(ammo: 5)") + "\n" + tank("twin")
 
 def opened(studio, desk, text, place=TANK):
     desk.write(A, text)
-    studio.app.notice(set())
+    studio.app.files_changed(set())
     return studio.get(place)
 
 

@@ -10,7 +10,7 @@ from gkdsl.model.span import Source
 from gkdsl.model.wording import american
 from gkdsl.syntax import edits, grammar
 from gkdsl.syntax.parser import parse
-from gkdsl.syntax.replacements import applied, ends_a_line, starts_a_line
+from gkdsl.syntax.replacements import apply_replacements, ends_a_line, starts_a_line
 
 from layouts import comments_of, for_examples, meaning, records_of, source, tree_of
 
@@ -30,7 +30,7 @@ def pick(things, number):
 
 
 def assert_gives(tree, replacements, records, comments=None):
-    after = tree_of(saved := applied(tree.source, replacements))
+    after = tree_of(saved := apply_replacements(tree.source, replacements))
     assert records_of(after.declarations) == records
     assert sorted(comments_of(after)) == sorted(comments_of(tree) if comments is None else comments)
     if "\r" in tree.source.saved:

@@ -5,7 +5,7 @@ import pytest
 
 import gkdsl
 from gkdsl.schema.bundle import CARDS
-from gkdsl.syntax.formatter import formatted
+from gkdsl.syntax.formatter import format_tree
 
 from layouts import comments_of, for_examples, records_of, source, tree_of
 from support import ROOT, tank
@@ -68,10 +68,10 @@ perk b {
 @for_examples(source())
 def test_same_records_same_comments_and_stable(text):
     before = tree_of(text)
-    after = tree_of(tidy := formatted(before))
+    after = tree_of(tidy := format_tree(before))
     assert records_of(after.declarations) == records_of(before.declarations)
     assert comments_of(after) == comments_of(before)
-    assert formatted(after) == tidy
+    assert format_tree(after) == tidy
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.rules.rulebook import Calibration
 from gkdsl.schema.bundle import CARDS
-from gkdsl.workspace.calibration_file import place_for
+from gkdsl.workspace.rule_files import calibration_path
 
 from support import SILHOUETTE, TANK_TV, tank
 
@@ -156,7 +156,7 @@ def test_it_is_written_where_it_is_found_again(desk, paths, settings, place):
 def test_a_new_one_goes_with_the_projects_tables(desk, settings, place):
     desk.write(settings, ""), desk.write("cards/a.gk", tank())
     workspace = open_workspace([Path("cards")])
-    assert place_for(workspace.project, None, workspace.files) == Path(place)
+    assert calibration_path(workspace.project, None, workspace.files) == Path(place)
 
 
 def test_it_is_never_written_in_the_library(desk):

@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 import gkdsl
-from gkdsl.editing.creation import start
+from gkdsl.editing.creation import create_project
 from gkdsl.schema.bundle import CARDS
 from gkdsl.studio.app import Studio
-from gkdsl.workspace.discovery import usual_project
+from gkdsl.workspace.project import default_project
 
 from support import ROOT, tank
 
@@ -49,12 +49,12 @@ def test_a_project_is_the_same_from_each_of_its_folders(desk, monkeypatch, names
         assert desk.ok("build", "--format", "json").err == ""
         assert set(desk.built_json()["vehicles"]) == ids
         assert f"{len(ids)} file" in desk.ok("fmt", "--check").out
-        with closing(Studio(usual_project())) as studio:
+        with closing(Studio(default_project())) as studio:
             assert {file.path.stem for file in studio.session.workspace.own_sources} == ids
 
 
 def test_a_project_with_no_examples_is_not_the_library(desk):
-    start(Path(), "Ours", with_samples=False)
+    create_project(Path(), "Ours", with_samples=False)
     assert "0 records" in desk.ok("check").out
     desk.write("vehicles.gk", tank())
     assert vehicles() == {"tank"}
@@ -90,7 +90,7 @@ def test_a_source_in_the_build_folder_is_read(desk):
 
 
 def test_a_copy_of_the_project_is_named_and_not_read(desk, monkeypatch):
-    start(Path("p"), "Ours")
+    create_project(Path("p"), "Ours")
     before = gkdsl.load("p")
     shutil.copytree("p", "copy")
     shutil.copytree("copy", "p/cards/May")
@@ -143,4 +143,4 @@ def test_a_stray_source_does_not_make_a_project_of_the_home_folder(desk, monkeyp
 def test_the_checkout_builds_the_library_and_the_studio_keeps_out_of_it(desk, monkeypatch):
     monkeypatch.chdir(ROOT)
     assert f"in {len([*CARDS.rglob('*.gk')])} files" in desk.ok("check").out
-    assert usual_project() == Path("my_project")
+    assert default_project() == Path("my_project")

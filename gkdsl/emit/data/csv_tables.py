@@ -5,14 +5,16 @@ import io
 
 from gkdsl.emit.data.sheet_rows import sheets
 from gkdsl.emit.job import Job
-from gkdsl.schema.spreadsheet import guarded
+from gkdsl.schema.spreadsheet import escape_cell
 
 
 def emit(job: Job) -> dict[str, bytes]:
     files = {}
     for name, rows in sheets(job):
         text = io.StringIO()
-        safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+        safe = (
+            [escape_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+        )
         csv.writer(text).writerows(safe)
         # Without a byte order mark, Excel reads accents wrongly.
         files[f"csv/{job.game.id}/{name}.csv"] = text.getvalue().encode("utf-8-sig")

@@ -9,7 +9,7 @@ from typing import Any
 
 from gkdsl.emit.data.exported_types import BY_QUALITY, exported_fields
 from gkdsl.emit.job import Job
-from gkdsl.model.numbers import plain
+from gkdsl.model.numbers import json_number
 from gkdsl.model.unit import Unit
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.rules.table import Table
@@ -17,7 +17,7 @@ from gkdsl.workspace.catalog import Catalog
 
 FORMAT = 1
 # None of these is an object, since programs take each object at the top for entries by their ids.
-HEADING = ("format", "game", "name", "revision")
+HEADER_KEYS = ("format", "game", "name", "revision")
 _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
 
 
@@ -50,7 +50,7 @@ def encode(data: Mapping[str, Any], convert: Callable[[Unit], Any]) -> bytes:
 def export(job: Job, convert: Callable[[Unit], Any] | None = None) -> dict[str, Any]:
     """The whole file's data. `convert` gives what stands for a unit, by default `record_data`."""
     heading = FORMAT, job.game.id, job.project, job.revision
-    data: dict[str, Any] = dict(zip(HEADING, heading, strict=True))
+    data: dict[str, Any] = dict(zip(HEADER_KEYS, heading, strict=True))
     data |= {kind.plural: {} for kind in job.kinds.values()}
     for unit in job.included:
         record = convert(unit) if convert else record_data(unit, job.scope)
@@ -64,7 +64,7 @@ def as_data(value: Any) -> Any:
     if value is None or isinstance(value, (str, int)):
         return value
     if isinstance(value, Fraction):
-        return plain(value)
+        return json_number(value)
     if isinstance(value, (tuple, list)):
         return [as_data(inner) for inner in value]
     if isinstance(value, Mapping):
@@ -121,14 +121,18 @@ def _table_data(table: Table) -> dict[str, Any]:
 def _coefficient_data(rules: Rulebook) -> dict[str, Any]:
     prices = {
         group: {
-            id_: {"value": plain(value), "mark": "calibrated", "overridden": False}
+            id_: {"value": json_number(value), "mark": "calibrated", "overridden": False}
             for id_, value in found.items()
         }
         for group, found in rules.calibrated_prices().items()
     }
     return {
         group: {
-            name: {"value": plain(c.value), "mark": c.mark, "overridden": c.replaces is not None}
+            name: {
+                "value": json_number(c.value),
+                "mark": c.mark,
+                "overridden": c.replaces is not None,
+            }
             for name, c in rules.coefficients(group).items()
         }
         for group in rules.coefficient_groups()

@@ -7,8 +7,7 @@ from typing import Any
 
 from gkdsl.emit.data import export_schema, exported_types, json_data, typescript
 from gkdsl.emit.jinja import template
-from gkdsl.emit.job import Job
-from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.emit.print.png import CardSide, draw_sides
 from gkdsl.games.interface import Game
 from gkdsl.model.card import Piece, picture_format
@@ -69,7 +68,7 @@ def _draw(
     job: Job, files: dict[str, bytes]
 ) -> tuple[dict[Key, list[CardImages]], dict[str, PieceImage]]:
     """Adds the images of the cards and the pieces to `files`, and gives their paths."""
-    check_text(job, backs=True)
+    check_job_glyphs(job, backs=True)
     alike: dict[Piece, list[str]] = {}
     for piece in job.pieces:
         alike.setdefault(piece._replace(id=""), []).append(piece.id)

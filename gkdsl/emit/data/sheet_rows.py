@@ -12,7 +12,7 @@ from gkdsl.model.hints import Action
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
-from gkdsl.schema.source_text import values_of
+from gkdsl.schema.source_text import values_source
 from gkdsl.schema.spreadsheet import (
     AS_DERIVED,
     AS_INHERITED,
@@ -25,14 +25,14 @@ from gkdsl.schema.spreadsheet import (
     NOT_DATA,
     PACK,
     Baseline,
-    mark_of,
-    parts_of,
+    field_checksum,
+    figure_names,
     running_checksums,
 )
 from gkdsl.workspace.catalog import Catalog
 
 Cell = str | int | float | None
-HEADER = ("force", "formation", "label", "id", "name", "kind", "count")
+ROSTER_HEADER = ("force", "formation", "label", "id", "name", "kind", "count")
 _WITH_POINTS = ("quality", "options", "attached_to", "tv", "tv_basis")
 # Once the sheet has this many, no further list is begun.
 _MAX_ROWS = 100_000
@@ -44,7 +44,7 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
     for kind, units in groupby(job.included, key=lambda unit: unit.record.kind):
         rows = []
         for unit in units:
-            row = row_of(unit)
+            row = record_row(unit)
             checksums = {
                 AS_INHERITED: _inherited(unit.record, row),
                 BASELINE: _baseline(row, job.scope, unit.record.key),
@@ -55,13 +55,13 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
         yield "rosters", _roster_rows(armies, job)
 
 
-def row_of(unit: Unit) -> dict[str, Cell]:
+def record_row(unit: Unit) -> dict[str, Cell]:
     record = unit.record
     row: dict[str, Cell] = {"id": unit.id, "name": unit.name, "extends": unit.extends}
     derived = []
     for name, shape in record.kind.fields.items():
-        if parts := parts_of(shape):
-            cells = figures_of(unit, name, parts)
+        if parts := figure_names(shape):
+            cells = figure_cells(unit, name, parts)
             row |= {f"{name}_{part}": cell for part, cell in zip(parts, cells, strict=True)}
         elif name not in record and shape.derived and getattr(unit, name) is not None:
             row[name] = getattr(unit, name)
@@ -94,7 +94,7 @@ def label_checksums(catalog: Catalog, key: Key) -> list[str]:
 def _inherited(record: Record, row: dict[str, Cell]) -> str | None:
     fields = record.kind.fields.items() if record.parent else ()
     marks = (
-        mark_of(name, [row[f"{name}_{part}"] for part in parts_of(shape)] or [row[name]])
+        field_checksum(name, [row[f"{name}_{part}"] for part in figure_names(shape)] or [row[name]])
         for name, shape in fields
         if shape.inherited and name not in record.given and name in record
     )
@@ -117,12 +117,12 @@ def _cell(record: Record, name: str, shape: Shape) -> Cell:
         return _unset_cell(record, name)
     value = record.value(name)
     if value is None or isinstance(value, bool) or isinstance(shape, ListShape):
-        return ", ".join(values_of(value, shape))
+        return ", ".join(values_source(value, shape))
     cell: Cell = as_data(value)
     return cell
 
 
-def figures_of(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
+def figure_cells(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
     given = unit.record.values.get(name, {})
     if given is None:
         return ["?"] * len(parts)
@@ -139,7 +139,7 @@ def figures_of(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
 
 
 def _roster_rows(armies: list[Unit], job: Job) -> list[list[Cell]]:
-    header: list[Cell] = [*HEADER, *(_WITH_POINTS if job.game.points else ())]
+    header: list[Cell] = [*ROSTER_HEADER, *(_WITH_POINTS if job.game.points else ())]
     rows, too_large = [header], []
     for army in armies:
         if len(rows) > _MAX_ROWS or not (roster := job.unit_roster(army)):

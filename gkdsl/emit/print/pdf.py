@@ -8,11 +8,10 @@ from typing import NamedTuple
 from pypdf import PdfWriter
 from pypdf.generic import NameObject, RectangleObject
 
-from gkdsl.emit.job import Job
-from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.hints import Action
-from gkdsl.model.layout import PAPERS, Layout
+from gkdsl.model.layout import PAPER_SIZES, Layout
 from gkdsl.typeset import card_sides, imposition
 from gkdsl.typeset.card_sides import PdfPage
 from gkdsl.typeset.typesetter import typesetter
@@ -41,7 +40,7 @@ def emit(job: Job) -> dict[str, bytes]:
     if any(job.layout.offset) and not job.layout.is_two_sided:
         hint = "It moves the backs of cards that are printed on both sides."
         job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
-    check_text(job, backs=job.layout.has_backs)
+    check_job_glyphs(job, backs=job.layout.has_backs)
     decks = [PrintDeck(d.sheets, [card for _, card in d.cards], d.pieces) for d in job.decks]
     return {f"{job.game.id}.pdf": document(job, *decks)}
 
@@ -62,7 +61,7 @@ def document(job: Job, *decks: PrintDeck) -> bytes:
         data = {
             "title": job.game.title,
             "credit": job.game.credit,
-            "paper": PAPERS[layout.paper],
+            "paper": PAPER_SIZES[layout.paper],
             "margin": layout.margin,
             "ink": layout.theme == "ink",
             "bleed": layout.bleed,

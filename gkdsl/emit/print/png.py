@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gkdsl.emit.job import Job
-from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.model.card import Card, Piece
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.typesetter import typesetter
@@ -18,7 +17,7 @@ class CardSide(NamedTuple):
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    check_text(job, job.layout.has_backs)
+    check_job_glyphs(job, job.layout.has_backs)
     sides = {}
     for _, card in job.cards:
         sides[card.id] = CardSide(card)

@@ -87,4 +87,4 @@ def _cell(row: Row, column: Column, table: Table) -> str:
         return "yes" if value else "–"
     if column.type == "text":
         return str(value)
-    return procedures.shown(value, column.type == "modifier")
+    return procedures.figure_text(value, column.type == "modifier")

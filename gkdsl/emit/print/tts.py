@@ -10,8 +10,7 @@ from urllib.parse import quote
 from PIL import Image
 
 from gkdsl.emit.jinja import template
-from gkdsl.emit.job import Job
-from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.model.card import BLANK, Card, Piece
 from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
@@ -60,7 +59,7 @@ class _Sheet(NamedTuple):
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    check_text(job, backs=True)
+    check_job_glyphs(job, backs=True)
     game, files, sheets = job.game.id, {}, []
     for number, drawn in enumerate(_by_sheet(job), 1):
         name = f"{game}-{number}"

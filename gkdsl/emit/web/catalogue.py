@@ -12,8 +12,8 @@ from markupsafe import Markup
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import sides
-from gkdsl.model.card import Card, spoken
+from gkdsl.games.units import covering_nations
+from gkdsl.model.card import Card, alt_text
 from gkdsl.model.layout import Layout
 from gkdsl.model.ledger import Term, bill, has_shares
 from gkdsl.model.missing import in_one_line
@@ -87,7 +87,7 @@ def _entry_data(entry: CatalogueItem, years: Sequence[int]) -> dict[str, object]
         "names": [*found.names, label] if label else found.names,
         "terms": found.terms,
         "text": found.text,
-        "back": " ".join(spoken(card, back=True) for card in entry.sides(back=True)),
+        "back": " ".join(alt_text(card, back=True) for card in entry.sides(back=True)),
         "cards": len(cards),
         "costed": bool(unit.cost),
     }
@@ -109,7 +109,9 @@ def _service_years(catalog: Catalog, unit: Unit, years: Sequence[int]) -> dict[s
 
 def _sides_by_nation(scope: Scope, nations: tuple[str, ...]) -> dict[str, list[str]]:
     """For each of the game's nations, those of a unit's own `nations` that cover it."""
-    return {nation: list(sides(nation, nations, scope)) for nation in scope.ids("nation")}
+    return {
+        nation: list(covering_nations(nation, nations, scope)) for nation in scope.ids("nation")
+    }
 
 
 def ledger_html(unit: Unit, points: str | None, key: str) -> Markup:

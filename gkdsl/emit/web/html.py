@@ -9,8 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from gkdsl.emit.jinja import template
-from gkdsl.emit.job import Job
-from gkdsl.emit.print.glyphs import check_text
+from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.emit.web import catalogue
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.typesetter import typesetter
@@ -45,7 +44,7 @@ class _SvgPieces:
 def emit(job: Job) -> dict[str, bytes]:
     if not job.cards:
         return job.nothing_for("html")
-    check_text(job, backs=True)
+    check_job_glyphs(job, backs=True)
     packed = gzip.compress(json.dumps(_contents(job), separators=(",", ":")).encode(), 6, mtime=0)
     page = template("page.html").render(
         title=job.title,
@@ -67,7 +66,7 @@ def _contents(job: Job) -> dict[str, object]:
 
     with typesetter(job.layout.fonts) as setter:
         all_faces = [card_sides.face(card, setter, back) for _, card, back in sides]
-        drawn = card_sides.outlines(all_faces, job.layout._replace(bleed=0), setter, progress)
+        drawn = card_sides.as_svgs(all_faces, job.layout._replace(bleed=0), setter, progress)
         for (entry, _, back), pages in zip(sides, drawn, strict=True):
             pictures[entry.key, back] += map(pieces.add, pages)
     parts = {

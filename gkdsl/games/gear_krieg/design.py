@@ -26,7 +26,7 @@ from gkdsl.model.cost import shown
 from gkdsl.model.design import DesignChange, Fitting
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.ledger import Term
-from gkdsl.model.numbers import Exact, alike, nearest, ratio
+from gkdsl.model.numbers import Exact, compatible_units, ratio, round_half_up
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.span import Span
@@ -127,7 +127,7 @@ class GearKriegDesign(DesignHelp):
         return Fitting("vehicle", formula.name, ledgers, sorted(formula.dials([*designs.values()])))
 
     def from_real_measure(self, value: Exact, unit: str, scope: Scope) -> int | None:
-        return movement_points(value, unit, scope) if unit in alike("kph") else None
+        return movement_points(value, unit, scope) if unit in compatible_units("kph") else None
 
 
 def _starred(text: str, name: str, assumed: tuple[str, ...]) -> str:
@@ -241,7 +241,7 @@ def _infantry_changes(unit: Squad | Hero, scope: Scope) -> Iterator[DesignChange
 
 
 def _ammo_step(rounds: int) -> int:
-    return max(1, nearest(rounds * _AMMO_SHARE))
+    return max(1, round_half_up(rounds * _AMMO_SHARE))
 
 
 def _name(entry: Parts, kinds: tuple[str, ...], scope: Scope) -> str:

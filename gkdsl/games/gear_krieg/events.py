@@ -14,7 +14,7 @@ from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
 from gkdsl.games.gear_krieg.scenarios.tables import terms
 from gkdsl.games.interface import Events, Scope
 from gkdsl.model.card import Scale, Sheet
-from gkdsl.model.events import Dice, Handout, Log, Rolled, ScenarioGenerator
+from gkdsl.model.events import Dice, Handout, Log, RolledValue, ScenarioGenerator
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 
@@ -84,7 +84,7 @@ class GearKriegEvents(Events):
             found.append(own._replace(sheets=[*sheets, *own.sheets]))
         return found + [_for_a_side(scenario, side, scope, scale) for side in sides if scenario]
 
-    def next_roll(self, unit: Unit, scope: Scope, dice: Dice) -> Rolled | None:
+    def next_roll(self, unit: Unit, scope: Scope, dice: Dice) -> RolledValue | None:
         if isinstance(unit, Scenario):
             return next(scenario.rolls(unit, scope, dice), None)
         campaign = _campaign(unit, scope)

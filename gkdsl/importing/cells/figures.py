@@ -10,7 +10,7 @@ from gkdsl.importing.files.worksheet import CellError, Cells, CellValue, one_lin
 from gkdsl.importing.tables.notation import TONS, UNIT, unit_named
 from gkdsl.model import limits
 from gkdsl.model.hints import Hint
-from gkdsl.model.numbers import UNITS, Exact, alike, converted, exact
+from gkdsl.model.numbers import UNITS, Exact, compatible_units, converted, exact
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape
 from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.validation import expected
@@ -114,7 +114,7 @@ class FigureReader(NamedTuple):
         if len(parts) == 1 and (unit := shapes[0].unit):
             # Only a unit distinguishes a lone figure from the first of several, so none is added.
             value, written = self._measure(parts[0], shapes[0], usual_unit)
-            if not written and (units := alike(unit)):
+            if not written and (units := compatible_units(unit)):
                 hint = (
                     f"Write it like `{shape.example}`, or put its unit in the cell or the header."
                 )
@@ -143,7 +143,7 @@ class FigureReader(NamedTuple):
             figure = self.to_game_value(value, unit) if shape.sheet.has_a_scale else None
             found.append(writer.number(value, unit) if figure is None else str(figure))
             if figure is not None:
-                speeds.append(converted(value, unit, alike(unit)[0]))
+                speeds.append(converted(value, unit, compatible_units(unit)[0]))
         # Rounding to points could hide it from the compiler.
         if speeds != sorted(speeds):
             given = quoted("/".join(map(one_line, parts)))
@@ -170,7 +170,7 @@ class FigureReader(NamedTuple):
         unit = "x" if times or written == "×" else written or unit
         # Nobody weighs a tank to the gram, so in a small unit a separator is for thousands.
         name = unit_named(unit)
-        is_small = name in alike(shape.unit) and converted(1000, name, shape.unit) <= 1
+        is_small = name in compatible_units(shape.unit) and converted(1000, name, shape.unit) <= 1
         value = self._value(digits.strip(), shape.whole or is_small)
         return self._in_a_known_unit(exact(-value if sign == "-" else value), unit)
 
@@ -202,7 +202,11 @@ def in_two_units(parts: Cells) -> bool:
     """Whether the figures are one measure in several units, as in `33 mph / 53 km/h`."""
     found = [_FIGURE.fullmatch(simplified(str(part))) for part in parts]
     units = [unit_named(one[4].rpartition(" ")[2]) for one in found if one]
-    if len(units) != len(parts) or len(units) < 2 or not set(units) <= set(alike(units[0])):
+    if (
+        len(units) != len(parts)
+        or len(units) < 2
+        or not set(units) <= set(compatible_units(units[0]))
+    ):
         return False
     return len({UNITS[unit] for unit in units}) == len(units)
 

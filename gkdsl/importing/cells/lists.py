@@ -19,7 +19,7 @@ from gkdsl.model.shape import (
     TextShape,
 )
 from gkdsl.model.wording import choices, quoted
-from gkdsl.schema.shapes import FREE
+from gkdsl.schema.shapes import ANY_SHAPE
 from gkdsl.syntax import writer
 
 _TOKEN = re.compile(r'(?<![0-9])["“](?:[^"”\\]++|\\.)*+["”]|[0-9],(?=[0-9])|.', re.DOTALL)
@@ -201,12 +201,12 @@ class ItemReader:
         """The arguments as source text. `is_closed` means that it takes no more than `order`."""
         parts, remaining, found = shape.parts, list(order), []
         for text in given:
-            expected = parts.get(remaining[0], FREE) if remaining else None
+            expected = parts.get(remaining[0], ANY_SHAPE) if remaining else None
             named = _NAMED.fullmatch(text)
             if named and not (expected and named[1].lower() in expected.sheet.filler):
                 name = named[1].lower()
                 remaining = [other for other in remaining if other != name]
-                found.append(f"{name}: {self._argument(named[2], parts.get(name, FREE))}")
+                found.append(f"{name}: {self._argument(named[2], parts.get(name, ANY_SHAPE))}")
             elif is_closed and _is_a_remark(text, expected, shape):
                 self._report("remark", f"The remark {quoted(text)} is ignored.", "")
             elif expected:
@@ -217,7 +217,7 @@ class ItemReader:
             elif shape.rest_list and not isinstance(parts.get(text.lower()), SwitchShape):
                 found += self._unnamed_argument(text, shape)
             else:
-                found.append(self._argument(text, FREE))
+                found.append(self._argument(text, ANY_SHAPE))
         return found
 
     def _unnamed_argument(self, text: str, shape: ItemShape) -> list[str]:

@@ -31,7 +31,7 @@ from gkdsl.model.shape import (
 )
 from gkdsl.model.wording import a, choices, quoted
 from gkdsl.schema.shapes import shape_of
-from gkdsl.schema.spreadsheet import unguarded
+from gkdsl.schema.spreadsheet import unescape_cell
 from gkdsl.syntax import writer
 
 _NOTHING = ("none", "-", "--", "n/a", "any", "all")
@@ -52,7 +52,7 @@ def cleaned(raw: CellValue, from_text: bool) -> CellValue:
     """A cell without stray spaces, invisible characters, or the apostrophe that an export adds."""
     if isinstance(raw, str):
         text = _INVISIBLE.sub("", normalized(raw)).strip()
-        text = unguarded(text) if from_text else text
+        text = unescape_cell(text) if from_text else text
         return text.replace("\u00a0", " ") if len(text) < 60 else text
     return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
 

@@ -25,7 +25,7 @@ from gkdsl.importing.files.worksheet import (
     filled_cells,
     one_line,
 )
-from gkdsl.importing.layout.sheet_kinds import SheetTable
+from gkdsl.importing.tables.finder import SheetTable
 from gkdsl.importing.tables.headers import SheetColumn, match_key
 from gkdsl.importing.tables.notation import UNIT, is_a_footnote, is_part_of_a_name
 from gkdsl.model.diagnostic import Reporter

@@ -8,7 +8,7 @@ from gkdsl.importing.files.worksheet import CellError, half_width
 from gkdsl.importing.tables.headers import match_key
 from gkdsl.model.hints import Hint, LazyHint, closest, source_advice
 from gkdsl.model.numbers import Exact
-from gkdsl.model.shape import Key, ReferenceShape, Takes
+from gkdsl.model.shape import Key, ReferenceShape, SignatureRule
 from gkdsl.model.wording import choices, is_id, listed, quoted
 from gkdsl.resolve.arguments import Signature
 from gkdsl.resolve.ids import id_from
@@ -173,7 +173,7 @@ class Vocabulary:
         near = closest(id_from(text), ids)
         return f"Did you mean `{near}`?" if near else ""
 
-    def arguments_of(self, key: Key, takes: Takes) -> Sequence[str]:
+    def arguments_of(self, key: Key, takes: SignatureRule) -> Sequence[str]:
         if key in self.takes or key not in self.catalog.names:
             return self.takes.get(key, [])
         return Signature.declared_by(self.catalog.record(key), takes).in_order

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from gkdsl.emit.data.sheet_rows import figures_of
+from gkdsl.emit.data.sheet_rows import figure_cells
 from gkdsl.importing.cells.reader import Fields, cleaned
 from gkdsl.importing.files.worksheet import one_line
 from gkdsl.importing.new_source.drafts import Draft
@@ -11,10 +11,10 @@ from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import Action
 from gkdsl.model.shape import FiguresShape, Key, ListShape, TextShape
 from gkdsl.model.unit import Unit
-from gkdsl.schema.source_text import values_of
-from gkdsl.schema.spreadsheet import AS_INHERITED, CALCULATED, mark_of, parts_of
+from gkdsl.schema.source_text import values_source
+from gkdsl.schema.spreadsheet import AS_INHERITED, CALCULATED, field_checksum, figure_names
 from gkdsl.syntax import writer
-from gkdsl.syntax.edits import parsed
+from gkdsl.syntax.edits import parse_value
 from gkdsl.workspace.catalog import Catalog
 
 
@@ -125,7 +125,7 @@ def _is_outdated_inheritance(draft: Draft, unit: Unit, name: str) -> bool:
     if not (row := draft.row) or name in unit.record.given or not unit.record.parent:
         return False
     cells = (one_line(cell) for _, cell in row.cells(row.columns_for(name)))
-    return mark_of(name, cells) in row.text(AS_INHERITED).split()
+    return field_checksum(name, cells) in row.text(AS_INHERITED).split()
 
 
 def _covered_fields(draft: Draft, unit: Unit) -> Iterator[str]:
@@ -139,13 +139,13 @@ def _covered_fields(draft: Draft, unit: Unit) -> Iterator[str]:
 
 def _filled_in(draft: Draft, unit: Unit, name: str) -> list[str]:
     """A field's values. A slashed figure that has no column is taken from the record."""
-    values, parts = draft.fields.get(name, []), parts_of(unit.record.kind.fields[name])
+    values, parts = draft.fields.get(name, []), figure_names(unit.record.kind.fields[name])
     columns = draft.row.columns_for(name) if draft.row else []
     given = {column.meaning.part for column in columns if column.meaning}
     figures = values[0].split("/") if values else []
     if len(figures) != len(parts) or None in given or not parts or name not in unit.record:
         return values
-    old = values_of(
+    old = values_source(
         dict(zip(parts, _current_figures(unit, name), strict=True)), unit.record.kind.fields[name]
     )
     pairs = zip(parts, figures, old[0].split("/"), strict=True)
@@ -154,9 +154,9 @@ def _filled_in(draft: Draft, unit: Unit, name: str) -> list[str]:
 
 def _current_figures(unit: Unit, name: str) -> list[Any]:
     """A field's current slashed figures, including those that follow from the others."""
-    cells = figures_of(unit, name, parts_of(unit.record.kind.fields[name]))
+    cells = figure_cells(unit, name, figure_names(unit.record.kind.fields[name]))
     given = unit.record.values.get(name) or {}
-    parts = zip(parts_of(unit.record.kind.fields[name]), cells, strict=True)
+    parts = zip(figure_names(unit.record.kind.fields[name]), cells, strict=True)
     return [given.get(part, cell if isinstance(cell, int) else None) for part, cell in parts]
 
 
@@ -177,11 +177,11 @@ def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> 
         return shape.derived and values == [str(getattr(unit, name))]
     if isinstance(shape, TextShape) and isinstance(now, str):
         now = cleaned(now, False)
-    if values == values_of(now, shape):
+    if values == values_source(now, shape):
         return True
     reader = catalog.reader(record)
     try:
-        read = [parsed(value) for value in values]
+        read = [parse_value(value) for value in values]
     except DiagnosticError:
         return False
     if isinstance(shape, ListShape):
@@ -191,14 +191,14 @@ def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> 
     if reader.mistakes:
         return False
     if isinstance(shape, FiguresShape) and now and data != now:
-        every = dict(zip(parts_of(shape), _current_figures(unit, name), strict=True))
+        every = dict(zip(figure_names(shape), _current_figures(unit, name), strict=True))
         return dict(data or dict.fromkeys(every)).items() <= every.items()
-    return bool(data == now or values_of(data, shape) == values_of(now, shape))
+    return bool(data == now or values_source(data, shape) == values_source(now, shape))
 
 
 def _shortest(values: list[str], name: str, unit: Unit) -> list[str]:
     """Only the first figure, if the source has only that and the others were not edited."""
-    given, parts = unit.record.values.get(name), parts_of(unit.record.kind.fields[name])
+    given, parts = unit.record.values.get(name), figure_names(unit.record.kind.fields[name])
     if not (values and parts and given and list(given) == parts[:1]):
         return values
     first, *rest = values[0].split("/")

@@ -13,7 +13,7 @@ from gkdsl import games
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.messages import diagnostics_of
 from gkdsl.importing.new_source.drafts import Draft
-from gkdsl.importing.previous_import import HEADING
+from gkdsl.importing.new_source.reimport import IMPORT_HEADING
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
 from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.hints import Action
@@ -22,11 +22,11 @@ from gkdsl.model.shape import FiguresShape, Kind, ListShape, Shape
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices
-from gkdsl.schema.source_text import values_of
+from gkdsl.schema.source_text import values_source
 from gkdsl.schema.spreadsheet import AS_DERIVED, BASELINE, DERIVED, Baseline, cell_checksum
 from gkdsl.syntax import writer
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import real
+from gkdsl.workspace.files import real_path
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -71,7 +71,7 @@ def remove_redundant_fields(drafts: Sequence[Draft], kind: Callable[[str], Kind]
                 linked = (name, *shape.replaces)
                 same = draft.parent != draft.id and all(own.get(n) == parent.get(n) for n in linked)
             else:
-                usual = [] if shape.default is None else [values_of(shape.default, shape)]
+                usual = [] if shape.default is None else [values_source(shape.default, shape)]
                 # An export has `none` only where the source said it, which may mean something.
                 is_meant = _may_be_none(shape) or (is_exported and shape.default is None)
                 same = own.get(name) in usual or (own.get(name) == ["none"] and not is_meant)
@@ -177,7 +177,7 @@ class NewSource:
         known = {draft for draft in drafts if draft.derived and draft.key in self._catalog.names}
         tries: Counter[tuple[Draft, str]] = Counter()
         while True:
-            heading = HEADING + as_comments(file_comments) + self._game_line
+            heading = IMPORT_HEADING + as_comments(file_comments) + self._game_line
             composed = ComposedSource(heading, drafts, self._kind)
             self._set_text(composed.text)
             if sum(self._add_edited_derived(draft, draft in known, problems) for draft in drafts):
@@ -281,7 +281,7 @@ class PicturePaths:
             here = self._found_from(file, draft.row.text(name))
             if here != picture and (originals or not here):
                 with suppress(ValueError):  # on Windows, it is on another drive
-                    relative = Path(os.path.relpath(picture, real(file).parent))
+                    relative = Path(os.path.relpath(picture, real_path(file).parent))
                     fields[name] = [writer.text(relative.as_posix())]
 
     def _find_users(self, kind: str, field: str) -> dict[str, list[Record]]:

@@ -21,7 +21,7 @@ from gkdsl.importing.files.worksheet import (
 from gkdsl.importing.tables.notation import UNIT, unit_named, without_marks
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Action, Hint, closest
-from gkdsl.model.numbers import UNITS, alike
+from gkdsl.model.numbers import UNITS, compatible_units
 from gkdsl.model.shape import (
     FiguresShape,
     ItemShape,
@@ -33,8 +33,8 @@ from gkdsl.model.shape import (
     Shape,
 )
 from gkdsl.model.wording import american, choices, listed, quoted
-from gkdsl.schema.shapes import FREE
-from gkdsl.schema.spreadsheet import NOT_DATA, parts_of
+from gkdsl.schema.shapes import ANY_SHAPE
+from gkdsl.schema.spreadsheet import NOT_DATA, figure_names
 
 # Units that no field takes. They are known so that their figures are not taken for ours.
 _OTHER_UNITS = r"inch(?:es)?|ins?|ft|feet|yds?|yards|knots|kn|m/s|hp|kw|cwt|rm|usd|[$£€¥%]"
@@ -56,7 +56,7 @@ class ColumnMeaning(NamedTuple):
     fields: tuple[str, ...]  # none, for a column that the user does not want
     part: str | None = None  # one of the field's slashed figures
     entry: str | None = None  # `ROF` holds the rating of one entry of a list
-    shape: Shape = FREE
+    shape: Shape = ANY_SHAPE
     unit: str = ""
     remark: str = ""  # the rest of the header, such as the `loaded` of `Mass (loaded)`
     rank: int = 0  # of two columns for one field, the higher is read
@@ -75,7 +75,9 @@ class ColumnMeaning(NamedTuple):
         """The units that its cells can be in."""
         shape = self.shape
         parts = shape.parts.values() if isinstance(shape, FiguresShape) else [shape]
-        return [unit for p in parts if isinstance(p, QuantityShape) for unit in alike(p.unit)]
+        return [
+            unit for p in parts if isinstance(p, QuantityShape) for unit in compatible_units(p.unit)
+        ]
 
 
 KnownHeaders = dict[str, ColumnMeaning]  # by each header's `match_key`
@@ -101,7 +103,7 @@ def field_meanings(fields: Mapping[str, Shape], own: Iterable[str] = ()) -> Know
         for label in (name, *shape.sheet.labels):
             found.setdefault(match_key(label), meaning)
             found |= {
-                match_key(label + part): meaning._replace(part=part) for part in parts_of(shape)
+                match_key(label + part): meaning._replace(part=part) for part in figure_names(shape)
             }
         for label, part in shape.sheet.part_labels.items():
             found.setdefault(match_key(label), meaning._replace(part=part))
@@ -117,7 +119,7 @@ def field_meanings(fields: Mapping[str, Shape], own: Iterable[str] = ()) -> Know
         column = found[match_key(shape.sheet.shared_column if shape.sheet.shared_default else name)]
         for label in shape.sheet.loose_labels:
             found.setdefault(match_key(label), column._replace(rank=LOOSE))
-        for part in parts_of(shape) if shape.sheet.shared_default else ():
+        for part in figure_names(shape) if shape.sheet.shared_default else ():
             for label in (shape.sheet.shared_column, *shape.sheet.loose_labels):
                 for words in (label + part, part + label):
                     found.setdefault(match_key(words), ColumnMeaning((name,), part, shape=shape))
@@ -136,7 +138,7 @@ def same_row(kind: Kind, kinds: Callable[[str], Kind]) -> tuple[str, Mapping[str
 @cache
 def parent_shape(kind: Kind) -> Shape:
     """The shape of the column `extends`."""
-    return ReferenceShape(checks={}, sheet=FREE.sheet, kinds=(kind.name,), spellings={})
+    return ReferenceShape(checks={}, sheet=ANY_SHAPE.sheet, kinds=(kind.name,), spellings={})
 
 
 def kind_meanings(kind: Kind, kinds: Callable[[str], Kind]) -> KnownHeaders:
@@ -189,7 +191,7 @@ def meaning_of(header: CellValue, known: KnownHeaders) -> ColumnMeaning | None:
     parts = found.shape.parts if isinstance(found.shape, FiguresShape) else {}
     filler = {word for shape in (found.shape, *parts.values()) for word in shape.sheet.filler}
     left = [word for one in words if (word := one.strip(" ,;/")) not in (*filler, "")]
-    if [match_key(word) for word in left] == [match_key("".join(parts_of(found.shape)))]:
+    if [match_key(word) for word in left] == [match_key("".join(figure_names(found.shape)))]:
         left = []  # `Ground (combat/top)`
     elif left and (part := known.get(match_key(label + left[0]))):
         found, left = part, left[1:]
@@ -357,7 +359,7 @@ def _as_parts(
     split = {one.fields[-1]: one for one in meanings.values() if one and one.part}
     for column, one in meanings.items():
         if one and one.rank == LOOSE and (other := split.get(one.fields[-1])):
-            for part in parts_of(other.shape):
+            for part in figure_names(other.shape):
                 if part != other.part and match_key(column.header).startswith(part):
                     yield column, other._replace(part=part, unit=one.unit, remark=one.remark)
 

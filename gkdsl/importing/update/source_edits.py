@@ -7,7 +7,7 @@ from itertools import groupby, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.editing import events, field_changes
+from gkdsl.editing import event_logs, field_changes
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.messages import diagnostics_of, except_for, with_two_step_hint
 from gkdsl.importing.new_source.drafts import Draft
@@ -15,7 +15,7 @@ from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, 
 from gkdsl.model.shape import Key, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
-from gkdsl.schema.source_text import value_of
+from gkdsl.schema.source_text import value_source
 from gkdsl.syntax import edits, writer
 from gkdsl.syntax.replacements import Replacement
 from gkdsl.workspace.catalog import Catalog
@@ -121,7 +121,7 @@ class SourceUpdater:
         shape = record.kind.fields.get(name)
         if not (record.base and isinstance(shape, ListShape) and shape.inherited):
             return False
-        return all(line.entry.verb for line in edits.lines_giving(record.declaration, name))
+        return all(line.entry.verb for line in edits.field_lines(record.declaration, name))
 
     def _entries(self, draft: Draft, name: str, values: list[str] | None = None) -> list[str]:
         """The entries of a record's list, or of `values`, spelt one way for comparing."""
@@ -129,11 +129,11 @@ class SourceUpdater:
         shape, reader = record.kind.fields[name], self._catalog.reader(record)
         assert isinstance(shape, ListShape)
         if values is None:
-            return [value_of(entry, shape.entry) for entry in record.entries(name)]
+            return [value_source(entry, shape.entry) for entry in record.entries(name)]
         with suppress(DiagnosticError):
-            read = reader.entries([edits.parsed(value) for value in values], shape, name)
+            read = reader.entries([edits.parse_value(value) for value in values], shape, name)
             if not reader.mistakes and len(read) == len(values):
-                return [value_of(entry, shape.entry) for entry in read]
+                return [value_source(entry, shape.entry) for entry in read]
         return values
 
     def _list_edits(
@@ -151,9 +151,9 @@ class SourceUpdater:
         with suppress(DiagnosticError):  # the last edit reports it, unless it was only in passing
             for start, stop, entries in _list_steps(now, wanted):
                 record = self._catalog.record(draft.key)
-                step = field_changes.written(self._catalog, record, name)
+                step = field_changes.field_source(self._catalog, record, name)
                 step[start:stop] = [spellings.get(entry, entry) for entry in entries]
-                yield field_changes.change(self._catalog, record, name, step)
+                yield field_changes.change_field(self._catalog, record, name, step)
         if self._entries(draft, name) != wanted:
             yield self._edits(draft, name, [spellings.get(entry, entry) for entry in wanted])
 
@@ -167,7 +167,7 @@ class SourceUpdater:
                 return []
             if not values and record.parent and name in record.parent and name in record.given:
                 return edits.remove_field(record.declaration, name)
-            return field_changes.change(self._catalog, record, name, values)
+            return field_changes.change_field(self._catalog, record, name, values)
         self._problems.extend(one._replace(at=draft.place(name)) for one in found.all)
         _mark_failed(draft, [name])
         return []
@@ -180,7 +180,7 @@ class SourceUpdater:
             declaration = self._catalog.record(draft.key).declaration
             if declaration.span.holds(at):
                 lines = (
-                    (n, line) for n in plan[draft] for line in edits.lines_giving(declaration, n)
+                    (n, line) for n in plan[draft] for line in edits.field_lines(declaration, n)
                 )
                 return draft, next((n for n, line in lines if line.span.holds(at)), "id")
         return None
@@ -194,7 +194,7 @@ class SourceUpdater:
             for name in fields:
                 values = [writer.text(record.name)]
                 if name != "name":
-                    values = field_changes.written(self._catalog, record, name)
+                    values = field_changes.field_source(self._catalog, record, name)
                 yield (draft.key, name), " ".join(", ".join(values).split()) or "none"
         for unit in self._catalog.own if (points := self._catalog.game.points) else ():
             yield (unit.record.key, str(points)), str(unit.cost)
@@ -218,7 +218,7 @@ def update_logs(workspace: Workspace, before: Mapping[Path, str]) -> dict[Path, 
         return {}
     for path in changed:
         workspace.edit(path, before[path])
-    texts = events.with_logs(workspace, changed)
+    texts = event_logs.with_log_updates(workspace, changed)
     for path, text in texts.items():
         workspace.edit(path, text)
     return {path: text for path, text in texts.items() if text != now[path]}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.studio.http import Request, Response
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.render import render
 from gkdsl.studio.session import Session
 from gkdsl.workspace import files, settings
 from gkdsl.workspace.files import Archive
@@ -76,10 +76,10 @@ class ProjectsPage(NamedTuple):
     stored: Sequence[StoredProject]  # the last to be changed is first
 
     def show(self, _request: Request) -> Response:
-        return rendered("projects", self.session, projects=self.stored, open_id=self.open_id)
+        return render("projects", self.session, projects=self.stored, open_id=self.open_id)
 
     def ask_delete(self, request: Request) -> Response:
-        return rendered("project_delete", self.session, project=self._requested(request))
+        return render("project_delete", self.session, project=self._requested(request))
 
     def new(self, _request: Request) -> StorageCommand:
         """Opens an empty project. It is stored once it has been started."""
@@ -120,7 +120,7 @@ class ProjectsPage(NamedTuple):
 
     def _requested(self, request: Request) -> StoredProject:
         for project in self.stored:
-            if project.id == request("project"):
+            if project.id == request.get("project"):
                 return project
         raise DiagnosticError(
             "no-such-file", "That project has been deleted, perhaps in another tab."
@@ -143,5 +143,5 @@ def _new_id() -> str:
 
 def _name_in_settings(project: dict[str, bytes]) -> str | None:
     file = Path(settings.NAME)
-    unsaved = files.Files({files.real(file): project.get(settings.NAME, b"")})
+    unsaved = files.Files({files.real_path(file): project.get(settings.NAME, b"")})
     return settings.read(file, unsaved, DiagnosticList()).name

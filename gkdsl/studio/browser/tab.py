@@ -20,7 +20,7 @@ from gkdsl.studio.browser.projects import (
     folder_name,
 )
 from gkdsl.studio.http import Progress, Request, Response
-from gkdsl.studio.rendering import render_error
+from gkdsl.studio.render import render_error
 
 
 class Reply(TypedDict, total=False):
@@ -59,7 +59,7 @@ class Tab:
     def reload(self) -> str:
         """Reloads after files have changed or a library has arrived. Returns the version."""
         invalidate_caches()
-        self._studio.notice(set())
+        self._studio.files_changed(set())
         return self._studio.version
 
     def respond(self, method: str, address: str, body: str, stored: Iterable[list[Any]]) -> Reply:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from gkdsl.editing.item_text import ItemText
 from gkdsl.model.shape import ItemShape, ListShape, Shape
-from gkdsl.resolve.inherited_lists import carried_over
-from gkdsl.resolve.item_text import Written
+from gkdsl.resolve.list_edits import carried_over
 from gkdsl.resolve.values import ValueReader
-from gkdsl.schema.shapes import FREE
+from gkdsl.schema.shapes import ANY_SHAPE
 from gkdsl.studio.forms.form import ADD, entry_shape
 
 
@@ -22,13 +22,13 @@ def with_value(
         return _added(texts, shape, text, reader) if text else list(texts)
     if inner:
         assert isinstance(item, ItemShape)
-        written = Written.of(texts[int(step)], item, reader)
+        written = ItemText.of(texts[int(step)], item, reader)
         name, *deeper = inner
         if name == item.head and item.reference and text:
-            text = _swapped(written, Written.of(text, item, reader), reader)
+            text = _swapped(written, ItemText.of(text, item, reader), reader)
         else:
             values = with_value(
-                written.part(name), item.parts.get(name, FREE), deeper, text, reader
+                written.part(name), item.parts.get(name, ANY_SHAPE), deeper, text, reader
             )
             text = str(written.having(name, values))
     return [*texts[: int(step)], *filter(None, [text]), *texts[int(step) + 1 :]]
@@ -44,7 +44,7 @@ def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list
     return [index for index in range(len(old)) if not (is_removed and index == int(path[0]))]
 
 
-def _swapped(old: Written, new: Written, reader: ValueReader) -> str:
+def _swapped(old: ItemText, new: ItemText, reader: ValueReader) -> str:
     """The entry with another record in it. It keeps its count and the arguments that apply."""
     if old.key is None:  # a `?` or a misspelt id, which is only being corrected
         return str(old.having(old.shape.head, [new.head]).having("kind", new.part("kind")))
@@ -59,12 +59,12 @@ def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -
     entries = [] if list(texts) == ["?"] else list(texts)
     item = entry_shape(shape)
     if isinstance(shape, ListShape) and isinstance(item, ItemShape) and "count" in item.parts:
-        for index, old in enumerate(Written.of(other, item, reader) for other in entries):
+        for index, old in enumerate(ItemText.of(other, item, reader) for other in entries):
             if str(old._replace(times=None)) == text:
                 entries[index] = str(old._replace(times=(old.times or 1) + 1))
                 return entries
     if isinstance(item, ItemShape) and not item.reference:
-        new = Written.of(text, item, reader)
+        new = ItemText.of(text, item, reader)
         for name in (name for name in item.required if not new.part(name)):
             text = str(new := new.having(name, ["?"]))
     return [*entries, text]

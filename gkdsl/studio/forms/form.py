@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from gkdsl.editing.field_changes import written
+from gkdsl.editing.field_changes import field_source
+from gkdsl.editing.item_text import ItemText
 from gkdsl.model.declaration import Text, Word
 from gkdsl.model.diagnostic import Diagnostic
 from gkdsl.model.record import Record
@@ -21,11 +22,10 @@ from gkdsl.model.shape import (
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled
-from gkdsl.resolve.item_text import Written
-from gkdsl.schema.shapes import FREE
+from gkdsl.schema.shapes import ANY_SHAPE
 from gkdsl.studio.forms.inputs import Box, boxes
-from gkdsl.studio.session import mark_of
-from gkdsl.syntax.edits import lines_giving, parsed
+from gkdsl.studio.session import etag_of
+from gkdsl.syntax.edits import field_lines, parse_value
 from gkdsl.workspace.catalog import Catalog
 
 Widget = Literal["boxes", "prose", "choice", "switch", "reference", "picture", "list", "entry"]
@@ -43,7 +43,7 @@ class Control(NamedTuple):
     label: str
     shape: Shape
     texts: Sequence[str]  # what it stands for, as source
-    mark: str
+    etag: str
     parent_etag: str  # of the entries that it is inside
     boxes: Sequence[Box] = ()
     options: Sequence[tuple[str, str]] = ()  # each with its label
@@ -108,11 +108,11 @@ class _ControlBuilder:
         """The control for a value. `within` has the heads of the entries that it is inside."""
         label = shape.title or labelled(name)
         control = Control(
-            "boxes", path, label, shape, texts, mark_of(within, [*texts]), mark_of(*within)
+            "boxes", path, label, shape, texts, etag_of(within, [*texts]), etag_of(*within)
         )
         if isinstance(shape, (ListShape, ItemShape)):
             return control._replace(widget="list", parts=list(self._entries(control, name, within)))
-        value = parsed(texts[0]) if texts else None
+        value = parse_value(texts[0]) if texts else None
         word = value.text if isinstance(value, Word) else texts[0] if texts else ""
         match shape:
             case SwitchShape():
@@ -149,10 +149,10 @@ class _ControlBuilder:
         shape = entry_shape(owner.shape)
         for index, text in enumerate(owner.texts):
             path = f"{owner.path}/{index}"
-            mark = mark_of(within, [text])
-            entry = Control("entry", path, owner.label, shape, [text], mark, owner.parent_etag)
+            etag = etag_of(within, [text])
+            entry = Control("entry", path, owner.label, shape, [text], etag, owner.parent_etag)
             if isinstance(shape, ItemShape):
-                yield self._item(entry, Written.of(text, shape, self._reader), within)
+                yield self._item(entry, ItemText.of(text, shape, self._reader), within)
             else:
                 only = self.build(path, name, shape, [text], within)._replace(is_optional=False)
                 yield entry._replace(parts=[only])
@@ -162,12 +162,12 @@ class _ControlBuilder:
             adder = self.build(f"{owner.path}/{ADD}", name, head, [], within)
             yield adder._replace(label=owner.label)
 
-    def _item(self, entry: Control, item: Written, within: Sequence[str]) -> Control:
+    def _item(self, entry: Control, item: ItemText, within: Sequence[str]) -> Control:
         shape = item.shape
 
         def control(name: str) -> Control:
             path, inside = f"{entry.path}/{name}", [*within, item.head]
-            return self.build(path, name, shape.parts.get(name, FREE), item.part(name), inside)
+            return self.build(path, name, shape.parts.get(name, ANY_SHAPE), item.part(name), inside)
 
         head = control(shape.head)._replace(is_optional=False)
         if shape.reference:
@@ -228,7 +228,7 @@ class Form(NamedTuple):
 
 
 def control_of(catalog: Catalog, record: Record, name: str) -> Control:
-    shape, texts = record.kind.fields[name], written(catalog, record, name)
+    shape, texts = record.kind.fields[name], field_source(catalog, record, name)
     return _ControlBuilder(catalog, record).build(name, name, shape, texts)
 
 
@@ -280,7 +280,7 @@ def _path_of(at: Span | str, record: Record) -> str:
         for index, place in enumerate(record.places(name) if isinstance(shape, ListShape) else ()):
             if is_in(place):
                 return f"{name}/{index}"
-        lines = lines_giving(record.declaration, name)
+        lines = field_lines(record.declaration, name)
         if is_in(record.at(name)) or any(is_in(line.span) for line in lines):
             return name
     return ""

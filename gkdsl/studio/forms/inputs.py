@@ -12,7 +12,7 @@ from gkdsl.resolve.scalars import is_none
 from gkdsl.resolve.values import ValueReader
 from gkdsl.schema.validation import example, expected
 from gkdsl.syntax import writer
-from gkdsl.syntax.edits import parsed, wrapped
+from gkdsl.syntax.edits import parse_value, wrapped_text
 
 
 class Box(NamedTuple):
@@ -25,7 +25,7 @@ def boxes(value: Value | None, shape: Shape) -> list[Box]:
     """The boxes that show a value: one for each of its figures."""
     if not isinstance(shape, FiguresShape):
         return [Box(_box_text(value, shape), _unit(shape))]
-    sample = parsed(shape.example) if shape.example else None
+    sample = parse_value(shape.example) if shape.example else None
     form = _form(value, shape) or _form(sample, shape) or shape.forms[0]
     given = _parts(value) if _form(value, shape) else [value, *[None] * (len(form) - 1)]
     if _unit_chooses_the_form(form, shape):
@@ -82,7 +82,7 @@ def source_of(
     if isinstance(shape, TextShape) and not shape.is_word:
         if typed[0] == "?" and shape.may_be_unknown:
             return "?"
-        return wrapped(typed[0]) if is_a_field else writer.text(typed[0])
+        return wrapped_text(typed[0]) if is_a_field else writer.text(typed[0])
     try:
         return _figures_source(typed, shown, shape)
     except DiagnosticError as error:
@@ -97,7 +97,7 @@ def source_of(
 
 def check_value(text: str, shape: Shape, label: str, reader: ValueReader) -> None:
     """Reads one control's source on its own, so that an error names the control by its label."""
-    if not text or type(shape) is Shape or is_none(value := parsed(text)):
+    if not text or type(shape) is Shape or is_none(value := parse_value(text)):
         return
     if isinstance(value, Text):  # a message quotes it as it was typed
         value = value._replace(span=Span(Source("", value.text), 0, len(value.text)))
@@ -107,7 +107,7 @@ def check_value(text: str, shape: Shape, label: str, reader: ValueReader) -> Non
 
 
 def _figures_source(typed: Sequence[str], shown: Sequence[Box], shape: Shape) -> str:
-    first = parsed(typed[0] or "?")
+    first = parse_value(typed[0] or "?")
     units = [box.unit for box in shown] or [""]
     if isinstance(shape, FiguresShape):
         # The first box takes the whole value too, in any of its forms.
@@ -124,7 +124,7 @@ def _figures_source(typed: Sequence[str], shown: Sequence[Box], shape: Shape) ->
         _with_unit(text.strip() or "?", unit) for text, unit in zip(typed, units, strict=False)
     ]
     text = "?" if set(parts) == {"?"} else "/".join(parts)
-    parsed(text)
+    parse_value(text)
     return text
 
 
@@ -139,6 +139,6 @@ def _without_emptied(
 
 
 def _with_unit(text: str, unit: str) -> str:
-    if isinstance(value := parsed(text), Number) and not value.unit:
+    if isinstance(value := parse_value(text), Number) and not value.unit:
         return f"x{text}" if unit == "x" else text + unit
     return text

@@ -8,12 +8,12 @@ from gkdsl.model.card import Scale
 from gkdsl.model.combat import OddsOption
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.unit import Unit
-from gkdsl.reports.candidates import Candidate, offers
+from gkdsl.reports.candidates import Candidate, candidates
 from gkdsl.reports.compare import compare
 from gkdsl.reports.odds import odds_of
 from gkdsl.studio.http import Request, Response, address
-from gkdsl.studio.pages.problems import errors, guarded, stopped
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.pages.problems import linked_errors, render_blocking_errors, stop_on_errors
+from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, full_id
 from gkdsl.workspace.catalog import Catalog
 
@@ -29,7 +29,7 @@ def _units(
     for id_ in filter(None, request.fields.get("unit", ())):
         with left_out.catching():
             found.append(session.unit(request._replace(fields={"unit": [id_]}), "unit"))
-    catalog = found[0][0] if found else session.catalog(request, session.usual_game)
+    catalog = found[0][0] if found else session.catalog(request, session.default_game)
     for other, unit in found:
         if other is not catalog:
             message = f"{unit.name} is left out, since it is from {other.game.title}."
@@ -39,9 +39,9 @@ def _units(
 
 def _sides(request: Request, ids: Sequence[str]) -> tuple[str, str]:
     """The attacker and the target. A unit on its own fights a copy of itself."""
-    attacker = request("attacker") if request("attacker") in ids else ids[0]
+    attacker = request.get("attacker") if request.get("attacker") in ids else ids[0]
     usual = next((id_ for id_ in ids if id_ != attacker), attacker)
-    return attacker, request("target") if request("target") in ids else usual
+    return attacker, request.get("target") if request.get("target") in ids else usual
 
 
 def _address_with_choices(request: Request, path: str, /, **changed: object) -> str:
@@ -52,14 +52,14 @@ def _address_with_choices(request: Request, path: str, /, **changed: object) -> 
 def _candidates(catalog: Catalog, kind: str = "") -> list[Candidate]:
     """The units that have cards: of this kind, or of any if the game has no such kind."""
     kinds = [kind] if kind in catalog.game.kinds else list(catalog.game.kinds)
-    return [one for one in offers(catalog, kinds) if catalog.cards(one.unit, Scale())]
+    return [one for one in candidates(catalog, kinds) if catalog.cards(one.unit, Scale())]
 
 
 def ask_unit(session: Session, request: Request) -> Response:
     catalog, units = _units(session, request, DiagnosticList())
     others = [one for one in _candidates(catalog) if one.unit not in units.values()]
     linked = partial(_address_with_choices, request)
-    return rendered(
+    return render(
         "compare_add", session, catalog=catalog, offers=others, ids=[*units], linked=linked
     )
 
@@ -79,7 +79,7 @@ def show(session: Session, request: Request) -> Response:
             "report": comparison.report(),
             "no_fight": no_fight.all[:1],
         }
-    return rendered(
+    return render(
         "compare",
         session,
         catalog=catalog,
@@ -94,7 +94,7 @@ def show(session: Session, request: Request) -> Response:
         words=catalog.game.combat.option_values(catalog) if catalog.game.combat else {},
         request=request,
         linked=partial(_address_with_choices, request, unit=list(units), game=catalog.game.id),
-        problems=errors(session),
+        problems=linked_errors(session),
         **shown,
     )
 
@@ -116,12 +116,12 @@ def show_odds(session: Session, request: Request) -> Response:
     if not units:
         raise DiagnosticError("no-odds", "There are no units to compare.")
     workspace, options, problems = session.workspace, catalog.game.odds_options, Problems()
-    with problems.catching(), guarded(session, problems, whole_project=False):
+    with problems.catching(), stop_on_errors(session, problems, whole_project=False):
         # Asked for again in here, so that the errors which bear on them are found.
         attacker, target = (
             catalog.unit(units[id_].record.key, Unit) for id_ in _sides(request, list(units))
         )
     if problems.failed:
-        return stopped(session, problems)
+        return render_blocking_errors(session, problems)
     odds = odds_of(workspace, catalog, attacker, target, _option_values(options, request))
-    return rendered("odds", session, report=odds.report())
+    return render("odds", session, report=odds.report())

@@ -7,18 +7,18 @@ from typing import Any
 from gkdsl.calibration import calibrate
 from gkdsl.calibration.results import TARGETS, CalibrationResult
 from gkdsl.editing.history import StaleFileError
-from gkdsl.emit.print.plot import of_balance
+from gkdsl.emit.charts import balance_chart
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.hints import Action, hint_parts
 from gkdsl.model.span import Span
 from gkdsl.reports import audit, balance
 from gkdsl.reports.calibration import CalibrationReport
-from gkdsl.studio.http import Done, Request, Response
-from gkdsl.studio.pages.problems import checked, errors, stopped
-from gkdsl.studio.pages.source import placed
-from gkdsl.studio.rendering import rendered
-from gkdsl.studio.session import Session, mark_of
-from gkdsl.workspace import calibration_file
+from gkdsl.studio.http import ActionResult, Request, Response
+from gkdsl.studio.pages.problems import linked_errors, project_problems, render_blocking_errors
+from gkdsl.studio.pages.source import link_problem
+from gkdsl.studio.render import render
+from gkdsl.studio.session import Session, etag_of
+from gkdsl.workspace import rule_files
 from gkdsl.workspace.catalog import Catalog
 
 _VIEWS = {"balance": "Balance", "audit": "Audit", "calibration": "Calibration"}
@@ -28,12 +28,12 @@ _LETTER, _LINE, _WIDE, _NARROW = 7, 16, 500, 270
 
 def show(session: Session, request: Request) -> Response:
     catalogs, view = session.workspace.catalogs_or_default, request.one_of("view", list(_VIEWS))
-    return rendered(
+    return render(
         "costs",
         session,
         views=_VIEWS,
         view=view,
-        library=request("library"),
+        library=request.get("library"),
         to=request.one_of("to", list(TARGETS)),
         targets=TARGETS,
         games=[catalog.game for catalog in catalogs],
@@ -41,14 +41,14 @@ def show(session: Session, request: Request) -> Response:
         library_adds=any(one.under_review(False) != one.under_review(True) for one in catalogs),
         saved=next(filter(None, (catalog.rules.calibration for catalog in catalogs)), None),
         has_file=view == "calibration" and _calibration_file(session),
-        problems=errors(session),
+        problems=linked_errors(session),
     )
 
 
 def show_balance(session: Session, request: Request) -> Response:
-    found = balance.balance(session.workspace, bool(request("library")), request.progress)
-    chart = of_balance(found.points(), balance.MARGIN).data
-    return rendered(
+    found = balance.balance(session.workspace, bool(request.get("library")), request.progress)
+    chart = balance_chart(found.points(), balance.MARGIN).data
+    return render(
         "balance",
         session,
         catalog=found.catalog,
@@ -78,43 +78,50 @@ def _with_room_for_a_name(
 
 
 def show_audit(session: Session, request: Request) -> Response:
-    units, problems = audit.under_review(session.workspace, bool(request("library"))), Problems()
+    units, problems = (
+        audit.under_review(session.workspace, bool(request.get("library"))),
+        Problems(),
+    )
     report = audit.audit(units, problems, list_all=True).report()
     # Its errors are the rows of a table here.
-    warnings = [placed(session, one) for one in problems.in_order() if one.severity != "error"]
-    return rendered("audit", session, report=report, warnings=warnings)
+    warnings = [
+        link_problem(session, one) for one in problems.in_order() if one.severity != "error"
+    ]
+    return render("audit", session, report=report, warnings=warnings)
 
 
 def _fit(session: Session, request: Request) -> tuple[Catalog, CalibrationResult]:
     workspace, to = session.workspace, request.one_of("to", list(TARGETS))
-    found = calibrate.calibrate(workspace, to, bool(request("library")), request.progress)
+    found = calibrate.calibrate(workspace, to, bool(request.get("library")), request.progress)
     return calibrate.catalog_to_calibrate(workspace), found
 
 
 def try_fit(session: Session, request: Request) -> Response:
-    if (problems := checked(session)).failed:
-        return stopped(session, problems)
+    if (problems := project_problems(session)).failed:
+        return render_blocking_errors(session, problems)
     catalog, found = _fit(session, request)
     report = CalibrationReport(catalog, found, list_cards=True).report()
-    return rendered("fit", session, report=report, is_better=found.is_better, mark=_etag(found))
+    return render("fit", session, report=report, is_better=found.is_better, etag=_etag(found))
 
 
 def _etag(found: CalibrationResult) -> str:
-    return mark_of(found.is_better and found.calibration.text())
+    return etag_of(found.is_better and found.calibration.text())
 
 
-def save_fit(session: Session, request: Request) -> Done | Response:
-    if (problems := checked(session)).failed:
-        return stopped(session, problems)
+def save_fit(session: Session, request: Request) -> ActionResult | Response:
+    if (problems := project_problems(session)).failed:
+        return render_blocking_errors(session, problems)
     workspace, (catalog, found) = session.workspace, _fit(session, request)
-    if not found.is_better or request("mark") != _etag(found):
+    if not found.is_better or request.get("etag") != _etag(found):
         raise StaleFileError(
             "The cards have changed since this fit, so it is not saved.", "Try it again."
         )
-    path = calibration_file.place_for(workspace.project, catalog.rules.calibration, workspace.files)
+    path = rule_files.calibration_path(
+        workspace.project, catalog.rules.calibration, workspace.files
+    )
     content = found.calibration.text().encode()
     session.save("the calibration", {path: content}, (request.here, request.here))
-    return Done("Saved the calibration. Every estimate now follows it.")
+    return ActionResult("Saved the calibration. Every estimate now follows it.")
 
 
 def _calibration_file(session: Session) -> Path | None:
@@ -122,14 +129,14 @@ def _calibration_file(session: Session) -> Path | None:
     for catalog in session.workspace.catalogs_or_default:
         if saved := catalog.rules.calibration:
             return Path(saved.place)
-    for problem in checked(session).in_order():
+    for problem in project_problems(session).in_order():
         if isinstance(problem.at, Span) and Action("calibrate_again") in hint_parts(problem.hint):
             return Path(problem.at.source.name)
     return None
 
 
-def remove_fit(session: Session, request: Request) -> Done:
+def remove_fit(session: Session, request: Request) -> ActionResult:
     if not (path := _calibration_file(session)):
         raise DiagnosticError("no-such-file", "There is no calibration to remove.")
     session.save("removing the calibration", {path: None}, (request.here, request.here))
-    return Done("Removed the calibration. Undo brings it back.")
+    return ActionResult("Removed the calibration. Undo brings it back.")

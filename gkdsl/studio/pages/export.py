@@ -7,17 +7,22 @@ from typing import Any
 
 from gkdsl.emit import formats, requests
 from gkdsl.emit.job import Job
-from gkdsl.model.card import spoken
+from gkdsl.model.card import alt_text
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Problems
-from gkdsl.model.layout import CARDS
+from gkdsl.model.layout import CARD_SIZES
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.ids import id_from
-from gkdsl.studio.http import Done, Request, Response, address
-from gkdsl.studio.pages.problems import checked, guarded, render_problems, stopped
-from gkdsl.studio.pages.source import placed
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.http import ActionResult, Request, Response, address
+from gkdsl.studio.pages.problems import (
+    project_problems,
+    render_blocking_errors,
+    render_problems,
+    stop_on_errors,
+)
+from gkdsl.studio.pages.source import link_problem
+from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, full_id
-from gkdsl.workspace import files, output, print_settings, project_zip, settings
+from gkdsl.workspace import files, print_settings, project_zip, safe_writes, settings
 from gkdsl.workspace.catalog import Catalog
 
 _LABELS = {
@@ -44,7 +49,7 @@ def _selection(
 ) -> tuple[Catalog, str, list[Unit]]:
     """The game, which of its units are meant, and those units."""
     only = list(dict.fromkeys(request.fields.get("only", ())))
-    game = only[0].partition(":")[0] if only else session.usual_game
+    game = only[0].partition(":")[0] if only else session.default_game
     catalog = session.catalog(request, game)
     which = request.one_of("which", ["ticked" if only else "own", "own", "ticked", "all"])
     if not with_records:
@@ -66,11 +71,11 @@ def _typed_settings(session: Session, request: Request) -> dict[str, str]:
     """The print settings as the page has them, over the saved ones."""
     defaults = print_settings.as_text({})
     texts = {
-        name: request(name, old).strip() or defaults[name]
+        name: request.get(name, old).strip() or defaults[name]
         for name, old in _saved_settings(session).items()
     }
     if texts["card"] == _OTHER_SIZE:
-        texts["card"] = request("size").strip() or "120x80"
+        texts["card"] = request.get("size").strip() or "120x80"
     return texts
 
 
@@ -78,7 +83,7 @@ def _parse_settings(texts: Mapping[str, str]) -> dict[str, Any]:
     values = {}
     for name, text in texts.items():
         try:
-            values[name] = print_settings.read_setting(name, text)
+            values[name] = print_settings.parse_setting(name, text)
         except ValueError as error:
             raise DiagnosticError(
                 "bad-value", f"This is not valid for “{_LABELS[name]}”: {error}."
@@ -94,14 +99,14 @@ def _job(session: Session, request: Request, with_records: bool = True) -> Job:
     build = requests.BuildRequest(
         (), only, _parse_settings(_typed_settings(session, request)), request.progress
     )
-    return requests.job(session.workspace, catalog, units, build)
+    return requests.make_job(session.workspace, catalog, units, build)
 
 
 def show(session: Session, request: Request) -> Response:
     catalog, which, units = _selection(session, request)
-    texts, problems = _typed_settings(session, request), checked(session)
+    texts, problems = _typed_settings(session, request), project_problems(session)
     candidates = catalog.everything() if which == "ticked" else []
-    return rendered(
+    return render(
         "export",
         session,
         catalog=catalog,
@@ -112,11 +117,11 @@ def show(session: Session, request: Request) -> Response:
         labels=_LABELS,
         texts=texts,
         is_saved=texts == _saved_settings(session),
-        schemas=print_settings.schemas(),
-        sizes=CARDS,
+        schemas=print_settings.setting_schemas(),
+        sizes=CARD_SIZES,
         other_size=_OTHER_SIZE,
-        purposes=formats.PURPOSES,
-        problems=[placed(session, one) for one in problems.in_order()],
+        purposes=formats.FORMATS_BY_PURPOSE,
+        problems=[link_problem(session, one) for one in problems.in_order()],
         sample=address("/export/sample", **request.fields),
     )
 
@@ -131,9 +136,9 @@ def sample(session: Session, request: Request) -> Response:
         layout, pictures, per_page = job.layout, [], 0
         if job.cards:
             per_page = grid_for(layout.card, layout, layout.duplex == "fold").holds
-            svg = session.drawer.pages(card := job.cards[0][1], layout, False)[0]
-            pictures = [(base64.b64encode(svg).decode(), spoken(card, False))]
-        return rendered("export_sample", session, job=job, pictures=pictures, per_page=per_page)
+            svg = session.card_renderer.pages(card := job.cards[0][1], layout, False)[0]
+            pictures = [(base64.b64encode(svg).decode(), alt_text(card, False))]
+        return render("export_sample", session, job=job, pictures=pictures, per_page=per_page)
     return render_problems(session, errors.all, "")
 
 
@@ -141,15 +146,15 @@ def download(session: Session, request: Request) -> Response:
     name = request.one_of("format", formats.FORMATS)
     problems, outputs = Problems(), dict[str, bytes]()
     needs_all = _selection(session, request)[1] != "ticked" and formats.need_records([name])
-    with problems.catching(), guarded(session, problems, whole_project=needs_all):
+    with problems.catching(), stop_on_errors(session, problems, whole_project=needs_all):
         job = _job(session, request, formats.need_records([name]))
-        outputs = requests.emitted([job], [name])
-        output.warn_of_reserved_names(outputs, Path(), problems)
+        outputs = requests.emit_files([job], [name])
+        safe_writes.warn_of_reserved_names(outputs, Path(), problems)
     # The page lists the project's problems already.
-    known = {one[:3] for one in checked(session).in_order()}
+    known = {one[:3] for one in project_problems(session).in_order()}
     new = [one for one in problems.in_order() if one[:3] not in known]
     if problems.failed and all(one.severity != "error" for one in new):
-        return stopped(session, problems)
+        return render_blocking_errors(session, problems)
     if problems.failed or not outputs:
         return render_problems(session, new, "Nothing was downloaded.")._replace(status=422)
     if len(outputs) > 1:
@@ -163,7 +168,7 @@ def download_project(session: Session, _request: Request) -> Response:
         raise DiagnosticError(
             "no-sources", "There is no project yet.", hint="Start one under “Units”."
         )
-    content = project_zip.packed(session.workspace, problems := DiagnosticList())
+    content = project_zip.zip_project(session.workspace, problems := DiagnosticList())
     return _download(session, f"{id_from(session.title, 'project')}.zip", content, problems.all)
 
 
@@ -174,7 +179,7 @@ def _download(
     return Response(content, "application/octet-stream").with_metadata(download=name, notes=notes)
 
 
-def save_settings(session: Session, request: Request) -> Done:
+def save_settings(session: Session, request: Request) -> ActionResult:
     own, texts = session.workspace.project.settings, _typed_settings(session, request)
     _parse_settings(texts)
     path = own.file or own.folder / settings.NAME
@@ -184,6 +189,6 @@ def save_settings(session: Session, request: Request) -> Done:
             "unwritable", f"{settings.NAME} has a mistake.", hint="Fix that first."
         )
     place = address("/export", **{n: request.fields.get(n) for n in ("game", "which", "only")})
-    text = print_settings.saved_with(own, texts)
+    text = print_settings.updated_yaml(own, texts)
     session.save("the print settings", {path: text}, (place, place))
-    return Done("These are now the project's print settings", place)
+    return ActionResult("These are now the project's print settings", place)

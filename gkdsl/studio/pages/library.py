@@ -6,18 +6,18 @@ from gkdsl.emit.web.catalogue import CatalogueItem
 from gkdsl.games import GAMES
 from gkdsl.studio.catalogue import drawable_cards, entry_part
 from gkdsl.studio.http import Request, Response, json_response
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, full_id
 
 
 def show(session: Session, _request: Request) -> Response:
-    return rendered("library", session)
+    return render("library", session)
 
 
 def index(session: Session, _request: Request) -> Response:
-    layout, entries = requests.layout(session.workspace, {}), []
+    layout, entries = requests.make_layout(session.workspace, {}), []
     for catalog in map(session.workspace.catalog, GAMES):
-        job = requests.job(session.workspace, catalog, [], requests.BuildRequest())
+        job = requests.make_job(session.workspace, catalog, [], requests.BuildRequest())
         for unit in sorted(catalog.everything(), key=job.place_in_a_deck):
             cards = catalog.cards(unit, layout.distances)
             entries.append(CatalogueItem(full_id(catalog, unit.record.key), catalog, unit, cards))
@@ -27,6 +27,6 @@ def index(session: Session, _request: Request) -> Response:
 
 def part(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request, "key")
-    job = requests.job(session.workspace, catalog, [unit], requests.BuildRequest())
-    entry = CatalogueItem(request("key"), catalog, unit, drawable_cards(job, unit))
-    return entry_part(entry, request, job.layout, session.drawer)
+    job = requests.make_job(session.workspace, catalog, [unit], requests.BuildRequest())
+    entry = CatalogueItem(request.get("key"), catalog, unit, drawable_cards(job, unit))
+    return entry_part(entry, request, job.layout, session.card_renderer)

@@ -6,15 +6,15 @@ from contextlib import AbstractContextManager
 from gkdsl import pipeline
 from gkdsl.model.diagnostic import Diagnostic, Problems
 from gkdsl.studio.http import Response
-from gkdsl.studio.pages.source import LinkedProblem, placed
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.pages.source import LinkedProblem, link_problem
+from gkdsl.studio.render import render
 from gkdsl.studio.session import Session
 
 # A download's problems travel in a header, which has only so much room.
 _MAX_SHOWN = 20
 
 
-def checked(session: Session) -> Problems:
+def project_problems(session: Session) -> Problems:
     """The project's problems. Having no project is not one: the library works without it."""
     problems = Problems()
     if session.has_project:
@@ -22,7 +22,7 @@ def checked(session: Session) -> Problems:
     return problems
 
 
-def guarded(
+def stop_on_errors(
     session: Session, problems: Problems, whole_project: bool
 ) -> AbstractContextManager[object]:
     """Stops the work if an error could change its result."""
@@ -31,18 +31,22 @@ def guarded(
     return pipeline.checked(session.workspace, problems, whole_project)
 
 
-def errors(session: Session) -> list[LinkedProblem]:
-    return [placed(session, one) for one in checked(session).in_order() if one.severity == "error"]
+def linked_errors(session: Session) -> list[LinkedProblem]:
+    return [
+        link_problem(session, one)
+        for one in project_problems(session).in_order()
+        if one.severity == "error"
+    ]
 
 
 def render_problems(session: Session, diagnostics: Iterable[Diagnostic], heading: str) -> Response:
     """A list of problems, to show beside a form."""
-    problems = [placed(session, one) for one in diagnostics]
+    problems = [link_problem(session, one) for one in diagnostics]
     shown, more = problems[:_MAX_SHOWN], len(problems[_MAX_SHOWN:])
-    return rendered("problem_list", session, heading=heading, problems=shown, more=more)
+    return render("problem_list", session, heading=heading, problems=shown, more=more)
 
 
-def stopped(session: Session, problems: Problems) -> Response:
+def render_blocking_errors(session: Session, problems: Problems) -> Response:
     """The answer to an action that the project's errors have stopped."""
     blocking = (one for one in problems.in_order() if one.severity == "error")
     return render_problems(session, blocking, "This must be fixed first.")._replace(status=422)

@@ -5,16 +5,16 @@ from collections import Counter
 from gkdsl.editing import creation
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import alphabetical
-from gkdsl.studio.http import Done, Request, Response
+from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.pages.records import kinds_of
-from gkdsl.studio.pages.source import editable_files, placed
-from gkdsl.studio.rendering import rendered
+from gkdsl.studio.pages.source import editable_files, link_problem
+from gkdsl.studio.render import render
 from gkdsl.studio.session import Session
 from gkdsl.workspace import files
 
 
 def shell(session: Session, _request: Request) -> Response:
-    return rendered("shell", session)
+    return render("shell", session)
 
 
 def units(session: Session, _request: Request) -> Response:
@@ -27,10 +27,10 @@ def forces(session: Session, _request: Request) -> Response:
 
 def _record_list(session: Session, template: str, armies: bool) -> Response:
     if not session.has_project:
-        return rendered("start", session, folder=files.real(session.path))
+        return render("start", session, folder=files.real_path(session.path))
     workspace, problems = session.workspace, Problems()
     workspace.check(problems)
-    linked = [placed(session, problem) for problem in problems.in_order()]
+    linked = [link_problem(session, problem) for problem in problems.in_order()]
     groups = [
         (catalog, catalog.kind(kind), sorted(members, key=lambda unit: alphabetical(unit.name)))
         for catalog in workspace.catalogs
@@ -39,7 +39,7 @@ def _record_list(session: Session, template: str, armies: bool) -> Response:
         if (members := [unit for unit in own if unit.kind == kind])
     ]
     game = workspace.catalogs_or_default[0].game
-    return rendered(
+    return render(
         template,
         session,
         groups=groups,
@@ -48,35 +48,37 @@ def _record_list(session: Session, template: str, armies: bool) -> Response:
         counts=Counter((one.link, one.problem.severity) for one in linked),
         game=game,
         default_kind=kinds_of(game, armies)[0],
-        folder=files.real(session.folder),
+        folder=files.real_path(session.folder),
         files=editable_files(session),
     )
 
 
-def start(session: Session, request: Request) -> Done:
+def start(session: Session, request: Request) -> ActionResult:
     if session.has_project or session.path.suffix.lower() == ".gk":
         raise DiagnosticError("file-exists", "A project cannot be started here.", str(session.path))
-    creation.start(session.path, request("name"), with_samples=bool(request("samples")))
+    creation.create_project(
+        session.path, request.get("name"), with_samples=bool(request.get("samples"))
+    )
     session.reload()
-    return Done("The project is ready", "/units")
+    return ActionResult("The project is ready", "/units")
 
 
-def dismiss(session: Session, _request: Request) -> Done:
+def dismiss(session: Session, _request: Request) -> ActionResult:
     session.caused_problems.clear()
-    return Done("They are still listed under Units")
+    return ActionResult("They are still listed under Units")
 
 
-def undo(session: Session, _request: Request) -> Done:
+def undo(session: Session, _request: Request) -> ActionResult:
     if not session.history.done:
-        return Done("There is nothing to undo")
+        return ActionResult("There is nothing to undo")
     step = session.history.undo(session.folder)
     session.reload()
-    return Done(f"Undone: {step.label}", step.places[0])
+    return ActionResult(f"Undone: {step.label}", step.places[0])
 
 
-def redo(session: Session, _request: Request) -> Done:
+def redo(session: Session, _request: Request) -> ActionResult:
     if not session.history.undone:
-        return Done("There is nothing to redo")
+        return ActionResult("There is nothing to redo")
     step = session.history.redo(session.folder)
     session.reload()
-    return Done(f"Redone: {step.label}", step.places[1])
+    return ActionResult(f"Redone: {step.label}", step.places[1])

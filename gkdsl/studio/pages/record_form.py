@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gkdsl.editing import creation, events, field_changes
+from gkdsl.editing import creation, event_logs, field_changes
 from gkdsl.editing.history import StaleFileError
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Problems
@@ -12,23 +12,23 @@ from gkdsl.model.shape import ListShape, ReferenceShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted
 from gkdsl.pipeline import open_workspace
-from gkdsl.reports.candidates import offers, offers_to_add
+from gkdsl.reports.candidates import candidates, candidates_to_add
 from gkdsl.studio.forms.edits import origins, with_value
 from gkdsl.studio.forms.form import ADD, Control, build_form, control_of, entry_shape
 from gkdsl.studio.forms.inputs import check_value, source_of
-from gkdsl.studio.http import Done, Request, Response
+from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.pages import sidebar
-from gkdsl.studio.rendering import rendered
-from gkdsl.studio.session import Session, mark_of
+from gkdsl.studio.render import render
+from gkdsl.studio.session import Session, etag_of
 from gkdsl.syntax import edits, writer
-from gkdsl.workspace import picture_metadata
+from gkdsl.workspace import picture_formats
 from gkdsl.workspace.catalog import Catalog
 
 
 def show(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     session.workspace.check_record(catalog, unit.record.key, problems := Problems())
-    return rendered(
+    return render(
         "design",
         session,
         **sidebar.heading(session, catalog, unit),
@@ -48,12 +48,12 @@ class _Target(NamedTuple):
     @classmethod
     def from_request(cls, session: Session, request: Request) -> "_Target":
         catalog, unit = session.own_unit(request)
-        path = request("path")
+        path = request.get("path")
         if (name := path.partition("/")[0]) not in unit.record.kind.fields:
             raise DiagnosticError("unknown-field", f"{unit.name} has no such field.")
         field = control_of(catalog, unit.record, name)
         control = next((one for one in field.walk() if one.path == path), None)
-        if control is None or control.mark != request("mark"):
+        if control is None or control.etag != request.get("etag"):
             now = f", and is now {control.summary or 'empty'}" if control else ""
             raise StaleFileError(
                 f"{(control or field).label} has been changed elsewhere{now[:200]}."
@@ -66,33 +66,33 @@ class _Target(NamedTuple):
         request: Request,
         texts: Sequence[str],
         origins: Sequence[int | None],
-    ) -> Done:
+    ) -> ActionResult:
         catalog, unit, field, control = self
-        replacements = field_changes.change(catalog, unit.record, field.path, texts, origins)
+        replacements = field_changes.change_field(catalog, unit.record, field.path, texts, origins)
         # An emptied entry has gone, and its path is now the next one's.
         is_still_there = control is field or len(texts) == len(field.texts)
         # Arrow keys go through a menu one choice at a time, which is like typing.
-        is_browsed = control.widget == "choice" and request("visit")
+        is_browsed = control.widget == "choice" and request.get("visit")
         is_typed = (control.widget in ("boxes", "prose") or is_browsed) and not control.is_adder
-        box = request("record"), control.path
+        box = request.get("record"), control.path
         group = request.undo_group(*box) if is_typed and is_still_there else None
         is_a_list = isinstance(field.shape, ListShape)
         change = ListChange(unit.record, field.path, origins) if is_a_list else None
         contents = session.workspace.after(replacements)
         session.save(self.label, contents, (request.here, request.here), group, change)
-        return Done()
+        return ActionResult()
 
     @property
     def label(self) -> str:
         return f"the change to {self.field.label.lower()} of {self.unit.name}"
 
 
-def set_value(session: Session, request: Request) -> Done:
+def set_value(session: Session, request: Request) -> ActionResult:
     """Changes one control: to its `value` as it was typed, or else to some `source` text."""
     catalog, unit, field, control = target = _Target.from_request(session, request)
     typed, is_a_field = request.fields.get("value", ()), control is field
     if "source" in request.fields:
-        text = request("source")
+        text = request.get("source")
     else:
         text = source_of(typed, control.boxes, control.shape, control.label, is_a_field)
         check_value(text, control.shape, control.label, catalog.reader(unit.record))
@@ -101,7 +101,7 @@ def set_value(session: Session, request: Request) -> Done:
     return target.change(session, request, texts, origins(field.texts, texts, path))
 
 
-def move_up(session: Session, request: Request) -> Done:
+def move_up(session: Session, request: Request) -> ActionResult:
     target = _Target.from_request(session, request)
     texts, index = target.field.texts, target.control.path.partition("/")[2]
     order = list(range(len(texts)))
@@ -110,50 +110,50 @@ def move_up(session: Session, request: Request) -> Done:
     return target.change(session, request, [texts[old] for old in order], order)
 
 
-def inherit(session: Session, request: Request) -> Done:
+def inherit(session: Session, request: Request) -> ActionResult:
     target = _Target.from_request(session, request)
     removal = edits.remove_field(target.unit.record.declaration, target.field.path)
     session.save(target.label, session.workspace.after(removal), (request.here, request.here))
-    return Done()
+    return ActionResult()
 
 
-def set_name(session: Session, request: Request) -> Done:
+def set_name(session: Session, request: Request) -> ActionResult:
     _, unit = session.own_unit(request)
-    if request("mark") != mark_of(unit.name):
+    if request.get("etag") != etag_of(unit.name):
         raise StaleFileError(f"The name has been changed elsewhere, and is now {unit.name}.")
-    if not 0 < len(new := " ".join(request("value").split())) <= limits.NAME_LENGTH:
+    if not 0 < len(new := " ".join(request.get("value").split())) <= limits.NAME_LENGTH:
         message = f"A name must have from 1 to {limits.NAME_LENGTH} characters."
         raise DiagnosticError("limit", message)
     texts = session.workspace.after(edits.set_name(unit.record.declaration, new))
-    group = request.undo_group(request("record"), "")
+    group = request.undo_group(request.get("record"), "")
     session.save(f"naming {new}", texts, (request.here, request.here), group)
-    return Done()
+    return ActionResult()
 
 
-def roll(session: Session, request: Request) -> Done:
+def roll(session: Session, request: Request) -> ActionResult:
     catalog, unit = session.own_unit(request)
     # In a workspace of its own, since it lays each result over the files before any is saved.
-    dice, key = Dice(events.new_seed()), unit.record.key
-    rolls = events.roll(open_workspace([session.path]), catalog.game.id, key, dice)
+    dice, key = Dice(event_logs.new_seed()), unit.record.key
+    rolls = event_logs.make_rolls(open_workspace([session.path]), catalog.game.id, key, dice)
     session.save(f"the rolls for {unit.name}", rolls.texts, (request.here, request.here))
-    return Done(f"Made {counted(len(rolls.made), 'roll')}")
+    return ActionResult(f"Made {counted(len(rolls.made), 'roll')}")
 
 
-def add_picture(session: Session, request: Request) -> Done:
+def add_picture(session: Session, request: Request) -> ActionResult:
     catalog, unit, field, _ = target = _Target.from_request(session, request)
     if field.widget != "picture" or not request.files.get("picture"):
         raise DiagnosticError("bad-image", "There is no picture to add.")
     upload = request.files["picture"][0]
     session.workspace.pictures.examine(upload.content, upload.name, "")
-    content = picture_metadata.stripped(upload.content)
+    content = picture_formats.strip_metadata(upload.content)
     file = creation.picture_name(unit.id, content)
     texts = session.workspace.after(
-        field_changes.change(catalog, unit.record, field.path, [writer.text(file)])
+        field_changes.change_field(catalog, unit.record, field.path, [writer.text(file)])
     )
     session.save(
         target.label, {session.folder / file: content, **texts}, (request.here, request.here)
     )
-    return Done("Saved the picture")
+    return ActionResult("Saved the picture")
 
 
 def show_picker(session: Session, request: Request) -> Response:
@@ -162,16 +162,16 @@ def show_picker(session: Session, request: Request) -> Response:
         raise DiagnosticError("bad-value", f"{control.label} does not name a record.")
     if control.is_adder:
         owner = next(one for one in field.walk() if f"{one.path}/{ADD}" == control.path)
-        choices = offers_to_add(
+        choices = candidates_to_add(
             catalog, unit, entry_shape(owner.shape), field.path if owner is field else None
         )
     else:
-        choices = offers(catalog, control.shape.kinds, unit)
-    return rendered(
+        choices = candidates(catalog, control.shape.kinds, unit)
+    return render(
         "picker",
         session,
         catalog=catalog,
-        record=request("record"),
+        record=request.get("record"),
         control=control,
         candidates=choices,
     )

@@ -1,31 +1,31 @@
 """Making, renaming and deleting records, and updating a campaign's record."""
 
-from gkdsl.editing import creation, events, renaming
+from gkdsl.editing import creation, event_logs
 from gkdsl.editing.history import StaleFileError
-from gkdsl.editing.trials import text_of
+from gkdsl.editing.rename import find_uses, rename_record
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled, listed
-from gkdsl.reports.candidates import offers
-from gkdsl.studio.http import Done, Request, Response
-from gkdsl.studio.rendering import rendered
-from gkdsl.studio.session import Session, design_page, mark_of
-from gkdsl.syntax.edits import delete_record
+from gkdsl.reports.candidates import candidates
+from gkdsl.studio.http import ActionResult, Request, Response
+from gkdsl.studio.render import render
+from gkdsl.studio.session import Session, design_page, etag_of
+from gkdsl.syntax.edits import delete_record, record_text
 from gkdsl.workspace.catalog import Catalog
 
 _MAX_NAME_LENGTH = 150  # with room for a word after it
 
 
 def ask_kind(session: Session, request: Request) -> Response:
-    wants_armies = bool(request("armies"))
+    wants_armies = bool(request.get("armies"))
     games = [
         (catalog, [catalog.kind(kind) for kind in kinds_of(catalog.game, wants_armies)])
         for catalog in map(session.workspace.catalog, GAMES)
     ]
-    return rendered("kinds", session, games=games)
+    return render("kinds", session, games=games)
 
 
 def kinds_of(game: Game, armies: bool) -> list[str]:
@@ -38,84 +38,82 @@ def kinds_of(game: Game, armies: bool) -> list[str]:
 def ask_new(session: Session, request: Request) -> Response:
     catalog = session.catalog(request)
     kind = catalog.kind(request.one_of("kind", list(catalog.game.kinds)))
-    return rendered(
-        "new", session, catalog=catalog, kind=kind, candidates=offers(catalog, [kind.name])
+    return render(
+        "new", session, catalog=catalog, kind=kind, candidates=candidates(catalog, [kind.name])
     )
 
 
-def create(session: Session, request: Request) -> Done:
-    name = " ".join(request("name").split())[:_MAX_NAME_LENGTH]
-    if mode := next((mode for mode in ("variant", "copy") if request(mode)), None):
+def create(session: Session, request: Request) -> ActionResult:
+    name = " ".join(request.get("name").split())[:_MAX_NAME_LENGTH]
+    if mode := next((mode for mode in ("variant", "copy") if request.get(mode)), None):
         catalog, original = session.unit(request, mode)
         name = name or f"{original.name[:_MAX_NAME_LENGTH]} ({mode})"
-        make = creation.variant if mode == "variant" else creation.copy
+        make = creation.create_variant if mode == "variant" else creation.create_copy
         created = make(session.workspace, catalog, original.record, name)
     else:
         catalog = session.catalog(request)
         kind = request.one_of("kind", list(catalog.game.kinds))
         name = name or f"New {labelled(kind).lower()}"
-        created = creation.blank(session.workspace, catalog, kind, name)
+        created = creation.create_blank(session.workspace, catalog, kind, name)
     place = design_page(catalog, created.key)
     session.save(f"making {name}", created.contents, (request.here, place))
     if created.left_out:
         fields = listed([labelled(field) for field in created.left_out])
-        return Done(f"Made {name}, without what is true only of the original: {fields}", place)
-    return Done(f"Made {name}", place)
+        return ActionResult(
+            f"Made {name}, without what is true only of the original: {fields}", place
+        )
+    return ActionResult(f"Made {name}", place)
 
 
 def _users(catalog: Catalog, record: Record) -> list[Unit]:
-    return catalog.units(
-        {user.key for user, _ in renaming.uses(catalog, record.key)} - {record.key}
-    )
+    return catalog.units({user.key for user, _ in find_uses(catalog, record.key)} - {record.key})
 
 
 def ask_rename(session: Session, request: Request) -> Response:
     catalog, unit = session.own_unit(request)
-    return rendered(
-        "rename", session, catalog=catalog, unit=unit, users=_users(catalog, unit.record)
-    )
+    return render("rename", session, catalog=catalog, unit=unit, users=_users(catalog, unit.record))
 
 
-def rename(session: Session, request: Request) -> Done:
+def rename(session: Session, request: Request) -> ActionResult:
     catalog, unit = session.own_unit(request)
-    if (id_ := request("id").strip().lower()) == unit.id:
-        return Done("The id has not changed")
+    if (id_ := request.get("id").strip().lower()) == unit.id:
+        return ActionResult("The id has not changed")
     if not id_:
         raise DiagnosticError("bad-id", "It needs an id.")
-    texts = renaming.rename(session.workspace, catalog, unit.record.key, id_)
+    texts = rename_record(session.workspace, catalog, unit.record.key, id_)
     place = design_page(catalog, (unit.kind, id_))
     session.save(f"renaming {unit.id}", texts, (request.here, place))
-    return Done(f"Renamed {unit.id} to {id_} everywhere", place)
+    return ActionResult(f"Renamed {unit.id} to {id_} everywhere", place)
 
 
-def record_campaign(session: Session, request: Request) -> Done:
+def record_campaign(session: Session, request: Request) -> ActionResult:
     catalog, unit = session.own_unit(request)
     with session.workspace.trying_edits():
-        texts = events.record(session.workspace, catalog.game.id, unit.record.key)
+        texts = event_logs.update_log(session.workspace, catalog.game.id, unit.record.key)
     if not texts:
         message = f"{unit.name} cannot be recorded while it, or something that it uses, has errors."
         raise DiagnosticError("unwritable", message, hint="Fix those first.")
     session.save(f"recording {unit.name}", texts, (request.here, request.here))
-    return Done(f"Updated the record of {unit.name}")
+    return ActionResult(f"Updated the record of {unit.name}")
 
 
 def _users_and_etag(catalog: Catalog, unit: Unit) -> tuple[list[Unit], str]:
     users = _users(catalog, unit.record)
-    return users, mark_of(text_of(unit.record), [user.id for user in users])
+    return users, etag_of(record_text(unit.record), [user.id for user in users])
 
 
 def ask_delete(session: Session, request: Request) -> Response:
     catalog, unit = session.own_unit(request)
     users, etag = _users_and_etag(catalog, unit)
     original = catalog.names.find(unit.record.key, below=unit.record.layer)
-    return rendered(
+    return render(
         "delete", session, catalog=catalog, unit=unit, users=users, etag=etag, original=original
     )
 
 
-def delete(session: Session, request: Request) -> Done:
+def delete(session: Session, request: Request) -> ActionResult:
     catalog, unit = session.own_unit(request)
-    if request("mark") != _users_and_etag(catalog, unit)[1]:
+    if request.get("etag") != _users_and_etag(catalog, unit)[1]:
         raise StaleFileError(
             f"{unit.name}, or what uses it, has just been changed elsewhere.",
             "Look at it again before you delete it.",
@@ -123,4 +121,4 @@ def delete(session: Session, request: Request) -> Done:
     place = "/forces" if unit.kind in kinds_of(catalog.game, True) else "/units"
     texts = session.workspace.after(delete_record(unit.record.declaration))
     session.save(f"deleting {unit.name}", texts, (request.here, place))
-    return Done(f"Deleted {unit.name}. Undo brings it back.", place)
+    return ActionResult(f"Deleted {unit.name}. Undo brings it back.", place)

@@ -5,21 +5,20 @@ from pathlib import Path, PureWindowsPath
 
 from gkdsl.editing import creation
 from gkdsl.editing.history import StaleFileError
-from gkdsl.importing.importer import ImportPreview, tried
-from gkdsl.importing.journal import unused_source
-from gkdsl.importing.merge import Side
-from gkdsl.importing.previous_import import HEADING
+from gkdsl.importing.importer import ImportPreview, preview_import, unused_source_path
+from gkdsl.importing.new_source.reimport import IMPORT_HEADING
 from gkdsl.importing.sheet_reader import ImportOptions, origin_of
+from gkdsl.importing.update.merge import PreferredSide
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.wording import counted, listed
 from gkdsl.pipeline import open_workspace
 from gkdsl.resolve.ids import id_from
-from gkdsl.studio.http import Done, Request, Response, Upload, address
+from gkdsl.studio.http import ActionResult, Request, Response, Upload, address
 from gkdsl.studio.pages import problems
-from gkdsl.studio.rendering import rendered
-from gkdsl.studio.session import Session, mark_of
-from gkdsl.syntax.decoding import encoded_like
+from gkdsl.studio.render import render
+from gkdsl.studio.session import Session, etag_of
+from gkdsl.syntax.decoding import encode_like
 from gkdsl.workspace import files
 from gkdsl.workspace.sources import digest
 
@@ -36,31 +35,34 @@ _ENCODINGS = {
     "cp932": "Japanese",
     "gb18030": "Chinese",
 }
-_SIDES: dict[Side, str] = {"sheet": "Take the spreadsheet's", "source": "Keep the project's"}
+_SIDES: dict[PreferredSide, str] = {
+    "sheet": "Take the spreadsheet's",
+    "source": "Keep the project's",
+}
 _MAP_PREFIX = "map:"  # of the name of the menu for a header
 _UPLOADS_KEPT = 4
 _MAX_LISTED = 500
 
 
-def upload(session: Session, request: Request) -> Done:
+def upload(session: Session, request: Request) -> ActionResult:
     """Adds files to those waiting to be imported. Each replaces any that has its name."""
-    sheets = {one.name: one for one in session.uploads.get(request("sheets"), ())}
+    sheets = {one.name: one for one in session.uploads.get(request.get("sheets"), ())}
     if not request.files.get("sheet"):
         raise DiagnosticError("bad-sheet", "There is no file to read.")
     for name, content in request.files["sheet"]:
         name = PureWindowsPath(name.encode(errors="replace").decode()).name or "sheet"
         sheets[name] = Upload(name, files.within_limit(Path(name), content, limits.FILE_BYTES))
-    etag = mark_of([(name, digest(content)) for name, content in sheets.values()])
+    etag = etag_of([(name, digest(content)) for name, content in sheets.values()])
     earlier = [pair for pair in session.uploads.items() if pair[0] != etag][1 - _UPLOADS_KEPT :]
     session.uploads = {**dict(earlier), etag: list(sheets.values())}
     # The options that were chosen for the earlier files stay.
-    query = Request.parse("GET", request.here).fields if request("sheets") else {}
+    query = Request.parse("GET", request.here).fields if request.get("sheets") else {}
     origins = [origin_of(Path(name), content) for name, content in sheets.values()]
     if any(origin.is_an_export for origin in origins):
         query = {**query, "updates": ["yes"]}
     if game := origins[0].game:
         query = {**query, "game": [game]}
-    return Done("", address("/import", **{**query, "sheets": etag}))
+    return ActionResult("", address("/import", **{**query, "sheets": etag}))
 
 
 def _options(session: Session, request: Request) -> ImportOptions:
@@ -68,32 +70,32 @@ def _options(session: Session, request: Request) -> ImportOptions:
         raise DiagnosticError(
             "no-sources", "There is no project to import into.", hint="Start one."
         )
-    if not (uploads := session.uploads.get(request("sheets"))):
+    if not (uploads := session.uploads.get(request.get("sheets"))):
         message = "The studio no longer has that spreadsheet."
         raise DiagnosticError("no-such-file", message, hint="Choose it again.")
-    if files.is_file(folder := creation.home(session.workspace)):
+    if files.is_file(folder := creation.sources_folder(session.workspace)):
         message = "Only one file is open, and an import makes another."
         raise DiagnosticError("unwritable", message, hint="Open its whole folder.")
     first = Path(uploads[0].name)
-    game = session.catalog(request, session.usual_game).game
-    name = request("name").strip().removesuffix(".gk")
+    game = session.catalog(request, session.default_game).game
+    name = request.get("name").strip().removesuffix(".gk")
     out = _named_file(session, folder, name) if name else _default_file(folder, first.stem)
-    joins = out if request("updates") and files.read_if_present(out) is not None else None
+    joins = out if request.get("updates") and files.read_if_present(out) is not None else None
     return ImportOptions(
         [(Path(one.name), one.content) for one in uploads],
-        unused_source(joins.parent) if joins else out,
+        unused_source_path(joins.parent) if joins else out,
         game.id,
-        request("kind") if request("kind") in game.kinds else None,
+        request.get("kind") if request.get("kind") in game.kinds else None,
         request.one_of("encoding", list(_ENCODINGS)) or None,
         {
-            key.removeprefix(_MAP_PREFIX): request(key)
+            key.removeprefix(_MAP_PREFIX): request.get(key)
             for key in request.fields
-            if key.startswith(_MAP_PREFIX) and request(key)
+            if key.startswith(_MAP_PREFIX) and request.get(key)
         },
-        bool(request("keeps-going")),
-        bool(request("updates")),
+        bool(request.get("keeps-going")),
+        bool(request.get("updates")),
         joins,
-        next((side for side in _SIDES if side == request("prefers")), None),
+        next((side for side in _SIDES if side == request.get("prefers")), None),
     )
 
 
@@ -108,7 +110,7 @@ def _default_file(folder: Path, name: str) -> Path:
     """A new file, or an earlier import's, but never one that was written by hand."""
     stem = id_from(name, "imported")
     paths = (folder / (f"{stem}_{n}.gk" if n > 1 else f"{stem}.gk") for n in count(1))
-    heading = HEADING.strip().encode()
+    heading = IMPORT_HEADING.strip().encode()
     return next(
         path for path in paths if (files.read_if_present(path) or heading).startswith(heading)
     )
@@ -116,19 +118,19 @@ def _default_file(folder: Path, name: str) -> Path:
 
 def _preview(session: Session, options: ImportOptions) -> tuple[ImportPreview, str]:
     """What the import would do, with an etag of what it writes and of what that replaces."""
-    preview = tried(session.workspace, open_workspace([session.path]), options)
+    preview = preview_import(session.workspace, open_workspace([session.path]), options)
     texts = preview.result.texts.items()
-    return preview, mark_of(
+    return preview, etag_of(
         [(str(path), text, files.read_if_present(path)) for path, text in texts]
     )
 
 
 def show(session: Session, request: Request) -> Response:
-    has_sheets = session.has_project and request("sheets") in session.uploads
+    has_sheets = session.has_project and request.get("sheets") in session.uploads
     options = _options(session, request) if has_sheets else None
-    game = options.game if options else session.usual_game
+    game = options.game if options else session.default_game
     catalog = session.catalog(request, game)
-    return rendered(
+    return render(
         "import",
         session,
         options=options,
@@ -147,7 +149,7 @@ def show_result(session: Session, request: Request) -> Response:
     workspace = session.workspace
     names, old = workspace.catalog(options.game).names, workspace.source(options.out)
     rows = [(unit, names.find(unit.record.key)) for unit in preview.units[:_MAX_LISTED]]
-    return rendered(
+    return render(
         "import_result",
         session,
         preview=preview,
@@ -174,11 +176,11 @@ def _unmapped_columns(preview: ImportPreview, options: ImportOptions) -> dict[st
     }
 
 
-def save(session: Session, request: Request) -> Done | Response:
+def save(session: Session, request: Request) -> ActionResult | Response:
     preview, etag = _preview(session, options := _options(session, request))
     if preview.problems.failed:
-        return problems.stopped(session, preview.problems)
-    if request("mark") != etag:
+        return problems.render_blocking_errors(session, preview.problems)
+    if request.get("etag") != etag:
         message = "The result has changed since it was shown, so nothing is saved."
         raise StaleFileError(message, "Check it, and import it again.")
     # Bytes, since the logs have followed already. The file that it replaces may have had an
@@ -187,15 +189,17 @@ def save(session: Session, request: Request) -> Done | Response:
     contents = {
         path: text.encode()
         if path == options.out
-        else encoded_like(files.read_if_present(path) or b"", text)
+        else encode_like(files.read_if_present(path) or b"", text)
         for path, text in texts.items()
     }
     contents = {**preview.result.backups, **contents, **preview.result.journal}
     session.save(
-        f"importing {session.uploads[request('sheets')][0].name}", contents, ("/units", "/units")
+        f"importing {session.uploads[request.get('sheets')][0].name}",
+        contents,
+        ("/units", "/units"),
     )
     message = f"Imported {counted(len(preview.units) + len(changed), 'record')}."
     message += " You can undo this."
     if backups := [session.name_of(path) for path in preview.result.backups]:
         message += f" What was there before is also in {listed(backups)}."
-    return Done(message, "/units")
+    return ActionResult(message, "/units")

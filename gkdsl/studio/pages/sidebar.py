@@ -4,22 +4,22 @@ import base64
 from functools import partial
 from typing import Any
 
-from gkdsl.editing import events
+from gkdsl.editing import event_logs
 from gkdsl.emit import requests
 from gkdsl.emit.web.catalogue import ledger_html
-from gkdsl.model.card import spoken
+from gkdsl.model.card import alt_text
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.events import Dice
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.unit import Unit
-from gkdsl.reports.balance import judge
-from gkdsl.reports.description import whose
+from gkdsl.reports.balance import unit_balance
+from gkdsl.reports.description import origin_in_words
 from gkdsl.reports.steps import PricedChange, steps
-from gkdsl.schema.source_text import value_of
+from gkdsl.schema.source_text import value_source
 from gkdsl.studio.forms.form import control_of, entry_shape
 from gkdsl.studio.http import Request, Response
-from gkdsl.studio.rendering import rendered
-from gkdsl.studio.session import Session, full_id, mark_of
+from gkdsl.studio.render import render
+from gkdsl.studio.session import Session, etag_of, full_id
 from gkdsl.workspace.catalog import Catalog
 
 # A platoon has a card for each of its parts, and a long one would hold the form up.
@@ -36,8 +36,8 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "record": full_id(catalog, unit.record.key),
         "is_own": unit.record.layer.is_project,
         "file": declared and session.name_of(declared.path),
-        "whose": whose(unit.record),
-        "name_mark": mark_of(unit.name),
+        "whose": origin_in_words(unit.record),
+        "name_etag": etag_of(unit.name),
         "lacks": cost and in_one_line(cost.calculation.missing, unit.record),
         # An event's are in each side's own sheet, which starts closed.
         "allowances": ()
@@ -46,9 +46,9 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "report": game.events.report(unit, catalog) if unit.kind in game.event_kinds else [],
         "can_roll": unit.kind in game.event_kinds and game.events.next_roll(unit, catalog, Dice(0)),
         "can_record": unit.kind in game.event_kinds
-        and events.can_record(session.workspace, catalog, unit.record.key),
+        and event_logs.log_needs_update(session.workspace, catalog, unit.record.key),
         "tree": game.armies.organisation(unit, catalog),
-        "cards": catalog.cards(unit, requests.layout(session.workspace, {}).distances),
+        "cards": catalog.cards(unit, requests.make_layout(session.workspace, {}).distances),
     }
 
 
@@ -57,8 +57,8 @@ def card(session: Session, request: Request) -> Response:
 
     catalog, unit = session.unit(request)
     job, back = (
-        requests.job(session.workspace, catalog, [unit], requests.BuildRequest()),
-        bool(request("back")),
+        requests.make_job(session.workspace, catalog, [unit], requests.BuildRequest()),
+        bool(request.get("back")),
     )
     cards = catalog.cards(unit, job.layout.distances)
     # A picture that cannot be used has its message at its field.
@@ -69,27 +69,27 @@ def card(session: Session, request: Request) -> Response:
         [(one, "") for one in shown if not back], job.layout.fonts, found := DiagnosticList()
     )
     pictures = [
-        (base64.b64encode(svg).decode(), "Continued" if number else spoken(one, back))
+        (base64.b64encode(svg).decode(), "Continued" if number else alt_text(one, back))
         for one in shown
-        for number, svg in enumerate(session.drawer.pages(one, job.layout, back))
+        for number, svg in enumerate(session.card_renderer.pages(one, job.layout, back))
     ]
     more = len(cards[_MOST_CARDS:])
-    return rendered(
+    return render(
         "card", session, pictures=pictures, size=job.layout.card, more=more, problems=found.all
     )
 
 
 def worth(session: Session, request: Request) -> Response:
-    return rendered("worth", session, judged=judge(*session.unit(request)))
+    return render("worth", session, judged=unit_balance(*session.unit(request)))
 
 
 def costs(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     has_steps = unit.cost and catalog.game.design.changes(unit, catalog) is not None
-    return rendered(
+    return render(
         "costs_beside",
         session,
-        record=request("record"),
+        record=request.get("record"),
         ledger=ledger_html(unit, catalog.game.points, "ledger"),
         steps=steps(catalog, unit).section() if has_steps else None,
         form_fields=partial(_form_fields, catalog, unit),
@@ -103,5 +103,5 @@ def _form_fields(catalog: Catalog, unit: Unit, step: PricedChange) -> dict[str, 
         return None
     field = control_of(catalog, unit.record, change.field)
     control = field if change.entry is None else field.parts[change.entry]
-    source = "" if change.after is None else value_of(change.after, entry_shape(field.shape))
-    return {"path": control.path, "mark": control.mark, "source": source}
+    source = "" if change.after is None else value_source(change.after, entry_shape(field.shape))
+    return {"path": control.path, "etag": control.etag, "source": source}

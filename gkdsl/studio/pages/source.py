@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.editing import events
+from gkdsl.editing import event_logs
 from gkdsl.editing.history import StaleFileError
-from gkdsl.editing.trials import plain_lines, rewritten, text_of
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Problems
 from gkdsl.model.span import Source, Span
 from gkdsl.model.unit import Unit
-from gkdsl.studio.http import Done, Request, Response, address
+from gkdsl.studio.http import ActionResult, Request, Response, address
 from gkdsl.studio.pages import sidebar
-from gkdsl.studio.rendering import rendered
-from gkdsl.studio.session import Session, design_page, mark_of
+from gkdsl.studio.render import render
+from gkdsl.studio.session import Session, design_page, etag_of
 from gkdsl.syntax import edits
 from gkdsl.syntax.decoding import decode
+from gkdsl.syntax.edits import record_text, replace_record, with_unix_line_ends
 from gkdsl.syntax.parser import parse
 from gkdsl.workspace import files
 
@@ -49,7 +49,7 @@ def editable_files(session: Session) -> dict[str, Path]:
     return {session.name_of(path): path for path in filter(None, [project.settings.file, *own])}
 
 
-def placed(session: Session, problem: Diagnostic) -> LinkedProblem:
+def link_problem(session: Session, problem: Diagnostic) -> LinkedProblem:
     """A problem with a link to its record's form, or else to its file."""
     at, workspace = problem.at, session.workspace
     if isinstance(at, str):
@@ -94,33 +94,33 @@ def _full_span(source: Source) -> Span:
 def show_record(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     session.workspace.check_record(catalog, unit.record.key, problems := Problems())
-    text, declaration = text_of(unit.record), unit.record.declaration
-    return rendered(
+    text, declaration = record_text(unit.record), unit.record.declaration
+    return render(
         "source",
         session,
         **sidebar.heading(session, catalog, unit),
         is_readable=edits.is_readable(declaration),
         text=text,
-        etag=mark_of(text),
+        etag=etag_of(text),
         highlights=_highlights(problems.in_order(), declaration.span),
     )
 
 
-def save_record(session: Session, request: Request) -> Done | Response:
+def save_record(session: Session, request: Request) -> ActionResult | Response:
     _, unit = session.own_unit(request)
-    edits.lines_for(unit.record.declaration, "")
-    if request("mark") != mark_of(text_of(unit.record)):
+    edits.editable_field_lines(unit.record.declaration, "")
+    if request.get("etag") != etag_of(record_text(unit.record)):
         raise StaleFileError(*_STALE_TEXT)
-    source = Source("the text", plain_lines(request("text")).strip())
+    source = Source("the text", with_unix_line_ends(request.get("text")).strip())
     if errors := _check_is_one_record(source, unit):
         # Saved as it is, it could swallow the records after it.
-        return rendered(
+        return render(
             "unsaved", session, highlights=_highlights(errors, _full_span(source))
         )._replace(status=422)
-    places, group = (request.here, request.here), request.undo_group(request("record"))
-    texts = session.workspace.after(rewritten(unit.record, source.saved))
+    places, group = (request.here, request.here), request.undo_group(request.get("record"))
+    texts = session.workspace.after(replace_record(unit.record, source.saved))
     session.save(f"the change to {unit.name}", texts, places, group, being_typed=unit.record)
-    return Done()
+    return ActionResult()
 
 
 def _check_is_one_record(source: Source, unit: Unit) -> list[Diagnostic]:
@@ -139,7 +139,7 @@ def _check_is_one_record(source: Source, unit: Unit) -> list[Diagnostic]:
 
 
 def _requested_file(session: Session, request: Request) -> tuple[Path, Source]:
-    if not (path := editable_files(session).get(request("name"))):
+    if not (path := editable_files(session).get(request.get("name"))):
         raise DiagnosticError("no-such-file", "The project has no such file.")
     return path, decode(str(path), files.read(path))
 
@@ -149,28 +149,28 @@ def show_file(session: Session, request: Request) -> Response:
     must_record = _must_record_first(session, path)
     session.workspace.check(problems := Problems())
     highlights = _highlights(problems.in_order(), _full_span(source))
-    text = plain_lines(source.saved)
-    return rendered(
+    text = with_unix_line_ends(source.saved)
+    return render(
         "file",
         session,
-        name=request("name"),
+        name=request.get("name"),
         text=text,
-        etag=mark_of(text),
+        etag=etag_of(text),
         highlights=[highlight for highlight in highlights if highlight.line],
         must_record=must_record,
     )
 
 
-def save_file(session: Session, request: Request) -> Done:
+def save_file(session: Session, request: Request) -> ActionResult:
     path, source = _requested_file(session, request)
-    if request("mark") != mark_of(plain_lines(source.saved)):
+    if request.get("etag") != etag_of(with_unix_line_ends(source.saved)):
         raise StaleFileError(*_STALE_TEXT)
-    text = plain_lines(request("text")).replace("\n", source.line_end)
+    text = with_unix_line_ends(request.get("text")).replace("\n", source.line_end)
     if "\0" in text:
         raise DiagnosticError("encoding", "Text cannot hold the invisible character U+0000.")
     places, group = (request.here, request.here), request.undo_group(path)
     session.save(f"the change to {path.name}", {path: text}, places, group, being_typed=path)
-    return Done()
+    return ActionResult()
 
 
 def _must_record_first(session: Session, path: Path) -> bool:
@@ -178,9 +178,11 @@ def _must_record_first(session: Session, path: Path) -> bool:
     last = session.history.done[-1].topic if session.history.done else None
     if isinstance(last, tuple) and path in last:
         return False  # the campaign is being typed in here
-    return files.real(path) in map(files.real, events.with_logs(session.workspace, {}))
+    return files.real_path(path) in map(
+        files.real_path, event_logs.with_log_updates(session.workspace, {})
+    )
 
 
-def record_campaigns(session: Session, request: Request) -> Done:
+def record_campaigns(session: Session, request: Request) -> ActionResult:
     session.save("recording the campaigns", {}, (request.here, request.here))
-    return Done("Recorded")
+    return ActionResult("Recorded")

@@ -254,7 +254,7 @@ export class FormSender {
       const page = parsed(await (await this.#transport.send("GET", currentPlace())).text());
       const fresh = page.getElementById(form.id);
       if (fresh?.dataset.parentEtag !== form.dataset.parentEtag) return;
-      const [[etag], [now]] = [form, fresh ?? form].map((one) => all(one, "[name=mark]"));
+      const [[etag], [now]] = [form, fresh ?? form].map((one) => all(one, "[name=etag]"));
       etag.setAttribute("value", now.getAttribute("value") ?? "");
       this.#send(form, null, true);
     });

@@ -29,7 +29,7 @@ export function loopback() {
     async listen(onUpdate) {
       for (let after = ""; ; ) {
         try {
-          const update = await (await send("GET", `/news?after=${after}`)).json();
+          const update = await (await send("GET", `/updates?after=${after}`)).json();
           after = update.stamp;
           onUpdate(update);
         } catch (error) {
@@ -58,7 +58,7 @@ function fetchLocal(address, options) {
 /** Asks the server to sign a random text, as `access.py` does. @param {string} token */
 async function serverHasToken(token) {
   const challenge = crypto.randomUUID();
-  const response = await fetchLocal("/news", { headers: { "X-Challenge": challenge } });
+  const response = await fetchLocal("/updates", { headers: { "X-Challenge": challenge } });
   const pairs = response.headers.get("X-Proof")?.match(/../g) ?? [];
   const proof = Uint8Array.from(pairs, (pair) => Number.parseInt(pair, 16));
   const [secret, text] = [token, `challenge ${challenge}`].map((s) => new TextEncoder().encode(s));

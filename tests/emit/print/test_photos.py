@@ -12,7 +12,7 @@ from PIL import ExifTags, Image
 from reading import pages
 
 import gkdsl
-from gkdsl.workspace.small_photos import is_small_and_intact
+from gkdsl.workspace.picture_formats import is_small_and_intact
 
 from support import tank
 

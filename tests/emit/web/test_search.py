@@ -58,7 +58,7 @@ def test_list_and_the_catalogue_agree(workspace, tmp_path):
         catalogue.CatalogueItem(full_id(r), r.catalog, r.unit, r.catalog.cards(r.unit, Scale()))
         for r in all_records(workspace)
     ]
-    index = catalogue.index(entries, requests.layout(workspace, {}))
+    index = catalogue.index(entries, requests.make_layout(workspace, {}))
     shutil.copy(Path(catalogue.__file__).with_name("search.js"), tmp_path / "search.mjs")
     (tmp_path / "main.mjs").write_text(MATCHER)
     request = json.dumps({"index": index, "queries": QUERIES}).encode()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import gkdsl
-from gkdsl.emit.requests import BuildRequest, jobs
+from gkdsl.emit.requests import BuildRequest, make_jobs
 from gkdsl.model.card import texts
 from gkdsl.pipeline import open_workspace
 
@@ -28,7 +28,7 @@ def source(header='force f "F"', **fields):
 
 def cards(desk, text):
     assert not [p for p in desk.problems(text) if p["severity"] == "error"]
-    [job] = jobs(open_workspace([Path("cards/a.gk")]), BuildRequest(only=["f"]))
+    [job] = make_jobs(open_workspace([Path("cards/a.gk")]), BuildRequest(only=["f"]))
     return [card for _, card in job.cards]
 
 

@@ -10,7 +10,7 @@ from gkdsl.emit.print.book import tables
 from gkdsl.emit.print.book.chapters import ChapterPart, Chapters
 from gkdsl.emit.print.book.nations import KindSection, NationPart, nation_parts
 from gkdsl.emit.print.book.plan import BookPlan, anchor
-from gkdsl.model.layout import PAPERS
+from gkdsl.model.layout import PAPER_SIZES
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import alphabetical, listed, titled
@@ -53,7 +53,7 @@ def emit(job: Job) -> dict[str, bytes]:
         parts += chapters.back
         data = {
             **_cover(plan, cards, setter),
-            "paper": PAPERS[job.layout.paper],
+            "paper": PAPER_SIZES[job.layout.paper],
             "card": job.layout.card,
             "ink": job.layout.theme == "ink",
             "fonts": families(job.layout.fonts),
@@ -79,7 +79,7 @@ def _cover(plan: BookPlan, cards: Mapping[Key, list[PdfPage]], setter: Typesette
     nations = [group for group in plan.nations if group.nation and group.units]
     title = book.title or job.project or game.title
     default_subtitle = "A supplement" if title == game.title else f"A supplement for {game.title}"
-    width, height = PAPERS[job.layout.paper]
+    width, height = PAPER_SIZES[job.layout.paper]
     picture = job.pictures.for_print(book.cover, width * height) if book.cover else b""
 
     def appeal(unit: Unit) -> tuple[int, bool, int]:

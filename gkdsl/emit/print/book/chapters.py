@@ -9,10 +9,10 @@ from urllib.parse import unquote
 
 from gkdsl.emit.print.book.plan import PICTURE_AREA, BookPlan, anchor
 from gkdsl.model.hints import did_you_mean
-from gkdsl.model.manuscript import Address, Chapter, Passage, TextRun, all_passages
+from gkdsl.model.manuscript import Chapter, LinkTarget, Passage, TextRun, all_passages
 from gkdsl.model.wording import composed, quoted
 from gkdsl.typeset.typesetter import Typesetter
-from gkdsl.workspace.files import real
+from gkdsl.workspace.files import real_path
 
 _WEB_ADDRESS = re.compile(r"(?i)(https?://|mailto:)\S{1,2000}")
 
@@ -121,7 +121,7 @@ class Chapters:
         by_link = groupby(runs, key=lambda run: run.link)
         return [self._run(link, list(group)) for link, group in by_link]
 
-    def _run(self, link: Address | None, runs: Sequence[TextRun]) -> _Run:
+    def _run(self, link: LinkTarget | None, runs: Sequence[TextRun]) -> _Run:
         """Paper cannot be clicked, so a link also prints its page, or its address in a footnote."""
         parts = list(map(self._words, runs))
         if link is None:
@@ -143,9 +143,9 @@ class Chapters:
         content = self._job.pictures.for_print(file, PICTURE_AREA)
         return _Words(caption, picture=self._setter.add_picture(content))
 
-    def _find_anchor(self, link: Address) -> str:
+    def _find_anchor(self, link: LinkTarget) -> str:
         name, _, wanted = unquote(link.target).replace("\0", "").partition("#")
-        file = real(self._file.parent / name.replace("\\", "/")) if name else self._file
+        file = real_path(self._file.parent / name.replace("\\", "/")) if name else self._file
         known = ({} if name else self._anchors) | self._anchors_by_file.get(_file_key(file), {})
         if found := known.get(wanted.lower()):
             return found

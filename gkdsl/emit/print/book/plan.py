@@ -10,7 +10,7 @@ from gkdsl.model.armies import Branch
 from gkdsl.model.card import Block, Card, Grid, Prose, Stat
 from gkdsl.model.shape import Key
 from gkdsl.model.span import Span
-from gkdsl.model.unit import NEUTRAL, Nation, Unit
+from gkdsl.model.unit import NEUTRAL_COLOR, Nation, Unit
 from gkdsl.model.wording import alphabetical, quoted, titled
 from gkdsl.resolve.records import references
 
@@ -31,7 +31,7 @@ class NationGroup(NamedTuple):
 
     @property
     def color(self) -> str:
-        return (self.nation and self.nation.color) or NEUTRAL
+        return (self.nation and self.nation.color) or NEUTRAL_COLOR
 
 
 def anchor(key: Key) -> str:

@@ -10,7 +10,7 @@ from gkdsl.games.gear_krieg.scenarios.tables import term
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example, unit_fields
 from gkdsl.model.cost import INTERNAL
-from gkdsl.model.events import Dice, Rolled
+from gkdsl.model.events import Dice, RolledValue
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.shape import ListShape
@@ -119,17 +119,17 @@ def build_campaign(record: Record, scope: Scope) -> Campaign:
     )
 
 
-def rolls(campaign: Campaign, dice: Dice) -> Iterator[Rolled]:
+def rolls(campaign: Campaign, dice: Dice) -> Iterator[RolledValue]:
     """The rolls that are due. Use only the first, since a later one may depend on it."""
     for due in (due for due in campaign.rolls_due if not due.lacks):
         battle = campaign.replay.fought[-1].record
         spot = due.field, len(battle.entries(due.field)) if due.index is None else due.index
         if due.among:
             label = due.among[dice.die(spot, len(due.among), within=battle.id) - 1]
-            yield Rolled(battle, due.field, label)
+            yield RolledValue(battle, due.field, label)
             continue
         thrown = [dice.die(spot, 6, number, battle.id) for number in range(due.dice)]
         roll = {"roll": max(thrown) + max(0, thrown.count(6) - 1)}
         head = {"unit": due.unit} if due.unit else {"id": due.command}
         entry = head | roll | ({"man": due.man} if due.man else {})
-        yield Rolled(battle, due.field, entry if due.index is None else roll, due.index)
+        yield RolledValue(battle, due.field, entry if due.index is None else roll, due.index)

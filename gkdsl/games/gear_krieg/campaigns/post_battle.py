@@ -19,7 +19,7 @@ from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.events import Spot
+from gkdsl.model.events import EntryPosition
 from gkdsl.model.hints import Hint, source_advice
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.record import Parts, Record
@@ -178,8 +178,8 @@ class PostBattle:
     )  # still open to a player
     # What its entries leave to today's prices, designs and forces, by their field and number:
     # the parts that an entry lacks, or the labels of the units that a formation stands for.
-    unrecorded_parts: dict[Spot, dict[str, Any]] = dataclasses.field(default_factory=dict)
-    unrecorded_units: dict[Spot, list[str]] = dataclasses.field(default_factory=dict)
+    unrecorded_parts: dict[EntryPosition, dict[str, Any]] = dataclasses.field(default_factory=dict)
+    unrecorded_units: dict[EntryPosition, list[str]] = dataclasses.field(default_factory=dict)
 
     @property
     def has_short_gap(self) -> bool:

@@ -41,7 +41,7 @@ from gkdsl.model.card import (
 )
 from gkdsl.model.events import Handout
 from gkdsl.model.numbers import decimal, signed
-from gkdsl.model.unit import NEUTRAL
+from gkdsl.model.unit import NEUTRAL_COLOR
 from gkdsl.model.wording import counted, labelled, listed
 from gkdsl.syntax.writer import text
 
@@ -123,14 +123,14 @@ def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet
         due = [
             [labelled(d.field), _who(d, names), *_terms(d, on_paper)] for d in campaign.rolls_due
         ]
-        how = [_ROLLING, *([] if on_paper else _how_to_write(campaign))]
         title = f"Rolls due after {battle.record.name}"
         if due:
-            blocks.append(table(_DUE_COLUMNS, due, title, how))
+            rolls = table(_DUE_COLUMNS, due, title, [_ROLLING])
+            blocks.append(rolls._replace(source_notes=list(_how_to_write(campaign))))
         choices = sorted(battle.choices, key=lambda one: campaign.standings.index(one[0]))
         may = (Stat(command.name, f"may {words}.") for command, words in choices)
         blocks += [] if on_paper else paragraphs(may, "Choices")
-    return Sheet(campaign.name, _when(campaign), NEUTRAL, blocks, is_roomy=True)
+    return Sheet(campaign.name, _when(campaign), NEUTRAL_COLOR, blocks, is_roomy=True)
 
 
 def _when(campaign: Campaign) -> str:
@@ -305,6 +305,6 @@ def blank_sheets() -> list[Sheet]:
         _ruled("Victory points spent", 6, wide("After"), wide("On"), "TV", "VP", "Roll"),
     )
     return [
-        Sheet("Command record", "For a campaign", NEUTRAL, command, is_roomy=True),
-        Sheet("Campaign log", "For one Command", NEUTRAL, log, is_roomy=True),
+        Sheet("Command record", "For a campaign", NEUTRAL_COLOR, command, is_roomy=True),
+        Sheet("Campaign log", "For one Command", NEUTRAL_COLOR, log, is_roomy=True),
     ]

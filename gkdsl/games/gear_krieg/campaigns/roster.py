@@ -24,7 +24,7 @@ from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted, labelled, listed
-from gkdsl.schema.source_text import values_of
+from gkdsl.schema.source_text import values_source
 from gkdsl.syntax.writer import text
 
 
@@ -287,7 +287,7 @@ def _disagreements(
     for member in roster.fielded:
         if member not in paired and member.line.id:
             given = _from_force(member, force.id, scope).given
-            (entry,) = values_of([given], campaign.kind.fields["roster"])
+            (entry,) = values_source([given], campaign.kind.fields["roster"])
             message = f"{member.label} did not start in {campaign.name}, so it is not counted."
             add = "If this one was there at the start, add {} to the campaign's `roster`."
             how = source_advice(add.format(f"`{entry}`"), on_a_form=add.format("it"))

@@ -16,7 +16,7 @@ from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import sides
+from gkdsl.games.units import covering_nations
 from gkdsl.model import army_builder
 from gkdsl.model.army_builder import EXTRA, BuilderData, Choice, Group, Listing, Pick, Profile, Rule
 from gkdsl.model.card import BLANK, Card, Facts, Grid, Panels, Prose, Scale, Stat
@@ -187,7 +187,7 @@ class _ListingBuilder:
 
     def _may_have(self, unit: Unit, part: Unit) -> bool:
         return not (unit.nations and part.nations) or any(
-            sides(nation, part.nations, self._scope) for nation in unit.nations
+            covering_nations(nation, part.nations, self._scope) for nation in unit.nations
         )
 
     def _hero(self, id_: str, unit: Costed, choice: Choice) -> Choice:

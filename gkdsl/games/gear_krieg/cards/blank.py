@@ -18,7 +18,7 @@ from gkdsl.model.card import (
     Track,
     Tracks,
 )
-from gkdsl.model.unit import NEUTRAL
+from gkdsl.model.unit import NEUTRAL_COLOR
 
 
 def _blanks(*labels: str) -> list[Stat]:
@@ -81,7 +81,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
             "blank",
             BLANK,
             f"{BLANK} · {BLANK} · {role}",
-            NEUTRAL,
+            NEUTRAL_COLOR,
             Stat("TV", BLANK),
             blocks,
             (),

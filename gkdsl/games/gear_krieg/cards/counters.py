@@ -13,7 +13,7 @@ from gkdsl.games.gear_krieg.forces.support import Aircraft, Ammunition, Battery,
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.parts.weapons import has_trait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -114,7 +114,7 @@ class _CounterTally:
         elif isinstance(unit, (Squad, Hero)):
             arms = [*unit.weapons, *(hero.weapons if isinstance(hero, Hero) else ())]
             yield from _weapons(arms)
-            is_heavy = any(has(weapon.traits, "heavy") for weapon in arms)
+            is_heavy = any(has_trait(weapon.traits, "heavy") for weapon in arms)
             yield _SET_UP, is_heavy and "real_gun" not in abilities
             yield from self._extra_actions(isinstance(unit, Hero) and "two_fisted" in abilities)
         yield from self._mounted(mounted_weapons(unit))
@@ -151,7 +151,7 @@ class _CounterTally:
         if self._is_skirmish and lines:
             yield _ACQUIRED, 1
             quick = ("rof", "melee", "thrown", "slow")  # a Slow weapon has its counter already
-            yield _RELOADING, sum(not any(has(w.traits, t) for t in quick) for w in lines)
+            yield _RELOADING, sum(not any(has_trait(w.traits, t) for t in quick) for w in lines)
 
 
 def _modifier_to(rolls: str, modifier: int) -> str:

@@ -7,7 +7,14 @@ from typing import TypeVar
 from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, Weapon, has, rating
+from gkdsl.games.gear_krieg.parts.weapons import (
+    BANDS,
+    Range,
+    RatedTrait,
+    Weapon,
+    has_trait,
+    trait_rating,
+)
 from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Scale, Stat, or_blank
@@ -51,8 +58,8 @@ def heaviest_first(lines: Sequence[Line]) -> list[Line]:
     """Weapons by damage and ROF, with thrown and melee ones last. A `?` keeps its place."""
 
     def weight(line: Line) -> tuple[bool, int, int]:
-        by_hand = has(line.traits, "thrown") or has(line.traits, "melee")
-        return by_hand, -(line.damage or 0), -(rating(line.traits, "rof") or 0)
+        by_hand = has_trait(line.traits, "thrown") or has_trait(line.traits, "melee")
+        return by_hand, -(line.damage or 0), -(trait_rating(line.traits, "rof") or 0)
 
     known = iter(sorted((line for line in lines if line.damage is not None), key=weight))
     return [line if line.damage is None else next(known) for line in lines]
@@ -153,7 +160,7 @@ class Distances:
         self, traits: Sequence[RatedTrait], bands: Range | None, damage: int | None
     ) -> Exact | None:
         """The radius that a large gun with no AE has at skirmish scale."""
-        if self.name == "skirmish" and bands and bands.extreme != 0 and not has(traits, "ae"):
+        if self.name == "skirmish" and bands and bands.extreme != 0 and not has_trait(traits, "ae"):
             rules = self._rules.coefficients("skirmish")
             for size in ("large", "small"):
                 if (damage or 0) >= rules[f"{size}_blast_damage"].value:

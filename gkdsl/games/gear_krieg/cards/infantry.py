@@ -10,7 +10,7 @@ from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
 from gkdsl.games.gear_krieg.parts import quality
-from gkdsl.games.gear_krieg.parts.weapons import rating
+from gkdsl.games.gear_krieg.parts.weapons import trait_rating
 from gkdsl.model.card import (
     ASSUMED,
     BLANK,
@@ -145,7 +145,7 @@ def _weapon_table(
                 *distances.bands(row.range, "range" not in row.weapon.unknown),
                 modifier(row.accuracy),
                 multiplier(row.damage),
-                BLANK if lost else str(rating(row.traits, "rof")),
+                BLANK if lost else str(trait_rating(row.traits, "rof")),
                 NOTHING if row.crew_served else BLANK if lost else str(row.massed_rof),
                 ", ".join(["Crew-served", *special] if row.crew_served else special),
             ]

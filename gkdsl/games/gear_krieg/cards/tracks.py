@@ -7,7 +7,7 @@ from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
 from gkdsl.games.gear_krieg.infantry.squads import base_stamina
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.parts.weapons import has_trait
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -172,7 +172,7 @@ def _weapon(
     label: str, line: WeaponLine, hits: list[Run], context: CardContext, one_each: int
 ) -> Iterator[Track]:
     ap = bought_ap(line, context)
-    room = _UNKNOWN_ROUNDS if has(line.traits, "rof") or not line.weapon else _UNKNOWN_SHELLS
+    room = _UNKNOWN_ROUNDS if has_trait(line.traits, "rof") or not line.weapon else _UNKNOWN_SHELLS
     if "ammo" in line.given:
         rounds = line.ammo and line.ammo - ap
         fired = context.prior_damage.take(("fired", line.id), rounds)
@@ -203,7 +203,7 @@ def _rounds(
 def _damage_and_weapons(
     damage: list[Track], arms: list[Track], lines: Sequence[WeaponLine], context: CardContext
 ) -> list[Tracks]:
-    bursts = [has(line.traits, "rockets") for line in lines if has(line.traits, "rof")]
+    bursts = [has_trait(line.traits, "rockets") for line in lines if has_trait(line.traits, "rof")]
     note = ammo_note(arms, context.distances.burst if False in bursts else None, any(bursts))
     lost = Tracks("Lost", damage, note="" if carry_note(arms) else carry_note(damage))
     return [part for part in (lost, Tracks("Weapons", arms, note=note, lined=True)) if part.tracks]

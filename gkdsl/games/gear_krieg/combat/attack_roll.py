@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.weapons import has, rating
+from gkdsl.games.gear_krieg.parts.weapons import has_trait, trait_rating
 from gkdsl.model.diagnostic import DiagnosticError
 
 
@@ -81,20 +81,20 @@ class Attacker(NamedTuple):
         if self.situation.saturation:
             return rof * self.tables.figure(f"saturation_{_ammunition_type(shot)}")
         per_point = self.tables.scaled("rounds_per_rof_point", self.situation.scale)
-        return burst_rounds(rof, has(shot.traits, "rockets"), per_point)
+        return burst_rounds(rof, has_trait(shot.traits, "rockets"), per_point)
 
     def attack_roll(self, shot: Shot, band: RangeBand, rof: int) -> AttackRoll:
         unit, situation, traits = self.combatant.unit, self.situation, shot.traits
-        multiplier = max(0, (shot.damage or 0) - band.past_short * rating(traits, "ad"))
+        multiplier = max(0, (shot.damage or 0) - band.past_short * trait_rating(traits, "ad"))
         is_battery = isinstance(unit, Battery)
         roll = AttackRoll(
             Attack(Roll(self.combatant.skill, 0, self.combatant.can("luck_of_the_irish"))),
             multiplier,
             hits_everyone=self.on_infantry
-            and has(traits, "ae")
-            and (is_battery or has(traits, "ai")),
-            systems_rolls=1 + has(traits, "hw"),
-            lingers=has(traits, "sb") or has(traits, "persistent"),
+            and has_trait(traits, "ae")
+            and (is_battery or has_trait(traits, "ai")),
+            systems_rolls=1 + has_trait(traits, "hw"),
+            lingers=has_trait(traits, "sb") or has_trait(traits, "persistent"),
             is_collision=shot.id == shots.RAM and shot.weapon is None,
         )
         if isinstance(unit, Minefield):
@@ -124,7 +124,7 @@ class Attacker(NamedTuple):
             rules.append("point_blank")
         if tables.has("perception") and shot.weapon:
             rules.append("perception")
-        if self.on_infantry and not self.on_foot and not has(shot.traits, "ai"):
+        if self.on_infantry and not self.on_foot and not has_trait(shot.traits, "ai"):
             rules.append("infantry")
         is_sniping = isinstance(unit, Squad) and unit.sniper and speed == "stationary"
         if situation.aim and not (self.on_infantry or is_sniping or shot.is_charge):
@@ -142,7 +142,7 @@ class Attacker(NamedTuple):
         situation, tables = self.situation, self.tables
         is_open = bool(situation.open_sheaf)
         step = tables.scaled("range_multiplier", situation.scale)
-        radius, full = shots.blast(rating(shot.traits, "ae") + is_open, situation, tables)
+        radius, full = shots.blast(trait_rating(shot.traits, "ae") + is_open, situation, tables)
         shell = Shell(tables.figure("artillery_aim"), float(radius / step), float(full / step))
         # Its aim has no Fire Control, and no bonus for standing still.
         accuracy = shot.weapon.accuracy if shot.weapon else shot.modifier
@@ -153,4 +153,4 @@ class Attacker(NamedTuple):
 
 
 def _ammunition_type(shot: Shot) -> str:
-    return "rockets" if has(shot.traits, "rockets") else "rounds"
+    return "rockets" if has_trait(shot.traits, "rockets") else "rounds"

@@ -23,7 +23,7 @@ from gkdsl.games.gear_krieg.combat.volleys import Volley
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.quality import Quality
-from gkdsl.games.gear_krieg.parts.weapons import has
+from gkdsl.games.gear_krieg.parts.weapons import has_trait
 from gkdsl.games.gear_krieg.vehicles.arcs import BEARING_ARCS, SIDE_HIT, shares
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
@@ -199,7 +199,7 @@ class _Stance:
         if speed != "stationary" and not _can_advance(ours):
             self.shots = []
         elif speed != "stationary" and self._attacker.on_foot:
-            self.shots = [shot for shot in self.shots if not has(shot.traits, "heavy")]
+            self.shots = [shot for shot in self.shots if not has_trait(shot.traits, "heavy")]
         self._plans, self._against = cache(self._find_plans), cache(self._find_rate)
         self._targets: dict[Target, float] = defaultdict(float)
         self._bearing: dict[frozenset[str], float] = defaultdict(float)

@@ -32,7 +32,7 @@ from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.combat import Odds, Row
+from gkdsl.model.combat import Odds, OddsRow
 from gkdsl.model.cost import MissingFigure, MissingFigures
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import percent
@@ -199,7 +199,7 @@ def odds(unit: Unit, defender: Unit, given: Mapping[str, Any], scope: Scope) -> 
     shots = [shot for shot in every if not shot.unknown_figures]
     rams, notes = _ramming(fight)
     notes += [note for shot in every for note in remarks.about_a_shot(shot, attacker)]
-    found: list[Row] = []
+    found: list[OddsRow] = []
     for shot in (*shots, *rams):
         found += [row for row in _rows(shot, fight) if row not in found]
     if fight.missing or not found:
@@ -239,7 +239,7 @@ def _why_not(shots: Sequence[Shot], fight: Fight) -> str:
     return "no weapon has the range, the ROF and the ammunition for that"
 
 
-def _rows(shot: Shot, fight: Fight) -> Iterator[Row]:
+def _rows(shot: Shot, fight: Fight) -> Iterator[OddsRow]:
     attacker = fight.attacker
     rof, is_placed = attacker.most_rof(shot), attacker.situation.range is not None
     for band in attacker.bands(shot):

@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.heroes import Ability
 from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE
-from gkdsl.games.gear_krieg.parts.weapons import BANDS, has, rating
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, has_trait, trait_rating
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import listed
@@ -52,9 +52,9 @@ def about_a_shot(shot: Shot, attacker: Attacker) -> Iterator[str]:
         yield f"{shot.name} cannot fire at less than {least} MU."
     if shot.range and None in (getattr(shot.range, band) for band in BANDS):
         yield f"{shot.name} has a range band that is `?`, and that is left out."
-    if situation.is_skirmish and has(shot.traits, "ae"):
+    if situation.is_skirmish and has_trait(shot.traits, "ae"):
         is_open = bool(situation.open_sheaf)
-        radius, full = shots.blast(rating(shot.traits, "ae") + is_open, situation, tables)
+        radius, full = shots.blast(trait_rating(shot.traits, "ae") + is_open, situation, tables)
         inner = f"within {decimal(full)} MU" if full else "only on what it strikes"
         yield f"{shot.name} has a radius of {decimal(radius)} MU, and does full damage {inner}."
 
@@ -72,7 +72,7 @@ def unapplied(shots: Sequence[Shot], target: Combatant, attacker: Attacker) -> I
         known = applied(_APPLIED_TRAITS)
         if situation.range is not None:
             known.append("if")
-        if is_battery or (attacker.on_infantry and has(shot.traits, "ai")):
+        if is_battery or (attacker.on_infantry and has_trait(shot.traits, "ai")):
             known.append("ae")
         others = (trait for trait in shot.traits if trait.rule not in known)
         yield from (t.trait.name if t.trait else "unknown traits" for t in others)

@@ -13,7 +13,14 @@ from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, Weapon, has, rating
+from gkdsl.games.gear_krieg.parts.weapons import (
+    BANDS,
+    Range,
+    RatedTrait,
+    Weapon,
+    has_trait,
+    trait_rating,
+)
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.numbers import Exact, known_sum
@@ -51,7 +58,7 @@ class Shot(NamedTuple):
 
     @property
     def least_range(self) -> int:
-        return rating(self.traits, "mr")
+        return trait_rating(self.traits, "mr")
 
     @property
     def unknown_figures(self) -> list[str]:
@@ -113,12 +120,12 @@ def _mounted(
         line.range,
         line.damage,
         line.traits,
-        rating(line.traits, "rof"),
+        trait_rating(line.traits, "rof"),
         known_sum([line.accuracy, aid]),
         weapon=line.weapon,
         arc=line.arc or "F",
         fitted=sum(other.count for other in alike),
-        linked=line.count if has(line.traits, "linked") else 0,
+        linked=line.count if has_trait(line.traits, "linked") else 0,
         ammo=sum(filter(None, [binned, *stated])) if is_limited else None,
     )
     if situation.ap and line.ap:
@@ -145,7 +152,7 @@ def handling(load: Sequence[Carried], combatant: Combatant, tables: CombatTables
 
 def _carried(unit: Squad | Hero, combatant: Combatant, tables: CombatTables) -> Iterator[Shot]:
     def shot(weapon: Weapon, firer: str, men: int, own: int | None, sights: int) -> Shot:
-        rof = rating(weapon.traits, "rof") + massed_rof(men, combatant, tables)
+        rof = trait_rating(weapon.traits, "rof") + massed_rof(men, combatant, tables)
         figures = weapon.range, weapon.damage, weapon.traits, rof, known_sum([weapon.accuracy, own])
         return Shot(weapon.id, weapon.name, firer, *figures, sights, weapon)
 

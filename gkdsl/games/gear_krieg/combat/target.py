@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad, Trooper
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
-from gkdsl.games.gear_krieg.vehicles.arcs import FACES
+from gkdsl.games.gear_krieg.vehicles.arcs import ARCS_BY_SIDE
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.cost import MissingFigures
@@ -155,7 +155,7 @@ def _vehicle(
         maneuver = int(need(unit.maneuver, "maneuver", unit.id)) - penalty
         roll = _roll(combatant, maneuver + tables.moving(moved) + tables.defense(situation.arc))
     armor = int(need(unit.armor.light if unit.armor else None, "armor", unit.id))
-    faces = FACES[situation.arc]
+    faces = ARCS_BY_SIDE[situation.arc]
     added = min(
         sum(map(rated, _on(face, combatant.features("reinforced_armor")))) for face in faces
     )

@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.combat.shots import CREW_SERVED, Shot
 from gkdsl.games.gear_krieg.forces.support import Battery
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.weapons import has, rating
+from gkdsl.games.gear_krieg.parts.weapons import has_trait, trait_rating
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 
 
@@ -100,8 +100,8 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
         attacker.tables,
         attacker.combatant.unit,
     )
-    actions, set_up = max(1, rating(shot.traits, "ph")), 0
-    if attacker.on_foot and has(shot.traits, "heavy") and not combatant.can("real_gun"):
+    actions, set_up = max(1, trait_rating(shot.traits, "ph")), 0
+    if attacker.on_foot and has_trait(shot.traits, "heavy") and not combatant.can("real_gun"):
         set_up = 1
     if attacker.on_foot and shot.is_charge:
         actions += tables.figure(
@@ -111,7 +111,9 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
     if shot.weapon and shot.id in braced:
         is_still = situation.attacker_speed == "stationary"
         set_up, actions = set_up + is_still, actions + (not is_still)
-    turns = (unit.reload or 0) + 1 if isinstance(unit, Battery) else rating(shot.traits, "slow")
+    turns = (
+        (unit.reload or 0) + 1 if isinstance(unit, Battery) else trait_rating(shot.traits, "slow")
+    )
     turns *= tables.scaled("reload_time_multiplier", situation.scale)
     is_main_gun = bool(shot.weapon and shot.range) and not shot.rof and not attacker.on_foot
     most, found = attacker.most_rof(shot), []
@@ -161,7 +163,7 @@ def _together(parts: list[Volley]) -> Volley:
 
 def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Volley]:
     """A coaxial burst and then the main gun, in one turn, before the target moves."""
-    bursts = [one for shot, found in each if has(shot.traits, "coax") for one in found]
+    bursts = [one for shot, found in each if has_trait(shot.traits, "coax") for one in found]
     guns = [found[-1] for shot, found in each if shot.weapon and shot.range and not shot.rof]
     for burst, gun in ((burst, gun) for burst in bursts for gun in guns if burst.arc == gun.arc):
         [first], [second] = burst.rolls, gun.rolls

@@ -7,7 +7,7 @@ from typing import Any
 
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
 from gkdsl.games.gear_krieg.parts.service import check_service
-from gkdsl.games.gear_krieg.parts.weapons import Weapon, has
+from gkdsl.games.gear_krieg.parts.weapons import Weapon, has_trait
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, MissingFigure, MissingFigures
 from gkdsl.model.hints import source_advice
@@ -89,7 +89,10 @@ def added(kit: Iterable[Carried], figure_name: str) -> int | None:
 def barred(gear: Equipment, arms: Iterable[Weapon]) -> Weapon | None:
     """A weapon that the bearer of this gear may not carry."""
     for weapon in arms:
-        classes = {"heavy": has(weapon.traits, "heavy"), "explosive": weapon.group == "explosive"}
+        classes = {
+            "heavy": has_trait(weapon.traits, "heavy"),
+            "explosive": weapon.group == "explosive",
+        }
         if any(classes[name] for name in gear.bearer_never) or (
             gear.bearer_only and None not in gear.bearer_only and weapon.id not in gear.bearer_only
         ):

@@ -12,7 +12,7 @@ from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields
-from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, rating
+from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, trait_rating
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigure, MissingFigures
 from gkdsl.model.ledger import (
@@ -187,7 +187,7 @@ def weapon_table(
         table = scope.rules.table("infantry_rof")
         bonus = table.cell("rof_bonus", firers[weapon]) if can_mass and not served else 0
         figures = weapon.range, weapon.accuracy, weapon.damage, weapon.traits
-        massed = rating(weapon.traits, "rof") + bonus
+        massed = trait_rating(weapon.traits, "rof") + bonus
         rows.append(
             SquadWeapon(weapon.id, weapon.name, count, served, *figures, bonus, massed, weapon)
         )

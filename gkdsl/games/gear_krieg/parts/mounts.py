@@ -9,7 +9,7 @@ from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
 from gkdsl.model.cost import INTERNAL
-from gkdsl.model.numbers import Exact, nearest
+from gkdsl.model.numbers import Exact, round_half_up
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.arguments import Signature
@@ -74,7 +74,7 @@ class WeaponLine:
     @property
     def is_melee(self) -> bool:
         """The trait alone does not make it so, for a weapon that can be fired from afar."""
-        return not self.has_range and weapons.has(self.traits, "melee")
+        return not self.has_range and weapons.has_trait(self.traits, "melee")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,8 +105,11 @@ def weapon_line(
     traits = weapon.traits if weapon else ()
     if "traits" in given:
         own = weapons.rated_traits(given["traits"], scope)
-        traits = (*(t for t in traits if t.rule is None or not weapons.has(own, t.rule)), *own)
-    indirect = weapons.has(traits, "if")
+        traits = (
+            *(t for t in traits if t.rule is None or not weapons.has_trait(own, t.rule)),
+            *own,
+        )
+    indirect = weapons.has_trait(traits, "if")
     ap = None
     if weapon and ap_share and "ap_damage" in weapon.record:
         rules = scope.rules.coefficients("ap_ammunition")
@@ -116,7 +119,7 @@ def weapon_line(
         ap = ApShot(
             weapon.ap_damage,
             weapon.range and weapons.doubling(shorter, indirect),
-            None if rounds is None else nearest(rounds * rules[ap_share].value),
+            None if rounds is None else round_half_up(rounds * rules[ap_share].value),
         )
     return WeaponLine(
         given["id"],

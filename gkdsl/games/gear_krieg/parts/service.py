@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from gkdsl.games.gear_krieg.parts.printed_tv import Alike, as_printed, is_stated, same_priced_fields
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import sides, unit_fields
+from gkdsl.games.units import covering_nations, unit_fields
 from gkdsl.model.cost import Calculation, Cost, MissingFigure
 from gkdsl.model.hints import LazyHint, did_you_mean
 from gkdsl.model.ledger import Mark
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
-from gkdsl.model.unit import Printed, Unit
+from gkdsl.model.unit import PrintedCost, Unit
 from gkdsl.model.wording import listed
 
 
@@ -47,8 +47,8 @@ class Costed(InService):
         return self.tv
 
     @property
-    def printed(self) -> Printed:
-        return Printed(self.record.at("printed_tv"), self.erratum, self.record.at("erratum"))
+    def printed(self) -> PrintedCost:
+        return PrintedCost(self.record.at("printed_tv"), self.erratum, self.record.at("erratum"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,7 +188,7 @@ def check_access(
         years = [
             (first_years[side], year)
             for id_, year in users
-            for side in sides(id_, first_years, scope)[:1]
+            for side in covering_nations(id_, first_years, scope)[:1]
         ]
         if not years:
             has, wants = (

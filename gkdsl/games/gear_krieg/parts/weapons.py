@@ -73,7 +73,7 @@ def build_weapon(record: Record, scope: Scope) -> Weapon:
     return Weapon(
         **gear_fields(record),
         tv=record.number("tv"),
-        range=range_of(record, has(traits, "if"), scope),
+        range=range_of(record, has_trait(traits, "if"), scope),
         accuracy=record.whole("accuracy"),
         damage=record.whole("damage"),
         ap_damage=record.whole("ap_damage"),
@@ -95,11 +95,11 @@ def rated_traits(entries: Iterable[Parts], scope: Scope) -> tuple[RatedTrait, ..
     return tuple(found)
 
 
-def has(traits: Iterable[RatedTrait], id_: str) -> bool:
+def has_trait(traits: Iterable[RatedTrait], id_: str) -> bool:
     return id_ in [trait.rule for trait in traits]
 
 
-def rating(traits: Iterable[RatedTrait], id_: str) -> int:
+def trait_rating(traits: Iterable[RatedTrait], id_: str) -> int:
     """A trait's rating: 0 without the trait. A caller checks for a `?` itself."""
     return next((trait.rating or 0 for trait in traits if trait.rule == id_), 0)
 

@@ -6,23 +6,23 @@ operators and `over`, and never asks what its figures are.
 
 from typing import Any
 
-from gkdsl.model.ledger import multiplied, over
+from gkdsl.model.ledger import divide, multiplied
 
 
 def penalty(base: Any, modifier: Any) -> Any:
-    return over(base, base - modifier)
+    return divide(base, base - modifier)
 
 
 def scaled_power(value: Any, divisor: Any, power: Any) -> Any:
-    return over(value, divisor) ** power
+    return divide(value, divisor) ** power
 
 
 def burst(damage: Any, divisor: Any, rof: Any) -> Any:
-    return (over(damage, divisor) + rof) ** 2
+    return (divide(damage, divisor) + rof) ** 2
 
 
 def rounds(count: Any, score: Any, divisor: Any, weight: Any = 1) -> Any:
-    return over(count * weight * score, divisor)
+    return divide(count * weight * score, divisor)
 
 
 def armor(base: Any, share: Any, reinforcement: Any) -> Any:
@@ -38,11 +38,11 @@ def same(value: Any) -> Any:
 
 
 def between(low: Any, key: Any, low_key: Any, high_key: Any, high: Any) -> Any:
-    return low + over((high - low) * (key - low_key), high_key - low_key)
+    return low + divide((high - low) * (key - low_key), high_key - low_key)
 
 
 def lesser(first: Any, second: Any) -> Any:
-    return over(first + second - abs(first - second), 2)
+    return divide(first + second - abs(first - second), 2)
 
 
 def immobile_aim(aim: Any, share: Any, least: Any) -> Any:

@@ -28,6 +28,7 @@ from gkdsl.model.design import Parameter
 from gkdsl.model.ledger import (
     Term,
     at_least,
+    computed,
     constant,
     figure,
     greater,
@@ -37,7 +38,6 @@ from gkdsl.model.ledger import (
     round_up,
     square_root,
     total,
-    worked,
 )
 from gkdsl.model.numbers import Exact, decimal, signed
 from gkdsl.rules.rulebook import Rulebook
@@ -114,7 +114,7 @@ class Endurance:
 
     def _risk_line(self, share: Exact, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
         factors = [self._protection.row(modifier), *(self._figures[name] for name in weaknesses)]
-        counted = worked("", multiplied, armor, *factors)
+        counted = computed("", multiplied, armor, *factors)
         exposure, risk = self._exposure.row(modifier), self._risk.between("", counted)
         label = (
             f"defense {signed(modifier)}: {decimal(share, 3)} × {exposure} × {decimal(risk.value)}"
@@ -122,7 +122,7 @@ class Endurance:
         named = (f"{self._figures[name]} for {name.replace('_', ' ')}" for name in weaknesses)
         working = " × ".join((str(armor), str(factors[0]), *named))
         label += f" for armor {decimal(counted.value, 1)} ({working})"
-        return worked(label, multiplied, share, exposure, risk, also=(*risk.uses, *counted.uses))
+        return computed(label, multiplied, share, exposure, risk, also=(*risk.uses, *counted.uses))
 
 
 class CombatFormula:

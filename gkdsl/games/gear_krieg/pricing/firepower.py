@@ -20,7 +20,7 @@ from gkdsl.games.gear_krieg.pricing.shot_scores import Score, ShotFigures, ShotS
 from gkdsl.games.gear_krieg.vehicles.arcs import BEARING_ARCS, shares
 from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.model.cost import MissingFigure, MissingFigures
-from gkdsl.model.ledger import Term, breakdown, multiplied, total, worked
+from gkdsl.model.ledger import Term, breakdown, computed, multiplied, total
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.rules.rulebook import Rulebook
 
@@ -319,7 +319,7 @@ class Firepower:
         label = (
             f"{line.name}, {band}: {decimal(shots, 3 if shots >= 0.1 else 5)} × {score.term.label}"
         )
-        return worked(label, multiplied, shots, score.term, also=score.term.uses)
+        return computed(label, multiplied, shots, score.term, also=score.term.uses)
 
 
 def _band(weapon: PricedWeapon, distance: int) -> int | None:

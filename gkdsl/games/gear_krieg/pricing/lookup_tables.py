@@ -6,7 +6,7 @@ from typing import Any
 
 from gkdsl.games.gear_krieg.pricing import arithmetic
 from gkdsl.model.design import Parameter
-from gkdsl.model.ledger import Coefficient, Term, worked
+from gkdsl.model.ledger import Coefficient, Term, computed
 from gkdsl.model.numbers import Exact
 from gkdsl.rules.rulebook import Rulebook
 
@@ -71,5 +71,5 @@ class LookupTable:
         inputs: tuple[Any, ...] = (self.rows[max(0, place - 1)],)
         if 0 < place < len(self.keys):
             ends = self.keys[place - 1], self.keys[place], self.rows[place]
-            return worked(label, arithmetic.between, *inputs, key, *ends)
-        return worked(label, arithmetic.same, *inputs)
+            return computed(label, arithmetic.between, *inputs, key, *ends)
+        return computed(label, arithmetic.same, *inputs)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.pricing import arithmetic
 from gkdsl.games.gear_krieg.pricing.lookup_tables import LookupTable
-from gkdsl.model.ledger import Coefficient, Term, figure, multiplied, worked
+from gkdsl.model.ledger import Coefficient, Term, computed, figure, multiplied
 from gkdsl.model.numbers import Exact, decimal, signed
 from gkdsl.rules.rulebook import Rulebook
 
@@ -70,38 +70,40 @@ class ShotScores:
         still = ", immobile" if shot.is_immobile else ""
         label = f"{decimal(aim.value, 3)} at {signed(modifier)}{still} × {decimal(value.value)}"
         label += f" for damage {decimal(damage.value, 1)}"
-        term = worked(label, multiplied, aim, value, also=_uses(aim, damage, value))
+        term = computed(label, multiplied, aim, value, also=_uses(aim, damage, value))
         return Score(term, float(term.value))
 
     def _aim_at(self, shot: ShotFigures, modifier: int) -> Term:
         table = self._aim[shot.on_infantry]
         if not shot.is_immobile:
-            return worked("", arithmetic.same, table.row(modifier))
+            return computed("", arithmetic.same, table.row(modifier))
         # A shot too poor to hit on the move loses nothing by standing still.
         poor = table.row(min(modifier, int(self._figures["hits_only_when_still"].value)))
-        return worked(
+        return computed(
             "", arithmetic.immobile_aim, table.row(modifier), self._figures["immobile"], poor
         )
 
     def _on_vehicles(self, shot: ShotFigures, margin: Coefficient) -> tuple[Term, Term]:
         """A hit's damage, and its score."""
         table = self._damage[0]
-        damage = worked("", multiplied, margin, shot.damage + shot.rof)
+        damage = computed("", multiplied, margin, shot.damage + shot.rof)
         value = table.between("", damage)
         factors = self._lingering(shot, margin)
         factors += (
-            [worked("", arithmetic.same, self._figures["haywire"])] if shot.is_haywire else []
+            [computed("", arithmetic.same, self._figures["haywire"])] if shot.is_haywire else []
         )
         if factors:
             # No shot does more than destroy its target.
-            more = worked("", multiplied, value, *factors)
-            value = worked("", arithmetic.lesser, more, table.rows[-1], also=_uses(value, *factors))
+            more = computed("", multiplied, value, *factors)
+            value = computed(
+                "", arithmetic.lesser, more, table.rows[-1], also=_uses(value, *factors)
+            )
         return damage, value
 
     def _on_infantry(self, shot: ShotFigures, margin: Coefficient) -> tuple[Term, Term]:
         factors = self._lingering(shot, margin)
         hits_everyone = shot.is_anti_infantry and shot.has_area_effect
-        damage = worked(
+        damage = computed(
             "", arithmetic.on_men, margin, shot.rof, shot.damage, *factors, also=_uses(*factors)
         )
         return damage, (self._area if hits_everyone else self._damage[1]).between("", damage)
@@ -109,7 +111,7 @@ class ShotScores:
     def _lingering(self, shot: ShotFigures, margin: Coefficient) -> list[Term]:
         if not shot.lingers or margin.value <= 1:
             return []
-        return [worked("", arithmetic.lingering, margin, self._figures["lingering"])]
+        return [computed("", arithmetic.lingering, margin, self._figures["lingering"])]
 
 
 def _uses(*terms: Term) -> tuple[Coefficient, ...]:

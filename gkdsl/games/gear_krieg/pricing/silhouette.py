@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, Feature, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
-from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait, Weapon, has, rating
+from gkdsl.games.gear_krieg.parts.weapons import RatedTrait, Trait, Weapon, has_trait, trait_rating
 from gkdsl.games.gear_krieg.pricing import arithmetic
 from gkdsl.games.gear_krieg.vehicles.design import (
     REINFORCED,
@@ -33,13 +33,13 @@ from gkdsl.model.ledger import (
     Term,
     at_least,
     breakdown,
+    computed,
     constant,
     figure,
     product,
     quotient,
     round_down,
     total,
-    worked,
 )
 from gkdsl.model.numbers import Exact, decimal, signed
 from gkdsl.model.record import Record
@@ -178,7 +178,7 @@ def _curve(group: str, label: str, modifier: int | None, c: SilhouetteCoefficien
     if modifier > 0:
         return constant(label, rules[f"plus_{modifier}"])
     base = rules["base"]
-    return worked(label, arithmetic.penalty, base, modifier)
+    return computed(label, arithmetic.penalty, base, modifier)
 
 
 @lru_cache(maxsize=1024)
@@ -187,7 +187,7 @@ def _power(
 ) -> Term:
     divisor = c.general[by]
     label = f"{name} ({decimal(value)} {unit} ÷ {divisor}){_POWERS[power - 1]}"
-    return worked(label, arithmetic.scaled_power, value, divisor, power)
+    return computed(label, arithmetic.scaled_power, value, divisor, power)
 
 
 def _offense(design: Design, c: SilhouetteCoefficients, need: MissingFigures) -> Term:
@@ -224,10 +224,10 @@ def _rounds(rounds: int, shot: WeaponTerms, c: SilhouetteCoefficients) -> Term:
     label = f"{rounds} rounds × {decimal(score.value)} ÷ {divisor}"
     also = (c.general["range_exponent"],)
     if not shot.is_machine_gun:
-        return worked(label, arithmetic.rounds, rounds, score, divisor, also=also)
+        return computed(label, arithmetic.rounds, rounds, score, divisor, also=also)
     weight = c.general["belt_weight"]
     label += f" × {weight} for belts" if weight.value != 1 else ""
-    return worked(label, arithmetic.rounds, rounds, score, divisor, weight, also=also)
+    return computed(label, arithmetic.rounds, rounds, score, divisor, weight, also=also)
 
 
 def _shot(
@@ -256,9 +256,11 @@ def _weapon_terms(
             need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
             factors.append(_trait(trait, rated.rating, rated.rated, c))
     base = (weapon.range.short or 0) if weapon.range else 0
-    both = _one_weapon(weapon.damage or 0, rating(traits, "ad"), rating(traits, "rof"), base, c)
-    is_thrown = has(traits, "thrown")
-    is_machine_gun = has(traits, "rof") and has(traits, "ai") and not is_thrown
+    both = _one_weapon(
+        weapon.damage or 0, trait_rating(traits, "ad"), trait_rating(traits, "rof"), base, c
+    )
+    is_thrown = has_trait(traits, "thrown")
+    is_machine_gun = has_trait(traits, "rof") and has_trait(traits, "ai") and not is_thrown
     return WeaponTerms(*both, tuple(factors), is_thrown, is_machine_gun, need.missing, {})
 
 
@@ -266,7 +268,7 @@ def _weapon_terms(
 def _trait(trait: Trait, level: int | None, is_rated: bool, c: SilhouetteCoefficients) -> Term:
     label = f"{trait.code}{level if is_rated else ''}"
     rated = (c.price(trait, "cost_per_rating"), level) if level and trait.cost_per_rating else ()
-    return worked(label, arithmetic.price, 1, c.price(trait, "cost"), *rated)
+    return computed(label, arithmetic.price, 1, c.price(trait, "cost"), *rated)
 
 
 @lru_cache(maxsize=1024)
@@ -279,12 +281,12 @@ def _one_weapon(
     power = int(exponent.value)
     core = (
         figure(f"damage {shown}²", damage**2, mark="assumed"),
-        worked(f"Base Range {base}{_POWERS[power - 1]}", pow, base, exponent),
+        computed(f"Base Range {base}{_POWERS[power - 1]}", pow, base, exponent),
     )
     burst = figure("no burst", 1, mark="assumed")
     if rof:
         label = f"burst ({damage} ÷ {half} + ROF {rof})²"
-        burst = worked(label, arithmetic.burst, damage, half, rof)
+        burst = computed(label, arithmetic.burst, damage, half, rof)
     return total("core", core), total("one weapon", (*core, burst))
 
 
@@ -294,7 +296,7 @@ def _armor(base: int, reinforcement: int, c: SilhouetteCoefficients) -> Term:
         return figure(f"armor {base}²", base**2, mark="assumed")
     share = c.general["reinforced_armor"]
     shown = f"({base} + {share} × Reinforced {reinforcement})" if share.value else base
-    return worked(f"armor {shown}²", arithmetic.armor, base, share, reinforcement)
+    return computed(f"armor {shown}²", arithmetic.armor, base, share, reinforcement)
 
 
 def _defense(design: Design, c: SilhouetteCoefficients, need: MissingFigures) -> Term:
@@ -350,7 +352,7 @@ def _misc(design: Design, c: SilhouetteCoefficients, need: MissingFigures) -> Te
     ]
     if points:
         net = total("perk points less flaw points", points)
-        factor = worked("the same, without its sign", abs, net, mark="assumed")
+        factor = computed("the same, without its sign", abs, net, mark="assumed")
         terms.append(product("perks and flaws", net, factor))
     return product("misc", at_least(total("crew, range and perks", terms), 0), c.misc_weight)
 
@@ -372,7 +374,7 @@ def _feature(
     label = f"{count} × {feature.name}" if count > 1 else feature.name
     label += f" {level}" if level is not None else ""
     rated = (c.price(feature, "points_per_rating"), level or 0) if feature.points_per_rating else ()
-    return worked(label, arithmetic.price, sign * count, c.price(feature, "points"), *rated)
+    return computed(label, arithmetic.price, sign * count, c.price(feature, "points"), *rated)
 
 
 def unknown_arcs(design: Design) -> list[str]:
@@ -380,7 +382,7 @@ def unknown_arcs(design: Design) -> list[str]:
     return [
         f"weapons[{place}].arc"
         for place, line in enumerate(design.weapons)
-        if line.arc is None and "arc" in line.given and not has(line.traits, "thrown")
+        if line.arc is None and "arc" in line.given and not has_trait(line.traits, "thrown")
     ]
 
 

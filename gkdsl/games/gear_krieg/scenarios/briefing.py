@@ -24,7 +24,7 @@ from gkdsl.model.card import (
 )
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
-from gkdsl.model.unit import NEUTRAL
+from gkdsl.model.unit import NEUTRAL_COLOR
 from gkdsl.model.wording import counted
 
 _COLORS = {"red": "#8c2f2b", "blue": "#2b4a78"}
@@ -70,7 +70,7 @@ def shared(scenario: Scenario, scope: Scope) -> Sheet:
             [Stat("Notes", scenario.notes or ""), Stat("Source", provenance(scenario)), KEY]
         ),
     ]
-    return Sheet(scenario.name, "Briefing · For both sides", NEUTRAL, blocks, is_roomy=True)
+    return Sheet(scenario.name, "Briefing · For both sides", NEUTRAL_COLOR, blocks, is_roomy=True)
 
 
 def _in_public(side: Side) -> list[str]:

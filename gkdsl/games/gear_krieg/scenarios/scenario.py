@@ -13,7 +13,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.games.units import as_an_example, unit_fields
 from gkdsl.model.armies import Allowance
 from gkdsl.model.cost import INTERNAL
-from gkdsl.model.events import Dice, Rolled, Spot
+from gkdsl.model.events import Dice, EntryPosition, RolledValue
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact
 from gkdsl.model.record import Record
@@ -160,11 +160,11 @@ def _scouting(margin: int, scope: Scope) -> str | None:
     return rows[-1]["name"] if rows and margin > 0 else None
 
 
-def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[Rolled]:
+def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[RolledValue]:
     """The rolls still to make. Use only the first, since a later one may depend on it."""
     record = scenario.record
 
-    def read(column: str, spot: Spot, number: int = 0, **per: object) -> str | None:
+    def read(column: str, spot: EntryPosition, number: int = 0, **per: object) -> str | None:
         """Rolls on a table. None if it has no rows for a theater of the author's own."""
         name, _, heading = column.partition(".")
         table = scope.rules.table(name)
@@ -179,11 +179,13 @@ def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[Rolled]:
         per = {"theater": scenario.theater} if name in ("terrain", "conditions") else {}
         is_open = record.text(name) is None and name not in record.faulty
         if is_open and (found := read(column_of(record, name), (name, 0), 0, **per)):
-            yield Rolled(record, name, word_for(found))
+            yield RolledValue(record, name, word_for(found))
     free = [None] if scenario.free_subplots else []
     for name in (f"{side}_subplots" for side in _SIDES if f"{side}_subplots" not in record.faulty):
         for index, given in enumerate(record.values.get(name, free)):
             if given is None:
                 group = read("scenario_subplot_groups.group", (name, index))
                 if found := read(column_of(record, name), (name, index), 1, group=group):
-                    yield Rolled(record, name, word_for(found), index if name in record else None)
+                    yield RolledValue(
+                        record, name, word_for(found), index if name in record else None
+                    )

@@ -4,7 +4,7 @@ import re
 
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import ASSUMED
-from gkdsl.model.hints import closest, did_you_mean, perhaps, source_advice
+from gkdsl.model.hints import closest, did_you_mean, source_advice, suggest
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ListShape, TextShape
 from gkdsl.model.span import Span
@@ -48,7 +48,7 @@ def _term(word: str | None, record: Record, field: str, at: Span, scope: Scope) 
     if not (re.fullmatch(r"[\w-]+", word) and word.islower()):
         if near := closest(word_for(word), known):
             message = f"{quoted(word)} is not in the table, so it is taken as one of your own."
-            scope.problems.warn("assumed-reading", message, at, perhaps(near))
+            scope.problems.warn("assumed-reading", message, at, suggest(near))
         return word
     own = source_advice(
         f'For one of your own, write it in quotes with a capital: "{labelled(word)}".',

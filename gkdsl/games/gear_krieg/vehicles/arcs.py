@@ -14,7 +14,7 @@ BEARING_ARCS = {
 }
 SIDE_HIT = {"ahead": "front", "beside": "front", "flank": "flank", "rear": "rear"}
 # The arcs of a perk that cover each side. A flank is covered only as far as both flanks are.
-FACES: dict[str, list[tuple[str, ...]]] = {
+ARCS_BY_SIDE: dict[str, list[tuple[str, ...]]] = {
     "front": [("F", "FF", "T")],
     "rear": [("Rr", "T")],
     "flank": [("L", "T"), ("Rt", "T")],

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import check_service
-from gkdsl.games.gear_krieg.parts.weapons import has
-from gkdsl.games.gear_krieg.vehicles.arcs import FACES
+from gkdsl.games.gear_krieg.parts.weapons import has_trait
+from gkdsl.games.gear_krieg.vehicles.arcs import ARCS_BY_SIDE
 from gkdsl.games.gear_krieg.vehicles.design import Design
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic
@@ -43,7 +43,7 @@ def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
 
 def _check_contact_traits(line: WeaponLine, at: Span, scope: Scope) -> None:
     for trait, furthest in (("melee", 0), ("thrown", _THROWING_RANGE)):
-        if line.range and (line.range.extreme or 0) > furthest and has(line.traits, trait):
+        if line.range and (line.range.extreme or 0) > furthest and has_trait(line.traits, trait):
             message = f"The {line.name} reaches {line.range.extreme} MU, so it is not `{trait}`."
             hint = source_advice(
                 "The trait is no drawback here. Delete it, or give the weapon `range: none`.",
@@ -208,7 +208,7 @@ def _implausible(
     if armor and armor > most["armor_per_size"] * scale and not _has_bad_thresholds(design):
         hint = "It is the card's figure, and not millimetres of plate."
         yield "armor", f"Armor {armor}{sized}", hint
-    added = max(map(design.reinforcement, FACES)) if design.perks else 0
+    added = max(map(design.reinforcement, ARCS_BY_SIDE)) if design.perks else 0
     if armor and added > Fraction(armor, 2) + most["reinforcement"]:
         hint = "No hit wears it away, so it is worth more than its price. Raise `armor` instead."
         yield "perks", f"Reinforced Armor of {added} on a base of {armor}", hint

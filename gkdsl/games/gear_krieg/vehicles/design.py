@@ -9,13 +9,13 @@ from gkdsl.games.gear_krieg.parts import mounts
 from gkdsl.games.gear_krieg.parts.gear import Signal, signal
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, AmmoBin, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
-from gkdsl.games.gear_krieg.parts.weapons import rating
-from gkdsl.games.gear_krieg.vehicles.arcs import FACES
+from gkdsl.games.gear_krieg.parts.weapons import trait_rating
+from gkdsl.games.gear_krieg.vehicles.arcs import ARCS_BY_SIDE
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation, MissingFigure, MissingFigures
 from gkdsl.model.hints import Hint, QuickFix, advice
 from gkdsl.model.ledger import Term, figure
-from gkdsl.model.numbers import Exact, converted, decimal, nearest
+from gkdsl.model.numbers import Exact, converted, decimal, round_half_up
 from gkdsl.model.record import Record
 
 REINFORCED = "reinforced_armor"
@@ -40,7 +40,7 @@ def kph_per_mp(scope: Scope) -> Exact:
 
 
 def movement_points(speed: Exact, unit: str, scope: Scope) -> int:
-    return nearest(Fraction(converted(speed, unit, "kph"), kph_per_mp(scope)))
+    return round_half_up(Fraction(converted(speed, unit, "kph"), kph_per_mp(scope)))
 
 
 def size_of(record: Record, scope: Scope) -> tuple[int | None, bool]:
@@ -155,7 +155,7 @@ class Design(NamedTuple):
         plates = [line for line in self.perks if line.rule == REINFORCED]
         return min(
             sum(p.count * (p.rating or 0) for p in plates if p.arguments.get("arc", "T") in arcs)
-            for arcs in FACES[side]
+            for arcs in ARCS_BY_SIDE[side]
         )
 
 
@@ -205,7 +205,7 @@ def pintle_price(line: WeaponLine, need: MissingFigures) -> Term:
         need.lacks(MissingFigure("weapon", PINTLE, "perk"))
     else:
         need.lacks(*unknown_in(line.weapon, "damage", "traits"))
-    damage, rof = line.damage or 0, rating(line.traits, "rof")
+    damage, rof = line.damage or 0, trait_rating(line.traits, "rof")
     count = f"{line.count} × " if line.count > 1 else ""
     label = f"{count}pintle {line.name}: damage {damage} + ROF {rof}"
     return figure(label, line.count * (damage + rof), mark="rule")

@@ -11,7 +11,7 @@ from gkdsl.games.gear_krieg.parts.service import (
     costed_fields,
     unknown_in,
 )
-from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, has
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, has_trait
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
 from gkdsl.model.ledger import breakdown, constant, figure, quotient, round_nearest
@@ -86,7 +86,7 @@ def _check_fit(record: Record, line: WeaponLine, scope: Scope) -> None:
     ap_gain = (line.ap.damage or 0) - line.damage if line.ap and line.damage is not None else 0
     differences = {
         f"accuracy {line.accuracy}": bool(line.accuracy),
-        "ROF": has(line.traits, "rof"),
+        "ROF": has_trait(line.traits, "rof"),
         "armor": "armor" in record,
         f"{line.ammo} shots": line.ammo not in (None, shots),
         "longer range bands": _outreaches_base_range(line.range),

@@ -19,7 +19,7 @@ from gkdsl.games.gear_krieg.vehicles.checks import check_plausibility, check_veh
 from gkdsl.games.gear_krieg.vehicles.design import Armor, Design, Speed, design_of, size_of
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation
-from gkdsl.model.numbers import Exact, nearest
+from gkdsl.model.numbers import Exact, round_half_up
 from gkdsl.model.record import Record
 
 _ARGUMENT = re.compile(r"^((?:perks|flaws)\[\d+\])\.(?!id$|rating$)")
@@ -81,7 +81,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
         "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"]),
     }
     del fields["states_actions"]
-    scores = [Fraction(nearest(score.value, 100), 100) for score in found.scores]
+    scores = [Fraction(round_half_up(score.value, 100), 100) for score in found.scores]
     assumed = {"size": size_is_assumed, "actions": "actions" not in record}
     assumed |= dict.fromkeys(filled, True)
     return Vehicle(

@@ -367,7 +367,7 @@ def test_the_next_battles_cards_are_marked_and_promoted(desk):
     printed = " ".join(pdf_text())
     for words in ("Record sheet", "Lost in B2: T2", "Veteran, Skill 3", "Armor now 10/20/30"):
         assert words in printed
-    (job,) = requests.jobs(open_workspace([Path("cards")]), requests.BuildRequest(only=["c"]))
+    (job,) = requests.make_jobs(open_workspace([Path("cards")]), requests.BuildRequest(only=["c"]))
     cards = {card.label: card for _, card in job.cards}
     assert sorted(cards) == ["B", "M", "T1"]
     vehicle, men = (

@@ -5,27 +5,32 @@ import os
 import re
 import shutil
 import signal
+import sys
+import tempfile
 import threading
 import time
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from unicodedata import normalize
 
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import Action
-from gkdsl.syntax.decoding import encoded_like
-from gkdsl.workspace.files import read, real, reason
+from gkdsl.syntax.decoding import encode_like
+from gkdsl.workspace.files import os_error_reason, read, real_path
 
-PATTERN = ".gkdsl-*.tmp"
-SUFFIX = ".tmp"
+TEMPORARY_PATTERN = ".gkdsl-*.tmp"
+TEMPORARY_SUFFIX = ".tmp"
 _TEMPORARY_NAME = re.compile(r"\.gkdsl-(?P<process>[0-9]{1,9})-\w+\.tmp")
 _LONGEST_BUILD = 3600  # seconds
 # Windows takes these for devices, whatever follows a dot.
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 # In seconds. On Windows, a virus scanner or an indexer briefly holds a file that has just changed.
 _RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
+_WAIT = 20  # seconds
 
 
 def write(contents: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> list[Path]:
@@ -37,9 +42,9 @@ def write(contents: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -
 
 def rewrite(source: Path, content: bytes) -> None:
     """Replaces one of the user's own files, following any link to it."""
-    target = real(source)
+    target = real_path(source)
     check_writable(source)
-    delete_abandoned(target.parent.glob(PATTERN))
+    delete_abandoned(target.parent.glob(TEMPORARY_PATTERN))
     write({target.name: content}, target.parent)
 
 
@@ -49,7 +54,7 @@ def rewrite_all(texts: Mapping[Path, str]) -> None:
     for source, text in texts.items():
         if exists := source.exists():
             check_writable(source)
-        contents[real(source)] = encoded_like(read(source) if exists else b"", text)
+        contents[real_path(source)] = encode_like(read(source) if exists else b"", text)
     _write_all(contents)
 
 
@@ -76,7 +81,7 @@ def warn_of_reserved_names(names: Iterable[str], out: Path, problems: Reporter) 
 def _check_targets(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> None:
     sources = set(map(_identity, keep))
     for target in targets:
-        if not real(target.parent).is_relative_to(real(out)):
+        if not real_path(target.parent).is_relative_to(real_path(out)):
             message = f"{target.parent} is a link that leads out of {out}, so nothing is written."
             raise DiagnosticError("unwritable", message)
         if _identity(target) in sources:
@@ -86,7 +91,7 @@ def _check_targets(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> 
 
 def _identity(path: Path) -> object:
     """Identifies a file. Its name is not enough: on macOS, `Tank.png` is also `tank.png`."""
-    name = normalize("NFC", str(place := real(path))).casefold()
+    name = normalize("NFC", str(place := real_path(path))).casefold()
     try:
         return name, place.stat().st_ino
     except OSError:
@@ -158,7 +163,7 @@ def _reporting(target: Path) -> Iterator[None]:
     except OSError as error:
         is_in_use = error.errno in (errno.EACCES, errno.EPERM, errno.EBUSY) and target.is_file()
         hint = "If it is open in a viewer or another program, close that and try again."
-        message = f"{target} cannot be written: {reason(error)}."
+        message = f"{target} cannot be written: {os_error_reason(error)}."
         raise DiagnosticError("unwritable", message, hint=hint if is_in_use else "") from None
 
 
@@ -180,7 +185,7 @@ def temporary_prefix() -> str:
 
 
 def _temporary_path(path: Path) -> Path:
-    return path.with_name(temporary_prefix() + os.urandom(8).hex() + SUFFIX)
+    return path.with_name(temporary_prefix() + os.urandom(8).hex() + TEMPORARY_SUFFIX)
 
 
 def delete_abandoned(paths: Iterable[Path]) -> None:
@@ -206,9 +211,54 @@ def _is_in_use(path: Path, process: int) -> bool:
     return True
 
 
-def clear_up(out: Path) -> None:
+def delete_leftovers(out: Path) -> None:
     """Deletes the temporary files that a killed build left in its output folder."""
     for depth in range(4):  # no output is more than three folders down
         with suppress(OSError):
-            leftovers = out.glob("*/" * depth + PATTERN)
-            delete_abandoned(p for p in leftovers if real(p.parent).is_relative_to(real(out)))
+            leftovers = out.glob("*/" * depth + TEMPORARY_PATTERN)
+            delete_abandoned(
+                p for p in leftovers if real_path(p.parent).is_relative_to(real_path(out))
+            )
+
+
+@contextmanager
+def project_lock(folder: Path) -> Iterator[None]:
+    """Lets one process at a time change a project. It can be nested.
+
+    Hold it from before the files are read until they are written. The operating system releases it
+    when the process ends. Its file is not in the project.
+    """
+    if sys.platform == "emscripten":  # a browser's files belong to its one process
+        yield
+        return
+    from filelock import FileLock, Timeout
+
+    # Windows and macOS take several spellings for one folder.
+    name = unicodedata.normalize("NFC", str(real_path(folder))).casefold()
+    # Projects share 256 files, so that those do not pile up. At worst, one waits for another.
+    file = _locks_folder() / f"gkdsl-{sha256(os.fsencode(name)).hexdigest()[:2]}.lock"
+    lock = FileLock(file, is_singleton=True)
+    try:
+        lock.acquire(timeout=_WAIT, poll_interval=0.005)
+    except Timeout:
+        message = "Another gkdsl is still changing this project, so nothing is written."
+        hint = "Try again when it has finished."
+        raise DiagnosticError("unwritable", message, hint=hint) from None
+    except OSError as error:
+        raise DiagnosticError(
+            "unwritable", f"{file} cannot be written: {os_error_reason(error)}."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _locks_folder() -> Path:
+    with suppress(OSError, RuntimeError):
+        folder = Path.home() / ".gkdsl" / "locks"
+        folder.parent.mkdir(mode=0o700, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+        if os.access(folder, os.W_OK):
+            return folder
+    return Path(tempfile.gettempdir())

@@ -13,7 +13,7 @@ from os.path import commonprefix
 from pathlib import Path
 from typing import Literal
 
-from gkdsl.emit.data.sheet_rows import Cell, label_checksums, row_of
+from gkdsl.emit.data.sheet_rows import Cell, label_checksums, record_row
 from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.cells.rows import Row
 from gkdsl.importing.cells.vocabulary import Vocabulary
@@ -35,11 +35,11 @@ from gkdsl.schema.spreadsheet import (
     Baseline,
     cell_checksum,
     checksum,
-    parts_of,
+    figure_names,
 )
-from gkdsl.workspace.files import real
+from gkdsl.workspace.files import real_path
 
-Side = Literal["sheet", "source"]
+PreferredSide = Literal["sheet", "source"]
 _EMPTY = Baseline()
 _EXCELS_LIMIT = range(32750, 32768)  # of a cell, less any spaces at its end
 _THOUSANDS = re.compile(r"[0-9]{1,3}([.,\s'’][0-9]{3})+")
@@ -96,7 +96,7 @@ class _TrackedRow:
         if column.meaning.part:
             return source[column.export_name]
         parts = (
-            (name, parts_of(self.kind.fields[name]) if name in self.kind.fields else [])
+            (name, figure_names(self.kind.fields[name]) if name in self.kind.fields else [])
             for name in column.meaning.fields
         )
         return "".join(
@@ -108,7 +108,11 @@ class SheetMerge:
     """Selects the cells of an update that were edited, and finds the conflicts among them."""
 
     def __init__(
-        self, vocabulary: Vocabulary, journal: Journal, prefer: Side | None, problems: Reporter
+        self,
+        vocabulary: Vocabulary,
+        journal: Journal,
+        prefer: PreferredSide | None,
+        problems: Reporter,
     ) -> None:
         self._vocabulary, self._catalog = vocabulary, vocabulary.catalog
         self._journal, self._prefer, self._problems = journal, prefer, problems
@@ -226,10 +230,10 @@ class SheetMerge:
         It includes the folder, since two people's copies of one export have the same baselines but
         not the same edits.
         """
-        path, home = Path(file), real(self._journal.path.parent)
+        path, home = Path(file), real_path(self._journal.path.parent)
         if path.parent == Path():
             return file
-        path = real(path)
+        path = real_path(path)
         return (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
 
     def _repeated(self, kind: Kind, row: Row, id_: str) -> Iterator[Row]:
@@ -334,7 +338,7 @@ class SheetMerge:
                 tracked.conflicts |= dict.fromkeys(same_field, _Conflict.BOTH)
 
     def _source_row(self, kind: Kind, id_: str) -> dict[str, Cell]:
-        return row_of(self._catalog.unit((kind.name, id_), Unit))
+        return record_row(self._catalog.unit((kind.name, id_), Unit))
 
     def report_conflicts(self, changed: Mapping[Draft, Fields]) -> None:
         """Reports the conflicts, unless both sides mean the same, however each spells it."""

@@ -20,7 +20,7 @@ _MANIFEST = ".gkdsl-sheets.json"
 _HARMLESS_CODES = ("hidden-cells", "stale-formula")
 
 
-def protect(
+def protect_edited_sheets(
     outputs: Mapping[str, bytes], out: Path, workspace: Workspace, force: bool, problems: Reporter
 ) -> tuple[dict[str, bytes], DiagnosticList]:
     """Returns more files for the build to write, and notes to show afterwards.
@@ -65,10 +65,10 @@ def _manifest(out: Path) -> dict[str, str]:
 def _has_edits(path: Path, content: bytes, workspace: Workspace, is_known_to_differ: bool) -> bool:
     """Whether an update from the sheet has anything still to take, or to warn of."""
     from gkdsl.importing.cells.vocabulary import Vocabulary
-    from gkdsl.importing.merge import SheetMerge
     from gkdsl.importing.new_source.comparison import classify_drafts
     from gkdsl.importing.sheet_reader import ImportOptions, SheetReader, exported_from
     from gkdsl.importing.update.journal import Journal
+    from gkdsl.importing.update.merge import SheetMerge
 
     journal, found = Journal(workspace.project.settings.folder), DiagnosticList()
     if journal.has_sheet(content) or not (game := exported_from(path)):

@@ -1,10 +1,10 @@
-"""Charts: of odds, with one bar a row, and of price against fair price."""
+"""Charts for `odds` and `balance`: one bar a row, and price against fair price."""
 
 from collections.abc import Mapping, Sequence
 from math import log10
 from typing import Any, NamedTuple
 
-from gkdsl.model.combat import Odds, Point
+from gkdsl.model.combat import ChartPoint, Odds
 from gkdsl.model.diagnostic import Problems
 
 # From a miss to the worst outcome, each darker than the last.
@@ -27,7 +27,7 @@ class Chart(NamedTuple):
             return setter.pages(self.template, self.data, "png" if kind == "png" else "svg")[0]
 
 
-def of_odds(odds: Odds) -> Chart:
+def odds_chart(odds: Odds) -> Chart:
     worst = _COLORS[len(_COLORS) - len(odds.outcomes) + 1 :]
     data = {
         "title": odds.title,
@@ -43,7 +43,7 @@ def of_odds(odds: Odds) -> Chart:
     return Chart("odds_chart", data)
 
 
-def of_balance(points: Sequence[Point], margin: float) -> Chart:
+def balance_chart(points: Sequence[ChartPoint], margin: float) -> Chart:
     """Price against fair price, on equal logarithmic axes. Anything under 1 sits on the edge."""
     figures = [max(1, figure) for p in points for figure in (p.price, p.fair_price)] or [10]
     low = max(tick for tick in _TICKS if tick <= max(1, min(figures) / margin))

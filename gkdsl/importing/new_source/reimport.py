@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from gkdsl.importing.merge import Side
 from gkdsl.importing.new_source.comparison import differences
 from gkdsl.importing.new_source.drafts import Draft
+from gkdsl.importing.update.merge import PreferredSide
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import Action
 from gkdsl.model.shape import Key
@@ -25,7 +25,7 @@ from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import Workspace
 
 # Users' files have these lines, so they must not change.
-HEADING = "# Imported from a spreadsheet by gkdsl.\n"
+IMPORT_HEADING = "# Imported from a spreadsheet by gkdsl.\n"
 _FOOTER_TITLE = "# By these checksums, a later import knows what you have changed since."
 _CHECKSUM_LINE = re.compile(r"# import:((?: [a-z]{18})+)")
 _RECORDS_PER_LINE = 4
@@ -75,7 +75,7 @@ class PreviousImport:
         self._workspace, self._catalog = workspace, workspace.catalog(game)
         buffer = workspace.source(path)
         assert buffer
-        file = sources.source_file(path, buffer.layer, read_if_present(path) or b"")
+        file = sources.parse_source(path, buffer.layer, read_if_present(path) or b"")
         if (
             not file.tree
             or file.tree.mistakes
@@ -88,7 +88,7 @@ class PreviousImport:
         self._checksums = list(_checksums_in(file))
         # With no checksums, an import's record cannot be distinguished from an edited one.
         self.lacks_checksums = not self._checksums and file.tree.source.text.startswith(
-            HEADING.strip()
+            IMPORT_HEADING.strip()
         )
         everywhere = [c for other in workspace.own_sources for c in _checksums_in(other)]
         self._origins = {one.origin for one in (*self._checksums, *everywhere)}
@@ -233,7 +233,7 @@ def _loose_comments(paragraphs: Iterable[str]) -> Iterator[_Piece]:
 def _comments(text: str) -> list[str]:
     """The lines of comment in some text, without the import's heading and footer."""
     lines = (line.strip() for line in text.split("\n"))
-    ours = ("", HEADING.strip(), _FOOTER_TITLE)
+    ours = ("", IMPORT_HEADING.strip(), _FOOTER_TITLE)
     return [
         f"{line}\n" for line in lines if line not in ours and not _CHECKSUM_LINE.fullmatch(line)
     ]
@@ -246,7 +246,7 @@ class Reimport:
         self,
         previous: PreviousImport,
         drafts: Sequence[Draft],
-        prefer: Side | None,
+        prefer: PreferredSide | None,
         problems: Reporter,
     ) -> None:
         self._previous, self._drafts = previous, drafts

@@ -8,29 +8,29 @@ from typing import NamedTuple
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.span import Span
-from gkdsl.syntax.decoding import encoded_like
-from gkdsl.syntax.formatter import formatted
-from gkdsl.workspace import files, output
+from gkdsl.syntax.decoding import encode_like
+from gkdsl.syntax.formatter import format_tree
+from gkdsl.workspace import files, safe_writes
 from gkdsl.workspace.sources import digest
 from gkdsl.workspace.workspace import Workspace
 
 
-class Untidy(NamedTuple):
+class UnformattedFile(NamedTuple):
     path: Path
     content: bytes  # after formatting
     first_change: Span
 
     def mend(self) -> None:
-        output.rewrite(self.path, self.content)
+        safe_writes.rewrite(self.path, self.content)
 
 
-def untidy(workspace: Workspace, problems: Reporter) -> Iterator[Untidy]:
+def unformatted_files(workspace: Workspace, problems: Reporter) -> Iterator[UnformattedFile]:
     """The files to reformat. One with a syntax error is reported, and left out."""
     for file in workspace.own_sources:
         if file.tree is None or file.tree.mistakes:
             problems.extend(file.tree.mistakes if file.tree else file.problems)
             continue
-        source, text = file.tree.source, formatted(file.tree)
+        source, text = file.tree.source, format_tree(file.tree)
         if text == source.saved:
             continue
         with problems.catching():
@@ -38,6 +38,6 @@ def untidy(workspace: Workspace, problems: Reporter) -> Iterator[Untidy]:
             if digest(old) != file.digest:
                 problems.error("unwritable", "This file has just been changed.", str(file.path))
                 continue
-            content = files.within_limit(file.path, encoded_like(old, text), limits.FILE_BYTES)
+            content = files.within_limit(file.path, encode_like(old, text), limits.FILE_BYTES)
             start = len(commonprefix([source.saved, text]))
-            yield Untidy(file.path, content, Span(source, start, start + 1))
+            yield UnformattedFile(file.path, content, Span(source, start, start + 1))

@@ -93,7 +93,7 @@ class TableFinder:
     ) -> Iterator[SheetTable]:
         """One sheet's tables. Among several sheets, its name overrides the chosen kind."""
         catalog = self._catalog
-        if set(sheet_rows.HEADER[:3]) <= set(sheet.rows[0]):
+        if set(sheet_rows.ROSTER_HEADER[:3]) <= set(sheet.rows[0]):
             message = "This sheet is calculated from the army lists, so it is not imported."
             return self._problems.note("left-out", message, sheet.place())
         if not chosen_kind and (exported := exported_as(sheet, KIND, catalog.game.kinds)):

@@ -4,11 +4,11 @@ from gkdsl.model.numbers import decimal
 from gkdsl.model.shape import ChoiceShape, QuantityShape, Shape
 
 
-def facts(shape: Shape, is_needed: bool) -> str:
+def field_help(shape: Shape, is_needed: bool) -> str:
     """A field's description, with its range or choices and its default."""
     parts = ["**Needed.**", shape.description] if is_needed else [shape.description]
-    if isinstance(shape, QuantityShape) and bounds(shape):
-        parts.append(f"From {bounds(shape)}.")
+    if isinstance(shape, QuantityShape) and range_text(shape):
+        parts.append(f"From {range_text(shape)}.")
     if isinstance(shape, ChoiceShape):
         parts.append(f"One of {', '.join(f'`{choice}`' for choice in shape.choices)}.")
     if isinstance(shape.default, bool):
@@ -18,7 +18,7 @@ def facts(shape: Shape, is_needed: bool) -> str:
     return " ".join(parts)
 
 
-def bounds(shape: QuantityShape) -> str:
+def range_text(shape: QuantityShape) -> str:
     if shape.least is None or shape.most is None:
         return ""
     unit = f" {shape.unit}" if shape.unit not in ("", "x") else ""

@@ -1,9 +1,9 @@
-"""Builds a project's rulebooks from its house rules and the tables and calibration in `rules/`.
+"""Builds a project's rulebooks from its house rules, and the tables and calibration in `rules/`.
 
 A pack's new tables are added. Its other rules are not used, and get a warning where they differ.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,11 +11,14 @@ from typing import Any, NamedTuple
 from gkdsl import games
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
-from gkdsl.model.hints import source_advice
+from gkdsl.model.hints import Action, source_advice
 from gkdsl.model.numbers import decimal
+from gkdsl.model.span import Span
 from gkdsl.model.wording import ID, choices, listed, quoted
 from gkdsl.rules import procedures
 from gkdsl.rules.rulebook import (
+    CALIBRATION_HEADING,
+    CALIBRATION_NAME,
     COEFFICIENTS,
     Calibration,
     Rulebook,
@@ -26,10 +29,11 @@ from gkdsl.rules.rulebook import (
 from gkdsl.rules.table import Table
 from gkdsl.schema import bundle
 from gkdsl.syntax.strict_yaml import YamlDocument
-from gkdsl.workspace import calibration_file
 from gkdsl.workspace.files import Files
 from gkdsl.workspace.project import Project
-from gkdsl.workspace.settings import read_yaml
+from gkdsl.workspace.settings import read_yaml, with_fractions
+
+_CALIBRATE_AGAIN = Action("calibrate_again")
 
 
 class _RuleFiles(NamedTuple):
@@ -80,7 +84,7 @@ def _read_rule_files(
     for path in filterfalse(bundle.is_bundled, paths):
         with problems.catching():
             document, name = read_yaml(path, files), path.stem.lower()
-            if calibration_file.is_calibration(path, document):
+            if _is_calibration(path, document):
                 _add_calibration(document, found.calibrations, problems)
                 continue
             if not ID.fullmatch(name):
@@ -102,7 +106,7 @@ def _check_quotes(
 ) -> None:
     """Checks the figures that a procedure quotes, once all the tables have been read."""
     for number, row in enumerate(table.rows):
-        for name in procedures.quotes(row):
+        for name in procedures.quoted_names(row):
             if rules.quoted(name) is None:
                 message, at = f"There is no figure `{name}`.", document.at(("rows", number))
                 hint = source_advice("Write `{group.coefficient}`, or `{table.row.column}`.")
@@ -117,7 +121,7 @@ def _add_calibration(
         hint = f"The other is {found[game].place}. Keep only one."
         message = "There are two calibrations."
         raise DiagnosticError("duplicate-id", message, document.source.name, hint)
-    if calibration := calibration_file.read_calibration(document, game, problems):
+    if calibration := _read_calibration(document, game, problems):
         found[game] = calibration
 
 
@@ -125,7 +129,7 @@ def _read_table(
     name: str, game: str, document: YamlDocument, others: dict[str, Table], problems: Reporter
 ) -> dict[str, Table]:
     """The table by its name, or nothing if it has errors or equals the bundled one."""
-    from gkdsl.rules.table_checks import checked
+    from gkdsl.rules.table_checks import check_table
 
     place, is_bundled = document.source.name, name in bundled_names(game)
     if is_bundled and document.data == bundled_data(game, name):
@@ -136,7 +140,7 @@ def _read_table(
     if name in others:
         hint = f"The other is {others[name].place}."
         raise DiagnosticError("duplicate-id", f"There are two tables called `{name}`.", place, hint)
-    table, errors = checked(name, document, bundled_table(game, name) if is_bundled else None)
+    table, errors = check_table(name, document, bundled_table(game, name) if is_bundled else None)
     problems.extend(errors)
     return {name: table} if table else {}
 
@@ -194,3 +198,77 @@ def _format_value(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     return value if isinstance(value, str) else decimal(value, 4)
+
+
+def _is_calibration(path: Path, document: YamlDocument) -> bool:
+    """Whether a file is a calibration. A table can have that name too, but has rows or columns."""
+    is_table = isinstance(document.data, dict) and {"rows", "columns"} & document.data.keys()
+    return path.stem.lower() == CALIBRATION_NAME and not is_table
+
+
+def _read_calibration(document: YamlDocument, game: str, problems: Reporter) -> Calibration | None:
+    from gkdsl.schema import validation
+
+    if not (bundle.SCHEMAS / game / f"{CALIBRATION_NAME}.schema.json").is_file():
+        message = f"The game `{game}` has no estimate to calibrate."
+        raise DiagnosticError("bad-game", message, document.at(["game"]))
+    schema = bundle.load(f"{game}/{CALIBRATION_NAME}")
+    data = with_fractions(validation.coerce_to_schema(document.data, schema))
+    errors = list(validation.document_errors(document, (), data, schema))
+    problems.extend(error._replace(hint=(error.hint, _CALIBRATE_AGAIN)) for error in errors)
+    if errors:
+        return None
+    _check_complete(document, data, problems)
+    about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]
+    formula = data.get("formula", schema["properties"]["formula"]["default"])
+    return Calibration(game, formula, *about, document)
+
+
+def _check_complete(document: YamlDocument, data: Mapping[str, Any], problems: Reporter) -> None:
+    """Reports a file that has lost its end, which would still be valid but give other prices."""
+    if data.get("end"):
+        return
+    text = document.source.text
+    end = len(text.rstrip())
+    at = Span(document.source, document.source.start_of_line(end), end)
+    add_end = source_advice("If you know that it is complete, add a last line: `end: yes`.")
+    hint = _CALIBRATE_AGAIN, add_end
+    truncated = DiagnosticError("cut-short", "This calibration seems to be incomplete.", at, hint)
+    if data["format"] > 1:
+        raise truncated
+    if not text.startswith(CALIBRATION_HEADING[:40]):
+        return  # it was written by hand, so its order says nothing
+    # Format 1 has no last line. Its figures are in order, and a fit moves most of the last ones.
+    names = ((group, name) for group, some in data["coefficients"].items() for name in some)
+    last = max(names, default=("", ""))
+    if "\n" not in text[end:] or last < ("vehicle_estimate", "misc_weight"):
+        raise truncated
+    if last < ("vehicle_estimate", "top_speed_divisor"):
+        problems.warn("cut-short", "This calibration may have lost its last lines.", at, hint)
+
+
+def calibration_path(project: Project, in_force: Calibration | None, files: Files) -> Path:
+    """Where a new calibration goes: over the one in force, or else with the project's tables."""
+    path = (
+        Path(in_force.place)
+        if in_force
+        else project.settings.folder / "rules" / f"{CALIBRATION_NAME}.yaml"
+    )
+    if bundle.is_bundled(path):
+        message = "These cards are the bundled library, where a calibration cannot be saved."
+        hint = Action("start_project"), Action("calibrate_with_library")
+        raise DiagnosticError("unwritable", message, str(path), hint)
+    if not in_force and files.is_file(path) and not _is_calibration(path, read_yaml(path, files)):
+        message = "A calibration needs this file name, but one of your tables has it."
+        raise DiagnosticError("file-exists", message, str(path), "Give the table another name.")
+    return path
+
+
+def save_calibration(calibration: Calibration, path: Path) -> None:
+    from gkdsl.workspace import safe_writes
+
+    content = calibration.text().encode()
+    if path.is_file():
+        safe_writes.rewrite(path, content)
+    else:
+        safe_writes.write({path.name: content}, path.parent)

@@ -9,14 +9,14 @@ from urllib.parse import unquote
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import LazyHint, did_you_mean
-from gkdsl.model.manuscript import Address, Chapter, Manuscript, Passage, all_passages
+from gkdsl.model.manuscript import Chapter, LinkTarget, Manuscript, Passage, all_passages
 from gkdsl.model.record import Layer
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.syntax import markdown
 from gkdsl.syntax.decoding import decode
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import Files, real
+from gkdsl.workspace.files import Files, real_path
 from gkdsl.workspace.pictures import Pictures
 from gkdsl.workspace.settings import Settings
 
@@ -94,7 +94,7 @@ def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter
     source = decode(str(file), files.read(file, limits.CHAPTER_BYTES))
     if not source.text.strip():
         problems.warn("left-out", f"The chapter {quoted(name)} is empty.", at)
-    return Chapter(real(file), markdown.passages(source, problems))
+    return Chapter(real_path(file), markdown.passages(source, problems))
 
 
 def _memory_needed(passage: Passage) -> float:
@@ -104,7 +104,7 @@ def _memory_needed(passage: Passage) -> float:
     return max(_MEMORY_OF_BLOCK.get(passage.sort, 15), runs) + 0.25 * len(words) + 2.4 * boxes
 
 
-def _file_name(address: Address) -> str:
+def _file_name(address: LinkTarget) -> str:
     """The file that a picture's address names. An editor writes a space there as `%20`."""
     if re.match(r"(?i)https?:|data:", address.target):
         message = "A book takes its pictures from files, and not from the web."

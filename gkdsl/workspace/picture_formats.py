@@ -16,6 +16,7 @@ from urllib.parse import unquote_to_bytes
 from xml.parsers import expat
 
 from gkdsl.model import limits
+from gkdsl.model.card import picture_format
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _PREFIXED = {
@@ -55,6 +56,11 @@ _ICC_COLOR_TAG = re.compile(
 )
 # Any marker but those that can occur within a scan.
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
+# A picture within both limits is printed without scaling.
+SMALL_PIXELS, SMALL_BYTES = 1_000_000, 300_000
+_JPEG_FRAMES = (0xC0, 0xC1, 0xC2)
+
+
 _JPEG_END, _JPEG_SCAN = 0xD9, 0xDA
 _APP0, _APP1, _APP2, _APP14 = 0xE0, 0xE1, 0xE2, 0xEE
 _PNG_CHUNKS = re.compile(rb"IHDR|PLTE|IDAT|IEND|tRNS|gAMA|cHRM|sRGB|sBIT|cICP|pHYs")
@@ -62,7 +68,7 @@ _WEBP_CHUNKS = (b"VP8 ", b"VP8L", b"ALPH", b"ANIM", b"ANMF")
 _MAX_SVG_DEPTH = 4
 
 
-def stripped(content: bytes, depth: int = 0) -> bytes:
+def strip_metadata(content: bytes, depth: int = 0) -> bytes:
     """The picture without metadata, such as where it was taken.
 
     Raises ValueError if its format is not known. A truncated picture stays truncated.
@@ -80,7 +86,7 @@ def stripped(content: bytes, depth: int = 0) -> bytes:
         content = _decompress(content)
     if depth > _MAX_SVG_DEPTH:
         raise ValueError("pictures are nested too deeply")
-    return _strip_svg(content, partial(stripped, depth=depth + 1))
+    return _strip_svg(content, partial(strip_metadata, depth=depth + 1))
 
 
 def linked_file(stripped_svg: bytes) -> str | None:
@@ -308,3 +314,39 @@ def _decompress(packed: bytes) -> bytes:
         return zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(packed, limits.FILE_BYTES)
     except zlib.error as error:
         raise ValueError(error) from None
+
+
+def is_small_and_intact(content: bytes) -> bool:
+    """Whether a PNG or JPEG can be printed as it is, judged by its structure alone."""
+    pixels = _png_pixels if picture_format(content) == "png" else _jpeg_pixels
+    try:
+        return len(content) <= SMALL_BYTES and 0 < pixels(content) <= SMALL_PIXELS
+    except struct.error:  # it is cut short
+        return False
+
+
+def _png_pixels(content: bytes) -> int:
+    """The number of pixels, or 0 unless every chunk has the right checksum."""
+    first, width, height = struct.unpack_from(">4sII", content, 12)
+    at, kind = 8, b""
+    while kind != b"IEND":
+        length, kind = struct.unpack_from(">I4s", content, at)
+        end = at + 8 + length
+        if content[end : end + 4] != zlib.crc32(content[at + 4 : end]).to_bytes(4):
+            return 0
+        at = end + 4
+    return int(width * height) if first == b"IHDR" else 0
+
+
+def _jpeg_pixels(content: bytes) -> int:
+    """The number of pixels, or 0 unless the segments lead to a scan and then to the end."""
+    at, marker, pixels = 2, 0, 0
+    while marker != _JPEG_SCAN:
+        prefix, marker, length = struct.unpack_from(">BBH", content, at)
+        if prefix != 0xFF or marker < _JPEG_FRAMES[0]:
+            return 0
+        if marker in _JPEG_FRAMES:
+            height, width = struct.unpack_from(">HH", content, at + 5)
+            pixels = max(pixels, width * height)
+        at += 2 + length
+    return pixels if content.endswith(bytes([0xFF, _JPEG_END]), at) else 0

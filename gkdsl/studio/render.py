@@ -61,12 +61,12 @@ def _environment() -> Environment:
     return environment
 
 
-def rendered(template: str, session: Session, /, **values: Any) -> Response:
+def render(template: str, session: Session, /, **values: Any) -> Response:
     html = _environment().get_template(f"{template}.html.jinja").render(session=session, **values)
     return Response(html.encode(errors="replace"))
 
 
 def render_error(session: Session, error: DiagnosticError, shows_source: bool = False) -> Response:
     """The answer to a form that was not accepted."""
-    response = rendered("error", session, diagnostic=error.diagnostic, shows_source=shows_source)
+    response = render("error", session, diagnostic=error.diagnostic, shows_source=shows_source)
     return response._replace(status=409 if isinstance(error, StaleFileError) else 422)

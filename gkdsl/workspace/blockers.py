@@ -13,7 +13,7 @@ from gkdsl.workspace.sources import SourceFile
 from gkdsl.workspace.workspace import BOOK, Workspace
 
 
-def find_doubts(workspace: Workspace, whole_project: bool) -> tuple[Set[Hashable], Set[str]]:
+def affected_by_errors(workspace: Workspace, whole_project: bool) -> tuple[Set[Hashable], Set[str]]:
     """The memo keys and the table names that errors make unreliable.
 
     Raises AlreadyReported if an error could affect everything.
@@ -70,6 +70,6 @@ def _table_at_fault(workspace: Workspace, error: Diagnostic) -> str:
     path = Path(error.at.source.name if isinstance(error.at, Span) else error.at)
     name = path.stem.lower()
     is_a_table = path in workspace.project.tables and ID.fullmatch(name)
-    if not is_a_table or name in (COEFFICIENTS, rulebook.NAME):
+    if not is_a_table or name in (COEFFICIENTS, rulebook.CALIBRATION_NAME):
         raise AlreadyReported
     return name

@@ -12,6 +12,7 @@ from random import randrange
 from typing import NamedTuple
 
 from gkdsl.editing import field_changes
+from gkdsl.editing.item_text import ItemText
 from gkdsl.model.diagnostic import AlreadyReported, Diagnostic, DiagnosticError, DiagnosticList
 from gkdsl.model.events import (
     NOT_RECORDED,
@@ -21,29 +22,28 @@ from gkdsl.model.events import (
     Log,
     LogEdit,
     NewEntry,
-    Rolled,
+    RolledValue,
 )
 from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, Key, ListShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.declarations import path_of
-from gkdsl.resolve.item_text import Written
 from gkdsl.resolve.values import ValueReader
-from gkdsl.schema.source_text import value_of, values_of
+from gkdsl.schema.source_text import value_source, values_source
 from gkdsl.syntax import edits
 from gkdsl.syntax.decoding import decode
 from gkdsl.syntax.replacements import Replacement
-from gkdsl.workspace.blocking import find_doubts
+from gkdsl.workspace.blockers import affected_by_errors
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.files import real
+from gkdsl.workspace.files import real_path
 from gkdsl.workspace.workspace import Workspace
 
 Texts = dict[Path, str]  # the new text of each changed file
 _Logs = dict[tuple[str, Key], Log]  # by their game and key
 
 
-def record(workspace: Workspace, game: str, key: Key, even_if_not_begun: bool = False) -> Texts:
+def update_log(workspace: Workspace, game: str, key: Key, even_if_not_begun: bool = False) -> Texts:
     """Updates one campaign's log: the labels of moved units, and all that is not yet recorded.
 
     `key` is the campaign or one of its battles. Nothing is recorded if an error could affect it.
@@ -58,23 +58,23 @@ def record(workspace: Workspace, game: str, key: Key, even_if_not_begun: bool = 
     return texts | _apply(workspace, _unrecorded_edits(workspace, own_logs(), even_if_not_begun))
 
 
-def can_record(workspace: Workspace, catalog: Catalog, key: Key) -> bool:
+def log_needs_update(workspace: Workspace, catalog: Catalog, key: Key) -> bool:
     """Whether a campaign or a battle has a problem that updating its log would fix."""
     workspace.check_record(catalog, key, found := DiagnosticList())
     return any(one.code in (NOT_RECORDED, UNIT_MOVED) for one in found.all)
 
 
-def record_for(workspace: Workspace, problem: Diagnostic) -> Texts:
+def update_logs_with_problem(workspace: Workspace, problem: Diagnostic) -> Texts:
     """Updates the log of each campaign that has this problem."""
     faulty = []
     for game, key in _logs(workspace):
         workspace.check_record(workspace.catalog(game), key, found := DiagnosticList())
         if any(one.message == problem.message for one in found.all):
             faulty.append((game, key))
-    return {path: text for one in faulty for path, text in record(workspace, *one).items()}
+    return {path: text for one in faulty for path, text in update_log(workspace, *one).items()}
 
 
-def with_logs(
+def with_log_updates(
     workspace: Workspace,
     texts: Mapping[Path, str],
     change: ListChange | None = None,
@@ -105,8 +105,8 @@ def with_logs(
             raise
         if _current_text(being_typed, workspace) != typed:
             return dict(texts)
-    changed = set(map(real, found))
-    return {path: text for path, text in texts.items() if real(path) not in changed} | found
+    changed = set(map(real_path, found))
+    return {path: text for path, text in texts.items() if real_path(path) not in changed} | found
 
 
 def _current_text(place: Path | Record | None, workspace: Workspace) -> object:
@@ -117,7 +117,7 @@ def _current_text(place: Path | Record | None, workspace: Workspace) -> object:
     return place and workspace.files.read(place)
 
 
-def keeps_the_past(workspace: Workspace, contents: Mapping[Path, bytes | None]) -> bool:
+def keeps_results(workspace: Workspace, contents: Mapping[Path, bytes | None]) -> bool:
     """Whether these file contents leave the results of every remaining campaign unchanged."""
     if not (before := _logs(workspace)):
         return True
@@ -179,7 +179,7 @@ def _unrecorded_edits(
 
 def _is_free_of_errors(workspace: Workspace, game: str, key: Key) -> bool:
     try:
-        with workspace.avoiding(*find_doubts(workspace, whole_project=False)):
+        with workspace.avoiding(*affected_by_errors(workspace, whole_project=False)):
             workspace.catalog(game).unit(key, Unit)
     except (AlreadyReported, DiagnosticError):
         return False
@@ -215,7 +215,7 @@ def _replacements(catalog: Catalog, edit: LogEdit) -> list[Replacement]:
     now = catalog.record(edit.record.key)
     if not edits.is_readable(now.declaration):
         return []
-    shape, old = now.kind.fields[edit.field], field_changes.written(catalog, now, edit.field)
+    shape, old = now.kind.fields[edit.field], field_changes.field_source(catalog, now, edit.field)
     assert isinstance(shape, ListShape)
     values = [_entry_text(entry, old, shape.entry, catalog.reader(now)) for entry in edit.entries]
     return edits.set_field(now.declaration, edit.field, values)
@@ -226,20 +226,22 @@ def _entry_text(entry: NewEntry, old: Sequence[str], shape: Shape, reader: Value
     if entry.origin is not None and entry.value is None:
         return old[entry.origin]
     if not isinstance(shape, ItemShape):
-        return value_of(entry.value, shape)
+        return value_source(entry.value, shape)
     head = shape.parts[shape.head]
-    text = value_of(entry.value[shape.head], head) if entry.origin is None else old[entry.origin]
-    item = Written.of(text, shape, reader)
+    text = (
+        value_source(entry.value[shape.head], head) if entry.origin is None else old[entry.origin]
+    )
+    item = ItemText.of(text, shape, reader)
     for name, part in entry.value.items():
         if name != "kind":
-            item = item.having(name, [] if part is None else values_of(part, shape.parts[name]))
+            item = item.having(name, [] if part is None else values_source(part, shape.parts[name]))
         elif item.data.get("kind") != part:
             item = item.having(name, [part])
     return str(item)
 
 
 class Rolls(NamedTuple):
-    made: list[Rolled]
+    made: list[RolledValue]
     texts: Texts  # of the files that they change, which are not yet saved
 
 
@@ -247,7 +249,7 @@ def new_seed() -> int:
     return randrange(1, 1_000_000)
 
 
-def roll(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
+def make_rolls(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
     """Makes every roll that is due, and then updates the campaign's log.
 
     It rolls one at a time, since each result may change what is due next.
@@ -256,14 +258,14 @@ def roll(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
     while True:
         catalog = workspace.catalog(game)
         if not (rolled := catalog.game.events.next_roll(catalog.unit(key, Unit), catalog, dice)):
-            rolls.texts.update(record(workspace, game, key))
+            rolls.texts.update(update_log(workspace, game, key))
             return rolls
         if not (target := rolled.record).layer.is_project:
             message = f"{target.name} is not this project's own, so rolls cannot be saved in it."
             amendment = f"{target.kind.name} {target.id} extends {target.id}"
             hint = source_advice(f"Amend it with `{amendment}`.", on_a_form="Make a copy of it.")
             raise DiagnosticError("unwritable", message, hint=hint)
-        changes = field_changes.change(
+        changes = field_changes.change_field(
             catalog, target, rolled.field, _values_with_roll(catalog, rolled)
         )
         assert changes, rolled
@@ -271,13 +273,13 @@ def roll(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
         rolls.made.append(rolled)
 
 
-def _values_with_roll(catalog: Catalog, rolled: Rolled) -> list[str]:
+def _values_with_roll(catalog: Catalog, rolled: RolledValue) -> list[str]:
     shape = rolled.record.kind.fields[rolled.field]
     if not isinstance(shape, ListShape):
-        return [value_of(rolled.value, shape)]
-    values = field_changes.written(catalog, rolled.record, rolled.field)
+        return [value_source(rolled.value, shape)]
+    values = field_changes.field_source(catalog, rolled.record, rolled.field)
     if rolled.entry is None:
-        return [*values, value_of(rolled.value, shape.entry)]
+        return [*values, value_source(rolled.value, shape.entry)]
     change, reader = NewEntry(rolled.entry, rolled.value), catalog.reader(rolled.record)
     values[rolled.entry] = _entry_text(change, values, shape.entry, reader)
     return values

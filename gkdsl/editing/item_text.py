@@ -17,7 +17,7 @@ class _Argument(NamedTuple):
     label: str  # the name that is written before it, if any
 
 
-class Written(NamedTuple):
+class ItemText(NamedTuple):
     """An item's source text in parts. `str` puts it together again."""
 
     shape: ItemShape
@@ -28,8 +28,8 @@ class Written(NamedTuple):
     data: dict[str, Any]
 
     @classmethod
-    def of(cls, text: str, shape: ItemShape, reader: ValueReader) -> "Written":
-        value = edits.parsed(text)
+    def of(cls, text: str, shape: ItemShape, reader: ValueReader) -> "ItemText":
+        value = edits.parse_value(text)
         data = reader.value(value, shape, "")
         if isinstance(value, (Word, Text, Unknown)):
             value = Item(value, None, (), value.span)
@@ -69,7 +69,7 @@ class Written(NamedTuple):
             return [] if self.times is None else [str(self.times)]
         return [argument.value for argument in self.arguments if argument.name == name]
 
-    def having(self, name: str, values: Sequence[str]) -> "Written":
+    def having(self, name: str, values: Sequence[str]) -> "ItemText":
         """A copy with one part changed. With no values it is left out, or else is a `?`."""
         if name == self.shape.head:
             return self._replace(head=values[0] if values else "?")

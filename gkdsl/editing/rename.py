@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from gkdsl.editing import events
+from gkdsl.editing import event_logs
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.model.hints import source_advice
 from gkdsl.model.manuscript import Chapter, all_passages
@@ -13,7 +13,7 @@ from gkdsl.model.shape import Key
 from gkdsl.model.span import Source, Span
 from gkdsl.resolve.declarations import Declared, path_of
 from gkdsl.resolve.ids import check_id
-from gkdsl.syntax.replacements import Replacement, applied, smallest
+from gkdsl.syntax.replacements import Replacement, apply_replacements, minimal_replacement
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -23,12 +23,12 @@ _HIDING |= {"duplicate-id", "duplicate-field", "unknown-kind", "unknown-field"}
 _LINK_TARGET = re.compile(r"\](?:\(|(?P<defines>:))\s*<?(?P<address>#[\w:]+)(?=[\s)>]|$)")
 
 
-def uses(catalog: Catalog, key: Key) -> list[tuple[Declared, Span]]:
+def find_uses(catalog: Catalog, key: Key) -> list[tuple[Declared, Span]]:
     """Each record of the project or its packs that names this one, and where."""
     return [(user, found.span) for user, found in _mentions(catalog) if found.key == key]
 
 
-def rename(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> dict[Path, str]:
+def rename_record(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> dict[Path, str]:
     """The new text of each file that names it: sources, settings, calibration and chapters."""
     game = catalog.game.id
     # A dry run, so that any error points into the files as they are now.
@@ -36,10 +36,12 @@ def rename(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> dict[P
     by_source: dict[Source, list[Replacement]] = {}
     for one in (*_in_book(workspace, catalog, key, new), *_in_calibration(catalog, key, new)):
         by_source.setdefault(one.span.source, []).append(one)
-    texts = events.with_new_id(
+    texts = event_logs.with_new_id(
         workspace, game, key, new, lambda: _in_sources(workspace, workspace.catalog(game), key, new)
     )
-    return texts | {path_of(source): applied(source, found) for source, found in by_source.items()}
+    return texts | {
+        path_of(source): apply_replacements(source, found) for source, found in by_source.items()
+    }
 
 
 def _in_calibration(catalog: Catalog, key: Key, new: str) -> Iterator[Replacement]:
@@ -83,7 +85,11 @@ def _links(chapter: Chapter, names: set[str]) -> Iterator[Span]:
 
 def _replace_final_id(at: Span, id_: str, new: str) -> list[Replacement]:
     start = at.start + at.text.lower().rfind(id_)
-    return smallest(Span(at.source, start, start + len(id_)), new) if start >= at.start else []
+    return (
+        minimal_replacement(Span(at.source, start, start + len(id_)), new)
+        if start >= at.start
+        else []
+    )
 
 
 def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> list[Replacement]:
@@ -103,7 +109,9 @@ def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> l
         message = f"`{new}` is already in use."
         raise DiagnosticError("duplicate-id", message, at, "Choose another id.")
     _check_no_hidden_uses(workspace, key[1])
-    return smallest(at, new) + [r for _, span in own for r in _rename_mention(span, key[1], new)]
+    return minimal_replacement(at, new) + [
+        r for _, span in own for r in _rename_mention(span, key[1], new)
+    ]
 
 
 def check_is_own(catalog: Catalog, key: Key, users: Iterable[Declared] = ()) -> None:
@@ -141,10 +149,10 @@ def _check_no_hidden_uses(workspace: Workspace, id_: str) -> None:
 def _rename_mention(span: Span, old: str, new: str) -> list[Replacement]:
     rating = re.fullmatch(r"(?i).*[a-z]([0-9]+)", span.text) if not old[-1].isdigit() else None
     if not rating:
-        return smallest(span, new)
+        return minimal_replacement(span, new)
     # `ROF2` can be written for `rof`, but not for every id, so the rating goes in brackets.
     opened = re.compile(r"[^\S\n]*\((?=[^\S\n]*(\)?))").match(span.source.text, span.end)
     if not opened:
-        return smallest(span, f"{new}({rating[1]})")
+        return minimal_replacement(span, f"{new}({rating[1]})")
     comma = "" if opened[1] else ", "
-    return smallest(span._replace(end=opened.end()), f"{new}({rating[1]}{comma}")
+    return minimal_replacement(span._replace(end=opened.end()), f"{new}({rating[1]}{comma}")
