@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios. docs/contributing.md has the figures."""
+"""Speed and memory, as ratios. docs/measurements.md has the figures."""

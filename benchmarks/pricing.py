@@ -1,6 +1,6 @@
 """Fits the `combat` formula to worth, and measures how well it holds.
 
-python -m benchmarks.pricing        the figures in docs/costs.md
+python -m benchmarks.pricing        the figures in docs/measurements.md
 python -m benchmarks.pricing fit    fits the bundled coefficients again, and writes them
 """
 
@@ -67,7 +67,7 @@ class Workshop:
         """None for one that `check` has a message for."""
         self._workspace.edit(self._file, source(found))
         catalog = self._workspace.catalog(_GAME)
-        self.catalog = catalog.under(self._rules) if self._rules else catalog
+        self.catalog = catalog.with_rules(self._rules) if self._rules else catalog
         return [self.one(f"design_{number}") for number in range(len(found))]
 
     def one(self, id_: str) -> Priced | None:
@@ -136,8 +136,8 @@ def fit(shop: Workshop) -> Figures:
         )
         assert fitting
         ledgers = [ledger for one in cards if (ledger := fitting.ledgers[one.unit])]
-        fitted = fit(ledgers, [one.worth for one in cards], fitting.dials, has_misprints=False)
-        shop.use(figures := by_group(dict(zip(fitting.dials, fitted.values, strict=True))))
+        fitted = fit(ledgers, [one.worth for one in cards], fitting.parameters, has_misprints=False)
+        shop.use(figures := by_group(dict(zip(fitting.parameters, fitted.values, strict=True))))
     return figures
 
 

@@ -1,4 +1,4 @@
-"""A datacard and rules-data compiler for WW2 wargames. docs/python.md describes this API.
+"""A datacard and rules-data compiler for WW2 wargames. docs/reference/python.md describes this API.
 
 These five names are the whole of it. Every module under `gkdsl` is private.
 """

@@ -74,7 +74,7 @@ def checked(
 
     try:
         doubts = affected_by_errors(workspace, whole_project)
-        with workspace.avoiding(*doubts), workspace.collecting(problems):
+        with workspace.stop_if_using(*doubts), workspace.collecting(problems):
             yield workspace
         if not problems.failed:
             problems.extend(map(as_unrelated, found.all))

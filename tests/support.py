@@ -36,9 +36,26 @@ _TANK = {
 }
 
 
+def slow_except(quick, cases):
+    """The cases, for `parametrize`. Those that are not in `quick` are marked as slow."""
+    assert all(case in cases for case in quick)
+    return [
+        pytest.param(
+            *(c if isinstance(c, tuple) else [c]), marks=() if c in quick else pytest.mark.slow
+        )
+        for c in cases
+    ]
+
+
+def first_is_quick(cases):
+    """The first case is in every run, and the rest are slow."""
+    cases = list(cases)
+    return slow_except(cases[:1], cases)
+
+
 def seeds(quick, total):
-    """For a fuzzer: the first seeds are in every run, and the rest are slow."""
-    return [*range(quick), *(pytest.param(n, marks=pytest.mark.slow) for n in range(quick, total))]
+    """A fuzzer's seeds. The first few are in every run, and the rest are slow."""
+    return slow_except(range(quick), range(total))
 
 
 def record(header, **fields):
@@ -69,7 +86,7 @@ def own_units(path):
     workspace, problems = open_workspace([Path(path)]), Problems()
     workspace.check(problems)
     assert not problems.failed, problems.in_order()
-    return [unit for catalog in workspace.catalogs for unit in catalog.own]
+    return [unit for catalog in workspace.catalogs for unit in catalog.own_units]
 
 
 class Result(NamedTuple):

@@ -137,7 +137,7 @@ def test_lark_and_yaml_stay_in_syntax():
 
 
 def test_the_public_names_are_those_in_the_manual():
-    rows = re.findall(r"(?m)^\| `(\w+)", (ROOT / "docs/python.md").read_text("utf-8"))
+    rows = re.findall(r"(?m)^\| `(\w+)", (ROOT / "docs/reference/python.md").read_text("utf-8"))
     assert sorted(gkdsl.__all__) == sorted(rows)
 
 

@@ -69,10 +69,12 @@ def calibrate(
     from gkdsl.calibration.least_squares import FloatLedgers, fit
 
     catalog = catalog_to_calibrate(workspace)
-    units = catalog.under_review(whole_library)
-    fitting = catalog.game.design.fitting(units, catalog.under(catalog.rules.calibrated(None)), to)
+    units = catalog.units_to_review(whole_library)
+    fitting = catalog.game.design.fitting(
+        units, catalog.with_rules(catalog.rules.calibrated(None)), to
+    )
     assert fitting
-    parameters = fitting.dials
+    parameters = fitting.parameters
     cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
     designs = FloatLedgers(
         [card.ledger for card in cards], [parameter.name for parameter in parameters]
@@ -161,7 +163,7 @@ def _folds(units: Sequence[Unit], designs: Sequence[int]) -> list[list[int]]:
 
 def _prices(catalog: Catalog, cards: Sequence[_Card], calibration: Calibration | None) -> list[int]:
     """The cards' estimates, from new ledgers: other coefficients may pick another best weapon."""
-    trial = catalog.under(catalog.rules.calibrated(calibration))
+    trial = catalog.with_rules(catalog.rules.calibrated(calibration))
     found = catalog.game.design.fitting([card.unit for card in cards], trial, None)
     assert found
     return [int((found.ledgers[card.unit] or card.ledger).value) for card in cards]

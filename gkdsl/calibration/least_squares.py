@@ -173,7 +173,7 @@ def fit(
     moving = [
         place for place, parameter in enumerate(parameters) if users[place] >= parameter.least_cards
     ]
-    integers = [place for place in moving if parameters[place].is_whole]
+    integers = [place for place in moving if parameters[place].is_integer]
     free = np.array([place for place in moving if place not in integers], dtype=np.intp)
     defaults = np.array([float(parameter.default) for parameter in parameters])
     trials = []

@@ -115,5 +115,5 @@ def add_plot_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def write_plot(chart: "Chart", file: Path, workspace: Workspace, problems: Problems) -> None:
-    drawn = chart.drawn(file.suffix.lower()[1:], problems)
+    drawn = chart.render(file.suffix.lower()[1:], problems)
     safe_writes.write({file.name: drawn}, file.parent, keep=workspace.inputs)

@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     workspace = open_workspace(arguments.paths)
-    problems.extend(workspace.project.about_the_files)
+    problems.extend(workspace.project.file_problems)
     if not arguments.paths and workspace.project.is_the_library:
         hint = "Name the files or the folder, as in `gkdsl fmt .`"
         raise DiagnosticError("no-sources", "There are no sources here.", hint=hint)
@@ -39,7 +39,7 @@ def _format(workspace: Workspace, only_check: bool, problems: Problems) -> None:
             problems.error("unformatted", message, file.first_change, hint)
             continue
         with problems.catching():
-            file.mend()
+            file.save()
             console.print_lines(f"Tidied {file.path}")
             changed += 1
     if not problems.failed and (rest := len(workspace.own_sources) - changed):

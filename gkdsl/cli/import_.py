@@ -102,7 +102,7 @@ def _save(result: ImportResult, arguments: argparse.Namespace) -> None:
     if arguments.update:
         safe_writes.rewrite_all(result.texts)
     else:
-        out = result.home
+        out = result.new_source_path
         safe_writes.write({out.name: result.texts[out].encode()}, out.parent, keep=arguments.sheets)
         safe_writes.rewrite_all({path: text for path, text in result.texts.items() if path != out})
     for path, content in result.journal.items():
@@ -135,9 +135,9 @@ def _print_summary(result: ImportResult, is_update: bool) -> None:
     counts = Counter(kind for kind, _ in result.added)
     added = listed(f"{number} × {kind}" for kind, number in counts.items())
     if not is_update:
-        console.print_lines(f"Wrote {result.home}: {added or 'nothing new'}.")
+        console.print_lines(f"Wrote {result.new_source_path}: {added or 'nothing new'}.")
     elif added:
-        console.print_lines(f"Added to {result.home}: {added}.")
+        console.print_lines(f"Added to {result.new_source_path}: {added}.")
     elif not result.changes:
         console.print_lines("Nothing has changed.")
     if result.logs:
@@ -153,10 +153,10 @@ def _print_summary(result: ImportResult, is_update: bool) -> None:
         console.print_lines(
             f"Removed {ids}, which an earlier import made and the sheet no longer has."
         )
-    if result.left_out:
+    if result.unchanged_rows:
         which = (
             "with no change" if is_update else "that the project, a pack or the library already has"
         )
-        console.print_lines(f"Left out {counted(result.left_out, 'row')} {which}.")
+        console.print_lines(f"Left out {counted(result.unchanged_rows, 'row')} {which}.")
     for path in result.backups:
         console.print_lines(f"A backup of the old file is in {path}.")

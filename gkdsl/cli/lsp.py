@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(_arguments: argparse.Namespace, problems: Problems) -> None:
     if sys.stdin.isatty():
         raise UsageError(
-            "a text editor starts this command. See docs/editors.md in gkdsl's manual."
+            "a text editor starts this command. See docs/guides/editors.md in gkdsl's manual."
         )
     from gkdsl.lsp.main import serve
 

@@ -72,13 +72,15 @@ def _help(game: Game) -> str:
     group = parser.add_argument_group(f"for {game.title}")
     for option in game.odds_options:
         how: dict[str, Any] = {
-            "metavar": "ID" if option.names else "WORD" if option.repeats else "N"
+            "metavar": "ID" if option.record_kind else "WORD" if option.repeats else "N"
         }
         if option.choices:
             how = {"choices": option.choices}
         elif option.is_switch:
             how = {"action": "store_true"}
-        about = f"{option.help} (default: {option.usual})".strip() if option.usual else option.help
+        about = (
+            f"{option.help} (default: {option.default})".strip() if option.default else option.help
+        )
         group.add_argument(f"--{option.flag}", help=about, **how)
     return parser.format_help()
 

@@ -66,5 +66,5 @@ def _check(workspace: Workspace, game: str, key: Key, problems: Problems) -> Non
     workspace.check_record(catalog, key, found)
     lines = catalog.record(key).declaration.lines
     for one in found.all:
-        flags = (flag_for(line.entry.field.text) for line in lines if line.span.holds(one.at))
+        flags = (flag_for(line.entry.field.text) for line in lines if line.span.contains(one.at))
         problems.add(one._replace(at=next(flags, one.at)))

@@ -60,7 +60,7 @@ def _has_errors(workspace: Workspace, id_: str) -> bool:
     problems = Problems()
     try:
         doubts = affected_by_errors(workspace, whole_project=False)
-        with workspace.avoiding(*doubts), workspace.collecting(problems):
+        with workspace.stop_if_using(*doubts), workspace.collecting(problems):
             find_campaign(workspace, id_)
     except (AlreadyReported, DiagnosticError):
         return True

@@ -57,7 +57,7 @@ def create_blank(workspace: Workspace, catalog: Catalog, kind: str, name: str) -
 def create_variant(workspace: Workspace, catalog: Catalog, parent: Record, name: str) -> NewRecord:
     kind, id_ = parent.kind.name, unused_id(catalog, parent.kind.name, name)
     new = NewRecord((kind, id_), {}, [])
-    with workspace.trying_edits():
+    with workspace.temporary_edits():
         _add_record(workspace, catalog, new, writer.declaration(kind, id_, name, parent.id, {}))
         _copy_owned_records(workspace, catalog.game.id, new)
     return new
@@ -65,7 +65,7 @@ def create_variant(workspace: Workspace, catalog: Catalog, parent: Record, name:
 
 def create_copy(workspace: Workspace, catalog: Catalog, original: Record, name: str) -> NewRecord:
     """An independent copy: later changes to the original do not reach it."""
-    with workspace.trying_edits():
+    with workspace.temporary_edits():
         return _copy(workspace, catalog, original, name, name)
 
 
@@ -76,7 +76,7 @@ def _copy(
     new = NewRecord((kind.name, unused_id(catalog, kind.name, id_words)), {}, [])
     picture = None
     with DiagnosticList().catching():
-        picture = workspace.pictures.of(original)
+        picture = workspace.pictures.path_of(original)
     if original.layer.is_project and not original.amended:
         text = _copy_of_text(original, new.key[1], name)
     else:
@@ -172,7 +172,7 @@ def _set_field(
 
 
 def unused_id(catalog: Catalog, kind: str, name: str) -> str:
-    stem, taken = id_from(name, kind), catalog.spellings()
+    stem, taken = id_from(name, kind), catalog.reserved_words()
     ids = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
     return next(id_ for id_ in ids if not catalog.names.named(id_) and id_ not in taken)
 

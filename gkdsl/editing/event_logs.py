@@ -88,7 +88,7 @@ def with_log_updates(
     if not (before := _logs(workspace)):
         return dict(texts)
     earlier = _unrecorded_edits(workspace, before)
-    with workspace.trying_edits():
+    with workspace.temporary_edits():
         for path, text in texts.items():
             workspace.edit(path, text)
         typed, after = _current_text(being_typed, workspace), _logs(workspace)
@@ -121,12 +121,14 @@ def keeps_results(workspace: Workspace, contents: Mapping[Path, bytes | None]) -
     """Whether these file contents leave the results of every remaining campaign unchanged."""
     if not (before := _logs(workspace)):
         return True
-    with workspace.trying_edits(), suppress(DiagnosticError):
+    with workspace.temporary_edits(), suppress(DiagnosticError):
         for path, content in contents.items():
             if workspace.source(path):
                 workspace.edit(path, decode(str(path), content or b"").saved)
         after = _logs(workspace)
-        return all(log.past() == after[key].past() for key, log in before.items() if key in after)
+        return all(
+            log.results() == after[key].results() for key, log in before.items() if key in after
+        )
     return False
 
 
@@ -137,7 +139,7 @@ def with_new_id(
 
     Logs contain ids, so `rename` is called only after they have been brought up to date.
     """
-    with workspace.trying_edits():
+    with workspace.temporary_edits():
         texts = _apply(workspace, _unrecorded_edits(workspace, _logs(workspace)))
         before = _logs(workspace)
         texts |= workspace.apply(rename())
@@ -179,7 +181,7 @@ def _unrecorded_edits(
 
 def _is_free_of_errors(workspace: Workspace, game: str, key: Key) -> bool:
     try:
-        with workspace.avoiding(*affected_by_errors(workspace, whole_project=False)):
+        with workspace.stop_if_using(*affected_by_errors(workspace, whole_project=False)):
             workspace.catalog(game).unit(key, Unit)
     except (AlreadyReported, DiagnosticError):
         return False
@@ -234,9 +236,11 @@ def _entry_text(entry: NewEntry, old: Sequence[str], shape: Shape, reader: Value
     item = ItemText.of(text, shape, reader)
     for name, part in entry.value.items():
         if name != "kind":
-            item = item.having(name, [] if part is None else values_source(part, shape.parts[name]))
+            item = item.with_part(
+                name, [] if part is None else values_source(part, shape.parts[name])
+            )
         elif item.data.get("kind") != part:
-            item = item.having(name, [part])
+            item = item.with_part(name, [part])
     return str(item)
 
 

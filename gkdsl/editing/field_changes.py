@@ -73,7 +73,7 @@ def field_source(catalog: Catalog, record: Record, name: str) -> list[str]:
         if isinstance(shape.entry, ItemShape) and "kind" in entry:
             item = ItemText.of(text, shape.entry, reader)
             if item.data.get("kind") != entry["kind"]:
-                text = str(item.having("kind", [entry["kind"]]))
+                text = str(item.with_part("kind", [entry["kind"]]))
         texts.append(text)
     return texts
 
@@ -219,7 +219,7 @@ def _new_line_edits(
     if isinstance(shape, ItemShape) and entry.get("kind"):
         # Two kinds of record can share an id, and then only `kind` says which is meant.
         items = [ItemText.of(pattern, shape, reader) for pattern in patterns]
-        patterns += [str(item.having("kind", [entry["kind"]])) for item in items if not item.key]
+        patterns += [str(item.with_part("kind", [entry["kind"]])) for item in items if not item.key]
     if text and isinstance(shape, ItemShape):
         yield from _change_lines(current, name, entry, ItemText.of(text, shape, reader), patterns)
         return
@@ -239,7 +239,7 @@ def _change_lines(
     cleared = []
     for part in (part for part in kept if part not in (*data, "count", "kind")):
         if kept[part] is True:
-            difference = difference.having(part, ["no"])
+            difference = difference.with_part(part, ["no"])
         elif kept[part] is not False:
             cleared.append(f"{part}: none")
     has_new_head = any(data.get(part) != old.get(part) for part in (shape.head, "kind"))

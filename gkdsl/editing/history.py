@@ -23,7 +23,6 @@ from gkdsl.workspace.workspace import Workspace
 
 _Contents = Mapping[Path, bytes | None]  # None means that there is no such file
 _MAX_STEPS = 200
-on_disk = files.read_if_present
 
 
 class Edit(NamedTuple):
@@ -82,10 +81,10 @@ class History:
         keeps_the_past = partial(event_logs.keeps_results, workspace)
         is_safe = keeps_the_past if keeps_the_past(after) else None
         step = UndoStep(edit.label, before, after, edit.places, edit.topic, is_safe)
-        self.save(step, workspace.project.settings.folder)
+        self._push(step, workspace.project.settings.folder)
         return True
 
-    def save(self, step: UndoStep, folder: Path) -> None:
+    def _push(self, step: UndoStep, folder: Path) -> None:
         self._write(step.before, step.after, folder)
         last = self.done[-1] if self.done and not self.undone else None
         if last and step.topic and last.topic == step.topic:

@@ -69,7 +69,7 @@ class ItemText(NamedTuple):
             return [] if self.times is None else [str(self.times)]
         return [argument.value for argument in self.arguments if argument.name == name]
 
-    def having(self, name: str, values: Sequence[str]) -> "ItemText":
+    def with_part(self, name: str, values: Sequence[str]) -> "ItemText":
         """A copy with one part changed. With no values it is left out, or else is a `?`."""
         if name == self.shape.head:
             return self._replace(head=values[0] if values else "?")

@@ -20,7 +20,7 @@ class UnformattedFile(NamedTuple):
     content: bytes  # after formatting
     first_change: Span
 
-    def mend(self) -> None:
+    def save(self) -> None:
         safe_writes.rewrite(self.path, self.content)
 
 

@@ -79,7 +79,9 @@ def _links(chapter: Chapter, names: set[str]) -> Iterator[Span]:
     ]
     for found in _LINK_TARGET.finditer(linking[0].source.text) if linking else ():
         at = Span(linking[0].source, *found.span("address"))
-        if at.text.lower() in targets and (found["defines"] or any(p.holds(at) for p in linking)):
+        if at.text.lower() in targets and (
+            found["defines"] or any(p.contains(at) for p in linking)
+        ):
             yield at
 
 
@@ -103,7 +105,7 @@ def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> l
     # `lmg` and `rof2` are not ids, but they already have a meaning.
     if (
         catalog.names.named(new)
-        or new in catalog.spellings()
+        or new in catalog.reserved_words()
         or any(found.span.text.lower() == new and found.key != key for _, found in mentions)
     ):
         message = f"`{new}` is already in use."

@@ -96,7 +96,7 @@ def _first_generator() -> tuple[str, ScenarioGenerator]:
 
 def _is_rolled(shape: Shape) -> bool:
     entry = shape.entry if isinstance(shape, ListShape) else shape
-    return isinstance(entry, TextShape) and bool(entry.offered)
+    return isinstance(entry, TextShape) and bool(entry.suggestions)
 
 
 def _as_source(field: str, choice: str, shape: Shape) -> str:

@@ -16,7 +16,7 @@ class Chart(NamedTuple):
     template: str
     data: Mapping[str, Any]
 
-    def drawn(self, kind: str, problems: Problems) -> bytes:
+    def render(self, kind: str, problems: Problems) -> bytes:
         from gkdsl.typeset.fonts import check_glyphs
         from gkdsl.typeset.typesetter import typesetter
 

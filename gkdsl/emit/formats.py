@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Format(NamedTuple):
     module: str  # imported only when the format is asked for
     title: str
-    about: str
+    description: str
 
 
 FORMATS_BY_PURPOSE = {

@@ -30,11 +30,13 @@ _PICTURE_SHARE = 0.45
 @dataclass(frozen=True)
 class Job:
     game: Game
-    scope: Catalog
+    catalog: Catalog
     kinds: Mapping[str, Kind]
     units: Sequence[Unit]  # those that get cards
     included: Sequence[Unit]  # those, the library's if it is asked for, and all they refer to
-    picked: bool  # whether the user named the units, so that an army list is printed in full
+    units_are_named: (
+        bool  # whether the user named the units, so that an army list is printed in full
+    )
     project: str | None
     revision: int
     layout: Layout
@@ -54,18 +56,18 @@ class Job:
         return lambda done: self.progress(task, done, total)
 
     def nation_names(self, unit: Unit) -> list[str]:
-        return [self.scope.record(("nation", id_)).name for id_ in unit.nations]
+        return [self.catalog.record(("nation", id_)).name for id_ in unit.nations]
 
     def check_glyphs(self, printed: Iterable[tuple[object, Span | str]]) -> None:
         """Warns of characters that no font has, in any text of these parts, each at its place."""
         from gkdsl.typeset.fonts import check_glyphs
 
-        check_glyphs(printed, self.layout.fonts, self.scope.problems)
+        check_glyphs(printed, self.layout.fonts, self.catalog.problems)
 
     def unit_roster(self, army: Unit) -> UnitRoster | None:
         """An army list's units, one by one. None if there are too many."""
         try:
-            return self.game.armies.unit_roster(army, self.scope)
+            return self.game.armies.unit_roster(army, self.catalog)
         except DiagnosticError as error:
             if error.diagnostic.code != "limit":
                 raise
@@ -73,11 +75,11 @@ class Job:
 
     def picture(self, unit: Unit, area: float) -> bytes:
         """A unit's picture, scaled to print over so many mm². Empty if it has none."""
-        path = self.pictures.of(unit.record)
+        path = self.pictures.path_of(unit.record)
         return self.pictures.for_print(path, area) if path else b""
 
     def cards_of(self, unit: Unit) -> list[Card]:
-        cards = self.scope.cards(unit, self.layout.distances)
+        cards = self.catalog.cards(unit, self.layout.distances)
         return [self._with_picture(unit, card) for card in cards]
 
     def _with_picture(self, unit: Unit, card: Card) -> Card:
@@ -86,7 +88,7 @@ class Job:
 
     def handouts(self, unit: Unit) -> list[Handout]:
         """What is printed for an army list or an event. Other units have no handouts."""
-        game, scope, scale = self.game, self.scope, self.layout.distances
+        game, scope, scale = self.game, self.catalog, self.layout.distances
         if army := game.armies.roster_and_cards(unit, scope, scale):
             return [Handout([army[0]], army[1], self.pieces_for([unit]))]
         return game.events.handouts(unit, scope, scale) if unit.kind in game.event_kinds else []
@@ -95,21 +97,23 @@ class Job:
     def decks(self) -> list[Handout]:
         """The handouts of what the user named, and one deck of all the other cards."""
         decks, loose = [], []
-        for unit in self.units if self.picked else sorted(self.units, key=self.place_in_a_deck):
-            handouts = self.handouts(unit) if self.picked else []
+        for unit in self.units if self.units_are_named else sorted(self.units, key=self.deck_order):
+            handouts = self.handouts(unit) if self.units_are_named else []
             for one in handouts:
                 cards = [(member, self._with_picture(member, card)) for member, card in one.cards]
                 decks.append(one._replace(cards=cards))
             if not handouts:
                 loose += [(unit, card) for card in self.cards_of(unit)]
         if loose:
-            decks.append(Handout((), loose, () if self.picked else self.pieces_for(self.units)))
+            decks.append(
+                Handout((), loose, () if self.units_are_named else self.pieces_for(self.units))
+            )
         return decks
 
     def pieces_for(self, units: Sequence[Unit]) -> list[Piece]:
-        return self.game.pieces(units, self.scope, self.layout.distances)
+        return self.game.pieces(units, self.catalog, self.layout.distances)
 
-    def place_in_a_deck(self, unit: Unit) -> tuple[bool, str, int, int, str]:
+    def deck_order(self, unit: Unit) -> tuple[bool, str, int, int, str]:
         nation = self.nation_names(unit)[0] if unit.nations else ""
         kind = list(self.kinds).index(unit.kind)
         return not nation, nation.casefold(), kind, unit.first_year or 0, unit.name.casefold()
@@ -136,7 +140,7 @@ class Job:
     def nothing_for(self, output: str, hint: Hint = "") -> dict[str, bytes]:
         """Notes that an output has nothing to write, and returns its files: none."""
         message = f"{self.game.title} has nothing here for the format `{output}`."
-        self.scope.problems.note("nothing-to-write", message, hint=hint)
+        self.catalog.problems.note("nothing-to-write", message, hint=hint)
         return {}
 
 

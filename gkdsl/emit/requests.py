@@ -28,12 +28,12 @@ def make_jobs(workspace: Workspace, request: BuildRequest) -> list[Job]:
         if unit not in chosen.setdefault(catalog, []):
             chosen[catalog].append(unit)
     if not chosen and request.library:
-        chosen = {catalog: catalog.everything() for catalog in _catalogs_in_use(workspace)}
+        chosen = {catalog: catalog.all_units() for catalog in _catalogs_in_use(workspace)}
     if not formats.need_records(request.formats):
         return [
             make_job(workspace, catalog, [], request) for catalog in chosen or workspace.catalogs
         ]
-    everything = chosen or {catalog: catalog.own for catalog in workspace.catalogs}
+    everything = chosen or {catalog: catalog.own_units for catalog in workspace.catalogs}
     return [make_job(workspace, catalog, units, request) for catalog, units in everything.items()]
 
 
@@ -68,11 +68,11 @@ def make_job(
     workspace.stop_if_blocked()
     return Job(
         game=catalog.game,
-        scope=catalog,
+        catalog=catalog,
         kinds={name: catalog.kind(name) for name in catalog.game.kinds},
         units=units,
         included=included,
-        picked=bool(request.only),
+        units_are_named=bool(request.only),
         project=project.settings.name,
         revision=project.settings.revision,
         layout=make_layout(workspace, request.printing),

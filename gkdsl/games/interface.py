@@ -40,7 +40,7 @@ class Scope(Protocol):
     def variants(self, key: Key, /) -> list[Key]:
         """The project's own records that extend a record, in the order of their ids."""
 
-    def takes(self, kind: str, /) -> SignatureRule | None:
+    def signature_rule(self, kind: str, /) -> SignatureRule | None:
         """How a record of this kind says which arguments it takes, if it can."""
 
     def ids(self, kind: str) -> list[str]:

@@ -62,10 +62,10 @@ _MORE = Suggestion("", "record")
 
 def suggestions(cursor: Cursor) -> Suggestions:
     found: list[Suggestion] = []
-    if cursor.token.sort == "text" and cursor.standing.starts_a_value:
+    if cursor.token.kind == "text" and cursor.standing.starts_a_value:
         quoted = (one for one in _values(cursor, cursor.expected()[0]) if one.category == "choice")
         return Suggestions([one for one in quoted if one.label.startswith('"')], False)
-    if cursor.token.sort != "word":
+    if cursor.token.kind != "word":
         return Suggestions(found, False)
     if cursor.standing.part == "heading":
         found += _in_a_heading(cursor)
@@ -196,7 +196,7 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
     match shape:
         case ItemShape(reference=reference) if reference:
             yield from _records(cursor, reference.kinds, shape)
-        case ItemShape(head=head, parts=parts) if getattr(parts[head], "offered", ""):
+        case ItemShape(head=head, parts=parts) if getattr(parts[head], "suggestions", ""):
             yield from _values(cursor, parts[head])
         case ItemShape(head=head):
             text = ['"', Placeholder(labelled(head)), '"(', Placeholder(), ")"]
@@ -207,9 +207,9 @@ def _values(cursor: Cursor, shape: Shape | None) -> Iterator[Suggestion]:
             yield from (Suggestion(one, "choice", shape.meaning(one)) for one in shape.choices)
         case SwitchShape():
             yield from (Suggestion(word, "choice") for word in ("yes", "no"))
-        case TextShape(offered=offered) if offered and cursor.record:
+        case TextShape(suggestions=name) if name and cursor.record:
             catalog = cursor.document.catalog
-            known = catalog.game.events.choices(offered, catalog.record(cursor.record.key), catalog)
+            known = catalog.game.events.choices(name, catalog.record(cursor.record.key), catalog)
             for value, label in known.items():
                 detail = "" if label == value else label
                 yield Suggestion(value_source(value, shape), "choice", detail, name=value)
@@ -223,8 +223,8 @@ def _records(cursor: Cursor, kinds: Sequence[str], item: ItemShape | None) -> It
     has_brackets = _rest_of_line(cursor).startswith("(")
     for key in keys:
         inside: list[str] = []
-        if item and item.takes:
-            required = Signature.declared_by(catalog.record(key), item.takes).required
+        if item and item.signature_rule:
+            required = Signature.declared_by(catalog.record(key), item.signature_rule).required
             inside = [Placeholder("?")] if required else []
         elif item and len(catalog.names.kinds_of(key[1], kinds)) > 1:
             inside = [f"kind: {key[0]}"]

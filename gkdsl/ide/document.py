@@ -114,16 +114,16 @@ class Cursor(NamedTuple):
     def at(cls, document: Document, offset: int) -> "Cursor":
         tokens = document.tokens_around(offset)
         # A `?` is waiting to be replaced.
-        tokens = [t._replace(sort="word") if t.span.text == "?" else t for t in tokens]
-        touched = (t for t in tokens if t.sort != "mark" and t.span.start <= offset <= t.span.end)
+        tokens = [t._replace(kind="word") if t.span.text == "?" else t for t in tokens]
+        touched = (t for t in tokens if t.kind != "mark" and t.span.start <= offset <= t.span.end)
         token = next(touched, None) or next(t for t in tokens if t.span.start >= offset)
-        if token.sort in ("mark", "end") or token.span.start > offset:
-            token = Token("word", Span(document.source, offset, offset), token.standing)
+        if token.kind in ("mark", "end") or token.span.start > offset:
+            token = Token("word", Span(document.source, offset, offset), token.context)
         return cls(document, token, document.record_at(offset))
 
     @property
     def standing(self) -> TokenContext:
-        return self.token.standing
+        return self.token.context
 
     @property
     def expects_a_value(self) -> bool:
@@ -164,7 +164,9 @@ class Cursor(NamedTuple):
                 brackets.head, shape, catalog.reader(catalog.record(self.record.key))
             )
             signature = item.signature
-            allowed = shape.named_for(item.key[0]) if item.key and not shape.takes else None
+            allowed = (
+                shape.named_for(item.key[0]) if item.key and not shape.signature_rule else None
+            )
             names = [name for name in signature.named if allowed is None or name in allowed]
             named = {name: shape.parts.get(name, ANY_SHAPE) for name in names if name != "kind"}
             if shape.nests and self.verb:

@@ -29,7 +29,7 @@ def hover(document: Document, offset: int) -> tuple[Span, list[HoverText]] | Non
     if named := reference_at(document, offset):
         return named.at, describe_record(document.catalog, named.declared.key)
     cursor = Cursor.at(document, offset)
-    if cursor.token.sort not in ("word", "number") or not cursor.token.span.text:
+    if cursor.token.kind not in ("word", "number") or not cursor.token.span.text:
         return None
     found = list(_describe_word(cursor))
     return (cursor.token.span, found) if found else None
@@ -60,7 +60,7 @@ def _describe_field(name: str, shape: Shape, is_required: bool) -> Iterator[Hove
     if isinstance(shape, FiguresShape):
         sentences += (f"`{part}` runs from {range_text(of)}." for part, of in shape.parts.items())
     entry = shape.entry if isinstance(shape, ListShape) else shape
-    if isinstance(entry, ItemShape) and not entry.takes:
+    if isinstance(entry, ItemShape) and not entry.signature_rule:
         names = [name for name in entry.named if name not in ("kind", entry.rest)]
         if names:
             sentences.append(f"An entry can take {choices(names, 'and')}.")
@@ -84,7 +84,7 @@ def describe_record(catalog: Catalog, key: Key) -> list[HoverText]:
         HoverText("prose", f"In {origin_in_words(unit.record)}{parent}.{caveat}"),
         *_cost(found),
         *_fields(found),
-        *(HoverText("item", f"{taken.name}: {taken.about}") for taken in found.takes or ()),
+        *(HoverText("item", f"{taken.name}: {taken.about}") for taken in found.arguments or ()),
         *(HoverText("item", f"{one.name}: {rules_text(one)}") for one in found.parts[:_MAX_LINES]),
     ]
     if len(found.parts) > _MAX_LINES:
@@ -96,7 +96,7 @@ def _fields(found: Description) -> Iterator[HoverText]:
     """A record's fields as source. Long text follows as prose, since editors do not wrap source."""
     unit, lines, prose = found.unit, [], []
     derived = dict(found.catalog.game.design.derived_figures(unit))
-    for name, value, text, setters in found.settings:
+    for name, value, text, setters in found.fields:
         if isinstance(value, str) and len(value) > 60:
             prose.append(HoverText("prose", f"{name.capitalize()}: {value}"))
         elif setters:

@@ -29,7 +29,7 @@ class CodeAction(NamedTuple):
 def code_actions(problem: Diagnostic, workspace: Workspace | None) -> Iterator[CodeAction]:
     if workspace and problem.code in (UNIT_MOVED, NOT_RECORDED):
         texts = {}
-        with workspace.trying_edits(), suppress(DiagnosticError):
+        with workspace.temporary_edits(), suppress(DiagnosticError):
             texts = event_logs.update_logs_with_problem(workspace, problem)
         if texts:
             yield CodeAction("Update the campaign's record", replacements(workspace, texts))

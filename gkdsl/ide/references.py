@@ -104,5 +104,5 @@ def rename_label(document: Document, label: Text, new: str) -> list[Replacement]
     if not new.strip():
         raise DiagnosticError("bad-value", "A name cannot be empty.", label.span)
     workspace = document.workspace
-    texts = workspace.after([Replacement(label.span, writer.text(" ".join(new.split())))])
+    texts = workspace.texts_after([Replacement(label.span, writer.text(" ".join(new.split())))])
     return replacements(workspace, event_logs.with_log_updates(workspace, texts))

@@ -41,14 +41,14 @@ def roles(document: Document) -> Iterator[tuple[Span, Role]]:
             named = document.catalog.names.find(key)
             ids[at.start] = "library" if named and named.layer.is_library else "record"
     for token in document.tokens():
-        if token.sort == "word":
+        if token.kind == "word":
             yield token.span, _role_of_word(token, ids)
-        elif role := "number" if token.span.text == "?" else _ROLE_OF_TOKEN.get(token.sort):
+        elif role := "number" if token.span.text == "?" else _ROLE_OF_TOKEN.get(token.kind):
             yield token.span, role
 
 
 def _role_of_word(token: Token, ids: Mapping[int, Role]) -> Role:
-    standing, word = token.standing, token.span.text.lower()
+    standing, word = token.context, token.span.text.lower()
     if token.span.start in ids:
         return ids[token.span.start]
     if standing.part == "heading":

@@ -60,10 +60,10 @@ class ImportResult(NamedTuple):
     """What an import has done, and the files that the caller is to save."""
 
     texts: Mapping[Path, str]  # of each source that changes
-    home: Path  # the source that has the new records
+    new_source_path: Path  # the source that has the new records
     added: Sequence[Key]
     changes: Sequence[FieldUpdate]
-    left_out: int  # how many rows only repeat a record
+    unchanged_rows: int  # how many rows only repeat a record
     tables: Sequence[SheetTable]
     backups: Mapping[Path, bytes] = {}  # of the sources in which edits may be overwritten
     journal: Mapping[Path, bytes] = {}
@@ -77,9 +77,9 @@ def run_import(workspace: Workspace, options: ImportOptions, problems: Reporter)
 
     The caller saves the result only if no error was reported.
     """
-    messages = GroupedMessages(options.keeps_going)
+    messages = GroupedMessages(options.keep_going)
     try:
-        job = _UpdateOfSources if options.updates else _ImportIntoFile
+        job = _UpdateOfSources if options.is_update else _ImportIntoFile
         return job(workspace, options, messages).run()
     finally:
         problems.extend(messages.all())
@@ -89,7 +89,7 @@ class ImportPreview(NamedTuple):
     result: ImportResult
     units: Sequence[Unit]  # the new ones
     problems: Problems  # those in the sheets
-    left_to_mend: Sequence[Diagnostic]  # the errors that the project would gain
+    new_errors: Sequence[Diagnostic]  # the errors that the project would gain
 
 
 def preview_import(current: Workspace, scratch: Workspace, options: ImportOptions) -> ImportPreview:
@@ -114,7 +114,7 @@ class _Import:
         self._catalog = workspace.catalog(options.game)
         self._previous = PreviousImport(workspace, options.out, options.game)
         self._vocabulary = Vocabulary(self._catalog, self._previous.was_imported)
-        undeclared_ids = None if options.updates else self._vocabulary.undeclared_ids
+        undeclared_ids = None if options.is_update else self._vocabulary.undeclared_ids
         self._source = NewSource(options.game, workspace, options.out, undeclared_ids)
         self._pictures = PicturePaths(workspace, self._catalog)
         out = workspace.source(options.out)
@@ -142,7 +142,7 @@ class _Import:
             self._pictures.adjust(draft, draft.fields, self._options.out)
 
     def _compose(self, drafts: list[Draft], reader: SheetReader) -> ComposedSource:
-        keep_going = self._options.keeps_going
+        keep_going = self._options.keep_going
         return self._source.write(drafts, reader.file_comments, keep_going, self._problems)
 
     def _warn_if_too_large(self, text: str) -> None:
@@ -167,7 +167,7 @@ class _ImportIntoFile(_Import):
         self._vocabulary.former_ids = previous.former_ids() | self._renamed_rows()
         reader, drafts = self._read(None, previous.is_the_same_part)
 
-        reimport = Reimport(previous, drafts, options.prefers, self._problems)
+        reimport = Reimport(previous, drafts, options.prefer, self._problems)
         classified = classify_drafts(drafts, self._catalog, False, self._problems)
         replacements = reimport.replacements(classified.changed)
         previous.discard({draft.key for draft in replacements})
@@ -189,10 +189,10 @@ class _ImportIntoFile(_Import):
         self._warn_if_too_large(text)
         return ImportResult(
             texts={options.out: text} | logs,
-            home=options.out,
+            new_source_path=options.out,
             added=_new_keys(written),
             changes=[],
-            left_out=len(classified.repeats),
+            unchanged_rows=len(classified.repeats),
             tables=reader.tables,
             backups=_backups([options.out] if replacements else []),
             kept=previous.kept,
@@ -233,7 +233,7 @@ class _UpdateOfSources(_Import):
         old_errors = errors_of(workspace)
         self._stop_if_blocked(old_errors, ())
         journal = Journal(workspace.project.settings.folder)
-        merge = SheetMerge(self._vocabulary, journal, options.prefers, problems)
+        merge = SheetMerge(self._vocabulary, journal, options.prefer, problems)
         reader, drafts = self._read(merge, lambda *_: True)
         self._stop_if_blocked(old_errors, drafts)
 
@@ -251,9 +251,7 @@ class _UpdateOfSources(_Import):
         if not problems.failed:
             # New records can give errors to old ones, which the changed cells may then fix.
             caused = except_for(old_errors, errors_of(workspace)) if written else []
-            edited, changes = updater.update(
-                classified.changed, options.keeps_going, self._original
-            )
+            edited, changes = updater.update(classified.changed, options.keep_going, self._original)
             texts |= self._by_given_path(edited)
             fixed = except_for(errors_of(workspace), caused) if caused else []
             problems.extend(map(with_two_step_hint, except_for(fixed, caused)))
@@ -268,17 +266,17 @@ class _UpdateOfSources(_Import):
         at_risk = {draft.key for draft in classified.changed if merge.may_overwrite_edits(draft)}
         result = ImportResult(
             texts=texts,
-            home=options.out,
+            new_source_path=options.out,
             added=_new_keys(written),
             changes=changes,
-            left_out=len(classified.repeats) + merge.untouched,
+            unchanged_rows=len(classified.repeats) + merge.untouched,
             tables=reader.tables,
             backups=_backups(dict.fromkeys(one.file for one in changes if one.key in at_risk)),
             journal=journal.to_save(),
             logs=updater.logs,
         )
-        if options.joins and options.out in texts:
-            return self._appended_to(options.joins, result)
+        if options.append_to and options.out in texts:
+            return self._appended_to(options.append_to, result)
         return result
 
     def _stop_if_blocked(self, errors: Sequence[Diagnostic], drafts: Sequence[Draft]) -> None:
@@ -294,7 +292,7 @@ class _UpdateOfSources(_Import):
         try:
             if any(file.tree and file.tree.mistakes for file in workspace.own_sources):
                 raise AlreadyReported
-            with workspace.avoiding(*affected_by_errors(workspace, whole_project=False)):
+            with workspace.stop_if_using(*affected_by_errors(workspace, whole_project=False)):
                 keys = [log.key for log in catalog.game.logs(catalog)]
                 keys += [(d.kind, id_) for d in drafts for id_ in (d.id, d.parent) if id_]
                 for key in filter(catalog.names.__contains__, keys):
@@ -341,12 +339,14 @@ class _UpdateOfSources(_Import):
         if next(named, GAMES[0]) != game:
             return result
         source, texts = file.tree.source, dict(result.texts)
-        records = texts.pop(result.home).replace(f"\ngame {game}\n", "\n", 1)
+        records = texts.pop(result.new_source_path).replace(f"\ngame {game}\n", "\n", 1)
         line_ends = source.text[len(source.text.rstrip()) :].count("\n")
         added = ("\n" * max(0, 2 - line_ends) + records).replace("\n", source.line_end)
         texts[file.path] = apply_replacements(source, [insertion(source, len(source.text), added)])
-        changes = [c._replace(file=path) if c.file == result.home else c for c in result.changes]
-        return result._replace(texts=texts, home=path, changes=changes)
+        changes = [
+            c._replace(file=path) if c.file == result.new_source_path else c for c in result.changes
+        ]
+        return result._replace(texts=texts, new_source_path=path, changes=changes)
 
 
 def _new_keys(written: Iterable[Draft]) -> list[Key]:

@@ -34,11 +34,11 @@ class ImportOptions(NamedTuple):
     game: str
     kind: str | None = None
     encoding: str | None = None
-    mapped: Mapping[str, str] = {}  # fields by the user's own headers
-    keeps_going: bool = False
-    updates: bool = False
-    joins: Path | None = None  # in an update, an existing source to add the new records to
-    prefers: PreferredSide | None = None  # the side that wins a conflict
+    column_map: Mapping[str, str] = {}  # fields by the user's own headers
+    keep_going: bool = False
+    is_update: bool = False
+    append_to: Path | None = None  # in an update, an existing source to add the new records to
+    prefer: PreferredSide | None = None  # the side that wins a conflict
 
 
 class SheetReader:
@@ -55,7 +55,7 @@ class SheetReader:
         problems: Reporter,
     ) -> None:
         self._vocabulary, self._merge, self._problems = vocabulary, merge, problems
-        finder = TableFinder(vocabulary.catalog, options.mapped, options.updates, problems)
+        finder = TableFinder(vocabulary.catalog, options.column_map, options.is_update, problems)
         self.file_comments: list[str] = []  # titles, footnotes and rows that cannot be read
         sheets = [
             sheet

@@ -25,7 +25,7 @@ class Branch(NamedTuple):
 class Allowance(NamedTuple):
     label: str
     used: Exact
-    most: Exact
+    limit: Exact
 
 
 class RosterLine(NamedTuple):

@@ -72,7 +72,7 @@ class Listing(NamedTuple):
         groups = [*self.groups, Group(EXTRA, "", self.extras)]
         return {(group.key, choice.key): choice for group in groups for choice in group.choices}
 
-    def taken(self, wanted: Collection[Pick]) -> dict[Pick, int]:
+    def selected(self, wanted: Collection[Pick]) -> dict[Pick, int]:
         """The wanted picks that it has, and the remaining defaults, each with its cost."""
         choices = self.choices
         picks = {pick for pick in wanted if pick in choices}
@@ -90,10 +90,10 @@ class Limit(NamedTuple):
 
     key: str
     category: str
-    most: Exact
+    maximum: Exact
     is_share: bool = False  # `most` is then a percentage of the budget, and not a count
     per: tuple[Exact, str] | None = None  # `most` is for each so many in this other category
-    spared: int = 0  # so many are allowed in any case
+    always_allowed: int = 0  # so many are allowed in any case
     switch: Pick | None = None  # the choice, among the settings, that puts it in force
 
 

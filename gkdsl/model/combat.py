@@ -23,8 +23,8 @@ class OddsOption(NamedTuple):
     least: int = 0
     most: int | None = None
     repeats: bool = False  # it takes a word that the game checks, any number of times
-    names: str = ""  # it takes the id of a record of this kind, or of any `unit`
-    usual: str = ""  # what holds if it is not given
+    record_kind: str = ""  # it takes the id of a record of this kind, or of any `unit`
+    default: str = ""  # what holds if it is not given
     title: str = ""  # its label on a form, where the flag's own words are not enough
 
     @property
@@ -37,7 +37,7 @@ class OddsOption(NamedTuple):
 
     @property
     def is_switch(self) -> bool:
-        return not (self.choices or self.most is not None or self.repeats or self.names)
+        return not (self.choices or self.most is not None or self.repeats or self.record_kind)
 
     def parse(self, texts: Sequence[str]) -> bool | int | str | list[str]:
         """Its value, from a text for each time that it is given. Raises ValueError with why not."""
@@ -53,7 +53,7 @@ class OddsOption(NamedTuple):
             return int(text)
         if self.repeats:
             return [word for one in texts for word in one.lower().split(",")]
-        return text if self.names else True
+        return text if self.record_kind else True
 
 
 class Odds(NamedTuple):
@@ -121,7 +121,7 @@ class ValuedLine(NamedTuple):
     """Units that a force fields alike. The price and worth are those of one of them."""
 
     unit: Unit
-    times: int
+    quantity: int
     options: Sequence[str]  # what the force gives it, in words
     price: int | None
     basis: Basis

@@ -55,7 +55,7 @@ class Calculation:
         self.basis, self.missing = basis, missing
 
     @property
-    def whole(self) -> int | None:
+    def integer(self) -> int | None:
         return None if self.value is None else int(self.value)
 
     @property
@@ -86,7 +86,7 @@ class Cost:
     def of(
         cls, calculation: Calculation, printed: int | None = None, prefer_computed: bool = False
     ) -> "Cost":
-        computed, missing = calculation.whole, tuple(map(str, calculation.missing))
+        computed, missing = calculation.integer, tuple(map(str, calculation.missing))
         if printed is not None and (computed is None or not prefer_computed):
             return cls(printed, "printed", printed, computed, missing, calculation)
         return cls(computed, calculation.basis, printed, computed, missing, calculation)

@@ -23,13 +23,13 @@ class DesignChange(NamedTuple):
         """The record as it would be if its own source said so."""
         record, field = self.record, self.field
         if self.entry is None:
-            changed = record.altered({field: self.after}, {field: record.span})
+            changed = record.with_values({field: self.after}, {field: record.span})
             for rival in set(record.kind.fields[field].replaces) - record.given.keys():
                 changed.values.pop(rival, None)
             return changed
         entries = list(record.entries(field))
         entries[self.entry : self.entry + 1] = [] if self.after is None else [self.after]
-        changed = record.altered({field: entries}, {field: record.span})
+        changed = record.with_values({field: entries}, {field: record.span})
         changed.edited[field] = [record.span] * len(entries)
         return changed
 
@@ -45,7 +45,7 @@ class Parameter(NamedTuple):
     spread: float = 0.5
     offset: float = 0
     least_cards: int = 1  # it stays as it is unless so many use it
-    is_whole: bool = False  # then each value in its range is tried
+    is_integer: bool = False  # then each value in its range is tried
     # For a row of a table: the parameter of the row before it. The fit then moves the step between
     # the two, which keeps its direction, and `least`, `most` and `spread` are that step's.
     follows: str | None = None
@@ -57,4 +57,4 @@ class Fitting(NamedTuple):
     noun: str  # what the units are
     formula: str
     ledgers: Mapping[Unit, Term | None]  # each unit's own estimate, or None if it lacks a figure
-    dials: Sequence[Parameter]
+    parameters: Sequence[Parameter]

@@ -108,7 +108,7 @@ class Log(Protocol):
     def fields_with_labels(self, kind: Kind) -> list[str]:
         """The fields of a campaign or a battle that name units by their labels."""
 
-    def past(self) -> object:
+    def results(self) -> object:
         """The standings, and what has happened to each unit, whatever its label or its id."""
 
     def unrecorded(self) -> list[LogEdit]:

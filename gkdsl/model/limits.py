@@ -1,4 +1,4 @@
-"""The sizes past which input is an error. docs/limits.md states them for users."""
+"""The sizes past which input is an error. docs/reference/limits.md states them for users."""
 
 FILE_BYTES = 16 * 1024 * 1024
 SETTINGS_BYTES = 1024 * 1024

@@ -28,10 +28,10 @@ class TextRun(NamedTuple):
 class Passage(NamedTuple):
     """A block of Markdown."""
 
-    sort: str  # its HTML tag: `p`, `h2`, `ul`, `li`, `td` and so on
+    tag: str  # its HTML tag: `p`, `h2`, `ul`, `li`, `td` and so on
     at: Span
     runs: Sequence[TextRun] = ()
-    inner: Sequence["Passage"] = ()
+    children: Sequence["Passage"] = ()
     start: int = 1  # of a numbered list
     align: str = "left"  # of a table's cell
 
@@ -47,7 +47,7 @@ class Passage(NamedTuple):
     @property
     def level(self) -> int:
         """From 1 to 6 for a heading, and otherwise 0."""
-        return int(self.sort[1]) if self.sort[1:].isdigit() else 0
+        return int(self.tag[1]) if self.tag[1:].isdigit() else 0
 
 
 class Chapter(NamedTuple):
@@ -64,10 +64,10 @@ class Manuscript(NamedTuple):
     chapters: Sequence[Chapter] = ()
     appendices: Sequence[Chapter] = ()
     pictures: Mapping[LinkTarget, Path] = {}  # the chapters'
-    places: Mapping[str, Span] = {}  # of the settings that are printed
+    setting_spans: Mapping[str, Span] = {}  # of the settings that are printed
 
 
 def all_passages(passages: Sequence[Passage]) -> Iterator[Passage]:
     for passage in passages:
         yield passage
-        yield from all_passages(passage.inner)
+        yield from all_passages(passage.children)

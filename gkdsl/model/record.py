@@ -109,7 +109,7 @@ class Record:
         """A field's value, else its default, else None. The methods below give it its type."""
         return self.values[name] if name in self.values else self.kind.fields[name].default
 
-    def whole(self, name: str) -> int | None:
+    def integer(self, name: str) -> int | None:
         value = self.value(name)
         assert value is None or isinstance(value, int)
         return value
@@ -194,7 +194,7 @@ class Record:
         """The id of its first ancestor, or its own if it is no variant."""
         return self.parent.original_id if self.parent else self.id
 
-    def altered(self, values: Mapping[str, object], at: Mapping[str, Span]) -> "Record":
+    def with_values(self, values: Mapping[str, object], at: Mapping[str, Span]) -> "Record":
         """A copy with other values, some of which are at other places."""
         return replace(
             self,

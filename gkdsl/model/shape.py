@@ -53,7 +53,7 @@ class Shape:
     inherited: bool = True
     replaces: tuple[str, ...] = ()
     derived: bool = False  # it is worked out if it is not given
-    for_the_line: bool = False  # an argument that a split line does not copy
+    is_per_line: bool = False  # an argument that a split line does not copy
     only_for: tuple[str, ...] = ()  # the kinds of head that take this argument, if not all
     sheet: SheetHints
 
@@ -62,16 +62,20 @@ class Shape:
 class QuantityShape(Shape):
     """A number, which may have a unit."""
 
-    whole: bool
-    least: Exact | None
-    most: Exact | None
+    is_integer: bool
+    minimum: Exact | None
+    maximum: Exact | None
     unit: str  # "" for a plain number, "x" for a multiplier
     unsigned: bool  # a rating: 2, R2 and -2 are the same
     words: tuple[str, ...] = ()  # those that may be given in place of a number
 
     def contains(self, value: Exact) -> bool:
         """Whether it has a range, and the value is in it."""
-        return self.least is not None and self.most is not None and self.least <= value <= self.most
+        return (
+            self.minimum is not None
+            and self.maximum is not None
+            and self.minimum <= value <= self.maximum
+        )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -97,7 +101,7 @@ class SwitchShape(Shape):
 class TextShape(Shape):
     is_word: bool
     is_picture: bool
-    offered: str = ""  # the name of the game's list of suggestions for it
+    suggestions: str = ""  # the name of the game's list of suggestions for it
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -135,7 +139,7 @@ class ItemShape(Shape):
     positional: tuple[str, ...]
     required: tuple[str, ...]
     rest: str | None  # the list that takes the other arguments
-    takes: SignatureRule | None
+    signature_rule: SignatureRule | None
     # Only a head of this kind takes `rest`, which is then the very list that this is an entry of.
     nests: str | None = None
 
@@ -160,7 +164,7 @@ class ItemShape(Shape):
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ListShape(Shape):
     entry: Shape
-    most: int
+    max_entries: int
     unique: bool  # no id twice
 
     @property

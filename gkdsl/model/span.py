@@ -66,7 +66,7 @@ class Span(NamedTuple):
         line, column = self.source.position(self.start)
         return f"{self.source.name}:{line}:{column}"
 
-    def holds(self, at: "Span | str") -> bool:
+    def contains(self, at: "Span | str") -> bool:
         """Whether a message's place starts inside this span."""
         if not isinstance(at, Span) or at.source is not self.source:
             return False

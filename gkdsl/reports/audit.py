@@ -220,7 +220,9 @@ class Audit(NamedTuple):
 
 def under_review(workspace: Workspace, whole_library: bool) -> list[tuple[Catalog, Unit]]:
     catalogs = workspace.catalogs_or_default
-    return [(catalog, unit) for catalog in catalogs for unit in catalog.under_review(whole_library)]
+    return [
+        (catalog, unit) for catalog in catalogs for unit in catalog.units_to_review(whole_library)
+    ]
 
 
 def audit(

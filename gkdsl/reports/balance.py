@@ -149,7 +149,9 @@ class UnitBalance(NamedTuple):
         return " ".join([f"{times}{price}.", *worth.remarks])
 
     def data(self) -> dict[str, Any]:
-        line = {"count": self.line.times, "options": list(self.line.options)} if self.line else {}
+        line = (
+            {"count": self.line.quantity, "options": list(self.line.options)} if self.line else {}
+        )
         return {
             "id": self.unit.id,
             "kind": self.unit.kind,
@@ -166,7 +168,7 @@ class UnitBalance(NamedTuple):
 
 
 def _label(line: ValuedLine) -> str:
-    count = f"{line.times} × " if line.times != 1 else ""
+    count = f"{line.quantity} × " if line.quantity != 1 else ""
     options = f" ({', '.join(line.options)})" if line.options else ""
     return f"{count}{line.unit.id}{options}"
 
@@ -216,7 +218,7 @@ class ForceBalance(NamedTuple):
             "ratio": _rounded(self.ratio, 3),
             "verdict": self.verdict,
             "left_out": [
-                {"id": it.unit.id, "kind": it.unit.kind, "count": it.times, "tv": it.price}
+                {"id": it.unit.id, "kind": it.unit.kind, "count": it.quantity, "tv": it.price}
                 for it in self.others
             ],
         }
@@ -348,12 +350,12 @@ def force_balance(catalog: Catalog, force: Unit) -> Balance:
     units = [
         UnitBalance(it.unit, it.worth, valuer.norm(it.unit.kind), it) for it in lines if it.worth
     ]
-    judged = [(it, it.line.times) for it in units if it.line and it.verdict != "unknown"]
+    judged = [(it, it.line.quantity) for it in units if it.line and it.verdict != "unknown"]
     price: float = sum((it.price or 0) * times for it, times in judged)
     # A force or formation with a price of its own may cost less than its lines do.
     force_price = force.cost.value if force.cost else None
     if price and force_price is not None and all(line.price is not None for line in lines):
-        price *= force_price / sum((line.price or 0) * line.times for line in lines)
+        price *= force_price / sum((line.price or 0) * line.quantity for line in lines)
     worth = sum((it.worth.value or 0) * times for it, times in judged)
     fair_price = sum((it.fair_price or 0) * times for it, times in judged) if judged else None
     others = [line for line in lines if not line.worth]
@@ -370,7 +372,7 @@ def balance(
 ) -> Balance:
     for catalog in workspace.catalogs_or_default:
         if valuer := catalog.valuer:
-            units, found = catalog.under_review(whole_library), []
+            units, found = catalog.units_to_review(whole_library), []
             for done, unit in enumerate(units, 1):
                 found.append(unit_balance(catalog, unit))
                 progress("Working out worth", done, len(units))

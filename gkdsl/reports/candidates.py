@@ -17,9 +17,9 @@ from gkdsl.workspace.search import summary
 class Candidate(NamedTuple):
     unit: Unit
     source: str
-    figures: str
+    summary: str
     price: str
-    suits: bool  # whether the nation and the year of the record in hand allow it
+    is_available: bool  # whether the nation and the year of the record in hand allow it
 
 
 def candidates(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None) -> list[Candidate]:
@@ -58,7 +58,7 @@ def candidates_to_add(
         for name in item.signature.required:
             # A rating can start anywhere. What happened in a game cannot.
             example = "" if user.kind in catalog.game.event_kinds else shape.parts[name].example
-            item = item.having(name, [example or "?"])
+            item = item.with_part(name, [example or "?"])
         found[number] = candidate._replace(source=str(item))
         if field and user.cost and not candidate.unit.cost:
             entry = ItemText.of(str(item), shape, reader).data
@@ -70,5 +70,5 @@ def _added_cost(catalog: Catalog, user: Unit, field: str, entry: Parts) -> str:
     if not user.cost or user.cost.computed is None:
         return ""
     adding = DesignChange(user.record, field, None, entry, len(user.record.entries(field)))
-    cost = catalog.supposing(adding.applied()).unit(user.record.key, Unit).cost
+    cost = catalog.with_record(adding.applied()).unit(user.record.key, Unit).cost
     return signed(cost.computed - user.cost.computed) if cost and cost.computed is not None else ""

@@ -60,9 +60,9 @@ class ArgumentHelp(NamedTuple):
 class Description(NamedTuple):
     catalog: Catalog
     unit: Unit
-    settings: list[FieldDescription]
+    fields: list[FieldDescription]
     derived: dict[str, Any]
-    takes: list[ArgumentHelp] | None  # None for a kind that never takes any
+    arguments: list[ArgumentHelp] | None  # None for a kind that never takes any
     parts: list[Unit]
 
     @property
@@ -90,10 +90,12 @@ class Description(NamedTuple):
             "source": unit.source,
             "tv": as_data(unit.cost),
             "lineage": [_setter(record) for record in self.lineage],
-            "fields": {setting.name: setting.data() for setting in self.settings},
+            "fields": {setting.name: setting.data() for setting in self.fields},
             "derived": self.derived,
             "calibrated": {name: json_number(price) for name, price in self.calibrated.items()},
-            "takes": None if self.takes is None else [taken._asdict() for taken in self.takes],
+            "takes": None
+            if self.arguments is None
+            else [taken._asdict() for taken in self.arguments],
             "rules": [
                 {"id": part.id, "kind": part.kind, "name": part.name, "text": rules_text(part)}
                 for part in self.parts
@@ -109,10 +111,10 @@ class Description(NamedTuple):
         if prices := [(name, decimal(price, 4)) for name, price in self.calibrated.items()]:
             heading = "Calibrated, and in force unless the project gives a price"
             sections.append(ReportSection(heading, [FactList(prices)]))
-        if self.takes is not None:
+        if self.arguments is not None:
             taken = [
                 (one.name, f"{one.about} (needed)" if one.required else one.about)
-                for one in self.takes
+                for one in self.arguments
             ]
             block = FactList(taken) if taken else Paragraph("no arguments")
             sections.append(ReportSection("Takes", [block]))
@@ -144,7 +146,7 @@ class Description(NamedTuple):
             ReportRow(
                 [one.name, Multiline(one.text), ", after ".join(map(label, one.by)) or "default"]
             )
-            for one in self.settings
+            for one in self.fields
         ]
         return ReportTable([ReportColumn(one) for one in ("field", "value", "set by")], rows)
 
@@ -256,7 +258,7 @@ def _known(figures: dict[str, Any]) -> dict[str, Any]:
 
 
 def _takes(record: Record, catalog: Catalog) -> list[ArgumentHelp] | None:
-    takes = catalog.takes(record.kind.name)
+    takes = catalog.signature_rule(record.kind.name)
     if takes is None:
         return None
     signature, shapes = Signature.declared_by(record, takes), _argument_shapes(record, catalog)

@@ -176,7 +176,7 @@ def _under_review(sides: list[Workspace | Exports], library: bool) -> dict[str, 
     for side in sides:
         if isinstance(side, Workspace):
             for catalog in side.catalogs_or_default:
-                ids = {unit.id for unit in catalog.under_review(library)}
+                ids = {unit.id for unit in catalog.units_to_review(library)}
                 wanted.setdefault(catalog.game.id, set()).update(ids)
         else:
             for game, data in side.items():

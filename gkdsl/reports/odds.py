@@ -97,8 +97,8 @@ def odds_of(
     values = {}
     for option in combat.options():
         value = given.get(option.key)
-        if option.names and value is not None:
-            kind = f"{option.names}:" if option.names in game.kinds else ""
+        if option.record_kind and value is not None:
+            kind = f"{option.record_kind}:" if option.record_kind in game.kinds else ""
             value = find_unit(workspace, kind + value, game.id)[1]
         values[option.key] = value
     return AttackOdds(game, attacker, target, combat.odds(attacker, target, values, catalog))

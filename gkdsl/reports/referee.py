@@ -230,10 +230,10 @@ def _check_sources(entrant: Workspace, organiser: Workspace | None, problems: Re
     found = DiagnosticList()
     if organiser:
         organiser.check(found)
-    found.extend(entrant.project.about_the_files)
+    found.extend(entrant.project.file_problems)
     found.extend(one for file in entrant.sources for one in file.problems)
     _stop_on_errors(found.all, problems)
-    problems.extend(entrant.project.about_the_files)
+    problems.extend(entrant.project.file_problems)
 
 
 def _stop_on_errors(found: Sequence[Diagnostic], problems: Reporter) -> None:

@@ -57,7 +57,7 @@ class ListedRecord(NamedTuple):
 
 def all_records(workspace: Workspace) -> list[ListedRecord]:
     catalogs = map(workspace.catalog, GAMES)
-    return [ListedRecord(catalog, unit) for catalog in catalogs for unit in catalog.everything()]
+    return [ListedRecord(catalog, unit) for catalog in catalogs for unit in catalog.all_units()]
 
 
 def filter_records(records: Sequence[ListedRecord], filters: SearchFilters) -> list[ListedRecord]:

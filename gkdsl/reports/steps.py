@@ -124,7 +124,7 @@ def _priced(catalog: Catalog, unit: Unit, changes: list[DesignChange]) -> Iterat
         value = record.values[change.field]
         if isinstance(shape, ListShape) and len(value) < shape.checks.get("minItems", 0):
             continue
-        trial, found = catalog.supposing(record), DiagnosticList()
+        trial, found = catalog.with_record(record), DiagnosticList()
         with trial.problems.collecting(found):
             changed = trial.unit(unit.record.key, Unit)
         if (cost := changed.cost) and all(
@@ -147,7 +147,7 @@ def _in_range(value: Any, shape: Shape | None) -> bool:
         return all(_in_range(inner, shape.parts.get(part)) for part, inner in value.items())
     if not isinstance(shape, QuantityShape):
         return True
-    least, most = shape.least, shape.most
+    least, most = shape.minimum, shape.maximum
     return (least is None or value >= least) and (most is None or value <= most)
 
 

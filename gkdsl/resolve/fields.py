@@ -165,7 +165,7 @@ class FieldResolver:
 
     def _set(self, record: Record, name: str, line: SourceLine) -> FieldValue:
         question = record.kind, name, line.entry, record.layer.rank, record.base is not None
-        result = self._memo.ask_in_passing(self._read, *question)
+        result = self._memo.ask_transient(self._read, *question)
         if name in record.faulty:
             record.faulty -= {name}
         for replaced in record.kind.fields[name].replaces:
@@ -276,7 +276,9 @@ def _data(kind: Kind, name: str, entry: Entry, is_variant: bool, reader: ValueRe
 def _looks_relative(value: Value, shape: Shape) -> bool:
     """Whether it is like `armor: +2`: a plus sign on a figure that cannot be negative."""
     first = next(iter(shape.parts.values())) if isinstance(shape, FiguresShape) else shape
-    is_positive = isinstance(first, QuantityShape) and first.least is not None and first.least >= 0
+    is_positive = (
+        isinstance(first, QuantityShape) and first.minimum is not None and first.minimum >= 0
+    )
     return is_positive and value.span.text.startswith("+")
 
 

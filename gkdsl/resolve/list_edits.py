@@ -186,7 +186,7 @@ def _change(draft: EditableList, edit: Edit) -> None:
         lines[place], spans[place] = changed | settings, at
         return
     # The count picks some of the line. What belongs to the line as a whole stays with the rest.
-    line_only = [key for key, part in shape.parts.items() if part.for_the_line]
+    line_only = [key for key, part in shape.parts.items() if part.is_per_line]
     part = {key: given for key, given in changed.items() if key not in line_only}
     lines[place] = lines[place] | {"count": present - picked}
     lines.insert(place + 1, part | {"count": picked} | settings)
@@ -231,7 +231,7 @@ def carried_over(old: Parts, new: Parts, shape: ItemShape, reader: ValueReader) 
     if not shape.reference or (old[shape.head], old.get("kind")) == (id_, kind):
         return dict(old)
     taken = shape.named_for(kind) if kind else shape.named
-    if shape.takes and (signature := reader.signature(shape, id_)):
+    if shape.signature_rule and (signature := reader.signature(shape, id_)):
         taken = signature.named
     # A `?` had no name of its own to lose.
     own = [name for name, part in shape.parts.items() if part.sheet.names_it and old[shape.head]]
@@ -253,7 +253,7 @@ class ListEditor:
         assert entry.verb
         if name not in record.edited:
             record.edited[name] = record.places(name)
-        if len(record.values.get(name, ())) > shape.most:
+        if len(record.values.get(name, ())) > shape.max_entries:
             return  # reported already, and copying it for each further edit would be slow
         # The list is the parent's, or is shared with equal lines, until it is copied.
         record.values[name] = list(record.values.get(name, ()))

@@ -57,7 +57,7 @@ class Memo(Reporter):
         value: T = self._take(answer) if answer.log or answer.error else answer.value
         return value
 
-    def ask_in_passing(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    def ask_transient(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Like `ask`, but any change forgets the answer. For arguments that may never recur."""
         question = (function, arguments)
         answer = self._transient.get(question)

@@ -20,7 +20,7 @@ class SymbolTable:
 
     def __init__(self, game: str, kinds: Sequence[str], memo: Memo, is_whole: bool) -> None:
         """`is_whole` is false if a pack is missing, and then any id may be that pack's."""
-        self.kinds, self._memo, self.is_whole = tuple(kinds), memo, is_whole
+        self.kinds, self._memo, self.is_complete = tuple(kinds), memo, is_whole
         self._extending: dict[Hashable, set[Declared]] = {}
         # In order, so that the first of a kind is the one that counts.
         self._by_id: dict[str, list[Declared]] = {}
@@ -65,7 +65,7 @@ class SymbolTable:
         self._memo.depend_on(id_)
         return self._by_id.get(id_, ())
 
-    def contested(self) -> Iterator[Sequence[Declared]]:
+    def duplicates(self) -> Iterator[Sequence[Declared]]:
         """The declarations of each id that has several."""
         return map(self.named, sorted(self._duplicated))
 
@@ -81,7 +81,7 @@ class SymbolTable:
 
     def is_excused(self, id_: str) -> bool:
         """Whether the reason that an id is unknown has been reported already."""
-        return (NO_KIND, id_) in self or not self.is_whole
+        return (NO_KIND, id_) in self or not self.is_complete
 
     def may_extend(self, key: Key) -> Iterator[Declared]:
         """The project's records that may be variants of this one. Any amendment may be."""

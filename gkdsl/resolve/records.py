@@ -110,7 +110,7 @@ class RecordResolver:
             return None
         key = declared.kind, parent.text
         below = self._names.find(key, below=declared.layer) if key == declared.key else None
-        may_be_missing = key == declared.key and not self._names.is_whole
+        may_be_missing = key == declared.key and not self._names.is_complete
         return below or (None if may_be_missing else self._names.find(key))
 
     def _base(self, declared: Declared) -> Record | None:

@@ -51,7 +51,7 @@ def read_scalar(value: Value, shape: Shape, label: str) -> Any:
 
 
 def _text(value: Value, shape: TextShape, label: str) -> str | None:
-    if shape.is_word and not (shape.offered and isinstance(value, Text)):
+    if shape.is_word and not (shape.suggestions and isinstance(value, Text)):
         return value.text if isinstance(value, Word) else None
     if not isinstance(value, Text):
         fix = QuickFix(writer.text(value.span.text))
@@ -67,7 +67,7 @@ def _number(value: Value, shape: QuantityShape, label: str) -> Exact | None:
     if not isinstance(value, Number):
         return None
     unit = shape.unit
-    if shape.whole and _THOUSANDS.fullmatch(value.span.text):
+    if shape.is_integer and _THOUSANDS.fullmatch(value.span.text):
         message = f"The point in `{value.span.text}` could mean a decimal or thousands."
         fix = QuickFix(value.span.text.replace(".", ""))
         hint = advice("Write the whole number with no point.", fix)

@@ -131,7 +131,7 @@ class ValueReader:
             value = Item(value, None, (), value.span)
         if not isinstance(value, Item):
             raise validation.wrong_type(shape.parts[shape.head], label, value.span)
-        if shape.takes:
+        if shape.signature_rule:
             value = self.expand_shorthand(value, shape)
         data: Data = {}
         before = len(self.mistakes)
@@ -147,7 +147,7 @@ class ValueReader:
             count = Number(value.times, "", value.span._replace(end=value.head.span.start - 1))
             data["count"] = self.value(count, shape.parts["count"], "count") or 1
         # If the head is wrong, we cannot know which arguments it takes.
-        if len(self.mistakes) == before or not shape.takes:
+        if len(self.mistakes) == before or not shape.signature_rule:
             data |= self.arguments(value, shape, data.get(shape.head), partial)
         return data
 
@@ -180,7 +180,7 @@ class ValueReader:
 
     def expand_shorthand(self, item: Item, shape: ItemShape) -> Item:
         """Reads `ROF2` as `rof(2)`, unless a record has the id `rof2`."""
-        word, head = item.head, shape.takes and shape.reference
+        word, head = item.head, shape.signature_rule and shape.reference
         if not (head and isinstance(word, Word) and (match := _SHORTHAND.fullmatch(word.text))):
             return item
         if (
@@ -193,10 +193,10 @@ class ValueReader:
 
     def signature(self, shape: ItemShape, head: str | None) -> Signature | None:
         """The arguments that an item takes. None if the record that lists them has a mistake."""
-        if not (shape.takes and shape.reference and head):
+        if not (shape.signature_rule and shape.reference and head):
             return Signature.of(shape)
         owner = self._record((shape.reference.kinds[0], head))
-        return None if owner.faulty else Signature.declared_by(owner, shape.takes)
+        return None if owner.faulty else Signature.declared_by(owner, shape.signature_rule)
 
     def arguments(self, item: Item, shape: ItemShape, head: str | None, partial: bool) -> Data:
         if (signature := self.signature(shape, head)) is None:

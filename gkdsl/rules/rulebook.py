@@ -103,7 +103,7 @@ class Rulebook:
         self._used: set[str] = set()
         self._groups: dict[str, dict[str, Coefficient]] = {}
 
-    def is_like(self, other: "Rulebook") -> bool:
+    def has_same_rules(self, other: "Rulebook") -> bool:
         ours, theirs = (
             (rules.house_rules, rules.own_tables, rules.calibration and rules.calibration.identity)
             for rules in (self, other)

@@ -19,7 +19,7 @@ def field_help(shape: Shape, is_needed: bool) -> str:
 
 
 def range_text(shape: QuantityShape) -> str:
-    if shape.least is None or shape.most is None:
+    if shape.minimum is None or shape.maximum is None:
         return ""
     unit = f" {shape.unit}" if shape.unit not in ("", "x") else ""
-    return f"{decimal(shape.least, 4)} to {shape.most}{unit}"
+    return f"{decimal(shape.minimum, 4)} to {shape.maximum}{unit}"

@@ -58,8 +58,8 @@ def signature_rule(game: str, kinds: tuple[str, ...], of: str) -> SignatureRule 
     """How the records of the kind `of` declare their arguments, if any list of `kinds` says."""
     for shape in (shape for name in kinds for shape in kind(game, name).fields.values()):
         while isinstance(shape, ListShape) and isinstance(item := shape.entry, ItemShape):
-            if item.takes and item.reference and of in item.reference.kinds:
-                return item.takes
+            if item.signature_rule and item.reference and of in item.reference.kinds:
+                return item.signature_rule
             shape = item if item.nests else item.rest_list or item
     return None
 
@@ -105,11 +105,13 @@ def shape_of(schema: Schema) -> Shape:
         return _nesting(schema)
     if "array" in types:
         entry, unique = shape_of(schema.get("items", {})), schema.get("x-unique", False)
-        return ListShape(**common, entry=entry, most=schema.get("maxItems", 0), unique=unique)
+        return ListShape(
+            **common, entry=entry, max_entries=schema.get("maxItems", 0), unique=unique
+        )
     if "string" in types:
         is_word, is_picture = schema.get("x-word", False), schema.get("x-picture", False)
-        offered = schema.get("x-suggestions", "")
-        return TextShape(**common, is_word=is_word, is_picture=is_picture, offered=offered)
+        suggestions = schema.get("x-suggestions", "")
+        return TextShape(**common, is_word=is_word, is_picture=is_picture, suggestions=suggestions)
     return Shape(**common)
 
 
@@ -134,7 +136,7 @@ def _common(schema: Schema) -> Shape:
         inherited=schema.get("x-inherited", True),
         replaces=tuple(schema.get("x-replaces", ())),
         derived=schema.get("x-derived", False),
-        for_the_line=schema.get("x-for-the-line", False),
+        is_per_line=schema.get("x-for-the-line", False),
         only_for=tuple(schema.get("x-only-for", ())),
         sheet=_sheet_hints(schema["x-sheet"]) if "x-sheet" in schema else ANY_SHAPE.sheet,
     )
@@ -154,9 +156,9 @@ def _as_arguments(given: Schema) -> dict[str, Any]:
 def _quantity(schema: Schema) -> QuantityShape:
     return QuantityShape(
         **vars(_common(schema)),
-        whole="integer" in _types(schema),
-        least=schema.get("minimum"),
-        most=schema.get("maximum"),
+        is_integer="integer" in _types(schema),
+        minimum=schema.get("minimum"),
+        maximum=schema.get("maximum"),
         unit=schema.get("x-unit", ""),
         unsigned=schema.get("x-unsigned", False),
         words=tuple(schema.get("x-or-words", ())),
@@ -166,7 +168,9 @@ def _quantity(schema: Schema) -> QuantityShape:
 def _nesting(schema: Schema) -> ListShape:
     """A list that is a part of its own entries."""
     entry = _item(schema["items"], schema["x-nests"])
-    shape = ListShape(**vars(_common(schema)), entry=entry, most=schema["maxItems"], unique=False)
+    shape = ListShape(
+        **vars(_common(schema)), entry=entry, max_entries=schema["maxItems"], unique=False
+    )
     assert isinstance(entry.parts, dict)
     entry.parts[entry.rest] = shape
     return shape
@@ -182,6 +186,7 @@ def _item(schema: Schema, nests: str | None = None) -> ItemShape:
         positional=tuple(form.get("positional", ())),
         required=tuple(schema.get("required", ())),
         rest=form.get("rest"),
-        takes=takes and SignatureRule(takes["list"], takes["implied"], tuple(takes["required"])),
+        signature_rule=takes
+        and SignatureRule(takes["list"], takes["implied"], tuple(takes["required"])),
         nests=nests,
     )

@@ -40,7 +40,7 @@ def value_source(data: Any, shape: Shape) -> str:
             return "/".join(value_source(data[part], shape.parts[part]) for part in data) or "none"
         case QuantityShape() if not isinstance(data, str):
             return writer.number(data, shape.unit)
-        case TextShape(is_word=True, offered=offered) if offered:
+        case TextShape(is_word=True, suggestions=suggestions) if suggestions:
             return writer.word_or_text(data)
         case QuantityShape() | ReferenceShape() | ChoiceShape() | TextShape(is_word=True):
             return str(data)
@@ -53,7 +53,7 @@ def _item(data: dict[str, Any], shape: ItemShape) -> str:
     head = value_source(data[shape.head], shape.parts[shape.head])
     named = {k: v for k, v in data.items() if k not in (shape.head, "count", "kind", shape.rest)}
     # A lone argument that can only mean one thing needs no name.
-    obvious = shape.takes.required if shape.takes else shape.positional
+    obvious = shape.signature_rule.required if shape.signature_rule else shape.positional
     lone = tuple(named) == obvious and head != "?"
     arguments = []
     for name, value in named.items():

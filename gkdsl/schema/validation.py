@@ -91,7 +91,7 @@ def expected(shape: Shape) -> str:
         case QuantityShape() if shape.words:
             return f"a whole number, {choices(shape.words)}"
         case QuantityShape():
-            return "a whole number" if shape.whole else "a number"
+            return "a whole number" if shape.is_integer else "a number"
         case SwitchShape():
             return "`yes` or `no`"
         case ListShape():
@@ -115,7 +115,7 @@ def explain_error(error: ValidationError, shape: Shape, label: str, at: Span) ->
     """An error from jsonschema, in an author's words."""
     rule: Any = error.validator_value
     if error.validator in ("minimum", "maximum") and isinstance(shape, QuantityShape):
-        ends = (end for end in (shape.least, shape.most) if end is not None)
+        ends = (end for end in (shape.minimum, shape.maximum) if end is not None)
         bounds = " to ".join(decimal(end, 6) + shape.unit.strip("x") for end in ends)
         message = f"`{label}` must be from {bounds}, so it cannot be {quoted(at.text)}."
         units = compatible_units(shape.unit)

@@ -70,9 +70,9 @@ class Preview:
     def _entries_despite_errors(self) -> list[CatalogueItem]:
         """The entries, with a `?` in place of each mistake."""
         return [
-            CatalogueItem(full_id(job.scope, unit.record.key), job.scope, unit, cards)
+            CatalogueItem(full_id(job.catalog, unit.record.key), job.catalog, unit, cards)
             for job in requests.make_jobs(self.workspace, self._request)
-            for unit in sorted(job.units, key=job.place_in_a_deck)
+            for unit in sorted(job.units, key=job.deck_order)
             if (cards := drawable_cards(job, unit))
         ]
 

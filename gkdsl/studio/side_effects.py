@@ -88,6 +88,6 @@ def _not_shown_on(
         catalog, unit = session.unit(page)
         session.workspace.check_record(catalog, unit.record.key, own)
         span = unit.record.declaration.span
-        on_page = {problem[:3] for problem in own.all if span.holds(problem.at)}
+        on_page = {problem[:3] for problem in own.all if span.contains(problem.at)}
         return {key: problem for key, problem in problems.items() if problem[:3] not in on_page}
     return problems

@@ -41,9 +41,9 @@ class TokenContext(NamedTuple):
 
 
 class Token(NamedTuple):
-    sort: str  # comment, text, count, number, word, mark, or end
+    kind: str  # comment, text, count, number, word, mark, or end
     span: Span
-    standing: TokenContext
+    context: TokenContext
 
     @property
     def has_a_colon(self) -> bool:
@@ -84,11 +84,11 @@ def tokenize(piece: Span) -> Iterator[Token]:
 
 
 def _after_word(token: Token) -> TokenContext:
-    context, word = token.standing._replace(after=token.sort), token.span.text.lower()
+    context, word = token.context._replace(after=token.kind), token.span.text.lower()
     if context.part != "value":
         # No heading has more than five, and a line of prose may have any number.
         return context._replace(words=(*context.words, word)[:6])
-    if context.brackets and token.sort == "word" and not context.brackets[-1].name:
+    if context.brackets and token.kind == "word" and not context.brackets[-1].name:
         *outer, last = context.brackets
         last.words.append(word)
         name = word if token.has_a_colon else ""
@@ -97,7 +97,7 @@ def _after_word(token: Token) -> TokenContext:
 
 
 def _after_mark(token: Token, head: str) -> TokenContext:
-    before, mark = token.standing, token.span.text
+    before, mark = token.context, token.span.text
     context, brackets = before._replace(after=mark), before.brackets
     match before.part, mark:
         case _, "{":

@@ -39,7 +39,7 @@ class PageGrid(NamedTuple):
     rows: int
 
     @property
-    def holds(self) -> int:
+    def capacity(self) -> int:
         return self.columns * self.rows
 
     def corner(self, place: int) -> _Pair:
@@ -62,8 +62,8 @@ def grid_for(size: _Pair, layout: Layout, folded: bool = False) -> PageGrid:
             for room, side in zip(page, cut, strict=True)
         )
         grids.append(PageGrid((page[0], page[1]), cut, space, columns, rows))
-    best = max(grids, key=lambda grid: grid.holds)
-    if not best.holds:
+    best = max(grids, key=lambda grid: grid.capacity)
+    if not best.capacity:
         what = f"{'A folded card' if folded else 'A card'} of {cut[0]:g} × {cut[1]:g} mm"
         hint = "Choose a smaller card, larger paper, or less bleed or margin."
         message = f"{what} does not fit on {layout.paper.title()}."
@@ -87,8 +87,10 @@ def pages(
     """The pages for these fronts and backs."""
     empty = CardPage(grid.page, grid.corner(0), grid.cut, folded)
     has_ruler = layout.ruler and empty.corner[1] - layout.bleed >= _ROOM_FOR_A_RULER
-    for start in range(0, len(cards), grid.holds):
-        here = [(grid.corner(n), *card) for n, card in enumerate(cards[start : start + grid.holds])]
+    for start in range(0, len(cards), grid.capacity):
+        here = [
+            (grid.corner(n), *card) for n, card in enumerate(cards[start : start + grid.capacity])
+        ]
         placed = [Placement(at, front) for at, front, _ in here]
         backs = [(at, back) for at, _, back in here if back]
         if folded:

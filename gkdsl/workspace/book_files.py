@@ -88,7 +88,7 @@ def _chapter(name: str, at: Span, folder: Path, files: Files, problems: Reporter
         advice = f"Copy it into {folder}, the project's folder."
         raise DiagnosticError("bad-value", message, at, advice)
     if not files.is_file(file):
-        near = (str(Path(name).parent / other) for other in files.beside(file))
+        near = (str(Path(name).parent / other) for other in files.sibling_names(file))
         hint = did_you_mean(name, near, "Give its path, starting from the project's folder.")
         raise DiagnosticError("no-such-file", f"There is no chapter {quoted(name)}.", at, hint)
     source = decode(str(file), files.read(file, limits.CHAPTER_BYTES))
@@ -101,7 +101,7 @@ def _memory_needed(passage: Passage) -> float:
     words = passage.words
     boxes = sum(map(len, _LONG_WORD.findall(words))) + 2 * words.count("\n")
     runs = sum(120 if run.link or run.picture else 22 for run in passage.runs)
-    return max(_MEMORY_OF_BLOCK.get(passage.sort, 15), runs) + 0.25 * len(words) + 2.4 * boxes
+    return max(_MEMORY_OF_BLOCK.get(passage.tag, 15), runs) + 0.25 * len(words) + 2.4 * boxes
 
 
 def _file_name(address: LinkTarget) -> str:

@@ -42,13 +42,13 @@ class Catalog:
         self.read_again = self._records.read_again
         self.builder, self._ask = cache(game.builder), memo.ask
 
-    def under(self, rules: Rulebook) -> "Catalog":
+    def with_rules(self, rules: Rulebook) -> "Catalog":
         """The same records under other rules. It does not follow edits, so do not keep it."""
         return Catalog(self.game, self.names, rules, Memo(), self._records)
 
-    def supposing(self, record: Record) -> "Catalog":
+    def with_record(self, record: Record) -> "Catalog":
         """A catalog with an altered record in place of the real one. Variants are unchanged."""
-        trial = self.under(self.rules)
+        trial = self.with_rules(self.rules)
         trial.record = lambda key: record if key == record.key else self.record(key)
         return trial
 
@@ -68,10 +68,10 @@ class Catalog:
     def variants(self, key: Key) -> list[Key]:
         return self._ask(_variants, self, key)
 
-    def takes(self, kind: str) -> SignatureRule | None:
+    def signature_rule(self, kind: str) -> SignatureRule | None:
         return shapes.signature_rule(self.game.id, tuple(self.game.kinds), kind)
 
-    def spellings(self) -> set[str]:
+    def reserved_words(self) -> set[str]:
         """The words that are short for an id, or that are a switch. No new id may be one."""
         return {
             word
@@ -106,18 +106,18 @@ class Catalog:
         return [self.unit(key, Unit) for key in sorted(keys, key=lambda k: (rank[k[0]], k[1]))]
 
     @property
-    def own(self) -> list[Unit]:
+    def own_units(self) -> list[Unit]:
         return self.units(d.key for d in self.names.all(self.game.kinds) if d.layer.is_project)
 
-    def everything(self) -> list[Unit]:
+    def all_units(self) -> list[Unit]:
         return self.units(declared.key for declared in self.names.all(self.game.kinds))
 
-    def under_review(self, whole_library: bool) -> list[Unit]:
+    def units_to_review(self, whole_library: bool) -> list[Unit]:
         """The units that an audit or a diff covers: all, if the project has only prices."""
-        own = self.own
+        own = self.own_units
         if not whole_library and (any(unit.cost for unit in own) or not self.game.points):
             return self.with_references(own)
-        return self.everything()
+        return self.all_units()
 
     def with_references(self, units: Iterable[Unit]) -> list[Unit]:
         """The units and everything that they refer to, however far down."""
@@ -152,13 +152,3 @@ def part_keys(record: Record, catalog: Catalog) -> list[Key]:
     values = {n: v for n, v in record.values.items() if n not in catalog.game.only_mentions}
     named = references(replace(record, parent=None, values=values))
     return [key for key in dict.fromkeys(named) if key[0] != "nation"]
-
-
-def holders(wanted: set[Key], records: list[Record], catalog: Catalog) -> set[Key]:
-    """The records that have any of the wanted parts, directly or inside another part."""
-    held_by: dict[Key, list[Key]] = {}
-    for record in records:
-        for key in part_keys(record, catalog):
-            held_by.setdefault(key, []).append(record.key)
-    direct = (holder for key in wanted for holder in held_by.get(key, ()))
-    return set(reachable(direct, lambda key: held_by.get(key, ())))

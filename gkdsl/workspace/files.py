@@ -147,7 +147,9 @@ class Files:
         for depth, name in enumerate(path.parts):
             if not self._exists(found / name):
                 wanted = composed(name).casefold()
-                matches = [n for n in self.beside(found / name) if composed(n).casefold() == wanted]
+                matches = [
+                    n for n in self.sibling_names(found / name) if composed(n).casefold() == wanted
+                ]
                 if len(matches) != 1:
                     return found.joinpath(*path.parts[depth:])
                 [name] = matches
@@ -157,7 +159,7 @@ class Files:
     def _exists(self, path: Path) -> bool:
         return self.is_folder(path) or self.is_file(path)
 
-    def beside(self, path: Path) -> Iterable[str]:
+    def sibling_names(self, path: Path) -> Iterable[str]:
         """The names in a path's folder."""
         try:
             return self.names_in(path.parent)

@@ -82,10 +82,10 @@ class PackFinder:
             return
         if not self._files.is_file(folder):
             stem = written.rstrip("/\\").removesuffix(folder.name)
-            others = (stem + name for name in self._files.beside(folder))
+            others = (stem + name for name in self._files.sibling_names(folder))
             otherwise = f"Paths start from this file's folder, and {folder} does not exist."
             hint = did_you_mean(written, others, otherwise)
-            if f"{folder.name}.zip" in self._files.beside(folder):
+            if f"{folder.name}.zip" in self._files.sibling_names(folder):
                 hint = f"Did you mean `{written}.zip`?"
             elif "," in written:
                 hint = source_advice(f"Several packs go in brackets: `uses: [{written}]`.")

@@ -52,7 +52,7 @@ class Pictures:
         self._known = {key: self._known[key] for key in self.found.values()} or self._known
         self._files, self.found = files, {}
 
-    def of(self, record: Record) -> Path | None:
+    def path_of(self, record: Record) -> Path | None:
         """The path of a record's picture, if it has one."""
         for field in record.kind.pictures:
             if (name := record.text(field)) and (owner := record.set_by(field)):
@@ -61,7 +61,7 @@ class Pictures:
 
     def require(self, name: str, at: Span, layer: Layer) -> Path:
         """Finds and checks a picture, from the folder of the file that names it or the layer's."""
-        return self._memo.ask_in_passing(self._locate, name, at, layer)
+        return self._memo.ask_transient(self._locate, name, at, layer)
 
     def for_print(self, path: Path, area: float) -> bytes:
         """A found picture with no metadata, and no more detail than `area` mm² can show."""
@@ -92,7 +92,7 @@ class Pictures:
             content = self._files.read(found)
             if (checksum := digest(content)) not in self._known:
                 try:
-                    self._known[checksum] = self.examine(content, name, at)
+                    self._known[checksum] = self.check(content, name, at)
                 except DiagnosticError as error:  # the error for a missing library has no place
                     raise DiagnosticError(*error.diagnostic._replace(at=at)[:5]) from None
             self.found[found] = checksum
@@ -113,13 +113,15 @@ class Pictures:
             hint += " A `gkdsl.yaml` marks that folder."
 
         def suggestion() -> Hint:
-            near = (Path(name).parent / n for place in candidates for n in files.beside(place))
+            near = (
+                Path(name).parent / n for place in candidates for n in files.sibling_names(place)
+            )
             return did_you_mean(name, map(Path.as_posix, near), hint)
 
         message = f"There is no picture {quoted(name)}."
         return DiagnosticError("bad-image", message, at, LazyHint(suggestion))
 
-    def examine(self, content: bytes, name: str, at: Span | str) -> _Picture:
+    def check(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Checks a picture's content, and raises if it cannot be printed."""
         from gkdsl.model.card import picture_format
         from gkdsl.workspace import picture_formats

@@ -31,7 +31,7 @@ class Project(NamedTuple):
     has_all_packs: bool  # false if one could not be found or read
     sources: Mapping[Path, Layer]
     tables: Mapping[Path, Layer]
-    about_the_files: Sequence[Diagnostic]  # the problems of finding its own files
+    file_problems: Sequence[Diagnostic]  # the problems of finding its own files
     outside_cards: Set[Path]  # its own files that are outside `cards`, if others are inside
 
     @property

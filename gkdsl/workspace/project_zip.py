@@ -78,7 +78,7 @@ def _used_files(workspace: Workspace) -> dict[Path, _Role]:
         search.add_sources((path for path, layer in read.items() if layer.is_project), root)
     if any(problem.severity == "error" for problem in problems.all):
         # The error may be in such a picture's name, and there may be no other copy of it.
-        for name in workspace.files.beside(root / "pictures" / "any"):
+        for name in workspace.files.sibling_names(root / "pictures" / "any"):
             if _ADDED_IN_THE_STUDIO.fullmatch(name):
                 search.add_picture(f"pictures/{name}", root, root)
     return search.found

@@ -81,7 +81,8 @@ class Workspace:
             self.project, self._games_in_layer, self.files, self._problems
         )
         if not all(
-            c.rules.is_like(self._rules[game]) and c.names.is_whole == self.project.has_all_packs
+            c.rules.has_same_rules(self._rules[game])
+            and c.names.is_complete == self.project.has_all_packs
             for game, c in self._catalogs.items()
         ):
             self._catalogs.clear()
@@ -106,7 +107,7 @@ class Workspace:
             self.reload()  # a table that names no game belongs to the game of the sources
 
     @contextmanager
-    def trying_edits(self) -> Iterator[None]:
+    def temporary_edits(self) -> Iterator[None]:
         """Restores the unsaved text afterwards, so that edits can be tried."""
         before = dict(self._buffers)
         try:
@@ -119,12 +120,12 @@ class Workspace:
 
     def apply(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
         """Makes edits in unsaved buffers, and returns the new text of each file."""
-        texts = self.after(replacements)
+        texts = self.texts_after(replacements)
         for path, text in texts.items():
             self.edit(path, text)
         return texts
 
-    def after(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
+    def texts_after(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
         """The text that these replacements would give each file. Nothing is changed."""
         by_source: dict[Source, list[Replacement]] = {}
         for replacement in replacements:
@@ -228,7 +229,7 @@ class Workspace:
         return self._memo.collecting(problems)
 
     @contextmanager
-    def avoiding(self, facts: Set[Hashable], tables: Set[str]) -> Iterator[None]:
+    def stop_if_using(self, facts: Set[Hashable], tables: Set[str]) -> Iterator[None]:
         """Raises AlreadyReported if the work inside uses any of these memo keys or tables."""
         if tables:
             # The memo does not know which tables an answer used, so all is worked out afresh.
@@ -262,7 +263,7 @@ class Workspace:
     def clashes(self) -> Iterator[tuple[str, Diagnostic]]:
         """The messages about ids that are declared more than once, each with its id."""
         for catalog in self._catalogs.values():
-            for rivals in catalog.names.contested():
+            for rivals in catalog.names.duplicates():
                 yield from ((rivals[0].id, clash) for clash in clashes(rivals))
 
     def check_book(self, problems: Reporter) -> None:
@@ -276,7 +277,7 @@ class Workspace:
 
     def check_project(self, problems: Reporter) -> None:
         """Reports the problems of the settings and tables, and of finding the files."""
-        problems.extend([*self.project.about_the_files, *self._problems.all])
+        problems.extend([*self.project.file_problems, *self._problems.all])
 
     def check_file(self, file: SourceFile, problems: Reporter) -> None:
         found = DiagnosticList()
@@ -305,13 +306,13 @@ class Workspace:
     def check_record(self, catalog: Catalog, key: Key, problems: Reporter) -> None:
         """Reports the problems of one record, and of all that it depends on."""
         with self.collecting(problems), self._memo.catching():
-            self.pictures.of(catalog.unit(key, Unit).record)
+            self.pictures.path_of(catalog.unit(key, Unit).record)
 
     def _derive_all(self, file: SourceFile) -> None:
         self._memo.depend_on(file)
         for catalog, key in self.records_in(file):
             try:
-                self.pictures.of(catalog.unit(key, Unit).record)
+                self.pictures.path_of(catalog.unit(key, Unit).record)
             except DiagnosticError as error:
                 self._memo.add(error.diagnostic)
 

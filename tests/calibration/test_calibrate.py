@@ -88,20 +88,20 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
     }
     desk.write("cards/b.gk", "".join(tank(id_, **fields) for id_, fields in odd.items()))
     catalog, dice = open_workspace([Path("cards")]).catalog("gear_krieg"), random.Random(seed)
-    usual = catalog.game.design.fitting(catalog.everything(), catalog, "printed")
+    usual = catalog.game.design.fitting(catalog.all_units(), catalog, "printed")
     values, figures = [], {}
-    for parameter in usual.dials:
+    for parameter in usual.parameters:
         value = (parameter.default + Fraction(1, 4)) * Fraction(dice.randint(30, 300), 100)
-        values.append(dice.randint(1, 4) if parameter.is_whole else value)
+        values.append(dice.randint(1, 4) if parameter.is_integer else value)
         group, name = parameter.name.split(".")
         figures.setdefault(group, {})[name] = values[-1]
     rules = catalog.rules.calibrated(
         Calibration("gear_krieg", "silhouette", "printed", 1, {}, figures)
     )
-    other = catalog.game.design.fitting(catalog.everything(), catalog.under(rules), None)
+    other = catalog.game.design.fitting(catalog.all_units(), catalog.with_rules(rules), None)
     known = [unit for unit, ledger in usual.ledgers.items() if ledger]
-    worked = FloatLedgers([usual.ledgers[u] for u in known], [d.name for d in usual.dials])
-    defaults = [parameter.default for parameter in usual.dials]
+    worked = FloatLedgers([usual.ledgers[u] for u in known], [d.name for d in usual.parameters])
+    defaults = [parameter.default for parameter in usual.parameters]
     assert len(known) > 70
     assert in_floats(worked, values) == [other.ledgers[unit].value for unit in known]
     assert in_floats(worked, defaults) == [usual.ledgers[u].value for u in known]
@@ -110,13 +110,13 @@ def test_the_floats_agree_with_the_exact_estimate(desk, seed):
 def test_the_floats_agree_with_the_exact_combat_estimate(desk):
     save(Path("cards/a.gk"), designs(30, 1))
     catalog = open_workspace([Path("cards")]).catalog("gear_krieg")
-    fitting = catalog.game.design.fitting(catalog.everything(), catalog, "worth")
+    fitting = catalog.game.design.fitting(catalog.all_units(), catalog, "worth")
     ledgers = [*filter(None, fitting.ledgers.values())]
-    worked = FloatLedgers(ledgers, [parameter.name for parameter in fitting.dials])
+    worked = FloatLedgers(ledgers, [parameter.name for parameter in fitting.parameters])
     assert len(ledgers) > 70
     # The exact square root is cut to two places, which can change the rounding.
     expected = pytest.approx([one.value for one in ledgers], abs=1)
-    assert in_floats(worked, [parameter.default for parameter in fitting.dials]) == expected
+    assert in_floats(worked, [parameter.default for parameter in fitting.parameters]) == expected
 
 
 @pytest.mark.parametrize(
@@ -129,7 +129,7 @@ def test_the_floats_agree_with_the_exact_combat_estimate(desk):
 def test_whatever_a_fit_can_give_can_be_read_back(to, one):
     catalog = open_workspace([CARDS]).catalog("gear_krieg")
     groups = bundle.load("gear_krieg/calibration")["properties"]["coefficients"]["properties"]
-    dials = catalog.game.design.fitting(catalog.everything(), catalog, to).dials
+    dials = catalog.game.design.fitting(catalog.all_units(), catalog, to).parameters
     assert one in [parameter.name for parameter in dials]
     for parameter in dials:
         group, name = parameter.name.split(".")

@@ -8,7 +8,6 @@ import json
 from pathlib import Path
 
 import pytest
-from cases import first_is_quick
 from stored import (
     assert_arrives,
     assert_keys_keep_their_types,
@@ -17,6 +16,8 @@ from stored import (
 )
 
 import gkdsl
+
+from support import first_is_quick
 
 FROZEN = Path(__file__).parent / "format_1"
 SETTINGS = FROZEN / "project" / "gkdsl.yaml"

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from cases import first_is_quick
 from lxml import etree
 from stored import (
     assert_arrives,
@@ -20,6 +19,8 @@ from stored import (
 )
 
 import gkdsl
+
+from support import first_is_quick
 
 FROZEN = Path(__file__).parent / "format_1_1720462"
 EXPORT = json.loads((FROZEN / "gear_krieg.json").read_bytes())

@@ -23,7 +23,7 @@ def set_field(history, name, value, topic=None):
     workspace = open_workspace([FOLDER])
     catalog = workspace.catalog("gear_krieg")
     record = catalog.record(("vehicle", "tank"))
-    texts = workspace.after(field_changes.change_field(catalog, record, name, [value]))
+    texts = workspace.texts_after(field_changes.change_field(catalog, record, name, [value]))
     return history.save_edit(workspace, Edit(f"setting {name}", texts, ("", ""), topic))
 
 

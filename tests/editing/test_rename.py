@@ -30,7 +30,7 @@ def opened():
 
 def problems_and_costs(workspace):
     workspace.check(problems := Problems())
-    units = workspace.catalog("gear_krieg").own
+    units = workspace.catalog("gear_krieg").own_units
     return len(problems.in_order()), [unit_data(unit).get("tv") for unit in units]
 
 

@@ -3,12 +3,11 @@
 from pathlib import Path
 
 import pytest
-from cases import first_is_quick
 from reading import pdf_text
 
 from gkdsl.games import GAMES
 
-from support import tank
+from support import first_is_quick, tank
 
 MIST = "game krieg_ist_mist\nnation mine\n"
 

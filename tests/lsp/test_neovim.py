@@ -12,7 +12,7 @@ from support import ROOT, TANK_TV, program, tank
 
 @pytest.mark.slow
 def test_neovim_with_the_manuals_lines(desk, tmp_path):
-    manual = (ROOT / "docs/editors.md").read_text("utf-8")
+    manual = (ROOT / "docs/guides/editors.md").read_text("utf-8")
     desk.write("init.lua", re.search(r"(?s)```lua\n(.*?)```", manual)[1])
     desk.write("gkdsl.yaml", "")
     desk.write("b.gk", tank("kitten"))

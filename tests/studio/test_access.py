@@ -12,11 +12,10 @@ from pathlib import Path
 from threading import Thread
 
 import pytest
-from slow import slow_except
 
 from gkdsl.studio.server import WebServer
 
-from support import tank
+from support import slow_except, tank
 
 NEW = "/new?kind=vehicle"
 SCRIPT = "/studio/web/loopback.js"

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import pytest
-from slow import slow_except
 
 import gkdsl
 
-from support import campaign, fates, standings, war
+from support import campaign, fates, slow_except, standings, war
 
 A = Path("cards/a.gk")
 CRUSADER, MATILDA = ("crusader_3", "heavy"), ("matilda_2", "lost")

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from slow import slow_except
 
 from gkdsl.emit.formats import FORMATS
 from gkdsl.studio.app import Studio
 
-from support import tank
+from support import slow_except, tank
 
 FORCE = 'force band "Band" {\n  nation: germany\n  year: 1942\n  units: 2 x tank\n}\n'
 TIGER = "gear_krieg:vehicle:tiger_e"

@@ -4,12 +4,11 @@ import random
 from pathlib import Path
 
 import pytest
-from slow import slow_except
 
 import gkdsl
 from gkdsl import games
 
-from support import TANK_TV, record, seeds, tank
+from support import TANK_TV, record, seeds, slow_except, tank
 
 TANK = "/design?record=gear_krieg:vehicle:tank"
 KINDS = [(game, kind) for game in games.GAMES for kind in games.load(game).kinds]

@@ -6,14 +6,13 @@ from typing import get_args
 
 import lxml.html
 import pytest
-from slow import slow_except
 from test_codes import CASES, CUT_CALIBRATION
 
 from gkdsl.model.hints import ActionName
 from gkdsl.reports.diagnostics import COMMANDS
 from gkdsl.studio.hints import BUTTONS
 
-from support import record, tank, war
+from support import record, slow_except, tank, war
 
 ID = "record=gear_krieg:vehicle:tank"
 COMMAND = re.compile(r"(?<![\w-])--[a-z]|\bgkdsl (?:build|check|list|explain|import|campaign|init)")

@@ -8,9 +8,8 @@ from pathlib import Path
 
 import lxml.html
 import pytest
-from slow import slow_except
 
-from support import record, tank
+from support import record, slow_except, tank
 
 ID = "record=gear_krieg:vehicle:tank"
 TANK = f"/design?{ID}"
@@ -213,10 +212,10 @@ def test_two_studios_lose_no_save(desk, served):
 
 def test_a_save_waits_for_the_lock_which_ends_with_its_process(studio, monkeypatch):
     holder = (
-        "from pathlib import Path; from gkdsl.workspace.locking import project_lock\n"
+        "from pathlib import Path; from gkdsl.workspace.safe_writes import project_lock\n"
         "with project_lock(Path.cwd()): print(flush=True); input()"
     )
-    monkeypatch.setattr(locking, "_WAIT", 0.2)
+    monkeypatch.setattr("gkdsl.workspace.safe_writes._LOCK_TIMEOUT", 0.2)
     shown, pipes = studio.get(TANK), dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
     with subprocess.Popen([sys.executable, "-c", holder], **pipes) as process:
         process.stdout.readline()

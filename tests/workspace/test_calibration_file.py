@@ -88,7 +88,7 @@ def test_an_open_workspace_follows_it(desk):
     workspace, costs = open_workspace([Path("cards")]), []
     for text in (SAVED, SAVED.replace("1.5", "1/2"), None):
         workspace.edit(Path(FILE), text)
-        costs.append(workspace.catalog("gear_krieg").own[0].cost.value)
+        costs.append(workspace.catalog("gear_krieg").own_units[0].cost.value)
     assert costs == [66, 198, TANK_TV]
 
 

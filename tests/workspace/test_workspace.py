@@ -33,7 +33,7 @@ def unit(workspace, kind, id_):
 
 def everything(workspace):
     workspace.check(problems := Problems())
-    units = [unit_data(unit) for catalog in workspace.catalogs for unit in catalog.own]
+    units = [unit_data(unit) for catalog in workspace.catalogs for unit in catalog.own_units]
     return sorted(map(str, map(diagnostic_data, problems.in_order()))), units
 
 
@@ -108,7 +108,7 @@ def test_each_answer_has_its_own_diagnostics_every_time_it_is_asked(desk):
 def test_a_unit_under_other_rules(desk):
     desk.write(A, tank())
     catalog = opened().catalog("gear_krieg")
-    other = catalog.under(Rulebook("gear_krieg", {"vehicle_estimate": {"divisor": 1}}, {}))
+    other = catalog.with_rules(Rulebook("gear_krieg", {"vehicle_estimate": {"divisor": 1}}, {}))
     units = [c.unit(("vehicle", "tank"), Unit) for c in (other, catalog)]
     assert [found.cost.value for found in units] == [99, TANK_TV]
     assert units[0].record is units[1].record

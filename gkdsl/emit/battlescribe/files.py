@@ -11,17 +11,23 @@ from gkdsl.workspace.files import zipped
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    armies = [unit for unit in job.units if job.picked and unit.kind in job.game.army_kinds]
+    armies = [
+        unit for unit in job.units if job.units_are_named and unit.kind in job.game.army_kinds
+    ]
     # A roster is opened with the files that the other players have, so those stay whole.
-    units = job.scope.with_references([*job.scope.own, *job.included]) if armies else job.included
-    data = job.game.armies.builder_data(units, job.scope)
+    units = (
+        job.catalog.with_references([*job.catalog.own_units, *job.included])
+        if armies
+        else job.included
+    )
+    data = job.game.armies.builder_data(units, job.catalog)
     _note_unpriced(job, units)
     if not data or not data.listings:
         return job.nothing_for("battlescribe")
     if job.project is None:
         message = "This project has no name, so it shares its ids with any other that has none."
         hint = source_advice("Give it a `name` in gkdsl.yaml.", on_a_form="Give it a name.")
-        job.scope.problems.note("no-name", message, hint=hint)
+        job.catalog.problems.note("no-name", message, hint=hint)
     system = System(job, units, data)
     files = {f"{job.game.id}.gst": system.render("system.xml")}
     for catalogue in system.catalogues:
@@ -37,4 +43,4 @@ def _note_unpriced(job: Job, units: Sequence[Unit]) -> None:
     if unpriced := [unit.id for unit in entries if unit.cost and unit.cost.value is None]:
         names = first_ids(unpriced)
         message = f"These have no known cost, and are left out of the BattleScribe files: {names}."
-        job.scope.problems.note("left-out", message)
+        job.catalog.problems.note("left-out", message)

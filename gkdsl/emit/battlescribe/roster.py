@@ -43,7 +43,7 @@ def roster(army: Unit, system: System) -> bytes | None:
         limit = f"{limits.FIELDED_CARDS} units and formations"
         message = f"{army.name} gets no roster, because a roster holds at most {limit}."
         hint = "Choose a smaller force inside it."
-        job.scope.problems.warn("not-in-roster", message, army.record.span, hint)
+        job.catalog.problems.warn("not-in-roster", message, army.record.span, hint)
         return None
     selector = _Selector(system)
     chosen = [(unit.formation, one) for unit in fielded.units for one in selector.selections(unit)]
@@ -55,7 +55,7 @@ def roster(army: Unit, system: System) -> bytes | None:
         remarks[_MAX_WARNINGS:] = [f"The roster's notes list {len(remarks) - _MAX_WARNINGS} more."]
     for remark in remarks:
         message = f"In the roster of {army.name}: {remark}"
-        job.scope.problems.warn("not-in-roster", message, army.record.span)
+        job.catalog.problems.warn("not-in-roster", message, army.record.span)
     return system.render(
         "roster.xml",
         army=army,
@@ -76,7 +76,7 @@ class _Selector:
     def selection(
         self, entry: SelectionEntry, picks: Collection[Pick], label: str = ""
     ) -> Selection:
-        taken = entry.listing.taken(picks)
+        taken = entry.listing.selected(picks)
         return Selection(entry, label, {pick: (1, cost) for pick, cost in taken.items()})
 
     def selections(self, unit: RosterLine) -> Iterator[Selection]:

@@ -94,7 +94,7 @@ class System:
     def _catalogues(self) -> list[Catalogue]:
         """One a nation. An alliance's units go to its members, and those of no nation to all."""
         named = sorted({id_ for entry in self.entries.values() for id_ in entry.nations})
-        nations = [self.job.scope.unit(("nation", id_), Nation) for id_ in named]
+        nations = [self.job.catalog.unit(("nation", id_), Nation) for id_ in named]
         alliances = {nation.alliance for nation in nations}
         catalogues = [
             Catalogue(

@@ -16,7 +16,7 @@ def emit(job: Job) -> dict[str, bytes]:
     lists = [
         _army(job, unit, root)
         for unit in job.units
-        if (root := job.game.armies.organisation(unit, job.scope))
+        if (root := job.game.armies.organisation(unit, job.catalog))
     ]
     if not lists:
         return job.nothing_for("text", "It is for army lists.")

@@ -23,7 +23,7 @@ _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
 
 def emit(job: Job) -> dict[str, bytes]:
     data = export(job, lambda unit: unit)
-    return {f"{job.game.id}.json": encode(data, lambda unit: record_data(unit, job.scope))}
+    return {f"{job.game.id}.json": encode(data, lambda unit: record_data(unit, job.catalog))}
 
 
 def encode(data: Mapping[str, Any], convert: Callable[[Unit], Any]) -> bytes:
@@ -53,9 +53,9 @@ def export(job: Job, convert: Callable[[Unit], Any] | None = None) -> dict[str, 
     data: dict[str, Any] = dict(zip(HEADER_KEYS, heading, strict=True))
     data |= {kind.plural: {} for kind in job.kinds.values()}
     for unit in job.included:
-        record = convert(unit) if convert else record_data(unit, job.scope)
+        record = convert(unit) if convert else record_data(unit, job.catalog)
         data[unit.record.kind.plural][unit.id] = record
-    rules = job.scope.rules
+    rules = job.catalog.rules
     data["tables"] = {table.id: _table_data(table) for table in rules.tables()}
     return data | {"coefficients": _coefficient_data(rules)}
 

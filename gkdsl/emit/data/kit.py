@@ -39,7 +39,9 @@ class PieceImage:
 
 def emit(job: Job) -> dict[str, bytes]:
     # An app shows records, so each in the data has its own card, and no army's labelled copies.
-    job = replace(job, units=job.included, picked=False, layout=job.layout._replace(bleed=0))
+    job = replace(
+        job, units=job.included, units_are_named=False, layout=job.layout._replace(bleed=0)
+    )
     game, schema = job.game.id, _schema(job.game)
     files: dict[str, bytes] = {}
     cards, pieces = _draw(job, files)
@@ -49,7 +51,7 @@ def emit(job: Job) -> dict[str, bytes]:
         key = unit.record.key
         paths = dict.fromkeys(unit.record.kind.pictures, pictures.get(key))
         images = json_data.as_data(cards.get(key, []))
-        return json_data.record_data(unit, job.scope) | paths | {_CARDS: images}
+        return json_data.record_data(unit, job.catalog) | paths | {_CARDS: images}
 
     data = json_data.export(job, lambda unit: unit) | {"pieces": json_data.as_data(pieces)}
     readme = template("kit.md").render(
@@ -90,7 +92,7 @@ def _draw(
 
 def _copy_pictures(job: Job, files: dict[str, bytes]) -> dict[Key, str]:
     """Adds the units' pictures to `files`, and gives their paths."""
-    sources = [(unit, path) for unit in job.units if (path := job.pictures.of(unit.record))]
+    sources = [(unit, path) for unit in job.units if (path := job.pictures.path_of(unit.record))]
     copies: dict[Path, str] = {}
     for unit, source in sources:
         if source not in copies:

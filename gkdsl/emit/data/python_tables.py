@@ -28,7 +28,7 @@ def emit(job: Job) -> dict[str, bytes]:
     classes = exported_types.all_classes(job.game)
     kinds = exported_types.classes_by_kind(job.game)
     taken = {cls.__name__ for cls in classes}
-    tables = [_table(t, data["tables"][t.id]["rows"], taken) for t in job.scope.rules.tables()]
+    tables = [_table(t, data["tables"][t.id]["rows"], taken) for t in job.catalog.rules.tables()]
     text = template("tables.py").render(
         {"game": job.game, "data": data, "classes": classes, "tables": tables},
         sections={job.kinds[kind].plural: cls for kind, cls in kinds.items()},

@@ -47,7 +47,7 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
             row = record_row(unit)
             checksums = {
                 AS_INHERITED: _inherited(unit.record, row),
-                BASELINE: _baseline(row, job.scope, unit.record.key),
+                BASELINE: _baseline(row, job.catalog, unit.record.key),
             }
             rows.append(row | (_pack(unit) if has_packs else {}) | checksums)
         yield kind.plural, [list(rows[0]), *(list(row.values()) for row in rows)]
@@ -151,7 +151,7 @@ def _roster_rows(armies: list[Unit], job: Job) -> list[list[Cell]]:
         limit = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MAX_ROWS} rows"
         names = first_ids(too_large)
         message = f"The sheet `rosters` holds at most {limit}, so it leaves out {names}."
-        job.scope.problems.warn("not-in-roster", message, hint=Action("choose_fewer_units"))
+        job.catalog.problems.warn("not-in-roster", message, hint=Action("choose_fewer_units"))
     return rows
 
 

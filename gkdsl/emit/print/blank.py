@@ -10,10 +10,10 @@ from gkdsl.typeset import imposition
 def emit(job: Job) -> dict[str, bytes]:
     # A name cannot be written on a dark heading.
     job = replace(job, layout=job.layout._replace(duplex="none", theme="ink"))
-    blanks = job.game.blank_cards(job.scope, job.layout.distances)
+    blanks = job.game.blank_cards(job.catalog, job.layout.distances)
     if not blanks:
         return job.nothing_for("blank")
-    per_page = imposition.grid_for(job.layout.card, job.layout).holds
+    per_page = imposition.grid_for(job.layout.card, job.layout).capacity
     cards = [card for card in blanks for _ in range(per_page)]
     decks = pdf.PrintDeck(cards=cards), pdf.PrintDeck(job.game.events.blank_sheets())
     return {f"{job.game.id}-blank.pdf": pdf.document(job, *decks)}

@@ -20,7 +20,7 @@ def _top_armies(job: Job) -> list[Unit]:
     trees = [
         (unit, tree)
         for unit in job.units
-        if (tree := job.game.armies.organisation(unit, job.scope))
+        if (tree := job.game.armies.organisation(unit, job.catalog))
     ]
     inside = {branch.key for _, tree in trees for branch in tree.branches}
     return [unit for unit, tree in trees if tree.key not in inside]

@@ -39,7 +39,7 @@ def emit(job: Job) -> dict[str, bytes]:
         return job.nothing_for("pdf", Action("print_only", events[0]) if events else "")
     if any(job.layout.offset) and not job.layout.is_two_sided:
         hint = "It moves the backs of cards that are printed on both sides."
-        job.scope.problems.note("left-out", "The offset has no effect here.", hint=hint)
+        job.catalog.problems.note("left-out", "The offset has no effect here.", hint=hint)
     check_job_glyphs(job, backs=job.layout.has_backs)
     decks = [PrintDeck(d.sheets, [card for _, card in d.cards], d.pieces) for d in job.decks]
     return {f"{job.game.id}.pdf": document(job, *decks)}
@@ -73,7 +73,7 @@ def document(job: Job, *decks: PrintDeck) -> bytes:
     pages = [page for deck in imposed for page in deck.pages]
     if layout.ruler and any(page.cuts and not page.ruler for page in pages):
         message, hint = "The margin has no room for the ruler.", Action("remove_ruler")
-        job.scope.problems.note("left-out", message, hint=hint)
+        job.catalog.problems.note("left-out", message, hint=hint)
     return _with_printer_settings(pdf, layout, has_cards=bool(pages))
 
 

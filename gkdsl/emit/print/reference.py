@@ -19,7 +19,7 @@ _ID = re.compile(r"[a-z_]+")
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    rules = job.scope.rules
+    rules = job.catalog.rules
     printed = [table for table in rules.tables() if table.on_sheet and not table.alternative]
     order = [*job.game.sections, *sorted({table.section for table in printed})]
     blocks: list[Block] = []

@@ -14,7 +14,7 @@ def emit(job: Job) -> dict[str, bytes]:
     sheets = [
         (_summary(one.sheets[-1], [card for _, card in one.cards]), unit.record.span)
         for unit in job.units
-        if job.picked or unit.kind in job.game.army_kinds
+        if job.units_are_named or unit.kind in job.game.army_kinds
         for one in job.handouts(unit)
         if one.cards or unit.kind in job.game.army_kinds
     ]

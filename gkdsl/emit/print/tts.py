@@ -83,7 +83,7 @@ def _address(job: Job) -> str:
         return job.layout.tts_url
     message = f"The sheets have no address, so Tabletop Simulator will look for them in {_FOLDER}."
     hint = "Copy them there to play alone. For other players, put them on the web."
-    job.scope.problems.note("no-address", message, hint=(hint, Action("give_tts_address")))
+    job.catalog.problems.note("no-address", message, hint=(hint, Action("give_tts_address")))
     return f"file:///{_FOLDER}/"
 
 

@@ -40,7 +40,7 @@ import { Tile } from "./tile.js";
 
 export class Catalogue {
   /** Called with each new entry's element. @type {(element: HTMLElement, key: string) => void} */
-  dress = () => {};
+  onEntry = () => {};
   /** Called with the keys of the pinned. @type {(keys: string[]) => void} */
   pinned = () => {};
   #memory = recall();
@@ -125,7 +125,7 @@ export class Catalogue {
   #tile(entry) {
     const tile = new Tile(/** @type {HTMLTemplateElement} */ (this.#one("template")), entry);
     tile.one(".pin").onclick = () => this.#pin(toggled(this.#memory.pins, entry.key));
-    this.dress(tile.element, entry.key);
+    this.onEntry(tile.element, entry.key);
     this.#reopen(tile);
     this.#painter.watch(tile);
     return tile;

@@ -43,12 +43,14 @@ class CatalogueItem(NamedTuple):
 def entries_of(job: Job) -> Iterator[CatalogueItem]:
     """An entry for each unit, or for each copy of it in an army list."""
     counts: Counter[str] = Counter()
-    for (unit, _), pairs in groupby(job.cards, lambda p: (p[0], job.picked and p[1].label)):
+    for (unit, _), pairs in groupby(
+        job.cards, lambda p: (p[0], job.units_are_named and p[1].label)
+    ):
         key = f"{job.game.id}:{unit.kind}:{unit.id}"
         counts[key] += 1
         if counts[key] > 1:
             key = f"{key}:{counts[key]}"
-        yield CatalogueItem(key, job.scope, unit, [card for _, card in pairs])
+        yield CatalogueItem(key, job.catalog, unit, [card for _, card in pairs])
 
 
 def index(entries: Sequence[CatalogueItem], layout: Layout) -> dict[str, object]:

@@ -10,7 +10,7 @@
 
 import { Catalogue } from "./catalogue.js";
 import { byId } from "./dom.js";
-import { useEnlarging } from "./enlarging.js";
+import { useZoom } from "./zoom.js";
 
 /** @param {string} base64 @returns {Promise<Packed>} */
 function unpacked(base64) {
@@ -21,7 +21,7 @@ function unpacked(base64) {
 }
 
 const { index, pieces, parts } = await unpacked(byId("packed").textContent);
-useEnlarging();
+useZoom();
 new Catalogue(byId("catalogue"), async (key, part) => {
   if (part === "ledger") return [parts[key].ledger];
   return parts[key][part].map((page) => page.map((number) => pieces[number]).join(""));

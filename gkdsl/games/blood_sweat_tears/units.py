@@ -81,7 +81,7 @@ def build_weapon(record: Record, _scope: Scope) -> Weapon:
     )
     return Weapon(
         **unit_fields(record),
-        close_combat=record.whole("close_combat"),
+        close_combat=record.integer("close_combat"),
         stationary=stationary,
         moving=moving,
         template=record.text("template"),
@@ -91,7 +91,7 @@ def build_weapon(record: Record, _scope: Scope) -> Weapon:
 def build_base(record: Record, scope: Scope) -> Base:
     weapon = "smg" if record.switch("leader") else record.text("weapon")
     own = scope.record(("weapon", weapon)) if weapon else None
-    markers = own.whole("close_combat") if own else None
+    markers = own.integer("close_combat") if own else None
     if record.switch("crew") and not record.switch("leader"):
         markers = scope.rules.table("close_combat").cell("markers", rule="crew")
     elif own and "close_combat" not in own and not (record.faulty or own.faulty):

@@ -124,7 +124,9 @@ class GearKriegDesign(DesignHelp):
         ledgers: dict[Unit, Term | None] = {
             unit: _ledger(design, formula) for unit, design in designs.items()
         }
-        return Fitting("vehicle", formula.name, ledgers, sorted(formula.dials([*designs.values()])))
+        return Fitting(
+            "vehicle", formula.name, ledgers, sorted(formula.parameters([*designs.values()]))
+        )
 
     def from_real_measure(self, value: Exact, unit: str, scope: Scope) -> int | None:
         return movement_points(value, unit, scope) if unit in compatible_units("kph") else None

@@ -55,7 +55,7 @@ def build_formation(record: Record, scope: Scope) -> Formation:
     by_stand: Counter[str] = Counter()
     inside = []
     counts: list[int | None] = []
-    cards: list[int | None] = [record.whole("cards")]
+    cards: list[int | None] = [record.integer("cards")]
     for line in stands:
         by_stand.update({line.id: line.count} if line.id else {})
         counts.append(line.count if line.id else None)
@@ -73,7 +73,7 @@ def build_formation(record: Record, scope: Scope) -> Formation:
         **national_fields(record),
         stands=stands,
         formations=inner,
-        cards=record.whole("cards"),
+        cards=record.integer("cards"),
         morale=morale,
         totals=Totals(known_sum(counts), known_sum(cards), Counts(by_stand, inside)),
     )

@@ -76,16 +76,18 @@ class Stand(National):
 def build_gun(record: Record, _scope: Scope) -> Gun:
     return Gun(
         **unit_fields(record),
-        group=record.whole("group"),
-        modifier=record.whole("modifier"),
+        group=record.integer("group"),
+        modifier=record.integer("modifier"),
         indirect=record.switch("indirect"),
     )
 
 
 def build_stand(record: Record, scope: Scope) -> Stand:
     gun = scope.unit(("gun", id_), Gun) if (id_ := record.text("gun")) else None
-    group = gun.group if gun and "gun_group" not in record else record.whole("gun_group")
-    modifier = record.whole("gun_modifier") if "gun_modifier" in record or not gun else gun.modifier
+    group = gun.group if gun and "gun_group" not in record else record.integer("gun_group")
+    modifier = (
+        record.integer("gun_modifier") if "gun_modifier" in record or not gun else gun.modifier
+    )
     troop_type, target = record.text("troop_type"), _target(record)
     ranges = _ranges(record, group, bool(gun and gun.indirect), scope)
     as_target = scope.rules.table("infantry_hit").where(target=target)
@@ -94,7 +96,7 @@ def build_stand(record: Record, scope: Scope) -> Stand:
         **national_fields(record),
         troop_type=troop_type,
         armor_class=record.text("armor_class"),
-        armor_modifier=record.whole("armor_modifier"),
+        armor_modifier=record.integer("armor_modifier"),
         gun=record.text("gun"),
         gun_group=group,
         gun_modifier=modifier,

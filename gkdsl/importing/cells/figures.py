@@ -171,7 +171,7 @@ class FigureReader(NamedTuple):
         # Nobody weighs a tank to the gram, so in a small unit a separator is for thousands.
         name = unit_named(unit)
         is_small = name in compatible_units(shape.unit) and converted(1000, name, shape.unit) <= 1
-        value = self._value(digits.strip(), shape.whole or is_small)
+        value = self._value(digits.strip(), shape.is_integer or is_small)
         return self._in_a_known_unit(exact(-value if sign == "-" else value), unit)
 
     def _in_a_known_unit(self, value: Exact, unit: str) -> _Measure:

@@ -174,15 +174,15 @@ class ItemReader:
     def _entry(
         self, text: str, forms: Sequence[ItemShape], heads: Sequence[ReferenceShape]
     ) -> tuple[int, str]:
-        count, head, arguments = self._split_entry(text, heads, bool(forms[0].takes))
+        count, head, arguments = self._split_entry(text, heads, bool(forms[0].signature_rule))
         if not head:
             raise CellError(f"{quoted(text)} has no name in front of its brackets.")
         key = self.reference(head, heads, len(arguments))
         which = next(n for n, one in enumerate(heads) if key[0] in one.kinds)
         form = forms[which]
         order: Sequence[str] = form.positional
-        if form.takes:
-            order = self._vocabulary.arguments_of(key, form.takes)
+        if form.signature_rule:
+            order = self._vocabulary.arguments_of(key, form.signature_rule)
             count, arguments = _as_printed(count, arguments, order, form)
         multiplies = any(getattr(form.parts.get(name), "unit", "") == "x" for name in order)
         if multiplies and not arguments and count and not text[0].isdigit():

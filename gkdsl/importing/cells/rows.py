@@ -258,7 +258,9 @@ def _continuation(row: Row, above: Row, table: SheetTable) -> list[tuple[SheetCo
 
 def _can_continue(shape: ListShape) -> bool:
     """Whether a list can go on in the next row. A nation alone there may be a heading."""
-    return isinstance(shape.entry, ItemShape) and (not shape.unique or bool(shape.entry.takes))
+    return isinstance(shape.entry, ItemShape) and (
+        not shape.unique or bool(shape.entry.signature_rule)
+    )
 
 
 def _add_cells(row: Row, more: list[tuple[SheetColumn, CellValue]]) -> None:

@@ -296,7 +296,7 @@ class PicturePaths:
 
     def _picture_of(self, record: Record) -> Path | None:
         with self._workspace.collecting(DiagnosticList()), suppress(DiagnosticError):
-            return self._workspace.pictures.of(record)
+            return self._workspace.pictures.path_of(record)
         return None
 
     def _found_from(self, file: Path, path: str) -> Path | None:

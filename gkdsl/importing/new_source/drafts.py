@@ -107,7 +107,7 @@ class DraftBuilder:
             fields = {
                 n: ["?"] for n, s in kind.fields.items() if n in kind.required or s.sheet.priced
             }
-            if (takes := self._catalog.takes(key[0])) and self._vocabulary.takes[key]:
+            if (takes := self._catalog.signature_rule(key[0])) and self._vocabulary.takes[key]:
                 fields[takes.field] = self._vocabulary.takes[key]
             drafts.append(Draft(*key, name, fields=fields, comments=["Not known to the import."]))
         return drafts
@@ -147,7 +147,7 @@ class DraftBuilder:
 
     def _record_parameters(self, key: Key, row: Row) -> None:
         """Records the arguments that the row's record takes, for the rows that use it."""
-        takes = self._catalog.takes(key[0])
+        takes = self._catalog.signature_rule(key[0])
         if takes and (row.columns_for(takes.field) or key not in self._names):
             implied = [name for field, name in takes.implied.items() if row.text(field)]
             self._vocabulary.takes[key] = [

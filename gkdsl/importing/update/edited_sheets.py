@@ -77,7 +77,7 @@ def _has_edits(path: Path, content: bytes, workspace: Workspace, is_known_to_dif
     merge, differs = SheetMerge(vocabulary, journal, None, found), False
     with found.catching():
         reader = SheetReader(
-            vocabulary, ImportOptions([(path, content)], path, game, updates=True), merge, found
+            vocabulary, ImportOptions([(path, content)], path, game, is_update=True), merge, found
         )
         drafts = reader.drafts(lambda *_: True, lambda *_: True)
         classified = classify_drafts(drafts, vocabulary.catalog, True, found)

@@ -178,11 +178,11 @@ class SourceUpdater:
             return None
         for draft in filter(plan.get, plan):
             declaration = self._catalog.record(draft.key).declaration
-            if declaration.span.holds(at):
+            if declaration.span.contains(at):
                 lines = (
                     (n, line) for n in plan[draft] for line in edits.field_lines(declaration, n)
                 )
-                return draft, next((n for n, line in lines if line.span.holds(at)), "id")
+                return draft, next((n for n, line in lines if line.span.contains(at)), "id")
         return None
 
     def _current_values(
@@ -196,7 +196,7 @@ class SourceUpdater:
                 if name != "name":
                     values = field_changes.field_source(self._catalog, record, name)
                 yield (draft.key, name), " ".join(", ".join(values).split()) or "none"
-        for unit in self._catalog.own if (points := self._catalog.game.points) else ():
+        for unit in self._catalog.own_units if (points := self._catalog.game.points) else ():
             yield (unit.record.key, str(points)), str(unit.cost)
 
 

@@ -30,7 +30,7 @@ def with_value(
             values = with_value(
                 written.part(name), item.parts.get(name, ANY_SHAPE), deeper, text, reader
             )
-            text = str(written.having(name, values))
+            text = str(written.with_part(name, values))
     return [*texts[: int(step)], *filter(None, [text]), *texts[int(step) + 1 :]]
 
 
@@ -47,10 +47,10 @@ def origins(old: Sequence[str], new: Sequence[str], path: Sequence[str]) -> list
 def _swapped(old: ItemText, new: ItemText, reader: ValueReader) -> str:
     """The entry with another record in it. It keeps its count and the arguments that apply."""
     if old.key is None:  # a `?` or a misspelt id, which is only being corrected
-        return str(old.having(old.shape.head, [new.head]).having("kind", new.part("kind")))
+        return str(old.with_part(old.shape.head, [new.head]).with_part("kind", new.part("kind")))
     kept = carried_over(old.data, new.data, old.shape, reader)
     for name in (name for name in kept if name not in (old.shape.head, "kind")):
-        new = new.having(name, old.part(name))
+        new = new.with_part(name, old.part(name))
     return str(new)
 
 
@@ -66,5 +66,5 @@ def _added(texts: Sequence[str], shape: Shape, text: str, reader: ValueReader) -
     if isinstance(item, ItemShape) and not item.reference:
         new = ItemText.of(text, item, reader)
         for name in (name for name in item.required if not new.part(name)):
-            text = str(new := new.having(name, ["?"]))
+            text = str(new := new.with_part(name, ["?"]))
     return [*entries, text]

@@ -138,9 +138,9 @@ class _ControlBuilder:
 
     def _game_choices(self, shape: TextShape) -> Mapping[str, str]:
         """The choices that depend on the project, such as the units in a campaign."""
-        if not shape.offered:
+        if not shape.suggestions:
             return {}
-        return self._catalog.game.events.choices(shape.offered, self._record, self._catalog)
+        return self._catalog.game.events.choices(shape.suggestions, self._record, self._catalog)
 
     def _unit(self, key: Key | None) -> Unit | None:
         return self._catalog.unit(key, Unit) if key and key in self._catalog.names else None
@@ -173,7 +173,7 @@ class _ControlBuilder:
         if shape.reference:
             head = head._replace(referenced=self._unit(item.key), label=entry.label)
         accepted = item.signature.named
-        if item.key and not shape.takes:
+        if item.key and not shape.signature_rule:
             accepted = shape.named_for(item.key[0])
         names = [n for n in item.signature.named if n != "kind" and (n in accepted or item.part(n))]
         # The list inside a group is edited in that group's own form.
@@ -183,7 +183,9 @@ class _ControlBuilder:
         if not shape.reference:  # with no record to name, what it holds is all there is to it
             names, rest = [*names, *rest], []
         shown = (
-            len(names) if shape.takes or len(names) < _INLINE_ARGUMENTS else _INLINE_ARGUMENTS - 1
+            len(names)
+            if shape.signature_rule or len(names) < _INLINE_ARGUMENTS
+            else _INLINE_ARGUMENTS - 1
         )
         return entry._replace(
             referenced=head.referenced,

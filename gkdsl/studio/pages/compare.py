@@ -86,7 +86,7 @@ def show(session: Session, request: Request) -> Response:
         games=session.games,
         units=units,
         nameable={
-            kind: _candidates(catalog, kind) for kind in {one.names for one in options} - {""}
+            kind: _candidates(catalog, kind) for kind in {one.record_kind for one in options} - {""}
         },
         left_out=left_out.all,
         options=options,

@@ -38,7 +38,9 @@ def show(session: Session, request: Request) -> Response:
         targets=TARGETS,
         games=[catalog.game for catalog in catalogs],
         has_points=any(catalog.game.points for catalog in catalogs),
-        library_adds=any(one.under_review(False) != one.under_review(True) for one in catalogs),
+        library_adds=any(
+            one.units_to_review(False) != one.units_to_review(True) for one in catalogs
+        ),
         saved=next(filter(None, (catalog.rules.calibration for catalog in catalogs)), None),
         has_file=view == "calibration" and _calibration_file(session),
         problems=linked_errors(session),

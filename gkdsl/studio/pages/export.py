@@ -55,7 +55,7 @@ def _selection(
     if not with_records:
         return catalog, which, []
     if which != "ticked":
-        return catalog, which, catalog.own if which == "own" else catalog.everything()
+        return catalog, which, catalog.own_units if which == "own" else catalog.all_units()
     # What has been deleted since, or is another game's, is no longer ticked.
     named = (one for id_ in only for one in catalog.names.named(id_.rpartition(":")[2]))
     known = {full_id(catalog, one.key): one.key for one in named if one.kind}
@@ -105,7 +105,7 @@ def _job(session: Session, request: Request, with_records: bool = True) -> Job:
 def show(session: Session, request: Request) -> Response:
     catalog, which, units = _selection(session, request)
     texts, problems = _typed_settings(session, request), project_problems(session)
-    candidates = catalog.everything() if which == "ticked" else []
+    candidates = catalog.all_units() if which == "ticked" else []
     return render(
         "export",
         session,
@@ -135,7 +135,7 @@ def sample(session: Session, request: Request) -> Response:
         job = _job(session, request)
         layout, pictures, per_page = job.layout, [], 0
         if job.cards:
-            per_page = grid_for(layout.card, layout, layout.duplex == "fold").holds
+            per_page = grid_for(layout.card, layout, layout.duplex == "fold").capacity
             svg = session.card_renderer.pages(card := job.cards[0][1], layout, False)[0]
             pictures = [(base64.b64encode(svg).decode(), alt_text(card, False))]
         return render("export_sample", session, job=job, pictures=pictures, per_page=per_page)

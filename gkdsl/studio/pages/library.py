@@ -18,7 +18,7 @@ def index(session: Session, _request: Request) -> Response:
     layout, entries = requests.make_layout(session.workspace, {}), []
     for catalog in map(session.workspace.catalog, GAMES):
         job = requests.make_job(session.workspace, catalog, [], requests.BuildRequest())
-        for unit in sorted(catalog.everything(), key=job.place_in_a_deck):
+        for unit in sorted(catalog.all_units(), key=job.deck_order):
             cards = catalog.cards(unit, layout.distances)
             entries.append(CatalogueItem(full_id(catalog, unit.record.key), catalog, unit, cards))
     entries.sort(key=lambda entry: (not entry.cards, -entry.unit.record.layer.rank))

@@ -34,7 +34,7 @@ def _record_list(session: Session, template: str, armies: bool) -> Response:
     groups = [
         (catalog, catalog.kind(kind), sorted(members, key=lambda unit: alphabetical(unit.name)))
         for catalog in workspace.catalogs
-        for own in [catalog.own]
+        for own in [catalog.own_units]
         for kind in kinds_of(catalog.game, armies)
         if (members := [unit for unit in own if unit.kind == kind])
     ]

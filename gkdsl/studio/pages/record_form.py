@@ -78,7 +78,7 @@ class _Target(NamedTuple):
         group = request.undo_group(*box) if is_typed and is_still_there else None
         is_a_list = isinstance(field.shape, ListShape)
         change = ListChange(unit.record, field.path, origins) if is_a_list else None
-        contents = session.workspace.after(replacements)
+        contents = session.workspace.texts_after(replacements)
         session.save(self.label, contents, (request.here, request.here), group, change)
         return ActionResult()
 
@@ -113,7 +113,7 @@ def move_up(session: Session, request: Request) -> ActionResult:
 def inherit(session: Session, request: Request) -> ActionResult:
     target = _Target.from_request(session, request)
     removal = edits.remove_field(target.unit.record.declaration, target.field.path)
-    session.save(target.label, session.workspace.after(removal), (request.here, request.here))
+    session.save(target.label, session.workspace.texts_after(removal), (request.here, request.here))
     return ActionResult()
 
 
@@ -124,7 +124,7 @@ def set_name(session: Session, request: Request) -> ActionResult:
     if not 0 < len(new := " ".join(request.get("value").split())) <= limits.NAME_LENGTH:
         message = f"A name must have from 1 to {limits.NAME_LENGTH} characters."
         raise DiagnosticError("limit", message)
-    texts = session.workspace.after(edits.set_name(unit.record.declaration, new))
+    texts = session.workspace.texts_after(edits.set_name(unit.record.declaration, new))
     group = request.undo_group(request.get("record"), "")
     session.save(f"naming {new}", texts, (request.here, request.here), group)
     return ActionResult()
@@ -144,10 +144,10 @@ def add_picture(session: Session, request: Request) -> ActionResult:
     if field.widget != "picture" or not request.files.get("picture"):
         raise DiagnosticError("bad-image", "There is no picture to add.")
     upload = request.files["picture"][0]
-    session.workspace.pictures.examine(upload.content, upload.name, "")
+    session.workspace.pictures.check(upload.content, upload.name, "")
     content = picture_formats.strip_metadata(upload.content)
     file = creation.picture_name(unit.id, content)
-    texts = session.workspace.after(
+    texts = session.workspace.texts_after(
         field_changes.change_field(catalog, unit.record, field.path, [writer.text(file)])
     )
     session.save(

@@ -88,7 +88,7 @@ def rename(session: Session, request: Request) -> ActionResult:
 
 def record_campaign(session: Session, request: Request) -> ActionResult:
     catalog, unit = session.own_unit(request)
-    with session.workspace.trying_edits():
+    with session.workspace.temporary_edits():
         texts = event_logs.update_log(session.workspace, catalog.game.id, unit.record.key)
     if not texts:
         message = f"{unit.name} cannot be recorded while it, or something that it uses, has errors."
@@ -119,6 +119,6 @@ def delete(session: Session, request: Request) -> ActionResult:
             "Look at it again before you delete it.",
         )
     place = "/forces" if unit.kind in kinds_of(catalog.game, True) else "/units"
-    texts = session.workspace.after(delete_record(unit.record.declaration))
+    texts = session.workspace.texts_after(delete_record(unit.record.declaration))
     session.save(f"deleting {unit.name}", texts, (request.here, place))
     return ActionResult(f"Deleted {unit.name}. Undo brings it back.", place)

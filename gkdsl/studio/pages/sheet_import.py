@@ -172,7 +172,7 @@ def _unmapped_columns(preview: ImportPreview, options: ImportOptions) -> dict[st
         column.header: ["name", *table.fields]
         for table in preview.result.tables
         for column in table.columns[:_MAX_LISTED]
-        if column.header and (not column.meaning or column.header in options.mapped)
+        if column.header and (not column.meaning or column.header in options.column_map)
     }
 
 

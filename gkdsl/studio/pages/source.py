@@ -118,7 +118,7 @@ def save_record(session: Session, request: Request) -> ActionResult | Response:
             "unsaved", session, highlights=_highlights(errors, _full_span(source))
         )._replace(status=422)
     places, group = (request.here, request.here), request.undo_group(request.get("record"))
-    texts = session.workspace.after(replace_record(unit.record, source.saved))
+    texts = session.workspace.texts_after(replace_record(unit.record, source.saved))
     session.save(f"the change to {unit.name}", texts, places, group, being_typed=unit.record)
     return ActionResult()
 

@@ -14,7 +14,7 @@ function linkTo(path, name, keys) {
 /** @param {HTMLElement} root @param {Transport} transport */
 function catalogueIn(root, transport) {
   const catalogue = new Catalogue(root, catalogueSource(transport, "/library/part"));
-  catalogue.dress = (entry, key) => {
+  catalogue.onEntry = (entry, key) => {
     all(entry, ".name")[0].setAttribute("href", linkTo("/design", "record", [key]));
     for (const button of all(entry, "form button")) button.setAttribute("value", key);
   };

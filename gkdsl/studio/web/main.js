@@ -1,6 +1,6 @@
 /** Starts the studio. @import { Transport } from "./transport.js" */
 
-import { useEnlarging } from "../../emit/web/enlarging.js";
+import { useZoom } from "../../emit/web/zoom.js";
 import { useChoices } from "./choices.js";
 import { useEditors } from "./editor.js";
 import { FormSender } from "./forms.js";
@@ -17,7 +17,7 @@ export function start(transport) {
   const forms = new FormSender(transport, pages);
   useChoices(pages);
   useEditors();
-  useEnlarging();
+  useZoom();
   useKeys();
   useLibrary(transport);
   usePickers();

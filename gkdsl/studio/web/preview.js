@@ -13,7 +13,7 @@
 
 import { Catalogue } from "../../emit/web/catalogue.js";
 import { all, byId } from "../../emit/web/dom.js";
-import { useEnlarging } from "../../emit/web/enlarging.js";
+import { useZoom } from "../../emit/web/zoom.js";
 import { catalogueSource, fetchJson } from "./catalogue_source.js";
 import { loopback } from "./loopback.js";
 
@@ -49,7 +49,7 @@ function show(state) {
   shown = state;
 }
 
-useEnlarging();
+useZoom();
 transport.listen(async ({ version, error }) => {
   Object.assign(byId("disconnected"), { textContent: error ?? "", hidden: !error });
   if (error) latest = "";

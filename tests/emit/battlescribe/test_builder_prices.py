@@ -4,9 +4,8 @@ import re
 
 import pytest
 from army_builder import Builder
-from cases import first_is_quick
 
-from support import record, tank
+from support import first_is_quick, record, tank
 
 PEOPLE = (
     record('hero fox "Fox"', nation="germany", abilities="real_gun", gear="light_mg")

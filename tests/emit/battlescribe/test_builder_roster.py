@@ -4,11 +4,10 @@ from pathlib import Path
 
 import pytest
 from army_builder import FOLDER, Builder, assert_valid, roster
-from cases import first_is_quick
 
 import gkdsl
 
-from support import TANK_TV, needs_shared, record, tank
+from support import TANK_TV, first_is_quick, needs_shared, record, tank
 
 FOX = record('hero fox "Fox"', nation="germany", quality="veteran", gear="light_mg")
 RAID = FOX + record(

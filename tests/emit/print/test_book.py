@@ -9,13 +9,12 @@ from pathlib import Path
 
 import pdfplumber
 import pytest
-from cases import first_is_quick
 from PIL import Image
 from reading import MM, box, pages, pdf_text
 
 import gkdsl
 
-from support import record, tank
+from support import first_is_quick, record, tank
 
 BOOK = "build/gear_krieg-book.pdf"
 CLUB = (

@@ -4,11 +4,10 @@ import io
 import re
 
 import pytest
-from cases import first_is_quick
 from PIL import Image
 from reading import MM, box, faces, letters_in, pages, pdf_text
 
-from support import record, tank
+from support import first_is_quick, record, tank
 
 INDEX, POKER, UPRIGHT = (127, 76.2), (88.9, 63.5), (63.5, 88.9)
 

@@ -12,14 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from cases import first_is_quick
 from PIL import ExifTags, Image, ImageChops, ImageCms, PngImagePlugin
 from reading import pages
 
 import gkdsl
 from gkdsl.emit.formats import FORMATS
 
-from support import tank
+from support import first_is_quick, tank
 
 SECRET = "Ash Lane 14"
 RED, BLUE = (220, 30, 30), (30, 30, 220)

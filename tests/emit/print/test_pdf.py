@@ -5,7 +5,6 @@ import math
 from pathlib import Path
 
 import pytest
-from cases import first_is_quick
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from PIL import Image
@@ -13,7 +12,7 @@ from reading import MM, box, faces, letters_in, pages, pdf_text
 
 from gkdsl.games import GAMES
 
-from support import TANK_TV, record, tank
+from support import TANK_TV, first_is_quick, record, tank
 
 INDEX = (127, 76.2)
 SIZES = {"index": INDEX, "tarot": (120, 70), "poker": (88.9, 63.5), "photo": (152.4, 101.6)}

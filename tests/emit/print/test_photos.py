@@ -7,14 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from cases import first_is_quick
 from PIL import ExifTags, Image
 from reading import pages
 
 import gkdsl
 from gkdsl.workspace.picture_formats import is_small_and_intact
 
-from support import tank
+from support import first_is_quick, tank
 
 RED, BLUE = (220, 30, 30), (30, 30, 220)
 

@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
-from cases import first_is_quick
 from PIL import Image, ImageChops, ImageStat
 
-from support import TANK_TV, record, tank
+from support import TANK_TV, first_is_quick, record, tank
 
 SMALL = ("--format", "tts", "--card", "poker")
 WORDY = tank("wordy", "Wordy", notes=f'"{"word " * 300}"')

@@ -43,7 +43,7 @@ def emit(job: Job) -> dict[str, bytes]:
     plan, book = BookPlan(job), job.manuscript
     if not (plan.keys or book.chapters or book.appendices):
         return job.nothing_for("book")
-    printed = [(getattr(book, key), at) for key, at in book.places.items()]
+    printed = [(getattr(book, key), at) for key, at in book.setting_spans.items()]
     job.check_glyphs([*printed, (job.project, "")])
     with typesetter(job.layout.fonts) as setter:
         cards, chapters = _card_pages(plan, setter), Chapters(plan, setter)

@@ -86,7 +86,7 @@ class Chapters:
         self._job.check_glyphs((one.words, one.at) for one in all_passages(chapter.passages))
         parts: list[ChapterPart] = []
         for passage in chapter.passages:
-            if passage.sort == "p" and not passage.runs:
+            if passage.tag == "p" and not passage.runs:
                 continue  # it held only a comment
             at = _heading_anchor(number, passage)
             # A banner has room for words alone.
@@ -105,9 +105,9 @@ class Chapters:
 
     def _blocks(self, passage: Passage) -> Iterator[_Block]:
         """A paragraph is split at each picture, which stands on a line of its own."""
-        block = _Block(passage.sort, passage.level, passage.words, passage.start, passage.align)
-        if passage.sort != "p":
-            children = [child for one in passage.inner for child in self._blocks(one)]
+        block = _Block(passage.tag, passage.level, passage.words, passage.start, passage.align)
+        if passage.tag != "p":
+            children = [child for one in passage.children for child in self._blocks(one)]
             yield block._replace(runs=self._runs(passage.runs), children=children)
             return
         for picture, group in groupby(passage.runs, key=lambda run: run.picture):
@@ -152,7 +152,7 @@ class Chapters:
         usual = "A link leads to `#an_id`, `#a-heading`, another chapter's file, or `https://…`."
         hint = did_you_mean(f"#{wanted}", (f"#{one}" for one in known), usual) if wanted else usual
         message = f"This link leads nowhere: {quoted(link.target)} is not in the book."
-        self._job.scope.problems.warn("broken-link", message, link.at, hint)
+        self._job.catalog.problems.warn("broken-link", message, link.at, hint)
         return ""
 
 

@@ -62,13 +62,13 @@ class BookPlan:
         self.cards: dict[Key, list[Card]] = {
             unit.record.key: _distinct(cards)
             for unit in units
-            if (cards := job.scope.cards(unit, job.layout.distances))
+            if (cards := job.catalog.cards(unit, job.layout.distances))
         }
         # A page shows a picture larger than a card can. Variants that share it keep theirs small.
         self.pictured: set[Key] = set()
-        for unit in (unit for unit in units if job.pictures.of(unit.record)):
+        for unit in (unit for unit in units if job.pictures.path_of(unit.record)):
             parents = (one for one in unit.record.ancestors() if one.key in self.cards)
-            if job.pictures.of(unit.record) in map(job.pictures.of, parents):
+            if job.pictures.path_of(unit.record) in map(job.pictures.path_of, parents):
                 self.cards[unit.record.key] = _distinct(job.cards_of(unit))
             else:
                 self.pictured.add(unit.record.key)
@@ -86,7 +86,7 @@ class BookPlan:
         self._check()
 
     def plural(self, kind: str) -> str:
-        return titled(self.job.scope.kind(kind).plural)
+        return titled(self.job.catalog.kind(kind).plural)
 
     def by_kind(self, units: Iterable[Unit]) -> dict[str, list[Unit]]:
         found: dict[str, list[Unit]] = {kind: [] for kind in self._kinds}
@@ -96,7 +96,7 @@ class BookPlan:
 
     def _chosen_units(self) -> list[Unit]:
         """The job's units. Picked ones bring what they field, and the project's own parts."""
-        job, scope = self.job, self.job.scope
+        job, scope = self.job, self.job.catalog
         found = {unit.record.key: unit for unit in job.units}
         for unit in (queue := list(job.units)):
             if not (chart := job.game.armies.organisation(unit, scope)):
@@ -104,17 +104,17 @@ class BookPlan:
             self.charts[unit.record.key] = chart
             for key in self._fielded(unit, chart):
                 self.fielded_in[key].append(unit)
-                if job.picked and key not in found:
+                if job.units_are_named and key not in found:
                     found[key] = scope.unit(key, Unit)
                     queue.append(found[key])
-        for unit in job.included if job.picked else ():
+        for unit in job.included if job.units_are_named else ():
             if scope.is_own(unit.record.key) and not scope.cards(unit, job.layout.distances):
                 found.setdefault(unit.record.key, unit)
         return list(found.values())
 
     def _fielded(self, army: Unit, chart: Branch) -> list[Key]:
         """An army list's lines, and the heroes and transports that they name."""
-        scope = self.job.scope
+        scope = self.job.catalog
         named = [
             key
             for key in references(army.record)
@@ -127,7 +127,7 @@ class BookPlan:
         return min(self._order.get(name, len(self.job.manuscript.order)) for name in names)
 
     def _sort_key(self, unit: Unit) -> tuple[int, int, list[str], str]:
-        has_cards = bool(self.job.scope.cards(unit, self.job.layout.distances))
+        has_cards = bool(self.job.catalog.cards(unit, self.job.layout.distances))
         year = (unit.first_year or 9999) if has_cards else 0
         return self._place_in_order(unit), year, alphabetical(unit.name), unit.id
 
@@ -135,7 +135,7 @@ class BookPlan:
         groups: dict[str | None, NationGroup] = {}
 
         def group(id_: str | None) -> NationGroup:
-            nation = self.job.scope.unit(("nation", id_), Nation) if id_ else None
+            nation = self.job.catalog.unit(("nation", id_), Nation) if id_ else None
             return groups.setdefault(id_, NationGroup(nation, [], []))
 
         for unit in units:
@@ -181,8 +181,8 @@ class BookPlan:
         printed += [(u.lore, u.record.at("lore")) for u in (*self.units, *nations) if u.lore]
         job.check_glyphs(printed)
         names = {name for key in self.keys for name in (key[1], anchor(key))}
-        for id_, at in () if job.picked else job.manuscript.order:
-            if id_ not in names and id_.rpartition(":")[2] in job.scope.names.ids(job.kinds):
+        for id_, at in () if job.units_are_named else job.manuscript.order:
+            if id_ not in names and id_.rpartition(":")[2] in job.catalog.names.ids(job.kinds):
                 message = f"{quoted(id_)} is not in the book of {job.game.title}."
                 hint = "A book has the project's own records, and the nations of its units."
-                job.scope.problems.warn("left-out", message, at, hint)
+                job.catalog.problems.warn("left-out", message, at, hint)

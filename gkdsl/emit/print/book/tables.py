@@ -63,7 +63,7 @@ def _without_repeats(blocks: Sequence[Block]) -> list[Block]:
 
 def _table(plan: BookPlan, units: Sequence[Unit]) -> PartsTable:
     job, kind = plan.job, units[0].kind
-    grid = job.game.parts_table(units, job.scope, job.layout.distances) or Grid(
+    grid = job.game.parts_table(units, job.catalog, job.layout.distances) or Grid(
         [Heading("Name", wide=True, strong=True)], [[unit.name] for unit in units]
     )
     # A column that no row has a use for only takes room.

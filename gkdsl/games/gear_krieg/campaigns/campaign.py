@@ -65,7 +65,7 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         scenario=record.text("scenario"),
         holds_field=record.text("holds_field"),
         short_gap=record.switch("short_gap"),
-        year=record.whole("year"),
+        year=record.integer("year"),
         theater=theater,
         log=tuple(_exported(name, entry.given) for name, entry in _entries(record)),
     )
@@ -99,14 +99,14 @@ class Campaign(Unit):
 
     @property
     def first_year(self) -> int | None:
-        return self.record.whole("year")
+        return self.record.integer("year")
 
 
 def build_campaign(record: Record, scope: Scope) -> Campaign:
     found = scope.once(replay, record.id)
     return Campaign(
         **unit_fields(record),
-        tv=record.whole("tv"),
+        tv=record.integer("tv"),
         year=found.year,
         theater=found.theater,
         campaign_limits=record.switch("campaign_limits"),

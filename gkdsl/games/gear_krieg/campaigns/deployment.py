@@ -41,7 +41,7 @@ def deployment(replay: Replay, command: Command, scope: Scope) -> Deployment | N
     basis = weakest(unit.line.basis for unit in fit.values())
     year = replay.year or force.year
     # Its own budget applied only at the start. Promotions and requests may exceed it.
-    record = force.record.altered({"year": year}, {})
+    record = force.record.with_values({"year": year}, {})
     record.values.pop("budget", None)
     force = replace(
         force,

@@ -66,7 +66,7 @@ class CampaignLog:
     def includes(self, key: Key) -> bool:
         return any(one.key == key for one in (self.record, *self.battles))
 
-    def past(self) -> object:
+    def results(self) -> object:
         def fate(unit: CampaignUnit) -> object:
             men = [(man.dead, man.wounds) for man in unit.men]
             hits = [hit.damage for hit in unit.hits]

@@ -86,7 +86,7 @@ def _is_fought(battle: Record) -> bool:
 def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     commands, theater = _starting_commands(record, scope), term(record, "theater", scope)
     labels = Labels.of(commands)
-    figures = AvailabilityFigures(record, record.whole("year"), scope, scope.rules)
+    figures = AvailabilityFigures(record, record.integer("year"), scope, scope.rules)
     # Before any battle changes the units.
     unrecorded = campaign_edits(record, commands)
     ids = [entry["id"] for entry in record.entries("battles")]
@@ -102,7 +102,7 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     for number, source in enumerate([*fought, *waiting[:1]]):
         active = [c for c in commands if c.status == "active"]
         figures.rules = rules = rules_of_battle(source, scope)
-        battle = PostBattle(source, active, labels, figures, record.whole("tv"), scope, rules)
+        battle = PostBattle(source, active, labels, figures, record.integer("tv"), scope, rules)
         if number < count:
             _check_may_follow(battle, played[-1:], commands)
         _choose_participants(battle)
@@ -127,8 +127,8 @@ def _starting_commands(record: Record, scope: Scope) -> list[Command]:
         if given["id"] and given["id"] not in found:
             force, roster = read_roster(record, given["id"], scope)
             found[given["id"]] = command = Command.of(given, force, roster)
-            check_year(command.force, record.whole("year"), at, scope)
-            if tv := record.whole("tv"):
+            check_year(command.force, record.integer("year"), at, scope)
+            if tv := record.integer("tv"):
                 _check_command(command, tv, record.switch("campaign_limits"), at, scope)
     return list(found.values())
 
@@ -146,7 +146,7 @@ def _check_command(command: Command, tv: int, has_limits: bool, at: Span, scope:
     if percent > (most := limit_of("extra_supplies_cap", scope, CAMPAIGN)):
         spends = f"{force.name} spends {decimal(percent)}% of its TV on Extra Supplies"
         scope.problems.warn("campaign-limit", f"{spends}, and the limit is {decimal(most)}%.", at)
-    limited = force.record.altered({"budget": tv, "campaign_limits": True}, {})
+    limited = force.record.with_values({"budget": tv, "campaign_limits": True}, {})
     with scope.problems.collecting(found := DiagnosticList()):
         check_limits(limited, force.tv, force.least_tv, force.totals, scope)
     scope.problems.extend(d._replace(at=at) for d in found.all if d.code == "campaign-limit")
@@ -161,7 +161,7 @@ def _check_none_is_skipped(battles: list[Record], scope: Scope) -> None:
 
 
 def _year_after(battle: Record, before: int | None, scope: Scope) -> int | None:
-    if (year := battle.whole("year")) and before and year < before:
+    if (year := battle.integer("year")) and before and year < before:
         message = f"The campaign has reached {before}, so it cannot go on to {year}."
         scope.problems.error("impossible", message, battle.at("year"))
         return before

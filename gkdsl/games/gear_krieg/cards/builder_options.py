@@ -158,8 +158,8 @@ def options_of(line: Fielded | Purchase, scope: Scope) -> Iterator[LineOption]:
 
 def _points() -> range:
     shape = shapes.kind("gear_krieg", "force").fields[_POINTS]
-    assert isinstance(shape, QuantityShape) and shape.most
-    return range(int(shape.most) + 1)
+    assert isinstance(shape, QuantityShape) and shape.maximum
+    return range(int(shape.maximum) + 1)
 
 
 def settings() -> Listing:
@@ -180,8 +180,8 @@ def _settings_of(force: Force) -> list[Pick]:
 def limits(scope: Scope) -> list[Limit]:
     heroes = scope.rules.coefficients("heroes")
     found = [
-        Limit("heroes", HERO, 1, per=(heroes["units_per_hero"].value, _OTHERS), spared=1),
-        Limit("hero share", HERO, heroes["share"].value * 100, is_share=True, spared=1),
+        Limit("heroes", HERO, 1, per=(heroes["units_per_hero"].value, _OTHERS), always_allowed=1),
+        Limit("hero share", HERO, heroes["share"].value * 100, is_share=True, always_allowed=1),
     ]
     # A project's own table may lack a figure, which matters only to a force that needs it.
     with suppress(DiagnosticError):

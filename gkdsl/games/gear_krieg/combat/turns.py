@@ -81,7 +81,7 @@ class Attrition:
             states = self._after(states, self._start_of_turn)
             for roll in turn:
                 states = _without_negligible(self._after(states, partial(self._attacked, roll)))
-            yield min(1.0, max(0.0, 1 - sum(states.values())))
+            yield min(1.0, max(0.0, round(1 - sum(states.values()), 9)))
 
     def _after(self, states: _States, step: Callable[[State], _States]) -> _States:
         found: dict[State, float] = defaultdict(float)

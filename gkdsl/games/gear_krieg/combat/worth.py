@@ -1,4 +1,4 @@
-"""Worth: the TV at which a unit breaks even against a fixed panel. See docs/balance.md."""
+"""Worth: the TV at which a unit breaks even against a fixed panel. See docs/reference/combat.md."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

@@ -89,7 +89,7 @@ def build_line(
     heroic_tv: int = 0,
 ) -> Fielded:
     given = written.given
-    count, each = given.get("count", 1), calculation.whole
+    count, each = given.get("count", 1), calculation.integer
     return Fielded(
         id=given["id"],
         kind=given.get("kind"),
@@ -175,7 +175,7 @@ def _at_quality(
     if (level, morale) == (card.quality, card.record.value("morale")) and not drugs:
         return card
     old = card.record
-    record = old.altered(
+    record = old.with_values(
         {"quality": level, "morale": morale, "printed_tv": None}, {"quality": written.at}
     )
     if drugs:

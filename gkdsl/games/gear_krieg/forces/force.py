@@ -97,7 +97,7 @@ def _riding(line: Fielded, by: Fielded) -> Fielded:
     vehicles = scaled(f"{by.count} × {by.name}", one, figure("count", by.count))
     cost = total(f"{line.name} with transport", (men, vehicles))
     calculation = need.settle(cost, weakest([line.basis, by.basis]))
-    each = calculation.whole
+    each = calculation.integer
     return replace(
         line,
         each=each,
@@ -156,10 +156,10 @@ def build_force(record: Record, scope: Scope) -> Force:
     allowances = check_limits(record, fields["tv"], known, totals, scope)
     return Force(
         **fields,
-        budget=record.whole("budget"),
+        budget=record.integer("budget"),
         quality=level,
         campaign_limits=record.switch("campaign_limits"),
-        support_points=record.whole("support_points"),
+        support_points=record.integer("support_points"),
         units=roster.units,
         support=roster.support,
         totals=totals,
@@ -259,7 +259,7 @@ def _nested_cost(
     record = location.record(scope)
     own, label = roster.calculation, f"{record.name} (a force)"
     card = kept_card(record, scope) or record
-    printed = card.whole("printed_tv")
+    printed = card.integer("printed_tv")
     if printed is not None and (own.value is None or not scope.rules.setting("prefer_computed")):
         return _at_quality(figure(label, printed), location, level, scope)
     # A leaf, since the full tree would double with each level of forces that do.

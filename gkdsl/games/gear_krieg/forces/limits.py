@@ -34,7 +34,7 @@ def check_limits(
     found += (Allowance("Heroes", totals.heroes, allowed),) if totals.heroes else ()
     if record.switch("campaign_limits"):
         found += _check_campaign(record, totals, scope)
-    has_points = record.whole("support_points") is not None
+    has_points = record.integer("support_points") is not None
     if "budget" not in record and (record.switch("campaign_limits") or has_points):
         name = "campaign_limits" if record.switch("campaign_limits") else "support_points"
         message = f"`{name}` sets shares of the budget, and this force has no `budget`."
@@ -45,7 +45,7 @@ def check_limits(
 def _check_spending(
     record: Record, cost: Cost, known: int, totals: Totals, scope: Scope
 ) -> Iterator[Allowance]:
-    if not (budget := record.whole("budget")):
+    if not (budget := record.integer("budget")):
         return
     spent = known if cost.value is None else cost.value
     yield Allowance("Budget", spent, budget)
@@ -72,7 +72,7 @@ def _shares(record: Record, totals: Totals, scope: Scope) -> Iterator[tuple[str,
         yield "hero-limit", "heroes", totals.hero_tv, share * 100
     if totals.artillery_tv:
         yield "artillery-limit", "artillery", totals.artillery_tv, limit_of("artillery_cap", scope)
-    if (points := record.whole("support_points")) is not None:
+    if (points := record.integer("support_points")) is not None:
         yield "support-limit", _CALLED, called, points * limit_of("support_allowance", scope)
     if record.switch("campaign_limits"):
         yield "campaign-limit", _CALLED, called, limit_of("support_cap", scope, CAMPAIGN)

@@ -87,7 +87,7 @@ class Ammunition(Option):
 
 def _listed(record: Record, scope: Scope, *copied: str) -> dict[str, Any]:
     need = MissingFigures()
-    price = figure("listed price", need(record.whole("tv"), "tv"), mark=price_mark(record))
+    price = figure("listed price", need(record.integer("tv"), "tv"), mark=price_mark(record))
     fields = costed_fields(record, need.settle(price, "rules"), scope)
     return fields | {name: record.value(name) for name in copied}
 
@@ -122,7 +122,7 @@ def build_ammunition(record: Record, _scope: Scope) -> Ammunition:
         **unit_fields(record, cost="cost_multiplier"),
         cost_multiplier=record.number("cost"),
         effect=record.text("effect"),
-        area_bonus=record.whole("area_bonus"),
+        area_bonus=record.integer("area_bonus"),
         rockets=record.switch("rockets"),
     )
 
@@ -193,7 +193,7 @@ def purchase(written: WrittenLine, scope: Scope) -> Purchase:
     cost = scaled("one of them", price, *factors)
     basis = unit.tv.basis if unit else "unknown"
     calculation = need.settle(cost if cost is price else round_up(name, cost, "rule"), basis)
-    each = calculation.whole
+    each = calculation.integer
     count = given.get("count", 1)
     if unit:
         _check(written, unit, extras, scope)

@@ -89,7 +89,7 @@ def build_squad(record: Record, scope: Scope) -> Squad:
     level: Quality | None = record.choice("quality", LEVELS)
     shared = kit.carried(record.entries("equipment"), scope)
     each = [thing for thing in shared if thing.per_trooper]
-    stamina = record.whole("stamina") if "stamina" in record else base_stamina(level, scope)
+    stamina = record.integer("stamina") if "stamina" in record else base_stamina(level, scope)
     troopers = tuple(
         trooper(given["role"], given.get("count", 1), carries, each, stamina, level, scope)
         for given in record.entries("troopers")
@@ -116,7 +116,7 @@ def build_squad(record: Record, scope: Scope) -> Squad:
         men=men,
         size=men and scope.rules.table("infantry_size").cell("size", men),
         stamina=stamina,
-        movement=record.whole("movement") if "movement" in record else movement(shared, scope),
+        movement=record.integer("movement") if "movement" in record else movement(shared, scope),
         encumbrance=encumbrance(each, level, scope),
         comms=max(radios, key=lambda radio: radio.km or 0, default=None),
         troopers=troopers,
@@ -234,13 +234,13 @@ def _with_stated_figures(
 ) -> Term:
     """The cost, scaled for a Stamina or MP above the usual. The book has no price for either."""
     rules, factors = scope.rules.coefficients("squads"), []
-    if (stamina := record.whole("stamina") or 0) > usual_stamina:
+    if (stamina := record.integer("stamina") or 0) > usual_stamina:
         # A root, since fighting strength is that of firepower times endurance.
         extra = Fraction(stamina - usual_stamina, usual_stamina)
         more = figure(f"{stamina - usual_stamina} more ÷ the usual {usual_stamina}", extra)
         endurance = _one_plus("endurance", more, constant("weight", rules["extra_stamina"]))
         factors.append(square_root(f"Stamina {stamina}", endurance)._replace(mark="assumed"))
-    if (speed := record.whole("movement") or 0) > usual_speed:
+    if (speed := record.integer("movement") or 0) > usual_speed:
         more = figure(f"MP above the usual {usual_speed}", speed - usual_speed)
         factors.append(_one_plus(f"{speed} MP", more, constant("each", rules["extra_movement"])))
     return scaled("with their Stamina and MP", cost, *factors) if cost.value else cost

@@ -71,12 +71,12 @@ def build_equipment(record: Record, _scope: Scope) -> Equipment:
         per_trooper=record.switch("per_trooper"),
         effect=record.text("effect"),
         comms=signal(record.parts("comms")),
-        stamina=record.whole("stamina"),
-        movement=record.whole("movement"),
-        long_range_bonus=record.whole("long_range_bonus"),
+        stamina=record.integer("stamina"),
+        movement=record.integer("movement"),
+        long_range_bonus=record.integer("long_range_bonus"),
         bearer_only=tuple(entry["id"] for entry in record.entries("bearer_only")),
         bearer_never=record.words("bearer_never"),
-        at_least=record.whole("at_least"),
+        at_least=record.integer("at_least"),
     )
 
 
@@ -85,7 +85,7 @@ def gear_fields(record: Record) -> dict[str, Any]:
     return {
         **service_fields(record),
         "weight": record.number("weight"),
-        "encumbrance": record.whole("encumbrance"),
+        "encumbrance": record.integer("encumbrance"),
         "supply": supply and Supply(supply["first"], supply.get("second")),
     }
 

@@ -29,7 +29,7 @@ class Feature(Unit):
 
 
 def build_feature(record: Record, scope: Scope) -> Feature:
-    takes = scope.takes(record.kind.name)
+    takes = scope.signature_rule(record.kind.name)
     assert takes
     return Feature(
         **unit_fields(record),

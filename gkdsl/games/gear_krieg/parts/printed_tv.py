@@ -74,7 +74,7 @@ def is_stated(record: Record, scope: Scope) -> bool:
     if completed := setter.values.get("completes"):
         damaged = scope.record(("vehicle", completed))
         original = damaged if "printed_tv" in damaged else printed_ancestor(damaged)
-        if original and original.whole("printed_tv") == setter.whole("printed_tv"):
+        if original and original.integer("printed_tv") == setter.integer("printed_tv"):
             setter = original.set_by("printed_tv") or original
     # An amendment inherits its `origin`, which says nothing of a price that it sets.
     return setter.text("origin") != "published" or "origin" not in setter.given
@@ -89,7 +89,7 @@ def as_printed(record: Record, own: Calculation, scope: Scope, alike: Alike) -> 
     if not record.parent or (own.value is not None and scope.rules.setting("prefer_computed")):
         return own
     card = kept_card(record, scope, alike)
-    printed = card.whole("printed_tv") if card else None
+    printed = card.integer("printed_tv") if card else None
     if card is None or printed is None or (own.basis, own.value) == ("rules", printed):
         return own
     label = f"{printed_word(card, scope)} TV of {card.name}, as nothing priced is changed"

@@ -68,7 +68,7 @@ def service_fields(record: Record, **renamed: str) -> dict[str, Any]:
         **unit_fields(record, **renamed),
         "nation": tuple(entry["id"] for entry in nations),
         "nation_years": {n["id"]: n["year"] for n in nations if n["id"] and "year" in n},
-        "year": record.whole("year"),
+        "year": record.integer("year"),
     }
 
 
@@ -77,7 +77,7 @@ def costed_fields(
 ) -> dict[str, Any]:
     calculation = as_printed(record, calculation, scope, alike)
     prefer_computed = bool(scope.rules.setting("prefer_computed"))
-    cost = Cost.of(calculation, record.whole("printed_tv"), prefer_computed)
+    cost = Cost.of(calculation, record.integer("printed_tv"), prefer_computed)
     if (cost.basis == "printed" or cost.printed is not None) and is_stated(record, scope):
         cost = replace(cost, stated=True)
     return {
@@ -144,7 +144,7 @@ class Buyer(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> "Buyer":
-        year, nations = record.whole("year"), record.entries("nation")
+        year, nations = record.integer("year"), record.entries("nation")
         return cls(tuple((n["id"], n.get("year", year)) for n in nations if n["id"]), year)
 
 
@@ -154,7 +154,7 @@ def check_service(
     """Warns if `user` has something that is outside its nation or its year. True if all is well."""
     if "nation" not in thing.values and "year" not in thing.values:
         return True
-    nations, year = thing.entries("nation"), thing.whole("year")
+    nations, year = thing.entries("nation"), thing.integer("year")
     return check_access(name or thing.name, nations, year, user, at, scope)
 
 

@@ -31,7 +31,7 @@ def anchor_of(record: Record, scope: Scope) -> Anchor | None:
     card = printed_ancestor(record)
     if card is None or scope.rules.setting("prefer_computed"):
         return None
-    printed, own = card.whole("printed_tv"), scope.once(_own_estimate, card.id)
+    printed, own = card.integer("printed_tv"), scope.once(_own_estimate, card.id)
     if printed is None or own is None:
         return None
     least_share = scope.once(formula_in_force).least_share
@@ -40,7 +40,7 @@ def anchor_of(record: Record, scope: Scope) -> Anchor | None:
 
 def _own_estimate(scope: Scope, id_: str) -> int | None:
     design = design_of(scope.record(("vehicle", id_)), scope)
-    return scope.once(formula_in_force).estimate(design).calculation.whole
+    return scope.once(formula_in_force).estimate(design).calculation.integer
 
 
 def tied_to_the_book(own: Calculation, anchor: Anchor | None) -> Calculation:

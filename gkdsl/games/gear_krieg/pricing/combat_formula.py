@@ -1,7 +1,7 @@
 """The default price of a vehicle: the square root of its firepower times its endurance.
 
 Each term that rests on a coefficient is `worked` by a formula, so that calibration can work it
-again. docs/costs.md explains the formula.
+again. docs/reference/costs.md explains the formula.
 """
 
 import re
@@ -243,12 +243,14 @@ class CombatFormula:
                 f"{rated.code}: (×{decimal(cost)} − 1) × {each}", (cost - 1) * each.value, each
             )
 
-    def dials(self, _designs: Sequence[Design]) -> list[Parameter]:
+    def parameters(self, _designs: Sequence[Design]) -> list[Parameter]:
         """What a calibration may move. The extras stay, since they have no worth to fit to."""
         free = (one for one in self._figures.values() if one.mark != "assumed")
         found = [_parameter(one.name, one.value) for one in free if one.replaces is None]
         return found + [
-            parameter for name in TABLES for parameter in LookupTable(self._rules, name).dials()
+            parameter
+            for name in TABLES
+            for parameter in LookupTable(self._rules, name).parameters()
         ]
 
 

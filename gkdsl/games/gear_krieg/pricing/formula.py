@@ -33,7 +33,7 @@ class Formula(Protocol):
     def priced_figures(self, design: Design) -> object:
         """Those that only this formula prices, for telling whether a variant has changed any."""
 
-    def dials(self, designs: Sequence[Design]) -> list[Parameter]:
+    def parameters(self, designs: Sequence[Design]) -> list[Parameter]:
         """What a calibration to these designs may move."""
 
 

@@ -46,7 +46,7 @@ class LookupTable:
             is_in_order = row.value >= last.value if self._rises else row.value <= last.value
             self.rows.append(row if is_in_order else last)
 
-    def dials(self) -> Iterator[Parameter]:
+    def parameters(self) -> Iterator[Parameter]:
         """A row that no card uses moves with its neighbours."""
         before = None
         for row in dict.fromkeys(self.rows):

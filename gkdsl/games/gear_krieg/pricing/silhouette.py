@@ -153,7 +153,7 @@ class Silhouette:
     def priced_figures(self, design: Design) -> object:
         return [speed and speed.top for speed in (design.walk, design.ground)], _crew_score(design)
 
-    def dials(self, designs: Sequence[Design]) -> list[Parameter]:
+    def parameters(self, designs: Sequence[Design]) -> list[Parameter]:
         return _parameters(designs, self._coefficients)
 
 
@@ -405,7 +405,7 @@ def _parameter(coefficient: Coefficient) -> Parameter:
     parameter = Parameter(coefficient.name, coefficient.value)
     match coefficient.name.partition(".")[2]:
         case "range_exponent":
-            return parameter._replace(least=1, most=4, is_whole=True)
+            return parameter._replace(least=1, most=4, is_integer=True)
         case "divisor":
             # It sets the scale of every price, and any one card speaks to that.
             return parameter._replace(spread=2)

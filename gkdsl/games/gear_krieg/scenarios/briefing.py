@@ -154,7 +154,9 @@ def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
     if rows := [row for ledger in side.ledgers for row in _working(ledger)]:
         yield table((wide("Working"), "TV"), rows)
     if side.allowances:
-        used = ([one.label.capitalize(), _spent(one), _figure(one.most)] for one in side.allowances)
+        used = (
+            [one.label.capitalize(), _spent(one), _figure(one.limit)] for one in side.allowances
+        )
         notes = [f"The subplot pays {side.heroes_paid_for} TV of the roster's total."]
         columns = (wide("Your force spends on"), "TV", "Limit")
         yield table(columns, list(used), notes=notes if side.heroes_paid_for else [])
@@ -176,7 +178,7 @@ def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
 
 
 def _spent(limit: Allowance) -> str:
-    over = limit.used - limit.most
+    over = limit.used - limit.limit
     return _figure(limit.used) + (f" ({_figure(over)} over)" if over > 0 else "")
 
 

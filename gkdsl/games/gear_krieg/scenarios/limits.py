@@ -97,10 +97,10 @@ def priorities(record: Record, side: str, scope: Scope) -> Priorities | None:
 
 def bid(record: Record, side: str, scope: Scope) -> int | None:
     """What its budget starts from: its bid, or else the TV a side."""
-    tv, name = record.whole("tv"), f"{side}_bid"
+    tv, name = record.integer("tv"), f"{side}_bid"
     if name not in record:
         return tv
-    if not (tv and (own := record.whole(name))):
+    if not (tv and (own := record.integer(name))):
         return None
     if own > tv:
         message = f"A bid of {own} is above the {tv} TV a side."
@@ -133,10 +133,10 @@ def spending(
         scope.problems.warn("support-limit", message, at)
     for code, limit, name in _limits(army, budget, allowance, extras, scope):
         found.append(limit)
-        if limit.used > limit.most:
+        if limit.used > limit.limit:
             message = (
                 f"{army.name} spends {decimal(limit.used)} TV on {limit.label}, "
-                f"and {side.title()}'s {name} is {decimal(limit.most)}."
+                f"and {side.title()}'s {name} is {decimal(limit.limit)}."
             )
             hint = Action("explain", record.id)
             scope.problems.warn(code, message, at, hint)

@@ -95,8 +95,8 @@ def build_scenario(record: Record, scope: Scope) -> Scenario:
         conditions = term(record, "conditions", scope)
         return Scenario(
             **unit_fields(record, **_EXPORTED_AS),
-            tv=record.whole("tv"),
-            year=record.whole("year"),
+            tv=record.integer("tv"),
+            year=record.integer("year"),
             theater=term(record, "theater", scope),
             terrain=term(record, "terrain", scope),
             conditions=conditions,
@@ -111,11 +111,11 @@ def build_scenario(record: Record, scope: Scope) -> Scenario:
 def _side(
     record: Record, side: str, own: Priorities | None, enemy: Priorities | None, scope: Scope
 ) -> Side:
-    tv, title, id_ = record.whole("tv"), side.title(), record.text(f"{side}_force")
+    tv, title, id_ = record.integer("tv"), side.title(), record.text(f"{side}_force")
     bid = limits.bid(record, side, scope)
     subplots = listed_terms(record, f"{side}_subplots", scope)
     bought = max(0, len(subplots) - record.switch("free_subplots"))
-    rerolls, secrets = (record.whole(f"{side}_{name}") or 0 for name in ("rerolls", "secrets"))
+    rerolls, secrets = (record.integer(f"{side}_{name}") or 0 for name in ("rerolls", "secrets"))
     behind = enemy.troops - own.troops if own and enemy else 0
     most = limits.budget(title, tv, bid, bought, behind, scope) if tv and bid else None
     is_settled = (own and enemy) or not any(f"{one}_priorities" in record for one in _SIDES)
@@ -126,7 +126,7 @@ def _side(
     if deployed := scenario_deployment(record.id, id_, scope) if id_ else None:
         army = deployed.force
     elif army:
-        limits.check_year(army, record.whole("year"), record.at(f"{side}_force"), scope)
+        limits.check_year(army, record.integer("year"), record.at(f"{side}_force"), scope)
     heroes = subplots.count(limits.HERO) * limits.for_a_hero(bid or 0, scope)
     extras = limits.Extras(intelligence or 0, min(heroes, army.totals.hero_tv) if army else 0)
     return Side(
@@ -135,7 +135,7 @@ def _side(
         objective=term(record, f"{side}_objective", scope),
         time_limit=term(record, f"{side}_time_limit", scope),
         priorities=own,
-        bid=record.whole(f"{side}_bid"),
+        bid=record.integer(f"{side}_bid"),
         subplots=subplots,
         extra_subplots=bought,
         rerolls=rerolls,

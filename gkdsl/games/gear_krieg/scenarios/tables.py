@@ -28,7 +28,7 @@ def column_of(record: Record, field: str) -> str:
     shape = record.kind.fields[field]
     shape = shape.entry if isinstance(shape, ListShape) else shape
     assert isinstance(shape, TextShape)
-    return shape.offered
+    return shape.suggestions
 
 
 def term(record: Record, field: str, scope: Scope) -> str | None:

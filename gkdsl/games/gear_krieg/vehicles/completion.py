@@ -37,14 +37,14 @@ def completion_of(record: Record, design: Design, scope: Scope) -> Completion:
         scope.problems.warn("contradicts-card", message, record.at("completes"), hint)
         return Completion(record, ())
     card = scope.record(("vehicle", id_))
-    printed = (kept_card(card, scope, priced_alike) or card).whole("printed_tv")
-    card = card.altered({"printed_tv": printed}, {})
+    printed = (kept_card(card, scope, priced_alike) or card).integer("printed_tv")
+    card = card.with_values({"printed_tv": printed}, {})
     kept = {
         name: card.values[name]
         for name in ("printed_tv", "availability")
         if card.values.get(name) is not None and record.values.get(name) is None
     }
-    record = record.altered(kept, dict.fromkeys(kept, record.at("completes")))
+    record = record.with_values(kept, dict.fromkeys(kept, record.at("completes")))
     theirs = design_of(card, scope)
     filled = list(_own_figures(record, design, card, theirs, scope))
     for name in _LISTS:
@@ -73,14 +73,14 @@ def _own_figures(
 def _chassis(record: Record, design: Design, scope: Scope) -> Figures:
     found = {
         **{f"nation.{entry['id']}": entry["id"] and _PRESENT for entry in record.entries("nation")},
-        "year": record.whole("year"),
+        "year": record.integer("year"),
         "size": size_of(record, scope)[0],
-        "crew": record.whole("crew"),
+        "crew": record.integer("crew"),
         "actions": design.actions,
         "maneuver": design.maneuver,
         "fire_control": design.fire_control,
         "deployment": design.deployment,
-        "printed_tv": record.whole("printed_tv"),
+        "printed_tv": record.integer("printed_tv"),
         "availability": record.text("availability"),
     }
     for name in _SLASHED:

@@ -45,7 +45,7 @@ def movement_points(speed: Exact, unit: str, scope: Scope) -> int:
 
 def size_of(record: Record, scope: Scope) -> tuple[int | None, bool]:
     """The Size, and whether it is assumed."""
-    size, mass = record.whole("size"), record.number("mass")
+    size, mass = record.integer("size"), record.number("mass")
     if mass is None:
         return size, False
     row = scope.rules.table("size_to_mass").lookup(mass)
@@ -71,9 +71,9 @@ def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
 
 def _actions_of(record: Record, flaws: Sequence[FeatureLine]) -> int | None:
     """Its Actions: 1 for a crew of up to 3, and 1 more each time it doubles, as in the book."""
-    crew = record.whole("crew")
+    crew = record.integer("crew")
     if "actions" in record or crew is None:
-        return record.whole("actions")
+        return record.integer("actions")
     inefficient = "inefficient_controls" in [flaw.rule for flaw in flaws]
     return max(1, crew.bit_length() - 1 - inefficient)
 
@@ -173,10 +173,10 @@ def design_of(record: Record, scope: Scope) -> Design:
     flaws = tuple([mounts.feature_line("flaw", given, scope) for given in record.entries("flaws")])
     return Design(
         size=size_of(record, scope)[0],
-        crew=record.whole("crew"),
+        crew=record.integer("crew"),
         actions=_actions_of(record, flaws),
-        maneuver=record.whole("maneuver"),
-        fire_control=record.whole("fire_control"),
+        maneuver=record.integer("maneuver"),
+        fire_control=record.integer("fire_control"),
         armor=_armor_of(record, scope),
         walk=_speed_of(record, "walk", scope),
         ground=_speed_of(record, "ground", scope),

@@ -41,7 +41,7 @@ class Gun(Costed):
 
 def build_gun(record: Record, scope: Scope) -> Gun:
     line = weapon_line(
-        {"id": record.text("weapon"), "ammo": record.whole("ammo")}, scope, "gun_share"
+        {"id": record.text("weapon"), "ammo": record.integer("ammo")}, scope, "gun_share"
     )
     if line.weapon:
         check_service(line.weapon.record, record, record.at("weapon"), scope)
@@ -49,8 +49,8 @@ def build_gun(record: Record, scope: Scope) -> Gun:
     return Gun(
         **costed_fields(record, _estimate(line, scope), scope),
         weapon=line.id,
-        size=record.whole("size"),
-        armor=record.whole("armor"),
+        size=record.integer("size"),
+        armor=record.integer("armor"),
         ammo=line.ammo,
         range=line.range,
         accuracy=line.accuracy,

@@ -71,7 +71,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     design, formula = design_of(record, scope), scope.once(formula_in_force)
     check_vehicle(record, design, scope)
     found, anchor = formula.estimate(design), anchor_of(record, scope)
-    check_plausibility(record, design, size, found.calculation.whole, scope)
+    check_plausibility(record, design, size, found.calculation.integer, scope)
     calculation = tied_to_the_book(found.calculation, anchor)
     calculation.drop_ledger(partial(_calculation, design, formula, anchor))
     listed, filled = _completed(record, design, scope)

@@ -3,11 +3,10 @@
 from pathlib import Path
 
 import pytest
-from slow import slow_except
 
 import gkdsl
 
-from support import ROOT, campaign, fates, record, standings, tank, war
+from support import ROOT, campaign, fates, record, slow_except, standings, tank, war
 
 A = Path("cards/a.gk")
 TERRIER = 'vehicle terrier "Terrier" extends crusader_3 { armor: 12 }\n'

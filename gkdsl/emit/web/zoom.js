@@ -2,7 +2,7 @@
 
 import { all, byId, make, on } from "./dom.js";
 
-export function useEnlarging() {
+export function useZoom() {
   const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
   on("mousedown", "dialog", (_, event) => {
     if (event.target !== dialog) return;
