@@ -18,11 +18,7 @@ from gkdsl.model import limits
 from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import AlreadyReported, DiagnosticError, Problems
 from gkdsl.model.span import Span
-from gkdsl.reports.model import (
-    Bullets,
-    Report,
-    ReportSection,
-)
+from gkdsl.reports.model import Bullets, Report, ReportSection
 from gkdsl.syntax.decoding import decode
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace

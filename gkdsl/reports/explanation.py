@@ -11,12 +11,7 @@ from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import json_number, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
-from gkdsl.reports.model import (
-    Paragraph,
-    Preformatted,
-    Report,
-    ReportSection,
-)
+from gkdsl.reports.model import Paragraph, Preformatted, Report, ReportSection
 from gkdsl.workspace.catalog import Catalog
 
 _LEGEND = {

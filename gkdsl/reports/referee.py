@@ -19,13 +19,7 @@ from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, labelled, quoted
 from gkdsl.reports.balance import UnitBalance, force_balance
-from gkdsl.reports.model import (
-    Paragraph,
-    Report,
-    ReportSection,
-    UnitLink,
-    Wording,
-)
+from gkdsl.reports.model import Paragraph, Report, ReportSection, UnitLink, Wording
 from gkdsl.resolve.declarations import Declared, clashes, library_declarations
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import SymbolTable

@@ -127,8 +127,7 @@ class RecordResolver:
             ids = [member.id for member in cycle]
             path = " → ".join([*ids, ids[0]] if len(ids) < 9 else [*ids[:4], "…", ids[-1], ids[0]])
             hint = source_advice(
-                "Remove `extends` from one of them.",
-                on_a_form="One of them must not be a variant.",
+                "Remove `extends` from one of them.", on_a_form="One of them must not be a variant."
             )
             self._memo.error("cycle", f"`{ids[0]}` extends itself: {path}.", parent.span, hint)
             return None

@@ -152,3 +152,13 @@ def part_keys(record: Record, catalog: Catalog) -> list[Key]:
     values = {n: v for n, v in record.values.items() if n not in catalog.game.only_mentions}
     named = references(replace(record, parent=None, values=values))
     return [key for key in dict.fromkeys(named) if key[0] != "nation"]
+
+
+def holders(wanted: set[Key], records: list[Record], catalog: Catalog) -> set[Key]:
+    """The records that have any of the wanted parts, directly or inside another part."""
+    held_by: dict[Key, list[Key]] = {}
+    for record in records:
+        for key in part_keys(record, catalog):
+            held_by.setdefault(key, []).append(record.key)
+    direct = (holder for key in wanted for holder in held_by.get(key, ()))
+    return set(reachable(direct, lambda key: held_by.get(key, ())))

@@ -34,8 +34,7 @@ def test_the_fix_for_a_unit_that_has_moved(editor, desk, end):
 
 
 @pytest.mark.parametrize(
-    ("old", "labels"),
-    [('"Red"', ["New #1", "Boadicea"]), ('"Boadicea")', ["Red #1", "New"])],
+    ("old", "labels"), [('"Red"', ["New #1", "Boadicea"]), ('"Boadicea")', ["Red #1", "New"])]
 )
 def test_renaming_a_force_or_a_unit(editor, desk, old, labels):
     log = ['lost: "Boadicea"', 'hits: "Red #1"(heavy)']

@@ -9,12 +9,7 @@ import pytest
 from gkdsl.model import ledger
 from gkdsl.model.ledger import bill
 
-JOINS = {
-    "+": lambda a, b: a + b,
-    "×": lambda a, b: a * b,
-    "÷": Fraction,
-    "or": max,
-}
+JOINS = {"+": lambda a, b: a + b, "×": lambda a, b: a * b, "÷": Fraction, "or": max}
 
 
 def any_ledger(dice, depth):

@@ -19,10 +19,7 @@ from support import program
 marionette = pytest.importorskip(
     "marionette_driver.marionette", reason="Firefox's driver is missing: install .[firefox]"
 )
-from marionette_driver.errors import (  # noqa: E402
-    NoSuchElementException,
-    StaleElementException,
-)
+from marionette_driver.errors import NoSuchElementException, StaleElementException  # noqa: E402
 from marionette_driver.keys import Keys  # noqa: E402
 
 BUILT = Path(os.environ.get("GKDSL_SITE", "")).absolute()

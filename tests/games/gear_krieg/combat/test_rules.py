@@ -262,13 +262,7 @@ def test_neither_sees_the_other_at_night(odds):
         ("plain(ammo: 9, PH2)", {}, "", 0, [0, 1, 1, 2]),
         ("3 x plain(ammo: 7, linked)", {}, "", 0, [3, 6, 7, 7]),
         ("plain(ammo: 9)", {"perks": "stabilizer_mount(plain)"}, "", 0, [0, 1, 1, 2]),
-        (
-            "plain(ammo: 9)",
-            {"perks": "stabilizer_mount(plain), emplacement"},
-            "",
-            2,
-            [0, 1, 2, 3],
-        ),
+        ("plain(ammo: 9)", {"perks": "stabilizer_mount(plain), emplacement"}, "", 2, [0, 1, 2, 3]),
     ],
 )
 def test_how_often_it_fires(odds, line, fields, flags, modifier, shots):
