@@ -25,4 +25,4 @@ def drawable_cards(job: Job, unit: Unit) -> list[Card]:
     """A unit's cards, without its picture if that cannot be used. That is reported elsewhere."""
     with DiagnosticList().catching():
         return job.cards_of(unit)
-    return job.scope.cards(unit, job.layout.distances)
+    return job.catalog.cards(unit, job.layout.distances)

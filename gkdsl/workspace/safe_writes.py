@@ -30,7 +30,7 @@ _LONGEST_BUILD = 3600  # seconds
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
 # In seconds. On Windows, a virus scanner or an indexer briefly holds a file that has just changed.
 _RETRY_DELAYS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)
-_WAIT = 20  # seconds
+_LOCK_TIMEOUT = 20  # seconds
 
 
 def write(contents: Mapping[str, bytes], out: Path, keep: Iterable[Path] = ()) -> list[Path]:
@@ -239,7 +239,7 @@ def project_lock(folder: Path) -> Iterator[None]:
     file = _locks_folder() / f"gkdsl-{sha256(os.fsencode(name)).hexdigest()[:2]}.lock"
     lock = FileLock(file, is_singleton=True)
     try:
-        lock.acquire(timeout=_WAIT, poll_interval=0.005)
+        lock.acquire(timeout=_LOCK_TIMEOUT, poll_interval=0.005)
     except Timeout:
         message = "Another gkdsl is still changing this project, so nothing is written."
         hint = "Try again when it has finished."

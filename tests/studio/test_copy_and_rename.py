@@ -30,7 +30,7 @@ def copied(studio, original):
 
 def picture_of(id_):
     workspace = open_workspace([Path()])
-    return workspace.pictures.of(workspace.catalog("gear_krieg").record(("vehicle", id_)))
+    return workspace.pictures.path_of(workspace.catalog("gear_krieg").record(("vehicle", id_)))
 
 
 def test_a_copy_of_ones_own_has_every_field_its_comments_and_the_same_picture(studio, desk):

@@ -415,7 +415,7 @@ def test_the_leader_is_named_once_no_battle_is_left(desk):
     ("battle", "hint"),
     [
         ({"hits": '"T1"'}, '`"T1"(light)`'),
-        ({"hits": '"T1"(overkill)'}, "`lost`"),
+        ({"hits": '"T1"(overkill)'}, "list the unit as lost"),
         ({"hits": '2 x "T1"(light)'}, "its own entry"),
         ({"hits": '"T1"(heavy, mp: 20)'}, "`mp: 7`"),
         ({"lost": '"tank"'}, '"T1" or "T2"'),
