@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import re
 import signal
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import gkdsl
 from gkdsl.cli.main import main
 from gkdsl.schema.bundle import CARDS
 
-from support import Result, program
+from support import Result, documented_codes, program
 
 # The command collects seldom too. A long run's heap makes each collection slow.
 gc.set_threshold(200_000, 20, 20)
@@ -60,7 +61,12 @@ class Desk:
             status = main([str(argument) for argument in arguments])
         except SystemExit as stop:
             status = stop.code
-        return Result(status, *self._capsys.readouterr())
+        result = Result(status, *self._capsys.readouterr())
+        # So every test also checks that the manual has the codes that it meets.
+        assert {
+            *re.findall(r"(?m)^(?:error|warning|note)\[([a-z-]+)\]", result.err)
+        } <= documented_codes()
+        return result
 
     def ok(self, *arguments):
         result = self.run(*arguments)

@@ -3,7 +3,9 @@
 import csv
 import json
 import os
+import re
 import shutil
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -71,6 +73,14 @@ def tank(id_="tank", name="Tank", **fields):
 def reference(name):
     with (SHARED / "reference" / f"{name}.csv").open(encoding="utf-8") as file:
         return list(csv.DictReader(file))
+
+
+@cache
+def documented_codes():
+    rows = re.findall(
+        r"(?m)^\| (`.*?) \|", (ROOT / "docs/reference/messages.md").read_text("utf-8")
+    )
+    return set(re.findall(r"`([a-z-]+)`", " ".join(rows)))
 
 
 def program(*names):

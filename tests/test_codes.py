@@ -1,13 +1,12 @@
 """Each code in the manual, and the least that provokes it."""
 
 import io
-import re
 import socket
 
 import pytest
 import xlsxwriter
 
-from support import ROOT, record, tank
+from support import ROOT, documented_codes, record, tank
 
 SQUAD = 'squad men "Men" {\n  troopers: 10 x "Rifleman"(%s)\n  %s\n}\n'
 TEARS = "game blood_sweat_tears\n"
@@ -250,7 +249,4 @@ def test_a_port_that_is_taken_is_the_systems_fault(desk):
 
 
 def test_every_code_in_the_manual_is_here():
-    rows = re.findall(
-        r"(?m)^\| (`.*?) \|", (ROOT / "docs/reference/messages.md").read_text("utf-8")
-    )
-    assert set(re.findall(r"`([a-z-]+)`", " ".join(rows))) == {*CASES, "system"}
+    assert documented_codes() == {*CASES, "system"}

@@ -112,12 +112,3 @@ def test_the_index_links_to_every_page():
 
 def test_the_field_reference_is_current(same_as_file):
     same_as_file(ROOT / "docs/reference/fields.md", generated.field_reference())
-
-
-def test_the_manual_has_just_the_codes_that_the_code_has():
-    source = "\n".join(read(path) for path in (ROOT / "gkdsl").rglob("*.py"))
-    used = set(re.findall(r'\b(?:Refusal|Diagnostic|error|warn|note|say)\(\s*"([a-z-]+)"', source))
-    listed = re.findall(r"(?m)^\| (`.*?) \|", read(ROOT / "docs/reference/messages.md"))
-    documented = set(re.findall(r"`([a-z-]+)`", " ".join(listed)))
-    assert used <= documented
-    assert [code for code in documented if f'"{code}"' not in source] == []

@@ -19,7 +19,7 @@ from gkdsl.model.diagnostic import DiagnosticError
 
 # Just a Scratch: what the first, the second and the third deadly hit cost.
 SCRATCHES = (0, 1, 2)
-KINDS = (Vehicle, Gun, Squad, Hero, Obstacle)
+TARGET_KINDS = (Vehicle, Gun, Squad, Hero, Obstacle)
 _STANDING = Roll(None, 0)
 
 
