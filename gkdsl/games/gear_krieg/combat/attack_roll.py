@@ -36,7 +36,10 @@ class Attacker(NamedTuple):
     combatant: Combatant
     situation: Situation
     on_infantry: bool
-    tables: CombatTables
+
+    @property
+    def tables(self) -> CombatTables:
+        return self.combatant.tables
 
     @property
     def on_foot(self) -> bool:
@@ -67,12 +70,9 @@ class Attacker(NamedTuple):
         """Ammunition counts only at a given range. Running dry does not spoil saturation."""
         if shot.ammo is None or self.situation.range is None:
             return True
-        least = (
-            self.tables.figure(f"least_{_ammunition_type(shot)}")
-            if self.situation.saturation and rof
-            else None
-        )
-        return shot.ammo >= (least or self.rounds(shot, rof))
+        if self.situation.saturation and rof:
+            return shot.ammo >= self.tables.figure(f"least_{_ammunition_type(shot)}")
+        return shot.ammo >= self.rounds(shot, rof)
 
     def rounds(self, shot: Shot, rof: int) -> int:
         """What one use of it spends. An aircraft counts attacks."""
@@ -87,12 +87,11 @@ class Attacker(NamedTuple):
         unit, situation, traits = self.combatant.unit, self.situation, shot.traits
         multiplier = max(0, (shot.damage or 0) - band.past_short * trait_rating(traits, "ad"))
         is_battery = isinstance(unit, Battery)
+        is_blast = has_trait(traits, "ae") and (is_battery or has_trait(traits, "ai"))
         roll = AttackRoll(
-            Attack(Roll(self.combatant.skill, 0, self.combatant.can("luck_of_the_irish"))),
+            Attack(self.combatant.roll(0)),
             multiplier,
-            hits_everyone=self.on_infantry
-            and has_trait(traits, "ae")
-            and (is_battery or has_trait(traits, "ai")),
+            hits_everyone=self.on_infantry and is_blast,
             systems_rolls=1 + has_trait(traits, "hw"),
             lingers=has_trait(traits, "sb") or has_trait(traits, "persistent"),
             is_collision=shot.id == shots.RAM and shot.weapon is None,
@@ -100,12 +99,10 @@ class Attacker(NamedTuple):
         if isinstance(unit, Minefield):
             field = "vs_infantry" if self.on_infantry else "vs_vehicles"
             if (total := getattr(unit, field)) is None:
-                raise DiagnosticError(
-                    "no-odds", f"The odds need {field} of {unit.id}.", unit.record.span
-                )
-            return roll._replace(
-                attack=Attack(Roll(None, total)), aim="movement", is_from_below=True
-            )
+                message = f"The odds need {field} of {unit.id}."
+                raise DiagnosticError("no-odds", message, unit.record.span)
+            attack = Attack(Roll(None, total))
+            return roll._replace(attack=attack, aim="movement", is_from_below=True)
         if is_battery or band.name == ARTILLERY:
             return self._shell(roll, shot, band)
         dice = roll.attack.roll._replace(modifier=self._modifier(shot, band))
@@ -130,13 +127,14 @@ class Attacker(NamedTuple):
         if situation.aim and not (self.on_infantry or is_sniping or shot.is_charge):
             rules.append("aimed")
         rules += ["extra_action"] * ((situation.actions or 1) - 1)
-        pins = (
-            0
-            if self.combatant.can("unpinnable")
-            else (situation.pinned or 0) * tables.figure("pinned")
-        )
+        pins = 0 if self.combatant.can("unpinnable") else situation.pinned or 0
         own = (shot.modifier or 0) + (shot.far_bonus if band.past_short >= 2 else 0)
-        return sum(map(tables.attack, rules)) + own + pins - situation.obscurement
+        return (
+            sum(map(tables.attack, rules))
+            + own
+            + pins * tables.figure("pinned")
+            - situation.obscurement
+        )
 
     def _shell(self, roll: AttackRoll, shot: Shot, band: RangeBand) -> AttackRoll:
         situation, tables = self.situation, self.tables

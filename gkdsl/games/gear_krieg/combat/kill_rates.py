@@ -64,9 +64,8 @@ class KillRates:
         for hit, chance in hits:
             for turn, result in enumerate((hit, *later_hits(roll, hit))):
                 turns[turn].append((result, chance))
-        kills = sum(
-            self._on_hull(roll._replace(lingers=False), it, target) for it in turns.values()
-        )
+        once = roll._replace(lingers=False)
+        kills = sum(self._on_hull(once, results, target) for results in turns.values())
         # However long it burns, a hit destroys its target only once.
         return min(kills, sum(chance for _, chance in hits))
 
@@ -169,14 +168,10 @@ class Fighter:
         ours = make_combatant(unit, level, hero, need, scope)
         self._advancing = _Stance(ours, "combat", fires_ap, need, scope)
         self._waiting = _Stance(ours, "stationary", fires_ap, need, scope)
-        self.is_armed = bool(self._waiting.shots)
+        self.is_armed = bool(every := self._waiting.shots)
         need.lacks(*_unknown(unit))
-        lost = (
-            MissingFigure(shot.unknown_figures[0], shot.name)
-            for shot in self._waiting.shots
-            if shot.unknown_figures
-        )
-        self.missing = need.missing or tuple(lost)
+        unknown = [MissingFigure(figure, s.name) for s in every for figure in s.unknown_figures[:1]]
+        self.missing = need.missing or tuple(unknown)
 
     def kill_rate(self, other: "Fighter", distance: int) -> float:
         pairs = (self._advancing, other._waiting), (self._waiting, other._advancing)
@@ -188,14 +183,12 @@ class _Stance:
         self, ours: Combatant, speed: str, fires_ap: bool, need: MissingFigures, scope: Scope
     ) -> None:
         self._rates, unit = scope.once(KillRates), ours.unit
-        self._turns = int(scope.rules.coefficients("worth")["turns"].value)
+        self._turns = turns = int(scope.rules.coefficients("worth")["turns"].value)
         moved = 0 if speed == "stationary" else None
-        situation = Situation(
-            attacker_speed=speed, target_moved=moved, turns=self._turns, ap=fires_ap
-        )
-        self._attacker = Attacker(ours, situation, False, tables := self._rates.tables)
-        melee_attacks = list(shots.melee_attacks(ours, tables))
-        self.shots = [*shots.available_shots(ours, situation, tables), *melee_attacks]
+        situation = Situation(attacker_speed=speed, target_moved=moved, turns=turns, ap=fires_ap)
+        self._attacker = Attacker(ours, situation, False)
+        melee_attacks = list(shots.melee_attacks(ours))
+        self.shots = [*shots.available_shots(ours, situation), *melee_attacks]
         if speed != "stationary" and not _can_advance(ours):
             self.shots = []
         elif speed != "stationary" and self._attacker.on_foot:
@@ -208,8 +201,7 @@ class _Stance:
         for direction, share in scope.once(float_shares, "worth_arcs").items():
             arc, bearing = SIDE_HIT[direction], BEARING_ARCS[direction]
             ways = (
-                target.make_target(ours, situation._replace(arc=arc, mode=m), need, tables)
-                for m in modes
+                target.make_target(ours, situation._replace(arc=arc, mode=m), need) for m in modes
             )
             best = simplest(max(ways, key=lambda way: way.roll.modifier))
             self._targets[_with_limbs(best) if melee_attacks else best] += share

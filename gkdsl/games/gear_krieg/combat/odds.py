@@ -81,22 +81,22 @@ class Fight:
         ours = make_combatant(unit, situation.attacker_quality, hero, need, scope)
         hero = _hero(enemy, given["target_hero"])
         self.defender = make_combatant(enemy, situation.target_quality, hero, need, scope)
-        self.target = make_target(self.defender, situation, need, self.tables)
+        self.target = make_target(self.defender, situation, need)
         if isinstance(unit, Vehicle) and not unit.pintle_mounts:
             need(unit.fire_control, "fire_control", unit.id)
         if isinstance(unit, Vehicle) and (situation.turns or situation.actions):
             need(unit.actions, "crew", unit.id)
         if ours.is_emplaced:
             situation = situation._replace(attacker_speed="stationary")
-        self._all_shots = [*shots.available_shots(ours, situation, self.tables)]
+        self._all_shots = [*shots.available_shots(ours, situation)]
         self._scale = self.tables.scaled("range_multiplier", situation.scale)
         if situation.turns and situation.range is None:
             situation = situation._replace(range=self._usual_range())
         if situation.range == 0:
-            self._all_shots += shots.melee_attacks(ours, self.tables)
+            self._all_shots += shots.melee_attacks(ours)
         self.shots = [shot for shot in self._all_shots if not shot.unknown_figures]
         self.situation = situation
-        self.attacker = Attacker(ours, situation, self.target.is_infantry, self.tables)
+        self.attacker = Attacker(ours, situation, self.target.is_infantry)
         self._check_options()
         # His Skill, and his radio's rating.
         self._observer = _observer(given["observer"], need, scope) if situation.observer else None

@@ -8,7 +8,6 @@ from gkdsl.games.gear_krieg.combat.shots import Shot
 from gkdsl.games.gear_krieg.combat.situation import Combatant
 from gkdsl.games.gear_krieg.forces.support import Battery, Minefield
 from gkdsl.games.gear_krieg.infantry import kit
-from gkdsl.games.gear_krieg.infantry.heroes import Ability
 from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE
 from gkdsl.games.gear_krieg.parts.weapons import BANDS, has_trait, trait_rating
@@ -35,12 +34,8 @@ _APPLIED_RULES = {
 
 def about_a_shot(shot: Shot, attacker: Attacker) -> Iterator[str]:
     situation, tables = attacker.situation, attacker.tables
-    if shot.unknown_figures:
-        why = (
-            "it is not known"
-            if shot.id == "?"
-            else f"there is a `?` in its {listed(shot.unknown_figures)}"
-        )
+    if unknown := shot.unknown_figures:
+        why = "it is not known" if shot.id == "?" else f"there is a `?` in its {listed(unknown)}"
         yield f"{shot.name} is left out: {why}."
         return
     if shot.is_charge:
@@ -82,10 +77,10 @@ def unapplied(shots: Sequence[Shot], target: Combatant, attacker: Attacker) -> I
             known.append("weak_point")
         if situation.range == 0:
             known += ["manipulator_arm", "ram_plate"]
-        yield from (f"the {role}'s {name}" for name in _others(combatant, known, attacker))
+        yield from (f"the {role}'s {name}" for name in _others(combatant, known))
 
 
-def _others(combatant: Combatant, known: list[str], attacker: Attacker) -> Iterator[str]:
+def _others(combatant: Combatant, known: list[str]) -> Iterator[str]:
     unit = combatant.unit
     if isinstance(unit, Vehicle):
         lines = (line for line in (*unit.perks, *unit.flaws) if line.rule not in known)
@@ -97,8 +92,4 @@ def _others(combatant: Combatant, known: list[str], attacker: Attacker) -> Itera
     hero = combatant.hero
     for id_, rule in zip(hero.abilities, hero.ability_rules, strict=True) if hero else ():
         if rule not in known:
-            yield (
-                attacker.tables.scope.unit(("ability", id_), Ability).name
-                if id_
-                else "other abilities"
-            )
+            yield combatant.tables.scope.record(("ability", id_)).name if id_ else "other abilities"

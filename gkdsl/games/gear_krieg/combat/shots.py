@@ -72,9 +72,7 @@ class Shot(NamedTuple):
         return [name for name, is_unknown in figures.items() if is_unknown]
 
 
-def available_shots(
-    combatant: Combatant, situation: Situation, tables: CombatTables
-) -> Iterator[Shot]:
+def available_shots(combatant: Combatant, situation: Situation) -> Iterator[Shot]:
     unit, skilled = combatant.unit, combatant.can("crack_shot")
     if isinstance(unit, Gun):
         yield _mounted(unit.line, [unit.line], None, skilled, situation)._replace(arc="F")
@@ -84,14 +82,14 @@ def available_shots(
         for line in unit.weapons:
             aid = 0 if line.is_melee else known_sum([unit.fire_control, skilled])
             yield _mounted(line, lines, bins.get(line.id), aid, situation)
-        rules = tables.scope.rules.coefficients("pintle_mount")
+        rules = combatant.tables.scope.rules.coefficients("pintle_mount")
         penalties = {"combat": rules["above_half_combat"].value, "top": rules["top_speed"].value}
         penalty = int(penalties.get(situation.attacker_speed, 0))
         for line in unit.pintle_mounts:
             shot = _mounted(line, lines, bins.get(line.id), penalty + skilled, situation)
             yield shot._replace(firer="pintle")
     elif isinstance(unit, (Squad, Hero)):
-        yield from _carried(unit, combatant, tables)
+        yield from _carried(unit, combatant)
     elif isinstance(unit, Battery):
         yield Shot(unit.id, unit.name, "", unit.range, unit.damage, unit.traits, 0, unit.accuracy)
     elif isinstance(unit, Aircraft):
@@ -128,31 +126,28 @@ def _mounted(
         linked=line.count if has_trait(line.traits, "linked") else 0,
         ammo=sum(filter(None, [binned, *stated])) if is_limited else None,
     )
-    if situation.ap and line.ap:
-        return shot._replace(
-            firer="AP", range=line.ap.range, damage=line.ap.damage, ammo=line.ap.ammo
-        )
+    if situation.ap and (ap := line.ap):
+        return shot._replace(firer="AP", range=ap.range, damage=ap.damage, ammo=ap.ammo)
     return shot
 
 
-def massed_rof(men: int, combatant: Combatant, tables: CombatTables) -> int:
+def massed_rof(men: int, combatant: Combatant) -> int:
     if isinstance(combatant.unit, Squad) and combatant.unit.zombies:
         return 0
     bonus = combatant.can("two_fisted") and isinstance(combatant.unit, Squad)
-    return int(tables.table("infantry_rof").cell("rof_bonus", men)) + bonus
+    return int(combatant.tables.table("infantry_rof").cell("rof_bonus", men)) + bonus
 
 
-def handling(load: Sequence[Carried], combatant: Combatant, tables: CombatTables) -> _Handling:
-    points = squads.encumbrance(
-        [thing for thing in load if thing.gear], combatant.level, tables.scope
-    )
+def handling(load: Sequence[Carried], combatant: Combatant) -> _Handling:
+    known = [thing for thing in load if thing.gear]
+    points = squads.encumbrance(known, combatant.level, combatant.tables.scope)
     sights = max((gear.long_range_bonus or 0 for gear in kit.equipment(load)), default=0)
-    return points and points * tables.attack("encumbrance"), sights
+    return points and points * combatant.tables.attack("encumbrance"), sights
 
 
-def _carried(unit: Squad | Hero, combatant: Combatant, tables: CombatTables) -> Iterator[Shot]:
+def _carried(unit: Squad | Hero, combatant: Combatant) -> Iterator[Shot]:
     def shot(weapon: Weapon, firer: str, men: int, own: int | None, sights: int) -> Shot:
-        rof = trait_rating(weapon.traits, "rof") + massed_rof(men, combatant, tables)
+        rof = trait_rating(weapon.traits, "rof") + massed_rof(men, combatant)
         figures = weapon.range, weapon.damage, weapon.traits, rof, known_sum([weapon.accuracy, own])
         return Shot(weapon.id, weapon.name, firer, *figures, sights, weapon)
 
@@ -163,7 +158,7 @@ def _carried(unit: Squad | Hero, combatant: Combatant, tables: CombatTables) -> 
     alike: dict[Weapon, Counter[_Handling]] = defaultdict(Counter)
     roles: dict[tuple[Weapon, _Handling], str] = {}
     for role, count, carries, bonus in men:
-        burden, sights = handling([*carries, *shared], combatant, tables)
+        burden, sights = handling([*carries, *shared], combatant)
         how = known_sum([burden, bonus]), sights
         for weapon in dict.fromkeys(kit.weapons(carries)):
             alike[weapon][how] += count
@@ -179,10 +174,10 @@ def _carried(unit: Squad | Hero, combatant: Combatant, tables: CombatTables) -> 
                 yield shot(weapon, f"{roles[weapon, how]} alone", count, *how)
     for row in unit.weapons:
         if row.crew_served:
-            yield shot(row.weapon, CREW_SERVED, 1, *handling(shared, combatant, tables))
+            yield shot(row.weapon, CREW_SERVED, 1, *handling(shared, combatant))
 
 
-def melee_attacks(combatant: Combatant, tables: CombatTables) -> Iterator[Shot]:
+def melee_attacks(combatant: Combatant) -> Iterator[Shot]:
     unit = combatant.unit
     if isinstance(unit, Vehicle):
         if "walk" in unit.record and not combatant.is_emplaced:
@@ -193,18 +188,17 @@ def melee_attacks(combatant: Combatant, tables: CombatTables) -> Iterator[Shot]:
             yield Shot("punch", "Punch", "", None, multiplier, (), 0, 0, arc="F")
     elif isinstance(unit, Hero) or (isinstance(unit, Squad) and not unit.zombies):
         men = (unit.men or 1) if isinstance(unit, Squad) else 0
-        rof = massed_rof(men + bool(combatant.hero), combatant, tables)
-        multiplier = int(tables.scope.rules.coefficients("squads")["melee_damage"].value)
-        burden, _ = handling(issued(unit), combatant, tables)
+        rof = massed_rof(men + bool(combatant.hero), combatant)
+        multiplier = int(combatant.tables.scope.rules.coefficients("squads")["melee_damage"].value)
+        burden, _ = handling(issued(unit), combatant)
         yield Shot(ASSAULT, "Assault", "", None, multiplier, (), rof, burden)
 
 
 def impact_speed(unit: Vehicle, situation: Situation, other_speed: int) -> int:
     speed = getattr(unit, usual_mode(unit))
     combat, top = (speed.combat or 0, speed.top or 0) if speed else (0, 0)
-    own = {"stationary": 0, "half": combat // 2, "combat": combat, "top": top}[
-        situation.attacker_speed
-    ]
+    speeds = {"stationary": 0, "half": combat // 2, "combat": combat, "top": top}
+    own = speeds[situation.attacker_speed]
     both = own + other_speed
     by_arc = {"front": both, "flank": (both + 1) // 2, "rear": own - other_speed}
     return by_arc[situation.arc] if own else 0

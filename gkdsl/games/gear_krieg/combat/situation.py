@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gkdsl.games.gear_krieg.combat.dice import Roll
+from gkdsl.games.gear_krieg.combat.systems import SYSTEMS
+from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
@@ -15,8 +18,6 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.combat import OddsOption
 from gkdsl.model.cost import MissingFigure, MissingFigures
 from gkdsl.model.unit import Unit
-
-SYSTEMS = ("fire_control", "structure", "crew", "movement", "auxiliary")
 
 OPTIONS = (
     OddsOption("range", "the MU between them; 0 is contact", most=9999, default="each band"),
@@ -97,6 +98,10 @@ class Combatant(NamedTuple):
     level: Quality
     skill: int
     hero: Hero | None  # the unit itself, or one who is with it
+    tables: CombatTables
+
+    def roll(self, modifier: int) -> Roll:
+        return Roll(self.skill, modifier, self.can("luck_of_the_irish"))
 
     def can(self, ability: str) -> bool:
         return self.hero is not None and ability in self.hero.ability_rules
@@ -126,6 +131,5 @@ def make_combatant(
     level: Quality | None = given or getattr(unit, "quality", quality.USUAL)
     need.lacks(*([] if level else [MissingFigure("quality", unit.id)]))
     level = level or quality.USUAL
-    return Combatant(
-        unit, level, quality.skill(level, scope), unit if isinstance(unit, Hero) else hero
-    )
+    hero = unit if isinstance(unit, Hero) else hero
+    return Combatant(unit, level, quality.skill(level, scope), hero, scope.once(CombatTables))

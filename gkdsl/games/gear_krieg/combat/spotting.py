@@ -27,12 +27,9 @@ class Sighting(NamedTuple):
 
 def sighting(size: int, moved: int, situation: Situation, tables: CombatTables) -> Sighting:
     """A sighting by eye, to the front. A walker's `size` is doubled already."""
-    detection = tables.table("detection_base").cell(
-        "value", method=_METHODS[situation.light or "day"]
-    )
-    detection += tables.table("detection_range").cell(
-        "modifier", Fraction(situation.range or 0, size)
-    )
+    method, distance = _METHODS[situation.light or "day"], Fraction(situation.range or 0, size)
+    detection = tables.table("detection_base").cell("value", method=method)
+    detection += tables.table("detection_range").cell("modifier", distance)
     row = tables.table("detection_movement_concealment").lookup(moved)
     moving = row["concealment_modifier"] if row else None
     concealment = None if moving is None else int(moving) + situation.obscurement

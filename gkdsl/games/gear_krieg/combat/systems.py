@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from math import comb
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.situation import SYSTEMS
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.rules.rulebook import Rulebook
 
+SYSTEMS = ("fire_control", "structure", "crew", "movement", "auxiliary")
 # "Roll twice" can recur for ever. A line of rolls that is less likely than this stops there.
 _NEGLIGIBLE = 1e-5
 _DIE_FACES = range(1, 7)
@@ -96,9 +96,8 @@ class SystemsDamage:
         elif table == "systems":
             cells = [self._table("systems_damage").cell(level, face) for face in _DIE_FACES]
         elif table == "ammunition":
-            cells = [
-                self._table("systems_damage_to_ammunition").cell("effect", f) for f in _DIE_FACES
-            ]
+            effects_table = self._table("systems_damage_to_ammunition")
+            cells = [effects_table.cell("effect", face) for face in _DIE_FACES]
         else:
             rolled = (face + (level == "heavy") for face in _DIE_FACES)
             subtables = self._table("systems_damage_subtables")
@@ -152,9 +151,8 @@ def _apply(old: Condition, effect: Effect) -> Iterator[tuple[Condition | None, f
             mp = (old.mp + 1) // 2 if counters >= HEAVY_COUNTERS > old.counters else old.mp
             yield old._replace(counters=counters, mp=mp) if counters < FATAL_COUNTERS else None, 1
         case _:
-            raise DiagnosticError(
-                "table-gap", f"In `systems_damage_in_figures`, `{effect.does}` means nothing."
-            )
+            message = f"In `systems_damage_in_figures`, `{effect.does}` means nothing."
+            raise DiagnosticError("table-gap", message)
 
 
 def _auxiliaries_destroyed(old: Condition, die: int) -> Iterator[tuple[Condition | None, float]]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg.combat.dice import Roll
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, issued
 from gkdsl.games.gear_krieg.combat.systems import Condition
-from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.forces.support import Obstacle
 from gkdsl.games.gear_krieg.infantry import kit, squads
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
@@ -54,47 +53,43 @@ class Target(NamedTuple):
     can_be_pinned: bool = False
 
 
-def make_target(
-    combatant: Combatant, situation: Situation, need: MissingFigures, tables: CombatTables
-) -> Target:
+def make_target(combatant: Combatant, situation: Situation, need: MissingFigures) -> Target:
     """The combatant as a target. Only odds by turn need the figures of its lasting damage."""
     unit, need_later = combatant.unit, need if situation.turns else MissingFigures()
     if isinstance(unit, Vehicle):
-        return _vehicle(unit, combatant, situation, need, need_later, tables)
+        return _vehicle(unit, combatant, situation, need, need_later)
     if isinstance(unit, Obstacle):
         points = need(unit.damage_points, "damage_points", unit.id)
         return Target(_STANDING, Men((int(points),)))
     if isinstance(unit, Gun) and combatant.is_emplaced:
-        crew = Condition(0, tables.figure("gun_crew"), 1, 0, 0, combatant.can("tough_as_nails"))
+        crew = Condition(
+            0, combatant.tables.figure("gun_crew"), 1, 0, 0, combatant.can("tough_as_nails")
+        )
         return Target(_STANDING, Hull(int(need(unit.armor, "armor", unit.id)), crew))
-    return _infantry(combatant, situation, need, need_later, tables)
+    return _infantry(combatant, situation, need, need_later)
 
 
 def _roll(combatant: Combatant, modifier: int) -> Roll:
-    return Roll(
-        combatant.skill, modifier + combatant.can("sixth_sense"), combatant.can("luck_of_the_irish")
-    )
+    return combatant.roll(modifier + combatant.can("sixth_sense"))
 
 
 def _infantry(
-    combatant: Combatant,
-    situation: Situation,
-    need: MissingFigures,
-    need_later: MissingFigures,
-    tables: CombatTables,
+    combatant: Combatant, situation: Situation, need: MissingFigures, need_later: MissingFigures
 ) -> Target:
-    unit, scope = combatant.unit, tables.scope
-    modifier, tracks = tables.defense("foxhole") if situation.foxhole else 0, []
+    unit, scope = combatant.unit, combatant.tables.scope
+    modifier, tracks = combatant.tables.defense("foxhole") if situation.foxhole else 0, []
     if isinstance(unit, (Squad, Hero)):
         load = [thing for thing in issued(unit) if thing.gear]
         burden = need(squads.encumbrance(load, combatant.level, scope), "encumbrance", unit.id)
-        modifier += int(burden) * tables.attack("encumbrance")
+        modifier += int(burden) * combatant.tables.attack("encumbrance")
     if isinstance(unit, Squad):
         need(unit.men, "troopers", unit.id)
         for man in unit.troopers:
-            tracks += [_track(man, unit, combatant, need_later, tables)] * man.count
+            tracks += [_track(man, unit, combatant, need_later)] * man.count
     elif isinstance(unit, Gun):
-        tracks = [squads.base_stamina(combatant.level, scope) or 1] * tables.figure("gun_crew")
+        tracks = [squads.base_stamina(combatant.level, scope) or 1] * combatant.tables.figure(
+            "gun_crew"
+        )
     men = Men(tuple(sorted(tracks)))
     if hero := combatant.hero:
         stamina = hero.stamina or squads.base_stamina(hero.quality or combatant.level, scope) or 1
@@ -107,15 +102,15 @@ def _infantry(
     return Target(_roll(combatant, modifier), men, True, not is_fearless)
 
 
-def _track(
-    man: Trooper, unit: Squad, combatant: Combatant, need: MissingFigures, tables: CombatTables
-) -> int:
+def _track(man: Trooper, unit: Squad, combatant: Combatant, need: MissingFigures) -> int:
     if any(weapon.id == "flamethrower" for weapon in kit.weapons(man.carries)):
         return 1  # its bearer is lost to any hit
     track = int(need(man.stamina, "stamina", unit.id))
     if "stamina" in unit.record or unit.stamina is None:
         return track
-    return track - unit.stamina + (squads.base_stamina(combatant.level, tables.scope) or 1)
+    return (
+        track - unit.stamina + (squads.base_stamina(combatant.level, combatant.tables.scope) or 1)
+    )
 
 
 def speeds(unit: Vehicle) -> dict[str, int | None]:
@@ -135,7 +130,6 @@ def _vehicle(
     situation: Situation,
     need: MissingFigures,
     need_later: MissingFigures,
-    tables: CombatTables,
 ) -> Target:
     def rated(line: FeatureLine, need: MissingFigures = need) -> int:
         kind = line.feature.kind if line.feature else "perk"
@@ -143,9 +137,8 @@ def _vehicle(
 
     mode = situation.mode or usual_mode(unit)
     if mode not in speeds(unit):
-        raise DiagnosticError(
-            "bad-option", f"{unit.name} has no `{mode}` movement.", unit.record.span
-        )
+        message = f"{unit.name} has no `{mode}` movement."
+        raise DiagnosticError("bad-option", message, unit.record.span)
     roll, moved = _STANDING, 0
     if not combatant.is_emplaced:
         given = situation.target_moved
@@ -153,12 +146,14 @@ def _vehicle(
         flaws = combatant.features("decreased_maneuver")
         penalty = sum(rated(f) for f in flaws if f.arguments.get("movement") in (None, mode))
         maneuver = int(need(unit.maneuver, "maneuver", unit.id)) - penalty
-        roll = _roll(combatant, maneuver + tables.moving(moved) + tables.defense(situation.arc))
+        roll = _roll(
+            combatant,
+            maneuver + combatant.tables.moving(moved) + combatant.tables.defense(situation.arc),
+        )
     armor = int(need(unit.armor.light if unit.armor else None, "armor", unit.id))
     faces = ARCS_BY_SIDE[situation.arc]
-    added = min(
-        sum(map(rated, _on(face, combatant.features("reinforced_armor")))) for face in faces
-    )
+    plates = combatant.features("reinforced_armor")
+    added = min(sum(map(rated, _on(face, plates))) for face in faces)
     others = (p for p in unit.perks if p.feature and p.feature.aux and p.rule != PINTLE)
     condition = Condition(
         moved,

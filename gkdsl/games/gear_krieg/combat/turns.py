@@ -7,7 +7,7 @@ from functools import cache, partial
 from gkdsl.games.gear_krieg.combat import dice
 from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll
 from gkdsl.games.gear_krieg.combat.damage import AttackEffects, DamageRules, State
-from gkdsl.games.gear_krieg.combat.dice import AttackResult, Roll
+from gkdsl.games.gear_krieg.combat.dice import Roll
 from gkdsl.games.gear_krieg.combat.kill_rates import KillRates
 from gkdsl.games.gear_krieg.combat.systems import Condition
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
@@ -71,8 +71,8 @@ class Attrition:
         # Pinned counters do not put a target out of action.
         self._target, self._tables = target._replace(can_be_pinned=False), tables
         self._rules = DamageRules(tables.damage_levels, tables.systems, self._simplify)
-        self._effects, self._sums = cache(self._effects_of), 0
-        self._simplest = cache(self._find_simplest)
+        self._effects = cache(partial(AttackEffects, target=self._target, rules=self._rules))
+        self._simplest, self._sums = cache(self._find_simplest), 0
 
     def by_turn(self, schedule: Sequence[Sequence[AttackRoll]]) -> Iterator[float]:
         """The chance that it is out of action by the end of each turn."""
@@ -105,11 +105,6 @@ class Attrition:
     def _attacked(self, roll: AttackRoll, state: State) -> _States:
         results = dice.hits_and_ties(roll.attack, self._defense(state.body))
         return self._effects(roll, results).next_states(state)
-
-    def _effects_of(
-        self, roll: AttackRoll, results: tuple[tuple[AttackResult, float], ...]
-    ) -> AttackEffects:
-        return AttackEffects(roll, results, self._target, self._rules)
 
     def _defense(self, now: Condition | Men) -> Roll:
         roll, hull = self._target.roll, self._target.body

@@ -52,7 +52,7 @@ def most_actions(attacker: Attacker) -> int:
 
 def plans(attacker: Attacker, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
     """A plan for each number of actions that it might declare. The range must be given."""
-    given = attacker.situation.actions
+    combatant, given = attacker.combatant, attacker.situation.actions
     for actions in [given] if given else range(1, most_actions(attacker) + 1):
         now = attacker._replace(situation=attacker.situation._replace(actions=actions))
         each = [(shot, found) for shot in shots if (found := _volleys(now, shot))]
@@ -60,21 +60,9 @@ def plans(attacker: Attacker, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
             yield from _of_a_squad(each)
             continue
         team = [volley for _, found in each for volley in found]
-        yield ActionPlan(
-            actions,
-            [
-                [
-                    *team,
-                    *_linked(each, attacker.situation.turns or 1, actions),
-                    *_coaxial(each, actions),
-                ]
-            ],
-        )
-    if (
-        isinstance(attacker.combatant.unit, Hero)
-        and attacker.combatant.can("two_fisted")
-        and not given
-    ):
+        team += _linked(each, attacker.situation.turns or 1, actions)
+        yield ActionPlan(actions, [[*team, *_coaxial(each, actions)]])
+    if isinstance(combatant.unit, Hero) and combatant.can("two_fisted") and not given:
         faster = [shot._replace(rof=shot.rof + 1) for shot in shots if shot.rof]
         yield ActionPlan(1, [[volley for shot in faster for volley in _volleys(attacker, shot)]])
 
@@ -94,44 +82,30 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
     band = next(attacker.bands(shot), None)
     if band is None or shot.ammo == 0:
         return []
-    combatant, situation, tables, unit = (
-        attacker.combatant,
-        attacker.situation,
-        attacker.tables,
-        attacker.combatant.unit,
-    )
+    combatant, situation, _ = attacker
+    unit, tables = combatant.unit, combatant.tables
     actions, set_up = max(1, trait_rating(shot.traits, "ph")), 0
     if attacker.on_foot and has_trait(shot.traits, "heavy") and not combatant.can("real_gun"):
         set_up = 1
     if attacker.on_foot and shot.is_charge:
-        actions += tables.figure(
-            "priming" if getattr(unit, "engineers", 0) else "priming_untrained"
-        )
+        is_trained = isinstance(unit, Squad) and unit.engineers
+        actions += tables.figure("priming" if is_trained else "priming_untrained")
     braced = [line.arguments.get("weapon") for line in combatant.features("stabilizer_mount")]
     if shot.weapon and shot.id in braced:
         is_still = situation.attacker_speed == "stationary"
         set_up, actions = set_up + is_still, actions + (not is_still)
-    turns = (
-        (unit.reload or 0) + 1 if isinstance(unit, Battery) else trait_rating(shot.traits, "slow")
-    )
+    slow = trait_rating(shot.traits, "slow")
+    turns = (unit.reload or 0) + 1 if isinstance(unit, Battery) else slow
     turns *= tables.scaled("reload_time_multiplier", situation.scale)
     is_main_gun = bool(shot.weapon and shot.range) and not shot.rof and not attacker.on_foot
-    most, found = attacker.most_rof(shot), []
-    needed = (
-        attacker.rounds(shot, most)
-        * (situation.actions or 1)
-        * (situation.turns or 1)
-        * shot.fitted
-    )
-    is_short = shot.weapon and shot.ammo and shot.ammo < needed
+    most, found, reload = attacker.most_rof(shot), [], int(is_main_gun and situation.is_skirmish)
+    uses = (situation.actions or 1) * (situation.turns or 1) * shot.fitted
+    is_short = shot.weapon and shot.ammo and shot.ammo < uses * attacker.rounds(shot, most)
     fewer = range(bool(situation.saturation), min(most, SHORTER_BURSTS)) if is_short else ()
     for rof in (*fewer, most):
         spent = attacker.rounds(shot, rof) / shot.ammo if shot.ammo else 0
         use = Use(shot.id, min(spent, 1), turns / shot.fitted)
-        roll, reload = (
-            attacker.attack_roll(shot, band, rof),
-            int(is_main_gun and situation.is_skirmish),
-        )
+        roll = attacker.attack_roll(shot, band, rof)
         found.append(Volley((roll,), (use,), shot.arc, actions, set_up, reload))
     return found
 

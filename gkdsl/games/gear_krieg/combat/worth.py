@@ -149,10 +149,8 @@ class ReferencePanel:
         performances = {
             unit: self._performance([one]) for unit, one in self._members.items() if one
         }
-        own, vehicles = (
-            performances.values(),
-            [unit for unit in performances if unit.kind == "vehicle"],
-        )
+        own = performances.values()
+        vehicles = [unit for unit in performances if unit.kind == "vehicle"]
         # Worth is in a vehicle's points. The book prices men on another scale.
         even = sum(performances[unit].even_price for unit in vehicles)
         self._scale = sum(self.panel[unit] for unit in vehicles) / (even or 1)

@@ -33,10 +33,6 @@ def price(times: Any, flat: Any, per_rating: Any = 0, rating: Any = 0) -> Any:
     return times * (flat + per_rating * rating)
 
 
-def same(value: Any) -> Any:
-    return value
-
-
 def between(low: Any, key: Any, low_key: Any, high_key: Any, high: Any) -> Any:
     return low + divide((high - low) * (key - low_key), high_key - low_key)
 

@@ -141,9 +141,8 @@ class CombatFormula:
         weapons = armament(design, need)
         # All its limbs count as one weapon to lose.
         count = sum(weapon.number for weapon in weapons if weapon.pool != LIMBS)
-        endurance = self._endurance.of(
-            design, count + any(weapon.pool == LIMBS for weapon in weapons)
-        )
+        count += any(weapon.pool == LIMBS for weapon in weapons)
+        endurance = self._endurance.of(design, count)
         extras = self._extra_points(design, need)
         firepower, tv = self._price(design, weapons, endurance, extras)
         if design.pintle_mounts:
@@ -192,9 +191,8 @@ class CombatFormula:
         tv = product("fighting price", square_root("strength", both), self._scale)
         if seats := sum(line.count * _seats(line) for line in design.perks):
             each = self._extras["seat"]
-            tv = total(
-                "with its seats", (tv, figure(f"{seats} seats × {each}", seats * each.value, each))
-            )
+            price = figure(f"{seats} seats × {each}", seats * each.value, each)
+            tv = total("with its seats", (tv, price))
         if extras.value:
             each = self._extras["point"]
             added = product("for its points", extras, figure("for each point", each.value, each))
@@ -232,26 +230,22 @@ class CombatFormula:
             for rated in line.traits:
                 if (trait := rated.trait) and rated.rule not in FIGHTING_TRAITS:
                     need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
-                    cost = (trait.cost_multiplier or 0) + (trait.cost_per_rating or 0) * (
-                        rated.rating or 0
-                    )
+                    cost = trait.cost_multiplier or 0
+                    cost += (trait.cost_per_rating or 0) * (rated.rating or 0)
                     if cost > best.get(trait.id, (1, rated))[0]:
                         best[trait.id] = cost, rated
         each = self._extras["trait_points"]
         for _, (cost, rated) in sorted(best.items()):
-            yield figure(
-                f"{rated.code}: (×{decimal(cost)} − 1) × {each}", (cost - 1) * each.value, each
-            )
+            label = f"{rated.code}: (×{decimal(cost)} − 1) × {each}"
+            yield figure(label, (cost - 1) * each.value, each)
 
     def parameters(self, _designs: Sequence[Design]) -> list[Parameter]:
         """What a calibration may move. The extras stay, since they have no worth to fit to."""
         free = (one for one in self._figures.values() if one.mark != "assumed")
         found = [_parameter(one.name, one.value) for one in free if one.replaces is None]
-        return found + [
-            parameter
-            for name in TABLES
-            for parameter in LookupTable(self._rules, name).parameters()
-        ]
+        for name in TABLES:
+            found += LookupTable(self._rules, name).parameters()
+        return found
 
 
 def _parameter(name: str, value: Exact) -> Parameter:

@@ -5,7 +5,7 @@ most, for as long as that weapon's ammunition and rate of fire allow.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
@@ -25,23 +25,8 @@ from gkdsl.model.numbers import Exact, decimal
 from gkdsl.rules.rulebook import Rulebook
 
 # The traits that firepower prices. Of the others, only an advantage changes the price.
-FIGHTING_TRAITS = frozenset(
-    (
-        "ad",
-        "ae",
-        "ai",
-        "coax",
-        "hw",
-        "linked",
-        "mr",
-        "persistent",
-        "ph",
-        "rockets",
-        "rof",
-        "sb",
-        "slow",
-    )
-)
+FIGHTING_TRAITS = {"ad", "ae", "ai", "coax", "hw", "linked", "mr", "persistent", "ph"}
+FIGHTING_TRAITS |= {"rockets", "rof", "sb", "slow"}
 LIMBS = ""  # the pool of kicks and punches, which is no weapon's id
 _BANDS = ("point_blank", *BANDS)
 
@@ -77,9 +62,7 @@ def armament(design: Design, need: MissingFigures) -> tuple[PricedWeapon, ...]:
         rounds[found.id] += found.ammo or 0
         unlimited.discard(found.id)
     weapons = [
-        _priced_weapon(
-            line, 0 if is_pintle or line.is_melee else design.fire_control or 0, need
-        )._replace(
+        _priced_weapon(line, 0 if is_pintle else design.fire_control or 0, need)._replace(
             fitted=fitted[line.id],
             rounds=None if line.id in unlimited else rounds[line.id],
             is_pintle=is_pintle,
@@ -101,7 +84,10 @@ def _priced_weapon(line: WeaponLine, fire_control: int, need: MissingFigures) ->
     need.lacks(*unknown_in(weapon, "damage", "accuracy", "range", "traits"))
     reach = tuple([getattr(line.range, band) or 0 for band in BANDS]) if line.range else ()
     traits = frozenset([(t.rule, t.rating or 0) for t in line.traits if t.rule in FIGHTING_TRAITS])
-    modifier, damage = (line.accuracy or 0) + fire_control, line.damage or 0
+    modifier, damage = (
+        (line.accuracy or 0) + (0 if line.is_melee else fire_control),
+        line.damage or 0,
+    )
     return PricedWeapon(
         str(line.name), weapon.id, line.arc or "F", modifier, damage, reach, traits, line.count
     )
@@ -113,6 +99,12 @@ def _limbs(design: Design) -> Iterator[PricedWeapon]:
     fists = (line.arguments for line in design.perks if line.rule == "manipulator_arm")
     if damage := [int(fist["damage"] or 0) for fist in fists if "damage" in fist]:
         yield PricedWeapon("Punch", LIMBS, "F", 0, max(damage))
+
+
+class _Turn(NamedTuple):
+    distance: int
+    actions: int  # declared
+    on_infantry: bool
 
 
 class _Line(NamedTuple):
@@ -146,10 +138,8 @@ class _Use(NamedTuple):
 
 class Firepower:
     def __init__(self, rules: Rulebook) -> None:
-        self._scores, self._turns = (
-            ShotScores(rules),
-            int(rules.coefficients("worth")["turns"].value),
-        )
+        self._scores = ShotScores(rules)
+        self._turns = int(rules.coefficients("worth")["turns"].value)
         self._ranges = [(int(k[3:]), share) for k, share in shares(rules, "worth_ranges").items()]
         self._directions = shares(rules, "worth_arcs")
         # Shares of the time are counted in these parts, since whole numbers add far faster.
@@ -159,9 +149,7 @@ class Firepower:
         self._bands = [int(table.cell("modifier", rule=band)) for band in _BANDS]
         self._extra_action = int(table.cell("modifier", rule="extra_action"))
         self._burst = rules.table("play_scales").cell("rounds_per_rof_point", scale="tactical")
-        self._best: Callable[[tuple[PricedWeapon, ...], int], Term] = lru_cache(maxsize=2000)(
-            self._best_firepower
-        )
+        self._best = lru_cache(maxsize=2000)(self._best_firepower)
         self._uses = lru_cache(maxsize=20_000)(self._uses_of)
         self._single = lru_cache(maxsize=20_000)(self._options_of)
         self._line = lru_cache(maxsize=20_000)(self._line_of)
@@ -195,13 +183,9 @@ class Firepower:
         score, choices = 0.0, []
         sectors = self._sectors(frozenset([weapon.arc for weapon in weapons]))
         for number, (distance, _) in enumerate(self._ranges):
-            options = [
-                o
-                for weapon in weapons
-                for o in self._single(weapon, distance, actions, on_infantry)
-            ]
-            options += self._linked(weapons, distance, actions, on_infantry)
-            options += self._coaxial(weapons, distance, actions, on_infantry)
+            turn = _Turn(distance, actions, on_infantry)
+            options = [option for weapon in weapons for option in self._single(weapon, turn)]
+            options += [*self._linked(weapons, turn), *self._coaxial(weapons, turn)]
             options.sort(key=lambda option: -option.rank)
             for arcs, often in sectors if options else ():
                 for option, spent in _best_use([o for o in options if o.arc in arcs], actions):
@@ -220,33 +204,24 @@ class Firepower:
             for bearing, share in found.items()
         ]
 
-    def _uses_of(
-        self, weapon: PricedWeapon, distance: int, actions: int, on_infantry: bool
-    ) -> list[_Use]:
+    def _uses_of(self, weapon: PricedWeapon, turn: _Turn) -> list[_Use]:
         """Its bursts, the longest last. It has shorter ones if its ammunition could run out."""
+        distance, actions, on_infantry = turn
         traits, band = dict(weapon.traits), _band(weapon, distance)
         if band is None or distance < traits.get("mr", 0):
             return []
         modifier = weapon.modifier + self._bands[band] + self._extra_action * (actions - 1)
         damage = max(0, weapon.damage - max(0, band - 1) * traits.get("ad", 0))
-        flags = (
-            "ai" in traits,
-            "ae" in traits,
-            "hw" in traits,
-            bool({"sb", "persistent"} & {*traits}),
-            weapon.is_immobile,
-        )
+        lingers = "sb" in traits or "persistent" in traits
+        flags = "ai" in traits, "ae" in traits, "hw" in traits, lingers, weapon.is_immobile
         full, found = traits.get("rof", 0), []
         turns = Fraction(traits["slow"], weapon.fitted) if traits.get("slow") else 0
         shorter = range(min(full, SHORTER_BURSTS)) if weapon.rounds is not None else ()
         for rof in (*shorter, self._longest_burst(weapon, full)):
-            if weapon.rounds is None or self._rounds(weapon, rof) <= weapon.rounds:
+            rounds = self._rounds(weapon, rof)
+            if weapon.rounds is None or rounds <= weapon.rounds:
                 shot = ShotFigures(on_infantry, modifier, damage, rof, *flags)
-                spent = (
-                    Fraction(self._rounds(weapon, rof) * self._turns, weapon.rounds)
-                    if weapon.rounds
-                    else 0
-                )
+                spent = Fraction(rounds * self._turns, weapon.rounds) if weapon.rounds else 0
                 line, cost = _Line(weapon.name, band, shot), max(1, traits.get("ph", 0))
                 found.append(_Use(weapon, line, self._scores.of(shot), cost, spent, turns))
         return found
@@ -257,49 +232,40 @@ class Firepower:
         )
         return full if weapon.rounds is None else next(possible, 0)
 
-    def _options_of(
-        self, weapon: PricedWeapon, distance: int, actions: int, on_infantry: bool
-    ) -> list[_Option]:
-        uses = self._uses(weapon, distance, actions, on_infantry)
-        return [_option([(use, 1)], use.actions, actions) for use in uses if use.score.rank]
+    def _options_of(self, weapon: PricedWeapon, turn: _Turn) -> list[_Option]:
+        uses = self._uses(weapon, turn)
+        return [_option([(use, 1)], use.actions, turn.actions) for use in uses if use.score.rank]
 
-    def _linked(
-        self, weapons: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
-    ) -> Iterator[_Option]:
+    def _linked(self, weapons: tuple[PricedWeapon, ...], turn: _Turn) -> Iterator[_Option]:
         """The linked weapons of one arc are a set."""
         sets: dict[str, list[list[_Use]]] = defaultdict(list)
         for weapon in weapons:
-            if ("linked", 0) in weapon.traits and (
-                uses := self._uses(weapon, distance, actions, on_infantry)
-            ):
+            if ("linked", 0) in weapon.traits and (uses := self._uses(weapon, turn)):
                 sets[weapon.arc].append(uses)
 
         def limits(use: _Use) -> tuple[int, Exact]:
             # A limit that it cannot reach in the fight does not set it apart.
             interval = use.weapon.number * max(use.ammunition, use.turns)
-            return use.actions, max(interval, Fraction(1, actions))
+            return use.actions, max(interval, Fraction(1, turn.actions))
 
         for lines in sets.values():
             for fired in linked_sets(lines, limits):
                 cost = max(use.actions for use in fired)
-                yield _option([(use, use.weapon.number) for use in fired], cost, actions)
+                yield _option([(use, use.weapon.number) for use in fired], cost, turn.actions)
 
-    def _coaxial(
-        self, weapons: tuple[PricedWeapon, ...], distance: int, actions: int, on_infantry: bool
-    ) -> Iterator[_Option]:
+    def _coaxial(self, weapons: tuple[PricedWeapon, ...], turn: _Turn) -> Iterator[_Option]:
         """A burst and then another weapon, which gains half its ROF as often as the burst hits."""
-        situation = distance, actions, on_infantry
+        actions = turn.actions
         for coax in (weapon for weapon in weapons if actions > 1 and ("coax", 0) in weapon.traits):
             guns = [weapon for weapon in weapons if weapon.arc == coax.arc and weapon != coax]
-            for burst, gun in product(self._uses(coax, *situation), guns):
+            for burst, gun in product(self._uses(coax, turn), guns):
                 if not (bonus := burst.line.shot.rof // 2):
                     continue
                 hits = self._scores.hit_share(burst.line.shot)
-                helped = gun._replace(
-                    name=f"{gun.name} after a burst", modifier=gun.modifier + bonus
-                )
+                name = f"{gun.name} after a burst"
+                helped = gun._replace(name=name, modifier=gun.modifier + bonus)
                 for plain, aided in zip(
-                    self._uses(gun, *situation), self._uses(helped, *situation), strict=True
+                    self._uses(gun, turn), self._uses(helped, turn), strict=True
                 ):
                     if (cost := burst.actions + plain.actions) <= actions:
                         yield _option([(burst, 1), (aided, hits), (plain, 1 - hits)], cost, actions)

@@ -6,7 +6,7 @@ from typing import Any
 
 from gkdsl.games.gear_krieg.pricing import arithmetic
 from gkdsl.model.design import Parameter
-from gkdsl.model.ledger import Coefficient, Term, computed
+from gkdsl.model.ledger import Coefficient, Term, computed, constant
 from gkdsl.model.numbers import Exact
 from gkdsl.rules.rulebook import Rulebook
 
@@ -72,4 +72,4 @@ class LookupTable:
         if 0 < place < len(self.keys):
             ends = self.keys[place - 1], self.keys[place], self.rows[place]
             return computed(label, arithmetic.between, *inputs, key, *ends)
-        return computed(label, arithmetic.same, *inputs)
+        return constant(label, *inputs)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.pricing import arithmetic
 from gkdsl.games.gear_krieg.pricing.lookup_tables import LookupTable
-from gkdsl.model.ledger import Coefficient, Term, computed, figure, multiplied
+from gkdsl.model.ledger import Coefficient, Term, computed, constant, figure, multiplied
 from gkdsl.model.numbers import Exact, decimal, signed
 from gkdsl.rules.rulebook import Rulebook
 
@@ -38,15 +38,11 @@ class ShotScores:
     def __init__(self, rules: Rulebook) -> None:
         self._figures = rules.coefficients("combat_formula")
         # Each pair is for a shot at a vehicle, and for one at infantry.
-        self._aim, self._margin, self._damage = (
-            [LookupTable(rules, name) for name in pair]
-            for pair in (
-                ("aim_factor", "aim_at_infantry"),
-                ("hit_margin", "margin_on_infantry"),
-                ("damage_to_vehicles", "damage_to_infantry"),
-            )
-        )
-        self._area = LookupTable(rules, "area_damage_to_infantry")
+        table = partial(LookupTable, rules)
+        self._aim = table("aim_factor"), table("aim_at_infantry")
+        self._margin = table("hit_margin"), table("margin_on_infantry")
+        self._damage = table("damage_to_vehicles"), table("damage_to_infantry")
+        self._area = table("area_damage_to_infantry")
         self._not_for_men = int(rules.table("attack_modifiers").cell("modifier", rule="infantry"))
         self.of: Callable[[ShotFigures], Score] = lru_cache(maxsize=20_000)(self._score)
 
@@ -76,12 +72,11 @@ class ShotScores:
     def _aim_at(self, shot: ShotFigures, modifier: int) -> Term:
         table = self._aim[shot.on_infantry]
         if not shot.is_immobile:
-            return computed("", arithmetic.same, table.row(modifier))
+            return constant("", table.row(modifier))
         # A shot too poor to hit on the move loses nothing by standing still.
         poor = table.row(min(modifier, int(self._figures["hits_only_when_still"].value)))
-        return computed(
-            "", arithmetic.immobile_aim, table.row(modifier), self._figures["immobile"], poor
-        )
+        share = self._figures["immobile"]
+        return computed("", arithmetic.immobile_aim, table.row(modifier), share, poor)
 
     def _on_vehicles(self, shot: ShotFigures, margin: Coefficient) -> tuple[Term, Term]:
         """A hit's damage, and its score."""
@@ -89,9 +84,8 @@ class ShotScores:
         damage = computed("", multiplied, margin, shot.damage + shot.rof)
         value = table.between("", damage)
         factors = self._lingering(shot, margin)
-        factors += (
-            [computed("", arithmetic.same, self._figures["haywire"])] if shot.is_haywire else []
-        )
+        if shot.is_haywire:
+            factors.append(constant("", self._figures["haywire"]))
         if factors:
             # No shot does more than destroy its target.
             more = computed("", multiplied, value, *factors)
