@@ -52,22 +52,16 @@ def balance_chart(points: Sequence[ChartPoint], margin: float) -> Chart:
     def position(figure: float) -> float:
         return log10(max(figure, low) / low) / log10(high / low)
 
-    # The furthest out come first, and so get the room for their names.
-    ordered = sorted(points, key=lambda p: -abs(position(p.fair_price) - position(p.price)))
+    def plotted(point: ChartPoint) -> dict[str, Any]:
+        x, y = position(point.price), position(point.fair_price)
+        return {"name": point.name, "kind": point.kind, "id": point.id, "x": x, "y": y}
+
     data = {
         "ticks": [(str(tick), position(tick)) for tick in _TICKS if low <= tick <= high],
         "margin": margin,
         "band": position(low * margin),
         "kinds": list(dict.fromkeys(point.kind for point in points)),
-        "points": [
-            {
-                "name": p.name,
-                "kind": p.kind,
-                "id": p.id,
-                "x": position(p.price),
-                "y": position(p.fair_price),
-            }
-            for p in ordered
-        ],
+        # The furthest out come first, and so get the room for their names.
+        "points": sorted(map(plotted, points), key=lambda point: -abs(point["y"] - point["x"])),
     }
     return Chart("balance_chart", data)

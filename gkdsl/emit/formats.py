@@ -6,15 +6,11 @@ calculates no game figure: `data/csv_tables.py` is a short example. Its Jinja te
 folder's `templates/`, and its Typst ones in `typeset/templates/`.
 """
 
-from collections.abc import Callable, Iterable
-from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from gkdsl.model.hints import did_you_mean, format_hint
 from gkdsl.model.wording import choices
-
-if TYPE_CHECKING:
-    from gkdsl.emit.job import Job
 
 
 class Format(NamedTuple):
@@ -47,10 +43,8 @@ FORMATS_BY_PURPOSE = {
         "kit": Format("data.kit", "App kit", "Data, types and card images, for app developers."),
     },
 }
-_MODULES = {
-    name: one.module for group in FORMATS_BY_PURPOSE.values() for name, one in group.items()
-}
-FORMATS = tuple(_MODULES)
+BY_NAME = {name: one for group in FORMATS_BY_PURPOSE.values() for name, one in group.items()}
+FORMATS = tuple(BY_NAME)
 DEFAULT_FORMATS = ("json", "python", "pdf")
 # Their folders are used whole, so an old file there misleads even after a build of a few units.
 WHOLE_FOLDER_FORMATS = ("battlescribe", "tts", "kit")
@@ -61,16 +55,11 @@ def need_records(names: Iterable[str]) -> bool:
     return any(name not in ("blank", "reference") for name in names)
 
 
-def emitter(name: str) -> Callable[["Job"], dict[str, bytes]]:
-    emit: Callable[[Job], dict[str, bytes]] = import_module(f"gkdsl.emit.{_MODULES[name]}").emit
-    return emit
-
-
 def parse_formats(text: str) -> list[str]:
     """The formats in a list such as `json,pdf`. Raises ValueError at one that does not exist."""
     names = list(dict.fromkeys(name.strip().lower() for name in text.split(",")))
     for name in names:
-        if name not in _MODULES:
+        if name not in FORMATS:
             hint = did_you_mean(name, FORMATS, f"The formats are {choices(FORMATS, 'and')}.")
             raise ValueError(f"there is no format `{name}`. {format_hint(hint, {})}")
     return names

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from gkdsl.games.interface import Game
-from gkdsl.model.armies import UnitRoster
+from gkdsl.model.armies import Branch, UnitRoster
 from gkdsl.model.card import Card, Piece, Sheet
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.events import Handout
@@ -34,19 +34,13 @@ class Job:
     kinds: Mapping[str, Kind]
     units: Sequence[Unit]  # those that get cards
     included: Sequence[Unit]  # those, the library's if it is asked for, and all they refer to
-    units_are_named: (
-        bool  # whether the user named the units, so that an army list is printed in full
-    )
+    units_are_named: bool  # by the user, so that an army list is printed in full
     project: str | None
     revision: int
     layout: Layout
     pictures: Pictures
     read_manuscript: Callable[[], Manuscript]  # so that only a book depends on the chapters
     progress: Progress
-
-    @property
-    def manuscript(self) -> Manuscript:
-        return self.read_manuscript()
 
     @property
     def title(self) -> str:
@@ -63,6 +57,13 @@ class Job:
         from gkdsl.typeset.fonts import check_glyphs
 
         check_glyphs(printed, self.layout.fonts, self.catalog.problems)
+
+    @property
+    def armies(self) -> list[Unit]:
+        return [unit for unit in self.units if unit.kind in self.game.army_kinds]
+
+    def organisation(self, unit: Unit) -> Branch | None:
+        return self.game.armies.organisation(unit, self.catalog)
 
     def unit_roster(self, army: Unit) -> UnitRoster | None:
         """An army list's units, one by one. None if there are too many."""
@@ -105,9 +106,8 @@ class Job:
             if not handouts:
                 loose += [(unit, card) for card in self.cards_of(unit)]
         if loose:
-            decks.append(
-                Handout((), loose, () if self.units_are_named else self.pieces_for(self.units))
-            )
+            pieces = () if self.units_are_named else self.pieces_for(self.units)
+            decks.append(Handout((), loose, pieces))
         return decks
 
     def pieces_for(self, units: Sequence[Unit]) -> list[Piece]:
@@ -150,7 +150,7 @@ def first_ids(ids: Sequence[str]) -> str:
 
 
 def _with_unique_ids(parts: Iterable[_Part]) -> list[_Part]:
-    """The second that has an id becomes `<id>-copy2`, and so on."""
+    """The parts with no id repeated: the second to have one gets `<id>-copy2`, and so on."""
     seen: Counter[str] = Counter()
     named = []
     for part in parts:

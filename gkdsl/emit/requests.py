@@ -1,6 +1,7 @@
 """From a workspace and a user's request to the emitters' jobs."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from gkdsl.emit import formats
@@ -30,21 +31,17 @@ def make_jobs(workspace: Workspace, request: BuildRequest) -> list[Job]:
     if not chosen and request.library:
         chosen = {catalog: catalog.all_units() for catalog in _catalogs_in_use(workspace)}
     if not formats.need_records(request.formats):
-        return [
-            make_job(workspace, catalog, [], request) for catalog in chosen or workspace.catalogs
-        ]
-    everything = chosen or {catalog: catalog.own_units for catalog in workspace.catalogs}
-    return [make_job(workspace, catalog, units, request) for catalog, units in everything.items()]
+        chosen = {catalog: [] for catalog in chosen or workspace.catalogs}
+    elif not chosen:
+        chosen = {catalog: catalog.own_units for catalog in workspace.catalogs}
+    return [make_job(workspace, catalog, units, request) for catalog, units in chosen.items()]
 
 
 def _catalogs_in_use(workspace: Workspace) -> list[Catalog]:
-    """Those of the games that the project or its packs have anything for, or else of all."""
+    """The catalogs of the games that the project or its packs have anything for, or else all."""
     named = {*(catalog.game.id for catalog in workspace.catalogs), *workspace.project.settings.data}
-    in_use = [
-        game
-        for game in GAMES
-        if game in named or any(file.has_records(game) for file in workspace.sources)
-    ]
+    sources = workspace.sources
+    in_use = [game for game in GAMES if game in named or any(f.has_records(game) for f in sources)]
     return [workspace.catalog(game) for game in in_use or GAMES]
 
 
@@ -85,7 +82,7 @@ def make_job(
 def emit_files(jobs: Iterable[Job], wanted: Sequence[str]) -> dict[str, bytes]:
     """Every file, by its path in the output folder."""
     files: dict[str, bytes] = {}
-    for one in jobs:
+    for job in jobs:
         for name in wanted:
-            files |= formats.emitter(name)(one)
+            files |= import_module(f"gkdsl.emit.{formats.BY_NAME[name].module}").emit(job)
     return files

@@ -55,7 +55,7 @@ def face(part: Card | Piece, setter: Typesetter, back: bool = False) -> Face:
 def as_pngs(
     faces: Sequence[Face], layout: Layout, setter: Typesetter, ppi: float, done: OnProgress
 ) -> Iterator[list[bytes]]:
-    """Each face's pages."""
+    """Each face's pages, as PNGs."""
     draw = partial(setter.pages, "faces", kind="png", ppi=ppi)
     return _by_face(_batches(faces, layout, setter, draw, done))
 
@@ -138,9 +138,8 @@ def _fit_batch(
 
 
 def _scale(layout: Layout) -> float:
-    return min(
-        2, *(side / usual for side, usual in zip(layout.card, CARD_SIZES["index"], strict=True))
-    )
+    (width, height), (usual_width, usual_height) = layout.card, CARD_SIZES["index"]
+    return min(2, width / usual_width, height / usual_height)
 
 
 def _fits(side: Face, layout: Layout) -> list[_Fit]:

@@ -79,21 +79,18 @@ def pair_sides(fronts: Sequence[T], backs: Sequence[T]) -> list[tuple[T, T | Non
 
 
 def pages(
-    cards: Sequence[tuple[PdfPage, PdfPage | None]],
-    grid: PageGrid,
-    layout: Layout,
-    folded: bool = False,
+    cards: Sequence[tuple[PdfPage, PdfPage | None]], size: _Pair, layout: Layout, fold: bool = False
 ) -> Iterator[CardPage]:
-    """The pages for these fronts and backs."""
-    empty = CardPage(grid.page, grid.corner(0), grid.cut, folded)
+    """The pages for these fronts and backs, which are all of one size."""
+    grid = grid_for(size, layout, fold)
+    empty = CardPage(grid.page, grid.corner(0), grid.cut, fold)
     has_ruler = layout.ruler and empty.corner[1] - layout.bleed >= _ROOM_FOR_A_RULER
     for start in range(0, len(cards), grid.capacity):
-        here = [
-            (grid.corner(n), *card) for n, card in enumerate(cards[start : start + grid.capacity])
-        ]
+        on_this_page = cards[start : start + grid.capacity]
+        here = [(grid.corner(place), *card) for place, card in enumerate(on_this_page)]
         placed = [Placement(at, front) for at, front, _ in here]
         backs = [(at, back) for at, _, back in here if back]
-        if folded:
+        if fold:
             placed += [Placement((x, y + grid.cut[1] / 2), back, True) for (x, y), back in backs]
         yield empty._replace(placed=placed, cuts=[at for at, _, _ in here], ruler=has_ruler)
         if layout.is_two_sided:

@@ -11,15 +11,10 @@ from gkdsl.workspace.files import zipped
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    armies = [
-        unit for unit in job.units if job.units_are_named and unit.kind in job.game.army_kinds
-    ]
-    # A roster is opened with the files that the other players have, so those stay whole.
-    units = (
-        job.catalog.with_references([*job.catalog.own_units, *job.included])
-        if armies
-        else job.included
-    )
+    armies, units = job.armies if job.units_are_named else [], job.included
+    if armies:
+        # A roster is opened with the files that the other players have, so those stay whole.
+        units = job.catalog.with_references([*job.catalog.own_units, *units])
     data = job.game.armies.builder_data(units, job.catalog)
     _note_unpriced(job, units)
     if not data or not data.listings:

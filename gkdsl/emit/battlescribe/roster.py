@@ -48,22 +48,21 @@ def roster(army: Unit, system: System) -> bytes | None:
     selector = _Selector(system)
     chosen = [(unit.formation, one) for unit in fielded.units for one in selector.selections(unit)]
     if fielded.settings:
-        settings = selector.selection(system.entries[SETTINGS], fielded.settings)
-        chosen.insert(0, (army.name, settings))
+        chosen.insert(0, (army.name, _select(system.entries[SETTINGS], fielded.settings)))
     remarks = list(selector.remarks)
     if len(remarks) > _MAX_WARNINGS:
         remarks[_MAX_WARNINGS:] = [f"The roster's notes list {len(remarks) - _MAX_WARNINGS} more."]
     for remark in remarks:
         message = f"In the roster of {army.name}: {remark}"
         job.catalog.problems.warn("not-in-roster", message, army.record.span)
-    return system.render(
-        "roster.xml",
-        army=army,
-        forces=_forces(army, chosen, system),
-        total=sum(one.cost for _, one in chosen),
-        budget=fielded.budget,
-        remarks=selector.remarks,
-    )
+    forces, total = _forces(army, chosen, system), sum(one.cost for _, one in chosen)
+    values = {"army": army, "forces": forces, "total": total, "budget": fielded.budget}
+    return system.render("roster.xml", remarks=selector.remarks, **values)
+
+
+def _select(entry: SelectionEntry, picks: Collection[Pick], label: str = "") -> Selection:
+    taken = entry.listing.selected(picks)
+    return Selection(entry, label, {pick: (1, cost) for pick, cost in taken.items()})
 
 
 class _Selector:
@@ -72,12 +71,6 @@ class _Selector:
     def __init__(self, system: System) -> None:
         self._system = system
         self.remarks: dict[str, None] = {}  # each once, in order
-
-    def selection(
-        self, entry: SelectionEntry, picks: Collection[Pick], label: str = ""
-    ) -> Selection:
-        taken = entry.listing.selected(picks)
-        return Selection(entry, label, {pick: (1, cost) for pick, cost in taken.items()})
 
     def selections(self, unit: RosterLine) -> Iterator[Selection]:
         title = f"{unit.name} ({unit.label})"
@@ -95,7 +88,7 @@ class _Selector:
         elif not entry:
             yield from self._adjustment(cost * unit.times, title, f"{title} has no entry to choose")
         else:
-            chosen = self.selection(entry, unit.picks, unit.label)
+            chosen = _select(entry, unit.picks, unit.label)
             yield from [chosen] * unit.times
             missing = listed(name for pick, name in unit.picks.items() if pick not in chosen.picks)
             reason = title + (f" cannot be given {missing}" if missing else " has another price")
@@ -127,7 +120,5 @@ def _forces(
     for formation, one in chosen:
         number = next(n for n, found in enumerate(catalogues) if one.entry.key in found.entries)
         forces[formation, number].append(one)
-    return [
-        (formation, catalogues[number], selections)
-        for (formation, number), selections in (forces or {(army.name, 0): []}).items()
-    ]
+    forces = forces or {(army.name, 0): []}
+    return [(name, catalogues[number], selections) for (name, number), selections in forces.items()]

@@ -92,21 +92,14 @@ class System:
         yield SelectionEntry(ADJUSTMENT, f"{points} adjustment", adjustment, type="upgrade")
 
     def _catalogues(self) -> list[Catalogue]:
-        """One a nation. An alliance's units go to its members, and those of no nation to all."""
+        """One for each nation, with its own units, its alliance's, and those of no nation."""
         named = sorted({id_ for entry in self.entries.values() for id_ in entry.nations})
         nations = [self.job.catalog.unit(("nation", id_), Nation) for id_ in named]
         alliances = {nation.alliance for nation in nations}
-        catalogues = [
-            Catalogue(
-                nation.id,
-                nation.name,
-                {
-                    key: entry
-                    for key, entry in self.entries.items()
-                    if not entry.nations or {nation.id, nation.alliance} & set(entry.nations)
-                },
-            )
-            for nation in nations
-            if nation.id not in alliances or nation.alliance
-        ]
-        return catalogues or [Catalogue(*_ANY_NATION, self.entries)]
+        members = [nation for nation in nations if nation.id not in alliances or nation.alliance]
+        return [*map(self._catalogue, members)] or [Catalogue(*_ANY_NATION, self.entries)]
+
+    def _catalogue(self, nation: Nation) -> Catalogue:
+        ids = {nation.id, nation.alliance}
+        own = (one for one in self.entries.values() if not one.nations or ids & set(one.nations))
+        return Catalogue(nation.id, nation.name, {entry.key: entry for entry in own})

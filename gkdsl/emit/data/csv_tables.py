@@ -11,11 +11,9 @@ from gkdsl.schema.spreadsheet import escape_cell
 def emit(job: Job) -> dict[str, bytes]:
     files = {}
     for name, rows in sheets(job):
-        text = io.StringIO()
-        safe = (
-            [escape_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
-        )
-        csv.writer(text).writerows(safe)
+        writer = csv.writer(text := io.StringIO())
+        for row in rows:
+            writer.writerow(escape_cell(cell) if isinstance(cell, str) else cell for cell in row)
         # Without a byte order mark, Excel reads accents wrongly.
         files[f"csv/{job.game.id}/{name}.csv"] = text.getvalue().encode("utf-8-sig")
     return files or job.nothing_for("csv")

@@ -1,7 +1,9 @@
 """The JSON Schema of a game's export."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
-from typing import Any
+from fractions import Fraction
+from typing import Any, Literal, get_args, get_origin
 
 from gkdsl.emit.data import exported_types
 from gkdsl.emit.data.json_data import FORMAT
@@ -9,15 +11,14 @@ from gkdsl.games.interface import Game
 from gkdsl.schema import shapes
 
 Schema = dict[str, Any]
-_TEXT, _FLAG = {"type": "string"}, {"type": "boolean"}
 
 
 def export_schema(game: Game) -> Schema:
     sections = {
-        shapes.kind(game.id, kind).plural: by_id(exported_types.json_schema(cls))
+        shapes.kind(game.id, kind).plural: by_id(json_schema(cls))
         for kind, cls in exported_types.classes_by_kind(game).items()
     }
-    top = {
+    top: dict[str, Schema] = {
         "format": {"const": FORMAT},
         "game": {"const": game.id},
         "name": {"description": "The project's.", "type": ["string", "null"]},
@@ -37,10 +38,28 @@ def export_schema(game: Game) -> Schema:
 def definitions(classes: Iterable[type]) -> dict[str, Schema]:
     found = {}
     for cls in classes:
-        keys, text = exported_types.keys(cls), exported_types.description(cls)
-        schema = _object({key: exported_types.json_schema(hint) for key, hint in keys.items()})
+        schema, text = _object_of(exported_types.keys(cls)), exported_types.description(cls)
         found[cls.__name__] = ({"description": text} if text else {}) | schema
     return found
+
+
+def json_schema(hint: Any) -> Schema:
+    if (members := exported_types.union_members(hint)) != [hint]:
+        schemas = [json_schema(member) for member in members]
+        if all(set(schema) == {"type"} for schema in schemas):
+            return {"type": [schema["type"] for schema in schemas]}
+        return {"anyOf": schemas}
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Literal:
+        return {"enum": list(arguments)}
+    if origin in (tuple, list):
+        return _list(json_schema(arguments[0]))
+    if origin is Mapping:
+        return by_id(json_schema(arguments[1]))
+    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+        return {"$ref": f"#/$defs/{hint.__name__}"}
+    plain = {str: "string", int: "integer", Fraction: "number", bool: "boolean"}
+    return {"type": plain.get(hint, "null")}
 
 
 def by_id(schema: Schema) -> Schema:
@@ -54,13 +73,13 @@ def with_key(schema: Schema, key: str, value: Schema) -> Schema:
     return schema | {"properties": properties, "required": [*schema["required"], key]}
 
 
-def _object(properties: Mapping[str, Any]) -> Schema:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
+def _object(properties: Mapping[str, Schema]) -> Schema:
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}
+
+
+def _object_of(hints: Mapping[str, Any]) -> Schema:
+    return _object({key: json_schema(hint) for key, hint in hints.items()})
 
 
 def _list(schema: Schema) -> Schema:
@@ -70,22 +89,17 @@ def _list(schema: Schema) -> Schema:
 def _rules_definitions() -> dict[str, Schema]:
     """The schemas of what `json_data` writes for a table and a coefficient."""
     or_null = {"type": ["object", "null"]}
-    band = {
-        "from": {"type": ["string", "null"]},
-        "to": _TEXT,
-        "per": _list(_TEXT),
-        "die": {"type": ["integer", "null"]},
-    }
-    cells = {"additionalProperties": {"type": ["string", "number", "boolean", "null"]}}
+    band = {"from": str | None, "to": str, "per": list[str], "die": int | None}
+    cells = {"additionalProperties": json_schema(str | Fraction | bool | None)}
     table = {
-        **dict.fromkeys(["id", "title", "section", "source"], _TEXT),
-        "bundled": _FLAG,
-        "alternative": _object({"name": _TEXT, "replaces": _TEXT}) | or_null,
-        "columns": _list(_object({"name": _TEXT, "label": _TEXT, "type": _TEXT})),
-        "band": _object(band) | or_null,
-        "rows": _list(_object({"unknown": _list(_TEXT)}) | cells),
-        "notes": _list(_TEXT),
+        **dict.fromkeys(["id", "title", "section", "source"], json_schema(str)),
+        "bundled": json_schema(bool),
+        "alternative": _object_of({"name": str, "replaces": str}) | or_null,
+        "columns": _list(_object_of({"name": str, "label": str, "type": str})),
+        "band": _object_of(band) | or_null,
+        "rows": _list(_object_of({"unknown": list[str]}) | cells),
+        "notes": json_schema(list[str]),
     }
-    mark = {"enum": ["rule", "fitted", "assumed", "calibrated"]}
-    coefficient = {"value": {"type": "number"}, "mark": mark, "overridden": _FLAG}
-    return {"Table": _object(table), "Coefficient": _object(coefficient)}
+    mark = Literal["rule", "fitted", "assumed", "calibrated"]
+    coefficient = {"value": Fraction, "mark": mark, "overridden": bool}
+    return {"Table": _object(table), "Coefficient": _object_of(coefficient)}

@@ -12,8 +12,6 @@ from typing import Any, Literal, get_args, get_origin
 from gkdsl.games.interface import Game
 from gkdsl.model.cost import Cost
 
-# What the type of the whole file is called.
-ROOT = "GameData"
 # The key that a unit with a cost gains. It is no field, so that only an export pays for it.
 BY_QUALITY = "tv_by_quality"
 
@@ -22,9 +20,8 @@ BY_QUALITY = "tv_by_quality"
 def exported_fields(cls: type) -> dict[str, Any]:
     """The type of each exported field."""
     hints = typing.get_type_hints(cls)
-    return {
-        f.name: hints[f.name] for f in dataclasses.fields(cls) if not f.metadata.get("internal")
-    }
+    names = (field.name for field in dataclasses.fields(cls) if not field.metadata.get("internal"))
+    return {name: hints[name] for name in names}
 
 
 @cache
@@ -72,7 +69,7 @@ def union_members(hint: Any) -> list[Any]:
 
 
 def python_type(hint: Any) -> str:
-    if len(members := union_members(hint)) > 1 or members[0] is not hint:
+    if (members := union_members(hint)) != [hint]:
         return " | ".join(map(python_type, members))
     origin, arguments = get_origin(hint), get_args(hint)
     if origin is Literal:
@@ -82,22 +79,3 @@ def python_type(hint: Any) -> str:
     if origin is Mapping:
         return f"Mapping[str, {python_type(arguments[1])}]"
     return {Fraction: "float", type(None): "None"}.get(hint) or str(hint.__name__)
-
-
-def json_schema(hint: Any) -> dict[str, Any]:
-    if len(members := union_members(hint)) > 1 or members[0] is not hint:
-        schemas = [json_schema(member) for member in members]
-        if all(set(schema) == {"type"} for schema in schemas):
-            return {"type": [schema["type"] for schema in schemas]}
-        return {"anyOf": schemas}
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin is Literal:
-        return {"enum": list(arguments)}
-    if origin in (tuple, list):
-        return {"type": "array", "items": json_schema(arguments[0])}
-    if origin is Mapping:
-        return {"type": "object", "additionalProperties": json_schema(arguments[1])}
-    if dataclasses.is_dataclass(hint):
-        return {"$ref": f"#/$defs/{python_type(hint)}"}
-    plain = {str: "string", int: "integer", Fraction: "number", bool: "boolean"}
-    return {"type": plain.get(hint, "null")}

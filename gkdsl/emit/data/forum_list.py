@@ -13,11 +13,7 @@ from gkdsl.model.unit import Unit
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    lists = [
-        _army(job, unit, root)
-        for unit in job.units
-        if (root := job.game.armies.organisation(unit, job.catalog))
-    ]
+    lists = [_army(job, unit, root) for unit in job.units if (root := job.organisation(unit))]
     if not lists:
         return job.nothing_for("text", "It is for army lists.")
     return {f"{job.game.id}.txt": "\n\n".join(lists).replace(BLANK, "?").encode()}

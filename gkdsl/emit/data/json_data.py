@@ -9,7 +9,7 @@ from typing import Any
 
 from gkdsl.emit.data.exported_types import BY_QUALITY, exported_fields
 from gkdsl.emit.job import Job
-from gkdsl.model.numbers import json_number
+from gkdsl.model.numbers import Exact, json_number
 from gkdsl.model.unit import Unit
 from gkdsl.rules.rulebook import Rulebook
 from gkdsl.rules.table import Table
@@ -22,12 +22,11 @@ _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    data = export(job, lambda unit: unit)
-    return {f"{job.game.id}.json": encode(data, lambda unit: record_data(unit, job.catalog))}
+    return {f"{job.game.id}.json": encode(job, lambda unit: record_data(unit, job.catalog))}
 
 
-def encode(data: Mapping[str, Any], convert: Callable[[Unit], Any]) -> bytes:
-    """Writes JSON, converting one unit at a time: all at once would take far more memory."""
+def encode(job: Job, convert: Callable[[Unit], Any], **extra_keys: Any) -> bytes:
+    """The export as JSON, converting one unit at a time: all at once takes far more memory."""
     saved, encoder = io.BytesIO(), json.JSONEncoder(ensure_ascii=False, indent=2)
 
     def write(value: Any, depth: int) -> None:
@@ -42,7 +41,7 @@ def encode(data: Mapping[str, Any], convert: Callable[[Unit], Any]) -> bytes:
             text = encoder.encode(convert(value) if isinstance(value, Unit) else value)
             saved.write(text.replace("\n", line).encode())
 
-    write(data, 0)
+    write(export(job, lambda unit: unit) | extra_keys, 0)
     saved.write(b"\n")
     return saved.getvalue()
 
@@ -119,21 +118,13 @@ def _table_data(table: Table) -> dict[str, Any]:
 
 
 def _coefficient_data(rules: Rulebook) -> dict[str, Any]:
-    prices = {
-        group: {
-            id_: {"value": json_number(value), "mark": "calibrated", "overridden": False}
-            for id_, value in found.items()
-        }
-        for group, found in rules.calibrated_prices().items()
-    }
-    return {
-        group: {
-            name: {
-                "value": json_number(c.value),
-                "mark": c.mark,
-                "overridden": c.replaces is not None,
-            }
-            for name, c in rules.coefficients(group).items()
-        }
-        for group in rules.coefficient_groups()
-    } | prices
+    def entry(value: Exact, mark: str, overridden: bool = False) -> dict[str, Any]:
+        return {"value": json_number(value), "mark": mark, "overridden": overridden}
+
+    data = {}
+    for group in rules.coefficient_groups():
+        members = rules.coefficients(group).items()
+        data[group] = {name: entry(c.value, c.mark, c.replaces is not None) for name, c in members}
+    for group, prices in rules.calibrated_prices().items():
+        data[group] = {id_: entry(price, "calibrated") for id_, price in prices.items()}
+    return data

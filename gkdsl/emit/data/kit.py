@@ -39,9 +39,8 @@ class PieceImage:
 
 def emit(job: Job) -> dict[str, bytes]:
     # An app shows records, so each in the data has its own card, and no army's labelled copies.
-    job = replace(
-        job, units=job.included, units_are_named=False, layout=job.layout._replace(bleed=0)
-    )
+    layout = job.layout._replace(bleed=0)
+    job = replace(job, units=job.included, units_are_named=False, layout=layout)
     game, schema = job.game.id, _schema(job.game)
     files: dict[str, bytes] = {}
     cards, pieces = _draw(job, files)
@@ -53,13 +52,9 @@ def emit(job: Job) -> dict[str, bytes]:
         images = json_data.as_data(cards.get(key, []))
         return json_data.record_data(unit, job.catalog) | paths | {_CARDS: images}
 
-    data = json_data.export(job, lambda unit: unit) | {"pieces": json_data.as_data(pieces)}
-    readme = template("kit.md").render(
-        job=job, root=exported_types.ROOT, section=next(iter(job.kinds.values())).plural
-    )
     documents = {
-        "README.md": readme.encode(),
-        f"{game}.json": json_data.encode(data, record),
+        "README.md": template("kit.md").render(job=job, root=typescript.ROOT).encode(),
+        f"{game}.json": json_data.encode(job, record, pieces=json_data.as_data(pieces)),
         f"{game}.schema.json": (json.dumps(schema, ensure_ascii=False, indent=2) + "\n").encode(),
         f"{game}.d.ts": typescript.declarations(schema).encode(),
     }
@@ -107,9 +102,9 @@ def _schema(game: Game) -> export_schema.Schema:
     """The export's schema, with the kit's own keys added."""
     schema = export_schema.export_schema(game)
     definitions = schema["$defs"] | export_schema.definitions([CardImages, PieceImage])
-    cards = exported_types.json_schema(tuple[CardImages, ...])
+    cards = export_schema.json_schema(tuple[CardImages, ...])
     for name in {cls.__name__ for cls in exported_types.classes_by_kind(game).values()}:
         definitions[name] = export_schema.with_key(definitions[name], _CARDS, cards)
-    pieces = export_schema.by_id(exported_types.json_schema(PieceImage))
+    pieces = export_schema.by_id(export_schema.json_schema(PieceImage))
     heading = {"$schema": schema["$schema"], "$id": f"urn:gkdsl:kit:{game.id}:{json_data.FORMAT}"}
     return heading | export_schema.with_key(schema, "pieces", pieces) | {"$defs": definitions}

@@ -12,23 +12,9 @@ from gkdsl.model.hints import Action
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
+from gkdsl.schema import spreadsheet
 from gkdsl.schema.source_text import values_source
-from gkdsl.schema.spreadsheet import (
-    AS_DERIVED,
-    AS_INHERITED,
-    BASELINE,
-    CALCULATED,
-    DERIVED,
-    GAME,
-    KIND,
-    LABELS,
-    NOT_DATA,
-    PACK,
-    Baseline,
-    field_checksum,
-    figure_names,
-    running_checksums,
-)
+from gkdsl.schema.spreadsheet import figure_names
 from gkdsl.workspace.catalog import Catalog
 
 Cell = str | int | float | None
@@ -46,13 +32,13 @@ def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
         for unit in units:
             row = record_row(unit)
             checksums = {
-                AS_INHERITED: _inherited(unit.record, row),
-                BASELINE: _baseline(row, job.catalog, unit.record.key),
+                spreadsheet.AS_INHERITED: _inherited(unit.record, row),
+                spreadsheet.BASELINE: _baseline(row, job.catalog, unit.record.key),
             }
             rows.append(row | (_pack(unit) if has_packs else {}) | checksums)
         yield kind.plural, [list(rows[0]), *(list(row.values()) for row in rows)]
-    if armies := [unit for unit in job.units if unit.kind in job.game.army_kinds]:
-        yield "rosters", _roster_rows(armies, job)
+    if job.armies:
+        yield "rosters", _roster_rows(job)
 
 
 def record_row(unit: Unit) -> dict[str, Cell]:
@@ -69,41 +55,43 @@ def record_row(unit: Unit) -> dict[str, Cell]:
         else:
             row[name] = _cell(record, name, shape)
     if any(shape.derived for shape in record.kind.fields.values()):
-        row[DERIVED] = ", ".join(derived) or None
+        row[spreadsheet.DERIVED] = ", ".join(derived) or None
     if cost := unit.cost:
         house_design = "yes" if unit.house_design else "no"
-        row |= zip(CALCULATED, (cost.value, cost.basis, cost.computed, house_design), strict=True)
-    if DERIVED in row:
-        row[AS_DERIVED] = ", ".join(f"{name} {row[name]}" for name in derived) or None
+        figures = cost.value, cost.basis, cost.computed, house_design
+        row |= zip(spreadsheet.CALCULATED, figures, strict=True)
+    if spreadsheet.DERIVED in row:
+        row[spreadsheet.AS_DERIVED] = ", ".join(f"{name} {row[name]}" for name in derived) or None
     return row
 
 
 def _baseline(row: dict[str, Cell], catalog: Catalog, key: Key) -> str:
     """A row's checksums. They cover the cost too, so that whoever types over it can be told."""
-    cells = {n: row[n] for n in row if n not in NOT_DATA or n == CALCULATED[0]}
-    labels = label_checksums(catalog, key)[-1]
-    return str(Baseline.of(cells | {GAME: catalog.game.id, KIND: key[0], LABELS: labels}))
+    cost, labels = spreadsheet.CALCULATED[0], label_checksums(catalog, key)[-1]
+    cells = {name: row[name] for name in row if name not in spreadsheet.NOT_DATA or name == cost}
+    cells |= {spreadsheet.GAME: catalog.game.id, spreadsheet.KIND: key[0]}
+    return str(spreadsheet.Baseline.of(cells | {spreadsheet.LABELS: labels}))
 
 
 def label_checksums(catalog: Catalog, key: Key) -> list[str]:
     """Checksums of a record's logs. The last is today's, and the rest lack later purchases."""
     logs = catalog.game.logs(catalog) if key[0] in catalog.game.event_kinds else ()
-    return running_checksums(one for log in logs if log.includes(key) for one in log.meanings())
+    meanings = (one for log in logs if log.includes(key) for one in log.meanings())
+    return spreadsheet.running_checksums(meanings)
 
 
 def _inherited(record: Record, row: dict[str, Cell]) -> str | None:
-    fields = record.kind.fields.items() if record.parent else ()
-    marks = (
-        field_checksum(name, [row[f"{name}_{part}"] for part in figure_names(shape)] or [row[name]])
-        for name, shape in fields
-        if shape.inherited and name not in record.given and name in record
-    )
+    marks = []
+    for name, shape in record.kind.fields.items() if record.parent else ():
+        if shape.inherited and name not in record.given and name in record:
+            cells = [row[f"{name}_{part}"] for part in figure_names(shape)] or [row[name]]
+            marks.append(spreadsheet.field_checksum(name, cells))
     return " ".join(marks) or None
 
 
 def _pack(unit: Unit) -> dict[str, Cell]:
     cells = (unit.pack.name, unit.pack.revision) if unit.pack else (None, None)
-    return dict(zip(PACK, cells, strict=True))
+    return dict(zip(spreadsheet.PACK, cells, strict=True))
 
 
 def _unset_cell(record: Record, name: str) -> str | None:
@@ -138,10 +126,10 @@ def figure_cells(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
     return ["?" if figures.get(part, "") is None else figures.get(part) for part in parts]
 
 
-def _roster_rows(armies: list[Unit], job: Job) -> list[list[Cell]]:
+def _roster_rows(job: Job) -> list[list[Cell]]:
     header: list[Cell] = [*ROSTER_HEADER, *(_WITH_POINTS if job.game.points else ())]
     rows, too_large = [header], []
-    for army in armies:
+    for army in job.armies:
         if len(rows) > _MAX_ROWS or not (roster := job.unit_roster(army)):
             too_large.append(army.id)
         else:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 
 from gkdsl.emit.data.export_schema import Schema
-from gkdsl.emit.data.exported_types import ROOT
 
+# What the type of the whole file is called.
+ROOT = "GameData"
 _INDENT = "  "
 
 

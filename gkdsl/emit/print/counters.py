@@ -17,10 +17,6 @@ def emit(job: Job) -> dict[str, bytes]:
 
 def _top_armies(job: Job) -> list[Unit]:
     """The army lists that are in none of the others."""
-    trees = [
-        (unit, tree)
-        for unit in job.units
-        if (tree := job.game.armies.organisation(unit, job.catalog))
-    ]
+    trees = [(unit, tree) for unit in job.units if (tree := job.organisation(unit))]
     inside = {branch.key for _, tree in trees for branch in tree.branches}
     return [unit for unit, tree in trees if tree.key not in inside]

@@ -84,15 +84,14 @@ def _impose(
     separate_copies, repeats = (layout.copies, 1) if deck.sheets else (1, layout.copies)
     pages: list[imposition.CardPage] = []
     if deck.cards:
-        cards, folded = [], layout.duplex == "fold"
+        cards = []
         for _ in deck.cards:
             fronts = next(face_pages)
             cards += imposition.pair_sides(fronts, next(face_pages) if layout.has_backs else [])
-        grid = imposition.grid_for(layout.card, layout, folded)
-        pages += imposition.pages(cards * repeats, grid, layout, folded)
+        pages += imposition.pages(cards * repeats, layout.card, layout, layout.duplex == "fold")
     for (size, _), alike in groupby((piece.size, piece.owner) for piece in deck.pieces):
         one_sided = [(page, None) for [page] in islice(face_pages, len(list(alike)))]
-        pages += imposition.pages(one_sided * repeats, imposition.grid_for(size, layout), layout)
+        pages += imposition.pages(one_sided * repeats, size, layout)
     return [_ImposedDeck(deck.sheets, pages)] * separate_copies
 
 

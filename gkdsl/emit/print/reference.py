@@ -25,10 +25,9 @@ def emit(job: Job) -> dict[str, bytes]:
     blocks: list[Block] = []
     sources: set[str] = set()
     for section in dict.fromkeys(order):
-        tables = [rules.table(table.id) for table in printed if table.section == section]
-        tables = [_at_scale(table, job.layout.scale) for table in tables]
-        tables = [table for table in tables if table.rows]
-        tables.sort(key=lambda table: table.order)
+        in_force = (rules.table(table.id) for table in printed if table.section == section)
+        scaled = (_at_scale(table, job.layout.scale) for table in in_force)
+        tables = sorted((table for table in scaled if table.rows), key=lambda table: table.order)
         blocks += [Banner(section), *map(_grid, tables)] if tables else []
         sources.update(name for table in tables for name in table.source.split("; "))
     title = f"{job.game.title}: quick reference"
@@ -48,22 +47,17 @@ def _grid(table: Table) -> Grid:
     band = table.band
     # A band's two limits print as one column, and an id that programs use prints not at all.
     merged = band.low if band and band.low != band.high else None
-    columns = [c for c in table.columns if c.name != merged and c.printed]
-    rows = [[_cell(row, column, table) for column in columns] for row in table.rows]
-    for index, column in enumerate(columns):
+    headings, columns = [], []
+    for index, column in enumerate(c for c in table.columns if c.name != merged and c.printed):
+        cells, is_text = [_cell(row, column, table) for row in table.rows], column.type == "text"
         if band and column.name in band.per:
-            for above, row in reversed(list(pairwise(rows))):
-                row[index] = "" if row[index] == above[index] else row[index]
-    headings = []
-    for index, column in enumerate(columns):
-        wide = column.type == "text" and _wraps([row[index] for row in rows])
-        if all(_ID.fullmatch(row[index]) for row in rows) and column.type == "text":
-            for row in rows:
-                row[index] = titled(row[index])
+            cells[1:] = ["" if cell == above else cell for above, cell in pairwise(cells)]
         strong = column.type == "modifier" or bool(band and column.name == band.high)
         strong |= table.is_procedure and not index
-        headings.append(Heading(column.label, wide, strong, left=column.type == "text"))
-    return Grid(headings, rows, table.title, table.notes)
+        headings.append(Heading(column.label, is_text and _wraps(cells), strong, left=is_text))
+        are_ids = is_text and all(map(_ID.fullmatch, cells))
+        columns.append([titled(cell) for cell in cells] if are_ids else cells)
+    return Grid(headings, list(zip(*columns, strict=True)), table.title, table.notes)
 
 
 def _wraps(cells: list[str]) -> bool:

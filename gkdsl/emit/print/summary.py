@@ -13,8 +13,7 @@ T = TypeVar("T")
 def emit(job: Job) -> dict[str, bytes]:
     sheets = [
         (_summary(one.sheets[-1], [card for _, card in one.cards]), unit.record.span)
-        for unit in job.units
-        if job.units_are_named or unit.kind in job.game.army_kinds
+        for unit in (job.units if job.units_are_named else job.armies)
         for one in job.handouts(unit)
         if one.cards or unit.kind in job.game.army_kinds
     ]
@@ -51,7 +50,7 @@ def _of_type(block_type: type[T], blocks: Sequence[object]) -> list[T]:
 
 
 def _grouping_key(card: Card) -> tuple[object, ...]:
-    """Cards that agree in these are printed together, whatever their crews and their costs."""
+    """What cards must share to be printed together. Their crews and costs may differ."""
     rolls = [tracks for tracks in _of_type(Tracks, card.blocks) if tracks.roll]
     tables = (_of_type(block_type, card.blocks) for block_type in (Panels, Grid, Prose))
     return card.title, card.subtitle, rolls, *tables

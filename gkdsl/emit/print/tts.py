@@ -69,18 +69,14 @@ def emit(job: Job) -> dict[str, bytes]:
         sheets.append(sheet)
     if not sheets:
         return job.nothing_for("tts")
-    address, saved = _address(job), f"{game}.json"
+    address, saved = job.layout.tts_url or _local_address(job), f"{game}.json"
     files[saved] = _saved_object(job.title, sheets, address)
-    steps = template("tts.txt").render(
-        address=address, saved=saved, sheets=sheets, columns=_COLUMNS, rows=_ROWS
-    )
-    files[f"{game}.txt"] = steps.encode()
+    values = {"address": address, "saved": saved, "columns": _COLUMNS, "rows": _ROWS}
+    files[f"{game}.txt"] = template("tts.txt").render(values, sheets=sheets).encode()
     return {f"tts/{name}": content for name, content in files.items()}
 
 
-def _address(job: Job) -> str:
-    if job.layout.tts_url:
-        return job.layout.tts_url
+def _local_address(job: Job) -> str:
     message = f"The sheets have no address, so Tabletop Simulator will look for them in {_FOLDER}."
     hint = "Copy them there to play alone. For other players, put them on the web."
     job.catalog.problems.note("no-address", message, hint=(hint, Action("give_tts_address")))
@@ -185,15 +181,9 @@ def _placement(pile: _Pile, x: float) -> _GameObject:
     """Where a pile lies: face up, and the right way round for whoever drops it."""
     scale = round(pile.size[1] / _CARD_MM, 3)
     figures = {"pos": (round(x, 3), 1, 0), "rot": (0, 180, 0), "scale": (scale, 1, scale)}
-    return {
-        "Transform": {
-            name + axis: figure
-            for name, three in figures.items()
-            for axis, figure in zip("XYZ", three, strict=True)
-        },
-        # A unit's back has its rules, but an order or an activation is a secret.
-        "HideWhenFaceDown": pile.army is None,
-    }
+    transform = {name + axis: figures[name][n] for name in figures for n, axis in enumerate("XYZ")}
+    # A unit's back has its rules, but an order or an activation is a secret.
+    return {"Transform": transform, "HideWhenFaceDown": pile.army is None}
 
 
 def _deck(pile: _Pile, cards: Sequence[_GameObject]) -> _GameObject:

@@ -113,10 +113,6 @@
         let r = if calc.even(n) { 0.52 } else { 0.2 }
         (0.5 + r * calc.sin(n * 36deg), 0.54 - r * calc.cos(n * 36deg))
       }))
-    } else if name.starts-with("arrow") {
-      let turn = float(name.split(":").at(1, default: "0")) * 1deg
-      let arrow = shape((0.5, 0), (0.88, 0.46), (0.64, 0.46), (0.64, 1), (0.36, 1), (0.36, 0.46), (0.12, 0.46))
-      rotate(turn, box(width: size, height: size, arrow))
-    }
+    } else if name == "arrow" { shape((0.5, 0), (0.88, 0.46), (0.64, 0.46), (0.64, 1), (0.36, 1), (0.36, 0.46), (0.12, 0.46)) }
   })
 }

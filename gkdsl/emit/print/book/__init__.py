@@ -40,7 +40,8 @@ class _Line(NamedTuple):
 def emit(job: Job) -> dict[str, bytes]:
     # A page is not cut, so its cards have no bleed.
     job = replace(job, layout=job.layout._replace(bleed=0))
-    plan, book = BookPlan(job), job.manuscript
+    plan = BookPlan(job)
+    book = plan.manuscript
     if not (plan.keys or book.chapters or book.appendices):
         return job.nothing_for("book")
     printed = [(getattr(book, key), at) for key, at in book.setting_spans.items()]
@@ -75,7 +76,7 @@ def _card_pages(plan: BookPlan, setter: Typesetter) -> dict[Key, list[PdfPage]]:
 
 
 def _cover(plan: BookPlan, cards: Mapping[Key, list[PdfPage]], setter: Typesetter) -> TemplateData:
-    job, book, game = plan.job, plan.job.manuscript, plan.job.game
+    job, book, game = plan.job, plan.manuscript, plan.job.game
     nations = [group for group in plan.nations if group.nation and group.units]
     title = book.title or job.project or game.title
     default_subtitle = "A supplement" if title == game.title else f"A supplement for {game.title}"

@@ -59,11 +59,11 @@ class ChapterPart(NamedTuple):
 
 
 class Chapters:
-    """`front` has the chapters, and `back` the appendices."""
+    """The author's parts of the book: `front` has the chapters, and `back` the appendices."""
 
     def __init__(self, plan: BookPlan, setter: Typesetter) -> None:
-        self._job, self._setter = plan.job, setter
-        book, kinds = plan.job.manuscript, list(plan.job.kinds)
+        self._job, self._pictures, self._setter = plan.job, plan.manuscript.pictures, setter
+        book, kinds = plan.manuscript, list(plan.job.kinds)
         files = [(n, c) for n, c in enumerate([*book.chapters, *book.appendices]) if c.passages]
         # Of two records with one id, the unit is meant before its weapon.
         keys = sorted(plan.keys, key=lambda key: (-kinds.index(key[0]), key))
@@ -74,11 +74,9 @@ class Chapters:
             for heading in (one for one in chapter.passages if one.level):
                 own.setdefault(heading.slug, _heading_anchor(number, heading))
             self._anchors = own | self._anchors
-        self.front: list[ChapterPart] = []
-        self.back: list[ChapterPart] = []
-        for number, chapter in files:
-            side = self.front if number < len(book.chapters) else self.back
-            side += self._parts(number, chapter)
+        count = len(book.chapters)
+        self.front = [part for n, chapter in files if n < count for part in self._parts(n, chapter)]
+        self.back = [part for n, chapter in files if n >= count for part in self._parts(n, chapter)]
 
     def _parts(self, number: int, chapter: Chapter) -> list[ChapterPart]:
         """One for each `#` heading. A file that opens with none goes by its name."""
@@ -104,7 +102,7 @@ class Chapters:
         return parts
 
     def _blocks(self, passage: Passage) -> Iterator[_Block]:
-        """A paragraph is split at each picture, which stands on a line of its own."""
+        """A passage as blocks. A paragraph is split at each picture, which has its own line."""
         block = _Block(passage.tag, passage.level, passage.words, passage.start, passage.align)
         if passage.tag != "p":
             children = [child for one in passage.children for child in self._blocks(one)]
@@ -122,7 +120,7 @@ class Chapters:
         return [self._run(link, list(group)) for link, group in by_link]
 
     def _run(self, link: LinkTarget | None, runs: Sequence[TextRun]) -> _Run:
-        """Paper cannot be clicked, so a link also prints its page, or its address in a footnote."""
+        """A link's words. Paper cannot be clicked, so its page or its address is printed too."""
         parts = list(map(self._words, runs))
         if link is None:
             return _Run(parts)
@@ -139,8 +137,7 @@ class Chapters:
         if not run.picture:
             return _Words(run.words, run.styles)
         caption = ". ".join(dict.fromkeys(filter(None, [run.words, run.picture.title])))
-        file = self._job.manuscript.pictures[run.picture]
-        content = self._job.pictures.for_print(file, PICTURE_AREA)
+        content = self._job.pictures.for_print(self._pictures[run.picture], PICTURE_AREA)
         return _Words(caption, picture=self._setter.add_picture(content))
 
     def _find_anchor(self, link: LinkTarget) -> str:
@@ -157,7 +154,7 @@ class Chapters:
 
 
 def _file_key(file: Path) -> str:
-    """Equal for two names that a Mac takes for the same file."""
+    """A key that is equal for two names that a Mac takes for the same file."""
     return composed(str(file)).casefold()
 
 

@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 from gkdsl.emit.job import Job
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import Block, Card, Grid, Prose, Stat
 from gkdsl.model.shape import Key
-from gkdsl.model.span import Span
 from gkdsl.model.unit import NEUTRAL_COLOR, Nation, Unit
 from gkdsl.model.wording import alphabetical, quoted, titled
 from gkdsl.resolve.records import references
@@ -51,19 +51,28 @@ def _distinct(cards: Iterable[Card]) -> list[Card]:
     return list(found.values())
 
 
+def _common_backs(backs: Iterable[list[Block]]) -> list[list[Block]]:
+    """The backs with a chart of the rules that several cards have. Each is printed once."""
+    charts = [back for back in backs if any(isinstance(block, Grid) for block in back)]
+    counts = Counter(map(repr, charts))
+    return list({repr(back): back for back in charts if counts[repr(back)] > 1}.values())
+
+
+def _common_rules(backs: Iterable[list[Block]]) -> set[Stat]:
+    prose = (block for back in backs for block in back if isinstance(block, Prose))
+    counts = Counter(rule for block in prose if not block.title for rule in block.paragraphs)
+    return {rule for rule, count in counts.items() if rule.label and count >= _COMMON}
+
+
 class BookPlan:
     def __init__(self, job: Job) -> None:
-        self.job = job
-        self._order = {id_: n for n, (id_, _) in reversed(list(enumerate(job.manuscript.order)))}
-        self._kinds = list(job.kinds)
+        self.job, self.manuscript = job, job.read_manuscript()
+        self._order = {id_: n for n, (id_, _) in reversed(list(enumerate(self.manuscript.order)))}
         self.charts: dict[Key, Branch] = {}
         self.fielded_in: defaultdict[Key, list[Unit]] = defaultdict(list)
         units = sorted(self._chosen_units(), key=self._sort_key)
-        self.cards: dict[Key, list[Card]] = {
-            unit.record.key: _distinct(cards)
-            for unit in units
-            if (cards := job.catalog.cards(unit, job.layout.distances))
-        }
+        with_cards = [unit for unit in units if self._cards_of(unit)]
+        self.cards = {unit.record.key: _distinct(self._cards_of(unit)) for unit in with_cards}
         # A page shows a picture larger than a card can. Variants that share it keep theirs small.
         self.pictured: set[Key] = set()
         for unit in (unit for unit in units if job.pictures.path_of(unit.record)):
@@ -73,33 +82,34 @@ class BookPlan:
             else:
                 self.pictured.add(unit.record.key)
         self.nations = self._nations(units)
-        self.in_tables = [
-            u for u in units if u.record.key not in self.cards and not isinstance(u, Nation)
-        ]
+        self.in_tables = [u for u in units if not self._cards_of(u) and not isinstance(u, Nation)]
         self.units = [*(unit for group in self.nations for unit in group.units), *self.in_tables]
-        self.keys = {
-            *(unit.record.key for unit in self.units),
-            *(group.nation.record.key for group in self.nations if group.nation),
-        }
-        self.common_backs = self._common_backs()
-        self.common_rules = self._common_rules()
-        self._check()
+        printed = [*self.units, *(group.nation for group in self.nations if group.nation)]
+        self.keys = {unit.record.key for unit in printed}
+        backs = [list(card.back) for cards in self.cards.values() for card in cards]
+        self.common_backs = _common_backs(backs)
+        self.common_rules = _common_rules(back for back in backs if back not in self.common_backs)
+        self._check(printed)
 
     def plural(self, kind: str) -> str:
         return titled(self.job.catalog.kind(kind).plural)
 
     def by_kind(self, units: Iterable[Unit]) -> dict[str, list[Unit]]:
-        found: dict[str, list[Unit]] = {kind: [] for kind in self._kinds}
+        found: dict[str, list[Unit]] = {kind: [] for kind in self.job.kinds}
         for unit in units:
             found[unit.kind].append(unit)
         return {kind: alike for kind, alike in found.items() if alike}
+
+    def _cards_of(self, unit: Unit) -> list[Card]:
+        """A unit's cards, without its picture."""
+        return self.job.catalog.cards(unit, self.job.layout.distances)
 
     def _chosen_units(self) -> list[Unit]:
         """The job's units. Picked ones bring what they field, and the project's own parts."""
         job, scope = self.job, self.job.catalog
         found = {unit.record.key: unit for unit in job.units}
         for unit in (queue := list(job.units)):
-            if not (chart := job.game.armies.organisation(unit, scope)):
+            if not (chart := job.organisation(unit)):
                 continue
             self.charts[unit.record.key] = chart
             for key in self._fielded(unit, chart):
@@ -108,27 +118,22 @@ class BookPlan:
                     found[key] = scope.unit(key, Unit)
                     queue.append(found[key])
         for unit in job.included if job.units_are_named else ():
-            if scope.is_own(unit.record.key) and not scope.cards(unit, job.layout.distances):
+            if scope.is_own(unit.record.key) and not self._cards_of(unit):
                 found.setdefault(unit.record.key, unit)
         return list(found.values())
 
     def _fielded(self, army: Unit, chart: Branch) -> list[Key]:
         """An army list's lines, and the heroes and transports that they name."""
-        scope = self.job.catalog
-        named = [
-            key
-            for key in references(army.record)
-            if key[0] != army.kind and scope.cards(scope.unit(key, Unit), self.job.layout.distances)
-        ]
+        others = (key for key in references(army.record) if key[0] != army.kind)
+        named = [key for key in others if self._cards_of(self.job.catalog.unit(key, Unit))]
         return list(dict.fromkeys(filter(None, [*(one.key for one in chart.branches), *named])))
 
     def _place_in_order(self, unit: Unit) -> int:
         names = (unit.id, anchor(unit.record.key))
-        return min(self._order.get(name, len(self.job.manuscript.order)) for name in names)
+        return min(self._order.get(name, len(self.manuscript.order)) for name in names)
 
     def _sort_key(self, unit: Unit) -> tuple[int, int, list[str], str]:
-        has_cards = bool(self.job.catalog.cards(unit, self.job.layout.distances))
-        year = (unit.first_year or 9999) if has_cards else 0
+        year = (unit.first_year or 9999) if self._cards_of(unit) else 0
         return self._place_in_order(unit), year, alphabetical(unit.name), unit.id
 
     def _nations(self, units: list[Unit]) -> list[NationGroup]:
@@ -138,6 +143,10 @@ class BookPlan:
             nation = self.job.catalog.unit(("nation", id_), Nation) if id_ else None
             return groups.setdefault(id_, NationGroup(nation, [], []))
 
+        def order(one: NationGroup) -> tuple[float, int, list[str]]:
+            place = self._place_in_order(one.nation) if one.nation else inf
+            return place, -len(one.units), alphabetical(one.title)
+
         for unit in units:
             if unit.record.key in self.cards:
                 group(next(iter(unit.nations), None)).units.append(unit)
@@ -146,42 +155,15 @@ class BookPlan:
         for unit in (unit for unit in units if unit.record.key in self.cards):
             for id_ in unit.nations[1:]:
                 group(id_).guests.append(unit)
-        named = [
-            ((self._place_in_order(one.nation), -len(one.units), alphabetical(one.title)), one)
-            for one in groups.values()
-            if one.nation
-        ]
-        ordered = [one for _, one in sorted(named, key=lambda pair: pair[0])]
-        return ordered + ([groups[None]] if None in groups else [])
+        return sorted(groups.values(), key=order)
 
-    def _common_backs(self) -> list[list[Block]]:
-        """The backs with a chart of the rules that several cards have. Each is printed once."""
-        backs = [list(card.back) for cards in self.cards.values() for card in cards]
-        charts = [back for back in backs if any(isinstance(block, Grid) for block in back)]
-        counts = Counter(map(repr, charts))
-        return list({repr(back): back for back in charts if counts[repr(back)] > 1}.values())
-
-    def _common_rules(self) -> set[Stat]:
-        backs = (list(card.back) for cards in self.cards.values() for card in cards)
-        counts = Counter(
-            rule
-            for back in backs
-            for block in (back if back not in self.common_backs else ())
-            for rule in (block.paragraphs if isinstance(block, Prose) and not block.title else ())
-        )
-        return {rule for rule, count in counts.items() if rule.label and count >= _COMMON}
-
-    def _check(self) -> None:
+    def _check(self, printed: list[Unit]) -> None:
         job = self.job
-        nations = [group.nation for group in self.nations if group.nation]
-        printed: list[tuple[object, Span]] = [
-            ((unit.name, unit.notes, self.cards.get(unit.record.key)), unit.record.span)
-            for unit in (*self.units, *nations)
-        ]
-        printed += [(u.lore, u.record.at("lore")) for u in (*self.units, *nations) if u.lore]
-        job.check_glyphs(printed)
+        texts = [((u.name, u.notes, self.cards.get(u.record.key)), u.record.span) for u in printed]
+        job.check_glyphs(texts)
+        job.check_glyphs((unit.lore, unit.record.at("lore")) for unit in printed if unit.lore)
         names = {name for key in self.keys for name in (key[1], anchor(key))}
-        for id_, at in () if job.units_are_named else job.manuscript.order:
+        for id_, at in () if job.units_are_named else self.manuscript.order:
             if id_ not in names and id_.rpartition(":")[2] in job.catalog.names.ids(job.kinds):
                 message = f"{quoted(id_)} is not in the book of {job.game.title}."
                 hint = "A book has the project's own records, and the nations of its units."
