@@ -6,7 +6,6 @@ from gkdsl.games.gear_krieg.campaigns import record_sheets
 from gkdsl.games.gear_krieg.campaigns.campaign import Battle, Campaign, rolls
 from gkdsl.games.gear_krieg.campaigns.deployment import deployment
 from gkdsl.games.gear_krieg.campaigns.log import own_logs
-from gkdsl.games.gear_krieg.campaigns.units import systems
 from gkdsl.games.gear_krieg.cards import fielded
 from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.scenarios import briefing, scenario
@@ -44,22 +43,15 @@ class GearKriegEvents(Events):
 
     def report(self, unit: Unit, scope: Scope) -> list[Sheet]:
         if isinstance(unit, Scenario):
-            return [
-                briefing.shared(unit, scope),
-                *(briefing.secret(unit, s, scope) for s in unit.sides),
-            ]
+            orders = (briefing.secret(unit, side, scope) for side in unit.sides)
+            return [briefing.shared(unit, scope), *orders]
         if not (campaign := _campaign(unit, scope)):
             return []
-        first = record_sheets.standings(campaign, scope)
-        own = [battle for battle in campaign.replay.fought if battle.record is unit.record]
-        log = record_sheets.log(
-            campaign, own if own or unit is not campaign else campaign.replay.fought[-1:], scope
-        )
-        first = first._replace(blocks=[*log, *first.blocks])
-        return [
-            first,
-            *(record_sheets.command_sheet(campaign, one, scope) for one in campaign.standings),
-        ]
+        first, fought = record_sheets.standings(campaign, scope), campaign.replay.fought
+        own = [battle for battle in fought if battle.record is unit.record]
+        log = record_sheets.log(campaign, fought[-1:] if unit is campaign else own, scope)
+        commands = (record_sheets.command_sheet(campaign, one, scope) for one in campaign.standings)
+        return [first._replace(blocks=[*log, *first.blocks]), *commands]
 
     def handouts(self, unit: Unit, scope: Scope, scale: Scale) -> list[Handout]:
         """One for all to read, and then each player's own."""
@@ -101,8 +93,8 @@ class GearKriegEvents(Events):
             return {}
         if name == "units":
             return {label: label for label in campaign.replay.labels.all_labels()}
-        lines = (unit.line for command in campaign.standings for unit in command.units)
-        return {word: label for line in lines for word, label in systems(line).items()}
+        units = (unit for command in campaign.standings for unit in command.units)
+        return {word: label for unit in units for word, label in unit.systems.items()}
 
 
 def _campaign(unit: Unit, scope: Scope) -> Campaign | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, DueRoll, Outcome, entries_of
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, DueRoll, Outcome, all_entries
 from gkdsl.games.gear_krieg.campaigns.replay import Replay, campaigns_by_battle, replay
 from gkdsl.games.gear_krieg.scenarios.tables import term
 from gkdsl.games.interface import Scope
@@ -12,8 +12,7 @@ from gkdsl.games.units import as_an_example, unit_fields
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.events import Dice, RolledValue
 from gkdsl.model.numbers import Exact
-from gkdsl.model.record import Parts, Record
-from gkdsl.model.shape import ListShape
+from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import listed
 
@@ -53,8 +52,8 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         message = f"{record.name} is in {names}, so a roll or a result in it changes them all."
         hint = "Give each campaign battles of its own."
         scope.problems.warn("duplicate-entry", message, record.span, hint)
-    for name, entry in _entries(record):
-        if not entry.is_complete and name not in record.faulty:
+    for entry in all_entries(record):
+        if not entry.is_complete and entry.field not in record.faulty:
             message = "This entry has a `?`, so it has no effect yet."
             scope.problems.warn("not-counted", message, entry.at)
     with as_an_example(record, scope):
@@ -67,19 +66,14 @@ def build_battle(record: Record, scope: Scope) -> Battle:
         short_gap=record.switch("short_gap"),
         year=record.integer("year"),
         theater=theater,
-        log=tuple(_exported(name, entry.given) for name, entry in _entries(record)),
+        log=tuple(map(_exported, all_entries(record))),
     )
 
 
-def _entries(record: Record) -> Iterator[tuple[str, BattleEntry]]:
-    lists = (name for name, shape in record.kind.fields.items() if isinstance(shape, ListShape))
-    return ((name, entry) for name in lists for entry in entries_of(record, name))
-
-
-def _exported(name: str, given: Parts) -> LogEntry:
-    parts = dict(given)
+def _exported(entry: BattleEntry) -> LogEntry:
+    parts = dict(entry.given)
     subject = next(part for part in ("unit", "id", "rule") if part in parts)
-    return LogEntry(name, parts.pop(subject), parts)
+    return LogEntry(entry.field, parts.pop(subject), parts)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -154,22 +154,21 @@ class Labels:
                 return one
             case []:
                 message = f"No Command has a unit with the label {text(label)}."
-                raise DiagnosticError(
-                    "unknown-unit", message, at, LazyHint(lambda: self._suggestions(label))
-                )
+                hint: Hint = LazyHint(lambda: self._suggestions(label))
+                raise DiagnosticError("unknown-unit", message, at, hint)
             case several:
-                ways = [text(self.shortest(one.command, one.label)) for one in several]
-                hint = advice(
-                    f"Use {listed(ways, 'or')}.", *(QuickFix(w, text(label)) for w in ways)
-                )
                 message = f"Several Commands have a unit with the label {text(label)}."
+                hint = self._advice("Use {}.", several, label)
                 raise DiagnosticError("ambiguous-id", message, at, hint)
 
+    def _advice(self, sentence: str, meant: list[LabelMatch], label: str) -> Hint:
+        ways = [text(self.shortest(one.command, one.label)) for one in meant]
+        fixes = (QuickFix(way, text(label)) for way in ways)
+        return advice(sentence.format(listed(ways, "or")), *fixes)
+
     def _suggestions(self, label: str) -> Hint:
-        alike = (n for n in self.all if not n.is_formation and n.units[0].id == label)
-        if ways := [text(self.shortest(one.command, one.label)) for one in alike]:
-            fixes = (QuickFix(way, text(label)) for way in ways)
-            return advice(f"Did you mean {listed(ways, 'or')}?", *fixes)
+        if alike := [one for one in self.all if not one.is_formation and one.units[0].id == label]:
+            return self._advice("Did you mean {}?", alike, label)
         if near := closest(label, self.all_labels()):
             return advice(f"Did you mean {text(near)}?", QuickFix(text(near), text(label)))
         return (
@@ -183,7 +182,6 @@ class Labels:
             return next(name for name in names if folded(name) not in self._by_label)
         if folded(wanted) in self._by_label:
             message = f"This campaign has already used the label {text(wanted)}."
-            raise DiagnosticError(
-                "duplicate-entry", message, at, "Give the new unit a `name` of its own."
-            )
+            hint = "Give the new unit a `name` of its own."
+            raise DiagnosticError("duplicate-entry", message, at, hint)
         return " ".join(wanted.split())

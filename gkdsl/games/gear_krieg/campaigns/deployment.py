@@ -1,5 +1,6 @@
 """A Command as it goes into a battle: a force of its fit units, as they are now."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -34,9 +35,8 @@ def deployment(replay: Replay, command: Command, scope: Scope) -> Deployment | N
     if not fit or command.status != "active" or is_over(replay.commands):
         return None
     first = {member.label for member in everyone(command.roster.members)}
-    joined = [
-        ForceMember(u.line, u.line, label=u.label) for u in fit.values() if u.label not in first
-    ]
+    newcomers = (unit for unit in fit.values() if unit.label not in first)
+    joined = [ForceMember(unit.line, unit.line, label=unit.label) for unit in newcomers]
     force, prices = command.force, [unit.tv for unit in fit.values()]
     basis = weakest(unit.line.basis for unit in fit.values())
     year = replay.year or force.year
@@ -99,25 +99,21 @@ def _line(unit: CampaignUnit, attached: list[ForceMember]) -> Fielded | Purchase
     if isinstance(unit.line, Purchase):
         return replace(unit.line, count=unit.count, total=unit.tv)
     has_hero = unit.kind == "vehicle" or any(one.line.kind == "hero" for one in attached)
-    return replace(
-        unit.line, count=1, each=unit.tv, total=unit.tv, hero=unit.hero if has_hero else None
-    )
+    hero = unit.hero if has_hero else None
+    return replace(unit.line, count=1, each=unit.tv, total=unit.tv, hero=hero)
 
 
 def _totals(fit: dict[str, CampaignUnit], scope: Scope) -> Totals:
-    tally, dead = Tally(), {True: 0, False: 0}
+    tally, dead = Tally(), Counter[str]()
     for unit in fit.values():
         if isinstance(line := _line(unit, []), Purchase):
             tally.add_support(line)
         elif line.unit:
             tally.add_unit(line, line.unit, scope)
             if unit.kind != "gun":
-                dead[unit.is_on_foot] += len(unit.men) - len(unit.living)
+                dead["men" if unit.is_on_foot else "crew"] += len(unit.men) - len(unit.living)
         else:
             tally.add_unknown()
     found = tally.totals()
-    return replace(
-        found,
-        men=found.men and found.men - dead[True],
-        crew=found.crew and found.crew - dead[False],
-    )
+    men, crew = found.men and found.men - dead["men"], found.crew and found.crew - dead["crew"]
+    return replace(found, men=men, crew=crew)

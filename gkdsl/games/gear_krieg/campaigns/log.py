@@ -1,13 +1,13 @@
 """Keeps each entry of a campaign's log with its unit, when a force or an entry is edited."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain, count
 
 from gkdsl.games.gear_krieg.campaigns.command import Command, LabelMatch, Labels
-from gkdsl.games.gear_krieg.campaigns.post_battle import entries_of
-from gkdsl.games.gear_krieg.campaigns.record import with_changes
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, all_entries
+from gkdsl.games.gear_krieg.campaigns.recording import with_changes
 from gkdsl.games.gear_krieg.campaigns.replay import Replay, replay
 from gkdsl.games.gear_krieg.campaigns.roster import StartingRoster, StartingUnit, identity, pair
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
@@ -38,22 +38,17 @@ _Placing = dict[StartingUnit, ForceMember | None]
 
 def own_logs(scope: Scope) -> list[Log]:
     keys = (("campaign", id_) for id_ in scope.ids("campaign"))
-    return [_log(scope.record(key), scope) for key in keys if scope.is_own(key)]
+    return [CampaignLog(scope.record(key), scope) for key in keys if scope.is_own(key)]
 
 
-def _log(record: Record, scope: Scope) -> "CampaignLog":
-    ids = [entry["id"] for entry in record.entries("battles") if entry["id"]]
-    battles = [scope.record(("battle", id_)) for id_ in ids]
-    return CampaignLog(record, battles, scope.once(replay, record.id))
-
-
-@dataclass
 class CampaignLog:
     """Gear Krieg's `Log`: a campaign, its battles, and their replay."""
 
-    record: Record
-    battles: list[Record]
-    replay: Replay
+    def __init__(self, record: Record, scope: Scope) -> None:
+        ids = [entry["id"] for entry in record.entries("battles") if entry["id"]]
+        self.record = record
+        self.battles = [scope.record(("battle", id_)) for id_ in ids]
+        self.replay = scope.once(replay, record.id)
 
     @property
     def key(self) -> Key:
@@ -111,7 +106,7 @@ class CampaignLog:
                 return []  # lines that cannot be read would seem to have gone
             if before is self:
                 placings[old] = {one: one.member for one in old.roster.units}
-            elif _has_changed(old, new):
+            elif _layout(old) != _layout(new):
                 placings[old] = _followed(old.roster, new.roster, change)
         if not placings:
             return []
@@ -121,17 +116,17 @@ class CampaignLog:
             for one, label in _new_labels(placing, old, commands[old]).items()
         }
         _check_are_free(placings, before.replay)
-        edits = list(self._renamed_entries(before, commands, labels))
+        index = Labels(_named_now(before.replay.labels, commands, labels))
+        edits = self._renamed_entries(before.replay.labels, index)
         changes = {commands[old]: placing for old, placing in placings.items()}
         return [*edits, *self._renamed_roster(changes, labels)]
 
-    def _mentions(self) -> Iterator[tuple[Record, str, int, str]]:
-        """Each label in its battles, with the field and the number of its entry."""
+    def _mentions(self) -> Iterator[tuple[Record, BattleEntry, str]]:
+        """Each label in its battles, with the battle and the entry that have it."""
         for battle in self.battles:
-            for name, shape in battle.kind.fields.items():
-                for entry in entries_of(battle, name) if isinstance(shape, ListShape) else ():
-                    if label := entry.given.get("unit"):
-                        yield battle, name, entry.number, label
+            for entry in all_entries(battle):
+                if label := entry.given.get("unit"):
+                    yield battle, entry, label
 
     def labels(self) -> list[str]:
         names = (str(given.get("name")) for given in self.record.entries("roster"))
@@ -163,28 +158,19 @@ class CampaignLog:
             if _lines(first.roster) == _lines(second.roster):
                 yield first, second
 
-    def _renamed_entries(
-        self,
-        before: "CampaignLog",
-        commands: Mapping[Command, Command],
-        labels: Mapping[CampaignUnit, str],
-    ) -> Iterator[LogEdit]:
-        index = Labels(_named_now(before.replay.labels, commands, labels))
-        changes: dict[tuple[Record, str], dict[int, object]] = {}
-        for battle, field, number, written in self._mentions():
-            if not (named := before.replay.labels.get(written)):
+    def _renamed_entries(self, old: Labels, new: Labels) -> list[LogEdit]:
+        changes: defaultdict[tuple[Record, str], dict[int, object]] = defaultdict(dict)
+        for battle, (_, _, field, number), written in self._mentions():
+            if not (named := old.get(written)):
                 continue
-            if (still := index.get(written)) and set(still.units) == set(named.units):
+            if (still := new.get(written)) and set(still.units) == set(named.units):
                 continue
-            found = _written_now(named, index)
-            is_item = isinstance(battle.entries(field)[number], dict)
-            if not is_item:
-                changes.setdefault((battle, field), {})[number] = (
-                    found[0] if len(found) == 1 else found
-                )
+            found = _written_now(named, new)
+            if not isinstance(battle.entries(field)[number], dict):
+                changes[battle, field][number] = found[0] if len(found) == 1 else found
             elif not named.is_formation:
-                changes.setdefault((battle, field), {})[number] = {"unit": found[0]}
-        yield from (with_changes(*place, found) for place, found in changes.items())
+                changes[battle, field][number] = {"unit": found[0]}
+        return [with_changes(*place, found) for place, found in changes.items()]
 
     def _renamed_roster(
         self, placings: Mapping[Command, _Placing], labels: Mapping[CampaignUnit, str]
@@ -222,17 +208,10 @@ def _lines(roster: StartingRoster) -> list[object]:
     return [identity(member).line for member in roster.fielded]
 
 
-def _has_changed(old: Command, new: Command) -> bool:
-    def state(command: Command) -> object:
-        members = [(identity(member), member.path) for member in command.roster.fielded]
-        return (
-            command.id,
-            command.name,
-            members,
-            [label for label, _ in command.roster.formations()],
-        )
-
-    return state(old) != state(new)
+def _layout(command: Command) -> object:
+    """All that decides the labels of a Command's units and formations."""
+    members = [(identity(member), member.path) for member in command.roster.fielded]
+    return command.id, command.name, members, [label for label, _ in command.roster.formations()]
 
 
 def _followed(old: StartingRoster, new: StartingRoster, change: ListChange | None) -> _Placing:
@@ -245,12 +224,10 @@ def _followed(old: StartingRoster, new: StartingRoster, change: ListChange | Non
     known = {
         number: places.get(_path_after(member.path, change))
         for number, member in enumerate(before)
-        if change and _is_in_the_list(member, change)
+        if change and _is_edited(member, change)
     }
     unknown = {n: identity(member) for n, member in enumerate(before) if n not in known}
-    free = {
-        n: identity(m) for n, m in enumerate(after) if not (change and _is_in_the_list(m, change))
-    }
+    free = {n: identity(member) for n, member in enumerate(after) if not _is_edited(member, change)}
     found = known | pair(unknown, free)
     now = {before[n]: after[place] for n, place in found.items() if place is not None}
     placing = {one: now.get(one.member) if one.member else None for one in old.units}
@@ -275,15 +252,12 @@ def _put_back(old: StartingRoster, added: list[ForceMember], anywhere: bool) -> 
     return found
 
 
-def _is_in_the_list(member: ForceMember, change: ListChange) -> bool:
+def _is_edited(member: ForceMember, change: ListChange | None) -> bool:
     """Whether the member is in the edited list, so that `change` says where it has gone."""
+    if not change or change.record.kind.name != "force":
+        return False
     lists = {(step.force, step.field) for step in member.path}
-    is_plain = all(step.force for step in member.path)
-    return (
-        is_plain
-        and change.record.kind.name == "force"
-        and (change.record.id, change.field) in lists
-    )
+    return all(step.force for step in member.path) and (change.record.id, change.field) in lists
 
 
 def _path_after(path: tuple[PathStep, ...], change: ListChange) -> tuple[PathStep, ...]:
@@ -316,17 +290,15 @@ def _new_labels(placing: _Placing, old: Command, new: Command) -> dict[StartingU
 def _check_are_free(placings: Mapping[Command, _Placing], replay: Replay) -> None:
     """Raises if a new label is taken, since the entries of two units would then be merged."""
     in_a_force = {one.unit for command in replay.commands for one in command.roster.units}
-    in_a_force -= {
-        one.unit for some in placings.values() for one in some if one.is_removed and not some[one]
-    }
+    placed = [item for placing in placings.values() for item in placing.items()]
+    in_a_force -= {one.unit for one, member in placed if one.is_removed and not member}
     others = (one for one in replay.labels.all if not one.is_formation)
     taken = {folded(one.label): one.units[0] for one in others if one.units[0] not in in_a_force}
-    for member in (member for some in placings.values() for member in some.values() if member):
-        if holder := taken.get(folded(member.label)):
+    for _, member in placed:
+        if member and (holder := taken.get(folded(member.label))):
             message = f"The campaign already has a {holder.name} called {text(holder.label)}."
-            raise DiagnosticError(
-                "duplicate-entry", message, member.places[-1], "Choose another name."
-            )
+            hint = "Choose another name."
+            raise DiagnosticError("duplicate-entry", message, member.places[-1], hint)
 
 
 def _named_now(

@@ -23,12 +23,16 @@ from gkdsl.model.events import EntryPosition
 from gkdsl.model.hints import Hint, source_advice
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.record import Parts, Record
+from gkdsl.model.shape import ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted
 from gkdsl.rules.rulebook import Rulebook
 
 _CARGO = re.compile(r"(?i)\b(truck|lorry|cargo)\b").search
 _FUMBLE = 1
+# The lists of a battle that may name a formation, and those that may name only units that fought.
+_TAKE_FORMATIONS = ("absent", "lost")
+_ON_THE_TABLE = ("hits", "ammunition", "casualties", "lost", "steadfast")
 T = TypeVar("T")
 
 
@@ -41,17 +45,14 @@ class AvailabilityFigures:
     scope: Scope
     rules: Rulebook  # of the battle that is being replayed
 
-    def _lineage(self, unit: Costed) -> Iterator[tuple[Costed, Parts]]:
-        for record in (unit.record, *unit.record.ancestors()):
-            given = (
-                e
-                for e in self.campaign.entries("figures")
-                if (e.get("kind"), e["id"]) == record.key
-            )
+    def _lineage(self, unit: Costed | None) -> Iterator[tuple[Costed, Parts]]:
+        entries = self.campaign.entries("figures")
+        for record in (unit.record, *unit.record.ancestors()) if unit else ():
+            given = (entry for entry in entries if (entry.get("kind"), entry["id"]) == record.key)
             yield self.scope.unit(record.key, Costed), next(given, {})
 
     def of(self, unit: Costed | None, name: Literal["supply", "repair"]) -> int | None:
-        for one, given in self._lineage(unit) if unit else ():
+        for one, given in self._lineage(unit):
             found: int | None = given.get(name)
             if found is not None or (found := self._printed(one, name)) is not None:
                 return found
@@ -59,7 +60,7 @@ class AvailabilityFigures:
 
     def is_agreed(self, unit: Costed | None, name: Literal["supply", "repair"]) -> bool:
         """Whether the figure is from the campaign's own `figures`."""
-        for one, given in self._lineage(unit) if unit else ():
+        for one, given in self._lineage(unit):
             if name in given or self._printed(one, name) is not None:
                 return name in given
         return False
@@ -111,9 +112,7 @@ class DueRoll:
     modifiers: Mapping[str, int] = dataclasses.field(default_factory=dict)
     gives: str = ""
     lacks: str = ""
-    index: int | None = dataclasses.field(
-        default=None, metadata=INTERNAL
-    )  # of its entry, if it has one
+    index: int | None = dataclasses.field(default=None, metadata=INTERNAL)  # of its entry, if any
     among: tuple[str, ...] = dataclasses.field(default=(), metadata=INTERNAL)  # if it picks a unit
 
 
@@ -136,11 +135,21 @@ class BattleEntry(NamedTuple):
     def is_complete(self) -> bool:
         return all(value is not None for name, value in self.given.items() if name != "roll")
 
+    def impossible(self, message: str, hint: Hint = "") -> DiagnosticError:
+        """The error to raise if the entry cannot have happened."""
+        return DiagnosticError("impossible", message, self.at, hint)
+
 
 def entries_of(battle: Record, name: str) -> Iterator[BattleEntry]:
     lines: Iterator[tuple[Any, Span]] = battle.lines(name)
     for number, (given, at) in enumerate(lines):
         yield BattleEntry(given if isinstance(given, dict) else {"unit": given}, at, name, number)
+
+
+def all_entries(battle: Record) -> Iterator[BattleEntry]:
+    for name, shape in battle.kind.fields.items():
+        if isinstance(shape, ListShape):
+            yield from entries_of(battle, name)
 
 
 class RollResult(NamedTuple):
@@ -153,10 +162,6 @@ class RollResult(NamedTuple):
     @property
     def succeeds(self) -> bool:
         return self.margin >= 0 and not self.is_fumble
-
-
-def impossible(message: str, at: Span, hint: Hint = "") -> DiagnosticError:
-    return DiagnosticError("impossible", message, at, hint)
 
 
 @dataclass
@@ -173,9 +178,7 @@ class PostBattle:
     fought: set[CampaignUnit] = dataclasses.field(default_factory=set)
     due: list[DueRoll] = dataclasses.field(default_factory=list)
     outcomes: list[Outcome] = dataclasses.field(default_factory=list)
-    choices: list[tuple[Command, str]] = dataclasses.field(
-        default_factory=list
-    )  # still open to a player
+    choices: list[tuple[Command, str]] = dataclasses.field(default_factory=list)  # still open
     # What its entries leave to today's prices, designs and forces, by their field and number:
     # the parts that an entry lacks, or the labels of the units that a formation stands for.
     unrecorded_parts: dict[EntryPosition, dict[str, Any]] = dataclasses.field(default_factory=dict)
@@ -204,9 +207,11 @@ class PostBattle:
     def add_outcome(
         self, command: Command, name: str, unit: CampaignUnit | None, result: str
     ) -> None:
-        self.outcomes.append(
-            Outcome(self.record.id, command.id, name, unit.label if unit else None, result)
-        )
+        label = unit.label if unit else None
+        self.outcomes.append(Outcome(self.record.id, command.id, name, label, result))
+
+    def add_choice(self, command: Command, words: str) -> None:
+        self.choices.append((command, words))
 
     def error(self, message: str, at: Span, hint: Hint = "") -> None:
         """Reports an entry that cannot have happened, and goes on."""
@@ -221,7 +226,7 @@ class PostBattle:
             return found
         name = self.scope.record(("force", id_)).name
         hint = "It must be an active Command of the campaign, and in `fought_by` if that is set."
-        raise impossible(f"{name} has no part in {self.record.name}.", at, hint)
+        raise DiagnosticError("impossible", f"{name} has no part in {self.record.name}.", at, hint)
 
     def by_command(self, name: str) -> Iterator[tuple[Command, BattleEntry | None]]:
         """Each Command that fought, with its entry in a list."""
@@ -231,38 +236,44 @@ class PostBattle:
                 found[self.command(entry.given["id"], entry.at)] = entry
         return ((command, found.get(command)) for command in self.commands)
 
+    def for_commands(self, name: str, apply: Callable[[Command, BattleEntry], None]) -> None:
+        """Applies each entry of a list to the Command that it names. An error skips that entry."""
+        for entry in self.entries(name):
+            with self.scope.problems.catching():
+                apply(self.command(entry.given["command"], entry.at), entry)
+
     def for_units(
-        self,
-        name: str,
-        apply: Callable[[Command, CampaignUnit, BattleEntry], None],
-        groups: bool = False,
+        self, name: str, apply: Callable[[Command, CampaignUnit, BattleEntry], None]
     ) -> None:
         """Applies each entry of a list to the units that it names. An error skips that entry."""
         for entry in self.entries(name):
             with self.scope.problems.catching():
                 named = self.labels.find(entry.given["unit"], entry.at)
                 command = self.command(named.command.id, entry.at)
-                if named.is_formation and not groups:
+                if named.is_formation and name not in _TAKE_FORMATIONS:
                     message = f"{named.label} is a formation, and `{name}` is for one of its units."
-                    raise impossible(message, entry.at)
+                    raise entry.impossible(message)
                 units = named.units
                 if named.is_formation:
                     units = [unit for unit in units if unit in self.fought and not unit.lost_in]
                     labels = [self.labels.shortest(command, unit.label) for unit in units]
                     self.unrecorded_units[name, entry.number] = labels
                 for unit in units:
-                    self._check_is_present(command, unit, entry.at)
+                    self._check_is_present(command, unit, entry)
                     apply(command, unit, entry)
 
-    def _check_is_present(self, command: Command, unit: CampaignUnit, at: Span) -> None:
+    def _check_is_present(self, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
         if unit in command.awaited:
-            raise impossible(f"{unit.label} has been requested, and has not arrived yet.", at)
+            raise entry.impossible(f"{unit.label} has been requested, and has not arrived yet.")
         if unit.lost_in:
             battle = self.scope.record(("battle", unit.lost_in))
             what = "used up" if unit.is_support else "lost"
             hint = "If it was not, correct that battle. The later battles are then recalculated."
             hint = "Leave it out here." if battle is self.record else hint
-            raise impossible(f"{unit.label} was {what} in {battle.name}.", at, hint)
+            raise entry.impossible(f"{unit.label} was {what} in {battle.name}.", hint)
+        if entry.field in _ON_THE_TABLE and unit not in self.fought:
+            why = "is out of action" if unit.is_out_of_action else "was absent"
+            raise entry.impossible(f"{unit.label} {why}, so it took no part in {self.record.name}.")
 
     def by_unit(self, name: str) -> dict[tuple[CampaignUnit, int | None], BattleEntry]:
         """A list's entries by unit and man, for a roll that each makes once."""
@@ -301,39 +312,31 @@ class PostBattle:
         """
         label = self.labels.shortest(command, unit.label) if unit else label
         modifiers = {why: by for why, by in (modifiers or {}).items() if by}
-        index = entry.number if entry else None
-        due = DueRoll(name, command.id, label, man, dice, needs, modifiers, gives, lacks, index)
         if not entry or not (rolled := entry.given.get("roll")):
-            self.due.append(due)
+            terms = dice, needs, modifiers, gives, lacks, entry.number if entry else None
+            self.due.append(DueRoll(name, command.id, label, man, *terms))
             return None
-        if rolled > (most := 5 + due.dice):
-            message = (
-                f"{counted(due.dice, 'die', 'dice')} cannot roll {rolled}: the most is {most}."
-            )
+        if rolled > (most := 5 + dice):
+            message = f"{counted(dice, 'die', 'dice')} cannot roll {rolled}: the most is {most}."
             hint = "Give the highest die, plus 1 for each extra 6. Do not add any modifier."
             self.error(message, entry.at, hint)
             return None
-        if due.lacks:
-            message = f"This roll cannot be resolved without {due.lacks}."
+        if lacks:
+            message = f"This roll cannot be resolved without {lacks}."
             example = f"my_tank({'repair' if name == 'repairs' else 'supply'}: 4)"
             hint = "Agree on it, and give it in the campaign's `figures`."
             how = source_advice(f"For example: `{example}`")
             self.scope.problems.error("no-figure", message, entry.at, (hint, how))
             return None
-        is_fumble, by = rolled == _FUMBLE, sum(due.modifiers.values())
+        is_fumble, by = rolled == _FUMBLE, sum(modifiers.values())
         total = 0 if is_fumble else max(0, rolled + by)
         words = "a fumble" if is_fumble else f"{rolled}{signed(by) if by else ''}"
-        words += f", needing {due.needs}" if due.needs is not None else ""
+        words += f", needing {needs}" if needs is not None else ""
 
         def report(outcome: str) -> None:
             self.add_outcome(command, name, unit, f"{words}: {outcome}")
 
-        return RollResult(total, total - (due.needs or 0), is_fumble, words, report)
-
-    def forbid_in_short_gap(self, *names: str) -> None:
-        for entry in (entry for name in names for entry in self.entries(name)):
-            message = "There is not enough time after this battle for this."
-            self.error(message, entry.at, "Or turn off `short_gap`.")
+        return RollResult(total, total - (needs or 0), is_fumble, words, report)
 
     def overspent(self, message: str, at: Span) -> None:
         """Warns, and is no error, since the players may have agreed to it."""
@@ -351,40 +354,31 @@ class PostBattle:
             left = decimal(command.vp_left)
             self.overspent(f"{what} costs {vp} VP, and {command.name} has {left} left.", at)
 
-    def use_a_spare_roll(self, command: Command, at: Span) -> None:
-        if command.spare_rolls_used >= (most := self.rule("spare_rolls")):
-            rolls = f"{counted(most, 'roll')} for reinforcement and redeployment"
-            raise impossible(f"{command.name} has used the {rolls} that a campaign allows.", at)
-        command.spare_rolls_used += 1
+    def purchased_line(
+        self, command: Command, entry: BattleEntry, **given: Any
+    ) -> Fielded | Purchase:
+        """A purchase, priced and checked as a line of its force, in the campaign's present year."""
+        given = {"id": entry.given["id"], "kind": entry.given.get("kind", "squad")} | given
+        written, scope, year = WrittenLine(given, None, entry.at), self.scope, self.figures.year
+        line = priced_line(written, scope)
+        buyer = Buyer(tuple((id_, year) for id_ in command.force.nations), year)
+        checks.check_in_service(line, buyer, entry.at, scope)
+        return line
+
+    def new_unit(
+        self, command: Command, entry: BattleEntry, line: Fielded | Purchase
+    ) -> CampaignUnit:
+        """A unit that has been bought. It has its label from now on, even before it arrives."""
+        label = self.labels.unused(command, entry.given.get("name"), line.name or "unit", entry.at)
+        unit = CampaignUnit.of(label, line, entry.given, self.scope)
+        self.labels.add(LabelMatch(command, label, [unit]))
+        self.to_record(entry, {"name": label} | unit.to_record())
+        return unit
 
 
 def known_tv(tv: int | None, what: str | None, at: Span) -> int:
     if tv is None:
         message = f"The TV of {what} is not known, so it cannot be paid for."
-        raise DiagnosticError(
-            "no-figure", message, at, "Give its missing figures, or a `printed_tv`."
-        )
+        hint = "Give its missing figures, or a `printed_tv`."
+        raise DiagnosticError("no-figure", message, at, hint)
     return tv
-
-
-def purchased_line(
-    battle: PostBattle, command: Command, entry: BattleEntry, **given: Any
-) -> Fielded | Purchase:
-    """A purchase, priced and checked as a line of its force, in the campaign's present year."""
-    given = {"id": entry.given["id"], "kind": entry.given.get("kind", "squad")} | given
-    written, scope, year = WrittenLine(given, None, entry.at), battle.scope, battle.figures.year
-    line = priced_line(written, scope)
-    buyer = Buyer(tuple((id_, year) for id_ in command.force.nations), year)
-    checks.check_in_service(line, buyer, entry.at, scope)
-    return line
-
-
-def new_unit(
-    battle: PostBattle, command: Command, entry: BattleEntry, line: Fielded | Purchase
-) -> CampaignUnit:
-    """A unit that has been bought. It has its label from now on, even before it arrives."""
-    label = battle.labels.unused(command, entry.given.get("name"), line.name or "unit", entry.at)
-    unit = CampaignUnit.of(label, line, entry.given, battle.scope)
-    battle.labels.add(LabelMatch(command, label, [unit]))
-    battle.to_record(entry, {"name": label} | unit.to_record())
-    return unit

@@ -3,18 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
-from gkdsl.games.gear_krieg.campaigns import record
+from gkdsl.games.gear_krieg import cards
+from gkdsl.games.gear_krieg.campaigns import recording
 from gkdsl.games.gear_krieg.campaigns.campaign import Campaign
 from gkdsl.games.gear_krieg.campaigns.command import Command, is_over
 from gkdsl.games.gear_krieg.campaigns.deployment import Deployment
 from gkdsl.games.gear_krieg.campaigns.post_battle import DueRoll, PostBattle
-from gkdsl.games.gear_krieg.campaigns.units import (
-    CampaignUnit,
-    full_ammunition,
-    hit_in_words,
-    systems,
-)
-from gkdsl.games.gear_krieg.cards import card, figures, frame
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
+from gkdsl.games.gear_krieg.cards import figures, frame
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
 from gkdsl.games.gear_krieg.cards.counters import counters
 from gkdsl.games.gear_krieg.cards.force import roster_sheet
@@ -23,22 +19,8 @@ from gkdsl.games.gear_krieg.forces.labels import everyone
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
-from gkdsl.model.card import (
-    ASSUMED,
-    BLANK,
-    Block,
-    Facts,
-    Heading,
-    Panel,
-    Panels,
-    Ruled,
-    Scale,
-    Sheet,
-    Stat,
-    Track,
-    Tracks,
-    or_blank,
-)
+from gkdsl.model import card
+from gkdsl.model.card import ASSUMED, BLANK, Block, Heading, Scale, Sheet, Stat, or_blank
 from gkdsl.model.events import Handout
 from gkdsl.model.numbers import decimal, signed
 from gkdsl.model.unit import NEUTRAL_COLOR
@@ -63,10 +45,10 @@ def _armor_lost(unit: CampaignUnit, scope: Scope) -> int:
 
 def _damage(unit: CampaignUnit, scope: Scope) -> Iterator[str]:
     """A unit's condition in words, apart from its ammunition."""
-    yield from (hit_in_words(hit, unit) for hit in unit.hits)
-    card, lost = unit.line.unit, _armor_lost(unit, scope)
-    if lost and isinstance(card, Vehicle) and card.armor and card.armor.light:
-        left = max(0, card.armor.light - lost)
+    yield from (unit.describe_hit(hit) for hit in unit.hits)
+    design, lost = unit.line.unit, _armor_lost(unit, scope)
+    if lost and isinstance(design, Vehicle) and design.armor and design.armor.light:
+        left = max(0, design.armor.light - lost)
         yield f"Armor now {left}/{2 * left}/{3 * left}"
     if wounded := unit.wounded:
         yield f"{len(wounded)} wounded ({counted(sum(man.wounds for man in wounded), 'point')})"
@@ -81,15 +63,9 @@ def _damage(unit: CampaignUnit, scope: Scope) -> Iterator[str]:
 def _ammunition(unit: CampaignUnit) -> Iterator[str]:
     for is_ap, fired in ((False, unit.fired), (True, unit.fired_ap)):
         for id_, rounds in fired.items():
-            full, name = (
-                full_ammunition(unit.line, is_ap)[id_],
-                systems(unit.line)[id_] + (" AP" if is_ap else ""),
-            )
-            yield (
-                f"{name}: {rounds} fired"
-                if full is None
-                else f"{name}: {full - rounds} of {full} left"
-            )
+            full = unit.full_ammunition(is_ap)[id_]
+            count = f"{rounds} fired" if full is None else f"{full - rounds} of {full} left"
+            yield f"{unit.systems[id_]}{' AP' if is_ap else ''}: {count}"
 
 
 def _prior_damage(unit: CampaignUnit, scope: Scope) -> PriorDamage:
@@ -101,7 +77,7 @@ def _prior_damage(unit: CampaignUnit, scope: Scope) -> PriorDamage:
         if hit.penalty:
             lost["penalty", hit.system] += hit.penalty
         elif hit.system == "weapons":
-            lost.update({("out", id_): 1000 for id_ in full_ammunition(unit.line, False)})
+            lost.update({("out", id_): 1000 for id_ in unit.full_ammunition()})
         elif hit.system:
             lost["out", hit.system] += 1
     lost.update({("fired", id_): rounds for id_, rounds in unit.fired.items()})
@@ -120,12 +96,8 @@ def standings(campaign: Campaign, scope: Scope, on_paper: bool = False) -> Sheet
     blocks: list[Block] = [table(_STANDINGS_COLUMNS, rows, "Standings", notes)]
     names = {command.id: command.name for command in campaign.standings}
     for battle in campaign.replay.fought[-1:]:
-        due = [
-            [labelled(d.field), _who(d, names), *_terms(d, on_paper)] for d in campaign.rolls_due
-        ]
-        title = f"Rolls due after {battle.record.name}"
-        if due:
-            rolls = table(_DUE_COLUMNS, due, title, [_ROLLING])
+        if due := [_due_row(one, names, on_paper) for one in campaign.rolls_due]:
+            rolls = table(_DUE_COLUMNS, due, f"Rolls due after {battle.record.name}", [_ROLLING])
             blocks.append(rolls._replace(source_notes=list(_how_to_write(campaign))))
         choices = sorted(battle.choices, key=lambda one: campaign.standings.index(one[0]))
         may = (Stat(command.name, f"may {words}.") for command, words in choices)
@@ -137,9 +109,8 @@ def _when(campaign: Campaign) -> str:
     fought, next_battle = campaign.battles_fought, campaign.replay.next_battle
     stage = f"After {counted(fought, 'battle')}" if fought else "Before the first battle"
     parts = [f"{or_blank(campaign.tv)} TV", campaign.theater, campaign.year, stage]
-    return " · ".join(
-        map(str, filter(None, [*parts, next_battle and f"Next: {next_battle.record.name}"]))
-    )
+    parts.append(f"Next: {next_battle.record.name}" if next_battle else None)
+    return " · ".join(str(part) for part in parts if part)
 
 
 def _standing(command: Command) -> list[str]:
@@ -147,13 +118,8 @@ def _standing(command: Command) -> list[str]:
     about = ", ".join(filter(None, [command.player, status]))
     left = f"{or_blank(command.remaining_tv)} of {or_blank(command.starting_tv)}"
     score = None if command.score is None else decimal(command.score)
-    points = (
-        command.place,
-        score,
-        decimal(command.vp_earned),
-        command.vp_spent,
-        command.scenarios_won,
-    )
+    earned = decimal(command.vp_earned)
+    points = command.place, score, earned, command.vp_spent, command.scenarios_won
     return [command.name + (f" ({about})" if about else ""), *map(or_blank, points), left]
 
 
@@ -175,15 +141,13 @@ def _how_to_write(campaign: Campaign) -> Iterator[str]:
         yield f"Write it in the battle with no modifier, as in {listed(ways, 'or')}."
 
 
-def _who(due: DueRoll, names: dict[str, str]) -> str:
-    return f"{due.unit}, man {due.man}" if due.man else due.unit or names[due.command]
-
-
-def _terms(due: DueRoll, on_paper: bool) -> list[str]:
+def _due_row(due: DueRoll, names: dict[str, str], on_paper: bool) -> list[str]:
+    who = f"{due.unit}, man {due.man}" if due.man else due.unit or names[due.command]
     modifiers = ", ".join(f"{signed(by)} {why}" for why, by in due.modifiers.items())
     needs = "?" if due.lacks else "" if due.needs is None else f"{due.needs}+"
     lacks = "agree on its figure first" if on_paper else f"give {due.lacks} in `figures`"
-    return [str(due.dice or ""), needs, modifiers, lacks if due.lacks else due.gives]
+    purpose = lacks if due.lacks else due.gives
+    return [labelled(due.field), who, str(due.dice or ""), needs, modifiers, purpose]
 
 
 def command_sheet(campaign: Campaign, command: Command, scope: Scope) -> Sheet:
@@ -198,16 +162,13 @@ def command_sheet(campaign: Campaign, command: Command, scope: Scope) -> Sheet:
         "Recruitment": signed(command.recruitment_modifier),
     }
     rows = [_unit(unit, scope) for unit in command.present]
-    lost = (
-        Stat(
-            f"Lost in {battle.record.name}:",
-            ", ".join(u.label for u in command.units if u.lost_in == battle.record.id),
-        )
-        for battle in campaign.replay.fought
-    )
+    lost = []
+    for battle in campaign.replay.fought:
+        labels = (unit.label for unit in command.units if unit.lost_in == battle.record.id)
+        lost.append(Stat(f"Lost in {battle.record.name}:", ", ".join(labels)))
     awaited = Stat("Coming after the next battle:", ", ".join(u.label for u in command.awaited))
     blocks: list[Block] = [
-        Facts([*map(Stat, facts, facts.values())]),
+        card.Facts([*map(Stat, facts, facts.values())]),
         *([table(_UNIT_COLUMNS, rows, notes=[_BATTLES])] if rows else []),
         *paragraphs([awaited, *lost]),
     ]
@@ -237,7 +198,7 @@ def log(campaign: Campaign, battles: list[PostBattle], scope: Scope) -> list[Blo
         ]
         title = f"{campaign.replay.fought.index(battle) + 1}. {battle.record.name}"
         notes = [*_played(battle, scope), *filter(None, [battle.record.text("notes")])]
-        if record.changed_rules(battle.rules) != record.changed_rules(scope.rules):
+        if recording.changed_rules(battle.rules) != recording.changed_rules(scope.rules):
             notes.append(_OTHER_RULES)
         if rows:
             blocks.append(table(_LOG_COLUMNS, rows, title, notes))
@@ -257,29 +218,29 @@ def _played(battle: PostBattle, scope: Scope) -> Iterator[str]:
 def standings_and_log(campaign: Campaign, scope: Scope) -> Sheet:
     sheet = standings(campaign, scope, on_paper=True)
     notes = paragraphs([Stat("Notes", campaign.notes or ""), KEY])
-    return sheet._replace(
-        blocks=[*sheet.blocks, *log(campaign, campaign.replay.fought, scope), *notes]
-    )
+    battles = log(campaign, campaign.replay.fought, scope)
+    return sheet._replace(blocks=[*sheet.blocks, *battles, *notes])
 
 
 def handout(deployed: Deployment, scope: Scope, scale: Scale) -> Handout:
     command, force, members, fit, battle = deployed
     sheet = roster_sheet(force, members, CardContext(scope, scale, None))
-    cards = [
+    unit_cards = [
         (unit, made._replace(label=one.label))
         for one in everyone(members)
         if not one.is_formation and (unit := one.line.unit)
-        if (made := card(unit, scope, scale, one.line, _prior_damage(fit[one.label], scope)))
+        if (made := cards.card(unit, scope, scale, one.line, _prior_damage(fit[one.label], scope)))
     ]
     sheet = sheet._replace(
         subtitle=f"{sheet.subtitle} · {battle}",
         summary_subtitle=f"{sheet.summary_subtitle} · {battle}",
     )
-    return Handout([sheet], cards, counters(command.force, scope, scale))
+    return Handout([sheet], unit_cards, counters(command.force, scope, scale))
 
 
-def _ruled(title: str, rows: int, *columns: str | Heading) -> Ruled:
-    return Ruled(title, [(c, 1) if isinstance(c, str) else (c.label, 2.6) for c in columns], rows)
+def _ruled(title: str, rows: int, *columns: str | Heading) -> card.Ruled:
+    widths = [(one, 1) if isinstance(one, str) else (one.label, 2.6) for one in columns]
+    return card.Ruled(title, widths, rows)
 
 
 def blank_sheets() -> list[Sheet]:
@@ -288,15 +249,14 @@ def blank_sheets() -> list[Sheet]:
         "Theater modifiers": ("Supply and repair", "Recruitment"),
         "Victory points": ("Earned", "Spent", "Scenarios won"),
     }
+    blanks = ([Stat(name, BLANK) for name in names] for names in panels.values())
     rolls = {"Failed supply rolls in a row": 5, "Reinforcement and redeployment rolls": 2}
     state = ("Quality", "Battles", "TV", "Men", "Wounds", "Light", "Heavy", "Fuel", "Ammo")
     orders = (wide("Scenario"), "TV", wide("Mission"), wide("Conditions"), "Priorities")
     command = (
         _ruled("", 1, "Player", "Nation", "Theater", "Options"),
-        Panels(
-            [Panel(title, [Stat(one, BLANK) for one in names]) for title, names in panels.items()]
-        ),
-        Tracks("Used", [*map(Track, rolls, rolls.values())]),
+        card.Panels([*map(card.Panel, panels, blanks)]),
+        card.Tracks("Used", [*map(card.Track, rolls, rolls.values())]),
         _ruled("Units", 19, wide("Name"), wide("Type"), *state, wide("Hero, commander, observer")),
     )
     log = (

@@ -4,14 +4,9 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import NamedTuple
 
+from gkdsl.games.gear_krieg.campaigns import recording
 from gkdsl.games.gear_krieg.campaigns.command import Command, Labels, is_over, ranked
 from gkdsl.games.gear_krieg.campaigns.post_battle import AvailabilityFigures, PostBattle
-from gkdsl.games.gear_krieg.campaigns.record import (
-    battle_edits,
-    campaign_edits,
-    rules_of_battle,
-    warn_if_unrecorded,
-)
 from gkdsl.games.gear_krieg.campaigns.roster import read_roster
 from gkdsl.games.gear_krieg.campaigns.steps import (
     experience,
@@ -36,6 +31,8 @@ _PLANNED = {"scenario", "fought_by", "absent", "short_gap", "year", "theater", "
 _PLANNED |= {"house_rules", "source", "origin", "notes", "lore"}
 # The rolls that must be made. A player may skip the others.
 _NEEDED = ("supply", "no_fuel", "shortage")
+_NOT_IN_A_SHORT_GAP = ["recruitment", "replacements", "recruits", "reinforcement", "reinforcements"]
+_NOT_IN_A_SHORT_GAP += ["supply", "refits"]
 
 
 class Replay(NamedTuple):
@@ -43,7 +40,7 @@ class Replay(NamedTuple):
 
     commands: list[Command]  # the leader first
     fought: list[PostBattle]
-    next_battle: PostBattle | None  # the next battle, if there is one
+    next_battle: PostBattle | None
     labels: Labels
     year: int | None
     theater: str | None
@@ -58,7 +55,7 @@ def replay(scope: Scope, id_: str) -> Replay:
     with as_an_example(record, scope):
         scope.problems.extend(problems.all)
     if found.fought and not any(one.severity == "error" for one in problems.all):
-        warn_if_unrecorded(record, found.unrecorded, scope)
+        recording.warn_if_unrecorded(record, found.unrecorded, scope)
     return found
 
 
@@ -88,7 +85,7 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     labels = Labels.of(commands)
     figures = AvailabilityFigures(record, record.integer("year"), scope, scope.rules)
     # Before any battle changes the units.
-    unrecorded = campaign_edits(record, commands)
+    unrecorded = recording.campaign_edits(record, commands)
     ids = [entry["id"] for entry in record.entries("battles")]
     # Without a Command or a battle, whatever follows would only seem to be wrong.
     is_complete = len(commands) == len(record.entries("commands"))
@@ -101,17 +98,17 @@ def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
     count, played = len(fought), list[PostBattle]()
     for number, source in enumerate([*fought, *waiting[:1]]):
         active = [c for c in commands if c.status == "active"]
-        figures.rules = rules = rules_of_battle(source, scope)
+        figures.rules = rules = recording.rules_of_battle(source, scope)
         battle = PostBattle(source, active, labels, figures, record.integer("tv"), scope, rules)
         if number < count:
-            _check_may_follow(battle, played[-1:], commands)
-        _choose_participants(battle)
+            _check_may_follow(battle, played, commands)
+        losses.find_participants(battle)
         played.append(battle)
         if number < count:
             _apply_steps(battle, commands, len(ids) - number - 1)
             figures.year = _year_after(source, figures.year, scope)
             theater = term(source, "theater", scope) or theater
-            unrecorded += battle_edits(battle)
+            unrecorded += recording.battle_edits(battle)
     next_battle = played[count] if len(played) > count and not is_over(commands) else None
     last_rules = played[count - 1].rules if count else scope.rules
     step = int(last_rules.coefficients("campaign")["percent_per_vp"].value)
@@ -169,32 +166,27 @@ def _year_after(battle: Record, before: int | None, scope: Scope) -> int | None:
 
 
 def _check_may_follow(
-    battle: PostBattle, earlier: list[PostBattle], commands: list[Command]
+    battle: PostBattle, played: list[PostBattle], commands: list[Command]
 ) -> None:
+    this, scope = battle.record.name, battle.scope
     if is_over(commands):
-        message = f"The campaign was over before {battle.record.name}: too few Commands are left."
+        message = f"The campaign was over before {this}: too few Commands are left."
         battle.error(message, battle.record.span)
-    for last in earlier:
-        for name, id_ in dict.fromkeys(
-            (d.field, d.command) for d in last.due if d.field in _NEEDED
-        ):
-            whose = battle.scope.record(("force", id_)).name
-            message = (
-                f"{whose} has not rolled for `{name}`, and {battle.record.name} has been fought."
-            )
-            hint = "Roll it yourself and add it here. Only the last battle is rolled for you."
-            if name == "supply":
-                hint += " If there was no time for supply, turn on `short_gap`."
-            battle.scope.problems.warn("missed-roll", message, last.record.span, hint)
-
-
-def _choose_participants(battle: PostBattle) -> None:
-    if battle.record.entries("fought_by"):
-        battle.commands = [command for command, entry in battle.by_command("fought_by") if entry]
-    losses.find_participants(battle)
+    due = played[-1].due if played else ()
+    for name, id_ in dict.fromkeys((one.field, one.command) for one in due if one.field in _NEEDED):
+        whose = scope.record(("force", id_)).name
+        message = f"{whose} has not rolled for `{name}`, and {this} has been fought."
+        hint = "Roll it yourself and add it here. Only the last battle is rolled for you."
+        if name == "supply":
+            hint += " If there was no time for supply, turn on `short_gap`."
+        scope.problems.warn("missed-roll", message, played[-1].record.span, hint)
 
 
 def _apply_steps(battle: PostBattle, commands: list[Command], unplayed: int) -> None:
+    for name in _NOT_IN_A_SHORT_GAP if battle.has_short_gap else ():
+        for entry in battle.entries(name):
+            message = "There is not enough time after this battle for this."
+            battle.error(message, entry.at, "Or turn off `short_gap`.")
     for command in commands:
         supply.rest(command, [unit for unit in command.present if unit not in battle.fought])
     losses.apply_results(battle)
@@ -211,8 +203,8 @@ def _apply_steps(battle: PostBattle, commands: list[Command], unplayed: int) -> 
         if command.units and all(unit.is_support for unit in command.present):
             command.status = "gone"
     reinforcements.redeploy(battle, commands, unplayed)
-    for command, entry in battle.by_command("modifiers"):
-        given = entry.given if entry else {}
+    for command, modifiers in battle.by_command("modifiers"):
+        given = modifiers.given if modifiers else {}
         command.supply_modifier = given.get("supply", command.supply_modifier)
         command.recruitment_modifier = given.get("recruitment", command.recruitment_modifier)
     going_on = {c.id for c in commands if c.status == "active" and not is_over(commands)}

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Any, NamedTuple
 
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
@@ -19,7 +20,7 @@ from gkdsl.games.gear_krieg.parts.quality import USUAL
 from gkdsl.games.interface import Scope
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.events import UNIT_MOVED
-from gkdsl.model.hints import Action, Hint, source_advice
+from gkdsl.model.hints import Action, source_advice
 from gkdsl.model.numbers import known_sum
 from gkdsl.model.record import Parts, Record
 from gkdsl.model.span import Span
@@ -197,7 +198,7 @@ def read_roster(campaign: Record, id_: str, scope: Scope) -> tuple[Force, Starti
     if roster.is_recorded:
         _pair_with_force(roster)
         if not has_errors and "roster" not in campaign.faulty:
-            scope.problems.extend(_disagreements(roster, campaign, force, scope))
+            _check_agrees(roster, campaign, force, scope)
     else:
         roster.units = [_from_force(member, id_, scope) for member in roster.fielded]
     roster.tv = known_sum([one.unit.value_at(one.unit.paid) for one in roster.units])
@@ -229,10 +230,8 @@ def _options(line: Fielded | Purchase) -> dict[str, Any]:
 
 def _line(given: Parts, at: Span, scope: Scope) -> Fielded | Purchase:
     own = ("command", "name", "paid", "men", "removed")
-    written = WrittenLine(
-        {name: value for name, value in given.items() if name not in own}, None, at
-    )
-    return priced_line(written, scope)
+    of_the_line = {name: value for name, value in given.items() if name not in own}
+    return priced_line(WrittenLine(of_the_line, None, at), scope)
 
 
 def _recorded(campaign: Record, command: str, scope: Scope) -> Iterator[StartingUnit]:
@@ -277,12 +276,11 @@ def _pair_with_force(roster: StartingRoster) -> None:
             one.unit.line, one.unit.hero = replace(own, hero=hero), hero
 
 
-def _disagreements(
-    roster: StartingRoster, campaign: Record, force: Force, scope: Scope
-) -> Iterator[Diagnostic]:
-    if moved := roster.moved:
-        yield _moved(moved, campaign, force)
+def _check_agrees(roster: StartingRoster, campaign: Record, force: Force, scope: Scope) -> None:
+    if roster.moved:
+        scope.problems.add(_moved(roster, campaign, force))
         return
+    warn = partial(scope.problems.warn, "roster-differs")
     paired = {one.member for one in roster.units}
     for member in roster.fielded:
         if member not in paired and member.line.id:
@@ -292,7 +290,7 @@ def _disagreements(
             add = "If this one was there at the start, add {} to the campaign's `roster`."
             how = source_advice(add.format(f"`{entry}`"), on_a_form=add.format("it"))
             hint = "A new unit is bought in a battle's `requests`.", how
-            yield _differs(message, _place(member, campaign, force), hint)
+            warn(message, _place(member, campaign, force), hint)
     for one in roster.units:
         if not one.member:
             message = f"{one.unit.label} is not in {force.name}, but is still in {campaign.name}."
@@ -300,45 +298,36 @@ def _disagreements(
                 "A unit that is destroyed goes in a battle's `lost`, and stays in its force."
                 " If this one was never in the campaign, delete it from the campaign's `roster`."
             )
-            yield _differs(message, one.at, advice)
-    changed = [(u, u.member) for u in roster.units if u.member]
-    changed = [(u, member) for u, member in changed if identity(member).line != u.identity.line]
-    if changed:
-        yield _changed(changed, campaign, force, scope)
+            warn(message, one.at, advice)
+    pairs = [(one, one.member) for one in roster.units if one.member]
+    if changed := [(one, now) for one, now in pairs if identity(now).line != one.identity.line]:
+        (one, member), others = changed[0], len(changed) - 1
+        message = f"{one.unit.label} has another {_what_differs(one, member, scope)}"
+        message += f", and {counted(others, 'more unit')} changed too" if others else ""
+        message += f". {campaign.name} keeps {'them as they' if others else 'it as it'} started."
+        advice = (
+            "To change a design from one battle on, use that battle's `refits`."
+            " If it really started like this, change it in the campaign's `roster` too."
+        )
+        warn(message, _place(member, campaign, force), advice)
 
 
-def _changed(
-    changed: list[tuple[StartingUnit, ForceMember]], campaign: Record, force: Force, scope: Scope
-) -> Diagnostic:
-    (one, member), others = changed[0], len(changed) - 1
+def _what_differs(one: StartingUnit, member: ForceMember, scope: Scope) -> str:
+    if identity(member).design != one.identity.design:
+        return "design"
     was, now = _options(_line(one.given, one.at, scope)), _options(member.line)
-    what = ["design"] if identity(member).design != one.identity.design else []
-    what = what or [name for name in {**was, **now} if was.get(name) != now.get(name)]
-    message = f"{one.unit.label} has another {listed([labelled(name).lower() for name in what])}"
-    message += f", and {counted(others, 'more unit')} changed too" if others else ""
-    hint = (
-        "To change a design from one battle on, use that battle's `refits`."
-        " If it really started like this, change it in the campaign's `roster` too."
-    )
-    message += f". {campaign.name} keeps {'them as they' if others else 'it as it'} started."
-    return _differs(message, _place(member, campaign, force), hint)
+    return listed(labelled(name).lower() for name in was | now if was.get(name) != now.get(name))
 
 
-def _differs(message: str, at: Span, hint: Hint) -> Diagnostic:
-    return Diagnostic("roster-differs", message, at, hint, "warning")
-
-
-def _moved(
-    moved: list[tuple[StartingUnit, ForceMember]], campaign: Record, force: Force
-) -> Diagnostic:
-    one, member = moved[0]
+def _moved(roster: StartingRoster, campaign: Record, force: Force) -> Diagnostic:
+    (one, member), *others = roster.moved
     was = f"{text(one.unit.label)} ({one.unit.name}) in the log of {campaign.name}"
     if one.member:
         message = f"The unit that is {was} is now {text(member.label)}."
     else:
         message = f"The unit that is {was} has gone, and another has its label."
-    if others := len(moved) - 1:
-        message += f" The labels of {counted(others, 'more unit')} have changed too."
+    if others:
+        message += f" The labels of {counted(len(others), 'more unit')} have changed too."
     hint = (
         "Recording the campaign keeps each loss and hit with its unit.",
         Action("record_campaign", campaign.id),

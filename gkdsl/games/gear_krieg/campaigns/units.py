@@ -112,6 +112,52 @@ class CampaignUnit:
         is_down = any(man.stamina and man.wounds >= man.stamina for man in self.living)
         return is_down or (bool(self.men) and not self.living)
 
+    @property
+    def systems(self) -> dict[str, str]:
+        """The name of each system that can be hit, by its word in a battle's `hits`."""
+        arms = heaviest_first(mounted_weapons(self.line.unit))
+        found = {arm.weapon.id: arm.weapon.name for arm in arms if arm.weapon}
+        found |= {"weapons": "All weapons"} if found else {}
+        if isinstance(unit := self.line.unit, Vehicle):
+            found["fire_control"] = "Fire Control"
+            found |= {name: name.title() for name in ("sensors", "comms") if name in unit.record}
+            found |= {perk.id: perk.name or "" for perk in unit.perks if perk.id}
+        return found
+
+    @property
+    def top_speed(self) -> int | None:
+        """Its highest Top speed, or None if that is not known."""
+        if not isinstance(unit := self.line.unit, Vehicle):
+            return None
+        tops = [speed.top for speed in (unit.walk, unit.ground) if speed]
+        return None if None in tops else max(filter(None, tops), default=None)
+
+    def full_ammunition(self, is_ap: bool = False) -> dict[str, int | None]:
+        """A full load, by weapon. AP rounds take the place of others."""
+        line, arms, found = self.line, heaviest_first(mounted_weapons(self.line.unit)), {}
+        bins = line.unit.ammo_bins if isinstance(line.unit, Vehicle) else ()
+        for id_ in dict.fromkeys(arm.id for arm in arms if arm.id):
+            own = [arm for arm in arms if arm.id == id_]
+            ap = [arm.ap.ammo for arm in own if arm.ap and isinstance(line, Fielded) and line.ap]
+            loads = [arm.ammo for arm in own if "ammo" in arm.given]
+            loads += [one.ammo for one in bins if one.id == id_]
+            if is_ap and ap:
+                found[id_] = known_sum(ap)
+            elif loads and not is_ap:
+                found[id_] = known_sum([*loads, *(-(rounds or 0) for rounds in ap)])
+        return found
+
+    def describe_hit(self, hit: Hit) -> str:
+        system = self.systems.get(hit.system or "", "")
+        effects = [
+            f"−{hit.mp} MP" if hit.mp else "",
+            f"−{hit.maneuver} Maneuver" if hit.maneuver else "",
+            system and f"{system} {f'−{hit.penalty}' if hit.penalty else 'out'}",
+            hit.note or "",
+        ]
+        details = ", ".join(filter(None, effects))
+        return f"{hit.damage.title()} hit{f' ({details})' if details else ''}"
+
     def has(self, ability: str, scope: Scope) -> bool:
         """Whether it is a hero with the ability, or has one in its crew."""
         id_ = self.id if self.kind == "hero" else self.hero if self.kind == "vehicle" else None
@@ -121,10 +167,9 @@ class CampaignUnit:
         """Its TV at a price of `each`. Damage takes nothing off, but a squad's dead men do."""
         if self.lost_in or each is None:
             return 0 if self.lost_in else None
-        share = (
-            Fraction(len(self.living), len(self.men)) if self.kind == "squad" and self.men else 1
-        )
-        return ceil(each * self.count * share)
+        if self.kind == "squad" and self.men:
+            return ceil(each * self.count * Fraction(len(self.living), len(self.men)))
+        return each * self.count
 
     def priced(self, scope: Scope, **changes: Any) -> Fielded:
         """Its line as a force would field it now, but for the changes, which may be of its `id`."""
@@ -168,51 +213,3 @@ def _men_on_card(line: Fielded | Purchase, scope: Scope) -> list[Man]:
             men = int(scope.rules.coefficients("combat")["gun_crew"].value)
             return [Man(base_stamina(line.quality, scope)) for _ in range(men)]
     return []
-
-
-def systems(line: Fielded | Purchase) -> dict[str, str]:
-    """The name of each system that can be hit, by its word in a battle's `hits`."""
-    arms = heaviest_first(mounted_weapons(line.unit))
-    found = {arm.weapon.id: arm.weapon.name for arm in arms if arm.weapon}
-    found |= {"weapons": "All weapons"} if found else {}
-    if isinstance(unit := line.unit, Vehicle):
-        found["fire_control"] = "Fire Control"
-        found |= {name: name.title() for name in ("sensors", "comms") if name in unit.record}
-        found |= {perk.id: perk.name or "" for perk in unit.perks if perk.id}
-    return found
-
-
-def full_ammunition(line: Fielded | Purchase, of_ap: bool) -> dict[str, int | None]:
-    """A full load, by weapon. AP rounds take the place of others."""
-    arms, found = heaviest_first(mounted_weapons(line.unit)), {}
-    bins = line.unit.ammo_bins if isinstance(line.unit, Vehicle) else ()
-    for id_ in dict.fromkeys(arm.id for arm in arms if arm.id):
-        own = [arm for arm in arms if arm.id == id_]
-        ap = [arm.ap.ammo for arm in own if arm.ap and isinstance(line, Fielded) and line.ap]
-        loads = [arm.ammo for arm in own if "ammo" in arm.given]
-        loads += [one.ammo for one in bins if one.id == id_]
-        if of_ap and ap:
-            found[id_] = known_sum(ap)
-        elif loads and not of_ap:
-            found[id_] = known_sum([*loads, *(-(rounds or 0) for rounds in ap)])
-    return found
-
-
-def hit_in_words(hit: Hit, unit: CampaignUnit) -> str:
-    system = systems(unit.line).get(hit.system or "", "")
-    effects = [
-        f"−{hit.mp} MP" if hit.mp else "",
-        f"−{hit.maneuver} Maneuver" if hit.maneuver else "",
-        system and f"{system} {f'−{hit.penalty}' if hit.penalty else 'out'}",
-        hit.note or "",
-    ]
-    details = ", ".join(filter(None, effects))
-    return f"{hit.damage.title()} hit{f' ({details})' if details else ''}"
-
-
-def top_speed(line: Fielded | Purchase) -> int | None:
-    """Its highest Top speed, or None if that is not known."""
-    if not isinstance(unit := line.unit, Vehicle):
-        return None
-    tops = [speed.top for speed in (unit.walk, unit.ground) if speed]
-    return None if None in tops else max(filter(None, tops), default=None)

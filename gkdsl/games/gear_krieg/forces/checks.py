@@ -1,24 +1,12 @@
 """What is wrong with one line of a force: its options, its seats, its `?`s and its service."""
 
-from gkdsl.games.gear_krieg.forces.fielding import (
-    DRUGS,
-    Fielded,
-    ap_lines,
-    carried_gear,
-    mounted_weapons,
-    options_for,
-)
+from gkdsl.games.gear_krieg.forces import fielding
+from gkdsl.games.gear_krieg.forces.fielding import DRUGS, Fielded, ap_lines, mounted_weapons
 from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.service import (
-    Buyer,
-    Costed,
-    check_access,
-    check_availability,
-    check_service,
-    unknown_in,
-)
+from gkdsl.games.gear_krieg.parts import service
+from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, check_service, unknown_in
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -35,7 +23,7 @@ _PLAYED = ("size", "mass", "crew", "maneuver", "fire_control", "armor", "walk", 
 
 
 def check_force_line(given: Parts, at: Span, scope: Scope) -> None:
-    takes = ("id", "kind", "count", *options_for("units", "force"))
+    takes = ("id", "kind", "count", *fielding.options_for("units", "force"))
     if wrong := [name for name in given if name not in takes]:
         message = f"A force inside a force takes only `name` and `quality`, not {choices(wrong)}."
         change = source_advice(f"A `change` reaches those with `in: {given['id']}`.")
@@ -150,7 +138,7 @@ def check_in_service(line: Fielded | Purchase, buyer: Buyer, at: Span, scope: Sc
         check_unit_in_service(unit, buyer, at, scope, has_drugs=bool(part.combat_drugs))
         for weapon in filter(None, (found.weapon for found in ap_lines(unit) if part.ap)):
             name, nations = f"AP for the {weapon.name}", weapon.record.entries("ap_nation")
-            check_access(name, nations, weapon.ap_year or usual, buyer, at, scope)
+            service.check_access(name, nations, weapon.ap_year or usual, buyer, at, scope)
 
 
 def check_unit_in_service(
@@ -158,10 +146,9 @@ def check_unit_in_service(
 ) -> None:
     table = unit.availability if isinstance(unit, (Vehicle, Gun)) else ()
     # If the unit itself is out of place, so is its gear, and one warning is enough.
-    if check_service(unit.record, buyer, at, scope) and check_availability(
-        unit.name, table, buyer, at, scope
-    ):
+    is_in_service = check_service(unit.record, buyer, at, scope)
+    if is_in_service and service.check_availability(unit.name, table, buyer, at, scope):
         weapons = (line.weapon for line in mounted_weapons(unit) if line.weapon)
-        for gear in dict.fromkeys(one.record for one in (*weapons, *carried_gear(unit))):
+        for gear in dict.fromkeys(one.record for one in (*weapons, *fielding.carried_gear(unit))):
             if gear.key != DRUGS or not has_drugs:
                 check_service(gear, buyer, at, scope, f"The {gear.name} of {unit.name}")

@@ -16,7 +16,6 @@ from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Basis, Calculation, MissingFigure, MissingFigures, weakest
 from gkdsl.model.ledger import Term, constant, figure, product, quotient, round_up, scaled, total
-from gkdsl.model.numbers import signed
 from gkdsl.model.shape import ItemShape, ListShape
 from gkdsl.model.span import Span
 from gkdsl.schema import shapes
@@ -130,9 +129,12 @@ def field_unit(written: WrittenLine, card: Costed, scope: Scope) -> Fielded:
         factors = []
     else:
         cost, basis = _card_tv(card, need), card.tv.basis
-        factors = _factors(card, level, morale, given, need, scope)
-    plain = rounded(card.name, cost, factors)
-    cost = plain
+        factors = _factors(card, level, morale, need, scope)
+        if given.get("combat_drugs") and not has_drugs(card):
+            drugs = scope.unit(DRUGS, Equipment)
+            multiplier = need(drugs.tv_multiplier, "tv_multiplier", drugs.id, drugs.kind)
+            factors.append(figure(drugs.name, multiplier))
+    cost = plain = rounded(card.name, cost, factors)
     if hero and isinstance(card, Vehicle):
         cost = _crewed_by(hero, card, factors, need)
     elif hero:
@@ -147,9 +149,8 @@ def field_unit(written: WrittenLine, card: Costed, scope: Scope) -> Fielded:
 
 
 def _card_tv(unit: Costed, need: MissingFigures) -> Term:
-    need.lacks(
-        *(one.inside(unit.id) for one in unit.tv.calculation.missing if unit.tv.value is None)
-    )
+    if unit.tv.value is None:
+        need.lacks(*(one.inside(unit.id) for one in unit.tv.calculation.missing))
     words = {"printed": f"{unit.tv.printed_word} TV", "estimate": "estimate"}
     how = words.get(unit.tv.basis, "by the rules")
     return figure(f"{unit.name} ({how})", unit.tv.value or 0)
@@ -175,9 +176,8 @@ def _at_quality(
     if (level, morale) == (card.quality, card.record.value("morale")) and not drugs:
         return card
     old = card.record
-    record = old.with_values(
-        {"quality": level, "morale": morale, "printed_tv": None}, {"quality": written.at}
-    )
+    values = {"quality": level, "morale": morale, "printed_tv": None}
+    record = old.with_values(values, {"quality": written.at})
     if drugs:
         name = "equipment" if isinstance(card, Squad) else "gear"
         record.edited[name] = [*old.places(name), written.at]
@@ -186,12 +186,7 @@ def _at_quality(
 
 
 def _factors(
-    card: Costed,
-    level: Quality | None,
-    morale: MoraleChange,
-    given: Mapping[str, Any],
-    need: MissingFigures,
-    scope: Scope,
+    card: Costed, level: Quality | None, morale: MoraleChange, need: MissingFigures, scope: Scope
 ) -> list[Term]:
     """What a printed or estimated TV is scaled by: the line's multipliers over the card's own."""
     own_level = card.record.values.get("quality", quality.USUAL)
@@ -206,16 +201,11 @@ def _factors(
             need.lacks(MissingFigure.described(f"a Quality multiplier for {card.id}"))
     if morale.change != own_morale.change:
         new_morale, old_morale = (
-            (quality.morale_terms(change, scope) or [figure(f"morale {signed(0)}", 1)])[0]
+            (quality.morale_terms(change, scope) or [figure("morale 0", 1)])[0]
             for change in (morale, own_morale)
         )
         need(own_morale.change, "morale", card.id)
         factors.append(ratio(new_morale, old_morale))
-    if given.get("combat_drugs") and not has_drugs(card):
-        drugs = scope.unit(DRUGS, Equipment)
-        factors.append(
-            figure(drugs.name, need(drugs.tv_multiplier, "tv_multiplier", drugs.id, drugs.kind))
-        )
     return factors
 
 

@@ -1,18 +1,12 @@
 """Forces: army lists, and the platoons and companies inside them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.forces import checks, fielding
-from gkdsl.games.gear_krieg.forces.fielding import (
-    Fielded,
-    Transport,
-    WrittenLine,
-    build_line,
-    field_unit,
-)
+from gkdsl.games.gear_krieg.forces.fielding import Fielded, Transport, WrittenLine, field_unit
 from gkdsl.games.gear_krieg.forces.limits import check_limits
 from gkdsl.games.gear_krieg.forces.support import Purchase, purchase
 from gkdsl.games.gear_krieg.forces.totals import Tally, Totals
@@ -37,11 +31,9 @@ class EditLocation(NamedTuple):
     path: tuple[int, ...] = ()
 
     def inside(self, number: int, line: Parts) -> "EditLocation":
-        return (
-            EditLocation(self.force, (*self.path, number))
-            if "units" in line
-            else EditLocation(line["id"])
-        )
+        if "units" in line:
+            return EditLocation(self.force, (*self.path, number))
+        return EditLocation(line["id"])
 
     def record(self, scope: Scope) -> Record:
         return scope.once(_edited, self) if self.path else scope.record(("force", self.force))
@@ -49,10 +41,8 @@ class EditLocation(NamedTuple):
 
 def _edited(scope: Scope, location: EditLocation) -> Record:
     """An edited inner force, as a variant: it keeps a printed TV only if its price is the same."""
-    outer, number = (
-        EditLocation(location.force, location.path[:-1]).record(scope),
-        location.path[-1],
-    )
+    number = location.path[-1]
+    outer = EditLocation(location.force, location.path[:-1]).record(scope)
     line, at = outer.entries("units")[number], outer.places("units")[number]
     plain = scope.record(("force", line["id"]))
     values = {name: value for name, value in plain.values.items() if name != "printed_tv"}
@@ -84,9 +74,8 @@ def _carrier(written: WrittenLine, card: Costed, scope: Scope) -> Fielded:
     given = written.given["transport"]
     own = written._replace(given={**given, "kind": "vehicle"})
     if not given["id"]:
-        return build_line(
-            own, None, Calculation(None, "unknown", (MissingFigure("transport", card.id),))
-        )
+        unknown = Calculation(None, "unknown", (MissingFigure("transport", card.id),))
+        return fielding.build_line(own, None, unknown)
     return field_unit(own, scope.unit(("vehicle", given["id"]), Vehicle), scope)
 
 
@@ -152,7 +141,7 @@ def build_force(record: Record, scope: Scope) -> Force:
     fields, totals = costed_fields(record, roster.calculation, scope), roster.tally.totals()
     if fields["tv"].basis == "printed" and fields["tv"].printed is None and roster.has_stated:
         fields["tv"] = replace(fields["tv"], stated=True)
-    known = sum(line.total or 0 for line in _lines(roster.units, roster.support))
+    known = sum(line.total or 0 for line, _ in roster.lines_at)
     allowances = check_limits(record, fields["tv"], known, totals, scope)
     return Force(
         **fields,
@@ -167,10 +156,6 @@ def build_force(record: Record, scope: Scope) -> Force:
         allowances=allowances,
         least_tv=known if fields["tv"].value is None else fields["tv"].value,
     )
-
-
-def _lines(units: Sequence[Fielded], support: Sequence[Purchase]) -> list[Fielded | Purchase]:
-    return [*units, *support]
 
 
 def check_members(force: Force, buyer: Buyer, scope: Scope) -> None:
@@ -214,12 +199,11 @@ def _roster(scope: Scope, location: EditLocation, level: Quality | None) -> Forc
             checks.check_line(line, card, at, scope)
             tally.add_unit(line, line.unit or card, scope)
         units.append(line)
-    support = [
-        purchase(WrittenLine(given, level, at), scope) for given, at in record.lines("support")
-    ]
+    written_support = (WrittenLine(given, level, at) for given, at in record.lines("support"))
+    support = [purchase(written, scope) for written in written_support]
     for bought in support:
         tally.add_support(bought)
-    lines = _lines(units, support)
+    lines: list[Fielded | Purchase] = [*units, *support]
     lines_at = list(zip(lines, record.places("units") + record.places("support"), strict=True))
     calculation = _sum(lines, "quality" in record and level is None)
     has_stated = any(
@@ -278,11 +262,8 @@ def _at_quality(
     share = 0 if new == old else scope.once(_quality_share, location, own)
     if share is None:
         missing = scope.once(_roster, location, own).calculation.missing
-        return Calculation(
-            None,
-            "unknown",
-            missing or (MissingFigure.described(f"the TV of each unit in {record.id}"),),
-        )
+        each_unit = MissingFigure.described(f"the TV of each unit in {record.id}")
+        return Calculation(None, "unknown", missing or (each_unit,))
     if share == 0:
         return Calculation(printed, "printed")
     factor = fielding.ratio(quality_term(new, scope), quality_term(old, scope))
@@ -312,8 +293,8 @@ def _quality_share(scope: Scope, location: EditLocation, level: Quality | None) 
     force_tv = roster.calculation.value
     if force_tv is None or None in shares:
         return None
-    lines = zip(_lines(roster.units, roster.support), shares, strict=True)
-    return Fraction(sum((line.total or 0) * (share or 0) for line, share in lines), force_tv or 1)
+    totals = zip((line.total or 0 for line, _ in roster.lines_at), shares, strict=True)
+    return Fraction(sum(tv * (share or 0) for tv, share in totals), force_tv or 1)
 
 
 def _sum(lines: list[Fielded | Purchase], quality_is_unknown: bool) -> Calculation:

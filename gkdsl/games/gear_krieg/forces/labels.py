@@ -64,12 +64,7 @@ class _MemberBuilder:
         self._force, self._made = force, 0
 
     def _member(
-        self,
-        line: Fielded | Purchase,
-        full_line: Fielded | Purchase,
-        outer: ForceMember | None,
-        step: PathStep,
-        at: Span,
+        self, line: Fielded | Purchase, outer: ForceMember | None, step: PathStep, at: Span
     ) -> ForceMember:
         """One more member. Formations count too, so the limit also bounds a list of empty ones."""
         self._made += 1
@@ -77,20 +72,21 @@ class _MemberBuilder:
             message = f"This force would print more than {limits.FIELDED_CARDS} cards."
             hint = "Print a smaller force inside it."
             raise DiagnosticError("limit", message, self._force.record.span, hint)
-        name = line.label if isinstance(line, Fielded) else None
+        own = line.parts[0] if isinstance(line, Fielded) and line.parts else line
+        name = own.label if isinstance(own, Fielded) else None
         path, places = (outer.path, outer.places) if outer else ((), ())
-        return ForceMember(line, full_line, name, path=(*path, step), places=(*places, at))
+        return ForceMember(own, line, name, path=(*path, step), places=(*places, at))
 
     def members(
         self, roster: ForceLines, force: str | None, outer: ForceMember | None
     ) -> list[ForceMember]:
         found, places = [], [at for _, at in roster.lines_at]
         for number, line in enumerate(roster.units):
-            (own, *attached), at = line.parts or (line,), places[number]
+            attached, at = line.parts[1:], places[number]
             for copy in range(line.count):
-                member = self._member(own, line, outer, PathStep(force, "units", number, copy), at)
+                member = self._member(line, outer, PathStep(force, "units", number, copy), at)
                 member.members = [
-                    self._member(part, part, member, PathStep(force, str(part.kind), 0, n), at)
+                    self._member(part, member, PathStep(force, str(part.kind), 0, n), at)
                     for part in attached
                     for n in range(part.count)
                 ]
@@ -103,7 +99,7 @@ class _MemberBuilder:
         # One card serves a line of support: it has a box for each mission.
         support = zip(roster.support, places[len(roster.units) :], strict=True)
         return found + [
-            self._member(bought, bought, outer, PathStep(force, "support", number, 0), at)
+            self._member(bought, outer, PathStep(force, "support", number, 0), at)
             for number, (bought, at) in enumerate(support)
         ]
 

@@ -24,12 +24,8 @@ def quote(unit: Costed, scope: Scope, **options: Any) -> int | None:
         return field_unit(written, unit, scope).each
 
 
-def _line_options(unit: Costed) -> tuple[str, ...]:
-    """The arguments that its line may have."""
-    return options_for("support" if unit.kind in SUPPORT else "units", unit.kind)
-
-
 def costs_by_quality(unit: Unit, scope: Scope) -> dict[str, int | None] | None:
-    if not isinstance(unit, Costed) or "quality" not in _line_options(unit):
+    field = "support" if unit.kind in SUPPORT else "units"
+    if not isinstance(unit, Costed) or "quality" not in options_for(field, unit.kind):
         return None
     return {level: quote(unit, scope, quality=level) for level in LEVELS}

@@ -75,9 +75,8 @@ def has_stated_tv(line: Fielded | Purchase, scope: Scope) -> bool:
     if line.unit:
         cost = scope.unit(line.unit.record.key, Costed).tv
         return cost.stated and cost.basis == "printed"
-    return bool(
-        line.id and line.basis == "printed" and is_stated(scope.record(("force", line.id)), scope)
-    )
+    force = scope.record(("force", line.id)) if line.id and line.basis == "printed" else None
+    return bool(force and is_stated(force, scope))
 
 
 def _uses_an_amendment(scope: Scope, key: Key) -> bool:

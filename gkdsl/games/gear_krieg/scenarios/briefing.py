@@ -9,33 +9,24 @@ from gkdsl.games.gear_krieg.scenarios.scenario import Scenario, Side
 from gkdsl.games.gear_krieg.scenarios.tables import meaning
 from gkdsl.games.interface import Scope
 from gkdsl.games.units import provenance
+from gkdsl.model import card
 from gkdsl.model.armies import Allowance
-from gkdsl.model.card import (
-    ASSUMED,
-    BLANK,
-    Banner,
-    Block,
-    Panel,
-    Panels,
-    Prose,
-    Sheet,
-    Stat,
-    or_blank,
-)
+from gkdsl.model.card import ASSUMED, BLANK, Banner, Block, Prose, Sheet, Stat, or_blank
 from gkdsl.model.ledger import Term
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.unit import NEUTRAL_COLOR
-from gkdsl.model.wording import counted
+from gkdsl.model.wording import counted, labelled
 
 _COLORS = {"red": "#8c2f2b", "blue": "#2b4a78"}
+_SIDES_COLUMNS = (wide("Side"), "Bid", "Scouting", "Troops", "Support", "VP ×")
 
 
 def _figure(value: Exact | None) -> str:
     return BLANK if value is None else decimal(value).replace("-", "−")
 
 
-def _explained(label: str, field: str, term: str | None, scope: Scope, *more: str) -> Stat:
-    text = " ".join(filter(None, [meaning(field, term, scope), *more]))
+def _explained(field: str, term: str | None, scope: Scope, *more: str) -> Stat:
+    label, text = labelled(field), " ".join(filter(None, [meaning(field, term, scope), *more]))
     return Stat(f"{label}: {term}.", text) if term else Stat(f"{label}:", BLANK)
 
 
@@ -44,31 +35,21 @@ def shared(scenario: Scenario, scope: Scope) -> Sheet:
     place = [scenario.theater, scenario.terrain, scenario.conditions]
     size = [Stat("TV a side", or_blank(scenario.tv)), Stat("Year", or_blank(scenario.year))]
     where = [*map(Stat, ("Theater", "Terrain", "Conditions"), map(or_blank, place))]
+    terrain = _explained("terrain", scenario.terrain, scope)
+    conditions = _explained("conditions", scenario.conditions, scope)
+    results = [[side.name, *[BLANK * 2] * 3] for side in scenario.sides]
+    notes = [Stat("Notes", scenario.notes or ""), Stat("Source", provenance(scenario)), KEY]
     blocks: list[Block] = [
-        Panels([Panel("The battle", size, True), Panel("The place", where)]),
+        card.Panels([card.Panel("The battle", size, True), card.Panel("The place", where)]),
         *paragraphs([Stat("", words) for words in (scenario.briefing or "").split("\n")]),
         Banner("The table"),
-        Prose(
-            [
-                _explained("Terrain", "terrain", scenario.terrain, scope),
-                _explained("Conditions", "conditions", scenario.conditions, scope),
-                _set_up(scenario, scope),
-            ]
-        ),
+        Prose([terrain, conditions, _set_up(scenario, scope)]),
         Banner("The sides"),
-        table(
-            (wide("Side"), "Bid", "Scouting", "Troops", "Support", "VP ×"),
-            [*map(_in_public, scenario.sides)],
-        ),
+        table(_SIDES_COLUMNS, [*map(_in_public, scenario.sides)]),
         Banner("Winning"),
-        Prose(list(_winning(scope))),
-        table(
-            (wide("Side"), "Mission met", "Turn", "Victory points"),
-            [[s.name, *[BLANK * 2] * 3] for s in scenario.sides],
-        ),
-        *paragraphs(
-            [Stat("Notes", scenario.notes or ""), Stat("Source", provenance(scenario)), KEY]
-        ),
+        Prose(_winning(scope)),
+        table((wide("Side"), "Mission met", "Turn", "Victory points"), results),
+        *paragraphs(notes),
     ]
     return Sheet(scenario.name, "Briefing · For both sides", NEUTRAL_COLOR, blocks, is_roomy=True)
 
@@ -95,38 +76,33 @@ def _set_up(scenario: Scenario, scope: Scope) -> Stat:
     return Stat("Scouting: even.", " ".join(f"{r['effect']}." for r in rows if not r["margin"]))
 
 
-def _winning(scope: Scope) -> Iterator[Stat]:
+def _winning(scope: Scope) -> list[Stat]:
     points = scope.rules.coefficients("scenario")
-    yield Stat(
-        "Missions.", f"Each side has a secret one. The first time limit ends the game.{ASSUMED}"
-    )
-    yield Stat(
-        "Victory points.",
+    missions = f"Each side has a secret one. The first time limit ends the game.{ASSUMED}"
+    scoring = (
         f"{points['major_win']} if only your mission is met, {points['minor_win']} each if both "
-        f"are, and otherwise 0. Take off any that a subplot costs, and then multiply.{ASSUMED}",
+        f"are, and otherwise 0. Take off any that a subplot costs, and then multiply.{ASSUMED}"
     )
+    return [Stat("Missions.", missions), Stat("Victory points.", scoring)]
 
 
 def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
     """One side's secret orders."""
     owner = meaning("owner", side.mission, scope)
-    money = [
-        Stat("Budget", or_blank(side.budget)),
-        Stat("For support", _figure(side.support_allowance)),
+    budget = Stat("Budget", or_blank(side.budget))
+    money = [budget, Stat("For support", _figure(side.support_allowance))]
+    explained = [
+        _explained("mission", side.mission, scope),
+        _explained("objective", side.objective, scope, owner),
+        _explained("time_limit", side.time_limit, scope),
     ]
     orders = (side.mission, side.objective, side.time_limit)
     mission = [*map(Stat, ("Mission", "Objective", "Time limit"), map(or_blank, orders))]
     subplots: list[Block] = [Banner("Subplots"), Prose([*_subplots(scenario, side, scope)])]
     blocks: list[Block] = [
-        Panels([Panel("Orders", mission, True), Panel("Threat Value", money)]),
+        card.Panels([card.Panel("Orders", mission, True), card.Panel("Threat Value", money)]),
         Banner("Your mission"),
-        Prose(
-            [
-                _explained("Mission", "mission", side.mission, scope),
-                _explained("Objective", "objective", side.objective, scope, owner),
-                _explained("Time limit", "time_limit", side.time_limit, scope),
-            ]
-        ),
+        Prose(explained),
         *(subplots if side.subplots else []),
         Banner("What you may spend"),
         *_spending(scenario, side, scope),
@@ -137,11 +113,9 @@ def secret(scenario: Scenario, side: Side, scope: Scope) -> Sheet:
 
 
 def _subplots(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Stat]:
-    base = side.bid or scenario.tv
+    base, subplots = side.bid or scenario.tv, scope.rules.table("scenario_subplots")
     for name in side.subplots:
-        text = [
-            f"{row['effect']}." for row in scope.rules.table("scenario_subplots").where(name=name)
-        ]
+        text = [f"{row['effect']}." for row in subplots.where(name=name)]
         if name == limits.HERO and base:
             text.append(f"He may cost {limits.for_a_hero(base, scope)} TV.{ASSUMED}")
         if name in ("Combat Fatigue", "Left-over Ammo"):
@@ -154,12 +128,10 @@ def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
     if rows := [row for ledger in side.ledgers for row in _working(ledger)]:
         yield table((wide("Working"), "TV"), rows)
     if side.allowances:
-        used = (
-            [one.label.capitalize(), _spent(one), _figure(one.limit)] for one in side.allowances
-        )
+        used = [_allowance_row(one) for one in side.allowances]
         notes = [f"The subplot pays {side.heroes_paid_for} TV of the roster's total."]
         columns = (wide("Your force spends on"), "TV", "Limit")
-        yield table(columns, list(used), notes=notes if side.heroes_paid_for else [])
+        yield table(columns, used, notes=notes if side.heroes_paid_for else [])
     text = []
     if side.priorities is None or side.budget is None:
         less, more = (decimal(limit_of(r, scope)) for r in ("troop_advantage", "support_allowance"))
@@ -177,9 +149,10 @@ def _spending(scenario: Scenario, side: Side, scope: Scope) -> Iterator[Block]:
     yield from paragraphs(text)
 
 
-def _spent(limit: Allowance) -> str:
-    over = limit.used - limit.limit
-    return _figure(limit.used) + (f" ({_figure(over)} over)" if over > 0 else "")
+def _allowance_row(allowance: Allowance) -> list[str]:
+    label, used, limit = allowance
+    over = f" ({_figure(used - limit)} over)" if used > limit else ""
+    return [label.capitalize(), _figure(used) + over, _figure(limit)]
 
 
 def _working(term: Term) -> Iterator[list[str]]:

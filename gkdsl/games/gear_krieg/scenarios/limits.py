@@ -39,20 +39,16 @@ def _share(what: str, rule: str, times: int, of: int, scope: Scope) -> Term:
     return figure(label, share(rule, times, of, scope), mark="rule")
 
 
-def _negated(term: Term) -> Term:
-    return term._replace(value=-term.value)
-
-
 def budget(side: str, tv: int, bid: int, bought: int, behind: int, scope: Scope) -> Term:
     """A side's budget. It has `bought` extra subplots, and is `behind` by so many Troops points."""
     terms = [figure("TV a side" if bid == tv else f"its bid, in place of {tv}", bid, mark="rule")]
     if bought:
         # The book's rule charges on the TV a side, and its example on the bid.
-        price = _share(counted(bought, "extra subplot"), "extra_subplot", bought, bid, scope)
-        terms.append(_negated(price if bid == tv else price._replace(mark="assumed")))
+        price = _share(counted(bought, "extra subplot"), "extra_subplot", -bought, bid, scope)
+        terms.append(price if bid == tv else price._replace(mark="assumed"))
     if behind > 0:
         what = f"{counted(behind, 'point')} behind in Troops"
-        terms.append(_negated(_share(what, "troop_advantage", behind, tv, scope)))
+        terms.append(_share(what, "troop_advantage", -behind, tv, scope))
     left = at_least(total("what is left", terms), 0, "assumed")
     return round_down(f"{side}'s budget", left, "assumed")
 
@@ -63,9 +59,8 @@ def allowance(side: str, tv: int, points: int, scope: Scope) -> Term:
 
 
 def intelligence(tv: int, rerolls: int, secrets: int, scope: Scope) -> Exact:
-    return share("dice_reroll", rerolls, tv, scope) + share(
-        "intelligence_asset", secrets, tv, scope
-    )
+    for_rerolls = share("dice_reroll", rerolls, tv, scope)
+    return for_rerolls + share("intelligence_asset", secrets, tv, scope)
 
 
 def for_a_hero(bid: int, scope: Scope) -> int:
@@ -76,11 +71,6 @@ def for_a_hero(bid: int, scope: Scope) -> int:
 def _bid_step(tv: int, scope: Scope) -> Exact:
     is_small = tv <= scope.rules.coefficients("scenario")["small_game"].value
     return limit_of("bid_step_small" if is_small else "bid_step_large", scope)
-
-
-class Extras(NamedTuple):
-    intelligence: Exact  # which is spent, and is on no roster
-    heroes: int  # which are on the roster, and which a subplot pays for
 
 
 def priorities(record: Record, side: str, scope: Scope) -> Priorities | None:
@@ -115,45 +105,37 @@ def bid(record: Record, side: str, scope: Scope) -> int | None:
     return own
 
 
-def spending(
-    record: Record,
-    side: str,
-    army: Force | None,
-    budget: Term | None,
-    allowance: Term | None,
-    extras: Extras,
-    scope: Scope,
-) -> tuple[Allowance, ...]:
-    """Checks a side's force against its limits. Without priorities, `budget` is the highest."""
-    if not army:
-        return ()
-    at, found = record.at(f"{side}_force"), []
+class Spending(NamedTuple):
+    """A side's force, and what it is checked against."""
+
+    army: Force
+    budget: Term | None  # without priorities, the highest that it can be
+    allowance: Term | None
+    intelligence: Exact  # which is spent, and is on no roster
+    heroes: int  # which are on the roster, and which a subplot pays for
+
+
+def check(spending: Spending, record: Record, side: str, scope: Scope) -> Iterator[Allowance]:
+    """Warns of each limit that a side's force breaks, and yields them all."""
+    army, at = spending.army, record.at(f"{side}_force")
     if army.totals.air_tv and word_for(record.text("conditions") or "") == "winds":
         message = f"{army.name} has air strikes, and Winds forbids them."
         scope.problems.warn("support-limit", message, at)
-    for code, limit, name in _limits(army, budget, allowance, extras, scope):
-        found.append(limit)
+    for code, limit, name in _limits(spending, scope):
+        yield limit
         if limit.used > limit.limit:
-            message = (
-                f"{army.name} spends {decimal(limit.used)} TV on {limit.label}, "
-                f"and {side.title()}'s {name} is {decimal(limit.limit)}."
-            )
-            hint = Action("explain", record.id)
-            scope.problems.warn(code, message, at, hint)
-    return tuple(found)
+            spends = f"{army.name} spends {decimal(limit.used)} TV on {limit.label}"
+            message = f"{spends}, and {side.title()}'s {name} is {decimal(limit.limit)}."
+            scope.problems.warn(code, message, at, Action("explain", record.id))
 
 
-def _limits(
-    army: Force, budget: Term | None, allowance: Term | None, extras: Extras, scope: Scope
-) -> Iterator[tuple[str, Allowance, str]]:
-    totals = army.totals
+def _limits(spending: Spending, scope: Scope) -> Iterator[tuple[str, Allowance, str]]:
+    army, budget, allowance, intelligence, heroes = spending
+    totals, spent = army.totals, army.least_tv + intelligence - heroes
     if budget:
-        spent = Allowance(
-            "everything", army.least_tv + extras.intelligence - extras.heroes, budget.value
-        )
-        yield "over-budget", spent, "budget"
+        yield "over-budget", Allowance("everything", spent, budget.value), "budget"
     if allowance:
-        called = totals.artillery_tv + totals.air_tv + extras.intelligence
+        called = totals.artillery_tv + totals.air_tv + intelligence
         yield "support-limit", Allowance("support", called, allowance.value), "Support allowance"
     if budget and totals.artillery_tv:
         most = share("artillery_cap", 1, int(budget.value), scope)

@@ -128,7 +128,8 @@ def _side(
     elif army:
         limits.check_year(army, record.integer("year"), record.at(f"{side}_force"), scope)
     heroes = subplots.count(limits.HERO) * limits.for_a_hero(bid or 0, scope)
-    extras = limits.Extras(intelligence or 0, min(heroes, army.totals.hero_tv) if army else 0)
+    heroes = min(heroes, army.totals.hero_tv) if army else 0
+    spending = limits.Spending(army, most, allowance, intelligence or 0, heroes) if army else None
     return Side(
         force=id_,
         mission=term(record, f"{side}_mission", scope),
@@ -148,9 +149,9 @@ def _side(
         key=side,
         army=army,
         deployment=deployed,
-        heroes_paid_for=extras.heroes,
+        heroes_paid_for=heroes,
         ledgers=tuple(filter(None, [budget, allowance])),
-        allowances=limits.spending(record, side, army, most, allowance, extras, scope),
+        allowances=tuple(limits.check(spending, record, side, scope)) if spending else (),
     )
 
 
@@ -172,9 +173,8 @@ def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[RolledValue]
         row = table.lookup(dice.die(spot, sides, number), **per)
         return row[heading] if row else None
 
-    missions = (
-        f"{side}_{name}" for side in _SIDES for name in ("mission", "objective", "time_limit")
-    )
+    orders = ("mission", "objective", "time_limit")
+    missions = (f"{side}_{name}" for side in _SIDES for name in orders)
     for name in ("theater", "terrain", "conditions", *missions):
         per = {"theater": scenario.theater} if name in ("terrain", "conditions") else {}
         is_open = record.text(name) is None and name not in record.faulty
@@ -186,6 +186,5 @@ def rolls(scenario: Scenario, scope: Scope, dice: Dice) -> Iterator[RolledValue]
             if given is None:
                 group = read("scenario_subplot_groups.group", (name, index))
                 if found := read(column_of(record, name), (name, index), 1, group=group):
-                    yield RolledValue(
-                        record, name, word_for(found), index if name in record else None
-                    )
+                    entry = index if name in record else None
+                    yield RolledValue(record, name, word_for(found), entry)

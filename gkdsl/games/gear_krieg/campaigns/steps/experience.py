@@ -1,15 +1,7 @@
 """What a unit gains by surviving a battle: experience, and heroes."""
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.post_battle import (
-    BattleEntry,
-    PostBattle,
-    impossible,
-    known_tv,
-    new_unit,
-    purchased_line,
-)
-from gkdsl.games.gear_krieg.campaigns.steps.losses import check_fought
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, PostBattle, known_tv
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, skill
 from gkdsl.model.span import Span
@@ -33,13 +25,8 @@ def count_battle(battle: PostBattle) -> set[CampaignUnit]:
 
     It must run before any losses are replaced.
     """
-    candidates = set()
-
-    def add_steadfast(_: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
-        check_fought(battle, unit, entry)
-        candidates.add(unit)
-
-    battle.for_units("steadfast", add_steadfast)
+    candidates: set[CampaignUnit] = set()
+    battle.for_units("steadfast", lambda _command, unit, _entry: candidates.add(unit))
     for _, unit in _survivors(battle):
         unit.scenarios += 1
         unit.steady += 2 * len(unit.living) >= len(unit.men)
@@ -60,21 +47,18 @@ def promote(battle: PostBattle) -> None:
         entry, better = entries.pop((unit, None), None), LEVELS[LEVELS.index(unit.quality) + 1]
         if not entry and needs > _BEST_OF_TWO_DICE:
             continue
-        if result := battle.roll(
-            "experience", command, unit, entry, needs=needs, gives=better.title()
-        ):
+        result = battle.roll("experience", command, unit, entry, needs=needs, gives=better.title())
+        if result:
             if result.succeeds:
                 unit.quality, unit.scenarios = better, 0
                 unit.reprice(battle.scope)
-            now = "now" if result.succeeds else "still"
-            result.report(f"{now} {unit.quality.title()}")
+            result.report(f"{'now' if result.succeeds else 'still'} {unit.quality.title()}")
     for (unit, _), entry in entries.items():
         has = f"has {counted(unit.scenarios, 'scenario')} as {str(unit.quality).title()}"
         why = has if unit in battle.fought else "was not in this battle"
         needed = "The table `campaign_experience` says how many it needs."
         hint = needed if unit in battle.fought else ""
-        message = f"{unit.label} {why}, so it has no roll for experience."
-        battle.error(message, entry.at, hint)
+        battle.error(f"{unit.label} {why}, so it has no roll for experience.", entry.at, hint)
 
 
 def find_heroes(battle: PostBattle, candidates: set[CampaignUnit]) -> None:
@@ -92,11 +76,11 @@ def find_heroes(battle: PostBattle, candidates: set[CampaignUnit]) -> None:
         result.report(f"{'a' if result.succeeds else 'no'} hero")
         with battle.scope.problems.catching():
             if entry.given.get("hero") and not result.succeeds:
-                raise impossible(f"{unit.label} needed {needs} for a hero.", entry.at)
+                raise entry.impossible(f"{unit.label} needed {needs} for a hero.")
             if entry.given.get("hero"):
                 _make_a_hero(battle, command, unit, entry)
             elif result.succeeds:
-                battle.choices.append((command, f"name the `hero` of {unit.label}, in `heroes`"))
+                battle.add_choice(command, f"name the `hero` of {unit.label}, in `heroes`")
     for (unit, _), entry in entries.items():
         hint = "It must have fought, have no hero aboard, and be `steadfast` or have one survivor."
         battle.error(f"{unit.label} has no roll for a hero.", entry.at, hint)
@@ -114,9 +98,9 @@ def _make_a_hero(
         unit.reprice(battle.scope)
     else:
         hero_entry = entry._replace(given={**entry.given, "id": id_, "kind": "hero"})
-        line = purchased_line(battle, command, hero_entry)
+        line = battle.purchased_line(command, hero_entry)
         tv = battle.price(hero_entry, line)
-        command.units.append(new_unit(battle, command, hero_entry, line))
+        command.units.append(battle.new_unit(command, hero_entry, line))
         for man in unit.living[-1:]:
             man.dead, man.wounds = True, 0
         if unit.kind == "squad" and unit.men and not unit.living:

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import partial
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, PostBattle, impossible
-from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit, Hit, hit_in_words
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, PostBattle
+from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit, Hit
 from gkdsl.model.wording import counted
 
 
@@ -16,7 +16,7 @@ def repair(battle: PostBattle) -> None:
         for unit in (unit for unit in command.present if unit.hits):
             before, unit.hits = unit.hits, _unrepaired(unit.hits, repairs.points[unit], battle)
             for hit in (Counter(before) - Counter(unit.hits)).elements():
-                battle.add_outcome(command, "repairs", unit, f"{hit_in_words(hit, unit)} cleared")
+                battle.add_outcome(command, "repairs", unit, f"{unit.describe_hit(hit)} cleared")
             if unit.hits and unit not in repairs.tried and repairs.may_roll(command):
                 repairs.roll(command, unit, None)
         if any(unit.hits for unit in command.present):
@@ -37,10 +37,8 @@ def _salvage(battle: PostBattle) -> Counter[Command]:
             noun = "repair roll" if battle.has_short_gap else "repair point"
             bonus = {"holds the field": battle.rule("field_bonus") if holder else 0}
             needs, gives = battle.rule("salvage") + 1, f"a {noun}, and 1 for each point more"
-            result = battle.roll(
-                "salvage", command, None, entry, needs=needs, modifiers=bonus, gives=gives
-            )
-            if result:
+            roll = partial(battle.roll, "salvage", command, None, entry)
+            if result := roll(needs=needs, modifiers=bonus, gives=gives):
                 found[command] = result.margin + 1 if result.succeeds else 0
                 result.report(counted(found[command], noun))
     return found
@@ -70,20 +68,20 @@ class _Repairs:
 
     def apply(self, command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
         if not unit.hits:
-            raise impossible(f"{unit.label} has no hits to repair.", entry.at)
+            raise entry.impossible(f"{unit.label} has no hits to repair.")
         if spent := entry.given.get("salvage"):
             if spent > (left := 0 if self._battle.has_short_gap else self._salvaged[command]):
                 short = "In a short gap, salvage gives repair rolls."
                 hint = short if self._battle.has_short_gap else ""
                 message = f"{command.name} has {counted(left, 'salvage point')} to spend."
-                raise impossible(message, entry.at, hint)
+                raise entry.impossible(message, hint)
             self._salvaged[command] -= spent
             self.points[unit] += spent
         if "roll" in entry.given or "salvage" not in entry.given:
             if not self.may_roll(command):
                 rolls = counted(self._salvaged[command], "repair roll")
                 message = f"The gap is short, and salvage has given {command.name} {rolls}."
-                raise impossible(message, entry.at)
+                raise entry.impossible(message)
             self.roll(command, unit, entry)
 
     def roll(self, command: Command, unit: CampaignUnit, entry: BattleEntry | None) -> None:
@@ -104,9 +102,8 @@ class _Repairs:
 
     def add_choices(self, command: Command) -> None:
         if not self._battle.has_short_gap and (left := self._salvaged[command]):
-            words = f"spend {counted(left, 'salvage point')}, in `repairs`"
-            self._battle.choices.append((command, words))
+            points = counted(left, "salvage point")
+            self._battle.add_choice(command, f"spend {points}, in `repairs`")
         is_due = any((d.field, d.command) == ("repairs", command.id) for d in self._battle.due)
         if self._rolls[command] and self.may_roll(command) and not is_due:
-            words = "roll again in `repairs`, at 1 less each time"
-            self._battle.choices.append((command, words))
+            self._battle.add_choice(command, "roll again in `repairs`, at 1 less each time")

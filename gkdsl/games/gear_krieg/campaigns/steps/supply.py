@@ -5,12 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.campaigns.command import Command
-from gkdsl.games.gear_krieg.campaigns.post_battle import (
-    BattleEntry,
-    DueRoll,
-    PostBattle,
-    impossible,
-)
+from gkdsl.games.gear_krieg.campaigns.post_battle import BattleEntry, DueRoll, PostBattle
 from gkdsl.games.gear_krieg.campaigns.steps.losses import kill, lose
 from gkdsl.games.gear_krieg.campaigns.units import CampaignUnit
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, skill
@@ -32,19 +27,14 @@ class _Shortage(NamedTuple):
 def resupply(battle: PostBattle) -> dict[Command, dict[str, int]]:
     """Rolls for supply. Returns each Command's modifiers, which also apply to its requests."""
     found, short, settled = {}, {}, list(battle.commands) if battle.has_short_gap else []
-    if battle.has_short_gap:
-        battle.forbid_in_short_gap("supply")
     for command, entry in battle.by_command("supply"):
         if battle.has_short_gap:
             found[command] = _modifiers(battle, command, None)
             continue
         found[command] = modifiers = _modifiers(battle, command, entry)
         needs, gives = battle.rule("supply"), "fuel, ammunition and healing"
-        result = battle.roll(
-            "supply", command, None, entry, needs=needs, modifiers=modifiers, gives=gives
-        )
-        if result:
-            assert entry
+        roll = partial(battle.roll, "supply", command, None, entry)
+        if (result := roll(needs=needs, modifiers=modifiers, gives=gives)) and entry:
             settled.append(command)
             command.extra_supplies -= modifiers[_EXTRA_SUPPLIES]
             failures = 0 if result.succeeds else command.failed_supply_rolls + 1
@@ -81,9 +71,8 @@ def _apply_shortages(battle: PostBattle, shortages: Mapping[Command, _Shortage])
             _test_infantry(battle, command, unit, _effects(battle, shortage.infantry), tests)
     for (unit, man), entry in tests.items():
         who = f"Man {man} of {unit.label}" if man else unit.label
-        message = f"{who} has no test for shortage to take."
         command = next(one for one in battle.commands if unit in one.units)
-        battle.error(message, entry.at, _not_due(command))
+        battle.error(f"{who} has no test for shortage to take.", entry.at, _not_due(command))
 
 
 def _not_due(command: Command) -> str:
@@ -108,10 +97,10 @@ def _run_out_of_fuel(battle: PostBattle, failures: Mapping[Command, int]) -> Non
     def pick(command: Command, unit: CampaignUnit, entry: BattleEntry) -> None:
         if unit not in fuelled(command):
             message = f"{unit.label} is not a vehicle that can run out of fuel now."
-            raise impossible(message, entry.at, _not_due(command))
+            raise entry.impossible(message, _not_due(command))
         if not still_to_pick(command):
             message = f"No more of {command.name}'s vehicles run out of fuel."
-            raise impossible(message, entry.at, _not_due(command))
+            raise entry.impossible(message, _not_due(command))
         unit.no_fuel = True
         battle.add_outcome(command, "no_fuel", unit, "has no fuel")
 
@@ -142,8 +131,7 @@ def _test_infantry(
             if result := roll(entry, man=number, gives="he lives"):
                 if not result.succeeds:
                     kill(command, [man])
-                fate = "lives" if result.succeeds else "dies"
-                result.report(f"man {number} {fate}")
+                result.report(f"man {number} {'lives' if result.succeeds else 'dies'}")
         elif row["wounded"] == "die" and not man.dead and (man.wounds or was_down):
             kill(command, [man])
     if (dead := before - len(unit.living)) and row["wounded"] == "die":
@@ -175,7 +163,7 @@ def _modifiers(battle: PostBattle, command: Command, entry: BattleEntry | None) 
         battle.error(message, entry.at, hint)
     elif most and not (battle.has_short_gap or extra or (entry and entry.given.get("roll"))):
         words = f"add up to {most} `extra_supplies` to its entry in `supply`, before the roll"
-        battle.choices.append((command, words))
+        battle.add_choice(command, words)
     usual = {"trucks": trucks, _EXTRA_SUPPLIES: min(extra, most)}
     return usual | {"theater": command.supply_modifier} | battle.connections(command)
 
@@ -200,7 +188,7 @@ def _spared(battle: PostBattle, command: Command, entry: BattleEntry) -> _Shorta
         if has_trucks and command.extra_supplies >= price:
             words = f"`spare` its vehicles or its infantry, for {price} Extra Supplies each"
             words += ", and delete any rolls that this saves them"
-            battle.choices.append((command, words))
+            battle.add_choice(command, words)
         return full
     if spare == "both":
         price *= 2

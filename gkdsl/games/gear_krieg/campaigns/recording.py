@@ -15,6 +15,7 @@ from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
 from gkdsl.rules.rulebook import Rulebook, bundled_table
 from gkdsl.rules.table import Column, Table
+from gkdsl.schema import bundle
 
 _TABLES = ("campaign_experience", "campaign_reinforcements", "campaign_shortage")
 _MOST_ROWS = 100
@@ -28,10 +29,8 @@ def changed_rules(rules: Rulebook) -> dict[str, Any]:
 
 
 def _figures(rules: Rulebook) -> Iterator[tuple[str, Any]]:
-    for one in (
-        *rules.coefficients("campaign").values(),
-        rules.coefficients("scenario")["major_win"],
-    ):
+    major_win = rules.coefficients("scenario")["major_win"]
+    for one in (*rules.coefficients("campaign").values(), major_win):
         yield one.name, one.value
     for table in map(rules.table, _TABLES):
         yield f"{table.id}.rows", len(table.rows)
@@ -48,10 +47,8 @@ def rules_of_battle(battle: Record, scope: Scope) -> Rulebook:
         return scope.rules
     rules = Rulebook(scope.rules.game, {}, {})
     # A table's length comes first, so that any further rows are there to fill.
-    lines = sorted(
-        battle.lines("house_rules"), key=lambda line: ".rows" not in str(line[0]["rule"])
-    )
-    for given, at in lines:
+    lines = battle.lines("house_rules")
+    for given, at in sorted(lines, key=lambda line: ".rows" not in str(line[0]["rule"])):
         if given["rule"] and given["value"] is not None:
             with scope.problems.catching():
                 rules = _with_figure(rules, given["rule"], given["value"], at)
@@ -59,8 +56,6 @@ def rules_of_battle(battle: Record, scope: Scope) -> Rulebook:
 
 
 def _with_figure(rules: Rulebook, name: str, value: Any, at: Span) -> Rulebook:
-    from gkdsl.schema import bundle
-
     if name not in (known := dict(_figures(rules))):
         hint = did_you_mean(name, known, _RECORD_AGAIN)
         raise DiagnosticError("unknown-id", f"There is no campaign rule {quoted(name)}.", at, hint)
@@ -125,12 +120,10 @@ def campaign_edits(campaign: Record, commands: Sequence[Command]) -> list[LogEdi
                 added.append(NewEntry(None, {**one.given, **missing}))
             elif missing:
                 completed[one.number] = missing
-        is_new = (
-            not roster.is_recorded
-            and "paid" not in campaign.entries("commands")[numbers[command.id]]
-        )
+        number = numbers[command.id]
+        is_new = not roster.is_recorded and "paid" not in campaign.entries("commands")[number]
         if is_new and command.starting_tv not in (None, roster.tv):
-            totals[numbers[command.id]] = {"paid": command.starting_tv}
+            totals[number] = {"paid": command.starting_tv}
     edits = [with_changes(campaign, "commands", totals)] if totals else []
     if added or completed:
         kept = with_changes(campaign, "roster", completed).entries if has_a_roster(campaign) else []
