@@ -8,44 +8,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl.games import GAMES
-from gkdsl.importing.cells.rows import Row
+from gkdsl.importing import messages
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.messages import (
-    GroupedMessages,
-    diagnostics_of,
-    errors_of,
-    except_for,
-    with_two_step_hint,
-)
-from gkdsl.importing.new_source.comparison import (
-    ClassifiedDrafts,
-    classify_drafts,
-    remove_inherited_fields,
-)
-from gkdsl.importing.new_source.composer import (
-    ComposedSource,
-    NewSource,
-    PicturePaths,
-    as_comments,
-    fill_required_fields,
-    remove_redundant_fields,
-)
+from gkdsl.importing.messages import diagnostics_of, errors_of, except_for
+from gkdsl.importing.new_source import comparison
+from gkdsl.importing.new_source.composer import NewSource, as_comments
 from gkdsl.importing.new_source.drafts import Draft, MayBeRecord
-from gkdsl.importing.new_source.reimport import PreviousImport, Reimport
+from gkdsl.importing.new_source.reimport import PreviousImport, Reimport, row_checksum
 from gkdsl.importing.sheet_reader import ImportOptions, SheetReader
 from gkdsl.importing.tables.finder import SheetTable
 from gkdsl.importing.update.journal import Journal
 from gkdsl.importing.update.merge import SheetMerge
 from gkdsl.importing.update.source_edits import FieldUpdate, SourceUpdater, own_texts, update_logs
-from gkdsl.model import limits
-from gkdsl.model.diagnostic import (
-    AlreadyReported,
-    Diagnostic,
-    DiagnosticError,
-    DiagnosticList,
-    Problems,
-    Reporter,
-)
+from gkdsl.model import diagnostic, limits
+from gkdsl.model.diagnostic import AlreadyReported, Diagnostic, DiagnosticError, Problems, Reporter
 from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
@@ -77,12 +53,12 @@ def run_import(workspace: Workspace, options: ImportOptions, problems: Reporter)
 
     The caller saves the result only if no error was reported.
     """
-    messages = GroupedMessages(options.keep_going)
+    grouped = messages.GroupedMessages(options.keep_going)
     try:
         job = _UpdateOfSources if options.is_update else _ImportIntoFile
-        return job(workspace, options, messages).run()
+        return job(workspace, options, grouped).run()
     finally:
-        problems.extend(messages.all())
+        problems.extend(grouped.all())
 
 
 class ImportPreview(NamedTuple):
@@ -108,15 +84,13 @@ class _Import:
     """The steps that every import has."""
 
     def __init__(
-        self, workspace: Workspace, options: ImportOptions, problems: GroupedMessages
+        self, workspace: Workspace, options: ImportOptions, problems: messages.GroupedMessages
     ) -> None:
         self._workspace, self._options, self._problems = workspace, options, problems
         self._catalog = workspace.catalog(options.game)
         self._previous = PreviousImport(workspace, options.out, options.game)
         self._vocabulary = Vocabulary(self._catalog, self._previous.was_imported)
-        undeclared_ids = None if options.is_update else self._vocabulary.undeclared_ids
-        self._source = NewSource(options.game, workspace, options.out, undeclared_ids)
-        self._pictures = PicturePaths(workspace, self._catalog)
+        self._source = NewSource(workspace, options, self._vocabulary.undeclared_ids)
         out = workspace.source(options.out)
         assert out
         self._out = out.path  # as the workspace spells it
@@ -132,18 +106,6 @@ class _Import:
         if self._problems.failed:
             raise AlreadyReported
         raise DiagnosticError("bad-sheet", "There are no rows to import.")
-
-    def _complete(self, new: Sequence[Draft], drafts: Sequence[Draft]) -> None:
-        """Makes the `new` drafts ready to write. `drafts` include their parents."""
-        for draft in new:
-            fill_required_fields(draft, self._catalog.kind(draft.kind), self._problems)
-        remove_redundant_fields(drafts, self._catalog.kind)
-        for draft in new:
-            self._pictures.adjust(draft, draft.fields, self._options.out)
-
-    def _compose(self, drafts: list[Draft], reader: SheetReader) -> ComposedSource:
-        keep_going = self._options.keep_going
-        return self._source.write(drafts, reader.file_comments, keep_going, self._problems)
 
     def _warn_if_too_large(self, text: str) -> None:
         if len(text.encode()) > limits.FILE_BYTES:
@@ -167,8 +129,9 @@ class _ImportIntoFile(_Import):
         self._vocabulary.former_ids = previous.former_ids() | self._renamed_rows()
         reader, drafts = self._read(None, previous.is_the_same_part)
 
-        reimport = Reimport(previous, drafts, options.prefer, self._problems)
-        classified = classify_drafts(drafts, self._catalog, False, self._problems)
+        checksums = {draft: row_checksum(draft) for draft in drafts}
+        reimport = Reimport(previous, checksums, options.prefer, self._problems)
+        classified = comparison.classify_drafts(drafts, self._catalog, False, self._problems)
         replacements = reimport.replacements(classified.changed)
         previous.discard({draft.key for draft in replacements})
         removed = previous.remove_unused(drafts)
@@ -176,14 +139,14 @@ class _ImportIntoFile(_Import):
         written = [draft for draft in drafts if draft in wanted]
         reimport.report_records_without_rows(options.out)
 
-        self._complete(written, drafts)
+        self._source.complete(written, drafts, self._problems)
         for draft in classified.repeats:
             reader.file_comments += (f"{draft.id}: {line}" for line in draft.comments)
         kept = previous.kept_text(as_comments(reader.file_comments).splitlines())
         self._source.keep(kept)
-        composed = self._compose(written, reader)
+        composed = self._source.write(written, reader.file_comments, self._problems)
         comments = as_comments(reader.file_comments).splitlines()
-        footer = previous.footer(composed.records(), reimport.row_checksums, comments)
+        footer = previous.footer(composed.records(), checksums, comments)
         text = composed.text + kept + footer
         logs = self._update_logs(text)
         self._warn_if_too_large(text)
@@ -206,7 +169,7 @@ class _ImportIntoFile(_Import):
         if not previous.lacks_checksums:
             return {}
         vocabulary = Vocabulary(self._catalog, previous.was_imported)
-        reader = SheetReader(vocabulary, self._options, None, DiagnosticList())
+        reader = SheetReader(vocabulary, self._options, None, diagnostic.DiagnosticList())
         drafts = reader.drafts(cache(self._source.accepts), previous.is_the_same_part)
         return previous.renamed_rows(drafts)
 
@@ -221,7 +184,7 @@ class _ImportIntoFile(_Import):
         logs = update_logs(workspace, self._original)
         for error in except_for(old_errors, errors_of(workspace)):
             if error.code == UNIT_MOVED:
-                self._problems.add(with_two_step_hint(error))
+                self._problems.add(messages.with_two_step_hint(error))
         return self._by_given_path(logs)
 
 
@@ -237,13 +200,13 @@ class _UpdateOfSources(_Import):
         reader, drafts = self._read(merge, lambda *_: True)
         self._stop_if_blocked(old_errors, drafts)
 
-        classified = classify_drafts(drafts, self._catalog, True, problems)
+        classified = comparison.classify_drafts(drafts, self._catalog, True, problems)
         merge.report_conflicts(classified.changed)
-        self._report_deleted(merge.deleted)
+        merge.report_deleted()
         self._prepare(classified, drafts)
         texts: dict[Path, str] = {}
         if written := [*classified.amendments, *classified.new]:
-            texts[options.out] = self._compose(written, reader).text
+            texts[options.out] = self._source.write(written, reader.file_comments, problems).text
             self._warn_if_too_large(texts[options.out])
 
         updater = SourceUpdater(workspace, self._catalog, problems)
@@ -254,7 +217,7 @@ class _UpdateOfSources(_Import):
             edited, changes = updater.update(classified.changed, options.keep_going, self._original)
             texts |= self._by_given_path(edited)
             fixed = except_for(errors_of(workspace), caused) if caused else []
-            problems.extend(map(with_two_step_hint, except_for(fixed, caused)))
+            problems.extend(map(messages.with_two_step_hint, except_for(fixed, caused)))
             self._report_lost_comments([*classified.changed, *classified.repeats])
             merge.remember(drafts, bool(texts), updater.rebased)
             # From now on, a build may replace the sheet.
@@ -301,25 +264,18 @@ class _UpdateOfSources(_Import):
             self._problems.extend(errors)
             raise
 
-    def _prepare(self, classified: ClassifiedDrafts, drafts: Sequence[Draft]) -> None:
+    def _prepare(self, classified: comparison.ClassifiedDrafts, drafts: Sequence[Draft]) -> None:
         """Completes the new drafts, and adjusts the paths of pictures in the changed ones."""
         catalog = self._catalog
         changing = {draft.key: fields for draft, fields in classified.changed.items()}
         for draft in classified.new:
             if (parent := (draft.kind, draft.parent or "")) in catalog.names:
-                remove_inherited_fields(draft, catalog, changing.get(parent, ()))
-        self._complete(classified.new, drafts)
+                comparison.remove_inherited_fields(draft, catalog, changing.get(parent, ()))
+        self._source.complete(classified.new, drafts, self._problems)
         for draft, fields in classified.changed.items():
             declared = catalog.names.find(draft.key)
             file = declared.path if declared and declared.layer.is_project else self._options.out
-            self._pictures.adjust(draft, fields, file)
-
-    def _report_deleted(self, rows: Sequence[Row]) -> None:
-        for row in rows:
-            name = row.text("id") or row.text("name")
-            message = f"The project does not have `{name}` now, so its unedited row is left out."
-            hint = "To add it, import the sheet as new records, and not as an update."
-            self._problems.note("left-out", message, row.place(), hint)
+            self._source.pictures.adjust(draft, fields, file)
 
     def _report_lost_comments(self, existing: Sequence[Draft]) -> None:
         if commented := [draft for draft in existing if draft.comments]:
@@ -343,9 +299,8 @@ class _UpdateOfSources(_Import):
         line_ends = source.text[len(source.text.rstrip()) :].count("\n")
         added = ("\n" * max(0, 2 - line_ends) + records).replace("\n", source.line_end)
         texts[file.path] = apply_replacements(source, [insertion(source, len(source.text), added)])
-        changes = [
-            c._replace(file=path) if c.file == result.new_source_path else c for c in result.changes
-        ]
+        old_path = result.new_source_path
+        changes = [c._replace(file=path) if c.file == old_path else c for c in result.changes]
         return result._replace(texts=texts, new_source_path=path, changes=changes)
 
 

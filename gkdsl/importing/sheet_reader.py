@@ -9,13 +9,7 @@ from gkdsl.importing.cells.rows import Row, data_rows
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.csv_files import read_csv
 from gkdsl.importing.files.worksheet import HEADER_ROWS, Grid, Worksheet
-from gkdsl.importing.new_source.drafts import (
-    Draft,
-    DraftBuilder,
-    IsValid,
-    ListSheetReader,
-    MayBeRecord,
-)
+from gkdsl.importing.new_source.drafts import Draft, DraftBuilder, IsValid, MayBeRecord
 from gkdsl.importing.tables.finder import TableFinder, exported_as
 from gkdsl.importing.tables.headers import ListSheet, match_key
 from gkdsl.importing.update.merge import PreferredSide, SheetMerge
@@ -84,12 +78,7 @@ class SheetReader:
                 found = list(self._merge.rows(table.of, found, table.of in owners))
             own += [(table.of, row) for row in found]
         builder = DraftBuilder(self._vocabulary, is_valid, may_be, self._problems)
-        drafts = builder.drafts(own, self.file_comments)
-        for list_sheet, lines in list_rows.items():
-            list_reader = ListSheetReader(list_sheet, drafts, self._vocabulary, is_valid, may_be)
-            list_reader.add(lines, self.file_comments)
-            drafts = [*list_reader.parts.values(), *drafts]
-        return [*builder.placeholders(), *drafts]
+        return builder.drafts(own, list_rows, self.file_comments)
 
 
 def _read_file(
@@ -105,9 +94,8 @@ def _read_file(
         return read_workbook(str(path), content, problems)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         message = "This is an old XLS workbook, or one that has a password."
-        raise DiagnosticError(
-            "bad-sheet", message, str(path), "Save it as XLSX, ODS or CSV, with no password."
-        )
+        hint = "Save it as XLSX, ODS or CSV, with no password."
+        raise DiagnosticError("bad-sheet", message, str(path), hint)
     return [read_csv(str(path), path.stem, content, encoding, count_headers, problems)]
 
 

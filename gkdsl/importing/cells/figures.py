@@ -15,6 +15,7 @@ from gkdsl.model.shape import FiguresShape, QuantityShape, Shape
 from gkdsl.model.wording import choices, quoted
 from gkdsl.schema.validation import expected
 from gkdsl.syntax import writer
+from gkdsl.workspace.catalog import Catalog
 
 _FULL_YEAR = re.compile(r"(?<![0-9])(?:1[89]|2[01])[0-9]{2}(?![0-9])")
 # A month, by its name or its number, or a quarter. A day may come before or after it.
@@ -30,6 +31,7 @@ _NOT_A_START = re.compile(r"\b(until|till|before|pre|post|after|up to|ended)\b|[
 _DAY_0 = date(1899, 12, 30).toordinal()
 RETYPE_HINT = "Set the column's format to Text, and type the figures again."
 _UNKNOWN_HINT = "Write `?` for a figure that is not known."
+_TOO_LONG = f"A figure can have at most {limits.DIGITS} digits."
 _FIGURE = re.compile(
     rf"([x×]?) ?([-+]?) ?([0-9][0-9., '’]{{0,30}}|[.,][0-9]{{1,30}}) ?({UNIT}|[a-z×]*)\.?"
 )
@@ -44,7 +46,7 @@ _NOT_ONE_FIGURE = {
 
 # Takes the code, the message and the hint of a problem with the cell that is being read.
 ProblemCallback = Callable[[str, str, Hint], None]
-_MONTHS = (
+_MONTH_NAMES = (
     "jan,feb|fév,mar|mär|mrz,apr|avr,may|mai,jun|juin,jul|juil,aug|aoû,sep,oct|okt,nov,d[eé][cz]"
 )
 _NUMERIC_DATE = re.compile(r"(\d{1,4})([-./])(\d{1,2})\2(\d{1,4})([ T]0?0:00(:00)?)?")
@@ -53,6 +55,7 @@ _NAMED_DATE = re.compile(
 )
 
 _Date = tuple[int, int, int | None]  # month and day, in either order, and the year
+_Measure = tuple[Exact, str]  # a value and its unit
 
 
 def simplified(text: str) -> str:
@@ -71,25 +74,19 @@ def split_figures(raw: CellValue) -> list[CellValue]:
     return [p.strip() for p in re.split(r"/(?![hH])", raw)] if isinstance(raw, str) else [raw]
 
 
-class _Measure(NamedTuple):
-    value: Exact
-    unit: str
-
-
 class FigureReader(NamedTuple):
     """Reads cells of figures as source text."""
 
     decimal_comma: bool
     report: ProblemCallback
-    # Converts a real measure to a game value, such as a speed to Movement Points.
-    to_game_value: Callable[[Exact, str], int | None]
+    catalog: Catalog  # its game converts a real measure, such as a speed to Movement Points
 
     def number(self, raw: CellValue, shape: Shape, usual_unit: str = "") -> str:
         """Reads one figure. With no unit, it is in its header's, or else in the field's own."""
         assert isinstance(shape, QuantityShape)
         if (word := str(raw).lower()) in ("?", *shape.words):
             return word
-        if shape.sheet.is_a_date and (year := year_in(raw, simplified(str(raw)))):
+        if shape.sheet.is_a_date and (year := _year_in(raw)):
             if str(year) != (typed := one_line(raw).removesuffix(" 00:00:00")):
                 self.report("assumed-reading", f"{quoted(typed)} is read as {year}.", "")
             return str(year)
@@ -102,10 +99,9 @@ class FigureReader(NamedTuple):
             return "?"
         forms = [names for names in shape.forms if len(names) == len(parts)]
         given = quoted("/".join(map(one_line, parts)))
+        like_this = f"Write it like `{shape.example}`"
         if not forms:
-            raise CellError(
-                f"Expected {expected(shape)}, not {given}.", f"Write it like `{shape.example}`."
-            )
+            raise CellError(f"Expected {expected(shape)}, not {given}.", f"{like_this}.")
         dashed = re.split(r"(?<=[0-9]) ?- ?", simplified(str(parts[0])))
         if len(parts) == 1 and len(dashed) > 2:
             hint = f"Figures are separated by slashes, as in `{'/'.join(dashed)[:60]}`."
@@ -115,17 +111,13 @@ class FigureReader(NamedTuple):
             # Only a unit distinguishes a lone figure from the first of several, so none is added.
             value, written = self._measure(parts[0], shapes[0], usual_unit)
             if not written and (units := compatible_units(unit)):
-                hint = (
-                    f"Write it like `{shape.example}`, or put its unit in the cell or the header."
-                )
-                raise CellError(
-                    f"{given} could be in {choices(units[1:])}, or in game points.", hint
-                )
+                message = f"{given} could be in {choices(units[1:])}, or in game points."
+                raise CellError(message, f"{like_this}, or put its unit in the cell or the header.")
             return writer.number(value, written)
         if parts[-1] != "?" and not any(one.unit for one in shapes):
             # `20/40 km/h` has one unit for both.
             quietly = self._replace(report=lambda *_: None)
-            usual_unit = quietly._measure(parts[-1], shapes[-1], usual_unit).unit
+            _, usual_unit = quietly._measure(parts[-1], shapes[-1], usual_unit)
         return self.in_form(parts, shapes, [usual_unit] * len(parts))
 
     def in_form(self, parts: Cells, shapes: Sequence[QuantityShape], units: Sequence[str]) -> str:
@@ -140,7 +132,9 @@ class FigureReader(NamedTuple):
                 found.append("?")
                 continue
             value, unit = self._measure(part, shape, usual)
-            figure = self.to_game_value(value, unit) if shape.sheet.has_a_scale else None
+            figure = None
+            if shape.sheet.has_a_scale:
+                figure = self.catalog.game.design.from_real_measure(value, unit, self.catalog)
             found.append(writer.number(value, unit) if figure is None else str(figure))
             if figure is not None:
                 speeds.append(converted(value, unit, compatible_units(unit)[0]))
@@ -161,7 +155,7 @@ class FigureReader(NamedTuple):
             raw = float(text.replace(",", "."))
         if isinstance(raw, (int, float)) and not isinstance(raw, bool):
             if not abs(raw) < 10**limits.DIGITS:
-                raise _too_long()
+                raise CellError(_TOO_LONG)
             return self._in_a_known_unit(exact(Fraction(f"{raw:.{limits.DIGITS}g}")), unit)
         found = _FIGURE.fullmatch(text)
         if not found or (found[1] and found[4]):
@@ -176,23 +170,24 @@ class FigureReader(NamedTuple):
 
     def _in_a_known_unit(self, value: Exact, unit: str) -> _Measure:
         if (pounds := TONS.get(unit.partition(" ")[0])) and " " in unit:
-            return _Measure(exact(value * pounds), "lb")
+            return exact(value * pounds), "lb"
         if unit in ("ton", "tons"):
             hint = "For other tons, write `short tons` or `long tons`."
             self.report("assumed-reading", "Tons are read as metric tonnes.", hint)
-        return _Measure(value, unit_named(unit))
+        return value, unit_named(unit)
 
     def _value(self, digits: str, is_integer: bool) -> Fraction:
         """Reads digits that may have a decimal mark or thousands separators."""
         if sum(map(str.isdigit, digits)) > limits.DIGITS:
-            raise _too_long()
-        grouped, decimal_mark = _THOUSANDS.fullmatch(digits), "," if self.decimal_comma else "."
-        if grouped and (grouped[3] or grouped[2] != decimal_mark):
-            if is_integer or grouped[3] or grouped[2] in " '’":
+            raise CellError(_TOO_LONG)
+        if grouped := _THOUSANDS.fullmatch(digits):
+            mark, decimal_mark = grouped[2], "," if self.decimal_comma else "."
+            if grouped[3] or mark in " '’" or (is_integer and mark != decimal_mark):
                 return Fraction(re.sub(r"\D", "", digits))
-            raise _ambiguous(digits, grouped[2])
-        if grouped and digits.endswith("0"):
-            raise _ambiguous(digits, grouped[2])
+            if mark != decimal_mark or digits.endswith("0"):
+                what = f"The `{mark}` in `{digits}`"
+                hint = "Write it with no thousands separator, and no extra zeros at the end."
+                raise CellError(f"{what} could be a decimal point or a thousands separator.", hint)
         if not re.fullmatch(r"[0-9]*[.,]?[0-9]+", digits):
             raise CellError(f"`{digits}` is not one figure.", _UNKNOWN_HINT)
         return Fraction(digits.replace(",", "."))
@@ -202,11 +197,7 @@ def in_two_units(parts: Cells) -> bool:
     """Whether the figures are one measure in several units, as in `33 mph / 53 km/h`."""
     found = [_FIGURE.fullmatch(simplified(str(part))) for part in parts]
     units = [unit_named(one[4].rpartition(" ")[2]) for one in found if one]
-    if (
-        len(units) != len(parts)
-        or len(units) < 2
-        or not set(units) <= set(compatible_units(units[0]))
-    ):
+    if not 1 < len(units) == len(parts) or not set(units) <= set(compatible_units(units[0])):
         return False
     return len({UNITS[unit] for unit in units}) == len(units)
 
@@ -219,23 +210,12 @@ def _no_single_figure(cell: str, text: str, shape: QuantityShape) -> CellError:
     return CellError(f"Expected {expected(shape)}, not {quoted(cell)}.", _UNKNOWN_HINT)
 
 
-def _too_long() -> CellError:
-    return CellError(f"A figure can have at most {limits.DIGITS} digits.")
-
-
-def _ambiguous(digits: str, mark: str) -> CellError:
-    message = f"The `{mark}` in `{digits}` could be a decimal point or a thousands separator."
-    return CellError(
-        message, "Write it with no thousands separator, and no extra zeros at the end."
-    )
-
-
-def year_in(raw: CellValue, text: str) -> int | None:
-    """The first year that a cell names. `text` is the cell after `simplified`."""
+def _year_in(raw: CellValue) -> int | None:
+    """The first year that a cell names."""
     if isinstance(raw, date):
         days = raw.toordinal() - _DAY_0
         return days if _FULL_YEAR.fullmatch(str(days)) else raw.year
-    if _NOT_A_START.search(text):
+    if _NOT_A_START.search(text := simplified(str(raw))):
         message = f"{quoted(str(raw))} does not say in which year it starts."
         raise CellError(message, "Write one year, or `?` if it is not known.")
     if found := _SHORT_TO_FULL.fullmatch(text):
@@ -263,9 +243,8 @@ def as_date(raw: CellValue, lengths: set[int]) -> _Date | None:
         is_figures = found[2] != "." and 3 in lengths and len(found[4]) < 4
         return None if is_figures or min(first, second) > 12 else (first, second, third)
     found = _NAMED_DATE.fullmatch(text)
-    months = [
-        n for n, names in enumerate(_MONTHS.split(","), 1) if found and re.match(names, found[2])
-    ]
+    patterns = enumerate(_MONTH_NAMES.split(","), 1)
+    months = [number for number, names in patterns if found and re.match(names, found[2])]
     if not found or not months or not (found[1] or found[3]):
         return None
     year = found[4] or (found[1] and found[3])

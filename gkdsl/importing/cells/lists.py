@@ -29,8 +29,8 @@ _COUNT_AFTER = re.compile(r"(.*[^:,\s])(?: [x×]|×|(?<=\))x) ?([0-9]{1,12})", r
 _NUMBER_WORDS = "a|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _PLAIN_COUNT = re.compile(rf"([0-9]{{1,12}}|an|{_NUMBER_WORDS})(?: +|$)", re.IGNORECASE)
 # What joins two entries. A plus that touches a figure may be its sign.
-_JOINT = re.compile(r"(?i) (?:and|plus) | ?(?:&|\+(?![0-9])|/(?![0-9])) ?")
-_JOINT_OF_MEN = re.compile(r"(?i) (?:and|plus) | ?[&+] ?")
+_ENTRY_SEPARATOR = re.compile(r"(?i) (?:and|plus) | ?(?:&|\+(?![0-9])|/(?![0-9])) ?")
+_MEN_SEPARATOR = re.compile(r"(?i) (?:and|plus) | ?[&+] ?")
 
 _WITH = re.compile(r"(?i) (?:(?:each |all )?(?:armed )?with |w/ ?|[-–—] )")
 _EACH = re.compile(r"(?i)\b(?:each|apiece)\b")
@@ -39,6 +39,8 @@ _NAMED = re.compile(r"([A-Za-z][A-Za-z0-9_]*)\s*:\s*(.+)", re.DOTALL)
 _RATING = re.compile(r"(?:r|rating)? ?[-+−–]?([0-9]{1,12})\b[ ,]*(.*)", re.I)
 _RATED_NAME = re.compile(r"(.*?[^\W\d])( R?[-+−–]?| ?)([0-9]{1,12})")
 _FIGURE = re.compile(r"[0-9][0-9,]{0,12}")
+
+_Role = tuple[int | None, str, list[str]]  # a count, the role as source text, and the equipment
 
 
 def split_entries(text: str, at: re.Pattern[str] = re.compile(r"[,;\n]")) -> list[str]:
@@ -52,20 +54,15 @@ def _masked(text: str) -> str:
     """The text with everything in brackets or quotes blanked, and every offset kept."""
     if not re.search(r'[()"“]|[0-9],[0-9]', text):
         return text
-    return "".join("_" * len(t) if depth or len(t) > 1 else t for t, depth in _depths(text))
-
-
-def _depths(text: str) -> list[tuple[str, int]]:
-    """Each token, with the number of brackets that are open after it."""
-    found, depth = [], 0
+    masked, depth = [], 0
     for token in _TOKEN.findall(text):
         depth += (token == "(") - (token == ")")
         if not 0 <= depth <= limits.NESTING:
             break
-        found.append((token, depth))
+        masked.append("_" * len(token) if depth or len(token) > 1 else token)
     if depth:
         raise CellError(f"The brackets in {quoted(text)} do not match.")
-    return found
+    return "".join(masked)
 
 
 def _unquoted(text: str) -> str:
@@ -135,7 +132,7 @@ class ItemReader:
                 for count, role, equipment in roles
             ]
         # `Germany/Italy` is two, and `Search and Rescue` is one.
-        parts = split_entries(text, _JOINT)
+        parts = split_entries(text, _ENTRY_SEPARATOR)
         is_one = len(parts) < 2 or self._is_known(text, heads)
         if is_one or not any(self._is_known(part, heads) for part in parts):
             parts = [text]
@@ -286,12 +283,6 @@ def _as_printed(
     return count, given
 
 
-class _Role(NamedTuple):
-    times: int | None
-    written: str
-    equipment: list[str]
-
-
 class _RoleReader(NamedTuple):
     """Reads a list of men, each with a count, a role and what he carries."""
 
@@ -302,7 +293,7 @@ class _RoleReader(NamedTuple):
     def read(self, text: str) -> Iterator[_Role]:
         """`9 Rifles + 1 LMG` is two entries, and `Leader with SMG and binoculars` is one."""
         entries: list[str] = []
-        for part in split_entries(text, _JOINT_OF_MEN):
+        for part in split_entries(text, _MEN_SEPARATOR):
             if not entries or not self._equipment(part):
                 entries.append(part)
             elif len(split_entries(entries[-1], _WITH)) > 1 or ":" in entries[-1]:
@@ -342,12 +333,10 @@ class _RoleReader(NamedTuple):
             self._warn_of_doubts(entry, head, count, equipment)
         written = "?" if head == "?" else writer.text(_unquoted(head) or _NAMELESS)
         has_none = [item.lower() for item in equipment] == ["none"]
-        return _Role(count, written, [] if has_none else equipment)
+        return count, written, [] if has_none else equipment
 
-    def _warn_of_doubts(
-        self, entry: str, head: str, count: int | None, equipment: list[str]
-    ) -> None:
-        if not equipment:
+    def _warn_of_doubts(self, entry: str, head: str, count: int | None, items: list[str]) -> None:
+        if not items:
             hint = "Put the weapon in brackets, as in `9 x Rifleman (Rifle)`, or write `(none)`."
             self.report("unarmed", f"{quoted(entry)} names no weapon, so it is unarmed.", hint)
         if count is None and re.search(r"[0-9]", head):
@@ -358,10 +347,10 @@ class _RoleReader(NamedTuple):
 def _per_man(item: str, men: int, entry: str, is_prose: bool) -> str:
     """What one man carries. In `8 men with 8 rifles` the count is a total, but `2 x` is each."""
     count, name = split_count(item)
-    if count is not None and not is_prose:
-        return item
     if count is None:
         count, name = _split_plain_count(item)
+    elif not is_prose:
+        return item
     if count is None:
         return item
     if count != men or not name:

@@ -8,14 +8,8 @@ from gkdsl.importing.cells import figures, lists
 from gkdsl.importing.cells.figures import FigureReader, ProblemCallback, split_figures
 from gkdsl.importing.cells.lists import ItemReader
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.files.worksheet import (
-    NOT_CALCULATED,
-    RECALCULATE_HINT,
-    CellError,
-    CellValue,
-    half_width,
-    normalized,
-)
+from gkdsl.importing.files import worksheet
+from gkdsl.importing.files.worksheet import CellError, CellValue
 from gkdsl.importing.tables.headers import ColumnMeaning, field_meanings, match_key
 from gkdsl.importing.tables.notation import without_marks, without_remarks
 from gkdsl.model.hints import Hint
@@ -46,12 +40,14 @@ _LABELLED = re.compile(r"([^\W\d]*)[.:\s]*([0-9?].*)", re.DOTALL)
 _RATING = shape_of({"type": "integer"})
 
 Fields = dict[str, list[str]]  # each field's values, as source text
+# Takes a field and some figures, and says whether the compiler accepts them.
+FigureCheck = Callable[[str, str], bool]
 
 
 def cleaned(raw: CellValue, from_text: bool) -> CellValue:
     """A cell without stray spaces, invisible characters, or the apostrophe that an export adds."""
     if isinstance(raw, str):
-        text = _INVISIBLE.sub("", normalized(raw)).strip()
+        text = _INVISIBLE.sub("", worksheet.normalized(raw)).strip()
         text = unescape_cell(text) if from_text else text
         return text.replace("\u00a0", " ") if len(text) < 60 else text
     return int(raw) if isinstance(raw, float) and raw.is_integer() else raw
@@ -65,11 +61,10 @@ def is_nothing(raw: CellValue) -> bool:
 def as_text(raw: CellValue) -> str:
     """The cell's text. A date or a failed formula is an error."""
     if isinstance(raw, (date, time, timedelta)):
-        raise CellError(
-            "The spreadsheet has turned this into a date or a time.", figures.RETYPE_HINT
-        )
-    if (text := str(raw)) == NOT_CALCULATED:
-        raise CellError("The formula here has not been calculated yet.", RECALCULATE_HINT)
+        message = "The spreadsheet has turned this into a date or a time."
+        raise CellError(message, figures.RETYPE_HINT)
+    if (text := str(raw)) == worksheet.NOT_CALCULATED:
+        raise CellError("The formula here has not been calculated yet.", worksheet.RECALCULATE_HINT)
     if _FAILED.fullmatch(text):
         raise CellError("The formula here has no value.", "Fix the formula, or type the value.")
     return text
@@ -89,7 +84,7 @@ def without_annotations(raw: CellValue, shape: Shape, report: ProblemCallback) -
     """A cell without its footnote marks, and a figure without its remarks. Text keeps both."""
     if not isinstance(raw, str) or isinstance(shape, TextShape):
         return raw
-    if as_text(raw := half_width(raw)).isdecimal():
+    if as_text(raw := worksheet.half_width(raw)).isdecimal():
         return raw
     text = unmarked(raw, report)
     if isinstance(shape, (QuantityShape, FiguresShape)):
@@ -109,12 +104,12 @@ class CellReader:
         fields: Mapping[str, Shape],
         vocabulary: Vocabulary,
         decimal_comma: bool,
-        is_valid: Callable[[str, str], bool],
+        is_valid: FigureCheck,
         report: ProblemCallback,
     ) -> None:
         self._fields, self._is_valid, self._report = fields, is_valid, report
         self._vocabulary = vocabulary
-        self._figures = FigureReader(decimal_comma, report, vocabulary.to_game_value)
+        self._figures = FigureReader(decimal_comma, report, vocabulary.catalog)
         self._items = ItemReader(vocabulary, self._figures)
 
     def read(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:

@@ -2,29 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from gkdsl.importing.cells.reader import (
-    CellReader,
-    Fields,
-    as_text,
-    cleaned,
-    is_nothing,
-    unmarked,
-    without_annotations,
-)
+from gkdsl.importing.cells import reader
+from gkdsl.importing.cells.reader import CellReader, Fields, cleaned, is_nothing
 from gkdsl.importing.cells.vocabulary import Vocabulary
-from gkdsl.importing.files.worksheet import (
-    CellError,
-    Cells,
-    CellValue,
-    SheetPlace,
-    Worksheet,
-    filled_cells,
-    one_line,
-)
+from gkdsl.importing.files import worksheet
+from gkdsl.importing.files.worksheet import CellError, Cells, CellValue, SheetPlace, Worksheet
 from gkdsl.importing.tables.finder import SheetTable
 from gkdsl.importing.tables.headers import SheetColumn, match_key
 from gkdsl.importing.tables.notation import UNIT, is_a_footnote, is_part_of_a_name
@@ -41,39 +28,30 @@ _DITTO = ('"', "”", "〃")
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|averages?|sum):?", re.IGNORECASE)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Row:
     """A row of a table, which reads its cells and reports their problems.
 
     A sheet may have tens of thousands, so a place is put into words only for a message.
     """
 
-    __slots__ = ("above", "columns", "failed", "id", "kept", "number", "problems", "raw", "sheet")
-
-    def __init__(
-        self,
-        sheet: Worksheet,
-        number: int,
-        columns: list[SheetColumn],
-        problems: Reporter,
-        raw: Cells | None = None,
-    ):
-        self.sheet, self.number, self.columns, self.problems = sheet, number, columns, problems
-        self.raw = sheet.rows[number] if raw is None else raw
-        self.id = ""  # of its record, where a merge has found that
-        self.above: tuple[str, ...] = ()  # the headings just over it
-        self.kept: tuple[SheetColumn, ...] = ()  # those whose cells are also comments
-        self.failed: tuple[str, ...] = ()  # the fields whose cells cannot be read
+    sheet: Worksheet
+    number: int
+    columns: list[SheetColumn]
+    problems: Reporter
+    raw: Cells
+    id: str = ""  # of its record, where a merge has found that
+    above: tuple[str, ...] = ()  # the headings just over it
+    kept: tuple[SheetColumn, ...] = ()  # those whose cells are also comments
+    failed: tuple[str, ...] = ()  # the fields whose cells cannot be read
 
     def cells(
         self, columns: list[SheetColumn] | None = None
     ) -> Iterator[tuple[SheetColumn, CellValue]]:
         """The cells that are not empty, with their columns."""
-        raw = self.raw
+        raw, is_text = self.raw, self.sheet.is_text
         for column in self.columns if columns is None else columns:
-            if (
-                column.number < len(raw)
-                and (cell := cleaned(raw[column.number], self.sheet.is_text)) != ""
-            ):
+            if column.number < len(raw) and (cell := cleaned(raw[column.number], is_text)) != "":
                 yield column, cell
 
     def padded(self) -> list[CellValue]:
@@ -111,7 +89,7 @@ class Row:
     def text(self, name: str) -> str:
         for column, cell in self.cells(self.columns_for(name)):
             with self.catching_errors(column):
-                return one_line(as_text(cell))
+                return worksheet.one_line(reader.as_text(cell))
             return "?"
         return ""
 
@@ -122,7 +100,7 @@ class Row:
             return text
         text = re.sub(r"^(\*+)([^*]+)\1$", r"\2", text)  # Markdown's bold
         keep = partial(is_part_of_a_name, footnotes=self.sheet.footnotes)
-        return unmarked(text, partial(self.report, field), keep)
+        return reader.unmarked(text, partial(self.report, field), keep)
 
     def comments(self) -> list[str]:
         """The headings above the row, and the cells that the source would not otherwise have."""
@@ -130,13 +108,11 @@ class Row:
         return [*self.above, *self.as_comments(kept)]
 
     def as_comments(self, columns: list[SheetColumn] | None = None) -> list[str]:
-        return [one_line(f"{c.header or 'Also'}: {cell}") for c, cell in self.cells(columns)]
+        texts = (f"{column.header or 'Also'}: {cell}" for column, cell in self.cells(columns))
+        return [worksheet.one_line(text) for text in texts]
 
     def fields(
-        self,
-        shapes: Mapping[str, Shape],
-        vocabulary: Vocabulary,
-        is_valid: Callable[[str, str], bool],
+        self, shapes: Mapping[str, Shape], vocabulary: Vocabulary, is_valid: reader.FigureCheck
     ) -> tuple[Fields, dict[str, SheetColumn]]:
         """The values of the cells that are for these fields, and their columns."""
         found: Fields = {}
@@ -153,7 +129,7 @@ class Row:
             both = [value for value in (*found.get(name, ()), *values) if value != "none"]
             found[name], origins[name] = _shared_list(*both or ["none"]), current
 
-        reader = CellReader(shapes, vocabulary, self.sheet.decimal_comma, is_valid, report)
+        cell_reader = CellReader(shapes, vocabulary, self.sheet.decimal_comma, is_valid, report)
         wanted = [c for c in self.columns if c.meaning and c.meaning.fields[0] in shapes]
         for current, cell in self.cells(wanted):
             assert current.meaning
@@ -161,16 +137,16 @@ class Row:
             origins[name] = current
             with self.catching_errors(current):
                 if current.meaning.part:
-                    split[name][current] = without_annotations(cell, shapes[name], report)
+                    split[name][current] = reader.without_annotations(cell, shapes[name], report)
                 else:
-                    for name, values in reader.read(cell, current.meaning).items():
+                    for name, values in cell_reader.read(cell, current.meaning).items():
                         take(name, values)
         for name, by_column in split.items():
             origins[name] = current = next(iter(by_column))
             parts = {c.meaning.part or "": cell for c, cell in by_column.items() if c.meaning}
             units = {c.meaning.part or "": c.meaning.unit for c in by_column if c.meaning}
             with self.catching_errors(name):
-                take(name, [reader.parts(name, parts, units)])
+                take(name, [cell_reader.parts(name, parts, units)])
         # A cell that cannot be read becomes `?`, so that it is not also reported as empty.
         for name in origins.keys() & self.failed:
             if name in split or "?" not in found.get(name, ()):
@@ -200,15 +176,15 @@ def data_rows(table: SheetTable, file_comments: list[str], problems: Reporter) -
     headings: list[str] = []
     found: list[Row] = []
     for number, cells in enumerate(sheet.rows):
-        row = Row(sheet, number, columns, problems)
-        is_above = number < header and bool(filled_cells(cells))
+        row = Row(sheet, number, columns, problems, cells)
+        is_above = number < header and bool(worksheet.filled_cells(cells))
         if not is_above and _is_header_or_empty(row):
             continue
         may_continue = found and not headings and not is_above
         if may_continue and (more := _continuation(row, found[-1], table)):
             _add_cells(found[-1], more)
         elif is_above or _is_a_comment(row, table):
-            text = ", ".join(text for _, text in filled_cells(cells))
+            text = ", ".join(text for _, text in worksheet.filled_cells(cells))
             (file_comments if is_above else headings).append(text)
             message = f"{quoted(text)} is read as a heading or a footnote, and kept as a comment."
             hint = "It does not affect other rows. If it is a record, fill in one of its figures."
@@ -218,7 +194,7 @@ def data_rows(table: SheetTable, file_comments: list[str], problems: Reporter) -
             report = problems.note if is_harmless else problems.warn
             report("skipped-row", message, row.place(), "" if is_harmless else hint)
         elif sheet.is_text and any(row.cells(extra_columns)):
-            file_comments.append(", ".join(map(one_line, cells)))
+            file_comments.append(", ".join(map(worksheet.one_line, cells)))
             message = "This row has more cells than the header."
             hint = "A cell that has a comma in it needs quotes around it."
             problems.error("bad-sheet", message, row.place(), hint)
@@ -258,9 +234,8 @@ def _continuation(row: Row, above: Row, table: SheetTable) -> list[tuple[SheetCo
 
 def _can_continue(shape: ListShape) -> bool:
     """Whether a list can go on in the next row. A nation alone there may be a heading."""
-    return isinstance(shape.entry, ItemShape) and (
-        not shape.unique or bool(shape.entry.signature_rule)
-    )
+    entry = shape.entry
+    return isinstance(entry, ItemShape) and (not shape.unique or bool(entry.signature_rule))
 
 
 def _add_cells(row: Row, more: list[tuple[SheetColumn, CellValue]]) -> None:

@@ -7,7 +7,6 @@ from functools import cache, partial
 from gkdsl.importing.files.worksheet import CellError, half_width
 from gkdsl.importing.tables.headers import match_key
 from gkdsl.model.hints import Hint, LazyHint, closest, source_advice
-from gkdsl.model.numbers import Exact
 from gkdsl.model.shape import Key, ReferenceShape, SignatureRule
 from gkdsl.model.wording import choices, is_id, listed, quoted
 from gkdsl.resolve.arguments import Signature
@@ -37,9 +36,6 @@ class Vocabulary:
         self._existing_ids = cache(self._ids_by_name)
         self._own_ids = cache(partial(self._ids_by_name, only_own=True))
         self._next_suffix: dict[Key, int] = {}
-
-    def to_game_value(self, value: Exact, unit: str) -> int | None:
-        return self.catalog.game.design.from_real_measure(value, unit, self.catalog)
 
     def add(self, key: Key, name: str) -> str:
         self.imported[key] = name
@@ -115,7 +111,7 @@ class Vocabulary:
         for known in scopes:
             is_existing = known is not self.imported
             by_id = [(kind, id_) for id_ in ids for kind in kinds if (kind, id_) in known]
-            by_name = next(filter(None, (self._named(f, kinds, is_existing) for f in forms)), [])
+            by_name = next(filter(None, (self.named(f, kinds, is_existing) for f in forms)), [])
             if len(by_name) == 1 and not (is_existing and by_id and "*" not in text):
                 return by_name[0]
             if by_id and (is_existing or not by_name):
@@ -126,19 +122,14 @@ class Vocabulary:
         return None
 
     def is_a_name(self, text: str, kinds: Sequence[str]) -> bool:
-        return any(self._named(text, kinds, is_existing) for is_existing in (False, True))
+        return any(self.named(text, kinds, is_existing) for is_existing in (False, True))
 
-    def existing_named(self, text: str, heads: Sequence[ReferenceShape]) -> list[Key]:
-        """The records of that name that were there before this import."""
-        return self._named(text, [kind for head in heads for kind in head.kinds], True)
-
-    def _named(self, text: str, kinds: Sequence[str], is_existing: bool) -> list[Key]:
+    def named(self, text: str, kinds: Sequence[str], is_existing: bool) -> list[Key]:
+        """The records of that name: those from before this import, or else the import's own."""
         name = _name_key(text)
-        found = (
-            self._existing_ids(k).get(name) if is_existing else self._imported_ids.get((k, name))
-            for k in kinds
-        )
-        return [(kind, id_) for kind, ids in zip(kinds, found, strict=True) for id_ in ids or ()]
+        if is_existing:
+            return [(kind, id_) for kind in kinds for id_ in self._existing_ids(kind).get(name, ())]
+        return [(kind, id_) for kind in kinds for id_ in self._imported_ids.get((kind, name), ())]
 
     def add_unknown(
         self, text: str, heads: Sequence[ReferenceShape], arguments: int, key: Key | None
@@ -148,16 +139,12 @@ class Vocabulary:
         `key` is given if an earlier row had the name too.
         """
         kinds = [kind for head in heads for kind in head.kinds]
-
         guess = LazyHint(lambda: self._did_you_mean(text, kinds))
         what = f"There is no {listed(kinds, 'or')} called {quoted(text)}"
         if not key and is_id(text) and ("_" in text or self.catalog.kind(kinds[0]).required):
             self.undeclared_ids.add(text)
-            return (
-                (kinds[0], text),
-                f"{what} yet.",
-                (guess, "Create or import it before you build."),
-            )
+            hint = guess, "Create or import it before you build."
+            return (kinds[0], text), f"{what} yet.", hint
         key = key or (kinds[0], self.new_id(kinds[0], text, self.catalog.names.__contains__))
         self.placeholders.setdefault(key, text)
         most = max(arguments, len(self.takes.get(key, ())))

@@ -16,22 +16,14 @@ from xml.parsers import expat
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-from gkdsl.importing.files.worksheet import (
-    NOT_CALCULATED,
-    RECALCULATE_HINT,
-    CellValue,
-    Grid,
-    Position,
-    Worksheet,
-    column_letters,
-    filled_cells,
-    one_line,
-)
+from gkdsl.importing.files import worksheet
+from gkdsl.importing.files.worksheet import CellValue, Grid, Worksheet, filled_cells
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.wording import listed
 
 _Rewrite = Callable[[str], str]
+_DELETE_HINT = "Delete what you do not want."
 _STRIKE_ATTRIBUTES = ("style:text-line-through-style", "style:text-line-through-type")
 _RAISED_DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _REFERENCE = re.compile(r"([A-Za-z]{1,7})([0-9]{1,12})")
@@ -51,7 +43,7 @@ class _SheetDetails:
     stale: list[_Address] = field(default_factory=list)  # formulas that wait to be recalculated
     merged: list[tuple[int, int, int]] = field(default_factory=list)  # row, column and last row
     hidden_rows: list[range] = field(default_factory=list)
-    hidden_columns: list[range] = field(default_factory=list)
+    hidden_columns: list[range] = field(default_factory=list)  # only these count from 0
     # The text that a cell's number format adds, such as `mph`.
     suffixes: dict[_Address, str] = field(default_factory=dict)
     struck: list[_Address] = field(default_factory=list)
@@ -71,17 +63,19 @@ def read_workbook(file: str, content: bytes, problems: Reporter) -> list[Workshe
         hint = "Open it in your spreadsheet program, and save it again as XLSX, ODS or CSV."
         raise DiagnosticError("bad-sheet", "This workbook cannot be read.", file, hint) from None
     for sheet, metadata in zip(sheets, workbook.sheets_metadata, strict=True):
-        is_visible = metadata.visible == SheetVisibleEnum.Visible
-        _warn_of_hidden(sheet, details[sheet.name] if is_visible else None, problems)
-        for row, column in details[sheet.name].struck:
+        found, is_visible = details[sheet.name], metadata.visible == SheetVisibleEnum.Visible
+        for subject in filter(None, _hidden_subjects(sheet, found, is_visible)):
+            message = f"{subject} hidden, but still imported."
+            problems.warn("hidden-cells", message, sheet.place(), _DELETE_HINT)
+        for row, column in found.struck:
             if _cell_at(sheet.rows, row, column) != "":
                 message = "This cell is crossed out, but still imported."
                 place = sheet.place(row - 1, column - 1)
-                problems.warn("hidden-cells", message, place, "Delete what you do not want.")
-        for row, column in details[sheet.name].stale:
-            if _cell_at(sheet.rows, row, column) != NOT_CALCULATED:
+                problems.warn("hidden-cells", message, place, _DELETE_HINT)
+        for row, column in found.stale:
+            if _cell_at(sheet.rows, row, column) != worksheet.NOT_CALCULATED:
                 message = "The saved value of this formula may be out of date."
-                hint = f"That value is used. {RECALCULATE_HINT}"
+                hint = f"That value is used. {worksheet.RECALCULATE_HINT}"
                 problems.warn("stale-formula", message, sheet.place(row - 1, column - 1), hint)
     return sheets
 
@@ -101,12 +95,10 @@ def _parts(file: str, content: bytes) -> Iterator[tuple[str, bytes]]:
                 break
             yield member.filename, part
     if too_large:
-        message = (
-            f"This workbook is larger than {limits.FILE_BYTES // 1024**2} MB when it is unpacked."
-        )
-        raise DiagnosticError(
-            "limit", message, file, "Delete unused sheets and pictures, or split it."
-        )
+        megabytes = limits.FILE_BYTES // 1024**2
+        message = f"This workbook is larger than {megabytes} MB when it is unpacked."
+        hint = "Delete unused sheets and pictures, or split it."
+        raise DiagnosticError("limit", message, file, hint)
 
 
 def _rewritten(parts: dict[str, bytes]) -> io.BytesIO | None:
@@ -128,22 +120,20 @@ def _worksheet(
     rows: list[list[CellValue]] = [list(row) for row in cells]
     replacements = dict.fromkeys(details.failed, "#VALUE!")
     # A program that writes formulas without calculating them leaves a 0 in each.
-    replacements |= {
-        cell: NOT_CALCULATED for cell in details.stale if _cell_at(rows, *cell) in (0, "")
-    }
+    uncalculated = (cell for cell in details.stale if _cell_at(rows, *cell) in (0, ""))
+    replacements |= dict.fromkeys(uncalculated, worksheet.NOT_CALCULATED)
     for cell, suffix in details.suffixes.items():
         if type(figure := _cell_at(rows, *cell)) in (int, float) and re.search(r"[^\W\d]", suffix):
-            replacements.setdefault(cell, f"{one_line(figure)} ({suffix.strip()})")
+            replacements.setdefault(cell, f"{worksheet.one_line(figure)} ({suffix.strip()})")
     for (row, column), text in replacements.items():
         rows += [[] for _ in range(row - len(rows))]
         rows[row - 1] += [""] * (column - len(rows[row - 1]))
         rows[row - 1][column - 1] = text
     # A cell that is merged downwards belongs to each of its rows.
     used = [any(cell != "" for cell in row) for row in rows]
-    below = (
-        (r, top, c) for top, c, last in details.merged for r in range(top, min(last, len(rows)))
-    )
-    merged: set[Position] = set()
+    height = len(rows)
+    below = ((r, top, c) for top, c, last in details.merged for r in range(top, min(last, height)))
+    merged: set[worksheet.Position] = set()
     for row, top, column in islice(below, limits.SHEET_CELLS):
         if used[row] and column <= len(rows[row]):
             rows[row][column - 1] = _cell_at(rows, top, column)
@@ -155,24 +145,15 @@ def _cell_at(rows: Grid, row: int, column: int) -> CellValue:
     return rows[row - 1][column - 1] if row <= len(rows) and column <= len(rows[row - 1]) else ""
 
 
-def _warn_of_hidden(sheet: Worksheet, details: _SheetDetails | None, problems: Reporter) -> None:
-    """Warns of hidden rows and columns, or of the whole sheet if `details` is None."""
-    subjects = []
-    if details is None:
-        if any(map(filled_cells, sheet.rows)):
-            subjects = [f'The sheet "{sheet.name}" is']
+def _hidden_subjects(sheet: Worksheet, details: _SheetDetails, is_visible: bool) -> Iterator[str]:
+    """The subjects of the warnings that a sheet, or some of its rows or columns, are hidden."""
+    if not is_visible and any(map(filled_cells, sheet.rows)):
+        yield f'The sheet "{sheet.name}" is'
     elif details.hidden_rows or details.hidden_columns:
         rows = [number for number, row in enumerate(sheet.rows, 1) if filled_cells(row)]
-        columns = sorted({number + 1 for row in sheet.rows for number, _ in filled_cells(row)})
-        subjects = [
-            _hidden_subject("Row", details.hidden_rows, rows, str),
-            _hidden_subject(
-                "Column", details.hidden_columns, columns, lambda n: column_letters(n - 1)
-            ),
-        ]
-    for subject in filter(None, subjects):
-        message = f"{subject} hidden, but still imported."
-        problems.warn("hidden-cells", message, sheet.place(), "Delete what you do not want.")
+        columns = sorted({number for row in sheet.rows for number, _ in filled_cells(row)})
+        yield _hidden_subject("Row", details.hidden_rows, rows, str)
+        yield _hidden_subject("Column", details.hidden_columns, columns, worksheet.column_letters)
 
 
 def _hidden_subject(
@@ -259,12 +240,11 @@ class _Scanner:
         first = int(attrs.get("min", self._column + 1))
         repeats = int(attrs.get("table:number-columns-repeated", 1))
         self._column = int(attrs.get("max", first + repeats - 1))
-        columns = range(first, self._column + 1)
         if _is_hidden(attrs):
-            self.details[self._sheet].hidden_columns.append(columns)
+            self.details[self._sheet].hidden_columns.append(range(first - 1, self._column))
         style = attrs.get("table:default-cell-style-name", "")
         if self._styles.suffixes.get(style) or style in self._styles.struck:
-            self._column_styles.append((columns, style))
+            self._column_styles.append((range(first, self._column + 1), style))
 
     def _cell(self, attrs: dict[str, str]) -> None:
         details = self.details[self._sheet]
@@ -282,10 +262,8 @@ class _Scanner:
         self._may_be_empty = attrs.get("t") in ("str", "inlineStr")
         if has_failed or "office:value-type" in attrs:
             self._count_cell()
-        column_style = next(
-            (style for span, style in self._column_styles if self._column in span), ""
-        )
-        style = attrs.get("s") or attrs.get("table:style-name", column_style)
+        column_styles = (style for span, style in self._column_styles if self._column in span)
+        style = attrs.get("s") or attrs.get("table:style-name", next(column_styles, ""))
         if style in self._styles.struck and (found or "office:value-type" in attrs):
             details.struck.append((self._row, self._column))
         suffix = self._styles.suffixes.get(style)
@@ -417,12 +395,11 @@ class _StyleRewriter:
                 self._rewrite = _as_struck_out
             case "style":
                 self._style = attrs.get("style:name", "")
-            case "text-properties" if re.match("super|[1-9]", attrs.get("style:text-position", "")):
-                self._styles[self._style] = _as_footnote_mark
-            case "text-properties" if any(
-                attrs.get(name, "none") != "none" for name in _STRIKE_ATTRIBUTES
-            ):
-                self._styles[self._style] = _as_struck_out
+            case "text-properties":
+                if re.match("super|[1-9]", attrs.get("style:text-position", "")):
+                    self._styles[self._style] = _as_footnote_mark
+                elif any(attrs.get(name, "none") != "none" for name in _STRIKE_ATTRIBUTES):
+                    self._styles[self._style] = _as_struck_out
             case "span":
                 self._rewrite = self._styles.get(attrs.get("text:style-name", ""))
 

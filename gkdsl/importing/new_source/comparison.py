@@ -1,6 +1,6 @@
 """Which drafts are new, changed or repeated, and how one differs from the record with its id."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from typing import Any, NamedTuple
 
 from gkdsl.emit.data.sheet_rows import figure_cells
@@ -52,9 +52,8 @@ def classify_drafts(
             problems.note("replaces-library", message, draft.place("name"), hint)
     new = [draft for draft in drafts if draft in copied or draft.key not in catalog.names]
     own = {draft: found for draft, found in changed.items() if catalog.is_own(draft.key)}
-    return ClassifiedDrafts(
-        new, [], own, [d for d in known if d not in copied and d not in changed]
-    )
+    repeats = [draft for draft in known if draft not in copied and draft not in changed]
+    return ClassifiedDrafts(new, [], own, repeats)
 
 
 def _without_duplicates(drafts: Sequence[Draft], problems: Reporter) -> list[Draft]:
@@ -78,9 +77,8 @@ def _check_calculated(draft: Draft, catalog: Catalog) -> None:
     expected = ("", computed, row.text(printed), str(cost and cost.value))
     if value not in expected and computed and (cost or basis != "printed"):
         message = f"`{CALCULATED[0]}` is calculated, so the `{value}` here is ignored."
-        row.report(
-            CALCULATED[0], "remark", message, f"To set the cost, put it in the column `{printed}`."
-        )
+        hint = f"To set the cost, put it in the column `{printed}`."
+        row.report(CALCULATED[0], "remark", message, hint)
 
 
 def differences(draft: Draft, catalog: Catalog) -> Fields:
@@ -100,11 +98,14 @@ def differences(draft: Draft, catalog: Catalog) -> Fields:
             draft.derived[name] = None
         elif cell:
             found[name] = cell
-    for name in _covered_fields(draft, unit):
+    for name in unit.record.kind.fields:
+        # A part shares its row, so a column such as `year` may not be about it.
+        has_a_column = draft.row and not draft.is_a_part and draft.row.columns_for(name)
+        if name in draft.derived or not (name in draft.fields or has_a_column):
+            continue
         values = _filled_in(draft, unit, name)
-        if not (
-            _is_the_same(values, name, unit, catalog) or _is_outdated_inheritance(draft, unit, name)
-        ):
+        is_the_same = _is_the_same(values, name, unit, catalog)
+        if not is_the_same and not _is_outdated_inheritance(draft, unit, name):
             found[name] = _shortest(values, name, unit)
     return found
 
@@ -128,15 +129,6 @@ def _is_outdated_inheritance(draft: Draft, unit: Unit, name: str) -> bool:
     return field_checksum(name, cells) in row.text(AS_INHERITED).split()
 
 
-def _covered_fields(draft: Draft, unit: Unit) -> Iterator[str]:
-    """The fields that the draft has a value or a column for."""
-    for name in unit.record.kind.fields:
-        # A part shares its row, so a column such as `year` may not be about it.
-        has_a_column = draft.row and not draft.is_a_part and draft.row.columns_for(name)
-        if (name in draft.fields or has_a_column) and name not in draft.derived:
-            yield name
-
-
 def _filled_in(draft: Draft, unit: Unit, name: str) -> list[str]:
     """A field's values. A slashed figure that has no column is taken from the record."""
     values, parts = draft.fields.get(name, []), figure_names(unit.record.kind.fields[name])
@@ -145,19 +137,16 @@ def _filled_in(draft: Draft, unit: Unit, name: str) -> list[str]:
     figures = values[0].split("/") if values else []
     if len(figures) != len(parts) or None in given or not parts or name not in unit.record:
         return values
-    old = values_source(
-        dict(zip(parts, _current_figures(unit, name), strict=True)), unit.record.kind.fields[name]
-    )
+    old = values_source(_current_figures(unit, name), unit.record.kind.fields[name])
     pairs = zip(parts, figures, old[0].split("/"), strict=True)
     return ["/".join(new if part in given else was for part, new, was in pairs)]
 
 
-def _current_figures(unit: Unit, name: str) -> list[Any]:
+def _current_figures(unit: Unit, name: str) -> dict[str, Any]:
     """A field's current slashed figures, including those that follow from the others."""
-    cells = figure_cells(unit, name, figure_names(unit.record.kind.fields[name]))
-    given = unit.record.values.get(name) or {}
-    parts = zip(figure_names(unit.record.kind.fields[name]), cells, strict=True)
-    return [given.get(part, cell if isinstance(cell, int) else None) for part, cell in parts]
+    parts, given = figure_names(unit.record.kind.fields[name]), unit.record.values.get(name) or {}
+    cells = zip(parts, figure_cells(unit, name, parts), strict=True)
+    return {part: given.get(part, cell if isinstance(cell, int) else None) for part, cell in cells}
 
 
 def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> bool:
@@ -170,9 +159,8 @@ def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> 
     if not values and name in needed and name in record and now is None:
         return True  # an empty cell was imported as this `?`
     if values in ([], ["none"]):
-        return (
-            name not in record or now in ([], {}, "") or (now is not None and now == shape.default)
-        )
+        is_the_default = now is not None and now == shape.default
+        return name not in record or now in ([], {}, "") or is_the_default
     if name not in record and shape.default is None:
         return shape.derived and values == [str(getattr(unit, name))]
     if isinstance(shape, TextShape) and isinstance(now, str):
@@ -191,7 +179,7 @@ def _is_the_same(values: list[str], name: str, unit: Unit, catalog: Catalog) -> 
     if reader.mistakes:
         return False
     if isinstance(shape, FiguresShape) and now and data != now:
-        every = dict(zip(figure_names(shape), _current_figures(unit, name), strict=True))
+        every = _current_figures(unit, name)
         return dict(data or dict.fromkeys(every)).items() <= every.items()
     return bool(data == now or values_source(data, shape) == values_source(now, shape))
 
@@ -202,4 +190,5 @@ def _shortest(values: list[str], name: str, unit: Unit) -> list[str]:
     if not (values and parts and given and list(given) == parts[:1]):
         return values
     first, *rest = values[0].split("/")
-    return [first] if rest == [str(one) for one in _current_figures(unit, name)[1:]] else values
+    _, *old_rest = map(str, _current_figures(unit, name).values())
+    return [first] if rest == old_rest else values

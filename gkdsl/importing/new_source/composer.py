@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from gkdsl.importing.cells.reader import Fields
 from gkdsl.importing.messages import diagnostics_of
 from gkdsl.importing.new_source.drafts import Draft
 from gkdsl.importing.new_source.reimport import IMPORT_HEADING
+from gkdsl.importing.sheet_reader import ImportOptions
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
 from gkdsl.model.events import UNIT_MOVED
 from gkdsl.model.hints import Action
@@ -38,7 +40,7 @@ class _Problem(NamedTuple):
     other_spans: list[Span]
 
 
-def fill_required_fields(draft: Draft, kind: Kind, problems: Reporter) -> None:
+def _fill_required_fields(draft: Draft, kind: Kind, problems: Reporter) -> None:
     """Gives `?` to each required field that is empty. A variant inherits instead."""
     if draft.parent:
         return
@@ -59,7 +61,7 @@ def _may_be_none(shape: Shape) -> bool:
     return isinstance(shape, FiguresShape) and shape.may_be_none
 
 
-def remove_redundant_fields(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
+def _remove_redundant_fields(drafts: Sequence[Draft], kind: Callable[[str], Kind]) -> None:
     """Removes what a person would not write: defaults, and what a variant inherits."""
     parents = {(draft.kind, draft.parent) for draft in drafts}
     full = {(d.kind, d.id): dict(d.fields) for d in drafts if (d.kind, d.id) in parents}
@@ -102,18 +104,13 @@ class ComposedSource:
 
     def records(self) -> dict[Draft, str]:
         """Each draft's own text."""
-        ends = [*self._starts[1:], len(self.text)]
-        return {
-            d: self.text[a:b] for d, a, b in zip(self._drafts, self._starts, ends, strict=False)
-        }
+        spans = zip(self._drafts, pairwise([*self._starts, len(self.text)]), strict=True)
+        return {draft: self.text[start:end] for draft, (start, end) in spans}
 
     def in_the_sheet(self, diagnostic: Diagnostic, at: Span, others: list[Span]) -> Diagnostic:
         """One of the compiler's messages, placed in the cell that it is about."""
-        places = (
-            self._cell(other) if other.source is at.source else other.place for other in others
-        )
-        also = [f"See also {place}." for place in places]
-        hint = diagnostic.hint, *also
+        places = (self._cell(one) if one.source is at.source else one.place for one in others)
+        hint = diagnostic.hint, *(f"See also {place}." for place in places)
         return diagnostic._replace(at=self._cell(at), hint=hint, also=())
 
     def _cell(self, at: Span) -> str:
@@ -142,17 +139,13 @@ class NewSource:
     """Writes drafts into an unsaved buffer, and has the compiler check them there."""
 
     def __init__(
-        self, game: str, workspace: Workspace, path: Path, undeclared_ids: Container[str] | None
+        self, workspace: Workspace, options: ImportOptions, undeclared_ids: Container[str]
     ) -> None:
-        """`path` is an empty buffer in the workspace.
-
-        Pictures, and the records in `undeclared_ids`, may be missing for now. If that is None,
-        nothing may be.
-        """
-        self._workspace, self._path, self._undeclared_ids = workspace, path, undeclared_ids
-        self._catalog = workspace.catalog(game)
-        self._kind = self._catalog.kind
-        self._game_line = "" if game == games.GAMES[0] else f"game {game}\n"
+        """Except in an update, pictures and the records in `undeclared_ids` may be missing."""
+        self._workspace, self._options, self._undeclared_ids = workspace, options, undeclared_ids
+        self._catalog = workspace.catalog(options.game)
+        self._kind, self.pictures = self._catalog.kind, PicturePaths(workspace, self._catalog)
+        self._game_line = "" if options.game == games.GAMES[0] else f"game {options.game}\n"
         self._kept, self._length = "", 0
 
     def keep(self, text: str) -> None:
@@ -163,36 +156,42 @@ class NewSource:
     def accepts(self, kind: str, name: str, figures: str) -> bool:
         """Whether these figures are valid in a record that has nothing else."""
         draft = Draft(kind, "trial_of_figures", None, fields={name: [figures]})
-        fill_required_fields(draft, self._kind(kind), DiagnosticList())
+        _fill_required_fields(draft, self._kind(kind), DiagnosticList())
         declaration = writer.declaration(kind, draft.id, None, None, draft.fields)
         self._set_text(self._game_line + declaration)
         found = [diagnostic for diagnostic, *_ in self._diagnostics()]
         self._set_text(self._game_line)
         return not any(diagnostic.severity == "error" for diagnostic in found)
 
-    def write(
-        self, drafts: list[Draft], file_comments: list[str], keep_going: bool, problems: Reporter
-    ) -> ComposedSource:
+    def complete(self, new: Sequence[Draft], drafts: Sequence[Draft], problems: Reporter) -> None:
+        """Makes the `new` drafts ready to write. `drafts` include their parents."""
+        for draft in new:
+            _fill_required_fields(draft, self._kind(draft.kind), problems)
+        _remove_redundant_fields(drafts, self._kind)
+        for draft in new:
+            self.pictures.adjust(draft, draft.fields, self._options.out)
+
+    def write(self, drafts: list[Draft], comments: list[str], problems: Reporter) -> ComposedSource:
         """Composes and checks the source. With `keep_going`, what has errors is left out."""
         known = {draft for draft in drafts if draft.derived and draft.key in self._catalog.names}
         tries: Counter[tuple[Draft, str]] = Counter()
         while True:
-            heading = IMPORT_HEADING + as_comments(file_comments) + self._game_line
+            heading = IMPORT_HEADING + as_comments(comments) + self._game_line
             composed = ComposedSource(heading, drafts, self._kind)
             self._set_text(composed.text)
             if sum(self._add_edited_derived(draft, draft in known, problems) for draft in drafts):
                 continue
             found = list(self._diagnostics())
-            errors = [one for one in found if one.diagnostic.severity == "error" and keep_going]
-            problems.extend(composed.in_the_sheet(*one) for one in errors or found)
-            if not errors:
+            errors = [one for one in found if one.diagnostic.severity == "error"]
+            rejected = errors if self._options.keep_going else []
+            problems.extend(composed.in_the_sheet(*one) for one in rejected or found)
+            if not rejected:
                 return composed
-            origins = dict.fromkeys(composed.origin(at) for _, at, _ in errors)
+            origins = dict.fromkeys(composed.origin(at) for _, at, _ in rejected)
             tries.update({(origin.draft, origin.field) for origin in origins})
-            dropped = {
-                o.draft: None for o in origins if not self._remove_value(o, tries[o.draft, o.field])
-            }
-            file_comments += map(Draft.as_comment, dropped)
+            failed = (o for o in origins if not self._remove_value(o, tries[o.draft, o.field]))
+            dropped = dict.fromkeys(origin.draft for origin in failed)
+            comments += map(Draft.as_comment, dropped)
             drafts[:] = (draft for draft in drafts if draft not in dropped)
 
     def _remove_value(self, origin: _Origin, tries: int) -> bool:
@@ -211,7 +210,7 @@ class NewSource:
             draft.fields[name] = ["?"]
         else:
             del draft.fields[name]
-            fill_required_fields(draft, kind, DiagnosticList())
+            _fill_required_fields(draft, kind, DiagnosticList())
         return True
 
     def _add_edited_derived(self, draft: Draft, was_known: bool, problems: Reporter) -> bool:
@@ -237,12 +236,12 @@ class NewSource:
 
     def _set_text(self, text: str) -> None:
         # The old text goes first, so that two large ones are never held at once.
-        self._workspace.edit(self._path, self._game_line)
-        self._workspace.edit(self._path, text + self._kept)
+        self._workspace.edit(self._options.out, self._game_line)
+        self._workspace.edit(self._options.out, text + self._kept)
         self._length = len(text)
 
     def _diagnostics(self) -> Iterator[_Problem]:
-        file = self._workspace.source(self._path)
+        file = self._workspace.source(self._options.out)
         assert file and file.tree
         for diagnostic in diagnostics_of(self._workspace):
             places = [diagnostic.at, *(at for at, _ in diagnostic.also)]
@@ -252,7 +251,7 @@ class NewSource:
             # The campaigns' logs are brought up to date later.
             if not ours or diagnostic.code == UNIT_MOVED:
                 continue
-            if self._undeclared_ids is not None:
+            if not self._options.is_update:
                 if diagnostic.code == "unknown-id" and ours.text in self._undeclared_ids:
                     continue
                 if diagnostic.code == "bad-image":
@@ -278,7 +277,9 @@ class PicturePaths:
             meant = {self._picture_of(one) for one in originals or users} - {None}
             if len(meant) != 1 or not (picture := meant.pop()):
                 continue
-            here = self._found_from(file, draft.row.text(name))
+            source = self._workspace.source(file)
+            assert source
+            here = self._workspace.pictures.find(draft.row.text(name), file, source.layer)
             if here != picture and (originals or not here):
                 with suppress(ValueError):  # on Windows, it is on another drive
                     relative = Path(os.path.relpath(picture, real_path(file).parent))
@@ -298,8 +299,3 @@ class PicturePaths:
         with self._workspace.collecting(DiagnosticList()), suppress(DiagnosticError):
             return self._workspace.pictures.path_of(record)
         return None
-
-    def _found_from(self, file: Path, path: str) -> Path | None:
-        source = self._workspace.source(file)
-        assert source
-        return self._workspace.pictures.find(path, file, source.layer)

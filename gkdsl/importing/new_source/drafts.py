@@ -1,7 +1,7 @@
 """Makes drafts of records from rows, and adds the rows of a list sheet to their owners."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
 
@@ -9,17 +9,11 @@ from gkdsl.importing.cells.reader import Fields, is_nothing
 from gkdsl.importing.cells.rows import Row
 from gkdsl.importing.cells.vocabulary import Vocabulary
 from gkdsl.importing.files.worksheet import CellError
-from gkdsl.importing.tables.headers import (
-    OWNER,
-    ListSheet,
-    SheetColumn,
-    match_key,
-    parent_shape,
-    same_row,
-)
+from gkdsl.importing.tables import headers
+from gkdsl.importing.tables.headers import OWNER, ListSheet, SheetColumn, match_key
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import LazyHint, did_you_mean
-from gkdsl.model.shape import Key, Kind, ReferenceShape
+from gkdsl.model.shape import Key, Kind, ReferenceShape, Shape
 from gkdsl.model.wording import a, is_id, quoted
 from gkdsl.schema.spreadsheet import AS_DERIVED, DERIVED
 from gkdsl.syntax import writer
@@ -76,13 +70,15 @@ class DraftBuilder:
     def __init__(
         self, vocabulary: Vocabulary, is_valid: IsValid, may_be: MayBeRecord, problems: Reporter
     ) -> None:
-        self._may_be = may_be
-        self._vocabulary, self._is_valid, self._problems = vocabulary, is_valid, problems
+        self.vocabulary, self._is_valid = vocabulary, is_valid
+        self._may_be, self._problems = may_be, problems
         self._catalog, self._names = vocabulary.catalog, vocabulary.catalog.names
-        self._same_row = cache(partial(same_row, kinds=self._catalog.kind))
+        self._same_row = cache(partial(headers.same_row, kinds=self._catalog.kind))
         self._first_row_named: dict[Key, Row] = {}
 
-    def drafts(self, rows: list[tuple[Kind, Row]], file_comments: list[str]) -> list[Draft]:
+    def drafts(
+        self, rows: list[tuple[Kind, Row]], lists: dict[ListSheet, list[Row]], comments: list[str]
+    ) -> list[Draft]:
         """The rows' drafts. Every row gets its id first, since any may refer to any other."""
         given = {(kind.name, row.id or row.text("id").lower()) for kind, row in rows}
         found = []
@@ -91,24 +87,26 @@ class DraftBuilder:
                 found.append((draft, kind, row))
             else:
                 row.report("name", "bad-cell", "This row has no name and no id.")
-                file_comments.append(", ".join(row.as_comments()))
+                comments.append(", ".join(row.as_comments()))
         for draft, kind, row in found:
             self._record_parameters((kind.name, draft.id), row)
         inner = [self._part_in_same_row(draft, kind, row) for draft, kind, row in found]
         for (draft, kind, row), part in zip(found, inner, strict=True):
             self._fill(draft, kind, row, part)
-        return [*filter(None, inner), *(draft for draft, _, _ in found)]
+        drafts = [*filter(None, inner), *(draft for draft, _, _ in found)]
+        for list_sheet, lines in lists.items():
+            drafts = _ListSheetReader(list_sheet, drafts, self).add(lines, comments) + drafts
+        return [*self._placeholders(), *drafts]
 
-    def placeholders(self) -> list[Draft]:
+    def _placeholders(self) -> list[Draft]:
         """A draft with unknown figures for each name that the rows use and nothing declares."""
         drafts = []
-        for key, name in self._vocabulary.placeholders.items():
+        for key, name in self.vocabulary.placeholders.items():
             kind = self._catalog.kind(key[0])
-            fields = {
-                n: ["?"] for n, s in kind.fields.items() if n in kind.required or s.sheet.priced
-            }
-            if (takes := self._catalog.signature_rule(key[0])) and self._vocabulary.takes[key]:
-                fields[takes.field] = self._vocabulary.takes[key]
+            needed = (n for n, one in kind.fields.items() if n in kind.required or one.sheet.priced)
+            fields = {field: ["?"] for field in needed}
+            if (takes := self._catalog.signature_rule(key[0])) and self.vocabulary.takes[key]:
+                fields[takes.field] = self.vocabulary.takes[key]
             drafts.append(Draft(*key, name, fields=fields, comments=["Not known to the import."]))
         return drafts
 
@@ -123,25 +121,22 @@ class DraftBuilder:
         if not id_ and not name:
             return None
         if is_id(id_):
-            self._vocabulary.add((kind.name, id_), name or id_)
+            self.vocabulary.add((kind.name, id_), name or id_)
         elif id_:
             message = f"{quoted(id_)} is not a valid id, so one is made from it."
             self._problems.warn("bad-id", message, row.place("id"))
-            id_ = self._vocabulary.new_id(kind.name, name or id_, given.__contains__, id_)
+            id_ = self.vocabulary.new_id(kind.name, name or id_, given.__contains__, id_)
         else:
             if (first := self._first_row_named.setdefault((kind.name, name), row)) is not row:
-                message = (
-                    f"{quoted(name)} is also in an earlier row, so this is a second {kind.name}."
-                )
+                result = f"so this is a second {kind.name}"
+                message = f"{quoted(name)} is also in an earlier row, {result}."
                 hint = f"If you want both, give them different names or ids. See {first.place()}."
                 self._problems.warn("duplicate-id", message, row.place("name"), hint)
-            is_own = self._catalog.is_own
-            id_ = self._vocabulary.new_id(
+            id_ = self.vocabulary.new_id(
                 kind.name,
                 name,
-                lambda key: key in given or is_own(key),
-                "",
-                lambda own: (kind.name, own) not in given,
+                is_taken=lambda key: key in given or self._catalog.is_own(key),
+                may_be=lambda own: (kind.name, own) not in given,
             )
         return Draft(kind.name, id_, name or None, row)
 
@@ -150,21 +145,19 @@ class DraftBuilder:
         takes = self._catalog.signature_rule(key[0])
         if takes and (row.columns_for(takes.field) or key not in self._names):
             implied = [name for field, name in takes.implied.items() if row.text(field)]
-            self._vocabulary.takes[key] = [
-                *dict.fromkeys(implied + _words_in(row.text(takes.field)))
-            ]
+            written = re.findall(r"\b(?!none\b)\w+", row.text(takes.field).lower())
+            self.vocabulary.takes[key] = [*dict.fromkeys(implied + written)]
 
     def _fill(self, draft: Draft, kind: Kind, row: Row, part: Draft | None) -> None:
-        is_valid, shapes = partial(self._is_valid, kind.name), dict(kind.fields)
-        parent, _ = row.fields({"extends": parent_shape(kind)}, self._vocabulary, is_valid)
+        parent, _ = self.read(row, kind.name, {"extends": headers.parent_shape(kind)})
         draft.parent = next((i for i in parent.get("extends", ()) if i not in ("none", "?")), None)
-        field = self._same_row(kind)[0]
+        field, shapes = self._same_row(kind)[0], dict(kind.fields)
         if part:
             del shapes[field]
             if row.text(field) and self._name_column(kind, row) != field:
                 message = f"This row names its {field}, but also has figures for a new one."
                 row.report(field, "bad-cell", message, "Keep either the name or the figures.")
-        draft.fields, draft.columns = row.fields(shapes, self._vocabulary, is_valid)
+        draft.fields, draft.columns = self.read(row, kind.name, shapes)
         if part:
             draft.fields[field] = [part.id]
         draft.comments = row.comments()
@@ -180,33 +173,33 @@ class DraftBuilder:
         if not isinstance(reference := kind.fields.get(field), ReferenceShape):
             return None
         [of] = reference.kinds
-        figures, columns = row.fields(shapes, self._vocabulary, partial(self._is_valid, of))
+        figures, columns = self.read(row, of, shapes)
         if not figures:
             return None
-        name, is_taken = draft.name or draft.id, self._names.__contains__
-        part = Draft(of, "", draft.name, row, fields=figures, columns=columns, is_a_part=True)
-        may_be = partial(self._may_be, part)
-        part.id = self._vocabulary.new_id(of, name, is_taken, f"{draft.id} {of}", may_be)
-        return part
+        part = Draft(of, "", draft.name, row, fields=figures, columns=columns)
+        return self.as_part(part, draft.name or draft.id, f"{draft.id} {of}")
+
+    def read(
+        self, row: Row, kind: str, shapes: Mapping[str, Shape]
+    ) -> tuple[Fields, dict[str, SheetColumn]]:
+        return row.fields(shapes, self.vocabulary, partial(self._is_valid, kind))
+
+    def as_part(self, draft: Draft, name: str, stem: str = "") -> Draft:
+        """Marks the draft as a part, and gives it an id."""
+        draft.is_a_part, may_be = True, partial(self._may_be, draft)
+        draft.id = self.vocabulary.new_id(draft.kind, name, self._names.__contains__, stem, may_be)
+        return draft
 
 
-class ListSheetReader:
+class _ListSheetReader:
     """Adds each row of a list sheet to its owner's draft.
 
     Rows with the same name and figures share one new record.
     """
 
-    def __init__(
-        self,
-        list_sheet: ListSheet,
-        drafts: list[Draft],
-        vocabulary: Vocabulary,
-        is_valid: IsValid,
-        may_be: MayBeRecord,
-    ) -> None:
-        self.parts: dict[str, Draft] = {}
-        self._list_sheet, self._vocabulary, self._may_be = list_sheet, vocabulary, may_be
-        self._is_valid = partial(is_valid, list_sheet.part.name)
+    def __init__(self, list_sheet: ListSheet, drafts: list[Draft], builder: DraftBuilder) -> None:
+        self._parts: dict[str, Draft] = {}
+        self._list_sheet, self._builder, self._kind = list_sheet, builder, list_sheet.part.name
         self._options = list_sheet.options
         self._pool_label = re.compile(rf"\b{re.escape(self._options.pool_label)}\b", re.IGNORECASE)
         self._owners: dict[str, list[Draft]] = {}
@@ -215,9 +208,10 @@ class ListSheetReader:
             self._owners.setdefault(match_key(draft.name or draft.id), []).append(draft)
         self._part_ids: dict[tuple[Draft, str], set[str]] = {}  # their new records, by name
         self._by_id = {draft.id: draft for draft in owners}
+        self._owner_names = [draft.name or draft.id for draft in self._by_id.values()]
 
-    def add(self, rows: Iterable[Row], file_comments: list[str]) -> None:
-        """Adds the rows. New records are made first, so that the rows' order does not matter."""
+    def add(self, rows: Iterable[Row], file_comments: list[str]) -> list[Draft]:
+        """Adds the rows, and returns the new records, which are made first for any row to use."""
         lines, pools = [], []
         for row, owner in self._with_owners(rows, file_comments):
             if self._pool_label.search(row.text("name")):
@@ -234,6 +228,7 @@ class ListSheetReader:
                 self._append(owner, self._options.pool, self._pool(row, owner), row)
         for row, owner in (*(line[:2] for line in lines), *pools):
             owner.comments += [", ".join(row.as_comments())] if row.failed else row.comments()
+        return list(self._parts.values())
 
     def _with_owners(
         self, rows: Iterable[Row], file_comments: list[str]
@@ -260,13 +255,9 @@ class ListSheetReader:
         if found:
             hint = "Give them an `id` column, and use the id here."
             raise CellError(f"Several {kind.plural} are called {quoted(name)}.", hint)
-
-        def names() -> list[str]:
-            return [draft.name or draft.id for draft in self._by_id.values()]
-
         message = f"No {kind.name} in this import is called {quoted(name)}."
         hint = f"Import the sheet of {kind.plural} together with this one."
-        raise CellError(message, LazyHint(lambda: did_you_mean(name, names(), hint)))
+        raise CellError(message, LazyHint(lambda: did_you_mean(name, self._owner_names, hint)))
 
     def _append(self, owner: Draft, field: str, line: str, row: Row) -> None:
         lines = [other for other in owner.fields.get(field, ()) if other != "none"]
@@ -275,47 +266,38 @@ class ListSheetReader:
 
     def _part(self, row: Row, owner: Draft) -> tuple[str | None, list[str]]:
         """The id of the record that a row's figures declare, if any, and what stays on its line."""
-        figures, columns = row.fields(
-            self._list_sheet.part.fields, self._vocabulary, self._is_valid
-        )
+        figures, columns = self._builder.read(row, self._kind, self._list_sheet.part.fields)
         rest, name = self._list_sheet.line.rest or "", row.name()
         extras = [extra for extra in figures.pop(rest, []) if extra != "none"]
         if not name or all(values == ["none"] for values in figures.values()):
             return None, extras
-        own = [extra for extra in extras if extra not in self._options.line_only]
-        if own:
+        if own := [extra for extra in extras if extra not in self._options.line_only]:
             figures[rest] = own
-        id_ = self._new_part(
-            Draft(self._list_sheet.part.name, "", name, row, None, figures, columns)
-        )
+        id_ = self._new_part(Draft(self._kind, "", name, row, None, figures, columns))
         self._part_ids.setdefault((owner, match_key(name)), set()).add(id_)
         return id_, [extra for extra in extras if extra not in own]
 
     def _new_part(self, draft: Draft) -> str:
         same = repr((draft.name, sorted(draft.fields.items())))
-        if same not in self.parts:
-            is_taken = self._vocabulary.catalog.names.__contains__
-            self.parts[same], draft.is_a_part = draft, True
-            may_be = partial(self._may_be, draft)
-            draft.id = self._vocabulary.new_id(draft.kind, draft.name or "", is_taken, "", may_be)
-        return self.parts[same].id
+        if same not in self._parts:
+            self._parts[same] = self._builder.as_part(draft, draft.name or "")
+        return self._parts[same].id
 
     def _named(self, row: Row, owner: Draft) -> str:
         """The id for a row with no figures: the record of that name, and its owner's first."""
-        name, list_sheet = row.name(), self._list_sheet
-        if not name:
+        if not (name := row.name()):
             hint = "Write `?` if its name is not known."
-            raise CellError(f"This row names no {list_sheet.part.name}.", hint)
+            raise CellError(f"This row names no {self._kind}.", hint)
         if len(own := self._part_ids.get((owner, match_key(name)), ())) == 1:
             return next(iter(own))
-        assert list_sheet.line.reference
-        heads = [list_sheet.line.reference]
         if name == "?":
             return name
-        if not (key := self._vocabulary.find(name, heads)):
-            return self._new_part(Draft(list_sheet.part.name, "", name, row))
-        is_imported = key in self._vocabulary.imported
-        existing = self._vocabulary.existing_named(name, heads) if is_imported else []
+        vocabulary, head = self._builder.vocabulary, self._list_sheet.line.reference
+        assert head
+        if not (key := vocabulary.find(name, [head])):
+            return self._new_part(Draft(self._kind, "", name, row))
+        is_imported = key in vocabulary.imported
+        existing = vocabulary.named(name, head.kinds, is_existing=True) if is_imported else []
         if existing not in ([], [key]):
             message = f"{quoted(name)} is read as the one whose figures are in this import."
             hint = f"For the existing one, write `{existing[0][1]}`."
@@ -323,7 +305,7 @@ class ListSheetReader:
         return key[1]
 
     def _line(self, row: Row, id_: str, extras: list[str]) -> str:
-        given, _ = row.fields(self._list_sheet.line_fields, self._vocabulary, self._is_valid)
+        given, _ = self._builder.read(row, self._kind, self._list_sheet.line_fields)
         arguments = {name: value for name, [value] in given.items() if value != "none"}
         count = arguments.pop("count", "1")
         if not count.isdecimal() or count == "0":
@@ -336,12 +318,11 @@ class ListSheetReader:
 
     def _pool(self, row: Row, owner: Draft) -> str:
         """The entry for a row such as `Ammo Bin`, which serves the line that has no amount."""
-        given, _ = row.fields(self._list_sheet.line_fields, self._vocabulary, self._is_valid)
+        given, _ = self._builder.read(row, self._kind, self._list_sheet.line_fields)
         lines = owner.fields.get(self._list_sheet.field, ())
-        amount, part, options = self._options.amount, self._list_sheet.part.name, self._options
-        without_amount = {
-            re.sub(r"^\d+ x |\(.*", "", line) for line in lines if f"{amount}:" not in line
-        }
+        amount, part, options = self._options.amount, self._kind, self._options
+        unfilled = (line for line in lines if f"{amount}:" not in line)
+        without_amount = {re.sub(r"^\d+ x |\(.*", "", line) for line in unfilled}
         if len(without_amount) != 1:
             hint = f"Leave the {amount.title()} of just that {part} empty"
             hint += f", or use an `{options.pool}` column."
@@ -352,7 +333,3 @@ class ListSheetReader:
                 message = f"This is ignored in a row for {a(options.pool_label)}."
                 row.report(column, "remark", message)
         return writer.item(without_amount.pop(), None, given.get(amount, ["?"]))
-
-
-def _words_in(text: str) -> list[str]:
-    return re.findall(r"\b(?!none\b)\w+", text.lower())

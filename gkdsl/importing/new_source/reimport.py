@@ -76,23 +76,19 @@ class PreviousImport:
         buffer = workspace.source(path)
         assert buffer
         file = sources.parse_source(path, buffer.layer, read_if_present(path) or b"")
-        if (
-            not file.tree
-            or file.tree.mistakes
-            or (file.game != game and any(file.declared.values()))
-        ):
+        is_another_games = file.game != game and any(file.declared.values())
+        if not file.tree or file.tree.mistakes or is_another_games:
             why = "is for another game" if file.game != game else "has errors"
             message = f"This file {why}, so nothing can be imported into it."
             raise DiagnosticError("file-exists", message, str(path), "Choose another file name.")
         self.text = file.tree.source.saved
         self._checksums = list(_checksums_in(file))
         # With no checksums, an import's record cannot be distinguished from an edited one.
-        self.lacks_checksums = not self._checksums and file.tree.source.text.startswith(
-            IMPORT_HEADING.strip()
-        )
-        everywhere = [c for other in workspace.own_sources for c in _checksums_in(other)]
-        self._origins = {one.origin for one in (*self._checksums, *everywhere)}
-        self._rows = {one.row for one in (*self._checksums, *everywhere)}
+        is_imported = file.tree.source.text.startswith(IMPORT_HEADING.strip())
+        self.lacks_checksums = is_imported and not self._checksums
+        everywhere = [c for one in (file, *workspace.own_sources) for c in _checksums_in(one)]
+        self._origins = {one.origin for one in everywhere}
+        self.row_checksums = {one.row for one in everywhere}  # of every row imported so far
         self._own_rows = {one[:2] for one in self._checksums}
         texts = {one.text for one in self._checksums}
         self._kept: list[_Piece] = []
@@ -107,9 +103,6 @@ class PreviousImport:
         """Whether an import gave this id to this name, whatever the record is called now."""
         return _origin_checksum(key, name) in self._origins
 
-    def has_row(self, row: str) -> bool:
-        return row in self._rows
-
     def was_deleted(self, draft: Draft, row: str) -> bool:
         """Whether the file had a record from just this row, and no longer does."""
         had_it = (_origin_checksum(draft.key, draft.name), row) in self._own_rows
@@ -122,10 +115,9 @@ class PreviousImport:
     def is_the_same_part(self, part: Draft, id_: str) -> bool:
         """Whether a part is the record with this id. Two guns of one name are often different."""
         known = replace(part, id=id_)
-        is_edited = self.was_imported(known.key, part.name or "") and known.key in self.kept
-        return (
-            is_edited or self.has_row(row_checksum(known)) or not differences(known, self._catalog)
-        )
+        if self.was_imported(known.key, part.name or "") and known.key in self.kept:
+            return True  # the user has edited it
+        return row_checksum(known) in self.row_checksums or not differences(known, self._catalog)
 
     def renamed_rows(self, drafts: Sequence[Draft]) -> dict[Key, str]:
         """The old ids of renamed rows, by kind and new name, for a file with no checksums."""
@@ -143,9 +135,8 @@ class PreviousImport:
             found = [key for key in texts if key[0] == draft.kind and comment in texts[key].lower()]
             if found or not can_compare:
                 return found
-            trials = (
-                replace(draft, id=id_, name=None) for kind, id_ in unclaimed if kind == draft.kind
-            )
+            ids = (id_ for kind, id_ in unclaimed if kind == draft.kind)
+            trials = (replace(draft, id=id_, name=None) for id_ in ids)
             return [trial.key for trial in trials if not differences(trial, self._catalog)]
 
         found = {draft: candidates(draft) for draft in new}
@@ -232,85 +223,71 @@ def _loose_comments(paragraphs: Iterable[str]) -> Iterator[_Piece]:
 
 def _comments(text: str) -> list[str]:
     """The lines of comment in some text, without the import's heading and footer."""
-    lines = (line.strip() for line in text.split("\n"))
     ours = ("", IMPORT_HEADING.strip(), _FOOTER_TITLE)
-    return [
-        f"{line}\n" for line in lines if line not in ours and not _CHECKSUM_LINE.fullmatch(line)
-    ]
+    lines = (line for line in map(str.strip, text.split("\n")) if line not in ours)
+    return [f"{line}\n" for line in lines if not _CHECKSUM_LINE.fullmatch(line)]
 
 
-class Reimport:
+class Reimport(NamedTuple):
     """Decides what an import may replace, and what it leaves out, in the previous one's file."""
 
-    def __init__(
-        self,
-        previous: PreviousImport,
-        drafts: Sequence[Draft],
-        prefer: PreferredSide | None,
-        problems: Reporter,
-    ) -> None:
-        self._previous, self._drafts = previous, drafts
-        self._prefer, self._problems = prefer, problems
-        self.row_checksums = {draft: row_checksum(draft) for draft in drafts}
+    previous: PreviousImport
+    row_checksums: Mapping[Draft, str]  # of every draft
+    prefer: PreferredSide | None
+    problems: Reporter
 
     def replacements(self, changed: Iterable[Draft]) -> list[Draft]:
         """Of the rows that differ from the project's own records, those that replace them."""
-        previous, prefer, in_file = self._previous, self._prefer, set(self._previous.kept)
+        previous, prefer, in_file = self.previous, self.prefer, set(self.previous.kept)
         sheet_wins = prefer == "sheet" or (previous.lacks_checksums and not prefer)
         replacing, duplicates = [], []
         for draft in changed:
             if draft.key in in_file and sheet_wins:
                 replacing.append(draft)
-            elif previous.has_row(self.row_checksums[draft]) or prefer == "source":
+            elif self.row_checksums[draft] in previous.row_checksums or prefer == "source":
                 message = f"`{draft.id}` has been edited in the project, so it is not changed."
-                self._problems.note("left-out", message, draft.place("name"))
+                self.problems.note("left-out", message, draft.place("name"))
             elif draft.key in in_file:
                 message = f"This row would overwrite your own edits to `{draft.id}`."
                 hint = Action("update_records"), Action("prefer_one_side")
-                self._problems.error("conflict", message, draft.place("name"), hint)
+                self.problems.error("conflict", message, draft.place("name"), hint)
             else:
                 duplicates.append(draft)
         if duplicates:
-            self._report_duplicates(duplicates)
+            ids = choices((draft.id for draft in duplicates[:5]), "and")
+            more = f", and {len(duplicates) - 5} more" if len(duplicates) > 5 else ""
+            message = f"The sheet changes records that the project already has: {ids}{more}."
+            advice = Action("update_records"), "To keep both, give the rows other names or ids."
+            self.problems.error("duplicate-id", message, duplicates[0].place("id"), advice)
         return replacing
-
-    def _report_duplicates(self, drafts: Sequence[Draft]) -> None:
-        ids = choices((draft.id for draft in drafts[:5]), "and")
-        more = f", and {len(drafts) - 5} more" if len(drafts) > 5 else ""
-        message = f"The sheet changes records that the project already has: {ids}{more}."
-        hint = Action("update_records"), "To keep both, give the rows other names or ids."
-        self._problems.error("duplicate-id", message, drafts[0].place("id"), hint)
 
     def without_deleted(self, new: Sequence[Draft]) -> list[Draft]:
         """Leaves out what the user has deleted from the file, unless another row needs it."""
-        was_deleted = self._previous.was_deleted
-        deleted = {
-            draft for draft in new if draft.row and was_deleted(draft, self.row_checksums[draft])
-        }
-        if not deleted or self._prefer == "sheet":
+        deleted = {d for d in new if d.row and self.previous.was_deleted(d, self.row_checksums[d])}
+        if not deleted or self.prefer == "sheet":
             return list(new)
         used, wanted = _ids_used_by(new), []
         for draft in new:
             if draft.row and draft in deleted and draft.id not in used:
                 message = f"`{draft.id}` has been deleted since it was imported, so it is left out."
                 hint = "To bring it back, import the sheet into a file with another name."
-                self._problems.note("left-out", message, draft.row.place(), hint)
+                self.problems.note("left-out", message, draft.row.place(), hint)
             else:
                 wanted.append(draft)
         return wanted
 
     def report_records_without_rows(self, file: Path) -> None:
-        used = _ids_used_by(self._drafts) | {draft.id for draft in self._drafts}
-        if ids := [id_ for _, id_ in self._previous.kept if id_ not in used]:
+        used = _ids_used_by(self.row_checksums) | {draft.id for draft in self.row_checksums}
+        if ids := [id_ for _, id_ in self.previous.kept if id_ not in used]:
             they_are = "they are" if len(ids) > 1 else "it is"
             message = f"No row has {choices(ids)}, so {they_are} kept unchanged."
             hint = (
                 "If a row has been renamed or removed, delete its old record. "
                 "Or, to keep that record's id, give the row that `id` and delete the new record."
             )
-            self._problems.note("assumed-reading", message, str(file), hint)
+            self.problems.note("assumed-reading", message, str(file), hint)
 
 
-def _ids_used_by(drafts: Sequence[Draft]) -> set[str]:
+def _ids_used_by(drafts: Iterable[Draft]) -> set[str]:
     values = (f"{draft.parent} {draft.fields.values()}" for draft in drafts)
     return {word for text in values for word in re.findall(r"\w+", text)}

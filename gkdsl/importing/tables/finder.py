@@ -62,11 +62,8 @@ class TableFinder:
             self._all_known |= self._meanings(of)
 
     def _meanings_for(self, of: Kind | ListSheet) -> KnownHeaders:
-        own = (
-            of.meanings()
-            if isinstance(of, ListSheet)
-            else headers.kind_meanings(of, self._catalog.kind)
-        )
+        kinds = self._catalog.kind
+        own = of.meanings() if isinstance(of, ListSheet) else headers.kind_meanings(of, kinds)
         return headers.with_mapped_headers(own, self._mapped)
 
     def count_headers(self, rows: Grid) -> int:
@@ -141,10 +138,8 @@ class TableFinder:
     def _tables_of(
         self, of: Kind | ListSheet, sheet: Worksheet, is_alone: bool
     ) -> Iterator[SheetTable]:
-        known = self._meanings(of)
-        header = (
-            0 if isinstance(of, ListSheet) and sheet.origin else headers.header_row(sheet, known)
-        )
+        known, is_from_cards = self._meanings(of), isinstance(of, ListSheet) and sheet.origin
+        header = 0 if is_from_cards else headers.header_row(sheet, known)
         if header is not None:
             for one, row in layouts.stacked_tables(sheet, header, known):
                 if not one.origin:
@@ -161,11 +156,10 @@ class TableFinder:
 
     def _check_mapped(self, found: Sequence[SheetTable]) -> None:
         """Reports each of the user's mappings that has no column or no field."""
-        seen = {match_key(c.header): c for table in found for c in table.columns}
-        columns = (c for table in found for c in table.columns if c.meaning)
-        read = {
-            match_key(c.header) for c in columns if c.meaning and c.meaning.rank == headers.MAPPED
-        }
+        columns = [column for table in found for column in table.columns]
+        seen = {match_key(column.header): column for column in columns}
+        mapped = (c for c in columns if c.meaning and c.meaning.rank == headers.MAPPED)
+        read = {match_key(column.header) for column in mapped}
         for header, field in self._mapped.items():
             if field and not headers.meaning_of(field, self._all_known):
                 fields = {name for meaning in self._all_known.values() for name in meaning.fields}

@@ -10,14 +10,8 @@ from functools import cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from gkdsl.importing.files.worksheet import (
-    HEADER_ROWS,
-    Cells,
-    CellValue,
-    Worksheet,
-    column_letters,
-    one_line,
-)
+from gkdsl.importing.files import worksheet
+from gkdsl.importing.files.worksheet import Cells, CellValue, Worksheet, column_letters, one_line
 from gkdsl.importing.tables.notation import UNIT, unit_named, without_marks
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.hints import Action, Hint, closest
@@ -75,9 +69,8 @@ class ColumnMeaning(NamedTuple):
         """The units that its cells can be in."""
         shape = self.shape
         parts = shape.parts.values() if isinstance(shape, FiguresShape) else [shape]
-        return [
-            unit for p in parts if isinstance(p, QuantityShape) for unit in compatible_units(p.unit)
-        ]
+        own_units = (part.unit for part in parts if isinstance(part, QuantityShape))
+        return [unit for own in own_units for unit in compatible_units(own)]
 
 
 KnownHeaders = dict[str, ColumnMeaning]  # by each header's `match_key`
@@ -85,26 +78,23 @@ KnownHeaders = dict[str, ColumnMeaning]  # by each header's `match_key`
 
 def match_key(header: object) -> str:
     """A header or a name without case, spaces, punctuation or British spelling."""
-    text = (
-        str(header).casefold().removeprefix(_GARBLED_BOM).replace("&", "and").replace("#", "count")
-    )
+    text = str(header).casefold().removeprefix(_GARBLED_BOM)
+    text = text.replace("&", "and").replace("#", "count")
     return american(re.sub(r"[^\w$£€¥%]|_", "", text))
 
 
 def field_meanings(fields: Mapping[str, Shape], own: Iterable[str] = ()) -> KnownHeaders:
     """The headers that these fields can have. `own` are columns that are not fields."""
     found = {match_key(name): ColumnMeaning((name,)) for name in own}
-    found |= {
-        match_key(name): ColumnMeaning((name,), shape=shape) for name, shape in fields.items()
-    }
+    for name, shape in fields.items():
+        found[match_key(name)] = ColumnMeaning((name,), shape=shape)
     shared = defaultdict(list)
     for name, shape in fields.items():
         meaning = ColumnMeaning((name,), shape=shape)
         for label in (name, *shape.sheet.labels):
             found.setdefault(match_key(label), meaning)
-            found |= {
-                match_key(label + part): meaning._replace(part=part) for part in figure_names(shape)
-            }
+            for part in figure_names(shape):
+                found[match_key(label + part)] = meaning._replace(part=part)
         for label, part in shape.sheet.part_labels.items():
             found.setdefault(match_key(label), meaning._replace(part=part))
             found.setdefault(match_key(name + label), meaning._replace(part=part))
@@ -210,7 +200,7 @@ def header_count(row: Cells, known: KnownHeaders) -> int:
 
 def header_row(sheet: Worksheet, known: KnownHeaders) -> int | None:
     """The number of the row with the most known headers, if it has at least two."""
-    counts = [header_count(row, known) for row in sheet.rows[:HEADER_ROWS]]
+    counts = [header_count(row, known) for row in sheet.rows[: worksheet.HEADER_ROWS]]
     return counts.index(max(counts)) if max(counts, default=0) >= 2 else None
 
 
@@ -235,12 +225,11 @@ class ListSheet(NamedTuple):
 
     def meanings(self) -> KnownHeaders:
         found = field_meanings({**self.part.fields, **self.line_fields}, ["name"])
-        found |= {
-            match_key(self.part.name + end): ColumnMeaning(("name",)) for end in ("", "name", "id")
-        }
         found.setdefault(match_key(self.field), ColumnMeaning(("name",)))
-        owners = (match_key(self.owner.name + end) for end in ("", "name", "id"))
-        return found | dict.fromkeys([*owners, "unit"], ColumnMeaning((OWNER,)))
+        for kind, column in ((self.part, "name"), (self.owner, OWNER)):
+            for end in ("", "name", "id"):
+                found[match_key(kind.name + end)] = ColumnMeaning((column,))
+        return found | {"unit": ColumnMeaning((OWNER,))}
 
 
 def list_sheets(kind: Callable[[str], Kind], names: Iterable[str]) -> list[ListSheet]:

@@ -6,25 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from gkdsl.importing.files.worksheet import (
-    HEADER_ROWS,
-    Cells,
-    CellValue,
-    Grid,
-    Position,
-    Worksheet,
-    filled_cells,
-    one_line,
-)
-from gkdsl.importing.tables.headers import (
-    ColumnMeaning,
-    KnownHeaders,
-    header_count,
-    headers_in,
-    match_key,
-    meaning_of,
-    units_in,
-)
+from gkdsl.importing.files import worksheet
+from gkdsl.importing.files.worksheet import Cells, Grid, Position, Worksheet, filled_cells, one_line
+from gkdsl.importing.tables import headers
+from gkdsl.importing.tables.headers import ColumnMeaning, KnownHeaders, meaning_of, units_in
 from gkdsl.importing.tables.notation import is_a_footnote
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.wording import quoted
@@ -41,7 +26,7 @@ class CardTable(NamedTuple):
 
     def is_header(self, row: Cells) -> bool:
         cells = filled_cells(row)
-        return len(cells) >= 3 and header_count(row, self.known) > 0.6 * len(cells)
+        return len(cells) >= 3 and headers.header_count(row, self.known) > 0.6 * len(cells)
 
 
 def as_tables(
@@ -55,9 +40,8 @@ def as_tables(
     rows = [row[column:] for row in sheet.rows]
     labelled = [n for n, row in enumerate(rows) if row and meaning_of(row[0], known)]
     values = [[text for _, text in filled_cells(rows[number][1:])] for number in labelled]
-    has_more_labels = sum(down.values()) > 1.5 * down[column] or any(
-        text.endswith(":") for texts in values for text in texts
-    )
+    has_colons = any(text.endswith(":") for texts in values for text in texts)
+    has_more_labels = has_colons or sum(down.values()) > 1.5 * down[column]
     has_lines = card_table and any(map(card_table.is_header, sheet.rows))
     if has_more_labels or has_lines or all(len(texts) < 2 for texts in values):
         return _from_cards(sheet, known, card_table)
@@ -73,7 +57,7 @@ def known_labels(rows: Grid, known: KnownHeaders) -> set[ColumnMeaning]:
 def _labels_down(rows: Grid, known: KnownHeaders) -> dict[int, set[ColumnMeaning]]:
     """The labels in each column that has several. One alone may be chance."""
     found: dict[int, set[ColumnMeaning]] = defaultdict(set)
-    for row in rows[:HEADER_ROWS]:
+    for row in rows[: worksheet.HEADER_ROWS]:
         for number, text in filled_cells(row[:200]):
             if meaning := meaning_of(text.partition(": ")[0], known):
                 found[number].add(meaning.target)
@@ -81,7 +65,8 @@ def _labels_down(rows: Grid, known: KnownHeaders) -> dict[int, set[ColumnMeaning
 
 
 def _labels_across(rows: Grid, known: KnownHeaders) -> set[ColumnMeaning]:
-    return max((headers_in(row, known) for row in rows[:HEADER_ROWS]), key=len, default=set())
+    found = (headers.headers_in(row, known) for row in rows[: worksheet.HEADER_ROWS])
+    return max(found, key=len, default=set())
 
 
 def _transposed(sheet: Worksheet, column: int, first: int, known: KnownHeaders) -> Worksheet:
@@ -92,7 +77,7 @@ def _transposed(sheet: Worksheet, column: int, first: int, known: KnownHeaders) 
     if not any(meaning and meaning.is_name_or_id for meaning in meanings):
         above = (n for n in reversed(range(first)) if filled_cells(sheet.rows[n][column + 1 :]))
         if (top := next(above, None)) is not None:
-            rows[column][top] = "Name"
+            rows[column][top] = _NAME
     if any(_UNITS.fullmatch(text) for _, text in filled_cells([*rows, []][column + 1])):
         pairs = zip(rows[column], map(one_line, rows[column + 1]), strict=True)
         rows[column] = [
@@ -106,7 +91,7 @@ def _transposed(sheet: Worksheet, column: int, first: int, known: KnownHeaders) 
 class _LabelledCell(NamedTuple):
     label: str
     label_at: int
-    value: CellValue
+    value: worksheet.CellValue
     at: int
 
 
@@ -114,7 +99,7 @@ class _TableBuilder:
     """Builds a table from labelled cells, and remembers where each came from."""
 
     def __init__(self, known: KnownHeaders) -> None:
-        self.rows: list[dict[int, CellValue]] = [{}]
+        self.rows: list[dict[int, worksheet.CellValue]] = [{}]
         self._known, self._columns = known, dict[str, int]()
         self._origins: dict[Position, Position] = {}
 
@@ -133,9 +118,9 @@ class _TableBuilder:
 
     def _key(self, label: str) -> str:
         meaning = meaning_of(label, self._known)
-        return "name" if meaning and meaning.fields == ("name",) else match_key(label)
+        return "name" if meaning and meaning.fields == ("name",) else headers.match_key(label)
 
-    def put(self, label: str, label_at: Position, value: CellValue, at: Position) -> None:
+    def put(self, label: str, label_at: Position, value: worksheet.CellValue, at: Position) -> None:
         cells, number = self.rows[-1], self.column(label, label_at)
         cells[number] = f"{cells[number]}\n{value}".strip() if number in cells else value
         self._origins.setdefault((len(self.rows) - 1, number), at)
@@ -184,7 +169,7 @@ def _add_to_card(
     sheet: Worksheet, cards: _TableBuilder, number: int, pairs: Sequence[_LabelledCell]
 ) -> None:
     """Adds a row's pairs to the current card. A title or a repeated label starts a new one."""
-    labels = [match_key(pair.label) for pair in pairs if pair.label]
+    labels = [headers.match_key(pair.label) for pair in pairs if pair.label]
     if len(set(labels)) < len(labels) or (len(pairs) > 1 and not labels):
         last = str(pairs[-1].label or pairs[-1].value)
         message = f"{quoted(last)} belongs to a second card in this row."
@@ -241,22 +226,22 @@ def stacked_tables(
 def _is_a_header(row: Cells, known: KnownHeaders) -> bool:
     if any(str(cell)[:1].isdigit() for cell in row):
         return False
-    is_mostly_known = header_count(row, known) > max(2, len(filled_cells(row)) / 2)
+    is_mostly_known = headers.header_count(row, known) > max(2, len(filled_cells(row)) / 2)
     return is_mostly_known and bool(_name_columns(row, known))
 
 
 def with_one_header(sheet: Worksheet, row: int, known: KnownHeaders) -> tuple[Worksheet, int]:
     """Joins a header of two rows, such as `Armor` over `Light`, or `Mass` over `(kg)`."""
-    count = header_count(sheet.rows[row], known)
+    count = headers.header_count(sheet.rows[row], known)
     for top in (row, row - 1):
         if top < 0 or top + 1 >= len(sheet.rows) or not filled_cells(lower := sheet.rows[top + 1]):
             continue
         joined = _joined_headers(sheet.rows[top], lower, known)
         has_figures = any(re.search(r"[0-9]", text) for _, text in filled_cells(lower))
-        gain = header_count(joined, known) - count
-        is_better = gain >= 0 if top == row else gain > 0
+        gain = headers.header_count(joined, known) - count
+        is_better = gain > 0
         if top == row:
-            is_better = is_better and _is_mostly_headers(lower, joined, known)
+            is_better = gain >= 0 and _is_mostly_headers(lower, joined, known)
             is_better = not has_figures and (is_better or _is_nameless(sheet, row, known))
         if is_better:
             rows = [*sheet.rows[:top], [], joined, *sheet.rows[top + 2 :]]
@@ -284,8 +269,8 @@ def _is_mostly_headers(lower: Cells, joined: Cells, known: KnownHeaders) -> bool
     return 2 * sum(bool(meaning_of(joined[number], known)) for number, _ in cells) > len(cells)
 
 
-def _joined_headers(upper: Cells, lower: Cells, known: KnownHeaders) -> list[CellValue]:
-    found: list[CellValue] = []
+def _joined_headers(upper: Cells, lower: Cells, known: KnownHeaders) -> list[worksheet.CellValue]:
+    found: list[worksheet.CellValue] = []
     group = ""
     for above, below in (map(one_line, pair) for pair in zip_longest(upper, lower, fillvalue="")):
         # A header that is merged across stands only in its first column.

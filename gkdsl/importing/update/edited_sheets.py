@@ -76,9 +76,8 @@ def _has_edits(path: Path, content: bytes, workspace: Workspace, is_known_to_dif
     vocabulary = Vocabulary(workspace.catalog(game), lambda *_: False)
     merge, differs = SheetMerge(vocabulary, journal, None, found), False
     with found.catching():
-        reader = SheetReader(
-            vocabulary, ImportOptions([(path, content)], path, game, is_update=True), merge, found
-        )
+        options = ImportOptions([(path, content)], path, game, is_update=True)
+        reader = SheetReader(vocabulary, options, merge, found)
         drafts = reader.drafts(lambda *_: True, lambda *_: True)
         classified = classify_drafts(drafts, vocabulary.catalog, True, found)
         differs = bool(classified.new or classified.changed)

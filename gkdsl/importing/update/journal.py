@@ -35,9 +35,7 @@ class Journal:
         with suppress(DiagnosticError, ValueError, TypeError, AttributeError, RecursionError):
             if files.is_file(self.path):
                 self._rows = {
-                    key: {
-                        column: (str(ours), str(theirs)) for column, (ours, theirs) in row.items()
-                    }
+                    key: {name: (str(ours), str(theirs)) for name, (ours, theirs) in row.items()}
                     for key, row in json.loads(files.read(self.path)).items()
                 }
 

@@ -22,21 +22,12 @@ from gkdsl.importing.new_source.drafts import Draft
 from gkdsl.importing.tables.headers import SheetColumn
 from gkdsl.importing.update.journal import Journal, MergedCells, RowKey
 from gkdsl.model.diagnostic import Reporter
-from gkdsl.model.hints import Action
+from gkdsl.model.hints import Action, Hint
 from gkdsl.model.shape import Key, Kind, ListShape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import quoted
-from gkdsl.schema.spreadsheet import (
-    BASELINE,
-    CALCULATED,
-    DERIVED,
-    LABELS,
-    NOT_DATA,
-    Baseline,
-    cell_checksum,
-    checksum,
-    figure_names,
-)
+from gkdsl.schema import spreadsheet
+from gkdsl.schema.spreadsheet import BASELINE, CALCULATED, NOT_DATA, Baseline, cell_checksum
 from gkdsl.workspace.files import real_path
 
 PreferredSide = Literal["sheet", "source"]
@@ -95,13 +86,11 @@ class _TrackedRow:
         assert column.meaning
         if column.meaning.part:
             return source[column.export_name]
-        parts = (
-            (name, figure_names(self.kind.fields[name]) if name in self.kind.fields else [])
-            for name in column.meaning.fields
-        )
-        return "".join(
-            source[name] + "".join(source[f"{name}_{part}"] for part in of) for name, of in parts
-        )
+        names, shapes = [], self.kind.fields
+        for name in column.meaning.fields:
+            parts = spreadsheet.figure_names(shapes[name]) if name in shapes else []
+            names += [name, *(f"{name}_{part}" for part in parts)]
+        return "".join(source[name] for name in names)
 
 
 class SheetMerge:
@@ -121,7 +110,7 @@ class SheetMerge:
         self._sheet_name = cache(self._find_sheet_name)
         self.has_baselines = self._has_skipped = False
         self.untouched = 0  # how many rows had no edit
-        self.deleted: list[Row] = []  # the unedited rows whose records have been deleted
+        self._deleted: list[Row] = []  # the unedited rows whose records have been deleted
 
     def rows(self, kind: Kind, rows: Sequence[Row], keep_all: bool) -> Iterator[Row]:
         """One table's rows, with only their edited cells. Unedited rows need `keep_all`."""
@@ -145,7 +134,13 @@ class SheetMerge:
                 self._has_skipped = True
                 continue
             if id_ in seen:
-                yield from self._repeated(kind, row, id_)
+                if row.text(BASELINE):  # a copy that still has the old id
+                    self._has_skipped = True
+                    message = f"The {kind.name} `{id_}` has two rows."
+                    hint = "Give the copy a new id."
+                    self._problems.error("duplicate-id", message, row.place("id"), hint)
+                else:
+                    yield row
                 continue
             if id_:
                 seen.add(id_)
@@ -153,7 +148,7 @@ class SheetMerge:
             baseline = baseline or (_EMPTY if by_id else None)
             origin = self._sheet_name(row.sheet.file) if baseline else headers
             name = f"{origin} {kind.name} {row.text('id') or row.text('name')}"
-            key = RowKey(checksum(name, 16), checksum(str(baseline)))
+            key = RowKey(spreadsheet.checksum(name, 16), spreadsheet.checksum(str(baseline)))
             known = id_ if (kind.name, id_ or "") in self._catalog.names else None
             tracked = _TrackedRow(row, kind, known, baseline, key, columns, row.raw)
             self._tracked[row] = tracked
@@ -174,11 +169,10 @@ class SheetMerge:
 
     def _is_relabelled(self, kind: Kind, baseline: Baseline) -> bool:
         """Whether the labels in a battle's row have come to mean other units since the export."""
-        id_ = baseline[LABELS] and self._ids_by_checksum(kind.name).get(baseline["id"])
-        if not id_:
+        exported = baseline[spreadsheet.LABELS]
+        if not (id_ := exported and self._ids_by_checksum(kind.name).get(baseline["id"])):
             return False
-        now = label_checksums(self._catalog, (kind.name, id_))
-        return baseline[LABELS] not in map(cell_checksum, now)
+        return exported not in map(cell_checksum, label_checksums(self._catalog, (kind.name, id_)))
 
     def _has_valid_labels(self, tracked: _TrackedRow) -> bool:
         """Whether the labels in a new record's row can be trusted. If not, it is a conflict."""
@@ -186,10 +180,13 @@ class SheetMerge:
             return True
         if not self._prefer:
             message = f"This row {_Conflict.RELABELLED.value}."
-            place = tracked.row.place(tracked.relabelled[0])
-            self._problems.error("conflict", message, place, _EXPORT_AGAIN)
-            tracked.edited, tracked.row.failed = (), ("id",)
+            self._reject(tracked, tracked.relabelled[0], message, _EXPORT_AGAIN)
         return False
+
+    def _reject(self, tracked: _TrackedRow, at: SheetColumn, message: str, hint: Hint) -> None:
+        """Reports a conflict that leaves the whole row out."""
+        self._problems.error("conflict", message, tracked.row.place(at), hint)
+        tracked.edited, tracked.row.failed = (), ("id",)
 
     def _baseline_in(self, row: Row) -> Baseline | None:
         baseline = Baseline.parse(text) if (text := row.text(BASELINE)) else None
@@ -236,37 +233,25 @@ class SheetMerge:
         path = real_path(path)
         return (path.relative_to(home) if path.is_relative_to(home) else path).as_posix()
 
-    def _repeated(self, kind: Kind, row: Row, id_: str) -> Iterator[Row]:
-        """Handles a second row with one id, such as a copy that still has the old one."""
-        if not row.text(BASELINE):
-            yield row
-            return
-        self._has_skipped = True
-        message = f"The {kind.name} `{id_}` has two rows."
-        self._problems.error("duplicate-id", message, row.place("id"), "Give the copy a new id.")
-
     def _merge_without_record(self, tracked: _TrackedRow) -> bool:
         """Whether the row makes a record. One that the project has deleted stays deleted."""
-        sheet, last = tracked.sheet_checksums(), self._journal.get(tracked.journal_key)
         if not tracked.baseline:
             return True
-        tracked.edited = tuple(
-            c for c in sheet if sheet[c] != _last_seen(c, tracked.baseline, last)
-        )
+        last = self._journal.get(tracked.journal_key)
+        for column, ours in tracked.sheet_checksums().items():
+            name = column.export_name
+            if ours != (last[name][0] if name in last else tracked.baseline[name]):
+                tracked.edited += (column,)
         if tracked.baseline is _EMPTY and not last:
             return True
         if not tracked.edited:
-            self.deleted.append(tracked.row)
+            self._deleted.append(tracked.row)
         elif not self._prefer:
             name = quoted(tracked.row.text("id") or tracked.row.text("name"))
             record = f"{tracked.kind.name} {name}"
             message = f"This row was edited, but the project no longer has the {record}."
-            hint = (
-                "If it has a new id, put that in the row. Otherwise, delete the row.",
-                _PREFER_A_SIDE,
-            )
-            self._problems.error("conflict", message, tracked.row.place(tracked.edited[0]), hint)
-            tracked.edited, tracked.row.failed = (), ("id",)
+            hint = "If it has a new id, put that in the row. Otherwise, delete the row."
+            self._reject(tracked, tracked.edited[0], message, (hint, _PREFER_A_SIDE))
         return bool(tracked.edited) and self._prefer == "sheet"
 
     def _merge_without_baseline(self, tracked: _TrackedRow) -> bool:
@@ -291,7 +276,7 @@ class SheetMerge:
         rejected = tracked.conflicts if self._prefer == "source" else {}
         taken = [column for column in tracked.edited if column not in rejected]
         fields = {"name", *(column.field for column in taken)}
-        kept, cost = {"id", DERIVED, *fields}, CALCULATED[0]
+        kept, cost = {"id", spreadsheet.DERIVED, *fields}, CALCULATED[0]
         if row.columns_for(cost) and tracked.baseline[cost] != cell_checksum(row.text(cost)):
             kept.update(CALCULATED)
         # The other cells of an edited field are read too, so they get the source's values.
@@ -360,6 +345,13 @@ class SheetMerge:
                     self._problems.error("conflict", message, tracked.row.place(column), hint)
                     tracked.row.failed += tuple(names)
 
+    def report_deleted(self) -> None:
+        for row in self._deleted:
+            name = row.text("id") or row.text("name")
+            message = f"The project does not have `{name}` now, so its unedited row is left out."
+            hint = "To add it, import the sheet as new records, and not as an update."
+            self._problems.note("left-out", message, row.place(), hint)
+
     def may_overwrite_edits(self, draft: Draft) -> bool:
         """Whether the row's changes may overwrite edits in the source."""
         tracked = self._tracked.get(draft.row) if draft.row and not draft.is_a_part else None
@@ -413,12 +405,6 @@ class SheetMerge:
         for column in followed:
             merged[column.export_name] = sheet[column], tracked.source_checksum(column, after)
         return merged
-
-
-def _last_seen(column: SheetColumn, baseline: Baseline, last: MergedCells) -> str:
-    """A cell's checksum at the last update, or else at the export."""
-    name = column.export_name
-    return last[name][0] if name in last else baseline[name]
 
 
 def _is_garbled(cell: CellValue | None, source: Cell) -> bool:

@@ -179,15 +179,13 @@ class SourceUpdater:
         for draft in filter(plan.get, plan):
             declaration = self._catalog.record(draft.key).declaration
             if declaration.span.contains(at):
-                lines = (
-                    (n, line) for n in plan[draft] for line in edits.field_lines(declaration, n)
-                )
-                return draft, next((n for n, line in lines if line.span.contains(at)), "id")
+                for name in plan[draft]:
+                    if any(line.span.contains(at) for line in edits.field_lines(declaration, name)):
+                        return draft, name
+                return draft, "id"
         return None
 
-    def _current_values(
-        self, plan: Mapping[Draft, Fields]
-    ) -> Iterator[tuple[tuple[Key, str], str]]:
+    def _current_values(self, plan: dict[Draft, Fields]) -> Iterator[tuple[tuple[Key, str], str]]:
         """The text of each field in the plan, and of every cost, since variants' change too."""
         for draft, fields in plan.items():
             record = self._catalog.record(draft.key)
@@ -213,8 +211,7 @@ def update_logs(workspace: Workspace, before: Mapping[Path, str]) -> dict[Path, 
     if not any(catalog.game.logs(catalog) for catalog in workspace.catalogs):
         return {}
     now = own_texts(workspace)
-    changed = {path: text for path, text in now.items() if text != before[path]}
-    if not changed:
+    if not (changed := {path: text for path, text in now.items() if text != before[path]}):
         return {}
     for path in changed:
         workspace.edit(path, before[path])
