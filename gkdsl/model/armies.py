@@ -62,7 +62,7 @@ def unit_roster_of(root: Branch, armies: Collection[str]) -> UnitRoster:
 def _walk(
     parent: Branch, formation: str, place: str, armies: Collection[str]
 ) -> Iterator[RosterLine | None]:
-    """A formation gives a None, so that the limit also bounds a list of empty ones."""
+    """Each unit, and None for each formation, so that the limit also bounds empty ones."""
     units, formations = count(1), count(1)
     for branch in parent.branches:
         for _ in range(branch.times):

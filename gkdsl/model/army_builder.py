@@ -91,8 +91,8 @@ class Limit(NamedTuple):
     key: str
     category: str
     maximum: Exact
-    is_share: bool = False  # `most` is then a percentage of the budget, and not a count
-    per: tuple[Exact, str] | None = None  # `most` is for each so many in this other category
+    is_share: bool = False  # `maximum` is then a percentage of the budget, and not a count
+    per: tuple[Exact, str] | None = None  # `maximum` is for each so many in this other category
     always_allowed: int = 0  # so many are allowed in any case
     switch: Pick | None = None  # the choice, among the settings, that puts it in force
 

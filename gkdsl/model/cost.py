@@ -63,7 +63,7 @@ class Calculation:
         return self._ledger().ledger if callable(self._ledger) else self._ledger
 
     def drop_ledger(self, again: Callable[[], "Calculation"]) -> None:
-        """Few ledgers are ever read, and they are large. `again` must give the same result."""
+        """Frees the ledger, which is large and seldom read. `again` must give the same result."""
         self._ledger = self._ledger and again
 
 

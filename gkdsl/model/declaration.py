@@ -1,5 +1,6 @@
 """What a source file says, before any game gives it a meaning."""
 
+import dataclasses
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ class Item(NamedTuple):
 Value = Number | Word | Text | Unknown | Figures | Item
 
 
+@dataclasses.dataclass(eq=False, repr=False, slots=True, weakref_slot=True)
 class Entry:
     """One `field: value` line, or an edit such as `add field: value`.
 
@@ -60,34 +62,18 @@ class Entry:
     text, and a `SourceLine` says where that is in a file.
     """
 
-    __slots__ = (
-        "__weakref__",
-        "_values",
-        "brackets",
-        "broken",
-        "field",
-        "parse_again",
-        "span",
-        "to",
-        "value_spans",
-        "verb",
-    )
+    verb: Word | None
+    field: Word
+    _values: tuple[Value, ...] | None  # None after `compact`
+    span: Span
+    brackets: Span | None = None  # from `[` to `]`
+    to: Item | None = None  # the `to (…)` of a change
+    broken: bool = False  # part of it could not be read, and that has been reported
+    parse_again: Callable[[Source], "Entry"] | None = None
+    value_spans: tuple[Span, ...] = dataclasses.field(init=False)
 
-    def __init__(
-        self,
-        verb: Word | None,
-        field: Word,
-        values: tuple[Value, ...],
-        span: Span,
-        brackets: Span | None = None,  # from `[` to `]`
-        to: Item | None = None,  # the `to (…)` of a change
-        broken: bool = False,  # part of it could not be read, and that has been reported
-    ) -> None:
-        self.verb, self.field, self.span = verb, field, span
-        self.brackets, self.to, self.broken = brackets, to, broken
-        self.value_spans = tuple([value.span for value in values])
-        self._values: tuple[Value, ...] | None = values
-        self.parse_again: Callable[[Source], Entry] | None = None
+    def __post_init__(self) -> None:
+        self.value_spans = tuple([value.span for value in self.values])
 
     @property
     def values(self) -> tuple[Value, ...]:
@@ -127,6 +113,10 @@ class SourceLine(NamedTuple):
     @property
     def value_span(self) -> Span:
         return self.place(self.entry.value_span)
+
+    @property
+    def value_spans(self) -> list[Span]:
+        return [self.place(span) for span in self.entry.value_spans]
 
 
 class Declaration(NamedTuple):

@@ -116,9 +116,8 @@ class Problems(Reporter):
             sizes = {code: sum(map(len, of.values())) for code, of in codes.items()}
             largest = max(sizes, key=sizes.__getitem__)
             is_rarer = sizes[largest] > sizes[diagnostic.code] + 1
-            commonest = max(
-                (codes[largest] if is_rarer else templates).values(), key=len, default=[]
-            )
+            crowded = codes[largest] if is_rarer else templates
+            commonest = max(crowded.values(), key=len, default=[])
             if not is_rarer and len(commonest) <= len(templates.get(template, ())) + 1:
                 return
             del self._kept[commonest.pop()]

@@ -44,12 +44,10 @@ class Dice(NamedTuple):
             # Of its methods, only `random` is sure to stay the same in later Pythons.
             chance = Random(f"{self.seed} {within} {spot[0]} {spot[1]} {number}").random()
             return 1 + int(chance * sides)
-        if not 1 <= given[number] <= sides:
-            message = (
-                f"The die for `{spot[0]}` runs from 1 to {sides}, so it cannot be {given[number]}."
-            )
+        if not 1 <= (face := given[number]) <= sides:
+            message = f"The die for `{spot[0]}` runs from 1 to {sides}, so it cannot be {face}."
             raise DiagnosticError("out-of-range", message)
-        return given[number]
+        return face
 
 
 class RolledValue(NamedTuple):

@@ -71,9 +71,9 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class LazyHint:
-    """A hint that is slow to compute, so that waits until its message is shown."""
+    """A hint that is slow to compute, so it is computed only if its message is shown."""
 
-    work_out: Callable[[], "Hint"]
+    compute: Callable[[], "Hint"]
 
 
 # A plain string is right for any user. A tuple is several sentences, in order.
@@ -94,7 +94,7 @@ def hint_parts(hint: Hint) -> Iterator[Advice | Action]:
             if hint:
                 yield Advice(hint)
         case LazyHint():
-            yield from hint_parts(hint.work_out())
+            yield from hint_parts(hint.compute())
         case tuple():
             for inner in hint:
                 yield from hint_parts(inner)

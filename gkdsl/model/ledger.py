@@ -73,11 +73,6 @@ class Term(NamedTuple):
     def heading(self) -> str:
         return self.label + _HOW.get(self.operation, "")
 
-    def signed_terms(self) -> list[tuple[str, "Term"]]:
-        """Each term, with the sign that joins it to those above it."""
-        sign = _SIGNS.get(self.operation, "")
-        return [(sign if place else "", term) for place, term in enumerate(self.terms)]
-
     @property
     def remark(self) -> str:
         """Where the figure comes from."""
@@ -85,29 +80,25 @@ class Term(NamedTuple):
         return f"overridden by a house rule: {'; '.join(changes)}" if changes else self.mark or ""
 
     def data(self) -> dict[str, Any]:
+        overridden = [
+            {"name": c.name, "value": json_number(c.value), "default": json_number(c.replaces or 0)}
+            for c in self.overrides
+        ]
         return {
             "label": self.label,
             "value": json_number(self.value),
             "exact": str(self.value),
             "operation": self.operation,
             "mark": self.mark,
-            "overridden": [
-                {
-                    "name": c.name,
-                    "value": json_number(c.value),
-                    "default": json_number(c.replaces or 0),
-                }
-                for c in self.overrides
-            ],
+            "overridden": overridden,
             "terms": [term.data() for term in self.terms],
         }
 
 
 def figure(label: str, value: Exact, *uses: Coefficient, mark: Mark | None = None) -> Term:
     """A leaf. It is as doubtful as the most doubtful coefficient that went into it."""
-    if not uses:
-        return _new(Term, (label, value, "figure", (), mark, (), False, ()))
-    return _new(Term, (label, value, "figure", (), _weakest(uses), uses, False, ()))
+    mark = _weakest(uses) if uses else mark
+    return _new(Term, (label, value, "figure", (), mark, uses, False, ()))
 
 
 def _weakest(uses: tuple[Coefficient, ...]) -> Mark:
@@ -163,11 +154,10 @@ def _added(terms: tuple[Term, ...]) -> Exact:
     above, below = 0, 1
     for term in terms:
         top, bottom = term.value.as_integer_ratio()
-        above, below = (
-            (above + top, below)
-            if bottom == below
-            else (above * bottom + top * below, below * bottom)
-        )
+        if bottom == below:
+            above += top
+        else:
+            above, below = above * bottom + top * below, below * bottom
     return ratio(above, below)
 
 
@@ -177,7 +167,7 @@ def breakdown(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Te
     return Term(label, _added(terms), "sum", terms, mark, is_breakdown=True)
 
 
-def product(label: str, first: Term, *factors: Term, mark: Mark | None = None) -> Term:
+def product(label: str, first: Term, *factors: Term) -> Term:
     """Multiplies. A factor of 1 is left out of the working, unless a house rule made it so."""
     kept = [first]
     above, below = first.value.as_integer_ratio()
@@ -190,7 +180,7 @@ def product(label: str, first: Term, *factors: Term, mark: Mark | None = None) -
     if len(kept) == 1 and first.terms:
         return _new(Term, (label, *first[1:-1], formula))
     value = ratio(above, below)
-    return _new(Term, (label, value, "product", tuple(kept), mark, (), False, formula))
+    return _new(Term, (label, value, "product", tuple(kept), None, (), False, formula))
 
 
 def scaled(label: str, first: Term, *factors: Term) -> Term:
@@ -272,7 +262,7 @@ def has_shares(total: BillLine) -> bool:
 
 
 def _lines(term: Term, depth: int, scale: Exact | None, has_root: bool) -> Iterator[BillLine]:
-    for place, (sign, inner) in enumerate(term.signed_terms()):
+    for place, inner in enumerate(term.terms):
         worth = _scale_of(place, term, scale)
         if place == 0 and inner.terms and not _is_an_item(inner, term, depth):
             yield from _lines(inner, depth, worth, has_root)
@@ -280,10 +270,10 @@ def _lines(term: Term, depth: int, scale: Exact | None, has_root: bool) -> Itera
                 # The steps from the breakdown to the total have names that tell a reader nothing,
                 # unless a square root changes what the figures measure.
                 is_named = depth and (inner.remark or not _leads_to_a_breakdown(inner))
-                yield BillLine(
-                    "=", inner if is_named or has_root else inner._replace(label="subtotal")
-                )
+                subtotal = inner if is_named or has_root else inner._replace(label="subtotal")
+                yield BillLine("=", subtotal)
         else:
+            sign = _SIGNS.get(term.operation, "") if place else ""
             share = None if worth is None or depth >= _LEVELS else worth * inner.value
             yield BillLine(sign, inner, share, tuple(_lines(inner, depth + 1, worth, has_root)))
 

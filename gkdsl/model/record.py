@@ -158,7 +158,7 @@ class Record:
         count, record = len(self.entries(name)), self
         while count and name not in record.edited:
             if isinstance(line := record.given.get(name), SourceLine):
-                return [line.place(span) for span in line.entry.value_spans]
+                return line.value_spans
             if not record.base or record.base.layer.rank < record.layer.rank:
                 return [record.span] * count
             record = record.base
@@ -196,12 +196,8 @@ class Record:
 
     def with_values(self, values: Mapping[str, object], at: Mapping[str, Span]) -> "Record":
         """A copy with other values, some of which are at other places."""
-        return replace(
-            self,
-            values={**self.values, **values},
-            given={**self.given, **at},
-            edited=dict(self.edited),
-        )
+        merged, given = {**self.values, **values}, {**self.given, **at}
+        return replace(self, values=merged, given=given, edited=dict(self.edited))
 
     def unknown(self) -> tuple[str, ...]:
         """The path of every `?`, such as `weapons[0].ammo`. Ask only once it is filled."""

@@ -71,11 +71,8 @@ class QuantityShape(Shape):
 
     def contains(self, value: Exact) -> bool:
         """Whether it has a range, and the value is in it."""
-        return (
-            self.minimum is not None
-            and self.maximum is not None
-            and self.minimum <= value <= self.maximum
-        )
+        low, high = self.minimum, self.maximum
+        return low is not None and high is not None and low <= value <= high
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

@@ -85,9 +85,8 @@ class ArgumentMatcher:
             question = f"Did you mean `{guess}`?"
             hint = source_advice(question, QuickFix(guess), on_a_form=self._what_it_takes())
         what = "a rating" if value.span == head else f"{quoted(value.span.text)} here"
-        raise DiagnosticError(
-            "bad-argument", f"{quoted(head.text)} cannot take {what}.", value.span, hint
-        )
+        message = f"{quoted(head.text)} cannot take {what}."
+        raise DiagnosticError("bad-argument", message, value.span, hint)
 
     def _takes_a_list(self, bare: str, flags: list[str]) -> bool:
         nests, head = self._shape.nests, self._item.head
@@ -104,21 +103,19 @@ class ArgumentMatcher:
     def _checked_name(self, word: Word, given: Container[str]) -> str:
         named = self._signature.named
         name = word.text if word.text in named else american(word.text)
-        if name not in named:
+        hint: Hint
+        if name in named:
+            if name not in given:
+                return name
+            message, hint = f"`{name}` is given twice.", "Keep one."
+        elif name == WITHIN and self._shape.nests:
+            message = f"`{WITHIN}` cannot be used here."
+            hint = source_advice("It goes in an `add`, `remove` or `change`, before any `to`.")
+        else:
             owner = quoted(self._item.head.span.text)
-            if name == WITHIN and self._shape.nests:
-                message = f"`{WITHIN}` cannot be used here."
-                hint = source_advice("It goes in an `add`, `remove` or `change`, before any `to`.")
-                raise DiagnosticError("bad-argument", message, word.span, hint)
             message = f"{owner} takes no argument called {quoted(word.span.text)}."
-            raise DiagnosticError(
-                "bad-argument", message, word.span, did_you_mean(name, named, self._what_it_takes())
-            )
-        if name in given:
-            raise DiagnosticError(
-                "bad-argument", f"`{name}` is given twice.", word.span, "Keep one."
-            )
-        return name
+            hint = did_you_mean(name, named, self._what_it_takes())
+        raise DiagnosticError("bad-argument", message, word.span, hint)
 
     def _fits(self, value: Value, name: str) -> bool:
         """Whether a value with no name could have been meant for this argument."""

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Reporter
+from gkdsl.model.diagnostic import Diagnostic, Reporter
 from gkdsl.model.hints import closest, source_advice, suggest
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
@@ -76,12 +76,9 @@ def library_declarations(game: str) -> list[Declared]:
 
 def path_of(source: Source) -> Path:
     """The file of a source. Every name but the library's must be a full path."""
-    name = source.name
-    return (
-        CARDS / name.removeprefix(_IN_THE_LIBRARY)
-        if name.startswith(_IN_THE_LIBRARY)
-        else Path(name)
-    )
+    if source.name.startswith(_IN_THE_LIBRARY):
+        return CARDS / source.name.removeprefix(_IN_THE_LIBRARY)
+    return Path(source.name)
 
 
 def declare(
@@ -95,10 +92,8 @@ def declare(
     if kind:
         yield Declared(kind, id_, layer, path, declaration)
     if kind and not declaration.broken:
-        try:
+        with problems.catching():
             check_id(id_, declaration.id.span)
-        except DiagnosticError as error:
-            problems.add(error.diagnostic)
 
 
 def _guess_kind(declaration: Declaration, kinds: Collection[str], problems: Reporter) -> str:

@@ -196,9 +196,8 @@ class FieldResolver:
         reader = ValueReader(self._names, self._record, record.layer.rank)
         self._editor.edit(record, name, shape, line, reader)
         if not (reader.mistakes or line.entry.broken or name in record.faulty):
-            reader.check_list(
-                record.values[name], record.edited[name], shape, name, line.value_span
-            )
+            entries, places = record.values[name], record.edited[name]
+            reader.check_list(entries, places, shape, name, line.value_span)
         return FieldValue(None, tuple(reader.mistakes), tuple(reader.mentions))
 
     def _given_twice(self, record: Record, name: str, line: SourceLine) -> None:
@@ -267,19 +266,16 @@ def _data(kind: Kind, name: str, entry: Entry, is_variant: bool, reader: ValueRe
         return _DROPPED
     if is_variant and _looks_relative(values[0], shape):
         hint = "Give the new value, not the difference.", validation.example(shape, name)
-        raise DiagnosticError(
-            "bad-value", f"`{name}` cannot be raised with `+`.", values[0].span, hint
-        )
+        message = f"`{name}` cannot be raised with `+`."
+        raise DiagnosticError("bad-value", message, values[0].span, hint)
     return reader.value(values[0], shape, name)
 
 
 def _looks_relative(value: Value, shape: Shape) -> bool:
     """Whether it is like `armor: +2`: a plus sign on a figure that cannot be negative."""
     first = next(iter(shape.parts.values())) if isinstance(shape, FiguresShape) else shape
-    is_positive = (
-        isinstance(first, QuantityShape) and first.minimum is not None and first.minimum >= 0
-    )
-    return is_positive and value.span.text.startswith("+")
+    least = first.minimum if isinstance(first, QuantityShape) else None
+    return least is not None and least >= 0 and value.span.text.startswith("+")
 
 
 def _leave_unknown(record: Record, name: str) -> None:

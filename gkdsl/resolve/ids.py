@@ -17,9 +17,8 @@ _LATIN = dict(zip(map(ord, "абвгдежзиклмнопрстуфхцчшщъ
 def check_id(id_: str, at: Span) -> None:
     if RESERVED.fullmatch(id_):
         message = f"`{id_}` is a reserved word, so it cannot be an id."
-        raise DiagnosticError(
-            "bad-id", message, at, advice(f"Try `my_{id_}`.", QuickFix(f"my_{id_}"))
-        )
+        fix = QuickFix(f"my_{id_}")
+        raise DiagnosticError("bad-id", message, at, advice(f"Try `{fix.text}`.", fix))
     if len(id_) > limits.ID_LENGTH:
         raise DiagnosticError("limit", f"An id can have at most {limits.ID_LENGTH} characters.", at)
     if not ID.fullmatch(id_):

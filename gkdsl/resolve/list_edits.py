@@ -1,6 +1,7 @@
 """A variant's edits of an inherited list, and of the lists of the groups inside it."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gkdsl.model import limits
@@ -20,6 +21,7 @@ from gkdsl.schema.source_text import values_source
 VERBS = ("add", "remove", "change")
 # The lines that lead down to a group.
 Path = tuple[int, ...]
+_Entries = Sequence[Parts]
 
 
 def _drop_warnings(
@@ -41,9 +43,7 @@ def _drop_warnings(
         yield Diagnostic("change-drops", message, at, hint, "warning")
 
 
-def _lost_unnamed(
-    old: Sequence[Parts], named: Sequence[Parts], new: Sequence[Parts]
-) -> list[Parts]:
+def _lost_unnamed(old: _Entries, named: _Entries, new: _Entries) -> list[Parts]:
     lost, gained = _without(old, new), _without(new, old)
     unnamed = _without(lost, named)
 
@@ -57,7 +57,7 @@ def _lost_unnamed(
     return [entry for entry in unnamed if not is_swapped(entry.get("kind"))]
 
 
-def _without(entries: Sequence[Parts], others: Sequence[Parts]) -> list[Parts]:
+def _without(entries: _Entries, others: _Entries) -> list[Parts]:
     keys = {(other.get("kind"), other["id"]) for other in others}
     return [entry for entry in entries if (entry.get("kind"), entry["id"]) not in keys]
 
@@ -272,7 +272,7 @@ class ListEditor:
             edit = Edit(entry, pattern, key_parts, at, reader, self._warnings)
             try:
                 if isinstance(item, ItemShape) and item.nests:
-                    _NestedEdit(draft, item, record, edit, self._open).apply(within)
+                    _NestedEdit(draft, item.nests, record, edit, self._open).apply(within)
                 else:
                     edit.apply(draft)
             except DiagnosticError as error:
@@ -311,58 +311,54 @@ def _split_within(value: Value, shape: ListShape, reader: ValueReader) -> tuple[
     return rest, [*outer, pattern]
 
 
+@dataclass
 class _NestedEdit:
     """One edit of a list whose lines may be groups. A group's line keeps its edited list."""
 
-    def __init__(
-        self,
-        top: EditableList,
-        item: ItemShape,
-        record: Record,
-        edit: Edit,
-        open_: Callable[[Key, Span], Record],
-    ) -> None:
-        self._top, self._item, self._edit, self._open = top, item, edit, open_
-        self._owner, self._field, self._seen = record, top.name, 0
+    top: EditableList
+    group_kind: str
+    owner: Record
+    edit: Edit
+    open_group: Callable[[Key, Span], Record]
+    groups_seen: int = 0
 
     def apply(self, within: list[Parts]) -> None:
-        edit = self._edit
-        if not within and (edit.verb == "add" or self._has_match(self._top)):
-            edit.apply(self._top)
+        edit = self.edit
+        if not within and (edit.verb == "add" or self._has_match(self.top)):
+            edit.apply(self.top)
             return
         paths = self._named_groups(within) if within else self._groups_with_match()
         if not paths:
-            edit.apply(self._top)  # for its error
+            edit.apply(self.top)  # for its error
         for path in paths:
-            self._rewrite(self._top, path)
+            self._rewrite(self.top, path)
 
     def _has_match(self, draft: EditableList) -> bool:
-        return any(matches(line, self._edit.search_pattern) for line in draft.lines)
+        return any(matches(line, self.edit.search_pattern) for line in draft.lines)
 
     def _inside(self, draft: EditableList, number: int) -> EditableList:
         line, at = draft.lines[number], draft.spans[number]
         name = line.get("name") or line["id"]
-        if (own := line.get(self._field)) is not None:
+        if (own := line.get(self.top.name)) is not None:
             return EditableList(name, draft.shape, list(own), places_inside(own, at))
-        group = self._open((line["kind"], line["id"]), self._edit.at)
-        lines = list(group.entries(self._field))
+        group = self.open_group((line["kind"], line["id"]), self.edit.at)
+        lines = list(group.entries(self.top.name))
         # The author cannot edit a lower layer, so no place is in one.
-        is_own = group.layer.rank == self._owner.layer.rank
-        return EditableList(
-            name, draft.shape, lines, group.places(self._field) if is_own else [at] * len(lines)
-        )
+        is_own = group.layer.rank == self.owner.layer.rank
+        places = group.places(self.top.name) if is_own else [at] * len(lines)
+        return EditableList(name, draft.shape, lines, places)
 
     def _walk(
         self, draft: EditableList, path: Path = ()
     ) -> Iterator[tuple[Path, Parts, EditableList]]:
         """Every group below a list, with its line and its own list."""
         for number, line in enumerate(draft.lines):
-            if line["id"] and line["kind"] == self._item.nests:
-                self._seen += 1
-                if self._seen > limits.EDITED_GROUPS or len(path) == limits.NESTING:
+            if line["id"] and line["kind"] == self.group_kind:
+                self.groups_seen += 1
+                if self.groups_seen > limits.EDITED_GROUPS or len(path) == limits.NESTING:
                     message = f"An edit can look inside at most {limits.EDITED_GROUPS} groups"
                     raise DiagnosticError(
-                        "limit", f"{message}, {limits.NESTING} deep.", self._edit.at
+                        "limit", f"{message}, {limits.NESTING} deep.", self.edit.at
                     )
                 inner = self._inside(draft, number)
                 # The deepest first, since an edit of a list moves the lines in it.
@@ -370,7 +366,7 @@ class _NestedEdit:
                 yield (*path, number), line, inner
 
     def _named_groups(self, within: list[Parts]) -> list[Path]:
-        groups = list(self._walk(self._top))
+        groups = list(self._walk(self.top))
         found: set[Path] = {()}
         for pattern in within:
             found = {
@@ -381,21 +377,19 @@ class _NestedEdit:
         if not found:
             names = list(dict.fromkeys(_as_written(line) for _, line, _ in groups))
             hint = f"It has {choices(names[:8], 'and')}." if names else ""
-            message = f"`{self._owner.id}` has no such {self._item.nests} inside it."
-            raise DiagnosticError("no-match", message, self._edit.at, hint)
+            message = f"`{self.owner.id}` has no such {self.group_kind} inside it."
+            raise DiagnosticError("no-match", message, self.edit.at, hint)
         named = [(path, inner) for path, _, inner in groups if path in found]
         # An earlier edit may have removed the entry from some of them. Skip those.
         matching = [
-            path for path, inner in named if self._edit.verb == "add" or self._has_match(inner)
+            path for path, inner in named if self.edit.verb == "add" or self._has_match(inner)
         ]
         return matching or [named[0][0]]
 
     def _groups_with_match(self) -> list[Path]:
         """The groups that an edit with no `in` applies to. It raises if that is ambiguous."""
-        edit = self._edit
-        found = [
-            (path, line) for path, line, inner in self._walk(self._top) if self._has_match(inner)
-        ]
+        edit, groups = self.edit, self._walk(self.top)
+        found = [(path, line) for path, line, inner in groups if self._has_match(inner)]
         names = list(dict.fromkeys(_as_written(line) for _, line in found))
         is_counted = "count" in edit.pattern
         if found and (is_counted or (edit.verb == "change" and len(names) > 1)):
@@ -408,12 +402,12 @@ class _NestedEdit:
 
     def _rewrite(self, draft: EditableList, path: Path) -> None:
         if not path:
-            self._edit.apply(draft)
-            validation.check(draft.lines, draft.shape, self._field, self._edit.at)
+            self.edit.apply(draft)
+            validation.check(draft.lines, draft.shape, self.top.name, self.edit.at)
             return
         inner = self._inside(draft, path[0])
         self._rewrite(inner, path[1:])
-        edited: dict[str, Any] = {self._field: PlacedList(inner.lines, inner.spans)}
+        edited: dict[str, Any] = {self.top.name: PlacedList(inner.lines, inner.spans)}
         draft.lines[path[0]] = draft.lines[path[0]] | edited
 
 

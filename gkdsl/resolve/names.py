@@ -127,15 +127,10 @@ class SymbolTable:
         """The error for an id that is not declared. `excluded` is an id not to suggest."""
         wanted = listed((kind.replace("_", " ") for kind in kinds), "or")
         message = f"There is no {wanted} called {quoted(word.span.text)}."
+        hint: Hint = LazyHint(lambda: self._hint(word.text, kinds, excluded))
         if other := self.kinds_of(word.text, self.kinds):
             hint = f"`{word.text}` is {a(other[0])}, and {a(wanted)} is needed here."
-            return DiagnosticError("unknown-id", message, word.span, hint)
-        return DiagnosticError(
-            "unknown-id",
-            message,
-            word.span,
-            LazyHint(lambda: self._hint(word.text, kinds, excluded)),
-        )
+        return DiagnosticError("unknown-id", message, word.span, hint)
 
     def _find_hint(self, word: str, kinds: tuple[str, ...], excluded: str) -> Hint:
         if nearest := self._nearest(word, kinds, excluded):

@@ -36,9 +36,8 @@ def _references_in(value: Any, shape: Shape | None, kind: str | None = None) -> 
                 yield from _references_in(entry, entry_shape)
         case ItemShape(head=head, parts=parts):
             for name, inner in value.items():
-                yield from _references_in(
-                    inner, parts.get(name), value.get("kind") if name == head else None
-                )
+                head_kind = value.get("kind") if name == head else None
+                yield from _references_in(inner, parts.get(name), head_kind)
 
 
 class RecordResolver:
@@ -118,17 +117,15 @@ class RecordResolver:
         assert parent
         if extended is None:
             if not self._names.is_excused(parent.text):
-                self._memo.add(
-                    self._names.unknown(parent, (declared.kind,), declared.id).diagnostic
-                )
+                error = self._names.unknown(parent, (declared.kind,), declared.id)
+                self._memo.add(error.diagnostic)
             return None
         chain, cycle = self._unresolved_chain(declared)
         if cycle and cycle[-1] is declared:
             ids = [member.id for member in cycle]
             path = " → ".join([*ids, ids[0]] if len(ids) < 9 else [*ids[:4], "…", ids[-1], ids[0]])
-            hint = source_advice(
-                "Remove `extends` from one of them.", on_a_form="One of them must not be a variant."
-            )
+            on_a_form = "One of them must not be a variant."
+            hint = source_advice("Remove `extends` from one of them.", on_a_form=on_a_form)
             self._memo.error("cycle", f"`{ids[0]}` extends itself: {path}.", parent.span, hint)
             return None
         # From the top down, so that a long chain of variants needs no deep recursion.

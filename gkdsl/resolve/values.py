@@ -89,24 +89,20 @@ class ValueReader:
         if isinstance(value, Text):
             suggestion = self.names.suggestion(value.text, kinds, Action("list_ids"))
             hints = source_advice("An id has no quotes."), suggestion
-            raise DiagnosticError(
-                "bad-value", f"`{label}` takes an id, not text.", value.span, hints
-            )
+            message = f"`{label}` takes an id, not text."
+            raise DiagnosticError("bad-value", message, value.span, hints)
         if not isinstance(value, Word):
             raise validation.wrong_type(shape, label, value.span)
         if is_none(value):
-            raise DiagnosticError(
-                "bad-value", "`none` is not allowed here.", value.span, "Leave it out."
-            )
+            message = "`none` is not allowed here."
+            raise DiagnosticError("bad-value", message, value.span, "Leave it out.")
         id_, found = self._find(value.text, shape, kinds)
         if len(found) > 1:
             message = f"`{id_}` is both {a(found[0])} and {a(found[1])}."
             fixes = (with_argument(value.span, f"kind: {kind}") for kind in found)
-            hint = source_advice(
-                f"Say which, as in `{id_}(kind: {found[0]})`.",
-                *fixes,
-                on_a_form="Choose the one that you mean from the list.",
-            )
+            in_source = f"Say which, as in `{id_}(kind: {found[0]})`."
+            on_a_form = "Choose the one that you mean from the list."
+            hint = source_advice(in_source, *fixes, on_a_form=on_a_form)
             raise DiagnosticError("ambiguous-id", message, value.span, hint)
         if found:
             self.mentions.append(Mention((found[0], id_), value.span))
@@ -157,10 +153,9 @@ class ValueReader:
             self._check_text_head(item, name)
             return {name: self.value(item.head, shape.parts[name], name)}
         has_several_kinds = len(head.kinds) > 1
+        only = _given_kind(item) if has_several_kinds else None
         try:
-            kind, id_ = self._reference(
-                item.head, head, label, _given_kind(item) if has_several_kinds else None
-            )
+            kind, id_ = self._reference(item.head, head, label, only)
         except DiagnosticError as error:
             self.report(error)
             return {name: None}
@@ -174,19 +169,16 @@ class ValueReader:
         if isinstance(head, Text) and (inside := _COUNTED.match(head.text)):
             fixed = f"{inside[1]} x {writer.text(head.text[inside.end() :])}"
             hint = _write_it_as(fixed, on_a_form="Put the number in the box for the count.")
-            raise DiagnosticError(
-                "bad-value", f"A count is not part of the {name}.", head.span, hint
-            )
+            message = f"A count is not part of the {name}."
+            raise DiagnosticError("bad-value", message, head.span, hint)
 
     def expand_shorthand(self, item: Item, shape: ItemShape) -> Item:
         """Reads `ROF2` as `rof(2)`, unless a record has the id `rof2`."""
         word, head = item.head, shape.signature_rule and shape.reference
         if not (head and isinstance(word, Word) and (match := _SHORTHAND.fullmatch(word.text))):
             return item
-        if (
-            self._find(word.text, head, head.kinds)[1]
-            or not self._find(match[1], head, head.kinds)[1]
-        ):
+        _, kinds_as_written = self._find(word.text, head, head.kinds)
+        if kinds_as_written or not self._find(match[1], head, head.kinds)[1]:
             return item
         rating = Argument(None, Number(int(match[2]), "", word.span))
         return item._replace(head=Word(match[1], word.span), arguments=(rating, *item.arguments))
@@ -202,9 +194,7 @@ class ValueReader:
         if (signature := self.signature(shape, head)) is None:
             return {}
         before = len(self.mistakes)
-        data = self._read_arguments(
-            item, shape, ArgumentMatcher(item, shape, signature, self.names)
-        )
+        data = self._read_arguments(item, shape, signature)
         for name in () if partial else signature.required:
             if name not in data and len(self.mistakes) == before and head:
                 typed = item.head.span.text if isinstance(item.head, Text) else head
@@ -217,7 +207,8 @@ class ValueReader:
             data.setdefault(name, None)
         return data
 
-    def _read_arguments(self, item: Item, shape: ItemShape, matcher: ArgumentMatcher) -> Data:
+    def _read_arguments(self, item: Item, shape: ItemShape, signature: Signature) -> Data:
+        matcher = ArgumentMatcher(item, shape, signature, self.names)
         data: Data = {}
         rest: list[Value] = []
         for argument in item.arguments:

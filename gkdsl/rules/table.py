@@ -66,12 +66,9 @@ class Table(NamedTuple):
             return rows[0][column]
         sought = [str(word) for word in wanted.values()]
         sought += [] if value is None else [decimal(value)]
-        raise DiagnosticError(
-            "table-gap",
-            f"The table `{self.id}` gives no `{column}` for {', '.join(sought)}.",
-            self.place,
-            "A project's own copy of the table can add that row.",
-        )
+        message = f"The table `{self.id}` gives no `{column}` for {', '.join(sought)}."
+        hint = "A project's own copy of the table can add that row."
+        raise DiagnosticError("table-gap", message, self.place, hint)
 
 
 def read(name: str, data: Any, place: str = "") -> Table:

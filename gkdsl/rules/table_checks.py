@@ -67,10 +67,8 @@ def _check_cells(table: Table, usual: Table, rows: list[Any], document: YamlDocu
             yield from validation.document_errors(document, path, given, names)
         elif len(given) != len(cells):
             message = f"This row has {len(given)} cells, and the table has {len(cells)} columns."
-            hint = source_advice(
-                "Put text that has a comma in quotes, and write `~` for an empty cell."
-            )
-            yield Diagnostic("bad-row", message, document.at(path), hint)
+            hint = "Put text that has a comma in quotes, and write `~` for an empty cell."
+            yield Diagnostic("bad-row", message, document.at(path), source_advice(hint))
             continue
         for place, (name, validator) in enumerate(validators.items()):
             for error in islice(validator.iter_errors(row[name]), 1):
@@ -91,24 +89,21 @@ def _check_keys(table: Table, usual: Table, document: YamlDocument) -> _Errors:
         seen.add(key)
     wanted = (tuple(row[name] for name in usual.key) for row in usual.rows if usual.key)
     if missing := [" ".join(map(str, key)) for key in wanted if key not in seen]:
-        message = (
-            f"To replace the table `{table.id}`, this needs a row for {choices(missing, 'and')}."
-        )
+        keys = choices(missing, "and")
+        message = f"To replace the table `{table.id}`, this needs a row for {keys}."
         yield Diagnostic("table-gap", message, document.at(["rows"], key=True))
 
 
 def _check_bands(table: Table, band: RowLimits, document: YamlDocument) -> _Errors:
     types = {column.name: column.type for column in table.columns}
+    limit_types = ("integer", "modifier") if band.low else ("integer", "modifier", "number")
+    at = document.at(("band",))
     for name in (*filter(None, (band.low, band.high)), *band.per):
-        at = document.at(("band",))
         if name not in types:
             message = f"The table has no column {quoted(name)}."
             yield Diagnostic("bad-band", message, at, did_you_mean(name, types))
             return
-        integers = ("integer", "modifier")
-        if name not in band.per and types[name] not in (
-            integers if band.low else (*integers, "number")
-        ):
+        if name not in band.per and types[name] not in limit_types:
             hint = source_advice(
                 "`from` and `to` take whole numbers. A continuous table gives only `to`."
             )

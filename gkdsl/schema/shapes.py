@@ -46,9 +46,7 @@ def kind(game: str, name: str) -> Kind:
         fields=fields,
         required=tuple(schema.get("required", ())),
         alternatives=tuple(tuple(option["required"][0] for option in rule) for rule in rules),
-        pictures=tuple(
-            n for n, shape in fields.items() if isinstance(shape, TextShape) and shape.is_picture
-        ),
+        pictures=tuple(n for n, f in fields.items() if isinstance(f, TextShape) and f.is_picture),
         sections={title: tuple(names) for title, names in schema.get("x-sections", {}).items()},
     )
 
@@ -73,9 +71,8 @@ def special_words(parts: Mapping[str, Shape]) -> Iterator[str]:
             yield name
         elif isinstance(shape, ListShape) and isinstance(shape.entry, ItemShape):
             item = shape.entry
-            yield from special_words(
-                {n: part for n, part in item.parts.items() if not (item.nests and n == item.rest)}
-            )
+            own = {n: part for n, part in item.parts.items() if not (item.nests and n == item.rest)}
+            yield from special_words(own)
 
 
 def shape_of(schema: Schema) -> Shape:
@@ -101,13 +98,8 @@ def shape_of(schema: Schema) -> Shape:
     if "boolean" in types:
         uses = schema.get("x-uses")
         return SwitchShape(**common, uses=uses and (uses[0], uses[1]))
-    if "x-nests" in schema:
-        return _nesting(schema)
     if "array" in types:
-        entry, unique = shape_of(schema.get("items", {})), schema.get("x-unique", False)
-        return ListShape(
-            **common, entry=entry, max_entries=schema.get("maxItems", 0), unique=unique
-        )
+        return _list(schema)
     if "string" in types:
         is_word, is_picture = schema.get("x-word", False), schema.get("x-picture", False)
         suggestions = schema.get("x-suggestions", "")
@@ -165,14 +157,14 @@ def _quantity(schema: Schema) -> QuantityShape:
     )
 
 
-def _nesting(schema: Schema) -> ListShape:
-    """A list that is a part of its own entries."""
-    entry = _item(schema["items"], schema["x-nests"])
-    shape = ListShape(
-        **vars(_common(schema)), entry=entry, max_entries=schema["maxItems"], unique=False
-    )
-    assert isinstance(entry.parts, dict)
-    entry.parts[entry.rest] = shape
+def _list(schema: Schema) -> ListShape:
+    items, nests = schema.get("items", {}), schema.get("x-nests")
+    entry = _item(items, nests) if nests else shape_of(items)
+    most, unique = schema.get("maxItems", 0), schema.get("x-unique", False)
+    shape = ListShape(**vars(_common(schema)), entry=entry, max_entries=most, unique=unique)
+    if nests:  # the list is a part of its own entries
+        assert isinstance(entry, ItemShape) and isinstance(entry.parts, dict)
+        entry.parts[entry.rest] = shape
     return shape
 
 

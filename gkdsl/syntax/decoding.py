@@ -12,23 +12,18 @@ _SAVE_AS = "Save it again as plain text with the encoding UTF-8 (in Notepad: Sav
 def decode(name: str, content: bytes) -> Source:
     if content.startswith(b"PK\3\4"):
         hint = "If it is a pack, unzip it or name it in `uses`.", Action("import_workbook")
-        raise DiagnosticError(
-            "encoding", "This is a zip or an office document, not text.", name, hint
-        )
+        message = "This is a zip or an office document, not text."
+        raise DiagnosticError("encoding", message, name, hint)
     try:
         text = webencodings.decode(content, webencodings.UTF8, "strict")[0]
     except UnicodeDecodeError as error:
         start = len(error.object[: error.start].decode(error.encoding))
-        raise DiagnosticError(
-            "encoding",
-            "This file is not saved as UTF-8, so this character cannot be read.",
-            Span(decode_lossy(name, content), start, start + 1),
-            _SAVE_AS,
-        ) from None
+        message = "This file is not saved as UTF-8, so this character cannot be read."
+        at = Span(decode_lossy(name, content), start, start + 1)
+        raise DiagnosticError("encoding", message, at, _SAVE_AS) from None
     if "\0" in text or text.startswith("{\\rtf"):
-        raise DiagnosticError(
-            "encoding", "This file is not plain UTF-8 text.", f"{name}:1:1", _SAVE_AS
-        )
+        message = "This file is not plain UTF-8 text."
+        raise DiagnosticError("encoding", message, f"{name}:1:1", _SAVE_AS)
     return Source(name, text)
 
 

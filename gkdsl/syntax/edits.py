@@ -55,18 +55,15 @@ def checked_value(text: str) -> str:
 
 
 def _not_one_value(text: str) -> DiagnosticError:
-    return DiagnosticError(
-        "syntax", f"{quoted(text)} is not one value.", hint=source_advice('Text goes in "quotes".')
-    )
+    hint = source_advice('Text goes in "quotes".')
+    return DiagnosticError("syntax", f"{quoted(text)} is not one value.", hint=hint)
 
 
 def wrapped_text(value: str) -> str:
     """A field's text as source, over several lines if it is long and reads the same that way."""
     with suppress(DiagnosticError):
-        if (
-            isinstance(read := parse_value(long := writer.long_text(value)), Text)
-            and read.text == value
-        ):
+        read = parse_value(long := writer.long_text(value))
+        if isinstance(read, Text) and read.text == value:
             return long
     return writer.text(value)
 
@@ -123,18 +120,15 @@ def set_name(declaration: Declaration, name: str) -> list[Replacement]:
 
 def set_field(declaration: Declaration, name: str, values: Sequence[str]) -> list[Replacement]:
     """Gives a field exactly these values, removing any `add`, `remove` or `change` of it."""
-    lines, values = (
-        editable_field_lines(declaration, name),
-        [*map(checked_value, values)] or ["none"],
-    )
+    lines = editable_field_lines(declaration, name)
+    values = [*map(checked_value, values)] or ["none"]
     if not lines:
         return add_line(declaration, name, values)
     first, entry = lines[0], lines[0].entry
     found = [*_set_values(first, values), *(removal(line.span) for line in lines[1:])]
     if entry.verb:
-        found += minimal_replacement(
-            first.span._replace(end=first.place(entry.field.span).start), ""
-        )
+        verb = first.span._replace(end=first.place(entry.field.span).start)
+        found += minimal_replacement(verb, "")
     if entry.to:
         end = first.place(entry.brackets or entry.value_span).end
         found += _replace_within(first, first.span._replace(start=end), "")
@@ -144,7 +138,7 @@ def set_field(declaration: Declaration, name: str, values: Sequence[str]) -> lis
 def _set_values(line: SourceLine, values: Sequence[str]) -> list[Replacement]:
     entry, source = line.entry, line.source
     if len(values) == len(entry.value_spans):
-        pairs = zip(map(line.place, entry.value_spans), values, strict=True)
+        pairs = zip(line.value_spans, values, strict=True)
         return [found for span, value in pairs for found in _replace_within(line, span, value)]
     span = line.place(entry.brackets or entry.value_span)
     if "\n" not in span.text or not entry.brackets:
@@ -189,9 +183,8 @@ def add_entry(line: SourceLine, value: str, index: int | None = None) -> list[Re
     """Adds an entry to a list, before the one at `index`, or else at the end."""
     spans, source, value = _spans(line), line.source, checked_value(value)
     if any(isinstance(old, Text) and "\n" in old.span.text for old in line.entry.values):
-        raise DiagnosticError(
-            "syntax", "Text over several lines cannot be part of a list.", line.span
-        )
+        message = "Text over several lines cannot be part of a list."
+        raise DiagnosticError("syntax", message, line.span)
     if [span.text.lower() for span in spans] == ["none"]:
         return minimal_replacement(spans[0], value)
     index = len(spans) if index is None else index
@@ -253,16 +246,13 @@ def move_entry(line: SourceLine, index: int, to: int) -> list[Replacement]:
         return [Replacement(moved, ""), insertion(line.source, place, as_saved(moved))]
     texts = [as_saved(span) for span in spans]
     texts.insert(to, texts.pop(index))
-    return [
-        found
-        for span, text in zip(spans, texts, strict=True)
-        for found in minimal_replacement(span, text)
-    ]
+    pairs = zip(spans, texts, strict=True)
+    return [found for span, text in pairs for found in minimal_replacement(span, text)]
 
 
 def _spans(line: SourceLine) -> list[Span]:
     assert not line.entry.broken
-    return [line.place(span) for span in line.entry.value_spans]
+    return line.value_spans
 
 
 def _has_its_own_lines(line: SourceLine, span: Span) -> bool:

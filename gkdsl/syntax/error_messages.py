@@ -140,9 +140,8 @@ def _missing_colon(at: Span, line: Span) -> DiagnosticError:
     for guess in _with_a_colon(line.text):
         with suppress(UnexpectedInput, DiagnosticError):
             grammar.parse_entry(guess)
-            return syntax_error(
-                message, at, f"Did you mean {quoted(guess)}?", QuickFix(guess, line)
-            )
+            hint = f"Did you mean {quoted(guess)}?"
+            return syntax_error(message, at, hint, QuickFix(guess, line))
     start = line.source.start_of_line(max(0, line.source.start_of_line(line.start) - 1))
     above = masked(line.source.text[start : line.start]).rstrip()
     if "(" in line.text.partition(" ")[0] and ":" in above:

@@ -105,7 +105,7 @@ def _field(line: SourceLine) -> Iterator[_Row]:
         yield from (_Row(text, 2, None) for text in values)
         yield _Row(f"]{to}", 1, None, "closes")
     else:
-        spans = [line.place(span) for span in entry.value_spans]
+        spans = line.value_spans
         opened = brackets.start + 1 if brackets else spans[0].start
         closed = full._replace(start=brackets.end - 1 if brackets else spans[-1].end)
         yield _Row(f"{label}: [", 1, full._replace(end=opened), "opens")

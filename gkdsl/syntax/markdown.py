@@ -1,9 +1,9 @@
 """Markdown as plain passages. Anything that Markdown would silently drop is reported."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -17,7 +17,7 @@ from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.manuscript import LinkTarget, Passage, TextRun
 from gkdsl.model.span import Source, Span
-from gkdsl.model.wording import counted, quoted
+from gkdsl.model.wording import composed, counted, quoted
 
 # A list counts twice. The parser skips what lies deeper than 20, and a page has no room for it.
 _DEEPEST = 14
@@ -63,10 +63,11 @@ def passages(source: Source, problems: Reporter) -> list[Passage]:
     tokens = parser.parse(reader.text, env)
     if deep := next((token for token in tokens if token.level > _DEEPEST and token.map), None):
         message = "Lists and quotes are nested too deeply here."
-        raise DiagnosticError(
-            "limit", message, reader.lines(deep.map), "Lists can be at most six deep."
-        )
-    read = [reader.passage(node, reader.lines(None)) for node in _blocks(tokens).children]
+        hint = "Lists can be at most six deep."
+        raise DiagnosticError("limit", message, reader.lines(deep.map), hint)
+    # Emphasis can nest without limit, so it is kept out of the tree.
+    tree = SyntaxTreeNode([t.copy(children=None, meta={"inline": t.children}) for t in tokens])
+    read = [reader.passage(node, reader.lines(None)) for node in tree.children]
     unused = [one for name, one in env.get("references", {}).items() if name not in reader.labels]
     for one in (*unused, *env.get("duplicate_refs", ())):
         message = "This line gives an address that no link uses, so it is not printed."
@@ -84,11 +85,6 @@ def _stop_if_huge(source: Source, state: StateBlock | StateInline, *_: object) -
         )
         raise DiagnosticError("limit", message, Span(source, 0, 0), "Split it into two books.")
     return False
-
-
-def _blocks(tokens: Sequence[Token]) -> SyntaxTreeNode:
-    """The tree of blocks. Emphasis can nest without limit, so it is kept out of the tree."""
-    return SyntaxTreeNode([t.copy(children=None, meta={"inline": t.children}) for t in tokens])
 
 
 def _comments(text: str) -> Iterator[tuple[int, int | None]]:
@@ -125,9 +121,7 @@ def _comment_ends(text: str) -> dict[int, int | None]:
 class _Reader:
     def __init__(self, source: Source, text: str, problems: Reporter) -> None:
         self._source, self._problems = source, problems
-        self._starts = [0]
-        for line in source.text.split("\n"):
-            self._starts.append(self._starts[-1] + len(line) + 1)
+        self._starts = [0, *accumulate(len(line) + 1 for line in source.text.split("\n"))]
         self.labels: set[str] = set()
         self._lines, self._line_numbers = [""], [0]  # with no comments, and where each began
         self._take_lines(text)
@@ -167,7 +161,7 @@ class _Reader:
     def passage(self, node: SyntaxTreeNode, around: Span) -> Passage:
         at = self.lines(node.map) if node.map else around
         if node.type in ("fence", "code_block"):
-            return Passage("pre", at, [_run(node.content.rstrip("\n").expandtabs(4))])
+            return Passage("pre", at, [TextRun(composed(node.content.rstrip("\n").expandtabs(4)))])
         if node.type == "tr" and node.map:
             self._check_row(self._lines[node.map[0]], len(node.children), at)
         inline = [t for c in node.children if c.type == "inline" for t in c.meta["inline"] or ()]
@@ -211,7 +205,7 @@ class _Reader:
                 yield TextRun(caption, (), link, _address(token, "src", at))
             elif words := _words(token):
                 code = ["code"] if token.type == "code_inline" else []
-                yield _run(words)._replace(styles=tuple(sorted({*styles, *code})), link=link)
+                yield TextRun(composed(words), tuple(sorted({*styles, *code})), link)
 
 
 def _words(token: Token) -> str:
@@ -221,10 +215,6 @@ def _words(token: Token) -> str:
     if token.type == "html_inline" and re.fullmatch(r"(?i)<br */?>", token.content):
         return "\n"
     return _BREAKS.get(token.type, token.content)
-
-
-def _run(words: str) -> TextRun:
-    return TextRun(unicodedata.normalize("NFC", words))
 
 
 def _address(token: Token, name: str, around: Span) -> LinkTarget:

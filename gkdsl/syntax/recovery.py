@@ -47,10 +47,10 @@ class Recovery:
         else:
             self.position = len(self.mask)
         if len(self.mistakes) == reported:
-            self.parse_whole(Span(self.source, start, self.position), declarations, count)
+            self.parse_record(Span(self.source, start, self.position), declarations, count)
         return self.position
 
-    def parse_whole(self, span: Span, declarations: list[Declaration], count: int) -> None:
+    def parse_record(self, span: Span, declarations: list[Declaration], count: int) -> None:
         """Parses a record whose lines are each valid, to find any error in how they join."""
         try:
             declarations[count:] = grammar.parse_declarations(span.text, self.source, span.start)
@@ -130,15 +130,12 @@ class Recovery:
         kind, id_ = self.words(_FIRST_WORDS, piece)
         return Declaration(kind, id_, None, None, (), piece, broken=True) if kind and id_ else None
 
-    def words(self, pattern: re.Pattern[str], piece: Span) -> tuple[Word | None, Word | None]:
-        found = pattern.match(self.mask, piece.start, piece.end)
-        first, second = (
-            Word(found[n].lower(), Span(self.source, *found.span(n)))
-            if found and found[n]
-            else None
-            for n in (1, 2)
-        )
-        return first, second
+    def words(self, pattern: re.Pattern[str], piece: Span) -> list[Word | None]:
+        """The words that a pattern's two groups match at the start of a piece."""
+        if not (found := pattern.match(self.mask, piece.start, piece.end)):
+            return [None, None]
+        places = ((found[n], Span(self.source, *found.span(n))) for n in (1, 2))
+        return [Word(text.lower(), span) if text else None for text, span in places]
 
     def body(self, opener: Span | None) -> list[SourceLine | None]:
         lines: list[SourceLine | None] = []
@@ -165,9 +162,8 @@ class Recovery:
         # A second colon outside the brackets may be another field's.
         if verb is None or re.sub(r"\([^()]*+\)?", "", self.masked_text(span)).count(":") > 1:
             return None
-        return SourceLine(
-            Entry(field and verb, field or verb, values, span, broken=True), self.source
-        )
+        entry = Entry(field and verb, field or verb, values, span, broken=True)
+        return SourceLine(entry, self.source)
 
     def lines_of_entry(self) -> list[Span]:
         """A field's line, with the lines that a bracket or a trailing comma joins to it."""
@@ -198,12 +194,8 @@ class Recovery:
 
         Each line of a list in square brackets can have an error of its own.
         """
-        first, last = self.masked_text(lines[0]), self.masked_text(lines[-1])
-        if (
-            len(lines) > 1
-            and first.endswith(":")
-            and not self.masked_text(lines[1]).startswith("[")
-        ):
+        first, *others = map(self.masked_text, lines)
+        if others and first.endswith(":") and not others[0].startswith("["):
             hint = "Put `[` after the colon, and `]` after the last entry."
             error = syntax_error("A list on several lines goes in `[ ]`.", lines[0], hint)
         span = lines[0].through(lines[-1])
@@ -212,21 +204,19 @@ class Recovery:
             start = lines[0].start + text.index("[")
             opener = Span(self.source, start, start + 1)
             closing = line_after(span, "]") if len(lines) > 1 else after(span, "]")
-            error = syntax_error(
-                "This `[` is never closed.", opener, "Add the missing `]`.", closing
-            )
-        if not (first.endswith("[") and last == "]" and _FIELD.match(first)):
+            hint = "Add the missing `]`."
+            error = syntax_error("This `[` is never closed.", opener, hint, closing)
+        if not (first.endswith("[") and others[-1:] == ["]"] and _FIELD.match(first)):
             self.report(error)
             return ()
         values: list[Value] = []
-        lines_are_valid = True
+        reported = len(self.mistakes)
         for line in lines[1:-1]:
             try:
                 values += _parse_entry(line, "field: [", "\n]").values
             except DiagnosticError as line_error:
-                lines_are_valid = False
                 self.report(line_error)
-        if lines_are_valid:
+        if len(self.mistakes) == reported:
             self.report(error)
         return tuple(values)
 

@@ -63,29 +63,22 @@ class YamlDocument:
         return Span(self.source, 0, 1)
 
     def _read(self, events: Iterator[Any]) -> None:
-        documents = 0
-        for event in events:
-            if isinstance(event, yaml.DocumentStartEvent):
-                documents += 1
-                data = self._node(next(events), events, ())
-                if documents == 1:
-                    self.data = data
-                elif data is not None:
-                    message = "A second document starts here, and a file holds only one."
-                    raise DiagnosticError(
-                        "yaml", message, self._span(event), source_advice("Delete the `---` line.")
-                    )
+        starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
+        for number, start in enumerate(starts):
+            data = self._node(next(events), events, ())
+            if number == 0:
+                self.data = data
+            elif data is not None:
+                message = "A second document starts here, and a file holds only one."
+                hint = source_advice("Delete the `---` line.")
+                raise DiagnosticError("yaml", message, self._span(start), hint)
 
     def _node(self, event: Any, events: Iterator[Any], path: _Path) -> Any:
         span = self._values[path] = self._span(event)
         if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
             message = "YAML's aliases, anchors and tags (`*`, `&`, `!`) are not supported."
-            raise DiagnosticError(
-                "yaml",
-                message,
-                span,
-                source_advice("Write the value in full, in quotes if it is text."),
-            )
+            hint = source_advice("Write the value in full, in quotes if it is text.")
+            raise DiagnosticError("yaml", message, span, hint)
         if isinstance(event, yaml.ScalarEvent):
             return self._scalar(event, span)
         if len(path) >= limits.NESTING:
@@ -105,10 +98,9 @@ class YamlDocument:
                 raise DiagnosticError("yaml", "A key must be a plain word.", span)
             inner = (*path, event.value)
             if event.value in pairs:
+                message = f"{quoted(event.value)} is given twice."
                 hint = f"The first is at {self._keys[inner].place}. Keep one."
-                raise DiagnosticError(
-                    "duplicate-key", f"{quoted(event.value)} is given twice.", span, hint
-                )
+                raise DiagnosticError("duplicate-key", message, span, hint)
             self._keys[inner] = span
             pairs[event.value] = self._node(next(events), events, inner)
         return pairs
@@ -160,29 +152,24 @@ def _with_value(old: YamlDocument, section: str, key: str, value: str) -> YamlDo
     data = old.data or {}
     kept = {name: one for name, one in (data.get(section) or {}).items() if name != key}
     wanted = kept | ({key: YamlDocument(Source("", text)).data} if value else {})
-    edit = _assignment(old, section, key, text) if value else _removal(old, section, key)
+    line = old.at([section, key], key=True).through(old.at([section, key]))
+    edit = _assignment(old, section, key, text) if value else removal(line)
     # YAML has many layouts, so the result is read back before it is trusted.
     with suppress(DiagnosticError):
         new = YamlDocument(Source(old.source.name, apply_replacements(old.source, [edit])))
         if new.data in (data | {section: wanted}, data | {section: wanted or None}):
             return new
     message = f"`{key}` cannot be saved, because of the way that `{section}` is laid out."
-    raise DiagnosticError(
-        "unwritable", message, old.at([section], key=True), "Change it in the file."
-    )
-
-
-def _removal(document: YamlDocument, section: str, key: str) -> Replacement:
-    return removal(document.at([section, key], key=True).through(document.at([section, key])))
+    at = old.at([section], key=True)
+    raise DiagnosticError("unwritable", message, at, "Change it in the file.")
 
 
 def _assignment(document: YamlDocument, section: str, key: str, text: str) -> Replacement:
     source, end = document.source, document.source.line_end
     if section not in (document.data or {}):
         line_break = "" if source.text[-1:] in ("", "\n") else end
-        return insertion(
-            source, len(source.text), f"{line_break}{section}:{end}  {key}: {text}{end}"
-        )
+        added = f"{line_break}{section}:{end}  {key}: {text}{end}"
+        return insertion(source, len(source.text), added)
     others, start = document.data[section] or {}, document.at([section])
     if key in others:
         return Replacement(document.at([section, key]), text)
@@ -193,6 +180,5 @@ def _assignment(document: YamlDocument, section: str, key: str, text: str) -> Re
         return insertion(source, source.end_of_line(heading.end), f"{end}  {key}: {text}")
     last = [section, list(others)[-1]]
     indent = indent_at(source, document.at(last, key=True).start)
-    return insertion(
-        source, source.end_of_line(document.at(last).end), f"{end}{indent}{key}: {text}"
-    )
+    place = source.end_of_line(document.at(last).end)
+    return insertion(source, place, f"{end}{indent}{key}: {text}")
