@@ -3,8 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from gkdsl.model import limits
@@ -68,15 +67,24 @@ class Reporter(ABC):
     def note(self, code: str, message: str, at: Span | str = "", hint: Hint = "") -> None:
         self.add(Diagnostic(code, message, at, hint, "note"))
 
-    @contextmanager
-    def catching(self) -> Iterator[None]:
+    def catching(self) -> "_Catching":
         """Reports a `DiagnosticError` and goes on with the work after the block."""
-        try:
-            yield
-        except DiagnosticError as error:
-            self.add(error.diagnostic)
-        except AlreadyReported:
-            pass
+        return _Catching(self)
+
+
+class _Catching:
+    """A class and not a generator, so that mypy sees from `__exit__` that it swallows errors."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        self._reporter = reporter
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, DiagnosticError):
+            self._reporter.add(error.diagnostic)
+        return isinstance(error, (DiagnosticError, AlreadyReported))
 
 
 class DiagnosticList(Reporter):
