@@ -33,16 +33,14 @@ def national_card(
     unit: National, role: str, blocks: Sequence[Block], legend: Sequence[str], scope: Scope
 ) -> Card:
     nations = [scope.unit(("nation", id_), Nation) for id_ in unit.nations]
+    notes = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
     return Card(
         id=unit.id,
         title=unit.name,
         subtitle=" · ".join([*(nation.name for nation in nations), role, *origin_words(unit)]),
         color=color_of(nations),
         badge=None,
-        blocks=[
-            *with_unique_tracks(blocks),
-            *([Prose([Stat("Notes", unit.notes)])] if unit.notes else []),
-        ],
+        blocks=[*with_unique_tracks(blocks), *notes],
         footer=" · ".join(filter(None, [*legend, provenance(unit)])),
         short_footer=legend[0] if legend else "",
     )
@@ -52,9 +50,8 @@ def grid(rows: Sequence[Row], notes: Sequence[str] = ()) -> Grid:
     """A table of rows. The fullest row gives the columns their order."""
     fullest_first = sorted(rows, key=len, reverse=True)
     headings = list(dict.fromkeys(heading for row in fullest_first for heading in row))
-    return Grid(
-        headings, [[row.get(heading, "") for heading in headings] for row in rows], "", notes
-    )
+    cells = [[row.get(heading, "") for heading in headings] for row in rows]
+    return Grid(headings, cells, notes=notes)
 
 
 def written(unit: Unit, field: str, words: str) -> str:

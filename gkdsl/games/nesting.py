@@ -44,9 +44,8 @@ class _Nesting:
             if given["id"] and given.get("kind", self._kind) == self._kind:
                 yield given["id"], at, depth
                 if own := given.get(self._field):
-                    yield from self._groups(
-                        zip(own, places_inside(own, at), strict=True), depth + 1
-                    )
+                    own_lines = zip(own, places_inside(own, at), strict=True)
+                    yield from self._groups(own_lines, depth + 1)
 
     def _walk(self, start: str) -> None:
         # A stack of our own, since the depth is not known to be safe yet.

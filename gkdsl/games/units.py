@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from gkdsl.games.interface import Scope
+from gkdsl.games.interface import Scope, U
 from gkdsl.model.diagnostic import DiagnosticList
 from gkdsl.model.record import Record
 from gkdsl.model.unit import NEUTRAL_COLOR, Nation, Unit
@@ -37,6 +37,10 @@ def as_an_example(record: Record, scope: Scope) -> Iterator[None]:
     for one in found.all:
         is_soft = record.layer.is_library and one.severity == "error"
         scope.problems.add(one._replace(severity="warning") if is_soft else one)
+
+
+def every(scope: Scope, kind: str, of: type[U]) -> list[U]:
+    return [scope.unit((kind, id_), of) for id_ in scope.ids(kind)]
 
 
 def provenance(unit: Unit) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby
 from gkdsl.games.blood_sweat_tears.deck import SUITS, Deal, PlayingCard, card_name
 from gkdsl.games.blood_sweat_tears.odds import Resilience, resilience, short_range
 from gkdsl.games.blood_sweat_tears.units import Base, Fire, Platoon, Section, Weapon
-from gkdsl.games.cards import NAME, Row, grid, national_card, written
+from gkdsl.games.cards import NAME, National, Row, grid, national_card, written
 from gkdsl.games.interface import Armies, Scope
 from gkdsl.model.armies import Branch
 from gkdsl.model.card import (
@@ -33,10 +33,10 @@ _HEADINGS = (
     Heading("#"),
     Heading("Base", wide=True, strong=True),
     Heading("Weapon", wide=True),
-    Heading("Stationary", strong=True),
-    Heading("Moving", strong=True),
-    Heading("Close", strong=True),
+    *(Heading(label, strong=True) for label in ("Stationary", "Moving", "Close")),
 )
+_UNITS = (Heading("#"), Heading("Unit", wide=True, strong=True), Heading("Acts on", wide=True))
+_TO_HIT = (Heading("A marked base that is", wide=True), Heading("Is hit on", strong=True))
 _CLOSE = Heading("Close combat", strong=True)
 _FIRE = "Fire is markers at short range / range in cm / markers at long range."
 _POKER, _COUNTER = (63.5, 88.9), (20.0, 20.0)
@@ -54,7 +54,7 @@ def cards(unit: Unit, scope: Scope) -> list[Card]:
     if isinstance(unit, Section):
         # Its platoon prints it, once for each playing card.
         printed_already = unit.id in scope.once(Deal).in_a_platoon
-        return [] if printed_already else [_section_card(unit, unit.playing_card, "Section", scope)]
+        return [] if printed_already else [_section_card(unit, unit.playing_card, scope)]
     if not isinstance(unit, Platoon):
         return []
     leader = _leader_card(unit, scope)
@@ -62,16 +62,10 @@ def cards(unit: Unit, scope: Scope) -> list[Card]:
     for number, member in enumerate(unit.sections, 1):
         if member.id:
             section = scope.unit(("section", member.id), Section)
-            card = _section_card(section, member.playing_card, "Section", scope)
-            label = f"{unit.name}, unit {number}"
-            found.append(
-                card._replace(id=f"{unit.id}-{member.id}", color=leader.color, label=label)
-            )
+            card = _section_card(section, member.playing_card, scope)
+            id_, label = f"{unit.id}-{member.id}", f"{unit.name}, unit {number}"
+            found.append(card._replace(id=id_, color=leader.color, label=label))
     return found
-
-
-def _legend(scope: Scope) -> list[str]:
-    return [f"Fire: markers within {short_range(scope)} cm / range in cm / markers at long range"]
 
 
 def _special_rules(bases: Iterable[str | None], scope: Scope) -> list[Stat]:
@@ -88,7 +82,11 @@ def _words(card: PlayingCard | None) -> str:
     return card_name(card) if card else BLANK
 
 
-def _identified(card: Card, identifier: PlayingCard | None) -> Card:
+def _card(
+    unit: National, role: str, blocks: list[Block], identifier: PlayingCard | None, scope: Scope
+) -> Card:
+    legend = f"Fire: markers within {short_range(scope)} cm / range in cm / markers at long range"
+    card = national_card(unit, role, blocks, [legend], scope)._replace(back=_back(scope))
     if identifier is None:
         return card._replace(badge=Stat("Card", BLANK))
     label = f"Pack {identifier.deck}" if identifier.deck > 1 else ""
@@ -111,30 +109,18 @@ def _base_row(count: int, id_: str | None, scope: Scope) -> list[str]:
 
 
 def _back(scope: Scope) -> list[Block]:
-    rows = [
-        [r["situation"] or "", f"{r['d6_needed']}+"]
-        for r in scope.rules.table("to_hit").rows
-        if r["is_action"]
-    ]
+    actions = (row for row in scope.rules.table("to_hit").rows if row["is_action"])
+    rows = [[row["situation"] or "", f"{row['d6_needed']}+"] for row in actions]
     results = [
         f"{r['d6_min']}{'–' + str(r['d6_max']) if r['d6_max'] != r['d6_min'] else ''} {r['result']}"
         for r in scope.rules.table("hit_resolution").rows
     ]
-    return [
-        Grid(
-            [Heading("A marked base that is", wide=True), Heading("Is hit on", strong=True)], rows
-        ),
-        Prose([Stat("Roll each hit again.", ", ".join(results) + ".")]),
-    ]
+    return [Grid(_TO_HIT, rows), Prose([Stat("Roll each hit again.", ", ".join(results) + ".")])]
 
 
-def _section_card(
-    section: Section, identifier: PlayingCard | None, role: str, scope: Scope
-) -> Card:
-    strength = [
-        Stat("Bases", or_blank(section.total_bases)),
-        Stat("Close combat", or_blank(section.close_combat)),
-    ]
+def _section_card(section: Section, identifier: PlayingCard | None, scope: Scope) -> Card:
+    bases, close_combat = or_blank(section.total_bases), or_blank(section.close_combat)
+    strength = [Stat("Bases", bases), Stat("Close combat", close_combat)]
     moves = scope.rules.table("movement")
     paces = [
         Stat(name, str(moves.cell("cm", rule=rule)))
@@ -152,20 +138,14 @@ def _section_card(
         for line in section.bases
         for _ in range(line.count)
     ]
+    type_ = Panel("Command", [Stat("Type", or_blank(section.command_type))], True)
     blocks: list[Block] = [
-        Panels(
-            [
-                Panel("Command", [Stat("Type", or_blank(section.command_type))], True),
-                Panel("Strength", strength),
-                Panel("Movement in cm", paces),
-            ]
-        ),
+        Panels([type_, Panel("Strength", strength), Panel("Movement in cm", paces)]),
         Grid(_HEADINGS, [_base_row(line.count, line.id, scope) for line in section.bases]),
         *([Prose(rules)] if rules else []),
         Tracks("Kills", kills),
     ]
-    card = national_card(section, role, blocks, _legend(scope), scope)
-    return _identified(card._replace(back=_back(scope)), identifier)
+    return _card(section, "Section", blocks, identifier, scope)
 
 
 def _units(platoon: Platoon) -> Grid:
@@ -174,12 +154,7 @@ def _units(platoon: Platoon) -> Grid:
         [str(number), or_blank(member.name), _words(member.playing_card)]
         for number, member in enumerate(platoon.sections, 1)
     ]
-    headings = [
-        Heading("#"),
-        Heading("Unit", wide=True, strong=True),
-        Heading("Acts on", wide=True),
-    ]
-    return Grid(headings, rows)
+    return Grid(_UNITS, rows)
 
 
 def _leader_card(platoon: Platoon, scope: Scope) -> Card:
@@ -190,26 +165,8 @@ def _leader_card(platoon: Platoon, scope: Scope) -> Card:
         *([Prose(rules)] if rules else []),
         Tracks("Kills", [Track("Leader", resilience(platoon.leader, scope).kills)]),
     ]
-    card = national_card(platoon, "Platoon leader", blocks, _legend(scope), scope)
-    card = card._replace(back=_back(scope), label=f"{platoon.name}, leader")
-    return _identified(card, next(iter(platoon.leader_cards), None))
-
-
-def _roster(platoon: Platoon, scope: Scope) -> Sheet:
-    card = national_card(platoon, "Roster", [_units(platoon)], (), scope)
-    summary = national_card(platoon, "Summary", (), (), scope).subtitle
-    return Sheet(card.title, card.subtitle, card.color, card.blocks, summary_subtitle=summary)
-
-
-def _organisation(platoon: Platoon, scope: Scope) -> Branch:
-    key = ("base", platoon.leader) if platoon.leader else None
-    name = scope.record(key).name if key else BLANK
-    branches = [Branch(key, name, 1, "", _acts_on(platoon.leader_cards))]
-    for id_, alike in groupby(platoon.sections, key=lambda member: member.id):
-        cards = [member.playing_card for member in alike]
-        branches.append(_sections(id_, cards, scope))
-    bases = counted(platoon.total_bases, "base") if platoon.total_bases else ""
-    return Branch(platoon.record.key, platoon.name, 1, "", bases, tuple(branches))
+    card = _card(platoon, "Platoon leader", blocks, next(iter(platoon.leader_cards), None), scope)
+    return card._replace(label=f"{platoon.name}, leader")
 
 
 def _sections(id_: str | None, cards: list[PlayingCard | None], scope: Scope) -> Branch:
@@ -275,19 +232,13 @@ def _holders(units: Sequence[Unit]) -> Iterator[tuple[PlayingCard | None, str, s
 
 
 def activation_deck(units: Sequence[Unit]) -> list[Piece]:
-    deck = [
-        Piece(
-            f"deck-{card.deck}-{card.suit}-{card.rank.lower()}",
-            title,
-            text + (f" (pack {card.deck})" if card.deck > 1 else ""),
-            _BLACK if card.suit in SUITS["axis"] else _RED,
-            _POKER,
-            card.suit,
-            card.rank,
-        )
-        for card, title, text in _holders(units)
-        if card
-    ]
+    deck = []
+    for card, title, text in _holders(units):
+        if card:
+            id_ = f"deck-{card.deck}-{card.suit}-{card.rank.lower()}"
+            pack = f" (pack {card.deck})" if card.deck > 1 else ""
+            color = _BLACK if card.suit in SUITS["axis"] else _RED
+            deck.append(Piece(id_, title, text + pack, color, _POKER, card.suit, card.rank))
     return [*deck, Piece("deck-joker", "Joker", "", "#6b5320", _POKER, "star")]
 
 
@@ -305,7 +256,18 @@ class BloodSweatTearsArmies(Armies):
     ) -> tuple[Sheet, list[tuple[Unit, Card]]] | None:
         if not isinstance(unit, Platoon):
             return None
-        return _roster(unit, scope), [(unit, card) for card in cards(unit, scope)]
+        own = national_card(unit, "Roster", [_units(unit)], (), scope)
+        summary = national_card(unit, "Summary", (), (), scope).subtitle
+        roster = Sheet(own.title, own.subtitle, own.color, own.blocks, summary_subtitle=summary)
+        return roster, [(unit, card) for card in cards(unit, scope)]
 
     def organisation(self, unit: Unit, scope: Scope) -> Branch | None:
-        return _organisation(unit, scope) if isinstance(unit, Platoon) else None
+        if not isinstance(unit, Platoon):
+            return None
+        key = ("base", unit.leader) if unit.leader else None
+        name = scope.record(key).name if key else BLANK
+        branches = [Branch(key, name, 1, "", _acts_on(unit.leader_cards))]
+        for id_, alike in groupby(unit.sections, key=lambda member: member.id):
+            branches.append(_sections(id_, [member.playing_card for member in alike], scope))
+        bases = counted(unit.total_bases, "base") if unit.total_bases else ""
+        return Branch(unit.record.key, unit.name, 1, "", bases, tuple(branches))

@@ -32,12 +32,10 @@ class Resilience(NamedTuple):
     @property
     def rule(self) -> str:
         removal = f"removed by {counted(self.kills, 'Kill')}."
+        if not self.extra_dice:
+            return removal
         more = counted(self.extra_dice, "more die", "more dice")
-        return (
-            f"rolls {more} than it has fire markers, and is {removal}"
-            if self.extra_dice
-            else removal
-        )
+        return f"rolls {more} than it has fire markers, and is {removal}"
 
 
 def resilience(base: str | None, scope: Scope) -> Resilience:
@@ -71,20 +69,15 @@ class BloodSweatTearsCombat(Combat):
         for base in bases:
             volleys = dict(_volleys(base, options["markers"], scope))
             if None in volleys.values():
-                notes.append(
-                    f"{base.name} has figures that are `?`. "
-                    "Supply them, or give the number of markers."
-                )
+                remedy = "Supply them, or give the number of markers."
+                notes.append(f"{base.name} has figures that are `?`. {remedy}")
             for takes_fire, names in (targets or {Resilience(): [target.name]}).items():
                 against = names[0] if len(names) == 1 else f"{names[0]} or the like"
-                who = {"base": base.id, "name": base.name, "against": against}
-                rows += [
-                    {**who, **row} for row in _rows(volleys, options["cover"], takes_fire, scope)
-                ]
+                who: Row = {"base": base.id, "name": base.name, "against": against}
+                rows += [who | row for row in _rows(volleys, options["cover"], takes_fire, scope)]
         if not rows:
-            raise DiagnosticError(
-                "no-odds", f"{attacker.name} has no figures to fire with.", hint=notes[-1]
-            )
+            message = f"{attacker.name} has no figures to fire with."
+            raise DiagnosticError("no-odds", message, hint=notes[-1])
         title = f"{attacker.name} against {target.name}"
         keys = ("name", *(["against"] if len(targets) > 1 else []), "fire", "action")
         return Odds(title, dict(options), keys, _OUTCOMES, rows, notes, chances=("removed",))

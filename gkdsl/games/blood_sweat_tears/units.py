@@ -1,7 +1,6 @@
 """Weapons, bases, sections and platoons."""
 
 from dataclasses import dataclass
-from itertools import chain, repeat
 
 from gkdsl.games.blood_sweat_tears.deck import MOST_SECTIONS, Deal, PlayingCard, side_of
 from gkdsl.games.cards import National, national_fields
@@ -113,6 +112,7 @@ def build_section(record: Record, scope: Scope) -> Section:
         base = scope.unit(("base", given["id"]), Base) if given["id"] else None
         name, markers = (base.name, base.close_combat) if base else (None, None)
         lines.append(BaseLine(given["id"], name, given.get("count", 1), markers))
+    close_combat = [line.close_combat and line.count * line.close_combat for line in lines]
     deal = scope.once(Deal)
     if record.layer.is_project and record.id not in deal.in_a_platoon:
         _check_side(record, scope)
@@ -121,9 +121,7 @@ def build_section(record: Record, scope: Scope) -> Section:
         command_type=record.text("command_type"),
         bases=tuple(lines),
         total_bases=known_sum([line.count if line.id else None for line in lines]),
-        close_combat=known_sum(
-            [line.close_combat and line.count * line.close_combat for line in lines]
-        ),
+        close_combat=known_sum(close_combat),
         playing_card=next(iter(deal.hand(record)), None),
     )
 
@@ -131,7 +129,7 @@ def build_section(record: Record, scope: Scope) -> Section:
 def build_platoon(record: Record, scope: Scope) -> Platoon:
     _check_side(record, scope)
     hand = scope.once(Deal).hand(record)
-    cards = chain(hand[2:], repeat(None))
+    cards = iter(hand[2:])
     ids = [
         given["id"] for given in record.entries("sections") for _ in range(given.get("count", 1))
     ]
@@ -140,18 +138,17 @@ def build_platoon(record: Record, scope: Scope) -> Platoon:
             f"A pack of cards has room for {MOST_SECTIONS} sections in a platoon, not {len(ids)}."
         )
         scope.problems.error("limit", message, record.at("sections"), "Split the platoon.")
-    sections = [scope.unit(("section", id_), Section) if id_ else None for id_ in ids]
+    members, bases = [], []
+    for id_ in ids:
+        section = scope.unit(("section", id_), Section) if id_ else None
+        members.append(Member(id_, section.name if section else None, next(cards, None)))
+        bases.append(section.total_bases if section else None)
     return Platoon(
         **national_fields(record),
         leader=record.text("leader"),
         leader_cards=tuple(hand[:2]),
-        sections=tuple(
-            Member(id_, section.name if section else None, next(cards))
-            for id_, section in zip(ids, sections, strict=True)
-        ),
-        total_bases=known_sum(
-            [1, *(section.total_bases if section else None for section in sections)]
-        ),
+        sections=tuple(members),
+        total_bases=known_sum([1, *bases]),
     )
 
 

@@ -11,12 +11,7 @@ from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.quality import LEVELS
 from gkdsl.games.gear_krieg.parts.service import Buyer, Costed, InService, available, check_service
 from gkdsl.games.gear_krieg.parts.weapons import Range
-from gkdsl.games.gear_krieg.pricing.formula import (
-    Formula,
-    formula_in_force,
-    formula_named,
-    house_formula,
-)
+from gkdsl.games.gear_krieg.pricing import formula
 from gkdsl.games.gear_krieg.pricing.silhouette import unknown_arcs, unknown_reinforcement
 from gkdsl.games.gear_krieg.vehicles.design import Design, design_of, kph_per_mp, movement_points
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -52,7 +47,7 @@ class GearKriegDesign(DesignHelp):
             gear = kit.equipment(unit.equipment if isinstance(unit, Squad) else unit.gear)
             return ("mounted",) if any(thing.movement for thing in gear) else ("foot",)
         if isinstance(unit, Vehicle):
-            return tuple(mode for mode in ("walk", "ground") if mode in unit.record)
+            return tuple(unit.speeds)
         return {"gun": ("towed",), "aircraft": ("air",)}.get(unit.kind, ())
 
     def in_service(self, unit: Unit, year: int, nation: str | None = None) -> bool:
@@ -64,9 +59,8 @@ class GearKriegDesign(DesignHelp):
         usual = unit.year if "year" in record else 0
         entries = (entry for entry in record.entries("nation") if nation in (None, entry["id"]))
         starts = [entry.get("year", usual) for entry in entries] or [usual]
-        by_the_table = (
-            available(unit.availability, year) if isinstance(unit, (Vehicle, Gun)) else None
-        )
+        table = unit.availability if isinstance(unit, (Vehicle, Gun)) else ()
+        by_the_table = available(table, year)
         if any(start is not None and start <= year for start in starts):
             return by_the_table is not False
         return None in starts and bool(by_the_table)
@@ -114,19 +108,16 @@ class GearKriegDesign(DesignHelp):
 
     def fitting(self, units: Sequence[Unit], scope: Scope, to: str | None) -> Fitting:
         if to:
-            formula = formula_named(house_formula(scope.rules) or _FORMULA_FOR[to], scope)
+            name = formula.house_formula(scope.rules) or _FORMULA_FOR[to]
+            chosen = formula.formula_named(name, scope)
         else:
-            formula = formula_in_force(scope)
+            chosen = formula.formula_in_force(scope)
         # From its design, since the cost of a variant may be tied to its parent's printed one.
-        designs = {
-            unit: design_of(unit.record, scope) for unit in units if isinstance(unit, Vehicle)
-        }
-        ledgers: dict[Unit, Term | None] = {
-            unit: _ledger(design, formula) for unit, design in designs.items()
-        }
-        return Fitting(
-            "vehicle", formula.name, ledgers, sorted(formula.parameters([*designs.values()]))
-        )
+        vehicles: list[Unit] = [unit for unit in units if isinstance(unit, Vehicle)]
+        designs = {unit: design_of(unit.record, scope) for unit in vehicles}
+        ledgers = {unit: _ledger(design, chosen) for unit, design in designs.items()}
+        parameters = sorted(chosen.parameters([*designs.values()]))
+        return Fitting("vehicle", chosen.name, ledgers, parameters)
 
     def from_real_measure(self, value: Exact, unit: str, scope: Scope) -> int | None:
         return movement_points(value, unit, scope) if unit in compatible_units("kph") else None
@@ -144,7 +135,7 @@ def _vehicle_figures(unit: Vehicle) -> Iterator[tuple[str, str]]:
         yield "crew", _starred(counted(unit.actions, "Action"), "actions", unit.assumed)
     if unit.armor and len(record.parts("armor") or ()) == 1:
         yield "armor", f"{unit.armor.light}/{unit.armor.heavy}/{unit.armor.overkill}"
-    for name, speed in (("walk", unit.walk), ("ground", unit.ground)):
+    for name, speed in unit.speeds.items():
         if speed and "kph" in (record.parts(name) or ()):
             yield name, f"{speed.combat}/{speed.top} MP"
 
@@ -161,10 +152,9 @@ def _squad_figures(unit: Squad) -> Iterator[tuple[str, str]]:
 
 def _up_and_down(
     record: Record, field: str, now: Exact | None, by: Exact = 1
-) -> list[DesignChange]:
-    return (
-        [] if now is None else [DesignChange(record, field, now, now + step) for step in (-by, by)]
-    )
+) -> Iterator[DesignChange]:
+    if now is not None:
+        yield from (DesignChange(record, field, now, now + step) for step in (-by, by))
 
 
 def _multiples(
@@ -174,11 +164,9 @@ def _multiples(
     given = record.figures(field) or {}
     if (now := given.get(base)) is not None:
         regular = all(given.get(part) in (None, now * n) for part, n in times.items())
+        before = {base: now} if regular else given
         for new in (now - 1, now + 1):
-            before = {base: now} if regular else given
-            yield DesignChange(
-                record, field, before, {base: new} if regular else {**given, base: new}
-            )
+            yield DesignChange(record, field, before, {**before, base: new})
 
 
 def _vehicle_changes(unit: Vehicle, scope: Scope) -> Iterator[DesignChange]:
@@ -203,14 +191,12 @@ def _speed_changes(record: Record, mode: str, scope: Scope) -> Iterator[DesignCh
     given = record.parts(mode) or {}
     for step in (-1, 1):
         if given.get("kph") is not None:
-            yield DesignChange(
-                record, mode, given, {"kph": given["kph"] + step * kph_per_mp(scope)}
-            )
+            kph = given["kph"] + step * kph_per_mp(scope)
+            yield DesignChange(record, mode, given, {"kph": kph})
         elif given.get("top") is not None:
-            top, combat = given["top"] + step, given["combat"]
-            yield DesignChange(
-                record, mode, given, {"combat": combat and min(combat, top), "top": top}
-            )
+            top = given["top"] + step
+            combat = given["combat"] and min(given["combat"], top)
+            yield DesignChange(record, mode, given, {"combat": combat, "top": top})
 
 
 def _gun_changes(unit: Gun) -> Iterator[DesignChange]:
@@ -235,9 +221,8 @@ def _infantry_changes(unit: Squad | Hero, scope: Scope) -> Iterator[DesignChange
     if isinstance(unit, Squad):
         for field in ("engineers", "sniper"):
             yield DesignChange(record, field, record.switch(field), not record.switch(field))
-        for field in ("stamina", "movement"):
+        for field in ("stamina", "movement", "tv_per_trooper"):
             yield from _up_and_down(record, field, getattr(unit, field))
-        yield from _up_and_down(record, "tv_per_trooper", unit.tv_per_trooper)
     for field in ("troopers", "equipment") if isinstance(unit, Squad) else ("abilities", "gear"):
         yield from _list_changes(record, field, scope)
 
@@ -285,7 +270,7 @@ def _entry_changes(entry: Parts, name: str, scope: Scope) -> Iterator[tuple[Part
             yield {**entry, "carries": rest}, f"{line} without {_name(thing, (), scope)}"
 
 
-def _ledger(design: Design, formula: Formula) -> Term | None:
+def _ledger(design: Design, chosen: formula.Formula) -> Term | None:
     """A design's ledger, unless an arc or a rating is unknown: a fit could make that count."""
     lacks = unknown_arcs(design) or unknown_reinforcement(design)
-    return None if lacks else formula.estimate(design).calculation.ledger
+    return None if lacks else chosen.estimate(design).calculation.ledger

@@ -40,10 +40,9 @@ _TREE = (
     Heading("Unit", left=True),
     Heading("Formation", wide=True, strong=True),
     Heading("Its own stands", wide=True),
-    Heading("Stands"),
-    Heading("Cards"),
-    Heading("Morale"),
+    *map(Heading, ("Stands", "Cards", "Morale")),
 )
+_LINES = (Heading("#"), Heading("Unit", wide=True, strong=True), *map(Heading, ("Stands", "Cards")))
 _MODIFIER_HEADINGS = (
     Heading("Modifier", wide=True),
     Heading("", strong=True),
@@ -81,30 +80,22 @@ def _with_modifier(figure: object, modifier: int | None) -> str:
 def _stand_card(stand: Stand, scope: Scope) -> Card:
     blocks: list[Block] = [Panels(_panels(stand)), Facts(_facts(stand, scope))]
     if stand.to_hit:
-        headings = [
-            Heading("d20 to hit armor", wide=True, strong=True),
-            *(Heading(f"Class {c}", strong=True) for c in CLASSES),
-        ]
-        rows = [
-            [
-                f"{band.band.title()}, to {band.mm} mm",
-                *(str(band.scores[c] or "–") for c in CLASSES),
-            ]
-            for band in stand.to_hit
-        ]
+        headings = [Heading("d20 to hit armor", wide=True, strong=True)]
+        headings += [Heading(f"Class {c}", strong=True) for c in CLASSES]
+        rows = []
+        for band in stand.to_hit:
+            scores = (str(band.scores[c] or "–") for c in CLASSES)
+            rows.append([f"{band.band.title()}, to {band.mm} mm", *scores])
         blocks.append(Grid(headings, rows, notes=["Add the target's armor modifier to the score."]))
     blocks.append(Tracks("Hits", [Track("To destroy", stand.hits_to_destroy or 1)]))
     legend = ["Distances in mm", f"{ASSUMED} assumed" if stand.assumed else ""]
     role = _named(stand.troop_type) + _star(stand, "troop_type")
     card = national_card(stand, role, blocks, legend, scope)
     barred = ON_THE_MOVE if stand.moves_and_fires is False else ()
-    modifiers = [
-        row
+    lines = [
+        [row["condition"], signed(row["value"]), titled(row["applies_to"] or "")]
         for row in scope.rules.table("modifiers").rows
         if row["in_chart"] and row["value"] and row["rule"] not in barred
-    ]
-    lines = [
-        [r["condition"], signed(r["value"] or 0), titled(r["applies_to"] or "")] for r in modifiers
     ]
     return card._replace(back=[Grid(_MODIFIER_HEADINGS, lines)])
 
@@ -142,11 +133,8 @@ def _facts(stand: Stand, scope: Scope) -> list[Stat]:
 
 
 def _strength(formation: Formation) -> Panels:
-    totals, morale = formation.totals, formation.morale
-    strength = [
-        Stat("Stands", or_blank(totals.stands)),
-        Stat("Order cards", or_blank(totals.cards)),
-    ]
+    stands, cards, morale = formation.totals.stands, formation.totals.cards, formation.morale
+    strength = [Stat("Stands", or_blank(stands)), Stat("Order cards", or_blank(cards))]
     panels = [Panel("Strength", strength, True)]
     if "morale" in formation.record:
         numbers = (morale.first, morale.second) if morale else (None, None)
@@ -155,7 +143,7 @@ def _strength(formation: Formation) -> Panels:
     return Panels(panels)
 
 
-def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
+def _formation_card(formation: Formation, scope: Scope) -> Card:
     rows = [
         [str(line.count), or_blank(line.name), str(line.count), ""] for line in formation.stands
     ]
@@ -164,30 +152,20 @@ def _formation_blocks(formation: Formation, scope: Scope) -> list[Block]:
         figures = (inner.stands, inner.cards) if inner else (None, None)
         totals = (or_blank(n and n * line.count) for n in figures)
         rows.append([str(line.count), or_blank(line.name), *totals])
-    headings = [
-        Heading("#"),
-        Heading("Unit", wide=True, strong=True),
-        Heading("Stands"),
-        Heading("Cards"),
-    ]
-    return [_strength(formation), *([Grid(headings, rows)] if rows else [])]
-
-
-def _formation_card(formation: Formation, scope: Scope) -> Card:
+    blocks: list[Block] = [_strength(formation), *([Grid(_LINES, rows)] if rows else [])]
     losses = [Track(or_blank(line.name), min(line.count, _MOST_BOXES)) for line in formation.stands]
     # Its morale counts the losses of the formations in it too.
     if formation.formations and formation.morale and (most := formation.morale.second):
         losses.append(Track("In all", min(most, _MOST_BOXES)))
-    blocks = [*_formation_blocks(formation, scope), *([Tracks("Lost", losses)] if losses else [])]
+    blocks += [Tracks("Lost", losses)] if losses else []
     card = national_card(formation, "Formation", blocks, (), scope)
-    stands = Stat("Stands in all.", _stands_in_all(formation, scope))
-    rules = [stands, _MORALE] if "morale" in formation.record else [stands]
-    return card._replace(back=[Prose(rules)])
+    return card._replace(back=[_stands_in_all(formation, "morale" in formation.record, scope)])
 
 
-def _stands_in_all(formation: Formation, scope: Scope) -> str:
+def _stands_in_all(formation: Formation, with_morale: bool, scope: Scope) -> Prose:
     counts = formation.totals.by_stand.items()
-    return ", ".join(f"{n} × {scope.record(('stand', id_)).name}" for id_, n in counts) or "None"
+    words = ", ".join(f"{n} × {scope.record(('stand', id_)).name}" for id_, n in counts)
+    return Prose([Stat("Stands in all.", words or "None"), *([_MORALE] if with_morale else [])])
 
 
 def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[Unit, Card]]]:
@@ -196,9 +174,8 @@ def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[
     inside = list(islice(each, limits.FIELDED_CARDS + 1))
     if len(inside) > limits.FIELDED_CARDS:
         message = f"This army would print more than {limits.FIELDED_CARDS} cards."
-        raise DiagnosticError(
-            "limit", message, army.record.span, "Print a smaller formation inside it."
-        )
+        hint = "Print a smaller formation inside it."
+        raise DiagnosticError("limit", message, army.record.span, hint)
     cards: list[tuple[Unit, Card]] = []
     for one in inside:
         label = f"{one.above}, unit {one.numeral}" if one.number else ""
@@ -209,24 +186,17 @@ def _roster_and_cards(army: Formation, scope: Scope) -> tuple[Sheet, list[tuple[
         cards.append((stand, _stand_card(stand, scope)._replace(label=label)))
     own = cards[0][1]
     tree = Grid(_TREE, [_tree_row(one) for one in inside])
-    words = [Stat("Stands in all.", _stands_in_all(army, scope))]
-    if any("morale" in one.formation.record for one in inside):
-        words.append(_MORALE)
-    return Sheet(own.title, own.subtitle, own.color, [_strength(army), tree, Prose(words)]), cards
+    words = _stands_in_all(army, any("morale" in one.formation.record for one in inside), scope)
+    return Sheet(own.title, own.subtitle, own.color, [_strength(army), tree, words]), cards
 
 
 def _tree_row(one: formations.FieldedFormation) -> list[str]:
     formation, morale = one.formation, one.formation.morale
     own = ", ".join(f"{line.count} × {or_blank(line.name)}" for line in formation.stands)
     numbers = f"{or_blank(morale.first)}/{or_blank(morale.second)}" if morale else BLANK
-    return [
-        one.numeral,
-        "›\u00a0" * len(one.number) + formation.name,
-        own,
-        or_blank(formation.totals.stands),
-        or_blank(formation.totals.cards),
-        numbers if "morale" in formation.record else "",
-    ]
+    name = "›\u00a0" * len(one.number) + formation.name
+    totals = map(or_blank, (formation.totals.stands, formation.totals.cards))
+    return [one.numeral, name, own, *totals, numbers if "morale" in formation.record else ""]
 
 
 def order_cards(units: Sequence[Unit], scope: Scope) -> list[Piece]:
@@ -240,17 +210,12 @@ def order_cards(units: Sequence[Unit], scope: Scope) -> list[Piece]:
 def _sheet(army: Formation | None, scope: Scope) -> Iterator[Piece]:
     """The arrow is ours: it points to the top of the card, and the player turns the card."""
     nations = [scope.unit(("nation", id_), Nation) for id_ in army.nations] if army else []
+    color, owner = color_of(nations) if nations else _COLOR, army.name if army else ""
     for number, row in enumerate(scope.rules.table("order_cards").rows, 1):
-        for copy in range(row["count"] or 0):
-            yield Piece(
-                f"order-{number}-{copy + 1}",
-                row["type"] or "",
-                row["effect"] or "",
-                color_of(nations) if nations else _COLOR,
-                _SIZE,
-                "arrow" if row["arrow"] else "",
-                owner=army.name if army else "",
-            )
+        title, text = row["type"] or "", row["effect"] or ""
+        emblem = "arrow" if row["arrow"] else ""
+        for copy in range(1, (row["count"] or 0) + 1):
+            yield Piece(f"order-{number}-{copy}", title, text, color, _SIZE, emblem, owner=owner)
 
 
 def parts_table(units: Sequence[Unit]) -> Grid:

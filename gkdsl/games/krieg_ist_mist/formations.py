@@ -60,9 +60,8 @@ def build_formation(record: Record, scope: Scope) -> Formation:
         by_stand.update({line.id: line.count} if line.id else {})
         counts.append(line.count if line.id else None)
     for line in inner:
-        totals = Totals(None, None, {})
-        if line.id and may_contain(record.key, "formations", line.id, scope):
-            totals = scope.unit(("formation", line.id), Formation).totals
+        formation = _inner(record, line, scope)
+        totals = formation.totals if formation else Totals(None, None, {})
         inside.append((totals.by_stand, line.count))
         counts.append(totals.stands and line.count * totals.stands)
         cards.append(totals.cards and line.count * totals.cards)
@@ -95,14 +94,8 @@ def _check_morale(record: Record, morale: Morale, stands: int | None, scope: Sco
 
 
 def _lines(record: Record, field: str, kind: str, scope: Scope) -> tuple[Line, ...]:
-    return tuple(
-        Line(
-            given["id"],
-            given["id"] and scope.record((kind, given["id"])).name,
-            given.get("count", 1),
-        )
-        for given in record.entries(field)
-    )
+    counts = ((given["id"], given.get("count", 1)) for given in record.entries(field))
+    return tuple(Line(id_, id_ and scope.record((kind, id_)).name, count) for id_, count in counts)
 
 
 class FieldedFormation(NamedTuple):
@@ -121,14 +114,13 @@ def each_fielded(outer: FieldedFormation, scope: Scope) -> Iterator[FieldedForma
     formation = outer.formation
     lines = (line for line in formation.formations for _ in range(line.count))
     for number, line in enumerate(lines, 1):
-        if inner := _inner(formation, line, scope):
-            yield from each_fielded(
-                FieldedFormation(inner, (*outer.number, number), formation.name), scope
-            )
+        if inner := _inner(formation.record, line, scope):
+            fielded = FieldedFormation(inner, (*outer.number, number), formation.name)
+            yield from each_fielded(fielded, scope)
 
 
-def _inner(outer: Formation, line: Line, scope: Scope) -> Formation | None:
-    if line.id and may_contain(outer.record.key, "formations", line.id, scope):
+def _inner(outer: Record, line: Line, scope: Scope) -> Formation | None:
+    if line.id and may_contain(outer.key, "formations", line.id, scope):
         return scope.unit(("formation", line.id), Formation)
     return None
 
@@ -141,7 +133,7 @@ def organisation(scope: Scope, id_: str) -> Branch:
         for line in formation.stands
     ]
     for line in formation.formations:
-        inner = _inner(formation, line, scope)
+        inner = _inner(formation.record, line, scope)
         one = scope.once(organisation, inner.id) if inner else None
         one = one or Branch(None, or_blank(line.name), 1, "")
         each = f"each {one.remarks}" if line.count > 1 and one.remarks else one.remarks

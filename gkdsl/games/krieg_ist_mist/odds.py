@@ -29,21 +29,23 @@ class KriegIstMistCombat(Combat):
         return {rule: row["condition"] or rule for rule, row in _fire_modifiers(scope).items()}
 
     def odds(self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope) -> Odds:
-        return _odds(attacker, target, options["modifier"] or [], scope)
+        chosen = options["modifier"] or []
+        return _odds(_stand(attacker, _TO_FIRE), _stand(target, _TO_BE_HIT), chosen, scope)
 
 
-def _odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> Odds:
-    for unit, figures in ((attacker, _TO_FIRE), (target, _TO_BE_HIT)):
-        if not isinstance(unit, Stand):
-            raise DiagnosticError(
-                "no-odds", f"`{unit.id}` is {a(unit.kind)}, and odds are between stands."
-            )
-        needed = figures if unit.target else (*figures, "troop_type")
-        if missing := [path for path in unit.unknown if path in needed]:
-            raise DiagnosticError(
-                "no-odds", f"The odds need {listed(missing)} of {unit.id}.", unit.record.span
-            )
-    assert isinstance(attacker, Stand) and isinstance(target, Stand)
+def _stand(unit: Unit, figures: Sequence[str]) -> Stand:
+    """The unit, if it is a stand and these figures of it are known."""
+    if not isinstance(unit, Stand):
+        message = f"`{unit.id}` is {a(unit.kind)}, and odds are between stands."
+        raise DiagnosticError("no-odds", message)
+    needed = figures if unit.target else (*figures, "troop_type")
+    if missing := [path for path in unit.unknown if path in needed]:
+        message = f"The odds need {listed(missing)} of {unit.id}."
+        raise DiagnosticError("no-odds", message, unit.record.span)
+    return unit
+
+
+def _odds(attacker: Stand, target: Stand, chosen: Sequence[str], scope: Scope) -> Odds:
     if "indirect" in chosen and not (attacker.ranges and attacker.ranges.indirect):
         raise DiagnosticError("bad-option", f"{attacker.name} cannot fire indirectly.")
     if attacker.moves_and_fires is False and set(chosen) & set(ON_THE_MOVE):
@@ -51,9 +53,7 @@ def _odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> 
         raise DiagnosticError("bad-option", f"{attacker.name} cannot move and fire.", hint=hint)
     on_foot = attacker.troop_type in ON_FOOT
     armor_class = target.armor_class or (CLASSES[-1] if target.target == "soft_skin" else None)
-    by_chart = target.target == "armor" or (
-        target.target in ("soft_skin", "open_spg") and not on_foot
-    )
+    by_chart = target.target in (("armor",) if on_foot else ("armor", "soft_skin", "open_spg"))
     automatic = ["armored_infantry"] if target.target == "armored_infantry" and not on_foot else []
     rows = _modifiers([*chosen, *automatic], armor_class if by_chart else None, scope)
     easier, dice = _net(rows, scope), max((row["dice"] or 1 for row in rows), default=1)
@@ -68,9 +68,8 @@ def _odds(attacker: Unit, target: Unit, chosen: Sequence[str], scope: Scope) -> 
         fire = ("indirect", lobbed) if lobbed else ("direct", attacker.ranges.direct)
         shots.append((*fire, _D10, target.d10_to_hit - easier))
     if not shots:
-        raise DiagnosticError(
-            "no-odds", f"{attacker.name} has no weapon that can hurt {target.name}."
-        )
+        message = f"{attacker.name} has no weapon that can hurt {target.name}."
+        raise DiagnosticError("no-odds", message)
     return Odds(
         title=f"{attacker.name} against {target.name}",
         settings={"modifier": [row["rule"] for row in rows]},
@@ -111,9 +110,6 @@ def _row(
 ) -> dict[str, str | int | Fraction]:
     failing = sides if needed is None else max(0, min(sides, needed - 1))
     miss = Fraction(failing, sides) ** dice
-    roll = (
-        "cannot hit"
-        if failing == sides
-        else f"{failing + 1}+ on {dice if dice > 1 else ''}d{sides}"
-    )
+    rolled = f"{dice}d{sides}" if dice > 1 else f"d{sides}"
+    roll = "cannot hit" if failing == sides else f"{failing + 1}+ on {rolled}"
     return {"range": band, "reach": f"to {mm} mm", "roll": roll, "miss": miss, "hit": 1 - miss}

@@ -85,9 +85,8 @@ def build_gun(record: Record, _scope: Scope) -> Gun:
 def build_stand(record: Record, scope: Scope) -> Stand:
     gun = scope.unit(("gun", id_), Gun) if (id_ := record.text("gun")) else None
     group = gun.group if gun and "gun_group" not in record else record.integer("gun_group")
-    modifier = (
-        record.integer("gun_modifier") if "gun_modifier" in record or not gun else gun.modifier
-    )
+    has_own_modifier = "gun_modifier" in record
+    modifier = gun.modifier if gun and not has_own_modifier else record.integer("gun_modifier")
     troop_type, target = record.text("troop_type"), _target(record)
     ranges = _ranges(record, group, bool(gun and gun.indirect), scope)
     as_target = scope.rules.table("infantry_hit").where(target=target)

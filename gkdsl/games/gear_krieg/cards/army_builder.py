@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from gkdsl.games.gear_krieg import cards
 from gkdsl.games.gear_krieg.cards import builder_options, frame, vehicle
-from gkdsl.games.gear_krieg.cards.builder_options import LineOption, combined_arguments
+from gkdsl.games.gear_krieg.cards.builder_options import LineOption
 from gkdsl.games.gear_krieg.cards.context import hero_in_words
 from gkdsl.games.gear_krieg.forces.fielding import DRUGS, has_drugs
 from gkdsl.games.gear_krieg.forces.force import Force, ForceLines, each_roster
@@ -16,7 +17,7 @@ from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
-from gkdsl.games.units import covering_nations
+from gkdsl.games.units import covering_nations, every
 from gkdsl.model import army_builder
 from gkdsl.model.army_builder import EXTRA, BuilderData, Choice, Group, Listing, Pick, Profile, Rule
 from gkdsl.model.card import BLANK, Card, Facts, Grid, Panels, Prose, Scale, Stat
@@ -43,11 +44,8 @@ _MOST_SEATS = 1000  # pairs of a vehicle and a hero who may be in it
 
 
 def builder_data(units: Sequence[Unit], scope: Scope) -> BuilderData:
-    priced = [
-        unit
-        for unit in units
-        if isinstance(unit, Costed) and not isinstance(unit, Force) and unit.tv.value is not None
-    ]
+    costed = (unit for unit in units if isinstance(unit, Costed) and not isinstance(unit, Force))
+    priced = [unit for unit in costed if unit.tv.value is not None]
     builder = _ListingBuilder(units, priced, scope)
     listings = {unit.record.key: builder.listing(unit) for unit in priced}
     return BuilderData(listings, builder_options.settings(), builder_options.limits(scope))
@@ -91,7 +89,11 @@ class _OptionPrices:
                 self._flat[one.pick] = army_builder.Price(total - self._plain, [])
 
     def _quote(self, line: Sequence[LineOption]) -> int | None:
-        return quote(self._unit, self._scope, **combined_arguments(line))
+        given: dict[str, Any] = {}
+        for option in line:
+            for name, value in option.given.items():
+                given[name] = given.get(name, []) + value if isinstance(value, list) else value
+        return quote(self._unit, self._scope, **given)
 
     def choices(self) -> dict[Pick, Choice]:
         prices = army_builder.prices(self._totals) | self._flat
@@ -136,27 +138,17 @@ class _ListingBuilder:
             grouped[group].append(self._hero(key, unit, choice) if group == "hero" else choice)
         extras, defaults = grouped.pop(EXTRA, []), dict([required] if required else [])
         category, *tags = builder_options.CATEGORIES[unit.kind]
-        return Listing(
-            category,
-            0 if required else plain,
-            _profiles(unit, scope),
-            _rules(frame.rule_records(unit, scope)),
-            [
-                Group(k, builder_options.GROUPS[k], found, defaults.get(k))
-                for k, found in grouped.items()
-            ],
-            extras,
-            tags,
-        )
+        groups = [Group(k, k.title(), found, defaults.get(k)) for k, found in grouped.items()]
+        profiles, rules = _profiles(unit, scope), _rules(frame.rule_records(unit, scope))
+        return Listing(category, 0 if required else plain, profiles, rules, groups, extras, tags)
 
     def _add_unit_options(self, unit: Costed, prices: _OptionPrices) -> list[LineOption]:
         """Adds the options of a unit that is fielded. Returns its own Quality, if known."""
         scope, own = self._scope, getattr(unit, "quality", quality.USUAL)
         costs = costs_by_quality(unit, scope) or {}
-        levels = [q for q in quality.LEVELS if own and costs[q] is not None]
-        prices.multiply_by(
-            [builder_options.quality_option(q, scope) for q in levels], own and ("quality", own)
-        )
+        levels = (level for level in quality.LEVELS if own and costs[level] is not None)
+        qualities = [builder_options.quality_option(level, scope) for level in levels]
+        prices.multiply_by(qualities, own and ("quality", own))
         prices.multiply_by(builder_options.morale_options(unit))
         fielded = self._fielded[unit.record.key]
         may_have_drugs = self._may_have(unit, scope.unit(DRUGS, Unit)) and not has_drugs(unit)
@@ -175,8 +167,7 @@ class _ListingBuilder:
 
     def _add_mine_options(self, unit: Minefield, prices: _OptionPrices) -> None:
         scope, fielded = self._scope, self._fielded[unit.record.key]
-        kinds = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
-        kinds.sort(key=lambda kind: not kind.bundled)
+        kinds = sorted(every(scope, "mine_option", Option), key=lambda kind: not kind.bundled)
         for kind in kinds[:_MOST_MINE_OPTIONS]:
             prices.multiply_by([builder_options.mine_option(kind)])
         if rest := [f"`{kind.id}`" for kind in kinds[_MOST_MINE_OPTIONS:]]:
@@ -236,13 +227,10 @@ def _own_profiles(unit: Costed, card: Card) -> list[Profile]:
     prose: list[Stat] = []
     for block in card.blocks:
         if isinstance(block, Panels):
-            stats += [
-                stat._replace(label=f"{panel.title}: {stat.label}")
-                if stat.key in _WITH_TITLE
-                else stat
-                for panel in block.panels
-                for stat in panel.stats
-            ]
+            for panel in block.panels:
+                for stat in panel.stats:
+                    title = f"{panel.title}: " if stat.key in _WITH_TITLE else ""
+                    stats.append(stat._replace(label=title + stat.label))
         elif isinstance(block, Facts):
             stats += block.facts
         elif isinstance(block, Prose) and unit.kind != "hero":

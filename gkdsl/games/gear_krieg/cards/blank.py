@@ -1,8 +1,9 @@
 """Cards to fill in by hand."""
 
+from collections.abc import Sequence
+
 from gkdsl.games.gear_krieg.cards import infantry, tracks, vehicle
-from gkdsl.games.gear_krieg.cards.context import PriorDamage
-from gkdsl.games.gear_krieg.cards.figures import Distances
+from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import (
     BLANK,
@@ -10,6 +11,7 @@ from gkdsl.model.card import (
     Card,
     Facts,
     Grid,
+    Heading,
     Panel,
     Panels,
     Prose,
@@ -29,17 +31,17 @@ def _panels(**panels: list[str]) -> Panels:
     return Panels([Panel(title, _blanks(*labels)) for title, labels in panels.items()])
 
 
-def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
-    def weapons(rows: int, grid: Grid) -> Grid:
-        return grid._replace(rows=[[BLANK] * len(grid.headings)] * rows)
+def _rows(count: int, headings: Sequence[Heading]) -> Grid:
+    return Grid(headings, [[BLANK] * len(headings)] * count)
 
-    mounted, carried = Grid(vehicle.HEADINGS, ()), Grid(infantry.HEADINGS, ())
-    distances = Distances(scope, scale)
+
+def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
+    context = CardContext(scope, scale, None)
+    distances = context.distances
 
     def fired(*arms: Track) -> Tracks:
         return Tracks("Weapons", arms, note=tracks.ammo_note(arms, distances.burst), lined=True)
 
-    crew = int(scope.rules.coefficients("combat")["gun_crew"].value)
     contents: dict[str, list[Block]] = {
         "Vehicle": [
             _panels(
@@ -49,10 +51,10 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
                 Armor=["Light", "Heavy", "Overkill"],
             ),
             Facts([Stat(f, BLANK * 3) for f in ("Sensors", "Communications", "Deployment Range")]),
-            weapons(3, mounted),
+            _rows(3, vehicle.HEADINGS),
             Prose(_blanks("Perks", "Flaws")),
-            Tracks("Lost", tracks.blank_hull(scope)),
-            fired(*tracks.blank_weapons(scope)),
+            Tracks("Lost", tracks.blank_hull(context)),
+            fired(*tracks.blank_weapons(context)),
         ],
         "Infantry": [
             _panels(
@@ -62,7 +64,7 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
                 Radio=["Rating/range"],
             ),
             Prose(_blanks("Equipment")),
-            weapons(3, carried),
+            _rows(3, infantry.HEADINGS),
             Tracks("Troopers", [Track(BLANK, 5)] * 12, roll=True),
         ],
         "Towed gun": [
@@ -71,22 +73,14 @@ def blank_cards(scope: Scope, scale: Scale) -> list[Card]:
                 Attack=["Accuracy", "Damage"],
                 Range=["Short", "Medium", "Long", "Extreme"],
             ),
-            weapons(2, mounted),
-            Tracks("Lost", tracks.gun_crew(crew, None, PriorDamage())),
+            _rows(2, vehicle.HEADINGS),
+            Tracks("Lost", tracks.gun_crew(None, context)),
             fired(Track("Shots", 50), Track("AP", 20)),
         ],
     }
+    blank = Card("blank", BLANK, "", NEUTRAL_COLOR, Stat("TV", BLANK), (), footer=distances.legend)
+    blank = blank._replace(short_footer=distances.title)
     return [
-        Card(
-            "blank",
-            BLANK,
-            f"{BLANK} · {BLANK} · {role}",
-            NEUTRAL_COLOR,
-            Stat("TV", BLANK),
-            blocks,
-            (),
-            distances.legend,
-            short_footer=distances.title,
-        )
+        blank._replace(subtitle=f"{BLANK} · {BLANK} · {role}", blocks=blocks)
         for role, blocks in contents.items()
     ]

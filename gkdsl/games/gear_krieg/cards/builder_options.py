@@ -1,6 +1,6 @@
 """A force as an army builder has it: each line's options, its limits, and its units one by one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.printed_tv import printed_word
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.interface import Scope
+from gkdsl.games.units import every
 from gkdsl.model.armies import RosterLine, UnitRoster
 from gkdsl.model.army_builder import EXTRA, Choice, Group, Limit, Listing, Pick
 from gkdsl.model.diagnostic import DiagnosticError
@@ -23,13 +24,6 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import QuantityShape
 from gkdsl.schema import shapes
 
-GROUPS = {
-    "quality": "Quality",
-    "mission": "Mission",
-    "morale": "Morale",
-    "hero": "Hero",
-    "area": "Area",
-}
 _USUAL_AMMO = "high_explosive"
 # Limits count tags of their own. BlueScribe counts a force as one of each of its categories.
 HERO, _VEHICLE, _SQUAD = "Hero", "Vehicle", "Squad"
@@ -78,7 +72,7 @@ def _mission(ammo: Ammunition, level: quality.Quality) -> LineOption:
 
 
 def mission_options(battery: Battery, scope: Scope) -> list[LineOption]:
-    kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
+    kinds = every(scope, "ammunition", Ammunition)
     return [
         _mission(kind, level)
         for kind in sorted(kinds, key=lambda kind: kind.id != _USUAL_AMMO)
@@ -119,14 +113,6 @@ def flat_options(card: Costed) -> list[LineOption]:
     return [*([AP] if ap_lines(card) else []), CAMOUFLAGE]
 
 
-def combined_arguments(arguments: Sequence[LineOption]) -> dict[str, Any]:
-    given: dict[str, Any] = {}
-    for argument in arguments:
-        for name, value in argument.given.items():
-            given[name] = given.get(name, []) + value if isinstance(value, list) else value
-    return given
-
-
 def options_of(line: Fielded | Purchase, scope: Scope) -> Iterator[LineOption]:
     """The options that a line has."""
     if not line.unit:
@@ -164,17 +150,9 @@ def _points() -> range:
 
 def settings() -> Listing:
     points = [Choice(str(number), f"Support points: {number}", 0) for number in _points()]
-    return Listing(
-        "Scenario",
-        0,
-        groups=[Group(_POINTS, "Support allowance", points)],
-        extras=[Choice(_IN_A_CAMPAIGN[1], "Campaign limits", 0)],
-    )
-
-
-def _settings_of(force: Force) -> list[Pick]:
-    points = [] if force.support_points is None else [(_POINTS, str(force.support_points))]
-    return [*points, _IN_A_CAMPAIGN] if force.campaign_limits else points
+    groups = [Group(_POINTS, "Support allowance", points)]
+    extras = [Choice(_IN_A_CAMPAIGN[1], "Campaign limits", 0)]
+    return Listing("Scenario", 0, groups=groups, extras=extras)
 
 
 def limits(scope: Scope) -> list[Limit]:
@@ -205,7 +183,9 @@ def limits(scope: Scope) -> list[Limit]:
 
 def unit_roster(force: Force, scope: Scope) -> UnitRoster:
     units = _formation(order_of_battle(force), force.name, force.tv.value, force.record, scope)
-    return UnitRoster(units, force.budget, _settings_of(force))
+    picks = [] if force.support_points is None else [(_POINTS, str(force.support_points))]
+    picks += [_IN_A_CAMPAIGN] if force.campaign_limits else []
+    return UnitRoster(units, force.budget, picks)
 
 
 def _formation(

@@ -63,12 +63,12 @@ class CardContext:
     ) -> None:
         self.scope, self.line, self.prior_damage = scope, line, prior_damage or PriorDamage()
         self.fielded = line if isinstance(line, Fielded) else None
+        self.bought = line if isinstance(line, Purchase) else None
         self.distances = Distances(scope, scale)
-
-    @property
-    def hero(self) -> Hero | None:
-        id_ = self.fielded.hero if self.fielded else None
-        return self.scope.unit(("hero", id_), Hero) if id_ else None
+        self.level = self.fielded.quality if self.fielded else quality.USUAL
+        self.has_ap = bool(self.fielded and self.fielded.ap)
+        hero = self.fielded.hero if self.fielded else None
+        self.hero = scope.unit(("hero", hero), Hero) if hero else None
 
     def options(self) -> list[Unit]:
         """The records behind a line's switches."""
@@ -77,32 +77,22 @@ class CardContext:
         return [self.scope.unit(key, Unit) for key, is_taken in taken.items() if is_taken]
 
     @property
-    def _level(self) -> quality.Quality | None:
-        return self.fielded.quality if self.fielded else quality.USUAL
-
-    @property
     def skill_is_assumed(self) -> bool:
-        return bool(self._level and quality.skill_is_assumed(self._level, self.scope))
+        return bool(self.level and quality.skill_is_assumed(self.level, self.scope))
 
     def crew_facts(self) -> list[Stat]:
-        level = self._level
-        skill = level and quality.skill(level, self.scope)
+        skill = self.level and quality.skill(self.level, self.scope)
         star = ASSUMED if self.skill_is_assumed else ""
-        facts = [
-            Stat("Quality", f"{level.title()}, Skill {skill}{star}" if level else BLANK, "quality")
-        ]
+        words = f"{self.level.title()}, Skill {skill}{star}" if self.level else BLANK
+        facts = [Stat("Quality", words, "quality")]
         facts += morale(self.fielded) if self.fielded else []
         return facts + self.option_facts()
 
     def option_facts(self, carried: Sequence[Carried] = ()) -> list[Stat]:
         shown_already = [thing.gear for thing in carried]
         options = ", ".join(o.name for o in self.options() if o not in shown_already)
-        facts = [Stat("Hero", self._hero_in_words()), Stat("Options", options)]
-        return [fact for fact in facts if fact.value]
-
-    def _hero_in_words(self) -> str:
-        """The line's hero. In a vehicle he has no card, so this gives his Skill and abilities."""
-        hero = self.hero
-        if not hero or not self.fielded or self.fielded.kind != "vehicle":
-            return hero.name if hero else ""
-        return hero_in_words(hero, self.scope)
+        hero = self.hero.name if self.hero else ""
+        if self.hero and self.fielded and self.fielded.kind == "vehicle":
+            # In a vehicle he has no card, so this gives his Skill and abilities.
+            hero = hero_in_words(self.hero, self.scope)
+        return [fact for fact in (Stat("Hero", hero), Stat("Options", options)) if fact.value]

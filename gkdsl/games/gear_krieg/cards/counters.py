@@ -23,15 +23,10 @@ from gkdsl.model.unit import Unit
 _SIZE = (20.0, 20.0)
 _MOST = 36  # of one type: a large force never has every unit marked at once
 _RANGING_SHOTS = 3  # for each battery
-# One color for each purpose, in the order that they print in.
-_COLORS = _MOVE, _ACT, _HARM, _FIRE, _CLOUD, _GROUND = (
-    "#3b5772",
-    "#2f6150",
-    "#e0b040",
-    "#a8392b",
-    "#c9ccce",
-    "#5c4630",
-)
+# One color for each purpose.
+_MOVE, _ACT, _HARM = "#3b5772", "#2f6150", "#e0b040"
+_FIRE, _CLOUD, _GROUND = "#a8392b", "#c9ccce", "#5c4630"
+_PRINTING_ORDER = (_MOVE, _ACT, _HARM, _FIRE, _CLOUD, _GROUND)
 _SPEEDS = {
     "stationary": "Stationary",
     "half": "Half speed",
@@ -74,7 +69,7 @@ def counters(force: Force, scope: Scope, scale: Scale) -> list[Piece]:
     needed = _CounterTally(scope, scale).of(force.roster)
     return [
         type_.piece(copy, force.name)
-        for type_ in sorted(needed, key=lambda type_: _COLORS.index(type_.color))
+        for type_ in sorted(needed, key=lambda type_: _PRINTING_ORDER.index(type_.color))
         for copy in range(1, min(needed[type_], _MOST) + 1)
     ]
 
@@ -89,21 +84,15 @@ class _CounterTally:
         """The counters that a roster needs. One that is nested many times is counted once."""
         if id(roster) not in self._counted:
             found = Counter[_CounterType]()
-            for type_, count in self._needs(roster):
-                found[type_] += count
+            for number, line in enumerate(roster.units):
+                inner = roster.inner.get(number)
+                for type_, count in self.of(inner).items() if inner else self._unit(line):
+                    found[type_] += count * line.count
+            for bought in roster.support:
+                for type_, count in _support(bought):
+                    found[type_] += count
             self._counted[id(roster)] = found
         return self._counted[id(roster)]
-
-    def _needs(self, roster: ForceLines) -> _Needs:
-        for number, line in enumerate(roster.units):
-            inner = roster.inner.get(number)
-            each = self.of(inner).items() if inner else self._unit(line)
-            yield from ((type_, count * line.count) for type_, count in each)
-        for bought in roster.support:
-            yield from _support(bought)
-
-    def _to_attack(self, rule: str) -> str:
-        return _modifier_to("attack", self._tables.attack(rule))
 
     def _unit(self, line: Fielded) -> _Needs:
         unit = line.unit
@@ -120,18 +109,16 @@ class _CounterTally:
         yield from self._mounted(mounted_weapons(unit))
         if _can_be_pinned(unit) and "unpinnable" not in abilities:
             text = _modifier_to("attack", self._tables.figure("pinned"))
-            yield (
-                _CounterType("pinned", "Pinned", text, _HARM, "down"),
-                2,
-            )  # as many as a wound gives
+            yield _CounterType("pinned", "Pinned", text, _HARM, "down"), 2  # as a wound gives
         if line.transport:
             carrier = line.parts[-1]
             yield from ((type_, count * carrier.count) for type_, count in self._unit(carrier))
 
     def _vehicle(self, unit: Vehicle, is_two_fisted: bool) -> _Needs:
-        if "walk" in unit.record or "ground" in unit.record:
+        if unit.speeds:
             for pace, (rule, title) in enumerate(_SPEEDS.items()):
-                yield _CounterType(rule, title, self._to_attack(rule), _MOVE, f"pace:{pace}"), 1
+                text = _modifier_to("attack", self._tables.attack(rule))
+                yield _CounterType(rule, title, text, _MOVE, f"pace:{pace}"), 1
         # With `?` for its actions, it may have one more.
         yield from self._extra_actions((unit.actions or 2) - 1 + is_two_fisted)
         yield _SET_UP, any(perk.rule == "stabilizer_mount" for perk in (*unit.perks, *unit.flaws))
@@ -182,16 +169,12 @@ def _support(bought: Purchase) -> _Needs:
             if isinstance(ammo, Ammunition) and ammo.effect:
                 emblem = "sun" if ammo.id == "illumination" else "cloud"
                 name, _, more = ammo.name.partition(" (")
-                yield (
-                    _CounterType(f"ammo-{ammo.id}", name, more.rstrip(")"), _CLOUD, emblem),
-                    bought.count,
-                )
+                type_ = _CounterType(f"ammo-{ammo.id}", name, more.rstrip(")"), _CLOUD, emblem)
+                yield type_, bought.count
     elif isinstance(unit, Aircraft):
         # One for each end of the run.
         yield _CounterType("air-strike", "Air strike", "", _FIRE, "arrow"), 2
     elif isinstance(unit, Minefield):
-        title = unit.name.removesuffix(" Mines")
-        type_ = _CounterType(
-            f"mines-{unit.id}", title, figures.multiplier(unit.damage), _GROUND, "mine"
-        )
+        title, damage = unit.name.removesuffix(" Mines"), figures.multiplier(unit.damage)
+        type_ = _CounterType(f"mines-{unit.id}", title, damage, _GROUND, "mine")
         yield type_, bought.count * ceil(bought.area or 1)

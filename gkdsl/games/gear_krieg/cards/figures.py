@@ -5,16 +5,10 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from gkdsl.games.gear_krieg.infantry.squads import SquadWeapon
+from gkdsl.games.gear_krieg.parts import weapons
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import FeatureLine, WeaponLine
-from gkdsl.games.gear_krieg.parts.weapons import (
-    BANDS,
-    Range,
-    RatedTrait,
-    Weapon,
-    has_trait,
-    trait_rating,
-)
+from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, Weapon, has_trait
 from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.interface import Scope
 from gkdsl.model.card import BLANK, Scale, Stat, or_blank
@@ -48,6 +42,10 @@ def counted(count: int, name: str | None) -> str:
     return f"{count} × {or_blank(name)}" if count > 1 else or_blank(name)
 
 
+def attack_stats(accuracy: int | None, damage: int | None) -> list[Stat]:
+    return [Stat("Accuracy", modifier(accuracy)), Stat("Damage", multiplier(damage))]
+
+
 def range_stats(bands: Sequence[str]) -> list[Stat]:
     """The four range bands, and the Artillery band if there is a fifth."""
     named = zip((*BANDS, "artillery"), bands, strict=False)
@@ -59,7 +57,7 @@ def heaviest_first(lines: Sequence[Line]) -> list[Line]:
 
     def weight(line: Line) -> tuple[bool, int, int]:
         by_hand = has_trait(line.traits, "thrown") or has_trait(line.traits, "melee")
-        return by_hand, -(line.damage or 0), -(trait_rating(line.traits, "rof") or 0)
+        return by_hand, -(line.damage or 0), -weapons.trait_rating(line.traits, "rof")
 
     known = iter(sorted((line for line in lines if line.damage is not None), key=weight))
     return [line if line.damage is None else next(known) for line in lines]
@@ -71,7 +69,7 @@ def signal(value: Signal | None, unknown: bool = False) -> str:
     return f"{modifier(value.rating)}/{number(value.km, ' km')}"
 
 
-def speed(value: Speed | None, given: bool) -> str:
+def speed(value: Speed | None, given: bool = True) -> str:
     if value is None:
         return BLANK if given else "None"
     return f"{or_blank(value.combat)}/{or_blank(value.top)}"
@@ -146,10 +144,8 @@ class Distances:
             return f"{turns} {'turn' if turns == '1' else 'turns'}"
 
         each = self.turns(1)
-        rule = rule.replace(
-            "each tactical turn", "each turn" if each == "1" else f"every {each} turns"
-        )
-        return _TACTICAL.sub(scaled, rule)
+        how_often = "each turn" if each == "1" else f"every {each} turns"
+        return _TACTICAL.sub(scaled, rule.replace("each tactical turn", how_often))
 
     def radius(self, rating: int) -> Exact:
         if rating == 0 and self.name == "skirmish":
@@ -187,5 +183,5 @@ class Distances:
 
     def measured(self, code: str, mu: Exact) -> str:
         if self._scale.length and mu:
-            return f"{code}\u00a0{self.on_table(mu)}\u00a0{self.unit}"
+            return f"{code}\u00a0{self.length(mu)}"
         return code + decimal(mu)

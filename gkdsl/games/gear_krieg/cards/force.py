@@ -76,14 +76,9 @@ def _totals(force: Force) -> Panels:
     is_stated = force.tv.stated and force.tv.value == force.tv.printed
     cost = [Stat("Stated" if is_stated else "Total", figures.tv(force.tv.value, force.tv.basis))]
     cost += [Stat("Budget", or_blank(force.budget))] if "budget" in force.record else []
-    counts = {
-        "Vehicles": totals.vehicles,
-        "Guns": totals.guns,
-        "Squads": totals.squads,
-        "Heroes": totals.heroes,
-    }
+    counts = {kind: getattr(totals, kind) for kind in ("vehicles", "guns", "squads", "heroes")}
     men = [Stat("On foot", or_blank(totals.men)), Stat("Crew", or_blank(totals.crew))]
-    units = [Stat(name, str(count)) for name, count in counts.items()]
+    units = [Stat(kind.title(), str(count)) for kind, count in counts.items()]
     return Panels([Panel("Threat Value", cost, True), Panel("Units", units), Panel("Men", men)])
 
 

@@ -64,7 +64,8 @@ def weapon_rules(weapons: Sequence[SquadWeapon]) -> list[Stat]:
     return [Stat("Charges.", _CHARGES)] if has_charges else []
 
 
-def kind_rules(unit: Costed, scope: Scope, distances: Distances) -> Iterator[Stat]:
+def kind_rules(unit: Costed, context: CardContext) -> Iterator[Stat]:
+    scope, distances = context.scope, context.distances
     combat = {name: decimal(c.value) for name, c in scope.rules.coefficients("combat").items()}
     if isinstance(unit, Squad):
         if unit.sniper:
@@ -153,12 +154,8 @@ def framed(
     """A unit's card around its blocks. `traits` are those on the front, if not the unit's own."""
     line, scope = context.line, context.scope
     value, basis = (line.each, line.basis) if line else (unit.tv.value, unit.tv.basis)
-    notes: list[Block] = [Prose([Stat("Notes", unit.notes)])] if unit.notes else []
-    notes += (
-        [Prose([Stat("Condition", context.prior_damage.words)])]
-        if context.prior_damage.words
-        else []
-    )
+    notes = paragraphs([Stat("Notes", unit.notes or "")])
+    notes += paragraphs([Stat("Condition", context.prior_damage.words)])
     ticks = [block for block in blocks if isinstance(block, Tracks) and not block.roll]
     card_tv = scope.unit(unit.record.key, Costed).tv
     legend = [
@@ -174,11 +171,7 @@ def framed(
         subtitle=subtitle(unit, role, scope),
         color=color(unit, scope),
         badge=Stat("TV", figures.tv(value, basis)),
-        blocks=[
-            *(block for block in blocks if block not in ticks),
-            *notes,
-            *with_unique_tracks(ticks),
-        ],
+        blocks=[*(b for b in blocks if b not in ticks), *notes, *with_unique_tracks(ticks)],
         back=_back(unit, context, _traits(unit) if traits is None else traits),
         footer=" · ".join(filter(None, legend)),
         short_footer=context.distances.title,
@@ -224,7 +217,7 @@ def _blasts(unit: Costed, context: CardContext) -> list[Exact]:
     shots = []
     for line in [unit] if isinstance(unit, Battery) else _armament(unit):
         shots.append((line.traits, line.range, line.damage))
-        if isinstance(line, WeaponLine) and line.ap and (not context.fielded or context.fielded.ap):
+        if isinstance(line, WeaponLine) and line.ap and (not context.fielded or context.has_ap):
             shots.append((line.traits, line.ap.range, line.ap.damage))
     return [radius for shot in shots if (radius := context.distances.blast(*shot))]
 
@@ -235,7 +228,7 @@ def _back(unit: Costed, context: CardContext, traits: Sequence[RatedTrait]) -> l
     records = [*own, *filter(None, abilities(hero, scope) if hero else ()), *context.options()]
     explained = filter(rule_text, dict.fromkeys(records))
     found = [
-        *kind_rules(unit, scope, distances),
+        *kind_rules(unit, context),
         *_scale_rules(traits, _blasts(unit, context), distances),
         *(Stat(f"{rule_name(r)}.", distances.scaled_text(rule_text(r))) for r in explained),
     ]
@@ -244,10 +237,8 @@ def _back(unit: Costed, context: CardContext, traits: Sequence[RatedTrait]) -> l
         found.append(Stat("", f"See the rulebook for {listed(unexplained)}."))
     if unit.erratum:
         found.append(Stat("Erratum.", unit.erratum))
-    return [
-        Prose(found or [NO_RULES]),
-        *variants.blocks(scope.unit(unit.record.key, Costed), scope),
-    ]
+    as_listed = scope.unit(unit.record.key, Costed)
+    return [Prose(found or [NO_RULES]), *variants.blocks(as_listed, scope)]
 
 
 def wide(label: str) -> Heading:

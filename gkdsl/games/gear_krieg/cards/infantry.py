@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from gkdsl.games.gear_krieg.cards import figures, frame, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage, morale
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import abilities, framed
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad, SquadWeapon, Trooper
@@ -44,26 +43,24 @@ _MOST_CIRCLES, _CIRCLES_FOR_A_BLANK = 50, 5
 
 def squad_card(unit: Squad, context: CardContext) -> Card:
     gear = ", ".join(_issued(thing) for thing in unit.equipment)
-    facts = [
-        *([Stat("Equipment", gear, "equipment")] if gear else []),
-        *context.option_facts(carried=unit.equipment),
-    ]
+    facts = [Stat("Equipment", gear, "equipment")] if gear else []
+    facts += context.option_facts(carried=unit.equipment)
     if context.distances.unit != "MU":
         move = f"{context.distances.on_table(unit.movement)} {context.distances.unit}"
         facts.append(Stat("Move in the clear", move))
     weapons = _weapon_table(unit.weapons, context, assaults=not unit.zombies)
-    own_rules = list(frame.kind_rules(unit, context.scope, context.distances))
     blocks: list[Block] = [
         _squad_panels(unit),
         *([Facts(facts)] if facts else []),
         *([weapons] if weapons.rows else []),
         Tracks("Troopers", _roll(unit, context.prior_damage), roll=True),
-        *([Prose(own_rules)] if own_rules else []),
+        *frame.paragraphs(frame.kind_rules(unit, context)),
         *([Prose([Stat("Special", or_blank(unit.special))])] if "special" in unit.record else []),
     ]
     role = "Snipers" if unit.sniper else "Engineers" if unit.engineers else "Infantry"
     role = "Engineer snipers" if unit.sniper and unit.engineers else role
-    return framed(unit, "Zombies" if unit.zombies else role, blocks, context, bool(unit.assumed))
+    role = "Zombies" if unit.zombies else role
+    return frame.framed(unit, role, blocks, context, bool(unit.assumed))
 
 
 def hero_card(unit: Hero, context: CardContext) -> Card:
@@ -71,26 +68,21 @@ def hero_card(unit: Hero, context: CardContext) -> Card:
     gear = ", ".join(figures.counted(thing.count, thing.name) for thing in unit.gear)
     assumed = bool(unit.quality and quality.skill_is_assumed(unit.quality, scope))
     points = unit.damage_points or _CIRCLES_FOR_A_BLANK
-    stamina = [
-        tracks.counter(f"Stamina{ASSUMED}", points, marked=context.prior_damage.wounds(0, points))
+    wounds = context.prior_damage.wounds(0, points)
+    stamina = [tracks.counter(f"Stamina{ASSUMED}", points, marked=wounds)]
+    abilities = [
+        Stat(f"{a.name}.", context.distances.scaled_text(a.effect or "")) if a else Stat("", BLANK)
+        for a in frame.abilities(unit, scope)
     ]
     cost = [Stat("In a crew", f"×{figures.number(unit.multiplier)}")]
     blocks: list[Block] = [
         Panels([_training(unit, assumed), _moving(unit), Panel("Multiplier", cost)]),
         *([Facts([Stat("Gear", gear, "gear")])] if gear else []),
         _weapon_table(unit.weapons, context),
-        Prose(
-            [
-                Stat(f"{a.name}.", context.distances.scaled_text(a.effect or ""))
-                if a
-                else Stat("", BLANK)
-                for a in abilities(unit, scope)
-            ]
-            + frame.weapon_rules(unit.weapons)
-        ),
+        Prose(abilities + frame.weapon_rules(unit.weapons)),
         Tracks("Lost", stamina, note=tracks.carry_note(stamina)),
     ]
-    return framed(unit, "Hero", blocks, context, assumes=True)
+    return frame.framed(unit, "Hero", blocks, context, assumes=True)
 
 
 def _training(unit: Squad | Hero, skill_is_assumed: bool) -> Panel:
@@ -109,15 +101,10 @@ def _moving(unit: Squad | Hero) -> Panel:
 
 def _squad_panels(unit: Squad) -> Panels:
     stamina = or_blank(unit.stamina, after=ASSUMED if "stamina" in unit.assumed else "")
-    strength = [*map(Stat, ("Men", "Size"), map(or_blank, (unit.men, unit.size)))]
-    return Panels(
-        [
-            _training(unit, "skill" in unit.assumed),
-            _moving(unit),
-            Panel("Squad", [*strength, Stat("Stamina", stamina)]),
-            Panel("Radio", [Stat("Rating/range", figures.signal(unit.comms), "radio")]),
-        ]
-    )
+    men, size = Stat("Men", or_blank(unit.men)), Stat("Size", or_blank(unit.size))
+    squad = Panel("Squad", [men, size, Stat("Stamina", stamina)])
+    radio = Panel("Radio", [Stat("Rating/range", figures.signal(unit.comms), "radio")])
+    return Panels([_training(unit, "skill" in unit.assumed), _moving(unit), squad, radio])
 
 
 def _issued(thing: Carried) -> str:
@@ -138,18 +125,13 @@ def _weapon_table(
             special.append(f"Artillery\u00a0{distances.reach(row.range.artillery)}")
         lost = any(t.id is None or (t.rule == "rof" and t.rating is None) for t in row.traits)
         keys.append(row.id)
-        rows.append(
-            [
-                row.name,
-                str(row.count),
-                *distances.bands(row.range, "range" not in row.weapon.unknown),
-                modifier(row.accuracy),
-                multiplier(row.damage),
-                BLANK if lost else str(trait_rating(row.traits, "rof")),
-                NOTHING if row.crew_served else BLANK if lost else str(row.massed_rof),
-                ", ".join(["Crew-served", *special] if row.crew_served else special),
-            ]
-        )
+        bands = distances.bands(row.range, "range" not in row.weapon.unknown)
+        attack = modifier(row.accuracy), multiplier(row.damage)
+        rof = BLANK if lost else str(trait_rating(row.traits, "rof"))
+        massed = BLANK if lost else str(row.massed_rof)
+        if row.crew_served:
+            massed, special = NOTHING, ["Crew-served", *special]
+        rows.append([row.name, str(row.count), *bands, *attack, rof, massed, ", ".join(special)])
     if assaults:
         melee = int(context.scope.rules.coefficients("squads")["melee_damage"].value)
         rows.append(["Melee", *[NOTHING] * 6, multiplier(melee), NOTHING, NOTHING, ""])
@@ -157,22 +139,17 @@ def _weapon_table(
     return Grid(HEADINGS, rows, row_keys=keys)
 
 
-def _circles(stamina: int | None) -> int:
-    return min(stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
-
-
 def _roll(unit: Squad, prior_damage: PriorDamage) -> list[Track]:
     one_each = sum(man.count for man in unit.troopers) <= _MOST_MEN_LISTED
-    roll = [
-        Track(figures.counted(1 if one_each else man.count, man.role), _circles(man.stamina), note)
-        for man in unit.troopers
-        for note in [_load(man, unit)] * (man.count if one_each else 1)
-    ]
+    roll = []
+    for kind in unit.troopers:
+        circles = min(kind.stamina or _CIRCLES_FOR_A_BLANK, _MOST_CIRCLES)
+        men, lines = (1, kind.count) if one_each else (kind.count, 1)
+        roll += [Track(figures.counted(men, kind.role), circles, _load(kind, unit))] * lines
     for number, man in enumerate(roll if one_each and prior_damage.men else ()):
         is_dead = number >= len(prior_damage.men) or prior_damage.men[number] is None
-        roll[number] = man._replace(
-            marked=prior_damage.wounds(number, man.boxes), is_struck=is_dead
-        )
+        wounds = prior_damage.wounds(number, man.boxes)
+        roll[number] = man._replace(marked=wounds, is_struck=is_dead)
     return roll
 
 

@@ -40,23 +40,18 @@ def _branches(
     """A force's lines as branches. A roster that many lines share is walked once."""
     if id(force) not in walked:
         lines: list[Fielded | Purchase] = [*force.units, *force.support]
-        walked[id(force)] = tuple(
-            Branch(
-                (line.kind, line.id) if line.kind and line.id else None,
-                or_blank(line.name),
-                line.count,
-                _total(line, force.inner.get(number), scope),
-                ", ".join(_remarks(line, scope) + _each(line, number in force.inner)),
-                _branches(force.inner[number], scope, walked) if number in force.inner else (),
-            )
-            for number, line in enumerate(lines)
-        )
+        found = []
+        for number, line in enumerate(lines):
+            inner, remarks = force.inner.get(number), _remarks(line, scope)
+            if inner and line.count > 1:
+                # What the branches under it add up to.
+                remarks.append(f"{figures.tv(line.each, line.basis)} each")
+            key = (line.kind, line.id) if line.kind and line.id else None
+            name, total = or_blank(line.name), _total(line, inner, scope)
+            under = _branches(inner, scope, walked) if inner else ()
+            found.append(Branch(key, name, line.count, total, ", ".join(remarks), under))
+        walked[id(force)] = tuple(found)
     return walked[id(force)]
-
-
-def _each(line: Fielded | Purchase, is_formation: bool) -> list[str]:
-    """What the branches under it add up to."""
-    return [f"{figures.tv(line.each, line.basis)} each"] if is_formation and line.count > 1 else []
 
 
 def _remarks(line: Fielded | Purchase, scope: Scope) -> list[str]:

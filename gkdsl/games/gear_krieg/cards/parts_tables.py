@@ -17,7 +17,6 @@ from gkdsl.model.numbers import Exact
 from gkdsl.model.unit import Unit
 
 _EFFECT = Heading("Effect", wide=True, key="effect")
-_USERS = Heading("Used by", wide=True)
 _BANDS = ("S", "M", "L", "Ex")
 
 
@@ -105,7 +104,7 @@ def _gear(gear: Gear, scope: Scope) -> Row:
     if isinstance(gear, Equipment) and gear.multiplies:
         price = f"×{figures.number(gear.tv_multiplier)}"
     return {
-        _USERS: ", ".join(nation_names(gear, scope)),
+        Heading("Used by", wide=True): ", ".join(nation_names(gear, scope)),
         Heading("Year"): _figure(gear, "year", gear.year),
         Heading("kg"): _figure(gear, "weight", gear.weight),
         Heading("TV", strong=True): price,

@@ -5,18 +5,11 @@ from dataclasses import replace
 from gkdsl.games.gear_krieg.cards import figures, frame, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import framed
-from gkdsl.games.gear_krieg.forces.support import (
-    Aircraft,
-    Ammunition,
-    Battery,
-    Minefield,
-    Obstacle,
-    Option,
-    Purchase,
-)
+from gkdsl.games.gear_krieg.forces import support
+from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield, Obstacle, Purchase
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
+from gkdsl.games.units import every
 from gkdsl.model.card import (
     Block,
     Card,
@@ -33,16 +26,16 @@ from gkdsl.model.card import (
 )
 
 _SPARE_BOXES = 10
+_FOR_EACH_MISSION = Stat("Price", "for each mission", "price")
 
 
 def support_card(unit: Costed, context: CardContext) -> Card:
-    bought = context.line if isinstance(context.line, Purchase) else None
+    bought, distances = context.bought, context.distances
     role, blocks = _contents(unit, context)
-    distances = context.distances
     extras = bought.extras if bought else ()
     text = [Stat(f"{extra.name}.", distances.scaled_text(extra.effect or "")) for extra in extras]
     if bought or isinstance(unit, Aircraft):
-        text += frame.kind_rules(unit, context.scope, distances)
+        text += frame.kind_rules(unit, context)
     if text:
         blocks.append(Prose(text))
     strength = unit.damage_points if isinstance(unit, Obstacle) else None
@@ -51,7 +44,7 @@ def support_card(unit: Costed, context: CardContext) -> Card:
         if found:
             blocks.append(Tracks(title, found, note=tracks.carry_note(found)))
     traits = _fired(unit, bought) if isinstance(unit, Battery) else None
-    return framed(unit, role, blocks, context, traits=traits)
+    return frame.framed(unit, role, blocks, context, traits=traits)
 
 
 def _used(unit: Costed, bought: Purchase | None) -> list[Track]:
@@ -82,28 +75,20 @@ def _stats(unit: Costed, **labels: str) -> list[Stat]:
 
 
 def _battery(unit: Battery, context: CardContext) -> list[Block]:
-    distances = context.distances
-    bought = context.line if isinstance(context.line, Purchase) else None
-    bands = [
-        *distances.bands(unit.range, False),
-        distances.reach(unit.range.artillery if unit.range else None),
-    ]
-    shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
+    bought, distances = context.bought, context.distances
+    artillery = distances.reach(unit.range.artillery if unit.range else None)
+    bands = [*distances.bands(unit.range, False), artillery]
+    shot = figures.attack_stats(unit.accuracy, unit.damage)
     turns = distances.turns(unit.reload)
-    traits = _fired(unit, bought)
+    reload = "1 turn" if turns == "1" else f"{turns} turns"
+    special = distances.special(_fired(unit, bought), unit.range, unit.damage)
     facts = [
-        Stat("Special", ", ".join(distances.special(traits, unit.range, unit.damage)) or "None"),
-        Stat(
-            "Reload",
-            ("1 turn" if turns == "1" else f"{turns} turns") if unit.reload != 0 else "None",
-        ),
-        Stat("Price", "for each mission", "price"),
-        *(
-            [Stat("Quality", bought.quality.title(), "quality")]
-            if bought and bought.quality
-            else []
-        ),
+        Stat("Special", ", ".join(special) or "None"),
+        Stat("Reload", "None" if unit.reload == 0 else reload),
+        _FOR_EACH_MISSION,
     ]
+    if bought and bought.quality:
+        facts.append(Stat("Quality", bought.quality.title(), "quality"))
     return [
         Panels([Panel("Attack", shot, True), Panel("Range", figures.range_stats(bands), True)]),
         Facts(facts),
@@ -112,7 +97,7 @@ def _battery(unit: Battery, context: CardContext) -> list[Block]:
 
 
 def _fired(unit: Battery, bought: Purchase | None) -> list[RatedTrait]:
-    fired = [e for e in bought.extras if isinstance(e, Ammunition)] if bought else []
+    fired = [e for e in bought.extras if isinstance(e, support.Ammunition)] if bought else []
     return _widened(unit.traits, fired[0].area_bonus if fired else 0)
 
 
@@ -126,33 +111,25 @@ def _widened(traits: tuple[RatedTrait, ...], bonus: int | None) -> list[RatedTra
 
 
 def _ammunition_prices(unit: Battery, context: CardContext) -> list[Block]:
-    scope = context.scope
-    kinds = [scope.unit(("ammunition", id_), Ammunition) for id_ in scope.ids("ammunition")]
+    kinds = every(context.scope, "ammunition", support.Ammunition)
     kinds.sort(key=lambda kind: (kind.id != "high_explosive", kind.cost_multiplier or 0, kind.id))
     area = tuple(trait for trait in unit.traits if trait.rule == "ae")
-    cells = [
-        [
-            kind.name,
-            ", ".join(context.distances.traits(_widened(area, kind.area_bonus))) or NOTHING,
-            f"×{figures.number(kind.cost_multiplier)}",
-        ]
-        for kind in kinds
-        if kind.rockets or not unit.rockets
-    ]
+    cells = []
+    for kind in kinds:
+        if kind.rockets or not unit.rockets:
+            widened = ", ".join(context.distances.traits(_widened(area, kind.area_bonus)))
+            cost = f"×{figures.number(kind.cost_multiplier)}"
+            cells.append([kind.name, widened or NOTHING, cost])
     headings = [Heading("Ammunition", wide=True), Heading("Area"), Heading("TV", strong=True)]
     return [Grid(headings, cells)]
 
 
 def _aircraft(unit: Aircraft) -> list[Block]:
-    attack = [
-        Stat("Accuracy", modifier(unit.accuracy)),
-        Stat("Damage", multiplier(unit.damage)),
-        Stat("ROF", or_blank(unit.rof)),
-    ]
+    attack = [*figures.attack_stats(unit.accuracy, unit.damage), Stat("ROF", or_blank(unit.rof))]
     plane = _stats(unit, armor="Armor", attacks="Attacks")
     plane += [Stat("Priority", modifier(unit.priority))] if "priority" in unit.record else []
     panels = [Panel("Attack", attack, True), *([Panel("Aircraft", plane)] if plane else [])]
-    return [Panels(panels), Facts([Stat("Price", "for each mission", "price")])]
+    return [Panels(panels), Facts([_FOR_EACH_MISSION])]
 
 
 def _minefield(unit: Minefield, context: CardContext) -> list[Block]:
@@ -160,18 +137,15 @@ def _minefield(unit: Minefield, context: CardContext) -> list[Block]:
     if thresholds := _stats(unit, vs_vehicles="Against vehicles", vs_infantry="Against infantry"):
         panels.append(Panel("Threshold", thresholds, True))
     area = Stat("Price", "for one square tactical MU, or ten skirmish ones", "price")
-    if isinstance(bought := context.line, Purchase):
-        skirmish = figures.number(bought.area and bought.area * 10)
-        area = Stat(
-            "Area", f"{figures.number(bought.area)} square tactical MU, {skirmish} skirmish"
-        )
+    if bought := context.bought:
+        tactical, skirmish = map(figures.number, (bought.area, bought.area and bought.area * 10))
+        area = Stat("Area", f"{tactical} square tactical MU, {skirmish} skirmish")
     special = ", ".join(context.distances.traits(unit.traits)) or "None"
     return [Panels(panels), Facts([Stat("Special", special), area]), *_mine_options(context)]
 
 
 def _mine_options(context: CardContext) -> list[Block]:
-    scope = context.scope
-    options = [scope.unit(("mine_option", id_), Option) for id_ in scope.ids("mine_option")]
+    options = every(context.scope, "mine_option", support.Option)
     rows = [[o.name, f"×{figures.number(o.cost_multiplier)}", o.effect or ""] for o in options]
     headings = [
         Heading("Option", wide=True, strong=True),
@@ -184,13 +158,6 @@ def _mine_options(context: CardContext) -> list[Block]:
 def _obstacle(unit: Obstacle, context: CardContext) -> list[Block]:
     stats = _stats(unit, damage_points="Damage points", size="Size")
     text = {"Price.": unit.per and f"For {unit.per}.", "Effect.": unit.effect}
-    return [
-        *([Panels([Panel("Strength", stats, True)])] if stats else []),
-        Prose(
-            [
-                Stat(label, context.distances.scaled_text(words))
-                for label, words in text.items()
-                if words
-            ]
-        ),
-    ]
+    scaled = context.distances.scaled_text
+    prose = Prose([Stat(label, scaled(words)) for label, words in text.items() if words])
+    return [Panels([Panel("Strength", stats, True)]), prose] if stats else [prose]

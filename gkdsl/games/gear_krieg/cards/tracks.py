@@ -1,13 +1,13 @@
 """What a player ticks off: lasting damage, and ammunition."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from gkdsl.games.gear_krieg.cards.context import CardContext, PriorDamage
 from gkdsl.games.gear_krieg.infantry.squads import base_stamina
-from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.weapons import has_trait
+from gkdsl.games.gear_krieg.vehicles.design import Speed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -47,7 +47,7 @@ def carry_note(tracks: Sequence[Track]) -> str:
 
 
 def bought_ap(line: WeaponLine, context: CardContext) -> int:
-    return (line.ap.ammo or 0) if line.ap and context.fielded and context.fielded.ap else 0
+    return (line.ap.ammo or 0) if line.ap and context.has_ap else 0
 
 
 def _takes_counters(scope: Scope) -> bool:
@@ -58,21 +58,18 @@ def _takes_counters(scope: Scope) -> bool:
 
 
 def _hull(
-    scope: Scope,
-    armor: int | None,
-    crew: int | None,
-    modes: dict[str, int | None],
-    prior_damage: PriorDamage,
+    context: CardContext, armor: int | None, crew: int | None, modes: Mapping[str, Speed | None]
 ) -> list[Track]:
-    """The tracks for lasting damage. `modes` has the Top speed of each way of moving."""
+    """The tracks for lasting damage. `modes` has the speed of each way of moving."""
+    prior_damage = context.prior_damage
 
     def track(label: str, count: int, name: str) -> Track:
         return counter(label, count, _ONE_EACH, prior_damage.lost[name])
 
-    if _takes_counters(scope):
+    if _takes_counters(context.scope):
         return [track("Light", 2, "light"), track("Heavy", 2, "heavy")]
-    speeds = {f"{mode} MP": _UNKNOWN_MP if top is None else top for mode, top in modes.items()}
-    moving = [track(label, top, "mp") for label, top in speeds.items() if top]
+    tops = {f"{mode.title()} MP": speed.top if speed else None for mode, speed in modes.items()}
+    moving = [track(label, top or _UNKNOWN_MP, "mp") for label, top in tops.items() if top != 0]
     return [
         track("Armor", armor or _UNKNOWN_ARMOR, "armor"),
         *moving,
@@ -86,33 +83,25 @@ def _out(prior_damage: PriorDamage, system: str | None, count: int) -> Run:
     return Run("out", min(count, _MOST_OUT_BOXES), prior_damage.take(("out", system), count))
 
 
-def _weapon_damage(
-    scope: Scope, prior_damage: PriorDamage, id_: str | None = None, count: int = 1
-) -> list[Run]:
+def _weapon_damage(context: CardContext, id_: str | None = None, count: int = 1) -> list[Run]:
+    prior_damage = context.prior_damage
     worse = prior_damage.take(("penalty", id_)) + prior_damage.lost["penalty", "weapons"]
     runs = [Run("Acc lost", _ACCURACY_BOXES, worse), _out(prior_damage, id_, count)]
-    return [] if _takes_counters(scope) else runs
+    return [] if _takes_counters(context.scope) else runs
 
 
 def vehicle_tracks(
     unit: Vehicle, lines: Sequence[WeaponLine], context: CardContext
 ) -> list[Tracks]:
     """A vehicle's tracks. `lines` are its weapons and pintle mounts, in the card's order."""
-    scope, prior_damage = context.scope, context.prior_damage
-    speeds = {"walk": unit.walk, "ground": unit.ground}
-    modes = {
-        name.title(): speed.top if speed else None
-        for name, speed in speeds.items()
-        if name in unit.record
-    }
-    damage = _hull(scope, unit.armor.light if unit.armor else None, unit.crew, modes, prior_damage)
-    if not _takes_counters(scope):
-        damage += _auxiliaries(unit, prior_damage)
+    damage = _hull(context, unit.armor.light if unit.armor else None, unit.crew, unit.speeds)
+    if not _takes_counters(context.scope):
+        damage += _auxiliaries(unit, context.prior_damage)
     names, arms = Counter(line.name for line in lines), []
     for line in lines:
         place = "pintle" if line.given.get("weapon") else line.arc
         label = (line.name or "Weapon") + (f" ({place})" if names[line.name] > 1 and place else "")
-        hits = _weapon_damage(scope, prior_damage, line.id, line.count)
+        hits = _weapon_damage(context, line.id, line.count)
         own = list(_weapon(label, line, hits, context, _ONE_EACH))
         if "ammo" in line.given:
             arms += own
@@ -123,31 +112,32 @@ def vehicle_tracks(
         drawing = (one for one in unit.weapons if one.id == found.id and "ammo" not in one.given)
         ap = max((bought_ap(line, context) for line in drawing), default=0)
         rounds = found.ammo and found.ammo - ap
-        fired = prior_damage.take(("fired", found.id), rounds)
-        arms.append(_rounds(f"{found.name or 'Weapon'} bin", rounds, fired, [], _ONE_EACH))
-    return _damage_and_weapons(
-        [track for track in damage if track.boxes or track.runs], arms, lines, context
-    )
+        fired = context.prior_damage.take(("fired", found.id), rounds)
+        arms.append(_rounds(f"{found.name or 'Weapon'} bin", rounds, fired, _ONE_EACH))
+    damage = [track for track in damage if track.boxes or track.runs]
+    return _damage_and_weapons(damage, arms, lines, context)
 
 
 def gun_tracks(unit: Gun, context: CardContext) -> list[Tracks]:
-    scope, crew = context.scope, int(context.scope.rules.coefficients("combat")["gun_crew"].value)
     if "armor" in unit.record:
-        damage = _hull(scope, unit.armor, crew, {}, context.prior_damage)
-        hits = _weapon_damage(scope, context.prior_damage, unit.line.id)
+        damage = _hull(context, unit.armor, _gun_crew_size(context.scope), {})
+        hits = _weapon_damage(context, unit.line.id)
     else:
-        level = context.fielded.quality if context.fielded else quality.USUAL
-        damage, hits = gun_crew(crew, base_stamina(level, scope), context.prior_damage), []
+        damage, hits = gun_crew(base_stamina(context.level, context.scope), context), []
     arms = _weapon(unit.line.name or "Weapon", unit.line, hits, context, _ONE_EACH_ALONE)
     return _damage_and_weapons(damage, list(arms), [unit.line], context)
 
 
-def gun_crew(men: int, stamina: int | None, prior_damage: PriorDamage) -> list[Track]:
+def _gun_crew_size(scope: Scope) -> int:
+    return int(scope.rules.coefficients("combat")["gun_crew"].value)
+
+
+def gun_crew(stamina: int | None, context: CardContext) -> list[Track]:
     """A track for each crewman, since a gun with no armor is attacked as a squad is."""
     points = stamina or _UNKNOWN_CREW
     return [
-        counter(f"Crewman {n + 1}{ASSUMED}", points, marked=prior_damage.wounds(n, points))
-        for n in range(men)
+        counter(f"Crewman {n + 1}{ASSUMED}", points, marked=context.prior_damage.wounds(n, points))
+        for n in range(_gun_crew_size(context.scope))
     ]
 
 
@@ -176,28 +166,22 @@ def _weapon(
     if "ammo" in line.given:
         rounds = line.ammo and line.ammo - ap
         fired = context.prior_damage.take(("fired", line.id), rounds)
-        yield _rounds(label, rounds, fired, hits, one_each, room)
+        track = _rounds(label, rounds, fired, one_each, room)
+        yield track._replace(runs=[*hits, *track.runs])
     else:
         yield Track(label, 0, runs=hits)
     if ap:
-        yield _rounds(
-            f"{label} AP", ap, context.prior_damage.take(("ap", line.id), ap), [], one_each
-        )
+        yield _rounds(f"{label} AP", ap, context.prior_damage.take(("ap", line.id), ap), one_each)
 
 
 def _rounds(
-    label: str,
-    rounds: int | None,
-    fired: int,
-    hits: list[Run],
-    one_each: int,
-    room: int = _UNKNOWN_ROUNDS,
+    label: str, rounds: int | None, fired: int, one_each: int, room: int = _UNKNOWN_ROUNDS
 ) -> Track:
     """An ammunition track. It has `room` rounds if their number is not known."""
     runs = _tally(room if rounds is None else rounds, one_each, fired)
     spent = [run._replace(label=run.label or "shots") for run in runs if run.boxes]
     note = f"of {or_blank(rounds)}" if len(runs) > 1 or not rounds else ""
-    return Track(label, 0, note, [*hits, *spent])
+    return Track(label, 0, note, spent)
 
 
 def _damage_and_weapons(
@@ -216,16 +200,14 @@ def ammo_note(arms: Sequence[Track], burst: int | None, rockets: bool = False) -
     return f"{', '.join(rates)}. {carry_note(arms)}".strip()
 
 
-def blank_hull(scope: Scope) -> list[Track]:
-    found = _hull(scope, None, None, {"Walk": None, "Ground": None}, PriorDamage())
-    others = [_auxiliary(name, PriorDamage()) for name in ("Sensors", "Comms")]
-    return found if _takes_counters(scope) else found + others
+def blank_hull(context: CardContext) -> list[Track]:
+    found = _hull(context, None, None, {"walk": None, "ground": None})
+    others = [_auxiliary(name, context.prior_damage) for name in ("Sensors", "Comms")]
+    return found if _takes_counters(context.scope) else found + others
 
 
-def blank_weapons(scope: Scope) -> list[Track]:
+def blank_weapons(context: CardContext) -> list[Track]:
     """A gun and two machine guns, in the order of the table's rows."""
     most = {"1st": _UNKNOWN_SHELLS, "2nd": _UNKNOWN_ROUNDS, "3rd": 999}
-    return [
-        Track(label, 0, runs=[*_weapon_damage(scope, PriorDamage()), *_tally(n)])
-        for label, n in most.items()
-    ]
+    hits = _weapon_damage(context)
+    return [Track(label, 0, runs=[*hits, *_tally(rounds)]) for label, rounds in most.items()]

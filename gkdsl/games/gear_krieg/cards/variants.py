@@ -1,13 +1,13 @@
 """A card's variants as the book lists them: Remove, Add, Change and TV."""
 
 from collections import Counter
+from dataclasses import astuple
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.cards import figures
 from gkdsl.games.gear_krieg.cards.organisation import organisation
 from gkdsl.games.gear_krieg.forces.force import Force
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
-from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.service import Costed
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
@@ -26,9 +26,8 @@ def blocks(unit: Costed, scope: Scope) -> list[Block]:
     found: list[Block] = []
     if unit.record.parent:
         parent = scope.unit(unit.record.parent.key, Costed)
-        found.append(
-            Prose([Stat("", _differences(parent, unit, scope))], f"From the {parent.name}")
-        )
+        differences = Stat("", _differences(parent, unit, scope))
+        found.append(Prose([differences], f"From the {parent.name}"))
     if children := [scope.unit(key, Costed) for key in scope.variants(unit.record.key)]:
         lines = [Stat(f"{child.name}.", _differences(unit, child, scope)) for child in children]
         found.append(Prose(lines, "Variants"))
@@ -62,7 +61,8 @@ def _outline(unit: Costed, scope: Scope) -> _Outline:
         outline.figures.update(Size=or_blank(unit.size), Ammo=or_blank(unit.ammo))
     elif isinstance(unit, Squad):
         for man in unit.troopers:
-            outline.things[or_blank(man.role) + _with(man.carries)] += man.count
+            load = ", ".join(figures.counted(thing.count, thing.name) for thing in man.carries)
+            outline.things[or_blank(man.role) + (f" ({load})" if load else "")] += man.count
         for thing in unit.equipment:
             outline.things[or_blank(thing.name)] += thing.count
         for name, trained in (("engineer training", unit.engineers), ("sniping", unit.sniper)):
@@ -91,11 +91,6 @@ def _fielded(branches: tuple[Branch, ...], walked: dict[int, Counter[str]]) -> C
     return walked[id(branches)]
 
 
-def _with(carries: tuple[Carried, ...]) -> str:
-    names = [figures.counted(thing.count, thing.name) for thing in carries]
-    return f" ({', '.join(names)})" if names else ""
-
-
 def _outline_vehicle(unit: Vehicle, outline: _Outline, scope: Scope) -> None:
     for line in unit.weapons:
         name = (line.name or "unknown weapon") + (f" ({line.arc})" if line.arc else "")
@@ -105,16 +100,14 @@ def _outline_vehicle(unit: Vehicle, outline: _Outline, scope: Scope) -> None:
         outline.things[f"{or_blank(found.name)} ammo bin"] += 1
         outline.figures[f"{or_blank(found.name)} ammo"] = or_blank(found.ammo)
     outline.things.update(figures.feature(line, scope) for line in (*unit.perks, *unit.flaws))
-    armor = unit.armor
+    armor = "/".join(map(or_blank, astuple(unit.armor))) if unit.armor else BLANK
     outline.figures.update(
         {
             "Size": or_blank(unit.size),
             "Crew": or_blank(unit.crew),
             "Maneuver": figures.modifier(unit.maneuver),
             "Fire Control": figures.modifier(unit.fire_control),
-            "Armor": "/".join(map(or_blank, (armor.light, armor.heavy, armor.overkill)))
-            if armor
-            else BLANK,
+            "Armor": armor,
             "Walk": figures.speed(unit.walk, "walk" in unit.record),
             "Ground": figures.speed(unit.ground, "ground" in unit.record),
             "Sensors": figures.signal(unit.sensors, "sensors" in unit.unknown),

@@ -1,12 +1,11 @@
-"""The cards of vehicles and towed guns."""
+"""The cards of vehicles and towed guns. A completed card marks what the published one lacks."""
 
 from collections.abc import Container, Iterator, Sequence
 
-from gkdsl.games.gear_krieg.cards import completed, figures, tracks
+from gkdsl.games.gear_krieg.cards import figures, frame, tracks
 from gkdsl.games.gear_krieg.cards.context import CardContext
 from gkdsl.games.gear_krieg.cards.figures import NOTHING, heaviest_first, modifier, multiplier
-from gkdsl.games.gear_krieg.cards.frame import framed
-from gkdsl.games.gear_krieg.parts.mounts import ApShot, WeaponLine
+from gkdsl.games.gear_krieg.parts.mounts import PINTLE, ApShot, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.vehicles.guns import Gun
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.games.interface import Scope
@@ -51,27 +50,27 @@ def vehicle_card(unit: Vehicle, context: CardContext) -> Card:
     scope, lines = context.scope, heaviest_first([*unit.weapons, *unit.pintle_mounts])
     features = {"perks": unit.perks, "flaws": unit.flaws}
     listed = [
-        Stat(name.title(), ", ".join(figures.feature(line, scope) for line in found), name)
+        Stat(name.title(), _features(name, found, unit, scope), name)
         for name, found in features.items()
-        if found
+        if found or name in unit.assumed
     ]
     weapons = _weapon_table(unit, lines, context)
     blocks: list[Block] = [
-        _panels(unit),
-        Facts([*_facts(unit, context), *context.crew_facts()]),
+        Panels(_panels(unit)),
+        Facts([*_marked(_facts(unit, context), unit), *context.crew_facts()]),
         *([weapons] if weapons.rows else []),
-        *([Prose(listed)] if listed else []),
+        *([Prose(listed)] if unit.perks or unit.flaws else []),
         *_fire_arcs({line.arc for line in lines}, scope),
         *tracks.vehicle_tracks(unit, lines, context),
     ]
     assumes = bool(unit.assumed) or context.skill_is_assumed
-    card = framed(unit, unit.role, blocks, context, assumes)
-    return completed.marked(card, unit, scope) if unit.completes else card
+    card = frame.framed(unit, unit.role, blocks, context, assumes)
+    return _completed(card, unit, scope) if unit.completes else card
 
 
 def gun_card(unit: Gun, context: CardContext) -> Card:
     bands = context.distances.bands(unit.range, known=False)
-    shot = [Stat("Accuracy", modifier(unit.accuracy)), Stat("Damage", multiplier(unit.damage))]
+    shot = Panel("Attack", figures.attack_stats(unit.accuracy, unit.damage), strong=True)
     is_emplaced = "armor" in unit.record
     gun = [Stat("Size", or_blank(unit.size)), Stat("Shots", or_blank(unit.ammo))]
     facts, rows = context.crew_facts(), list(_weapon_rows(unit.line, context))
@@ -80,19 +79,13 @@ def gun_card(unit: Gun, context: CardContext) -> Card:
         gun.append(Stat("Armor", "/".join(thresholds)))
         facts += [Stat("Defense", "always 0"), Stat("Fires", "as stationary")]
     blocks: list[Block] = [
-        Panels(
-            [
-                Panel("Gun", gun),
-                Panel("Attack", shot, strong=True),
-                Panel("Range", figures.range_stats(bands), True),
-            ]
-        ),
+        Panels([Panel("Gun", gun), shot, Panel("Range", figures.range_stats(bands), True)]),
         Facts(facts),
         Grid(HEADINGS, rows, row_keys=_row_keys(unit.line, rows)),
         *tracks.gun_tracks(unit, context),
     ]
     role = "Emplacement" if is_emplaced else "Towed gun"
-    return framed(unit, role, blocks, context, context.skill_is_assumed or not is_emplaced)
+    return frame.framed(unit, role, blocks, context, context.skill_is_assumed or not is_emplaced)
 
 
 def _fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
@@ -104,32 +97,26 @@ def _fire_arcs(codes: Container[str | None], scope: Scope) -> list[Arcs]:
     return [Arcs(arcs)] if arcs else []
 
 
-def _panels(unit: Vehicle) -> Panels:
-    def marked(name: str) -> Stat:
-        value = getattr(unit, name)
-        return Stat(name.title(), or_blank(value, after=ASSUMED if name in unit.assumed else ""))
-
+def _panels(unit: Vehicle) -> list[Panel]:
+    basics = [
+        Stat(name.title(), or_blank(value, after=ASSUMED if name in unit.assumed else ""))
+        for name, value in (("size", unit.size), ("crew", unit.crew), ("actions", unit.actions))
+    ]
     armor = [
         Stat(name.title(), or_blank(getattr(unit.armor, name, None)), f"armor.{name}")
         for name in ("light", "heavy", "overkill")
     ]
-    modes = [
-        Stat(mode.title(), figures.speed(speed, True), mode)
-        for mode, speed in (("walk", unit.walk), ("ground", unit.ground))
-        if mode in unit.record
-    ]
+    modes = [Stat(mode.title(), figures.speed(speed), mode) for mode, speed in unit.speeds.items()]
     handling = [
         Stat("Maneuver", modifier(unit.maneuver), "maneuver"),
         Stat("Fire Control", modifier(unit.fire_control), "fire_control"),
     ]
-    return Panels(
-        [
-            Panel("Vehicle", [marked(name) for name in ("size", "crew", "actions")]),
-            Panel("Handling", handling),
-            Panel("Movement", modes, strong=True),
-            Panel("Armor", armor, strong=True),
-        ]
-    )
+    return [
+        Panel("Vehicle", basics),
+        Panel("Handling", _marked(handling, unit)),
+        Panel("Movement", _marked(modes, unit), strong=True),
+        Panel("Armor", _marked(armor, unit), strong=True),
+    ]
 
 
 def _facts(unit: Vehicle, context: CardContext) -> list[Stat]:
@@ -139,7 +126,7 @@ def _facts(unit: Vehicle, context: CardContext) -> list[Stat]:
         Stat("Communications", figures.signal(unit.comms, "comms" in unit.unknown), "comms"),
         Stat("Deployment Range", figures.number(unit.deployment, " km"), "deployment"),
     ]
-    for mode, speed in (("walk", unit.walk), ("ground", unit.ground)):
+    for mode, speed in unit.speeds.items():
         if speed and distances.unit != "MU":
             both = f"{distances.on_table(speed.combat)}/{distances.on_table(speed.top)}"
             found.append(Stat(f"{mode.title()} in the clear", f"{both} {distances.unit}", mode))
@@ -153,7 +140,7 @@ def _weapon_table(unit: Vehicle, lines: Sequence[WeaponLine], context: CardConte
     for line in lines:
         own = list(_weapon_rows(line, context, line.id in binned))
         if unit.completes:
-            completed.mark_weapon_rows(unit, line, own, HEADINGS)
+            _mark_weapon_rows(unit, line, own)
         if any(line is mount for mount in unit.pintle_mounts):
             own[-1][-1] = ", ".join(filter(None, ["Pintle", own[-1][-1]]))
         rows += own
@@ -206,9 +193,82 @@ def _weapon_rows(
     if "ammo" in line.given or not weapon:
         ammo = or_blank(None if line.ammo is None else line.ammo - bought)
     yield row(line, ammo)
-    if line.ap and context.fielded and context.fielded.ap:
+    if line.ap and context.has_ap:
         yield row(line.ap, or_blank(line.ap.ammo))
     elif line.ap and not context.fielded:
         price = decimal(context.scope.rules.coefficients("ap_ammunition")["tv"].value)
         share = NOTHING if line.ap.ammo is None else f"({line.ap.ammo})"
         yield row(line.ap, share, f"Option: +{price} TV")
+
+
+def _completed(card: Card, unit: Vehicle, scope: Scope) -> Card:
+    """The card with the marks of a completion in its heading."""
+    filled = [name for name in ("nation", "year") if _is_filled(unit, name)]
+    words = [frame.subtitle(unit, unit.role, scope, filled)]
+    # Whatever its `origin`, it must not pass for the publisher's card.
+    if "completed" not in unit.name.casefold():
+        words.append("Completed")
+    badge = card.badge
+    if badge and unit.tv.basis == "printed" and _is_filled(unit, "tv.printed"):
+        badge = badge._replace(value=badge.value + ASSUMED)
+    return card._replace(subtitle=" · ".join(filter(None, words)), badge=badge)
+
+
+def _marked(stats: Sequence[Stat], unit: Vehicle) -> list[Stat]:
+    """Marks the stats that a completion gave. A stat's key is the path of its figure."""
+    return [s._replace(value=s.value + ASSUMED) if _is_filled(unit, s.key) else s for s in stats]
+
+
+def _mark_weapon_rows(unit: Vehicle, line: WeaponLine, rows: Sequence[list[str]]) -> None:
+    """Marks a weapon's row, and any row for its AP ammunition."""
+    own, *ap = rows
+    filled = _filled_columns(unit, line)
+    for place, heading in enumerate(HEADINGS):
+        if heading.key in filled and own[place] not in ("", NOTHING):
+            own[place] += ASSUMED
+    for row in ap if filled & {"id", "ap"} else ():
+        row[0] += ASSUMED
+
+
+def _filled_columns(unit: Vehicle, line: WeaponLine) -> set[str]:
+    columns = {heading.key for heading in HEADINGS if heading.key}
+    if any(line is mount for mount in unit.pintle_mounts):
+        mounts = [place for place, perk in enumerate(unit.perks) if perk.rule == PINTLE]
+        at = f"perks[{mounts[_place(line, unit.pintle_mounts)]}]"
+        found = {part for part in ("arc", "ammo") if _is_filled(unit, f"{at}.arguments.{part}")}
+        if _is_filled(unit, f"{at}.id"):
+            found |= {"id", "arc", "ammo"}
+        if _is_filled(unit, f"{at}.arguments.weapon"):
+            found.add("id")
+    else:
+        at = f"weapons[{_place(line, unit.weapons)}]"
+        found = {part for part in (*columns, "ap") if _is_filled(unit, f"{at}.{part}")}
+    if "id" in found:
+        found |= columns - {"arc", "ammo"}
+    for place, bin_ in enumerate(unit.ammo_bins):
+        is_drawn_on = bin_.id == line.id and "ammo" not in line.given
+        if is_drawn_on and _is_filled(unit, f"ammo_bins[{place}].ammo"):
+            found.add("ammo")
+    return found
+
+
+def _place(line: WeaponLine, lines: Sequence[WeaponLine]) -> int:
+    """A line's index, by identity: two lines can be equal, and only one of them printed."""
+    return next(place for place, other in enumerate(lines) if other is line)
+
+
+def _is_filled(unit: Vehicle, path: str) -> bool:
+    """Whether the completion gave this figure, a part of it, or what it is a part of."""
+    return any(
+        f"{path}.".startswith(f"{other}.") or other.startswith(f"{path}.") for other in unit.assumed
+    )
+
+
+def _features(name: str, lines: Sequence[FeatureLine], unit: Vehicle, scope: Scope) -> str:
+    found = [
+        figures.feature(line, scope) + (ASSUMED if _is_filled(unit, f"{name}[{place}]") else "")
+        for place, line in enumerate(lines)
+    ]
+    if name in unit.assumed:
+        found.append(("no others" if lines else "None") + ASSUMED)
+    return ", ".join(found)

@@ -6,7 +6,6 @@ from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Equipment, Gear
-from gkdsl.games.gear_krieg.parts.weapons import has_trait
 from gkdsl.games.interface import Scope
 from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Record
@@ -71,9 +70,7 @@ def _check_free_men(record: Record, troopers: Men, shared: Sequence[Carried], sc
     needed = sum(_PER_SERVED * thing.count for thing in shared if kit.weapons([thing]))
     for count, carries in troopers:
         if (arms := kit.weapons(carries)) and _is_paid_for(carries):
-            is_gunner = any(
-                has_trait(arm.traits, "heavy") or has_trait(arm.traits, "rof") for arm in arms
-            )
+            is_gunner = any(trait.rule in ("heavy", "rof") for arm in arms for trait in arm.traits)
             needed += count * (_PER_GUNNER if is_gunner else _PER_MAN)
     if needed and free > max(_FEW, needed):
         message = f"The squad `{record.id}` has {free} unarmed men, who shield the rest for no TV."

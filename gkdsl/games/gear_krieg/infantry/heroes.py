@@ -70,13 +70,13 @@ def build_ability(record: Record, _scope: Scope) -> Ability:
 def build_hero(record: Record, scope: Scope) -> Hero:
     level: Quality | None = record.choice("quality", LEVELS)
     gear = kit.carried(record.entries("gear"), scope)
-    for thing, (_, at) in zip(gear, record.lines("gear"), strict=True):
+    for thing, at in zip(gear, record.places("gear"), strict=True):
         kit.check_kit([thing], record, at, scope)
     kit.check_bearer(gear, record.at("gear"), scope)
     man = squads.trooper(record.name, 1, gear, (), squads.base_stamina(level, scope), level, scope)
     morale = quality.morale_of(record.value("morale"), level)
+    ids = tuple(entry["id"] for entry in record.entries("abilities"))
     multiplier = _multiplier(record, morale, scope)
-    abilities = tuple(entry["id"] for entry in record.entries("abilities"))
     return Hero(
         **costed_fields(record, _on_foot(record, gear, multiplier), scope),
         quality=level,
@@ -87,13 +87,11 @@ def build_hero(record: Record, scope: Scope) -> Hero:
         stamina=man.stamina,
         movement=squads.movement(gear, scope),
         encumbrance=man.encumbrance,
-        abilities=abilities,
+        abilities=ids,
         gear=gear,
         weapons=squads.weapon_table([man], (), scope),
         multiplier_calculation=multiplier,
-        ability_rules=tuple(
-            id_ and scope.record(("ability", id_)).original_id for id_ in abilities
-        ),
+        ability_rules=tuple(id_ and scope.record(("ability", id_)).original_id for id_ in ids),
     )
 
 

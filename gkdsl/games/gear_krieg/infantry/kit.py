@@ -12,7 +12,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, MissingFigure, MissingFigures
 from gkdsl.model.hints import source_advice
 from gkdsl.model.ledger import Term, figure, total
-from gkdsl.model.numbers import decimal
+from gkdsl.model.numbers import decimal, known_sum
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
 
@@ -79,32 +79,27 @@ def multipliers(kit: Iterable[Carried]) -> list[Term]:
 
 def added(kit: Iterable[Carried], figure_name: str) -> int | None:
     """The encumbrance or Stamina that the things add up to. None if any is not known."""
-    figures = [getattr(thing.gear, figure_name, 0) if thing.gear else None for thing in kit]
-    counts = (thing.count for thing in kit)
-    return (
-        None if None in figures else sum((f or 0) * n for f, n in zip(figures, counts, strict=True))
-    )
+    figures = ((getattr(t.gear, figure_name, 0) if t.gear else None, t.count) for t in kit)
+    return known_sum([each and each * count for each, count in figures])
 
 
 def barred(gear: Equipment, arms: Iterable[Weapon]) -> Weapon | None:
     """A weapon that the bearer of this gear may not carry."""
+    only = () if None in gear.bearer_only else gear.bearer_only
     for weapon in arms:
-        classes = {
+        is_a = {
             "heavy": has_trait(weapon.traits, "heavy"),
             "explosive": weapon.group == "explosive",
         }
-        if any(classes[name] for name in gear.bearer_never) or (
-            gear.bearer_only and None not in gear.bearer_only and weapon.id not in gear.bearer_only
-        ):
+        if any(is_a[name] for name in gear.bearer_never) or (only and weapon.id not in only):
             return weapon
     return None
 
 
 def check_kit(kit: Sequence[Carried], user: Record, at: Span, scope: Scope) -> None:
     for thing in kit:
-        if thing.gear:
-            check_service(thing.gear.record, user, at, scope)
-        gear = thing.gear
+        if gear := thing.gear:
+            check_service(gear.record, user, at, scope)
         if isinstance(gear, Weapon) and "tv" not in gear.record and not gear.record.faulty:
             message = f"{thing.name} has no price for infantry, so this TV is unknown."
             scope.problems.warn("no-price", message, at, f"Give `{thing.id}` a `tv`.")
@@ -137,8 +132,6 @@ def check_sets(held: Iterable[tuple[Carried, int, Span]], scope: Scope) -> None:
     for gear, count in counts.items():
         if count < (gear.at_least or 1):
             message = f"The {gear.name} works only in sets of {gear.at_least}, not {count}."
-            hint = source_advice(
-                f"Write `{gear.at_least} x {gear.id}`.",
-                on_a_form=f"Set the count to {gear.at_least}.",
-            )
+            on_a_form = f"Set the count to {gear.at_least}."
+            hint = source_advice(f"Write `{gear.at_least} x {gear.id}`.", on_a_form=on_a_form)
             scope.problems.warn("incomplete-set", message, places[gear], hint)

@@ -10,26 +10,16 @@ from gkdsl.games.gear_krieg.infantry.checks import check_squad
 from gkdsl.games.gear_krieg.infantry.kit import Carried
 from gkdsl.games.gear_krieg.parts import quality
 from gkdsl.games.gear_krieg.parts.gear import Signal
+from gkdsl.games.gear_krieg.parts.printed_tv import SQUAD_FIGURES
 from gkdsl.games.gear_krieg.parts.quality import LEVELS, Quality
 from gkdsl.games.gear_krieg.parts.service import Costed, costed_fields
 from gkdsl.games.gear_krieg.parts.weapons import Range, RatedTrait, Weapon, trait_rating
 from gkdsl.games.interface import Scope
+from gkdsl.model import ledger
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigure, MissingFigures
-from gkdsl.model.ledger import (
-    Term,
-    breakdown,
-    constant,
-    figure,
-    product,
-    round_up,
-    scaled,
-    square_root,
-    total,
-)
+from gkdsl.model.ledger import Term, constant, figure, product, scaled, total
 from gkdsl.model.numbers import Exact, decimal
 from gkdsl.model.record import Record
-
-_PRICED = ("quality", "morale", "troopers", "equipment", "tv_per_trooper", "stamina", "movement")
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,9 +178,8 @@ def weapon_table(
         bonus = table.cell("rof_bonus", firers[weapon]) if can_mass and not served else 0
         figures = weapon.range, weapon.accuracy, weapon.damage, weapon.traits
         massed = trait_rating(weapon.traits, "rof") + bonus
-        rows.append(
-            SquadWeapon(weapon.id, weapon.name, count, served, *figures, bonus, massed, weapon)
-        )
+        row = SquadWeapon(weapon.id, weapon.name, count, served, *figures, bonus, massed, weapon)
+        rows.append(row)
     return tuple(rows)
 
 
@@ -199,13 +188,12 @@ def _cost(
 ) -> Calculation:
     need = MissingFigures()
     unknown_men = {f"troopers[{n}].role" for n, man in enumerate(troopers) if _is_unknown(man)}
-    unknown = (
-        path for path in record.unknown() if path in unknown_men or not path.endswith(".role")
-    )
-    need.lacks(*(path for path in unknown if path.startswith(_PRICED)))
+    unknown = (p for p in record.unknown() if p in unknown_men or not p.endswith(".role"))
+    need.lacks(*(path for path in unknown if path.startswith(SQUAD_FIGURES)))
     men = sum(man.count for man in troopers)
     lines = [_trooper_cost(man, need) for man in troopers if man.carries]
-    cost = breakdown("weapons and equipment", [*lines, *kit.prices(shared, need, men)], "rule")
+    lines += kit.prices(shared, need, men)
+    cost = ledger.breakdown("weapons and equipment", lines, "rule")
     if level := record.choice("quality", LEVELS):
         if multiplier := quality.priced_as(level, record.switch("sniper"), scope):
             cost = scaled("at their Quality", cost, multiplier)
@@ -219,14 +207,11 @@ def _cost(
         stamina = max(stamina, int(rules["flat_price_stamina"].value))
         each = _with_stated_figures(each, record, stamina, speed, scope)
         cost = total("with the flat price", (cost, each)) if cost.value else each
-    training = constant("engineers", rules["engineers"])
-    factors = [
-        *kit.multipliers(shared),
-        *([training] if record.switch("engineers") else []),
-        *quality.morale_terms(quality.morale_of(record.value("morale"), level), scope),
-    ]
+    factors = kit.multipliers(shared)
+    factors += [constant("engineers", rules["engineers"])] if record.switch("engineers") else []
+    factors += quality.morale_terms(quality.morale_of(record.value("morale"), level), scope)
     cost = scaled("with the squad's multipliers", cost, *factors)
-    return need.settle(round_up("Threat Value", cost, "fitted"), "rules")
+    return need.settle(ledger.round_up("Threat Value", cost, "fitted"), "rules")
 
 
 def _with_stated_figures(
@@ -239,7 +224,7 @@ def _with_stated_figures(
         extra = Fraction(stamina - usual_stamina, usual_stamina)
         more = figure(f"{stamina - usual_stamina} more ÷ the usual {usual_stamina}", extra)
         endurance = _one_plus("endurance", more, constant("weight", rules["extra_stamina"]))
-        factors.append(square_root(f"Stamina {stamina}", endurance)._replace(mark="assumed"))
+        factors.append(ledger.square_root(f"Stamina {stamina}", endurance)._replace(mark="assumed"))
     if (speed := record.integer("movement") or 0) > usual_speed:
         more = figure(f"MP above the usual {usual_speed}", speed - usual_speed)
         factors.append(_one_plus(f"{speed} MP", more, constant("each", rules["extra_movement"])))
@@ -251,8 +236,8 @@ def _one_plus(label: str, more: Term, rate: Term) -> Term:
 
 
 def _trooper_cost(man: Trooper, need: MissingFigures) -> Term:
-    role, prices, factors = man.role or "Trooper", kit.prices(man.carries, need), []
-    factors += kit.multipliers(man.carries)
+    role, prices = man.role or "Trooper", kit.prices(man.carries, need)
+    factors = kit.multipliers(man.carries)
     if len(prices) == 1 and not factors and man.count > 1:
         label = f"{man.count} × {role}: {prices[0].label}, {decimal(prices[0].value)} each"
         return figure(label, man.count * prices[0].value, mark=prices[0].mark)

@@ -68,13 +68,10 @@ class WeaponLine:
     given: Mapping[str, Any] = field(metadata=INTERNAL)
 
     @property
-    def has_range(self) -> bool:
-        return self.range is not None and self.range.extreme != 0
-
-    @property
     def is_melee(self) -> bool:
         """The trait alone does not make it so, for a weapon that can be fired from afar."""
-        return not self.has_range and weapons.has_trait(self.traits, "melee")
+        has_range = self.range is not None and self.range.extreme != 0
+        return not has_range and weapons.has_trait(self.traits, "melee")
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,10 +102,8 @@ def weapon_line(
     traits = weapon.traits if weapon else ()
     if "traits" in given:
         own = weapons.rated_traits(given["traits"], scope)
-        traits = (
-            *(t for t in traits if t.rule is None or not weapons.has_trait(own, t.rule)),
-            *own,
-        )
+        kept = (t for t in traits if t.rule is None or not weapons.has_trait(own, t.rule))
+        traits = (*kept, *own)
     indirect = weapons.has_trait(traits, "if")
     ap = None
     if weapon and ap_share and "ap_damage" in weapon.record:
@@ -116,11 +111,8 @@ def weapon_line(
         rounds = given.get("ammo", binned)
         base = weapon.range.short if weapon.range else None
         shorter = None if base is None else max(0, base - int(rules["range_loss"].value))
-        ap = ApShot(
-            weapon.ap_damage,
-            weapon.range and weapons.doubling(shorter, indirect),
-            None if rounds is None else round_half_up(rounds * rules[ap_share].value),
-        )
+        ammo = None if rounds is None else round_half_up(rounds * rules[ap_share].value)
+        ap = ApShot(weapon.ap_damage, weapon.range and weapons.doubling(shorter, indirect), ammo)
     return WeaponLine(
         given["id"],
         given.get("name") or (weapon.name if weapon else None),

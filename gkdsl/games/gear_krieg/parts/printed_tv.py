@@ -11,22 +11,14 @@ from gkdsl.model.record import Parts, Record
 # Whether a variant is priced just as a printed card is.
 Alike = Callable[[Record, Record, Scope], bool]
 
+_TRAINING = ("quality", "morale")
+# A squad's priced fields, apart from its switches.
+SQUAD_FIGURES = (*_TRAINING, "troopers", "equipment", "tv_per_trooper", "stamina", "movement")
 # Vehicles are not here, since what is priced in one depends on the coefficients.
 _PRICED = {
     "gun": ("weapon", "armor"),
-    "squad": (
-        "quality",
-        "morale",
-        "engineers",
-        "sniper",
-        "troopers",
-        "equipment",
-        "tv_per_trooper",
-        "zombies",
-        "stamina",
-        "movement",
-    ),
-    "hero": ("quality", "morale", "abilities", "gear"),
+    "squad": (*SQUAD_FIGURES, "engineers", "sniper", "zombies"),
+    "hero": (*_TRAINING, "abilities", "gear"),
     "force": ("quality", "units", "support"),
 }
 _LISTED = ("tv",)  # support has one price

@@ -55,9 +55,8 @@ def morale_terms(morale: MoraleChange, scope: Scope) -> list[Term]:
     name = f"{'plus' if change > 0 else 'minus'}_{abs(change)}"
     term = constant(f"morale {signed(change)}", scope.rules.coefficients("morale")[name])
     if morale.level:
-        return [
-            term._replace(label=f"{morale.level.title()} Morale, as {term.label}", mark="assumed")
-        ]
+        label = f"{morale.level.title()} Morale, as {term.label}"
+        term = term._replace(label=label, mark="assumed")
     return [term]
 
 

@@ -89,9 +89,8 @@ def rated_traits(entries: Iterable[Parts], scope: Scope) -> tuple[RatedTrait, ..
     for entry in entries:
         trait = scope.unit(("trait", entry["id"]), Trait) if entry["id"] else None
         code, rule = (trait.code, trait.record.original_id) if trait else (None, None)
-        found.append(
-            RatedTrait(entry["id"], code, entry.get("rating"), "rating" in entry, trait, rule)
-        )
+        rating, is_rated = entry.get("rating"), "rating" in entry
+        found.append(RatedTrait(entry["id"], code, rating, is_rated, trait, rule))
     return tuple(found)
 
 

@@ -205,7 +205,9 @@ def _implausible(
     if (actions := values.get("actions")) and actions > most["actions"]:
         yield "actions", f"A figure of {actions} Actions", "Leave it out, and the crew decides."
     armor = design.armor and design.armor.light
-    if armor and armor > most["armor_per_size"] * scale and not _has_bad_thresholds(design):
+    # Thresholds that disagree have already been reported.
+    agrees = design.armor and design.armor.heavy in (None, 2 * (armor or 0))
+    if armor and armor > most["armor_per_size"] * scale and agrees:
         hint = "It is the card's figure, and not millimetres of plate."
         yield "armor", f"Armor {armor}{sized}", hint
     added = max(map(design.reinforcement, ARCS_BY_SIDE)) if design.perks else 0
@@ -235,9 +237,3 @@ def _implausible(
             yield "weapons", f"A weapon of damage x{line.damage}", "Damage is not a calibre."
     if (printed := values.get("printed_tv")) and printed > most["tv"] + (estimate or 0) * 2:
         yield "printed_tv", f"A Threat Value of {printed}", "It is in points, and not money."
-
-
-def _has_bad_thresholds(design: Design) -> bool:
-    """Whether the armor thresholds disagree, which has already been reported."""
-    armor = design.armor
-    return bool(armor and armor.light and armor.heavy not in (None, 2 * armor.light))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.parts.mounts import AmmoBin, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.printed_tv import kept_card
@@ -23,19 +22,15 @@ _LISTS = ("perks", "flaws", "weapons", "ammo_bins")
 _PRESENT = "yes"
 
 
-class Completion(NamedTuple):
-    record: Record  # with the card's printed TV and availability, unless it gives its own
-    filled: tuple[str, ...]
-
-
-def completion_of(record: Record, design: Design, scope: Scope) -> Completion:
+def completion_of(record: Record, design: Design, scope: Scope) -> tuple[Record, tuple[str, ...]]:
+    """The record, with the card's printed TV and availability, and the paths that it fills in."""
     id_ = record.text("completes")
     assert id_
     if id_ == record.id:
         hint = "Give it an id of its own. To put in the book's own figures, leave out `completes`."
         message = f"`{id_}` cannot complete itself."
         scope.problems.warn("contradicts-card", message, record.at("completes"), hint)
-        return Completion(record, ())
+        return record, ()
     card = scope.record(("vehicle", id_))
     printed = (kept_card(card, scope, priced_alike) or card).integer("printed_tv")
     card = card.with_values({"printed_tv": printed}, {})
@@ -50,7 +45,7 @@ def completion_of(record: Record, design: Design, scope: Scope) -> Completion:
     for name in _LISTS:
         filled += _lines(name, record, getattr(design, name), getattr(theirs, name), scope)
     exported = ("tv.printed" if path == "printed_tv" else path for path in filled)
-    return Completion(record, tuple(dict.fromkeys(exported)))
+    return record, tuple(dict.fromkeys(exported))
 
 
 def _own_figures(
@@ -95,14 +90,15 @@ def _lines(
     mine, printed = [*map(_figures, ours)], [*map(_figures, theirs)]
     pairs = _paired(ours, mine, theirs, printed)
     for place, line in enumerate(ours):
-        known = printed[pairs[place]] if place in pairs else {}
+        twin = theirs[pairs[place]] if place in pairs else None
+        known = printed[pairs[place]] if twin else {}
         paths = [path for path in mine[place] if path not in known]
-        if line.id and (place not in pairs or not theirs[pairs[place]].id):
+        if line.id and not (twin and twin.id):
             # With the weapon or the perk come all of its own figures.
             paths = ["id", *(path for path in paths if path in ("arc", "ammo"))]
         elif isinstance(line, AmmoBin):
             paths = [path for path in paths if path == "ammo"]
-        elif _has_lost_traits(theirs[pairs[place]] if place in pairs else None):
+        elif isinstance(twin, WeaponLine) and any(trait.id is None for trait in twin.traits):
             paths.append("traits")
         for path in paths:
             yield f"{name}[{place}].{'traits' if _field(path) == 'traits' else path}"
@@ -120,10 +116,6 @@ def _lines(
                 path = _differing(mine[like], printed[lost])[0]
                 difference = f"for {what}, {_difference(path, mine[like], printed[lost])}"
                 _warn(record, difference, record.places(name)[like], scope)
-
-
-def _has_lost_traits(line: Line | None) -> bool:
-    return isinstance(line, WeaponLine) and any(trait.id is None for trait in line.traits)
 
 
 def _paired(
@@ -156,8 +148,7 @@ def _paired(
 def _figures(line: Line) -> Figures:
     """A line's figures. A weapon is matched by these, since its completion has another id."""
     if isinstance(line, AmmoBin):
-        weapon = {} if line.weapon is None else _weapon(line.weapon)
-        return _known({"ammo": line.ammo, **weapon})
+        return _known({"ammo": line.ammo, **_weapon(line.weapon)})
     count = {"count": line.count} if line.id or line.count > 1 else {}
     if isinstance(line, FeatureLine):
         arguments = {
@@ -167,19 +158,14 @@ def _figures(line: Line) -> Figures:
             for name, value in line.arguments.items()
         }
         return _known({"id": line.id, **count, **arguments})
-    weapon = {} if line.weapon is None else _weapon(line.weapon)
-    traits = {
-        f"traits.{trait.id}": trait.rating if trait.rated else _PRESENT
-        for trait in line.traits
-        if trait.id
-    }
-    return _known({**count, "arc": line.arc, "ammo": line.ammo, **weapon, **traits})
+    traits = {f"traits.{t.id}": t.rating if t.rated else _PRESENT for t in line.traits if t.id}
+    return _known({**count, "arc": line.arc, "ammo": line.ammo, **_weapon(line.weapon), **traits})
 
 
-def _weapon(weapon: Weapon) -> dict[str, str | Exact | None]:
-    found: dict[str, str | Exact | None] = {
-        f"range.{band}": getattr(weapon.range, band, None) for band in BANDS
-    }
+def _weapon(weapon: Weapon | None) -> dict[str, str | Exact | None]:
+    if weapon is None:
+        return {}
+    found = {f"range.{band}": getattr(weapon.range, band, None) for band in BANDS}
     if weapon.range is None and "range" not in weapon.unknown:
         found["range"] = "none"
     return found | {"accuracy": weapon.accuracy, "damage": weapon.damage, "ap": weapon.ap_damage}

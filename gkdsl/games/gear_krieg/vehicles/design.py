@@ -94,22 +94,18 @@ def _armor_of(record: Record, scope: Scope) -> Armor | None:
         hint = "Armor is the card's figure, such as `12/24/36`, and not millimetres of plate."
         # Only two figures that agree show which is the typo.
         if bases.count(base) > 1 and base.denominator == 1:
-            hint = f"The others are those of `{base}/{2 * base}/{3 * base}`. Fix the wrong one, or"
-            hint += " give just the first figure and leave the other two out."
-            hint = advice(
-                hint, QuickFix(f"{base}/{2 * base}/{3 * base}", "/".join(map(str, figures)))
-            )
+            fix = QuickFix(f"{base}/{2 * base}/{3 * base}", "/".join(map(str, figures)))
+            remedy = "Fix the wrong one, or give just the first figure and leave the other two out."
+            hint = advice(f"The others are those of `{fix.text}`. {remedy}", fix)
         scope.problems.error("armor-thresholds", message, record.at("armor"), hint)
     return Armor(*figures)
 
 
 def _speed_of(record: Record, mode: str, scope: Scope) -> Speed | None:
     given = record.parts(mode)
-    if given is None:
+    if given is None or ("kph" in given and given["kph"] is None):
         return None
     if "kph" in given:
-        if given["kph"] is None:
-            return None
         top = movement_points(given["kph"], "kph", scope)
         return Speed((top + 1) // 2, top)
     combat, top = given["combat"], given["top"]
@@ -167,9 +163,7 @@ class Estimate(NamedTuple):
 def design_of(record: Record, scope: Scope) -> Design:
     bins = tuple([mounts.ammo_bin(given, scope) for given in record.entries("ammo_bins")])
     binned = {found.id: found.ammo for found in bins}
-    perks = [
-        (mounts.feature_line("perk", given, scope), given) for given in record.entries("perks")
-    ]
+    perks = tuple([mounts.feature_line("perk", given, scope) for given in record.entries("perks")])
     flaws = tuple([mounts.feature_line("flaw", given, scope) for given in record.entries("flaws")])
     return Design(
         size=size_of(record, scope)[0],
@@ -183,7 +177,7 @@ def design_of(record: Record, scope: Scope) -> Design:
         sensors=signal(record.parts("sensors")),
         comms=signal(record.parts("comms")),
         deployment=record.number("deployment"),
-        perks=tuple([line for line, _ in perks]),
+        perks=perks,
         flaws=flaws,
         weapons=tuple(
             mounts.weapon_line(given, scope, "vehicle_share", binned.get(given["id"]))
@@ -191,7 +185,7 @@ def design_of(record: Record, scope: Scope) -> Design:
         ),
         pintle_mounts=tuple(
             mounts.weapon_line({**given, "id": given.get("weapon")}, scope)
-            for line, given in perks
+            for line, given in zip(perks, record.entries("perks"), strict=True)
             if line.rule == PINTLE
         ),
         ammo_bins=bins,

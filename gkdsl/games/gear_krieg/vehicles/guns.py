@@ -2,15 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from gkdsl.games.gear_krieg.parts import service
 from gkdsl.games.gear_krieg.parts.mounts import ApShot, WeaponLine, weapon_line
-from gkdsl.games.gear_krieg.parts.service import (
-    Availability,
-    Costed,
-    availability,
-    check_service,
-    costed_fields,
-    unknown_in,
-)
+from gkdsl.games.gear_krieg.parts.service import Availability, Costed, costed_fields, unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import BANDS, Range, RatedTrait, has_trait
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import INTERNAL, Calculation, MissingFigures
@@ -40,11 +34,10 @@ class Gun(Costed):
 
 
 def build_gun(record: Record, scope: Scope) -> Gun:
-    line = weapon_line(
-        {"id": record.text("weapon"), "ammo": record.integer("ammo")}, scope, "gun_share"
-    )
+    given = {"id": record.text("weapon"), "ammo": record.integer("ammo")}
+    line = weapon_line(given, scope, "gun_share")
     if line.weapon:
-        check_service(line.weapon.record, record, record.at("weapon"), scope)
+        service.check_service(line.weapon.record, record, record.at("weapon"), scope)
     _check_fit(record, line, scope)
     return Gun(
         **costed_fields(record, _estimate(line, scope), scope),
@@ -57,7 +50,7 @@ def build_gun(record: Record, scope: Scope) -> Gun:
         damage=line.damage,
         traits=line.traits,
         ap=line.ap,
-        availability=availability(record, scope),
+        availability=service.availability(record, scope),
         line=line,
     )
 

@@ -8,12 +8,7 @@ from functools import partial
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import AmmoBin, FeatureLine, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import Availability, Costed, availability, costed_fields
-from gkdsl.games.gear_krieg.pricing.anchoring import (
-    Anchor,
-    anchor_of,
-    priced_alike,
-    tied_to_the_book,
-)
+from gkdsl.games.gear_krieg.pricing import anchoring
 from gkdsl.games.gear_krieg.pricing.formula import Formula, formula_in_force
 from gkdsl.games.gear_krieg.vehicles.checks import check_plausibility, check_vehicle
 from gkdsl.games.gear_krieg.vehicles.design import Armor, Design, Speed, design_of, size_of
@@ -65,17 +60,27 @@ class Vehicle(Costed):
     def is_evidence(self) -> bool:
         return self.completes is None
 
+    @property
+    def speeds(self) -> dict[str, Speed | None]:
+        """Its speed in each way that it moves. None is a `?`."""
+        modes = {"walk": self.walk, "ground": self.ground}
+        return {mode: speed for mode, speed in modes.items() if mode in self.record}
+
 
 def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     size, size_is_assumed = size_of(record, scope)
     design, formula = design_of(record, scope), scope.once(formula_in_force)
     check_vehicle(record, design, scope)
-    found, anchor = formula.estimate(design), anchor_of(record, scope)
+    found, anchor = formula.estimate(design), anchoring.anchor_of(record, scope)
     check_plausibility(record, design, size, found.calculation.integer, scope)
-    calculation = tied_to_the_book(found.calculation, anchor)
+    calculation = anchoring.tied_to_the_book(found.calculation, anchor)
     calculation.drop_ledger(partial(_calculation, design, formula, anchor))
-    listed, filled = _completed(record, design, scope)
-    fields = costed_fields(listed, calculation, scope, priced_alike)
+    listed, filled = record, tuple[str, ...]()
+    if record.text("completes"):
+        from gkdsl.games.gear_krieg.vehicles.completion import completion_of
+
+        listed, filled = completion_of(record, design, scope)
+    fields = costed_fields(listed, calculation, scope, anchoring.priced_alike)
     fields |= design._asdict() | {
         "record": record,
         "unknown": tuple(_ARGUMENT.sub(r"\1.arguments.", path) for path in fields["unknown"]),
@@ -95,13 +100,5 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     )
 
 
-def _completed(record: Record, design: Design, scope: Scope) -> tuple[Record, tuple[str, ...]]:
-    if not record.text("completes"):
-        return record, ()
-    from gkdsl.games.gear_krieg.vehicles.completion import completion_of
-
-    return completion_of(record, design, scope)
-
-
-def _calculation(design: Design, formula: Formula, anchor: Anchor | None) -> Calculation:
-    return tied_to_the_book(formula.estimate(design).calculation, anchor)
+def _calculation(design: Design, formula: Formula, anchor: anchoring.Anchor | None) -> Calculation:
+    return anchoring.tied_to_the_book(formula.estimate(design).calculation, anchor)
