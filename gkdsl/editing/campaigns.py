@@ -36,9 +36,8 @@ def save_record(workspace: Workspace, id_: str) -> event_logs.Texts | None:
     if not unit.record.layer.is_project:
         message = f"{unit.name} does not belong to this project, so nothing can be recorded in it."
         raise DiagnosticError("unwritable", message, hint="Copy it in the studio, or amend it.")
-    texts = event_logs.update_log(
-        workspace, catalog.game.id, unit.record.key, even_if_not_begun=True
-    )
+    key = unit.record.key
+    texts = event_logs.update_log(workspace, catalog.game.id, key, even_if_not_begun=True)
     if _has_errors(workspace, id_):
         return None
     safe_writes.rewrite_all(texts)

@@ -13,12 +13,9 @@ from gkdsl.model.card import picture_format
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, Kind, ListShape, ReferenceShape
-from gkdsl.model.span import Source
 from gkdsl.resolve.ids import id_from
 from gkdsl.schema.source_text import placeholder
 from gkdsl.syntax import edits, writer
-from gkdsl.syntax.edits import record_text
-from gkdsl.syntax.parser import parse
 from gkdsl.syntax.replacements import Replacement, apply_replacements
 from gkdsl.workspace import picture_formats, safe_writes, settings
 from gkdsl.workspace.catalog import Catalog
@@ -97,13 +94,9 @@ def _copy(
 
 def _copy_of_text(original: Record, id_: str, name: str) -> str:
     """The source with its comments. It keeps its parent, on which its price may depend."""
-    tree = parse(Source("", record_text(original)))
-    if tree.mistakes:
-        raise DiagnosticError(*tree.mistakes[0][:4])
-    own = tree.declarations[0]
-    return apply_replacements(
-        own.span.source, [Replacement(own.id.span, id_), *edits.set_name(own, name)]
-    )
+    own = field_changes.parse_record(edits.record_text(original))
+    changes = [Replacement(own.id.span, id_), *edits.set_name(own, name)]
+    return apply_replacements(own.span.source, changes)
 
 
 def _copy_of_values(catalog: Catalog, original: Record, new: NewRecord, name: str) -> str:

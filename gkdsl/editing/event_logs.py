@@ -13,17 +13,9 @@ from typing import NamedTuple
 
 from gkdsl.editing import field_changes
 from gkdsl.editing.item_text import ItemText
+from gkdsl.model import events
 from gkdsl.model.diagnostic import AlreadyReported, Diagnostic, DiagnosticError, DiagnosticList
-from gkdsl.model.events import (
-    NOT_RECORDED,
-    UNIT_MOVED,
-    Dice,
-    ListChange,
-    Log,
-    LogEdit,
-    NewEntry,
-    RolledValue,
-)
+from gkdsl.model.events import Dice, ListChange, Log, LogEdit, NewEntry, RolledValue
 from gkdsl.model.hints import source_advice
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ItemShape, Key, ListShape, Shape
@@ -39,6 +31,7 @@ from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.files import real_path
 from gkdsl.workspace.workspace import Workspace
 
+FIXED_BY_UPDATE = (events.NOT_RECORDED, events.UNIT_MOVED)  # the codes of those problems
 Texts = dict[Path, str]  # the new text of each changed file
 _Logs = dict[tuple[str, Key], Log]  # by their game and key
 
@@ -61,7 +54,7 @@ def update_log(workspace: Workspace, game: str, key: Key, even_if_not_begun: boo
 def log_needs_update(workspace: Workspace, catalog: Catalog, key: Key) -> bool:
     """Whether a campaign or a battle has a problem that updating its log would fix."""
     workspace.check_record(catalog, key, found := DiagnosticList())
-    return any(one.code in (NOT_RECORDED, UNIT_MOVED) for one in found.all)
+    return any(one.code in FIXED_BY_UPDATE for one in found.all)
 
 
 def update_logs_with_problem(workspace: Workspace, problem: Diagnostic) -> Texts:
@@ -93,9 +86,8 @@ def with_log_updates(
             workspace.edit(path, text)
         typed, after = _current_text(being_typed, workspace), _logs(workspace)
         # An edit that changes a log's labels itself is trusted.
-        kept = {
-            k: log for k, log in before.items() if k in after and log.labels() == after[k].labels()
-        }
+        remaining = ((key, log) for key, log in before.items() if key in after)
+        kept = {key: log for key, log in remaining if log.labels() == after[key].labels()}
         found = _apply(workspace, (pair for pair in earlier if _is_still_valid(workspace, *pair)))
         try:
             found |= _update_logs(workspace, kept, change)
@@ -126,9 +118,7 @@ def keeps_results(workspace: Workspace, contents: Mapping[Path, bytes | None]) -
             if workspace.source(path):
                 workspace.edit(path, decode(str(path), content or b"").saved)
         after = _logs(workspace)
-        return all(
-            log.results() == after[key].results() for key, log in before.items() if key in after
-        )
+        return all(before[key].results() == after[key].results() for key in before if key in after)
     return False
 
 
@@ -229,16 +219,15 @@ def _entry_text(entry: NewEntry, old: Sequence[str], shape: Shape, reader: Value
         return old[entry.origin]
     if not isinstance(shape, ItemShape):
         return value_source(entry.value, shape)
-    head = shape.parts[shape.head]
-    text = (
-        value_source(entry.value[shape.head], head) if entry.origin is None else old[entry.origin]
-    )
+    if entry.origin is None:
+        text = value_source(entry.value[shape.head], shape.parts[shape.head])
+    else:
+        text = old[entry.origin]
     item = ItemText.of(text, shape, reader)
     for name, part in entry.value.items():
         if name != "kind":
-            item = item.with_part(
-                name, [] if part is None else values_source(part, shape.parts[name])
-            )
+            values = [] if part is None else values_source(part, shape.parts[name])
+            item = item.with_part(name, values)
         elif item.data.get("kind") != part:
             item = item.with_part(name, [part])
     return str(item)
@@ -269,9 +258,8 @@ def make_rolls(workspace: Workspace, game: str, key: Key, dice: Dice) -> Rolls:
             amendment = f"{target.kind.name} {target.id} extends {target.id}"
             hint = source_advice(f"Amend it with `{amendment}`.", on_a_form="Make a copy of it.")
             raise DiagnosticError("unwritable", message, hint=hint)
-        changes = field_changes.change_field(
-            catalog, target, rolled.field, _values_with_roll(catalog, rolled)
-        )
+        values = _values_with_roll(catalog, rolled)
+        changes = field_changes.change_field(catalog, target, rolled.field, values)
         assert changes, rolled
         rolls.texts.update(workspace.apply(changes))
         rolls.made.append(rolled)

@@ -19,7 +19,6 @@ from gkdsl.model.span import Source, Span
 from gkdsl.resolve.list_edits import carried_over
 from gkdsl.schema.source_text import value_source
 from gkdsl.syntax import edits
-from gkdsl.syntax.edits import record_text, replace_record
 from gkdsl.syntax.parser import parse
 from gkdsl.syntax.replacements import Replacement, apply_replacements
 from gkdsl.workspace.catalog import Catalog
@@ -38,8 +37,8 @@ def change_field(
     cannot take the values. `origins` has each entry's old index, or None for an added entry.
     """
     edits.editable_field_lines(record.declaration, name)  # raises if the record has a syntax error
-    current, old = _Trial.of(catalog, record), field_source(catalog, record, name)
-    if list(new) == old:
+    current = _Trial.of(catalog, record, edits.record_text(record))
+    if list(new) == (old := field_source(catalog, record, name)):
         return []
     # Writing the whole field out always works, so the smaller edits are compared with that.
     wanted = _set_field(current, name, new) if new else _clear_field(current, name)
@@ -50,8 +49,8 @@ def change_field(
     list_edits = _list_edits(current, name, old, new, _first_difference(old, new, origins))
     for candidate in chain([inherited], list_edits):
         if _has_same_values(candidate, wanted, name) and not candidate.new_problems(wanted):
-            return replace_record(record, candidate.text)
-    return replace_record(record, wanted.text)
+            return edits.replace_record(record, candidate.text)
+    return edits.replace_record(record, wanted.text)
 
 
 def field_source(catalog: Catalog, record: Record, name: str) -> list[str]:
@@ -88,6 +87,13 @@ def _own_line(record: Record, name: str, index: int) -> tuple[SourceLine | None,
     return None, 0
 
 
+def parse_record(text: str) -> Declaration:
+    tree = parse(Source("", text))
+    if tree.mistakes:
+        raise DiagnosticError(*tree.mistakes[0][:4])
+    return tree.declarations[0]
+
+
 class _Trial(NamedTuple):
     """A copy of a record to try edits on. It changes no file, and nothing in the workspace."""
 
@@ -96,12 +102,10 @@ class _Trial(NamedTuple):
     problems: list[Diagnostic]  # in its own lines
 
     @classmethod
-    def of(cls, catalog: Catalog, record: Record, text: str | None = None) -> "_Trial":
-        source = Source("", record_text(record) if text is None else text)
-        tree = parse(source)
-        if tree.mistakes:
-            raise DiagnosticError(*tree.mistakes[0][:4])
-        copy, problems = catalog.read_again(record, tree.declarations[0])
+    def of(cls, catalog: Catalog, record: Record, text: str) -> "_Trial":
+        declaration = parse_record(text)
+        copy, problems = catalog.read_again(record, declaration)
+        source = declaration.span.source
         own = [p for p in problems if isinstance(p.at, Span) and p.at.source is source]
         return cls(catalog, copy, own)
 

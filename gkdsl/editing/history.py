@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from gkdsl.editing import event_logs
 from gkdsl.editing.merge import MergeConflictError, merge_file
@@ -66,7 +66,11 @@ class History:
 
     def save_edit(self, workspace: Workspace, edit: Edit) -> bool:
         """Writes the edit, with any updates to campaign logs. Returns whether a file changed."""
-        contents = _with_log_updates(workspace, edit)
+        texts = {path: new for path, new in edit.contents.items() if isinstance(new, str)}
+        sources = {path: new for path, new in texts.items() if path.suffix.lower() == ".gk"}
+        others = {path: new for path, new in edit.contents.items() if path not in sources}
+        logged = event_logs.with_log_updates(workspace, sources, edit.list_change, edit.being_typed)
+        contents = {**logged, **others}
         before = {path: files.read_if_present(path) for path in contents}
         for path, old in before.items():
             if (known := workspace.source(path)) and known.digest != digest(old or b""):
@@ -96,40 +100,36 @@ class History:
         self.undone.clear()
 
     def undo(self, folder: Path) -> UndoStep:
-        return self._reverse(self.done, self.undone, folder, "undo")
+        return self._reverse(self.done, self.undone, folder)
 
     def redo(self, folder: Path) -> UndoStep:
-        return self._reverse(self.undone, self.done, folder, "redo")
+        return self._reverse(self.undone, self.done, folder)
 
-    def _reverse(
-        self,
-        stack: deque[UndoStep],
-        other_stack: deque[UndoStep],
-        folder: Path,
-        action: Literal["undo", "redo"],
-    ) -> UndoStep:
+    def _reverse(self, stack: deque[UndoStep], other: deque[UndoStep], folder: Path) -> UndoStep:
         """Reverses the last step of a stack, and puts that reversal on the other stack.
 
         Changes made elsewhere since then are kept. A step that conflicts with them is dropped.
         """
         step = stack[-1]
         current = {path: files.read_if_present(path) for path in step.before}
+        merged = {}
         try:
-            merged = {p: merge_file(p, step.after[p], current[p], step.before[p]) for p in current}
-        except MergeConflictError as conflict:
-            reason = f"the same part of {conflict.path.name} has been changed elsewhere"
+            for path, content in current.items():
+                merged[path] = merge_file(path, step.after[path], content, step.before[path])
+        except MergeConflictError:
+            reason = f"the same part of {path.name} has been changed elsewhere"
         else:
             if not step.is_safe or step.is_safe(merged):
                 self._write(current, merged, folder)
-                other_stack.append(stack.pop()._replace(before=current, after=merged))
+                other.append(stack.pop()._replace(before=current, after=merged))
                 return step
             reason = "after a change made elsewhere, that would alter a campaign's past"
         stack.pop()
         label = step.label[:1].upper() + step.label[1:]
-        verb, hint = {
-            "undo": ("undone", "Undo again to take back the change before it."),
-            "redo": ("redone", "Redo again to make the change after it."),
-        }[action]
+        if stack is self.done:
+            verb, hint = "undone", "Undo again to take back the change before it."
+        else:
+            verb, hint = "redone", "Redo again to make the change after it."
         message = f"{label} cannot be {verb}, since {reason}. Nothing has been changed."
         raise StaleFileError(message, hint if stack else "")
 
@@ -145,25 +145,11 @@ class History:
                 safe_writes.check_writable(path)
             files.within_limit(path, content or b"", limits.FILE_BYTES)
         real = {files.real_path(path): content for path, content in after.items()}
-        safe_writes.write(
-            {str(p.relative_to(root)): c for p, c in real.items() if c is not None}, root
-        )
+        kept = {str(p.relative_to(root)): new for p, new in real.items() if new is not None}
+        safe_writes.write(kept, root)
         for path in (path for path, content in real.items() if content is None):
             safe_writes.delete(path)
         self.written |= real
-
-
-def _with_log_updates(workspace: Workspace, edit: Edit) -> dict[Path, str | bytes | None]:
-    sources = {
-        path: new
-        for path, new in edit.contents.items()
-        if isinstance(new, str) and path.suffix.lower() == ".gk"
-    }
-    others = {path: new for path, new in edit.contents.items() if path not in sources}
-    return {
-        **event_logs.with_log_updates(workspace, sources, edit.list_change, edit.being_typed),
-        **others,
-    }
 
 
 def _combine(first: UndoStep, second: UndoStep) -> UndoStep:

@@ -43,10 +43,8 @@ class ItemText(NamedTuple):
                 name = matcher.name_of(argument, [given.name for given in found])
             except DiagnosticError:
                 name = ""
-            source, label = (
-                argument.value.span.text,
-                argument.name.span.text if argument.name else "",
-            )
+            source = argument.value.span.text
+            label = argument.name.span.text if argument.name else ""
             if argument.value.span == item.head.span:  # the rating of `ROF2`
                 source = source[len(source.rstrip("0123456789")) :]
             elif not label and isinstance(shape.parts.get(name), SwitchShape):

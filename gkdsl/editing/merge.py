@@ -35,14 +35,6 @@ _MAX_TOKENS = 3000
 class MergeConflictError(Exception):
     """Both sides have changed the same part of a file."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
-        self.path = path
-
-
-class _TextConflictError(Exception):
-    """Both sides have changed the same part of a text."""
-
 
 class _Hunk(NamedTuple):
     """A run of the base text, and what replaces it."""
@@ -61,7 +53,7 @@ def merge_file(
     if base == wanted:
         return current
     if current is None:
-        raise MergeConflictError(path)
+        raise MergeConflictError
     try:
         old, now, new = (decode("", content or b"") for content in (base, current, wanted))
         if old.line_end != now.line_end:
@@ -70,8 +62,8 @@ def merge_file(
             text = _merge_records(old, now, new)
         else:
             text = _merge_text(old.saved, now.saved, new.saved)
-    except (_TextConflictError, DiagnosticError):  # a picture cannot be decoded
-        raise MergeConflictError(path) from None
+    except DiagnosticError:  # a picture cannot be decoded
+        raise MergeConflictError from None
     return None if wanted is None and not text.strip() else encode_like(current, text)
 
 
@@ -87,11 +79,8 @@ def _merge_records(base: Source, current: Source, wanted: Source) -> str:
         found += [edit for key in deleted for edit in delete_record(records.declarations[key])]
         return apply_replacements(source, found)
 
-    text = _merge_text(
-        edited(base, old, {key: new.text(key) for key in shared}),
-        edited(current, now, merged),
-        wanted.saved,
-    )
+    new_base = edited(base, old, {key: new.text(key) for key in shared})
+    text = _merge_text(new_base, edited(current, now, merged), wanted.saved)
     # The rest was merged as plain text, which could have taken one record for another.
     result = _Records.of(Source("", text))
     touched_another = (now.changed_keys(result) & old.keys) - changed
@@ -99,7 +88,7 @@ def _merge_records(base: Source, current: Source, wanted: Source) -> str:
     not_restored = changed - old.keys - result.keys
     is_broken = result.mistakes > now.mistakes + new.mistakes
     if touched_another or still_there or not_restored or is_broken:
-        raise _TextConflictError
+        raise MergeConflictError
     return text
 
 
@@ -141,7 +130,7 @@ def _merge_text(base: str, current: str, wanted: str) -> str:
     for edit in ours:
         for other in [other for other in theirs if _in_conflict(base, edit, other)]:
             if base[other.start : other.end].strip() or not _is_layout_only(base, other):
-                raise _TextConflictError
+                raise MergeConflictError
             # A comment that was added there outlives that text, on a line of its own.
             start = max(base.rfind(end, 0, edit.start) for end in "\r\n") + 1
             line_end = Source("", current).line_end
@@ -151,12 +140,13 @@ def _merge_text(base: str, current: str, wanted: str) -> str:
     # Where both insert at one place, their lines come first, unless they end the file.
     def order(edit: _Hunk) -> tuple[int, int, int]:
         leads = _is_whole_lines(base, edit) and (edit.start < len(base) or not base)
-        return edit.start, edit.end, 1 if edit in ours else 0 if leads else 2
+        their_turn = 0 if leads else 2
+        return edit.start, edit.end, 1 if edit in ours else their_turn
 
     parts, reached = [], 0
     for start, end, text in sorted([*ours, *theirs], key=order):
         if start < reached:
-            raise _TextConflictError
+            raise MergeConflictError
         parts += [base[reached:start], text]
         reached = end
     return "".join([*parts, base[reached:]])

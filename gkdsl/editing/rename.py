@@ -39,9 +39,7 @@ def rename_record(workspace: Workspace, catalog: Catalog, key: Key, new: str) ->
     texts = event_logs.with_new_id(
         workspace, game, key, new, lambda: _in_sources(workspace, workspace.catalog(game), key, new)
     )
-    return texts | {
-        path_of(source): apply_replacements(source, found) for source, found in by_source.items()
-    }
+    return texts | {path_of(old): apply_replacements(old, some) for old, some in by_source.items()}
 
 
 def _in_calibration(catalog: Catalog, key: Key, new: str) -> Iterator[Replacement]:
@@ -79,19 +77,16 @@ def _links(chapter: Chapter, names: set[str]) -> Iterator[Span]:
     ]
     for found in _LINK_TARGET.finditer(linking[0].source.text) if linking else ():
         at = Span(linking[0].source, *found.span("address"))
-        if at.text.lower() in targets and (
-            found["defines"] or any(p.contains(at) for p in linking)
-        ):
+        if at.text.lower() not in targets:
+            continue
+        if found["defines"] or any(passage.contains(at) for passage in linking):
             yield at
 
 
 def _replace_final_id(at: Span, id_: str, new: str) -> list[Replacement]:
-    start = at.start + at.text.lower().rfind(id_)
-    return (
-        minimal_replacement(Span(at.source, start, start + len(id_)), new)
-        if start >= at.start
-        else []
-    )
+    if (index := at.text.lower().rfind(id_)) < 0:
+        return []
+    return minimal_replacement(Span(at.source, at.start + index, at.start + index + len(id_)), new)
 
 
 def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> list[Replacement]:
@@ -103,17 +98,13 @@ def _in_sources(workspace: Workspace, catalog: Catalog, key: Key, new: str) -> l
     own = [(user, found.span) for user, found in mentions if found.key == key]
     check_is_own(catalog, key, [user for user, _ in own])
     # `lmg` and `rof2` are not ids, but they already have a meaning.
-    if (
-        catalog.names.named(new)
-        or new in catalog.reserved_words()
-        or any(found.span.text.lower() == new and found.key != key for _, found in mentions)
-    ):
+    is_short_form = any(one.span.text.lower() == new and one.key != key for _, one in mentions)
+    if catalog.names.named(new) or new in catalog.reserved_words() or is_short_form:
         message = f"`{new}` is already in use."
         raise DiagnosticError("duplicate-id", message, at, "Choose another id.")
     _check_no_hidden_uses(workspace, key[1])
-    return minimal_replacement(at, new) + [
-        r for _, span in own for r in _rename_mention(span, key[1], new)
-    ]
+    in_uses = (change for _, span in own for change in _rename_mention(span, key[1], new))
+    return [*minimal_replacement(at, new), *in_uses]
 
 
 def check_is_own(catalog: Catalog, key: Key, users: Iterable[Declared] = ()) -> None:

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from gkdsl import games
 from gkdsl.editing import creation, event_logs
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.events import Dice, EntryPosition, ScenarioGenerator
+from gkdsl.model.events import Dice, EntryPosition
 from gkdsl.model.shape import Key, ListShape, ReferenceShape, Shape, TextShape
 from gkdsl.schema import shapes
 from gkdsl.syntax import edits, writer
@@ -38,11 +39,10 @@ class ScenarioRoller:
     """
 
     def __init__(self) -> None:
-        self.game, self.generator = _first_generator()
+        found = ((game, games.load(game).events.scenario_generator()) for game in games.GAMES)
+        self.game, self.generator = next((game, one) for game, one in found if one)
         kind = shapes.kind(self.game, self.generator.kind)
-        self.fields = {
-            name: kind.fields[name] for names in kind.sections.values() for name in names
-        }
+        self.fields = {name: kind.fields[name] for name in chain(*kind.sections.values())}
 
     def refers_to_records(self, chosen: Mapping[str, str | bool]) -> bool:
         return any(isinstance(self.fields[name], ReferenceShape) for name in chosen)
@@ -87,11 +87,6 @@ class ScenarioRoller:
                         entries[index] = "roll"
                 values[name] = [_as_source(name, entry, shape) for entry in entries]
         return values, fixed_dice
-
-
-def _first_generator() -> tuple[str, ScenarioGenerator]:
-    found = ((game, games.load(game).events.scenario_generator()) for game in games.GAMES)
-    return next((game, generator) for game, generator in found if generator)
 
 
 def _is_rolled(shape: Shape) -> bool:

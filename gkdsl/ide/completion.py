@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 from gkdsl import games
 from gkdsl.editing.creation import blank_fields
 from gkdsl.games.interface import Scope
-from gkdsl.ide.document import Cursor, ExpectedArguments, unit_of
+from gkdsl.ide.document import Cursor, unit_of
+from gkdsl.ide.structure import display_name
 from gkdsl.model.shape import (
     ChoiceShape,
     ItemShape,
@@ -51,29 +52,25 @@ class Suggestion(NamedTuple):
     name: str = ""
 
 
-class Suggestions(NamedTuple):
-    found: list[Suggestion]  # the likeliest first
-    has_more: bool  # which further letters would bring up
-
-
 # Stands among the suggestions for the records that were left out.
 _MORE = Suggestion("", "record")
 
 
-def suggestions(cursor: Cursor) -> Suggestions:
+def suggestions(cursor: Cursor) -> tuple[list[Suggestion], bool]:
+    """The suggestions, the likeliest first, and whether further letters would bring up more."""
     found: list[Suggestion] = []
-    if cursor.token.kind == "text" and cursor.standing.starts_a_value:
+    if cursor.token.kind == "text" and cursor.context.starts_a_value:
         quoted = (one for one in _values(cursor, cursor.expected()[0]) if one.category == "choice")
-        return Suggestions([one for one in quoted if one.label.startswith('"')], False)
+        return [one for one in quoted if one.label.startswith('"')], False
     if cursor.token.kind != "word":
-        return Suggestions(found, False)
-    if cursor.standing.part == "heading":
+        return [], False
+    if cursor.context.part == "heading":
         found += _in_a_heading(cursor)
-    elif cursor.kind and cursor.standing.part == "label":
+    elif cursor.kind and cursor.context.part == "label":
         found += _in_a_label(cursor, cursor.kind)
     elif cursor.kind:
         found += _in_a_value(cursor, cursor.kind)
-    return Suggestions([one for one in found if one is not _MORE], _MORE in found)
+    return [one for one in found if one is not _MORE], _MORE in found
 
 
 def _rest_of_line(cursor: Cursor) -> str:
@@ -82,7 +79,7 @@ def _rest_of_line(cursor: Cursor) -> str:
 
 
 def _in_a_heading(cursor: Cursor) -> Iterator[Suggestion]:
-    document, words = cursor.document, cursor.standing.words
+    document, words = cursor.document, cursor.context.words
     kinds = document.catalog.game.kinds
     if not words:
         for kind in map(document.catalog.kind, kinds):
@@ -99,13 +96,8 @@ def _in_a_heading(cursor: Cursor) -> Iterator[Suggestion]:
 
 
 def _new_record(kind: Kind) -> list[str]:
-    text = [
-        f"{kind.name} ",
-        Placeholder(f"my_{kind.name}"),
-        ' "',
-        Placeholder(f"My {labelled(kind.name)}"),
-    ]
-    text.append('" {\n')
+    id_, title = Placeholder(f"my_{kind.name}"), Placeholder(f"My {labelled(kind.name)}")
+    text = [f"{kind.name} ", id_, ' "', title, '" {\n']
     for name, value in blank_fields(kind).items():
         text += [f"{writer.INDENT}{name}: ", Placeholder(value), "\n"]
     return [*text, "}"] if text[5:] else [*text, writer.INDENT, Placeholder(), "\n}"]
@@ -113,7 +105,7 @@ def _new_record(kind: Kind) -> list[str]:
 
 def _in_a_label(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
     assert cursor.record
-    declaration, words, at = cursor.record.declaration, cursor.standing.words, cursor.token.span
+    declaration, words, at = cursor.record.declaration, cursor.context.words, cursor.token.span
     if words and (len(words) > 1 or words[0] not in VERBS):
         return
     others = (line for line in declaration.lines if not line.span.start <= at.start < line.span.end)
@@ -141,35 +133,30 @@ def _field_or_argument(
 
 
 def _in_a_value(cursor: Cursor, kind: Kind) -> Iterator[Suggestion]:
-    standing = cursor.standing
-    if not standing.starts_a_value:
-        if cursor.verb == "change" and not standing.brackets:
-            yield Suggestion(
-                "to", "keyword", "its new arguments", text=["to (", Placeholder(), ")"]
-            )
+    context = cursor.context
+    if not context.starts_a_value:
+        if cursor.verb == "change" and not context.brackets:
+            text = ["to (", Placeholder(), ")"]
+            yield Suggestion("to", "keyword", "its new arguments", text=text)
         return
     shape, arguments = cursor.expected()
-    may_be_named = arguments and not standing.brackets[-1].name and standing.after != "count"
+    may_be_named = arguments and not context.brackets[-1].name and context.after != "count"
     if arguments and may_be_named:
-        yield from _argument_names(cursor, arguments)
+        for name, one in arguments.named.items():
+            if name not in arguments.given and not isinstance(one, ListShape):
+                yield _field_or_argument(cursor, name, "argument", one, name in arguments.required)
     if may_be_named and cursor.token.has_a_colon:
         return
-    is_an_edit = cursor.verb in ("remove", "change") and not standing.brackets
+    is_an_edit = cursor.verb in ("remove", "change") and not context.brackets
     if is_an_edit and shape:
         yield from _inherited(cursor, shape)
     if not is_an_edit or (isinstance(shape, ItemShape) and shape.nests):
         yield from _values(cursor, shape)
     is_optional = cursor.field in kind.fields and cursor.field not in kind.required
     is_a_variant = cursor.record and cursor.record.declaration.parent
-    is_entire_value = standing.after == ":" and not (standing.brackets or cursor.verb)
+    is_entire_value = context.after == ":" and not (context.brackets or cursor.verb)
     if is_entire_value and is_optional and is_a_variant and cursor.token.span.text:
         yield Suggestion("none", "keyword", "removes the inherited value")
-
-
-def _argument_names(cursor: Cursor, arguments: ExpectedArguments) -> Iterator[Suggestion]:
-    for name, shape in arguments.named.items():
-        if name not in arguments.given and not isinstance(shape, ListShape):
-            yield _field_or_argument(cursor, name, "argument", shape, name in arguments.required)
 
 
 def _inherited(cursor: Cursor, shape: Shape) -> Iterator[Suggestion]:
@@ -178,14 +165,11 @@ def _inherited(cursor: Cursor, shape: Shape) -> Iterator[Suggestion]:
     catalog, declaration = cursor.document.catalog, cursor.record.declaration
     readable = (line for line in declaration.lines if not line.entry.broken)
     above = tuple(line for line in readable if line.span.end < cursor.token.span.start)
-    so_far, _ = catalog.read_again(
-        catalog.record(cursor.record.key), declaration._replace(lines=above)
-    )
+    record = catalog.record(cursor.record.key)
+    so_far, _ = catalog.read_again(record, declaration._replace(lines=above))
     found: dict[str, list[str]] = {}
     for entry in so_far.entries(cursor.field):
-        head = entry
-        if isinstance(shape, ItemShape):
-            head = {shape.head: entry[shape.head]}
+        head = {shape.head: entry[shape.head]} if isinstance(shape, ItemShape) else entry
         found.setdefault(value_source(head, shape), []).append(value_source(entry, shape))
     yield from (Suggestion(head, "record", "; ".join(lines)) for head, lines in found.items())
     if isinstance(shape, ItemShape):
@@ -246,10 +230,10 @@ def _likeliest_records(cursor: Cursor, kinds: Sequence[str]) -> tuple[list[Key],
     found = [one for one in catalog.names.all(kinds) if not _is_itself(one, user, catalog)]
     typed, has_more = cursor.token.span.text.lower().strip("?"), len(found) > _MAX_RECORDS
     if has_more:
-        found = [one for one in found if typed in one.id or typed in _lower_name(one)]
+        found = [d for d in found if typed in f"{d.id} {display_name(d.declaration).lower()}"]
     found.sort(key=lambda one: (not one.id.startswith(typed), -one.layer.rank, one.id))
     keys = [one.key for one in found[:_MAX_RECORDS]]
-    if cursor.standing.part == "value" and user and (unit := cursor.document.unit(user)):
+    if cursor.context.part == "value" and user and (unit := cursor.document.unit(user)):
 
         def is_unavailable(key: Key) -> bool:
             part = unit_of(catalog, key)
@@ -262,10 +246,6 @@ def _likeliest_records(cursor: Cursor, kinds: Sequence[str]) -> tuple[list[Key],
 def _is_itself(one: Declared, user: Declared | None, catalog: Catalog) -> bool:
     """Whether it is the record being written, which can name itself only to amend a lower one."""
     return one is user and not catalog.names.find(one.key, below=one.layer)
-
-
-def _lower_name(one: Declared) -> str:
-    return name.text.lower() if (name := one.declaration.name) else ""
 
 
 def _detail(_scope: Scope, catalog: Catalog, key: Key) -> str:

@@ -122,15 +122,15 @@ class Cursor(NamedTuple):
         return cls(document, token, document.record_at(offset))
 
     @property
-    def standing(self) -> TokenContext:
+    def context(self) -> TokenContext:
         return self.token.context
 
     @property
     def expects_a_value(self) -> bool:
         """Whether something must come next on this very line."""
-        part, words, *_ = standing = self.standing
+        part, words, *_ = context = self.context
         if part == "value":
-            return standing.starts_a_value and standing.after != "\n"
+            return context.starts_a_value and context.after != "\n"
         return words[-1:] == ("extends",) or words in (("game",), *((verb,) for verb in VERBS))
 
     @property
@@ -140,33 +140,30 @@ class Cursor(NamedTuple):
     @property
     def verb(self) -> str:
         """The verb, such as `add`, of the edit that the cursor is in."""
-        return self.standing.words[0] if len(self.standing.words) > 1 else ""
+        return self.context.words[0] if len(self.context.words) > 1 else ""
 
     @property
     def field(self) -> str:
         """The name of the field that the cursor is in."""
-        return american(self.standing.words[-1]) if self.standing.words else ""
+        return american(self.context.words[-1]) if self.context.words else ""
 
     def expected(self) -> tuple[Shape | None, ExpectedArguments | None]:
         """The shape of one value here, and the arguments of the item that this is inside."""
         shape = self.kind.fields.get(self.field) if self.kind else None
         shape, arguments = shape.entry if isinstance(shape, ListShape) else shape, None
-        for brackets in self.standing.brackets:
+        for brackets in self.context.brackets:
             arguments = self._arguments(shape, brackets) if isinstance(shape, ItemShape) else None
             shape = arguments.shape(brackets.name) if arguments else None
         return shape, arguments
 
     def _arguments(self, shape: ItemShape, brackets: Brackets) -> ExpectedArguments | None:
+        assert self.record
         with suppress(DiagnosticError):
-            assert self.record
             catalog = self.document.catalog
-            item = ItemText.of(
-                brackets.head, shape, catalog.reader(catalog.record(self.record.key))
-            )
-            signature = item.signature
-            allowed = (
-                shape.named_for(item.key[0]) if item.key and not shape.signature_rule else None
-            )
+            reader = catalog.reader(catalog.record(self.record.key))
+            item = ItemText.of(brackets.head, shape, reader)
+            signature, key = item.signature, item.key
+            allowed = shape.named_for(key[0]) if key and not shape.signature_rule else None
             names = [name for name in signature.named if allowed is None or name in allowed]
             named = {name: shape.parts.get(name, ANY_SHAPE) for name in names if name != "kind"}
             if shape.nests and self.verb:
@@ -179,7 +176,6 @@ class Cursor(NamedTuple):
             free = [name for name in signature.in_order if name not in given]
             place = max(0, brackets.unnamed - flags)
             positional = next(iter(free[place:]), shape.rest if shape.rest in named else "")
-            return ExpectedArguments(
-                named, signature.required, given | set(free[:place]), positional or ""
-            )
+            given.update(free[:place])
+            return ExpectedArguments(named, signature.required, given, positional or "")
         return None

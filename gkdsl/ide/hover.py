@@ -36,19 +36,18 @@ def hover(document: Document, offset: int) -> tuple[Span, list[HoverText]] | Non
 
 
 def _describe_word(cursor: Cursor) -> Iterator[HoverText]:
-    standing, kind = cursor.standing, cursor.kind
+    context, kind = cursor.context, cursor.kind
     word = american(cursor.token.span.text.lower())
     if not kind:
         return
-    if standing.part == "heading":
-        if word == kind.name and not standing.words:
+    if context.part == "heading":
+        if word == kind.name and not context.words:
             yield from [HoverText("title", kind.name), HoverText("markdown", kind.description)]
         return
-    name = word if standing.part == "label" else cursor.field
-    if standing.brackets and (arguments := cursor.expected()[1]):
-        name = standing.brackets[-1].name or (
-            word if word in arguments.named else arguments.positional
-        )
+    name = word if context.part == "label" else cursor.field
+    if context.brackets and (arguments := cursor.expected()[1]):
+        unlabelled = word if word in arguments.named else arguments.positional
+        name = context.brackets[-1].name or unlabelled
         if shape := arguments.named.get(american(name)):
             yield from _describe_field(name, shape, name in arguments.required)
     elif name in kind.fields:
@@ -75,9 +74,8 @@ def describe_record(catalog: Catalog, key: Key) -> list[HoverText]:
     if not (unit := unit_of(catalog, key)):
         return [HoverText("title", " ".join(key)), HoverText("prose", "It has a mistake.")]
     found = description(catalog, unit)
-    caveat = (
-        "" if is_fully_readable(catalog, unit) else " This may leave out a line that has a mistake."
-    )
+    is_complete = is_fully_readable(catalog, unit)
+    caveat = "" if is_complete else " This may leave out a line that has a mistake."
     parent = f", a variant of {unit.extends}" if unit.extends else ""
     passages = [
         HoverText("title", title(unit, catalog.game.points)),
@@ -121,6 +119,5 @@ def _cost(found: Description) -> Iterator[HoverText]:
             rows[_MAX_LINES:] = [("…", "")]
         rows.append((f"= {total.label}", total.figure))
         width = max(len(label) for label, _ in rows)
-        yield HoverText(
-            "table", "\n".join(f"{label:{width}} {figure:>8}" for label, figure in rows)
-        )
+        lines = (f"{label:{width}} {figure:>8}" for label, figure in rows)
+        yield HoverText("table", "\n".join(lines))

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from gkdsl.editing import event_logs
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.events import NOT_RECORDED, UNIT_MOVED
 from gkdsl.model.hints import QuickFix
 from gkdsl.model.span import Span
 from gkdsl.model.wording import quoted
@@ -27,7 +26,7 @@ class CodeAction(NamedTuple):
 
 
 def code_actions(problem: Diagnostic, workspace: Workspace | None) -> Iterator[CodeAction]:
-    if workspace and problem.code in (UNIT_MOVED, NOT_RECORDED):
+    if workspace and problem.code in event_logs.FIXED_BY_UPDATE:
         texts = {}
         with workspace.temporary_edits(), suppress(DiagnosticError):
             texts = event_logs.update_logs_with_problem(workspace, problem)
@@ -49,9 +48,8 @@ def replacements(workspace: Workspace, texts: Mapping[Path, str]) -> list[Replac
         starts = [0, *accumulate(map(len, old))]
         for tag, first, last, start, stop in SequenceMatcher(None, old, new).get_opcodes():
             if tag != "equal":
-                found += minimal_replacement(
-                    Span(source, starts[first], starts[last]), "".join(new[start:stop])
-                )
+                span = Span(source, starts[first], starts[last])
+                found += minimal_replacement(span, "".join(new[start:stop]))
     return found
 
 

@@ -12,29 +12,13 @@ from gkdsl.syntax.formatter import format_tree
 from gkdsl.syntax.replacements import Replacement, minimal_replacement, starts_a_line
 from gkdsl.syntax.tokens import Token
 
-Role = Literal[
-    "comment",
-    "text",
-    "number",
-    "keyword",
-    "field",
-    "argument",
-    "choice",
-    "declared",
-    "record",
-    "library",
-]
-_ROLE_OF_TOKEN: dict[str, Role] = {
-    "comment": "comment",
-    "text": "text",
-    "number": "number",
-    "count": "number",
-}
+_IdRole = Literal["declared", "record", "library"]
+Role = Literal["comment", "text", "number", "keyword", "field", "argument", "choice", _IdRole]
 
 
 def roles(document: Document) -> Iterator[tuple[Span, Role]]:
     """The role of each token that an editor colours, in order."""
-    ids: dict[int, Role] = {}
+    ids: dict[int, _IdRole] = {}
     for record in document.records:
         ids[record.declaration.id.span.start] = "declared"
         for key, at in document.mentions(record):
@@ -43,21 +27,25 @@ def roles(document: Document) -> Iterator[tuple[Span, Role]]:
     for token in document.tokens():
         if token.kind == "word":
             yield token.span, _role_of_word(token, ids)
-        elif role := "number" if token.span.text == "?" else _ROLE_OF_TOKEN.get(token.kind):
-            yield token.span, role
+        elif token.kind in ("number", "count") or token.span.text == "?":
+            yield token.span, "number"
+        elif token.kind == "comment":
+            yield token.span, "comment"
+        elif token.kind == "text":
+            yield token.span, "text"
 
 
-def _role_of_word(token: Token, ids: Mapping[int, Role]) -> Role:
-    standing, word = token.context, token.span.text.lower()
+def _role_of_word(token: Token, ids: Mapping[int, _IdRole]) -> Role:
+    context, word = token.context, token.span.text.lower()
     if token.span.start in ids:
         return ids[token.span.start]
-    if standing.part == "heading":
-        return "keyword" if not standing.words or word == "extends" else "choice"
-    if standing.part == "label":
+    if context.part == "heading":
+        return "keyword" if not context.words or word == "extends" else "choice"
+    if context.part == "label":
         return "keyword" if word in VERBS and not token.has_a_colon else "field"
-    if standing.brackets and token.has_a_colon:
+    if context.brackets and token.has_a_colon:
         return "argument"
-    is_ours = word in ("none", "all") or (word == "to" and not standing.starts_a_value)
+    is_ours = word in ("none", "all") or (word == "to" and not context.starts_a_value)
     return "keyword" if is_ours else "choice"
 
 
@@ -118,9 +106,7 @@ def folds(document: Document) -> Iterator[Fold]:
 
 def formatting_edits(document: Document) -> list[Replacement]:
     """The edits that `fmt` would make. It leaves a file with a syntax error alone."""
+    if document.tree.mistakes:
+        return []
     everything = Span(document.source, 0, len(document.source.text))
-    return (
-        []
-        if document.tree.mistakes
-        else minimal_replacement(everything, format_tree(document.tree))
-    )
+    return minimal_replacement(everything, format_tree(document.tree))

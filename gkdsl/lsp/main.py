@@ -11,36 +11,36 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from gkdsl.ide.document import Document
-from gkdsl.lsp import code_assist, navigation
+from gkdsl.lsp import handlers
+from gkdsl.lsp.handlers import DocumentHandlers
 from gkdsl.lsp.server import EditorServer
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.reports.diagnostics import hint_text
 
-_DOCUMENT_REQUESTS: dict[str, Callable[[EditorServer, Document, Any], Any]] = {
-    types.TEXT_DOCUMENT_COMPLETION: code_assist.completion,
-    types.TEXT_DOCUMENT_HOVER: code_assist.hover_text,
-    types.TEXT_DOCUMENT_INLAY_HINT: code_assist.inlay_hint,
-    types.TEXT_DOCUMENT_FORMATTING: code_assist.formatting,
-    types.TEXT_DOCUMENT_DEFINITION: navigation.definition,
-    types.TEXT_DOCUMENT_REFERENCES: navigation.find_references,
-    types.TEXT_DOCUMENT_PREPARE_RENAME: navigation.prepare_rename,
-    types.TEXT_DOCUMENT_RENAME: navigation.rename,
-    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: navigation.document_symbols,
-    types.TEXT_DOCUMENT_FOLDING_RANGE: navigation.folding_ranges,
-    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: navigation.semantic_tokens,
+_DOCUMENT_REQUESTS: dict[str, Callable[[DocumentHandlers, Any], Any]] = {
+    types.TEXT_DOCUMENT_COMPLETION: DocumentHandlers.completion,
+    types.TEXT_DOCUMENT_HOVER: DocumentHandlers.hover,
+    types.TEXT_DOCUMENT_INLAY_HINT: DocumentHandlers.inlay_hints,
+    types.TEXT_DOCUMENT_FORMATTING: DocumentHandlers.formatting,
+    types.TEXT_DOCUMENT_DEFINITION: DocumentHandlers.definition,
+    types.TEXT_DOCUMENT_REFERENCES: DocumentHandlers.find_references,
+    types.TEXT_DOCUMENT_PREPARE_RENAME: DocumentHandlers.prepare_rename,
+    types.TEXT_DOCUMENT_RENAME: DocumentHandlers.rename,
+    types.TEXT_DOCUMENT_DOCUMENT_SYMBOL: DocumentHandlers.document_symbols,
+    types.TEXT_DOCUMENT_FOLDING_RANGE: DocumentHandlers.folding_ranges,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: DocumentHandlers.semantic_tokens,
 }
 _OTHER_REQUESTS: dict[str, Callable[[EditorServer, Any], Any]] = {
-    types.COMPLETION_ITEM_RESOLVE: code_assist.resolve_completion,
-    types.TEXT_DOCUMENT_CODE_ACTION: code_assist.code_action,
-    types.WORKSPACE_SYMBOL: navigation.workspace_symbols,
-    "gkdsl/project": navigation.project_path,
+    types.COMPLETION_ITEM_RESOLVE: handlers.resolve_completion,
+    types.TEXT_DOCUMENT_CODE_ACTION: handlers.code_action,
+    types.WORKSPACE_SYMBOL: handlers.workspace_symbols,
+    "gkdsl/project": handlers.project_path,
 }
 _OPTIONS = {
     # Not `,` or `[`: Enter comes next as often as not, and it would take the first suggestion.
     types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions([" ", "("], resolve_provider=True),
     types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([types.CodeActionKind.QuickFix]),
-    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: navigation.LEGEND,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: handlers.LEGEND,
 }
 
 
@@ -74,7 +74,8 @@ def _handler(method: str) -> Callable[[EditorServer, Any], Any]:
             if method in _OTHER_REQUESTS:
                 return _OTHER_REQUESTS[method](server, params)
             document = server.document(params.text_document.uri)
-            return _DOCUMENT_REQUESTS[method](server, document, params) if document else None
+            answer = _DOCUMENT_REQUESTS[method]
+            return answer(DocumentHandlers(server, document), params) if document else None
         except DiagnosticError as error:
             raise _RequestFailed(f"{error} {hint_text(error.diagnostic.hint)}".strip()) from None
 

@@ -25,10 +25,10 @@ def _enclosing_root(folder: Path) -> _Root | None:
     return _root_of(project.enclosing_project(folder))
 
 
-def _root_of(project: Path | None) -> _Root | None:
-    if project is None or bundle.is_bundled(project):
+def _root_of(folder: Path | None) -> _Root | None:
+    if folder is None or bundle.is_bundled(folder):
         return None
-    return _Root(project, file if is_file(file := project / settings.NAME) else None)
+    return _Root(folder, file if is_file(file := folder / settings.NAME) else None)
 
 
 def _fallback_root(file: Path, folders: Sequence[Path]) -> _Root:
@@ -43,9 +43,8 @@ def _fallback_root(file: Path, folders: Sequence[Path]) -> _Root:
     if project.project_at(folder) == folder:
         return _Root(folder)
     parents = {path.parent for path in project.find_sources([folder], Files({}), DiagnosticList())}
-    return _Root(
-        file if any(bundle.is_bundled(p) or _enclosing_root(p) for p in parents) else folder
-    )
+    holds_projects = any(bundle.is_bundled(one) or _enclosing_root(one) for one in parents)
+    return _Root(file if holds_projects else folder)
 
 
 def _roots_in(folder: Path) -> Iterator[_Root]:
@@ -121,10 +120,10 @@ class OpenProjects:
         return [one.workspace for one in self._open.values()]
 
     def workspace_of(self, path: Path) -> Workspace | None:
-        readers = (workspace for workspace in self.all() if workspace.source(path))
-        return (
-            self._open[self._roots[path]].workspace if path in self._roots else next(readers, None)
-        )
+        workspaces = self.all()
+        if path in self._roots:
+            return self._open[self._roots[path]].workspace
+        return next((workspace for workspace in workspaces if workspace.source(path)), None)
 
     def document(self, path: Path) -> Document | None:
         workspace = self.workspace_of(path)
@@ -132,13 +131,10 @@ class OpenProjects:
         return Document(workspace, file, file.tree) if workspace and file and file.tree else None
 
     def _overlay(self, root: _Root) -> None:
-        one = self._open[root]
+        one, texts = self._open[root], self._texts.items()
         # Settings go first, since they may bring in a pack whose files are open too.
         for _ in range(2):
-            texts = self._texts.items()
-            one.overlay(
-                {p: text for p, text in texts if self._roots.get(p) == root or one.reads(p)}
-            )
+            one.overlay({p: new for p, new in texts if self._roots.get(p) == root or one.reads(p)})
 
     def _group(self) -> None:
         earlier, self._open, self._roots = self._open, {}, {}

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from itertools import count
 from pathlib import Path
-from unicodedata import normalize
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -18,10 +17,11 @@ from gkdsl.ide.hover import HoverText
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.span import Source, Span
+from gkdsl.model.wording import composed
 from gkdsl.reports.diagnostics import hint_text
 from gkdsl.resolve.declarations import path_of
 from gkdsl.syntax.replacements import Replacement
-from gkdsl.workspace.files import is_file, real_path, sibling_names
+from gkdsl.workspace.files import Files, is_file, real_path
 from gkdsl.workspace.workspace import Workspace
 
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>&~$|]|(?<![^\W_])_|_(?![^\W_])|^[#+\-]|(?<=^[0-9])[.)]")
@@ -38,9 +38,9 @@ def _as_on_disk(path: Path) -> Path:
     if str(path).isascii() or not path.name:
         return path
     path = _as_on_disk(path.parent) / path.name
-    if path.name.isascii() or path.name in (names := sibling_names(path)):
+    if path.name.isascii() or path.name in (names := Files({}).sibling_names(path)):
         return path
-    alike = (name for name in names if normalize("NFC", name) == normalize("NFC", path.name))
+    alike = (name for name in names if composed(name) == composed(path.name))
     return path.with_name(next(alike, path.name))
 
 
@@ -101,9 +101,6 @@ class Converter:
         within = types.Position(0, min(position.character, self.width(line)))
         return start + self.codec.position_from_client_units([line], within).character
 
-    def span(self, source: Source, range_: types.Range) -> Span:
-        return Span(source, self.offset(source, range_.start), self.offset(source, range_.end))
-
     def range(self, span: Span) -> types.Range:
         return types.Range(*(self.position(span.source, end) for end in (span.start, span.end)))
 
@@ -117,7 +114,7 @@ class Converter:
         found: dict[str, list[types.TextEdit]] = {}
         for change in changes:
             found.setdefault(self.uri_of(change.span.source), []).append(self.edit(change))
-        return types.WorkspaceEdit(changes=dict(found))
+        return types.WorkspaceEdit(changes=found)
 
 
 def markup(passages: Iterable[HoverText], formats: Sequence[str] | None) -> types.MarkupContent:
@@ -199,14 +196,12 @@ def _without_a_span(one: Diagnostic, at: str, workspace: Workspace) -> tuple[Pat
 
 
 def diagnostic(one: Diagnostic, converter: Converter) -> types.Diagnostic:
-    related = [
-        types.DiagnosticRelatedInformation(converter.location(at), it) for at, it in one.also
-    ]
+    also = [types.DiagnosticRelatedInformation(converter.location(at), why) for at, why in one.also]
     return types.Diagnostic(
         range=converter.range(one.at) if isinstance(one.at, Span) else _TOP,
         message="\n".join(filter(None, [one.message, hint_text(one.hint)])),
         severity=_SEVERITIES[one.severity],
         code=one.code,
         source="gkdsl",
-        related_information=related or None,
+        related_information=also or None,
     )

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -47,8 +47,18 @@ class EditorServer(LanguageServer):
         self._timer: asyncio.TimerHandle | None = None
         self._watched = watcher.WatchedPaths()
         self._inputs: object = None  # what `_watched` was made from
-        for method, handler in _NOTIFICATIONS.items():
-            self.feature(method)(handler)
+        notifications: dict[str, Callable[[Any], None]] = {
+            types.INITIALIZED: self._started,
+            types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: self._folders_changed,
+            types.TEXT_DOCUMENT_DID_OPEN: self._opened,
+            types.TEXT_DOCUMENT_DID_CHANGE: self._changed,
+            types.TEXT_DOCUMENT_DID_CLOSE: self._closed,
+            types.TEXT_DOCUMENT_DID_SAVE: self._reload_if_changed,
+            types.WORKSPACE_DID_CHANGE_WATCHED_FILES: self._reload_if_changed,
+            types.SHUTDOWN: self._shut_down,
+        }
+        for method, handler in notifications.items():
+            self.feature(method)(partial(handler))  # pygls sets attributes, which a method refuses
 
     def capability(self, path: str) -> Any:
         """A capability of the editor's, by its dotted path. Any step of that may be missing."""
@@ -63,28 +73,49 @@ class EditorServer(LanguageServer):
             self._publish()
         return self._published.get(self.converter.uri(self.converter.path(uri)), [])
 
-    def set_text(self, uri: str, text: str | None, version: int = 0) -> None:
+    def _started(self, _: object) -> None:
+        self.converter.codec = self.workspace.position_codec
+        self._folders_changed(None)
+        # It watches the disk itself, since few editors watch a pack outside their own folder.
+        Thread(target=self._watch, args=[asyncio.get_running_loop()], daemon=True).start()
+
+    def _watch(self, loop: asyncio.AbstractEventLoop) -> None:
+        for changed in watcher.watch(lambda: self._watched, Path.cwd()):
+            loop.call_soon_threadsafe(self._reload_if_changed, changed)
+
+    def _folders_changed(self, event: object) -> None:
+        root = [] if event else filter(None, [self.workspace.root_uri])
+        # Not its keys, which pygls has unquoted already.
+        uris = [folder.uri for folder in self.workspace.folders.values()] or root
+        self.projects.set_folders([self.converter.path(uri) for uri in uris])
+        self._publish_soon()
+
+    def _opened(self, params: types.DidOpenTextDocumentParams) -> None:
+        file = params.text_document
+        self._set_text(file.uri, file.text, file.version)
+
+    def _changed(self, params: types.DidChangeTextDocumentParams) -> None:
+        file = params.text_document
+        self._set_text(file.uri, self.workspace.get_text_document(file.uri).source, file.version)
+
+    def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
+        self._set_text(params.text_document.uri, None)
+
+    def _shut_down(self, _: object) -> None:
+        self.was_shut_down = True
+
+    def _set_text(self, uri: str, text: str | None, version: int = 0) -> None:
         self.projects.set_text(self.converter.register(uri), text)
         self._versions[uri] = version
         if text is None:
             del self._versions[uri]
         self._touched.add(uri)
-        self.publish_soon()
+        self._publish_soon()
 
-    def reload_if_changed(self) -> None:
+    def _reload_if_changed(self, _: object) -> None:
         if self.projects.reload_if_changed():
             self._touched.add("")  # stands for a file that the editor does not have open
-            self.publish_soon()
-
-    def start_watching(self) -> None:
-        """Watches the disk itself, since few editors watch a pack outside their own folder."""
-        loop = asyncio.get_running_loop()
-
-        def forward_changes() -> None:
-            for _ in watcher.watch(lambda: self._watched, Path.cwd()):
-                loop.call_soon_threadsafe(self.reload_if_changed)
-
-        Thread(target=forward_changes, daemon=True).start()
+            self._publish_soon()
 
     def _update_watched_paths(self, workspaces: list[Workspace]) -> None:
         # Resolving the paths is too slow to do after every key.
@@ -92,7 +123,7 @@ class EditorServer(LanguageServer):
         if inputs != self._inputs:
             self._inputs, self._watched = inputs, watcher.watched_paths(workspaces)
 
-    def publish_soon(self) -> None:
+    def _publish_soon(self) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(_PUBLISH_DELAY, self._publish)
@@ -114,9 +145,8 @@ class EditorServer(LanguageServer):
             is_open = uri in self._versions and uri in new
             if uri in touched or is_open or new.get(uri) != old.get(uri):
                 shown = [protocol.diagnostic(one, self.converter) for one in new.get(uri, ())]
-                self.text_document_publish_diagnostics(
-                    types.PublishDiagnosticsParams(uri, shown, self._versions.get(uri))
-                )
+                params = types.PublishDiagnosticsParams(uri, shown, self._versions.get(uri))
+                self.text_document_publish_diagnostics(params)
         if any(touched - {uri} for uri in self._versions):
             self._ask_to_refresh()
 
@@ -126,51 +156,3 @@ class EditorServer(LanguageServer):
             self.workspace_inlay_hint_refresh(None)
         if self.capability("workspace.semantic_tokens.refresh_support"):
             self.workspace_semantic_tokens_refresh(None)
-
-
-def _started(server: EditorServer, _: object) -> None:
-    server.converter.codec = server.workspace.position_codec
-    _folders_changed(server, None)
-    server.start_watching()
-
-
-def _folders_changed(server: EditorServer, event: object) -> None:
-    root = [] if event else filter(None, [server.workspace.root_uri])
-    # Not its keys, which pygls has unquoted already.
-    uris = [folder.uri for folder in server.workspace.folders.values()] or root
-    server.projects.set_folders([server.converter.path(uri) for uri in uris])
-    server.publish_soon()
-
-
-def _opened(server: EditorServer, params: types.DidOpenTextDocumentParams) -> None:
-    file = params.text_document
-    server.set_text(file.uri, file.text, file.version)
-
-
-def _changed(server: EditorServer, params: types.DidChangeTextDocumentParams) -> None:
-    file = params.text_document
-    server.set_text(file.uri, server.workspace.get_text_document(file.uri).source, file.version)
-
-
-def _closed(server: EditorServer, params: types.DidCloseTextDocumentParams) -> None:
-    server.set_text(params.text_document.uri, None)
-
-
-def _saved(server: EditorServer, _: object) -> None:
-    server.reload_if_changed()
-
-
-def _shut_down(server: EditorServer, _: object) -> None:
-    server.was_shut_down = True
-
-
-_NOTIFICATIONS: dict[str, Callable[[EditorServer, Any], None]] = {
-    types.INITIALIZED: _started,
-    types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS: _folders_changed,
-    types.TEXT_DOCUMENT_DID_OPEN: _opened,
-    types.TEXT_DOCUMENT_DID_CHANGE: _changed,
-    types.TEXT_DOCUMENT_DID_CLOSE: _closed,
-    types.TEXT_DOCUMENT_DID_SAVE: _saved,
-    types.WORKSPACE_DID_CHANGE_WATCHED_FILES: _saved,
-    types.SHUTDOWN: _shut_down,
-}

@@ -67,13 +67,10 @@ def read_book(
 
 def check_order(book: Manuscript, catalogs: Iterable[Catalog], problems: Reporter) -> None:
     """Warns of unknown ids in `order`. A command may be reading only some of the sources."""
-    known = {
-        name
-        for catalog in (catalogs if book.order else ())
-        for kind in catalog.game.kinds
-        for id_ in catalog.ids(kind)
-        for name in (id_, f"{kind}:{id_}")
-    }
+    if not book.order:
+        return
+    keys = ((kind, id_) for one in catalogs for kind in one.game.kinds for id_ in one.ids(kind))
+    known = {name for kind, id_ in keys for name in (id_, f"{kind}:{id_}")}
     for id_, at in book.order:
         if id_ not in known:
             default_hint = "`order` takes the ids of nations and other records."

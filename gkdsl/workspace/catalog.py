@@ -73,11 +73,8 @@ class Catalog:
 
     def reserved_words(self) -> set[str]:
         """The words that are short for an id, or that are a switch. No new id may be one."""
-        return {
-            word
-            for name in self.game.kinds
-            for word in shapes.special_words(self.kind(name).fields)
-        }
+        kinds = map(self.kind, self.game.kinds)
+        return {word for kind in kinds for word in shapes.special_words(kind.fields)}
 
     def unit(self, key: Key, of: type[U]) -> U:
         unit = self._ask(_derive, self, key)

@@ -4,10 +4,11 @@ import io
 import os
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from os.path import commonprefix
 from pathlib import Path, PurePath, PureWindowsPath
+from typing import NamedTuple
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
@@ -73,24 +74,33 @@ def within_limit(path: Path, content: bytes, limit: int) -> bytes:
 
 
 def _unreadable_error(path: Path, error: OSError) -> DiagnosticError:
-    return DiagnosticError(
-        "unreadable", f"This cannot be read: {os_error_reason(error)}.", str(path)
-    )
-
-
-def sibling_names(path: Path) -> list[str]:
-    try:
-        return [other.name for other in path.parent.iterdir()]
-    except OSError:
-        return []
+    message = f"This cannot be read: {os_error_reason(error)}."
+    return DiagnosticError("unreadable", message, str(path))
 
 
 def _missing_error(path: Path) -> DiagnosticError:
     if os.path.lexists(path):
         message = "This is a link to something that does not exist."
         return DiagnosticError("no-such-file", message, str(path))
-    hint = did_you_mean(str(path), (str(path.parent / name) for name in sibling_names(path)))
+    hint = did_you_mean(str(path), (str(path.parent / n) for n in Files({}).sibling_names(path)))
     return DiagnosticError("no-such-file", "There is no such file or folder.", str(path), hint)
+
+
+class Stamp(NamedTuple):
+    """A file's status, which changes when the file does."""
+
+    modified: int
+    changed: int
+    size: int
+    inode: int
+
+
+def stamp(path: Path) -> Stamp | None:
+    try:
+        found = path.stat()
+    except (OSError, ValueError):
+        return None
+    return Stamp(found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino)
 
 
 class Files:
@@ -99,21 +109,21 @@ class Files:
     def __init__(self, buffers: dict[Path, bytes]) -> None:
         self._buffers = buffers  # by their real paths
         self._archives: dict[Path, Archive] = {}
-        self._signatures: dict[Path, object] = {}
+        self._stamps: dict[Path, Stamp | None] = {}
         self._packs: dict[Path, list[Path]] = {}  # each with the real folders that it may reach
 
     def have_changed(self) -> bool:
         """Whether anything on disk that has been looked at, or looked for, is now different."""
-        return any(_signature(path) != signature for path, signature in self._signatures.items())
+        return any(stamp(path) != old for path, old in self._stamps.items())
 
     @property
     def missing(self) -> list[Path]:
         """The paths that have been looked for on disk, and were not there."""
-        return [path for path, signature in self._signatures.items() if signature is None]
+        return [path for path, found in self._stamps.items() if found is None]
 
     def _tracked(self, path: Path) -> Path:
-        if path not in self._signatures:
-            self._signatures[path] = _signature(path)
+        if path not in self._stamps:
+            self._stamps[path] = stamp(path)
         return path
 
     def open_zip(self, path: Path) -> None:
@@ -146,10 +156,8 @@ class Files:
         found = Path()
         for depth, name in enumerate(path.parts):
             if not self._exists(found / name):
-                wanted = composed(name).casefold()
-                matches = [
-                    n for n in self.sibling_names(found / name) if composed(n).casefold() == wanted
-                ]
+                wanted, siblings = composed(name).casefold(), self.sibling_names(found / name)
+                matches = [other for other in siblings if composed(other).casefold() == wanted]
                 if len(matches) != 1:
                     return found.joinpath(*path.parts[depth:])
                 [name] = matches
@@ -214,15 +222,6 @@ class Files:
         return self._buffers.get(real_path(path)) if self._buffers else None
 
 
-def _signature(path: Path) -> object:
-    """A value that changes when the file does. None if there is no such file."""
-    try:
-        found = path.stat()
-    except (OSError, ValueError):
-        return None
-    return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
-
-
 def _parts_below(folder: Path, path: Path) -> _Parts | None:
     """The path from the folder down, without following links. None if it is not inside."""
     depth = len(folder.parts)
@@ -236,12 +235,8 @@ class Archive:
 
     def __init__(self, path: Path, content: bytes) -> None:
         self._path = path
-        try:
+        with self._reporting_damage(()):
             self._zip = zipfile.ZipFile(io.BytesIO(content))
-        except MemoryError:
-            raise
-        except Exception:  # a damaged zip fails in many ways
-            raise self._damaged(()) from None
         members = self._zip.infolist()
         if len(members) > limits.ZIP_FILES or sum(m.file_size for m in members) > limits.ZIP_BYTES:
             size = limits.ZIP_BYTES // 1024**2
@@ -256,22 +251,23 @@ class Archive:
                 self.folders[parts[:depth]].add(name)
 
     def read(self, parts: _Parts, limit: int) -> bytes:
-        try:
-            with self._zip.open(self.files[parts]) as packed:
-                return packed.read(limit)
-        except MemoryError:
-            raise
-        except Exception:  # it is damaged, or has a password
-            raise self._damaged(parts) from None
+        with self._reporting_damage(parts), self._zip.open(self.files[parts]) as packed:
+            return packed.read(limit)
 
     def _too_large(self, limit: str) -> DiagnosticError:
         message = f"A zip can hold at most {limit}."
         return DiagnosticError("limit", message, str(self._path), "Unzip it.")
 
-    def _damaged(self, parts: _Parts) -> DiagnosticError:
-        hint = "It may be damaged, or have a password. Zip the folder again."
-        place = str(self._path.joinpath(*parts))
-        return DiagnosticError("unreadable", "This cannot be read as a zip.", place, hint)
+    @contextmanager
+    def _reporting_damage(self, parts: _Parts) -> Iterator[None]:
+        try:
+            yield
+        except MemoryError:
+            raise
+        except Exception:  # a damaged zip fails in many ways
+            message, place = "This cannot be read as a zip.", str(self._path.joinpath(*parts))
+            hint = "It may be damaged, or have a password. Zip the folder again."
+            raise DiagnosticError("unreadable", message, place, hint) from None
 
 
 def zipped(contents: Mapping[str, bytes]) -> bytes:

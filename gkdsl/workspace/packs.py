@@ -34,9 +34,8 @@ class PackFinder:
     def follow(self, user: Settings) -> frozenset[int]:
         """Returns the ranks of every pack that `user` builds on."""
         if not self._chain:
-            self._allowed = [
-                real_path(self._pack_path(user.folder, name)) for name, _ in user.uses()
-            ]
+            packs = (self._pack_path(user.folder, name) for name, _ in user.uses())
+            self._allowed = list(map(real_path, packs))
         ranks: set[int] = set()
         self._chain[real_path(user.folder)] = _name(user)
         self.has_missing_packs |= user.may_hide_packs

@@ -8,9 +8,7 @@ import re
 import struct
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from html import escape
 from urllib.parse import unquote_to_bytes
 from xml.parsers import expat
@@ -59,8 +57,6 @@ _JPEG_MARKER = re.compile(rb"\xff[^\x00\x01\xd0-\xd8\xff]")
 # A picture within both limits is printed without scaling.
 SMALL_PIXELS, SMALL_BYTES = 1_000_000, 300_000
 _JPEG_FRAMES = (0xC0, 0xC1, 0xC2)
-
-
 _JPEG_END, _JPEG_SCAN = 0xD9, 0xDA
 _APP0, _APP1, _APP2, _APP14 = 0xE0, 0xE1, 0xE2, 0xEE
 _PNG_CHUNKS = re.compile(rb"IHDR|PLTE|IDAT|IEND|tRNS|gAMA|cHRM|sRGB|sBIT|cICP|pHYs")
@@ -86,7 +82,7 @@ def strip_metadata(content: bytes, depth: int = 0) -> bytes:
         content = _decompress(content)
     if depth > _MAX_SVG_DEPTH:
         raise ValueError("pictures are nested too deeply")
-    return _strip_svg(content, partial(strip_metadata, depth=depth + 1))
+    return _strip_svg(content, depth)
 
 
 def linked_file(stripped_svg: bytes) -> str | None:
@@ -95,8 +91,8 @@ def linked_file(stripped_svg: bytes) -> str | None:
     return found[1].decode() if found else None
 
 
-def _strip_svg(content: bytes, strip_embedded: Callable[[bytes], bytes]) -> bytes:
-    writer, parser = _SvgWriter(strip_embedded), expat.ParserCreate(namespace_separator=" ")
+def _strip_svg(content: bytes, depth: int) -> bytes:
+    writer, parser = _SvgWriter(depth), expat.ParserCreate(namespace_separator=" ")
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler = writer.start, writer.end
     parser.CharacterDataHandler = writer.text
@@ -110,8 +106,8 @@ def _strip_svg(content: bytes, strip_embedded: Callable[[bytes], bytes]) -> byte
 class _SvgWriter:
     """Expat's handlers, which write out only the elements and attributes that are drawn."""
 
-    def __init__(self, strip_embedded: Callable[[bytes], bytes]) -> None:
-        self._strip_embedded = strip_embedded
+    def __init__(self, depth: int) -> None:
+        self._depth = depth  # the number of pictures that it is embedded in
         self.written = bytearray()
         self._open: list[str] = []
         self._skipped = 0  # the depth inside an element that is left out
@@ -172,7 +168,7 @@ class _SvgWriter:
             content = unquote_to_bytes(data)
             if header.lower().endswith("base64"):
                 content = b64decode(content + b"==")
-            content = self._strip_embedded(content)
+            content = strip_metadata(content, self._depth + 1)
         except ValueError:  # it could not be drawn either
             return ""
         return f"data:image/{_MEDIA_TYPES[content[:1]]};base64,{b64encode(content).decode()}"

@@ -68,11 +68,9 @@ class Pictures:
         if (known := self._known[self.found[path]]).stripped:
             return known.stripped
         if area not in known.scaled:
-            from gkdsl.workspace import picture_formats
+            from gkdsl.workspace.picture_formats import strip_metadata
 
-            known.scaled[area] = picture_formats.strip_metadata(
-                _scale(self._files.read(path), area)
-            )
+            known.scaled[area] = strip_metadata(_scale(self._files.read(path), area))
         return known.scaled[area]
 
     def find(self, name: str, file: Path, layer: Layer) -> Path | None:
@@ -113,10 +111,9 @@ class Pictures:
             hint += " A `gkdsl.yaml` marks that folder."
 
         def suggestion() -> Hint:
-            near = (
-                Path(name).parent / n for place in candidates for n in files.sibling_names(place)
-            )
-            return did_you_mean(name, map(Path.as_posix, near), hint)
+            siblings = (one for place in candidates for one in files.sibling_names(place))
+            near = ((Path(name).parent / one).as_posix() for one in siblings)
+            return did_you_mean(name, near, hint)
 
         message = f"There is no picture {quoted(name)}."
         return DiagnosticError("bad-image", message, at, LazyHint(suggestion))
@@ -124,17 +121,16 @@ class Pictures:
     def check(self, content: bytes, name: str, at: Span | str) -> _Picture:
         """Checks a picture's content, and raises if it cannot be printed."""
         from gkdsl.model.card import picture_format
-        from gkdsl.workspace import picture_formats
-        from gkdsl.workspace.picture_formats import is_small_and_intact
+        from gkdsl.workspace.picture_formats import is_small_and_intact, linked_file, strip_metadata
 
         hint = "Save it again as a PNG, a JPEG or an SVG."
         message = f"{quoted(name)} cannot be read as a picture."
         unreadable = DiagnosticError("bad-image", message, at, hint)
         try:
-            content = picture_formats.strip_metadata(content)
+            content = strip_metadata(content)
         except ValueError:
             raise unreadable from None
-        if content.startswith(b"<svg") and (linked := picture_formats.linked_file(content)):
+        if content.startswith(b"<svg") and (linked := linked_file(content)):
             message = f"The picture {quoted(name)} links to another file, {quoted(linked)}."
             hint = "Save it again with its pictures embedded."
             raise DiagnosticError("bad-image", message, at, hint)

@@ -10,12 +10,11 @@ from urllib.parse import quote, urlsplit
 
 from gkdsl.model.diagnostic import Reporter
 from gkdsl.model.layout import CARD_SIZES, Layout
-from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import choices
 from gkdsl.schema import bundle
 from gkdsl.syntax import strict_yaml
 from gkdsl.workspace.files import Files, is_folder
-from gkdsl.workspace.settings import Settings
+from gkdsl.workspace.settings import Settings, value_text
 
 _BAD_URL = "expected a folder's address, such as https://example.org/cards/, or its full path"
 _FULL_PATH = re.compile(r"(?i)(?:file:///?)?([a-z]:(?:/.*)?)|(?:file://)?/(?!/)(.*)")
@@ -145,13 +144,7 @@ def parse_setting(name: str, text: str) -> Any:
 def as_text(given: Mapping[str, Any]) -> dict[str, str]:
     """Every setting as text, from a `print` section and the defaults."""
     defaults = {**Layout._field_defaults, "card": next(iter(CARD_SIZES)), "offset": "0,0"}
-    return {name: _text({**defaults, **given}[name]) for name in setting_schemas()}
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "" if value is None else value if isinstance(value, str) else decimal(value, 6)
+    return {name: value_text({**defaults, **given}[name]) for name in setting_schemas()}
 
 
 def updated_yaml(settings: Settings, texts: Mapping[str, str]) -> str:
@@ -165,11 +158,10 @@ def from_settings(settings: Settings, problems: Reporter) -> dict[str, Any]:
     """The parsed values of the `print` section."""
     found = {}
     for name, value in settings.data["print"].items():
-        text = _text(value)
+        text = value_text(value)
         try:
-            read = PARSERS.get(name)
             text = str(Files({}).locate(settings.folder, text)) if name == "fonts" else text
-            found[name] = read(text) if read else value
+            found[name] = PARSERS[name](text) if name in PARSERS else value
         except ValueError as error:
             at = settings.at("print", name)
             problems.error("bad-value", f"`{name}` is not valid: {error}.", at)

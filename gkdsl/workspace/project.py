@@ -65,9 +65,8 @@ def find_project(
     def without_other_projects(inside: list[Path], outer: Settings) -> list[Path]:
         for other in _other_settings(inside, {real_path(f) for f in in_force if f}, files):
             if is_separate := _is_separate_project(other, outer, named, files):
-                inside = [
-                    p for p in inside if not real_path(p).is_relative_to(real_path(other.parent))
-                ]
+                folder = real_path(other.parent)
+                inside = [path for path in inside if not real_path(path).is_relative_to(folder)]
             if is_separate and _is_a_copy(other, outer, files):
                 message = "This is a copy of the project around it, so its sources are not read."
                 hint = "Keep copies outside the project's folder."
@@ -103,16 +102,11 @@ def find_project(
     if not ours and not has_failed and not own.file:
         message = "There are no `.gk` files here."
         search_problems.error("no-sources", message, str(paths[0]), Action("start_project"))
+    printing, has_all_packs = _print_settings(own, problems), not finder.has_missing_packs
+    sources = {path: layer for path, layer in found.items() if not is_table(path)}
+    tables = {path: layer for path, layer in found.items() if is_table(path)}
     return Project(
-        paths,
-        own,
-        _print_settings(own, problems),
-        packs,
-        not finder.has_missing_packs,
-        {path: layer for path, layer in found.items() if not is_table(path)},
-        {path: layer for path, layer in found.items() if is_table(path)},
-        search_problems.all,
-        set(outside),
+        paths, own, printing, packs, has_all_packs, sources, tables, search_problems.all, {*outside}
     )
 
 
@@ -197,10 +191,8 @@ def enclosing_project(folder: Path) -> Path | None:
         found: Path | None = bundle.CARDS
     elif file := settings.nearest_file(folder, Files({})):
         # As the caller spells it, which may be through a link.
-        found = next(
-            (one for one in above if real_path(one) == real_path(file.parent)),
-            real_path(file.parent),
-        )
+        real = real_path(file.parent)
+        found = next((one for one in above if real_path(one) == real), real)
     else:
         found = next((one for one in above if one.name.lower() == CARDS), None)
     if found and not folder.is_absolute() and found.is_relative_to(Path.cwd()):

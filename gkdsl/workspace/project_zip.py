@@ -15,7 +15,9 @@ from gkdsl.model.span import Source
 from gkdsl.schema import shapes
 from gkdsl.syntax import markdown
 from gkdsl.syntax.decoding import decode, decode_lossy
-from gkdsl.workspace import files, picture_formats, project, settings
+from gkdsl.workspace import picture_formats, settings
+from gkdsl.workspace.files import is_file, real_path, zipped
+from gkdsl.workspace.project import find_sources, is_table
 from gkdsl.workspace.workspace import Workspace
 
 _Role = Literal["picture", "folder", "unreadable", "other"]
@@ -37,12 +39,10 @@ def zip_project(workspace: Workspace, problems: Reporter) -> bytes:
     project = workspace.project
     root = project.settings.folder
     for pack in project.packs:
-        if not files.real_path(pack.layer.folder).is_relative_to(files.real_path(root)):
+        if not real_path(pack.layer.folder).is_relative_to(real_path(root)):
             message = "This pack is outside the project's folder, so it is not in the zip."
             problems.warn("left-out", message, pack.at, "Send it too, or move it into the folder.")
-    if "fonts" in project.printing and not _name_in(
-        root, files.real_path(project.printing["fonts"])
-    ):
+    if "fonts" in project.printing and not _name_in(root, real_path(project.printing["fonts"])):
         message = "These fonts are outside the project's folder, so they are not in the zip."
         problems.warn("left-out", message, project.settings.at("print", "fonts"))
     contents, bytes_left = {}, limits.ZIP_BYTES
@@ -59,7 +59,7 @@ def zip_project(workspace: Workspace, problems: Reporter) -> bytes:
         if (bytes_left := bytes_left - len(content)) < 0 or len(contents) > limits.ZIP_FILES:
             message = "The project is too large for a pack's zip."
             raise DiagnosticError("limit", message, hint="Make its pictures smaller.")
-    return files.zipped(_with_inner_zips(contents, root))
+    return zipped(_with_inner_zips(contents, root))
 
 
 def _used_files(workspace: Workspace) -> dict[Path, _Role]:
@@ -88,10 +88,7 @@ class _FileSearch:
     """Collects the files that are named in text. It reads no records, so an error hides nothing."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self._files, self._root = (
-            workspace.files,
-            files.real_path(workspace.project.settings.folder),
-        )
+        self._files, self._root = workspace.files, real_path(workspace.project.settings.folder)
         self.found: dict[Path, _Role] = {}
         self._projects: set[Path] = set()
         kinds = [shapes.kind(game, kind) for game in games.GAMES for kind in games.load(game).kinds]
@@ -99,9 +96,9 @@ class _FileSearch:
         self._fields = {field for kind in kinds for field in kind.fields}
 
     def add_project(self, folder: Path, file: Path | None = None) -> None:
-        if files.real_path(folder) in self._projects:
+        if real_path(folder) in self._projects:
             return
-        self._projects.add(files.real_path(folder))
+        self._projects.add(real_path(folder))
         if self._files.is_file(file := file or self._files.locate(folder, settings.NAME)):
             self.found[file] = "other"
             if data := settings.read(file, self._files, DiagnosticList()).data:
@@ -114,10 +111,8 @@ class _FileSearch:
                 self._add_fonts(fonts or "", folder)
             else:
                 self._add_from_faulty_settings(self._source(file).text, folder)
-        skipped = [*self._projects - {files.real_path(folder)}]
-        self.add_sources(
-            project.find_sources([folder], self._files, DiagnosticList(), skipped), folder
-        )
+        skipped = [*self._projects - {real_path(folder)}]
+        self.add_sources(find_sources([folder], self._files, DiagnosticList(), skipped), folder)
 
     def _add_from_faulty_settings(self, text: str, folder: Path) -> None:
         text = _YAML_COMMENT.sub("", text)
@@ -135,7 +130,7 @@ class _FileSearch:
         for path in paths:
             if path not in self.found:
                 self.found[path] = "other"
-                if not project.is_table(path):
+                if not is_table(path):
                     for name in self._pictures_in(self._source(path).text):
                         self.add_picture(name, path.parent, folder)
 
@@ -194,7 +189,7 @@ class _FileSearch:
             return None
         path = self._files.locate(base, name)
         may_reach = self._files.may_reach(folder, path)
-        return path if may_reach and files.real_path(path).is_relative_to(self._root) else None
+        return path if may_reach and real_path(path).is_relative_to(self._root) else None
 
     def _source(self, path: Path) -> Source:
         content = b""
@@ -223,23 +218,20 @@ def _with_inner_zips(contents: dict[str, bytes], root: Path) -> dict[str, bytes]
     outer, inner = {}, dict[str, dict[str, bytes]]()
     for name, content in contents.items():
         zips = (str(p) for p in PurePosixPath(name).parents if p.suffix.lower() == ".zip")
-        if pack := next((one for one in zips if files.is_file(root / one)), None):
+        if pack := next((one for one in zips if is_file(root / one)), None):
             inner.setdefault(pack, {})[name.removeprefix(f"{pack}/")] = content
         else:
             outer[name] = content
     for pack, inside in inner.items():
         # In a folder, which is removed on reading, so that none of the pack's own folders is.
         wrapper = PurePosixPath(pack).stem.strip(".") or "pack"
-        outer[pack] = files.zipped({f"{wrapper}/{n}": content for n, content in inside.items()})
+        outer[pack] = zipped({f"{wrapper}/{n}": content for n, content in inside.items()})
     return outer
 
 
 def _name_in(root: Path, path: Path) -> str:
     """A file's name in the zip. It is empty for a file outside. A link keeps its own name."""
-    for folder, place in (
-        (root.absolute(), path.absolute()),
-        (files.real_path(root), files.real_path(path)),
-    ):
+    for folder, place in ((root.absolute(), path.absolute()), (real_path(root), real_path(path))):
         if place.is_relative_to(folder) and ".." not in place.relative_to(folder).parts:
             return place.relative_to(folder).as_posix().encode(errors="replace").decode()
     return ""

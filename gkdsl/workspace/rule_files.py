@@ -6,39 +6,24 @@ A pack's new tables are added. Its other rules are not used, and get a warning w
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from gkdsl import games
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import Action, source_advice
-from gkdsl.model.numbers import decimal
 from gkdsl.model.span import Span
 from gkdsl.model.wording import ID, choices, listed, quoted
-from gkdsl.rules import procedures
-from gkdsl.rules.rulebook import (
-    CALIBRATION_HEADING,
-    CALIBRATION_NAME,
-    COEFFICIENTS,
-    Calibration,
-    Rulebook,
-    bundled_data,
-    bundled_names,
-    bundled_table,
-)
+from gkdsl.rules import procedures, rulebook
+from gkdsl.rules.rulebook import CALIBRATION_NAME, Calibration, Rulebook, bundled_names
 from gkdsl.rules.table import Table
 from gkdsl.schema import bundle
 from gkdsl.syntax.strict_yaml import YamlDocument
 from gkdsl.workspace.files import Files
-from gkdsl.workspace.project import Project
-from gkdsl.workspace.settings import read_yaml, with_fractions
+from gkdsl.workspace.project import CALIBRATION, Project
+from gkdsl.workspace.settings import Settings, read_yaml, value_text, with_fractions
 
 _CALIBRATE_AGAIN = Action("calibrate_again")
-
-
-class _RuleFiles(NamedTuple):
-    tables: dict[str, dict[str, Table]]  # by game and by id
-    calibrations: dict[str, Calibration]  # by game
 
 
 def load_rulebooks(
@@ -46,28 +31,23 @@ def load_rulebooks(
 ) -> dict[str, Rulebook]:
     """Each game's rules in force. `played` gives the games that a layer has records for."""
 
-    def rules_of(rank: int) -> _RuleFiles:
+    def rules_of(rank: int, settings: Settings) -> dict[str, Rulebook]:
         paths = (path for path, layer in project.tables.items() if layer.rank == rank)
-        return _read_rule_files(paths, played(rank), files, problems)
+        return _read_rules(paths, settings, played(rank), files, problems)
 
-    theirs = [(pack, rules_of(pack.layer.rank)) for pack in project.packs]
-    ours, found = rules_of(len(project.packs) + 1), {}
-    for game in GAMES:
+    theirs = [(pack, rules_of(pack.layer.rank, pack.settings)) for pack in project.packs]
+    found = rules_of(len(project.packs) + 1, project.settings)
+    for game, own in found.items():
         # A table that replaces none is content, as a record is, and not a house rule.
         added = {
             name: table
             for _, rules in theirs
-            for name, table in rules.tables[game].items()
+            for name, table in rules[game].own_tables.items()
             if name not in bundled_names(game) and not table.alternative
         }
-        house, tables = project.settings.data.get(game, {}), added | ours.tables[game]
-        found[game] = Rulebook(game, house, tables, ours.calibrations.get(game))
-    for pack, rule_files in theirs:
-        differences: list[str] = []
-        for game, in_force in found.items():
-            house, tables = pack.settings.data.get(game, {}), rule_files.tables[game]
-            its_rules = Rulebook(game, house, tables, rule_files.calibrations.get(game))
-            differences += _differences(its_rules, in_force)
+        found[game] = Rulebook(game, own.house_rules, {**added, **own.own_tables}, own.calibration)
+    for pack, rules in theirs:
+        differences = [one for game in GAMES for one in _differences(rules[game], found[game])]
         if differences and (about := pack.layer.pack):
             message = f'The pack "{about.name}" has other house rules: {listed(differences)}.'
             hint = "Your own rules price its units. To play by the pack's rules, copy them here."
@@ -75,29 +55,31 @@ def load_rulebooks(
     return found
 
 
-def _read_rule_files(
-    paths: Iterable[Path], played: Sequence[str], files: Files, problems: Reporter
-) -> _RuleFiles:
-    """Reads one layer's tables and calibrations. `played` are the games of its sources."""
-    found = _RuleFiles({game: {} for game in GAMES}, {})
+def _read_rules(
+    paths: Iterable[Path], settings: Settings, played: list[str], files: Files, problems: Reporter
+) -> dict[str, Rulebook]:
+    """Reads one layer's own rules for each game. `played` are the games of its sources."""
+    tables: dict[str, dict[str, Table]] = {game: {} for game in GAMES}
+    calibrations: dict[str, Calibration] = {}
     documents: dict[str, YamlDocument] = {}
     for path in filterfalse(bundle.is_bundled, paths):
         with problems.catching():
             document, name = read_yaml(path, files), path.stem.lower()
             if _is_calibration(path, document):
-                _add_calibration(document, found.calibrations, problems)
+                calibrations |= _read_calibration(document, calibrations, problems)
                 continue
             if not ID.fullmatch(name):
                 hint = "Use only the letters a to z, digits and `_`, starting with a letter."
                 raise DiagnosticError("bad-id", "A table's file name is its id.", str(path), hint)
             game = _declared_game(document) or _guess_game(path, name, played)
-            found.tables[game] |= _read_table(name, game, document, found.tables[game], problems)
+            tables[game] |= _read_table(name, game, document, tables[game], problems)
             documents[document.source.name] = document
-    for game, tables in found.tables.items():
-        rules = Rulebook(game, {}, tables)
-        for table in tables.values():
+    found = {}
+    for game, own in tables.items():
+        for table in own.values():
             if table.is_procedure:
-                _check_quotes(table, documents[table.place], rules, problems)
+                _check_quotes(table, documents[table.place], Rulebook(game, {}, own), problems)
+        found[game] = Rulebook(game, settings.data.get(game, {}), own, calibrations.get(game))
     return found
 
 
@@ -113,18 +95,6 @@ def _check_quotes(
                 problems.error("bad-row", message, at, hint)
 
 
-def _add_calibration(
-    document: YamlDocument, found: dict[str, Calibration], problems: Reporter
-) -> None:
-    game = _declared_game(document) or GAMES[0]
-    if game in found:
-        hint = f"The other is {found[game].place}. Keep only one."
-        message = "There are two calibrations."
-        raise DiagnosticError("duplicate-id", message, document.source.name, hint)
-    if calibration := _read_calibration(document, game, problems):
-        found[game] = calibration
-
-
 def _read_table(
     name: str, game: str, document: YamlDocument, others: dict[str, Table], problems: Reporter
 ) -> dict[str, Table]:
@@ -132,15 +102,16 @@ def _read_table(
     from gkdsl.rules.table_checks import check_table
 
     place, is_bundled = document.source.name, name in bundled_names(game)
-    if is_bundled and document.data == bundled_data(game, name):
+    if is_bundled and document.data == rulebook.bundled_data(game, name):
         return {}
-    if name == COEFFICIENTS:
+    if name == rulebook.COEFFICIENTS:
         hint = "Put the coefficients that you change in `gkdsl.yaml`, as house rules."
         raise DiagnosticError("bad-table", "Coefficients are not a table.", place, hint)
     if name in others:
         hint = f"The other is {others[name].place}."
         raise DiagnosticError("duplicate-id", f"There are two tables called `{name}`.", place, hint)
-    table, errors = check_table(name, document, bundled_table(game, name) if is_bundled else None)
+    replaced = rulebook.bundled_table(game, name) if is_bundled else None
+    table, errors = check_table(name, document, replaced)
     problems.extend(errors)
     return {name: table} if table else {}
 
@@ -169,7 +140,7 @@ def _differences(pack: Rulebook, project: Rulebook) -> Iterator[str]:
     """Describes each rule that a pack sets, and that is not in force in the project."""
     for name, theirs, ours in _house_rule_values(pack, project):
         if theirs != ours:
-            yield f"`{name}` is {_format_value(theirs)} there and {_format_value(ours)} here"
+            yield f"`{name}` is {value_text(theirs, 4)} there and {value_text(ours, 4)} here"
     for name, table in pack.own_tables.items():
         other = project.own_tables.get(name)
         if other is None or (table.rows, table.band) != (other.rows, other.band):
@@ -194,21 +165,22 @@ def _house_rule_values(pack: Rulebook, project: Rulebook) -> Iterator[tuple[str,
             yield name, value, ours.get(name, default)
 
 
-def _format_value(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return value if isinstance(value, str) else decimal(value, 4)
-
-
 def _is_calibration(path: Path, document: YamlDocument) -> bool:
     """Whether a file is a calibration. A table can have that name too, but has rows or columns."""
     is_table = isinstance(document.data, dict) and {"rows", "columns"} & document.data.keys()
     return path.stem.lower() == CALIBRATION_NAME and not is_table
 
 
-def _read_calibration(document: YamlDocument, game: str, problems: Reporter) -> Calibration | None:
+def _read_calibration(
+    document: YamlDocument, others: dict[str, Calibration], problems: Reporter
+) -> dict[str, Calibration]:
+    """The calibration by its game, or nothing if it has errors."""
     from gkdsl.schema import validation
 
+    if (game := _declared_game(document) or GAMES[0]) in others:
+        hint = f"The other is {others[game].place}. Keep only one."
+        message = "There are two calibrations."
+        raise DiagnosticError("duplicate-id", message, document.source.name, hint)
     if not (bundle.SCHEMAS / game / f"{CALIBRATION_NAME}.schema.json").is_file():
         message = f"The game `{game}` has no estimate to calibrate."
         raise DiagnosticError("bad-game", message, document.at(["game"]))
@@ -217,11 +189,11 @@ def _read_calibration(document: YamlDocument, game: str, problems: Reporter) -> 
     errors = list(validation.document_errors(document, (), data, schema))
     problems.extend(error._replace(hint=(error.hint, _CALIBRATE_AGAIN)) for error in errors)
     if errors:
-        return None
+        return {}
     _check_complete(document, data, problems)
     about = data["fitted_to"], data["cards"], data["held_out"], data["coefficients"]
     formula = data.get("formula", schema["properties"]["formula"]["default"])
-    return Calibration(game, formula, *about, document)
+    return {game: Calibration(game, formula, *about, document)}
 
 
 def _check_complete(document: YamlDocument, data: Mapping[str, Any], problems: Reporter) -> None:
@@ -236,7 +208,7 @@ def _check_complete(document: YamlDocument, data: Mapping[str, Any], problems: R
     truncated = DiagnosticError("cut-short", "This calibration seems to be incomplete.", at, hint)
     if data["format"] > 1:
         raise truncated
-    if not text.startswith(CALIBRATION_HEADING[:40]):
+    if not text.startswith(rulebook.CALIBRATION_HEADING[:40]):
         return  # it was written by hand, so its order says nothing
     # Format 1 has no last line. Its figures are in order, and a fit moves most of the last ones.
     names = ((group, name) for group, some in data["coefficients"].items() for name in some)
@@ -249,11 +221,8 @@ def _check_complete(document: YamlDocument, data: Mapping[str, Any], problems: R
 
 def calibration_path(project: Project, in_force: Calibration | None, files: Files) -> Path:
     """Where a new calibration goes: over the one in force, or else with the project's tables."""
-    path = (
-        Path(in_force.place)
-        if in_force
-        else project.settings.folder / "rules" / f"{CALIBRATION_NAME}.yaml"
-    )
+    default = project.settings.folder / "rules" / CALIBRATION
+    path = Path(in_force.place) if in_force else default
     if bundle.is_bundled(path):
         message = "These cards are the bundled library, where a calibration cannot be saved."
         hint = Action("start_project"), Action("calibrate_with_library")

@@ -9,16 +9,15 @@ import sys
 import tempfile
 import threading
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from unicodedata import normalize
 
 from gkdsl.model.diagnostic import DiagnosticError, Reporter
 from gkdsl.model.hints import Action
+from gkdsl.model.wording import composed
 from gkdsl.syntax.decoding import encode_like
 from gkdsl.workspace.files import os_error_reason, read, real_path
 
@@ -91,7 +90,7 @@ def _check_targets(targets: Iterable[Path], out: Path, keep: Iterable[Path]) -> 
 
 def _identity(path: Path) -> object:
     """Identifies a file. Its name is not enough: on macOS, `Tank.png` is also `tank.png`."""
-    name = normalize("NFC", str(place := real_path(path))).casefold()
+    name = composed(str(place := real_path(path))).casefold()
     try:
         return name, place.stat().st_ino
     except OSError:
@@ -215,10 +214,8 @@ def delete_leftovers(out: Path) -> None:
     """Deletes the temporary files that a killed build left in its output folder."""
     for depth in range(4):  # no output is more than three folders down
         with suppress(OSError):
-            leftovers = out.glob("*/" * depth + TEMPORARY_PATTERN)
-            delete_abandoned(
-                p for p in leftovers if real_path(p.parent).is_relative_to(real_path(out))
-            )
+            found, top = out.glob("*/" * depth + TEMPORARY_PATTERN), real_path(out)
+            delete_abandoned(path for path in found if real_path(path.parent).is_relative_to(top))
 
 
 @contextmanager
@@ -234,7 +231,7 @@ def project_lock(folder: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     # Windows and macOS take several spellings for one folder.
-    name = unicodedata.normalize("NFC", str(real_path(folder))).casefold()
+    name = composed(str(real_path(folder))).casefold()
     # Projects share 256 files, so that those do not pile up. At worst, one waits for another.
     file = _locks_folder() / f"gkdsl-{sha256(os.fsencode(name)).hexdigest()[:2]}.lock"
     lock = FileLock(file, is_singleton=True)
@@ -245,9 +242,8 @@ def project_lock(folder: Path) -> Iterator[None]:
         hint = "Try again when it has finished."
         raise DiagnosticError("unwritable", message, hint=hint) from None
     except OSError as error:
-        raise DiagnosticError(
-            "unwritable", f"{file} cannot be written: {os_error_reason(error)}."
-        ) from None
+        message = f"{file} cannot be written: {os_error_reason(error)}."
+        raise DiagnosticError("unwritable", message) from None
     try:
         yield
     finally:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Reporter
-from gkdsl.model.numbers import exact
+from gkdsl.model.numbers import decimal, exact
 from gkdsl.model.span import Span
 from gkdsl.schema import bundle
 from gkdsl.syntax.decoding import decode
@@ -52,10 +52,10 @@ class Settings(NamedTuple):
 def nearest_file(folder: Path, files: Files) -> Path | None:
     """The `gkdsl.yaml` in a folder, or in the nearest folder above it."""
     here = real_path(folder)
-    found = next((f for f in (here, *here.parents) if files.is_file(f / NAME)), None)
-    if found is None:
-        return None
-    return (found.relative_to(Path.cwd()) if found.is_relative_to(Path.cwd()) else found) / NAME
+    for above in (here, *here.parents):
+        if files.is_file(file := above / NAME):
+            return file.relative_to(Path.cwd()) if above.is_relative_to(Path.cwd()) else file
+    return None
 
 
 def find_settings(folder: Path, config: Path | None, files: Files, problems: Reporter) -> Settings:
@@ -107,6 +107,15 @@ def _as_lists(data: dict[str, Any], *keys: str) -> None:
     for key in keys:
         if key in data and not isinstance(data[key], list):
             data[key] = [] if data[key] is None else [data[key]]
+
+
+def value_text(value: Any, places: int = 6) -> str:
+    """A setting's value, as its user would write it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or isinstance(value, str):
+        return value or ""
+    return decimal(value, places)
 
 
 def with_fractions(data: Any) -> Any:

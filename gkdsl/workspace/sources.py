@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gkdsl import games
 from gkdsl.model.declaration import Declaration
-from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticList, Reporter
 from gkdsl.model.hints import closest, did_you_mean
 from gkdsl.model.record import Layer
 from gkdsl.model.span import Source, Span
@@ -42,10 +42,6 @@ def digest(content: bytes) -> bytes:
     return sha256(content).digest()
 
 
-def unreadable_source(path: Path, layer: Layer, error: DiagnosticError) -> SourceFile:
-    return SourceFile(path, layer, b"", None, {}, [error.diagnostic])
-
-
 def parse_source(path: Path, layer: Layer, content: bytes) -> SourceFile:
     problems = DiagnosticList()
     file = SourceFile(path, layer, digest(content), None, {}, problems.all)
@@ -61,10 +57,8 @@ def parse_source(path: Path, layer: Layer, content: bytes) -> SourceFile:
             game = _declared_game(declaration, number == 0, problems)
             file.game = game or file.game
         elif game:
-            kinds = games.load(game).kinds
-            file.declared.setdefault(game, []).extend(
-                declare(declaration, kinds, layer, path, problems)
-            )
+            declared = declare(declaration, games.load(game).kinds, layer, path, problems)
+            file.declared.setdefault(game, []).extend(declared)
         if game is None:
             _declare_placeholders(file, file.tree)
             break

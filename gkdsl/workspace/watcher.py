@@ -32,18 +32,16 @@ def watched_paths(
     folders: set[Path] = set()
     missing: set[Path] = set()
     for workspace in workspaces:
-        project = workspace.project
-        paths = (*project.paths, *workspace.inputs, project.printing.get("fonts"))
+        opened = workspace.project
+        paths = (*opened.paths, *workspace.inputs, opened.printing.get("fonts"))
         inputs.update(files.real_path(path) for path in paths if path)
         missing.update(map(files.real_path, workspace.files.missing))
-        if project.settings.file or not project.is_the_library:
-            folders.add(files.real_path(project.settings.folder))
+        if opened.settings.file or not opened.is_the_library:
+            folders.add(files.real_path(opened.settings.folder))
     folders.update(path.parent if files.is_file(path) else path for path in inputs)
-    return WatchedPaths(
-        folders={folder for folder in folders if folders.isdisjoint(folder.parents)},
-        inputs=inputs.union(*(path.parents for path in inputs)),
-        missing={path for path in missing if folders.isdisjoint(path.parents)},
-    )
+    outermost = {folder for folder in folders if folders.isdisjoint(folder.parents)}
+    elsewhere = {path for path in missing if folders.isdisjoint(path.parents)}
+    return WatchedPaths(outermost, inputs.union(*(path.parents for path in inputs)), elsewhere)
 
 
 def watch(current: Callable[[], WatchedPaths], working_folder: Path) -> Iterator[Set[Path]]:
@@ -64,14 +62,14 @@ def _surroundings(paths: WatchedPaths, working_folder: Path) -> dict[Path, int |
     """The inodes of what no watch covers: the folders themselves, and what may appear elsewhere."""
     folders = {working_folder, *paths.folders}
     above = {parent / settings.NAME for folder in folders for parent in folder.parents}
-    stamps = {path: _stamp(path) for path in {*folders, *above, *paths.missing}}
+    stamps = {path: files.stamp(path) for path in {*folders, *above, *paths.missing}}
     return {path: stamp.inode if stamp else None for path, stamp in stamps.items()}
 
 
 def _changes(current: Callable[[], WatchedPaths]) -> Iterator[Set[Path] | None]:
     """Yields None at each tick with no change. It ends if one of the folders goes."""
     folders = set(filter(files.is_folder, current().folders))
-    # One stray source in a user's home folder is no reason to watch everything that he owns.
+    # One stray source in a user's home folder is no reason to watch everything in it.
     if folders and not any(map(project.is_home, folders)):
         has_started = False
         try:
@@ -114,10 +112,10 @@ def _notified_changes(
 
 
 def _polled_changes(current: Callable[[], WatchedPaths]) -> Iterator[Set[Path] | None]:
-    def stamps() -> dict[Path, _Stamp | None]:
+    def stamps() -> dict[Path, files.Stamp | None]:
         folders, inputs, _ = current()
         inside = (path for path in inputs if not folders.isdisjoint([path, *path.parents]))
-        return {path: _stamp(path) for path in (*folders, *inside)}
+        return {path: files.stamp(path) for path in (*folders, *inside)}
 
     before = stamps()
     yield set()
@@ -126,17 +124,3 @@ def _polled_changes(current: Callable[[], WatchedPaths]) -> Iterator[Set[Path] |
         now = stamps()
         yield {path for path in now if now[path] != before.get(path)} or None
         before = now
-
-
-class _Stamp(NamedTuple):
-    modified: int
-    size: int
-    inode: int
-
-
-def _stamp(path: Path) -> _Stamp | None:
-    try:
-        found = path.stat()
-    except (OSError, ValueError):
-        return None
-    return _Stamp(found.st_mtime_ns, found.st_size, found.st_ino)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gkdsl import games
-from gkdsl.games import GAMES
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import (
     AlreadyReported,
@@ -134,9 +133,7 @@ class Workspace:
         if not by_source.keys() <= paths.keys():
             message = "This edit is for text that has changed since, or is not the project's own."
             raise DiagnosticError("unwritable", message)
-        return {
-            paths[source]: apply_replacements(source, found) for source, found in by_source.items()
-        }
+        return {paths[old]: apply_replacements(old, found) for old, found in by_source.items()}
 
     def _read(self, path: Path, layer: Layer) -> SourceFile:
         try:
@@ -144,7 +141,7 @@ class Workspace:
             if self.limits_unsaved_text:
                 within_limit(path, content, limits.FILE_BYTES)
         except DiagnosticError as error:
-            return sources.unreadable_source(path, layer, error)
+            return SourceFile(path, layer, b"", None, {}, [error.diagnostic])
         known = self._sources.get(path)
         if known and (known.digest, known.layer) == (sources.digest(content), layer):
             return known
@@ -245,7 +242,7 @@ class Workspace:
             self._unreliable = None
 
     def stop_if_blocked(self) -> None:
-        """Makes the check of `avoiding` now, so that later work does not meet faulty records."""
+        """Makes the check of `stop_if_using` now, so that later work meets no faulty records."""
         if self._unreliable:
             facts, tables = self._unreliable
             uses_a_table = any(c.rules.has_used(tables) for c in self._catalogs.values())
@@ -295,11 +292,9 @@ class Workspace:
             for one in file.declared[game]:
                 if one.kind and (lower := names.find(one.key, below=file.layer)):
                     whose = "the library's" if lower.layer.is_library else "a pack's"
-                    message = (
-                        f"This file is outside `cards`, but it still "
-                        f"{'amends' if one.amends else 'replaces'} {whose} {one.kind} `{one.id}` "
-                        "for the whole project."
-                    )
+                    verb = "amends" if one.amends else "replaces"
+                    effect = f"{verb} {whose} {one.kind} `{one.id}` for the whole project"
+                    message = f"This file is outside `cards`, but it still {effect}."
                     hint = "If you want that, move it into `cards`, or else out of the project."
                     problems.warn("replaces-library", message, one.declaration.id.span, hint)
 
@@ -337,7 +332,7 @@ def find_unit(
     With `priced`, a game that has points is preferred to one that has none.
     """
     *prefix, id_ = wanted.lower().split(":")
-    catalogs = [workspace.catalog(name) for name in GAMES if game in (None, name)]
+    catalogs = [workspace.catalog(name) for name in games.GAMES if game in (None, name)]
     places = [(c, kind) for c in catalogs for kind in c.names.kinds]
     places = [(c, kind) for c, kind in places if set(prefix) <= {kind, c.game.id}]
     ranks = {
