@@ -1,8 +1,7 @@
 """The studio: one function from a request to its response."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable
 from importlib import import_module
-from pathlib import Path
 
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio import side_effects
@@ -10,14 +9,13 @@ from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.render import render, render_error
 from gkdsl.studio.session import Session
 from gkdsl.workspace.safe_writes import project_lock
-from gkdsl.workspace.workspace import Workspace
 
 _Handler = Callable[[Session, Request], Response | ActionResult]
 # Each is `module.function` in `pages/`, imported when it is first asked for.
 _PAGES = {
     "/": "project.shell",
-    "/units": "project.units",
-    "/forces": "project.forces",
+    "/units": "project.record_list",
+    "/forces": "project.record_list",
     "/library": "library.show",
     "/library/index": "library.index",
     "/library/part": "library.part",
@@ -30,7 +28,7 @@ _PAGES = {
     "/design/card": "sidebar.card",
     "/design/worth": "sidebar.worth",
     "/design/costs": "sidebar.costs",
-    "/design/referee": "referee.show",
+    "/design/referee": "sidebar.ruling",
     "/source": "source.show_record",
     "/file": "source.show_file",
     "/export": "export.show",
@@ -76,36 +74,23 @@ _READ_ONLY = {"/export", "/export/project", "/costs", "/import/choose"}
 _SHOW_SOURCE = {"/source", "/file"}
 
 
-class Studio:
-    """One open project's pages and actions. It belongs to one thread, as its workspace does."""
-
-    def __init__(self, path: Path, in_a_browser: bool = False) -> None:
-        self.session = Session(path, in_a_browser)
+class Studio(Session):
+    """A session that answers requests. It belongs to one thread, as its workspace does."""
 
     @property
-    def workspace(self) -> Workspace:
-        return self.session.workspace
-
-    @property
-    def version(self) -> str:
-        return self.session.version
-
-    def files_changed(self, changed: Set[Path]) -> None:
-        self.session.files_changed(changed)
-
-    def close(self) -> None:
-        self.session.card_renderer.close()
+    def session(self) -> Session:
+        return self
 
     def respond(self, request: Request) -> Response:
         handle = self._post if request.method == "POST" else self._get
         return handle(request).with_metadata(version=self.version)
 
     def _get(self, request: Request) -> Response:
-        self.session.banner_problems = side_effects.for_banner(self.session, request)
+        self.banner_problems = side_effects.for_banner(self, request)
         try:
-            response = _handler(_PAGES, request)(self.session, request)
+            response = _handler(_PAGES, request)(self, request)
         except DiagnosticError as error:
-            page = render("not_found", self.session, diagnostic=error.diagnostic)
+            page = render("not_found", self, diagnostic=error.diagnostic)
             return page._replace(status=404)
         assert isinstance(response, Response)
         return response
@@ -114,7 +99,7 @@ class Studio:
         try:
             result = self._run_action(request)
         except DiagnosticError as error:
-            return render_error(self.session, error, request.path in _SHOW_SOURCE)
+            return render_error(self, error, request.path in _SHOW_SOURCE)
         if isinstance(result, Response):
             return result
         place = result.place or request.here
@@ -122,18 +107,18 @@ class Studio:
         return page._replace(status=200).with_metadata(place=place, message=result.message)
 
     def _run_action(self, request: Request) -> Response | ActionResult:
-        session, handler = self.session, _handler(_ACTIONS, request)
+        handler = _handler(_ACTIONS, request)
         if request.path in _READ_ONLY:
             self.workspace.reload()
-            return handler(session, request)
-        with project_lock(session.folder):
+            return handler(self, request)
+        with project_lock(self.folder):
             # So that no change rests on an old reading of the files.
             self.workspace.reload()
-            before, version = side_effects.current_problems(session), session.version
-            result = handler(session, request)
-        if session.version != version:
+            before, version = side_effects.current_problems(self), self.version
+            result = handler(self, request)
+        if self.version != version:
             place = result.place if isinstance(result, ActionResult) else ""
-            side_effects.track(session, before, Request.parse("GET", place or request.here))
+            side_effects.track(self, before, Request.parse("GET", place or request.here))
         return result
 
 

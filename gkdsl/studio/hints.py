@@ -45,11 +45,6 @@ BUTTONS: dict[ActionName, str] = {
 }
 
 
-def form_hint(hint: Hint) -> str:
-    """A hint for someone who sees only forms and buttons."""
-    return format_hint(hint, BUTTONS, on_a_form=True)
-
-
-def source_hint(hint: Hint) -> str:
-    """A hint for the pages that show source text."""
-    return format_hint(hint, BUTTONS)
+def hint_text(hint: Hint, shows_source: bool) -> str:
+    """A hint's words. Only a page that shows source text gives advice on how to write it."""
+    return format_hint(hint, BUTTONS, on_a_form=not shows_source)

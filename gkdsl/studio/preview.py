@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +14,9 @@ from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.layout import Layout
 from gkdsl.pipeline import checked
 from gkdsl.reports.diagnostics import format_problems, tally
-from gkdsl.studio.card_images import CardRenderer
-from gkdsl.studio.catalogue import drawable_cards, entry_part
+from gkdsl.studio.card_images import CardRenderer, card_digest, drawable_cards
 from gkdsl.studio.http import Request, Response, json_response
-from gkdsl.studio.session import full_id, new_version
+from gkdsl.studio.session import etag_of, full_id, new_version
 from gkdsl.workspace.workspace import Workspace
 
 
@@ -82,27 +80,20 @@ class Preview:
         self._state = _State(
             self.workspace.project.settings.name or "Preview",
             catalogue.index(entries, self._layout),
-            {entry.key: _etag(entry) for entry in entries},
+            {entry.key: etag_of(*map(card_digest, entry.cards)) for entry in entries},
         )
 
     def respond(self, request: Request) -> Response:
         if request.path == "/":
             templates = jinja.environment(Path(__file__).with_name("templates"))
-            return Response(templates.get_template("preview.html.jinja").render().encode())
+            page = templates.get_template("preview.html.jinja")
+            return Response(page.render(styles=catalogue.STYLES).encode())
         if request.path == "/state":
             return json_response(vars(self._state) if self._state.index else None)
         if request.path == "/part" and (entry := self._entries.get(request.get("key"))):
             with suppress(DiagnosticError):
-                return entry_part(entry, request, self._layout, self._renderer)
+                return self._renderer.entry_part(entry, request, self._layout)
         return Response(b"Not found", "text/plain", 404)
 
     def close(self) -> None:
         self._renderer.close()
-
-
-def _etag(entry: CatalogueItem) -> str:
-    """A hash that changes when the cards do."""
-    digest = sha256()
-    for card in entry.cards:
-        digest.update(repr(card._replace(image=b"")).encode() + card.image)
-    return digest.hexdigest()[:12]

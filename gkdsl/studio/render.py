@@ -10,25 +10,19 @@ from markupsafe import Markup, escape
 
 from gkdsl.editing.history import StaleFileError
 from gkdsl.emit import jinja
+from gkdsl.emit.web import catalogue
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import BRITISH, counted, labelled
 from gkdsl.reports.plain_words import nations_of
-from gkdsl.studio.hints import form_hint, source_hint
+from gkdsl.studio.hints import hint_text
 from gkdsl.studio.http import Response, address
-from gkdsl.studio.session import Session, design_page, full_id
+from gkdsl.studio.session import Session, design_page, etag_of, full_id
 from gkdsl.workspace.search import search_terms, summary
 
 # Relative to the package's folder.
-STYLES = (
-    "emit/web/theme.css",
-    "emit/web/ledger.css",
-    "emit/web/cards.css",
-    "emit/web/catalogue.css",
-    "studio/web/frame.css",
-    "studio/web/record.css",
-    "studio/web/reports.css",
-)
+STYLES = [f"emit/web/{sheet}" for sheet in catalogue.STYLES]
+STYLES += [f"studio/web/{sheet}" for sheet in ("frame.css", "record.css", "reports.css")]
 _CODE = re.compile(r"`([^`]+)`")
 
 
@@ -40,24 +34,13 @@ def _with_code(text: object) -> Markup:
 @cache
 def _environment() -> Environment:
     environment = jinja.environment(Path(__file__).with_name("templates"))
-    environment.filters |= {
-        "with_code": _with_code,
-        "form_hint": form_hint,
-        "source_hint": source_hint,
-        "labelled": labelled,
-        "decimal": decimal,
-    }
-    environment.globals |= {
-        "address": address,
-        "counted": counted,
-        "design_page": design_page,
-        "full_id": full_id,
-        "nations_of": nations_of,
-        "search_terms": search_terms,
-        "spellings": list(BRITISH.items()),
-        "styles": STYLES,
-        "summary": summary,
-    }
+    environment.filters |= {"with_code": _with_code, "labelled": labelled, "decimal": decimal}
+    for_links = address, design_page, etag_of, full_id
+    for_words = counted, hint_text, nations_of, search_terms, summary
+    environment.globals |= {function.__name__: function for function in (*for_links, *for_words)}
+    environment.globals |= {"spellings": list(BRITISH.items()), "styles": STYLES}
+    # Last, since these macros see only the globals that there are by now.
+    environment.globals["parts"] = environment.get_template("parts.html.jinja").module
     return environment
 
 

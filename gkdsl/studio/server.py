@@ -21,8 +21,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from gkdsl.model import limits
-from gkdsl.studio import access
-from gkdsl.studio.access import HOST, TokenGuard
+from gkdsl.studio.access import HOST, TokenGuard, server_token
 from gkdsl.studio.http import Request, Response
 from gkdsl.studio.session import new_version
 from gkdsl.workspace import files, watcher
@@ -31,7 +30,6 @@ from gkdsl.workspace.workspace import Workspace
 _POLL_SECONDS = 20
 _PACKAGE = Path(__file__).parents[1]
 _STATIC = ("studio/web", "emit/web")
-
 
 # Starlette asks `mimetypes`, which believes Windows' registry, where these are often wrong.
 mimetypes.add_type("text/javascript", ".js")
@@ -90,23 +88,17 @@ class WebServer:
     def __init__(self, app: App, port: int, also_watched: Iterable[Path | None] = ()) -> None:
         """Raises OSError if the port is not available."""
         self._socket = socket.create_server((HOST, port))
+        self.port: int = self._socket.getsockname()[1]
         self._app, self._also_watched = app, [*also_watched]
         self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._loop = asyncio.new_event_loop()
         paths = [files.real_path(path) for path in app.workspace.project.paths]
         # What was typed for one project must never be saved into another.
-        self._token = access.server_token(repr((type(app).__name__, self.port, paths)))
+        self._token = server_token(repr((type(app).__name__, self.port, paths)))
+        self.address = f"http://{HOST}:{self.port}/?token={self._token}"
         self._updates = _Updates(self._loop)
         self._version, self._home = "", Path.cwd()
         self._publish()
-
-    @property
-    def port(self) -> int:
-        return int(self._socket.getsockname()[1])
-
-    @property
-    def address(self) -> str:
-        return f"http://{HOST}:{self.port}/?token={self._token}"
 
     def run(self, when_ready: Callable[[], None]) -> None:
         """Serves until it is interrupted."""
@@ -162,10 +154,9 @@ class WebServer:
         # Base64 makes a file a third longer.
         if int(incoming.headers.get("content-length", 0)) > 2 * limits.FILE_BYTES:
             return responses.PlainTextResponse("That file is too large.", 413)
+        address = f"{incoming.url.path}?{incoming.url.query}"
         try:
-            request = Request.parse(
-                incoming.method, f"{incoming.url.path}?{incoming.url.query}", await incoming.body()
-            )
+            request = Request.parse(incoming.method, address, await incoming.body())
         except (ValueError, requests.ClientDisconnect):
             return responses.PlainTextResponse("That form is not valid.", 400)
         response: Future[Response] = Future()

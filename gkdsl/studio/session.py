@@ -9,7 +9,7 @@ from pathlib import Path
 from gkdsl.editing.history import Edit, History
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
-from gkdsl.model.diagnostic import DiagnosticError
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Problems
 from gkdsl.model.events import ListChange
 from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
@@ -48,7 +48,7 @@ class Session:
         # `side_effects.py` keeps these: every problem that a change has caused, and, for the page
         # being rendered, the first few that it does not show itself, with their total.
         self.caused_problems: set[tuple[str, ...]] = set()
-        self.banner_problems: tuple[Sequence[object], int] = (), 0
+        self.banner_problems: tuple[Sequence[Diagnostic], int] = (), 0
         self.uploads: dict[str, Sequence[Upload]] = {}  # waiting to be imported, by their etag
 
     @property
@@ -71,6 +71,39 @@ class Session:
             return Path(os.path.relpath(path, self.folder)).as_posix()
         except ValueError:  # on Windows, it is on another drive
             return path.as_posix()
+
+    @property
+    def editable_files(self) -> dict[str, Path]:
+        """The project's own files of text, by name. A request can name no other."""
+        project = self.workspace.project
+        layers = {**project.sources, **project.tables}
+        own = [path for path, layer in layers.items() if layer.is_project]
+        return {self.name_of(path): path for path in filter(None, [project.settings.file, *own])}
+
+    def problems(self) -> Problems:
+        """The project's problems. Having no project is not one: the library works without it."""
+        problems = Problems()
+        if self.has_project:
+            self.workspace.check(problems)
+        return problems
+
+    def link_to(self, problem: Diagnostic) -> tuple[str, str]:
+        """The page on which a problem can be fixed, if any, and a label for the link."""
+        if isinstance(at := problem.at, str):
+            return "", at
+        file, name = self.workspace.source(Path(at.source.name)), self.name_of(Path(at.source.name))
+        by_game = file.declared if file and problem.code != "syntax" else {}
+        for game, declarations in by_game.items():
+            for declared in declarations:
+                catalog, span = self.workspace.catalog(game), declared.declaration.span
+                has_a_form = declared.kind and catalog.names.find(declared.key) is declared
+                if span.start <= at.start < span.end and has_a_form and not declared.is_a_guess:
+                    return design_page(catalog, declared.key), catalog.record(declared.key).name
+        link = address("/file", name=name) if name in self.editable_files else ""
+        return link, f"{name}, line {at.source.position(at.start)[0]}"
+
+    def close(self) -> None:
+        self.card_renderer.close()
 
     def reload(self) -> None:
         self.workspace.reload()
@@ -119,16 +152,16 @@ class Session:
         self,
         label: str,
         contents: Mapping[Path, str | bytes | None],
-        places: tuple[str, str],
+        here: str,
         undo_group: Hashable = None,
         change: ListChange | None = None,
         being_typed: Path | Record | None = None,
+        next_page: str = "",
     ) -> None:
-        """Writes files, as one step to undo. The arguments are those of an `Edit`."""
+        """Writes files as one `Edit`. Undoing it shows `here`, and redoing it any `next_page`."""
         if not self.has_project:
-            raise DiagnosticError(
-                "no-sources", "There is no project to save this in.", hint="Start one."
-            )
-        edit = Edit(label, contents, places, undo_group, change, being_typed)
+            message = "There is no project to save this in."
+            raise DiagnosticError("no-sources", message, hint="Start one.")
+        edit = Edit(label, contents, (here, next_page or here), undo_group, change, being_typed)
         if self.history.save_edit(self.workspace, edit):
             self.reload()

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticList
 from gkdsl.model.span import Source, Span
 from gkdsl.studio.http import Request, address
-from gkdsl.studio.pages.source import LinkedProblem, link_problem
 from gkdsl.studio.session import Session
 
 _MAX_SHOWN = 20
@@ -59,7 +58,7 @@ def track(session: Session, before: Mapping[ProblemKey, Diagnostic], page: Reque
     session.caused_problems |= _not_shown_on(session, page, new).keys()
 
 
-def for_banner(session: Session, page: Request) -> tuple[list[LinkedProblem], int]:
+def for_banner(session: Session, page: Request) -> tuple[list[Diagnostic], int]:
     """The first few caused problems that remain, with errors first, and their total."""
     if not session.caused_problems:
         return [], 0
@@ -67,7 +66,7 @@ def for_banner(session: Session, page: Request) -> tuple[list[LinkedProblem], in
     remaining = {key: problem for key, problem in current.items() if key in session.caused_problems}
     elsewhere = _not_shown_on(session, page, remaining).values()
     in_order = sorted(elsewhere, key=lambda problem: problem.severity != "error")
-    return [link_problem(session, problem) for problem in in_order[:_MAX_SHOWN]], len(in_order)
+    return in_order[:_MAX_SHOWN], len(in_order)
 
 
 def _not_shown_on(
@@ -76,11 +75,7 @@ def _not_shown_on(
     """The problems that the page does not show at their own fields or lines."""
     if page.path == "/file":
         link = address("/file", name=page.get("name"))
-        return {
-            key: problem
-            for key, problem in problems.items()
-            if link_problem(session, problem).link != link
-        }
+        return {key: one for key, one in problems.items() if session.link_to(one)[0] != link}
     if not (problems and page.path in ("/design", "/source")):
         return problems
     own = DiagnosticList()

@@ -85,7 +85,7 @@ class Session:
         assert change().status == 200
         if self.studio.app.version != version:
             # So that each is a step of its own, as when its box is left.
-            history = self.studio.app.session.history
+            history = self.studio.app.history
             history.done[-1] = history.done[-1]._replace(topic=None)
             self.undos.append((before, deepcopy(self.model)))
 
@@ -149,7 +149,7 @@ class Session:
         if not is_undone:
             assert files == (DESIGNS.read_bytes(), WAR.read_bytes())
             self.undos.clear()
-            self.studio.app.session.history.done.clear()
+            self.studio.app.history.done.clear()
             return
         for key in ("ids", "armor"):
             self.model[key] |= {k: v for k, v in before[key].items() if v != after[key][k]}
@@ -187,7 +187,7 @@ class Session:
         self.has_been_edited_outside = True
         # The model cannot say what undoing an earlier change to this list should come to.
         self.undos.clear()
-        self.studio.app.session.history.done.clear()
+        self.studio.app.history.done.clear()
 
     def change_the_house_rules(self, _):
         rules = f"vehicle_estimate: {{divisor: {self.chance.randint(1, 5)}}}"

@@ -41,8 +41,8 @@ import { Tile } from "./tile.js";
 export class Catalogue {
   /** Called with each new entry's element. @type {(element: HTMLElement, key: string) => void} */
   onEntry = () => {};
-  /** Called with the keys of the pinned. @type {(keys: string[]) => void} */
-  pinned = () => {};
+  /** Called with the keys of the pinned entries. @type {(keys: string[]) => void} */
+  onPins = () => {};
   #memory = recall();
   /** @type {Map<string, Tile>} */
   #tiles = new Map();
@@ -181,10 +181,8 @@ export class Catalogue {
       const tags = [...(entry.cards ? [] : [entry.kind]), ...varied.map((name) => entry[name])];
       tile.describe(tags, isTogether ? [] : caveatsOf(entry, choices), pins.includes(tile));
     }
-    place(
-      this.#one("#entries"),
-      this.#shown.map((tile) => tile.element),
-    );
+    const elements = this.#shown.map((tile) => tile.element);
+    place(this.#one("#entries"), elements);
     const [shown, total] = [this.#shown.length, index.entries.length];
     this.root.classList.toggle("together", isTogether);
     this.#one("#count").textContent = isTogether ? `${shown} pinned` : `${shown} of ${total}`;
@@ -228,12 +226,11 @@ export class Catalogue {
       const words = make("span", {}, name);
       return make("li", {}, make("button", { type: "button", ariaLabel, onclick }, words, "✕"));
     });
-    this.#one("#pins ul").replaceChildren(...chips);
+    this.#one(".chips").replaceChildren(...chips);
     this.#one("#pins").hidden = !pins.length;
-    this.#one("#together").textContent = isTogether
-      ? "Back to the list"
-      : `Side by side (${pins.length})`;
-    this.pinned(pins.map((tile) => tile.entry.key));
+    const label = isTogether ? "Back to the list" : `Side by side (${pins.length})`;
+    this.#one("#together").textContent = label;
+    this.onPins(pins.map((tile) => tile.entry.key));
   }
 
   /** @param {EventTarget | null} branch */
@@ -270,12 +267,12 @@ export class Catalogue {
   /** @param {Tile[]} changed */
   #highlight(changed) {
     this.#painter.urgent = new Set(changed);
+    if (!changed.length) return;
     for (const { element } of changed) {
       element.animate({ boxShadow: ["0 0 0 6px var(--brass)", "0 0 0 0 transparent"] }, 1500);
     }
     const boxes = changed.map(({ element }) => element.getBoundingClientRect());
     if (boxes.some((box) => box.bottom > 100 && box.top < innerHeight - 100)) return;
-    if (!changed.length) return;
     changed[0].element.scrollIntoView({ block: "center" });
     this.#rememberPlace();
   }

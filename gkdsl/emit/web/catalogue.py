@@ -23,6 +23,8 @@ from gkdsl.model.wording import BRITISH, labelled
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.search import layer_name, search_terms
 
+STYLES = ("theme.css", "ledger.css", "cards.css", "catalogue.css")
+
 
 class CatalogueItem(NamedTuple):
     """One entry of the catalogue."""
@@ -43,9 +45,8 @@ class CatalogueItem(NamedTuple):
 def entries_of(job: Job) -> Iterator[CatalogueItem]:
     """An entry for each unit, or for each copy of it in an army list."""
     counts: Counter[str] = Counter()
-    for (unit, _), pairs in groupby(
-        job.cards, lambda p: (p[0], job.units_are_named and p[1].label)
-    ):
+    runs = groupby(job.cards, lambda pair: (pair[0], job.units_are_named and pair[1].label))
+    for (unit, _), pairs in runs:
         key = f"{job.game.id}:{unit.kind}:{unit.id}"
         counts[key] += 1
         if counts[key] > 1:
@@ -109,11 +110,9 @@ def _service_years(catalog: Catalog, unit: Unit, years: Sequence[int]) -> dict[s
     return found
 
 
-def _sides_by_nation(scope: Scope, nations: tuple[str, ...]) -> dict[str, list[str]]:
-    """For each of the game's nations, those of a unit's own `nations` that cover it."""
-    return {
-        nation: list(covering_nations(nation, nations, scope)) for nation in scope.ids("nation")
-    }
+def _sides_by_nation(scope: Scope, own: tuple[str, ...]) -> dict[str, list[str]]:
+    """For each of the game's nations, those of a unit's `own` nations that cover it."""
+    return {nation: list(covering_nations(nation, own, scope)) for nation in scope.ids("nation")}
 
 
 def ledger_html(unit: Unit, points: str | None, key: str) -> Markup:
@@ -148,16 +147,12 @@ def _breakdown(ledger: Term) -> Term | None:
     return next((term for term in _terms(ledger) if term.is_breakdown and term.value > 0), None)
 
 
-class _Share(NamedTuple):
-    label: str
-    percent: str
-
-
-def _shares(ledger: Term) -> list[_Share]:
+def _shares(ledger: Term) -> list[tuple[str, str]]:
+    """The label of each part of the cost, with its percentage."""
     if not (total := _breakdown(ledger)):
-        return [_Share(ledger.label, "100")]
+        return [(ledger.label, "100")]
     return [
-        _Share(part.label, decimal(Fraction(100 * part.value, total.value), 1))
+        (part.label, decimal(Fraction(100 * part.value, total.value), 1))
         for part in total.terms
         if part.value > 0
     ]

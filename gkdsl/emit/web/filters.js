@@ -25,11 +25,10 @@ const ORDERS = {
 export function menusOf({ entries, nations, years }, game) {
   const some = entries.filter((entry) => entry.game === game);
   const among = some.length ? some : entries;
-  /** @param {string[]} values @returns {MenuOption[]} */
+  /** @param {string[]} values */
   function distinct(values, label = (/** @type {string} */ value) => value) {
-    const options = [...new Set(values)].map(
-      (value) => /** @type {MenuOption} */ ([value, label(value)]),
-    );
+    /** @type {MenuOption[]} */
+    const options = [...new Set(values)].map((value) => [value, label(value)]);
     return options.length > 1 ? options.sort((a, b) => ALPHABET.compare(a[1], b[1])) : [];
   }
   /** @param {string} any @param {MenuOption[]} options @returns {MenuOption[]} */
@@ -39,19 +38,16 @@ export function menusOf({ entries, nations, years }, game) {
   const orders = ["name", ...(isPriced ? ["cheapest", "costliest"] : [])];
   if (isDated) orders.push("earliest", "latest");
   const served = among.flatMap((entry) => Object.keys(entry.service)).filter(Boolean);
+  const nationOptions = distinct(served, (id) => nations[id]);
+  /** @type {MenuOption[]} */
+  const orderOptions = orders.map((order) => [order, ORDERS[order][0]]);
   return {
     game: menu("All games", distinct(entries.map((entry) => entry.game))),
     kind: menu("All kinds", distinct(among.map((entry) => entry.kind))),
-    nation: menu(
-      "All nations",
-      distinct(served, (id) => nations[id]),
-    ),
+    nation: menu("All nations", nationOptions),
     year: menu("Any year", isDated ? years.map((year) => [`${year}`, `${year}`]) : []),
     whose: menu("Anywhere", distinct(among.map((entry) => entry.whose))),
-    order: menu(
-      "Best match",
-      orders.map((order) => [order, ORDERS[order][0]]),
-    ),
+    order: menu("Best match", orderOptions),
   };
 }
 

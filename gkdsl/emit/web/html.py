@@ -20,7 +20,6 @@ _LONG_ID = re.compile(r'(?:(?<=#)|(?<=id="))[a-z][0-9A-F]{20,32}\b')
 _LONG_NUMBER = re.compile(r"(matrix\((?!1 0 0 -1 )[^)]*|\.\d{3})\d*")
 _WEB = Path(__file__).parent
 _IMPORT = re.compile(r'^import [^;]+ from "\./(\w+\.js)";\n', re.MULTILINE)
-_STYLES = ("theme.css", "ledger.css", "cards.css", "catalogue.css", "page.css")
 
 
 class _SvgPieces:
@@ -48,7 +47,7 @@ def emit(job: Job) -> dict[str, bytes]:
     packed = gzip.compress(json.dumps(_contents(job), separators=(",", ":")).encode(), 6, mtime=0)
     page = template("page.html").render(
         title=job.title,
-        style="".join((_WEB / name).read_text("utf-8") for name in _STYLES),
+        style="".join((_WEB / name).read_text("utf-8") for name in (*catalogue.STYLES, "page.css")),
         script=_script("packed.js", set()),
         packed=base64.b64encode(packed).decode(),
     )

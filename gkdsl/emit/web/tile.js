@@ -14,9 +14,7 @@ export class Tile {
 
   /** @param {HTMLTemplateElement} template @param {Entry} entry */
   constructor(template, entry) {
-    this.element = /** @type {HTMLElement} */ (
-      document.importNode(template.content.children[0], true)
-    );
+    this.element = document.importNode(all(template.content, ".listed")[0], true);
     this.entry = entry;
     this.element.id = entry.key;
     this.element.dataset.id = entry.id;
@@ -30,7 +28,7 @@ export class Tile {
 
   /** @param {string[]} tags @param {string[]} caveats @param {boolean} isPinned */
   describe(tags, caveats, isPinned) {
-    const { name, id, price, cards, text, back, costed } = this.entry;
+    const { name, id, price, cards, text, costed } = this.entry;
     for (const [selector, words] of [
       [".name", name],
       ["h2 code", id],
@@ -49,12 +47,13 @@ export class Tile {
     this.one(".front").hidden = !cards;
     this.one(".front").ariaLabel = `Enlarge the card: ${text}`;
     this.one(".ledger").hidden = !costed;
-    this.#labelBack(back);
+    this.#labelBack();
   }
 
-  /** Labels the backs. Further cards go with them, so that drawing moves nothing. @param {string} back */
-  #labelBack(back) {
-    const more = (this.#pictures.front?.length ?? this.entry.cards) - 1;
+  /** Labels the backs. Further cards go with them, so that drawing moves nothing. */
+  #labelBack() {
+    const { back, cards } = this.entry;
+    const more = (this.#pictures.front?.length ?? cards) - 1;
     const further = `${more} more ${more === 1 ? "card" : "cards"}${back ? ", and the backs" : ""}`;
     this.one(".back > summary").textContent = more > 0 ? further : "Back of the card";
     this.one(".back").hidden = !back && more < 1;
@@ -62,15 +61,11 @@ export class Tile {
 
   /** The first part that is wanted and is not fresh. @returns {Part | undefined} */
   get missingPart() {
-    const isOpen = (/** @type {string} */ part) =>
+    const isOpen = (/** @type {Part} */ part) =>
       this.one(`.${part}`).matches("[open]:not([hidden])");
-    /** @type {[Part, boolean][]} */
-    const parts = [
-      ["front", this.entry.cards > 0],
-      ["ledger", isOpen("ledger")],
-      ["back", isOpen("back")],
-    ];
-    return parts.find(([part, isWanted]) => isWanted && !this.fresh.has(part))?.[0];
+    const parts = /** @type {const} */ (["front", "ledger", "back"]);
+    const wanted = parts.filter((part) => (part === "front" ? this.entry.cards > 0 : isOpen(part)));
+    return wanted.find((part) => !this.fresh.has(part));
   }
 
   /** @param {Part} part @param {string[]} content SVGs, or a ledger's HTML */
@@ -87,7 +82,7 @@ export class Tile {
     );
     this.paint();
     for (const link of old) URL.revokeObjectURL(link);
-    this.#labelBack(this.entry.back);
+    this.#labelBack();
   }
 
   /** Shows its pictures. A drawn card takes a megabyte or more, so one that is far away is only kept as a file. */

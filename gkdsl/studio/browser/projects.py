@@ -46,7 +46,7 @@ class WorkingCopy:
         ]
 
     def _stamps(self) -> dict[Path, object]:
-        # A save moves a new file in, so its inode changes even within project tick of the clock.
+        # A save moves a new file in, so its inode changes even within one tick of the clock.
         stats = {path: path.stat() for path in self.folder.rglob("*") if path.is_file()}
         return {path: (s.st_ino, s.st_size, s.st_mtime_ns) for path, s in stats.items()}
 
@@ -93,9 +93,7 @@ class ProjectsPage(NamedTuple):
         deleted = self._requested(request)
         others = [project.id for project in self.stored if project is not deleted] or [_new_id()]
         next_id = others[0] if deleted.id == self.open_id else self.open_id
-        return StorageCommand(
-            f"Deleted {deleted.title}", "/projects", next_id, delete_id=deleted.id
-        )
+        return StorageCommand(f"Deleted {deleted.title}", "/projects", next_id, deleted.id)
 
     def add(self, request: Request) -> StorageCommand:
         """Adds a zip, always as a new project, so that it replaces nothing."""
@@ -104,27 +102,22 @@ class ProjectsPage(NamedTuple):
         name, content = request.files["zip"][0]
         archive = Archive(Path(name), files.within_limit(Path(name), content, limits.ZIP_BYTES))
         if archive.files.keys() & archive.folders.keys():
-            raise DiagnosticError(
-                "unreadable", "A file and a folder in this zip have the same name.", name
-            )
-        contents = {
-            "/".join(parts): archive.read(parts, limits.ZIP_BYTES) for parts in archive.files
-        }
+            message = "A file and a folder in this zip have the same name."
+            raise DiagnosticError("unreadable", message, name)
+        contents = {"/".join(path): archive.read(path, limits.ZIP_BYTES) for path in archive.files}
         if settings.NAME not in contents and not any(n.lower().endswith(".gk") for n in contents):
             hint = f"A project has `.gk` files, or a `{settings.NAME}`."
             raise DiagnosticError("no-sources", "There is no project in this zip.", name, hint)
         title = _name_in_settings(contents) or folder_name(Path(name).stem)
-        return StorageCommand(
-            f"Added {title}", "/units", _new_id(), added=(title, [*contents.items()])
-        )
+        added = title, list(contents.items())
+        return StorageCommand(f"Added {title}", "/units", _new_id(), added=added)
 
     def _requested(self, request: Request) -> StoredProject:
         for project in self.stored:
             if project.id == request.get("project"):
                 return project
-        raise DiagnosticError(
-            "no-such-file", "That project has been deleted, perhaps in another tab."
-        )
+        message = "That project has been deleted, perhaps in another tab."
+        raise DiagnosticError("no-such-file", message)
 
 
 HANDLERS: dict[tuple[str, str], Callable[[ProjectsPage, Request], Response | StorageCommand]] = {

@@ -10,15 +10,7 @@ from typing import Any, TypedDict
 
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio.app import Studio
-from gkdsl.studio.browser.projects import (
-    HANDLERS,
-    FileChange,
-    ProjectsPage,
-    StorageCommand,
-    StoredProject,
-    WorkingCopy,
-    folder_name,
-)
+from gkdsl.studio.browser import projects
 from gkdsl.studio.http import Progress, Request, Response
 from gkdsl.studio.render import render_error
 
@@ -30,14 +22,14 @@ class Reply(TypedDict, total=False):
     status: int
     headers: dict[str, str]
     title: str
-    changes: list[FileChange]
+    changes: list[projects.FileChange]
     command: dict[str, object]  # a `StorageCommand`, in place of all the rest
 
 
 class Tab:
     """The studio of one browser tab. Call `open` first."""
 
-    _files: WorkingCopy
+    _files: projects.WorkingCopy
     _studio: Studio
 
     def __init__(self, home: str, progress: Progress) -> None:
@@ -51,7 +43,7 @@ class Tab:
         if self._id:
             self._studio.close()
             shutil.rmtree(self._home, ignore_errors=True)
-        self._id, self._files = "", WorkingCopy(self._home / folder_name(title))
+        self._id, self._files = "", projects.WorkingCopy(self._home / projects.folder_name(title))
         self._files.reset(stored)
         self._id, self._studio = project, Studio(self._files.folder, in_a_browser=True)
         return self._studio.version
@@ -63,21 +55,20 @@ class Tab:
         return self._studio.version
 
     def respond(self, method: str, address: str, body: str, stored: Iterable[list[Any]]) -> Reply:
-        session = self._studio.session
-        self._history = copy(session.history)
-        projects = ProjectsPage(session, self._id, [StoredProject(*row) for row in stored])
+        self._history = copy(self._studio.history)
+        listed = [projects.StoredProject(*row) for row in stored]
+        page = projects.ProjectsPage(self._studio, self._id, listed)
         try:
-            request = Request.parse(method, address, body.encode())._replace(
-                progress=self._progress
-            )
-            handler = HANDLERS.get((method, request.path))
-            answer = handler(projects, request) if handler else self._studio.respond(request)
+            request = Request.parse(method, address, body.encode())
+            request = request._replace(progress=self._progress)
+            handler = projects.HANDLERS.get((method, request.path))
+            answer = handler(page, request) if handler else self._studio.respond(request)
         except DiagnosticError as error:
-            answer = render_error(session, error)
+            answer = render_error(self._studio, error)
         except Exception:  # a bug spoils one page, and the browser's console shows it
             traceback.print_exc()
             answer = Response(b"", status=500)
-        if isinstance(answer, StorageCommand):
+        if isinstance(answer, projects.StorageCommand):
             return {"command": answer._asdict()}
         reply = self._reply(answer)
         reply["changes"] = self._files.changes() if method == "POST" else []
@@ -85,14 +76,13 @@ class Tab:
 
     def roll_back(self, reason: str) -> Reply:
         """Undoes a reply that could not be stored. The next `open` puts the files back."""
-        self._studio.session.history = self._history
+        self._studio.history = self._history
         hint = "Make room by deleting a project or a picture, or files on this device."
         message = f"The browser could not store this: {reason}."
         error = DiagnosticError("unwritable", message, hint=hint)
-        return self._reply(render_error(self._studio.session, error))
+        return self._reply(render_error(self._studio, error))
 
     def _reply(self, response: Response) -> Reply:
         body, content_type, status, headers = response.with_metadata(version=self._studio.version)
         headers = {**headers, "Content-Type": content_type}
-        title = self._studio.session.title
-        return {"body": body, "status": status, "headers": headers, "title": title}
+        return {"body": body, "status": status, "headers": headers, "title": self._studio.title}

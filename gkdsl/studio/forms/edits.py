@@ -27,9 +27,8 @@ def with_value(
         if name == item.head and item.reference and text:
             text = _swapped(written, ItemText.of(text, item, reader), reader)
         else:
-            values = with_value(
-                written.part(name), item.parts.get(name, ANY_SHAPE), deeper, text, reader
-            )
+            part_shape = item.parts.get(name, ANY_SHAPE)
+            values = with_value(written.part(name), part_shape, deeper, text, reader)
             text = str(written.with_part(name, values))
     return [*texts[: int(step)], *filter(None, [text]), *texts[int(step) + 1 :]]
 

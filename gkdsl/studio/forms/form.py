@@ -84,9 +84,8 @@ class Control(NamedTuple):
     def summary(self) -> str:
         """Its value in a few words."""
         if self.parts:
-            return ", ".join(
-                filter(None, (part.summary for part in self.parts if not part.is_adder))
-            )
+            summaries = (part.summary for part in self.parts if not part.is_adder)
+            return ", ".join(filter(None, summaries))
         if self.widget == "switch":
             return self.label if self.chosen else ""
         if self.referenced:
@@ -106,10 +105,8 @@ class _ControlBuilder:
         self, path: str, name: str, shape: Shape, texts: Sequence[str], within: Sequence[str] = ()
     ) -> Control:
         """The control for a value. `within` has the heads of the entries that it is inside."""
-        label = shape.title or labelled(name)
-        control = Control(
-            "boxes", path, label, shape, texts, etag_of(within, [*texts]), etag_of(*within)
-        )
+        label, etag = shape.title or labelled(name), etag_of(within, [*texts])
+        control = Control("boxes", path, label, shape, texts, etag, etag_of(*within))
         if isinstance(shape, (ListShape, ItemShape)):
             return control._replace(widget="list", parts=list(self._entries(control, name, within)))
         value = parse_value(texts[0]) if texts else None
@@ -120,16 +117,13 @@ class _ControlBuilder:
                 return control._replace(widget="switch", chosen=chosen)
             case ChoiceShape():
                 chosen = shape.spellings.get(word.lower(), word)
-                options = _menu(_choice_labels(shape), chosen)
-                return control._replace(widget="choice", chosen=chosen, options=options)
+                return _menu(control, _choice_labels(shape), chosen)
             case ReferenceShape():
                 id_ = self._reader.value(value, shape, name) if value and word != "none" else None
                 referenced = self._unit((shape.kinds[0], id_) if id_ else None)
                 return control._replace(widget="reference", chosen=word, referenced=referenced)
             case TextShape() if known := self._game_choices(shape):
-                chosen = value.text if isinstance(value, Text) else word
-                options = _menu(known, chosen)
-                return control._replace(widget="choice", chosen=chosen, options=options)
+                return _menu(control, known, value.text if isinstance(value, Text) else word)
             case TextShape(is_picture=True):
                 control = control._replace(widget="picture")
             case TextShape() if shape.checks.get("maxLength", 0) > _PROSE_LENGTH:
@@ -182,11 +176,8 @@ class _ControlBuilder:
         names.sort(key=lambda name: isinstance(shape.parts.get(name), TextShape))
         if not shape.reference:  # with no record to name, what it holds is all there is to it
             names, rest = [*names, *rest], []
-        shown = (
-            len(names)
-            if shape.signature_rule or len(names) < _INLINE_ARGUMENTS
-            else _INLINE_ARGUMENTS - 1
-        )
+        shows_all = shape.signature_rule or len(names) < _INLINE_ARGUMENTS
+        shown = len(names) if shows_all else _INLINE_ARGUMENTS - 1
         return entry._replace(
             referenced=head.referenced,
             parts=[head, *map(control, names[:shown])],
@@ -204,10 +195,10 @@ def _choice_labels(shape: ChoiceShape) -> dict[str, str]:
     return labels
 
 
-def _menu(labels: Mapping[str, str], chosen: str) -> list[tuple[str, str]]:
-    """A menu's options. The chosen value is always among them, even if it is not valid."""
-    options = list(labels.items())
-    return [*options, (chosen, chosen)] if chosen and chosen not in labels else options
+def _menu(control: Control, labels: Mapping[str, str], chosen: str) -> Control:
+    """The control as a menu. The chosen value is among its options, even if it is not valid."""
+    invalid = [(chosen, chosen)] if chosen and chosen not in labels else []
+    return control._replace(widget="choice", chosen=chosen, options=[*labels.items(), *invalid])
 
 
 class FormField(NamedTuple):
@@ -237,13 +228,10 @@ def control_of(catalog: Catalog, record: Record, name: str) -> Control:
 def build_form(catalog: Catalog, unit: Unit, problems: Iterable[Diagnostic]) -> Form:
     record, kind = unit.record, unit.record.kind
     fields = {name: _field(catalog, unit, name) for name in kind.fields}
-    sections = {
-        title: [fields.pop(name) for name in names] for title, names in kind.sections.items()
-    }
+    sections = {title: [*map(fields.pop, names)] for title, names in kind.sections.items()}
     sections |= {_FIGURES: [], _WORDS: [], _ORIGIN: []}
     for name, field in fields.items():
-        is_words = field.control.widget in ("prose", "picture") and name != "erratum"
-        if is_words:
+        if field.control.widget in ("prose", "picture") and name != "erratum":
             sections[_WORDS].append(field)
         else:
             sections[_FIGURES if kind.fields[name].inherited else _ORIGIN].append(field)

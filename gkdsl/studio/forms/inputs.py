@@ -120,9 +120,7 @@ def _figures_source(typed: Sequence[str], shown: Sequence[Box], shape: Shape) ->
             return typed[0]
         else:
             typed = _without_emptied(typed, shown, shape)
-    parts = [
-        _with_unit(text.strip() or "?", unit) for text, unit in zip(typed, units, strict=False)
-    ]
+    parts = list(map(_with_unit, (text.strip() or "?" for text in typed), units))
     text = "?" if set(parts) == {"?"} else "/".join(parts)
     parse_value(text)
     return text

@@ -12,13 +12,10 @@ from gkdsl.reports.candidates import Candidate, candidates
 from gkdsl.reports.compare import compare
 from gkdsl.reports.odds import odds_of
 from gkdsl.studio.http import Request, Response, address
-from gkdsl.studio.pages.problems import linked_errors, render_blocking_errors, stop_on_errors
+from gkdsl.studio.pages.problems import errors_in, render_blocking_errors, stop_on_errors
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, full_id
 from gkdsl.workspace.catalog import Catalog
-
-# A game lists its options with the most used first.
-_FIRST_OPTIONS = 4
 
 
 def _units(
@@ -58,15 +55,13 @@ def _candidates(catalog: Catalog, kind: str = "") -> list[Candidate]:
 def ask_unit(session: Session, request: Request) -> Response:
     catalog, units = _units(session, request, DiagnosticList())
     others = [one for one in _candidates(catalog) if one.unit not in units.values()]
-    linked = partial(_address_with_choices, request)
-    return render(
-        "compare_add", session, catalog=catalog, offers=others, ids=[*units], linked=linked
-    )
+    link = partial(_address_with_choices, request)
+    return render("compare_add", session, catalog=catalog, others=others, ids=[*units], link=link)
 
 
 def show(session: Session, request: Request) -> Response:
     catalog, units = _units(session, request, left_out := DiagnosticList())
-    options = catalog.game.odds_options
+    kinds = {option.record_kind for option in catalog.game.odds_options if option.record_kind}
     shown: dict[str, Any] = {}
     if units:
         attacker, target = _sides(request, list(units))
@@ -74,27 +69,19 @@ def show(session: Session, request: Request) -> Response:
         if any(comparison.judged):
             with no_fight.catching():
                 comparison = compare(catalog, comparison.units, units[target])
-        shown = {
-            "chosen": {"attacker": attacker, "target": target},
-            "report": comparison.report(),
-            "no_fight": no_fight.all[:1],
-        }
+        chosen = {"attacker": attacker, "target": target}
+        shown = {"chosen": chosen, "report": comparison.report(), "no_fight": no_fight.all[:1]}
     return render(
         "compare",
         session,
         catalog=catalog,
-        games=session.games,
         units=units,
-        nameable={
-            kind: _candidates(catalog, kind) for kind in {one.record_kind for one in options} - {""}
-        },
+        nameable={kind: _candidates(catalog, kind) for kind in kinds},
         left_out=left_out.all,
-        options=options,
-        first_options=_FIRST_OPTIONS,
         words=catalog.game.combat.option_values(catalog) if catalog.game.combat else {},
         request=request,
-        linked=partial(_address_with_choices, request, unit=list(units), game=catalog.game.id),
-        problems=linked_errors(session),
+        link=partial(_address_with_choices, request, unit=list(units), game=catalog.game.id),
+        problems=errors_in(session.problems()),
         **shown,
     )
 
@@ -116,11 +103,10 @@ def show_odds(session: Session, request: Request) -> Response:
     if not units:
         raise DiagnosticError("no-odds", "There are no units to compare.")
     workspace, options, problems = session.workspace, catalog.game.odds_options, Problems()
+    keys = [units[id_].record.key for id_ in _sides(request, list(units))]
     with problems.catching(), stop_on_errors(session, problems, whole_project=False):
         # Asked for again in here, so that the errors which bear on them are found.
-        attacker, target = (
-            catalog.unit(units[id_].record.key, Unit) for id_ in _sides(request, list(units))
-        )
+        attacker, target = (catalog.unit(key, Unit) for key in keys)
     if problems.failed:
         return render_blocking_errors(session, problems)
     odds = odds_of(workspace, catalog, attacker, target, _option_values(options, request))

@@ -14,8 +14,7 @@ from gkdsl.model.span import Span
 from gkdsl.reports import audit, balance
 from gkdsl.reports.calibration import CalibrationReport
 from gkdsl.studio.http import ActionResult, Request, Response
-from gkdsl.studio.pages.problems import linked_errors, project_problems, render_blocking_errors
-from gkdsl.studio.pages.source import link_problem
+from gkdsl.studio.pages.problems import errors_in, render_blocking_errors
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, etag_of
 from gkdsl.workspace import rule_files
@@ -37,13 +36,10 @@ def show(session: Session, request: Request) -> Response:
         to=request.one_of("to", list(TARGETS)),
         targets=TARGETS,
         games=[catalog.game for catalog in catalogs],
-        has_points=any(catalog.game.points for catalog in catalogs),
-        library_adds=any(
-            one.units_to_review(False) != one.units_to_review(True) for one in catalogs
-        ),
+        library_adds=any(c.units_to_review(False) != c.units_to_review(True) for c in catalogs),
         saved=next(filter(None, (catalog.rules.calibration for catalog in catalogs)), None),
         has_file=view == "calibration" and _calibration_file(session),
-        problems=linked_errors(session),
+        problems=errors_in(session.problems()),
     )
 
 
@@ -71,24 +67,17 @@ def _with_room_for_a_name(
     for number, point in enumerate(points):
         left, right = point["x"], point["x"] + letter * (len(point["name"]) + 2)
         others = (place for n, place in taken.items() if n != number)
-        is_in_the_way = (
-            a < right and left < b and abs(y - point["y"]) < line for a, b, y in others
-        )
-        if right < 1 and not any(is_in_the_way):
+        overlaps = (a < right and left < b and abs(y - point["y"]) < line for a, b, y in others)
+        if right < 1 and not any(overlaps):
             taken[number] = left, right, point["y"]
             yield point
 
 
 def show_audit(session: Session, request: Request) -> Response:
-    units, problems = (
-        audit.under_review(session.workspace, bool(request.get("library"))),
-        Problems(),
-    )
-    report = audit.audit(units, problems, list_all=True).report()
+    units = audit.under_review(session.workspace, bool(request.get("library")))
+    report = audit.audit(units, problems := Problems(), list_all=True).report()
     # Its errors are the rows of a table here.
-    warnings = [
-        link_problem(session, one) for one in problems.in_order() if one.severity != "error"
-    ]
+    warnings = [one for one in problems.in_order() if one.severity != "error"]
     return render("audit", session, report=report, warnings=warnings)
 
 
@@ -99,7 +88,7 @@ def _fit(session: Session, request: Request) -> tuple[Catalog, CalibrationResult
 
 
 def try_fit(session: Session, request: Request) -> Response:
-    if (problems := project_problems(session)).failed:
+    if (problems := session.problems()).failed:
         return render_blocking_errors(session, problems)
     catalog, found = _fit(session, request)
     report = CalibrationReport(catalog, found, list_cards=True).report()
@@ -111,18 +100,15 @@ def _etag(found: CalibrationResult) -> str:
 
 
 def save_fit(session: Session, request: Request) -> ActionResult | Response:
-    if (problems := project_problems(session)).failed:
+    if (problems := session.problems()).failed:
         return render_blocking_errors(session, problems)
     workspace, (catalog, found) = session.workspace, _fit(session, request)
     if not found.is_better or request.get("etag") != _etag(found):
-        raise StaleFileError(
-            "The cards have changed since this fit, so it is not saved.", "Try it again."
-        )
-    path = rule_files.calibration_path(
-        workspace.project, catalog.rules.calibration, workspace.files
-    )
-    content = found.calibration.text().encode()
-    session.save("the calibration", {path: content}, (request.here, request.here))
+        message = "The cards have changed since this fit, so it is not saved."
+        raise StaleFileError(message, "Try it again.")
+    saved = catalog.rules.calibration
+    path = rule_files.calibration_path(workspace.project, saved, workspace.files)
+    session.save("the calibration", {path: found.calibration.text().encode()}, request.here)
     return ActionResult("Saved the calibration. Every estimate now follows it.")
 
 
@@ -131,7 +117,7 @@ def _calibration_file(session: Session) -> Path | None:
     for catalog in session.workspace.catalogs_or_default:
         if saved := catalog.rules.calibration:
             return Path(saved.place)
-    for problem in project_problems(session).in_order():
+    for problem in session.problems().in_order():
         if isinstance(problem.at, Span) and Action("calibrate_again") in hint_parts(problem.hint):
             return Path(problem.at.source.name)
     return None
@@ -140,5 +126,5 @@ def _calibration_file(session: Session) -> Path | None:
 def remove_fit(session: Session, request: Request) -> ActionResult:
     if not (path := _calibration_file(session)):
         raise DiagnosticError("no-such-file", "There is no calibration to remove.")
-    session.save("removing the calibration", {path: None}, (request.here, request.here))
+    session.save("removing the calibration", {path: None}, request.here)
     return ActionResult("Removed the calibration. Undo brings it back.")

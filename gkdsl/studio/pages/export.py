@@ -1,25 +1,17 @@
 """Printing, and downloads in every format."""
 
-import base64
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from gkdsl.emit import formats, requests
 from gkdsl.emit.job import Job
-from gkdsl.model.card import alt_text
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.layout import CARD_SIZES
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.ids import id_from
 from gkdsl.studio.http import ActionResult, Request, Response, address
-from gkdsl.studio.pages.problems import (
-    project_problems,
-    render_blocking_errors,
-    render_problems,
-    stop_on_errors,
-)
-from gkdsl.studio.pages.source import link_problem
+from gkdsl.studio.pages.problems import render_blocking_errors, render_problems, stop_on_errors
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, full_id
 from gkdsl.workspace import files, print_settings, project_zip, safe_writes, settings
@@ -85,9 +77,8 @@ def _parse_settings(texts: Mapping[str, str]) -> dict[str, Any]:
         try:
             values[name] = print_settings.parse_setting(name, text)
         except ValueError as error:
-            raise DiagnosticError(
-                "bad-value", f"This is not valid for “{_LABELS[name]}”: {error}."
-            ) from None
+            message = f"This is not valid for “{_LABELS[name]}”: {error}."
+            raise DiagnosticError("bad-value", message) from None
     return values
 
 
@@ -96,21 +87,19 @@ def _job(session: Session, request: Request, with_records: bool = True) -> Job:
     if which == "ticked" and with_records and not units:
         raise DiagnosticError("nothing-to-write", "Nothing is ticked yet.")
     only = [unit.id for unit in units if which == "ticked"]
-    build = requests.BuildRequest(
-        (), only, _parse_settings(_typed_settings(session, request)), request.progress
-    )
+    printing = _parse_settings(_typed_settings(session, request))
+    build = requests.BuildRequest((), only, printing, request.progress)
     return requests.make_job(session.workspace, catalog, units, build)
 
 
 def show(session: Session, request: Request) -> Response:
     catalog, which, units = _selection(session, request)
-    texts, problems = _typed_settings(session, request), project_problems(session)
+    texts = _typed_settings(session, request)
     candidates = catalog.all_units() if which == "ticked" else []
     return render(
         "export",
         session,
         catalog=catalog,
-        games=session.games,
         which=which,
         units=units,
         candidates=sorted(candidates, key=lambda unit: not unit.record.layer.is_project),
@@ -121,7 +110,7 @@ def show(session: Session, request: Request) -> Response:
         sizes=CARD_SIZES,
         other_size=_OTHER_SIZE,
         purposes=formats.FORMATS_BY_PURPOSE,
-        problems=[link_problem(session, one) for one in problems.in_order()],
+        problems=session.problems().in_order(),
         sample=address("/export/sample", **request.fields),
     )
 
@@ -136,8 +125,7 @@ def sample(session: Session, request: Request) -> Response:
         layout, pictures, per_page = job.layout, [], 0
         if job.cards:
             per_page = grid_for(layout.card, layout, layout.duplex == "fold").capacity
-            svg = session.card_renderer.pages(card := job.cards[0][1], layout, False)[0]
-            pictures = [(base64.b64encode(svg).decode(), alt_text(card, False))]
+            pictures = session.card_renderer.pictures([job.cards[0][1]], layout, back=False)[:1]
         return render("export_sample", session, job=job, pictures=pictures, per_page=per_page)
     return render_problems(session, errors.all, "")
 
@@ -151,7 +139,7 @@ def download(session: Session, request: Request) -> Response:
         outputs = requests.emit_files([job], [name])
         safe_writes.warn_of_reserved_names(outputs, Path(), problems)
     # The page lists the project's problems already.
-    known = {one[:3] for one in project_problems(session).in_order()}
+    known = {one[:3] for one in session.problems().in_order()}
     new = [one for one in problems.in_order() if one[:3] not in known]
     if problems.failed and all(one.severity != "error" for one in new):
         return render_blocking_errors(session, problems)
@@ -165,9 +153,8 @@ def download(session: Session, request: Request) -> Response:
 
 def download_project(session: Session, _request: Request) -> Response:
     if not session.has_project:
-        raise DiagnosticError(
-            "no-sources", "There is no project yet.", hint="Start one under “Units”."
-        )
+        hint = "Start one under “Units”."
+        raise DiagnosticError("no-sources", "There is no project yet.", hint=hint)
     content = project_zip.zip_project(session.workspace, problems := DiagnosticList())
     return _download(session, f"{id_from(session.title, 'project')}.zip", content, problems.all)
 
@@ -185,10 +172,8 @@ def save_settings(session: Session, request: Request) -> ActionResult:
     path = own.file or own.folder / settings.NAME
     # Settings that have a mistake are not read at all.
     if path.exists() and not (own.document and (own.data or not own.document.data)):
-        raise DiagnosticError(
-            "unwritable", f"{settings.NAME} has a mistake.", hint="Fix that first."
-        )
+        message = f"{settings.NAME} has a mistake."
+        raise DiagnosticError("unwritable", message, hint="Fix that first.")
     place = address("/export", **{n: request.fields.get(n) for n in ("game", "which", "only")})
-    text = print_settings.updated_yaml(own, texts)
-    session.save("the print settings", {path: text}, (place, place))
+    session.save("the print settings", {path: print_settings.updated_yaml(own, texts)}, place)
     return ActionResult("These are now the project's print settings", place)

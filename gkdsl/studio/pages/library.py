@@ -4,7 +4,7 @@ from gkdsl.emit import requests
 from gkdsl.emit.web import catalogue
 from gkdsl.emit.web.catalogue import CatalogueItem
 from gkdsl.games import GAMES
-from gkdsl.studio.catalogue import drawable_cards, entry_part
+from gkdsl.studio.card_images import drawable_cards
 from gkdsl.studio.http import Request, Response, json_response
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session, full_id
@@ -29,4 +29,4 @@ def part(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request, "key")
     job = requests.make_job(session.workspace, catalog, [unit], requests.BuildRequest())
     entry = CatalogueItem(request.get("key"), catalog, unit, drawable_cards(job, unit))
-    return entry_part(entry, request, job.layout, session.card_renderer)
+    return session.card_renderer.entry_part(entry, request, job.layout)

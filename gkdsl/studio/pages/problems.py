@@ -1,25 +1,16 @@
 """The project's problems, for the pages that work on all of it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 
 from gkdsl import pipeline
 from gkdsl.model.diagnostic import Diagnostic, Problems
 from gkdsl.studio.http import Response
-from gkdsl.studio.pages.source import LinkedProblem, link_problem
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session
 
 # A download's problems travel in a header, which has only so much room.
 _MAX_SHOWN = 20
-
-
-def project_problems(session: Session) -> Problems:
-    """The project's problems. Having no project is not one: the library works without it."""
-    problems = Problems()
-    if session.has_project:
-        session.workspace.check(problems)
-    return problems
 
 
 def stop_on_errors(
@@ -31,22 +22,17 @@ def stop_on_errors(
     return pipeline.checked(session.workspace, problems, whole_project)
 
 
-def linked_errors(session: Session) -> list[LinkedProblem]:
-    return [
-        link_problem(session, one)
-        for one in project_problems(session).in_order()
-        if one.severity == "error"
-    ]
+def errors_in(problems: Problems) -> list[Diagnostic]:
+    return [one for one in problems.in_order() if one.severity == "error"]
 
 
-def render_problems(session: Session, diagnostics: Iterable[Diagnostic], heading: str) -> Response:
+def render_problems(session: Session, problems: Sequence[Diagnostic], heading: str) -> Response:
     """A list of problems, to show beside a form."""
-    problems = [link_problem(session, one) for one in diagnostics]
     shown, more = problems[:_MAX_SHOWN], len(problems[_MAX_SHOWN:])
     return render("problem_list", session, heading=heading, problems=shown, more=more)
 
 
 def render_blocking_errors(session: Session, problems: Problems) -> Response:
     """The answer to an action that the project's errors have stopped."""
-    blocking = (one for one in problems.in_order() if one.severity == "error")
-    return render_problems(session, blocking, "This must be fixed first.")._replace(status=422)
+    response = render_problems(session, errors_in(problems), "This must be fixed first.")
+    return response._replace(status=422)

@@ -3,11 +3,10 @@
 from collections import Counter
 
 from gkdsl.editing import creation
-from gkdsl.model.diagnostic import DiagnosticError, Problems
+from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.wording import alphabetical
 from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.pages.records import kinds_of
-from gkdsl.studio.pages.source import editable_files, link_problem
 from gkdsl.studio.render import render
 from gkdsl.studio.session import Session
 from gkdsl.workspace import files
@@ -17,20 +16,11 @@ def shell(session: Session, _request: Request) -> Response:
     return render("shell", session)
 
 
-def units(session: Session, _request: Request) -> Response:
-    return _record_list(session, "units", armies=False)
-
-
-def forces(session: Session, _request: Request) -> Response:
-    return _record_list(session, "forces", armies=True)
-
-
-def _record_list(session: Session, template: str, armies: bool) -> Response:
+def record_list(session: Session, request: Request) -> Response:
+    """The Units page, or the Forces page."""
     if not session.has_project:
         return render("start", session, folder=files.real_path(session.path))
-    workspace, problems = session.workspace, Problems()
-    workspace.check(problems)
-    linked = [link_problem(session, problem) for problem in problems.in_order()]
+    workspace, problems, armies = session.workspace, session.problems(), request.path == "/forces"
     groups = [
         (catalog, catalog.kind(kind), sorted(members, key=lambda unit: alphabetical(unit.name)))
         for catalog in workspace.catalogs
@@ -40,25 +30,24 @@ def _record_list(session: Session, template: str, armies: bool) -> Response:
     ]
     game = workspace.catalogs_or_default[0].game
     return render(
-        template,
+        "record_list",
         session,
+        armies=armies,
         groups=groups,
-        problems=linked,
+        problems=problems.in_order(),
         left_out=problems.left_out,
-        counts=Counter((one.link, one.problem.severity) for one in linked),
+        counts=Counter((session.link_to(one)[0], one.severity) for one in problems.in_order()),
         game=game,
         default_kind=kinds_of(game, armies)[0],
         folder=files.real_path(session.folder),
-        files=editable_files(session),
     )
 
 
 def start(session: Session, request: Request) -> ActionResult:
     if session.has_project or session.path.suffix.lower() == ".gk":
         raise DiagnosticError("file-exists", "A project cannot be started here.", str(session.path))
-    creation.create_project(
-        session.path, request.get("name"), with_samples=bool(request.get("samples"))
-    )
+    with_samples = bool(request.get("samples"))
+    creation.create_project(session.path, request.get("name"), with_samples=with_samples)
     session.reload()
     return ActionResult("The project is ready", "/units")
 

@@ -28,13 +28,8 @@ from gkdsl.workspace.catalog import Catalog
 def show(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     session.workspace.check_record(catalog, unit.record.key, problems := Problems())
-    return render(
-        "design",
-        session,
-        **sidebar.heading(session, catalog, unit),
-        form=build_form(catalog, unit, problems.in_order()),
-        is_readable=edits.is_readable(unit.record.declaration),
-    )
+    form = build_form(catalog, unit, problems.in_order())
+    return render("design", session, **sidebar.heading(session, catalog, unit), form=form)
 
 
 class _Target(NamedTuple):
@@ -55,17 +50,12 @@ class _Target(NamedTuple):
         control = next((one for one in field.walk() if one.path == path), None)
         if control is None or control.etag != request.get("etag"):
             now = f", and is now {control.summary or 'empty'}" if control else ""
-            raise StaleFileError(
-                f"{(control or field).label} has been changed elsewhere{now[:200]}."
-            )
+            label = (control or field).label
+            raise StaleFileError(f"{label} has been changed elsewhere{now[:200]}.")
         return cls(catalog, unit, field, control)
 
     def change(
-        self,
-        session: Session,
-        request: Request,
-        texts: Sequence[str],
-        origins: Sequence[int | None],
+        self, session: Session, request: Request, texts: list[str], origins: Sequence[int | None]
     ) -> ActionResult:
         catalog, unit, field, control = self
         replacements = field_changes.change_field(catalog, unit.record, field.path, texts, origins)
@@ -79,7 +69,7 @@ class _Target(NamedTuple):
         is_a_list = isinstance(field.shape, ListShape)
         change = ListChange(unit.record, field.path, origins) if is_a_list else None
         contents = session.workspace.texts_after(replacements)
-        session.save(self.label, contents, (request.here, request.here), group, change)
+        session.save(self.label, contents, request.here, group, change)
         return ActionResult()
 
     @property
@@ -113,7 +103,7 @@ def move_up(session: Session, request: Request) -> ActionResult:
 def inherit(session: Session, request: Request) -> ActionResult:
     target = _Target.from_request(session, request)
     removal = edits.remove_field(target.unit.record.declaration, target.field.path)
-    session.save(target.label, session.workspace.texts_after(removal), (request.here, request.here))
+    session.save(target.label, session.workspace.texts_after(removal), request.here)
     return ActionResult()
 
 
@@ -126,7 +116,7 @@ def set_name(session: Session, request: Request) -> ActionResult:
         raise DiagnosticError("limit", message)
     texts = session.workspace.texts_after(edits.set_name(unit.record.declaration, new))
     group = request.undo_group(request.get("record"), "")
-    session.save(f"naming {new}", texts, (request.here, request.here), group)
+    session.save(f"naming {new}", texts, request.here, group)
     return ActionResult()
 
 
@@ -135,7 +125,7 @@ def roll(session: Session, request: Request) -> ActionResult:
     # In a workspace of its own, since it lays each result over the files before any is saved.
     dice, key = Dice(event_logs.new_seed()), unit.record.key
     rolls = event_logs.make_rolls(open_workspace([session.path]), catalog.game.id, key, dice)
-    session.save(f"the rolls for {unit.name}", rolls.texts, (request.here, request.here))
+    session.save(f"the rolls for {unit.name}", rolls.texts, request.here)
     return ActionResult(f"Made {counted(len(rolls.made), 'roll')}")
 
 
@@ -147,12 +137,9 @@ def add_picture(session: Session, request: Request) -> ActionResult:
     session.workspace.pictures.check(upload.content, upload.name, "")
     content = picture_formats.strip_metadata(upload.content)
     file = creation.picture_name(unit.id, content)
-    texts = session.workspace.texts_after(
-        field_changes.change_field(catalog, unit.record, field.path, [writer.text(file)])
-    )
-    session.save(
-        target.label, {session.folder / file: content, **texts}, (request.here, request.here)
-    )
+    change = field_changes.change_field(catalog, unit.record, field.path, [writer.text(file)])
+    texts = session.workspace.texts_after(change)
+    session.save(target.label, {session.folder / file: content, **texts}, request.here)
     return ActionResult("Saved the picture")
 
 
@@ -162,16 +149,9 @@ def show_picker(session: Session, request: Request) -> Response:
         raise DiagnosticError("bad-value", f"{control.label} does not name a record.")
     if control.is_adder:
         owner = next(one for one in field.walk() if f"{one.path}/{ADD}" == control.path)
-        choices = candidates_to_add(
-            catalog, unit, entry_shape(owner.shape), field.path if owner is field else None
-        )
+        name = field.path if owner is field else None
+        choices = candidates_to_add(catalog, unit, entry_shape(owner.shape), name)
     else:
         choices = candidates(catalog, control.shape.kinds, unit)
-    return render(
-        "picker",
-        session,
-        catalog=catalog,
-        record=request.get("record"),
-        control=control,
-        candidates=choices,
-    )
+    id_ = request.get("record")
+    return render("picker", session, catalog=catalog, record=id_, control=control, choices=choices)

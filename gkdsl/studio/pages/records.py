@@ -30,17 +30,15 @@ def ask_kind(session: Session, request: Request) -> Response:
 
 def kinds_of(game: Game, armies: bool) -> list[str]:
     """The kinds that are listed under Forces, or else those under Units."""
-    return [
-        kind for kind in game.kinds if (kind in (*game.army_kinds, *game.event_kinds)) == armies
-    ]
+    under_forces = (*game.army_kinds, *game.event_kinds)
+    return [kind for kind in game.kinds if (kind in under_forces) == armies]
 
 
 def ask_new(session: Session, request: Request) -> Response:
     catalog = session.catalog(request)
     kind = catalog.kind(request.one_of("kind", list(catalog.game.kinds)))
-    return render(
-        "new", session, catalog=catalog, kind=kind, candidates=candidates(catalog, [kind.name])
-    )
+    originals = candidates(catalog, [kind.name])
+    return render("new", session, catalog=catalog, kind=kind, candidates=originals)
 
 
 def create(session: Session, request: Request) -> ActionResult:
@@ -56,13 +54,11 @@ def create(session: Session, request: Request) -> ActionResult:
         name = name or f"New {labelled(kind).lower()}"
         created = creation.create_blank(session.workspace, catalog, kind, name)
     place = design_page(catalog, created.key)
-    session.save(f"making {name}", created.contents, (request.here, place))
-    if created.left_out:
-        fields = listed([labelled(field) for field in created.left_out])
-        return ActionResult(
-            f"Made {name}, without what is true only of the original: {fields}", place
-        )
-    return ActionResult(f"Made {name}", place)
+    session.save(f"making {name}", created.contents, request.here, next_page=place)
+    message = f"Made {name}"
+    if fields := [labelled(field) for field in created.left_out]:
+        message += f", without what is true only of the original: {listed(fields)}"
+    return ActionResult(message, place)
 
 
 def _users(catalog: Catalog, record: Record) -> list[Unit]:
@@ -82,7 +78,7 @@ def rename(session: Session, request: Request) -> ActionResult:
         raise DiagnosticError("bad-id", "It needs an id.")
     texts = rename_record(session.workspace, catalog, unit.record.key, id_)
     place = design_page(catalog, (unit.kind, id_))
-    session.save(f"renaming {unit.id}", texts, (request.here, place))
+    session.save(f"renaming {unit.id}", texts, request.here, next_page=place)
     return ActionResult(f"Renamed {unit.id} to {id_} everywhere", place)
 
 
@@ -93,7 +89,7 @@ def record_campaign(session: Session, request: Request) -> ActionResult:
     if not texts:
         message = f"{unit.name} cannot be recorded while it, or something that it uses, has errors."
         raise DiagnosticError("unwritable", message, hint="Fix those first.")
-    session.save(f"recording {unit.name}", texts, (request.here, request.here))
+    session.save(f"recording {unit.name}", texts, request.here)
     return ActionResult(f"Updated the record of {unit.name}")
 
 
@@ -114,11 +110,9 @@ def ask_delete(session: Session, request: Request) -> Response:
 def delete(session: Session, request: Request) -> ActionResult:
     catalog, unit = session.own_unit(request)
     if request.get("etag") != _users_and_etag(catalog, unit)[1]:
-        raise StaleFileError(
-            f"{unit.name}, or what uses it, has just been changed elsewhere.",
-            "Look at it again before you delete it.",
-        )
+        message = f"{unit.name}, or what uses it, has just been changed elsewhere."
+        raise StaleFileError(message, "Look at it again before you delete it.")
     place = "/forces" if unit.kind in kinds_of(catalog.game, True) else "/units"
     texts = session.workspace.texts_after(delete_record(unit.record.declaration))
-    session.save(f"deleting {unit.name}", texts, (request.here, place))
+    session.save(f"deleting {unit.name}", texts, request.here, next_page=place)
     return ActionResult(f"Deleted {unit.name}. Undo brings it back.", place)

@@ -67,9 +67,8 @@ def upload(session: Session, request: Request) -> ActionResult:
 
 def _options(session: Session, request: Request) -> ImportOptions:
     if not session.has_project:
-        raise DiagnosticError(
-            "no-sources", "There is no project to import into.", hint="Start one."
-        )
+        message = "There is no project to import into."
+        raise DiagnosticError("no-sources", message, hint="Start one.")
     if not (uploads := session.uploads.get(request.get("sheets"))):
         message = "The studio no longer has that spreadsheet."
         raise DiagnosticError("no-such-file", message, hint="Choose it again.")
@@ -81,17 +80,14 @@ def _options(session: Session, request: Request) -> ImportOptions:
     name = request.get("name").strip().removesuffix(".gk")
     out = _named_file(session, folder, name) if name else _default_file(folder, first.stem)
     joins = out if request.get("updates") and files.read_if_present(out) is not None else None
+    menus = [key for key in request.fields if key.startswith(_MAP_PREFIX)]
     return ImportOptions(
         [(Path(one.name), one.content) for one in uploads],
         unused_source_path(joins.parent) if joins else out,
         game.id,
         request.get("kind") if request.get("kind") in game.kinds else None,
         request.one_of("encoding", list(_ENCODINGS)) or None,
-        {
-            key.removeprefix(_MAP_PREFIX): request.get(key)
-            for key in request.fields
-            if key.startswith(_MAP_PREFIX) and request.get(key)
-        },
+        {key.removeprefix(_MAP_PREFIX): request.get(key) for key in menus if request.get(key)},
         bool(request.get("keeps-going")),
         bool(request.get("updates")),
         joins,
@@ -111,32 +107,28 @@ def _default_file(folder: Path, name: str) -> Path:
     stem = id_from(name, "imported")
     paths = (folder / (f"{stem}_{n}.gk" if n > 1 else f"{stem}.gk") for n in count(1))
     heading = IMPORT_HEADING.strip().encode()
-    return next(
-        path for path in paths if (files.read_if_present(path) or heading).startswith(heading)
-    )
+    usable = (p for p in paths if (files.read_if_present(p) or heading).startswith(heading))
+    return next(usable)
 
 
 def _preview(session: Session, options: ImportOptions) -> tuple[ImportPreview, str]:
     """What the import would do, with an etag of what it writes and of what that replaces."""
     preview = preview_import(session.workspace, open_workspace([session.path]), options)
     texts = preview.result.texts.items()
-    return preview, etag_of(
-        [(str(path), text, files.read_if_present(path)) for path, text in texts]
-    )
+    writes = [(str(path), text, files.read_if_present(path)) for path, text in texts]
+    return preview, etag_of(writes)
 
 
 def show(session: Session, request: Request) -> Response:
     has_sheets = session.has_project and request.get("sheets") in session.uploads
     options = _options(session, request) if has_sheets else None
-    game = options.game if options else session.default_game
-    catalog = session.catalog(request, game)
+    catalog = session.catalog(request, session.default_game)
     return render(
         "import",
         session,
         options=options,
         request=request,
         catalog=catalog,
-        games=session.games,
         kinds=[catalog.kind(kind) for kind in catalog.game.kinds],
         encodings=_ENCODINGS,
         sides=[("", "Stop and show me"), *_SIDES.items()],
@@ -146,9 +138,8 @@ def show(session: Session, request: Request) -> Response:
 
 def show_result(session: Session, request: Request) -> Response:
     preview, etag = _preview(session, options := _options(session, request))
-    workspace = session.workspace
-    names, old = workspace.catalog(options.game).names, workspace.source(options.out)
-    rows = [(unit, names.find(unit.record.key)) for unit in preview.units[:_MAX_LISTED]]
+    catalog = session.workspace.catalog(options.game)
+    rows = [(unit, catalog.names.find(unit.record.key)) for unit in preview.units[:_MAX_LISTED]]
     return render(
         "import_result",
         session,
@@ -159,10 +150,8 @@ def show_result(session: Session, request: Request) -> Response:
         changes=preview.result.changes[:_MAX_LISTED],
         columns=_unmapped_columns(preview, options),
         map_prefix=_MAP_PREFIX,
-        file_exists=old is not None,
-        deleted=[
-            workspace.catalog(options.game).record(key).name for key in preview.result.removed
-        ],
+        file_exists=session.workspace.source(options.out) is not None,
+        deleted=[catalog.record(key).name for key in preview.result.removed],
     )
 
 
@@ -185,21 +174,14 @@ def save(session: Session, request: Request) -> ActionResult | Response:
         raise StaleFileError(message, "Check it, and import it again.")
     # Bytes, since the logs have followed already. The file that it replaces may have had an
     # encoding that lacks these letters.
-    texts, changed = preview.result.texts, {change.key for change in preview.result.changes}
-    contents = {
-        path: text.encode()
-        if path == options.out
-        else encode_like(files.read_if_present(path) or b"", text)
-        for path, text in texts.items()
-    }
-    contents = {**preview.result.backups, **contents, **preview.result.journal}
-    session.save(
-        f"importing {session.uploads[request.get('sheets')][0].name}",
-        contents,
-        ("/units", "/units"),
-    )
-    message = f"Imported {counted(len(preview.units) + len(changed), 'record')}."
-    message += " You can undo this."
-    if backups := [session.name_of(path) for path in preview.result.backups]:
+    result, contents = preview.result, dict(preview.result.backups)
+    for path, text in result.texts.items():
+        old = b"" if path == options.out else files.read_if_present(path) or b""
+        contents[path] = encode_like(old, text)
+    changed = {change.key for change in result.changes}
+    first = session.uploads[request.get("sheets")][0]
+    session.save(f"importing {first.name}", {**contents, **result.journal}, "/units")
+    message = f"Imported {counted(len(preview.units) + len(changed), 'record')}. You can undo this."
+    if backups := [session.name_of(path) for path in result.backups]:
         message += f" What was there before is also in {listed(backups)}."
     return ActionResult(message, "/units")

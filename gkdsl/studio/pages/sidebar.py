@@ -1,25 +1,27 @@
 """The sidebar of a record's form or source. Its slow parts are fetched after the page."""
 
-import base64
 from functools import partial
 from typing import Any
 
 from gkdsl.editing import event_logs
 from gkdsl.emit import requests
 from gkdsl.emit.web.catalogue import ledger_html
-from gkdsl.model.card import alt_text
-from gkdsl.model.diagnostic import DiagnosticList
+from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList, Problems
 from gkdsl.model.events import Dice
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.unit import Unit
+from gkdsl.pipeline import open_organiser_workspace
 from gkdsl.reports.balance import unit_balance
 from gkdsl.reports.description import origin_in_words
+from gkdsl.reports.referee import referee
 from gkdsl.reports.steps import PricedChange, steps
 from gkdsl.schema.source_text import value_source
+from gkdsl.studio.card_images import drawable_cards
 from gkdsl.studio.forms.form import control_of, entry_shape
 from gkdsl.studio.http import Request, Response
 from gkdsl.studio.render import render
-from gkdsl.studio.session import Session, etag_of, full_id
+from gkdsl.studio.session import Session, full_id
+from gkdsl.syntax.edits import is_readable
 from gkdsl.workspace.catalog import Catalog
 
 # A platoon has a card for each of its parts, and a long one would hold the form up.
@@ -28,25 +30,23 @@ _MOST_CARDS = 6
 
 def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
     """The values that the template `record` needs."""
-    game, cost = catalog.game, unit.cost
-    declared = catalog.names.find(unit.record.key)
+    game, cost, key = catalog.game, unit.cost, unit.record.key
+    declared, is_event = catalog.names.find(key), unit.kind in game.event_kinds
     return {
         "catalog": catalog,
         "unit": unit,
-        "record": full_id(catalog, unit.record.key),
+        "record": full_id(catalog, key),
+        "is_event": is_event,
+        "is_readable": is_readable(unit.record.declaration),
         "is_own": unit.record.layer.is_project,
         "file": declared and session.name_of(declared.path),
         "whose": origin_in_words(unit.record),
-        "name_etag": etag_of(unit.name),
         "lacks": cost and in_one_line(cost.calculation.missing, unit.record),
         # An event's are in each side's own sheet, which starts closed.
-        "allowances": ()
-        if unit.kind in game.event_kinds
-        else game.armies.allowances(unit, catalog),
-        "report": game.events.report(unit, catalog) if unit.kind in game.event_kinds else [],
-        "can_roll": unit.kind in game.event_kinds and game.events.next_roll(unit, catalog, Dice(0)),
-        "can_record": unit.kind in game.event_kinds
-        and event_logs.log_needs_update(session.workspace, catalog, unit.record.key),
+        "allowances": () if is_event else game.armies.allowances(unit, catalog),
+        "report": game.events.report(unit, catalog) if is_event else [],
+        "can_roll": is_event and game.events.next_roll(unit, catalog, Dice(0)),
+        "can_record": is_event and event_logs.log_needs_update(session.workspace, catalog, key),
         "tree": game.armies.organisation(unit, catalog),
         "cards": catalog.cards(unit, requests.make_layout(session.workspace, {}).distances),
     }
@@ -56,27 +56,12 @@ def card(session: Session, request: Request) -> Response:
     from gkdsl.typeset.fonts import check_glyphs
 
     catalog, unit = session.unit(request)
-    job, back = (
-        requests.make_job(session.workspace, catalog, [unit], requests.BuildRequest()),
-        bool(request.get("back")),
-    )
-    cards = catalog.cards(unit, job.layout.distances)
-    # A picture that cannot be used has its message at its field.
-    with DiagnosticList().catching():
-        cards = job.cards_of(unit)
+    job = requests.make_job(session.workspace, catalog, [unit], requests.BuildRequest())
+    cards, layout, back = drawable_cards(job, unit), job.layout, bool(request.get("back"))
     shown = [one for one in cards[:_MOST_CARDS] if one.back or not back]
-    check_glyphs(
-        [(one, "") for one in shown if not back], job.layout.fonts, found := DiagnosticList()
-    )
-    pictures = [
-        (base64.b64encode(svg).decode(), "Continued" if number else alt_text(one, back))
-        for one in shown
-        for number, svg in enumerate(session.card_renderer.pages(one, job.layout, back))
-    ]
-    more = len(cards[_MOST_CARDS:])
-    return render(
-        "card", session, pictures=pictures, size=job.layout.card, more=more, problems=found.all
-    )
+    check_glyphs([(one, "") for one in shown if not back], layout.fonts, found := DiagnosticList())
+    pictures, more = session.card_renderer.pictures(shown, layout, back), len(cards[_MOST_CARDS:])
+    return render("card", session, pictures=pictures, layout=layout, more=more, problems=found.all)
 
 
 def worth(session: Session, request: Request) -> Response:
@@ -105,3 +90,16 @@ def _form_fields(catalog: Catalog, unit: Unit, step: PricedChange) -> dict[str, 
     control = field if change.entry is None else field.parts[change.entry]
     source = "" if change.after is None else value_source(change.after, entry_shape(field.shape))
     return {"path": control.path, "etag": control.etag, "source": source}
+
+
+def ruling(session: Session, request: Request) -> Response:
+    """A force as an organiser would see it: under the library's rules, or those of a pack."""
+    workspace, record, chosen = session.workspace, request.get("record"), request.get("rules")
+    packs = {str(pack.layer.rank): pack.layer for pack in workspace.project.packs}
+    problems, report = Problems(), None
+    with problems.catching():
+        if chosen and chosen not in packs:
+            raise DiagnosticError("no-such-pack", "The project no longer uses that pack.")
+        organiser = open_organiser_workspace(packs[chosen].folder, workspace) if chosen else None
+        report = referee(record, workspace, organiser, problems).report()
+    return render("referee", session, request=request, report=report, found=problems, packs=packs)

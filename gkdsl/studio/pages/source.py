@@ -9,13 +9,17 @@ from gkdsl.editing.history import StaleFileError
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Problems
 from gkdsl.model.span import Source, Span
 from gkdsl.model.unit import Unit
-from gkdsl.studio.http import ActionResult, Request, Response, address
+from gkdsl.studio.http import ActionResult, Request, Response
 from gkdsl.studio.pages import sidebar
 from gkdsl.studio.render import render
-from gkdsl.studio.session import Session, design_page, etag_of
-from gkdsl.syntax import edits
+from gkdsl.studio.session import Session, etag_of
 from gkdsl.syntax.decoding import decode
-from gkdsl.syntax.edits import record_text, replace_record, with_unix_line_ends
+from gkdsl.syntax.edits import (
+    editable_field_lines,
+    record_text,
+    replace_record,
+    with_unix_line_ends,
+)
 from gkdsl.syntax.parser import parse
 from gkdsl.workspace import files
 
@@ -23,12 +27,6 @@ _STALE_TEXT = (
     "This text has been changed elsewhere.",
     "Discard yours to see it, or save yours in its place.",
 )
-
-
-class LinkedProblem(NamedTuple):
-    problem: Diagnostic
-    link: str  # the page on which it can be fixed, if any
-    label: str
 
 
 class Highlight(NamedTuple):
@@ -40,44 +38,12 @@ class Highlight(NamedTuple):
     length: int = 0
 
 
-def editable_files(session: Session) -> dict[str, Path]:
-    """The project's own files of text, by name. A request can name no other."""
-    project = session.workspace.project
-    own = [
-        path for path, layer in {**project.sources, **project.tables}.items() if layer.is_project
-    ]
-    return {session.name_of(path): path for path in filter(None, [project.settings.file, *own])}
-
-
-def link_problem(session: Session, problem: Diagnostic) -> LinkedProblem:
-    """A problem with a link to its record's form, or else to its file."""
-    at, workspace = problem.at, session.workspace
-    if isinstance(at, str):
-        return LinkedProblem(problem, "", at)
-    file, name = workspace.source(Path(at.source.name)), session.name_of(Path(at.source.name))
-    by_game = file.declared if file and problem.code != "syntax" else {}
-    for game, declarations in by_game.items():
-        for declared in declarations:
-            catalog, span = workspace.catalog(game), declared.declaration.span
-            has_a_form = declared.kind and catalog.names.find(declared.key) is declared
-            if span.start <= at.start < span.end and has_a_form and not declared.is_a_guess:
-                return LinkedProblem(
-                    problem, design_page(catalog, declared.key), catalog.record(declared.key).name
-                )
-    link = address("/file", name=name) if name in editable_files(session) else ""
-    return LinkedProblem(problem, link, f"{name}, line {at.source.position(at.start)[0]}")
-
-
 def _highlights(problems: Iterable[Diagnostic], shown: Span) -> list[Highlight]:
-    highlights = []
+    highlights, file = [], shown.source.name
     first_line, first_column = shown.source.position(shown.start)
     for problem in problems:
         at = problem.at
-        if (
-            isinstance(at, Span)
-            and at.source.name == shown.source.name
-            and shown.start <= at.start <= shown.end
-        ):
+        if isinstance(at, Span) and at.source.name == file and shown.start <= at.start <= shown.end:
             line, column = at.source.position(at.start)
             if line == first_line:
                 column -= first_column - 1
@@ -94,32 +60,24 @@ def _full_span(source: Source) -> Span:
 def show_record(session: Session, request: Request) -> Response:
     catalog, unit = session.unit(request)
     session.workspace.check_record(catalog, unit.record.key, problems := Problems())
-    text, declaration = record_text(unit.record), unit.record.declaration
-    return render(
-        "source",
-        session,
-        **sidebar.heading(session, catalog, unit),
-        is_readable=edits.is_readable(declaration),
-        text=text,
-        etag=etag_of(text),
-        highlights=_highlights(problems.in_order(), declaration.span),
-    )
+    text, heading = record_text(unit.record), sidebar.heading(session, catalog, unit)
+    highlights = _highlights(problems.in_order(), unit.record.declaration.span)
+    return render("source", session, **heading, text=text, highlights=highlights)
 
 
 def save_record(session: Session, request: Request) -> ActionResult | Response:
     _, unit = session.own_unit(request)
-    edits.editable_field_lines(unit.record.declaration, "")
+    editable_field_lines(unit.record.declaration, "")
     if request.get("etag") != etag_of(record_text(unit.record)):
         raise StaleFileError(*_STALE_TEXT)
     source = Source("the text", with_unix_line_ends(request.get("text")).strip())
     if errors := _check_is_one_record(source, unit):
         # Saved as it is, it could swallow the records after it.
-        return render(
-            "unsaved", session, highlights=_highlights(errors, _full_span(source))
-        )._replace(status=422)
-    places, group = (request.here, request.here), request.undo_group(request.get("record"))
+        highlights = _highlights(errors, _full_span(source))
+        return render("unsaved", session, highlights=highlights)._replace(status=422)
+    label, group = f"the change to {unit.name}", request.undo_group(request.get("record"))
     texts = session.workspace.texts_after(replace_record(unit.record, source.saved))
-    session.save(f"the change to {unit.name}", texts, places, group, being_typed=unit.record)
+    session.save(label, texts, request.here, group, being_typed=unit.record)
     return ActionResult()
 
 
@@ -139,26 +97,18 @@ def _check_is_one_record(source: Source, unit: Unit) -> list[Diagnostic]:
 
 
 def _requested_file(session: Session, request: Request) -> tuple[Path, Source]:
-    if not (path := editable_files(session).get(request.get("name"))):
+    if not (path := session.editable_files.get(request.get("name"))):
         raise DiagnosticError("no-such-file", "The project has no such file.")
     return path, decode(str(path), files.read(path))
 
 
 def show_file(session: Session, request: Request) -> Response:
     path, source = _requested_file(session, request)
+    name, text = request.get("name"), with_unix_line_ends(source.saved)
     must_record = _must_record_first(session, path)
     session.workspace.check(problems := Problems())
-    highlights = _highlights(problems.in_order(), _full_span(source))
-    text = with_unix_line_ends(source.saved)
-    return render(
-        "file",
-        session,
-        name=request.get("name"),
-        text=text,
-        etag=etag_of(text),
-        highlights=[highlight for highlight in highlights if highlight.line],
-        must_record=must_record,
-    )
+    here = [one for one in _highlights(problems.in_order(), _full_span(source)) if one.line]
+    return render("file", session, name=name, text=text, highlights=here, must_record=must_record)
 
 
 def save_file(session: Session, request: Request) -> ActionResult:
@@ -168,8 +118,8 @@ def save_file(session: Session, request: Request) -> ActionResult:
     text = with_unix_line_ends(request.get("text")).replace("\n", source.line_end)
     if "\0" in text:
         raise DiagnosticError("encoding", "Text cannot hold the invisible character U+0000.")
-    places, group = (request.here, request.here), request.undo_group(path)
-    session.save(f"the change to {path.name}", {path: text}, places, group, being_typed=path)
+    group = request.undo_group(path)
+    session.save(f"the change to {path.name}", {path: text}, request.here, group, being_typed=path)
     return ActionResult()
 
 
@@ -178,11 +128,10 @@ def _must_record_first(session: Session, path: Path) -> bool:
     last = session.history.done[-1].topic if session.history.done else None
     if isinstance(last, tuple) and path in last:
         return False  # the campaign is being typed in here
-    return files.real_path(path) in map(
-        files.real_path, event_logs.with_log_updates(session.workspace, {})
-    )
+    updated = event_logs.with_log_updates(session.workspace, {})
+    return files.real_path(path) in map(files.real_path, updated)
 
 
 def record_campaigns(session: Session, request: Request) -> ActionResult:
-    session.save("recording the campaigns", {}, (request.here, request.here))
+    session.save("recording the campaigns", {}, request.here)
     return ActionResult("Recorded")

@@ -1,5 +1,5 @@
 /**
- * Fetches a catalogue's cards and ledgers from `catalogue.py`.
+ * Fetches a catalogue's cards and ledgers from `card_images.py`.
  * @import { Source } from "../../emit/web/catalogue.js"
  * @import { Transport } from "./transport.js"
  */

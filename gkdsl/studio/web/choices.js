@@ -4,10 +4,7 @@ import { all, on } from "../../emit/web/dom.js";
 import { currentPlace } from "./pages.js";
 import { showStatus } from "./status.js";
 
-/** @param {Element} element */
-function labelOf(element) {
-  return element.ariaLabel ?? element.textContent;
-}
+const labelOf = (/** @type {Element} */ element) => element.ariaLabel ?? element.textContent;
 
 /** @param {Pages} pages */
 export function useChoices(pages) {

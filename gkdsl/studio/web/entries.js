@@ -63,13 +63,11 @@ function paired(old, wanted) {
   const take = (/** @type {HTMLElement | undefined} */ entry) =>
     entry && unmatched.delete(entry) ? entry : undefined;
   const texts = wanted.map(({ dataset }) => dataset.text);
+  const isUnmoved = (/** @type {number} */ at) =>
+    old.length === wanted.length && old[at].dataset.text === texts[at];
   const pairs = texts
-    .map((text, at) =>
-      old.length === wanted.length && old[at].dataset.text === text ? take(old[at]) : undefined,
-    )
-    .map(
-      (entry, at) => entry ?? take([...unmatched].find((one) => one.dataset.text === texts[at])),
-    );
+    .map((_, at) => (isUnmoved(at) ? take(old[at]) : undefined))
+    .map((entry, at) => entry ?? take([...unmatched].find((e) => e.dataset.text === texts[at])));
   // If as many are left on each side, they have been edited where they stand.
   const isEdited = unmatched.size === pairs.filter((entry) => !entry).length;
   return isEdited ? pairs.map((entry) => entry ?? take([...unmatched][0])) : pairs;

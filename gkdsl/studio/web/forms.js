@@ -52,11 +52,9 @@ export class FormSender {
       this.#visit = newVisit();
       if (!this.#unsaved.has(asForm(form))) this.#originalSource.delete(form);
     });
-    for (const type of /** @type {const} */ (["keydown", "keypress"])) {
-      on(type, "form[data-saves]:has(select)", (form, event) =>
-        this.#onMenuKey(asForm(form), event),
-      );
-    }
+    const menus = "form[data-saves]:has(select)";
+    on("keydown", menus, (form, event) => this.#onMenuKey(asForm(form), event));
+    on("keypress", menus, (form, event) => this.#onMenuKey(asForm(form), event));
     on("focusout", "form[data-saves]", (form, event) => this.#onFocusOut(asForm(form), event));
     on("submit", "form[method=post]", (element, event) => {
       const form = asForm(element);
@@ -83,13 +81,9 @@ export class FormSender {
   /** @param {HTMLFormElement} form @param {EventTarget | null} control */
   #onInput(form, control) {
     const { place } = this.#pages;
-    const unsaved = this.#unsaved.get(form) ?? {
-      edits: 0,
-      timer: 0,
-      state: "typed",
-      place,
-      visit: "",
-    };
+    /** @type {Unsaved} */
+    const fresh = { edits: 0, timer: 0, state: "typed", place, visit: "" };
+    const unsaved = this.#unsaved.get(form) ?? fresh;
     const isConfirmed = !isText(control) && !this.#isBrowsing;
     unsaved.visit = isConfirmed ? newVisit() : this.#visit;
     this.#unsaved.set(form, unsaved);
@@ -163,9 +157,8 @@ export class FormSender {
           ahead.length && parentEtag && form.isConnected && parentEtag === form.dataset.parentEtag;
         const sent = String(new FormData(form).get("value"));
         const visit = [["visit", unsaved?.visit ?? ""]];
-        const body = await (pressed && !takesNewEtag
-          ? pressed
-          : encodeForm(form, submitter, place, visit));
+        const isAsPressed = pressed && !takesNewEtag;
+        const body = await (isAsPressed ? pressed : encodeForm(form, submitter, place, visit));
         const response = await this.#transport.send("POST", action, body);
         if (!response.ok) return await this.#onFailure(form, response, isDone, place);
         if (unsaved?.edits === edits) this.#unsaved.delete(form);
@@ -175,10 +168,7 @@ export class FormSender {
         await this.#onSuccess(form, response, place);
       } catch (error) {
         if (unsaved) unsaved.state = "unsent";
-        showNote(
-          form,
-          make("p", { className: "problem error" }, /** @type {Error} */ (error).message),
-        );
+        showNote(form, errorNote(/** @type {Error} */ (error).message));
       } finally {
         this.#sending.delete(form);
       }
@@ -192,7 +182,7 @@ export class FormSender {
     if (metadataOf(response, "notes")) showNote(form, parsed(metadataOf(response, "notes")), false);
     if (file) return download(await response.blob(), file);
     if (!next) return showNote(form, parsed(await response.text()), false);
-    if (form.closest("dialog")) this.#pages.closeDialog();
+    if (form.closest("dialog")) this.#pages.dialog.close();
     if (next === place && place !== currentPlace()) return this.#pages.refresh();
     if (form.querySelector("[type=file]")) form.reset();
     await this.#pages.show(response, next, (element) => {
@@ -215,8 +205,7 @@ export class FormSender {
       if (unsaved) unsaved.timer = setTimeout(() => this.#send(form, null, true), 1200);
       return;
     }
-    const bug = make("p", { className: "problem error" }, BUG_MESSAGE);
-    const reason = response.status < 500 ? parsed(await response.text()) : bug;
+    const reason = response.status < 500 ? parsed(await response.text()) : errorNote(BUG_MESSAGE);
     if (isStale) this.#pages.refresh();
     if (!unsaved || form.querySelector("[type=file]")) {
       if (this.#unsaved.delete(form)) form.reset();
@@ -294,6 +283,11 @@ function emptyAdder(form, sent) {
   if (isText(box))
     box.value = box.value.startsWith(sent) ? box.value.slice(sent.length) : box.value;
   else if (!isNext) form.reset();
+}
+
+/** @param {string} message */
+function errorNote(message) {
+  return make("p", { className: "problem error" }, message);
 }
 
 /** @param {string} label @param {() => void} onclick */

@@ -18,7 +18,7 @@ function catalogueIn(root, transport) {
     all(entry, ".name")[0].setAttribute("href", linkTo("/design", "record", [key]));
     for (const button of all(entry, "form button")) button.setAttribute("value", key);
   };
-  catalogue.pinned = (keys) => {
+  catalogue.onPins = (keys) => {
     const [link] = all(root, "#compare");
     link.setAttribute("href", linkTo("/compare", "unit", keys));
     link.hidden = keys.length < 2;

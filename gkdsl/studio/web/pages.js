@@ -26,7 +26,7 @@ export class Pages {
   #last = Promise.resolve();
   #waiting = 0;
   #isLoading = false;
-  #dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
+  dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 
   /** @param {Transport} transport */
   constructor(transport) {
@@ -34,7 +34,7 @@ export class Pages {
     addEventListener("hashchange", () => this.refresh());
     on("toggle", "details", () => this.#loadParts());
     on("click", "[data-dialog]", (opener) => this.#openDialog(opener));
-    on("click", "[data-closes], dialog a[href^='#']", () => this.#dialog.close());
+    on("click", "[data-closes], dialog a[href^='#']", () => this.dialog.close());
   }
 
   /** Runs work one piece at a time, so that answers come in order. @param {() => Promise<void>} work */
@@ -67,7 +67,9 @@ export class Pages {
     // Before any wait, in which its user might go somewhere else.
     if (place !== currentPlace()) history.pushState(null, "", `#${place}`);
     const [app, page] = [byId("app"), parsed(await response.text())];
-    const isSame = place.split("?")[0] === this.place.split("?")[0] && this.#isSamePage(place);
+    // If the page's own form has changed the address, it is still the same page.
+    const hasSamePath = place.split("?")[0] === this.place.split("?")[0];
+    const isSame = place === this.place || (hasSamePath && app.querySelector("form[data-chooses]"));
     if (isSame) {
       const refocus = followEntries(page);
       morph(app, page, preserve);
@@ -76,7 +78,7 @@ export class Pages {
     [this.place, this.version] = [place, metadataOf(response, "version")];
     document.title = `${byId("main").dataset.title} · gkdsl`;
     if (!isSame) {
-      this.#dialog.close();
+      this.dialog.close();
       scrollTo(0, 0);
       (all(app, "[autofocus]")[0] ?? byId("main")).focus({ preventScroll: true });
     }
@@ -98,11 +100,6 @@ export class Pages {
     }
   }
 
-  /** Whether only the page's own form has changed the address. @param {string} place */
-  #isSamePage(place) {
-    return place === this.place || Boolean(document.querySelector("main form[data-chooses]"));
-  }
-
   /** Undefined if Python cannot be reached. An update says so. @param {string} address */
   async #get(address) {
     const response = await this.#transport.send("GET", address).catch(() => undefined);
@@ -118,9 +115,8 @@ export class Pages {
   /** Fetches the slow parts one at a time, and never ahead of a change. */
   async #loadParts() {
     if (this.#isLoading || this.#waiting) return;
-    const part = all(document, "[data-load][aria-busy]").find(
-      (one) => !one.closest("details:not([open])"),
-    );
+    const busy = all(document, "[data-load][aria-busy]");
+    const part = busy.find((one) => !one.closest("details:not([open])"));
     if (!part?.dataset.load) return;
     const [address, version] = [part.dataset.load, this.version];
     this.#isLoading = true;
@@ -138,31 +134,27 @@ export class Pages {
   /** Opens a dialog at once, to catch what is typed before its content comes. @param {HTMLElement} opener */
   #openDialog({ dataset }) {
     const early = make("input", { ariaLabel: "Opening" });
-    this.#dialog.className = "opening";
-    this.#dialog.replaceChildren(early);
-    this.#dialog.showModal();
+    this.dialog.className = "opening";
+    this.dialog.replaceChildren(early);
+    this.dialog.showModal();
     early.focus();
     this.enqueue(async () => {
       const response = await this.#get(dataset.dialog ?? "");
       const content = parsed((await response?.text()) ?? "");
-      if (!this.#dialog.open || !early.isConnected) return;
+      if (!this.dialog.open || !early.isConnected) return;
       if (!response?.ok) {
-        this.#dialog.close();
+        this.dialog.close();
         return response && alertUntilNextAction(problemsIn(content));
       }
-      this.#dialog.className = "";
-      this.#dialog.replaceChildren(content);
-      const [first] = all(this.#dialog, "[autofocus]");
-      (first ?? all(this.#dialog, "button")[0]).focus();
+      this.dialog.className = "";
+      this.dialog.replaceChildren(content);
+      const [first] = all(this.dialog, "[autofocus]");
+      (first ?? all(this.dialog, "button")[0]).focus();
       if (!(first instanceof HTMLInputElement)) return;
       first.select();
       if (early.value) first.setRangeText(early.value, 0, first.value.length, "end");
       first.dispatchEvent(new Event("input", { bubbles: true }));
     });
-  }
-
-  closeDialog() {
-    this.#dialog.close();
   }
 }
 

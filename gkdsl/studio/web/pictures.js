@@ -21,10 +21,8 @@ export async function shrinkForCard(file) {
     context.drawImage(picture, 0, 0, width, height);
     const { data } = context.getImageData(0, 0, width, height);
     const isSolid = data.every((value, index) => index % 4 < 3 || value === 255);
-    const shrunk = await canvas.convertToBlob({
-      type: `image/${isSolid ? "jpeg" : "png"}`,
-      quality: 0.85,
-    });
+    const type = isSolid ? "image/jpeg" : "image/png";
+    const shrunk = await canvas.convertToBlob({ type, quality: 0.85 });
     if (shrunk.size <= MAX_BYTES) return shrunk;
   }
 }
