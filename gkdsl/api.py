@@ -42,9 +42,8 @@ def load(
     from gkdsl.pipeline import checked
 
     with _opened(paths, config) as opened, checked(*opened) as workspace:
-        return {
-            job.game.id: export(job) for job in make_jobs(workspace, BuildRequest(library=library))
-        }
+        jobs = make_jobs(workspace, BuildRequest(library=library))
+        return {job.game.id: export(job) for job in jobs}
 
 
 def explain(id: str, *paths: AnyPath, config: AnyPath | None = None) -> dict[str, Any]:
@@ -88,6 +87,5 @@ def _opened(
     with problems.catching():
         yield open_workspace([*map(Path, paths)], Path(config) if config else None), problems
     if problems.failed:
-        raise SourceError(
-            format_problems(problems), [diagnostic_data(found) for found in problems.in_order()]
-        )
+        data = [diagnostic_data(found) for found in problems.in_order()]
+        raise SourceError(format_problems(problems), data)

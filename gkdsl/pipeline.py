@@ -43,9 +43,8 @@ def workspace_for_new_file(new_source: Path, with_its_folder: bool = False) -> W
     """The project that a new file would join, if any, with that file in it and empty."""
     project = enclosing_project(new_source.parent)
     folder = project or (new_source.parent if with_its_folder else None)
-    workspace = open_workspace(
-        [folder, new_source] if folder and is_folder(folder) else [new_source]
-    )
+    paths = [folder, new_source] if folder and is_folder(folder) else [new_source]
+    workspace = open_workspace(paths)
     workspace.edit(new_source, "")
     return workspace
 
@@ -95,7 +94,7 @@ def build(
     """
     from gkdsl.emit import formats, requests
     from gkdsl.emit.battlescribe import revisions
-    from gkdsl.importing.update import edited_sheets
+    from gkdsl.importing.update.edited_sheets import protect_edited_sheets
     from gkdsl.workspace import safe_writes
 
     whole_project = not request.only and formats.need_records(request.formats)
@@ -103,9 +102,7 @@ def build(
         outputs = requests.emit_files(requests.make_jobs(workspace, request), request.formats)
     if problems.failed:
         return []
-    extra_files, notes = edited_sheets.protect_edited_sheets(
-        outputs, out, workspace, force, problems
-    )
+    extra_files, notes = protect_edited_sheets(outputs, out, workspace, force, problems)
     if problems.failed:
         return []
     safe_writes.warn_of_reserved_names(outputs, out, problems)

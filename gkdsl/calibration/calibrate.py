@@ -6,13 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib.util import find_spec
 from typing import NamedTuple
 
-from gkdsl.calibration.results import (
-    CalibrationResult,
-    FittedCard,
-    by_group,
-    left_out_data,
-    left_out_words,
-)
+from gkdsl.calibration import results
+from gkdsl.calibration.results import CalibrationResult, FittedCard, by_group
 from gkdsl.model.design import Fitting, Parameter
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Action
@@ -40,8 +35,9 @@ class TooFewCards(DiagnosticError):
             if to == "printed"
             else Action("calibrate_with_library")
         )
-        super().__init__("too-few-cards", message, hint=(left_out_words(left_out), hint))
-        self.data = {"cards": count, "needed": _LEAST_CARDS, "unused": left_out_data(left_out)}
+        super().__init__("too-few-cards", message, hint=(results.left_out_words(left_out), hint))
+        unused = results.left_out_data(left_out)
+        self.data = {"cards": count, "needed": _LEAST_CARDS, "unused": unused}
 
 
 class _Card(NamedTuple):
@@ -69,25 +65,19 @@ def calibrate(
     from gkdsl.calibration.least_squares import FloatLedgers, fit
 
     catalog = catalog_to_calibrate(workspace)
-    units = catalog.units_to_review(whole_library)
-    fitting = catalog.game.design.fitting(
-        units, catalog.with_rules(catalog.rules.calibrated(None)), to
-    )
+    defaults = catalog.with_rules(catalog.rules.calibrated(None))
+    fitting = catalog.game.design.fitting(catalog.units_to_review(whole_library), defaults, to)
     assert fitting
     parameters = fitting.parameters
     cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
-    designs = FloatLedgers(
-        [card.ledger for card in cards], [parameter.name for parameter in parameters]
-    ).roots
+    designs = FloatLedgers([card.ledger for card in cards], [one.name for one in parameters]).roots
     if len(set(designs)) < _LEAST_CARDS:
         raise TooFewCards(fitting.noun, to, len(set(designs)), left_out)
 
     def moved_by(fitted: Sequence[_Card]) -> tuple[dict[Parameter, Exact], list[int]]:
         found = fit([card.ledger for card in fitted], [card.target for card in fitted], parameters)
         pairs = zip(parameters, found.values, strict=True)
-        return {
-            parameter: value for parameter, value in pairs if value != parameter.default
-        }, found.suspects
+        return {one: value for one, value in pairs if value != one.default}, found.suspects
 
     def calibration_of(moved: Mapping[Parameter, Exact]) -> Calibration:
         return Calibration(catalog.game.id, fitting.formula, to, 0, {}, by_group(moved))

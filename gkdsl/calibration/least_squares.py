@@ -1,6 +1,6 @@
 """Fits coefficients to prices, by robust least squares on their logarithms.
 
-It knows no game's formula. Each term says how it was worked, and this repeats that on arrays.
+It knows no game's formula. Each term says how it was worked out, and this repeats that on arrays.
 
 Each coefficient is pulled towards its default. The pull is weighed against the scatter of the
 cards, which is measured as the fit goes on: cards that follow a formula move it far, and cards
@@ -45,16 +45,8 @@ def _down(value: Floats) -> Floats:
     return np.floor(value + 1e-9)
 
 
-def _down_on_average(value: Floats) -> Floats:
-    return value - 0.5
-
-
 def _up(value: Floats) -> Floats:
     return np.ceil(value - 1e-9)
-
-
-def _up_on_average(value: Floats) -> Floats:
-    return value + 0.5
 
 
 def _root(value: Floats) -> Floats:
@@ -62,7 +54,8 @@ def _root(value: Floats) -> Floats:
     return np.sqrt(np.maximum(value, 0))
 
 
-_SMOOTH: dict[Formula, Formula] = {_down: _down_on_average, _up: _up_on_average}
+# What each kind of rounding does on average.
+_SMOOTH: dict[Formula, Formula] = {_down: lambda x: x - 0.5, _up: lambda x: x + 0.5}
 _OPERATIONS: dict[str, Formula] = {
     "sum": _added,
     "product": multiplied,
@@ -72,7 +65,6 @@ _OPERATIONS: dict[str, Formula] = {
     "round_up": _up,
     "square_root": _root,
 }
-_FOR_ARRAYS: dict[Formula, Formula] = {max: np.maximum}
 
 
 class _Node(NamedTuple):
@@ -123,7 +115,7 @@ class FloatLedgers:
         elif given.terms:
             formula, inputs = _OPERATIONS[given.operation], [*given.terms]
         else:
-            assert not any(used.name in self._named for used in given.uses), "it needs `worked`"
+            assert not any(used.name in self._named for used in given.uses), "it needs `computed`"
             return self._fix(given.value)
         places = [self._place(inner) for inner in inputs]
         uses = frozenset[int]().union(*(self._nodes[place].uses for place in places))
@@ -133,7 +125,7 @@ class FloatLedgers:
             return places[0]
         if (key := (formula, *places)) not in self._places:
             depth = 1 + max(self._nodes[place].depth for place in places)
-            step = depth, _FOR_ARRAYS.get(formula, formula), len(places)
+            step = depth, np.maximum if formula is max else formula, len(places)
             self._work[step].append([self._add(key, _Node(depth, uses)), *places])
         return self._places[key]
 
@@ -170,16 +162,13 @@ def fit(
     """The parameters' values that give these prices. With misprints, outliers count for little."""
     worked = FloatLedgers(ledgers, [parameter.name for parameter in parameters])
     users = worked.uses[np.unique(worked.roots, return_index=True)[1]].sum(axis=0)
-    moving = [
-        place for place, parameter in enumerate(parameters) if users[place] >= parameter.least_cards
-    ]
+    moving = [place for place, one in enumerate(parameters) if users[place] >= one.least_cards]
     integers = [place for place in moving if parameters[place].is_integer]
     free = np.array([place for place in moving if place not in integers], dtype=np.intp)
     defaults = np.array([float(parameter.default) for parameter in parameters])
     trials = []
-    for choice in product(
-        *(range(int(parameters[p].least), int(parameters[p].most) + 1) for p in integers)
-    ):
+    ranges = (range(int(parameters[p].least), int(parameters[p].most) + 1) for p in integers)
+    for choice in product(*ranges):
         start = defaults.copy()
         start[integers] = choice
         trial = _Problem(worked, np.array(prices), start, free, parameters, has_misprints).solve()
@@ -212,17 +201,15 @@ class _Problem:
     ) -> None:
         self._has_misprints = has_misprints
         self._worked, self._prices, self._start, self._free = worked, prices, start, free
-        figures = [
-            (parameters[p].spread, parameters[p].offset, parameters[p].least, parameters[p].most)
-            for p in free
-        ]
+        moving = [parameters[place] for place in free]
+        figures = [(one.spread, one.offset, one.least, one.most) for one in moving]
         self._spread, self._offset, *limits = np.array(figures).reshape(-1, 4).T
         # Each row says which steps add up to a parameter: its own, and those of the rows before it.
-        columns = {parameters[place].name: column for column, place in enumerate(free)}
+        columns = {one.name: column for column, one in enumerate(moving)}
         self._chains = np.eye(len(free))
-        for column, place in enumerate(free):
-            while (before := columns.get(parameters[place].follows or "")) is not None:
-                self._chains[column, before], place = 1, free[before]
+        for column, parameter in enumerate(moving):
+            while (before := columns.get(parameter.follows or "")) is not None:
+                self._chains[column, before], parameter = 1, moving[before]
         self._origin = np.linalg.solve(self._chains, np.log(start[free] + self._offset))
         self._low, self._high = (
             (np.log(limit + self._offset) - self._origin) / self._spread for limit in limits
@@ -250,14 +237,12 @@ class _Problem:
             if abs(np.log(scatter / before)) < 0.1:
                 break
         misfit = float(np.sum(self._residuals(moves) ** 2))
-        neg_log_likelihood = (misfit + np.linalg.slogdet(information)[1]) / 2 + np.log(
-            self._noise
-        ).sum()
+        log_volume = np.linalg.slogdet(information)[1]
+        neg_log_likelihood = (misfit + log_volume) / 2 + np.log(self._noise).sum()
         values = self._values(moves[:, None])
         out_by = np.abs(self._worked.totals(values)[:, 0] - self._prices)
-        is_suspect = (np.abs(errors) > _SUSPECT_DEVIATIONS * self._noise) & (
-            out_by > np.maximum(_SUSPECT_POINTS, _SUSPECT_SHARE * self._prices)
-        )
+        is_far = out_by > np.maximum(_SUSPECT_POINTS, _SUSPECT_SHARE * self._prices)
+        is_suspect = is_far & (np.abs(errors) > _SUSPECT_DEVIATIONS * self._noise)
         return _Trial(float(neg_log_likelihood), values[:, 0], np.flatnonzero(is_suspect).tolist())
 
     def _values(self, moves: Floats) -> Floats:
@@ -313,9 +298,8 @@ class _Problem:
         """The least scatter that explains the errors, beyond what rounding does."""
         tried = np.geomspace(_LEAST_SCATTER, 10, 200)
         scaled = errors / np.hypot(tried[:, None], _ROUNDING / self._prices)
-        return float(
-            next((s for s, row in zip(tried, scaled, strict=True) if _deviation(row) <= 1), 10)
-        )
+        enough = (s for s, row in zip(tried, scaled, strict=True) if _deviation(row) <= 1)
+        return float(next(enough, 10))
 
 
 def _deviation(errors: Floats) -> float:

@@ -43,18 +43,16 @@ class CalibrationResult(NamedTuple):
     def errors(self, held_out: bool, without_suspects: bool = False) -> dict[str, Exact]:
         """The errors of the held-out estimates, or else of the defaults, in percent."""
         cards = [card for card in self.cards if not (without_suspects and card.is_suspect)]
-        each = [
-            100 * abs((c.held_out if held_out else c.before) / c.target - 1) for c in cards
-        ] or [0]
+        ratios = ((card.held_out if held_out else card.before) / card.target for card in cards)
+        each = [100 * abs(ratio - 1) for ratio in ratios] or [0]
         found = {"mean_error": fmean(each), "median_error": median(each), "worst_error": max(each)}
         return {name: exact(f"{min(error, _MOST_ERROR):.2f}") for name, error in found.items()}
 
     @property
     def is_better(self) -> bool:
         """Whether the held-out cards gain more than one standard error, and so more than luck."""
-        gains = [
-            abs(log(c.before / c.target)) - abs(log(c.held_out / c.target)) for c in self.cards
-        ]
+        cards = self.cards
+        gains = [abs(log(c.before / c.target)) - abs(log(c.held_out / c.target)) for c in cards]
         return fmean(gains) > stdev(gains) / sqrt(len(gains))
 
     @property
@@ -117,11 +115,11 @@ class FitAccuracy(NamedTuple):
 def held_out_error(rules: Rulebook, ledger: Term | None) -> FitAccuracy | None:
     """The accuracy of a ledger that has calibrated figures. None for any other."""
     found = rules.calibration
-    if not found or not ledger or not _is_calibrated(ledger):
+    if not found or not ledger or "calibrated" not in marks_in(ledger):
         return None
     fitted = {f"{group}.{name}" for group, figures in found.figures.items() for name in figures}
     return FitAccuracy(found, sorted(ledger.house_rules & fitted))
 
 
-def _is_calibrated(term: Term) -> bool:
-    return term.mark == "calibrated" or any(map(_is_calibrated, term.terms))
+def marks_in(term: Term) -> set[str | None]:
+    return {term.mark, *(mark for inner in term.terms for mark in marks_in(inner))}

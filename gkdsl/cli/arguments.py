@@ -23,37 +23,54 @@ def flag_for(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def add_sources(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "paths",
-        nargs="*",
-        default=[],
-        type=Path,
-        metavar="PATH",
-        help="files or folders (default: the project that you are in, or else the bundled library)",
-    )
-    add_config_flag(parser)
+class CommandParser(argparse.ArgumentParser):
+    """One command's parser, with a method that adds each shared argument."""
 
+    def add_sources(self) -> None:
+        default = "the project that you are in, or else the bundled library"
+        self.add_paths(f"files or folders (default: {default})")
+        self.add_config_flag()
 
-def add_config_flag(parser: argparse.ArgumentParser) -> None:
-    help_text = "the settings to use instead of the nearest gkdsl.yaml"
-    parser.add_argument("--config", type=Path, metavar="FILE", help=help_text)
+    def add_paths(self, help_text: str) -> None:
+        self.add_argument("paths", nargs="*", default=[], type=Path, metavar="PATH", help=help_text)
 
+    def add_switch(self, flag: str, help_text: str) -> None:
+        self.add_argument(flag, action="store_true", help=help_text)
 
-def add_library_flag(parser: argparse.ArgumentParser) -> None:
-    help_text = (
-        "include every unit of the library and the packs, even if the project does not use it"
-    )
-    parser.add_argument("--library", action="store_true", help=help_text)
+    def add_config_flag(self) -> None:
+        help_text = "the settings to use instead of the nearest gkdsl.yaml"
+        self.add_argument("--config", type=Path, metavar="FILE", help=help_text)
 
+    def add_library_flag(self) -> None:
+        units = "every unit of the library and the packs"
+        self.add_switch("--library", f"include {units}, even if the project does not use it")
 
-def add_seed_flag(parser: argparse.ArgumentParser) -> None:
-    help_text = "the same seed gives the same rolls (default: a new one)"
-    parser.add_argument("--seed", type=int, metavar="N", help=help_text)
+    def add_seed_flag(self) -> None:
+        help_text = "the same seed gives the same rolls (default: a new one)"
+        self.add_argument("--seed", type=int, metavar="N", help=help_text)
 
+    def add_json_flag(self) -> None:
+        self.add_switch("--json", "print the result as JSON")
 
-def add_json_flag(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    def add_plot_flag(self) -> None:
+        help_text = "also draw a chart, as a PNG, an SVG or a PDF"
+        self.add_argument("--plot", type=argument_type(_plot_file), metavar="FILE", help=help_text)
+
+    def add_print_flags(self, leave_out: tuple[str, ...] = ()) -> None:
+        group = self.add_argument_group("print settings")
+        for name, schema in setting_schemas().items():
+            if name in leave_out:
+                continue
+            help_text = schema["description"]
+            if "examples" in schema:
+                help_text += f" For example {schema['examples'][0]}"
+            options: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
+            if name in PARSERS:
+                metavar = _METAVARS.get(name, "LENGTH")
+                options = {"type": argument_type(PARSERS[name]), "metavar": metavar}
+            elif "enum" in schema:
+                options = {"type": str.lower, "choices": schema["enum"]}
+            group.add_argument(flag_for(name), help=help_text, **options)
 
 
 def argument_type(read: Callable[[str], Any]) -> Callable[[str], Any]:
@@ -68,6 +85,10 @@ def argument_type(read: Callable[[str], Any]) -> Callable[[str], Any]:
     return convert
 
 
+def split_commas(text: str) -> list[str]:
+    return [word.strip() for word in text.split(",")]
+
+
 def open_project(arguments: argparse.Namespace) -> Workspace:
     return open_workspace(arguments.paths, arguments.config)
 
@@ -79,25 +100,6 @@ def checked_project(
     return checked(open_project(arguments), problems, whole_project)
 
 
-def add_print_flags(parser: argparse.ArgumentParser, leave_out: tuple[str, ...] = ()) -> None:
-    group = parser.add_argument_group("print settings")
-    for name, schema in setting_schemas().items():
-        if name in leave_out:
-            continue
-        help_text = schema["description"]
-        if "examples" in schema:
-            help_text += f" For example {schema['examples'][0]}"
-        options: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
-        if name in PARSERS:
-            options = {
-                "type": argument_type(PARSERS[name]),
-                "metavar": _METAVARS.get(name, "LENGTH"),
-            }
-        elif "enum" in schema:
-            options = {"type": str.lower, "choices": schema["enum"]}
-        group.add_argument(flag_for(name), help=help_text, **options)
-
-
 def print_flags(arguments: argparse.Namespace) -> dict[str, Any]:
     flags = {name: getattr(arguments, name, None) for name in setting_schemas()}
     return {name: value for name, value in flags.items() if value is not None}
@@ -107,11 +109,6 @@ def _plot_file(text: str) -> Path:
     if Path(text).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise ValueError("its name must end in .png, .svg or .pdf")
     return Path(text)
-
-
-def add_plot_flag(parser: argparse.ArgumentParser) -> None:
-    help_text = "also draw a chart, as a PNG, an SVG or a PDF"
-    parser.add_argument("--plot", type=argument_type(_plot_file), metavar="FILE", help=help_text)
 
 
 def write_plot(chart: "Chart", file: Path, workspace: Workspace, problems: Problems) -> None:

@@ -4,13 +4,7 @@ import argparse
 import re
 from fractions import Fraction
 
-from gkdsl.cli.arguments import (
-    add_json_flag,
-    add_library_flag,
-    add_sources,
-    argument_type,
-    checked_project,
-)
+from gkdsl.cli.arguments import CommandParser, argument_type, checked_project
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.audit import audit, under_review
@@ -22,13 +16,13 @@ def _percent(text: str) -> Fraction:
     return Fraction(found[1])
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_sources(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_sources()
     about = "fail if an estimate is further than this from its printed cost"
     parser.add_argument("--tolerance", type=argument_type(_percent), metavar="PERCENT", help=about)
-    parser.add_argument("--all", action="store_true", help="list the costs that match too")
-    add_library_flag(parser)
-    add_json_flag(parser)
+    parser.add_switch("--all", "list the costs that match too")
+    parser.add_library_flag()
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

@@ -5,14 +5,7 @@ import os
 import re
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import (
-    add_json_flag,
-    add_library_flag,
-    add_plot_flag,
-    add_sources,
-    checked_project,
-    write_plot,
-)
+from gkdsl.cli.arguments import CommandParser, checked_project, write_plot
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.balance import MARGIN, balance, force_balance
@@ -21,13 +14,13 @@ from gkdsl.workspace.workspace import find_unit
 _ID = re.compile(r"(\w+:){0,2}\w+")
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     parser.usage = "%(prog)s [FORCE] [PATH ...] [options]"
     parser.epilog = "FORCE is a force's id. With it, each line of that force is judged."
-    add_sources(parser)
-    add_library_flag(parser)
-    add_plot_flag(parser)
-    add_json_flag(parser)
+    parser.add_sources()
+    parser.add_library_flag()
+    parser.add_plot_flag()
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -52,7 +45,6 @@ def _take_force(arguments: argparse.Namespace) -> str | None:
     if not paths or not _ID.fullmatch(str(paths[0])) or os.path.lexists(paths[0]):
         return None
     if arguments.library:
-        raise console.UsageError(
-            f"`{paths[0]}` is not a file, and `--library` cannot be used with a force"
-        )
+        message = f"`{paths[0]}` is not a file, and `--library` cannot be used with a force"
+        raise console.UsageError(message)
     return str(paths.pop(0))

@@ -7,12 +7,11 @@ from pathlib import Path
 from gkdsl import pipeline
 from gkdsl.cli import console
 from gkdsl.cli.arguments import (
-    add_library_flag,
-    add_print_flags,
-    add_sources,
+    CommandParser,
     argument_type,
     open_project,
     print_flags,
+    split_commas,
 )
 from gkdsl.emit import formats
 from gkdsl.emit.requests import BuildRequest
@@ -23,29 +22,19 @@ from gkdsl.model.wording import counted
 _MAX_FILES_LISTED, _MAX_DEPTH_LISTED = 24, 2
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_sources(parser)
-    parser.add_argument(
-        "--out", type=Path, default=Path("build"), metavar="DIR", help="(default: build)"
-    )
-    parser.add_argument(
-        "--format",
-        type=argument_type(formats.parse_formats),
-        action="extend",
-        metavar="F,…",
-        help=f"any of {', '.join(formats.FORMATS)} (default: {','.join(formats.DEFAULT_FORMATS)})",
-    )
-    parser.add_argument(
-        "--only",
-        type=lambda text: [word.strip() for word in text.split(",")],
-        action="extend",
-        metavar="ID,…",
-        help="only these records; a force, a scenario or a campaign gives its sheets and its cards",
-    )
-    add_library_flag(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_sources()
+    about = "(default: build)"
+    parser.add_argument("--out", type=Path, default=Path("build"), metavar="DIR", help=about)
+    about = f"any of {', '.join(formats.FORMATS)} (default: {','.join(formats.DEFAULT_FORMATS)})"
+    format_list = argument_type(formats.parse_formats)
+    parser.add_argument("--format", type=format_list, action="extend", metavar="F,…", help=about)
+    about = "only these records; a force, a scenario or a campaign gives its sheets and its cards"
+    parser.add_argument("--only", type=split_commas, action="extend", metavar="ID,…", help=about)
+    parser.add_library_flag()
     help_text = "replace a sheet whose edits have not been imported. A backup of it is kept"
-    parser.add_argument("--force", action="store_true", help=help_text)
-    add_print_flags(parser)
+    parser.add_switch("--force", help_text)
+    parser.add_print_flags()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -63,10 +52,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     )
     console.print_lines(*dict.fromkeys(lines))
     for folder in sorted(folders.keys() - {arguments.out}):
-        if (
-            not request.only
-            or folder.relative_to(arguments.out).parts[0] in formats.WHOLE_FOLDER_FORMATS
-        ):
+        top_folder = folder.relative_to(arguments.out).parts[0]
+        if not request.only or top_folder in formats.WHOLE_FOLDER_FORMATS:
             _note_leftovers(folder, set(written), problems)
     if not written and not problems.failed and not problems.counts["note"]:
         message = "The sources have no records, so nothing is written."
@@ -75,9 +62,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
 
 
 def _is_listed(folder: Path, files: int) -> bool:
-    return not folder.parts or (
-        files <= _MAX_FILES_LISTED and len(folder.parts) <= _MAX_DEPTH_LISTED
-    )
+    is_small = files <= _MAX_FILES_LISTED and len(folder.parts) <= _MAX_DEPTH_LISTED
+    return is_small or not folder.parts
 
 
 def _note_leftovers(folder: Path, written: set[Path], problems: Problems) -> None:

@@ -5,21 +5,21 @@ import argparse
 from gkdsl.calibration import calibrate
 from gkdsl.calibration.results import TARGETS
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_json_flag, add_library_flag, add_sources, checked_project
+from gkdsl.cli.arguments import CommandParser, checked_project
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.calibration import CalibrationReport
 from gkdsl.workspace import rule_files
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_sources(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_sources()
     about = "fit to the cards' printed costs (the default), or to their worth in a fight"
     parser.add_argument("--to", choices=TARGETS, default="printed", help=about)
     about = "save the fit as rules/calibration.yaml, if it is better than the defaults"
-    parser.add_argument("--write", action="store_true", help=about)
-    add_library_flag(parser)
-    add_json_flag(parser)
+    parser.add_switch("--write", about)
+    parser.add_library_flag()
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

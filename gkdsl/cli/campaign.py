@@ -3,13 +3,7 @@
 import argparse
 
 from gkdsl.cli import console, report_text
-from gkdsl.cli.arguments import (
-    add_json_flag,
-    add_seed_flag,
-    add_sources,
-    checked_project,
-    open_project,
-)
+from gkdsl.cli.arguments import CommandParser, checked_project, open_project
 from gkdsl.editing import event_logs
 from gkdsl.editing.campaigns import find_campaign, save_record, save_rolls
 from gkdsl.emit.data.json_data import unit_data
@@ -19,15 +13,14 @@ from gkdsl.model.wording import counted
 from gkdsl.workspace.safe_writes import project_lock
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     parser.add_argument("id", metavar="ID", help="the id of a campaign, or of one of its battles")
-    add_sources(parser)
-    help_text = "make the rolls that are due, and write them into the last battle"
-    parser.add_argument("--roll", action="store_true", help=help_text)
+    parser.add_sources()
+    parser.add_switch("--roll", "make the rolls that are due, and write them into the last battle")
     help_text = "record what each unit cost, and update the log for any units that have moved"
-    parser.add_argument("--record", action="store_true", help=help_text)
-    add_seed_flag(parser)
-    add_json_flag(parser)
+    parser.add_switch("--record", help_text)
+    parser.add_seed_flag()
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

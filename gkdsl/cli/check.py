@@ -3,16 +3,16 @@
 import argparse
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_json_flag, add_sources, open_project
+from gkdsl.cli.arguments import CommandParser, open_project
 from gkdsl.model.diagnostic import DiagnosticList, Problems
 from gkdsl.model.wording import counted
 from gkdsl.reports.diagnostics import tally
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_sources(parser)
-    parser.add_argument("--strict", action="store_true", help="treat warnings as errors")
-    add_json_flag(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_sources()
+    parser.add_switch("--strict", "treat warnings as errors")
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -23,11 +23,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
         problems.add(one._replace(severity="error") if is_promoted else one)
     if not problems.failed and not arguments.json:
         project, own = workspace.project, workspace.own_sources
-        records = counted(
-            sum(len(found) for file in own for found in file.declared.values()), "record"
-        )
+        count = sum(len(found) for file in own for found in file.declared.values())
         where = "the bundled library" if project.is_the_library else counted(len(own), "file")
         packs = f", with {counted(len(project.packs), 'pack')}" if project.packs else ""
-        console.print_lines(
-            f"Checked {records} in {where}{packs}: {tally(problems) or 'no problems'}."
-        )
+        outcome = tally(problems) or "no problems"
+        console.print_lines(f"Checked {counted(count, 'record')} in {where}{packs}: {outcome}.")

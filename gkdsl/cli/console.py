@@ -66,8 +66,8 @@ def print_json(data: dict[str, Any], problems: Problems) -> None:
     print(json.dumps(data | diagnostics.problems_data(problems), indent=2))
 
 
-def print_table(rows: Iterable[Sequence[str]], right: Sequence[int] = (), indent: str = "") -> None:
-    print_lines(*(indent + line for line in aligned(rows, right)))
+def print_table(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> None:
+    print_lines(*(f"  {line}" for line in aligned(rows, right)))
 
 
 def aligned(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
@@ -125,14 +125,14 @@ def _has_color() -> bool:
     return not (console.legacy_windows or console.is_dumb_terminal)
 
 
+def _paint(text: str, style: str) -> str:
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+
+
 def print_problems(problems: Problems) -> None:
-    in_color = bool(problems.counts.total()) and _has_color()
-
-    def paint(text: str, style: str) -> str:
-        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if in_color else text
-
     _State.problems_printed = True
     if problems.counts.total():
+        paint = _paint if _has_color() else diagnostics.unstyled
         print_error(diagnostics.format_problems(problems, paint).rstrip("\n"))
 
 

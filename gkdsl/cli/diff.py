@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from gkdsl.cli.arguments import add_config_flag, add_json_flag, add_library_flag
+from gkdsl.cli.arguments import CommandParser
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.pipeline import open_workspace
@@ -11,13 +11,13 @@ from gkdsl.reports.diff import Exports, diff, read_export
 from gkdsl.workspace.workspace import Workspace
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     for name in ("old", "new"):
         about = "a source file, a folder of them, or a JSON export"
         parser.add_argument(name, type=Path, metavar=name.upper(), help=about)
-    add_config_flag(parser)
-    add_library_flag(parser)
-    add_json_flag(parser)
+    parser.add_config_flag()
+    parser.add_library_flag()
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

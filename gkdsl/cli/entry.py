@@ -7,9 +7,7 @@ import gc
 import os
 import sys
 
-_OUT_OF_MEMORY = (
-    "error[system]: gkdsl has run out of memory. Close other programs, or split the work."
-)
+_OUT_OF_MEMORY = b"gkdsl has run out of memory. Close other programs, or split the work.\n"
 
 
 def run() -> None:
@@ -23,7 +21,7 @@ def run() -> None:
         os.write(2, b"Stopped.\n")
         status = 130
     except MemoryError:
-        os.write(2, _OUT_OF_MEMORY.encode() + b"\n")
+        os.write(2, b"error[system]: " + _OUT_OF_MEMORY)
         status = 1
     # Everything is written and closed, and taking the objects apart would only cost time.
     os._exit(status)

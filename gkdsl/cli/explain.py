@@ -2,7 +2,7 @@
 
 import argparse
 
-from gkdsl.cli.arguments import add_json_flag, add_sources, checked_project
+from gkdsl.cli.arguments import CommandParser, checked_project
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.explanation import explanation
@@ -10,12 +10,12 @@ from gkdsl.reports.steps import steps
 from gkdsl.workspace.workspace import find_unit
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     parser.add_argument("id", metavar="ID", help="a record's id, or kind:id")
-    add_sources(parser)
+    parser.add_sources()
     about = "in place of the working, show what each small change would cost and be worth"
-    parser.add_argument("--steps", action="store_true", help=about)
-    add_json_flag(parser)
+    parser.add_switch("--steps", about)
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

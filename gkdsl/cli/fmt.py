@@ -2,9 +2,9 @@
 
 import argparse
 from contextlib import nullcontext
-from pathlib import Path
 
 from gkdsl.cli import console
+from gkdsl.cli.arguments import CommandParser
 from gkdsl.editing.reformat import unformatted_files
 from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import counted
@@ -13,11 +13,9 @@ from gkdsl.workspace.safe_writes import project_lock
 from gkdsl.workspace.workspace import Workspace
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    help_text = "files or folders (default: the project that you are in)"
-    parser.add_argument("paths", nargs="*", type=Path, metavar="PATH", help=help_text)
-    help_text = "change nothing, and fail if a file would be changed"
-    parser.add_argument("--check", action="store_true", help=help_text)
+def configure(parser: CommandParser) -> None:
+    parser.add_paths("files or folders (default: the project that you are in)")
+    parser.add_switch("--check", "change nothing, and fail if a file would be changed")
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

@@ -4,20 +4,16 @@ import argparse
 import os
 import re
 from fractions import Fraction
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_json_flag, add_sources, argument_type, open_project
+from gkdsl.cli.arguments import CommandParser, argument_type, open_project, split_commas
 from gkdsl.model.diagnostic import DiagnosticList, Problems
 from gkdsl.model.hints import did_you_mean
-from gkdsl.reports.search import (
-    ListedRecord,
-    SearchFilters,
-    all_records,
-    filter_records,
-    names_a_record,
-)
+from gkdsl.reports import search
+from gkdsl.reports.search import ListedRecord, SearchFilters, filter_records
 
 _NUMBER = r"([0-9]{1,12}(?:\.[0-9]{1,6})?)"
 
@@ -39,33 +35,25 @@ def _year(text: str) -> int:
 
 
 def _word_list(text: str) -> list[str]:
-    if not all(words := [word.strip() for word in text.split(",")]):
+    if not all(words := split_commas(text)):
         raise ValueError("expected a word, or several separated by commas")
     return words
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    help_text = (
-        "words to search for, as in the catalogue: a name, an id, a kind, a nation or a weapon"
-    )
+def configure(parser: CommandParser) -> None:
+    examples = "a name, an id, a kind, a nation or a weapon"
+    help_text = f"words to search for, as in the catalogue: {examples}"
     parser.add_argument("word", nargs="?", default="", metavar="WORD", help=help_text)
-    add_sources(parser)
-    for flag, name, help_text in (
-        ("--carries", "PART", "has this weapon, gear, perk or trait: an id, or part of a name"),
-        ("--moves", "HOW", "moves in this way, such as walk, ground, foot, mounted or towed"),
-    ):
-        parser.add_argument(
-            flag,
-            action="extend",
-            type=argument_type(_word_list),
-            default=[],
-            metavar=name,
-            help=help_text,
-        )
+    parser.add_sources()
+    add_words = partial(parser.add_argument, action="extend", type=argument_type(_word_list))
+    help_text = "has this weapon, gear, perk or trait: an id, or part of a name"
+    add_words("--carries", default=[], metavar="PART", help=help_text)
+    help_text = "moves in this way, such as walk, ground, foot, mounted or towed"
+    add_words("--moves", default=[], metavar="HOW", help=help_text)
     help_text = "costs this much: 20-40, 20- or 0-40"
     parser.add_argument("--tv", type=argument_type(_tv_range), metavar="RANGE", help=help_text)
     parser.add_argument("--year", type=argument_type(_year), help="is in service by this year")
-    add_json_flag(parser)
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
@@ -97,18 +85,18 @@ def _print_tables(records: list[ListedRecord]) -> None:
         console.print_lines(game.title)
         headings = ["id", "kind", "nation", "year", game.points or "", "name"]
         headings.append("pack" if any(row[-1] for row in rows) else "")
-        console.print_table([headings, *rows], right=[4], indent="  ")
+        console.print_table([headings, *rows], right=[4])
 
 
 def _read(arguments: argparse.Namespace) -> tuple[list[ListedRecord], DiagnosticList]:
     workspace, diagnostics = open_project(arguments), DiagnosticList()
     workspace.check(diagnostics)
     with workspace.collecting(diagnostics):
-        return all_records(workspace), diagnostics
+        return search.all_records(workspace), diagnostics
 
 
 def _is_a_path(word: str, records: list[ListedRecord]) -> bool:
     """Whether the WORD was left out, as in `gkdsl list --moves walk my_army`."""
     if not os.path.exists(word):  # noqa: PTH110, as Path's own raises at a very long name
         return False
-    return not word.strip("./") or not names_a_record(word, records)
+    return not word.strip("./") or not search.names_a_record(word, records)

@@ -4,20 +4,20 @@ import argparse
 import sys
 
 from gkdsl import __version__
+from gkdsl.cli.arguments import CommandParser
 from gkdsl.cli.console import UsageError
 from gkdsl.model.diagnostic import Problems
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     help_text = "use standard input and output, as it always does (some editors add this flag)"
-    parser.add_argument("--stdio", action="store_true", help=help_text)
+    parser.add_switch("--stdio", help_text)
 
 
 def run(_arguments: argparse.Namespace, problems: Problems) -> None:
     if sys.stdin.isatty():
-        raise UsageError(
-            "a text editor starts this command. See docs/guides/editors.md in gkdsl's manual."
-        )
+        manual = "docs/guides/editors.md in gkdsl's manual"
+        raise UsageError(f"a text editor starts this command. See {manual}.")
     from gkdsl.lsp.main import serve
 
     if not serve(__version__):

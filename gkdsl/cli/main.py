@@ -53,9 +53,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(error, BrokenPipeError):
             return 141
         place = f" ({error.filename})" if error.filename else ""
-        console.print_error(
-            f"error[system]: gkdsl cannot continue: {error.strerror or error}{place}."
-        )
+        reason = error.strerror or error
+        console.print_error(f"error[system]: gkdsl cannot continue: {reason}{place}.")
         return 1
     return status
 
@@ -65,10 +64,11 @@ def _run(argv: list[str]) -> int:
         return _without_a_command(argv)
     name, summary = argv[0], _COMMANDS[argv[0]]
     command = import_module(f"gkdsl.cli.{_RESERVED_NAMES.get(name, name)}")
+    from gkdsl.cli.arguments import CommandParser  # not for `--help`, which needs no compiler
+
+    description = f"{summary[0].upper()}{summary[1:]}."
     # Abbreviations would make every new flag a possible break.
-    parser = argparse.ArgumentParser(
-        f"gkdsl {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False
-    )
+    parser = CommandParser(f"gkdsl {name}", description=description, allow_abbrev=False)
     command.configure(parser)
     arguments = parser.parse_intermixed_args(argv[1:])
     problems = Problems()

@@ -12,13 +12,7 @@ from typing import Any
 
 from gkdsl import games
 from gkdsl.cli import console
-from gkdsl.cli.arguments import (
-    add_json_flag,
-    add_plot_flag,
-    add_sources,
-    checked_project,
-    write_plot,
-)
+from gkdsl.cli.arguments import CommandParser, checked_project, write_plot
 from gkdsl.cli.report_text import print_result
 from gkdsl.emit.charts import odds_chart
 from gkdsl.games.interface import Game
@@ -29,12 +23,12 @@ from gkdsl.reports.odds import combat_of, odds_of
 from gkdsl.workspace.workspace import find_unit
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     for name in ("attacker", "target"):
         parser.add_argument(name, metavar=name.upper(), help="a unit's id, or kind:id")
-    add_sources(parser)
-    add_plot_flag(parser)
-    add_json_flag(parser)
+    parser.add_sources()
+    parser.add_plot_flag()
+    parser.add_json_flag()
     for flag, meanings in _flags().items():
         how: dict[str, Any] = {"action": "append"}
         if all(option.is_switch for option in meanings.values()):
@@ -71,17 +65,15 @@ def _help(game: Game) -> str:
     parser = argparse.ArgumentParser(usage=argparse.SUPPRESS, add_help=False)
     group = parser.add_argument_group(f"for {game.title}")
     for option in game.odds_options:
-        how: dict[str, Any] = {
-            "metavar": "ID" if option.record_kind else "WORD" if option.repeats else "N"
-        }
+        how: dict[str, Any] = {"metavar": "WORD" if option.repeats else "N"}
         if option.choices:
             how = {"choices": option.choices}
         elif option.is_switch:
             how = {"action": "store_true"}
-        about = (
-            f"{option.help} (default: {option.default})".strip() if option.default else option.help
-        )
-        group.add_argument(f"--{option.flag}", help=about, **how)
+        elif option.record_kind:
+            how = {"metavar": "ID"}
+        default = f" (default: {option.default})" if option.default else ""
+        group.add_argument(f"--{option.flag}", help=(option.help + default).strip(), **how)
     return parser.format_help()
 
 

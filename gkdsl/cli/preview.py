@@ -4,7 +4,7 @@ import argparse
 from contextlib import closing
 
 from gkdsl.cli import console, web_server
-from gkdsl.cli.arguments import add_print_flags, add_sources, open_project, print_flags
+from gkdsl.cli.arguments import CommandParser, open_project, print_flags
 from gkdsl.model.diagnostic import Problems
 from gkdsl.studio.preview import Preview
 from gkdsl.workspace import files
@@ -15,10 +15,10 @@ _PAPER_SETTINGS = (
 )
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_sources(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_sources()
     web_server.add_flags(parser, default_port=8539)
-    add_print_flags(parser, leave_out=_PAPER_SETTINGS)
+    parser.add_print_flags(leave_out=_PAPER_SETTINGS)
 
 
 def run(arguments: argparse.Namespace, _problems: Problems) -> None:

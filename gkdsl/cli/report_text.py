@@ -6,27 +6,12 @@ from itertools import zip_longest
 from gkdsl.cli import console
 from gkdsl.model.card import BLANK, Facts, Grid, Prose, Sheet
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.model import (
-    Badge,
-    Bullets,
-    FactList,
-    Multiline,
-    Paragraph,
-    Preformatted,
-    Report,
-    Reportable,
-    ReportBlock,
-    ReportSection,
-    ReportTable,
-    RichText,
-    UnitLink,
-    Wording,
-)
+from gkdsl.reports import model
 
 _INDENT = "  "
 
 
-def print_result(result: Reportable, problems: Problems, as_json: bool) -> None:
+def print_result(result: model.Reportable, problems: Problems, as_json: bool) -> None:
     if as_json:
         console.print_json(result.data(), problems)
         return
@@ -37,7 +22,7 @@ def print_result(result: Reportable, problems: Problems, as_json: bool) -> None:
     print_report(report)
 
 
-def print_report(report: Report) -> None:
+def print_report(report: model.Report) -> None:
     parts = [list(_lines(section)) for section in report.sections]
     if summary := report.summary:
         title = [summary.title] if summary.title else []
@@ -48,26 +33,26 @@ def print_report(report: Report) -> None:
         console.print_lines(*lines)
 
 
-def _lines(block: ReportBlock) -> Iterator[str]:
+def _lines(block: model.ReportBlock) -> Iterator[str]:
     match block:
-        case Paragraph(text):
+        case model.Paragraph(text):
             yield _plain(text)
-        case Bullets(items):
+        case model.Bullets(items):
             yield from (_INDENT + _plain(item) for item in items)
-        case Preformatted(lines):
+        case model.Preformatted(lines):
             yield from lines
-        case FactList(facts):
+        case model.FactList(facts):
             yield from console.aligned(line for fact in facts for line in _row_lines(*fact))
-        case ReportTable():
+        case model.ReportTable():
             yield from _table_lines(block)
-        case ReportSection(title, blocks):
+        case model.ReportSection(title, blocks):
             if title:
                 yield title
             indent = _INDENT if title else ""
             yield from (indent + line for inner in blocks for line in _lines(inner))
 
 
-def _table_lines(table: ReportTable) -> Iterator[str]:
+def _table_lines(table: model.ReportTable) -> Iterator[str]:
     is_a_comparison = any(row.differs is not None for row in table.rows)
     rows: list[list[str]] = []
     lead: list[str] = []  # the cells that come before a row's own
@@ -90,23 +75,23 @@ def _table_lines(table: ReportTable) -> Iterator[str]:
         yield from ["", "* differs"]
 
 
-def _row_lines(*cells: RichText) -> list[list[str]]:
+def _row_lines(*cells: model.RichText) -> list[list[str]]:
     """One row, as a line of cells for each line of its tallest cell."""
-    stacks = (cell.lines if isinstance(cell, Multiline) else [cell] for cell in cells)
+    stacks = (cell.lines if isinstance(cell, model.Multiline) else [cell] for cell in cells)
     return [list(map(_plain, line)) for line in zip_longest(*stacks, fillvalue="")]
 
 
-def _plain(text: RichText) -> str:
+def _plain(text: model.RichText) -> str:
     match text:
         case str():
             return text
-        case UnitLink():
+        case model.UnitLink():
             return text.label or text.unit.id
-        case Badge():
+        case model.Badge():
             return text.text
-        case Wording():
+        case model.Wording():
             return text.terminal
-        case Multiline():
+        case model.Multiline():
             return ", ".join(map(_plain, text.lines))
         case tuple():
             return "".join(map(_plain, text))
@@ -124,13 +109,10 @@ def print_sheet(sheet: Sheet) -> None:
         if isinstance(block, Grid):
             rows = [[heading.label for heading in block.headings], *block.rows]
             figures = [number for number, heading in enumerate(block.headings) if not heading.wide]
-            console.print_table(([*map(_without_blanks, row)] for row in rows), figures, "  ")
+            console.print_table(([*map(_without_blanks, row)] for row in rows), figures)
             console.print_lines(*(f"  {note}" for note in (*block.notes, *block.source_notes)))
         elif isinstance(block, Prose):
-            console.print_lines(
-                *(_without_blanks(f"  {one.label} {one.value}") for one in block.paragraphs)
-            )
+            for paragraph in block.paragraphs:
+                console.print_lines(_without_blanks(f"  {paragraph.label} {paragraph.value}"))
         elif isinstance(block, Facts):
-            console.print_table(
-                ([one.label, _without_blanks(one.value)] for one in block.facts), indent="  "
-            )
+            console.print_table([one.label, _without_blanks(one.value)] for one in block.facts)

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import add_seed_flag, flag_for
+from gkdsl.cli.arguments import CommandParser, flag_for
 from gkdsl.editing import event_logs
 from gkdsl.editing.scenarios import ScenarioRoller, UnreadableChoiceError
 from gkdsl.importing.importer import unused_source_path
@@ -16,10 +16,10 @@ from gkdsl.workspace import project, safe_writes
 from gkdsl.workspace.workspace import Workspace
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    add_seed_flag(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_seed_flag()
     parser.add_argument("--out", type=Path, metavar="FILE.gk", help="(default: show it)")
-    parser.add_argument("--force", action="store_true", help="overwrite FILE.gk if it exists")
+    parser.add_switch("--force", "overwrite FILE.gk if it exists")
     parser.add_argument("--name", help="(default: Scenario, and the seed)")
     roller = ScenarioRoller()
     group = parser.add_argument_group("its fields", roller.generator.instructions)

@@ -2,17 +2,17 @@
 
 import argparse
 
-from gkdsl.cli.arguments import add_json_flag, add_sources, checked_project
+from gkdsl.cli.arguments import CommandParser, checked_project
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports.description import description
 from gkdsl.workspace.workspace import find_unit
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     parser.add_argument("id", metavar="ID", help="a record's id, or kind:id")
-    add_sources(parser)
-    add_json_flag(parser)
+    parser.add_sources()
+    parser.add_json_flag()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:

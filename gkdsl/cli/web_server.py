@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from gkdsl.cli.arguments import argument_type
+from gkdsl.cli.arguments import CommandParser, argument_type
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.studio.server import App, WebServer
 from gkdsl.workspace import files
@@ -21,10 +21,10 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def add_flags(parser: argparse.ArgumentParser, default_port: int) -> None:
+def add_flags(parser: CommandParser, default_port: int) -> None:
     help_text = f"(default: {default_port}, or a free one; 0 is any free one)"
     parser.add_argument("--port", type=argument_type(_port), help=help_text)
-    parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+    parser.add_switch("--no-browser", "do not open the page")
     parser.set_defaults(default_port=default_port)
 
 

@@ -1,34 +1,24 @@
 """The audit: printed costs against computed ones."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
+from statistics import mean
 from typing import Any, Literal, NamedTuple
 
+from gkdsl.calibration.results import marks_in
 from gkdsl.model.cost import Cost, shown
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.hints import Action
-from gkdsl.model.ledger import Term
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import decimal, json_number, signed
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Kind
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import counted, listed
-from gkdsl.reports.model import (
-    UNIT_HEADING,
-    Badge,
-    Paragraph,
-    Report,
-    ReportBlock,
-    ReportRow,
-    ReportSection,
-    ReportTable,
-    UnitLink,
-    Wording,
-    columns,
-)
+from gkdsl.reports import model
+from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, ReportTable
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
@@ -69,7 +59,7 @@ class AuditedCost(NamedTuple):
         return Fraction(100 * (self.difference or 0), self.cost.printed or 1)
 
     def row(self) -> ReportRow:
-        link, cost = UnitLink(self.catalog, self.unit), self.cost
+        link, cost = model.UnitLink(self.catalog, self.unit), self.cost
         if self.difference is None:
             missing = in_one_line(cost.calculation.missing, self.unit.record)
             return ReportRow([link, f"{self.catalog.game.points} {cost}"], missing)
@@ -77,13 +67,11 @@ class AuditedCost(NamedTuple):
         if cost.calculation.basis == "estimate":
             difference += f" ({signed(round(self.error, 1))}%)"
         figures = [str(cost.printed), shown(cost.computed, cost.calculation.basis), difference]
-        return ReportRow([link, *figures], self.erratum or Wording(self.unit.name, ""))
+        return ReportRow([link, *figures], self.erratum or model.Wording(self.unit.name, ""))
 
     def data(self) -> dict[str, Any]:
         return {
-            "id": self.unit.id,
-            "kind": self.unit.kind,
-            "name": self.unit.name,
+            **model.identity(self.unit),
             "source": self.unit.source,
             "status": self.status,
             "printed": self.cost.printed,
@@ -99,7 +87,7 @@ class AuditedCost(NamedTuple):
 def _sample(unit: Unit, cost: Cost, catalog: Catalog) -> Sample:
     """Whether the formula was fitted to this unit, as it was to the library's printed costs."""
     ledger = cost.calculation.ledger if cost.calculation.basis == "estimate" else None
-    marks = _marks(ledger) if ledger else set()
+    marks = marks_in(ledger) if ledger else set()
     if "calibrated" in marks:
         return "calibrated"
     # The project may have amended or copied the card, and it is still the same one.
@@ -109,26 +97,20 @@ def _sample(unit: Unit, cost: Cost, catalog: Catalog) -> Sample:
     return "in_sample" if was_fitted else "out_of_sample"
 
 
-def _marks(term: Term) -> set[str | None]:
-    return {term.mark, *(mark for inner in term.terms for mark in _marks(inner))}
-
-
 class EstimateAccuracy(NamedTuple):
     """How near the estimates of one kind come, in percent."""
 
     kind: Kind
     sample: Sample
-    cards: int
-    mean: Fraction
-    worst: Fraction
+    errors: list[Fraction]
 
     def data(self) -> dict[str, Any]:
         return {
             "kind": self.kind.name,
             "sample": self.sample,
-            "estimates": self.cards,
-            "mean_error_percent": json_number(round(self.mean, 2)),
-            "worst_error_percent": json_number(round(self.worst, 2)),
+            "estimates": len(self.errors),
+            "mean_error_percent": json_number(round(mean(self.errors), 2)),
+            "worst_error_percent": json_number(round(max(self.errors), 2)),
         }
 
 
@@ -140,77 +122,68 @@ class Audit(NamedTuple):
 
     def accuracy(self) -> list[EstimateAccuracy]:
         groups: dict[tuple[Kind, Sample], list[Fraction]] = {}
-        for found in self.with_status("estimate"):
+        for found in (one for one in self.costs if one.status == "estimate"):
             groups.setdefault((found.unit.record.kind, found.sample), []).append(abs(found.error))
-        return [
-            EstimateAccuracy(
-                *group, len(errors), sum(errors, Fraction()) / len(errors), max(errors)
-            )
-            for group, errors in groups.items()
-        ]
+        return [EstimateAccuracy(*group, errors) for group, errors in groups.items()]
 
     def unchecked(self) -> list[Kind]:
         """The kinds with estimates, none of which has a printed cost to be set against."""
         checked = {one.unit.record.kind for one in self.costs if one.difference is not None}
         return [kind for kind in self.estimated if kind not in checked]
 
-    def with_status(self, status: Status) -> list[AuditedCost]:
-        return [audited for audited in self.costs if audited.status == status]
-
     def report(self) -> Report:
-        return Report([one for status in _TITLES for one in self._section(status)], self._summary())
+        wanted = [one for one in self.costs if self.list_all or one.difference != 0]
+        groups = {status: [one for one in wanted if one.status == status] for status in _TITLES}
+        sections = [self._section(status, costs) for status, costs in groups.items() if costs]
+        return Report(sections, self._summary())
 
-    def _section(self, status: Status) -> Iterator[ReportSection]:
-        """The costs of one status, if there are any, with a table for each source."""
-        costs = [one for one in self.with_status(status) if self.list_all or one.difference != 0]
-        if not costs:
-            return
+    def _section(self, status: Status, costs: Sequence[AuditedCost]) -> ReportSection:
+        """The costs of one status, with a table for each source."""
         rows: dict[tuple[str | None, str], list[ReportRow]] = {}
         for one in costs:
             rows.setdefault((one.unit.source, one.cost.printed_word), []).append(one.row())
-        blocks: list[ReportBlock] = []
+        blocks: list[model.ReportBlock] = []
         if status == "differs":
             advice = "If a book is wrong, say so in that unit's erratum."
             blocks.append(Paragraph(advice, "note"))
+        blank = model.columns("", "")
         for (source, word), group in rows.items():
-            headings = columns(UNIT_HEADING, word, "computed", "difference")
-            table = ReportTable(columns("", "") if status == "not_computable" else headings, group)
+            headings = model.columns(model.UNIT_HEADING, word, "computed", "difference")
+            table = ReportTable(blank if status == "not_computable" else headings, group)
             blocks.append(ReportSection(f"Source: {source or 'not given'}", [table]))
-        count = Badge(str(len(costs)), "error" if status == "differs" else "")
+        count = model.Badge(str(len(costs)), "error" if status == "differs" else "")
         collapsed = status in ("matches", "not_computable")
-        yield ReportSection(_TITLES[status], blocks, status, count, collapsed)
+        return ReportSection(_TITLES[status], blocks, status, count, collapsed)
 
     def _summary(self) -> ReportSection:
         word = " or ".join(sorted({one.cost.printed_word for one in self.costs})) or "printed"
         count = Counter(one.status for one in self.costs)
-        verdicts = [
-            f"{count['matches']} match the rules",
-            f"{count['erratum']} differ with an erratum",
-            f"{count['differs']} differ without one",
-        ]
+        errata, others = count["erratum"], count["differs"]
+        differ = f"{errata} differ with an erratum and {others} differ without one"
+        title = f"{word.capitalize()} costs: {count['matches']} match the rules, {differ}."
         blocks = []
-        for group in self.accuracy():
-            cards = counted(group.cards, group.kind.name, group.kind.plural)
-            errors = f"mean error {decimal(group.mean, 1)}%, worst {decimal(group.worst, 1)}%"
-            blocks.append(Paragraph(f"Estimates of {cards} with a {word} cost: {errors}."))
-            blocks.append(Paragraph(_SAMPLES[group.sample], "note"))
+        for kind, sample, errors in self.accuracy():
+            cards = counted(len(errors), kind.name, kind.plural)
+            figures = f"mean error {decimal(mean(errors), 1)}%, worst {decimal(max(errors), 1)}%"
+            blocks.append(Paragraph(f"Estimates of {cards} with a {word} cost: {figures}."))
+            blocks.append(Paragraph(_SAMPLES[sample], "note"))
         if kinds := listed(kind.plural for kind in self.unchecked()):
-            blocks.append(
-                Paragraph(f"Estimates of {kinds}: unchecked, as none has a printed cost.")
-            )
+            unchecked = f"Estimates of {kinds}: unchecked, as none has a printed cost."
+            blocks.append(Paragraph(unchecked))
         unprinted = f"Computed, with no printed cost: {self.unprinted}."
         blocks.append(Paragraph(f"Not computable: {count['not_computable']}. {unprinted}"))
-        return ReportSection(f"{word.capitalize()} costs: {listed(verdicts)}.", blocks, "summary")
+        return ReportSection(title, blocks, "summary")
 
     def data(self) -> dict[str, Any]:
+        count = Counter(one.status for one in self.costs)
         return {
             "units": [audited.data() for audited in self.costs],
             "summary": {
-                "matches": len(self.with_status("matches")),
-                "differs": len(self.with_status("differs")),
-                "errata": len(self.with_status("erratum")),
-                "estimates": len(self.with_status("estimate")),
-                "not_computable": len(self.with_status("not_computable")),
+                "matches": count["matches"],
+                "differs": count["differs"],
+                "errata": count["erratum"],
+                "estimates": count["estimate"],
+                "not_computable": count["not_computable"],
                 "not_printed": self.unprinted,
                 "estimates_by_kind": [group.data() for group in self.accuracy()],
                 "unchecked_kinds": [kind.name for kind in self.unchecked()],
@@ -220,9 +193,7 @@ class Audit(NamedTuple):
 
 def under_review(workspace: Workspace, whole_library: bool) -> list[tuple[Catalog, Unit]]:
     catalogs = workspace.catalogs_or_default
-    return [
-        (catalog, unit) for catalog in catalogs for unit in catalog.units_to_review(whole_library)
-    ]
+    return [(one, unit) for one in catalogs for unit in one.units_to_review(whole_library)]
 
 
 def audit(
@@ -237,12 +208,8 @@ def audit(
         if not (cost := unit.cost):
             continue
         erratum = unit.printed.erratum
-        if (
-            erratum
-            and unit.record.layer.is_project
-            and cost.computed is not None
-            and cost.printed in (None, cost.computed)
-        ):
+        is_needless = cost.computed is not None and cost.printed in (None, cost.computed)
+        if erratum and is_needless and unit.record.layer.is_project:
             why = "it has no printed cost" if cost.printed is None else "its costs agree"
             message = f"`{unit.id}` needs no erratum: {why}."
             problems.warn("stale-erratum", message, unit.printed.erratum_at, "Delete it.")
@@ -266,20 +233,16 @@ def _status(cost: Cost, erratum: str | None) -> Status:
     return "matches" if cost.printed == cost.computed else "differs"
 
 
-def _report_difference(
-    audited: AuditedCost, tolerance: Fraction | None, problems: Problems
-) -> None:
-    unit, cost = audited.unit, audited.cost
-    at, printed = unit.printed.at, f"`{unit.id}` is {cost.printed_word} at {cost.printed}"
+def _report_difference(found: AuditedCost, tolerance: Fraction | None, problems: Problems) -> None:
+    unit, cost = found.unit, found.cost
+    if found.status == "differs":
+        computed = f"the rules give {cost.computed} ({signed(found.difference or 0)})"
+    elif found.status == "estimate" and tolerance is not None and abs(found.error) > tolerance:
+        error, limit = decimal(abs(found.error), 1), decimal(tolerance)
+        computed = f"≈{cost.computed} is {error}% out, past the tolerance of {limit}%"
+    else:
+        return
+    message = f"`{unit.id}` is {cost.printed_word} at {cost.printed}, and {computed}."
     condition = "If that is intended" if cost.stated else "If the book is wrong"
     hint = Action("explain", unit.id), f"{condition}, add an `erratum`."
-    if audited.status == "differs":
-        message = (
-            f"{printed}, and the rules give {cost.computed} ({signed(audited.difference or 0)})."
-        )
-        problems.error("cost-differs", message, at, hint)
-    elif audited.status == "estimate" and tolerance is not None and abs(audited.error) > tolerance:
-        error = (
-            f"{decimal(abs(audited.error), 1)}% out, past the tolerance of {decimal(tolerance)}%"
-        )
-        problems.error("cost-differs", f"{printed}, and ≈{cost.computed} is {error}.", at, hint)
+    problems.error("cost-differs", message, unit.printed.at, hint)

@@ -1,7 +1,8 @@
 """The balance: each unit's price against its worth, and against what is usual for its kind."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from math import log
 from statistics import StatisticsError, correlation
 from typing import Any, Literal, NamedTuple
@@ -12,45 +13,24 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, counted, listed
-from gkdsl.reports.model import (
-    UNIT_HEADING,
-    Badge,
-    Bullets,
-    FactList,
-    Paragraph,
-    Report,
-    ReportBlock,
-    ReportRow,
-    ReportSection,
-    ReportTable,
-    RichText,
-    Tone,
-    UnitLink,
-    Wording,
-    columns,
-)
+from gkdsl.reports import model
+from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, ReportTable
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace
 
 # How far a price may be from the fair one, either way, before it is called unfair.
 MARGIN = 1.5
 
-Verdict = Literal["bargain", "overpriced", "fair", "unknown"]
-_TITLES: dict[Verdict, str] = {
+Judgement = Literal["bargain", "overpriced", "fair"]
+Verdict = Judgement | Literal["unknown"]
+_TITLES: dict[Judgement, str] = {
     "bargain": "Bargains",
     "overpriced": "Overpriced",
     "fair": f"Fair, to within {MARGIN}×",
 }
-TONES: dict[Verdict, Tone] = {
-    "bargain": "bargain",
-    "overpriced": "overpriced",
-    "fair": "fair",
-    "unknown": "",
-}
 _LONG_LIST = 12
-_ABOUT_REASONS = Wording(
-    "compared with the usual one of its kind", "Each is compared with the usual one of its kind."
-)
+_COMPARED = "compared with the usual one of its kind"
+_ABOUT_REASONS = model.Wording(_COMPARED, f"Each is {_COMPARED}.")
 
 
 def _shown_figure(value: float | None) -> str:
@@ -149,14 +129,10 @@ class UnitBalance(NamedTuple):
         return " ".join([f"{times}{price}.", *worth.remarks])
 
     def data(self) -> dict[str, Any]:
-        line = (
-            {"count": self.line.quantity, "options": list(self.line.options)} if self.line else {}
-        )
+        line = self.line
         return {
-            "id": self.unit.id,
-            "kind": self.unit.kind,
-            "name": self.unit.name,
-            **line,
+            **model.identity(self.unit),
+            **({"count": line.quantity, "options": list(line.options)} if line else {}),
             "tv": self.price,
             "worth": _rounded(self.worth.value, 2),
             "fair_tv": _rounded(self.fair_price, 2),
@@ -273,46 +249,38 @@ class Balance(NamedTuple):
         sections = [self._section(verdict) for verdict in _TITLES if self.with_verdict(verdict)]
         return Report([*sections, *self._not_judged()], self._summary())
 
-    def _section(self, verdict: Verdict) -> ReportSection:
+    def _section(self, verdict: Judgement) -> ReportSection:
         units, points = self.with_verdict(verdict), self.catalog.game.points or ""
         is_fair = verdict == "fair"
         rows = []
         for it in units:
             ratio = "" if it.ratio is None else f"{it.ratio:.2f}"
             figures = [it.shown_price, it.shown_worth, it.shown_fair_price, ratio]
-            link = UnitLink(self.catalog, it.unit, it.label)
+            link = model.UnitLink(self.catalog, it.unit, it.label)
             rows.append(ReportRow([link, *figures], "" if is_fair else it.reason))
-        table = ReportTable(
-            columns(UNIT_HEADING, points, "worth", f"fair {points}", "ratio"),
-            rows,
-            note_heading="" if is_fair else _ABOUT_REASONS,
-        )
-        count = Badge(str(len(units)), TONES[verdict])
+        headings = model.columns(model.UNIT_HEADING, points, "worth", f"fair {points}", "ratio")
+        table = ReportTable(headings, rows, note_heading="" if is_fair else _ABOUT_REASONS)
+        count = model.Badge(str(len(units)), verdict)
         collapsed = is_fair and len(units) >= _LONG_LIST
         return ReportSection(_TITLES[verdict], [table], verdict, count, collapsed)
 
-    def _not_judged(self) -> Iterator[ReportSection]:
-        facts = [
-            (UnitLink(self.catalog, it.unit, it.label), it.why_unknown)
-            for it in self.with_verdict("unknown")
-        ]
+    def _not_judged(self) -> list[ReportSection]:
+        link = partial(model.UnitLink, self.catalog)
+        facts = [(link(it.unit, it.label), it.why_unknown) for it in self.with_verdict("unknown")]
         for line in self.total.others if self.total else ():
-            link = UnitLink(self.catalog, line.unit, _label(line))
-            facts.append((link, f"Worth does not cover {a(line.unit.kind)}."))
-        if facts:
-            count = Badge(str(len(facts)))
-            yield ReportSection("Not judged", [FactList(facts)], "unknown", count, collapsed=True)
+            why = f"Worth does not cover {a(line.unit.kind)}."
+            facts.append((link(line.unit, _label(line)), why))
+        blocks, count = [model.FactList(facts)], model.Badge(str(len(facts)))
+        section = ReportSection("Not judged", blocks, "unknown", count, collapsed=True)
+        return [section] if facts else []
 
     def _summary(self) -> ReportSection:
-        blocks: list[ReportBlock] = [Paragraph(self.total.summary)] if self.total else []
+        blocks: list[model.ReportBlock] = [Paragraph(self.total.summary)] if self.total else []
         if not self.units:
             return ReportSection("" if self.total else "No unit here has a worth.", blocks)
         points = self.catalog.game.points
-        method = (
-            f"Each unit is judged against its own kind: its fair {points} is what that worth "
-            "usually costs there."
-        )
-        blocks.append(Paragraph(method, "note"))
+        method = f"its fair {points} is what that worth usually costs there"
+        blocks.append(Paragraph(f"Each unit is judged against its own kind: {method}.", "note"))
         (base, usual), *others = self.kinds.items()
         if times := listed(f"{ratio / usual:.1f}× as much in {a(kind)}" for kind, ratio in others):
             buys = f"In this model, a {points} usually buys {times} as in {a(base)}."
@@ -322,14 +290,11 @@ class Balance(NamedTuple):
         return ReportSection(tally, [*blocks, self._about_worth()])
 
     def _about_worth(self) -> ReportSection:
-        first, *others = (UnitLink(self.catalog, unit) for unit in self.valuer.panel)
-        panel: RichText = first, *((", ", link) for link in others)
+        first, *others = (model.UnitLink(self.catalog, unit) for unit in self.valuer.panel)
+        panel: model.RichText = first, *((", ", link) for link in others)
         meaning = f"It is the {self.catalog.game.points} at which a unit breaks even against these:"
-        blocks: list[ReportBlock] = [
-            Paragraph((meaning, " ", panel, ".")),
-            Paragraph("It leaves out:"),
-            Bullets(self.valuer.leaves_out),
-        ]
+        paragraphs = Paragraph((meaning, " ", panel, ".")), Paragraph("It leaves out:")
+        blocks = *paragraphs, model.Bullets(self.valuer.leaves_out)
         return ReportSection("Worth is a model, not play-testing", blocks, "model", collapsed=True)
 
 
@@ -344,12 +309,10 @@ def force_balance(catalog: Catalog, force: Unit) -> Balance:
     valuer = catalog.valuer
     if not valuer or (lines := valuer.lines(force)) is None:
         message = f"`{force.id}` is {a(force.kind)}, and not a force that has points."
-        raise DiagnosticError(
-            "no-cost", message, hint="Name a force. With none, every unit is judged."
-        )
-    units = [
-        UnitBalance(it.unit, it.worth, valuer.norm(it.unit.kind), it) for it in lines if it.worth
-    ]
+        hint = "Name a force. With none, every unit is judged."
+        raise DiagnosticError("no-cost", message, hint=hint)
+    valued = ((line, line.worth) for line in lines if line.worth)
+    units = [UnitBalance(it.unit, worth, valuer.norm(it.unit.kind), it) for it, worth in valued]
     judged = [(it, it.line.quantity) for it in units if it.line and it.verdict != "unknown"]
     price: float = sum((it.price or 0) * times for it, times in judged)
     # A force or formation with a price of its own may cost less than its lines do.
@@ -359,12 +322,8 @@ def force_balance(catalog: Catalog, force: Unit) -> Balance:
     worth = sum((it.worth.value or 0) * times for it, times in judged)
     fair_price = sum((it.fair_price or 0) * times for it, times in judged) if judged else None
     others = [line for line in lines if not line.worth]
-    return Balance(
-        catalog,
-        units,
-        valuer,
-        ForceBalance(force, catalog.game.points, price, worth, fair_price, others),
-    )
+    total = ForceBalance(force, catalog.game.points, price, worth, fair_price, others)
+    return Balance(catalog, units, valuer, total)
 
 
 def balance(
@@ -377,6 +336,5 @@ def balance(
                 found.append(unit_balance(catalog, unit))
                 progress("Working out worth", done, len(units))
             return Balance(catalog, [unit for unit in found if unit], valuer)
-    raise DiagnosticError(
-        "no-cost", "The project's games have no points, so there is nothing to balance."
-    )
+    message = "The project's games have no points, so there is nothing to balance."
+    raise DiagnosticError("no-cost", message)

@@ -27,16 +27,14 @@ def candidates(catalog: Catalog, kinds: Sequence[str], user: Unit | None = None)
     found = []
     for kind in kinds:
         units = catalog.units((kind, id_) for id_ in catalog.ids(kind))
-        for unit in sorted(
-            units, key=lambda u: (not u.record.layer.is_project, alphabetical(u.name))
-        ):
+        units = sorted(units, key=lambda u: (not u.record.layer.is_project, alphabetical(u.name)))
+        for unit in units:
             is_unambiguous = catalog.names.kinds_of(unit.id, kinds) == [kind]
             source = unit.id if is_unambiguous else f"{unit.id}(kind: {kind})"
             is_available = user is None or catalog.game.design.is_available_to(unit, user, catalog)
             if unit is not user:
-                found.append(
-                    Candidate(unit, source, summary(catalog, unit), unit.shown_price, is_available)
-                )
+                about = summary(catalog, unit)
+                found.append(Candidate(unit, source, about, unit.shown_price, is_available))
     return found
 
 
@@ -59,10 +57,11 @@ def candidates_to_add(
             # A rating can start anywhere. What happened in a game cannot.
             example = "" if user.kind in catalog.game.event_kinds else shape.parts[name].example
             item = item.with_part(name, [example or "?"])
-        found[number] = candidate._replace(source=str(item))
+        price = candidate.price
         if field and user.cost and not candidate.unit.cost:
             entry = ItemText.of(str(item), shape, reader).data
-            found[number] = found[number]._replace(price=_added_cost(catalog, user, field, entry))
+            price = _added_cost(catalog, user, field, entry)
+        found[number] = candidate._replace(source=str(item), price=price)
     return found
 
 

@@ -11,21 +11,9 @@ from gkdsl.model.hints import Action
 from gkdsl.model.shape import FiguresShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, labelled
-from gkdsl.reports.balance import TONES, UnitBalance, unit_balance
-from gkdsl.reports.model import (
-    Badge,
-    Multiline,
-    Paragraph,
-    Report,
-    ReportBlock,
-    ReportColumn,
-    ReportRow,
-    ReportSection,
-    ReportTable,
-    RichText,
-    UnitLink,
-    Wording,
-)
+from gkdsl.reports import model
+from gkdsl.reports.balance import UnitBalance, unit_balance
+from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, ReportTable
 from gkdsl.reports.plain_words import in_words
 from gkdsl.schema.source_text import values_source
 from gkdsl.workspace.catalog import Catalog
@@ -35,9 +23,9 @@ _ABOUT_THE_RECORD = ("source", "origin", "notes", "lore", "erratum")
 # A fight that is closer than this is called even.
 _EVEN_WITHIN = 1.1
 _VERDICTS = {
-    "unit": Badge("wins", "fair"),
-    "enemy": Badge("loses", "error"),
-    "neither": Badge("even"),
+    "unit": model.Badge("wins", "fair"),
+    "enemy": model.Badge("loses", "error"),
+    "neither": model.Badge("even"),
 }
 _VERDICT_WIDTH = 7
 
@@ -52,13 +40,11 @@ class ComparedField(NamedTuple):
         return len({tuple(sorted(cell)) for cell in self.cells}) > 1
 
     def row(self) -> ReportRow:
-        cells = [
-            Multiline(
-                [Wording(*pair) for pair in zip_longest(source, words, fillvalue="")] or ["–"]
-            )
-            for source, words in zip(self.cells, self.words, strict=True)
-        ]
-        label = Wording(self.name, labelled(self.name))
+        cells = []
+        for source, words in zip(self.cells, self.words, strict=True):
+            lines = [model.Wording(*pair) for pair in zip_longest(source, words, fillvalue="")]
+            cells.append(model.Multiline(lines or ["–"]))
+        label = model.Wording(self.name, labelled(self.name))
         return ReportRow([label, *cells], differs=self.differs if len(cells) > 1 else None)
 
 
@@ -76,12 +62,15 @@ class Duel(NamedTuple):
             return "unit"
         return "enemy" if theirs * _EVEN_WITHIN < ours else "neither"
 
-    def cell(self) -> RichText:
-        times = (
-            "never" if t is None else "99+" if t > 99 else f"{max(t, 0.1):.1f}" for t in self[1:]
-        )
-        verdict = _VERDICTS[self.favors]
+    def cell(self) -> model.RichText:
+        verdict, times = _VERDICTS[self.favors], map(_shown_turns, self[1:])
         return verdict, " " * (_VERDICT_WIDTH - len(verdict.text)), " / ".join(times)
+
+
+def _shown_turns(turns: float | None) -> str:
+    if turns is None:
+        return "never"
+    return "99+" if turns > 99 else f"{max(turns, 0.1):.1f}"
 
 
 class Comparison(NamedTuple):
@@ -95,8 +84,7 @@ class Comparison(NamedTuple):
     def data(self) -> dict[str, Any]:
         units = []
         for unit, judged, duels in zip(self.units, self.judged, self.duels, strict=True):
-            price = unit.cost.value if unit.cost else None
-            plain = {"id": unit.id, "kind": unit.kind, "name": unit.name, "tv": price}
+            plain = model.identity(unit) | {"tv": unit.cost.value if unit.cost else None}
             valued = judged.data() if judged else {"worth": None, "fair_tv": None, "ratio": None}
             against = [duel._asdict() | {"favors": duel.favors} for duel in duels]
             units.append(plain | valued | {"against": against})
@@ -108,12 +96,9 @@ class Comparison(NamedTuple):
 
     def report(self) -> Report:
         """The figures, and then the fights if there is an enemy."""
-        headings: list[RichText] = [
-            "",
-            *(UnitLink(self.catalog, unit, unit.name) for unit in self.units),
-        ]
+        links = [model.UnitLink(self.catalog, unit, unit.name) for unit in self.units]
         rows = [*self._price_rows(), *(field.row() for field in self.fields)]
-        table = ReportTable([ReportColumn(one) for one in headings], rows, equal_widths=True)
+        table = _side_by_side(["", *links], rows)
         notes = [
             Paragraph(f"{it.unit.name} is not judged. {it.why_unknown}", "note")
             for it in self.judged
@@ -127,9 +112,8 @@ class Comparison(NamedTuple):
         if any(unit.cost for unit in self.units):
             yield ReportRow([points, *(str(unit.cost or "–") for unit in self.units)], strong=True)
         if any(judged):
-            yield ReportRow(
-                ["worth", *(it.shown_worth if it else "–" for it in judged)], strong=True
-            )
+            worths = (it.shown_worth if it else "–" for it in judged)
+            yield ReportRow(["worth", *worths], strong=True)
             fair_prices = (it.shown_fair_price if it else "–" for it in judged)
             yield ReportRow([f"fair {points}", *fair_prices])
             yield ReportRow(["verdict", *map(_verdict, judged)])
@@ -142,41 +126,31 @@ class Comparison(NamedTuple):
         for duels in zip_longest(*(self.duels[n] for n in places)):
             distance = f"{next(filter(None, duels)).range} {self.catalog.valuer.range_unit}"
             rows.append(ReportRow([distance, *(duel.cell() if duel else "?" for duel in duels)]))
-        headings = ["range", *(self.units[n].name for n in places)]
-        blocks: list[ReportBlock] = [
-            Paragraph("Turns to put it out of action / turns to be put out, on average.", "note"),
-            ReportTable([ReportColumn(one) for one in headings], rows, equal_widths=True),
-        ]
-        return ReportSection(f"A straight fight against {enemy.name}", blocks)
+        table = _side_by_side(["range", *(self.units[n].name for n in places)], rows)
+        note = Paragraph("Turns to put it out of action / turns to be put out, on average.", "note")
+        return ReportSection(f"A straight fight against {enemy.name}", [note, table])
 
 
-def _verdict(judged: UnitBalance | None) -> Badge:
+def _side_by_side(headings: Sequence[model.RichText], rows: Sequence[ReportRow]) -> ReportTable:
+    return ReportTable([model.ReportColumn(one) for one in headings], rows, equal_widths=True)
+
+
+def _verdict(judged: UnitBalance | None) -> model.Badge:
     if judged is None or judged.verdict == "unknown":
-        return Badge("not judged")
-    return Badge(judged.verdict, TONES[judged.verdict])
+        return model.Badge("not judged")
+    return model.Badge(judged.verdict, judged.verdict)
 
 
 def compare(catalog: Catalog, units: Sequence[Unit], enemy: Unit | None) -> Comparison:
-    shapes = [unit.record.kind.fields for unit in units]
-    names = dict.fromkeys(
-        name for shape in shapes for name in shape if name not in _ABOUT_THE_RECORD
-    )
-    as_words = partial(in_words, catalog=catalog)
-    fields = [
-        ComparedField(
-            name,
-            *([_cell(unit, name, write) for unit in units] for write in (values_source, as_words)),
-        )
-        for name in names
-    ]
-    return Comparison(
-        catalog,
-        units,
-        [field for field in fields if any(field.cells)],
-        [unit_balance(catalog, unit) for unit in units],
-        enemy,
-        [_duels(catalog, unit, enemy) if enemy else [] for unit in units],
-    )
+    as_words, fields = partial(in_words, catalog=catalog), []
+    for name in dict.fromkeys(name for unit in units for name in unit.record.kind.fields):
+        cells = [_cell(unit, name, values_source) for unit in units]
+        if any(cells) and name not in _ABOUT_THE_RECORD:
+            words = [_cell(unit, name, as_words) for unit in units]
+            fields.append(ComparedField(name, cells, words))
+    judged = [unit_balance(catalog, unit) for unit in units]
+    duels = [_duels(catalog, unit, enemy) if enemy else [] for unit in units]
+    return Comparison(catalog, units, fields, judged, enemy, duels)
 
 
 def _cell(unit: Unit, name: str, write: Callable[[Any, Shape], list[str]]) -> list[str]:
@@ -198,9 +172,8 @@ def _duels(catalog: Catalog, unit: Unit, enemy: Unit) -> list[Duel]:
             message = f"`{side.id}` is {a(side.kind)}, which has no fight to compare."
             raise DiagnosticError("no-odds", message, hint=Action("show_odds"))
     if (found := unit_balance(catalog, enemy)) and found.worth.value is None:
-        raise DiagnosticError(
-            "no-odds", f"A fight against {enemy.name} needs {found.missing_figures}."
-        )
+        message = f"A fight against {enemy.name} needs {found.missing_figures}."
+        raise DiagnosticError("no-odds", message)
     assert catalog.valuer
     ours, theirs = catalog.valuer.kill_rates(unit, enemy), catalog.valuer.kill_rates(enemy, unit)
     if ours is None or theirs is None:

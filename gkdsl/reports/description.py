@@ -12,19 +12,9 @@ from gkdsl.model.numbers import Exact, decimal, json_number
 from gkdsl.model.record import Record
 from gkdsl.model.shape import ChoiceShape, ItemShape, ListShape, Shape
 from gkdsl.model.unit import Unit
+from gkdsl.reports import model
 from gkdsl.reports.explanation import title
-from gkdsl.reports.model import (
-    FactList,
-    Multiline,
-    Paragraph,
-    Report,
-    ReportColumn,
-    ReportRow,
-    ReportSection,
-    ReportTable,
-    UnitLink,
-    Wording,
-)
+from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, ReportTable
 from gkdsl.resolve.arguments import Signature
 from gkdsl.schema.bundle import is_bundled
 from gkdsl.schema.source_text import values_source
@@ -66,14 +56,6 @@ class Description(NamedTuple):
     parts: list[Unit]
 
     @property
-    def lineage(self) -> list[Record]:
-        """The record, and all that it extends or amends."""
-        line = [self.unit.record]
-        while base := line[-1].base:
-            line.append(base)
-        return line
-
-    @property
     def calibrated(self) -> dict[str, Exact]:
         """The prices that a calibration gives it, by field."""
         unit, groups = self.unit, self.catalog.rules.calibrated_prices()
@@ -89,17 +71,12 @@ class Description(NamedTuple):
             "name": unit.name,
             "source": unit.source,
             "tv": as_data(unit.cost),
-            "lineage": [_setter(record) for record in self.lineage],
+            "lineage": [_setter(record) for record in _lineage(unit.record)],
             "fields": {setting.name: setting.data() for setting in self.fields},
             "derived": self.derived,
             "calibrated": {name: json_number(price) for name, price in self.calibrated.items()},
-            "takes": None
-            if self.arguments is None
-            else [taken._asdict() for taken in self.arguments],
-            "rules": [
-                {"id": part.id, "kind": part.kind, "name": part.name, "text": rules_text(part)}
-                for part in self.parts
-            ],
+            "takes": self.arguments and [taken._asdict() for taken in self.arguments],
+            "rules": [model.identity(part) | {"text": rules_text(part)} for part in self.parts],
             "unit": record_data(unit, self.catalog),
         }
 
@@ -107,23 +84,23 @@ class Description(NamedTuple):
         sections = [self._heading(), ReportSection("Fields", [self._field_table()])]
         if self.derived:
             facts = [(name, _derived_lines(value)) for name, value in self.derived.items()]
-            sections.append(ReportSection("Derived", [FactList(facts)]))
+            sections.append(ReportSection("Derived", [model.FactList(facts)]))
         if prices := [(name, decimal(price, 4)) for name, price in self.calibrated.items()]:
             heading = "Calibrated, and in force unless the project gives a price"
-            sections.append(ReportSection(heading, [FactList(prices)]))
+            sections.append(ReportSection(heading, [model.FactList(prices)]))
         if self.arguments is not None:
             taken = [
                 (one.name, f"{one.about} (needed)" if one.required else one.about)
                 for one in self.arguments
             ]
-            block = FactList(taken) if taken else Paragraph("no arguments")
+            block = model.FactList(taken) if taken else Paragraph("no arguments")
             sections.append(ReportSection("Takes", [block]))
         if self.parts:
-            rows = [
-                ReportRow([UnitLink(self.catalog, part), Wording(part.name, "")], rules_text(part))
-                for part in self.parts
-            ]
-            table = ReportTable([ReportColumn(), ReportColumn()], rows)
+            rows = []
+            for part in self.parts:
+                link, name = model.UnitLink(self.catalog, part), model.Wording(part.name, "")
+                rows.append(ReportRow([link, name], rules_text(part)))
+            table = ReportTable([model.ReportColumn(), model.ReportColumn()], rows)
             sections.append(ReportSection("Parts and their rules", [table]))
         return Report(sections)
 
@@ -131,7 +108,7 @@ class Description(NamedTuple):
         game, record = self.catalog.game, self.unit.record
         lines = [title(self.unit, game.points)]
         lines.append(f"{game.title}, in {origin_in_words(record)}: {record.span.place}")
-        for variant, base in pairwise(self.lineage):
+        for variant, base in pairwise(_lineage(record)):
             verb = "amends" if base.id == variant.id else "extends"
             lines.append(f"{variant.id} {verb} {base.id}, in {origin_in_words(base)}.")
         return ReportSection("", [Paragraph(line) for line in lines])
@@ -142,13 +119,11 @@ class Description(NamedTuple):
                 return record.id
             return f"{record.id} ({record.layer.pack or 'library'})"
 
-        rows = [
-            ReportRow(
-                [one.name, Multiline(one.text), ", after ".join(map(label, one.by)) or "default"]
-            )
-            for one in self.fields
-        ]
-        return ReportTable([ReportColumn(one) for one in ("field", "value", "set by")], rows)
+        rows = []
+        for one in self.fields:
+            set_by = ", after ".join(map(label, one.by)) or "default"
+            rows.append(ReportRow([one.name, model.Multiline(one.text), set_by]))
+        return ReportTable([model.ReportColumn(one) for one in ("field", "value", "set by")], rows)
 
 
 def description(catalog: Catalog, unit: Unit) -> Description:
@@ -162,15 +137,18 @@ def description(catalog: Catalog, unit: Unit) -> Description:
     # A weapon's traits are the unit's rules too, but a member's weapons are the member's.
     inner = (key for part in parts if not part.cost for key in part_keys(part.record, catalog))
     parts = list(dict.fromkeys([*parts, *(catalog.unit(key, Unit) for key in inner)]))
-    return Description(
-        catalog, unit, settings, _derived(unit, settings), _takes(record, catalog), parts
-    )
+    derived, arguments = _derived(unit, settings), _takes(record, catalog)
+    return Description(catalog, unit, settings, derived, arguments, parts)
+
+
+def _lineage(record: Record | None) -> list[Record]:
+    """The record, and all that it extends or amends."""
+    return [record, *_lineage(record.base)] if record else []
 
 
 def origin_in_words(record: Record) -> str:
     """Where a record comes from, in words: the library, a pack or the project."""
-    layer = record.layer
-    return f"the pack {layer.pack}" if layer.pack else f"the {_layer(record)}"
+    return f"the pack {record.layer.pack}" if record.layer.pack else f"the {_layer(record)}"
 
 
 def rules_text(part: Unit) -> str:
@@ -183,27 +161,27 @@ def rules_text(part: Unit) -> str:
     return "; ".join(f"{name.replace('_', ' ')} {text}" for name, text in texts.items())
 
 
-def _derived_lines(value: Any) -> Multiline:
+def _derived_lines(value: Any) -> model.Multiline:
     is_a_table = isinstance(value, list) and isinstance(value[0], dict)
-    return Multiline([_one_line(line) for line in (value if is_a_table else [value])])
+    return model.Multiline([_one_line(line) for line in (value if is_a_table else [value])])
 
 
 def _one_line(value: Any) -> str:
     """Exported data as one line."""
     if isinstance(value, Mapping):
         shown = {k: v for k, v in value.items() if v is not None and v != [] and v is not False}
-        return ", ".join(
-            f"{key.replace('_', ' ')} " + (f"({text})" if " " in text and is_nested else text)
-            for key, inner in shown.items()
-            for text, is_nested in [(_one_line(inner), isinstance(inner, (list, Mapping)))]
-        )
+        return ", ".join(f"{key.replace('_', ' ')} {_nested(part)}" for key, part in shown.items())
     if isinstance(value, list):
-        return ("; " if any(isinstance(v, Mapping) for v in value) else ", ").join(
-            map(_one_line, value)
-        )
+        separator = "; " if any(isinstance(entry, Mapping) for entry in value) else ", "
+        return separator.join(map(_one_line, value))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "?" if value is None else str(value)
+
+
+def _nested(value: Any) -> str:
+    text = _one_line(value)
+    return f"({text})" if " " in text and isinstance(value, (list, Mapping)) else text
 
 
 def _text(value: Any, shape: Shape) -> list[str]:
@@ -258,23 +236,19 @@ def _known(figures: dict[str, Any]) -> dict[str, Any]:
 
 
 def _takes(record: Record, catalog: Catalog) -> list[ArgumentHelp] | None:
-    takes = catalog.signature_rule(record.kind.name)
-    if takes is None:
+    if (takes := catalog.signature_rule(record.kind.name)) is None:
         return None
-    signature, shapes = Signature.declared_by(record, takes), _argument_shapes(record, catalog)
-    return [
-        ArgumentHelp(name, name in signature.required, _about(shapes.get(name)))
-        for name in signature.in_order
-    ]
+    signature = Signature.declared_by(record, takes)
+    shapes, needed = _argument_shapes(record.kind.name, catalog), signature.required
+    return [ArgumentHelp(one, one in needed, _about(shapes.get(one))) for one in signature.in_order]
 
 
-def _argument_shapes(record: Record, catalog: Catalog) -> Mapping[str, Shape]:
+def _argument_shapes(of_kind: str, catalog: Catalog) -> Mapping[str, Shape]:
     for kind in map(catalog.kind, catalog.game.kinds):
         for shape in kind.fields.values():
-            entry = shape.entry if isinstance(shape, ListShape) else None
-            head = entry.reference if isinstance(entry, ItemShape) else None
-            if isinstance(entry, ItemShape) and head and record.kind.name in head.kinds:
-                return entry.parts
+            item = shape.entry if isinstance(shape, ListShape) else None
+            if isinstance(item, ItemShape) and item.reference and of_kind in item.reference.kinds:
+                return item.parts
     return {}
 
 

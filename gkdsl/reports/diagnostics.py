@@ -72,11 +72,11 @@ def _place_data(at: Span | str) -> dict[str, Any]:
     return {"file": at.source.name, "line": line, "column": column}
 
 
-def _unstyled(text: str, _style: str) -> str:
+def unstyled(text: str, _style: str) -> str:
     return text
 
 
-def format_problems(problems: Problems, paint: Paint = _unstyled) -> str:
+def format_problems(problems: Problems, paint: Paint = unstyled) -> str:
     parts = [_format_diagnostic(problem, paint) for problem in problems.in_order()]
     if problems.left_out:
         parts.append(f"… and {problems.left_out} more. Fix these, and run again for the rest.\n")

@@ -1,7 +1,7 @@
 """What changed between two files, folders or exports."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -124,9 +124,8 @@ def diff(sides: list[Workspace | Exports], library: bool, problems: Problems) ->
 def read_export(path: Path) -> Exports:
     source = decode(str(path), files.read(path, limits.EXPORT_BYTES))
     hint = "Name a JSON file that gkdsl has built, or source files."
-    not_an_export = DiagnosticError(
-        "bad-export", "This is not one of gkdsl's JSON exports.", str(path), hint
-    )
+    message = "This is not one of gkdsl's JSON exports."
+    not_an_export = DiagnosticError("bad-export", message, str(path), hint)
     try:
         data = json.loads(source.text, parse_constant=int)
     except json.JSONDecodeError as error:
@@ -138,9 +137,8 @@ def read_export(path: Path) -> Exports:
         raise not_an_export
     if data["format"] != FORMAT:
         message = f"This export is not of format {FORMAT}, the one that this gkdsl reads."
-        raise DiagnosticError(
-            "bad-export", message, str(path), "A later gkdsl may have written it."
-        )
+        hint = "A later gkdsl may have written it."
+        raise DiagnosticError("bad-export", message, str(path), hint)
     sections = [section for key, section in data.items() if key not in HEADER_KEYS]
     if _too_deep(data) or not all(
         isinstance(section, dict) and all(isinstance(entry, dict) for entry in section.values())
@@ -168,18 +166,14 @@ def _as_exports(sides: list[Workspace | Exports], library: bool) -> list[Exports
 
 def _under_review(sides: list[Workspace | Exports], library: bool) -> dict[str, set[str]]:
     """The ids on either side, by game. Each project is asked for all of them that it knows."""
-    wanted: dict[str, set[str]] = {}
+    wanted: dict[str, set[str]] = defaultdict(set)
     for side in sides:
         if isinstance(side, Workspace):
             for catalog in side.catalogs_or_default:
-                ids = {unit.id for unit in catalog.units_to_review(library)}
-                wanted.setdefault(catalog.game.id, set()).update(ids)
+                wanted[catalog.game.id] |= {unit.id for unit in catalog.units_to_review(library)}
         else:
             for game, data in side.items():
-                ids = {
-                    id_ for section in data.values() if isinstance(section, dict) for id_ in section
-                }
-                wanted.setdefault(game, set()).update(ids)
+                wanted[game].update(*(part for part in data.values() if isinstance(part, dict)))
     return wanted
 
 
@@ -204,12 +198,11 @@ def _differences(old: Exports, new: Exports) -> Iterator[Difference]:
             was, now = before.get(section, {}), after.get(section, {})
             for id_ in sorted({*was, *now}):
                 first, second = was.get(id_, {}), now.get(id_, {})
+                either = first or second
                 if first and second:
                     if changes := list(_changes(first, second, "", rules)):
                         yield Difference("changed", game, section, id_, first, second, changes)
-                elif _is_own(first or second) and (
-                    section != "coefficients" or _is_set(first or second)
-                ):
+                elif _is_own(either) and (section != "coefficients" or _is_set(either)):
                     status: Change = "added" if second else "removed"
                     yield Difference(status, game, section, id_, first, second, [])
 

@@ -11,7 +11,7 @@ from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import json_number, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
-from gkdsl.reports.model import Paragraph, Preformatted, Report, ReportSection
+from gkdsl.reports.model import Paragraph, Preformatted, Report, ReportSection, identity
 from gkdsl.workspace.catalog import Catalog
 
 _LEGEND = {
@@ -34,9 +34,7 @@ class Explanation(NamedTuple):
         value, basis = (cost.value, cost.basis) if cost else (price, "rules")
         printed, computed = (cost.printed, cost.computed) if cost else (None, price)
         return {
-            "id": unit.id,
-            "kind": unit.kind,
-            "name": unit.name,
+            **identity(unit),
             "source": unit.source,
             "tv": {"value": value, "basis": basis, "printed": printed, "computed": computed},
             "stated": bool(cost and cost.stated),
@@ -72,10 +70,8 @@ class Explanation(NamedTuple):
     def report(self) -> Report:
         bills = [bill(ledger) for ledger in (self.ledger, *self.unit.other_ledgers) if ledger]
         used = {line.term.remark for total in bills for _, line in (*total.below(0), (0, total))}
-        legend = [
-            Paragraph(f"{name}: {text}", "note") for name, text in _LEGEND.items() if name in used
-        ]
-        workings = [Preformatted(list(_bill_lines(total, self.points))) for total in bills]
+        legend = [Paragraph(f"{mark}: {_LEGEND[mark]}", "note") for mark in _LEGEND if mark in used]
+        workings = (Preformatted(list(_bill_lines(total, self.points))) for total in bills)
         sections = (ReportSection("", [working]) for working in workings)
         return Report([self.heading(), *sections, ReportSection("", legend)])
 
@@ -101,16 +97,14 @@ def _bill_lines(total: BillLine, points: str) -> Iterator[str]:
     for label, (_, line) in zip(labels, lines, strict=True):
         if line is total and total.lines:
             yield "─" * (width + (17 if shares else 9))
-        yield row(
-            label, line.figure, line.figure if line is total else line.points, line.term.remark
-        )
+        share = line.figure if line is total else line.points
+        yield row(label, line.figure, share, line.term.remark)
 
 
 def explanation(catalog: Catalog, unit: Unit) -> Explanation:
     if catalog.game.points is None:
-        raise DiagnosticError(
-            "no-cost", f"{catalog.game.title} has no points, so there is no cost."
-        )
+        message = f"{catalog.game.title} has no points, so there is no cost."
+        raise DiagnosticError("no-cost", message)
     if unit.cost is None and unit.price is None and not unit.other_ledgers:
         message = f"`{unit.id}` is {a(unit.kind)} with no price of its own."
         raise DiagnosticError("no-cost", message, hint="Choose a unit that has it.")

@@ -140,6 +140,11 @@ class Reportable(Protocol):
     def report(self) -> Report: ...
 
 
+def identity(unit: Unit) -> dict[str, Any]:
+    """The keys that say which unit some JSON is about."""
+    return {"id": unit.id, "kind": unit.kind, "name": unit.name}
+
+
 def columns(first: RichText, *numeric: RichText) -> list[ReportColumn]:
     """The usual columns: one of labels, and then figures."""
     return [ReportColumn(first), *(ReportColumn(heading, numeric=True) for heading in numeric)]

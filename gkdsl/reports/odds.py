@@ -10,15 +10,8 @@ from gkdsl.model.combat import Odds
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.numbers import percent
 from gkdsl.model.unit import Unit
-from gkdsl.reports.model import (
-    Paragraph,
-    Report,
-    ReportColumn,
-    ReportRow,
-    ReportSection,
-    ReportTable,
-    columns,
-)
+from gkdsl.reports import model
+from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, ReportTable
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace, find_unit
 
@@ -37,13 +30,7 @@ class AttackOdds(NamedTuple):
             "target": self.target.id,
             "settings": dict(odds.settings),
             "outcomes": list(odds.outcomes),
-            "rows": [
-                {
-                    key: str(cell) if isinstance(cell, Fraction) else cell
-                    for key, cell in row.items()
-                }
-                for row in odds.rows
-            ],
+            "rows": [{key: _exact(cell) for key, cell in row.items()} for row in odds.rows],
             "turns": [
                 {"turn": turn, "out_of_action": round(chance, 4)}
                 for turn, chance in enumerate(odds.turns, 1)
@@ -60,7 +47,8 @@ class AttackOdds(NamedTuple):
                 ReportRow([f"by turn {turn}", percent(chance)], shares=[chance])
                 for turn, chance in enumerate(odds.turns, 1)
             ]
-            sections.append(ReportSection("Out of action", [ReportTable(columns("", ""), rows)]))
+            table = ReportTable(model.columns("", ""), rows)
+            sections.append(ReportSection("Out of action", [table]))
         notes = [Paragraph(note, "note") for note in odds.footnotes()]
         return Report([*sections, ReportSection("", notes)])
 
@@ -69,7 +57,7 @@ class AttackOdds(NamedTuple):
         chances = [*odds.outcomes, *odds.chances]
         colors = dict(zip(odds.outcomes, odds_chart(odds).data["colors"], strict=False))
         headings = [
-            ReportColumn(odds.heading(name), numeric=True, color=colors.get(name, ""))
+            model.ReportColumn(odds.heading(name), numeric=True, color=colors.get(name, ""))
             for name in (*chances, *odds.means)
         ]
         rows = []
@@ -79,7 +67,11 @@ class AttackOdds(NamedTuple):
             figures += (f"{float(row[name]):.2f}" for name in odds.means)
             shares = [float(row[name]) for name in odds.outcomes]
             rows.append(ReportRow([label, *figures], group=tuple(group), shares=shares))
-        return ReportTable([ReportColumn(), *headings], rows)
+        return ReportTable([model.ReportColumn(), *headings], rows)
+
+
+def _exact(cell: object) -> object:
+    return str(cell) if isinstance(cell, Fraction) else cell
 
 
 def combat_of(game: Game) -> Combat:

@@ -50,7 +50,8 @@ def _item(data: dict[str, Any], shape: ItemShape, catalog: Catalog) -> str:
             continue
         words = ", ".join(in_words(value, shape.parts.get(name, ANY_SHAPE), catalog))
         label = labelled(name).lower()
-        arguments.append(
-            label if value is True else words if name == shape.rest else f"{label} {words}"
-        )
+        if value is True:
+            arguments.append(label)
+        else:
+            arguments.append(words if name == shape.rest else f"{label} {words}")
     return f"{count}{head} ({', '.join(arguments)})" if arguments else count + head

@@ -4,22 +4,16 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from gkdsl import games
-from gkdsl.model.diagnostic import (
-    AlreadyReported,
-    Diagnostic,
-    DiagnosticError,
-    DiagnosticList,
-    Reporter,
-)
+from gkdsl.model import diagnostic
+from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
 from gkdsl.model.hints import did_you_mean
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
-from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, labelled, quoted
 from gkdsl.reports.balance import UnitBalance, force_balance
-from gkdsl.reports.model import Paragraph, Report, ReportSection, UnitLink, Wording
+from gkdsl.reports.model import Paragraph, Report, ReportSection, UnitLink, Wording, identity
 from gkdsl.resolve.declarations import Declared, clashes, library_declarations
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import SymbolTable
@@ -41,6 +35,7 @@ _TITLES: dict[Topic, str] = {
     "morale": "Morale discounts",
     "bargain": "Bargains",
 }
+_FAILURES = ("limit", "unpriced")
 
 
 class _SubmittedList(NamedTuple):
@@ -57,9 +52,8 @@ def _organisers_files(
         return []
     entered = {real_path(file.path) for file in entrant.own_sources if not file.layer.is_bundled}
     shared = [file for file in organiser.own_sources if real_path(file.path) in entered]
-    if shared and {*map(real_path, entrant.project.paths)} != {
-        *map(real_path, organiser.project.paths)
-    }:
+    entrants, organisers = ({*map(real_path, one.project.paths)} for one in (entrant, organiser))
+    if shared and entrants != organisers:
         message = "This file is in both the entrant's project and the organiser's."
         hint = "Keep entries outside the organiser's folder, and name only the entry's own folder."
         raise DiagnosticError("nested-project", message, str(shared[0].path), hint)
@@ -125,9 +119,7 @@ class RefereeFinding(NamedTuple):
     on_a_form: str = ""  # in place of a message that quotes source text
 
     def data(self) -> dict[str, Any]:
-        unit = self.unit
-        names = {"id": unit.id, "kind": unit.kind, "name": unit.name}
-        return {"topic": self.topic, **names, "message": self.message}
+        return {"topic": self.topic, **identity(self.unit), "message": self.message}
 
 
 class Ruling(NamedTuple):
@@ -138,12 +130,9 @@ class Ruling(NamedTuple):
     least: int  # its cost, or else that of the lines that have one
     findings: Sequence[RefereeFinding]
 
-    def with_topic(self, topic: Topic) -> list[RefereeFinding]:
-        return [finding for finding in self.findings if finding.topic == topic]
-
     @property
     def passes(self) -> bool:
-        return not (self.with_topic("limit") or self.with_topic("unpriced"))
+        return not any(finding.topic in _FAILURES for finding in self.findings)
 
     @property
     def verdict(self) -> str:
@@ -177,13 +166,13 @@ class Ruling(NamedTuple):
         sections = [
             ReportSection(title, [self._paragraph(one) for one in findings], topic)
             for topic, title in _TITLES.items()
-            if (findings := self.with_topic(topic))
+            if (findings := [one for one in self.findings if one.topic == topic])
         ]
         return Report(sections, ReportSection("", [Paragraph(self.verdict, "strong")]))
 
     def _paragraph(self, finding: RefereeFinding) -> Paragraph:
         topic, unit, message, on_a_form = finding
-        if topic in ("limit", "unpriced"):
+        if topic in _FAILURES:
             return Paragraph(message)
         link = UnitLink(self.catalog, unit, f"{unit.kind} {unit.id}")
         return Paragraph((link, ": ", Wording(message, on_a_form) if on_a_form else message))
@@ -197,7 +186,6 @@ def referee(
     _check_sources(entrant, organiser, problems)
     entry, force = _find(wanted, entrant, organiser, files)
     catalog, game = entry.catalog, entry.catalog.game
-    points = game.points or ""
     used = catalog.with_references([force])
     budget, least = game.armies.spending(force)
     failures = list(_failures(entry, force, used, problems))
@@ -205,17 +193,15 @@ def referee(
     problems.extend(found for _, found in failures)
     for unit in used:
         findings += _changes(entry, unit)
-    findings += (
-        RefereeFinding("morale", *found) for found in game.armies.morale_discounts(force, catalog)
-    )
+    discounts = game.armies.morale_discounts(force, catalog)
+    findings += (RefereeFinding("morale", *discount) for discount in discounts)
     balance = force_balance(catalog, force)
-    findings += (_bargain(one, points) for one in balance.with_verdict("bargain"))
+    findings += (_bargain(one, game.points or "") for one in balance.with_verdict("bargain"))
     if balance.total and balance.total.verdict == "bargain":
         findings.append(RefereeFinding("bargain", force, balance.total.summary))
     rules = "the bundled library and the default rules"
     if organiser:
-        project = organiser.project
-        rules = f"the rules of {project.settings.name or project.paths[0]}"
+        rules = f"the rules of {organiser.project.settings.name or organiser.project.paths[0]}"
     return Ruling(catalog, force, rules, budget, least, findings)
 
 
@@ -233,7 +219,7 @@ def _check_sources(entrant: Workspace, organiser: Workspace | None, problems: Re
 def _stop_on_errors(found: Sequence[Diagnostic], problems: Reporter) -> None:
     if errors := [one for one in found if one.severity == "error"]:
         problems.extend(errors)
-        raise AlreadyReported
+        raise diagnostic.AlreadyReported
 
 
 def _find(
@@ -249,9 +235,8 @@ def _find(
                     return entry, entry.catalog.unit((kind, id_), Unit)
             known += entry.catalog.names.ids(game.army_kinds)
     hint = did_you_mean(id_, known, "Give the force's id, and then the entrant's file or folder.")
-    raise DiagnosticError(
-        "unknown-id", f"There is no force with points called {quoted(wanted)}.", hint=hint
-    )
+    message = f"There is no force with points called {quoted(wanted)}."
+    raise DiagnosticError("unknown-id", message, hint=hint)
 
 
 def _failures(
@@ -263,9 +248,8 @@ def _failures(
     for unit in used:
         key = unit.record.key
         if key in entry.own or key in entry.amended:
-            found.extend(
-                one for one in clashes(catalog.names.named(unit.id)) if one.severity == "error"
-            )
+            same_ids = clashes(catalog.names.named(unit.id))
+            found.extend(one for one in same_ids if one.severity == "error")
         elif unit is not force:
             # What the organiser's own record does is not the entrant's fault.
             with catalog.problems.collecting(allowed):
@@ -279,7 +263,7 @@ def _failures(
                 yield "limit", one._replace(severity="error")
             else:
                 problems.add(one)
-    at: Span = force.record.span
+    at = force.record.span
     if catalog.game.armies.spending(force)[0] is None:
         message = f"{force.name} has no budget, so its cost and its limits cannot be checked."
         yield "limit", Diagnostic("no-budget", message, at, "Give it the event's `budget`.")
@@ -325,6 +309,5 @@ def _changes(entry: _SubmittedList, unit: Unit) -> Iterator[RefereeFinding]:
 def _bargain(line: UnitBalance, points: str) -> RefereeFinding:
     times = f", {line.ratio:.1f}× that" if line.ratio else ""
     fair = f"a fair price for its kind is {line.fair_price or 0:.0f}{times}"
-    return RefereeFinding(
-        "bargain", line.unit, f"`{line.label}` costs {line.shown_price} {points} each, and {fair}."
-    )
+    message = f"`{line.label}` costs {line.shown_price} {points} each, and {fair}."
+    return RefereeFinding("bargain", line.unit, message)

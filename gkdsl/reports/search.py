@@ -64,12 +64,9 @@ def filter_records(records: Sequence[ListedRecord], filters: SearchFilters) -> l
     found = list(records)
     if filters.query:
         found = list(search(filters.query, {r: search_terms(r.catalog, r.unit) for r in records}))
-    for part in filters.carries:
-        carriers = _carriers(part, records)
-        found = [r for r in found if r.unit in carriers]
-    for way in filters.moves:
-        movers = _movers(way, records)
-        found = [r for r in found if r.unit in movers]
+    allowed = [_carriers(part, records) for part in filters.carries]
+    allowed += (_movers(way, records) for way in filters.moves)
+    found = [r for r in found if all(r.unit in units for units in allowed)]
     if filters.tv:
         found = [r for r in found if _is_within(r.unit.in_points, *filters.tv)]
     if filters.year is not None:

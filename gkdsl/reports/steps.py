@@ -11,16 +11,9 @@ from gkdsl.model.numbers import json_number, signed
 from gkdsl.model.shape import FiguresShape, ItemShape, ListShape, QuantityShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
+from gkdsl.reports import model
 from gkdsl.reports.explanation import Explanation, explanation
-from gkdsl.reports.model import (
-    Bullets,
-    Report,
-    ReportBlock,
-    ReportRow,
-    ReportSection,
-    ReportTable,
-    columns,
-)
+from gkdsl.reports.model import Report, ReportRow, ReportSection, ReportTable
 from gkdsl.schema.source_text import value_source, values_source
 from gkdsl.workspace.catalog import Catalog
 
@@ -66,7 +59,7 @@ class Steps(NamedTuple):
         return Report([self.explanation.heading(), self.section() or nothing])
 
     def section(self) -> ReportSection | None:
-        """The steps owner cost can be computed, if there are any."""
+        """The steps whose cost can be computed, if there are any."""
         known = [step for step in self.steps if step.cost.computed is not None]
         if not known:
             return None
@@ -76,10 +69,10 @@ class Steps(NamedTuple):
                 no_difference.append(step.label)
             else:
                 rows.append(self._row(step))
-        blocks: list[ReportBlock] = [ReportTable(columns("", "", ""), rows)]
+        blocks: list[model.ReportBlock] = [ReportTable(model.columns("", "", ""), rows)]
         if no_difference:
-            title = "These make no difference"
-            blocks.append(ReportSection(title, [Bullets(no_difference)], "free", collapsed=True))
+            title, labels = "These make no difference", model.Bullets(no_difference)
+            blocks.append(ReportSection(title, [labels], "free", collapsed=True))
         points = self.explanation.points
         if self.now.basis == "printed" and self.now.printed is not None:
             stands = f"The {self.now.printed_word} {points} stands."
@@ -106,8 +99,7 @@ def steps(catalog: Catalog, unit: Unit) -> Steps:
     if changes is None or unit.cost is None:
         message = f"`{unit.id}` is {a(unit.kind)}, so there are no small changes to try."
         raise DiagnosticError("no-cost", message, hint="Choose a single unit.")
-    tried = list(_priced(catalog, unit, changes))
-    return Steps(explained, unit.cost, tried, _worth(catalog, unit))
+    return Steps(explained, unit.cost, list(_priced(catalog, unit, changes)), _worth(catalog, unit))
 
 
 def _worth(catalog: Catalog, unit: Unit) -> float | None:
@@ -127,9 +119,7 @@ def _priced(catalog: Catalog, unit: Unit, changes: list[DesignChange]) -> Iterat
         trial, found = catalog.with_record(record), DiagnosticList()
         with trial.problems.collecting(found):
             changed = trial.unit(unit.record.key, Unit)
-        if (cost := changed.cost) and all(
-            diagnostic.severity != "error" for diagnostic in found.all
-        ):
+        if (cost := changed.cost) and all(one.severity != "error" for one in found.all):
             line = f"{change.field}: {', '.join(values_source(value, shape))}"
             label = change.label or _label(change, unit)
             yield PricedChange(change, cost, label, line, _worth(catalog, changed))
