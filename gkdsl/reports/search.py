@@ -76,10 +76,8 @@ def filter_records(records: Sequence[ListedRecord], filters: SearchFilters) -> l
 
 def names_a_record(query: str, records: Sequence[ListedRecord]) -> bool:
     """Whether a query matches some record's id, name or pack, and not only what it carries."""
-    names = {
-        unit: SearchTerms([unit.id, unit.name], [unit.pack.name] if unit.pack else [])
-        for _, unit in records
-    }
+    packs = {unit: unit.pack.name if unit.pack else "" for _, unit in records}
+    names = {unit: SearchTerms([unit.id, unit.name, pack], []) for unit, pack in packs.items()}
     return any(query == unit.kind for unit in names) or bool(search(query, names))
 
 

@@ -31,7 +31,7 @@ class SearchTerms(NamedTuple):
     """What one record is found by."""
 
     names: list[str]  # a match in these ranks first
-    terms: list[str]  # everything else that it is, has and does
+    terms: list[str]  # its kind first, and then everything else that it is, has and does
     text: str = ""  # the fronts of its cards, or else its summary
 
 
@@ -74,7 +74,7 @@ def _own_terms(_scope: Scope, catalog: Catalog, key: Key) -> SearchTerms:
 
 def _other_terms(catalog: Catalog, unit: Unit, cards: Sequence[Card]) -> Iterator[str]:
     game, kind = catalog.game, unit.record.kind
-    yield from (layer_name(unit), game.title, game.id, kind.name, kind.plural, unit.extends or "")
+    yield from (kind.name, kind.plural, layer_name(unit), game.title, game.id, unit.extends or "")
     yield from (str(unit.first_year or ""), unit.pack.name if unit.pack else "")
     for id_ in unit.nations:
         nation = catalog.record(("nation", id_))
@@ -111,8 +111,13 @@ def search(query: str, records: Mapping[T, SearchTerms]) -> dict[T, int]:
     """The records that match, each with the number of the query's phrases that its names have."""
     terms = {record: _lines([*found.names, *found.terms]) for record, found in records.items()}
     all_terms = "\n".join(terms.values())
+    kinds = {record: _words("".join(found.terms[:1])) for record, found in records.items()}
     scores = dict.fromkeys(records, 0)
     for phrase in _phrases(query, all_terms):
+        # A kind's exact name means that kind, and not every record that mentions the word.
+        if not phrase.is_quoted and (kind := _words(phrase.text)) in kinds.values():
+            scores = {r: n for r, n in scores.items() if (kinds[r] == kind) != phrase.is_excluded}
+            continue
         pattern = _pattern(phrase)
         # Every card prints "Heavy", so a card's other words count only where no term matches.
         if pattern.search(all_terms):

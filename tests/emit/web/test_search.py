@@ -22,7 +22,7 @@ SOURCE = (
 )
 QUERIES = [
     *("walker", "walkers", "walker germany", "legs", "tracked -germany", "foot", "towed gun"),
-    *("mg", "heavy mg", "heavy mgs", "heavy_mg usa", '"heavy mg"', '-"heavy mg" squad', "heavy"),
+    *("mg", "heavy mg", "heavy mgs", "heavy_mg usa", '"heavy mg"', '-"heavy mg" squads', "heavy"),
     *("t34", "pzkpfw", "mk ii", '"mk ii"', "“mk ii”", "sherman -usa", "88mm", "7.5cm", "1942"),
     *("gear_krieg:vehicle:zz_a", "zz_", "this project", "trait", "krieg ist mist", "soviet"),
     *("armour", "armoured", "reinforced armou", "maneuver", "manoeuvre", "damage", "leaks"),
@@ -81,6 +81,15 @@ def test_list_and_the_catalogue_agree(workspace, tmp_path):
 )
 def test_what_a_query_finds(workspace, query, ids):
     assert listed(workspace, query) == [f"gear_krieg:vehicle:{id_}" for id_ in ids]
+
+
+def test_the_name_of_a_kind_finds_just_that_kind(workspace):
+    everything = listed(workspace, "")
+    for kind in {id_.split(":")[1] for id_ in everything}:
+        assert listed(workspace, kind) == [id_ for id_ in everything if f":{kind}:" in id_]
+    weapons = set(listed(workspace, "weapon"))
+    assert set(listed(workspace, "-weapon")) == set(everything) - weapons
+    assert set(listed(workspace, '"weapon"')) > weapons
 
 
 @pytest.mark.slow
