@@ -231,6 +231,8 @@ def texts(part: object) -> Iterator[str]:
             yield part.label
         case Grid():
             yield from texts((part.headings, part.rows, part.title, part.notes))
+        case dict():
+            yield from texts([*part.values()])
         case tuple() | list():
             for inner in part:
                 yield from texts(inner)

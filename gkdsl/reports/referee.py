@@ -71,7 +71,7 @@ def _submitted_list(
 ) -> _SubmittedList:
     """The entrant's records over the organiser's `files`, or else over the library alone."""
     game, memo = games.load(game_id), Memo()
-    names = SymbolTable(game_id, list(game.kinds), memo, is_whole=True)
+    names = SymbolTable(game_id, list(game.kinds), memo, is_complete=True)
     added = [one for file in files for one in file.declared.get(game_id, ())]
     official: dict[Key, list[Declared]] = {}
     for one in (*library_declarations(game_id), *added):

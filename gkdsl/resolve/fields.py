@@ -15,8 +15,7 @@ from gkdsl.model.wording import a, american, choices, listed, quoted
 from gkdsl.resolve.list_edits import VERBS, ListEditor
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import SymbolTable
-from gkdsl.resolve.scalars import is_none
-from gkdsl.resolve.values import ValueReader, unknown_entry
+from gkdsl.resolve.values import ValueReader, is_none, unknown_entry
 from gkdsl.schema import validation
 from gkdsl.schema.source_text import placeholder
 from gkdsl.syntax import quick_fixes

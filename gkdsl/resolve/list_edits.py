@@ -13,8 +13,7 @@ from gkdsl.model.shape import ItemShape, Key, ListShape
 from gkdsl.model.span import Span
 from gkdsl.model.wording import choices, quoted
 from gkdsl.resolve.arguments import WITHIN
-from gkdsl.resolve.scalars import is_none
-from gkdsl.resolve.values import ValueReader
+from gkdsl.resolve.values import ValueReader, is_none
 from gkdsl.schema import validation
 from gkdsl.schema.source_text import values_source
 

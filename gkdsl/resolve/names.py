@@ -18,9 +18,9 @@ from gkdsl.resolve.memo import Memo
 class SymbolTable:
     """The symbol table of one game."""
 
-    def __init__(self, game: str, kinds: Sequence[str], memo: Memo, is_whole: bool) -> None:
-        """`is_whole` is false if a pack is missing, and then any id may be that pack's."""
-        self.kinds, self._memo, self.is_complete = tuple(kinds), memo, is_whole
+    def __init__(self, game: str, kinds: Sequence[str], memo: Memo, is_complete: bool) -> None:
+        """`is_complete` is false if a pack is missing, and then any id may be that pack's."""
+        self.kinds, self._memo, self.is_complete = tuple(kinds), memo, is_complete
         self._extending: dict[Hashable, set[Declared]] = {}
         # In order, so that the first of a kind is the one that counts.
         self._by_id: dict[str, list[Declared]] = {}

@@ -77,10 +77,6 @@ _SHOW_SOURCE = {"/source", "/file"}
 class Studio(Session):
     """A session that answers requests. It belongs to one thread, as its workspace does."""
 
-    @property
-    def session(self) -> Session:
-        return self
-
     def respond(self, request: Request) -> Response:
         handle = self._post if request.method == "POST" else self._get
         return handle(request).with_metadata(version=self.version)

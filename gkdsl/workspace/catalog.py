@@ -136,7 +136,7 @@ def _valuer(catalog: Catalog) -> "Valuer | None":
     game, memo = catalog.game, Memo()
     if not game.combat:
         return None
-    names = SymbolTable(game.id, list(game.kinds), memo, is_whole=True)
+    names = SymbolTable(game.id, list(game.kinds), memo, is_complete=True)
     return game.combat.valuer(catalog, Catalog(game, names, catalog.rules, memo))
 
 

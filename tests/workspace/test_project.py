@@ -50,7 +50,7 @@ def test_a_project_is_the_same_from_each_of_its_folders(desk, monkeypatch, names
         assert set(desk.built_json()["vehicles"]) == ids
         assert f"{len(ids)} file" in desk.ok("fmt", "--check").out
         with closing(Studio(default_project())) as studio:
-            assert {file.path.stem for file in studio.session.workspace.own_sources} == ids
+            assert {file.path.stem for file in studio.workspace.own_sources} == ids
 
 
 def test_a_project_with_no_examples_is_not_the_library(desk):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gkdsl.emit.data import export_schema, exported_types, json_data, typescript
+from gkdsl.emit.data import export_schema, exported_types, json_data
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.emit.print.png import CardSide, draw_sides
@@ -53,10 +53,10 @@ def emit(job: Job) -> dict[str, bytes]:
         return json_data.record_data(unit, job.catalog) | paths | {_CARDS: images}
 
     documents = {
-        "README.md": template("kit.md").render(job=job, root=typescript.ROOT).encode(),
+        "README.md": template("kit.md").render(job=job, root=export_schema.ROOT).encode(),
         f"{game}.json": json_data.encode(job, record, pieces=json_data.as_data(pieces)),
         f"{game}.schema.json": (json.dumps(schema, ensure_ascii=False, indent=2) + "\n").encode(),
-        f"{game}.d.ts": typescript.declarations(schema).encode(),
+        f"{game}.d.ts": export_schema.declarations(schema).encode(),
     }
     return {f"kit/{game}/{name}": content for name, content in (documents | files).items()}
 

@@ -3,7 +3,7 @@
  *
  * @typedef {object} SearchTerms
  * @property {string[]} names a match in these ranks first
- * @property {string[]} terms everything else that a record is, has and does
+ * @property {string[]} terms its kind first, and then everything else that it is, has and does
  * @property {string} text the fronts of its cards, or else its summary
  */
 
@@ -46,6 +46,7 @@ export class Search {
     }
     this.#rows = entries.map((entry) => ({
       entry,
+      kind: wordsOf(entry.terms[0] ?? "").join(" "),
       names: linesOf(entry.names),
       terms: linesOf([...entry.names, ...entry.terms]),
       text: linesOf([entry.text]),
@@ -58,16 +59,22 @@ export class Search {
    */
   find(query) {
     const tests = this.#phrases(query).map(({ text, isQuoted, isExcluded }) => {
+      // A kind's exact name means that kind, and not every record that mentions the word.
+      const kind = wordsOf(text).join(" ");
+      if (!isQuoted && this.#rows.some((row) => row.kind === kind)) {
+        return /** @type {const} */ ({ pattern: RegExp(`^${kind}$`), field: "kind", isExcluded });
+      }
       const pattern = patternOf(text, isQuoted);
       // Every card prints "Heavy", so a card's other words count only where no term matches.
       const field = this.#matchesATerm(pattern) ? "terms" : "text";
       return /** @type {const} */ ({ pattern, field, isExcluded });
     });
+    const ranking = tests.filter(({ field }) => field !== "kind");
     const found = this.#rows.filter((row) =>
       tests.every(({ pattern, field, isExcluded }) => pattern.test(row[field]) !== isExcluded),
     );
     return new Map(
-      found.map((row) => [row.entry, tests.filter((one) => one.pattern.test(row.names)).length]),
+      found.map((row) => [row.entry, ranking.filter((one) => one.pattern.test(row.names)).length]),
     );
   }
 

@@ -20,7 +20,7 @@ MOST_SECTIONS = 2 * len(RANKS) - 2
 
 @dataclass(frozen=True, slots=True)
 class PlayingCard:
-    """`deck` is 1 unless a side has more units than one pack has cards."""
+    """A unit's playing card. `deck` is 1 unless a side has more units than one pack has cards."""
 
     rank: str
     suit: Suit

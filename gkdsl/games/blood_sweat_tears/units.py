@@ -30,7 +30,7 @@ class Weapon(Unit):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Base(National):
-    """`close_combat` is the fire markers that it places there."""
+    """A base of men. `close_combat` is the fire markers that it places there."""
 
     weapon: str | None
     leader: bool

@@ -54,7 +54,7 @@ class Band:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Stand(National):
-    """`assumed` names the fields that are ours, since the rules do not give them."""
+    """A stand. `assumed` names the fields that are ours, since the rules do not give them."""
 
     troop_type: str | None
     armor_class: str | None

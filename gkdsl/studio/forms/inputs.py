@@ -8,8 +8,7 @@ from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.shape import FiguresShape, QuantityShape, Shape, TextShape
 from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import labelled, quoted
-from gkdsl.resolve.scalars import is_none
-from gkdsl.resolve.values import ValueReader
+from gkdsl.resolve.values import ValueReader, is_none
 from gkdsl.schema.validation import example, expected
 from gkdsl.syntax import writer
 from gkdsl.syntax.edits import parse_value, wrapped_text

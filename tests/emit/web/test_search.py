@@ -26,6 +26,7 @@ QUERIES = [
     *("t34", "pzkpfw", "mk ii", '"mk ii"', "“mk ii”", "sherman -usa", "88mm", "7.5cm", "1942"),
     *("gear_krieg:vehicle:zz_a", "zz_", "this project", "trait", "krieg ist mist", "soviet"),
     *("armour", "armoured", "reinforced armou", "maneuver", "manoeuvre", "damage", "leaks"),
+    *("weapon", "-weapon", '"weapon"', "mine_option", "Gun", '-"heavy mg" squad', "force usa"),
     *("WALKURE", "walküre strasse", "戦車", "チハ", "звезда", '( * "', "-", "a\\b [", "zzzz"),
 ]
 MATCHER = """

@@ -78,7 +78,7 @@ def _exported(entry: BattleEntry) -> LogEntry:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Campaign(Unit):
-    """`year` and `theater` are the present ones. `standings` has the leader first."""
+    """A campaign. `year` and `theater` are the present ones. `standings` has the leader first."""
 
     tv: int | None
     year: int | None

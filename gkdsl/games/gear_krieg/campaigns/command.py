@@ -21,8 +21,9 @@ from gkdsl.syntax.writer import text
 
 @dataclass(eq=False, slots=True)
 class Command:
-    """`id` is its force's. `tv` is at its units' present Quality, and `remaining_tv` as they came.
+    """A player's Command.
 
+    `id` is its force's. `tv` is at its units' present Quality, and `remaining_tv` as they came.
     `score` and `place` are as they would be if the campaign ended now.
     """
 

@@ -98,9 +98,10 @@ class AvailabilityFigures:
 
 @dataclass(frozen=True, slots=True)
 class DueRoll:
-    """`field` is where the battle takes it. `needs` is the least total that succeeds.
+    """A roll that is due.
 
-    With `lacks`, it cannot be rolled until that is given.
+    `field` is where the battle takes it. `needs` is the least total that succeeds. With `lacks`, it
+    cannot be rolled until that is given.
     """
 
     field: str

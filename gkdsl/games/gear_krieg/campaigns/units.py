@@ -23,7 +23,7 @@ from gkdsl.model.record import Parts
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """One that is not yet repaired. A `system` with no `penalty` is destroyed."""
+    """A hit that is not yet repaired. A `system` with no `penalty` is destroyed."""
 
     damage: Literal["light", "heavy"]
     mp: int = 0
@@ -35,7 +35,7 @@ class Hit:
 
 @dataclass(slots=True)
 class Man:
-    """A vehicle's crewman has no `stamina`, and takes no wounds."""
+    """One man. A vehicle's crewman has no `stamina`, and takes no wounds."""
 
     stamina: int | None
     wounds: int = 0

@@ -23,7 +23,10 @@ SUPPORT = ("battery", "aircraft", "minefield", "obstacle")
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Battery(Costed):
-    """`tv` is for one high-explosive mission, and `reload` is in tactical turns."""
+    """An off-table battery.
+
+    `tv` is for one high-explosive mission, and `reload` is in tactical turns.
+    """
 
     range: Range | None
     accuracy: int | None
@@ -45,7 +48,7 @@ class Aircraft(Costed):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Minefield(Costed):
-    """`tv` is for one square tactical MU."""
+    """A minefield. `tv` is for one square tactical MU."""
 
     damage: int | None
     vs_vehicles: int | None

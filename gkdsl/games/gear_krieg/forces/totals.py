@@ -16,7 +16,10 @@ from gkdsl.games.nesting import Counts
 
 @dataclass(frozen=True, slots=True)
 class Totals:
-    """`men` are those on foot, and `crew` those in vehicles. `weapons` counts by id."""
+    """A force's totals.
+
+    `men` are those on foot, and `crew` those in vehicles. `weapons` counts by id.
+    """
 
     men: int | None
     crew: int | None

@@ -31,7 +31,10 @@ class Ability(Unit):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Hero(Costed):
-    """`tv` is his cost on foot. In a vehicle, his `multiplier` is averaged with the crew's."""
+    """A hero.
+
+    `tv` is his cost on foot. In a vehicle, his `multiplier` is averaged with the crew's.
+    """
 
     quality: Quality | None
     skill: int | None

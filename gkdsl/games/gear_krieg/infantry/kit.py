@@ -19,7 +19,7 @@ from gkdsl.model.span import Span
 
 @dataclass(frozen=True, slots=True)
 class Carried:
-    """`kind` says whether `id` is a weapon's or equipment's."""
+    """Something that men carry. `kind` says whether `id` is a weapon's or equipment's."""
 
     id: str | None
     kind: str | None

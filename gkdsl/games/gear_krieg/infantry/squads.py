@@ -52,7 +52,10 @@ class SquadWeapon:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Squad(Costed):
-    """`encumbrance` is what every man has. `assumed` names the figures that are ours."""
+    """An infantry squad.
+
+    `encumbrance` is what every man has. `assumed` names the figures that are ours.
+    """
 
     quality: Quality | None
     skill: int | None

@@ -32,7 +32,10 @@ def priced_as(quality: Quality, sniper: bool, scope: Scope) -> Term | None:
 
 
 class MoraleChange(NamedTuple):
-    """`change` is to the threshold, and None is a `?`. `level` is the Quality that gave it."""
+    """A unit's morale.
+
+    `change` is to the threshold, and None is a `?`. `level` is the Quality that gave it.
+    """
 
     change: int | None
     level: Quality | None = None

@@ -46,7 +46,7 @@ class Range:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Weapon(Gear):
-    """`tv` is its price for infantry, and `weight` is in kg."""
+    """A weapon. `tv` is its price for infantry, and `weight` is in kg."""
 
     range: Range | None
     accuracy: int | None

@@ -29,9 +29,10 @@ _EXPORTED_AS = {
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    """`intelligence` is what its rerolls and secrets cost. `scouting` is what it has won there.
+    """One side of a scenario.
 
-    With no priorities, nothing comes off its `budget` for Troops, and it has no allowance.
+    `intelligence` is what its rerolls and secrets cost. `scouting` is what it has won there. With
+    no priorities, nothing comes off its `budget` for Troops, and it has no allowance.
     """
 
     force: str | None
@@ -63,7 +64,7 @@ class Side:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Scenario(Unit):
-    """`tv` is the Threat Value a side. Its words are as the rules tables have them."""
+    """A scenario. `tv` is the Threat Value a side. Its words are as the rules tables have them."""
 
     tv: int | None
     year: int | None

@@ -31,7 +31,10 @@ class Scores:
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Vehicle(Costed):
-    """`mass` is in tonnes and `deployment` in km. `assumed` names the figures that are ours."""
+    """A vehicle or a walker.
+
+    `mass` is in tonnes and `deployment` in km. `assumed` names the figures that are ours.
+    """
 
     role: str | None
     size: int | None

@@ -125,3 +125,8 @@ def test_a_chart(desk, name, start):
 
 def test_another_games_flag_is_wrong_usage(desk):
     assert desk.run("odds", "tiger_e", "t26", "--cover").status == 2
+
+
+def test_a_chart_warns_of_a_letter_that_no_font_has(desk):
+    desk.write("cards/a.gk", tank(name="\U000f0001"))
+    assert "[missing-glyph]" in desk.ok("odds", "tank", "tank", "--plot", "a.svg").err
