@@ -24,6 +24,11 @@ def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests too")
 
 
+def pytest_ignore_collect(collection_path, config):
+    """Without its driver it would be listed as skipped, before any mark could leave it out."""
+    return (collection_path.name == "test_firefox.py" and not config.getoption("--all")) or None
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     for item in items:
