@@ -5,8 +5,8 @@ import argparse
 from gkdsl.cli.arguments import CommandParser, checked_project
 from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
+from gkdsl.reports.design_changes import steps
 from gkdsl.reports.explanation import explanation
-from gkdsl.reports.steps import steps
 from gkdsl.workspace.workspace import find_unit
 
 

@@ -90,7 +90,7 @@ class GearKrieg(Game):
 
     @cached_property
     def design(self) -> DesignHelp:
-        from gkdsl.games.gear_krieg.design import GearKriegDesign
+        from gkdsl.games.gear_krieg.design_help import GearKriegDesign
 
         return GearKriegDesign()
 

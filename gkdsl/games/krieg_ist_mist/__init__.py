@@ -30,7 +30,7 @@ class KriegIstMist(Game):
 
     @cached_property
     def design(self) -> DesignHelp:
-        from gkdsl.games.krieg_ist_mist.design import KriegIstMistDesign
+        from gkdsl.games.krieg_ist_mist.design_help import KriegIstMistDesign
 
         return KriegIstMistDesign()
 

@@ -13,8 +13,8 @@ from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_organiser_workspace
 from gkdsl.reports.balance import unit_balance
 from gkdsl.reports.description import origin_in_words
+from gkdsl.reports.design_changes import PricedChange, steps
 from gkdsl.reports.referee import referee
-from gkdsl.reports.steps import PricedChange, steps
 from gkdsl.schema.source_text import value_source
 from gkdsl.studio.card_images import drawable_cards
 from gkdsl.studio.forms.form import control_of, entry_shape

@@ -108,7 +108,7 @@ class _CounterTally:
             yield from self._extra_actions(isinstance(unit, Hero) and "two_fisted" in abilities)
         yield from self._mounted(mounted_weapons(unit))
         if _can_be_pinned(unit) and "unpinnable" not in abilities:
-            text = _modifier_to("attack", self._tables.figure("pinned"))
+            text = _modifier_to("attack", self._tables.coefficient("pinned"))
             yield _CounterType("pinned", "Pinned", text, _HARM, "down"), 2  # as a wound gives
         if line.transport:
             carrier = line.parts[-1]

@@ -2,5 +2,5 @@
 
 A new rule goes where both of those meet it: `shots` for what can be fired, `attack_roll` for an
 attack's modifiers, `target` for a defense's, `volleys` for spending actions, and `damage` for what
-a hit does. `odds`, `turns`, `kill_rates` and `worth` only add up chances.
+a hit does. docs/contributing.md has the steps.
 """

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import shots
 from gkdsl.games.gear_krieg.combat.bursts import burst_rounds
-from gkdsl.games.gear_krieg.combat.dice import Attack, Roll, Shell
+from gkdsl.games.gear_krieg.combat.dice import AttackDice, Roll, Shell
 from gkdsl.games.gear_krieg.combat.shots import ARTILLERY, RangeBand, Shot
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
@@ -19,7 +19,7 @@ from gkdsl.model.diagnostic import DiagnosticError
 class AttackRoll(NamedTuple):
     """One roll against a target. It holds only figures, so that equal weapons share their sums."""
 
-    attack: Attack
+    attack: AttackDice
     multiplier: int
     rof: int = 0
     hits_everyone: bool = False
@@ -71,7 +71,7 @@ class Attacker(NamedTuple):
         if shot.ammo is None or self.situation.range is None:
             return True
         if self.situation.saturation and rof:
-            return shot.ammo >= self.tables.figure(f"least_{_ammunition_type(shot)}")
+            return shot.ammo >= self.tables.coefficient(f"least_{_ammunition_type(shot)}")
         return shot.ammo >= self.rounds(shot, rof)
 
     def rounds(self, shot: Shot, rof: int) -> int:
@@ -79,7 +79,7 @@ class Attacker(NamedTuple):
         if not rof or shot.weapon is None:
             return 1
         if self.situation.saturation:
-            return rof * self.tables.figure(f"saturation_{_ammunition_type(shot)}")
+            return rof * self.tables.coefficient(f"saturation_{_ammunition_type(shot)}")
         per_point = self.tables.scaled("rounds_per_rof_point", self.situation.scale)
         return burst_rounds(rof, has_trait(shot.traits, "rockets"), per_point)
 
@@ -89,7 +89,7 @@ class Attacker(NamedTuple):
         is_battery = isinstance(unit, Battery)
         is_blast = has_trait(traits, "ae") and (is_battery or has_trait(traits, "ai"))
         roll = AttackRoll(
-            Attack(self.combatant.roll(0)),
+            AttackDice(self.combatant.roll(0)),
             multiplier,
             hits_everyone=self.on_infantry and is_blast,
             systems_rolls=1 + has_trait(traits, "hw"),
@@ -101,17 +101,17 @@ class Attacker(NamedTuple):
             if (total := getattr(unit, field)) is None:
                 message = f"The odds need {field} of {unit.id}."
                 raise DiagnosticError("no-odds", message, unit.record.span)
-            attack = Attack(Roll(None, total))
+            attack = AttackDice(Roll(None, total))
             return roll._replace(attack=attack, aim="movement", is_from_below=True)
         if is_battery or band.name == ARTILLERY:
             return self._shell(roll, shot, band)
         dice = roll.attack.roll._replace(modifier=self._modifier(shot, band))
         if isinstance(unit, Aircraft):
-            dice = dice._replace(skill=self.tables.figure("aircraft_skill"))
+            dice = dice._replace(skill=self.tables.coefficient("aircraft_skill"))
         if situation.saturation:
             dice, rof = dice._replace(modifier=dice.modifier + rof // 2), 0
         aim = None if self.on_infantry else "movement" if shot.is_charge else situation.aim
-        return roll._replace(attack=Attack(dice), rof=rof, aim=aim)
+        return roll._replace(attack=AttackDice(dice), rof=rof, aim=aim)
 
     def _modifier(self, shot: Shot, band: RangeBand) -> int:
         unit, situation, tables = self.combatant.unit, self.situation, self.tables
@@ -132,7 +132,7 @@ class Attacker(NamedTuple):
         return (
             sum(map(tables.attack, rules))
             + own
-            + pins * tables.figure("pinned")
+            + pins * tables.coefficient("pinned")
             - situation.obscurement
         )
 
@@ -141,12 +141,12 @@ class Attacker(NamedTuple):
         is_open = bool(situation.open_sheaf)
         step = tables.scaled("range_multiplier", situation.scale)
         radius, full = shots.blast(trait_rating(shot.traits, "ae") + is_open, situation, tables)
-        shell = Shell(tables.figure("artillery_aim"), float(radius / step), float(full / step))
+        shell = Shell(tables.coefficient("artillery_aim"), float(radius / step), float(full / step))
         # Its aim has no Fire Control, and no bonus for standing still.
         accuracy = shot.weapon.accuracy if shot.weapon else shot.modifier
         modifier = (accuracy or 0) + tables.attack(band.name) + (situation.ranging_shots or 0)
         modifier += tables.attack("extra_action") * ((situation.actions or 1) - 1)
-        attack = Attack(roll.attack.roll._replace(modifier=modifier), shell)
+        attack = AttackDice(roll.attack.roll._replace(modifier=modifier), shell)
         return roll._replace(attack=attack, multiplier=roll.multiplier // (1 + is_open))
 
 

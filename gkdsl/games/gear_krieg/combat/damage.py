@@ -26,7 +26,6 @@ class State(NamedTuple):
     body: Condition | Men
     armor_lost: int = 0
     burn: Burn | None = None  # only the fiercest counts
-    pins: int = 0  # its Pinned counters
 
     @classmethod
     def undamaged(cls, target: Target) -> "State":
@@ -110,7 +109,7 @@ class DamageRules:
 
 
 class AttackEffects:
-    """One attack on one target. `results` are those that touch it, each with its chance."""
+    """One attack on one target. `results` are its hits, each with its chance."""
 
     def __init__(
         self,
@@ -120,26 +119,25 @@ class AttackEffects:
         rules: DamageRules,
     ) -> None:
         self._roll, self._target, self._rules = roll, target, rules
-        groups: dict[tuple[AttackResult | None, int], list[tuple[int, float]]] = defaultdict(list)
+        groups: dict[AttackResult | None, list[tuple[int, float]]] = defaultdict(list)
         for result, chance in results:
             burn = next(iter(later_hits(roll, result)), None) if roll.lingers else None
-            groups[burn, pins(roll, result, target)].append((damage(roll, result, target), chance))
-        self._groups = [(*key, _Damages(sorted(group))) for key, group in groups.items()]
+            groups[burn].append((damage(roll, result, target), chance))
+        self._groups = [(burn, _Damages(sorted(group))) for burn, group in groups.items()]
 
     def next_states(self, old: State) -> dict[State, float]:
         """The chance of each state that can follow. With the rest, it is out of action."""
         found: dict[State, float] = defaultdict(float)
         untouched = 1.0
-        for next_hit, more_pins, damages in self._groups:
+        for next_hit, damages in self._groups:
             is_fiercer = next_hit and not (old.burn and old.burn[1] > next_hit)
             burn = (self._roll, next_hit) if next_hit and is_fiercer else old.burn
-            is_marked = is_fiercer or more_pins
             harmful, survivors = self._harm(old, damages)
-            untouched -= damages.at_least[0] if is_marked else harmful
-            if is_marked:
+            untouched -= damages.at_least[0] if is_fiercer else harmful
+            if is_fiercer:
                 survivors.append((old.body, old.armor_lost, damages.at_least[0] - harmful))
             for body, armor_lost, chance in survivors:
-                found[State(body, armor_lost, burn, old.pins + more_pins)] += chance
+                found[State(body, armor_lost, burn)] += chance
         found[old] += untouched
         return found
 

@@ -29,7 +29,7 @@ class Shell(NamedTuple):
     full_radius: float
 
 
-class Attack(NamedTuple):
+class AttackDice(NamedTuple):
     roll: Roll
     shell: Shell | None = None
     coax: tuple[Roll, int] | None = None  # an earlier burst, and what its hit adds
@@ -85,7 +85,7 @@ def _result(attack: int | None, defense: int | None, shell: Shell | None) -> Att
     return MISS if margin < 0 else AttackResult(margin > 0 or defense is None, margin)
 
 
-def _tries(attack: Attack, defense: Roll) -> Iterator[tuple[AttackResult, Fraction]]:
+def _tries(attack: AttackDice, defense: Roll) -> Iterator[tuple[AttackResult, Fraction]]:
     """The attacker tries his luck first, and then the defender."""
     first, second = totals(attack.roll), totals(defense)
     for against, chance in second.items():
@@ -101,14 +101,14 @@ def _tries(attack: Attack, defense: Roll) -> Iterator[tuple[AttackResult, Fracti
 
 
 @lru_cache(maxsize=8192)
-def results(attack: Attack, defense: Roll) -> Results:
+def results(attack: AttackDice, defense: Roll) -> Results:
     found: dict[AttackResult, Fraction] = defaultdict(Fraction)
     if attack.coax:
         burst, bonus = attack.coax
-        hit = sum(p for result, p in results(Attack(burst), defense).items() if result.is_hit)
+        hit = sum(p for result, p in results(AttackDice(burst), defense).items() if result.is_hit)
         helped = attack.roll._replace(modifier=attack.roll.modifier + bonus)
         for roll, share in ((helped, hit), (attack.roll, 1 - hit)):
-            for result, chance in results(Attack(roll, attack.shell), defense).items():
+            for result, chance in results(AttackDice(roll, attack.shell), defense).items():
                 found[result] += share * chance
         return found
     for result, chance in _tries(attack, defense):
@@ -117,8 +117,6 @@ def results(attack: Attack, defense: Roll) -> Results:
 
 
 @lru_cache(maxsize=8192)
-def hits_and_ties(attack: Attack, defense: Roll) -> tuple[tuple[AttackResult, float], ...]:
-    """Hits and ties, in floats: fractions are too slow for sums over many turns."""
-    return tuple(
-        (r, float(p)) for r, p in results(attack, defense).items() if r.margin is not None and p
-    )
+def hits(attack: AttackDice, defense: Roll) -> tuple[tuple[AttackResult, float], ...]:
+    """The hits, in floats: fractions are too slow for sums over many turns."""
+    return tuple((r, float(p)) for r, p in results(attack, defense).items() if r.is_hit and p)

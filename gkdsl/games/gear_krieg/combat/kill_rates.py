@@ -52,7 +52,7 @@ class KillRates:
         return sum([self.of_roll(roll, target) for roll in volley.rolls])
 
     def _of_roll(self, roll: AttackRoll, target: Target) -> float:
-        hits = [pair for pair in dice.hits_and_ties(roll.attack, target.roll) if pair[0].is_hit]
+        hits = dice.hits(roll.attack, target.roll)
         if isinstance(target.body, Men):
             return sum(
                 [chance * _share_lost(roll, hit, target, target.body) for hit, chance in hits]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any, NamedTuple
 
-from gkdsl.games.gear_krieg.combat import dice, remarks, shots, spotting, volleys
+from gkdsl.games.gear_krieg.combat import applied_rules, dice, shots, spotting, volleys
 from gkdsl.games.gear_krieg.combat.attack_roll import Attacker, AttackRoll
 from gkdsl.games.gear_krieg.combat.damage import armor_against, damage, pins
 from gkdsl.games.gear_krieg.combat.kill_rates import KillRates
@@ -134,7 +134,9 @@ class Fight:
         situation, missing = self.situation, self._need.missing
         title = f"{self.unit.name} against {self.enemy.name}"
         rams, notes = self._ramming()
-        notes += [note for s in self._all_shots for note in remarks.about_a_shot(s, self.attacker)]
+        notes += [
+            note for s in self._all_shots for note in applied_rules.about_a_shot(s, self.attacker)
+        ]
         rows: list[OddsRow] = []
         for shot in (*self.shots, *rams):
             rows += [row for row in self._rows(shot) if row not in rows]
@@ -148,7 +150,7 @@ class Fight:
             notes.append(f"The rows are for 1 action. By turn, it does best to take {actions}.")
         ours, theirs = self.attacker.combatant.level, self.defender.level
         settings = situation._replace(attacker_quality=ours, target_quality=theirs)._asdict()
-        unapplied = remarks.unapplied(self.shots, self.defender, self.attacker)
+        unapplied = applied_rules.unapplied(self.shots, self.defender, self.attacker)
         return Odds(
             title=title,
             settings=settings | self._target_settings(),
@@ -238,7 +240,7 @@ class Fight:
         if isinstance(body, Hull) and body.added and not isinstance(self.unit, Minefield):
             yield "Reinforced Armor is added to the base armor (assumed)."
         if isinstance(self.enemy, Gun) and self.target.is_infantry:
-            yield f"A gun is attacked as a crew of {tables.figure('gun_crew')} (assumed)."
+            yield f"A gun is attacked as a crew of {tables.coefficient('gun_crew')} (assumed)."
         for level in (self.attacker.combatant.level, self.defender.level):
             if quality.skill_is_assumed(level, tables.scope):
                 yield f"{level.title()} Skill is assumed."

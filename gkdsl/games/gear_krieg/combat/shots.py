@@ -239,7 +239,9 @@ def band_at(
 ) -> RangeBand | None:
     """The band at a distance, or None if the shot cannot be taken or a `?` hides its band."""
     times = tables.scaled("range_multiplier", situation.scale)
-    is_close = distance <= (tables.figure("skirmish_point_blank") if situation.is_skirmish else 0)
+    is_close = distance <= (
+        tables.coefficient("skirmish_point_blank") if situation.is_skirmish else 0
+    )
     if distance < shot.least_range * times:
         return None
     if shot.weapon is None and shot.range is None:

@@ -37,7 +37,7 @@ def sighting(size: int, moved: int, situation: Situation, tables: CombatTables) 
 
 
 def call_threshold(turns_still: int, tables: CombatTables) -> int:
-    return max(tables.figure("call_after_waiting"), tables.figure("call") - turns_still)
+    return max(tables.coefficient("call_after_waiting"), tables.coefficient("call") - turns_still)
 
 
 def calls(skill: int, radio: int, situation: Situation, tables: CombatTables) -> Iterator[Fraction]:

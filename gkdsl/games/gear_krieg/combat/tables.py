@@ -37,7 +37,7 @@ class CombatTables:
         """The demo rules have other modifiers than the Companion."""
         return attack_rule in self._rules
 
-    def figure(self, name: str) -> int:
+    def coefficient(self, name: str) -> int:
         return int(self.scope.rules.coefficients("combat")[name].value)
 
     def damage_level(self, damage: int, armor: int) -> DamageLevel | None:

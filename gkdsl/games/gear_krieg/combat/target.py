@@ -63,7 +63,7 @@ def make_target(combatant: Combatant, situation: Situation, need: MissingFigures
         return Target(_STANDING, Men((int(points),)))
     if isinstance(unit, Gun) and combatant.is_emplaced:
         crew = Condition(
-            0, combatant.tables.figure("gun_crew"), 1, 0, 0, combatant.can("tough_as_nails")
+            0, combatant.tables.coefficient("gun_crew"), 1, 0, 0, combatant.can("tough_as_nails")
         )
         return Target(_STANDING, Hull(int(need(unit.armor, "armor", unit.id)), crew))
     return _infantry(combatant, situation, need, need_later)
@@ -87,7 +87,7 @@ def _infantry(
         for man in unit.troopers:
             tracks += [_track(man, unit, combatant, need_later)] * man.count
     elif isinstance(unit, Gun):
-        tracks = [squads.base_stamina(combatant.level, scope) or 1] * combatant.tables.figure(
+        tracks = [squads.base_stamina(combatant.level, scope) or 1] * combatant.tables.coefficient(
             "gun_crew"
         )
     men = Men(tuple(sorted(tracks)))

@@ -68,8 +68,7 @@ class Attrition:
     """Follows every state that a target can be in, as attacks are made on it."""
 
     def __init__(self, target: Target, tables: CombatTables) -> None:
-        # Pinned counters do not put a target out of action.
-        self._target, self._tables = target._replace(can_be_pinned=False), tables
+        self._target, self._tables = target, tables
         self._rules = DamageRules(tables.damage_levels, tables.systems, self._simplify)
         self._effects = cache(partial(AttackEffects, target=self._target, rules=self._rules))
         self._simplest, self._sums = cache(self._find_simplest), 0
@@ -103,7 +102,7 @@ class Attrition:
         return self._effects(roll, ((hit, 1.0),)).next_states(state._replace(burn=None))
 
     def _attacked(self, roll: AttackRoll, state: State) -> _States:
-        results = dice.hits_and_ties(roll.attack, self._defense(state.body))
+        results = dice.hits(roll.attack, self._defense(state.body))
         return self._effects(roll, results).next_states(state)
 
     def _defense(self, now: Condition | Men) -> Roll:

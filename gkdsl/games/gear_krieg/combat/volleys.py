@@ -89,7 +89,7 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
         set_up = 1
     if attacker.on_foot and shot.is_charge:
         is_trained = isinstance(unit, Squad) and unit.engineers
-        actions += tables.figure("priming" if is_trained else "priming_untrained")
+        actions += tables.coefficient("priming" if is_trained else "priming_untrained")
     braced = [line.arguments.get("weapon") for line in combatant.features("stabilizer_mount")]
     if shot.weapon and shot.id in braced:
         is_still = situation.attacker_speed == "stationary"

@@ -14,8 +14,8 @@ from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
 from gkdsl.games.gear_krieg.pricing.firepower import (
-    FIGHTING_TRAITS,
     LIMBS,
+    PRICED_TRAITS,
     Firepower,
     PricedWeapon,
     armament,
@@ -228,7 +228,7 @@ class CombatFormula:
         best: dict[str, tuple[Exact, RatedTrait]] = {}
         for line in (*design.weapons, *design.pintle_mounts):
             for rated in line.traits:
-                if (trait := rated.trait) and rated.rule not in FIGHTING_TRAITS:
+                if (trait := rated.trait) and rated.rule not in PRICED_TRAITS:
                     need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
                     cost = trait.cost_multiplier or 0
                     cost += (trait.cost_per_rating or 0) * (rated.rating or 0)

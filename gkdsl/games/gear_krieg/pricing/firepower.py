@@ -25,8 +25,8 @@ from gkdsl.model.numbers import Exact, decimal
 from gkdsl.rules.rulebook import Rulebook
 
 # The traits that firepower prices. Of the others, only an advantage changes the price.
-FIGHTING_TRAITS = {"ad", "ae", "ai", "coax", "hw", "linked", "mr", "persistent", "ph"}
-FIGHTING_TRAITS |= {"rockets", "rof", "sb", "slow"}
+PRICED_TRAITS = {"ad", "ae", "ai", "coax", "hw", "linked", "mr", "persistent", "ph"}
+PRICED_TRAITS |= {"rockets", "rof", "sb", "slow"}
 LIMBS = ""  # the pool of kicks and punches, which is no weapon's id
 _BANDS = ("point_blank", *BANDS)
 
@@ -83,7 +83,7 @@ def _priced_weapon(line: WeaponLine, fire_control: int, need: MissingFigures) ->
     assert weapon
     need.lacks(*unknown_in(weapon, "damage", "accuracy", "range", "traits"))
     reach = tuple([getattr(line.range, band) or 0 for band in BANDS]) if line.range else ()
-    traits = frozenset([(t.rule, t.rating or 0) for t in line.traits if t.rule in FIGHTING_TRAITS])
+    traits = frozenset([(t.rule, t.rating or 0) for t in line.traits if t.rule in PRICED_TRAITS])
     modifier, damage = (
         (line.accuracy or 0) + (0 if line.is_melee else fire_control),
         line.damage or 0,
