@@ -168,7 +168,7 @@ class Audit(NamedTuple):
             blocks.append(Paragraph(f"Estimates of {cards} with a {word} cost: {figures}."))
             blocks.append(Paragraph(_SAMPLES[sample], "note"))
         if kinds := listed(kind.plural for kind in self.unchecked()):
-            unchecked = f"Estimates of {kinds}: unchecked, as none has a printed cost."
+            unchecked = f"Estimates of {kinds}: unchecked, as no estimated card has a printed cost."
             blocks.append(Paragraph(unchecked))
         unprinted = f"Computed, with no printed cost: {self.unprinted}."
         blocks.append(Paragraph(f"Not computable: {count['not_computable']}. {unprinted}"))

@@ -308,7 +308,7 @@ def force_balance(catalog: Catalog, force: Unit) -> Balance:
     """The balance of each line with its options, those of nested forces included."""
     valuer = catalog.valuer
     if not valuer or (lines := valuer.lines(force)) is None:
-        message = f"`{force.id}` is {a(force.kind)}, and not a force that has points."
+        message = f"`{force.id}` is {a(force.kind)}, and a force is needed here."
         hint = "Name a force. With none, every unit is judged."
         raise DiagnosticError("no-cost", message, hint=hint)
     valued = ((line, line.worth) for line in lines if line.worth)

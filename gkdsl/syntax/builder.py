@@ -88,7 +88,7 @@ class Builder(Transformer[Token, list[Declaration]]):
         hint = source_advice(
             "Write 26.5 for a decimal, 2700 for thousands, or put a space after a list's comma.",
             *(QuickFix(before + separator + after) for separator in separators),
-            on_a_form="Write 26.5 for a decimal, or 2700 for thousands.",
+            on_a_form="Use a point for a decimal, and no comma in thousands.",
         )
         raise DiagnosticError("digit-comma", message, self._span(token), hint)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import did_you_mean
+from gkdsl.model.hints import did_you_mean, source_advice
 from gkdsl.model.wording import composed
 
 _Parts = tuple[str, ...]  # of a path inside a zip
@@ -82,7 +82,11 @@ def _missing_error(path: Path) -> DiagnosticError:
     if os.path.lexists(path):
         message = "This is a link to something that does not exist."
         return DiagnosticError("no-such-file", message, str(path))
-    hint = did_you_mean(str(path), (str(path.parent / n) for n in Files({}).sibling_names(path)))
+    siblings = (str(path.parent / name) for name in Files({}).sibling_names(path))
+    as_words = source_advice(
+        "This was read as a path. A name or search of several words needs quotes."
+    )
+    hint = did_you_mean(str(path), siblings, as_words if str(path).isalnum() else "")
     return DiagnosticError("no-such-file", "There is no such file or folder.", str(path), hint)
 
 

@@ -57,7 +57,7 @@ def layer_name(unit: Unit) -> str:
 def summary(catalog: Catalog, unit: Unit) -> str:
     """A record in one line: its card's subtitle, or else its row in the table of its kind."""
     if cards := catalog.cards(unit, Scale()):
-        return cards[0].subtitle
+        return cards[0].subtitle.replace(BLANK, "?")
     if isinstance(unit, Nation) or not (grid := catalog.game.parts_table([unit], catalog, Scale())):
         return ""
     _name, *cells = zip(grid.headings, grid.rows[0], strict=True)

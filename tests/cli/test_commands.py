@@ -205,3 +205,7 @@ def test_colour_and_a_progress_bar_only_on_a_terminal(desk, no_color):
     os.close(ours), os.close(theirs)
     assert b"24/31" in seen
     assert bool(re.search(rb"\x1b\[[0-9;]*3[0-9;]+m", seen)) == (not no_color)
+
+
+def test_a_second_word_that_is_read_as_a_path_is_explained(desk):
+    assert "several words needs quotes" in desk.run("list", "tanks", "germny").err

@@ -175,3 +175,9 @@ def test_every_control_that_an_action_names_is_on_its_page(studio, desk):
         labels = [one.text_content().strip() for page in shown for one in page.xpath(controls)]
         for label in re.findall("“(.*?)”", words):
             assert any(text.startswith(label) for text in labels), (name, label)
+
+
+def test_a_picker_shows_an_unknown_year_as_a_question_mark(studio):
+    studio.post("/new", {"copy": "gear_krieg:force:kampfgruppe", "name": "Twin"})
+    page = studio.get("/design/pick?record=gear_krieg:force:twin&path=support/%2B")
+    assert "Germany · ? · Battery" in page.text

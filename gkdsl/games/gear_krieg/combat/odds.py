@@ -282,7 +282,7 @@ def _check_kinds(unit: Unit, defender: Unit) -> None:
         raise DiagnosticError("no-odds", message, hint=hint)
     is_solid = not isinstance(defender, Obstacle) or "damage_points" in defender.record
     if not isinstance(defender, TARGET_KINDS) or not is_solid:
-        message = f"`{defender.id}` is {a(defender.kind)}, and its card has nothing to defend with."
+        message = f"`{defender.id}` is {a(defender.kind)}, and cannot be the target."
         hint = "Name a vehicle, a gun, a squad, a hero, or an obstacle that has damage points."
         raise DiagnosticError("no-odds", message, hint=hint)
 

@@ -132,7 +132,7 @@ class ReferencePanel:
         "terrain, Top speed and Deployment Range",
         "morale, pinning and leadership",
         "aimed shots, ramming and Artillery range",
-        "the perks, flaws and gear that the odds by turn name as left out",
+        "some perks, flaws and gear, which the odds for each unit list",
     )
 
     def __init__(self, scope: Scope, library: Scope) -> None:

@@ -20,7 +20,7 @@ _Bounds = Mapping[str, Exact]
 # A field, its value in words, and a hint.
 _Finding = tuple[str, str, Hint]
 
-_SILENCE = "If it is right, widen `plausible` in gkdsl.yaml."
+_SILENCE = source_advice("If it is right, widen `plausible` in gkdsl.yaml.")
 
 
 def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
@@ -80,7 +80,7 @@ def _check_bins(record: Record, design: Design, scope: Scope) -> None:
             message = f"The vehicle `{record.id}` pays for this ammunition, and has no gun for it."
             hint = source_advice(
                 f"A variant can drop it with `remove ammo_bins: {given['id']}`.",
-                on_a_form="Remove it from `ammo_bins`.",
+                on_a_form="Remove this ammo bin.",
             )
             scope.problems.warn("unused-ammo", message, at, hint)
         elif given["id"] and "ammo_bins" not in record.faulty:
@@ -142,7 +142,10 @@ def _check_rounds(record: Record, design: Design, scope: Scope) -> None:
                 continue  # the parent's own mistake
             at = record.at("ammo_bins")
         message = f"The {line.name} has no `ammo` and no bin, so its rounds are not counted."
-        hint = "Give it `ammo`, or 0 if it is empty. Lines of one weapon can share `ammo_bins`."
+        hint = source_advice(
+            "Give it `ammo`, or 0 if it is empty. Lines of one weapon can share `ammo_bins`.",
+            on_a_form="Give it ammo, or 0 if it is empty. Equal weapons can share an ammo bin.",
+        )
         scope.problems.warn("no-ammo", message, at, hint)
 
 
