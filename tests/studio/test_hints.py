@@ -179,5 +179,6 @@ def test_every_control_that_an_action_names_is_on_its_page(studio, desk):
 
 def test_a_picker_shows_an_unknown_year_as_a_question_mark(studio):
     studio.post("/new", {"copy": "gear_krieg:force:kampfgruppe", "name": "Twin"})
-    page = studio.get("/design/pick?record=gear_krieg:force:twin&path=support/%2B")
-    assert "Germany · ? · Battery" in page.text
+    form = studio.get("/design?record=gear_krieg:force:twin").page
+    picker = form.xpath("//@data-dialog[contains(., 'path=support')]")[-1]
+    assert "Germany · ? · Battery" in studio.get(picker).text
