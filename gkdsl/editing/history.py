@@ -25,7 +25,7 @@ _Contents = Mapping[Path, bytes | None]  # None means that there is no such file
 _MAX_STEPS = 200
 
 
-class Edit(NamedTuple):
+class PlannedEdit(NamedTuple):
     """One change that a user has asked for."""
 
     label: str  # such as "deleting Tiger"
@@ -64,7 +64,7 @@ class History:
         copy.done, copy.undone = self.done.copy(), self.undone.copy()
         return copy
 
-    def save_edit(self, workspace: Workspace, edit: Edit) -> bool:
+    def save_edit(self, workspace: Workspace, edit: PlannedEdit) -> bool:
         """Writes the edit, with any updates to campaign logs. Returns whether a file changed."""
         texts = {path: new for path, new in edit.contents.items() if isinstance(new, str)}
         sources = {path: new for path, new in texts.items() if path.suffix.lower() == ".gk"}

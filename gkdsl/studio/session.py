@@ -6,7 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from gkdsl.editing.history import Edit, History
+from gkdsl.editing.history import History, PlannedEdit
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, Problems
@@ -162,6 +162,8 @@ class Session:
         if not self.has_project:
             message = "There is no project to save this in."
             raise DiagnosticError("no-sources", message, hint="Start one.")
-        edit = Edit(label, contents, (here, next_page or here), undo_group, change, being_typed)
+        edit = PlannedEdit(
+            label, contents, (here, next_page or here), undo_group, change, being_typed
+        )
         if self.history.save_edit(self.workspace, edit):
             self.reload()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from gkdsl.editing import field_changes
-from gkdsl.editing.history import Edit, History, StaleFileError
+from gkdsl.editing.history import History, PlannedEdit, StaleFileError
 from gkdsl.pipeline import open_workspace
 
 from support import tank
@@ -24,7 +24,7 @@ def set_field(history, name, value, topic=None):
     catalog = workspace.catalog("gear_krieg")
     record = catalog.record(("vehicle", "tank"))
     texts = workspace.texts_after(field_changes.change_field(catalog, record, name, [value]))
-    return history.save_edit(workspace, Edit(f"setting {name}", texts, ("", ""), topic))
+    return history.save_edit(workspace, PlannedEdit(f"setting {name}", texts, ("", ""), topic))
 
 
 def test_an_edit_is_saved_undone_and_redone(history):
@@ -70,5 +70,5 @@ def test_a_file_that_has_changed_since_it_was_read_is_not_replaced(history, desk
     workspace = open_workspace([FOLDER])
     desk.write(A, tank(crew=7))
     with pytest.raises(StaleFileError):
-        history.save_edit(workspace, Edit("", {A: tank(crew=5)}, ("", "")))
+        history.save_edit(workspace, PlannedEdit("", {A: tank(crew=5)}, ("", "")))
     assert A.read_text() == tank(crew=7)
