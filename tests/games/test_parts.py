@@ -28,6 +28,6 @@ def test_a_project_with_no_events_never_loads_them(desk):
         {name.removeprefix("gkdsl.games.gear_krieg.") for name in line.split()}
         for line in output.splitlines()
     )
-    assert not before & {"armies", "design", "cards", "forces"}
-    assert {"armies", "design"} <= after
+    assert not before & {"armies", "design_help", "cards", "forces"}
+    assert {"armies", "design_help"} <= after
     assert not after & {"events", "campaigns", "scenarios"}
