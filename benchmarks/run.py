@@ -8,6 +8,7 @@ It needs git, Chromium, and Linux or macOS. It exits with 1 if a target is misse
 import compileall
 import contextlib
 import json
+import re
 import sys
 from collections.abc import Iterator
 from functools import cache
@@ -135,6 +136,17 @@ def scale() -> Iterator[bool]:
     yield compare("250 forces that share one of 250 lines, then 1,000", forces[0], forces[1], 4, 3)
 
 
+def mistakes() -> Iterator[bool]:
+    """A suggestion is slow to find, so only the messages that are shown should have one."""
+    valid = source(1000)
+    typos = re.sub(
+        r"(?m)^vehicle (\w+).*\{$", r'\g<0>\n  availability: "\1"', valid.read_text("utf-8")
+    )
+    checking: Command = [sys.executable, "-c", "import gkdsl, sys; gkdsl.check(sys.argv[1])"]
+    both = [*checking, valid], [*checking, saved("typos/a.gk", typos)]
+    yield compare("check of 1,000 vehicles, then with an unknown name in each", *both, 2, 3)
+
+
 def worth() -> Iterator[bool]:
     library = ROOT / "cards/gear_krieg"
     work = "check of the library, then its balance"
@@ -156,7 +168,7 @@ def largest() -> Iterator[bool]:
 
 GROUPS = {
     group.__name__: group
-    for group in (release, studio, page, by_hand, edits, editor, worth, scale, largest)
+    for group in (release, studio, page, by_hand, edits, editor, mistakes, worth, scale, largest)
 }
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import gc
 import random
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -155,32 +154,6 @@ def test_an_edit_of_text_that_has_changed_since_is_refused(desk):
         workspace.apply(stale)
 
 
-def cpu_time_to_check(desk, text):
-    """The best of three runs, without parsing."""
-    desk.write(A, text)
-
-    def once():
-        workspace, start = opened(), time.process_time()
-        workspace.check(Problems())
-        return time.process_time() - start
-
-    return min(once() for _ in range(3))
-
-
-@pytest.mark.slow
-def test_sharing_a_large_force_is_about_as_quick_as_sharing_a_small_one(desk):
-    lines = ", ".join(["german_rifle_squad"] * 400)
-    forces = f"force big {{ units: {lines} }}\nforce small {{ units: german_rifle_squad }}\n"
-    large, small = (
-        cpu_time_to_check(
-            desk,
-            forces + "".join(f"force f{n} {{ year: 1943\nunits: {id_} }}\n" for n in range(400)),
-        )
-        for id_ in ("big", "small")
-    )
-    assert large < 3 * small
-
-
 def with_typos(count):
     return "".join(
         tank(f"t{n}", weapons=f'gun_{n}, "gun {n}"', availability=f'"{n}"', nation=f"n{n}")
@@ -191,10 +164,3 @@ def with_typos(count):
 def test_every_error_is_counted_though_only_some_are_shown(desk):
     desk.write(A, with_typos(300))
     assert desk.run("check", "--json").json["errors"] == 1200
-
-
-@pytest.mark.slow
-def test_the_errors_that_are_not_shown_take_little_time(desk):
-    faulty = cpu_time_to_check(desk, with_typos(1000))
-    valid = cpu_time_to_check(desk, "".join(tank(f"t{n}") for n in range(1000)))
-    assert faulty < 6 * valid  # about 2 times, and 15 if every suggestion is worked out
