@@ -170,9 +170,8 @@ class _Damages:
 
     def __init__(self, chances: list[tuple[int, float]]) -> None:
         self.chances, self._points = chances, [points for points, _ in chances]
-        self.at_least = [*accumulate([chance for _, chance in reversed(chances)], initial=0.0)][
-            ::-1
-        ]
+        from_the_most = accumulate([chance for _, chance in reversed(chances)], initial=0.0)
+        self.at_least = [*from_the_most][::-1]
 
     def reaching(self, points: int) -> float:
         return self.at_least[bisect_left(self._points, points)]

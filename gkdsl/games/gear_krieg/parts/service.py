@@ -107,7 +107,9 @@ def availability(record: Record, scope: Scope) -> tuple[Availability, ...]:
     by_name = scope.once(_availability_by_name)
     if name not in by_name:
         message = f'The availability table has no "{name}".'
-        hint = LazyHint(lambda: did_you_mean(name, by_name, "Leave it out if it is in no row."))
+        hint = LazyHint(
+            lambda: did_you_mean(name, by_name, "If the table does not list it, leave it out.")
+        )
         scope.problems.error("unknown-id", message, record.at("availability"), hint)
     return tuple(by_name.get(name, ()))
 
