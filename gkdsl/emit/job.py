@@ -41,6 +41,7 @@ class Job:
     pictures: Pictures
     read_manuscript: Callable[[], Manuscript]  # so that only a book depends on the chapters
     progress: Progress
+    with_worth: bool = False
 
     @property
     def title(self) -> str:

@@ -19,6 +19,7 @@ class BuildRequest(NamedTuple):
     printing: Mapping[str, Any] = {}  # print settings that win over the project's
     progress: Progress = lambda _task, _done, _total: None
     library: bool = False  # whether the library's and the packs' records come too
+    worth: bool = False  # whether the exported units have their worth, which is slow to work out
 
 
 def make_jobs(workspace: Workspace, request: BuildRequest) -> list[Job]:
@@ -76,6 +77,7 @@ def make_job(
         pictures=workspace.pictures,
         read_manuscript=lambda: workspace.manuscript,
         progress=request.progress,
+        with_worth=request.worth,
     )
 
 

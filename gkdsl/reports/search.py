@@ -1,7 +1,8 @@
 """The answer to `gkdsl list`: the records of every game that pass some filters."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from gkdsl.games import GAMES
 from gkdsl.model.diagnostic import DiagnosticError
@@ -9,6 +10,7 @@ from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.numbers import Exact, json_number
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
+from gkdsl.reports.model import Report, ReportColumn, ReportRow, ReportSection, ReportTable
 from gkdsl.workspace.catalog import Catalog, holders
 from gkdsl.workspace.search import SearchTerms, search, search_terms
 from gkdsl.workspace.workspace import Workspace
@@ -53,6 +55,27 @@ class ListedRecord(NamedTuple):
             "bundled": unit.bundled,
             "pack": unit.pack and {"name": unit.pack.name, "revision": unit.pack.revision},
         }
+
+
+class SearchResult(NamedTuple):
+    records: Sequence[ListedRecord]
+
+    def data(self) -> dict[str, Any]:
+        return {"units": [record.data() for record in self.records]}
+
+    def report(self) -> Report:
+        """A table for each game."""
+        sections = []
+        for game, group in groupby(self.records, lambda record: record.catalog.game):
+            rows = [ReportRow(record.row()) for record in group]
+            columns = [
+                *map(ReportColumn, ("id", "kind", "nation", "year")),
+                ReportColumn(game.points or "", numeric=True),
+                ReportColumn("name"),
+                ReportColumn("pack" if any(row.cells[-1] for row in rows) else ""),
+            ]
+            sections.append(ReportSection(game.title, [ReportTable(columns, rows)]))
+        return Report(sections)
 
 
 def all_records(workspace: Workspace) -> list[ListedRecord]:
