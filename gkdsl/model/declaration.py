@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gkdsl.model.numbers import Exact
-from gkdsl.model.span import Source, Span
+from gkdsl.model.span import Source, Span, new_tuple
 
 
 class Number(NamedTuple):
@@ -104,7 +104,7 @@ class SourceLine(NamedTuple):
         """Where a span of the entry is in the file. Any other span stays as it is."""
         if span.source is not self.entry.span.source:
             return span
-        return Span(self.source, span.start + self.offset, span.end + self.offset)
+        return new_tuple(Span, (self.source, span.start + self.offset, span.end + self.offset))
 
     @property
     def span(self) -> Span:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from gkdsl.model.numbers import Exact
@@ -77,6 +78,8 @@ class QuantityShape(Shape):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ChoiceShape(Shape):
+    """One of a few words."""
+
     choices: tuple[str, ...]
     spellings: Mapping[str, str]  # every way to write each choice, in lower case
 
@@ -96,6 +99,8 @@ class SwitchShape(Shape):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class TextShape(Shape):
+    """Text in quotes, or any word."""
+
     is_word: bool
     is_picture: bool
     suggestions: str = ""  # the name of the game's list of suggestions for it
@@ -140,7 +145,7 @@ class ItemShape(Shape):
     # Only a head of this kind takes `rest`, which is then the very list that this is an entry of.
     nests: str | None = None
 
-    @property
+    @cached_property
     def reference(self) -> ReferenceShape | None:
         """Its head, if that is an id."""
         head = self.parts[self.head]
@@ -152,7 +157,12 @@ class ItemShape(Shape):
         takers |= {str(self.rest): (self.nests,)} if self.nests else {}
         return tuple(name for name, kinds in takers.items() if not kinds or kind in kinds)
 
-    @property
+    @cached_property
+    def switches(self) -> tuple[str, ...]:
+        """The arguments that a bare name turns on."""
+        return tuple(name for name in self.named if isinstance(self.parts[name], SwitchShape))
+
+    @cached_property
     def rest_list(self) -> "ListShape | None":
         rest = self.parts.get(self.rest or "")
         return rest if isinstance(rest, ListShape) else None
@@ -160,6 +170,8 @@ class ItemShape(Shape):
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ListShape(Shape):
+    """Any number of entries of one shape."""
+
     entry: Shape
     max_entries: int
     unique: bool  # no id twice

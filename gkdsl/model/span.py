@@ -4,6 +4,9 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
+# Twice as quick as a named tuple's own constructor. A parse makes several of them for each token.
+new_tuple = tuple.__new__
+
 
 class Source:
     """One decoded file. An offset means the same in `saved`, the text as it is, and in `text`."""
@@ -73,4 +76,4 @@ class Span(NamedTuple):
         return self.start <= at.start < self.end
 
     def through(self, last: "Span") -> "Span":
-        return Span(self.source, self.start, last.end)
+        return new_tuple(Span, (self.source, self.start, last.end))

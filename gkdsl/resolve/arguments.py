@@ -1,7 +1,7 @@
 """Matches the values in an item's brackets to the arguments that it takes."""
 
 from collections.abc import Container
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from gkdsl.model.declaration import Argument, Item, Number, Value, Word
@@ -14,7 +14,6 @@ from gkdsl.model.shape import (
     QuantityShape,
     ReferenceShape,
     SignatureRule,
-    SwitchShape,
 )
 from gkdsl.model.wording import american, choices, quoted
 from gkdsl.resolve.names import SymbolTable
@@ -35,13 +34,19 @@ class Signature(NamedTuple):
     def of(shape: ItemShape) -> "Signature":
         return Signature(shape.named, shape.positional, shape.required)
 
-    @classmethod
-    def declared_by(cls, record: Record, takes: SignatureRule) -> "Signature":
+    @staticmethod
+    def declared_by(record: Record, takes: SignatureRule) -> "Signature":
         """The signature that a record, such as a perk, declares for itself."""
-        listed = record.words(takes.field)
-        implied = (name for field, name in takes.implied.items() if field in record)
-        names = tuple(dict.fromkeys([*(name for name in implied if name not in listed), *listed]))
-        return cls(names, names, tuple(name for name in takes.required if name in names))
+        implied = tuple([name for field, name in takes.implied.items() if field in record.values])
+        return _signature(implied, record.words(takes.field), takes.required)
+
+
+@lru_cache(maxsize=256)
+def _signature(
+    implied: tuple[str, ...], listed: tuple[str, ...], required: tuple[str, ...]
+) -> Signature:
+    names = tuple(dict.fromkeys([*(name for name in implied if name not in listed), *listed]))
+    return Signature(names, names, tuple(name for name in required if name in names))
 
 
 class ArgumentMatcher:
@@ -61,9 +66,9 @@ class ArgumentMatcher:
         """Which argument this is. `given` are the names of those before it."""
         if argument.name:
             return self._checked_name(argument.name, given)
-        value, parts = argument.value, self._shape.parts
+        value = argument.value
         bare = value.text if isinstance(value, Word) else ""
-        flags = [name for name in self._suggested if isinstance(parts.get(name), SwitchShape)]
+        flags = [name for name in self._shape.switches if name in self._signature.named]
         if isinstance(value, Word) and bare in flags:
             return self._checked_name(value, given)
         by_name = {other.name.text for other in self._item.arguments if other.name}

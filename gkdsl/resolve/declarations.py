@@ -53,12 +53,13 @@ class Declared:
     @property
     def is_a_guess(self) -> bool:
         """Whether its kind was mistyped."""
-        return self.kind != self.declaration.kind.text
+        return not self.layer.is_library and self.kind != self.declaration.kind.text
 
     @property
     def order(self) -> tuple[int, bool, Path, int]:
         """A sort key: the highest layer first, and then the first in the files."""
-        return -self.layer.rank, self.is_a_guess, self.path, self.declaration.span.start
+        span = self._text.header if isinstance(self._text, Outline) else self._text.span
+        return -self.layer.rank, self.is_a_guess, self.path, span.start
 
 
 @cache

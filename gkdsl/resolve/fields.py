@@ -163,11 +163,11 @@ class FieldResolver:
             self._memo.add(found._replace(at=line.place(found.at)))
 
     def _set(self, record: Record, name: str, line: SourceLine) -> FieldValue:
-        question = record.kind, name, line.entry, record.layer.rank, record.base is not None
-        result = self._memo.ask_transient(self._read, *question)
+        kind, rank, is_variant = record.kind, record.layer.rank, record.base is not None
+        result = self._memo.ask_transient(self._read, kind, name, line.entry, rank, is_variant)
         if name in record.faulty:
             record.faulty -= {name}
-        for replaced in record.kind.fields[name].replaces:
+        for replaced in kind.fields[name].replaces:
             if replaced not in record.given:
                 record.values.pop(replaced, None)
         if result.data is _UNREADABLE:

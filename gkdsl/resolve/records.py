@@ -86,7 +86,8 @@ class RecordResolver:
     def _resolve(self, declared: Declared) -> Record:
         self._memo.depend_on(declared.id)
         declaration, id_ = declared.declaration, declared.id
-        record = Record(self._kind(declared.kind), id_, titled(id_), declaration, declared.layer)
+        title = "" if declaration.name else titled(id_)
+        record = Record(self._kind(declared.kind), id_, title, declaration, declared.layer)
         if base := self._base(declared) if declaration.parent else None:
             record.depth = base.depth + 1
             if record.depth <= limits.VARIANT_DEPTH:

@@ -21,7 +21,7 @@ from gkdsl.model.shape import (
     SwitchShape,
     TextShape,
 )
-from gkdsl.model.span import Span
+from gkdsl.model.span import Span, new_tuple
 from gkdsl.model.wording import a, american, choices, quoted, titled
 from gkdsl.resolve.arguments import ArgumentMatcher, Signature
 from gkdsl.resolve.names import SymbolTable
@@ -237,7 +237,7 @@ class ValueReader:
     def _item(self, value: Value, shape: ItemShape, label: str, partial: bool) -> Data:
         """Reads an item. A `partial` one is a pattern: it may be `all`, or lack arguments."""
         if isinstance(value, (Word, Text, Unknown)):
-            value = Item(value, None, (), value.span)
+            value = new_tuple(Item, (value, None, (), value.span))
         if not isinstance(value, Item):
             raise validation.wrong_type(shape.parts[shape.head], label, value.span)
         if shape.signature_rule:
@@ -253,7 +253,7 @@ class ValueReader:
                 if isinstance(value.head, Text):
                     hint = hint, "Give each one its own entry."
                 raise DiagnosticError("bad-argument", message, value.span, hint)
-            count = Number(value.times, "", value.span._replace(end=value.head.span.start - 1))
+            count = Number(value.times, "", Span(*value.span[:2], value.head.span.start - 1))
             data["count"] = self.value(count, shape.parts["count"], "count") or 1
         # If the head is wrong, we cannot know which arguments it takes.
         if len(self.mistakes) == before or not shape.signature_rule:
@@ -307,7 +307,7 @@ class ValueReader:
         if (signature := self.signature(shape, head)) is None:
             return {}
         before = len(self.mistakes)
-        data = self._read_arguments(item, shape, signature)
+        data = self._read_arguments(item, shape, signature) if item.arguments else {}
         for name in () if partial else signature.required:
             if name not in data and len(self.mistakes) == before and head:
                 typed = item.head.span.text if isinstance(item.head, Text) else head
@@ -358,8 +358,10 @@ def _write_it_as(text: str, on_a_form: str = "") -> Hint:
 
 
 def _given_kind(item: Item) -> str | None:
-    named = (a.value for a in item.arguments if a.name and a.name.text == "kind")
-    return next((value.span.text.lower() for value in named), None)
+    for name, value in item.arguments:
+        if name and name.text == "kind":
+            return value.span.text.lower()
+    return None
 
 
 def unknown_entry(shape: Shape) -> Data | None:

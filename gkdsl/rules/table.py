@@ -57,7 +57,10 @@ class Table(NamedTuple):
         return rows[place] if is_inside else None
 
     def where(self, **wanted: object) -> list[Row]:
-        return [row for row in self.rows if all(row[k] == v for k, v in wanted.items())]
+        rows = list(self.rows)
+        for column, value in wanted.items():
+            rows = [row for row in rows if row[column] == value]
+        return rows
 
     def cell(self, column: str, value: Exact | None = None, /, **wanted: object) -> Any:
         """One cell, found by its band or by other cells. It raises if the table lacks it."""

@@ -5,9 +5,7 @@ A value is checked one level at a time, while its place is still known.
 
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from typing import Any, TypeVar
-
-from jsonschema import Draft202012Validator, ValidationError
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.hints import Hint, LazyHint, did_you_mean, source_advice
@@ -30,13 +28,23 @@ from gkdsl.model.wording import a, choices, counted, quoted
 from gkdsl.schema.shapes import shape_of
 from gkdsl.syntax.strict_yaml import YamlDocument, as_number
 
+if TYPE_CHECKING:
+    from jsonschema import Draft202012Validator, ValidationError
+
 T = TypeVar("T")
+_SHORT_TEXT = 100  # Longer text seldom recurs, so its check is not remembered.
 _FLAGS = {"yes": True, "no": False, "on": True, "off": False}
 
 
+def _new_validator(schema: Schema) -> "Draft202012Validator":
+    from jsonschema import Draft202012Validator  # slow to import, and `fmt` may never need it
+
+    return Draft202012Validator(schema)
+
+
 @cache
-def _validator(shape: Shape) -> Draft202012Validator:
-    return Draft202012Validator(shape.checks)
+def _validator(shape: Shape) -> "Draft202012Validator":
+    return _new_validator(shape.checks)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -57,7 +65,7 @@ def _is_known_to_be_valid(value: object, shape: Shape) -> bool:
         return shape.contains(value)
     if isinstance(value, list):
         return _is_valid_length(shape, len(value))
-    return not isinstance(shape, TextShape) and _is_valid(shape, value)
+    return not (isinstance(value, str) and len(value) > _SHORT_TEXT) and _is_valid(shape, value)
 
 
 def check(value: T, shape: Shape, label: str, at: Span) -> T:
@@ -111,7 +119,7 @@ def example(shape: Shape, label: str) -> Hint:
     return source_advice(in_source, on_a_form=f"For example: `{typed}`")
 
 
-def explain_error(error: ValidationError, shape: Shape, label: str, at: Span) -> DiagnosticError:
+def explain_error(error: "ValidationError", shape: Shape, label: str, at: Span) -> DiagnosticError:
     """An error from jsonschema, in an author's words."""
     rule: Any = error.validator_value
     if error.validator in ("minimum", "maximum") and isinstance(shape, QuantityShape):
@@ -180,7 +188,7 @@ def document_errors(
 ) -> Iterator[Diagnostic]:
     """What is wrong with `data`, which is at `path` in the document."""
     reported: set[tuple[str | int, ...]] = set()
-    for error in Draft202012Validator(schema).iter_errors(data):
+    for error in _new_validator(schema).iter_errors(data):
         inner = (*path, *error.absolute_path)
         failed: Any = error.schema
         instance: Any = error.instance

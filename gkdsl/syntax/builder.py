@@ -24,13 +24,10 @@ from gkdsl.model.declaration import (
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Hint, QuickFix, closest, source_advice
 from gkdsl.model.numbers import exact
-from gkdsl.model.span import Source, Span
+from gkdsl.model.span import Source, Span, new_tuple
 from gkdsl.model.wording import composed, quoted
 
-# Twice as quick as a named tuple's own constructor, and there are several of these to a token.
-_new = tuple.__new__
 _NUMBER = re.compile(r"([^0-9.]*)([0-9.]+)\s*(.*)")
-_PLAIN_ARGUMENT = re.compile(r"(?:(\w++): )?(\w++)")
 _MINUS = ("-", "−", "–", "‑")
 _ESCAPES = {'"': '"', "“": '"', "”": '"', "„": '"', "\\": "\\", "n": "\n"}
 _SPECIAL = re.compile(r"\\.|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
@@ -65,13 +62,17 @@ class Builder(Transformer[Token, list[Declaration]]):
         return {
             "LPAR": self._open,
             "RPAR": self._close,
-            "PLAIN_ARGUMENTS": lambda token: self._close(self._open(token)),
+            "PLAIN_ARGUMENTS": self._within_depth,
             "DIGIT_COMMA": self._digit_comma,
         }
 
     def _open(self, token: Token) -> Token:
+        self._within_depth(token)
         self._depth += 1
-        if self._depth > limits.NESTING:
+        return token
+
+    def _within_depth(self, token: Token) -> Token:
+        if self._depth >= limits.NESTING:
             message = f"Brackets are nested more than {limits.NESTING} deep."
             at = self._span(token)
             raise DiagnosticError("limit", message, at._replace(end=at.start + 1))
@@ -173,7 +174,11 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def single_item(self, parts: list[Any]) -> Item:
         head, (inside, last) = parts
-        return _new(Item, (_item_head(head), None, inside, head.span.through(last)))
+        return new_tuple(Item, (_item_head(head), None, inside, head.span.through(last)))
+
+    def plain_item(self, parts: list[Token]) -> Item:
+        head, (inside, last) = self._word(parts[0]), self.plain_arguments(parts)
+        return new_tuple(Item, (head, None, inside, head.span.through(last)))
 
     def argument(self, parts: list[Value]) -> Argument:
         return Argument(None, parts[0])
@@ -186,37 +191,40 @@ class Builder(Transformer[Token, list[Declaration]]):
         return tuple(parts[1:-1]), self._span(parts[-1])
 
     def plain_arguments(self, parts: list[Token]) -> tuple[tuple[Argument, ...], Span]:
-        source, offset, _ = span = self._span(parts[0])
+        source, start, _ = span = self._span(parts[-1])
+        start += len("(")
         arguments = []
-        for found in _PLAIN_ARGUMENT.finditer(parts[0]):
-            name, text = found.groups()
-            start, end = offset + found.start(), offset + found.end()
-            at = _new(Span, (source, end - len(text), end))
+        for argument in parts[-1][1:-1].split(", "):
+            label, _, text = argument.rpartition(": ")
+            end = start + len(argument)
+            at = new_tuple(Span, (source, end - len(text), end))
             if text.isdigit():
-                value: Value = _new(Number, (int(text), "", at))
+                value: Value = new_tuple(Number, (int(text), "", at))
             else:
-                value = _new(Word, (intern(text.lower()), at))
-            if name:
-                name = _new(Word, (intern(name), _new(Span, (source, start, start + len(name)))))
-            arguments.append(_new(Argument, (name, value)))
+                value = new_tuple(Word, (intern(text.lower()), at))
+            name = None
+            if label:
+                at = new_tuple(Span, (source, start, start + len(label)))
+                name = new_tuple(Word, (intern(label), at))
+            arguments.append(new_tuple(Argument, (name, value)))
+            start = end + len(", ")
         return tuple(arguments), span
 
     def _span(self, token: Token) -> Span:
         start = (token.start_pos or 0) + self._offset
-        return _new(Span, (self._source, start, start + len(token)))
+        return new_tuple(Span, (self._source, start, start + len(token)))
 
     def _between(self, opener: Token, closer: Token) -> Span:
         # An opening bracket's token starts with the space before it.
         return Span(self._source, self._span(opener).end - 1, self._span(closer).end)
 
     def _word(self, token: Token) -> Word:
-        text = token.lower()
-        return _new(Word, (intern(text if text.isascii() else composed(text)), self._span(token)))
+        return new_tuple(Word, (intern(composed(token.lower())), self._span(token)))
 
     def _number(self, token: Token) -> Number:
         span = self._span(token)
         if token.isdigit() and len(token) <= limits.DIGITS:
-            return _new(Number, (int(token), "", span))
+            return new_tuple(Number, (int(token), "", span))
         found = _NUMBER.match(token)
         assert found
         before, digits, unit = found.groups()

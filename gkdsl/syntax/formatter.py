@@ -1,10 +1,11 @@
 """One tidy layout for a source. Only space, line breaks and brackets change, never a word."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
-from gkdsl.model.declaration import Declaration, Figures, Item, Number, SourceLine, Value
+from gkdsl.model.declaration import Declaration, Entry, Figures, Item, Number, SourceLine, Value
 from gkdsl.model.span import Span
 from gkdsl.syntax import grammar, writer
 from gkdsl.syntax.parser import SyntaxTree
@@ -19,12 +20,21 @@ class _Row(NamedTuple):
     role: Literal["opens", "closes", ""] = ""
 
 
+class _TidyEntry(NamedTuple):
+    """The text of an entry's parts."""
+
+    label: str
+    values: list[str]
+    to: str
+    is_tall: bool  # its values go one to a line
+
+
 def format_tree(tree: SyntaxTree) -> str:
     """The tidy text of a file that has no syntax errors."""
     assert not tree.mistakes
-    page = _Page(tree)
+    page, tidy = _Page(tree), cache(_tidy)  # equal lines share an entry
     for declaration in tree.declarations:
-        for row in _record(declaration):
+        for row in _record(declaration, tidy):
             page.add(row)
         page.needs_empty_line = True
     page.add_comments(before=len(tree.source.text), depth=0)
@@ -52,9 +62,12 @@ class _Page:
             while self._comments and self._comments[0].start < row.span.end:
                 self.lines.append(writer.INDENT * depth + self._comments.popleft().text)
             self._reached, self._last_row = row.span.end, len(self.lines)
-        first, *more = (line.strip() for line in row.text.split("\n"))
-        inside = (line and writer.INDENT * (row.depth + 1) + line for line in more)
-        self.lines.append(self.line_end.join([writer.INDENT * row.depth + first, *inside]))
+        text = row.text
+        if "\n" in text:
+            first, *more = (line.strip() for line in text.split("\n"))
+            inside = (line and writer.INDENT * (row.depth + 1) + line for line in more)
+            text = self.line_end.join([first, *inside])
+        self.lines.append(writer.INDENT * row.depth + text)
         self._has_just_opened = row.role == "opens"
 
     def add_comments(self, before: int, depth: int) -> None:
@@ -77,7 +90,7 @@ class _Page:
         self.needs_empty_line = False
 
 
-def _record(declaration: Declaration) -> Iterator[_Row]:
+def _record(declaration: Declaration, tidy: Callable[[Entry], _TidyEntry]) -> Iterator[_Row]:
     kind, id_, name, parent, lines, span, braces, _ = declaration
     words = [kind.span.text, id_.span.text, name and name.span.text]
     header = " ".join(filter(None, [*words, parent and f"extends {parent.span.text}"]))
@@ -86,18 +99,23 @@ def _record(declaration: Declaration) -> Iterator[_Row]:
         return
     yield _Row(header + " {", 0, span._replace(end=braces.start + 1), "opens")
     for line in lines:
-        yield from _field(line)
+        yield from _field(line, tidy(line.entry))
     yield _Row("}", 0, braces._replace(start=braces.end - 1), "closes")
 
 
-def _field(line: SourceLine) -> Iterator[_Row]:
-    entry, full = line.entry, line.span
+def _tidy(entry: Entry) -> _TidyEntry:
     label = " ".join(word.span.text for word in (entry.verb, entry.field) if word)
     values = [_value(value) for value in entry.values]
     to = f" to {_arguments(entry.to)}" if entry.to else ""
-    brackets = entry.brackets and line.place(entry.brackets)
-    has_notes = "#" in full.text and (brackets or len(values) > 1) and grammar.comments(full)
-    if not (has_notes or writer.needs_brackets(label, values) or (to and brackets)):
+    has_notes = (entry.brackets or len(values) > 1) and grammar.comments(entry.span)
+    is_tall = has_notes or writer.needs_brackets(label, values) or (to and entry.brackets)
+    return _TidyEntry(label, values, to, bool(is_tall))
+
+
+def _field(line: SourceLine, tidy: _TidyEntry) -> Iterator[_Row]:
+    label, values, to, is_tall = tidy
+    full, brackets = line.span, line.entry.brackets and line.place(line.entry.brackets)
+    if not is_tall:
         yield _Row(f"{label}: {', '.join(values) or '[]'}{to}", 1, full)
     elif not brackets and "\n" not in full.text:
         # A comment after it is about the whole list.

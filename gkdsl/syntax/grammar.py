@@ -51,7 +51,7 @@ def parse_declarations(text: str, source: Source, offset: int) -> list[Declarati
 
 def parse_header(span: Span) -> Declaration:
     """Parses a record's first line, without its `{`."""
-    found: Declaration = _parse("header", span.text, span.source, span.start)
+    found: Declaration = _parse("header", span.text.rstrip(" "), span.source, span.start)
     return found
 
 
@@ -76,6 +76,8 @@ def terminal_pattern(name: str) -> str:
 
 def comments(span: Span) -> list[Span]:
     """The comments in a span, without the space after them."""
+    if "#" not in span.text:
+        return []
     text = f"{terminal_pattern('LONG_TEXT')}|{terminal_pattern('TEXT')}"
     found = re.compile(rf"{text}|(#[^\n]*+)").finditer(span.source.text, span.start, span.end)
     return [Span(span.source, m.start(), m.start() + len(m[1].rstrip())) for m in found if m[1]]

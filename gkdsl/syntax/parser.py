@@ -12,7 +12,7 @@ from lark import UnexpectedInput
 
 from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.span import Source, Span
+from gkdsl.model.span import Source, Span, new_tuple
 from gkdsl.syntax import grammar, outline
 from gkdsl.syntax.builder import with_body
 
@@ -62,7 +62,10 @@ def read(found: outline.Outline) -> Declaration:
     header, source = grammar.parse_header(found.header), found.header.source
     if not found.braces:
         return header
-    lines = [SourceLine(grammar.parse_entry(text), source, start) for text, start in found.lines()]
+    lines = [
+        new_tuple(SourceLine, (grammar.parse_entry(text), source, start))
+        for text, start in found.lines()
+    ]
     return with_body(header, tuple(lines), found.braces)
 
 

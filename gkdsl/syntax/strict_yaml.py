@@ -12,7 +12,7 @@ from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import source_advice
 from gkdsl.model.numbers import Exact, exact
-from gkdsl.model.span import Source, Span
+from gkdsl.model.span import Source, Span, new_tuple
 from gkdsl.model.wording import composed, quoted
 from gkdsl.syntax.builder import too_many_digits
 from gkdsl.syntax.replacements import Replacement, apply_replacements, indent_at, insertion, removal
@@ -35,7 +35,9 @@ def as_number(text: str) -> Exact | None:
     """The number that a text is, or None if it is not one or has too many digits."""
     text = text.strip().translate(_PLAIN)
     is_a_number = _NUMBER.fullmatch(text) and sum(map(str.isdigit, text)) <= limits.DIGITS
-    return exact(text) if is_a_number else None
+    if not is_a_number:
+        return None
+    return exact(text) if "." in text else int(text)
 
 
 class YamlDocument:
@@ -111,7 +113,7 @@ class YamlDocument:
             if _INVISIBLE.search(text):
                 raise self._invisible(span)
             return text
-        if _NUMBER.fullmatch(text.translate(_PLAIN)):
+        if _NUMBER.fullmatch(text if text.isascii() else text.translate(_PLAIN)):
             if (value := as_number(text)) is None:
                 raise too_many_digits(span)
             return value
@@ -120,7 +122,7 @@ class YamlDocument:
         return _WORDS.get(text.lower(), text)
 
     def _span(self, event: Any) -> Span:
-        return Span(self.source, event.start_mark.index, event.end_mark.index)
+        return new_tuple(Span, (self.source, event.start_mark.index, event.end_mark.index))
 
     def _invisible(self, span: Span) -> DiagnosticError:
         hint = source_advice(_BACKSLASH) if "\\" in span.text else "Delete it."

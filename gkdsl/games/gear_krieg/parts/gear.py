@@ -1,6 +1,7 @@
 """What men and vehicles carry, apart from weapons."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from gkdsl.games.gear_krieg.parts.service import InService, price_mark, service_fields
@@ -31,7 +32,7 @@ class Gear(InService):
     encumbrance: int | None
     supply: Supply | None
 
-    @property
+    @cached_property
     def price(self) -> Term | None:
         return None if self.tv is None else figure(self.name, self.tv, mark=price_mark(self.record))
 
@@ -55,7 +56,7 @@ class Equipment(Gear):
     def multiplies(self) -> bool:
         return self.tv_multiplier is not None
 
-    @property
+    @cached_property
     def price(self) -> Term | None:
         if self.tv_multiplier is None:
             return super().price

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from gkdsl.games.gear_krieg.parts.gear import Gear, gear_fields
 from gkdsl.games.interface import Scope
@@ -12,6 +13,7 @@ from gkdsl.model.record import Parts, Record
 from gkdsl.model.unit import Unit
 
 BANDS = ("short", "medium", "long", "extreme")
+_rule = attrgetter("rule")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -95,7 +97,7 @@ def rated_traits(entries: Iterable[Parts], scope: Scope) -> tuple[RatedTrait, ..
 
 
 def has_trait(traits: Iterable[RatedTrait], id_: str) -> bool:
-    return id_ in [trait.rule for trait in traits]
+    return id_ in map(_rule, traits)
 
 
 def trait_rating(traits: Iterable[RatedTrait], id_: str) -> int:

@@ -1,7 +1,6 @@
 """What is illegal in a vehicle, or is legal but probably a typo, such as kilograms as tonnes."""
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, WeaponLine
 from gkdsl.games.gear_krieg.parts.service import check_service
@@ -24,13 +23,14 @@ _SILENCE = source_advice("If it is right, widen `plausible` in gkdsl.yaml.")
 
 
 def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
-    for given, at in record.lines("weapons"):
-        if given["id"]:
-            check_service(scope.record(("weapon", given["id"])), record, at, scope)
+    weapons = list(zip(design.weapons, record.places("weapons"), strict=True))
+    for line, at in weapons:
+        if line.weapon:
+            check_service(line.weapon.record, record, at, scope)
     for given, at in record.lines("perks") if design.pintle_mounts else ():
         if _is_pintle(given, scope):
             _check_pintle(record, given, at, scope)
-    for line, at in zip(design.weapons, record.places("weapons"), strict=True):
+    for line, at in weapons:
         _check_contact_traits(line, at, scope)
     _check_bins(record, design, scope)
     if record.faulty.isdisjoint(("weapons", "ammo_bins")):
@@ -214,7 +214,7 @@ def _implausible(
         hint = "It is the card's figure, and not millimetres of plate."
         yield "armor", f"Armor {armor}{sized}", hint
     added = max(map(design.reinforcement, ARCS_BY_SIDE)) if design.perks else 0
-    if armor and added > Fraction(armor, 2) + most["reinforcement"]:
+    if armor and 2 * (added - most["reinforcement"]) > armor:
         hint = "No hit wears it away, so it is worth more than its price. Raise `armor` instead."
         yield "perks", f"Reinforced Armor of {added} on a base of {armor}", hint
     for name, speed in (("walk", design.walk), ("ground", design.ground)):

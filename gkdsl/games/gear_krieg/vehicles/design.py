@@ -48,14 +48,18 @@ def size_of(record: Record, scope: Scope) -> tuple[int | None, bool]:
     size, mass = record.integer("size"), record.number("mass")
     if mass is None:
         return size, False
-    row = scope.rules.table("size_to_mass").lookup(mass)
-    from_mass = row["size"] if row else _size_past_the_chart(mass, scope)
+    from_mass, is_assumed = scope.once(_size_for_mass, mass)
     if size is None:
-        return from_mass, row is None
+        return from_mass, is_assumed
     if size != from_mass:
         message = f"A mass of {decimal(mass)} t is Size {from_mass}, but Size {size} is given."
         scope.problems.warn("size-and-mass", message, record.at("size"), "The given Size stands.")
     return size, False
+
+
+def _size_for_mass(scope: Scope, tonnes: Exact) -> tuple[int, bool]:
+    row = scope.rules.table("size_to_mass").lookup(tonnes)
+    return (row["size"], False) if row else (_size_past_the_chart(tonnes, scope), True)
 
 
 def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
@@ -148,11 +152,14 @@ class Design(NamedTuple):
 
     def reinforcement(self, side: str) -> int:
         """The rating of its Reinforced Armor on the front, the flanks or the rear."""
-        plates = [line for line in self.perks if line.rule == REINFORCED]
-        return min(
-            sum(p.count * (p.rating or 0) for p in plates if p.arguments.get("arc", "T") in arcs)
-            for arcs in ARCS_BY_SIDE[side]
-        )
+        totals = []
+        for arcs in ARCS_BY_SIDE[side]:
+            total = 0
+            for line in self.perks:
+                if line.rule == REINFORCED and line.arguments.get("arc", "T") in arcs:
+                    total += line.count * (line.rating or 0)
+            totals.append(total)
+        return min(totals)
 
 
 class Estimate(NamedTuple):
