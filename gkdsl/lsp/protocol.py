@@ -182,7 +182,7 @@ def _within_limit(found: Iterable[Diagnostic]) -> list[Diagnostic]:
     for number, one in enumerate(ordered):
         seen[one.code] += 1
         turns.append((seen[one.code], number))
-    return [ordered[n] for n in sorted(n for _, n in sorted(turns)[: limits.MESSAGES])]
+    return [ordered[n].pinned() for n in sorted(n for _, n in sorted(turns)[: limits.MESSAGES])]
 
 
 def _without_a_span(one: Diagnostic, at: str, workspace: Workspace) -> tuple[Path, Diagnostic]:

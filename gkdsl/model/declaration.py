@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gkdsl.model.numbers import Exact
-from gkdsl.model.span import Source, Span, new_tuple
+from gkdsl.model.span import Anchor, Source, Span
 
 
 class Number(NamedTuple):
@@ -97,14 +97,18 @@ class SourceLine(NamedTuple):
     """An entry, at its place in a file."""
 
     entry: Entry
-    source: Source
+    origin: Source | Anchor  # what the offset counts from
     offset: int = 0
 
     def place(self, span: Span) -> Span:
         """Where a span of the entry is in the file. Any other span stays as it is."""
         if span.source is not self.entry.span.source:
             return span
-        return new_tuple(Span, (self.source, span.start + self.offset, span.end + self.offset))
+        return self.origin.span(span.start + self.offset, span.end + self.offset)
+
+    @property
+    def source(self) -> Source:
+        return self.span.source
 
     @property
     def span(self) -> Span:

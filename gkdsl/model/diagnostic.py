@@ -28,6 +28,11 @@ class Diagnostic(NamedTuple):
         parts = (part for part in hint_parts(self.hint) if isinstance(part, Advice))
         return [fix for part in parts for fix in part.fixes]
 
+    def pinned(self) -> "Diagnostic":
+        """The message at its places now, which no later edit moves."""
+        at = self.at.pinned() if isinstance(self.at, Span) else self.at
+        return self._replace(at=at, also=tuple((span.pinned(), why) for span, why in self.also))
+
 
 class DiagnosticError(Exception):
     """Stops the current piece of work, with the message that says why."""

@@ -71,7 +71,10 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class LazyHint:
-    """A hint that is slow to compute, so it is computed only if its message is shown."""
+    """A hint that is slow to compute, so it is computed only if its message is shown.
+
+    So is a quick fix that depends on the text around a record, which may have changed by then.
+    """
 
     compute: Callable[[], "Hint"]
 

@@ -2,10 +2,14 @@
 
 import re
 from bisect import bisect_right
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 # Twice as quick as a named tuple's own constructor. A parse makes several of them for each token.
 new_tuple = tuple.__new__
+# What an `AnchoredSpan` holds, which is not what it shows.
+_held: Any = tuple.__getitem__
+_all_held: Any = tuple.__iter__
 
 
 class Source:
@@ -18,6 +22,9 @@ class Source:
         # Every line ends in \n here, and nothing has moved.
         self.text = saved.replace("\r\n", " \n").replace("\r", "\n")
         self._line_starts: list[int] | None = None
+
+    def span(self, start: int, end: int) -> "Span":
+        return new_tuple(Span, (self, start, end))
 
     def _starts(self) -> list[int]:
         """The offset of each line. They are found only when a message needs them."""
@@ -56,6 +63,8 @@ class Source:
 
 
 class Span(NamedTuple):
+    """A stretch of one version of a text."""
+
     source: Source
     start: int
     end: int
@@ -77,3 +86,72 @@ class Span(NamedTuple):
 
     def through(self, last: "Span") -> "Span":
         return new_tuple(Span, (self.source, self.start, last.end))
+
+    def pinned(self) -> "Span":
+        """Its place now, which no later edit moves."""
+        return self
+
+
+class Anchor:
+    """Where a record starts. An edit elsewhere in the file moves it, and so the record's spans.
+
+    Whatever was worked out from the record is then still right, places and all.
+    """
+
+    __slots__ = ("offset", "source")
+
+    def __init__(self, source: Source, offset: int) -> None:
+        self.source, self.offset = source, offset
+
+    def span(self, start: int, end: int) -> Span:
+        """A span of the record, by offsets from its start."""
+        return new_tuple(AnchoredSpan, (self, start, end))
+
+    def attach(self, span: Span) -> Span:
+        return new_tuple(AnchoredSpan, (self, span.start - self.offset, span.end - self.offset))
+
+
+class AnchoredSpan(Span):
+    """A span that follows its record. It holds an anchor, and two offsets from that.
+
+    Its hash must outlast a move, so it equals only a span of the same anchor.
+    """
+
+    __slots__ = ()
+
+    @property
+    def anchor(self) -> Anchor:
+        anchor: Anchor = _held(self, 0)
+        return anchor
+
+    def pinned(self) -> Span:
+        anchor, start, end = _all_held(self)
+        return new_tuple(Span, (anchor.source, anchor.offset + start, anchor.offset + end))
+
+    @property
+    def source(self) -> Source:
+        return self.anchor.source
+
+    @property
+    def start(self) -> int:
+        return self.pinned().start
+
+    @property
+    def end(self) -> int:
+        return self.pinned().end
+
+    @property
+    def text(self) -> str:
+        return self.pinned().text
+
+    def through(self, last: Span) -> Span:
+        return self._replace(end=last.end)
+
+    def _replace(self, **changes: Any) -> Span:  # type: ignore[override]
+        return self.anchor.attach(self.pinned()._replace(**changes))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.pinned())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.pinned()[index]

@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from gkdsl.model.declaration import Entry, SourceLine, Value
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.hints import Hint, QuickFix, closest, did_you_mean, source_advice, suggest
+from gkdsl.model.hints import (
+    Hint,
+    LazyHint,
+    QuickFix,
+    closest,
+    did_you_mean,
+    source_advice,
+    suggest,
+)
 from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import FiguresShape, Key, Kind, ListShape, QuantityShape, Shape
 from gkdsl.model.span import Span
@@ -204,11 +212,7 @@ class FieldResolver:
         assert isinstance(first, SourceLine)
         also = ((first.place(first.entry.field.span), "first given here"),)
         message, at = f"`{name}` is given twice.", line.entry.field.span
-        text, fixes = "Keep one.", [quick_fixes.without(line.span)]
-        if isinstance(record.kind.fields[name], ListShape):
-            text += " To make a list longer, write `add` in front of the second."
-            fixes.insert(0, QuickFix(f"add {at.text}"))
-        hint = source_advice(text, *fixes, on_a_form="Keep one.")
+        hint = LazyHint(partial(_twice_hint, record.kind.fields[name], line))
         self._report(line, Diagnostic("duplicate-field", message, at, hint, also=also))
         record.faulty |= {name}
 
@@ -220,7 +224,8 @@ class FieldResolver:
                 for options in missing
             )
             message = f"The {record.kind.name} `{record.id}` needs {names}."
-            hint = self._amend_hint(record) or _missing_hint(record, [one for one, *_ in missing])
+            firsts = [one for one, *_ in missing]
+            hint = self._amend_hint(record) or LazyHint(partial(_missing_hint, record, firsts))
             self._memo.error("missing-field", message, record.span, hint)
         for options in missing:
             _leave_unknown(record, options[0])
@@ -235,6 +240,14 @@ class FieldResolver:
         how = f"To change only part of that, write `{record.kind.name} {record.id}{extends}`."
         where = "the library" if below.layer.is_library else "a pack"
         return f"This replaces the one in {where}.", source_advice(how, *fixes)
+
+
+def _twice_hint(shape: Shape, line: SourceLine) -> Hint:
+    text, fixes = "Keep one.", [quick_fixes.without(line.span)]
+    if isinstance(shape, ListShape):
+        text += " To make a list longer, write `add` in front of the second."
+        fixes.insert(0, QuickFix(f"add {line.entry.field.span.text}"))
+    return source_advice(text, *fixes, on_a_form="Keep one.")
 
 
 def _missing_hint(record: Record, names: list[str]) -> Hint:

@@ -20,7 +20,8 @@ _Log = list["Diagnostic | _Answer"]
 
 
 class _Answer:
-    __slots__ = ("error", "log", "needs", "value")
+    __slots__ = ("error", "log", "needs", "question", "value")
+    question: _Question | None  # set once it is among the dependents of its needs
     needs: tuple[Hashable, ...]  # facts and other answers
     error: Diagnostic | None
     log: _Log | None
@@ -31,8 +32,8 @@ class Memo(Reporter):
     """A cache with dependencies, for one thread. Diagnostics go to the current question."""
 
     def __init__(self) -> None:
-        # In the order of finishing, so each comes after all that it needs.
-        self._answers: dict[_Question, _Answer] = {}
+        self._answers: dict[_Question, _Answer] = {}  # the newest last
+        self._dependents: dict[Hashable, set[_Answer]] = {}
         self._transient: dict[_Question, _Answer] = {}
         self._needs: set[Hashable] = set()
         self._log: _Log | None = None
@@ -78,7 +79,7 @@ class Memo(Reporter):
 
     def _compute(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> _Answer:
         outer, answer = (self._needs, self._log), _Answer()
-        self._needs, self._log = set(), []
+        self._needs, self._log, answer.question = set(), [], None
         try:
             answer.value, answer.error = function(*arguments), None
         except DiagnosticError as error:
@@ -119,20 +120,33 @@ class Memo(Reporter):
 
     def clear(self) -> None:
         self._answers.clear()
+        self._dependents.clear()
         self.forget(())
 
     def forget(self, facts: Iterable[Hashable]) -> None:
         """Forgets every answer that depends on one of these facts."""
-        stale = set(facts)
-        gone = []
-        for question, answer in self._answers.items():
-            if not stale.isdisjoint(answer.needs):
-                stale.add(answer)
-                gone.append(question)
-        for question in gone:
-            del self._answers[question]
+        self._note_dependents()
+        stale, dependents = list(facts), self._dependents
+        while stale:
+            for answer in list(dependents.get(stale.pop(), ())):
+                assert answer.question
+                del self._answers[answer.question]
+                for need in answer.needs:
+                    dependents[need].remove(answer)
+                    if not dependents[need]:
+                        del dependents[need]
+                stale.append(answer)
         self._transient.clear()
         self._needs.clear()
+
+    def _note_dependents(self) -> None:
+        """Files the newest answers under their needs. A run with no edit never has to."""
+        for question, answer in reversed(self._answers.items()):
+            if answer.question:
+                break
+            answer.question = question
+            for need in answer.needs:
+                self._dependents.setdefault(need, set()).add(answer)
 
 
 def _diagnostics(log: _Log) -> Iterator[Diagnostic]:

@@ -14,6 +14,8 @@ from gkdsl.model.wording import a, listed, quoted
 from gkdsl.resolve.declarations import NO_KIND, Declared, library_declarations
 from gkdsl.resolve.memo import Memo
 
+_ORDER: Hashable = object()  # a fact: the order of the declarations, which any edit may change
+
 
 class SymbolTable:
     """The symbol table of one game."""
@@ -60,10 +62,25 @@ class SymbolTable:
             self._hint.cache_clear()
         return {*ids, *families, *(("ids", kind) for (kind, _), _ in before ^ after)}
 
+    def reorder(self) -> set[Hashable]:
+        """Follows declarations that have changed places, and returns the changed facts."""
+        changed = {_ORDER}
+        for id_ in self._duplicated:
+            in_order = sorted(self._by_id[id_], key=lambda declared: declared.order)
+            if in_order != self._by_id[id_]:
+                self._by_id[id_] = in_order
+                changed.add(id_)
+        return changed
+
     def named(self, id_: str) -> Sequence[Declared]:
         """Every declaration of an id, of any kind."""
         self._memo.depend_on(id_)
         return self._by_id.get(id_, ())
+
+    def first(self, some: Iterable[Declared]) -> Declared:
+        """The one that comes first, by layer, file and place."""
+        self._memo.depend_on(_ORDER)
+        return min(some, key=lambda declared: declared.order)
 
     def duplicates(self) -> Iterator[Sequence[Declared]]:
         """The declarations of each id that has several."""

@@ -148,7 +148,7 @@ class RecordResolver:
         if declared is None or declared not in seen:
             return chain, []
         cycle = chain[chain.index(declared) :]
-        first = cycle.index(min(cycle, key=lambda member: member.order))
+        first = cycle.index(self._names.first(cycle))
         return chain, cycle[first:] + cycle[:first]
 
 

@@ -33,7 +33,12 @@ _AFTER_A_COUNT = re.compile(r"[:,\[\n]\s*[0-9]+ +\Z").search
 def masked(text: str) -> str:
     """The text with spaces in place of comments, and quotes in place of quoted text."""
     either = f"{grammar.terminal_pattern('LONG_TEXT')}|{_TEXT_OR_COMMENT}"
-    return re.sub(either, lambda found: (" " if found[1] else '"') * len(found[0]), text)
+
+    def mask(found: re.Match[str]) -> str:
+        return found[1] + (" " if found[2] else '"') * (found.end() - found.end(1))
+
+    # To pass over the plain text in one step is several times as quick as to search it.
+    return re.sub(rf'([^"“”„#]*+)(?:{either}|\Z)', mask, text)
 
 
 def header_error(error: UnexpectedInput, piece: Span) -> DiagnosticError:

@@ -35,12 +35,18 @@ class Outline(NamedTuple):
     def end(self) -> int:
         return (self.braces or self.header).end
 
+    @property
+    def text(self) -> str:
+        source, start, _ = self.header
+        return source.text[start : self.end].rstrip(" \t")
+
     def lines(self) -> list[tuple[str, int]]:
-        """The text of each field's line, and where it starts."""
+        """The text of each field's line, and its offset from the record's start."""
         if not self.braces:
             return []
         source, start, end = self.braces
-        return [(m[1], m.start(1)) for m in _LINES(source.text, start + 1, end - 1) if m[1]]
+        found, top = _LINES(source.text, start + 1, end - 1), self.header.start
+        return [(m[1], m.start(1) - top) for m in found if m[1]]
 
 
 def next_start(source: Source, position: int) -> int:
@@ -55,8 +61,8 @@ def outline_at(source: Source, start: int) -> Outline | None:
     found = _RECORD(source.text, start)
     if not found:
         return None
-    braces = Span(source, *found.span(2)) if found.start(2) >= 0 else None
-    return Outline(Span(source, *found.span(1)), braces)
+    braces = source.span(*found.span(2)) if found.start(2) >= 0 else None
+    return Outline(source.span(start, found.end(1)), braces)
 
 
 def outlines(source: Source) -> Iterator[Outline]:

@@ -10,11 +10,10 @@ from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from gkdsl.model.declaration import Declaration, SourceLine
+from gkdsl.model.declaration import Declaration, SourceLine, Text, Word
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
-from gkdsl.model.span import Source, Span, new_tuple
+from gkdsl.model.span import Anchor, AnchoredSpan, Source, Span, new_tuple
 from gkdsl.syntax import grammar, outline
-from gkdsl.syntax.builder import with_body
 
 # Anything that may be a record's first line. What follows its brace is a field.
 _HEADER = re.compile(r'(?im)^(?:.*\{(?!.*\bextends\b)|.*\bextends\b.*|[^\S\n]*\w+ +[\w-]+ *")')
@@ -32,13 +31,21 @@ class SyntaxTree(NamedTuple):
         return grammar.comments(Span(self.source, 0, len(self.source.text)))
 
 
-def parse(source: Source) -> SyntaxTree:
-    """Every declaration that can be read, with each syntax error reported once."""
+def parse(source: Source, earlier: SyntaxTree | None = None) -> SyntaxTree:
+    """Every declaration that can be read, with each syntax error reported once.
+
+    Records whose text is the same are moved here from `earlier`, which is then of no more use.
+    """
+    unchanged = {
+        one.span.text: (one, one.span.anchor)
+        for one in (earlier.declarations if earlier else ())
+        if isinstance(one.span, AnchoredSpan) and not one.broken
+    }
     declarations: list[Declaration] = []
     recovery = None
     position = 0
     while (start := outline.next_start(source, position)) < len(source.text):
-        if found := _valid_record(source, start):
+        if found := _valid_record(source, start, unchanged):
             declarations.append(found)
             position = found.span.end
         else:
@@ -49,8 +56,14 @@ def parse(source: Source) -> SyntaxTree:
     return SyntaxTree(source, tuple(declarations), tuple(recovery.mistakes) if recovery else ())
 
 
-def _valid_record(source: Source, start: int) -> Declaration | None:
+def _valid_record(
+    source: Source, start: int, unchanged: dict[str, tuple[Declaration, Anchor]]
+) -> Declaration | None:
     found = outline.outline_at(source, start)
+    if found and unchanged and (known := unchanged.pop(found.text, None)):
+        declaration, anchor = known
+        anchor.source, anchor.offset = source, start
+        return declaration
     try:
         return found and read(found)
     except (UnexpectedInput, DiagnosticError):
@@ -59,14 +72,21 @@ def _valid_record(source: Source, start: int) -> Declaration | None:
 
 def read(found: outline.Outline) -> Declaration:
     """Parses one outlined record, and raises if it has a syntax error."""
-    header, source = grammar.parse_header(found.header), found.header.source
-    if not found.braces:
-        return header
+    kind, id_, name, parent, _, header, _, _ = grammar.parse_header(found.header)
+    anchor = Anchor(header.source, found.header.start)
     lines = [
-        new_tuple(SourceLine, (grammar.parse_entry(text), source, start))
+        new_tuple(SourceLine, (grammar.parse_entry(text), anchor, start))
         for text, start in found.lines()
     ]
-    return with_body(header, tuple(lines), found.braces)
+    return Declaration(
+        Word(kind.text, anchor.attach(kind.span)),
+        Word(id_.text, anchor.attach(id_.span)),
+        name and Text(name.text, anchor.attach(name.span)),
+        parent and Word(parent.text, anchor.attach(parent.span)),
+        tuple(lines),
+        anchor.attach(header.through(found.braces or header)),
+        found.braces and anchor.attach(found.braces),
+    )
 
 
 def hidden_ids(tree: SyntaxTree, offsets: Iterable[int]) -> Iterator[str]:

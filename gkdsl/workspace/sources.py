@@ -1,7 +1,7 @@
 """One source file: its syntax, its game, and what it declares."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
@@ -24,7 +24,7 @@ _SALVAGE_BYTES = 200_000
 
 @dataclass(eq=False, repr=False)
 class SourceFile:
-    """One version of a `.gk` file. It is never changed: new content gives a new SourceFile."""
+    """One version of a `.gk` file. New content gives a new one, which takes over its records."""
 
     path: Path
     layer: Layer
@@ -33,6 +33,8 @@ class SourceFile:
     declared: dict[str, list[Declared]]  # by game
     problems: list[Diagnostic]
     game: str = games.GAMES[0]
+    # Those whose kind and id have no mistake, by game and by the identity of their declaration.
+    accepted: dict[tuple[str, int], Declared] = field(default_factory=dict)
 
     def has_records(self, game: str) -> bool:
         return any(declared.kind for declared in self.declared.get(game, ()))
@@ -42,11 +44,14 @@ def digest(content: bytes) -> bytes:
     return sha256(content).digest()
 
 
-def parse_source(path: Path, layer: Layer, content: bytes) -> SourceFile:
-    problems = DiagnosticList()
+def parse_source(
+    path: Path, layer: Layer, content: bytes, earlier: SourceFile | None = None
+) -> SourceFile:
+    """Reads a file. Each record that is the same in its `earlier` version keeps its `Declared`."""
+    problems, known = DiagnosticList(), earlier.accepted if earlier else {}
     file = SourceFile(path, layer, digest(content), None, {}, problems.all)
     with problems.catching():
-        file.tree = parse(decode(str(path), content))
+        file.tree = parse(decode(str(path), content), earlier.tree if earlier else None)
     if file.tree is None:
         text = decode_lossy(str(path), content[:_SALVAGE_BYTES]).saved.replace("\0", "")
         _declare_placeholders(file, parse(Source(str(path), text)))
@@ -57,8 +62,14 @@ def parse_source(path: Path, layer: Layer, content: bytes) -> SourceFile:
             game = _declared_game(declaration, number == 0, problems)
             file.game = game or file.game
         elif game:
-            declared = declare(declaration, games.load(game).kinds, layer, path, problems)
-            file.declared.setdefault(game, []).extend(declared)
+            found, key = file.declared.setdefault(game, []), (game, id(declaration))
+            reported = len(problems.all)
+            if key in known:
+                found.append(known[key])
+            else:
+                found += declare(declaration, games.load(game).kinds, layer, path, problems)
+            if declaration.kind.text == found[-1].kind and len(problems.all) == reported:
+                file.accepted[key] = found[-1]
         if game is None:
             _declare_placeholders(file, file.tree)
             break

@@ -3,8 +3,9 @@
 It stays open while files change. After a change, it works out again only what depends on that.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence, Set
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,7 +67,10 @@ class Workspace:
         self.reload()
 
     def reload(self) -> None:
-        """Reads the disk again. A file whose content is the same is not parsed again."""
+        """Reads the disk again. A record whose text is the same is not parsed again."""
+        self._load(self._sources)
+
+    def _load(self, earlier: Mapping[Path, SourceFile]) -> None:
         self._problems, self.files = DiagnosticList(), Files(self._buffers)
         for path in self._zips:
             self.files.open_zip(path)
@@ -74,7 +78,10 @@ class Workspace:
         self.pictures.reset(self.files)
         self._book: tuple[Manuscript, DiagnosticList] | None = None
         old = self._sources
-        self._sources = {p: self._read(p, layer) for p, layer in self.project.sources.items()}
+        self._sources = {
+            path: self._read(path, layer, earlier.get(path))
+            for path, layer in self.project.sources.items()
+        }
         self._by_real_path = {real_path(path): path for path in self._sources}
         self._rules = rule_files.load_rulebooks(
             self.project, self._games_in_layer, self.files, self._problems
@@ -100,7 +107,7 @@ class Workspace:
             self.reload()
             return
         old = self._sources[known]
-        new = self._sources[known] = self._read(known, old.layer)
+        new = self._sources[known] = self._read(known, old.layer, old)
         self._swap_sources({old}, {new})
         if old.declared.keys() != new.declared.keys():
             self.reload()  # a table that names no game belongs to the game of the sources
@@ -108,14 +115,15 @@ class Workspace:
     @contextmanager
     def temporary_edits(self) -> Iterator[None]:
         """Restores the unsaved text afterwards, so that edits can be tried."""
-        before = dict(self._buffers)
+        before, files = dict(self._buffers), dict(self._sources)
         try:
             yield
         finally:
-            if self._buffers != before:
+            if self._buffers != before or self._sources != files:
                 self._buffers.clear()
                 self._buffers.update(before)
-                self.reload()
+                # From the files as they were, so that every span from before is back in its place.
+                self._load(files)
 
     def apply(self, replacements: Iterable[Replacement]) -> dict[Path, str]:
         """Makes edits in unsaved buffers, and returns the new text of each file."""
@@ -135,24 +143,27 @@ class Workspace:
             raise DiagnosticError("unwritable", message)
         return {paths[old]: apply_replacements(old, found) for old, found in by_source.items()}
 
-    def _read(self, path: Path, layer: Layer) -> SourceFile:
+    def _read(self, path: Path, layer: Layer, earlier: SourceFile | None) -> SourceFile:
         try:
             content = self.files.read(path)
             if self.limits_unsaved_text:
                 within_limit(path, content, limits.FILE_BYTES)
         except DiagnosticError as error:
             return SourceFile(path, layer, b"", None, {}, [error.diagnostic])
-        known = self._sources.get(path)
-        if known and (known.digest, known.layer) == (sources.digest(content), layer):
-            return known
-        return sources.parse_source(path, layer, content)
+        if not earlier or earlier.layer != layer:
+            return sources.parse_source(path, layer, content)
+        if earlier is self._sources.get(path) and earlier.digest == sources.digest(content):
+            return earlier
+        return sources.parse_source(path, layer, content, earlier)
 
     def _swap_sources(self, old: set[SourceFile], new: set[SourceFile], *also: Hashable) -> None:
         """Updates the catalogs' names, and forgets the answers that depended on the old files."""
         changed: set[Hashable] = {*also, *(old - new)}
         for game, catalog in self._catalogs.items():
-            removed, added = _declared(old - new, game), _declared(new - old, game)
-            changed |= catalog.names.replace(removed, added)
+            before, after = _declared(old - new, game), _declared(new - old, game)
+            kept = set(before).intersection(after)
+            removed, added = (filterfalse(kept.__contains__, some) for some in (before, after))
+            changed |= catalog.names.replace(removed, added) | catalog.names.reorder()
         self._memo.forget(changed)
 
     def source(self, path: Path) -> SourceFile | None:
@@ -305,11 +316,10 @@ class Workspace:
 
     def _derive_all(self, file: SourceFile) -> None:
         self._memo.depend_on(file)
-        for catalog, key in self.records_in(file):
-            try:
-                self.pictures.path_of(catalog.unit(key, Unit).record)
-            except DiagnosticError as error:
-                self._memo.add(error.diagnostic)
+        for game in filter(file.has_records, file.declared):
+            catalog = self.catalog(game)
+            for declared in file.declared[game]:
+                self._memo.ask(_check_declared, self, catalog, declared)
 
     def records_in(self, file: SourceFile) -> Iterator[tuple[Catalog, Key]]:
         """The records of a file that are in force: those that no other declaration replaces."""
@@ -318,6 +328,14 @@ class Workspace:
             for declared in file.declared[game]:
                 if declared.kind and catalog.names.find(declared.key) is declared:
                     yield catalog, declared.key
+
+
+def _check_declared(workspace: Workspace, catalog: Catalog, declared: Declared) -> None:
+    if catalog.names.find(key := declared.key) is declared and declared.kind:
+        try:
+            workspace.pictures.path_of(catalog.unit(key, Unit).record)
+        except DiagnosticError as error:
+            catalog.problems.add(error.diagnostic)
 
 
 def _declared(files: Iterable[SourceFile], game: str) -> list[Declared]:
