@@ -253,7 +253,7 @@ class ValueReader:
                 if isinstance(value.head, Text):
                     hint = hint, "Give each one its own entry."
                 raise DiagnosticError("bad-argument", message, value.span, hint)
-            count = Number(value.times, "", Span(*value.span[:2], value.head.span.start - 1))
+            count = Number(value.times, "", value.span._replace(end=value.head.span.start - 1))
             data["count"] = self.value(count, shape.parts["count"], "count") or 1
         # If the head is wrong, we cannot know which arguments it takes.
         if len(self.mistakes) == before or not shape.signature_rule:

@@ -1,6 +1,6 @@
 """Perks and flaws, and a weapon, perk or flaw as a vehicle or a towed gun has it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,7 +10,7 @@ from gkdsl.games.interface import Scope
 from gkdsl.games.units import unit_fields
 from gkdsl.model.cost import INTERNAL
 from gkdsl.model.numbers import Exact, round_half_up
-from gkdsl.model.record import Record
+from gkdsl.model.record import Parts, Record
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.arguments import Signature
 
@@ -111,7 +111,7 @@ def weapon_line(
         rounds = given.get("ammo", binned)
         base = weapon.range.short if weapon.range else None
         shorter = None if base is None else max(0, base - int(rules["range_loss"].value))
-        ammo = None if rounds is None else round_half_up(rounds * rules[ap_share].value)
+        ammo = None if rounds is None else round_half_up(rules[ap_share].value, rounds)
         ap = ApShot(weapon.ap_damage, weapon.range and weapons.doubling(shorter, indirect), ammo)
     return WeaponLine(
         given["id"],
@@ -134,7 +134,14 @@ def ammo_bin(given: Mapping[str, Any], scope: Scope) -> AmmoBin:
     return AmmoBin(given["id"], weapon.name if weapon else None, given.get("ammo"), weapon)
 
 
-def feature_line(kind: str, given: Mapping[str, Any], scope: Scope) -> FeatureLine:
+def feature_lines(kind: str, entries: Iterable[Parts], scope: Scope) -> tuple[FeatureLine, ...]:
+    """Vehicles repeat the same few perks and flaws, so equal ones share a line."""
+    ask = scope.problems.ask_transient
+    return tuple([ask(_feature_line, scope, kind, tuple(given.items())) for given in entries])
+
+
+def _feature_line(scope: Scope, kind: str, parts: tuple[tuple[str, Any], ...]) -> FeatureLine:
+    given = dict(parts)
     feature = scope.unit((kind, given["id"]), Feature) if given["id"] else None
     arguments = {name: given[name] for name in feature.takes if name in given} if feature else {}
     name, rule = (feature.name, feature.record.original_id) if feature else (None, None)

@@ -170,8 +170,8 @@ class Estimate(NamedTuple):
 def design_of(record: Record, scope: Scope) -> Design:
     bins = tuple([mounts.ammo_bin(given, scope) for given in record.entries("ammo_bins")])
     binned = {found.id: found.ammo for found in bins}
-    perks = tuple([mounts.feature_line("perk", given, scope) for given in record.entries("perks")])
-    flaws = tuple([mounts.feature_line("flaw", given, scope) for given in record.entries("flaws")])
+    perks = mounts.feature_lines("perk", record.entries("perks"), scope)
+    flaws = mounts.feature_lines("flaw", record.entries("flaws"), scope)
     return Design(
         size=size_of(record, scope)[0],
         crew=record.integer("crew"),
