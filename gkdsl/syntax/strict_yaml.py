@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -12,7 +13,7 @@ from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import source_advice
 from gkdsl.model.numbers import Exact, exact
-from gkdsl.model.span import Source, Span, new_tuple
+from gkdsl.model.span import Source, Span
 from gkdsl.model.wording import composed, quoted
 from gkdsl.syntax.builder import too_many_digits
 from gkdsl.syntax.replacements import Replacement, apply_replacements, indent_at, insertion, removal
@@ -23,6 +24,7 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PLAIN = str.maketrans("０１２３４５６７８９．＋－−–", "0123456789.+---")
 _NUMBER = re.compile(r"[-+]?([0-9]+(\.[0-9]+)?|\.[0-9]+)")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_TOO_LONG = object()
 _INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # What a word processor puts in place of indentation and of the quotes around a value.
 _ODD_SPACE = re.compile(r"(?<![^\r\n])[ \u00a0]+|(?<=[:,\-])\u00a0|\u00a0+(?![^\r\n])")
@@ -35,9 +37,16 @@ def as_number(text: str) -> Exact | None:
     """The number that a text is, or None if it is not one or has too many digits."""
     text = text.strip().translate(_PLAIN)
     is_a_number = _NUMBER.fullmatch(text) and sum(map(str.isdigit, text)) <= limits.DIGITS
-    if not is_a_number:
-        return None
-    return exact(text) if "." in text else int(text)
+    return exact(text) if is_a_number else None
+
+
+@lru_cache(maxsize=1024)
+def _unquoted(text: str) -> Any:
+    """The data of a value that has no straight quotes. A table repeats a few of them."""
+    if _NUMBER.fullmatch(text.translate(_PLAIN)):
+        return _TOO_LONG if (value := as_number(text)) is None else value
+    curly = _CURLY.fullmatch(text)
+    return curly[1] if curly else _WORDS.get(text.lower(), text)
 
 
 class YamlDocument:
@@ -45,8 +54,9 @@ class YamlDocument:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._values: dict[_Path, Span] = {}
-        self._keys: dict[_Path, Span] = {}
+        # The parser's events, which become spans only when one is asked for.
+        self._values: dict[_Path, Any] = {}
+        self._keys: dict[_Path, Any] = {}
         self.data: Any = None
         if found := _INVISIBLE.search(source.text):
             raise self._invisible(Span(source, *found.span()))
@@ -58,10 +68,10 @@ class YamlDocument:
 
     def at(self, path: Sequence[str | int], key: bool = False) -> Span:
         """The place of a value or its key, or of the nearest thing around it."""
-        places = self._keys if key else self._values
+        events = self._keys if key else self._values
         for length in range(len(path), -1, -1):
-            if span := places.get(tuple(path[:length])):
-                return span
+            if event := events.get(tuple(path[:length])):
+                return self._span(event)
         return Span(self.source, 0, 1)
 
     def _read(self, events: Iterator[Any]) -> None:
@@ -76,15 +86,16 @@ class YamlDocument:
                 raise DiagnosticError("yaml", message, self._span(start), hint)
 
     def _node(self, event: Any, events: Iterator[Any], path: _Path) -> Any:
-        span = self._values[path] = self._span(event)
+        self._values[path] = event
         if isinstance(event, yaml.AliasEvent) or event.anchor or event.tag:
             message = "YAML's aliases, anchors and tags (`*`, `&`, `!`) are not supported."
             hint = source_advice("Write the value in full, in quotes if it is text.")
-            raise DiagnosticError("yaml", message, span, hint)
+            raise DiagnosticError("yaml", message, self._span(event), hint)
         if isinstance(event, yaml.ScalarEvent):
-            return self._scalar(event, span)
+            return self._scalar(event)
         if len(path) >= limits.NESTING:
-            raise DiagnosticError("limit", f"This is nested more than {limits.NESTING} deep.", span)
+            message = f"This is nested more than {limits.NESTING} deep."
+            raise DiagnosticError("limit", message, self._span(event))
         if isinstance(event, yaml.SequenceStartEvent):
             items: list[Any] = []
             while not isinstance(inner := next(events), yaml.SequenceEndEvent):
@@ -95,34 +106,29 @@ class YamlDocument:
     def _mapping(self, events: Iterator[Any], path: _Path) -> dict[str, Any]:
         pairs: dict[str, Any] = {}
         while not isinstance(event := next(events), yaml.MappingEndEvent):
-            span = self._span(event)
             if not isinstance(event, yaml.ScalarEvent) or event.anchor or event.tag:
-                raise DiagnosticError("yaml", "A key must be a plain word.", span)
+                raise DiagnosticError("yaml", "A key must be a plain word.", self._span(event))
             inner = (*path, event.value)
             if event.value in pairs:
                 message = f"{quoted(event.value)} is given twice."
-                hint = f"The first is at {self._keys[inner].place}. Keep one."
-                raise DiagnosticError("duplicate-key", message, span, hint)
-            self._keys[inner] = span
+                hint = f"The first is at {self.at(inner, key=True).place}. Keep one."
+                raise DiagnosticError("duplicate-key", message, self._span(event), hint)
+            self._keys[inner] = event
             pairs[event.value] = self._node(next(events), events, inner)
         return pairs
 
-    def _scalar(self, event: Any, span: Span) -> Any:
+    def _scalar(self, event: Any) -> Any:
         text = composed(event.value)
         if event.style:
             if _INVISIBLE.search(text):
-                raise self._invisible(span)
+                raise self._invisible(self._span(event))
             return text
-        if _NUMBER.fullmatch(text if text.isascii() else text.translate(_PLAIN)):
-            if (value := as_number(text)) is None:
-                raise too_many_digits(span)
-            return value
-        if curly := _CURLY.fullmatch(text):
-            return curly[1]
-        return _WORDS.get(text.lower(), text)
+        if (value := _unquoted(text)) is _TOO_LONG:
+            raise too_many_digits(self._span(event))
+        return value
 
     def _span(self, event: Any) -> Span:
-        return new_tuple(Span, (self.source, event.start_mark.index, event.end_mark.index))
+        return Span(self.source, event.start_mark.index, event.end_mark.index)
 
     def _invisible(self, span: Span) -> DiagnosticError:
         hint = source_advice(_BACKSLASH) if "\\" in span.text else "Delete it."
