@@ -48,6 +48,7 @@ FORMATS = tuple(BY_NAME)
 DEFAULT_FORMATS = ("json", "python", "pdf")
 # Their folders are used whole, so an old file there misleads even after a build of a few units.
 WHOLE_FOLDER_FORMATS = ("battlescribe", "tts", "kit")
+WORTH_FORMATS = ("json", "python", "kit")
 
 
 def need_records(names: Iterable[str]) -> bool:

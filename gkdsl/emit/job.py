@@ -4,14 +4,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from gkdsl.emit.data import rosters
+from gkdsl.emit.data.added_keys import added_keys
+from gkdsl.emit.data.exported_types import ROSTER
 from gkdsl.games.interface import Game
+from gkdsl.model import limits
 from gkdsl.model.armies import Branch, UnitRoster
 from gkdsl.model.card import Card, Piece, Sheet
-from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.events import Handout
-from gkdsl.model.hints import Hint
+from gkdsl.model.hints import Action, Hint
 from gkdsl.model.layout import Layout
 from gkdsl.model.manuscript import Manuscript
 from gkdsl.model.shape import Kind
@@ -68,12 +71,22 @@ class Job:
 
     def unit_roster(self, army: Unit) -> UnitRoster | None:
         """An army list's units, one by one. None if there are too many."""
-        try:
-            return self.game.armies.unit_roster(army, self.catalog)
-        except DiagnosticError as error:
-            if error.diagnostic.code != "limit":
-                raise
-            return None
+        return rosters.unit_roster(army, self.catalog)
+
+    @cached_property
+    def added_keys(self) -> dict[Unit, dict[str, Any]]:
+        """What an export adds to each included record. It is slow, so the formats share it."""
+        units = list(dict.fromkeys([*self.units, *self.included]))
+        found = added_keys(units, self.catalog, self.with_worth, self.progress)
+        self.warn_of_no_roster(unit for unit in units if found[unit].get(ROSTER, ()) is None)
+        return found
+
+    def warn_of_no_roster(self, armies: Iterable[Unit]) -> None:
+        if ids := [army.id for army in armies]:
+            most = f"{limits.FIELDED_CARDS} units and formations, and all of them together"
+            message = f"A roster holds at most {most} {rosters.MAX_ROWS} rows, so the data has "
+            message += f"none for {first_ids(ids)}."
+            self.catalog.problems.warn("not-in-roster", message, hint=Action("choose_fewer_units"))
 
     def picture(self, unit: Unit, area: float) -> bytes:
         """A unit's picture, scaled to print over so many mm². Empty if it has none."""

@@ -9,6 +9,7 @@ from gkdsl.emit.job import Job, Progress
 from gkdsl.games import GAMES
 from gkdsl.model.layout import Layout
 from gkdsl.model.unit import Unit
+from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace, find_unit
 
@@ -85,6 +86,9 @@ def emit_files(jobs: Iterable[Job], wanted: Sequence[str]) -> dict[str, bytes]:
     """Every file, by its path in the output folder."""
     files: dict[str, bytes] = {}
     for job in jobs:
+        if job.with_worth and not {*wanted} & {*formats.WORTH_FORMATS}:
+            message = f"Only the formats {choices(formats.WORTH_FORMATS, 'and')} have worth."
+            job.catalog.problems.note("nothing-to-write", message)
         for name in wanted:
             files |= import_module(f"gkdsl.emit.{formats.BY_NAME[name].module}").emit(job)
     return files

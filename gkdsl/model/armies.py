@@ -1,7 +1,7 @@
 """An army list: its TO&E as a tree, the limits on it, and its units one by one."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple
 
 from gkdsl.model import limits
@@ -53,21 +53,25 @@ class UnitRoster(NamedTuple):
 
 def unit_roster_of(root: Branch, armies: Collection[str]) -> UnitRoster:
     """The leaves of a tree. `armies` are the kinds that are no unit even when they are empty."""
-    steps = list(islice(_walk(root, root.name, "", armies), limits.FIELDED_CARDS + 1))
-    if len(steps) > limits.FIELDED_CARDS:
+    if _size(root, {}) > limits.FIELDED_CARDS:
         raise DiagnosticError("limit", f"This list has more than {limits.FIELDED_CARDS} units.")
-    return UnitRoster([unit for unit in steps if unit])
+    return UnitRoster(list(_walk(root, root.name, "", armies)))
+
+
+def _size(parent: Branch, known: dict[int, int]) -> int:
+    """How many units and formations are under a branch. Shared branches are counted once."""
+    if (key := id(parent.branches)) not in known:
+        known[key] = sum(one.times * (1 + _size(one, known)) for one in parent.branches)
+    return known[key]
 
 
 def _walk(
     parent: Branch, formation: str, place: str, armies: Collection[str]
-) -> Iterator[RosterLine | None]:
-    """Each unit, and None for each formation, so that the limit also bounds empty ones."""
+) -> Iterator[RosterLine]:
     units, formations = count(1), count(1)
     for branch in parent.branches:
         for _ in range(branch.times):
             if branch.branches or (branch.key and branch.key[0] in armies):
-                yield None
                 number = f"{place}{next(formations)}"
                 yield from _walk(branch, f"{branch.name} {number}", f"{number}.", armies)
             else:

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple
 
 from gkdsl import games
 from gkdsl.emit import requests
-from gkdsl.emit.data.exported_types import BY_QUALITY
+from gkdsl.emit.data.exported_types import ADDED_KEYS
 from gkdsl.emit.data.json_data import FORMAT, HEADER_KEYS, export, unit_data
 from gkdsl.games import GAMES
 from gkdsl.games.interface import Game
@@ -24,8 +24,8 @@ from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
 
 Exports = Mapping[str, Mapping[str, Any]]  # by game
-# Where a record is declared is no change to it. Its other costs only echo a change that is shown.
-_BOOKKEEPING = ("bundled", "amended", "pack", BY_QUALITY)
+# Where a record is declared is no change to it. The added keys only echo a change that is shown.
+_BOOKKEEPING = ("bundled", "amended", "pack", *ADDED_KEYS)
 # Keys inside a field that earlier releases did not export.
 _NEWER_KEYS = ("stated", "paid")
 Change = Literal["added", "removed", "changed"]

@@ -35,10 +35,20 @@ class ListedRecord(NamedTuple):
         return self.catalog.game.design.moves(self.unit)
 
     def row(self) -> list[str]:
+        return list(self.cells().values())
+
+    def cells(self) -> dict[str, str]:
+        """Its row of a table, by the headings."""
         unit = self.unit
-        nations, year = ", ".join(unit.nations), str(unit.first_year or "")
-        pack = str(unit.pack or "")
-        return [unit.id, unit.kind, nations, year, unit.shown_price, unit.name, pack]
+        return {
+            "id": unit.id,
+            "kind": unit.kind,
+            "nation": ", ".join(unit.nations),
+            "year": str(unit.first_year or ""),
+            self.catalog.game.points or "": unit.shown_price,
+            "name": unit.name,
+            "pack": str(unit.pack or ""),
+        }
 
     def data(self) -> dict[str, object]:
         unit, tv = self.unit, self.unit.in_points
@@ -67,13 +77,10 @@ class SearchResult(NamedTuple):
         """A table for each game."""
         sections = []
         for game, group in groupby(self.records, lambda record: record.catalog.game):
-            rows = [ReportRow(record.row()) for record in group]
-            columns = [
-                *map(ReportColumn, ("id", "kind", "nation", "year")),
-                ReportColumn(game.points or "", numeric=True),
-                ReportColumn("name"),
-                ReportColumn("pack" if any(row.cells[-1] for row in rows) else ""),
-            ]
+            cells = [record.cells() for record in group]
+            shown = [name for name in cells[0] if name != "pack" or any(c[name] for c in cells)]
+            columns = [ReportColumn(name, numeric=name == game.points) for name in shown]
+            rows = [ReportRow([row[name] for name in shown]) for row in cells]
             sections.append(ReportSection(game.title, [ReportTable(columns, rows)]))
         return Report(sections)
 

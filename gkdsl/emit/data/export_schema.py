@@ -1,10 +1,9 @@
-"""The JSON Schema of a game's export, and TypeScript's types for it."""
+"""JSON Schemas from Python's types: that of a game's export, and TypeScript's types for it."""
 
-import dataclasses
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any, Literal, get_args, get_origin
+from typing import Annotated, Any, Literal, NotRequired, get_args, get_origin
 
 from gkdsl.emit.data import exported_types
 from gkdsl.emit.data.json_data import FORMAT
@@ -12,9 +11,12 @@ from gkdsl.games.interface import Game
 from gkdsl.schema import shapes
 
 Schema = dict[str, Any]
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
 # What the type of the whole file is called.
 ROOT = "GameData"
 _INDENT = "  "
+_PLAIN = {str: "string", int: "integer", bool: "boolean", type(None): "null"}
+_PLAIN |= {Fraction: "number", float: "number"}
 
 
 def export_schema(game: Game) -> Schema:
@@ -32,38 +34,48 @@ def export_schema(game: Game) -> Schema:
         "coefficients": by_id(by_id({"$ref": "#/$defs/Coefficient"})),
     }
     return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "$schema": DIALECT,
         "title": f"{game.title}, as gkdsl exports it",
         **_object(top),
-        "$defs": definitions(exported_types.all_classes(game)) | _rules_definitions(),
+        "$defs": _definitions(exported_types.game_classes(game)) | _rules_definitions(),
     }
 
 
 def definitions(classes: Iterable[type]) -> dict[str, Schema]:
+    """The schemas of these dataclasses or `TypedDict`s, and of all that they are made of."""
+    return _definitions(exported_types.classes_in(tuple(classes)))
+
+
+def _definitions(classes: Mapping[type, exported_types.Keys]) -> dict[str, Schema]:
     found = {}
-    for cls in classes:
-        schema, text = _object_of(exported_types.keys(cls)), exported_types.description(cls)
-        found[cls.__name__] = ({"description": text} if text else {}) | schema
+    for cls, keys in classes.items():
+        assert cls.__name__ not in found, cls
+        text = exported_types.description(cls)
+        found[cls.__name__] = ({"description": text} if text else {}) | _object_of(keys)
     return found
 
 
 def json_schema(hint: Any) -> Schema:
+    """A type's schema. The text of an `Annotated` one is its description."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is NotRequired:
+        return json_schema(arguments[0])
+    if origin is Annotated:
+        return {"description": arguments[-1]} | json_schema(hint.__origin__)
     if (members := exported_types.union_members(hint)) != [hint]:
         schemas = [json_schema(member) for member in members]
         if all(set(schema) == {"type"} for schema in schemas):
             return {"type": [schema["type"] for schema in schemas]}
         return {"anyOf": schemas}
-    origin, arguments = get_origin(hint), get_args(hint)
     if origin is Literal:
         return {"enum": list(arguments)}
     if origin in (tuple, list):
         return _list(json_schema(arguments[0]))
-    if origin is Mapping:
+    if origin in (Mapping, dict):
         return by_id(json_schema(arguments[1]))
-    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+    if exported_types.is_class(hint):
         return {"$ref": f"#/$defs/{hint.__name__}"}
-    plain = {str: "string", int: "integer", Fraction: "number", bool: "boolean"}
-    return {"type": plain.get(hint, "null")}
+    return {} if hint is Any else {"type": _PLAIN[hint]}
 
 
 def by_id(schema: Schema) -> Schema:
@@ -77,13 +89,15 @@ def with_key(schema: Schema, key: str, value: Schema) -> Schema:
     return schema | {"properties": properties, "required": [*schema["required"], key]}
 
 
-def _object(properties: Mapping[str, Schema]) -> Schema:
-    closed = {"required": list(properties), "additionalProperties": False}
+def _object(properties: Mapping[str, Schema], optional: Collection[str] = ()) -> Schema:
+    required = [key for key in properties if key not in optional]
+    closed = {"required": required, "additionalProperties": False}
     return {"type": "object", "properties": properties, **closed}
 
 
 def _object_of(hints: Mapping[str, Any]) -> Schema:
-    return _object({key: json_schema(hint) for key, hint in hints.items()})
+    optional = [key for key, hint in hints.items() if get_origin(hint) is NotRequired]
+    return _object({key: json_schema(hint) for key, hint in hints.items()}, optional)
 
 
 def _list(schema: Schema) -> Schema:
@@ -145,10 +159,11 @@ def _union_members(schema: Schema, indent: str) -> Iterator[str]:
 
 def _object_type(schema: Schema, indent: str) -> str:
     inner, properties = indent + _INDENT, schema.get("properties", {})
-    lines = [
-        f"{_comment(one, inner)}{inner}{key}: {' | '.join(_union_members(one, inner))};"
-        for key, one in properties.items()
-    ]
+    lines = []
+    for key, one in properties.items():
+        name = key if key in schema["required"] else f"{key}?"
+        types = " | ".join(_union_members(one, inner))
+        lines.append(f"{_comment(one, inner)}{inner}{name}: {types};")
     if others := schema["additionalProperties"]:
         # An index signature has to cover the named keys too.
         values = " | ".join(_union_members({"anyOf": [others, *properties.values()]}, inner))

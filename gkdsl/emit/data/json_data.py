@@ -3,11 +3,14 @@
 import io
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import is_dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from gkdsl.emit.data.exported_types import BY_QUALITY, exported_fields
+from gkdsl.emit.data.added_keys import added_keys
+from gkdsl.emit.data.exported_types import exported_fields
 from gkdsl.emit.job import Job
 from gkdsl.model.numbers import Exact, json_number
 from gkdsl.model.unit import Unit
@@ -22,7 +25,7 @@ _STEP = re.compile(r"\.?(\w+)|\[(\d+)\]")
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    return {f"{job.game.id}.json": encode(job, lambda unit: record_data(unit, job.catalog))}
+    return {f"{job.game.id}.json": encode(job, partial(job_record, job))}
 
 
 def encode(job: Job, convert: Callable[[Unit], Any], **extra_keys: Any) -> bytes:
@@ -47,12 +50,12 @@ def encode(job: Job, convert: Callable[[Unit], Any], **extra_keys: Any) -> bytes
 
 
 def export(job: Job, convert: Callable[[Unit], Any] | None = None) -> dict[str, Any]:
-    """The whole file's data. `convert` gives what stands for a unit, by default `record_data`."""
+    """The whole file's data. `convert` gives what stands for a unit, by default `job_record`."""
     heading = FORMAT, job.game.id, job.project, job.revision
     data: dict[str, Any] = dict(zip(HEADER_KEYS, heading, strict=True))
     data |= {kind.plural: {} for kind in job.kinds.values()}
     for unit in job.included:
-        record = convert(unit) if convert else record_data(unit, job.catalog)
+        record = convert(unit) if convert else job_record(job, unit)
         data[unit.record.kind.plural][unit.id] = record
     rules = job.catalog.rules
     data["tables"] = {table.id: _table_data(table) for table in rules.tables()}
@@ -60,22 +63,26 @@ def export(job: Job, convert: Callable[[Unit], Any] | None = None) -> dict[str, 
 
 
 def as_data(value: Any) -> Any:
+    # Abstract classes are slow to test for, so they come last.
     if value is None or isinstance(value, (str, int)):
         return value
-    if isinstance(value, Fraction):
-        return json_number(value)
     if isinstance(value, (tuple, list)):
         return [as_data(inner) for inner in value]
-    if isinstance(value, Mapping):
-        return {key: as_data(inner) for key, inner in value.items()}
-    return {name: as_data(getattr(value, name)) for name in exported_fields(value.__class__)}
+    if is_dataclass(value):
+        return {name: as_data(getattr(value, name)) for name in exported_fields(value.__class__)}
+    if isinstance(value, Fraction):
+        return json_number(value)
+    return {key: as_data(inner) for key, inner in value.items()}
+
+
+def job_record(job: Job, unit: Unit) -> dict[str, Any]:
+    """One of a job's records, as its export has it."""
+    return unit_data(unit) | job.added_keys[unit]
 
 
 def record_data(unit: Unit, scope: Catalog) -> dict[str, Any]:
-    data = unit_data(unit)
-    if unit.cost:
-        data[BY_QUALITY] = as_data(scope.game.armies.costs_by_quality(unit, scope))
-    return data
+    """One record by itself, as an export would have it."""
+    return unit_data(unit) | added_keys([unit], scope)[unit]
 
 
 def unit_data(unit: Unit) -> dict[str, Any]:

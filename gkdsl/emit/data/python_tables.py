@@ -1,11 +1,12 @@
 """`<game>.py`: the same facts as the JSON, as frozen and typed dataclasses."""
 
-import dataclasses
+import io
 import keyword
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, get_args, get_origin
 
 from gkdsl.emit.data import exported_types, json_data
+from gkdsl.emit.data.exported_types import WORTH
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job
 from gkdsl.rules.table import Table
@@ -24,45 +25,67 @@ class _TableCode(NamedTuple):
 
 
 def emit(job: Job) -> dict[str, bytes]:
-    data = json_data.export(job)
-    classes = exported_types.all_classes(job.game)
+    # The records are converted as they are written: all at once takes far more memory.
+    data = json_data.export(job, lambda unit: unit)
+    classes = {
+        cls: {name: hint for name, hint in keys.items() if job.with_worth or name != WORTH}
+        for cls, keys in exported_types.game_classes(job.game).items()
+    }
     kinds = exported_types.classes_by_kind(job.game)
     taken = {cls.__name__ for cls in classes}
     tables = [_table(t, data["tables"][t.id]["rows"], taken) for t in job.catalog.rules.tables()]
-    text = template("tables.py").render(
+    source = _Source(classes)
+    text = template("tables.py").stream(
         {"game": job.game, "data": data, "classes": classes, "tables": tables},
         sections={job.kinds[kind].plural: cls for kind, cls in kinds.items()},
         description=exported_types.description,
-        annotations=_annotations,
-        arguments=_arguments,
+        annotations=source.annotations,
+        arguments=lambda unit, cls: source.arguments(json_data.job_record(job, unit), cls),
         repr=repr,
     )
-    return {f"{job.game.id}.py": text.encode()}
+    text.dump(saved := io.BytesIO(), "utf-8")
+    return {f"{job.game.id}.py": saved.getvalue()}
 
 
-def _annotations(cls: type) -> Iterator[tuple[str, str]]:
-    """Each field's type, in quotation marks if it names its own class, which does not exist yet."""
-    for name, hint in exported_types.keys(cls).items():
-        text = exported_types.python_type(hint)
-        yield name, repr(text) if f"[{cls.__name__}," in text else text
+class _Source:
+    """Writes exported data as Python, with these classes."""
+
+    def __init__(self, classes: Mapping[type, exported_types.Keys]) -> None:
+        self._classes = classes
+        self._containers = {
+            cls: {name: _container(hint) for name, hint in keys.items()}
+            for cls, keys in classes.items()
+        }
+
+    def annotations(self, cls: type) -> Iterator[tuple[str, str]]:
+        """Each field's type, in quotation marks if it names its own, unfinished class."""
+        for name, hint in self._classes[cls].items():
+            text = exported_types.python_type(hint)
+            yield name, repr(text) if f"[{cls.__name__}," in text else text
+
+    def arguments(self, data: Mapping[str, Any], cls: type) -> list[str]:
+        keys = self._containers[cls].items()
+        return [f"{name}={self._literal(data[name], container)}" for name, container in keys]
+
+    def _literal(self, data: Any, container: Any) -> str:
+        if not isinstance(data, (dict, list)):
+            return repr(data)
+        if isinstance(data, list):
+            entries = [self._literal(entry, container[0]) for entry in data]
+            return f"({', '.join(entries)}{',' if len(entries) == 1 else ''})"
+        if container is Mapping:
+            return f"MappingProxyType({data!r})"
+        return f"{container.__name__}({', '.join(self.arguments(data, container))})"
 
 
-def _arguments(data: Mapping[str, Any], cls: type) -> list[str]:
-    hints = exported_types.keys(cls)
-    return [f"{name}={_literal(data[name], hint)}" for name, hint in hints.items()]
-
-
-def _literal(data: Any, hint: Any) -> str:
-    if not isinstance(data, (dict, list)):
-        return repr(data)
-    members = exported_types.union_members(hint)
-    hint = next(one for one in members if get_origin(one) or dataclasses.is_dataclass(one))
-    if isinstance(data, list):
-        entries = [_literal(entry, get_args(hint)[0]) for entry in data]
-        return f"({', '.join(entries)}{',' if len(entries) == 1 else ''})"
-    if get_origin(hint) is Mapping:
-        return f"MappingProxyType({data!r})"
-    return f"{hint.__name__}({', '.join(_arguments(data, hint))})"
+def _container(hint: Any) -> Any:
+    """What holds a type's values: a class, `Mapping`, or a list of what holds each entry's."""
+    for member in exported_types.union_members(hint):
+        if get_origin(member) in (tuple, list):
+            return [_container(get_args(member)[0])]
+        if exported_types.is_class(member) or get_origin(member) is Mapping:
+            return get_origin(member) or member
+    return None
 
 
 def _identifier(name: str, others: list[str]) -> str:

@@ -5,10 +5,8 @@ from itertools import groupby
 from typing import Any
 
 from gkdsl.emit.data.json_data import as_data
-from gkdsl.emit.job import Job, first_ids
-from gkdsl.model import limits
-from gkdsl.model.armies import RosterLine
-from gkdsl.model.hints import Action
+from gkdsl.emit.data.rosters import rosters
+from gkdsl.emit.job import Job
 from gkdsl.model.record import Record
 from gkdsl.model.shape import Key, ListShape, Shape
 from gkdsl.model.unit import Unit
@@ -20,8 +18,6 @@ from gkdsl.workspace.catalog import Catalog
 Cell = str | int | float | None
 ROSTER_HEADER = ("force", "formation", "label", "id", "name", "kind", "count")
 _WITH_POINTS = ("quality", "options", "attached_to", "tv", "tv_basis")
-# Once the sheet has this many, no further list is begun.
-_MAX_ROWS = 100_000
 
 
 def sheets(job: Job) -> Iterator[tuple[str, list[list[Cell]]]]:
@@ -127,35 +123,15 @@ def figure_cells(unit: Unit, name: str, parts: list[str]) -> list[Cell]:
 
 
 def _roster_rows(job: Job) -> list[list[Cell]]:
-    header: list[Cell] = [*ROSTER_HEADER, *(_WITH_POINTS if job.game.points else ())]
-    rows, too_large = [header], []
-    for army in job.armies:
-        if len(rows) > _MAX_ROWS or not (roster := job.unit_roster(army)):
-            too_large.append(army.id)
-        else:
-            lines = (one for line in roster.units for one in (line, *line.joined))
-            rows += (_roster_row(army, line)[: len(header)] for line in lines)
-    if too_large:
-        limit = f"{limits.FIELDED_CARDS} units and formations of a list, and {_MAX_ROWS} rows"
-        names = first_ids(too_large)
-        message = f"The sheet `rosters` holds at most {limit}, so it leaves out {names}."
-        job.catalog.problems.warn("not-in-roster", message, hint=Action("choose_fewer_units"))
-    return rows
+    header = [*ROSTER_HEADER, *(_WITH_POINTS if job.game.points else ())]
+    found = rosters(job.armies, job.catalog)
+    job.warn_of_no_roster(army for army, rows in found.items() if rows is None)
+    each = (_roster_cells(army, row) for army, rows in found.items() for row in rows or ())
+    return [[*header], *([cells[name] for name in header] for cells in each)]
 
 
-def _roster_row(army: Unit, line: RosterLine) -> list[Cell]:
-    kind, id_ = line.key or ((None, None) if line.is_difference else ("?", "?"))
-    return [
-        army.id,
-        line.formation,
-        line.label or None,
-        id_,
-        line.name,
-        kind,
-        None if line.is_difference else line.times,
-        line.quality or None,
-        line.options or None,
-        line.attached_to or None,
-        "?" if line.each is None else line.times * line.each,
-        line.basis,
-    ]
+def _roster_cells(army: Unit, row: dict[str, Any]) -> dict[str, Cell]:
+    """A sheet tells an unknown, which is `?`, from a cell that does not apply."""
+    unknown = ("id", "kind", "tv") if row["count"] else ()
+    marked = {name: "?" for name in unknown if row.get(name) is None}
+    return row | marked | {"force": army.id, "count": row["count"] or None}

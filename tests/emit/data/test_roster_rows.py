@@ -1,10 +1,13 @@
-"""The sheet `rosters`."""
+"""Army lists as rows, in the sheet `rosters` and in the JSON."""
 
 import csv
 import math
+import re
 from pathlib import Path
 
 from python_calamine import CalamineWorkbook
+
+from gkdsl.emit.data import rosters
 
 from support import TANK_TV, record, tank
 
@@ -57,8 +60,50 @@ def test_it_has_the_forces_that_are_built(desk):
 
 def test_a_vast_force_is_left_out_with_a_warning(desk):
     text = tank() + "force few { units: 100 x tank }\nforce vast { units: 100 x few }"
-    assert "leaves out `vast`" in desk.build(text, "--format", "csv").err
+    assert desk.build(text, "--format", "csv,json,python").err.count("none for `vast`") == 1
     assert len(rows()) == 101
+    few, vast = desk.built_json()["forces"].values()
+    assert (len(few["roster"]), vast["roster"], vast["tv"]["value"]) == (100, None, 10**4 * TANK_TV)
+
+
+def test_the_forces_that_are_named_get_their_rosters_first(desk, monkeypatch):
+    monkeypatch.setattr(rosters, "MAX_ROWS", 5)
+    text = tank() + "force a { units: 3 x tank }\nforce z { units: 2 x a }"
+    assert "none for `a`" in desk.build(text, "--format", "json", "--only", "z").err
+    assert len(desk.built_json()["forces"]["z"]["roster"]) == 6
+
+
+def test_the_json_has_each_forces_rows_and_they_add_up(desk):
+    desk.build(ARMY + "force gaps { units: ?, tank }", "--format", "json,csv")
+    forces = desk.built_json()["forces"]
+    for id_ in ("army", "inner"):
+        assert sum(row["tv"] for row in forces[id_]["roster"]) == forces[id_]["tv"]["value"]
+    first, _, _, difference, *_, support = roster = forces["army"]["roster"]
+    assert first == {
+        **{"formation": "=Army", "label": "3/6", "id": "tank", "name": "Tank", "kind": "vehicle"},
+        **{"count": 1, "quality": "veteran", "options": "AP", "attached_to": None},
+        **{"tv": math.ceil(TANK_TV * 2.25) + 2, "tv_basis": "estimate"},
+        "option_ids": ["quality:veteran", "ap"],
+    }
+    assert [difference[key] for key in ("formation", "id", "count", "tv")] == [
+        "Troop 1",
+        None,
+        0,
+        4,
+    ]
+    assert (support["count"], support["option_ids"]) == (2, ["mission:smoke:qualified"])
+    assert len(roster) == sum(row[0] == "army" for row in rows())
+    gaps = [(row["id"], row["tv"]) for row in forces["gaps"]["roster"]]
+    assert gaps == [(None, None), ("tank", TANK_TV)]
+    assert desk.ok("show", "army", "--json").json["unit"] == forces["army"]
+
+
+def test_a_diff_says_nothing_of_rosters(desk):
+    for count in (1, 2):
+        desk.build(f"force f {{ units: {count} x pak_38 }}", "--format", "json", "--out", count)
+    [changed] = desk.ok("diff", "1/gear_krieg.json", "2/gear_krieg.json", "--json").json["changed"]
+    fields = {re.match(r"\w+", change["field"])[0] for change in changed["changes"]}
+    assert fields == {"tv", "units", "totals"}
 
 
 def test_the_other_games_have_it_too(desk):
@@ -68,3 +113,12 @@ def test_the_other_games_have_it_too(desk):
     assert header == ["force", "formation", "label", "id", "name", "kind", "count"]
     assert len(found) == desk.built_json("blood_sweat_tears")["platoons"]["mine"]["total_bases"]
     assert len({row[2] for row in found}) == len(found)
+    roster = desk.built_json("blood_sweat_tears")["platoons"]["mine"]["roster"]
+    assert [[str(cell) for cell in row.values()] for row in roster] == [row[1:] for row in found]
+
+
+def test_an_unknown_unit_is_a_question_mark_in_every_game(desk):
+    desk.build("game krieg_ist_mist\nformation mine { stands: ? }", "--format", "csv,json")
+    assert rows("krieg_ist_mist")[1][3:6] == ["?", "?", "?"]
+    [row] = desk.built_json("krieg_ist_mist")["formations"]["mine"]["roster"]
+    assert (row["id"], row["name"]) == (None, "?")

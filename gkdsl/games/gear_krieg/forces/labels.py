@@ -48,7 +48,11 @@ class ForceMember:
 
 def order_of_battle(force: Force) -> list[ForceMember]:
     """The members of the force itself. Raises if it is too large to print."""
-    members = _MemberBuilder(force).members(force.roster, force.id, None)
+    if _size(force.roster, {}) > limits.FIELDED_CARDS:
+        message = f"This force would print more than {limits.FIELDED_CARDS} cards."
+        hint = "Print a smaller force inside it."
+        raise DiagnosticError("limit", message, force.record.span, hint)
+    members = _members(force.roster, force.id, None)
     _Labeller(members).label(members, force.name)
     return members
 
@@ -59,49 +63,49 @@ def everyone(members: list[ForceMember]) -> Iterator[ForceMember]:
         yield from everyone(member.members)
 
 
-class _MemberBuilder:
-    def __init__(self, force: Force) -> None:
-        self._force, self._made = force, 0
-
-    def _member(
-        self, line: Fielded | Purchase, outer: ForceMember | None, step: PathStep, at: Span
-    ) -> ForceMember:
-        """One more member. Formations count too, so the limit also bounds a list of empty ones."""
-        self._made += 1
-        if self._made > limits.FIELDED_CARDS:
-            message = f"This force would print more than {limits.FIELDED_CARDS} cards."
-            hint = "Print a smaller force inside it."
-            raise DiagnosticError("limit", message, self._force.record.span, hint)
-        own = line.parts[0] if isinstance(line, Fielded) and line.parts else line
-        name = own.label if isinstance(own, Fielded) else None
-        path, places = (outer.path, outer.places) if outer else ((), ())
-        return ForceMember(own, line, name, path=(*path, step), places=(*places, at))
-
-    def members(
-        self, roster: ForceLines, force: str | None, outer: ForceMember | None
-    ) -> list[ForceMember]:
-        found, places = [], [at for _, at in roster.lines_at]
+def _size(roster: ForceLines, known: dict[int, int]) -> int:
+    """How many members it has, formations too. A roster that many lines share is counted once."""
+    if id(roster) not in known:
+        size = len(roster.support)
         for number, line in enumerate(roster.units):
-            attached, at = line.parts[1:], places[number]
-            for copy in range(line.count):
-                member = self._member(line, outer, PathStep(force, "units", number, copy), at)
-                member.members = [
-                    self._member(part, member, PathStep(force, str(part.kind), 0, n), at)
-                    for part in attached
-                    for n in range(part.count)
-                ]
-                if number in roster.inner:
-                    inner = line.id if line.units is None else None
-                    member.is_formation = True
-                    member.members = self.members(roster.inner[number], inner, member)
-                found.append(member)
-        _count_up([*found, *(one for m in found if not m.is_formation for one in m.members)])
-        # One card serves a line of support: it has a box for each mission.
-        support = zip(roster.support, places[len(roster.units) :], strict=True)
-        return found + [
-            self._member(bought, outer, PathStep(force, "support", number, 0), at)
-            for number, (bought, at) in enumerate(support)
-        ]
+            inner = _size(roster.inner[number], known) if number in roster.inner else 0
+            size += line.count * (1 + inner + sum(part.count for part in line.parts[1:]))
+        known[id(roster)] = size
+    return known[id(roster)]
+
+
+def _member(
+    line: Fielded | Purchase, outer: ForceMember | None, step: PathStep, at: Span
+) -> ForceMember:
+    own = line.parts[0] if isinstance(line, Fielded) and line.parts else line
+    name = own.label if isinstance(own, Fielded) else None
+    path, places = (outer.path, outer.places) if outer else ((), ())
+    return ForceMember(own, line, name, path=(*path, step), places=(*places, at))
+
+
+def _members(roster: ForceLines, force: str | None, outer: ForceMember | None) -> list[ForceMember]:
+    found, places = [], [at for _, at in roster.lines_at]
+    for number, line in enumerate(roster.units):
+        attached, at = line.parts[1:], places[number]
+        for copy in range(line.count):
+            member = _member(line, outer, PathStep(force, "units", number, copy), at)
+            member.members = [
+                _member(part, member, PathStep(force, str(part.kind), 0, n), at)
+                for part in attached
+                for n in range(part.count)
+            ]
+            if number in roster.inner:
+                inner = line.id if line.units is None else None
+                member.is_formation = True
+                member.members = _members(roster.inner[number], inner, member)
+            found.append(member)
+    _count_up([*found, *(one for m in found if not m.is_formation for one in m.members)])
+    # One card serves a line of support: it has a box for each mission.
+    support = zip(roster.support, places[len(roster.units) :], strict=True)
+    return found + [
+        _member(bought, outer, PathStep(force, "support", number, 0), at)
+        for number, (bought, at) in enumerate(support)
+    ]
 
 
 def _count_up(members: list[ForceMember]) -> None:
