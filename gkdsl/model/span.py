@@ -134,18 +134,21 @@ class AnchoredSpan(Span):
 
     @property
     def start(self) -> int:
-        return self.pinned().start
+        anchor, start, _ = _all_held(self)
+        return int(anchor.offset + start)
 
     @property
     def end(self) -> int:
-        return self.pinned().end
+        anchor, _, end = _all_held(self)
+        return int(anchor.offset + end)
 
     @property
     def text(self) -> str:
         return self.pinned().text
 
     def through(self, last: Span) -> Span:
-        return self._replace(end=last.end)
+        anchor, start, _ = _all_held(self)
+        return new_tuple(AnchoredSpan, (anchor, start, last.end - anchor.offset))
 
     def _replace(self, **changes: Any) -> Span:  # type: ignore[override]
         return self.anchor.attach(self.pinned()._replace(**changes))

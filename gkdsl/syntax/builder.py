@@ -24,7 +24,7 @@ from gkdsl.model.declaration import (
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Hint, QuickFix, closest, source_advice
 from gkdsl.model.numbers import exact
-from gkdsl.model.span import Source, Span, new_tuple
+from gkdsl.model.span import Anchor, Source, Span, new_tuple
 from gkdsl.model.wording import composed, quoted
 
 _NUMBER = re.compile(r"([^0-9.]*)([0-9.]+)\s*(.*)")
@@ -53,9 +53,9 @@ class Builder(Transformer[Token, list[Declaration]]):
         super().__init__()
         self.begin(Source("", ""), 0)
 
-    def begin(self, source: Source, offset: int) -> None:
-        """Sets the file and the offset of the text that is parsed next."""
-        self._source, self._offset, self._depth = source, offset, 0
+    def begin(self, origin: Source | Anchor, offset: int) -> None:
+        """Sets the place of the text that is parsed next."""
+        self._origin, self._offset, self._depth = origin, offset, 0
 
     def lexer_callbacks(self) -> dict[str, Callable[[Token], Token]]:
         """Checks that are made on a token as soon as it is read."""
@@ -100,7 +100,7 @@ class Builder(Transformer[Token, list[Declaration]]):
         header: Declaration = parts[0]
         if len(parts) == 1:
             return header
-        lines = tuple(SourceLine(entry, self._source) for entry in parts[2:-1])
+        lines = tuple(SourceLine(entry, self._origin) for entry in parts[2:-1])
         return with_body(header, lines, self._between(parts[1], parts[-1]))
 
     def header(self, parts: list[Any]) -> Declaration:
@@ -212,11 +212,12 @@ class Builder(Transformer[Token, list[Declaration]]):
 
     def _span(self, token: Token) -> Span:
         start = (token.start_pos or 0) + self._offset
-        return new_tuple(Span, (self._source, start, start + len(token)))
+        return self._origin.span(start, start + len(token))
 
     def _between(self, opener: Token, closer: Token) -> Span:
         # An opening bracket's token starts with the space before it.
-        return Span(self._source, self._span(opener).end - 1, self._span(closer).end)
+        source, _, after_opener = self._span(opener)
+        return source.span(after_opener - 1, self._span(closer).end)
 
     def _word(self, token: Token) -> Word:
         return new_tuple(Word, (intern(composed(token.lower())), self._span(token)))

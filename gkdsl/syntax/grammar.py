@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from lark import Lark
 
 from gkdsl.model.declaration import Declaration, Entry
-from gkdsl.model.span import Source, Span
+from gkdsl.model.span import Anchor, Source, Span
 from gkdsl.syntax.builder import Builder
 
 _GRAMMAR = Path(__file__).with_name("grammar.lark")
@@ -36,10 +36,10 @@ def _parser(*rules: str) -> tuple[Lark, Builder]:
     return parser, builder
 
 
-def _parse(rule: str, text: str, source: Source, offset: int) -> Any:
+def _parse(rule: str, text: str, origin: Source | Anchor, offset: int) -> Any:
     with _LOCK:
         parser, builder = _parser(*_PIECES) if rule in _PIECES else _parser(rule)
-        builder.begin(source, offset)
+        builder.begin(origin, offset)
         return parser.parse(text, rule)
 
 
@@ -49,9 +49,9 @@ def parse_declarations(text: str, source: Source, offset: int) -> list[Declarati
     return found
 
 
-def parse_header(span: Span) -> Declaration:
+def parse_header(text: str, anchor: Anchor) -> Declaration:
     """Parses a record's first line, without its `{`."""
-    found: Declaration = _parse("header", span.text.rstrip(" "), span.source, span.start)
+    found: Declaration = _parse("header", text.rstrip(" "), anchor, 0)
     return found
 
 

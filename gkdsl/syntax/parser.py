@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from lark import UnexpectedInput
 
-from gkdsl.model.declaration import Declaration, SourceLine, Text, Word
+from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError
 from gkdsl.model.span import Anchor, AnchoredSpan, Source, Span, new_tuple
 from gkdsl.syntax import grammar, outline
+from gkdsl.syntax.builder import with_body
 
 # Anything that may be a record's first line. What follows its brace is a field.
 _HEADER = re.compile(r'(?im)^(?:.*\{(?!.*\bextends\b)|.*\bextends\b.*|[^\S\n]*\w+ +[\w-]+ *")')
@@ -72,21 +73,15 @@ def _valid_record(
 
 def read(found: outline.Outline) -> Declaration:
     """Parses one outlined record, and raises if it has a syntax error."""
-    kind, id_, name, parent, _, header, _, _ = grammar.parse_header(found.header)
-    anchor = Anchor(header.source, found.header.start)
+    anchor = Anchor(found.header.source, found.header.start)
+    header = grammar.parse_header(found.header.text, anchor)
+    if not found.braces:
+        return header
     lines = [
         new_tuple(SourceLine, (grammar.parse_entry(text), anchor, start))
         for text, start in found.lines()
     ]
-    return Declaration(
-        Word(kind.text, anchor.attach(kind.span)),
-        Word(id_.text, anchor.attach(id_.span)),
-        name and Text(name.text, anchor.attach(name.span)),
-        parent and Word(parent.text, anchor.attach(parent.span)),
-        tuple(lines),
-        anchor.attach(header.through(found.braces or header)),
-        found.braces and anchor.attach(found.braces),
-    )
+    return with_body(header, tuple(lines), anchor.attach(found.braces))
 
 
 def hidden_ids(tree: SyntaxTree, offsets: Iterable[int]) -> Iterator[str]:
