@@ -10,6 +10,7 @@ and one coefficient can move a long way without dragging the others.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -40,6 +41,10 @@ def _added(*terms: Any) -> Any:
     return sum(terms)
 
 
+def _product(*factors: Floats) -> Floats:
+    return reduce(np.multiply, factors)
+
+
 def _down(value: Floats) -> Floats:
     # A float can fall just short of the whole number that it stands for.
     return np.floor(value + 1e-9)
@@ -56,6 +61,7 @@ def _root(value: Floats) -> Floats:
 
 # What each kind of rounding does on average.
 _SMOOTH: dict[Formula, Formula] = {_down: lambda x: x - 0.5, _up: lambda x: x + 0.5}
+_ON_ARRAYS: dict[Formula, Formula] = {max: np.maximum, multiplied: _product}
 _OPERATIONS: dict[str, Formula] = {
     "sum": _added,
     "product": multiplied,
@@ -125,7 +131,7 @@ class FloatLedgers:
             return places[0]
         if (key := (formula, *places)) not in self._places:
             depth = 1 + max(self._nodes[place].depth for place in places)
-            step = depth, np.maximum if formula is max else formula, len(places)
+            step = depth, _ON_ARRAYS.get(formula, formula), len(places)
             self._work[step].append([self._add(key, _Node(depth, uses)), *places])
         return self._places[key]
 

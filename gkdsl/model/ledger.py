@@ -6,7 +6,7 @@ quotient needs no level of its own.
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from math import ceil, floor, isqrt, prod
+from math import ceil, floor, isqrt
 from typing import Any, Literal, NamedTuple
 
 from gkdsl.model.numbers import Exact, decimal, json_number, ratio, round_half_up
@@ -103,7 +103,7 @@ def figure(label: str, value: Exact, *uses: Coefficient, mark: Mark | None = Non
 
 def _weakest(uses: tuple[Coefficient, ...]) -> Mark:
     weakest = uses[0].mark
-    for used in uses[1:]:
+    for used in uses:
         if used.mark != weakest:
             weakest = min(weakest, used.mark, key=_WEAKEST_FIRST.index)
     return weakest
@@ -136,12 +136,19 @@ def divide(above: Any, below: Any) -> Any:
     return Fraction(above, below) if type(above) is type(below) is int else above / below
 
 
-def multiplied(*factors: Any) -> Any:
-    return prod(factors)
+def multiplied(*factors: Exact) -> Exact:
+    # In whole numbers until the end, since each step with a fraction is slow.
+    above = below = 1
+    for factor in factors:
+        top, bottom = factor.as_integer_ratio()
+        above, below = above * top, below * bottom
+    return ratio(above, below)
 
 
 def constant(label: str, coefficient: Coefficient) -> Term:
-    return computed(label, multiplied, coefficient)
+    _, value, mark, _ = coefficient
+    formula = multiplied, coefficient
+    return _new(Term, (label, value, "figure", (), mark, (coefficient,), False, formula))
 
 
 def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
@@ -150,7 +157,8 @@ def total(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
 
 
 def _added(terms: tuple[Term, ...]) -> Exact:
-    # In whole numbers until the end, since each step with a fraction is slow.
+    if len(terms) == 1:
+        return terms[0].value
     above, below = 0, 1
     for term in terms:
         top, bottom = term.value.as_integer_ratio()
@@ -164,7 +172,7 @@ def _added(terms: tuple[Term, ...]) -> Exact:
 def breakdown(label: str, terms: Iterable[Term], mark: Mark | None = None) -> Term:
     """The one sum in a ledger that best shows where the points go."""
     terms = tuple(terms)
-    return Term(label, _added(terms), "sum", terms, mark, is_breakdown=True)
+    return _new(Term, (label, _added(terms), "sum", terms, mark, (), True, ()))
 
 
 def product(label: str, first: Term, *factors: Term) -> Term:
@@ -191,7 +199,8 @@ def scaled(label: str, first: Term, *factors: Term) -> Term:
 
 
 def quotient(label: str, above: Term, below: Term) -> Term:
-    return Term(label, Fraction(above.value, below.value), "quotient", (above, below))
+    (a, b), (c, d) = above.value.as_integer_ratio(), below.value.as_integer_ratio()
+    return Term(label, Fraction(a * d, b * c), "quotient", (above, below))
 
 
 def at_least(term: Term, least: int, mark: Mark | None = None) -> Term:
@@ -209,7 +218,8 @@ def greater(first: Term, second: Term) -> Term:
 
 def square_root(label: str, term: Term) -> Term:
     """Cut to two places in whole numbers, so that it is the same on every machine."""
-    return Term(label, ratio(isqrt(floor(term.value * 10_000)), 100), "square_root", (term,))
+    above, below = term.value.as_integer_ratio()
+    return Term(label, ratio(isqrt(above * 10_000 // below), 100), "square_root", (term,))
 
 
 def round_up(label: str, term: Term, mark: Mark | None = None) -> Term:

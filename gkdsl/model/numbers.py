@@ -33,9 +33,9 @@ def decimal(value: Exact, places: int = 2) -> str:
     """The value to at most so many places, with no trailing zeros."""
     if isinstance(value, int):
         return str(value)
-    scaled = round_half_up(value, 10**places)
-    units, fraction = divmod(abs(scaled), 10**places)
-    text = f"{units}.{fraction:0{places}}".rstrip("0") if fraction else str(units)
+    scaled = round_half_up(value, scale := 10**places)
+    units, fraction = divmod(abs(scaled), scale)
+    text = f"{units}.{str(fraction).zfill(places).rstrip('0')}" if fraction else str(units)
     return f"-{text}" if scaled < 0 else text
 
 

@@ -1,12 +1,13 @@
 """The arithmetic inside the terms of both formulas.
 
 Pricing runs these on exact numbers, and fitting runs them on arrays of floats. So each uses only
-operators and `over`, and never asks what its figures are.
+operators and `divide`, and never asks what its figures are.
 """
 
+from math import prod
 from typing import Any
 
-from gkdsl.model.ledger import divide, multiplied
+from gkdsl.model.ledger import divide
 
 
 def penalty(base: Any, modifier: Any) -> Any:
@@ -52,4 +53,4 @@ def lingering(margin: Any, share: Any) -> Any:
 
 
 def on_men(margin: Any, rof: Any, damage: Any, *factors: Any) -> Any:
-    return multiplied(margin + rof, damage, *factors)
+    return prod((damage, *factors), start=margin + rof)

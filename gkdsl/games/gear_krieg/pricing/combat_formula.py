@@ -1,6 +1,6 @@
 """The default price of a vehicle: the square root of its firepower times its endurance.
 
-Each term that rests on a coefficient is `worked` by a formula, so that calibration can work it
+Each term that rests on a coefficient is `computed` by a formula, so that calibration can work it
 again. docs/reference/costs.md explains the formula.
 """
 
@@ -13,15 +13,9 @@ from functools import cache, lru_cache
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE, FeatureLine
 from gkdsl.games.gear_krieg.parts.service import unknown_in
 from gkdsl.games.gear_krieg.parts.weapons import RatedTrait
-from gkdsl.games.gear_krieg.pricing.firepower import (
-    LIMBS,
-    PRICED_TRAITS,
-    Firepower,
-    PricedWeapon,
-    armament,
-)
-from gkdsl.games.gear_krieg.pricing.lookup_tables import TABLES, LookupTable
-from gkdsl.games.gear_krieg.vehicles.arcs import SIDE_HIT, shares
+from gkdsl.games.gear_krieg.pricing.firepower import LIMBS, PRICED_TRAITS, Firepower, Mount
+from gkdsl.games.gear_krieg.pricing.lookup_tables import TABLES, LookupTable, integer_weights
+from gkdsl.games.gear_krieg.vehicles.arcs import SIDE_HIT
 from gkdsl.games.gear_krieg.vehicles.design import REINFORCED, Design, Estimate, pintle_price
 from gkdsl.model.cost import MissingFigures
 from gkdsl.model.design import Parameter
@@ -57,6 +51,8 @@ _PRICED_APART = {
     *("decreased_maneuver", "inefficient_controls"),
 }
 
+_ONE, _HUNDRED = figure("1", 1), figure("100", 100)
+
 
 class Endurance:
     """How long a vehicle lasts under an average enemy's fire."""
@@ -66,63 +62,71 @@ class Endurance:
         self._risk = LookupTable(rules, "armor_risk")
         self._exposure = LookupTable(rules, "defense_exposure")
         self._protection = LookupTable(rules, "defense_protection")
-        self._sides: dict[str, Exact] = defaultdict(int)
-        for direction, share in shares(rules, "worth_arcs").items():
-            self._sides[SIDE_HIT[direction]] += share
+        self._sides: dict[str, int] = defaultdict(int)
+        for direction, weight in integer_weights(rules, "worth_arcs").items():
+            self._sides[SIDE_HIT[direction]] += weight
         arcs, moving = rules.table("defense_modifiers"), rules.table("defense_movement")
         self._arcs = [int(arcs.cell("modifier", rule=side)) for side in self._sides]
         self._moved = cache(lambda distance: int(moving.cell("modifier", distance)))
         # What an enemy who advances loses from his attack is counted as defense.
         self._steady = int(rules.table("attack_modifiers").cell("modifier", rule="stationary"))
+        self._other_risks = constant("other risks", self._figures["other_risks"])
         self._term = lru_cache(maxsize=5000)(self._endurance_of)
         self._line = lru_cache(maxsize=5000)(self._risk_line)
+        self._armor = lru_cache(maxsize=5000)(self._armor_risk)
 
     def of(self, design: Design, weapons: int) -> Term:
         """Its endurance. The same armor costs the same, base or Reinforced."""
         base = (design.armor.light or 0) if design.armor else 0
         armor = tuple([base + design.reinforcement(side) for side in self._sides])
-        weak = {"one_crewman": design.crew == 1, "one_weapon": weapons <= 1}
-        return self._term(armor, self._modifiers(design), tuple([k for k in weak if weak[k]]))
+        weaknesses: _Weaknesses = ("one_crewman",) if design.crew == 1 else ()
+        weaknesses += ("one_weapon",) if weapons <= 1 else ()
+        return self._term(armor, self._modifiers(design), weaknesses)
 
     def _modifiers(self, design: Design) -> _Defense:
         """Its defense modifiers, each in whichever of its modes is best."""
-        flaws = [line for line in design.flaws if line.rule == "decreased_maneuver"]
-        modes = []
+        moving, still = [], []
         for mode, speed in (("ground", design.ground), ("walk", design.walk)):
             if speed:
-                here = (one for one in flaws if one.arguments.get("movement") in (None, mode))
-                maneuver = (design.maneuver or 0) - sum(f.count * (f.rating or 0) for f in here)
-                modes.append((maneuver + self._moved(speed.combat or 0), maneuver + self._moved(0)))
-        if design.is_emplaced or not modes:
-            return None
-        return max(moving for moving, _ in modes), max(still for _, still in modes)
+                maneuver = design.maneuver or 0
+                for flaw in design.flaws:
+                    is_clumsy = flaw.rule == "decreased_maneuver"
+                    if is_clumsy and flaw.arguments.get("movement") in (None, mode):
+                        maneuver -= flaw.count * (flaw.rating or 0)
+                moving.append(maneuver + self._moved(speed.combat or 0))
+                still.append(maneuver + self._moved(0))
+        return None if design.is_emplaced or not moving else (max(moving), max(still))
 
     def _endurance_of(
         self, armor: tuple[int, ...], defense: _Defense, weaknesses: _Weaknesses
     ) -> Term:
         """For half of the shots it advances on a still enemy, and for the rest he advances."""
-        worst, often = self._exposure.keys[0], defaultdict[tuple[int, int], Exact](int)
+        worst = self._exposure.keys[0]
+        often: dict[tuple[int, int], int] = defaultdict(int)
         moving, still = defense or (worst, worst)
         # A defense total is never below 0, so the enemy's loss counts even for the worst of them.
         least_still = int(self._figures["least_still_defense"].value)
-        for share, arc, points in zip(self._sides.values(), self._arcs, armor, strict=True):
-            often[max(worst, moving + arc), points] += Fraction(share, 2)
-            often[max(least_still, still + arc + self._steady), points] += Fraction(share, 2)
+        for weight, arc, points in zip(self._sides.values(), self._arcs, armor, strict=True):
+            often[max(worst, moving + arc), points] += weight
+            often[max(least_still, still + arc + self._steady), points] += weight
         lines = [self._line(often[key], *key, weaknesses) for key in sorted(often, reverse=True)]
-        risk = total("risk", (*lines, constant("other risks", self._figures["other_risks"])))
-        return quotient("endurance", figure("100", 100), risk)
+        return quotient("endurance", _HUNDRED, total("risk", (*lines, self._other_risks)))
 
-    def _risk_line(self, share: Exact, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
+    def _risk_line(self, weight: int, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
+        share = Fraction(weight, 2 * sum(self._sides.values()))
+        exposure, risk = self._exposure.row(modifier), self._armor(modifier, armor, weaknesses)
+        label = f"defense {signed(modifier)}: {decimal(share, 3)} × {exposure} × {risk.label}"
+        return computed(label, multiplied, share, exposure, risk, also=risk.uses)
+
+    def _armor_risk(self, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
+        """Its label is the working."""
         factors = [self._protection.row(modifier), *(self._figures[name] for name in weaknesses)]
         counted = computed("", multiplied, armor, *factors)
-        exposure, risk = self._exposure.row(modifier), self._risk.between("", counted)
-        label = (
-            f"defense {signed(modifier)}: {decimal(share, 3)} × {exposure} × {decimal(risk.value)}"
-        )
+        risk = self._risk.between("", counted)
         named = (f"{self._figures[name]} for {name.replace('_', ' ')}" for name in weaknesses)
         working = " × ".join((str(armor), str(factors[0]), *named))
-        label += f" for armor {decimal(counted.value, 1)} ({working})"
-        return computed(label, multiplied, share, exposure, risk, also=(*risk.uses, *counted.uses))
+        label = f"{decimal(risk.value)} for armor {decimal(counted.value, 1)} ({working})"
+        return risk._replace(label=label, uses=risk.uses + counted.uses)
 
 
 class CombatFormula:
@@ -133,21 +137,25 @@ class CombatFormula:
         self._extras = rules.coefficients("vehicle_extras")
         self._firepower, self._endurance = Firepower(rules), Endurance(rules)
         self._scale = constant("scale", self._figures["scale"])
+        self._least_firepower = constant("firepower", self._figures["least_firepower"])
+        self._point = figure("for each point", self._extras["point"].value, self._extras["point"])
+        self._range = lru_cache(maxsize=2000)(self._range_points)
         self.least_share = rules.coefficients("vehicles")["variant_share"]
 
     def estimate(self, design: Design) -> Estimate:
         need = MissingFigures()
-        need.lacks(*self.unknown(design))
-        weapons = armament(design, need)
+        if design.unknown:
+            need.lacks(*self.unknown(design))
+        weapons = self._firepower.armament(design, need)
         # All its limbs count as one weapon to lose.
-        count = sum(weapon.number for weapon in weapons if weapon.pool != LIMBS)
-        count += any(weapon.pool == LIMBS for weapon in weapons)
+        numbers = [weapon.number for weapon, _ in weapons if weapon.pool != LIMBS]
+        count = sum(numbers) + (len(numbers) < len(weapons))
         endurance = self._endurance.of(design, count)
         extras = self._extra_points(design, need)
         firepower, tv = self._price(design, weapons, endurance, extras)
         if design.pintle_mounts:
             # The book prices a mount. That would be a gift to a hull whose best weapon it is.
-            others = [weapon for weapon in weapons if not weapon.is_pintle]
+            others = tuple([mount for mount in weapons if not mount[0].is_pintle])
             without, vehicle = self._price(design, others, endurance, extras)
             mounts = (pintle_price(line, need) for line in design.pintle_mounts)
             by_the_book = total("Threat Value", (vehicle._replace(label="vehicle"), *mounts))
@@ -180,55 +188,55 @@ class CombatFormula:
         )
 
     def _price(
-        self, design: Design, weapons: Sequence[PricedWeapon], endurance: Term, extras: Term
+        self, design: Design, weapons: tuple[Mount, ...], endurance: Term, extras: Term
     ) -> tuple[Term, Term]:
         """Its firepower, and its TV."""
         firepower = self._firepower.of(weapons, design.actions or 1)
         if weapons:
             # Its tables end at shots that almost never hit, and a tough hull gets many tries.
-            firepower = greater(firepower, constant("firepower", self._figures["least_firepower"]))
+            firepower = greater(firepower, self._least_firepower)
         both = product("firepower × endurance", firepower, endurance)
         tv = product("fighting price", square_root("strength", both), self._scale)
-        if seats := sum(line.count * _seats(line) for line in design.perks):
+        if seats := _seats(design):
             each = self._extras["seat"]
             price = figure(f"{seats} seats × {each}", seats * each.value, each)
             tv = total("with its seats", (tv, price))
         if extras.value:
-            each = self._extras["point"]
-            added = product("for its points", extras, figure("for each point", each.value, each))
-            tv = product("with its extras", tv, total("extras", (figure("1", 1), added)))
+            added = product("for its points", extras, self._point)
+            tv = product("with its extras", tv, total("extras", (_ONE, added)))
         return firepower, at_least(round_up("Threat Value", tv, "assumed"), 1, "assumed")
 
     def _extra_points(self, design: Design, need: MissingFigures) -> Term:
         """The points for what a fight leaves out. Flaws take off only a share of the rest."""
-        gains = [*self._ranges(design), *self._traits(design, need)]
-        gains += filter(None, (_points(line, 1, need) for line in design.perks))
-        flaws = [*filter(None, (_points(line, -1, need) for line in design.flaws))]
-        most, gained = self._extras["flaw_share"], sum(term.value for term in gains)
-        if -sum(term.value for term in flaws) > gained * most.value:
-            label = f"flaws, which take off at most {decimal(100 * most.value)}%"
-            flaws = [figure(label, -gained * most.value, most)] if gained else []
-        return total("points", [*gains, *flaws])
-
-    def _ranges(self, design: Design) -> Iterator[Term]:
-        most = self._extras["most_points"]
-        for name, km in (
+        ranges = (
             ("comms", design.comms and design.comms.km),
             ("sensors", design.sensors and design.sensors.km),
             ("deployment", design.deployment),
+        )
+        gains = [self._range(name, km) for name, km in ranges if km]
+        gains += self._traits(design, need)
+        gains += _points(design.perks, 1, need)
+        gained, flaws = total("points", gains), _points(design.flaws, -1, need)
+        most = self._extras["flaw_share"]
+        if sum([flaw.value for flaw in flaws]) < (
+            limit := multiplied(-1, gained.value, most.value)
         ):
-            if km:
-                each = self._extras[f"{name}_km"]
-                points = min(Fraction(km, each.value), most.value)
-                limit = f", at most {most}" if points == most.value else ""
-                yield figure(f"{name} {decimal(km)} km ÷ {each}{limit}", points, each, most)
+            label = f"flaws, which take off at most {decimal(multiplied(100, most.value))}%"
+            flaws = [figure(label, limit, most)] if gained.value else []
+        return total("points", gains + flaws) if flaws else gained
+
+    def _range_points(self, name: str, km: Exact) -> Term:
+        each, most = self._extras[f"{name}_km"], self._extras["most_points"]
+        points = min(Fraction(km, each.value), most.value)
+        limit = f", at most {most}" if points == most.value else ""
+        return figure(f"{name} {decimal(km)} km ÷ {each}{limit}", points, each, most)
 
     def _traits(self, design: Design, need: MissingFigures) -> Iterator[Term]:
         """The points for helpful traits, each once. One that firepower ignores is no drawback."""
         best: dict[str, tuple[Exact, RatedTrait]] = {}
         for line in (*design.weapons, *design.pintle_mounts):
             for rated in line.traits:
-                if (trait := rated.trait) and rated.rule not in PRICED_TRAITS:
+                if rated.rule not in PRICED_TRAITS and (trait := rated.trait):
                     need.lacks(*unknown_in(trait, "cost", "cost_per_rating"))
                     cost = trait.cost_multiplier or 0
                     cost += (trait.cost_per_rating or 0) * (rated.rating or 0)
@@ -262,19 +270,24 @@ def _parameter(name: str, value: Exact) -> Parameter:
     return parameter
 
 
-def _seats(line: FeatureLine) -> int:
-    return int(line.arguments.get("seats") or 0) if line.rule == "passenger_seating" else 0
+def _seats(design: Design) -> int:
+    lines = [line for line in design.perks if line.rule == "passenger_seating"]
+    return sum([line.count * int(line.arguments.get("seats") or 0) for line in lines])
 
 
-def _points(line: FeatureLine, sign: int, need: MissingFigures) -> Term | None:
-    feature = line.feature
-    if not feature or line.rule in _PRICED_APART:
-        return None
-    need.lacks(*unknown_in(feature, "points", "points_per_rating"))
-    rated = (
-        need(line.rating, "rating", feature.id, feature.kind) if feature.points_per_rating else 0
-    )
-    points = line.count * ((feature.points or 0) + (feature.points_per_rating or 0) * rated)
-    label = f"{line.count} × {feature.name}" if line.count > 1 else feature.name
-    label += "" if line.rating is None else f" {line.rating}"
-    return figure(label, sign * points, mark="assumed") if points else None
+def _points(lines: Sequence[FeatureLine], sign: int, need: MissingFigures) -> list[Term]:
+    found = []
+    for line in lines:
+        if line.rule in _PRICED_APART or not (feature := line.feature):
+            continue
+        if feature.unknown:
+            need.lacks(*unknown_in(feature, "points", "points_per_rating"))
+        points = feature.points or 0
+        if feature.points_per_rating:
+            rating = need(line.rating, "rating", feature.id, feature.kind)
+            points += feature.points_per_rating * rating
+        if points:
+            label = f"{line.count} × {feature.name}" if line.count > 1 else feature.name
+            label += "" if line.rating is None else f" {line.rating}"
+            found.append(figure(label, points * (sign * line.count), mark="assumed"))
+    return found

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from math import floor, lcm
 from typing import Any
 
 from gkdsl.games.gear_krieg.pricing import arithmetic
@@ -23,6 +24,13 @@ TABLES = {
     "defense_exposure": False,
     "defense_protection": True,
 }
+
+
+def integer_weights(rules: Rulebook, group: str) -> dict[str, int]:
+    """A group of weights, scaled to integers, which add far faster than fractions."""
+    weights = rules.coefficients(group)
+    scale = lcm(*(weight.value.denominator for weight in weights.values()))
+    return {name: int(weight.value * scale) for name, weight in weights.items()}
 
 
 def _row_number(name: str) -> int:
@@ -67,7 +75,7 @@ class LookupTable:
 
     def between(self, label: str, key: Term | Exact) -> Term:
         """In proportion between the two nearest rows."""
-        place = bisect_right(self.keys, key.value if isinstance(key, Term) else key)
+        place = bisect_right(self.keys, floor(key.value if isinstance(key, Term) else key))
         inputs: tuple[Any, ...] = (self.rows[max(0, place - 1)],)
         if 0 < place < len(self.keys):
             ends = self.keys[place - 1], self.keys[place], self.rows[place]

@@ -109,4 +109,4 @@ class ShotScores:
 
 
 def _uses(*terms: Term) -> tuple[Coefficient, ...]:
-    return tuple(used for term in terms for used in term.uses)
+    return tuple([used for term in terms for used in term.uses])
