@@ -6,11 +6,10 @@ from gkdsl.games.gear_krieg.combat import shots
 from gkdsl.games.gear_krieg.combat.attack_roll import Attacker
 from gkdsl.games.gear_krieg.combat.shots import Shot
 from gkdsl.games.gear_krieg.combat.situation import Combatant
-from gkdsl.games.gear_krieg.forces.support import Battery, Minefield
 from gkdsl.games.gear_krieg.infantry import kit
 from gkdsl.games.gear_krieg.infantry.squads import Squad, all_kit
 from gkdsl.games.gear_krieg.parts.mounts import PINTLE
-from gkdsl.games.gear_krieg.parts.weapons import BANDS, has_trait, trait_rating
+from gkdsl.games.gear_krieg.parts.weapons import BANDS
 from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.numbers import decimal
 from gkdsl.model.wording import listed
@@ -47,17 +46,18 @@ def about_a_shot(shot: Shot, attacker: Attacker) -> Iterator[str]:
         yield f"{shot.name} cannot fire at less than {least} MU."
     if shot.range and None in (getattr(shot.range, band) for band in BANDS):
         yield f"{shot.name} has a range band that is `?`, and that is left out."
-    if situation.is_skirmish and has_trait(shot.traits, "ae"):
+    if situation.is_skirmish and "ae" in shot.ratings:
         is_open = bool(situation.open_sheaf)
-        radius, full = shots.blast(trait_rating(shot.traits, "ae") + is_open, situation, tables)
+        radius, full = shots.blast(shot.ratings.get("ae", 0) + is_open, situation, tables)
         inner = f"within {decimal(full)} MU" if full else "only on what it strikes"
         yield f"{shot.name} has a radius of {decimal(radius)} MU, and does full damage {inner}."
 
 
-def unapplied(shots: Sequence[Shot], target: Combatant, attacker: Attacker) -> Iterator[str]:
-    situation, is_battery = attacker.situation, isinstance(attacker.combatant.unit, Battery)
-
-    is_mined = isinstance(attacker.combatant.unit, Minefield)
+def unapplied(
+    shots: Sequence[Shot], ours: Combatant, target: Combatant, attacker: Attacker
+) -> Iterator[str]:
+    situation, is_battery = attacker.situation, attacker.kind == "battery"
+    is_mined = attacker.kind == "minefield"
     is_aimed = bool(situation.aim) or is_mined or any(shot.is_charge for shot in shots)
 
     def applied(ids: tuple[str, str]) -> list[str]:
@@ -67,11 +67,11 @@ def unapplied(shots: Sequence[Shot], target: Combatant, attacker: Attacker) -> I
         known = applied(_APPLIED_TRAITS)
         if situation.range is not None:
             known.append("if")
-        if is_battery or (attacker.on_infantry and has_trait(shot.traits, "ai")):
+        if is_battery or (attacker.on_infantry and "ai" in shot.ratings):
             known.append("ae")
         others = (trait for trait in shot.traits if trait.rule not in known)
         yield from (t.trait.name if t.trait else "unknown traits" for t in others)
-    for role, combatant in (("attacker", attacker.combatant), ("target", target)):
+    for role, combatant in (("attacker", ours), ("target", target)):
         known = applied(_APPLIED_RULES[role])
         if role == "target" and is_aimed:
             known.append("weak_point")

@@ -9,10 +9,10 @@ from gkdsl.games.gear_krieg.combat.dice import AttackDice, Roll, Shell
 from gkdsl.games.gear_krieg.combat.shots import ARTILLERY, RangeBand, Shot
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
-from gkdsl.games.gear_krieg.forces.support import Aircraft, Battery, Minefield
+from gkdsl.games.gear_krieg.forces.support import Battery, Minefield
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.weapons import has_trait, trait_rating
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
 from gkdsl.model.diagnostic import DiagnosticError
 
 
@@ -29,28 +29,74 @@ class AttackRoll(NamedTuple):
     is_from_below: bool = False  # past any added armor
     is_collision: bool = False
 
+    def outclasses(self, other: "AttackRoll") -> bool:
+        """Whether it is the same sort of attack, with no lower figure."""
+        ours, theirs = self.attack.roll, other.attack.roll
+        return (
+            ours.modifier >= theirs.modifier
+            and self.multiplier >= other.multiplier
+            and self.rof >= other.rof
+            and (ours.skill, ours.is_lucky) == (theirs.skill, theirs.is_lucky)
+            and self.attack[1:] == other.attack[1:]
+            and self[3:] == other[3:]
+        )
+
 
 class Attacker(NamedTuple):
-    """A combatant who attacks in a situation, against infantry or against anything else."""
+    """A combatant who attacks in a situation, against infantry or against anything else.
 
-    combatant: Combatant
+    It holds only figures, and not the unit, so that units which are armed alike share their sums.
+    """
+
     situation: Situation
     on_infantry: bool
+    tables: CombatTables
+    kind: str
+    roll: Roll
+    abilities: frozenset[str | None]
+    actions: int
+    on_foot: bool
+    is_sniper: bool = False
+    is_engineer: bool = False
+    braced: tuple[object, ...] = ()  # the weapons that are on a Stabilizer Mount
+    reload: int = 0  # a battery's turns between shots
+    mine_total: int | None = None
 
-    @property
-    def tables(self) -> CombatTables:
-        return self.combatant.tables
-
-    @property
-    def on_foot(self) -> bool:
-        return isinstance(self.combatant.unit, (Squad, Hero))
+    @classmethod
+    def of(cls, combatant: Combatant, situation: Situation, on_infantry: bool) -> "Attacker":
+        unit, hero, more = combatant.unit, combatant.hero, combatant.can("two_fisted")
+        actions = (unit.actions or 1) if isinstance(unit, Vehicle) else 1
+        actions += more and isinstance(unit, (Vehicle, Hero))
+        mounts = combatant.features("stabilizer_mount")
+        attacker = cls(
+            situation,
+            on_infantry,
+            combatant.tables,
+            unit.kind,
+            combatant.roll(0),
+            frozenset(hero.ability_rules if hero else ()),
+            min(actions, 2) if situation.is_skirmish else actions,
+            isinstance(unit, (Squad, Hero)),
+            braced=tuple([line.arguments.get("weapon") for line in mounts]),
+        )
+        if isinstance(unit, Squad):
+            return attacker._replace(is_sniper=bool(unit.sniper), is_engineer=bool(unit.engineers))
+        if isinstance(unit, Battery):
+            return attacker._replace(reload=(unit.reload or 0) + 1)
+        if isinstance(unit, Minefield):
+            field = "vs_infantry" if on_infantry else "vs_vehicles"
+            if (total := getattr(unit, field)) is None:
+                message = f"The odds need {field} of {unit.id}."
+                raise DiagnosticError("no-odds", message, unit.record.span)
+            return attacker._replace(mine_total=total)
+        return attacker
 
     def bands(self, shot: Shot) -> Iterator[RangeBand]:
-        unit, distance = self.combatant.unit, self.situation.range
-        if isinstance(unit, (Aircraft, Minefield)):
+        distance = self.situation.range
+        if self.kind in ("aircraft", "minefield"):
             found: Iterator[RangeBand | None] = iter([RangeBand("short")])
         elif distance is None:
-            found = shots.every_band(shot, isinstance(unit, Battery))
+            found = shots.every_band(shot, self.kind == "battery")
         else:
             found = iter([shots.band_at(shot, distance, self.situation, self.tables)])
         rof = self.most_rof(shot)
@@ -81,53 +127,50 @@ class Attacker(NamedTuple):
         if self.situation.saturation:
             return rof * self.tables.coefficient(f"saturation_{_ammunition_type(shot)}")
         per_point = self.tables.scaled("rounds_per_rof_point", self.situation.scale)
-        return burst_rounds(rof, has_trait(shot.traits, "rockets"), per_point)
+        return burst_rounds(rof, "rockets" in shot.ratings, per_point)
 
     def attack_roll(self, shot: Shot, band: RangeBand, rof: int) -> AttackRoll:
-        unit, situation, traits = self.combatant.unit, self.situation, shot.traits
-        multiplier = max(0, (shot.damage or 0) - band.past_short * trait_rating(traits, "ad"))
-        is_battery = isinstance(unit, Battery)
-        is_blast = has_trait(traits, "ae") and (is_battery or has_trait(traits, "ai"))
+        situation = self.situation
+        multiplier = max(0, (shot.damage or 0) - band.past_short * shot.ratings.get("ad", 0))
+        is_battery = self.kind == "battery"
+        is_blast = "ae" in shot.ratings and (is_battery or "ai" in shot.ratings)
         roll = AttackRoll(
-            AttackDice(self.combatant.roll(0)),
+            AttackDice(self.roll),
             multiplier,
             hits_everyone=self.on_infantry and is_blast,
-            systems_rolls=1 + has_trait(traits, "hw"),
-            lingers=has_trait(traits, "sb") or has_trait(traits, "persistent"),
+            systems_rolls=2 if "hw" in shot.ratings else 1,
+            lingers="sb" in shot.ratings or "persistent" in shot.ratings,
             is_collision=shot.id == shots.RAM and shot.weapon is None,
         )
-        if isinstance(unit, Minefield):
-            field = "vs_infantry" if self.on_infantry else "vs_vehicles"
-            if (total := getattr(unit, field)) is None:
-                message = f"The odds need {field} of {unit.id}."
-                raise DiagnosticError("no-odds", message, unit.record.span)
-            attack = AttackDice(Roll(None, total))
+        if self.mine_total is not None:
+            attack = AttackDice(Roll(None, self.mine_total))
             return roll._replace(attack=attack, aim="movement", is_from_below=True)
         if is_battery or band.name == ARTILLERY:
             return self._shell(roll, shot, band)
-        dice = roll.attack.roll._replace(modifier=self._modifier(shot, band))
-        if isinstance(unit, Aircraft):
-            dice = dice._replace(skill=self.tables.coefficient("aircraft_skill"))
+        skill, modifier = self.roll.skill, self._modifier(shot, band)
+        if self.kind == "aircraft":
+            skill = self.tables.coefficient("aircraft_skill")
         if situation.saturation:
-            dice, rof = dice._replace(modifier=dice.modifier + rof // 2), 0
+            modifier, rof = modifier + rof // 2, 0
+        dice = Roll(skill, modifier, self.roll.is_lucky)
         aim = None if self.on_infantry else "movement" if shot.is_charge else situation.aim
         return roll._replace(attack=AttackDice(dice), rof=rof, aim=aim)
 
     def _modifier(self, shot: Shot, band: RangeBand) -> int:
-        unit, situation, tables = self.combatant.unit, self.situation, self.tables
-        speed = "combat" if isinstance(unit, Aircraft) else situation.attacker_speed
+        situation, tables = self.situation, self.tables
+        speed = "combat" if self.kind == "aircraft" else situation.attacker_speed
         rules = [speed, band.name]
         if band.is_point_blank:
             rules.append("point_blank")
         if tables.has("perception") and shot.weapon:
             rules.append("perception")
-        if self.on_infantry and not self.on_foot and not has_trait(shot.traits, "ai"):
+        if self.on_infantry and not self.on_foot and "ai" not in shot.ratings:
             rules.append("infantry")
-        is_sniping = isinstance(unit, Squad) and unit.sniper and speed == "stationary"
+        is_sniping = self.is_sniper and speed == "stationary"
         if situation.aim and not (self.on_infantry or is_sniping or shot.is_charge):
             rules.append("aimed")
         rules += ["extra_action"] * ((situation.actions or 1) - 1)
-        pins = 0 if self.combatant.can("unpinnable") else situation.pinned or 0
+        pins = 0 if "unpinnable" in self.abilities else situation.pinned or 0
         own = (shot.modifier or 0) + (shot.far_bonus if band.past_short >= 2 else 0)
         return (
             sum(map(tables.attack, rules))
@@ -140,7 +183,7 @@ class Attacker(NamedTuple):
         situation, tables = self.situation, self.tables
         is_open = bool(situation.open_sheaf)
         step = tables.scaled("range_multiplier", situation.scale)
-        radius, full = shots.blast(trait_rating(shot.traits, "ae") + is_open, situation, tables)
+        radius, full = shots.blast(shot.ratings.get("ae", 0) + is_open, situation, tables)
         shell = Shell(tables.coefficient("artillery_aim"), float(radius / step), float(full / step))
         # Its aim has no Fire Control, and no bonus for standing still.
         accuracy = shot.weapon.accuracy if shot.weapon else shot.modifier
@@ -151,4 +194,4 @@ class Attacker(NamedTuple):
 
 
 def _ammunition_type(shot: Shot) -> str:
-    return "rockets" if has_trait(shot.traits, "rockets") else "rounds"
+    return "rockets" if "rockets" in shot.ratings else "rounds"

@@ -1,19 +1,17 @@
 """What an attack does to its target: from one state to each that can follow.
 
-The odds by turn and the kill rates behind worth both come from `AttackEffects.next_states`.
+The odds by turn and the kill rates behind worth both come from `DamageRules.harms`.
 """
 
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterator
 from functools import lru_cache
-from itertools import accumulate
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll
-from gkdsl.games.gear_krieg.combat.dice import AttackResult
+from gkdsl.games.gear_krieg.combat.dice import AttackResult, Hits
 from gkdsl.games.gear_krieg.combat.systems import Condition, SystemsDamage
-from gkdsl.games.gear_krieg.combat.tables import DamageLevel
+from gkdsl.games.gear_krieg.combat.tables import CombatTables, DamageLevel
 from gkdsl.games.gear_krieg.combat.target import SCRATCHES, Hull, Men, Target
 
 # A hit that comes again next turn.
@@ -61,6 +59,12 @@ def armor_against(roll: AttackRoll, hull: Hull, lost: int = 0) -> int:
     return max(1, max(1, hull.armor - lost) + added - weakness)
 
 
+def armor_lost(level: DamageLevel, hull: Hull, before: int) -> int:
+    """All the armor that it has lost, after damage of this level."""
+    return min(before + level.armor_loss, max(0, hull.armor - 1))
+
+
+@lru_cache(maxsize=50_000)
 def wounded(men: Men, points: int, hits_everyone: bool) -> Men | None:
     """The men after taking that much damage, or None when all are lost."""
     tracks, rest = [], points
@@ -79,6 +83,14 @@ def wounded(men: Men, points: int, hits_everyone: bool) -> Men | None:
     return men if men.stamina or men.is_dying else None
 
 
+class Harm(NamedTuple):
+    """What one level of damage does to a vehicle."""
+
+    threshold: int
+    armor_lost: int  # in all
+    survivors: list[tuple[Condition, float]]
+
+
 class DamageRules:
     """The levels of damage to a vehicle, and the conditions in which each can leave it.
 
@@ -87,91 +99,96 @@ class DamageRules:
 
     def __init__(
         self,
-        levels: Iterable[DamageLevel],
+        tables: CombatTables,
         systems: SystemsDamage,
         simplify: Callable[[Condition, Condition], Condition],
     ) -> None:
-        self.worst_first = sorted(levels, key=lambda level: level.multiple)[::-1]
-        self._systems, self._simplify = systems, simplify
-        self.survivors = lru_cache(maxsize=50_000)(self._survivors)
-        self.wounded = lru_cache(maxsize=50_000)(wounded)
+        self._levels, self._systems, self._simplify = tables.worst_first, systems, simplify
+        self._survivors = lru_cache(maxsize=50_000)(self._find_survivors)
 
-    def _survivors(
-        self, old: Condition, aim: str | None, rolls: int, level: DamageLevel
-    ) -> list[tuple[Condition, float]]:
+    def harms(self, roll: AttackRoll, hull: Hull, now: Condition, lost: int) -> list[Harm]:
+        """The harm at each level, from the worst, to a hull that has `lost` some armor."""
+        armor = armor_against(roll, hull, lost)
+        survivors = self._survivors(now, roll.aim, roll.systems_rolls)
+        return [
+            Harm(level.threshold(armor), armor_lost(level, hull, lost), conditions)
+            for level, conditions in zip(self._levels, survivors, strict=True)
+        ]
+
+    def _find_survivors(
+        self, old: Condition, aim: str | None, rolls: int
+    ) -> list[list[tuple[Condition, float]]]:
         # Lost Maneuver only adds up, so one sum serves for any that is lost already.
-        fresh, found = old._replace(maneuver_lost=0), defaultdict[Condition, float](float)
-        for new, chance in self._systems.after(fresh, level.effect, level.name, aim, rolls).items():
-            if new:
-                new = new._replace(maneuver_lost=new.maneuver_lost + old.maneuver_lost)
-                found[self._simplify(new, old)] += chance
-        return list(found.items())
+        fresh, by_level = old._replace(maneuver_lost=0), []
+        for level in self._levels:
+            found = defaultdict[Condition, float](float)
+            for new, p in self._systems.after(fresh, level.effect, level.name, aim, rolls).items():
+                if new and old.maneuver_lost:
+                    new = new._replace(maneuver_lost=new.maneuver_lost + old.maneuver_lost)
+                if new:
+                    found[self._simplify(new, old)] += p
+            by_level.append(list(found.items()))
+        return by_level
+
+
+class Damages:
+    """The damage that an attack does. `hits` has each hit with its chance."""
+
+    __slots__ = ("_at_least", "chances")
+
+    def __init__(self, roll: AttackRoll, hits: Hits, target: Target) -> None:
+        self.chances = sorted([(damage(roll, hit, target), chance) for hit, chance in hits])
+        self._at_least: list[float] = []
+
+    def at_least(self, most: int) -> list[float]:
+        """The chance of at least each amount up to `most`. The list ends with a 0."""
+        if most + 1 >= len(self._at_least):
+            size, total = 2 * most + 1, 0.0
+            self._at_least = [0.0] * (size + 1)
+            for points, chance in reversed(self.chances):
+                total, end = total + chance, min(points + 1, size)
+                self._at_least[:end] = [total] * end
+        return self._at_least
 
 
 class AttackEffects:
-    """One attack on one target. `results` are its hits, each with its chance."""
+    """One attack on one target."""
 
-    def __init__(
-        self,
-        roll: AttackRoll,
-        results: Iterable[tuple[AttackResult, float]],
-        target: Target,
-        rules: DamageRules,
-    ) -> None:
+    def __init__(self, roll: AttackRoll, hits: Hits, target: Target, rules: DamageRules) -> None:
         self._roll, self._target, self._rules = roll, target, rules
-        groups: dict[AttackResult | None, list[tuple[int, float]]] = defaultdict(list)
-        for result, chance in results:
-            burn = next(iter(later_hits(roll, result)), None) if roll.lingers else None
-            groups[burn].append((damage(roll, result, target), chance))
-        self._groups = [(burn, _Damages(sorted(group))) for burn, group in groups.items()]
+        groups: dict[AttackResult | None, list[tuple[AttackResult, float]]] = defaultdict(list)
+        for hit, chance in hits:
+            groups[next(iter(later_hits(roll, hit)), None)].append((hit, chance))
+        self._groups = [(burn, Damages(roll, group, target)) for burn, group in groups.items()]
 
-    def next_states(self, old: State) -> dict[State, float]:
-        """The chance of each state that can follow. With the rest, it is out of action."""
-        found: dict[State, float] = defaultdict(float)
+    def next_states(self, old: State) -> Iterator[tuple[State, float]]:
+        """The states that can follow, with their chances. With the rest, it is out of action."""
         untouched = 1.0
         for next_hit, damages in self._groups:
             is_fiercer = next_hit and not (old.burn and old.burn[1] > next_hit)
             burn = (self._roll, next_hit) if next_hit and is_fiercer else old.burn
-            harmful, survivors = self._harm(old, damages)
-            untouched -= damages.at_least[0] if is_fiercer else harmful
+            harmful = yield from self._harmed(old, damages, burn)
+            hit = damages.at_least(0)[0]
+            untouched -= hit if is_fiercer else harmful
             if is_fiercer:
-                survivors.append((old.body, old.armor_lost, damages.at_least[0] - harmful))
-            for body, armor_lost, chance in survivors:
-                found[State(body, armor_lost, burn)] += chance
-        found[old] += untouched
-        return found
+                yield old._replace(burn=burn), hit - harmful
+        yield old, untouched
 
-    def _harm(
-        self, old: State, damages: "_Damages"
-    ) -> tuple[float, list[tuple[Condition | Men, int, float]]]:
-        """The chance of any harm, and what survives it, with all the armor that it has lost."""
-        roll, hull, body, rules = self._roll, self._target.body, old.body, self._rules
-        survivors: list[tuple[Condition | Men, int, float]] = []
+    def _harmed(
+        self, old: State, damages: Damages, burn: Burn | None
+    ) -> Generator[tuple[State, float], None, float]:
+        """The states in which it survives some harm. Returns the chance of any harm."""
+        roll, hull, body = self._roll, self._target.body, old.body
         if isinstance(body, Men):
             for points, chance in damages.chances:
-                if points and (men := rules.wounded(body, points, roll.hits_everyone)):
-                    survivors.append((men, 0, chance))
-            return damages.reaching(1), survivors
+                if points and (men := wounded(body, points, roll.hits_everyone)):
+                    yield State(men, 0, burn), chance
+            return damages.at_least(1)[1]
         assert isinstance(hull, Hull)
-        armor, worse = armor_against(roll, hull, old.armor_lost), 0.0
-        for level in rules.worst_first:
-            if chance := (reached := damages.reaching(armor * level.multiple)) - worse:
-                lost = min(old.armor_lost + level.armor_loss, max(0, hull.armor - 1))
-                for condition, share in rules.survivors(body, roll.aim, roll.systems_rolls, level):
-                    survivors.append((condition, lost, chance * share))
+        worse = 0.0
+        for threshold, lost, survivors in self._rules.harms(roll, hull, body, old.armor_lost):
+            if chance := (reached := damages.at_least(threshold)[threshold]) - worse:
+                for condition, share in survivors:
+                    yield State(condition, lost, burn), chance * share
                 worse = reached
-        return worse, survivors
-
-
-class _Damages:
-    """The chance of each amount of damage, from the least."""
-
-    __slots__ = ("_points", "at_least", "chances")
-
-    def __init__(self, chances: list[tuple[int, float]]) -> None:
-        self.chances, self._points = chances, [points for points, _ in chances]
-        from_the_most = accumulate([chance for _, chance in reversed(chances)], initial=0.0)
-        self.at_least = [*from_the_most][::-1]
-
-    def reaching(self, points: int) -> float:
-        return self.at_least[bisect_left(self._points, points)]
+        return worse

@@ -1,14 +1,15 @@
 """The opposed roll, and the roll to land a shell."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import icepool
 
-_FUMBLE = 0
+T = TypeVar("T")
+
 # A modifier that makes every total 0.
 HOPELESS = -100
 
@@ -41,29 +42,49 @@ class AttackResult(NamedTuple):
     is_halved: bool = False
 
 
-Results = Mapping[AttackResult, Fraction]
+Hits = Sequence[tuple[AttackResult, float]]  # each with its chance
 MISS = AttackResult(False, None)
 
 
-@cache
-def _best_die(skill: int) -> Mapping[int, Fraction]:
-    """The highest die, and 1 more for each further 6. Nothing but 1s is a fumble."""
-    # A 6 adds to the best so far only if that is a 6 already.
-    roll = icepool.reduce(
-        lambda best, die: best + 1 if min(best, die) >= 6 else max(best, die), [icepool.d6] * skill
-    )
-    return {_FUMBLE if best == 1 else best: roll.probability(best) for best in roll.outcomes()}
+def _best_so_far(best: int, die: int) -> int:
+    """The highest die, and 1 more for each further 6."""
+    return best + 1 if min(best, die) >= 6 else max(best, die)
+
+
+def _total(best: int, roll: Roll) -> int | None:
+    """Nothing but 1s is a fumble."""
+    return None if best == 1 else max(0, best + roll.modifier)
 
 
 @cache
-def totals(roll: Roll) -> Mapping[int | None, Fraction]:
-    """None is a fumble."""
+def _best_die(skill: int) -> "icepool.Die[int]":
+    return icepool.reduce(_best_so_far, [icepool.d6] * skill)
+
+
+@cache
+def _ways(roll: Roll) -> Mapping[int | None, int]:
+    """The number of ways to roll each total. Whole numbers are exact, and quick."""
     if roll.skill is None:
-        return {roll.modifier: Fraction(1)}
-    found: dict[int | None, Fraction] = defaultdict(Fraction)
-    for best, chance in _best_die(roll.skill).items():
-        found[None if best == _FUMBLE else max(0, best + roll.modifier)] += chance
+        return {roll.modifier: 1}
+    found: dict[int | None, int] = defaultdict(int)
+    for best, ways in _best_die(roll.skill).items():
+        found[_total(best, roll)] += ways
     return found
+
+
+def _chances(ways: Mapping[T, int]) -> dict[T, Fraction]:
+    every = sum(ways.values())
+    return {outcome: Fraction(number, every) for outcome, number in ways.items()}
+
+
+def totals(roll: Roll) -> Mapping[int | None, Fraction]:
+    """The chance of each total. None is a fumble."""
+    return _chances(_ways(roll))
+
+
+def is_hopeless(roll: Roll) -> bool:
+    """Whether it is rolled, and yet always comes to 0."""
+    return roll.skill is not None and not any(_ways(roll))
 
 
 def chance_to_beat(roll: Roll, threshold: int) -> Fraction:
@@ -74,7 +95,9 @@ def deviation(total: int | None, threshold: int) -> int:
     return max(0, threshold - (total or 0))
 
 
-def _result(attack: int | None, defense: int | None, shell: Shell | None) -> AttackResult:
+@lru_cache(maxsize=8192)
+def result_of(attack: int | None, defense: int | None, shell: Shell | None) -> AttackResult:
+    """What two totals come to. None is a fumble."""
     if shell and (off := deviation(attack, shell.threshold)):
         return AttackResult(True, 1, off > shell.full_radius) if off <= shell.radius else MISS
     if attack is None:
@@ -85,38 +108,48 @@ def _result(attack: int | None, defense: int | None, shell: Shell | None) -> Att
     return MISS if margin < 0 else AttackResult(margin > 0 or defense is None, margin)
 
 
-def _tries(attack: AttackDice, defense: Roll) -> Iterator[tuple[AttackResult, Fraction]]:
-    """The attacker tries his luck first, and then the defender."""
-    first, second = totals(attack.roll), totals(defense)
-    for against, chance in second.items():
-        results = {total: _result(total, against, attack.shell) for total in first}
-        again = sum(first[t] for t in first if not results[t].is_hit) * attack.roll.is_lucky
-        for total, result in results.items():
-            stands = result.is_hit or not attack.roll.is_lucky
-            both = chance * first[total] * (stands + again)
+def _tries(attack: AttackDice, defense: Roll) -> Iterator[tuple[AttackResult, int]]:
+    """The ways to get each result. The attacker tries his luck first, and then the defender."""
+    first, second, shell = _ways(attack.roll), _ways(defense), attack.shell
+    # A roll that stands counts once for each way in which a second could have gone.
+    attacks = sum(first.values()) if attack.roll.is_lucky else 1
+    defenses = sum(second.values()) if defense.is_lucky else 1
+    for against, defense_ways in second.items():
+        found = [(total, ways, result_of(total, against, shell)) for total, ways in first.items()]
+        again = sum(ways for _, ways, it in found if not it.is_hit) if attack.roll.is_lucky else 0
+        for total, ways, result in found:
+            stands = attacks if result.is_hit or not attack.roll.is_lucky else 0
+            both = defense_ways * ways * (stands + again)
             if result.is_hit and defense.is_lucky:
-                yield from ((_result(total, d, attack.shell), both * p) for d, p in second.items())
+                yield from ((result_of(total, d, shell), both * n) for d, n in second.items())
             else:
-                yield result, both
+                yield result, both * defenses
 
 
 @lru_cache(maxsize=8192)
-def results(attack: AttackDice, defense: Roll) -> Results:
-    found: dict[AttackResult, Fraction] = defaultdict(Fraction)
+def _result_ways(attack: AttackDice, defense: Roll) -> Mapping[AttackResult, int]:
+    found: dict[AttackResult, int] = defaultdict(int)
     if attack.coax:
         burst, bonus = attack.coax
-        hit = sum(p for result, p in results(AttackDice(burst), defense).items() if result.is_hit)
         helped = attack.roll._replace(modifier=attack.roll.modifier + bonus)
-        for roll, share in ((helped, hit), (attack.roll, 1 - hit)):
-            for result, chance in results(AttackDice(roll, attack.shell), defense).items():
-                found[result] += share * chance
+        first = _result_ways(AttackDice(burst), defense)
+        hit = sum(ways for result, ways in first.items() if result.is_hit)
+        for roll, share in ((helped, hit), (attack.roll, sum(first.values()) - hit)):
+            for result, ways in _result_ways(AttackDice(roll, attack.shell), defense).items():
+                found[result] += share * ways
         return found
-    for result, chance in _tries(attack, defense):
-        found[result] += chance
+    for result, ways in _tries(attack, defense):
+        found[result] += ways
     return found
 
 
+def results(attack: AttackDice, defense: Roll) -> Mapping[AttackResult, Fraction]:
+    return _chances(_result_ways(attack, defense))
+
+
 @lru_cache(maxsize=8192)
-def hits(attack: AttackDice, defense: Roll) -> tuple[tuple[AttackResult, float], ...]:
+def hits(attack: AttackDice, defense: Roll) -> Hits:
     """The hits, in floats: fractions are too slow for sums over many turns."""
-    return tuple((r, float(p)) for r, p in results(attack, defense).items() if r.is_hit and p)
+    found = _result_ways(attack, defense)
+    every = sum(found.values())
+    return tuple([(it, ways / every) for it, ways in found.items() if it.is_hit and ways])

@@ -95,8 +95,8 @@ class Fight:
         if situation.range == 0:
             self._all_shots += shots.melee_attacks(ours)
         self.shots = [shot for shot in self._all_shots if not shot.unknown_figures]
-        self.situation = situation
-        self.attacker = Attacker(ours, situation, self.target.is_infantry)
+        self.ours, self.situation = ours, situation
+        self.attacker = Attacker.of(ours, situation, self.target.is_infantry)
         self._check_options()
         # His Skill, and his radio's rating.
         self._observer = _observer(given["observer"], need, scope) if situation.observer else None
@@ -110,7 +110,7 @@ class Fight:
 
     def _check_options(self) -> None:
         unit, given, on_infantry = self.unit, self.situation, self.target.is_infantry
-        most, is_battery = volleys.most_actions(self.attacker), isinstance(unit, Battery)
+        most, is_battery = self.attacker.actions, isinstance(unit, Battery)
         has_ap = isinstance(unit, (Vehicle, Gun)) and fielding.ap_lines(unit)
         takes_too_many = (given.actions or 1) > most and not self._need.missing
         for is_wrong, message in (
@@ -148,9 +148,9 @@ class Fight:
         actions, turns = self._by_turn(situation.turns) if situation.turns else (None, [])
         if actions and actions != (situation.actions or 1):
             notes.append(f"The rows are for 1 action. By turn, it does best to take {actions}.")
-        ours, theirs = self.attacker.combatant.level, self.defender.level
+        ours, theirs = self.ours.level, self.defender.level
         settings = situation._replace(attacker_quality=ours, target_quality=theirs)._asdict()
-        unapplied = applied_rules.unapplied(self.shots, self.defender, self.attacker)
+        unapplied = applied_rules.unapplied(self.shots, self.ours, self.defender, self.attacker)
         return Odds(
             title=title,
             settings=settings | self._target_settings(),
@@ -190,7 +190,7 @@ class Fight:
 
     def _ramming(self) -> tuple[list[Shot], list[str]]:
         """The ram, if it can make one, and a note on it."""
-        unit, ours, body = self.unit, self.attacker.combatant, self.target.body
+        unit, ours, body = self.unit, self.ours, self.target.body
         can_ram = self.situation.range == 0 and not ours.is_emplaced
         if not (
             can_ram and isinstance(unit, Vehicle) and isinstance(self.enemy, (Vehicle, Obstacle))
@@ -241,7 +241,7 @@ class Fight:
             yield "Reinforced Armor is added to the base armor (assumed)."
         if isinstance(self.enemy, Gun) and self.target.is_infantry:
             yield f"A gun is attacked as a crew of {tables.coefficient('gun_crew')} (assumed)."
-        for level in (self.attacker.combatant.level, self.defender.level):
+        for level in (self.ours.level, self.defender.level):
             if quality.skill_is_assumed(level, tables.scope):
                 yield f"{level.title()} Skill is assumed."
         if situation.light:

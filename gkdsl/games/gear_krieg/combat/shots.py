@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation, issued
@@ -34,8 +35,9 @@ ARTILLERY = "artillery"
 _ALL = (*BANDS, ARTILLERY)
 
 
-class Shot(NamedTuple):
-    """An attack that a unit can make, with what its card adds to the roll."""
+@dataclass
+class Shot:
+    """An attack that a unit can make, with what its card adds to the roll. Never change one."""
 
     id: str
     name: str
@@ -52,13 +54,14 @@ class Shot(NamedTuple):
     linked: int = 0  # how many of them fire together
     ammo: int | None = None  # None is no limit
 
-    @property
-    def is_charge(self) -> bool:
-        return self.weapon is not None and self.weapon.group == "explosive"
+    def __post_init__(self) -> None:
+        # Each trait's rating, by the id that the rules know it by.
+        self.ratings = {trait.rule: trait.rating or 0 for trait in reversed(self.traits)}
+        self.least_range = self.ratings.get("mr", 0)
+        self.is_charge = self.weapon is not None and self.weapon.group == "explosive"
 
-    @property
-    def least_range(self) -> int:
-        return trait_rating(self.traits, "mr")
+    def __hash__(self) -> int:
+        return hash((self.weapon, self.modifier, self.arc, self.fitted, self.ammo))
 
     @property
     def unknown_figures(self) -> list[str]:
@@ -75,7 +78,7 @@ class Shot(NamedTuple):
 def available_shots(combatant: Combatant, situation: Situation) -> Iterator[Shot]:
     unit, skilled = combatant.unit, combatant.can("crack_shot")
     if isinstance(unit, Gun):
-        yield _mounted(unit.line, [unit.line], None, skilled, situation)._replace(arc="F")
+        yield replace(_mounted(unit.line, [unit.line], None, skilled, situation), arc="F")
     elif isinstance(unit, Vehicle):
         lines = [*unit.weapons, *unit.pintle_mounts]
         bins = {found.id: found.ammo for found in unit.ammo_bins}
@@ -87,7 +90,7 @@ def available_shots(combatant: Combatant, situation: Situation) -> Iterator[Shot
         penalty = int(penalties.get(situation.attacker_speed, 0))
         for line in unit.pintle_mounts:
             shot = _mounted(line, lines, bins.get(line.id), penalty + skilled, situation)
-            yield shot._replace(firer="pintle")
+            yield replace(shot, firer="pintle")
     elif isinstance(unit, (Squad, Hero)):
         yield from _carried(unit, combatant)
     elif isinstance(unit, Battery):
@@ -95,7 +98,7 @@ def available_shots(combatant: Combatant, situation: Situation) -> Iterator[Shot
     elif isinstance(unit, Aircraft):
         accuracy = None if "rof" in unit.unknown else unit.accuracy
         shot = Shot(unit.id, unit.name, "", None, unit.damage, (), unit.rof or 0, accuracy)
-        yield shot._replace(ammo=unit.attacks)
+        yield replace(shot, ammo=unit.attacks)
     elif isinstance(unit, Minefield):
         yield Shot(unit.id, unit.name, "", None, unit.damage, unit.traits, 0, 0)
 
@@ -127,7 +130,7 @@ def _mounted(
         ammo=sum(filter(None, [binned, *stated])) if is_limited else None,
     )
     if situation.ap and (ap := line.ap):
-        return shot._replace(firer="AP", range=ap.range, damage=ap.damage, ammo=ap.ammo)
+        return replace(shot, firer="AP", range=ap.range, damage=ap.damage, ammo=ap.ammo)
     return shot
 
 
@@ -142,7 +145,7 @@ def handling(load: Sequence[Carried], combatant: Combatant) -> _Handling:
     known = [thing for thing in load if thing.gear]
     points = squads.encumbrance(known, combatant.level, combatant.tables.scope)
     sights = max((gear.long_range_bonus or 0 for gear in kit.equipment(load)), default=0)
-    return points and points * combatant.tables.attack("encumbrance"), sights
+    return points and combatant.tables.encumbrance(points), sights
 
 
 def _carried(unit: Squad | Hero, combatant: Combatant) -> Iterator[Shot]:

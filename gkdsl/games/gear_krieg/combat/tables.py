@@ -17,6 +17,9 @@ class DamageLevel(NamedTuple):
     armor_loss: int
     effect: str
 
+    def threshold(self, armor: int) -> int:
+        return armor * self.multiple
+
 
 class CombatTables:
     def __init__(self, scope: Scope) -> None:
@@ -24,27 +27,29 @@ class CombatTables:
         self.systems = SystemsDamage(scope.rules)
         self.attack, self.defense = cache(self._attack), cache(self._defense)
         self.moving, self.scaled = cache(self._moving), cache(self._scaled)
+        self.coefficient = cache(self._coefficient)
         damage = self.table("damage_vs_armor")
-        self.damage_levels = [
+        levels = [
             DamageLevel(name, multiple, row["armor_loss"] or 0, row["effect"])
             for name in LEVELS
             for multiple in [damage.cell("armor_multiple", outcome=name)]
             for row in damage.where(outcome=name)
         ]
+        self.worst_first = sorted(levels, key=lambda level: level.multiple)[::-1]
         self._rules = {row["rule"] for row in self.table("attack_modifiers").rows}
 
     def has(self, attack_rule: str) -> bool:
         """The demo rules have other modifiers than the Companion."""
         return attack_rule in self._rules
 
-    def coefficient(self, name: str) -> int:
-        return int(self.scope.rules.coefficients("combat")[name].value)
+    def encumbrance(self, points: int) -> int:
+        return points * self.attack("encumbrance") if self.has("encumbrance") else 0
 
     def damage_level(self, damage: int, armor: int) -> DamageLevel | None:
-        return next(
-            (level for level in reversed(self.damage_levels) if damage >= armor * level.multiple),
-            None,
-        )
+        return next((one for one in self.worst_first if damage >= one.threshold(armor)), None)
+
+    def _coefficient(self, name: str) -> int:
+        return int(self.scope.rules.coefficients("combat")[name].value)
 
     def _attack(self, rule: str) -> int:
         return int(self.table("attack_modifiers").cell("modifier", rule=rule))

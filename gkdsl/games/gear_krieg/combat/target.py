@@ -81,7 +81,7 @@ def _infantry(
     if isinstance(unit, (Squad, Hero)):
         load = [thing for thing in issued(unit) if thing.gear]
         burden = need(squads.encumbrance(load, combatant.level, scope), "encumbrance", unit.id)
-        modifier += int(burden) * combatant.tables.attack("encumbrance")
+        modifier += combatant.tables.encumbrance(int(burden))
     if isinstance(unit, Squad):
         need(unit.men, "troopers", unit.id)
         for man in unit.troopers:

@@ -1,8 +1,8 @@
 """What a unit fires in each turn, and the chance that its target is out of action by then."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache, partial
 
 from gkdsl.games.gear_krieg.combat import dice
 from gkdsl.games.gear_krieg.combat.attack_roll import AttackRoll
@@ -21,7 +21,6 @@ _ROUNDING = 1e-9
 _NEGLIGIBLE = 1e-6
 # About what it takes to find one outcome of the systems rolls.
 _SUMS_AN_OUTCOME = 10
-_States = Mapping[State, float]
 
 
 def schedule(
@@ -65,45 +64,64 @@ def _fire(
 
 
 class Attrition:
-    """Follows every state that a target can be in, as attacks are made on it."""
+    """Follows every state that a target can be in, as attacks are made on it.
+
+    States are numbered as they are met, so that the chances of them all are one list.
+    """
 
     def __init__(self, target: Target, tables: CombatTables) -> None:
         self._target, self._tables = target, tables
-        self._rules = DamageRules(tables.damage_levels, tables.systems, self._simplify)
+        self._rules = DamageRules(tables, tables.systems, self._simplify)
         self._effects = cache(partial(AttackEffects, target=self._target, rules=self._rules))
         self._simplest, self._sums = cache(self._find_simplest), 0
+        self._states, self._numbers = [State.undamaged(target)], {State.undamaged(target): 0}
+        self._following = lru_cache(maxsize=50_000)(self._find_following)
 
     def by_turn(self, schedule: Sequence[Sequence[AttackRoll]]) -> Iterator[float]:
         """The chance that it is out of action by the end of each turn."""
-        states: _States = {State.undamaged(self._target): 1.0}
+        chances = [1.0]
         for turn in schedule:
-            states = self._after(states, self._start_of_turn)
+            chances = self._after(chances, None)
             for roll in turn:
-                states = _without_negligible(self._after(states, partial(self._attacked, roll)))
-            yield min(1.0, max(0.0, round(1 - sum(states.values()), 9)))
+                chances = _without_negligible(self._after(chances, roll))
+            yield min(1.0, max(0.0, round(1 - sum(chances), 9)))
 
-    def _after(self, states: _States, step: Callable[[State], _States]) -> _States:
-        found: dict[State, float] = defaultdict(float)
-        for state, chance in states.items():
-            self._count_sums(len(following := step(state)))
-            for new, share in following.items():
-                found[new] += chance * share
+    def _after(self, chances: list[float], roll: AttackRoll | None) -> list[float]:
+        """After an attack, or with None after the start of a turn."""
+        steps = [(p, self._following(roll, number)) for number, p in enumerate(chances) if p]
+        self._count_sums(sum([len(numbers) for _, (numbers, _) in steps]))
+        found = [0.0] * len(self._states)
+        for chance, (numbers, shares) in steps:
+            for number, share in zip(numbers, shares, strict=True):
+                found[number] += chance * share
         return found
 
-    def _start_of_turn(self, state: State) -> _States:
+    def _find_following(
+        self, roll: AttackRoll | None, number: int
+    ) -> tuple[list[int], list[float]]:
+        old, numbers, shares = self._states[number], [], []
+        for state, share in self._attacked(roll, old) if roll else self._start_of_turn(old):
+            if (new := self._numbers.setdefault(state, len(self._states))) == len(self._states):
+                self._states.append(state)
+            numbers.append(new)
+            shares.append(share)
+        self._count_sums(len(numbers))
+        return numbers, shares
+
+    def _start_of_turn(self, state: State) -> Iterable[tuple[State, float]]:
         """A dying hero's last turn ends, and a fire burns again."""
         if isinstance(state.body, Men) and state.body.is_dying:
             if not state.body.stamina:
-                return {}
+                return []
             state = state._replace(body=state.body._replace(is_dying=False))
         if not state.burn:
-            return {state: 1}
+            return [(state, 1)]
         roll, hit = state.burn
         return self._effects(roll, ((hit, 1.0),)).next_states(state._replace(burn=None))
 
-    def _attacked(self, roll: AttackRoll, state: State) -> _States:
-        results = dice.hits(roll.attack, self._defense(state.body))
-        return self._effects(roll, results).next_states(state)
+    def _attacked(self, roll: AttackRoll, state: State) -> Iterable[tuple[State, float]]:
+        hits = dice.hits(roll.attack, self._defense(state.body))
+        return self._effects(roll, hits).next_states(state)
 
     def _defense(self, now: Condition | Men) -> Roll:
         roll, hull = self._target.roll, self._target.body
@@ -119,7 +137,7 @@ class Attrition:
     def _find_simplest(self, condition: Condition) -> Condition:
         """Once a vehicle's defense is always 0, it does not matter how slow it is."""
         roll = self._defense(condition)
-        if roll.skill is None or any(dice.totals(roll)):
+        if not dice.is_hopeless(roll):
             return condition if roll.skill else condition._replace(mp=0, maneuver_lost=0)
         return condition._replace(mp=0, maneuver_lost=-dice.HOPELESS)
 
@@ -131,7 +149,7 @@ class Attrition:
             raise DiagnosticError("limit", message, hint=hint)
 
 
-def _without_negligible(states: _States) -> _States:
-    kept = {state: chance for state, chance in states.items() if chance >= _NEGLIGIBLE}
-    scale = sum(states.values()) / sum(kept.values()) if kept else 0
-    return {state: chance * scale for state, chance in kept.items()}
+def _without_negligible(chances: list[float]) -> list[float]:
+    kept = [chance if chance >= _NEGLIGIBLE else 0.0 for chance in chances]
+    scale = sum(chances) / sum(kept) if any(kept) else 0
+    return [chance * scale for chance in kept]

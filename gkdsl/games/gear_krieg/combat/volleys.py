@@ -1,18 +1,16 @@
 """The ways in which a unit can spend its actions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import shots
 from gkdsl.games.gear_krieg.combat.attack_roll import Attacker, AttackRoll
 from gkdsl.games.gear_krieg.combat.bursts import SHORTER_BURSTS, linked_sets
 from gkdsl.games.gear_krieg.combat.shots import CREW_SERVED, Shot
-from gkdsl.games.gear_krieg.forces.support import Battery
-from gkdsl.games.gear_krieg.infantry.heroes import Hero
-from gkdsl.games.gear_krieg.infantry.squads import Squad
-from gkdsl.games.gear_krieg.parts.weapons import has_trait, trait_rating
-from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.games.interface import Scope
 
 
 class Use(NamedTuple):
@@ -43,28 +41,25 @@ class ActionPlan(NamedTuple):
     teams: list[list[Volley]]
 
 
-def most_actions(attacker: Attacker) -> int:
-    unit, more = attacker.combatant.unit, attacker.combatant.can("two_fisted")
-    most = (unit.actions or 1) + more if isinstance(unit, Vehicle) else 1
-    most += more and isinstance(unit, Hero)
-    return min(most, 2) if attacker.situation.is_skirmish else most
-
-
 def plans(attacker: Attacker, shots: Sequence[Shot]) -> Iterator[ActionPlan]:
     """A plan for each number of actions that it might declare. The range must be given."""
-    combatant, given = attacker.combatant, attacker.situation.actions
-    for actions in [given] if given else range(1, most_actions(attacker) + 1):
+    given, volleys_of = attacker.situation.actions, attacker.tables.scope.once(_shared_volleys)
+    for actions in [given] if given else range(1, attacker.actions + 1):
         now = attacker._replace(situation=attacker.situation._replace(actions=actions))
-        each = [(shot, found) for shot in shots if (found := _volleys(now, shot))]
-        if isinstance(attacker.combatant.unit, Squad):
+        each = [(shot, found) for shot in shots if (found := volleys_of(now, shot))]
+        if attacker.kind == "squad":
             yield from _of_a_squad(each)
             continue
         team = [volley for _, found in each for volley in found]
         team += _linked(each, attacker.situation.turns or 1, actions)
         yield ActionPlan(actions, [[*team, *_coaxial(each, actions)]])
-    if isinstance(combatant.unit, Hero) and combatant.can("two_fisted") and not given:
-        faster = [shot._replace(rof=shot.rof + 1) for shot in shots if shot.rof]
+    if attacker.kind == "hero" and "two_fisted" in attacker.abilities and not given:
+        faster = [replace(shot, rof=shot.rof + 1) for shot in shots if shot.rof]
         yield ActionPlan(1, [[volley for shot in faster for volley in _volleys(attacker, shot)]])
+
+
+def _shared_volleys(_scope: Scope) -> Callable[[Attacker, Shot], list[Volley]]:
+    return lru_cache(maxsize=20_000)(_volleys)
 
 
 def _of_a_squad(each: list[tuple[Shot, list[Volley]]]) -> Iterator[ActionPlan]:
@@ -82,20 +77,16 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
     band = next(attacker.bands(shot), None)
     if band is None or shot.ammo == 0:
         return []
-    combatant, situation, _ = attacker
-    unit, tables = combatant.unit, combatant.tables
-    actions, set_up = max(1, trait_rating(shot.traits, "ph")), 0
-    if attacker.on_foot and has_trait(shot.traits, "heavy") and not combatant.can("real_gun"):
+    situation, tables = attacker.situation, attacker.tables
+    actions, set_up = max(1, shot.ratings.get("ph", 0)), 0
+    if attacker.on_foot and "heavy" in shot.ratings and "real_gun" not in attacker.abilities:
         set_up = 1
     if attacker.on_foot and shot.is_charge:
-        is_trained = isinstance(unit, Squad) and unit.engineers
-        actions += tables.coefficient("priming" if is_trained else "priming_untrained")
-    braced = [line.arguments.get("weapon") for line in combatant.features("stabilizer_mount")]
-    if shot.weapon and shot.id in braced:
+        actions += tables.coefficient("priming" if attacker.is_engineer else "priming_untrained")
+    if shot.weapon and shot.id in attacker.braced:
         is_still = situation.attacker_speed == "stationary"
         set_up, actions = set_up + is_still, actions + (not is_still)
-    slow = trait_rating(shot.traits, "slow")
-    turns = (unit.reload or 0) + 1 if isinstance(unit, Battery) else slow
+    turns = attacker.reload or shot.ratings.get("slow", 0)
     turns *= tables.scaled("reload_time_multiplier", situation.scale)
     is_main_gun = bool(shot.weapon and shot.range) and not shot.rof and not attacker.on_foot
     most, found, reload = attacker.most_rof(shot), [], int(is_main_gun and situation.is_skirmish)
@@ -108,6 +99,13 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
         roll = attacker.attack_roll(shot, band, rof)
         found.append(Volley((roll,), (use,), shot.arc, actions, set_up, reload))
     return found
+
+
+def ignoring_ample_ammunition(attacker: Attacker, shot: Shot) -> Shot:
+    """An equal shot for a fight of so many turns, so that more sums are shared."""
+    uses = attacker.actions * (attacker.situation.turns or 1) * shot.fitted
+    is_ample = shot.ammo and shot.ammo >= uses * attacker.rounds(shot, shot.rof)
+    return replace(shot, ammo=None) if is_ample else shot
 
 
 def _linked(each: list[tuple[Shot, list[Volley]]], turns: int, actions: int) -> Iterator[Volley]:
@@ -137,7 +135,7 @@ def _together(parts: list[Volley]) -> Volley:
 
 def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Volley]:
     """A coaxial burst and then the main gun, in one turn, before the target moves."""
-    bursts = [one for shot, found in each if has_trait(shot.traits, "coax") for one in found]
+    bursts = [one for shot, found in each if "coax" in shot.ratings for one in found]
     guns = [found[-1] for shot, found in each if shot.weapon and shot.range and not shot.rof]
     for burst, gun in ((burst, gun) for burst in bursts for gun in guns if burst.arc == gun.arc):
         [first], [second] = burst.rolls, gun.rolls

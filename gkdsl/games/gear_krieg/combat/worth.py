@@ -1,13 +1,14 @@
 """Worth: the TV at which a unit breaks even against a fixed panel. See docs/reference/combat.md."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from math import sqrt
+from operator import mul
 from statistics import geometric_mean, median
 from typing import NamedTuple
 
-from gkdsl.games.gear_krieg.combat.kill_rates import Fighter, float_shares
+from gkdsl.games.gear_krieg.combat.fighters import Fighter, worth_ranges
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
 from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
@@ -139,9 +140,7 @@ class ReferencePanel:
         """The panel fights by the project's rules, but nothing changes its cards or prices."""
         self._scope, self._library = scope, library
         self._norms = cache(self._find_norm)
-        self._ranges = {
-            int(k[3:]): share for k, share in float_shares(scope, "worth_ranges").items()
-        }
+        self._ranges = worth_ranges(scope)
         self.panel = {library.unit(key, Unit): tv for key, tv in _PANEL.items()}
         self._members = {unit: _fighter(unit, scope) for unit in self.panel}
         least = scope.rules.coefficients("worth")["least_risk"].value
@@ -162,12 +161,14 @@ class ReferencePanel:
         damage, risk = {"vehicle": 0.0, "squad": 0.0}, 0.0
         for unit, enemy in self._members.items():
             assert enemy
-            for distance, often in self._ranges.items():
-                share, price = often / len(self.panel), self.panel[unit]
-                kills = max([fighter.kill_rate(enemy, distance) for fighter in loads])
-                damage[unit.kind] += share * kills * price
-                risk += share * enemy.kill_rate(loads[0], distance) / price
+            kills = map(max, zip(*[fighter.kill_rates(enemy) for fighter in loads], strict=True))
+            damage[unit.kind] += self._average(kills) * self.panel[unit]
+            risk += self._average(enemy.kill_rates(loads[0])) / self.panel[unit]
         return _Performance(damage["vehicle"], damage["squad"], risk + self._least_risk)
+
+    def _average(self, by_range: Iterable[float]) -> float:
+        """One member's part of the average over the ranges and the panel."""
+        return sum(map(mul, by_range, self._ranges.values())) / len(self.panel)
 
     def worth(self, unit: Unit) -> Worth | None:
         return self._scope.once(self._worth, unit.record.key)
@@ -225,7 +226,7 @@ class ReferencePanel:
         ours, theirs = _fighter(attacker, self._scope), _fighter(target, self._scope)
         if not ours or not theirs or ours.missing or theirs.missing:
             return None
-        return {distance: ours.kill_rate(theirs, distance) for distance in self._ranges}
+        return dict(zip(self._ranges, ours.kill_rates(theirs), strict=True))
 
 
 def _fighter(unit: Unit, scope: Scope) -> Fighter | None:

@@ -176,3 +176,11 @@ def test_a_duel_takes_as_long_as_the_odds_say(desk):
 )
 def test_compare_takes_what_it_can(desk, words, status):
     assert desk.run("compare", *words.split()).status == status
+
+
+def test_the_demo_rules_have_worth_and_no_encumbrance(desk):
+    desk.write("gkdsl.yaml", "gear_krieg:\n  ruleset: demo\n")
+    found = worths(desk, tank("thin", armor=8) + tank("thick", armor=16))
+    assert 0 < found["thin"] < found["thick"]
+    odds = desk.ok("odds", "german_machinegun_team", "german_rifle_squad", "--json").json
+    assert {row["defense_modifier"] for row in odds["rows"]} == {0}
