@@ -1,9 +1,7 @@
 """One source as its workspace sees it, and what the schema expects at the cursor."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
 from contextlib import suppress
-from itertools import pairwise
 from typing import NamedTuple
 
 from gkdsl.editing.item_text import ItemText
@@ -49,20 +47,9 @@ class Document(NamedTuple):
         above = self._above(offset)
         return next((one for one in self.records if one.declaration is above), None)
 
-    def is_in_effect(self, record: Declared) -> bool:
-        """Whether no other declaration of its id wins over it."""
-        return self.catalog.names.find(record.key) is record
-
     def unit(self, record: Declared) -> Unit | None:
-        return unit_of(self.catalog, record.key) if self.is_in_effect(record) else None
-
-    def mentions(self, record: Declared) -> list[Mention]:
-        return self.catalog.mentions(record.key) if self.is_in_effect(record) else []
-
-    def tokens(self) -> Iterator[Token]:
-        starts = (one.span.start for one in self.tree.declarations)
-        for start, end in pairwise([0, *starts, len(self.source.text)]):
-            yield from tokenize(Span(self.source, start, end))
+        catalog = self.catalog
+        return unit_of(catalog, record.key) if is_in_effect(catalog, record) else None
 
     def tokens_around(self, offset: int) -> list[Token]:
         """The tokens of the record above an offset, and on to the end of the offset's line."""
@@ -75,6 +62,15 @@ class Document(NamedTuple):
         found = self.tree.declarations
         number = bisect_right(found, offset, key=lambda one: one.span.start)
         return found[number - 1] if number else None
+
+
+def is_in_effect(catalog: Catalog, record: Declared) -> bool:
+    """Whether no other declaration of its id wins over it."""
+    return catalog.names.find(record.key) is record
+
+
+def mentions_in(catalog: Catalog, record: Declared) -> list[Mention]:
+    return catalog.mentions(record.key) if is_in_effect(catalog, record) else []
 
 
 def is_fully_readable(catalog: Catalog, unit: Unit) -> bool:

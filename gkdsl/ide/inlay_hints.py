@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gkdsl.ide.document import Document, is_fully_readable
+from gkdsl.games.interface import Scope
+from gkdsl.ide.document import Document, is_fully_readable, is_in_effect, unit_of
 from gkdsl.model.cost import shown
 from gkdsl.model.declaration import Declaration, SourceLine
 from gkdsl.model.span import Span
 from gkdsl.model.unit import Unit
+from gkdsl.resolve.declarations import Declared
 from gkdsl.syntax.edits import field_lines
 from gkdsl.workspace.catalog import Catalog
 
@@ -19,11 +21,21 @@ class InlayHint(NamedTuple):
 
 
 def inlay_hints(document: Document, within: Span) -> Iterator[InlayHint]:
+    catalog = document.catalog
     for record in document.records:
         _, start, end = record.declaration.span
-        if start <= within.end and within.start <= end and (unit := document.unit(record)):
-            found = sorted(_hints_for(unit, record.declaration, document.catalog))
-            yield from (one for one in found if within.start <= one.offset <= within.end)
+        if start <= within.end and within.start <= end:
+            for offset, text, tooltip in catalog.once(_hints_in, catalog, record):
+                if within.start <= start + offset <= within.end:
+                    yield InlayHint(start + offset, text, tooltip)
+
+
+def _hints_in(_scope: Scope, catalog: Catalog, record: Declared) -> list[InlayHint]:
+    """A record's hints, by offsets from its start, so that they stay right when it moves."""
+    if not (unit := is_in_effect(catalog, record) and unit_of(catalog, record.key)):
+        return []
+    found, top = _hints_for(unit, record.declaration, catalog), record.declaration.span.start
+    return sorted(InlayHint(offset - top, text, tooltip) for offset, text, tooltip in found)
 
 
 def _hints_for(unit: Unit, declaration: Declaration, catalog: Catalog) -> Iterator[InlayHint]:

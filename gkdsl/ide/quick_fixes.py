@@ -46,11 +46,17 @@ def replacements(workspace: Workspace, texts: Mapping[Path, str]) -> list[Replac
         source = decode(str(path), workspace.files.read(path))
         old, new = _LINE.findall(source.saved), _LINE.findall(text)
         starts = [0, *accumulate(map(len, old))]
-        for tag, first, last, start, stop in SequenceMatcher(None, old, new).get_opcodes():
-            if tag != "equal":
-                span = Span(source, starts[first], starts[last])
-                found += minimal_replacement(span, "".join(new[start:stop]))
+        for first, last, lines in _changed_lines(old, new):
+            found += minimal_replacement(Span(source, starts[first], starts[last]), "".join(lines))
     return found
+
+
+def _changed_lines(old: list[str], new: list[str]) -> list[tuple[int, int, list[str]]]:
+    """Each range of old lines that differs, with its new lines."""
+    if len(old) == len(new):  # as after a rename, which need not wait for difflib
+        return [(n, n + 1, [line]) for n, line in enumerate(new) if line != old[n]]
+    steps = SequenceMatcher(None, old, new).get_opcodes()
+    return [(first, last, new[a:b]) for tag, first, last, a, b in steps if tag != "equal"]
 
 
 def _replaced(fix: QuickFix, at: Span) -> Span | None:

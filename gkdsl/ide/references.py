@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gkdsl.editing import event_logs, rename
 from gkdsl.games import GAMES
-from gkdsl.ide.document import Document
+from gkdsl.ide.document import Document, mentions_in
 from gkdsl.ide.quick_fixes import replacements
 from gkdsl.ide.structure import display_name
 from gkdsl.model.declaration import Item, Text, Value
@@ -34,7 +34,7 @@ def reference_at(document: Document, offset: int) -> Reference | None:
     declaration, find = record.declaration, document.catalog.names.find
     if declaration.id.span.start <= offset <= declaration.id.span.end:
         return Reference(declaration.id.span, record)
-    for key, at in document.mentions(record):
+    for key, at in mentions_in(document.catalog, record):
         if at.start <= offset <= at.end:
             is_amended = record.amends and declaration.parent and at == declaration.parent.span
             declared = find(key, below=record.layer if is_amended else None)

@@ -1,30 +1,59 @@
 """A source's outline, folds and colours, and its formatting."""
 
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
-from gkdsl.ide.document import Document
+from gkdsl.games.interface import Scope
+from gkdsl.ide.document import Document, mentions_in
 from gkdsl.model.declaration import Declaration, SourceLine
-from gkdsl.model.span import Span
+from gkdsl.model.span import Source, Span
+from gkdsl.resolve.declarations import Declared
 from gkdsl.resolve.list_edits import VERBS
 from gkdsl.syntax.formatter import format_tree
 from gkdsl.syntax.replacements import Replacement, minimal_replacement, starts_a_line
-from gkdsl.syntax.tokens import Token
+from gkdsl.syntax.tokens import Token, tokenize
+from gkdsl.workspace.catalog import Catalog
 
 _IdRole = Literal["declared", "record", "library"]
 Role = Literal["comment", "text", "number", "keyword", "field", "argument", "choice", _IdRole]
+_Ids = tuple[tuple[int, _IdRole], ...]  # by their offsets in a record
+# An editor asks for the whole outline after every edit, and fields are most of it.
+_MAX_RECORDS_WITH_FIELDS = 250
 
 
-def roles(document: Document) -> Iterator[tuple[Span, Role]]:
-    """The role of each token that an editor colours, in order."""
-    ids: dict[int, _IdRole] = {}
-    for record in document.records:
-        ids[record.declaration.id.span.start] = "declared"
-        for key, at in document.mentions(record):
-            named = document.catalog.names.find(key)
-            ids[at.start] = "library" if named and named.layer.is_library else "record"
-    for token in document.tokens():
+class Piece(NamedTuple):
+    """A record and the text below it, with all that decides its colours."""
+
+    text: str
+    ids: _Ids = ()
+
+
+def pieces(document: Document) -> Iterator[Piece]:
+    """The whole of a source, in order."""
+    catalog, text = document.catalog, document.source.text
+    records = {id(record.declaration): record for record in document.records}
+    declarations = document.tree.declarations
+    starts = [*(declaration.span.start for declaration in declarations), len(text)]
+    yield Piece(text[: starts[0]])
+    for declaration, (start, end) in zip(declarations, pairwise(starts), strict=True):
+        record = records.get(id(declaration))
+        yield Piece(text[start:end], catalog.once(_ids, catalog, record) if record else ())
+
+
+def _ids(_scope: Scope, catalog: Catalog, record: Declared) -> _Ids:
+    top = record.declaration.span.start
+    found: dict[int, _IdRole] = {record.declaration.id.span.start - top: "declared"}
+    for key, at in mentions_in(catalog, record):
+        named = catalog.names.find(key)
+        found[at.start - top] = "library" if named and named.layer.is_library else "record"
+    return tuple(found.items())
+
+
+def roles(piece: Piece) -> Iterator[tuple[Span, Role]]:
+    """The role of each token that an editor colours, in order. The spans are in the piece."""
+    ids = dict(piece.ids)
+    for token in tokenize(Source("", piece.text).span(0, len(piece.text))):
         if token.kind == "word":
             yield token.span, _role_of_word(token, ids)
         elif token.kind in ("number", "count") or token.span.text == "?":
@@ -64,12 +93,13 @@ class Fold(NamedTuple):
 
 
 def outline(document: Document) -> Iterator[Symbol]:
-    for record in document.records:
+    records = document.records
+    for record in records:
         found, unit = record.declaration, document.unit(record)
         is_priced = unit and unit.cost and not unit.record.faulty
         cost = f"{document.catalog.game.points} {unit.cost}" if unit and is_priced else ""
         detail = " · ".join(filter(None, [record.kind, display_name(found), cost]))
-        fields = tuple(map(_field, found.lines))
+        fields = tuple(map(_field, found.lines)) if len(records) <= _MAX_RECORDS_WITH_FIELDS else ()
         yield Symbol(record.id, detail, found.id.span, found.span, fields)
 
 
@@ -88,10 +118,11 @@ def folds(document: Document) -> Iterator[Fold]:
     """The records, lists and comments that can be folded. A closing bracket stays in sight."""
     source = document.source
     for declaration in document.tree.declarations:
-        for span in (declaration.span, *(line.span for line in declaration.lines)):
-            closer = span._replace(start=span.end - 1)
+        long_lines = [line.span for line in declaration.lines if "\n" in line.entry.span.text]
+        for _, start, end in (declaration.span, *long_lines):
+            closer = source.span(end - 1, end)
             is_closed = closer.text in ("}", "]") and starts_a_line(closer)
-            first, last = source.position(span.start)[0], source.position(closer.start)[0]
+            first, last = source.position(start)[0], source.position(closer.start)[0]
             if is_closed:
                 last -= 1
             if last > first:

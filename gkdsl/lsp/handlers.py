@@ -1,6 +1,5 @@
 """Answers an editor's requests: it asks `ide`, and puts the answer in the protocol's form."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from lsprotocol import types
@@ -26,20 +25,6 @@ _ICONS = {
     "choice": types.CompletionItemKind.EnumMember,
     "keyword": types.CompletionItemKind.Keyword,
 }
-_TOKENS: dict[structure.Role, tuple[str, int]] = {
-    "comment": ("comment", 0),
-    "text": ("string", 0),
-    "number": ("number", 0),
-    "keyword": ("keyword", 0),
-    "field": ("property", 0),
-    "argument": ("parameter", 0),
-    "choice": ("enumMember", 0),
-    "record": ("class", 0),
-    "declared": ("class", 1),
-    "library": ("class", 2),
-}
-_TYPES = list(dict.fromkeys(name for name, _ in _TOKENS.values()))
-LEGEND = types.SemanticTokensLegend(_TYPES, ["declaration", "defaultLibrary"])
 
 
 class DocumentHandlers:
@@ -131,28 +116,9 @@ class DocumentHandlers:
             for first, last, is_a_comment in structure.folds(self._document)
         ]
 
-    def semantic_tokens(self, _: object) -> types.SemanticTokens:
-        data: list[int] = []
-        line = reached = 0
-        for token, role in structure.roles(self._document):
-            name, modifiers = _TOKENS[role]
-            for span in _lines_of(token):
-                now, indent = self._document.source.position(span.start)
-                # From the last token, and not from the line's start: a line may be very long.
-                start = reached if now - 1 == line else span.start - indent + 1
-                step = self._converter.width(span.source.text[start : span.start])
-                data += [now - 1 - line, step, self._converter.width(span.text)]
-                data += [_TYPES.index(name), modifiers]
-                line, reached = now - 1, span.start
-        return types.SemanticTokens(data)
-
-
-def _lines_of(span: Span) -> Iterator[Span]:
-    start = span.start
-    for line in span.text.split("\n"):
-        if line.strip():
-            yield Span(span.source, start, start + len(line.rstrip()))
-        start += len(line) + 1
+    def semantic_tokens(self, params: types.SemanticTokensParams) -> types.SemanticTokens:
+        encoder = self._server.token_encoders[params.text_document.uri]
+        return types.SemanticTokens(encoder.encode(self._document))
 
 
 def _completion_item(

@@ -13,6 +13,7 @@ from pygls.exceptions import JsonRpcException
 
 from gkdsl.lsp import handlers
 from gkdsl.lsp.handlers import DocumentHandlers
+from gkdsl.lsp.semantic_tokens import LEGEND
 from gkdsl.lsp.server import EditorServer
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.reports.diagnostics import hint_text
@@ -40,7 +41,7 @@ _OPTIONS = {
     # Not `,` or `[`: Enter comes next as often as not, and it would take the first suggestion.
     types.TEXT_DOCUMENT_COMPLETION: types.CompletionOptions([" ", "("], resolve_provider=True),
     types.TEXT_DOCUMENT_CODE_ACTION: types.CodeActionOptions([types.CodeActionKind.QuickFix]),
-    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: handlers.LEGEND,
+    types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: LEGEND,
 }
 
 

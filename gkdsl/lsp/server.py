@@ -1,6 +1,7 @@
 """The server's state: it follows an editor's text and the disk, and publishes diagnostics."""
 
 import asyncio
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial, reduce
 from pathlib import Path
@@ -16,6 +17,7 @@ from gkdsl.ide.document import Document
 from gkdsl.lsp import protocol
 from gkdsl.lsp.projects import OpenProjects
 from gkdsl.lsp.protocol import Converter
+from gkdsl.lsp.semantic_tokens import TokenEncoder
 from gkdsl.model.diagnostic import Diagnostic
 from gkdsl.workspace import watcher
 from gkdsl.workspace.workspace import Workspace
@@ -40,6 +42,7 @@ class EditorServer(LanguageServer):
         # Whole texts, because pygls would count a form feed or a U+2028 as the end of a line.
         super().__init__("gkdsl", version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
         self.projects, self.converter = OpenProjects(), Converter(scratch)
+        self.token_encoders = defaultdict[str, TokenEncoder](lambda: TokenEncoder(self.converter))
         self.was_shut_down = False
         self._versions: dict[str, int] = {}  # of the open files
         self._published: dict[str, list[Diagnostic]] = {}
@@ -99,6 +102,7 @@ class EditorServer(LanguageServer):
         self._set_text(file.uri, self.workspace.get_text_document(file.uri).source, file.version)
 
     def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
+        self.token_encoders.pop(params.text_document.uri, None)
         self._set_text(params.text_document.uri, None)
 
     def _shut_down(self, _: object) -> None:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from gkdsl.games.interface import Arguments, Game, Scope, T, U
-from gkdsl.model.record import Record
+from gkdsl.model.record import Mention, Record
 from gkdsl.model.shape import Key, Kind, SignatureRule
 from gkdsl.model.unit import Unit
 from gkdsl.resolve.memo import Memo
@@ -38,8 +38,7 @@ class Catalog:
         self.kind: Callable[[str], Kind] = partial(shapes.kind, game.id)
         self._records = records or RecordResolver(names, self.kind, memo)
         self.record: Callable[[Key], Record] = self._records.get
-        self.mentions, self.reader = self._records.mentions, self._records.reader
-        self.read_again = self._records.read_again
+        self.reader, self.read_again = self._records.reader, self._records.read_again
         self.builder, self._ask = cache(game.builder), memo.ask
 
     def with_rules(self, rules: Rulebook) -> "Catalog":
@@ -64,6 +63,10 @@ class Catalog:
         if declared is None or declared.layer.is_bundled:
             return False
         return self.names.find(key, below=declared.layer) is not None
+
+    def mentions(self, key: Key) -> list[Mention]:
+        """Every place where a record's own source names a record."""
+        return self._ask(self._records.mentions, key)
 
     def variants(self, key: Key) -> list[Key]:
         return self._ask(_variants, self, key)

@@ -115,3 +115,24 @@ def test_semantic_tokens(editor):
         'vehicle=keyword v=class "🐅"=string extends=keyword panzer_3f=class # é=comment '
         "add=keyword weapons=property 2 x=number light_mg=class arc=parameter T=enumMember"
     )
+
+
+def test_colours_follow_an_edit_of_another_record(editor):
+    def colours(text, name="cards/a.gk"):
+        return editor.type(text, name).here("semanticTokens/full")["data"]
+
+    user = "force f { units: tiger_e } vehicle v extends tiger_e\r\n"
+    before = colours(user)
+    text = f"# 🐅\n{user}vehicle tiger_e extends tiger_e"
+    after = colours(text)
+    editor.close("cards/a.gk")
+    assert after == colours(text)
+    # It is no longer the library's.
+    assert (before[4::5].count(2), after[4::5].count(2)) == (2, 0)
+
+
+def test_the_outline_of_a_long_file_has_no_fields(editor):
+    for count, has_fields in ((250, True), (251, False)):
+        text = "".join(f'perk p{n} {{ notes: "A perk." }}\n' for n in range(count))
+        symbols = editor.type(text).here("documentSymbol")
+        assert [bool(symbol.get("children")) for symbol in symbols] == [has_fields] * count
