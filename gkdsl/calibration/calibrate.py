@@ -70,12 +70,13 @@ def calibrate(
     assert fitting
     parameters = fitting.parameters
     cards, left_out = _cards(fitting, to, _targets(catalog, [*fitting.ledgers], to))
-    designs = FloatLedgers([card.ledger for card in cards], [one.name for one in parameters]).roots
+    worked = FloatLedgers([card.ledger for card in cards], [one.name for one in parameters])
+    designs = worked.roots
     if len(set(designs)) < _LEAST_CARDS:
         raise TooFewCards(fitting.noun, to, len(set(designs)), left_out)
 
-    def moved_by(fitted: Sequence[_Card]) -> tuple[dict[Parameter, Exact], list[int]]:
-        found = fit([card.ledger for card in fitted], [card.target for card in fitted], parameters)
+    def moved_by(places: Sequence[int]) -> tuple[dict[Parameter, Exact], list[int]]:
+        found = fit(worked.only(places), [cards[place].target for place in places], parameters)
         pairs = zip(parameters, found.values, strict=True)
         return {one: value for one, value in pairs if value != one.default}, found.suspects
 
@@ -87,17 +88,18 @@ def calibrate(
     folds = _folds([card.unit for card in cards], designs)
     for done, fold in enumerate(folds):
         progress("Calibrating", done, len(folds) + 1)
-        moved, _ = moved_by([card for place, card in enumerate(cards) if place not in fold])
+        moved, _ = moved_by([place for place in range(len(cards)) if place not in fold])
         prices = _prices(catalog, [cards[place] for place in fold], calibration_of(moved))
         held_out |= zip(fold, prices, strict=True)
-    moved, suspects = moved_by(cards)
+    moved, suspects = moved_by(range(len(cards)))
     progress("Calibrating", 1, 1)
     before, after = _prices(catalog, cards, None), _prices(catalog, cards, calibration_of(moved))
     priced = [
         FittedCard(card.unit, card.target, before[n], held_out[n], after[n], n in suspects)
         for n, card in enumerate(cards)
     ]
-    fixed = sorted({name for card in cards for name in card.ledger.house_rules})
+    ledgers = [card.ledger for card in cards] if catalog.rules.house_rules else []
+    fixed = sorted({name for ledger in ledgers for name in ledger.house_rules})
     return CalibrationResult(catalog.game.id, fitting.formula, to, priced, left_out, moved, fixed)
 
 

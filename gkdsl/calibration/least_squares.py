@@ -10,6 +10,7 @@ and one coefficient can move a long way without dragging the others.
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from copy import copy
 from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
@@ -37,8 +38,8 @@ _INTEGER_PRIOR = 2
 _SUSPECT_DEVIATIONS, _SUSPECT_SHARE, _SUSPECT_POINTS = 4, 0.08, 1.5
 
 
-def _added(*terms: Any) -> Any:
-    return sum(terms)
+def _added(*terms: Floats) -> Floats:
+    return reduce(np.add, terms)
 
 
 def _product(*factors: Floats) -> Floats:
@@ -86,17 +87,40 @@ class FloatLedgers:
         self._named = {name: place for place, name in enumerate(names)}
         self._nodes = [_Node(0, frozenset([place])) for place in range(len(names))]
         self._places: dict[Hashable, int] = {}
+        self._seen: dict[int, int] = {}  # by the identity of a term, since ledgers share many
         self._fixed: dict[int, float] = {}
         self._work: dict[tuple[int, Formula, int], list[list[int]]] = defaultdict(list)
         # Ledgers that are worked alike have one root.
         self.roots = [self._place(ledger) for ledger in ledgers]
         by_depth = sorted(self._work.items(), key=lambda item: item[0][0])
-        self._steps = [(formula, np.array(rows).T) for (_, formula, _), rows in by_depth]
-        self._fixed_places = np.array(list(self._fixed), dtype=np.intp)
-        self._fixed_values = np.array(list(self._fixed.values()))[:, None]
+        self._steps = [
+            (formula, np.array([row[0] for row in rows]), self._inputs(rows))
+            for (_, formula, _), rows in by_depth
+        ]
+        # The fixed figures that need a row of their own.
+        rows = {*self.roots}.union(
+            *(given.tolist() for *_, inputs in self._steps for given in inputs if given.ndim == 1)
+        )
+        self._fixed_places = np.array([*rows & self._fixed.keys()], dtype=np.intp)
+        self._fixed_values = np.array([self._fixed[place] for place in self._fixed_places])[:, None]
         self.uses = np.zeros((len(ledgers), len(names)), dtype=bool)
         for row, root in enumerate(self.roots):
             self.uses[row, list(self._nodes[root].uses)] = True
+
+    def _inputs(self, rows: Sequence[Sequence[int]]) -> list[NDArray[Any]]:
+        """For each input of a step, its places, or a column of figures if none of them changes."""
+        return [
+            np.array([[self._fixed[place]] for place in places])
+            if self._fixed.keys() >= set(places)
+            else np.array(places)
+            for places in list(zip(*rows, strict=True))[1:]
+        ]
+
+    def only(self, places: Sequence[int]) -> "FloatLedgers":
+        """Some of the ledgers."""
+        some = copy(self)
+        some.roots, some.uses = [self.roots[place] for place in places], self.uses[list(places)]
+        return some
 
     def totals(self, coefficients: Floats, smooth: bool = False) -> Floats:
         """A row for each ledger, from a row for each coefficient. Each column is one trial.
@@ -106,9 +130,9 @@ class FloatLedgers:
         values = np.empty((len(self._nodes), coefficients.shape[1]))
         values[: len(coefficients)] = coefficients
         values[self._fixed_places] = self._fixed_values
-        for formula, (places, *inputs) in self._steps:
+        for formula, places, inputs in self._steps:
             work = _SMOOTH.get(formula, formula) if smooth else formula
-            values[places] = work(*(values[given] for given in inputs))
+            values[places] = work(*[values[one] if one.ndim == 1 else one for one in inputs])
         return values[self.roots]
 
     def _place(self, given: Term | Coefficient | Exact) -> int:
@@ -116,6 +140,11 @@ class FloatLedgers:
             return self._named[given.name] if given.name in self._named else self._fix(given.value)
         if not isinstance(given, Term):
             return self._fix(given)
+        if id(given) not in self._seen:
+            self._seen[id(given)] = self._place_term(given)
+        return self._seen[id(given)]
+
+    def _place_term(self, given: Term) -> int:
         if given.formula:
             formula, *inputs = given.formula
         elif given.terms:
@@ -124,7 +153,7 @@ class FloatLedgers:
             assert not any(used.name in self._named for used in given.uses), "it needs `computed`"
             return self._fix(given.value)
         places = [self._place(inner) for inner in inputs]
-        uses = frozenset[int]().union(*(self._nodes[place].uses for place in places))
+        uses = frozenset[int]().union(*[self._nodes[place].uses for place in places])
         if not uses:
             return self._fix(given.value)
         if len(places) == 1 and formula in (multiplied, _added):
@@ -136,9 +165,9 @@ class FloatLedgers:
         return self._places[key]
 
     def _fix(self, value: Exact) -> int:
-        if value not in self._places:
-            self._fixed[self._add(value, _Node(0, frozenset()))] = float(value)
-        return self._places[value]
+        if (key := value.as_integer_ratio()) not in self._places:
+            self._fixed[self._add(key, _Node(0, frozenset()))] = key[0] / key[1]
+        return self._places[key]
 
     def _add(self, key: Hashable, node: _Node) -> int:
         self._places[key] = len(self._nodes)
@@ -160,13 +189,14 @@ class _Trial(NamedTuple):
 
 
 def fit(
-    ledgers: Sequence[Term],
+    ledgers: FloatLedgers | Sequence[Term],
     prices: Sequence[float],
     parameters: Sequence[Parameter],
     has_misprints: bool = True,
 ) -> Fit:
     """The parameters' values that give these prices. With misprints, outliers count for little."""
-    worked = FloatLedgers(ledgers, [parameter.name for parameter in parameters])
+    names = [parameter.name for parameter in parameters]
+    worked = ledgers if isinstance(ledgers, FloatLedgers) else FloatLedgers(ledgers, names)
     users = worked.uses[np.unique(worked.roots, return_index=True)[1]].sum(axis=0)
     moving = [place for place, one in enumerate(parameters) if users[place] >= one.least_cards]
     integers = [place for place in moving if parameters[place].is_integer]
@@ -221,6 +251,9 @@ class _Problem:
             (np.log(limit + self._offset) - self._origin) / self._spread for limit in limits
         )
         self._noise = np.ones(len(prices))
+        # The moves that can change some card's price.
+        self._felt = np.flatnonzero(worked.uses.any(axis=0)[free] @ self._chains)
+        self._last: tuple[Floats, Floats] | None = None  # some moves, and the errors around them
 
     def solve(self) -> _Trial:
         # The solver crawls if it starts on a limit.
@@ -278,10 +311,13 @@ class _Problem:
     def _deviations(self, moves: Floats) -> tuple[Floats, Floats]:
         """The deviations of the cards and then of the parameters, and their slopes."""
         each = np.eye(len(moves))
-        found = self._errors(np.column_stack([moves, moves[:, None] + _STEP * each]))
-        found /= self._noise[:, None]
-        slopes = (found[:, 1:] - found[:, :1]) / _STEP
-        return np.concatenate([found[:, 0], moves]), np.vstack([slopes, each])
+        if self._last is None or not np.array_equal(self._last[0], moves):
+            trials = np.column_stack([moves, moves[:, None] + _STEP * each[:, self._felt]])
+            self._last = moves.copy(), self._errors(trials)
+        found = self._last[1] / self._noise[:, None]
+        slopes = np.vstack([np.zeros((len(found), len(moves))), each])
+        slopes[: len(found), self._felt] = (found[:, 1:] - found[:, :1]) / _STEP
+        return np.concatenate([found[:, 0], moves]), slopes
 
     def _slopes(self, moves: Floats) -> Floats:
         deviations, slopes = self._deviations(moves)
@@ -304,10 +340,9 @@ class _Problem:
         """The least scatter that explains the errors, beyond what rounding does."""
         tried = np.geomspace(_LEAST_SCATTER, 10, 200)
         scaled = errors / np.hypot(tried[:, None], _ROUNDING / self._prices)
-        enough = (s for s, row in zip(tried, scaled, strict=True) if _deviation(row) <= 1)
-        return float(next(enough, 10))
+        return float(tried[_deviation(scaled) <= 1].min(initial=10))
 
 
-def _deviation(errors: Floats) -> float:
-    """The standard deviation, judged by the median so that misprints do not count."""
-    return 1.4826 * float(np.median(np.abs(errors)))
+def _deviation(errors: Floats) -> Any:
+    """The standard deviation of each row, judged by the median so that misprints do not count."""
+    return 1.4826 * np.median(np.abs(errors), axis=-1)
