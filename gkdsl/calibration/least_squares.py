@@ -252,7 +252,7 @@ class _Problem:
         )
         self._noise = np.ones(len(prices))
         # The moves that can change some card's price.
-        self._felt = np.flatnonzero(worked.uses.any(axis=0)[free] @ self._chains)
+        self._felt = np.flatnonzero((worked.uses[:, free] @ self._chains).sum(axis=0))
         self._last: tuple[Floats, Floats] | None = None  # some moves, and the errors around them
 
     def solve(self) -> _Trial:
