@@ -1,23 +1,63 @@
 """A datacard and rules-data compiler for WW2 wargames. docs/reference/python.md describes this API.
 
-These five names are the whole of it. Every module under `gkdsl` is private.
+These names are the whole of it. Every module under `gkdsl` is private.
 """
 
-__all__ = ["SourceError", "build", "check", "explain", "load"]
+__all__ = [
+    "Balance",
+    "Build",
+    "Calibration",
+    "Comparison",
+    "Dice",
+    "Diff",
+    "Duel",
+    "Judgement",
+    "Listing",
+    "Odds",
+    "Project",
+    "Result",
+    "Scenario",
+    "Shot",
+    "SourceError",
+    "Unit",
+    "build",
+    "check",
+    "explain",
+    "load",
+]
 __version__ = "2.0.0"
 
 # The command line starts here too, and must be ready for Ctrl-C before anything is imported.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gkdsl.api import SourceError, build, check, explain, load
+    from gkdsl.api.errors import SourceError
+    from gkdsl.api.functions import build, check, explain, load
+    from gkdsl.api.project import Project
+    from gkdsl.api.results import (
+        Balance,
+        Build,
+        Calibration,
+        Comparison,
+        Dice,
+        Diff,
+        Duel,
+        Judgement,
+        Listing,
+        Odds,
+        Result,
+        Scenario,
+        Shot,
+    )
+    from gkdsl.api.units import Unit
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'gkdsl' has no attribute {name!r}")
-        from gkdsl import api
+        from gkdsl.api import errors, functions, project, results, units
 
-        return getattr(api, name)
+        modules = errors, units, results, project, functions
+        return next(vars(module)[name] for module in modules if name in vars(module))
 
     def __dir__() -> list[str]:
         return [*globals(), *__all__]

@@ -19,6 +19,7 @@ from gkdsl.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from gkdsl.emit.requests import BuildRequest
+    from gkdsl.reports.diff import Exports
 
 
 def open_workspace(paths: Sequence[Path], config: Path | None = None) -> Workspace:
@@ -39,12 +40,23 @@ def open_organiser_workspace(path: Path, entrant: Workspace) -> Workspace:
     return workspace
 
 
-def workspace_for_new_file(new_source: Path, with_its_folder: bool = False) -> Workspace:
-    """The project that a new file would join, if any, with that file in it and empty."""
+def open_version(path: Path, config: Path | None) -> "Workspace | Exports":
+    """One side of a diff: sources, or a JSON export."""
+    from gkdsl.reports.diff import read_export
+
+    return read_export(path) if path.suffix.lower() == ".json" else open_workspace([path], config)
+
+
+def paths_for_new_file(new_source: Path, with_its_folder: bool = False) -> list[Path]:
+    """The folder of the project that a new file would join, if there is one."""
     project = enclosing_project(new_source.parent)
     folder = project or (new_source.parent if with_its_folder else None)
-    paths = [folder, new_source] if folder and is_folder(folder) else [new_source]
-    workspace = open_workspace(paths)
+    return [folder] if folder and is_folder(folder) else []
+
+
+def workspace_for_new_file(new_source: Path, with_its_folder: bool = False) -> Workspace:
+    """The project that a new file would join, if any, with that file in it and empty."""
+    workspace = open_workspace([*paths_for_new_file(new_source, with_its_folder), new_source])
     workspace.edit(new_source, "")
     return workspace
 
@@ -63,7 +75,8 @@ def checked(
 
     Any other error is reported as a warning. `whole_project` is false for work on named records.
     """
-    workspace.check(found := DiagnosticList())
+    check = workspace.check_project if is_the_plain_library(workspace) else workspace.check
+    check(found := DiagnosticList())
     if all(one.severity != "error" for one in found.all):
         problems.extend(found.all)
         with workspace.collecting(problems):
@@ -79,6 +92,14 @@ def checked(
             problems.extend(map(as_unrelated, found.all))
     finally:
         problems.extend(found.all)  # `Problems` drops duplicates
+
+
+def is_the_plain_library(workspace: Workspace) -> bool:
+    """Whether it is the library under its own rules. The tests check that, so a run need not."""
+    project = workspace.project
+    layers = [*project.sources.values(), *project.tables.values()]
+    is_plain = not project.settings.data and all(layer.is_bundled for layer in layers)
+    return project.is_the_library and is_plain and not any(f.problems for f in workspace.sources)
 
 
 def build(

@@ -24,6 +24,7 @@ SLOW_PAGES = {
     "forces.md",
     "house-rules.md",
     "other-programs.md",
+    "python.md",
     "spreadsheets.md",
 }
 STEP = re.compile(

@@ -137,8 +137,12 @@ def test_lark_and_yaml_stay_in_syntax():
 
 
 def test_the_public_names_are_those_in_the_manual():
-    rows = re.findall(r"(?m)^\| `(\w+)", (ROOT / "docs/reference/python.md").read_text("utf-8"))
-    assert sorted(gkdsl.__all__) == sorted(rows)
+    page = (ROOT / "docs/reference/python.md").read_text("utf-8")
+    words = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page))))
+    classes = [gkdsl.Project, gkdsl.Unit, gkdsl.Result, gkdsl.Dice]
+    members = {name for one in classes for name in vars(one) if not name.startswith("_")}
+    assert {*gkdsl.__all__, *members} - words == set()
+    assert set(re.findall(r"\bgkdsl\.(?!yaml)(\w+)", page)) <= set(gkdsl.__all__)
 
 
 def test_a_check_loads_only_what_it_needs(desk):
@@ -155,6 +159,8 @@ def test_a_check_loads_only_what_it_needs(desk):
         "markdown_it",
         "gkdsl.model.manuscript",
         "gkdsl.emit",
+        "gkdsl.api.drafts",
+        "gkdsl.reports.model",
         "gkdsl.games.krieg_ist_mist",
     ]
     assert "gkdsl.games.gear_krieg.vehicles.vehicle" in loaded

@@ -1,19 +1,15 @@
 """The arguments that several commands share."""
 
 import argparse
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from gkdsl.api.project import Project, project_of
+from gkdsl.api.results import plot_type
+from gkdsl.api.state import ProjectState
+from gkdsl.cli import console
 from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import checked, open_workspace
-from gkdsl.workspace import safe_writes
-from gkdsl.workspace.print_settings import PARSERS, setting_schemas
-from gkdsl.workspace.workspace import Workspace
-
-if TYPE_CHECKING:
-    from gkdsl.emit.charts import Chart
 
 _METAVARS = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
 
@@ -57,6 +53,8 @@ class CommandParser(argparse.ArgumentParser):
         self.add_argument("--plot", type=argument_type(_plot_file), metavar="FILE", help=help_text)
 
     def add_print_flags(self, leave_out: tuple[str, ...] = ()) -> None:
+        from gkdsl.workspace.print_settings import PARSERS, setting_schemas
+
         group = self.add_argument_group("print settings")
         for name, schema in setting_schemas().items():
             if name in leave_out:
@@ -89,28 +87,24 @@ def split_commas(text: str) -> list[str]:
     return [word.strip() for word in text.split(",")]
 
 
-def open_project(arguments: argparse.Namespace) -> Workspace:
-    return open_workspace(arguments.paths, arguments.config)
+def project_state(paths: Sequence[Path], config: Path | None, problems: Problems) -> ProjectState:
+    """A command's project, whose questions all report to the command."""
+    state = ProjectState(paths, config, console.progress)
+    state.problems, state.argument_name = problems, flag_for
+    return state
 
 
-def checked_project(
-    arguments: argparse.Namespace, problems: Problems, whole_project: bool = True
-) -> AbstractContextManager[Workspace]:
-    """The checked workspace. It stops the command if an error could change its result."""
-    return checked(open_project(arguments), problems, whole_project)
+def open_project(arguments: argparse.Namespace, problems: Problems) -> Project:
+    return project_of(project_state(arguments.paths, arguments.config, problems))
 
 
 def print_flags(arguments: argparse.Namespace) -> dict[str, Any]:
+    from gkdsl.workspace.print_settings import setting_schemas
+
     flags = {name: getattr(arguments, name, None) for name in setting_schemas()}
     return {name: value for name, value in flags.items() if value is not None}
 
 
 def _plot_file(text: str) -> Path:
-    if Path(text).suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise ValueError("its name must end in .png, .svg or .pdf")
+    plot_type(Path(text))
     return Path(text)
-
-
-def write_plot(chart: "Chart", file: Path, workspace: Workspace, problems: Problems) -> None:
-    drawn = chart.render(file.suffix.lower()[1:], problems)
-    safe_writes.write({file.name: drawn}, file.parent, keep=workspace.inputs)

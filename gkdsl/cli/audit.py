@@ -4,10 +4,13 @@ import argparse
 import re
 from fractions import Fraction
 
-from gkdsl.cli.arguments import CommandParser, argument_type, checked_project
-from gkdsl.cli.report_text import print_result
+from gkdsl.cli import console
+from gkdsl.cli.arguments import (
+    CommandParser,
+    argument_type,
+    open_project,
+)
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.audit import audit, under_review
 
 
 def _percent(text: str) -> Fraction:
@@ -26,7 +29,6 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with checked_project(arguments, problems) as workspace:
-        units = under_review(workspace, arguments.library)
-    result = audit(units, problems, arguments.all, arguments.tolerance)
-    print_result(result, problems, arguments.json)
+    project, tolerance = open_project(arguments, problems), arguments.tolerance
+    result = project.audit(library=arguments.library, all=arguments.all, tolerance=tolerance)
+    console.print_result(result, arguments.json)

@@ -5,18 +5,18 @@ import os
 import re
 
 from gkdsl.cli import console
-from gkdsl.cli.arguments import CommandParser, checked_project, write_plot
-from gkdsl.cli.report_text import print_result
+from gkdsl.cli.arguments import (
+    CommandParser,
+    open_project,
+)
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.balance import MARGIN, balance, force_balance
-from gkdsl.workspace.workspace import find_unit
 
 _ID = re.compile(r"(\w+:){0,2}\w+")
 
 
 def configure(parser: CommandParser) -> None:
     parser.usage = "%(prog)s [FORCE] [PATH ...] [options]"
-    parser.epilog = "FORCE is a force's id. With it, each line of that force is judged."
+    parser.epilog = "FORCE is the id of a force, whose lines are then judged, or of one unit."
     parser.add_sources()
     parser.add_library_flag()
     parser.add_plot_flag()
@@ -25,17 +25,12 @@ def configure(parser: CommandParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     force = _take_force(arguments)
-    with checked_project(arguments, problems, whole_project=not force) as workspace:
-        if force:
-            result = force_balance(*find_unit(workspace, force, priced=True))
-        else:
-            result = balance(workspace, arguments.library, console.progress)
+    project = open_project(arguments, problems)
+    result = project.balance(force) if force else project.balance(library=arguments.library)
     if arguments.plot:
-        from gkdsl.emit.charts import balance_chart
-
-        write_plot(balance_chart(result.points(), MARGIN), arguments.plot, workspace, problems)
-    print_result(result, problems, arguments.json)
-    if not (arguments.json or force or result.units):
+        result.plot(arguments.plot)
+    console.print_result(result, arguments.json)
+    if not (arguments.json or force or result.judgements):
         console.print_lines("`--library` covers the library's units.")
 
 

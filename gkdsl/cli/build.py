@@ -4,17 +4,16 @@ import argparse
 from collections import Counter
 from pathlib import Path
 
-from gkdsl import pipeline
+from gkdsl.api.project import project_of
 from gkdsl.cli import console
 from gkdsl.cli.arguments import (
     CommandParser,
     argument_type,
-    open_project,
     print_flags,
+    project_state,
     split_commas,
 )
 from gkdsl.emit import formats
-from gkdsl.emit.requests import BuildRequest
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import counted
 
@@ -32,17 +31,25 @@ def configure(parser: CommandParser) -> None:
     about = "only these records; a force, a scenario or a campaign gives its sheets and its cards"
     parser.add_argument("--only", type=split_commas, action="extend", metavar="ID,…", help=about)
     parser.add_library_flag()
+    about = "add each unit's worth to json, python and kit, which takes longer"
+    parser.add_switch("--worth", about)
     help_text = "replace a sheet whose edits have not been imported. A backup of it is kept"
     parser.add_switch("--force", help_text)
     parser.add_print_flags()
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    wanted = list(dict.fromkeys(arguments.format or formats.DEFAULT_FORMATS))
-    only, settings = arguments.only or (), print_flags(arguments)
-    request = BuildRequest(wanted, only, settings, console.progress, arguments.library)
-    workspace = open_project(arguments)
-    written = pipeline.build(workspace, request, arguments.out, problems, arguments.force)
+    state = project_state(arguments.paths, arguments.config, problems)
+    state.printing = print_flags(arguments)
+    result = project_of(state).build(
+        arguments.out,
+        formats=arguments.format or formats.DEFAULT_FORMATS,
+        only=arguments.only or (),
+        library=arguments.library,
+        worth=arguments.worth,
+        force=arguments.force,
+    )
+    written = result.paths
     folders = Counter(path.parent for path in written)
     lines = (
         f"Wrote {path}"
@@ -53,12 +60,13 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     console.print_lines(*dict.fromkeys(lines))
     for folder in sorted(folders.keys() - {arguments.out}):
         top_folder = folder.relative_to(arguments.out).parts[0]
-        if not request.only or top_folder in formats.WHOLE_FOLDER_FORMATS:
+        if not arguments.only or top_folder in formats.WHOLE_FOLDER_FORMATS:
             _note_leftovers(folder, set(written), problems)
-    if not written and not problems.failed and not problems.counts["note"]:
+    if not written and not problems.counts["note"]:
         message = "The sources have no records, so nothing is written."
         hint = "To print a pack's units, name them with `--only`, or add `--library`."
-        problems.note("nothing-to-write", message, hint=hint if workspace.project.packs else "")
+        packs = state.workspace.project.packs
+        problems.note("nothing-to-write", message, hint=hint if packs else "")
 
 
 def _is_listed(folder: Path, files: int) -> bool:

@@ -2,14 +2,13 @@
 
 import argparse
 
+from gkdsl.api.errors import SourceError
+from gkdsl.api.project import project_of
 from gkdsl.calibration import calibrate
 from gkdsl.calibration.results import TARGETS
 from gkdsl.cli import console
-from gkdsl.cli.arguments import CommandParser, checked_project
-from gkdsl.cli.report_text import print_result
+from gkdsl.cli.arguments import CommandParser, project_state
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.calibration import CalibrationReport
-from gkdsl.workspace import rule_files
 
 
 def configure(parser: CommandParser) -> None:
@@ -23,25 +22,18 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with checked_project(arguments, problems) as workspace:
-        catalog = calibrate.catalog_to_calibrate(workspace)
-        saved, path = catalog.rules.calibration, None
-        if arguments.write:
-            path = rule_files.calibration_path(workspace.project, saved, workspace.files)
-        try:
-            fit = calibrate.calibrate(workspace, arguments.to, arguments.library, console.progress)
-        except calibrate.TooFewCards as error:
-            problems.add(error.diagnostic)
-            if arguments.json:
-                console.print_json(error.data, problems)
-            return
-    written = path if fit.is_better else None
-    if written:
-        rule_files.save_calibration(fit.calibration, written)
-    print_result(CalibrationReport(catalog, fit, written), problems, arguments.json)
+    state = project_state(arguments.paths, arguments.config, problems)
+    try:
+        to, library = arguments.to, arguments.library
+        result = project_of(state).calibrate(to=to, library=library, write=arguments.write)
+    except SourceError as error:
+        if arguments.json and isinstance(error._cause, calibrate.TooFewCards):
+            console.print_json(error._cause.data, problems)
+        return
+    console.print_result(result, arguments.json)
     if arguments.json:
         return
-    if fit.is_better:
-        console.print_lines(f"Wrote {written}" if written else "`--write` saves it.")
-    elif saved:
+    if result.is_better:
+        console.print_lines(f"Wrote {result.written}" if result.written else "`--write` saves it.")
+    elif saved := calibrate.catalog_to_calibrate(state.workspace).rules.calibration:
         console.print_lines(f"{saved.place} is still in force. Delete it to undo it.")

@@ -5,9 +5,9 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gkdsl.model.diagnostic import Problems
 from gkdsl.reports import diagnostics
@@ -16,10 +16,11 @@ from gkdsl.reports.diagnostics import printable
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from gkdsl.api.results import Result
+
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "bold": "1", "frame": "34"}
 _ASCII_SIGNS = dict(zip("≈×÷−–─│├└·›", "~x/---||`->", strict=True))
 _ASCII_SIGNS |= {"→": "->", "…": "...", "¹": "^1", "²": "^2", "³": "^3", "⁴": "^4"}
-_WIDEST_COLUMN = 48
 
 
 class UsageError(Exception):
@@ -60,26 +61,20 @@ def print_error(text: str) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
-def print_json(data: dict[str, Any], problems: Problems) -> None:
+def print_json(data: Mapping[str, object], problems: Problems) -> None:
     """Prints a result as JSON, with the problems in it."""
     _State.problems_printed = True
-    print(json.dumps(data | diagnostics.problems_data(problems), indent=2))
+    print(json.dumps({**data, **diagnostics.problems_data(problems)}, indent=2))
 
 
-def print_table(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> None:
-    print_lines(*(f"  {line}" for line in aligned(rows, right)))
-
-
-def aligned(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
-    """Rows as lines in columns. `right` are the columns of figures. No cell is cut or wrapped."""
-    from rich.cells import cell_len
-
-    cells = [list(map(printable, row)) for row in rows]
-    widths = [min(_WIDEST_COLUMN, max(map(cell_len, one))) for one in zip(*cells, strict=True)]
-    for row in cells:
-        spaces = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
-        padded = (spaces[n] + c if n in right else c + spaces[n] for n, c in enumerate(row))
-        yield "  ".join(padded).rstrip()
+def print_result(result: "Result", as_json: bool) -> None:
+    if as_json:
+        print_json(result.data(), result._problems)
+        return
+    if result._report and result._report.summary:
+        # The summary must be the last thing on the screen.
+        print_problems(result._problems)
+    print_lines(*result._lines())
 
 
 def progress(task: str, done: int, total: int) -> None:

@@ -3,12 +3,11 @@
 import argparse
 from pathlib import Path
 
+from gkdsl.api.results import diff_of
+from gkdsl.cli import console
 from gkdsl.cli.arguments import CommandParser
-from gkdsl.cli.report_text import print_result
 from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import open_workspace
-from gkdsl.reports.diff import Exports, diff, read_export
-from gkdsl.workspace.workspace import Workspace
+from gkdsl.pipeline import open_version
 
 
 def configure(parser: CommandParser) -> None:
@@ -21,10 +20,5 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    sides: list[Workspace | Exports] = [
-        read_export(path)
-        if path.suffix.lower() == ".json"
-        else open_workspace([path], arguments.config)
-        for path in (arguments.old, arguments.new)
-    ]
-    print_result(diff(sides, arguments.library, problems), problems, arguments.json)
+    old, new = (open_version(path, arguments.config) for path in (arguments.old, arguments.new))
+    console.print_result(diff_of(old, new, arguments.library, problems), arguments.json)

@@ -2,12 +2,9 @@
 
 import argparse
 
-from gkdsl.cli.arguments import CommandParser, checked_project
-from gkdsl.cli.report_text import print_result
+from gkdsl.cli import console
+from gkdsl.cli.arguments import CommandParser, open_project
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.design_changes import steps
-from gkdsl.reports.explanation import explanation
-from gkdsl.workspace.workspace import find_unit
 
 
 def configure(parser: CommandParser) -> None:
@@ -19,7 +16,5 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with checked_project(arguments, problems, whole_project=False) as workspace:
-        catalog, unit = find_unit(workspace, arguments.id, priced=True)
-        result = steps(catalog, unit) if arguments.steps else explanation(catalog, unit)
-    print_result(result, problems, arguments.json)
+    result = open_project(arguments, problems).explain(arguments.id, steps=arguments.steps)
+    console.print_result(result, arguments.json)

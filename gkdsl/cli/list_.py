@@ -5,15 +5,19 @@ import os
 import re
 from fractions import Fraction
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 
+from gkdsl.api.project import project_of
+from gkdsl.api.state import ProjectState
 from gkdsl.cli import console
-from gkdsl.cli.arguments import CommandParser, argument_type, open_project, split_commas
-from gkdsl.model.diagnostic import DiagnosticList, Problems
-from gkdsl.model.hints import did_you_mean
+from gkdsl.cli.arguments import (
+    CommandParser,
+    argument_type,
+    project_state,
+    split_commas,
+)
+from gkdsl.model.diagnostic import Problems
 from gkdsl.reports import search
-from gkdsl.reports.search import ListedRecord, SearchFilters, filter_records
 
 _NUMBER = r"([0-9]{1,12}(?:\.[0-9]{1,6})?)"
 
@@ -57,46 +61,20 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    records, diagnostics = _read(arguments)
-    if _is_a_path(arguments.word, records):
-        arguments.word, arguments.paths = "", [Path(arguments.word), *arguments.paths]
-        records, diagnostics = _read(arguments)
-    # An author looks an id up while his file is still wrong, so errors do not stop this.
-    problems.extend(one for one in diagnostics.all if one.severity == "error")
-    query = arguments.word
-    filters = SearchFilters(query, arguments.carries, arguments.moves, arguments.tv, arguments.year)
-    found = filter_records(records, filters)
-    if not found and filter_records(records, SearchFilters(query)):
-        problems.note("unknown-id", "Nothing matches all of those filters.")
-    elif not found:
-        hint = did_you_mean(query, [record.unit.id for record in records])
-        problems.note("unknown-id", f"Nothing matches `{query}`.", hint=hint)
-    if arguments.json:
-        console.print_json({"units": [record.data() for record in found]}, problems)
-    else:
-        _print_tables(found)
+    state = project_state(arguments.paths, arguments.config, problems)
+    word = arguments.word
+    if _is_a_path(word, state):
+        word, state = "", project_state([Path(word), *arguments.paths], arguments.config, problems)
+    result = project_of(state).list(
+        word, carries=arguments.carries, moves=arguments.moves, tv=arguments.tv, year=arguments.year
+    )
+    console.print_result(result, arguments.json)
 
 
-def _print_tables(records: list[ListedRecord]) -> None:
-    for number, (game, group) in enumerate(groupby(records, lambda record: record.catalog.game)):
-        rows = [record.row() for record in group]
-        if number:
-            console.print_lines("")
-        console.print_lines(game.title)
-        headings = ["id", "kind", "nation", "year", game.points or "", "name"]
-        headings.append("pack" if any(row[-1] for row in rows) else "")
-        console.print_table([headings, *rows], right=[4])
-
-
-def _read(arguments: argparse.Namespace) -> tuple[list[ListedRecord], DiagnosticList]:
-    workspace, diagnostics = open_project(arguments), DiagnosticList()
-    workspace.check(diagnostics)
-    with workspace.collecting(diagnostics):
-        return search.all_records(workspace), diagnostics
-
-
-def _is_a_path(word: str, records: list[ListedRecord]) -> bool:
+def _is_a_path(word: str, state: ProjectState) -> bool:
     """Whether the WORD was left out, as in `gkdsl list --moves walk my_army`."""
     if not os.path.exists(word):  # noqa: PTH110, as Path's own raises at a very long name
         return False
-    return not word.strip("./") or not search.names_a_record(word, records)
+    if not word.strip("./"):
+        return True
+    return not search.names_a_record(word, search.all_records(state.workspace))

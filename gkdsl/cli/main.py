@@ -8,6 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from gkdsl import __version__
+from gkdsl.api.errors import SourceError
 from gkdsl.cli import console
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.hints import did_you_mean, format_hint
@@ -73,7 +74,8 @@ def _run(argv: list[str]) -> int:
     arguments = parser.parse_intermixed_args(argv[1:])
     problems = Problems()
     try:
-        with problems.catching():
+        # A SourceError has reported its problems already.
+        with problems.catching(), suppress(SourceError):
             command.run(arguments, problems)
     except console.UsageError as error:
         parser.error(str(error))

@@ -7,19 +7,22 @@ parser only collects each flag's text, and the attacker's game then reads it.
 import argparse
 import os
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from gkdsl import games
+from gkdsl.api.project import project_of
 from gkdsl.cli import console
-from gkdsl.cli.arguments import CommandParser, checked_project, write_plot
-from gkdsl.cli.report_text import print_result
-from gkdsl.emit.charts import odds_chart
+from gkdsl.cli.arguments import (
+    CommandParser,
+    project_state,
+)
 from gkdsl.games.interface import Game
 from gkdsl.model.combat import OddsOption
-from gkdsl.model.diagnostic import Problems
+from gkdsl.model.diagnostic import DiagnosticError, Problems
 from gkdsl.model.wording import listed
-from gkdsl.reports.odds import combat_of, odds_of
+from gkdsl.reports.odds import combat_of
 from gkdsl.workspace.workspace import find_unit
 
 
@@ -42,13 +45,14 @@ def configure(parser: CommandParser) -> None:
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
     _take_back_paths(arguments)
-    with checked_project(arguments, problems, whole_project=False) as workspace:
-        catalog, attacker = find_unit(workspace, arguments.attacker)
-        _, target = find_unit(workspace, arguments.target, catalog.game.id)
-        result = odds_of(workspace, catalog, attacker, target, _values(catalog.game, arguments))
+    state, options = project_state(arguments.paths, arguments.config, problems), {}
+    # If the attacker cannot be found, or its game has no odds, the question says why.
+    with suppress(DiagnosticError):
+        options = _values(find_unit(state.workspace, arguments.attacker)[0].game, arguments)
+    result = project_of(state).odds(arguments.attacker, arguments.target, **options)
     if arguments.plot:
-        write_plot(odds_chart(result.odds), arguments.plot, workspace, problems)
-    print_result(result, problems, arguments.json)
+        result.plot(arguments.plot)
+    console.print_result(result, arguments.json)
 
 
 def _flags() -> dict[str, dict[Game, OddsOption]]:

@@ -4,8 +4,9 @@ import argparse
 from contextlib import closing
 
 from gkdsl.cli import console, web_server
-from gkdsl.cli.arguments import CommandParser, open_project, print_flags
+from gkdsl.cli.arguments import CommandParser, print_flags
 from gkdsl.model.diagnostic import Problems
+from gkdsl.pipeline import open_workspace
 from gkdsl.studio.preview import Preview
 from gkdsl.workspace import files
 
@@ -26,5 +27,6 @@ def run(arguments: argparse.Namespace, _problems: Problems) -> None:
         if not files.is_folder(path):
             files.read(path)  # stops here if it cannot be read
     settings = print_flags(arguments)
-    with closing(Preview(open_project(arguments), settings, console.print_problems)) as preview:
+    workspace = open_workspace(arguments.paths, arguments.config)
+    with closing(Preview(workspace, settings, console.print_problems)) as preview:
         web_server.serve(preview, arguments, "Previewing", [settings.get("fonts")])

@@ -3,11 +3,10 @@
 import argparse
 from pathlib import Path
 
-from gkdsl.cli.arguments import CommandParser
-from gkdsl.cli.report_text import print_result
+from gkdsl.api.project import project_of
+from gkdsl.cli import console
+from gkdsl.cli.arguments import CommandParser, project_state
 from gkdsl.model.diagnostic import Problems
-from gkdsl.pipeline import open_organiser_workspace, open_workspace
-from gkdsl.reports.referee import referee
 
 
 def configure(parser: CommandParser) -> None:
@@ -20,7 +19,5 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    entrant = open_workspace(arguments.paths)
-    organiser = open_organiser_workspace(arguments.rules, entrant) if arguments.rules else None
-    ruling = referee(arguments.force, entrant, organiser, problems)
-    print_result(ruling, problems, arguments.json)
+    project = project_of(project_state(arguments.paths, None, problems))
+    console.print_result(project.referee(arguments.force, rules=arguments.rules), arguments.json)

@@ -2,11 +2,9 @@
 
 import argparse
 
-from gkdsl.cli.arguments import CommandParser, checked_project
-from gkdsl.cli.report_text import print_result
+from gkdsl.cli import console
+from gkdsl.cli.arguments import CommandParser, open_project
 from gkdsl.model.diagnostic import Problems
-from gkdsl.reports.description import description
-from gkdsl.workspace.workspace import find_unit
 
 
 def configure(parser: CommandParser) -> None:
@@ -16,6 +14,4 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(arguments: argparse.Namespace, problems: Problems) -> None:
-    with checked_project(arguments, problems, whole_project=False) as workspace:
-        found = description(*find_unit(workspace, arguments.id, priced=True))
-    print_result(found, problems, arguments.json)
+    console.print_result(open_project(arguments, problems).show(arguments.id), arguments.json)

@@ -22,7 +22,7 @@ class UnreadableChoiceError(ValueError):
     """What was chosen for a field cannot be written as a value."""
 
     def __init__(self, field: str) -> None:
-        super().__init__(field)
+        super().__init__(f"this is not a value for `{field}`")
         self.field = field
 
 

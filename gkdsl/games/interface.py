@@ -15,6 +15,8 @@ from gkdsl.resolve.memo import Memo
 from gkdsl.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from gkdsl.model.armies import Allowance, Branch, UnitRoster
     from gkdsl.model.army_builder import BuilderData
     from gkdsl.model.card import Card, Grid, Piece, Scale, Sheet
@@ -77,6 +79,10 @@ class Combat(ABC):
         self, attacker: Unit, target: Unit, options: Mapping[str, Any], scope: Scope
     ) -> "Odds":
         """The odds of an attack. `options` has the value of each option, by its key."""
+
+    def totals(self, skill: int, modifier: int) -> "Mapping[int | None, Fraction] | None":
+        """The chance of each total of the game's usual roll, if it has one. None is a fumble."""
+        return None
 
     def valuer(self, scope: Scope, library: Scope) -> "Valuer | None":
         """What measures a unit's worth. `library` has only the bundled records."""

@@ -124,7 +124,7 @@ def test_a_force_with_nothing_to_judge_says_so(desk, force, units):
 
 @pytest.mark.parametrize(
     ("word", "code"),
-    [("t26", "no-cost"), pytest.param("nothing", "unknown-id", marks=pytest.mark.slow)],
+    [("rifle", "no-cost"), pytest.param("nothing", "unknown-id", marks=pytest.mark.slow)],
 )
-def test_only_a_force_can_be_named(desk, word, code):
+def test_only_a_force_or_a_unit_with_a_worth_can_be_named(desk, word, code):
     assert code in desk.run("balance", word).err

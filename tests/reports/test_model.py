@@ -3,7 +3,6 @@
 import lxml.html
 import pytest
 
-from gkdsl.cli.report_text import print_report
 from gkdsl.model.unit import Unit
 from gkdsl.pipeline import open_workspace
 from gkdsl.reports.model import (
@@ -21,6 +20,7 @@ from gkdsl.reports.model import (
     Wording,
     columns,
 )
+from gkdsl.reports.text import report_lines
 from gkdsl.studio.render import render
 
 TERMINAL = """\
@@ -55,9 +55,8 @@ def report():
     )
 
 
-def test_a_terminal_aligns_the_columns_and_ends_with_the_summary(report, capsys):
-    print_report(report)
-    assert capsys.readouterr().out == TERMINAL
+def test_a_terminal_aligns_the_columns_and_ends_with_the_summary(report):
+    assert list(report_lines(report)) == TERMINAL.splitlines()
 
 
 def test_the_studio_links_units_escapes_text_and_starts_with_the_summary(report):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gkdsl.games.interface import Armies, Combat, DesignHelp, Events, Game, Scope
@@ -9,8 +10,12 @@ from gkdsl.model.unit import Unit
 from gkdsl.rules.rulebook import Rulebook
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from gkdsl.model.card import Card, Grid, Piece, Scale
     from gkdsl.model.combat import Odds, OddsOption, Valuer
+
+_MOST_DICE = 20
 
 
 class GearKriegCombat(Combat):
@@ -25,6 +30,13 @@ class GearKriegCombat(Combat):
         from gkdsl.games.gear_krieg.combat.odds import odds
 
         return odds(attacker, target, options, scope)
+
+    def totals(self, skill: int, modifier: int) -> "Mapping[int | None, Fraction]":
+        from gkdsl.games.gear_krieg.combat.dice import Roll, totals
+
+        if not 1 <= index(skill) <= _MOST_DICE:
+            raise ValueError(f"skill: expected a whole number from 1 to {_MOST_DICE}")
+        return totals(Roll(index(skill), index(modifier)))
 
     def valuer(self, scope: Scope, library: Scope) -> "Valuer":
         from gkdsl.games.gear_krieg.combat.worth import ReferencePanel

@@ -1,36 +1,37 @@
 """Draws any report, or a scenario's or a campaign's sheet, as text for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from gkdsl.cli import console
 from gkdsl.model.card import BLANK, Facts, Grid, Prose, Sheet
-from gkdsl.model.diagnostic import Problems
 from gkdsl.reports import model
+from gkdsl.reports.diagnostics import printable
 
 _INDENT = "  "
+_WIDEST_COLUMN = 48
 
 
-def print_result(result: model.Reportable, problems: Problems, as_json: bool) -> None:
-    if as_json:
-        console.print_json(result.data(), problems)
-        return
-    report = result.report()
-    if report.summary:
-        # The summary must be the last thing on the screen.
-        console.print_problems(problems)
-    print_report(report)
+def aligned(rows: Iterable[Sequence[str]], right: Sequence[int] = ()) -> Iterator[str]:
+    """Rows as lines in columns. `right` are the columns of figures. No cell is cut or wrapped."""
+    from rich.cells import cell_len
+
+    cells = [list(map(printable, row)) for row in rows]
+    widths = [min(_WIDEST_COLUMN, max(map(cell_len, one))) for one in zip(*cells, strict=True)]
+    for row in cells:
+        spaces = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
+        padded = (spaces[n] + c if n in right else c + spaces[n] for n, c in enumerate(row))
+        yield "  ".join(padded).rstrip()
 
 
-def print_report(report: model.Report) -> None:
+def report_lines(report: model.Report) -> Iterator[str]:
     parts = [list(_lines(section)) for section in report.sections]
     if summary := report.summary:
         title = [summary.title] if summary.title else []
         parts.append(title + [line for block in summary.blocks for line in _lines(block)])
     for number, lines in enumerate(filter(None, parts)):
         if number:
-            console.print_lines("")
-        console.print_lines(*lines)
+            yield ""
+        yield from lines
 
 
 def _lines(block: model.ReportBlock) -> Iterator[str]:
@@ -42,7 +43,7 @@ def _lines(block: model.ReportBlock) -> Iterator[str]:
         case model.Preformatted(lines):
             yield from lines
         case model.FactList(facts):
-            yield from console.aligned(line for fact in facts for line in _row_lines(*fact))
+            yield from aligned(line for fact in facts for line in _row_lines(*fact))
         case model.ReportTable():
             yield from _table_lines(block)
         case model.ReportSection(title, blocks):
@@ -70,7 +71,7 @@ def _table_lines(table: model.ReportTable) -> Iterator[str]:
     if any(headings):
         rows.insert(0, [*("" for _ in lead), *headings, _plain(table.note_heading)])
     right = [n for n, column in enumerate(table.columns, len(lead)) if column.numeric]
-    yield from console.aligned(rows, right)
+    yield from aligned(rows, right)
     if any(row.differs for row in table.rows):
         yield from ["", "* differs"]
 
@@ -101,18 +102,21 @@ def _without_blanks(text: str) -> str:
     return text.replace(BLANK, "?")
 
 
-def print_sheet(sheet: Sheet) -> None:
-    console.print_lines(_without_blanks(f"{sheet.title}: {sheet.subtitle}"))
+def sheet_lines(sheet: Sheet) -> Iterator[str]:
+    yield _without_blanks(f"{sheet.title}: {sheet.subtitle}")
     for block in sheet.blocks:
         if isinstance(block, (Grid, Prose)):
-            console.print_lines("", *filter(None, [block.title]))
-        if isinstance(block, Grid):
-            rows = [[heading.label for heading in block.headings], *block.rows]
-            figures = [number for number, heading in enumerate(block.headings) if not heading.wide]
-            console.print_table(([*map(_without_blanks, row)] for row in rows), figures)
-            console.print_lines(*(f"  {note}" for note in (*block.notes, *block.source_notes)))
-        elif isinstance(block, Prose):
-            for paragraph in block.paragraphs:
-                console.print_lines(_without_blanks(f"  {paragraph.label} {paragraph.value}"))
-        elif isinstance(block, Facts):
-            console.print_table([one.label, _without_blanks(one.value)] for one in block.facts)
+            yield from ["", *filter(None, [block.title])]
+        yield from (_INDENT + line for line in _sheet_block_lines(block))
+
+
+def _sheet_block_lines(block: object) -> Iterator[str]:
+    if isinstance(block, Grid):
+        rows = [[heading.label for heading in block.headings], *block.rows]
+        figures = [number for number, heading in enumerate(block.headings) if not heading.wide]
+        yield from aligned(([*map(_without_blanks, row)] for row in rows), figures)
+        yield from (*block.notes, *block.source_notes)
+    elif isinstance(block, Prose):
+        yield from (_without_blanks(f"{one.label} {one.value}") for one in block.paragraphs)
+    elif isinstance(block, Facts):
+        yield from aligned([one.label, _without_blanks(one.value)] for one in block.facts)
