@@ -1,6 +1,6 @@
 import pytest
 
-from support import tank
+from support import ROOT, tank
 
 
 @pytest.mark.parametrize(
@@ -39,3 +39,17 @@ def test_a_landship_can_be_allowed(desk):
     assert desk.codes(text) == ["implausible"]
     desk.write("gkdsl.yaml", "gear_krieg:\n  plausible: {mass: 2000, size: 40}\n")
     assert desk.codes(text) == []
+
+
+def test_the_usual_tables_price_any_speed(desk):
+    for speed in ("200/200", "1200kph"):
+        assert desk.load(tank(ground=speed))["vehicles"]["tank"]["tv"]["value"]
+
+
+@pytest.mark.parametrize("is_a_copy", [False, True])
+def test_check_finds_a_speed_that_another_table_cannot_price(desk, is_a_copy):
+    desk.write("gkdsl.yaml", "" if is_a_copy else "gear_krieg:\n  ruleset: demo\n")
+    if is_a_copy:
+        table = (ROOT / "cards/gear_krieg/rules/defense_movement.yaml").read_text("utf-8")
+        desk.write("rules/defense_movement.yaml", table.partition("  - [20, 99")[0])
+    assert "table-gap" in desk.codes(tank(ground="20/20"))

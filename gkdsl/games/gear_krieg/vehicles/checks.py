@@ -22,7 +22,7 @@ _Finding = tuple[str, str, Hint]
 _SILENCE = source_advice("If it is right, widen `plausible` in gkdsl.yaml.")
 
 
-def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
+def check_design(record: Record, design: Design, scope: Scope) -> None:
     weapons = list(zip(design.weapons, record.places("weapons"), strict=True))
     for line, at in weapons:
         if line.weapon:
@@ -39,6 +39,8 @@ def check_vehicle(record: Record, design: Design, scope: Scope) -> None:
         lines = record.entries(name)
         if len({given["id"] for given in lines}) < len(lines) and name not in record.faulty:
             _check_repeats(record, name, scope)
+    for finding in _implausible(record, design, scope.once(_bounds)):
+        _warn_of_implausible(record, finding, scope)
 
 
 def _check_contact_traits(line: WeaponLine, at: Span, scope: Scope) -> None:
@@ -172,24 +174,26 @@ def _check_repeats(record: Record, name: str, scope: Scope) -> None:
         scope.problems.add(found)
 
 
-def check_plausibility(
-    record: Record, design: Design, size: int | None, estimate: int | None, scope: Scope
-) -> None:
-    bounds = scope.once(_bounds)
-    for name, what, hint in _implausible(record, design, size, estimate, bounds):
-        if name not in record.faulty:
-            message = f"{what} is not plausible for a vehicle."
-            scope.problems.warn("implausible", message, record.at(name), (hint, _SILENCE))
+def check_printed_tv(record: Record, estimate: int | None, scope: Scope) -> None:
+    printed = record.integer("printed_tv")
+    if printed and printed > scope.once(_bounds)["tv"] + (estimate or 0) * 2:
+        finding = "printed_tv", f"A Threat Value of {printed}", "It is in points, and not money."
+        _warn_of_implausible(record, finding, scope)
+
+
+def _warn_of_implausible(record: Record, finding: _Finding, scope: Scope) -> None:
+    name, what, hint = finding
+    if name not in record.faulty:
+        message = f"{what} is not plausible for a vehicle."
+        scope.problems.warn("implausible", message, record.at(name), (hint, _SILENCE))
 
 
 def _bounds(scope: Scope) -> _Bounds:
     return {name: found.value for name, found in scope.rules.coefficients("plausible").items()}
 
 
-def _implausible(
-    record: Record, design: Design, size: int | None, estimate: int | None, most: _Bounds
-) -> Iterator[_Finding]:
-    values = record.values
+def _implausible(record: Record, design: Design, most: _Bounds) -> Iterator[_Finding]:
+    values, size = record.values, design.size
     if (mass := values.get("mass")) and not most["least_mass"] <= mass <= most["mass"]:
         amount, unit = (mass, "t") if mass > most["mass"] else (mass * 1000, "kg")
         other = {"t": "kg", "kg": "t"}[unit]
@@ -238,5 +242,3 @@ def _implausible(
     for line in design.weapons:
         if line.damage and line.damage > most["damage"]:
             yield "weapons", f"A weapon of damage x{line.damage}", "Damage is not a calibre."
-    if (printed := values.get("printed_tv")) and printed > most["tv"] + (estimate or 0) * 2:
-        yield "printed_tv", f"A Threat Value of {printed}", "It is in points, and not money."

@@ -7,15 +7,17 @@ from functools import partial
 
 from gkdsl.games.gear_krieg.parts.gear import Signal
 from gkdsl.games.gear_krieg.parts.mounts import AmmoBin, FeatureLine, WeaponLine
+from gkdsl.games.gear_krieg.parts.printed_tv import printed_ancestor
 from gkdsl.games.gear_krieg.parts.service import Availability, Costed, availability, costed_fields
 from gkdsl.games.gear_krieg.pricing import anchoring
 from gkdsl.games.gear_krieg.pricing.formula import Formula, formula_in_force
-from gkdsl.games.gear_krieg.vehicles.checks import check_plausibility, check_vehicle
+from gkdsl.games.gear_krieg.vehicles.checks import check_design, check_printed_tv
 from gkdsl.games.gear_krieg.vehicles.design import Armor, Design, Speed, design_of, size_of
 from gkdsl.games.interface import Scope
 from gkdsl.model.cost import Calculation
 from gkdsl.model.numbers import Exact, round_half_up
 from gkdsl.model.record import Record
+from gkdsl.model.shape import Key
 
 _ARGUMENT = re.compile(r"^((?:perks|flaws)\[\d+\])\.(?!id$|rating$)")
 
@@ -70,12 +72,30 @@ class Vehicle(Costed):
         return {mode: speed for mode, speed in modes.items() if mode in self.record}
 
 
-def build_vehicle(record: Record, scope: Scope) -> Vehicle:
-    size, size_is_assumed = size_of(record, scope)
+def check_vehicle(record: Record, scope: Scope) -> None:
+    """Reports all that building it would. Its price is most of that work, and is seldom needed.
+
+    A price can have problems only with a printed card, or with other tables, which may have gaps.
+    """
+    has_a_card = "printed_tv" in record or "completes" in record or printed_ancestor(record)
+    if has_a_card or scope.rules.own_tables or scope.rules.setting("ruleset"):
+        scope.unit(record.key, Vehicle)
+    else:
+        scope.once(_checked_design, record.key)
+        availability(record, scope)
+
+
+def _checked_design(scope: Scope, key: Key) -> tuple[Design, Formula]:
+    record = scope.record(key)
     design, formula = design_of(record, scope), scope.once(formula_in_force)
-    check_vehicle(record, design, scope)
+    check_design(record, design, scope)
+    return design, formula
+
+
+def build_vehicle(record: Record, scope: Scope) -> Vehicle:
+    design, formula = scope.once(_checked_design, record.key)
     found, anchor = formula.estimate(design), anchoring.anchor_of(record, scope)
-    check_plausibility(record, design, size, found.calculation.integer, scope)
+    check_printed_tv(record, found.calculation.integer, scope)
     calculation = anchoring.tied_to_the_book(found.calculation, anchor)
     calculation.drop_ledger(partial(_calculation, design, formula, anchor))
     listed, filled = record, tuple[str, ...]()
@@ -90,7 +110,7 @@ def build_vehicle(record: Record, scope: Scope) -> Vehicle:
     }
     del fields["states_actions"]
     scores = [Fraction(round_half_up(score.value, 100), 100) for score in found.scores]
-    assumed = {"size": size_is_assumed, "actions": "actions" not in record}
+    assumed = {"size": size_of(record, scope)[1], "actions": "actions" not in record}
     assumed |= dict.fromkeys(filled, True)
     return Vehicle(
         **fields,
