@@ -118,12 +118,12 @@ def format_hint(hint: Hint, actions: Mapping[ActionName, str], on_a_form: bool =
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that a word is a typo or a short form of. Sharing some letters is not enough."""
-    from difflib import SequenceMatcher, get_close_matches
+    from difflib import SequenceMatcher
 
     typed, by_lower = word.lower()[: limits.ID_LENGTH], {one.lower(): one for one in choices}
     if len(typed) == 1 and sum(one.startswith(typed) for one in by_lower) > 1:
         return by_lower.get(typed)
-    for near in get_close_matches(typed, sorted(by_lower), 8, 0.5):
+    for near in shortlist(word, by_lower):
         similarity = SequenceMatcher(None, near, typed).ratio()
         # Few typos are in the first letter, and `height` is not `weight`.
         is_a_typo = similarity >= (0.75 if near[:1] == typed[:1] else 0.88)
@@ -131,6 +131,13 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
         if is_a_typo or is_short_for_it or _is_one_key_off(typed, near):
             return by_lower[near]
     return None
+
+
+def shortlist(word: str, choices: Iterable[str]) -> list[str]:
+    """The few lower-case choices that are most like a word, the likest first."""
+    from difflib import get_close_matches
+
+    return get_close_matches(word.lower()[: limits.ID_LENGTH], sorted(choices), 8, 0.5)
 
 
 def _is_one_key_off(typed: str, near: str) -> bool:

@@ -35,6 +35,8 @@ class Source:
     @property
     def line_end(self) -> str:
         """The line ending that the file mostly uses."""
+        if "\r" not in self.saved:
+            return "\n"
         both = self.saved.count("\r\n")
         counts = {end: self.saved.count(end) - both for end in "\n\r"} | {"\r\n": both}
         return max(counts, key=counts.__getitem__)

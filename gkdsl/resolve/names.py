@@ -1,13 +1,13 @@
 """Which ids exist in one game, layer over layer. Each look-up notes what it depends on."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from gkdsl.model import limits
 from gkdsl.model.declaration import Word
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.hints import Action, Hint, LazyHint, closest, suggest
+from gkdsl.model.hints import Action, Hint, LazyHint, closest, shortlist, suggest
 from gkdsl.model.record import Layer
 from gkdsl.model.shape import Key
 from gkdsl.model.wording import a, listed, quoted
@@ -30,6 +30,9 @@ class SymbolTable:
         # The same messages are shown again after every edit.
         self._nearest = lru_cache(2 * limits.MESSAGES)(self._find_nearest)
         self._hint = lru_cache(2 * limits.MESSAGES)(self._find_hint)
+        self._id_set = cache(lambda kinds: frozenset(self.ids(kinds)))
+        # The ids most like each unknown word, and all the ids that they were chosen from.
+        self._shortlists: dict[Hashable, tuple[list[str], frozenset[str]]] = {}
         self.replace((), library_declarations(game))
 
     def replace(self, old: Iterable[Declared], new: Iterable[Declared]) -> set[Hashable]:
@@ -60,6 +63,7 @@ class SymbolTable:
         if before != after:
             self._nearest.cache_clear()
             self._hint.cache_clear()
+            self._id_set.cache_clear()
         return {*ids, *families, *(("ids", kind) for (kind, _), _ in before ^ after)}
 
     def reorder(self) -> set[Hashable]:
@@ -137,8 +141,20 @@ class SymbolTable:
         return LazyHint(lambda: self._nearest(word, kinds) or otherwise)
 
     def _find_nearest(self, word: str, kinds: tuple[str, ...], excluded: str = "") -> Hint:
-        found = closest(word, (id_ for id_ in self.ids(kinds) if id_ != excluded))
+        # One letter is short for an id only if no other starts with it, so it needs them all.
+        ids = self._id_set(kinds) if len(word) == 1 else self._shortlist(word, kinds, excluded)
+        found = closest(word, (id_ for id_ in ids if id_ != excluded))
         return suggest(found) if found else ""
+
+    def _shortlist(self, word: str, kinds: tuple[str, ...], excluded: str) -> list[str]:
+        """Each key in an id changes the ids, so a word is compared only with the new ones."""
+        key, ids = (word, kinds, excluded), self._id_set(kinds)
+        best, compared = self._shortlists.pop(key, ([], frozenset()))
+        rivals = (ids - compared).union(best) if ids.issuperset(best) else ids
+        if len(self._shortlists) == 2 * limits.MESSAGES:
+            del self._shortlists[next(iter(self._shortlists))]
+        self._shortlists[key] = (best := shortlist(word, rivals - {excluded})), ids
+        return best
 
     def unknown(self, word: Word, kinds: tuple[str, ...], excluded: str = "") -> DiagnosticError:
         """The error for an id that is not declared. `excluded` is an id not to suggest."""
@@ -153,8 +169,8 @@ class SymbolTable:
         if nearest := self._nearest(word, kinds, excluded):
             return nearest
         hint = Action("list_ids", f" {kinds[0]}")
-        others = (id_ for id_ in self.ids(self.kinds) if id_.startswith(word) and id_ != excluded)
-        if near := closest(word, others):
+        longer = {id_ for id_ in self._id_set(self.kinds) if id_.startswith(word)}
+        if near := closest(word, longer - {excluded}):
             return f"`{near}` is {a(self.kinds_of(near, self.kinds)[0])}.", hint
         return hint
 

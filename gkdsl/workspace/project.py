@@ -31,6 +31,7 @@ class Project(NamedTuple):
     has_all_packs: bool  # false if one could not be found or read
     sources: Mapping[Path, Layer]
     tables: Mapping[Path, Layer]
+    real_paths: Mapping[Path, Path]  # of the sources and tables, since they are slow to find
     file_problems: Sequence[Diagnostic]  # the problems of finding its own files
     outside_cards: Set[Path]  # its own files that are outside `cards`, if others are inside
 
@@ -62,11 +63,15 @@ def find_project(
     # The nearest file counts unless `--config` names another.
     in_force = [own.file, settings.nearest_file(home, files), *(p.settings.file for p in packs)]
 
-    def without_other_projects(inside: list[Path], outer: Settings) -> list[Path]:
+    real_paths: dict[Path, Path] = {}
+
+    def without_other_projects(files_found: dict[Path, Path], outer: Settings) -> list[Path]:
+        real_paths.update(files_found)
+        inside = list(files_found)
         for other in _other_settings(inside, {real_path(f) for f in in_force if f}, files):
             if is_separate := _is_separate_project(other, outer, named, files):
                 folder = real_path(other.parent)
-                inside = [path for path in inside if not real_path(path).is_relative_to(folder)]
+                inside = [path for path in inside if not real_paths[path].is_relative_to(folder)]
             if is_separate and _is_a_copy(other, outer, files):
                 message = "This is a copy of the project around it, so its sources are not read."
                 hint = "Keep copies outside the project's folder."
@@ -85,12 +90,13 @@ def find_project(
             problems.error("no-such-pack", "There are no `.gk` files in this pack.", pack.at, hint)
     # The project's tables apply whichever of its sources are named.
     rules = _subfolders(own.folder, ["rules"], files)
-    ours = find_sources([*paths, *rules], files, search_problems, skip=[*finder.found, *found])
-    ours = without_other_projects(ours, own)
+    inside = find_sources([*paths, *rules], files, search_problems, skip=[*finder.found, *found])
+    ours = without_other_projects(inside, own)
     if not given and _only_sets_rules(own, ours, files):
         return find_project([bundle.CARDS], config, files, problems)
     for path in ours:
-        found[path] = Layer(len(packs) + 1, own.folder, None, uses, bundle.is_bundled(path))
+        is_bundled = real_paths[path].is_relative_to(bundle.CARDS)
+        found[path] = Layer(len(packs) + 1, own.folder, None, uses, is_bundled)
     if not own.file and not any(path.name == CALIBRATION for path in ours):
         _warn_of_calibration_above(own.folder, files, problems)
     outside = _files_outside_cards(ours, own, rules, files)
@@ -106,7 +112,16 @@ def find_project(
     sources = {path: layer for path, layer in found.items() if not is_table(path)}
     tables = {path: layer for path, layer in found.items() if is_table(path)}
     return Project(
-        paths, own, printing, packs, has_all_packs, sources, tables, search_problems.all, {*outside}
+        paths,
+        own,
+        printing,
+        packs,
+        has_all_packs,
+        sources,
+        tables,
+        real_paths,
+        search_problems.all,
+        {*outside},
     )
 
 
@@ -265,16 +280,19 @@ def is_table(path: Path) -> bool:
 
 def find_sources(
     paths: Sequence[Path], files: Files, problems: Reporter, skip: Iterable[Path] = ()
-) -> list[Path]:
-    """The sources and tables under these paths, each once. `skip` are folders not to look in."""
+) -> dict[Path, Path]:
+    """The sources and tables under these paths, each once and with its real path, in order.
+
+    `skip` are folders not to look in.
+    """
     seen = set(map(real_path, skip))
-    found = []
+    found = {}
     for path in paths:
         for file in _walk(path, files, seen, problems) if files.is_folder(path) else [path]:
             if (target := real_path(file)) not in seen:
                 seen.add(target)
-                found.append(file)
-    return sorted(found)
+                found[file] = target
+    return {file: found[file] for file in sorted(found)}
 
 
 def _walk(top: Path, files: Files, seen: set[Path], problems: Reporter) -> Iterator[Path]:

@@ -82,7 +82,7 @@ class Workspace:
             path: self._read(path, layer, earlier.get(path))
             for path, layer in self.project.sources.items()
         }
-        self._by_real_path = {real_path(path): path for path in self._sources}
+        self._by_real_path = {self.project.real_paths[path]: path for path in self._sources}
         self._rules = rule_files.load_rulebooks(
             self.project, self._games_in_layer, self.files, self._problems
         )

@@ -170,6 +170,25 @@ def test_records_that_only_move_are_not_worked_out_again(desk):
         assert force_and_line()[0] is force
 
 
+def test_a_suggestion_follows_the_ids(desk):
+    desk.write(A, "")
+    workspace, dice = open_workspace([A]), Random(0)
+    ids = ["".join(dice.sample("abcdefg", 4)) for _ in range(40)]
+
+    def hints(workspace):
+        workspace.check(found := DiagnosticList())
+        return [hint_text(one.hint) for one in found.all if one.code == "unknown-id"]
+
+    seen = set()
+    for _ in range(8):
+        text = "".join(f"perk perk_{id_}\n" for id_ in {*dice.sample(ids, 30)})
+        desk.write(A, text := f"{text}perk x extends perk_abc\nperk y extends perk_gfedc")
+        workspace.edit(A, text)
+        assert hints(workspace) == hints(open_workspace([A]))
+        seen.update(hints(workspace))
+    assert len(seen) > 2
+
+
 def test_trying_edits_leaves_every_place_as_it_was(desk):
     desk.write(A, text := tank(ground="7/4"))
     workspace = open_workspace([A])
