@@ -278,6 +278,10 @@ class Game:
         found: Builder = getattr(import_module(module, self.__module__), name)
         return found
 
+    def check(self, record: Record, scope: Scope) -> None:
+        """Reports a record's problems. A game may find them without building its whole unit."""
+        scope.unit(record.key, Unit)
+
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         """A unit's cards. Parts such as weapons have none."""
         return []

@@ -6,6 +6,7 @@ from operator import index
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gkdsl.games.interface import Armies, Combat, DesignHelp, Events, Game, Scope
+from gkdsl.model.record import Record
 from gkdsl.model.unit import Unit
 from gkdsl.rules.rulebook import Rulebook
 
@@ -115,6 +116,13 @@ class GearKrieg(Game):
 
         formula = house_formula(rules) or (rules.calibration.formula if rules.calibration else None)
         return {"vehicle_formula": formula} if formula else {}
+
+    def check(self, record: Record, scope: Scope) -> None:
+        if record.kind.name != "vehicle":
+            return super().check(record, scope)
+        from gkdsl.games.gear_krieg.vehicles.vehicle import check_vehicle
+
+        return check_vehicle(record, scope)
 
     def cards(self, unit: Unit, scope: Scope, scale: "Scale") -> list["Card"]:
         from gkdsl.games.gear_krieg.cards import card
