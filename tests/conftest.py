@@ -11,7 +11,7 @@ import gkdsl
 from gkdsl.cli.main import main
 from gkdsl.schema.bundle import CARDS
 
-from support import Result, documented_codes, program
+from support import Result, documented_codes, json_validator, program
 
 # The command collects seldom too. A long run's heap makes each collection slow.
 gc.set_threshold(200_000, 20, 20)
@@ -52,8 +52,8 @@ def same_as_file(request):
 class Desk:
     """An empty folder to work in, as a user would."""
 
-    def __init__(self, capsys):
-        self._capsys = capsys
+    def __init__(self, capsys, validates_json):
+        self._capsys, self._validates_json = capsys, validates_json
 
     def write(self, name, content):
         path = Path(name)
@@ -71,6 +71,8 @@ class Desk:
         assert {
             *re.findall(r"(?m)^(?:error|warning|note)\[([a-z-]+)\]", result.err)
         } <= documented_codes()
+        if self._validates_json and "--json" in arguments and result.status in (0, 1):
+            json_validator(arguments[0]).validate(result.json)
         return result
 
     def ok(self, *arguments):
@@ -96,9 +98,9 @@ class Desk:
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch, capsys):
+def desk(tmp_path, monkeypatch, capsys, request):
     monkeypatch.chdir(tmp_path)
-    return Desk(capsys)
+    return Desk(capsys, validates_json=request.config.getoption("--all"))
 
 
 @pytest.fixture(scope="session")

@@ -3,10 +3,46 @@
 import json
 
 from gkdsl import games
+from gkdsl.calibration.results import TooFewCardsData
 from gkdsl.emit.data import export_schema as schemas
+from gkdsl.emit.data.exported_types import classes_by_kind
 from gkdsl.model.wording import choices
+from gkdsl.reports import (
+    audit,
+    balance,
+    calibration,
+    compare,
+    description,
+    design_changes,
+    diff,
+    explanation,
+    odds,
+    referee,
+    search,
+)
+from gkdsl.reports.diagnostics import ProblemsData
 from gkdsl.schema import shapes
 from gkdsl.schema.descriptions import field_help
+
+# The results that each command's `--json` can print beside its problems.
+RESULTS = {
+    "audit": [audit.AuditData],
+    "balance": [balance.BalanceData],
+    "calibrate": [calibration.CalibrationData, TooFewCardsData],
+    "campaign": [
+        classes_by_kind(game)[kind]
+        for game in map(games.load, games.GAMES)
+        for kind in game.events.campaign_kinds
+    ],
+    "check": [],
+    "compare": [compare.ComparisonData],
+    "diff": [diff.DiffData],
+    "explain": [explanation.ExplanationData, design_changes.StepsData],
+    "list": [search.SearchData],
+    "odds": [odds.OddsData],
+    "referee": [referee.RulingData],
+    "show": [description.DescriptionData],
+}
 
 
 def _json(value, indent=0, lead=0):
@@ -19,6 +55,27 @@ def _json(value, indent=0, lead=0):
 
 def export_schema(name):
     return _json(schemas.export_schema(games.load(name))) + "\n"
+
+
+def command_schema(name):
+    results = RESULTS[name]
+    definitions = schemas.definitions([*results, ProblemsData])
+    problems = definitions[ProblemsData.__name__]
+    for result in (cls.__name__ for cls in results):
+        for key, value in problems["properties"].items():
+            definitions[result] = schemas.with_key(definitions[result], key, value)
+    if results:
+        problems["description"] = "All that is printed when an error stops the command."
+        problems["properties"] = problems["properties"] | {
+            "ok": {"description": "The exit status is 1.", "const": False}
+        }
+    schema = {
+        "$schema": schemas.DIALECT,
+        "title": f"What `gkdsl {name} --json` prints",
+        "oneOf": [schemas.json_schema(cls) for cls in (*results, ProblemsData)],
+        "$defs": definitions,
+    }
+    return _json(schema) + "\n"
 
 
 def _field_row(name, shape, required):

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import gkdsl
 from gkdsl.model.diagnostic import Problems
@@ -81,6 +82,12 @@ def documented_codes():
         r"(?m)^\| (`.*?) \|", (ROOT / "docs/reference/messages.md").read_text("utf-8")
     )
     return set(re.findall(r"`([a-z-]+)`", " ".join(rows)))
+
+
+@cache
+def json_validator(name, folder="commands"):
+    path = ROOT / "schemas" / folder / f"{name}.schema.json"
+    return Draft202012Validator(json.loads(path.read_bytes()))
 
 
 def program(*names):

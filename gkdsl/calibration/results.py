@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import log, sqrt
 from statistics import fmean, median, stdev
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
 
 from gkdsl.model.design import Parameter
 from gkdsl.model.ledger import Term
@@ -14,6 +14,43 @@ from gkdsl.rules.rulebook import Calibration, Rulebook
 
 TARGETS = {"printed": "printed costs", "worth": "worth"}
 _MOST_ERROR = 10**8  # the most that the file can hold
+CardCount = Annotated[int, "How many different cards there are to fit to."]
+FittedTo = Annotated[str, "What the fit aims at: `printed` costs, or `worth`."]
+
+
+class ErrorsData(TypedDict):
+    """The sizes of the estimates' errors."""
+
+    mean_error: Annotated[float, "In percent."]
+    median_error: Annotated[float, "In percent."]
+    worst_error: Annotated[float, "In percent."]
+
+
+class UnusedCardData(TypedDict):
+    """A card that the fit cannot use."""
+
+    id: Annotated[str, "The record's id."]
+    reason: Annotated[str, "Why not, in words."]
+
+
+UnusedCards = Annotated[list[UnusedCardData], "The cards that are left out."]
+
+
+class TooFewCardsData(TypedDict):
+    """With the error `too-few-cards`."""
+
+    cards: CardCount
+    needed: Annotated[int, "The fewest that a fit needs."]
+    unused: UnusedCards
+
+
+class FitAccuracyData(TypedDict):
+    """How far to trust a calibrated cost."""
+
+    fitted_to: FittedTo
+    cards: CardCount
+    held_out: Annotated[ErrorsData, "With each card priced by a fit that never saw it."]
+    displaced: Annotated[list[str], "The fitted coefficients that a house rule has since changed."]
 
 
 class FittedCard(NamedTuple):
@@ -74,12 +111,16 @@ def left_out_words(left_out: Mapping[str, Sequence[Unit]]) -> str:
     return f"Left out: {listed(reasons)}." if reasons else ""
 
 
-def left_out_data(left_out: Mapping[str, Sequence[Unit]]) -> list[dict[str, str]]:
+def left_out_data(left_out: Mapping[str, Sequence[Unit]]) -> list[UnusedCardData]:
     return [{"id": unit.id, "reason": why} for why, units in left_out.items() for unit in units]
 
 
-def errors_data(errors: Mapping[str, Exact]) -> dict[str, int | float]:
-    return {name: json_number(error) for name, error in errors.items()}
+def errors_data(errors: Mapping[str, Exact]) -> ErrorsData:
+    return {
+        "mean_error": json_number(errors["mean_error"]),
+        "median_error": json_number(errors["median_error"]),
+        "worst_error": json_number(errors["worst_error"]),
+    }
 
 
 class FitAccuracy(NamedTuple):
@@ -103,7 +144,7 @@ class FitAccuracy(NamedTuple):
         return text
 
     @property
-    def data(self) -> dict[str, Any]:
+    def data(self) -> FitAccuracyData:
         return {
             "fitted_to": self.calibration.fitted_to,
             "cards": self.calibration.cards,

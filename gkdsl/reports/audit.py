@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from statistics import mean
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from gkdsl.calibration.results import marks_in
 from gkdsl.model.cost import Cost, shown
@@ -40,6 +40,52 @@ _SAMPLES: dict[Sample, str] = {
 }
 
 
+class AuditedCostData(model.Identity):
+    """One unit's printed cost against its computed one."""
+
+    source: model.Source
+    status: Annotated[Status, "`differs` is an error. `erratum` is a difference that has a note."]
+    printed: Annotated[int | None, "The cost on its card."]
+    stated: model.Stated
+    computed: Annotated[int | None, "The cost by the rules, or else the estimate."]
+    difference: model.Difference
+    error_percent: Annotated[float | None, "The difference, as a percentage of the printed cost."]
+    erratum: model.Erratum
+    missing: model.Missing
+
+
+class EstimateAccuracyData(TypedDict):
+    """How near the estimates of one kind come to the printed costs."""
+
+    kind: Annotated[str, "The kind of record."]
+    sample: Annotated[
+        Sample, "Whether the formula was fitted to these. `calibrated` may be either."
+    ]
+    estimates: Annotated[int, "How many there are."]
+    mean_error_percent: Annotated[float, "The mean size of their errors."]
+    worst_error_percent: Annotated[float, "The size of the largest error."]
+
+
+class AuditSummaryData(TypedDict):
+    """How many costs have each status."""
+
+    matches: Annotated[int, "Those that match the rules."]
+    differs: Annotated[int, "Those that differ, with no erratum."]
+    errata: Annotated[int, "Those that differ, with an erratum."]
+    estimates: Annotated[int, "Those that can only be set against an estimate."]
+    not_computable: Annotated[int, "Those that need an unknown figure."]
+    not_printed: Annotated[int, "Units with only a computed cost, which are not in `units`."]
+    estimates_by_kind: Annotated[list[EstimateAccuracyData], "An entry for each kind and sample."]
+    unchecked_kinds: Annotated[list[str], "Kinds whose estimates have no printed cost to compare."]
+
+
+class AuditData(TypedDict):
+    """Printed and stated costs against computed ones."""
+
+    units: Annotated[list[AuditedCostData], "With those that match, even without `--all`."]
+    summary: AuditSummaryData
+
+
 class AuditedCost(NamedTuple):
     catalog: Catalog
     unit: Unit
@@ -69,7 +115,7 @@ class AuditedCost(NamedTuple):
         figures = [str(cost.printed), shown(cost.computed, cost.calculation.basis), difference]
         return ReportRow([link, *figures], self.erratum or model.Wording(self.unit.name, ""))
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> AuditedCostData:
         return {
             **model.identity(self.unit),
             "source": self.unit.source,
@@ -104,7 +150,7 @@ class EstimateAccuracy(NamedTuple):
     sample: Sample
     errors: list[Fraction]
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> EstimateAccuracyData:
         return {
             "kind": self.kind.name,
             "sample": self.sample,
@@ -174,7 +220,7 @@ class Audit(NamedTuple):
         blocks.append(Paragraph(f"Not computable: {count['not_computable']}. {unprinted}"))
         return ReportSection(title, blocks, "summary")
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> AuditData:
         count = Counter(one.status for one in self.costs)
         return {
             "units": [audited.data() for audited in self.costs],

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from math import log
 from statistics import StatisticsError, correlation
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from gkdsl.model.combat import ChartPoint, Norm, ValuedLine, Valuer, Worth
 from gkdsl.model.cost import shown
@@ -31,6 +31,63 @@ _TITLES: dict[Judgement, str] = {
 _LONG_LIST = 12
 _COMPARED = "compared with the usual one of its kind"
 _ABOUT_REASONS = model.Wording(_COMPARED, f"Each is {_COMPARED}.")
+_Ratio = Annotated[float | None, "Fair price ÷ price. Above 1, it gives more than is usual."]
+_Verdict = Annotated[Verdict, f"`fair` if price and fair price are within {MARGIN}× of each other."]
+
+
+class WorthData(model.Identity):
+    tv: model.Price
+    worth: Annotated[float | None, "The price at which it breaks even against the panel."]
+    fair_tv: Annotated[float | None, "What that worth usually costs in its kind. Null if unarmed."]
+    ratio: _Ratio
+
+
+class UnitBalanceData(WorthData):
+    verdict: _Verdict
+    reason: Annotated[str, "How it compares with the usual unit of its kind, in words."]
+    missing: model.Missing
+
+
+class BalanceLineData(UnitBalanceData):
+    """One unit's price against its worth. In a force, the figures are those of one of a line."""
+
+    count: NotRequired[Annotated[int, "How many the force has with these options."]]
+    options: NotRequired[Annotated[list[str], "What the force gives it, in words."]]
+
+
+class UnvaluedLineData(TypedDict):
+    """A force's line of a kind that has no worth."""
+
+    id: Annotated[str, "The record's id."]
+    kind: Annotated[str, "The kind of record."]
+    count: Annotated[int, "How many the force has."]
+    tv: Annotated[int | None, "The price of one. Null if it is unknown."]
+
+
+class ForceBalanceData(TypedDict):
+    """A force's judged lines, added up. It is there only if a force is named."""
+
+    id: Annotated[str, "The force's id."]
+    name: Annotated[str, "The force's name."]
+    tv: model.Price
+    judged_tv: Annotated[float, "The share of that price which the judged lines have."]
+    worth: Annotated[float, "The sum of their worth."]
+    fair_tv: Annotated[float | None, "The sum of their fair prices. Null if none is judged."]
+    ratio: _Ratio
+    verdict: _Verdict
+    left_out: Annotated[list[UnvaluedLineData], "The lines that worth does not cover."]
+
+
+class BalanceData(TypedDict):
+    """Each unit's price against its worth in a fight."""
+
+    force: NotRequired[ForceBalanceData]
+    units: Annotated[list[BalanceLineData], "Those whose worth is known."]
+    unknown: Annotated[list[BalanceLineData], "Those whose worth needs an unknown figure."]
+    correlation: Annotated[float | None, "That of the logarithms of price and fair price."]
+    kinds: Annotated[dict[str, float], "The usual worth ÷ price, by kind."]
+    panel: Annotated[list[str], "The ids of the units that every other is set against."]
+    leaves_out: Annotated[list[str], "The rules that worth does not count, in words."]
 
 
 def _shown_figure(value: float | None) -> str:
@@ -128,11 +185,9 @@ class UnitBalance(NamedTuple):
         price = f", at {_times(self.price / usual_price)} the price" if self.price else ""
         return " ".join([f"{times}{price}.", *worth.remarks])
 
-    def data(self) -> dict[str, Any]:
-        line = self.line
+    def data(self) -> UnitBalanceData:
         return {
             **model.identity(self.unit),
-            **({"count": line.quantity, "options": list(line.options)} if line else {}),
             "tv": self.price,
             "worth": _rounded(self.worth.value, 2),
             "fair_tv": _rounded(self.fair_price, 2),
@@ -141,6 +196,12 @@ class UnitBalance(NamedTuple):
             "reason": self.reason,
             "missing": list(map(str, self.worth.missing)),
         }
+
+    def line_data(self) -> BalanceLineData:
+        if not (line := self.line):
+            return cast(BalanceLineData, self.data())
+        about, options = model.identity(self.unit), list(line.options)
+        return {**about, "count": line.quantity, "options": options, **self.data()}
 
 
 def _label(line: ValuedLine) -> str:
@@ -183,7 +244,7 @@ class ForceBalance(NamedTuple):
             f"Their fair {self.points} is {self.fair_price:.0f}{ratio}: {verdict}."
         )
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> ForceBalanceData:
         return {
             "id": self.force.id,
             "name": self.force.name,
@@ -234,16 +295,16 @@ class Balance(NamedTuple):
                 points.append(ChartPoint(name, it.unit.kind, it.price, it.fair_price, it.unit.id))
         return points
 
-    def data(self) -> dict[str, Any]:
-        return {
-            **({"force": self.total.data()} if self.total else {}),
-            "units": [unit.data() for unit in self.units if unit.worth.value is not None],
-            "unknown": [unit.data() for unit in self.units if unit.worth.value is None],
+    def data(self) -> BalanceData:
+        data: BalanceData = {
+            "units": [unit.line_data() for unit in self.units if unit.worth.value is not None],
+            "unknown": [unit.line_data() for unit in self.units if unit.worth.value is None],
             "correlation": _rounded(self.correlation, 3),
             "kinds": {kind: round(ratio, 3) for kind, ratio in self.kinds.items()},
             "panel": [unit.id for unit in self.valuer.panel],
             "leaves_out": list(self.valuer.leaves_out),
         }
+        return {"force": self.total.data(), **data} if self.total else data
 
     def report(self) -> Report:
         sections = [self._section(verdict) for verdict in _TITLES if self.with_verdict(verdict)]

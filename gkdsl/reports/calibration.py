@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
 
 from gkdsl.calibration import results
 from gkdsl.model.numbers import decimal, json_number
@@ -12,13 +12,54 @@ from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, Rep
 from gkdsl.workspace.catalog import Catalog
 
 
+class FitErrorsData(TypedDict):
+    """The errors before and after the fit."""
+
+    before: Annotated[results.ErrorsData, "With the default coefficients."]
+    held_out: Annotated[results.ErrorsData, "With each card priced by a fit that never saw it."]
+
+
+class CoefficientData(TypedDict):
+    """A figure that the fit moves."""
+
+    name: Annotated[str, "Its group and its name, separated by a full stop."]
+    default: Annotated[float, "Its value before the fit."]
+    value: Annotated[float, "Its fitted value."]
+
+
+class FittedCardData(TypedDict):
+    """One card, and its estimate in three ways."""
+
+    id: Annotated[str, "The record's id."]
+    target: Annotated[float, "Its printed cost or its worth."]
+    before: Annotated[int, "With the default coefficients."]
+    held_out: Annotated[int, "By a fit that never saw it."]
+    fitted: Annotated[int, "By the fit to all the cards."]
+
+
+class CalibrationData(FitErrorsData):
+    """How well the fit does, and what it changes."""
+
+    formula: Annotated[str, "The price formula that is fitted."]
+    fitted_to: results.FittedTo
+    cards: results.CardCount
+    outliers: Annotated[list[str], "The ids of the cards that are far from the fit."]
+    without_outliers: Annotated[FitErrorsData, "The same errors, without those cards."]
+    better: Annotated[bool, "Whether the fit beats the defaults by more than luck would."]
+    coefficients: Annotated[list[CoefficientData], "Only those that move."]
+    house_rules: Annotated[list[str], "The coefficients that house rules hold fixed."]
+    units: Annotated[list[FittedCardData], "The cards that are used."]
+    unused: results.UnusedCards
+    written: Annotated[str | None, "The file that `--write` saved, if the fit is better."]
+
+
 class CalibrationReport(NamedTuple):
     catalog: Catalog
     fit: results.CalibrationResult
     written: Path | None = None  # the file that it was saved in
     list_cards: bool = False  # whether the report has a row for each card
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> CalibrationData:
         fit = self.fit
         return {
             "formula": fit.formula,
@@ -34,15 +75,20 @@ class CalibrationReport(NamedTuple):
             ],
             "house_rules": list(fit.fixed),
             "units": [
-                {"id": card.unit.id, "target": round(card.target, 2)}
-                | {"before": card.before, "held_out": card.held_out, "fitted": card.fitted}
+                {
+                    "id": card.unit.id,
+                    "target": round(card.target, 2),
+                    "before": card.before,
+                    "held_out": card.held_out,
+                    "fitted": card.fitted,
+                }
                 for card in fit.cards
             ],
             "unused": results.left_out_data(fit.left_out),
-            "written": self.written and str(self.written),
+            "written": str(self.written) if self.written else None,
         }
 
-    def _errors_data(self, without_suspects: bool) -> dict[str, Any]:
+    def _errors_data(self, without_suspects: bool) -> FitErrorsData:
         before, held_out = (self.fit.errors(held, without_suspects) for held in (False, True))
         return {"before": results.errors_data(before), "held_out": results.errors_data(held_out)}
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import is_dataclass
 from functools import partial
 from itertools import zip_longest
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired, TypedDict, cast
 
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Action
@@ -12,7 +12,7 @@ from gkdsl.model.shape import FiguresShape, Shape
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a, labelled
 from gkdsl.reports import model
-from gkdsl.reports.balance import UnitBalance, unit_balance
+from gkdsl.reports.balance import UnitBalance, Verdict, WorthData, unit_balance
 from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, ReportTable
 from gkdsl.reports.plain_words import in_words
 from gkdsl.schema.source_text import values_source
@@ -28,6 +28,43 @@ _VERDICTS = {
     "neither": model.Badge("even"),
 }
 _VERDICT_WIDTH = 7
+Favored = Literal["unit", "enemy", "neither"]
+
+
+class DuelData(TypedDict):
+    """A straight fight at one range."""
+
+    range: Annotated[int, "In the game's own measure."]
+    turns_to_win: Annotated[float | None, "To put the enemy out, on average. Null for never."]
+    turns_to_lose: Annotated[float | None, "To be put out, on average. Null for never."]
+    favors: Annotated[Favored, f"`neither` if the turns are within {_EVEN_WITHIN}× of each other."]
+
+
+class ComparedUnitData(WorthData):
+    """One of the units. Only a kind that has a worth has `verdict`, `reason` and `missing`."""
+
+    verdict: NotRequired[Annotated[Verdict, "Its price against its worth, as `balance` has it."]]
+    reason: NotRequired[Annotated[str, "How it compares with the usual unit of its kind."]]
+    missing: NotRequired[model.Missing]
+    against: Annotated[list[DuelData], "Empty with no enemy, or if it needs an unknown figure."]
+
+
+class ComparedFieldData(TypedDict):
+    """A field that any of the units has."""
+
+    field: Annotated[str, "Its name in a source."]
+    values: Annotated[
+        list[list[str]], "Each unit's, as source text. A list has one for each entry."
+    ]
+    differs: Annotated[bool, "Whether the units differ in it."]
+
+
+class ComparisonData(TypedDict):
+    """Units side by side, and against one enemy."""
+
+    units: Annotated[list[ComparedUnitData], "In the order that they are named."]
+    fields: Annotated[list[ComparedFieldData], "Those that bear on play."]
+    against: Annotated[str | None, "The enemy's id."]
 
 
 class ComparedField(NamedTuple):
@@ -56,11 +93,19 @@ class Duel(NamedTuple):
     turns_to_lose: float | None
 
     @property
-    def favors(self) -> Literal["unit", "enemy", "neither"]:
+    def favors(self) -> Favored:
         ours, theirs = (turns or float("inf") for turns in self[1:])
         if ours * _EVEN_WITHIN < theirs:
             return "unit"
         return "enemy" if theirs * _EVEN_WITHIN < ours else "neither"
+
+    def data(self) -> DuelData:
+        return {
+            "range": self.range,
+            "turns_to_win": self.turns_to_win,
+            "turns_to_lose": self.turns_to_lose,
+            "favors": self.favors,
+        }
 
     def cell(self) -> model.RichText:
         verdict, times = _VERDICTS[self.favors], map(_shown_turns, self[1:])
@@ -81,18 +126,15 @@ class Comparison(NamedTuple):
     enemy: Unit | None
     duels: Sequence[Sequence[Duel]]  # each unit's
 
-    def data(self) -> dict[str, Any]:
-        units = []
-        for unit, judged, duels in zip(self.units, self.judged, self.duels, strict=True):
-            plain = model.identity(unit) | {"tv": unit.cost.value if unit.cost else None}
-            valued = judged.data() if judged else {"worth": None, "fair_tv": None, "ratio": None}
-            against = [duel._asdict() | {"favors": duel.favors} for duel in duels]
-            units.append(plain | valued | {"against": against})
-        fields = [
-            {"field": field.name, "values": field.cells, "differs": field.differs}
-            for field in self.fields
-        ]
-        return {"units": units, "fields": fields, "against": self.enemy and self.enemy.id}
+    def data(self) -> ComparisonData:
+        return {
+            "units": list(map(_unit_data, self.units, self.judged, self.duels)),
+            "fields": [
+                {"field": it.name, "values": [*map(list, it.cells)], "differs": it.differs}
+                for it in self.fields
+            ],
+            "against": self.enemy.id if self.enemy else None,
+        }
 
     def report(self) -> Report:
         """The figures, and then the fights if there is an enemy."""
@@ -129,6 +171,15 @@ class Comparison(NamedTuple):
         table = _side_by_side(["range", *(self.units[n].name for n in places)], rows)
         note = Paragraph("Turns to put it out of action / turns to be put out, on average.", "note")
         return ReportSection(f"A straight fight against {enemy.name}", [note, table])
+
+
+def _unit_data(unit: Unit, judged: UnitBalance | None, duels: Sequence[Duel]) -> ComparedUnitData:
+    against = [duel.data() for duel in duels]
+    if judged:
+        return {**judged.data(), "against": against}
+    tv = unit.cost.value if unit.cost else None
+    unjudged = {"tv": tv, "worth": None, "fair_tv": None, "ratio": None, "against": against}
+    return cast(ComparedUnitData, {**model.identity(unit), **unjudged})
 
 
 def _side_by_side(headings: Sequence[model.RichText], rows: Sequence[ReportRow]) -> ReportTable:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
 from gkdsl.emit.data.json_data import as_data, record_data, unit_data
 from gkdsl.model.declaration import SourceLine
@@ -23,6 +23,54 @@ from gkdsl.workspace.catalog import Catalog, part_keys
 # The heading has these, or the fields say the same.
 _NOT_DERIVED = {field.name for field in fields(Unit)} | {"tv", "nation", "nation_years"}
 _NOT_RULES = ("source", "origin", "notes", "nation")
+LayerName = Literal["library", "pack", "project"]
+
+
+class DeclarationData(TypedDict):
+    """A declaration of a record, or of one of its fields."""
+
+    id: Annotated[str, "The record's id."]
+    layer: Annotated[LayerName, "Whose sources it is in."]
+    pack: Annotated[model.PackData | None, "The pack, if it is in one."]
+    place: Annotated[str, "As `file:line:column`."]
+
+
+class FieldData(TypedDict):
+    """A field's value, and what set it."""
+
+    value: Annotated[Any, "In the shape that the kind's schema gives it. Null for a `?`."]
+    text: Annotated[str, "As source text."]
+    set_by: Annotated[DeclarationData | None, "The last to set it. Null for a default."]
+    builds_on: Annotated[list[DeclarationData], "The earlier ones whose list that one edits."]
+
+
+class ArgumentData(TypedDict):
+    """An argument that the record takes where another names it."""
+
+    name: Annotated[str, "As a source writes it."]
+    required: Annotated[bool, "Whether it must be given."]
+    about: Annotated[str, "What it can be, in words."]
+
+
+class PartData(model.Identity):
+    """A record that the unit has, such as a weapon or one of its traits."""
+
+    text: Annotated[str, "Its figures and its effect, on one line."]
+
+
+class DescriptionData(model.Identity):
+    """A record's values and rules, and where each comes from."""
+
+    game: model.GameId
+    source: model.Source
+    tv: Annotated[dict[str, Any] | None, "The export's `Cost`. Null for a kind that has none."]
+    lineage: Annotated[list[DeclarationData], "The record, and then all that it extends or amends."]
+    fields: Annotated[dict[str, FieldData], "By the field's name."]
+    derived: Annotated[dict[str, Any], "The exported keys that say more than the fields do."]
+    calibrated: Annotated[dict[str, float], "The prices that a calibration gives it, by field."]
+    takes: Annotated[list[ArgumentData] | None, "Null for a kind that never takes arguments."]
+    rules: Annotated[list[PartData], "Its parts, and theirs."]
+    unit: Annotated[dict[str, Any], "The record, as `<game>/export.schema.json` describes it."]
 
 
 class FieldDescription(NamedTuple):
@@ -31,7 +79,7 @@ class FieldDescription(NamedTuple):
     text: list[str]  # as source, with an entry for each of a list's
     by: list[Record]  # the last to set it, then any whose list that one edits. Empty for a default.
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> FieldData:
         setters = [_setter(record, self.name) for record in self.by]
         return {
             "value": as_data(self.value),
@@ -45,6 +93,9 @@ class ArgumentHelp(NamedTuple):
     name: str
     required: bool
     about: str
+
+    def data(self) -> ArgumentData:
+        return {"name": self.name, "required": self.required, "about": self.about}
 
 
 class Description(NamedTuple):
@@ -62,7 +113,7 @@ class Description(NamedTuple):
         fields = ((name, groups.get(f"{unit.kind}_{name}", {})) for name in unit.record.kind.fields)
         return {name: prices[unit.id] for name, prices in fields if unit.id in prices}
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> DescriptionData:
         unit = self.unit
         return {
             "id": unit.id,
@@ -75,8 +126,8 @@ class Description(NamedTuple):
             "fields": {setting.name: setting.data() for setting in self.fields},
             "derived": self.derived,
             "calibrated": {name: json_number(price) for name, price in self.calibrated.items()},
-            "takes": self.arguments and [taken._asdict() for taken in self.arguments],
-            "rules": [model.identity(part) | {"text": rules_text(part)} for part in self.parts],
+            "takes": None if self.arguments is None else [one.data() for one in self.arguments],
+            "rules": [{**model.identity(part), "text": rules_text(part)} for part in self.parts],
             "unit": record_data(unit, self.catalog),
         }
 
@@ -188,17 +239,16 @@ def _text(value: Any, shape: Shape) -> list[str]:
     return ["?"] if value is None else values_source(value, shape)
 
 
-def _layer(record: Record) -> str:
+def _layer(record: Record) -> LayerName:
     is_ours = record.layer.is_library or is_bundled(Path(record.span.source.name))
     return "library" if is_ours else "pack" if record.layer.pack else "project"
 
 
-def _setter(record: Record, name: str = "") -> dict[str, Any]:
-    pack = record.layer.pack
+def _setter(record: Record, name: str = "") -> DeclarationData:
     return {
         "id": record.id,
         "layer": _layer(record),
-        "pack": pack and {"name": pack.name, "revision": pack.revision},
+        "pack": model.pack_data(record.layer.pack),
         "place": (record.at(name) if name else record.span).place,
     }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from gkdsl.model.cost import Cost, shown
 from gkdsl.model.design import DesignChange
@@ -12,10 +12,35 @@ from gkdsl.model.shape import FiguresShape, ItemShape, ListShape, QuantityShape,
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
 from gkdsl.reports import model
-from gkdsl.reports.explanation import Explanation, explanation
+from gkdsl.reports.explanation import Explanation, ExplanationData, explanation
 from gkdsl.reports.model import Report, ReportRow, ReportSection, ReportTable
 from gkdsl.schema.source_text import value_source, values_source
 from gkdsl.workspace.catalog import Catalog
+
+_Value = float | bool | str | None
+# `from` is a keyword, so this cannot be a class.
+StepData = TypedDict(
+    "StepData",
+    {
+        "field": Annotated[str, "The field that changes."],
+        "from": Annotated[_Value, "A number, a switch or source text. Null for an addition."],
+        "to": Annotated[_Value, "A number, a switch or source text. Null for a removal."],
+        "tv": Annotated[int | None, "The new price to play with. A printed one stands."],
+        "computed": Annotated[int | None, "The new computed price."],
+        "worth": Annotated[float | None, "The new worth."],
+        "label": Annotated[str, "The change, in words."],
+        "record": Annotated[str, "The record to edit, as `kind:id`."],
+        "index": Annotated[int | None, "Which entry of a list changes, from 0."],
+        "line": Annotated[str, "The field as the source would then have it."],
+    },
+)
+
+
+class StepsData(ExplanationData):
+    """With `--steps`: the working, and what each small change would cost and be worth."""
+
+    worth: Annotated[float | None, "Its worth as it is now."]
+    steps: Annotated[list[StepData], "Each is one change from the unit as it is now."]
 
 
 class PricedChange(NamedTuple):
@@ -25,7 +50,7 @@ class PricedChange(NamedTuple):
     line: str  # the field as the source would then have it
     worth: float | None
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> StepData:
         change, shape = self.change, _shape(self.change)
         return {
             "field": change.field,
@@ -47,8 +72,9 @@ class Steps(NamedTuple):
     steps: list[PricedChange]
     worth: float | None  # as it is now
 
-    def data(self) -> dict[str, Any]:
-        return self.explanation.data() | {
+    def data(self) -> StepsData:
+        return {
+            **self.explanation.data(),
             "worth": None if self.worth is None else round(self.worth, 2),
             "steps": [step.data() for step in self.steps],
         }

@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Callable
-from typing import Any
+from typing import Annotated, TypedDict
 
-from gkdsl.model.diagnostic import Diagnostic, Problems
+from gkdsl.model.diagnostic import Diagnostic, Problems, Severity
 from gkdsl.model.hints import ActionName, Hint, format_hint
 from gkdsl.model.span import Span
 from gkdsl.model.wording import counted, listed
@@ -50,11 +50,43 @@ COMMANDS: dict[ActionName, str] = {
 }
 
 
+class PlaceData(TypedDict):
+    file: Annotated[str | None, "A file, or words for a place such as a cell. Null for none."]
+    line: Annotated[int | None, "From 1. Null if the place is not in a text."]
+    column: Annotated[int | None, "From 1, in characters. Null if the place is not in a text."]
+
+
+class RelatedData(PlaceData):
+    """Another place that has to do with a problem."""
+
+    message: Annotated[str, "What is there."]
+
+
+class ProblemData(PlaceData):
+    """An error, a warning or a note."""
+
+    code: Annotated[str, "What sort it is. Match on this, since the wording can change."]
+    severity: Annotated[Severity, "Only an error makes a command fail."]
+    message: Annotated[str, "What is wrong."]
+    hint: Annotated[str | None, "How to fix it."]
+    related: Annotated[list[RelatedData], "Other places, such as an earlier declaration."]
+
+
+class ProblemsData(TypedDict):
+    """What every command's JSON has."""
+
+    ok: Annotated[bool, "Whether there is no error, so that the exit status is 0."]
+    errors: Annotated[int, "How many there are, with any that are left out."]
+    warnings: Annotated[int, "How many there are, with any that are left out."]
+    left_out: Annotated[int, "How many messages are past the limit, and so not in `problems`."]
+    problems: Annotated[list[ProblemData], "In the order of their places."]
+
+
 def hint_text(hint: Hint) -> str:
     return format_hint(hint, COMMANDS)
 
 
-def diagnostic_data(problem: Diagnostic) -> dict[str, Any]:
+def diagnostic_data(problem: Diagnostic) -> ProblemData:
     return {
         "code": problem.code,
         "severity": problem.severity,
@@ -65,7 +97,7 @@ def diagnostic_data(problem: Diagnostic) -> dict[str, Any]:
     }
 
 
-def _place_data(at: Span | str) -> dict[str, Any]:
+def _place_data(at: Span | str) -> PlaceData:
     if isinstance(at, str):
         return {"file": at or None, "line": None, "column": None}
     line, column = at.source.position(at.start)
@@ -90,7 +122,7 @@ def tally(problems: Problems) -> str:
     return listed(counted(counts[kind], kind) for kind in ("error", "warning") if counts[kind])
 
 
-def problems_data(problems: Problems) -> dict[str, Any]:
+def problems_data(problems: Problems) -> ProblemsData:
     return {
         "ok": not problems.failed,
         "errors": problems.counts["error"],

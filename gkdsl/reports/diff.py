@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, TypedDict
 
 from gkdsl import games
 from gkdsl.emit import requests
@@ -18,7 +18,7 @@ from gkdsl.model import limits
 from gkdsl.model.cost import shown
 from gkdsl.model.diagnostic import AlreadyReported, DiagnosticError, Problems
 from gkdsl.model.span import Span
-from gkdsl.reports.model import Bullets, Report, ReportSection
+from gkdsl.reports.model import Bullets, GameId, Report, ReportSection
 from gkdsl.syntax.decoding import decode
 from gkdsl.workspace import files
 from gkdsl.workspace.workspace import Workspace
@@ -31,6 +31,32 @@ _NEWER_KEYS = ("stated", "paid")
 Change = Literal["added", "removed", "changed"]
 _SIGNS: dict[Change, str] = {"added": "+", "removed": "-", "changed": "~"}
 _LONGEST_VALUE = 70
+
+
+class FieldChangeData(TypedDict):
+    """One exported value that changes."""
+
+    field: Annotated[str, "A path in the record, such as `weapons[rifle].ammo`."]
+    old: Annotated[Any, "As the export has it. Null for an entry that is added."]
+    new: Annotated[Any, "As the export has it. Null for an entry that is removed."]
+
+
+class DifferenceData(TypedDict):
+    """A record, a table or a group of coefficients."""
+
+    game: GameId
+    section: Annotated[str, "The key of the export that it is under, such as `tables`."]
+    id: Annotated[str, "Its key there."]
+    name: Annotated[str, "Its name or its title, or else its id."]
+    changes: Annotated[list[FieldChangeData], "Empty if the whole is added or removed."]
+
+
+class DiffData(TypedDict):
+    """What changed between two sources or exports."""
+
+    added: Annotated[list[DifferenceData], "What only the new one has."]
+    removed: Annotated[list[DifferenceData], "What only the old one has."]
+    changed: Annotated[list[DifferenceData], "What both have, with different values."]
 
 
 class FieldChange(NamedTuple):
@@ -63,7 +89,7 @@ class Difference(NamedTuple):
         either = self.new or self.old
         return str(either.get("name") or either.get("title") or self.id)
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> DifferenceData:
         return {
             "game": self.game,
             "section": self.section,
@@ -95,9 +121,11 @@ def _cost(record: Mapping[str, Any]) -> str:
 class Diff(NamedTuple):
     differences: Sequence[Difference]
 
-    def data(self) -> dict[str, Any]:
-        found = self.differences
-        return {status: [one.data() for one in found if one.status == status] for status in _SIGNS}
+    def data(self) -> DiffData:
+        added, removed, changed = (
+            [one.data() for one in self.differences if one.status == status] for status in _SIGNS
+        )
+        return {"added": added, "removed": removed, "changed": changed}
 
     def report(self) -> Report:
         if not self.differences:

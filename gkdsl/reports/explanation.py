@@ -1,17 +1,18 @@
 """`explain`: a cost with its working."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple, TypedDict, cast
 
-from gkdsl.calibration.results import FitAccuracy, held_out_error
-from gkdsl.model.cost import shown
+from gkdsl.calibration.results import FitAccuracy, FitAccuracyData, held_out_error
+from gkdsl.model.cost import Basis, shown
 from gkdsl.model.diagnostic import DiagnosticError
-from gkdsl.model.ledger import BillLine, Term, bill, has_shares
+from gkdsl.model.ledger import BillLine, Mark, Operation, Term, bill, has_shares
 from gkdsl.model.missing import in_one_line
 from gkdsl.model.numbers import json_number, signed
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import a
-from gkdsl.reports.model import Paragraph, Preformatted, Report, ReportSection, identity
+from gkdsl.reports import model
+from gkdsl.reports.model import Paragraph, Preformatted, Report, ReportSection
 from gkdsl.workspace.catalog import Catalog
 
 _LEGEND = {
@@ -22,19 +23,65 @@ _LEGEND = {
 }
 
 
+class OverrideData(TypedDict):
+    """A coefficient that a house rule changes."""
+
+    name: Annotated[str, "Its group and its name, separated by a full stop."]
+    value: Annotated[float, "The house rule's value."]
+    default: Annotated[float, "The bundled value."]
+
+
+class TermData(TypedDict):
+    """A figure of a ledger, or an operation on its `terms`."""
+
+    label: Annotated[str, "What it is, in words."]
+    value: Annotated[float, "As near as a number can give it."]
+    exact: Annotated[str, "The same as an integer or a fraction, such as `533/15`."]
+    operation: Annotated[Operation, "How its terms give its value. A `figure` has none."]
+    mark: Annotated[Mark | None, "Where the figure comes from."]
+    overridden: Annotated[list[OverrideData], "The house rules that go into it."]
+    terms: Annotated[list["TermData"], "What it is worked out from."]
+
+
+class ExplainedCostData(TypedDict):
+    """A unit's cost, or a part's price."""
+
+    value: Annotated[float | None, "The one to play with. Null if it is unknown."]
+    basis: model.PriceBasis
+    printed: Annotated[int | None, "The cost on its card."]
+    computed: Annotated[float | None, "The value of the ledger."]
+
+
+class ExplanationData(model.Identity):
+    """A cost with its working."""
+
+    source: model.Source
+    tv: ExplainedCostData
+    stated: model.Stated
+    difference: Annotated[
+        float | None, "The computed cost less the printed one, if both are known."
+    ]
+    erratum: model.Erratum
+    missing: model.Missing
+    calibration: Annotated[FitAccuracyData | None, "Null unless it uses calibrated figures."]
+    ledger: Annotated[TermData | None, "Null if the cost cannot be computed."]
+    other_ledgers: Annotated[list[TermData], "What else can be worked out, even with no cost."]
+
+
 class Explanation(NamedTuple):
     unit: Unit
     points: str
     ledger: Term | None
     accuracy: FitAccuracy | None
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> ExplanationData:
         unit, cost = self.unit, self.unit.cost
         price = json_number(self.ledger.value) if self.ledger else None
-        value, basis = (cost.value, cost.basis) if cost else (price, "rules")
+        value = cost.value if cost else price
+        basis: Basis = cost.basis if cost else "rules"
         printed, computed = (cost.printed, cost.computed) if cost else (None, price)
         return {
-            **identity(unit),
+            **model.identity(unit),
             "source": unit.source,
             "tv": {"value": value, "basis": basis, "printed": printed, "computed": computed},
             "stated": bool(cost and cost.stated),
@@ -42,8 +89,8 @@ class Explanation(NamedTuple):
             "erratum": unit.printed.erratum,
             "missing": list(cost.missing) if cost else [],
             "calibration": self.accuracy.data if self.accuracy else None,
-            "ledger": self.ledger.data() if self.ledger else None,
-            "other_ledgers": [ledger.data() for ledger in unit.other_ledgers],
+            "ledger": cast(TermData, self.ledger.data()) if self.ledger else None,
+            "other_ledgers": [cast(TermData, one.data()) for one in unit.other_ledgers],
         }
 
     def remarks(self) -> Iterator[str]:

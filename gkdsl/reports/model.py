@@ -1,12 +1,14 @@
 """What a report is made of: sections, tables, facts and paragraphs.
 
-`cli/report_text.py` draws these in a terminal, and `report_blocks.html.jinja` in the studio.
+`text.py` draws these in a terminal, and `report_blocks.html.jinja` in the studio.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Protocol
+from typing import Annotated, ClassVar, Literal, Protocol, TypedDict
 
+from gkdsl.model.cost import Basis
+from gkdsl.model.record import Pack
 from gkdsl.model.unit import Unit
 from gkdsl.workspace.catalog import Catalog
 
@@ -135,14 +137,42 @@ class Report:
 class Reportable(Protocol):
     """The typed result that each report's module gives."""
 
-    def data(self) -> dict[str, Any]: ...
+    def data(self) -> Mapping[str, object]: ...
 
     def report(self) -> Report: ...
 
 
-def identity(unit: Unit) -> dict[str, Any]:
-    """The keys that say which unit some JSON is about."""
+GameId = Annotated[str, "The game's id."]
+Source = Annotated[str | None, "The book, or other source, that its figures come from."]
+Price = Annotated[int | None, "Its price in points. Null if that is unknown, or it has none."]
+Erratum = Annotated[str | None, "The author's note on why the printed cost is not the rules'."]
+Stated = Annotated[bool, "Whether the printed cost is an author's own, and not a publisher's."]
+Difference = Annotated[int | None, "The computed cost less the printed one, if both are known."]
+Missing = Annotated[list[str], "The unknown figures that it needs, such as `weapons[1].ammo`."]
+PriceBasis = Annotated[Basis, "Where the price comes from."]
+
+
+class Identity(TypedDict):
+    """The keys that say which record some JSON is about."""
+
+    id: Annotated[str, "The record's id. Two kinds can share one."]
+    kind: Annotated[str, "The kind of record, as a source declares it."]
+    name: Annotated[str, "Its name, as its card prints it."]
+
+
+class PackData(TypedDict):
+    """Another project, whose records this one uses."""
+
+    name: Annotated[str, "The name in its settings."]
+    revision: Annotated[int, "The revision in its settings."]
+
+
+def identity(unit: Unit) -> Identity:
     return {"id": unit.id, "kind": unit.kind, "name": unit.name}
+
+
+def pack_data(pack: Pack | None) -> PackData | None:
+    return {"name": pack.name, "revision": pack.revision} if pack else None
 
 
 def columns(first: RichText, *numeric: RichText) -> list[ReportColumn]:

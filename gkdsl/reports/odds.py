@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypedDict
 
 from gkdsl.emit.charts import odds_chart
 from gkdsl.games.interface import Combat, Game
@@ -15,6 +15,32 @@ from gkdsl.reports.model import Paragraph, Report, ReportRow, ReportSection, Rep
 from gkdsl.workspace.catalog import Catalog
 from gkdsl.workspace.workspace import Workspace, find_unit
 
+_ABOUT_ROWS = (
+    "One for each weapon and range, with the game's own columns. A chance or a mean is an exact "
+    "fraction as text, such as `5/36`."
+)
+
+
+class TurnData(TypedDict):
+    """The result of firing for so many turns."""
+
+    turn: Annotated[int, "From 1."]
+    out_of_action: Annotated[float, "The chance, from 0 to 1, that the target is out by then."]
+
+
+class OddsData(TypedDict):
+    """One unit's chances against another."""
+
+    game: model.GameId
+    attacker: Annotated[str, "The attacker's id."]
+    target: Annotated[str, "The target's id."]
+    settings: Annotated[dict[str, Any], "The game's options, as they were applied."]
+    outcomes: Annotated[list[str], "The columns of a row whose chances add up to 1."]
+    rows: Annotated[list[dict[str, str | int]], _ABOUT_ROWS]
+    turns: Annotated[list[TurnData], "Empty without `--turns`."]
+    notes: Annotated[list[str], "What the figures assume, in words."]
+    unapplied: Annotated[list[str], "The rules on the cards that the figures leave out."]
+
 
 class AttackOdds(NamedTuple):
     game: Game
@@ -22,7 +48,7 @@ class AttackOdds(NamedTuple):
     target: Unit
     odds: Odds
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> OddsData:
         odds = self.odds
         return {
             "game": self.game.id,
@@ -70,7 +96,7 @@ class AttackOdds(NamedTuple):
         return ReportTable([model.ReportColumn(), *headings], rows)
 
 
-def _exact(cell: object) -> object:
+def _exact(cell: str | int | Fraction) -> str | int:
     return str(cell) if isinstance(cell, Fraction) else cell
 
 

@@ -1,7 +1,7 @@
 """An entrant's army list, priced and checked under an organiser's records and rules."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from gkdsl import games
 from gkdsl.model import diagnostic
@@ -12,8 +12,9 @@ from gkdsl.model.record import Record
 from gkdsl.model.shape import Key
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, labelled, quoted
+from gkdsl.reports import model
 from gkdsl.reports.balance import UnitBalance, force_balance
-from gkdsl.reports.model import Paragraph, Report, ReportSection, UnitLink, Wording, identity
+from gkdsl.reports.model import Paragraph, Report, ReportSection, UnitLink, Wording
 from gkdsl.resolve.declarations import Declared, clashes, library_declarations
 from gkdsl.resolve.memo import Memo
 from gkdsl.resolve.names import SymbolTable
@@ -112,14 +113,35 @@ def _words(declared: Declared) -> list[list[str]]:
     return [line.split() for line in declared.declaration.span.text.splitlines()]
 
 
+class FindingData(model.Identity):
+    """Something that the organiser should know about a record."""
+
+    topic: Annotated[Topic, "`limit` and `unpriced` fail the force. The rest only inform."]
+    message: Annotated[str, "What is found, in words."]
+
+
+class RulingData(TypedDict):
+    """An entrant's force under an organiser's rules. Each reason to fail it is also an error."""
+
+    id: Annotated[str, "The force's id."]
+    name: Annotated[str, "The force's name."]
+    rules: Annotated[str, "Whose rules apply, in words."]
+    passes: Annotated[bool, "Whether it has a known price and keeps to every limit."]
+    tv: Annotated[int | None, "Its price under those rules. Null if that is unknown."]
+    basis: model.PriceBasis
+    least_tv: Annotated[int, "That price, or else the sum of the lines that have one."]
+    budget: Annotated[int | None, "The most that it may cost."]
+    findings: Annotated[list[FindingData], "The failures come first."]
+
+
 class RefereeFinding(NamedTuple):
     topic: Topic
     unit: Unit
     message: str
     on_a_form: str = ""  # in place of a message that quotes source text
 
-    def data(self) -> dict[str, Any]:
-        return {"topic": self.topic, **identity(self.unit), "message": self.message}
+    def data(self) -> FindingData:
+        return {"topic": self.topic, **model.identity(self.unit), "message": self.message}
 
 
 class Ruling(NamedTuple):
@@ -147,7 +169,7 @@ class Ruling(NamedTuple):
             f"it costs {price} {self.catalog.game.points}, and it has {budget}."
         )
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> RulingData:
         cost = self.force.cost
         assert cost
         return {

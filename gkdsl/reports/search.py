@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Annotated, NamedTuple, TypedDict
 
 from gkdsl.games import GAMES
+from gkdsl.model.cost import Basis
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.hints import Action, did_you_mean
 from gkdsl.model.numbers import Exact, json_number
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import choices, quoted
+from gkdsl.reports import model
 from gkdsl.reports.model import Report, ReportColumn, ReportRow, ReportSection, ReportTable
 from gkdsl.workspace.catalog import Catalog, holders
 from gkdsl.workspace.search import SearchTerms, search, search_terms
@@ -24,6 +26,25 @@ class SearchFilters(NamedTuple):
     moves: Sequence[str] = ()
     tv: tuple[Exact | None, Exact | None] | None = None
     year: int | None = None
+
+
+class ListedRecordData(model.Identity):
+    """A record that passes the filters."""
+
+    game: model.GameId
+    nation: Annotated[list[str], "The ids of the nations that it belongs to."]
+    year: Annotated[int | None, "The first year in which it is in service."]
+    tv: Annotated[float | None, "A unit's price, or what a part adds. Null if unknown or none."]
+    basis: Annotated[Basis | None, "Where the price comes from. Null if it has none."]
+    moves: Annotated[list[str], "The ways in which it moves, as `--moves` takes them."]
+    bundled: Annotated[bool, "Whether it is the library's."]
+    pack: Annotated[model.PackData | None, "The pack that it comes from."]
+
+
+class SearchData(TypedDict):
+    """The records that are found. An error in a source does not stop the search."""
+
+    units: Annotated[list[ListedRecordData], "Records of every kind and game."]
 
 
 class ListedRecord(NamedTuple):
@@ -50,7 +71,7 @@ class ListedRecord(NamedTuple):
             "pack": str(unit.pack or ""),
         }
 
-    def data(self) -> dict[str, object]:
+    def data(self) -> ListedRecordData:
         unit, tv = self.unit, self.unit.in_points
         return {
             "id": unit.id,
@@ -63,14 +84,14 @@ class ListedRecord(NamedTuple):
             "basis": unit.cost.basis if unit.cost else None if tv is None else "rules",
             "moves": list(self.moves),
             "bundled": unit.bundled,
-            "pack": unit.pack and {"name": unit.pack.name, "revision": unit.pack.revision},
+            "pack": model.pack_data(unit.pack),
         }
 
 
 class SearchResult(NamedTuple):
     records: Sequence[ListedRecord]
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> SearchData:
         return {"units": [record.data() for record in self.records]}
 
     def report(self) -> Report:

@@ -15,16 +15,18 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pytest
-from jsonschema import Draft202012Validator
 from lxml import etree, html
 from python_calamine import CalamineWorkbook
 from reading import pdf_text
 
 import gkdsl
+from gkdsl import pipeline
+from gkdsl.emit.requests import BuildRequest
 from gkdsl.games import GAMES
-from gkdsl.schema.bundle import CARDS, SCHEMAS
+from gkdsl.model.diagnostic import Problems
+from gkdsl.schema.bundle import CARDS
 
-from support import TANK_TV, record, tank
+from support import TANK_TV, json_validator, record, tank
 
 NAME = "M4 \"Easy 8\" <A&B> \\ ''' {{x}}"
 AWKWARD = tank(name=NAME.replace("\\", "\\\\").replace('"', '\\"'))
@@ -49,9 +51,7 @@ def csv_rows(kind):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_the_json_is_valid_and_each_unknown_is_a_null(library, game):
-    validator = Draft202012Validator(
-        json.loads((SCHEMAS / game / "export.schema.json").read_bytes())
-    )
+    validator = json_validator("export", game)
     validator.validate(library[game])
     assert not validator.is_valid(library[game] | {"nations": {"a": {}}})
     records = [r for s in library[game].values() if isinstance(s, dict) for r in s.values()]
@@ -109,6 +109,33 @@ def test_a_diff_says_nothing_of_the_heading_or_of_the_other_qualities(desk):
         [changed] = [*answer["added"], *answer["removed"], *answer["changed"]]
         fields = {change["field"].split(".")[0] for change in changed["changes"]}
         assert fields == {"armor", "scores", "tv"}
+
+
+def build_with_worth(formats):
+    steps, problems = [], Problems()
+    request = BuildRequest(formats, progress=lambda *step: steps.append(step), worth=True)
+    pipeline.build(pipeline.open_workspace([]), request, Path("build"), problems)
+    return steps, [problem.message for problem in problems.in_order()]
+
+
+@pytest.mark.slow
+def test_worth_is_exported_on_request(desk):
+    text = tank() + tank("gaps", armor="?") + "force f { units: tank }"
+    desk.build(text, "--format", "json,python", "--out", "plain")
+    assert "worth" not in read("plain/gear_krieg.py").partition("class Coefficient")[0]
+    steps, messages = build_with_worth(["json", "python"])
+    assert (steps, messages) == ([("Working out worth", done, 3) for done in (1, 2, 3)], [])
+    data, module = desk.built_json(), runpy.run_path("build/gear_krieg.py")
+    json_validator("export", "gear_krieg").validate(data)
+    [judged] = desk.ok("balance", "--json").json["units"]
+    assert data["vehicles"]["tank"]["worth"] == judged["worth"] > 0
+    assert data["vehicles"]["gaps"]["worth"] is data["forces"]["f"]["worth"] is None
+    assert plain(module["VEHICLES"]) == data["vehicles"]
+    assert "No differences" in desk.ok("diff", "plain/gear_krieg.json", "build/gear_krieg.json").out
+    assert build_with_worth(["csv"]) == (
+        [],
+        ["Only the formats `json`, `python` and `kit` have worth."],
+    )
 
 
 def test_one_edit_gives_a_local_diff(desk):
