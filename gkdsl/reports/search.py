@@ -55,9 +55,6 @@ class ListedRecord(NamedTuple):
     def moves(self) -> Sequence[str]:
         return self.catalog.game.design.moves(self.unit)
 
-    def row(self) -> list[str]:
-        return list(self.cells().values())
-
     def cells(self) -> dict[str, str]:
         """Its row of a table, by the headings."""
         unit = self.unit

@@ -17,7 +17,9 @@ from support import ROOT, first_is_quick, json_validator, record, slow_except, t
 
 PROJECT = ROOT / "tests/compatibility/format_1_1720462/project"
 SOURCE = tank(printed_tv=9) + tank("gaps", armor="?", printed_tv=9) + war()
-SOURCE += record("force army", budget=50, units="tank(quality: elite), gaps", support="german_105mm_howitzer")
+SOURCE += record(
+    "force army", budget=50, units="tank(quality: elite), gaps", support="german_105mm_howitzer"
+)
 
 
 def printed(desk, command):
