@@ -333,7 +333,8 @@ class Workspace:
 def _check_declared(workspace: Workspace, catalog: Catalog, declared: Declared) -> None:
     if catalog.names.find(key := declared.key) is declared and declared.kind:
         try:
-            workspace.pictures.path_of(catalog.unit(key, Unit).record)
+            catalog.game.check(record := catalog.record(key), catalog)
+            workspace.pictures.path_of(record)
         except DiagnosticError as error:
             catalog.problems.add(error.diagnostic)
 
