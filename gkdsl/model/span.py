@@ -160,3 +160,6 @@ class AnchoredSpan(Span):
 
     def __getitem__(self, index: Any) -> Any:
         return self.pinned()[index]
+
+    def __reduce__(self) -> tuple[type[Span], tuple[Any, ...]]:
+        return Span, tuple(self)

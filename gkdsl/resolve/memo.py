@@ -5,6 +5,7 @@ When a fact changes, only the answers that depend on it are forgotten.
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from itertools import takewhile
 from typing import Any, TypeVar, TypeVarTuple
 
 from gkdsl.model.diagnostic import Diagnostic, DiagnosticError, DiagnosticList, Reporter
@@ -21,7 +22,7 @@ _Log = list["Diagnostic | _Answer"]
 
 class _Answer:
     __slots__ = ("error", "log", "needs", "question", "value")
-    question: _Question | None  # set once it is among the dependents of its needs
+    question: _Question | None  # set once it is indexed by its needs
     needs: tuple[Hashable, ...]  # facts and other answers
     error: Diagnostic | None
     log: _Log | None
@@ -32,7 +33,8 @@ class Memo(Reporter):
     """A cache with dependencies, for one thread. Diagnostics go to the current question."""
 
     def __init__(self) -> None:
-        self._answers: dict[_Question, _Answer] = {}  # the newest last
+        # In the order of finishing, so each comes after all that it needs.
+        self._answers: dict[_Question, _Answer] = {}
         self._dependents: dict[Hashable, set[_Answer]] = {}
         self._transient: dict[_Question, _Answer] = {}
         self._needs: set[Hashable] = set()
@@ -125,28 +127,34 @@ class Memo(Reporter):
 
     def forget(self, facts: Iterable[Hashable]) -> None:
         """Forgets every answer that depends on one of these facts."""
-        self._note_dependents()
-        stale, dependents = list(facts), self._dependents
-        while stale:
-            for answer in list(dependents.get(stale.pop(), ())):
+        newest = [*takewhile(lambda pair: not pair[1].question, reversed(self._answers.items()))]
+        stale = set(facts)
+        self._forget_indexed(stale)
+        # Only an answer that outlasts a change is indexed, so a run with no edit pays nothing.
+        for question, answer in reversed(newest):
+            if stale.isdisjoint(answer.needs):
+                answer.question = question
+                for need in answer.needs:
+                    self._dependents.setdefault(need, set()).add(answer)
+            else:
+                stale.add(answer)
+                del self._answers[question]
+        self._transient.clear()
+        self._needs.clear()
+
+    def _forget_indexed(self, stale: set[Hashable]) -> None:
+        """Forgets the indexed answers that depend on anything stale, and adds them to that."""
+        waiting, dependents = list(stale), self._dependents
+        while waiting:
+            for answer in list(dependents.get(waiting.pop(), ())):
                 assert answer.question
                 del self._answers[answer.question]
                 for need in answer.needs:
                     dependents[need].remove(answer)
                     if not dependents[need]:
                         del dependents[need]
-                stale.append(answer)
-        self._transient.clear()
-        self._needs.clear()
-
-    def _note_dependents(self) -> None:
-        """Files the newest answers under their needs. A run with no edit never has to."""
-        for question, answer in reversed(self._answers.items()):
-            if answer.question:
-                break
-            answer.question = question
-            for need in answer.needs:
-                self._dependents.setdefault(need, set()).add(answer)
+                stale.add(answer)
+                waiting.append(answer)
 
 
 def _diagnostics(log: _Log) -> Iterator[Diagnostic]:

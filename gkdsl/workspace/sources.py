@@ -1,7 +1,7 @@
 """One source file: its syntax, its game, and what it declares."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
 
@@ -33,8 +33,6 @@ class SourceFile:
     declared: dict[str, list[Declared]]  # by game
     problems: list[Diagnostic]
     game: str = games.GAMES[0]
-    # Those whose kind and id have no mistake, by game and by the identity of their declaration.
-    accepted: dict[tuple[str, int], Declared] = field(default_factory=dict)
 
     def has_records(self, game: str) -> bool:
         return any(declared.kind for declared in self.declared.get(game, ()))
@@ -48,7 +46,7 @@ def parse_source(
     path: Path, layer: Layer, content: bytes, earlier: SourceFile | None = None
 ) -> SourceFile:
     """Reads a file. Each record that is the same in its `earlier` version keeps its `Declared`."""
-    problems, known = DiagnosticList(), earlier.accepted if earlier else {}
+    problems, known = DiagnosticList(), _reusable(earlier) if earlier else {}
     file = SourceFile(path, layer, digest(content), None, {}, problems.all)
     with problems.catching():
         file.tree = parse(decode(str(path), content), earlier.tree if earlier else None)
@@ -62,19 +60,28 @@ def parse_source(
             game = _declared_game(declaration, number == 0, problems)
             file.game = game or file.game
         elif game:
-            found, key = file.declared.setdefault(game, []), (game, id(declaration))
-            reported = len(problems.all)
-            if key in known:
-                found.append(known[key])
+            found = file.declared.setdefault(game, [])
+            if same := known.get((game, id(declaration))):
+                found.append(same)
             else:
                 found += declare(declaration, games.load(game).kinds, layer, path, problems)
-            if declaration.kind.text == found[-1].kind and len(problems.all) == reported:
-                file.accepted[key] = found[-1]
         if game is None:
             _declare_placeholders(file, file.tree)
             break
     problems.all[:0] = (_with_label_hint(mistake, file) for mistake in file.tree.mistakes)
     return file
+
+
+def _reusable(file: SourceFile) -> dict[tuple[str, int], Declared]:
+    """Those with no mistake in their kind or id, by game and by their declaration's identity."""
+    faulty = {problem.at for problem in file.problems}
+    return {
+        (game, id(declaration)): one
+        for game, found in file.declared.items()
+        for one in found
+        if (declaration := one.declaration).kind.text == one.kind
+        and declaration.id.span not in faulty
+    }
 
 
 def _with_label_hint(mistake: Diagnostic, file: SourceFile) -> Diagnostic:
