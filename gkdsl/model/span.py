@@ -116,7 +116,8 @@ class Anchor:
 class AnchoredSpan(Span):
     """A span that follows its record. It holds an anchor, and two offsets from that.
 
-    Its hash must outlast a move, so it equals only a span of the same anchor.
+    It equals any span of the same place. But its hash must outlast a move, so pin it before
+    putting it in a set or a dictionary with plain spans.
     """
 
     __slots__ = ()
@@ -154,6 +155,15 @@ class AnchoredSpan(Span):
 
     def _replace(self, **changes: Any) -> Span:  # type: ignore[override]
         return self.anchor.attach(self.pinned()._replace(**changes))
+
+    def __eq__(self, other: object) -> bool:
+        return self.pinned() == other
+
+    def __ne__(self, other: object) -> bool:
+        return self.pinned() != other
+
+    def __hash__(self) -> int:
+        return tuple.__hash__(self)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.pinned())
