@@ -1,7 +1,8 @@
 """One player's Command, how it stands against the others, and which unit a label means."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import count
 from typing import Literal, NamedTuple
 
@@ -85,6 +86,7 @@ def ranked(commands: Sequence[Command], percent_per_vp: int) -> list[Command]:
         for unit in (*one.units, *one.awaited):
             unit.tv = unit.value_at(unit.line.each)
         one.tv, one.remaining_tv = known_sum([unit.tv for unit in one.units]), one.paid
+        one.score = None
         if one.starting_tv is not None and one.remaining_tv is not None:
             kept = 100 * min(one.remaining_tv, one.starting_tv) // (one.starting_tv or 1)
             one.score = one.vp_left + kept // percent_per_vp
@@ -186,3 +188,17 @@ class Labels:
             hint = "Give the new unit a `name` of its own."
             raise DiagnosticError("duplicate-entry", message, at, hint)
         return " ".join(wanted.split())
+
+
+def copies(commands: Sequence[Command], labels: Labels) -> tuple[list[Command], Labels]:
+    """Copies of the Commands for a battle to change, and the labels of those."""
+    twin, found = cache(CampaignUnit.copy), {}
+    for one in commands:
+        starting = [replace(first, unit=twin(first.unit)) for first in one.roster.units]
+        units, awaited = list(map(twin, one.units)), list(map(twin, one.awaited))
+        roster = replace(one.roster, units=starting)
+        found[one] = replace(one, units=units, awaited=awaited, roster=roster)
+    return list(found.values()), Labels(
+        LabelMatch(found[command], label, list(map(twin, units)), is_formation)
+        for command, label, units, is_formation in labels.all
+    )

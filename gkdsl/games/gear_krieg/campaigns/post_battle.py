@@ -36,7 +36,7 @@ _ON_THE_TABLE = ("hits", "ammunition", "casualties", "lost", "steadfast")
 T = TypeVar("T")
 
 
-@dataclass
+@dataclass(frozen=True)
 class AvailabilityFigures:
     """The supply and repair figures of units. A variant with none has its parent's (assumed)."""
 

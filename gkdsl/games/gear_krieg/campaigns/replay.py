@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.campaigns import recording
-from gkdsl.games.gear_krieg.campaigns.command import Command, Labels, is_over, ranked
+from gkdsl.games.gear_krieg.campaigns.command import Command, Labels, copies, is_over, ranked
 from gkdsl.games.gear_krieg.campaigns.post_battle import AvailabilityFigures, PostBattle
 from gkdsl.games.gear_krieg.campaigns.roster import read_roster
 from gkdsl.games.gear_krieg.campaigns.steps import (
@@ -25,6 +25,7 @@ from gkdsl.model.events import LogEdit
 from gkdsl.model.numbers import decimal
 from gkdsl.model.record import Record
 from gkdsl.model.span import Span
+from gkdsl.rules.rulebook import Rulebook
 
 # A battle that has no other field of its own kind is still to be fought.
 _PLANNED = {"scenario", "fought_by", "absent", "short_gap", "year", "theater", "modifiers"}
@@ -46,6 +47,18 @@ class Replay(NamedTuple):
     theater: str | None
     percent_per_vp: int
     unrecorded: list[LogEdit]  # what would complete its record
+
+
+class _Stage(NamedTuple):
+    """A campaign at its start, or after a battle. The next battle changes only a copy of it."""
+
+    commands: list[Command]
+    labels: Labels
+    year: int | None
+    theater: str | None
+    battle: PostBattle | None  # that led to it
+    unrecorded: list[LogEdit]  # of that battle, or of the start
+    standings: list[Command]
 
 
 def replay(scope: Scope, id_: str) -> Replay:
@@ -81,41 +94,65 @@ def _is_fought(battle: Record) -> bool:
 
 
 def _replay(record: Record, scope: Scope, until: str | None = None) -> Replay:
-    commands, theater = _starting_commands(record, scope), term(record, "theater", scope)
-    labels = Labels.of(commands)
-    figures = AvailabilityFigures(record, record.integer("year"), scope, scope.rules)
-    # Before any battle changes the units.
-    unrecorded = recording.campaign_edits(record, commands)
+    stages = [scope.once(_start, record.id)]
     ids = [entry["id"] for entry in record.entries("battles")]
     # Without a Command or a battle, whatever follows would only seem to be wrong.
-    is_complete = len(commands) == len(record.entries("commands"))
+    is_complete = len(stages[0].commands) == len(record.entries("commands"))
     known = list(takewhile(bool, ids)) if is_complete else []
     battles = [scope.record(("battle", id_)) for id_ in known]
     _check_none_is_skipped(battles, scope)
     stop = known.index(until) if until in known else None
-    fought = [*filter(_is_fought, battles[:stop])]
+    fought = tuple(battle.id for battle in battles[:stop] if _is_fought(battle))
+    stages += (scope.once(_after, record.id, fought[: n + 1]) for n in range(len(fought)))
     waiting = [b for b in battles if not _is_fought(b)] if stop is None else battles[stop:]
-    count, played = len(fought), list[PostBattle]()
-    for number, source in enumerate([*fought, *waiting[:1]]):
-        active = [c for c in commands if c.status == "active"]
-        figures.rules = rules = recording.rules_of_battle(source, scope)
-        battle = PostBattle(source, active, labels, figures, record.integer("tv"), scope, rules)
-        if number < count:
-            _check_may_follow(battle, played, commands)
-        losses.find_participants(battle)
-        played.append(battle)
-        if number < count:
-            _apply_steps(battle, commands, len(ids) - number - 1)
-            figures.year = _year_after(source, figures.year, scope)
-            theater = term(source, "theater", scope) or theater
-            unrecorded += recording.battle_edits(battle)
-    next_battle = played[count] if len(played) > count and not is_over(commands) else None
-    last_rules = played[count - 1].rules if count else scope.rules
-    step = int(last_rules.coefficients("campaign")["percent_per_vp"].value)
-    standings = ranked(commands, step)
+    now, next_battle = stages[-1], None
+    if waiting:
+        losses.find_participants(next_battle := _begin(waiting[0], record, now, scope))
     return Replay(
-        standings, played[:count], next_battle, labels, figures.year, theater, step, unrecorded
+        now.standings,
+        [stage.battle for stage in stages if stage.battle],
+        None if is_over(now.commands) else next_battle,
+        now.labels,
+        now.year,
+        now.theater,
+        _percent_per_vp(now.battle.rules if now.battle else scope.rules),
+        [edit for stage in stages for edit in stage.unrecorded],
     )
+
+
+def _start(scope: Scope, id_: str) -> _Stage:
+    record = scope.record(("campaign", id_))
+    commands, theater = _starting_commands(record, scope), term(record, "theater", scope)
+    edits, year = recording.campaign_edits(record, commands), record.integer("year")
+    standings = ranked(commands, _percent_per_vp(scope.rules))
+    return _Stage(commands, Labels.of(commands), year, theater, None, edits, standings)
+
+
+def _after(scope: Scope, id_: str, battles: tuple[str, ...]) -> _Stage:
+    """The stage after these battles. The memo keeps it, so an edit replays no earlier battle."""
+    record, source = scope.record(("campaign", id_)), scope.record(("battle", battles[-1]))
+    before = scope.once(_after, id_, battles[:-1]) if battles[1:] else scope.once(_start, id_)
+    commands, labels = copies(before.commands, before.labels)
+    battle = _begin(source, record, before._replace(commands=commands, labels=labels), scope)
+    _check_may_follow(battle, before.battle, commands)
+    losses.find_participants(battle)
+    _apply_steps(battle, commands, len(record.entries("battles")) - len(battles))
+    year = _year_after(source, before.year, scope)
+    theater = term(source, "theater", scope) or before.theater
+    standings = ranked(commands, _percent_per_vp(battle.rules))
+    edits = list(recording.battle_edits(battle))
+    return _Stage(commands, labels, year, theater, battle, edits, standings)
+
+
+def _begin(battle: Record, campaign: Record, stage: _Stage, scope: Scope) -> PostBattle:
+    active = [command for command in stage.commands if command.status == "active"]
+    rules = recording.rules_of_battle(battle, scope)
+    figures = AvailabilityFigures(campaign, stage.year, scope, rules)
+    return PostBattle(battle, active, stage.labels, figures, campaign.integer("tv"), scope, rules)
+
+
+def _percent_per_vp(rules: Rulebook) -> int:
+    return int(rules.coefficients("campaign")["percent_per_vp"].value)
 
 
 def _starting_commands(record: Record, scope: Scope) -> list[Command]:
@@ -165,21 +202,20 @@ def _year_after(battle: Record, before: int | None, scope: Scope) -> int | None:
     return year or before
 
 
-def _check_may_follow(
-    battle: PostBattle, played: list[PostBattle], commands: list[Command]
-) -> None:
+def _check_may_follow(battle: PostBattle, last: PostBattle | None, commands: list[Command]) -> None:
     this, scope = battle.record.name, battle.scope
     if is_over(commands):
         message = f"The campaign was over before {this}: too few Commands are left."
         battle.error(message, battle.record.span)
-    due = played[-1].due if played else ()
-    for name, id_ in dict.fromkeys((one.field, one.command) for one in due if one.field in _NEEDED):
+    if last is None:
+        return
+    for name, id_ in dict.fromkeys((d.field, d.command) for d in last.due if d.field in _NEEDED):
         whose = scope.record(("force", id_)).name
         message = f"{whose} has not rolled for `{name}`, and {this} has been fought."
         hint = "Roll it yourself and add it here. Only the last battle is rolled for you."
         if name == "supply":
             hint += " If there was no time for supply, turn on `short_gap`."
-        scope.problems.warn("missed-roll", message, played[-1].record.span, hint)
+        scope.problems.warn("missed-roll", message, last.record.span, hint)
 
 
 def _apply_steps(battle: PostBattle, commands: list[Command], unplayed: int) -> None:

@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
-from math import ceil
+from operator import attrgetter
 from typing import Any, Literal
 
 from gkdsl.games.gear_krieg.cards.figures import heaviest_first
@@ -85,6 +84,10 @@ class CampaignUnit:
             label, *names, line.quality, hero, count, None, line, paid, line.quality, men=men
         )
 
+    def copy(self) -> "CampaignUnit":
+        men = [Man(man.stamina, man.wounds, man.dead, man.alike) for man in self.men]
+        return replace(self, men=men, hits=list(self.hits))
+
     def to_record(self) -> dict[str, int]:
         """The parts that `of` reads back. Call it before anything has happened to the unit."""
         found = {} if self.paid is None else {"paid": self.paid}
@@ -101,7 +104,7 @@ class CampaignUnit:
     @property
     def living(self) -> list[Man]:
         """The living men, the most common last: those die first, as others take their weapons."""
-        return sorted((man for man in self.men if not man.dead), key=lambda man: man.alike)
+        return sorted([man for man in self.men if not man.dead], key=attrgetter("alike"))
 
     @property
     def wounded(self) -> list[Man]:
@@ -168,7 +171,7 @@ class CampaignUnit:
         if self.lost_in or each is None:
             return 0 if self.lost_in else None
         if self.kind == "squad" and self.men:
-            return ceil(each * self.count * Fraction(len(self.living), len(self.men)))
+            return -(-each * self.count * len(self.living) // len(self.men))
         return each * self.count
 
     def priced(self, scope: Scope, **changes: Any) -> Fielded:
@@ -180,15 +183,19 @@ class CampaignUnit:
         given |= {"camouflage": line.camouflage, "combat_drugs": line.combat_drugs}
         # A hero on foot is a unit of his own.
         given |= {"hero": self.hero} if self.hero and self.kind == "vehicle" else {}
-        given |= changes
-        card = scope.unit((given["kind"], given["id"]), Costed)
-        return field_unit(WrittenLine(given, None, card.record.span), card, scope)
+        return scope.once(_fielded, tuple((given | changes).items()))
 
     def reprice(self, scope: Scope) -> None:
         """Prices its line again, after a change of Quality or of hero."""
         self.line = self.priced(scope)
         for man, fresh in zip(self.men, _men(self.line, scope, len(self.men)), strict=False):
             man.stamina = fresh.stamina
+
+
+def _fielded(scope: Scope, parts: tuple[tuple[str, Any], ...]) -> Fielded:
+    given = dict(parts)
+    card = scope.unit((given["kind"], given["id"]), Costed)
+    return field_unit(WrittenLine(given, None, card.record.span), card, scope)
 
 
 def _men(line: Fielded | Purchase, scope: Scope, recorded: int | None) -> list[Man]:

@@ -7,6 +7,9 @@ import pytest
 from reading import pdf_text
 
 import gkdsl
+from gkdsl.emit.data.json_data import unit_data
+from gkdsl.pipeline import open_workspace
+from gkdsl.workspace.workspace import find_unit
 
 from support import record, tank
 
@@ -318,6 +321,19 @@ def test_no_die_is_rolled_for_a_squad_that_cannot_be_had(desk, battle):
     desk.write("cards/a.gk", war(battle | {"reinforcements": "men(red)"}))
     assert "may have Men only with" in desk.ok("campaign", "c", "--roll").out
     assert gkdsl.check("cards") == []
+
+
+def test_an_edit_of_a_battle_leaves_no_trace_of_what_it_said(desk):
+    first = {"hits": '"T1"(light)', "requests": 'tank(red, roll: 5, name: "N")'}
+    harsh = {"hits": '"T1"(heavy)', "lost": '"T2"', "casualties": '"M"(killed: 3, wounds: 2)'}
+    harsh |= {"recruitment": "red(6)", "requests": 'tank(red, roll: 6, name: "O")'}
+    file = desk.write("cards/a.gk", war(first, harsh | {"supply": "red(2), blue(6)"}))
+    workspace = open_workspace([Path("cards")])
+    before = unit_data(find_unit(workspace, "c")[1])
+    workspace.edit(file, mild := war(first, {"requests": 'tank(red, roll: 6, name: "O")'}))
+    desk.write("cards/a.gk", mild)
+    fresh = unit_data(find_unit(open_workspace([Path("cards")]), "c")[1])
+    assert unit_data(find_unit(workspace, "c")[1]) == fresh != before
 
 
 def test_a_misspelt_campaign_is_offered_only_campaigns(desk):
