@@ -14,6 +14,7 @@ __all__ = [
     "Judgement",
     "Listing",
     "Odds",
+    "Problem",
     "Project",
     "Result",
     "Scenario",
@@ -30,7 +31,7 @@ __version__ = "2.0.0"
 # The command line starts here too, and must be ready for Ctrl-C before anything is imported.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gkdsl.api.errors import SourceError
+    from gkdsl.api.errors import Problem, SourceError
     from gkdsl.api.functions import build, check, explain, load
     from gkdsl.api.project import Project
     from gkdsl.api.results import (

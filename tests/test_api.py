@@ -200,6 +200,11 @@ def test_a_variant_has_its_own_warnings(project, base):
     assert base.warnings == project.check().problems == []
 
 
+def test_entries_can_come_from_a_generator(base):
+    mounts = ({"id": "light_mg", "arc": arc, "ammo": 100} for arc in ("T", "FF"))
+    assert [one["arc"] for one in base.variant(weapons=mounts).fields["weapons"]] == ["T", "FF"]
+
+
 def test_variants_change_nothing_and_are_not_kept(project, base):
     def churn(start):
         for number in range(start, start + 40):

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gkdsl.model.diagnostic import DiagnosticError, Problems
-from gkdsl.reports.diagnostics import diagnostic_data, format_problems
+from gkdsl.reports.diagnostics import ProblemData, diagnostic_data, format_problems
+
+Problem = ProblemData
 
 
 class SourceError(Exception):

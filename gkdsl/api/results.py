@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from gkdsl.api.errors import Problem
 from gkdsl.api.state import Drafts, ProjectState
 from gkdsl.api.units import Unit
 from gkdsl.model.diagnostic import Problems
@@ -49,9 +50,9 @@ class Result:
         return not self._problems.failed
 
     @property
-    def problems(self) -> list[dict[str, Any]]:
+    def problems(self) -> list[Problem]:
         """Its errors, warnings and notes."""
-        return [dict(diagnostic_data(found)) for found in self._problems.in_order()]
+        return [diagnostic_data(found) for found in self._problems.in_order()]
 
     def data(self) -> dict[str, Any]:
         """Just what the command prints with `--json`."""

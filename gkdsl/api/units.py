@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from gkdsl.api.errors import Problem
 from gkdsl.api.state import ProjectState
 from gkdsl.model import unit as model
 from gkdsl.model.shape import Key
@@ -51,11 +52,11 @@ class Unit:
         return dict(as_data(self._model.record.values))
 
     @property
-    def warnings(self) -> list[dict[str, Any]]:
+    def warnings(self) -> list[Problem]:
         """The warnings about it, and about the records that it uses."""
         with self._state.looking_up(self._drafts) as problems:
             find_unit(self._state.workspace, self._full_id)
-        return [dict(diagnostic_data(found)) for found in problems.in_order()]
+        return [diagnostic_data(found) for found in problems.in_order()]
 
     @property
     def source(self) -> str:

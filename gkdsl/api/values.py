@@ -1,7 +1,7 @@
 """A program's values as source text. A string is only ever one word, one figure or one text."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
@@ -41,9 +41,12 @@ def text(value: str) -> str:
     return writer.text(value.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def as_entries(value: object) -> Sequence[object]:
+def as_entries(value: Any) -> Sequence[object]:
     """The entries of a list. Anything else is a list of one."""
-    return value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    is_a_list = isinstance(value, (Sequence, Iterator)) and not isinstance(value, (str, bytes))
+    return list(value) if is_a_list else [value]
 
 
 class ValueWriter:
