@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, islice, pairwise
 from math import ceil
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gkdsl.model.card import Arcs, Block, Card, Facts, Grid, Panels, Piece, Prose, Stat, Tracks
 from gkdsl.model.layout import CARD_SIZES, Layout
@@ -22,6 +22,7 @@ _BATCH = 24
 
 T = TypeVar("T")
 OnProgress = Callable[[int], None]  # is given the number of faces that are done
+Tile = dict[str, Any]  # one page of a face, as `tiles.typ` takes it
 
 
 class Face(NamedTuple):
@@ -35,6 +36,16 @@ class Face(NamedTuple):
 class PdfPage(NamedTuple):
     file: str  # one that the typesetter has
     number: int
+
+
+class TileSheet(NamedTuple):
+    """A picture that has faces of one size in rows and columns."""
+
+    size: tuple[float, float]  # of a face, in mm
+    columns: int
+    rows: int
+    ppi: float
+    fill: str  # the colour of an empty cell
 
 
 class _Fit(NamedTuple):
@@ -72,11 +83,63 @@ def as_pdf_pages(
     faces: Sequence[Face], layout: Layout, setter: Typesetter, done: OnProgress
 ) -> list[list[PdfPage]]:
     """Each face's pages, for another template to place."""
-    batches, pdfs = [], _batches(faces, layout, setter, partial(setter.pdf, "faces"), done)
+    # An army has many equal counters, which share a page.
+    keys = [
+        one.part._replace(id="") if isinstance(one.part, Piece) else number
+        for number, one in enumerate(faces)
+    ]
+    distinct = dict(zip(keys, faces, strict=True))
+
+    def scaled_done(count: int) -> None:
+        done(count * len(faces) // len(distinct))
+
+    draw, batches = partial(setter.pdf, "faces"), []
+    pdfs = _batches(list(distinct.values()), layout, setter, draw, scaled_done)
     for number, (pdf, counts) in enumerate(pdfs):
         file = setter.add(f"faces-{number}.pdf", pdf)
         batches.append(([PdfPage(file, n + 1) for n in range(sum(counts))], counts))
-    return list(_by_face(batches))
+    pages = dict(zip(distinct, _by_face(batches), strict=True))
+    return [pages[key] for key in keys]
+
+
+def as_tiles(
+    faces: Sequence[Face], layout: Layout, setter: Typesetter, sheet: TileSheet, done: OnProgress
+) -> Iterator[list[Tile]]:
+    """Each face's pages, for `tiled` to place."""
+
+    def tiles(one: Tile) -> list[Tile]:
+        if one.get("pages", 1) == 1:
+            return [one]
+        # Only pages can break a face, so these are drawn first and placed as pictures.
+        pages = setter.pages("faces", _data([one | {"first": 1}], layout), "png", sheet.ppi)
+        return [{"drawn": setter.add_picture(page)} for page in pages]
+
+    def draw(data: TemplateData) -> list[Tile]:
+        return [tile for one in data["faces"] for tile in tiles(one)]
+
+    return _by_face(_batches(faces, layout, setter, draw, done))
+
+
+def tiled(
+    tiles: Sequence[Tile | None], layout: Layout, setter: Typesetter, sheet: TileSheet
+) -> bytes:
+    """A PNG of these tiles, along the rows. Each cell is a whole number of pixels."""
+    cell = [round(side / 25.4 * sheet.ppi) * 72 / sheet.ppi for side in sheet.size]
+    data = _data(tiles, layout) | {"sheet": sheet._asdict() | {"cell": cell}}
+    [png] = setter.pages("faces", data, "png", sheet.ppi)
+    return png
+
+
+def _data(faces: Sequence[object], layout: Layout) -> dict[str, object]:
+    """The data for `faces.typ`."""
+    return {
+        "card": layout.card,
+        "bleed": layout.bleed,
+        "ink": layout.theme == "ink",
+        "heading_size": max(_HEADING_SIZE * _scale(layout), _MIN_USUAL_SIZE),
+        "faces": faces,
+        "sheet": None,
+    }
 
 
 def _by_face(batches: Iterable[tuple[list[T], list[int]]]) -> Iterator[list[T]]:
@@ -110,12 +173,6 @@ def _fit_batch(
     faces: Sequence[Face], layout: Layout, setter: Typesetter
 ) -> tuple[TemplateData, list[int]]:
     """The data for `faces.typ`, with each face's best fit, and how many pages each then has."""
-    page = {
-        "card": layout.card,
-        "bleed": layout.bleed,
-        "ink": layout.theme == "ink",
-        "heading_size": max(_HEADING_SIZE * _scale(layout), _MIN_USUAL_SIZE),
-    }
     contents = [as_json(one.part) | {"image": one.image, "is_back": one.is_back} for one in faces]
     untried = {n: _fits(one, layout) for n, one in enumerate(faces) if isinstance(one.part, Card)}
     best: dict[int, _Fit] = {}
@@ -123,7 +180,7 @@ def _fit_batch(
     while untried:
         trial = {n: fits.pop(0) for n, fits in untried.items()}
         tried = [contents[n] | fit._asdict() | {"first": 0, "pages": 1} for n, fit in trial.items()]
-        ends = setter.pages_with_label("face-end", "faces", {**page, "faces": tried})
+        ends = setter.pages_with_label("face-end", "faces", _data(tried, layout))
         for (n, fit), (before, end) in zip(trial.items(), pairwise([0, *ends]), strict=True):
             # Smaller type is kept only if it saves a card.
             if n not in best or end - before < counts[n]:
@@ -134,7 +191,7 @@ def _fit_batch(
         # A face of one page stays exactly as it was tried, so that Typst reuses its layout.
         first = firsts[n] if counts[n] > 1 else 0
         contents[n] |= fit._asdict() | {"first": first, "pages": counts[n]}
-    return {**page, "faces": contents}, counts
+    return _data(contents, layout), counts
 
 
 def _scale(layout: Layout) -> float:
@@ -161,11 +218,11 @@ def _estimate_roominess(blocks: Sequence[Block], font_size: float, layout: Layou
     """The most that a side probably has room for. Too high an estimate costs only time."""
     em = font_size * _MM_PER_POINT
     width, height = (layout.card[0] - 6) / em, (layout.card[1] - 8) / em - 3.2
-    used = 1 + sum(0.5 + _estimate_height(block, width) for block in blocks)
+    used = 1 + sum(0.5 + estimate_height(block, width) for block in blocks)
     return max(0, min(_MAX_ROOMINESS, int((height / used - 1) / _ROOMINESS_STEP)))
 
 
-def _estimate_height(block: Block, card_width: float) -> float:
+def estimate_height(block: Block, card_width: float) -> float:
     """The height of a block. All lengths are in ems."""
 
     def lines(*widths: float) -> int:

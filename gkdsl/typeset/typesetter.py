@@ -8,11 +8,11 @@ import struct
 import threading
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from functools import partial
-from itertools import count
+from itertools import chain, count, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, Literal, TypeVar
@@ -26,35 +26,55 @@ from gkdsl.workspace import safe_writes
 # Typst spreads a document's pages over the cores itself, and these fill the gaps that it leaves.
 # More would push each other's layouts out of its cache, which they share.
 _THREADS = 2
+_AGEING_SECONDS = 0.02  # so an unused layout is kept for about a fifth of a second
 _TEMPLATES = Path(__file__).with_name("templates")
 _PNG_HEADER_BYTES = 33  # to the end of the chunk that must come first
 
 T = TypeVar("T")
 R = TypeVar("R")
-TemplateData = Mapping[str, object]  # a template reads it from `data.json`
+TemplateData = Mapping[str, Any]  # a template reads it from `data.json`
 
 
 class Workers:
-    """A small pool of threads. None starts until there are several jobs and several cores."""
+    """A small pool of threads. `map` starts none until there are several jobs and cores."""
 
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(_THREADS, "gkdsl-typeset")
 
-    def map(self, work: Callable[[T], R], jobs: Sequence[T]) -> Iterator[R]:
+    def map(self, work: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
         """The results in order. Only a few are made ahead, since they may be large."""
-        if len(jobs) < 2 or (os.cpu_count() or 1) < 2:
+        jobs = iter(jobs)
+        first = list(islice(jobs, 2))
+        jobs = chain(first, jobs)
+        if len(first) < 2 or (os.cpu_count() or 1) < 2:
             yield from map(work, jobs)
             return
         started: deque[Callable[[], R]] = deque()
         for job in jobs:
-            started.append(self._start(partial(work, job)))
+            started.append(self.start(partial(work, job)))
             if len(started) > _THREADS:
                 yield started.popleft()()
         while started:
             yield started.popleft()()
 
-    def _start(self, work: Callable[[], R]) -> Callable[[], R]:
-        """What to call for the result."""
+    @contextmanager
+    def repeating(self, work: Callable[[], object], seconds: float) -> Iterator[None]:
+        """Does some work at intervals until the block ends, if a thread can be started."""
+        ended = threading.Event()
+
+        def repeat() -> None:
+            while not ended.wait(seconds):
+                work()
+
+        wait = self.start(repeat)
+        try:
+            yield
+        finally:
+            ended.set()
+        wait()
+
+    def start(self, work: Callable[[], R]) -> Callable[[], R]:
+        """Starts some work, and gives what to call for its result."""
         try:
             return self._pool.submit(work).result
         except RuntimeError:  # no thread can be started, so the caller does the work
@@ -127,6 +147,15 @@ class Typesetter:
         assert result is not None
         pages = [result] if isinstance(result, bytes) else list(result)
         return [_with_resolution(page, ppi) for page in pages] if kind == "png" else pages
+
+    def saving_memory(self) -> AbstractContextManager[None]:
+        """Within it, a long document needs far less memory, and somewhat more time.
+
+        Typst caches all that it lays out, some 5 MB a page. Only as a compile ends does it drop
+        what the last ten have not used. Any compile will do, so empty ones run beside the real one.
+        """
+        age_cache = partial(self._compiler("empty", {}).compile, format="svg")
+        return self.workers.repeating(age_cache, _AGEING_SECONDS)
 
 
 def _with_resolution(png: bytes, ppi: float) -> bytes:

@@ -1,10 +1,13 @@
+import io
 import os
 import threading
 from contextlib import closing
+from itertools import chain
 
 import pytest
+from PIL import Image, ImageChops
 
-from gkdsl.model.card import Card, Grid, Heading
+from gkdsl.model.card import Card, Grid, Heading, Piece
 from gkdsl.model.layout import Layout
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.typesetter import Workers, typesetter
@@ -68,6 +71,48 @@ def test_an_interrupted_build_leaves_no_thread():
     with pytest.raises(KeyboardInterrupt):
         drawn(interrupt)
     assert set(threading.enumerate()) <= before
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [card(0, 2), card(1, 40), card(2, 13)],
+        [Piece("p", "Advance", "Move. " * 200, "#2b5f9e", (63.5, 88.9), "star", "A", "Able")],
+    ],
+    ids=["cards", "a piece that overflows"],
+)
+def test_a_sheet_of_tiles_shows_each_page_in_its_cell(parts):
+    layout = Layout()
+    sheet = card_sides.TileSheet(getattr(parts[0], "size", layout.card), 3, 3, 60, "#010203")
+    with typesetter() as setter:
+        faces = [card_sides.face(part, setter) for part in parts]
+        pages = [*chain(*card_sides.as_pngs(faces, layout, setter, sheet.ppi, lambda _: None))]
+        tiles = [*chain(*card_sides.as_tiles(faces, layout, setter, sheet, lambda _: None))]
+        found = Image.open(io.BytesIO(card_sides.tiled([None] * 3 + tiles, layout, setter, sheet)))
+    width, height = Image.open(io.BytesIO(pages[0])).size
+    wanted = Image.new("RGB", (3 * width, 3 * height), sheet.fill)
+    for place, page in enumerate(pages, 3):
+        wanted.paste(Image.open(io.BytesIO(page)), (place % 3 * width, place // 3 * height))
+    assert found.size == wanted.size
+    # Edges are smoothed a little differently.
+    assert ImageChops.difference(found.convert("RGB"), wanted).convert("L").getextrema()[1] < 40
+
+
+@pytest.mark.slow
+def test_saving_memory_changes_no_page_and_needs_no_thread(monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    def thriftily_drawn():
+        with typesetter() as setter, setter.saving_memory():
+            faces = [card_sides.face(card(*both), setter) for both in enumerate(ROWS)]
+            return list(card_sides.as_pngs(faces, Layout(), setter, 30, lambda _: None))
+
+    monkeypatch.setattr("gkdsl.typeset.typesetter._AGEING_SECONDS", 0.001)
+    usual = drawn()
+    assert thriftily_drawn() == usual
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    assert thriftily_drawn() == usual
 
 
 def test_results_keep_their_order_when_a_later_job_ends_first():

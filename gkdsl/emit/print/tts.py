@@ -1,13 +1,11 @@
 """`tts/<game>*`: Tabletop Simulator's deck sheets, a saved object of them, and what to do."""
 
-import io
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 from urllib.parse import quote
-
-from PIL import Image
 
 from gkdsl.emit.jinja import template
 from gkdsl.emit.job import Job, check_job_glyphs
@@ -16,6 +14,7 @@ from gkdsl.model.hints import Action
 from gkdsl.model.unit import Unit
 from gkdsl.model.wording import labelled
 from gkdsl.typeset import card_sides, imposition
+from gkdsl.typeset.card_sides import Tile, TileSheet
 from gkdsl.typeset.typesetter import Typesetter, typesetter
 
 # The game reads `[b]` as BBCode and `{en}` as a language, and has no escape for either.
@@ -46,10 +45,16 @@ class _Label(NamedTuple):
     description: str
 
 
-class _DrawnCard(NamedTuple):
+class _FittedCard(NamedTuple):
     label: _Label
-    front: bytes
-    back: bytes | None
+    front: Tile
+    back: Tile | None
+
+
+class _DrawnSheet(NamedTuple):
+    labels: list[_Label]
+    fronts: bytes
+    backs: bytes
 
 
 class _Sheet(NamedTuple):
@@ -60,12 +65,11 @@ class _Sheet(NamedTuple):
 
 def emit(job: Job) -> dict[str, bytes]:
     check_job_glyphs(job, backs=True)
-    game, files, sheets = job.game.id, {}, []
-    for number, drawn in enumerate(_by_sheet(job), 1):
-        name = f"{game}-{number}"
-        sheet = _Sheet(f"{name}.png", f"{name}-backs.png", [one.label for one in drawn])
-        files[sheet.face] = _tiled([one.front for one in drawn], drawn[0].front)
-        files[sheet.back] = _tiled([one.back for one in drawn], drawn[0].front)
+    game, sheets = job.game.id, []
+    files: dict[str, bytes] = {}
+    for number, (labels, fronts, backs) in enumerate(_drawn_sheets(job), 1):
+        sheet = _Sheet(f"{game}-{number}.png", f"{game}-{number}-backs.png", labels)
+        files |= {sheet.face: fronts, sheet.back: backs}
         sheets.append(sheet)
     if not sheets:
         return job.nothing_for("tts")
@@ -83,8 +87,9 @@ def _local_address(job: Job) -> str:
     return f"file:///{_FOLDER}/"
 
 
-def _by_sheet(job: Job) -> Iterator[list[_DrawnCard]]:
-    """The cards of each sheet, which are all of one size."""
+def _drawn_sheets(job: Job) -> Iterator[_DrawnSheet]:
+    """A sheet's cards are all of one size."""
+    job = replace(job, layout=job.layout._replace(bleed=0))
     pieces = [(_piece_label(piece, job), piece) for piece in job.pieces]
     groups: list[Sequence[tuple[_Label, Card | Piece]]] = [
         list(zip(_card_labels(job), (card for _, card in job.cards), strict=True)),
@@ -92,38 +97,37 @@ def _by_sheet(job: Job) -> Iterator[list[_DrawnCard]]:
     ]
     with typesetter(job.layout.fonts) as setter:
         for group in filter(None, groups):
-            drawn = _draw(job, group, setter)
-            while sheet := list(islice(drawn, _PER_SHEET)):
-                yield sheet
+            yield from _draw(job, group, setter)
 
 
 def _draw(
     job: Job, parts: Sequence[tuple[_Label, Card | Piece]], setter: Typesetter
-) -> Iterator[_DrawnCard]:
-    width, height = parts[0][0].pile.size
+) -> Iterator[_DrawnSheet]:
+    width, height = size = parts[0][0].pile.size
     ppi = min(300, 25.4 * (_MAX_PIXELS - 10) / max(width * _COLUMNS, height * _ROWS))
+    sheet = TileSheet(size, _COLUMNS, _ROWS, ppi, _BACKGROUND)
+
+    def draw(cards: list[_FittedCard]) -> _DrawnSheet:
+        fronts = card_sides.tiled([one.front for one in cards], job.layout, setter, sheet)
+        backs = card_sides.tiled([one.back for one in cards], job.layout, setter, sheet)
+        return _DrawnSheet([one.label for one in cards], fronts, backs)
+
+    fitted = _fit(job, parts, setter, sheet)
+    return setter.workers.map(draw, iter(lambda: list(islice(fitted, _PER_SHEET)), []))
+
+
+def _fit(
+    job: Job, parts: Sequence[tuple[_Label, Card | Piece]], setter: Typesetter, sheet: TileSheet
+) -> Iterator[_FittedCard]:
     backs = (False, True) if isinstance(parts[0][1], Card) else (False,)
     faces = [card_sides.face(part, setter, back) for _, part in parts for back in backs]
     done = job.progress_of("Drawing decks", len(faces))
-    drawn = card_sides.as_pngs(faces, job.layout._replace(bleed=0), setter, ppi, done)
-    for (label, _), fronts in zip(parts, drawn, strict=True):
-        sides = imposition.pair_sides(fronts, next(drawn) if len(backs) > 1 else [])
+    tiles = card_sides.as_tiles(faces, job.layout, setter, sheet, done)
+    for (label, _), fronts in zip(parts, tiles, strict=True):
+        sides = imposition.pair_sides(fronts, next(tiles) if len(backs) > 1 else [])
         for number, (front, back) in enumerate(sides, 1):
             which = f" ({number} of {len(sides)})" if len(sides) > 1 else ""
-            yield _DrawnCard(label._replace(name=label.name + which), front, back)
-
-
-def _tiled(cells: Sequence[bytes | None], sample: bytes) -> bytes:
-    first = Image.open(io.BytesIO(sample))
-    width, height = first.size
-    sheet = Image.new("RGB", (width * _COLUMNS, height * _ROWS), _BACKGROUND)
-    for place, cell in enumerate(cells):
-        if cell:
-            row, column = divmod(place, _COLUMNS)
-            sheet.paste(Image.open(io.BytesIO(cell)).convert("RGB"), (column * width, row * height))
-    saved = io.BytesIO()
-    sheet.save(saved, "PNG", compress_level=3, dpi=first.info["dpi"])
-    return saved.getvalue()
+            yield _FittedCard(label._replace(name=label.name + which), front, back)
 
 
 def _card_labels(job: Job) -> Iterator[_Label]:

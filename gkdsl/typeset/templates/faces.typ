@@ -1,10 +1,12 @@
 // One page for each side of a card. A side that overflows runs on to further pages.
+// With a `sheet`, the sides are tiles of one page.
 #import "/style.typ": *
 #import "/card_body.typ": aspect-of, gap, body-with-picture, body-without-picture
 #import "/piece.typ": piece
+#import "/tiles.typ": tiled
 
 // The faces are kept out of `data`, since Typst caches a function with all that it can see.
-#let (faces, ..data) = json("data.json")
+#let (faces, sheet, ..data) = json("data.json")
 #let bleed = data.bleed * 1mm
 #let edge = 3mm
 #let strip-height = 6.2mm // the heading of a continuation card
@@ -91,7 +93,7 @@
   }
 }
 
-#let card(face) = context {
+#let card(face, frame) = context {
   let (width, height) = data.card.map(side => side * 1mm)
   let style = palette(face.color, data.ink) + (font-size: face.font_size * 1pt, width: width - 2 * edge, roominess: face.roominess, compact: face.compact)
   let footer = block(width: style.width, text(size: min-font-size, fill: style.faint, par(leading: 0.4em, user-text(face.footer))))
@@ -102,7 +104,7 @@
   let head = heading-band.with(face, style + (font-size: data.heading_size * 1pt))
   let style = style + (depth: height - strip-height - 1.4mm - foot)
   set text(size: style.font-size)
-  page(
+  frame(
     width: width + 2 * bleed, height: height + 2 * bleed, fill: style.paper,
     margin: (x: edge + bleed, top: strip-height + 1.4mm + bleed, bottom: foot + bleed),
     background: if face.pages > 1 { continuation(face, style, width) },
@@ -118,6 +120,7 @@
   )
 }
 
-#for face in faces {
-  if face.type == "Card" { card(face) } else { piece(face, data) }
-}
+// `frame` is `page`, or something that takes the same arguments.
+#let side(face, frame) = if face.type == "Card" { card(face, frame) } else { piece(face, data, frame) }
+
+#if sheet == none { for face in faces { side(face, page) } } else { tiled(faces, sheet, side) }

@@ -54,7 +54,7 @@
   align(center + horizon, one-line(face.owner, face.size.first() * 1mm - 2.4mm, size: min-font-size, weight: 600, fill: ink)),
 ))
 
-#let counter(face, style, bleed) = {
+#let counter(face, style, bleed, frame) = {
   let (width, height) = face.size.map(side => side * 1mm)
   let fill = if style.ink { style.dark } else { style.on-band }
   let foot = if face.owner == "" { 0mm } else { 3.7mm }
@@ -66,7 +66,7 @@
   let parts = lines.map(line => one-line(line, room, size: title, weight: 800))
   if face.text != "" { parts.push(if face.text.contains(blank-mark) { text(size: 6.5pt, user-text(face.text)) } else { one-line(face.text, room, size: 6.5pt, weight: 500) }) }
   if face.emblem != "" { parts.insert(0, symbol(face.emblem, (height - foot) * (0.6 - 0.115 * parts.len()), fill)) }
-  page(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, fill: if style.ink { white } else { style.band }, {
+  frame(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, fill: if style.ink { white } else { style.band }, {
     set text(fill: fill)
     if face.owner != "" { owner-band(face, style, foot, bleed, if not style.ink { style.band.darken(if style.on-band == white { 35% } else { 12% }) }, fill) }
     if style.ink { place(center + horizon, rect(width: width - 1mm, height: height - 1mm, radius: 0.8mm, stroke: 0.6pt + style.dark)) }
@@ -74,7 +74,7 @@
   })
 }
 
-#let playing-card(face, style, bleed) = {
+#let playing-card(face, style, bleed, frame) = {
   let (width, height) = face.size.map(side => side * 1mm)
   let unit = calc.min(width, height)
   let fill = style.dark
@@ -82,7 +82,7 @@
   let title = calc.max(min-font-size, calc.min((width - 5mm) / (longest-word-width(face.title, 1.12pt) / 1pt), unit * if face.corner == "" { 0.15 } else { 0.115 }))
   let body = calc.max(min-font-size, unit * 0.058)
   let edge = bleed + unit * 0.06
-  page(
+  frame(
     width: width + 2 * bleed, height: height + 2 * bleed, fill: style.paper,
     margin: (rest: edge, bottom: if face.owner == "" { edge } else { bleed + foot + 1.2mm }),
     background: if face.owner != "" { owner-band(face, style, foot, bleed, style.band, style.on-band) },
@@ -110,7 +110,7 @@
   )
 }
 
-#let piece(face, data) = {
+#let piece(face, data, frame) = {
   let draw = if calc.min(..face.size) < 26 { counter } else { playing-card }
-  draw(face, palette(face.color, data.ink), data.bleed * 1mm)
+  draw(face, palette(face.color, data.ink), data.bleed * 1mm, frame)
 }

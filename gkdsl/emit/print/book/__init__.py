@@ -46,7 +46,7 @@ def emit(job: Job) -> dict[str, bytes]:
         return job.nothing_for("book")
     printed = [(getattr(book, key), at) for key, at in book.setting_spans.items()]
     job.check_glyphs([*printed, (job.project, "")])
-    with typesetter(job.layout.fonts) as setter:
+    with typesetter(job.layout.fonts) as setter, setter.saving_memory():
         cards, chapters = _card_pages(plan, setter), Chapters(plan, setter)
         parts: list[_Part] = [*chapters.front, *nation_parts(plan, cards, setter)]
         if sections := list(tables.sections(plan)):
@@ -62,7 +62,11 @@ def emit(job: Job) -> dict[str, bytes]:
             "contents": _contents(parts),
             "index": list(_index(plan, parts)),
         }
-        return {f"{job.game.id}-book.pdf": setter.pdf("book", data)}
+        done = job.progress_of("Laying out the book", 1)
+        done(0)
+        pdf = setter.pdf("book", data)
+        done(1)
+    return {f"{job.game.id}-book.pdf": pdf}
 
 
 def _card_pages(plan: BookPlan, setter: Typesetter) -> dict[Key, list[PdfPage]]:

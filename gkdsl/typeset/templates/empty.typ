@@ -1,0 +1,1 @@
+// Compiled only so that Typst ages its cache.
