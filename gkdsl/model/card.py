@@ -1,7 +1,7 @@
 """What goes on a card or a sheet, in terms that belong to no game and no page size."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -169,6 +169,7 @@ class Digest(NamedTuple):
     panels: Sequence[Panel]
     blocks: Sequence[Block]
     copies: Sequence[Copy]
+    is_short: bool = False  # so surely that it need not be measured
 
 
 class Ruled(NamedTuple):
@@ -220,22 +221,27 @@ def with_unique_tracks(blocks: Sequence[Block]) -> list[Block]:
     return [ticked.get(n, block) for n, block in enumerate(blocks)]
 
 
-def texts(part: object) -> Iterator[str]:
+def texts(part: object) -> list[str]:
     """Every piece of printed text in a block, a card or any part of them."""
-    match part:
-        case str():
-            yield part
-        case Stat():
-            yield from (part.label, part.value)
-        case Heading():
-            yield part.label
-        case Grid():
-            yield from texts((part.headings, part.rows, part.title, part.notes))
-        case dict():
-            yield from texts([*part.values()])
-        case tuple() | list():
-            for inner in part:
-                yield from texts(inner)
+    found: list[str] = []
+
+    def collect(parts: Iterable[object]) -> None:
+        for one in parts:
+            if isinstance(one, str):
+                found.append(one)
+            elif isinstance(one, Stat):
+                found.extend((one.label, one.value))
+            elif isinstance(one, Heading):
+                found.append(one.label)
+            elif isinstance(one, Grid):
+                collect((one.headings, one.rows, one.title, one.notes))
+            elif isinstance(one, (tuple, list)):
+                collect(one)
+            elif isinstance(one, dict):
+                collect(one.values())
+
+    collect([part])
+    return found
 
 
 def alt_text(card: Card, back: bool) -> str:

@@ -70,7 +70,7 @@ def check_glyphs(
     """Warns of characters that no font has. Typst draws a box for each, and says nothing."""
     fonts_now = fingerprint(folder)
     for part, at in parts:
-        letters = {letter for text in texts(part) if not text.isascii() for letter in text}
+        letters = set("".join(text for text in texts(part) if not text.isascii()))
         missing = [
             f"{letter} (U+{ord(letter):04X})"
             for letter in sorted(letters - {BLANK})

@@ -50,7 +50,7 @@ def emit(job: Job) -> dict[str, bytes]:
         key = unit.record.key
         paths = dict.fromkeys(unit.record.kind.pictures, pictures.get(key))
         images = json_data.as_data(cards.get(key, []))
-        return json_data.record_data(unit, job.catalog) | paths | {_CARDS: images}
+        return json_data.job_record(job, unit) | paths | {_CARDS: images}
 
     documents = {
         "README.md": template("kit.md").render(job=job, root=export_schema.ROOT).encode(),

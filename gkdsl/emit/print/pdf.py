@@ -2,11 +2,9 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 from itertools import groupby, islice
 from typing import NamedTuple
-
-from pypdf import PdfWriter
-from pypdf.generic import NameObject, RectangleObject
 
 from gkdsl.emit.job import Job, check_job_glyphs
 from gkdsl.model.card import Card, Piece, Sheet
@@ -17,6 +15,7 @@ from gkdsl.typeset.card_sides import PdfPage
 from gkdsl.typeset.typesetter import typesetter
 
 _POINTS_PER_MM = 72 / 25.4
+_FEW_PAGES = 8  # are laid out too soon to need a progress bar
 _DUPLEX = {"long-edge": "/DuplexFlipLongEdge", "short-edge": "/DuplexFlipShortEdge"}
 
 
@@ -69,12 +68,19 @@ def document(job: Job, *decks: PrintDeck) -> bytes:
             "duplex": layout.is_two_sided,
             "decks": imposed,
         }
+        done = job.progress_of("Laying out pages", 1)
+        if sum(len(deck.sheets) + len(deck.pages) for deck in imposed) > _FEW_PAGES:
+            done(0)
+        # It is slow to import, and Typst leaves a core free here.
+        setter.workers.start(lambda: import_module("pypdf"))
         pdf = setter.pdf("document", data)
     pages = [page for deck in imposed for page in deck.pages]
     if layout.ruler and any(page.cuts and not page.ruler for page in pages):
         message, hint = "The margin has no room for the ruler.", Action("remove_ruler")
         job.catalog.problems.note("left-out", message, hint=hint)
-    return _with_printer_settings(pdf, layout, has_cards=bool(pages))
+    pdf = _with_printer_settings(pdf, layout, has_cards=bool(pages))
+    done(1)
+    return pdf
 
 
 def _impose(
@@ -97,6 +103,9 @@ def _impose(
 
 def _with_printer_settings(pdf: bytes, layout: Layout, has_cards: bool) -> bytes:
     """Adds what Typst cannot write: not to scale, which edge to flip on, and the bleed boxes."""
+    from pypdf import PdfWriter
+    from pypdf.generic import NameObject, RectangleObject
+
     writer = PdfWriter(clone_from=io.BytesIO(pdf))
     writer.pdf_header = pdf[: len("%PDF-1.7")].decode()
     preferences = writer.create_viewer_preferences()

@@ -5,14 +5,31 @@ from typing import TypeVar
 
 from gkdsl.emit.job import Job
 from gkdsl.emit.print import pdf
-from gkdsl.model.card import Card, Copy, Digest, Facts, Grid, Panels, Prose, Sheet, Stat, Tracks
+from gkdsl.model.card import (
+    Card,
+    Copy,
+    Digest,
+    Facts,
+    Grid,
+    Panels,
+    Prose,
+    Sheet,
+    Stat,
+    Tracks,
+    texts,
+)
+from gkdsl.model.layout import PAPER_SIZES, Layout
+from gkdsl.typeset.card_sides import estimate_height
+
+# A digest's type, and the most that is surely under the 80 mm of `digest` in `army_blocks.typ`.
+_MM_PER_EM, _SHORT_MM, _SHORT_LETTERS = 2.47, 70, 1000
 
 T = TypeVar("T")
 
 
 def emit(job: Job) -> dict[str, bytes]:
     sheets = [
-        (_summary(one.sheets[-1], [card for _, card in one.cards]), unit.record.span)
+        (_summary(one.sheets[-1], [card for _, card in one.cards], job.layout), unit.record.span)
         for unit in (job.units if job.units_are_named else job.armies)
         for one in job.handouts(unit)
         if one.cards or unit.kind in job.game.army_kinds
@@ -24,7 +41,7 @@ def emit(job: Job) -> dict[str, bytes]:
     return {f"{job.game.id}-summary.pdf": pdf.document(job, deck)}
 
 
-def _summary(roster: Sheet, cards: Sequence[Card]) -> Sheet:
+def _summary(roster: Sheet, cards: Sequence[Card], layout: Layout) -> Sheet:
     alike: dict[str, list[Card]] = {}
     for card in cards:
         alike.setdefault(repr(_grouping_key(card)), []).append(card)
@@ -32,8 +49,23 @@ def _summary(roster: Sheet, cards: Sequence[Card]) -> Sheet:
     for row in _of_type(Panels, roster.blocks)[:1]:
         totals = ", ".join(f"{stat.label.lower()} {stat.value}" for stat in row.panels[0].stats)
         subtitle.append(f"{row.panels[0].title}: {totals}")
-    blocks = [*map(_digest, alike.values()), *_legend(cards)]
+    digests = [*map(_digest, alike.values()), *_legend(cards)]
+    blocks = [one._replace(is_short=_is_short(one, layout)) for one in digests]
     return Sheet(roster.title, " · ".join(subtitle), roster.color, blocks)
+
+
+def _is_short(digest: Digest, layout: Layout) -> bool:
+    """Errs towards False. To measure a digest costs twice as much as to set it."""
+    width = (PAPER_SIZES[layout.paper][0] - 2 * max(13, layout.margin)) / _MM_PER_EM
+    height = 5.0
+    for block in digest.blocks:
+        height += estimate_height(block, width * (0.6 if isinstance(block, Grid) else 0.33))
+    for copy in digest.copies:
+        run_on = (tracks._replace(lined=False) for tracks in copy.tracks)
+        height += 2 + sum(estimate_height(tracks, width * 0.75) for tracks in run_on)
+    # The estimate knows nothing of long names, or of line breaks.
+    words = "".join(texts(digest))
+    return height * _MM_PER_EM < _SHORT_MM and len(words) < _SHORT_LETTERS and "\n" not in words
 
 
 def _legend(cards: Sequence[Card]) -> list[Digest]:

@@ -14,7 +14,8 @@ from gkdsl.emit.web import catalogue
 from gkdsl.typeset import card_sides
 from gkdsl.typeset.typesetter import typesetter
 
-_PIECE = re.compile(rb"(?=<g[ >]|<path fill|<symbol|<image)")
+# A pattern that starts with a plain character is found far sooner, so `table` puts this one back.
+_PIECE = re.compile(rb"<(?=svg |g[ >]|path fill|symbol|image)")
 _LONG_ID = re.compile(r'(?:(?<=#)|(?<=id="))[a-z][0-9A-F]{20,32}\b')
 # To a thousandth of a point. A picture's scale, in a `matrix`, needs all of its figures.
 _LONG_NUMBER = re.compile(r"(matrix\((?!1 0 0 -1 )[^)]*|\.\d{3})\d*")
@@ -30,12 +31,12 @@ class _SvgPieces:
 
     def add(self, svg: bytes) -> list[int]:
         """Stores a picture, and returns the numbers of its pieces."""
-        return [self._numbers[piece] for piece in _PIECE.split(svg)]
+        return [self._numbers[piece] for piece in _PIECE.split(svg)[1:]]
 
     def table(self) -> list[str]:
         ids: dict[str, int] = defaultdict(count().__next__)
         # XML cannot hold this character.
-        text = b"\0".join(self._numbers).decode()
+        text = b"\0".join(b"<" + piece for piece in self._numbers).decode()
         text = _LONG_ID.sub(lambda found: f"i{ids[found[0]]:x}", text)
         return _LONG_NUMBER.sub(lambda found: found[1], text).split("\0")
 
@@ -59,18 +60,19 @@ def _contents(job: Job) -> dict[str, object]:
     entries, pieces = list(catalogue.entries_of(job)), _SvgPieces()
     pictures: dict[tuple[str, bool], list[list[int]]] = defaultdict(list)
     sides = [(e, card, back) for back in (False, True) for e in entries for card in e.sides(back)]
-
-    def progress(count: int) -> None:
-        job.progress("Drawing cards", count, len(sides))
-
+    ledgers = {}
     with typesetter(job.layout.fonts) as setter:
-        all_faces = [card_sides.face(card, setter, back) for _, card, back in sides]
-        drawn = card_sides.as_svgs(all_faces, job.layout._replace(bleed=0), setter, progress)
+        faces = [card_sides.face(card, setter, back) for _, card, back in sides]
+        done = job.progress_of("Drawing cards", len(faces))
+        drawn = card_sides.as_svgs(faces, job.layout._replace(bleed=0), setter, done)
         for (entry, _, back), pages in zip(sides, drawn, strict=True):
             pictures[entry.key, back] += map(pieces.add, pages)
+            # Here, so that it is worked out while Typst draws the next cards.
+            if entry.key not in ledgers:
+                ledgers[entry.key] = entry.ledger
     parts = {
-        e.key: {"front": pictures[e.key, False], "back": pictures[e.key, True], "ledger": e.ledger}
-        for e in entries
+        key: {"front": pictures[key, False], "back": pictures[key, True], "ledger": ledger}
+        for key, ledger in ledgers.items()
     }
     index = catalogue.index(entries, job.layout)
     return {"index": index, "parts": parts, "pieces": pieces.table()}

@@ -117,5 +117,5 @@
     for copy in part.copies { copy-tracks(copy, label-width, style) }
   }
   // A short one stays on one page, so that the figures are beside the tracks.
-  context block(above: 3.4mm, width: 100%, breakable: measure(content, width: style.width).height > 80mm, content)
+  context block(above: 3.4mm, width: 100%, breakable: not part.is_short and measure(content, width: style.width).height > 80mm, content)
 }
