@@ -208,7 +208,7 @@ def test_entries_can_come_from_a_generator(base):
 def test_variants_change_nothing_and_are_not_kept(project, base):
     def churn(start):
         for number in range(start, start + 40):
-            base.variant(year=1939 + number % 5, notes=str(number))
+            base.variant(year=1939 + number % 5, name=str(number))
         gc.collect()
         return Counter(type(one).__module__ for one in gc.get_objects())
 

@@ -4,6 +4,7 @@ A draft is source text, which the compiler reads like any other. It is declared 
 while a question is asked about it. The memo then forgets what depended on it, and keeps the rest.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from hashlib import sha256
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from gkdsl.api import values
 from gkdsl.games import GAMES
 from gkdsl.model import limits
+from gkdsl.model.declaration import Entry
 from gkdsl.model.diagnostic import AlreadyReported, DiagnosticError, Reporter
 from gkdsl.model.record import Layer, Record
 from gkdsl.model.shape import Key, Kind, ListShape
@@ -32,6 +34,8 @@ from gkdsl.workspace.workspace import Workspace
 # Past this many edits of one list, a variant of a variant gives the whole list instead.
 _MAX_EDITS = 8
 _LONGEST_SUMMARY = 40
+# A search repeats its lines, and the parser shares a line only while something still holds it.
+_RECENT_ENTRIES: deque[Entry] = deque(maxlen=256)
 
 
 class Line(NamedTuple):
@@ -220,6 +224,7 @@ def _parse(
     if others or len(declared.declaration.lines) != lines:
         raise DiagnosticError("syntax", "A cell holds more than the value of its own field.", at)
     check_id(id_, at)
+    _RECENT_ENTRIES.extend(line.entry for line in declared.declaration.lines)
     if declared.key in catalog.names:
         message = f"There is already {a(declared.kind)} called `{id_}`."
         raise DiagnosticError("duplicate-id", message, at, "Give this one another id.")
