@@ -132,7 +132,9 @@ def test_memory_stops_growing(desk):
 
     def held_after(saves):
         for n in saves:
-            workspace.edit(B, tank(notes=f'"{n}"') + f"perk p{n} extends missing_{n % 3}")
+            # Long, since a cache of short texts would take thousands of edits to fill.
+            notes = f'"{n:0200}"'
+            workspace.edit(B, tank(notes=notes) + f"perk p{n} extends missing_{n % 3}")
             workspace.check(Problems())
         gc.collect()
         # Not bytes: Python's own tables are resized now and then.
