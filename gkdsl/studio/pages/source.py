@@ -85,7 +85,7 @@ def _check_is_one_record(source: Source, unit: Unit) -> list[Diagnostic]:
     tree = parse(source)
     if tree.mistakes:
         return list(tree.mistakes)
-    if [declaration.span.pinned() for declaration in tree.declarations] != [_full_span(source)]:
+    if [declaration.span for declaration in tree.declarations] != [_full_span(source)]:
         hint = "A comment goes inside its braces. For anything more, open the whole file."
         return [Diagnostic("syntax", "This text must be one record, and nothing else.", hint=hint)]
     [declaration] = tree.declarations
