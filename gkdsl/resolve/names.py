@@ -64,7 +64,9 @@ class SymbolTable:
             self._nearest.cache_clear()
             self._hint.cache_clear()
             self._id_set.cache_clear()
-        return {*ids, *families, *(("ids", kind) for (kind, _), _ in before ^ after)}
+        keys = [key for key, _ in before ^ after]  # those that have come or gone
+        facts = [fact for kind, id_ in keys for fact in (("ids", kind), ("kinds", id_))]
+        return {*ids, *families, *facts}
 
     def reorder(self) -> set[Hashable]:
         """Follows declarations that have changed places, and returns the changed facts."""
@@ -129,7 +131,9 @@ class SymbolTable:
 
         That is `seen_from`, and then those below, so that a higher one cannot change its meaning.
         """
-        found = [declared for declared in self.named(id_) if declared.kind in kinds]
+        # Not on the id itself, so that an edit inside a record spares those that only name it.
+        self._memo.depend_on(("kinds", id_))
+        found = [declared for declared in self._by_id.get(id_, ()) if declared.kind in kinds]
         if len(found) < 2:
             return [found[0].kind] if found else []
         ranks = [declared.layer.rank for declared in found]

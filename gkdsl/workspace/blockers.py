@@ -26,6 +26,7 @@ def affected_by_errors(workspace: Workspace, whole_project: bool) -> tuple[Set[H
                 raise AlreadyReported
             facts.update(_unreadable_ids(file), _faulty_ids(workspace, file))
     facts.update(id_ for id_, clash in workspace.clashes() if clash.severity == "error")
+    facts.update([("kinds", id_) for id_ in facts if isinstance(id_, str)])
     workspace.check_book(found := DiagnosticList())
     if _errors(found.all):
         facts.add(BOOK)
