@@ -84,8 +84,6 @@ def read_yaml(path: Path, files: Files) -> YamlDocument:
 
 
 def _validated(document: YamlDocument, problems: Reporter) -> dict[str, Any]:
-    if document.data in (None, {}):
-        return {}  # nothing to check, so jsonschema need not be imported
     from gkdsl.schema import validation
 
     schema = bundle.load("settings")
