@@ -93,7 +93,12 @@ def calibrate(
         held_out |= zip(fold, prices, strict=True)
     moved, suspects = moved_by(range(len(cards)))
     progress("Calibrating", 1, 1)
-    before, after = _prices(catalog, cards, None), _prices(catalog, cards, calibration_of(moved))
+    usual = catalog.game.design.fitting([], defaults, None)
+    if usual and usual.formula == fitting.formula:
+        before = [int(card.ledger.value) for card in cards]
+    else:
+        before = _prices(catalog, cards, None)
+    after = _prices(catalog, cards, calibration_of(moved))
     priced = [
         FittedCard(card.unit, card.target, before[n], held_out[n], after[n], n in suspects)
         for n, card in enumerate(cards)
