@@ -247,17 +247,20 @@ class _Problem:
             while (before := columns.get(parameter.follows or "")) is not None:
                 self._chains[column, before], parameter = 1, moving[before]
         self._origin = np.linalg.solve(self._chains, np.log(start[free] + self._offset))
-        self._low, self._high = (
+        low, high = (
             (np.log(limit + self._offset) - self._origin) / self._spread for limit in limits
         )
-        self._noise = np.ones(len(prices))
-        # The moves that can change some card's price.
+        # Only the moves that can change some card's price are solved for. The rest stay at 0,
+        # or as near to it as their limits allow.
         self._felt = np.flatnonzero((worked.uses[:, free] @ self._chains).sum(axis=0))
+        self._resting = np.clip(0, low, high)
+        self._low, self._high = low[self._felt], high[self._felt]
+        self._noise = np.ones(len(prices))
         self._last: tuple[Floats, Floats] | None = None  # some moves, and the errors around them
 
     def solve(self) -> _Trial:
         # The solver crawls if it starts on a limit.
-        moves = np.clip(np.zeros(len(self._free)), self._low + 0.2, self._high - 0.2)
+        moves = np.clip(np.zeros(len(self._felt)), self._low + 0.2, self._high - 0.2)
         scatter = max(0.1, _deviation(self._errors(moves[:, None])[:, 0]))
         for _ in range(_MOST_ROUNDS):
             self._noise = np.hypot(scatter, _ROUNDING / self._prices)
@@ -286,7 +289,9 @@ class _Problem:
 
     def _values(self, moves: Floats) -> Floats:
         values = np.repeat(self._start[:, None], moves.shape[1], axis=1)
-        moved = np.exp((self._origin + moves.T * self._spread) @ self._chains.T) - self._offset
+        every = np.tile(self._resting, (moves.shape[1], 1))
+        every[:, self._felt] = moves.T
+        moved = np.exp((self._origin + every * self._spread) @ self._chains.T) - self._offset
         values[self._free] = moved.T
         return values
 
@@ -304,7 +309,7 @@ class _Problem:
             return deviations, np.ones(len(deviations))
         likely = (1 + deviations**2 / _TAILS) ** (-(_TAILS + 1) / 2)
         # A misprint is as likely to be far out as near, so past a point a card stops pulling.
-        misprint = np.concatenate([_MISPRINTS * self._noise, np.zeros(len(self._free))])
+        misprint = np.concatenate([_MISPRINTS * self._noise, np.zeros(len(self._felt))])
         residuals = np.sign(deviations) * np.sqrt(-2 * np.log((likely + misprint) / (1 + misprint)))
         return residuals, (_TAILS + 1) / (_TAILS + deviations**2) * likely / (likely + misprint)
 
@@ -312,12 +317,11 @@ class _Problem:
         """The deviations of the cards and then of the parameters, and their slopes."""
         each = np.eye(len(moves))
         if self._last is None or not np.array_equal(self._last[0], moves):
-            trials = np.column_stack([moves, moves[:, None] + _STEP * each[:, self._felt]])
+            trials = np.column_stack([moves, moves[:, None] + _STEP * each])
             self._last = moves.copy(), self._errors(trials)
         found = self._last[1] / self._noise[:, None]
-        slopes = np.vstack([np.zeros((len(found), len(moves))), each])
-        slopes[: len(found), self._felt] = (found[:, 1:] - found[:, :1]) / _STEP
-        return np.concatenate([found[:, 0], moves]), slopes
+        slopes = (found[:, 1:] - found[:, :1]) / _STEP
+        return np.concatenate([found[:, 0], moves]), np.vstack([slopes, each])
 
     def _slopes(self, moves: Floats) -> Floats:
         deviations, slopes = self._deviations(moves)
