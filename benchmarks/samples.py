@@ -1,8 +1,10 @@
-"""Varied vehicles and squads, as source and as the same data in YAML."""
+"""Varied vehicles and squads, as data, as source and as a sheet, and a long campaign."""
 
 import csv
 import io
 import random
+from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from gkdsl.schema import shapes
@@ -14,6 +16,11 @@ _GUNS = ("kwk_37mm", "kwk_50mm_l60", "m3_75mm", "m1_76mm", "howitzer_105mm", "au
 _PERKS = ("amphibious", "low_profile", "improved_off_road", "glider_capable", "ammo_storage")
 _FLAWS = ("buttoned_up", "overheating", "poor_towing", "inefficient_controls")
 _ARMS = ("rifle", "smg", "light_mg", "pistol", "medium_mg")
+# Each Command's nation, and its tanks, their gun, and its squads.
+_COMMANDS = {
+    "korps": ("germany", "panzer_3j", "kwk_50mm_l42", "german_rifle_squad"),
+    "rats": ("commonwealth", "matilda_2", "qf_2pdr_gun", "commonwealth_rifle_squad"),
+}
 
 Fields = dict[str, Any]
 
@@ -77,6 +84,47 @@ def armies(count: int) -> str:
     return f"{source(records(count))}\nforce corps {{ units: [\n{lines}\n] }}\n{outer}"
 
 
+def campaign(battles: int, each: int = 8) -> str:
+    """The campaign `war`, between two Commands of `each` tanks and as many squads.
+
+    Every battle is rolled but the last. None is recorded, so commit 1720462 can read it too.
+    """
+    dice, numbers = random.Random(1), range(1, each + 1)
+    parts = []
+    for side, (nation, tank, _, squad) in _COMMANDS.items():
+        units = [
+            f'{each} x {tank}(name: "{side} tank 1")',
+            f'{each} x {squad}(name: "{side} squad 1")',
+        ]
+        parts.append(
+            writer.declaration("force", side, None, None, {"nation": [nation], "units": units})
+        )
+    ids = [f"battle_{number}" for number in range(1, battles + 1)]
+    lines = {"tv": [str(100 * each)], "year": ["1942"], "commands": [*_COMMANDS], "battles": ids}
+    parts.append(writer.declaration("campaign", "war", None, None, lines))
+    for id_ in ids:
+        lines = _battle(dice, numbers, is_rolled=id_ != ids[-1])
+        parts.append(writer.declaration("battle", id_, None, None, lines))
+    return "\n".join(parts)
+
+
+def _battle(dice: random.Random, numbers: range, is_rolled: bool) -> dict[str, list[str]]:
+    lines: dict[str, list[str]] = defaultdict(list)
+    for side, (_, _, gun, _) in _COMMANDS.items():
+        tanks = [f'"{side} tank {n}"' for n in dice.sample(numbers, len(numbers) // 2)]
+        squads = [f'"{side} squad {n}"' for n in dice.sample(numbers, 2)]
+        lines["victory_points"].append(f"{side}({dice.randint(0, 4)})")
+        lines["hits"] += [f"{tank}(light, mp: 1)" for tank in tanks[:2]]
+        lines["ammunition"] += [f"{tank}({dice.randint(1, 20)}, weapon: {gun})" for tank in tanks]
+        lines["casualties"] += [f"{squad}(killed: 2)" for squad in squads]
+        if is_rolled:
+            lines["repairs"] += [f"{tank}(7)" for tank in tanks[:2]]
+            lines["recruitment"].append(f"{side}({dice.randint(2, 6)})")
+            lines["replacements"] += [f"{squad}(2)" for squad in squads]
+            lines["supply"].append(f"{side}({dice.randint(5, 6)})")
+    return lines
+
+
 def sheet(vehicles: int) -> str:
     found = records(vehicles).values()
     of = shapes.kind("gear_krieg", "vehicle").fields
@@ -87,3 +135,14 @@ def sheet(vehicles: int) -> str:
     table.writeheader()
     table.writerows(row | {"name": f"Tank {number}"} for number, row in enumerate(rows))
     return text.getvalue()
+
+
+def saved(name: str | Path, text: str) -> Path:
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+    return Path(name)
+
+
+def saved_units(vehicles: int, squads: int = 0) -> Path:
+    """A file of them, in a folder of its own."""
+    return saved(f"{vehicles}-{squads}/a.gk", source(records(vehicles, squads)))
