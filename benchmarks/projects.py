@@ -35,13 +35,14 @@ def write(folder: Path, size: int) -> Path:
     variants = {f"mark_{n}": _variant(dice, n) for n in range(size // 5)}
     units = [id_ for kind, id_ in designs if kind != "weapon"] + list(variants)
     dice.shuffle(units)
-    for path, text in {
+    files: dict[str | Path, str] = {
         "gkdsl.yaml": "name: Our club\n",
         UNITS: "\n".join([samples.source(designs), *variants.values()]),
         "cards/forces.gk": "\n".join(_forces(dice, units)) + _SCENARIO,
         WAR: samples.campaign(size // 10),
         "new.csv": samples.sheet(size),
-    }.items():
+    }
+    for path, text in files.items():
         samples.saved(folder / path, text)
     measure_once([*GKDSL, "campaign", "war", folder, "--record"], "Recorded")
     return folder

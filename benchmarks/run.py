@@ -26,7 +26,7 @@ def _arguments() -> argparse.Namespace:
         group.add_argument(
             "words", nargs="*", metavar="WORD", help="run only what has it in its name"
         )
-    survey.add_argument("--sizes", nargs=2, type=int, default=[40, 400], metavar="UNITS")
+    survey.add_argument("--sizes", nargs=2, type=int, default=[40, 200], metavar="UNITS")
     survey.add_argument("--cpu", action="store_true", help="give CPU time, for a busy machine")
     about = "a Python that has the last release (default: install it, from git)"
     targets.add_argument("--release", type=os.path.abspath, metavar="PYTHON", help=about)

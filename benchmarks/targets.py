@@ -43,11 +43,8 @@ for record in yaml.load(open(sys.argv[2]), yaml.CSafeLoader).values():
 _VARIANTS = """
 import itertools, gkdsl
 tank = gkdsl.Project().unit("panzer_3j")
-designs = itertools.product(range(4, 29), range(-3, 1), range(-4, 1), (4, 5))
-prices = [
-    tank.variant(armor=armor, maneuver=maneuver, fire_control=fire_control, crew=crew).tv
-    for armor, maneuver, fire_control, crew in designs
-]
+designs = itertools.product(range(5, 25), range(2, 7), range(1, 11))
+prices = [tank.variant(armor=a, crew=c, ground=(g, 2 * g)).tv for a, c, g in designs]
 assert len(set(prices)) > 20
 print(len(prices), "priced")
 """

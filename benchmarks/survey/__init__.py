@@ -13,10 +13,10 @@ from contextlib import chdir
 from pathlib import Path
 
 from benchmarks import projects
-from benchmarks.survey import commands, language_server, studio
+from benchmarks.survey import api, commands, language_server, studio
 from benchmarks.timing import GKDSL, measure_once, require
 
-PARTS = {"command": commands, "studio": studio, "lsp": language_server}
+PARTS = {"command": commands, "studio": studio, "lsp": language_server, "api": api}
 _UNIT = "(the best of three checks)"
 
 
