@@ -155,7 +155,7 @@ class CombatFormula:
         firepower, tv = self._price(design, weapons, endurance, extras)
         if design.pintle_mounts:
             # The book prices a mount. That would be a gift to a hull whose best weapon it is.
-            others = tuple([mount for mount in weapons if not mount[0].is_pintle])
+            others = [(weapon, arc) for weapon, arc in weapons if not weapon.is_pintle]
             without, vehicle = self._price(design, others, endurance, extras)
             mounts = (pintle_price(line, need) for line in design.pintle_mounts)
             by_the_book = total("Threat Value", (vehicle._replace(label="vehicle"), *mounts))
@@ -188,7 +188,7 @@ class CombatFormula:
         )
 
     def _price(
-        self, design: Design, weapons: tuple[Mount, ...], endurance: Term, extras: Term
+        self, design: Design, weapons: Sequence[Mount], endurance: Term, extras: Term
     ) -> tuple[Term, Term]:
         """Its firepower, and its TV."""
         firepower = self._firepower.of(weapons, design.actions or 1)

@@ -52,6 +52,8 @@ class PricedWeapon(NamedTuple):
 
 
 Mount = tuple[PricedWeapon, str]  # with its arc
+# The weapons that bear on a target, and their mounts if any fire together: only then do arcs count.
+_Bearing = tuple[tuple[PricedWeapon, ...], tuple[Mount, ...]]
 
 
 class _Line(NamedTuple):
@@ -109,14 +111,14 @@ class Firepower:
         self._bands = [int(table.cell("modifier", rule=band)) for band in _BANDS]
         self._extra_action = int(table.cell("modifier", rule="extra_action"))
         self._burst = rules.table("play_scales").cell("rounds_per_rof_point", scale="tactical")
-        self.of = lru_cache(maxsize=2000)(self._firepower)
+        self._term = lru_cache(maxsize=2000)(self._firepower)
         self._plans = lru_cache(maxsize=2000)(self._plans_of)
         self._uses = lru_cache(maxsize=1000)(self._uses_of)
         self._single = lru_cache(maxsize=1000)(self._options_of)
         self._line = lru_cache(maxsize=20_000)(self._line_of)
         self._sectors = cache(self._sectors_of)
 
-    def armament(self, design: Design, need: MissingFigures) -> tuple[Mount, ...]:
+    def armament(self, design: Design, need: MissingFigures) -> list[Mount]:
         """A design's weapons, kicks and punches, sorted so that a card's order changes nothing."""
         lines, is_immobile = (*design.weapons, *design.pintle_mounts), design.is_immobile
         most_uses, pools = (design.actions or 1) * self._turns, _pools(design)
@@ -147,18 +149,21 @@ class Firepower:
             found.append((weapon, line.arc or "F"))
         if [line for line in design.pintle_mounts if not line.weapon]:
             need.lacks(MissingFigure("weapon", PINTLE, "perk"))
-        return tuple(sorted(found, key=lambda mount: (mount[0][:2], mount[1], mount[0][2:6])))
+        return sorted(found, key=_order)
 
-    def _firepower(self, mounts: tuple[Mount, ...], actions: int) -> Term:
-        sectors = []
+    def of(self, mounts: Sequence[Mount], actions: int) -> Term:
+        combine = [w for w, _ in mounts if _LINKED in w.traits or _COAXIAL in w.traits]
+        found: dict[_Bearing, int] = defaultdict(int)
         for arcs, often in self._sectors(frozenset([arc for _, arc in mounts])):
             bearing = [mount for mount in mounts if mount[1] in arcs]
-            weapons = tuple(dict(bearing))
-            # Among weapons that bear, arcs matter only to those that fire together.
-            combine = [w for w in weapons if _LINKED in w.traits or _COAXIAL in w.traits]
-            together = tuple(bearing) if combine else ()
-            plans = [self._plans(weapons, together, n) for n in range(1, actions + 1)]
-            sectors.append((often, plans))
+            found[tuple(dict(bearing)), tuple(bearing) if combine else ()] += often
+        return self._term(tuple(found.items()), actions)
+
+    def _firepower(self, bearings: tuple[tuple[_Bearing, int], ...], actions: int) -> Term:
+        sectors = [
+            (often, [self._plans(*bearing, declared) for declared in range(1, actions + 1)])
+            for bearing, often in bearings
+        ]
         terms = []
         for target, name in enumerate(_TARGETS):
             scores = [0.0] * actions
@@ -302,6 +307,11 @@ class Firepower:
         places = 3 if 10 * weight > self._all_weights else 5
         label = f"{line.name}, {band}: {decimal(shots, places)} × {score.term.label}"
         return computed(label, multiplied, shots, score.term, also=score.term.uses)
+
+
+def _order(mount: Mount) -> tuple[str, str, str, int, int, bool]:
+    weapon, arc = mount
+    return weapon.name, weapon.pool, arc, weapon.modifier, weapon.damage, weapon.is_pintle
 
 
 def _pools(design: Design) -> dict[str | None, tuple[int, int | None]]:
