@@ -26,7 +26,7 @@ from gkdsl.workspace import safe_writes
 # Typst spreads a document's pages over the cores itself, and these fill the gaps that it leaves.
 # More would push each other's layouts out of its cache, which they share.
 _THREADS = 2
-_AGEING_SECONDS = 0.02  # so an unused layout is kept for about a fifth of a second
+_AGEING_SECONDS = 0.01  # between the empty compiles of `saving_memory`
 _TEMPLATES = Path(__file__).with_name("templates")
 _PNG_HEADER_BYTES = 33  # to the end of the chunk that must come first
 

@@ -344,17 +344,15 @@ def test_two_tabs_show_each_others_changes_and_overwrite_none(desk, host, tab):
     expect(tab.locator("main")).to_contain_text("This cannot be shown")
 
 
-def test_every_format_is_as_it_is_natively_or_is_named_as_lacking(studio, host, tab):
+def test_every_format_is_as_it_is_natively(studio, host, tab):
     add_project(tab, host.address)
     expect(tab.locator("#card img")).to_be_visible()
-    for name in sorted(set(FORMATS) - {"tts"}):
+    for name in sorted(FORMATS):
         native = studio.post("/export", {"format": name})
         if native.status == 200:
             file, content = downloaded(tab, export(tab, name))
             assert file == native.note("download")
             assert unpacked(file, content) == unpacked(file, native.response.body), name
-    export(tab, "tts").click()
-    expect(tab.locator("main")).to_contain_text("The browser cannot make Tabletop Simulator")
 
 
 def test_every_section_works_or_names_what_it_lacks(desk, studio, host, tab):
@@ -394,7 +392,7 @@ def test_every_section_works_or_names_what_it_lacks(desk, studio, host, tab):
     large = {"a.gk": tank(image='"p.jpg"').encode(), "p.jpg": photo(1100, 1000)}
     choose(tab.get_by_label("Add a project from a zip"), "large.zip", zipped(large))
     tab.locator(".tiles a:has(.error)").click()
-    expect(tab.locator("main")).to_contain_text("or use a large or damaged picture")
+    expect(tab.locator("main")).to_contain_text("cannot use a large or damaged picture")
     expect(tab.locator("#card img")).to_be_visible()
 
 

@@ -9,7 +9,7 @@ _USE_AN_INSTALL = "Download the project as a zip, unzip it, and open that with a
 _NO_CALIBRATION = "Calibrating cannot be done in the browser.", _USE_AN_INSTALL
 _UNAVAILABLE = {
     "PIL": (
-        "The browser cannot make Tabletop Simulator's decks, or use a large or damaged picture.",
+        "The browser cannot use a large or damaged picture.",
         f"A unit's form shrinks a picture that you add there. Otherwise: {_USE_AN_INSTALL}",
     ),
     "numpy": _NO_CALIBRATION,

@@ -24,7 +24,7 @@ def cell(card, side):
     """As the game finds it."""
     number, place = divmod(card["CardID"], 100)
     entry = card["CustomDeck"][str(number)]
-    sheet = Image.open(Path("build/tts", entry[side].rpartition("/")[2]))
+    sheet = Image.open(Path("build/tts", entry[side].rpartition("/")[2])).convert("RGB")
     width, height = sheet.width // entry["NumWidth"], sheet.height // entry["NumHeight"]
     row, column = divmod(place, entry["NumWidth"])
     return sheet.crop((column * width, row * height, (column + 1) * width, (row + 1) * height))
