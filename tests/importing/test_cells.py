@@ -252,3 +252,17 @@ def test_brackets_on_the_next_line_belong_to_the_name_above(desk):
 )
 def test_a_hint_has_the_figures_that_were_typed(desk, column, cell, hint):
     assert hint in run(desk, as_csv(ROW | {column: cell})).err
+
+
+def test_a_cell_that_is_repeated_keeps_its_remark_in_every_row(desk):
+    rows = [ROW | {"Name": name, "Crew": "4 (+2 riders)"} for name in ("One", "Two")]
+    imported(desk, as_csv(*rows))
+    assert written().count("# Crew: 4 (+2 riders)") == 2
+
+
+def test_equal_cells_are_each_read_with_their_own_sheets_decimal_mark(desk):
+    commas = desk.write("a.csv", as_csv(ROW | {"Name": "One", "Mass": "9,125"}, delimiter=";"))
+    points = desk.write("b.csv", as_csv(ROW | {"Name": "Two", "Mass": "9,125"}))
+    result = desk.run("import", commas, points, "--out", "out.gk")
+    assert codes(result) == ["bad-cell"]
+    assert "b.csv" in result.err

@@ -1,8 +1,10 @@
 """Cleans one cell, and reads it as the values of its field."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from datetime import date, time, timedelta
+from functools import lru_cache, partial
+from typing import TypeVar
 
 from gkdsl.importing.cells import figures, lists
 from gkdsl.importing.cells.figures import FigureReader, ProblemCallback, split_figures
@@ -38,12 +40,15 @@ _SWITCHES |= dict.fromkeys(("no", "n", "false", "0"), "no")
 _LABELLED = re.compile(r"([^\W\d]*)[.:\s]*([0-9?].*)", re.DOTALL)
 
 _RATING = shape_of({"type": "integer"})
+_MOST_READINGS = 20_000
 
+T = TypeVar("T")
 Fields = dict[str, list[str]]  # each field's values, as source text
 # Takes a field and some figures, and says whether the compiler accepts them.
 FigureCheck = Callable[[str, str], bool]
 
 
+@lru_cache(maxsize=4096, typed=True)
 def cleaned(raw: CellValue, from_text: bool) -> CellValue:
     """A cell without stray spaces, invisible characters, or the apostrophe that an export adds."""
     if isinstance(raw, str):
@@ -107,12 +112,33 @@ class CellReader:
         is_valid: FigureCheck,
         report: ProblemCallback,
     ) -> None:
-        self._fields, self._is_valid, self._report = fields, is_valid, report
-        self._vocabulary = vocabulary
-        self._figures = FigureReader(decimal_comma, report, vocabulary.catalog)
+        self._fields, self._is_valid, self._on_problem = fields, is_valid, report
+        self._vocabulary, self._problems = vocabulary, 0
+        self._figures = FigureReader(decimal_comma, self._report, vocabulary.catalog)
         self._items = ItemReader(vocabulary, self._figures)
 
+    def _report(self, code: str, message: str, hint: Hint) -> None:
+        self._problems += 1
+        self._on_problem(code, message, hint)
+
+    def _once(self, key: Hashable, read: Callable[[], T]) -> T:
+        """Rows repeat their cells. One with a problem is read each time, to be reported there."""
+        readings, key = self._vocabulary.readings, (key, self._figures.decimal_comma)
+        found: T | None = readings.get(key)
+        if found is None:
+            before, found = self._problems, read()
+            if len(readings) > _MOST_READINGS:
+                readings.clear()
+            if self._problems == before:
+                readings[key] = found
+        return found
+
     def read(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
+        """Equal cells share the result, so nobody may change it."""
+        key = raw, type(raw), meaning, self._fields[meaning.fields[0]]
+        return self._once(key, partial(self._read_annotated, raw, meaning))
+
+    def _read_annotated(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
         warnings: list[tuple[str, str, Hint]] = []  # held back, in case the cell is not valid
         shape = _RATING if meaning.entry else self._fields[meaning.fields[0]]
         if not self._has_a_starred_name(raw, shape):
@@ -177,7 +203,7 @@ class CellReader:
         text = text[1:-1] if text.startswith("[") and text.endswith("]") else text
         for entry in lists.split_entries(re.sub(r"\n(?=[^\S\n]*+\()", " ", text)):
             try:
-                read = self._items.entries(entry, shapes)
+                read = self._once((entry, *shapes), partial(self._items.entries, entry, shapes))
             except CellError as error:
                 self._report("bad-cell", str(error), error.hint)
                 read = [(0, "?")]
@@ -228,6 +254,10 @@ class CellReader:
 
     def parts(self, name: str, cells: dict[str, CellValue], units: dict[str, str]) -> str:
         """Reads a slashed field whose figures each have a column."""
+        key = self._fields[name], repr(cells), *units.items()
+        return self._once(key, partial(self._parts, name, cells, units))
+
+    def _parts(self, name: str, cells: dict[str, CellValue], units: dict[str, str]) -> str:
         shape = self._fields[name]
         assert isinstance(shape, FiguresShape)
         if all(map(is_nothing, cells.values())):

@@ -1,8 +1,9 @@
 """Finds the record that a printed name means, and gives ids to new records."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from functools import cache, partial
+from typing import Any
 
 from gkdsl.importing.files.worksheet import CellError, half_width
 from gkdsl.importing.tables.headers import match_key
@@ -36,8 +37,11 @@ class Vocabulary:
         self._existing_ids = cache(self._ids_by_name)
         self._own_ids = cache(partial(self._ids_by_name, only_own=True))
         self._next_suffix: dict[Key, int] = {}
+        # What cells were read as. A new record may change what any of them means.
+        self.readings: dict[Hashable, Any] = {}
 
     def add(self, key: Key, name: str) -> str:
+        self.readings.clear()
         self.imported[key] = name
         self._imported_ids[key[0], _name_key(name)].append(key[1])
         return key[1]

@@ -96,6 +96,7 @@ class DraftBuilder:
         drafts = [*filter(None, inner), *(draft for draft, _, _ in found)]
         for list_sheet, lines in lists.items():
             drafts = _ListSheetReader(list_sheet, drafts, self).add(lines, comments) + drafts
+        self.vocabulary.readings.clear()  # the compiler needs the memory next
         return [*self._placeholders(), *drafts]
 
     def _placeholders(self) -> list[Draft]:
