@@ -135,7 +135,7 @@ class CellReader:
 
     def read(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
         """Equal cells share the result, so nobody may change it."""
-        key = raw, type(raw), meaning, self._fields[meaning.fields[0]]
+        key = repr(raw), meaning, self._fields[meaning.fields[0]]  # TRUE is not 1
         return self._once(key, partial(self._read_annotated, raw, meaning))
 
     def _read_annotated(self, raw: CellValue, meaning: ColumnMeaning) -> Fields:
