@@ -36,7 +36,10 @@ def run(words: Sequence[str], sizes: Sequence[int], by_cpu: bool) -> None:
         for title, part in PARTS.items()
     }
     require(any(chosen.values()), "No case has such a name.")
-    small, large = (_seconds(size, chosen, by_cpu) for size in sizes)
+    folders = [projects.write(Path(f"{size}_units").absolute(), size) for size in sizes]
+    # These run in this process, so a first pass takes the time of their imports.
+    _seconds(folders[0], {title: chosen[title] for title in ("studio", "api")}, by_cpu)
+    small, large = (_seconds(folder, chosen, by_cpu) for folder in folders)
     print(f"{'CPU seconds' if by_cpu else 'Seconds'}, and as a multiple of that project's `check`.")
     print(f"The project grows {sizes[1] / sizes[0]:.3g}×, and a ! marks what grows by more.\n")
     print(f"{sizes[0]:>10,} units{sizes[1]:>12,} units  growth")
@@ -47,13 +50,12 @@ def run(words: Sequence[str], sizes: Sequence[int], by_cpu: bool) -> None:
         print(f"{'  '.join(columns)}{growth:7.1f}×{mark} {name}")
 
 
-def _seconds(size: int, chosen: dict[str, list[str]], by_cpu: bool) -> dict[str, float]:
-    project = projects.write(Path(str(size)).absolute(), size)
+def _seconds(project: Path, chosen: dict[str, list[str]], by_cpu: bool) -> dict[str, float]:
     with chdir(project):
         checks = [measure_once([*GKDSL, "check"]) for _ in range(3)]
     found = {_UNIT: min(one.by(by_cpu) for one in checks)}
     for title, names in chosen.items():
         for name, measure in PARTS[title].measure(project, names) if names else ():
             found[f"{title} {name}"] = measure.by(by_cpu)
-            print(f"{size} units: {title} {name}", file=sys.stderr)
+            print(f"{project.name}: {title} {name}", file=sys.stderr)
     return found

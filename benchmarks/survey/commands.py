@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from benchmarks.projects import UNITS, in_a_copy, rewrite, with_armor
 from benchmarks.timing import GKDSL, Measure, measure_once, require, timed
 from gkdsl.cli.main import _COMMANDS
 from gkdsl.emit.formats import FORMATS
+from gkdsl.pipeline import open_workspace
+from gkdsl.studio.http import Request
+from gkdsl.studio.preview import Preview
 
 
 def _run(line: str, says: str, status: int = 0) -> Measure:
@@ -77,6 +81,21 @@ def _serve(command: str) -> Measure:
     return measure
 
 
+def _preview_a_save() -> Measure:
+    """The second save, from when it is noticed until its card is drawn."""
+
+    def save(armor: int) -> bytes:
+        rewrite(UNITS, partial(with_armor, armor=armor))
+        preview.files_changed({UNITS})
+        return preview.respond(Request.parse("GET", "/part?key=gear_krieg:vehicle:tank_0")).body
+
+    with closing(Preview(open_workspace([Path()]), {}, lambda _: None)) as preview:
+        first = save(30)
+        measure, second = timed(partial(save, 31))
+    require(b"<svg" in second and second != first, "The preview did not follow the save.")
+    return measure
+
+
 def _open_in_an_editor() -> None:
     with editing(UNITS):
         pass
@@ -117,6 +136,7 @@ CASES: dict[str, tuple[str, str] | Callable[[], Measure]] = {
     "import, of a workbook": _import_a_workbook,
     "studio": partial(_serve, "studio"),
     "preview": partial(_serve, "preview"),
+    "preview, after a save": _preview_a_save,
     "lsp": lambda: timed(_open_in_an_editor)[0],
 }
 
