@@ -64,10 +64,7 @@ class Targets:
     def _release(self) -> Command:
         if not (python := self._python):
             venv.create(folder := Path("release").absolute(), with_pip=True)
-            python, package = (
-                folder / "bin/python",
-                f"git+{ROOT.as_uri()}@{_RELEASE}",
-            )
+            python, package = folder / "bin/python", f"git+{ROOT.as_uri()}@{_RELEASE}"
             pins = ["--constraint", str(ROOT / ".ci/constraints.txt")]
             install: Command = [python, "-I", "-m", "pip", "install", "-q", *pins, package, "scipy"]
             subprocess.run(install, check=True)  # its `calibrate` needs scipy
