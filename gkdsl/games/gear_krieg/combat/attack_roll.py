@@ -29,6 +29,14 @@ class AttackRoll(NamedTuple):
     is_from_below: bool = False  # past any added armor
     is_collision: bool = False
 
+    def modified(self, modifier: int) -> "AttackRoll":
+        """With this added to its roll, and to that of any burst that leads it."""
+        roll, shell, coax = self.attack
+        if coax:
+            coax = coax[0]._replace(modifier=coax[0].modifier + modifier), coax[1]
+        roll = roll._replace(modifier=roll.modifier + modifier)
+        return self._replace(attack=AttackDice(roll, shell, coax))
+
     def outclasses(self, other: "AttackRoll") -> bool:
         """Whether it is the same sort of attack, with no lower figure."""
         ours, theirs = self.attack.roll, other.attack.roll
@@ -147,7 +155,7 @@ class Attacker(NamedTuple):
             return roll._replace(attack=attack, aim="movement", is_from_below=True)
         if is_battery or band.name == ARTILLERY:
             return self._shell(roll, shot, band)
-        skill, modifier = self.roll.skill, self._modifier(shot, band)
+        skill, modifier = self.roll.skill, sum([n for _, n in self.modifiers(shot, band)])
         if self.kind == "aircraft":
             skill = self.tables.coefficient("aircraft_skill")
         if situation.saturation:
@@ -156,7 +164,8 @@ class Attacker(NamedTuple):
         aim = None if self.on_infantry else "movement" if shot.is_charge else situation.aim
         return roll._replace(attack=AttackDice(dice), rof=rof, aim=aim)
 
-    def _modifier(self, shot: Shot, band: RangeBand) -> int:
+    def modifiers(self, shot: Shot, band: RangeBand) -> list[tuple[str, int]]:
+        """What is added to the dice, by its rule. `weapon` is all that its card adds."""
         situation, tables = self.situation, self.tables
         speed = "combat" if self.kind == "aircraft" else situation.attacker_speed
         rules = [speed, band.name]
@@ -172,12 +181,12 @@ class Attacker(NamedTuple):
         rules += ["extra_action"] * ((situation.actions or 1) - 1)
         pins = 0 if "unpinnable" in self.abilities else situation.pinned or 0
         own = (shot.modifier or 0) + (shot.far_bonus if band.past_short >= 2 else 0)
-        return (
-            sum(map(tables.attack, rules))
-            + own
-            + pins * tables.coefficient("pinned")
-            - situation.obscurement
-        )
+        return [
+            ("weapon", own),
+            *[(rule, tables.attack(rule)) for rule in rules],
+            ("pinned", pins * tables.coefficient("pinned")),
+            ("obscurement", -situation.obscurement),
+        ]
 
     def _shell(self, roll: AttackRoll, shot: Shot, band: RangeBand) -> AttackRoll:
         situation, tables = self.situation, self.tables

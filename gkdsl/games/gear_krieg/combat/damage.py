@@ -64,22 +64,27 @@ def armor_lost(level: DamageLevel, hull: Hull, before: int) -> int:
     return min(before + level.armor_loss, max(0, hull.armor - 1))
 
 
-@lru_cache(maxsize=50_000)
-def wounded(men: Men, points: int, hits_everyone: bool) -> Men | None:
-    """The men after taking that much damage, or None when all are lost."""
+def wounded(men: Men, points: int, hits_everyone: bool) -> Men:
+    """The men after taking that much damage, in the order of their tracks. The fallen have 0."""
     tracks, rest = [], points
     for track in men.tracks:
         taken = min(track, points if hits_everyone else rest)
         rest -= taken
-        if track > taken:
-            tracks.append(track - taken)
+        tracks.append(track - taken)
     if hits_everyone:
-        rest = 0 if men.is_hit_last and men.tracks else points
+        rest = 0 if men.is_hit_last and any(men.tracks) else points
     men = men._replace(tracks=tuple(tracks))
     if men.hero and rest >= men.hero and men.scratches < len(SCRATCHES):
         rest = SCRATCHES[men.scratches]
         men = men._replace(scratches=men.scratches + 1, is_dying=rest >= men.hero)
-    men = men._replace(hero=max(0, men.hero - rest))
+    return men._replace(hero=max(0, men.hero - rest))
+
+
+@lru_cache(maxsize=50_000)
+def _men_left(men: Men, points: int, hits_everyone: bool) -> Men | None:
+    """None when all are lost."""
+    men = wounded(men, points, hits_everyone)
+    men = men._replace(tracks=tuple(filter(None, men.tracks)))
     return men if men.stamina or men.is_dying else None
 
 
@@ -181,7 +186,7 @@ class AttackEffects:
         roll, hull, body = self._roll, self._target.body, old.body
         if isinstance(body, Men):
             for points, chance in damages.chances:
-                if points and (men := wounded(body, points, roll.hits_everyone)):
+                if points and (men := _men_left(body, points, roll.hits_everyone)):
                     yield State(men, 0, burn), chance
             return damages.at_least(1)[1]
         assert isinstance(hull, Hull)

@@ -1,9 +1,9 @@
 """The opposed roll, and the roll to land a shell."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple, TypeVar
 
 import icepool
@@ -106,6 +106,14 @@ def result_of(attack: int | None, defense: int | None, shell: Shell | None) -> A
     if shell:
         return AttackResult(True, max(1, margin))
     return MISS if margin < 0 else AttackResult(margin > 0 or defense is None, margin)
+
+
+def throw(roll: Roll, random: Callable[[], float]) -> tuple[list[int], int | None]:
+    """Rolls the dice, and gives them with their total. `random` gives a number below 1."""
+    if roll.skill is None:
+        return [], roll.modifier
+    faces = [int(random() * 6) + 1 for _ in range(roll.skill)]
+    return faces, _total(reduce(_best_so_far, faces), roll)
 
 
 def _tries(attack: AttackDice, defense: Roll) -> Iterator[tuple[AttackResult, int]]:

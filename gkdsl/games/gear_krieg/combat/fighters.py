@@ -81,9 +81,7 @@ class Fighter:
         self._advancing = _Stance(ours, "combat", fires_ap, need, scope)
         self._waiting = _Stance(ours, "stationary", fires_ap, need, scope)
         self.is_armed = bool(every := self._waiting.shots)
-        need.lacks(*_unknown(unit))
-        unknown = [MissingFigure(figure, s.name) for s in every for figure in s.unknown_figures[:1]]
-        self.missing = need.missing or tuple(unknown)
+        self.missing = missing_figures(unit, every, need)
 
     def kill_rates(self, other: "Fighter") -> list[float]:
         """Its kills a turn, at each of worth's ranges."""
@@ -213,7 +211,16 @@ def _can_advance(ours: Combatant) -> bool:
     return isinstance(ours.unit, Squad) and bool(ours.unit.movement)
 
 
-def _unknown(unit: Vehicle | Gun | Squad) -> Iterator[MissingFigure | str]:
+def missing_figures(
+    unit: Vehicle | Gun | Squad | Hero, every: Sequence[Shot], need: MissingFigures
+) -> tuple[MissingFigure, ...]:
+    """The `?` figures among those that it fights with. `need` has its figures as a target."""
+    need.lacks(*_unknown(unit))
+    unknown = [MissingFigure(figure, s.name) for s in every for figure in s.unknown_figures[:1]]
+    return need.missing or tuple(unknown)
+
+
+def _unknown(unit: Vehicle | Gun | Squad | Hero) -> Iterator[MissingFigure | str]:
     for path in unit.unknown:
         is_needed = path.startswith(_FOUGHT_WITH) or path in ("actions", "movement")
         if is_needed and not path.endswith(("name", "role")):

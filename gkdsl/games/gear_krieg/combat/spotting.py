@@ -25,15 +25,18 @@ class Sighting(NamedTuple):
         return f"{figures}, so the target is {verdict}."
 
 
+def detection(size: int, distance: int, light: str | None, tables: CombatTables) -> int:
+    """By eye, to the front. A walker's `size` is doubled already."""
+    base = tables.table("detection_base").cell("value", method=_METHODS[light or "day"])
+    by_range = tables.table("detection_range").cell("modifier", Fraction(distance, size))
+    return int(base + by_range) + (size - 1) // _GIANT
+
+
 def sighting(size: int, moved: int, situation: Situation, tables: CombatTables) -> Sighting:
-    """A sighting by eye, to the front. A walker's `size` is doubled already."""
-    method, distance = _METHODS[situation.light or "day"], Fraction(situation.range or 0, size)
-    detection = tables.table("detection_base").cell("value", method=method)
-    detection += tables.table("detection_range").cell("modifier", distance)
     row = tables.table("detection_movement_concealment").lookup(moved)
     moving = row["concealment_modifier"] if row else None
     concealment = None if moving is None else int(moving) + situation.obscurement
-    return Sighting(detection + (size - 1) // _GIANT, concealment)
+    return Sighting(detection(size, situation.range or 0, situation.light, tables), concealment)
 
 
 def call_threshold(turns_still: int, tables: CombatTables) -> int:

@@ -1,8 +1,10 @@
 """Systems damage: what a Light or a Heavy hit does to a vehicle, besides taking armor."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import accumulate
 from math import comb
 from typing import NamedTuple
 
@@ -12,6 +14,8 @@ from gkdsl.rules.rulebook import Rulebook
 SYSTEMS = ("fire_control", "structure", "crew", "movement", "auxiliary")
 # "Roll twice" can recur for ever. A line of rolls that is less likely than this stops there.
 _NEGLIGIBLE = 1e-5
+# A project's own tables could roll again on every face.
+_MOST_ROLLS = 100
 _DIE_FACES = range(1, 7)
 _OF_MOVEMENT = ("lose_mp", "keep_mp", "lose_maneuver")
 # In the demo rules, a Light hit is one counter and a Heavy two.
@@ -48,6 +52,7 @@ class SystemsDamage:
         self._table = rules.table
         self.after = lru_cache(maxsize=20_000)(self._after)
         self._rolled, self._faces = cache(self._roll_out), cache(self._read_faces)
+        self._cells, self._meaning = cache(self._read_cells), cache(self._read_meaning)
 
     def _after(
         self, before: Condition, words: str, level: str, aim: str | None, rolls: int
@@ -76,8 +81,7 @@ class SystemsDamage:
         effects, tables = self._meaning(words)
         waiting = {(effects, tuple(aim or table for table in tables) * rolls): 1.0}
         found: dict[_Effects, float] = defaultdict(float)
-        # A project's own tables could roll again on every face.
-        for _ in range(100):
+        for _ in range(_MOST_ROLLS):
             following: dict[_Step, float] = defaultdict(float)
             for (effects, tables), chance in waiting.items():
                 if not tables or chance < _NEGLIGIBLE:
@@ -89,8 +93,31 @@ class SystemsDamage:
             waiting = following
         return found
 
-    def _read_faces(self, table: str, level: str) -> Mapping[_Step, float]:
-        """`table` may also be the system that was aimed at."""
+    def results(
+        self, words: str, level: str, aim: str | None, rolls: int, random: Callable[[], float]
+    ) -> Iterator[tuple[int | None, str]]:
+        """Rolls the dice for a level of damage, and gives the words of each result with its die."""
+        yield None, words
+        waiting = [aim or table for table in self._meaning(words)[1]] * rolls
+        for _ in range(_MOST_ROLLS):
+            if not waiting:
+                return
+            faces = self._cells(waiting.pop(0), level)
+            words, (_, tables) = faces[face := int(random() * len(faces))]
+            yield face + 1 if len(faces) > 1 else None, words
+            waiting[:0] = tables
+
+    def apply(self, old: Condition, words: str, random: Callable[[], float]) -> Condition | None:
+        """The condition after one result, or None if the vehicle is out of action."""
+        new: Condition | None = old
+        for effect in self._meaning(words)[0]:
+            outcomes = _outcomes(new, effect)
+            bounds = list(accumulate(chance for _, chance in outcomes))
+            new = outcomes[bisect(bounds, random() * bounds[-1]) if bounds[1:] else 0][0]
+        return new
+
+    def _read_cells(self, table: str, level: str) -> list[tuple[str, _Step]]:
+        """The words on each face, and what they mean. `table` may be a system that was aimed at."""
         if table in SYSTEMS:
             cells = [self._table("systems_damage").cell(level, SYSTEMS.index(table) + 1)]
         elif table == "systems":
@@ -102,13 +129,17 @@ class SystemsDamage:
             rolled = (face + (level == "heavy") for face in _DIE_FACES)
             subtables = self._table("systems_damage_subtables")
             cells = [subtables.cell("effect", face, subtable=table) for face in rolled]
-        found: dict[_Step, float] = defaultdict(float)
-        for words in cells:
-            effects, tables = self._meaning(words)
-            found[effects, tuple(table if t == "same" else t for t in tables)] += 1 / len(cells)
-        return found
+        return [
+            (words, (effects, tuple(table if one == "same" else one for one in tables)))
+            for words in cells
+            for effects, tables in [self._meaning(words)]
+        ]
 
-    def _meaning(self, words: str) -> _Step:
+    def _read_faces(self, table: str, level: str) -> Mapping[_Step, float]:
+        steps = Counter(step for _, step in self._cells(table, level))
+        return {step: faces / steps.total() for step, faces in steps.items()}
+
+    def _read_meaning(self, words: str) -> _Step:
         table = self._table("systems_damage_in_figures")
         table.cell("does", effect=words)
         rows = [row for row in table.where(effect=words) if row["does"] not in self._passed_over]

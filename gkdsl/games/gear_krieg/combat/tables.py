@@ -1,6 +1,6 @@
 """The tables of combat, as the rules in force give them. Each figure is looked up once."""
 
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.systems import SystemsDamage
@@ -27,7 +27,7 @@ class CombatTables:
         self.systems = SystemsDamage(scope.rules)
         self.attack, self.defense = cache(self._attack), cache(self._defense)
         self.moving, self.scaled = cache(self._moving), cache(self._scaled)
-        self.coefficient = cache(self._coefficient)
+        self.coefficient, self.hit_location = cache(self._coefficient), cache(self._hit_location)
         damage = self.table("damage_vs_armor")
         levels = [
             DamageLevel(name, multiple, row["armor_loss"] or 0, row["effect"])
@@ -41,6 +41,22 @@ class CombatTables:
     def has(self, attack_rule: str) -> bool:
         """The demo rules have other modifiers than the Companion."""
         return attack_rule in self._rules
+
+    @cached_property
+    def has_foxholes(self) -> bool:
+        return bool(self.table("defense_modifiers").where(rule="foxhole"))
+
+    @cached_property
+    def fire_effects(self) -> dict[str, tuple[str, int]]:
+        """What each result of systems damage does to the vehicle's own fire, and by how much."""
+        rows = self.table("systems_damage_to_fire").rows
+        return {row["effect"]: (row["does"], row["amount"] or 0) for row in rows}
+
+    def _hit_location(self, face: int) -> tuple[int | None, bool]:
+        """The first man who is hit, and whether the count goes down the card."""
+        table = self.table("infantry_hit_location")
+        is_down = table.cell("direction", face) == "down"
+        return (table.lookup(face) or {}).get("start_trooper"), is_down
 
     def encumbrance(self, points: int) -> int:
         return points * self.attack("encumbrance") if self.has("encumbrance") else 0

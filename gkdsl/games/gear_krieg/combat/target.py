@@ -84,8 +84,7 @@ def _infantry(
         modifier += combatant.tables.encumbrance(int(burden))
     if isinstance(unit, Squad):
         need(unit.men, "troopers", unit.id)
-        for man in unit.troopers:
-            tracks += [_track(man, unit, combatant, need_later)] * man.count
+        tracks = squad_tracks(unit, combatant, need_later)
     elif isinstance(unit, Gun):
         tracks = [squads.base_stamina(combatant.level, scope) or 1] * combatant.tables.coefficient(
             "gun_crew"
@@ -102,8 +101,14 @@ def _infantry(
     return Target(_roll(combatant, modifier), men, True, not is_fearless)
 
 
+def squad_tracks(unit: Squad, combatant: Combatant, need: MissingFigures) -> list[int]:
+    """Each man's Stamina, in the order of the card."""
+    each = [(_track(man, unit, combatant, need), man.count) for man in unit.troopers]
+    return [track for track, count in each for _ in range(count)]
+
+
 def _track(man: Trooper, unit: Squad, combatant: Combatant, need: MissingFigures) -> int:
-    if any(weapon.id == "flamethrower" for weapon in kit.weapons(man.carries)):
+    if any(weapon.record.original_id == "flamethrower" for weapon in kit.weapons(man.carries)):
         return 1  # its bearer is lost to any hit
     track = int(need(man.stamina, "stamina", unit.id))
     if "stamina" in unit.record or unit.stamina is None:

@@ -1,6 +1,5 @@
 """What a unit fires in each turn, and the chance that its target is out of action by then."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 
@@ -12,11 +11,10 @@ from gkdsl.games.gear_krieg.combat.kill_rates import KillRates
 from gkdsl.games.gear_krieg.combat.systems import Condition
 from gkdsl.games.gear_krieg.combat.tables import CombatTables
 from gkdsl.games.gear_krieg.combat.target import Hull, Men, Target
-from gkdsl.games.gear_krieg.combat.volleys import ActionPlan, Volley
+from gkdsl.games.gear_krieg.combat.volleys import ActionPlan, Readiness, Volley
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
 
-_ROUNDING = 1e-9
 # A state that is less likely than this is shared out among the others.
 _NEGLIGIBLE = 1e-6
 # About what it takes to find one outcome of the systems rolls.
@@ -38,29 +36,18 @@ def schedule(
 def _fire(
     best_first: list[Volley], actions: int, turns: int, must_acquire: bool
 ) -> Iterator[tuple[int, Volley]]:
-    spent, ready = defaultdict[str, float](float), defaultdict[str, float](float)
-    used: set[str] = set()
-    in_hand: set[str] = set()
+    weapons, in_hand = Readiness(), set[str]()
     taken = int(must_acquire)  # actions, since the first turn began
     while (turn := taken // actions) < turns:
-        for volley in best_first:
-            if all(
-                spent[weapon] + ammo <= 1 + _ROUNDING and ready[weapon] < turn + 1 - _ROUNDING
-                for weapon, ammo, _ in volley.uses
-            ):
-                break
-        else:
+        if not (volley := next((it for it in best_first if weapons.can_fire(it, turn)), None)):
             taken += 1
             continue
-        weapons = {use.weapon for use in volley.uses}
-        taken += volley.actions + (0 if weapons <= used else volley.set_up)
-        taken += must_acquire and bool(in_hand) and weapons != in_hand
+        wanted = {use.weapon for use in volley.uses}
+        taken += weapons.actions(volley) + (must_acquire and bool(in_hand) and wanted != in_hand)
         if (turn := (taken - 1) // actions) < turns:
             yield turn, volley
-        for weapon, ammo, wait in volley.uses:
-            spent[weapon] += ammo
-            ready[weapon] = max(ready[weapon], turn) + wait
-        taken, used, in_hand = taken + volley.reload, used | weapons, weapons
+        weapons.fire(volley, turn)
+        taken, in_hand = taken + volley.reload, wanted
 
 
 class Attrition:

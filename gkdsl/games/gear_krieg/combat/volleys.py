@@ -12,6 +12,8 @@ from gkdsl.games.gear_krieg.combat.bursts import SHORTER_BURSTS, linked_sets
 from gkdsl.games.gear_krieg.combat.shots import CREW_SERVED, Shot
 from gkdsl.games.interface import Scope
 
+_ROUNDING = 1e-9
+
 
 class Use(NamedTuple):
     weapon: str
@@ -22,7 +24,8 @@ class Use(NamedTuple):
 class Volley(NamedTuple):
     """A weapon, a linked set, or a coaxial burst and then the main gun."""
 
-    rolls: tuple[AttackRoll, ...]
+    shots: tuple[Shot, ...]
+    rolls: tuple[AttackRoll, ...]  # one for each
     uses: tuple[Use, ...]
     arc: str
     actions: int = 1
@@ -32,6 +35,34 @@ class Volley(NamedTuple):
     def interval(self, turns: int) -> float:
         """The turns between uses, for its weapons to be ready and its ammunition to last."""
         return max(max(use.ammo * turns, use.turns) for use in self.uses)
+
+
+class Readiness:
+    """What a unit's weapons have spent, when each can next fire, and which are set up."""
+
+    def __init__(self) -> None:
+        self._spent, self._ready = defaultdict[str, float](float), defaultdict[str, float](float)
+        self.set_up: set[str] = set()
+
+    def has_ammunition(self, use: Use) -> bool:
+        return self._spent[use.weapon] + use.ammo <= 1 + _ROUNDING
+
+    def can_fire(self, volley: Volley, turn: int) -> bool:
+        for use in volley.uses:
+            if not self.has_ammunition(use) or self._ready[use.weapon] >= turn + 1 - _ROUNDING:
+                return False
+        return True
+
+    def actions(self, volley: Volley) -> int:
+        """Those that it takes to fire, as things stand."""
+        is_set_up = not volley.set_up or all(use.weapon in self.set_up for use in volley.uses)
+        return volley.actions + (0 if is_set_up else volley.set_up)
+
+    def fire(self, volley: Volley, turn: int) -> None:
+        for weapon, ammo, wait in volley.uses:
+            self._spent[weapon] += ammo
+            self._ready[weapon] = max(self._ready[weapon], turn) + wait
+            self.set_up.add(weapon)
 
 
 class ActionPlan(NamedTuple):
@@ -97,7 +128,7 @@ def _volleys(attacker: Attacker, shot: Shot) -> list[Volley]:
         spent = attacker.rounds(shot, rof) / shot.ammo if shot.ammo else 0
         use = Use(shot.id, min(spent, 1), turns / shot.fitted)
         roll = attacker.attack_roll(shot, band, rof)
-        found.append(Volley((roll,), (use,), shot.arc, actions, set_up, reload))
+        found.append(Volley((shot,), (roll,), (use,), shot.arc, actions, set_up, reload))
     return found
 
 
@@ -129,8 +160,9 @@ def _together(parts: list[Volley]) -> Volley:
         old = uses.get(weapon, Use(weapon, 0, 0))
         uses[weapon] = Use(weapon, old.ammo + ammo, old.turns + turns)
     rolls = tuple(roll for part in parts for roll in part.rolls)
-    slowest = (max(figures) for figures in zip(*(part[3:] for part in parts), strict=True))
-    return Volley(rolls, tuple(uses.values()), parts[-1].arc, *slowest)
+    slowest = (max(figures) for figures in zip(*(part[4:] for part in parts), strict=True))
+    fired = tuple(shot for part in parts for shot in part.shots)
+    return Volley(fired, rolls, tuple(uses.values()), parts[-1].arc, *slowest)
 
 
 def _coaxial(each: list[tuple[Shot, list[Volley]]], actions: int) -> Iterator[Volley]:

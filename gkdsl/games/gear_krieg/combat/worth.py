@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat.fighters import Fighter, worth_ranges
 from gkdsl.games.gear_krieg.forces.fielding import Fielded
-from gkdsl.games.gear_krieg.forces.force import Force, ForceLines
+from gkdsl.games.gear_krieg.forces.force import Force, each_line
+from gkdsl.games.gear_krieg.forces.support import Purchase
 from gkdsl.games.gear_krieg.infantry.heroes import Hero
 from gkdsl.games.gear_krieg.infantry.squads import Squad
 from gkdsl.games.gear_krieg.parts.quality import USUAL, Quality
@@ -51,7 +52,9 @@ _USUAL_VEHICLES = (
 _LITTLE = 0.05
 
 
-class _Purchase(NamedTuple):
+class Bought(NamedTuple):
+    """A unit as a force has it, with any hero."""
+
     unit: Unit
     price: int | None
     basis: Basis
@@ -60,32 +63,26 @@ class _Purchase(NamedTuple):
     hero: str | None = None
     has_ap: bool = False
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Infantry is built afresh for each line, so equal lines do not hold the same unit."""
+        return self.unit.record.key, *self[1:]
 
-def _purchases(force: Force, scope: Scope) -> Counter[_Purchase]:
+
+def _purchases(force: Force) -> Counter[Bought]:
     """All that a force buys. A transport is counted alone, and a hero with his unit."""
-    # A roster that is nested many times over is counted only once.
-    counted: dict[int, Counter[_Purchase]] = {}
-    # Infantry is built afresh for each line, so equal lines do not hold the same unit.
-    alike: dict[tuple[object, ...], _Purchase] = {}
-
-    def count(roster: ForceLines) -> Counter[_Purchase]:
-        if id(roster) in counted:
-            return counted[id(roster)]
-        found = counted[id(roster)] = Counter[_Purchase]()
-        for number, line in enumerate(roster.units):
-            inner = roster.inner.get(number)
-            for one, times in count(inner).items() if inner else _parts(line):
-                found[alike.setdefault((one.unit.record.key, *one[1:]), one)] += times * line.count
-        for item in roster.support:
-            if item.kind and item.id:
-                unit = scope.unit((item.kind, item.id), Unit)
-                found[_Purchase(unit, item.each, item.basis)] += item.count
-        return found
-
-    return count(force.roster)
+    found, alike = Counter[Bought](), dict[tuple[object, ...], Bought]()
+    for line, times in each_line(force):
+        if not isinstance(line, Purchase):
+            for one, number in bought_in(line):
+                found[alike.setdefault(one.identity, one)] += times * number
+        elif line.unit:
+            found[Bought(line.unit, line.each, line.basis)] += times
+    return found
 
 
-def _parts(line: Fielded) -> Iterator[tuple[_Purchase, int]]:
+def bought_in(line: Fielded) -> Iterator[tuple[Bought, int]]:
+    """One of a line's units, and then any vehicles that carry it."""
     parts = list(line.parts or [line])
     carrier = parts.pop() if line.transport else None
     if unit := parts[0].unit:
@@ -94,7 +91,7 @@ def _parts(line: Fielded) -> Iterator[tuple[_Purchase, int]]:
         yield _purchase(carrier, carrier.unit, carrier.each), carrier.count
 
 
-def _purchase(line: Fielded, unit: Unit, price: int | None) -> _Purchase:
+def _purchase(line: Fielded, unit: Unit, price: int | None) -> Bought:
     options = (
         line.quality if line.quality != USUAL else None,
         f"morale {signed(line.morale)}" if line.morale else None,
@@ -104,7 +101,7 @@ def _purchase(line: Fielded, unit: Unit, price: int | None) -> _Purchase:
         "combat drugs" if line.combat_drugs else None,
     )
     words = tuple(filter(None, options))
-    return _Purchase(unit, price, line.basis, words, line.quality, line.hero, line.ap)
+    return Bought(unit, price, line.basis, words, line.quality, line.hero, line.ap)
 
 
 class _Performance(NamedTuple):
@@ -210,10 +207,10 @@ class ReferencePanel:
             return None
         return [
             ValuedLine(one.unit, times, one.options, one.price, one.basis, self._fielded_worth(one))
-            for one, times in _purchases(force, self._scope).items()
+            for one, times in _purchases(force).items()
         ]
 
-    def _fielded_worth(self, one: _Purchase) -> Worth | None:
+    def _fielded_worth(self, one: Bought) -> Worth | None:
         if not isinstance(unit := one.unit, (Vehicle, Gun, Squad)):
             return None
         if one.quality is None:

@@ -1,5 +1,6 @@
 """Forces: army lists, and the platoons and companies inside them."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -131,6 +132,25 @@ class Force(Costed):
     roster: ForceLines = field(metadata=INTERNAL)
     allowances: tuple[Allowance, ...] = field(metadata=INTERNAL)
     least_tv: int = field(metadata=INTERNAL)  # its TV, or else that of the lines that have one
+
+
+def each_line(force: Force) -> list[tuple[Fielded | Purchase, int]]:
+    """The lines of units and support, however deeply nested, each with how many are bought."""
+    # A roster that is nested many times over is counted only once.
+    counted: dict[int, Counter[int]] = {}
+    lines: dict[int, Fielded | Purchase] = {}
+
+    def count(roster: ForceLines) -> Counter[int]:
+        if id(roster) not in counted:
+            found = counted[id(roster)] = Counter[int]()
+            for number, (line, _) in enumerate(roster.lines_at):
+                lines[id(line)] = line
+                inner = roster.inner.get(number)
+                for key, times in count(inner).items() if inner else [(id(line), 1)]:
+                    found[key] += times * line.count
+        return counted[id(roster)]
+
+    return [(lines[key], times) for key, times in count(force.roster).items()]
 
 
 def build_force(record: Record, scope: Scope) -> Force:

@@ -74,10 +74,14 @@ def _size_past_the_chart(tonnes: Exact, scope: Scope) -> int:
 
 
 def _actions_of(record: Record, flaws: Sequence[FeatureLine]) -> int | None:
-    """Its Actions: 1 for a crew of up to 3, and 1 more each time it doubles, as in the book."""
     crew = record.integer("crew")
     if "actions" in record or crew is None:
         return record.integer("actions")
+    return actions_for(crew, flaws)
+
+
+def actions_for(crew: int, flaws: Sequence[FeatureLine]) -> int:
+    """1 for a crew of up to 3, and 1 more each time it doubles, as in the book."""
     inefficient = "inefficient_controls" in [flaw.rule for flaw in flaws]
     return max(1, crew.bit_length() - 1 - inefficient)
 
