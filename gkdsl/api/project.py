@@ -246,6 +246,36 @@ class Project:
             found = odds_of(workspace, catalog, ours, theirs, odds_options(catalog.game, options))
             return results.Odds(problems, found, drafts, self._state)
 
+    def playtest(
+        self,
+        a: UnitOrId,
+        b: UnitOrId | None = None,
+        /,
+        *,
+        games: int = 400,
+        seed: int = 1,
+        terrain: str | None = None,
+        turns: int | None = None,
+        mission: str | None = None,
+        light: str | None = None,
+        handicap: bool = False,
+        replay: int | None = None,
+    ) -> results.Playtest:
+        """Plays two forces or units against each other, or else the two sides of one scenario."""
+        from gkdsl.model.playtest import PlaytestSettings
+        from gkdsl.reports.playtest import play_out, replay_of, start_playtest
+
+        if handicap and replay is not None:
+            raise ValueError("a replay is of one game, and cannot have a handicap")
+        state, drafts = self._state, drafts_of(self._state, a, b)
+        with state.checked(drafts) as (workspace, problems):
+            catalog, first = find_unit(workspace, id_of(a))
+            second = [] if b is None else [find_unit(workspace, id_of(b), catalog.game.id)[1]]
+            settings = PlaytestSettings(terrain, turns, mission, light)
+            found = start_playtest(catalog, [first, *second], settings, games, seed, handicap)
+            found = play_out(found, state.progress) if replay is None else replay_of(found, replay)
+            return results.Playtest(problems, found, drafts, state)
+
     def balance(self, *units: UnitOrId, library: bool = False) -> results.Balance:
         """Price against worth: of these units, of one force's lines, or else of the project."""
         from gkdsl.reports.balance import Balance, UnitBalance, balance, force_balance, unit_balance

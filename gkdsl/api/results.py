@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from random import Random
 
     from gkdsl.emit.charts import Chart
-    from gkdsl.reports import balance, calibration, compare, diff, odds
+    from gkdsl.reports import balance, calibration, compare, diff, odds, playtest
     from gkdsl.reports.model import Report, Reportable
     from gkdsl.workspace.workspace import Workspace
 
@@ -178,6 +178,21 @@ class Balance(Result):
         from gkdsl.reports.balance import MARGIN
 
         _write_chart(balance_chart(self._balance.points(), MARGIN), Path(file), self._state)
+
+
+class Playtest(Result):
+    """The results of many games, or the replay of one."""
+
+    def __init__(
+        self, problems: Problems, answer: "playtest.Playtest", drafts: Drafts, state: ProjectState
+    ) -> None:
+        super().__init__(problems, answer, drafts)
+        self._playtest, self._state, series = answer, state, answer.series
+        self.games: int = series.games
+        self.wins: tuple[int, int] = series.wins(0), series.wins(1)
+        self.draws: int = series.wins(None)
+        # With the option `handicap`, A's cost over B's where they break even, if they do.
+        self.handicap: float | None = series.handicap.ratio if series.handicap else None
 
 
 def plot_type(file: Path) -> str:

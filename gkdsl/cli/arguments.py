@@ -1,6 +1,8 @@
 """The arguments that several commands share."""
 
 import argparse
+import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from gkdsl.api.state import ProjectState
 from gkdsl.cli import console
 from gkdsl.model.diagnostic import Problems
 
+_ID = re.compile(r"(\w+:){0,2}\w+")
 _METAVARS = {"card": "SIZE", "copies": "N", "offset": "X,Y", "fonts": "FOLDER", "tts_url": "URL"}
 
 
@@ -85,6 +88,13 @@ def argument_type(read: Callable[[str], Any]) -> Callable[[str], Any]:
 
 def split_commas(text: str) -> list[str]:
     return [word.strip() for word in text.split(",")]
+
+
+def take_id(arguments: argparse.Namespace) -> str | None:
+    """Removes the first path, if it reads as an id and no file or folder has that name."""
+    paths = arguments.paths
+    is_an_id = paths and _ID.fullmatch(str(paths[0])) and not os.path.lexists(paths[0])
+    return str(paths.pop(0)) if is_an_id else None
 
 
 def project_state(paths: Sequence[Path], config: Path | None, problems: Problems) -> ProjectState:

@@ -30,6 +30,7 @@ _COMMANDS = {
     "calibrate": "fit the vehicle estimate to your cards",
     "diff": "show what changed between two sources or JSON exports",
     "odds": "give the exact chances of an attack",
+    "playtest": "play two forces against each other, to see if the game is fair",
     "scenario": "roll a scenario, and write it as source",
     "campaign": "show the state of a campaign, and the rolls that are due",
     "import": "turn a spreadsheet into source",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from gkdsl.model.combat import Odds, OddsOption, Valuer
     from gkdsl.model.design import DesignChange, Fitting
     from gkdsl.model.events import Dice, Handout, Log, RolledValue, ScenarioGenerator
+    from gkdsl.model.playtest import Match, PlaytestSettings
 
 U = TypeVar("U", bound=Unit)
 T = TypeVar("T")
@@ -87,6 +88,16 @@ class Combat(ABC):
     def valuer(self, scope: Scope, library: Scope) -> "Valuer | None":
         """What measures a unit's worth. `library` has only the bundled records."""
         return None
+
+    def match(
+        self, sides: Sequence[Unit], settings: "PlaytestSettings", scope: Scope
+    ) -> "Match | None":
+        """Two armies or units, or the two sides of one event, ready for a playtest."""
+        return None
+
+    def playtest_options(self, scope: Scope) -> Mapping[str, Mapping[str, str]]:
+        """The words that each of a playtest's settings can be, with their titles."""
+        return {}
 
 
 class Armies:

@@ -114,6 +114,19 @@ worth_arcs:
   flank: {value: 3, mark: assumed}  # On a rear flank.
   rear: {value: 1, mark: assumed}
 
+# The table and the victory conditions of `playtest`, and the figures of its doctrine.
+playtest:
+  width: {value: 40, mark: assumed}  # In MU.
+  depth: {value: 32, mark: assumed}  # From one side's edge to the other's.
+  turns: {value: 10, mark: assumed}  # As in one printed scenario.
+  objective_radius: {value: 4, mark: rule}
+  objective_value: {value: 0.25, mark: assumed}  # As a share of a whole force.
+  draw_margin: {value: 0.05, mark: assumed}  # A smaller lead than this is a draw.
+  recovery: {value: 4, mark: rule}  # The threshold to remove a Pinned counter.
+  effective_fire: {value: 0.2, mark: assumed}  # The kills a turn that are worth halting for.
+  good_shot: {value: 0.05, mark: assumed}  # Those worth scarce ammunition, or staying Pinned for.
+  dismount_range: {value: 10, mark: assumed}  # Passengers get out when an enemy is this near.
+
 # Size past the end of the mass chart, and variants.
 vehicles:
   variant_share: {value: 0.85, mark: assumed}  # The least of its own estimate that a printed card's variant costs.

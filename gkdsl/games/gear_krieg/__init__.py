@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from gkdsl.model.card import Card, Grid, Piece, Scale
     from gkdsl.model.combat import Odds, OddsOption, Valuer
+    from gkdsl.model.playtest import Match, PlaytestSettings
 
 _MOST_DICE = 20
 
@@ -43,6 +44,16 @@ class GearKriegCombat(Combat):
         from gkdsl.games.gear_krieg.combat.worth import ReferencePanel
 
         return ReferencePanel(scope, library)
+
+    def match(self, sides: Sequence[Unit], settings: "PlaytestSettings", scope: Scope) -> "Match":
+        from gkdsl.games.gear_krieg.playtest.match import GearKriegMatch
+
+        return GearKriegMatch(sides, settings, scope)
+
+    def playtest_options(self, scope: Scope) -> Mapping[str, Mapping[str, str]]:
+        from gkdsl.games.gear_krieg.playtest.match import options
+
+        return options(scope)
 
 
 class GearKrieg(Game):

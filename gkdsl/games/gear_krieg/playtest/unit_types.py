@@ -1,0 +1,271 @@
+"""What the units of one contingent share: their figures, and what they can fire as they are worn.
+
+Everything here is worked out once, and then serves every game.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from math import ceil
+from typing import NamedTuple
+
+from gkdsl.games.gear_krieg.combat import shots, spotting, target, volleys
+from gkdsl.games.gear_krieg.combat.attack_roll import Attacker
+from gkdsl.games.gear_krieg.combat.fighters import missing_figures
+from gkdsl.games.gear_krieg.combat.kill_rates import KillRates, RatedAttack, RatesAgainst
+from gkdsl.games.gear_krieg.combat.shots import Shot
+from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation
+from gkdsl.games.gear_krieg.combat.target import Hull, Men, Target
+from gkdsl.games.gear_krieg.combat.volleys import Volley
+from gkdsl.games.gear_krieg.infantry.heroes import Hero
+from gkdsl.games.gear_krieg.infantry.squads import Squad
+from gkdsl.games.gear_krieg.parts.mounts import WeaponLine
+from gkdsl.games.gear_krieg.vehicles.guns import Gun
+from gkdsl.games.gear_krieg.vehicles.vehicle import Vehicle
+from gkdsl.model.cost import MissingFigure, MissingFigures
+from gkdsl.model.numbers import known_sum
+
+Troops = Vehicle | Gun | Squad | Hero
+# The direction of each arc's middle, for a unit that faces along the real axis.
+ARC_MIDDLES = {"T": 1, "F": 1, "FF": 1, "L": 1j, "Rt": -1j, "Rr": -1}
+SECTORS = 24
+
+
+class Conditions(NamedTuple):
+    """What holds for the whole of a match."""
+
+    rates: KillRates
+    turns: int
+    light: str
+    longest: int  # the furthest that two units can be apart
+
+
+class Losses(NamedTuple):
+    """The damage that weakens a unit's fire. With none, it is `Losses()`."""
+
+    men: tuple[int, ...] = ()  # those who are left of each row of a squad
+    # For each line of a vehicle's weapons: how many are left, and the best one's penalty.
+    lines: tuple[tuple[int, int], ...] = ()
+    fire_control: int | None = None
+    actions: int | None = None
+    is_halved: bool = False
+    spent: frozenset[str] = frozenset()  # the weapons that are out of ammunition
+
+
+class Choice(NamedTuple):
+    """A volley, with its rolls as they now stand, and how often in a turn it can be used."""
+
+    volley: Volley
+    attacks: tuple[RatedAttack, ...]
+    often: float
+
+
+class Salvo:
+    """All that a unit can fire at one target, with the actions that it has declared."""
+
+    __slots__ = ("attacker", "plans")
+
+    def __init__(self, attacker: Attacker, plans: list[list[list[Choice]]]) -> None:
+        self.attacker, self.plans = attacker, plans  # each plan has each team's choices
+
+
+class Exposure(dict[Salvo, float]):
+    """A unit as a target, from one side. It has the kills a turn of each salvo at it."""
+
+    def __init__(self, found: Target, rates: RatesAgainst) -> None:
+        self.target, self.rates = found, rates
+
+    def __missing__(self, salvo: Salvo) -> float:
+        self[salvo] = kills = max(map(self.kills, salvo.plans), default=0.0)
+        return kills
+
+    def kills(self, teams: list[list[Choice]]) -> float:
+        total, rates = 0.0, self.rates
+        for team in teams:
+            best = 0.0
+            for _, attacks, often in team:
+                kills = 0.0
+                for attack in attacks:
+                    kills += rates[attack] * often
+                if kills > best:
+                    best = kills
+            total += best
+        return total
+
+
+class Armament:
+    """The weapons that a unit has left."""
+
+    def __init__(self, attacker: Attacker, every: Sequence[Shot], conditions: Conditions) -> None:
+        self.shots, self.actions = every, attacker.actions
+        self._attacker, self._rates = attacker, conditions.rates
+        self.salvo, self._plans = cache(self._find_salvo), cache(self._find_plans)
+        # Ranges that put every shot in the same bands share their sums, as the first of them.
+        firsts: dict[object, int] = {}
+        self.alike_range = [
+            firsts.setdefault(tuple(map(self._band_at(distance), every)), distance)
+            for distance in range(conditions.longest + 1)
+        ]
+
+    def _band_at(self, distance: int) -> Callable[[Shot], shots.RangeBand | None]:
+        def band(shot: Shot) -> shots.RangeBand | None:
+            found = shots.band_at(shot, distance, self._attacker.situation, self._rates.tables)
+            return None if found and found.name == shots.ARTILLERY else found
+
+        return band
+
+    def _find_plans(
+        self, speed: str, distance: int, on_infantry: bool, actions: int
+    ) -> tuple[Attacker, list[volleys.ActionPlan]]:
+        situation = self._attacker.situation
+        situation = situation._replace(attacker_speed=speed, range=distance, actions=actions)
+        attacker = self._attacker._replace(situation=situation, on_infantry=on_infantry)
+        direct = list(filter(self._band_at(distance), self.shots))
+        return attacker, list(volleys.plans(attacker, direct)) if direct else []
+
+    def _find_salvo(
+        self,
+        speed: str,
+        distance: int,
+        on_infantry: bool,
+        actions: int,
+        arcs: frozenset[str],
+        modifier: int,
+    ) -> Salvo:
+        """`modifier` is for Obscurement and Pinned counters."""
+        attacker, plans = self._plans(speed, distance, on_infantry, actions)
+
+        def choice(volley: Volley) -> Choice:
+            rolls = [roll.modified(modifier) for roll in volley.rolls] if modifier else volley.rolls
+            wait = max([use.turns for use in volley.uses])
+            often = min(actions / volley.actions, 1 / wait) if wait else actions / volley.actions
+            return Choice(volley, tuple(map(self._rates.attack, rolls)), often)
+
+        found = [
+            [[choice(one) for one in team if one.arc in arcs] for team in teams]
+            for _, teams in plans
+        ]
+        return Salvo(attacker, found)
+
+
+class UnitType:
+    """A unit at one Quality, with its hero and its ammunition."""
+
+    def __init__(
+        self, combatant: Combatant, has_ap: bool, price: int, conditions: Conditions
+    ) -> None:
+        unit = combatant.unit
+        assert isinstance(unit, Troops)
+        self.unit: Troops = unit
+        self.combatant, self.price, self.tables = combatant, price, combatant.tables
+        self._has_ap, self._conditions = has_ap, conditions
+        self._situation, need = Situation(turns=conditions.turns), MissingFigures()
+        self.fresh = target.make_target(combatant, self._situation, need)
+        self.way, self.mp, self.top = _movement(combatant, need)
+        size = 1 if isinstance(unit, Hero) else int(need(unit.size, "size", unit.id))
+        self.missing: tuple[MissingFigure, ...] = missing_figures(
+            unit, [*self._shots(Losses())], need
+        )
+        self.body = self.fresh.body
+        if isinstance(unit, Squad) and isinstance(self.body, Men):
+            self.body = self.body._replace(tracks=tuple(target.squad_tracks(unit, combatant, need)))
+        self.has_facing = isinstance(unit, (Vehicle, Gun))
+        self.can_swim = bool(combatant.features("amphibious"))
+        self.radio = comms.rating if (comms := getattr(unit, "comms", None)) else None
+        # An enemy's Detection of it, at each range.
+        size, light = max(1, size) * (2 if self.way == "walker" else 1), conditions.light
+        self.detection = [
+            spotting.detection(size, distance, light, self.tables)
+            for distance in range(conditions.longest + 1)
+        ]
+        self.arcs = frozenset(shot.arc for shot in self._shots(Losses()))
+        self.sectors = [self._sector(number, self.arcs) for number in range(SECTORS)]
+        self.armament, self.exposure = cache(self._find_armament), cache(self._find_exposure)
+        self._shared_armament = cache(Armament)
+
+    def _sector(self, number: int, arcs: frozenset[str]) -> tuple[frozenset[str], str, int]:
+        """For an enemy that way: the arcs that bear, the side that he hits, and its Detection."""
+        if not self.has_facing:
+            return arcs, "front", 0
+        angle, degrees = (number + 0.5) * 360 / SECTORS, self.tables.table("fire_arcs")
+
+        def off(middle: complex) -> float:
+            return abs((angle - {1: 0, 1j: 90, -1: 180, -1j: 270}[middle] + 180) % 360 - 180)
+
+        able = (a for a in arcs if off(ARC_MIDDLES[a]) <= degrees.cell("degrees", code=a) / 2)
+        side = "front" if off(1) < 90 else "flank" if off(1) < 150 else "rear"
+        is_alert = self.combatant.features("improved_rear_defense")
+        column = "improved_rear_defense" if is_alert else "modifier"
+        return (
+            frozenset(able),
+            side,
+            self.tables.table("detection_arc").cell(column, arc=side.title()),
+        )
+
+    def _worn(self, losses: Losses) -> Combatant:
+        unit = self.unit
+        if isinstance(unit, Squad) and losses.men:
+            rows = zip(unit.troopers, losses.men, strict=True)
+            troopers = tuple(replace(row, count=left) for row, left in rows if left)
+            unit = replace(unit, troopers=troopers, men=sum(losses.men))
+        elif isinstance(unit, Vehicle) and losses.lines:
+            every = zip((*unit.weapons, *unit.pintle_mounts), losses.lines, strict=True)
+            lines = tuple(_worn_line(line, *state, losses.is_halved) for line, state in every)
+            unit = replace(
+                unit,
+                weapons=lines[: len(unit.weapons)],
+                pintle_mounts=lines[len(unit.weapons) :],
+                fire_control=losses.fire_control,
+                actions=losses.actions,
+            )
+        return self.combatant._replace(unit=unit)
+
+    def _shots(self, losses: Losses) -> Iterator[Shot]:
+        worn = self._worn(losses)
+        plain = [*shots.available_shots(worn, self._situation)]
+        loaded = [*shots.available_shots(worn, self._situation._replace(ap=self._has_ap))]
+        for number, (shot, ap) in enumerate(zip(plain, loaded, strict=True)):
+            if losses.lines and not losses.lines[number][0]:
+                continue
+            if ap.firer == "AP":
+                yield replace(ap, id=f"{ap.id} AP", name=f"{ap.name} (AP)", linked=0)
+                shot = replace(shot, ammo=shot.ammo and max(0, shot.ammo - (ap.ammo or 0)))
+            yield shot
+        yield from shots.melee_attacks(worn)
+
+    def _find_armament(self, losses: Losses) -> Armament:
+        attacker = Attacker.of(self._worn(losses), self._situation, False)
+        every = (s for s in self._shots(losses) if s.id not in losses.spent and s.ammo != 0)
+        return self._shared_armament(attacker, tuple(every), self._conditions)
+
+    def _find_exposure(self, side: str, moved: int, wear: tuple[int, ...]) -> Exposure:
+        """`wear` is a hull's lost armor and Maneuver, or whether men are dug in and how many."""
+        is_hull = isinstance(self.body, Hull)
+        is_dug_in = not is_hull and bool(wear[0]) and self.tables.has_foxholes
+        situation = self._situation._replace(arc=side, target_moved=moved, foxhole=is_dug_in)
+        roll, body, *rest = target.make_target(self.combatant, situation, MissingFigures())
+        if isinstance(body, Hull):
+            body = body._replace(armor=body.armor - wear[0])
+            roll = roll._replace(modifier=roll.modifier - wear[1]) if roll.skill else roll
+        else:
+            body = body._replace(tracks=body.tracks[len(body.tracks) - wear[1] :])
+        found = Target(roll, body, *rest)
+        return Exposure(found, self._conditions.rates.against(found))
+
+
+def _movement(combatant: Combatant, need: MissingFigures) -> tuple[str, int, int]:
+    """The way that it moves, with its Combat and Top MP. A walker keeps to its faster mode."""
+    unit = combatant.unit
+    if isinstance(unit, (Squad, Hero)):
+        mp = int(need(unit.movement, "movement", unit.id))
+        return "infantry", mp, mp
+    if not isinstance(unit, Vehicle) or combatant.is_emplaced:
+        return "ground", 0, 0
+    speed = unit.speeds[mode := target.usual_mode(unit)]
+    combat = int(need(speed.combat if speed else None, mode, unit.id))
+    return "walker" if mode == "walk" else "ground", combat, (speed.top if speed else 0) or combat
+
+
+def _worn_line(line: WeaponLine, left: int, penalty: int, is_halved: bool) -> WeaponLine:
+    damage = line.damage and (ceil(line.damage / 2) if is_halved else line.damage)
+    return replace(line, count=left, accuracy=known_sum([line.accuracy, penalty]), damage=damage)
