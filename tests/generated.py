@@ -17,6 +17,7 @@ from gkdsl.reports import (
     diff,
     explanation,
     odds,
+    playtest,
     referee,
     search,
 )
@@ -40,6 +41,7 @@ RESULTS = {
     "explain": [explanation.ExplanationData, design_changes.StepsData],
     "list": [search.SearchData],
     "odds": [odds.OddsData],
+    "playtest": [playtest.PlaytestData],
     "referee": [referee.RulingData],
     "show": [description.DescriptionData],
 }

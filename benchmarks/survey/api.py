@@ -11,6 +11,7 @@ import gkdsl
 from benchmarks.projects import UNITS, in_a_copy, rewrite, with_armor
 from benchmarks.timing import Measure, require, timed
 from gkdsl import Project
+from gkdsl.api.results import Playtest
 
 # It prepares, and returns the work to be timed, whose answer must not be empty.
 Case = Callable[[Project], Callable[[], object]]
@@ -35,7 +36,7 @@ def _from_row(project: Project) -> Callable[[], object]:
     return partial(project.record_from_row, "vehicle", row | {"id": "new"})
 
 
-def _plot(result: gkdsl.Odds | gkdsl.Balance) -> object:
+def _plot(result: gkdsl.Odds | gkdsl.Balance | Playtest) -> object:
     result.plot("plot.png")
     return Path("plot.png").read_bytes()
 
@@ -63,6 +64,7 @@ CASES: dict[str, Case] = {
     "Project.explain": lambda p: partial(p.explain, "tank_0"),
     "Project.compare": lambda p: partial(p.compare, "tank_0", "mark_1", against="tank_1"),
     "Project.odds": lambda p: partial(p.odds, "tank_0", "tank_1"),
+    "Project.playtest": lambda p: partial(p.playtest, "oasis", games=20),
     "Project.balance": lambda p: p.balance,
     "Project.audit": lambda p: partial(p.audit, all=True),
     "Project.referee": lambda p: partial(p.referee, "army"),
@@ -79,6 +81,8 @@ CASES: dict[str, Case] = {
     "Result.data": lambda p: p.explain("army").data,
     "Odds.plot": lambda p: partial(_plot, p.odds("tank_0", "tank_1")),
     "Balance.plot": lambda p: partial(_plot, p.balance("platoon_0")),
+    "Playtest.plot": lambda p: partial(_plot, p.playtest("oasis", games=4)),
+    "Playtest.plot, of a replay": lambda p: partial(_plot, p.playtest("oasis", replay=1)),
     "Dice.roll": lambda p: partial(p.dice(3).roll, random.Random(1)),
 }
 

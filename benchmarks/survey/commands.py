@@ -127,6 +127,8 @@ CASES: dict[str, tuple[str, str] | Callable[[], Measure]] = {
     "diff": _diff,
     "odds": ("odds tank_0 tank_1", "%"),
     "odds, of ten turns": ("odds tank_0 tank_1 --turns 10", "%"),
+    "playtest": ("playtest platoon_0 platoon_1 --games 20", "95% interval"),
+    "playtest, of one game with its maps": ("playtest oasis --replay 1 --plot maps.pdf", "Turn 1"),
     "scenario": ("scenario --tv 500 --seed 7 --red-force platoon_0 --out cards/new.gk", "Wrote"),
     "campaign": ("campaign war", "Rolls due"),
     "campaign, with rolls": ("campaign war --roll --seed 1", "Wrote"),

@@ -21,6 +21,7 @@ Form = Mapping[str, Any]
 _TANK, _VARIANT = "gear_krieg:vehicle:tank_0", "gear_krieg:vehicle:mark_1"
 _ARMY, _WAR = "gear_krieg:force:army", "gear_krieg:campaign:war"
 _PAIR = {"unit": [_TANK, _VARIANT]}
+_OASIS = {"record": "gear_krieg:scenario:oasis", "games": "4", "play": "yes"}
 _CHANGE_NOTHING = ("/export", "/export/project", "/costs", "/import/choose", "/dismiss")
 
 
@@ -96,6 +97,12 @@ def _uploaded(studio: Studio) -> Form:
     return dict(Request.parse("GET", unquote(response.headers["X-Place"])).fields)
 
 
+def _played(studio: Studio, **more: str) -> Form:
+    while b"data-continues" in _send(studio, "GET /playtest/advance", _OASIS).body:
+        pass
+    return _OASIS | more
+
+
 def _fitted(studio: Studio) -> Form:
     return _etag(studio, "POST /costs", {"here": "/costs?view=calibration"})
 
@@ -133,6 +140,11 @@ CASES: dict[str, Form | Callable[[Studio], Form]] = {
     "GET /compare": _PAIR,
     "GET /compare/add": _PAIR,
     "GET /compare/odds": _PAIR,
+    "GET /playtest": {"record": _ARMY},
+    "GET /playtest, with its results": _played,
+    "GET /playtest/advance": _OASIS,
+    "GET /playtest/picture": _played,
+    "GET /playtest/picture, of a turn": partial(_played, replay="1", turn="1"),
     "POST /start": _empty_the_folder,
     "POST /undo": _after(("POST /design/set", _new_armor)),
     "POST /redo": _after(("POST /design/set", _new_armor), ("POST /undo", lambda _: {})),

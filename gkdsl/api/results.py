@@ -194,6 +194,10 @@ class Playtest(Result):
         # With the option `handicap`, A's cost over B's where they break even, if they do.
         self.handicap: float | None = series.handicap.ratio if series.handicap else None
 
+    def plot(self, file: AnyPath) -> None:
+        """Draws a chart of the wins, or a replay's maps, as a PNG, an SVG or a PDF."""
+        _write_chart(self._playtest.chart(), Path(file), self._state)
+
 
 def plot_type(file: Path) -> str:
     if (suffix := file.suffix.lower()[1:]) not in _PLOT_TYPES:

@@ -8,9 +8,10 @@ from gkdsl.cli import console
 from gkdsl.cli.arguments import CommandParser, argument_type, open_project, take_id
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import Problems
+from gkdsl.model.playtest import PlaytestSettings
 from gkdsl.reports.playtest import GAMES, SEED
 
-_SETTINGS = ("games", "seed", "terrain", "turns", "mission", "light", "handicap", "replay")
+_SETTINGS = ("games", "seed", "handicap", "replay", *PlaytestSettings._fields)
 
 
 def configure(parser: CommandParser) -> None:
@@ -49,6 +50,7 @@ def configure(parser: CommandParser) -> None:
     either.add_argument(
         "--replay", type=games, metavar="N", help="show only that game, roll by roll"
     )
+    parser.add_plot_flag()
     parser.add_json_flag()
 
 
@@ -56,6 +58,8 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     second = take_id(arguments)
     settings = {name: getattr(arguments, name) for name in _SETTINGS}
     result = open_project(arguments, problems).playtest(arguments.first, second, **settings)
+    if arguments.plot:
+        result.plot(arguments.plot)
     console.print_result(result, arguments.json)
 
 

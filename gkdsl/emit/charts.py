@@ -1,11 +1,14 @@
-"""Charts for `odds` and `balance`: one bar a row, and price against fair price."""
+"""A chart is a template with its data. Here are those of `odds` and `balance`."""
 
 from collections.abc import Mapping, Sequence
 from math import log10
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gkdsl.model.combat import ChartPoint, Odds
 from gkdsl.model.diagnostic import Problems
+
+if TYPE_CHECKING:
+    from gkdsl.typeset.typesetter import Typesetter
 
 # From a miss to the worst outcome, each darker than the last.
 _COLORS = ("#e4e1d8", "#b7c3cb", "#eab54e", "#c4552b", "#5e1a16")
@@ -22,9 +25,13 @@ class Chart(NamedTuple):
 
         check_glyphs([(self.data, "")], None, problems)
         with typesetter() as setter:
-            if kind == "pdf":
-                return setter.pdf(self.template, self.data)
-            return setter.pages(self.template, self.data, "png" if kind == "png" else "svg")[0]
+            return self.draw(kind, setter)
+
+    def draw(self, kind: str, setter: "Typesetter") -> bytes:
+        data = {**self.data, "has_pages": kind == "pdf"}
+        if kind == "pdf":
+            return setter.pdf(self.template, data)
+        return setter.pages(self.template, data, "png" if kind == "png" else "svg")[0]
 
 
 def odds_chart(odds: Odds) -> Chart:

@@ -1,9 +1,11 @@
 """The playtest: how often each side wins, and what each sort of unit did."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from operator import index
 from typing import Annotated, NamedTuple, TypedDict
 
+from gkdsl.emit.charts import Chart
 from gkdsl.model import limits
 from gkdsl.model.diagnostic import DiagnosticError
 from gkdsl.model.playtest import SIDES, Contingent, ContingentTally, PlaytestSettings, Replay
@@ -18,7 +20,7 @@ from gkdsl.workspace.catalog import Catalog
 GAMES, SEED = 400, 1
 # A side that scores less than this, with a draw as half a win, has a fair game.
 _FAIR = 0.6
-_OUTCOME_COLORS = ("#2f5d8a", "#e4e1d8", "#b0402a")
+_OUTCOME_COLORS = ("#2f5d8a", "#b9b6ac", "#f0b397")
 
 
 class ContingentData(TypedDict):
@@ -99,8 +101,8 @@ class Playtest(NamedTuple):
             )
         leader = series.match.armies[side := score.value < 0.5].name
         if max(score.value, 1 - score.value) < _FAIR:
-            return f"A fair game, with a slight edge to {SIDES[side]}, {leader}."
-        return f"Not a fair game: it favors {SIDES[side]}, {leader}."
+            return f"A fair game, with a slight edge to side {SIDES[side]} ({leader})."
+        return f"Not a fair game: it favors side {SIDES[side]} ({leader})."
 
     def _contingents(self, side: int) -> Iterator[tuple[Contingent, ContingentTally]]:
         army = self.series.match.armies[side]
@@ -161,50 +163,78 @@ class Playtest(NamedTuple):
             "units": units,
         }
 
+    def chart(self, turn: int | None = None) -> Chart:
+        """The wins. For a replay, the map of one turn, or else of each."""
+        series, match = self.series, self.series.match
+        if self.replay:
+            from gkdsl.emit.replay_maps import replay_maps
+
+            return replay_maps(self.replay, match, list(self.catalog.game.kinds), turn)
+        groups = {match.missions[word]: won for word, won in series.outcomes.items() if won}
+        if len(groups) > 1:
+            groups = {"All games": sum(groups.values(), Counter[int | None]()), **groups}
+        rows = [
+            {
+                "name": name,
+                "games": f"{counted(won.total(), 'game')}, {won[None]} drawn",
+                "wins": [[*Share.of(won[side], won.total())] for side in range(len(SIDES))],
+                "labels": [f"{s} {won[n] / won.total():.0%}" for n, s in enumerate(SIDES)],
+            }
+            for name, won in groups.items()
+        ]
+        points = self.catalog.game.points
+        armies = [
+            f"{side}: {army.name} ({army.price} {points})"
+            for side, army in zip(SIDES, match.armies, strict=True)
+        ]
+        notes = ["A bar is a side's share of the wins, and its line is the 95% interval."]
+        notes += [self._played(), *self._handicap()]
+        data = {"title": self.verdict, "armies": armies, "rows": rows, "notes": notes}
+        return Chart("playtest_chart", data)
+
     def report(self) -> Report:
         match = self.series.match
         if self.replay:
             return replay_report(self.replay, match)
         leaves_out = ReportSection(
-            "It leaves out", [model.Bullets(match.leaves_out)], "model", collapsed=True
+            "What the playtest leaves out",
+            [model.Bullets(match.leaves_out)],
+            "model",
+            collapsed=True,
         )
         sections = [self._missions(), *map(self._units, range(len(SIDES))), leaves_out]
         return Report(sections, self._summary())
 
     def _summary(self) -> ReportSection:
-        series, match, points = self.series, self.series.match, self.catalog.game.points or ""
+        match, points = self.series.match, self.catalog.game.points or ""
         rows = []
         for side, army in enumerate(match.armies):
             wins, lost = self.share(side), f"{self._lost(side) / army.price:.0%}"
             cells = str(army.price), f"{wins.value:.0%}", f"{wins.low:.0%} to {wins.high:.0%}", lost
             rows.append(ReportRow([f"{SIDES[side]}: {army.name}", *cells]))
         rows.append(ReportRow(["Draws", "", f"{self.share(None).value:.0%}", "", ""]))
-        table = ReportTable(model.columns("", points, "wins", "95% interval", "losses"), rows)
-        turns = counted(match.settings.turns or 0, "turn")
-        played = (
-            f"{counted(series.games, 'game')} of up to {turns}, "
-            f"with the seed {series.seed}. {match.setting}. One simple doctrine plays both sides."
-        )
-        notes = [Paragraph(note, "note") for note in (played, *match.notes)]
-        return ReportSection(self.verdict, [table, *self._handicap(), *notes])
+        headings = model.columns("", points, "wins", "95% interval", f"{points} lost")
+        even = [Paragraph(s, "plain" if n else "strong") for n, s in enumerate(self._handicap())]
+        notes = self._played(), "Both sides use the same simple tactics.", *match.notes
+        blocks: list[model.ReportBlock] = [ReportTable(headings, rows), *even]
+        return ReportSection(self.verdict, blocks + [Paragraph(note, "note") for note in notes])
 
-    def _handicap(self) -> list[Paragraph]:
+    def _played(self) -> str:
+        series, match = self.series, self.series.match
+        games, turns = counted(series.games, "game"), counted(match.settings.turns or 0, "turn")
+        return f"{games} of up to {turns}, with the seed {series.seed}. {match.setting}."
+
+    def _handicap(self) -> list[str]:
         if not (handicap := self.series.handicap):
             return []
         points, (first, second) = self.catalog.game.points, self.series.match.armies
         if not (ratio := handicap.ratio):
-            return [
-                Paragraph(
-                    f"They do not break even within {LARGEST_HANDICAP}× the {points}.", "strong"
-                )
-            ]
+            return [f"No even game was found, with up to {LARGEST_HANDICAP}× the other's {points}."]
         return [
-            Paragraph(
-                f"They break even when A has {ratio:.2f}× B's {points} (95% interval "
-                f"{handicap.low:.2f} to {handicap.high:.2f}): A at {second.price * ratio:.0f} "
-                f"against this B, or B at {first.price / ratio:.0f} against this A.",
-                "strong",
-            )
+            f"For an even game, bring A to about {second.price * ratio:.0f} {points}, "
+            f"or B to about {first.price / ratio:.0f} {points}.",
+            f"They break even when A has {ratio:.2f}× B's {points} "
+            f"(95% interval {handicap.low:.2f} to {handicap.high:.2f}).",
         ]
 
     def _missions(self) -> ReportSection:
@@ -232,7 +262,9 @@ class Playtest(NamedTuple):
             survival = f"{tally.survived / tally.fielded:.0%}" if one.is_on_the_table else "–"
             figures = str(one.price), f"{each[0]:.2f}", f"{each[1]:.1f}", survival
             rows.append(ReportRow([f"{one.number} × {one.label}", *figures]))
-        headings = model.columns("Each of", f"{points}", "kills", f"{points} destroyed", "survives")
+        headings = model.columns(
+            "For one unit, in an average game", f"{points}", "kills", f"{points} killed", "survives"
+        )
         title = f"{SIDES[side]}: {self.series.match.armies[side].name}"
         return ReportSection(title, [ReportTable(headings, rows)])
 

@@ -41,6 +41,9 @@ _PAGES = {
     "/compare": "compare.show",
     "/compare/add": "compare.ask_unit",
     "/compare/odds": "compare.show_odds",
+    "/playtest": "playtest.show",
+    "/playtest/advance": "playtest.advance",
+    "/playtest/picture": "playtest.picture",
 }
 _ACTIONS = {
     "/start": "project.start",

@@ -15,6 +15,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.studio.http import Request, Response, json_response
 
 if TYPE_CHECKING:
+    from gkdsl.emit.charts import Chart
     from gkdsl.typeset.typesetter import Typesetter
 
 _CACHE_SIZE = 64
@@ -29,18 +30,27 @@ class CardRenderer:
         self._fonts: Hashable = None
         self._cache: dict[bytes, list[bytes]] = {}
 
-    def pages(self, card: Card, layout: Layout, back: bool) -> list[bytes]:
-        """One side as SVGs: the card, and any that continue it."""
-        from gkdsl.typeset import card_sides, fonts
+    def _setter(self, layout: Layout) -> "Typesetter":
+        from gkdsl.typeset import fonts
         from gkdsl.typeset.typesetter import typesetter
 
         if self._fonts != (available := (layout.fonts, fonts.fingerprint(layout.fonts))):
             self.close()
             self._fonts = available
-        key = card_digest(card, layout, back)
+        if not self._typesetter:
+            self._typesetter = self._resources.enter_context(typesetter(layout.fonts))
+        return self._typesetter
+
+    def chart(self, chart: "Chart", layout: Layout) -> str:
+        """An SVG, in base64."""
+        return base64.b64encode(chart.draw("svg", self._setter(layout))).decode()
+
+    def pages(self, card: Card, layout: Layout, back: bool) -> list[bytes]:
+        """One side as SVGs: the card, and any that continue it."""
+        from gkdsl.typeset import card_sides
+
+        setter, key = self._setter(layout), card_digest(card, layout, back)
         if key not in self._cache:
-            setter = self._typesetter or self._resources.enter_context(typesetter(layout.fonts))
-            self._typesetter = setter
             side = card_sides.face(card, setter, back)
             [self._cache[key]] = card_sides.as_svgs([side], layout._replace(bleed=0), setter)
             if len(self._cache) > _CACHE_SIZE:

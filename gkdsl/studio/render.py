@@ -22,7 +22,7 @@ from gkdsl.workspace.search import search_terms, summary
 
 # Relative to the package's folder.
 STYLES = [f"emit/web/{sheet}" for sheet in catalogue.STYLES]
-STYLES += [f"studio/web/{sheet}" for sheet in ("frame.css", "record.css", "reports.css")]
+STYLES += [f"studio/web/{sheet}.css" for sheet in ("frame", "record", "reports", "playtest")]
 _CODE = re.compile(r"`([^`]+)`")
 
 

@@ -50,6 +50,7 @@ class Session:
         self.caused_problems: set[tuple[str, ...]] = set()
         self.banner_problems: tuple[Sequence[Diagnostic], int] = (), 0
         self.uploads: dict[str, Sequence[Upload]] = {}  # waiting to be imported, by their etag
+        self.playtests: dict[str, object] = {}  # of this version of the project, by their choices
 
     @property
     def folder(self) -> Path:
@@ -107,7 +108,7 @@ class Session:
 
     def reload(self) -> None:
         self.workspace.reload()
-        self.version = new_version()
+        self.version, self.playtests = new_version(), {}
 
     def files_changed(self, changed: Set[Path]) -> None:
         """Reloads after a change on disk, unless the studio made that change itself."""

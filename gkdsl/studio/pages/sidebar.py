@@ -32,6 +32,8 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
     """The values that the template `record` needs."""
     game, cost, key = catalog.game, unit.cost, unit.record.key
     declared, is_event = catalog.names.find(key), unit.kind in game.event_kinds
+    is_a_game = is_event and unit.kind not in game.events.campaign_kinds
+    can_play = is_a_game or unit.kind in game.army_kinds
     return {
         "catalog": catalog,
         "unit": unit,
@@ -47,6 +49,7 @@ def heading(session: Session, catalog: Catalog, unit: Unit) -> dict[str, Any]:
         "report": game.events.report(unit, catalog) if is_event else [],
         "can_roll": is_event and game.events.next_roll(unit, catalog, Dice(0)),
         "can_record": is_event and event_logs.log_needs_update(session.workspace, catalog, key),
+        "can_playtest": can_play and game.combat and game.combat.playtest_options(catalog),
         "tree": game.armies.organisation(unit, catalog),
         "cards": catalog.cards(unit, requests.make_layout(session.workspace, {}).distances),
     }

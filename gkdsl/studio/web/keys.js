@@ -8,7 +8,7 @@ import { byId, on } from "../../emit/web/dom.js";
  */
 function dropSecondClick(event) {
   const pressed = event.target instanceof Element && event.target.closest("a, button");
-  if (event.detail < 2 || !pressed || pressed.closest("#history")) return;
+  if (event.detail < 2 || !pressed || pressed.closest("#history, [data-repeats]")) return;
   event.preventDefault();
   event.stopPropagation();
 }

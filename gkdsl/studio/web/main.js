@@ -9,6 +9,7 @@ import { useLibrary } from "./library.js";
 import { Pages } from "./pages.js";
 import { usePickers } from "./picker.js";
 import { useFileDrops } from "./pictures.js";
+import { usePlaytest } from "./playtest.js";
 import { setAlert, showProgress } from "./status.js";
 
 /** @param {Transport} transport */
@@ -21,6 +22,7 @@ export function start(transport) {
   useKeys();
   useLibrary(transport);
   usePickers();
+  usePlaytest(pages);
   useFileDrops();
   let lastVersion = "";
   transport.listen(({ version, progress, error }) => {

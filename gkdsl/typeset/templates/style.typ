@@ -77,6 +77,14 @@
 
 #let label-text(words, style) = text(size: small(style.font-size), weight: 600, fill: style.dark, user-text(words))
 
+// The two sides of a playtest.
+#let side-inks = (rgb("#1f4670"), rgb("#9c2f1a"))
+#let side-fills = (rgb("#2f5d8a"), rgb("#fbd9c6"))
+#let side-heading(side, name) = {
+  box(width: 3.2mm, height: 3.2mm, baseline: 0.4mm, fill: side-fills.at(side), stroke: 0.6pt + side-inks.at(side))
+  h(1.5mm) + text(weight: 700, user-text(name))
+}
+
 // Estimates from the number of letters, since measuring every cell is slow.
 #let estimated-max-width(texts, size) = {
   let longest = 0
