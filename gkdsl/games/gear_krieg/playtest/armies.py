@@ -153,7 +153,7 @@ def _type_of(one: Bought, conditions: Conditions, scope: Scope) -> UnitType | Su
     if isinstance(one.unit, Troops):
         found = UnitType(combatant, one.has_ap, one.price or 0, conditions)
     else:
-        found = SupportType(combatant, conditions.rates)
+        found = SupportType(combatant, one.price or 0, conditions.rates)
     if missing := need.missing or found.missing:
         raise _unplayable(one.unit, missing)
     return found

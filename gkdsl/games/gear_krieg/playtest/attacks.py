@@ -1,7 +1,7 @@
 """A unit's fire at one target: what it can see, what it spends its actions on, and the rolls."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from gkdsl.games.gear_krieg.combat import dice
 from gkdsl.games.gear_krieg.combat.attack_roll import Attacker, AttackRoll
@@ -14,44 +14,45 @@ from gkdsl.model.playtest import LineOfFire
 from gkdsl.model.wording import labelled
 
 
-class Aim(NamedTuple):
+@dataclass(slots=True)
+class Aim:
     """An enemy that a unit can see, and the kills a turn that its fire would give."""
 
     kills: float
     enemy: UnitInPlay
     salvo: Salvo
+    salvos: Sequence[Salvo]  # for each number of actions that it might have declared
     exposure: Exposure
     side: str  # that is hit
     distance: int
     obscurement: int
 
 
-def sight(unit: UnitInPlay, enemy: UnitInPlay, distance: int, umpire: Umpire) -> int | None:
-    """The Obscurement of an enemy, with that of its own square. None if it is not seen."""
-    field = umpire.field
-    hidden = field.between(unit.square, enemy.square) + field.terrain(enemy.square).obscurement
-    return (
-        hidden if hidden <= enemy.type.detection[distance] + unit.sector(enemy.place)[2] else None
-    )
+def is_seen(unit: UnitInPlay, enemy: UnitInPlay, umpire: Umpire) -> bool:
+    return aim(unit, enemy, unit.speed, umpire) is not None
 
 
-def aim(unit: UnitInPlay, enemy: UnitInPlay, actions: int, umpire: Umpire) -> Aim | None:
-    """`actions` are those that it declares."""
-    distance = int(abs(enemy.place - unit.place) + 0.5)
-    if (obscurement := sight(unit, enemy, distance, umpire)) is None:
+def aim(unit: UnitInPlay, enemy: UnitInPlay, speed: str, umpire: Umpire) -> Aim | None:
+    """None if the enemy is not seen. The Obscurement of his own square counts (assumed)."""
+    distance, arcs, side = int(abs(enemy.place - unit.place) + 0.5), unit.type.arcs, "front"
+    obscurement = umpire.field.between(unit.square, enemy.square) + enemy.cover
+    detection = enemy.type.detection[distance]
+    if obscurement > detection:
         return None
-    modifier, armament = -obscurement, unit.armament
+    # In contact there is no line between them, so facing does not count.
+    if distance and unit.type.has_facing:
+        arcs, _, modifier = unit.sector(enemy.place)
+        if obscurement > detection + modifier:
+            return None
+    if distance and enemy.type.has_facing:
+        side = enemy.sector(unit.place)[1]
+    modifier, armament, exposure = -obscurement, unit.armament, enemy.exposure(side)
     if unit.pins:
-        modifier += unit.pins * unit.type.tables.coefficient("pinned")
-    # In contact, any weapon can be brought to bear, and either unit can turn to face the other.
-    arcs = unit.sector(enemy.place)[0] if distance else unit.type.arcs
-    side = enemy.sector(unit.place)[1] if distance else "front"
-    on_infantry, alike = enemy.type.fresh.is_infantry, armament.alike_range[distance]
-    salvo = armament.salvo(
-        unit.speed, alike, on_infantry, actions, arcs, max(modifier, dice.HOPELESS)
-    )
-    exposure = enemy.exposure(side)
-    return Aim(exposure[salvo], enemy, salvo, exposure, side, distance, obscurement)
+        modifier = max(dice.HOPELESS, modifier + unit.pins * unit.type.tables.coefficient("pinned"))
+    alike = armament.alike_range[distance]
+    salvos = armament.salvos(speed, alike, enemy.type.is_infantry, arcs, modifier)
+    salvo = salvos[min(unit.declared, len(salvos)) - 1]
+    return Aim(exposure[salvo], enemy, salvo, salvos, exposure, side, distance, obscurement)
 
 
 def fire(
@@ -65,7 +66,8 @@ def fire(
     least = actions = unit.actions
     for team in max(plans, key=at.exposure.kills) if len(plans) > 1 else plans[0]:
         rated = [(sum([rates[one] for one in choice.attacks]), choice) for choice in team]
-        rated.sort(key=lambda pair: -pair[0] / pair[1].volley.actions)
+        if len(rated) > 1:
+            rated.sort(key=lambda pair: -pair[0] / pair[1].volley.actions)
         left = actions
         while left and not at.enemy.is_out:
             for kills, choice in rated:
@@ -143,8 +145,8 @@ def _declaration(unit: UnitInPlay, shot: Shot, roll: AttackRoll, coax: int, at: 
     attacker, enemy = at.salvo.attacker._replace(situation=situation), at.enemy
     weapon = f"{shot.name}, {shot.firer}" if shot.firer not in ("", "AP") else shot.name
     state = f"its {at.side}, moved {enemy.moved}"
-    if enemy.type.fresh.is_infantry:
-        state = "dug in" if enemy.wear[0] else "in the open"
+    if enemy.type.is_infantry:
+        state = "dug in" if enemy.is_dug_in else "not dug in"
     return (
         f"{unit} fires {weapon} ({figures(roll)}) at {enemy} ({at.distance} MU, {state}): "
         f"{modifiers(attacker, shot, coax)}."

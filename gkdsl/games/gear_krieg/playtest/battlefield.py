@@ -24,11 +24,8 @@ class Terrain(NamedTuple):
     is_water: bool
 
 
-class Path(NamedTuple):
-    end: complex
-    mp: int
-    # Where it enters each stretch of dangerous terrain, with the MP so far.
-    dangers: list[tuple[complex, int, Terrain]]
+# Where a move ends, its MP, and where it enters each dangerous terrain, with the MP so far.
+_Path = tuple[complex, int, list[tuple[complex, int, Terrain]]]
 
 
 def terrain_shares(rules: Rulebook, battlefield: str) -> list[tuple[Terrain, float]]:
@@ -45,6 +42,15 @@ def terrain_shares(rules: Rulebook, battlefield: str) -> list[tuple[Terrain, flo
         r for r in rules.table("playtest_terrain").rows if word_for(r["battlefield"]) == battlefield
     ]
     return [(terrain("Clear"), 0), *((terrain(r["terrain"]), float(r["share"] or 0)) for r in rows)]
+
+
+def mean_mp(shares: Sequence[tuple[Terrain, float]]) -> dict[str, float]:
+    """What a MU of such a table costs, for each way of moving."""
+    clear = shares[0][0]
+    return {
+        way: clear.mp[way] + sum(share * (it.mp[way] - clear.mp[way]) for it, share in shares)
+        for way in _WAYS
+    }
 
 
 def battlefields(rules: Rulebook) -> dict[str, str]:
@@ -72,12 +78,11 @@ class Battlefield:
                     break
                 self._add_patch(number, dice)
         # A bit for each square that obscures, so that a line of sight is one `&`.
-        self._cover = [
-            (int(squares.translate(ones)[::-1], 2) << width, terrain.obscurement)
-            for number, terrain in enumerate(self._terrains)
-            for ones in [b"0" * number + b"1" + b"0" * (255 - number)]
-            if terrain.obscurement
-        ]
+        self._cover = []
+        for obscurement in {terrain.obscurement for terrain in self._terrains} - {0}:
+            digits = bytes(b"01"[it.obscurement == obscurement] for it in self._terrains)
+            bits = squares.translate(digits.ljust(256, b"0"))[::-1]
+            self._cover.append((int(bits, 2) << width, obscurement))
 
     def _add_patch(self, number: int, dice: Random) -> None:
         """An oval of terrain, over whatever is still Clear."""
@@ -114,9 +119,9 @@ class Battlefield:
             total += (squares >> first & line).bit_count() * obscurement
         return total
 
-    def path(self, start: complex, move: complex, mp: int, way: str, can_swim: bool) -> Path:
+    def path(self, start: complex, move: complex, mp: int, way: str, can_swim: bool) -> _Path:
         """As much of a straight move as the MP pay for. Infantry can always go 1 MU."""
-        length, spent, dangers = abs(move), 0, []
+        length, spent, dangers = abs(move) - 1e-9, 0, []
         width, depth, terrains, squares = self.width, self.depth, self._terrains, self._squares
         end, last = start, None
         for step in range(1, mp + 1):
@@ -134,7 +139,7 @@ class Battlefield:
             if step >= length:
                 break
             last = terrain
-        return Path(end, spent, dangers)
+        return end, spent, dangers
 
 
 @cache

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from gkdsl.games.gear_krieg.combat.target import Men
 from gkdsl.games.gear_krieg.playtest import attacks
 from gkdsl.games.gear_krieg.playtest.attacks import Aim
+from gkdsl.games.gear_krieg.playtest.support import Missions, best_chance_to_call
 from gkdsl.games.gear_krieg.playtest.unit_types import (
     ARC_MIDDLES,
     Armament,
@@ -30,11 +31,14 @@ _NEGLIGIBLE = 0.001
 _LEAST_RISK = 0.02
 # An exchange that is this near the best is as good, and is not worth closing for.
 _AS_GOOD = 0.85
+# It does not move on from a shot that is this share of the one that it would close for.
+_WORTH_STAYING = 0.25
 _TARGETS_COMPARED = 3
 _SPOTS_COMPARED = 5
 # Men on foot go after an enemy only if they can be in range after so many moves.
 _MOVES_ON_FOOT = 2
 _CONTACT = 0.3
+_CALLERS = 3
 
 
 class Tactic(NamedTuple):
@@ -43,20 +47,24 @@ class Tactic(NamedTuple):
     # The TV that it would destroy in a turn, at each range. Out of reach, nearer is better.
     values: list[float]
     range: int  # that it closes to
+    kills: float  # a turn, there
     least_range: int
     speed: str  # at which it fights there
     facing: complex  # that brings its best weapon to bear, for an enemy along the real axis
 
 
-class Order(NamedTuple):
-    """Where a unit moves to, if anywhere, and the way that it would like to face."""
-
-    goal: complex | None
-    facing: complex
-    mp: int = 0  # the most that it spends, if not all
-
-
 Ranking = list[tuple[float, UnitInPlay, Tactic]]
+# Where a unit goes, if anywhere, how it faces, and whom it fires at.
+Order = tuple[complex | None, complex, Ranking]
+
+
+class Orders(NamedTuple):
+    """What holds for a whole side in a turn."""
+
+    objective: complex
+    is_held: bool = False  # a friend is on it
+    is_waiting: bool = False  # it is defending, and has not been hurt
+    observer: UnitInPlay | None = None
 
 
 class Doctrine:
@@ -71,7 +79,7 @@ class Doctrine:
         ranges, theirs = sorted(set(armament.alike_range)), enemy.armament(Losses())
         kills = {start: _kills(armament, "stationary", start, ours, enemy, 0) for start in ranges}
         if (best := max(kills.values())) < _NEGLIGIBLE:
-            return Tactic([0.0] * len(armament.alike_range), 0, 0, "stationary", 1)
+            return Tactic([0.0] * len(armament.alike_range), 0, 0, 0, "stationary", 1)
         values = [
             (kills[start] + _NEGLIGIBLE * best / (distance + 10)) * max(1, enemy.price)
             for distance, start in enumerate(armament.alike_range)
@@ -89,9 +97,9 @@ class Doctrine:
                 dealt = _kills(armament, speed, distance, ours, enemy, 0)
                 taken = _kills(theirs, "stationary", distance, enemy, ours, moved)
                 if dealt >= enough:
-                    options.append((dealt / (taken + _LEAST_RISK), distance, speed))
-        most = max(exchange for exchange, _, _ in options)
-        _, distance, speed = max(
+                    options.append((dealt / (taken + _LEAST_RISK), distance, speed, dealt))
+        most = max(exchange for exchange, *_ in options)
+        _, distance, speed, dealt = max(
             (one for one in options if one[0] >= _AS_GOOD * most), key=itemgetter(1, 0)
         )
         least = min(start for start in ranges if kills[start] >= enough)
@@ -99,7 +107,7 @@ class Doctrine:
             sorted(ours.arcs, key=[*ARC_MIDDLES].index),
             key=lambda arc: _kills(armament, speed, distance, ours, enemy, 0, frozenset([arc])),
         )
-        return Tactic(values, distance, least, speed, ARC_MIDDLES[arc].conjugate())
+        return Tactic(values, distance, dealt, least, speed, ARC_MIDDLES[arc].conjugate())
 
     def ranking(self, unit: UnitInPlay, enemies: Sequence[UnitInPlay]) -> Ranking:
         """The enemies that it can hurt, from the one that it would gain most by firing at."""
@@ -113,32 +121,28 @@ class Doctrine:
         found.sort(key=_first, reverse=True)
         return found
 
-    def target(self, unit: UnitInPlay, ranking: Ranking, umpire: Umpire) -> Aim | None:
+    def target(self, unit: UnitInPlay, ranking: Ranking, speed: str, umpire: Umpire) -> Aim | None:
         """The best of the first few that it can see and hit."""
-        best, most, compared = None, 0.0, 0
+        best, most, compared, place = None, 0.0, 0, unit.place
         for _, enemy, tactic in ranking:
-            at_best = tactic.values[int(abs(enemy.place - unit.place) + 0.5)] * enemy.frailty
-            if enemy.is_out or at_best <= max(most, _NEGLIGIBLE * enemy.type.price):
+            at_best = tactic.values[int(abs(enemy.place - place) + 0.5)] * enemy.frailty
+            if at_best <= most or at_best <= _NEGLIGIBLE * enemy.type.price or enemy.is_out:
                 continue
-            aim = attacks.aim(unit, enemy, unit.declared, umpire)
+            aim = attacks.aim(unit, enemy, speed, umpire)
             if aim and aim.kills >= _NEGLIGIBLE:
                 riding = enemy.passengers.type.price if enemy.passengers else 0
-                if (value := aim.kills * max(1, enemy.type.price + riding)) > most:
+                if (value := aim.kills * (enemy.type.price + riding or 1)) > most:
                     best, most = aim, value
                 if (compared := compared + 1) == _TARGETS_COMPARED:
                     break
         return best
 
-    def actions(self, unit: UnitInPlay, umpire: Umpire) -> int:
-        """The number to declare: what would have been best against its last target."""
-        best, most, enemy = 1, 0.0, unit.quarry
-        for actions in range(1, unit.armament.actions + 1) if enemy else ():
-            assert enemy
-            if not (aim := attacks.aim(unit, enemy, actions, umpire)):
-                break
-            if aim.kills > most:
-                best, most = actions, aim.kills
-        return best
+    def best_actions(self, aim: Aim) -> int:
+        """The number to declare next turn: what would have been best for this shot."""
+        if len(aim.salvos) == 1:
+            return 1
+        kills = [aim.exposure[salvo] for salvo in aim.salvos]
+        return kills.index(max(kills)) + 1
 
     def is_worth_firing(self, turn: int, choice: Choice, kills: float) -> bool:
         """Ammunition that would not last the game is kept for a good shot."""
@@ -146,56 +150,89 @@ class Doctrine:
         is_scarce = any(use.ammo * uses_left > 1 for use in choice.volley.uses)
         return kills >= self.good_shot if is_scarce else kills > 0
 
-    def order(
-        self, unit: UnitInPlay, ranking: Ranking, objective: complex, is_held: bool, umpire: Umpire
-    ) -> Order:
-        """`is_held` says whether a friend is on the objective."""
+    def callers(self, units: Sequence[UnitInPlay]) -> list[UnitInPlay]:
+        """The observer, the commander and his deputy: the best callers for their price."""
+        radios = [unit for unit in units if unit.type.radio is not None]
+        radios.sort(key=lambda unit: -best_chance_to_call(unit.type) / (unit.type.price or 1))
+        return radios[:_CALLERS]
+
+    def orders(
+        self,
+        objective: complex,
+        is_held: bool,
+        is_waiting: bool,
+        callers: Sequence[UnitInPlay],
+        missions: Missions,
+    ) -> Orders:
+        """The observer stands still, if the support is worth half as much as he is."""
+        support = sum([type_.price for type_, _ in missions])
+        observer = callers[0] if callers and 2 * support >= callers[0].type.price else None
+        return Orders(objective, is_held, is_waiting, observer)
+
+    def order(self, unit: UnitInPlay, ranking: Ranking, orders: Orders, umpire: Umpire) -> Order:
+        mp, place = unit.mp, unit.place
         quarry, tactic = ranking[0][1:] if ranking else (None, None)
-        look = (quarry.place if quarry else unit.place + unit.facing) - unit.place or unit.facing
-        facing = look / abs(look) * (tactic.facing if tactic else 1)
-        if not unit.mp or unit.pins:
-            return Order(None, facing)
-        if unit.passengers:
-            return Order(unit.station, facing)
-        if not unit.armament.shots:
-            return Order(unit.station, facing)
-        gap = abs(objective - unit.place) - self._radius + 1
-        moves, turns_left = ceil(max(0, gap) / unit.mp), self._conditions.turns - umpire.turn + 1
-        if moves <= turns_left <= moves + 1 and not (is_held and moves):
-            return Order(unit.station if moves else None, facing)
-        if unit.is_waiting:
-            return Order(None, facing)
+        facing = _facing(unit, quarry, tactic) if quarry and tactic else unit.facing
+        if not mp or unit.pins:
+            return None, facing, ranking
+        if unit.passengers or not unit.armament.shots:
+            return unit.station, facing, ranking
+        moves = ceil(max(0, abs(orders.objective - place) - self._radius + 1) / mp)
+        turns_left = self._conditions.turns - umpire.turn + 1
+        if moves <= turns_left <= moves + 1 and not (orders.is_held and moves):
+            return unit.station if moves else None, facing, ranking
+        if unit is orders.observer or unit.is_dug_in or orders.is_waiting:
+            return None, facing, ranking
         if not (quarry and tactic):
-            return Order(unit.station, facing)
-        distance = abs(look)
-        if unit.type.way == "infantry" and distance > tactic.range + _MOVES_ON_FOOT * unit.mp:
-            return Order(unit.station, facing)
-        return self._approach(unit, quarry, tactic, facing, umpire)
+            return unit.station, facing, ranking
+        distance = abs(quarry.place - place)
+        if distance <= 2 * tactic.range + 0.5 and not unit.is_at_top_speed:
+            aim = self.target(unit, ranking, tactic.speed, umpire)
+            its = aim and self.tactic(unit.type, unit.basic_armament, aim.enemy.type)
+            if aim and its and aim.kills >= _WORTH_STAYING * its.kills:
+                goal = self._hold_range(unit, aim.enemy, its, umpire)
+                return goal, _facing(unit, aim.enemy, its), [(0.0, aim.enemy, its), *ranking]
+        if not unit.type.has_facing and distance > tactic.range + _MOVES_ON_FOOT * mp:
+            return unit.station, facing, ranking
+        return self._approach(unit, quarry, tactic, umpire), facing, ranking
 
     def _approach(
-        self, unit: UnitInPlay, quarry: UnitInPlay, tactic: Tactic, facing: complex, umpire: Umpire
-    ) -> Order:
+        self, unit: UnitInPlay, quarry: UnitInPlay, tactic: Tactic, umpire: Umpire
+    ) -> complex | None:
         look = quarry.place - unit.place or unit.facing * _CONTACT
         distance, toward = abs(look), look / abs(look)
-        if not tactic.least_range <= (rounded := int(distance + 0.5)) <= tactic.range:
-            wanted = tactic.range if rounded > tactic.range else tactic.least_range
-            return Order(quarry.place - toward * max(wanted, _CONTACT), facing)
-        field = umpire.field
-        hidden = field.between(unit.square, quarry.square)
-        is_seen = (
-            hidden + field.terrain(quarry.square).obscurement <= quarry.type.detection[rounded]
-        )
-        nearest = max(1, tactic.least_range)
-        if (hidden > 1 or not is_seen) and rounded > nearest:
-            return Order(quarry.place - toward * max(nearest, distance - unit.mp), facing)
+        rounded, hidden = int(distance + 0.5), umpire.field.between(unit.square, quarry.square)
+        if rounded < tactic.least_range:
+            return quarry.place - toward * tactic.least_range
+        is_in_view = hidden <= 1 and hidden + quarry.cover <= quarry.type.detection[rounded]
+        nearest = max(min(1, tactic.range), tactic.least_range)
+        if rounded > tactic.range or (rounded > nearest and not is_in_view):
+            # A whole move, since any move costs it the bonus for standing still.
+            wanted = max(nearest, min(tactic.range, distance - unit.mp), _CONTACT)
+            return quarry.place - toward * wanted
+        return self._hold_range(unit, quarry, tactic, umpire)
+
+    def _hold_range(
+        self, unit: UnitInPlay, enemy: UnitInPlay, tactic: Tactic, umpire: Umpire
+    ) -> complex | None:
+        """It halts or, if it is safer on the move, circles toward the enemy's rear."""
         if tactic.speed == "stationary" or unit.mp < 2:
-            return Order(None, facing)
-        # It is safer on the move, so it circles toward the enemy's rear.
-        mp = unit.mp // 2 if tactic.speed == "half" else unit.mp
-        hand = 1 if (toward.conjugate() * quarry.facing).imag <= 0 else -1
-        turn = acos(min(mp / (2 * distance), 0.5))
-        goals = [unit.place + toward * rect(mp, way * turn) for way in (hand, -hand)]
-        return Order(next((g for g in goals if field.on_land(g) == g), None), facing, mp)
+            return None
+        look = enemy.place - unit.place or unit.facing * _CONTACT
+        toward, mp = look / abs(look), unit.mp // 2 if tactic.speed == "half" else unit.mp
+        hand = 1 if (toward.conjugate() * enemy.facing).imag <= 0 else -1
+        turn = acos(min(mp / (2 * abs(look)), 0.5))
+        goals = (unit.place + toward * rect(mp, way * turn) for way in (hand, -hand))
+        return next((goal for goal in goals if umpire.field.on_land(goal) == goal), None)
+
+    def wants_top_speed(
+        self, unit: UnitInPlay, goal: complex | None, enemies: Sequence[UnitInPlay]
+    ) -> bool:
+        """For passengers who have far to go, or else for a fight that is three moves away."""
+        gap = 0 if goal is None else abs(goal - unit.place)
+        if unit.passengers:
+            return gap >= unit.top and not self.should_unload(unit, enemies)
+        return gap >= 2 * unit.top + unit.mp
 
     def should_unload(self, unit: UnitInPlay, enemies: Sequence[UnitInPlay]) -> bool:
         """When it has arrived, has been hurt or cannot move, or when an enemy is near."""
@@ -229,8 +266,10 @@ def _kills(
     """Its kills a turn on a fresh enemy's front, with its best number of actions."""
     men = len(enemy.body.tracks) if isinstance(enemy.body, Men) else 0
     exposure, alike = enemy.exposure("front", moved, (0, men)), armament.alike_range[distance]
-    salvos = (
-        armament.salvo(speed, alike, enemy.fresh.is_infantry, actions, arcs or ours.arcs, 0)
-        for actions in range(1, armament.actions + 1)
-    )
+    salvos = armament.salvos(speed, alike, enemy.is_infantry, arcs or ours.arcs, 0)
     return max([exposure[salvo] for salvo in salvos])
+
+
+def _facing(unit: UnitInPlay, enemy: UnitInPlay, tactic: Tactic) -> complex:
+    look = enemy.place - unit.place
+    return look / abs(look) * tactic.facing if look else unit.facing

@@ -1,24 +1,19 @@
 """One game: the set-up, the turns, each unit's move, and who has won."""
 
-from cmath import phase, rect
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import zip_longest
-from math import radians
 from typing import NamedTuple
 
 from gkdsl.games.gear_krieg.combat import dice
 from gkdsl.games.gear_krieg.combat.dice import Roll
-from gkdsl.games.gear_krieg.playtest import attacks
-from gkdsl.games.gear_krieg.playtest.battlefield import Path
-from gkdsl.games.gear_krieg.playtest.doctrine import Doctrine, Order, Ranking
-from gkdsl.games.gear_krieg.playtest.support import CALLERS, Support, SupportType
+from gkdsl.games.gear_krieg.playtest import attacks, movement
+from gkdsl.games.gear_krieg.playtest.doctrine import Doctrine, Orders, Ranking
+from gkdsl.games.gear_krieg.playtest.support import Missions, Support
 from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay, shown, thrown
-from gkdsl.model.playtest import SIDES, ContingentTally, Marker, ReplayTurn
+from gkdsl.model.playtest import SIDES, Marker, ReplayTurn
 from gkdsl.model.wording import counted
 
-_FREE_TURN = radians(60)
-_DETOURS = [rect(1, radians(degrees)) for degrees in (30, -30, 60, -60, 90, -90)]
 _INITIATIVE = Roll(2, 0)
 # The depth of a side's set-up, and the share of the table behind a defender's objective.
 _SET_UP, _DEFENDED_DEPTH = 3, 0.3
@@ -39,7 +34,7 @@ class Player:
         self,
         side: int,
         units: list[UnitInPlay],
-        missions: list[tuple[SupportType, ContingentTally]],
+        missions: Missions,
         edge: int,
     ) -> None:
         self.side, self.units, self.edge = side, units, edge
@@ -48,7 +43,7 @@ class Player:
         self.present = [unit for unit in units if not unit.carrier]  # and still in action
         self.callers: list[UnitInPlay] = []
         self.watching: list[UnitInPlay] = []  # those that have kept their actions
-        self.is_on_objective = False
+        self.orders = Orders(0j)
 
     @property
     def can_fight(self) -> bool:
@@ -111,20 +106,21 @@ class Engagement:
             if is_defending:
                 middle = complex(x, objective.imag)
                 unit.put(spot(middle, 2 + 3j, middle + ahead, umpire))
-                unit.is_waiting = True
                 if unit.passengers:
-                    self._unload(unit, player).is_waiting = True
+                    self._unload(unit, player)
             else:
                 middle = complex(x, player.edge) + player.forward * _SET_UP / 2
                 unit.put(spot(middle, complex(1, _SET_UP / 2), objective, umpire))
-                unit.is_at_top_speed = unit.top > unit.mp
-                unit.moved = unit.top
             if not (unit.armament.shots or unit.passengers):
                 unit.station = umpire.field.on_land(complex(x, player.edge))
         for unit in player.present:
             unit.came_from = unit.place
             if is_defending:
                 unit.dig_in()
+            else:
+                # Until it moves, it counts as having gone as far as its declared speed allows.
+                unit.is_at_top_speed = unit.top > unit.mp and bool(unit.passengers)
+                unit.moved = unit.top if unit.is_at_top_speed else unit.mp
             if umpire.is_logging:
                 riding = f", carrying {unit.passengers}" if unit.passengers else ""
                 speed = " at Top speed" if unit.is_at_top_speed else ""
@@ -157,24 +153,16 @@ class Engagement:
             player.present = [unit for unit in player.present if not unit.is_out]
 
     def _declare(self, player: Player) -> None:
-        player.watching, player.is_on_objective = [], self._is_on_objective(player)
-        is_hurt = any(
-            unit.wear[0] and unit.type.mp and unit.type.has_facing for unit in player.units
+        player.watching, missions = [], player.support.missions
+        is_waiting = player.side == self._defender and all(unit.is_unhurt for unit in player.units)
+        player.callers = self._doctrine.callers(player.present) if missions else []
+        player.orders = self._doctrine.orders(
+            self.objective, self._is_on_objective(player), is_waiting, player.callers, missions
         )
-        is_hurt = is_hurt or player.share_left < 1
         for unit in player.present:
-            unit.came_from = unit.place
-            # A defender's vehicles lie in wait until their side has been hurt.
-            unit.is_waiting &= not (is_hurt and unit.type.has_facing)
-            unit.declared = 1
-            if unit.armament.actions > 1:
-                unit.declared = self._doctrine.actions(unit, self._umpire)
+            unit.declared = min(unit.best_actions, unit.armament.actions)
             if unit.declared > 1 and self._umpire.is_logging:
                 self._note(f"{unit} declares {unit.declared} actions.")
-        if player.support.missions:
-            radios = [unit for unit in player.present if unit.type.radio is not None]
-            radios.sort(key=lambda unit: (-(unit.type.radio or 0), unit.type.price))
-            player.callers = radios[:CALLERS]
 
     def _first_player(self) -> int:
         """The side with fewer units chooses, or else the winner of the roll. It always starts."""
@@ -198,28 +186,32 @@ class Engagement:
 
     def _activate(self, unit: UnitInPlay, player: Player, enemy: Player) -> None:
         doctrine, umpire = self._doctrine, self._umpire
-        unit.actions = max(0, min(unit.declared, unit.armament.actions - unit.stunned))
-        if unit.stunned and umpire.is_logging:
-            self._note(f"{unit} is stunned, and has {counted(unit.actions, 'action')}.")
-        unit.stunned = 0
+        unit.actions = unit.declared
+        if unit.stunned or unit.declared > 1:
+            unit.actions = max(0, min(unit.declared, unit.armament.actions - unit.stunned))
+            if unit.stunned and umpire.is_logging:
+                self._note(f"{unit} is stunned, and has {counted(unit.actions, 'action')}.")
+            unit.stunned = 0
         ranking = doctrine.ranking(unit, enemy.present)
-        order = doctrine.order(unit, ranking, self.objective, player.is_on_objective, umpire)
-        if (
-            unit.passengers
-            and doctrine.should_unload(unit, enemy.present)
-            and not unit.is_at_top_speed
-        ):
+        goal, facing, ranking = doctrine.order(unit, ranking, player.orders, umpire)
+        may_unload = unit.passengers and not unit.is_at_top_speed
+        if may_unload and doctrine.should_unload(unit, enemy.present):
             self._unload(unit, player)
-            order = order._replace(goal=None)
-        self._move(unit, order)
-        if unit.moved:
+            goal = None
+        spent = movement.move(unit, goal, facing, umpire)
+        if unit.moved and enemy.watching:
             self._react(enemy, unit)
-        if not unit.is_out:
-            unit.quarry = ranking[0][1] if ranking else None
-            self._act(unit, ranking, player, enemy)
-            self._choose_speed(unit, order, enemy)
+        if unit.is_out:
+            return
+        self._act(unit, ranking, player, enemy)
+        # Top speed can be declared after spending all its Combat MP, and ends after a move.
+        may_speed = spent >= unit.mp and unit.top > unit.mp
+        is_fast = may_speed and doctrine.wants_top_speed(unit, goal, enemy.present)
+        if is_fast != unit.is_at_top_speed and umpire.is_logging:
+            self._note(f"{unit} {'declares Top' if is_fast else 'returns to Combat'} speed.")
+        unit.is_at_top_speed = is_fast
 
-    def _unload(self, unit: UnitInPlay, player: Player) -> UnitInPlay:
+    def _unload(self, unit: UnitInPlay, player: Player) -> None:
         """The passengers are next activated in the turn that follows."""
         riders = unit.passengers
         assert riders
@@ -231,87 +223,13 @@ class Engagement:
             unit.station = self._umpire.field.on_land(complex(unit.place.real, player.edge))
         if self._umpire.is_logging and self._umpire.turn:
             self._note(f"{unit} unloads {riders}.")
-        return riders
-
-    def _move(self, unit: UnitInPlay, order: Order) -> None:
-        """One straight move, with a turn before it and a free one after."""
-        umpire, start = self._umpire, unit.place
-        unit.is_at_top_speed &= unit.top > unit.mp
-        move = order.goal - start if order.goal is not None else 0j
-        mp = unit.top if unit.is_at_top_speed else order.mp or unit.mp
-        if unit.is_at_top_speed and abs(move) <= unit.mp:
-            # It must spend more than its Combat MP.
-            move = (move / abs(move) if move else unit.facing) * (unit.mp + 1)
-        spent = self._drive(unit, move, mp) if abs(move) > 0.25 else 0
-        if unit.type.has_facing and (unit.mp or not unit.type.mp):
-            angle = phase(order.facing / unit.facing)
-            if abs(angle) > _FREE_TURN and spent < mp:
-                unit.facing, spent = order.facing, spent + 1
-            else:
-                unit.facing *= rect(1, max(-_FREE_TURN, min(angle, _FREE_TURN)))
-        unit.moved = max(1, round(abs(unit.place - start))) if unit.place != start else 0
-        unit.speed = "stationary" if not spent else "half" if 2 * spent <= unit.mp else "combat"
-        if unit.is_at_top_speed:
-            unit.speed = "top"
-        unit.spent = spent
-        if spent:
-            unit.leave_position()
-        else:
-            unit.turns_still += 1
-        if umpire.is_logging and spent:
-            facing = f", facing {_compass(unit.facing)}" if unit.type.has_facing else ""
-            terrain = umpire.field.terrain(unit.square).name
-            what = (
-                f"moves {unit.moved} MU to {shown(unit.place)} ({terrain})"
-                if unit.moved
-                else "turns"
-            )
-            self._note(f"{unit} {what} for {spent} MP{facing}.")
-
-    def _drive(self, unit: UnitInPlay, move: complex, mp: int) -> int:
-        """Moves it, round bad going if that gets it nearer. Returns the MP that it spent."""
-        umpire, start, type_ = self._umpire, unit.place, unit.type
-
-        def routes() -> Iterator[tuple[float, int, complex, Path]]:
-            for turn in (1, *_DETOURS):
-                heading = move * turn
-                turning = type_.has_facing and abs(phase(heading / unit.facing)) > _FREE_TURN + 0.01
-                path = umpire.field.path(start, heading, mp - turning, type_.way, type_.can_swim)
-                if path.mp:
-                    yield abs(start + move - path.end) + len(path.dangers), turning, heading, path
-                    if turn == 1 and not path.dangers and path.mp <= abs(path.end - start) + 1:
-                        return
-
-        if not (best := min(routes(), key=lambda route: route[0], default=None)):
-            return 0
-        _, turning, heading, (end, spent, dangers) = best
-        for place, so_far, terrain in dangers:
-            roll = type_.combatant.roll(0)
-            if (
-                umpire.test(unit, f"crosses {terrain.name}", roll, terrain.mp[type_.way]) or 0
-            ) <= 0:
-                end, spent = place, so_far
-                break
-        unit.put(end)
-        unit.facing = heading / abs(heading)
-        return spent + turning
-
-    def _choose_speed(self, unit: UnitInPlay, order: Order, enemy: Player) -> None:
-        """Top speed is for a long way to go, and can be declared after spending all its MP."""
-        is_far = order.goal is not None and abs(order.goal - unit.place) >= unit.top + unit.mp
-        is_fast = is_far and unit.top > unit.mp and unit.spent >= unit.mp
-        if is_fast and unit.passengers:
-            is_fast = not self._doctrine.should_unload(unit, enemy.present)
-        if is_fast != unit.is_at_top_speed and self._umpire.is_logging:
-            self._note(f"{unit} {'declares Top' if is_fast else 'returns to Combat'} speed.")
-        unit.is_at_top_speed = is_fast
 
     def _react(self, player: Player, mover: UnitInPlay) -> None:
         """Those that have kept their actions take any good shot at the unit that has moved."""
         doctrine, umpire = self._doctrine, self._umpire
         for unit in player.watching:
             if unit.actions and not (unit.is_out or mover.is_out):
-                aim = doctrine.target(unit, doctrine.ranking(unit, [mover]), umpire)
+                aim = doctrine.target(unit, doctrine.ranking(unit, [mover]), unit.speed, umpire)
                 if aim and aim.kills >= doctrine.good_shot:
                     if umpire.is_logging:
                         self._note(f"{unit} has been waiting for a target.")
@@ -319,8 +237,8 @@ class Engagement:
 
     def _act(self, unit: UnitInPlay, ranking: Ranking, player: Player, enemy: Player) -> None:
         doctrine, umpire = self._doctrine, self._umpire
-        aim = doctrine.target(unit, ranking, umpire) if unit.actions else None
-        kills = aim.kills if aim else 0
+        aim = doctrine.target(unit, ranking, unit.speed, umpire) if unit.actions else None
+        kills, unit.best_actions = (aim.kills, doctrine.best_actions(aim)) if aim else (0, 1)
         if unit.actions and player.support.missions and unit in player.callers:
             least = kills * aim.enemy.type.price / unit.actions if aim else 0
             unit.actions -= player.support.call(
@@ -331,13 +249,13 @@ class Engagement:
             margin = umpire.test(unit, "tries to recover", roll, self._rules.recovery)
             unit.pins -= (margin or 0) > 0
         while aim and unit.actions and self._fire(unit, aim) and aim.enemy.is_out:
-            aim = doctrine.target(unit, ranking, umpire) if unit.actions else None
+            aim = doctrine.target(unit, ranking, unit.speed, umpire) if unit.actions else None
         if unit.actions and not unit.moved and unit.armament.shots:
             player.watching.append(unit)
 
     def _fire(self, unit: UnitInPlay, aim: attacks.Aim) -> bool:
         is_worth_it = partial(self._doctrine.is_worth_firing, self._umpire.turn)
-        has_fired, unit.quarry = attacks.fire(unit, aim, is_worth_it, self._umpire), aim.enemy
+        has_fired = attacks.fire(unit, aim, is_worth_it, self._umpire)
         if aim.enemy.is_out:
             self._players[aim.enemy.side].present.remove(aim.enemy)
         return has_fired
@@ -381,7 +299,3 @@ def _marker(unit: UnitInPlay) -> Marker:
     )
     unit.came_from = unit.place
     return marker
-
-
-def _compass(facing: complex) -> str:
-    return ("E", "NE", "N", "NW", "W", "SW", "S", "SE")[round(phase(facing) / radians(45)) % 8]

@@ -6,10 +6,15 @@ from random import Random
 
 from gkdsl.games.gear_krieg.combat.kill_rates import KillRates
 from gkdsl.games.gear_krieg.playtest.armies import TOO_BIG, Army, make_armies
-from gkdsl.games.gear_krieg.playtest.battlefield import Battlefield, battlefields, terrain_shares
+from gkdsl.games.gear_krieg.playtest.battlefield import (
+    Battlefield,
+    battlefields,
+    mean_mp,
+    terrain_shares,
+)
 from gkdsl.games.gear_krieg.playtest.doctrine import Doctrine
 from gkdsl.games.gear_krieg.playtest.engagement import Engagement, GameRules, Player
-from gkdsl.games.gear_krieg.playtest.support import SupportType
+from gkdsl.games.gear_krieg.playtest.support import Missions, SupportType
 from gkdsl.games.gear_krieg.playtest.unit_types import Conditions
 from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay
 from gkdsl.games.gear_krieg.scenarios.scenario import Scenario
@@ -70,7 +75,9 @@ class GearKriegMatch:
         self.setting = f"{words['terrain'][settings.terrain]}, {_LIGHT[settings.light].lower()}"
         self._size = int(figures["width"]), int(figures["depth"])
         longest = ceil(hypot(*self._size))
-        conditions = Conditions(scope.once(KillRates), settings.turns, settings.light, longest)
+        conditions = Conditions(
+            scope.once(KillRates), settings.turns, settings.light, mean_mp(self._terrain), longest
+        )
         self._armies = make_armies(sides, conditions, scope)
         self.armies = [army.summary for army in self._armies]
         self.notes = [*dict.fromkeys([*self.notes, *self._armies[0].notes, *self._armies[1].notes])]
@@ -150,7 +157,7 @@ def _player(
 ) -> Player:
     """A scaled army has a part of a unit in that share of its games."""
     units: list[UnitInPlay] = []
-    missions: list[tuple[SupportType, ContingentTally]] = []
+    missions: Missions = []
 
     def field(contingent: int) -> UnitInPlay | None:
         type_, tally = army.types[contingent], tallies[contingent]

@@ -12,23 +12,28 @@ from gkdsl.games.gear_krieg.combat.kill_rates import KillRates
 from gkdsl.games.gear_krieg.combat.situation import Combatant, Situation
 from gkdsl.games.gear_krieg.combat.target import Target
 from gkdsl.games.gear_krieg.playtest import attacks
+from gkdsl.games.gear_krieg.playtest.unit_types import UnitType
 from gkdsl.games.gear_krieg.playtest.units import Umpire, UnitInPlay, shown, thrown
 from gkdsl.model.cost import MissingFigure
 from gkdsl.model.playtest import ContingentTally, LineOfFire
 
-# The observer, the commander and his deputy.
-CALLERS = 3
 # Shells are not called this near to a friend, beyond their radius.
 _DANGER_CLOSE = 3
 _RUN_WIDTH = 1
 
 
+@cache
+def _chance_to_beat(roll: dice.Roll, threshold: int) -> float:
+    return float(dice.chance_to_beat(roll, threshold))
+
+
 class SupportType:
     """A battery or an aircraft. A battery stands its least range behind its side's edge."""
 
-    def __init__(self, combatant: Combatant, rates: KillRates) -> None:
+    def __init__(self, combatant: Combatant, price: int, rates: KillRates) -> None:
         [self.shot] = shots.available_shots(combatant, Situation())
         self.combatant, self.is_battery = combatant, combatant.unit.kind == "battery"
+        self.price = price
         self.radius = self.shot.ratings.get("ae", 0)
         self.missing = [MissingFigure(figure) for figure in self.shot.unknown_figures]
         self._rates, self.kills = rates, cache(self._find_kills)
@@ -48,6 +53,15 @@ class SupportType:
         return band and attacker.attack_roll(self.shot, band, self.shot.rof)
 
 
+Missions = list[tuple[SupportType, ContingentTally]]
+
+
+def best_chance_to_call(caller: UnitType) -> float:
+    """After it has stood still, and tried once."""
+    threshold = caller.tables.coefficient("call_after_waiting")
+    return _chance_to_beat(caller.combatant.roll((caller.radio or 0) + 1), threshold)
+
+
 class _Strike(NamedTuple):
     turn: int  # at whose end it lands
     type: SupportType
@@ -59,9 +73,7 @@ class _Strike(NamedTuple):
 class Support:
     """One side's fire missions and air strikes."""
 
-    def __init__(
-        self, missions: list[tuple[SupportType, ContingentTally]], side: int, edge: float
-    ) -> None:
+    def __init__(self, missions: Missions, side: int, edge: float) -> None:
         self.missions, self._side, self._edge = missions, side, edge
         self._called: list[_Strike] = []
         self._ready: dict[SupportType, int] = {}
@@ -81,12 +93,14 @@ class Support:
         Returns whether it spent an action.
         """
         tables, turn = caller.type.tables, umpire.turn
-        seen = [
-            enemy
-            for enemy in enemies
-            if attacks.sight(caller, enemy, int(abs(enemy.place - caller.place) + 0.5), umpire)
-            is not None
-        ]
+        is_a_retry = self._failed.get(caller) == turn - 1
+        roll = caller.type.combatant.roll((caller.type.radio or 0) + is_a_retry)
+        threshold = spotting.call_threshold(caller.turns_still, tables)
+        # It tries if the call can get through now or, as a retry, in the next turn.
+        if not (chance := _chance_to_beat(roll, threshold)) and not caller.turns_still:
+            return False
+        least = least / chance if chance else least and inf
+        seen = [enemy for enemy in enemies if attacks.is_seen(caller, enemy, umpire)]
         for type_, tally in dict(self.missions).items():
             if self._ready.get(type_, 0) > turn or not (
                 enemy := self._target(type_, seen, friends, least)
@@ -96,12 +110,8 @@ class Support:
             lands = turn + spotting.turns_to_land(attacker.situation, tables)
             if lands > last_turn:
                 continue
-            is_a_retry = self._failed.get(caller) == turn - 1
-            roll = caller.type.combatant.roll((caller.type.radio or 0) + is_a_retry)
             what = f"calls {type_.shot.name} on {enemy}" if umpire.is_logging else ""
-            margin = umpire.test(
-                caller, what, roll, spotting.call_threshold(caller.turns_still, tables)
-            )
+            margin = umpire.test(caller, what, roll, threshold)
             if margin is not None and margin <= 0:
                 self._failed[caller] = turn
                 return True
@@ -193,8 +203,8 @@ class Support:
         under = [unit for unit in enemies if abs(unit.place.imag - over.imag) <= _RUN_WIDTH]
         under.sort(key=lambda unit: abs(unit.place - over))
         for unit in under[: type_.shot.ammo]:
-            cover = umpire.field.terrain(unit.square).obscurement
-            attacker = type_.attacker(0, unit.type.fresh.is_infantry, cover)
+            cover = unit.cover
+            attacker = type_.attacker(0, unit.type.is_infantry, cover)
             if roll := type_.roll(attacker):
                 side = unit.sector(unit.place - 1)[1]
                 if umpire.is_logging:

@@ -3,9 +3,9 @@
 Everything here is worked out once, and then serves every game.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from math import ceil
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ Troops = Vehicle | Gun | Squad | Hero
 # The direction of each arc's middle, for a unit that faces along the real axis.
 ARC_MIDDLES = {"T": 1, "F": 1, "FF": 1, "L": 1j, "Rt": -1j, "Rr": -1}
 SECTORS = 24
+_WAYS = {None: "infantry", "walk": "walker", "ground": "ground"}
 
 
 class Conditions(NamedTuple):
@@ -37,6 +38,7 @@ class Conditions(NamedTuple):
     rates: KillRates
     turns: int
     light: str
+    mean_mp: Mapping[str, float]  # of a MU of the table, for each way of moving
     longest: int  # the furthest that two units can be apart
 
 
@@ -99,7 +101,7 @@ class Armament:
     def __init__(self, attacker: Attacker, every: Sequence[Shot], conditions: Conditions) -> None:
         self.shots, self.actions = every, attacker.actions
         self._attacker, self._rates = attacker, conditions.rates
-        self.salvo, self._plans = cache(self._find_salvo), cache(self._find_plans)
+        self.salvos, self._plans = cache(self._find_salvos), cache(self._find_plans)
         # Ranges that put every shot in the same bands share their sums, as the first of them.
         firsts: dict[object, int] = {}
         self.alike_range = [
@@ -123,17 +125,23 @@ class Armament:
         direct = list(filter(self._band_at(distance), self.shots))
         return attacker, list(volleys.plans(attacker, direct)) if direct else []
 
-    def _find_salvo(
+    def _find_salvos(
+        self, speed: str, distance: int, on_infantry: bool, arcs: frozenset[str], modifier: int
+    ) -> list[Salvo]:
+        """One for each number of actions. `modifier` is for Obscurement and Pinned counters."""
+        return [
+            self._salvo(*self._plans(speed, distance, on_infantry, actions), arcs, modifier)
+            for actions in range(1, self.actions + 1)
+        ]
+
+    def _salvo(
         self,
-        speed: str,
-        distance: int,
-        on_infantry: bool,
-        actions: int,
+        attacker: Attacker,
+        plans: list[volleys.ActionPlan],
         arcs: frozenset[str],
         modifier: int,
     ) -> Salvo:
-        """`modifier` is for Obscurement and Pinned counters."""
-        attacker, plans = self._plans(speed, distance, on_infantry, actions)
+        actions = attacker.situation.actions or 1
 
         def choice(volley: Volley) -> Choice:
             rolls = [roll.modified(modifier) for roll in volley.rolls] if modifier else volley.rolls
@@ -160,8 +168,10 @@ class UnitType:
         self.combatant, self.price, self.tables = combatant, price, combatant.tables
         self._has_ap, self._conditions = has_ap, conditions
         self._situation, need = Situation(turns=conditions.turns), MissingFigures()
+        mode, self.mp, self.top = _movement(combatant, conditions, need)
+        self.way = _WAYS[mode]
+        self._situation = self._situation._replace(mode=mode if self.mp else None)
         self.fresh = target.make_target(combatant, self._situation, need)
-        self.way, self.mp, self.top = _movement(combatant, need)
         size = 1 if isinstance(unit, Hero) else int(need(unit.size, "size", unit.id))
         self.missing: tuple[MissingFigure, ...] = missing_figures(
             unit, [*self._shots(Losses())], need
@@ -169,6 +179,7 @@ class UnitType:
         self.body = self.fresh.body
         if isinstance(unit, Squad) and isinstance(self.body, Men):
             self.body = self.body._replace(tracks=tuple(target.squad_tracks(unit, combatant, need)))
+        self.is_infantry = self.fresh.is_infantry
         self.has_facing = isinstance(unit, (Vehicle, Gun))
         self.can_swim = bool(combatant.features("amphibious"))
         self.radio = comms.rating if (comms := getattr(unit, "comms", None)) else None
@@ -181,7 +192,7 @@ class UnitType:
         self.arcs = frozenset(shot.arc for shot in self._shots(Losses()))
         self.sectors = [self._sector(number, self.arcs) for number in range(SECTORS)]
         self.armament, self.exposure = cache(self._find_armament), cache(self._find_exposure)
-        self._shared_armament = cache(Armament)
+        self._shared_armament = cache(partial(Armament, conditions=conditions))
 
     def _sector(self, number: int, arcs: frozenset[str]) -> tuple[frozenset[str], str, int]:
         """For an enemy that way: the arcs that bear, the side that he hits, and its Detection."""
@@ -236,7 +247,7 @@ class UnitType:
     def _find_armament(self, losses: Losses) -> Armament:
         attacker = Attacker.of(self._worn(losses), self._situation, False)
         every = (s for s in self._shots(losses) if s.id not in losses.spent and s.ammo != 0)
-        return self._shared_armament(attacker, tuple(every), self._conditions)
+        return self._shared_armament(attacker, tuple(every))
 
     def _find_exposure(self, side: str, moved: int, wear: tuple[int, ...]) -> Exposure:
         """`wear` is a hull's lost armor and Maneuver, or whether men are dug in and how many."""
@@ -253,17 +264,20 @@ class UnitType:
         return Exposure(found, self._conditions.rates.against(found))
 
 
-def _movement(combatant: Combatant, need: MissingFigures) -> tuple[str, int, int]:
-    """The way that it moves, with its Combat and Top MP. A walker keeps to its faster mode."""
+def _movement(
+    combatant: Combatant, conditions: Conditions, need: MissingFigures
+) -> tuple[str | None, int, int]:
+    """Its mode, with its Combat and Top MP. A walker keeps to the faster mode for this table."""
     unit = combatant.unit
     if isinstance(unit, (Squad, Hero)):
         mp = int(need(unit.movement, "movement", unit.id))
-        return "infantry", mp, mp
+        return None, mp, mp
     if not isinstance(unit, Vehicle) or combatant.is_emplaced:
         return "ground", 0, 0
-    speed = unit.speeds[mode := target.usual_mode(unit)]
-    combat = int(need(speed.combat if speed else None, mode, unit.id))
-    return "walker" if mode == "walk" else "ground", combat, (speed.top if speed else 0) or combat
+    speeds = target.speeds(unit)
+    mode = max(speeds, key=lambda mode: (speeds[mode] or 0) / conditions.mean_mp[_WAYS[mode]])
+    combat, speed = int(need(speeds[mode], mode, unit.id)), unit.speeds[mode]
+    return mode, combat, (speed.top if speed else 0) or combat
 
 
 def _worn_line(line: WeaponLine, left: int, penalty: int, is_halved: bool) -> WeaponLine:

@@ -70,15 +70,14 @@ class UnitInPlay:
         self.type, self.side, self.tally, self._umpire = type_, side, tally, umpire
         self.tag, self.is_out = "", False
         self.place = self.came_from = self.station = 0j
-        self.square, self.facing = 0, 1 + 0j
+        self.square, self.cover, self.facing = 0, 0, 1 + 0j
         self.speed = "stationary"
-        self.moved = self.spent = self.turns_still = 0  # in MU, in MP, and in turns
-        self.is_at_top_speed = self.is_waiting = False
+        self.moved = self.turns_still = 0
+        self.is_at_top_speed, self.is_unhurt = False, True
         self.mp, self.top = type_.mp, type_.top
         self.passengers: UnitInPlay | None = None
         self.carrier: UnitInPlay | None = None
-        self.quarry: UnitInPlay | None = None
-        self.declared = self.actions = 1
+        self.declared = self.actions = self.best_actions = 1
         self.readiness, self.preparing = Readiness(), dict[str, int]()
         self.pins = self.stunned = 0
         self.burning: Burning | None = None
@@ -98,6 +97,11 @@ class UnitInPlay:
 
     def put(self, place: complex) -> None:
         self.place, self.square = place, self._umpire.field.square(place)
+        self.cover = self._umpire.field.terrain(self.square).obscurement
+
+    @property
+    def is_dug_in(self) -> bool:
+        return self.type.is_infantry and bool(self.wear[0])
 
     def dig_in(self) -> None:
         if isinstance(self.body, Men):
@@ -105,7 +109,7 @@ class UnitInPlay:
 
     def leave_position(self) -> None:
         """A move undoes its digging in, its setting up and its priming."""
-        self.turns_still, self.is_waiting = 0, False
+        self.turns_still = 0
         self.readiness.set_up.clear()
         self.preparing.clear()
         if isinstance(self.body, Men):
@@ -116,7 +120,7 @@ class UnitInPlay:
         return self.type.sectors[int(angle % tau * (SECTORS / tau)) % SECTORS]
 
     def exposure(self, side: str) -> Exposure:
-        return self.type.exposure(side, 0 if self.type.fresh.is_infantry else self.moved, self.wear)
+        return self.type.exposure(side, 0 if self.type.is_infantry else self.moved, self.wear)
 
     def run_out_of(self, weapon: str) -> None:
         self._note(f"{self} has run out of ammunition for one weapon.")
@@ -160,6 +164,7 @@ class UnitInPlay:
         later = damage.later_hits(roll, hit) if roll.lingers and hit.is_hit else None
         if later and not (self.burning and self.burning.next_hit > later[0]):
             self.burning = Burning(roll, later[0], side, credit)
+        self.is_unhurt &= not is_harmed
         return is_harmed
 
     def put_out(self, credit: ContingentTally) -> None:
@@ -210,9 +215,11 @@ class UnitInPlay:
         return True
 
     def _weaken_fire(self, words: str, old: Condition, new: Condition) -> None:
-        if not isinstance(unit := self.type.unit, Vehicle):
-            return
         does, amount = self.type.tables.fire_effects.get(words, ("", 0))
+        is_the_same = old.crew == new.crew and old.counters == new.counters
+        is_the_same &= old.weapons == new.weapons and old.pintles == new.pintles
+        if (is_the_same and not does) or not isinstance(unit := self.type.unit, Vehicle):
+            return
         mounted, pintles = self._weapons[: len(unit.weapons)], self._weapons[len(unit.weapons) :]
         fire_control = self.losses.fire_control if self.losses.lines else unit.fire_control
         if does == "stun":
