@@ -114,7 +114,7 @@ class Battlefield:
         if first > second:
             first, second = second, first
         width, total = self.width, 0
-        line = _line(second % width - first % width, second // width - first // width, width)
+        line = _line(second - first, second % width - first % width, width)
         for squares, obscurement in self._cover:
             total += (squares >> first & line).bit_count() * obscurement
         return total
@@ -143,8 +143,9 @@ class Battlefield:
 
 
 @cache
-def _line(east: int, north: int, width: int) -> int:
+def _line(onward: int, east: int, width: int) -> int:
     """A bit for each square on the way to one so far off, counted from a row before the start."""
+    north = (onward - east) // width
     steps = max(abs(east), north)
     squares = (round(north * n / steps) * width + round(east * n / steps) for n in range(1, steps))
     return sum(1 << square + width for square in squares)

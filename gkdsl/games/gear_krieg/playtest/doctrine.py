@@ -54,8 +54,8 @@ class Tactic(NamedTuple):
 
 
 Ranking = list[tuple[float, UnitInPlay, Tactic]]
-# Where a unit goes, if anywhere, how it faces, and whom it fires at.
-Order = tuple[complex | None, complex, Ranking]
+# Where a unit goes, if anywhere, how it faces, and any enemy that it has stopped for.
+Order = tuple[complex | None, complex, UnitInPlay | None]
 
 
 class Orders(NamedTuple):
@@ -147,8 +147,7 @@ class Doctrine:
     def is_worth_firing(self, turn: int, choice: Choice, kills: float) -> bool:
         """Ammunition that would not last the game is kept for a good shot."""
         uses_left = choice.often * (self._conditions.turns - turn + 1)
-        is_scarce = any(use.ammo * uses_left > 1 for use in choice.volley.uses)
-        return kills >= self.good_shot if is_scarce else kills > 0
+        return kills >= self.good_shot if choice.ammo * uses_left > 1 else kills > 0
 
     def callers(self, units: Sequence[UnitInPlay]) -> list[UnitInPlay]:
         """The observer, the commander and his deputy: the best callers for their price."""
@@ -174,27 +173,27 @@ class Doctrine:
         quarry, tactic = ranking[0][1:] if ranking else (None, None)
         facing = _facing(unit, quarry, tactic) if quarry and tactic else unit.facing
         if not mp or unit.pins:
-            return None, facing, ranking
+            return None, facing, None
         if unit.passengers or not unit.armament.shots:
-            return unit.station, facing, ranking
+            return unit.station, facing, None
         moves = ceil(max(0, abs(orders.objective - place) - self._radius + 1) / mp)
         turns_left = self._conditions.turns - umpire.turn + 1
         if moves <= turns_left <= moves + 1 and not (orders.is_held and moves):
-            return unit.station if moves else None, facing, ranking
+            return unit.station if moves else None, facing, None
         if unit is orders.observer or unit.is_dug_in or orders.is_waiting:
-            return None, facing, ranking
+            return None, facing, None
         if not (quarry and tactic):
-            return unit.station, facing, ranking
+            return unit.station, facing, None
         distance = abs(quarry.place - place)
         if distance <= 2 * tactic.range + 0.5 and not unit.is_at_top_speed:
             aim = self.target(unit, ranking, tactic.speed, umpire)
             its = aim and self.tactic(unit.type, unit.basic_armament, aim.enemy.type)
             if aim and its and aim.kills >= _WORTH_STAYING * its.kills:
                 goal = self._hold_range(unit, aim.enemy, its, umpire)
-                return goal, _facing(unit, aim.enemy, its), [(0.0, aim.enemy, its), *ranking]
+                return goal, _facing(unit, aim.enemy, its), aim.enemy
         if not unit.type.has_facing and distance > tactic.range + _MOVES_ON_FOOT * mp:
-            return unit.station, facing, ranking
-        return self._approach(unit, quarry, tactic, umpire), facing, ranking
+            return unit.station, facing, None
+        return self._approach(unit, quarry, tactic, umpire), facing, None
 
     def _approach(
         self, unit: UnitInPlay, quarry: UnitInPlay, tactic: Tactic, umpire: Umpire

@@ -193,7 +193,7 @@ class Engagement:
                 self._note(f"{unit} is stunned, and has {counted(unit.actions, 'action')}.")
             unit.stunned = 0
         ranking = doctrine.ranking(unit, enemy.present)
-        goal, facing, ranking = doctrine.order(unit, ranking, player.orders, umpire)
+        goal, facing, chosen = doctrine.order(unit, ranking, player.orders, umpire)
         may_unload = unit.passengers and not unit.is_at_top_speed
         if may_unload and doctrine.should_unload(unit, enemy.present):
             self._unload(unit, player)
@@ -203,7 +203,7 @@ class Engagement:
             self._react(enemy, unit)
         if unit.is_out:
             return
-        self._act(unit, ranking, player, enemy)
+        self._act(unit, ranking, chosen, player, enemy)
         # Top speed can be declared after spending all its Combat MP, and ends after a move.
         may_speed = spent >= unit.mp and unit.top > unit.mp
         is_fast = may_speed and doctrine.wants_top_speed(unit, goal, enemy.present)
@@ -235,9 +235,18 @@ class Engagement:
                         self._note(f"{unit} has been waiting for a target.")
                     self._fire(unit, aim)
 
-    def _act(self, unit: UnitInPlay, ranking: Ranking, player: Player, enemy: Player) -> None:
+    def _act(
+        self,
+        unit: UnitInPlay,
+        ranking: Ranking,
+        chosen: UnitInPlay | None,
+        player: Player,
+        enemy: Player,
+    ) -> None:
         doctrine, umpire = self._doctrine, self._umpire
-        aim = doctrine.target(unit, ranking, unit.speed, umpire) if unit.actions else None
+        aim = chosen and attacks.aim(unit, chosen, unit.speed, umpire)
+        if not (aim and aim.kills):
+            aim = doctrine.target(unit, ranking, unit.speed, umpire)
         kills, unit.best_actions = (aim.kills, doctrine.best_actions(aim)) if aim else (0, 1)
         if unit.actions and player.support.missions and unit in player.callers:
             least = kills * aim.enemy.type.price / unit.actions if aim else 0

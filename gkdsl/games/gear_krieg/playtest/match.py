@@ -52,7 +52,7 @@ class GearKriegMatch:
         "sensors, and the concealment of a unit that stands still",
         "blast on the neighbours of a target of direct fire, and fire at Artillery range",
         "a scenario's missions and subplots",
-        "the perks, flaws and gear that `odds` names as left out",
+        "the perks, flaws and gear that the odds name as left out",
     )
 
     def __init__(self, sides: Sequence[Unit], given: PlaytestSettings, scope: Scope) -> None:

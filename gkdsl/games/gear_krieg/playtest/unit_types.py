@@ -60,6 +60,7 @@ class Choice(NamedTuple):
     volley: Volley
     attacks: tuple[RatedAttack, ...]
     often: float
+    ammo: float  # the largest share of a weapon's ammunition that it spends
 
 
 class Salvo:
@@ -85,7 +86,7 @@ class Exposure(dict[Salvo, float]):
         total, rates = 0.0, self.rates
         for team in teams:
             best = 0.0
-            for _, attacks, often in team:
+            for _, attacks, often, _ in team:
                 kills = 0.0
                 for attack in attacks:
                     kills += rates[attack] * often
@@ -145,9 +146,9 @@ class Armament:
 
         def choice(volley: Volley) -> Choice:
             rolls = [roll.modified(modifier) for roll in volley.rolls] if modifier else volley.rolls
-            wait = max([use.turns for use in volley.uses])
+            wait, ammo = max(use.turns for use in volley.uses), max(use.ammo for use in volley.uses)
             often = min(actions / volley.actions, 1 / wait) if wait else actions / volley.actions
-            return Choice(volley, tuple(map(self._rates.attack, rolls)), often)
+            return Choice(volley, tuple(map(self._rates.attack, rolls)), often, ammo)
 
         found = [
             [[choice(one) for one in team if one.arc in arcs] for team in teams]

@@ -2,7 +2,7 @@
 
 from cmath import phase
 from collections.abc import Iterator
-from math import tau
+from math import floor, tau
 from random import Random
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from gkdsl.model.wording import counted
 
 # The table's last entry cannot be read. It probably means the tenth man.
 _LAST_TROOPER = 10
+_SECTORS_A_RADIAN = SECTORS / tau
 
 
 class Umpire:
@@ -117,7 +118,7 @@ class UnitInPlay:
 
     def sector(self, place: complex) -> tuple[frozenset[str], str, int]:
         angle = phase((place - self.place) * self.facing.conjugate())
-        return self.type.sectors[int(angle % tau * (SECTORS / tau)) % SECTORS]
+        return self.type.sectors[floor(angle * _SECTORS_A_RADIAN)]
 
     def exposure(self, side: str) -> Exposure:
         return self.type.exposure(side, 0 if self.type.is_infantry else self.moved, self.wear)
