@@ -6,12 +6,7 @@ These names are the whole of it. Every module under `gkdsl` is private.
 __all__ = [
     "Balance",
     "Build",
-    "Calibration",
-    "Comparison",
     "Dice",
-    "Diff",
-    "Duel",
-    "Judgement",
     "Listing",
     "Odds",
     "Problem",
@@ -34,21 +29,7 @@ if TYPE_CHECKING:
     from gkdsl.api.errors import Problem, SourceError
     from gkdsl.api.functions import build, check, explain, load
     from gkdsl.api.project import Project
-    from gkdsl.api.results import (
-        Balance,
-        Build,
-        Calibration,
-        Comparison,
-        Dice,
-        Diff,
-        Duel,
-        Judgement,
-        Listing,
-        Odds,
-        Result,
-        Scenario,
-        Shot,
-    )
+    from gkdsl.api.results import Balance, Build, Dice, Listing, Odds, Result, Scenario, Shot
     from gkdsl.api.units import Unit
 else:
 

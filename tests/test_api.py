@@ -1,4 +1,7 @@
+import copy
+import csv
 import gc
+import io
 import pickle
 import random
 from collections import Counter
@@ -35,6 +38,13 @@ def base(project):
 def saved(unit):
     """The same unit, from a project that has its source."""
     return Project.from_source(tank() + unit.source).unit(unit.id)
+
+
+def through_a_csv(row):
+    file = io.StringIO()
+    csv.writer(file).writerows([row, row.values()])
+    file.seek(0)
+    return next(csv.DictReader(file))
 
 
 def test_load_gives_what_the_json_file_holds(desk):
@@ -95,6 +105,15 @@ def test_a_method_gives_its_commands_json_and_text(desk, command):
     assert result.data() == desk.run(*command.split(), "--json").json
     assert (f"{result}\n", result.ok) == (printed.out, printed.status == 0)
     assert "\n" not in repr(result)
+
+
+def test_a_mistyped_path_does_not_open(desk):
+    desk.write("cards/a.gk", tank())
+    with pytest.raises(SourceError, match="Did you mean `cards`"):
+        Project("crads")
+    with pytest.raises(SourceError, match="no such file"):
+        Project("cards", config="rules.yaml")
+    assert [problem["code"] for problem in gkdsl.check("crads")] == ["no-such-file"]
 
 
 def test_source_text_ignores_the_current_folder(desk):
@@ -168,6 +187,7 @@ def test_a_variant_is_the_source_that_it_shows(base, changes, line):
         ({"weapons": "light_mg(arc: T)"}, "bad-value"),
         ({"add_weapons": {"id": "light_mg", "arc: T, ammo": 5}}, "bad-value"),
         ({"add_weapons": {"id": "light_mg", "count": "2 x rifle, 1"}}, "bad-value"),
+        ({"add_weapons": {"arc": "T"}}, "bad-value"),
         ({"add_perks": "nothing"}, "unknown-id"),
         ({"remove_weapons": "rifle"}, "no-match"),
         ({"id": "tiger_e"}, "duplicate-id"),
@@ -200,9 +220,30 @@ def test_a_variant_has_its_own_warnings(project, base):
     assert base.warnings == project.check().problems == []
 
 
+def test_a_variant_is_called_after_its_parent_in_memory(base):
+    variant = base.variant(id="lynx", name="Lynx").variant(crew=3)
+    assert (variant.id[:5], variant.name) == ("lynx_", "Lynx (crew 3)")
+
+
+def test_a_copy_of_a_unit_is_still_of_its_project(project, base):
+    [variant] = copy.deepcopy([base.variant(armor=14)])
+    assert project.rows(variant)[0]["armor_light"] == 14
+    for one in (project, variant, project.check()):
+        with pytest.raises(TypeError, match="in each process"):
+            pickle.dumps(one)
+
+
+def test_a_unit_of_another_game_keeps_its_game(project):
+    gun = project.unit("krieg_ist_mist:gun:aircraft_first_pass")
+    assert project.record("gun", {"extends": gun}).game == "krieg_ist_mist"
+    with pytest.raises(ValueError, match="not of the same game as `tank`"):
+        project.odds("tank", gun)
+
+
 def test_entries_can_come_from_a_generator(base):
     mounts = ({"id": "light_mg", "arc": arc, "ammo": 100} for arc in ("T", "FF"))
     assert [one["arc"] for one in base.variant(weapons=mounts).fields["weapons"]] == ["T", "FF"]
+    assert base.variant(weapons=dict(enumerate(base.fields["weapons"])).values()).tv == TANK_TV
 
 
 def test_variants_change_nothing_and_are_not_kept(project, base):
@@ -306,6 +347,33 @@ def test_a_row_has_numbers_and_nones(project, base):
     assert project.rows("vehicles")[0]["tv"] == TANK_TV
 
 
+class PandasNA:
+    def __repr__(self):
+        return "<NA>"
+
+    def __bool__(self):
+        raise TypeError("boolean value of NA is ambiguous")
+
+
+@pytest.mark.parametrize("empty", [None, float("nan"), "", PandasNA()], ids=repr)
+def test_an_empty_cell_inherits(project, base, empty):
+    columns = ["weapons", "armor_light", "crew", "unknown", "removed", "id"]
+    row = {"extends": "tank", "name": 222.0} | dict.fromkeys(columns, empty)
+    unit = project.record_from_row("vehicle", row)
+    assert (unit.name, unit.tv, unit.fields["weapons"]) == ("222", TANK_TV, base.fields["weapons"])
+
+
+def test_a_row_names_what_its_variant_removes(project, base):
+    unarmed, row = project.rows([base.variant(weapons=[]), "tank"])
+    assert (unarmed["weapons"], unarmed["removed"], row["removed"]) == (None, "weapons", None)
+    assert project.record_from_row("vehicle", through_a_csv(unarmed)).tv == unarmed["tv"] < TANK_TV
+
+
+def test_a_tolerance_is_a_percentage(project):
+    with pytest.raises(ValueError, match="percentage"):
+        project.audit(tolerance=-1)
+
+
 def test_a_cell_cannot_hold_another_field(project):
     [row] = project.rows("vehicles")
     with pytest.raises(SourceError, match="its own field"):
@@ -317,9 +385,10 @@ def test_every_library_record_can_be_made_from_its_fields_and_from_its_row():
     library = Project()
     for kind in (f"{game}:{kind}" for game in GAMES for kind in load(game).kinds):
         for unit, row in zip(library.units(kind), library.rows(kind), strict=True):
-            copy = library.record(kind, unit.fields | {"extends": row["extends"]})
-            assert (copy.tv, copy.fields) == (unit.tv, unit.fields)
-            assert library.record_from_row(kind, row | {"id": "copy"}).tv == unit.tv
+            again = library.record(kind, unit.fields | {"extends": row["extends"]})
+            assert (again.tv, again.fields) == (unit.tv, unit.fields)
+            again = library.record_from_row(kind, through_a_csv(row | {"id": "again"}))
+            assert again.tv == unit.tv
 
 
 def test_the_dice_are_the_games_roll(project):

@@ -1,16 +1,17 @@
 """Reads what a program passes to a `Project`: units, kinds, and the options of a fight."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gkdsl import games
 from gkdsl.api.state import Drafts, ProjectState
 from gkdsl.api.units import Unit, own_unit
+from gkdsl.model import unit as model
 from gkdsl.model.hints import did_you_mean, format_hint
 from gkdsl.model.shape import Kind
 from gkdsl.model.wording import choices
 from gkdsl.workspace.catalog import Catalog
-from gkdsl.workspace.workspace import Workspace
+from gkdsl.workspace.workspace import Workspace, find_unit
 
 if TYPE_CHECKING:
     from gkdsl.games.interface import Game
@@ -23,6 +24,18 @@ def id_of(unit: UnitOrId) -> str:
     if not isinstance(unit, (Unit, str)):
         raise TypeError(f"expected a Unit or an id, not {type(unit).__name__}")
     return unit if isinstance(unit, str) else unit._full_id
+
+
+def find_units(
+    workspace: Workspace, units: Sequence[UnitOrId], priced: bool = True
+) -> tuple[Catalog, list[model.Unit]]:
+    """Some units, which must all be of the first one's game."""
+    catalog, first = find_unit(workspace, id_of(units[0]), priced=priced)
+    game = catalog.game.id
+    for unit in units:
+        if isinstance(unit, Unit) and unit.game != game:
+            raise ValueError(f"`{unit.id}` is not of the same game as `{first.id}`")
+    return catalog, [first, *(find_unit(workspace, id_of(unit), game)[1] for unit in units[1:])]
 
 
 def drafts_of(state: ProjectState, *values: object) -> Drafts:
@@ -41,11 +54,14 @@ def unknown_word(noun: str, word: str, known: Iterable[str]) -> ValueError:
     return ValueError(f"there is no {noun} `{word}`. {format_hint(hint, {})}".rstrip())
 
 
-def find_kind(workspace: Workspace, wanted: str) -> tuple[Catalog, Kind]:
-    """A kind by its name or its plural, after any `game:`. The project's own games come first."""
+def find_kind(workspace: Workspace, wanted: str, parent: object = None) -> tuple[Catalog, Kind]:
+    """A kind by its name or its plural, after any `game:`.
+
+    The game of a `parent` unit comes first, and then the project's own.
+    """
     game, _, word = wanted.lower().rpartition(":")
-    known = []
-    for id_ in dict.fromkeys([*workspace.own_games, *games.GAMES]):
+    known, first = [], [parent.game] if isinstance(parent, Unit) else []
+    for id_ in dict.fromkeys([*first, *workspace.own_games, *games.GAMES]):
         if game in ("", id_):
             catalog = workspace.catalog(id_)
             if word in catalog.game.kinds:

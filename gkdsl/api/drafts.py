@@ -136,11 +136,12 @@ def make_draft(
     lines = [*(line for line in origin.lines if line.field not in replaced), *new]
     body = "".join(f"{writer.field(line.label, line.values)}\n" for line in lines)
 
-    if not origin.id:
-        stem = id_ or id_from(name or kind.name)
-        origin = origin._replace(id=stem, name=name or stem)
-    elif name is None:
-        name = _name(origin.name, lines)
+    # Its own variants are called after the id and the name that it is given.
+    stem = id_ or origin.id or id_from(name or kind.name)
+    called = name or origin.name or stem
+    if origin.id and name is None:
+        name = _name(called, lines)
+    origin = origin._replace(id=stem, name=called)
     if id_ is None:
         id_ = _unused_id(catalog, origin, f"{name} {origin.parent} {body}")
     elif not values.is_word(id_):

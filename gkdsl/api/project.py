@@ -6,8 +6,9 @@ To add one, work out the answer in `reports/`, and wrap it in a `Result` as `sho
 import builtins
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from math import inf
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from gkdsl import pipeline
 from gkdsl.api import results
@@ -16,12 +17,13 @@ from gkdsl.api.arguments import (
     as_list,
     drafts_of,
     find_kind,
+    find_units,
     id_of,
     odds_options,
     unknown_word,
 )
 from gkdsl.api.results import AnyPath, Result
-from gkdsl.api.state import Progress, ProjectState
+from gkdsl.api.state import Progress, ProjectBound, ProjectState
 from gkdsl.api.units import Unit, new_unit, own_unit
 from gkdsl.model.diagnostic import DiagnosticError, DiagnosticList
 from gkdsl.model.wording import counted
@@ -30,12 +32,16 @@ from gkdsl.schema import bundle
 from gkdsl.workspace import settings
 from gkdsl.workspace.workspace import find_unit
 
+if TYPE_CHECKING:
+    from gkdsl.api import outputs
+    from gkdsl.reports.diagnostics import ProblemsData
+
 # Empty settings in a folder that does not exist, so that the current folder has no say.
 _NO_SETTINGS = Path("<memory>", settings.NAME)
 _Figure = float | Fraction
 
 
-class Project:
+class Project(ProjectBound):
     """A project's records, over its packs' and the library's. It belongs to one thread.
 
     It reads its files once. A question raises SourceError if an error could change its answer.
@@ -44,7 +50,7 @@ class Project:
     def __init__(
         self, *paths: AnyPath, config: AnyPath | None = None, progress: Progress | None = None
     ) -> None:
-        """Opens files or folders. With none, it is the bundled library.
+        """Opens files or folders, which must exist. With none, it is the bundled library.
 
         `progress(task, done, total)` is called during long work.
         """
@@ -71,8 +77,12 @@ class Project:
         if not (has_a_folder or file):
             file, texts = _NO_SETTINGS, {_NO_SETTINGS: ""} | texts
         self._state = ProjectState(paths, file, progress, texts)
-        with self._state.reporting():
-            _ = self._state.workspace
+        with self._state.reporting() as problems:
+            # Any other error waits for a question, so that `check` can list it.
+            self._state.workspace.check_project(found := DiagnosticList())
+            found.extend(one for own in self._state.workspace.own_sources for one in own.problems)
+            given = [str(path) for path in (*paths, file)]
+            problems.extend(d for d in found.all if d.code == "no-such-file" and d.at in given)
 
     def __repr__(self) -> str:
         project = self._state.workspace.project
@@ -100,12 +110,15 @@ class Project:
             return [Unit(self._state, catalog, unit) for unit in units]
 
     def rows(
-        self, kind: str | Iterable[Unit], *, library: bool = False, worth: bool = False
+        self, kind: UnitOrId | Iterable[UnitOrId], *, library: bool = False, worth: bool = False
     ) -> builtins.list[dict[str, Any]]:
         """A flat row for each of `units(kind)`, or for each of some units, for a data frame."""
         from gkdsl.api.rows import flat_row
 
-        units = self.units(kind, library=library) if isinstance(kind, str) else [*kind]
+        if isinstance(kind, str):
+            units = self.units(kind, library=library)
+        else:
+            units = [one if isinstance(one, Unit) else self.unit(one) for one in as_list(kind)]
         rows = [flat_row(own_unit(self._state, unit)._model) for unit in units]
         for done, (row, unit) in enumerate(zip(rows, units, strict=True), 1) if worth else ():
             row["worth"] = unit.worth
@@ -114,31 +127,27 @@ class Project:
 
     def record(self, kind: str, fields: Mapping[str, object]) -> Unit:
         """A new record in memory. Beside what `variant` takes, `fields` may have `extends`."""
-        return self._record(kind, fields, is_a_row=False)
+        from gkdsl.api.drafts import Origin
+
+        given = dict(fields)
+        parent = given.pop("extends", None)
+        catalog, found = find_kind(self._state.workspace, kind, parent)
+        if parent is None:
+            return new_unit(self._state, catalog, Origin(found), given)
+        if isinstance(parent, str):
+            parent = self.unit(f"{catalog.game.id}:{found.name}:{parent}")
+        if not isinstance(parent, Unit):
+            raise TypeError(f"extends: expected a Unit or an id, not {type(parent).__name__}")
+        if own_unit(self._state, parent)._model.record.kind is not found:
+            raise ValueError(f"`{parent.id}` is not of the kind `{found.name}`")
+        return parent.variant(**given)
 
     def record_from_row(self, kind: str, row: Mapping[str, object]) -> Unit:
         """A new record in memory, from a row like those of `rows`. Its lists are source text."""
-        return self._record(kind, row, is_a_row=True)
+        from gkdsl.api.rows import row_fields
 
-    def _record(self, kind: str, fields: Mapping[str, object], is_a_row: bool) -> Unit:
-        from gkdsl.api.drafts import Origin, origin_of_variant
-
-        catalog, found = find_kind(self._state.workspace, kind)
-        given, origin, record = dict(fields), Origin(found), None
-        parent = given.pop("extends", None)
-        if isinstance(parent, str):
-            parent = self.unit(f"{catalog.game.id}:{found.name}:{parent}")
-        if isinstance(parent, Unit):
-            if (record := own_unit(self._state, parent)._model.record).kind is not found:
-                raise ValueError(f"`{parent.id}` is not of the kind `{found.name}`")
-            origin = origin_of_variant(catalog, record, parent._draft)
-        elif parent is not None and not (is_a_row and isinstance(parent, float)):  # a NaN is empty
-            raise TypeError(f"extends: expected a Unit or an id, not {type(parent).__name__}")
-        if is_a_row:
-            from gkdsl.api.rows import row_fields
-
-            given = row_fields(given, found, record)
-        return new_unit(self._state, catalog, origin, given)
+        _, found = find_kind(self._state.workspace, kind, row.get("extends"))
+        return self.record(kind, row_fields(row, found))
 
     def export(self, *, library: bool = False, worth: bool = False) -> dict[str, dict[str, Any]]:
         """The data of each game, by the game's id: just what its JSON file holds."""
@@ -159,7 +168,7 @@ class Project:
 
     # The commands
 
-    def check(self, *, strict: bool = False) -> Result:
+    def check(self, *, strict: bool = False) -> "Result[ProblemsData]":
         """Every problem. It never raises for them. With `strict`, a warning is an error."""
         with self._state.reporting(may_fail=True) as problems:
             workspace = self._state.workspace
@@ -204,7 +213,7 @@ class Project:
         units = [Unit(self._state, one.catalog, one.unit) for one in found]
         return results.Listing(problems, SearchResult(found), units)
 
-    def show(self, unit: UnitOrId) -> Result:
+    def show(self, unit: UnitOrId) -> "Result[outputs.ShowOutput]":
         """A record's values and rules, and where each comes from."""
         from gkdsl.reports.description import description
 
@@ -212,6 +221,14 @@ class Project:
             found = description(*find_unit(workspace, id_of(unit), priced=True))
             return Result(problems, found, drafts)
 
+    @overload
+    def explain(
+        self, unit: UnitOrId, *, steps: Literal[False] = False
+    ) -> "Result[outputs.ExplainOutput]": ...
+    @overload
+    def explain(self, unit: UnitOrId, *, steps: Literal[True]) -> "Result[outputs.StepsOutput]": ...
+    @overload
+    def explain(self, unit: UnitOrId, *, steps: bool) -> Result: ...
     def explain(self, unit: UnitOrId, *, steps: bool = False) -> Result:
         """How a cost is worked out. With `steps`, what each small change would cost instead."""
         from gkdsl.reports import design_changes, explanation
@@ -221,7 +238,9 @@ class Project:
             found = explain(*find_unit(workspace, id_of(unit), priced=True))
             return Result(problems, found, drafts)
 
-    def compare(self, *units: UnitOrId, against: UnitOrId | None = None) -> results.Comparison:
+    def compare(
+        self, *units: UnitOrId, against: UnitOrId | None = None
+    ) -> "Result[outputs.CompareOutput]":
         """Units side by side, and each in a fight `against` an enemy."""
         from gkdsl.reports.compare import compare
 
@@ -229,10 +248,9 @@ class Project:
             raise ValueError("there are no units to compare")
         drafts = drafts_of(self._state, *units, against)
         with self._state.checked(drafts) as (workspace, problems):
-            catalog, _ = find_unit(workspace, id_of(units[0]), priced=True)
-            found = [find_unit(workspace, id_of(unit), catalog.game.id)[1] for unit in units]
-            enemy = find_unit(workspace, id_of(against), catalog.game.id)[1] if against else None
-            return results.Comparison(problems, compare(catalog, found, enemy), drafts)
+            catalog, found = find_units(workspace, [*units, against] if against else units)
+            enemy = found.pop() if against else None
+            return Result(problems, compare(catalog, found, enemy), drafts)
 
     def odds(self, attacker: UnitOrId, target: UnitOrId, /, **options: object) -> results.Odds:
         """The exact chances of an attack. The options are the command's, such as `range=10`."""
@@ -240,8 +258,7 @@ class Project:
 
         drafts = drafts_of(self._state, attacker, target, *options.values())
         with self._state.checked(drafts) as (workspace, problems):
-            catalog, ours = find_unit(workspace, id_of(attacker))
-            _, theirs = find_unit(workspace, id_of(target), catalog.game.id)
+            catalog, (ours, theirs) = find_units(workspace, [attacker, target], priced=False)
             combat_of(catalog.game)
             found = odds_of(workspace, catalog, ours, theirs, odds_options(catalog.game, options))
             return results.Odds(problems, found, drafts, self._state)
@@ -255,8 +272,7 @@ class Project:
             if not units:
                 found = balance(workspace, library, state.progress)
                 return results.Balance(problems, found, drafts, state)
-            catalog, first = find_unit(workspace, id_of(units[0]), priced=True)
-            chosen = [find_unit(workspace, id_of(unit), catalog.game.id)[1] for unit in units]
+            catalog, chosen = find_units(workspace, units)
             judged: list[UnitBalance] = []
             for done, unit in enumerate(chosen, 1):
                 judged += filter(None, [unit_balance(catalog, unit)])
@@ -264,23 +280,27 @@ class Project:
             if len(judged) == len(units) and catalog.valuer:
                 found = Balance(catalog, judged, catalog.valuer)
             elif len(units) == 1:
-                found = force_balance(catalog, first)
+                found = force_balance(catalog, chosen[0])
             else:
                 raise ValueError("expected one force, or only units that have a worth")
             return results.Balance(problems, found, drafts, state)
 
     def audit(
         self, *, library: bool = False, all: bool = False, tolerance: _Figure | None = None
-    ) -> Result:
+    ) -> "Result[outputs.AuditOutput]":
         """Printed costs against computed ones. Each that differs is an error of the result."""
         from gkdsl.reports.audit import audit, under_review
 
+        if tolerance is not None and not 0 <= tolerance < inf:
+            raise ValueError("tolerance: expected a percentage, such as 15")
         with self._state.checked(whole_project=True) as (workspace, problems):
             units = under_review(workspace, library)
         percent = None if tolerance is None else Fraction(str(tolerance))
         return Result(problems, audit(units, problems, all, percent))
 
-    def referee(self, force: UnitOrId, *, rules: AnyPath | None = None) -> Result:
+    def referee(
+        self, force: UnitOrId, *, rules: AnyPath | None = None
+    ) -> "Result[outputs.RefereeOutput]":
         """A force under the `rules` of an organiser's project. It passes if the result is `ok`."""
         from gkdsl.reports.referee import referee
 
@@ -300,7 +320,9 @@ class Project:
             drafts = enumerate(with_parts(drafts_of(self._state, *values).all))
         return {Path(f"<record {n + 1}>"): formatted(one.game, [one.text]) for n, one in drafts}
 
-    def diff(self, old: "Project | AnyPath", *, library: bool = False) -> results.Diff:
+    def diff(
+        self, old: "Project | AnyPath", *, library: bool = False
+    ) -> "Result[outputs.DiffOutput]":
         """What has changed since `old`: a project, its path, or a JSON export."""
         state = self._state
         config = None if state.config == _NO_SETTINGS else state.config
@@ -316,7 +338,7 @@ class Project:
         to: Literal["printed", "worth"] = "printed",
         library: bool = False,
         write: bool = False,
-    ) -> results.Calibration:
+    ) -> "Result[outputs.CalibrateOutput]":
         """Fits the estimate to the cards. `write` saves a better fit, which is then in force."""
         from gkdsl.calibration import calibrate
         from gkdsl.calibration.results import TARGETS
@@ -336,7 +358,7 @@ class Project:
             with self._state.reporting():
                 rule_files.save_calibration(fit.calibration, written)
             self._state.reopen()
-        return results.Calibration(problems, CalibrationReport(catalog, fit, written))
+        return Result(problems, CalibrationReport(catalog, fit, written))
 
     def scenario(
         self,

@@ -6,10 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 from gkdsl.api.errors import Problem
-from gkdsl.api.state import Drafts, ProjectState
+from gkdsl.api.state import Drafts, ProjectBound, ProjectState
 from gkdsl.api.units import Unit
 from gkdsl.model.diagnostic import Problems
 from gkdsl.model.wording import counted
@@ -18,16 +18,24 @@ from gkdsl.reports.diagnostics import diagnostic_data, printable, problems_data
 if TYPE_CHECKING:
     from random import Random
 
+    import typing_extensions
+
+    from gkdsl.api import outputs
     from gkdsl.emit.charts import Chart
-    from gkdsl.reports import balance, calibration, compare, diff, odds
+    from gkdsl.reports import balance, diff, odds
     from gkdsl.reports.model import Report, Reportable
     from gkdsl.workspace.workspace import Workspace
+
+    # The default lets a program write a bare `Result`. Python's own TypeVar has one from 3.13.
+    _Data = typing_extensions.TypeVar("_Data", covariant=True, default=Mapping[str, Any])
+else:
+    _Data = TypeVar("_Data")
 
 AnyPath = str | PathLike[str]
 _PLOT_TYPES = ("png", "svg", "pdf")
 
 
-class Result:
+class Result(ProjectBound, Generic[_Data]):
     """The answer to a question. `str` gives the command's text, and `data` its JSON."""
 
     def __init__(
@@ -54,14 +62,14 @@ class Result:
         """Its errors, warnings and notes."""
         return [diagnostic_data(found) for found in self._problems.in_order()]
 
-    def data(self) -> dict[str, Any]:
+    def data(self) -> _Data:
         """Just what the command prints with `--json`."""
         import json
 
         with self._in_force():
             own = self._answer.data() if self._answer else self._own_data
         # A copy with only JSON's types, which is safe to change.
-        return dict(json.loads(json.dumps({**own, **problems_data(self._problems)})))
+        return cast(_Data, json.loads(json.dumps({**own, **problems_data(self._problems)})))
 
     @cached_property
     def _report(self) -> "Report | None":
@@ -77,7 +85,7 @@ class Result:
 
     def _headline(self) -> str:
         summary = self._report and self._report.summary
-        return (summary and summary.title) or next(self._lines(), "")
+        return (summary and summary.title) or " ".join(next(self._lines(), "").split())
 
     def __str__(self) -> str:
         return "\n".join(map(printable, self._lines()))
@@ -90,7 +98,7 @@ class Result:
         printer.text(str(self) or repr(self))
 
 
-class Listing(Result):
+class Listing(Result["outputs.ListOutput"]):
     """The records that pass some filters."""
 
     def __init__(self, problems: Problems, answer: "Reportable", units: list[Unit]) -> None:
@@ -101,7 +109,7 @@ class Listing(Result):
         return counted(len(self.units), "record")
 
 
-class Odds(Result):
+class Odds(Result["outputs.OddsOutput"]):
     """The chances of an attack."""
 
     def __init__(
@@ -140,25 +148,7 @@ class Shot(NamedTuple):
     means: dict[str, Fraction]
 
 
-class Judgement(NamedTuple):
-    """A unit's price against its worth. A `ratio` above 1 gives more than is usual for it."""
-
-    id: str
-    kind: str
-    name: str
-    tv: int | None
-    worth: float | None
-    fair_tv: float | None
-    ratio: float | None
-    verdict: Literal["bargain", "overpriced", "fair", "unknown"]
-
-
-def _judgement(one: "balance.UnitBalance") -> Judgement:
-    unit, figures = one.unit, (one.price, one.worth.value, one.fair_price, one.ratio)
-    return Judgement(unit.id, unit.kind, unit.name, *figures, one.verdict)
-
-
-class Balance(Result):
+class Balance(Result["outputs.BalanceOutput"]):
     """Each unit's price against its worth."""
 
     def __init__(
@@ -170,7 +160,6 @@ class Balance(Result):
     ) -> None:
         super().__init__(problems, answer, drafts)
         self._balance, self._state = answer, state
-        self.judgements: list[Judgement] = list(map(_judgement, answer.units))
 
     def plot(self, file: AnyPath) -> None:
         """Draws a chart, as a PNG, an SVG or a PDF."""
@@ -194,62 +183,16 @@ def _write_chart(chart: "Chart", file: Path, state: ProjectState) -> None:
         safe_writes.write({file.name: drawn}, file.parent, keep=state.workspace.inputs)
 
 
-class Duel(NamedTuple):
-    """The turns that each side needs, on average, to put the other out. None is never."""
-
-    range: int
-    turns_to_win: float | None
-    turns_to_lose: float | None
-    favors: Literal["unit", "enemy", "neither"]
-
-
-class Comparison(Result):
-    """Units side by side. Each list has an entry for each unit, in order."""
-
-    def __init__(self, problems: Problems, answer: "compare.Comparison", drafts: Drafts) -> None:
-        super().__init__(problems, answer, drafts)
-        self._ids = [unit.id for unit in answer.units]
-        self.judgements: list[Judgement | None] = [
-            _judgement(one) if one else None for one in answer.judged
-        ]
-        self.duels: list[list[Duel]] = [
-            [Duel(*duel, duel.favors) for duel in duels] for duels in answer.duels
-        ]
-
-    def _headline(self) -> str:
-        return ", ".join(self._ids)
-
-
-class Diff(Result):
-    """The ids of the records that differ between two versions."""
-
-    def __init__(self, problems: Problems, answer: "diff.Diff") -> None:
-        super().__init__(problems, answer)
-        found = answer.differences
-        self.added: list[str] = [one.id for one in found if one.status == "added"]
-        self.removed: list[str] = [one.id for one in found if one.status == "removed"]
-        self.changed: list[str] = [one.id for one in found if one.status == "changed"]
-
-
 def diff_of(
     old: "Workspace | diff.Exports",
     new: "Workspace | diff.Exports",
     library: bool,
     problems: Problems,
-) -> Diff:
+) -> "Result[outputs.DiffOutput]":
     """It is not only a method, since the command's newer side may be an export too."""
     from gkdsl.reports.diff import diff
 
-    return Diff(problems, diff([old, new], library, problems))
-
-
-class Calibration(Result):
-    """A fit of the estimate to the project's cards."""
-
-    def __init__(self, problems: Problems, answer: "calibration.CalibrationReport") -> None:
-        super().__init__(problems, answer)
-        self.is_better: bool = answer.fit.is_better
-        self.written: Path | None = answer.written
+    return Result(problems, diff([old, new], library, problems))
 
 
 class Scenario(Result):

@@ -1,7 +1,6 @@
 """A unit as a flat row for a data frame, and back. The columns are those of the exported sheets."""
 
 from collections.abc import Mapping
-from math import isnan
 from typing import Any
 
 from gkdsl.api.values import SourceText
@@ -12,7 +11,7 @@ from gkdsl.model.unit import Unit
 from gkdsl.schema import spreadsheet
 
 # The columns that no field is read from. A kind may have a field called `tv`, and that is read.
-_NOT_FIELDS = (*spreadsheet.CALCULATED, "tv", "worth", "unknown")
+_NOT_FIELDS = (*spreadsheet.CALCULATED, "tv", "worth", "unknown", "removed")
 
 
 def flat_row(unit: Unit) -> dict[str, Any]:
@@ -31,13 +30,26 @@ def flat_row(unit: Unit) -> dict[str, Any]:
     if unit.cost:
         row["house_design"] = unit.house_design
         row.setdefault("tv", unit.cost.value)
-    return row | {"unknown": ", ".join(record.unknown()) or None}
+    lists = {"unknown": record.unknown(), "removed": _removed(record)}
+    return row | {column: ", ".join(names) or None for column, names in lists.items()}
 
 
-def row_fields(row: Mapping[str, object], kind: Kind, parent: Record | None) -> dict[str, object]:
-    """A row's cells as a record's fields. An empty cell is a `?` only if the row says so."""
+def _removed(record: Record) -> list[str]:
+    """The fields that a variant would have inherited, and does not have."""
+
+    def has(one: Record | None, name: str) -> bool:
+        return one is not None and name in one and one.value(name) not in ([], {})
+
+    inherited = (name for name, shape in record.kind.fields.items() if shape.inherited)
+    return [name for name in inherited if has(record.parent, name) and not has(record, name)]
+
+
+def row_fields(row: Mapping[str, object], kind: Kind) -> dict[str, object]:
+    """A row's cells as fields. An empty one is left out, unless it is `unknown` or `removed`."""
     cells = {column: None if _is_empty(cell) else cell for column, cell in row.items()}
-    unknown = str(cells.get("unknown") or "").split(", ")
+    unknown, removed = (str(cells.get(key) or "").split(", ") for key in ("unknown", "removed"))
+    if isinstance(number := cells.get("name"), (int, float)):  # pandas reads a name like 222 so
+        cells["name"] = str(number).removesuffix(".0")
     fields: dict[str, object] = {}
     for name, shape in kind.fields.items():
         columns = {part: f"{name}_{part}" for part in spreadsheet.figure_names(shape)}
@@ -56,12 +68,17 @@ def row_fields(row: Mapping[str, object], kind: Kind, parent: Record | None) -> 
             fields[name] = SourceText(value) if is_source else value
         elif name in unknown:
             fields[name] = None
-        elif (parent and name in parent and shape.inherited) or (
-            name in kind.required and isinstance(shape, (ListShape, FiguresShape))
+        elif name in removed or (
+            name in kind.required
+            and isinstance(shape, (ListShape, FiguresShape))
+            and cells.get("extends") is None
         ):
             fields[name] = []
     return {column: cells[column] for column in cells if column not in _NOT_FIELDS} | fields
 
 
 def _is_empty(cell: object) -> bool:
-    return cell is None or (isinstance(cell, float) and isnan(cell))
+    """pandas and NumPy have several types for it, which are known here only by their text."""
+    if isinstance(cell, str):
+        return not cell.strip()
+    return cell is None or (not isinstance(cell, int) and str(cell) in ("nan", "<NA>"))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, Self
 
 from gkdsl import pipeline
 from gkdsl.api.errors import source_error
@@ -15,6 +15,22 @@ if TYPE_CHECKING:
     from gkdsl.api.drafts import Draft
 
 Progress = Callable[[str, int, int], None]  # the task, how many are done, and of how many
+
+
+class ProjectBound:
+    """Part of one open project. A program cannot change it, so it is its own copy."""
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            f"cannot pickle {type(self).__name__!r} object. Open a Project in each process, "
+            "and pass a unit's `source` or a result's `data()`."
+        )
 
 
 class Drafts(NamedTuple):

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from gkdsl.api.errors import Problem
-from gkdsl.api.state import ProjectState
+from gkdsl.api.state import ProjectBound, ProjectState
 from gkdsl.model import unit as model
 from gkdsl.model.shape import Key
 from gkdsl.reports.diagnostics import diagnostic_data
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from gkdsl.api.drafts import Draft, Origin
 
 
-class Unit:
+class Unit(ProjectBound):
     """A record of any kind. It never changes: `variant` gives another."""
 
     def __init__(
@@ -93,12 +93,8 @@ class Unit:
                 drawn = card_sides.as_svgs(faces, job.layout._replace(bleed=0), setter)
                 return [svg.decode() for pages in drawn for svg in pages]
 
-    @cached_property
-    def _cards(self) -> list[str]:
-        return self.cards()
-
     def _repr_svg_(self) -> str | None:
-        return next(iter(self._cards), None)
+        return next(iter(self.cards()), None)
 
     def _repr_html_(self) -> str | None:
         """Jupyter prefers this, so it shows every card of a unit that has several."""
@@ -106,12 +102,13 @@ class Unit:
         from html import escape
 
         start = f'<img alt="{escape(self.name)}" src="data:image/svg+xml;base64,'
-        pictures = [f'{start}{b64encode(svg.encode()).decode()}">' for svg in self._cards]
+        pictures = [f'{start}{b64encode(svg.encode()).decode()}">' for svg in self.cards()]
         return " ".join(pictures) if len(pictures) > 1 else None
 
     def __repr__(self) -> str:
         price = self._model.shown_price
-        points = f", {self._catalog.game.points} {price}" if price else ""
+        noun = self._catalog.game.points if self._model.cost else "price"
+        points = f", {noun} {price}" if price else ""
         return f"<Unit {self.kind} {self.id} {self.name!r}{points}>"
 
     def __eq__(self, other: object) -> bool:

@@ -1,7 +1,7 @@
 """A program's values as source text. A string is only ever one word, one figure or one text."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, KeysView, Mapping, Sequence, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
@@ -25,6 +25,7 @@ from gkdsl.schema.shapes import ANY_SHAPE
 from gkdsl.syntax import writer
 
 _WORD = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _FIGURE = r"(?:[-+x]?[0-9]+(?:\.[0-9]+)?(?: ?(?:km/h|[a-z]+))?)"
 _FIGURES = re.compile(rf"{_FIGURE}(?:/{_FIGURE})*")
 
@@ -45,8 +46,8 @@ def as_entries(value: Any) -> Sequence[object]:
     """The entries of a list. Anything else is a list of one."""
     if hasattr(value, "tolist"):
         value = value.tolist()
-    is_a_list = isinstance(value, (Sequence, Iterator)) and not isinstance(value, (str, bytes))
-    return list(value) if is_a_list else [value]
+    is_a_list = isinstance(value, (Sequence, Iterator, KeysView, ValuesView))
+    return list(value) if is_a_list and not isinstance(value, (str, bytes)) else [value]
 
 
 class ValueWriter:
@@ -105,6 +106,8 @@ class ValueWriter:
             shape = shape.parts[shape.head]
         if isinstance(shape, TextShape) and not shape.is_word:
             return text(value)
+        if isinstance(shape, QuantityShape) and shape.unit and _NUMBER.fullmatch(value):
+            return self._number(Decimal(value), shape)  # as a CSV has it, in the field's own unit
         if isinstance(shape, (QuantityShape, FiguresShape)) and _FIGURES.fullmatch(value):
             return value
         # A bare word is read in lower case, so one with a capital stays text wherever it can.
@@ -139,6 +142,8 @@ class ValueWriter:
         if times and not times.isdigit():
             raise self._error("A `count` must be a whole number.")
         # With no head, it is a pattern that any entry may match.
+        if head is ... and not self._place.startswith(("remove_", "change_")):
+            raise self._error(f"Each entry needs the key `{shape.head}`.")
         word = "all" if head is ... else self.value(head, shape.parts[shape.head])
         kinds = shape.reference.kinds if shape.reference else ()
         kind = key[0] if (key := self._key_of(head)) else given.get("kind")

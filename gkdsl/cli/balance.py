@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     if arguments.plot:
         result.plot(arguments.plot)
     console.print_result(result, arguments.json)
-    if not (arguments.json or force or result.judgements):
+    if not (arguments.json or force or result._balance.units):
         console.print_lines("`--library` covers the library's units.")
 
 

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace, problems: Problems) -> None:
     console.print_result(result, arguments.json)
     if arguments.json:
         return
-    if result.is_better:
-        console.print_lines(f"Wrote {result.written}" if result.written else "`--write` saves it.")
+    if (fit := result.data())["better"]:
+        console.print_lines(f"Wrote {fit['written']}" if fit["written"] else "`--write` saves it.")
     elif saved := calibrate.catalog_to_calibrate(state.workspace).rules.calibration:
         console.print_lines(f"{saved.place} is still in force. Delete it to undo it.")
