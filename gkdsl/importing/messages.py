@@ -66,8 +66,9 @@ def _short_place(diagnostic: Diagnostic) -> str:
 
 
 def diagnostics_of(workspace: Workspace) -> list[Diagnostic]:
+    """The project's problems, pinned, since the import's later edits may never be saved."""
     workspace.check(found := DiagnosticList())
-    return found.all
+    return [one.pinned() for one in found.all]
 
 
 def errors_of(workspace: Workspace) -> list[Diagnostic]:

@@ -218,6 +218,21 @@ def test_an_unrelated_error_does_not_stop_an_update(desk, fault):
     assert Path("cards/a.gk").read_text() == tank("a", crew=2)
 
 
+@pytest.mark.parametrize(
+    "fault", ["perk p { points: many }", "perk p { points: 1\n points: 2 }", "perk p\nperk P"]
+)
+def test_a_failed_update_points_into_the_file_as_it_still_is(desk, fault):
+    def places(result):
+        return re.findall(r"a\.gk:\d+:\d+", result.err)
+
+    desk.build(tank("a"), "--format", "csv")
+    desk.write("cards/a.gk", tank("a") + fault)
+    # The role adds a line above the fault, and then the speed is rejected.
+    result = desk.run("import", edit("vehicles", "a", role="Scout", ground_combat=99), "--update")
+    assert "combat-above-top" in result.err
+    assert places(result) == places(desk.run("check")) != []
+
+
 def test_an_error_in_a_rows_own_record_stops_an_update(desk):
     desk.build(tank("a"), "--format", "csv")
     desk.write("cards/a.gk", text := tank("a", armor="banana"))
