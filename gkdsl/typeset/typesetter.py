@@ -66,8 +66,8 @@ class Workers:
             while not ended.wait(seconds):
                 work()
 
-        wait = self.start(repeat)
         try:
+            wait = self.start(repeat)  # in here, so that Ctrl-C cannot leave it running
             yield
         finally:
             ended.set()

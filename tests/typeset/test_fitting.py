@@ -115,6 +115,23 @@ def test_saving_memory_changes_no_page_and_needs_no_thread(monkeypatch):
     assert thriftily_drawn() == usual
 
 
+@pytest.mark.parametrize("is_early", [True, False])
+def test_ctrl_c_stops_repeated_work(is_early):
+    class Interrupted(Workers):
+        def start(self, work):
+            self.wait = super().start(work)
+            if is_early:
+                raise KeyboardInterrupt
+            return self.wait
+
+    turns = iter(range(500))  # so that work that is not stopped fails, and does not hang
+    with closing(Interrupted()) as workers:
+        with pytest.raises(KeyboardInterrupt), workers.repeating(lambda: next(turns), 0.01):
+            raise KeyboardInterrupt
+        workers.wait()
+    assert list(turns)
+
+
 def test_results_keep_their_order_when_a_later_job_ends_first():
     second_ended = threading.Event()
 
