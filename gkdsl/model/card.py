@@ -169,7 +169,7 @@ class Digest(NamedTuple):
     panels: Sequence[Panel]
     blocks: Sequence[Block]
     copies: Sequence[Copy]
-    is_short: bool = False  # so surely that it need not be measured
+    is_short: bool = False  # it surely fits on one page, so Typst need not measure it
 
 
 class Ruled(NamedTuple):

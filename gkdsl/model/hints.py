@@ -71,9 +71,10 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class LazyHint:
-    """A hint that is slow to compute, so it is computed only if its message is shown.
+    """A hint that is computed only when its message is shown.
 
-    So is a quick fix that depends on the text around a record, which may have changed by then.
+    Use it for a slow hint, or for a quick fix that reads the text around a record, since that text
+    may change while the message is kept.
     """
 
     compute: Callable[[], "Hint"]

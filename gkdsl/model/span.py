@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 # Twice as quick as a named tuple's own constructor. A parse makes several of them for each token.
 new_tuple = tuple.__new__
-# What an `AnchoredSpan` holds, which is not what it shows.
+# These read an `AnchoredSpan`'s anchor and offsets. Its own indexing gives its place in the file.
 _held: Any = tuple.__getitem__
 _all_held: Any = tuple.__iter__
 
@@ -97,7 +97,8 @@ class Span(NamedTuple):
 class Anchor:
     """Where a record starts. An edit elsewhere in the file moves it, and so the record's spans.
 
-    Whatever was worked out from the record is then still right, places and all.
+    Whatever was worked out from the record is then still right, places and all. An unsaved edit
+    moves it too, so pin any span that must go on pointing into the saved file.
     """
 
     __slots__ = ("offset", "source")

@@ -151,7 +151,7 @@ class SymbolTable:
         return suggest(found) if found else ""
 
     def _shortlist(self, word: str, kinds: tuple[str, ...], excluded: str) -> list[str]:
-        """Each key in an id changes the ids, so a word is compared only with the new ones."""
+        """The ids most like a word. As an id is typed, only the new ids are compared with it."""
         key, ids = (word, kinds, excluded), self._id_set(kinds)
         best, compared = self._shortlists.pop(key, ([], frozenset()))
         rivals = (ids - compared).union(best) if ids.issuperset(best) else ids

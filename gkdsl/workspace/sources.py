@@ -73,7 +73,7 @@ def parse_source(
 
 
 def _reusable(file: SourceFile) -> dict[tuple[str, int], Declared]:
-    """Those with no mistake in their kind or id, by game and by their declaration's identity."""
+    """The records with no mistake in their kind or id, by game and `id()` of their declaration."""
     faulty = {problem.at for problem in file.problems}
     return {
         (game, id(declaration)): one

@@ -21,8 +21,9 @@ from gkdsl.model.card import (
 from gkdsl.model.layout import PAPER_SIZES, Layout
 from gkdsl.typeset.card_sides import estimate_height
 
-# A digest's type, and the most that is surely under the 80 mm of `digest` in `army_blocks.typ`.
-_MM_PER_EM, _SHORT_MM, _SHORT_LETTERS = 2.47, 70, 1000
+_MM_PER_EM = 2.47  # in a digest's type
+# Within both limits, a digest is surely under the 80 mm that `army_blocks.typ` keeps on one page.
+_SHORT_MM, _SHORT_LETTERS = 70, 1000
 
 T = TypeVar("T")
 

@@ -192,7 +192,8 @@ class Labels:
 
 def copies(commands: Sequence[Command], labels: Labels) -> tuple[list[Command], Labels]:
     """Copies of the Commands for a battle to change, and the labels of those."""
-    twin, found = cache(CampaignUnit.copy), {}
+    twin = cache(CampaignUnit.copy)  # a unit that is in several lists gets one copy
+    found = {}
     for one in commands:
         starting = [replace(first, unit=twin(first.unit)) for first in one.roster.units]
         units, awaited = list(map(twin, one.units)), list(map(twin, one.awaited))

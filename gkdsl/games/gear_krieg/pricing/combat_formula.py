@@ -119,7 +119,7 @@ class Endurance:
         return computed(label, multiplied, share, exposure, risk, also=risk.uses)
 
     def _armor_risk(self, modifier: int, armor: int, weaknesses: _Weaknesses) -> Term:
-        """Its label is the working."""
+        """The risk from a hit on this armor, labelled with how it is worked out."""
         factors = [self._protection.row(modifier), *(self._figures[name] for name in weaknesses)]
         counted = computed("", multiplied, armor, *factors)
         risk = self._risk.between("", counted)
@@ -148,8 +148,8 @@ class CombatFormula:
             need.lacks(*self.unknown(design))
         weapons = self._firepower.armament(design, need)
         # All its limbs count as one weapon to lose.
-        numbers = [weapon.number for weapon, _ in weapons if weapon.pool != LIMBS]
-        count = sum(numbers) + (len(numbers) < len(weapons))
+        count = sum(weapon.number for weapon, _ in weapons if weapon.pool != LIMBS)
+        count += any(weapon.pool == LIMBS for weapon, _ in weapons)
         endurance = self._endurance.of(design, count)
         extras = self._extra_points(design, need)
         firepower, tv = self._price(design, weapons, endurance, extras)
@@ -218,9 +218,8 @@ class CombatFormula:
         gains += _points(design.perks, 1, need)
         gained, flaws = total("points", gains), _points(design.flaws, -1, need)
         most = self._extras["flaw_share"]
-        if sum([flaw.value for flaw in flaws]) < (
-            limit := multiplied(-1, gained.value, most.value)
-        ):
+        limit = multiplied(-1, gained.value, most.value)
+        if sum([flaw.value for flaw in flaws]) < limit:
             label = f"flaws, which take off at most {decimal(multiplied(100, most.value))}%"
             flaws = [figure(label, limit, most)] if gained.value else []
         return total("points", gains + flaws) if flaws else gained
