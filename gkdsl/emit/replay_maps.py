@@ -33,7 +33,7 @@ def replay_maps(replay: Replay, match: Match, kinds: Sequence[str], only: int | 
         "squares": (width, depth),
         "square": table.square,
         "ground": [
-            {"name": name, "look": look, "runs": runs[name]}
+            {"name": name, "look": replay.looks.get(name, look), "runs": runs[name]}
             for name, look in zip(sorted(runs.keys() - {""}), cycle(_LOOKS))
         ],
         "objective": _pair(table.at(replay.objective)),

@@ -90,6 +90,8 @@ class Replay(NamedTuple):
     objective: complex
     objective_radius: int
     turns: Sequence[ReplayTurn]
+    # Each terrain's colour on a map, and its pattern: trees, blocks, stones, dots or waves.
+    looks: Mapping[str, tuple[str, str]]
 
 
 class Match(Protocol):

@@ -14,6 +14,18 @@ from gkdsl.rules.rulebook import Rulebook
 
 _WAYS = ("infantry", "walker", "ground")
 _MOST_PATCHES = 2000
+LOOKS = {
+    "Woods": ("#b5cf9a", "trees"),
+    "Woodland": ("#b5cf9a", "trees"),
+    "Jungle": ("#8fbc8b", "trees"),
+    "Swamp": ("#b9cdb4", "waves"),
+    "Urban": ("#d3cfca", "blocks"),
+    "Dense Urban": ("#b3aeaa", "blocks"),
+    "Rough/Rubble": ("#d6c3a5", "stones"),
+    "Rough": ("#d6c3a5", "stones"),
+    "Sand/Dust": ("#f1e0a6", "dots"),
+    "Water (Low)": ("#b4d5e8", "waves"),
+}
 
 
 class Terrain(NamedTuple):

@@ -7,6 +7,7 @@ from random import Random
 from gkdsl.games.gear_krieg.combat.kill_rates import KillRates
 from gkdsl.games.gear_krieg.playtest.armies import TOO_BIG, Army, make_armies
 from gkdsl.games.gear_krieg.playtest.battlefield import (
+    LOOKS,
     Battlefield,
     battlefields,
     mean_mp,
@@ -124,7 +125,9 @@ class GearKriegMatch:
             f"{self.missions[result.mission]}, with A from the {'south' if number % 2 else 'north'}"
         )
         terrain, radius = umpire.field.names(), self._rules.objective_radius
-        return Replay(number, title, game.outcome, terrain, game.objective, radius, game.turns)
+        return Replay(
+            number, title, game.outcome, terrain, game.objective, radius, game.turns, LOOKS
+        )
 
     def _play(
         self, seed: int, number: int, ratio: float, keeps_a_log: bool
