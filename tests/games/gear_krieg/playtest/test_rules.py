@@ -1,0 +1,194 @@
+"""The rules, as the logs of whole games show them."""
+
+import re
+from collections import Counter
+from math import dist
+
+import pytest
+
+import gkdsl
+
+from support import seeds, slow_except, tank
+
+ROLL = r"\[([1-6 ]+)\](?: ([+-]\d+))?(?: = (\d+)|, a fumble)"
+TERRAINS = "rural open broken_ground mountains woodland urban desert coastal jungle swamp".split()
+
+
+def replay(text, *sides, number=1, config=None, **settings):
+    project = gkdsl.Project.from_source(text, config=config)
+    return project.playtest(*sides, replay=number, **settings).data()["replay"]
+
+
+def log(game):
+    return [line for turn in game["turns"] for line in turn["log"]]
+
+
+def games(text, *sides, count=4, **settings):
+    project = gkdsl.Project.from_source(text)
+    found = (project.playtest(*sides, replay=n + 1, **settings) for n in range(count))
+    return [one.data()["replay"] for one in found]
+
+
+def total(faces, modifier):
+    dice = [int(face) for face in faces.split()]
+    if max(dice) == 1:
+        return None
+    return max(0, max(dice) + max(0, dice.count(6) - 1) + int(modifier or 0))
+
+
+@pytest.mark.parametrize("seed", seeds(1, 10))
+def test_every_roll_in_a_log_adds_up(seed):
+    [*found] = games("", "kampfgruppe", "desert_column", seed=seed, terrain=TERRAINS[seed % 10])
+    lines, checked = [line for game in found for line in log(game)], Counter()
+    for before, line, after in zip(lines, lines[1:], lines[2:], strict=False):
+        rolls = re.findall(ROLL, line)
+        for faces, modifier, shown in rolls:
+            assert total(faces, modifier) == (int(shown) if shown else None), line
+        if len(rolls) < 2 or not line.startswith("    Attack"):
+            continue
+        attack, defense = (total(*roll[:2]) for roll in rolls)
+        is_hit = attack is not None and (defense is None or attack > defense)
+        assert line.endswith(
+            f"a hit, MoS {(attack or 0) - (defense or 0)}." if is_hit else "a miss."
+        )
+        if not (shot := re.search(r"\(×(\d+)(?:, ROF (\d+))?\) at.*: (.*)\.$", before)):
+            continue
+        terms = re.findall(r" ([+-]?\d+)(?:,|$)", shot[3])
+        assert attack is None or sum(map(int, terms)) == int(rolls[0][1] or 0), before
+        margin, times, rof = (attack or 0) - (defense or 0), int(shot[1]), int(shot[2] or 0)
+        if hurt := re.match(r"    (\d+) damage against armor (\d+): (.*)\.", after):
+            points, armor = int(hurt[1]), int(hurt[2])
+            assert points == margin * (times + rof), after
+            assert hurt[3] == ["no effect", "Light", "Heavy", "Overkill"][min(3, points // armor)]
+            checked["vehicles"] += 1
+        elif hurt := re.match(r"    (\d+) damage (from|to each)", after):
+            assert int(hurt[1]) == (margin + rof) * times, after
+            checked["men"] += 1
+    assert checked["vehicles"] > 5
+
+
+@pytest.mark.parametrize("terrain", slow_except(["coastal"], TERRAINS))
+def test_units_keep_to_the_table_and_their_speed_and_the_lost_do_nothing(terrain):
+    for game in games("", "kampfgruppe", "desert_column", terrain=terrain, count=3):
+        lost, places = set(), {}
+        for turn in game["turns"]:
+            moves = Counter()
+            for line in turn["log"]:
+                assert line.split()[0] not in lost or line.startswith(" "), line
+                lost |= set(re.findall(r"^ +(\w+) .* is out of action", line))
+                if move := re.match(r"(\w+) .* moves (\d+) MU .* for (\d+) MP", line):
+                    assert int(move[2]) <= int(move[3]) and move[1] not in moves
+                    moves[move[1]] = int(move[2])
+            for unit in turn["units"]:
+                place = unit["x"], unit["y"]
+                assert dist(places.get(unit["tag"], place), place) <= moves[unit["tag"]] + 0.51
+                assert not game["terrain"][int(place[1])][int(place[0])].startswith("Water")
+                assert unit["out"] == (unit["tag"] in lost)
+                places[unit["tag"]] = place
+
+
+def shots_by(game, side="A"):
+    return [line for line in log(game) if re.match(rf"{side}\d+ .* fires ", line)]
+
+
+def test_ammunition_runs_out():
+    text = tank(weapons="kwk_50mm_l60(arc: T, ammo: 2)") + tank(
+        "wall", armor="27", weapons="light_mg"
+    )
+    text += "force a { units: 3 x tank }\nforce b { units: 6 x german_rifle_squad, 3 x sdkfz_251 }"
+    fired = [Counter(line.split()[0] for line in shots_by(g)) for g in games(text, "a", "b")]
+    assert max(count for game in fired for count in game.values()) == 2
+
+
+def test_a_weapon_fires_only_into_its_arc():
+    text = tank(weapons="kwk_50mm_l60(arc: Rr, ammo: 80)")
+    game = replay(text, "tank", "m3a1_stuart", terrain="open", mission="defend")
+    first = next(turn for turn in game["turns"] if any(" fires 5cm" in one for one in turn["log"]))
+    firing = {line.split()[0] for line in first["log"] if " fires 5cm" in line}
+    # The enemy is to the north.
+    assert all(90 < unit["facing"] < 270 for unit in first["units"] if unit["tag"] in firing)
+
+
+def test_systems_damage_weakens_a_vehicles_own_fire():
+    changes = {"Fire Control is destroyed": -3, "-1 to all weapons": -1, "to one weapon": None}
+    seen = set()
+    for game in games(tank(armor="20") + tank("foe"), "tank", "foe", terrain="open", count=6):
+        modifiers, target = {}, None
+        for line in log(game):
+            if shot := re.match(r"(\w+) .* at (\w+) .*: Weapon (-\d+)", line):
+                assert int(shot[3]) == sum(modifiers.get(shot[1], {"card": -2}).values()), line
+                seen |= set(modifiers.get(shot[1], ()))
+                target = shot[2]
+            for words, change in changes.items():
+                if words in line:
+                    own = modifiers.setdefault(target, {"card": -2})
+                    again = 0 if change == -3 else own.get(words, 0)
+                    own[words] = again + (change or int(line.split()[1]))
+    assert seen >= {"Fire Control is destroyed", "to one weapon"}
+
+
+def test_a_pinned_squad_stays_put_and_fires_worse():
+    seen = Counter()
+    for game in games("", "german_rifle_squad", "us_rifle_squad", terrain="open", count=2):
+        pins, target = Counter(), None
+        for line in log(game):
+            who = line.split()[0]
+            if shot := re.search(r" fires .* at (\w+) ", line):
+                assert (f"Pinned -{pins[who]}" in line) == bool(pins[who]), line
+                target, seen["fired"] = shot[1], seen["fired"] + bool(pins[who])
+            elif counters := re.search(r"now has (\d+) Pinned", line):
+                pins[target] = int(counters[1])
+            elif " tries to recover" in line:
+                pins[who] -= line.endswith("passes.")
+                seen["recovered"] += line.endswith("passes.")
+            assert not (" moves " in line and pins[who]), line
+    assert seen["fired"] and seen["recovered"]
+
+
+def test_passengers_ride_until_they_are_unloaded():
+    text = "force a { units: 2 x german_rifle_squad(transport: sdkfz_251) }"
+    game = replay(text, "a", "us_rifle_squad", terrain="open")
+    riders = re.findall(r"carrying (\w+)", " ".join(game["turns"][0]["log"]))
+    assert len(riders) == 2
+    assert not {unit["tag"] for unit in game["turns"][0]["units"]} & set(riders)
+    for tag in riders:
+        assert " unloads " in next(
+            line for line in log(game)[4:] if f"{tag} Rifle" in line and "carrying" not in line
+        )
+
+
+def test_support_is_called_and_lands_a_turn_later():
+    text = """force a { units: 2 x german_command_squad(quality: elite), 2 x panzer_3j
+                        support: 3 x german_105mm_howitzer, fighter_bomber }
+              force b { units: 6 x pak_38, 4 x us_rifle_squad }"""
+    landed = Counter()
+    for game in games(text, "a", "b", mission="attack", terrain="open"):
+        called = 0
+        for turn in game["turns"]:
+            lines = turn["log"]
+            shells = sum(bool(re.match(r"10.5cm.* fires at", line)) for line in lines)
+            assert shells == called or turn is game["turns"][-1]
+            called = sum(
+                bool(re.search(r"calls 10.5cm.*(passes|a fumble)", line)) for line in lines
+            )
+            landed["shells"] += shells
+            landed["air"] += any(line.startswith("Fighter-Bomber") for line in lines)
+    assert 0 < landed["shells"] <= 12 and 0 < landed["air"] <= 4
+
+
+def test_the_dark_hides_what_is_far():
+    def longest(light):
+        lines = shots_by(
+            replay("", "pak_38", "panzer_3j", terrain="open", light=light, number=2), "B"
+        )
+        return max(int(re.search(r"\((\d+) MU", line)[1]) for line in lines)
+
+    assert longest("night") <= 16 < longest("day")
+
+
+def test_house_rules_drive_it(tmp_path):
+    config = tmp_path / "gkdsl.yaml"
+    config.write_text("gear_krieg:\n  ruleset: demo\n  playtest: {width: 24, turns: 3}\n")
+    game = replay("", "panzer_3j", "m4a1_sherman", config=config)
+    assert (len(game["turns"]), len(game["terrain"][0])) == (4, 24)
+    assert all("Perception +1" in line for line in shots_by(game)) and shots_by(game)
