@@ -433,3 +433,20 @@ def test_pictures_lose_their_metadata_with_no_pillow(host, tab):
     with ZipFile(io.BytesIO(downloaded(tab, button(tab, "Download the project"))[1])) as archive:
         assert archive.namelist() == ["a.jpg", "b.svg", "cards/a.gk", "gkdsl.yaml"]
         assert not any(b"Ash Lane" in archive.read(name) for name in archive.namelist())
+
+
+def test_a_playtest_can_be_stopped_and_gives_the_commands_results(desk, host, tab):
+    add_project(tab, host.address)
+    go(tab, "/playtest?record=the_well&games=100000&play=yes")
+    expect(tab.locator("#progress")).to_contain_text("Played")
+    tab.get_by_role("link", name="Stop").click()
+    expect(tab.locator("#map img")).to_be_visible()
+    go(tab, "/playtest?record=the_well&games=12&play=yes")
+    expect(tab.locator("#verdict")).to_contain_text(re.compile(r"\s12 games"))
+    shown = " ".join(tab.locator("#results").inner_text().split())
+    rows = [
+        row
+        for row in desk.ok("playtest", "the_well", "--games", "12").out.splitlines()
+        if "×" in row
+    ]
+    assert rows and all(" ".join(row.split()) in shown for row in rows)
