@@ -106,6 +106,12 @@ def test_what_cannot_be_played_is_explained(desk, studio, place, changes, words)
     assert words in said and not re.search("--|`", said)
 
 
+def test_a_mistake_in_the_settings_is_shown(desk, studio):
+    desk.write("gkdsl.yaml", "data: missing\n")
+    studio.app.files_changed(set())
+    assert "gkdsl.yaml" in studio.get(f"{PAIR}&play=yes").text_of("unplayable")
+
+
 @pytest.mark.slow
 def test_forces_and_scenarios_lead_to_it(studio):
     def has_a_link(id_):

@@ -1,7 +1,6 @@
 """The playtest page. Its games are played a few to a request, so that other requests get a turn."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
@@ -37,13 +36,17 @@ class _Run:
     def has_more(self) -> bool:
         return bool(self.playtest and self.done < self.playtest.series.total)
 
-    @contextmanager
-    def working(self, session: Session) -> Iterator[None]:
+    def attempt(self, session: Session, work: Callable[["_Run"], None]) -> None:
         problems = Problems()
         with problems.catching(), stop_on_errors(session, problems, whole_project=False):
-            yield
+            work(self)
         if problems.failed:
             self.playtest, self.errors = None, errors_in(problems)
+
+    def play_a_little(self) -> None:
+        end = monotonic() + _SECONDS
+        while self.playtest and self.has_more and monotonic() < end:
+            self.done = next(self.playtest.series.steps)
 
 
 def _choices(request: Request) -> dict[str, str]:
@@ -66,25 +69,28 @@ def _number(request: Request, name: str, label: str, most: int = 0) -> int | Non
     raise DiagnosticError("bad-option", f"“{label}” must be a whole number{allowed}.")
 
 
+def _start(session: Session, request: Request, run: _Run) -> None:
+    catalog, unit = session.unit(request)
+    sides = [unit]
+    if request.get("enemy"):
+        its_catalog, enemy = session.unit(request, "enemy")
+        if its_catalog is not catalog:
+            raise DiagnosticError("no-playtest", f"{enemy.name} is from another game.")
+        sides.append(enemy)
+    words: dict[str, Any] = {n: request.get(n) or None for n in PlaytestSettings._fields}
+    words |= {"turns": _number(request, "turns", "Turns", limits.PLAYTEST_TURNS)}
+    games = _number(request, "games", "Games", limits.PLAYTEST_GAMES) or GAMES
+    seed = SEED if (given := _number(request, "seed", "Seed")) is None else given
+    settings, handicap = PlaytestSettings(**words), bool(request.get("handicap"))
+    run.playtest = start_playtest(catalog, sides, settings, games, seed, handicap)
+
+
 def _run(session: Session, request: Request) -> _Run:
     """The one with these choices, which is started if there is none."""
     if known := session.playtests.get(_key(request)):
         assert isinstance(known, _Run)
         return known
-    with (run := _Run()).working(session):
-        catalog, unit = session.unit(request)
-        sides = [unit]
-        if request.get("enemy"):
-            its_catalog, enemy = session.unit(request, "enemy")
-            if its_catalog is not catalog:
-                raise DiagnosticError("no-playtest", f"{enemy.name} is from another game.")
-            sides.append(enemy)
-        words: dict[str, Any] = {n: request.get(n) or None for n in PlaytestSettings._fields}
-        words |= {"turns": _number(request, "turns", "Turns", limits.PLAYTEST_TURNS)}
-        games = _number(request, "games", "Games", limits.PLAYTEST_GAMES) or GAMES
-        seed = SEED if (given := _number(request, "seed", "Seed")) is None else given
-        settings, handicap = PlaytestSettings(**words), bool(request.get("handicap"))
-        run.playtest = start_playtest(catalog, sides, settings, games, seed, handicap)
+    (run := _Run()).attempt(session, partial(_start, session, request))
     session.playtests = dict([*session.playtests.items(), (_key(request), run)][-_KEPT:])
     return run
 
@@ -145,11 +151,7 @@ def advance(session: Session, request: Request) -> Response:
     run = _run(session, request)
     # A series that an exception has ended must not be taken up again.
     del session.playtests[_key(request)]
-    if playtest := run.playtest:
-        with run.working(session):
-            end = monotonic() + _SECONDS
-            while run.has_more and monotonic() < end:
-                run.done = next(playtest.series.steps)
+    run.attempt(session, _Run.play_a_little)
     session.playtests[_key(request)] = run
     return render("playtest_progress", session, run=run)
 
